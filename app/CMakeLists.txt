@@ -1,0 +1,9 @@
+spectau_layer(command PUBLIC spectau_catalog PRIVATE spectau_examples CLI11::CLI11)
+
+add_executable(spectau-cli cli/main.cpp)
+target_link_libraries(spectau-cli PRIVATE spectau_command)
+
+if(SPECTAU_GUI)
+    add_executable(spectau desktop/main.cpp)
+    target_link_libraries(spectau PRIVATE spectau_command spectau_ui_shell)
+endif()

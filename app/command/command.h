@@ -1,0 +1,31 @@
+#pragma once
+
+#include "command/request.h"
+
+namespace spectau::command {
+
+/// What differs between the programs that run commands, and in tests.
+struct Environment {
+    std::ostream& out;
+    std::ostream& errors;
+    bool showsProgress = false;
+    std::stop_token cancel = {};
+
+    /// Called before any work if --plot or --report is given. It may hand the whole command to another program.
+    std::function<void()> beforeFigures = {};
+
+    /// Writes what --plot and --report ask for.
+    std::function<void(const catalog::Outcome&, const Request&)> writeFigures = {};
+
+    /// The standard streams, with progress on a terminal, and cancelled by SIGINT.
+    [[nodiscard]] static Environment ofProcess();
+};
+
+/// The flag with which spectau-cli asks the desktop program to run a command for it.
+inline constexpr std::string_view delegationFlag = "--run-command";
+
+/// Runs one command line, given without the program's name, and returns its exit status.
+/// An error is one message on the error stream.
+[[nodiscard]] int execute(const std::vector<std::string>& arguments, const Environment& environment);
+
+} // namespace spectau::command

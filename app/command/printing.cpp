@@ -1,0 +1,96 @@
+#include "command/printing.h"
+
+#include "base/text.h"
+
+#include <fmt/core.h>
+
+#include <ostream>
+
+namespace spectau::command {
+namespace {
+
+using Rows = std::vector<std::vector<std::string>>;
+
+constexpr std::string_view eraseLine = "\r\x1b[K";
+
+std::size_t widthOf(std::string_view text)
+{
+    return std::size_t(std::ranges::count_if(text, [](char c) { return (c & 0xC0) != 0x80; }));
+}
+
+void printAligned(const Rows& rows, bool numbersRight, std::ostream& out)
+{
+    std::vector<std::size_t> widths(rows.front().size());
+    for (const auto& row : rows)
+        for (std::size_t j = 0; j < row.size(); ++j)
+            widths[j] = std::max(widths[j], widthOf(row[j]));
+    for (const auto& row : rows) {
+        std::string line;
+        for (std::size_t j = 0; j < row.size(); ++j) {
+            const std::string padding(widths[j] - widthOf(row[j]), ' ');
+            line += (numbersRight && j > 0 ? padding + row[j] : row[j] + padding) + "  ";
+        }
+        std::ranges::replace_if(
+            line, [](char c) { return c >= 0 && c < ' '; }, ' '); // An id must not steer the terminal.
+        out << line.substr(0, line.find_last_not_of(' ') + 1) << '\n';
+    }
+}
+
+void printTable(const ResultTable& shown, std::ostream& out)
+{
+    const std::size_t most = shown.table.rows() <= 80 ? 80 : 10;
+    Rows rows{shown.headings};
+    for (std::size_t i = 0; i < std::min(most, shown.table.rows()); ++i)
+        rows.push_back(shown.cells(i));
+    out << '\n';
+    printAligned(rows, true, out);
+    if (shown.table.rows() > most)
+        out << "... and " << counted(shown.table.rows() - most, "more row") << "; --out DIR writes them all.\n";
+}
+
+} // namespace
+
+void printOutcome(const catalog::Outcome& outcome, std::ostream& out)
+{
+    const Result& result = outcome.result;
+    Rows rows;
+    for (const Fact& fact : result.summary)
+        if (!fact.label.empty())
+            rows.push_back({fact.label, fact.shown()});
+    if (!result.devices.empty())
+        rows.push_back({"Computed", fmt::format("in {} on {}", withUnit(result.seconds.compute, "s", 2),
+                                                joined(result.devices, ", "))});
+    printAligned(rows, false, out);
+    if (!result.tables.empty())
+        printTable(result.tables.front(), out);
+}
+
+void printDevices(std::ostream& out)
+{
+    const device::Inventory& inventory = device::inventory();
+    if (inventory.devices.empty())
+        (void)device::chooseDevices(inventory, "auto"); // Throws, with the advice.
+    Rows rows{{"Number", "Type", "Name", "Units", "Memory", "Platform"}};
+    for (const device::Device& device : inventory.devices)
+        rows.push_back({std::to_string(rows.size() - 1), device.isCpu ? "CPU" : "GPU",
+                        device.name + (device.hasDoubles ? "" : " (not usable: no double precision)"),
+                        std::to_string(device.units), grouped(device.memory >> 20) + " MB", device.platform});
+    printAligned(rows, false, out);
+    for (const std::string& advice : inventory.advice)
+        out << '\n' << advice << '\n';
+}
+
+ProgressLine::~ProgressLine()
+{
+    if (m_isShown)
+        m_stream << eraseLine << std::flush;
+}
+
+void ProgressLine::show(const Progress& progress)
+{
+    m_stream << eraseLine << (progress.fraction ? fmt::format("{:3.0f}%  ", 100 * *progress.fraction) : "")
+             << progress.text << std::flush;
+    m_isShown = true;
+}
+
+} // namespace spectau::command

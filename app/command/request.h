@@ -1,0 +1,24 @@
+#pragma once
+
+#include "catalog/recipe.h"
+
+#include <iosfwd>
+
+namespace spectau::command {
+
+/// A command line, parsed.
+struct Request {
+    std::string command;
+    catalog::Recipe recipe; ///< For `examples`, the input's path is the folder.
+    Settings team;
+    std::filesystem::path out;
+    std::filesystem::path plot;
+    std::filesystem::path report;
+    bool json = false;
+};
+
+/// The flags of each command come from its described parameters. Returns nothing if help or the version was asked
+/// for, and written to `out`. Throws UsageError.
+[[nodiscard]] std::optional<Request> parseArguments(const std::vector<std::string>& arguments, std::ostream& out);
+
+} // namespace spectau::command

@@ -1,0 +1,21 @@
+spectau_layer(base PUBLIC fmt::fmt Threads::Threads PRIVATE FastFloat::fast_float)
+target_compile_definitions(spectau_base PRIVATE SPECTAU_VERSION="${PROJECT_VERSION}")
+
+spectau_layer(data PUBLIC spectau_base)
+spectau_layer(io PUBLIC spectau_data PRIVATE ZLIB::ZLIB PkgConfig::Matio PkgConfig::Hdf5 FastFloat::fast_float)
+spectau_layer(steps PUBLIC spectau_data PRIVATE Eigen3::Eigen)
+spectau_layer(examples PUBLIC spectau_base)
+
+spectau_layer(device PUBLIC spectau_base PRIVATE spectau_kernels OpenCL::OpenCL)
+target_compile_definitions(spectau_device PRIVATE CL_TARGET_OPENCL_VERSION=120)
+spectau_layer(analysis PUBLIC spectau_data spectau_device)
+
+spectau_layer(ntf PUBLIC spectau_analysis)
+spectau_layer(pca PUBLIC spectau_analysis)
+spectau_layer(cluster PUBLIC spectau_analysis)
+spectau_layer(graph PUBLIC spectau_analysis PRIVATE spectau_kernels)
+spectau_layer(stability PUBLIC spectau_analysis PRIVATE Boost::headers)
+
+spectau_layer(catalog
+    PUBLIC spectau_analysis spectau_io spectau_steps
+    PRIVATE spectau_ntf spectau_pca spectau_cluster spectau_graph spectau_stability nlohmann_json::nlohmann_json)

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "analysis/run.h"
+#include "base/parameters.h"
+
+namespace spectau {
+
+/// All that the front ends know of an analysis.
+struct Analysis {
+    std::string name; ///< The command.
+    std::string title;
+    std::string method;      ///< One or two sentences, for help and reports.
+    std::vector<Kind> kinds; ///< What it accepts. A file that could be several things is read as the first that fits.
+    std::vector<Parameter> parameters = {};
+    std::function<Result(const Dataset&, const Settings&, Run&)> run = {};
+
+    /// Completes an analysis from its typed parameter struct and its function.
+    template <typename Parameters>
+    [[nodiscard]] Analysis with(Result (*function)(const Dataset&, const Parameters&, Run&)) &&
+    {
+        parameters = parametersOf<Parameters>();
+        run = [function](const Dataset& data, const Settings& settings, Run& job) {
+            return function(data, parsed<Parameters>(settings), job);
+        };
+        return std::move(*this);
+    }
+};
+
+/// The parameters that every iterative method has. What an iteration is, and the defaults, are each method's own.
+struct Iteration {
+    static constexpr std::int64_t unlimited = 2'000'000'000;
+    std::int64_t limit;
+    double tolerance;
+    std::int64_t seed = 1;
+
+    void describe(Describer& describer, const std::string& limitHelp, const std::string& toleranceHelp);
+};
+
+} // namespace spectau

@@ -1,0 +1,138 @@
+#include "analysis/observations.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace spectau {
+namespace {
+
+/// Running figures for each column. Counts are doubles so that the loop over a row is one of vectors.
+struct ColumnTotals {
+    explicit ColumnTotals(std::size_t size) : sums(size), counts(size), lows(size, HUGE_VAL), highs(size, -HUGE_VAL) {}
+
+    void add(std::span<const double> row)
+    {
+        for (std::size_t j = 0; j < row.size(); ++j) {
+            const double value = row[j] + (row[j] - row[j]); // An infinity becomes NaN.
+            sums[j] += value == value ? value : 0;
+            counts[j] += value == value ? 1 : 0;
+            lows[j] = value < lows[j] ? value : lows[j];
+            highs[j] = value > highs[j] ? value : highs[j];
+        }
+    }
+
+    void add(const ColumnTotals& other)
+    {
+        for (std::size_t j = 0; j < sums.size(); ++j) {
+            sums[j] += other.sums[j];
+            counts[j] += other.counts[j];
+            lows[j] = std::min(lows[j], other.lows[j]);
+            highs[j] = std::max(highs[j], other.highs[j]);
+        }
+    }
+
+    std::vector<double> sums, counts, lows, highs;
+};
+
+} // namespace
+
+void describeOrientation(Describer& describer, Orientation& orientation)
+{
+    describer
+        .add(orientation,
+             {"observations", "Points are",
+              "Whether each row or each column of a table is one point; in a cube each pixel is"},
+             {{"rows", "Rows"}, {"columns", "Columns"}})
+        .onlyWith("kind", {"table"});
+}
+
+Observations Observations::of(const Dataset& dataset, Orientation orientation)
+{
+    if (const auto* table = std::get_if<Table>(&dataset)) {
+        if (orientation == Orientation::Rows)
+            return {table->values, table->ids, table->names, "row", "column"};
+        return {table->values.reversedAxes(), table->names, table->ids, "column", "row"};
+    }
+    if (orientation == Orientation::Columns)
+        throw UsageError("--observations columns is for tables; in a cube each pixel is a point");
+    const Array& values = std::get<Tensor>(dataset).values;
+    return {values, Labels::numbered(values.rows()), Labels::numbered(values.columns()), "pixel", "band"};
+}
+
+Survey Survey::of(const Array& values, const Run& run)
+{
+    const Pieces pieces(values.rows(), values.columns());
+    std::vector<ColumnTotals> parts(pieces.size(), ColumnTotals(values.columns()));
+    std::vector<char> hasValue(values.rows());
+    pieces.forEach([&](std::size_t piece, Range range) {
+        run.throwIfCancelled();
+        values.forEachRow(range, [&](std::size_t i, std::span<double> row) {
+            parts[piece].add(row);
+            hasValue[i] = std::ranges::any_of(row, [](double value) { return std::isfinite(value); }) ? 1 : 0;
+        });
+    });
+    ColumnTotals totals(values.columns());
+    for (const ColumnTotals& part : parts)
+        totals.add(part);
+
+    Survey survey;
+    for (std::size_t i = 0; i < hasValue.size(); ++i)
+        if (hasValue[i] != 0)
+            survey.rows.push_back(i);
+    for (std::size_t j = 0; j < values.columns(); ++j) {
+        survey.counts.push_back(std::size_t(totals.counts[j]));
+        survey.spans.push_back(totals.counts[j] > 0 ? totals.highs[j] - totals.lows[j] : 0);
+        // The mean of a constant is that constant, whatever the sum's rounding.
+        survey.means.push_back(totals.highs[j] == totals.lows[j] ? totals.lows[j] : totals.sums[j] / totals.counts[j]);
+        if (survey.counts[j] > 0) {
+            survey.columns.push_back(j);
+            survey.hasGaps |= survey.counts[j] < survey.rows.size();
+        }
+    }
+    return survey;
+}
+
+void warnOfLeftOut(Run& run, const Labels& all, const std::vector<std::size_t>& kept, const std::string& noun,
+                   const std::string& reason)
+{
+    std::vector<std::string> names;
+    for (std::size_t i = 0, next = 0; i < all.size(); ++i) {
+        if (next < kept.size() && kept[next] == i)
+            ++next;
+        else
+            names.push_back(all[i]);
+    }
+    if (!names.empty())
+        run.warn(fmt::format("Left out {} {}: {}.", counted(names.size(), noun), reason, listed(names)));
+}
+
+void forEachKeptRow(const Array& values, const Survey& survey, const Run& run,
+                    const std::function<void(std::size_t, std::span<double>)>& visit)
+{
+    Pieces(survey.rows.size(), values.columns()).forEach([&](std::size_t, Range range) {
+        run.throwIfCancelled();
+        std::size_t index = range.begin;
+        values.forEachRow({survey.rows[range.begin], survey.rows[range.end - 1] + 1},
+                          [&](std::size_t i, std::span<double> row) {
+                              if (i != survey.rows[index])
+                                  return;
+                              if (survey.columns.size() < row.size())
+                                  for (std::size_t j = 0; j < survey.columns.size(); ++j)
+                                      row[j] = row[survey.columns[j]];
+                              visit(index++, row.first(survey.columns.size()));
+                          });
+    });
+}
+
+std::vector<double> expanded(std::span<const double> values, const std::vector<std::size_t>& kept, std::size_t size)
+{
+    std::vector<double> result(size, missingValue);
+    for (std::size_t i = 0; i < kept.size(); ++i)
+        result[kept[i]] = values[i];
+    return result;
+}
+
+} // namespace spectau

@@ -1,0 +1,58 @@
+#include "analysis/run.h"
+
+#include "base/error.h"
+
+namespace spectau {
+namespace {
+
+/// Unwinds the solver from a checkpoint.
+struct StoppedEarly : std::exception {
+    explicit StoppedEarly(Result kept) : result(std::make_shared<Result>(std::move(kept))) {}
+    std::shared_ptr<Result> result;
+};
+
+} // namespace
+
+void Run::warn(std::string text, std::string setting)
+{
+    m_warnings.push_back({std::move(text), std::move(setting)});
+}
+
+void Run::throwIfCancelled() const
+{
+    if (m_supervisor.cancel.stop_requested())
+        throw Cancelled();
+}
+
+void Run::checkpoint(const Progress& progress, const Snapshot& snapshot)
+{
+    if (m_supervisor.onProgress && (!m_sinceReport || m_sinceReport->seconds() >= 0.1)) {
+        m_supervisor.onProgress(progress);
+        m_sinceReport.emplace();
+    }
+    throwIfCancelled();
+    if (snapshot && m_supervisor.stopAndKeep.stop_requested()) {
+        m_supervisor.stopAndKeep = {}; // Building the snapshot may pass checkpoints of its own.
+        warn(fmt::format("Stopped on request at {}: this result is not final.", progress.text));
+        throw StoppedEarly(snapshot());
+    }
+}
+
+Result Run::execute(const std::function<Result(Run&)>& analysis)
+{
+    const double preparedBefore = m_team.secondsPreparing();
+    const Stopwatch watch;
+    Result result;
+    try {
+        result = analysis(*this);
+    } catch (const StoppedEarly& stopped) {
+        result = std::move(*stopped.result);
+    }
+    result.seconds.compile = m_team.secondsPreparing();
+    result.seconds.compute = watch.seconds() - (result.seconds.compile - preparedBefore);
+    result.devices = m_team.names();
+    result.warnings.insert(result.warnings.begin(), m_warnings.begin(), m_warnings.end());
+    return result;
+}
+
+} // namespace spectau

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "analysis/result.h"
+#include "base/stopwatch.h"
+#include "device/team.h"
+
+#include <functional>
+#include <optional>
+#include <stop_token>
+#include <string>
+
+namespace spectau {
+
+struct Progress {
+    std::optional<double> fraction; ///< Of the whole job, where that can be known.
+    std::string text;               ///< Such as "sweep 40, error 0.031".
+};
+
+/// How a front end follows and steers a job. The functions are called on the job's thread.
+struct Supervisor {
+    std::stop_token cancel = {};      ///< Ends the job with Cancelled.
+    std::stop_token stopAndKeep = {}; ///< Ends the job at its next checkpoint, with the result so far.
+    std::function<void(const Progress&)> onProgress = {};
+};
+
+/// What an analysis is given besides its data and parameters.
+class Run {
+public:
+    using Snapshot = std::function<Result()>;
+
+    Run(device::Team& team, Supervisor supervisor) : m_team(team), m_supervisor(std::move(supervisor)) {}
+
+    [[nodiscard]] device::Team& team() const { return m_team; }
+    void warn(std::string text, std::string setting = {});
+
+    /// Throws Cancelled on request. Any thread may call it.
+    void throwIfCancelled() const;
+
+    /// To be called between iterations. It reports progress at most ten times a second, and ends the analysis if that
+    /// is asked for. `snapshot` builds the result as it stands; it is called only if someone wants that.
+    void checkpoint(const Progress& progress, const Snapshot& snapshot = {});
+
+    /// Runs an analysis, and adds the warnings, the devices and the timings to its result.
+    [[nodiscard]] Result execute(const std::function<Result(Run&)>& analysis);
+
+private:
+    device::Team& m_team;
+    Supervisor m_supervisor;
+    Notices m_warnings;
+    std::optional<Stopwatch> m_sinceReport;
+};
+
+} // namespace spectau

@@ -1,0 +1,134 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <limits>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace spectau {
+
+/// Parameter values by name, as they are typed after a flag: {"rank", "3"}. A switch that is on is "true".
+using Settings = std::map<std::string, std::string, std::less<>>;
+
+struct Choice {
+    std::string name;  ///< What flags and saved files hold.
+    std::string label; ///< What the window and reports show.
+};
+
+/// One parameter, described once. Flags, forms, checks, result.json and reports are all made from this.
+struct Parameter {
+    enum class Type : std::uint8_t { Integer, Real, Text, Switch, OneOf, ManyOf };
+
+    Type type = Type::Text;
+    std::string name;
+    std::string label;
+    std::string help;
+    std::string unit;
+    std::string initial;         ///< The default; empty when there is none, or when it depends on the data.
+    std::string whenUnset;       ///< What leaving it empty means, in a word or two.
+    std::string suggestion;      ///< What a form starts with, where the command line demands a value.
+    std::vector<Choice> choices; ///< For Text, mere proposals.
+    double minimum = -std::numeric_limits<double>::max();
+    double maximum = std::numeric_limits<double>::max();
+    bool exclusive = false; ///< The limits themselves are not allowed.
+    bool isAdvanced = false;
+    std::string opposite;  ///< A switch that turning this one on turns off.
+    std::string dependsOn; ///< It matters only while that parameter has one of `dependsOnValues`.
+    std::vector<std::string> dependsOnValues;
+
+    Parameter& range(double least, double most);
+    Parameter& between(double below, double above);
+    Parameter& in(std::string unitSymbol);
+    Parameter& required(std::string suggested);
+    Parameter& unset(std::string meaning);
+    Parameter& proposing(std::vector<Choice> proposals);
+    Parameter& advanced();
+    Parameter& onlyWith(std::string other, std::vector<std::string> values);
+
+    [[nodiscard]] bool isRequired() const { return !suggestion.empty(); }
+    [[nodiscard]] bool appliesWith(const Settings& settings) const;
+
+    /// The value in its plain form ("10 MHz" gives "10000000"). Throws UsageError if it is not a valid value.
+    [[nodiscard]] std::string checked(std::string_view text) const;
+
+    /// A valid value as a person reads it: a choice's label, a number with its unit.
+    [[nodiscard]] std::string shown(std::string_view text) const;
+};
+
+/// Binds the members of a parameter struct to their descriptions. Such a struct has `void describe(Describer&)`.
+class Describer {
+public:
+    struct Words {
+        std::string name, label, help;
+    };
+
+    Parameter& add(std::int64_t& field, Words words);
+    Parameter& add(std::optional<std::int64_t>& field, Words words);
+    Parameter& add(double& field, Words words);
+    Parameter& add(std::optional<double>& field, Words words);
+    Parameter& add(std::string& field, Words words);
+    Parameter& add(bool& field, Words words);
+    Parameter& add(std::vector<std::string>& field, Words words, std::vector<Choice> choices);
+
+    /// The choices are listed in the order of the enumerators.
+    template <typename Enum>
+    Parameter& add(Enum& field, Words words, std::vector<Choice> choices)
+    {
+        return addChoice(std::size_t(field), std::move(words), std::move(choices),
+                         [&field](std::size_t index) { field = Enum(index); });
+    }
+
+    template <typename Enum>
+    Parameter& add(std::optional<Enum>& field, Words words, std::vector<Choice> choices)
+    {
+        return addChoice(std::nullopt, std::move(words), std::move(choices),
+                         [&field](std::size_t index) { field = Enum(index); });
+    }
+
+    [[nodiscard]] std::vector<Parameter> parameters() const;
+
+    /// Sets the bound members. Names that are not described here are passed over. Throws UsageError.
+    void apply(const Settings& settings) const;
+
+private:
+    using Store = std::function<void(const std::string&)>;
+    struct Binding {
+        Parameter parameter;
+        Store store;
+    };
+
+    Parameter& bind(Parameter::Type type, Words words, std::string initial, Store store);
+    Parameter& addChoice(std::optional<std::size_t> initial, Words words, std::vector<Choice> choices,
+                         const std::function<void(std::size_t)>& store);
+
+    std::deque<Binding> m_bindings;
+};
+
+template <typename Struct>
+[[nodiscard]] std::vector<Parameter> parametersOf()
+{
+    Struct values;
+    Describer describer;
+    values.describe(describer);
+    return describer.parameters();
+}
+
+template <typename Struct>
+[[nodiscard]] Struct parsed(const Settings& settings)
+{
+    Struct values;
+    Describer describer;
+    values.describe(describer);
+    describer.apply(settings);
+    return values;
+}
+
+/// The settings that belong to these parameters, checked, in plain form, and with the defaults filled in.
+[[nodiscard]] Settings completed(const std::vector<Parameter>& parameters, const Settings& settings);
+
+} // namespace spectau

@@ -1,0 +1,237 @@
+#include "base/system.h"
+
+#include "base/error.h"
+#include "base/parallel.h"
+
+#include <fcntl.h>
+#include <iconv.h>
+#include <sched.h>
+#include <semaphore.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <cstdlib>
+#include <new>
+#include <system_error>
+#include <thread>
+
+namespace spectau::system {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Descriptor {
+public:
+    explicit Descriptor(int value) : m_value(value) {}
+    Descriptor(const Descriptor&) = delete;
+    Descriptor& operator=(const Descriptor&) = delete;
+    ~Descriptor()
+    {
+        if (m_value >= 0)
+            close(m_value);
+    }
+
+    [[nodiscard]] int get() const { return m_value; }
+
+private:
+    int m_value;
+};
+
+std::string lastError()
+{
+    return std::generic_category().message(errno);
+}
+
+bool writeAll(int descriptor, std::string_view content)
+{
+    while (descriptor >= 0 && !content.empty()) {
+        const ssize_t written = write(descriptor, content.data(), content.size());
+        if (written < 0 && errno != EINTR)
+            return false;
+        content.remove_prefix(std::size_t(std::max<ssize_t>(written, 0)));
+    }
+    return descriptor >= 0;
+}
+
+std::string readAll(int descriptor)
+{
+    std::string content;
+    std::array<char, 65536> block{};
+    for (ssize_t got = 0; (got = read(descriptor, block.data(), block.size())) != 0;) {
+        if (got < 0)
+            throw InputError("it cannot be read: {}", lastError());
+        content.append(block.data(), std::size_t(got));
+    }
+    return content;
+}
+
+sem_t interruptions;
+std::atomic<int> interruptCount = 0;
+
+void onInterrupt(int /*signal*/)
+{
+    if (++interruptCount > 1)
+        _exit(int(ExitStatus::Interrupted));
+    sem_post(&interruptions);
+}
+
+} // namespace
+
+Bytes ownedBytes(std::string text)
+{
+    const auto owner = std::make_shared<const std::string>(std::move(text));
+    return {*owner, owner};
+}
+
+Bytes readFile(const fs::path& path)
+{
+    const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    if (file.get() < 0 && errno == ENOENT)
+        throw InputError("there is no such file; check its name and folder");
+    struct stat status {};
+    if (file.get() < 0 || fstat(file.get(), &status) != 0)
+        throw InputError("it cannot be opened: {}", lastError());
+    if (S_ISDIR(status.st_mode))
+        throw InputError("it is a folder; give a file inside it");
+
+    // A small file is copied, so that rewriting it later cannot disturb the open dataset.
+    constexpr std::size_t worthMapping = 16 << 20;
+    const auto size = std::size_t(status.st_size);
+    void* address = size < worthMapping ? MAP_FAILED : mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.get(), 0);
+    if (address == MAP_FAILED)
+        return ownedBytes(readAll(file.get()));
+    return {{static_cast<const char*>(address), size},
+            std::shared_ptr<void>(address, [size](void* mapping) { munmap(mapping, size); })};
+}
+
+void writeFile(const fs::path& path, std::string_view content)
+{
+    std::error_code error;
+    if (path.has_parent_path() && !fs::create_directories(path.parent_path(), error) && error)
+        throw OutputError("{}: the folder cannot be made: {}", path.parent_path().string(), error.message());
+
+    // A pipe or a device is written through; a link keeps pointing at the file that it names.
+    const bool special = fs::is_other(path, error);
+    const fs::path target = !special && fs::exists(path, error) ? fs::canonical(path, error) : path;
+    static std::atomic<unsigned> serial = 0;
+    const fs::path draft = special ? path : target.parent_path() / fmt::format(".spectau-{}-{}", getpid(), serial++);
+
+    const Descriptor file(open(draft.c_str(), O_WRONLY | O_CLOEXEC | (special ? 0 : O_CREAT | O_EXCL), 0666));
+    if (writeAll(file.get(), content) && (special || rename(draft.c_str(), target.c_str()) == 0))
+        return;
+    const std::string cause = lastError();
+    if (!special)
+        unlink(draft.c_str());
+    throw OutputError("{}: it cannot be written: {}; choose another place", path.string(), cause);
+}
+
+void withTemporaryFile(std::string_view content, const std::function<void(const std::string&)>& use)
+{
+    const Descriptor file(memfd_create("spectau", MFD_CLOEXEC));
+    if (!writeAll(file.get(), content))
+        throw InputError("there is no room to unpack it: {}", lastError());
+    use(fmt::format("/proc/self/fd/{}", file.get()));
+}
+
+std::optional<std::string> toUtf8(std::string_view text, const char* encoding)
+{
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if (reinterpret_cast<std::intptr_t>(converter) == -1)
+        return std::nullopt;
+    std::string result(text.size() * 3, '\0');
+    char* in = const_cast<char*>(text.data());
+    char* out = result.data();
+    std::size_t inLeft = text.size();
+    std::size_t outLeft = result.size();
+    iconv(converter, &in, &inLeft, &out, &outLeft);
+    iconv_close(converter);
+    result.resize(result.size() - outLeft);
+    return inLeft == 0 ? std::optional(std::move(result)) : std::nullopt;
+}
+
+std::shared_ptr<void> allocate(std::size_t bytes)
+{
+    constexpr std::size_t hugePage = 2 << 20;
+    const std::size_t alignment = bytes >= hugePage ? hugePage : 128;
+    const std::size_t size = roundUp(bytes + 1, alignment);
+    void* memory = std::aligned_alloc(alignment, size);
+    if (!memory)
+        throw std::bad_alloc();
+    if (alignment == hugePage)
+        madvise(memory, size, MADV_HUGEPAGE);
+    return {memory, std::free};
+}
+
+std::size_t coreCount()
+{
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? std::size_t(CPU_COUNT(&allowed)) : 1;
+}
+
+fs::path cacheDirectory()
+{
+    if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache && *cache)
+        return fs::path(cache) / "spectau";
+    const char* home = std::getenv("HOME");
+    return home && *home ? fs::path(home) / ".cache" / "spectau" : fs::path();
+}
+
+fs::path programDirectory()
+{
+    std::error_code ignored;
+    return fs::read_symlink("/proc/self/exe", ignored).parent_path();
+}
+
+bool errorStreamIsTerminal()
+{
+    return isatty(STDERR_FILENO) != 0;
+}
+
+void keepingSignalHandlers(const std::function<void()>& action)
+{
+    std::array<struct sigaction, 32> saved{};
+    for (int signal = 1; signal < int(saved.size()); ++signal)
+        sigaction(signal, nullptr, &saved[signal]);
+    action();
+    for (int signal = 1; signal < int(saved.size()); ++signal)
+        sigaction(signal, &saved[signal], nullptr);
+}
+
+std::stop_token stopOnInterrupt()
+{
+    // A handler may do next to nothing, so it wakes a thread that makes the request.
+    static const std::stop_source source = [] {
+        std::stop_source created;
+        sem_init(&interruptions, 0, 0);
+        std::thread([created]() mutable {
+            while (sem_wait(&interruptions) != 0) {
+            }
+            created.request_stop();
+        }).detach();
+        std::signal(SIGINT, onInterrupt);
+        std::signal(SIGTERM, onInterrupt);
+        return created;
+    }();
+    return source.get_token();
+}
+
+void replaceProcess(const fs::path& program, const std::vector<std::string>& arguments)
+{
+    std::vector<char*> pointers{const_cast<char*>(program.c_str())};
+    for (const std::string& argument : arguments)
+        pointers.push_back(const_cast<char*>(argument.c_str()));
+    pointers.push_back(nullptr);
+    execv(program.c_str(), pointers.data());
+}
+
+std::string_view version()
+{
+    return SPECTAU_VERSION;
+}
+
+} // namespace spectau::system

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// Every call to the operating system is made here, so that a port is one file.
+namespace spectau::system {
+
+struct Bytes {
+    std::string_view view;
+    std::shared_ptr<const void> owner;
+};
+
+[[nodiscard]] Bytes ownedBytes(std::string text);
+
+/// Maps a file, or reads it where it cannot be mapped, as with a pipe. Throws InputError, without the file's name.
+[[nodiscard]] Bytes readFile(const std::filesystem::path& path);
+
+/// Replaces a file in one step: after a failure the old content is still there. Makes missing folders.
+/// Throws OutputError.
+void writeFile(const std::filesystem::path& path, std::string_view content);
+
+/// Calls `use` with a path at which the bytes can be opened, for libraries that take only file names.
+void withTemporaryFile(std::string_view content, const std::function<void(const std::string& path)>& use);
+
+/// The text as UTF-8, or nothing if it is not valid in the named encoding.
+[[nodiscard]] std::optional<std::string> toUtf8(std::string_view text, const char* encoding);
+
+/// Page-aligned when large, and 128-byte aligned always. Throws std::bad_alloc.
+[[nodiscard]] std::shared_ptr<void> allocate(std::size_t bytes);
+
+/// The cores that this process may run on.
+[[nodiscard]] std::size_t coreCount();
+
+/// Empty if the user has no home.
+[[nodiscard]] std::filesystem::path cacheDirectory();
+[[nodiscard]] std::filesystem::path programDirectory();
+[[nodiscard]] bool errorStreamIsTerminal();
+
+/// Runs `action`, and puts back every signal handler that it replaced.
+void keepingSignalHandlers(const std::function<void()>& action);
+
+/// A token that SIGINT and SIGTERM stop. A second signal ends the process at once.
+[[nodiscard]] std::stop_token stopOnInterrupt();
+
+/// Replaces this process with another program. Returns only if that cannot be started.
+void replaceProcess(const std::filesystem::path& program, const std::vector<std::string>& arguments);
+
+[[nodiscard]] std::string_view version();
+
+} // namespace spectau::system

@@ -1,0 +1,98 @@
+#include "catalog/load.h"
+
+#include "base/stopwatch.h"
+#include "base/text.h"
+#include "catalog/catalog.h"
+#include "io/formats.h"
+
+namespace spectau::catalog {
+namespace {
+
+using io::Match;
+
+struct Candidate {
+    const io::Reader* reader = nullptr;
+    Match match = Match::No;
+};
+
+bool allows(const std::vector<Kind>& wanted, Kind kind)
+{
+    return wanted.empty() || std::ranges::count(wanted, kind) > 0;
+}
+
+[[noreturn]] void refuseKind(Kind found, const std::vector<Kind>& wanted, bool isCertain)
+{
+    std::vector<std::string> phrases;
+    std::vector<std::string> commands;
+    phrases.reserve(wanted.size());
+    for (const Kind kind : wanted)
+        phrases.emplace_back(phraseFor(kind));
+    for (const Analysis* analysis : analysesFor(found))
+        commands.push_back(analysis->name);
+    throw InputError("it {} {}, not {}; analyse it with {}{}", isCertain ? "is" : "looks like", phraseFor(found),
+                     joined(phrases, " or "), joined(commands, " or "), isCertain ? "" : ", or insist with --kind");
+}
+
+const io::Reader& chooseReader(io::Input& input)
+{
+    const std::vector<Kind>& wanted = input.wantedKinds;
+    Candidate best;
+    Candidate bestWanted;
+    for (const io::Reader& reader : readers()) {
+        const Candidate candidate{&reader, reader.match(input)};
+        if (candidate.match > best.match)
+            best = candidate;
+        if (std::ranges::any_of(reader.kinds, [&](Kind kind) { return allows(wanted, kind); }) &&
+            candidate.match >= bestWanted.match && (candidate.match > bestWanted.match || candidate.match == Match::No))
+            bestWanted = candidate; // Where none matches, the last listed is the most general.
+        if (bestWanted.match == Match::Certain)
+            return *bestWanted.reader;
+    }
+    if (best.match != Match::Certain)
+        io::refuseKnownFormats(input);
+    if (!input.text() && !best.reader)
+        throw InputError(
+            "it is in no format that Spectau reads. If it is the data of an ENVI image, put its .hdr file beside it");
+    if (input.head().empty() && !best.reader)
+        throw InputError("it holds no data, only blank lines");
+
+    // --kind is obeyed as far as the text allows. The kind that an analysis implies yields to strong signs of another.
+    const bool insists = input.options().kind && input.text() && wanted[0] != Kind::Cube;
+    if (best.match > bestWanted.match && !insists) {
+        if (best.match == Match::Certain || bestWanted.match == Match::No)
+            refuseKind(best.reader->kinds[0], wanted, best.match == Match::Certain);
+        input.notice(fmt::format("The file looks like {}, but is read as {}.", phraseFor(best.reader->kinds[0]),
+                                 phraseFor(bestWanted.reader->kinds[0])),
+                     "kind");
+    }
+    if (bestWanted.match == Match::No && (wanted.empty() || wanted == std::vector{Kind::Cube}))
+        throw InputError("it is text, but no table, edge list or clock log: its first line is {}",
+                         inQuotes(input.head().front()));
+    return *bestWanted.reader;
+}
+
+} // namespace
+
+Loaded load(const Source& source, std::vector<Kind> wanted, const std::stop_token& stop)
+{
+    const Stopwatch watch;
+    const auto options = parsed<io::ReadOptions>(source.options);
+    if (options.kind && !allows(wanted, *options.kind))
+        throw UsageError("--kind {} does not suit this analysis, which takes {}", nameOf(*options.kind),
+                         phraseFor(wanted[0]));
+    try {
+        io::Input input(source.path, options, stop);
+        input.wantedKinds = options.kind ? std::vector{*options.kind} : std::move(wanted);
+        const io::Reader& reader = chooseReader(input);
+        const auto data = std::make_shared<const Dataset>(reader.read(input));
+        if (!allows(input.wantedKinds, kindOf(*data)))
+            refuseKind(kindOf(*data), input.wantedKinds, true);
+        return {source,         data, reader.format, reader.title, std::move(input.notices), std::move(input.proposals),
+                watch.seconds()};
+    } catch (const InputError& error) {
+        const std::string_view message = error.what();
+        throw InputError("{}{} {}", source.path.string(), message.starts_with("line ") ? "," : ":", message);
+    }
+}
+
+} // namespace spectau::catalog

@@ -1,0 +1,100 @@
+#include "catalog/result_files.h"
+
+#include "base/text.h"
+#include "catalog/catalog.h"
+#include "io/writers.h"
+
+#include <nlohmann/json.hpp>
+
+namespace spectau::catalog {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// Keys are the flags' names. A parameter that is unset is null.
+Json jsonOf(const std::vector<Parameter>& parameters, const Settings& settings)
+{
+    Json object = Json::object();
+    for (const Parameter& parameter : parameters) {
+        const auto given = settings.find(parameter.name);
+        Json& value = object[parameter.name];
+        if (given == settings.end())
+            continue;
+        if (parameter.type == Parameter::Type::Integer)
+            value = toInteger(given->second).value();
+        else if (parameter.type == Parameter::Type::Real)
+            value = toNumber(given->second).value();
+        else if (parameter.type == Parameter::Type::Switch)
+            value = given->second == "true";
+        else
+            value = given->second;
+    }
+    return object;
+}
+
+} // namespace
+
+Outcome describeFile(const Loaded& loaded)
+{
+    Facts summary{{"kind", "Kind", std::string(nameOf(kindOf(*loaded.data)))}, {"format", "Format", loaded.format}};
+    std::ranges::move(summarise(*loaded.data), std::back_inserter(summary));
+    return {{{loaded.source.path, completed(parametersOf<io::ReadOptions>(), loaded.source.options)}, {}, "info"},
+            loaded,
+            loaded.data,
+            {.summary = std::move(summary), .warnings = loaded.notices, .seconds = {.load = loaded.seconds}}};
+}
+
+std::string jsonOf(const Outcome& outcome)
+{
+    const Recipe& recipe = outcome.recipe;
+    const Result& result = outcome.result;
+    const Kind kind = kindOf(*outcome.input.data);
+    Json parameters = Json::object();
+    if (recipe.analysis != "info") {
+        parameters = jsonOf(analysis(recipe.analysis).parameters, recipe.parameters);
+        parameters.update(jsonOf(stepParameters({kind}), recipe.steps));
+    }
+    Json summary = Json::object();
+    for (const Fact& fact : result.summary)
+        std::visit([&](const auto& value) { summary[fact.key] = value; }, fact.value);
+    Json warnings = Json::array();
+    for (const Notice& warning : result.warnings)
+        warnings.push_back(warning.text);
+
+    const Json all{
+        {"schema", 1},
+        {"version", system::version()},
+        {"analysis", recipe.analysis},
+        {"input",
+         {{"file", recipe.input.path.string()},
+          {"kind", nameOf(kind)},
+          {"format", outcome.input.format},
+          {"options", jsonOf(parametersOf<io::ReadOptions>(), recipe.input.options)}}},
+        {"parameters", parameters},
+        {"devices", result.devices},
+        {"seconds",
+         {{"load", result.seconds.load}, {"compile", result.seconds.compile}, {"compute", result.seconds.compute}}},
+        {"summary", summary},
+        {"warnings", warnings}};
+    return all.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; // A file's name need not be UTF-8.
+}
+
+void writeResult(const Outcome& outcome, const std::filesystem::path& folder)
+{
+    const auto write = [&](const std::string& name, const std::string& content) {
+        if (std::error_code ignored; std::filesystem::equivalent(folder / name, outcome.recipe.input.path, ignored))
+            throw OutputError("{}: this is the input, and would be overwritten; choose another folder",
+                              (folder / name).string());
+        system::writeFile(folder / name, content);
+    };
+    // An earlier run's result.json must not vouch for tables that this run fails to replace.
+    std::error_code ignored;
+    std::filesystem::remove(folder / "result.json", ignored);
+    for (const ResultTable& table : outcome.result.tables)
+        write(table.name + ".csv", io::csvOf(table.table));
+    for (const ResultArray& array : outcome.result.arrays)
+        write(array.name + ".npy", io::npyOf(array.values));
+    write("result.json", jsonOf(outcome));
+}
+
+} // namespace spectau::catalog

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "analysis/analysis.h"
+#include "cluster/points.h"
+
+namespace spectau::cluster {
+
+struct Parameters {
+    enum class Method : std::uint8_t { PkMeans, KMeans };
+
+    std::int64_t clusters = 0;
+    Method method = Method::PkMeans;
+    Distance distance = Distance::Euclidean;
+    Orientation orientation = Orientation::Rows;
+    std::optional<std::int64_t> restarts = {};
+    Iteration iteration{.limit = 300, .tolerance = 0};
+
+    void describe(Describer& describer);
+};
+
+/// Clusters a table's rows or columns, or a cube's pixels. Distances run over each point's observed cells.
+/// Throws InputError if there are fewer distinct points than clusters.
+[[nodiscard]] Result findClusters(const Dataset& dataset, const Parameters& parameters, Run& run);
+
+[[nodiscard]] Analysis analysis();
+
+} // namespace spectau::cluster

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "analysis/observations.h"
+
+namespace spectau::cluster {
+
+enum class Distance : std::uint8_t { Euclidean, Pearson };
+
+/// Observations made ready for k-means: centred, scaled into the range of a float, and laid out as
+/// kernels/cluster/points.cl describes.
+struct Points {
+    SharedSpan<const float> values;
+    std::size_t count;
+    std::size_t dimensions;
+    std::size_t padded; ///< The dimensions, rounded up to whole vectors.
+    bool hasGaps;
+    double unit; ///< What 1 stands for.
+
+    [[nodiscard]] std::size_t pitch() const { return hasGaps ? 2 * padded : padded; }
+    [[nodiscard]] std::span<const float> coordinates(std::size_t point) const
+    {
+        return values.subspan(point * pitch(), padded);
+    }
+
+    [[nodiscard]] static Points of(const Array& values, const Survey& survey, const Run& run);
+};
+
+/// The values in which squared distance is 2 (1 - r): each row centred, and scaled to length sqrt(m / d) if it has m of
+/// its d cells. A constant row has no r, and becomes wholly missing.
+[[nodiscard]] Array standardisedRows(const Array& values);
+
+} // namespace spectau::cluster

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "base/parallel.h"
+#include "base/shared_span.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <optional>
+#include <span>
+#include <vector>
+
+namespace spectau {
+
+inline constexpr double missingValue = std::numeric_limits<double>::quiet_NaN();
+
+enum class ValueType : std::uint8_t { U8, I8, U16, I16, U32, I32, U64, I64, F32, F64 };
+
+[[nodiscard]] std::size_t sizeOf(ValueType type);
+
+using Shape = std::vector<std::size_t>;
+
+/// The product of the sizes. Throws InputError if it overflows, as it may when a damaged file declares them.
+[[nodiscard]] std::size_t elementCount(const Shape& shape);
+
+/// An immutable view of numbers with any number of axes, in the type, byte order and layout in which they are stored.
+///
+/// It is read as a matrix: the last axis gives the columns, and all others together give the rows.
+class Array {
+public:
+    /// Changes one row in place, while it is being read.
+    using RowMap = std::function<void(std::span<double>)>;
+
+    Array() = default;
+
+    /// Packed values whose last axis varies fastest. The bytes must hold them all.
+    Array(const system::Bytes& bytes, Shape shape, ValueType type, bool bigEndian = false);
+    Array(const SharedSpan<const double>& values, Shape shape);
+    Array(std::vector<double> values, Shape shape);
+    Array(std::vector<float> values, Shape shape);
+
+    [[nodiscard]] const Shape& shape() const { return m_shape; }
+    [[nodiscard]] std::size_t rows() const;
+    [[nodiscard]] std::size_t columns() const { return m_shape.empty() ? 0 : m_shape.back(); }
+    [[nodiscard]] ValueType type() const { return m_type; }
+
+    /// Axis i of the result is axis order[i] of this array. Nothing is copied unless the array has row maps.
+    [[nodiscard]] Array permuted(const std::vector<std::size_t>& order) const;
+    [[nodiscard]] Array reversedAxes() const;
+
+    /// The same values, in the same order, on other axes. Nothing is copied if they are packed and have no row maps.
+    [[nodiscard]] Array reshaped(Shape shape) const;
+    [[nodiscard]] Array mapped(RowMap map) const;
+
+    /// Writes the rows to `out` one after another, converted and mapped.
+    void readRows(Range range, double* out) const;
+
+    /// Reads the rows a few at a time, and shows each to `visit`, which may change its copy.
+    void forEachRow(Range range, const std::function<void(std::size_t row, std::span<double> values)>& visit) const;
+
+    [[nodiscard]] std::vector<double> row(std::size_t index) const;
+    [[nodiscard]] std::vector<double> column(std::size_t index) const;
+    [[nodiscard]] std::vector<double> toVector() const;
+
+    /// The storage itself, if it is packed, aligned, native float32 with no row maps.
+    [[nodiscard]] std::optional<SharedSpan<const float>> packedFloats() const;
+
+private:
+    [[nodiscard]] std::size_t rowOffset(std::size_t index) const;
+    void convert(Range rowRange, Range columnRange, double* out) const;
+
+    system::Bytes m_bytes;
+    Shape m_shape;
+    Shape m_strides; ///< In bytes.
+    ValueType m_type = ValueType::F64;
+    bool m_swapped = false;
+    std::vector<RowMap> m_maps;
+};
+
+} // namespace spectau

@@ -1,0 +1,60 @@
+#include "data/graph.h"
+
+#include "base/error.h"
+#include "base/parallel.h"
+#include "base/text.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace spectau {
+namespace {
+
+/// A counting sort of the arcs by their tail. With `bothWays`, each edge also gives the arc from its head.
+Adjacency compress(std::size_t vertices, const std::vector<std::uint32_t>& tails,
+                   const std::vector<std::uint32_t>& heads, const std::vector<double>& edgeWeights, bool bothWays)
+{
+    std::vector<std::uint32_t> offsets(vertices + 1);
+    for (std::size_t e = 0; e < tails.size(); ++e) {
+        ++offsets[tails[e] + 1];
+        offsets[heads[e] + 1] += bothWays ? 1 : 0;
+    }
+    std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+
+    const auto neighbours = SharedSpan<std::uint32_t>::allocate(offsets.back());
+    const auto weights = SharedSpan<double>::allocate(edgeWeights.empty() ? 0 : offsets.back());
+    std::vector<std::uint32_t> next = offsets;
+    const auto place = [&](std::uint32_t tail, std::uint32_t head, std::size_t edge) {
+        const std::uint32_t slot = next[tail]++;
+        neighbours[slot] = head;
+        if (!weights.empty())
+            weights[slot] = edgeWeights[edge];
+    };
+    for (std::size_t e = 0; e < tails.size(); ++e) {
+        place(tails[e], heads[e], e);
+        if (bothWays)
+            place(heads[e], tails[e], e);
+    }
+    return {SharedSpan<const std::uint32_t>(std::move(offsets)), neighbours, weights};
+}
+
+} // namespace
+
+Graph::Graph(Labels ids, Edges edges, bool directed)
+    : m_ids(std::move(ids)), m_edges(std::make_shared<const Edges>(std::move(edges))), m_directed(directed)
+{
+    constexpr std::size_t mostEdges = (std::size_t{1} << 31) - 1;
+    if (edgeCount() > mostEdges)
+        throw InputError("it has {} edges; at most {} can be held", grouped(edgeCount()), grouped(mostEdges));
+    const Edges& e = *m_edges;
+    parallelFor(directed ? 2 : 1, [&](std::size_t side) {
+        if (side == 0)
+            m_out = compress(vertexCount(), e.from, e.to, e.weights, !directed);
+        else
+            m_in = compress(vertexCount(), e.to, e.from, e.weights, false);
+    });
+    if (!directed)
+        m_in = m_out;
+}
+
+} // namespace spectau

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "base/shared_span.h"
+#include "data/labels.h"
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace spectau {
+
+/// Edges in the order of the file. Vertices are rows, from 0.
+struct Edges {
+    std::vector<std::uint32_t> from;
+    std::vector<std::uint32_t> to;
+    std::vector<double> weights;                                ///< Empty if the graph has none.
+    std::map<std::string, std::vector<double>> attributes = {}; ///< Other numeric columns. NaN where an edge has none.
+};
+
+/// Compressed rows: the arcs of vertex v are those from offsets[v] up to offsets[v + 1], in the order of the edges.
+struct Adjacency {
+    SharedSpan<const std::uint32_t> offsets;
+    SharedSpan<const std::uint32_t> neighbours;
+    SharedSpan<const double> weights; ///< Empty if the graph has none.
+
+    [[nodiscard]] std::uint32_t degree(std::size_t vertex) const { return offsets[vertex + 1] - offsets[vertex]; }
+    [[nodiscard]] double weight(std::size_t arc) const { return weights.empty() ? 1.0 : weights[arc]; }
+};
+
+/// Loops and repeated edges are kept. An undirected edge is two arcs, and so is an undirected loop.
+class Graph {
+public:
+    /// Throws InputError if the arcs do not fit 32-bit offsets.
+    Graph(Labels ids, Edges edges, bool directed);
+
+    [[nodiscard]] std::size_t vertexCount() const { return m_ids.size(); }
+    [[nodiscard]] std::size_t edgeCount() const { return m_edges->from.size(); }
+    [[nodiscard]] bool isDirected() const { return m_directed; }
+    [[nodiscard]] bool isWeighted() const { return !m_edges->weights.empty(); }
+    [[nodiscard]] const Labels& ids() const { return m_ids; }
+    [[nodiscard]] const Edges& edges() const { return *m_edges; }
+    [[nodiscard]] const Adjacency& out() const { return m_out; }
+    [[nodiscard]] const Adjacency& in() const { return m_in; }
+
+private:
+    Labels m_ids;
+    std::shared_ptr<const Edges> m_edges;
+    bool m_directed;
+    Adjacency m_out;
+    Adjacency m_in;
+};
+
+} // namespace spectau

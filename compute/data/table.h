@@ -1,0 +1,43 @@
+#pragma once
+
+#include "data/array.h"
+#include "data/labels.h"
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace spectau {
+
+/// Text that goes with each row, or with each column, of a table.
+struct Annotation {
+    std::string name;
+    Labels values;
+};
+
+/// Rows with ids, and named numeric columns. NaN marks a missing cell.
+struct Table {
+    std::string idName = "id";
+    Labels ids;
+    Labels names;
+    Array values;
+    std::vector<Annotation> rowAnnotations = {};
+    std::vector<Annotation> columnAnnotations = {};
+
+    [[nodiscard]] std::size_t rows() const { return values.rows(); }
+    [[nodiscard]] std::size_t columns() const { return values.columns(); }
+
+    /// Throws std::bad_optional_access if no column has this name.
+    [[nodiscard]] std::vector<double> column(std::string_view name) const
+    {
+        return values.column(names.find(name).value());
+    }
+
+    /// A matrix whose rows and columns are numbered from 1.
+    [[nodiscard]] static Table numbered(const Array& matrix)
+    {
+        return {.ids = Labels::numbered(matrix.rows()), .names = Labels::numbered(matrix.columns()), .values = matrix};
+    }
+};
+
+} // namespace spectau

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "data/array.h"
+
+#include <string>
+#include <vector>
+
+namespace spectau {
+
+struct TensorAxis {
+    std::string name;          ///< What one index is: "Row", "Band", "Emission".
+    std::string quantity = {}; ///< What the coordinates measure: "Wavelength".
+    std::string unit = {};
+    std::vector<double> coordinates = {}; ///< One for each index, in the file's order; or none.
+};
+
+/// Numbers on three or more axes. A cube is a tensor of rows × columns × bands.
+struct Tensor {
+    Array stored; ///< As in the file, but for NaN in place of its no-data value.
+    Array values; ///< What analyses read: scaled as the file says, and with its bad bands missing.
+    std::vector<TensorAxis> axes;
+    bool isImage = false; ///< The first two of three axes are a picture's rows and columns.
+    std::string valueName = "Value";
+    std::vector<std::size_t> defaultBands = {}; ///< Red, green and blue, from 0, if the file proposes them.
+
+    /// Three axes are taken as an image; more are numbered modes.
+    [[nodiscard]] static Tensor of(const Array& array);
+};
+
+} // namespace spectau

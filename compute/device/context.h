@@ -1,0 +1,46 @@
+#pragma once
+
+#include "device/devices.h"
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+
+namespace spectau::device {
+
+/// A device's OpenCL context and the programs built for it. Jobs on any thread share it.
+///
+/// Binaries are also kept on disk, under a checksum of the source, the options, the device and its driver.
+/// One that is damaged, or that the driver refuses, is built again.
+class Context {
+public:
+    /// An empty `cacheFolder` keeps nothing on disk.
+    Context(Device device, std::filesystem::path cacheFolder);
+
+    /// The context that all jobs use for this device. It lives until the process ends.
+    [[nodiscard]] static Context& of(const Device& device);
+
+    [[nodiscard]] _cl_context* handle() const { return m_context.get(); }
+
+    /// Throws DeviceError, with the compiler's log, if the source does not build.
+    [[nodiscard]] std::shared_ptr<_cl_program> program(const std::string& source, const std::string& options);
+
+    /// How many programs had to be compiled from source.
+    [[nodiscard]] std::size_t compilations() const { return m_compilations; }
+
+private:
+    [[nodiscard]] std::shared_ptr<_cl_program> load(const std::filesystem::path& file,
+                                                    const std::string& options) const;
+    [[nodiscard]] std::shared_ptr<_cl_program> compile(const std::string& source, const std::string& options) const;
+
+    Device m_device;
+    std::filesystem::path m_cacheFolder;
+    std::shared_ptr<_cl_context> m_context;
+    std::mutex m_mutex;
+    std::map<std::string, std::shared_ptr<_cl_program>> m_programs;
+    std::size_t m_compilations = 0;
+};
+
+} // namespace spectau::device

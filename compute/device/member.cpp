@@ -1,0 +1,136 @@
+#include "device/member.h"
+
+#include "base/error.h"
+#include "base/parallel.h"
+#include "base/stopwatch.h"
+#include "base/text.h"
+#include "device/context.h"
+#include "device/opencl.h"
+#include "kernels/embedded.h"
+
+#include <algorithm>
+#include <bit>
+
+namespace spectau::device {
+namespace {
+
+using Owner = std::shared_ptr<const void>;
+
+/// A buffer made on host memory holds that memory until the driver has let go of it, queued kernels included.
+void CL_CALLBACK releaseOwner(cl_mem /*buffer*/, void* owner)
+{
+    delete static_cast<Owner*>(owner);
+}
+
+std::string included(const std::string& path)
+{
+    return fmt::format("#line 1 \"{}\"\n{}\n", path, embeddedSource("kernels/" + path));
+}
+
+} // namespace
+
+Member::Member(Device device, KernelShape shape)
+    : m_device(std::move(device)), m_shape(shape), m_context(Context::of(m_device))
+{
+    cl_int status = CL_SUCCESS;
+    m_queue = own(clCreateCommandQueue(m_context.handle(), m_device.id, 0, &status), clReleaseCommandQueue);
+    check(status, "opening a queue");
+}
+
+Member::~Member()
+{
+    clFinish(m_queue.get());
+}
+
+std::size_t Member::vectorWidth() const
+{
+    if (hasGpuShape())
+        return 4;
+    return m_device.floatsInVector >= 16 ? 16 : 8;
+}
+
+std::size_t Member::groupSize() const
+{
+    return hasGpuShape() ? std::bit_floor(std::min<std::size_t>(m_device.largestGroup, 128)) : 1;
+}
+
+std::size_t Member::parts(std::size_t count, std::size_t least) const
+{
+    return std::clamp<std::size_t>(count / std::max<std::size_t>(least, 1), 1,
+                                   m_device.units * (hasGpuShape() ? 8 : 4));
+}
+
+Grid Member::groups(std::size_t x, std::size_t y, std::size_t z) const
+{
+    return {{x, y, z}, groupSize()};
+}
+
+Grid Member::over(std::size_t count, std::size_t cost) const
+{
+    constexpr std::size_t worthAThread = 8192;
+    return groups(parts(count, hasGpuShape() ? groupSize() : divideUp(worthAThread, std::max<std::size_t>(cost, 1))));
+}
+
+Program Member::build(const Source& source)
+{
+    const Stopwatch watch;
+    std::map<std::string, std::size_t> constants = source.constants;
+    constants.insert({{"GPU_SHAPE", hasGpuShape()},
+                      {"WIDTH", vectorWidth()},
+                      {"GROUP", groupSize()},
+                      {"ON_POCL_CPU", m_device.isCpu && contains(m_device.platform, "Portable Computing")}});
+    std::string text;
+    for (const auto& [name, value] : constants)
+        text += fmt::format("#define {} {}\n", name, value);
+    text += included("common/prelude.cl");
+    for (std::size_t i = 0; i < source.files.size(); ++i) {
+        std::string path = source.files[i];
+        if (const std::size_t star = path.find('*'); star != std::string::npos)
+            path.replace(star, 1, hasGpuShape() ? "gpu" : "cpu");
+        text += included(path) + (i == 0 ? source.inserted : "");
+    }
+    // Never -cl-fast-relaxed-math: NaN marks missing values, and it may remove the tests for it.
+    Program program(m_context.program(text, "-cl-std=CL1.2 -cl-denorms-are-zero -w"), m_queue);
+    m_secondsBuilding += watch.seconds();
+    return program;
+}
+
+void Member::sumParts(const Buffer<double>& partial, std::size_t count, std::size_t length, const Buffer<double>& out)
+{
+    if (!m_sums)
+        m_sums = std::make_unique<Program>(build({{"common/sums.cl"}}));
+    m_sums->launch("sumParts", over(length, count), partial, count, length, out);
+}
+
+void Member::flush() const
+{
+    check(clFlush(m_queue.get()), "starting its work");
+}
+
+Memory Member::create(std::size_t bytes, const void* values, Owner owner, bool writable) const
+{
+    if (bytes > m_device.largestBuffer)
+        throw DeviceError("the data need a buffer of {} MB, and {} allows {} MB; choose another with --device",
+                          grouped(bytes >> 20), m_device.name, grouped(m_device.largestBuffer >> 20));
+    if (m_device.isCpu && !values) {
+        const std::shared_ptr<void> memory = system::allocate(bytes);
+        values = memory.get();
+        owner = memory;
+    }
+    void* host = bytes > 0 ? const_cast<void*>(values) : nullptr;
+    cl_mem_flags flags = writable ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
+    if (host)
+        flags |= m_device.isCpu ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR;
+
+    // OpenCL has no empty buffer.
+    cl_int status = CL_SUCCESS;
+    auto buffer =
+        own(clCreateBuffer(m_context.handle(), flags, bytes > 0 ? bytes : 8, host, &status), clReleaseMemObject);
+    check(status, "making a buffer");
+    if (host && m_device.isCpu)
+        check(clSetMemObjectDestructorCallback(buffer.get(), releaseOwner, new Owner(std::move(owner))),
+              "making a buffer");
+    return {std::move(buffer), m_queue, bytes};
+}
+
+} // namespace spectau::device

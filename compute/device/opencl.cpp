@@ -1,0 +1,24 @@
+#include "device/opencl.h"
+
+#include "base/error.h"
+
+namespace spectau::device {
+
+void check(cl_int status, std::string_view doing)
+{
+    switch (status) {
+    case CL_SUCCESS:
+        return;
+    case CL_MEM_OBJECT_ALLOCATION_FAILURE:
+    case CL_OUT_OF_RESOURCES:
+    case CL_OUT_OF_HOST_MEMORY:
+    case CL_INVALID_BUFFER_SIZE:
+        throw DeviceError("the device ran out of memory or resources while {} (OpenCL error {}); choose another "
+                          "with --device",
+                          doing, status);
+    default:
+        throw DeviceError("the device failed while {} (OpenCL error {}); choose another with --device", doing, status);
+    }
+}
+
+} // namespace spectau::device

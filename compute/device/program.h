@@ -1,0 +1,67 @@
+#pragma once
+
+#include "device/buffer.h"
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+namespace spectau::device {
+
+/// What to build. The prelude, kernels/common/prelude.cl, always comes first.
+struct Source {
+    /// Paths under kernels/. A * stands for the shape: "pca/pass_*.cl" is pass_cpu.cl or pass_gpu.cl.
+    std::vector<std::string> files;
+    std::map<std::string, std::size_t> constants = {};
+    std::string inserted = {}; ///< Text that goes after the first file.
+};
+
+/// A launch of `groups` work-groups, each a row of `groupSize` items.
+struct Grid {
+    std::array<std::size_t, 3> groups;
+    std::size_t groupSize;
+};
+
+/// A built program with one job's kernels and queue. It belongs to one thread.
+class Program {
+public:
+    Program() = default;
+    Program(std::shared_ptr<_cl_program> program, std::shared_ptr<_cl_command_queue> queue);
+
+    /// Queues a kernel. Arguments are buffers, or values of exactly the kernel's types: size_t is ulong.
+    template <typename... Arguments>
+    void launch(std::string_view name, const Grid& grid, const Arguments&... arguments) const
+    {
+        _cl_kernel* kernel = find(name);
+        unsigned index = 0;
+        (set(kernel, index++, arguments), ...);
+        enqueue(kernel, name, grid);
+    }
+
+private:
+    template <typename T>
+    static void set(_cl_kernel* kernel, unsigned index, const T& argument)
+    {
+        if constexpr (std::is_base_of_v<Memory, T>) {
+            const std::array handle{argument.handle()};
+            setBytes(kernel, index, &handle, sizeof handle);
+        } else {
+            static_assert(std::is_trivially_copyable_v<T> && !std::is_pointer_v<T> && !std::is_same_v<T, bool>);
+            setBytes(kernel, index, &argument, sizeof argument);
+        }
+    }
+
+    static void setBytes(_cl_kernel* kernel, unsigned index, const void* value, std::size_t size);
+    [[nodiscard]] _cl_kernel* find(std::string_view name) const;
+    void enqueue(_cl_kernel* kernel, std::string_view name, const Grid& grid) const;
+
+    std::shared_ptr<_cl_program> m_program;
+    std::shared_ptr<_cl_command_queue> m_queue;
+    mutable std::map<std::string, std::shared_ptr<_cl_kernel>, std::less<>> m_kernels;
+};
+
+} // namespace spectau::device

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "data/graph.h"
+
+#include <vector>
+
+/// What follows on the host from the distances that a vertex program found. Labels::none stands for no vertex.
+namespace spectau::graph {
+
+/// For each vertex, its first in-neighbour that is one hop nearer to the source.
+[[nodiscard]] std::vector<std::uint32_t> parentsByHops(const Graph& graph, const std::vector<double>& hops);
+
+/// For each vertex, the one before it on a shortest path. The parents form a tree even across cycles of length 0.
+[[nodiscard]] std::vector<std::uint32_t> parentsByDistance(const Graph& graph, const std::vector<double>& distances,
+                                                           std::uint32_t source);
+
+/// A cycle of negative length among the arcs that now give each vertex its best offer, in order; or none.
+/// While the distances keep falling because such a cycle can be reached, one appears there before long.
+[[nodiscard]] std::vector<std::uint32_t> negativeCycle(const Graph& graph, const std::vector<double>& distances);
+
+} // namespace spectau::graph

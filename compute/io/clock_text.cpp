@@ -1,0 +1,289 @@
+#include "io/clock_text.h"
+
+#include "base/text.h"
+#include "io/clock_numbers.h"
+#include "io/formats.h"
+#include "io/table_layout.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace spectau::io {
+namespace {
+
+using Unit = ReadOptions::Unit;
+
+constexpr std::string_view commentMarks = "#%;";
+
+std::optional<Unit> unitNamed(std::string_view word)
+{
+    const std::array<std::string_view, 5> symbols{"s", "ms", "us", "ns", "ps"};
+    const auto* found = std::ranges::find(symbols, word == "µs" || word == "μs" ? "us" : word == "sec" ? "s" : word);
+    return found == symbols.end() ? std::nullopt : std::optional(Unit(found - symbols.begin()));
+}
+
+/// From "phase (ns)", "offset_ns" or "t/ms".
+std::optional<Unit> unitInHeading(std::string_view heading)
+{
+    const Fields words = split(heading, " _/()[]");
+    return words.size() > 1 ? unitNamed(words.back()) : std::nullopt;
+}
+
+/// Whether a line begins as a row of readings does, whatever its separator and decimal mark.
+bool startsWithReading(std::string_view line)
+{
+    const Fields words = split(line.substr(0, 60), " \t,;|\"");
+    return !words.empty() && (readingOf(words[0], {}).isNumber() || secondsOfIsoTime(words[0].substr(0, 10)) ||
+                              isOneOf(words[0], {"nan"}));
+}
+
+} // namespace
+
+struct ClockText::Plan {
+    std::size_t column;
+    bool readsStamps;
+    double secondsInStamp;
+    std::optional<std::size_t> flag;
+    std::string_view unitWord; ///< What follows the reading on every line, if that is a unit.
+};
+
+ClockText::ClockText(const Input& input)
+{
+    for (std::string_view rest = input.text() ? input.text()->view() : "";
+         !rest.empty() && m_preamble.size() < 10000;) {
+        const std::string_view line = takeLine(rest);
+        if (!isComment(line, commentMarks) && startsWithReading(line)) {
+            m_body = textFrom(input.text()->view(), line);
+            break;
+        }
+        if (!isEmptyRow(line))
+            m_preamble.push_back(trimmed(trimmed(line).substr(isComment(line, commentMarks) ? 1 : 0)));
+    }
+    std::vector<std::string_view> lines = firstLines(m_body, 200);
+    std::erase_if(lines, [](std::string_view line) { return isComment(line, commentMarks) || isEmptyRow(line); });
+    chooseDialect(lines);
+
+    // A title may itself start with a number, as in "10 MHz OCXO against the maser".
+    while (m_sample.size() > 2 && leadingValues(m_sample[0]) < m_sample[0].size() &&
+           (leadingValues(m_sample[0]) < m_columns || leadingValues(m_sample[1]) == m_sample[1].size()) &&
+           !isComment(m_sample[0][leadingValues(m_sample[0])], commentMarks)) {
+        m_preamble.push_back(lines[0]);
+        lines.erase(lines.begin());
+        m_sample.erase(m_sample.begin());
+        m_body = textFrom(m_body, lines[0]);
+    }
+}
+
+void ClockText::chooseDialect(const std::vector<std::string_view>& lines)
+{
+    const auto survey = [&] {
+        m_sample.assign(lines.size(), {});
+        std::vector<std::size_t> counts;
+        std::vector<double> firsts;
+        for (std::size_t i = 0; i < lines.size(); ++i) {
+            split(lines[i], m_sample[i]);
+            counts.push_back(leadingValues(m_sample[i]));
+            if (const auto stamp = stampOf(m_sample[i][0]))
+                firsts.push_back(*stamp);
+        }
+        m_columns = commonest(counts);
+        m_hasStamps = m_columns > 1 && (m_hasDates || looksLikeTime(firsts));
+    };
+    m_dialect = Dialect::of(lines);
+    m_hasDates = !lines.empty() && secondsOfIsoTime(m_dialect.split(lines.back())[0].substr(0, 10));
+    survey();
+
+    // "1,25e-9" on each line is one number with a decimal comma, unless what comes before the comma counts time.
+    const auto isOneNumber = [](std::string_view line) { return !Dialect{' ', true}.cell(trimmed(line)).isText(); };
+    const bool countsTime = m_hasStamps && m_sample[0][0] != m_sample[1][0] && !m_sample[0][0].starts_with('-');
+    if (m_dialect.separator == ',' && !countsTime && headings().empty() && std::ranges::all_of(lines, isOneNumber)) {
+        m_dialect = {' ', true};
+        m_isOneColumnByGuess = true;
+        survey();
+    }
+}
+
+void ClockText::split(std::string_view line, Fields& fields) const
+{
+    m_dialect.split(line, fields);
+    if (m_hasDates && fields.size() > 1 && fields[0].size() == 10 && fields[1].size() > 2 && fields[1][2] == ':') {
+        fields[0] = {fields[0].data(), fields[1].data() + fields[1].size()};
+        fields.erase(fields.begin() + 1);
+    }
+    // A remark may follow the last number with only a blank between, whatever separates the numbers.
+    if (const std::size_t mark = fields.back().find_first_of("#%");
+        mark != std::string_view::npos && mark > 0 && isBlank(fields.back()[mark - 1]))
+        fields.back() = trimmed(fields.back().substr(0, mark));
+}
+
+std::optional<double> ClockText::stampOf(std::string_view field) const
+{
+    if (m_hasDates)
+        return secondsOfIsoTime(field);
+    const Cell cell = readingOf(field, m_dialect);
+    return cell.isNumber() ? std::optional(cell.value) : std::nullopt;
+}
+
+std::size_t ClockText::leadingValues(const Fields& fields) const
+{
+    std::size_t count = m_hasDates && stampOf(fields[0]) ? 1 : 0;
+    while (count < fields.size() && !readingOf(fields[count], m_dialect).isText())
+        ++count;
+    while (count > 1 && fields[count - 1].empty())
+        --count;
+    return count;
+}
+
+/// The last line above the data, if it has a name for each column.
+Fields ClockText::headings() const
+{
+    if (m_preamble.empty() || m_preamble.back().empty() || contains(m_preamble.back(), ": "))
+        return {};
+    for (const Dialect& dialect : {m_dialect, Dialect{'\t'}, Dialect{','}, Dialect{}}) {
+        Fields names = dialect.split(m_preamble.back());
+        if (m_hasDates && names.size() > 2 && isOneOf(names[0], {"date"}) && isOneOf(names[1], {"time"}))
+            names.erase(names.begin());
+        while (names.size() > 1 && names.back().empty())
+            names.pop_back();
+        if (names.size() == m_columns || (names.size() > m_columns && names.size() == m_sample[0].size()))
+            return names;
+    }
+    // Blanks may also stand within names, before their units: "time (s) phase (ns)".
+    Fields names;
+    for (const std::string_view word : spectau::split(m_preamble.back(), " \t")) {
+        if (!names.empty() && (word.starts_with('(') || word.starts_with('[')))
+            names.back() = {names.back().data(), word.data() + word.size()};
+        else
+            names.push_back(word);
+    }
+    return names.size() == m_columns ? names : Fields();
+}
+
+Match ClockText::match() const
+{
+    const auto complete = std::size_t(
+        std::ranges::count_if(m_sample, [&](const Fields& row) { return leadingValues(row) >= m_columns; }));
+    const auto titles = std::ranges::count_if(
+        m_preamble, [&](std::string_view line) { return m_dialect.split(line).size() == m_columns; });
+    if (m_columns == 0 || 10 * complete < 8 * m_sample.size() || (m_hasDates && m_columns == 1) ||
+        (m_columns > 1 && titles > 100))
+        return Match::No;
+    const Fields names = headings();
+    const bool namesTime =
+        !names.empty() && std::ranges::any_of(spectau::split(names[0], " _/()[]"), [](std::string_view word) {
+            return isOneOf(word, {"t", "time", "mjd", "timestamp", "epoch", "seconds", "date"});
+        });
+    const bool namesIds = !names.empty() && m_columns > 1 && (names[0].empty() || isIdHeading(names[0]));
+    const bool isLog = m_hasStamps && (m_hasDates || (namesTime && m_columns <= 8) || (m_columns <= 3 && !namesIds));
+    return (m_columns == 1 && m_sample.back().size() <= 2) || isLog ? Match::Likely : Match::Possible;
+}
+
+void ClockText::readUnits(const Fields& headings, std::size_t column, ClockReadings& readings, Input& input) const
+{
+    const std::string_view heading = headings.empty() ? "" : headings[column];
+    const std::string_view remark =
+        column + 1 == m_columns && m_sample[0].size() > m_columns ? m_sample[0][m_columns] : "";
+    if (isOneOf(remark, {"khz", "mhz", "ghz"}))
+        throw input.text()->errorAt(remark, "the readings are in {}; write them in hertz", remark);
+    if (!input.options().type && (lowered(heading).starts_with("freq") || remark == "Hz")) {
+        readings.type = ClockType::Frequency;
+        input.notice(fmt::format("The readings are taken as frequency, since they are labelled {}.",
+                                 inQuotes(remark == "Hz" ? remark : heading)),
+                     "type");
+    }
+    readings.unit = unitNamed(remark) ? unitNamed(remark) : unitInHeading(heading);
+    if (readings.unit > Unit::Seconds && !input.options().unit)
+        input.notice(fmt::format("The phase is scaled to seconds, since it is labelled {}.",
+                                 inQuotes(unitNamed(remark) ? remark : heading)),
+                     "unit");
+}
+
+void ClockText::readLine(std::string_view line, const Plan& plan, Fields& fields, ClockReadings& out,
+                         const TextFile& text) const
+{
+    split(line, fields);
+    if (fields.size() <= plan.column || fields.size() <= plan.flag)
+        throw text.errorAt(line,
+                           "{} has too few columns; if this is the last line, the file is cut short: remove the line",
+                           inQuotes(line));
+    if (fields.size() > m_columns && m_sample[0].size() == m_columns &&
+        readingOf(fields[m_columns], m_dialect).isNumber())
+        throw text.errorAt(line, "{} has more numbers than the {} of the first lines; correct or remove it",
+                           inQuotes(line), m_columns);
+    const Cell cell = readingOf(fields[plan.column], m_dialect);
+    if (cell.isText())
+        throw text.errorAt(line,
+                           "{} is not a number; correct it, write NaN for a gap, or start the line with # to skip it",
+                           inQuotes(fields[plan.column]));
+    if (!plan.unitWord.empty() && cell.isNumber() && fields.size() > m_columns && fields[m_columns] != plan.unitWord)
+        throw text.errorAt(line, "the unit changes from {} to {}; write all readings in one", plan.unitWord,
+                           inQuotes(fields[m_columns]));
+
+    double value =
+        cell.isNumber() && out.subtracted != 0 ? differenceFrom(fields[plan.column], out.subtracted) : cell.value;
+    if (plan.flag && readingOf(fields[*plan.flag], m_dialect).value == 0)
+        value = missingValue;
+    out.values.push_back(value);
+    if (plan.readsStamps) {
+        const auto stamp = stampOf(fields[0]);
+        if (!stamp)
+            throw text.errorAt(
+                line, "{} is not a time stamp like those before it; correct it, or start the line with # to skip it",
+                inQuotes(fields[0]));
+        out.stamps.push_back(*stamp * plan.secondsInStamp);
+    }
+}
+
+ClockReadings ClockText::read(Input& input, bool firstIsTag) const
+{
+    if (m_columns == 0)
+        throw InputError("it holds no readings; each line needs a number, or a time stamp and a number");
+    const Fields names = headings();
+    ClockReadings readings;
+    for (std::size_t j = 0; j < m_columns; ++j)
+        readings.columnNames.push_back(names.empty() || names[j].empty() ? std::to_string(j + 1) : textOf(names[j]));
+
+    const bool hasStamps = m_hasStamps || (firstIsTag && m_columns > 1);
+    const std::optional<Unit> stampUnit = names.empty() || m_hasDates ? std::nullopt : unitInHeading(names[0]);
+    Plan plan{.column = chooseColumn(readings, hasStamps, input),
+              .secondsInStamp = std::pow(0.001, int(stampUnit.value_or(Unit::Seconds)))};
+    plan.readsStamps = hasStamps && plan.column > 0;
+    readings.stampsAreSeconds = m_hasDates || stampUnit;
+    if (const auto flag = std::ranges::find(readings.columnNames, "flag", lowered); flag != readings.columnNames.end())
+        plan.flag = std::size_t(flag - readings.columnNames.begin());
+    readUnits(names, plan.column, readings, input);
+    if (m_sample[0].size() > m_columns && unitNamed(m_sample[0][m_columns]))
+        plan.unitWord = m_sample[0][m_columns];
+    if (m_isOneColumnByGuess && std::ranges::all_of(m_sample, [](const Fields& row) {
+            return row[0].find_first_of("eE") == std::string_view::npos;
+        }))
+        input.notice("Each line is read as one number with a decimal comma. If it is two columns, give them a header.");
+    if (input.options().type.value_or(readings.type.value_or(ClockType::Phase)) == ClockType::Frequency)
+        readings.subtracted = input.options().nominal.value_or(0);
+
+    const std::vector<std::string_view> chunks = chunksOfLines(m_body);
+    std::vector<ClockReadings> parts(chunks.size(), {.subtracted = readings.subtracted});
+    parallelFor(chunks.size(), [&](std::size_t index) {
+        input.throwIfCancelled();
+        Fields fields;
+        for (std::string_view rest = chunks[index]; !rest.empty();)
+            if (const std::string_view line = takeLine(rest); !isEmptyRow(line) && !isComment(line, commentMarks))
+                readLine(line, plan, fields, parts[index], *input.text());
+    });
+    for (const ClockReadings& part : parts) {
+        readings.values.insert(readings.values.end(), part.values.begin(), part.values.end());
+        readings.stamps.insert(readings.stamps.end(), part.stamps.begin(), part.stamps.end());
+    }
+    return readings;
+}
+
+Reader clockColumnsReader()
+{
+    return {"columns",
+            "Clock log",
+            {Kind::Clock},
+            [](const Input& input) { return ClockText(input).match(); },
+            [](Input& input) -> Dataset { return clockRecordOf(ClockText(input).read(input, false), input); }};
+}
+
+} // namespace spectau::io

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "io/clock_readings.h"
+#include "io/fields.h"
+
+namespace spectau::io {
+
+/// Columns of clock readings as text, with comments and titles. Plain logs and Stable32's files are both this.
+class ClockText {
+public:
+    /// Looks at the first lines only.
+    explicit ClockText(const Input& input);
+
+    /// How much the lines look like a clock log.
+    [[nodiscard]] Match match() const;
+
+    /// The comments and titles above the first reading, without their comment marks.
+    [[nodiscard]] const std::vector<std::string_view>& preamble() const { return m_preamble; }
+
+    /// Reads the chosen column, and the stamps. With `firstIsTag` a first column of several is time, however it runs.
+    /// Throws InputError, with the line, for a reading that is absent or is no number.
+    [[nodiscard]] ClockReadings read(Input& input, bool firstIsTag) const;
+
+private:
+    struct Plan;
+
+    /// With a date and its time of day as one field.
+    void split(std::string_view line, Fields& fields) const;
+    [[nodiscard]] std::size_t leadingValues(const Fields& fields) const;
+    [[nodiscard]] std::optional<double> stampOf(std::string_view field) const;
+    [[nodiscard]] Fields headings() const;
+    void chooseDialect(const std::vector<std::string_view>& lines);
+    void readUnits(const Fields& headings, std::size_t column, ClockReadings& readings, Input& input) const;
+    void readLine(std::string_view line, const Plan& plan, Fields& fields, ClockReadings& out,
+                  const TextFile& text) const;
+
+    Dialect m_dialect;
+    std::vector<std::string_view> m_preamble;
+    std::string_view m_body;
+    std::vector<Fields> m_sample;
+    std::size_t m_columns = 0;
+    bool m_hasDates = false;
+    bool m_hasStamps = false;
+    bool m_isOneColumnByGuess = false;
+};
+
+} // namespace spectau::io

@@ -1,0 +1,70 @@
+#include "base/text.h"
+#include "io/writers.h"
+
+#include <fmt/compile.h>
+
+#include <array>
+#include <cmath>
+
+namespace spectau::io {
+namespace {
+
+void appendText(std::string& out, std::string_view text)
+{
+    const std::string inert = inertText(text);
+    if (inert.find_first_of(",\"\r\n") == std::string::npos && trimmed(inert).size() == inert.size()) {
+        out += inert;
+        return;
+    }
+    out += '"';
+    for (const char c : inert)
+        out.append(c == '"' ? 2 : 1, c);
+    out += '"';
+}
+
+void appendNumber(std::string& out, double value, bool single)
+{
+    std::array<char, 32> digits{};
+    if (!std::isnan(value))
+        out.append(digits.data(), single ? fmt::format_to(digits.data(), FMT_COMPILE("{}"), float(value))
+                                         : fmt::format_to(digits.data(), FMT_COMPILE("{}"), value));
+}
+
+} // namespace
+
+std::string inertText(std::string_view text)
+{
+    const std::string_view start = trimmed(text);
+    const bool isFormula = !start.empty() && contains("=+-@", start.substr(0, 1)) && !toNumber(start);
+    return (isFormula ? "'" : "") + std::string(text);
+}
+
+std::string csvOf(const Table& table)
+{
+    std::string csv;
+    appendText(csv, table.idName);
+    for (std::size_t j = 0; j < table.columns(); ++j)
+        appendText(csv += ',', table.names[j]);
+    for (const Annotation& annotation : table.rowAnnotations)
+        appendText(csv += ',', annotation.name);
+    csv += '\n';
+
+    const Pieces pieces(table.rows(), 8 * table.columns());
+    std::vector<std::string> parts(pieces.size());
+    pieces.forEach([&](std::size_t piece, Range range) {
+        std::string& out = parts[piece];
+        table.values.forEachRow(range, [&](std::size_t i, std::span<double> row) {
+            appendText(out, table.ids[i]);
+            for (const double value : row)
+                appendNumber(out += ',', value, table.values.type() == ValueType::F32);
+            for (const Annotation& annotation : table.rowAnnotations)
+                appendText(out += ',', annotation.values[i]);
+            out += '\n';
+        });
+    });
+    for (const std::string& part : parts)
+        csv += part;
+    return csv;
+}
+
+} // namespace spectau::io

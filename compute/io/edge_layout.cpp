@@ -1,0 +1,156 @@
+#include "io/edge_layout.h"
+
+#include "base/text.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace spectau::io {
+namespace {
+
+using Rows = std::vector<Fields>;
+
+std::optional<std::size_t> columnNamed(const Fields& header, std::initializer_list<std::string_view> names)
+{
+    const auto found = std::ranges::find_if(header, [&](std::string_view field) { return isOneOf(field, names); });
+    return found == header.end() ? std::nullopt : std::optional(std::size_t(found - header.begin()));
+}
+
+/// Returns whether the comment marks the file as a graph, as SNAP's do.
+bool readComment(std::string_view line, EdgeLayout& layout)
+{
+    const Fields words = split(line, "#% \t");
+    if (words.size() >= 4 && words[0] == "Nodes:" && words[2] == "Edges:")
+        layout.declaredEdges = toInteger(words[3]);
+    if (!words.empty() && isOneOf(words[0], {"undirected"}))
+        layout.isDirected = false;
+    return !words.empty() && (words[0] == "Nodes:" || words[0] == "asym");
+}
+
+template <typename Test>
+bool mostRows(const Rows& rows, Test test)
+{
+    return 10 * std::size_t(std::ranges::count_if(rows, test)) >= 9 * rows.size();
+}
+
+/// For a first line with none of the usual names: whether it differs in kind from the lines below it.
+bool looksLikeHeader(const Rows& rows, const Dialect& dialect)
+{
+    const Fields& first = rows[0];
+    const Rows rest(rows.begin() + 1, rows.end());
+    if (rest.empty())
+        return false;
+    for (std::size_t j = 0; j < first.size(); ++j)
+        if (dialect.cell(first[j]).isText() &&
+            mostRows(rest, [&](const Fields& row) { return j < row.size() && dialect.cell(row[j]).isNumber(); }))
+            return true;
+    // Such as "gene1,gene2" or "ProteinA,ProteinB", unless the vertices are named like that too.
+    const std::string_view stem = first[0].substr(0, first[0].size() - 1);
+    const bool paired = stem.size() > 1 && first[1].size() == first[0].size() && first[1].starts_with(stem) &&
+                        isOneOf(std::string{first[0].back(), first[1].back()}, {"12", "ab"});
+    return paired && std::ranges::none_of(rest, [&](const Fields& row) { return row[0].starts_with(stem); });
+}
+
+/// Returns whether the header names the two ends.
+bool readHeader(const Fields& header, const Rows& rows, EdgeLayout& layout)
+{
+    const auto from = columnNamed(header, {"source", "from", "node1", "src", "fromnodeid"});
+    const auto to = columnNamed(header, {"target", "to", "node2", "dst", "tonodeid"});
+    if (from && to) {
+        layout.from = *from;
+        layout.to = *to;
+    }
+    layout.width = header.size();
+    layout.weight = columnNamed(header, {"weight"});
+    layout.type = columnNamed(header, {"type"});
+    for (std::size_t j = 0; j < header.size(); ++j)
+        if (j != layout.from && j != layout.to && j != layout.weight && !isOneOf(header[j], {"", "id"}) &&
+            rows.size() > 1 && j < rows[1].size() && layout.dialect.cell(rows[1][j]).isNumber())
+            layout.attributes[textOf(header[j])] = j;
+    return from && to;
+}
+
+/// How much rows with no telling header look like edges.
+Match matchOf(const Rows& rows, const Dialect& dialect)
+{
+    const auto isMeasurement = [&](std::string_view field) {
+        const Cell cell = dialect.cell(field);
+        return cell.isNumber() && (cell.value != std::floor(cell.value) || cell.value < 0);
+    };
+    const auto isPair = [&](const Fields& row) {
+        return row.size() >= 2 && !isMeasurement(row[0]) && !isMeasurement(row[1]) &&
+               dialect.cell(row[0]).isNumber() == dialect.cell(row[1]).isNumber();
+    };
+    if (!mostRows(rows, isPair))
+        return Match::No;
+    // A vertex is usually named more than once; the first column of a table or a log never repeats.
+    std::set<std::string_view> tails;
+    std::set<std::string_view> heads;
+    for (const Fields& row : rows) {
+        if (row.size() >= 2) {
+            tails.insert(row[0]);
+            heads.insert(row[1]);
+        }
+    }
+    const auto shared =
+        std::size_t(std::ranges::count_if(heads, [&](std::string_view id) { return tails.contains(id); }));
+    const bool repeats =
+        tails.size() < rows.size() || 2 * shared > heads.size() || dialect.cell(rows.back()[0]).isText();
+    const bool narrow = mostRows(rows, [](const Fields& row) { return row.size() <= 4; });
+    return repeats && narrow && (rows.back().size() < 4 || !dialect.cell(rows.back()[0]).isText()) ? Match::Likely
+                                                                                                   : Match::Possible;
+}
+
+} // namespace
+
+EdgeLayout EdgeLayout::of(const Input& input)
+{
+    EdgeLayout layout;
+    bool isMarked = false;
+    std::vector<std::string_view> lines;
+    for (const std::string_view line : input.head()) {
+        if (isComment(line, commentMarks))
+            isMarked |= readComment(line, layout);
+        else if (!isEmptyRow(line))
+            lines.push_back(line);
+    }
+    layout.dialect = Dialect::of(lines);
+    Rows rows;
+    for (const std::string_view line : lines) {
+        Fields fields = layout.dialect.split(line);
+        while (fields.size() > 1 && fields.back().empty())
+            fields.pop_back();
+        if (fields.size() < 2 && rows.empty() && lines.size() > 1)
+            layout.stray = layout.stray.empty() ? line : layout.stray;
+        else
+            rows.push_back(std::move(fields));
+    }
+    if (rows.empty() || rows[0].size() < 2)
+        return layout;
+    lines.erase(lines.begin(), lines.end() - std::ptrdiff_t(rows.size()));
+
+    EdgeLayout named = layout;
+    const bool namesEnds = readHeader(rows[0], rows, named);
+    const bool hasHeader = namesEnds || looksLikeHeader(rows, layout.dialect);
+    const bool isMatrix = hasHeader && rows.size() > 1 && rows[0][1] == rows[1][0];
+    if (hasHeader) {
+        layout = named;
+        layout.guessedHeader = namesEnds ? "" : lines[0];
+        rows.erase(rows.begin());
+    } else {
+        for (const Fields& row : rows) {
+            layout.width = std::max(layout.width, row.size());
+            layout.weight = row.size() > 2 && layout.dialect.cell(row[2]).isNumber() ? 2 : layout.weight;
+        }
+    }
+    layout.body = textFrom(input.text()->view(), lines[0]);
+    if (hasHeader)
+        (void)takeLine(layout.body);
+    layout.match = isMarked || namesEnds                          ? Match::Certain
+                   : isMatrix || (!hasHeader && layout.width > 5) ? Match::No
+                                                                  : matchOf(rows, layout.dialect);
+    return layout;
+}
+
+} // namespace spectau::io

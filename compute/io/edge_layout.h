@@ -1,0 +1,31 @@
+#pragma once
+
+#include "io/fields.h"
+#include "io/reader.h"
+
+#include <map>
+
+namespace spectau::io {
+
+/// What the first lines of an edge list say about it.
+struct EdgeLayout {
+    static constexpr std::string_view commentMarks = "#%";
+
+    Match match = Match::No;
+    Dialect dialect;
+    std::string_view body;  ///< From the first edge on.
+    std::string_view stray; ///< A line before the data that was skipped.
+    std::string_view guessedHeader;
+    std::size_t from = 0;
+    std::size_t to = 1;
+    std::size_t width = 2; ///< The most fields that a line may have.
+    std::optional<std::size_t> weight;
+    std::optional<std::size_t> type;               ///< The column that says Directed or Undirected.
+    std::map<std::string, std::size_t> attributes; ///< Other numeric columns.
+    bool isDirected = true;
+    std::optional<std::size_t> declaredEdges;
+
+    [[nodiscard]] static EdgeLayout of(const Input& input);
+};
+
+} // namespace spectau::io

@@ -1,0 +1,198 @@
+// ENVI: a text header beside raw data. Either file may be the one that is named, and either may be gzipped.
+
+#include "base/text.h"
+#include "io/envi_header.h"
+#include "io/formats.h"
+#include "io/gzip.h"
+#include "io/plain_array.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace spectau::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+const std::vector<std::string> dataExtensions{"", ".img", ".dat", ".raw", ".bsq", ".bil", ".bip", ".sli", ".bin"};
+
+/// The first file there is with this base and one of the extensions, in either case, gzipped or not.
+std::optional<fs::path> findBeside(const fs::path& base, const std::vector<std::string>& extensions)
+{
+    for (const std::string& extension : extensions)
+        for (const std::string& ending : {extension, raised(extension), extension + ".gz", raised(extension) + ".gz"})
+            if (std::error_code ignored; fs::is_regular_file(base.string() + ending, ignored))
+                return base.string() + ending;
+    return std::nullopt;
+}
+
+std::optional<TextFile> asHeader(const system::Bytes& bytes)
+{
+    const std::string_view start = trimmed(bytes.view.substr(bytes.view.starts_with("\xEF\xBB\xBF") ? 3 : 0, 16));
+    const bool marked = start.starts_with("ENVI") && (start.size() == 4 || isBlank(start[4]));
+    return marked ? TextFile::decode(bytes) : std::nullopt;
+}
+
+system::Bytes readPartner(const fs::path& path, const Input& input)
+{
+    try {
+        return unpacked(system::readFile(path), input.stopToken());
+    } catch (const InputError& error) {
+        throw InputError("{}: {}", path.filename().string(), error.what());
+    }
+}
+
+/// The header of a data file.
+std::optional<TextFile> headerBeside(const Input& input)
+{
+    fs::path base = input.plainPath();
+    auto found = findBeside(base, {".hdr"});
+    if (!found && std::ranges::count(dataExtensions, lowered(base.extension().string())) > 0)
+        found = findBeside(base.replace_extension(), {".hdr"});
+    return found ? asHeader(readPartner(*found, input)) : std::nullopt;
+}
+
+ValueType typeOf(const EnviHeader& header)
+{
+    using enum ValueType;
+    static const std::map<std::size_t, ValueType> types{{1, U8},   {2, I16},  {3, I32},  {4, F32}, {5, F64},
+                                                        {12, U16}, {13, U32}, {14, I64}, {15, U64}};
+    const std::size_t code = header.count("data type", 1);
+    if (!types.contains(code))
+        throw header.errorIn("data type", code == 6 || code == 9
+                                              ? "complex values cannot be analysed; save their magnitude"
+                                              : "ENVI's types are 1 to 5 and 12 to 15");
+    return types.at(code);
+}
+
+/// As rows × columns × bands.
+Array arrayOf(const EnviHeader& header, const system::Bytes& data, const std::string& dataName, Input& input)
+{
+    const std::size_t rows = header.count("lines", 1);
+    const std::size_t columns = header.count("samples", 1);
+    const std::size_t bands = header.count("bands", 1);
+    const ValueType type = typeOf(header);
+    const std::string interleave = lowered(header.text("interleave"));
+    if (!header.has("interleave") && bands > 1)
+        throw InputError("the ENVI header has no 'interleave'; add a line such as 'interleave = bsq'");
+    if (header.has("interleave") && !isOneOf(interleave, {"bsq", "bil", "bip"}))
+        throw header.errorIn("interleave", "it must be bsq, bil or bip");
+    if (header.count("byte order", 0, 0) > 1)
+        throw header.errorIn("byte order", "it must be 0 or 1");
+
+    const std::size_t offset = header.count("header offset", 0, 0);
+    const std::size_t needed = offset + elementCount({rows, columns, bands}) * sizeOf(type);
+    if (data.view.size() < needed)
+        throw InputError(
+            "{} is cut short: {} lines × {} samples × {} bands need {} bytes, and it has {}; fetch it again, "
+            "or correct the header",
+            dataName, rows, columns, bands, grouped(needed), grouped(data.view.size()));
+    if (data.view.size() > needed)
+        input.notice(fmt::format("The header describes {} bytes, but {} has {}. If the picture looks wrong, check the "
+                                 "header's sizes and data type.",
+                                 grouped(needed), dataName, grouped(data.view.size())));
+
+    const auto stored = [&](Shape shape) {
+        return Array({data.view.substr(offset), data.owner}, std::move(shape), type,
+                     header.count("byte order", 0, 0) == 1);
+    };
+    if (lowered(header.text("file type")) == "envi spectral library" && bands == 1)
+        return stored({rows, 1, columns});
+    if (interleave == "bsq")
+        return stored({bands, rows, columns}).permuted({1, 2, 0});
+    return interleave == "bil" ? stored({rows, bands, columns}).permuted({0, 2, 1}) : stored({rows, columns, bands});
+}
+
+/// One value for each band; none, with a notice, if the header lists another number of them.
+std::vector<double> perBand(const EnviHeader& header, const std::string& key, std::size_t bands, Input& input)
+{
+    std::vector<double> values = header.numbers(key);
+    if (values.empty() || values.size() == bands)
+        return values;
+    input.notice(fmt::format("The header's '{}' is not used: it lists {} for {}.", key, counted(values.size(), "value"),
+                             counted(bands, "band")));
+    return {};
+}
+
+Array withoutNoData(const Array& array, const EnviHeader& header)
+{
+    const std::vector<double> listed = header.numbers("data ignore value");
+    if (listed.empty())
+        return array;
+    // It is compared as stored. Headers round float32's extremes, sometimes to just outside its range.
+    constexpr double largest = std::numeric_limits<float>::max();
+    double noData = listed[0];
+    if (array.type() == ValueType::F32 && std::isfinite(noData))
+        noData = std::abs(noData) > 0.99999 * largest ? std::copysign(largest, noData) : double(float(noData));
+    return array.mapped([noData](std::span<double> row) { std::ranges::replace(row, noData, missingValue); });
+}
+
+void calibrate(Tensor& tensor, const EnviHeader& header, Input& input)
+{
+    const std::size_t bands = tensor.stored.columns();
+    std::vector<double> gains = perBand(header, "data gain values", bands, input);
+    std::vector<double> offsets = perBand(header, "data offset values", bands, input);
+    const std::vector<double> good = perBand(header, "bbl", bands, input);
+    const std::vector<double> divisors = header.numbers("reflectance scale factor");
+    const double divisor = divisors.empty() || divisors[0] == 0 ? 1 : divisors[0];
+    gains.resize(bands, 1);
+    offsets.resize(bands, 0);
+    for (std::size_t k = 0; k < bands; ++k) {
+        gains[k] = !good.empty() && good[k] == 0 ? missingValue : gains[k] / divisor;
+        offsets[k] /= divisor;
+    }
+    if (const auto bad = std::ranges::count(good, 0.0); bad > 0)
+        input.notice(
+            fmt::format("The header marks {} as bad; analyses leave them out.", counted(std::size_t(bad), "band")));
+    if (!divisors.empty())
+        tensor.valueName = "Reflectance";
+    if (gains != std::vector(bands, 1.0) || offsets != std::vector(bands, 0.0))
+        tensor.values = tensor.stored.mapped([gains, offsets](std::span<double> row) {
+            for (std::size_t k = 0; k < row.size(); ++k)
+                row[k] = row[k] * gains[k] + offsets[k];
+        });
+}
+
+Dataset read(Input& input)
+{
+    std::optional<TextFile> text = asHeader(input.bytes());
+    fs::path dataPath = input.path();
+    system::Bytes data = input.bytes();
+    if (text) {
+        const fs::path base = input.plainPath().replace_extension();
+        const auto found = findBeside(base, dataExtensions);
+        if (!found || *found == input.path())
+            throw InputError(
+                "this ENVI header has no data file beside it; put {0}, {0}.img, .dat or .raw in the same folder",
+                base.filename().string());
+        dataPath = *found;
+        data = readPartner(dataPath, input);
+    } else {
+        text = headerBeside(input);
+    }
+    const EnviHeader header(text.value());
+
+    Tensor tensor = Tensor::of(withoutNoData(arrayOf(header, data, dataPath.filename().string(), input), header));
+    const std::size_t bands = tensor.stored.columns();
+    calibrate(tensor, header, input);
+    if (std::vector<double> wavelengths = perBand(header, "wavelength", bands, input); !wavelengths.empty())
+        setWavelengths(tensor.axes[2], std::move(wavelengths), header.text("wavelength units"), input);
+    for (const double band : header.numbers("default bands"))
+        if (band >= 1 && band <= double(bands))
+            tensor.defaultBands.push_back(std::size_t(band) - 1);
+    return tensor;
+}
+
+} // namespace
+
+Reader enviReader()
+{
+    return {
+        "envi",
+        "ENVI image",
+        {Kind::Cube},
+        [](const Input& input) { return asHeader(input.bytes()) || headerBeside(input) ? Match::Certain : Match::No; },
+        read};
+}
+
+} // namespace spectau::io

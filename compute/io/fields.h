@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// Fields and numbers of delimited text, for every reader of it.
+namespace spectau::io {
+
+using Fields = std::vector<std::string_view>;
+
+struct Cell {
+    enum class Type : std::uint8_t { Number, Missing, Infinite, Text };
+
+    Type type;
+    double value; ///< NaN unless it is a Number.
+
+    [[nodiscard]] bool isNumber() const { return type == Type::Number; }
+    [[nodiscard]] bool isText() const { return type == Type::Text; }
+};
+
+/// How one file writes its fields and numbers.
+struct Dialect {
+    char separator = ' '; ///< A space stands for any run of blanks.
+    bool decimalComma = false;
+
+    /// From lines of data. Tabs go before semicolons, those before commas, and those before blanks.
+    [[nodiscard]] static Dialect of(std::span<const std::string_view> lines);
+
+    /// Fields are trimmed, and lose their quotes. A quote counts only at the start of a field.
+    /// Returns false if the last field opens a quote and does not close it.
+    bool split(std::string_view line, Fields& fields) const;
+    [[nodiscard]] Fields split(std::string_view line) const;
+
+    /// Knows the usual spellings of a missing value. With a decimal comma, a number with a point is text.
+    [[nodiscard]] Cell cell(std::string_view field) const;
+};
+
+/// A field as its author meant it: a doubled quote is one.
+[[nodiscard]] std::string textOf(std::string_view field);
+
+/// Whether a line holds nothing but blanks, separators and quotes.
+[[nodiscard]] bool isEmptyRow(std::string_view line);
+
+/// Whether the first character that is not blank is one of the marks.
+[[nodiscard]] bool isComment(std::string_view line, std::string_view marks);
+
+/// The most frequent of the values; of several, the largest. 0 if there are none.
+[[nodiscard]] std::size_t commonest(const std::vector<std::size_t>& values);
+
+} // namespace spectau::io

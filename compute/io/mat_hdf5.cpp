@@ -1,0 +1,94 @@
+// MAT files of version 7.3 are HDF5, with the dimensions reversed. They are read with the HDF5 library itself, because
+// matio finds nothing in those that other programs than MATLAB have written.
+
+#include "io/mat_variables.h"
+
+#include <hdf5.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace spectau::io {
+namespace {
+
+class Handle {
+public:
+    explicit Handle(hid_t id) : m_id(id)
+    {
+        if (id < 0)
+            throw InputError("it is a MAT file that is cut short or damaged; fetch or save it again");
+    }
+    Handle(const Handle&) = delete;
+    Handle& operator=(const Handle&) = delete;
+    ~Handle() { H5Idec_ref(m_id); }
+
+    operator hid_t() const { return m_id; }
+
+private:
+    hid_t m_id;
+};
+
+/// Nothing for what is not a plain number.
+std::optional<ValueType> typeOf(hid_t type)
+{
+    const std::size_t size = H5Tget_size(type);
+    if (H5Tget_class(type) == H5T_FLOAT && (size == 4 || size == 8))
+        return size == 4 ? ValueType::F32 : ValueType::F64;
+    if (H5Tget_class(type) == H5T_INTEGER && std::has_single_bit(size) && size <= 8)
+        return ValueType(2 * std::countr_zero(size) + (H5Tget_sign(type) == H5T_SGN_NONE ? 0 : 1));
+    return std::nullopt;
+}
+
+std::optional<Array> arrayOf(hid_t dataset)
+{
+    const Handle stored(H5Dget_type(dataset));
+    const Handle space(H5Dget_space(dataset));
+    const std::optional<ValueType> type = typeOf(stored);
+    // Text and logical arrays are stored as integers, with a note on how to decode them.
+    if (!type || H5Aexists(dataset, "MATLAB_empty") > 0 || H5Aexists(dataset, "MATLAB_int_decode") > 0)
+        return std::nullopt;
+    std::vector<hsize_t> sizes(std::size_t(std::max(0, H5Sget_simple_extent_ndims(space))));
+    H5Sget_simple_extent_dims(space, sizes.data(), nullptr);
+    Shape shape(sizes.begin(), sizes.end());
+    shape.resize(std::max<std::size_t>(shape.size(), 2), 1);
+    if (elementCount(shape) == 0)
+        return std::nullopt;
+
+    const auto bytes = SharedSpan<char>::allocate(elementCount(shape) * sizeOf(*type));
+    if (H5Dread(dataset, stored, H5S_ALL, H5S_ALL, H5P_DEFAULT, bytes.data()) < 0)
+        throw InputError("one of its variables is damaged; fetch or save the file again");
+    return Array({{bytes.data(), bytes.size()}, bytes.owner()}, shape, *type, H5Tget_order(stored) == H5T_ORDER_BE)
+        .reversedAxes();
+}
+
+} // namespace
+
+std::vector<MatVariable> matVariablesInHdf5(const std::string& path, const Input& input)
+{
+    H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+    const Handle file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
+    std::vector<std::string> paths;
+    const auto collect = [](hid_t, const char* name, const H5L_info_t* link, void* all) -> herr_t {
+        if (link->type == H5L_TYPE_HARD && name[0] != '#') // Cells and objects keep their parts under #refs#.
+            static_cast<std::vector<std::string>*>(all)->emplace_back(name);
+        return 0;
+    };
+    H5Lvisit(file, H5_INDEX_NAME, H5_ITER_INC, collect, &paths);
+
+    std::vector<MatVariable> found;
+    std::string sparseGroup = "#";
+    for (std::string& name : paths) {
+        input.throwIfCancelled();
+        const Handle object(H5Oopen(file, name.c_str(), H5P_DEFAULT));
+        if (H5Aexists(object, "MATLAB_sparse") > 0)
+            sparseGroup = name + "/";
+        if (H5Iget_type(object) != H5I_DATASET || name.starts_with(sparseGroup))
+            continue;
+        std::ranges::replace(name, '/', '.');
+        if (const std::optional<Array> array = arrayOf(object))
+            found.push_back({name, *array});
+    }
+    return found;
+}
+
+} // namespace spectau::io

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "base/parameters.h"
+#include "data/dataset.h"
+
+namespace spectau::io {
+
+/// What a user may say about how to read a file. What is unset comes from the file, or is guessed with a notice.
+struct ReadOptions {
+    enum class Unit : std::uint8_t { Seconds, Milliseconds, Microseconds, Nanoseconds, Picoseconds, Cycles, Radians };
+
+    std::optional<Kind> kind = {};
+    std::string variable = {};
+    bool directed = false;
+    bool undirected = false;
+    std::optional<ClockType> type = {};
+    std::optional<double> tau0 = {};
+    std::string column = {};
+    std::optional<Unit> unit = {};
+    std::optional<double> nominal = {};
+
+    void describe(Describer& describer);
+
+    /// Whether a graph is directed, given what its file says. Throws UsageError if both flags are set.
+    [[nodiscard]] bool isDirected(bool byFile) const;
+};
+
+} // namespace spectau::io

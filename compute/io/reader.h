@@ -1,0 +1,60 @@
+#pragma once
+
+#include "io/read_options.h"
+#include "io/text_file.h"
+
+#include <filesystem>
+#include <stop_token>
+
+namespace spectau::io {
+
+/// An opened file, and what a reader is told and may say about it.
+class Input {
+public:
+    /// Reads and unpacks the file. Throws InputError, without the file's name, if it is missing or empty.
+    Input(std::filesystem::path path, ReadOptions options, std::stop_token stop = {});
+
+    [[nodiscard]] const std::filesystem::path& path() const { return m_path; }
+
+    /// The path without a last ".gz".
+    [[nodiscard]] std::filesystem::path plainPath() const;
+    [[nodiscard]] const system::Bytes& bytes() const { return m_bytes; }
+    [[nodiscard]] const ReadOptions& options() const { return m_options; }
+    [[nodiscard]] const std::stop_token& stopToken() const { return m_stop; }
+    void throwIfCancelled() const;
+
+    /// Null if the file is not text. It is decoded on the first call.
+    [[nodiscard]] const TextFile* text() const;
+
+    /// The first lines that are not blank; none if the file is not text.
+    [[nodiscard]] const std::vector<std::string_view>& head() const;
+
+    /// `setting` names the option that overrules a guess.
+    void notice(std::string text, std::string setting = {});
+
+    Notices notices;
+    Settings proposals;            ///< Options that the data suggest, for a front end that may take them unasked.
+    std::vector<Kind> wantedKinds; ///< For a format that can hold several kinds; empty if any will do.
+
+private:
+    std::filesystem::path m_path;
+    ReadOptions m_options;
+    std::stop_token m_stop;
+    system::Bytes m_bytes;
+    mutable bool m_isDecoded = false;
+    mutable std::optional<TextFile> m_text;
+    mutable std::vector<std::string_view> m_head;
+};
+
+/// How sure a reader is, from the first bytes, that a file is its own.
+enum class Match : std::uint8_t { No, Possible, Likely, Certain };
+
+struct Reader {
+    std::string format; ///< As `info` reports it.
+    std::string title;
+    std::vector<Kind> kinds;
+    Match (*match)(const Input&);
+    Dataset (*read)(Input&); ///< Throws InputError with the place and the cause; the caller adds the file's name.
+};
+
+} // namespace spectau::io

@@ -1,0 +1,113 @@
+#include "base/text.h"
+#include "io/formats.h"
+
+#include <algorithm>
+#include <array>
+
+namespace spectau::io {
+namespace {
+
+using namespace std::string_view_literals;
+
+struct Signature {
+    enum class Place : std::uint8_t { FileStart, LineStart, InLine };
+
+    Place place;
+    std::string_view mark; ///< In lower case, unless it is at the start of the file.
+    std::string_view format;
+    std::string_view wayOut;
+};
+
+constexpr std::string_view asCube = "save it as ENVI, MAT or NPY";
+constexpr std::string_view asTable = "save the matrix as CSV or TSV";
+constexpr std::string_view asEdges = "save it as an edge list";
+constexpr std::string_view asColumns = "save the readings as columns of time and phase";
+constexpr std::string_view unpack = "unpack it first; only gzip is read directly";
+
+using enum Signature::Place;
+constexpr auto signatures = std::to_array<Signature>({
+    {FileStart, "II*\0"sv, "a TIFF image", asCube},
+    {FileStart, "MM\0*"sv, "a TIFF image", asCube},
+    {FileStart, "II+\0"sv, "a TIFF image", asCube},
+    {FileStart, "\x89PNG", "a PNG image", asCube},
+    {FileStart, "\xFF\xD8\xFF", "a JPEG image", asCube},
+    {FileStart, "HEAD74", "an ERDAS LAN image", asCube},
+    {FileStart, "\x89HDF", "an HDF5 file", "save the array as NPY, MAT or CSV"},
+    {FileStart, "%PDF", "a PDF document", "give the data file"},
+    {FileStart, "PK\x03\x04", "a zip archive or a workbook", "unpack it, or save the sheet as CSV"},
+    {FileStart, "\xD0\xCF\x11\xE0", "an Excel workbook", "save the sheet as CSV"},
+    {FileStart, "BZh9", "packed with bzip2", unpack},
+    {FileStart, "\xFD\x37zXZ", "packed with xz", unpack},
+    {FileStart, "#1.2", "a GCT table", "remove its first two lines to leave a TSV table"},
+    {FileStart, "#1.3", "a GCT table", asTable},
+    {LineStart, "!series_", "a GEO series matrix",
+     "save its table as TSV; RNA-seq series keep theirs in GEO's supplementary files"},
+    {LineStart, "^database", "a GEO SOFT file", asTable},
+    {LineStart, "^dataset", "a GEO SOFT file", asTable},
+    {LineStart, "%%matrixmarket", "a Matrix Market file", "save it as an edge list or a CSV table"},
+    {LineStart, "% sym", "a KONECT network", "remove its % lines, and give --undirected"},
+    {LineStart, "% bip", "a bipartite KONECT network", "give its two sides distinct ids, and remove its % lines"},
+    {LineStart, "*vertices", "a Pajek network", asEdges},
+    {LineStart, "*network", "a Pajek network", asEdges},
+    {LineStart, "graph [", "a GML graph", asEdges},
+    {LineStart, "creator \"", "a GML graph", asEdges},
+    {InLine, "<graphml", "a GraphML graph", asEdges},
+    {InLine, "<gexf", "a GEXF graph", asEdges},
+    {LineStart, "<?xml", "XML, such as GraphML or GEXF", "save it as an edge list or a CSV table"},
+    {LineStart, "<!doctype html", "a web page", "if it was downloaded, the link led to a page and not to the data"},
+    {LineStart, "<html", "a web page", "if it was downloaded, the link led to a page and not to the data"},
+    {InLine, "rinex version", "a RINEX file", asColumns},
+    {InLine, "data format version", "a CGGTTS file", asColumns},
+    {LineStart, "str 0x", "a TimeLab file", "export it from TimeLab as ASCII phase data"},
+    {InLine, "ptp4l[", "a linuxptp log", asColumns},
+    {InLine, "ts2phc[", "a linuxptp log", asColumns},
+    {InLine, "phc2sys[", "a linuxptp log", asColumns},
+});
+
+[[noreturn]] void refuse(std::string_view format, std::string_view wayOut)
+{
+    throw InputError("it is {}, which Spectau does not read; {}", format, wayOut);
+}
+
+/// Those that have no mark, and are known by their name or by the make of their lines.
+void refuseUnmarked(const Input& input)
+{
+    const std::string extension = input.plainPath().extension().string();
+    if (isOneOf(extension, {".graph", ".mgraph", ".metis"}))
+        refuse("a METIS graph", asEdges);
+    if (isOneOf(extension, {".sif"}))
+        refuse("a SIF network", asEdges);
+    const auto& head = input.head();
+    const auto mostLines = [&](auto test) {
+        return 2 * std::size_t(
+                       std::ranges::count_if(head, [&](std::string_view line) { return test(split(line, " \t")); })) >
+               head.size();
+    };
+    if (mostLines([](const auto& words) { return isOneOf(words.back(), {"cha", "chb"}); }))
+        refuse("a TICC time-stamp log", asColumns);
+    if (input.options().column.empty() && mostLines([](const auto& words) {
+            return words.size() == 7 && words[0].size() == 5 && toInteger(words[0]) > 40000 &&
+                   toInteger(words[6]) < 18 && toInteger(words[6]) && contains(words[1], ".") && words[2].size() > 10;
+        }))
+        refuse("an ntpd loopstats log", "give --column 3 and --tau0 to read its offsets as evenly spaced");
+}
+
+} // namespace
+
+void refuseKnownFormats(const Input& input)
+{
+    for (const Signature& signature : signatures)
+        if (signature.place == FileStart && input.bytes().view.starts_with(signature.mark))
+            refuse(signature.format, signature.wayOut);
+    for (std::size_t i = 0; i < std::min<std::size_t>(input.head().size(), 20); ++i) {
+        const std::string line = lowered(trimmed(input.head()[i].substr(0, 200)));
+        for (const Signature& signature : signatures)
+            if (signature.place == LineStart
+                    ? line.starts_with(signature.mark)
+                    : signature.place == InLine && !line.starts_with('#') && contains(line, signature.mark))
+                refuse(signature.format, signature.wayOut);
+    }
+    refuseUnmarked(input);
+}
+
+} // namespace spectau::io

@@ -1,0 +1,256 @@
+#include "io/table_layout.h"
+
+#include "base/text.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace spectau::io {
+namespace {
+
+using Lines = std::vector<std::string_view>;
+using Role = TableLayout::Role;
+
+/// Lines from the later part of the file, where titles and annotations cannot be.
+Lines sampleOf(const Lines& lines)
+{
+    const std::size_t first = lines.size() < 4 ? lines.size() / 2 : std::min<std::size_t>(lines.size() / 3, 100);
+    const std::size_t most = std::clamp<std::size_t>(2'000'000 / (lines.back().size() + 1), 8, 300);
+    const std::size_t count = std::min(most, lines.size() - first);
+    Lines sample;
+    for (std::size_t i = 0; i < count; ++i)
+        sample.push_back(lines[first + i * (lines.size() - first) / count]);
+    return sample;
+}
+
+/// Joins the lines of a row that has a line break within quotes.
+Lines joinedRows(const Lines& lines, const Dialect& dialect, const TextFile& text)
+{
+    Lines rows;
+    Fields fields;
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+        std::string_view row = lines[i];
+        const bool mayBeOpen = row.find('"') != std::string_view::npos && std::ranges::count(row, '"') % 2 == 1;
+        for (const std::size_t first = i; mayBeOpen && !dialect.split(row, fields);) {
+            if (++i == lines.size() || i > first + 50)
+                throw text.errorAt(row, "a quote is opened and never closed; close it, or remove it");
+            row = {row.data(), lines[i].data() + lines[i].size()};
+        }
+        rows.push_back(row);
+    }
+    return rows;
+}
+
+std::size_t filledCount(const Fields& fields)
+{
+    return std::size_t(std::ranges::count_if(fields, [](std::string_view field) { return !field.empty(); }));
+}
+
+std::size_t filledWidth(const Fields& fields)
+{
+    return std::size_t(
+        std::find_if(fields.rbegin(), fields.rend(), [](std::string_view f) { return !f.empty(); }).base() -
+        fields.begin());
+}
+
+class Surveyor {
+public:
+    explicit Surveyor(Input& input) : m_input(input), m_text(*input.text()) {}
+
+    TableLayout survey()
+    {
+        Lines lines;
+        for (std::string_view rest = m_text.view(); !rest.empty();)
+            if (const std::string_view line = takeLine(rest); !isEmptyRow(line))
+                lines.push_back(line);
+        if (lines.empty())
+            throw InputError("it holds no data, only blank lines");
+        m_layout.dialect = Dialect::of(sampleOf(lines));
+        m_layout.rows = joinedRows(lines, m_layout.dialect, m_text);
+        dropComments();
+
+        std::vector<std::size_t> counts;
+        for (const std::string_view row : sampleOf(m_layout.rows)) {
+            m_sample.push_back(m_layout.dialect.split(row));
+            counts.push_back(m_sample.back().size());
+            m_layout.width = std::max(m_layout.width, filledWidth(m_sample.back()));
+        }
+        m_fieldCount = commonest(counts);
+        m_layout.width = std::min(m_layout.width, m_fieldCount);
+        takeHeader();
+        assignRoles();
+        takeAnnotationRows();
+        if (m_layout.rows.empty())
+            throw InputError("it has a header but no rows of data");
+        return std::move(m_layout);
+    }
+
+private:
+    /// A line that starts with # is a comment unless it has a row's fields: then it is the header, or an id has a #.
+    void dropComments()
+    {
+        const std::size_t usual = m_layout.dialect.split(m_layout.rows[m_layout.rows.size() / 2]).size();
+        const auto firstRow =
+            std::ranges::find_if_not(m_layout.rows, [](std::string_view row) { return isComment(row, "#"); });
+        if (firstRow == m_layout.rows.end())
+            throw InputError("it holds no data, only comments");
+        if (firstRow != m_layout.rows.begin())
+            m_lastComment = trimmed(trimmed(*(firstRow - 1)).substr(1));
+        m_layout.rows.erase(m_layout.rows.begin(), firstRow);
+        std::erase_if(m_layout.rows, [&](std::string_view row) {
+            if (!isComment(row, "#"))
+                return false;
+            const Fields fields = m_layout.dialect.split(row);
+            return fields.size() != usual ||
+                   !std::ranges::any_of(fields, [&](auto f) { return m_layout.dialect.cell(f).isNumber(); });
+        });
+    }
+
+    [[nodiscard]] bool isNumericColumn(std::size_t column) const
+    {
+        std::ptrdiff_t balance = 0;
+        for (const Fields& row : m_sample) {
+            const Cell cell = m_layout.dialect.cell(column < row.size() ? row[column] : "");
+            balance += cell.isText() ? -1 : int(cell.isNumber());
+        }
+        return balance >= 0;
+    }
+
+    /// Whether the fields in the numeric columns are numbers, as in a row of data.
+    [[nodiscard]] bool looksLikeData(const Fields& fields) const
+    {
+        for (std::size_t j = 0; j < fields.size(); ++j)
+            if (m_layout.dialect.cell(fields[j]).isText() && isNumericColumn(j))
+                return false;
+        return fields.size() == m_fieldCount;
+    }
+
+    [[nodiscard]] bool isTitle(const Fields& fields, const Fields& next) const
+    {
+        // In a table of two columns a single word may also be a header with no corner; but then data follow it.
+        if (filledWidth(fields) == 1 && m_layout.width > 1)
+            return m_layout.width > 2 || !looksLikeData(next);
+        const bool isSparse = 2 * filledCount(fields) < m_layout.width && filledCount(next) > 2 * filledCount(fields);
+        return fields.size() + 1 < m_layout.width || (isSparse && !looksLikeData(next)) ||
+               (m_layout.dialect.separator == ' ' && fields.size() > m_fieldCount && !looksLikeData(next));
+    }
+
+    void skipTitles()
+    {
+        Lines& rows = m_layout.rows;
+        auto firstRow = rows.begin();
+        while (firstRow + 1 < rows.end() &&
+               isTitle(m_layout.dialect.split(*firstRow), m_layout.dialect.split(*(firstRow + 1))))
+            ++firstRow;
+        if (firstRow != rows.begin() && !rows[0].starts_with("sep="))
+            m_input.notice(fmt::format("Skipped {} above the table, starting with {}.",
+                                       counted(std::size_t(firstRow - rows.begin()), "line"),
+                                       inQuotes(trimmed(rows[0]))));
+        rows.erase(rows.begin(), firstRow);
+    }
+
+    void takeHeader()
+    {
+        skipTitles();
+        const Dialect& dialect = m_layout.dialect;
+        Fields header = dialect.split(m_layout.rows[0]);
+        const auto isValue = [&](std::string_view field) { return !dialect.cell(field).isText(); };
+        const bool hasCorner = header[0].empty() || isIdHeading(header[0]);
+        if (looksLikeData(header) && !hasCorner && dialect.split(m_lastComment).size() == m_fieldCount &&
+            m_fieldCount > 1) {
+            header = dialect.split(m_lastComment);
+        } else if (looksLikeData(header) && !hasCorner &&
+                   (std::ranges::all_of(header, isValue) || holdsMeasurements(header))) {
+            if (!std::ranges::all_of(header, isValue))
+                m_input.notice("The first line looks like data, so the columns are numbered. If it is a header, name "
+                               "its first column 'id'.");
+            header.clear();
+        } else {
+            m_layout.rows.erase(m_layout.rows.begin());
+        }
+
+        // R's write.table leaves out the corner. Rows that merely end in a separator are one field longer too.
+        m_hasHeader = !header.empty();
+        if (m_hasHeader && header.size() + 1 == m_fieldCount && m_layout.width == m_fieldCount)
+            header.insert(header.begin(), "");
+        m_layout.width = std::max(m_layout.width, filledWidth(header));
+        for (std::size_t j = 0; j < m_layout.width; ++j)
+            m_layout.names.push_back(j < header.size() ? textOf(header[j]) : "");
+    }
+
+    /// Sample names may be numbers, such as times or doses. But those rise, and are not negative.
+    [[nodiscard]] bool holdsMeasurements(const Fields& fields) const
+    {
+        std::vector<double> numbers;
+        for (const std::string_view field : fields)
+            if (const Cell cell = m_layout.dialect.cell(field); cell.isNumber())
+                numbers.push_back(cell.value);
+        const auto isName = [](double value) {
+            return value >= 0 && std::abs(value * 10 - std::round(value * 10)) < 1e-9;
+        };
+        return !std::ranges::all_of(numbers, isName) && (numbers.size() < 4 || !std::ranges::is_sorted(numbers));
+    }
+
+    void assignRoles()
+    {
+        const std::vector<std::string>& names = m_layout.names;
+        const bool isFeatureCounts = names.size() > 6 && names[0] == "Geneid" && names[5] == "Length";
+        for (std::size_t j = 0; j < names.size(); ++j) {
+            const bool annotates =
+                (isFeatureCounts && j < 6) || (j > 0 && !names[j].empty() && isIdHeading(names[j])) ||
+                isOneOf(names[j], {"gweight", "gorder", "description", "chr", "chrom", "chromosome"});
+            m_layout.roles.push_back(annotates || !isNumericColumn(j) ? Role::Text : Role::Number);
+        }
+        // A clustered table (CDT) puts the tree's node names first, and the ids second.
+        const std::size_t id = names[0] == "GID" && names.size() > 1 ? 1 : 0;
+        if (m_layout.roles[id] == Role::Text || (m_hasHeader && (names[id].empty() || isIdHeading(names[id]))))
+            m_layout.roles[id] = Role::Id;
+    }
+
+    void takeAnnotationRows()
+    {
+        Lines& rows = m_layout.rows;
+        const auto numeric = std::size_t(std::ranges::count(m_layout.roles, Role::Number));
+        std::size_t count = 0;
+        // In a narrow table one bad cell is "mostly text", so there the annotations must follow each other.
+        for (std::size_t i = 0;
+             i < std::min<std::size_t>(rows.size() * 2 / 3, 60) && m_hasHeader && (numeric > 2 || i == count); ++i) {
+            const Fields fields = m_layout.dialect.split(rows[i]);
+            std::size_t texts = 0;
+            bool repeatsHeader = true;
+            for (std::size_t j = 0; j < std::min(fields.size(), m_layout.width); ++j) {
+                texts += m_layout.roles[j] == Role::Number && m_layout.dialect.cell(fields[j]).isText() ? 1 : 0;
+                repeatsHeader &= fields[j] == m_layout.names[j];
+            }
+            if ((2 * texts > numeric && !repeatsHeader) || isOneOf(fields[0], {"aid", "eweight", "eorder"}))
+                count = i + 1;
+        }
+        m_layout.annotationRows.assign(rows.begin(), rows.begin() + std::ptrdiff_t(count));
+        rows.erase(rows.begin(), rows.begin() + std::ptrdiff_t(count));
+    }
+
+    Input& m_input;
+    const TextFile& m_text;
+    TableLayout m_layout;
+    std::vector<Fields> m_sample;
+    std::size_t m_fieldCount = 0;
+    std::string_view m_lastComment;
+    bool m_hasHeader = false;
+};
+
+} // namespace
+
+TableLayout TableLayout::of(Input& input)
+{
+    return Surveyor(input).survey();
+}
+
+bool isIdHeading(std::string_view heading)
+{
+    const std::string name = lowered(heading);
+    return isOneOf(name, {"id", "uid", "gid", "id_ref", "geneid", "gene", "genes", "name", "symbol", "probe", "probeid",
+                          "probeset", "row.names", "rownames", "index", "sample", "orf", "yorf", "unnamed: 0"}) ||
+           name.starts_with("entrez") || name.ends_with("_id") || name.ends_with(" id") || name.ends_with(".id");
+}
+
+} // namespace spectau::io

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "base/error.h"
+#include "base/system.h"
+
+#include <optional>
+#include <vector>
+
+namespace spectau::io {
+
+/// A file's content as UTF-8 with no byte-order mark, and with lines that end in LF or CRLF.
+class TextFile {
+public:
+    /// Converts from UTF-16, or from Windows-1252 where the bytes are not UTF-8. Nothing if they are not text at all.
+    [[nodiscard]] static std::optional<TextFile> decode(system::Bytes bytes);
+
+    [[nodiscard]] std::string_view view() const { return m_bytes.view; }
+
+    /// The number, from 1, of the line on which a part of view() starts. It counts from the top: use it for messages.
+    [[nodiscard]] std::size_t lineOf(std::string_view part) const;
+
+    /// An error about a part of view().
+    template <typename... Args>
+    [[nodiscard]] InputError errorAt(std::string_view part, fmt::format_string<Args...> format, Args&&... args) const
+    {
+        return InputError("line {}: {}", lineOf(part), fmt::format(format, std::forward<Args>(args)...));
+    }
+
+private:
+    explicit TextFile(system::Bytes bytes) : m_bytes(std::move(bytes)) {}
+
+    system::Bytes m_bytes;
+};
+
+/// Takes the first line off `rest`, and returns it without its ending.
+[[nodiscard]] inline std::string_view takeLine(std::string_view& rest)
+{
+    const std::size_t end = std::min(rest.find('\n'), rest.size());
+    std::string_view line = rest.substr(0, end);
+    rest.remove_prefix(std::min(end + 1, rest.size()));
+    while (line.ends_with('\r'))
+        line.remove_suffix(1);
+    return line;
+}
+
+/// The first lines that are not blank, `most` at most.
+[[nodiscard]] std::vector<std::string_view> firstLines(std::string_view text, std::size_t most);
+
+/// Pieces of about a megabyte that end with a line, to be parsed side by side.
+[[nodiscard]] std::vector<std::string_view> chunksOfLines(std::string_view text);
+
+/// The text from the start of one of its parts on.
+[[nodiscard]] inline std::string_view textFrom(std::string_view text, std::string_view part)
+{
+    return text.substr(std::size_t(part.data() - text.data()));
+}
+
+} // namespace spectau::io

@@ -1,0 +1,152 @@
+#include "ntf/problem.h"
+
+#include "base/error.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace spectau::ntf {
+namespace {
+
+/// Figures for each column, as doubles, so that the loop over a row is one of vectors.
+struct ColumnTotals {
+    explicit ColumnTotals(std::size_t size) : sums(size), squares(size), counts(size), negatives(size), positives(size)
+    {
+    }
+
+    void add(std::span<const double> row)
+    {
+        double* __restrict sum = sums.data();
+        double* __restrict square = squares.data();
+        double* __restrict count = counts.data();
+        double* __restrict negative = negatives.data();
+        double* __restrict positive = positives.data();
+        for (std::size_t k = 0; k < row.size(); ++k) {
+            const bool observed = row[k] - row[k] == 0;
+            const double value = observed ? row[k] : 0;
+            sum[k] += value;
+            square[k] += value * value;
+            count[k] += observed ? 1 : 0;
+            negative[k] += value < 0 ? 1 : 0;
+            positive[k] += value > 0 ? 1 : 0;
+        }
+    }
+
+    std::vector<double> sums, squares, counts, negatives, positives;
+};
+
+/// The index in each leading mode of a row of the array.
+void splitRow(std::size_t row, const Shape& shape, std::vector<std::size_t>& indices)
+{
+    for (std::size_t mode = shape.size() - 1; mode-- > 0; row /= shape[mode])
+        indices[mode] = row % shape[mode];
+}
+
+/// Fills in all but the data.
+Problem survey(const Array& values, const Run& run)
+{
+    const Shape& shape = values.shape();
+    const Pieces pieces(values.rows(), values.columns());
+    std::vector<ColumnTotals> parts(pieces.size(), ColumnTotals(values.columns()));
+    std::vector<char> rowHasValue(values.rows());
+    pieces.forEach([&](std::size_t piece, Range range) {
+        run.throwIfCancelled();
+        values.forEachRow(range, [&](std::size_t i, std::span<double> row) {
+            parts[piece].add(row);
+            rowHasValue[i] = std::ranges::any_of(row, [](double value) { return std::isfinite(value); }) ? 1 : 0;
+        });
+    });
+
+    std::vector<std::vector<bool>> used;
+    for (const std::size_t size : shape)
+        used.emplace_back(size);
+    std::vector<std::size_t> indices(shape.size() - 1);
+    for (std::size_t row = 0; row < values.rows(); ++row) {
+        splitRow(row, shape, indices);
+        for (std::size_t mode = 0; mode < indices.size() && rowHasValue[row] != 0; ++mode)
+            used[mode][indices[mode]] = true;
+    }
+
+    Problem problem;
+    double sum = 0;
+    double squares = 0;
+    double positives = 0;
+    for (const ColumnTotals& part : parts) {
+        for (std::size_t k = 0; k < values.columns(); ++k) {
+            sum += part.sums[k];
+            squares += part.squares[k];
+            positives += part.positives[k];
+            problem.observed += std::size_t(part.counts[k]);
+            problem.negatives += std::size_t(part.negatives[k]);
+            used.back()[k] = used.back()[k] || part.counts[k] > 0;
+        }
+    }
+    if (positives == 0)
+        throw InputError("no value is positive, so there is nothing for non-negative factors to fit");
+    problem.rms = std::sqrt(squares / double(problem.observed));
+    if (!std::isnormal(problem.rms))
+        throw InputError(
+            "its values are too large or too small to square; if they are fill values, mark them as missing");
+    problem.mean = sum / double(problem.observed) / problem.rms;
+
+    for (const std::vector<bool>& mode : used) {
+        std::vector<std::size_t>& kept = problem.kept.emplace_back();
+        for (std::size_t i = 0; i < mode.size(); ++i)
+            if (mode[i])
+                kept.push_back(i);
+        problem.shape.push_back(kept.size());
+    }
+    return problem;
+}
+
+/// Packs and scales the kept entries, and lists the gaps among them.
+void copy(const Array& values, Problem& problem, const Run& run)
+{
+    const std::vector<std::size_t>& bands = problem.kept.back();
+    problem.copied = SharedSpan<float>::allocate(elementCount(problem.shape));
+    const Pieces pieces(values.rows(), values.columns());
+    std::vector<std::vector<std::uint64_t>> gaps(pieces.size());
+    const double scale = 1 / problem.rms;
+    pieces.forEach([&](std::size_t piece, Range range) {
+        run.throwIfCancelled();
+        std::vector<std::size_t> indices(problem.shape.size() - 1);
+        values.forEachRow(range, [&](std::size_t row, std::span<double> entries) {
+            splitRow(row, values.shape(), indices);
+            std::size_t packedRow = 0;
+            for (std::size_t mode = 0; mode < indices.size(); ++mode) {
+                const auto found = std::ranges::equal_range(problem.kept[mode], indices[mode]);
+                if (found.empty())
+                    return;
+                packedRow = packedRow * problem.shape[mode] + std::size_t(found.begin() - problem.kept[mode].begin());
+            }
+            for (std::size_t k = 0, at = packedRow * bands.size(); k < bands.size(); ++k, ++at) {
+                const bool observed = std::isfinite(entries[bands[k]]);
+                problem.copied[at] = observed ? float(entries[bands[k]] * scale) : 0;
+                if (!observed)
+                    gaps[piece].push_back(at);
+            }
+        });
+    });
+    std::vector<std::uint64_t> all;
+    for (const std::vector<std::uint64_t>& part : gaps)
+        all.insert(all.end(), part.begin(), part.end());
+    problem.gaps = SharedSpan<const std::uint64_t>(std::move(all));
+}
+
+} // namespace
+
+Problem Problem::of(const Array& values, const Run& run)
+{
+    Problem problem = survey(values, run);
+    // Unscaled sums must stay well inside the range of a float.
+    const auto packed = values.packedFloats();
+    if (packed && problem.observed == packed->size() && problem.rms > 1e-8 && problem.rms < 1e8) {
+        problem.borrowed = *packed;
+        problem.scale = 1 / problem.rms;
+    } else {
+        copy(values, problem, run);
+    }
+    return problem;
+}
+
+} // namespace spectau::ntf

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "analysis/run.h"
+
+namespace spectau::ntf {
+
+/// A tensor made ready for factorising: float32, packed, and without the indices that are wholly missing.
+struct Problem {
+    Shape shape;
+    std::vector<std::vector<std::size_t>> kept; ///< For each mode, the original index of each of its indices.
+
+    /// Exactly one of these is set. The data are borrowed when they are stored as they are needed.
+    SharedSpan<const float> borrowed;
+    SharedSpan<float> copied;
+
+    double scale = 1; ///< Times the stored values gives a root mean square of 1.
+    double rms = 1;   ///< Of the observed values, in their own unit.
+    double mean = 0;  ///< Of the observed values, scaled.
+    std::size_t observed = 0;
+    std::size_t negatives = 0;
+    SharedSpan<const std::uint64_t> gaps; ///< The flat indices of the missing entries, rising.
+
+    /// Throws InputError if no value is positive.
+    [[nodiscard]] static Problem of(const Array& values, const Run& run);
+};
+
+} // namespace spectau::ntf

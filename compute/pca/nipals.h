@@ -1,0 +1,69 @@
+#pragma once
+
+#include "device/team.h"
+
+namespace spectau::pca {
+
+/// A centred matrix in float32. Rows are `pitch` apart, padding is 0, and NaN marks a missing cell.
+struct Matrix {
+    SharedSpan<float> values;
+    std::size_t rows;
+    std::size_t columns;
+    std::size_t pitch; ///< A multiple of the team's vector width.
+    bool hasGaps;
+};
+
+/// The residual matrix on the devices, cut by rows, and the steps of NIPALS on it.
+///
+/// A component is u, with a value for each row, and v, of length 1, with a value for each column. An iteration is
+/// nextColumnVector() and pass(); neither waits for the device. Both vectors are kept orthogonal to the finished ones.
+class Nipals {
+public:
+    struct Residual {
+        double squares;      ///< Over the observed cells.
+        std::size_t largest; ///< The column with the largest sum of absolute values.
+    };
+
+    struct Report {
+        double change; ///< |v - the v before|.
+        double length; ///< Of v before it was scaled.
+    };
+
+    /// Takes over the matrix's values, and changes them.
+    Nipals(const Matrix& matrix, std::size_t components, device::Team& team);
+
+    [[nodiscard]] Residual residual();
+
+    /// Begins the next component, with u set to a column of the residual.
+    void start(std::size_t column);
+
+    /// Regresses the columns on u, from the sums of the last pass.
+    void nextColumnVector();
+
+    /// Reads the matrix once: regresses the rows on v, and sums for the next v.
+    void pass();
+
+    [[nodiscard]] Report report() const;
+    [[nodiscard]] std::vector<double> rowVector() const;
+    [[nodiscard]] std::vector<double> columnVector() const;
+
+    /// Finishes the component: takes scale × u v' from the residual.
+    [[nodiscard]] Residual deflate(double scale);
+
+private:
+    using Block = device::Block;
+
+    [[nodiscard]] std::size_t parts(const Block& block) const;
+    [[nodiscard]] Residual subtract(float scale);
+
+    std::size_t m_columns;
+    std::size_t m_pitch;
+    std::size_t m_length; ///< Of the sums that a pass leaves.
+    std::size_t m_done = 0;
+    device::Partition m_blocks;
+    device::PerBlock<device::Program> m_programs;
+    device::Buffers<float> m_matrix, m_us, m_vs, m_coefficients, m_work;
+    device::Buffers<double> m_partial, m_sums, m_squaresOfUs, m_quotients, m_report;
+};
+
+} // namespace spectau::pca

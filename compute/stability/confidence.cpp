@@ -1,0 +1,197 @@
+#include "stability/confidence.h"
+
+#include <boost/math/distributions/chi_squared.hpp>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <numbers>
+
+namespace spectau::stability {
+namespace {
+
+/// The autocovariance of a statistic's terms under one power law, at a lag of t averaging times, up to a factor.
+/// It is formed in long double, because the difference that stands for the sampling of the phase cancels.
+class Autocovariance {
+public:
+    Autocovariance(const Statistic& statistic, const Estimate& estimate)
+        : m_order(statistic.order), m_alpha(estimate.alpha),
+          m_filter(statistic.terms == Terms::Averaged ? 1 : static_cast<long double>(estimate.m)),
+          m_inLimit(m_filter > 1 && m_alpha <= 0 && estimate.m * std::size_t(m_order + 1) > 100)
+    {
+    }
+
+    [[nodiscard]] double operator()(long double t) const
+    {
+        constexpr std::array<std::array<int, 4>, 2> weights{{{6, -4, 1, 0}, {20, -15, 6, -1}}};
+        long double sum = 0;
+        for (int k = -m_order; k <= m_order; ++k)
+            sum += weights[std::size_t(m_order - 2)][std::size_t(std::abs(k))] * ofPhase(t + k);
+        return double(sum);
+    }
+
+private:
+    [[nodiscard]] static long double powerLaw(long double t, int alpha)
+    {
+        t = std::abs(t);
+        long double value = alpha % 2 != 0 && t > 0 ? std::log(t) : 1;
+        for (int i = alpha; i < 3; ++i)
+            value *= t;
+        return value;
+    }
+
+    [[nodiscard]] long double ofPhase(long double t) const
+    {
+        if (m_inLimit)
+            return powerLaw(t, m_alpha + 2);
+        return 2 * powerLaw(t, m_alpha) - powerLaw(t - 1 / m_filter, m_alpha) - powerLaw(t + 1 / m_filter, m_alpha);
+    }
+
+    int m_order;
+    int m_alpha;
+    long double m_filter;
+    bool m_inLimit;
+};
+
+/// The sum of f(j) over first <= j <= last, for an f that is smooth except at the ends. Near those it is summed term by
+/// term; between, it is integrated by Gauss-Legendre panels that double in width. So it costs log(last - first).
+template <typename Function>
+double smoothSum(const Function& f, std::size_t first, std::size_t last)
+{
+    constexpr std::size_t edge = 24;
+    double sum = 0;
+    if (last < first + 5 * edge) {
+        for (std::size_t j = first; j <= last; ++j)
+            sum += f(double(j));
+        return sum;
+    }
+    for (std::size_t j = 0; j < edge; ++j)
+        sum += f(double(first + j)) + f(double(last - j));
+
+    constexpr std::array<std::array<double, 2>, 4> rule{{{-0.8611363115940526, 0.3478548451374538},
+                                                         {-0.3399810435848563, 0.6521451548625461},
+                                                         {0.3399810435848563, 0.6521451548625461},
+                                                         {0.8611363115940526, 0.3478548451374538}}};
+    const double half = double(last - first) / 2;
+    for (double near = edge - 0.5; near < half;) {
+        const double far = std::min(2 * near, half);
+        for (const auto& [place, weight] : rule) {
+            const double offset = (near + far) / 2 + place * (far - near) / 2;
+            sum += weight * (far - near) / 2 * (f(double(first) + offset) + f(double(last) - offset));
+        }
+        near = far;
+    }
+    return sum;
+}
+
+double greenhall(const Statistic& statistic, const Estimate& estimate)
+{
+    const Autocovariance covariance(statistic, estimate);
+    const std::size_t stride = statistic.overlapping ? estimate.m : 1;
+    const std::size_t reach = std::min(estimate.terms, std::size_t(statistic.order + 1) * stride);
+    const auto term = [&](double j) {
+        const double value = covariance(static_cast<long double>(j) / static_cast<long double>(stride));
+        return (1 - j / double(estimate.terms)) * value * value;
+    };
+    // The covariance has a kink or a spike at each whole number of averaging times.
+    double sum = term(double(reach)) - term(0);
+    for (std::size_t first = 0; first < reach; first += stride)
+        sum += 2 * smoothSum(term, first, std::min(first + stride, reach) - 1);
+    return double(estimate.terms) * term(0) / sum;
+}
+
+/// Fills edfs between two known ones: by interpolation if that predicts the middle, else by halving.
+void fillBetween(std::size_t first, std::size_t last, const std::vector<Estimate>& estimates, std::vector<double>& edfs,
+                 const std::function<double(std::size_t)>& exactly)
+{
+    const auto interpolated = [&](std::size_t from, std::size_t to, std::size_t i) {
+        const auto m = [&](std::size_t index) { return double(estimates[index].m); };
+        return edfs[from] * std::pow(edfs[to] / edfs[from], std::log(m(i) / m(from)) / std::log(m(to) / m(from)));
+    };
+    std::vector<std::pair<std::size_t, std::size_t>> open{{first, last}};
+    while (!open.empty()) {
+        const auto [from, to] = open.back();
+        open.pop_back();
+        const std::size_t middle = (from + to) / 2;
+        if (middle == from)
+            continue;
+        edfs[middle] = exactly(middle);
+        if (estimates[to].m > estimates[from].m * 5 / 4 ||
+            std::abs(interpolated(from, to, middle) / edfs[middle] - 1) > 3e-4) {
+            open.insert(open.end(), {{from, middle}, {middle, to}});
+            continue;
+        }
+        for (std::size_t i = from + 1; i < to; ++i)
+            edfs[i] = i < middle ? interpolated(from, middle, i) : interpolated(middle, to, i);
+    }
+}
+
+} // namespace
+
+double degreesOfFreedom(const Statistic& statistic, std::size_t phases, const Estimate& estimate)
+{
+    if (statistic.terms != Terms::Reflected)
+        return std::max(1.0, greenhall(statistic, estimate));
+    if (estimate.alpha > 0) {
+        const Statistic& allan = Statistic::named("oadev");
+        return std::max(1.0,
+                        greenhall(allan, {estimate.m, std::max<std::size_t>(1, allan.termCount(phases, estimate.m)),
+                                          estimate.alpha}));
+    }
+    const double q = double(phases - 1) / double(estimate.m);
+    return std::max(1.0, estimate.alpha == 0 ? 1.5 * q : estimate.alpha == -1 ? 1.17 * q - 0.22 : 0.93 * q - 0.36);
+}
+
+std::vector<double> degreesOfFreedom(const Statistic& statistic, std::size_t phases,
+                                     const std::vector<Estimate>& estimates)
+{
+    std::vector<double> edfs(estimates.size());
+    const auto exactly = [&](std::size_t i) { return degreesOfFreedom(statistic, phases, estimates[i]); };
+    // Without overlap the count of terms falls in steps, and the sum is short anyway.
+    const bool interpolates = estimates.size() > 200 && statistic.overlapping;
+    for (std::size_t first = 0, last = 0; first < edfs.size(); first = ++last) {
+        while (interpolates && estimates[first].m > 40 && last + 1 < edfs.size() &&
+               estimates[last + 1].alpha == estimates[first].alpha)
+            ++last;
+        edfs[first] = exactly(first);
+        edfs[last] = last == first ? edfs[first] : exactly(last);
+        fillBetween(first, last, estimates, edfs, exactly);
+    }
+    return edfs;
+}
+
+double varianceBias(const Statistic& statistic, std::size_t phases, const Estimate& estimate)
+{
+    if (statistic.terms != Terms::Reflected || estimate.alpha >= 0)
+        return 1;
+    return 1 - (estimate.alpha == -1 ? 1 / (3 * std::numbers::ln2) : 0.75) * double(estimate.m) / double(phases - 1);
+}
+
+Intervals::Factors Intervals::exactly(double edf) const
+{
+    using InDouble = boost::math::policies::policy<boost::math::policies::promote_double<false>>;
+    const boost::math::chi_squared_distribution<double, InDouble> distribution(edf);
+    const double tail = (1 - m_confidence) / 2;
+    return {std::sqrt(edf / quantile(complement(distribution, tail))), std::sqrt(edf / quantile(distribution, tail))};
+}
+
+Intervals::Factors Intervals::node(long index)
+{
+    const auto [entry, isNew] = m_nodes.try_emplace(index);
+    if (isNew)
+        entry->second = exactly(std::exp(double(index) / 256));
+    return entry->second;
+}
+
+Intervals::Factors Intervals::at(double edf)
+{
+    if (!m_interpolates)
+        return exactly(edf);
+    const double place = 256 * std::log(edf);
+    const Factors below = node(long(place));
+    const Factors above = node(long(place) + 1);
+    const double share = place - std::floor(place);
+    return {std::lerp(below.lower, above.lower, share), std::lerp(below.upper, above.upper, share)};
+}
+
+} // namespace spectau::stability

@@ -1,0 +1,117 @@
+#include "stability/phase.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+namespace spectau::stability {
+namespace {
+
+bool isGap(double value)
+{
+    return std::isnan(value);
+}
+
+/// A sum in two doubles, by Knuth's error-free addition.
+struct WideSum {
+    double high = 0;
+    double low = 0;
+
+    void add(double value)
+    {
+        const double sum = high + value;
+        const double taken = sum - high;
+        low += (high - (sum - taken)) + (value - taken);
+        high = sum;
+    }
+};
+
+Phase::Samples interpolated(const Phase::Samples& samples)
+{
+    std::vector<double> values(samples.begin(), samples.end());
+    for (std::size_t i = 1, known = 0; i < values.size(); ++i) {
+        if (isGap(values[i]))
+            continue;
+        for (std::size_t j = known + 1; j < i; ++j)
+            values[j] = std::lerp(values[known], values[i], double(j - known) / double(i - known));
+        known = i;
+    }
+    return Phase::Samples(std::move(values));
+}
+
+Phase::Samples integrated(const Phase::Samples& frequencies, double mean, double tau0)
+{
+    const auto phase = SharedSpan<double>::allocate(frequencies.size() + 1);
+    WideSum sum;
+    phase[0] = 0;
+    for (std::size_t i = 0; i < frequencies.size(); ++i) {
+        sum.add(frequencies[i] - mean);
+        phase[i + 1] = (sum.high + sum.low) * tau0;
+    }
+    return phase;
+}
+
+} // namespace
+
+Phase::Phase(const ClockRecord& record)
+    : m_values(record.samples), m_filled(record.samples), m_fromFrequency(record.type == ClockType::Frequency)
+{
+    const Samples& samples = record.samples;
+    if (std::ranges::any_of(samples, isGap)) {
+        std::vector<std::uint32_t> breaks(samples.size() + (m_fromFrequency ? 2 : 1));
+        for (std::size_t i = 0; i + 1 < breaks.size(); ++i)
+            breaks[i + 1] = breaks[i] + (i < samples.size() && isGap(samples[i]) ? 1 : 0);
+        m_breaks = SharedSpan<const std::uint32_t>(std::move(breaks));
+        m_filled = interpolated(samples);
+    }
+    if (m_fromFrequency) {
+        // The phase beyond a missing frequency is unknown. It is filled here, and the breaks keep terms from spanning
+        // it.
+        const double mean = std::reduce(m_filled.begin(), m_filled.end()) / double(m_filled.size());
+        m_slope = mean * record.tau0;
+        m_values = m_filled = integrated(m_filled, mean, record.tau0);
+    }
+}
+
+Phase::Samples Phase::timeError() const
+{
+    if (m_slope == 0)
+        return m_values;
+    const auto values = SharedSpan<double>::allocate(size());
+    for (std::size_t i = 0; i < size(); ++i)
+        values[i] = m_values[i] + m_slope * double(i);
+    return values;
+}
+
+std::pair<Phase::Samples, Phase::Samples> Phase::prefixSums() const
+{
+    // The slope is cut to 24 bits, so that its multiples are exact and taking them out adds no noise of its own.
+    int exponent = 0;
+    const double fraction = std::frexp((m_values.back() - m_values.front()) / double(size() - 1), &exponent);
+    const double slope = std::ldexp(double(float(fraction)), exponent);
+
+    const auto highs = SharedSpan<double>::allocate(size() + 1);
+    const auto lows = SharedSpan<double>::allocate(size() + 1);
+    WideSum sum;
+    highs[0] = lows[0] = 0;
+    for (std::size_t i = 0; i < size(); ++i) {
+        sum.add(isGap(m_values[i]) ? 0 : (m_values[i] - m_values[0]) - slope * double(i));
+        highs[i + 1] = sum.high;
+        lows[i + 1] = sum.low;
+    }
+    return {highs, lows};
+}
+
+Phase::Samples Phase::reflected(std::size_t margin) const
+{
+    const auto values = SharedSpan<double>::allocate(size() + 2 * margin);
+    std::ranges::copy(m_filled, values.begin() + std::ptrdiff_t(margin));
+    const std::size_t last = size() - 1;
+    for (std::size_t j = 1; j <= margin; ++j) {
+        values[margin - j] = 2 * m_filled[0] - m_filled[j];
+        values[margin + last + j] = 2 * m_filled[last] - m_filled[last - j];
+    }
+    return values;
+}
+
+} // namespace spectau::stability

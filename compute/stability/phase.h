@@ -1,0 +1,44 @@
+#pragma once
+
+#include "data/clock_record.h"
+
+namespace spectau::stability {
+
+/// A record as phase, in the forms that the statistics read. N - 1 frequencies give N phases.
+class Phase {
+public:
+    using Samples = SharedSpan<const double>;
+
+    explicit Phase(const ClockRecord& record);
+
+    [[nodiscard]] std::size_t size() const { return m_values.size(); }
+    [[nodiscard]] bool hasGaps() const { return !m_breaks.empty(); }
+    [[nodiscard]] bool isFromFrequency() const { return m_fromFrequency; }
+
+    /// In seconds; NaN marks a missing phase. Frequencies are integrated about their mean, which keeps their digits.
+    [[nodiscard]] const Samples& values() const { return m_values; }
+
+    /// The same with that mean put back, for the statistics of time error.
+    [[nodiscard]] Samples timeError() const;
+
+    /// Has size() + 1 entries if there are gaps. Entry i counts the missing readings before reading i.
+    [[nodiscard]] const SharedSpan<const std::uint32_t>& breaks() const { return m_breaks; }
+
+    /// The size() + 1 prefix sums of the phase less a straight line, as high and low parts. Gaps add nothing.
+    [[nodiscard]] std::pair<Samples, Samples> prefixSums() const;
+
+    /// With gaps filled linearly, and `margin` samples before and after, reflected about the ends.
+    [[nodiscard]] Samples reflected(std::size_t margin) const;
+
+    /// With gaps filled linearly.
+    [[nodiscard]] const Samples& filled() const { return m_filled; }
+
+private:
+    Samples m_values;
+    Samples m_filled;
+    SharedSpan<const std::uint32_t> m_breaks;
+    bool m_fromFrequency;
+    double m_slope = 0; ///< Taken out in each sample.
+};
+
+} // namespace spectau::stability

@@ -1,0 +1,66 @@
+#include "base/error.h"
+#include "base/text.h"
+#include "steps/step.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace spectau::steps {
+namespace {
+
+struct Parameters {
+    std::string weights;
+
+    void describe(Describer& describer)
+    {
+        describer
+            .add(weights, {"weights", "Edge weights",
+                           "none drops the weights; abs and inverse change them; or the name of a numeric column"})
+            .proposing({{"none", "None"}, {"abs", "Absolute value"}, {"inverse", "Inverse"}})
+            .unset("as in the file");
+    }
+};
+
+std::vector<double> weightsFor(const Edges& edges, const std::string& choice)
+{
+    if (choice == "none")
+        return {};
+    std::vector<double> weights = edges.weights;
+    if (choice == "abs" || choice == "inverse") {
+        for (double& weight : weights)
+            weight = choice == "abs" ? std::abs(weight) : 1 / weight;
+        return weights;
+    }
+    std::vector<std::string> known{"none", "abs", "inverse"};
+    for (const auto& [name, values] : edges.attributes) {
+        if (lowered(name) == lowered(choice))
+            return values;
+        known.push_back(name);
+    }
+    if (isOneOf(choice, {"weight"}) && !weights.empty())
+        return weights;
+    throw InputError("its edges have no numeric column {}; --weights can be {}", inQuotes(choice), listed(known, 20));
+}
+
+std::optional<Graph> reweight(const Graph& graph, const Parameters& parameters, Effects& /*effects*/)
+{
+    if (parameters.weights.empty())
+        return std::nullopt;
+    Edges edges = graph.edges();
+    edges.weights = weightsFor(edges, parameters.weights);
+    const auto bad = std::ranges::find_if(edges.weights, [](double weight) { return !std::isfinite(weight); });
+    if (const auto edge = std::size_t(bad - edges.weights.begin()); bad != edges.weights.end())
+        throw InputError(
+            "with --weights {} the edge from {} to {} has no finite weight; correct it, or choose other weights",
+            parameters.weights, inQuotes(graph.ids()[edges.from[edge]]), inQuotes(graph.ids()[edges.to[edge]]));
+    return Graph(graph.ids(), std::move(edges), graph.isDirected());
+}
+
+} // namespace
+
+Step reweighting()
+{
+    return Step::of("weights", Kind::Graph, reweight);
+}
+
+} // namespace spectau::steps

@@ -1,0 +1,51 @@
+#include "steps/step.h"
+
+namespace spectau::steps {
+namespace {
+
+struct Parameters {
+    bool enabled = false;
+
+    void describe(Describer& describer)
+    {
+        describer.add(enabled, {"simplify", "Simplify",
+                                "Drop loops, and merge repeated edges into one with the sum of their weights"});
+    }
+};
+
+std::optional<Graph> simplify(const Graph& graph, const Parameters& parameters, Effects& effects)
+{
+    if (!parameters.enabled)
+        return std::nullopt;
+    const Adjacency& arcs = graph.out();
+    Edges edges;
+    std::vector<std::size_t> edgeTo(graph.vertexCount(), SIZE_MAX); // The last edge made to each vertex.
+    for (std::uint32_t v = 0; v < graph.vertexCount(); ++v) {
+        for (std::uint32_t arc = arcs.offsets[v]; arc < arcs.offsets[v + 1]; ++arc) {
+            const std::uint32_t head = arcs.neighbours[arc];
+            if (head == v || (head < v && !graph.isDirected()))
+                continue;
+            if (edgeTo[head] == SIZE_MAX || edges.from[edgeTo[head]] != v) {
+                edgeTo[head] = edges.from.size();
+                edges.from.push_back(v);
+                edges.to.push_back(head);
+                edges.weights.push_back(0);
+            }
+            edges.weights[edgeTo[head]] += arcs.weight(arc);
+        }
+    }
+    if (!graph.isWeighted())
+        edges.weights = {};
+    effects.facts.push_back(
+        {"edges_removed", "Loops and repeats removed", std::int64_t(graph.edgeCount() - edges.from.size())});
+    return Graph(graph.ids(), std::move(edges), graph.isDirected());
+}
+
+} // namespace
+
+Step simplification()
+{
+    return Step::of("simplify", Kind::Graph, simplify);
+}
+
+} // namespace spectau::steps

@@ -1,0 +1,95 @@
+// What every program starts with. The host defines, before this text:
+//
+//   GPU_SHAPE    1 for many items in a group, 0 for groups of one item
+//   GROUP        the items in a group, a power of two
+//   WIDTH        the floats in a floatv: 4, 8 or 16
+//   ON_POCL_CPU  1 where Clang's own built-ins can be used
+//
+// Vectors go through vloadN and vstoreN, never through a cast: a mapped file may start at any offset.
+// PoCL's fma, fmin and fmax are library calls, so hot loops use a * b + c and LOWER and HIGHER.
+
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+
+#define PASTE_(a, b) a##b
+#define PASTE(a, b) PASTE_(a, b)
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("unroll")
+#define LOWER(a, b) ((a) < (b) ? (a) : (b))
+#define HIGHER(a, b) ((a) > (b) ? (a) : (b))
+
+typedef PASTE(float, WIDTH) floatv;
+typedef PASTE(int, WIDTH) intv;
+typedef PASTE(double, WIDTH) widev; // As many doubles as a floatv has floats.
+#define loadv(pointer) PASTE(vload, WIDTH)(0, pointer)
+#define storev(value, pointer) PASTE(vstore, WIDTH)(value, 0, pointer)
+#define widen(value) PASTE(convert_double, WIDTH)(value)
+
+#if ON_POCL_CPU
+#define PREFETCH(pointer) __builtin_prefetch((const void*)(size_t)(pointer))
+#else
+#define PREFETCH(pointer)
+#endif
+
+#define SUM2(v) ((v).lo + (v).hi)
+#define SUM4(v) SUM2(SUM2(v))
+#define SUM8(v) SUM2(SUM4(v))
+#define SUM16(v) SUM2(SUM8(v))
+
+INLINE float sumv(floatv v)
+{
+    return PASTE(SUM, WIDTH)(v);
+}
+
+INLINE double sumWide(widev v)
+{
+    return PASTE(SUM, WIDTH)(v);
+}
+
+// Where part `part` of `parts` begins, when [0, count) is cut evenly.
+INLINE ulong partStart(ulong count, ulong part, ulong parts)
+{
+    return count * part / parts;
+}
+
+// Shares [0, count) among the items of dimension 0: adjacent indices on a GPU, one long run each on a CPU.
+#if GPU_SHAPE
+#define FOR_EACH(i, count) for (ulong i = get_global_id(0); i < (count); i += get_global_size(0))
+#else
+#define FOR_EACH(i, count)                                                                                             \
+    for (ulong i = partStart(count, get_global_id(0), get_global_size(0)),                                             \
+               i##End = partStart(count, get_global_id(0) + 1, get_global_size(0));                                    \
+         i < i##End; ++i)
+#endif
+
+// The sum of `value` over the group, in a fixed tree, or its maximum. Every item must call it, and gets the answer.
+// `scratch` holds GROUP doubles.
+INLINE double groupReduce(local double* scratch, double value, bool maximum)
+{
+#if GPU_SHAPE
+    const uint item = get_local_id(0);
+    barrier(CLK_LOCAL_MEM_FENCE);
+    scratch[item] = value;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    for (uint span = GROUP / 2; span > 0; span /= 2) {
+        if (item < span)
+            scratch[item] = maximum ? HIGHER(scratch[item], scratch[item + span]) : scratch[item] + scratch[item + span];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    return scratch[0];
+#else
+    return value;
+#endif
+}
+
+INLINE double groupSum(local double* scratch, double value)
+{
+    return groupReduce(scratch, value, false);
+}
+
+// Writes the group's sum of `value` to *out. Every item must call it.
+INLINE void storeGroupSum(local double* scratch, double value, global double* out)
+{
+    const double sum = groupSum(scratch, value);
+    if (get_local_id(0) == 0)
+        *out = sum;
+}

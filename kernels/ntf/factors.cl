@@ -1,0 +1,198 @@
+// The small steps of a CP sweep: everything that does not read the tensor.
+//
+// Layout:  a factor is rows × PADDED floats; PADDED is the rank rounded up to whole vectors, and the columns past
+//          the rank hold 0. A tensor of any order is seen as I × J × K, J being all its middle modes together.
+//          `middle` is the Khatri-Rao product of their factors, J × PADDED.
+// Launch:  any grid.
+// Numbers: products and Gram matrices are doubles, since the error is found from them by cancellation.
+// Checked: against serial loops, in tests/ntf/sweeper_test.cpp.
+
+#define VECTORS (PADDED / WIDTH)
+#define FLOOR 1e-12 // The tensor has a root mean square of 1, so this suits any unit.
+
+#if GPU_SHAPE
+#define TILE_VECTORS (VECTORS % 4 == 0 ? 4 : 2)
+#define SPAN 1 // The vectors of a fold that one item sums.
+#else
+#define TILE_VECTORS (VECTORS % 2 == 0 ? 2 : VECTORS % 3 == 0 ? 3 : 1)
+#define SPAN VECTORS
+#endif
+
+// product[i] = scale * the sum over j of contracted[i, j] * middle[j].
+kernel void foldRows(global const float* contracted, global const float* middle, ulong rows, ulong columns,
+                     double scale, global double* product)
+{
+    FOR_EACH(e, rows * (VECTORS / SPAN)) {
+        const ulong i = e / (VECTORS / SPAN), first = e % (VECTORS / SPAN) * SPAN * WIDTH;
+        widev sums[SPAN];
+        for (int v = 0; v < SPAN; ++v)
+            sums[v] = 0;
+        for (ulong j = 0; j < columns; ++j)
+            for (int v = 0; v < SPAN; ++v) {
+                const ulong at = j * PADDED + first + v * WIDTH;
+                sums[v] += widen(loadv(contracted + i * columns * PADDED + at) * loadv(middle + at));
+            }
+        for (int v = 0; v < SPAN; ++v)
+            storev(scale * sums[v], product + i * PADDED + first + v * WIDTH);
+    }
+}
+
+// product[j] = scale * the sum over i of contracted[i, j] * first[i].
+// Rows are taken in batches, so that a CPU item streams along a few rows, and does not stride down all of them.
+kernel void foldColumns(global const float* contracted, global const float* first, ulong rows, ulong columns,
+                        double scale, global double* product)
+{
+    const ulong batch = GPU_SHAPE ? 64 : 8;
+    for (ulong top = 0; top < rows; top += batch) {
+        const ulong bottom = LOWER(top + batch, rows);
+        FOR_EACH(e, columns * VECTORS) {
+            floatv sum = 0;
+            for (ulong i = top; i < bottom; ++i)
+                sum += loadv(contracted + i * columns * PADDED + e * WIDTH) * loadv(first + i * PADDED + e % VECTORS * WIDTH);
+            const widev before = top == 0 ? (widev)0 : loadv(product + e * WIDTH);
+            storev(before + scale * widen(sum), product + e * WIDTH);
+        }
+    }
+}
+
+kernel void fillOnes(global float* middle, ulong columns)
+{
+    FOR_EACH(e, columns * VECTORS)
+        storev((floatv)1, middle + e * WIDTH);
+}
+
+// Multiplies one middle mode's factor into `middle`. The mode has `size` indices, and changes every `inner` columns.
+kernel void multiplyMiddle(global float* middle, ulong columns, global const float* factor, ulong size, ulong inner)
+{
+    FOR_EACH(e, columns * VECTORS) {
+        const ulong row = e / VECTORS / inner % size;
+        storev(loadv(middle + e * WIDTH) * loadv(factor + row * PADDED + e % VECTORS * WIDTH), middle + e * WIDTH);
+    }
+}
+
+// One middle mode's product: sums folded * middle, which lacks that mode's factor, over the other middle modes.
+kernel void foldMiddle(global const double* folded, global const float* middle, ulong columns, ulong size, ulong inner,
+                       global double* product)
+{
+    FOR_EACH(e, size * VECTORS) {
+        widev sum = 0;
+        for (ulong start = e / VECTORS * inner; start < columns; start += size * inner)
+            for (ulong j = start; j < start + inner; ++j) {
+                const ulong at = j * PADDED + e % VECTORS * WIDTH;
+                sum += loadv(folded + at) * widen(loadv(middle + at));
+            }
+        storev(sum, product + e * WIDTH);
+    }
+}
+
+// The Gram matrix of each of `parts` runs of rows.
+kernel void gramParts(global const float* factor, ulong rows, ulong parts, global double* partial)
+{
+    FOR_EACH(e, parts * PADDED * VECTORS) {
+        const ulong part = e / (PADDED * VECTORS), r = e / VECTORS % PADDED, end = partStart(rows, part + 1, parts);
+        widev sum = 0;
+        for (ulong i = partStart(rows, part, parts); i < end; ++i)
+            sum += (double)factor[i * PADDED + r] * widen(loadv(factor + i * PADDED + e % VECTORS * WIDTH));
+        storev(sum, partial + e * WIDTH);
+    }
+}
+
+kernel void multiplyGrams(global double* joint, global const double* gram, int isFirst)
+{
+    FOR_EACH(e, PADDED * PADDED)
+        joint[e] = isFirst ? gram[e] : joint[e] * gram[e];
+}
+
+INLINE double timesGramRow(const double row[PADDED], global const double* gramRow)
+{
+    widev sum = 0;
+    for (int v = 0; v < VECTORS; ++v)
+        sum += loadv(row + v * WIDTH) * loadv(gramRow + v * WIDTH);
+    return sumWide(sum);
+}
+
+INLINE void loadRow(double row[PADDED], global const float* source)
+{
+    for (int r = 0; r < PADDED; ++r)
+        row[r] = source[r];
+}
+
+// Updates a factor from its product and the joint Gram matrix of the others, starting from its twin. With
+// `halsRepeats` of 0 the update is multiplicative. The twin becomes the new factor extrapolated by beta.
+kernel void update(global float* factor, global float* twin, ulong rows, ulong rank, global const double* product,
+                   global const double* gram, int halsRepeats, double beta)
+{
+    FOR_EACH(i, rows) {
+        double row[PADDED];
+        loadRow(row, twin + i * PADDED);
+        global const double* target = product + i * PADDED;
+        for (int repeat = 0; repeat < halsRepeats; ++repeat)
+            for (ulong r = 0; r < rank; ++r) {
+                const double inverse = 1 / (gram[r * PADDED + r] + 1e-40);
+                const double moved = row[r] + (target[r] - timesGramRow(row, gram + r * PADDED)) * inverse;
+                row[r] = HIGHER(moved, FLOOR);
+            }
+        for (ulong r = 0; r < rank; ++r) {
+            double value = row[r];
+            if (halsRepeats == 0)
+                value *= target[r] / (timesGramRow(row, gram + r * PADDED) + 1e-40);
+            value = HIGHER(value, FLOOR);
+            const double ahead = value + beta * (value - factor[i * PADDED + r]);
+            factor[i * PADDED + r] = value;
+            twin[i * PADDED + r] = HIGHER(ahead, FLOOR);
+        }
+    }
+}
+
+// Each group's share of <X, model> and of |model|^2, from one mode's factor, product and joint Gram matrix.
+kernel void fitTerms(global const float* factor, ulong rows, ulong rank, global const double* product,
+                     global const double* gram, global double* partial)
+{
+    local double scratch[GROUP];
+    double cross = 0, squares = 0;
+    FOR_EACH(i, rows) {
+        double row[PADDED];
+        loadRow(row, factor + i * PADDED);
+        for (ulong r = 0; r < rank; ++r) {
+            cross += row[r] * product[i * PADDED + r];
+            squares += row[r] * timesGramRow(row, gram + r * PADDED);
+        }
+    }
+    storeGroupSum(scratch, cross, partial + 2 * get_group_id(0));
+    storeGroupSum(scratch, squares, partial + 2 * get_group_id(0) + 1);
+}
+
+kernel void scaleColumns(global float* factor, ulong rows, global const double* scales)
+{
+    FOR_EACH(e, rows * PADDED)
+        factor[e] *= scales[e % PADDED];
+}
+
+// Sets the listed entries of x to the model's values, or to `fixedValue` unless that is NaN. `offset` is the index of
+// x's first entry. Gives each group's sums of (old - new)^2 and of new^2.
+kernel void refill(global float* x, ulong columns, ulong bands, global const ulong* entries, ulong count, ulong offset,
+                   global const float* first, global const float* middle, global const float* last, float fixedValue,
+                   global double* partial)
+{
+    local double scratch[GROUP];
+    double moved = 0, squares = 0;
+    FOR_EACH(e, count) {
+        const ulong at = entries[e] - offset, pixel = at / bands;
+        floatv terms = 0;
+        for (int r = 0; r < PADDED; r += WIDTH)
+            terms += loadv(first + pixel / columns * PADDED + r) * loadv(middle + pixel % columns * PADDED + r) *
+                     loadv(last + at % bands * PADDED + r);
+        const double value = isnan(fixedValue) ? sumv(terms) : fixedValue;
+        moved += (x[at] - value) * (x[at] - value);
+        squares += value * value;
+        x[at] = value;
+    }
+    storeGroupSum(scratch, moved, partial + 2 * get_group_id(0));
+    storeGroupSum(scratch, squares, partial + 2 * get_group_id(0) + 1);
+}
+
+kernel void transposeFactor(global const float* factor, ulong rows, global float* transposed)
+{
+    FOR_EACH(e, rows * PADDED)
+        transposed[e] = factor[e % rows * PADDED + e / rows];
+}

@@ -1,0 +1,93 @@
+// The passes of a CP sweep over the tensor, in the CPU shape. x is pixels × bands, with pixels = I × J.
+//
+// Launch:  any number of items; each takes one run of pixels.
+// Numbers: project sums RUN pixels in floats and the rest in doubles.
+// Checked: against serial loops, in tests/ntf/sweeper_test.cpp.
+
+// contracted[p] = the sum over k of x[p, k] * last[k].
+kernel void contract(global const float* x, ulong pixels, ulong bands, global const float* last, global float* contracted)
+{
+    const ulong end = partStart(pixels, get_global_id(0) + 1, get_global_size(0));
+    for (ulong p = partStart(pixels, get_global_id(0), get_global_size(0)); p < end; p += TILE_ROWS) {
+        ulong offsets[TILE_ROWS];
+        tileOffsets(offsets, end - p, bands);
+        for (int r = 0; r < PADDED; r += TILE_COLUMNS) {
+            floatv tile[TILE_ROWS][TILE_VECTORS];
+            clearTile(tile);
+            addTileProduct(tile, x + p * bands, offsets, 1, last + r, PADDED, bands, x + (p + 2 * TILE_ROWS) * bands);
+            UNROLL for (int i = 0; i < TILE_ROWS; ++i)
+                UNROLL for (int v = 0; v < TILE_VECTORS; ++v)
+                    if (p + i < end)
+                        storev(tile[i][v], contracted + (p + i) * PADDED + r + v * WIDTH);
+        }
+    }
+}
+
+// Each item's sum over its pixels (i, j) of scale * x[i, j, k] * first[i] * middle[j], as bands × PADDED.
+// `work` holds RUN × PADDED floats for each item.
+kernel void project(global const float* x, ulong pixels, ulong columns, ulong bands, global const float* first,
+                    global const float* middle, double scale, global float* work, global double* partial)
+{
+    const ulong item = get_global_id(0), end = partStart(pixels, item + 1, get_global_size(0));
+    global float* weights = work + item * RUN * PADDED;
+    global double* sums = partial + item * bands * PADDED;
+    for (ulong e = 0; e < bands * PADDED; ++e)
+        sums[e] = 0;
+
+    for (ulong p = partStart(pixels, item, get_global_size(0)); p < end; p += RUN) {
+        const ulong count = LOWER((ulong)RUN, end - p);
+        for (ulong q = 0, i = p / columns, j = p % columns; q < count; ++q) {
+            for (int r = 0; r < PADDED; r += WIDTH)
+                storev(loadv(first + i * PADDED + r) * loadv(middle + j * PADDED + r), weights + q * PADDED + r);
+            if (++j == columns) {
+                j = 0;
+                ++i;
+            }
+        }
+        for (ulong k = 0; k < bands; k += TILE_ROWS) {
+            ulong offsets[TILE_ROWS];
+            tileOffsets(offsets, bands - k, 1);
+            for (int r = 0; r < PADDED; r += TILE_COLUMNS) {
+                floatv tile[TILE_ROWS][TILE_VECTORS];
+                clearTile(tile);
+                addTileProduct(tile, x + p * bands + k, offsets, bands, weights + r, PADDED, count,
+                               x + (p + RUN) * bands + k * RUN);
+                UNROLL for (int i = 0; i < TILE_ROWS; ++i)
+                    UNROLL for (int v = 0; v < TILE_VECTORS; ++v)
+                        if (k + i < bands) {
+                            global double* sum = sums + (k + i) * PADDED + r + v * WIDTH;
+                            storev(loadv(sum) + scale * widen(tile[i][v]), sum);
+                        }
+            }
+        }
+    }
+}
+
+// Each item's sum of (scale * x - model)^2. `lastTransposed` is PADDED × bands.
+kernel void residual(global const float* x, ulong pixels, ulong columns, ulong bands, ulong rank,
+                     global const float* first, global const float* middle, global const float* lastTransposed,
+                     float scale, global double* partial)
+{
+    double total = 0;
+    FOR_EACH(p, pixels) {
+        float weights[PADDED];
+        for (int r = 0; r < PADDED; r += WIDTH)
+            storev(loadv(first + p / columns * PADDED + r) * loadv(middle + p % columns * PADDED + r), weights + r);
+        floatv squares = 0;
+        ulong k = 0;
+        for (; k + WIDTH <= bands; k += WIDTH) {
+            floatv difference = -scale * loadv(x + p * bands + k);
+            for (ulong r = 0; r < rank; ++r)
+                difference += weights[r] * loadv(lastTransposed + r * bands + k);
+            squares += difference * difference;
+        }
+        total += sumv(squares);
+        for (; k < bands; ++k) {
+            float difference = -scale * x[p * bands + k];
+            for (ulong r = 0; r < rank; ++r)
+                difference += weights[r] * lastTransposed[r * bands + k];
+            total += difference * difference;
+        }
+    }
+    partial[get_group_id(0)] = total;
+}

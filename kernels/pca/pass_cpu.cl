@@ -1,0 +1,83 @@
+// One NIPALS iteration in one read of the matrix, in the CPU shape. The layout is described in vectors.cl.
+//
+// Four rows at a time are regressed on v. While they are still in the cache they are added, weighted by their new u,
+// to the sums from which the next v comes; and meanwhile the next four are prefetched, so that memory never rests.
+//
+// Launch:  any number of items; each takes one run of rows, and 2 × pitch floats of `work`.
+//          `length` is the number of sums that one item leaves.
+// Numbers: 256 rows are summed in floats, and those sums in doubles.
+// Checked: against serial loops, in tests/pca/nipals_test.cpp.
+
+#define ROWS 4
+
+kernel void pass(global const float* e, ulong rows, ulong pitch, global float* us, global const float* vs, ulong done,
+                 global const float* coefficients, global float* work, ulong length, global double* partial)
+{
+    const ulong item = get_global_id(0), parts = get_global_size(0);
+    const ulong begin = partStart(rows, item, parts), end = partStart(rows, item + 1, parts);
+    const ulong summed = HAS_GAPS ? 2 * pitch : pitch;
+    global const float* v = vs + done * pitch;
+    global float* recent = work + item * 2 * pitch;
+    global double* sums = partial + item * length;
+    for (ulong j = 0; j < length; ++j)
+        sums[j] = 0;
+    for (ulong j = 0; j < summed; ++j)
+        recent[j] = 0;
+
+    double squares = 0;
+    for (ulong top = begin; top < end; top += ROWS) {
+        global const float* row[ROWS];
+        floatv numerators[ROWS], denominators[ROWS];
+        UNROLL for (int i = 0; i < ROWS; ++i) {
+            row[i] = e + LOWER(top + i, end - 1) * pitch;
+            numerators[i] = 0;
+            denominators[i] = 0;
+        }
+        global const float* next = e + (top + ROWS) * pitch;
+        for (ulong j = 0; j < pitch; j += WIDTH) {
+            UNROLL for (int line = 0; line < WIDTH / 8; ++line)
+                PREFETCH(next + j * 2 + line * 16);
+            const floatv weight = loadv(v + j);
+            UNROLL for (int i = 0; i < ROWS; ++i) {
+                const floatv x = loadv(row[i] + j);
+                numerators[i] += OBSERVED(x, x) * weight;
+                denominators[i] += OBSERVED(x, weight) * weight;
+            }
+        }
+
+        float u[ROWS];
+        UNROLL for (int i = 0; i < ROWS; ++i) {
+            u[i] = 0;
+            if (top + i < end) {
+                const float denominator = HAS_GAPS ? sumv(denominators[i]) : 1;
+                const float raw = denominator > 0 ? sumv(numerators[i]) / denominator : 0;
+                u[i] = orthogonalised(raw, us + top + i, rows, done, coefficients);
+                us[done * rows + top + i] = u[i];
+                squares += (double)u[i] * u[i];
+                for (ulong h = 0; h < done; ++h)
+                    sums[2 * pitch + 1 + h] += (double)raw * us[h * rows + top + i];
+            }
+        }
+
+        for (ulong j = 0; j < pitch; j += WIDTH) {
+            UNROLL for (int line = 0; line < WIDTH / 8; ++line)
+                PREFETCH(next + (pitch + j) * 2 + line * 16);
+            floatv numerator = loadv(recent + j), denominator = 0;
+            UNROLL for (int i = 0; i < ROWS; ++i) {
+                const floatv x = loadv(row[i] + j);
+                numerator += u[i] * OBSERVED(x, x);
+                denominator += OBSERVED(x, (floatv)(u[i] * u[i]));
+            }
+            storev(numerator, recent + j);
+            if (HAS_GAPS)
+                storev(loadv(recent + pitch + j) + denominator, recent + pitch + j);
+        }
+
+        if ((top + ROWS - begin) % 256 == 0 || top + ROWS >= end)
+            for (ulong j = 0; j < summed; j += WIDTH) {
+                storev(loadv(sums + j) + widen(loadv(recent + j)), sums + j);
+                storev((floatv)0, recent + j);
+            }
+    }
+    sums[2 * pitch] = squares;
+}

@@ -1,0 +1,61 @@
+// The terms of the Allan-family statistics, for many averaging factors in one launch.
+//
+// A task asks for `count` terms, at i = first, first + stride, ..., each formed from samples `lag` apart:
+//
+//   FIRST, SECOND, THIRD  the square of that difference of a
+//   THIRD_OF_PAIRS        the same of a + b, a sum kept in two doubles; a third difference of prefix sums gives MDEV
+//   RANGE                 max(a[i], a[i + lag]) - min(b[i], b[i + lag]), where a and b are running maxima and minima
+//
+// Squares are summed, and of ranges the largest is kept. With gaps a term is left out if it is NaN, or if
+// breaks[i + reach] differs from breaks[i].
+//
+// Numbers: needs fp64, because picosecond noise can sit on an offset of a second. Neighbours are subtracted first,
+//          which is exact when they are close.
+// Checked: against the plain definitions, in tests/stability/deviations_test.cpp.
+
+enum { RANGE, FIRST, SECOND, THIRD, THIRD_OF_PAIRS };
+
+typedef struct {
+    ulong first, count, stride, lag, reach;
+} Task;
+
+#define THIRD_DIFFERENCE(load, x) ((load(x + 3 * lag) - load(x)) - 3 * (load(x + 2 * lag) - load(x + lag)))
+
+// Defines `name`, which gives the term at a and b: one for double, or several adjacent ones for a vector type.
+#define DEFINE_TERM(name, Type, load)                                                                                  \
+    INLINE Type name(int kind, global const double* a, global const double* b, ulong lag)                              \
+    {                                                                                                                  \
+        if (kind == RANGE)                                                                                             \
+            return HIGHER(load(a), load(a + lag)) - LOWER(load(b), load(b + lag));                                     \
+        if (kind == FIRST)                                                                                             \
+            return load(a + lag) - load(a);                                                                            \
+        if (kind == SECOND)                                                                                            \
+            return (load(a + 2 * lag) - load(a + lag)) - (load(a + lag) - load(a));                                    \
+        if (kind == THIRD)                                                                                             \
+            return THIRD_DIFFERENCE(load, a);                                                                          \
+        return THIRD_DIFFERENCE(load, a) + THIRD_DIFFERENCE(load, b);                                                  \
+    }
+
+#define loadOne(pointer) (*(pointer))
+DEFINE_TERM(termAt, double, loadOne)
+
+// Adds term `index` of a task to sum.x, and counts it in sum.y. A window with no sample has a range below zero.
+INLINE double2 withTerm(double2 sum, int kind, int hasGaps, Task task, ulong index, global const double* a,
+                        global const double* b, global const uint* breaks)
+{
+    const ulong i = task.first + index * task.stride;
+    const double term = termAt(kind, a + i, b + i, task.lag);
+    if (hasGaps && (breaks[i + task.reach] != breaks[i] || (kind == RANGE ? term < 0 : term != term)))
+        return sum;
+    return (double2)(kind == RANGE ? HIGHER(sum.x, term) : sum.x + term * term, sum.y + 1);
+}
+
+// Doubles the window of the running extremes: out[i] covers in[i] and in[i + lag]. Launch: any grid.
+kernel void doubleWindow(global const double* highs, global const double* lows, ulong count, ulong lag,
+                         global double* highsOut, global double* lowsOut)
+{
+    FOR_EACH(i, count) {
+        highsOut[i] = HIGHER(highs[i], highs[i + lag]);
+        lowsOut[i] = LOWER(lows[i], lows[i + lag]);
+    }
+}
