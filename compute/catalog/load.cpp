@@ -51,8 +51,8 @@ const io::Reader& chooseReader(io::Input& input)
     if (best.match != Match::Certain)
         io::refuseKnownFormats(input);
     if (!input.text() && !best.reader)
-        throw InputError(
-            "it is in no format that Spectau reads. If it is the data of an ENVI image, put its .hdr file beside it");
+        throw InputError("it holds binary bytes, in no format that Spectau reads. If it is the data of an ENVI image, "
+                         "put its .hdr file beside it");
     if (input.head().empty() && !best.reader)
         throw InputError("it holds no data, only blank lines");
 
@@ -87,7 +87,13 @@ Loaded load(const Source& source, std::vector<Kind> wanted, const std::stop_toke
         const auto data = std::make_shared<const Dataset>(reader.read(input));
         if (!allows(input.wantedKinds, kindOf(*data)))
             refuseKind(kindOf(*data), input.wantedKinds, true);
-        return {source,         data, reader.format, reader.title, std::move(input.notices), std::move(input.proposals),
+        return {source,
+                data,
+                reader.format,
+                reader.title,
+                std::move(input.notices),
+                std::move(input.assumptions),
+                std::move(input.proposals),
                 watch.seconds()};
     } catch (const InputError& error) {
         const std::string_view message = error.what();

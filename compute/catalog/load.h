@@ -19,8 +19,9 @@ struct Loaded {
     DatasetPtr data;
     std::string format;
     std::string formatTitle;
-    Notices notices;    ///< The reader's guesses and warnings.
-    Settings proposals; ///< Options that the data suggest.
+    Notices notices;     ///< The reader's guesses and warnings.
+    Notices assumptions; ///< Defaults that applied because the file says nothing.
+    Settings proposals;  ///< Options that the data suggest.
     double seconds = 0;
     Facts summary = {}; ///< Empty unless the caller fills it with summarise(), which reads all the data.
 };

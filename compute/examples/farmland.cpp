@@ -47,9 +47,12 @@ Mixture mixtureAt(double y, double x, Random& random)
 {
     constexpr std::array<double, 4> hedgesAcross{34, 71, 99, 131};
     constexpr std::array<double, 3> hedgesDown{27, 58, 92};
+    // The crops stand in strips of rotation, which a few products of a row and a column profile can describe.
     constexpr std::array<Material, 20> plantings{
-        GreenCrop, Soil,      RipeCrop, GreenCrop, Soil,      RipeCrop, GreenCrop, GreenCrop, Soil, RipeCrop,
-        Soil,      GreenCrop, RipeCrop, RipeCrop,  GreenCrop, RipeCrop, Soil,      GreenCrop, Soil, GreenCrop};
+        GreenCrop, Soil,     GreenCrop, GreenCrop, Soil,     // The fields' first row.
+        RipeCrop,  RipeCrop, RipeCrop,  RipeCrop,  RipeCrop, //
+        GreenCrop, Soil,     GreenCrop, GreenCrop, Soil,     //
+        RipeCrop,  RipeCrop, RipeCrop,  RipeCrop,  RipeCrop};
     const auto field = std::size_t(5 * (std::ranges::lower_bound(hedgesDown, y) - hedgesDown.begin()) +
                                    (std::ranges::lower_bound(hedgesAcross, x) - hedgesAcross.begin()));
     const double patchiness = std::sin(x / 9 + double(field)) * std::cos(y / 7 + 2 * double(field));

@@ -30,7 +30,7 @@ public:
         const std::uint32_t from = source();
         return execute("bfs", {{"source", from}}, [&](Values values) {
             const std::vector<std::uint32_t> parents = parentsByHops(m_graph, values);
-            return pathResult(std::move(values), parents, from, "Hops", "none: hops are counted");
+            return pathResult(std::move(values), parents, from, "Hops", "not used");
         });
     }
 
@@ -42,7 +42,7 @@ public:
         return execute("sssp", {{"source", from}}, [&](Values values) {
             const std::vector<std::uint32_t> parents = parentsByDistance(m_graph, values, from);
             return pathResult(std::move(values), parents, from, "Distance",
-                              m_graph.isWeighted() ? "lengths" : "none: hops are counted");
+                              m_graph.isWeighted() ? "as lengths" : "not used");
         });
     }
 
@@ -64,7 +64,7 @@ public:
         return execute("pagerank", values, [&](Values ranks) {
             const std::string top = m_graph.ids()[std::size_t(std::ranges::max_element(ranks) - ranks.begin())];
             return Result{{{"top", "Highest rank", top},
-                           {"weights", "Weights", std::string(m_graph.isWeighted() ? "strengths" : "none")}},
+                           {"weights", "Weights", std::string(m_graph.isWeighted() ? "as strengths" : "none")}},
                           {vertices("PageRank", std::move(ranks)).build()}};
         });
     }

@@ -174,6 +174,9 @@ ClockRecord clockRecordOf(ClockReadings readings, Input& input)
 {
     const ClockType type = input.options().type.value_or(readings.type.value_or(ClockType::Phase));
     noticeWrongType(readings, type, input);
+    if (!input.options().type && !readings.type && !readings.unit && !input.options().unit && input.proposals.empty())
+        input.assumptions.push_back(
+            {"The file does not say what its readings are, so they are taken as phase, in seconds.", "type"});
     convert(readings, type, input.options());
     const double tau0 = applyTimes(readings, input);
 

@@ -49,6 +49,7 @@ struct ClockText::Plan {
 
 ClockText::ClockText(const Input& input)
 {
+    bool endsInTitle = false;
     for (std::string_view rest = input.text() ? input.text()->view() : "";
          !rest.empty() && m_preamble.size() < 10000;) {
         const std::string_view line = takeLine(rest);
@@ -56,12 +57,22 @@ ClockText::ClockText(const Input& input)
             m_body = textFrom(input.text()->view(), line);
             break;
         }
-        if (!isEmptyRow(line))
-            m_preamble.push_back(trimmed(trimmed(line).substr(isComment(line, commentMarks) ? 1 : 0)));
+        if (!isEmptyRow(line)) {
+            endsInTitle = !isComment(line, commentMarks);
+            m_preamble.push_back(trimmed(trimmed(line).substr(endsInTitle ? 0 : 1)));
+        }
     }
     std::vector<std::string_view> lines = firstLines(m_body, 200);
     std::erase_if(lines, [](std::string_view line) { return isComment(line, commentMarks) || isEmptyRow(line); });
     chooseDialect(lines);
+
+    // A first reading whose stamp is damaged is no title: it is to be an error that names it.
+    if (const Fields last = m_dialect.split(m_preamble.empty() ? "" : m_preamble.back());
+        endsInTitle && m_columns > 1 && last.size() == m_columns && contains(last.back(), ".") &&
+        m_dialect.cell(last.back()).isNumber()) {
+        m_body = textFrom(input.text()->view(), m_preamble.back());
+        m_preamble.pop_back();
+    }
 
     // A title may itself start with a number, as in "10 MHz OCXO against the maser".
     while (m_sample.size() > 2 && leadingValues(m_sample[0]) < m_sample[0].size() &&
@@ -69,8 +80,8 @@ ClockText::ClockText(const Input& input)
            !isComment(m_sample[0][leadingValues(m_sample[0])], commentMarks)) {
         m_preamble.push_back(lines[0]);
         lines.erase(lines.begin());
-        m_sample.erase(m_sample.begin());
         m_body = textFrom(m_body, lines[0]);
+        chooseDialect(lines);
     }
 }
 
@@ -111,9 +122,12 @@ void ClockText::split(std::string_view line, Fields& fields) const
         fields.erase(fields.begin() + 1);
     }
     // A remark may follow the last number with only a blank between, whatever separates the numbers.
-    if (const std::size_t mark = fields.back().find_first_of("#%");
-        mark != std::string_view::npos && mark > 0 && isBlank(fields.back()[mark - 1]))
-        fields.back() = trimmed(fields.back().substr(0, mark));
+    const std::string_view last = fields.back();
+    if (const std::size_t blank = last.find(' ');
+        blank != std::string_view::npos && readingOf(last.substr(0, blank), m_dialect).isNumber()) {
+        fields.back() = last.substr(0, blank);
+        fields.push_back(trimmed(last.substr(blank)));
+    }
 }
 
 std::optional<double> ClockText::stampOf(std::string_view field) const

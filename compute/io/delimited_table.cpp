@@ -51,6 +51,9 @@ void checkIds(const Texts& ids, Input& input)
         input.notice(fmt::format(
             "{} like dates: {}. A spreadsheet may have made them from gene symbols; they are kept as they are.",
             counted(dates.size(), "id looks", "ids look"), listed(dates)));
+    if (isOneOf(ids.back(), {"total", "totals", "sum", "mean", "average", "grand total"}))
+        input.notice(fmt::format("The last row, {}, is read as data. If it sums up the others, remove it.",
+                                 inQuotes(ids.back())));
     if (const auto empty = std::ranges::count(ids, ""); empty > 0)
         input.notice(fmt::format("{} no id. Such rows are kept, but are often a spreadsheet's totals.",
                                  counted(std::size_t(empty), "row has", "rows have")));
@@ -205,10 +208,6 @@ private:
     {
         Texts numberLike;
         bool mayGroupDigits = m_layout.dialect.decimalComma;
-        const auto isNumberLike = [](std::string_view field) {
-            return std::ranges::any_of(field, isDigit) &&
-                   field.find_first_not_of("0123456789.,+-%()' \xC2\xA0\xE2\x80\xAF") == std::string_view::npos;
-        };
         std::vector<std::size_t> counts(m_layout.width);
         const std::size_t rows = std::min<std::size_t>(m_layout.rows.size(), 50);
         for (std::size_t i = 0; i < rows; ++i) {

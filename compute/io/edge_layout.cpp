@@ -1,6 +1,7 @@
 #include "io/edge_layout.h"
 
 #include "base/text.h"
+#include "io/clock_numbers.h"
 
 #include <algorithm>
 #include <cmath>
@@ -23,8 +24,10 @@ bool readComment(std::string_view line, EdgeLayout& layout)
     const Fields words = split(line, "#% \t");
     if (words.size() >= 4 && words[0] == "Nodes:" && words[2] == "Edges:")
         layout.declaredEdges = toInteger(words[3]);
-    if (!words.empty() && isOneOf(words[0], {"undirected"}))
-        layout.isDirected = false;
+    if (!words.empty() && isOneOf(words[0], {"directed", "undirected", "asym"})) {
+        layout.isDirected = !isOneOf(words[0], {"undirected"});
+        layout.statesDirection = true;
+    }
     return !words.empty() && (words[0] == "Nodes:" || words[0] == "asym");
 }
 
@@ -79,10 +82,10 @@ Match matchOf(const Rows& rows, const Dialect& dialect)
         return cell.isNumber() && (cell.value != std::floor(cell.value) || cell.value < 0);
     };
     const auto isPair = [&](const Fields& row) {
-        return row.size() >= 2 && !isMeasurement(row[0]) && !isMeasurement(row[1]) &&
-               dialect.cell(row[0]).isNumber() == dialect.cell(row[1]).isNumber();
+        return row.size() >= 2 && !secondsOfIsoTime(row[0].substr(0, 10)) && !isMeasurement(row[0]) &&
+               !isMeasurement(row[1]) && dialect.cell(row[0]).isNumber() == dialect.cell(row[1]).isNumber();
     };
-    if (!mostRows(rows, isPair))
+    if (!mostRows(rows, isPair) || (rows.size() == 1 && dialect.cell(rows[0][0]).isText()))
         return Match::No;
     // A vertex is usually named more than once; the first column of a table or a log never repeats.
     std::set<std::string_view> tails;
@@ -95,8 +98,9 @@ Match matchOf(const Rows& rows, const Dialect& dialect)
     }
     const auto shared =
         std::size_t(std::ranges::count_if(heads, [&](std::string_view id) { return tails.contains(id); }));
-    const bool repeats =
-        tails.size() < rows.size() || 2 * shared > heads.size() || dialect.cell(rows.back()[0]).isText();
+    const bool rises = std::ranges::is_sorted(rows, {}, [&](const Fields& row) { return dialect.cell(row[0]).value; });
+    const bool repeats = tails.size() < rows.size() || (!rises && 2 * heads.size() < rows.size()) ||
+                         2 * shared > heads.size() || dialect.cell(rows.back()[0]).isText();
     const bool narrow = mostRows(rows, [](const Fields& row) { return row.size() <= 4; });
     return repeats && narrow && (rows.back().size() < 4 || !dialect.cell(rows.back()[0]).isText()) ? Match::Likely
                                                                                                    : Match::Possible;
@@ -125,6 +129,13 @@ EdgeLayout EdgeLayout::of(const Input& input)
             layout.stray = layout.stray.empty() ? line : layout.stray;
         else
             rows.push_back(std::move(fields));
+    }
+    // A header that names the ends may stand under a title, or under a row that groups the columns.
+    for (std::size_t i = 1; i < std::min<std::size_t>(rows.size(), 4); ++i) {
+        if (EdgeLayout trial = layout; !readHeader(rows[0], rows, trial) && readHeader(rows[i], rows, trial)) {
+            layout.stray = lines[0];
+            rows.erase(rows.begin(), rows.begin() + std::ptrdiff_t(i));
+        }
     }
     if (rows.empty() || rows[0].size() < 2)
         return layout;

@@ -23,6 +23,7 @@ struct EdgeLayout {
     std::optional<std::size_t> type;               ///< The column that says Directed or Undirected.
     std::map<std::string, std::size_t> attributes; ///< Other numeric columns.
     bool isDirected = true;
+    bool statesDirection = false;
     std::optional<std::size_t> declaredEdges;
 
     [[nodiscard]] static EdgeLayout of(const Input& input);

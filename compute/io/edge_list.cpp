@@ -199,6 +199,10 @@ private:
 
     void noticeGuesses()
     {
+        if (!m_layout.statesDirection && !m_layout.type && m_directed && !m_input.options().directed)
+            m_input.assumptions.push_back(
+                {"The file does not say whether its edges have a direction, so they are taken as directed.",
+                 "undirected"});
         if (!m_layout.stray.empty())
             m_input.notice(fmt::format("Skipped line {}, {}, which is not an edge.",
                                        m_input.text()->lineOf(m_layout.stray), inQuotes(m_layout.stray)));

@@ -63,10 +63,17 @@ std::optional<Array> arrayOf(hid_t dataset)
 
 } // namespace
 
-std::vector<MatVariable> matVariablesInHdf5(const std::string& path, const Input& input)
+std::vector<MatVariable> matVariablesInHdf5(const Input& input)
 {
     H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-    const Handle file(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT));
+    const Handle access(H5Pcreate(H5P_FILE_ACCESS));
+    if (!input.isPlainFile()) {
+        // The library copies the image, and wants a name for it that no file has.
+        H5Pset_fapl_core(access, 1 << 20, false);
+        H5Pset_file_image(access, const_cast<char*>(input.bytes().view.data()), input.bytes().view.size());
+    }
+    const Handle file(
+        H5Fopen((input.isPlainFile() ? input.path() : input.path() / "unpacked").c_str(), H5F_ACC_RDONLY, access));
     std::vector<std::string> paths;
     const auto collect = [](hid_t, const char* name, const H5L_info_t* link, void* all) -> herr_t {
         if (link->type == H5L_TYPE_HARD && name[0] != '#') // Cells and objects keep their parts under #refs#.

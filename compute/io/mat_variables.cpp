@@ -69,17 +69,14 @@ void collect(matvar_t& variable, const std::string& name, const std::shared_ptr<
 
 std::vector<MatVariable> matVariables(const Input& input)
 {
-    const bool isVersion5 = checkLengths(input.bytes().view);
     const std::scoped_lock lock(matioMutex);
+    if (!checkLengths(input.bytes().view))
+        return matVariablesInHdf5(input);
     Mat_LogInitFunc("spectau", onMatioMessage);
     matioComplaint.clear();
 
     std::vector<MatVariable> found;
     const auto readAll = [&](const std::string& path) {
-        if (!isVersion5) {
-            found = matVariablesInHdf5(path, input);
-            return;
-        }
         const std::unique_ptr<mat_t, decltype(&Mat_Close)> file(Mat_Open(path.c_str(), MAT_ACC_RDONLY), Mat_Close);
         if (!file)
             throw InputError("it is a MAT file that is cut short or damaged; fetch or save it again");
@@ -90,7 +87,7 @@ std::vector<MatVariable> matVariables(const Input& input)
                 collect(*variable, variable->name, variable, found);
         }
     };
-    if (std::error_code ignored; std::filesystem::file_size(input.path(), ignored) == input.bytes().view.size())
+    if (input.isPlainFile())
         readAll(input.path());
     else
         system::withTemporaryFile(input.bytes().view, readAll);

@@ -13,6 +13,6 @@ struct MatVariable {
 [[nodiscard]] std::vector<MatVariable> matVariables(const Input& input);
 
 /// The part of that for version 7.3.
-[[nodiscard]] std::vector<MatVariable> matVariablesInHdf5(const std::string& path, const Input& input);
+[[nodiscard]] std::vector<MatVariable> matVariablesInHdf5(const Input& input);
 
 } // namespace spectau::io

@@ -18,6 +18,12 @@ std::filesystem::path Input::plainPath() const
     return lowered(m_path.extension().string()) == ".gz" ? m_path.parent_path() / m_path.stem() : m_path;
 }
 
+bool Input::isPlainFile() const
+{
+    std::error_code ignored;
+    return std::filesystem::file_size(m_path, ignored) == m_bytes.view.size();
+}
+
 void Input::throwIfCancelled() const
 {
     if (m_stop.stop_requested())

@@ -18,6 +18,8 @@ public:
 
     /// The path without a last ".gz".
     [[nodiscard]] std::filesystem::path plainPath() const;
+    /// Whether a library that opens path() would find bytes() there: not so for a gzipped file or a pipe.
+    [[nodiscard]] bool isPlainFile() const;
     [[nodiscard]] const system::Bytes& bytes() const { return m_bytes; }
     [[nodiscard]] const ReadOptions& options() const { return m_options; }
     [[nodiscard]] const std::stop_token& stopToken() const { return m_stop; }
@@ -33,7 +35,8 @@ public:
     void notice(std::string text, std::string setting = {});
 
     Notices notices;
-    Settings proposals;            ///< Options that the data suggest, for a front end that may take them unasked.
+    Notices assumptions; ///< Defaults that applied because the file says nothing. They are no cause for a warning.
+    Settings proposals;  ///< Options that the data suggest, for a front end that may take them unasked.
     std::vector<Kind> wantedKinds; ///< For a format that can hold several kinds; empty if any will do.
 
 private:

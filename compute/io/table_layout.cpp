@@ -14,7 +14,7 @@ using Role = TableLayout::Role;
 /// Lines from the later part of the file, where titles and annotations cannot be.
 Lines sampleOf(const Lines& lines)
 {
-    const std::size_t first = lines.size() < 4 ? lines.size() / 2 : std::min<std::size_t>(lines.size() / 3, 100);
+    const std::size_t first = std::min<std::size_t>(lines.size() / 2, 100);
     const std::size_t most = std::clamp<std::size_t>(2'000'000 / (lines.back().size() + 1), 8, 300);
     const std::size_t count = std::min(most, lines.size() - first);
     Lines sample;
@@ -108,12 +108,20 @@ private:
 
     [[nodiscard]] bool isNumericColumn(std::size_t column) const
     {
-        std::ptrdiff_t balance = 0;
+        std::size_t numbers = 0;
+        std::size_t words = 0;
+        bool hasText = false;
         for (const Fields& row : m_sample) {
-            const Cell cell = m_layout.dialect.cell(column < row.size() ? row[column] : "");
-            balance += cell.isText() ? -1 : int(cell.isNumber());
+            // A number in another notation must not turn its column into text: it is to be an error that names it.
+            const std::string_view field = column < row.size() ? row[column] : "";
+            const Cell cell = m_layout.dialect.cell(field);
+            if (cell.isNumber() || (column > 0 && Dialect{' ', !m_layout.dialect.decimalComma}.cell(field).isNumber()))
+                ++numbers;
+            else if (cell.isText() && (column == 0 || !isNumberLike(field)))
+                ++words;
+            hasText |= cell.isText();
         }
-        return balance >= 0;
+        return !hasText || numbers >= std::max<std::size_t>(words, 1);
     }
 
     /// Whether the fields in the numeric columns are numbers, as in a row of data.
@@ -205,6 +213,8 @@ private:
         const std::size_t id = names[0] == "GID" && names.size() > 1 ? 1 : 0;
         if (m_layout.roles[id] == Role::Text || (m_hasHeader && (names[id].empty() || isIdHeading(names[id]))))
             m_layout.roles[id] = Role::Id;
+        else if (const auto named = std::ranges::find_if(names, isIdHeading); named != names.end())
+            m_layout.roles[std::size_t(named - names.begin())] = Role::Id;
     }
 
     void takeAnnotationRows()
@@ -243,6 +253,13 @@ private:
 TableLayout TableLayout::of(Input& input)
 {
     return Surveyor(input).survey();
+}
+
+bool isNumberLike(std::string_view field)
+{
+    const bool hasUnit = contains(field, " ") && toNumber(field.substr(0, field.find(' ')));
+    return hasUnit || (std::ranges::any_of(field, isDigit) &&
+                       field.find_first_not_of("0123456789.,+-%()' \xC2\xA0\xE2\x80\xAF") == std::string_view::npos);
 }
 
 bool isIdHeading(std::string_view heading)

@@ -20,6 +20,9 @@ struct TableLayout {
     [[nodiscard]] static TableLayout of(Input& input);
 };
 
+/// Whether text looks like a number that is grouped, bracketed, or followed by a unit.
+[[nodiscard]] bool isNumberLike(std::string_view field);
+
 /// Whether a column's heading says that it holds ids, even if they are numbers.
 [[nodiscard]] bool isIdHeading(std::string_view heading);
 

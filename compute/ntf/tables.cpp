@@ -26,8 +26,9 @@ std::vector<Component> componentsOf(const Problem& problem, const Shape& fullSha
             for (std::size_t i = 0; i < profile.size(); ++i)
                 profile[i] = factors[mode][i * rank + r];
             const double norm = std::sqrt(std::inner_product(profile.begin(), profile.end(), profile.begin(), 0.0));
+            // The solver keeps entries above a tiny floor, so that they can grow again. At the end that floor is zero.
             for (double& value : profile)
-                value = norm > 0 ? value / norm : 1 / std::sqrt(double(profile.size()));
+                value = norm > 0 ? (value < 1e-10 * norm ? 0 : value / norm) : 1 / std::sqrt(double(profile.size()));
             components[r].weight *= norm;
             components[r].profiles.push_back(expanded(profile, problem.kept[mode], fullShape[mode]));
         }

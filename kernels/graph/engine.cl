@@ -1,4 +1,4 @@
-// The Gather-Apply-Scatter engine: what both shapes share. docs/graphs.md has the model.
+// The Gather-Apply-Scatter engine: what both shapes share. docs/architecture.md has the model.
 //
 // Every block holds all states, and computes those of its own range of vertices. A step is:
 //   gatherApply  reads `states`; for each vertex that changed or has flags, writes `next` and `flags`, and lists it

@@ -128,14 +128,14 @@ kernel void update(global float* factor, global float* twin, ulong rows, ulong r
         global const double* target = product + i * PADDED;
         for (int repeat = 0; repeat < halsRepeats; ++repeat)
             for (ulong r = 0; r < rank; ++r) {
-                const double inverse = 1 / (gram[r * PADDED + r] + 1e-40);
+                const double inverse = 1 / (gram[r * PADDED + r] + 1e-56);
                 const double moved = row[r] + (target[r] - timesGramRow(row, gram + r * PADDED)) * inverse;
                 row[r] = HIGHER(moved, FLOOR);
             }
         for (ulong r = 0; r < rank; ++r) {
             double value = row[r];
             if (halsRepeats == 0)
-                value *= target[r] / (timesGramRow(row, gram + r * PADDED) + 1e-40);
+                value *= target[r] / (timesGramRow(row, gram + r * PADDED) + 1e-56);
             value = HIGHER(value, FLOOR);
             const double ahead = value + beta * (value - factor[i * PADDED + r]);
             factor[i * PADDED + r] = value;

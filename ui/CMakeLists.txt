@@ -1,0 +1,31 @@
+set(CMAKE_AUTOMOC ON)
+
+# Qt's headers are compiled once, for every layer here and for the tests.
+file(CONFIGURE OUTPUT headers.cpp CONTENT "")
+add_library(spectau_qt_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/headers.cpp)
+set_target_properties(spectau_qt_headers PROPERTIES AUTOMOC OFF)
+target_link_libraries(spectau_qt_headers PRIVATE Qt6::Widgets)
+target_precompile_headers(spectau_qt_headers PRIVATE <QtWidgets> <filesystem> <span> <stop_token>)
+
+function(spectau_ui_layer folder)
+    spectau_layer(${folder} PREFIX ui ${ARGN})
+    target_link_libraries(spectau_ui_${folder} PUBLIC Qt6::Widgets)
+    target_precompile_headers(spectau_ui_${folder} REUSE_FROM spectau_qt_headers)
+endfunction()
+
+spectau_ui_layer(plot PUBLIC spectau_base PRIVATE Qt6::Charts Qt6::Svg)
+spectau_ui_layer(table PUBLIC spectau_ui_plot spectau_catalog)
+spectau_ui_layer(cube PUBLIC spectau_ui_table)
+spectau_ui_layer(graph PUBLIC spectau_ui_table)
+spectau_ui_layer(clock PUBLIC spectau_ui_plot spectau_catalog PRIVATE spectau_stability)
+spectau_ui_layer(present
+    PUBLIC spectau_ui_plot spectau_catalog
+    PRIVATE spectau_ui_cube spectau_ui_table spectau_ui_graph spectau_ui_clock)
+spectau_ui_layer(report PUBLIC spectau_ui_present)
+spectau_ui_layer(jobs PUBLIC spectau_analysis)
+spectau_ui_layer(document PUBLIC spectau_ui_present spectau_ui_jobs spectau_examples)
+spectau_ui_layer(shell PUBLIC spectau_ui_document spectau_ui_report PRIVATE Qt6::Svg)
+
+file(GLOB pictures CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
+qt_add_resources(spectau_ui_shell icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
+                 FILES ${pictures} ${PROJECT_SOURCE_DIR}/resources/style.qss)

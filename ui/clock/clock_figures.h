@@ -1,0 +1,14 @@
+#pragma once
+
+#include "catalog/recipe.h"
+#include "ui/plot/figure.h"
+
+namespace spectau::ui {
+
+/// Phase and frequency against time.
+[[nodiscard]] Figure clockFigure(const Dataset& data);
+
+/// The sigma-tau plot; and the record as it was analysed, if a step changed it.
+[[nodiscard]] std::vector<Figure> stabilityFigures(const catalog::Outcome& outcome);
+
+} // namespace spectau::ui

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "data/tensor.h"
+#include "ui/plot/figure.h"
+
+namespace spectau::ui {
+
+/// One axis of a tensor in a plot: its coordinates if it has them, else its indices from 1.
+struct ModeAxis {
+    Axis axis;
+    Numbers positions;
+
+    [[nodiscard]] static ModeAxis of(const Tensor& tensor, std::size_t mode);
+};
+
+/// A panel that shows an image of the tensor's first two axes.
+[[nodiscard]] Panel mapPanel(const Tensor& tensor, const QString& title, Image image);
+
+} // namespace spectau::ui

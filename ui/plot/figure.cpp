@@ -1,0 +1,31 @@
+#include "ui/plot/figure.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace spectau::ui {
+
+Numbers sequence(std::size_t count, double first, double step)
+{
+    std::vector<double> values(count);
+    for (std::size_t i = 0; i < count; ++i)
+        values[i] = first + step * double(i);
+    return Numbers(std::move(values));
+}
+
+double percentile(std::span<const double> values, double share)
+{
+    // The stride is prime to common row lengths, so that a sample does not keep to a few columns.
+    const std::size_t stride = values.size() < 400'000 ? 1 : (values.size() / 200'000 / 30) * 30 + 7;
+    std::vector<double> finite;
+    for (std::size_t i = 0; i < values.size(); i += stride)
+        if (std::isfinite(values[i]))
+            finite.push_back(values[i]);
+    if (finite.empty())
+        return NAN;
+    const auto place = finite.begin() + std::lround(share * double(finite.size() - 1));
+    std::ranges::nth_element(finite, place);
+    return *place;
+}
+
+} // namespace spectau::ui

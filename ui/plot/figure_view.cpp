@@ -1,0 +1,247 @@
+#include "ui/plot/figure_view.h"
+
+#include <QKeyEvent>
+#include <QScrollBar>
+
+#include <algorithm>
+
+namespace spectau::ui {
+
+FigureView::FigureView(QWidget* parent) : QGraphicsView(parent)
+{
+    setFrameShape(QFrame::NoFrame);
+    setRenderHint(QPainter::Antialiasing);
+    setAlignment(Qt::AlignLeft | Qt::AlignTop);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setViewportUpdateMode(FullViewportUpdate);
+    setInteractive(false);
+    setAcceptDrops(false); // A dropped file is the window's.
+    viewport()->setAcceptDrops(false);
+    viewport()->setMouseTracking(true);
+    setMinimumSize(280, 180);
+}
+
+FigureView::~FigureView()
+{
+    setScene(nullptr);
+}
+
+void FigureView::setFigure(const Figure& figure, const Theme& theme)
+{
+    auto next = std::make_unique<FigureScene>(figure, theme);
+    setScene(&next->scene());
+    m_scene = std::move(next);
+    m_theme = theme;
+    m_current = 0;
+    m_probe.reset();
+    m_dragFrom.reset();
+    setAccessibleName(m_scene->figure().title);
+    setBackgroundBrush(theme.plot);
+    arrange();
+    verticalScrollBar()->setValue(0);
+}
+
+void FigureView::setTheme(const Theme& theme)
+{
+    if (m_scene && theme.isDark != m_theme.isDark)
+        setFigure(m_scene->figure(), theme);
+}
+
+void FigureView::setTool(Tool tool)
+{
+    m_tool = tool;
+}
+
+void FigureView::fit()
+{
+    for (const auto& plot : plots())
+        plot->fit();
+}
+
+void FigureView::setMaximised(bool maximised)
+{
+    m_isMaximised = maximised;
+    arrange();
+}
+
+void FigureView::arrange()
+{
+    if (!m_scene)
+        return;
+    // The scroll bar is decided here, from the full size. Left to itself it would come and go as the width changes.
+    const Plot* only = m_isMaximised ? &current() : nullptr;
+    m_scene->arrange(size(), devicePixelRatioF(), only);
+    const bool scrolls = m_scene->scene().height() > height();
+    if (scrolls)
+        m_scene->arrange(size() - QSize(verticalScrollBar()->sizeHint().width(), 0), devicePixelRatioF(), only);
+    setVerticalScrollBarPolicy(scrolls ? Qt::ScrollBarAlwaysOn : Qt::ScrollBarAlwaysOff);
+}
+
+void FigureView::resizeEvent(QResizeEvent* event)
+{
+    QGraphicsView::resizeEvent(event);
+    arrange();
+}
+
+Plot* FigureView::plotAt(QPointF point) const
+{
+    for (const auto& plot : plots())
+        if (!plot->bounds().isEmpty() && plot->projection().area.contains(point))
+            return plot.get();
+    return nullptr;
+}
+
+void FigureView::zoom(Plot& plot, QPointF centre, double factorX, double factorY)
+{
+    const QRectF area = plot.projection().area;
+    const QPointF corner = area.topLeft() - centre;
+    plot.showRegion({centre + QPointF(corner.x() * factorX, corner.y() * factorY),
+                     QSizeF(area.width() * factorX, area.height() * factorY)});
+}
+
+void FigureView::wheelEvent(QWheelEvent* event)
+{
+    const QPointF point = mapToScene(event->position().toPoint());
+    Plot* plot = plotAt(point);
+    if (!plot)
+        return QGraphicsView::wheelEvent(event);
+    const double factor = std::pow(0.8, (event->angleDelta().y() + event->angleDelta().x()) / 120.0);
+    zoom(*plot, point, event->modifiers() & Qt::ShiftModifier ? 1 : factor,
+         event->modifiers() & Qt::ControlModifier ? 1 : factor);
+    hover(point);
+    event->accept();
+}
+
+void FigureView::mousePressEvent(QMouseEvent* event)
+{
+    const QPointF point = mapToScene(event->pos());
+    const auto found = std::ranges::find_if(plots(), [&](const auto& plot) { return plot->bounds().contains(point); });
+    if (found == plots().end() || event->button() != Qt::LeftButton)
+        return;
+    m_current = std::size_t(found - plots().begin());
+    m_showsCurrent = false;
+    if (!plotAt(point))
+        return;
+    m_dragFrom = point;
+    if (m_tool == Tool::Zoom || (event->modifiers() & Qt::ShiftModifier))
+        m_band = QRectF(point, point);
+    hover(std::nullopt);
+    viewport()->setCursor(m_band ? Qt::CrossCursor : Qt::ClosedHandCursor);
+}
+
+void FigureView::mouseMoveEvent(QMouseEvent* event)
+{
+    const QPointF point = mapToScene(event->pos());
+    if (!m_dragFrom)
+        return hover(point);
+    if (m_band) {
+        m_band = QRectF(*m_dragFrom, point).normalized() & current().projection().area;
+        viewport()->update();
+        return;
+    }
+    current().showRegion(current().projection().area.translated(*m_dragFrom - point));
+    m_dragFrom = point;
+}
+
+void FigureView::mouseReleaseEvent(QMouseEvent* event)
+{
+    if (m_band && m_band->width() > 4 && m_band->height() > 4)
+        current().showRegion(*m_band);
+    m_band.reset();
+    m_dragFrom.reset();
+    hover(mapToScene(event->pos()));
+}
+
+void FigureView::mouseDoubleClickEvent(QMouseEvent* /*event*/)
+{
+    current().fit();
+    hover(std::nullopt);
+}
+
+void FigureView::keyPressEvent(QKeyEvent* event)
+{
+    const QRectF area = current().projection().area;
+    const auto pan = [&](double x, double y) {
+        current().showRegion(area.translated(x * area.width() / 10, y * area.height() / 10));
+    };
+    const int key = event->key();
+    if (key == Qt::Key_Left || key == Qt::Key_Right) {
+        pan(key == Qt::Key_Left ? -1 : 1, 0);
+    } else if (key == Qt::Key_Up || key == Qt::Key_Down) {
+        pan(0, key == Qt::Key_Up ? -1 : 1);
+    } else if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus) {
+        const double factor = key == Qt::Key_Minus ? 1.25 : 0.8;
+        zoom(current(), area.center(), factor, factor);
+    } else if (key == Qt::Key_Home) {
+        current().fit();
+    } else if (key == Qt::Key_PageUp || key == Qt::Key_PageDown) {
+        m_current = (m_current + (key == Qt::Key_PageUp ? plots().size() - 1 : 1)) % plots().size();
+        arrange();
+        ensureVisible(current().bounds(), 0, 0);
+    } else {
+        return event->ignore();
+    }
+    m_showsCurrent = true;
+    hover(std::nullopt);
+}
+
+void FigureView::leaveEvent(QEvent* /*event*/)
+{
+    hover(std::nullopt);
+}
+
+void FigureView::hover(std::optional<QPointF> point)
+{
+    const Plot* under = point ? plotAt(*point) : nullptr;
+    m_probe = under ? under->probe(*point) : std::nullopt;
+    viewport()->setCursor(under ? Qt::CrossCursor : Qt::ArrowCursor);
+    for (const auto& plot : plots()) {
+        if (!plot->panel().atCursor)
+            continue;
+        const std::optional<QPoint> cell = m_probe ? m_probe->cell : std::nullopt;
+        plot->setAddedSeries(cell
+                                 ? std::optional(plot->panel().atCursor(std::size_t(cell->y()), std::size_t(cell->x())))
+                                 : std::nullopt);
+    }
+    viewport()->update();
+}
+
+void FigureView::drawForeground(QPainter* painter, const QRectF& /*rect*/)
+{
+    painter->setPen(QPen(m_theme.accent, 1));
+    if (m_band) {
+        QColor fill = m_theme.accent;
+        fill.setAlpha(40);
+        painter->setBrush(fill);
+        painter->drawRect(*m_band);
+    }
+    if (hasFocus() && (m_showsCurrent || window()->testAttribute(Qt::WA_KeyboardFocusChange)))
+        painter->drawRoundedRect(current().bounds().adjusted(1.5, 1.5, -1.5, -1.5), 4, 4);
+    if (m_probe)
+        drawProbe(*painter);
+}
+
+void FigureView::drawProbe(QPainter& painter) const
+{
+    painter.setBrush(Qt::NoBrush);
+    painter.setPen(QPen(m_theme.plot, 3.5));
+    painter.drawEllipse(m_probe->at, 5.5, 5.5);
+    painter.setPen(QPen(m_theme.text, 1.5));
+    painter.drawEllipse(m_probe->at, 5.5, 5.5);
+
+    painter.setFont(plotFont());
+    const QString text = m_probe->lines.join('\n');
+    const QRectF visible = mapToScene(viewport()->rect()).boundingRect().adjusted(2, 2, -2, -2);
+    QRectF box(m_probe->at + QPointF(14, 14), painter.fontMetrics().size(0, text) + QSize(16, 12));
+    if (box.right() > visible.right())
+        box.moveLeft(std::max(visible.left(), m_probe->at.x() - 14 - box.width()));
+    if (box.bottom() > visible.bottom())
+        box.moveTop(std::max(visible.top(), m_probe->at.y() - 14 - box.height()));
+    painter.setPen(m_theme.border);
+    painter.setBrush(m_theme.panel);
+    painter.drawRoundedRect(QRectF(box.toRect()).adjusted(0.5, 0.5, 0.5, 0.5), 4, 4);
+    painter.setPen(m_theme.text);
+    painter.drawText(box.adjusted(8, 6, 0, 0), text);
+}
+
+} // namespace spectau::ui

@@ -1,0 +1,244 @@
+#include "ui/plot/plot.h"
+
+#include "ui/plot/marks.h"
+
+#include <QChart>
+#include <QGraphicsLayout>
+#include <QGraphicsScene>
+#include <QLineSeries>
+#include <QPainter>
+#include <QValueAxis>
+
+#include <algorithm>
+
+namespace spectau::ui {
+namespace {
+
+using Style = Series::Style;
+
+bool hasLine(const Series& series)
+{
+    return series.style == Style::Line || series.style == Style::LineAndPoints;
+}
+
+Scale scaleOf(const Panel& panel, const std::vector<Series>& all, Qt::Orientation orientation)
+{
+    const bool isX = orientation == Qt::Horizontal;
+    const Axis& axis = isX ? panel.x : panel.y;
+    if (panel.image)
+        return {axis, {0.5, double(isX ? panel.image->columns : panel.image->rows) + 0.5}, false};
+    if (axis.category)
+        return {axis, {0.5, double(axis.categories) + 0.5}, false};
+
+    Interval extent{HUGE_VAL, -HUGE_VAL};
+    const auto include = [&](double value) {
+        if (std::isfinite(value) && (value > 0 || !axis.isLog))
+            extent = {std::min(extent.low, value), std::max(extent.high, value)};
+    };
+    bool padded = !isX;
+    for (const Series& series : all) {
+        std::ranges::for_each(isX ? series.x : series.y, include);
+        std::ranges::for_each(isX ? Numbers() : series.lower, include);
+        std::ranges::for_each(isX ? Numbers() : series.upper, include);
+        if (series.style == (isX ? Style::HorizontalBars : Style::Bars)) {
+            include(axis.isLog ? extent.low / 2 : 0);
+        } else if (series.style == Style::Bars && !series.x.empty()) {
+            const double half = series.x.size() > 1 ? (series.x[1] - series.x[0]) / 2 : 1;
+            include(series.x.front() - half);
+            include(series.x.back() + half);
+        }
+        padded |= series.style != Style::Line && series.style != Style::Band && series.style != Style::Bars;
+    }
+    return {axis, axis.isLog ? Interval{std::log10(extent.low), std::log10(extent.high)} : extent, padded};
+}
+
+} // namespace
+
+class Plot::Layer : public QGraphicsItem {
+public:
+    Layer(const Plot& plot, void (Plot::*draw)(QPainter&) const, double z)
+        : QGraphicsItem(plot.m_chart.get()), m_plot(plot), m_draw(draw)
+    {
+        setZValue(z);
+    }
+
+    void cover(const QRectF& bounds)
+    {
+        prepareGeometryChange();
+        m_bounds = bounds;
+        update();
+    }
+
+    [[nodiscard]] QRectF boundingRect() const override { return m_bounds; }
+
+    void paint(QPainter* painter, const QStyleOptionGraphicsItem* /*option*/, QWidget* /*widget*/) override
+    {
+        painter->setRenderHint(QPainter::Antialiasing);
+        (m_plot.*m_draw)(*painter);
+    }
+
+private:
+    const Plot& m_plot;
+    void (Plot::*m_draw)(QPainter&) const;
+    QRectF m_bounds;
+};
+
+// Qt Charts puts its grid at a z of 3 or less, and its series at 4.
+Plot::Plot(const Panel& panel, const Theme& theme, QGraphicsScene& scene)
+    : m_panel(panel), m_theme(theme), m_x(scaleOf(panel, panel.series, Qt::Horizontal)),
+      m_y(scaleOf(panel, panel.series, Qt::Vertical)), m_cells(panel.image ? coloured(*panel.image, theme) : QImage()),
+      m_chart(std::make_unique<QChart>()), m_under(new Layer(*this, &Plot::paintUnder, 3.5)),
+      m_over(new Layer(*this, &Plot::paintOver, 6))
+{
+    m_chart->setBackgroundVisible(false);
+    m_chart->legend()->hide();
+    for (const Qt::Alignment side : {Qt::AlignBottom, Qt::AlignLeft}) {
+        auto* axis = new QValueAxis;
+        axis->setVisible(false);
+        m_chart->addAxis(axis, side);
+        axis->setRange(0, 1);
+    }
+    m_chart->hide();
+    scene.addItem(m_chart.get());
+    setSeries(panel.series);
+}
+
+Plot::~Plot() = default;
+
+void Plot::setSeries(std::vector<Series> series)
+{
+    m_series = std::move(series);
+    m_sorted.clear();
+    for (const Series& each : m_series)
+        m_sorted.push_back(std::ranges::adjacent_find(each.x, [](double a, double b) { return !(a <= b); }) ==
+                           each.x.end());
+}
+
+void Plot::setAddedSeries(std::optional<Series> series)
+{
+    if (!series && m_series.size() == m_panel.series.size())
+        return;
+    std::vector<Series> all = m_panel.series;
+    if (series)
+        all.push_back(std::move(*series));
+    setSeries(std::move(all));
+    if (!m_isZoomed)
+        m_y = scaleOf(m_panel, m_series, Qt::Vertical);
+    arrange();
+}
+
+void Plot::place(const QRectF& bounds, double resolution)
+{
+    m_bounds = bounds;
+    m_resolution = resolution;
+    // What is cached is drawn once for each change, and not again for every move of the hover text over it.
+    const bool isOnScreen = !m_chart->scene()->views().isEmpty();
+    for (Layer* layer : {m_under, m_over})
+        layer->setCacheMode(isOnScreen ? QGraphicsItem::DeviceCoordinateCache : QGraphicsItem::NoCache);
+    arrange();
+}
+
+void Plot::showRegion(QRectF region)
+{
+    const Projection before = projection();
+    if (m_panel.image && m_panel.image->hasSquareCells) {
+        const QPointF centre = region.center();
+        region.setSize(before.area.size().scaled(region.size(), Qt::KeepAspectRatioByExpanding));
+        region.moveCenter(centre);
+    }
+    const QPointF from = before.sharesOf(region.bottomLeft());
+    const QPointF to = before.sharesOf(region.topRight());
+    m_x.show(from.x(), to.x());
+    m_y.show(from.y(), to.y());
+    m_isZoomed = true;
+    arrange();
+}
+
+void Plot::fit()
+{
+    m_x.fit();
+    m_y.fit();
+    m_isZoomed = false;
+    arrange();
+}
+
+void Plot::arrange()
+{
+    m_chart->setVisible(!m_bounds.isEmpty());
+    m_frame.emplace(m_panel, m_series, m_x, m_y, m_bounds);
+    if (m_bounds.isEmpty())
+        return;
+    // The chart stays at the scene's origin, so that its coordinates are the scene's.
+    m_chart->resize(m_bounds.right(), m_bounds.bottom());
+    m_chart->setPlotArea(m_frame->plotArea());
+    m_chart->layout()->activate();
+    updateCurves();
+    m_under->cover(m_bounds);
+    m_over->cover(m_bounds);
+}
+
+void Plot::updateCurves()
+{
+    const Projection now = projection();
+    m_ownTraces.assign(m_series.size(), {});
+    std::size_t used = 0;
+    for (std::size_t s = 0; s < m_series.size(); ++s) {
+        Trace trace = hasLine(m_series[s]) ? traceOf(m_series[s], m_sorted[s], now) : Trace();
+        const auto suitsChart = [](const QPolygonF& run) { return run.size() > 1 && run.size() < 1000; };
+        if (trace.isDense || trace.runs.size() > 16 || !std::ranges::all_of(trace.runs, suitsChart)) {
+            m_ownTraces[s] = std::move(trace);
+            continue;
+        }
+        for (QPolygonF& run : trace.runs) {
+            if (used == m_curves.size()) {
+                m_chart->addSeries(m_curves.emplace_back(new QLineSeries));
+                for (QAbstractAxis* axis : m_chart->axes())
+                    m_curves.back()->attachAxis(axis);
+            }
+            for (QPointF& point : run)
+                point = now.sharesOf(point);
+            m_curves[used]->setPen(linePen(m_series[s], m_theme));
+            m_curves[used++]->replace(run);
+        }
+    }
+    for (std::size_t i = 0; i < m_curves.size(); ++i)
+        m_curves[i]->setVisible(i < used);
+}
+
+void Plot::paintUnder(QPainter& painter) const
+{
+    const Projection now = projection();
+    const Canvas canvas{painter, now, m_theme, m_resolution};
+    m_frame->drawGrid(painter, m_theme);
+    if (!m_cells.isNull())
+        drawCells(canvas, m_cells);
+    for (const Series& series : m_series) {
+        if (series.style == Style::Band)
+            drawBand(canvas, series);
+        else if (series.style == Style::Bars || series.style == Style::HorizontalBars)
+            drawBars(canvas, series);
+    }
+}
+
+void Plot::paintOver(QPainter& painter) const
+{
+    const Projection now = projection();
+    const Canvas canvas{painter, now, m_theme, m_resolution};
+    for (std::size_t s = 0; s < m_series.size(); ++s) {
+        drawTrace(canvas, m_series[s], m_ownTraces[s]);
+        if (m_series[s].style == Style::Points || m_series[s].style == Style::LineAndPoints)
+            drawPoints(canvas, m_series[s], visibleRange(m_series[s], m_sorted[s], m_x));
+    }
+    drawPointLabels(canvas, m_series);
+    m_frame->drawLabels(painter, m_theme);
+}
+
+std::optional<Probe> Plot::probe(QPointF pixel) const
+{
+    if (m_bounds.isEmpty() || !m_frame->plotArea().contains(pixel))
+        return std::nullopt;
+    return m_panel.image ? probeImage(*m_panel.image, projection(), pixel)
+                         : probeSeries(m_series, m_sorted, projection(), pixel);
+}
+
+} // namespace spectau::ui

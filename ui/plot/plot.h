@@ -1,0 +1,69 @@
+#pragma once
+
+#include "ui/plot/frame.h"
+#include "ui/plot/probe.h"
+
+#include <memory>
+
+class QChart;
+class QGraphicsScene;
+class QLineSeries;
+
+namespace spectau::ui {
+
+/// One panel in a scene. This is the only class that uses Qt Charts.
+///
+/// The chart's own axes run from 0 to 1, and the Scales map data on to them, because Qt's axes fail at ranges of 1e-12
+/// and less. Curves are the chart's series; the rest is drawn by two items, one under them and one over.
+class Plot {
+public:
+    /// The panel must outlive it, and it must not outlive the scene.
+    Plot(const Panel& panel, const Theme& theme, QGraphicsScene& scene);
+    Plot(const Plot&) = delete;
+    Plot& operator=(const Plot&) = delete;
+    ~Plot();
+
+    [[nodiscard]] const Panel& panel() const { return m_panel; }
+    [[nodiscard]] const QRectF& bounds() const { return m_bounds; }
+    [[nodiscard]] Projection projection() const { return {m_x, m_y, m_frame->plotArea()}; }
+
+    /// Empty bounds hide it. `resolution` is the device pixels in one of the scene's.
+    void place(const QRectF& bounds, double resolution);
+
+    /// Fills the plot with what is now in this rectangle of the scene, which may reach beyond it.
+    void showRegion(QRectF region);
+    void fit();
+
+    /// Adds one series to the panel's own, in place of the one added before.
+    void setAddedSeries(std::optional<Series> series);
+
+    [[nodiscard]] std::optional<Probe> probe(QPointF pixel) const;
+
+private:
+    class Layer;
+
+    void setSeries(std::vector<Series> series);
+    void arrange();
+    void updateCurves();
+    void paintUnder(QPainter& painter) const;
+    void paintOver(QPainter& painter) const;
+
+    const Panel& m_panel;
+    Theme m_theme;
+    Scale m_x;
+    Scale m_y;
+    QImage m_cells;
+    std::vector<Series> m_series;
+    std::vector<bool> m_sorted;
+    std::vector<Trace> m_ownTraces; ///< For each series, what the chart's curves do not draw.
+    QRectF m_bounds;
+    double m_resolution = 1;
+    bool m_isZoomed = false;
+    std::optional<Frame> m_frame;
+    std::unique_ptr<QChart> m_chart;
+    std::vector<QLineSeries*> m_curves;
+    Layer* m_under;
+    Layer* m_over;
+};
+
+} // namespace spectau::ui

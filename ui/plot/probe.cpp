@@ -1,0 +1,83 @@
+#include "ui/plot/probe.h"
+
+#include "base/text.h"
+
+#include <algorithm>
+
+namespace spectau::ui {
+namespace {
+
+using Style = Series::Style;
+
+QString valueLine(const Scale& scale, double value)
+{
+    return scale.axis().title + ": " + scale.text(value);
+}
+
+double distanceTo(const Series& series, std::size_t i, const Projection& projection, QPointF pixel)
+{
+    const QPointF at = projection.at(series.x[i], series.y[i]);
+    if (series.style == Style::Bars || series.style == Style::HorizontalBars) {
+        const QRectF bar = barOf(series, i, projection);
+        const bool inLane = series.style == Style::Bars ? pixel.x() >= bar.left() && pixel.x() <= bar.right()
+                                                        : pixel.y() >= bar.top() && pixel.y() <= bar.bottom();
+        return inLane && isFinite(at) ? 0 : HUGE_VAL;
+    }
+    if (!isFinite(at) || !projection.area.adjusted(-1, -1, 1, 1).contains(at))
+        return HUGE_VAL;
+    return std::hypot(at.x() - pixel.x(), (at.y() - pixel.y()) * (series.style == Style::Points ? 1 : 0.1));
+}
+
+} // namespace
+
+std::optional<Probe> probeSeries(const std::vector<Series>& all, const std::vector<bool>& sorted,
+                                 const Projection& projection, QPointF pixel)
+{
+    constexpr double reach = 40;
+    Scale near = projection.x;
+    near.show(projection.sharesOf(pixel - QPointF(reach, 0)).x(), projection.sharesOf(pixel + QPointF(reach, 0)).x());
+
+    const Series* best = nullptr;
+    std::size_t index = 0;
+    double least = reach;
+    for (std::size_t s = 0; s < all.size(); ++s) {
+        const Range range = all[s].style == Style::Band ? Range() : visibleRange(all[s], sorted[s], near);
+        for (std::size_t i = range.begin; i < range.end; ++i) {
+            if (const double distance = distanceTo(all[s], i, projection, pixel); distance < least) {
+                least = distance;
+                best = &all[s];
+                index = i;
+            }
+        }
+    }
+    if (!best)
+        return std::nullopt;
+
+    Probe probe{projection.at(best->x[index], best->y[index]),
+                {best->label ? best->label(index) : QString(), best->name}};
+    probe.lines << valueLine(projection.x, best->x[index]) << valueLine(projection.y, best->y[index]);
+    if (!best->lower.empty() && std::isfinite(best->lower[index]))
+        probe.lines << QString("Interval: %1 to %2")
+                           .arg(projection.y.text(best->lower[index]), projection.y.text(best->upper[index]));
+    if (best->detail)
+        probe.lines << best->detail(index).split('\n');
+    probe.lines.removeAll(QString());
+    return probe;
+}
+
+std::optional<Probe> probeImage(const Image& image, const Projection& projection, QPointF pixel)
+{
+    const double x = std::round(projection.x.ownAt(projection.sharesOf(pixel).x()));
+    const double y = std::round(projection.y.ownAt(projection.sharesOf(pixel).y()));
+    if (x < 1 || y < 1 || x > double(image.columns) || y > double(image.rows))
+        return std::nullopt;
+    Probe probe{
+        projection.at(x, y), {valueLine(projection.y, y), valueLine(projection.x, x)}, QPoint(int(x) - 1, int(y) - 1)};
+    if (!image.values.empty()) {
+        const double value = image.values[(std::size_t(y) - 1) * image.columns + std::size_t(x) - 1];
+        probe.lines << image.quantity + ": " + (std::isnan(value) ? "missing" : qText(readable(value)));
+    }
+    return probe;
+}
+
+} // namespace spectau::ui

@@ -1,0 +1,165 @@
+#include "ui/plot/scale.h"
+
+#include "base/text.h"
+
+#include <algorithm>
+
+namespace spectau::ui {
+namespace {
+
+QString withTrueMinus(QString text)
+{
+    return text.replace('-', QChar(0x2212));
+}
+
+QString superscript(int number)
+{
+    const QString digits = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+    QString text;
+    for (const QChar c : QString::number(number))
+        text += c == '-' ? QChar(0x207B) : digits[c.digitValue()];
+    return text;
+}
+
+/// The least of 1, 2 or 5 times a power of ten that is at least `rough`.
+double roundStep(double rough)
+{
+    const double power = std::pow(10.0, std::floor(std::log10(rough)));
+    for (const double multiple : {1, 2, 5})
+        if (multiple * power >= rough)
+            return multiple * power;
+    return 10 * power;
+}
+
+Interval fittedRange(const Axis& axis, Interval extent, bool padded)
+{
+    if (axis.range && axis.range->width() > 0)
+        return axis.isLog ? Interval{std::log10(axis.range->low), std::log10(axis.range->high)} : *axis.range;
+    if (!(extent.width() >= 0))
+        return {0, 1};
+    const double magnitude = std::max(std::abs(extent.low), std::abs(extent.high));
+    if (extent.width() <= 1e-13 * magnitude) {
+        const double half = axis.isLog || axis.isWhole || magnitude == 0 ? 1 : 0.1 * magnitude;
+        return {extent.low - half, extent.high + half};
+    }
+    // Data that start at zero keep zero as their edge.
+    const double margin = padded ? 0.05 * extent.width() : 0;
+    return {extent.low == 0 && !axis.isLog ? 0 : extent.low - margin, extent.high + margin};
+}
+
+} // namespace
+
+Scale::Scale(const Axis& axis, Interval extent, bool padded)
+    : m_axis(&axis), m_fitted(fittedRange(axis, extent, padded)), m_range(m_fitted)
+{
+}
+
+double Scale::ownAt(double share) const
+{
+    return m_range.low + (m_axis->isReversed ? 1 - share : share) * m_range.width();
+}
+
+void Scale::show(double fromShare, double toShare)
+{
+    const Interval next{std::min(ownAt(fromShare), ownAt(toShare)), std::max(ownAt(fromShare), ownAt(toShare))};
+    const double magnitude = std::max({std::abs(next.low), std::abs(next.high), m_fitted.width()});
+    if (next.width() > 1e-11 * magnitude && next.width() < 100 * m_fitted.width() &&
+        (!m_axis->isLog || magnitude < 300))
+        m_range = next;
+}
+
+int Scale::labelExponent() const
+{
+    if (m_axis->isLog)
+        return 0;
+    const double magnitude = std::max(std::abs(m_range.low), std::abs(m_range.high));
+    const int power = int(std::floor(std::log10(magnitude)));
+    const int thousands = 3 * int(std::floor(power / 3.0));
+    if (m_axis->takesPrefix && thousands >= -15)
+        return std::min(thousands, 0);
+    return power < -3 || (power > 5 && !m_axis->isWhole) ? thousands : 0;
+}
+
+QString Scale::title() const
+{
+    const int exponent = labelExponent();
+    QString unit = m_axis->unit;
+    if (m_axis->takesPrefix && exponent >= -15)
+        unit = QStringList{"", "m", "µ", "n", "p", "f"}[-exponent / 3] + unit;
+    else if (exponent != 0)
+        unit = QString("×10%1 %2").arg(superscript(exponent), unit).trimmed();
+    return unit.isEmpty() ? m_axis->title : QString("%1 (%2)").arg(m_axis->title, unit);
+}
+
+QString Scale::text(double value) const
+{
+    if (const double place = std::round(value); m_axis->category && place >= 1 && place <= double(m_axis->categories))
+        return m_axis->category(std::size_t(place) - 1);
+    if (m_axis->takesPrefix)
+        return qText(withUnit(value, m_axis->unit.toStdString()));
+    return (qText(readable(value)) + " " + m_axis->unit).trimmed();
+}
+
+std::vector<Tick> Scale::linearTicks(double count) const
+{
+    const Interval range =
+        m_axis->isLog ? Interval{std::pow(10.0, m_range.low), std::pow(10.0, m_range.high)} : m_range;
+    double step = m_axis->category ? std::ceil(range.width() / count) : roundStep(range.width() / count);
+    if (!m_axis->category && std::floor(range.high / step) - std::ceil(range.low / step) < 1)
+        step = roundStep(step / 2.6); // One label tells nothing of the scale.
+    step = m_axis->isWhole || m_axis->category ? std::max(step, 1.0) : step;
+
+    const double unit = std::pow(10.0, labelExponent());
+    const int decimals = std::max(0, -int(std::floor(std::log10(step / unit) + 1e-9)));
+    const double origin = m_axis->category ? 1 : 0;
+    std::vector<Tick> ticks;
+    for (auto i = std::int64_t(std::ceil((range.low - origin) / step - 1e-9));
+         origin + double(i) * step <= range.high + 1e-9 * step; ++i) {
+        const double value = origin + double(i) * step;
+        if (m_axis->category && (value < 1 || value > double(m_axis->categories)))
+            continue;
+        const QString label = m_axis->category ? text(value)
+                              : m_axis->isLog  ? withTrueMinus(QString::number(value, 'g', 12))
+                                               : withTrueMinus(QString::number(value / unit, 'f', decimals));
+        ticks.push_back({toOwn(value), label});
+    }
+    return ticks;
+}
+
+std::vector<Tick> Scale::logTicks(double count) const
+{
+    const double labelsInDecade = count / m_range.width();
+    const int stride = int(std::ceil(0.7 / labelsInDecade));
+    const bool plain = m_range.low > -3.5 && m_range.high < 3.9;
+    std::vector<Tick> ticks;
+    for (int power = int(std::floor(m_range.low)); power <= m_range.high; ++power) {
+        for (int digit = 1; digit < (stride == 1 ? 10 : 2); ++digit) {
+            Tick tick{power + std::log10(digit), {}};
+            if (tick.position < m_range.low || tick.position > m_range.high)
+                continue;
+            const bool between = m_range.width() < 2 &&
+                                 (digit == 2 || digit == 5 || (m_range.width() < 0.9 && digit == 3)) &&
+                                 labelsInDecade > 1.8;
+            if ((digit == 1 && power % stride == 0) || between) {
+                tick.text = plain        ? QString::number(digit * std::pow(10.0, power))
+                            : digit == 1 ? "10"
+                                         : QString("%1×10").arg(digit);
+                tick.exponent = plain ? "" : withTrueMinus(QString::number(power));
+            }
+            ticks.push_back(tick);
+        }
+    }
+    return ticks;
+}
+
+std::vector<Tick> Scale::ticks(double length, double spacing) const
+{
+    const double count = std::max(length / spacing, 1.0);
+    if (!m_axis->isLog)
+        return linearTicks(count);
+    std::vector<Tick> ticks = logTicks(count);
+    const auto labelled = std::ranges::count_if(ticks, [](const Tick& tick) { return !tick.text.isEmpty(); });
+    return labelled < 2 && m_range.width() < 1 ? linearTicks(count) : ticks;
+}
+
+} // namespace spectau::ui

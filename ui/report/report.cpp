@@ -1,0 +1,141 @@
+#include "ui/report/report.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "ui/plot/figure_export.h"
+#include "ui/report/report_text.h"
+
+#include <QAbstractTextDocumentLayout>
+#include <QPainter>
+#include <QPdfWriter>
+#include <QTextBlock>
+#include <QTextDocument>
+
+namespace spectau::ui {
+namespace {
+
+/// A few cards go in a narrow arrangement, so that their text need not shrink to fit the page.
+QSizeF sizeInReport(const Figure& figure)
+{
+    const QSizeF narrow = exportSize(figure, 700);
+    return narrow.height() < 1.45 * narrow.width() ? narrow : exportSize(figure);
+}
+
+/// Fills a document with the report. Figures are images named by their index, which `picture` provides, at most
+/// as large as `room`.
+void fill(QTextDocument& document, const catalog::Outcome& outcome, const Presentation& presentation, QSizeF room,
+          const std::function<QImage(const Figure&, QSizeF shown)>& picture)
+{
+    document.clear();
+    document.setDefaultFont(plotFont(13));
+    document.setDefaultStyleSheet(reportStyle());
+    std::vector<QSizeF> sizes;
+    for (const Figure& figure : presentation.figures) {
+        const QSizeF natural = sizeInReport(figure);
+        sizes.push_back(natural.scaled(room.boundedTo(natural), Qt::KeepAspectRatio));
+        document.addResource(QTextDocument::ImageResource, QUrl(QString::number(sizes.size() - 1)),
+                             picture(figure, sizes.back()));
+    }
+    document.setHtml("<body>" +
+                     reportBody(outcome, presentation,
+                                [&](std::size_t i) {
+                                    return QString(R"(<img src="%1" width="%2" height="%3">)")
+                                        .arg(i)
+                                        .arg(int(sizes[i].width()))
+                                        .arg(int(sizes[i].height()));
+                                }) +
+                     "</body>");
+}
+
+/// The document holds clear images in place of the figures. Each is drawn over its own as vectors.
+void paintFigures(QPainter& painter, const QTextDocument& document, const Presentation& presentation,
+                  const QRectF& page)
+{
+    for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
+        const QTextImageFormat image =
+            block.begin().atEnd() ? QTextImageFormat() : block.begin().fragment().charFormat().toImageFormat();
+        if (image.name().isEmpty())
+            continue;
+        const QPointF corner = block.layout()->position() + block.layout()->lineAt(0).position();
+        if (!page.contains(corner + QPointF(1, 1)))
+            continue;
+        const Figure& figure = presentation.figures[image.name().toUInt()];
+        const QSizeF size = sizeInReport(figure);
+        painter.save();
+        painter.translate(corner);
+        painter.scale(image.width() / size.width(), image.width() / size.width());
+        paintFigure(painter, figure, Theme::light(), size, 2.5);
+        painter.restore();
+    }
+}
+
+QByteArray reportPdf(const catalog::Outcome& outcome, const Presentation& presentation)
+{
+    const QSizeF paper(794, 1123); // A4.
+    const QRectF text = QRectF({}, paper).adjusted(60, 60, -60, -70);
+    QTextDocument document;
+    document.setUseDesignMetrics(true);
+    fill(document, outcome, presentation, text.size() - QSizeF(0, 40), [](const Figure&, QSizeF) {
+        QImage clear(1, 1, QImage::Format_ARGB32);
+        clear.fill(Qt::transparent);
+        return clear;
+    });
+    document.setDocumentMargin(0);
+    document.setPageSize(text.size());
+
+    return pdfOf(reportTitle(outcome), paper, [&](QPainter& painter, QPdfWriter& writer) {
+        for (int page = 0; page < document.pageCount(); ++page) {
+            if (page > 0)
+                writer.newPage();
+            const QRectF part(QPointF(0, page * text.height()), text.size());
+            painter.save();
+            painter.translate(text.topLeft() - part.topLeft());
+            document.drawContents(&painter, part);
+            paintFigures(painter, document, presentation, part);
+            painter.restore();
+            painter.setFont(plotFont(11));
+            painter.setPen(Theme::light().muted);
+            painter.drawText(QRectF(0, text.bottom() + 20, paper.width(), 20), Qt::AlignCenter,
+                             QString("%1 of %2").arg(page + 1).arg(document.pageCount()));
+        }
+    });
+}
+
+} // namespace
+
+QString reportHtml(const catalog::Outcome& outcome, const Presentation& presentation)
+{
+    const QString body = reportBody(outcome, presentation, [&](std::size_t i) {
+        const Figure& figure = presentation.figures[i];
+        return QString(R"(<img alt="%1" src="data:image/svg+xml;base64,%2">)")
+            .arg(figure.title.toHtmlEscaped(), QString::fromLatin1(svgOf(figure, sizeInReport(figure)).toBase64()));
+    });
+    return QString(
+               "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+               "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>%1</title>\n<style>%2"
+               "body { max-width: 1000px; margin: 32px auto; padding: 0 16px; font-size: 15px; line-height: 1.4; }\n"
+               ".cell { font-size: 13px; padding: 3px 10px; font-variant-numeric: tabular-nums; }\n"
+               "img { max-width: 100%; }\n</style>\n</head>\n<body>\n%3</body>\n</html>\n")
+        .arg(reportTitle(outcome).toHtmlEscaped(), reportStyle(), body);
+}
+
+void fillReport(QTextDocument& document, const catalog::Outcome& outcome, const Presentation& presentation,
+                double width, double resolution)
+{
+    fill(document, outcome, presentation, {width, 1e6}, [&](const Figure& figure, QSizeF shown) {
+        const QSizeF size = sizeInReport(figure);
+        return imageOf(figure, Theme::light(), size, resolution * shown.width() / size.width());
+    });
+}
+
+void saveReport(const catalog::Outcome& outcome, const Presentation& presentation, const std::filesystem::path& path)
+{
+    const std::string ending = lowered(path.extension().string());
+    if (ending != ".html" && ending != ".pdf")
+        throw OutputError("{}: a report's name must end in .html or .pdf", path.string());
+    const QByteArray bytes =
+        ending == ".pdf" ? reportPdf(outcome, presentation) : reportHtml(outcome, presentation).toUtf8();
+    system::writeFile(path, {bytes.data(), std::size_t(bytes.size())});
+}
+
+} // namespace spectau::ui

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "ui/jobs/jobs.h"
+
+#include <QWidget>
+
+class QLabel;
+class QVBoxLayout;
+
+namespace spectau::ui {
+
+/// The bottom dock: a row for each job, with its progress and Cancel. While there is none, the last message.
+class JobsPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    explicit JobsPanel(Jobs& jobs, QWidget* parent = nullptr);
+
+    void showMessage(const QString& message);
+
+private:
+    void addRow(int id, const QString& title, bool canStopAndKeep);
+    void showRows();
+
+    Jobs& m_jobs;
+    QVBoxLayout* m_rows;
+    QLabel* m_message;
+    QLabel* m_waiting;
+    std::map<int, QWidget*> m_widgets;
+};
+
+} // namespace spectau::ui

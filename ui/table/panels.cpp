@@ -1,0 +1,118 @@
+#include "ui/table/panels.h"
+
+#include "ui/plot/colours.h"
+
+#include <cmath>
+#include <numeric>
+
+namespace spectau::ui {
+
+std::function<QString(std::size_t)> textsOf(const Labels& labels)
+{
+    return [labels](std::size_t i) { return qText(labels[i]); };
+}
+
+Axis axisOf(const QString& title, const Labels& labels)
+{
+    if (labels[0] == "1" && labels[labels.size() - 1] == std::to_string(labels.size()))
+        return {.title = title, .isWhole = true};
+    return {.title = title, .category = textsOf(labels), .categories = labels.size()};
+}
+
+QString componentTitle(const Result& pca, std::size_t component)
+{
+    const double percent = 100 * pca.table("variance").column("explained")[component];
+    return QString("PC%1 (%2%)")
+        .arg(component + 1)
+        .arg(percent < 0.01 ? "<0.01" : QString::number(percent, 'f', percent < 1 ? 2 : 1));
+}
+
+Panel screePanel(const Result& pca)
+{
+    std::vector<double> shares = pca.table("variance").column("explained");
+    for (double& share : shares)
+        share *= 100;
+    std::vector<double> running(shares.size());
+    std::partial_sum(shares.begin(), shares.end(), running.begin());
+    const Numbers components = sequence(shares.size());
+    return {"Scree",
+            {.title = "Component", .isWhole = true, .range = Interval{0.4, double(shares.size()) + 0.6}},
+            {.title = "Variance", .unit = "%"},
+            {{.name = "Each", .style = Series::Style::Bars, .x = components, .y = Numbers(std::move(shares))},
+             {.name = "Cumulative",
+              .style = Series::Style::LineAndPoints,
+              .x = components,
+              .y = Numbers(std::move(running)),
+              .colour = 1}}};
+}
+
+Panel scoresPanel(const Result& pca)
+{
+    const Table& scores = pca.table("scores");
+    const Numbers first(scores.values.column(0));
+    Series points{.style = Series::Style::Points, .label = textsOf(scores.ids)};
+    if (scores.columns() == 1) {
+        points.x = sequence(first.size());
+        points.y = first;
+        return {"Scores", {.title = "Position in the file", .isWhole = true}, {componentTitle(pca, 0)}, {points}};
+    }
+    points.x = first;
+    points.y = Numbers(scores.values.column(1));
+    return {"Scores", {componentTitle(pca, 0)}, {componentTitle(pca, 1)}, {points}};
+}
+
+Panel topPanel(const Labels& names, const std::vector<double>& values, std::size_t count)
+{
+    std::vector<std::uint32_t> order;
+    for (std::uint32_t i = 0; i < values.size(); ++i)
+        if (std::isfinite(values[i]))
+            order.push_back(i);
+    count = std::min(count, order.size());
+    std::ranges::partial_sort(order, order.begin() + std::ptrdiff_t(count), {},
+                              [&](std::uint32_t i) { return std::pair(-std::abs(values[i]), i); });
+    order.resize(count);
+    std::vector<double> lengths(count);
+    std::ranges::transform(order, lengths.begin(), [&](std::uint32_t i) { return values[i]; });
+    return {
+        .y = {.isReversed = true, .category = textsOf(names.picked(order)), .categories = count},
+        .series = {{.style = Series::Style::HorizontalBars, .x = Numbers(std::move(lengths)), .y = sequence(count)}}};
+}
+
+std::vector<Series> profileOf(const Result& clusters, std::size_t cluster, const Numbers& positions)
+{
+    const Numbers centroid(clusters.table("centroids").values.row(cluster));
+    std::vector<double> lower = clusters.table("spreads").values.row(cluster);
+    std::vector<double> upper = lower;
+    for (std::size_t j = 0; j < centroid.size(); ++j) {
+        lower[j] = centroid[j] - lower[j];
+        upper[j] += centroid[j];
+    }
+    const int colour = cluster < distinctColours ? int(cluster) : Series::grey;
+    return {{.style = Series::Style::Band,
+             .x = positions,
+             .y = centroid,
+             .lower = Numbers(std::move(lower)),
+             .upper = Numbers(std::move(upper)),
+             .colour = colour},
+            {.style = centroid.size() <= 24 ? Series::Style::LineAndPoints : Series::Style::Line,
+             .x = positions,
+             .y = centroid,
+             .colour = colour}};
+}
+
+void chooseColours(Image& image)
+{
+    Interval range{percentile(image.values, 0.01), percentile(image.values, 0.99)};
+    if (!(range.width() > 0))
+        range = {percentile(image.values, 0), percentile(image.values, 1)};
+    if (!(range.width() > 0))
+        range = std::isfinite(range.low) && range.low != 0
+                    ? Interval{std::min(0.0, 2 * range.low), std::max(0.0, 2 * range.low)}
+                    : Interval{0, 1};
+    const double reach = std::max(-range.low, range.high);
+    const bool isSigned = std::min(-range.low, range.high) > 0.1 * reach;
+    image.colours = isSigned ? Image::Colours::Signed : Image::Colours::Magnitude;
+    image.range = isSigned ? Interval{-reach, reach} : range;
+}
+
+} // namespace spectau::ui

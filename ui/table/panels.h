@@ -1,0 +1,31 @@
+#pragma once
+
+#include "catalog/recipe.h"
+#include "ui/plot/figure.h"
+
+/// Panels that the figures of tables, cubes and graphs have in common.
+namespace spectau::ui {
+
+[[nodiscard]] std::function<QString(std::size_t)> textsOf(const Labels& labels);
+
+/// An axis with a named position for each label; a plain one if the labels are just 1, 2, 3...
+[[nodiscard]] Axis axisOf(const QString& title, const Labels& labels);
+
+/// "PC1 (41.2%)", for a component from 0.
+[[nodiscard]] QString componentTitle(const Result& pca, std::size_t component);
+
+[[nodiscard]] Panel screePanel(const Result& pca);
+
+/// PC2 against PC1; for a single component, its scores in order.
+[[nodiscard]] Panel scoresPanel(const Result& pca);
+
+/// Horizontal bars with their names, of the `count` largest values by magnitude.
+[[nodiscard]] Panel topPanel(const Labels& names, const std::vector<double>& values, std::size_t count);
+
+/// A cluster's centroid within a band of one standard deviation, along `positions`.
+[[nodiscard]] std::vector<Series> profileOf(const Result& clusters, std::size_t cluster, const Numbers& positions);
+
+/// An image of signed values is centred on zero. Either kind is clipped at the 1st and 99th percentiles.
+void chooseColours(Image& image);
+
+} // namespace spectau::ui
