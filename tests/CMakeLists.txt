@@ -1,0 +1,52 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(rapidcheck REQUIRED)
+set(CMAKE_AUTOMOC ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+set(SPECTAU_FIELD_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
+    "Published data files; the tests that read them are skipped without them")
+
+# One executable holds many test classes. Each *_test.cpp is a test of its own to CTest, named after its file.
+function(spectau_tests target)
+    cmake_parse_arguments(ARG "" "" "FOLDERS;SOURCES;LINK" ${ARGN})
+    list(TRANSFORM ARG_FOLDERS APPEND /*_test.cpp)
+    file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARG_FOLDERS})
+    add_executable(${target} ${sources} ${ARG_SOURCES})
+    target_link_libraries(${target} PRIVATE spectau_test_support ${ARG_LINK})
+    foreach(source IN LISTS sources)
+        string(REPLACE _test.cpp "" name ${source})
+        add_test(NAME ${name} COMMAND ${target} ${name})
+        set_tests_properties(${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77)
+    endforeach()
+endfunction()
+
+add_library(spectau_test_support STATIC support/registry.cpp support/files.cpp support/teams.cpp)
+target_include_directories(spectau_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(spectau_test_support PUBLIC spectau_catalog Qt6::Test)
+
+file(GLOB references CONFIGURE_DEPENDS reference/*.cpp)
+spectau_tests(compute-tests
+    FOLDERS base data device io steps ntf pca cluster graph stability command
+    SOURCES support/compute_main.cpp ${references}
+    LINK spectau_ntf spectau_pca spectau_cluster spectau_graph spectau_stability spectau_examples
+         ZLIB::ZLIB PkgConfig::Matio rapidcheck)
+target_compile_definitions(compute-tests PRIVATE
+    SPECTAU_CLI="$<TARGET_FILE:spectau-cli>" SPECTAU_FIELD_DATA="${SPECTAU_FIELD_DATA}")
+target_precompile_headers(compute-tests PRIVATE <QTest> <filesystem> <span> <stop_token>)
+add_dependencies(compute-tests spectau spectau-cli)
+
+spectau_tests(window-tests FOLDERS ui SOURCES support/window_main.cpp support/driver.cpp LINK spectau_ui_shell)
+target_precompile_headers(window-tests REUSE_FROM spectau_qt_headers)
+
+add_executable(spectau-gallery gallery/gallery.cpp support/driver.cpp)
+target_link_libraries(spectau-gallery PRIVATE spectau_test_support spectau_ui_shell)
+target_precompile_headers(spectau-gallery REUSE_FROM spectau_qt_headers)
+
+add_executable(spectau-bench bench/bench.cpp)
+target_link_libraries(spectau-bench PRIVATE spectau_catalog)
+
+# The tests of kernels run again on a simulated GPU, which finds races and stray accesses.
+foreach(name ntf/sweeper pca/nipals cluster/assigner graph/engine stability/deviations)
+    add_test(NAME oclgrind/${name}
+             COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/under-oclgrind $<TARGET_FILE:compute-tests> ${name})
+    set_tests_properties(oclgrind/${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77)
+endforeach()

@@ -1,0 +1,103 @@
+#include "cluster/matching.h"
+#include "support/files.h"
+#include "support/registry.h"
+#include "support/teams.h"
+
+#include <numeric>
+
+namespace spectau::test {
+
+class ClusteringTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase_data() { addTeamRows(); }
+
+    void findsPlantedGroupsAndReportsTheTrueError_data()
+    {
+        QTest::addColumn<QString>("method");
+        QTest::newRow("PK-means") << "pkmeans";
+        QTest::newRow("k-means") << "kmeans";
+    }
+
+    void findsPlantedGroupsAndReportsTheTrueError()
+    {
+        QFETCH(QString, method);
+        constexpr std::size_t width = 5;
+        const std::vector<double> centres = randomValues(4 * width, 1, 0, 100);
+        std::vector<double> values = withGaps(randomValues(100 * width, 2), 0.05);
+        std::vector<double> groups; // Of 40, 30, 20 and 10 points, which is how clusters are numbered.
+        for (std::size_t i = 0; i < 100; ++i) {
+            groups.push_back(i % 10 < 4 ? 1 : i % 10 < 7 ? 2 : i % 10 < 9 ? 3 : 4);
+            for (std::size_t j = 0; j < width; ++j)
+                values[i * width + j] += centres[std::size_t(groups[i] - 1) * width + j];
+        }
+        const Result result = analyse("cluster", Table::numbered(Array(values, {100, width})),
+                                      {{"clusters", "4"}, {"method", method.toStdString()}});
+        QCOMPARE(result.table("assignments").column("cluster"), groups);
+        const std::vector<double> centroids = result.table("centroids").values.toVector();
+        double error = 0;
+        for (std::size_t i = 0; i < values.size(); ++i)
+            error += std::isnan(values[i])
+                         ? 0
+                         : std::pow(values[i] - centroids[std::size_t(groups[i / width] - 1) * width + i % width], 2);
+        COMPARE_NEAR(numberOf(result.summary, "sse"), error, 1e-12);
+        QCOMPARE_LT(error, 0.1 * double(values.size()));
+    }
+
+    void pkMeansBeatsTenRunsOfKMeansAndRepeats()
+    {
+        const Dataset data = Table::numbered(Array(randomValues(1800, 3), {600, 3}));
+        const auto error = [&](const char* method) {
+            return numberOf(analyse("cluster", data, {{"clusters", "40"}, {"method", method}}).summary, "sse");
+        };
+        const double found = error("pkmeans");
+        QCOMPARE_LT(found, 0.99 * error("kmeans"));
+        QVERIFY(found == error("pkmeans"));
+    }
+
+    void pearsonGroupsByShapeAndLeavesOutConstantRows()
+    {
+        const Dataset data = Table::numbered(
+            Array(std::vector<double>{1, 2, 3, 100, 200, 300, 0.1, 0.1, 0.1, 3, 2, 1, 50, 51, 52}, {5, 3}));
+        const Result result = analyse("cluster", data, {{"clusters", "2"}, {"distance", "pearson"}});
+        QCOMPARE(relativeDistance(result.table("assignments").column("cluster"), {1, 1, missingValue, 2, 1}), 0.0);
+        VERIFY_CONTAINS(textOf(result.warnings), "constant or empty: 3");
+    }
+
+    void everyPointMayBeACluster()
+    {
+        const Dataset data = Table::numbered(Array(randomValues(14, 4), {7, 2}));
+        QCOMPARE(numberOf(analyse("cluster", data, {{"clusters", "7"}}).summary, "sse"), 0.0);
+        VERIFY_CONTAINS(failureOf([&] {
+                            (void)analyse("cluster", data, {{"clusters", "8"}});
+                        }),
+                        "1: it has 7 rows with values, too few");
+    }
+
+    void matchingIsAsCheapAsTheBestPermutation()
+    {
+        for (std::uint64_t seed = 0; seed < 40; ++seed) {
+            const std::size_t size = 1 + seed % 6;
+            const std::vector<double> costs = randomValues(size * size, seed);
+            const auto costOf = [&](const std::vector<std::size_t>& columns) {
+                double sum = 0;
+                for (std::size_t row = 0; row < size; ++row)
+                    sum += costs[row * size + columns[row]];
+                return sum;
+            };
+            std::vector<std::size_t> columns(size);
+            std::iota(columns.begin(), columns.end(), 0);
+            double least = costOf(columns);
+            while (std::ranges::next_permutation(columns).found)
+                least = std::min(least, costOf(columns));
+            QCOMPARE(costOf(cluster::cheapestMatching(costs, size, [] {})), least);
+        }
+    }
+};
+
+SPECTAU_TEST(ClusteringTest)
+
+} // namespace spectau::test
+
+#include "clustering_test.moc"

@@ -1,0 +1,92 @@
+#include "device/context.h"
+#include "support/files.h"
+#include "support/registry.h"
+#include "support/teams.h"
+
+namespace spectau::test {
+
+class TeamTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase_data() { addTeamRows(); }
+
+    void blocksCoverTheRangeAndNoneIsEmpty()
+    {
+        const device::Team team = currentTeam();
+        for (const std::size_t count : {0, 1, 2, 7, 1000}) {
+            std::size_t end = 0;
+            for (const device::Block& block : team.cut(count)) {
+                QCOMPARE(block.begin, end);
+                QVERIFY(block.size() > 0);
+                end = block.end;
+            }
+            QCOMPARE(end, count);
+        }
+    }
+
+    void blocksFollowSharesAndCosts()
+    {
+        const device::Team team({.split = 3}, {0.25, 0, 0.75});
+        QCOMPARE(team.cut(100).size(), 2U);
+        QCOMPARE(team.cut(100).front().end, 25U);
+        QCOMPARE(team.cut(100, [](std::size_t i) { return double(i * i); }).front().end, 50U);
+    }
+
+    void exchangesAgreeOnEveryBlock()
+    {
+        const device::Team team = currentTeam();
+        const device::Partition blocks = team.cut(93);
+        const std::vector<double> values = randomValues(std::size_t{93} * 131, 1);
+        const auto rows = blocks.shareRows(SharedSpan<const double>(values), 131);
+        QCOMPARE(blocks.gather(rows), values);
+
+        const auto sums = blocks.allocate<double>(131);
+        blocks.forEach(
+            [&](const device::Block& block) { block.member.sumParts(rows[block], block.size(), 131, sums[block]); });
+        blocks.reduce(sums, 131);
+        std::vector<double> expected(131);
+        for (std::size_t i = 0; i < values.size(); ++i)
+            expected[i % 131] += values[i];
+        for (const auto& buffer : sums)
+            QCOMPARE_LT(relativeDistance(buffer.read(), expected), 1e-14);
+    }
+
+    void choosesAmongDevices()
+    {
+        const device::Inventory machine{
+            {{.name = "cpu", .isCpu = true, .hasDoubles = true}, {.name = "old"}, {.name = "gpu", .hasDoubles = true}},
+            {}};
+        QCOMPARE(device::chooseDevices(machine, "auto").at(0).name, "gpu");
+        QCOMPARE(device::chooseDevices(machine, "cpu").at(0).name, "cpu");
+        QCOMPARE(device::chooseDevices(machine, "all").size(), 2U);
+        VERIFY_CONTAINS(failureOf([&] { (void)device::chooseDevices(machine, "1"); }),
+                        "3: device 1, old, has no double precision");
+        VERIFY_CONTAINS(failureOf([&] { (void)device::chooseDevices(machine, "0,3"); }), "3: there is no device 3");
+        VERIFY_CONTAINS(failureOf([&] { (void)device::chooseDevices(machine, "fastest"); }), "2: --device cannot be");
+    }
+
+    void binariesAreCachedAndADamagedOneIsRebuilt()
+    {
+        const Scratch cache;
+        const auto compilations = [&](const std::string& source) {
+            device::Context context(device::inventory().devices.at(0), cache.path());
+            (void)context.program(source, "");
+            return context.compilations();
+        };
+        const std::string source = "kernel void set(global int* x) { *x = 1; }";
+        QCOMPARE(compilations(source), 1U);
+        QCOMPARE(compilations(source), 0U);
+        const std::filesystem::path binary = std::filesystem::directory_iterator(cache.path())->path();
+        std::filesystem::resize_file(binary, std::filesystem::file_size(binary) / 2);
+        QCOMPARE(compilations(source), 1U);
+        QCOMPARE(compilations(source + " "), 1U);
+        VERIFY_CONTAINS(failureOf([&] { compilations("kernel void f() { nonsense; }"); }), "nonsense");
+    }
+};
+
+SPECTAU_TEST(TeamTest)
+
+} // namespace spectau::test
+
+#include "team_test.moc"

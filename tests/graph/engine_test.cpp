@@ -1,0 +1,158 @@
+#include "base/random.h"
+#include "graph/engine.h"
+#include "reference/reference.h"
+#include "support/files.h"
+#include "support/registry.h"
+#include "support/teams.h"
+
+#include <QRegularExpression>
+
+namespace spectau::test {
+namespace {
+
+using Arcs = std::vector<reference::Arc>;
+
+constexpr const char* waveProgram = R"(
+#pragma spectau gather out
+#pragma spectau reduce custom
+#pragma spectau param vertex source
+typedef struct { int applies; int step; } Vertex;
+typedef int2 Gather;
+Gather identity(void) { return (int2)(0); }
+Gather combine(Gather a, Gather b) { return a + b; }
+int init(Ctx c, uint id, Vertex* v) { return id == c->source ? STAY : 0; }
+Gather gather(Ctx c, const Vertex* self, const Vertex* other, const Edge* e) { return (int2)(other->applies, 1); }
+int apply(Ctx c, uint id, Vertex* v, Gather g) {
+    v->step = 100 * g.x + 10 * c->step;
+    return (++v->applies == 1 ? SIGNAL : 0) | (id == c->source && v->applies < 3 ? STAY : 0);
+}
+real value(const Vertex* v) { return v->step + v->applies; })";
+
+Graph graphOf(std::size_t vertices, const Arcs& arcs, bool directed)
+{
+    Edges edges;
+    for (const reference::Arc& arc : arcs) {
+        edges.from.push_back(std::uint32_t(arc.from));
+        edges.to.push_back(std::uint32_t(arc.to));
+        edges.weights.push_back(arc.weight);
+    }
+    return {Labels::numbered(vertices), edges, directed};
+}
+
+} // namespace
+
+class EngineTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase_data() { addTeamRows(); }
+
+    void builtInsMatchTheReference_data()
+    {
+        QTest::addColumn<int>("vertices");
+        QTest::addColumn<int>("edges");
+        QTest::addColumn<bool>("directed");
+        QTest::newRow("a loop alone") << 1 << 1 << true;
+        QTest::newRow("sparse and in pieces") << 129 << 120 << false;
+        QTest::newRow("with hubs") << 150 << 900 << true;
+    }
+
+    void builtInsMatchTheReference()
+    {
+        QFETCH(int, vertices);
+        QFETCH(int, edges);
+        QFETCH(bool, directed);
+        const auto n = std::size_t(vertices);
+        Random random(7);
+        Arcs arcs;
+        for (int e = 0; e < edges; ++e)
+            arcs.push_back(
+                {e % 5 == 0 ? 0 : random.below(n), e % 7 == 0 ? n / 2 : random.below(n), double(random.below(9))});
+        const Dataset graph = graphOf(n, arcs, directed);
+        for (std::size_t e = 0; e < std::size_t(edges) && !directed; ++e)
+            arcs.push_back({arcs[e].to, arcs[e].from, arcs[e].weight});
+
+        for (const bool hops : {true, false}) {
+            const Table found =
+                analyse("graph", graph, {{"algorithm", hops ? "bfs" : "sssp"}, {"source", "1"}}).table("vertices");
+            const std::vector<double> expected = reference::distances(n, arcs, 0, hops);
+            QCOMPARE(found.column("value"), expected);
+            for (std::size_t v = 1; v < n; ++v) {
+                const std::string parent = found.rowAnnotations[0].values[v];
+                QCOMPARE(std::ranges::any_of(arcs,
+                                             [&](const reference::Arc& arc) {
+                                                 return arc.to == v && std::to_string(arc.from + 1) == parent &&
+                                                        expected[arc.from] + (hops ? 1 : arc.weight) == expected[v];
+                                             }),
+                         std::isfinite(expected[v]));
+            }
+        }
+
+        const Result ranks = analyse(
+            "graph", graph, {{"algorithm", "pagerank"}, {"iterations", "4"}, {"tolerance", "0"}, {"damping", "0.7"}});
+        QCOMPARE_LT(relativeDistance(ranks.table("vertices").column("value"), reference::pageRank(n, arcs, 0.7, 4)),
+                    1e-12);
+
+        const std::vector<double> components =
+            analyse("graph", graph, {{"algorithm", "components"}}).table("vertices").column("value");
+        const std::vector<std::size_t> roots = reference::componentRoots(n, arcs);
+        for (std::size_t v = 0; v < n; ++v)
+            QCOMPARE(std::size_t(std::ranges::find(components, components[v]) - components.begin()), roots[v]);
+    }
+
+    void pageRankStopsAtItsToleranceAndWarnsAtTheLimit()
+    {
+        const Arcs arcs{{0, 1, 1}, {1, 2, 2}, {1, 0, 1}};
+        const Result result = analyse("graph", graphOf(3, arcs, true), {{"algorithm", "pagerank"}});
+        QCOMPARE_LT(relativeDistance(result.table("vertices").column("value"), reference::pageRank(3, arcs, 0.85, 500)),
+                    1e-7);
+        QCOMPARE(textOf(result.warnings), "");
+        VERIFY_CONTAINS(
+            textOf(analyse("graph", graphOf(3, arcs, true), {{"algorithm", "pagerank"}, {"iterations", "2"}}).warnings),
+            "limit of 2 steps");
+    }
+
+    void negativeWeightsWorkUnlessACycleIsReached()
+    {
+        Arcs arcs{{0, 1, 5}, {0, 2, 1}, {1, 2, -7}, {2, 3, 1}, {4, 4, -1}};
+        const auto distances = [&] {
+            return analyse("graph", graphOf(5, arcs, true), {{"algorithm", "sssp"}, {"source", "1"}})
+                .table("vertices")
+                .column("value");
+        };
+        QCOMPARE(distances(), (std::vector<double>{0, 5, -2, -1, HUGE_VAL}));
+        arcs.push_back({3, 1, 2});
+        VERIFY_CONTAINS(failureOf(distances),
+                        QRegularExpression("^1: .* negative cycle through '[234]', '[234]', '[234]';"));
+        VERIFY_CONTAINS(failureOf([&] {
+                            (void)analyse("graph", graphOf(5, arcs, true), {{"algorithm", "pagerank"}});
+                        }),
+                        "from '2' to '3' has the negative weight -7");
+        VERIFY_CONTAINS(failureOf([&] {
+                            (void)analyse("graph", graphOf(5, arcs, true), {{"algorithm", "bfs"}, {"source", "x"}});
+                        }),
+                        "1: there is no such vertex as 'x'");
+    }
+
+    void stepsAreSynchronousAndOnlySignalledVerticesRun()
+    {
+        // Each vertex counts its applies; a wave runs against the arcs, one vertex a step, and the source stays for
+        // three.
+        const auto program = graph::VertexProgram::parse("wave.cl", waveProgram);
+        const Graph path = graphOf(5, {{0, 1, 1}, {1, 2, 1}, {2, 3, 1}, {3, 4, 1}}, true);
+        device::Team team = currentTeam();
+        graph::Engine engine(path, program, {{"source", 3}}, team);
+        while (engine.step()) {
+        }
+        QCOMPARE(engine.steps(), 4U);
+        QCOMPARE(engine.values(), (std::vector<double>{131, 121, 111, 23, 0}));
+        VERIFY_CONTAINS(failureOf([] { (void)graph::VertexProgram::parse("x.cl", "\n#pragma spectau gather up"); }),
+                        "x.cl, line 2");
+    }
+};
+
+SPECTAU_TEST(EngineTest)
+
+} // namespace spectau::test
+
+#include "engine_test.moc"

@@ -1,0 +1,49 @@
+#include "support/files.h"
+#include "support/registry.h"
+
+namespace spectau::test {
+
+class FieldFilesTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase()
+    {
+        if (!std::filesystem::is_directory(SPECTAU_FIELD_DATA)) {
+            markSkipped();
+            QSKIP("The published data files are not there; SPECTAU_FIELD_DATA names their folder.");
+        }
+    }
+
+    void publishedFilesAreRecognised_data()
+    {
+        QTest::addColumn<QString>("extent");
+        QTest::newRow("spectral/corn-kernel-hyperspectral.raw") << "31 × 43 × 580";
+        QTest::newRow("spectral/library_berlin.sli") << "75 × 1 × 177";
+        QTest::newRow("spectral/claus.mat") << "5 × 201 × 61";
+        QTest::newRow("spectral/samson_v73.mat") << "95 × 95 × 156";
+        QTest::newRow("genes/nki.csv") << "56 × 337";
+        QTest::newRow("genes/spellman.cdt") << "97 × 60";
+        QTest::newRow("genes/featurecounts.txt") << "1,000 × 9";
+        QTest::newRow("genes/GSE13494.pcl") << "1,000 × 4";
+        QTest::newRow("genes/khan.csv") << "10 × 300";
+        QTest::newRow("graphs/ca-GrQc.txt") << "5,242 vertices, 28,980 edges";
+        QTest::newRow("graphs/soc-sign-bitcoinalpha.csv.gz") << "3,783 vertices, 24,186 edges";
+        QTest::newRow("timing/sr87_freq.txt") << "1,252 samples";
+        QTest::newRow("timing/inrim_link.dat") << "8,763 samples";
+        QTest::newRow("timing/gps_1pps.txt.gz") << "241,218 samples";
+    }
+
+    void publishedFilesAreRecognised()
+    {
+        QFETCH(QString, extent);
+        const auto path = std::filesystem::path(SPECTAU_FIELD_DATA) / QTest::currentDataTag();
+        QCOMPARE(QString::fromStdString(extentOf(*catalog::load({path}).data)), extent);
+    }
+};
+
+SPECTAU_TEST(FieldFilesTest)
+
+} // namespace spectau::test
+
+#include "field_files_test.moc"

@@ -1,0 +1,117 @@
+#include "reference/reference.h"
+#include "support/files.h"
+#include "support/registry.h"
+#include "support/teams.h"
+
+namespace spectau::test {
+namespace {
+
+const Shape sizes{13, 11, 17};
+
+std::vector<double> planted(double unit)
+{
+    std::vector<std::vector<double>> factors;
+    for (const std::size_t size : sizes)
+        for (double& value : factors.emplace_back(randomValues(size * 3, size)))
+            value *= value * std::cbrt(unit);
+    return reference::cpModel(sizes, factors);
+}
+
+Dataset cubeOf(const std::vector<double>& values)
+{
+    return Tensor::of(Array(values, sizes));
+}
+
+/// The sum of map × spectrum.
+std::vector<double> modelOf(const Result& result)
+{
+    const Array maps =
+        result.array("maps").reshaped({result.table("weights").rows(), sizes[0] * sizes[1]}).reversedAxes();
+    return reference::cpModel({sizes[0] * sizes[1], sizes[2]},
+                              {maps.toVector(), result.table("factor_3").values.toVector()});
+}
+
+} // namespace
+
+class FactoriseTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase_data() { addTeamRows(); }
+
+    void recoversAnExactModelInAnyUnit()
+    {
+        for (const double unit : {1e-20, 1.0, 1e20}) {
+            const std::vector<double> tensor = planted(unit);
+            const Result result = analyse("ntf", cubeOf(tensor), {{"rank", "3"}, {"restarts", "2"}});
+            QCOMPARE_LT(numberOf(result.summary, "relative_error"), 2e-3);
+            QCOMPARE_LT(relativeDistance(modelOf(result), tensor), 5e-3);
+            QVERIFY(std::ranges::is_sorted(result.table("weights").column("weight"), std::greater()));
+        }
+    }
+
+    void fillsGapsAndLeavesDeadBandsEmpty()
+    {
+        const std::vector<double> whole = planted(1);
+        std::vector<double> tensor = withGaps(whole, 0.15);
+        std::vector<double> expected = whole;
+        for (std::size_t i = 4; i < tensor.size(); i += sizes[2])
+            tensor[i] = expected[i] = missingValue;
+        const Result result = analyse("ntf", cubeOf(tensor), {{"rank", "3"}});
+        QCOMPARE_LT(relativeDistance(modelOf(result), expected), 0.02);
+    }
+
+    void multiplicativeUpdatesNeverRaiseTheError()
+    {
+        const Result result =
+            analyse("ntf", cubeOf(randomValues(elementCount(sizes), 4)),
+                    {{"rank", "3"}, {"method", "mu"}, {"iterations", "37"}, {"tolerance", "0"}, {"restarts", "1"}});
+        const std::vector<double> errors = result.table("convergence").column("relative_error");
+        QCOMPARE(errors.size(), 37U);
+        QVERIFY(std::ranges::is_sorted(errors, std::greater()));
+        COMPARE_NEAR(errors.back(), numberOf(result.summary, "relative_error"), 1e-4);
+    }
+
+    void aSeedRepeatsToTheBit()
+    {
+        const auto run = [](const char* seed) {
+            return modelOf(analyse("ntf", cubeOf(planted(1)), {{"rank", "2"}, {"iterations", "15"}, {"seed", seed}}));
+        };
+        QCOMPARE(run("5"), run("5"));
+        QVERIFY(run("5") != run("6"));
+    }
+
+    void negativeValuesAreKeptWithAWarning()
+    {
+        VERIFY_CONTAINS(
+            textOf(analyse("ntf", cubeOf(randomValues(elementCount(sizes), 3, -2, 1)), {{"rank", "2"}}).warnings),
+            "are negative");
+        VERIFY_CONTAINS(failureOf([] {
+                            (void)analyse("ntf", cubeOf(planted(-1)), {{"rank", "2"}});
+                        }),
+                        "1: no value is positive");
+    }
+
+    void canBeCancelledOrStoppedAndKept()
+    {
+        const Settings endless{{"rank", "3"}, {"iterations", "1000000000"}, {"tolerance", "0"}};
+        std::stop_source stop;
+        const auto ask = [&](const Progress&) { stop.request_stop(); };
+        const Result kept =
+            analyse("ntf", cubeOf(planted(1)), endless, {.stopAndKeep = stop.get_token(), .onProgress = ask});
+        VERIFY_CONTAINS(textOf(kept.warnings), "not final");
+        QCOMPARE_LT(numberOf(kept.summary, "relative_error"), 1.0);
+
+        stop = {};
+        QCOMPARE(failureOf([&] {
+                     (void)analyse("ntf", cubeOf(planted(1)), endless, {.cancel = stop.get_token(), .onProgress = ask});
+                 }),
+                 "130: interrupted");
+    }
+};
+
+SPECTAU_TEST(FactoriseTest)
+
+} // namespace spectau::test
+
+#include "factorise_test.moc"

@@ -1,0 +1,114 @@
+#include "reference/reference.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace spectau::reference {
+namespace {
+
+using Real = long double;
+
+struct Record {
+    const Vector& samples;
+    bool isFrequency;
+    double tau0;
+
+    [[nodiscard]] std::ptrdiff_t phases() const { return std::ssize(samples) + (isFrequency ? 1 : 0); }
+
+    /// x[to] - x[from]; NaN if that needs a missing sample.
+    [[nodiscard]] Real rise(std::ptrdiff_t from, std::ptrdiff_t to) const
+    {
+        if (!isFrequency)
+            return Real(samples[std::size_t(to)]) - samples[std::size_t(from)];
+        Real sum = 0;
+        for (std::ptrdiff_t i = from; i < to; ++i)
+            sum += Real(samples[std::size_t(i)]) * tau0;
+        return sum;
+    }
+
+    [[nodiscard]] Real second(std::ptrdiff_t i, std::ptrdiff_t m) const
+    {
+        return rise(i + m, i + 2 * m) - rise(i, i + m);
+    }
+
+    /// x[i] - x[0], with the record reflected about its ends.
+    [[nodiscard]] Real extended(std::ptrdiff_t i) const
+    {
+        const std::ptrdiff_t last = phases() - 1;
+        return i < 0 ? -rise(0, -i) : i > last ? 2 * rise(0, last) - rise(0, 2 * last - i) : rise(0, i);
+    }
+
+    [[nodiscard]] Real range(std::ptrdiff_t i, std::ptrdiff_t m) const
+    {
+        std::vector<Real> values;
+        for (std::ptrdiff_t j = i; j <= i + m; ++j)
+            values.push_back(isFrequency ? rise(i, j) : samples[std::size_t(j)]);
+        if ((std::erase_if(values, [](Real x) { return std::isnan(x); }) > 0 && isFrequency) || values.empty())
+            return NAN;
+        return std::ranges::max(values) - std::ranges::min(values);
+    }
+};
+
+std::vector<Real> termsOf(const std::string& name, const Record& x, std::ptrdiff_t m)
+{
+    std::vector<Real> terms;
+    const std::ptrdiff_t n = x.phases();
+    for (std::ptrdiff_t i = 0; i < n; i += name == "adev" || name == "hdev" ? m : 1) {
+        if ((name == "adev" || name == "oadev") && i + 2 * m < n)
+            terms.push_back(x.second(i, m));
+        if ((name == "hdev" || name == "ohdev") && i + 3 * m < n)
+            terms.push_back(x.second(i + m, m) - x.second(i, m));
+        if (name == "totdev" && i > 0 && i < n - 1)
+            terms.push_back(x.extended(i - m) - 2 * x.extended(i) + x.extended(i + m));
+        if ((name == "tierms" || name == "mtie") && i + m < n)
+            terms.push_back(name == "mtie" ? x.range(i, m) : x.rise(i, i + m));
+        if ((name == "mdev" || name == "tdev") && i + 3 * m <= n) {
+            terms.push_back(0);
+            for (std::ptrdiff_t j = i; j < i + m; ++j)
+                terms.back() += x.second(j, m) / Real(m);
+        }
+    }
+    std::erase_if(terms, [](Real term) { return std::isnan(term); });
+    return terms;
+}
+
+} // namespace
+
+Deviation deviation(const std::string& name, const Vector& samples, bool isFrequency, double tau0, std::size_t m)
+{
+    const std::vector<Real> terms = termsOf(name, {samples, isFrequency, tau0}, std::ptrdiff_t(m));
+    if (terms.empty())
+        return {NAN, 0};
+    Real meanSquare = 0;
+    for (const Real term : terms)
+        meanSquare += term * term / Real(terms.size());
+    const Real tau = Real(m) * tau0;
+    const Real divisor = name == "tierms" ? 1 : name == "tdev" ? 6 : (name.ends_with("hdev") ? 6 : 2) * tau * tau;
+    return {double(name == "mtie" ? std::ranges::max(terms) : std::sqrt(meanSquare / divisor)), terms.size()};
+}
+
+double greenhallEdf(int alpha, int order, std::size_t m, bool modified, bool overlapping, std::size_t terms)
+{
+    const Real filter = modified ? 1 : Real(m);
+    const auto w = [](Real t, int a) {
+        return t == 0 ? 0 : std::pow(std::abs(t), 3 - a) * (a % 2 != 0 ? std::log(std::abs(t)) : 1);
+    };
+    const auto u = [&](Real t) {
+        if (filter > 1 && alpha <= 0 && m * std::size_t(order + 1) > 100)
+            return w(t, alpha + 2);
+        return 2 * w(t, alpha) - w(t - 1 / filter, alpha) - w(t + 1 / filter, alpha);
+    };
+    const auto v = [&](Real t) {
+        if (order == 2)
+            return 6 * u(t) - 4 * (u(t - 1) + u(t + 1)) + u(t - 2) + u(t + 2);
+        return 20 * u(t) - 15 * (u(t - 1) + u(t + 1)) + 6 * (u(t - 2) + u(t + 2)) - u(t - 3) - u(t + 3);
+    };
+    const std::size_t stride = overlapping ? m : 1;
+    const std::size_t last = std::min(terms, std::size_t(order + 1) * stride);
+    Real sum = 0;
+    for (std::size_t j = 0; j <= last; ++j)
+        sum += (j == 0 || j == last ? 1 : 2) * (1 - Real(j) / Real(terms)) * std::pow(v(Real(j) / Real(stride)), 2);
+    return double(Real(terms) * v(0) * v(0) / sum);
+}
+
+} // namespace spectau::reference

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+/// Plain serial versions, in double precision or better, written from the definitions. They share no code with the
+/// product. NaN marks a missing value.
+namespace spectau::reference {
+
+using Vector = std::vector<double>;
+
+// CP. A factor is indices × rank, row by row; a tensor's last index varies fastest.
+
+[[nodiscard]] Vector cpModel(const std::vector<std::size_t>& shape, const std::vector<Vector>& factors);
+[[nodiscard]] Vector mttkrp(const Vector& tensor, const std::vector<std::size_t>& shape,
+                            const std::vector<Vector>& factors, std::size_t mode);
+
+/// One mode's factor after `repeats` rounds of HALS; with 0, after a multiplicative update.
+[[nodiscard]] Vector updatedFactor(const Vector& tensor, const std::vector<std::size_t>& shape,
+                                   const std::vector<Vector>& factors, std::size_t mode, int repeats);
+
+// PCA.
+
+struct Component {
+    Vector scores;
+    Vector loading;
+    double explained;
+};
+
+/// NIPALS with Gram-Schmidt, run until it no longer moves. The matrix is centred here.
+[[nodiscard]] std::vector<Component> nipals(Vector matrix, std::size_t columns, std::size_t count);
+
+// Graphs.
+
+struct Arc {
+    std::size_t from, to;
+    double weight;
+};
+
+/// Bellman and Ford. With `hops` every arc has length 1.
+[[nodiscard]] Vector distances(std::size_t vertices, const std::vector<Arc>& arcs, std::size_t source, bool hops);
+
+/// By pushing along the arcs, for exactly that many steps.
+[[nodiscard]] Vector pageRank(std::size_t vertices, const std::vector<Arc>& arcs, double damping, std::size_t steps);
+
+/// The lowest vertex of each vertex's weak component.
+[[nodiscard]] std::vector<std::size_t> componentRoots(std::size_t vertices, const std::vector<Arc>& arcs);
+
+// Clocks.
+
+struct Deviation {
+    double value;
+    std::size_t terms;
+};
+
+/// From phases, or with `isFrequency` from frequencies, which are then summed afresh for every difference.
+[[nodiscard]] Deviation deviation(const std::string& name, const Vector& samples, bool isFrequency, double tau0,
+                                  std::size_t m);
+
+/// Greenhall's sum, term by term.
+[[nodiscard]] double greenhallEdf(int alpha, int order, std::size_t m, bool modified, bool overlapping,
+                                  std::size_t terms);
+
+} // namespace spectau::reference

@@ -1,0 +1,104 @@
+#include "reference/reference.h"
+#include "support/files.h"
+#include "support/registry.h"
+#include "support/teams.h"
+
+#include <numeric>
+
+namespace spectau::test {
+namespace {
+
+Dataset recordOf(const std::vector<double>& values, bool isFrequency, double tau0)
+{
+    return ClockRecord{SharedSpan<const double>(values), isFrequency ? ClockType::Frequency : ClockType::Phase, tau0};
+}
+
+} // namespace
+
+class DeviationsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase_data() { addTeamRows(); }
+
+    void everyStatisticMatchesItsDefinition_data()
+    {
+        QTest::addColumn<int>("samples");
+        QTest::addColumn<bool>("isFrequency");
+        QTest::addColumn<double>("gaps");
+        QTest::addColumn<QString>("taus");
+        QTest::newRow("a single term") << 3 << false << 0.0 << "all";
+        QTest::newRow("more taus than a batch") << 67 << false << 0.0 << "all";
+        QTest::newRow("frequencies") << 129 << true << 0.0 << "decade";
+        QTest::newRow("phases with gaps") << 93 << false << 0.06 << "octave";
+        QTest::newRow("frequencies with gaps") << 93 << true << 0.03 << "octave";
+        QTest::newRow("several tiles") << 2311 << false << 0.0 << "0.3,6.3";
+    }
+
+    void everyStatisticMatchesItsDefinition()
+    {
+        QFETCH(int, samples);
+        QFETCH(bool, isFrequency);
+        QFETCH(double, gaps);
+        QFETCH(QString, taus);
+        const std::vector<double> values = withGaps(randomValues(std::size_t(samples), 1, 1e-13, 9e-13), gaps);
+        const std::string names =
+            std::string("adev,oadev,mdev,tdev,hdev,ohdev,mtie,tierms") + (gaps == 0 ? ",totdev" : "");
+        const Table table = analyse("stability", recordOf(values, isFrequency, 0.1),
+                                    {{"stat", names}, {"taus", taus.toStdString()}, {"bias", "off"}})
+                                .table("deviations");
+        QVERIFY(table.rows() >= 8);
+        for (std::size_t i = 0; i < table.rows(); ++i) {
+            const std::vector<double> row = table.values.row(i);
+            const auto expected = reference::deviation(table.ids[i], values, isFrequency, 0.1, std::size_t(row[1]));
+            QVERIFY(row[0] == row[1] / 10);
+            QCOMPARE(std::size_t(row[2]), expected.terms);
+            COMPARE_NEAR(row[3], expected.value, 1e-10);
+        }
+    }
+
+    void matchesTheNineValuesOfNistSp1065()
+    {
+        const std::vector<double> frequencies{892, 809, 823, 798, 671, 644, 883, 903, 677};
+        const Result result = analyse("stability", recordOf(frequencies, true, 1),
+                                      {{"stat", "adev,oadev,mdev,tdev,hdev,ohdev,totdev"}, {"taus", "2"}});
+        QCOMPARE_LT(relativeDistance(result.table("deviations").column("deviation"),
+                                     {115.8082, 85.95287, 74.78849, 86.35831, 116.7980, 85.61487, 93.90379}),
+                    1e-6);
+        VERIFY_CONTAINS(textOf(result.warnings), "assume white FM");
+    }
+
+    void aFrequencyOffsetCostsNoDigits()
+    {
+        const auto deviations = [](double offset) {
+            return analyse("stability", recordOf(randomValues(400, 2, offset, offset + 1e-13), true, 1),
+                           {{"stat", "oadev,mdev,totdev"}})
+                .table("deviations")
+                .column("deviation");
+        };
+        QCOMPARE_LT(relativeDistance(deviations(1e-6), deviations(0)), 1e-8);
+    }
+
+    void listedTausMoveOrDropWithAWarning()
+    {
+        const Dataset record = recordOf(randomValues(50, 3), false, 0.1);
+        const Result result = analyse("stability", record, {{"taus", "0.26,0.3,700ms,100"}});
+        QCOMPARE(result.table("deviations").column("m"), (std::vector<double>{3, 7}));
+        VERIFY_CONTAINS(textOf(result.warnings), "0.26 s to 0.3 s");
+        VERIFY_CONTAINS(textOf(result.warnings), "dropped: 100 s");
+        VERIFY_CONTAINS(failureOf([&] {
+                            (void)analyse("stability", record, {{"taus", "1,-2"}});
+                        }),
+                        "2: --taus cannot be");
+        VERIFY_CONTAINS(failureOf([&] {
+                            (void)analyse("stability", record, {{"taus", "1000"}});
+                        }),
+                        "1: its 50 samples give no term");
+    }
+};
+
+SPECTAU_TEST(DeviationsTest)
+
+} // namespace spectau::test
+
+#include "deviations_test.moc"

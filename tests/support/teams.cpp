@@ -1,0 +1,54 @@
+#include "support/teams.h"
+
+#include "base/random.h"
+#include "base/text.h"
+#include "catalog/catalog.h"
+
+#include <QTest>
+
+namespace spectau::test {
+
+void addTeamRows()
+{
+    QTest::addColumn<QString>("shape");
+    QTest::addColumn<bool>("uneven");
+    QTest::newRow("GPU shape") << "gpu" << false;
+    if (contains(device::inventory().devices.at(0).name, "Oclgrind"))
+        return;
+    QTest::newRow("CPU shape") << "cpu" << false;
+    QTest::newRow("three uneven blocks") << "cpu" << true;
+}
+
+device::Team currentTeam()
+{
+    QFETCH_GLOBAL(QString, shape);
+    QFETCH_GLOBAL(bool, uneven);
+    const auto options = parsed<device::TeamOptions>({{"kernels", shape.toStdString()}, {"split", uneven ? "3" : "1"}});
+    return device::Team(options, uneven ? std::vector{0.27, 0.0, 0.73} : std::vector<double>());
+}
+
+Result analyse(const std::string& analysis, const Dataset& data, const Settings& settings, const Supervisor& supervisor)
+{
+    device::Team team = currentTeam();
+    return Run(team, supervisor).execute([&](Run& run) {
+        return catalog::analysis(analysis).run(data, settings, run);
+    });
+}
+
+std::vector<double> randomValues(std::size_t count, std::uint64_t seed, double low, double high)
+{
+    Random random(seed);
+    std::vector<double> values(count);
+    std::ranges::generate(values, [&] { return random.uniform(low, high); });
+    return values;
+}
+
+std::vector<double> withGaps(std::vector<double> values, double share)
+{
+    Random random(99);
+    for (std::size_t i = 1; i + 1 < values.size(); ++i)
+        values[i] = random.uniform() < share ? missingValue : values[i];
+    return values;
+}
+
+} // namespace spectau::test

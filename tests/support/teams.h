@@ -1,0 +1,25 @@
+#pragma once
+
+#include "analysis/analysis.h"
+
+#include <QVariant>
+
+namespace spectau::test {
+
+/// For initTestCase_data(): makes every test of a class run in the CPU shape, in the GPU shape, and on three members
+/// with uneven shares, one of them nothing. Under Oclgrind it is the GPU shape alone.
+void addTeamRows();
+
+/// The team of the current row.
+[[nodiscard]] device::Team currentTeam();
+
+/// Runs an analysis on the team of the current row.
+[[nodiscard]] Result analyse(const std::string& analysis, const Dataset& data, const Settings& settings,
+                             const Supervisor& supervisor = {});
+
+[[nodiscard]] std::vector<double> randomValues(std::size_t count, std::uint64_t seed, double low = 0, double high = 1);
+
+/// The same values with about that share of them missing.
+[[nodiscard]] std::vector<double> withGaps(std::vector<double> values, double share);
+
+} // namespace spectau::test
