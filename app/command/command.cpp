@@ -42,6 +42,8 @@ void analyse(const Request& request, const Environment& environment)
         environment.out << catalog::jsonOf(outcome);
         return;
     }
+    for (const Notice& assumption : outcome.input.assumptions)
+        environment.errors << "Note: " << assumption.text << '\n';
     for (const Notice& warning : outcome.result.warnings)
         environment.errors << "Warning: " << warning.text << '\n';
     printOutcome(outcome, environment.out);

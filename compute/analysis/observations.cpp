@@ -66,12 +66,12 @@ Survey Survey::of(const Array& values, const Run& run)
 {
     const Pieces pieces(values.rows(), values.columns());
     std::vector<ColumnTotals> parts(pieces.size(), ColumnTotals(values.columns()));
-    std::vector<char> hasValue(values.rows());
+    std::vector<char> isUsed(values.rows());
     pieces.forEach([&](std::size_t piece, Range range) {
         run.throwIfCancelled();
         values.forEachRow(range, [&](std::size_t i, std::span<double> row) {
             parts[piece].add(row);
-            hasValue[i] = std::ranges::any_of(row, [](double value) { return std::isfinite(value); }) ? 1 : 0;
+            isUsed[i] = hasValue(row) ? 1 : 0;
         });
     });
     ColumnTotals totals(values.columns());
@@ -79,8 +79,8 @@ Survey Survey::of(const Array& values, const Run& run)
         totals.add(part);
 
     Survey survey;
-    for (std::size_t i = 0; i < hasValue.size(); ++i)
-        if (hasValue[i] != 0)
+    for (std::size_t i = 0; i < isUsed.size(); ++i)
+        if (isUsed[i] != 0)
             survey.rows.push_back(i);
     for (std::size_t j = 0; j < values.columns(); ++j) {
         survey.counts.push_back(std::size_t(totals.counts[j]));

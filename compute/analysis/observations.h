@@ -3,6 +3,7 @@
 #include "analysis/run.h"
 #include "base/parameters.h"
 
+#include <cmath>
 #include <functional>
 #include <span>
 
@@ -36,6 +37,11 @@ struct Survey {
 
     [[nodiscard]] static Survey of(const Array& values, const Run& run);
 };
+
+[[nodiscard]] inline bool hasValue(std::span<const double> row)
+{
+    return std::ranges::any_of(row, [](double value) { return std::isfinite(value); });
+}
 
 /// Warns that what is not among `kept` was left out, and says why: "with no values".
 void warnOfLeftOut(Run& run, const Labels& all, const std::vector<std::size_t>& kept, const std::string& noun,

@@ -33,7 +33,7 @@ Array matrixOf(const std::vector<std::vector<double>>& columns, std::size_t rows
 
 std::vector<std::string> ResultTable::cells(std::size_t row) const
 {
-    std::vector<std::string> texts{table.ids[row]};
+    std::vector<std::string> texts{shownIds ? (*shownIds)[row] : table.ids[row]};
     for (const double value : table.values.row(row))
         texts.push_back(readable(value));
     for (const Annotation& annotation : table.rowAnnotations)

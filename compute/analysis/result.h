@@ -16,6 +16,9 @@ struct ResultTable {
     /// What a person reads in place of the column names: the id, each numeric column, each annotation.
     std::vector<std::string> headings;
 
+    /// What a person reads in place of the ids, if those are names for programs.
+    std::optional<Labels> shownIds = {};
+
     /// A row as a person reads it, in the order of the headings.
     [[nodiscard]] std::vector<std::string> cells(std::size_t row) const;
 };

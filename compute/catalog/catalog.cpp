@@ -46,7 +46,8 @@ std::vector<const Analysis*> analysesFor(Kind kind)
     for (const Analysis& each : analyses())
         if (std::ranges::count(each.kinds, kind) > 0)
             found.push_back(&each);
-    std::ranges::stable_partition(found, [&](const Analysis* each) { return each->kinds.front() == kind; });
+    std::stable_partition(found.begin(), found.end(),
+                          [&](const Analysis* each) { return each->kinds.front() == kind; });
     return found;
 }
 

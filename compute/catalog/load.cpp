@@ -30,7 +30,8 @@ bool allows(const std::vector<Kind>& wanted, Kind kind)
     for (const Analysis* analysis : analysesFor(found))
         commands.push_back(analysis->name);
     throw InputError("it {} {}, not {}; analyse it with {}{}", isCertain ? "is" : "looks like", phraseFor(found),
-                     joined(phrases, " or "), joined(commands, " or "), isCertain ? "" : ", or insist with --kind");
+                     joined(phrases, " or "), joined(commands, " or "),
+                     isCertain || wanted[0] == Kind::Cube ? "" : ", or insist with --kind");
 }
 
 const io::Reader& chooseReader(io::Input& input)
@@ -65,6 +66,10 @@ const io::Reader& chooseReader(io::Input& input)
                                  phraseFor(bestWanted.reader->kinds[0])),
                      "kind");
     }
+    if (wanted.empty() && best.match == Match::Possible)
+        input.assumptions.push_back(
+            {fmt::format("It is not plain what the file holds, so it is read as {}.", phraseFor(best.reader->kinds[0])),
+             "kind"});
     if (bestWanted.match == Match::No && (wanted.empty() || wanted == std::vector{Kind::Cube}))
         throw InputError("it is text, but no table, edge list or clock log: its first line is {}",
                          inQuotes(input.head().front()));

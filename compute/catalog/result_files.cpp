@@ -32,6 +32,14 @@ Json jsonOf(const std::vector<Parameter>& parameters, const Settings& settings)
     return object;
 }
 
+Json textsOf(const Notices& notices)
+{
+    Json texts = Json::array();
+    for (const Notice& notice : notices)
+        texts.push_back(notice.text);
+    return texts;
+}
+
 } // namespace
 
 Outcome describeFile(const Loaded& loaded)
@@ -57,9 +65,6 @@ std::string jsonOf(const Outcome& outcome)
     Json summary = Json::object();
     for (const Fact& fact : result.summary)
         std::visit([&](const auto& value) { summary[fact.key] = value; }, fact.value);
-    Json warnings = Json::array();
-    for (const Notice& warning : result.warnings)
-        warnings.push_back(warning.text);
 
     const Json all{
         {"schema", 1},
@@ -69,13 +74,14 @@ std::string jsonOf(const Outcome& outcome)
          {{"file", recipe.input.path.string()},
           {"kind", nameOf(kind)},
           {"format", outcome.input.format},
+          {"assumptions", textsOf(outcome.input.assumptions)},
           {"options", jsonOf(parametersOf<io::ReadOptions>(), recipe.input.options)}}},
         {"parameters", parameters},
         {"devices", result.devices},
         {"seconds",
          {{"load", result.seconds.load}, {"compile", result.seconds.compile}, {"compute", result.seconds.compute}}},
         {"summary", summary},
-        {"warnings", warnings}};
+        {"warnings", textsOf(result.warnings)}};
     return all.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; // A file's name need not be UTF-8.
 }
 

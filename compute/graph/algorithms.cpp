@@ -63,7 +63,7 @@ public:
                                                    {"source", m_parameters.source.empty() ? -1.0 : double(source())}};
         return execute("pagerank", values, [&](Values ranks) {
             const std::string top = m_graph.ids()[std::size_t(std::ranges::max_element(ranks) - ranks.begin())];
-            return Result{{{"top", "Highest rank", top},
+            return Result{{{"top", "Top vertex", top},
                            {"weights", "Weights", std::string(m_graph.isWeighted() ? "as strengths" : "none")}},
                           {vertices("PageRank", std::move(ranks)).build()}};
         });

@@ -106,7 +106,8 @@ void ClockText::chooseDialect(const std::vector<std::string_view>& lines)
 
     // "1,25e-9" on each line is one number with a decimal comma, unless what comes before the comma counts time.
     const auto isOneNumber = [](std::string_view line) { return !Dialect{' ', true}.cell(trimmed(line)).isText(); };
-    const bool countsTime = m_hasStamps && m_sample[0][0] != m_sample[1][0] && !m_sample[0][0].starts_with('-');
+    const bool countsTime =
+        m_hasStamps && m_sample.size() > 1 && m_sample[0][0] != m_sample[1][0] && !m_sample[0][0].starts_with('-');
     if (m_dialect.separator == ',' && !countsTime && headings().empty() && std::ranges::all_of(lines, isOneNumber)) {
         m_dialect = {' ', true};
         m_isOneColumnByGuess = true;
@@ -199,10 +200,18 @@ void ClockText::readUnits(const Fields& headings, std::size_t column, ClockReadi
         column + 1 == m_columns && m_sample[0].size() > m_columns ? m_sample[0][m_columns] : "";
     if (isOneOf(remark, {"khz", "mhz", "ghz"}))
         throw input.text()->errorAt(remark, "the readings are in {}; write them in hertz", remark);
-    if (!input.options().type && (lowered(heading).starts_with("freq") || remark == "Hz")) {
+    if (!input.options().type && !readings.type && (lowered(heading).starts_with("freq") || remark == "Hz")) {
         readings.type = ClockType::Frequency;
         input.notice(fmt::format("The readings are taken as frequency, since they are labelled {}.",
                                  inQuotes(remark == "Hz" ? remark : heading)),
+                     "type");
+    }
+    const std::string comments = lowered(joined({m_preamble.begin(), m_preamble.end()}, " "));
+    if (!input.options().type && !readings.type && !contains(comments, "phase") &&
+        (contains(comments, "fractional freq") || contains(comments, "frequency data"))) {
+        input.proposals["type"] = "frequency";
+        input.notice("The readings are taken as phase, but the file's comments speak of frequency. If they are that, "
+                     "give --type frequency.",
                      "type");
     }
     readings.unit = unitNamed(remark) ? unitNamed(remark) : unitInHeading(heading);
@@ -248,16 +257,16 @@ void ClockText::readLine(std::string_view line, const Plan& plan, Fields& fields
     }
 }
 
-ClockReadings ClockText::read(Input& input, bool firstIsTag) const
+ClockReadings ClockText::read(Input& input, std::optional<ClockType> declared) const
 {
     if (m_columns == 0)
         throw InputError("it holds no readings; each line needs a number, or a time stamp and a number");
     const Fields names = headings();
-    ClockReadings readings;
+    ClockReadings readings{.type = declared};
     for (std::size_t j = 0; j < m_columns; ++j)
         readings.columnNames.push_back(names.empty() || names[j].empty() ? std::to_string(j + 1) : textOf(names[j]));
 
-    const bool hasStamps = m_hasStamps || (firstIsTag && m_columns > 1);
+    const bool hasStamps = m_hasStamps || (declared && m_columns > 1);
     const std::optional<Unit> stampUnit = names.empty() || m_hasDates ? std::nullopt : unitInHeading(names[0]);
     Plan plan{.column = chooseColumn(readings, hasStamps, input),
               .secondsInStamp = std::pow(0.001, int(stampUnit.value_or(Unit::Seconds)))};
@@ -297,7 +306,7 @@ Reader clockColumnsReader()
             "Clock log",
             {Kind::Clock},
             [](const Input& input) { return ClockText(input).match(); },
-            [](Input& input) -> Dataset { return clockRecordOf(ClockText(input).read(input, false), input); }};
+            [](Input& input) -> Dataset { return clockRecordOf(ClockText(input).read(input, std::nullopt), input); }};
 }
 
 } // namespace spectau::io

@@ -17,9 +17,10 @@ public:
     /// The comments and titles above the first reading, without their comment marks.
     [[nodiscard]] const std::vector<std::string_view>& preamble() const { return m_preamble; }
 
-    /// Reads the chosen column, and the stamps. With `firstIsTag` a first column of several is time, however it runs.
+    /// Reads the chosen column, and the stamps. Where a header has `declared` the type, a first column of several
+    /// is time, however it runs.
     /// Throws InputError, with the line, for a reading that is absent or is no number.
-    [[nodiscard]] ClockReadings read(Input& input, bool firstIsTag) const;
+    [[nodiscard]] ClockReadings read(Input& input, std::optional<ClockType> declared) const;
 
 private:
     struct Plan;

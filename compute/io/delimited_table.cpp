@@ -44,9 +44,11 @@ void checkIds(const Texts& ids, Input& input)
     }
     if (10 * numbers < ids.size() + 10)
         dates.insert(dates.end(), serials.begin(), serials.end());
-    if (!duplicates.empty())
-        input.notice(fmt::format("{} a duplicate id, and all are kept: {}.",
-                                 counted(duplicates.size(), "row has", "rows have"), listed(duplicates)));
+    if (const std::size_t count = duplicates.size(); count > 0) {
+        duplicates.erase(std::unique(duplicates.begin(), duplicates.end()), duplicates.end());
+        input.notice(fmt::format("{} a duplicate id, and all are kept: {}.", counted(count, "row has", "rows have"),
+                                 listed(duplicates)));
+    }
     if (!dates.empty())
         input.notice(fmt::format(
             "{} like dates: {}. A spreadsheet may have made them from gene symbols; they are kept as they are.",
@@ -175,11 +177,13 @@ private:
         Fields fields;
         for (const std::string_view row : m_layout.rows) {
             m_layout.dialect.split(row, fields);
-            if (column < fields.size() && m_layout.dialect.cell(fields[column]).isNumber())
+            if (column < fields.size() && isNumberWithEitherMark(fields[column]))
                 throw m_input.text()->errorAt(
                     field, "column {} holds {}, which is not a number{}; correct it, or write NA if it is missing",
                     inQuotes(nameOf(column)), inQuotes(field),
-                    m_layout.dialect.decimalComma ? " in a file with decimal commas" : "");
+                    m_layout.dialect.decimalComma   ? " in a file with decimal commas"
+                    : isNumberWithEitherMark(field) ? " in a file with decimal points"
+                                                    : "");
         }
         m_layout.roles[column] = Role::Text;
     }

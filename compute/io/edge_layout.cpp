@@ -37,8 +37,20 @@ bool mostRows(const Rows& rows, Test test)
     return 10 * std::size_t(std::ranges::count_if(rows, test)) >= 9 * rows.size();
 }
 
+/// Whether a name stands anywhere in the text as a whole field.
+bool occursIn(std::string_view text, std::string_view name)
+{
+    const auto isEdge = [&](std::size_t at) {
+        return at >= text.size() || contains(" \t\r\n,;|\"", text.substr(at, 1));
+    };
+    for (std::size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1))
+        if (isEdge(at - 1) && isEdge(at + name.size()))
+            return true;
+    return false;
+}
+
 /// For a first line with none of the usual names: whether it differs in kind from the lines below it.
-bool looksLikeHeader(const Rows& rows, const Dialect& dialect)
+bool looksLikeHeader(const Rows& rows, const Dialect& dialect, std::string_view text)
 {
     const Fields& first = rows[0];
     const Rows rest(rows.begin() + 1, rows.end());
@@ -48,11 +60,12 @@ bool looksLikeHeader(const Rows& rows, const Dialect& dialect)
         if (dialect.cell(first[j]).isText() &&
             mostRows(rest, [&](const Fields& row) { return j < row.size() && dialect.cell(row[j]).isNumber(); }))
             return true;
-    // Such as "gene1,gene2" or "ProteinA,ProteinB", unless the vertices are named like that too.
-    const std::string_view stem = first[0].substr(0, first[0].size() - 1);
-    const bool paired = stem.size() > 1 && first[1].size() == first[0].size() && first[1].starts_with(stem) &&
-                        isOneOf(std::string{first[0].back(), first[1].back()}, {"12", "ab"});
-    return paired && std::ranges::none_of(rest, [&](const Fields& row) { return row[0].starts_with(stem); });
+    // Among names, a heading shows only by naming no vertex. An edge apart from all others is rarely listed first.
+    const auto isHeading = [&](std::string_view name) {
+        return dialect.cell(name).isText() && !occursIn(textFrom(text, first.back()).substr(first.back().size()), name);
+    };
+    return rest.size() > 1 && isHeading(first[0]) && isHeading(first[1]) &&
+           (first.size() < 3 || !dialect.cell(first[2]).isNumber());
 }
 
 /// Returns whether the header names the two ends.
@@ -143,7 +156,7 @@ EdgeLayout EdgeLayout::of(const Input& input)
 
     EdgeLayout named = layout;
     const bool namesEnds = readHeader(rows[0], rows, named);
-    const bool hasHeader = namesEnds || looksLikeHeader(rows, layout.dialect);
+    const bool hasHeader = namesEnds || looksLikeHeader(rows, layout.dialect, input.text()->view());
     const bool isMatrix = hasHeader && rows.size() > 1 && rows[0][1] == rows[1][0];
     if (hasHeader) {
         layout = named;

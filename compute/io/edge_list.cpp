@@ -201,7 +201,7 @@ private:
     {
         if (!m_layout.statesDirection && !m_layout.type && m_directed && !m_input.options().directed)
             m_input.assumptions.push_back(
-                {"The file does not say whether its edges have a direction, so they are taken as directed.",
+                {"The file states no direction, so the edges are taken as directed; --undirected changes that.",
                  "undirected"});
         if (!m_layout.stray.empty())
             m_input.notice(fmt::format("Skipped line {}, {}, which is not an edge.",

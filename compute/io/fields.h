@@ -38,6 +38,11 @@ struct Dialect {
     [[nodiscard]] Cell cell(std::string_view field) const;
 };
 
+[[nodiscard]] inline bool isNumberWithEitherMark(std::string_view field)
+{
+    return Dialect{' ', false}.cell(field).isNumber() || Dialect{' ', true}.cell(field).isNumber();
+}
+
 /// A field as its author meant it: a doubled quote is one.
 [[nodiscard]] std::string textOf(std::string_view field);
 

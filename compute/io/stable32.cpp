@@ -63,8 +63,8 @@ Dataset read(Input& input)
 {
     const ClockText text(input);
     const Header header = headerOf(text.preamble());
-    ClockReadings readings = text.read(input, true);
-    readings.type = typeOf(header, input);
+    ClockReadings readings = text.read(input, typeOf(header, input));
+
     readings.tau0 = numberIn(header, "tau", input);
 
     const auto points = numberIn(header, "points", input);

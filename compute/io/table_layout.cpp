@@ -115,7 +115,7 @@ private:
             // A number in another notation must not turn its column into text: it is to be an error that names it.
             const std::string_view field = column < row.size() ? row[column] : "";
             const Cell cell = m_layout.dialect.cell(field);
-            if (cell.isNumber() || (column > 0 && Dialect{' ', !m_layout.dialect.decimalComma}.cell(field).isNumber()))
+            if (cell.isNumber() || (column > 0 && isNumberWithEitherMark(field)))
                 ++numbers;
             else if (cell.isText() && (column == 0 || !isNumberLike(field)))
                 ++words;

@@ -1,5 +1,6 @@
 #include "ntf/problem.h"
 
+#include "analysis/observations.h"
 #include "base/error.h"
 
 #include <algorithm>
@@ -53,7 +54,7 @@ Problem survey(const Array& values, const Run& run)
         run.throwIfCancelled();
         values.forEachRow(range, [&](std::size_t i, std::span<double> row) {
             parts[piece].add(row);
-            rowHasValue[i] = std::ranges::any_of(row, [](double value) { return std::isfinite(value); }) ? 1 : 0;
+            rowHasValue[i] = hasValue(row) ? 1 : 0;
         });
     });
 
@@ -114,10 +115,10 @@ void copy(const Array& values, Problem& problem, const Run& run)
             splitRow(row, values.shape(), indices);
             std::size_t packedRow = 0;
             for (std::size_t mode = 0; mode < indices.size(); ++mode) {
-                const auto found = std::ranges::equal_range(problem.kept[mode], indices[mode]);
-                if (found.empty())
+                const auto found = std::ranges::lower_bound(problem.kept[mode], indices[mode]);
+                if (found == problem.kept[mode].end() || *found != indices[mode])
                     return;
-                packedRow = packedRow * problem.shape[mode] + std::size_t(found.begin() - problem.kept[mode].begin());
+                packedRow = packedRow * problem.shape[mode] + std::size_t(found - problem.kept[mode].begin());
             }
             for (std::size_t k = 0, at = packedRow * bands.size(); k < bands.size(); ++k, ++at) {
                 const bool observed = std::isfinite(entries[bands[k]]);

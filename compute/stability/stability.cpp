@@ -20,7 +20,8 @@ namespace {
 
 struct Row {
     double tau, m, n, deviation;
-    double lower = missingValue, upper = missingValue, alpha = missingValue, edf = missingValue, carried = missingValue;
+    double lower = missingValue, upper = missingValue, alpha = missingValue, edf = missingValue;
+    std::uint32_t noise = Labels::none; ///< Into noiseNames().
 };
 
 /// m × tau0 without the product's last-place error, so that 3 × 0.1 s is written as 0.3.
@@ -32,6 +33,16 @@ double tauOf(std::size_t m, double tau0)
     std::array<char, 32> digits{};
     const char* end = std::to_chars(digits.begin(), digits.end(), tau, std::chars_format::scientific, 14).ptr;
     return toNumber({digits.data(), end}).value_or(tau);
+}
+
+/// From alpha = 2 down; each as identified, and as carried from a shorter tau.
+Labels noiseNames()
+{
+    std::vector<std::string> names;
+    for (const std::string name :
+         {"white PM", "flicker PM", "white FM", "flicker FM", "random-walk FM", "flicker-walk FM", "random-run FM"})
+        names.insert(names.end(), {name, name + " (carried)"});
+    return names;
 }
 
 class Solver {
@@ -118,7 +129,7 @@ private:
             row.upper = row.deviation * factors.upper;
             row.alpha = estimates[i].alpha;
             row.edf = edfs[i];
-            row.carried = estimates[i].m > identified ? 1 : 0;
+            row.noise = std::uint32_t(2 * (2 - estimates[i].alpha) + (estimates[i].m > identified ? 1 : 0));
         }
     }
 
@@ -129,21 +140,28 @@ private:
             std::ranges::transform(m_rows, values.begin(), member);
             return values;
         };
-        return {{{"samples", "Samples", std::int64_t(m_record.samples.size())},
-                 {"tau0", "Sample interval", m_record.tau0, "s"},
-                 {"confidence", m_exponents.empty() ? "" : "Confidence", m_parameters.confidence, "%"}},
-                {TableBuilder("deviations", "Deviations")
-                     .ids("stat", "Statistic", Labels(m_parameters.statistics).picked(m_statisticOfRow))
-                     .column("tau", "Tau (s)", column(&Row::tau))
-                     .column("m", "Factor m", column(&Row::m))
-                     .column("n", "Terms", column(&Row::n))
-                     .column("deviation", "Deviation", column(&Row::deviation))
-                     .column("lower", "Lower", column(&Row::lower))
-                     .column("upper", "Upper", column(&Row::upper))
-                     .column("alpha", "Noise α", column(&Row::alpha))
-                     .column("edf", "EDF", column(&Row::edf))
-                     .column("alpha_carried", "α carried", column(&Row::carried))
-                     .build()}};
+        std::vector<std::uint32_t> noises(m_rows.size());
+        std::ranges::transform(m_rows, noises.begin(), &Row::noise);
+        Result made{{{"samples", "Samples", std::int64_t(m_record.samples.size())},
+                     {"tau0", "Sample interval", m_record.tau0, "s"},
+                     {"confidence", m_exponents.empty() ? "" : "Confidence", m_parameters.confidence, "%"}},
+                    {TableBuilder("deviations", "Deviations")
+                         .ids("stat", "Statistic", Labels(m_parameters.statistics).picked(m_statisticOfRow))
+                         .column("tau", "Tau (s)", column(&Row::tau))
+                         .column("m", "Factor m", column(&Row::m))
+                         .column("n", "Terms", column(&Row::n))
+                         .column("deviation", "Deviation", column(&Row::deviation))
+                         .column("lower", "Lower", column(&Row::lower))
+                         .column("upper", "Upper", column(&Row::upper))
+                         .column("alpha", "α", column(&Row::alpha))
+                         .column("edf", "EDF", column(&Row::edf))
+                         .text("noise", "Noise type", noiseNames().picked(noises))
+                         .build()}};
+        std::vector<std::string> labels = m_parameters.statistics;
+        for (std::string& name : labels)
+            name = Statistic::named(name).label;
+        made.tables[0].shownIds = Labels(labels).picked(m_statisticOfRow);
+        return made;
     }
 
     const ClockRecord& m_record;

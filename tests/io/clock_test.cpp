@@ -81,6 +81,9 @@ private slots:
         VERIFY_CONTAINS(textOf(loaded.notices), "--type frequency --nominal 5000000");
         VERIFY_CONTAINS(textOf(loaded.notices), "--tau0");
         QCOMPARE(loaded.proposals.at("nominal"), "5000000");
+        VERIFY_CONTAINS(textOf(m_scratch.load("c.txt", "# Fractional frequency\n892\n809\n").notices),
+                        "speak of frequency");
+        VERIFY_CONTAINS(textOf(m_scratch.load("c.txt", "892\n809\n").assumptions), "taken as phase");
     }
 
     void faultsNameTheirPlace()

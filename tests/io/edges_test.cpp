@@ -20,6 +20,8 @@ private slots:
         row("only a column called weight", "from,to,year\na,b,1990\n", "a>b");
         row("two header rows", "Ends,Ends\nSource,Target\na,b\n", "a>b");
         row("unknown header", "gene1,gene2\nTP53,MDM2\nMDM2,ATM\n", "TP53>MDM2 MDM2>ATM");
+        row("header that names no vertex", "regulator,regulated\nA,B\nB,C\n", "A>B B>C");
+        row("names with no header", "A,B\nB,C\nC,A\n", "A>B B>C C>A");
         row("mixed types", "Source;Target;Type\na;b;Directed\nb;c;Undirected\n", "a>b b>c c>b");
         row("DIMACS", "c roads\np sp 3 2\na 1 2 4\na 3 1 5\n", "1>2:4 3>1:5");
         row("DIMACS edges", "p edge 2 1\ne 1 2\n", "1-2");

@@ -35,6 +35,6 @@ void markSkipped();
 
 #define VERIFY_CONTAINS(text, part)                                                                                    \
     do {                                                                                                               \
-        const QString whole = text;                                                                                    \
+        const QString& whole = text;                                                                                   \
         QVERIFY2(whole.contains(part), qPrintable(whole.left(600)));                                                   \
     } while (false)

@@ -7,8 +7,10 @@
 
 #include <QAbstractItemModelTester>
 #include <QClipboard>
+#include <QComboBox>
 #include <QLabel>
 #include <QPushButton>
+#include <QWheelEvent>
 
 namespace spectau::test {
 
@@ -36,8 +38,8 @@ private slots:
         VERIFY_CONTAINS(driver.visibleText(), "Drift removed");
 
         QTest::keySequence(&driver.window(), {"Ctrl+E"});
-        driver.saveAs(m_scratch.path("figure"));
-        QVERIFY(QImage(ui::qText(m_scratch.path("figure.png").string())).width() > 2000);
+        driver.saveAs(m_scratch.path("figure.v1.2"));
+        QVERIFY(QImage(ui::qText(m_scratch.path("figure.v1.2.png").string())).width() > 2000);
         driver.showTab("Table");
         driver.click("Export");
         driver.saveAs(m_scratch.path("table.csv"));
@@ -86,6 +88,17 @@ private slots:
         driver.click("run");
         QCOMPARE(driver.find<QLabel>("settingsError").text(), "“Components” must be from 1 to 1024, not 0.");
         QVERIFY(driver.window().workbench().jobs().isIdle());
+    }
+
+    void theWheelDoesNotChangeAList()
+    {
+        Driver driver;
+        driver.drop({m_files[0]});
+        driver.waitForJobs();
+        auto& list = driver.find<QComboBox>("method");
+        QWheelEvent wheel({5, 5}, list.mapToGlobal(QPoint(5, 5)), {}, {0, -120}, {}, {}, Qt::NoScrollPhase, false);
+        QApplication::sendEvent(&list, &wheel);
+        QCOMPARE(list.currentData().toString(), "hals");
     }
 
     void aGuessIsStatedAndCanBeChanged()

@@ -8,22 +8,14 @@
 namespace spectau::ui {
 namespace {
 
-QString noiseName(double alpha)
-{
-    const QStringList names{"white PM",       "flicker PM",      "white FM",     "flicker FM",
-                            "random-walk FM", "flicker-walk FM", "random-run FM"};
-    return names.value(int(2 - alpha));
-}
-
 Series curveOf(const Table& table, Range rows, int colour)
 {
     const auto column = [&](std::string_view name) {
         return Numbers(table.column(name)).slice(rows.begin, rows.size());
     };
     const Numbers terms = column("n");
-    const Numbers alphas = column("alpha");
     const Numbers edfs = column("edf");
-    const Numbers carried = column("alpha_carried");
+    const Labels noises = table.rowAnnotations.front().values;
     Series curve{.style = Series::Style::LineAndPoints,
                  .x = column("tau"),
                  .y = column("deviation"),
@@ -35,11 +27,10 @@ Series curveOf(const Table& table, Range rows, int colour)
         curve.hollow.push_back(edf < 3);
     curve.detail = [=](std::size_t i) {
         const QString count = qText(counted(std::size_t(terms[i]), "term"));
-        if (std::isnan(alphas[i]))
+        if (std::isnan(edfs[i]))
             return count;
-        return QString("%1, %2 degrees of freedom\nNoise: %3%4")
-            .arg(count, qText(readable(edfs[i], edfs[i] < 1000 ? 3 : 6)), noiseName(alphas[i]),
-                 carried[i] == 1 ? ", carried from a shorter tau" : "");
+        return QString("%1, %2 degrees of freedom\nNoise: %3")
+            .arg(count, qText(readable(edfs[i], edfs[i] < 1000 ? 3 : 6)), qText(noises[rows.begin + i]));
     };
     return curve;
 }

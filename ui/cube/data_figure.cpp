@@ -97,10 +97,14 @@ Figure imageFigure(const Tensor& tensor)
     const ModeAxis bands = ModeAxis::of(tensor, 2);
     Panel picture = picturePanel(tensor, compositeOf(tensor, medians), sample);
     picture.area = {0, 0, 0.6, 1};
+    // The range leaves room for any pixel's spectrum, so that the plot stands still while the pointer moves.
+    const double lowest = percentile(percentiles(sample, 0.001), 0);
+    const double highest = percentile(percentiles(sample, 0.999), 1);
+    const double margin = 0.04 * (highest - lowest);
     const Panel spectra{
         .title = "Spectra",
         .x = bands.axis,
-        .y = {qText(tensor.valueName)},
+        .y = {.title = qText(tensor.valueName), .range = Interval{lowest - margin, highest + margin}},
         .series = {{.name = "Median", .x = bands.positions, .y = medians},
                    {.name = "5 to 95% of pixels",
                     .style = Series::Style::Band,
@@ -109,11 +113,9 @@ Figure imageFigure(const Tensor& tensor)
                     .lower = percentiles(sample, 0.05),
                     .upper = percentiles(sample, 0.95)}},
         .area = {0.6, 0, 0.4, 1},
+        .note = "point at a pixel to add its own",
         .atCursor = [values = tensor.values, positions = bands.positions](std::size_t row, std::size_t column) {
-            return Series{.name = "Under the cursor",
-                          .x = positions,
-                          .y = Numbers(values.row(row * values.shape()[1] + column)),
-                          .colour = 1};
+            return Series{.x = positions, .y = Numbers(values.row(row * values.shape()[1] + column)), .colour = 1};
         }};
     return {"Data", "Image and spectra", {picture, spectra}, {960, 480}};
 }

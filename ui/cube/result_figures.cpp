@@ -12,12 +12,12 @@ constexpr std::size_t mostCards = 24;
 Figure cardsFigure(const QString& name, const QString& subject, std::size_t components)
 {
     const QString cut = components > mostCards ? QString(", first %1 of %2").arg(mostCards).arg(components) : "";
-    return {name + cut, subject + cut, {}, {640, 180}, 2};
+    return {name + cut, subject + cut, {}, {640, 200}, 2};
 }
 
 void addCard(Figure& figure, Panel map, Panel spectrum)
 {
-    map.x.isHidden = map.y.isHidden = map.image->hasSquareCells;
+    map.isThumbnail = map.image->hasSquareCells;
     map.area = {0, 0, 0.42, 1};
     spectrum.area = {0.42, 0, 0.58, 1};
     figure.panels.push_back(std::move(map));
@@ -38,7 +38,7 @@ Figure mapsBesideSpectra(const Tensor& tensor, const Result& result)
         addCard(figure,
                 mapPanel(tensor, QString("Component %1").arg(r + 1),
                          {.values = Numbers(std::move(values)), .range = {0, top}, .quantity = "Amount"}),
-                {"Spectrum, weight " + qText(readable(weights[r], 4)),
+                {QString("Spectrum of component %1").arg(r + 1),
                  bands.axis,
                  {"Loading"},
                  {{.x = bands.positions, .y = Numbers(result.table("factor_3").values.column(r))}}});

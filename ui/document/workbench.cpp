@@ -52,7 +52,7 @@ catalog::Loaded loadTakingProposals(catalog::Source source, const std::stop_toke
     source.options.merge(loaded.proposals);
     loaded = catalog::load(source, {}, stop);
     loaded.notices.insert(loaded.notices.begin(),
-                          {fmt::format("Guessed from the values: {}.", joined(taken, ", ")), setting});
+                          {fmt::format("Guessed from the file: {}.", joined(taken, ", ")), setting});
     return loaded;
 }
 
@@ -143,8 +143,7 @@ void Workbench::read(int entry, const Reading& reading)
                                                         : catalog::load(reading.source, {}, supervisor.cancel);
         loaded.summary = summarise(*loaded.data);
         loaded.notices.insert(loaded.notices.begin(), loaded.assumptions.begin(), loaded.assumptions.end());
-        const auto data =
-            std::make_shared<const OpenData>(OpenData{loaded, presentData(loaded), proposalFor(*loaded.data)});
+        const auto data = std::make_shared<const OpenData>(OpenData{loaded, presentData(loaded), proposalFor(loaded)});
         return [this, entry, data, then = reading.then] {
             m_document.change(entry, [&](Entry& changed) { changed = {data->loaded.source, data, changed.results}; });
             then(*data);

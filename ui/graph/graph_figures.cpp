@@ -34,7 +34,9 @@ Panel tailPanel(const QString& quantity, const std::vector<double>& values)
     const auto zeros = std::size_t(std::ranges::count(values, 0.0));
     return {"Distribution" + (zeros > 0 ? qText(fmt::format(", without {} at 0", grouped(zeros))) : ""),
             {.title = quantity, .isLog = true},
-            {.title = "Vertices at or above", .isLog = true},
+            {.title = "Vertices at or above",
+             .isLog = true,
+             .range = Interval{0.7, std::max(1.5 * double(values.size()), 12.0)}},
             {tailOf(values)}};
 }
 

@@ -16,7 +16,10 @@ int Jobs::submit(Job job)
 {
     const int id = ++m_lastId;
     const Active& active = m_active.emplace(id, Active{std::move(job)}).first->second;
-    QThreadPool& lane = m_lanes[std::size_t(active.job.lane)];
+    // A job on small data may still be set to run for long. The next one then takes the other thread, if that is free.
+    const auto isBusy = [&](Lane which) { return m_lanes[std::size_t(which)].activeThreadCount() > 0; };
+    const bool overtakes = active.job.lane == Lane::Quick && isBusy(Lane::Quick) && !isBusy(Lane::Long);
+    QThreadPool& lane = m_lanes[std::size_t(overtakes ? Lane::Long : active.job.lane)];
     lane.setMaxThreadCount(1);
     lane.start([this, id, work = active.job.work,
                 supervisor = Supervisor{active.cancel.get_token(), active.keep.get_token()}] {

@@ -43,7 +43,6 @@ struct Axis {
     bool isReversed = false;                           ///< For y: values rise downwards.
     std::function<QString(std::size_t)> category = {}; ///< If set, the name of position i + 1.
     std::size_t categories = 0;
-    bool isHidden = false;              ///< For a small picture: the title serves only the hover text.
     bool slantsLabels = false;          ///< For x: show as many names as possible, at an angle if need be.
     std::optional<Interval> range = {}; ///< By default, what shows all the data.
 };
@@ -87,6 +86,7 @@ struct Panel {
     std::optional<Image> image = {};
     QRectF area = {0, 0, 1, 1}; ///< Its place within its card.
     QString note = {};          ///< Small print after the title.
+    bool isThumbnail = false;   ///< A picture that goes without axes while it is small.
 
     /// If set, the series that this panel adds for the cell under the cursor in one of the figure's images.
     std::function<Series(std::size_t row, std::size_t column)> atCursor = {};

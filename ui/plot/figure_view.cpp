@@ -103,8 +103,12 @@ void FigureView::wheelEvent(QWheelEvent* event)
 {
     const QPointF point = mapToScene(event->position().toPoint());
     Plot* plot = plotAt(point);
-    if (!plot)
+    // A turn of the wheel that began by scrolling goes on scrolling, whatever plot slides under the pointer.
+    if (!plot || (m_sinceScroll.isValid() && m_sinceScroll.elapsed() < 700)) {
+        if (verticalScrollBar()->isVisible())
+            m_sinceScroll.start();
         return QGraphicsView::wheelEvent(event);
+    }
     const double factor = std::pow(0.8, (event->angleDelta().y() + event->angleDelta().x()) / 120.0);
     zoom(*plot, point, event->modifiers() & Qt::ShiftModifier ? 1 : factor,
          event->modifiers() & Qt::ControlModifier ? 1 : factor);
@@ -195,14 +199,10 @@ void FigureView::hover(std::optional<QPointF> point)
     const Plot* under = point ? plotAt(*point) : nullptr;
     m_probe = under ? under->probe(*point) : std::nullopt;
     viewport()->setCursor(under ? Qt::CrossCursor : Qt::ArrowCursor);
-    for (const auto& plot : plots()) {
-        if (!plot->panel().atCursor)
-            continue;
-        const std::optional<QPoint> cell = m_probe ? m_probe->cell : std::nullopt;
-        plot->setAddedSeries(cell
-                                 ? std::optional(plot->panel().atCursor(std::size_t(cell->y()), std::size_t(cell->x())))
-                                 : std::nullopt);
-    }
+    for (const auto& plot : plots())
+        if (m_probe && m_probe->cell && plot->panel().atCursor)
+            plot->setAddedSeries(
+                plot->panel().atCursor(std::size_t(m_probe->cell->y()), std::size_t(m_probe->cell->x())));
     viewport()->update();
 }
 

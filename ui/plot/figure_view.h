@@ -2,6 +2,7 @@
 
 #include "ui/plot/figure_scene.h"
 
+#include <QElapsedTimer>
 #include <QGraphicsView>
 
 namespace spectau::ui {
@@ -57,6 +58,7 @@ private:
     std::optional<QPointF> m_dragFrom;
     std::optional<QRectF> m_band;
     std::optional<Probe> m_probe;
+    QElapsedTimer m_sinceScroll;
 };
 
 } // namespace spectau::ui

@@ -93,9 +93,9 @@ Frame::Frame(const Panel& panel, const std::vector<Series>& series, const Scale&
         m_yLabelWidth = arrangeYTicks(m_area.height());
         m_xLabelHeight = arrangeXTicks(m_area.width());
         const double slantedOverhang = m_isSlanted && !m_xTicks.empty() ? 0.71 * widthOf(m_xTicks.front()) : 0;
-        const double left = y.axis().isHidden ? gap : std::max(line + gap + m_yLabelWidth + gap, slantedOverhang);
+        const double left = isBare() ? gap : std::max(line + gap + m_yLabelWidth + gap, slantedOverhang);
         m_legendHeight = arrangeLegend(series, room.width() - left);
-        m_area = room.adjusted(left, m_legendHeight, 0, x.axis().isHidden ? -gap : -(m_xLabelHeight + line + 2));
+        m_area = room.adjusted(left, m_legendHeight, 0, isBare() ? -gap : -(m_xLabelHeight + line + 2));
         m_area.setSize(m_area.size().expandedTo({20, 20}));
         if (panel.image && panel.image->hasSquareCells)
             keepCellsSquare();
@@ -103,6 +103,11 @@ Frame::Frame(const Panel& panel, const std::vector<Series>& series, const Scale&
     }
     (void)arrangeYTicks(m_area.height());
     (void)arrangeXTicks(m_area.width());
+}
+
+bool Frame::isBare() const
+{
+    return m_panel.isThumbnail && m_bounds.height() < 320;
 }
 
 bool Frame::hasColourBar() const
@@ -158,7 +163,7 @@ double Frame::arrangeXTicks(double width)
             elide(m_xTicks, longest);
         return widest(m_xTicks);
     };
-    const double labelWidth = ticksEvery(axis.category ? 17 : 52, 110);
+    const double labelWidth = ticksEvery(axis.category ? 17 : axis.isWhole && m_x.range().high < 13 ? 22 : 52, 110);
     m_isSlanted = axis.slantsLabels && (labelWidth + 8) * double(m_xTicks.size()) > width;
     if (m_isSlanted)
         return 0.71 * ticksEvery(17, std::min(120.0, 0.3 * m_bounds.height())) + line;
@@ -190,7 +195,7 @@ void Frame::drawLabels(QPainter& painter, const Theme& theme) const
     painter.setPen(QPen(theme.border, 1));
     painter.drawRect(m_area.adjusted(-0.5, -0.5, 0.5, 0.5));
 
-    if (!m_x.axis().isHidden || !m_y.axis().isHidden)
+    if (!isBare())
         drawAxes(painter, theme);
 
     // A long title starts further left before it is cut.

@@ -29,6 +29,7 @@ private:
         QPointF place; ///< From the top left of the legend.
     };
 
+    [[nodiscard]] bool isBare() const;
     [[nodiscard]] bool hasColourBar() const;
     [[nodiscard]] double arrangeLegend(const std::vector<Series>& series, double width);
     [[nodiscard]] double arrangeXTicks(double width);

@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "ui/plot/scale.h"
 
+#include <QLineF>
 #include <QPolygonF>
 
 /// Series in pixels. Everything is cut to the plot's area here, because Qt's SVG writer ignores clipping.

@@ -21,7 +21,7 @@ bool hasLine(const Series& series)
     return series.style == Style::Line || series.style == Style::LineAndPoints;
 }
 
-Scale scaleOf(const Panel& panel, const std::vector<Series>& all, Qt::Orientation orientation)
+Scale scaleOf(const Panel& panel, Qt::Orientation orientation)
 {
     const bool isX = orientation == Qt::Horizontal;
     const Axis& axis = isX ? panel.x : panel.y;
@@ -36,7 +36,7 @@ Scale scaleOf(const Panel& panel, const std::vector<Series>& all, Qt::Orientatio
             extent = {std::min(extent.low, value), std::max(extent.high, value)};
     };
     bool padded = !isX;
-    for (const Series& series : all) {
+    for (const Series& series : panel.series) {
         std::ranges::for_each(isX ? series.x : series.y, include);
         std::ranges::for_each(isX ? Numbers() : series.lower, include);
         std::ranges::for_each(isX ? Numbers() : series.upper, include);
@@ -85,10 +85,9 @@ private:
 
 // Qt Charts puts its grid at a z of 3 or less, and its series at 4.
 Plot::Plot(const Panel& panel, const Theme& theme, QGraphicsScene& scene)
-    : m_panel(panel), m_theme(theme), m_x(scaleOf(panel, panel.series, Qt::Horizontal)),
-      m_y(scaleOf(panel, panel.series, Qt::Vertical)), m_cells(panel.image ? coloured(*panel.image, theme) : QImage()),
-      m_chart(std::make_unique<QChart>()), m_under(new Layer(*this, &Plot::paintUnder, 3.5)),
-      m_over(new Layer(*this, &Plot::paintOver, 6))
+    : m_panel(panel), m_theme(theme), m_x(scaleOf(panel, Qt::Horizontal)), m_y(scaleOf(panel, Qt::Vertical)),
+      m_cells(panel.image ? coloured(*panel.image, theme) : QImage()), m_chart(std::make_unique<QChart>()),
+      m_under(new Layer(*this, &Plot::paintUnder, 3.5)), m_over(new Layer(*this, &Plot::paintOver, 6))
 {
     m_chart->setBackgroundVisible(false);
     m_chart->legend()->hide();
@@ -114,16 +113,11 @@ void Plot::setSeries(std::vector<Series> series)
                            each.x.end());
 }
 
-void Plot::setAddedSeries(std::optional<Series> series)
+void Plot::setAddedSeries(Series series)
 {
-    if (!series && m_series.size() == m_panel.series.size())
-        return;
     std::vector<Series> all = m_panel.series;
-    if (series)
-        all.push_back(std::move(*series));
+    all.push_back(std::move(series));
     setSeries(std::move(all));
-    if (!m_isZoomed)
-        m_y = scaleOf(m_panel, m_series, Qt::Vertical);
     arrange();
 }
 
@@ -150,7 +144,6 @@ void Plot::showRegion(QRectF region)
     const QPointF to = before.sharesOf(region.topRight());
     m_x.show(from.x(), to.x());
     m_y.show(from.y(), to.y());
-    m_isZoomed = true;
     arrange();
 }
 
@@ -158,7 +151,6 @@ void Plot::fit()
 {
     m_x.fit();
     m_y.fit();
-    m_isZoomed = false;
     arrange();
 }
 

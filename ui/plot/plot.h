@@ -35,7 +35,7 @@ public:
     void fit();
 
     /// Adds one series to the panel's own, in place of the one added before.
-    void setAddedSeries(std::optional<Series> series);
+    void setAddedSeries(Series series);
 
     [[nodiscard]] std::optional<Probe> probe(QPointF pixel) const;
 
@@ -58,7 +58,6 @@ private:
     std::vector<Trace> m_ownTraces; ///< For each series, what the chart's curves do not draw.
     QRectF m_bounds;
     double m_resolution = 1;
-    bool m_isZoomed = false;
     std::optional<Frame> m_frame;
     std::unique_ptr<QChart> m_chart;
     std::vector<QLineSeries*> m_curves;

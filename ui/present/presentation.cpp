@@ -113,13 +113,21 @@ Presentation presentResult(const catalog::Outcome& outcome)
     return titled(std::move(presentation), outcome.recipe.input);
 }
 
-Proposal proposalFor(const Dataset& data)
+Proposal proposalFor(const catalog::Loaded& loaded)
 {
+    const Dataset& data = *loaded.data;
     if (const auto* table = std::get_if<Table>(&data))
         return proposalForTable(*table);
     if (const auto* graph = std::get_if<Graph>(&data)) {
         const bool isSigned = std::ranges::any_of(graph->edges().weights, [](double weight) { return weight < 0; });
-        return {"graph", {{"algorithm", isSigned ? "components" : "pagerank"}}, graph->edgeCount() <= 5'000'000, {}};
+        const bool hasLengths =
+            loaded.format == "dimacs" && graph->isWeighted(); // PageRank would take them for strengths.
+        return {"graph",
+                {{"algorithm", isSigned     ? "components"
+                               : hasLengths ? "sssp"
+                                            : "pagerank"}},
+                graph->edgeCount() <= 5'000'000,
+                {}};
     }
     if (const auto* record = std::get_if<ClockRecord>(&data))
         return {"stability", {}, record->samples.size() > 2, {}};

@@ -29,7 +29,7 @@ struct Proposal {
     Notices notices;   ///< States each setting that differs from the command line's.
 };
 
-[[nodiscard]] Proposal proposalFor(const Dataset& data);
+[[nodiscard]] Proposal proposalFor(const catalog::Loaded& loaded);
 
 /// A result in a few words, for a list: "OADEV, MDEV", "Clustering: 6 clusters".
 [[nodiscard]] QString titleOf(const catalog::Recipe& recipe);

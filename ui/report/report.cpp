@@ -9,6 +9,7 @@
 #include <QPainter>
 #include <QPdfWriter>
 #include <QTextBlock>
+#include <QTextCursor>
 #include <QTextDocument>
 
 namespace spectau::ui {
@@ -69,19 +70,33 @@ void paintFigures(QPainter& painter, const QTextDocument& document, const Presen
     }
 }
 
+void keepHeadingsWithTheirText(QTextDocument& document)
+{
+    const double page = document.pageSize().height();
+    for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
+        if (block.blockFormat().headingLevel() != 2 ||
+            std::fmod(document.documentLayout()->blockBoundingRect(block).top(), page) < page - 130)
+            continue;
+        QTextBlockFormat format;
+        format.setPageBreakPolicy(QTextFormat::PageBreak_AlwaysBefore);
+        QTextCursor(block).mergeBlockFormat(format);
+    }
+}
+
 QByteArray reportPdf(const catalog::Outcome& outcome, const Presentation& presentation)
 {
     const QSizeF paper(794, 1123); // A4.
     const QRectF text = QRectF({}, paper).adjusted(60, 60, -60, -70);
     QTextDocument document;
     document.setUseDesignMetrics(true);
-    fill(document, outcome, presentation, text.size() - QSizeF(0, 40), [](const Figure&, QSizeF) {
+    fill(document, outcome, presentation, QSizeF(text.width(), 0.62 * text.height()), [](const Figure&, QSizeF) {
         QImage clear(1, 1, QImage::Format_ARGB32);
         clear.fill(Qt::transparent);
         return clear;
     });
     document.setDocumentMargin(0);
     document.setPageSize(text.size());
+    keepHeadingsWithTheirText(document);
 
     return pdfOf(reportTitle(outcome), paper, [&](QPainter& painter, QPdfWriter& writer) {
         for (int page = 0; page < document.pageCount(); ++page) {

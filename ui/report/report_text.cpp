@@ -54,17 +54,24 @@ QString tableOf(const ResultTable& shown, std::size_t longestWhole, std::optiona
                                  : std::min<std::size_t>(ranking ? 25 : 10, shown.table.rows());
     const std::size_t columns = std::min(shown.headings.size(), mostColumns);
     const std::vector<std::uint32_t> order = ranking ? sortedRows(shown, 1, *ranking) : std::vector<std::uint32_t>();
+    std::vector<std::vector<std::string>> body;
+    for (std::size_t i = 0; i < rows; ++i)
+        body.push_back(shown.cells(ranking ? order[i] : i));
+    std::vector<std::size_t> filled;
+    for (std::size_t j = 0; j < columns; ++j)
+        if (std::ranges::any_of(body, [&](const auto& cells) { return !cells[j].empty(); }))
+            filled.push_back(j);
     const auto rowOf = [&](const QString& tag, const std::vector<std::string>& cells) {
         QString html;
-        for (std::size_t j = 0; j < columns; ++j)
+        for (const std::size_t j : filled)
             html += element(tag, escaped(cells[j]),
                             j == 0 || j > shown.table.columns() ? R"(class="cell" align="left")"
                                                                 : R"(class="cell" align="right")");
         return element("tr", html);
     };
     QString html = element("thead", rowOf("th", shown.headings));
-    for (std::size_t i = 0; i < rows; ++i)
-        html += rowOf("td", shown.cells(ranking ? order[i] : i));
+    for (const std::vector<std::string>& cells : body)
+        html += rowOf("td", cells);
 
     std::vector<std::string> parts;
     if (rows < shown.table.rows())

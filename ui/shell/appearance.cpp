@@ -62,11 +62,18 @@ private:
     QByteArray m_svg;
 };
 
-/// Fusion draws a check box's outline darker than the window, which on a dark one leaves nothing to see.
-class OutlinedStyle : public QProxyStyle {
+class AdjustedFusion : public QProxyStyle {
 public:
-    OutlinedStyle() : QProxyStyle("Fusion") {}
+    AdjustedFusion() : QProxyStyle("Fusion") {}
 
+    /// A wheel that scrolls a form must not change the lists that pass under it.
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* extra) const override
+    {
+        return hint == SH_ComboBox_AllowWheelScrolling ? 0 : QProxyStyle::styleHint(hint, option, widget, extra);
+    }
+
+    /// Fusion draws a check box's outline darker than the window, which on a dark one leaves nothing to see.
     void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                        const QWidget* widget) const override
     {
@@ -107,7 +114,7 @@ void prepareApplication()
     QApplication::setApplicationVersion(qText(system::version()));
     QApplication::setWindowIcon(icon("spectau"));
     theme() = QApplication::palette().window().color().lightness() < 128 ? Theme::dark() : Theme::light();
-    QApplication::setStyle(new OutlinedStyle);
+    QApplication::setStyle(new AdjustedFusion);
 
     // A desktop's own choice of font stands. Without one, Qt's fallback is wide enough to cramp the forms.
     if (QFontInfo(QApplication::font()).family() == "DejaVu Sans" && QFontDatabase::hasFamily("Inter")) {

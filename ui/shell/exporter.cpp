@@ -104,11 +104,22 @@ void Exporter::ask(const QString& title, const QString& name, const QStringList&
     dialog->setNameFilters(filters);
     dialog->setDefaultSuffix(endingOf(filters[0]));
     dialog->selectFile(name + "." + endingOf(filters[0]));
-    connect(dialog, &QFileDialog::filterSelected, dialog,
-            [dialog](const QString& filter) { dialog->setDefaultSuffix(endingOf(filter)); });
+    const auto chosen = std::make_shared<QString>(dialog->defaultSuffix());
+    connect(dialog, &QFileDialog::filterSelected, dialog, [dialog, chosen](const QString& filter) {
+        *chosen = endingOf(filter);
+        dialog->setDefaultSuffix(*chosen);
+    });
     connect(
         dialog, &QFileDialog::fileSelected, this,
-        [this, write](const QString& path) {
+        [this, write, filters, chosen](QString path) {
+            // A name such as "fig.v1.2" has an ending to the dialog, but none of ours.
+            if (std::ranges::none_of(filters, [&](const QString& filter) {
+                    return path.endsWith("." + endingOf(filter), Qt::CaseInsensitive);
+                })) {
+                path += "." + *chosen;
+                if (QFileInfo::exists(path))
+                    return complain(path + ": it exists; to replace it, give its name in full");
+            }
             QSettings().setValue("folders/export", QFileInfo(path).path());
             try {
                 write(path.toStdString());

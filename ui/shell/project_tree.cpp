@@ -40,7 +40,9 @@ public:
         index.data(Qt::DecorationRole).value<QIcon>().paint(painter, picture);
         const QRect line(QPoint(picture.right() + 7, picture.top()), QPoint(option.rect.right() - 6, picture.bottom()));
         painter->setPen(currentTheme().text);
-        painter->drawText(line, option.fontMetrics.elidedText(index.data().toString(), Qt::ElideMiddle, line.width()));
+        painter->drawText(line, option.fontMetrics.elidedText(
+                                    index.data().toString(),
+                                    index.parent().isValid() ? Qt::ElideRight : Qt::ElideMiddle, line.width()));
         painter->setPen(currentTheme().muted);
         painter->drawText(line.translated(0, height), option.fontMetrics.elidedText(index.data(detailRole).toString(),
                                                                                     Qt::ElideRight, line.width()));
@@ -53,8 +55,10 @@ QString detailOf(const catalog::Recipe& recipe, Kind kind)
     std::vector<Parameter> parameters = catalog::analysis(recipe.analysis).parameters;
     parameters.erase(parameters.begin());
     std::ranges::move(catalog::stepParameters({kind}), std::back_inserter(parameters));
+    std::ranges::move(parametersOf<io::ReadOptions>(), std::back_inserter(parameters));
     Settings settings = recipe.parameters;
     settings.merge(Settings(recipe.steps));
+    settings.merge(Settings(recipe.input.options));
     QStringList parts;
     for (const Parameter& parameter : parameters) {
         const std::string& value = settings[parameter.name];
@@ -116,9 +120,10 @@ void ProjectTree::rebuild()
         for (const auto& [resultId, result] : entry.results) {
             const catalog::Outcome& outcome = result->outcome;
             const bool isStale = outcome.input.data.get() != dataset;
-            describe(*new QTreeWidgetItem(row), {id, resultId}, "result", titleOf(outcome.recipe),
-                     isStale ? "Earlier import options" : detailOf(outcome.recipe, kindOf(*outcome.prepared)),
-                     titleOf(outcome.recipe));
+            describe(
+                *new QTreeWidgetItem(row), {id, resultId}, "result", titleOf(outcome.recipe),
+                ((isStale ? "Earlier import. " : "") + detailOf(outcome.recipe, kindOf(*outcome.prepared))).trimmed(),
+                titleOf(outcome.recipe));
         }
     }
     expandAll();

@@ -33,8 +33,8 @@ QVariant TableModel::data(const QModelIndex& index, int role) const
     const std::size_t row = m_order.empty() ? std::size_t(index.row()) : m_order[std::size_t(index.row())];
     const auto column = std::size_t(index.column());
     if (!isNumeric(index.column())) {
-        const std::string text =
-            column == 0 ? table.ids[row] : table.rowAnnotations[column - 1 - table.columns()].values[row];
+        const std::string text = column == 0 ? m_shown.shownIds.value_or(table.ids)[row]
+                                             : table.rowAnnotations[column - 1 - table.columns()].values[row];
         return qText(role == exactRole ? io::inertText(text) : text);
     }
     if (std::exchange(m_cachedRow, row) != row)

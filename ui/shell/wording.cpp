@@ -40,7 +40,8 @@ QString forWindow(QString message)
         message.replace(found.capturedStart(), found.capturedEnd(hasChoice ? 2 : 1) - found.capturedStart(),
                         qText("“" + parameter.label + (hasChoice ? ": " + choice->label : "") + "”"));
     }
-    if (!message.isEmpty() && !message.startsWith('/'))
+    // A file's name keeps its case.
+    if (!message.isEmpty() && !message.section(' ', 0, 0).contains(QRegularExpression("[./_]")))
         message[0] = message[0].toUpper();
     return message.isEmpty() || message.endsWith('.') ? message : message + ".";
 }

@@ -46,10 +46,10 @@ Panel screePanel(const Result& pca)
               .colour = 1}}};
 }
 
-Panel scoresPanel(const Result& pca)
+Panel scoresPanel(const Result& pca, std::size_t across, std::size_t up)
 {
     const Table& scores = pca.table("scores");
-    const Numbers first(scores.values.column(0));
+    const Numbers first(scores.values.column(across));
     Series points{.style = Series::Style::Points, .label = textsOf(scores.ids)};
     if (scores.columns() == 1) {
         points.x = sequence(first.size());
@@ -57,8 +57,8 @@ Panel scoresPanel(const Result& pca)
         return {"Scores", {.title = "Position in the file", .isWhole = true}, {componentTitle(pca, 0)}, {points}};
     }
     points.x = first;
-    points.y = Numbers(scores.values.column(1));
-    return {"Scores", {componentTitle(pca, 0)}, {componentTitle(pca, 1)}, {points}};
+    points.y = Numbers(scores.values.column(up));
+    return {"Scores", {componentTitle(pca, across)}, {componentTitle(pca, up)}, {points}};
 }
 
 Panel topPanel(const Labels& names, const std::vector<double>& values, std::size_t count)
@@ -74,7 +74,10 @@ Panel topPanel(const Labels& names, const std::vector<double>& values, std::size
     std::vector<double> lengths(count);
     std::ranges::transform(order, lengths.begin(), [&](std::uint32_t i) { return values[i]; });
     return {
-        .y = {.isReversed = true, .category = textsOf(names.picked(order)), .categories = count},
+        .y = {.isReversed = true,
+              .category = textsOf(names.picked(order)),
+              .categories = count,
+              .range = Interval{0.5, double(std::max<std::size_t>(count, 5)) + 0.5}},
         .series = {{.style = Series::Style::HorizontalBars, .x = Numbers(std::move(lengths)), .y = sequence(count)}}};
 }
 

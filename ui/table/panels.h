@@ -16,8 +16,8 @@ namespace spectau::ui {
 
 [[nodiscard]] Panel screePanel(const Result& pca);
 
-/// PC2 against PC1; for a single component, its scores in order.
-[[nodiscard]] Panel scoresPanel(const Result& pca);
+/// One component against another, from 0; if the result has only one, its scores in order.
+[[nodiscard]] Panel scoresPanel(const Result& pca, std::size_t across = 0, std::size_t up = 1);
 
 /// Horizontal bars with their names, of the `count` largest values by magnitude.
 [[nodiscard]] Panel topPanel(const Labels& names, const std::vector<double>& values, std::size_t count);

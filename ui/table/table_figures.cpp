@@ -121,14 +121,24 @@ Figure tableFigure(const Dataset& data)
 
 std::vector<Figure> tablePcaFigures(const catalog::Outcome& outcome)
 {
-    const Table& table = std::get<Table>(*outcome.prepared);
-    Panel scores = scoresPanel(outcome.result);
-    colourByAnnotation(scores, isByColumns(outcome) ? table.columnAnnotations : table.rowAnnotations);
-    scores.area = {0, 0, 0.66, 1};
-    Panel scree = screePanel(outcome.result);
-    scree.area = {0.66, 0, 0.34, 1};
-    return {{"Scores", "Principal components", {scores, scree}, {940, 500}},
-            loadingsFigure(outcome.result, isByColumns(outcome) ? "Row" : "Column")};
+    const auto& table = std::get<Table>(*outcome.prepared);
+    const auto scoresOf = [&](std::size_t across, std::size_t up) {
+        Panel panel = scoresPanel(outcome.result, across, up);
+        colourByAnnotation(panel, isByColumns(outcome) ? table.columnAnnotations : table.rowAnnotations);
+        return panel;
+    };
+    Figure scores{"Scores", "Principal components", {scoresOf(0, 1), screePanel(outcome.result)}, {940, 500}};
+    scores.panels[0].area = {0, 0, 0.66, 1};
+    scores.panels[1].area = {0.66, 0, 0.34, 1};
+
+    Figure pairs{"Pairs", "Pairs of components", {}, {440, 340}, 1};
+    for (std::size_t up = 1; up < std::min<std::size_t>(outcome.result.table("scores").columns(), 5); ++up)
+        for (std::size_t across = 0; across < up; ++across)
+            pairs.panels.push_back(scoresOf(across, up));
+    std::vector<Figure> figures{scores, loadingsFigure(outcome.result, isByColumns(outcome) ? "Row" : "Column")};
+    if (pairs.panels.size() > 1)
+        figures.push_back(std::move(pairs));
+    return figures;
 }
 
 std::vector<Figure> tableClusterFigures(const catalog::Outcome& outcome)
