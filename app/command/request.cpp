@@ -82,6 +82,10 @@ void addAnalysis(CLI::App& program, const Analysis& analysis, Request& request)
     addPath(command, "--plot", request.plot, "FILE", "Write the main figure, as .png, .svg or .pdf");
     addPath(command, "--report", request.report, "FILE", "Write a report, as .html or .pdf");
     addFlags(command, "Devices", parametersOf<device::TeamOptions>(), request.team);
+    // A script may give these to every analysis, iterative or not.
+    for (const char* flag : {"--iterations", "--tolerance", "--seed"})
+        if (!command.get_option_no_throw(flag))
+            command.add_option(flag)->group("");
 }
 
 void checkEnding(const std::filesystem::path& path, std::string_view flag,

@@ -176,7 +176,7 @@ ClockRecord clockRecordOf(ClockReadings readings, Input& input)
     noticeWrongType(readings, type, input);
     if (!input.options().type && !readings.type && !readings.unit && !input.options().unit && input.proposals.empty())
         input.assumptions.push_back(
-            {"The readings are taken as phase, in seconds; --type and --unit change that.", "type"});
+            {"The readings are taken as phase, in seconds. If they are not, set --type or --unit.", "type"});
     convert(readings, type, input.options());
     const double tau0 = applyTimes(readings, input);
 

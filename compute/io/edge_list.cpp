@@ -201,7 +201,7 @@ private:
     {
         if (!m_layout.statesDirection && !m_layout.type && m_directed && !m_input.options().directed)
             m_input.assumptions.push_back(
-                {"The file states no direction, so the edges are taken as directed; --undirected changes that.",
+                {"The file states no direction, so the edges are taken as directed. If they are not, set --undirected.",
                  "undirected"});
         if (!m_layout.stray.empty())
             m_input.notice(fmt::format("Skipped line {}, {}, which is not an edge.",

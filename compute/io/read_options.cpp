@@ -24,7 +24,7 @@ void ReadOptions::describe(Describer& describer)
         .onlyWith("kind", {"graph"})
         .opposite = "directed";
     describer
-        .add(type, {"type", "Readings are", "Phase (time error), or frequency"},
+        .add(type, {"type", "Reading type", "Phase (time error), or frequency"},
              {{"phase", "Phase"}, {"frequency", "Frequency"}})
         .unset("automatic")
         .onlyWith("kind", {"clock"});

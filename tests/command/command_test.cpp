@@ -35,8 +35,13 @@ private slots:
     void everyExampleGivesTablesAndJson()
     {
         for (const examples::Example& example : examples::all()) {
-            QStringList arguments{QString::fromStdString(example.analysis), QString::fromStdString(example.file),
-                                  "--json", "--out", "out"};
+            QStringList arguments{QString::fromStdString(example.analysis),
+                                  QString::fromStdString(example.file),
+                                  "--json",
+                                  "--out",
+                                  "out",
+                                  "--seed",
+                                  "2"};
             for (const auto& [name, value] : example.parameters)
                 arguments << QString::fromStdString("--" + name) << QString::fromStdString(value);
             const Outcome outcome = run(arguments);

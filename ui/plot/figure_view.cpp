@@ -235,8 +235,9 @@ void FigureView::drawProbe(QPainter& painter) const
     QRectF box(m_probe->at + QPointF(14, 14), painter.fontMetrics().size(0, text) + QSize(16, 12));
     if (box.right() > visible.right())
         box.moveLeft(std::max(visible.left(), m_probe->at.x() - 14 - box.width()));
-    if (box.bottom() > visible.bottom())
-        box.moveTop(std::max(visible.top(), m_probe->at.y() - 14 - box.height()));
+    // Above the point if there is room: most curves here fall to the right.
+    if (m_probe->at.y() - 14 - box.height() > visible.top())
+        box.moveBottom(m_probe->at.y() - 14);
     painter.setPen(m_theme.border);
     painter.setBrush(m_theme.panel);
     painter.drawRoundedRect(QRectF(box.toRect()).adjusted(0.5, 0.5, 0.5, 0.5), 4, 4);
