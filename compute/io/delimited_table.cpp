@@ -45,6 +45,7 @@ void checkIds(const Texts& ids, Input& input)
     if (10 * numbers < ids.size() + 10)
         dates.insert(dates.end(), serials.begin(), serials.end());
     if (const std::size_t count = duplicates.size(); count > 0) {
+        std::ranges::sort(duplicates);
         duplicates.erase(std::unique(duplicates.begin(), duplicates.end()), duplicates.end());
         input.notice(fmt::format("{} a duplicate id, and all are kept: {}.", counted(count, "row has", "rows have"),
                                  listed(duplicates)));

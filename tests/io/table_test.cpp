@@ -65,6 +65,12 @@ private slots:
             VERIFY_CONTAINS(notices, part);
     }
 
+    void eachDuplicateIsNamedOnce()
+    {
+        VERIFY_CONTAINS(textOf(m_scratch.load("t.csv", "id,a\ny,1\nx,2\ny,3\nx,4\ny,5\n").notices),
+                        "3 rows have a duplicate id, and all are kept: x, y.");
+    }
+
     void faultsNameTheirPlace()
     {
         VERIFY_CONTAINS(m_scratch.refusal("t.csv", "id,a,b,c\nw,1,2,3\nx,1,2O,3\ny,4,5,6\nz,7,8,9\n"),
