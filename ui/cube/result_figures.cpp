@@ -7,8 +7,6 @@
 namespace spectau::ui {
 namespace {
 
-constexpr std::size_t mostCards = 24;
-
 Figure cardsFigure(const QString& name, const QString& subject, std::size_t components)
 {
     const QString cut = components > mostCards ? QString(", first %1 of %2").arg(mostCards).arg(components) : "";
@@ -33,8 +31,8 @@ Figure mapsBesideSpectra(const Tensor& tensor, const Result& result)
     for (std::size_t r = 0; r < std::min(weights.size(), mostCards); ++r) {
         std::vector<double> values(tensor.values.rows());
         result.array("maps").readRows({r * rows, (r + 1) * rows}, values.data());
-        const double top =
-            percentile(values, 0.999) > 0 ? percentile(values, 0.999) : std::max(percentile(values, 1), 1e-300);
+        const double high = percentile(values, 0.999);
+        const double top = high > 0 ? high : std::max(percentile(values, 1), 1e-300);
         addCard(figure,
                 mapPanel(tensor, QString("Component %1").arg(r + 1),
                          {.values = Numbers(std::move(values)), .range = {0, top}, .quantity = "Amount"}),
@@ -112,9 +110,7 @@ std::vector<Figure> cubePcaFigures(const catalog::Outcome& outcome)
     const auto& tensor = std::get<Tensor>(*outcome.prepared);
     const Result& result = outcome.result;
     const Table& scores = result.table("scores");
-    Figure scatter{"Scores", "Principal components", {scoresPanel(result), screePanel(result)}, {940, 500}};
-    scatter.panels[0].area = {0, 0, 0.66, 1};
-    scatter.panels[1].area = {0.66, 0, 0.34, 1};
+    Figure scatter = scoresFigure(result, scoresPanel(result));
     scatter.panels[0].series[0].label = [columns = tensor.values.shape()[1], isImage = tensor.isImage](std::size_t i) {
         return isImage ? QString("Row %1, column %2").arg(i / columns + 1).arg(i % columns + 1)
                        : QString::number(i + 1);

@@ -2,6 +2,13 @@
 
 namespace spectau::ui {
 
+Settings settingsOf(const catalog::Recipe& recipe)
+{
+    Settings settings = recipe.parameters;
+    settings.insert(recipe.steps.begin(), recipe.steps.end());
+    return settings;
+}
+
 const Entry* Document::entry(int id) const
 {
     const auto found = m_entries.find(id);

@@ -19,6 +19,9 @@ struct OpenResult {
     Presentation presentation;
 };
 
+/// A recipe's parameters and steps together, as the form holds them.
+[[nodiscard]] Settings settingsOf(const catalog::Recipe& recipe);
+
 /// A file in the window, with what has been computed from it.
 struct Entry {
     catalog::Source source;

@@ -122,9 +122,7 @@ void Workbench::reread(int entry, const Settings& options)
                          return;
                      if (!shown || kindOf(*shown->outcome.prepared) != kindOf(*data.loaded.data))
                          return run(entry, data.proposal.analysis, data.proposal.settings);
-                     Settings settings = shown->outcome.recipe.parameters;
-                     settings.merge(Settings(shown->outcome.recipe.steps));
-                     run(entry, shown->outcome.recipe.analysis, settings);
+                     run(entry, shown->outcome.recipe.analysis, settingsOf(shown->outcome.recipe));
                  }});
 }
 

@@ -69,8 +69,7 @@ Notices Page::resultNotices() const
     if (outcome.input.data != m_data->loaded.data)
         notices.emplace_back().text =
             "The import options have changed since this was computed. Run it again to use the new ones.";
-    Settings used = outcome.recipe.parameters;
-    used.merge(Settings(outcome.recipe.steps));
+    Settings used = settingsOf(outcome.recipe);
     const Proposal& proposal = m_data->proposal;
     std::ranges::copy_if(proposal.notices, std::back_inserter(notices), [&](const Notice& notice) {
         return outcome.recipe.analysis == proposal.analysis &&

@@ -56,8 +56,7 @@ QString detailOf(const catalog::Recipe& recipe, Kind kind)
     parameters.erase(parameters.begin());
     std::ranges::move(catalog::stepParameters({kind}), std::back_inserter(parameters));
     std::ranges::move(parametersOf<io::ReadOptions>(), std::back_inserter(parameters));
-    Settings settings = recipe.parameters;
-    settings.merge(Settings(recipe.steps));
+    Settings settings = settingsOf(recipe);
     settings.merge(Settings(recipe.input.options));
     QStringList parts;
     for (const Parameter& parameter : parameters) {

@@ -130,8 +130,7 @@ void SettingsPanel::showCurrent()
         result && m_analyses->findData(qText(result->outcome.recipe.analysis)) >= 0) {
         const catalog::Recipe& recipe = result->outcome.recipe;
         draft.analysis = recipe.analysis;
-        draft.settings[recipe.analysis] = recipe.parameters;
-        draft.settings[recipe.analysis].merge(Settings(recipe.steps));
+        draft.settings[recipe.analysis] = settingsOf(recipe);
     }
     m_analyses->setCurrentIndex(m_analyses->findData(qText(draft.analysis)));
     showAnalysis();

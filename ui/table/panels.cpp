@@ -6,6 +6,28 @@
 #include <numeric>
 
 namespace spectau::ui {
+namespace {
+
+Panel screePanel(const Result& pca)
+{
+    std::vector<double> shares = pca.table("variance").column("explained");
+    for (double& share : shares)
+        share *= 100;
+    std::vector<double> running(shares.size());
+    std::partial_sum(shares.begin(), shares.end(), running.begin());
+    const Numbers components = sequence(shares.size());
+    return {"Scree",
+            {.title = "Component", .isWhole = true, .range = Interval{0.4, double(shares.size()) + 0.6}},
+            {.title = "Variance", .unit = "%"},
+            {{.name = "Each", .style = Series::Style::Bars, .x = components, .y = Numbers(std::move(shares))},
+             {.name = "Cumulative",
+              .style = Series::Style::LineAndPoints,
+              .x = components,
+              .y = Numbers(std::move(running)),
+              .colour = 1}}};
+}
+
+} // namespace
 
 std::function<QString(std::size_t)> textsOf(const Labels& labels)
 {
@@ -27,23 +49,12 @@ QString componentTitle(const Result& pca, std::size_t component)
         .arg(percent < 0.01 ? "<0.01" : QString::number(percent, 'f', percent < 1 ? 2 : 1));
 }
 
-Panel screePanel(const Result& pca)
+Figure scoresFigure(const Result& pca, Panel scores)
 {
-    std::vector<double> shares = pca.table("variance").column("explained");
-    for (double& share : shares)
-        share *= 100;
-    std::vector<double> running(shares.size());
-    std::partial_sum(shares.begin(), shares.end(), running.begin());
-    const Numbers components = sequence(shares.size());
-    return {"Scree",
-            {.title = "Component", .isWhole = true, .range = Interval{0.4, double(shares.size()) + 0.6}},
-            {.title = "Variance", .unit = "%"},
-            {{.name = "Each", .style = Series::Style::Bars, .x = components, .y = Numbers(std::move(shares))},
-             {.name = "Cumulative",
-              .style = Series::Style::LineAndPoints,
-              .x = components,
-              .y = Numbers(std::move(running)),
-              .colour = 1}}};
+    Figure figure{"Scores", "Principal components", {std::move(scores), screePanel(pca)}, {940, 500}};
+    figure.panels[0].area = {0, 0, 0.66, 1};
+    figure.panels[1].area = {0.66, 0, 0.34, 1};
+    return figure;
 }
 
 Panel scoresPanel(const Result& pca, std::size_t across, std::size_t up)

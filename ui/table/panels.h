@@ -6,6 +6,9 @@
 /// Panels that the figures of tables, cubes and graphs have in common.
 namespace spectau::ui {
 
+/// For a figure with a card for each component or cluster.
+inline constexpr std::size_t mostCards = 24;
+
 [[nodiscard]] std::function<QString(std::size_t)> textsOf(const Labels& labels);
 
 /// An axis with a named position for each label; a plain one if the labels are just 1, 2, 3...
@@ -14,7 +17,8 @@ namespace spectau::ui {
 /// "PC1 (41.2%)", for a component from 0.
 [[nodiscard]] QString componentTitle(const Result& pca, std::size_t component);
 
-[[nodiscard]] Panel screePanel(const Result& pca);
+/// A panel of scores beside the scree.
+[[nodiscard]] Figure scoresFigure(const Result& pca, Panel scores);
 
 /// One component against another, from 0; if the result has only one, its scores in order.
 [[nodiscard]] Panel scoresPanel(const Result& pca, std::size_t across = 0, std::size_t up = 1);

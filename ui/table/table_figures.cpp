@@ -11,8 +11,6 @@
 namespace spectau::ui {
 namespace {
 
-constexpr std::size_t mostCards = 24;
-
 bool isByColumns(const catalog::Outcome& outcome)
 {
     return outcome.recipe.parameters.at("observations") == "columns";
@@ -127,9 +125,7 @@ std::vector<Figure> tablePcaFigures(const catalog::Outcome& outcome)
         colourByAnnotation(panel, isByColumns(outcome) ? table.columnAnnotations : table.rowAnnotations);
         return panel;
     };
-    Figure scores{"Scores", "Principal components", {scoresOf(0, 1), screePanel(outcome.result)}, {940, 500}};
-    scores.panels[0].area = {0, 0, 0.66, 1};
-    scores.panels[1].area = {0.66, 0, 0.34, 1};
+    const Figure scores = scoresFigure(outcome.result, scoresOf(0, 1));
 
     Figure pairs{"Pairs", "Pairs of components", {}, {440, 340}, 1};
     for (std::size_t up = 1; up < std::min<std::size_t>(outcome.result.table("scores").columns(), 5); ++up)
@@ -174,8 +170,8 @@ std::vector<Figure> tableClusterFigures(const catalog::Outcome& outcome)
 bool wantsLogarithm(const Table& table)
 {
     const Numbers values = sampleOfRows(table, 200'000).first;
-    return percentile(values, 0) >= 0 && percentile(values, 0.99) > 100 &&
-           percentile(values, 0.99) > 10 * percentile(values, 0.5);
+    const double high = percentile(values, 0.99);
+    return percentile(values, 0) >= 0 && high > 100 && high > 10 * percentile(values, 0.5);
 }
 
 } // namespace spectau::ui
