@@ -1,4 +1,4 @@
-spectau_layer(command PUBLIC spectau_catalog PRIVATE spectau_examples CLI11::CLI11)
+spectau_layer(command PUBLIC spectau_project PRIVATE spectau_examples CLI11::CLI11)
 
 add_executable(spectau-cli cli/main.cpp)
 target_link_libraries(spectau-cli PRIVATE spectau_command)

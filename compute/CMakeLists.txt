@@ -2,7 +2,7 @@ spectau_layer(base PUBLIC fmt::fmt Threads::Threads PRIVATE FastFloat::fast_floa
 target_compile_definitions(spectau_base PRIVATE SPECTAU_VERSION="${PROJECT_VERSION}")
 
 spectau_layer(data PUBLIC spectau_base)
-spectau_layer(io PUBLIC spectau_data PRIVATE ZLIB::ZLIB PkgConfig::Matio PkgConfig::Hdf5 FastFloat::fast_float)
+spectau_layer(io PUBLIC spectau_data PRIVATE ZLIB::ZLIB PkgConfig::Matio PkgConfig::Hdf5 PkgConfig::Nettle FastFloat::fast_float)
 spectau_layer(steps PUBLIC spectau_data PRIVATE Eigen3::Eigen)
 spectau_layer(examples PUBLIC spectau_base)
 
@@ -19,3 +19,4 @@ spectau_layer(stability PUBLIC spectau_analysis PRIVATE Boost::headers)
 spectau_layer(catalog
     PUBLIC spectau_analysis spectau_io spectau_steps
     PRIVATE spectau_ntf spectau_pca spectau_cluster spectau_graph spectau_stability nlohmann_json::nlohmann_json)
+spectau_layer(project PUBLIC spectau_catalog PRIVATE PkgConfig::Archive nlohmann_json::nlohmann_json)

@@ -1,4 +1,4 @@
-find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(Qt6 REQUIRED COMPONENTS Test Xml)
 find_package(rapidcheck REQUIRED)
 set(CMAKE_AUTOMOC ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
@@ -19,27 +19,36 @@ function(spectau_tests target)
     endforeach()
 endfunction()
 
-add_library(spectau_test_support STATIC support/registry.cpp support/files.cpp support/teams.cpp)
+add_library(spectau_test_support STATIC support/registry.cpp support/files.cpp support/shell.cpp support/teams.cpp)
+target_compile_definitions(spectau_test_support PUBLIC SPECTAU_BIN="${PROJECT_BINARY_DIR}/bin" SPECTAU_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
 target_include_directories(spectau_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(spectau_test_support PUBLIC spectau_catalog Qt6::Test)
 
 file(GLOB references CONFIGURE_DEPENDS reference/*.cpp)
 spectau_tests(compute-tests
-    FOLDERS base data device io steps ntf pca cluster graph stability command
+    FOLDERS base data device io steps ntf pca cluster graph stability project command
     SOURCES support/compute_main.cpp ${references}
-    LINK spectau_ntf spectau_pca spectau_cluster spectau_graph spectau_stability spectau_examples
-         ZLIB::ZLIB PkgConfig::Matio rapidcheck)
+    LINK spectau_ntf spectau_pca spectau_cluster spectau_graph spectau_stability spectau_examples spectau_command ZLIB::ZLIB PkgConfig::Matio rapidcheck)
 target_compile_definitions(compute-tests PRIVATE
-    SPECTAU_CLI="$<TARGET_FILE:spectau-cli>" SPECTAU_FIELD_DATA="${SPECTAU_FIELD_DATA}")
+    SPECTAU_FIELD_DATA="${SPECTAU_FIELD_DATA}")
 target_precompile_headers(compute-tests PRIVATE <QTest> <filesystem> <span> <stop_token>)
 add_dependencies(compute-tests spectau spectau-cli)
 
-spectau_tests(window-tests FOLDERS ui SOURCES support/window_main.cpp support/driver.cpp LINK spectau_ui_shell)
-target_precompile_headers(window-tests REUSE_FROM spectau_qt_headers)
+add_library(spectau_driver OBJECT support/driver.cpp)
+target_link_libraries(spectau_driver PUBLIC spectau_test_support spectau_ui_shell)
 
-add_executable(spectau-gallery gallery/gallery.cpp support/driver.cpp)
-target_link_libraries(spectau-gallery PRIVATE spectau_test_support spectau_ui_shell)
-target_precompile_headers(spectau-gallery REUSE_FROM spectau_qt_headers)
+spectau_tests(window-tests FOLDERS ui SOURCES support/window_main.cpp LINK spectau_driver Qt6::Xml)
+add_dependencies(window-tests spectau spectau-cli)
+
+add_executable(spectau-gallery gallery/gallery.cpp)
+target_link_libraries(spectau-gallery PRIVATE spectau_driver)
+
+add_executable(spectau-window-bench bench/window_bench.cpp)
+target_link_libraries(spectau-window-bench PRIVATE spectau_driver)
+
+foreach(target spectau_driver window-tests spectau-gallery spectau-window-bench)
+    target_precompile_headers(${target} REUSE_FROM spectau_qt_headers)
+endforeach()
 
 add_executable(spectau-bench bench/bench.cpp)
 target_link_libraries(spectau-bench PRIVATE spectau_catalog)

@@ -21,11 +21,15 @@ spectau_ui_layer(clock PUBLIC spectau_ui_plot spectau_catalog PRIVATE spectau_st
 spectau_ui_layer(present
     PUBLIC spectau_ui_plot spectau_catalog
     PRIVATE spectau_ui_cube spectau_ui_table spectau_ui_graph spectau_ui_clock)
-spectau_ui_layer(report PUBLIC spectau_ui_present)
+spectau_ui_layer(report PUBLIC spectau_ui_present spectau_project)
 spectau_ui_layer(jobs PUBLIC spectau_analysis)
-spectau_ui_layer(document PUBLIC spectau_ui_present spectau_ui_jobs spectau_examples)
-spectau_ui_layer(shell PUBLIC spectau_ui_document spectau_ui_report PRIVATE Qt6::Svg)
+spectau_ui_layer(document PUBLIC spectau_ui_report spectau_ui_jobs spectau_examples)
+spectau_ui_layer(widgets PUBLIC spectau_ui_plot spectau_catalog PRIVATE Qt6::Svg)
+spectau_ui_layer(pages PUBLIC spectau_ui_document spectau_ui_widgets)
+spectau_ui_layer(docks PUBLIC spectau_ui_pages)
+spectau_ui_layer(dialogs PUBLIC spectau_ui_pages)
+spectau_ui_layer(shell PUBLIC spectau_ui_docks spectau_ui_dialogs)
 
 file(GLOB pictures CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
-qt_add_resources(spectau_ui_shell icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
-                 FILES ${pictures} ${PROJECT_SOURCE_DIR}/resources/style.qss)
+qt_add_resources(spectau_ui_widgets icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
+                 FILES ${pictures} ${PROJECT_SOURCE_DIR}/resources/style.qss ${PROJECT_SOURCE_DIR}/resources/help.html)

@@ -1,8 +1,17 @@
 #pragma once
 
 #include "command/request.h"
+#include "project/project.h"
 
 namespace spectau::command {
+
+/// What needs Qt.
+struct FigureWriter {
+    /// The result's main figure, with its edits.
+    std::function<void(const project::SavedResult&, const std::filesystem::path&)> plot;
+    /// One report on all the results of a project.
+    std::function<void(const project::Project&, const std::filesystem::path&)> report;
+};
 
 /// What differs between the programs that run commands, and in tests.
 struct Environment {
@@ -10,12 +19,9 @@ struct Environment {
     std::ostream& errors;
     bool showsProgress = false;
     std::stop_token cancel = {};
-
     /// Called before any work if --plot or --report is given. It may hand the whole command to another program.
     std::function<void()> beforeFigures = {};
-
-    /// Writes what --plot and --report ask for.
-    std::function<void(const catalog::Outcome&, const Request&)> writeFigures = {};
+    FigureWriter figures = {};
 
     /// The standard streams, with progress on a terminal, and cancelled by SIGINT.
     [[nodiscard]] static Environment ofProcess();

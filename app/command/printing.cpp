@@ -36,6 +36,8 @@ void printAligned(const Rows& rows, bool numbersRight, std::ostream& out)
     }
 }
 
+} // namespace
+
 void printTable(const ResultTable& shown, std::ostream& out)
 {
     const std::size_t most = shown.table.rows() <= 80 ? 80 : 10;
@@ -48,11 +50,13 @@ void printTable(const ResultTable& shown, std::ostream& out)
         out << "... and " << counted(shown.table.rows() - most, "more row") << "; --out DIR writes them all.\n";
 }
 
-} // namespace
-
-void printOutcome(const catalog::Outcome& outcome, std::ostream& out)
+void printOutcome(const catalog::Outcome& outcome, std::ostream& out, std::ostream& errors)
 {
     const Result& result = outcome.result;
+    for (const Notice& assumption : outcome.input.assumptions)
+        errors << "Note: " << assumption.text << '\n';
+    for (const Notice& warning : result.warnings)
+        errors << "Warning: " << warning.text << '\n';
     Rows rows;
     for (const Fact& fact : result.summary)
         if (!fact.label.empty())
@@ -80,17 +84,33 @@ void printDevices(std::ostream& out)
         out << '\n' << advice << '\n';
 }
 
-ProgressLine::~ProgressLine()
+void ProgressLine::erase()
 {
-    if (m_isShown)
+    if (std::exchange(m_isShown, false))
         m_stream << eraseLine << std::flush;
+    m_timeLeft = {};
 }
 
 void ProgressLine::show(const Progress& progress)
 {
-    m_stream << eraseLine << (progress.fraction ? fmt::format("{:3.0f}%  ", 100 * *progress.fraction) : "")
-             << progress.text << std::flush;
+    constexpr std::size_t barWidth = 12;
+    std::string line = progress.text;
+    if (progress.fraction) {
+        const auto filled = std::min(std::size_t(*progress.fraction * barWidth + 0.5), barWidth);
+        line = fmt::format("[{:-<{}}] {:3.0f}% {}", std::string(filled, '#'), barWidth, 100 * *progress.fraction, line);
+    }
+    if (const std::string left = m_timeLeft.after(progress); !left.empty())
+        line += ", " + left;
+    m_stream << eraseLine << line.substr(0, 79) << std::flush; // A line that wraps could not be erased.
     m_isShown = true;
+}
+
+Supervisor supervisorOf(std::stop_token cancel, ProgressLine* line)
+{
+    Supervisor supervisor{.cancel = std::move(cancel)};
+    if (line)
+        supervisor.onProgress = [line](const Progress& progress) { line->show(progress); };
+    return supervisor;
 }
 
 } // namespace spectau::command

@@ -7,8 +7,11 @@
 /// What the command line shows to a person.
 namespace spectau::command {
 
-/// The summary, and the main table if it is short.
-void printOutcome(const catalog::Outcome& outcome, std::ostream& out);
+/// The summary and the main table; and the warnings, on the other stream.
+void printOutcome(const catalog::Outcome& outcome, std::ostream& out, std::ostream& errors);
+
+/// All of it if it is short, else its first rows.
+void printTable(const ResultTable& shown, std::ostream& out);
 
 /// Throws DeviceError if there is no device.
 void printDevices(std::ostream& out);
@@ -19,13 +22,19 @@ public:
     explicit ProgressLine(std::ostream& stream) : m_stream(stream) {}
     ProgressLine(const ProgressLine&) = delete;
     ProgressLine& operator=(const ProgressLine&) = delete;
-    ~ProgressLine();
+    ~ProgressLine() { erase(); }
 
     void show(const Progress& progress);
+    /// Ends one job; the next starts anew.
+    void erase();
 
 private:
     std::ostream& m_stream;
     bool m_isShown = false;
+    TimeLeft m_timeLeft;
 };
+
+/// It shows progress on the line, if there is one.
+[[nodiscard]] Supervisor supervisorOf(std::stop_token cancel, ProgressLine* line);
 
 } // namespace spectau::command

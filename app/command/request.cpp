@@ -2,11 +2,14 @@
 
 #include "base/text.h"
 #include "catalog/catalog.h"
+#include "project/project.h"
 
 #include <CLI/CLI.hpp>
 
 namespace spectau::command {
 namespace {
+
+constexpr std::string_view feedFlag = "--feed";
 
 std::string placeholderOf(const Parameter& parameter)
 {
@@ -42,7 +45,8 @@ void addFlags(CLI::App& command, const std::string& group, const std::vector<Par
                 "--" + name, [&settings, name](const std::string& value) { settings[name] = value; },
                 parameter.help + note)
             ->type_name(placeholderOf(parameter))
-            ->group(group);
+            ->group(group)
+            ->trigger_on_parse();
     }
 }
 
@@ -57,7 +61,17 @@ void addPath(CLI::App& command, const std::string& name, std::filesystem::path& 
         option->type_name("")->required()->multi_option_policy(CLI::MultiOptionPolicy::Throw);
 }
 
-/// What `info` and every analysis have.
+void addOutputFlags(CLI::App& command, Request& request, const std::string& outHelp, const std::string& jsonHelp)
+{
+    addPath(command, "--out", request.out, "DIR", outHelp);
+    command.add_flag("--json", request.json, jsonHelp)->group("Output");
+}
+
+void addOutputFlags(CLI::App& command, Request& request)
+{
+    addOutputFlags(command, request, "Write result.json and the tables there", "Print result.json, and nothing else");
+}
+
 void addFileFlags(CLI::App& command, Request& request, const std::vector<Kind>& kinds)
 {
     addPath(command, "FILE", request.recipe.input.path, "", "The data; it may be gzipped");
@@ -69,23 +83,63 @@ void addFileFlags(CLI::App& command, Request& request, const std::vector<Kind>& 
                 return parameter.appliesWith({{"kind", std::string(nameOf(kind))}});
             }))
             command.get_option("--" + parameter.name)->group("");
-    addPath(command, "--out", request.out, "DIR", "Write result.json and the tables there");
-    command.add_flag("--json", request.json, "Print result.json, and nothing else")->group("Output");
 }
 
-void addAnalysis(CLI::App& program, const Analysis& analysis, Request& request)
+/// The steps' flags gather in `pending` until --then, or the end, turns them into steps.
+void endSteps(Request& request, Settings& pending)
+{
+    std::ranges::move(catalog::stepsIn(std::exchange(pending, {})), std::back_inserter(request.recipe.steps));
+}
+
+void addAnalysis(CLI::App& program, const Analysis& analysis, Request& request, Settings& pending)
 {
     CLI::App& command = *program.add_subcommand(analysis.name, analysis.title)->footer(analysis.method);
     addFlags(command, "Analysis", analysis.parameters, request.recipe.parameters);
-    addFlags(command, "Preparing the data", catalog::stepParameters(analysis.kinds), request.recipe.steps);
-    addFileFlags(command, request, analysis.kinds);
+    addFlags(command, "Preparing the data", catalog::stepParameters(analysis.kinds), pending);
+    command
+        .add_flag_callback(
+            "--then", [&] { endSteps(request, pending); }, "Apply the steps before this first, and then those after it")
+        ->group("Preparing the data")
+        ->trigger_on_parse();
+    if (request.recipe.input.stages.empty())
+        addFileFlags(command, request, analysis.kinds);
+    addOutputFlags(command, request);
     addPath(command, "--plot", request.plot, "FILE", "Write the main figure, as .png, .svg or .pdf");
     addPath(command, "--report", request.report, "FILE", "Write a report, as .html or .pdf");
+    addPath(command, "--save-project", request.project, "FILE",
+            "Write a .spectau project with the result and its recipe");
+    command.add_flag("--embed", request.embeds, "Put a copy of the input into that project")->group("Output");
+    command
+        .add_option(
+            std::string(feedFlag),
+            "Hand this table of the result to the analysis that follows, as in: --feed scores cluster --clusters 4")
+        ->type_name("TABLE")
+        ->group("Output");
     addFlags(command, "Devices", parametersOf<device::TeamOptions>(), request.team);
     // A script may give these to every analysis, iterative or not.
     for (const char* flag : {"--iterations", "--tolerance", "--seed"})
         if (!command.get_option_no_throw(flag))
             command.add_option(flag)->group("");
+}
+
+void addRun(CLI::App& program, Request& request)
+{
+    CLI::App& command = *program.add_subcommand("run", "Compute the results of a project again");
+    addPath(command, "PROJECT", request.recipe.input.path, "", "A .spectau file");
+    command
+        .add_option_function<std::vector<std::string>>(
+            "--input",
+            [&](const std::vector<std::string>& files) { request.inputs.assign(files.begin(), files.end()); },
+            "Apply the recipes to each of these files, and write summary.csv")
+        ->type_name("FILE")
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    addOutputFlags(command, request, "Write the results to DIR/1, DIR/2...; with --input, to DIR/<file name>/1...",
+                   "Print a list of every result.json, and nothing else");
+    addPath(command, "--plot", request.plot, "NAME",
+            "Write each result's main figure into its folder, as .png, .svg or .pdf");
+    addPath(command, "--report", request.report, "FILE",
+            "Write a report on all results, as .html or .pdf; with --input, one into each file's folder");
+    addFlags(command, "Devices", parametersOf<device::TeamOptions>(), request.team);
 }
 
 void checkEnding(const std::filesystem::path& path, std::string_view flag,
@@ -96,28 +150,45 @@ void checkEnding(const std::filesystem::path& path, std::string_view flag,
                          joined({endings.begin(), endings.end()}, " or "), inQuotes(path.filename().string()));
 }
 
-} // namespace
-
-std::optional<Request> parseArguments(const std::vector<std::string>& arguments, std::ostream& out)
+void check(const Request& request)
 {
-    Request request;
+    checkEnding(request.plot, "--plot", {".png", ".svg", ".pdf"});
+    checkEnding(request.report, "--report", {".html", ".pdf"});
+    checkEnding(request.project, "--save-project", {project::ending});
+    if (request.embeds && request.project.empty())
+        throw UsageError("--embed needs --save-project");
+    if (request.command == "run" && request.out.empty() &&
+        (!request.plot.empty() || (!request.report.empty() && !request.inputs.empty())))
+        throw UsageError("{} needs --out here, since it writes into the folders of the results",
+                         request.plot.empty() ? "--report" : "--plot");
+}
+
+/// One command, or one analysis of a chain. Returns false if it asked for help or the version.
+bool parseOne(const std::vector<std::string>& arguments, Request& request, std::ostream& out)
+{
+    Settings pending;
     CLI::App program("Spectral and timing analysis on OpenCL devices, with no display.", "spectau-cli");
     program.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
     program.set_version_flag("--version", fmt::format("spectau-cli {}", system::version()));
     program.require_subcommand(0, 1);
-    program.add_subcommand("devices", "List the OpenCL devices");
-    addPath(*program.add_subcommand("examples", "Write four synthetic example files"), "DIR", request.recipe.input.path,
-            "", "Where to write them");
-    addFileFlags(*program.add_subcommand("info", "Say what a file holds"), request, {});
+    if (request.recipe.input.stages.empty()) {
+        program.add_subcommand("devices", "List the OpenCL devices");
+        addPath(*program.add_subcommand("examples", "Write four synthetic example files"), "DIR",
+                request.recipe.input.path, "", "Where to write them");
+        CLI::App& info = *program.add_subcommand("info", "Say what a file holds");
+        addFileFlags(info, request, {});
+        addOutputFlags(info, request);
+        addRun(program, request);
+    }
     for (const Analysis& analysis : catalog::analyses())
-        addAnalysis(program, analysis, request);
+        addAnalysis(program, analysis, request, pending);
     program.footer("'spectau-cli COMMAND --help' lists a command's flags.");
 
     try {
         program.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
     } catch (const CLI::Success& shown) {
         program.exit(shown, out);
-        return std::nullopt;
+        return false;
     } catch (const CLI::ParseError& error) {
         if (program.get_subcommands().empty() && !arguments.empty())
             throw UsageError("{} is not a command; 'spectau-cli --help' lists them", inQuotes(arguments[0]));
@@ -126,8 +197,33 @@ std::optional<Request> parseArguments(const std::vector<std::string>& arguments,
     if (program.get_subcommands().empty())
         throw UsageError("a command is needed; 'spectau-cli --help' lists them");
     request.command = request.recipe.analysis = program.get_subcommands()[0]->get_name();
-    checkEnding(request.plot, "--plot", {".png", ".svg", ".pdf"});
-    checkEnding(request.report, "--report", {".html", ".pdf"});
+    if (const CLI::Option* feed = program.get_subcommands()[0]->get_option_no_throw(std::string(feedFlag));
+        feed && *feed)
+        throw UsageError("write --feed TABLE, with a space, and then the next analysis");
+    endSteps(request, pending);
+    return true;
+}
+
+} // namespace
+
+std::optional<Request> parseArguments(const std::vector<std::string>& arguments, std::ostream& out)
+{
+    Request request;
+    catalog::Recipe& recipe = request.recipe;
+    for (auto first = arguments.begin();;) {
+        const auto feed = std::find(first, arguments.end(), feedFlag);
+        if (!parseOne({first, feed}, request, out))
+            return std::nullopt;
+        if (feed == arguments.end())
+            break;
+        if (arguments.end() - feed < 3)
+            throw UsageError("--feed needs a table and the next analysis, as in: --feed scores cluster --clusters 4");
+        const catalog::Recipe whole = catalog::checked(recipe);
+        recipe = {whole.input};
+        recipe.input.stages.push_back({whole.steps, whole.analysis, whole.parameters, feed[1]});
+        first = feed + 2;
+    }
+    check(request);
     return request;
 }
 

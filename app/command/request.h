@@ -9,11 +9,14 @@ namespace spectau::command {
 /// A command line, parsed.
 struct Request {
     std::string command;
-    catalog::Recipe recipe; ///< For `examples`, the input's path is the folder.
+    catalog::Recipe recipe; ///< For `examples` the input's path is the folder, and for `run` the project.
     Settings team;
+    std::vector<std::filesystem::path> inputs; ///< For `run`: the files to take in place of the project's.
     std::filesystem::path out;
     std::filesystem::path plot;
     std::filesystem::path report;
+    std::filesystem::path project;
+    bool embeds = false;
     bool json = false;
 };
 

@@ -3,8 +3,8 @@
 #include "command/command.h"
 #include "ui/plot/figure_export.h"
 #include "ui/report/report.h"
-#include "ui/shell/appearance.h"
 #include "ui/shell/main_window.h"
+#include "ui/widgets/appearance.h"
 
 #include <QApplication>
 
@@ -14,17 +14,18 @@ namespace {
 
 using namespace spectau;
 
-void writeFigures(catalog::Outcome outcome, const command::Request& request)
+void writePlot(const project::SavedResult& result, const std::filesystem::path& path)
 {
-    if (!request.report.empty())
-        outcome.input.summary = summarise(*outcome.input.data);
-    const ui::Presentation presentation = ui::presentResult(outcome);
-    if (!request.plot.empty() && presentation.figures.empty())
+    const std::string name = result.outcome.recipe.input.path.filename().string();
+    const ui::Presentation presentation = ui::styled(ui::presentResult(result.outcome), name, result.remarks.looks);
+    if (presentation.figures.empty())
         throw UsageError("this analysis has no figure for --plot; use --report");
-    if (!request.plot.empty())
-        ui::saveFigure(presentation.figures.front(), request.plot);
-    if (!request.report.empty())
-        ui::saveReport(outcome, presentation, request.report);
+    ui::saveFigure(presentation.figures.front(), ui::exportSize(presentation.figures.front()), path);
+}
+
+void writeReport(const project::Project& project, const std::filesystem::path& path)
+{
+    ui::saveReport(ui::reportOf(project), path);
 }
 
 /// Runs a command of spectau-cli that needs figures, with no display.
@@ -37,7 +38,7 @@ int runCommand(const std::vector<std::string>& arguments, char** argv)
     const QApplication application(count, argv);
     ui::prepareApplication();
     command::Environment environment = command::Environment::ofProcess();
-    environment.writeFigures = writeFigures;
+    environment.figures = {writePlot, writeReport};
     return command::execute(arguments, environment);
 }
 
@@ -57,7 +58,8 @@ int main(int argc, char** argv)
     if (first == "--help" || first == "-h" || first == "--version") {
         std::cout << "spectau " << system::version() << '\n'
                   << (first == "--version" ? ""
-                                           : "Usage: spectau [FILE...]\nOpens the window. spectau-cli runs the same "
+                                           : "Usage: spectau [FILE...]\nOpens the window, on data files or a project. "
+                                             "spectau-cli runs the same "
                                              "analyses with no display.\n");
         return 0;
     }
@@ -73,6 +75,6 @@ int main(int argc, char** argv)
     std::vector<std::filesystem::path> files;
     for (int i = 1; i < argc; ++i)
         files.push_back(std::filesystem::current_path() / argv[i]);
-    window.workbench().open(files);
+    window.open(files);
     return QApplication::exec();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/methods.h"
 #include "analysis/run.h"
 #include "base/parameters.h"
 
@@ -11,6 +12,8 @@ struct Analysis {
     std::string title;
     std::string method;      ///< One or two sentences, for help and reports.
     std::vector<Kind> kinds; ///< What it accepts. A file that could be several things is read as the first that fits.
+    /// Adds what was done to a methods paragraph, from the completed settings and the result's summary.
+    void (*writeMethods)(Methods&, const Settings&, const Facts&);
     std::vector<Parameter> parameters = {};
     std::function<Result(const Dataset&, const Settings&, Run&)> run = {};
 

@@ -41,6 +41,9 @@ struct Result {
     Notices warnings = {};
     std::vector<std::string> devices = {};
     Timings seconds = {};
+    bool isPartial = false;                 ///< It was stopped on request, so its recipe would give other numbers.
+    std::string version{system::version()}; ///< Of the Spectau that computed it.
+    std::vector<std::string> names = {};    ///< What the user calls each component or cluster; empty for its number.
 
     /// These throw std::out_of_range if there is none of that name.
     [[nodiscard]] const Table& table(std::string_view name) const;

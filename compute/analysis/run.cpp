@@ -47,6 +47,7 @@ Result Run::execute(const std::function<Result(Run&)>& analysis)
         result = analysis(*this);
     } catch (const StoppedEarly& stopped) {
         result = std::move(*stopped.result);
+        result.isPartial = true;
     }
     result.seconds.compile = m_team.secondsPreparing();
     result.seconds.compute = watch.seconds() - (result.seconds.compile - preparedBefore);

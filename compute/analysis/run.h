@@ -1,7 +1,7 @@
 #pragma once
 
+#include "analysis/progress.h"
 #include "analysis/result.h"
-#include "base/stopwatch.h"
 #include "device/team.h"
 
 #include <functional>
@@ -10,11 +10,6 @@
 #include <string>
 
 namespace spectau {
-
-struct Progress {
-    std::optional<double> fraction; ///< Of the whole job, where that can be known.
-    std::string text;               ///< Such as "sweep 40, error 0.031".
-};
 
 /// How a front end follows and steers a job. The functions are called on the job's thread.
 struct Supervisor {

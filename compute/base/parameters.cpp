@@ -244,4 +244,14 @@ Settings completed(const std::vector<Parameter>& parameters, const Settings& set
     return result;
 }
 
+Settings withoutDefaults(const std::vector<Parameter>& parameters, const Settings& settings)
+{
+    Settings result;
+    for (const Parameter& parameter : parameters)
+        if (const auto given = settings.find(parameter.name); given != settings.end())
+            if (std::string value = parameter.checked(given->second); value != parameter.initial)
+                result[parameter.name] = std::move(value);
+    return result;
+}
+
 } // namespace spectau

@@ -131,4 +131,7 @@ template <typename Struct>
 /// The settings that belong to these parameters, checked, in plain form, and with the defaults filled in.
 [[nodiscard]] Settings completed(const std::vector<Parameter>& parameters, const Settings& settings);
 
+/// The same, but only those that are given and differ from their defaults.
+[[nodiscard]] Settings withoutDefaults(const std::vector<Parameter>& parameters, const Settings& settings);
+
 } // namespace spectau

@@ -106,28 +106,79 @@ Bytes readFile(const fs::path& path)
     if (address == MAP_FAILED)
         return ownedBytes(readAll(file.get()));
     return {{static_cast<const char*>(address), size},
-            std::shared_ptr<void>(address, [size](void* mapping) { munmap(mapping, size); })};
+            std::shared_ptr<void>(address, [size](void* mapping) { munmap(mapping, size); }),
+            true};
+}
+
+FileDraft::FileDraft(fs::path path) : m_path(std::move(path))
+{
+    std::error_code error;
+    if (m_path.has_parent_path() && !fs::create_directories(m_path.parent_path(), error) && error)
+        throw OutputError("{}: the folder cannot be made: {}", m_path.parent_path().string(), error.message());
+    if (fs::is_other(m_path, error)) {
+        m_descriptor = open(m_path.c_str(), O_WRONLY | O_CLOEXEC);
+    } else {
+        // A link keeps pointing at the file that it names.
+        m_target = fs::exists(m_path, error) ? fs::canonical(m_path, error) : fs::absolute(m_path, error);
+        static std::atomic<unsigned> serial = 0;
+        m_draft = m_target.parent_path() / fmt::format(".spectau-{}-{}", getpid(), serial++);
+        // Where the file system allows it the draft has no name yet, so that a kill leaves nothing behind.
+        if (access("/proc/self/fd", F_OK) == 0)
+            m_descriptor = open(m_target.parent_path().c_str(), O_WRONLY | O_CLOEXEC | O_TMPFILE, 0666);
+        if (m_descriptor < 0) {
+            m_descriptor = open(m_draft.c_str(), O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, 0666);
+            m_isNamed = true;
+        }
+    }
+    if (m_descriptor < 0)
+        fail();
+    if (struct stat old{}; !m_draft.empty() && stat(m_target.c_str(), &old) == 0)
+        fchmod(m_descriptor, old.st_mode & 0777);
+}
+
+FileDraft::~FileDraft()
+{
+    close(m_descriptor);
+    if (m_isNamed)
+        unlink(m_draft.c_str());
+}
+
+void FileDraft::fail() const
+{
+    const std::string cause = lastError();
+    throw OutputError("{}: it cannot be written: {}; choose another place", m_path.string(), cause);
+}
+
+void FileDraft::write(std::string_view content)
+{
+    if (!writeAll(m_descriptor, content))
+        fail();
+}
+
+void FileDraft::synchronise()
+{
+    if (fsync(m_descriptor) != 0 && errno != EINVAL)
+        fail();
+}
+
+void FileDraft::commit()
+{
+    if (m_draft.empty())
+        return;
+    const std::string self = fmt::format("/proc/self/fd/{}", m_descriptor);
+    if (!m_isNamed && linkat(AT_FDCWD, self.c_str(), AT_FDCWD, m_draft.c_str(), AT_SYMLINK_FOLLOW) != 0)
+        fail();
+    m_isNamed = true;
+    if (rename(m_draft.c_str(), m_target.c_str()) != 0)
+        fail();
+    m_isNamed = false;
 }
 
 void writeFile(const fs::path& path, std::string_view content)
 {
-    std::error_code error;
-    if (path.has_parent_path() && !fs::create_directories(path.parent_path(), error) && error)
-        throw OutputError("{}: the folder cannot be made: {}", path.parent_path().string(), error.message());
-
-    // A pipe or a device is written through; a link keeps pointing at the file that it names.
-    const bool special = fs::is_other(path, error);
-    const fs::path target = !special && fs::exists(path, error) ? fs::canonical(path, error) : path;
-    static std::atomic<unsigned> serial = 0;
-    const fs::path draft = special ? path : target.parent_path() / fmt::format(".spectau-{}-{}", getpid(), serial++);
-
-    const Descriptor file(open(draft.c_str(), O_WRONLY | O_CLOEXEC | (special ? 0 : O_CREAT | O_EXCL), 0666));
-    if (writeAll(file.get(), content) && (special || rename(draft.c_str(), target.c_str()) == 0))
-        return;
-    const std::string cause = lastError();
-    if (!special)
-        unlink(draft.c_str());
-    throw OutputError("{}: it cannot be written: {}; choose another place", path.string(), cause);
+    FileDraft draft(path);
+    draft.write(content);
+    draft.commit();
 }
 
 void withTemporaryFile(std::string_view content, const std::function<void(const std::string&)>& use)

@@ -16,6 +16,7 @@ namespace spectau::system {
 struct Bytes {
     std::string_view view;
     std::shared_ptr<const void> owner;
+    bool isMapped = false; ///< They change with their file, and must not be read past its end if it shrinks.
 };
 
 [[nodiscard]] Bytes ownedBytes(std::string text);
@@ -23,8 +24,31 @@ struct Bytes {
 /// Maps a file, or reads it where it cannot be mapped, as with a pipe. Throws InputError, without the file's name.
 [[nodiscard]] Bytes readFile(const std::filesystem::path& path);
 
-/// Replaces a file in one step: after a failure the old content is still there. Makes missing folders.
-/// Throws OutputError.
+/// A file's next content. Until commit() the file is untouched, whatever happens to the process or the disk.
+/// It makes missing folders. All of it throws OutputError.
+class FileDraft {
+public:
+    explicit FileDraft(std::filesystem::path path);
+    FileDraft(const FileDraft&) = delete;
+    FileDraft& operator=(const FileDraft&) = delete;
+    ~FileDraft();
+
+    void write(std::string_view content);
+    /// Waits until the content is on the disk, so that it also outlasts a power cut after commit().
+    void synchronise();
+    void commit();
+
+private:
+    [[noreturn]] void fail() const;
+
+    std::filesystem::path m_path;
+    std::filesystem::path m_target;
+    std::filesystem::path m_draft; ///< Empty for a pipe or a device, which is written through.
+    bool m_isNamed = false;
+    int m_descriptor = -1;
+};
+
+/// Replaces a file in one step, through a draft.
 void writeFile(const std::filesystem::path& path, std::string_view content);
 
 /// Calls `use` with a path at which the bytes can be opened, for libraries that take only file names.

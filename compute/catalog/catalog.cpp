@@ -8,6 +8,20 @@
 #include "stability/stability.h"
 
 namespace spectau::catalog {
+namespace {
+
+/// Each name once.
+std::vector<Parameter> parametersOfSteps(const std::function<bool(const steps::Step&)>& counts)
+{
+    std::vector<Parameter> parameters;
+    for (const steps::Step& each : steps())
+        for (const Parameter& parameter : each.parameters)
+            if (counts(each) && std::ranges::count(parameters, parameter.name, &Parameter::name) == 0)
+                parameters.push_back(parameter);
+    return parameters;
+}
+
+} // namespace
 
 const std::vector<io::Reader>& readers()
 {
@@ -20,8 +34,9 @@ const std::vector<io::Reader>& readers()
 
 const std::vector<steps::Step>& steps()
 {
-    static const std::vector<steps::Step> all{steps::logarithm(), steps::trendRemoval(), steps::reweighting(),
-                                              steps::simplification()};
+    static const std::vector<steps::Step> all{steps::cubeCrop(),    steps::tableCrop(),     steps::graphCrop(),
+                                              steps::clockCrop(),   steps::logarithm(),     steps::trendRemoval(),
+                                              steps::reweighting(), steps::simplification()};
     return all;
 }
 
@@ -51,13 +66,22 @@ std::vector<const Analysis*> analysesFor(Kind kind)
     return found;
 }
 
+const steps::Step& step(std::string_view name, Kind kind)
+{
+    for (const steps::Step& each : steps())
+        if (each.name == name && each.kind == kind)
+            return each;
+    throw UsageError("there is no step called {} for {}", name, phraseFor(kind));
+}
+
 std::vector<Parameter> stepParameters(const std::vector<Kind>& kinds)
 {
-    std::vector<Parameter> parameters;
-    for (const steps::Step& step : steps())
-        if (std::ranges::count(kinds, step.kind) > 0)
-            parameters.insert(parameters.end(), step.parameters.begin(), step.parameters.end());
-    return parameters;
+    return parametersOfSteps([&](const steps::Step& each) { return std::ranges::count(kinds, each.kind) > 0; });
+}
+
+std::vector<Parameter> parametersOfStep(std::string_view name)
+{
+    return parametersOfSteps([&](const steps::Step& each) { return each.name == name; });
 }
 
 } // namespace spectau::catalog

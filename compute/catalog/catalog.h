@@ -10,7 +10,7 @@ namespace spectau::catalog {
 /// Of readers that are equally sure of a file, the first wins.
 [[nodiscard]] const std::vector<io::Reader>& readers();
 
-/// In the order in which they are applied.
+/// In the order in which their flags apply. Those of one name stand together.
 [[nodiscard]] const std::vector<steps::Step>& steps();
 [[nodiscard]] const std::vector<Analysis>& analyses();
 
@@ -22,5 +22,11 @@ namespace spectau::catalog {
 
 /// The parameters of all the steps that apply to any of these kinds.
 [[nodiscard]] std::vector<Parameter> stepParameters(const std::vector<Kind>& kinds);
+
+/// Those of the steps of one name, for whichever kind. Empty if there is none.
+[[nodiscard]] std::vector<Parameter> parametersOfStep(std::string_view name);
+
+/// Throws UsageError if there is none.
+[[nodiscard]] const steps::Step& step(std::string_view name, Kind kind);
 
 } // namespace spectau::catalog

@@ -5,6 +5,8 @@
 #include "catalog/catalog.h"
 #include "io/formats.h"
 
+#include <set>
+
 namespace spectau::catalog {
 namespace {
 
@@ -78,7 +80,7 @@ const io::Reader& chooseReader(io::Input& input)
 
 } // namespace
 
-Loaded load(const Source& source, std::vector<Kind> wanted, const std::stop_token& stop)
+Loaded load(const Source& source, std::vector<Kind> wanted, const std::stop_token& stop, std::size_t mostText)
 {
     const Stopwatch watch;
     const auto options = parsed<io::ReadOptions>(source.options);
@@ -86,9 +88,10 @@ Loaded load(const Source& source, std::vector<Kind> wanted, const std::stop_toke
         throw UsageError("--kind {} does not suit this analysis, which takes {}", nameOf(*options.kind),
                          phraseFor(wanted[0]));
     try {
-        io::Input input(source.path, options, stop);
+        io::Input input(source.path, options, stop, mostText);
         input.wantedKinds = options.kind ? std::vector{*options.kind} : std::move(wanted);
         const io::Reader& reader = chooseReader(input);
+        input.files.resize(1); // Other readers may have looked at files beside it.
         const auto data = std::make_shared<const Dataset>(reader.read(input));
         if (!allows(input.wantedKinds, kindOf(*data)))
             refuseKind(kindOf(*data), input.wantedKinds, true);
@@ -99,11 +102,37 @@ Loaded load(const Source& source, std::vector<Kind> wanted, const std::stop_toke
                 std::move(input.notices),
                 std::move(input.assumptions),
                 std::move(input.proposals),
-                watch.seconds()};
+                watch.seconds(),
+                {},
+                std::move(input.files),
+                std::move(input.offers),
+                input.isExcerpt()};
     } catch (const InputError& error) {
         const std::string_view message = error.what();
         throw InputError("{}{} {}", source.path.string(), message.starts_with("line ") ? "," : ":", message);
     }
+}
+
+std::vector<std::filesystem::path> filesAmong(const std::vector<std::filesystem::path>& paths)
+{
+    namespace fs = std::filesystem;
+    std::vector<fs::path> files;
+    for (const fs::path& path : paths) {
+        std::error_code ignored;
+        std::set<fs::path> inside;
+        for (const fs::directory_entry& child : fs::directory_iterator(path, ignored))
+            if (child.is_regular_file(ignored) && !child.path().filename().string().starts_with('.'))
+                inside.insert(child.path());
+        files.insert(files.end(), inside.begin(), inside.end());
+        if (inside.empty())
+            files.push_back(path);
+    }
+    std::set<fs::path> partners;
+    for (const fs::path& file : files)
+        if (const auto partner = io::enviDataFileOf(file))
+            partners.insert(*partner);
+    std::erase_if(files, [&](const fs::path& file) { return partners.contains(file); });
+    return files;
 }
 
 } // namespace spectau::catalog

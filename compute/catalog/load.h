@@ -1,18 +1,11 @@
 #pragma once
 
-#include "base/parameters.h"
+#include "catalog/source.h"
 #include "data/dataset.h"
-
-#include <filesystem>
+#include "io/input_file.h"
 #include <stop_token>
 
 namespace spectau::catalog {
-
-/// A file, and how to read it.
-struct Source {
-    std::filesystem::path path;
-    Settings options = {}; ///< Of io::ReadOptions.
-};
 
 struct Loaded {
     Source source;
@@ -23,11 +16,21 @@ struct Loaded {
     Notices assumptions; ///< Defaults that applied because the file says nothing.
     Settings proposals;  ///< Options that the data suggest.
     double seconds = 0;
-    Facts summary = {}; ///< Empty unless the caller fills it with summarise(), which reads all the data.
+    Facts summary = {};        ///< Empty unless the caller fills it with summarise(), which reads all the data.
+    io::InputFiles files = {}; ///< The one that was opened, then its partners.
+    std::map<std::string, std::vector<Choice>> offers = {}; ///< What the file has for an option, such as its arrays.
+    bool isExcerpt = false;
 };
 
 /// Picks the reader by the file's content, and reads it. `wanted` lists the kinds that will do; none means any.
 /// Throws InputError with the file's name first, also if the file is plainly of another kind.
-[[nodiscard]] Loaded load(const Source& source, std::vector<Kind> wanted = {}, const std::stop_token& stop = {});
+/// Of a text that is longer than `mostText` only the first lines are read, for a preview. The source's stages are not
+/// run.
+[[nodiscard]] Loaded load(const Source& source, std::vector<Kind> wanted = {}, const std::stop_token& stop = {},
+                          std::size_t mostText = SIZE_MAX);
+
+/// The files to open for what a user has named. A folder gives the files in it, and of a header and its data file the
+/// header stands for both.
+[[nodiscard]] std::vector<std::filesystem::path> filesAmong(const std::vector<std::filesystem::path>& paths);
 
 } // namespace spectau::catalog

@@ -1,97 +1,95 @@
 #include "catalog/recipe.h"
 
+#include "base/text.h"
 #include "catalog/catalog.h"
 
 namespace spectau::catalog {
-namespace {
 
-DatasetPtr prepare(DatasetPtr data, const Settings& settings, steps::Effects& effects)
+Loaded inputOf(const Recipe& recipe, const Settings& team, const Supervisor& supervisor)
 {
-    for (const steps::Step& step : steps()) {
-        if (step.kind == kindOf(*data)) {
-            if (std::optional<Dataset> changed = step.apply(*data, settings, effects))
-                data = std::make_shared<const Dataset>(std::move(*changed));
-            continue;
-        }
-        for (const Parameter& parameter : step.parameters)
-            if (const auto given = settings.find(parameter.name);
-                given != settings.end() && given->second != parameter.initial)
-                throw UsageError("--{} applies to {}, and this is {}", parameter.name, phraseFor(step.kind),
-                                 phraseFor(kindOf(*data)));
-    }
-    return data;
+    if (recipe.input.stages.empty())
+        return load(recipe.input, analysis(recipe.analysis).kinds, supervisor.cancel);
+    const Stage& last = recipe.input.stages.back();
+    Recipe earlier{recipe.input, last.steps, last.analysis, last.parameters};
+    earlier.input.stages.pop_back();
+    const Outcome outcome = run(earlier, team, {.cancel = supervisor.cancel, .onProgress = supervisor.onProgress});
+    Loaded loaded = tableOf(outcome, last.table);
+    loaded.notices = outcome.result.warnings;
+    return loaded;
 }
 
-std::string shellWord(const std::string& text)
+void Outcome::forgetValues()
 {
-    if (!text.empty() &&
-        text.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:=") ==
-            std::string::npos)
-        return text;
-    std::string word = "'";
-    for (const char c : text)
-        word += c == '\'' ? std::string("'\\''") : std::string(1, c);
-    return word + "'";
+    prepared = std::make_shared<const Dataset>(outlineOf(*prepared));
+    input.data.reset();
+    for (io::InputFile& file : input.files)
+        file.bytes = {};
 }
 
-std::string flagsOf(const std::vector<Parameter>& parameters, const Settings& settings)
+Recipe checked(Recipe recipe)
 {
-    std::string flags;
-    for (const Parameter& parameter : parameters)
-        if (const auto given = settings.find(parameter.name);
-            given != settings.end() && given->second != parameter.initial)
-            flags += " --" + parameter.name +
-                     (parameter.type == Parameter::Type::Switch ? "" : " " + shellWord(given->second));
-    return flags;
+    recipe.parameters = completed(analysis(recipe.analysis).parameters, recipe.parameters);
+    recipe.steps = inEffect(recipe.steps);
+    recipe.input.options = completed(parametersOf<io::ReadOptions>(), recipe.input.options);
+    return recipe;
 }
 
-} // namespace
-
-Outcome run(Recipe recipe, const Settings& team, const Supervisor& supervisor, const Loaded* loaded)
+Outcome run(Recipe recipe, const Settings& team, const Supervisor& supervisor, const Loaded* loaded,
+            const Prepared* prepared)
 {
     // Wrong usage is reported before a large file is read.
+    recipe = checked(std::move(recipe));
     const Analysis& chosen = analysis(recipe.analysis);
-    recipe.parameters = completed(chosen.parameters, recipe.parameters);
-    recipe.steps = completed(stepParameters(chosen.kinds), recipe.steps);
-    recipe.input.options = completed(parametersOf<io::ReadOptions>(), recipe.input.options);
     const auto teamOptions = parsed<device::TeamOptions>(team);
+    if (!recipe.input.stages.empty() && std::ranges::count(chosen.kinds, Kind::Table) == 0)
+        throw UsageError("--feed gives a table, and {} takes {}", chosen.name, phraseFor(chosen.kinds[0]));
 
-    Outcome outcome{recipe, loaded ? *loaded : load(recipe.input, chosen.kinds, supervisor.cancel)};
-    outcome.recipe.steps = completed(stepParameters({kindOf(*outcome.input.data)}), recipe.steps);
+    Outcome outcome{.recipe = recipe, .input = loaded ? *loaded : inputOf(recipe, team, supervisor), .team = team};
     device::Team members(teamOptions);
-    steps::Effects effects;
+    Prepared ready;
     try {
         outcome.result = Run(members, supervisor).execute([&](Run& job) {
-            outcome.prepared = prepare(outcome.input.data, recipe.steps, effects);
-            return chosen.run(*outcome.prepared, recipe.parameters, job);
+            ready = prepared ? *prepared : prepare(outcome.input.data, recipe.steps, supervisor.cancel);
+            return chosen.run(*ready.data, recipe.parameters, job);
         });
     } catch (const InputError& error) {
         throw InputError("{}: {}", recipe.input.path.string(), error.what());
     }
+    outcome.prepared = ready.data;
 
-    // Advice to use a step is moot once that step is used.
-    Notices warnings = outcome.input.notices;
-    const Settings defaults = completed(stepParameters(chosen.kinds), {});
-    std::erase_if(warnings, [&](const Notice& notice) {
-        const auto given = recipe.steps.find(notice.setting);
-        return given != recipe.steps.end() &&
-               (!defaults.contains(notice.setting) || defaults.at(notice.setting) != given->second);
-    });
     Result& result = outcome.result;
-    warnings.insert(warnings.end(), effects.warnings.begin(), effects.warnings.end());
+    Notices warnings = withoutAdviceTaken(outcome.input.notices, recipe.steps);
+    warnings.insert(warnings.end(), ready.effects.warnings.begin(), ready.effects.warnings.end());
     result.warnings.insert(result.warnings.begin(), warnings.begin(), warnings.end());
-    result.summary.insert(result.summary.end(), effects.facts.begin(), effects.facts.end());
+    result.summary.insert(result.summary.end(), ready.effects.facts.begin(), ready.effects.facts.end());
     result.seconds.load = outcome.input.seconds;
     return outcome;
 }
 
-std::string commandLineOf(const Recipe& recipe)
+Loaded tableOf(const Outcome& outcome, const std::string& name)
 {
-    const Analysis& chosen = analysis(recipe.analysis);
-    return fmt::format("spectau-cli {} {}{}{}{}", recipe.analysis, shellWord(recipe.input.path.string()),
-                       flagsOf(parametersOf<io::ReadOptions>(), recipe.input.options),
-                       flagsOf(stepParameters(chosen.kinds), recipe.steps),
-                       flagsOf(chosen.parameters, recipe.parameters));
+    const Recipe& recipe = outcome.recipe;
+    std::vector<std::string> names;
+    for (const ResultTable& table : outcome.result.tables) {
+        names.push_back(table.name);
+        if (table.name != name)
+            continue;
+        Source source = recipe.input;
+        source.stages.push_back({recipe.steps, recipe.analysis, recipe.parameters, name});
+        return derivedInput(std::move(source), table.table, outcome.input.files);
+    }
+    throw UsageError("--feed cannot be {}; {} gives {}", inQuotes(name), recipe.analysis, listed(names, 20));
+}
+
+Loaded derivedInput(Source source, Table table, io::InputFiles files)
+{
+    const std::string title = fmt::format("The table “{}” of {}", source.stages.back().table,
+                                          lowered(analysis(source.stages.back().analysis).title));
+    return {.source = std::move(source),
+            .data = std::make_shared<const Dataset>(std::move(table)),
+            .format = "result",
+            .formatTitle = title,
+            .files = std::move(files)};
 }
 
 } // namespace spectau::catalog

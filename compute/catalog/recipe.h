@@ -1,16 +1,20 @@
 #pragma once
 
+#include "analysis/methods.h"
 #include "analysis/run.h"
 #include "catalog/load.h"
+#include "catalog/preparation.h"
 
 namespace spectau::catalog {
 
 /// All that is needed to repeat a result.
 struct Recipe {
     Source input;
-    Settings steps = {}; ///< The parameters of the steps that suit the input. Each step's defaults change nothing.
+    Steps steps = {};
     std::string analysis = {};
     Settings parameters = {};
+
+    bool operator==(const Recipe&) const = default;
 };
 
 /// A result, with what it was made from.
@@ -19,14 +23,35 @@ struct Outcome {
     Loaded input;
     DatasetPtr prepared; ///< The input after the steps.
     Result result;       ///< Its warnings begin with the reader's and the steps'.
+    Settings team = {};  ///< The device options that it was computed with.
+
+    /// Lets go of the input's numbers, and keeps its outline. That is how a project holds an outcome, so figures and
+    /// reports must need no more.
+    void forgetValues();
 };
 
+/// With its settings in plain form, its defaults filled in, and only the steps that are in effect. Throws UsageError.
+[[nodiscard]] Recipe checked(Recipe recipe);
+
 /// Checks the recipe, reads its input, applies its steps and runs its analysis. Every front end calls this.
-/// `loaded` is the input if the caller has it already. Throws the errors of base/error.h.
+/// A caller that has the input already gives it as `loaded`, and if it has applied the steps too, `prepared`.
+/// Throws the errors of base/error.h.
 [[nodiscard]] Outcome run(Recipe recipe, const Settings& team, const Supervisor& supervisor = {},
-                          const Loaded* loaded = nullptr);
+                          const Loaded* loaded = nullptr, const Prepared* prepared = nullptr);
+
+/// The recipe's input as its analysis takes it: its file read, and its stages run.
+[[nodiscard]] Loaded inputOf(const Recipe& recipe, const Settings& team, const Supervisor& supervisor);
+
+/// One of an outcome's tables as the input of another analysis. Throws UsageError if it has none of that name.
+[[nodiscard]] Loaded tableOf(const Outcome& outcome, const std::string& name);
+
+/// The table that a source's last stage gave, as an input.
+[[nodiscard]] Loaded derivedInput(Source source, Table table, io::InputFiles files);
 
 /// The spectau-cli command that repeats a recipe, quoted for a shell. Defaults are left out.
-[[nodiscard]] std::string commandLineOf(const Recipe& recipe);
+[[nodiscard]] std::string commandLineOf(const Recipe& recipe, const Settings& team = {});
+
+/// What was done, in the words of a paper.
+[[nodiscard]] Methods methodsOf(const Outcome& outcome);
 
 } // namespace spectau::catalog

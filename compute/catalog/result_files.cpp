@@ -32,6 +32,25 @@ Json jsonOf(const std::vector<Parameter>& parameters, const Settings& settings)
     return object;
 }
 
+Json jsonOf(const Steps& steps)
+{
+    Json all = Json::array();
+    for (const StepUse& use : steps)
+        all.push_back({{"name", use.name}, {"settings", use.settings}});
+    return all;
+}
+
+Json jsonOf(const std::vector<Stage>& stages)
+{
+    Json all = Json::array();
+    for (const Stage& stage : stages)
+        all.push_back({{"steps", jsonOf(stage.steps)},
+                       {"analysis", stage.analysis},
+                       {"parameters", jsonOf(analysis(stage.analysis).parameters, stage.parameters)},
+                       {"table", stage.table}});
+    return all;
+}
+
 Json textsOf(const Notices& notices)
 {
     Json texts = Json::array();
@@ -56,11 +75,11 @@ std::string jsonOf(const Outcome& outcome)
 {
     const Recipe& recipe = outcome.recipe;
     const Result& result = outcome.result;
-    const Kind kind = kindOf(*outcome.input.data);
+    const Kind kind = kindOf(*outcome.prepared);
     Json parameters = Json::object();
     if (recipe.analysis != "info") {
         parameters = jsonOf(analysis(recipe.analysis).parameters, recipe.parameters);
-        parameters.update(jsonOf(stepParameters({kind}), recipe.steps));
+        parameters.update(jsonOf(stepParameters({kind}), completed(stepParameters({kind}), settingsOf(recipe.steps))));
     }
     Json summary = Json::object();
     for (const Fact& fact : result.summary)
@@ -68,14 +87,16 @@ std::string jsonOf(const Outcome& outcome)
 
     const Json all{
         {"schema", 1},
-        {"version", system::version()},
+        {"version", result.version},
         {"analysis", recipe.analysis},
         {"input",
          {{"file", recipe.input.path.string()},
           {"kind", nameOf(kind)},
           {"format", outcome.input.format},
           {"assumptions", textsOf(outcome.input.assumptions)},
-          {"options", jsonOf(parametersOf<io::ReadOptions>(), recipe.input.options)}}},
+          {"options", jsonOf(parametersOf<io::ReadOptions>(), recipe.input.options)},
+          {"stages", jsonOf(recipe.input.stages)}}},
+        {"steps", jsonOf(recipe.steps)},
         {"parameters", parameters},
         {"devices", result.devices},
         {"seconds",

@@ -80,7 +80,8 @@ Analysis analysis()
         "Clustering",
         "Clusters that minimise the sum of squared distances to their centroids, over each point's observed "
         "values. Both k-means and PK-means, a particle-pair search, start from greedy k-means++.",
-        {Kind::Table, Kind::Cube}}
+        {Kind::Table, Kind::Cube},
+        writeMethods}
         .with(findClusters);
 }
 

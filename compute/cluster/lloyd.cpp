@@ -88,7 +88,8 @@ void Lloyd::step(const std::vector<Particle*>& particles)
         ++m_steps;
     }
     const double unit = m_assigner.points().unit;
-    m_run.checkpoint({m_stage.fraction, fmt::format("{}, SSE {:.6g}", m_stage.text, m_best.error * unit * unit)},
+    const double sse = m_best.error * unit * unit;
+    m_run.checkpoint({m_stage.fraction, fmt::format("{}, SSE {:.6g}", m_stage.text, sse), sse},
                      [this] { return finish(); });
 }
 

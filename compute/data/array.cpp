@@ -121,6 +121,14 @@ Array::Array(std::vector<float> values, Shape shape)
 {
 }
 
+Array Array::blank(Shape shape)
+{
+    Array result(std::vector{missingValue}, {1});
+    result.m_strides.assign(shape.size(), 0);
+    result.m_shape = std::move(shape);
+    return result;
+}
+
 std::size_t Array::rows() const
 {
     return m_shape.empty() ? 0 : std::reduce(m_shape.begin(), m_shape.end() - 1, std::size_t{1}, std::multiplies());
@@ -156,6 +164,37 @@ Array Array::mapped(RowMap map) const
     Array result = *this;
     result.m_maps.push_back(std::move(map));
     return result;
+}
+
+Array Array::picked(const std::vector<std::vector<std::uint32_t>>& indices) const
+{
+    Array view = *this;
+    bool isView = m_maps.empty() || indices.back().size() == columns();
+    for (std::size_t axis = 0; axis < m_shape.size(); ++axis) {
+        view.m_shape[axis] = indices[axis].size();
+        view.m_bytes.view.remove_prefix(indices[axis].front() * m_strides[axis]);
+        isView &= indices[axis].back() - indices[axis].front() + 1 == indices[axis].size();
+    }
+    if (isView)
+        return view;
+
+    std::vector<double> values(elementCount(view.m_shape));
+    Pieces(view.rows(), columns()).forEach([&](std::size_t, Range range) {
+        std::vector<double> whole(columns());
+        for (std::size_t i = range.begin; i < range.end; ++i) {
+            std::size_t source = 0;
+            for (std::size_t axis = m_shape.size() - 1, rest = i, stride = 1; axis-- > 0; stride *= m_shape[axis]) {
+                source += indices[axis][rest % indices[axis].size()] * stride;
+                rest /= indices[axis].size();
+            }
+            readRows({source, source + 1}, whole.data());
+            std::ranges::transform(indices.back(), values.begin() + std::ptrdiff_t(i * view.columns()),
+                                   [&](std::uint32_t j) { return whole[j]; });
+        }
+    });
+    if (m_type == ValueType::F32 && m_maps.empty())
+        return {std::vector<float>(values.begin(), values.end()), view.m_shape};
+    return {std::move(values), view.m_shape};
 }
 
 std::size_t Array::rowOffset(std::size_t index) const

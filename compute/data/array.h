@@ -39,6 +39,8 @@ public:
     Array(const SharedSpan<const double>& values, Shape shape);
     Array(std::vector<double> values, Shape shape);
     Array(std::vector<float> values, Shape shape);
+    /// All missing, and in no memory: for where only the shape matters.
+    [[nodiscard]] static Array blank(Shape shape);
 
     [[nodiscard]] const Shape& shape() const { return m_shape; }
     [[nodiscard]] std::size_t rows() const;
@@ -52,6 +54,9 @@ public:
     /// The same values, in the same order, on other axes. Nothing is copied if they are packed and have no row maps.
     [[nodiscard]] Array reshaped(Shape shape) const;
     [[nodiscard]] Array mapped(RowMap map) const;
+    /// The values at the given rising indices of each axis. Nothing is copied if those are unbroken runs, unless a row
+    /// map needs the columns that are cut.
+    [[nodiscard]] Array picked(const std::vector<std::vector<std::uint32_t>>& indices) const;
 
     /// Writes the rows to `out` one after another, converted and mapped.
     void readRows(Range range, double* out) const;

@@ -16,6 +16,7 @@ struct ClockRecord {
     ClockType type = ClockType::Phase;
     double tau0 = 1;                        ///< Seconds between samples.
     std::vector<std::string> channels = {}; ///< The data columns of the file, of which this is one.
+    double start = 0;                       ///< Seconds from the first sample of the file to the first of these.
 };
 
 } // namespace spectau

@@ -126,6 +126,20 @@ std::string extentOf(const Dataset& dataset)
     return counted(std::get<ClockRecord>(dataset).samples.size(), "sample");
 }
 
+Dataset outlineOf(const Dataset& dataset)
+{
+    Dataset outline = dataset;
+    if (auto* tensor = std::get_if<Tensor>(&outline))
+        tensor->stored = tensor->values = Array::blank(tensor->values.shape());
+    else if (auto* table = std::get_if<Table>(&outline))
+        table->values = Array::blank(table->values.shape());
+    else if (kindOf(outline) == Kind::Graph)
+        outline = Graph({}, {}, false);
+    else
+        outline = ClockRecord();
+    return outline;
+}
+
 Facts summarise(const Dataset& dataset)
 {
     return std::visit([](const auto& data) { return factsOf(data); }, dataset);

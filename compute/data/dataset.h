@@ -31,6 +31,9 @@ enum class Kind : std::uint8_t { Cube, Table, Graph, Clock };
 /// "6,118 × 7", "77 vertices, 254 edges": costs nothing.
 [[nodiscard]] std::string extentOf(const Dataset& dataset);
 
+/// A cube's or a table's shape, axes, ids and annotations, with no values; of the other kinds, only the kind.
+[[nodiscard]] Dataset outlineOf(const Dataset& dataset);
+
 /// Sizes, sums and gaps: what `spectau-cli info` reports. Reads all the data.
 [[nodiscard]] Facts summarise(const Dataset& dataset);
 

@@ -97,7 +97,8 @@ private:
         while (engine.steps() < m_limit && engine.step()) {
             m_run.checkpoint(
                 {{},
-                 fmt::format("step {}, {} changed", engine.steps(), counted(engine.changed(), "vertex", "vertices"))},
+                 fmt::format("step {}, {} changed", engine.steps(), counted(engine.changed(), "vertex", "vertices")),
+                 double(engine.changed())},
                 result);
             if (m_betweenSteps)
                 m_betweenSteps(engine);
@@ -239,7 +240,8 @@ Analysis analysis()
                     "Graph analysis",
                     "A vertex program run in synchronous Gather-Apply-Scatter steps. Loops and repeated edges count; "
                     "components are the weakly connected ones.",
-                    {Kind::Graph}}
+                    {Kind::Graph},
+                    writeMethods}
         .with(runAlgorithm);
 }
 

@@ -155,6 +155,8 @@ std::size_t chooseColumn(const ClockReadings& readings, bool hasStamps, Input& i
     const std::vector<std::string>& names = readings.columnNames;
     const std::string& wanted = input.options().column;
     const std::vector<std::string> data = dataColumns(readings, hasStamps);
+    for (const std::string& name : data)
+        input.offers["column"].push_back({name, name});
     if (wanted.empty() && !data.empty()) {
         if (data.size() > 1)
             input.notice(fmt::format("Read column {}, the first of {} with data. --column chooses another: {}.",

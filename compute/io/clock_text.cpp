@@ -47,7 +47,7 @@ struct ClockText::Plan {
     std::string_view unitWord; ///< What follows the reading on every line, if that is a unit.
 };
 
-ClockText::ClockText(const Input& input)
+ClockText::ClockText(const Input& input) : m_options(input.options())
 {
     bool endsInTitle = false;
     for (std::string_view rest = input.text() ? input.text()->view() : "";
@@ -100,7 +100,7 @@ void ClockText::chooseDialect(const std::vector<std::string_view>& lines)
         m_columns = commonest(counts);
         m_hasStamps = m_columns > 1 && (m_hasDates || looksLikeTime(firsts));
     };
-    m_dialect = Dialect::of(lines);
+    m_dialect = Dialect::of(lines, m_options);
     m_hasDates = !lines.empty() && secondsOfIsoTime(m_dialect.split(lines.back())[0].substr(0, 10));
     survey();
 
@@ -108,7 +108,8 @@ void ClockText::chooseDialect(const std::vector<std::string_view>& lines)
     const auto isOneNumber = [](std::string_view line) { return !Dialect{' ', true}.cell(trimmed(line)).isText(); };
     const bool countsTime =
         m_hasStamps && m_sample.size() > 1 && m_sample[0][0] != m_sample[1][0] && !m_sample[0][0].starts_with('-');
-    if (m_dialect.separator == ',' && !countsTime && headings().empty() && std::ranges::all_of(lines, isOneNumber)) {
+    if (m_dialect.separator == ',' && !m_options.separator && !m_options.decimal && !countsTime && headings().empty() &&
+        std::ranges::all_of(lines, isOneNumber)) {
         m_dialect = {' ', true};
         m_isOneColumnByGuess = true;
         survey();

@@ -35,6 +35,7 @@ private:
     void readLine(std::string_view line, const Plan& plan, Fields& fields, ClockReadings& out,
                   const TextFile& text) const;
 
+    const ReadOptions& m_options;
     Dialect m_dialect;
     std::vector<std::string_view> m_preamble;
     std::string_view m_body;

@@ -255,7 +255,7 @@ Match match(const Input& input)
     if (head.empty())
         return Match::No;
     const auto later = head.subspan(head.size() / 2);
-    const Dialect dialect = Dialect::of(later);
+    const Dialect dialect = Dialect::of(later, input.options());
     std::vector<std::size_t> counts;
     std::size_t named = 0;
     for (const std::string_view line : later) {

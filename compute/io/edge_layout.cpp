@@ -87,6 +87,21 @@ bool readHeader(const Fields& header, const Rows& rows, EdgeLayout& layout)
     return from && to;
 }
 
+void takeColumns(std::string_view text, EdgeLayout& layout)
+{
+    std::vector<std::size_t> columns;
+    for (const std::string_view piece : split(text, ","))
+        columns.push_back(std::size_t(toInteger(piece).value_or(0) - 1));
+    if (columns.size() < 2 || columns.size() > 3 || std::ranges::max(columns) >= layout.width ||
+        columns[0] == columns[1])
+        throw InputError("--edge-columns must be two or three of its {}, such as 1,2, not {}",
+                         counted(layout.width, "column"), inQuotes(text));
+    layout.from = columns[0];
+    layout.to = columns[1];
+    layout.weight = columns.size() == 3 ? std::optional(columns[2]) : std::nullopt;
+    std::erase_if(layout.attributes, [&](const auto& each) { return std::ranges::count(columns, each.second) > 0; });
+}
+
 /// How much rows with no telling header look like edges.
 Match matchOf(const Rows& rows, const Dialect& dialect)
 {
@@ -132,7 +147,7 @@ EdgeLayout EdgeLayout::of(const Input& input)
         else if (!isEmptyRow(line))
             lines.push_back(line);
     }
-    layout.dialect = Dialect::of(lines);
+    layout.dialect = Dialect::of(lines, input.options());
     Rows rows;
     for (const std::string_view line : lines) {
         Fields fields = layout.dialect.split(line);
@@ -156,11 +171,13 @@ EdgeLayout EdgeLayout::of(const Input& input)
 
     EdgeLayout named = layout;
     const bool namesEnds = readHeader(rows[0], rows, named);
-    const bool hasHeader = namesEnds || looksLikeHeader(rows, layout.dialect, input.text()->view());
+    const auto said = input.options().header;
+    const bool hasHeader = said ? said == ReadOptions::Header::Yes
+                                : namesEnds || looksLikeHeader(rows, layout.dialect, input.text()->view());
     const bool isMatrix = hasHeader && rows.size() > 1 && rows[0][1] == rows[1][0];
     if (hasHeader) {
         layout = named;
-        layout.guessedHeader = namesEnds ? "" : lines[0];
+        layout.guessedHeader = namesEnds || said ? "" : lines[0];
         rows.erase(rows.begin());
     } else {
         for (const Fields& row : rows) {
@@ -171,7 +188,11 @@ EdgeLayout EdgeLayout::of(const Input& input)
     layout.body = textFrom(input.text()->view(), lines[0]);
     if (hasHeader)
         (void)takeLine(layout.body);
-    layout.match = isMarked || namesEnds                          ? Match::Certain
+    const std::string& columns = input.options().edgeColumns;
+    if (!columns.empty())
+        takeColumns(columns, layout);
+    layout.match = rows.empty() && !namesEnds                     ? Match::No
+                   : isMarked || namesEnds || !columns.empty()    ? Match::Certain
                    : isMatrix || (!hasHeader && layout.width > 5) ? Match::No
                                                                   : matchOf(rows, layout.dialect);
     return layout;

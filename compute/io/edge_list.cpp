@@ -208,7 +208,8 @@ private:
                                        m_input.text()->lineOf(m_layout.stray), inQuotes(m_layout.stray)));
         if (!m_layout.guessedHeader.empty())
             m_input.notice(fmt::format("Took {} as a header, and its first two columns as the ends of each edge.",
-                                       inQuotes(m_layout.guessedHeader)));
+                                       inQuotes(m_layout.guessedHeader)),
+                           "header");
         if (!m_layout.weight && !m_layout.attributes.empty())
             m_input.notice(
                 fmt::format(
@@ -216,7 +217,7 @@ private:
                     inQuotes(m_layout.attributes.begin()->first)),
                 "weights");
         // SNAP counts an undirected edge once, whether it lists it once or both ways.
-        if (const std::size_t found = m_edges.from.size(); m_layout.declaredEdges > found)
+        if (const std::size_t found = m_edges.from.size(); m_layout.declaredEdges > found && !m_input.isExcerpt())
             throw InputError(
                 "its header declares {}, and it lists {}; it is cut short. Fetch it again, or correct the header",
                 counted(*m_layout.declaredEdges, "edge"), grouped(found));

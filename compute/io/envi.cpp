@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "io/envi_header.h"
 #include "io/formats.h"
-#include "io/gzip.h"
 #include "io/plain_array.h"
 
 #include <algorithm>
@@ -33,15 +32,6 @@ std::optional<TextFile> asHeader(const system::Bytes& bytes)
     return marked ? TextFile::decode(bytes) : std::nullopt;
 }
 
-system::Bytes readPartner(const fs::path& path, const Input& input)
-{
-    try {
-        return unpacked(system::readFile(path), input.stopToken());
-    } catch (const InputError& error) {
-        throw InputError("{}: {}", path.filename().string(), error.what());
-    }
-}
-
 /// The header of a data file.
 std::optional<TextFile> headerBeside(const Input& input)
 {
@@ -49,7 +39,7 @@ std::optional<TextFile> headerBeside(const Input& input)
     auto found = findBeside(base, {".hdr"});
     if (!found && std::ranges::count(dataExtensions, lowered(base.extension().string())) > 0)
         found = findBeside(base.replace_extension(), {".hdr"});
-    return found ? asHeader(readPartner(*found, input)) : std::nullopt;
+    return found ? asHeader(input.readPartner(*found)) : std::nullopt;
 }
 
 ValueType typeOf(const EnviHeader& header)
@@ -166,7 +156,7 @@ Dataset read(Input& input)
                 "this ENVI header has no data file beside it; put {0}, {0}.img, .dat or .raw in the same folder",
                 base.filename().string());
         dataPath = *found;
-        data = readPartner(dataPath, input);
+        data = input.readPartner(dataPath);
     } else {
         text = headerBeside(input);
     }
@@ -184,6 +174,12 @@ Dataset read(Input& input)
 }
 
 } // namespace
+
+std::optional<fs::path> enviDataFileOf(fs::path header)
+{
+    return isOneOf(header.extension().string(), {".hdr"}) ? findBeside(header.replace_extension(), dataExtensions)
+                                                          : std::nullopt;
+}
 
 Reader enviReader()
 {

@@ -54,21 +54,23 @@ Marks decimalMarks(char separator, std::span<const std::string_view> lines)
 
 } // namespace
 
-Dialect Dialect::of(std::span<const std::string_view> lines)
+Dialect Dialect::of(std::span<const std::string_view> lines, const ReadOptions& options)
 {
     char separator = ' ';
     for (const char candidate : {'\t', ';', ',', '|'}) {
-        if (separates(candidate, lines)) {
+        if (separates(candidate, lines) && (candidate != ',' || options.decimal != ReadOptions::Decimal::Comma)) {
             separator = candidate;
             break;
         }
     }
     // "1,5 2,5" is two numbers, not three fields.
-    if (separator == ',' && separates(' ', lines))
+    if (separator == ',' && !options.decimal && separates(' ', lines))
         if (const Marks marks = decimalMarks(' ', lines); marks.commas > 10 * marks.others && marks.points == 0)
             separator = ' ';
+    if (options.separator)
+        separator = "\t,; |"[std::size_t(*options.separator)];
     const Marks marks = decimalMarks(separator, lines);
-    return {separator, marks.commas > marks.points};
+    return {separator, options.decimal ? options.decimal == ReadOptions::Decimal::Comma : marks.commas > marks.points};
 }
 
 bool Dialect::split(std::string_view line, Fields& fields) const

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "io/read_options.h"
+
 #include <cstdint>
 #include <span>
 #include <string>
@@ -27,7 +29,8 @@ struct Dialect {
     bool decimalComma = false;
 
     /// From lines of data. Tabs go before semicolons, those before commas, and those before blanks.
-    [[nodiscard]] static Dialect of(std::span<const std::string_view> lines);
+    /// What the options say goes before all that.
+    [[nodiscard]] static Dialect of(std::span<const std::string_view> lines, const ReadOptions& options);
 
     /// Fields are trimmed, and lose their quotes. A quote counts only at the start of a field.
     /// Returns false if the last field opens a quote and does not close it.

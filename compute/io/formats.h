@@ -14,6 +14,12 @@ namespace spectau::io {
 [[nodiscard]] Reader clockColumnsReader();
 [[nodiscard]] Reader stable32Reader();
 
+/// The data file beside a file whose name is that of an ENVI header, if there is one.
+[[nodiscard]] std::optional<std::filesystem::path> enviDataFileOf(std::filesystem::path header);
+
+/// The array in the bytes of an NPY file. Throws InputError.
+[[nodiscard]] Array npyArray(const system::Bytes& bytes);
+
 /// Throws InputError, naming the format and a way out, if the file is of a format that is known but has no reader.
 /// Many of those would otherwise pass for plain columns of numbers, and be misread.
 void refuseKnownFormats(const Input& input);

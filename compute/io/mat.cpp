@@ -53,6 +53,10 @@ const MatVariable& choose(const Variables& variables, Input& input)
 {
     if (variables.empty())
         throw InputError("it holds no real numeric array; save the data as one, outside any cell, table or object");
+    for (const MatVariable& variable : variables)
+        if (sizeOf(variable) > 1)
+            input.offers["variable"].push_back(
+                {variable.name, fmt::format("{} ({})", variable.name, extentOf(Tensor::of(variable.values)))});
     if (const std::string& name = input.options().variable; !name.empty()) {
         const auto found = std::ranges::find(variables, name, &MatVariable::name);
         if (found == variables.end())

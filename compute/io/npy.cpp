@@ -51,9 +51,10 @@ Shape shapeOf(std::string_view tuple)
     return shape;
 }
 
-Dataset read(Input& input)
+/// The array, and the number of bytes after it.
+std::pair<Array, std::size_t> firstArray(const system::Bytes& file)
 {
-    const std::string_view bytes = input.bytes().view;
+    const std::string_view bytes = file.view;
     const std::size_t start = bytes.size() > 6 && bytes[6] == 1 ? 10 : 12;
     std::size_t length = 0;
     for (std::size_t i = std::min(start, bytes.size()); i-- > 8;)
@@ -70,17 +71,27 @@ Dataset read(Input& input)
     if (bytes.size() < needed)
         throw InputError("it is cut short: its header calls for {} bytes, and it has {}; fetch it again",
                          grouped(needed), grouped(bytes.size()));
-    if (bytes.size() > needed)
-        input.notice(
-            fmt::format("Only the first array is read; {} follow it.", counted(bytes.size() - needed, "more byte")));
 
     if (columnMajor)
         std::ranges::reverse(shape);
-    const Array array({bytes.substr(start + length), input.bytes().owner}, shape, type, description.starts_with("'>"));
-    return datasetOf(columnMajor ? array.reversedAxes() : array, input);
+    const Array array({bytes.substr(start + length), file.owner}, shape, type, description.starts_with("'>"));
+    return {columnMajor ? array.reversedAxes() : array, bytes.size() - needed};
+}
+
+Dataset read(Input& input)
+{
+    const auto [array, rest] = firstArray(input.bytes());
+    if (rest > 0)
+        input.notice(fmt::format("Only the first array is read; {} follow it.", counted(rest, "more byte")));
+    return datasetOf(array, input);
 }
 
 } // namespace
+
+Array npyArray(const system::Bytes& bytes)
+{
+    return firstArray(bytes).first;
+}
 
 Reader npyReader()
 {

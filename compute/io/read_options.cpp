@@ -16,6 +16,41 @@ void ReadOptions::describe(Describer& describer)
     describer.add(variable, {"variable", "Variable", "The array to read from a MAT file"})
         .unset("the largest")
         .onlyWith("format", {"mat"});
+    const std::vector<std::string> delimited{"csv", "edgelist", "columns"};
+    describer.add(skip, {"skip", "Skip lines", "Leave out so many lines at the start of a text file"})
+        .range(0, 1e15)
+        .onlyWith("format", delimited);
+    describer
+        .add(separator, {"separator", "Separator", "What stands between the fields of a text file"},
+             {{"tab", "Tab"}, {"comma", "Comma"}, {"semicolon", "Semicolon"}, {"space", "Spaces"}, {"bar", "Bar |"}})
+        .unset("automatic")
+        .onlyWith("format", delimited);
+    describer
+        .add(decimal, {"decimal", "Decimal mark", "Whether a half is written 0.5 or 0,5"},
+             {{"point", "Point"}, {"comma", "Comma"}})
+        .unset("automatic")
+        .onlyWith("format", delimited);
+    describer
+        .add(header, {"header", "Header", "Whether the first line of a table or an edge list names the columns"},
+             {{"yes", "First line has names"}, {"no", "None"}})
+        .unset("automatic")
+        .onlyWith("format", {"csv", "edgelist"});
+    describer
+        .add(idColumn, {"id-column", "Id column",
+                        "The column of a text table that names the rows: its number from 1, its name, or none"})
+        .unset("automatic")
+        .onlyWith("format", {"csv"});
+    describer
+        .add(textColumns, {"text-columns", "Annotation columns",
+                           "Columns of a text table that are no data even if they hold numbers, from 1, such as 2,5-7"})
+        .unset("those with text")
+        .onlyWith("format", {"csv"});
+    describer
+        .add(edgeColumns,
+             {"edge-columns", "Edge columns",
+              "The columns of an edge list with the source, the target and any weight, from 1, such as 2,3 or 1,2,4"})
+        .unset("automatic")
+        .onlyWith("format", {"edgelist"});
     describer
         .add(directed, {"directed", "Directed", "Each edge leads one way; the default unless the file says otherwise"})
         .onlyWith("kind", {"graph"})

@@ -8,6 +8,9 @@ namespace spectau::io {
 /// What a user may say about how to read a file. What is unset comes from the file, or is guessed with a notice.
 struct ReadOptions {
     enum class Unit : std::uint8_t { Seconds, Milliseconds, Microseconds, Nanoseconds, Picoseconds, Cycles, Radians };
+    enum class Separator : std::uint8_t { Tab, Comma, Semicolon, Space, Bar };
+    enum class Decimal : std::uint8_t { Point, Comma };
+    enum class Header : std::uint8_t { Yes, No };
 
     std::optional<Kind> kind = {};
     std::string variable = {};
@@ -18,6 +21,13 @@ struct ReadOptions {
     std::string column = {};
     std::optional<Unit> unit = {};
     std::optional<double> nominal = {};
+    std::int64_t skip = 0;
+    std::optional<Separator> separator = {};
+    std::optional<Decimal> decimal = {};
+    std::optional<Header> header = {};
+    std::string idColumn = {};
+    std::string textColumns = {};
+    std::string edgeColumns = {};
 
     void describe(Describer& describer);
 

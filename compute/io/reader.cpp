@@ -5,12 +5,25 @@
 
 namespace spectau::io {
 
-Input::Input(std::filesystem::path path, ReadOptions options, std::stop_token stop)
-    : m_path(std::move(path)), m_options(std::move(options)), m_stop(std::move(stop)),
-      m_bytes(unpacked(system::readFile(m_path), m_stop))
+Input::Input(std::filesystem::path path, ReadOptions options, std::stop_token stop, std::size_t mostText)
+    : m_path(std::move(path)), m_options(std::move(options)), m_stop(std::move(stop)), m_mostText(mostText)
 {
+    const system::Bytes packed = system::readFile(m_path);
+    files.push_back({m_path, packed.view.size(), {}, packed});
+    m_bytes = unpacked(packed, m_stop);
     if (m_bytes.view.empty())
         throw InputError("the file is empty");
+}
+
+system::Bytes Input::readPartner(const std::filesystem::path& path) const
+{
+    try {
+        const system::Bytes packed = system::readFile(path);
+        files.push_back({path, packed.view.size(), {}, packed});
+        return unpacked(packed, m_stop);
+    } catch (const InputError& error) {
+        throw InputError("{}: {}", path.filename().string(), error.what());
+    }
 }
 
 std::filesystem::path Input::plainPath() const
@@ -33,7 +46,11 @@ void Input::throwIfCancelled() const
 const TextFile* Input::text() const
 {
     if (!std::exchange(m_isDecoded, true)) {
-        m_text = TextFile::decode(m_bytes);
+        m_text = TextFile::decode(m_bytes, m_stop);
+        if (m_text) {
+            m_text->skipLines(std::size_t(m_options.skip));
+            m_isExcerpt = m_text->shortenTo(m_mostText);
+        }
         m_head = firstLines(m_text ? m_text->view() : "", 200);
     }
     return m_text ? &*m_text : nullptr;

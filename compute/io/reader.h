@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/input_file.h"
 #include "io/read_options.h"
 #include "io/text_file.h"
 
@@ -12,7 +13,8 @@ namespace spectau::io {
 class Input {
 public:
     /// Reads and unpacks the file. Throws InputError, without the file's name, if it is missing or empty.
-    Input(std::filesystem::path path, ReadOptions options, std::stop_token stop = {});
+    /// Of a text that is longer than `mostText`, text() gives the first lines only.
+    Input(std::filesystem::path path, ReadOptions options, std::stop_token stop = {}, std::size_t mostText = SIZE_MAX);
 
     [[nodiscard]] const std::filesystem::path& path() const { return m_path; }
 
@@ -25,7 +27,12 @@ public:
     [[nodiscard]] const std::stop_token& stopToken() const { return m_stop; }
     void throwIfCancelled() const;
 
-    /// Null if the file is not text. It is decoded on the first call.
+    /// Reads and unpacks another file that belongs to this one, and lists it. An InputError names it.
+    [[nodiscard]] system::Bytes readPartner(const std::filesystem::path& path) const;
+
+    [[nodiscard]] bool isExcerpt() const { return m_isExcerpt; }
+
+    /// Without the lines that --skip leaves out. Null if the file is not text. It is decoded on the first call.
     [[nodiscard]] const TextFile* text() const;
 
     /// The first lines that are not blank; none if the file is not text.
@@ -38,13 +45,17 @@ public:
     Notices assumptions; ///< Defaults that applied because the file says nothing. They are no cause for a warning.
     Settings proposals;  ///< Options that the data suggest, for a front end that may take them unasked.
     std::vector<Kind> wantedKinds; ///< For a format that can hold several kinds; empty if any will do.
+    std::map<std::string, std::vector<Choice>> offers; ///< The values that the file has for an option.
+    mutable InputFiles files;
 
 private:
     std::filesystem::path m_path;
     ReadOptions m_options;
     std::stop_token m_stop;
+    std::size_t m_mostText;
     system::Bytes m_bytes;
     mutable bool m_isDecoded = false;
+    mutable bool m_isExcerpt = false;
     mutable std::optional<TextFile> m_text;
     mutable std::vector<std::string_view> m_head;
 };

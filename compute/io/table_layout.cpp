@@ -1,5 +1,6 @@
 #include "io/table_layout.h"
 
+#include "base/index_list.h"
 #include "base/text.h"
 
 #include <algorithm>
@@ -21,6 +22,21 @@ Lines sampleOf(const Lines& lines)
     for (std::size_t i = 0; i < count; ++i)
         sample.push_back(lines[first + i * (lines.size() - first) / count]);
     return sample;
+}
+
+/// A table of whole numbers may have its few fractions outside the sample.
+Dialect dialectOf(const Lines& lines, ReadOptions options)
+{
+    Lines sample = sampleOf(lines);
+    const Dialect dialect = Dialect::of(sample, options);
+    const auto hasMark = [](std::string_view line) { return line.find_first_of(",.") != std::string_view::npos; };
+    if (dialect.separator == ',' || std::ranges::any_of(sample, hasMark))
+        return dialect;
+    for (std::size_t i = 1; i < lines.size() && sample.size() < 600; ++i)
+        if (contains(lines[i], ","))
+            sample.push_back(lines[i]);
+    options.separator = ReadOptions::Separator(std::string_view("\t,; |").find(dialect.separator));
+    return Dialect::of(sample, options);
 }
 
 /// Joins the lines of a row that has a line break within quotes.
@@ -60,12 +76,14 @@ public:
     TableLayout survey()
     {
         Lines lines;
-        for (std::string_view rest = m_text.view(); !rest.empty();)
+        for (std::string_view rest = m_text.view(); !rest.empty();) {
+            m_input.throwIfCancelled();
             if (const std::string_view line = takeLine(rest); !isEmptyRow(line))
                 lines.push_back(line);
+        }
         if (lines.empty())
             throw InputError("it holds no data, only blank lines");
-        m_layout.dialect = Dialect::of(sampleOf(lines));
+        m_layout.dialect = dialectOf(lines, m_input.options());
         m_layout.rows = joinedRows(lines, m_layout.dialect, m_text);
         dropComments();
 
@@ -79,6 +97,7 @@ public:
         m_layout.width = std::min(m_layout.width, m_fieldCount);
         takeHeader();
         assignRoles();
+        obeyColumnOptions();
         takeAnnotationRows();
         if (m_layout.rows.empty())
             throw InputError("it has a header but no rows of data");
@@ -164,14 +183,20 @@ private:
         Fields header = dialect.split(m_layout.rows[0]);
         const auto isValue = [&](std::string_view field) { return !dialect.cell(field).isText(); };
         const bool hasCorner = header[0].empty() || isIdHeading(header[0]);
-        if (looksLikeData(header) && !hasCorner && dialect.split(m_lastComment).size() == m_fieldCount &&
-            m_fieldCount > 1) {
+        if (const auto said = m_input.options().header) {
+            if (said == ReadOptions::Header::Yes)
+                m_layout.rows.erase(m_layout.rows.begin());
+            else
+                header.clear();
+        } else if (looksLikeData(header) && !hasCorner && dialect.split(m_lastComment).size() == m_fieldCount &&
+                   m_fieldCount > 1) {
             header = dialect.split(m_lastComment);
         } else if (looksLikeData(header) && !hasCorner &&
                    (std::ranges::all_of(header, isValue) || holdsMeasurements(header))) {
             if (!std::ranges::all_of(header, isValue))
-                m_input.notice("The first line looks like data, so the columns are numbered. If it is a header, name "
-                               "its first column 'id'.");
+                m_input.notice("The first line looks like data, so the columns are numbered. If it is a header, give "
+                               "--header yes.",
+                               "header");
             header.clear();
         } else {
             m_layout.rows.erase(m_layout.rows.begin());
@@ -215,6 +240,32 @@ private:
             m_layout.roles[id] = Role::Id;
         else if (const auto named = std::ranges::find_if(names, isIdHeading); named != names.end())
             m_layout.roles[std::size_t(named - names.begin())] = Role::Id;
+    }
+
+    void obeyColumnOptions()
+    {
+        const ReadOptions& options = m_input.options();
+        const std::vector<std::string>& names = m_layout.names;
+        std::vector<Role>& roles = m_layout.roles;
+        std::vector<Choice>& offers = m_input.offers["id-column"] = {{"none", "None"}};
+        for (std::size_t j = 0; j < std::min<std::size_t>(names.size(), 50); ++j)
+            offers.push_back({std::to_string(j + 1),
+                              fmt::format("Column {} {}", j + 1, names[j].empty() ? "" : inQuotes(names[j]))});
+
+        if (!options.idColumn.empty()) {
+            for (std::size_t j = 0; j < roles.size(); ++j)
+                roles[j] = roles[j] != Role::Id ? roles[j] : isNumericColumn(j) ? Role::Number : Role::Text;
+            const auto named = std::ranges::find(names, options.idColumn) - names.begin() + 1;
+            const std::int64_t number = toInteger(options.idColumn).value_or(named);
+            if (number >= 1 && number <= std::int64_t(roles.size()))
+                roles[std::size_t(number - 1)] = Role::Id;
+            else if (options.idColumn != "none")
+                throw InputError("it has no column {}; --id-column can be none, a number up to {}, or a name",
+                                 inQuotes(options.idColumn), roles.size());
+        }
+        if (!options.textColumns.empty())
+            for (const std::uint32_t j : indicesOf(rangesIn(options.textColumns, roles.size(), "text-columns")))
+                roles[j] = roles[j] == Role::Id ? Role::Id : Role::Text;
     }
 
     void takeAnnotationRows()

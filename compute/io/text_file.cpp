@@ -9,11 +9,16 @@ namespace {
 
 constexpr std::size_t headSize = 1 << 16;
 
-bool isAscii(std::string_view bytes)
+bool isAscii(std::string_view bytes, const std::stop_token& stop)
 {
+    constexpr std::size_t piece = 16 << 20;
     unsigned char all = 0;
-    for (const char byte : bytes)
-        all |= static_cast<unsigned char>(byte);
+    for (std::size_t at = 0; at < bytes.size() && all < 0x80; at += piece) {
+        if (stop.stop_requested())
+            throw Cancelled();
+        for (const char byte : bytes.substr(at, piece))
+            all |= static_cast<unsigned char>(byte);
+    }
     return all < 0x80;
 }
 
@@ -26,14 +31,14 @@ bool isBinary(std::string_view bytes)
 
 } // namespace
 
-std::optional<TextFile> TextFile::decode(system::Bytes bytes)
+std::optional<TextFile> TextFile::decode(system::Bytes bytes, const std::stop_token& stop)
 {
     const bool isUtf16 = bytes.view.starts_with("\xFF\xFE") || bytes.view.starts_with("\xFE\xFF");
     if (!isUtf16 && isBinary(bytes.view))
         return std::nullopt;
     if (bytes.view.starts_with("\xEF\xBB\xBF"))
         bytes.view.remove_prefix(3);
-    if (!isAscii(bytes.view)) {
+    if (!isAscii(bytes.view, stop)) {
         auto converted = system::toUtf8(bytes.view, isUtf16 ? "UTF-16" : "UTF-8");
         if (!converted && !isUtf16)
             converted = system::toUtf8(bytes.view, "WINDOWS-1252");
@@ -54,9 +59,22 @@ std::optional<TextFile> TextFile::decode(system::Bytes bytes)
     return TextFile(std::move(bytes));
 }
 
+void TextFile::skipLines(std::size_t count)
+{
+    for (; m_skipped < count && !m_bytes.view.empty(); ++m_skipped)
+        (void)takeLine(m_bytes.view);
+}
+
+bool TextFile::shortenTo(std::size_t size)
+{
+    const std::size_t whole = view().size();
+    m_bytes.view = view().substr(0, view().find('\n', size));
+    return view().size() + 1 < whole;
+}
+
 std::size_t TextFile::lineOf(std::string_view part) const
 {
-    return 1 + std::size_t(std::count(view().data(), part.data(), '\n'));
+    return 1 + m_skipped + std::size_t(std::count(view().data(), part.data(), '\n'));
 }
 
 std::vector<std::string_view> firstLines(std::string_view text, std::size_t most)

@@ -12,7 +12,12 @@ namespace spectau::io {
 class TextFile {
 public:
     /// Converts from UTF-16, or from Windows-1252 where the bytes are not UTF-8. Nothing if they are not text at all.
-    [[nodiscard]] static std::optional<TextFile> decode(system::Bytes bytes);
+    [[nodiscard]] static std::optional<TextFile> decode(system::Bytes bytes, const std::stop_token& stop = {});
+
+    /// Lines keep their numbers.
+    void skipLines(std::size_t count);
+    /// Keeps the lines that start within `size` bytes. Returns whether there were more.
+    bool shortenTo(std::size_t size);
 
     [[nodiscard]] std::string_view view() const { return m_bytes.view; }
 
@@ -30,6 +35,7 @@ private:
     explicit TextFile(system::Bytes bytes) : m_bytes(std::move(bytes)) {}
 
     system::Bytes m_bytes;
+    std::size_t m_skipped = 0;
 };
 
 /// Takes the first line off `rest`, and returns it without its ending.

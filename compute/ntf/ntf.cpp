@@ -135,7 +135,8 @@ private:
 
             const std::string which = m_restarts > 1 ? fmt::format("start {} of {}, ", restart + 1, m_restarts) : "";
             m_run.checkpoint({(double(restart) + double(count) / double(iteration.limit)) / double(m_restarts),
-                              fmt::format("{}sweep {}, error {:.4g}", which, count, best)},
+                              fmt::format("{}sweep {}, error {:.4g}", which, count, best), best,
+                              iteration.tolerance > 0},
                              [this] {
                                  conclude();
                                  return result();
@@ -198,7 +199,8 @@ Analysis analysis()
                     "Tensor factorisation",
                     "Non-negative CP factorisation by least squares over the observed values. Each component is the "
                     "product of one profile for each axis.",
-                    {Kind::Cube, Kind::Table}}
+                    {Kind::Cube, Kind::Table},
+                    writeMethods}
         .with(factorise);
 }
 

@@ -23,4 +23,6 @@ struct Parameters {
 
 [[nodiscard]] Analysis analysis();
 
+void writeMethods(Methods& methods, const Settings& settings, const Facts& summary);
+
 } // namespace spectau::ntf

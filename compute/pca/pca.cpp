@@ -115,7 +115,7 @@ private:
             if (convergence.reached(change))
                 return;
             m_run.checkpoint({double(number - 1) / double(m_count),
-                              fmt::format("component {} of {}, change {:.1e}", number, m_count, change)},
+                              fmt::format("component {} of {}, change {:.1e}", number, m_count, change), change},
                              [this] {
                                  finishComponent();
                                  return result();
@@ -249,7 +249,8 @@ Analysis analysis()
                     "Principal components",
                     "Principal component analysis by NIPALS with Gram-Schmidt orthogonalisation. Variables are centred "
                     "on their means, and missing values are left out of every sum.",
-                    {Kind::Table, Kind::Cube}}
+                    {Kind::Table, Kind::Cube},
+                    writeMethods}
         .with(principalComponents);
 }
 

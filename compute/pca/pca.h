@@ -24,4 +24,6 @@ struct Parameters {
 
 [[nodiscard]] Analysis analysis();
 
+void writeMethods(Methods& methods, const Settings& settings, const Facts& summary);
+
 } // namespace spectau::pca

@@ -206,7 +206,8 @@ Analysis analysis()
                     "Clock stability",
                     "Allan-family statistics as NIST SP 1065 defines them. Noise types come from the lag-1 "
                     "autocorrelation, and intervals from chi-squared with Greenhall's degrees of freedom.",
-                    {Kind::Clock}}
+                    {Kind::Clock},
+                    writeMethods}
         .with(deviations);
 }
 

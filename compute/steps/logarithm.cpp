@@ -21,6 +21,11 @@ struct Parameters {
             .add(offset, {"log-offset", "Offset in log2", "Added before the logarithm, so that a count of 0 has one"})
             .onlyWith("log2", {"true"});
     }
+
+    [[nodiscard]] std::string sentence() const
+    {
+        return enabled ? fmt::format("Each value x was replaced by log2(x + {})", offset) : "";
+    }
 };
 
 std::optional<Table> takeLogarithm(const Table& table, const Parameters& parameters, Effects& effects)
@@ -49,7 +54,7 @@ std::optional<Table> takeLogarithm(const Table& table, const Parameters& paramet
 
 Step logarithm()
 {
-    return Step::of("log2", Kind::Table, takeLogarithm);
+    return Step{"log2", "Logarithm", Kind::Table, {{"log2", "true"}}}.with(takeLogarithm);
 }
 
 } // namespace spectau::steps

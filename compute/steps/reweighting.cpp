@@ -19,6 +19,15 @@ struct Parameters {
             .proposing({{"none", "None"}, {"abs", "Absolute value"}, {"inverse", "Inverse"}})
             .unset("as in the file");
     }
+
+    [[nodiscard]] std::string sentence() const
+    {
+        if (isOneOf(weights, {"", "none"}))
+            return weights.empty() ? "" : "Edge weights were ignored";
+        if (isOneOf(weights, {"abs", "inverse"}))
+            return fmt::format("Each edge weight was replaced by its {}", weights == "abs" ? "magnitude" : "inverse");
+        return "Edge weights were taken from the column " + weights;
+    }
 };
 
 std::vector<double> weightsFor(const Edges& edges, const std::string& choice)
@@ -60,7 +69,7 @@ std::optional<Graph> reweight(const Graph& graph, const Parameters& parameters, 
 
 Step reweighting()
 {
-    return Step::of("weights", Kind::Graph, reweight);
+    return Step{"weights", "Change weights", Kind::Graph, {{"weights", "none"}}}.with(reweight);
 }
 
 } // namespace spectau::steps

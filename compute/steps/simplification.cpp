@@ -11,6 +11,11 @@ struct Parameters {
         describer.add(enabled, {"simplify", "Simplify",
                                 "Drop loops, and merge repeated edges into one with the sum of their weights"});
     }
+
+    [[nodiscard]] std::string sentence() const
+    {
+        return enabled ? "Loops were dropped, and repeated edges merged" : "";
+    }
 };
 
 std::optional<Graph> simplify(const Graph& graph, const Parameters& parameters, Effects& effects)
@@ -45,7 +50,7 @@ std::optional<Graph> simplify(const Graph& graph, const Parameters& parameters, 
 
 Step simplification()
 {
-    return Step::of("simplify", Kind::Graph, simplify);
+    return Step{"simplify", "Simplify", Kind::Graph, {{"simplify", "true"}}}.with(simplify);
 }
 
 } // namespace spectau::steps

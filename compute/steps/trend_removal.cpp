@@ -6,6 +6,7 @@
 
 #include <Eigen/Cholesky>
 
+#include <array>
 #include <cmath>
 
 namespace spectau::steps {
@@ -21,6 +22,12 @@ struct Parameters {
         describer.add(trend,
                       {"remove", "Remove", "Take out the fitted frequency offset, or the offset and the linear drift"},
                       {{"none", "Nothing"}, {"offset", "Frequency offset"}, {"drift", "Offset and drift"}});
+    }
+
+    [[nodiscard]] std::string sentence() const
+    {
+        return std::array{"", "The least-squares frequency offset was removed",
+                          "The least-squares frequency offset and linear drift were removed"}[std::size_t(trend)];
     }
 };
 
@@ -71,14 +78,15 @@ std::optional<ClockRecord> removeTrend(const ClockRecord& record, const Paramete
     if (drifts)
         effects.facts.push_back({"drift_per_day", "Drift removed",
                                  86400 * (isPhase ? 2 * fit[2] / halfSpan : fit[1]) / halfSpan, "per day"});
-    return ClockRecord{SharedSpan<const double>(std::move(values)), record.type, record.tau0, record.channels};
+    return ClockRecord{SharedSpan<const double>(std::move(values)), record.type, record.tau0, record.channels,
+                       record.start};
 }
 
 } // namespace
 
 Step trendRemoval()
 {
-    return Step::of("remove", Kind::Clock, removeTrend);
+    return Step{"remove", "Remove drift", Kind::Clock, {{"remove", "drift"}}}.with(removeTrend);
 }
 
 } // namespace spectau::steps

@@ -1,6 +1,6 @@
 #include "examples/examples.h"
-#include "support/files.h"
 #include "support/registry.h"
+#include "support/shell.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -11,15 +11,6 @@
 #include <csignal>
 
 namespace spectau::test {
-namespace {
-
-struct Outcome {
-    int status;
-    QByteArray out;
-    QString errors;
-};
-
-} // namespace
 
 class CommandTest : public QObject {
     Q_OBJECT
@@ -44,7 +35,7 @@ private slots:
                                   "2"};
             for (const auto& [name, value] : example.parameters)
                 arguments << QString::fromStdString("--" + name) << QString::fromStdString(value);
-            const Outcome outcome = run(arguments);
+            const Exit outcome = run(arguments);
             QCOMPARE(outcome.errors, "");
             QCOMPARE(outcome.out, contentOf(m_scratch.path("out/result.json")));
             const QJsonObject json = QJsonDocument::fromJson(outcome.out).object();
@@ -66,8 +57,8 @@ private slots:
 
     void theLastOfARepeatedFlagWins()
     {
-        const Outcome outcome = run({"graph", "synthetic-proteins.csv", "--algorithm", "bfs", "--undirected",
-                                     "--directed", "--algorithm", "components", "--json"});
+        const Exit outcome = run({"graph", "synthetic-proteins.csv", "--algorithm", "bfs", "--undirected", "--directed",
+                                  "--algorithm", "components", "--json"});
         const QJsonObject json = QJsonDocument::fromJson(outcome.out).object();
         QCOMPARE(json["parameters"].toObject()["algorithm"].toString(), "components");
         QVERIFY(json["input"].toObject()["options"].toObject()["directed"].toBool());
@@ -120,7 +111,7 @@ private slots:
     {
         QFETCH(int, status);
         QFETCH(QString, message);
-        const Outcome outcome = run(QString(QTest::currentDataTag()).split(' '));
+        const Exit outcome = run(QString(QTest::currentDataTag()).split(' '));
         VERIFY_CONTAINS(outcome.errors, message);
         QCOMPARE(outcome.errors.count('\n'), 1);
         QCOMPARE(outcome.out, "");
@@ -133,7 +124,7 @@ private slots:
         QProcessEnvironment bare = QProcessEnvironment::systemEnvironment();
         bare.insert("OCL_ICD_VENDORS", QString::fromStdString(m_scratch.path("vendors")));
         bare.remove("OCL_ICD_FILENAMES");
-        const Outcome outcome = run({"pca", "sly.csv", "--components", "1"}, bare);
+        const Exit outcome = run({"pca", "sly.csv", "--components", "1"}, bare);
         QCOMPARE(outcome.status, 3);
         VERIFY_CONTAINS(outcome.errors, "pocl-opencl-icd");
         QCOMPARE(run({"devices"}, bare).status, 3);
@@ -144,8 +135,8 @@ private slots:
     {
         QProcess process;
         process.setWorkingDirectory(QString::fromStdString(m_scratch.path()));
-        process.start(SPECTAU_CLI, {"ntf", "synthetic-farmland.hdr", "--rank", "4", "--iterations", "999999999",
-                                    "--tolerance", "0", "--out", "never"});
+        process.start(SPECTAU_BIN "/spectau-cli", {"ntf", "synthetic-farmland.hdr", "--rank", "4", "--iterations",
+                                                   "999999999", "--tolerance", "0", "--out", "never"});
         // Once OpenCL's threads are up, its driver has had its chance to replace the signal handlers.
         QTRY_VERIFY_WITH_TIMEOUT(QDir(QString("/proc/%1/task").arg(process.processId())).count() > 4, 60'000);
         kill(pid_t(process.processId()), SIGINT);
@@ -155,16 +146,10 @@ private slots:
     }
 
 private:
-    [[nodiscard]] Outcome run(const QStringList& arguments,
-                              const QProcessEnvironment& environment = QProcessEnvironment::systemEnvironment()) const
+    [[nodiscard]] Exit run(const QStringList& arguments,
+                           const QProcessEnvironment& environment = QProcessEnvironment::systemEnvironment()) const
     {
-        QProcess process;
-        process.setWorkingDirectory(QString::fromStdString(m_scratch.path()));
-        process.setProcessEnvironment(environment);
-        process.start(SPECTAU_CLI, arguments);
-        process.waitForFinished(300'000);
-        return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1, process.readAllStandardOutput(),
-                process.readAllStandardError()};
+        return runIn(m_scratch, SPECTAU_BIN "/spectau-cli", arguments, environment);
     }
 
     Scratch m_scratch;

@@ -6,8 +6,8 @@
 #include "catalog/catalog.h"
 #include "support/driver.h"
 #include "support/files.h"
+#include "ui/pages/page.h"
 #include "ui/plot/figure_view.h"
-#include "ui/shell/page.h"
 
 #include <QAbstractButton>
 #include <QButtonGroup>
@@ -15,6 +15,8 @@
 #include <QRegularExpression>
 #include <QTabWidget>
 #include <QTest>
+#include <QTextBrowser>
+#include <QTreeWidget>
 
 #include <iostream>
 
@@ -44,12 +46,15 @@ public:
     void visitFile(const fs::path& file)
     {
         const QString name = slug(ui::qText(file.filename().string()));
-        m_driver.drop({file});
-        m_driver.waitForJobs();
+        m_driver.open({file});
+        if (QApplication::activeModalWidget()) {
+            shoot(name + "-import");
+            closeDialog();
+        }
         const int entry = m_driver.document().current().entry;
         m_driver.document().setCurrent({entry});
         visitPage(name);
-        const auto data = m_driver.document().entry(entry)->data;
+        const auto data = m_driver.entry().data;
         for (const Analysis* analysis :
              data ? catalog::analysesFor(kindOf(*data->loaded.data)) : std::vector<const Analysis*>()) {
             m_driver.choose("analysis", ui::qText(analysis->name));
@@ -70,68 +75,140 @@ public:
         }
     }
 
-    void visitRunningJob(const fs::path& cube)
+    /// What does not depend on the kind of data: jobs, selections, edits, comparisons, dialogs, and a project's
+    /// troubles.
+    void visitWorkbench(const test::Scratch& scratch)
     {
-        m_driver.drop({cube});
-        m_driver.waitForJobs();
-        m_driver.click("section");
+        const test::Samples& samples = test::samples();
+        m_driver.open({samples.cube});
+        m_driver.click("Lasso");
+        test::Driver::drag(m_driver.view(), 0, {{0.2, 0.2}, {0.5, 0.1}, {0.7, 0.4}, {0.4, 0.7}});
+        shoot("selection-in-a-cube");
+        m_driver.click("Advanced");
         m_driver.type("tolerance", "0");
         m_driver.type("iterations", "20000");
         m_driver.click("run");
-        (void)QTest::qWaitFor([&] { return m_driver.visibleText().contains("sweep"); }, 60'000);
-        shoot("job-running");
-        m_driver.click("cancel");
-        m_driver.click("section");
+        m_driver.click("run");
+        (void)QTest::qWaitFor([&] { return m_driver.visibleText().contains(" left"); }, 60'000);
+        shoot("jobs");
+        m_driver.trigger("Cancel all jobs");
+        m_driver.click("Advanced");
+
+        m_driver.open({samples.genes});
+        m_driver.choose("observations", "rows");
+        m_driver.trigger("Add Crop");
+        m_driver.waitForJobs();
+        m_driver.type("keep-rows", "1-600");
+        m_driver.waitForJobs();
+        test::Driver::drag(m_driver.view(), 0, {{0.93, 0}, {1, 0}, {1, 1}, {0.93, 1}});
+        m_driver.trigger("Label its points");
+        m_driver.click("belowData");
+        shoot("selection-linked-to-the-data");
+        m_driver.click("belowTable");
+        shoot("selection-linked-to-a-table");
+        m_driver.click("belowTable");
+        m_driver.trigger("Name components or clusters");
+        m_driver.type("name-1", "Heat response");
+        m_driver.waitForJobs();
+        shoot("figure-editor");
+        m_driver.showTab("Analysis", "sideTabs");
+        visitDialog("Import options", "import-a-table");
+
+        fs::copy(samples.clock, scratch.path("clock.txt"));
+        m_driver.open({scratch.path("clock.txt")});
+        m_driver.click("keep");
+        m_driver.click("mdev");
+        m_driver.trigger("Add Remove drift");
+        m_driver.waitForJobs();
+        visitDialog("Import options", "import-a-clock-log");
+        m_driver.trigger("Compare this dataset's results");
+        visitPage("comparison");
+        m_driver.showTab("Overlay");
+        for (const QString preset : {"89", "183", "screen"}) {
+            m_driver.trigger("Export figure");
+            m_driver.choose("preset", preset);
+            auto& panels = m_driver.find<QTreeWidget>("panels");
+            for (const QString figure : {"Scores: ", "Data: synthetic-heat"})
+                panels.findItems(figure, Qt::MatchStartsWith)
+                    .at(0)
+                    ->setCheckState(0, preset == "89" ? Qt::Unchecked : Qt::Checked);
+            shoot("export-" + preset);
+            m_driver.click("save");
+            m_driver.giveFile(m_folder / "exports" / ("sheet-" + preset + ".pdf").toStdString());
+        }
+        m_driver.trigger("Report on the project");
+        shoot("project-report");
+        m_driver.click("Export");
+        m_driver.giveFile(m_folder / "exports" / "project-report.pdf");
+        closeDialog();
+        visitDialog("Devices", "devices");
+
+        m_driver.trigger("Save project");
+        m_driver.giveFile(scratch.path("Heat shock and clocks.spectau"));
+        fs::remove(scratch.path("clock.txt"));
+        m_driver.open({scratch.path("Heat shock and clocks.spectau")});
+        m_driver.clickRow(4);
+        shoot("input-missing");
         closeAll();
+        shoot("welcome-with-recent-projects");
     }
 
-    void closeAll()
-    {
-        while (!m_driver.document().entries().empty())
-            m_driver.trigger("Close");
-    }
+    void closeAll() { m_driver.window().workbench().file().startNew(); }
 
 private:
+    void closeDialog()
+    {
+        QApplication::activeModalWidget()->close();
+        m_driver.window().activateWindow();
+        m_driver.waitForJobs();
+    }
+
+    void visitDialog(const QString& command, const QString& name)
+    {
+        m_driver.trigger(command);
+        m_driver.waitForJobs();
+        shoot(name);
+        closeDialog();
+    }
+
+    /// Of the dialog that is open, else of the window.
     void shoot(const QString& name)
     {
         for (const QString theme : {"Dark", "Light"}) {
             m_driver.trigger(theme + " theme");
+            QWidget* shown = QApplication::activeModalWidget() ? QApplication::activeModalWidget() : &m_driver.window();
+            if (shown->findChild<QTextBrowser*>())
+                QTest::qWait(300); // A report is drawn once its size has settled.
             const QString file = QString("%1/%2/%3-%4.png")
                                      .arg(ui::qText(m_folder.string()), theme.toLower())
                                      .arg(m_count, 3, 10, QChar('0'))
                                      .arg(name);
-            if (!m_driver.window().grab().save(file))
+            if (!shown->grab().save(file))
                 throw std::runtime_error("cannot write " + file.toStdString());
         }
         ++m_count;
     }
 
-    void save(const QString& action, const QString& name, const QStringList& endings)
-    {
-        for (const QString& ending : endings) {
-            m_driver.trigger(action);
-            m_driver.saveAs(m_folder / "exports" / (name + ending).toStdString());
-        }
-    }
-
     void visitRun(const QString& name)
     {
-        const ui::Item before = m_driver.document().current();
         m_driver.click("run");
         m_driver.waitForJobs();
-        if (m_driver.document().current() == before)
+        if (!m_driver.document().status(m_driver.document().current().entry).error.isEmpty())
             return shoot(name + "-refused");
         visitPage(name);
-        save("Export report", name + "-report", {".html", ".pdf"});
+        for (const char* ending : {"-report.html", "-report.pdf"}) {
+            m_driver.trigger("Export report");
+            m_driver.giveFile(m_folder / "exports" / (name + ending).toStdString());
+        }
     }
 
     void visitPage(const QString& name)
     {
-        const ui::Page& page = *m_driver.window().page();
+        ui::Page& page = *m_driver.window().page();
         auto* tabs = page.findChild<QTabWidget*>();
         if (!tabs)
             return shoot(name);
-        for (int i = page.result() ? 1 : 0; i < tabs->count(); ++i) {
+        for (int i = page.results().size() == 1 ? 1 : 0; i < tabs->count(); ++i) {
             m_driver.showTab(tabs->tabText(i));
             const auto* figures = tabs->currentWidget()->findChild<QButtonGroup*>("figureChooser");
             if (!figures)
@@ -139,9 +216,11 @@ private:
             for (int f = 0; figures && f < std::max<qsizetype>(1, figures->buttons().size()); ++f) {
                 if (f > 0)
                     figures->button(f)->click();
-                const QString figure = name + "-" + slug(page.figure()->asShown().name);
+                const QString figure =
+                    name + "-" + slug(page.results().size() > 1 ? tabs->tabText(i) : m_driver.view().figure().name);
                 shoot(figure);
-                save("Export figure", figure, {".png", ".svg", ".pdf"});
+                for (const char* ending : {".png", ".svg", ".pdf"})
+                    m_driver.exportFigure(m_folder / "exports" / (figure + ending).toStdString());
             }
         }
     }
@@ -156,7 +235,7 @@ void makeGallery(const QStringList& arguments)
     const test::Scratch scratch;
     Gallery gallery(fs::absolute(arguments.at(1).toStdString()));
     gallery.visitWelcome();
-    gallery.visitRunningJob(examples::write(examples::all().front(), scratch.path()));
+    gallery.visitWorkbench(scratch);
     for (const examples::Example& example : examples::all())
         gallery.visitFile(examples::write(example, scratch.path()));
     gallery.visitFile(scratch.write("damaged.csv", "gene,a,b,c\nG1,1,2,3\nG2,4,5O,6\nG3,7,8,9\nG4,1,0,2\n"));

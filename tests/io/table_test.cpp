@@ -43,6 +43,12 @@ private slots:
         QCOMPARE(relativeDistance(table.values.toVector(), {1.5, -2, 300, missingValue, 0.25, 7}), 0.0);
     }
 
+    void aDecimalCommaInTheFirstRowAloneCounts()
+    {
+        const auto loaded = m_scratch.load("t.tsv", "gene\ta\tb\nx\t1,5\t2\ny\t2\t1\nz\t4\t4\nw\t3\t3\n");
+        QCOMPARE(std::get<Table>(*loaded.data).values.row(0)[0], 1.5);
+    }
+
     void idsAndHeadersAreToldFromData()
     {
         const auto read = [&](const char* text) {

@@ -1,3 +1,4 @@
+#include "base/random.h"
 #include "support/registry.h"
 #include "ui/plot/figure_export.h"
 #include "ui/plot/figure_view.h"
@@ -56,11 +57,56 @@ private slots:
         const ui::Axis axis{"x"};
         const ui::Scale x(axis, {1, 1e6}, false);
         const ui::Scale y(axis, {-1, 1}, false);
-        const ui::Trace trace =
-            ui::traceOf({.x = ui::sequence(values.size()), .y = ui::Numbers(values)}, true, {x, y, {0, 0, 400, 200}});
+        ui::Series series{.x = ui::sequence(values.size()), .y = ui::Numbers(values)};
+        ui::addIndex(series);
+        const ui::Trace trace = ui::traceOf(series, {x, y, {0, 0, 400, 200}});
         QCOMPARE(trace.runs.size(), 2U);
         QCOMPARE_LT(trace.runs[0].size(), 1000);
         QCOMPARE_LT(trace.runs[0].boundingRect().top(), 0.5);
+    }
+
+    void theIndexFindsTheExtremesOfAnyRange()
+    {
+        Random random(1);
+        std::vector<double> values(1000);
+        std::ranges::generate(values, [&] { return random.normal(); });
+        const ui::Series series{.x = ui::sequence(values.size()), .y = ui::Numbers(values)};
+        const ui::SeriesIndex index(series);
+        for (int round = 0; round < 300; ++round) {
+            const std::size_t begin = random.below(values.size());
+            const Range range{begin, begin + 1 + random.below(values.size() - begin)};
+            const auto [low, high] = std::ranges::minmax(std::span(values).subspan(begin, range.size()));
+            QCOMPARE(values[index.extremesOf(series.y, range).lowest], low);
+            QCOMPARE(values[index.extremesOf(series.y, range).highest], high);
+        }
+    }
+
+    void aRowOfATallImageIsDrawnInItsPlaceAtAnyZoom()
+    {
+        // Only the rows from 20,001 to 21,000 are bright, in the second of three columns.
+        std::vector<double> values(60'001 * 3);
+        for (std::size_t row = 20'000; row < 21'000; ++row)
+            values[3 * row + 1] = 1;
+        ui::Panel panel{.y = {.isReversed = true},
+                        .image = ui::Image{.rows = 60'001,
+                                           .columns = 3,
+                                           .values = ui::Numbers(values),
+                                           .hasSquareCells = false,
+                                           .map = ui::ColourMap::Grey}};
+        ui::FigureView view;
+        view.resize(600, 400);
+        view.show();
+        for (const double reach : {20'000.0, 3000.0, 200.0, 4.0}) {
+            panel.y.range = ui::Interval{20'000.5 - reach, 20'000.5 + reach};
+            view.setFigure({"Image", "Image", {panel}}, ui::Theme::light());
+            const QImage image = view.grab().toImage();
+            const auto lightAt = [&](double column, int down) {
+                return image.pixelColor(view.plots()[0]->projection().at(column, 20'000.5).toPoint() + QPoint(0, down))
+                    .lightness();
+            };
+            QVERIFY2(lightAt(2, 2) > 240 && lightAt(2, -3) < 15 && lightAt(1.45, 2) < 15,
+                     qPrintable(QString::number(reach)));
+        }
     }
 
     void aCurveAt1e15IsDrawnInItsPlace()

@@ -1,15 +1,18 @@
+#include "catalog/catalog.h"
 #include "support/driver.h"
-#include "support/files.h"
 #include "support/registry.h"
-#include "ui/plot/figure_view.h"
-#include "ui/shell/page.h"
-#include "ui/shell/table_pane.h"
 
-#include <QAbstractItemModelTester>
+#include <QAccessible>
 #include <QClipboard>
 #include <QComboBox>
+#include <QDockWidget>
 #include <QLabel>
+#include <QLineEdit>
+#include <QMenu>
 #include <QPushButton>
+#include <QSettings>
+#include <QTabBar>
+#include <QTextBrowser>
 #include <QWheelEvent>
 
 namespace spectau::test {
@@ -18,34 +21,28 @@ class WindowTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase()
-    {
-        for (const examples::Example& example : examples::all())
-            m_files.push_back(examples::write(example, m_scratch.path()));
-    }
-
     void aDropLeadsToExportedFiles()
     {
         Driver driver;
-        driver.drop({m_files[3]});
-        driver.waitForJobs();
+        driver.open({samples().clock});
         QCOMPARE(driver.find<QLabel>("pageTitle").text(), "OADEV of synthetic-rubidium.txt");
         driver.click("mdev");
-        driver.choose("remove", "drift");
+        driver.trigger("Add Remove drift");
         QTest::keySequence(&driver.window(), {"Ctrl+R"});
         driver.waitForJobs();
-        QCOMPARE(driver.window().page()->figure()->asShown().panels.at(0).series.at(1).name, "MDEV");
+        QCOMPARE(driver.view().figure().panels.at(0).series.at(1).name, "MDEV");
         VERIFY_CONTAINS(driver.visibleText(), "Drift removed");
 
-        QTest::keySequence(&driver.window(), {"Ctrl+E"});
-        driver.saveAs(m_scratch.path("figure.v1.2"));
+        driver.press("Ctrl+E");
+        driver.click("save");
+        driver.giveFile(m_scratch.path("figure.v1.2"));
         QVERIFY(QImage(ui::qText(m_scratch.path("figure.v1.2.png").string())).width() > 2000);
         driver.showTab("Table");
         driver.click("Export");
-        driver.saveAs(m_scratch.path("table.csv"));
+        driver.giveFile(m_scratch.path("table.csv"));
         VERIFY_CONTAINS(contentOf(m_scratch.path("table.csv")), "\nmdev,1,1,86398,");
         driver.trigger("Export report");
-        driver.saveAs(m_scratch.path("report.html"));
+        driver.giveFile(m_scratch.path("report.html"));
         VERIFY_CONTAINS(contentOf(m_scratch.path("report.html")), "Offset and drift");
         driver.trigger("Copy as command");
         VERIFY_CONTAINS(QApplication::clipboard()->text(), "synthetic-rubidium.txt --remove drift --stat oadev,mdev");
@@ -57,7 +54,7 @@ private slots:
             Driver driver;
             QTest::mouseClick(driver.window().findChildren<QPushButton*>("card").at(qsizetype(i)), Qt::LeftButton);
             driver.waitForJobs();
-            QCOMPARE(driver.window().page()->result()->outcome.recipe.analysis, examples::all()[i].analysis);
+            QCOMPARE(driver.outcome().recipe.analysis, examples::all()[i].analysis);
             QVERIFY(!driver.find<ui::FigureView>().plots().empty());
             QCOMPARE(driver.window().size(), QSize(1280, 720));
         }
@@ -66,24 +63,22 @@ private slots:
     void aBadFileCostsNothingThatIsOpen()
     {
         Driver driver;
-        driver.drop({m_files[2]});
-        driver.waitForJobs();
+        driver.open({samples().graph});
         const auto bad = m_scratch.write("bad.csv", "id,a,b,c\nw,1,2,3\nx,1,<i>,3\ny,4,5,6\nz,7,8,9\n");
-        driver.drop({bad, m_files[0], m_scratch.path("synthetic-farmland.img")},
+        driver.drop({bad, samples().cube, samples().cube.parent_path() / "synthetic-farmland.img"},
                     driver.find<ui::FigureView>().viewport());
         driver.waitForJobs();
         VERIFY_CONTAINS(driver.find<QLabel>("pageMessage").text(), "Line 3: column 'b' holds '<i>'");
         const auto& entries = driver.document().entries();
         QCOMPARE(entries.size(), 3U);
-        QCOMPARE(entries.begin()->second.results.size(), 1U);
-        QVERIFY(entries.rbegin()->second.data);
+        QCOMPARE(entries.begin()->second->results.size(), 1U);
+        QVERIFY(entries.rbegin()->second->data);
     }
 
     void aWrongSettingIsExplainedInPlace()
     {
         Driver driver;
-        driver.drop({m_files[0]});
-        driver.waitForJobs();
+        driver.open({samples().cube});
         driver.type("rank", "0");
         driver.click("run");
         QCOMPARE(driver.find<QLabel>("settingsError").text(), "“Components” must be from 1 to 1024, not 0.");
@@ -93,83 +88,124 @@ private slots:
     void theWheelDoesNotChangeAList()
     {
         Driver driver;
-        driver.drop({m_files[0]});
-        driver.waitForJobs();
+        driver.open({samples().cube});
         auto& list = driver.find<QComboBox>("method");
         QWheelEvent wheel({5, 5}, list.mapToGlobal(QPoint(5, 5)), {}, {0, -120}, {}, {}, Qt::NoScrollPhase, false);
         QApplication::sendEvent(&list, &wheel);
         QCOMPARE(list.currentData().toString(), "hals");
     }
 
-    void aGuessIsStatedAndCanBeChanged()
+    void everyControlHasANameAndCanBeReachedByTab()
     {
         Driver driver;
-        driver.drop({m_scratch.write("counter.txt", "10000000.1\n10000000.3\n10000000.2\n10000000.4\n")});
+        driver.open({samples().genes});
+        driver.trigger("Add Crop");
         driver.waitForJobs();
-        VERIFY_CONTAINS(driver.visibleText(), "nominal frequency 10 MHz");
-        driver.click("link");
-        driver.type("tau0", "100 ms");
-        driver.waitForJobs();
-        QCOMPARE(driver.window().page()->result()->outcome.result.table("deviations").column("tau")[0], 0.1);
+        driver.click("belowTable");
+        const auto check = [](QWidget& window) {
+            QSet<QWidget*> reached;
+            for (int i = 0; i < 150; ++i) {
+                QTest::keyClick(window.focusWidget() ? window.focusWidget() : &window, Qt::Key_Tab);
+                reached << window.focusWidget();
+            }
+            for (QWidget* widget : window.findChildren<QWidget*>()) {
+                if (widget->window() != &window || !widget->isVisible() || !widget->isEnabled() ||
+                    !(widget->focusPolicy() & Qt::TabFocus) || widget->focusProxy())
+                    continue;
+                const QByteArray what = (widget->metaObject()->className() + (" " + widget->objectName())).toUtf8();
+                const auto* button = qobject_cast<QAbstractButton*>(widget);
 
-        driver.type("column", "9");
-        driver.waitForJobs();
-        VERIFY_CONTAINS(driver.find<QLabel>("settingsError").text(), "no data column '9'");
-        QVERIFY(driver.window().page()->result());
+                QVERIFY2(reached.contains(widget) || (button && button->group()), what); // Arrows move within a group.
+                QVERIFY2(!QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name).isEmpty(), what);
+            }
+        };
+        check(driver.window());
+        driver.press("Ctrl+T");
+        check(driver.window());
+        for (const char* command : {"Export figure", "Import options", "Report on the project", "Devices"}) {
+            driver.trigger(command);
+            driver.waitForJobs();
+            check(*QApplication::activeModalWidget());
+            QTest::keyClick(QApplication::activeModalWidget(), Qt::Key_Escape);
+            QTRY_VERIFY(!QApplication::activeModalWidget());
+        }
     }
 
-    void aLongJobLeavesTheWindowLiveAndCanBeEnded()
+    void noKeyHasTwoMeanings()
     {
         Driver driver;
-        startEndlessJob(driver);
-        driver.drop({m_files[2]});
-        QTRY_VERIFY_WITH_TIMEOUT(driver.window().page()->result(), 120'000);
-        driver.click("stopAndKeep");
-        driver.waitForJobs();
-        const ui::Entry& cube = driver.document().entries().begin()->second;
-        VERIFY_CONTAINS(textOf(cube.results.begin()->second->outcome.result.warnings), "not final");
-
-        driver.document().setCurrent({driver.document().entries().begin()->first});
-        driver.click("run");
-        driver.click("cancel");
-        QVERIFY(driver.window().workbench().jobs().isIdle());
-        QCOMPARE(cube.results.size(), 1U);
+        QSet<QString> taken;
+        for (const QAction* action : driver.window().findChildren<QAction*>()) {
+            for (const QKeySequence& keys : action->shortcuts()) {
+                QVERIFY2(!taken.contains(keys.toString()), qPrintable(keys.toString()));
+                taken << keys.toString();
+            }
+        }
+        for (const char* keys : {"Ctrl+O", "Ctrl+S", "Ctrl+Z", "Ctrl+Shift+Z", "Ctrl+R", "Ctrl+.", "Ctrl+E", "Ctrl+C",
+                                 "Ctrl+0", "Esc", "F2", "F1", "Ctrl+Q"})
+            QVERIFY2(taken.contains(keys), keys);
+        for (const QMenu* menu : driver.window().findChildren<QMenu*>()) {
+            QSet<QKeySequence> letters;
+            for (const QAction* action : menu->actions()) {
+                const QKeySequence letter = QKeySequence::mnemonic(action->text());
+                QVERIFY2(letter.isEmpty() || !letters.contains(letter), qPrintable(action->text()));
+                letters << letter;
+            }
+        }
     }
 
-    void closingAFileOrTheWindowEndsItsJobs()
+    void keysMoveThroughTheWindow()
     {
         Driver driver;
-        startEndlessJob(driver);
-        driver.trigger("Close");
-        QVERIFY(driver.window().workbench().jobs().isIdle());
-        QVERIFY(!driver.window().page());
-
-        auto other = std::make_unique<Driver>();
-        startEndlessJob(*other);
-        other.reset(); // The test would time out if this waited for the job's limit.
+        driver.open({samples().clock});
+        driver.clickRow(0);
+        driver.press("Down");
+        QCOMPARE(driver.result().title(), "OADEV");
+        driver.press("F6");
+        QVERIFY(driver.window().page()->isAncestorOf(QApplication::focusWidget()));
+        driver.press("Ctrl+3");
+        QCOMPARE(QApplication::focusWidget(), &driver.table());
+        driver.press("Right");
+        driver.press("S");
+        driver.press("S");
+        QCOMPARE_GT(driver.table().model()->index(0, 1).data().toDouble(), 1000.0);
     }
 
-    void theRankedTableSortsAndCopies()
+    void helpAndTipsComeFromTheDescriptions()
     {
         Driver driver;
-        driver.drop({m_scratch.write("star.csv", "source,target\nb,=hub\nc,=hub\n=hub,b\n")});
-        driver.waitForJobs();
-        auto& table = driver.find<ui::TableView>();
-        const QAbstractItemModelTester tester(table.model());
-        QCOMPARE(table.model()->index(0, 0).data().toString(), "=hub");
-        table.sortByColumn(1, Qt::AscendingOrder);
-        QCOMPARE(table.model()->index(0, 0).data().toString(), "c");
-        table.setFocus();
-        driver.trigger("Copy figure or cells");
-        VERIFY_CONTAINS(QApplication::clipboard()->text(), "Vertex\tPageRank\nc\t0.05");
-        VERIFY_CONTAINS(QApplication::clipboard()->text(), "\n'=hub\t");
+        driver.open({samples().cube});
+        const std::string& help = catalog::analysis("ntf").parameters[0].help;
+        VERIFY_CONTAINS(driver.find<QLineEdit>("rank").parentWidget()->toolTip(), ui::qText(help));
+        driver.press("F1");
+        VERIFY_CONTAINS(driver.find<QTextBrowser>("help/").toPlainText(), ui::qText(help));
+        driver.trigger("Devices");
+        VERIFY_CONTAINS(driver.visibleText(), ui::qText(device::inventory().devices.at(0).name));
+    }
+
+    void settingsAreRemembered()
+    {
+        {
+            Driver driver;
+            driver.open({samples().cube});
+            driver.trigger("Dark theme");
+            driver.choose("device", "0");
+            driver.find<QDockWidget>("jobsDock").close();
+            driver.press("Ctrl+Q");
+            driver.answer("Don't save");
+        }
+        Driver driver;
+        driver.open({samples().clock});
+        QCOMPARE(driver.outcome().team.at("device"), "0");
+        QVERIFY(driver.find<QAction>("Dark theme").isChecked());
+        QVERIFY(!driver.window().findChild<QDockWidget*>("jobsDock")->isVisible());
+        QSettings().clear();
     }
 
     void theThemeReachesOpenPlots()
     {
         Driver driver;
-        driver.drop({m_files[0]});
-        driver.waitForJobs();
+        driver.open({samples().cube});
         for (const bool dark : {true, false}) {
             driver.trigger(dark ? "Dark theme" : "Light theme");
             QCOMPARE(driver.find<ui::FigureView>().grab().toImage().pixelColor(1, 1),
@@ -178,19 +214,7 @@ private slots:
     }
 
 private:
-    void startEndlessJob(Driver& driver) const
-    {
-        driver.drop({m_files[0]});
-        driver.waitForJobs();
-        driver.click("section");
-        driver.type("iterations", "999999999");
-        driver.type("tolerance", "0");
-        driver.click("run");
-        QTRY_VERIFY_WITH_TIMEOUT(driver.visibleText().contains("sweep"), 120'000);
-    }
-
     Scratch m_scratch;
-    std::vector<std::filesystem::path> m_files;
 };
 
 SPECTAU_TEST(WindowTest)

@@ -76,11 +76,11 @@ Figure clockFigure(const Dataset& data)
         }
     }
 
-    const double span = record.tau0 * double(samples.size());
+    const double span = record.start + record.tau0 * double(samples.size());
     const auto [unit, seconds] = span > 5 * 86400  ? std::pair("days", 86400)
                                  : span > 3 * 3600 ? std::pair("h", 3600)
                                                    : std::pair("s", 1);
-    const Numbers times = sequence(samples.size(), 0, record.tau0 / seconds);
+    const Numbers times = sequence(samples.size(), record.start / seconds, record.tau0 / seconds);
     const Axis time{"Time", unit};
     const Numbers derived(std::move(other));
     return {"Data",
@@ -88,12 +88,12 @@ Figure clockFigure(const Dataset& data)
             {{.title = "Phase",
               .x = time,
               .y = {.title = "Phase", .unit = "s", .takesPrefix = true},
-              .series = {{.x = times, .y = isPhase ? samples : derived}},
+              .series = {{.x = times, .y = isPhase ? samples : derived, .link = Link()}},
               .area = {0, 0, 1, 0.5}},
              {.title = "Frequency",
               .x = time,
               .y = {"Fractional frequency"},
-              .series = {{.x = times, .y = isPhase ? derived : samples}},
+              .series = {{.x = times, .y = isPhase ? derived : samples, .link = Link()}},
               .area = {0, 0.5, 1, 0.5}}}};
 }
 
@@ -111,8 +111,11 @@ std::vector<Figure> stabilityFigures(const catalog::Outcome& outcome)
         while (rows.end < table.rows() && table.ids[rows.end] == name)
             ++rows.end;
         const stability::Statistic& statistic = stability::Statistic::named(name);
-        panels[statistic.inSeconds ? 1 : 0].series.emplace_back(curveOf(table, rows, colour++)).name =
-            qText(statistic.label);
+        Panel& panel = panels[statistic.inSeconds ? 1 : 0];
+        panel.key = statistic.inSeconds ? "time" : "frequency";
+        Series& curve = panel.series.emplace_back(curveOf(table, rows, colour++));
+        curve.name = qText(statistic.label);
+        curve.key = qText(name);
     }
     std::erase_if(panels, [](const Panel& panel) { return panel.series.empty(); });
     for (std::size_t i = 0; i < panels.size(); ++i) {
@@ -120,11 +123,7 @@ std::vector<Figure> stabilityFigures(const catalog::Outcome& outcome)
         panels[i].area = {0, double(i) / double(panels.size()), 1, 1 / double(panels.size())};
     }
 
-    std::vector<Figure> figures{{"Stability", "Clock stability", panels, {800, panels.size() == 1 ? 520.0 : 680.0}}};
-    if (outcome.prepared != outcome.input.data)
-        figures.push_back(
-            {"Residual", "Phase and frequency, less the fitted trend", clockFigure(*outcome.prepared).panels});
-    return figures;
+    return {{"Stability", "Clock stability", panels, {800, panels.size() == 1 ? 520.0 : 680.0}}};
 }
 
 } // namespace spectau::ui

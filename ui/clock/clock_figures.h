@@ -8,7 +8,7 @@ namespace spectau::ui {
 /// Phase and frequency against time.
 [[nodiscard]] Figure clockFigure(const Dataset& data);
 
-/// The sigma-tau plot; and the record as it was analysed, if a step changed it.
+/// The sigma-tau plot.
 [[nodiscard]] std::vector<Figure> stabilityFigures(const catalog::Outcome& outcome);
 
 } // namespace spectau::ui

@@ -90,6 +90,31 @@ Panel picturePanel(const Tensor& tensor, const Composite& composite, const std::
                     {.colours = Image::Colours::Given, .given = pixels});
 }
 
+/// Of many pixels it takes an even sample, since the GUI thread waits for it.
+Series meanSpectrum(const Array& values, const Numbers& positions, const Marks& pixels)
+{
+    const std::size_t stride = divideUp(pixels.count(), 2000);
+    std::vector<double> sums(values.columns());
+    std::vector<double> counts(values.columns());
+    std::size_t skipped = 0;
+    for (const Range range : pixels.ranges()) {
+        std::size_t pixel = range.begin + skipped;
+        for (; pixel < range.end; pixel += stride) {
+            const std::vector<double> spectrum = values.row(pixel);
+            for (std::size_t k = 0; k < spectrum.size(); ++k) {
+                sums[k] += std::isfinite(spectrum[k]) ? spectrum[k] : 0;
+                counts[k] += std::isfinite(spectrum[k]) ? 1 : 0;
+            }
+        }
+        skipped = pixel - range.end;
+    }
+    std::ranges::transform(sums, counts, sums.begin(), std::divides());
+    return {.name = stride > 1 ? "Mean of the selection, sampled" : "Mean of the selection",
+            .x = positions,
+            .y = Numbers(std::move(sums)),
+            .colour = 2};
+}
+
 Figure imageFigure(const Tensor& tensor)
 {
     const auto sample = sampleOfBands(tensor.values);
@@ -105,7 +130,7 @@ Figure imageFigure(const Tensor& tensor)
         .title = "Spectra",
         .x = bands.axis,
         .y = {.title = qText(tensor.valueName), .range = Interval{lowest - margin, highest + margin}},
-        .series = {{.name = "Median", .x = bands.positions, .y = medians},
+        .series = {{.name = "Median", .x = bands.positions, .y = medians, .link = Link{Domain::Columns}},
                    {.name = "5 to 95% of pixels",
                     .style = Series::Style::Band,
                     .x = bands.positions,
@@ -114,9 +139,12 @@ Figure imageFigure(const Tensor& tensor)
                     .upper = percentiles(sample, 0.95)}},
         .area = {0.6, 0, 0.4, 1},
         .note = "point at a pixel to add its own",
-        .atCursor = [values = tensor.values, positions = bands.positions](std::size_t row, std::size_t column) {
-            return Series{.x = positions, .y = Numbers(values.row(row * values.shape()[1] + column)), .colour = 1};
-        }};
+        .atCursor =
+            [values = tensor.values, positions = bands.positions](std::size_t row, std::size_t column) {
+                return Series{.x = positions, .y = Numbers(values.row(row * values.shape()[1] + column)), .colour = 1};
+            },
+        .ofSelection = [values = tensor.values, positions = bands.positions](
+                           const Marks& pixels) { return meanSpectrum(values, positions, pixels); }};
     return {"Data", "Image and spectra", {picture, spectra}, {960, 480}};
 }
 

@@ -10,7 +10,7 @@ namespace {
 Figure cardsFigure(const QString& name, const QString& subject, std::size_t components)
 {
     const QString cut = components > mostCards ? QString(", first %1 of %2").arg(mostCards).arg(components) : "";
-    return {name + cut, subject + cut, {}, {640, 200}, 2};
+    return {name + cut, subject + cut, {}, {640, 200}, 2, name};
 }
 
 void addCard(Figure& figure, Panel map, Panel spectrum)
@@ -18,6 +18,7 @@ void addCard(Figure& figure, Panel map, Panel spectrum)
     map.isThumbnail = map.image->hasSquareCells;
     map.area = {0, 0, 0.42, 1};
     spectrum.area = {0.42, 0, 0.58, 1};
+    spectrum.series[0].link = Link{Domain::Columns};
     figure.panels.push_back(std::move(map));
     figure.panels.push_back(std::move(spectrum));
 }
@@ -34,9 +35,9 @@ Figure mapsBesideSpectra(const Tensor& tensor, const Result& result)
         const double high = percentile(values, 0.999);
         const double top = high > 0 ? high : std::max(percentile(values, 1), 1e-300);
         addCard(figure,
-                mapPanel(tensor, QString("Component %1").arg(r + 1),
+                mapPanel(tensor, partName(result, r, QString("Component %1").arg(r + 1)),
                          {.values = Numbers(std::move(values)), .range = {0, top}, .quantity = "Amount"}),
-                {QString("Spectrum of component %1").arg(r + 1),
+                {"Spectrum of " + partName(result, r, QString("component %1").arg(r + 1)),
                  bands.axis,
                  {"Loading"},
                  {{.x = bands.positions, .y = Numbers(result.table("factor_3").values.column(r))}}});
@@ -59,15 +60,20 @@ Figure panelForEachMode(const Dataset& data, const Result& result)
         Panel panel{tensor ? qText(tensor->axes[mode].name) : axis.axis.title + "s", axis.axis, {"Loading"}};
         const bool isList =
             !tensor && factor.rows() > 200; // Neighbouring rows of a table have nothing to do with each other.
+        const bool isLast = mode + 1 == (tensor ? tensor->axes.size() : 2);
         for (std::size_t r = 0; r < std::min<std::size_t>(rank, distinctColours); ++r)
-            panel.series.push_back({.name = QString(rank > 3 ? "%1" : "Component %1").arg(r + 1),
+            panel.series.push_back({.name = partName(result, r, QString(rank > 3 ? "%1" : "Component %1").arg(r + 1)),
                                     .style = isList                ? Series::Style::Points
                                              : factor.rows() <= 30 ? Series::Style::LineAndPoints
                                                                    : Series::Style::Line,
                                     .x = axis.positions,
                                     .y = Numbers(factor.values.column(r)),
                                     .colour = int(r),
-                                    .isDashed = true});
+                                    .isDashed = true,
+                                    .label = tensor ? nullptr : textsOf(factor.ids)});
+        for (Series& series : panel.series)
+            if (isLast || !tensor)
+                series.link = Link{isLast ? Domain::Columns : Domain::Rows};
         figure.panels.push_back(std::move(panel));
     }
     return figure;
@@ -110,7 +116,7 @@ std::vector<Figure> cubePcaFigures(const catalog::Outcome& outcome)
     const auto& tensor = std::get<Tensor>(*outcome.prepared);
     const Result& result = outcome.result;
     const Table& scores = result.table("scores");
-    Figure scatter = scoresFigure(result, scoresPanel(result));
+    Figure scatter = scoresFigure(result, scoresPanel(outcome));
     scatter.panels[0].series[0].label = [columns = tensor.values.shape()[1], isImage = tensor.isImage](std::size_t i) {
         return isImage ? QString("Row %1, column %2").arg(i / columns + 1).arg(i % columns + 1)
                        : QString::number(i + 1);
@@ -124,7 +130,7 @@ std::vector<Figure> cubePcaFigures(const catalog::Outcome& outcome)
         Image image{.values = Numbers(scores.values.column(c)), .quantity = "Score"};
         chooseColours(image);
         addCard(maps, mapPanel(tensor, componentTitle(result, c), image),
-                {QString("Loading of PC%1").arg(c + 1),
+                {"Loading of " + partName(result, c, QString("PC%1").arg(c + 1)),
                  bands.axis,
                  {"Loading"},
                  {{.x = bands.positions, .y = Numbers(result.table("loadings").values.column(c))}}});
@@ -144,16 +150,21 @@ std::vector<Figure> cubeClusterFigures(const catalog::Outcome& outcome)
                   {pearson ? "Standardised value" : qText(tensor.valueName)}};
     for (std::size_t c = 0; c < std::min<std::size_t>(k, distinctColours); ++c) {
         spectra.series.push_back(profileOf(result, c, bands.positions).back());
-        spectra.series.back().name = QString::number(c + 1);
+        spectra.series.back().name = partName(result, c, QString::number(c + 1));
+        spectra.series.back().link = Link{Domain::Columns};
         spectra.series.back().isDashed = true;
     }
     if (!tensor.isImage)
         return {{"Clusters", "Clusters", {spectra}}};
+    QStringList names;
+    for (const std::string& name : result.names)
+        names << qText(name);
     Panel map = mapPanel(tensor, "Cluster of each pixel",
                          {.colours = Image::Colours::Categories,
                           .values = Numbers(result.table("assignments").column("cluster")),
                           .range = {1, double(k)},
-                          .quantity = "Cluster"});
+                          .quantity = "Cluster",
+                          .categoryNames = names});
     map.area = {0, 0, 0.56, 1};
     spectra.area = {0.56, 0, 0.44, 1};
     return {{"Clusters", "Clusters", {map, spectra}, {960, 480}}};

@@ -14,6 +14,7 @@ Panel mapPanel(const Tensor& tensor, const QString& title, Image image)
 {
     image.rows = tensor.values.shape()[0];
     image.columns = tensor.values.shape()[1];
+    image.cellLink = Link();
     image.hasSquareCells = image.rows <= 4 * image.columns && image.columns <= 4 * image.rows;
     return {.title = title,
             .x = {.title = qText(tensor.axes[1].name), .isWhole = true},

@@ -1,69 +1,262 @@
 #include "ui/document/document.h"
 
+#include <set>
+
 namespace spectau::ui {
 
-Settings settingsOf(const catalog::Recipe& recipe)
+void State::change(int id, const std::function<void(Entry&)>& edit)
 {
-    Settings settings = recipe.parameters;
-    settings.insert(recipe.steps.begin(), recipe.steps.end());
-    return settings;
-}
-
-const Entry* Document::entry(int id) const
-{
-    const auto found = m_entries.find(id);
-    return found == m_entries.end() ? nullptr : &found->second;
-}
-
-std::shared_ptr<const OpenResult> Document::result(Item item) const
-{
-    const Entry* owner = entry(item.entry);
-    return owner && owner->results.contains(item.result) ? owner->results.at(item.result) : nullptr;
-}
-
-int Document::add(catalog::Source source)
-{
-    const int id = ++m_lastId;
-    m_entries.emplace(id, Entry{.source = std::move(source), .isLoading = true});
-    emit entryChanged(id);
-    return id;
-}
-
-void Document::change(int id, const std::function<void(Entry&)>& edit)
-{
-    if (const auto found = m_entries.find(id); found != m_entries.end()) {
-        edit(found->second);
-        emit entryChanged(id);
+    if (const auto found = entries.find(id); found != entries.end()) {
+        auto copy = std::make_shared<Entry>(*found->second);
+        edit(*copy);
+        found->second = std::move(copy);
     }
 }
 
-Item Document::addResult(int entryId, std::shared_ptr<const OpenResult> result)
+Action::Action(QString text) : label(std::move(text))
 {
-    const int id = ++m_lastId;
-    change(entryId, [&](Entry& owner) { owner.results[id] = std::move(result); });
-    return {entryId, id};
+    static int last = 0;
+    id = ++last;
 }
 
-void Document::remove(Item item)
+Document::Document(QObject* parent) : QObject(parent), m_history(1) {}
+
+std::shared_ptr<const Entry> Document::entry(int id) const
 {
-    const auto found = m_entries.find(item.entry);
-    if (found == m_entries.end())
+    const auto found = entries().find(id);
+    return found == entries().end() ? nullptr : found->second;
+}
+
+const ResultEntry* Document::result(Item item) const
+{
+    const auto owner = entry(item.entry);
+    return owner && owner->results.contains(item.result) ? &owner->results.at(item.result) : nullptr;
+}
+
+void Document::edit(const Action& action, const std::function<void(State&)>& change, std::optional<Item> show)
+{
+    const State before = state();
+    State next = before;
+    change(next);
+    const bool follows = m_place > 0 && m_place + 1 == m_history.size() && m_history[m_place].action == action.id;
+    m_history.resize(m_place + 1);
+    if (!follows)
+        m_history.push_back({{}, action.label, action.id, 0, m_current, {}});
+    m_history.back().state = std::move(next);
+    m_history.back().revision = newId();
+    m_history.back().shownAfter = show.value_or(m_current);
+    trimHistory();
+    m_place = m_history.size() - 1;
+    settle(before, show);
+}
+
+void Document::trimHistory()
+{
+    // Earlier states keep their data alive, so that undo waits for nothing. For large data that must have an end.
+    constexpr std::size_t mostSteps = 500;
+    constexpr std::size_t leastSteps = 5;
+    constexpr std::size_t mostBytes = std::size_t{2} << 30;
+    std::set<const Presentation*> seen;
+    std::size_t bytes = 0;
+    std::size_t kept = 0;
+    for (auto moment = m_history.rbegin(); moment != m_history.rend(); ++moment, ++kept) {
+        const auto count = [&](const Presentation& presentation) {
+            bytes += seen.insert(&presentation).second && kept > 0 ? presentation.bytes() : 0;
+        };
+        for (const auto& [id, owner] : moment->state.entries) {
+            if (owner->data)
+                count(owner->data->presentation);
+            for (const auto& [resultId, each] : owner->results)
+                count(each.open->presentation);
+        }
+        if (kept > mostSteps || (kept > leastSteps && bytes > mostBytes))
+            break;
+    }
+    m_history.erase(m_history.begin(), m_history.end() - std::ptrdiff_t(kept));
+}
+
+void Document::editEntry(const Action& action, int id, const std::function<void(Entry&)>& change,
+                         std::optional<Item> show)
+{
+    if (entry(id))
+        edit(
+            action, [&](State& next) { next.change(id, change); }, show);
+}
+
+void Document::editRemarks(const Action& action, Item item, const std::function<void(project::Remarks&)>& change)
+{
+    if (!result(item))
         return;
-    if (item.result != 0) {
-        if (m_current == item)
-            setCurrent({item.entry});
-        return change(item.entry, [&](Entry& owner) { owner.results.erase(item.result); });
-    }
-    const auto next = m_entries.erase(found);
-    if (m_current.entry == item.entry)
-        setCurrent({next != m_entries.end() ? next->first : m_entries.empty() ? 0 : m_entries.rbegin()->first});
-    emit entryChanged(item.entry);
+    project::Remarks remarks = result(item)->remarks;
+    change(remarks);
+    // What the user has written on is not to be replaced by the next change of a parameter.
+    remarks.isLive &= remarks.title.empty() && remarks.notes.empty();
+    if (remarks != result(item)->remarks)
+        editEntry(action, item.entry, [&](Entry& owner) { owner.results.at(item.result).remarks = remarks; });
 }
 
-void Document::setCurrent(Item item)
+void Document::remove(const std::vector<Item>& items)
 {
-    if (std::exchange(m_current, item) != item)
-        emit currentChanged();
+    if (items.empty() || !has(items[0]))
+        return;
+    const QString what = items.size() > 1       ? QString("%1 items").arg(items.size())
+                         : items[0].result != 0 ? result(items[0])->title()
+                                                : qText(entry(items[0].entry)->name);
+    edit(Action("Remove " + what), [&](State& next) {
+        for (const Item item : items) {
+            if (item.result == 0)
+                next.entries.erase(item.entry);
+            else
+                next.change(item.entry, [&](Entry& owner) { owner.results.erase(item.result); });
+        }
+    });
+}
+
+void Document::rename(Item item, const QString& name)
+{
+    const std::string text = name.simplified().toStdString();
+    if (const ResultEntry* own = result(item)) {
+        const bool isUsual = name == titleOf(own->outcome().recipe);
+        editRemarks(Action("Rename"), item, [&](project::Remarks& remarks) { remarks.title = isUsual ? "" : text; });
+    } else if (has(item) && text != entry(item.entry)->name) {
+        editEntry(Action("Rename"), item.entry,
+                  [&](Entry& owner) { owner.name = text.empty() ? owner.source.path.filename().string() : text; });
+    }
+}
+
+Looks Document::looksOf(Item item) const
+{
+    if (const ResultEntry* own = result(item))
+        return own->remarks.looks;
+    return has(item) ? entry(item.entry)->looks : state().looks;
+}
+
+void Document::editLooks(const QString& label, Item item, const std::function<void(Looks&)>& change)
+{
+    Looks looks = looksOf(item);
+    change(looks);
+    std::erase_if(looks, [](const auto& part) { return part.second.empty(); });
+    if (looks == looksOf(item))
+        return;
+    if (item.result != 0)
+        editRemarks(Action(label), item, [&](project::Remarks& remarks) { remarks.looks = looks; });
+    else if (item.entry != 0)
+        editEntry(Action(label), item.entry, [&](Entry& owner) { owner.looks = looks; });
+    else
+        edit(Action(label), [&](State& next) { next.looks = looks; });
+}
+
+void Document::fillIn(int id, const std::function<void(Entry&)>& change)
+{
+    for (Moment& moment : m_history)
+        if (const auto found = moment.state.entries.find(id);
+            found != moment.state.entries.end() && !found->second->data)
+            moment.state.change(id, change);
+    emit changed();
+}
+
+void Document::reset(State first, bool isSaved, Item show)
+{
+    m_history = {{std::move(first), {}, 0, newId(), show, show}};
+    m_place = 0;
+    m_savedRevision = isSaved ? revision() : 0;
+    m_statuses.clear();
+    m_selections.clear();
+    settle({}, show);
+}
+
+void Document::undo()
+{
+    if (!undoLabel().isEmpty())
+        goTo(m_place - 1, m_history[m_place].shownBefore);
+}
+
+void Document::redo()
+{
+    if (!redoLabel().isEmpty())
+        goTo(m_place + 1, m_history[m_place + 1].shownAfter);
+}
+
+void Document::goTo(std::size_t place, Item show)
+{
+    const State before = state();
+    m_place = place;
+    std::vector<int> ids;
+    for (const auto& [id, owner] : entries()) {
+        if (const auto old = before.entries.find(id); old != before.entries.end() && old->second == owner)
+            continue;
+        ids.push_back(id);
+        m_statuses[id].error.clear();
+    }
+    settle(before, show == m_current ? std::nullopt : std::optional(show));
+    emit restored(ids);
+}
+
+void Document::settle(const State& before, std::optional<Item> show)
+{
+    std::erase_if(m_selections, [&](const auto& selected) {
+        const auto old = before.entries.find(selected.first);
+        return old == before.entries.end() || !entry(selected.first) ||
+               !entry(selected.first)->hasSameItemsAs(*old->second);
+    });
+
+    std::erase_if(m_compared, [&](Item item) { return !has(item); });
+    if (show || m_compared.size() < 2)
+        m_compared.clear();
+    m_current = show.value_or(m_current);
+    if (!has(m_current)) {
+        const auto next = entries().lower_bound(m_current.entry);
+        m_current = !m_compared.empty()       ? m_compared.front()
+                    : next != entries().end() ? Item{next->first}
+                    : entries().empty()       ? Item()
+                                              : Item{entries().rbegin()->first};
+    }
+    emit changed();
+    emit savedChanged();
+}
+
+void Document::markSaved(int savedRevision)
+{
+    m_savedRevision = savedRevision;
+    emit savedChanged();
+}
+
+Status Document::status(int id) const
+{
+    return m_statuses.contains(id) ? m_statuses.at(id) : Status();
+}
+
+void Document::setStatus(int id, const Status& next)
+{
+    m_statuses[id] = next;
+    emit statusChanged(id);
+}
+
+void Document::setCurrent(Item item, std::vector<Item> with)
+{
+    std::erase_if(with, [&](Item other) { return !result(other); });
+    if (with.size() < 2)
+        with.clear();
+    else if (std::ranges::count(with, item) == 0)
+        item = with.front();
+    if (!has(item) || (item == m_current && with == m_compared))
+        return;
+    m_current = item;
+    m_compared = std::move(with);
+    emit changed();
+}
+
+Selection Document::selection(int id) const
+{
+    return m_selections.contains(id) ? m_selections.at(id) : Selection();
+}
+
+void Document::setSelection(int id, const Selection& next)
+{
+    if (next.isEmpty() && selection(id).isEmpty())
+        return;
+    m_selections[id] = next;
+    emit selectionChanged(id);
 }
 
 } // namespace spectau::ui

@@ -1,77 +1,132 @@
 #pragma once
 
-#include "ui/present/presentation.h"
+#include "ui/document/entry.h"
 
 #include <QObject>
 
-#include <map>
+#include <deque>
 
 namespace spectau::ui {
 
-struct OpenData {
-    catalog::Loaded loaded;
-    Presentation presentation;
-    Proposal proposal;
+/// All that a project holds. It is a value, and cheap to copy, so undo is going back to an earlier one.
+struct State {
+    std::map<int, std::shared_ptr<const Entry>> entries;
+    std::string notes;
+    Looks looks; ///< Of comparisons.
+
+    /// Changes a copy of the entry, and puts that in its place.
+    void change(int id, const std::function<void(Entry&)>& edit);
 };
 
-struct OpenResult {
-    catalog::Outcome outcome;
-    Presentation presentation;
+/// One thing that the user did. What follows from it later, such as the result of a live run, is given the same
+/// Action, and is undone with it if nothing has come between.
+struct Action {
+    explicit Action(QString text);
+
+    QString label; ///< After "Undo".
+    int id;
 };
 
-/// A recipe's parameters and steps together, as the form holds them.
-[[nodiscard]] Settings settingsOf(const catalog::Recipe& recipe);
-
-/// A file in the window, with what has been computed from it.
-struct Entry {
-    catalog::Source source;
-    std::shared_ptr<const OpenData> data = {}; ///< Null until it has been read. A later failure leaves it as it was.
-    std::map<int, std::shared_ptr<const OpenResult>> results = {};
-    bool isLoading = false;
-    QString error = {}; ///< Of the last attempt to read or to analyse it.
-
-    [[nodiscard]] QString name() const { return qText(source.path.filename().string()); }
+/// What is going on with an entry. It is neither saved nor undone.
+struct Status {
+    bool isReading = false;
+    bool isMissing = false; ///< Its file is not where it was.
+    QString error = {};     ///< Of the last attempt to read, prepare or analyse it.
 };
 
-/// An entry, or with `result` one of its results. Ids start at 1, and are never used twice.
-struct Item {
-    int entry = 0;
-    int result = 0;
-
-    bool operator==(const Item&) const = default;
-};
-
-/// What is open, and which of it is shown. Views listen to this, and not to each other.
+/// What is open, its history, and which of it is shown and selected. Views listen to this, and not to each other.
 class Document : public QObject {
     Q_OBJECT
 
 public:
-    using QObject::QObject;
+    explicit Document(QObject* parent = nullptr);
 
-    [[nodiscard]] const std::map<int, Entry>& entries() const { return m_entries; }
+    [[nodiscard]] const State& state() const { return m_history[m_place].state; }
+    [[nodiscard]] const auto& entries() const { return state().entries; }
+    /// These are null for what is not there.
+    [[nodiscard]] std::shared_ptr<const Entry> entry(int id) const;
+    [[nodiscard]] const ResultEntry* result(Item item) const;
+    [[nodiscard]] int newId() { return ++m_lastId; }
 
-    /// Null if it has been removed.
-    [[nodiscard]] const Entry* entry(int id) const;
-    [[nodiscard]] std::shared_ptr<const OpenResult> result(Item item) const;
+    /// If `show` is given, that is shown at the same moment.
+    void edit(const Action& action, const std::function<void(State&)>& change, std::optional<Item> show = {});
+    /// These do nothing for what is not there.
+    void editEntry(const Action& action, int id, const std::function<void(Entry&)>& change,
+                   std::optional<Item> show = {});
+    void editRemarks(const Action& action, Item item, const std::function<void(project::Remarks&)>& change);
+    void remove(const std::vector<Item>& items);
+    /// An empty name gives the usual one back.
+    void rename(Item item, const QString& name);
+    /// The figure edits of a dataset, a result, or with no entry the comparisons.
+    [[nodiscard]] Looks looksOf(Item item) const;
+    void editLooks(const QString& label, Item item, const std::function<void(Looks&)>& change);
+
+    /// Changes an entry wherever in the history it has no data yet. Reading a file is no edit.
+    void fillIn(int id, const std::function<void(Entry&)>& change);
+    /// Starts a new history.
+    void reset(State first, bool isSaved, Item show);
+
+    /// Empty if there is nothing to undo, or to redo.
+    [[nodiscard]] QString undoLabel() const { return m_place > 0 ? m_history[m_place].label : QString(); }
+    [[nodiscard]] QString redoLabel() const
+    {
+        return m_place + 1 < m_history.size() ? m_history[m_place + 1].label : QString();
+    }
+    void undo();
+    void redo();
+
+    /// Differs for any two states.
+    [[nodiscard]] int revision() const { return m_history[m_place].revision; }
+    void markSaved(int savedRevision);
+    [[nodiscard]] bool isModified() const { return revision() != m_savedRevision; }
+
+    [[nodiscard]] Status status(int id) const;
+    void setStatus(int id, const Status& next);
+
     [[nodiscard]] Item current() const { return m_current; }
+    /// Several results, with the current one among them; or none.
+    [[nodiscard]] const std::vector<Item>& compared() const { return m_compared; }
+    void setCurrent(Item item, std::vector<Item> with = {});
 
-    int add(catalog::Source source);
-
-    /// Does nothing if the entry has been removed.
-    void change(int id, const std::function<void(Entry&)>& edit);
-    Item addResult(int entryId, std::shared_ptr<const OpenResult> result);
-    void remove(Item item);
-    void setCurrent(Item item);
+    /// It is dropped when the entry's rows or columns become other ones.
+    [[nodiscard]] Selection selection(int id) const;
+    void setSelection(int id, const Selection& next);
 
 signals:
-    /// The entry was added, changed or removed.
-    void entryChanged(int id);
-    void currentChanged();
+    /// The state, or what is shown of it. Views tell what has changed by comparing pointers.
+    void changed();
+    /// By undo or redo, which brought back these entries in another form than they had.
+    void restored(const std::vector<int>& ids);
+    void savedChanged();
+    void statusChanged(int id);
+    void selectionChanged(int id);
 
 private:
-    std::map<int, Entry> m_entries;
-    Item m_current;
+    struct Moment {
+        State state;
+        QString label; ///< Of the action that led here.
+        int action;
+        int revision;
+        Item shownBefore;
+        Item shownAfter;
+    };
+
+    [[nodiscard]] bool has(Item item) const
+    {
+        return item.result != 0 ? result(item) != nullptr : entry(item.entry) != nullptr;
+    }
+    void goTo(std::size_t place, Item show);
+    void settle(const State& before, std::optional<Item> show);
+    void trimHistory();
+
+    std::deque<Moment> m_history;
+    std::size_t m_place = 0;
+    int m_savedRevision = 0;
     int m_lastId = 0;
+    Item m_current;
+    std::vector<Item> m_compared;
+    std::map<int, Status> m_statuses;
+    std::map<int, Selection> m_selections;
 };
 
 } // namespace spectau::ui

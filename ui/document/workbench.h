@@ -1,58 +1,45 @@
 #pragma once
 
-#include "examples/examples.h"
-#include "ui/document/document.h"
-#include "ui/jobs/jobs.h"
+#include "ui/document/project_file.h"
+#include "ui/present/comparison.h"
+#include "ui/report/report_content.h"
 
 namespace spectau::ui {
 
-/// What the user can ask for: it starts the jobs, and puts their answers into the document.
+/// The window without its widgets: the document, and the parts that work on it.
 class Workbench : public QObject {
     Q_OBJECT
 
 public:
     explicit Workbench(QObject* parent = nullptr);
+    ~Workbench() override { m_jobs.shutDown(); }
 
     [[nodiscard]] Document& document() { return m_document; }
     [[nodiscard]] Jobs& jobs() { return m_jobs; }
+    [[nodiscard]] Runner& runner() { return m_runner; }
+    [[nodiscard]] Datasets& datasets() { return m_datasets; }
+    [[nodiscard]] ProjectFile& file() { return m_file; }
 
-    /// Takes files and folders. A header and its data file are opened once. Returns at once.
-    void open(const std::vector<std::filesystem::path>& paths);
-    void openExample(const examples::Example& example);
+    /// Null until they have been listed.
+    [[nodiscard]] const device::Inventory* devices() const { return m_devices; }
 
-    /// Reads an entry's file again with other options. If that fails, the entry keeps its data.
-    void reread(int entry, const Settings& options);
-
-    /// `settings` holds the analysis's parameters and the steps'. The result is shown when it is ready, unless the user
-    /// has turned to another file.
-    void run(int entry, const std::string& analysis, const Settings& settings);
-
-    /// Cancels the jobs of an entry that is removed.
-    void remove(Item item);
-
-    /// A value for --device.
-    void setDevice(const std::string& choice) { m_team["device"] = choice; }
+    /// The entry whose selection holds for all these results; 0 if there is none.
+    [[nodiscard]] int linkedEntry(const std::vector<Item>& results) const;
+    /// Its figures are without the edits of comparisons.
+    [[nodiscard]] Comparison comparisonOf(const std::vector<Item>& results) const;
+    /// On one result, or several compared; with none, on the whole project.
+    [[nodiscard]] Report reportOn(const std::vector<Item>& results) const;
 
 signals:
-    void devicesFound(const spectau::device::Inventory& inventory);
+    void devicesFound();
 
 private:
-    struct Reading {
-        catalog::Source source;
-        bool takesProposals = false;
-        std::function<void()> before = {};         ///< Called first, on the job's thread.
-        std::function<void(const OpenData&)> then; ///< Called with the data, once they are in the document.
-    };
-
-    void openFile(const std::filesystem::path& path, bool show);
-    void read(int entry, const Reading& reading);
-    int submitFor(int entry, Jobs::Job job);
-
-    Settings m_team;
     Document m_document;
-    std::multimap<int, int> m_jobsOfEntries;
-    std::map<int, int> m_readingJobs;
     Jobs m_jobs;
+    Runner m_runner{m_document, m_jobs};
+    Datasets m_datasets{m_document, m_jobs, m_runner};
+    ProjectFile m_file{m_document, m_jobs, m_datasets};
+    const device::Inventory* m_devices = nullptr;
 };
 
 } // namespace spectau::ui

@@ -40,6 +40,22 @@ Panel tailPanel(const QString& quantity, const std::vector<double>& values)
             {tailOf(values)}};
 }
 
+/// The same for one value of each vertex, to which it adds that of the selected ones.
+Panel vertexTailPanel(const QString& quantity, const std::vector<double>& values)
+{
+    Panel panel = tailPanel(quantity, values);
+    panel.ofSelection = [all = Numbers(values)](const Marks& vertices) {
+        std::vector<double> some;
+        for (const Range range : vertices.ranges())
+            some.insert(some.end(), all.begin() + std::ptrdiff_t(range.begin), all.begin() + std::ptrdiff_t(range.end));
+        Series tail = tailOf(std::move(some));
+        tail.name = "Selected";
+        tail.colour = 1;
+        return tail;
+    };
+    return panel;
+}
+
 Panel histogramPanel(const QString& quantity, std::vector<double> values, bool isWhole)
 {
     const std::size_t unreached = std::erase_if(values, [](double value) { return std::isinf(value); });
@@ -78,9 +94,10 @@ Figure sideBySide(const QString& name, const QString& title, Panel top, Panel di
     return {name, title, {std::move(top), std::move(distribution)}, {920, 400}};
 }
 
-Panel topVertices(const QString& title, const QString& quantity, const Labels& ids, const std::vector<double>& values)
+Panel topVertices(const QString& title, const QString& quantity, const Labels& ids, const std::vector<double>& values,
+                  std::optional<Domain> domain = Domain::Rows)
 {
-    Panel panel = topPanel(ids, values, topCount);
+    Panel panel = topPanel(ids, values, topCount, domain);
     panel.title = title;
     panel.x.title = quantity;
     panel.y.title = "Vertex";
@@ -106,13 +123,12 @@ ResultTable degreeTable(const Graph& graph)
     return builder.build();
 }
 
-Figure graphFigure(const Dataset& data)
+Figure degreeFigure(const Table& table)
 {
-    const Table table = degreeTable(std::get<Graph>(data)).table;
     const std::vector<double> degrees = table.column("degree");
     Panel top = topVertices("Best connected", "Degree", table.ids, degrees);
     top.x.isWhole = true;
-    return sideBySide("Data", "Degrees", top, tailPanel("Degree", degrees));
+    return sideBySide("Data", "Degrees", top, vertexTailPanel("Degree", degrees));
 }
 
 std::vector<Figure> vertexValueFigures(const catalog::Outcome& outcome)
@@ -121,7 +137,7 @@ std::vector<Figure> vertexValueFigures(const catalog::Outcome& outcome)
     const std::string& algorithm = outcome.recipe.parameters.at("algorithm");
     if (algorithm == "components") {
         const Table& components = result.table("components");
-        Panel top = topVertices("Largest", "Vertices", components.ids, components.column("size"));
+        Panel top = topVertices("Largest", "Vertices", components.ids, components.column("size"), std::nullopt);
         top.y.title = "Component";
         top.x.isWhole = true;
         Panel sizes = tailPanel("Vertices in the component", components.column("size"));
@@ -133,7 +149,7 @@ std::vector<Figure> vertexValueFigures(const catalog::Outcome& outcome)
     const std::vector<double> values = vertices.column("value");
     if (algorithm == "pagerank")
         return {sideBySide(quantity, quantity, topVertices("Highest", quantity, vertices.ids, values),
-                           tailPanel(quantity, values))};
+                           vertexTailPanel(quantity, values))};
     const Panel top = algorithm == "bfs" ? reachPanel(values) : topVertices("Farthest", quantity, vertices.ids, values);
     const QString source = qText(std::ranges::find(result.summary, "source", &Fact::key)->shown());
     return {

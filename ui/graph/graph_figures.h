@@ -5,8 +5,8 @@
 
 namespace spectau::ui {
 
-/// The best connected vertices, and the distribution of degrees.
-[[nodiscard]] Figure graphFigure(const Dataset& data);
+/// The best connected vertices, and the distribution of degrees, from degreeTable().
+[[nodiscard]] Figure degreeFigure(const Table& table);
 
 /// The vertices at the top, and the distribution of the value.
 [[nodiscard]] std::vector<Figure> vertexValueFigures(const catalog::Outcome& outcome);

@@ -2,45 +2,74 @@
 
 #include "base/error.h"
 
+#include <QTimer>
+
 namespace spectau::ui {
 
-Jobs::~Jobs()
+Jobs::Jobs(QObject* parent) : QObject(parent)
 {
-    for (auto& [id, active] : m_active)
+    m_threads.setMaxThreadCount(32); // The lanes set the limit.
+}
+
+void Jobs::shutDown()
+{
+    for (auto& [id, active] : std::exchange(m_active, {}))
         active.cancel.request_stop();
-    for (QThreadPool& lane : m_lanes)
-        lane.waitForDone();
+    m_threads.waitForDone();
 }
 
 int Jobs::submit(Job job)
 {
     const int id = ++m_lastId;
-    const Active& active = m_active.emplace(id, Active{std::move(job)}).first->second;
-    // A job on small data may still be set to run for long. The next one then takes the other thread, if that is free.
-    const auto isBusy = [&](Lane which) { return m_lanes[std::size_t(which)].activeThreadCount() > 0; };
-    const bool overtakes = active.job.lane == Lane::Quick && isBusy(Lane::Quick) && !isBusy(Lane::Long);
-    QThreadPool& lane = m_lanes[std::size_t(overtakes ? Lane::Long : active.job.lane)];
-    lane.setMaxThreadCount(1);
-    lane.start([this, id, work = active.job.work,
-                supervisor = Supervisor{active.cancel.get_token(), active.keep.get_token()}] {
-        execute(id, work, supervisor);
-    });
-    if (!active.job.title.isEmpty())
-        emit added(id, active.job.title, active.job.canStopAndKeep);
+    const Job& kept = m_active.emplace(id, Active{std::move(job)}).first->second.job;
+    if (!kept.title.isEmpty())
+        emit added(id, kept.title, kept.canStopAndKeep);
+    startWaiting();
     return id;
+}
+
+bool Jobs::hasRoom(Lane lane) const
+{
+    // Large files that are read side by side add up in memory, so fewer of those may be slow at once.
+    int slow = 0;
+    for (const auto& [id, active] : m_active) {
+        if (active.job.lane == lane && active.stage == Active::Stage::Running)
+            return false;
+        slow += active.job.lane == lane && active.stage == Active::Stage::Slow ? 1 : 0;
+    }
+    return slow < (lane == Lane::Loading ? 2 : 6);
+}
+
+void Jobs::startWaiting()
+{
+    for (auto& each : m_active) {
+        const int id = each.first;
+        Active& active = each.second;
+        if (active.stage != Active::Stage::Waiting || !hasRoom(active.job.lane))
+            continue;
+        active.stage = Active::Stage::Running;
+        m_threads.start([this, id, work = active.job.work,
+                         supervisor = Supervisor{active.cancel.get_token(), active.keep.get_token()}] {
+            execute(id, work, supervisor);
+        });
+        if (active.job.lane != Lane::Loading && active.job.lane != Lane::Quick)
+            continue;
+        QTimer::singleShot(500, this, [this, id] {
+            if (const auto still = m_active.find(id); still != m_active.end()) {
+                still->second.stage = Active::Stage::Slow;
+                startWaiting();
+            }
+        });
+    }
 }
 
 void Jobs::execute(int id, const std::function<Delivery(const Supervisor&)>& work, Supervisor supervisor)
 {
-    if (supervisor.cancel.stop_requested())
-        return;
     const auto onGuiThread = [this](auto action) {
         QMetaObject::invokeMethod(this, std::move(action), Qt::QueuedConnection);
     };
     supervisor.onProgress = [&](const Progress& progress) {
-        onGuiThread([this, id, progress] {
-            emit progressed(id, progress.fraction.value_or(-1), QString::fromStdString(progress.text));
-        });
+        onGuiThread([this, id, progress] { emit progressed(id, progress); });
     };
     supervisor.onProgress({{}, "starting"});
 
@@ -64,8 +93,9 @@ void Jobs::finish(int id, const std::function<void(const Job&)>& conclude)
     const auto active = m_active.extract(id);
     if (active.empty())
         return;
-    conclude(active.mapped().job);
     emit ended(id);
+    conclude(active.mapped().job);
+    startWaiting();
 }
 
 void Jobs::cancel(int id)
@@ -78,14 +108,20 @@ void Jobs::cancel(int id)
     });
 }
 
-void Jobs::cancelAll()
+void Jobs::cancelIf(const std::function<bool(const Job&)>& test)
 {
-    std::vector<int> shown;
+    // The last go first, or each would start as the one before it ends.
+    std::vector<int> chosen;
     for (const auto& [id, active] : m_active)
-        if (!active.job.title.isEmpty())
-            shown.push_back(id);
-    for (const int id : shown)
+        if (test(active.job))
+            chosen.insert(chosen.begin(), id);
+    for (const int id : chosen)
         cancel(id);
+}
+
+bool Jobs::any(const std::function<bool(const Job&)>& test) const
+{
+    return std::ranges::any_of(m_active, [&](const auto& each) { return test(each.second.job); });
 }
 
 void Jobs::stopAndKeep(int id)

@@ -5,18 +5,21 @@
 #include <QObject>
 #include <QThreadPool>
 
-#include <array>
 #include <map>
 
 namespace spectau::ui {
 
-/// Runs work off the GUI thread, on three threads, so that a long analysis never holds up a file or a quick one.
-/// Everything here but the work itself happens on the GUI thread.
+/// Runs work off the GUI thread. Each lane is a queue that runs its jobs in turn, so that a long analysis never holds
+/// up a file or a quick one. Everything here but the work itself happens on the GUI thread.
 class Jobs : public QObject {
     Q_OBJECT
 
 public:
-    enum class Lane : std::uint8_t { Loading, Quick, Long };
+    /// A job in Loading or Quick that proves slow lets the next one start beside it.
+    enum class Lane : std::uint8_t { Loading, Quick, Long, Saving };
+
+    /// What a job is for, by which it can be found again.
+    enum class Purpose : std::uint8_t { Other, FirstReading, Edit, LiveRun };
 
     /// What is to be done on the GUI thread with the work's answer.
     using Delivery = std::function<void()>;
@@ -28,44 +31,51 @@ public:
         std::function<void(const QString& message)> onFailure = {};
         std::function<void()> onCancel = {};
         bool canStopAndKeep = false;
+        int entry = 0; ///< The dataset that it works on.
+        Purpose purpose = Purpose::Other;
     };
 
-    using QObject::QObject;
-
-    /// Cancels all jobs, and waits for them.
-    ~Jobs() override;
+    explicit Jobs(QObject* parent = nullptr);
+    ~Jobs() override { shutDown(); }
 
     /// Returns the job's id, which is never 0. Exactly one of its delivery, onFailure and onCancel is called.
     int submit(Job job);
-
     /// Takes effect at once for the window: the job's answer is dropped, even if it is already on its way.
     void cancel(int id);
-    void cancelAll();
+    void cancelIf(const std::function<bool(const Job&)>& test);
+    [[nodiscard]] bool any(const std::function<bool(const Job&)>& test) const;
     void stopAndKeep(int id);
+    /// Cancels all jobs without a word to anyone, and waits for their threads.
+    void shutDown();
 
     /// Whether no job is waiting or running, other than cancelled ones.
     [[nodiscard]] bool isIdle() const { return m_active.empty(); }
+    /// With those of cancelled jobs that have not yet noticed.
+    [[nodiscard]] int busyThreads() const { return m_threads.activeThreadCount(); }
 
 signals:
     void added(int id, const QString& title, bool canStopAndKeep);
-
-    /// `fraction` is negative if it is not known.
-    void progressed(int id, double fraction, const QString& text);
+    void progressed(int id, const spectau::Progress& progress);
     void ended(int id);
 
 private:
     struct Active {
+        enum class Stage : std::uint8_t { Waiting, Running, Slow };
+
         Job job;
+        Stage stage = Stage::Waiting;
         std::stop_source cancel = {};
         std::stop_source keep = {};
     };
 
+    [[nodiscard]] bool hasRoom(Lane lane) const;
+    void startWaiting();
     void execute(int id, const std::function<Delivery(const Supervisor&)>& work, Supervisor supervisor);
     void finish(int id, const std::function<void(const Job&)>& conclude);
 
     std::map<int, Active> m_active;
     int m_lastId = 0;
-    std::array<QThreadPool, 3> m_lanes;
+    QThreadPool m_threads;
 };
 
 } // namespace spectau::ui

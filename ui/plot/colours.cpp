@@ -41,13 +41,24 @@ QColor Theme::series(int index) const
     return {(isDark ? onDark : onLight)[std::size_t(index)]};
 }
 
-QRgb scaleColour(Image::Colours colours, double share)
+QFont Theme::font(int pixelSize, bool bold) const
 {
-    constexpr std::array<QRgb, 9> viridis{0x440154, 0x472D7B, 0x3B528B, 0x2C728E, 0x21918C,
-                                          0x28AE80, 0x5EC962, 0xADDC30, 0xFDE725};
-    constexpr std::array<QRgb, 9> diverging{0x08386B, 0x1565A7, 0x5B9FD0, 0xB1D2E8, 0xF7F7F7,
-                                            0xFBD3A3, 0xF09B46, 0xCC5F0A, 0x7F3306};
-    const auto& stops = colours == Image::Colours::Signed ? diverging : viridis;
+    const bool isExponent = pixelSize < 10;
+    QFont chosen = plotFont(hasOneTextSize && !isExponent ? 12 : pixelSize, bold);
+    if (!family.isEmpty())
+        chosen.setFamily(family);
+    return chosen;
+}
+
+QRgb scaleColour(ColourMap map, double share)
+{
+    static const std::array<std::vector<QRgb>, 5> maps{
+        {{0x440154, 0x472D7B, 0x3B528B, 0x2C728E, 0x21918C, 0x28AE80, 0x5EC962, 0xADDC30, 0xFDE725},
+         {0x00224E, 0x123570, 0x3B496C, 0x575D6D, 0x707173, 0x8A8678, 0xA59C74, 0xC3B369, 0xE1CC55, 0xFEE838},
+         {0x000004, 0x1C1044, 0x4F127B, 0x812581, 0xB5367A, 0xE55064, 0xFB8761, 0xFEC287, 0xFCFDBF},
+         {0x000000, 0xFFFFFF},
+         {0x08386B, 0x1565A7, 0x5B9FD0, 0xB1D2E8, 0xF7F7F7, 0xFBD3A3, 0xF09B46, 0xCC5F0A, 0x7F3306}}};
+    const std::vector<QRgb>& stops = maps[std::size_t(map)];
     const double place = std::clamp(share, 0.0, 1.0) * double(stops.size() - 1);
     const std::size_t below = std::min(std::size_t(place), stops.size() - 2);
     const auto mixed = [&](int (*channel)(QRgb)) {
@@ -55,25 +66,6 @@ QRgb scaleColour(Image::Colours colours, double share)
             std::lerp(double(channel(stops[below])), double(channel(stops[below + 1])), place - double(below))));
     };
     return qRgb(mixed(qRed), mixed(qGreen), mixed(qBlue));
-}
-
-QImage coloured(const Image& image, const Theme& theme)
-{
-    const bool categorical = image.colours == Image::Colours::Categories;
-    std::array<QRgb, 256> table{};
-    for (std::size_t i = 0; i < table.size(); ++i)
-        table[i] = categorical ? theme.series(int(i)).rgb() : scaleColour(image.colours, double(i) / 255);
-    const QRgb missing = categorical ? theme.grid.rgb() : qRgb(150, 150, 150);
-    const double scale = categorical ? 1 : image.range.width() > 0 ? 255 / image.range.width() : 0;
-
-    QImage result(int(image.columns), int(image.rows), QImage::Format_RGB32);
-    auto* pixels = reinterpret_cast<QRgb*>(result.bits());
-    std::ranges::copy(image.given, pixels);
-    for (std::size_t i = 0; i < image.values.size(); ++i) {
-        const double place = (image.values[i] - image.range.low) * scale;
-        pixels[i] = std::isfinite(place) ? table[std::size_t(std::clamp(place + 0.5, 0.0, 255.0))] : missing;
-    }
-    return result;
 }
 
 QFont plotFont(int pixelSize, bool bold)

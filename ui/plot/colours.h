@@ -3,7 +3,6 @@
 #include "ui/plot/figure.h"
 
 #include <QFont>
-#include <QImage>
 
 namespace spectau::ui {
 
@@ -11,21 +10,25 @@ namespace spectau::ui {
 struct Theme {
     bool isDark;
     QColor panel, plot, text, muted, accent, grid, border;
+    QString family = {}; ///< Of the text in plots; by default that of plotFont().
+    bool hasOneTextSize = false;
 
     [[nodiscard]] static Theme light();
     [[nodiscard]] static Theme dark();
 
     /// The first six are Okabe and Ito's, which stay distinct in colour blindness. Past twelve they are grey.
     [[nodiscard]] QColor series(int index) const;
+    [[nodiscard]] QColor colourOf(const Series& each) const
+    {
+        return each.look.colour.isValid() ? each.look.colour : series(each.colour);
+    }
+    [[nodiscard]] QFont font(int pixelSize = 12, bool bold = false) const;
 };
 
 inline constexpr int distinctColours = 12;
 
-/// Viridis for magnitudes, blue-white-orange for signed values. `share` runs from 0 to 1.
-[[nodiscard]] QRgb scaleColour(Image::Colours colours, double share);
-
-/// One pixel for each cell.
-[[nodiscard]] QImage coloured(const Image& image, const Theme& theme);
+/// `share` runs from 0 to 1.
+[[nodiscard]] QRgb scaleColour(ColourMap map, double share);
 
 /// It has the metrics of Arial and Helvetica, so exported text fits wherever it is opened.
 [[nodiscard]] QFont plotFont(int pixelSize = 12, bool bold = false);

@@ -1,5 +1,8 @@
 #include "ui/plot/figure.h"
 
+#include "ui/plot/cells.h"
+#include "ui/plot/series_index.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -26,6 +29,21 @@ double percentile(std::span<const double> values, double share)
     const auto place = finite.begin() + std::lround(share * double(finite.size() - 1));
     std::ranges::nth_element(finite, place);
     return *place;
+}
+
+QString Image::categoryName(int category) const
+{
+    const QString name = categoryNames.value(category - 1);
+    return name.isEmpty() ? QString::number(category) : name;
+}
+
+void prepareToDraw(Figure& figure)
+{
+    for (Panel& panel : figure.panels) {
+        std::ranges::for_each(panel.series, addIndex);
+        if (panel.image)
+            panel.image->cells = coloursOf(*panel.image, Theme::light());
+    }
 }
 
 } // namespace spectau::ui

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/shared_span.h"
+#include "ui/plot/selection.h"
 
 #include <QColor>
 #include <QRectF>
@@ -32,6 +32,7 @@ struct Interval {
     double high;
 
     [[nodiscard]] double width() const { return high - low; }
+    bool operator==(const Interval&) const = default;
 };
 
 struct Axis {
@@ -45,11 +46,30 @@ struct Axis {
     std::size_t categories = 0;
     bool slantsLabels = false;          ///< For x: show as many names as possible, at an angle if need be.
     std::optional<Interval> range = {}; ///< By default, what shows all the data.
+    std::optional<double> least = {};   ///< The user's limits, which go before the range.
+    std::optional<double> most = {};
 };
+
+enum class Marker : std::uint8_t { Circle, Square, Triangle, Diamond, TriangleDown, Pentagon, TriangleRight, None };
+enum class Dashes : std::uint8_t { Solid, Dashed, Dotted, DashDot, Long, None };
+enum class ColourMap : std::uint8_t { Viridis, Cividis, Magma, Grey, BlueOrange };
+enum class Legend : std::uint8_t { Above, TopLeft, TopRight, BottomLeft, BottomRight, None };
+
+struct SeriesIndex;
+struct CellColours;
 
 struct Series {
     enum class Style : std::uint8_t { Line, Points, LineAndPoints, Bars, HorizontalBars, Band };
     static constexpr int grey = -1;
+
+    /// What the user has set in place of what `colour` picks.
+    struct Look {
+        QColor colour = {};
+        std::optional<Dashes> dashes = {};
+        std::optional<double> width = {};
+        std::optional<Marker> marker = {};
+        double markerScale = 1;
+    };
 
     QString name; ///< In the legend, if the panel has several named series.
     Style style = Style::Line;
@@ -62,6 +82,13 @@ struct Series {
     std::vector<bool> hollow = {};
     std::function<QString(std::size_t)> label = {};  ///< What a point is called. Drawn beside it where few are shown.
     std::function<QString(std::size_t)> detail = {}; ///< More lines for the hover text.
+    std::optional<Link> link = {};                   ///< A Line must link to its items in order.
+    QString key = {}; ///< What edits know it by, if its place among the series may change.
+    Look look = {};
+    std::vector<std::pair<std::size_t, QString>> chosenLabels = {};
+    std::shared_ptr<const SeriesIndex> index = {};
+
+    [[nodiscard]] Marker marker() const { return look.marker.value_or(Marker(std::max(colour, 0) % 7)); }
 };
 
 /// Cell (row, column), from 0, is centred on x = column + 1, y = row + 1.
@@ -76,6 +103,19 @@ struct Image {
     Interval range = {0, 1};           ///< What the colours span.
     QString quantity = {};
     bool hasSquareCells = true;
+    QStringList categoryNames = {};    ///< An empty one is its number.
+    std::optional<Link> cellLink = {}; ///< For a map, whose cells count along each row in turn.
+    std::optional<Link> rowLink = {};  ///< For a heat map.
+    std::optional<Link> columnLink = {};
+    std::optional<ColourMap> map = {};
+    std::shared_ptr<const CellColours> cells = {};
+
+    [[nodiscard]] ColourMap colourMap() const
+    {
+        return map.value_or(colours == Colours::Signed ? ColourMap::BlueOrange : ColourMap::Viridis);
+    }
+    /// Of a value from 1.
+    [[nodiscard]] QString categoryName(int category) const;
 };
 
 struct Panel {
@@ -90,6 +130,19 @@ struct Panel {
 
     /// If set, the series that this panel adds for the cell under the cursor in one of the figure's images.
     std::function<Series(std::size_t row, std::size_t column)> atCursor = {};
+    /// If set, the series that it adds while some rows are selected.
+    std::function<Series(const Marks& rows)> ofSelection = {};
+    /// If set, what the panel sums up: the members of a cluster.
+    std::function<Selection()> members = {};
+    QString key = {}; ///< What edits know it by, if its place among the panels may change.
+    QString letter = {};
+    Legend legend = Legend::Above;
+    bool namesPoints = true;
+
+    [[nodiscard]] bool hasColourBar() const
+    {
+        return image && (image->colours == Image::Colours::Magnitude || image->colours == Image::Colours::Signed);
+    }
 };
 
 /// Panels come in cards of equal make, which flow into as many columns as fit. Most figures are one card.
@@ -99,8 +152,15 @@ struct Figure {
     std::vector<Panel> panels;
     QSizeF cardSize = {880, 520}; ///< In an export. A window may squeeze it by a third.
     std::size_t panelsInCard = 0; ///< 0 for all.
+    QString key = {};             ///< What edits know it by, if its name may change.
+    QString font = {};
+    double textScale = 1;    ///< Text of 12 pixels, and all lines and markers, are drawn so much larger.
+    bool isForPrint = false; ///< All its text has one size.
 
     [[nodiscard]] std::size_t cards() const { return panelsInCard == 0 ? 1 : panels.size() / panelsInCard; }
 };
+
+/// Does the passes over a figure's numbers that drawing needs, so that the GUI thread need not.
+void prepareToDraw(Figure& figure);
 
 } // namespace spectau::ui

@@ -15,23 +15,35 @@ namespace {
 
 constexpr double titleHeight = 34;
 constexpr double margin = 8;
-constexpr double printResolution = 300.0 / 96;
 
-QByteArray pngOf(const Figure& figure, QSizeF size)
+double roomAbove(const Figure& figure)
 {
-    QImage image = imageOf(figure, Theme::light(), size, printResolution);
-    image.setDotsPerMeterX(int(std::lround(300 / 0.0254)));
-    image.setDotsPerMeterY(image.dotsPerMeterX());
-    QBuffer buffer;
-    image.save(&buffer, "PNG");
-    return buffer.data();
+    return figure.title.isEmpty() ? 0 : titleHeight;
+}
+
+double resolutionOf(const Figure& figure)
+{
+    return (figure.isForPrint ? 600.0 : 300.0) / 96;
 }
 
 } // namespace
 
 QSizeF exportSize(const Figure& figure, double width)
 {
-    return FigureScene::naturalSize(figure, width) + QSizeF(2 * margin, titleHeight + margin);
+    const QSizeF size = FigureScene::naturalSize(figure, width) + QSizeF(2 * margin, roomAbove(figure) + margin);
+    return figure.cards() > 1 ? size * std::max(1.0, figure.textScale)
+                              : size; // Cards cannot give up room to larger text.
+}
+
+Figure gridOf(std::vector<Panel> panels, std::size_t columns, bool isLettered)
+{
+    const auto rows = double(divideUp(panels.size(), columns));
+    for (std::size_t i = 0; i < panels.size(); ++i) {
+        const std::size_t row = i / columns;
+        panels[i].area = {double(i % columns) / double(columns), double(row) / rows, 1 / double(columns), 1 / rows};
+        panels[i].letter = isLettered ? QString(qsizetype(i / 26) + 1, QChar('a' + int(i % 26))) : QString();
+    }
+    return {.name = "Figure", .panels = std::move(panels), .cardSize = {440.0 * double(columns), 320 * rows}};
 }
 
 void paintFigure(QPainter& painter, const Figure& figure, const Theme& theme, QSizeF size, double resolution)
@@ -39,16 +51,22 @@ void paintFigure(QPainter& painter, const Figure& figure, const Theme& theme, QS
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
     painter.fillRect(QRectF({}, size), theme.plot);
+    painter.scale(figure.textScale, figure.textScale);
+    size /= figure.textScale;
+
+    Theme lettering = theme;
+    lettering.family = figure.font;
+    const QFont font = lettering.font(15, true);
     painter.setPen(theme.text);
-    painter.setFont(plotFont(15, true));
-    painter.drawText(
-        QPointF(margin + 6, 25),
-        QFontMetricsF(plotFont(15, true)).elidedText(figure.title, Qt::ElideMiddle, size.width() - 4 * margin));
+    painter.setFont(font);
+    painter.drawText(QPointF(margin + 6, 25),
+                     QFontMetricsF(font).elidedText(figure.title, Qt::ElideMiddle, size.width() - 4 * margin));
 
     FigureScene scene(figure, theme);
-    const QRectF source({}, size - QSizeF(2 * margin, titleHeight + margin));
-    scene.arrange(source.size(), resolution);
-    scene.scene().render(&painter, source.translated(margin, titleHeight), source);
+    const double edge = figure.isForPrint ? 0 : margin;
+    const QRectF source({}, size - QSizeF(2 * edge, roomAbove(figure) + edge));
+    scene.arrange(source.size(), resolution * figure.textScale);
+    scene.scene().render(&painter, source.translated(edge, roomAbove(figure)), source);
     painter.restore();
 }
 
@@ -59,6 +77,14 @@ QImage imageOf(const Figure& figure, const Theme& theme, QSizeF size, double res
     QPainter painter(&image);
     painter.scale(resolution, resolution);
     paintFigure(painter, figure, theme, size, resolution);
+    return image;
+}
+
+QImage printedImageOf(const Figure& figure, QSizeF size)
+{
+    QImage image = imageOf(figure, Theme::light(), size, resolutionOf(figure));
+    image.setDotsPerMeterX(int(std::lround(1000 * pixelsInMillimetre * resolutionOf(figure))));
+    image.setDotsPerMeterY(image.dotsPerMeterX());
     return image;
 }
 
@@ -73,13 +99,18 @@ QByteArray svgOf(const Figure& figure, QSizeF size)
     generator.setTitle(figure.title.toHtmlEscaped()); // Qt writes it as it is.
     generator.setDescription("Made with Spectau");
     QPainter painter(&generator);
-    paintFigure(painter, figure, Theme::light(), size, 2);
+    paintFigure(painter, figure, Theme::light(), size, figure.isForPrint ? resolutionOf(figure) : 2);
     painter.end();
 
     // Qt opens a group at every change of state, used or not; and XML allows no control characters.
     QString svg = QString::fromUtf8(buffer.data());
     svg.remove(QRegularExpression(R"(<g [^>]*>\s*</g>\s*|[\x01-\x08\x0B\x0C\x0E-\x1F])"));
     svg.replace(R"(font-family="Liberation Sans")", R"(font-family="Liberation Sans, Arial, Helvetica, sans-serif")");
+    // Qt takes the size in whole pixels, and a journal wants it to the millimetre.
+    svg.replace(QRegularExpression(R"(<svg width="[^"]*" height="[^"]*")"),
+                QString(R"(<svg width="%1mm" height="%2mm")")
+                    .arg(size.width() / pixelsInMillimetre)
+                    .arg(size.height() / pixelsInMillimetre));
     return svg.toUtf8();
 }
 
@@ -100,18 +131,17 @@ QByteArray pdfOf(const QString& title, QSizeF pageSize, const std::function<void
     return buffer.data();
 }
 
-void saveFigure(const Figure& figure, const std::filesystem::path& path)
+void saveFigure(const Figure& figure, QSizeF size, const std::filesystem::path& path)
 {
-    const QSizeF size = exportSize(figure);
     const std::string ending = lowered(path.extension().string());
     QByteArray bytes;
-    if (ending == ".png")
-        bytes = pngOf(figure, size);
+    if (QBuffer buffer(&bytes); ending == ".png")
+        printedImageOf(figure, size).save(&buffer, "PNG");
     else if (ending == ".svg")
         bytes = svgOf(figure, size);
     else if (ending == ".pdf")
         bytes = pdfOf(figure.title, size, [&](QPainter& painter, QPdfWriter&) {
-            paintFigure(painter, figure, Theme::light(), size, printResolution);
+            paintFigure(painter, figure, Theme::light(), size, resolutionOf(figure));
         });
     else
         throw OutputError("{}: a figure's name must end in .png, .svg or .pdf", path.string());

@@ -26,8 +26,12 @@ std::size_t columnsFor(const Figure& figure, QSizeF size)
 
 } // namespace
 
-FigureScene::FigureScene(Figure figure, const Theme& theme) : m_figure(std::move(figure))
+FigureScene::FigureScene(Figure figure, Theme theme) : m_figure(std::move(figure))
 {
+    theme.family = m_figure.font;
+    theme.hasOneTextSize = m_figure.isForPrint;
+    for (Panel& panel : m_figure.panels)
+        std::ranges::for_each(panel.series, addIndex);
     m_scene.setItemIndexMethod(QGraphicsScene::NoIndex);
     for (const Panel& panel : m_figure.panels)
         m_plots.push_back(std::make_unique<Plot>(panel, theme, m_scene));
@@ -45,8 +49,11 @@ void FigureScene::arrange(QSizeF size, double resolution, const Plot* only)
 {
     const std::size_t columns = columnsFor(m_figure, size);
     const auto rows = double(divideUp(m_figure.cards(), columns));
-    const double leastHeight =
-        m_figure.cards() > 1 ? 0.72 * m_figure.cardSize.height() : std::min(220.0, m_figure.cardSize.height());
+    const double leastHeight = m_figure.isForPrint ? 0
+                               : m_figure.cards() > 1
+                                   ? 0.72 * m_figure.cardSize.height()
+                                   : std::min(220.0, m_figure.cardSize.height()) *
+                                         (m_figure.panels.size() > 1 && m_figure.panels[1].area.y() > 0 ? 1 : 0.6);
     const double height =
         std::min(size.height() / rows, m_figure.cards() > 1 ? 1.3 * m_figure.cardSize.height() : HUGE_VAL);
     const QSizeF card(size.width() / double(columns), height >= leastHeight ? height : leastHeight / 0.8);
@@ -62,7 +69,7 @@ void FigureScene::arrange(QSizeF size, double resolution, const Plot* only)
     m_scene.setSceneRect(0, 0, size.width(), only ? size.height() : std::floor(rows * card.height() + 0.01));
 }
 
-Figure FigureScene::asShown() const
+Figure FigureScene::asShown(bool withHidden) const
 {
     Figure shown = m_figure;
     shown.panels.clear();
@@ -71,15 +78,17 @@ Figure FigureScene::asShown() const
         return scale.axis().isLog ? Interval{std::pow(10.0, own.low), std::pow(10.0, own.high)} : own;
     };
     for (const auto& plot : m_plots) {
-        if (plot->bounds().isEmpty())
+        if (plot->bounds().isEmpty() && !withHidden)
             continue;
         Panel& panel = shown.panels.emplace_back(plot->panel());
         panel.x.range = rangeOf(plot->projection().x);
         panel.y.range = rangeOf(plot->projection().y);
+        panel.x.least = panel.x.most = panel.y.least = panel.y.most = std::nullopt;
     }
     if (shown.panels.size() < m_plots.size()) {
         shown.panels[0].area = {0, 0, 1, 1};
-        shown = {shown.name, shown.title, shown.panels};
+        shown.cardSize = Figure().cardSize;
+        shown.panelsInCard = 0;
     }
     return shown;
 }

@@ -9,7 +9,7 @@ namespace spectau::ui {
 /// A figure's plots, laid out. The window shows one of these, and an export renders one.
 class FigureScene {
 public:
-    FigureScene(Figure figure, const Theme& theme);
+    FigureScene(Figure figure, Theme theme);
 
     [[nodiscard]] const Figure& figure() const { return m_figure; }
     [[nodiscard]] QGraphicsScene& scene() { return m_scene; }
@@ -21,8 +21,9 @@ public:
     /// The size at which cards have the room that they ask for, in a width near `width`.
     [[nodiscard]] static QSizeF naturalSize(const Figure& figure, double width);
 
-    /// The figure with each axis fixed at what is now in view.
-    [[nodiscard]] Figure asShown() const;
+    /// The figure with each axis fixed at what is now in view. A maximised panel is alone in it, unless
+    /// `withHidden`.
+    [[nodiscard]] Figure asShown(bool withHidden) const;
 
 private:
     Figure m_figure;

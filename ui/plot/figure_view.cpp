@@ -1,5 +1,8 @@
 #include "ui/plot/figure_view.h"
 
+#include "ui/plot/marks.h"
+#include "ui/plot/picking.h"
+
 #include <QKeyEvent>
 #include <QScrollBar>
 
@@ -18,7 +21,7 @@ FigureView::FigureView(QWidget* parent) : QGraphicsView(parent)
     setAcceptDrops(false); // A dropped file is the window's.
     viewport()->setAcceptDrops(false);
     viewport()->setMouseTracking(true);
-    setMinimumSize(280, 180);
+    setMinimumSize(280, 130);
 }
 
 FigureView::~FigureView()
@@ -26,30 +29,58 @@ FigureView::~FigureView()
     setScene(nullptr);
 }
 
-void FigureView::setFigure(const Figure& figure, const Theme& theme)
+void FigureView::replaceScene(const Figure& figure, const Theme& theme, bool keepsZoom)
 {
     auto next = std::make_unique<FigureScene>(figure, theme);
+    for (std::size_t i = 0; i < next->plots().size(); ++i) {
+        next->plots()[i]->setSelection(m_selection);
+        if (keepsZoom)
+            next->plots()[i]->zoomLike(*plots()[i]);
+    }
+    const int scrolled = keepsZoom ? verticalScrollBar()->value() : 0;
     setScene(&next->scene());
     m_scene = std::move(next);
     m_theme = theme;
-    m_current = 0;
+    m_current = keepsZoom ? m_current : 0;
     m_probe.reset();
-    m_dragFrom.reset();
+    m_drag.reset();
     setAccessibleName(m_scene->figure().title);
     setBackgroundBrush(theme.plot);
+    setTransform(QTransform::fromScale(m_scene->figure().textScale, m_scene->figure().textScale));
     arrange();
-    verticalScrollBar()->setValue(0);
+    verticalScrollBar()->setValue(scrolled);
+}
+
+void FigureView::setFigure(const Figure& figure, const Theme& theme)
+{
+    replaceScene(figure, theme, false);
+}
+
+void FigureView::restyle(const Figure& figure, const Theme& theme)
+{
+    replaceScene(figure, theme, m_scene && figure.panels.size() == plots().size());
 }
 
 void FigureView::setTheme(const Theme& theme)
 {
     if (m_scene && theme.isDark != m_theme.isDark)
-        setFigure(m_scene->figure(), theme);
+        restyle(m_scene->figure(), theme);
 }
 
-void FigureView::setTool(Tool tool)
+void FigureView::setSelection(const Selection& selection)
 {
-    m_tool = tool;
+    m_selection = selection;
+    for (std::size_t i = 0; m_scene && i < plots().size(); ++i)
+        plots()[i]->setSelection(selection);
+}
+
+void FigureView::setCurrentPanel(std::size_t panel)
+{
+    m_current = std::min(panel, plots().size() - 1);
+    if (m_isMaximised)
+        arrange();
+    ensureVisible(current().bounds(), 0, 0);
+    viewport()->update();
 }
 
 void FigureView::fit()
@@ -70,10 +101,12 @@ void FigureView::arrange()
         return;
     // The scroll bar is decided here, from the full size. Left to itself it would come and go as the width changes.
     const Plot* only = m_isMaximised ? &current() : nullptr;
-    m_scene->arrange(size(), devicePixelRatioF(), only);
-    const bool scrolls = m_scene->scene().height() > height();
+    const double scale = figure().textScale;
+    m_scene->arrange(QSizeF(size()) / scale, devicePixelRatioF() * scale, only);
+    const bool scrolls = m_scene->scene().height() * scale > height() + 0.5;
     if (scrolls)
-        m_scene->arrange(size() - QSize(verticalScrollBar()->sizeHint().width(), 0), devicePixelRatioF(), only);
+        m_scene->arrange(QSizeF(width() - verticalScrollBar()->sizeHint().width(), height()) / scale,
+                         devicePixelRatioF() * scale, only);
     setVerticalScrollBarPolicy(scrolls ? Qt::ScrollBarAlwaysOn : Qt::ScrollBarAlwaysOff);
 }
 
@@ -116,44 +149,89 @@ void FigureView::wheelEvent(QWheelEvent* event)
     event->accept();
 }
 
+bool FigureView::choosePanelAt(QPointF point)
+{
+    const auto found = std::ranges::find_if(plots(), [&](const auto& plot) { return plot->bounds().contains(point); });
+    if (found == plots().end())
+        return false;
+    m_current = std::size_t(found - plots().begin());
+    m_showsCurrent = false;
+    emit panelChosen(m_current);
+    return true;
+}
+
+QPolygonF FigureView::Drag::outline() const
+{
+    return tool == Tool::Lasso ? path : QPolygonF(QRectF(path.front(), path.back()).normalized());
+}
+
 void FigureView::mousePressEvent(QMouseEvent* event)
 {
     const QPointF point = mapToScene(event->pos());
-    const auto found = std::ranges::find_if(plots(), [&](const auto& plot) { return plot->bounds().contains(point); });
-    if (found == plots().end() || event->button() != Qt::LeftButton)
+    if (event->button() != Qt::LeftButton || !choosePanelAt(point))
         return;
-    m_current = std::size_t(found - plots().begin());
-    m_showsCurrent = false;
-    if (!plotAt(point))
+    // A selection may start in the margin, so that it can take in the points at the very edge.
+    const Tool tool = (event->modifiers() & Qt::ShiftModifier) && m_tool != Tool::Lasso ? Tool::Box : m_tool;
+    if (tool == Tool::Pan && !plotAt(point))
         return;
-    m_dragFrom = point;
-    if (m_tool == Tool::Zoom || (event->modifiers() & Qt::ShiftModifier))
-        m_band = QRectF(point, point);
+    m_drag = {tool, QList{point}};
     hover(std::nullopt);
-    viewport()->setCursor(m_band ? Qt::CrossCursor : Qt::ClosedHandCursor);
+    viewport()->setCursor(tool == Tool::Pan ? Qt::ClosedHandCursor : Qt::CrossCursor);
 }
 
 void FigureView::mouseMoveEvent(QMouseEvent* event)
 {
     const QPointF point = mapToScene(event->pos());
-    if (!m_dragFrom)
+    if (!m_drag)
         return hover(point);
-    if (m_band) {
-        m_band = QRectF(*m_dragFrom, point).normalized() & current().projection().area;
-        viewport()->update();
-        return;
-    }
-    current().showRegion(current().projection().area.translated(*m_dragFrom - point));
-    m_dragFrom = point;
+    if (m_drag->tool == Tool::Pan)
+        return current().showRegion(
+            current().projection().area.translated(std::exchange(m_drag->path[0], point) - point));
+    m_drag->path << point;
+    viewport()->update();
 }
 
 void FigureView::mouseReleaseEvent(QMouseEvent* event)
 {
-    if (m_band && m_band->width() > 4 && m_band->height() > 4)
-        current().showRegion(*m_band);
-    m_band.reset();
-    m_dragFrom.reset();
+    const std::optional<Drag> drag = std::exchange(m_drag, std::nullopt);
+    if (drag && drag->tool == Tool::Zoom) {
+        if (const QRectF box = drag->outline().boundingRect() & current().projection().area;
+            box.width() > 4 && box.height() > 4)
+            current().showRegion(box);
+    } else if (drag && drag->tool != Tool::Pan) {
+        select(drag->outline(), event->modifiers());
+    }
     hover(mapToScene(event->pos()));
+}
+
+void FigureView::select(const QPolygonF& outline, Qt::KeyboardModifiers modifiers)
+{
+    const ui::Panel& panel = current().panel();
+    const QRectF box = outline.boundingRect();
+    const bool isClick = box.width() < 3 && box.height() < 3;
+    if (!isLinked(panel)) {
+        if (!isClick)
+            emit nothingToSelect();
+        return;
+    }
+    Selection picked;
+    if (!isClick) {
+        // A drag straight along a line is a span, though its box has no height.
+        picked = pickWithin(panel, current().projection(),
+                            std::min(box.width(), box.height()) < 1 ? QPolygonF(box.adjusted(-0.5, -0.5, 0.5, 0.5))
+                                                                    : outline);
+    } else if (const auto probe = current().probe(box.center());
+               probe && (probe->cell || QLineF(probe->at, box.center()).length() < 12)) {
+        picked = pickAt(panel, *probe);
+    }
+    emit selected(modifiers & Qt::ControlModifier ? m_selection.unitedWith(picked) : picked);
+}
+
+void FigureView::contextMenuEvent(QContextMenuEvent* event)
+{
+    const QPointF point = mapToScene(event->pos());
+    const bool isOnPanel = event->reason() == QContextMenuEvent::Mouse && choosePanelAt(point);
+    emit menuRequested(event->globalPos(), isOnPanel ? current().probe(point) : std::nullopt);
 }
 
 void FigureView::mouseDoubleClickEvent(QMouseEvent* /*event*/)
@@ -178,10 +256,11 @@ void FigureView::keyPressEvent(QKeyEvent* event)
         zoom(current(), area.center(), factor, factor);
     } else if (key == Qt::Key_Home) {
         current().fit();
+    } else if (key == Qt::Key_Space) {
+        select(area, event->modifiers());
     } else if (key == Qt::Key_PageUp || key == Qt::Key_PageDown) {
-        m_current = (m_current + (key == Qt::Key_PageUp ? plots().size() - 1 : 1)) % plots().size();
-        arrange();
-        ensureVisible(current().bounds(), 0, 0);
+        setCurrentPanel((m_current + (key == Qt::Key_PageUp ? plots().size() - 1 : 1)) % plots().size());
+        emit panelChosen(m_current);
     } else {
         return event->ignore();
     }
@@ -201,7 +280,7 @@ void FigureView::hover(std::optional<QPointF> point)
     viewport()->setCursor(under ? Qt::CrossCursor : Qt::ArrowCursor);
     for (const auto& plot : plots())
         if (m_probe && m_probe->cell && plot->panel().atCursor)
-            plot->setAddedSeries(
+            plot->setCursorSeries(
                 plot->panel().atCursor(std::size_t(m_probe->cell->y()), std::size_t(m_probe->cell->x())));
     viewport()->update();
 }
@@ -209,12 +288,11 @@ void FigureView::hover(std::optional<QPointF> point)
 void FigureView::drawForeground(QPainter* painter, const QRectF& /*rect*/)
 {
     painter->setPen(QPen(m_theme.accent, 1));
-    if (m_band) {
-        QColor fill = m_theme.accent;
-        fill.setAlpha(40);
-        painter->setBrush(fill);
-        painter->drawRect(*m_band);
+    if (m_drag && m_drag->tool != Tool::Pan) {
+        painter->setBrush(faded(m_theme.accent, 0.16));
+        painter->drawPolygon(m_drag->outline(), Qt::WindingFill);
     }
+    painter->setBrush(Qt::NoBrush);
     if (hasFocus() && (m_showsCurrent || window()->testAttribute(Qt::WA_KeyboardFocusChange)))
         painter->drawRoundedRect(current().bounds().adjusted(1.5, 1.5, -1.5, -1.5), 4, 4);
     if (m_probe)

@@ -15,58 +15,9 @@ constexpr double gap = 5;
 constexpr double swatch = 22;
 constexpr double barWidth = 10;
 
-QFont tickFont()
-{
-    return plotFont(11);
-}
-
-double widthOf(const QString& text, const QFont& font)
+double textWidth(const QString& text, const QFont& font)
 {
     return QFontMetricsF(font).horizontalAdvance(text);
-}
-
-double widthOf(const Tick& tick)
-{
-    return widthOf(tick.text, tickFont()) + widthOf(tick.exponent, plotFont(9));
-}
-
-double widest(const std::vector<Tick>& ticks)
-{
-    double width = 0;
-    for (const Tick& tick : ticks)
-        width = std::max(width, widthOf(tick));
-    return width;
-}
-
-void elide(std::vector<Tick>& ticks, double width)
-{
-    for (Tick& tick : ticks)
-        tick.text = QFontMetricsF(tickFont()).elidedText(tick.text.simplified(), Qt::ElideMiddle, width);
-}
-
-/// `anchor` is at the text's middle height, and at `align` of its width.
-void drawTick(QPainter& painter, const Tick& tick, QPointF anchor, double align)
-{
-    const QPointF start = anchor + QPointF(-align * widthOf(tick), 4);
-    painter.setFont(tickFont());
-    painter.drawText(start, tick.text);
-    if (!tick.exponent.isEmpty()) {
-        painter.setFont(plotFont(9));
-        painter.drawText(start + QPointF(widthOf(tick.text, tickFont()) + 0.5, -4.5), tick.exponent);
-    }
-}
-
-/// Centred on a point, turned by `angle`, and made smaller or cut if it needs more than `room`.
-void drawAxisTitle(QPainter& painter, const QString& title, QPointF centre, double angle, double room)
-{
-    const QFont font = plotFont(widthOf(title, plotFont()) > room ? 10 : 12);
-    const QString text = QFontMetricsF(font).elidedText(title, Qt::ElideMiddle, room);
-    painter.save();
-    painter.setFont(font);
-    painter.translate(centre);
-    painter.rotate(angle);
-    painter.drawText(QPointF(-widthOf(text, font) / 2, 4), text);
-    painter.restore();
 }
 
 double snapped(double coordinate)
@@ -76,12 +27,55 @@ double snapped(double coordinate)
 
 } // namespace
 
-Frame::Frame(const Panel& panel, const std::vector<Series>& series, const Scale& x, const Scale& y,
-             const QRectF& bounds)
-    : m_panel(panel), m_x(x), m_y(y), m_bounds(bounds.adjusted(6, 6, -6, -4))
+double Frame::widthOf(const Tick& tick) const
 {
-    m_area = m_bounds.adjusted(0, panel.title.isEmpty() ? gap : line + gap, -10, 0);
-    if (hasColourBar()) {
+    return textWidth(tick.text, tickFont()) + textWidth(tick.exponent, m_theme.font(9));
+}
+
+double Frame::widest(const std::vector<Tick>& ticks) const
+{
+    double width = 0;
+    for (const Tick& tick : ticks)
+        width = std::max(width, widthOf(tick));
+    return width;
+}
+
+void Frame::elide(std::vector<Tick>& ticks, double width) const
+{
+    for (Tick& tick : ticks)
+        tick.text = QFontMetricsF(tickFont()).elidedText(tick.text.simplified(), Qt::ElideMiddle, width);
+}
+
+void Frame::drawTick(QPainter& painter, const Tick& tick, QPointF anchor, double align) const
+{
+    const QPointF start = anchor + QPointF(-align * widthOf(tick), 4);
+    painter.setFont(tickFont());
+    painter.drawText(start, tick.text);
+    if (!tick.exponent.isEmpty()) {
+        painter.setFont(m_theme.font(9));
+        painter.drawText(start + QPointF(textWidth(tick.text, tickFont()) + 0.5, -4.5), tick.exponent);
+    }
+}
+
+void Frame::drawAxisTitle(QPainter& painter, const QString& title, QPointF centre, double angle, double room) const
+{
+    const QFont font = m_theme.font(textWidth(title, m_theme.font()) > room ? 10 : 12);
+    const QString text = QFontMetricsF(font).elidedText(title, Qt::ElideMiddle, room);
+    painter.save();
+    painter.setFont(font);
+    painter.translate(centre);
+    painter.rotate(angle);
+    painter.drawText(QPointF(-textWidth(text, font) / 2, 4), text);
+    painter.restore();
+}
+
+Frame::Frame(const Panel& panel, const std::vector<Series>& series, const Scale& x, const Scale& y, const Theme& theme,
+             const QRectF& bounds)
+    : m_panel(panel), m_x(x), m_y(y), m_theme(theme), m_bounds(bounds.adjusted(6, 6, -6, -4))
+{
+    m_area = m_bounds.adjusted(
+        0, panel.title.isEmpty() && panel.letter.isEmpty() && panel.note.isEmpty() ? gap : line + gap, -10, 0);
+    if (m_panel.hasColourBar()) {
         m_barAxis = {.title = panel.image->quantity, .range = panel.image->range};
         const double labels = widest(Scale(m_barAxis, {}, false).ticks(m_area.height() - 3 * line, 36));
         m_area.setRight(m_bounds.right() - (8 + barWidth + gap + labels + gap + line));
@@ -110,12 +104,6 @@ bool Frame::isBare() const
     return m_panel.isThumbnail && m_bounds.height() < 320;
 }
 
-bool Frame::hasColourBar() const
-{
-    return m_panel.image &&
-           (m_panel.image->colours == Image::Colours::Magnitude || m_panel.image->colours == Image::Colours::Signed);
-}
-
 void Frame::keepCellsSquare()
 {
     const QSizeF size = QSizeF(m_x.range().width(), m_y.range().width()).scaled(m_area.size(), Qt::KeepAspectRatio);
@@ -130,19 +118,22 @@ double Frame::arrangeLegend(const std::vector<Series>& series, double width)
             m_legend.push_back({each.name, &each, each.colour, {}});
     if (m_panel.image && m_panel.image->colours == Image::Colours::Categories)
         for (int i = 0; i < std::min(int(m_panel.image->range.high), distinctColours + 1); ++i)
-            m_legend.push_back({i < distinctColours ? QString::number(i + 1) : "Others", nullptr, i, {}});
+            m_legend.push_back({i < distinctColours ? m_panel.image->categoryName(i + 1) : "Others", nullptr, i, {}});
+    if (m_panel.legend == Legend::None)
+        m_legend.clear();
+    const bool isAbove = m_panel.legend == Legend::Above;
 
     QPointF place;
     for (LegendEntry& entry : m_legend) {
         entry.text = QFontMetricsF(tickFont())
                          .elidedText(entry.text.simplified(), Qt::ElideMiddle, std::min(width - swatch, 220.0));
-        const double needed = swatch + widthOf(entry.text, tickFont());
-        if (place.x() > 0 && place.x() + needed > width)
+        const double needed = swatch + textWidth(entry.text, tickFont());
+        if (place.x() > 0 && (!isAbove || place.x() + needed > width))
             place = {0, place.y() + line};
         entry.place = place;
         place.rx() += needed + 12;
     }
-    return m_legend.empty() ? 0 : place.y() + line + 3;
+    return m_legend.empty() || !isAbove ? 0 : place.y() + line + 3;
 }
 
 double Frame::arrangeYTicks(double height)
@@ -172,74 +163,92 @@ double Frame::arrangeXTicks(double width)
     return line + 3;
 }
 
-void Frame::drawGrid(QPainter& painter, const Theme& theme) const
+void Frame::drawGrid(QPainter& painter) const
 {
     const Projection projection{m_x, m_y, m_area};
-    QColor minor = theme.grid;
+    QColor minor = m_theme.grid;
     minor.setAlphaF(0.45F);
     for (const Tick& tick : m_xTicks) {
-        painter.setPen(QPen(tick.text.isEmpty() ? minor : theme.grid, 1, Qt::SolidLine, Qt::FlatCap));
+        painter.setPen(QPen(tick.text.isEmpty() ? minor : m_theme.grid, 1, Qt::SolidLine, Qt::FlatCap));
         if (const double x = snapped(projection.ownToX(tick.position)); !m_x.axis().category && !m_panel.image)
             painter.drawLine(QLineF(x, m_area.top(), x, m_area.bottom()));
     }
     for (const Tick& tick : m_yTicks) {
-        painter.setPen(QPen(tick.text.isEmpty() ? minor : theme.grid, 1, Qt::SolidLine, Qt::FlatCap));
+        painter.setPen(QPen(tick.text.isEmpty() ? minor : m_theme.grid, 1, Qt::SolidLine, Qt::FlatCap));
         if (const double y = snapped(projection.ownToY(tick.position)); !m_y.axis().category && !m_panel.image)
             painter.drawLine(QLineF(m_area.left(), y, m_area.right(), y));
     }
 }
 
-void Frame::drawLabels(QPainter& painter, const Theme& theme) const
+void Frame::drawLabels(QPainter& painter) const
 {
     painter.setBrush(Qt::NoBrush);
-    painter.setPen(QPen(theme.border, 1));
+    painter.setPen(QPen(m_theme.border, 1));
     painter.drawRect(m_area.adjusted(-0.5, -0.5, 0.5, 0.5));
 
     if (!isBare())
-        drawAxes(painter, theme);
+        drawAxes(painter);
 
-    // A long title starts further left before it is cut.
-    const QFont titleFont = plotFont(13, true);
-    const QString title = QFontMetricsF(titleFont).elidedText(m_panel.title, Qt::ElideRight, m_bounds.width());
-    painter.setFont(titleFont);
-    painter.setPen(theme.text);
-    QPointF start(std::min(m_area.left(), m_bounds.right() - widthOf(title, titleFont)),
-                  m_area.top() - m_legendHeight - gap - 3);
-    painter.drawText(start, title);
-    start.rx() += widthOf(title, titleFont) + 10;
-    painter.setFont(tickFont());
-    painter.setPen(theme.muted);
-    painter.drawText(start,
-                     QFontMetricsF(tickFont()).elidedText(m_panel.note, Qt::ElideRight, m_bounds.right() - start.x()));
-    drawLegend(painter, theme);
-    if (hasColourBar())
-        drawColourBar(painter, theme);
+    drawTitle(painter);
+    drawLegend(painter);
+    if (m_panel.hasColourBar())
+        drawColourBar(painter);
 }
 
-void Frame::drawAxes(QPainter& painter, const Theme& theme) const
+void Frame::drawTitle(QPainter& painter) const
+{
+    QPointF start(m_bounds.left(), m_area.top() - m_legendHeight - gap - 3);
+    painter.setPen(m_theme.text);
+    if (!m_panel.letter.isEmpty()) {
+        QFont letterFont = m_theme.font(14, true);
+        letterFont.setPixelSize(14); // 8 pt beside text of 7, as journals ask.
+        painter.setFont(letterFont);
+        painter.drawText(start, m_panel.letter);
+        start.rx() += textWidth(m_panel.letter, letterFont) + 8;
+    }
+
+    // A long title starts further left before it is cut.
+    const QFont titleFont = m_theme.font(13, m_panel.letter.isEmpty());
+    const QString title =
+        QFontMetricsF(titleFont).elidedText(m_panel.title, Qt::ElideRight, m_bounds.right() - start.x());
+    start.setX(std::max(start.x(), std::min(m_area.left(), m_bounds.right() - textWidth(title, titleFont))));
+    painter.setFont(titleFont);
+    painter.drawText(start, title);
+
+    // On paper, half a note is worse than none.
+    start.rx() += title.isEmpty() ? 0 : textWidth(title, titleFont) + 10;
+    const QString note =
+        QFontMetricsF(tickFont()).elidedText(m_panel.note, Qt::ElideRight, m_bounds.right() - start.x());
+    painter.setFont(tickFont());
+    painter.setPen(m_theme.muted);
+    if (note == m_panel.note || !m_theme.hasOneTextSize)
+        painter.drawText(start, note);
+}
+
+void Frame::drawAxes(QPainter& painter) const
 {
     const Projection projection{m_x, m_y, m_area};
     for (const Tick& tick : m_yTicks) {
         if (tick.text.isEmpty())
             continue;
         const double y = projection.ownToY(tick.position);
-        painter.setPen(theme.border);
+        painter.setPen(m_theme.border);
         painter.drawLine(QLineF(m_area.left() - 3, snapped(y), m_area.left() - 1, snapped(y)));
-        painter.setPen(theme.muted);
+        painter.setPen(m_theme.muted);
         drawTick(painter, tick, {m_area.left() - gap - 1, y}, 1);
     }
-    drawXLabels(painter, theme);
+    drawXLabels(painter);
 
     const double roomY = 2 * std::min(m_area.center().y() - m_bounds.top(), m_bounds.bottom() - m_area.center().y());
     const double roomX = 2 * std::min(m_area.center().x() - m_bounds.left(), m_bounds.right() - m_area.center().x());
-    painter.setPen(theme.text);
+    painter.setPen(m_theme.text);
     drawAxisTitle(painter, m_y.title(), {m_area.left() - 2 * gap - m_yLabelWidth - line / 2, m_area.center().y()}, -90,
                   roomY);
     drawAxisTitle(painter, m_x.title(), {m_area.center().x(), m_area.bottom() + m_xLabelHeight + 2 + line / 2}, 0,
                   roomX);
 }
 
-void Frame::drawXLabels(QPainter& painter, const Theme& theme) const
+void Frame::drawXLabels(QPainter& painter) const
 {
     const Projection projection{m_x, m_y, m_area};
     double takenUpTo = m_bounds.left() - 10;
@@ -250,9 +259,9 @@ void Frame::drawXLabels(QPainter& painter, const Theme& theme) const
         if (tick.text.isEmpty() || (!m_isSlanted && centre - half < takenUpTo + 4))
             continue;
         takenUpTo = centre + half;
-        painter.setPen(theme.border);
+        painter.setPen(m_theme.border);
         painter.drawLine(QLineF(snapped(x), m_area.bottom() + 1, snapped(x), m_area.bottom() + 3));
-        painter.setPen(theme.muted);
+        painter.setPen(m_theme.muted);
         painter.save();
         painter.translate(m_isSlanted ? x : centre, m_area.bottom() + (m_isSlanted ? 8 : 12));
         painter.rotate(m_isSlanted ? -45 : 0);
@@ -261,47 +270,57 @@ void Frame::drawXLabels(QPainter& painter, const Theme& theme) const
     }
 }
 
-void Frame::drawLegend(QPainter& painter, const Theme& theme) const
+void Frame::drawLegend(QPainter& painter) const
 {
     using Style = Series::Style;
     double width = 0;
     for (const LegendEntry& entry : m_legend)
-        width = std::max(width, entry.place.x() + swatch + widthOf(entry.text, tickFont()));
-    const QPointF origin(std::min(m_area.left(), m_bounds.right() - width),
-                         m_area.top() - m_legendHeight + line / 2 - 1);
+        width = std::max(width, entry.place.x() + swatch + textWidth(entry.text, tickFont()));
+    QPointF origin(std::min(m_area.left(), m_bounds.right() - width), m_area.top() - m_legendHeight + line / 2 - 1);
+    if (const Legend place = m_panel.legend; place != Legend::Above && !m_legend.empty()) {
+        QRectF box(m_area.topLeft() + QPointF(6, 6), QSizeF(width + 12, line * double(m_legend.size()) + 6));
+        if (place == Legend::TopRight || place == Legend::BottomRight)
+            box.moveRight(m_area.right() - 6);
+        if (place == Legend::BottomLeft || place == Legend::BottomRight)
+            box.moveBottom(m_area.bottom() - 6);
+        painter.setPen(QPen(m_theme.grid, 1));
+        painter.setBrush(faded(m_theme.plot, 0.88));
+        painter.drawRect(box);
+        origin = box.topLeft() + QPointF(6, 3 + line / 2);
+    }
     for (const LegendEntry& entry : m_legend) {
         const QPointF left = origin + entry.place;
         const Style style = entry.series ? entry.series->style : Style::Bars;
-        QColor colour = theme.series(entry.colour);
+        QColor colour = entry.series ? m_theme.colourOf(*entry.series) : m_theme.series(entry.colour);
         if (style == Style::Line || style == Style::LineAndPoints) {
-            painter.setPen(linePen(*entry.series, theme));
+            painter.setPen(linePen(*entry.series, m_theme));
             painter.drawLine(left, left + QPointF(swatch - 4, 0));
         } else if (style != Style::Points) {
             colour.setAlphaF(style == Style::Band ? 0.26F : 1);
             painter.fillRect(QRectF(left + QPointF(4, -5), QSizeF(swatch - 8, 10)), colour);
         }
         if (style == Style::Points || style == Style::LineAndPoints)
-            drawMarker(painter, left + QPointF(swatch / 2 - (style == Style::Points ? -2 : 2), 0), entry.colour, 3,
-                       colour, colour);
-        painter.setPen(theme.text);
+            drawMarker(painter, left + QPointF(swatch / 2 - (style == Style::Points ? -2 : 2), 0),
+                       entry.series->marker(), 3, colour, colour);
+        painter.setPen(m_theme.text);
         drawTick(painter, {0, entry.text}, left + QPointF(swatch, 0), 0);
     }
 }
 
-void Frame::drawColourBar(QPainter& painter, const Theme& theme) const
+void Frame::drawColourBar(QPainter& painter) const
 {
     const QRectF bar(m_area.right() + 8, m_area.top(), barWidth, m_area.height());
     QImage colours(1, 256, QImage::Format_RGB32);
     for (int i = 0; i < colours.height(); ++i)
-        colours.setPixel(0, i, scaleColour(m_panel.image->colours, 1 - i / 255.0));
+        colours.setPixel(0, i, scaleColour(m_panel.image->colourMap(), 1 - i / 255.0));
     painter.drawImage(bar, colours.scaled(8, 256));
 
     const Scale scale(m_barAxis, m_panel.image->range, false);
     const std::vector<Tick> ticks = scale.ticks(bar.height(), 36);
-    painter.setPen(theme.muted);
+    painter.setPen(m_theme.muted);
     for (const Tick& tick : ticks)
         drawTick(painter, tick, {bar.right() + gap, bar.bottom() - bar.height() * scale.shareOf(tick.position)}, 0);
-    painter.setPen(theme.text);
+    painter.setPen(m_theme.text);
     drawAxisTitle(
         painter, scale.title(),
         {std::min(bar.right() + 2 * gap + widest(ticks), m_bounds.right() - line + 4) + line / 2, bar.center().y()},

@@ -9,17 +9,18 @@ namespace spectau::ui {
 
 /// All that surrounds a panel's data: title, legend, ticks, axis titles and colour bar.
 ///
-/// Each gets room of its own, measured from the font, so nothing overlaps and the legend never covers data. Text is
-/// drawn as plain text; Qt Charts would take it for HTML.
+/// Each gets room of its own, measured from the font, so nothing overlaps unless the user puts the legend inside. Text
+/// is drawn as plain text; Qt Charts would take it for HTML.
 class Frame {
 public:
-    /// The panel, the series and the scales must outlive it.
-    Frame(const Panel& panel, const std::vector<Series>& series, const Scale& x, const Scale& y, const QRectF& bounds);
+    /// The panel, the series, the scales and the theme must outlive it.
+    Frame(const Panel& panel, const std::vector<Series>& series, const Scale& x, const Scale& y, const Theme& theme,
+          const QRectF& bounds);
 
     [[nodiscard]] const QRectF& plotArea() const { return m_area; }
 
-    void drawGrid(QPainter& painter, const Theme& theme) const;
-    void drawLabels(QPainter& painter, const Theme& theme) const;
+    void drawGrid(QPainter& painter) const;
+    void drawLabels(QPainter& painter) const;
 
 private:
     struct LegendEntry {
@@ -30,20 +31,29 @@ private:
     };
 
     [[nodiscard]] bool isBare() const;
-    [[nodiscard]] bool hasColourBar() const;
+    [[nodiscard]] QFont tickFont() const { return m_theme.font(11); }
+    [[nodiscard]] double widthOf(const Tick& tick) const;
+    [[nodiscard]] double widest(const std::vector<Tick>& ticks) const;
+    void elide(std::vector<Tick>& ticks, double width) const;
+    /// `anchor` is at the text's middle height, and at `align` of its width.
+    void drawTick(QPainter& painter, const Tick& tick, QPointF anchor, double align) const;
+    /// Centred on a point, turned by `angle`, and made smaller or cut if it needs more than `room`.
+    void drawAxisTitle(QPainter& painter, const QString& title, QPointF centre, double angle, double room) const;
+    void drawTitle(QPainter& painter) const;
     [[nodiscard]] double arrangeLegend(const std::vector<Series>& series, double width);
     [[nodiscard]] double arrangeXTicks(double width);
     [[nodiscard]] double arrangeYTicks(double height);
     void keepCellsSquare();
 
-    void drawLegend(QPainter& painter, const Theme& theme) const;
-    void drawAxes(QPainter& painter, const Theme& theme) const;
-    void drawXLabels(QPainter& painter, const Theme& theme) const;
-    void drawColourBar(QPainter& painter, const Theme& theme) const;
+    void drawLegend(QPainter& painter) const;
+    void drawAxes(QPainter& painter) const;
+    void drawXLabels(QPainter& painter) const;
+    void drawColourBar(QPainter& painter) const;
 
     const Panel& m_panel;
     const Scale& m_x;
     const Scale& m_y;
+    const Theme& m_theme;
     QRectF m_bounds;
     QRectF m_area;
     Axis m_barAxis;

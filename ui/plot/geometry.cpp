@@ -46,14 +46,13 @@ void addExtremes(RunBuilder& builder, const Series& series, Range range, const P
             column == columns
                 ? range.end
                 : range.begin + std::size_t(std::ranges::lower_bound(inColumn, edge, {},
-                                                                     [&](double x) { return projection.x.toOwn(x); }) -
+                                                                     [&](double x) {
+                                                                         return x <= 0 && projection.x.axis().isLog
+                                                                                    ? -HUGE_VAL
+                                                                                    : projection.x.toOwn(x);
+                                                                     }) -
                                             inColumn.begin());
-        std::size_t lowest = range.begin;
-        std::size_t highest = range.begin;
-        for (std::size_t i = range.begin; i < end; ++i) {
-            lowest = series.y[i] < series.y[lowest] || std::isnan(series.y[lowest]) ? i : lowest;
-            highest = series.y[i] > series.y[highest] || std::isnan(series.y[highest]) ? i : highest;
-        }
+        const auto [low, high, lowest, highest] = series.index->extremesOf(series.y, {range.begin, end});
         if (end > range.begin)
             for (const std::size_t i : {std::min(lowest, highest), std::max(lowest, highest)})
                 builder.add(projection.at(series.x[i], series.y[i]));
@@ -81,9 +80,9 @@ std::optional<QLineF> clipped(const QLineF& line, const QRectF& area)
     return enter <= leave ? std::optional(QLineF(line.pointAt(enter), line.pointAt(leave))) : std::nullopt;
 }
 
-Range visibleRange(const Series& series, bool isSorted, const Scale& x)
+Range visibleRange(const Series& series, const Scale& x)
 {
-    if (!isSorted)
+    if (!series.index->isSorted)
         return {0, series.x.size()};
     const auto indexOf = [&](double own) {
         return std::size_t(std::ranges::lower_bound(series.x, x.axis().isLog ? std::pow(10.0, own) : own) -
@@ -93,10 +92,10 @@ Range visibleRange(const Series& series, bool isSorted, const Scale& x)
             std::min(indexOf(x.range().high) + 1, series.x.size())};
 }
 
-Trace traceOf(const Series& series, bool isSorted, const Projection& projection)
+Trace traceOf(const Series& series, const Projection& projection)
 {
-    const Range range = visibleRange(series, isSorted, projection.x);
-    const bool isDense = isSorted && double(range.size()) > 3 * projection.area.width();
+    const Range range = visibleRange(series, projection.x);
+    const bool isDense = series.index->isSorted && double(range.size()) > 3 * projection.area.width();
     RunBuilder builder(projection.area.adjusted(-0.01, -0.01, 0.01, 0.01));
     if (isDense)
         addExtremes(builder, series, range, projection);
@@ -137,9 +136,12 @@ QRectF barOf(const Series& series, std::size_t index, const Projection& projecti
     const bool horizontal = series.style == Series::Style::HorizontalBars;
     const Numbers& places = horizontal ? series.y : series.x;
     const double half = 0.4 * (places.size() > 1 ? std::abs(places[1] - places[0]) : 1);
-    if (horizontal)
-        return QRectF(projection.at(0, places[index] - half), projection.at(series.x[index], places[index] + half))
-            .normalized();
+    if (horizontal) {
+        QPointF start = projection.at(0, places[index] - half);
+        if (projection.x.axis().isLog)
+            start.setX(projection.area.left() - 1);
+        return QRectF(start, projection.at(series.x[index], places[index] + half)).normalized();
+    }
     QPointF foot = projection.at(places[index] - half, 0);
     if (projection.y.axis().isLog)
         foot.setY(projection.area.bottom() + 1);

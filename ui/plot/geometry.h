@@ -2,11 +2,13 @@
 
 #include "base/parallel.h"
 #include "ui/plot/scale.h"
+#include "ui/plot/series_index.h"
 
 #include <QLineF>
 #include <QPolygonF>
 
-/// Series in pixels. Everything is cut to the plot's area here, because Qt's SVG writer ignores clipping.
+/// Series in pixels. They must have their index. Everything is cut to the plot's area here, because Qt's SVG writer
+/// ignores clipping.
 namespace spectau::ui {
 
 /// What a line comes to at one zoom.
@@ -16,9 +18,9 @@ struct Trace {
 };
 
 /// The points of a series with rising x that lie in the view, and one more on each side; all of any other series.
-[[nodiscard]] Range visibleRange(const Series& series, bool isSorted, const Scale& x);
+[[nodiscard]] Range visibleRange(const Series& series, const Scale& x);
 
-[[nodiscard]] Trace traceOf(const Series& series, bool isSorted, const Projection& projection);
+[[nodiscard]] Trace traceOf(const Series& series, const Projection& projection);
 
 /// The outlines of the stretches of a band.
 [[nodiscard]] std::vector<QPolygonF> outlinesOf(const Series& series, const Projection& projection);

@@ -5,7 +5,7 @@
 
 class QPainter;
 
-/// What Qt Charts lacks, or draws too slowly: many points, error bars, bands, images and dense lines.
+/// What Qt Charts lacks, or draws too slowly: bands, bars and dense lines. Points and images have files of their own.
 namespace spectau::ui {
 
 struct Canvas {
@@ -13,23 +13,22 @@ struct Canvas {
     const Projection& projection;
     const Theme& theme;
     double resolution; ///< Device pixels in one of the scene's, for what is drawn as an image.
+    const Selection& selection;
+
+    /// Null unless some of what the series stands for is selected.
+    [[nodiscard]] const Marks* marksFor(const Series& series) const;
 };
 
+[[nodiscard]] QColor faded(QColor colour, double opacity);
 [[nodiscard]] QPen linePen(const Series& series, const Theme& theme);
 
-void drawMarker(QPainter& painter, QPointF centre, int kind, double radius, const QColor& colour, const QColor& fill);
-
-/// Markers with their error bars. Thousands are stamped into one image, which also keeps vector files small.
-void drawPoints(const Canvas& canvas, const Series& series, Range range);
-
-/// Names beside the points, if few are in view, and only where they cover nothing.
-void drawPointLabels(const Canvas& canvas, const std::vector<Series>& all);
-
+void drawMarker(QPainter& painter, QPointF centre, Marker marker, double radius, const QColor& colour,
+                const QColor& fill);
 void drawTrace(const Canvas& canvas, const Series& series, const Trace& trace);
 void drawBand(const Canvas& canvas, const Series& series);
 void drawBars(const Canvas& canvas, const Series& series);
 
-/// Cells stay sharp when magnified; those that share a pixel are averaged.
-void drawCells(const Canvas& canvas, const QImage& cells);
+/// Shades the stretches of a line that are selected.
+void drawSelectedSpans(const Canvas& canvas, const Series& series);
 
 } // namespace spectau::ui

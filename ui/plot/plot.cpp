@@ -1,6 +1,7 @@
 #include "ui/plot/plot.h"
 
-#include "ui/plot/marks.h"
+#include "ui/plot/cells.h"
+#include "ui/plot/points.h"
 
 #include <QChart>
 #include <QGraphicsLayout>
@@ -37,9 +38,8 @@ Scale scaleOf(const Panel& panel, Qt::Orientation orientation)
     };
     bool padded = !isX;
     for (const Series& series : panel.series) {
-        std::ranges::for_each(isX ? series.x : series.y, include);
-        std::ranges::for_each(isX ? Numbers() : series.lower, include);
-        std::ranges::for_each(isX ? Numbers() : series.upper, include);
+        const SeriesIndex::Extent& own = isX ? series.index->x : series.index->y;
+        std::ranges::for_each(std::array{own.all.low, own.all.high, own.leastPositive}, include);
         if (series.style == (isX ? Style::HorizontalBars : Style::Bars)) {
             include(axis.isLog ? extent.low / 2 : 0);
         } else if (series.style == Style::Bars && !series.x.empty()) {
@@ -86,7 +86,7 @@ private:
 // Qt Charts puts its grid at a z of 3 or less, and its series at 4.
 Plot::Plot(const Panel& panel, const Theme& theme, QGraphicsScene& scene)
     : m_panel(panel), m_theme(theme), m_x(scaleOf(panel, Qt::Horizontal)), m_y(scaleOf(panel, Qt::Vertical)),
-      m_cells(panel.image ? coloured(*panel.image, theme) : QImage()), m_chart(std::make_unique<QChart>()),
+      m_cells(panel.image ? coloursOf(*panel.image, theme) : nullptr), m_chart(std::make_unique<QChart>()),
       m_under(new Layer(*this, &Plot::paintUnder, 3.5)), m_over(new Layer(*this, &Plot::paintOver, 6))
 {
     m_chart->setBackgroundVisible(false);
@@ -99,26 +99,40 @@ Plot::Plot(const Panel& panel, const Theme& theme, QGraphicsScene& scene)
     }
     m_chart->hide();
     scene.addItem(m_chart.get());
-    setSeries(panel.series);
+    gatherSeries();
 }
 
 Plot::~Plot() = default;
 
-void Plot::setSeries(std::vector<Series> series)
+void Plot::gatherSeries()
 {
-    m_series = std::move(series);
-    m_sorted.clear();
-    for (const Series& each : m_series)
-        m_sorted.push_back(std::ranges::adjacent_find(each.x, [](double a, double b) { return !(a <= b); }) ==
-                           each.x.end());
+    m_series = m_panel.series;
+    for (const std::optional<Series>& added : {m_ofSelection, m_atCursor})
+        if (added)
+            addIndex(m_series.emplace_back(*added));
+    if (m_frame)
+        arrange();
 }
 
-void Plot::setAddedSeries(Series series)
+void Plot::setCursorSeries(Series series)
 {
-    std::vector<Series> all = m_panel.series;
-    all.push_back(std::move(series));
-    setSeries(std::move(all));
-    arrange();
+    m_atCursor = std::move(series);
+    gatherSeries();
+}
+
+void Plot::setSelection(const Selection& selection)
+{
+    m_selection = selection;
+    m_ofSelection.reset();
+    if (m_panel.ofSelection && selection[Domain::Rows].count() > 0)
+        m_ofSelection = m_panel.ofSelection(selection[Domain::Rows]);
+    gatherSeries();
+}
+
+void Plot::zoomLike(const Plot& other)
+{
+    m_x.zoomLike(other.m_x);
+    m_y.zoomLike(other.m_y);
 }
 
 void Plot::place(const QRectF& bounds, double resolution)
@@ -157,7 +171,7 @@ void Plot::fit()
 void Plot::arrange()
 {
     m_chart->setVisible(!m_bounds.isEmpty());
-    m_frame.emplace(m_panel, m_series, m_x, m_y, m_bounds);
+    m_frame.emplace(m_panel, m_series, m_x, m_y, m_theme, m_bounds);
     if (m_bounds.isEmpty())
         return;
     // The chart stays at the scene's origin, so that its coordinates are the scene's.
@@ -175,7 +189,7 @@ void Plot::updateCurves()
     m_ownTraces.assign(m_series.size(), {});
     std::size_t used = 0;
     for (std::size_t s = 0; s < m_series.size(); ++s) {
-        Trace trace = hasLine(m_series[s]) ? traceOf(m_series[s], m_sorted[s], now) : Trace();
+        Trace trace = hasLine(m_series[s]) ? traceOf(m_series[s], now) : Trace();
         const auto suitsChart = [](const QPolygonF& run) { return run.size() > 1 && run.size() < 1000; };
         if (trace.isDense || trace.runs.size() > 16 || !std::ranges::all_of(trace.runs, suitsChart)) {
             m_ownTraces[s] = std::move(trace);
@@ -200,10 +214,14 @@ void Plot::updateCurves()
 void Plot::paintUnder(QPainter& painter) const
 {
     const Projection now = projection();
-    const Canvas canvas{painter, now, m_theme, m_resolution};
-    m_frame->drawGrid(painter, m_theme);
-    if (!m_cells.isNull())
-        drawCells(canvas, m_cells);
+    const Canvas canvas{painter, now, m_theme, m_resolution, m_selection};
+    m_frame->drawGrid(painter);
+    if (m_panel.image)
+        drawCells(canvas, *m_panel.image, *m_cells);
+    if (const auto line =
+            std::ranges::find_if(m_series, [](const Series& s) { return s.link && s.style == Style::Line; });
+        line != m_series.end())
+        drawSelectedSpans(canvas, *line);
     for (const Series& series : m_series) {
         if (series.style == Style::Band)
             drawBand(canvas, series);
@@ -215,22 +233,21 @@ void Plot::paintUnder(QPainter& painter) const
 void Plot::paintOver(QPainter& painter) const
 {
     const Projection now = projection();
-    const Canvas canvas{painter, now, m_theme, m_resolution};
+    const Canvas canvas{painter, now, m_theme, m_resolution, m_selection};
     for (std::size_t s = 0; s < m_series.size(); ++s) {
         drawTrace(canvas, m_series[s], m_ownTraces[s]);
         if (m_series[s].style == Style::Points || m_series[s].style == Style::LineAndPoints)
-            drawPoints(canvas, m_series[s], visibleRange(m_series[s], m_sorted[s], m_x));
+            drawPoints(canvas, m_series[s]);
     }
-    drawPointLabels(canvas, m_series);
-    m_frame->drawLabels(painter, m_theme);
+    drawPointLabels(canvas, m_series, m_panel.namesPoints);
+    m_frame->drawLabels(painter);
 }
 
 std::optional<Probe> Plot::probe(QPointF pixel) const
 {
     if (m_bounds.isEmpty() || !m_frame->plotArea().contains(pixel))
         return std::nullopt;
-    return m_panel.image ? probeImage(*m_panel.image, projection(), pixel)
-                         : probeSeries(m_series, m_sorted, projection(), pixel);
+    return m_panel.image ? probeImage(*m_panel.image, projection(), pixel) : probeSeries(m_series, projection(), pixel);
 }
 
 } // namespace spectau::ui

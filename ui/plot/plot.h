@@ -17,7 +17,7 @@ namespace spectau::ui {
 /// and less. Curves are the chart's series; the rest is drawn by two items, one under them and one over.
 class Plot {
 public:
-    /// The panel must outlive it, and it must not outlive the scene.
+    /// The panel's series need their index. The panel must outlive it, and it must not outlive the scene.
     Plot(const Panel& panel, const Theme& theme, QGraphicsScene& scene);
     Plot(const Plot&) = delete;
     Plot& operator=(const Plot&) = delete;
@@ -34,15 +34,17 @@ public:
     void showRegion(QRectF region);
     void fit();
 
+    void zoomLike(const Plot& other);
     /// Adds one series to the panel's own, in place of the one added before.
-    void setAddedSeries(Series series);
+    void setCursorSeries(Series series);
+    void setSelection(const Selection& selection);
 
     [[nodiscard]] std::optional<Probe> probe(QPointF pixel) const;
 
 private:
     class Layer;
 
-    void setSeries(std::vector<Series> series);
+    void gatherSeries();
     void arrange();
     void updateCurves();
     void paintUnder(QPainter& painter) const;
@@ -52,9 +54,11 @@ private:
     Theme m_theme;
     Scale m_x;
     Scale m_y;
-    QImage m_cells;
-    std::vector<Series> m_series;
-    std::vector<bool> m_sorted;
+    std::shared_ptr<const CellColours> m_cells;
+    Selection m_selection;
+    std::optional<Series> m_ofSelection;
+    std::optional<Series> m_atCursor;
+    std::vector<Series> m_series;   ///< The panel's, and those two.
     std::vector<Trace> m_ownTraces; ///< For each series, what the chart's curves do not draw.
     QRectF m_bounds;
     double m_resolution = 1;

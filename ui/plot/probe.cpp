@@ -14,7 +14,8 @@ QString valueLine(const Scale& scale, double value)
     return scale.axis().title + ": " + scale.text(value);
 }
 
-double distanceTo(const Series& series, std::size_t i, const Projection& projection, QPointF pixel)
+/// Infinite unless it is under `least`.
+double distanceTo(const Series& series, std::size_t i, const Projection& projection, QPointF pixel, double least)
 {
     const QPointF at = projection.at(series.x[i], series.y[i]);
     if (series.style == Style::Bars || series.style == Style::HorizontalBars) {
@@ -23,27 +24,31 @@ double distanceTo(const Series& series, std::size_t i, const Projection& project
                                                         : pixel.y() >= bar.top() && pixel.y() <= bar.bottom();
         return inLane && isFinite(at) ? 0 : HUGE_VAL;
     }
-    if (!isFinite(at) || !projection.area.adjusted(-1, -1, 1, 1).contains(at))
-        return HUGE_VAL;
-    return std::hypot(at.x() - pixel.x(), (at.y() - pixel.y()) * (series.style == Style::Points ? 1 : 0.1));
+    const double across = at.x() - pixel.x();
+    const double down = (at.y() - pixel.y()) * (series.style == Style::Points ? 1 : 0.1);
+    const double distance = std::sqrt(across * across + down * down);
+    return distance < least && projection.area.adjusted(-1, -1, 1, 1).contains(at) ? distance : HUGE_VAL;
 }
 
 } // namespace
 
-std::optional<Probe> probeSeries(const std::vector<Series>& all, const std::vector<bool>& sorted,
-                                 const Projection& projection, QPointF pixel)
+std::optional<Probe> probeSeries(const std::vector<Series>& all, const Projection& projection, QPointF pixel)
 {
-    constexpr double reach = 40;
-    Scale near = projection.x;
-    near.show(projection.sharesOf(pixel - QPointF(reach, 0)).x(), projection.sharesOf(pixel + QPointF(reach, 0)).x());
-
+    const auto within = [&](double reach) {
+        Scale near = projection.x;
+        near.show(projection.sharesOf(pixel - QPointF(reach, 0)).x(),
+                  projection.sharesOf(pixel + QPointF(reach, 0)).x());
+        return near;
+    };
     const Series* best = nullptr;
     std::size_t index = 0;
-    double least = reach;
+    double least = 40;
     for (std::size_t s = 0; s < all.size(); ++s) {
-        const Range range = all[s].style == Style::Band ? Range() : visibleRange(all[s], sorted[s], near);
+        Range range = all[s].style == Style::Band ? Range() : visibleRange(all[s], within(40));
+        if (range.size() > 10'000) // Of a dense line, the pixel column under the pointer has points enough.
+            range = visibleRange(all[s], within(all[s].style == Style::Points ? 40 : 0.5));
         for (std::size_t i = range.begin; i < range.end; ++i) {
-            if (const double distance = distanceTo(all[s], i, projection, pixel); distance < least) {
+            if (const double distance = distanceTo(all[s], i, projection, pixel, least); distance < least) {
                 least = distance;
                 best = &all[s];
                 index = i;
@@ -54,7 +59,10 @@ std::optional<Probe> probeSeries(const std::vector<Series>& all, const std::vect
         return std::nullopt;
 
     Probe probe{projection.at(best->x[index], best->y[index]),
-                {best->label ? best->label(index) : QString(), best->name}};
+                {best->label ? best->label(index) : QString(), best->name},
+                {},
+                std::size_t(best - all.data()),
+                index};
     probe.lines << valueLine(projection.x, best->x[index]) << valueLine(projection.y, best->y[index]);
     if (!best->lower.empty() && std::isfinite(best->lower[index]))
         probe.lines << QString("Interval: %1 to %2")
@@ -75,7 +83,10 @@ std::optional<Probe> probeImage(const Image& image, const Projection& projection
         projection.at(x, y), {valueLine(projection.y, y), valueLine(projection.x, x)}, QPoint(int(x) - 1, int(y) - 1)};
     if (!image.values.empty()) {
         const double value = image.values[(std::size_t(y) - 1) * image.columns + std::size_t(x) - 1];
-        probe.lines << image.quantity + ": " + (std::isnan(value) ? "missing" : qText(readable(value)));
+        probe.lines << image.quantity + ": " +
+                           (std::isnan(value)                             ? "missing"
+                            : image.colours == Image::Colours::Categories ? image.categoryName(int(value))
+                                                                          : qText(readable(value)));
     }
     return probe;
 }

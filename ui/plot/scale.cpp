@@ -47,10 +47,25 @@ Interval fittedRange(const Axis& axis, Interval extent, bool padded)
     return {extent.low == 0 && !axis.isLog ? 0 : extent.low - margin, extent.high + margin};
 }
 
+/// A limit beyond the other end of the range takes that end with it.
+Interval withinLimits(const Axis& axis, Interval range)
+{
+    const auto own = [&](std::optional<double> limit, double otherwise) {
+        return !limit || (axis.isLog && *limit <= 0) ? otherwise : axis.isLog ? std::log10(*limit) : *limit;
+    };
+    const Interval limited{own(axis.least, range.low), own(axis.most, range.high)};
+    if (limited.width() > 1e-11 * std::abs(limited.low) && std::isfinite(limited.width()))
+        return limited;
+    const double width = std::max(range.width(), 1e-3 * std::abs(axis.least ? limited.low : limited.high));
+    return axis.least ? Interval{limited.low, limited.low + width} : Interval{limited.high - width, limited.high};
+}
+
 } // namespace
 
 Scale::Scale(const Axis& axis, Interval extent, bool padded)
-    : m_axis(&axis), m_fitted(fittedRange(axis, extent, padded)), m_range(m_fitted)
+    : m_axis(&axis), m_fitted(axis.least || axis.most ? withinLimits(axis, fittedRange(axis, extent, padded))
+                                                      : fittedRange(axis, extent, padded)),
+      m_range(m_fitted)
 {
 }
 
@@ -66,6 +81,14 @@ void Scale::show(double fromShare, double toShare)
     if (next.width() > 1e-11 * magnitude && next.width() < 100 * m_fitted.width() &&
         (!m_axis->isLog || magnitude < 300))
         m_range = next;
+}
+
+void Scale::zoomLike(const Scale& other)
+{
+    const Axis& axis = other.axis();
+    if (other.m_range != other.m_fitted && axis.isLog == m_axis->isLog && axis.least == m_axis->least &&
+        axis.most == m_axis->most)
+        m_range = other.m_range;
 }
 
 int Scale::labelExponent() const
@@ -84,20 +107,20 @@ QString Scale::title() const
 {
     const int exponent = labelExponent();
     QString unit = m_axis->unit;
-    if (m_axis->takesPrefix && exponent >= -15)
+    if (m_axis->takesPrefix && exponent >= -15 && exponent <= 0)
         unit = QStringList{"", "m", "µ", "n", "p", "f"}[-exponent / 3] + unit;
     else if (exponent != 0)
         unit = QString("×10%1 %2").arg(superscript(exponent), unit).trimmed();
     return unit.isEmpty() ? m_axis->title : QString("%1 (%2)").arg(m_axis->title, unit);
 }
 
-QString Scale::text(double value) const
+QString textOf(const Axis& axis, double value, int digits)
 {
-    if (const double place = std::round(value); m_axis->category && place >= 1 && place <= double(m_axis->categories))
-        return m_axis->category(std::size_t(place) - 1);
-    if (m_axis->takesPrefix)
-        return qText(withUnit(value, m_axis->unit.toStdString()));
-    return (qText(readable(value)) + " " + m_axis->unit).trimmed();
+    if (const double place = std::round(value); axis.category && place >= 1 && place <= double(axis.categories))
+        return axis.category(std::size_t(place) - 1);
+    if (axis.takesPrefix)
+        return qText(withUnit(value, axis.unit.toStdString(), digits));
+    return (qText(readable(value, digits)) + " " + axis.unit).trimmed();
 }
 
 std::vector<Tick> Scale::linearTicks(double count) const

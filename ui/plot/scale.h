@@ -12,6 +12,9 @@ struct Tick {
     QString exponent = {};
 };
 
+/// A value on an axis, with its unit; or the name of its category.
+[[nodiscard]] QString textOf(const Axis& axis, double value, int digits = 6);
+
 /// An axis with its visible range. Its own space is that of the data, or for a log axis their log10.
 class Scale {
 public:
@@ -36,6 +39,8 @@ public:
     /// Shows what now lies between two shares. A range that doubles could not resolve is refused.
     void show(double fromShare, double toShare);
     void fit() { m_range = m_fitted; }
+    /// Takes the range of a scale that has been zoomed, unless the two axes differ in scale or limits.
+    void zoomLike(const Scale& other);
 
     /// Ticks for an axis of this length, with labels at least `spacing` apart.
     [[nodiscard]] std::vector<Tick> ticks(double length, double spacing) const;
@@ -44,7 +49,7 @@ public:
     [[nodiscard]] QString title() const;
 
     /// One value of the data, with its unit.
-    [[nodiscard]] QString text(double value) const;
+    [[nodiscard]] QString text(double value) const { return textOf(*m_axis, value); }
 
 private:
     [[nodiscard]] int labelExponent() const;

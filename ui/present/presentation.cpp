@@ -5,41 +5,81 @@
 #include "ui/clock/clock_figures.h"
 #include "ui/cube/cube_figures.h"
 #include "ui/graph/graph_figures.h"
+#include "ui/present/naming.h"
+#include "ui/table/panels.h"
 #include "ui/table/table_figures.h"
 
 #include <array>
-#include <cmath>
-#include <numeric>
 
 namespace spectau::ui {
 namespace {
 
-struct ResultFigures {
+void link(Presentation& presentation, std::string_view table, Domain domain)
+{
+    for (ShownTable& shown : presentation.tables)
+        if (shown.name == table)
+            shown.domain = domain;
+}
+
+/// Parts whose profiles are the columns of a table.
+Parts componentsIn(const Table& table, const QString& prefix)
+{
+    return {"component", prefix, table.columns(),
+            [values = table.values](std::size_t part) { return values.column(part); }};
+}
+
+void describeFactors(Presentation& presentation, const catalog::Outcome& outcome)
+{
+    const auto* tensor = std::get_if<Tensor>(outcome.prepared.get());
+    const std::string last = "factor_" + std::to_string(tensor ? tensor->axes.size() : 2);
+    presentation.parts = componentsIn(outcome.result.table(last), "Component ");
+    link(presentation, last, Domain::Columns);
+    link(presentation, tensor ? "spectra" : "factor_1", tensor ? Domain::Columns : Domain::Rows);
+    if (tensor && tensor->isImage)
+        presentation.remark = "Each map is a row profile times a column profile, so it looks like tartan, and its "
+                              "spectrum is rarely one material.";
+}
+
+void describeComponents(Presentation& presentation, const catalog::Outcome& outcome)
+{
+    presentation.parts = componentsIn(outcome.result.table("loadings"), "PC");
+    link(presentation, "scores", pointsOf(outcome));
+    link(presentation, "loadings", variablesOf(outcome));
+}
+
+void describeClusters(Presentation& presentation, const catalog::Outcome& outcome)
+{
+    const Array& centroids = outcome.result.table("centroids").values;
+    presentation.parts = {"cluster", "Cluster ", centroids.rows(),
+                          [centroids](std::size_t part) { return centroids.row(part); }};
+    link(presentation, "assignments", pointsOf(outcome));
+}
+
+void describeVertices(Presentation& presentation, const catalog::Outcome& outcome)
+{
+    presentation.ranking =
+        outcome.recipe.parameters.at("algorithm") == "pagerank" ? Qt::DescendingOrder : Qt::AscendingOrder;
+    link(presentation, "vertices", Domain::Rows);
+}
+
+struct ResultView {
     Kind kind;
     std::string_view analysis;
-    std::vector<Figure> (*make)(const catalog::Outcome&);
+    std::vector<Figure> (*figures)(const catalog::Outcome&);
+    /// Fills in the rest: which tables are linked, and what can be named.
+    void (*describe)(Presentation&, const catalog::Outcome&);
 };
 
-constexpr auto resultFigures = std::to_array<ResultFigures>({
-    {Kind::Cube, "ntf", factorFigures},
-    {Kind::Cube, "pca", cubePcaFigures},
-    {Kind::Cube, "cluster", cubeClusterFigures},
-    {Kind::Table, "ntf", factorFigures},
-    {Kind::Table, "pca", tablePcaFigures},
-    {Kind::Table, "cluster", tableClusterFigures},
-    {Kind::Graph, "graph", vertexValueFigures},
-    {Kind::Clock, "stability", stabilityFigures},
+constexpr auto resultViews = std::to_array<ResultView>({
+    {Kind::Cube, "ntf", factorFigures, describeFactors},
+    {Kind::Cube, "pca", cubePcaFigures, describeComponents},
+    {Kind::Cube, "cluster", cubeClusterFigures, describeClusters},
+    {Kind::Table, "ntf", factorFigures, describeFactors},
+    {Kind::Table, "pca", tablePcaFigures, describeComponents},
+    {Kind::Table, "cluster", tableClusterFigures, describeClusters},
+    {Kind::Graph, "graph", vertexValueFigures, describeVertices},
+    {Kind::Clock, "stability", stabilityFigures, nullptr},
 });
-
-/// In the order of Kind.
-constexpr std::array dataFigures{tensorFigure, tableFigure, graphFigure, clockFigure};
-
-Presentation titled(Presentation presentation, const catalog::Source& source)
-{
-    for (Figure& figure : presentation.figures)
-        figure.title += ": " + qText(source.path.filename().string());
-    return presentation;
-}
 
 ResultTable valuesOf(const Table& table)
 {
@@ -84,44 +124,75 @@ Proposal proposalForTable(const Table& table)
 
 } // namespace
 
-Presentation presentData(const catalog::Loaded& loaded)
+std::size_t Presentation::bytes() const
 {
-    const Dataset& data = *loaded.data;
-    Presentation presentation{{dataFigures[data.index()](data)}, {}};
-    if (const auto* table = std::get_if<Table>(&data))
-        presentation.tables = {valuesOf(*table)};
-    else if (const auto* graph = std::get_if<Graph>(&data))
-        presentation.tables = {degreeTable(*graph)};
-    else if (const auto* record = std::get_if<ClockRecord>(&data))
-        presentation.tables = {readingsOf(*record)};
-    return titled(std::move(presentation), loaded.source);
+    std::size_t numbers = 0;
+    for (const ShownTable& shown : tables)
+        numbers += shown.table.rows() * shown.table.columns();
+    for (const Figure& figure : figures) {
+        for (const Panel& panel : figure.panels) {
+            numbers += panel.image ? 2 * panel.image->rows * panel.image->columns : 0;
+            for (const Series& series : panel.series)
+                numbers += series.y.size();
+        }
+    }
+    return sizeof(double) * numbers;
+}
+
+Presentation presentData(const Dataset& data)
+{
+    Presentation presentation;
+    if (const auto* table = std::get_if<Table>(&data)) {
+        presentation = {{tableFigure(data)}, {{valuesOf(*table), Domain::Rows}}};
+    } else if (const auto* graph = std::get_if<Graph>(&data)) {
+        const ResultTable degrees = degreeTable(*graph);
+        presentation = {{degreeFigure(degrees.table)}, {{degrees, Domain::Rows}}};
+    } else if (const auto* record = std::get_if<ClockRecord>(&data)) {
+        presentation = {{clockFigure(data)}, {{readingsOf(*record), Domain::Rows}}};
+    } else {
+        presentation.figures = {tensorFigure(data)};
+    }
+    prepareToDraw(presentation.figures[0]);
+    return presentation;
 }
 
 Presentation presentResult(const catalog::Outcome& outcome)
 {
-    Presentation presentation{{}, outcome.result.tables};
-    for (const ResultFigures& entry : resultFigures)
-        if (entry.kind == kindOf(*outcome.prepared) && entry.analysis == outcome.recipe.analysis)
-            presentation.figures = entry.make(outcome);
-    if (const auto* tensor = std::get_if<Tensor>(outcome.prepared.get());
-        tensor && tensor->isImage && outcome.recipe.analysis == "ntf")
-        presentation.remark = "Each map is a row profile times a column profile, so it looks like tartan, and its "
-                              "spectrum is rarely one material.";
-    if (outcome.recipe.analysis == "graph")
-        presentation.ranking =
-            outcome.recipe.parameters.at("algorithm") == "pagerank" ? Qt::DescendingOrder : Qt::AscendingOrder;
-    return titled(std::move(presentation), outcome.recipe.input);
+    Presentation presentation;
+    for (const ResultTable& table : outcome.result.tables)
+        presentation.tables.push_back({table});
+    for (const ResultView& view : resultViews) {
+        if (view.kind != kindOf(*outcome.prepared) || view.analysis != outcome.recipe.analysis)
+            continue;
+        presentation.figures = view.figures(outcome);
+        if (view.describe)
+            view.describe(presentation, outcome);
+    }
+    nameInTables(presentation, outcome.result.names);
+    std::ranges::for_each(presentation.figures, prepareToDraw);
+    return presentation;
 }
 
-Proposal proposalFor(const catalog::Loaded& loaded)
+Figure titled(Figure figure, const std::string& subject)
 {
-    const Dataset& data = *loaded.data;
+    figure.title += subject.empty() ? "" : ": " + qText(subject);
+    return figure;
+}
+
+Presentation styled(Presentation presentation, const std::string& subject, const Looks& looks)
+{
+    for (Figure& figure : presentation.figures)
+        figure = edited(titled(std::move(figure), subject), looks);
+    return presentation;
+}
+
+Proposal proposalFor(const Dataset& data, const std::string& format)
+{
     if (const auto* table = std::get_if<Table>(&data))
         return proposalForTable(*table);
     if (const auto* graph = std::get_if<Graph>(&data)) {
         const bool isSigned = std::ranges::any_of(graph->edges().weights, [](double weight) { return weight < 0; });
-        const bool hasLengths =
-            loaded.format == "dimacs" && graph->isWeighted(); // PageRank would take them for strengths.
+        const bool hasLengths = format == "dimacs" && graph->isWeighted(); // PageRank would take them for strengths.
         return {"graph",
                 {{"algorithm", isSigned     ? "components"
                                : hasLengths ? "sssp"
@@ -144,28 +215,33 @@ QString titleOf(const catalog::Recipe& recipe)
     return qText(first.type == Parameter::Type::Integer ? fmt::format("{} ({})", analysis.title, value) : value);
 }
 
-std::vector<std::uint32_t> sortedRows(const ResultTable& shown, std::size_t column, Qt::SortOrder order)
+QStringList detailsOf(const catalog::Outcome& outcome)
 {
-    const Table& table = shown.table;
-    std::vector<std::uint32_t> rows(table.rows());
-    std::iota(rows.begin(), rows.end(), 0);
-    std::vector<double> numbers(rows.size());
-    std::vector<std::string> texts;
-    if (column >= 1 && column <= table.columns()) {
-        numbers = table.values.column(column - 1);
-    } else {
-        texts = (column == 0 ? table.ids : table.rowAnnotations[column - 1 - table.columns()].values).toVector();
-        std::ranges::transform(texts, numbers.begin(),
-                               [](const std::string& text) { return toNumber(text).value_or(missingValue); });
+    const catalog::Recipe& recipe = outcome.recipe;
+    QStringList parts;
+    for (const Parameter& parameter : std::span(catalog::analysis(recipe.analysis).parameters).subspan(1))
+        if (const auto given = recipe.parameters.find(parameter.name);
+            given != recipe.parameters.end() && given->second != parameter.initial)
+            parts << qText(parameter.label + ": " + parameter.shown(given->second));
+    for (const catalog::StepUse& use : recipe.steps)
+        parts << titleOf(use, kindOf(*outcome.prepared));
+    return parts;
+}
+
+QString titleOf(const catalog::StepUse& use, Kind kind)
+{
+    const steps::Step& step = catalog::step(use.name, kind);
+    std::vector<std::string> parts;
+    for (const Parameter& parameter : step.parameters) {
+        const auto given = use.settings.find(parameter.name);
+        if (given == use.settings.end() || given->second == parameter.initial ||
+            parameter.type == Parameter::Type::Switch)
+            continue;
+        const std::string value = parameter.shown(given->second);
+        parts.push_back(parameter.label + ": " +
+                        (value.size() > 30 ? value.substr(0, value.rfind(',', 24)) + ", …" : value));
     }
-    std::ranges::stable_sort(rows, [&](std::uint32_t a, std::uint32_t b) {
-        if (std::isnan(numbers[a]) != std::isnan(numbers[b]))
-            return std::isnan(numbers[b]);
-        if (order == Qt::DescendingOrder)
-            std::swap(a, b);
-        return std::isnan(numbers[a]) ? !texts.empty() && texts[a] < texts[b] : numbers[a] < numbers[b];
-    });
-    return rows;
+    return qText(parts.empty() ? step.title : joined(parts, ", "));
 }
 
 } // namespace spectau::ui

@@ -1,25 +1,48 @@
 #pragma once
 
 #include "catalog/recipe.h"
-#include "ui/plot/figure.h"
+#include "ui/plot/figure_edits.h"
 
 /// How each kind of data and each analysis is shown. This is the one place that knows them all: the window and the
 /// report ask here. It makes no widget, so jobs call it on their own threads.
 namespace spectau::ui {
 
-struct Presentation {
-    std::vector<Figure> figures; ///< The main one first. An analysis that has none shows its tables.
-    std::vector<ResultTable> tables;
-
-    /// If set, the first table is a ranking by its first numeric column, in this order, and goes with the figure.
-    std::optional<Qt::SortOrder> ranking = {};
-
-    /// How to read the result, where that is often got wrong.
-    QString remark = {};
+struct ShownTable : ResultTable {
+    std::optional<Domain> domain = {}; ///< Set if its rows are the dataset's rows, or its columns, in their order.
 };
 
-[[nodiscard]] Presentation presentData(const catalog::Loaded& loaded);
+/// The components or clusters of a result, which the user may name.
+struct Parts {
+    QString noun = {};   ///< "component" or "cluster", which is also what the id column of their own tables is called.
+    QString prefix = {}; ///< Before the number in a usual name: "Component ", "PC".
+    std::size_t count = 0;
+    /// What tells a part from the others, and stays much the same in a like result.
+    std::function<std::vector<double>(std::size_t part)> profile = {};
+};
+
+struct Presentation {
+    std::vector<Figure> figures; ///< The main one first. An analysis that has none shows its tables.
+    std::vector<ShownTable> tables;
+    /// If set, the first table is a ranking by its first numeric column, in this order, and goes with the figure.
+    std::optional<Qt::SortOrder> ranking = {};
+    /// How to read the result, where that is often got wrong.
+    QString remark = {};
+    Parts parts = {};
+
+    /// Roughly what its numbers take.
+    [[nodiscard]] std::size_t bytes() const;
+};
+
+[[nodiscard]] Presentation presentData(const Dataset& data);
+
+/// It needs only the outline of the input. The result's names for its parts are in all figures and tables.
 [[nodiscard]] Presentation presentResult(const catalog::Outcome& outcome);
+
+/// With the name of what it shows after its title.
+[[nodiscard]] Figure titled(Figure figure, const std::string& subject);
+
+/// With its figures titled, and edited.
+[[nodiscard]] Presentation styled(Presentation presentation, const std::string& subject, const Looks& looks);
 
 /// What the window proposes for a dataset. These defaults are the field's, not the command line's.
 struct Proposal {
@@ -29,12 +52,15 @@ struct Proposal {
     Notices notices;   ///< States each setting that differs from the command line's.
 };
 
-[[nodiscard]] Proposal proposalFor(const catalog::Loaded& loaded);
+[[nodiscard]] Proposal proposalFor(const Dataset& data, const std::string& format);
 
-/// A result in a few words, for a list: "OADEV, MDEV", "Clustering: 6 clusters".
+/// A result in a few words, for a list: "OADEV, MDEV", "Clustering (6)".
 [[nodiscard]] QString titleOf(const catalog::Recipe& recipe);
 
-/// The rows of a table in the order of one of its columns, counted as its headings are. Missing values come last.
-[[nodiscard]] std::vector<std::uint32_t> sortedRows(const ResultTable& shown, std::size_t column, Qt::SortOrder order);
+/// The steps of an outcome, and its settings that are not defaults, but for the first, which its title has.
+[[nodiscard]] QStringList detailsOf(const catalog::Outcome& outcome);
+
+/// A step in a few words, with its settings: "Remove: Offset and drift".
+[[nodiscard]] QString titleOf(const catalog::StepUse& use, Kind kind);
 
 } // namespace spectau::ui

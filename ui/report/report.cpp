@@ -22,34 +22,32 @@ QSizeF sizeInReport(const Figure& figure)
     return narrow.height() < 1.45 * narrow.width() ? narrow : exportSize(figure);
 }
 
-/// Fills a document with the report. Figures are images named by their index, which `picture` provides, at most
-/// as large as `room`.
-void fill(QTextDocument& document, const catalog::Outcome& outcome, const Presentation& presentation, QSizeF room,
-          const std::function<QImage(const Figure&, QSizeF shown)>& picture)
+/// Fills a document with the report, and returns its figures. They are images named by their index, which `picture`
+/// provides, at most as large as `room`.
+std::vector<Figure> fill(QTextDocument& document, const Report& report, QSizeF room,
+                         const std::function<QImage(const Figure&, QSizeF shown)>& picture)
 {
     document.clear();
     document.setDefaultFont(plotFont(13));
     document.setDefaultStyleSheet(reportStyle());
-    std::vector<QSizeF> sizes;
-    for (const Figure& figure : presentation.figures) {
+    std::vector<Figure> figures;
+    const QString body = reportBody(report, [&](const Figure& figure) {
         const QSizeF natural = sizeInReport(figure);
-        sizes.push_back(natural.scaled(room.boundedTo(natural), Qt::KeepAspectRatio));
-        document.addResource(QTextDocument::ImageResource, QUrl(QString::number(sizes.size() - 1)),
-                             picture(figure, sizes.back()));
-    }
-    document.setHtml("<body>" +
-                     reportBody(outcome, presentation,
-                                [&](std::size_t i) {
-                                    return QString(R"(<img src="%1" width="%2" height="%3">)")
-                                        .arg(i)
-                                        .arg(int(sizes[i].width()))
-                                        .arg(int(sizes[i].height()));
-                                }) +
-                     "</body>");
+        const QSizeF size = natural.scaled(room.boundedTo(natural), Qt::KeepAspectRatio);
+        const QString name = QString::number(figures.size());
+        figures.push_back(figure);
+        document.addResource(QTextDocument::ImageResource, QUrl(name), picture(figure, size));
+        return QString(R"(<img src="%1" width="%2" height="%3">)")
+            .arg(name)
+            .arg(int(size.width()))
+            .arg(int(size.height()));
+    });
+    document.setHtml("<body>" + body + "</body>");
+    return figures;
 }
 
 /// The document holds clear images in place of the figures. Each is drawn over its own as vectors.
-void paintFigures(QPainter& painter, const QTextDocument& document, const Presentation& presentation,
+void paintFigures(QPainter& painter, const QTextDocument& document, const std::vector<Figure>& figures,
                   const QRectF& page)
 {
     for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
@@ -60,7 +58,7 @@ void paintFigures(QPainter& painter, const QTextDocument& document, const Presen
         const QPointF corner = block.layout()->position() + block.layout()->lineAt(0).position();
         if (!page.contains(corner + QPointF(1, 1)))
             continue;
-        const Figure& figure = presentation.figures[image.name().toUInt()];
+        const Figure& figure = figures[image.name().toUInt()];
         const QSizeF size = sizeInReport(figure);
         painter.save();
         painter.translate(corner);
@@ -83,22 +81,23 @@ void keepHeadingsWithTheirText(QTextDocument& document)
     }
 }
 
-QByteArray reportPdf(const catalog::Outcome& outcome, const Presentation& presentation)
+QByteArray reportPdf(const Report& report)
 {
     const QSizeF paper(794, 1123); // A4.
     const QRectF text = QRectF({}, paper).adjusted(60, 60, -60, -70);
     QTextDocument document;
     document.setUseDesignMetrics(true);
-    fill(document, outcome, presentation, QSizeF(text.width(), 0.62 * text.height()), [](const Figure&, QSizeF) {
-        QImage clear(1, 1, QImage::Format_ARGB32);
-        clear.fill(Qt::transparent);
-        return clear;
-    });
+    const std::vector<Figure> figures =
+        fill(document, report, QSizeF(text.width(), 0.62 * text.height()), [](const Figure&, QSizeF) {
+            QImage clear(1, 1, QImage::Format_ARGB32);
+            clear.fill(Qt::transparent);
+            return clear;
+        });
     document.setDocumentMargin(0);
     document.setPageSize(text.size());
     keepHeadingsWithTheirText(document);
 
-    return pdfOf(reportTitle(outcome), paper, [&](QPainter& painter, QPdfWriter& writer) {
+    return pdfOf(report.title, paper, [&](QPainter& painter, QPdfWriter& writer) {
         for (int page = 0; page < document.pageCount(); ++page) {
             if (page > 0)
                 writer.newPage();
@@ -106,7 +105,7 @@ QByteArray reportPdf(const catalog::Outcome& outcome, const Presentation& presen
             painter.save();
             painter.translate(text.topLeft() - part.topLeft());
             document.drawContents(&painter, part);
-            paintFigures(painter, document, presentation, part);
+            paintFigures(painter, document, figures, part);
             painter.restore();
             painter.setFont(plotFont(11));
             painter.setPen(Theme::light().muted);
@@ -118,10 +117,9 @@ QByteArray reportPdf(const catalog::Outcome& outcome, const Presentation& presen
 
 } // namespace
 
-QString reportHtml(const catalog::Outcome& outcome, const Presentation& presentation)
+QString reportHtml(const Report& report)
 {
-    const QString body = reportBody(outcome, presentation, [&](std::size_t i) {
-        const Figure& figure = presentation.figures[i];
+    const QString body = reportBody(report, [&](const Figure& figure) {
         return QString(R"(<img alt="%1" src="data:image/svg+xml;base64,%2">)")
             .arg(figure.title.toHtmlEscaped(), QString::fromLatin1(svgOf(figure, sizeInReport(figure)).toBase64()));
     });
@@ -131,25 +129,23 @@ QString reportHtml(const catalog::Outcome& outcome, const Presentation& presenta
                "body { max-width: 1000px; margin: 32px auto; padding: 0 16px; font-size: 15px; line-height: 1.4; }\n"
                ".cell { font-size: 13px; padding: 3px 10px; font-variant-numeric: tabular-nums; }\n"
                "img { max-width: 100%; }\n</style>\n</head>\n<body>\n%3</body>\n</html>\n")
-        .arg(reportTitle(outcome).toHtmlEscaped(), reportStyle(), body);
+        .arg(report.title.toHtmlEscaped(), reportStyle(), body);
 }
 
-void fillReport(QTextDocument& document, const catalog::Outcome& outcome, const Presentation& presentation,
-                double width, double resolution)
+void fillReport(QTextDocument& document, const Report& report, double width, double resolution)
 {
-    fill(document, outcome, presentation, {width, 1e6}, [&](const Figure& figure, QSizeF shown) {
+    fill(document, report, {width, 1e6}, [&](const Figure& figure, QSizeF shown) {
         const QSizeF size = sizeInReport(figure);
         return imageOf(figure, Theme::light(), size, resolution * shown.width() / size.width());
     });
 }
 
-void saveReport(const catalog::Outcome& outcome, const Presentation& presentation, const std::filesystem::path& path)
+void saveReport(const Report& report, const std::filesystem::path& path)
 {
     const std::string ending = lowered(path.extension().string());
     if (ending != ".html" && ending != ".pdf")
         throw OutputError("{}: a report's name must end in .html or .pdf", path.string());
-    const QByteArray bytes =
-        ending == ".pdf" ? reportPdf(outcome, presentation) : reportHtml(outcome, presentation).toUtf8();
+    const QByteArray bytes = ending == ".pdf" ? reportPdf(report) : reportHtml(report).toUtf8();
     system::writeFile(path, {bytes.data(), std::size_t(bytes.size())});
 }
 

@@ -1,21 +1,20 @@
 #pragma once
 
-#include "ui/present/presentation.h"
+#include "ui/report/report_content.h"
 
 class QTextDocument;
 
-/// A result as a document: its input, method, parameters, warnings, figures and main tables.
+/// Results as a document: notes, methods, figures, main tables, and all that is needed to repeat them.
 /// These need a QApplication, and its thread.
 namespace spectau::ui {
 
 /// One file that needs no other: the figures are in it as SVG.
-[[nodiscard]] QString reportHtml(const catalog::Outcome& outcome, const Presentation& presentation);
+[[nodiscard]] QString reportHtml(const Report& report);
 
 /// Fills a document for the screen, with figures `width` pixels wide.
-void fillReport(QTextDocument& document, const catalog::Outcome& outcome, const Presentation& presentation,
-                double width, double resolution);
+void fillReport(QTextDocument& document, const Report& report, double width, double resolution);
 
 /// As HTML or PDF, by the path's ending. Throws OutputError.
-void saveReport(const catalog::Outcome& outcome, const Presentation& presentation, const std::filesystem::path& path);
+void saveReport(const Report& report, const std::filesystem::path& path);
 
 } // namespace spectau::ui

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "catalog/catalog.h"
+#include "ui/present/table_rows.h"
 
 #include <QDate>
 
@@ -53,10 +54,12 @@ QString tableOf(const ResultTable& shown, std::size_t longestWhole, std::optiona
                                  ? shown.table.rows()
                                  : std::min<std::size_t>(ranking ? 25 : 10, shown.table.rows());
     const std::size_t columns = std::min(shown.headings.size(), mostColumns);
-    const std::vector<std::uint32_t> order = ranking ? sortedRows(shown, 1, *ranking) : std::vector<std::uint32_t>();
+    RowOrder order = allRows(shown.table);
+    if (ranking)
+        sortRows(order, shown, 1, *ranking);
     std::vector<std::vector<std::string>> body;
     for (std::size_t i = 0; i < rows; ++i)
-        body.push_back(shown.cells(ranking ? order[i] : i));
+        body.push_back(shown.cells(order[i]));
     std::vector<std::size_t> filled;
     for (std::size_t j = 0; j < columns; ++j)
         if (std::ranges::any_of(body, [&](const auto& cells) { return !cells[j].empty(); }))
@@ -85,60 +88,114 @@ QString tableOf(const ResultTable& shown, std::size_t longestWhole, std::optiona
     return element("h2", escaped(shown.title)) + element("table", html, R"(cellspacing="0")") + note;
 }
 
-QString warningsOf(const Result& result)
+QString notesOf(const QString& notes)
 {
-    QString items;
-    for (const Notice& warning : result.warnings)
-        items += element("li", escaped(warning.text));
-    return items.isEmpty() ? "" : element("h2", "Warnings") + element("ul", items);
+    QString html;
+    for (const QString& paragraph : notes.split("\n\n", Qt::SkipEmptyParts))
+        html += element("p", paragraph.trimmed().toHtmlEscaped().replace('\n', "<br>"));
+    return notes.trimmed().isEmpty() ? "" : element("h2", "Notes") + html;
+}
+
+QString warningsOf(const ReportItem& item)
+{
+    QString lines = item.caveat.isEmpty() ? "" : element("li", item.caveat.toHtmlEscaped());
+    for (const Notices& notices : {item.outcome.input.assumptions, item.outcome.result.warnings})
+        for (const Notice& notice : notices)
+            lines += element("li", escaped(notice.text));
+    return lines.isEmpty() ? "" : element("h2", "Warnings and assumptions") + element("ul", lines);
+}
+
+/// All that the numbers came from.
+QString provenanceOf(const catalog::Outcome& outcome)
+{
+    const catalog::Recipe& recipe = outcome.recipe;
+    const Result& result = outcome.result;
+    const Kind kind = kindOf(*outcome.prepared);
+    Pairs input{{"File", recipe.input.path.string()}, {"Format", outcome.input.formatTitle}};
+    for (const io::InputFile& file : outcome.input.files)
+        input.emplace_back(outcome.input.files.size() > 1 ? "SHA-256 of " + file.path.filename().string() : "SHA-256",
+                           file.sha256);
+    addFacts(input, outcome.input.summary);
+    addSettings(input, parametersOf<io::ReadOptions>(), recipe.input.options, false);
+
+    Pairs parameters;
+    for (const catalog::StepUse& use : recipe.steps)
+        parameters.emplace_back(fmt::format("Step {}", parameters.size() + 1), titleOf(use, kind).toStdString());
+    Settings inContext = recipe.parameters;
+    inContext["kind"] = nameOf(kind);
+    addSettings(parameters, catalog::analysis(recipe.analysis).parameters, inContext, true);
+    if (!recipe.parameters.contains("seed"))
+        parameters.emplace_back("Seed", "none: nothing in it is random");
+    parameters.emplace_back("Devices", joined(result.devices, ", "));
+    parameters.emplace_back(
+        "Computed", fmt::format("in {} by Spectau {}", withUnit(result.seconds.compute, "s", 2), result.version));
+
+    const std::string command = catalog::commandLineOf(recipe, outcome.team);
+    const QString repeating =
+        command.size() > 1500
+            ? element("p", "Its selection is too long to print. To repeat it, give its project to spectau-cli run.",
+                      R"(class="muted")")
+            : element("p", "To repeat it:", R"(class="lead")") + element("p", escaped(command), R"(class="command")");
+    return section("Input", input) + section("Parameters", parameters) + repeating;
+}
+
+QString bodyOf(const ReportItem& item, const std::function<QString(const Figure&)>& figureOf)
+{
+    const Presentation& presentation = item.presentation;
+    Pairs summary;
+    addFacts(summary, item.outcome.result.summary);
+    QString html = notesOf(item.notes) + section("Summary", summary) + warningsOf(item);
+    if (!presentation.figures.empty())
+        html += figureOf(presentation.figures[0]);
+    if (!presentation.remark.isEmpty())
+        html += element("p", presentation.remark.toHtmlEscaped(), R"(class="muted")");
+
+    const Methods methods = catalog::methodsOf(item.outcome);
+    html += element("h2", "Methods") + element("p", escaped(methods.text));
+    for (std::size_t i = 0; i < methods.references.size(); ++i)
+        html += element("p", escaped(fmt::format("[{}] {}", i + 1, methods.references[i])), R"(class="reference")");
+    html += provenanceOf(item.outcome);
+
+    if (item.input)
+        html += figureOf(*item.input);
+    for (std::size_t i = 1; i < presentation.figures.size(); ++i)
+        html += figureOf(presentation.figures[i]);
+    for (std::size_t i = 0; i < std::min<std::size_t>(presentation.tables.size(), 3); ++i)
+        html += tableOf(presentation.tables[i], i == 0 ? 200 : 40, i == 0 ? presentation.ranking : std::nullopt);
+    return html;
 }
 
 } // namespace
 
-QString reportTitle(const catalog::Outcome& outcome)
+QString reportBody(const Report& report, const std::function<QString(const Figure&)>& imageOf)
 {
-    return qText(catalog::analysis(outcome.recipe.analysis).title + ": " +
-                 outcome.recipe.input.path.filename().string());
-}
-
-QString reportBody(const catalog::Outcome& outcome, const Presentation& presentation,
-                   const std::function<QString(std::size_t)>& imageOf)
-{
-    const catalog::Recipe& recipe = outcome.recipe;
-    const Result& result = outcome.result;
-    const Analysis& analysis = catalog::analysis(recipe.analysis);
-    const auto figureOf = [&](std::size_t index) { return element("p", imageOf(index), R"(class="figure")"); };
-
-    Pairs summary;
-    addFacts(summary, result.summary);
-    Pairs input{{"File", recipe.input.path.string()}, {"Format", outcome.input.formatTitle}};
-    addFacts(input, outcome.input.summary);
-    addSettings(input, parametersOf<io::ReadOptions>(), recipe.input.options, false);
-    Pairs parameters;
-    addSettings(parameters, catalog::stepParameters({kindOf(*outcome.prepared)}), recipe.steps, true);
-    Settings inContext = recipe.parameters;
-    inContext["kind"] = nameOf(kindOf(*outcome.prepared));
-    addSettings(parameters, analysis.parameters, inContext, true);
-    parameters.emplace_back(
-        "Computed", fmt::format("in {} on {}", withUnit(result.seconds.compute, "s", 2), joined(result.devices, ", ")));
-
+    const auto figureOf = [&](const Figure& figure) { return element("p", imageOf(figure), R"(class="figure")"); };
     QString html =
-        element("h1", reportTitle(outcome).toHtmlEscaped()) +
+        element("h1", report.title.toHtmlEscaped()) +
         element("p",
                 QString("Spectau %1, %2").arg(qText(system::version()), QDate::currentDate().toString(Qt::ISODate)),
                 R"(class="muted")") +
-        element("p", escaped(analysis.method)) + section("Summary", summary) + warningsOf(result);
-    if (!presentation.figures.empty())
-        html += figureOf(0);
-    if (!presentation.remark.isEmpty())
-        html += element("p", presentation.remark.toHtmlEscaped(), R"(class="muted")");
-    html += section("Input", input) + section("Parameters", parameters) +
-            element("p", "To repeat it:", R"(class="muted")") +
-            element("p", escaped(catalog::commandLineOf(recipe)), R"(class="command")");
-    for (std::size_t i = 1; i < presentation.figures.size(); ++i)
-        html += figureOf(i);
-    for (std::size_t i = 0; i < std::min<std::size_t>(presentation.tables.size(), 3); ++i)
-        html += tableOf(presentation.tables[i], i == 0 ? 200 : 40, i == 0 ? presentation.ranking : std::nullopt);
+        notesOf(report.notes);
+    if (report.items.size() == 1 && report.items[0].title == report.title)
+        return html + bodyOf(report.items[0], figureOf);
+
+    if (report.comparison) {
+        for (const Figure& figure : report.comparison->figures)
+            html += figureOf(figure);
+        html += tableOf(report.comparison->tables[0], 200, std::nullopt);
+    }
+    QString contents;
+    QString bodies;
+    int number = 0;
+    for (const ReportItem& item : report.items) {
+        const QString title = item.title.toHtmlEscaped();
+        contents +=
+            element("li", title + " &nbsp;" +
+                              element("span", detailsOf(item.outcome).join(" · ").toHtmlEscaped(), R"(class="muted")"));
+        bodies += element("h1", QString::number(++number) + ". " + title, R"(class="result")") + bodyOf(item, figureOf);
+    }
+    html += element("h2", "Results") + (number == 0 ? element("p", "There are none yet.") : element("ol", contents)) +
+            bodies;
     return html;
 }
 
@@ -157,6 +214,9 @@ table { border-collapse: collapse; }
 th.cell { background-color: #F4F5F7; }
 .command { font-family: 'Liberation Mono', Menlo, Consolas, monospace; font-size: 12px; }
 .figure { margin-top: 16px; }
+.result { font-size: 19px; margin-top: 36px; page-break-before: always; }
+.lead { color: #57606A; }
+.reference { font-size: 11px; color: #57606A; margin-top: 0px; margin-bottom: 2px; }
 )";
 }
 

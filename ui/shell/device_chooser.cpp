@@ -2,11 +2,12 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "ui/shell/appearance.h"
-#include "ui/shell/wording.h"
+#include "ui/widgets/appearance.h"
+#include "ui/widgets/wording.h"
 
 #include <QComboBox>
 #include <QHBoxLayout>
+#include <QSettings>
 
 namespace spectau::ui {
 namespace {
@@ -49,10 +50,17 @@ DeviceChooser::DeviceChooser(Workbench& workbench, QWidget* parent) : QWidget(pa
     layout->addWidget(list);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
 
-    connect(&workbench, &Workbench::devicesFound, list,
-            [list](const device::Inventory& inventory) { fill(*list, inventory); });
-    connect(list, &QComboBox::activated, &workbench,
-            [list, &workbench] { workbench.setDevice(list->currentData().toString().toStdString()); });
+    // A device is remembered by its name, since its number may change with the drivers.
+    constexpr const char* key = "device/name";
+    connect(&workbench, &Workbench::devicesFound, list, [=, &workbench] {
+        fill(*list, *workbench.devices());
+        list->setCurrentIndex(std::max(0, list->findText(QSettings().value(key).toString())));
+        workbench.runner().setDevice(list->currentData().toString().toStdString());
+    });
+    connect(list, &QComboBox::activated, &workbench, [=, &workbench] {
+        workbench.runner().setDevice(list->currentData().toString().toStdString());
+        QSettings().setValue(key, list->currentText());
+    });
 }
 
 } // namespace spectau::ui

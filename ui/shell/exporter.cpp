@@ -1,134 +1,123 @@
 #include "ui/shell/exporter.h"
 
-#include "base/error.h"
 #include "catalog/result_files.h"
 #include "io/writers.h"
+#include "ui/dialogs/export_dialog.h"
+#include "ui/pages/report_pane.h"
 #include "ui/plot/figure_export.h"
-#include "ui/plot/figure_view.h"
 #include "ui/report/report.h"
-#include "ui/shell/table_pane.h"
-#include "ui/shell/wording.h"
+#include "ui/widgets/appearance.h"
+#include "ui/widgets/prompts.h"
+
+#include <fmt/core.h>
 
 #include <QClipboard>
+#include <QDialogButtonBox>
 #include <QGuiApplication>
-#include <QMessageBox>
 #include <QRegularExpression>
-#include <QSettings>
+#include <QVBoxLayout>
 
 namespace spectau::ui {
 namespace {
 
 namespace fs = std::filesystem;
 
-QString nameFor(const Page& page, const QString& part)
-{
-    QString file = qText(page.openData()->loaded.source.path.filename().string());
-    file.remove(QRegularExpression(R"((\.\w{1,4})?(\.gz)?$)"));
-    return file + "-" + part.toLower().replace(QRegularExpression(R"(\W+)"), "-");
-}
-
-QString endingOf(const QString& filter)
-{
-    return filter.section("*.", 1).chopped(1);
-}
+constexpr const char* tooManyToCopy = "That is too much for the clipboard; export it as a file";
 
 } // namespace
 
-Exporter::Exporter(Jobs& jobs, QWidget* window) : QObject(window), m_jobs(jobs), m_window(window) {}
-
-void Exporter::save(const Page& page, Page::Content content)
+QString Exporter::nameFor(const QString& part) const
 {
-    if (content == Page::Content::Figure && page.figure()) {
-        const Figure figure = page.figure()->asShown();
-        ask("Export figure", nameFor(page, figure.name),
-            {"PNG image, 300 dpi (*.png)", "SVG drawing (*.svg)", "PDF (*.pdf)"}, [this, figure](const fs::path& path) {
-                saveFigure(figure, path);
-                emit announced("Saved " + qText(path.string()));
-            });
-    } else if (content == Page::Content::Table && page.table()) {
-        const ResultTable shown = page.table()->table();
-        ask("Export table", nameFor(page, qText(shown.name)), {"CSV table (*.csv)"},
-            [this, shown](const fs::path& path) {
-                writeInBackground(path,
-                                  [shown](const fs::path& file) { system::writeFile(file, io::csvOf(shown.table)); });
-            });
-    } else if (content == Page::Content::Report && page.result()) {
-        ask("Export report", nameFor(page, "report"), {"Web page (*.html)", "PDF (*.pdf)"},
-            [this, result = page.result()](const fs::path& path) {
-                saveReport(result->outcome, result->presentation, path);
-                emit announced("Saved " + qText(path.string()));
-            });
+    const Document& document = m_workbench.document();
+    QString name = document.compared().empty() ? qText(document.entry(document.current().entry)->name) : "comparison";
+    name.remove(QRegularExpression(R"((\.\w{1,4})?(\.gz)?$)")).replace(QRegularExpression(R"([\s/]+)"), "-");
+    return name + "-" + part.toLower().replace(QRegularExpression(R"(\W+)"), "-");
+}
+
+void Exporter::save(Page& page, Page::Content content)
+{
+    if (content == Page::Content::Figure && page.hasFigures()) {
+        exportFigure(*page.figure());
+    } else if (content == Page::Content::Table && page.hasTables()) {
+        const ResultTable& shown = page.table()->view().table();
+        saveTable(nameFor(qText(shown.name)), [table = shown.table] { return table; });
+    } else if (content == Page::Content::Report && !page.results().empty()) {
+        saveReportOn(page.results(), nameFor("report"), m_window);
     }
 }
 
-void Exporter::saveAll(const Page& page)
+void Exporter::exportFigure(FigurePane& pane)
 {
-    QFileDialog* dialog = makeDialog("Export all tables into a new folder in");
-    dialog->setFileMode(QFileDialog::Directory);
-    const QString name = nameFor(page, qText(page.result()->outcome.recipe.analysis));
-    connect(dialog, &QFileDialog::fileSelected, this, [this, name, result = page.result()](const QString& parent) {
-        QSettings().setValue("folders/export", parent);
-        QString folder = parent + "/" + name;
-        for (int copy = 2; QFileInfo::exists(folder); ++copy)
-            folder = QString("%1/%2-%3").arg(parent, name).arg(copy);
-        writeInBackground(folder.toStdString(),
-                          [result](const fs::path& path) { catalog::writeResult(result->outcome, path); });
-    });
+    const Figure shown = pane.view().asShown();
+    std::vector<ExportDialog::Offer> offers{{"This figure, as it is zoomed", shown}};
+    const auto offer = [&](const QString& name, const Presentation& presentation) {
+        for (const Figure& figure : presentation.figures)
+            offers.push_back({figure.name + ": " + name, figure});
+    };
+    for (const auto& [id, entry] : m_workbench.document().entries()) {
+        if (entry->data)
+            offer(qText(entry->name), styled(entry->data->presentation, entry->name, entry->looks));
+        for (const auto& [resultId, result] : entry->results)
+            offer(titleOf(result.outcome().recipe, result.remarks, entry->name),
+                  styled(result.open->presentation, entry->name, result.remarks.looks));
+    }
+    auto* dialog = new ExportDialog(std::move(offers), nameFor(shown.name), m_window);
+    connect(dialog, &ExportDialog::announced, this, &Exporter::announced);
     dialog->open();
 }
 
-void Exporter::copy(const Page& page)
+void Exporter::saveReportOn(const std::vector<Item>& results, const QString& name, QWidget* parent)
 {
-    if (page.content() == Page::Content::Figure) {
-        const Figure figure = page.figure()->asShown();
-        QGuiApplication::clipboard()->setImage(imageOf(figure, Theme::light(), exportSize(figure), 2));
-        emit announced("Copied the figure");
-    } else if (page.content() == Page::Content::Table) {
-        QGuiApplication::clipboard()->setText(page.table()->selectionText());
-        emit announced("Copied the cells");
-    }
+    askWhereToSave(parent, "Export report", "export", name, {"Web page (*.html)", "PDF (*.pdf)"},
+                   [this, report = m_workbench.reportOn(results)](const fs::path& path) {
+                       saveReport(report, path);
+                       emit announced("Saved " + qText(path.string()));
+                   });
 }
 
-QFileDialog* Exporter::makeDialog(const QString& title)
+void Exporter::showProjectReport()
 {
-    auto* dialog =
-        new QFileDialog(m_window, title, QSettings().value("folders/export", QDir::currentPath()).toString());
+    auto* dialog = new QDialog(m_window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    return dialog;
+    dialog->setWindowTitle("Project report");
+    dialog->resize(scaled(860), scaled(640));
+    auto* pane = new ReportPane(m_workbench, {});
+    auto* layout = new QVBoxLayout(dialog);
+    layout->setContentsMargins({});
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    buttons->setContentsMargins(12, 0, 12, 8);
+    connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    layout->addWidget(pane);
+    layout->addWidget(buttons);
+    connect(pane, &ReportPane::exportRequested, this,
+            [this, dialog] { saveReportOn({}, m_workbench.file().title() + "-report", dialog); });
+    dialog->open();
 }
 
-void Exporter::ask(const QString& title, const QString& name, const QStringList& filters, const Write& write)
+void Exporter::saveTable(const QString& name, const std::function<Table()>& make)
 {
-    QFileDialog* dialog = makeDialog(title);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setNameFilters(filters);
-    dialog->setDefaultSuffix(endingOf(filters[0]));
-    dialog->selectFile(name + "." + endingOf(filters[0]));
-    const auto chosen = std::make_shared<QString>(dialog->defaultSuffix());
-    connect(dialog, &QFileDialog::filterSelected, dialog, [dialog, chosen](const QString& filter) {
-        *chosen = endingOf(filter);
-        dialog->setDefaultSuffix(*chosen);
+    askWhereToSave(m_window, "Export table", "export", name, {"CSV table (*.csv)"}, [this, make](const fs::path& path) {
+        writeInBackground(path, [make](const fs::path& file) { system::writeFile(file, io::csvOf(make())); });
     });
-    connect(
-        dialog, &QFileDialog::fileSelected, this,
-        [this, write, filters, chosen](QString path) {
-            // A name such as "fig.v1.2" has an ending to the dialog, but none of ours.
-            if (std::ranges::none_of(filters, [&](const QString& filter) {
-                    return path.endsWith("." + endingOf(filter), Qt::CaseInsensitive);
-                })) {
-                path += "." + *chosen;
-                if (QFileInfo::exists(path))
-                    return complain(path + ": it exists; to replace it, give its name in full");
-            }
-            QSettings().setValue("folders/export", QFileInfo(path).path());
-            try {
-                write(path.toStdString());
-            } catch (const std::exception&) {
-                complain(currentError().what());
-            }
-        },
-        Qt::QueuedConnection);
-    dialog->open();
+}
+
+void Exporter::saveNumbers(Page& page, bool onlyInView)
+{
+    const Figure figure = page.figure()->view().asShown(!onlyInView);
+    saveTable(nameFor(figure.name + " numbers"), [=] { return numbersOf(figure, onlyInView).table; });
+}
+
+void Exporter::saveAll(Item item)
+{
+    const catalog::Outcome outcome =
+        m_workbench.document().entry(item.entry)->located(*m_workbench.document().result(item));
+    const std::string name = nameFor(qText(outcome.recipe.analysis)).toStdString();
+    askForFolder(m_window, "Export all tables into a new folder in", "export", [=, this](const fs::path& parent) {
+        fs::path folder = parent / name;
+        for (int copy = 2; QFileInfo::exists(qText(folder.string())); ++copy)
+            folder = parent / fmt::format("{}-{}", name, copy);
+        writeInBackground(folder, [outcome](const fs::path& path) { catalog::writeResult(outcome, path); });
+    });
 }
 
 void Exporter::writeInBackground(const fs::path& path, const Write& write)
@@ -137,16 +126,57 @@ void Exporter::writeInBackground(const fs::path& path, const Write& write)
         write(path);
         return [this, path] { emit announced("Saved " + qText(path.string())); };
     };
-    m_jobs.submit({"Save " + qText(path.filename().string()), Jobs::Lane::Loading, work,
-                   [this](const QString& message) { complain(message); }});
+    m_workbench.jobs().submit({"Save " + qText(path.filename().string()), Jobs::Lane::Saving, work,
+                               [this](const QString& message) { complain(m_window, "Nothing was saved", message); }});
 }
 
-void Exporter::complain(const QString& message)
+void Exporter::copy(Page& page)
 {
-    auto* box = new QMessageBox(QMessageBox::Warning, "Not exported", forWindow(message), QMessageBox::Ok, m_window);
-    box->setTextFormat(Qt::PlainText);
-    box->setAttribute(Qt::WA_DeleteOnClose);
-    box->open();
+    if (page.content() == Page::Content::Figure) {
+        const Figure figure = page.figure()->view().asShown();
+        QGuiApplication::clipboard()->setImage(imageOf(figure, Theme::light(), exportSize(figure), 2));
+        emit announced("Copied the figure");
+    } else if (page.content() == Page::Content::Table) {
+        const QString text = page.table()->view().selectionText();
+        if (!text.isEmpty())
+            QGuiApplication::clipboard()->setText(text);
+        emit announced(!text.isEmpty()                                ? "Copied the cells"
+                       : page.table()->view().model()->rowCount() > 0 ? tooManyToCopy
+                                                                      : "No rows are listed");
+    }
+}
+
+void Exporter::copyNumbers(Page& page)
+{
+    const auto work = [this, figure = page.figure()->view().asShown()](const Supervisor&) -> Jobs::Delivery {
+        const ResultTable numbers = numbersOf(figure, true);
+        if (numbers.table.rows() > 1'000'000)
+            return [this] { emit announced(tooManyToCopy); };
+        return [this, text = tabbedText(numbers, allRows(numbers.table), {0, numbers.headings.size()})] {
+            QGuiApplication::clipboard()->setText(text);
+            emit announced("Copied the numbers in view");
+        };
+    };
+    m_workbench.jobs().submit(
+        {"Copy numbers", Jobs::Lane::Quick, work, [this](const QString& message) { emit announced(message); }});
+}
+
+void Exporter::copyCommand(Item item)
+{
+    const Entry& entry = *m_workbench.document().entry(item.entry);
+    const catalog::Outcome outcome = entry.located(*m_workbench.document().result(item));
+    const QString command = qText(catalog::commandLineOf(outcome.recipe, outcome.team));
+    // Linux takes no argument of more than 128 KiB.
+    if (command.size() > 120'000)
+        return complain(
+            m_window, "The command was not copied",
+            "its selection is too long for a command line. Save the project, and give that to spectau-cli run");
+    QGuiApplication::clipboard()->setText(command);
+    emit announced((outcome.result.isPartial ? "Copied. It runs to the end, where this result was stopped early: "
+                    : io::haveSameContent(entry.files, outcome.input.files)
+                        ? "Copied: "
+                        : "Copied. The file has changed since, so its numbers will differ: ") +
+                   command.left(300));
 }
 
 } // namespace spectau::ui

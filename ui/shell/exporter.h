@@ -1,26 +1,29 @@
 #pragma once
 
-#include "ui/jobs/jobs.h"
-#include "ui/shell/page.h"
-
-#include <QFileDialog>
+#include "ui/pages/page.h"
 
 namespace spectau::ui {
 
-/// Asks where, and writes what a page shows.
+/// Asks where, and writes or copies what a page shows.
 class Exporter : public QObject {
     Q_OBJECT
 
 public:
-    Exporter(Jobs& jobs, QWidget* window);
+    Exporter(Workbench& workbench, QWidget* window) : QObject(window), m_workbench(workbench), m_window(window) {}
 
-    void save(const Page& page, Page::Content content);
-
+    void save(Page& page, Page::Content content);
+    /// The points of the figure as CSV.
+    void saveNumbers(Page& page, bool onlyInView);
     /// result.json and every table, as `spectau-cli --out` writes them.
-    void saveAll(const Page& page);
+    void saveAll(Item result);
+    /// With a preview and the notes, from which it can be saved.
+    void showProjectReport();
 
     /// The figure as a picture, or the selected cells as text.
-    void copy(const Page& page);
+    void copy(Page& page);
+    /// The points in view.
+    void copyNumbers(Page& page);
+    void copyCommand(Item result);
 
 signals:
     void announced(const QString& message);
@@ -28,13 +31,13 @@ signals:
 private:
     using Write = std::function<void(const std::filesystem::path&)>;
 
-    /// A name with no ending gets that of the chosen filter.
-    void ask(const QString& title, const QString& name, const QStringList& filters, const Write& write);
-    [[nodiscard]] QFileDialog* makeDialog(const QString& title);
+    [[nodiscard]] QString nameFor(const QString& part) const;
+    void exportFigure(FigurePane& pane);
+    void saveReportOn(const std::vector<Item>& results, const QString& name, QWidget* parent);
+    void saveTable(const QString& name, const std::function<Table()>& make);
     void writeInBackground(const std::filesystem::path& path, const Write& write);
-    void complain(const QString& message);
 
-    Jobs& m_jobs;
+    Workbench& m_workbench;
     QWidget* m_window;
 };
 

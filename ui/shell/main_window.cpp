@@ -1,32 +1,32 @@
 #include "ui/shell/main_window.h"
 
-#include "ui/plot/figure_view.h"
-#include "ui/shell/appearance.h"
-#include "ui/shell/device_chooser.h"
+#include "io/read_options.h"
+#include "ui/dialogs/import_dialog.h"
+#include "ui/docks/figure_panel.h"
+#include "ui/docks/jobs_panel.h"
+#include "ui/docks/project_tree.h"
+#include "ui/docks/settings_panel.h"
+#include "ui/pages/welcome_page.h"
 #include "ui/shell/drop_target.h"
 #include "ui/shell/exporter.h"
-#include "ui/shell/help.h"
-#include "ui/shell/jobs_panel.h"
-#include "ui/shell/project_tree.h"
-#include "ui/shell/settings_panel.h"
-#include "ui/shell/welcome_page.h"
+#include "ui/shell/menus.h"
+#include "ui/widgets/appearance.h"
 
-#include <QActionGroup>
 #include <QApplication>
-#include <QClipboard>
+#include <QCloseEvent>
 #include <QDockWidget>
-#include <QMenuBar>
 #include <QSettings>
 #include <QStackedWidget>
-#include <QToolBar>
-#include <QToolButton>
+#include <QTabWidget>
+#include <QVBoxLayout>
 
 namespace spectau::ui {
 
 MainWindow::MainWindow()
     : m_pages(new QStackedWidget), m_tree(new ProjectTree(m_workbench.document())),
-      m_settings(new SettingsPanel(m_workbench)), m_jobs(new JobsPanel(m_workbench.jobs())),
-      m_exporter(new Exporter(m_workbench.jobs(), this))
+      m_settings(new SettingsPanel(m_workbench)), m_figureEditor(new FigurePanel(m_workbench)), m_side(new QTabWidget),
+      m_jobs(new JobsPanel(m_workbench.jobs())), m_exporter(new Exporter(m_workbench, this)),
+      m_prompts(new ProjectPrompts(m_workbench, this))
 {
     const QSettings stored;
     const QString theme = stored.value("window/theme").toString();
@@ -36,193 +36,144 @@ MainWindow::MainWindow()
     // Hidden or not, a page of the stack would claim its room beside the docks.
     welcome->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     m_pages->addWidget(welcome);
+    setCentralWidget(new QWidget);
+    auto* centre = new QVBoxLayout(centralWidget());
+    centre->setContentsMargins({});
+    centre->setSpacing(0);
+    centre->addWidget(m_prompts->makeRecoveryBar());
+    centre->addWidget(m_pages, 1);
     setMinimumSize(scaled(1000), scaled(600));
-    setCentralWidget(m_pages);
-    addDock("Project", m_tree, Qt::LeftDockWidgetArea);
-    addDock("Analysis", m_settings, Qt::RightDockWidgetArea);
-    addDock("Jobs", m_jobs, Qt::BottomDockWidgetArea);
-    QToolBar* bar = addToolBar("Tools");
-    bar->setObjectName("tools");
-    bar->setMovable(false);
-    bar->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    bar->setIconSize({scaled(18), scaled(18)});
-    addFileMenu(bar);
-    addOtherMenus();
-    bar->addWidget(new DeviceChooser(m_workbench));
+
+    m_side->setObjectName("sideTabs");
+    m_side->tabBar()->setAccessibleName("Settings");
+    m_side->addTab(m_settings, "Analysis");
+    m_side->addTab(m_figureEditor, "Figure");
+    addDock("Project", m_tree, Qt::LeftDockWidgetArea, true);
+    addDock("Settings", m_side, Qt::RightDockWidgetArea, false);
+    addDock("Jobs", m_jobs, Qt::BottomDockWidgetArea, false);
+    m_menus = new Menus(*this);
     setContextMenuPolicy(Qt::NoContextMenu);
 
-    connect(welcome, &WelcomePage::openRequested, this, &MainWindow::askForFiles);
-    connect(welcome, &WelcomePage::exampleChosen, &m_workbench, &Workbench::openExample);
-    connect(new DropTarget(this), &DropTarget::dropped, &m_workbench, &Workbench::open);
+    Datasets& datasets = m_workbench.datasets();
+    connect(welcome, &WelcomePage::openRequested, m_prompts, &ProjectPrompts::askToOpen);
+    connect(welcome, &WelcomePage::projectChosen, this, [this](const QString& path) { open({path.toStdString()}); });
+    connect(welcome, &WelcomePage::exampleChosen, &datasets, &Datasets::openExample);
+    connect(new DropTarget(this), &DropTarget::dropped, this, &MainWindow::open);
     connect(m_exporter, &Exporter::announced, m_jobs, &JobsPanel::showMessage);
-    connect(&m_workbench.document(), &Document::currentChanged, this, &MainWindow::showCurrent);
-    connect(&m_workbench.document(), &Document::entryChanged, this, [this](int id) {
-        const Entry* entry = m_workbench.document().entry(id);
-        if (entry && m_page && id == m_workbench.document().current().entry &&
-            (!entry->data || entry->data != m_page->openData()))
-            showCurrent();
+    connect(m_settings, &SettingsPanel::importRequested, this, [this] { changeSetting("kind"); });
+    connect(&datasets, &Datasets::announced, m_jobs, &JobsPanel::showMessage);
+    connect(&datasets, &Datasets::ambiguous, this, [this](int id) {
+        if (id == m_workbench.document().current().entry && !QApplication::activeModalWidget())
+            changeSetting("kind");
     });
+    connectProject();
 
     resize(1280, 720);
     restoreGeometry(stored.value("window/geometry").toByteArray());
-    m_layout = stored.value("window/layout").toByteArray();
+    m_dockLayout = stored.value("window/layout").toByteArray();
     showDocks(false);
-    showCurrent();
+    showTitle();
 }
 
 MainWindow::~MainWindow()
 {
-    // These refer to the workbench, which as a member goes before the children do.
+    // The widgets refer to the workbench, which as a member goes before the children do.
+    m_workbench.jobs().shutDown();
+    m_workbench.document().disconnect();
+    delete m_menus;
+    qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
     qDeleteAll(m_docks);
+    qDeleteAll(findChildren<Page*>());
 }
 
-void MainWindow::addDock(const QString& title, QWidget* content, Qt::DockWidgetArea area)
+void MainWindow::connectProject()
+{
+    const Document& document = m_workbench.document();
+    connect(&document, &Document::changed, this, &MainWindow::showCurrent);
+    connect(&document, &Document::statusChanged, this, &MainWindow::showCurrent);
+    connect(&document, &Document::savedChanged, this, &MainWindow::showTitle);
+
+    ProjectFile& file = m_workbench.file();
+    connect(&file, &ProjectFile::announced, m_jobs, &JobsPanel::showMessage);
+    file.setLayoutSource([this] {
+        Settings layout = m_pageLayout;
+        layout["docks"] = (m_page ? saveState() : m_dockLayout).toBase64().toStdString();
+        return layout;
+    });
+    connect(&file, &ProjectFile::layoutRead, this, [this](const Settings& layout) {
+        m_pageLayout = layout;
+        m_pageLayout.erase("origin");
+        m_basis.items = {{}}; // The tab is the project's own, and is not to be reset.
+        if (layout.contains("docks"))
+            m_dockLayout = QByteArray::fromBase64(QByteArray::fromStdString(layout.at("docks")));
+        if (m_page && layout.contains("docks"))
+            restoreState(m_dockLayout);
+    });
+}
+
+void MainWindow::addDock(const QString& title, QWidget* content, Qt::DockWidgetArea area, bool showsTitle)
 {
     auto* dock = new QDockWidget(title, this);
     dock->setObjectName(title.toLower() + "Dock");
     dock->setFeatures(QDockWidget::DockWidgetClosable | QDockWidget::DockWidgetMovable);
-    dock->setTitleBarWidget(area == Qt::BottomDockWidgetArea ? new QWidget : plainLabel(title.toUpper(), "dockTitle"));
+    dock->setTitleBarWidget(showsTitle ? plainLabel(title.toUpper(), "dockTitle") : new QWidget);
     dock->setWidget(content);
     addDockWidget(area, dock);
     m_docks << dock;
 }
 
-QAction* MainWindow::addCommand(QMenu* menu, const QString& text, const QKeySequence& keys, Needs needs,
-                                const std::function<void()>& act)
-{
-    QAction* action = menu->addAction(text, keys, this, act);
-    action->setObjectName(QString(text).remove('&').remove("…"));
-    m_actions.emplace_back(action, needs);
-    return action;
-}
-
-void MainWindow::addFileMenu(QToolBar* bar)
-{
-    QMenu* file = menuBar()->addMenu("&File");
-    QAction* open = addCommand(file, "&Open…", {"Ctrl+O"}, Needs::Nothing, [this] { askForFiles(); });
-    open->setIcon(icon("open"));
-    open->setIconText("Open");
-    bar->addAction(open);
-    QMenu* samples = file->addMenu("Open a synthetic e&xample");
-    for (const examples::Example& example : examples::all())
-        samples->addAction(qText(example.title), this, [this, &example] { m_workbench.openExample(example); });
-    file->addSeparator();
-
-    using Content = Page::Content;
-    addCommand(file, "&Export what is shown…", {"Ctrl+E"}, Needs::Data,
-               [this] { m_exporter->save(*m_page, m_page->content()); });
-    auto* exports = new QMenu(this);
-    addCommand(exports, "Export &figure…", {}, Needs::Data, [this] { m_exporter->save(*m_page, Content::Figure); });
-    addCommand(exports, "Export &table…", {}, Needs::Table, [this] { m_exporter->save(*m_page, Content::Table); });
-    addCommand(exports, "Export &all tables…", {}, Needs::Result, [this] { m_exporter->saveAll(*m_page); });
-    addCommand(exports, "Export &report…", {}, Needs::Result, [this] { m_exporter->save(*m_page, Content::Report); });
-    file->addActions(exports->actions());
-    exports->setTitle("Export");
-    exports->setIcon(icon("export"));
-    bar->addAction(exports->menuAction());
-    qobject_cast<QToolButton*>(bar->widgetForAction(exports->menuAction()))->setPopupMode(QToolButton::InstantPopup);
-    m_actions.emplace_back(exports->menuAction(), Needs::Data);
-    file->addSeparator();
-
-    m_tree->addAction(addCommand(file, "&Close", {"Ctrl+W"}, Needs::Entry,
-                                 [this] { m_workbench.remove(m_workbench.document().current()); }));
-    m_tree->setContextMenuPolicy(Qt::ActionsContextMenu);
-    addCommand(file, "&Quit", {"Ctrl+Q"}, Needs::Nothing, [this] { close(); });
-}
-
-void MainWindow::addOtherMenus()
-{
-    QMenu* edit = menuBar()->addMenu("&Edit");
-    addCommand(edit, "&Copy figure or cells", {"Ctrl+C"}, Needs::Data, [this] { m_exporter->copy(*m_page); });
-    m_tree->addAction(addCommand(edit, "Copy as co&mmand", {"Ctrl+Shift+C"}, Needs::Result, [this] {
-        const QString command = qText(catalog::commandLineOf(m_page->result()->outcome.recipe));
-        QApplication::clipboard()->setText(command);
-        m_jobs->showMessage("Copied: " + command);
-    }));
-    addViewMenu();
-    QMenu* analysis = menuBar()->addMenu("&Analysis");
-    addCommand(analysis, "&Run", {"Ctrl+R"}, Needs::Data, [this] { m_settings->run(); })->setIcon(icon("run"));
-    addCommand(analysis, "&Cancel all jobs", {"Ctrl+."}, Needs::Entry, [this] { m_workbench.jobs().cancelAll(); });
-    QMenu* help = menuBar()->addMenu("&Help");
-    addCommand(help, "Spectau &help", {"F1"}, Needs::Nothing, [this] { showHelp(this); });
-    addCommand(help, "&About Spectau", {}, Needs::Nothing, [this] { showAbout(this); });
-}
-
-void MainWindow::addViewMenu()
-{
-    QMenu* view = menuBar()->addMenu("&View");
-    addCommand(view, "&Fit the plots", {"Ctrl+0"}, Needs::Data, [this] {
-        m_page->figure()->fit();
-    })->setIcon(icon("fit"));
-    view->addSeparator();
-    auto* themes = new QActionGroup(this);
-    for (const bool dark : {false, true}) {
-        QAction* action =
-            themes->addAction(addCommand(view, dark ? "&Dark theme" : "&Light theme", {}, Needs::Nothing, [dark] {
-                applyTheme(dark ? Theme::dark() : Theme::light());
-                QSettings().setValue("window/theme", dark ? "dark" : "light");
-            }));
-        action->setCheckable(true);
-        action->setChecked(dark == currentTheme().isDark);
-    }
-    view->addSeparator();
-    for (const QDockWidget* dock : m_docks) {
-        view->addAction(dock->toggleViewAction());
-        m_actions.emplace_back(dock->toggleViewAction(), Needs::Entry);
-    }
-    addCommand(view, "&Reset layout", {}, Needs::Entry, [this] { resetLayout(); });
-}
-
-void MainWindow::askForFiles()
-{
-    auto* dialog = new QFileDialog(this, "Open", QSettings().value("folders/open", QDir::currentPath()).toString());
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(QFileDialog::ExistingFiles);
-    connect(dialog, &QFileDialog::filesSelected, this, [this](const QStringList& names) {
-        std::vector<std::filesystem::path> paths;
-        for (const QString& name : names)
-            paths.emplace_back(name.toStdString());
-        QSettings().setValue("folders/open", QFileInfo(names.value(0)).path());
-        m_workbench.open(paths);
-    });
-    dialog->open();
-}
-
 void MainWindow::showCurrent()
 {
-    const Document& document = m_workbench.document();
-    const Entry* entry = document.entry(document.current().entry);
-    Page* old = std::exchange(m_page, entry ? new Page(*entry, document.result(document.current())) : nullptr);
+    const PageBasis before = std::exchange(m_basis, PageBasis::of(m_workbench.document()));
+    if (before == m_basis)
+        return;
+    // Another result of the same data opens on the same tab. Anything else opens on its main figure.
+    const bool isFromProject = before.items == std::vector<Item>{{}};
+    const bool isSibling = before.items.size() == 1 && m_basis.items.size() == 1 &&
+                           before.items[0].entry == m_basis.items[0].entry && before.items[0].result != 0 &&
+                           m_pageLayout["tab"] != "Data";
+    if (before.items != m_basis.items && !isSibling && !isFromProject)
+        m_pageLayout.erase("tab");
+
+    const bool hadFocus = !m_page || !focusWidget() || m_page->isAncestorOf(focusWidget());
+    Page* old = std::exchange(
+        m_page, m_basis.items.empty() ? nullptr : new Page(m_workbench, m_pageLayout, m_menus->pageCommands()));
     if (m_page) {
         connect(m_page, &Page::exportRequested, this,
                 [this](Page::Content content) { m_exporter->save(*m_page, content); });
-        connect(m_page, &Page::changeRequested, m_settings, &SettingsPanel::reveal);
+        connect(m_page, &Page::changeRequested, this, &MainWindow::changeSetting);
+        connect(m_page, &Page::editRequested, this, &MainWindow::editFigure);
+        connect(m_page, &Page::announced, m_jobs, &JobsPanel::showMessage);
+        connect(m_page, &Page::figureChanged, this, [this] { m_figureEditor->setPane(m_page->figure()); });
     }
+    if (old)
+        retire(old, this);
     m_pages->setCurrentIndex(m_page ? m_pages->addWidget(m_page) : 0);
-    if (old) {
-        m_pages->removeWidget(old);
-        old->setParent(nullptr);
-        old->deleteLater();
-    }
+    m_figureEditor->setPane(m_page ? m_page->figure() : nullptr);
+    if (m_page && hadFocus)
+        m_page->focusContent();
     if (!old && m_page) {
         showDocks(true);
     } else if (old && !m_page) {
-        m_layout = saveState();
+        m_dockLayout = saveState();
         showDocks(false);
     }
+    m_menus->refresh();
+}
 
-    const std::array<bool, 5> has{true, entry != nullptr, entry && entry->data, m_page && m_page->table(),
-                                  m_page && m_page->result()};
-    for (const auto& [action, needs] : m_actions)
-        action->setEnabled(has[std::size_t(needs)]);
-    setWindowTitle(entry ? entry->name() + " – Spectau" : "Spectau");
+void MainWindow::showTitle()
+{
+    const ProjectFile& file = m_workbench.file();
+    const bool isBlank = file.path().empty() && m_workbench.document().entries().empty();
+    setWindowTitle(isBlank ? "Spectau[*]" : file.title() + "[*] – Spectau");
+    setWindowModified(!isBlank && m_workbench.document().isModified());
 }
 
 void MainWindow::showDocks(bool shown)
 {
     for (QDockWidget* dock : m_docks)
         dock->setVisible(shown);
-    if (shown && !restoreState(m_layout))
+    if (shown && !restoreState(m_dockLayout))
         resetLayout();
 }
 
@@ -233,15 +184,68 @@ void MainWindow::resetLayout()
         addDockWidget(areas[std::size_t(i)], m_docks[i]);
         m_docks[i]->show();
     }
-    resizeDocks({m_docks[0], m_docks[1]}, {scaled(226), scaled(262)}, Qt::Horizontal);
+    resizeDocks({m_docks[0], m_docks[1]}, {scaled(226), scaled(270)}, Qt::Horizontal);
+}
+
+void MainWindow::showSide(QWidget* panel)
+{
+    m_side->parentWidget()->show();
+    m_side->setCurrentWidget(panel);
+}
+
+void MainWindow::changeSetting(const QString& setting)
+{
+    const int id = m_workbench.document().current().entry;
+    const std::shared_ptr<const Entry> entry = m_workbench.document().entry(id);
+    if (setting == "run") {
+        m_settings->run();
+    } else if (setting == "locate") {
+        askForFiles(this, "Where is " + qText(entry->source.path.filename().string()) + " now?", "open", {}, false,
+                    [this, id](const Paths& paths) {
+                        if (m_workbench.document().entry(id))
+                            m_workbench.datasets().relocate(id, paths[0]);
+                    });
+    } else if (std::ranges::count(parametersOf<io::ReadOptions>(), setting.toStdString(), &Parameter::name) == 0) {
+        showSide(m_settings);
+        m_settings->revealSetting(setting);
+    } else if (!entry->table) {
+        (new ImportDialog(m_workbench, id, setting, this))->open();
+    }
+}
+
+void MainWindow::editFigure()
+{
+    m_page->showFigure();
+    showSide(m_figureEditor);
+    m_side->setFocus();
+}
+
+void MainWindow::focusNextPart()
+{
+    const std::array<QWidget*, 3> parts{m_tree, m_page, m_side};
+    const auto* now =
+        std::ranges::find_if(parts, [&](const QWidget* part) { return part->isAncestorOf(focusWidget()); });
+    for (std::size_t step = 1; step <= parts.size(); ++step) {
+        if (QWidget* next = parts[(std::size_t(std::min(now, &parts.back()) - parts.begin()) + step) % parts.size()];
+            next->isVisible()) {
+            setAttribute(Qt::WA_KeyboardFocusChange);
+            return next == m_page ? m_page->focusContent() : next->setFocus(Qt::TabFocusReason);
+        }
+    }
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     QSettings stored;
     stored.setValue("window/geometry", saveGeometry());
-    stored.setValue("window/layout", m_page ? saveState() : m_layout);
-    QMainWindow::closeEvent(event);
+    stored.setValue("window/layout", m_page ? saveState() : m_dockLayout);
+    if (!m_mayClose) {
+        m_prompts->beforeClosing([this] {
+            m_mayClose = true;
+            QMetaObject::invokeMethod(this, &QWidget::close, Qt::QueuedConnection);
+        });
+    }
+    event->setAccepted(m_mayClose);
 }
 
 } // namespace spectau::ui

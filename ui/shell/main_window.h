@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/document/workbench.h"
+#include "ui/pages/page.h"
+#include "ui/shell/project_prompts.h"
 
 #include <QMainWindow>
 
@@ -9,8 +10,9 @@ class QStackedWidget;
 namespace spectau::ui {
 
 class Exporter;
+class FigurePanel;
 class JobsPanel;
-class Page;
+class Menus;
 class ProjectTree;
 class SettingsPanel;
 
@@ -23,38 +25,45 @@ public:
     ~MainWindow() override;
 
     [[nodiscard]] Workbench& workbench() { return m_workbench; }
-
     /// Null while the welcome page shows.
     [[nodiscard]] Page* page() const { return m_page; }
+    /// Data files, folders, or a project.
+    void open(const Paths& paths) { m_prompts->open(paths); }
 
 protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
-    /// What the page must have for an action to be on offer.
-    enum class Needs : std::uint8_t { Nothing, Entry, Data, Table, Result };
+    friend class Menus;
 
-    void addDock(const QString& title, QWidget* content, Qt::DockWidgetArea area);
-    QAction* addCommand(QMenu* menu, const QString& text, const QKeySequence& keys, Needs needs,
-                        const std::function<void()>& act);
-    void addFileMenu(QToolBar* bar);
-    void addOtherMenus();
-    void addViewMenu();
-    void askForFiles();
+    void addDock(const QString& title, QWidget* content, Qt::DockWidgetArea area, bool showsTitle);
+    void connectProject();
     void showCurrent();
+    void showTitle();
     void showDocks(bool shown);
     void resetLayout();
+    void showSide(QWidget* panel);
+    /// Leads to where a setting is changed. "run" and "locate" stand for those commands.
+    void changeSetting(const QString& setting);
+    void editFigure();
+    void focusNextPart();
 
     Workbench m_workbench;
     QStackedWidget* m_pages;
     Page* m_page = nullptr;
+    PageBasis m_basis;
+    Settings m_pageLayout;
     ProjectTree* m_tree;
     SettingsPanel* m_settings;
+    FigurePanel* m_figureEditor;
+    QTabWidget* m_side;
     JobsPanel* m_jobs;
     Exporter* m_exporter;
+    ProjectPrompts* m_prompts;
+    Menus* m_menus = nullptr;
     QList<QDockWidget*> m_docks;
-    QByteArray m_layout; ///< Of the docks, while the welcome page hides them.
-    std::vector<std::pair<QAction*, Needs>> m_actions;
+    QByteArray m_dockLayout; ///< While the welcome page hides the docks.
+    bool m_mayClose = false;
 };
 
 } // namespace spectau::ui

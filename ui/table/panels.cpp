@@ -41,12 +41,27 @@ Axis axisOf(const QString& title, const Labels& labels)
     return {.title = title, .category = textsOf(labels), .categories = labels.size()};
 }
 
+QString partName(const Result& result, std::size_t part, const QString& usual)
+{
+    return part < result.names.size() && !result.names[part].empty() ? qText(result.names[part]) : usual;
+}
+
+Domain pointsOf(const catalog::Outcome& outcome)
+{
+    return outcome.recipe.parameters.at("observations") == "columns" ? Domain::Columns : Domain::Rows;
+}
+
+Domain variablesOf(const catalog::Outcome& outcome)
+{
+    return pointsOf(outcome) == Domain::Rows ? Domain::Columns : Domain::Rows;
+}
+
 QString componentTitle(const Result& pca, std::size_t component)
 {
     const double percent = 100 * pca.table("variance").column("explained")[component];
-    return QString("PC%1 (%2%)")
-        .arg(component + 1)
-        .arg(percent < 0.01 ? "<0.01" : QString::number(percent, 'f', percent < 1 ? 2 : 1));
+    return QString("%1 (%2%)")
+        .arg(partName(pca, component, QString("PC%1").arg(component + 1)),
+             percent < 0.01 ? "<0.01" : QString::number(percent, 'f', percent < 1 ? 2 : 1));
 }
 
 Figure scoresFigure(const Result& pca, Panel scores)
@@ -57,11 +72,12 @@ Figure scoresFigure(const Result& pca, Panel scores)
     return figure;
 }
 
-Panel scoresPanel(const Result& pca, std::size_t across, std::size_t up)
+Panel scoresPanel(const catalog::Outcome& outcome, std::size_t across, std::size_t up)
 {
+    const Result& pca = outcome.result;
     const Table& scores = pca.table("scores");
     const Numbers first(scores.values.column(across));
-    Series points{.style = Series::Style::Points, .label = textsOf(scores.ids)};
+    Series points{.style = Series::Style::Points, .label = textsOf(scores.ids), .link = Link{pointsOf(outcome)}};
     if (scores.columns() == 1) {
         points.x = sequence(first.size());
         points.y = first;
@@ -72,7 +88,7 @@ Panel scoresPanel(const Result& pca, std::size_t across, std::size_t up)
     return {"Scores", {componentTitle(pca, across)}, {componentTitle(pca, up)}, {points}};
 }
 
-Panel topPanel(const Labels& names, const std::vector<double>& values, std::size_t count)
+Panel topPanel(const Labels& names, const std::vector<double>& values, std::size_t count, std::optional<Domain> domain)
 {
     std::vector<std::uint32_t> order;
     for (std::uint32_t i = 0; i < values.size(); ++i)
@@ -84,12 +100,15 @@ Panel topPanel(const Labels& names, const std::vector<double>& values, std::size
     order.resize(count);
     std::vector<double> lengths(count);
     std::ranges::transform(order, lengths.begin(), [&](std::uint32_t i) { return values[i]; });
-    return {
-        .y = {.isReversed = true,
-              .category = textsOf(names.picked(order)),
-              .categories = count,
-              .range = Interval{0.5, double(std::max<std::size_t>(count, 5)) + 0.5}},
-        .series = {{.style = Series::Style::HorizontalBars, .x = Numbers(std::move(lengths)), .y = sequence(count)}}};
+    return {.y = {.isReversed = true,
+                  .category = textsOf(names.picked(order)),
+                  .categories = count,
+                  .range = Interval{0.5, double(std::max<std::size_t>(count, 5)) + 0.5}},
+            .series = {{.style = Series::Style::HorizontalBars,
+                        .x = Numbers(std::move(lengths)),
+                        .y = sequence(count),
+                        .link = domain ? std::optional(Link{*domain, SharedSpan<const std::uint32_t>(order)})
+                                       : std::nullopt}}};
 }
 
 std::vector<Series> profileOf(const Result& clusters, std::size_t cluster, const Numbers& positions)

@@ -14,6 +14,13 @@ inline constexpr std::size_t mostCards = 24;
 /// An axis with a named position for each label; a plain one if the labels are just 1, 2, 3...
 [[nodiscard]] Axis axisOf(const QString& title, const Labels& labels);
 
+/// What the user calls a component or a cluster, from 0; else `usual`.
+[[nodiscard]] QString partName(const Result& result, std::size_t part, const QString& usual);
+
+/// Whether the points of a PCA or a clustering are the dataset's rows or its columns; and so what its variables are.
+[[nodiscard]] Domain pointsOf(const catalog::Outcome& outcome);
+[[nodiscard]] Domain variablesOf(const catalog::Outcome& outcome);
+
 /// "PC1 (41.2%)", for a component from 0.
 [[nodiscard]] QString componentTitle(const Result& pca, std::size_t component);
 
@@ -21,10 +28,11 @@ inline constexpr std::size_t mostCards = 24;
 [[nodiscard]] Figure scoresFigure(const Result& pca, Panel scores);
 
 /// One component against another, from 0; if the result has only one, its scores in order.
-[[nodiscard]] Panel scoresPanel(const Result& pca, std::size_t across = 0, std::size_t up = 1);
+[[nodiscard]] Panel scoresPanel(const catalog::Outcome& outcome, std::size_t across = 0, std::size_t up = 1);
 
 /// Horizontal bars with their names, of the `count` largest values by magnitude.
-[[nodiscard]] Panel topPanel(const Labels& names, const std::vector<double>& values, std::size_t count);
+[[nodiscard]] Panel topPanel(const Labels& names, const std::vector<double>& values, std::size_t count,
+                             std::optional<Domain> domain);
 
 /// A cluster's centroid within a band of one standard deviation, along `positions`.
 [[nodiscard]] std::vector<Series> profileOf(const Result& clusters, std::size_t cluster, const Numbers& positions);

@@ -1,0 +1,130 @@
+#include "command/run_project.h"
+
+#include "base/text.h"
+#include "catalog/result_files.h"
+#include "command/printing.h"
+#include "io/writers.h"
+#include "project/repeat.h"
+
+#include <ostream>
+#include <set>
+
+namespace spectau::command {
+namespace {
+
+namespace fs = std::filesystem;
+
+class ProjectRun {
+public:
+    ProjectRun(const Request& request, const Environment& environment)
+        : m_request(request), m_environment(environment),
+          m_project(project::open(request.recipe.input.path, environment.cancel)), m_line(environment.errors),
+          m_repeater(request.team, supervisorOf(environment.cancel, environment.showsProgress ? &m_line : nullptr))
+    {
+    }
+
+    ExitStatus run()
+    {
+        if (std::ranges::all_of(m_project.datasets, [](const auto& dataset) { return dataset.results.empty(); }))
+            throw InputError("{}: the project has no result to compute again", m_request.recipe.input.path.string());
+        if (m_request.inputs.empty())
+            repeatAll({}, m_request.out, m_request.report);
+
+        // Files of one name from several folders must not overwrite each other's results.
+        std::set<std::string> taken{"summary.csv"};
+        for (const fs::path& input : m_request.inputs) {
+            std::string name = input.filename().string();
+            for (int copy = 2; !taken.insert(name).second; ++copy)
+                name = fmt::format("{}-{}", input.filename().string(), copy);
+            const fs::path folder = m_request.out / name;
+            repeatAll(input, folder, m_request.report.empty() ? fs::path() : folder / m_request.report.filename());
+        }
+
+        if (!m_request.inputs.empty() && !m_request.out.empty())
+            system::writeFile(m_request.out / "summary.csv", io::csvOf(m_summary.table().table));
+        if (m_request.json)
+            m_environment.out << "[\n" << joined(m_texts, ",\n") << "]\n";
+        else if (!m_request.inputs.empty())
+            printTable(m_summary.table(), m_environment.out);
+        return m_status;
+    }
+
+private:
+    void repeatAll(const fs::path& input, const fs::path& folder, const fs::path& report)
+    {
+        project::Project repeated{.notes = m_project.notes};
+        std::size_t number = 0;
+        for (const project::SavedDataset& dataset : m_project.datasets) {
+            project::SavedDataset again{dataset.setup};
+            again.setup.name = input.empty() ? dataset.setup.name : input.filename().string();
+            for (const project::SavedResult& saved : dataset.results)
+                if (auto result = attempt(saved, input, ++number, folder); result && !report.empty())
+                    again.results.push_back(std::move(*result));
+            if (!again.results.empty())
+                repeated.datasets.push_back(std::move(again));
+        }
+        if (!repeated.datasets.empty())
+            m_environment.figures.report(repeated, report);
+    }
+
+    std::optional<project::SavedResult> attempt(const project::SavedResult& saved, const fs::path& input,
+                                                std::size_t number, const fs::path& parent)
+    {
+        try {
+            project::SavedResult result{m_repeater.repeat(saved.outcome, input), saved.remarks};
+            m_line.erase();
+            if (!input.empty())
+                result.remarks.notes.clear(); // They were about other data.
+            write(result, number, parent / std::to_string(number), input.empty());
+            m_summary.add(input.string(), number, "ok", result.outcome.result.summary);
+            return result;
+        } catch (const Cancelled&) {
+            throw;
+        } catch (const std::exception&) {
+            const Error error = currentError();
+            if (error.status() == ExitStatus::NoDevice && input.empty())
+                throw;
+            m_line.erase();
+            m_environment.errors << "spectau-cli: result " << number << ": " << error.what() << '\n';
+            m_summary.add(input.string(), number, error.what());
+            m_status = ExitStatus::BadData;
+            return std::nullopt;
+        }
+    }
+
+    void write(project::SavedResult& result, std::size_t number, const fs::path& folder, bool prints)
+    {
+        catalog::Outcome& outcome = result.outcome;
+        if (!m_request.out.empty())
+            catalog::writeResult(outcome, folder);
+        if (!m_request.plot.empty())
+            m_environment.figures.plot(result, folder / m_request.plot.filename());
+        if (m_request.json) {
+            m_texts.push_back(catalog::jsonOf(outcome));
+        } else if (prints) {
+            m_environment.out << (number > 1 ? "\n" : "") << "Result " << number << ": " << outcome.recipe.analysis
+                              << " of " << outcome.recipe.input.path.filename().string() << '\n';
+            printOutcome(outcome, m_environment.out, m_environment.errors);
+        }
+        if (!m_request.report.empty())
+            outcome.input.summary = summarise(*outcome.input.data);
+    }
+
+    const Request& m_request;
+    const Environment& m_environment;
+    project::Project m_project;
+    ProgressLine m_line;
+    project::Repeater m_repeater;
+    project::BatchSummary m_summary;
+    std::vector<std::string> m_texts;
+    ExitStatus m_status = ExitStatus::Done;
+};
+
+} // namespace
+
+ExitStatus runProject(const Request& request, const Environment& environment)
+{
+    return ProjectRun(request, environment).run();
+}
+
+} // namespace spectau::command

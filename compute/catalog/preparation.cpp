@@ -1,0 +1,90 @@
+#include "catalog/preparation.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "catalog/catalog.h"
+
+namespace spectau::catalog {
+namespace {
+
+void checkSuits(const StepUse& use, Kind kind)
+{
+    const std::vector<Parameter> suiting = stepParameters({kind});
+    for (const steps::Step& other : steps())
+        for (const Parameter& parameter : other.parameters)
+            if (use.settings.contains(parameter.name) &&
+                std::ranges::count(suiting, parameter.name, &Parameter::name) == 0)
+                throw UsageError("--{} applies to {}, and this is {}", parameter.name, phraseFor(other.kind),
+                                 phraseFor(kind));
+}
+
+std::string changeOf(const Dataset& before, const Dataset& after, const Facts& facts)
+{
+    std::vector<std::string> parts;
+    if (extentOf(before) != extentOf(after))
+        parts.push_back(extentOf(before) + " → " + extentOf(after));
+    for (const Fact& fact : facts)
+        parts.push_back(fact.label + " " + fact.shown());
+    return joined(parts, "\n");
+}
+
+} // namespace
+
+Prepared prepare(DatasetPtr data, const Steps& steps, const std::stop_token& stop)
+{
+    Prepared prepared{.data = std::move(data), .changes = std::vector<std::string>(steps.size())};
+    for (std::size_t i = 0; i < steps.size(); ++i) {
+        if (stop.stop_requested())
+            throw Cancelled();
+        for (const StepUse& use : inEffect({steps[i]})) {
+            const Kind kind = kindOf(*prepared.data);
+            checkSuits(use, kind);
+            steps::Effects effects;
+            if (std::optional<Dataset> changed = step(use.name, kind).apply(*prepared.data, use.settings, effects)) {
+                prepared.changes[i] = changeOf(*prepared.data, *changed, effects.facts);
+                prepared.data = std::make_shared<const Dataset>(std::move(*changed));
+            }
+            std::ranges::move(effects.facts, std::back_inserter(prepared.effects.facts));
+            std::ranges::move(effects.warnings, std::back_inserter(prepared.effects.warnings));
+        }
+    }
+    return prepared;
+}
+
+Steps inEffect(const Steps& steps)
+{
+    Steps effective;
+    for (const StepUse& use : steps) {
+        Settings settings = use.isOn ? withoutDefaults(parametersOfStep(use.name), use.settings) : Settings();
+        if (!settings.empty())
+            effective.push_back({use.name, std::move(settings)});
+    }
+    return effective;
+}
+
+Steps stepsIn(const Settings& settings)
+{
+    Steps all;
+    for (const steps::Step& each : steps())
+        if (all.empty() || all.back().name != each.name)
+            all.push_back({each.name, settings});
+    return inEffect(all);
+}
+
+Settings settingsOf(const Steps& steps)
+{
+    Settings settings;
+    for (const StepUse& use : inEffect(steps))
+        for (const auto& [name, value] : use.settings)
+            settings[name] = value;
+    return settings;
+}
+
+Notices withoutAdviceTaken(Notices notices, const Steps& steps)
+{
+    const Settings used = settingsOf(steps);
+    std::erase_if(notices, [&](const Notice& notice) { return used.contains(notice.setting); });
+    return notices;
+}
+
+} // namespace spectau::catalog

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "base/parameters.h"
+
+#include <filesystem>
+
+namespace spectau::catalog {
+
+/// A step in a list.
+struct StepUse {
+    std::string name;
+    Settings settings = {};
+    bool isOn = true;
+
+    bool operator==(const StepUse&) const = default;
+};
+
+/// In the order in which they are applied. A step may come more than once.
+using Steps = std::vector<StepUse>;
+
+/// An analysis on the way to a dataset: one of its tables is the input of what follows.
+struct Stage {
+    Steps steps;
+    std::string analysis;
+    Settings parameters;
+    std::string table;
+
+    bool operator==(const Stage&) const = default;
+};
+
+/// Where a dataset comes from: a file, how to read it, and any analyses that it then goes through.
+struct Source {
+    std::filesystem::path path;
+    Settings options = {}; ///< Of io::ReadOptions.
+    std::vector<Stage> stages = {};
+
+    bool operator==(const Source&) const = default;
+};
+
+} // namespace spectau::catalog

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "base/system.h"
+
+namespace spectau::io {
+
+/// A file that went into a dataset: the one that was opened, or a partner of it, such as an ENVI header's data.
+struct InputFile {
+    std::filesystem::path path;
+    std::uint64_t size = 0;
+    std::string sha256 = {};  ///< In hexadecimal, as sha256sum prints it; empty until someone needs it.
+    system::Bytes bytes = {}; ///< As they were read, still packed. Empty for a file that is known from a project only.
+};
+
+using InputFiles = std::vector<InputFile>;
+
+/// Throws Cancelled on request.
+[[nodiscard]] std::string sha256Of(std::string_view bytes, const std::stop_token& stop = {});
+
+/// Fills in the checksums that are missing. They are those of the bytes that were read, whatever the files hold now.
+void addChecksums(InputFiles& files, const std::stop_token& stop = {});
+
+/// By their checksums.
+[[nodiscard]] bool haveSameContent(const InputFiles& some, const InputFiles& others);
+
+} // namespace spectau::io

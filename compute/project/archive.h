@@ -1,0 +1,39 @@
+#pragma once
+
+#include "base/system.h"
+
+#include <map>
+
+struct archive;
+
+/// Zip files, through libarchive.
+namespace spectau::project {
+
+class ZipWriter {
+public:
+    /// Nothing reaches the path before commit(). All of it throws OutputError, or Cancelled on request.
+    ZipWriter(const std::filesystem::path& path, std::stop_token stop);
+    ZipWriter(const ZipWriter&) = delete;
+    ZipWriter& operator=(const ZipWriter&) = delete;
+    ~ZipWriter();
+
+    /// Numbers hardly shrink, and are not worth `compresses`.
+    void add(const std::string& name, std::string_view content, bool compresses);
+    /// Ends the zip. Returns the draft, which is yet to be committed.
+    system::FileDraft& finish();
+
+private:
+    void check(bool succeeded) const;
+
+    std::filesystem::path m_path;
+    std::stop_token m_stop;
+    system::FileDraft m_draft;
+    std::exception_ptr m_failure;
+    archive* m_archive;
+};
+
+/// The members whose names `wants` accepts, each checked against its CRC. Throws InputError with the cause alone.
+[[nodiscard]] std::map<std::string, system::Bytes>
+unzipped(std::string_view zip, const std::function<bool(std::string_view name)>& wants, const std::stop_token& stop);
+
+} // namespace spectau::project

@@ -1,0 +1,196 @@
+#include "base/text.h"
+#include "catalog/catalog.h"
+#include "io/formats.h"
+#include "project/encoding.h"
+
+namespace spectau::project {
+namespace {
+
+void require(bool holds, const char* what)
+{
+    if (!holds)
+        throw InputError("{}", what);
+}
+
+Labels labelsOf(const Json& json)
+{
+    return json.is_number_unsigned() ? Labels::numbered(json) : Labels(json.get<std::vector<std::string>>());
+}
+
+std::vector<Annotation> annotationsOf(const Json& json, std::size_t count)
+{
+    std::vector<Annotation> annotations;
+    for (const Json& each : json) {
+        annotations.push_back({each.at("name"), labelsOf(each.at("values"))});
+        require(annotations.back().values.size() == count, "an annotation has the wrong length");
+    }
+    return annotations;
+}
+
+Facts factsOf(const Json& json)
+{
+    Facts facts;
+    for (const Json& each : json) {
+        const Json& value = each.at("value");
+        Fact& fact = facts.emplace_back(Fact{each.at("key"), each.at("label"), false, each.at("unit")});
+        if (value.is_boolean())
+            fact.value = value.get<bool>();
+        else if (value.is_number_integer())
+            fact.value = value.get<std::int64_t>();
+        else if (value.is_string())
+            fact.value = value.get<std::string>();
+        else
+            fact.value = value.is_object() ? toNumber(value.at("real").get<std::string>()).value_or(missingValue)
+                                           : value.get<double>();
+    }
+    return facts;
+}
+
+Notices noticesOf(const Json& json)
+{
+    Notices notices;
+    for (const Json& each : json)
+        notices.push_back({each.at("text"), each.at("setting")});
+    return notices;
+}
+
+catalog::Loaded inputOf(const Json& json, const Setup& owner)
+{
+    catalog::Loaded input{.source = owner.source,
+                          .format = json.at("format"),
+                          .formatTitle = json.at("format_title"),
+                          .assumptions = noticesOf(json.at("assumptions")),
+                          .summary = factsOf(json.at("summary"))};
+    input.source.options = Decoder::settings(json.at("options"), parametersOf<io::ReadOptions>());
+    for (const Json& file : json.at("files"))
+        input.files.push_back({file.at("name").get<std::string>(), file.at("bytes"), file.at("sha256")});
+    return input;
+}
+
+} // namespace
+
+Settings Decoder::settings(const Json& json, const std::vector<Parameter>& parameters)
+{
+    // To pass over a setting would be to compute something else in silence.
+    const auto values = json.get<Settings>();
+    for (const auto& [name, value] : values) {
+        const auto known = std::ranges::find(parameters, name, &Parameter::name);
+        if (known == parameters.end())
+            throw Unknown("the setting " + inQuotes(name));
+        try {
+            (void)known->checked(value);
+        } catch (const UsageError&) {
+            throw Unknown(fmt::format("{} for the setting {}", inQuotes(value), inQuotes(name)));
+        }
+    }
+    return values;
+}
+
+const Analysis& Decoder::analysis(const std::string& name)
+{
+    if (std::ranges::count(catalog::analyses(), name, &Analysis::name) == 0)
+        throw Unknown("the analysis " + inQuotes(name));
+    return catalog::analysis(name);
+}
+
+catalog::Steps Decoder::steps(const Json& json)
+{
+    catalog::Steps all;
+    for (const Json& each : json) {
+        const std::string name = each.at("name");
+        const std::vector<Parameter> parameters = catalog::parametersOfStep(name);
+        if (parameters.empty())
+            throw Unknown("the step " + inQuotes(name));
+        all.push_back({name, settings(each.at("settings"), parameters), each.at("on")});
+    }
+    return all;
+}
+
+std::vector<catalog::Stage> Decoder::stages(const Json& json)
+{
+    std::vector<catalog::Stage> all;
+    for (const Json& each : json) {
+        const Analysis& used = analysis(each.at("analysis"));
+        all.push_back(
+            {steps(each.at("steps")), used.name, settings(each.at("parameters"), used.parameters), each.at("table")});
+    }
+    return all;
+}
+
+Array Decoder::array(const Json& json) const
+{
+    const auto member = m_members.find(json.get<std::string>());
+    require(member != m_members.end(), "an array is missing");
+    return io::npyArray(member->second);
+}
+
+Table Decoder::table(const Json& json) const
+{
+    Table table{json.at("id_name"), labelsOf(json.at("ids")), labelsOf(json.at("columns")), {}};
+    const Shape shape{table.ids.size(), table.names.size()};
+    table.values = json.at("values").is_null() ? Array::blank(shape) : array(json.at("values"));
+    require(table.values.shape() == shape, "a table's numbers do not match its names");
+    table.rowAnnotations = annotationsOf(json.at("row_annotations"), shape[0]);
+    table.columnAnnotations = annotationsOf(json.at("column_annotations"), shape[1]);
+    return table;
+}
+
+Dataset Decoder::outline(const Json& json) const
+{
+    const std::string kind = json.at("kind");
+    if (kind == nameOf(Kind::Table))
+        return table(json);
+    if (kind == nameOf(Kind::Graph))
+        return Graph({}, {}, false);
+    if (kind == nameOf(Kind::Clock))
+        return ClockRecord();
+    if (kind != nameOf(Kind::Cube))
+        throw Unknown("the kind of data " + inQuotes(kind));
+
+    const Array blank = Array::blank(json.at("shape").get<Shape>());
+    Tensor tensor{blank, blank, {}, json.at("is_image"), json.at("value_name")};
+    require(blank.shape().size() > 2 && json.at("axes").size() == blank.shape().size(), "a cube lacks an axis");
+    for (const Json& each : json.at("axes")) {
+        const std::size_t size = blank.shape()[tensor.axes.size()];
+        TensorAxis& axis = tensor.axes.emplace_back(TensorAxis{each.at("name"), each.at("quantity"), each.at("unit")});
+        for (const Json& value : each.at("coordinates"))
+            axis.coordinates.push_back(value.is_null() ? missingValue : value.get<double>());
+        require(axis.coordinates.empty() || axis.coordinates.size() == size, "an axis has the wrong length");
+    }
+    return tensor;
+}
+
+SavedResult Decoder::result(const Json& json, const Setup& owner) const
+{
+    const Analysis& used = analysis(json.at("analysis"));
+    catalog::Outcome outcome{.input = inputOf(json.at("input"), owner),
+                             .prepared = std::make_shared<const Dataset>(outline(json.at("outline"))),
+                             .team = settings(json.at("device_options"), parametersOf<device::TeamOptions>())};
+    outcome.recipe = catalog::checked(
+        {outcome.input.source, steps(json.at("steps")), used.name, settings(json.at("parameters"), used.parameters)});
+
+    Result& result = outcome.result;
+    const Json& seconds = json.at("seconds");
+    result.summary = factsOf(json.at("summary"));
+    result.warnings = noticesOf(json.at("warnings"));
+    result.seconds = {seconds.at("load"), seconds.at("compile"), seconds.at("compute")};
+    json.at("devices").get_to(result.devices);
+    json.at("version").get_to(result.version);
+    json.at("partial").get_to(result.isPartial);
+    json.at("names").get_to(result.names);
+    for (const Json& each : json.at("tables")) {
+        ResultTable shown{each.at("name"), each.at("title"), table(each),
+                          each.at("headings").get<std::vector<std::string>>()};
+        if (!each.at("shown_ids").is_null())
+            shown.shownIds = labelsOf(each.at("shown_ids"));
+        require(shown.headings.size() == 1 + shown.table.columns() + shown.table.rowAnnotations.size() &&
+                    shown.shownIds.value_or(shown.table.ids).size() == shown.table.rows(),
+                "a table's headings do not match its numbers");
+        result.tables.push_back(std::move(shown));
+    }
+    for (const Json& each : json.at("arrays"))
+        result.arrays.push_back({each.at("name"), array(each.at("values"))});
+    return {std::move(outcome), {json.at("title"), json.at("notes"), json.at("figures").get<Looks>(), json.at("live")}};
+}
+
+} // namespace spectau::project

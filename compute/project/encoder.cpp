@@ -1,0 +1,152 @@
+#include "io/writers.h"
+#include "project/encoding.h"
+
+#include <cmath>
+
+namespace spectau::project {
+namespace {
+
+/// The labels 1, 2 ... n are just n.
+Json jsonOf(const Labels& labels)
+{
+    for (std::size_t i = 0; i < labels.size(); ++i)
+        if (labels[i] != std::to_string(i + 1))
+            return labels.toVector();
+    return labels.size();
+}
+
+Json jsonOf(const std::vector<Annotation>& annotations)
+{
+    Json all = Json::array();
+    for (const Annotation& annotation : annotations)
+        all.push_back({{"name", annotation.name}, {"values", jsonOf(annotation.values)}});
+    return all;
+}
+
+Json jsonOf(const Facts& facts)
+{
+    Json all = Json::array();
+    for (const Fact& fact : facts) {
+        Json value = std::visit([](const auto& each) { return Json(each); }, fact.value);
+        if (const auto* number = std::get_if<double>(&fact.value); number && !std::isfinite(*number))
+            value = {{"real", fmt::format("{}", *number)}};
+        all.push_back({{"key", fact.key}, {"label", fact.label}, {"value", value}, {"unit", fact.unit}});
+    }
+    return all;
+}
+
+Json jsonOf(const Notices& notices)
+{
+    Json all = Json::array();
+    for (const Notice& notice : notices)
+        all.push_back({{"text", notice.text}, {"setting", notice.setting}});
+    return all;
+}
+
+Json jsonOf(const catalog::Outcome& outcome)
+{
+    const catalog::Loaded& input = outcome.input;
+    Json files = Json::array();
+    for (const io::InputFile& file : input.files)
+        files.push_back({{"name", file.path.filename().string()}, {"bytes", file.size}, {"sha256", file.sha256}});
+    return {{"options", outcome.recipe.input.options},
+            {"files", files},
+            {"format", input.format},
+            {"format_title", input.formatTitle},
+            {"assumptions", jsonOf(input.assumptions)},
+            {"summary", jsonOf(input.summary)}};
+}
+
+} // namespace
+
+Json Encoder::of(const catalog::Steps& steps)
+{
+    Json all = Json::array();
+    for (const catalog::StepUse& use : steps)
+        all.push_back({{"name", use.name}, {"settings", use.settings}, {"on", use.isOn}});
+    return all;
+}
+
+Json Encoder::of(const std::vector<catalog::Stage>& stages)
+{
+    Json all = Json::array();
+    for (const catalog::Stage& stage : stages)
+        all.push_back({{"steps", of(stage.steps)},
+                       {"analysis", stage.analysis},
+                       {"parameters", stage.parameters},
+                       {"table", stage.table}});
+    return all;
+}
+
+Json Encoder::of(const Array& array)
+{
+    const std::string member = fmt::format("arrays/{}.npy", ++m_arrays);
+    m_zip.add(member, io::npyOf(array), false);
+    return member;
+}
+
+Json Encoder::of(const Table& table, bool withValues)
+{
+    return {{"id_name", table.idName},
+            {"ids", jsonOf(table.ids)},
+            {"columns", jsonOf(table.names)},
+            {"values", withValues ? of(table.values) : Json()},
+            {"row_annotations", jsonOf(table.rowAnnotations)},
+            {"column_annotations", jsonOf(table.columnAnnotations)}};
+}
+
+Json Encoder::outline(const Dataset& dataset)
+{
+    Json json = Json::object();
+    if (const auto* table = std::get_if<Table>(&dataset)) {
+        json = of(*table, false);
+    } else if (const auto* tensor = std::get_if<Tensor>(&dataset)) {
+        json = {{"shape", tensor->values.shape()}, {"is_image", tensor->isImage}, {"value_name", tensor->valueName}};
+        for (const TensorAxis& axis : tensor->axes)
+            json["axes"].push_back({{"name", axis.name},
+                                    {"quantity", axis.quantity},
+                                    {"unit", axis.unit},
+                                    {"coordinates", axis.coordinates}});
+    }
+    json["kind"] = nameOf(kindOf(dataset));
+    return json;
+}
+
+Json Encoder::of(const SavedResult& saved)
+{
+    const catalog::Outcome& outcome = saved.outcome;
+    const Result& result = outcome.result;
+    Json tables = Json::array();
+    for (const ResultTable& table : result.tables) {
+        tables.push_back(of(table.table));
+        tables.back().update({{"name", table.name},
+                              {"title", table.title},
+                              {"headings", table.headings},
+                              {"shown_ids", table.shownIds ? jsonOf(*table.shownIds) : Json()}});
+    }
+    Json arrays = Json::array();
+    for (const ResultArray& array : result.arrays)
+        arrays.push_back({{"name", array.name}, {"values", of(array.values)}});
+    return {{"title", saved.remarks.title},
+            {"notes", saved.remarks.notes},
+            {"figures", saved.remarks.looks},
+            {"live", saved.remarks.isLive},
+            {"input", jsonOf(outcome)},
+            {"steps", of(outcome.recipe.steps)},
+            {"analysis", outcome.recipe.analysis},
+            {"parameters", outcome.recipe.parameters},
+            {"device_options", outcome.team},
+            {"outline", outline(*outcome.prepared)},
+            {"version", result.version},
+            {"partial", result.isPartial},
+            {"devices", result.devices},
+            {"seconds",
+             {{"load", result.seconds.load}, {"compile", result.seconds.compile}, {"compute", result.seconds.compute}}},
+            {"summary", jsonOf(result.summary)},
+            {"warnings", jsonOf(result.warnings)},
+            {"names", result.names},
+            {"tables", tables},
+            {"arrays", arrays}};
+}
+
+} // namespace spectau::project

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "catalog/recipe.h"
+
+/// A project: datasets with their steps and results, and how the user has set them out. docs/projects.md describes its
+/// file.
+namespace spectau::project {
+
+inline constexpr std::string_view ending = ".spectau";
+
+/// The edits of figures: for each figure, panel or series that has any, its settings. The window gives them meaning.
+using Looks = std::map<std::string, Settings, std::less<>>;
+
+/// What the user has added to a result.
+struct Remarks {
+    std::string title = {}; ///< Empty for the usual one.
+    std::string notes = {};
+    Looks looks = {};
+    bool isLive = false; ///< A change of its parameters replaces it.
+
+    bool operator==(const Remarks&) const = default;
+};
+
+/// How a dataset is made, and what is set for its next analysis.
+struct Setup {
+    std::string name;
+    catalog::Source source;
+    io::InputFiles files = {}; ///< With their checksums, as they were last read.
+    bool isEmbedded = false;   ///< The project holds a copy of the files.
+    /// If the source has stages, the table that they gave, so that it is there without computing.
+    std::shared_ptr<const Table> table = {};
+    catalog::Steps steps = {};
+    std::string analysis = {};
+    std::map<std::string, Settings> parameters = {}; ///< For each analysis that has been set up.
+    Looks looks = {};
+};
+
+struct SavedResult {
+    catalog::Outcome outcome; ///< The file does not hold the input's values.
+    Remarks remarks = {};
+};
+
+struct SavedDataset {
+    Setup setup;
+    std::vector<SavedResult> results = {};
+};
+
+struct Project {
+    std::vector<SavedDataset> datasets = {};
+    std::string notes = {};
+    Looks looks = {};     ///< Of comparisons.
+    Settings layout = {}; ///< The window's own.
+};
+
+/// By its ending, which may be that of a backup.
+[[nodiscard]] bool isProject(const std::filesystem::path& path);
+
+/// A project that holds one result. The outcome needs its input's checksums.
+[[nodiscard]] Project projectOf(catalog::Outcome outcome);
+
+/// Replaces the file in one step, and keeps what it held as NAME.spectau.bak if `keepsBackup`. After a failure, a
+/// request to stop or a kill, the old file is whole. Throws OutputError or Cancelled.
+void save(const Project& project, const std::filesystem::path& path, bool keepsBackup = true,
+          const std::stop_token& stop = {});
+
+/// Reads a project, computes nothing, and changes nothing in it. Each dataset's path is where its input is now, if that
+/// can be found. Throws InputError, with the file's name, if it is damaged or from a newer version.
+[[nodiscard]] Project open(const std::filesystem::path& path, const std::stop_token& stop = {});
+
+} // namespace spectau::project

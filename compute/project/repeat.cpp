@@ -1,0 +1,60 @@
+#include "project/repeat.h"
+
+#include "catalog/catalog.h"
+
+namespace spectau::project {
+
+catalog::Outcome Repeater::repeat(const catalog::Outcome& saved, const std::filesystem::path& other)
+{
+    catalog::Recipe recipe = saved.recipe;
+    recipe.input.path = other.empty() ? recipe.input.path : other;
+    const std::vector<Kind>& wanted = catalog::analysis(recipe.analysis).kinds;
+    const bool isAtHand = m_last && m_last->source == recipe.input && m_lastWanted == wanted;
+    if (!isAtHand)
+        m_last.reset();
+
+    catalog::Outcome outcome = catalog::run(recipe, m_team, m_supervisor, isAtHand ? &*m_last : nullptr);
+    io::addChecksums(outcome.input.files, m_supervisor.cancel);
+    m_last = outcome.input;
+    m_lastWanted = wanted;
+
+    Notices& warnings = outcome.result.warnings;
+    const bool isSameInput = io::haveSameContent(outcome.input.files, saved.input.files);
+    if (isSameInput && !saved.result.isPartial)
+        outcome.result.names = saved.result.names;
+    if (!isSameInput && other.empty())
+        warnings.insert(warnings.begin(),
+                        {recipe.input.path.filename().string() + " has changed since the saved result was computed."});
+    if (saved.result.isPartial && other.empty())
+        warnings.insert(warnings.begin(), {"The saved result was stopped early; this one has run to its end."});
+    return outcome;
+}
+
+void BatchSummary::add(const std::string& file, std::size_t result, const std::string& status, const Facts& summary)
+{
+    Settings& row =
+        m_rows.emplace_back(Settings{{"file", file}, {"result", std::to_string(result)}, {"status", status}});
+    for (const Fact& fact : summary) {
+        if (std::ranges::count(m_keys, fact.key) == 0)
+            m_keys.push_back(fact.key);
+        row[fact.key] = std::visit([](const auto& value) { return fmt::format("{}", value); }, fact.value);
+    }
+}
+
+ResultTable BatchSummary::table() const
+{
+    TableBuilder builder("summary", "Summary");
+    for (const std::string& key : m_keys) {
+        std::vector<std::string> cells;
+        cells.reserve(m_rows.size());
+        for (const Settings& row : m_rows)
+            cells.push_back(row.contains(key) ? row.at(key) : "");
+        if (key == m_keys.front())
+            builder.ids(key, key, std::move(cells));
+        else
+            builder.text(key, key, std::move(cells));
+    }
+    return builder.build();
+}
+
+} // namespace spectau::project

@@ -1,0 +1,251 @@
+// Keeps a part of a dataset, of any kind. A selection that becomes a dataset is this step too, so that it can be saved
+// and repeated as any other.
+
+#include "base/error.h"
+#include "base/index_list.h"
+#include "base/text.h"
+#include "steps/step.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace spectau::steps {
+namespace {
+
+/// One list of positions to keep.
+struct Kept {
+    std::string plural;
+    std::string text = {};
+
+    [[nodiscard]] std::string flag() const { return "keep-" + plural; }
+    [[nodiscard]] Ranges among(std::size_t count) const { return rangesIn(text, count, flag()); }
+
+    Parameter& describe(Describer& describer, const std::string& remark = {})
+    {
+        return describer
+            .add(text, {flag(), "Keep " + plural,
+                        fmt::format("The {} to keep, counted from 1, such as 1-100,205,300-{}", plural, remark)})
+            .unset("all");
+    }
+};
+
+std::string sentenceOf(std::initializer_list<Kept> lists)
+{
+    std::vector<std::string> parts;
+    for (const Kept& kept : lists)
+        if (!kept.text.empty())
+            parts.push_back(kept.text.size() > 40 ? "selected " + kept.plural : kept.plural + " " + kept.text);
+    return parts.empty() ? "" : "Only " + joined(parts, " and ") + " were kept";
+}
+
+Range boundsOf(const Ranges& ranges)
+{
+    return {ranges.front().begin, ranges.back().end};
+}
+
+void pick(std::vector<Annotation>& annotations, const std::vector<std::uint32_t>& indices)
+{
+    for (Annotation& annotation : annotations)
+        annotation.values = annotation.values.picked(indices);
+}
+
+struct TableParameters {
+    Kept rows{"rows"};
+    Kept columns{"columns"};
+
+    void describe(Describer& describer)
+    {
+        rows.describe(describer);
+        columns.describe(describer);
+    }
+    [[nodiscard]] std::string sentence() const { return sentenceOf({rows, columns}); }
+};
+
+std::optional<Table> cropTable(const Table& table, const TableParameters& parameters, Effects& /*effects*/)
+{
+    if (parameters.sentence().empty())
+        return std::nullopt;
+    const std::vector<std::uint32_t> rows = indicesOf(parameters.rows.among(table.rows()));
+    const std::vector<std::uint32_t> columns = indicesOf(parameters.columns.among(table.columns()));
+    Table result = table;
+    result.ids = table.ids.picked(rows);
+    result.names = table.names.picked(columns);
+    result.values = table.values.picked({rows, columns});
+    pick(result.rowAnnotations, rows);
+    pick(result.columnAnnotations, columns);
+    return result;
+}
+
+struct CubeParameters {
+    Kept rows{"rows"};
+    Kept columns{"columns"};
+    Kept bands{"bands"};
+    Kept pixels{"pixels"};
+
+    void describe(Describer& describer)
+    {
+        rows.describe(describer);
+        columns.describe(describer);
+        bands.describe(describer, ". They are the last axis");
+        pixels.describe(describer, ". They count along each row in turn; the others become missing").advanced();
+    }
+    [[nodiscard]] std::string sentence() const { return sentenceOf({rows, columns, bands, pixels}); }
+};
+
+/// The kept pixels within the least box of the kept rows and columns that holds them. Narrows `kept` to that box.
+Array maskedPixels(const Array& values, const Ranges& pixels, std::vector<std::vector<std::uint32_t>>& kept)
+{
+    const std::size_t width = values.shape()[1];
+    std::vector<std::uint8_t> inRow(values.shape()[0]);
+    std::vector<std::uint8_t> inColumn(width);
+    for (const std::uint32_t pixel : indicesOf(pixels))
+        inRow[pixel / width] = inColumn[pixel % width] = 1;
+    for (std::size_t axis = 0; axis < 2; ++axis) {
+        const Range box = boundsOf(rangesOf(axis == 0 ? inRow : inColumn));
+        std::erase_if(kept[axis], [&](std::size_t i) { return i < box.begin || i >= box.end; });
+        if (kept[axis].empty())
+            throw InputError("--keep-pixels names no pixel in the rows and columns that are kept");
+    }
+    Array box = values.picked(kept);
+    const std::vector<std::uint8_t> marks = marksOf(pixels, values.rows());
+    std::vector<std::size_t> outside;
+    for (std::size_t i = 0; i < box.rows(); ++i)
+        if (marks[kept[0][i / kept[1].size()] * width + kept[1][i % kept[1].size()]] == 0)
+            outside.push_back(i);
+    if (outside.empty())
+        return box;
+    std::vector<double> numbers = box.toVector();
+    for (const std::size_t i : outside)
+        std::fill_n(numbers.begin() + std::ptrdiff_t(i * box.columns()), box.columns(), missingValue);
+    return {std::move(numbers), box.shape()};
+}
+
+std::optional<Tensor> cropCube(const Tensor& tensor, const CubeParameters& parameters, Effects& /*effects*/)
+{
+    if (parameters.sentence().empty())
+        return std::nullopt;
+    const Shape& shape = tensor.values.shape();
+    if (!parameters.pixels.text.empty() && shape.size() != 3)
+        throw InputError("--keep-pixels needs three axes, and it has {}", shape.size());
+    std::vector<std::vector<std::uint32_t>> kept;
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+        const Kept all;
+        const Kept& list = axis == 0                  ? parameters.rows
+                           : axis == 1                ? parameters.columns
+                           : axis + 1 == shape.size() ? parameters.bands
+                                                      : all;
+        kept.push_back(indicesOf(list.among(shape[axis])));
+    }
+
+    Tensor result = tensor;
+    result.values = parameters.pixels.text.empty()
+                        ? tensor.values.picked(kept)
+                        : maskedPixels(tensor.values, parameters.pixels.among(tensor.values.rows()), kept);
+    result.stored = result.values;
+    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+        std::vector<double>& coordinates = result.axes[axis].coordinates;
+        for (std::size_t i = 0; i < kept[axis].size() && !coordinates.empty(); ++i)
+            coordinates[i] = coordinates[kept[axis][i]];
+        coordinates.resize(std::min(coordinates.size(), kept[axis].size()));
+    }
+    if (kept.back().size() < shape.back())
+        result.defaultBands.clear();
+    return result;
+}
+
+struct GraphParameters {
+    Kept vertices{"vertices"};
+
+    void describe(Describer& describer)
+    {
+        vertices.describe(describer, ". They count in the order of the vertex table");
+    }
+    [[nodiscard]] std::string sentence() const { return sentenceOf({vertices}); }
+};
+
+/// The vertices, and the edges among them.
+std::optional<Graph> cropGraph(const Graph& graph, const GraphParameters& parameters, Effects& /*effects*/)
+{
+    if (parameters.sentence().empty())
+        return std::nullopt;
+    const std::vector<std::uint32_t> kept = indicesOf(parameters.vertices.among(graph.vertexCount()));
+    std::vector<std::uint32_t> places(graph.vertexCount(), Labels::none);
+    for (std::uint32_t i = 0; i < kept.size(); ++i)
+        places[kept[i]] = i;
+    const Edges& all = graph.edges();
+    Edges edges;
+    for (std::size_t e = 0; e < graph.edgeCount(); ++e) {
+        if (places[all.from[e]] == Labels::none || places[all.to[e]] == Labels::none)
+            continue;
+        edges.from.push_back(places[all.from[e]]);
+        edges.to.push_back(places[all.to[e]]);
+        if (graph.isWeighted())
+            edges.weights.push_back(all.weights[e]);
+        for (const auto& [name, values] : all.attributes)
+            edges.attributes[name].push_back(values[e]);
+    }
+    if (edges.from.empty())
+        throw InputError("no edge joins the vertices of --keep-vertices; keep more of them");
+    return Graph(graph.ids().picked(kept), std::move(edges), graph.isDirected());
+}
+
+struct ClockParameters {
+    Kept samples{"samples"};
+
+    void describe(Describer& describer) { samples.describe(describer, ". Those left out between them become gaps"); }
+    [[nodiscard]] std::string sentence() const { return sentenceOf({samples}); }
+};
+
+std::optional<ClockRecord> cropClock(const ClockRecord& record, const ClockParameters& parameters, Effects& /*effects*/)
+{
+    if (parameters.sentence().empty())
+        return std::nullopt;
+    const Ranges kept = parameters.samples.among(record.samples.size());
+    SharedSpan<const double> samples = record.samples;
+    if (kept.size() > 1) {
+        std::vector<double> copy(samples.size(), missingValue);
+        for (const Range range : kept)
+            std::ranges::copy(samples.subspan(range.begin, range.size()), copy.begin() + std::ptrdiff_t(range.begin));
+        samples = SharedSpan<const double>(std::move(copy));
+    }
+    Range span = boundsOf(kept);
+    while (span.size() > 0 && std::isnan(samples[span.begin]))
+        ++span.begin;
+    while (span.size() > 0 && std::isnan(samples[span.end - 1]))
+        --span.end;
+    if (span.size() < 2)
+        throw InputError("--keep-samples leaves fewer than two readings; keep more of them");
+    ClockRecord result = record;
+    result.samples = samples.slice(span.begin, span.size());
+    result.start += double(span.begin) * record.tau0;
+    return result;
+}
+
+Step crop(Kind kind)
+{
+    return {.name = "crop", .title = "Crop", .kind = kind, .changesItems = true};
+}
+
+} // namespace
+
+Step cubeCrop()
+{
+    return crop(Kind::Cube).with(cropCube);
+}
+
+Step tableCrop()
+{
+    return crop(Kind::Table).with(cropTable);
+}
+
+Step graphCrop()
+{
+    return crop(Kind::Graph).with(cropGraph);
+}
+
+Step clockCrop()
+{
+    return crop(Kind::Clock).with(cropClock);
+}
+
+} // namespace spectau::steps

@@ -1,0 +1,193 @@
+#include "ui/docks/settings_panel.h"
+
+#include "catalog/catalog.h"
+#include "ui/widgets/appearance.h"
+#include "ui/widgets/wording.h"
+
+#include <QComboBox>
+#include <QPushButton>
+#include <QVBoxLayout>
+
+namespace spectau::ui {
+namespace {
+
+Settings draftOf(const Entry& entry, const std::string& analysis)
+{
+    return entry.parameters.contains(analysis) ? entry.parameters.at(analysis) : Settings();
+}
+
+} // namespace
+
+SettingsPanel::SettingsPanel(Workbench& workbench, QWidget* parent)
+    : ScrollingColumn(parent), m_workbench(workbench), m_analyses(new QComboBox), m_main(new ParameterForm),
+      m_advanced(new ParameterForm), m_advancedSection(new Section("Advanced", {m_advanced}, false)),
+      m_steps(new StepList), m_stepSection(new Section("Steps", {m_steps}, true)),
+      m_import(toolButton("file", "Import options…", "Correct how the file is read, with a preview (Ctrl+I)")),
+      m_error(paragraph({}, "error")),
+      m_hint(paragraph("This result follows the settings until you keep it.", "muted")),
+      m_keep(new QPushButton("Keep")), m_run(new QPushButton("Run"))
+{
+    m_analyses->setObjectName("analysis");
+    m_analyses->setAccessibleName("Analysis");
+    m_error->setObjectName("settingsError");
+    m_keep->setObjectName("keep");
+    m_keep->setProperty("role", "secondary");
+    m_keep->setToolTip("Let this result stay, so that the next change makes another (Ctrl+K)");
+    m_run->setObjectName("run");
+    m_run->setProperty("role", "primary");
+    m_run->setToolTip("Run the analysis, and add its result to the project (Ctrl+R)");
+    for (QWidget* widget :
+         std::initializer_list<QWidget*>{m_analyses, m_main, m_advancedSection, m_stepSection, m_import})
+        column().addWidget(widget);
+    column().addStretch();
+    auto* buttons = new QHBoxLayout;
+    buttons->addWidget(m_keep, 1);
+    buttons->addWidget(m_run, 1);
+    foot().addWidget(m_error);
+    foot().addWidget(m_hint);
+    foot().addLayout(buttons);
+
+    Runner& runner = workbench.runner();
+    connect(m_run, &QPushButton::clicked, this, &SettingsPanel::run);
+    connect(m_keep, &QPushButton::clicked, this, [&runner, this] { runner.keep(m_item); });
+    connect(m_import, &QToolButton::clicked, this, &SettingsPanel::importRequested);
+    connect(m_steps, &StepList::edited, this, &SettingsPanel::setSteps);
+    connect(m_analyses, &QComboBox::activated, this, [&runner, this] {
+        const std::string chosen = m_analyses->currentData().toString().toStdString();
+        runner.choose(m_item.entry, chosen);
+        showAnalysis(chosen, draftOf(*m_entry, chosen));
+    });
+    for (const ParameterForm* form : {m_main, m_advanced}) {
+        connect(form, &ParameterForm::edited, this, [&runner, this] {
+            if (const std::optional<Settings> values = checkedValues())
+                runner.setParameters(m_item.entry, m_analysis, *values);
+        });
+        const auto runUnlessLive = [&runner, this] {
+            if (!runner.isQuick(m_item.entry))
+                run();
+        };
+        connect(form, &ParameterForm::returnPressed, this, runUnlessLive, Qt::QueuedConnection);
+    }
+    connect(&workbench.document(), &Document::changed, this, &SettingsPanel::follow);
+    connect(&workbench.document(), &Document::statusChanged, this, [this](int id) {
+        if (id == m_item.entry)
+            showState();
+    });
+    follow();
+}
+
+void SettingsPanel::follow()
+{
+    const Document& document = m_workbench.document();
+    const Item oldItem = std::exchange(m_item, document.current());
+    const std::shared_ptr<const Entry> old = std::exchange(m_entry, document.entry(m_item.entry));
+    const bool isOtherEntry = oldItem.entry != m_item.entry || !old || !m_entry;
+    const bool hasData = m_entry && m_entry->data;
+    const bool isOtherData = isOtherEntry || old->data != m_entry->data;
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_analyses, m_main, m_advancedSection, m_stepSection})
+        if (!hasData || isOtherData)
+            widget->setVisible(hasData);
+    m_import->setVisible(m_entry && !m_entry->table);
+
+    if (hasData && isOtherData) {
+        m_steps->setData(*m_entry->data);
+        m_analyses->clear();
+        for (const Analysis* analysis : catalog::analysesFor(m_entry->data->kind()))
+            m_analyses->addItem(qText(analysis->title), qText(analysis->name));
+    }
+    // Turning to a result puts its settings in the form. One that has just arrived leaves what was typed meanwhile.
+    const ResultEntry* result = document.result(m_item);
+    const bool hasTurned = isOtherEntry || !old->data || (oldItem != m_item && old->results.contains(m_item.result));
+    if (hasData && hasTurned && result && m_analyses->findData(qText(result->outcome().recipe.analysis)) >= 0)
+        showAnalysis(result->outcome().recipe.analysis, result->outcome().recipe.parameters);
+    else if (hasData && (isOtherData || oldItem != m_item || old->analysis != m_entry->analysis ||
+                         old->parameters != m_entry->parameters))
+        showAnalysis(m_entry->analysis, draftOf(*m_entry, m_entry->analysis));
+    showState();
+}
+
+void SettingsPanel::showAnalysis(const std::string& name, const Settings& settings)
+{
+    const Analysis& analysis = catalog::analysis(m_analysis = name);
+    std::vector<Parameter> main;
+    std::vector<Parameter> advanced;
+    for (const Parameter& parameter : analysis.parameters)
+        (parameter.isAdvanced ? advanced : main).push_back(parameter);
+    const Settings context{{"kind", std::string(nameOf(m_entry->data->kind()))}};
+    m_main->setParameters(main, settings, context);
+    m_advanced->setParameters(advanced, settings, context);
+    m_analyses->setCurrentIndex(m_analyses->findData(qText(name)));
+    m_analyses->setToolTip(toolTipOf(qText(analysis.method)));
+    m_advancedSection->setVisible(!advanced.empty());
+    orderTabStops(*this);
+}
+
+void SettingsPanel::showState()
+{
+    const bool hasData = m_entry && m_entry->data;
+    const ResultEntry* result = m_workbench.document().result(m_item);
+    const bool isLive = result && result->remarks.isLive && m_workbench.document().compared().empty();
+    m_run->setEnabled(hasData);
+    m_keep->setVisible(isLive);
+    m_hint->setVisible(isLive);
+    // A file that has never been read has its message on its page.
+    showError(hasData
+                  ? forWindow(m_workbench.document().status(m_item.entry).error, qText(m_entry->source.path.string()))
+                  : QString());
+}
+
+void SettingsPanel::showError(const QString& message)
+{
+    m_error->setText(message);
+    m_error->setVisible(!message.isEmpty());
+}
+
+std::optional<Settings> SettingsPanel::checkedValues()
+{
+    Settings values = m_main->values();
+    values.merge(m_advanced->values());
+    const std::vector<Parameter>& parameters = catalog::analysis(m_analysis).parameters;
+    try {
+        showError({});
+        return withoutDefaults(parameters, completed(parameters, values));
+    } catch (const UsageError& error) {
+        showError(forWindow(error.what(), parameters));
+        return std::nullopt;
+    }
+}
+
+void SettingsPanel::setSteps(catalog::Steps steps, const QString& label)
+{
+    try {
+        for (catalog::StepUse& use : steps)
+            use.settings = withoutDefaults(catalog::parametersOfStep(use.name), use.settings);
+    } catch (const UsageError& error) {
+        return showError(forWindow(error.what()));
+    }
+    if (steps != m_entry->steps || m_workbench.document().status(m_item.entry).isReading)
+        m_workbench.datasets().setSteps(m_item.entry, steps, label);
+    else
+        m_workbench.document().setStatus(m_item.entry, {});
+}
+
+void SettingsPanel::run()
+{
+    if (!m_entry || !m_entry->data)
+        return;
+    // Ctrl+R may come while a step's field still has the focus.
+    if (QWidget* focused = focusWidget(); focused && focused->hasFocus() && m_steps->isAncestorOf(focused))
+        m_run->setFocus();
+    if (const std::optional<Settings> values = checkedValues())
+        m_workbench.runner().run(m_item.entry, m_analysis, *values);
+}
+
+void SettingsPanel::revealSetting(const QString& name)
+{
+    const std::string setting = name.toStdString();
+    for (QWidget* field : {m_main->fieldOf(setting), m_advanced->fieldOf(setting), m_steps->fieldOf(setting)})
+        if (field)
+            return reveal(*field);
+    m_steps->addStepWith(setting);
+}
+
+} // namespace spectau::ui

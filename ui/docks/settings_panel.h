@@ -1,0 +1,55 @@
+#pragma once
+
+#include "ui/docks/step_list.h"
+#include "ui/document/workbench.h"
+#include "ui/widgets/section.h"
+
+class QComboBox;
+class QPushButton;
+
+namespace spectau::ui {
+
+/// The analysis of the dataset that is shown, its parameters, the dataset's steps, and Run.
+class SettingsPanel : public ScrollingColumn {
+    Q_OBJECT
+
+public:
+    explicit SettingsPanel(Workbench& workbench, QWidget* parent = nullptr);
+
+    /// Checks the fields, and starts the analysis or says what is wrong.
+    void run();
+    /// Leads to the field of a parameter. For one of a step that is not in the list, it adds the step.
+    void revealSetting(const QString& name);
+    /// The one that the form shows.
+    [[nodiscard]] const std::string& analysis() const { return m_analysis; }
+
+signals:
+    void importRequested();
+
+private:
+    /// Without their defaults. If one is wrong, it says so and gives nothing.
+    [[nodiscard]] std::optional<Settings> checkedValues();
+    void follow();
+    void showAnalysis(const std::string& name, const Settings& settings);
+    void showState();
+    void showError(const QString& message);
+    void setSteps(catalog::Steps steps, const QString& label);
+
+    Workbench& m_workbench;
+    Item m_item;
+    std::shared_ptr<const Entry> m_entry;
+    std::string m_analysis;
+    QComboBox* m_analyses;
+    ParameterForm* m_main;
+    ParameterForm* m_advanced;
+    Section* m_advancedSection;
+    StepList* m_steps;
+    Section* m_stepSection;
+    QToolButton* m_import;
+    QLabel* m_error;
+    QLabel* m_hint;
+    QPushButton* m_keep;
+    QPushButton* m_run;
+};
+
+} // namespace spectau::ui

@@ -1,0 +1,148 @@
+#include "ui/docks/step_list.h"
+
+#include "base/text.h"
+#include "catalog/catalog.h"
+#include "ui/widgets/appearance.h"
+
+#include <QCheckBox>
+#include <QMenu>
+#include <QVBoxLayout>
+
+namespace spectau::ui {
+namespace {
+
+/// The flag that turns a step on. Here its check box does that.
+bool isOwnSwitch(const Parameter& parameter, const std::string& step)
+{
+    return parameter.type == Parameter::Type::Switch && parameter.name == step;
+}
+
+} // namespace
+
+StepList::StepList(QWidget* parent) : QWidget(parent), m_column(new QVBoxLayout(this)), m_menu(new QMenu(this))
+{
+    QToolButton* add =
+        toolButton("add", "Add a step", "Prepare the data before they are analysed. The file is never changed");
+    add->setMenu(m_menu);
+    add->setPopupMode(QToolButton::InstantPopup);
+    m_menu->setToolTipsVisible(true);
+    m_column->setContentsMargins({});
+    m_column->setSpacing(6);
+    m_column->addWidget(add);
+}
+
+void StepList::setData(const OpenData& opened)
+{
+    const bool keepsCards =
+        opened.kind() == m_kind && !m_menu->isEmpty() &&
+        std::ranges::equal(opened.steps, m_steps, {}, &catalog::StepUse::name, &catalog::StepUse::name);
+    m_kind = opened.kind();
+    m_steps = opened.steps;
+    if (!keepsCards) {
+        for (const Card& card : std::exchange(m_cards, {}))
+            retire(card.frame, this);
+        for (const catalog::StepUse& use : m_steps)
+            addCard(catalog::step(use.name, m_kind));
+        for (QAction* old : m_menu->actions()) {
+            old->setObjectName({});
+            m_menu->removeAction(old);
+            old->deleteLater();
+        }
+        for (const steps::Step& step : catalog::steps()) {
+            if (step.kind != m_kind)
+                continue;
+            QAction* action =
+                m_menu->addAction(qText(step.title), this, [this, &step] { addStepWith(step.parameters[0].name); });
+            action->setObjectName("Add " + action->text());
+            action->setToolTip(toolTipOf(qText(step.parameters[0].help)));
+        }
+    }
+    for (std::size_t i = 0; i < m_steps.size(); ++i) {
+        const catalog::StepUse& use = m_steps[i];
+        std::vector<Parameter> parameters = catalog::step(use.name, m_kind).parameters;
+        std::erase_if(parameters, [&](const Parameter& parameter) {
+            return isOwnSwitch(parameter, use.name) || (parameter.isAdvanced && !use.settings.contains(parameter.name));
+        });
+        m_cards[i].isOn->setChecked(use.isOn);
+        m_cards[i].form->setParameters(parameters, use.settings);
+        m_cards[i].form->setVisible(!parameters.empty());
+        m_cards[i].effect->setText(qText(opened.prepared.changes[i]));
+        m_cards[i].effect->setVisible(!opened.prepared.changes[i].empty());
+    }
+}
+
+void StepList::addCard(const steps::Step& step)
+{
+    const std::size_t index = m_cards.size();
+    const QString title = qText(step.title);
+    const Card& card = m_cards.emplace_back(Card{
+        new QFrame, new QCheckBox(title), new ParameterForm(ParameterForm::Labels::Beside), paragraph({}, "muted")});
+    card.frame->setProperty("role", "card");
+    card.isOn->setObjectName("step " + title);
+    card.isOn->setToolTip(toolTipOf(qText(step.parameters[0].help) + "\nUntick it to switch the step off"));
+    QToolButton* up = iconButton("up", "Move " + title + " up");
+    QToolButton* remove = iconButton("close", "Remove " + title);
+
+    auto* head = new QHBoxLayout;
+    head->setSpacing(0);
+    head->addWidget(card.isOn, 1);
+    head->addWidget(up);
+    head->addWidget(remove);
+    auto* column = new QVBoxLayout(card.frame);
+    column->setContentsMargins(8, 2, 4, 6);
+    column->setSpacing(3);
+    column->addLayout(head);
+    column->addWidget(card.form);
+    column->addWidget(card.effect);
+    up->setVisible(index > 0);
+    m_column->insertWidget(int(index), card.frame);
+
+    const QString name = title.toLower();
+    connect(card.isOn, &QCheckBox::clicked, this,
+            [=, this](bool isOn) { emit edited(wanted(), (isOn ? "Switch on " : "Switch off ") + name); });
+    connect(card.form, &ParameterForm::edited, this, [=, this] { emit edited(wanted(), "Change " + name); });
+    connect(up, &QToolButton::clicked, this, [=, this] {
+        catalog::Steps steps = wanted();
+        std::swap(steps[index - 1], steps[index]);
+        emit edited(steps, "Move " + name);
+    });
+    connect(remove, &QToolButton::clicked, this, [=, this] {
+        catalog::Steps steps = wanted();
+        steps.erase(steps.begin() + std::ptrdiff_t(index));
+        emit edited(steps, "Remove step");
+    });
+}
+
+catalog::Steps StepList::wanted() const
+{
+    catalog::Steps steps;
+    for (std::size_t i = 0; i < m_steps.size(); ++i) {
+        catalog::StepUse& use = steps.emplace_back(
+            catalog::StepUse{m_steps[i].name, m_cards[i].form->values(), m_cards[i].isOn->isChecked()});
+        for (const Parameter& parameter : catalog::step(use.name, m_kind).parameters)
+            if (isOwnSwitch(parameter, use.name))
+                use.settings[parameter.name] = "true";
+    }
+    return steps;
+}
+
+void StepList::addStepWith(const std::string& name)
+{
+    for (const steps::Step& step : catalog::steps()) {
+        if (step.kind != m_kind || std::ranges::count(step.parameters, name, &Parameter::name) == 0)
+            continue;
+        catalog::Steps steps = wanted();
+        steps.push_back({step.name, step.suggestion});
+        emit edited(steps, "Add " + qText(lowered(step.title)));
+    }
+}
+
+QWidget* StepList::fieldOf(const std::string& name) const
+{
+    for (std::size_t i = m_cards.size(); i-- > 0;)
+        if (QWidget* field = m_cards[i].form->fieldOf(name); field || m_steps[i].name == name)
+            return field ? field : m_cards[i].isOn;
+    return nullptr;
+}
+
+} // namespace spectau::ui

@@ -1,0 +1,387 @@
+#include "ui/document/datasets.h"
+
+#include "base/text.h"
+#include "catalog/catalog.h"
+#include "project/inputs.h"
+#include "ui/document/opening.h"
+
+#include <QStandardPaths>
+
+namespace spectau::ui {
+namespace {
+
+namespace fs = std::filesystem;
+using Purpose = Jobs::Purpose;
+
+/// Gives an entry its data, and an analysis that suits them.
+void adopt(Entry& entry, const std::shared_ptr<const OpenData>& data)
+{
+    entry.data = data;
+    entry.source = data->loaded.source;
+    entry.files = data->loaded.files;
+    entry.steps = data->steps;
+    if (!entry.source.stages.empty())
+        entry.table = {data->loaded.data, &std::get<Table>(*data->loaded.data)};
+    const auto suiting = catalog::analysesFor(data->kind());
+    if (std::ranges::count(suiting, entry.analysis, &Analysis::name) > 0)
+        return;
+    entry.analysis = data->proposal.analysis;
+    entry.parameters[entry.analysis] =
+        withoutDefaults(catalog::analysis(entry.analysis).parameters, data->proposal.settings);
+}
+
+/// A project that lies in a folder of data is passed over.
+std::vector<fs::path> dataFilesAmong(const std::vector<fs::path>& paths)
+{
+    std::vector<fs::path> files = catalog::filesAmong(paths);
+    std::erase_if(files, project::isProject);
+    return files;
+}
+
+QString filesText(const std::vector<fs::path>& files)
+{
+    return qText(files.size() == 1 ? files[0].filename().string() : counted(files.size(), "file"));
+}
+
+} // namespace
+
+Datasets::Datasets(Document& document, Jobs& jobs, Runner& runner)
+    : m_document(document), m_jobs(jobs), m_runner(runner)
+{
+    connect(&document, &Document::changed, this, [this] {
+        m_jobs.cancelIf([this](const Jobs::Job& job) { return job.entry != 0 && !m_document.entry(job.entry); });
+    });
+    connect(&document, &Document::restored, this, [this](const std::vector<int>& ids) {
+        // What was on its way followed from a state that is no more.
+        m_jobs.cancelIf([&](const Jobs::Job& job) {
+            return std::ranges::count(ids, job.entry) > 0 &&
+                   (job.purpose == Purpose::Edit || job.purpose == Purpose::LiveRun);
+        });
+        readSaved(ids);
+    });
+}
+
+int Datasets::add(const Action& action, project::Setup setup, bool shows)
+{
+    const int id = m_document.newId();
+    m_document.setStatus(id, {.isReading = true});
+    m_document.edit(
+        action, [&](State& state) { state.entries[id] = std::make_shared<const Entry>(Entry{std::move(setup)}); },
+        shows ? std::optional(Item{id}) : std::nullopt);
+    return id;
+}
+
+void Datasets::readFirst(int id, const Make& make, const std::function<void()>& then)
+{
+    m_firstReadings[id] = make;
+    m_document.setStatus(id, {.isReading = true});
+    const std::shared_ptr<const Entry> entry = m_document.entry(id);
+    const auto fail = [this, id](const QString& message) { m_document.setStatus(id, {.error = message}); };
+    const auto failAloud = [=, this](const QString& message) {
+        fail(message);
+        if (m_document.current().entry != id)
+            emit announced(qText(entry->name) + " could not be read; its page says why");
+    };
+    const auto work = [=, this](const Supervisor& supervisor) -> Jobs::Delivery {
+        if (std::error_code ignored; !entry->files.empty() && !entry->table && !fs::exists(entry->source.path, ignored))
+            return
+                [this, id] { m_document.setStatus(id, {.isMissing = true, .error = "The file is not where it was"}); };
+        supervisor.onProgress({{}, "reading"});
+        return [this, id, then, data = make(supervisor)] {
+            m_firstReadings.erase(id);
+            m_document.fillIn(id, [&](Entry& changed) { adopt(changed, data); });
+            m_document.setStatus(id, {});
+            if (then)
+                then();
+        };
+    };
+    m_jobs.submit({.title = "Open " + qText(entry->name),
+                   .lane = Jobs::Lane::Loading,
+                   .work = work,
+                   .onFailure = failAloud,
+                   .onCancel = [fail] { fail("Reading was cancelled"); },
+                   .entry = id,
+                   .purpose = Purpose::FirstReading});
+}
+
+void Datasets::change(int id, const Action& action, const Make& make, bool readsFile, const std::function<void()>& then)
+{
+    m_jobs.cancelIf([&](const Jobs::Job& job) { return job.entry == id && job.purpose != Purpose::Other; });
+    const Status before = m_document.status(id);
+    m_document.setStatus(id, {.isReading = true});
+    const auto work = [=, this](const Supervisor& supervisor) -> Jobs::Delivery {
+        return [=, this, data = make(supervisor)] {
+            const bool hadResults = !m_document.entry(id)->results.empty();
+            const bool hadData = m_document.entry(id)->data != nullptr;
+            m_document.editEntry(action, id, [&](Entry& changed) { adopt(changed, data); });
+            m_document.setStatus(id, {});
+            const ResultEntry* shown =
+                m_document.current().entry == id ? m_document.result(m_document.current()) : nullptr;
+            const std::shared_ptr<const Entry> entry = m_document.entry(id);
+            const bool isBehind = std::ranges::none_of(entry->results, [&](const auto& each) {
+                return each.second.outcome().recipe.analysis == entry->analysis &&
+                       entry->whyOutOfDate(each.second).isEmpty();
+            });
+            if (hadResults == hadData && (isBehind || (shown && !entry->whyOutOfDate(*shown).isEmpty())) &&
+                m_runner.isQuick(id))
+                m_runner.run(id, action, {.isLive = true, .shows = shown || !hadData});
+            if (then)
+                then();
+        };
+    };
+    m_jobs.submit({.title = action.label + ": " + qText(m_document.entry(id)->name),
+                   .lane = readsFile ? Jobs::Lane::Loading : Jobs::Lane::Quick,
+                   .work = work,
+                   .onFailure =
+                       [=, this](const QString& message) {
+                           m_document.setStatus(id, {.isMissing = before.isMissing, .error = message});
+                       },
+                   .onCancel = [=, this] { m_document.setStatus(id, before); },
+                   .entry = id,
+                   .purpose = Purpose::Edit});
+}
+
+void Datasets::runIfQuick(int id, const Action& action)
+{
+    if (m_runner.isQuick(id))
+        m_runner.run(id, action, {.isLive = true});
+}
+
+Datasets::Make Datasets::remaking(const project::Setup& setup) const
+{
+    return [setup](const Supervisor& supervisor) {
+        catalog::Loaded loaded = setup.table ? catalog::derivedInput(setup.source, *setup.table, setup.files)
+                                             : catalog::load(setup.source, {}, supervisor.cancel);
+        return openDataAnyway(std::move(loaded), setup.steps, setup.files, supervisor.cancel);
+    };
+}
+
+void Datasets::open(const std::vector<fs::path>& paths)
+{
+    const auto work = [this, paths](const Supervisor&) -> Jobs::Delivery {
+        return [this, files = dataFilesAmong(paths)] {
+            const Action action("Open " + filesText(files));
+            for (const fs::path& file : files)
+                openFile(action, file, &file == &files.front(), files.size() == 1);
+        };
+    };
+    if (!paths.empty())
+        m_jobs.submit({.lane = Jobs::Lane::Quick, .work = work});
+}
+
+int Datasets::openFile(const Action& action, const fs::path& path, bool isFirst, bool isAlone)
+{
+    const int id = add(action, {path.filename().string(), {path}}, isFirst);
+    const auto make = [path](const Supervisor& supervisor) {
+        return openDataAsProposed(loadTakingProposals({path}, supervisor.cancel), supervisor.cancel);
+    };
+    readFirst(id, make, [=, this] {
+        runIfQuick(id, action);
+        if (isAlone && std::ranges::count(m_document.entry(id)->data->loaded.assumptions, "kind", &Notice::setting) > 0)
+            emit ambiguous(id);
+    });
+    return id;
+}
+
+void Datasets::openExample(const examples::Example& example)
+{
+    const fs::path folder =
+        fs::path(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation).toStdString()) / "examples";
+    const Action action("Open " + qText(example.file));
+    const Settings parameters = withoutDefaults(catalog::analysis(example.analysis).parameters, example.parameters);
+    const int id = add(action,
+                       {.name = example.file,
+                        .source = {folder / example.file},
+                        .analysis = example.analysis,
+                        .parameters = {{example.analysis, parameters}}},
+                       true);
+    const auto make = [&example, folder](const Supervisor& supervisor) {
+        return openData(catalog::load({examples::write(example, folder)}, {}, supervisor.cancel),
+                        catalog::stepsIn(example.parameters), supervisor.cancel);
+    };
+    readFirst(id, make, [=, this] { m_runner.run(id, action, {.isLive = true}); });
+}
+
+void Datasets::paste(const QString& text)
+{
+    const Action action("Paste cells");
+    const auto work = [=, this, cells = text.toStdString()](const Supervisor&) -> Jobs::Delivery {
+        io::InputFiles files{{"pasted.tsv", cells.size(), {}, system::ownedBytes(cells)}};
+        project::store(files);
+        return [=, this] {
+            m_document.editEntry(action, openFile(action, files[0].path, true, true), [](Entry& entry) {
+                entry.name = "Pasted cells";
+                entry.isEmbedded = true;
+            });
+        };
+    };
+    m_jobs.submit({.lane = Jobs::Lane::Quick, .work = work, .onFailure = [this](const QString& message) {
+                       emit announced(message);
+                   }});
+}
+
+void Datasets::openTable(Item item, const std::string& table)
+{
+    const std::shared_ptr<const Entry> parent = m_document.entry(item.entry);
+    catalog::Loaded loaded = catalog::tableOf(parent->located(parent->results.at(item.result)), table);
+    if (!loaded.files.empty())
+        loaded.files[0].path = loaded.source.path; // A saved result knows its files by name only.
+    const std::string title =
+        std::ranges::find(parent->results.at(item.result).outcome().result.tables, table, &ResultTable::name)->title;
+    const bool isCurrent = io::haveSameContent(parent->files, loaded.files);
+    const project::Setup setup{.name = title + " of " + parent->name,
+                               .source = loaded.source,
+                               .files = isCurrent ? parent->files : loaded.files,
+                               .isEmbedded = isCurrent && parent->isEmbedded,
+                               .table = {loaded.data, &std::get<Table>(*loaded.data)},
+                               .analysis = "cluster"};
+    readFirst(add(Action("Use table as a dataset"), setup, true), remaking(setup));
+}
+
+std::optional<catalog::StepUse> Datasets::cropOf(int id, bool keepsSelected)
+{
+    const std::shared_ptr<const Entry> entry = m_document.entry(id);
+    const Selection selection = m_document.selection(id);
+    catalog::StepUse crop{"crop"};
+    for (const Domain domain : {Domain::Rows, Domain::Columns}) {
+        if (selection[domain].count() == 0)
+            continue;
+        const Marks kept = keepsSelected ? selection[domain] : selection[domain].inverted(entry->countOf(domain));
+        if (kept.count() == 0) {
+            emit announced(qText("That would leave no " + entry->pluralOf(domain)));
+            return std::nullopt;
+        }
+        crop.settings["keep-" + entry->pluralOf(domain)] = kept.text();
+    }
+    return crop.settings.empty() ? std::nullopt : std::optional(crop);
+}
+
+void Datasets::openSelection(int parentId)
+{
+    const std::optional<catalog::StepUse> crop = cropOf(parentId, true);
+    if (!crop)
+        return;
+    const std::shared_ptr<const Entry> parent = m_document.entry(parentId);
+    project::Setup setup = static_cast<const project::Setup&>(*parent);
+    setup.name = "Selection of " + parent->name;
+    setup.steps.push_back(*crop);
+    const Action action("Make a dataset of the selection");
+    const int id = add(action, setup, true);
+    readFirst(
+        id,
+        [loaded = parent->data->loaded, steps = setup.steps](const Supervisor& supervisor) {
+            return openData(loaded, steps, supervisor.cancel);
+        },
+        [=, this] { runIfQuick(id, action); });
+}
+
+void Datasets::cropToSelection(int id, bool keepsSelected)
+{
+    if (const std::optional<catalog::StepUse> crop = cropOf(id, keepsSelected)) {
+        catalog::Steps steps = m_document.entry(id)->steps;
+        steps.push_back(*crop);
+        setSteps(id, steps, keepsSelected ? "Keep the selection" : "Leave out the selection");
+    }
+}
+
+void Datasets::applyToFiles(Item item, const std::vector<fs::path>& paths)
+{
+    const ResultEntry model = *m_document.result(item);
+    const Looks dataLooks = m_document.entry(item.entry)->looks;
+    const auto start = [=, this](const std::vector<fs::path>& files) {
+        const Action action("Apply to " + filesText(files));
+        const auto done = std::make_shared<std::vector<Item>>(1, item);
+        const auto compare = [=, this](Item added) {
+            const bool isWatching =
+                m_document.current() == item && (done->size() == 1 || m_document.compared() == *done);
+            done->insert(std::ranges::upper_bound(*done, added.entry, {}, &Item::entry), added);
+            if (isWatching)
+                m_document.setCurrent(item, *done);
+        };
+        for (const fs::path& file : files) {
+            catalog::Recipe recipe = model.outcome().recipe;
+            recipe.input.path = file;
+            const int id = add(action,
+                               {.name = file.filename().string(),
+                                .source = {file, recipe.input.options},
+                                .analysis = recipe.analysis,
+                                .parameters = {{recipe.analysis, recipe.parameters}},
+                                .looks = dataLooks},
+                               false);
+            const auto make = [recipe, team = m_runner.team()](const Supervisor& supervisor) {
+                catalog::Loaded loaded = catalog::inputOf(recipe, team, supervisor);
+                // The analysis has said what the file is, and a later reading must take it for the same.
+                if (recipe.input.stages.empty() && std::ranges::count(loaded.notices, "kind", &Notice::setting) > 0)
+                    loaded.source.options["kind"] = nameOf(kindOf(*loaded.data));
+                return openData(std::move(loaded), recipe.steps, supervisor.cancel);
+            };
+            readFirst(id, make,
+                      [=, this] { m_runner.run(id, action, {.shows = false, .model = model, .then = compare}); });
+        }
+    };
+    m_jobs.submit({.lane = Jobs::Lane::Quick, .work = [=](const Supervisor&) -> Jobs::Delivery {
+                       return [start, files = dataFilesAmong(paths)] { start(files); };
+                   }});
+}
+
+void Datasets::readSaved(const std::vector<int>& ids)
+{
+    for (const int id : ids)
+        if (const auto entry = m_document.entry(id); entry && !entry->data && !m_document.status(id).isReading)
+            readFirst(id, m_firstReadings.contains(id) ? Make(m_firstReadings.at(id)) : remaking(*entry));
+}
+
+void Datasets::reread(int id, const Settings& options)
+{
+    project::Setup setup = static_cast<const project::Setup&>(*m_document.entry(id));
+    const bool isSame = std::exchange(setup.source.options, options) == options;
+    change(id, Action(isSame ? "Read again" : "Change import options"), remaking(setup), true);
+}
+
+void Datasets::relocate(int id, const fs::path& path)
+{
+    project::Setup setup = static_cast<const project::Setup&>(*m_document.entry(id));
+    const fs::path old = std::exchange(setup.source.path, path);
+    const Action action("Locate file");
+    change(id, action, remaking(setup), true, [=, this] {
+        // Tables of its results name the same file, though they do not read it.
+        const std::shared_ptr<const Entry> found = m_document.entry(id);
+        for (const auto& [other, entry] : State(m_document.state()).entries) {
+            if (!entry->table || entry->source.path != old || !io::haveSameContent(entry->files, found->files))
+                continue;
+            project::Setup derived = static_cast<const project::Setup&>(*entry);
+            derived.source.path = path;
+            derived.files = found->files;
+            change(other, action, remaking(derived), false);
+        }
+        seekMissingIn(path.parent_path(), action);
+    });
+}
+
+void Datasets::seekMissingIn(const fs::path& folder, const Action& action)
+{
+    for (const auto& each : m_document.entries()) {
+        const int id = each.first;
+        if (!m_document.status(id).isMissing)
+            continue;
+        const auto work = [=, this, entry = each.second](const Supervisor& supervisor) -> Jobs::Delivery {
+            const std::optional<fs::path> copy = project::findCopy(entry->files[0], folder, supervisor.cancel);
+            if (!copy)
+                return {};
+            project::Setup setup = static_cast<const project::Setup&>(*entry);
+            setup.source.path = *copy;
+            return [=, this] { change(id, action, remaking(setup), true); };
+        };
+        m_jobs.submit({.lane = Jobs::Lane::Loading, .work = work, .entry = id});
+    }
+}
+
+void Datasets::setSteps(int id, const catalog::Steps& steps, const QString& label)
+{
+    const auto make = [old = m_document.entry(id)->data, steps](const Supervisor& supervisor) {
+        return openData(old->loaded, steps, supervisor.cancel);
+    };
+    change(id, Action(label), make, false);
+}
+
+} // namespace spectau::ui

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "examples/examples.h"
+#include "ui/document/runner.h"
+
+namespace spectau::ui {
+
+/// Brings datasets into the document, and changes how they are made. All of it returns at once. A change is made only
+/// when its data are ready, so one that fails costs nothing.
+class Datasets : public QObject {
+    Q_OBJECT
+
+public:
+    Datasets(Document& document, Jobs& jobs, Runner& runner);
+
+    /// Takes files and folders. A header and its data file are opened once.
+    void open(const std::vector<std::filesystem::path>& paths);
+    void openExample(const examples::Example& example);
+    /// Cells from a spreadsheet. They have no file, so the project embeds them.
+    void paste(const QString& text);
+    /// One of a result's tables, as the input of further analyses.
+    void openTable(Item item, const std::string& table);
+    /// The selection, as a dataset of its own.
+    void openSelection(int entry);
+    /// Opens the files as the result's own was, computes it for each, and shows them compared.
+    void applyToFiles(Item item, const std::vector<std::filesystem::path>& paths);
+
+    /// Reads the entries that have no data yet, as after opening a project.
+    void readSaved(const std::vector<int>& ids);
+    /// Reads an entry's file again, with other options.
+    void reread(int entry, const Settings& options);
+    /// Reads it from where it has been moved to. Other missing files are then sought there too.
+    void relocate(int entry, const std::filesystem::path& path);
+
+    void setSteps(int entry, const catalog::Steps& steps, const QString& label);
+    /// Adds a crop step for the selection, or for all but the selection.
+    void cropToSelection(int entry, bool keepsSelected);
+
+signals:
+    /// A file that was opened by itself could be more than one kind of data.
+    void ambiguous(int entry);
+    void announced(const QString& message);
+
+private:
+    using Make = std::function<std::shared_ptr<const OpenData>(const Supervisor&)>;
+
+    [[nodiscard]] int add(const Action& action, project::Setup setup, bool shows);
+    int openFile(const Action& action, const std::filesystem::path& path, bool isFirst, bool isAlone);
+    void readFirst(int id, const Make& make, const std::function<void()>& then = {});
+    void change(int id, const Action& action, const Make& make, bool readsFile, const std::function<void()>& then = {});
+    void runIfQuick(int id, const Action& action);
+    void seekMissingIn(const std::filesystem::path& folder, const Action& action);
+    [[nodiscard]] Make remaking(const project::Setup& setup) const;
+    [[nodiscard]] std::optional<catalog::StepUse> cropOf(int id, bool keepsSelected);
+
+    Document& m_document;
+    Jobs& m_jobs;
+    Runner& m_runner;
+    std::map<int, Make> m_firstReadings; ///< Of entries that have never had data, to be tried again after an undo.
+};
+
+} // namespace spectau::ui

@@ -1,0 +1,84 @@
+#include "ui/document/entry.h"
+
+#include "catalog/catalog.h"
+
+namespace spectau::ui {
+namespace {
+
+bool readAlike(const Settings& some, const Settings& others)
+{
+    static const std::vector<Parameter> options = parametersOf<io::ReadOptions>();
+    return withoutDefaults(options, some) == withoutDefaults(options, others);
+}
+
+catalog::Steps thoseThatMoveItems(const catalog::Steps& steps)
+{
+    catalog::Steps moving = catalog::inEffect(steps);
+    std::erase_if(moving, [](const catalog::StepUse& use) {
+        return !std::ranges::find(catalog::steps(), use.name, &steps::Step::name)->changesItems;
+    });
+    return moving;
+}
+
+bool haveSameItems(const Entry& entry, const io::InputFiles& files, const Settings& options,
+                   const catalog::Steps& steps)
+{
+    return io::haveSameContent(entry.files, files) && readAlike(entry.source.options, options) &&
+           thoseThatMoveItems(entry.steps) == thoseThatMoveItems(steps);
+}
+
+} // namespace
+
+QString ResultEntry::title() const
+{
+    return remarks.title.empty() ? titleOf(outcome().recipe) : qText(remarks.title);
+}
+
+catalog::Outcome Entry::located(const ResultEntry& result) const
+{
+    catalog::Outcome outcome = result.outcome();
+    outcome.recipe.input.path = source.path;
+    return outcome;
+}
+
+QString Entry::whyOutOfDate(const ResultEntry& result) const
+{
+    const catalog::Outcome& outcome = result.outcome();
+    if (!io::haveSameContent(files, outcome.input.files))
+        return "The file has changed since this was computed.";
+    if (!readAlike(source.options, outcome.recipe.input.options))
+        return "The import options have changed since this was computed.";
+    return catalog::inEffect(steps) == outcome.recipe.steps ? "" : "The steps have changed since this was computed.";
+}
+
+bool Entry::isLinkedWith(const ResultEntry& result) const
+{
+    const catalog::Outcome& outcome = result.outcome();
+    return data && haveSameItems(*this, outcome.input.files, outcome.recipe.input.options, outcome.recipe.steps);
+}
+
+bool Entry::hasSameItemsAs(const Entry& other) const
+{
+    return data == other.data || haveSameItems(*this, other.files, other.source.options, other.steps);
+}
+
+std::size_t Entry::countOf(Domain domain) const
+{
+    const Dataset& dataset = *data->prepared.data;
+    if (const auto* graph = std::get_if<Graph>(&dataset))
+        return domain == Domain::Rows ? graph->vertexCount() : 0;
+    if (const auto* record = std::get_if<ClockRecord>(&dataset))
+        return domain == Domain::Rows ? record->samples.size() : 0;
+    const Array& values =
+        data->kind() == Kind::Table ? std::get<Table>(dataset).values : std::get<Tensor>(dataset).values;
+    return domain == Domain::Rows ? values.rows() : values.columns();
+}
+
+std::string Entry::pluralOf(Domain domain) const
+{
+    if (domain == Domain::Columns)
+        return data->kind() == Kind::Cube ? "bands" : "columns";
+    return std::array{"pixels", "rows", "vertices", "samples"}[std::size_t(data->kind())];
+}
+
+} // namespace spectau::ui

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "project/project.h"
+#include "ui/present/presentation.h"
+
+namespace spectau::ui {
+
+/// A dataset in memory, after its steps, and ready to be shown.
+struct OpenData {
+    catalog::Loaded loaded;
+    catalog::Steps steps;
+    catalog::Prepared prepared;
+    Facts summary; ///< Of the prepared data.
+    Notices notices;
+    Presentation presentation;
+    Proposal proposal;
+
+    [[nodiscard]] Kind kind() const { return kindOf(*prepared.data); }
+};
+
+struct OpenResult {
+    catalog::Outcome outcome; ///< Without the input's values.
+    Presentation presentation;
+};
+
+struct ResultEntry {
+    std::shared_ptr<const OpenResult> open;
+    project::Remarks remarks = {};
+
+    [[nodiscard]] const catalog::Outcome& outcome() const { return open->outcome; }
+    /// The user's, or else the usual one.
+    [[nodiscard]] QString title() const;
+};
+
+/// A dataset in the window, with what has been computed from it. Copies share all that is large.
+struct Entry : project::Setup {
+    std::shared_ptr<const OpenData> data = {}; ///< Null until it has been read.
+    std::map<int, ResultEntry> results = {};
+
+    /// A result's outcome, on the file where that is now.
+    [[nodiscard]] catalog::Outcome located(const ResultEntry& result) const;
+    /// Why a result is not what a run would give now; empty if it is.
+    [[nodiscard]] QString whyOutOfDate(const ResultEntry& result) const;
+    /// Whether a result's rows and columns are those of the data now, so that a selection means the same in both.
+    [[nodiscard]] bool isLinkedWith(const ResultEntry& result) const;
+    [[nodiscard]] bool hasSameItemsAs(const Entry& other) const;
+    /// How many rows, or columns, a selection can be made of.
+    [[nodiscard]] std::size_t countOf(Domain domain) const;
+    /// What those are called, in the plural. It is also the end of the crop step's flag for them.
+    [[nodiscard]] std::string pluralOf(Domain domain) const;
+};
+
+/// An entry, or with `result` one of its results. Ids start at 1, and are never used twice.
+struct Item {
+    int entry = 0;
+    int result = 0;
+
+    bool operator==(const Item&) const = default;
+};
+
+} // namespace spectau::ui

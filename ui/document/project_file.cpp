@@ -1,0 +1,254 @@
+#include "ui/document/project_file.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+#include <QSettings>
+
+namespace spectau::ui {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int autosaveDelay = 1500;
+constexpr const char* recentKey = "projects/recent";
+
+/// The entries of a project, with their results ready to be shown and numbered from 1.
+std::vector<Entry> entriesOf(project::Project& project, const fs::path& path)
+{
+    std::vector<Entry> entries;
+    for (project::SavedDataset& dataset : std::exchange(project.datasets, {})) {
+        Entry& entry = entries.emplace_back(Entry{std::move(dataset.setup)});
+        for (project::SavedResult& saved : dataset.results) {
+            Presentation presentation;
+            try {
+                presentation = presentResult(saved.outcome);
+            } catch (const std::exception& error) {
+                throw InputError("{}: the project is damaged ({}), and is left as it is", path.string(), error.what());
+            }
+            entry.results.emplace(int(entry.results.size()) + 1,
+                                  ResultEntry{std::make_shared<const OpenResult>(
+                                                  OpenResult{std::move(saved.outcome), std::move(presentation)}),
+                                              std::move(saved.remarks)});
+        }
+    }
+    return entries;
+}
+
+/// Every dataset and result, in the order of the project tree. A layout names them by their places in this.
+std::vector<Item> itemsOf(const State& state)
+{
+    std::vector<Item> items;
+    for (const auto& [id, entry] : state.entries) {
+        items.push_back({id});
+        for (const auto& [resultId, result] : entry->results)
+            items.push_back({id, resultId});
+    }
+    return items;
+}
+
+} // namespace
+
+ProjectFile::ProjectFile(Document& document, Jobs& jobs, Datasets& datasets)
+    : m_document(document), m_jobs(jobs), m_datasets(datasets)
+{
+    m_autosave.setSingleShot(true);
+    m_autosave.setInterval(autosaveDelay);
+    connect(&m_autosave, &QTimer::timeout, this, &ProjectFile::autosave);
+    connect(&document, &Document::savedChanged, this, &ProjectFile::followChanges);
+}
+
+ProjectFile::~ProjectFile()
+{
+    if (m_recovery)
+        m_recovery->discard();
+}
+
+QStringList ProjectFile::recent()
+{
+    return QSettings().value(recentKey).toStringList();
+}
+
+QString ProjectFile::title() const
+{
+    return m_path.empty() ? "Untitled" : qText(m_path.stem().string());
+}
+
+bool ProjectFile::hasUnsavedWork() const
+{
+    // Files that could not be read are no work.
+    const bool holdsAny = std::ranges::any_of(
+        m_document.entries(), [](const auto& each) { return each.second->data || !each.second->results.empty(); });
+    return m_document.isModified() && (holdsAny || !m_path.empty());
+}
+
+void ProjectFile::setPath(const fs::path& path)
+{
+    m_path = path.empty() ? path : fs::absolute(path).lexically_normal();
+    if (path.empty())
+        return;
+    QStringList paths = recent();
+    paths.removeAll(qText(m_path.string()));
+    paths.prepend(qText(m_path.string()));
+    QSettings().setValue(recentKey, paths.mid(0, 8));
+}
+
+project::Project ProjectFile::snapshot() const
+{
+    const State& state = m_document.state();
+    project::Project project{{}, state.notes, state.looks, m_layoutSource ? m_layoutSource() : Settings()};
+    for (const auto& [id, entry] : state.entries) {
+        project.datasets.push_back({static_cast<const project::Setup&>(*entry)});
+        for (const auto& [resultId, result] : entry->results)
+            project.datasets.back().results.push_back({result.outcome(), result.remarks});
+    }
+    const std::vector<Item> items = itemsOf(state);
+    std::vector<std::string> shown;
+    for (const Item item : m_document.compared().empty() ? std::vector{m_document.current()} : m_document.compared())
+        shown.push_back(std::to_string(std::ranges::find(items, item) - items.begin() + 1));
+    project.layout["shown"] = joined(shown, ",");
+    return project;
+}
+
+void ProjectFile::adopt(std::vector<Entry> entries, const project::Project& rest, bool isSaved)
+{
+    State state{{}, rest.notes, rest.looks};
+    std::vector<int> ids;
+    for (Entry& entry : entries) {
+        ids.push_back(m_document.newId());
+        for (auto& [number, result] : std::exchange(entry.results, {}))
+            entry.results.emplace(m_document.newId(), std::move(result));
+        state.entries[ids.back()] = std::make_shared<const Entry>(std::move(entry));
+    }
+    const std::vector<Item> items = itemsOf(state);
+    const std::string places = rest.layout.contains("shown") ? rest.layout.at("shown") : std::to_string(items.size());
+    std::vector<Item> shown;
+    for (const std::string_view place : split(places, ","))
+        if (const auto index = std::size_t(toInteger(place).value_or(0) - 1); index < items.size())
+            shown.push_back(items[index]);
+    shown.resize(std::max<std::size_t>(shown.size(), 1));
+
+    emit layoutRead(rest.layout);
+    m_document.reset(std::move(state), isSaved, shown[0]);
+    m_document.setCurrent(shown[0], shown);
+    // What is shown is read first.
+    std::stable_partition(ids.begin(), ids.end(), [&](int id) { return id == shown[0].entry; });
+    m_datasets.readSaved(ids);
+}
+
+void ProjectFile::read(const fs::path& path, const std::shared_ptr<RecoveryFile>& recovered,
+                       const std::function<void()>& then)
+{
+    const auto work = [=, this](const Supervisor& supervisor) -> Jobs::Delivery {
+        project::Project project = project::open(path, supervisor.cancel);
+        const std::vector<Entry> entries = entriesOf(project, path);
+        return [=, this] {
+            ++m_generation;
+            dropRecovery();
+            // A backup is saved anew by the user, so that neither it nor the project is overwritten unasked.
+            const bool isOwn = !recovered && path.extension() != ".bak";
+            setPath(isOwn
+                        ? path
+                        : fs::path(recovered && project.layout.contains("origin") ? project.layout.at("origin") : ""));
+            adopt(entries, project, isOwn);
+            m_recovery = recovered;
+            if (then)
+                then();
+        };
+    };
+    m_jobs.submit({"Open " + (recovered ? recovered->title() : qText(path.filename().string())), Jobs::Lane::Saving,
+                   work, [this](const QString& message) { emit failed("The project was not opened", message); }});
+}
+
+void ProjectFile::open(const fs::path& path, const std::function<void()>& then)
+{
+    read(path, nullptr, then);
+}
+
+void ProjectFile::recover(const std::shared_ptr<RecoveryFile>& file)
+{
+    read(file->path(), file, {});
+}
+
+void ProjectFile::startNew()
+{
+    ++m_generation;
+    setPath({});
+    m_document.reset({}, true, {});
+}
+
+void ProjectFile::save(const fs::path& path, const std::function<void()>& then)
+{
+    const auto work = [=, this, project = snapshot(), revision = m_document.revision(),
+                       generation = m_generation](const Supervisor& supervisor) -> Jobs::Delivery {
+        project::save(project, path, true, supervisor.cancel);
+        return [=, this] {
+            emit announced("Saved " + qText(path.string()));
+            if (generation != m_generation)
+                return;
+            setPath(path);
+            m_document.markSaved(revision);
+            if (then)
+                then();
+        };
+    };
+    m_jobs.submit({"Save " + qText(path.filename().string()), Jobs::Lane::Saving, work,
+                   [this](const QString& message) { emit failed("The project was not saved", message); }});
+}
+
+void ProjectFile::followChanges()
+{
+    if (!m_document.isModified())
+        dropRecovery();
+    else if (!m_autosave.isActive() && !m_isAutosaving && m_autosavedRevision != m_document.revision())
+        m_autosave.start();
+}
+
+void ProjectFile::autosave()
+{
+    if (!hasUnsavedWork())
+        return dropRecovery();
+    if (!m_recovery)
+        m_recovery = std::make_shared<RecoveryFile>(m_path.empty() ? qText(m_document.entries().begin()->second->name)
+                                                                   : title());
+    project::Project project = snapshot();
+    project.layout["origin"] = m_path.string();
+    m_autosavedRevision = m_document.revision();
+    m_isAutosaving = true;
+    const auto end = [this] {
+        m_isAutosaving = false;
+        followChanges();
+    };
+    const auto work = [=, this, file = m_recovery](const Supervisor& supervisor) -> Jobs::Delivery {
+        const Stopwatch watch;
+        project::save(project, file->path(), false, supervisor.cancel);
+        return [=, this, seconds = watch.seconds()] {
+            // A large project is saved less often, so that this takes a tenth of the time at most.
+            m_autosave.setInterval(std::max(autosaveDelay, int(10'000 * seconds)));
+            end();
+            emit autosaved();
+        };
+    };
+    m_jobs.submit({.lane = Jobs::Lane::Saving, .work = work, .onFailure = [=, this](const QString& message) {
+                       emit announced("No recovery copy could be made: " + message);
+                       end();
+                   }});
+}
+
+void ProjectFile::dropRecovery()
+{
+    m_autosave.stop();
+    m_autosavedRevision = 0;
+    const std::shared_ptr<RecoveryFile> file = std::exchange(m_recovery, nullptr);
+    if (!file)
+        return;
+    file->discard();
+    // An autosave that is under way would bring it back.
+    if (m_isAutosaving)
+        m_jobs.submit({.lane = Jobs::Lane::Saving, .work = [file](const Supervisor&) -> Jobs::Delivery {
+                           file->discard();
+                           return {};
+                       }});
+}
+
+} // namespace spectau::ui

@@ -1,0 +1,193 @@
+#include "ui/document/runner.h"
+
+#include "catalog/catalog.h"
+#include "ui/present/naming.h"
+
+namespace spectau::ui {
+namespace {
+
+/// Whether analyses of it take moments, and may go before those of larger data.
+bool isSmall(const Dataset& data)
+{
+    if (const auto* graph = std::get_if<Graph>(&data))
+        return graph->edgeCount() < 1'000'000;
+    if (const auto* record = std::get_if<ClockRecord>(&data))
+        return record->samples.size() < 300'000;
+    const auto* table = std::get_if<Table>(&data);
+    return elementCount((table ? table->values : std::get<Tensor>(data).values).shape()) < 1'000'000;
+}
+
+/// The last result of the analysis that the entry is set up for; with `onlyLive`, its live one. 0 if there is none.
+int lastLike(const Entry& entry, bool onlyLive = false)
+{
+    for (auto each = entry.results.rbegin(); each != entry.results.rend(); ++each)
+        if (each->second.outcome().recipe.analysis == entry.analysis && (each->second.remarks.isLive || !onlyLive))
+            return each->first;
+    return 0;
+}
+
+catalog::Recipe recipeOf(const Entry& entry)
+{
+    const auto set = entry.parameters.find(entry.analysis);
+    Settings parameters = set == entry.parameters.end() ? Settings() : set->second;
+    for (const Parameter& parameter : catalog::analysis(entry.analysis).parameters)
+        if (parameter.isRequired())
+            parameters.emplace(parameter.name, parameter.suggestion);
+    return {entry.source, entry.steps, entry.analysis, parameters};
+}
+
+std::shared_ptr<const OpenResult> opened(catalog::Outcome outcome, const std::optional<ResultEntry>& model)
+{
+    outcome.forgetValues();
+    Presentation presentation = presentResult(outcome);
+    if (model)
+        outcome.result.names =
+            carriedNames(model->open->presentation.parts, model->outcome().result.names, presentation.parts);
+    if (!outcome.result.names.empty())
+        presentation = presentResult(outcome);
+    return std::make_shared<const OpenResult>(OpenResult{std::move(outcome), std::move(presentation)});
+}
+
+} // namespace
+
+Runner::Runner(Document& document, Jobs& jobs) : m_document(document), m_jobs(jobs)
+{
+    const auto startWaiting = [this](int id) {
+        const Status status = m_document.status(id);
+        if (status.isReading)
+            return;
+        if (const auto waiting = m_waiting.extract(id); waiting && status.error.isEmpty() && m_document.entry(id))
+            run(id, waiting.mapped(), {});
+    };
+    connect(&document, &Document::statusChanged, this, startWaiting, Qt::QueuedConnection);
+}
+
+bool Runner::isQuick(int id) const
+{
+    const auto entry = m_document.entry(id);
+    if (!entry || !entry->data)
+        return false;
+    if (const int last = lastLike(*entry); last != 0) {
+        const Result& result = entry->results.at(last).outcome().result;
+        return result.seconds.compute < 1.5 && !result.isPartial;
+    }
+    return entry->data->proposal.isQuick && entry->data->proposal.analysis == entry->analysis;
+}
+
+void Runner::run(int id, const std::string& analysis, const Settings& parameters)
+{
+    const Action action("Run " + titleOf({.analysis = analysis, .parameters = parameters}));
+    setUp(id, action, analysis, parameters);
+    if (m_document.status(id).isReading)
+        m_waiting.insert_or_assign(id, action);
+    else
+        run(id, action, {});
+}
+
+void Runner::run(int id, const Action& action, const Options& given)
+{
+    const std::shared_ptr<const Entry> entry = m_document.entry(id);
+    const catalog::Recipe recipe = recipeOf(*entry);
+    Options options = given;
+    const ResultEntry* shown = m_document.current().entry == id ? m_document.result(m_document.current()) : nullptr;
+    if (!shown || shown->outcome().recipe.analysis != recipe.analysis)
+        shown = m_document.result({id, lastLike(*entry)});
+    if (!options.model && shown)
+        options.model = *shown;
+
+    const auto work = [=, this, data = entry->data, team = m_team](const Supervisor& supervisor) -> Jobs::Delivery {
+        const auto open = opened(catalog::run(recipe, team, supervisor, &data->loaded, &data->prepared), options.model);
+        return [=, this] { add(id, action, options, open); };
+    };
+    const auto setError = [this, id](const QString& message) {
+        Status status = m_document.status(id);
+        status.error = message;
+        m_document.setStatus(id, status);
+    };
+    setError({});
+    m_jobs.cancelIf([&](const Jobs::Job& job) { return job.entry == id && job.purpose == Jobs::Purpose::LiveRun; });
+    const bool isShort = options.isLive || isQuick(id) || isSmall(*entry->data->prepared.data);
+    m_jobs.submit({.title = titleOf(recipe) + " of " + qText(entry->name),
+                   .lane = isShort ? Jobs::Lane::Quick : Jobs::Lane::Long,
+                   .work = work,
+                   .onFailure = setError,
+                   .canStopAndKeep = true,
+                   .entry = id,
+                   .purpose = options.isLive ? Jobs::Purpose::LiveRun : Jobs::Purpose::Other});
+}
+
+void Runner::add(int id, const Action& action, const Options& options, const std::shared_ptr<const OpenResult>& open)
+{
+    const std::shared_ptr<const Entry> entry = m_document.entry(id);
+    const catalog::Recipe& recipe = open->outcome.recipe;
+    ResultEntry result{open,
+                       {.looks = options.model ? options.model->remarks.looks : Looks(), .isLive = options.isLive}};
+
+    // A run that stays takes the place of a live result that is just the same.
+    Item item{id, 0};
+    for (const auto& [resultId, other] : entry->results) {
+        const catalog::Recipe& its = other.outcome().recipe;
+        if (other.remarks.isLive && its.analysis == recipe.analysis && (options.isLive || its == recipe)) {
+            item.result = resultId;
+            if (options.model && options.model->open == other.open)
+                result.remarks.looks = other.remarks.looks; // They may have been edited while this ran.
+        }
+    }
+    if (item.result == 0)
+        item.result = m_document.newId();
+    const bool shows = options.shows && m_document.current().entry == id;
+    m_document.editEntry(
+        action, id, [&](Entry& owner) { owner.results[item.result] = result; },
+        shows ? std::optional(item) : std::nullopt);
+    if (options.then)
+        options.then(item);
+}
+
+void Runner::setUp(int id, const Action& action, const std::string& analysis, const Settings& parameters)
+{
+    const Entry& entry = *m_document.entry(id);
+    if (entry.analysis == analysis && entry.parameters.contains(analysis) &&
+        entry.parameters.at(analysis) == parameters)
+        return;
+    m_document.editEntry(action, id, [&](Entry& owner) {
+        owner.analysis = analysis;
+        owner.parameters[analysis] = parameters;
+    });
+}
+
+void Runner::choose(int id, const std::string& analysis)
+{
+    if (m_document.entry(id)->analysis != analysis)
+        m_document.editEntry(Action("Choose analysis"), id, [&](Entry& owner) { owner.analysis = analysis; });
+}
+
+void Runner::setParameters(int id, const std::string& analysis, const Settings& parameters)
+{
+    const Action action("Change parameters");
+    setUp(id, action, analysis, parameters);
+    if (isQuick(id) && !m_document.status(id).isReading)
+        run(id, action, {.isLive = true});
+}
+
+void Runner::keep(Item item)
+{
+    m_document.editRemarks(Action("Keep result"), item, [](project::Remarks& remarks) { remarks.isLive = false; });
+}
+
+void Runner::setNames(Item item, std::vector<std::string> names)
+{
+    const std::shared_ptr<const OpenResult> old = m_document.result(item)->open;
+    const auto work = [this, item, old, names = std::move(names)](const Supervisor&) -> Jobs::Delivery {
+        catalog::Outcome outcome = old->outcome;
+        outcome.result.names = names;
+        return [this, item, old, open = opened(std::move(outcome), {})] {
+            const ResultEntry* now = m_document.result(item);
+            if (now && now->outcome().recipe == old->outcome.recipe)
+                m_document.editEntry(Action("Rename " + open->presentation.parts.noun), item.entry,
+                                     [&](Entry& owner) { owner.results.at(item.result).open = open; });
+        };
+    };
+    m_jobs.submit({.lane = Jobs::Lane::Quick, .work = work, .entry = item.entry, .purpose = Jobs::Purpose::Edit});
+}
+
+} // namespace spectau::ui

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "ui/document/document.h"
+#include "ui/jobs/jobs.h"
+
+namespace spectau::ui {
+
+/// Starts analyses, and puts their results into the document.
+class Runner : public QObject {
+    Q_OBJECT
+
+public:
+    struct Options {
+        /// It replaces the dataset's live result of this analysis, and is replaced in turn.
+        bool isLive = false;
+        /// It is shown when it is ready, unless the user has turned to another dataset.
+        bool shows = true;
+        /// The result whose figure edits and names it takes. By default the one that is shown, or the last like it.
+        std::optional<ResultEntry> model = {};
+        std::function<void(Item)> then = {};
+    };
+
+    Runner(Document& document, Jobs& jobs);
+
+    /// The analysis that the entry is set up for.
+    void run(int entry, const Action& action, const Options& options);
+    /// Sets an analysis up, with parameters that have been checked, and runs it for a result that stays. If the data
+    /// are
+    /// being changed, it waits for that.
+    void run(int entry, const std::string& analysis, const Settings& parameters);
+
+    /// Whether that analysis takes so little time that it may follow its parameters.
+    [[nodiscard]] bool isQuick(int entry) const;
+
+    void choose(int entry, const std::string& analysis);
+    /// They must have been checked. A quick analysis then runs live.
+    void setParameters(int entry, const std::string& analysis, const Settings& parameters);
+
+    /// Makes a live result one that stays.
+    void keep(Item item);
+
+    /// Names the result's components or clusters. An empty name gives the number back.
+    void setNames(Item item, std::vector<std::string> names);
+
+    /// A value for --device.
+    void setDevice(const std::string& choice) { m_team["device"] = choice; }
+    [[nodiscard]] const Settings& team() const { return m_team; }
+
+private:
+    void setUp(int entry, const Action& action, const std::string& analysis, const Settings& parameters);
+    void add(int entry, const Action& action, const Options& options, const std::shared_ptr<const OpenResult>& open);
+
+    Document& m_document;
+    Jobs& m_jobs;
+    Settings m_team;
+    std::map<int, Action> m_waiting; ///< Runs of entries whose data are being changed.
+};
+
+} // namespace spectau::ui

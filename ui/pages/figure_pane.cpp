@@ -1,0 +1,187 @@
+#include "ui/pages/figure_pane.h"
+
+#include "ui/widgets/appearance.h"
+
+#include <QButtonGroup>
+#include <QEvent>
+#include <QMenu>
+#include <QVBoxLayout>
+
+namespace spectau::ui {
+
+FigurePane::FigurePane(Document& document, FigureSet set, bool hasTools, QList<QAction*> commands, QWidget* parent)
+    : QWidget(parent), m_document(document), m_set(std::move(set)), m_commands(std::move(commands)),
+      m_looks(document.looksOf(m_set.owner)), m_view(new FigureView), m_choices(new QButtonGroup(this)),
+      m_tools(new QButtonGroup(this))
+{
+    QWidget* bar = makeBar();
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(bar);
+    layout->addWidget(m_view, 1);
+    if (!hasTools)
+        bar->hide();
+
+    connect(m_view, &FigureView::menuRequested, this, &FigurePane::showMenu);
+    connect(m_view, &FigureView::nothingToSelect, this,
+            [this] { emit announced("This panel shows no single rows, pixels, vertices or samples to select"); });
+    connect(m_view, &FigureView::selected, this, [this](const Selection& selection) {
+        if (m_set.linkedEntry != 0)
+            m_document.setSelection(m_set.linkedEntry, selection);
+        else
+            emit announced("This result is not of the data as they are now. Run it again to select in it");
+    });
+    connect(&document, &Document::selectionChanged, this, [this](int id) {
+        if (id == m_set.linkedEntry)
+            m_view->setSelection(m_document.selection(id));
+    });
+    connect(&document, &Document::changed, this, [this] {
+        if (const Looks looks = m_document.looksOf(m_set.owner); std::exchange(m_looks, looks) != looks)
+            m_view->restyle(edited(plainFigure(), m_looks), currentTheme());
+    });
+    m_view->setSelection(document.selection(m_set.linkedEntry));
+    display(0);
+}
+
+QWidget* FigurePane::makeBar()
+{
+    auto* bar = new QWidget;
+    bar->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    auto* row = new QHBoxLayout(bar);
+    row->setContentsMargins(12, 4, 8, 0);
+    row->setSpacing(2);
+    m_choices->setObjectName("figureChooser");
+    for (std::size_t i = 0; i < m_set.figures.size() && m_set.figures.size() > 1; ++i) {
+        auto* choice = new QToolButton;
+        choice->setText(m_set.figures[i].name);
+        choice->setObjectName(choice->text());
+        choice->setCheckable(true);
+        m_choices->addButton(choice, int(i));
+        row->addWidget(choice);
+    }
+    row->addStretch();
+
+    QToolButton* pan = toolButton(
+        "pan", "Pan", "Drag to move the plot. The wheel zooms; with Ctrl across only, with Shift up and down only");
+    QToolButton* zoom = toolButton("zoom", "Zoom", "Drag a box to zoom in on it");
+    QToolButton* box = toolButton("select", "Select",
+                                  "Drag a box, or click a point, to select it in every plot and table. Ctrl adds. "
+                                  "Shift-drag selects with any tool");
+    QToolButton* lasso =
+        toolButton("lasso", "Lasso", "Draw around points or pixels to select them in every plot and table. Ctrl adds");
+    QToolButton* fit = toolButton("fit", "Fit", "Show all the data (Ctrl+0, or double-click a plot)");
+    m_maximise = toolButton("maximise", "Maximise", "Let the panel that you last clicked fill the page");
+    QToolButton* edit = toolButton("edit", "Edit", "Change titles, axes, lines, colours and names (Ctrl+T)");
+    QToolButton* save =
+        toolButton("export", "Export", "Save or copy this figure, for the screen or for a paper (Ctrl+E)");
+    for (QToolButton* tool : {pan, zoom, box, lasso})
+        m_tools->addButton(tool, int(m_tools->buttons().size()));
+    for (QToolButton* button : {pan, zoom, box, lasso, fit, m_maximise, edit, save}) {
+        button->setCheckable(button->group() || button == m_maximise);
+        row->addWidget(button);
+    }
+    m_buttons = {m_maximise, fit, zoom, pan, lasso, box, edit, save};
+    pan->setChecked(true);
+
+    connect(m_choices, &QButtonGroup::idClicked, this, [this](int index) {
+        display(std::size_t(index));
+        emit figureChosen(plainFigure().name);
+    });
+    connect(m_tools, &QButtonGroup::idClicked, this, [this](int tool) { emit toolChosen(FigureView::Tool(tool)); });
+    connect(fit, &QToolButton::clicked, m_view, &FigureView::fit);
+    connect(m_maximise, &QToolButton::toggled, m_view, &FigureView::setMaximised);
+    connect(edit, &QToolButton::clicked, this, &FigurePane::editRequested);
+    connect(save, &QToolButton::clicked, this, &FigurePane::exportRequested);
+    return bar;
+}
+
+void FigurePane::display(std::size_t index)
+{
+    m_shown = index;
+    if (QAbstractButton* choice = m_choices->button(int(index)))
+        choice->setChecked(true);
+    m_maximise->setChecked(false);
+    m_maximise->setEnabled(plainFigure().panels.size() > 1);
+    m_view->setFigure(edited(plainFigure(), m_looks), currentTheme());
+}
+
+void FigurePane::showFigure(const QString& name)
+{
+    const auto index = std::size_t(std::ranges::find(m_set.figures, name, &Figure::name) - m_set.figures.begin());
+    if (index < m_set.figures.size() && index != m_shown)
+        display(index);
+}
+
+void FigurePane::setTool(FigureView::Tool tool)
+{
+    m_tools->button(int(tool))->setChecked(true);
+    m_view->setTool(tool);
+}
+
+void FigurePane::labelSelection()
+{
+    constexpr std::size_t most = 200;
+    const Selection selection = m_document.selection(m_set.linkedEntry);
+    const Figure& figure = plainFigure();
+    std::vector<std::array<std::size_t, 3>> points;
+    for (std::size_t p = 0; p < figure.panels.size(); ++p) {
+        for (std::size_t s = 0; s < figure.panels[p].series.size(); ++s) {
+            const Series& series = figure.panels[p].series[s];
+            for (std::size_t i = 0; series.link && series.label && i < series.x.size(); ++i) {
+                const Marks& marks = selection[series.link->domain];
+                if (marks.count() <= most && marks.has(series.link->item(i)))
+                    points.push_back({p, s, i});
+            }
+        }
+    }
+    if (points.empty())
+        return emit announced(
+            QString("To label points, select up to %1 of a figure that shows them one by one").arg(most));
+    m_document.editLooks("Label points", m_set.owner, [&](Looks& looks) {
+        for (const auto& [panel, series, point] : points)
+            setLabelled(looks, figure, panel, series, point, true);
+    });
+}
+
+void FigurePane::showMenu(QPoint place, const std::optional<Probe>& probe)
+{
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    const std::size_t index = m_view->currentPanel();
+    const Panel& panel = m_view->figure().panels[index];
+    if (probe && !probe->cell && probe->series < panel.series.size()) {
+        const bool has = std::ranges::any_of(panel.series[probe->series].chosenLabels,
+                                             [&](const auto& label) { return label.first == probe->point; });
+        menu->addAction(has ? "Remove this point's &label" : "&Label this point", this, [=, this, point = *probe] {
+            m_document.editLooks(has ? "Remove label" : "Label point", m_set.owner, [&](Looks& looks) {
+                setLabelled(looks, plainFigure(), index, point.series, point.point, !has);
+            });
+        });
+    }
+    if (panel.members && m_set.linkedEntry != 0)
+        menu->addAction("Select its &members", this,
+                        [this, members = panel.members] { m_document.setSelection(m_set.linkedEntry, members()); });
+    menu->addSeparator();
+    menu->addActions(m_commands);
+    m_view->setFocus();
+    menu->popup(place);
+}
+
+void FigurePane::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::StyleChange || event->type() == QEvent::PaletteChange)
+        m_view->setTheme(currentTheme());
+    QWidget::changeEvent(event);
+}
+
+void FigurePane::resizeEvent(QResizeEvent* /*event*/)
+{
+    for (QToolButton* button : m_buttons)
+        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    for (QToolButton* button : m_buttons)
+        if (button->parentWidget()->layout()->sizeHint().width() > width())
+            button->setToolButtonStyle(Qt::ToolButtonIconOnly);
+}
+
+} // namespace spectau::ui

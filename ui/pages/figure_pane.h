@@ -1,0 +1,58 @@
+#pragma once
+
+#include "ui/pages/page_content.h"
+#include "ui/plot/figure_view.h"
+
+class QButtonGroup;
+class QToolButton;
+
+namespace spectau::ui {
+
+/// One of several figures, under its tools. It follows the document's edits and selection, and makes them.
+class FigurePane : public QWidget {
+    Q_OBJECT
+
+public:
+    /// `commands` end its context menu.
+    FigurePane(Document& document, FigureSet set, bool hasTools, QList<QAction*> commands, QWidget* parent = nullptr);
+
+    [[nodiscard]] FigureView& view() const { return *m_view; }
+    /// The figure that is shown, without its edits.
+    [[nodiscard]] const Figure& plainFigure() const { return m_set.figures[m_shown]; }
+    [[nodiscard]] Item owner() const { return m_set.owner; }
+
+    /// Does nothing if there is none of that name.
+    void showFigure(const QString& name);
+    void setTool(FigureView::Tool tool);
+    /// Labels the selected points of this figure, or says why not.
+    void labelSelection();
+
+signals:
+    void figureChosen(const QString& name);
+    void toolChosen(spectau::ui::FigureView::Tool tool);
+    void editRequested();
+    void exportRequested();
+    void announced(const QString& message);
+
+protected:
+    void changeEvent(QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+
+private:
+    [[nodiscard]] QWidget* makeBar();
+    void display(std::size_t index);
+    void showMenu(QPoint place, const std::optional<Probe>& probe);
+
+    Document& m_document;
+    FigureSet m_set;
+    QList<QAction*> m_commands;
+    Looks m_looks;
+    std::size_t m_shown = 0;
+    FigureView* m_view;
+    QButtonGroup* m_choices;
+    QButtonGroup* m_tools;
+    QToolButton* m_maximise = nullptr;
+    QList<QToolButton*> m_buttons; ///< Those that give up their text when the bar is short of room, first to last.
+};
+
+} // namespace spectau::ui

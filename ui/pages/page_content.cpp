@@ -1,0 +1,115 @@
+#include "ui/pages/page_content.h"
+
+#include "ui/widgets/wording.h"
+
+namespace spectau::ui {
+namespace {
+
+FigureSet figuresOf(const QString& tab, const Presentation& presentation, const Entry& entry, Item owner,
+                    int linkedEntry)
+{
+    FigureSet set{tab, {}, owner, linkedEntry};
+    for (const Figure& figure : presentation.figures)
+        set.figures.push_back(titled(figure, entry.name));
+    return set;
+}
+
+Notices noticesOf(const Entry& entry, const ResultEntry& result, const Status& status)
+{
+    const catalog::Outcome& outcome = result.outcome();
+    Notices notices;
+    if (status.isMissing)
+        notices.push_back(
+            {entry.source.path.filename().string() + " is not where it was. This is the saved result.", "locate"});
+    else if (!entry.data && !status.error.isEmpty())
+        notices.push_back({"This is the saved result. Its file could not be read: " + status.error.toStdString()});
+    if (const QString why = entry.whyOutOfDate(result); !why.isEmpty())
+        notices.push_back({"Out of date. " + why.toStdString(), entry.data ? "run" : ""});
+    if (entry.data && outcome.recipe.analysis == entry.data->proposal.analysis) {
+        Settings used = catalog::settingsOf(outcome.recipe.steps);
+        used.insert(outcome.recipe.parameters.begin(), outcome.recipe.parameters.end());
+        const Proposal& proposal = entry.data->proposal;
+        std::ranges::copy_if(proposal.notices, std::back_inserter(notices), [&](const Notice& notice) {
+            return used[notice.setting] == proposal.settings.at(notice.setting);
+        });
+    }
+    notices.insert(notices.end(), outcome.result.warnings.begin(), outcome.result.warnings.end());
+    return notices;
+}
+
+PageContent comparisonContent(Workbench& workbench)
+{
+    const std::vector<Item>& results = workbench.document().compared();
+    const int linked = workbench.linkedEntry(results);
+    Comparison comparison = workbench.comparisonOf(results);
+    PageContent content{.kind = "comparison",
+                        .title = QString("Comparison of %1 results").arg(results.size()),
+                        .remark = comparison.differences.isEmpty()
+                                      ? "Their settings are the same."
+                                      : "They differ in: " + comparison.differences.join(", ") + ".",
+                        .tables = {{comparison.table}},
+                        .results = results,
+                        .linkedEntry = linked};
+    if (!comparison.overlays.empty())
+        content.figures.push_back({"Overlay", std::move(comparison.overlays), {}, linked});
+    if (!comparison.sideBySide.empty())
+        content.figures.push_back({"Side by side", std::move(comparison.sideBySide), {}, linked});
+    return content;
+}
+
+} // namespace
+
+PageContent PageContent::of(Workbench& workbench)
+{
+    const Document& document = workbench.document();
+    if (!document.compared().empty())
+        return comparisonContent(workbench);
+
+    const Item item = document.current();
+    const Entry& entry = *document.entry(item.entry);
+    PageContent content{.kind = "data", .title = qText(entry.name), .linkedEntry = entry.data ? item.entry : 0};
+    if (entry.data)
+        content.figures = {figuresOf("Data", entry.data->presentation, entry, {item.entry}, item.entry)};
+    if (const ResultEntry* result = document.result(item)) {
+        const Presentation& presentation = result->open->presentation;
+        const int linked = workbench.linkedEntry({item});
+        content.kind = qText(result->outcome().recipe.analysis);
+        content.title = titleOf(result->outcome().recipe, result->remarks, entry.name);
+        content.facts = result->outcome().result.summary;
+        content.remark = presentation.remark;
+        content.notices = noticesOf(entry, *result, document.status(item.entry));
+        content.mainFigures = content.figures.size();
+        if (!presentation.figures.empty())
+            content.figures.push_back(figuresOf("Result", presentation, entry, item, linked));
+        content.tables = {presentation.tables, presentation.ranking, item, linked};
+        content.results = {item};
+    } else if (entry.data) {
+        content.facts = entry.data->summary;
+        content.notices = entry.data->notices;
+        content.tables = {entry.data->presentation.tables, {}, item, item.entry};
+    }
+    return content;
+}
+
+PageBasis PageBasis::of(const Document& document)
+{
+    PageBasis basis{document.compared()};
+    if (basis.items.empty() && document.entry(document.current().entry))
+        basis.items = {document.current()};
+    for (const Item item : basis.items) {
+        const Entry& entry = *document.entry(item.entry);
+        basis.parts.push_back(entry.data);
+        basis.texts << qText(entry.name);
+        if (const Status status = document.status(item.entry); !entry.data)
+            basis.texts << (status.isReading ? QString() : status.error);
+        if (const ResultEntry* result = document.result(item)) {
+            basis.parts.push_back(result->open);
+            basis.texts << result->title();
+            if (basis.items.size() > 1)
+                basis.looks.push_back(result->remarks.looks);
+        }
+    }
+    return basis;
+}
+
+} // namespace spectau::ui

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "ui/document/workbench.h"
+
+namespace spectau::ui {
+
+/// The figures of one tab, without their edits.
+struct FigureSet {
+    QString tab;
+    std::vector<Figure> figures;
+    Item owner;      ///< Whose edits they take.
+    int linkedEntry; ///< Whose selection they show and set; 0 for none.
+};
+
+struct TableSet {
+    std::vector<ShownTable> tables;
+    std::optional<Qt::SortOrder> ranking = {};
+    Item owner = {};
+    int linkedEntry = 0;
+};
+
+/// What a page shows of a dataset, a result or a comparison.
+struct PageContent {
+    QString kind; ///< "data", "comparison" or the analysis. Pages of one kind share a layout.
+    QString title;
+    Facts facts = {};
+    QString remark = {};
+    Notices notices = {};
+    std::vector<FigureSet> figures = {};
+    std::size_t mainFigures = 0;
+    TableSet tables = {};
+    std::vector<Item> results = {};
+    int linkedEntry = 0;
+
+    /// Of the document's current item, which must be there.
+    [[nodiscard]] static PageContent of(Workbench& workbench);
+};
+
+/// All that a page's content depends on. While it stays equal, the page need not be built again.
+struct PageBasis {
+    std::vector<Item> items;
+    std::vector<std::shared_ptr<const void>> parts;
+    QStringList texts;
+    std::vector<Looks> looks;
+
+    bool operator==(const PageBasis&) const = default;
+
+    [[nodiscard]] static PageBasis of(const Document& document);
+};
+
+} // namespace spectau::ui

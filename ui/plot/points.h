@@ -1,0 +1,15 @@
+#pragma once
+
+#include "ui/plot/marks.h"
+
+/// Markers, error bars, and the names beside points.
+namespace spectau::ui {
+
+/// Thousands are stamped into one image, which also keeps vector files small. Where some are selected, the rest fade.
+void drawPoints(const Canvas& canvas, const Series& series);
+
+/// The labels that the user has chosen. With none of those and `namesAll`, the name of every point, if few are in view
+/// and only where it covers nothing.
+void drawPointLabels(const Canvas& canvas, const std::vector<Series>& all, bool namesAll);
+
+} // namespace spectau::ui

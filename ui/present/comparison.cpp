@@ -1,0 +1,283 @@
+#include "ui/present/comparison.h"
+
+#include "base/text.h"
+#include "catalog/catalog.h"
+#include "ui/plot/colours.h"
+
+namespace spectau::ui {
+namespace {
+
+using Style = Series::Style;
+
+/// Text for each result, under headings in the order in which they first come.
+class Columns {
+public:
+    explicit Columns(std::size_t rows) : m_rows(rows) {}
+
+    void set(std::size_t row, const std::string& heading, std::string value)
+    {
+        auto column = std::ranges::find(all, heading, &Column::first);
+        if (column == all.end())
+            column = all.emplace(column, heading, std::vector<std::string>(m_rows));
+        column->second[row] = std::move(value);
+    }
+
+    using Column = std::pair<std::string, std::vector<std::string>>;
+    std::vector<Column> all;
+
+private:
+    std::size_t m_rows;
+};
+
+Columns differingSettings(const std::vector<Compared>& results)
+{
+    Columns columns(results.size());
+    for (std::size_t i = 0; i < results.size(); ++i) {
+        const catalog::Outcome& outcome = *results[i].outcome;
+        const catalog::Recipe& recipe = outcome.recipe;
+        const auto add = [&](const std::vector<Parameter>& parameters, const Settings& settings) {
+            for (const Parameter& parameter : parameters)
+                columns.set(i, parameter.label,
+                            parameter.shown(settings.contains(parameter.name) ? settings.at(parameter.name) : ""));
+        };
+        columns.set(i, "Dataset", results[i].dataset.toStdString());
+        columns.set(i, "Analysis", catalog::analysis(recipe.analysis).title);
+        add(catalog::analysis(recipe.analysis).parameters, recipe.parameters);
+        std::vector<std::string> steps;
+        for (const catalog::StepUse& use : recipe.steps)
+            steps.push_back(titleOf(use, kindOf(*outcome.prepared)).toStdString());
+        columns.set(i, "Steps", steps.empty() ? "No steps" : joined(steps, "; "));
+        add(parametersOf<io::ReadOptions>(), recipe.input.options);
+    }
+    std::erase_if(columns.all, [](const Columns::Column& column) {
+        return std::ranges::count(column.second, column.second[0]) == std::ssize(column.second);
+    });
+    return columns;
+}
+
+/// The fewest leading settings that tell the results apart; failing that, their numbers too.
+QStringList labelsOf(const std::vector<Compared>& results, const Columns& settings)
+{
+    QStringList labels;
+    for (const Compared& result : results)
+        labels << result.title;
+    const auto distinct = [](const QStringList& list) { return QSet(list.begin(), list.end()).size(); };
+    for (const auto& [heading, values] : settings.all) {
+        QStringList longer = labels;
+        for (std::size_t i = 0; i < results.size(); ++i) {
+            QString& label = longer[qsizetype(i)];
+            const bool needsHeading = values[i].empty() || isDigit(values[i][0]) || isOneOf(values[i], {"yes", "no"});
+            if (results[i].title.isEmpty())
+                label += (label.isEmpty() ? "" : ", ") +
+                         qText(needsHeading && heading != "Dataset" ? heading + " " + values[i] : values[i]);
+        }
+        if (distinct(longer) > distinct(labels) || labels.contains(QString()))
+            labels = longer;
+    }
+    const bool needsNumbers = distinct(labels) < labels.size() || labels.contains(QString());
+    for (qsizetype i = 0; i < labels.size() && needsNumbers; ++i)
+        labels[i] = (labels[i].isEmpty() ? "Result" : labels[i]) + QString(" (%1)").arg(i + 1);
+    return labels;
+}
+
+ShownTable tableOf(const std::vector<Compared>& results, const QStringList& labels, Columns columns)
+{
+    for (std::size_t i = 0; i < results.size(); ++i)
+        for (const Fact& fact : results[i].outcome->result.summary)
+            if (!fact.label.empty())
+                columns.set(i, fact.label, fact.shown());
+    std::vector<std::string> ids;
+    for (const QString& label : labels)
+        ids.push_back(label.toStdString());
+    std::erase_if(columns.all, [&](const Columns::Column& column) { return column.second == ids; });
+    TableBuilder builder("comparison", "Comparison");
+    builder.ids("Result", "Result", std::move(ids));
+    for (auto& [heading, values] : columns.all)
+        builder.text(heading, heading, std::move(values));
+    return {builder.build()};
+}
+
+QString keyOf(const Figure& figure)
+{
+    return figure.key.isEmpty() ? figure.name : figure.key;
+}
+
+/// "PC1" for "PC1 (40%)" and "PC1 (52%)"; titles that have no such start are listed.
+QString sharedTitle(QStringList titles)
+{
+    titles.removeDuplicates();
+    for (qsizetype i = 0; i < titles.size() && titles.size() > 1; ++i)
+        titles[i] = titles[i].section(" (", 0, 0).section(": ", 0, 0);
+    titles.removeDuplicates();
+    return titles.join(", ");
+}
+
+bool areAlike(const Axis& a, const Axis& b)
+{
+    if (a.unit != b.unit || a.categories != b.categories || a.isReversed != b.isReversed)
+        return false;
+    for (std::size_t i = 0; i < a.categories && a.category && b.category; ++i)
+        if (a.category(i) != b.category(i))
+            return false;
+    return true;
+}
+
+void widen(Axis& axis, const Axis& other)
+{
+    if (axis.range && other.range)
+        axis.range =
+            Interval{std::min(axis.range->low, other.range->low), std::max(axis.range->high, other.range->high)};
+    else
+        axis.range.reset();
+}
+
+struct Layer {
+    const Panel* panel;
+    QString label;
+    int firstColour;
+};
+
+std::optional<Panel> overlayOf(const std::vector<Layer>& layers)
+{
+    Panel merged{.x = layers[0].panel->x, .y = layers[0].panel->y, .key = layers[0].panel->key};
+    QStringList titles, xTitles, yTitles;
+    for (const Layer& layer : layers) {
+        const Panel& panel = *layer.panel;
+        if (panel.image || panel.y.category || !areAlike(panel.x, merged.x) || !areAlike(panel.y, merged.y))
+            return std::nullopt;
+        widen(merged.x, panel.x);
+        widen(merged.y, panel.y);
+        titles << panel.title;
+        xTitles << panel.x.title;
+        yTitles << panel.y.title;
+    }
+    merged.title = sharedTitle(titles);
+    merged.x.title = sharedTitle(xTitles);
+    merged.y.title = sharedTitle(yTitles);
+    for (const Layer& layer : layers) {
+        int colour = layer.firstColour;
+        for (Series series : layer.panel->series) {
+            if (series.style == Style::Band)
+                continue;
+            // A lone curve may be named by its axis.
+            const bool isNamedByAxis = series.name.isEmpty() && merged.y.title.contains(", ");
+            const QString own = isNamedByAxis ? layer.panel->y.title : series.name;
+            series.name = own.isEmpty() || layer.label.contains(own) ? layer.label : layer.label + ": " + own;
+            series.key = series.name;
+            series.style = series.style == Style::Bars ? Style::LineAndPoints : series.style;
+            series.colour = colour++;
+            series.isDashed = true;
+            series.look = {};
+            merged.series.push_back(std::move(series));
+        }
+    }
+    return merged;
+}
+
+/// Panels go together by their keys, else by their places. Where those are pictures, or on unlike axes, they are left
+/// out.
+Figure overlayOf(const std::vector<const Figure*>& figures, const QStringList& labels)
+{
+    std::vector<std::pair<QString, std::vector<Layer>>> groups;
+    int colour = 0;
+    for (std::size_t i = 0; i < figures.size(); ++i) {
+        std::ptrdiff_t most = 1;
+        for (std::size_t p = 0; p < figures[i]->panels.size(); ++p) {
+            const Panel& panel = figures[i]->panels[p];
+            const QString key = panel.key.isEmpty() ? QString::number(p) : panel.key;
+            auto group = std::ranges::find_if(groups, [&](const auto& each) { return each.first == key; });
+            if (group == groups.end())
+                group = groups.emplace(group, key, std::vector<Layer>());
+            group->second.push_back({&panel, labels[qsizetype(i)], colour});
+            most = std::max(
+                most, std::ranges::count_if(panel.series, [](const Series& s) { return s.style != Style::Band; }));
+        }
+        colour += int(most);
+    }
+    Figure overlay{.name = figures[0]->name,
+                   .title = figures[0]->name + ", compared",
+                   .cardSize = {460, 300},
+                   .panelsInCard = 1,
+                   .key = "Overlay of " + keyOf(*figures[0])};
+    for (const auto& group : groups)
+        if (std::optional<Panel> panel = overlayOf(group.second))
+            overlay.panels.push_back(std::move(*panel));
+    if (overlay.panels.size() == 1)
+        overlay.cardSize = Figure().cardSize;
+    return overlay;
+}
+
+/// A column for each result and a row for each panel. Of many results, only the first panels.
+Figure sideBySideOf(const std::vector<const Figure*>& figures, const QStringList& labels)
+{
+    const std::size_t count = figures.size();
+    std::size_t rows = 1;
+    for (const Figure* figure : figures)
+        rows = count <= 4 ? std::max(rows, figure->panels.size()) : 1;
+    const std::size_t inCard = rows > 1 ? count : 1;
+    Figure all{.name = figures[0]->name,
+               .title = figures[0]->name + ", side by side",
+               .cardSize = {std::max(400.0 * double(inCard), rows > 1 ? 880.0 : 0), rows > 1 ? 280.0 : 320},
+               .panelsInCard = inCard,
+               .key = "Side by side " + keyOf(*figures[0])};
+    for (std::size_t row = 0; row < rows; ++row) {
+        for (std::size_t i = 0; i < count; ++i) {
+            const bool isThere = row < figures[i]->panels.size();
+            Panel& panel = all.panels.emplace_back(isThere ? figures[i]->panels[row] : Panel());
+            panel.title = labels[qsizetype(i)] + (panel.title.isEmpty() || rows == 1 ? "" : ": " + panel.title);
+            panel.key = panel.note = {};
+            panel.area = isThere ? QRectF(double(i % inCard) / double(inCard), 0, 1 / double(inCard), 1) : QRectF();
+        }
+    }
+    return all;
+}
+
+void unlink(Figure& figure)
+{
+    for (Panel& panel : figure.panels) {
+        panel.ofSelection = {};
+        panel.members = {};
+        for (Series& series : panel.series)
+            series.link.reset();
+        if (panel.image)
+            panel.image->cellLink = panel.image->rowLink = panel.image->columnLink = std::nullopt;
+    }
+}
+
+} // namespace
+
+Comparison compare(const std::vector<Compared>& results, bool keepsLinks)
+{
+    const Columns settings = differingSettings(results);
+    const QStringList labels = labelsOf(results, settings);
+    Comparison comparison{.table = tableOf(results, labels, settings)};
+    for (const Columns::Column& column : settings.all)
+        comparison.differences << qText(column.first);
+    if (std::ranges::any_of(results, [](const Compared& result) { return result.figures.empty(); }))
+        return comparison;
+
+    for (const Figure& model : results[0].figures) {
+        std::vector<const Figure*> figures;
+        for (const Compared& result : results)
+            if (const auto like = std::ranges::find(result.figures, keyOf(model), keyOf); like != result.figures.end())
+                figures.push_back(&*like);
+        if (figures.size() < results.size())
+            continue;
+        comparison.sideBySide.push_back(sideBySideOf(figures, labels));
+        if (Figure overlay = overlayOf(figures, labels); !overlay.panels.empty())
+            comparison.overlays.push_back(std::move(overlay));
+    }
+    if (comparison.sideBySide.empty()) {
+        std::vector<const Figure*> mainFigures(results.size());
+        std::ranges::transform(results, mainFigures.begin(),
+                               [](const Compared& result) { return result.figures.data(); });
+        comparison.sideBySide.push_back(sideBySideOf(mainFigures, labels));
+        comparison.sideBySide[0].title = "Results, side by side";
+    }
+    if (!keepsLinks)
+        for (std::vector<Figure>* figures : {&comparison.overlays, &comparison.sideBySide})
+            std::ranges::for_each(*figures, unlink);
+    return comparison;
+}
+
+} // namespace spectau::ui

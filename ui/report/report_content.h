@@ -1,0 +1,33 @@
+#pragma once
+
+#include "project/project.h"
+#include "ui/present/presentation.h"
+
+namespace spectau::ui {
+
+/// One result in a report.
+struct ReportItem {
+    QString title;
+    catalog::Outcome outcome;
+    Presentation presentation; ///< With the user's edits.
+    QString notes = {};
+    QString caveat = {};              ///< Why it is out of date, if it is.
+    std::optional<Figure> input = {}; ///< The data as they were analysed, where those are at hand.
+};
+
+/// What a report tells of: one result, several that are compared, or a whole project.
+struct Report {
+    QString title;
+    std::vector<ReportItem> items = {};
+    QString notes = {};
+    std::optional<Presentation> comparison = {};
+};
+
+/// "OADEV of maser.txt", or with the user's own title for the result.
+[[nodiscard]] QString titleOf(const catalog::Recipe& recipe, const project::Remarks& remarks,
+                              const std::string& dataset);
+
+/// Presents every result anew. For the command line.
+[[nodiscard]] Report reportOf(const project::Project& project);
+
+} // namespace spectau::ui

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "ui/shell/main_window.h"
+
+class QToolBar;
+
+namespace spectau::ui {
+
+/// The window's commands: its menus, its tool bar, and when each is on offer.
+class Menus : public QObject {
+    Q_OBJECT
+
+public:
+    explicit Menus(MainWindow& window);
+
+    [[nodiscard]] const Page::Commands& pageCommands() const { return m_forPages; }
+    void refresh();
+
+private:
+    /// What there must be for a command to be on offer.
+    enum class Needs : std::uint8_t {
+        Nothing,
+        Entry,
+        File,
+        Data,
+        Figure,
+        Table,
+        Results,
+        OneResult,
+        LiveResult,
+        Parts,
+        Selection
+    };
+
+    QAction* add(QMenu* menu, const QString& text, const QKeySequence& keys, Needs needs,
+                 const std::function<void()>& act);
+    void addToBar(QAction* action, const QString& picture, const QString& text);
+    [[nodiscard]] bool has(Needs needs) const;
+    [[nodiscard]] Item current() const { return m_document.current(); }
+    [[nodiscard]] Page& page() const { return *m_window.m_page; }
+
+    void addFileMenu();
+    void addExports(QMenu* file);
+    void addEditMenu();
+    void addSelectionMenu();
+    void addViewMenu();
+    void addAnalysisMenu();
+    void addHelpMenu();
+    void paste();
+    void setEmbedded(const std::vector<int>& ids, bool isEmbedded);
+
+    MainWindow& m_window;
+    Workbench& m_workbench;
+    Document& m_document;
+    QToolBar* m_bar;
+    Page::Commands m_forPages{};
+    QAction* m_undo = nullptr;
+    QAction* m_redo = nullptr;
+    QAction* m_embed = nullptr;
+    QMenu* m_exports = nullptr;
+    std::vector<std::pair<QAction*, Needs>> m_actions;
+};
+
+} // namespace spectau::ui

@@ -1,0 +1,125 @@
+#include "ui/shell/project_prompts.h"
+
+#include "ui/widgets/appearance.h"
+
+#include <QHBoxLayout>
+#include <QMessageBox>
+#include <QPushButton>
+
+namespace spectau::ui {
+
+ProjectPrompts::ProjectPrompts(Workbench& workbench, QWidget* window)
+    : QObject(window), m_workbench(workbench), m_window(window)
+{
+    connect(&workbench.file(), &ProjectFile::failed, this,
+            [window](const QString& heading, const QString& message) { complain(window, heading, message); });
+}
+
+void ProjectPrompts::open(const Paths& paths)
+{
+    const auto found = std::ranges::find_if(paths, project::isProject);
+    if (found == paths.end())
+        return m_workbench.datasets().open(paths);
+    Paths others = paths;
+    std::erase_if(others, project::isProject);
+    beforeClosing([this, others, path = *found] {
+        m_workbench.file().open(path, [this, others] { m_workbench.datasets().open(others); });
+    });
+}
+
+void ProjectPrompts::askToOpen()
+{
+    askForFiles(m_window, "Open", "open", {"Data and projects (*)", "Spectau projects (*.spectau)"}, true,
+                [this](const Paths& paths) { open(paths); });
+}
+
+void ProjectPrompts::save(const std::function<void()>& then)
+{
+    if (m_workbench.file().path().empty())
+        saveAs(then);
+    else
+        m_workbench.file().save(m_workbench.file().path(), then);
+}
+
+void ProjectPrompts::saveAs(const std::function<void()>& then)
+{
+    const auto& entries = m_workbench.document().entries();
+    const QString name = m_workbench.file().path().empty() && !entries.empty()
+                             ? qText(entries.begin()->second->name).section('.', 0, 0).replace('/', '-')
+                             : m_workbench.file().title();
+    askWhereToSave(m_window, "Save project", "projects", name, {"Spectau project (*.spectau)"},
+                   [this, then](const std::filesystem::path& path) { m_workbench.file().save(path, then); });
+}
+
+void ProjectPrompts::beforeClosing(const std::function<void()>& proceed)
+{
+    const bool isUnsaved = m_workbench.file().hasUnsavedWork();
+    const bool isBusy = m_workbench.jobs().any([](const Jobs::Job& job) {
+        return !job.title.isEmpty() && (job.canStopAndKeep || job.lane == Jobs::Lane::Saving);
+    });
+    if (!isUnsaved && !isBusy)
+        return proceed();
+    const QString name = m_workbench.file().path().empty() ? "this project" : "“" + m_workbench.file().title() + "”";
+    const QString question = !isUnsaved ? "A job is still running. Give it up?"
+                                        : "Save the changes to " + name + "?" +
+                                              (isBusy ? "\n\nA job that is still running will be given up." : "");
+    auto* box = new QMessageBox(QMessageBox::Question, "Unsaved work", question,
+                                QMessageBox::Discard | QMessageBox::Cancel, m_window);
+    box->setTextFormat(Qt::PlainText);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->button(QMessageBox::Discard)->setText(isUnsaved ? "&Don't save" : "&Give it up");
+    box->setDefaultButton(isUnsaved ? box->addButton(QMessageBox::Save) : nullptr);
+    const auto answer = [this, proceed](int button) {
+        if (button == QMessageBox::Save)
+            save(proceed);
+        else if (button == QMessageBox::Discard)
+            proceed();
+    };
+    connect(box, &QMessageBox::finished, this, answer, Qt::QueuedConnection);
+    box->open();
+}
+
+QWidget* ProjectPrompts::makeRecoveryBar()
+{
+    auto* bar = new QFrame;
+    bar->setObjectName("recovery");
+    QLabel* text = paragraph();
+    auto* recover = new QPushButton("Recover");
+    auto* discard = new QPushButton("Discard");
+    QToolButton* later = iconButton("close", "Decide at the next start");
+    recover->setObjectName("recover");
+    discard->setObjectName("discard");
+    auto* row = new QHBoxLayout(bar);
+    row->setContentsMargins(16, 6, 8, 6);
+    row->addWidget(iconLabel("warning", {scaled(16), scaled(16)}));
+    row->addWidget(text, 1);
+    for (QWidget* button : std::initializer_list<QWidget*>{recover, discard, later})
+        row->addWidget(button);
+
+    const auto files = std::make_shared<std::vector<std::shared_ptr<RecoveryFile>>>(RecoveryFile::abandoned());
+    const auto offer = [=] {
+        if (files->empty())
+            return bar->hide();
+        text->setText(QString("Spectau ended without saving your work on “%1”. There is a copy from %2.")
+                          .arg(files->front()->title(), files->front()->time().toString("yyyy-MM-dd HH:mm")));
+    };
+    const auto next = [=] {
+        files->erase(files->begin());
+        offer();
+    };
+    connect(recover, &QPushButton::clicked, bar, [=, this] {
+        beforeClosing([=, this] {
+            m_workbench.file().recover(files->front());
+            next();
+        });
+    });
+    connect(discard, &QPushButton::clicked, bar, [=] {
+        files->front()->discard();
+        next();
+    });
+    connect(later, &QToolButton::clicked, bar, next);
+    offer();
+    return bar;
+}
+
+} // namespace spectau::ui

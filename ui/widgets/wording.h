@@ -1,0 +1,16 @@
+#pragma once
+
+#include "base/parameters.h"
+
+#include <QString>
+
+namespace spectau::ui {
+
+/// A message of the core as the window says it: each flag becomes the label of its field, and it is a sentence.
+/// Flags are sought among `own` first, and then in the catalog.
+[[nodiscard]] QString forWindow(QString message, const std::vector<Parameter>& own = {});
+
+/// The same, without the path at its start, for a place that names the file already.
+[[nodiscard]] QString forWindow(QString message, const QString& path);
+
+} // namespace spectau::ui
