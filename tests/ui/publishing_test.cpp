@@ -84,6 +84,8 @@ private slots:
         QContextMenuEvent click(QContextMenuEvent::Mouse, at, driver.view().mapToGlobal(at));
         QApplication::sendEvent(driver.view().viewport(), &click);
         QTest::keyClick(QApplication::activePopupWidget(), Qt::Key_L);
+        driver.window().activateWindow(); // With no display, a menu does not hand the focus back.
+        QVERIFY(QTest::qWaitForWindowActive(&driver.window()));
 
         driver.trigger("Add Crop");
         driver.waitForJobs();
