@@ -218,6 +218,17 @@ private slots:
         VERIFY_CONTAINS(text, "by Spectau " + QApplication::applicationVersion());
     }
 
+    void aLongReportHasEveryFigure()
+    {
+        const Scratch scratch;
+        Driver driver;
+        driver.open({samples().genes, samples().clock, samples().clock, samples().clock, samples().clock});
+        driver.press("Ctrl+P");
+        driver.click("Export");
+        driver.giveFile(scratch.path("all.pdf"));
+        QCOMPARE(runLine(scratch, "pdftotext all.pdf -").out.count("Frequency stability"), 4);
+    }
+
     void aProjectReportStartsEachResultOnItsOwnPage()
     {
         const Scratch scratch;

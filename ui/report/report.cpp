@@ -78,6 +78,8 @@ void keepHeadingsWithTheirText(QTextDocument& document)
         QTextBlockFormat format;
         format.setPageBreakPolicy(QTextFormat::PageBreak_AlwaysBefore);
         QTextCursor(block).mergeBlockFormat(format);
+        // By itself Qt lays out only what is near the change, and leaves later blocks with no lines.
+        document.markContentsDirty(0, document.characterCount());
     }
 }
 
