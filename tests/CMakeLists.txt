@@ -19,14 +19,14 @@ function(spectau_tests target)
     endforeach()
 endfunction()
 
-add_library(spectau_test_support STATIC support/registry.cpp support/files.cpp support/shell.cpp support/teams.cpp)
+add_library(spectau_test_support STATIC support/registry.cpp support/clocks.cpp support/files.cpp support/shell.cpp support/teams.cpp)
 target_compile_definitions(spectau_test_support PUBLIC SPECTAU_BIN="${PROJECT_BINARY_DIR}/bin" SPECTAU_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
 target_include_directories(spectau_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(spectau_test_support PUBLIC spectau_catalog Qt6::Test)
 
 file(GLOB references CONFIGURE_DEPENDS reference/*.cpp)
 spectau_tests(compute-tests
-    FOLDERS base data device io steps ntf pca cluster graph stability project command
+    FOLDERS base data device io steps ntf pca cluster graph stability timing project command
     SOURCES support/compute_main.cpp ${references}
     LINK spectau_ntf spectau_pca spectau_cluster spectau_graph spectau_stability spectau_examples spectau_command ZLIB::ZLIB PkgConfig::Matio rapidcheck)
 target_compile_definitions(compute-tests PRIVATE
@@ -52,6 +52,11 @@ endforeach()
 
 add_executable(spectau-bench bench/bench.cpp)
 target_link_libraries(spectau-bench PRIVATE spectau_catalog)
+
+add_executable(spectau-clock-bench bench/clock_bench.cpp)
+target_link_libraries(spectau-clock-bench PRIVATE spectau_catalog)
+target_compile_definitions(spectau-clock-bench PRIVATE SPECTAU_CLI="$<TARGET_FILE:spectau-cli>")
+add_dependencies(spectau-clock-bench spectau-cli)
 
 # The tests of kernels run again on a simulated GPU, which finds races and stray accesses.
 foreach(name ntf/sweeper pca/nipals cluster/assigner graph/engine stability/deviations)

@@ -1,32 +1,37 @@
 #include "command/command.h"
 
 #include "base/error.h"
+#include "catalog/growth.h"
 #include "catalog/result_files.h"
 #include "command/printing.h"
 #include "command/run_project.h"
 #include "examples/examples.h"
+#include "io/writers.h"
+#include "timing/generator.h"
 
 #include <iostream>
+#include <thread>
 
 namespace spectau::command {
 namespace {
 
-catalog::Outcome compute(const Request& request, const Environment& environment)
+catalog::Outcome compute(const Request& request, const Environment& environment,
+                         const catalog::Loaded* loaded = nullptr)
 {
     if (request.command == "info")
         return catalog::describeFile(catalog::load(request.recipe.input, {}, environment.cancel));
     ProgressLine line(environment.errors);
-    return catalog::run(request.recipe, request.team,
-                        supervisorOf(environment.cancel, environment.showsProgress ? &line : nullptr));
+    return catalog::run(request.recipe, request.team, supervisorOf(environment, line), loaded);
 }
 
-void analyse(const Request& request, const Environment& environment)
+void deliver(catalog::Outcome outcome, const Request& request, const Environment& environment)
 {
-    catalog::Outcome outcome = compute(request, environment);
     if (environment.cancel.stop_requested())
         throw Cancelled();
     if (!request.out.empty())
         catalog::writeResult(outcome, request.out);
+    if (!request.record.empty())
+        catalog::saveRecord(*outcome.prepared, request.recipe.input, request.recipe.steps, request.record);
     if (!request.plot.empty())
         environment.figures.plot({outcome}, request.plot);
     if (!request.report.empty() || !request.project.empty()) {
@@ -46,6 +51,40 @@ void analyse(const Request& request, const Environment& environment)
         printOutcome(outcome, environment.out, environment.errors);
 }
 
+/// A log that cannot be read may be new, or in the middle of its rotation, so that is told once and waited out.
+void follow(Request request, const Environment& environment)
+{
+    catalog::Source& source = request.recipe.input;
+    source.options["growing"] = "true";
+    catalog::FileWatch watch;
+    system::Bytes earlier;
+    std::string complaint;
+    if (std::error_code ignored; !is_regular_file(source.path, ignored))
+        throw InputError("{}: there is no such file to follow; check its name and folder", source.path.string());
+    for (double pause = 0; !environment.cancel.stop_requested();) {
+        for (const Stopwatch waited; waited.seconds() < pause && !environment.cancel.stop_requested();)
+            std::this_thread::sleep_for(std::chrono::milliseconds(20));
+        const Stopwatch worked;
+        try {
+            if (watch.hasChanged(source.path)) {
+                const catalog::Loaded loaded = catalog::load(source, {Kind::Clock}, environment.cancel);
+                const system::Bytes before = std::exchange(earlier, loaded.files[0].bytes);
+                if (!catalog::continues(before.view, earlier.view))
+                    environment.errors
+                        << "spectau-cli: the file has started anew; what follows is of its new readings\n";
+                deliver(compute(request, environment, &loaded), request, environment);
+                environment.out.flush();
+                complaint.clear();
+            }
+        } catch (const InputError& error) {
+            if (std::exchange(complaint, error.what()) != error.what())
+                environment.errors << "spectau-cli: waiting, since " << error.what() << '\n';
+        }
+        pause = std::max(0.5, 3 * worked.seconds());
+    }
+    throw Cancelled();
+}
+
 ExitStatus dispatch(const Request& request, const Environment& environment)
 {
     const bool wantsFigures = !request.plot.empty() || !request.report.empty();
@@ -62,8 +101,15 @@ ExitStatus dispatch(const Request& request, const Environment& environment)
     } else if (request.command == "examples") {
         for (const examples::Example& example : examples::all())
             environment.out << examples::write(example, request.recipe.input.path).string() << '\n';
+    } else if (request.command == "noise") {
+        const auto parameters = parsed<timing::NoiseParameters>(request.recipe.parameters);
+        const std::filesystem::path& path = request.recipe.input.path;
+        system::writeFile(
+            path, io::recordFile(timing::generateNoise(parameters), io::recordEndingOf(path), {parameters.sentence()}));
+    } else if (request.follows) {
+        follow(request, environment);
     } else {
-        analyse(request, environment);
+        deliver(compute(request, environment), request, environment);
     }
     return ExitStatus::Done;
 }

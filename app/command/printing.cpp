@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <ostream>
 
 namespace spectau::command {
@@ -96,7 +97,7 @@ void ProgressLine::show(const Progress& progress)
     constexpr std::size_t barWidth = 12;
     std::string line = progress.text;
     if (progress.fraction) {
-        const auto filled = std::min(std::size_t(*progress.fraction * barWidth + 0.5), barWidth);
+        const auto filled = std::min(std::size_t(std::lround(*progress.fraction * barWidth)), barWidth);
         line = fmt::format("[{:-<{}}] {:3.0f}% {}", std::string(filled, '#'), barWidth, 100 * *progress.fraction, line);
     }
     if (const std::string left = m_timeLeft.after(progress); !left.empty())
@@ -105,11 +106,13 @@ void ProgressLine::show(const Progress& progress)
     m_isShown = true;
 }
 
-Supervisor supervisorOf(std::stop_token cancel, ProgressLine* line)
+Supervisor supervisorOf(const Environment& environment, ProgressLine& line)
 {
-    Supervisor supervisor{.cancel = std::move(cancel)};
-    if (line)
-        supervisor.onProgress = [line](const Progress& progress) { line->show(progress); };
+    Supervisor supervisor{.cancel = environment.cancel, .onLongJob = [&](const std::string& text) {
+                              environment.errors << "spectau-cli: " << text << '\n' << std::flush;
+                          }};
+    if (environment.showsProgress)
+        supervisor.onProgress = [&](const Progress& progress) { line.show(progress); };
     return supervisor;
 }
 

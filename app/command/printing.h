@@ -1,6 +1,6 @@
 #pragma once
 
-#include "catalog/recipe.h"
+#include "command/command.h"
 
 #include <iosfwd>
 
@@ -34,7 +34,7 @@ private:
     TimeLeft m_timeLeft;
 };
 
-/// It shows progress on the line, if there is one.
-[[nodiscard]] Supervisor supervisorOf(std::stop_token cancel, ProgressLine* line);
+/// It shows progress on the line, if the environment has a terminal, and warns of a long job in any case.
+[[nodiscard]] Supervisor supervisorOf(const Environment& environment, ProgressLine& line);
 
 } // namespace spectau::command

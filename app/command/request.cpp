@@ -2,7 +2,9 @@
 
 #include "base/text.h"
 #include "catalog/catalog.h"
+#include "io/writers.h"
 #include "project/project.h"
+#include "timing/generator.h"
 
 #include <CLI/CLI.hpp>
 
@@ -20,6 +22,8 @@ std::string placeholderOf(const Parameter& parameter)
         names.push_back(choice.name);
     if (parameter.type == Type::OneOf || parameter.type == Type::ManyOf)
         return joined(names, parameter.type == Type::OneOf ? "|" : ",");
+    if (parameter.isFile)
+        return names.empty() ? "FILE" : "NAME|FILE";
     if (!parameter.unit.empty())
         return parameter.unit == "s" ? "SECONDS" : raised(parameter.unit);
     return parameter.type == Type::Integer ? "N" : parameter.type == Type::Real ? "X" : "TEXT";
@@ -108,6 +112,12 @@ void addAnalysis(CLI::App& program, const Analysis& analysis, Request& request, 
     addPath(command, "--report", request.report, "FILE", "Write a report, as .html or .pdf");
     addPath(command, "--save-project", request.project, "FILE",
             "Write a .spectau project with the result and its recipe");
+    if (analysis.kinds == std::vector{Kind::Clock}) {
+        addPath(command, "--save-record", request.record, "FILE",
+                "Write the record after its steps: .txt or .csv, .dat for Stable32, or .npy");
+        command.add_flag("--follow", request.follows, "Run again whenever the file has grown, until interrupted")
+            ->group("Output");
+    }
     command.add_flag("--embed", request.embeds, "Put a copy of the input into that project")->group("Output");
     command
         .add_option(
@@ -142,6 +152,14 @@ void addRun(CLI::App& program, Request& request)
     addFlags(command, "Devices", parametersOf<device::TeamOptions>(), request.team);
 }
 
+void addNoise(CLI::App& program, Request& request)
+{
+    CLI::App& command = *program.add_subcommand("noise", "Generate a clock record with power-law noise");
+    addPath(command, "FILE", request.recipe.input.path, "",
+            "Where to write its phase: .txt or .csv, .dat for Stable32, or .npy");
+    addFlags(command, "Noise", parametersOf<timing::NoiseParameters>(), request.recipe.parameters);
+}
+
 void checkEnding(const std::filesystem::path& path, std::string_view flag,
                  std::initializer_list<std::string_view> endings)
 {
@@ -155,6 +173,10 @@ void check(const Request& request)
     checkEnding(request.plot, "--plot", {".png", ".svg", ".pdf"});
     checkEnding(request.report, "--report", {".html", ".pdf"});
     checkEnding(request.project, "--save-project", {project::ending});
+    if (!request.record.empty() || request.command == "noise")
+        io::recordEndingOf(request.record.empty() ? request.recipe.input.path : request.record);
+    if ((request.follows || !request.record.empty()) && !request.recipe.input.stages.empty())
+        throw UsageError("--follow and --save-record cannot be used with --feed");
     if (request.embeds && request.project.empty())
         throw UsageError("--embed needs --save-project");
     if (request.command == "run" && request.out.empty() &&
@@ -179,6 +201,7 @@ bool parseOne(const std::vector<std::string>& arguments, Request& request, std::
         addFileFlags(info, request, {});
         addOutputFlags(info, request);
         addRun(program, request);
+        addNoise(program, request);
     }
     for (const Analysis& analysis : catalog::analyses())
         addAnalysis(program, analysis, request, pending);

@@ -9,13 +9,16 @@ namespace spectau::command {
 /// A command line, parsed.
 struct Request {
     std::string command;
-    catalog::Recipe recipe; ///< For `examples` the input's path is the folder, and for `run` the project.
+    catalog::Recipe
+        recipe; ///< The input's path is for `examples` a folder, for `noise` the output, for `run` the project.
     Settings team;
     std::vector<std::filesystem::path> inputs; ///< For `run`: the files to take in place of the project's.
     std::filesystem::path out;
     std::filesystem::path plot;
     std::filesystem::path report;
     std::filesystem::path project;
+    std::filesystem::path record; ///< Where the clock record goes, after its steps.
+    bool follows = false;
     bool embeds = false;
     bool json = false;
 };

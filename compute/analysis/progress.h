@@ -14,6 +14,9 @@ struct Progress {
     bool mayEndEarly = false;           ///< The fraction is of a limit that the method need not reach.
 };
 
+/// "12 s", "3 h": rounded up.
+[[nodiscard]] std::string roughly(double seconds);
+
 /// Estimates the rest of a job from its pace since it first told a fraction.
 class TimeLeft {
 public:

@@ -15,7 +15,14 @@ struct StoppedEarly : std::exception {
 
 void Run::warn(std::string text, std::string setting)
 {
-    m_warnings.push_back({std::move(text), std::move(setting)});
+    if (std::ranges::count(m_warnings, text, &Notice::text) == 0)
+        m_warnings.push_back({std::move(text), std::move(setting)});
+}
+
+void Run::expect(double seconds, std::string_view advice) const
+{
+    if (seconds > 600 && m_supervisor.onLongJob)
+        m_supervisor.onLongJob(fmt::format("This will take roughly {}. {}", roughly(seconds), advice));
 }
 
 void Run::throwIfCancelled() const

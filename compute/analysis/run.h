@@ -16,6 +16,8 @@ struct Supervisor {
     std::stop_token cancel = {};      ///< Ends the job with Cancelled.
     std::stop_token stopAndKeep = {}; ///< Ends the job at its next checkpoint, with the result so far.
     std::function<void(const Progress&)> onProgress = {};
+    /// Is told, before the work starts, that it will take many minutes or more.
+    std::function<void(const std::string&)> onLongJob = {};
 };
 
 /// What an analysis is given besides its data and parameters.
@@ -26,7 +28,11 @@ public:
     Run(device::Team& team, Supervisor supervisor) : m_team(team), m_supervisor(std::move(supervisor)) {}
 
     [[nodiscard]] device::Team& team() const { return m_team; }
+    /// The same text counts once.
     void warn(std::string text, std::string setting = {});
+
+    /// Tells the supervisor if the job is expected to take over ten minutes. `advice` says what would be quicker.
+    void expect(double seconds, std::string_view advice) const;
 
     /// Throws Cancelled on request. Any thread may call it.
     void throwIfCancelled() const;

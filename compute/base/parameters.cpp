@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <filesystem>
 
 namespace spectau {
 namespace {
@@ -77,6 +78,12 @@ Parameter& Parameter::proposing(std::vector<Choice> proposals)
     return *this;
 }
 
+Parameter& Parameter::file()
+{
+    isFile = true;
+    return *this;
+}
+
 Parameter& Parameter::advanced()
 {
     isAdvanced = true;
@@ -131,7 +138,15 @@ std::string Parameter::checked(std::string_view text) const
     case Type::Text:
         break;
     }
-    return std::string(text);
+    if (!isFile)
+        return std::string(text);
+    if (std::ranges::count(choices, lowered(trimmed(text)), &Choice::name) > 0)
+        return lowered(trimmed(text));
+    // A recipe must mean the same files from any folder.
+    std::vector<std::string> paths;
+    for (const std::string_view path : split(text, ";"))
+        paths.push_back(std::filesystem::absolute(path).lexically_normal().string());
+    return joined(paths, ";");
 }
 
 std::string Parameter::shown(std::string_view text) const
@@ -143,9 +158,12 @@ std::string Parameter::shown(std::string_view text) const
     if (const auto value = toNumber(text); value && !unit.empty())
         return withUnit(*value, unit, 12);
     std::vector<std::string> labels;
-    for (const std::string_view piece : type == Type::ManyOf ? split(text, ",") : std::vector{text}) {
+    for (const std::string_view piece :
+         type == Type::ManyOf || isFile ? split(text, isFile ? ";" : ",") : std::vector{text}) {
         const auto choice = std::ranges::find(choices, piece, &Choice::name);
-        labels.emplace_back(choice == choices.end() ? piece : choice->label);
+        labels.emplace_back(choice != choices.end() ? choice->label
+                            : isFile                ? piece.substr(piece.rfind('/') + 1)
+                                                    : piece);
     }
     return joined(labels, ", ");
 }

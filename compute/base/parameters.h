@@ -37,6 +37,7 @@ struct Parameter {
     double maximum = std::numeric_limits<double>::max();
     bool exclusive = false; ///< The limits themselves are not allowed.
     bool isAdvanced = false;
+    bool isFile = false;   ///< Its text names files, with ; between them, unless it is one of the choices.
     std::string opposite;  ///< A switch that turning this one on turns off.
     std::string dependsOn; ///< It matters only while that parameter has one of `dependsOnValues`.
     std::vector<std::string> dependsOnValues;
@@ -48,6 +49,7 @@ struct Parameter {
     Parameter& unset(std::string meaning);
     Parameter& proposing(std::vector<Choice> proposals);
     Parameter& advanced();
+    Parameter& file();
     Parameter& onlyWith(std::string other, std::vector<std::string> values);
 
     [[nodiscard]] bool isRequired() const { return !suggestion.empty(); }

@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <iconv.h>
 #include <sched.h>
 #include <semaphore.h>
@@ -11,6 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cerrno>
@@ -88,7 +90,27 @@ Bytes ownedBytes(std::string text)
     return {*owner, owner};
 }
 
-Bytes readFile(const fs::path& path)
+void releasePages(const Bytes& bytes)
+{
+    if (bytes.isMapped)
+        madvise(const_cast<char*>(bytes.view.data()), bytes.view.size(), MADV_DONTNEED);
+}
+
+std::vector<fs::path> filesMatching(const fs::path& pattern)
+{
+    std::error_code ignored;
+    if (fs::exists(pattern, ignored))
+        return {pattern};
+    std::vector<fs::path> files;
+    for (const fs::directory_entry& entry : fs::directory_iterator(fs::absolute(pattern).parent_path(), ignored))
+        if (entry.is_regular_file(ignored) &&
+            fnmatch(pattern.filename().c_str(), entry.path().filename().c_str(), FNM_PERIOD) == 0)
+            files.push_back(entry.path());
+    std::ranges::sort(files);
+    return files;
+}
+
+Bytes readFile(const fs::path& path, bool mayShrink)
 {
     const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
     if (file.get() < 0 && errno == ENOENT)
@@ -102,7 +124,8 @@ Bytes readFile(const fs::path& path)
     // A small file is copied, so that rewriting it later cannot disturb the open dataset.
     constexpr std::size_t worthMapping = 16 << 20;
     const auto size = std::size_t(status.st_size);
-    void* address = size < worthMapping ? MAP_FAILED : mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.get(), 0);
+    void* address =
+        size < worthMapping || mayShrink ? MAP_FAILED : mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.get(), 0);
     if (address == MAP_FAILED)
         return ownedBytes(readAll(file.get()));
     return {{static_cast<const char*>(address), size},

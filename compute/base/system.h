@@ -22,7 +22,14 @@ struct Bytes {
 [[nodiscard]] Bytes ownedBytes(std::string text);
 
 /// Maps a file, or reads it where it cannot be mapped, as with a pipe. Throws InputError, without the file's name.
-[[nodiscard]] Bytes readFile(const std::filesystem::path& path);
+/// A file that `mayShrink` is always read.
+[[nodiscard]] Bytes readFile(const std::filesystem::path& path, bool mayShrink = false);
+
+/// Lets the system take back the memory of mapped bytes. They stay readable.
+void releasePages(const Bytes& bytes);
+
+/// The file itself if there is one, else the files that its * and ? stand for, in order of their names.
+[[nodiscard]] std::vector<std::filesystem::path> filesMatching(const std::filesystem::path& pattern);
 
 /// A file's next content. Until commit() the file is untouched, whatever happens to the process or the disk.
 /// It makes missing folders. All of it throws OutputError.

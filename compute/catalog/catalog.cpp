@@ -6,6 +6,7 @@
 #include "ntf/ntf.h"
 #include "pca/pca.h"
 #include "stability/stability.h"
+#include "timing/timing.h"
 
 namespace spectau::catalog {
 namespace {
@@ -26,24 +27,30 @@ std::vector<Parameter> parametersOfSteps(const std::function<bool(const steps::S
 const std::vector<io::Reader>& readers()
 {
     static const std::vector<io::Reader> all{
-        io::npyReader(),      io::matReader(),      io::enviReader(),         io::dimacsReader(),
-        io::stable32Reader(), io::edgeListReader(), io::clockColumnsReader(), io::delimitedTableReader(),
+        io::npyReader(),     io::matReader(),        io::enviReader(),         io::dimacsReader(),
+        io::timeLabReader(), io::rinexClockReader(), io::cggttsReader(),       io::stable32Reader(),
+        io::ticcReader(),    io::counterReader(),    io::linuxptpReader(),     io::loopstatsReader(),
+        io::chronyReader(),  io::edgeListReader(),   io::clockColumnsReader(), io::delimitedTableReader(),
     };
     return all;
 }
 
 const std::vector<steps::Step>& steps()
 {
-    static const std::vector<steps::Step> all{steps::cubeCrop(),    steps::tableCrop(),     steps::graphCrop(),
-                                              steps::clockCrop(),   steps::logarithm(),     steps::trendRemoval(),
-                                              steps::reweighting(), steps::simplification()};
+    static const std::vector<steps::Step> all{steps::joining(),        steps::addingClocks(), steps::subtraction(),
+                                              steps::cubeCrop(),       steps::tableCrop(),    steps::graphCrop(),
+                                              steps::clockCrop(),      steps::logarithm(),    steps::spanOfTime(),
+                                              steps::unwrapping(),     steps::scaling(),      steps::phaseStepRemoval(),
+                                              steps::outlierRemoval(), steps::averaging(),    steps::conversion(),
+                                              steps::trendRemoval(),   steps::reweighting(),  steps::simplification()};
     return all;
 }
 
 const std::vector<Analysis>& analyses()
 {
-    static const std::vector<Analysis> all{ntf::analysis(), pca::analysis(), cluster::analysis(), graph::analysis(),
-                                           stability::analysis()};
+    static const std::vector<Analysis> all{
+        ntf::analysis(),       pca::analysis(),       cluster::analysis(),        graph::analysis(),
+        stability::analysis(), timing::corneredHat(), timing::dynamicStability(), timing::spectrum()};
     return all;
 }
 

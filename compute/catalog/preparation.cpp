@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "catalog/catalog.h"
+#include "catalog/other_records.h"
 
 namespace spectau::catalog {
 namespace {
@@ -30,9 +31,21 @@ std::string changeOf(const Dataset& before, const Dataset& after, const Facts& f
 
 } // namespace
 
-Prepared prepare(DatasetPtr data, const Steps& steps, const std::stop_token& stop)
+io::InputFiles Prepared::filesWith(io::InputFiles input) const
 {
-    Prepared prepared{.data = std::move(data), .changes = std::vector<std::string>(steps.size())};
+    std::erase_if(input, [](const io::InputFile& file) { return file.isOfStep; });
+    for (const io::InputFile& file : files)
+        if (std::ranges::count(input, file.path, &io::InputFile::path) == 0)
+            input.push_back(file);
+    return input;
+}
+
+Prepared prepare(const Loaded& input, const Steps& steps, const std::stop_token& stop)
+{
+    Prepared prepared{.data = input.data, .changes = std::vector<std::string>(steps.size())};
+    const steps::Surroundings around{[&](const std::string& names, const std::string& column) {
+        return readOthers(input.source, names, column, prepared.files, prepared.effects.warnings, stop);
+    }};
     for (std::size_t i = 0; i < steps.size(); ++i) {
         if (stop.stop_requested())
             throw Cancelled();
@@ -40,7 +53,8 @@ Prepared prepare(DatasetPtr data, const Steps& steps, const std::stop_token& sto
             const Kind kind = kindOf(*prepared.data);
             checkSuits(use, kind);
             steps::Effects effects;
-            if (std::optional<Dataset> changed = step(use.name, kind).apply(*prepared.data, use.settings, effects)) {
+            if (std::optional<Dataset> changed =
+                    step(use.name, kind).apply(*prepared.data, use.settings, effects, around)) {
                 prepared.changes[i] = changeOf(*prepared.data, *changed, effects.facts);
                 prepared.data = std::make_shared<const Dataset>(std::move(*changed));
             }

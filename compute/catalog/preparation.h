@@ -1,6 +1,6 @@
 #pragma once
 
-#include "catalog/source.h"
+#include "catalog/load.h"
 #include "steps/step.h"
 
 #include <stop_token>
@@ -12,10 +12,14 @@ struct Prepared {
     DatasetPtr data;
     steps::Effects effects = {};
     std::vector<std::string> changes = {}; ///< For each step of the list, what it did: "6,118 × 7 → 500 × 7".
+    io::InputFiles files = {};             ///< Those that the steps have read.
+
+    /// An input's own files, and then these.
+    [[nodiscard]] io::InputFiles filesWith(io::InputFiles input) const;
 };
 
 /// Throws UsageError for a step or a setting that is for another kind of data, and whatever a step throws.
-[[nodiscard]] Prepared prepare(DatasetPtr data, const Steps& steps, const std::stop_token& stop = {});
+[[nodiscard]] Prepared prepare(const Loaded& input, const Steps& steps, const std::stop_token& stop = {});
 
 /// The steps that are on and change something, with their settings checked and without their defaults. Two lists do
 /// the same if these are equal. Throws UsageError.

@@ -12,7 +12,9 @@ Loaded inputOf(const Recipe& recipe, const Settings& team, const Supervisor& sup
     const Stage& last = recipe.input.stages.back();
     Recipe earlier{recipe.input, last.steps, last.analysis, last.parameters};
     earlier.input.stages.pop_back();
-    const Outcome outcome = run(earlier, team, {.cancel = supervisor.cancel, .onProgress = supervisor.onProgress});
+    const Outcome outcome =
+        run(earlier, team,
+            {.cancel = supervisor.cancel, .onProgress = supervisor.onProgress, .onLongJob = supervisor.onLongJob});
     Loaded loaded = tableOf(outcome, last.table);
     loaded.notices = outcome.result.warnings;
     return loaded;
@@ -49,13 +51,14 @@ Outcome run(Recipe recipe, const Settings& team, const Supervisor& supervisor, c
     Prepared ready;
     try {
         outcome.result = Run(members, supervisor).execute([&](Run& job) {
-            ready = prepared ? *prepared : prepare(outcome.input.data, recipe.steps, supervisor.cancel);
+            ready = prepared ? *prepared : prepare(outcome.input, recipe.steps, supervisor.cancel);
             return chosen.run(*ready.data, recipe.parameters, job);
         });
     } catch (const InputError& error) {
         throw InputError("{}: {}", recipe.input.path.string(), error.what());
     }
     outcome.prepared = ready.data;
+    outcome.input.files = ready.filesWith(outcome.input.files);
 
     Result& result = outcome.result;
     Notices warnings = withoutAdviceTaken(outcome.input.notices, recipe.steps);

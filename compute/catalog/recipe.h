@@ -51,6 +51,9 @@ struct Outcome {
 /// The spectau-cli command that repeats a recipe, quoted for a shell. Defaults are left out.
 [[nodiscard]] std::string commandLineOf(const Recipe& recipe, const Settings& team = {});
 
+/// Writes a clock record as its steps have left it, headed by what they did. Throws UsageError, OutputError.
+void saveRecord(const Dataset& prepared, const Source& source, const Steps& steps, const std::filesystem::path& path);
+
 /// What was done, in the words of a paper.
 [[nodiscard]] Methods methodsOf(const Outcome& outcome);
 

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "catalog/catalog.h"
 #include "catalog/recipe.h"
+#include "io/writers.h"
 
 namespace spectau::catalog {
 namespace {
@@ -73,6 +74,16 @@ std::string commandLineOf(const Recipe& recipe, const Settings& team)
         command += stage.table.empty() ? "" : " --feed " + shellWord(stage.table);
     }
     return command + flagsOf(parametersOf<device::TeamOptions>(), team);
+}
+
+void saveRecord(const Dataset& prepared, const Source& source, const Steps& steps, const std::filesystem::path& path)
+{
+    if (std::error_code ignored; std::filesystem::equivalent(path, source.path, ignored))
+        throw OutputError("{}: this is the input, and would be overwritten; choose another name", path.string());
+    Methods methods;
+    methods.add(fmt::format("Written by Spectau {} from {}", system::version(), source.path.filename().string()));
+    addSentences(methods, steps, Kind::Clock);
+    system::writeFile(path, io::recordFile(std::get<ClockRecord>(prepared), io::recordEndingOf(path), {methods.text}));
 }
 
 Methods methodsOf(const Outcome& outcome)

@@ -12,11 +12,54 @@ enum class ClockType : std::uint8_t { Phase, Frequency };
 
 /// Evenly spaced readings of one clock. NaN marks a gap; the first and last samples are never gaps.
 struct ClockRecord {
+    /// What the file says about when its samples were taken.
+    enum class Stamps : std::uint8_t { None, Seconds, Dates };
+
     SharedSpan<const double> samples; ///< Phase in seconds, or fractional frequency.
     ClockType type = ClockType::Phase;
     double tau0 = 1;                        ///< Seconds between samples.
-    std::vector<std::string> channels = {}; ///< The data columns of the file, of which this is one.
-    double start = 0;                       ///< Seconds from the first sample of the file to the first of these.
+    std::vector<std::string> channels = {}; ///< The clocks or data columns of the file, of which this is one.
+    double start = 0;                       ///< Seconds from the origin to the first of these samples.
+    Stamps stamps = Stamps::None;
+    double origin = 0;          ///< The file's first stamp, in seconds; for dates, since the start of 2000.
+    std::string timescale = {}; ///< Of dates, if the file says that they are not UTC.
+    std::string name = {};
+    double nominal = 0;     ///< The signal's frequency in hertz, if it is known.
+    long double offset = 0; ///< Seconds that were taken from each phase when it was read, to keep its digits.
+    /// Further clocks that go through the same steps and analyses. They have no partners of their own.
+    std::shared_ptr<const std::vector<ClockRecord>> partners = {};
+
+    [[nodiscard]] bool hasGaps() const;
+
+    /// In seconds from the origin.
+    [[nodiscard]] double timeOf(std::size_t index) const { return start + double(index) * tau0; }
+
+    /// This clock with other samples, of which the first is at index `first` of the present ones. Gaps at their ends
+    /// are cut off. Throws InputError if fewer than two are left.
+    [[nodiscard]] ClockRecord with(const SharedSpan<const double>& values, std::ptrdiff_t first = 0) const;
+    [[nodiscard]] ClockRecord with(std::vector<double> values, std::ptrdiff_t first = 0) const;
+
+    /// This clock and its partners, each alone.
+    [[nodiscard]] std::vector<ClockRecord> clocks() const;
+
+    /// The first with the others as its partners. Those with stamps of one kind get one origin.
+    [[nodiscard]] static ClockRecord of(std::vector<ClockRecord> clocks);
+};
+
+/// The mean frequency over each interval: one sample fewer. A frequency record is returned as it is.
+[[nodiscard]] ClockRecord asFrequency(const ClockRecord& record);
+
+/// The phase from 0 on: one sample more. Through a gap it runs at the mean frequency, unseen. A phase record is
+/// returned as it is.
+[[nodiscard]] ClockRecord asPhase(const ClockRecord& record);
+
+/// Which frequencies lie more than `limit` robust standard deviations, MAD / 0.6745, from their median.
+struct Outliers {
+    double median = 0;
+    double bound = 0; ///< How far from the median a frequency may lie.
+
+    Outliers(std::span<const double> frequencies, double limit);
+    [[nodiscard]] bool has(double frequency) const { return frequency > median + bound || frequency < median - bound; }
 };
 
 } // namespace spectau

@@ -1,5 +1,6 @@
 #include "data/dataset.h"
 
+#include "base/calendar.h"
 #include "base/text.h"
 
 #include <fmt/core.h>
@@ -94,12 +95,22 @@ Facts factsOf(const Graph& graph)
 Facts factsOf(const ClockRecord& record)
 {
     const auto gaps = std::ranges::count_if(record.samples, [](double value) { return std::isnan(value); });
-    return {{"samples", "Samples", std::int64_t(record.samples.size())},
-            {"missing", "Missing", std::int64_t(gaps)},
-            {"tau0", "Sample interval", record.tau0, "s"},
-            {"type", "Type", std::string(record.type == ClockType::Phase ? "phase" : "frequency")},
-            {"channels", record.channels.size() > 1 ? "Columns" : "",
-             std::int64_t(std::max<std::size_t>(1, record.channels.size()))}};
+    Facts facts{{"samples", "Samples", std::int64_t(record.samples.size())},
+                {"missing", "Missing", std::int64_t(gaps)},
+                {"tau0", "Sample interval", record.tau0, "s"},
+                {"type", "Type", std::string(record.type == ClockType::Phase ? "phase" : "frequency")},
+                {"channels", record.channels.size() > 1 ? "Clocks in the file" : "",
+                 std::int64_t(std::max<std::size_t>(1, record.channels.size()))}};
+    std::vector<std::string> names;
+    for (const ClockRecord& clock : record.clocks())
+        names.push_back(clock.name);
+    if (names.size() > 1 || record.channels.size() > 1)
+        facts.push_back({"clock", names.size() > 1 ? "Clocks" : "Clock", listed(names, 3)});
+    if (record.stamps == ClockRecord::Stamps::Dates)
+        facts.push_back({"start", "Start",
+                         calendar::toIso(record.origin + record.start) + " " +
+                             (record.timescale.empty() ? "UTC" : record.timescale)});
+    return facts;
 }
 
 } // namespace
@@ -123,7 +134,9 @@ std::string extentOf(const Dataset& dataset)
     if (const auto* graph = std::get_if<Graph>(&dataset))
         return fmt::format("{}, {}", counted(graph->vertexCount(), "vertex", "vertices"),
                            counted(graph->edgeCount(), "edge"));
-    return counted(std::get<ClockRecord>(dataset).samples.size(), "sample");
+    const auto& record = std::get<ClockRecord>(dataset);
+    return (record.partners ? counted(record.partners->size() + 1, "clock") + ", " : "") +
+           counted(record.samples.size(), "sample");
 }
 
 Dataset outlineOf(const Dataset& dataset)

@@ -96,6 +96,14 @@ std::vector<std::string> Team::names() const
     return result;
 }
 
+double Team::strength() const
+{
+    double cores = 0;
+    for (const auto& member : m_members)
+        cores += double(member->device().units);
+    return cores;
+}
+
 double Team::secondsPreparing() const
 {
     double seconds = m_secondsOpening;

@@ -150,6 +150,9 @@ public:
     [[nodiscard]] std::size_t vectorWidth() const;
     [[nodiscard]] std::vector<std::string> names() const;
 
+    /// Roughly how many processor cores its devices are worth in double precision, for estimates of time.
+    [[nodiscard]] double strength() const;
+
     /// Spent so far on opening the devices and on building or fetching programs.
     [[nodiscard]] double secondsPreparing() const;
 

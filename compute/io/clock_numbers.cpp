@@ -3,11 +3,46 @@
 #include "base/text.h"
 #include "data/array.h"
 
+#include <fast_float/fast_float.h>
+
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 
 namespace spectau::io {
+namespace {
+
+constexpr double counterOverflow = 9.91e37;
+
+/// Digits as a whole number, and the power of ten that they stand at.
+struct Digits {
+    std::uint64_t value = 0;
+    std::int64_t power = 0;
+
+    /// Beyond 19 digits, the rest only count.
+    void append(char digit)
+    {
+        if (value < 1'000'000'000'000'000'000)
+            value = 10 * value + std::uint64_t(digit - '0');
+        else
+            ++power;
+    }
+
+    [[nodiscard]] double times10To(std::int64_t exponent) const
+    {
+        const std::int64_t total = power + exponent;
+        const auto size = std::size_t(std::abs(total));
+        static const auto powers = [] {
+            std::array<long double, 28> exact{1};
+            for (std::size_t i = 1; i < exact.size(); ++i)
+                exact[i] = 10 * exact[i - 1];
+            return exact;
+        }();
+        const long double scale = size < powers.size() ? powers[size] : std::pow(10.0L, size);
+        return value == 0 ? 0 : double(total < 0 ? value / scale : value * scale);
+    }
+};
+
+} // namespace
 
 Cell readingOf(std::string_view field, const Dialect& dialect)
 {
@@ -15,61 +50,57 @@ Cell readingOf(std::string_view field, const Dialect& dialect)
     if (const std::size_t d = cell.isText() ? field.find_first_of("dD") : std::string_view::npos;
         d != std::string_view::npos)
         cell = dialect.cell(std::string(field).replace(d, 1, "e"));
-    return std::abs(cell.value) == 9.91e37 ? Cell{Cell::Type::Missing, missingValue} : cell;
+    return std::abs(cell.value) == counterOverflow ? Cell{Cell::Type::Missing, missingValue} : cell;
 }
 
-double differenceFrom(std::string_view number, double origin)
+SplitNumber splitNumber(std::string_view number, int exponent)
 {
-    const std::size_t mark = std::min(number.find_first_of("eEdD"), number.size());
-    std::string digits;
-    std::int64_t point = -1;
-    for (const char c : number.substr(0, mark)) {
+    const auto* mark =
+        std::ranges::find_if(number, [](char c) { return c == 'e' || c == 'E' || c == 'd' || c == 'D'; });
+    const std::string_view digits(number.begin(), mark);
+    // How many of the digits that are still to come stand before the point.
+    std::int64_t before =
+        std::count_if(digits.begin(), std::ranges::find_if(digits, [](char c) { return c == '.' || c == ','; }),
+                      isDigit) +
+        exponent + (mark == number.end() ? 0 : toInteger({mark + 1, number.end()}).value_or(0));
+    Digits whole;
+    Digits fraction;
+    for (const char c : digits)
         if (isDigit(c))
-            digits += c;
-        else if (c == '.' || c == ',')
-            point = std::int64_t(digits.size());
-    }
-    point = (point < 0 ? std::int64_t(digits.size()) : point) +
-            (mark < number.size() ? toInteger(number.substr(mark + 1)).value_or(0) : 0);
-
-    const auto cut = std::size_t(std::clamp<std::int64_t>(point, 0, std::int64_t(digits.size())));
-    const std::string exponent = "e" + std::to_string(point - std::int64_t(cut));
-    const double whole = toNumber("0" + digits.substr(0, cut) + exponent).value_or(missingValue);
-    const double fraction = toNumber("0." + digits.substr(cut) + "0" + exponent).value_or(missingValue);
-    const bool negative = number.starts_with('-') || number.starts_with("−");
-    return negative ? -(whole + origin) - fraction : (whole - origin) + fraction;
+            (before-- > 0 ? whole : fraction).append(c);
+    const double sign = number.starts_with('-') || number.starts_with("−") ? -1 : 1;
+    return {sign * whole.times10To(std::max<std::int64_t>(before, 0)), sign * fraction.times10To(before)};
 }
 
-std::optional<double> secondsOfIsoTime(std::string_view text)
+bool outgrowsDouble(std::string_view number)
 {
-    if (text.size() < 10 || text[4] != text[7] || (text[4] != '-' && text[4] != '/'))
-        return std::nullopt;
-    const auto part = [&](std::size_t at, std::size_t size) {
-        return toInteger(text.substr(std::min(at, text.size()), size));
+    return splitNumber(number).whole != 0 &&
+           std::ranges::count_if(number.substr(0, number.find_first_of("eEdD")), isDigit) > 14;
+}
+
+bool readPlainRow(std::string_view line, char separator, std::span<double> values)
+{
+    const char* next = line.data();
+    const char* end = next + line.size();
+    const auto skipBlanks = [&] {
+        while (next != end && (*next == ' ' || (*next == '\t' && separator != '\t')))
+            ++next;
     };
-    using namespace std::chrono;
-    const year_month_day date(year(int(part(0, 4).value_or(0))), month(unsigned(part(5, 2).value_or(0))),
-                              day(unsigned(part(8, 2).value_or(0))));
-    if (!date.ok() || !part(0, 4))
-        return std::nullopt;
-    const double midnight = 86400.0 * double((sys_days(date) - sys_days(year(2000) / 1 / 1)).count());
-    if (text.size() == 10)
-        return midnight;
-
-    text = trimmed(text.substr(11));
-    const std::size_t zone = std::min(text.find_first_of("Z+- "), text.size());
-    std::string secondsText(zone > 6 ? text.substr(6, zone - 6) : "0");
-    std::ranges::replace(secondsText, ',', '.');
-    const auto second = toNumber(secondsText);
-    if (zone < 5 || text[2] != ':' || !part(0, 2) || !part(3, 2) || !second)
-        return std::nullopt;
-    const double time = double(3600 * *part(0, 2) + 60 * *part(3, 2)) + *second;
-
-    text = trimmed(text.substr(zone));
-    const bool hasOffset = text.starts_with('+') || text.starts_with('-');
-    const auto offset =
-        hasOffset ? double(3600 * part(1, 2).value_or(0) + 60 * part(text.size() == 6 ? 4 : 3, 2).value_or(0)) : 0;
-    return midnight + time - (text.starts_with('-') ? -offset : offset);
+    skipBlanks();
+    for (double& value : values) {
+        const char* start = next + (end - next > 1 && *next == '+' && isDigit(next[1]) ? 1 : 0);
+        const auto [stop, error] = fast_float::from_chars(start, end, value);
+        if (error != std::errc() || !(std::abs(value) < counterOverflow))
+            return false;
+        next = stop;
+        skipBlanks();
+        if (&value == &values.back())
+            break;
+        if (separator == ' ' ? next == stop : next == end || *next++ != separator)
+            return false;
+        skipBlanks();
+    }
+    return next == end;
 }
 
 } // namespace spectau::io

@@ -1,6 +1,7 @@
 #include "io/clock_readings.h"
 
 #include "base/text.h"
+#include "io/time_grid.h"
 
 #include <algorithm>
 #include <cmath>
@@ -16,22 +17,13 @@ bool isPresent(double value)
     return std::isfinite(value);
 }
 
-std::vector<std::string> dataColumns(const ClockReadings& readings, bool hasStamps)
-{
-    std::vector<std::string> names;
-    for (std::size_t j = hasStamps ? 1 : 0; j < readings.columnNames.size(); ++j)
-        if (!isOneOf(readings.columnNames[j], {"flag"}))
-            names.push_back(readings.columnNames[j]);
-    return names;
-}
-
 /// The level at which the readings sit, if they look like a counter's readings in hertz.
 std::optional<double> levelInHertz(const ClockReadings& readings)
 {
     std::vector<double> sample;
     for (std::size_t i = 0; i < readings.values.size(); i += 1 + readings.values.size() / 101)
         if (isPresent(readings.values[i]))
-            sample.push_back(readings.values[i] + readings.subtracted);
+            sample.push_back(readings.values[i] + (readings.fractions.empty() ? 0 : readings.fractions[i]));
     if (sample.empty())
         return std::nullopt;
     std::ranges::sort(sample);
@@ -55,6 +47,8 @@ double roundFrequency(double level)
 void noticeWrongType(const ClockReadings& readings, ClockType type, Input& input)
 {
     const ReadOptions& options = input.options();
+    if (readings.isFractional)
+        return;
     const auto level = levelInHertz(readings);
     if (type == ClockType::Frequency && options.nominal && !(level && std::abs(*level / *options.nominal - 1) < 0.01))
         input.notice(
@@ -83,111 +77,169 @@ void noticeWrongType(const ClockReadings& readings, ClockType type, Input& input
             "nominal");
 }
 
-void convert(ClockReadings& readings, ClockType type, const ReadOptions& options)
+/// What a reading is divided by to give seconds.
+long double unitsInSecond(const ClockReadings& readings, const ReadOptions& options)
 {
     const Unit unit = options.unit.value_or(readings.unit.value_or(Unit::Seconds));
-    double shift = readings.subtracted;
-    double divisor = 1;
-    if (type == ClockType::Frequency) {
-        if (options.unit)
-            throw UsageError("--unit is the unit of phase, and these readings are frequencies; leave it out");
-        shift -= options.nominal.value_or(0);
-        divisor = options.nominal.value_or(1);
-    } else if (unit == Unit::Cycles || unit == Unit::Radians) {
-        if (!options.nominal)
-            throw UsageError("phase in cycles or radians needs --nominal, the frequency of the signal");
-        divisor = *options.nominal * (unit == Unit::Radians ? 2 * std::numbers::pi : 1);
-    } else {
-        divisor = std::pow(1000.0, int(unit));
-    }
-    for (double& value : readings.values)
-        value = isPresent(value) ? (value + shift) / divisor : missingValue;
+    if (unit != Unit::Cycles && unit != Unit::Radians)
+        return std::pow(1000.0, int(unit));
+    if (!options.nominal)
+        throw UsageError("phase in cycles or radians needs --nominal, the frequency of the signal");
+    return *options.nominal * (unit == Unit::Radians ? 2 * std::numbers::pi_v<long double> : 1);
 }
 
-void stampsToSeconds(ClockReadings& readings)
+/// Replaces each value by `change(index, value, fraction)`.
+template <typename Change>
+void changeEach(ClockReadings& readings, const Change& change)
 {
-    std::vector<double>& stamps = readings.stamps;
-    if (stamps.empty() || readings.stampsAreSeconds || stamps.front() < 30000 || stamps.back() > 80000)
+    Pieces(readings.values.size(), 1).forEach([&](std::size_t, Range range) {
+        for (std::size_t i = range.begin; i < range.end; ++i) {
+            double& value = readings.values[i];
+            value = isPresent(value) ? change(i, value, readings.fractions.empty() ? 0 : readings.fractions[i])
+                                     : missingValue;
+        }
+    });
+}
+
+void toFractional(ClockReadings& readings, const ReadOptions& options)
+{
+    if (options.unit)
+        throw UsageError("--unit is the unit of phase, and these readings are frequencies; leave it out");
+    const double nominal = readings.isFractional ? 0 : options.nominal.value_or(0);
+    changeEach(readings, [&](std::size_t, double whole, double fraction) {
+        return ((whole - nominal) + fraction) / (nominal > 0 ? nominal : 1);
+    });
+}
+
+/// Long readings that rise as time does are the times of events, or a count of all cycles. Their phase is what they
+/// gain on the ideal signal. From other long readings the first one's whole part is taken, and kept in the record.
+void toSeconds(ClockReadings& readings, ClockRecord& record, Input& input)
+{
+    const std::vector<double>& values = readings.values;
+    const long double units = unitsInSecond(readings, input.options());
+    const auto first = std::size_t(std::ranges::find_if(values, isPresent) - values.begin());
+    const auto end = std::size_t(std::find_if(values.rbegin(), values.rend(), isPresent).base() - values.begin());
+    if (first + 1 >= end)
         return;
-    const double origin = stamps.front();
-    for (double& stamp : stamps)
-        stamp = (stamp - origin) * 86400;
+    const auto at = [&](std::size_t i) {
+        return values[i] + (readings.fractions.empty() ? 0.0L : readings.fractions[i]);
+    };
+    // A tenth of a second is no double, and its multiples must be exact.
+    const double rate = std::round(1 / record.tau0);
+    const long double step = std::abs(rate * record.tau0 - 1) < 1e-12 ? units / rate : units * record.tau0;
+    const bool mayCount = !readings.fractions.empty() || input.options().unit >= Unit::Cycles;
+    const bool counts = mayCount && std::abs((at(end - 1) - at(first)) / (step * (end - 1 - first)) - 1) < 2e-3;
+    if (counts && !readings.areEventTimes)
+        input.notice("The readings rise as time does, so they are taken as a count of the signal itself. The phase is "
+                     "what they gain on its nominal rate.");
+    if (counts) {
+        const long double before = std::round(at(first) / step) - first;
+        changeEach(readings, [&](std::size_t i, double whole, double fraction) {
+            return double(((whole - (before + i) * step) + fraction) / units);
+        });
+        return;
+    }
+    const double base = readings.fractions.empty() || std::abs(values[first]) < 1000 ? 0 : values[first];
+    record.offset = base / units;
+    changeEach(readings, [&, divisor = double(units)](std::size_t, double whole, double fraction) {
+        return ((whole - base) + fraction) / divisor;
+    });
 }
 
-/// Decides tau0, and puts the values on its grid.
-double applyTimes(ClockReadings& readings, Input& input)
+std::size_t columnNamed(std::string_view wanted, const std::vector<std::string>& names)
 {
-    const double firstStamp = readings.stamps.empty() ? 0 : readings.stamps.front();
-    stampsToSeconds(readings);
-    const std::optional<double> stated = input.options().tau0 ? input.options().tau0 : readings.tau0;
-    const double implied = intervalOf(readings.stamps);
-    if (implied == 0) {
-        if (!stated)
-            input.notice(
-                "There are no time stamps, so the samples are taken as 1 s apart. If they are not, set --tau0.",
-                "tau0");
-        return stated.value_or(1);
-    }
-    if (!stated && implied >= 86400 && firstStamp != readings.stamps.front())
-        input.notice(
-            fmt::format(
-                "The time stamps are taken as MJD, so the samples are {:g} days apart. If they are not, set --tau0.",
-                implied / 86400),
-            "tau0");
-
-    // Stamps that merely count the samples, or are in another unit, still show the gaps: on a grid of their own step.
-    const bool areRegular =
-        readings.stamps.back() - readings.stamps.front() < 1.25 * implied * double(readings.stamps.size());
-    const bool agree = !stated || std::abs(implied / *stated - 1) < 0.25 || !areRegular;
-    readings.values =
-        placedOnGrid(std::move(readings.values), readings.stamps, agree ? stated.value_or(implied) : implied, input);
-    if (!agree)
-        input.notice(fmt::format("The time stamps step by {}, but the sample interval is given as {}, which is used.",
-                                 withUnit(implied, "s"), withUnit(*stated, "s")),
-                     "tau0");
-    return stated.value_or(implied);
+    const auto named = std::ranges::find(names, lowered(wanted), lowered);
+    if (const auto number = toInteger(wanted); number >= 1 && number <= std::int64_t(names.size()))
+        return std::size_t(*number - 1);
+    if (named == names.end())
+        throw InputError("it has no column or clock {}; --column can be {}", inQuotes(wanted), listed(names, 200));
+    return std::size_t(named - names.begin());
 }
 
 } // namespace
 
-std::size_t chooseColumn(const ClockReadings& readings, bool hasStamps, Input& input)
+std::vector<std::size_t> chooseColumns(const std::vector<std::string>& names, const std::vector<std::string>& channels,
+                                       Input& input)
 {
-    const std::vector<std::string>& names = readings.columnNames;
     const std::string& wanted = input.options().column;
-    const std::vector<std::string> data = dataColumns(readings, hasStamps);
-    for (const std::string& name : data)
-        input.offers["column"].push_back({name, name});
-    if (wanted.empty() && !data.empty()) {
-        if (data.size() > 1)
-            input.notice(fmt::format("Read column {}, the first of {} with data. --column chooses another: {}.",
-                                     data[0], data.size(), listed({data.begin() + 1, data.end()})),
-                         "column");
-        return std::size_t(std::find(names.begin() + (hasStamps ? 1 : 0), names.end(), data[0]) - names.begin());
+    std::vector<Choice>& offers = input.offers["column"];
+    if (channels.size() > 1)
+        offers.push_back({"all", fmt::format("All {}", channels.size())});
+    for (const std::string& name : channels)
+        offers.push_back({name, name});
+    if (channels.empty())
+        throw InputError("it has no column of readings");
+    const bool isOneName = std::ranges::count(names, lowered(wanted), lowered) > 0;
+
+    std::vector<std::size_t> chosen;
+    if (wanted.empty() || (isOneOf(wanted, {"all"}) && !isOneName)) {
+        // The channels are the last of the names, but for those that hold no data.
+        for (std::size_t j = names.size(), left = channels.size(); j-- > 0 && left > 0;)
+            if (names[j] == channels[left - 1]) {
+                chosen.insert(chosen.begin(), j);
+                --left;
+            }
+        chosen.resize(wanted.empty() ? 1 : chosen.size());
+    } else {
+        for (const std::string_view name : isOneName ? Fields{wanted} : split(wanted, ","))
+            if (const std::size_t column = columnNamed(name, names); std::ranges::count(chosen, column) == 0)
+                chosen.push_back(column);
     }
-    if (const auto number = toInteger(wanted); number >= 1 && number <= std::int64_t(names.size()))
-        return std::size_t(*number - 1);
-    const auto named = std::ranges::find(names, lowered(wanted), lowered);
-    if (named == names.end())
-        throw InputError("it has no data column {}; --column can be {}", inQuotes(wanted), listed(names, 20));
-    return std::size_t(named - names.begin());
+    if (wanted.empty() && channels.size() > 1)
+        input.notice(fmt::format("Read column {}, the first of {} with data. --column chooses another, or all: {}.",
+                                 channels[0], channels.size(), listed({channels.begin() + 1, channels.end()})),
+                     "column");
+    if (chosen.empty())
+        throw UsageError("--column names nothing");
+    return chosen;
 }
 
 ClockRecord clockRecordOf(ClockReadings readings, Input& input)
 {
-    const ClockType type = input.options().type.value_or(readings.type.value_or(ClockType::Phase));
+    const ReadOptions& options = input.options();
+    const ClockType type = options.type.value_or(readings.type.value_or(ClockType::Phase));
     noticeWrongType(readings, type, input);
-    if (!input.options().type && !readings.type && !readings.unit && !input.options().unit && input.proposals.empty())
+    if (!options.type && !readings.type && !readings.unit && !options.unit && input.proposals.empty() &&
+        std::ranges::count(input.assumptions, "type", &Notice::setting) == 0)
         input.assumptions.push_back(
             {"The readings are taken as phase, in seconds. If they are not, set --type or --unit.", "type"});
-    convert(readings, type, input.options());
-    const double tau0 = applyTimes(readings, input);
+    ClockRecord record = placeInTime(readings, input);
+    if (type == ClockType::Frequency)
+        toFractional(readings, options);
+    else
+        toSeconds(readings, record, input);
 
-    std::vector<double>& values = readings.values;
-    values.erase(std::find_if(values.rbegin(), values.rend(), isPresent).base(), values.end());
-    values.erase(values.begin(), std::ranges::find_if(values, isPresent));
-    if (values.size() < 2)
-        throw InputError("it has {}; a clock record needs at least two", counted(values.size(), "reading"));
-    return {SharedSpan<const double>(std::move(values)), type, tau0, dataColumns(readings, !readings.stamps.empty())};
+    record.type = type;
+    record.nominal = options.nominal.value_or(readings.nominal.value_or(0));
+    const bool isNamed = readings.channels.size() > 1 || readings.isTitled;
+    record.name = isNamed ? readings.name : input.plainPath().filename().string();
+    if (toInteger(record.name))
+        record.name = "column " + record.name;
+    record.channels = std::move(readings.channels);
+    system::releasePages(input.files[0].bytes);
+    return record.with(std::move(readings.values));
+}
+
+ClockRecord clockRecordOf(const std::vector<std::size_t>& chosen,
+                          const std::function<ClockReadings(std::size_t)>& readingsOf, Input& input)
+{
+    std::vector<ClockRecord> clocks;
+    std::vector<std::string> scant;
+    for (const std::size_t index : chosen) {
+        ClockReadings readings = readingsOf(index);
+        const auto second = std::ranges::find_if(
+            std::ranges::next(std::ranges::find_if(readings.values, isPresent), 1, readings.values.end()),
+            readings.values.end(), isPresent);
+        if (second == readings.values.end() && readings.channels.size() > 1)
+            scant.push_back(readings.name);
+        else
+            clocks.push_back(clockRecordOf(std::move(readings), input));
+    }
+    if (clocks.empty() || (!scant.empty() && !isOneOf(input.options().column, {"all"})))
+        throw InputError("it has fewer than two readings of {}; a clock record needs at least two", listed(scant));
+    if (!scant.empty())
+        input.notice(fmt::format("These have fewer than two readings, and are left out: {}.", listed(scant)));
+    return ClockRecord::of(std::move(clocks));
 }
 
 } // namespace spectau::io

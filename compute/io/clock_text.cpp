@@ -1,9 +1,11 @@
 #include "io/clock_text.h"
 
+#include "base/calendar.h"
 #include "base/text.h"
 #include "io/clock_numbers.h"
 #include "io/formats.h"
 #include "io/table_layout.h"
+#include "io/time_grid.h"
 
 #include <algorithm>
 #include <cmath>
@@ -29,11 +31,16 @@ std::optional<Unit> unitInHeading(std::string_view heading)
     return words.size() > 1 ? unitNamed(words.back()) : std::nullopt;
 }
 
+bool holdsReadings(std::string_view line)
+{
+    return !isEmptyRow(line) && !isComment(line, commentMarks);
+}
+
 /// Whether a line begins as a row of readings does, whatever its separator and decimal mark.
 bool startsWithReading(std::string_view line)
 {
     const Fields words = split(line.substr(0, 60), " \t,;|\"");
-    return !words.empty() && (readingOf(words[0], {}).isNumber() || secondsOfIsoTime(words[0].substr(0, 10)) ||
+    return !words.empty() && (readingOf(words[0], {}).isNumber() || calendar::fromIso(words[0].substr(0, 10)) ||
                               isOneOf(words[0], {"nan"}));
 }
 
@@ -45,6 +52,7 @@ struct ClockText::Plan {
     double secondsInStamp;
     std::optional<std::size_t> flag;
     std::string_view unitWord; ///< What follows the reading on every line, if that is a unit.
+    bool keepsFractions;
 };
 
 ClockText::ClockText(const Input& input) : m_options(input.options())
@@ -63,7 +71,7 @@ ClockText::ClockText(const Input& input) : m_options(input.options())
         }
     }
     std::vector<std::string_view> lines = firstLines(m_body, 200);
-    std::erase_if(lines, [](std::string_view line) { return isComment(line, commentMarks) || isEmptyRow(line); });
+    std::erase_if(lines, std::not_fn(holdsReadings));
     chooseDialect(lines);
 
     // A first reading whose stamp is damaged is no title: it is to be an error that names it.
@@ -101,7 +109,7 @@ void ClockText::chooseDialect(const std::vector<std::string_view>& lines)
         m_hasStamps = m_columns > 1 && (m_hasDates || looksLikeTime(firsts));
     };
     m_dialect = Dialect::of(lines, m_options);
-    m_hasDates = !lines.empty() && secondsOfIsoTime(m_dialect.split(lines.back())[0].substr(0, 10));
+    m_hasDates = !lines.empty() && calendar::fromIso(m_dialect.split(lines.back())[0].substr(0, 10));
     survey();
 
     // "1,25e-9" on each line is one number with a decimal comma, unless what comes before the comma counts time.
@@ -135,7 +143,7 @@ void ClockText::split(std::string_view line, Fields& fields) const
 std::optional<double> ClockText::stampOf(std::string_view field) const
 {
     if (m_hasDates)
-        return secondsOfIsoTime(field);
+        return calendar::fromIso(field);
     const Cell cell = readingOf(field, m_dialect);
     return cell.isNumber() ? std::optional(cell.value) : std::nullopt;
 }
@@ -243,11 +251,11 @@ void ClockText::readLine(std::string_view line, const Plan& plan, Fields& fields
         throw text.errorAt(line, "the unit changes from {} to {}; write all readings in one", plan.unitWord,
                            inQuotes(fields[m_columns]));
 
-    double value =
-        cell.isNumber() && out.subtracted != 0 ? differenceFrom(fields[plan.column], out.subtracted) : cell.value;
-    if (plan.flag && readingOf(fields[*plan.flag], m_dialect).value == 0)
-        value = missingValue;
-    out.values.push_back(value);
+    const bool isPresent = cell.isNumber() && !(plan.flag && readingOf(fields[*plan.flag], m_dialect).value == 0);
+    if (plan.keepsFractions)
+        out.add(isPresent ? splitNumber(fields[plan.column]) : SplitNumber{missingValue, 0});
+    else
+        out.values.push_back(isPresent ? cell.value : missingValue);
     if (plan.readsStamps) {
         const auto stamp = stampOf(fields[0]);
         if (!stamp)
@@ -258,47 +266,112 @@ void ClockText::readLine(std::string_view line, const Plan& plan, Fields& fields
     }
 }
 
-ClockReadings ClockText::read(Input& input, std::optional<ClockType> declared) const
+void ClockText::readLines(const Plan& plan, ClockReadings& readings, const Input& input) const
+{
+    const bool mayBePlain = !m_hasDates && !m_dialect.decimalComma && !plan.flag && !plan.keepsFractions;
+    const std::vector<std::string_view> chunks = chunksOfLines(m_body);
+    std::vector<ClockReadings> parts(chunks.size());
+    parallelFor(chunks.size(), [&](std::size_t index) {
+        input.throwIfCancelled();
+        ClockReadings& part = parts[index];
+        Fields fields;
+        std::vector<double> row(m_columns);
+        for (std::string_view rest = chunks[index]; !rest.empty();) {
+            const std::string_view line = takeLine(rest);
+            if (mayBePlain && readPlainRow(line, m_dialect.separator, row)) {
+                part.values.push_back(row[plan.column]);
+                if (plan.readsStamps)
+                    part.stamps.push_back(row[0] * plan.secondsInStamp);
+            } else if (holdsReadings(line)) {
+                readLine(line, plan, fields, part, *input.text());
+            }
+        }
+    });
+    const std::array members{&ClockReadings::values, &ClockReadings::fractions, &ClockReadings::stamps};
+    parallelFor(members.size(), [&](std::size_t index) {
+        std::size_t count = 0;
+        for (const ClockReadings& part : parts)
+            count += (part.*members[index]).size();
+        std::vector<double>& whole = readings.*members[index];
+        whole.reserve(count);
+        for (ClockReadings& part : parts) {
+            const std::vector<double> piece = std::move(part.*members[index]);
+            whole.insert(whole.end(), piece.begin(), piece.end());
+        }
+    });
+}
+
+std::size_t ClockText::lineOfReading(std::size_t index, const TextFile& text) const
+{
+    std::string_view line;
+    for (std::string_view rest = m_body; !rest.empty();)
+        if (line = takeLine(rest); holdsReadings(line) && index-- == 0)
+            break;
+    return text.lineOf(line);
+}
+
+/// A number that has lost its last digits or its exponent is still a number.
+void ClockText::noticeShortEnd(Input& input) const
+{
+    std::string_view tail = m_body.substr(m_body.size() - std::min<std::size_t>(m_body.size(), 4096));
+    (void)takeLine(tail);
+    const std::vector<std::string_view> lines = firstLines(tail, 4096);
+    if (lines.size() > 10 && !isBlank(tail.back()) && holdsReadings(lines.back()) &&
+        std::all_of(lines.begin(), lines.end() - 1,
+                    [&](std::string_view line) { return line.size() > lines.back().size(); }))
+        input.notice(fmt::format("The last line, {}, is shorter than those before it and has no line ending. If it was "
+                                 "cut off, --growing leaves it out.",
+                                 inQuotes(lines.back())),
+                     "growing");
+}
+
+ClockRecord ClockText::read(Input& input, std::optional<ClockType> declared,
+                            const std::function<void(ClockReadings&)>& finish) const
 {
     if (m_columns == 0)
         throw InputError("it holds no readings; each line needs a number, or a time stamp and a number");
-    const Fields names = headings();
-    ClockReadings readings{.type = declared};
-    for (std::size_t j = 0; j < m_columns; ++j)
-        readings.columnNames.push_back(names.empty() || names[j].empty() ? std::to_string(j + 1) : textOf(names[j]));
-
+    const Fields titles = headings();
     const bool hasStamps = m_hasStamps || (declared && m_columns > 1);
-    const std::optional<Unit> stampUnit = names.empty() || m_hasDates ? std::nullopt : unitInHeading(names[0]);
-    Plan plan{.column = chooseColumn(readings, hasStamps, input),
-              .secondsInStamp = std::pow(0.001, int(stampUnit.value_or(Unit::Seconds)))};
-    plan.readsStamps = hasStamps && plan.column > 0;
-    readings.stampsAreSeconds = m_hasDates || stampUnit;
-    if (const auto flag = std::ranges::find(readings.columnNames, "flag", lowered); flag != readings.columnNames.end())
-        plan.flag = std::size_t(flag - readings.columnNames.begin());
-    readUnits(names, plan.column, readings, input);
+    const std::optional<Unit> stampUnit = titles.empty() || m_hasDates ? std::nullopt : unitInHeading(titles[0]);
+    Plan plan{.secondsInStamp = std::pow(0.001, int(stampUnit.value_or(Unit::Seconds)))};
+    std::vector<std::string> names;
+    std::vector<std::string> channels;
+    for (std::size_t j = 0; j < m_columns; ++j) {
+        names.push_back(titles.empty() || titles[j].empty() ? std::to_string(j + 1) : textOf(titles[j]));
+        if (isOneOf(names[j], {"flag"}))
+            plan.flag = j;
+        else if (j > 0 || !hasStamps)
+            channels.push_back(names[j]);
+    }
     if (m_sample[0].size() > m_columns && unitNamed(m_sample[0][m_columns]))
         plan.unitWord = m_sample[0][m_columns];
     if (m_isOneColumnByGuess && std::ranges::all_of(m_sample, [](const Fields& row) {
             return row[0].find_first_of("eE") == std::string_view::npos;
         }))
         input.notice("Each line is read as one number with a decimal comma. If it is two columns, give them a header.");
-    if (input.options().type.value_or(readings.type.value_or(ClockType::Phase)) == ClockType::Frequency)
-        readings.subtracted = input.options().nominal.value_or(0);
+    noticeShortEnd(input);
 
-    const std::vector<std::string_view> chunks = chunksOfLines(m_body);
-    std::vector<ClockReadings> parts(chunks.size(), {.subtracted = readings.subtracted});
-    parallelFor(chunks.size(), [&](std::size_t index) {
-        input.throwIfCancelled();
-        Fields fields;
-        for (std::string_view rest = chunks[index]; !rest.empty();)
-            if (const std::string_view line = takeLine(rest); !isEmptyRow(line) && !isComment(line, commentMarks))
-                readLine(line, plan, fields, parts[index], *input.text());
-    });
-    for (const ClockReadings& part : parts) {
-        readings.values.insert(readings.values.end(), part.values.begin(), part.values.end());
-        readings.stamps.insert(readings.stamps.end(), part.stamps.begin(), part.stamps.end());
-    }
-    return readings;
+    const auto readingsOf = [&](std::size_t column) {
+        using enum ClockReadings::Stamps;
+        ClockReadings readings{.stampsAre = m_hasDates  ? Dates
+                                            : stampUnit ? Seconds
+                                                        : Numbers,
+                               .name = names[column],
+                               .channels = channels,
+                               .type = declared,
+                               .lineOf = [&](std::size_t index) { return lineOfReading(index, *input.text()); }};
+        readUnits(titles, column, readings, input);
+        plan.column = column;
+        plan.readsStamps = hasStamps && column > 0;
+        plan.keepsFractions = std::ranges::any_of(m_sample, [&](const Fields& row) {
+            return column < row.size() && readingOf(row[column], m_dialect).isNumber() && outgrowsDouble(row[column]);
+        });
+        readLines(plan, readings, input);
+        if (finish)
+            finish(readings);
+        return readings;
+    };
+    return clockRecordOf(chooseColumns(names, channels, input), readingsOf, input);
 }
 
 Reader clockColumnsReader()
@@ -307,7 +380,7 @@ Reader clockColumnsReader()
             "Clock log",
             {Kind::Clock},
             [](const Input& input) { return ClockText(input).match(); },
-            [](Input& input) -> Dataset { return clockRecordOf(ClockText(input).read(input, std::nullopt), input); }};
+            [](Input& input) -> Dataset { return ClockText(input).read(input, std::nullopt); }};
 }
 
 } // namespace spectau::io

@@ -17,10 +17,11 @@ public:
     /// The comments and titles above the first reading, without their comment marks.
     [[nodiscard]] const std::vector<std::string_view>& preamble() const { return m_preamble; }
 
-    /// Reads the chosen column, and the stamps. Where a header has `declared` the type, a first column of several
-    /// is time, however it runs.
+    /// Reads the chosen columns, and the stamps. Where a header has `declared` the type, a first column of several
+    /// is time, however it runs. `finish` may change each column's readings before they become a record.
     /// Throws InputError, with the line, for a reading that is absent or is no number.
-    [[nodiscard]] ClockReadings read(Input& input, std::optional<ClockType> declared) const;
+    [[nodiscard]] ClockRecord read(Input& input, std::optional<ClockType> declared,
+                                   const std::function<void(ClockReadings&)>& finish = {}) const;
 
 private:
     struct Plan;
@@ -34,6 +35,9 @@ private:
     void readUnits(const Fields& headings, std::size_t column, ClockReadings& readings, Input& input) const;
     void readLine(std::string_view line, const Plan& plan, Fields& fields, ClockReadings& out,
                   const TextFile& text) const;
+    void readLines(const Plan& plan, ClockReadings& readings, const Input& input) const;
+    [[nodiscard]] std::size_t lineOfReading(std::size_t index, const TextFile& text) const;
+    void noticeShortEnd(Input& input) const;
 
     const ReadOptions& m_options;
     Dialect m_dialect;

@@ -1,7 +1,7 @@
 #include "io/edge_layout.h"
 
+#include "base/calendar.h"
 #include "base/text.h"
-#include "io/clock_numbers.h"
 
 #include <algorithm>
 #include <cmath>
@@ -110,7 +110,7 @@ Match matchOf(const Rows& rows, const Dialect& dialect)
         return cell.isNumber() && (cell.value != std::floor(cell.value) || cell.value < 0);
     };
     const auto isPair = [&](const Fields& row) {
-        return row.size() >= 2 && !secondsOfIsoTime(row[0].substr(0, 10)) && !isMeasurement(row[0]) &&
+        return row.size() >= 2 && !calendar::fromIso(row[0].substr(0, 10)) && !isMeasurement(row[0]) &&
                !isMeasurement(row[1]) && dialect.cell(row[0]).isNumber() == dialect.cell(row[1]).isNumber();
     };
     if (!mostRows(rows, isPair) || (rows.size() == 1 && dialect.cell(rows[0][0]).isText()))

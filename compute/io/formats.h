@@ -2,7 +2,7 @@
 
 #include "io/reader.h"
 
-/// The readers. Each is one file; docs/formats.md says what they accept.
+/// The readers.  docs/formats.md says what they accept.
 namespace spectau::io {
 
 [[nodiscard]] Reader enviReader();
@@ -13,6 +13,14 @@ namespace spectau::io {
 [[nodiscard]] Reader dimacsReader();
 [[nodiscard]] Reader clockColumnsReader();
 [[nodiscard]] Reader stable32Reader();
+[[nodiscard]] Reader timeLabReader();
+[[nodiscard]] Reader rinexClockReader();
+[[nodiscard]] Reader cggttsReader();
+[[nodiscard]] Reader ticcReader();
+[[nodiscard]] Reader counterReader();
+[[nodiscard]] Reader linuxptpReader();
+[[nodiscard]] Reader loopstatsReader();
+[[nodiscard]] Reader chronyReader();
 
 /// The data file beside a file whose name is that of an ENVI header, if there is one.
 [[nodiscard]] std::optional<std::filesystem::path> enviDataFileOf(std::filesystem::path header);

@@ -10,6 +10,7 @@ struct InputFile {
     std::uint64_t size = 0;
     std::string sha256 = {};  ///< In hexadecimal, as sha256sum prints it; empty until someone needs it.
     system::Bytes bytes = {}; ///< As they were read, still packed. Empty for a file that is known from a project only.
+    bool isOfStep = false;    ///< A step has read it.
 };
 
 using InputFiles = std::vector<InputFile>;

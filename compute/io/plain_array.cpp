@@ -1,7 +1,7 @@
 #include "io/plain_array.h"
 
 #include "base/text.h"
-#include "io/clock_readings.h"
+#include "io/time_grid.h"
 
 #include <algorithm>
 #include <cmath>
@@ -11,13 +11,16 @@ namespace {
 
 ClockRecord clockOf(const Array& columns, Input& input)
 {
-    ClockReadings readings;
-    if (columns.columns() > 1 && looksLikeTime(columns.column(0)))
-        readings.stamps = columns.column(0);
-    for (std::size_t j = 0; j < columns.columns(); ++j)
-        readings.columnNames.push_back(std::to_string(j + 1));
-    readings.values = columns.column(chooseColumn(readings, !readings.stamps.empty(), input));
-    return clockRecordOf(std::move(readings), input);
+    const bool hasStamps = columns.columns() > 1 && looksLikeTime(columns.column(0));
+    const std::vector<std::string> names = Labels::numbered(columns.columns()).toVector();
+    const std::vector<std::string> channels(names.begin() + (hasStamps ? 1 : 0), names.end());
+    const auto readingsOf = [&](std::size_t column) -> ClockReadings {
+        return {.values = columns.column(column),
+                .stamps = hasStamps && column > 0 ? columns.column(0) : std::vector<double>(),
+                .name = names[column],
+                .channels = channels};
+    };
+    return clockRecordOf(chooseColumns(names, channels, input), readingsOf, input);
 }
 
 } // namespace

@@ -70,7 +70,9 @@ void ReadOptions::describe(Describer& describer)
         .in("s")
         .unset("automatic")
         .onlyWith("kind", {"clock"});
-    describer.add(column, {"column", "Column", "The data column, by number from 1 or by name"})
+    describer
+        .add(column, {"column", "Column",
+                      "The data column or clock, by name or by number from 1; several with commas between, or all"})
         .unset("first with data")
         .onlyWith("kind", {"clock"});
     describer
@@ -88,6 +90,14 @@ void ReadOptions::describe(Describer& describer)
         .between(0, unbounded)
         .in("Hz")
         .unset("none")
+        .onlyWith("kind", {"clock"});
+    describer
+        .add(stamps,
+             {"stamps", "Time stamps",
+              "Stamps that go back are an error, unless the readings are sorted by them, or taken as evenly spaced"},
+             {{"use", "Use them"}, {"sort", "Sort by them"}, {"ignore", "Ignore them"}})
+        .onlyWith("kind", {"clock"});
+    describer.add(isGrowing, {"growing", "Still being written", "Leave out a last line that has no line ending yet"})
         .onlyWith("kind", {"clock"});
 }
 

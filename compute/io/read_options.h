@@ -11,6 +11,7 @@ struct ReadOptions {
     enum class Separator : std::uint8_t { Tab, Comma, Semicolon, Space, Bar };
     enum class Decimal : std::uint8_t { Point, Comma };
     enum class Header : std::uint8_t { Yes, No };
+    enum class Stamps : std::uint8_t { Use, Sort, Ignore };
 
     std::optional<Kind> kind = {};
     std::string variable = {};
@@ -28,6 +29,8 @@ struct ReadOptions {
     std::string idColumn = {};
     std::string textColumns = {};
     std::string edgeColumns = {};
+    Stamps stamps = Stamps::Use;
+    bool isGrowing = false;
 
     void describe(Describer& describer);
 

@@ -3,14 +3,18 @@
 #include "base/text.h"
 #include "io/gzip.h"
 
+#include <algorithm>
+
 namespace spectau::io {
 
 Input::Input(std::filesystem::path path, ReadOptions options, std::stop_token stop, std::size_t mostText)
     : m_path(std::move(path)), m_options(std::move(options)), m_stop(std::move(stop)), m_mostText(mostText)
 {
-    const system::Bytes packed = system::readFile(m_path);
+    const system::Bytes packed = system::readFile(m_path, m_options.isGrowing);
     files.push_back({m_path, packed.view.size(), {}, packed});
     m_bytes = unpacked(packed, m_stop);
+    if (m_options.isGrowing && !contains(m_bytes.view.substr(0, 256), {"\0", 1}))
+        m_bytes.view = m_bytes.view.substr(0, m_bytes.view.find_last_of("\r\n") + 1);
     if (m_bytes.view.empty())
         throw InputError("the file is empty");
 }
@@ -64,7 +68,8 @@ const std::vector<std::string_view>& Input::head() const
 
 void Input::notice(std::string text, std::string setting)
 {
-    notices.push_back({std::move(text), std::move(setting)});
+    if (std::ranges::count(notices, text, &Notice::text) == 0)
+        notices.push_back({std::move(text), std::move(setting)});
 }
 
 } // namespace spectau::io

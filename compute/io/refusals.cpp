@@ -21,7 +21,6 @@ struct Signature {
 constexpr std::string_view asCube = "save it as ENVI, MAT or NPY";
 constexpr std::string_view asTable = "save the matrix as CSV or TSV";
 constexpr std::string_view asEdges = "save it as an edge list";
-constexpr std::string_view asColumns = "save the readings as columns of time and phase";
 constexpr std::string_view unpack = "unpack it first; only gzip is read directly";
 
 using enum Signature::Place;
@@ -56,12 +55,7 @@ constexpr auto signatures = std::to_array<Signature>({
     {LineStart, "<?xml", "XML, such as GraphML or GEXF", "save it as an edge list or a CSV table"},
     {LineStart, "<!doctype html", "a web page", "if it was downloaded, the link led to a page and not to the data"},
     {LineStart, "<html", "a web page", "if it was downloaded, the link led to a page and not to the data"},
-    {InLine, "rinex version", "a RINEX file", asColumns},
-    {InLine, "data format version", "a CGGTTS file", asColumns},
-    {LineStart, "str 0x", "a TimeLab file", "export it from TimeLab as ASCII phase data"},
-    {InLine, "ptp4l[", "a linuxptp log", asColumns},
-    {InLine, "ts2phc[", "a linuxptp log", asColumns},
-    {InLine, "phc2sys[", "a linuxptp log", asColumns},
+    {InLine, "rinex version", "a RINEX file of observations or orbits", "give a RINEX clock file"},
 });
 
 [[noreturn]] void refuse(std::string_view format, std::string_view wayOut)
@@ -69,7 +63,7 @@ constexpr auto signatures = std::to_array<Signature>({
     throw InputError("it is {}, which Spectau does not read; {}", format, wayOut);
 }
 
-/// Those that have no mark, and are known by their name or by the make of their lines.
+/// Those that have no mark, and are known by their name.
 void refuseUnmarked(const Input& input)
 {
     const std::string extension = input.plainPath().extension().string();
@@ -77,19 +71,6 @@ void refuseUnmarked(const Input& input)
         refuse("a METIS graph", asEdges);
     if (isOneOf(extension, {".sif"}))
         refuse("a SIF network", asEdges);
-    const auto& head = input.head();
-    const auto mostLines = [&](auto test) {
-        return 2 * std::size_t(
-                       std::ranges::count_if(head, [&](std::string_view line) { return test(split(line, " \t")); })) >
-               head.size();
-    };
-    if (mostLines([](const auto& words) { return isOneOf(words.back(), {"cha", "chb"}); }))
-        refuse("a TICC time-stamp log", asColumns);
-    if (input.options().column.empty() && mostLines([](const auto& words) {
-            return words.size() == 7 && words[0].size() == 5 && toInteger(words[0]) > 40000 &&
-                   toInteger(words[6]) < 18 && toInteger(words[6]) && contains(words[1], ".") && words[2].size() > 10;
-        }))
-        refuse("an ntpd loopstats log", "give --column 3 and --tau0 to read its offsets as evenly spaced");
 }
 
 } // namespace

@@ -47,7 +47,8 @@ void markGaps(ClockReadings& readings, Input& input)
     const bool isPhase = input.options().type.value_or(readings.type.value_or(ClockType::Phase)) == ClockType::Phase;
     std::size_t gaps = 0;
     for (std::size_t i = 0; i < values.size(); ++i) {
-        if (values[i] + readings.subtracted == 0 && !(isPhase && (i == 0 || i + 1 == values.size()))) {
+        if (values[i] + (readings.fractions.empty() ? 0 : readings.fractions[i]) == 0 &&
+            !(isPhase && (i == 0 || i + 1 == values.size()))) {
             values[i] = missingValue;
             ++gaps;
         } else if (values[i] == 1e-99) {
@@ -63,20 +64,18 @@ Dataset read(Input& input)
 {
     const ClockText text(input);
     const Header header = headerOf(text.preamble());
-    ClockReadings readings = text.read(input, typeOf(header, input));
-
-    readings.tau0 = numberIn(header, "tau", input);
-
-    const auto points = numberIn(header, "points", input);
-    if (points > double(readings.values.size()))
-        throw InputError(
-            "its header declares {} points, and it has {}; it is cut short. Fetch it again, or correct the header",
-            *points, grouped(readings.values.size()));
     if (numberIn(header, "addend", input).value_or(0) != 0 || numberIn(header, "multiplier", input).value_or(1) != 1)
         input.notice(
             "The header has an Addend or a Multiplier. Neither is applied: the readings are used as they stand.");
-    markGaps(readings, input);
-    return clockRecordOf(std::move(readings), input);
+    return text.read(input, typeOf(header, input), [&](ClockReadings& readings) {
+        readings.tau0 = numberIn(header, "tau", input);
+        const auto points = numberIn(header, "points", input);
+        if (points > double(readings.values.size()) && !input.options().isGrowing && !input.isExcerpt())
+            throw InputError(
+                "its header declares {} points, and it has {}; it is cut short. Fetch it again, or correct the header",
+                *points, grouped(readings.values.size()));
+        markGaps(readings, input);
+    });
 }
 
 Match match(const Input& input)

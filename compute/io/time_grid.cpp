@@ -1,9 +1,11 @@
 #include "io/time_grid.h"
 
+#include "base/calendar.h"
 #include "base/text.h"
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace spectau::io {
 namespace {
@@ -18,6 +20,106 @@ double snapped(double value)
             return candidate;
 }
 
+std::string placeOf(const ClockReadings& readings, std::size_t index)
+{
+    return readings.lineOf ? fmt::format("line {}", readings.lineOf(index)) : "reading " + grouped(index + 1);
+}
+
+/// A reading that is there twice, as where two copies of a log overlap, counts once.
+void sortByStamps(ClockReadings& readings)
+{
+    std::vector<std::size_t> order(readings.stamps.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&](std::size_t i) { return readings.stamps[i]; });
+    const auto isSame = [&](std::size_t i, std::size_t j) {
+        return readings.stamps[i] == readings.stamps[j] && readings.values[i] == readings.values[j] &&
+               (readings.fractions.empty() || readings.fractions[i] == readings.fractions[j]);
+    };
+    order.erase(std::unique(order.begin(), order.end(), isSame), order.end());
+    for (std::vector<double>* values : {&readings.values, &readings.fractions, &readings.stamps}) {
+        std::vector<double> sorted(values->empty() ? 0 : order.size());
+        for (std::size_t i = 0; i < sorted.size(); ++i)
+            sorted[i] = (*values)[order[i]];
+        *values = std::move(sorted);
+    }
+    if (readings.lineOf)
+        readings.lineOf = [order, lineOf = readings.lineOf](std::size_t i) { return lineOf(order[i]); };
+}
+
+/// Turns the stamps into seconds from the first, which becomes the record's origin. Returns whether they were MJD.
+bool countFromOrigin(ClockReadings& readings, ClockRecord& record)
+{
+    std::vector<double>& stamps = readings.stamps;
+    const double first = stamps.front();
+    const bool areNumbers = readings.stampsAre == ClockReadings::Stamps::Numbers;
+    const bool areMjd = areNumbers && calendar::couldBeMjd(first) && calendar::couldBeMjd(stamps.back());
+    const bool areUnix = readings.stampsAre != ClockReadings::Stamps::Dates && first > 6e8 && first < 4e9;
+    record.origin = areMjd ? calendar::fromMjd(first) : areUnix ? calendar::fromUnix(first) : first;
+    record.stamps = areMjd || areUnix || readings.stampsAre == ClockReadings::Stamps::Dates
+                        ? ClockRecord::Stamps::Dates
+                        : ClockRecord::Stamps::Seconds;
+    for (double& stamp : stamps)
+        stamp = (stamp - first) * (areMjd ? calendar::secondsInDay : 1);
+    return areMjd;
+}
+
+void refuseBackwardStamps(const ClockReadings& readings)
+{
+    if (const auto back = std::ranges::is_sorted_until(readings.stamps); back != readings.stamps.end())
+        throw InputError("{}: the time stamp goes back by {}. Correct it; or give --stamps sort to put the readings in "
+                         "order, or --stamps ignore to take them as evenly spaced",
+                         placeOf(readings, std::size_t(back - readings.stamps.begin())),
+                         withUnit(back[-1] - *back, "s", 4));
+}
+
+/// If the stamps are too uneven for a grid, the readings stay as they are, with a notice.
+void placeOnGrid(ClockReadings& readings, double step, Input& input)
+{
+    const std::vector<double>& stamps = readings.stamps;
+    std::size_t uneven = 0;
+    std::size_t stalled = 0;
+    std::size_t firstStalled = 0;
+    double length = 1;
+    const auto advance = [&](std::size_t i) {
+        return std::max(1.0, std::floor((stamps[i] - stamps[i - 1]) / step + 0.5));
+    };
+    for (std::size_t i = 1; i < stamps.size(); ++i) {
+        const double steps = (stamps[i] - stamps[i - 1]) / step;
+        uneven += std::abs(steps - advance(i)) > 0.25 ? 1 : 0;
+        if (steps <= 0 && stalled++ == 0)
+            firstStalled = i;
+        length += advance(i);
+    }
+    if (10 * uneven > stamps.size() - 1) {
+        input.notice(
+            fmt::format("The time stamps are uneven: {} of {} steps are no multiple of {}. The samples are taken as "
+                        "consecutive, so gaps go unseen.",
+                        grouped(uneven), grouped(stamps.size() - 1), withUnit(step, "s")),
+            "tau0");
+        return;
+    }
+    if (stalled > 0)
+        input.notice(fmt::format("{}, first at {}. Such readings are kept, in the file's order.",
+                                 stalled == 1 ? "A time stamp repeats"
+                                              : fmt::format("In {} places a time stamp repeats", grouped(stalled)),
+                                 placeOf(readings, firstStalled)));
+    if (length == double(stamps.size()))
+        return;
+    if (!(length <= 2e7 + 20 * double(stamps.size())))
+        throw InputError("its time stamps span {:.3g} intervals of {}, but it has only {}; look for a wrong stamp, or "
+                         "split the file at its long gap",
+                         length, withUnit(step, "s"), counted(stamps.size(), "reading"));
+
+    for (std::vector<double>* values : {&readings.values, &readings.fractions}) {
+        std::vector<double> placed(values->empty() ? 0 : std::size_t(length), missingValue);
+        for (std::size_t i = 0, at = 0; i < values->size(); ++i) {
+            at += i > 0 ? std::size_t(advance(i)) : 0;
+            placed[at] = (*values)[i];
+        }
+        *values = std::move(placed);
+    }
+}
+
 } // namespace
 
 bool looksLikeTime(const std::vector<double>& values)
@@ -25,7 +127,17 @@ bool looksLikeTime(const std::vector<double>& values)
     std::size_t falls = 0;
     for (std::size_t i = 1; i < values.size(); ++i)
         falls += values[i] >= values[i - 1] ? 0 : 1;
-    return values.size() > 1 && 20 * falls < values.size() && values.back() > values.front();
+    if (values.size() < 2 || 20 * falls < values.size())
+        return values.size() > 1 && values.back() > values.front();
+
+    // A log that runs backwards, or starts anew now and then, must not pass for readings.
+    std::vector<double> steps(values.size());
+    std::adjacent_difference(values.begin(), values.end(), steps.begin());
+    std::ranges::sort(steps);
+    const double usual = steps[steps.size() / 2];
+    const auto alike = std::ranges::count_if(steps, [&](double step) { return std::abs(step / usual - 1) < 0.1; });
+    return values.size() > 4 && 4 * std::size_t(alike) > 3 * steps.size() - 4 &&
+           (std::abs(usual) >= 1e-3 || calendar::couldBeMjd(values[0]));
 }
 
 double intervalOf(const std::vector<double>& stamps)
@@ -52,49 +164,47 @@ double intervalOf(const std::vector<double>& stamps)
     return std::isnormal(sum / count) && sum > 0 ? snapped(sum / count) : 0;
 }
 
-std::vector<double> placedOnGrid(std::vector<double> values, const std::vector<double>& stamps, double step,
-                                 Input& input)
+ClockRecord placeInTime(ClockReadings& readings, Input& input)
 {
-    std::size_t uneven = 0;
-    std::size_t stalled = 0;
-    std::size_t firstStalled = 0;
-    double length = 1;
-    const auto advance = [&](std::size_t i) {
-        return std::max(1.0, std::floor((stamps[i] - stamps[i - 1]) / step + 0.5));
-    };
-    for (std::size_t i = 1; i < stamps.size(); ++i) {
-        const double steps = (stamps[i] - stamps[i - 1]) / step;
-        uneven += std::abs(steps - advance(i)) > 0.25 ? 1 : 0;
-        if (steps <= 0 && stalled++ == 0)
-            firstStalled = i;
-        length += advance(i);
-    }
-    if (10 * uneven > stamps.size() - 1) {
-        input.notice(
-            fmt::format("The time stamps are uneven: {} of {} steps are no multiple of {}. The samples are taken as "
-                        "consecutive, so gaps go unseen.",
-                        grouped(uneven), grouped(stamps.size() - 1), withUnit(step, "s")),
-            "tau0");
-        return values;
-    }
-    if (stalled > 0)
-        input.notice(fmt::format("{} or goes back, first at reading {}. Such readings are kept, in the file's order.",
-                                 stalled == 1 ? "A time stamp repeats"
-                                              : fmt::format("In {} places a time stamp repeats", grouped(stalled)),
-                                 grouped(firstStalled + 1)));
-    if (length == double(values.size()))
-        return values;
-    if (!(length <= 2e7 + 20 * double(values.size())))
-        throw InputError("its time stamps span {:.3g} intervals of {}, but it has only {}; look for a wrong stamp, or "
-                         "split the file at its long gap",
-                         length, withUnit(step, "s"), counted(values.size(), "reading"));
+    const ReadOptions& options = input.options();
+    ClockRecord record{.stamps = readings.date ? ClockRecord::Stamps::Dates : ClockRecord::Stamps::None,
+                       .origin = readings.date.value_or(0),
+                       .timescale = readings.timescale};
+    if (options.stamps == ReadOptions::Stamps::Ignore)
+        readings.stamps.clear();
+    if (options.stamps == ReadOptions::Stamps::Sort && !readings.stamps.empty())
+        sortByStamps(readings);
+    const bool areMjd = !readings.stamps.empty() && countFromOrigin(readings, record);
+    refuseBackwardStamps(readings);
 
-    std::vector<double> placed(std::size_t(length), missingValue);
-    for (std::size_t i = 0, at = 0; i < values.size(); ++i) {
-        at += i > 0 ? std::size_t(advance(i)) : 0;
-        placed[at] = values[i];
+    const std::optional<double> stated = options.tau0 ? options.tau0 : readings.tau0;
+    const double implied = intervalOf(readings.stamps);
+    record.tau0 = stated.value_or(implied > 0 ? implied : 1);
+    if (implied == 0) {
+        if (!stated)
+            input.notice(
+                "There are no time stamps, so the samples are taken as 1 s apart. If they are not, set --tau0.",
+                "tau0");
+        return record;
     }
-    return placed;
+    if (!stated && implied >= calendar::secondsInDay && areMjd)
+        input.notice(
+            fmt::format(
+                "The time stamps are taken as MJD, so the samples are {:g} days apart. If they are not, set --tau0.",
+                implied / calendar::secondsInDay),
+            "tau0");
+
+    // Stamps that merely count the samples, or are in another unit, still show the gaps: on a grid of their own step.
+    const bool areRegular = readings.stamps.back() < 1.25 * implied * double(readings.stamps.size());
+    const bool agree = std::abs(implied / record.tau0 - 1) < 0.25 || !areRegular;
+    placeOnGrid(readings, agree ? record.tau0 : implied, input);
+    if (!agree) {
+        input.notice(fmt::format("The time stamps step by {}, but the sample interval is given as {}, which is used.",
+                                 withUnit(implied, "s"), withUnit(record.tau0, "s")),
+                     "tau0");
+        record.stamps = ClockRecord::Stamps::None;
+    }
+    return record;
 }
 
 } // namespace spectau::io

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "data/clock_record.h"
 #include "data/table.h"
 
 #include <string>
@@ -15,5 +16,14 @@ namespace spectau::io {
 
 /// An NPY file of float32 if the array is that, else of float64.
 [[nodiscard]] std::string npyOf(const Array& array);
+
+/// A clock record in the format that an ending stands for: .txt or .csv for columns of time and readings, .dat, .phd or
+/// .frd for Stable32, or .npy. The remarks head it as comments, where the format has those.
+/// Throws UsageError if the format cannot hold the record.
+[[nodiscard]] std::string recordFile(const ClockRecord& record, const std::string& ending,
+                                     const std::vector<std::string>& remarks);
+
+/// Throws UsageError if it is none of those.
+std::string recordEndingOf(const std::filesystem::path& path);
 
 } // namespace spectau::io

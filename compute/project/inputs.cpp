@@ -61,7 +61,11 @@ void store(io::InputFiles& files)
     const fs::path root = storeFolder();
     const fs::path folder = root / io::sha256Of(checksums).substr(0, 16);
     for (io::InputFile& file : files) {
-        file.path = folder / file.path.filename();
+        // Of files with one name, only the first can keep it.
+        std::string name = file.path.filename().string();
+        if (std::ranges::count(files.data(), &file, folder / name, &io::InputFile::path) > 0)
+            name.insert(0, std::to_string(&file - files.data()) + "-");
+        file.path = folder / name;
         if (!holds(file.path, file, {}))
             system::writeFile(file.path, file.bytes.view);
     }

@@ -126,20 +126,78 @@ void fillBetween(std::size_t first, std::size_t last, const std::vector<Estimate
     }
 }
 
+/// Greenhall's for the plain statistic that a total one extends, where no fit covers that.
+double asFor(std::string_view name, std::size_t phases, const Estimate& estimate)
+{
+    const Statistic& plain = Statistic::named(name);
+    return greenhall(plain,
+                     {estimate.m, std::max<std::size_t>(1, plain.termCount(phases, estimate.m)), estimate.alpha});
+}
+
+/// The fits of NIST SP 1065, in the number q of taus that the record holds.
+double ofTotal(const Statistic& statistic, std::size_t phases, const Estimate& estimate)
+{
+    using Pairs = std::array<std::pair<double, double>, 5>;
+    const double q = double(phases - 1) / double(estimate.m);
+    const int alpha = estimate.alpha;
+    if (statistic.terms == Terms::Reflected) {
+        if (alpha > 0)
+            return asFor("oadev", phases, estimate);
+        return alpha == 0 ? 1.5 * q : alpha == -1 ? 1.17 * q - 0.22 : 0.93 * q - 0.36;
+    }
+    if (statistic.order == 2) {
+        constexpr Pairs fits{{{1.9, 2.1}, {1.2, 1.4}, {1.1, 1.2}, {0.85, 0.5}, {0.75, 0.31}}};
+        const auto [b, c] = fits.at(std::size_t(2 - alpha));
+        return estimate.m < 16 ? asFor("mdev", phases, estimate) : b * q - c;
+    }
+    if (estimate.m < 16 || alpha > 0)
+        return asFor("ohdev", phases, estimate);
+    constexpr Pairs fits{{{0.559, 1.004}, {0.868, 1.14}, {0.938, 1.696}, {0.974, 2.554}, {1.276, 3.149}}};
+    const auto [b, c] = fits.at(std::size_t(-alpha));
+    return q / (b + c / q);
+}
+
+/// The fit of Vernotte, Chen and Rubiola (2021). Towards half the record it goes over to 1.
+double ofParabolic(std::size_t phases, const Estimate& estimate)
+{
+    const auto fit = [&](double p) {
+        return 35 / (std::array{23, 27, 27, 28, 34}.at(std::size_t(2 - estimate.alpha)) * p - 12 * p * p);
+    };
+    const double share = double(estimate.m) / double(phases);
+    constexpr double last = 0.278;
+    if (share <= last)
+        return fit(std::min(double(estimate.m) / double(estimate.terms), last / (1 - 2 * last)));
+    return std::lerp(fit(last / (1 - 2 * last)), 1.0, std::log(share / last) / std::log(0.45 / last));
+}
+
+/// The fits of Howe and Peppler, as NIST SP 1065 lists them.
+double ofTheo(std::size_t phases, const Estimate& estimate)
+{
+    const auto n = double(phases);
+    const double r = 0.75 * double(estimate.m);
+    const double k = 4.4 * n - 1;
+    switch (estimate.alpha) {
+    case 2:
+        return 0.86 * (n + 1) * (n - double(estimate.m)) / (n - r) * r / (r + 1.14);
+    case 1:
+        return (4.798 * n * n - 6.374 * n * r + 12.387 * r) / (std::sqrt(r + 36.6) * (n - r)) * r / (r + 0.3);
+    case 0:
+        return ((4.1 * n + 0.8) / r - (3.1 * n + 6.5) / n) / (1 + 5.2 / std::pow(r, 1.5));
+    case -1:
+        return (2 * n * n - 1.3 * n * r - 3.5 * r) / (n * r) / (1 + 2.3 / std::pow(r, 3));
+    default:
+        return (k - 1) / (2.9 * r) * (k * k - 8.6 * r * k + 11.4 * r * r) / ((k - 2) * (k - 2));
+    }
+}
+
 } // namespace
 
 double degreesOfFreedom(const Statistic& statistic, std::size_t phases, const Estimate& estimate)
 {
-    if (statistic.terms != Terms::Reflected)
-        return std::max(1.0, greenhall(statistic, estimate));
-    if (estimate.alpha > 0) {
-        const Statistic& allan = Statistic::named("oadev");
-        return std::max(1.0,
-                        greenhall(allan, {estimate.m, std::max<std::size_t>(1, allan.termCount(phases, estimate.m)),
-                                          estimate.alpha}));
-    }
-    const double q = double(phases - 1) / double(estimate.m);
-    return std::max(1.0, estimate.alpha == 0 ? 1.5 * q : estimate.alpha == -1 ? 1.17 * q - 0.22 : 0.93 * q - 0.36);
+    return std::max(1.0, statistic.isTheo()                    ? ofTheo(phases, estimate)
+                         : statistic.fillsGaps()               ? ofTotal(statistic, phases, estimate)
+                         : statistic.terms == Terms::Parabolic ? ofParabolic(phases, estimate)
+                                                               : greenhall(statistic, estimate));
 }
 
 std::vector<double> degreesOfFreedom(const Statistic& statistic, std::size_t phases,
@@ -162,6 +220,10 @@ std::vector<double> degreesOfFreedom(const Statistic& statistic, std::size_t pha
 
 double varianceBias(const Statistic& statistic, std::size_t phases, const Estimate& estimate)
 {
+    if (statistic.terms == Terms::Folded && statistic.order == 2)
+        return std::array{0.94, 0.83, 0.73, 0.70, 0.69}.at(std::size_t(2 - estimate.alpha));
+    if (statistic.terms == Terms::Folded && estimate.m > 1 && estimate.alpha <= 0)
+        return std::array{0.995, 0.851, 0.771, 0.717, 0.679}.at(std::size_t(-estimate.alpha));
     if (statistic.terms != Terms::Reflected || estimate.alpha >= 0)
         return 1;
     return 1 - (estimate.alpha == -1 ? 1 / (3 * std::numbers::ln2) : 0.75) * double(estimate.m) / double(phases - 1);

@@ -14,14 +14,14 @@ struct Estimate {
     int alpha;
 };
 
-/// The equivalent degrees of freedom, at least 1: by Greenhall and Riley (2003), and for TOTDEV by NIST SP 1065.
+/// The equivalent degrees of freedom, at least 1: by Greenhall and Riley (2003), or by a published fit.
 [[nodiscard]] double degreesOfFreedom(const Statistic& statistic, std::size_t phases, const Estimate& estimate);
 
 /// The same for estimates at rising m. In a long list, smooth stretches are interpolated to about 1e-4.
 [[nodiscard]] std::vector<double> degreesOfFreedom(const Statistic& statistic, std::size_t phases,
                                                    const std::vector<Estimate>& estimates);
 
-/// By how much TOTDEV's variance falls short of the Allan variance, as a factor. 1 for the other statistics.
+/// By how much a total variance falls short of the variance that it estimates, as a factor. 1 for the other statistics.
 [[nodiscard]] double varianceBias(const Statistic& statistic, std::size_t phases, const Estimate& estimate);
 
 /// Two-sided chi-squared intervals of a deviation.

@@ -14,20 +14,39 @@ void writeMethods(Methods& methods, const Settings& settings, const Facts& summa
         names.emplace_back(Statistic::named(name).label);
     const std::string& taus = settings.at("taus");
     methods.add(fmt::format(
-        "{} {} computed at {} from samples {} apart, as NIST SP 1065 defines {} {}", joined(names, ", "),
+        "{} {} computed at {} from samples {} apart, following NIST SP 1065 {}", joined(names, ", "),
         names.size() > 1 ? "were" : "was",
         isOneOf(taus, {"octave", "decade", "all"}) ? taus + " averaging times" : "averaging times of " + taus + " s",
-        withUnit(numberOf(summary, "tau0"), "s"), names.size() > 1 ? "them" : "it",
+        withUnit(numberOf(summary, "tau0"), "s"),
         methods.cite("Riley WJ (2008). Handbook of Frequency Stability Analysis. NIST Special Publication 1065.")));
     const std::string noise =
-        methods.cite("Riley WJ, Greenhall CA (2004). Power law noise identification using the lag 1 autocorrelation. "
-                     "Proceedings of the 18th European Frequency and Time Forum, 576–580.");
+        settings.contains("alpha")
+            ? "fixed at α = " + settings.at("alpha")
+            : "from the lag-1 autocorrelation " +
+                  methods.cite("Riley WJ, Greenhall CA (2004). Power law noise identification using the lag 1 "
+                               "autocorrelation. Proceedings of the 18th European Frequency and Time Forum, 576–580.");
     const std::string freedom =
         methods.cite("Greenhall CA, Riley WJ (2003). Uncertainty of stability variances based on finite differences. "
                      "Proceedings of the 35th Precise Time and Time Interval Meeting, 267–280.");
     methods.add(fmt::format("Where intervals are given, they are χ² intervals at {}% confidence, with the noise type "
-                            "from the lag-1 autocorrelation {} and the equivalent degrees of freedom for it {}",
+                            "{} and the equivalent degrees of freedom for it {}",
                             readable(100 * numberOf(summary, "confidence")), noise, freedom));
+    if (contains(settings.at("stat"), "totdev"))
+        methods.add(settings.at("bias") == "on"
+                        ? "The total deviations were corrected for their bias under that noise type"
+                        : "The total deviations were not corrected for bias");
+    if (contains(settings.at("stat"), "pdev"))
+        methods.add("PDEV is the parabolic deviation " +
+                    methods.cite("Vernotte F, Lenczner M, Bourgeois PY, Rubiola E (2016). The parabolic variance "
+                                 "(PVAR): a wavelet variance based on the least-square fit. IEEE Transactions on "
+                                 "Ultrasonics, Ferroelectrics, and Frequency Control 63, 611–623."));
+    if (settings.contains("fit") && settings.at("fit") == "true")
+        methods.add("Power-law noise levels were fitted to OADEV and MDEV at octave averaging times, by weighted "
+                    "non-negative least squares");
+    if (const auto mask = std::ranges::find(summary, "mask", &Fact::key); mask != summary.end())
+        methods.add(fmt::format(
+            "The record was tested against the mask {}, at 20 averaging times in a decade and at its corners",
+            mask->shown()));
 }
 
 } // namespace spectau::stability

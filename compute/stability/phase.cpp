@@ -53,8 +53,7 @@ Phase::Samples integrated(const Phase::Samples& frequencies, double mean, double
 
 } // namespace
 
-Phase::Phase(const ClockRecord& record)
-    : m_values(record.samples), m_filled(record.samples), m_fromFrequency(record.type == ClockType::Frequency)
+Phase::Phase(const ClockRecord& record) : m_values(record.samples), m_fromFrequency(record.type == ClockType::Frequency)
 {
     const Samples& samples = record.samples;
     if (std::ranges::any_of(samples, isGap)) {
@@ -62,15 +61,20 @@ Phase::Phase(const ClockRecord& record)
         for (std::size_t i = 0; i + 1 < breaks.size(); ++i)
             breaks[i + 1] = breaks[i] + (i < samples.size() && isGap(samples[i]) ? 1 : 0);
         m_breaks = SharedSpan<const std::uint32_t>(std::move(breaks));
-        m_filled = interpolated(samples);
     }
     if (m_fromFrequency) {
         // The phase beyond a missing frequency is unknown. It is filled here, and the breaks keep terms from spanning
         // it.
-        const double mean = std::reduce(m_filled.begin(), m_filled.end()) / double(m_filled.size());
+        const Samples whole = hasGaps() ? interpolated(samples) : samples;
+        const double mean = std::reduce(whole.begin(), whole.end()) / double(whole.size());
         m_slope = mean * record.tau0;
-        m_values = m_filled = integrated(m_filled, mean, record.tau0);
+        m_values = integrated(whole, mean, record.tau0);
     }
+}
+
+Phase::Samples Phase::filled() const
+{
+    return hasGaps() && !m_fromFrequency ? interpolated(m_values) : m_values;
 }
 
 Phase::Samples Phase::timeError() const
@@ -104,12 +108,13 @@ std::pair<Phase::Samples, Phase::Samples> Phase::prefixSums() const
 
 Phase::Samples Phase::reflected(std::size_t margin) const
 {
+    const Samples whole = filled();
     const auto values = SharedSpan<double>::allocate(size() + 2 * margin);
-    std::ranges::copy(m_filled, values.begin() + std::ptrdiff_t(margin));
+    std::ranges::copy(whole, values.begin() + std::ptrdiff_t(margin));
     const std::size_t last = size() - 1;
     for (std::size_t j = 1; j <= margin; ++j) {
-        values[margin - j] = 2 * m_filled[0] - m_filled[j];
-        values[margin + last + j] = 2 * m_filled[last] - m_filled[last - j];
+        values[margin - j] = 2 * whole[0] - whole[j];
+        values[margin + last + j] = 2 * whole[last] - whole[last - j];
     }
     return values;
 }

@@ -11,12 +11,20 @@ public:
 
     explicit Phase(const ClockRecord& record);
 
+    [[nodiscard]] static std::size_t countOf(const ClockRecord& record)
+    {
+        return record.samples.size() + (record.type == ClockType::Frequency ? 1 : 0);
+    }
+
     [[nodiscard]] std::size_t size() const { return m_values.size(); }
     [[nodiscard]] bool hasGaps() const { return !m_breaks.empty(); }
     [[nodiscard]] bool isFromFrequency() const { return m_fromFrequency; }
 
     /// In seconds; NaN marks a missing phase. Frequencies are integrated about their mean, which keeps their digits.
     [[nodiscard]] const Samples& values() const { return m_values; }
+
+    /// What that mean adds to the phase in each sample.
+    [[nodiscard]] double slope() const { return m_slope; }
 
     /// The same with that mean put back, for the statistics of time error.
     [[nodiscard]] Samples timeError() const;
@@ -31,14 +39,14 @@ public:
     [[nodiscard]] Samples reflected(std::size_t margin) const;
 
     /// With gaps filled linearly.
-    [[nodiscard]] const Samples& filled() const { return m_filled; }
+    [[nodiscard]] Samples filled() const;
 
 private:
     Samples m_values;
-    Samples m_filled;
+
     SharedSpan<const std::uint32_t> m_breaks;
     bool m_fromFrequency;
-    double m_slope = 0; ///< Taken out in each sample.
+    double m_slope = 0;
 };
 
 } // namespace spectau::stability

@@ -1,177 +1,258 @@
 // The Allan family of statistics, as NIST SP 1065 and IEEE 1139 define them.
-//
-// The devices total the terms at each averaging factor. The host then finds the noise type, from which follow the
-// degrees of freedom, the chi-squared interval, and TOTDEV's bias.
 
 #include "stability/stability.h"
 
 #include "base/error.h"
 #include "base/text.h"
-#include "stability/confidence.h"
-#include "stability/noise.h"
-#include "stability/taus.h"
-#include "stability/totals.h"
+#include "stability/power_laws.h"
+#include "stability/verdict.h"
 
-#include <charconv>
 #include <cmath>
 
 namespace spectau::stability {
 namespace {
 
-struct Row {
-    double tau, m, n, deviation;
-    double lower = missingValue, upper = missingValue, alpha = missingValue, edf = missingValue;
-    std::uint32_t noise = Labels::none; ///< Into noiseNames().
-};
-
-/// m × tau0 without the product's last-place error, so that 3 × 0.1 s is written as 0.3.
-double tauOf(std::size_t m, double tau0)
-{
-    const double tau = double(m) * tau0;
-    if (tau == std::floor(tau))
-        return tau;
-    std::array<char, 32> digits{};
-    const char* end = std::to_chars(digits.begin(), digits.end(), tau, std::chars_format::scientific, 14).ptr;
-    return toNumber({digits.data(), end}).value_or(tau);
-}
-
 /// From alpha = 2 down; each as identified, and as carried from a shorter tau.
 Labels noiseNames()
 {
     std::vector<std::string> names;
-    for (const std::string name :
-         {"white PM", "flicker PM", "white FM", "flicker FM", "random-walk FM", "flicker-walk FM", "random-run FM"})
-        names.insert(names.end(), {name, name + " (carried)"});
+    for (int alpha = 2; alpha >= -4; --alpha)
+        names.insert(names.end(), {std::string(noiseName(alpha)), fmt::format("{} (carried)", noiseName(alpha))});
     return names;
 }
+
+/// One statistic of one clock.
+struct Job {
+    std::uint32_t clock, statistic;
+    std::vector<Stretch> stretches;
+    double cost = 1e-6;
+};
 
 class Solver {
 public:
     Solver(const ClockRecord& record, const Parameters& parameters, Run& run)
-        : m_record(record), m_parameters(parameters), m_run(run), m_taus(parameters.taus, record.tau0, run),
-          m_phase(record)
+        : m_clocks(record.clocks()), m_parameters(parameters), m_run(run)
     {
+        for (const ClockRecord& clock : m_clocks)
+            m_names.push_back(m_clocks.size() > 1 ? clock.name : "");
+        if (!parameters.mask.empty())
+            m_verdict.emplace(Mask::named(parameters.mask, Statistic::named(parameters.statistics[0])));
     }
 
     Result solve()
     {
-        for (std::size_t i = 0; i < m_parameters.statistics.size(); ++i)
-            add(Statistic::named(m_parameters.statistics[i]), i);
-        if (m_rows.empty())
-            throw InputError("its {} give no term at any of these taus; ask for shorter ones, or use a longer record",
-                             counted(m_record.samples.size(), "sample"));
-        if (largestIdentifiedFactor(m_phase.size()) == 0 && !m_exponents.empty())
-            m_run.warn(fmt::format(
-                "With fewer than {} samples the noise type cannot be identified; the intervals assume white FM.",
-                fewestForNoiseType));
-        if (m_phase.hasGaps())
-            m_run.warn(fmt::format(
-                "The record has gaps ({} missing). Terms that touch one are left out{}.",
-                counted(m_phase.breaks().back(), "sample"),
-                std::ranges::count(m_parameters.statistics, "totdev") > 0 ? "; TOTDEV fills them linearly" : ""));
-        return result();
+        plan();
+        for (std::uint32_t clock = 0; clock < m_clocks.size(); ++clock)
+            solve(clock);
+        if (m_points.empty())
+            throw InputError("its {} give no term of {} at any of these taus; ask for shorter ones, or use a longer "
+                             "record",
+                             counted(m_clocks[0].samples.size(), "sample"), joined(labels(), " or "));
+        Result made = result();
+        if (m_verdict)
+            m_verdict->addTo(made);
+        addFits(made);
+        // These two only serve to draw curves.
+        std::stable_partition(made.tables.begin(), made.tables.end(), [](const ResultTable& table) {
+            return table.name != "mask_limits" && table.name != "fit";
+        });
+        return made;
     }
 
 private:
-    void add(const Statistic& statistic, std::size_t index)
+    void plan()
     {
-        const std::vector<std::size_t> factors = m_taus.factors(statistic, m_phase.size());
-        const std::vector<Total> totals = totalsOf(statistic, m_phase, factors, m_run.team(), [&](double done) {
-            m_run.checkpoint(
-                {(double(index) + done) / double(m_parameters.statistics.size()), std::string(statistic.label)},
-                m_rows.empty() ? Run::Snapshot() : [this] { return result(); });
-        });
-        const std::size_t first = m_rows.size();
-        for (std::size_t i = 0; i < factors.size(); ++i)
-            if (totals[i].count > 0)
-                m_rows.push_back({tauOf(factors[i], m_record.tau0), double(factors[i]), totals[i].count,
-                                  statistic.deviation(totals[i].value, totals[i].count, factors[i], m_record.tau0)});
-        m_statisticOfRow.resize(m_rows.size(), std::uint32_t(index));
-        if (statistic.hasInterval())
-            addIntervals(statistic, std::span(m_rows).subspan(first));
+        const TauList taus(m_parameters.taus, m_run);
+        for (std::uint32_t clock = 0; clock < m_clocks.size(); ++clock) {
+            const ClockRecord& record = m_clocks[clock];
+            const bool hasGaps = record.hasGaps();
+            for (std::uint32_t i = 0; i < m_parameters.statistics.size(); ++i) {
+                Job job{
+                    clock, i,
+                    taus.stretches(Statistic::named(m_parameters.statistics[i]), Phase::countOf(record), record.tau0)};
+                for (const Stretch& stretch : job.stretches)
+                    job.cost += Curves::costOf(stretch, record, hasGaps);
+                m_cost += job.cost;
+                m_jobs.push_back(std::move(job));
+            }
+        }
+        m_run.expect(m_cost / m_run.team().strength(),
+                     "Octave taus, --average or a shorter span would be quicker; Theo grows with the square of the "
+                     "record.");
     }
 
-    /// Finds the noise types that these rows need and that no earlier statistic of the same order has found.
-    const std::map<std::size_t, int>& exponents(int order, std::span<const Row> rows)
+    OnProgress progress(std::uint32_t clock, std::string_view what, double cost)
     {
-        std::map<std::size_t, int>& known = m_exponents[order];
-        std::vector<std::pair<const std::size_t, int>*> wanted;
-        for (const Row& row : rows) {
-            const auto [entry, isNew] =
-                known.try_emplace(std::min(std::size_t(row.m), largestIdentifiedFactor(m_phase.size())), 0);
-            if (isNew && entry->first > 0)
-                wanted.push_back(&*entry);
-        }
-        parallelFor(wanted.size(), [&](std::size_t i) {
-            m_run.throwIfCancelled();
-            wanted[i]->second = noiseExponent(m_phase.values(), wanted[i]->first, order);
-        });
-        return known;
+        const double before = std::exchange(m_done, m_done + cost);
+        const std::string text =
+            m_names[clock].empty() ? std::string(what) : fmt::format("{} of {}", what, m_names[clock]);
+        return partOf(reporting(
+                          m_run, text, m_points.empty() ? Run::Snapshot() : [this] { return result(); }),
+                      before / m_cost, m_done / m_cost);
     }
 
-    void addIntervals(const Statistic& statistic, std::span<Row> rows)
+    void solve(std::uint32_t clock)
     {
-        const std::size_t identified = largestIdentifiedFactor(m_phase.size());
-        const std::map<std::size_t, int>& alphas = exponents(statistic.order, rows);
-        std::vector<Estimate> estimates;
-        for (const Row& row : rows)
-            estimates.push_back(
-                {std::size_t(row.m), std::size_t(row.n), alphas.at(std::min(std::size_t(row.m), identified))});
-        const std::vector<double> edfs = degreesOfFreedom(statistic, m_phase.size(), estimates);
-
-        Intervals intervals(m_parameters.confidence, rows.size() > 2000);
-        for (std::size_t i = 0; i < rows.size(); ++i) {
-            Row& row = rows[i];
-            if (m_parameters.bias == Parameters::Bias::On)
-                row.deviation /= std::sqrt(varianceBias(statistic, m_phase.size(), estimates[i]));
-            const Intervals::Factors factors = intervals.at(edfs[i]);
-            row.lower = row.deviation * factors.lower;
-            row.upper = row.deviation * factors.upper;
-            row.alpha = estimates[i].alpha;
-            row.edf = edfs[i];
-            row.noise = std::uint32_t(2 * (2 - estimates[i].alpha) + (estimates[i].m > identified ? 1 : 0));
+        const ClockRecord& record = m_clocks[clock];
+        if (m_verdict)
+            m_verdict->test(record, m_names[clock], m_parameters.estimation, m_run, progress(clock, "the mask", 0));
+        Curves curves(record, m_parameters.estimation, m_run);
+        std::vector<std::string> filling;
+        for (const Job& job : m_jobs) {
+            if (job.clock != clock)
+                continue;
+            const std::string label = labels()[job.statistic];
+            const OnProgress onProgress = progress(clock, label, job.cost);
+            const std::size_t before = m_points.size();
+            for (const Stretch& stretch : job.stretches) {
+                const Curve curve =
+                    curves.at(stretch, &stretch == &job.stretches.back() ? onProgress : partOf(onProgress, 0, 0));
+                m_points.insert(m_points.end(), curve.begin(), curve.end());
+                m_statisticOfPoint.resize(m_points.size(), job.statistic);
+                m_clockOfPoint.resize(m_points.size(), clock);
+                if (stretch.statistic.fillsGaps() && !curve.empty())
+                    filling.push_back(label);
+                if (stretch.statistic.terms == Terms::TheoScaled && !stretch.factors.empty() && !curves.theoFactor())
+                    m_run.warn(
+                        fmt::format("{} too short to match TheoBR to OADEV, or has no noise.", subject(clock, "is")));
+            }
+            if (m_points.size() == before)
+                m_run.warn(fmt::format("{} too short for {}{}.", subject(clock, "is"), label,
+                                       curves.phase().hasGaps() ? ", or its gaps leave no term" : ""));
         }
+        if (curves.phase().hasGaps())
+            m_gaps.emplace_back(clock, curves.phase().breaks().back());
+        if (clock + 1 == m_clocks.size())
+            warnOfGaps(filling);
+        if (clock == 0)
+            m_theoFactor = curves.theoFactor();
+        if (m_parameters.fits) {
+            if (const auto levels = fitPowerLaws(curves, m_run, progress(clock, "the fit", 0)))
+                m_fits.emplace_back(clock, *levels);
+            else
+                m_run.warn(fmt::format("{} too short to fit noise levels.", subject(clock, "is")));
+        }
+    }
+
+    [[nodiscard]] std::string subject(std::uint32_t clock, std::string_view verb) const
+    {
+        return fmt::format("The record{} {}", m_names[clock].empty() ? "" : " of " + m_names[clock], verb);
+    }
+
+    void warnOfGaps(const std::vector<std::string>& filling) const
+    {
+        std::vector<std::string> counts;
+        counts.reserve(m_gaps.size());
+        for (const auto& [clock, missing] : m_gaps)
+            counts.push_back(counted(missing, "sample") + " missing" +
+                             (m_names[clock].empty() ? "" : " in " + m_names[clock]));
+        if (!counts.empty())
+            m_run.warn(fmt::format("The record has gaps ({}). Terms that touch one are left out{}.", listed(counts),
+                                   filling.empty() ? ""
+                                                   : fmt::format("; {} fill{} them linearly", joined(filling, ", "),
+                                                                 filling.size() > 1 ? "" : "s")));
+    }
+
+    [[nodiscard]] std::vector<std::string> labels() const
+    {
+        std::vector<std::string> all = m_parameters.statistics;
+        for (std::string& name : all)
+            name = Statistic::named(name).label;
+        return all;
+    }
+
+    [[nodiscard]] ResultTable finished(TableBuilder& table, const std::vector<std::uint32_t>& clocks) const
+    {
+        if (m_clocks.size() > 1)
+            table.text("clock", "Clock", Labels(m_names).picked(clocks));
+        return table.build();
+    }
+
+    void addFits(Result& made) const
+    {
+        std::vector<std::string> names;
+        std::vector<std::uint32_t> clocks;
+        std::array<std::vector<double>, 3> columns;
+        std::vector<std::uint32_t> curveClocks;
+        std::array<std::vector<double>, 2> curve;
+        for (const auto& [clock, levels] : m_fits) {
+            const ClockRecord& record = m_clocks[clock];
+            for (std::size_t j = 0; j < levels.size(); ++j) {
+                Levels alone{};
+                alone[j] = levels[j];
+                names.emplace_back(noiseName(2 - int(j)));
+                clocks.push_back(clock);
+                columns[0].push_back(2 - double(j));
+                columns[1].push_back(levels[j]);
+                columns[2].push_back(std::sqrt(allanVariance(alone, 1, record.tau0)));
+            }
+            for (const std::size_t m : logSpaced(1, Phase::countOf(record) / 2, 8)) {
+                curveClocks.push_back(clock);
+                curve[0].push_back(tauOf(double(m), record.tau0));
+                curve[1].push_back(std::sqrt(allanVariance(levels, double(m), record.tau0)));
+            }
+        }
+        if (m_fits.empty())
+            return;
+        made.tables.push_back(finished(TableBuilder("noise", "Noise levels")
+                                           .ids("noise", "Noise type", names)
+                                           .column("alpha", "α", columns[0])
+                                           .column("h", "Level h", columns[1])
+                                           .column("deviation", "ADEV at the sample interval", columns[2]),
+                                       clocks));
+        made.tables.push_back(finished(TableBuilder("fit", "Fitted curve")
+                                           .ids("stat", "Statistic", std::vector<std::string>(curve[0].size(), "oadev"))
+                                           .column("tau", "Tau (s)", curve[0])
+                                           .column("deviation", "Deviation", curve[1]),
+                                       curveClocks));
     }
 
     [[nodiscard]] Result result() const
     {
-        const auto column = [&](double Row::*member) {
-            std::vector<double> values(m_rows.size());
-            std::ranges::transform(m_rows, values.begin(), member);
-            return values;
-        };
-        std::vector<std::uint32_t> noises(m_rows.size());
-        std::ranges::transform(m_rows, noises.begin(), &Row::noise);
-        Result made{{{"samples", "Samples", std::int64_t(m_record.samples.size())},
-                     {"tau0", "Sample interval", m_record.tau0, "s"},
-                     {"confidence", m_exponents.empty() ? "" : "Confidence", m_parameters.confidence, "%"}},
-                    {TableBuilder("deviations", "Deviations")
-                         .ids("stat", "Statistic", Labels(m_parameters.statistics).picked(m_statisticOfRow))
-                         .column("tau", "Tau (s)", column(&Row::tau))
-                         .column("m", "Factor m", column(&Row::m))
-                         .column("n", "Terms", column(&Row::n))
-                         .column("deviation", "Deviation", column(&Row::deviation))
-                         .column("lower", "Lower", column(&Row::lower))
-                         .column("upper", "Upper", column(&Row::upper))
-                         .column("alpha", "α", column(&Row::alpha))
-                         .column("edf", "EDF", column(&Row::edf))
-                         .text("noise", "Noise type", noiseNames().picked(noises))
-                         .build()}};
-        std::vector<std::string> labels = m_parameters.statistics;
-        for (std::string& name : labels)
-            name = Statistic::named(name).label;
-        made.tables[0].shownIds = Labels(labels).picked(m_statisticOfRow);
+        std::vector<std::uint32_t> noises(m_points.size());
+        std::ranges::transform(m_points, noises.begin(), [](const Point& point) {
+            return std::isnan(point.alpha) ? Labels::none
+                                           : std::uint32_t(4 - 2 * point.alpha) + (point.isCarried ? 1 : 0);
+        });
+        const bool hasIntervals =
+            std::ranges::any_of(noises, [](std::uint32_t noise) { return noise != Labels::none; });
+        Result made{{{"samples", "Samples", std::int64_t(m_clocks[0].samples.size())},
+                     {"tau0", "Sample interval", m_clocks[0].tau0, "s"},
+                     {"confidence", hasIntervals ? "Confidence" : "", m_parameters.estimation.confidence, "%"}},
+                    {finished(TableBuilder("deviations", "Deviations")
+                                  .ids("stat", "Statistic", Labels(m_parameters.statistics).picked(m_statisticOfPoint))
+                                  .column("tau", "Tau (s)", columnOf(m_points, &Point::tau))
+                                  .column("m", "Factor m", columnOf(m_points, &Point::m))
+                                  .column("n", "Terms", columnOf(m_points, &Point::n))
+                                  .column("deviation", "Deviation", columnOf(m_points, &Point::deviation))
+                                  .column("lower", "Lower", columnOf(m_points, &Point::lower))
+                                  .column("upper", "Upper", columnOf(m_points, &Point::upper))
+                                  .column("alpha", "α", columnOf(m_points, &Point::alpha))
+                                  .column("edf", "EDF", columnOf(m_points, &Point::edf))
+                                  .text("noise", "Noise type", noiseNames().picked(noises)),
+                              m_clockOfPoint)}};
+        made.tables[0].shownIds = Labels(labels()).picked(m_statisticOfPoint);
+        if (m_clocks.size() > 1)
+            made.summary.push_back({"clocks", "Clocks", std::int64_t(m_clocks.size())});
+        else if (m_theoFactor)
+            made.summary.push_back({"theo_factor", "TheoBR variance over Theo1's", *m_theoFactor});
         return made;
     }
 
-    const ClockRecord& m_record;
+    std::vector<ClockRecord> m_clocks;
+    std::vector<std::string> m_names; ///< Empty for a clock that is alone.
     const Parameters& m_parameters;
     Run& m_run;
-    TauList m_taus;
-    Phase m_phase;
-    std::vector<Row> m_rows;
-    std::vector<std::uint32_t> m_statisticOfRow;
-    std::map<int, std::map<std::size_t, int>> m_exponents; ///< By order and factor.
+    std::vector<Job> m_jobs;
+    double m_cost = 0;
+    double m_done = 0;
+    Curve m_points;
+    std::vector<std::uint32_t> m_statisticOfPoint;
+    std::vector<std::uint32_t> m_clockOfPoint;
+    std::vector<std::pair<std::uint32_t, std::size_t>> m_gaps;
+    std::vector<std::pair<std::uint32_t, Levels>> m_fits;
+    std::optional<double> m_theoFactor;
+    std::optional<Verdict> m_verdict;
 };
 
 } // namespace
@@ -183,16 +264,16 @@ void Parameters::describe(Describer& describer)
     for (const Statistic& statistic : stability::statistics)
         choices.push_back({std::string(statistic.name), std::string(statistic.label)});
     describer.add(statistics, {"stat", "Statistics", "One or several, with commas between"}, std::move(choices));
-    describer.add(taus, {"taus", "Averaging times", "octave, decade, all, or times in seconds such as 1,10,100"})
-        .proposing({{"octave", "Octave"}, {"decade", "Decade"}, {"all", "All"}});
-    describer.add(confidence, {"confidence", "Confidence", "The probability within the error bars; 0.683 is one sigma"})
-        .between(0, 1);
+    TauList::describe(taus, describer);
     describer
-        .add(bias,
-             {"bias", "Bias correction",
-              "Corrects TOTDEV for its bias under flicker and random-walk FM; off gives raw values"},
-             {{"on", "On"}, {"off", "Off"}})
-        .advanced();
+        .add(mask, {"mask", "Mask",
+                    "Test against the ITU limits g811, prtc-a, prtc-b, eprtc or g8262, or against a file of lines such "
+                    "as: mtie 100 25ns"})
+        .proposing(Mask::choices())
+        .file()
+        .unset("none");
+    describer.add(fits, {"fit", "Fit noise levels", "Fit the levels of the five power-law noises to OADEV and MDEV"});
+    estimation.describe(describer);
 }
 
 Result deviations(const Dataset& dataset, const Parameters& parameters, Run& run)

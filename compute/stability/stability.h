@@ -1,22 +1,22 @@
 #pragma once
 
 #include "analysis/analysis.h"
+#include "stability/curves.h"
 
 namespace spectau::stability {
 
 struct Parameters {
-    enum class Bias : std::uint8_t { On, Off };
-
     std::vector<std::string> statistics = {"oadev"};
     std::string taus = "octave";
-    double confidence = 0.683;
-    Bias bias = Bias::On;
+    std::string mask = {};
+    bool fits = false;
+    Estimation estimation = {};
 
     void describe(Describer& describer);
 };
 
-/// Deviations of a clock record against averaging time, with noise types and confidence intervals.
-/// A term that touches a gap is left out. Throws InputError if no tau has a term.
+/// Deviations of a clock record and its partners against averaging time, with noise types and confidence intervals.
+/// Throws InputError if no tau has a term.
 [[nodiscard]] Result deviations(const Dataset& dataset, const Parameters& parameters, Run& run);
 
 [[nodiscard]] Analysis analysis();

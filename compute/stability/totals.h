@@ -1,20 +1,17 @@
 #pragma once
 
-#include "analysis/run.h"
-#include "stability/phase.h"
-#include "stability/statistic.h"
+#include "stability/taus.h"
+#include "stability/terms.h"
 
 namespace spectau::stability {
 
-struct Total {
-    double value = 0; ///< The sum of squared terms; for MTIE, the largest range.
-    double count = 0; ///< The terms that touch no gap.
-};
+/// The totals of a stretch, by the quickest exact method for it. TheoBR's are those of Theo1.
+[[nodiscard]] Totals totalsOf(const Stretch& stretch, const Phase& phase, Run& run, const OnProgress& onProgress);
 
-/// The totals of one statistic at rising factors m, each of which must have a term. The factors are shared out among
-/// the team by their number of terms. `onProgress` is given the share done, between launches of about 0.1 s.
-[[nodiscard]] std::vector<Total> totalsOf(const Statistic& statistic, const Phase& phase,
-                                          const std::vector<std::size_t>& factors, device::Team& team,
-                                          const std::function<void(double)>& onProgress);
+/// About how many seconds that takes on one core of a processor.
+[[nodiscard]] double costOf(const Stretch& stretch, std::size_t phases, bool hasGaps);
+
+/// The terms of a stretch that each come from a few samples, with a task for each factor.
+[[nodiscard]] TermWork termWorkFor(const Stretch& stretch, const Phase& phase);
 
 } // namespace spectau::stability

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "base/index_list.h"
 #include "base/text.h"
-#include "steps/step.h"
+#include "steps/each_clock.h"
 
 #include <algorithm>
 #include <cmath>
@@ -196,29 +196,34 @@ struct ClockParameters {
     [[nodiscard]] std::string sentence() const { return sentenceOf({samples}); }
 };
 
-std::optional<ClockRecord> cropClock(const ClockRecord& record, const ClockParameters& parameters, Effects& /*effects*/)
+/// The samples are those of the first clock. Its partners keep the same times.
+std::optional<ClockRecord> cropClock(const ClockRecord& record, const ClockParameters& parameters, Effects& effects)
 {
     if (parameters.sentence().empty())
         return std::nullopt;
-    const Ranges kept = parameters.samples.among(record.samples.size());
-    SharedSpan<const double> samples = record.samples;
-    if (kept.size() > 1) {
-        std::vector<double> copy(samples.size(), missingValue);
-        for (const Range range : kept)
-            std::ranges::copy(samples.subspan(range.begin, range.size()), copy.begin() + std::ptrdiff_t(range.begin));
-        samples = SharedSpan<const double>(std::move(copy));
-    }
-    Range span = boundsOf(kept);
-    while (span.size() > 0 && std::isnan(samples[span.begin]))
-        ++span.begin;
-    while (span.size() > 0 && std::isnan(samples[span.end - 1]))
-        --span.end;
-    if (span.size() < 2)
-        throw InputError("--keep-samples leaves fewer than two readings; keep more of them");
-    ClockRecord result = record;
-    result.samples = samples.slice(span.begin, span.size());
-    result.start += double(span.begin) * record.tau0;
-    return result;
+    const Ranges chosen = parameters.samples.among(record.samples.size());
+    return eachClock(record, effects, [&](const ClockRecord& clock, Effects&) {
+        const auto placeOf = [&](std::size_t index) {
+            const double place = (record.timeOf(index) - record.tau0 / 2 - clock.start) / clock.tau0;
+            return std::size_t(std::clamp(std::ceil(place), 0.0, double(clock.samples.size())));
+        };
+        Ranges kept;
+        for (const Range range : chosen)
+            kept.push_back({placeOf(range.begin), placeOf(range.end)});
+        SharedSpan<const double> samples = clock.samples;
+        if (kept.size() > 1) {
+            std::vector<double> copy(samples.size(), missingValue);
+            for (const Range range : kept)
+                std::ranges::copy(samples.subspan(range.begin, range.size()),
+                                  copy.begin() + std::ptrdiff_t(range.begin));
+            samples = SharedSpan<const double>(std::move(copy));
+        }
+        const Range span = boundsOf(kept);
+        samples = samples.slice(span.begin, span.size());
+        if (std::ranges::count_if(samples, [](double value) { return !std::isnan(value); }) < 2)
+            throw InputError("--keep-samples leaves fewer than two readings; keep more of them");
+        return clock.with(samples, std::ptrdiff_t(span.begin));
+    });
 }
 
 Step crop(Kind kind)

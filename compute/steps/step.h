@@ -11,7 +11,19 @@ struct Effects {
     Notices warnings;
 };
 
-/// A pure preparation of a dataset. It is described as an analysis is, and its defaults change nothing.
+struct OtherRecord {
+    ClockRecord record;
+    std::string file; ///< Its name, without the folder.
+    bool isMainFile;
+};
+
+/// What a step may ask for besides its dataset.
+struct Surroundings {
+    /// The clock records in these files, or with none in the dataset's own; with no column, as the dataset was chosen.
+    std::function<std::vector<OtherRecord>(const std::string& files, const std::string& column)> read;
+};
+
+/// A preparation of a dataset. It is described as an analysis is, and its defaults change nothing.
 struct Step {
     std::string name; ///< Steps for different kinds of data may share one.
     std::string title;
@@ -20,17 +32,21 @@ struct Step {
     bool changesItems = false; ///< A row, pixel, vertex or sample may have another position after it.
     std::vector<Parameter> parameters = {};
     /// Returns nothing if these settings leave the dataset as it is.
-    std::function<std::optional<Dataset>(const Dataset&, const Settings&, Effects&)> apply = {};
+    std::function<std::optional<Dataset>(const Dataset&, const Settings&, Effects&, const Surroundings&)> apply = {};
     /// What it does, for a methods paragraph, with no full stop. Empty if it does nothing.
     std::function<std::string(const Settings&)> sentence = {};
 
     /// Completes a step from its function, and its parameter struct, which has `sentence()` besides `describe()`.
-    template <typename Data, typename Parameters>
-    [[nodiscard]] Step with(std::optional<Data> (*function)(const Data&, const Parameters&, Effects&)) &&
+    /// The function takes the surroundings only if it needs them.
+    template <typename Data, typename Parameters, typename... Around>
+    [[nodiscard]] Step with(std::optional<Data> (*function)(const Data&, const Parameters&, Effects&,
+                                                            const Around&...)) &&
     {
         parameters = parametersOf<Parameters>();
-        apply = [function](const Dataset& data, const Settings& settings, Effects& effects) -> std::optional<Dataset> {
-            return function(std::get<Data>(data), parsed<Parameters>(settings), effects);
+        apply = [function](const Dataset& data, const Settings& settings, Effects& effects,
+                           const Surroundings& around) -> std::optional<Dataset> {
+            return function(std::get<Data>(data), parsed<Parameters>(settings), effects,
+                            static_cast<const Around&>(around)...);
         };
         sentence = [](const Settings& settings) { return parsed<Parameters>(settings).sentence(); };
         return std::move(*this);
@@ -42,6 +58,16 @@ struct Step {
 [[nodiscard]] Step graphCrop();
 [[nodiscard]] Step clockCrop();
 [[nodiscard]] Step logarithm();
+[[nodiscard]] Step joining();
+[[nodiscard]] Step addingClocks();
+[[nodiscard]] Step subtraction();
+[[nodiscard]] Step spanOfTime();
+[[nodiscard]] Step unwrapping();
+[[nodiscard]] Step scaling();
+[[nodiscard]] Step phaseStepRemoval();
+[[nodiscard]] Step outlierRemoval();
+[[nodiscard]] Step averaging();
+[[nodiscard]] Step conversion();
 [[nodiscard]] Step trendRemoval();
 [[nodiscard]] Step reweighting();
 [[nodiscard]] Step simplification();

@@ -1,13 +1,11 @@
 // Takes a least-squares frequency offset, or an offset and a linear drift, out of a clock record.
 // In phase those are a line and a parabola; in frequency, the mean and a line.
 
-#include "base/error.h"
-#include "steps/step.h"
+#include "data/trend.h"
+#include "steps/each_clock.h"
 
-#include <Eigen/Cholesky>
-
+#include <algorithm>
 #include <array>
-#include <cmath>
 
 namespace spectau::steps {
 namespace {
@@ -31,55 +29,33 @@ struct Parameters {
     }
 };
 
-/// Powers of time, which is scaled to ±1 so that the normal equations are well conditioned.
-Eigen::Vector3d powersAt(std::size_t index, std::size_t size, int degree)
+ClockRecord withoutTrend(const ClockRecord& record, bool drifts, Effects& effects)
 {
-    const double t = 2 * double(index) / double(size - 1) - 1;
-    return {1, degree >= 1 ? t : 0, degree >= 2 ? t * t : 0};
-}
-
-/// Subtracts the fit, and returns its coefficients.
-Eigen::Vector3d subtractFit(std::vector<double>& values, int degree)
-{
-    Eigen::Matrix3d normal = Eigen::Matrix3d::Zero();
-    Eigen::Vector3d moments = Eigen::Vector3d::Zero();
-    for (std::size_t i = 0; i < values.size(); ++i) {
-        if (std::isnan(values[i]))
-            continue;
-        const Eigen::Vector3d powers = powersAt(i, values.size(), degree);
-        normal += powers * powers.transpose();
-        moments += values[i] * powers;
-    }
-    if (normal(0, 0) <= degree)
-        throw InputError("it has too few samples for --remove to fit");
-    for (int unused = degree + 1; unused < 3; ++unused)
-        normal(unused, unused) = 1;
-    Eigen::Vector3d fit = normal.llt().solve(moments);
-    for (std::size_t i = 0; i < values.size(); ++i)
-        values[i] -= fit.dot(powersAt(i, values.size(), degree));
-    return fit;
-}
-
-std::optional<ClockRecord> removeTrend(const ClockRecord& record, const Parameters& parameters, Effects& effects)
-{
-    if (parameters.trend == Parameters::Trend::None)
-        return std::nullopt;
     const bool isPhase = record.type == ClockType::Phase;
-    const bool drifts = parameters.trend == Parameters::Trend::Drift;
     const int degree = int(isPhase) + int(drifts);
 
     // A trend may dwarf the noise. Fitting what the first fit leaves removes that one's rounding.
     std::vector<double> values(record.samples.begin(), record.samples.end());
-    Eigen::Vector3d fit = subtractFit(values, degree);
-    fit += subtractFit(values, degree);
+    std::array fit = subtractTrend(values, degree);
+    std::ranges::transform(fit, subtractTrend(values, degree), fit.begin(), std::plus());
 
     const double halfSpan = record.tau0 * double(values.size() - 1) / 2;
     effects.facts.push_back({"frequency_offset", "Offset removed", isPhase ? fit[1] / halfSpan : fit[0]});
     if (drifts)
         effects.facts.push_back({"drift_per_day", "Drift removed",
                                  86400 * (isPhase ? 2 * fit[2] / halfSpan : fit[1]) / halfSpan, "per day"});
-    return ClockRecord{SharedSpan<const double>(std::move(values)), record.type, record.tau0, record.channels,
-                       record.start};
+    ClockRecord made = record.with(std::move(values));
+    made.offset = 0;
+    return made;
+}
+
+std::optional<ClockRecord> removeTrend(const ClockRecord& record, const Parameters& parameters, Effects& effects)
+{
+    if (parameters.trend == Parameters::Trend::None)
+        return std::nullopt;
+    return eachClock(record, effects, [&](const ClockRecord& clock, Effects& own) {
+        return withoutTrend(clock, parameters.trend == Parameters::Trend::Drift, own);
+    });
 }
 
 } // namespace

@@ -32,15 +32,29 @@ INLINE double totalOfVectors(int kind, global const double* a, global const doub
 INLINE double2 totalOfTile(int kind, int hasGaps, Task task, ulong begin, ulong end, global const double* a,
                            global const double* b, global const uint* breaks)
 {
-    const ulong whole = hasGaps || task.stride > 1 ? 0 : (end - begin) / (2 * WIDTH) * (2 * WIDTH);
-    double2 sum = (double2)(totalOfVectors(kind, a + task.first + begin, b + task.first + begin, task.lag, whole), whole);
-    for (ulong index = begin + whole; index < end; ++index)
+    const ulong whole = task.stride > 1 ? 0 : (end - begin) / (2 * WIDTH) * (2 * WIDTH), i = task.first + begin;
+    global const double* second = b + i + (kind == ENDS ? task.reach : 0);
+
+    // Most tiles of a record with gaps have no term to leave out, or nothing else. The counts of breaks never fall.
+    bool isWhole = !hasGaps;
+    if (hasGaps && whole > 0) {
+        const ulong last = task.first + end - 1;
+        if (task.reach > last - i && breaks[i + task.reach] != breaks[last])
+            return 0;
+        isWhole = breaks[last + task.reach] == breaks[i] || task.reach == 0;
+    }
+    double2 sum = (double2)(isWhole ? totalOfVectors(kind, a + i, second, task.lag, whole) : 0, whole);
+    const bool isClean =
+        isWhole && (kind == RANGE ? !hasGaps || breaks[task.first + end] == breaks[i] : sum.x == sum.x);
+    sum = isClean ? sum : 0;
+    for (ulong index = begin + (isClean ? whole : 0); index < end; ++index)
         sum = withTerm(sum, kind, hasGaps, task, index, a, b, breaks);
     return sum;
 }
 
 kernel void totalTerms(global const Task* tasks, ulong taskCount, ulong span, int kind, int hasGaps,
-                       global const double* a, global const double* b, global const uint* breaks, global double* partial)
+                       global const double* a, global const double* b, global const uint* breaks,
+                       global double* partial)
 {
     const ulong segment = get_group_id(0), firstTask = get_group_id(1) * BATCH;
     const ulong size = LOWER((ulong)BATCH, taskCount - firstTask);
@@ -63,6 +77,7 @@ kernel void totalTerms(global const Task* tasks, ulong taskCount, ulong span, in
                                 : kind == FIRST  ? TOTAL_AS(FIRST)
                                 : kind == SECOND ? TOTAL_AS(SECOND)
                                 : kind == THIRD  ? TOTAL_AS(THIRD)
+                                : kind == ENDS   ? TOTAL_AS(ENDS)
                                                  : TOTAL_AS(THIRD_OF_PAIRS);
             sums[t] = (double2)(kind == RANGE ? HIGHER(sums[t].x, sum.x) : sums[t].x + sum.x, sums[t].y + sum.y);
         }

@@ -4,6 +4,7 @@
 //
 //   FIRST, SECOND, THIRD  the square of that difference of a
 //   THIRD_OF_PAIRS        the same of a + b, a sum kept in two doubles; a third difference of prefix sums gives MDEV
+//   ENDS                  the square of (a[i + reach] - a[i + reach - lag]) - (a[i + lag] - a[i]), a term of Theo1
 //   RANGE                 max(a[i], a[i + lag]) - min(b[i], b[i + lag]), where a and b are running maxima and minima
 //
 // Squares are summed, and of ranges the largest is kept. With gaps a term is left out if it is NaN, or if
@@ -13,7 +14,7 @@
 //          which is exact when they are close.
 // Checked: against the plain definitions, in tests/stability/deviations_test.cpp.
 
-enum { RANGE, FIRST, SECOND, THIRD, THIRD_OF_PAIRS };
+enum { RANGE, FIRST, SECOND, THIRD, THIRD_OF_PAIRS, ENDS };
 
 typedef struct {
     ulong first, count, stride, lag, reach;
@@ -31,6 +32,8 @@ typedef struct {
             return load(a + lag) - load(a);                                                                            \
         if (kind == SECOND)                                                                                            \
             return (load(a + 2 * lag) - load(a + lag)) - (load(a + lag) - load(a));                                    \
+        if (kind == ENDS)                                                                                              \
+            return (load(b) - load(b - lag)) - (load(a + lag) - load(a));                                              \
         if (kind == THIRD)                                                                                             \
             return THIRD_DIFFERENCE(load, a);                                                                          \
         return THIRD_DIFFERENCE(load, a) + THIRD_DIFFERENCE(load, b);                                                  \
@@ -44,18 +47,41 @@ INLINE double2 withTerm(double2 sum, int kind, int hasGaps, Task task, ulong ind
                         global const double* b, global const uint* breaks)
 {
     const ulong i = task.first + index * task.stride;
-    const double term = termAt(kind, a + i, b + i, task.lag);
+    const double term = termAt(kind, a + i, b + i + (kind == ENDS ? task.reach : 0), task.lag);
     if (hasGaps && (breaks[i + task.reach] != breaks[i] || (kind == RANGE ? term < 0 : term != term)))
         return sum;
     return (double2)(kind == RANGE ? HIGHER(sum.x, term) : sum.x + term * term, sum.y + 1);
 }
 
-// Doubles the window of the running extremes: out[i] covers in[i] and in[i + lag]. Launch: any grid.
-kernel void doubleWindow(global const double* highs, global const double* lows, ulong count, ulong lag,
-                         global double* highsOut, global double* lowsOut)
+// The running extremes of windows of one sample, which a gap does not move. These three kernels take any grid.
+kernel void startWindows(global const double* phase, ulong count, double slope, global double* highs,
+                         global double* lows)
 {
-    FOR_EACH(i, count) {
-        highsOut[i] = HIGHER(highs[i], highs[i + lag]);
-        lowsOut[i] = LOWER(lows[i], lows[i + lag]);
+    FOR_EACH(i, count)
+    {
+        const double x = phase[i] + slope * (long)i;
+        highs[i] = x == x ? x : -INFINITY;
+        lows[i] = x == x ? x : INFINITY;
+    }
+}
+
+// Joins the windows at first + i and `lag` later, into `spare`: `count` maxima, then as many minima.
+kernel void doubleWindows(global const double* highs, global const double* lows, ulong first, ulong count, ulong lag,
+                          global double* restrict spare)
+{
+    FOR_EACH(i, count)
+    {
+        spare[i] = HIGHER(highs[first + i], highs[first + i + lag]);
+        spare[count + i] = LOWER(lows[first + i], lows[first + i + lag]);
+    }
+}
+
+kernel void keepWindows(global double* restrict highs, global double* restrict lows, ulong first, ulong count,
+                        global const double* spare)
+{
+    FOR_EACH(i, count)
+    {
+        highs[first + i] = spare[i];
+        lows[first + i] = spare[count + i];
     }
 }

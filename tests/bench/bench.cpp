@@ -53,14 +53,6 @@ Dataset skewedGraph()
     return Graph(Labels::numbered(vertices), std::move(edges), false);
 }
 
-Dataset whitePhase()
-{
-    Random random(3);
-    std::vector<double> phase(100'000);
-    std::ranges::generate(phase, [&] { return 1e-11 * random.normal(); });
-    return ClockRecord{SharedSpan<const double>(std::move(phase))};
-}
-
 std::vector<Benchmark> benchmarks()
 {
     return {
@@ -94,7 +86,7 @@ std::vector<Benchmark> benchmarks()
          skewedGraph,
          8e-3,
          "G arcs/s"},
-        {"OADEV at all taus, 100,000 samples", "stability", {{"taus", "all"}}, whitePhase, 2.5, "G terms/s"},
+
     };
 }
 

@@ -1,15 +1,8 @@
+#include "support/clocks.h"
 #include "support/files.h"
 #include "support/registry.h"
 
 namespace spectau::test {
-namespace {
-
-std::vector<double> samplesOf(const ClockRecord& record)
-{
-    return {record.samples.begin(), record.samples.end()};
-}
-
-} // namespace
 
 class ClockTest : public QObject {
     Q_OBJECT

@@ -32,6 +32,13 @@ private slots:
         QTest::newRow("timing/sr87_freq.txt") << "1,252 samples";
         QTest::newRow("timing/inrim_link.dat") << "8,763 samples";
         QTest::newRow("timing/gps_1pps.txt.gz") << "241,218 samples";
+        QTest::newRow("timing/ticc_debug.txt") << "1,004 samples";
+        QTest::newRow("timing/timelab.tim") << "64 samples";
+        QTest::newRow("timing/ptp4l.log") << "286 samples";
+        QTest::newRow("timing/ts2phc.log.gz") << "5,281 samples";
+        QTest::newRow("timing/grg_2020_177.clk.gz") << "2,880 samples";
+        QTest::newRow("timing/GZGTR560.258") << "90 samples";
+        QTest::newRow("timing/loopstats") << "2,700 samples";
     }
 
     void publishedFilesAreRecognised()

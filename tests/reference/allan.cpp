@@ -49,6 +49,54 @@ struct Record {
     }
 };
 
+/// The mean square of the second differences of means of m, in a window of 3m values that is detrended and mirrored.
+Real foldedSquare(std::vector<Real> window, std::size_t m)
+{
+    const std::size_t length = 3 * m;
+    const std::size_t half = length / 2;
+    Real slope = 0;
+    for (std::size_t i = 0; i < half; ++i)
+        slope += (window[length - half + i] - window[i]) / Real(half * (length - half));
+    for (std::size_t i = 0; i < length; ++i)
+        window[i] -= slope * Real(i);
+    std::vector<Real> extended(window.rbegin(), window.rend());
+    extended.insert(extended.end(), window.begin(), window.end());
+    extended.insert(extended.end(), window.rbegin(), window.rend());
+    Real squares = 0;
+    for (std::size_t j = 0; j < 6 * m; ++j) {
+        Real term = 0;
+        for (std::size_t i = j; i < j + m; ++i)
+            term += (extended[i] - 2 * extended[i + m] + extended[i + 2 * m]) / Real(m);
+        squares += term * term;
+    }
+    return squares / Real(6 * m);
+}
+
+/// The term at i of a total or the parabolic deviation, scaled as those of MDEV, OHDEV and OADEV are.
+Real windowTerm(const std::string& name, const Record& x, std::ptrdiff_t i, std::ptrdiff_t m)
+{
+    if (name == "pdev") {
+        Real sum = 0;
+        for (std::ptrdiff_t k = 0; k < m; ++k)
+            sum += (Real(m - 1) / 2 - Real(k)) * x.rise(i + k, i + k + m);
+        return 12 * sum / Real(m * m);
+    }
+    std::vector<Real> window;
+    for (std::ptrdiff_t j = i; j < i + 3 * m; ++j)
+        window.push_back(name == "htotdev" ? Real(m) * x.rise(j, j + 1) : x.rise(i, j));
+    return std::sqrt(foldedSquare(window, std::size_t(m)));
+}
+
+Deviation theo1(const Record& x, std::ptrdiff_t m)
+{
+    Real sum = 0;
+    for (std::ptrdiff_t i = 0; i + m < x.phases(); ++i)
+        for (std::ptrdiff_t k = 1; k <= m / 2; ++k)
+            sum += std::pow(x.rise(i + m - k, i + m) - x.rise(i, i + k), 2) / Real(k);
+    return {double(std::sqrt(sum / (0.75L * Real(x.phases() - m))) / (Real(m) * x.tau0)),
+            std::size_t((x.phases() - m) * m / 2)};
+}
+
 std::vector<Real> termsOf(const std::string& name, const Record& x, std::ptrdiff_t m)
 {
     std::vector<Real> terms;
@@ -62,6 +110,9 @@ std::vector<Real> termsOf(const std::string& name, const Record& x, std::ptrdiff
             terms.push_back(x.extended(i - m) - 2 * x.extended(i) + x.extended(i + m));
         if ((name == "tierms" || name == "mtie") && i + m < n)
             terms.push_back(name == "mtie" ? x.range(i, m) : x.rise(i, i + m));
+        if ((name == "pdev" && i + 2 * m < n) || (name == "htotdev" && i + 3 * m < n) ||
+            ((name == "mtotdev" || name == "ttotdev") && i + 3 * m <= n))
+            terms.push_back(windowTerm(name, x, i, m));
         if ((name == "mdev" || name == "tdev") && i + 3 * m <= n) {
             terms.push_back(0);
             for (std::ptrdiff_t j = i; j < i + m; ++j)
@@ -76,14 +127,20 @@ std::vector<Real> termsOf(const std::string& name, const Record& x, std::ptrdiff
 
 Deviation deviation(const std::string& name, const Vector& samples, bool isFrequency, double tau0, std::size_t m)
 {
-    const std::vector<Real> terms = termsOf(name, {samples, isFrequency, tau0}, std::ptrdiff_t(m));
+    if (name == "theo1")
+        return theo1({samples, isFrequency, tau0}, std::ptrdiff_t(m));
+    const std::string summed = m > 1 ? name : name == "pdev" ? "oadev" : name == "htotdev" ? "ohdev" : name;
+    const std::vector<Real> terms = termsOf(summed, {samples, isFrequency, tau0}, std::ptrdiff_t(m));
     if (terms.empty())
         return {NAN, 0};
     Real meanSquare = 0;
     for (const Real term : terms)
         meanSquare += term * term / Real(terms.size());
     const Real tau = Real(m) * tau0;
-    const Real divisor = name == "tierms" ? 1 : name == "tdev" ? 6 : (name.ends_with("hdev") ? 6 : 2) * tau * tau;
+    const Real divisor = name == "tierms" ? 1
+                         : name == "tdev" || name == "ttotdev"
+                             ? 6
+                             : (name.ends_with("hdev") || name == "htotdev" ? 6 : 2) * tau * tau;
     return {double(name == "mtie" ? std::ranges::max(terms) : std::sqrt(meanSquare / divisor)), terms.size()};
 }
 

@@ -62,8 +62,11 @@ private slots:
         COMPARE_NEAR(factors.upper, std::sqrt(10 / 3.24697), 1e-5);
     }
 
-    void onlyTheTotalDeviationHasABias()
+    void onlyTheTotalDeviationsHaveABias()
     {
+        QCOMPARE(stability::varianceBias(stability::Statistic::named("ttotdev"), 101, {1, 99, 0}), 0.73);
+        QCOMPARE(stability::varianceBias(stability::Statistic::named("htotdev"), 101, {2, 95, -1}), 0.851);
+        QCOMPARE(stability::varianceBias(stability::Statistic::named("htotdev"), 101, {1, 98, -1}), 1.0);
         QCOMPARE(stability::varianceBias(stability::Statistic::named("totdev"), 101, {40, 99, -2}), 0.7);
         QCOMPARE(stability::varianceBias(stability::Statistic::named("totdev"), 101, {40, 99, 0}), 1.0);
         QCOMPARE(stability::varianceBias(stability::Statistic::named("oadev"), 101, {40, 21, -2}), 1.0);

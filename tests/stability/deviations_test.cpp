@@ -32,7 +32,8 @@ private slots:
         QTest::newRow("frequencies") << 129 << true << 0.0 << "decade";
         QTest::newRow("phases with gaps") << 93 << false << 0.06 << "octave";
         QTest::newRow("frequencies with gaps") << 93 << true << 0.03 << "octave";
-        QTest::newRow("several tiles") << 2311 << false << 0.0 << "0.3,6.3";
+        QTest::newRow("several tiles") << 2311 << false << 0.0 << "0.3,2.1";
+        QTest::newRow("tiles with and without gaps") << 3301 << false << 0.0006 << "0.2,3.3";
     }
 
     void everyStatisticMatchesItsDefinition()
@@ -42,8 +43,8 @@ private slots:
         QFETCH(double, gaps);
         QFETCH(QString, taus);
         const std::vector<double> values = withGaps(randomValues(std::size_t(samples), 1, 1e-13, 9e-13), gaps);
-        const std::string names =
-            std::string("adev,oadev,mdev,tdev,hdev,ohdev,mtie,tierms") + (gaps == 0 ? ",totdev" : "");
+        const std::string names = std::string("adev,oadev,mdev,tdev,hdev,ohdev,mtie,tierms,pdev") +
+                                  (gaps == 0 ? ",totdev,mtotdev,ttotdev,htotdev,theo1" : "");
         const Table table = analyse("stability", recordOf(values, isFrequency, 0.1),
                                     {{"stat", names}, {"taus", taus.toStdString()}, {"bias", "off"}})
                                 .table("deviations");
@@ -51,10 +52,24 @@ private slots:
         for (std::size_t i = 0; i < table.rows(); ++i) {
             const std::vector<double> row = table.values.row(i);
             const auto expected = reference::deviation(table.ids[i], values, isFrequency, 0.1, std::size_t(row[1]));
-            QVERIFY(row[0] == row[1] / 10);
+            QVERIFY(row[0] == row[1] * (table.ids[i] == "theo1" ? 0.75 : 1) / 10);
             QCOMPARE(std::size_t(row[2]), expected.terms);
             COMPARE_NEAR(row[3], expected.value, 1e-10);
         }
+    }
+
+    void theoByLagsSurvivesDrift()
+    {
+        // So many factors take the pass over the lags; the drift makes it cancel at the small ones.
+        std::vector<double> values = randomValues(151, 4);
+        for (std::size_t i = 0; i < values.size(); ++i)
+            values[i] += 1e9 * double(i) + 1e5 * std::pow(double(i), 3);
+        const Table table =
+            analyse("stability", recordOf(values, false, 1), {{"stat", "theo1"}, {"taus", "all"}}).table("deviations");
+        QCOMPARE(table.rows(), 71U);
+        for (std::size_t i = 0; i < table.rows(); i += 5)
+            COMPARE_NEAR(table.values.row(i)[3], reference::deviation("theo1", values, false, 1, 10 + 2 * i).value,
+                         1e-9);
     }
 
     void matchesTheNineValuesOfNistSp1065()
@@ -72,7 +87,7 @@ private slots:
     {
         const auto deviations = [](double offset) {
             return analyse("stability", recordOf(randomValues(400, 2, offset, offset + 1e-13), true, 1),
-                           {{"stat", "oadev,mdev,totdev"}})
+                           {{"stat", "oadev,mdev,totdev,htotdev,pdev,theo1"}, {"bias", "off"}})
                 .table("deviations")
                 .column("deviation");
         };

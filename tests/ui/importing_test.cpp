@@ -25,7 +25,7 @@ private slots:
         driver.waitForJobs();
         driver.type("column", "9");
         driver.waitForJobs();
-        VERIFY_CONTAINS(driver.find<QLabel>("importError").text(), "no data column '9'");
+        VERIFY_CONTAINS(driver.find<QLabel>("importError").text(), "no column or clock '9'");
         QVERIFY(!driver.find<QPushButton>("apply").isEnabled());
 
         driver.type("column", "");

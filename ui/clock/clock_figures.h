@@ -5,10 +5,16 @@
 
 namespace spectau::ui {
 
-/// Phase and frequency against time.
-[[nodiscard]] Figure clockFigure(const Dataset& data);
+/// Phase and frequency against elapsed time, and for a dated record against MJD and the date; then a histogram.
+[[nodiscard]] std::vector<Figure> recordFigures(const ClockRecord& record);
 
-/// The sigma-tau plot.
+/// The test against a mask, if there was one, and the sigma-tau plot.
 [[nodiscard]] std::vector<Figure> stabilityFigures(const catalog::Outcome& outcome);
+[[nodiscard]] std::vector<Figure> hatFigures(const catalog::Outcome& outcome);
+[[nodiscard]] std::vector<Figure> dynamicFigures(const catalog::Outcome& outcome);
+[[nodiscard]] std::vector<Figure> spectrumFigures(const catalog::Outcome& outcome);
+
+/// An axis for times in seconds, written in the unit that suits a record that ends at `end`.
+[[nodiscard]] Axis elapsedAxis(double end);
 
 } // namespace spectau::ui

@@ -2,7 +2,9 @@
 
 #include "ui/docks/convergence_curve.h"
 #include "ui/widgets/appearance.h"
+#include "ui/widgets/wording.h"
 
+#include <QMessageBox>
 #include <QProgressBar>
 #include <QPushButton>
 #include <QVBoxLayout>
@@ -33,6 +35,15 @@ JobsPanel::JobsPanel(Jobs& jobs, QWidget* parent)
     m_rows->addWidget(m_message);
     m_rows->addWidget(m_waiting);
     connect(&jobs, &Jobs::added, this, &JobsPanel::addRow);
+    connect(&jobs, &Jobs::foundLong, this, [this](int id, const QString& message) {
+        auto* box = new QMessageBox(QMessageBox::Warning, "A long analysis", forWindow(message), QMessageBox::NoButton,
+                                    window());
+        box->setAttribute(Qt::WA_DeleteOnClose);
+        box->addButton("Let it run", QMessageBox::AcceptRole);
+        connect(box->addButton("Cancel it", QMessageBox::RejectRole), &QPushButton::clicked, this,
+                [this, id] { m_jobs.cancel(id); });
+        box->open();
+    });
     connect(&jobs, &Jobs::ended, this, [this](int id) {
         if (const auto row = m_widgets.extract(id)) {
             row.mapped()->hide();

@@ -81,6 +81,8 @@ void SettingsPanel::follow()
     const Document& document = m_workbench.document();
     const Item oldItem = std::exchange(m_item, document.current());
     const std::shared_ptr<const Entry> old = std::exchange(m_entry, document.entry(m_item.entry));
+    if (document.isGrowing())
+        return;
     const bool isOtherEntry = oldItem.entry != m_item.entry || !old || !m_entry;
     const bool hasData = m_entry && m_entry->data;
     const bool isOtherData = isOtherEntry || old->data != m_entry->data;

@@ -63,6 +63,11 @@ void StepList::setData(const OpenData& opened)
         std::erase_if(parameters, [&](const Parameter& parameter) {
             return isOwnSwitch(parameter, use.name) || (parameter.isAdvanced && !use.settings.contains(parameter.name));
         });
+        for (Parameter& parameter : parameters)
+            if (const auto offered = opened.loaded.offers.find("column"); parameter.name.ends_with("-column") &&
+                                                                          offered != opened.loaded.offers.end() &&
+                                                                          offered->second.size() > 1)
+                parameter.choices.assign(offered->second.begin() + 1, offered->second.end());
         m_cards[i].isOn->setChecked(use.isOn);
         m_cards[i].form->setParameters(parameters, use.settings);
         m_cards[i].form->setVisible(!parameters.empty());

@@ -13,23 +13,6 @@ namespace {
 namespace fs = std::filesystem;
 using Purpose = Jobs::Purpose;
 
-/// Gives an entry its data, and an analysis that suits them.
-void adopt(Entry& entry, const std::shared_ptr<const OpenData>& data)
-{
-    entry.data = data;
-    entry.source = data->loaded.source;
-    entry.files = data->loaded.files;
-    entry.steps = data->steps;
-    if (!entry.source.stages.empty())
-        entry.table = {data->loaded.data, &std::get<Table>(*data->loaded.data)};
-    const auto suiting = catalog::analysesFor(data->kind());
-    if (std::ranges::count(suiting, entry.analysis, &Analysis::name) > 0)
-        return;
-    entry.analysis = data->proposal.analysis;
-    entry.parameters[entry.analysis] =
-        withoutDefaults(catalog::analysis(entry.analysis).parameters, data->proposal.settings);
-}
-
 /// A project that lies in a folder of data is passed over.
 std::vector<fs::path> dataFilesAmong(const std::vector<fs::path>& paths)
 {
@@ -89,7 +72,7 @@ void Datasets::readFirst(int id, const Make& make, const std::function<void()>& 
         supervisor.onProgress({{}, "reading"});
         return [this, id, then, data = make(supervisor)] {
             m_firstReadings.erase(id);
-            m_document.fillIn(id, [&](Entry& changed) { adopt(changed, data); });
+            m_document.fillIn(id, [&](Entry& changed) { changed.adopt(data); });
             m_document.setStatus(id, {});
             if (then)
                 then();
@@ -113,7 +96,7 @@ void Datasets::change(int id, const Action& action, const Make& make, bool reads
         return [=, this, data = make(supervisor)] {
             const bool hadResults = !m_document.entry(id)->results.empty();
             const bool hadData = m_document.entry(id)->data != nullptr;
-            m_document.editEntry(action, id, [&](Entry& changed) { adopt(changed, data); });
+            m_document.editEntry(action, id, [&](Entry& changed) { changed.adopt(data); });
             m_document.setStatus(id, {});
             const ResultEntry* shown =
                 m_document.current().entry == id ? m_document.result(m_document.current()) : nullptr;
@@ -204,13 +187,19 @@ void Datasets::openExample(const examples::Example& example)
 
 void Datasets::paste(const QString& text)
 {
-    const Action action("Paste cells");
-    const auto work = [=, this, cells = text.toStdString()](const Supervisor&) -> Jobs::Delivery {
-        io::InputFiles files{{"pasted.tsv", cells.size(), {}, system::ownedBytes(cells)}};
+    openText(Action("Paste cells"), "Pasted cells", "pasted.tsv", [cells = text.toStdString()] { return cells; });
+}
+
+void Datasets::openText(const Action& action, const std::string& name, const std::string& file,
+                        const std::function<std::string()>& make)
+{
+    const auto work = [=, this](const Supervisor&) -> Jobs::Delivery {
+        const system::Bytes text = system::ownedBytes(make());
+        io::InputFiles files{{file, text.view.size(), {}, text}};
         project::store(files);
         return [=, this] {
-            m_document.editEntry(action, openFile(action, files[0].path, true, true), [](Entry& entry) {
-                entry.name = "Pasted cells";
+            m_document.editEntry(action, openFile(action, files[0].path, true, true), [&](Entry& entry) {
+                entry.name = name;
                 entry.isEmbedded = true;
             });
         };
@@ -265,11 +254,15 @@ void Datasets::openSelection(int parentId)
     project::Setup setup = static_cast<const project::Setup&>(*parent);
     setup.name = "Selection of " + parent->name;
     setup.steps.push_back(*crop);
-    const Action action("Make a dataset of the selection");
+    openPrepared(Action("Make a dataset of the selection"), setup, parent->data->loaded);
+}
+
+void Datasets::openPrepared(const Action& action, const project::Setup& setup, const catalog::Loaded& loaded)
+{
     const int id = add(action, setup, true);
     readFirst(
         id,
-        [loaded = parent->data->loaded, steps = setup.steps](const Supervisor& supervisor) {
+        [loaded, steps = setup.steps](const Supervisor& supervisor) {
             return openData(loaded, steps, supervisor.cancel);
         },
         [=, this] { runIfQuick(id, action); });

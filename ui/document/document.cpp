@@ -146,6 +146,16 @@ void Document::editLooks(const QString& label, Item item, const std::function<vo
         edit(Action(label), [&](State& next) { next.looks = looks; });
 }
 
+void Document::grow(int id, const std::function<void(Entry&)>& change)
+{
+    m_history[m_place].state.change(id, change);
+    m_history[m_place].revision = newId();
+    m_isGrowing = true;
+    emit changed();
+    m_isGrowing = false;
+    emit savedChanged();
+}
+
 void Document::fillIn(int id, const std::function<void(Entry&)>& change)
 {
     for (Moment& moment : m_history)

@@ -63,6 +63,10 @@ public:
 
     /// Changes an entry wherever in the history it has no data yet. Reading a file is no edit.
     void fillIn(int id, const std::function<void(Entry&)>& change);
+    /// Changes an entry as it is now, since its file has grown. That is no edit either, and the selection stays.
+    void grow(int id, const std::function<void(Entry&)>& change);
+    /// True while changed() tells of that.
+    [[nodiscard]] bool isGrowing() const { return m_isGrowing; }
     /// Starts a new history.
     void reset(State first, bool isSaved, Item show);
 
@@ -123,6 +127,7 @@ private:
     std::size_t m_place = 0;
     int m_savedRevision = 0;
     int m_lastId = 0;
+    bool m_isGrowing = false;
     Item m_current;
     std::vector<Item> m_compared;
     std::map<int, Status> m_statuses;

@@ -34,6 +34,21 @@ QString ResultEntry::title() const
     return remarks.title.empty() ? titleOf(outcome().recipe) : qText(remarks.title);
 }
 
+void Entry::adopt(const std::shared_ptr<const OpenData>& opened)
+{
+    data = opened;
+    source = data->loaded.source;
+    files = data->prepared.filesWith(data->loaded.files);
+    steps = data->steps;
+    if (!source.stages.empty())
+        table = {data->loaded.data, &std::get<Table>(*data->loaded.data)};
+    const auto suiting = catalog::analysesFor(data->kind());
+    if (std::ranges::count(suiting, analysis, &Analysis::name) > 0)
+        return;
+    analysis = data->proposal.analysis;
+    parameters[analysis] = withoutDefaults(catalog::analysis(analysis).parameters, data->proposal.settings);
+}
+
 catalog::Outcome Entry::located(const ResultEntry& result) const
 {
     catalog::Outcome outcome = result.outcome();

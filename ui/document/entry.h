@@ -37,6 +37,9 @@ struct Entry : project::Setup {
     std::shared_ptr<const OpenData> data = {}; ///< Null until it has been read.
     std::map<int, ResultEntry> results = {};
 
+    /// Takes these data, and an analysis that suits them.
+    void adopt(const std::shared_ptr<const OpenData>& opened);
+
     /// A result's outcome, on the file where that is now.
     [[nodiscard]] catalog::Outcome located(const ResultEntry& result) const;
     /// Why a result is not what a run would give now; empty if it is.

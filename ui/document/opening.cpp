@@ -16,7 +16,8 @@ OpenData made(catalog::Loaded loaded, catalog::Steps steps, const std::stop_toke
     if (loaded.summary.empty())
         loaded.summary = summarise(*loaded.data);
     OpenData data{.loaded = std::move(loaded), .steps = std::move(steps)};
-    data.prepared = catalog::prepare(data.loaded.data, data.steps, stop);
+    data.prepared = catalog::prepare(data.loaded, data.steps, stop);
+    io::addChecksums(data.prepared.files, stop);
     throwIfCancelled();
 
     const Dataset& dataset = *data.prepared.data;
@@ -79,7 +80,7 @@ std::shared_ptr<const OpenData> openDataAnyway(catalog::Loaded loaded, catalog::
         data.notices.insert(data.notices.begin(),
                             {fmt::format("The steps are switched off, since they do not fit: {}.", error.what())});
     }
-    if (!earlier.empty() && !io::haveSameContent(earlier, loaded.files))
+    if (!earlier.empty() && !io::haveSameContent(earlier, data.prepared.filesWith(loaded.files)))
         data.notices.insert(data.notices.begin(), {"The file has changed since it was last read."});
     return std::make_shared<const OpenData>(std::move(data));
 }

@@ -36,7 +36,9 @@ catalog::Recipe recipeOf(const Entry& entry)
     return {entry.source, entry.steps, entry.analysis, parameters};
 }
 
-std::shared_ptr<const OpenResult> opened(catalog::Outcome outcome, const std::optional<ResultEntry>& model)
+} // namespace
+
+std::shared_ptr<const OpenResult> openedResult(catalog::Outcome outcome, const std::optional<ResultEntry>& model)
 {
     outcome.forgetValues();
     Presentation presentation = presentResult(outcome);
@@ -47,8 +49,6 @@ std::shared_ptr<const OpenResult> opened(catalog::Outcome outcome, const std::op
         presentation = presentResult(outcome);
     return std::make_shared<const OpenResult>(OpenResult{std::move(outcome), std::move(presentation)});
 }
-
-} // namespace
 
 Runner::Runner(Document& document, Jobs& jobs) : m_document(document), m_jobs(jobs)
 {
@@ -71,7 +71,9 @@ bool Runner::isQuick(int id) const
         const Result& result = entry->results.at(last).outcome().result;
         return result.seconds.compute < 1.5 && !result.isPartial;
     }
-    return entry->data->proposal.isQuick && entry->data->proposal.analysis == entry->analysis;
+    // Every analysis of a clock is quick, until its settings make it slow.
+    const Proposal& proposal = entry->data->proposal;
+    return proposal.isQuick && (proposal.analysis == entry->analysis || entry->data->kind() == Kind::Clock);
 }
 
 void Runner::run(int id, const std::string& analysis, const Settings& parameters)
@@ -96,7 +98,8 @@ void Runner::run(int id, const Action& action, const Options& given)
         options.model = *shown;
 
     const auto work = [=, this, data = entry->data, team = m_team](const Supervisor& supervisor) -> Jobs::Delivery {
-        const auto open = opened(catalog::run(recipe, team, supervisor, &data->loaded, &data->prepared), options.model);
+        const auto open =
+            openedResult(catalog::run(recipe, team, supervisor, &data->loaded, &data->prepared), options.model);
         return [=, this] { add(id, action, options, open); };
     };
     const auto setError = [this, id](const QString& message) {
@@ -180,7 +183,7 @@ void Runner::setNames(Item item, std::vector<std::string> names)
     const auto work = [this, item, old, names = std::move(names)](const Supervisor&) -> Jobs::Delivery {
         catalog::Outcome outcome = old->outcome;
         outcome.result.names = names;
-        return [this, item, old, open = opened(std::move(outcome), {})] {
+        return [this, item, old, open = openedResult(std::move(outcome), {})] {
             const ResultEntry* now = m_document.result(item);
             if (now && now->outcome().recipe == old->outcome.recipe)
                 m_document.editEntry(Action("Rename " + open->presentation.parts.noun), item.entry,

@@ -5,6 +5,10 @@
 
 namespace spectau::ui {
 
+/// An outcome ready to be shown, without its input's values. It takes the names of the model's parts.
+[[nodiscard]] std::shared_ptr<const OpenResult> openedResult(catalog::Outcome outcome,
+                                                             const std::optional<ResultEntry>& model);
+
 /// Starts analyses, and puts their results into the document.
 class Runner : public QObject {
     Q_OBJECT

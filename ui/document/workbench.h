@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/document/follower.h"
 #include "ui/document/project_file.h"
 #include "ui/present/comparison.h"
 #include "ui/report/report_content.h"
@@ -19,6 +20,7 @@ public:
     [[nodiscard]] Runner& runner() { return m_runner; }
     [[nodiscard]] Datasets& datasets() { return m_datasets; }
     [[nodiscard]] ProjectFile& file() { return m_file; }
+    [[nodiscard]] Follower& follower() { return m_follower; }
 
     /// Null until they have been listed.
     [[nodiscard]] const device::Inventory* devices() const { return m_devices; }
@@ -39,6 +41,7 @@ private:
     Runner m_runner{m_document, m_jobs};
     Datasets m_datasets{m_document, m_jobs, m_runner};
     ProjectFile m_file{m_document, m_jobs, m_datasets};
+    Follower m_follower{m_document, m_jobs, m_runner, m_datasets};
     const device::Inventory* m_devices = nullptr;
 };
 

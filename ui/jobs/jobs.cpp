@@ -71,6 +71,12 @@ void Jobs::execute(int id, const std::function<Delivery(const Supervisor&)>& wor
     supervisor.onProgress = [&](const Progress& progress) {
         onGuiThread([this, id, progress] { emit progressed(id, progress); });
     };
+    supervisor.onLongJob = [&](const std::string& text) {
+        onGuiThread([this, id, text] {
+            if (m_active.contains(id))
+                emit foundLong(id, QString::fromStdString(text));
+        });
+    };
     supervisor.onProgress({{}, "starting"});
 
     std::function<void(const Job&)> conclude;

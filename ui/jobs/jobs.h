@@ -56,6 +56,8 @@ public:
 signals:
     void added(int id, const QString& title, bool canStopAndKeep);
     void progressed(int id, const spectau::Progress& progress);
+    /// Before its work starts, the job has found that it will take long.
+    void foundLong(int id, const QString& message);
     void ended(int id);
 
 private:

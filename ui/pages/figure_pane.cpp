@@ -38,7 +38,7 @@ FigurePane::FigurePane(Document& document, FigureSet set, bool hasTools, QList<Q
     });
     connect(&document, &Document::changed, this, [this] {
         if (const Looks looks = m_document.looksOf(m_set.owner); std::exchange(m_looks, looks) != looks)
-            m_view->restyle(edited(plainFigure(), m_looks), currentTheme());
+            m_view->restyle(shownFigure(), currentTheme());
     });
     m_view->setSelection(document.selection(m_set.linkedEntry));
     display(0);
@@ -96,6 +96,34 @@ QWidget* FigurePane::makeBar()
     return bar;
 }
 
+Figure FigurePane::shownFigure() const
+{
+    Figure figure = edited(plainFigure(), m_looks);
+    for (Panel& panel : figure.panels) {
+        const auto added = std::ranges::find(m_additions, panel.key, &Panel::key);
+        if (added == m_additions.end())
+            continue;
+        if (panel.series[0].name.isEmpty())
+            panel.series[0].name = "Whole record";
+        panel.series.insert(panel.series.end(), added->series.begin(), added->series.end());
+    }
+    return figure;
+}
+
+void FigurePane::setFigures(std::vector<Figure> figures)
+{
+    m_set.figures = std::move(figures);
+    m_view->restyle(shownFigure(), currentTheme());
+}
+
+void FigurePane::setAdditions(std::vector<Panel> panels)
+{
+    if (panels.empty() && m_additions.empty())
+        return;
+    m_additions = std::move(panels);
+    m_view->restyle(shownFigure(), currentTheme());
+}
+
 void FigurePane::display(std::size_t index)
 {
     m_shown = index;
@@ -103,7 +131,7 @@ void FigurePane::display(std::size_t index)
         choice->setChecked(true);
     m_maximise->setChecked(false);
     m_maximise->setEnabled(plainFigure().panels.size() > 1);
-    m_view->setFigure(edited(plainFigure(), m_looks), currentTheme());
+    m_view->setFigure(shownFigure(), currentTheme());
 }
 
 void FigurePane::showFigure(const QString& name)

@@ -23,6 +23,10 @@ public:
 
     /// Does nothing if there is none of that name.
     void showFigure(const QString& name);
+    /// The same figures with newer numbers. The zoom stays.
+    void setFigures(std::vector<Figure> figures);
+    /// Draws the series of these panels, too, in those that have the same keys.
+    void setAdditions(std::vector<Panel> panels);
     void setTool(FigureView::Tool tool);
     /// Labels the selected points of this figure, or says why not.
     void labelSelection();
@@ -40,6 +44,7 @@ protected:
 
 private:
     [[nodiscard]] QWidget* makeBar();
+    [[nodiscard]] Figure shownFigure() const;
     void display(std::size_t index);
     void showMenu(QPoint place, const std::optional<Probe>& probe);
 
@@ -47,6 +52,7 @@ private:
     FigureSet m_set;
     QList<QAction*> m_commands;
     Looks m_looks;
+    std::vector<Panel> m_additions;
     std::size_t m_shown = 0;
     FigureView* m_view;
     QButtonGroup* m_choices;

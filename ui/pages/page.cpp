@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "ui/pages/report_pane.h"
+#include "ui/pages/span_preview.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/wording.h"
@@ -31,6 +32,28 @@ QString textOf(const Selection& selection, const Entry& entry)
             parts << qText(grouped(selection[domain].count()) + " of " + grouped(entry.countOf(domain)) + " " +
                            entry.pluralOf(domain));
     return parts.join(", ") + "  ▾";
+}
+
+QString stripOf(const Facts& facts)
+{
+    QStringList parts;
+    for (const Fact& fact : facts)
+        if (!fact.label.empty())
+            parts << QString("<span style='white-space: nowrap'>%1 <b>%2</b></span>")
+                         .arg(qText(fact.label).toHtmlEscaped(), qText(fact.shown()).left(60).toHtmlEscaped());
+    return parts.join(" &nbsp;·&nbsp; ");
+}
+
+/// Below a result there is no height for two panels, one above the other.
+FigureSet flattened(FigureSet set)
+{
+    for (Figure& figure : set.figures) {
+        if (figure.sharesX && figure.panels.size() == 2) {
+            figure.panels[0].area = {0, 0, 0.5, 1};
+            figure.panels[1].area = {0.5, 0, 0.5, 1};
+        }
+    }
+    return set;
 }
 
 } // namespace
@@ -102,15 +125,10 @@ void Page::addHeader()
     top->addWidget(heading, 1);
     column->addLayout(top);
 
-    QStringList parts;
-    for (const Fact& fact : m_content.facts)
-        if (!fact.label.empty())
-            parts << QString("<span style='white-space: nowrap'>%1 <b>%2</b></span>")
-                         .arg(qText(fact.label).toHtmlEscaped(), qText(fact.shown()).left(60).toHtmlEscaped());
-    if (!parts.isEmpty()) {
-        QLabel* strip = paragraph(parts.join(" &nbsp;·&nbsp; "), "muted");
-        strip->setTextFormat(Qt::RichText);
-        column->addWidget(strip);
+    if (const QString strip = stripOf(m_content.facts); !strip.isEmpty()) {
+        m_facts = paragraph(strip, "muted");
+        m_facts->setTextFormat(Qt::RichText);
+        column->addWidget(m_facts);
     }
     if (!m_content.remark.isEmpty())
         column->addWidget(paragraph(m_content.remark, "muted"));
@@ -167,7 +185,9 @@ void Page::addTabs()
         m_tabs->addTab(holder, name);
     }
     if (!m_layout.contains((m_content.kind + "/below").toStdString()))
-        stored("below") = m_content.tables.ranking || m_content.results.size() > 1 ? "Table" : "";
+        stored("below") = m_content.tables.ranking || m_content.results.size() > 1 ? "Table"
+                          : m_content.kind == "stability"                          ? "Data"
+                                                                                   : "";
     m_tabs->setCornerWidget(makeCorner());
     m_splitter = new QSplitter(Qt::Vertical);
     m_splitter->setChildrenCollapsible(false);
@@ -242,7 +262,9 @@ QWidget* Page::makeCorner()
 
 QWidget* Page::makeFigurePane(const FigureSet& set, bool isBelow)
 {
-    auto* pane = new FigurePane(m_workbench.document(), set, !isBelow, m_commands.figure);
+    auto* pane = new FigurePane(m_workbench.document(), isBelow ? flattened(set) : set, !isBelow, m_commands.figure);
+    if (m_content.kind == "stability" && set.owner.result != 0)
+        new SpanPreview(m_workbench, *pane);
     pane->showFigure(qText(stored(set.tab)));
     pane->setTool(toolNamed(m_layout["tool"]));
     connect(pane, &FigurePane::figureChosen, this, [this, tab = set.tab](const QString& name) {
@@ -313,7 +335,9 @@ void Page::showBelow()
         delete std::exchange(m_below, nullptr);
         m_below = wantsData ? makeFigurePane(m_content.figures[0], true) : wantsTable ? makeTablePane(true) : nullptr;
         if (m_below) {
-            const int usual = wantsData ? 58 : m_content.results.size() > 1 ? 72 : 64;
+            const int usual = wantsData                      ? (m_content.kind == "stability" ? 68 : 58)
+                              : m_content.results.size() > 1 ? 72
+                                                             : 64;
             const int share = int(std::clamp<std::int64_t>(toInteger(stored("split")).value_or(usual), 10, 90));
             m_splitter->addWidget(m_below);
             m_splitter->setSizes({100 * share, 100 * (100 - share)});
@@ -326,7 +350,9 @@ QWidget* Page::activePane() const
 {
     if (!m_tabs)
         return nullptr;
-    return m_isBelowActive && m_below ? m_below : m_tabs->currentWidget()->layout()->itemAt(0)->widget();
+    // The focus may move while a tab is being turned to, before it has its pane.
+    QLayoutItem* held = m_tabs->currentWidget()->layout()->itemAt(0);
+    return m_isBelowActive && m_below ? m_below : held ? held->widget() : nullptr;
 }
 
 Page::Content Page::content() const
@@ -352,6 +378,35 @@ TablePane* Page::table()
     if (content() == Content::Table || !hasTables())
         return qobject_cast<TablePane*>(activePane());
     return qobject_cast<TablePane*>(qobject_cast<TablePane*>(m_below) ? m_below : paneOf(tableTab()));
+}
+
+bool Page::grow()
+{
+    PageContent next = PageContent::of(m_workbench);
+    const auto haveSameFigures = [](const FigureSet& a, const FigureSet& b) {
+        return std::ranges::equal(a.figures, b.figures, {}, &Figure::name, &Figure::name);
+    };
+    if (!m_facts || !std::ranges::equal(next.figures, m_content.figures, haveSameFigures) ||
+        next.linkedEntry != m_content.linkedEntry ||
+        !std::ranges::equal(next.notices, m_content.notices, {}, &Notice::text, &Notice::text))
+        return false;
+    m_content = std::move(next);
+    m_facts->setText(stripOf(m_content.facts));
+    for (int tab = 0; tab < m_tabs->count(); ++tab) {
+        QLayout* holder = m_tabs->widget(tab)->layout();
+        QWidget* pane = holder->count() > 0 ? holder->itemAt(0)->widget() : nullptr;
+        if (auto* figures = qobject_cast<FigurePane*>(pane))
+            figures->setFigures(m_content.figures[std::size_t(tab)].figures);
+        else if (tab != m_tabs->currentIndex())
+            delete pane; // A table or a report holds still while it is read, and is made anew when it is next wanted.
+    }
+    if (auto* figures = qobject_cast<FigurePane*>(m_below)) {
+        figures->setFigures(flattened(m_content.figures[0]).figures);
+    } else if (m_below && !m_isBelowActive) {
+        delete std::exchange(m_below, nullptr);
+        showBelow();
+    }
+    return true;
 }
 
 void Page::showTab(int index)

@@ -6,6 +6,7 @@
 #include <QFrame>
 
 class QBoxLayout;
+class QLabel;
 class QMenu;
 class QSplitter;
 class QTabWidget;
@@ -41,6 +42,9 @@ public:
     /// That one if it is of this sort, else the page's main one. Null if there is none.
     [[nodiscard]] FigurePane* figure();
     [[nodiscard]] TablePane* table();
+
+    /// Takes up what a followed file has added, and keeps the zoom. Returns false if the page must be built anew.
+    [[nodiscard]] bool grow();
 
     void showTab(int index);
     /// Gives the focus to the plot, the table or the report.
@@ -80,6 +84,7 @@ private:
     Commands m_commands;
     PageContent m_content;
     QSplitter* m_splitter = nullptr;
+    QLabel* m_facts = nullptr;
     QTabWidget* m_tabs = nullptr;
     QWidget* m_below = nullptr;
     bool m_isBelowActive = false;

@@ -8,6 +8,12 @@
 
 namespace spectau::ui {
 
+double Axis::valueAt(double position) const
+{
+    const double value = reading ? reading->origin + reading->step * position : position;
+    return reading && reading->form == Reading::Form::Logarithm ? std::pow(10.0, value) : value;
+}
+
 Numbers sequence(std::size_t count, double first, double step)
 {
     std::vector<double> values(count);

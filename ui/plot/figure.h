@@ -36,6 +36,14 @@ struct Interval {
 };
 
 struct Axis {
+    /// What a person reads for a position p: origin + step × p, ten to that power, or that many seconds after 2000.
+    struct Reading {
+        enum class Form : std::uint8_t { Number, Logarithm, Date };
+
+        double origin, step;
+        Form form = Form::Number;
+    };
+
     QString title;
     QString unit = {};
     bool takesPrefix = false; ///< The unit gets the SI prefix that suits the visible range: ns, µs.
@@ -48,6 +56,11 @@ struct Axis {
     std::optional<Interval> range = {}; ///< By default, what shows all the data.
     std::optional<double> least = {};   ///< The user's limits, which go before the range.
     std::optional<double> most = {};
+    int digits = 6; ///< Of a value under the cursor.
+    std::optional<Reading> reading = {};
+
+    /// The number that a person reads for a position.
+    [[nodiscard]] double valueAt(double position) const;
 };
 
 enum class Marker : std::uint8_t { Circle, Square, Triangle, Diamond, TriangleDown, Pentagon, TriangleRight, None };
@@ -118,6 +131,12 @@ struct Image {
     [[nodiscard]] QString categoryName(int category) const;
 };
 
+/// A slope on logarithmic axes, and what it means.
+struct Guide {
+    double slope;
+    QString label;
+};
+
 struct Panel {
     QString title;
     Axis x;
@@ -138,6 +157,7 @@ struct Panel {
     QString letter = {};
     Legend legend = Legend::Above;
     bool namesPoints = true;
+    std::vector<Guide> guides = {};
 
     [[nodiscard]] bool hasColourBar() const
     {
@@ -156,6 +176,7 @@ struct Figure {
     QString font = {};
     double textScale = 1;    ///< Text of 12 pixels, and all lines and markers, are drawn so much larger.
     bool isForPrint = false; ///< All its text has one size.
+    bool sharesX = false;    ///< Its panels zoom and pan across together.
 
     [[nodiscard]] std::size_t cards() const { return panelsInCard == 0 ? 1 : panels.size() / panelsInCard; }
 };

@@ -128,7 +128,8 @@ struct PanelEdits {
     bool showsTitle = true;
     Legend legend = panel.legend;
     bool namesPoints = true;
-    AxisEdits x{panel.x, "x", !panel.image && !panel.x.category};
+    bool showsGuides = true;
+    AxisEdits x{panel.x, "x", !panel.image && !panel.x.category && !panel.x.reading};
     AxisEdits y{panel.y, "y", !panel.image && !panel.y.category};
     std::optional<ColourMap> map = {};
     std::string quantity = {};
@@ -150,6 +151,8 @@ struct PanelEdits {
         if (std::ranges::any_of(panel.series, [](const Series& s) { return s.label && s.style == Style::Points; }))
             describer.add(namesPoints,
                           {"name-points", "Name points when few", "Up to 40, unless you have labelled some"});
+        if (!panel.guides.empty())
+            describer.add(showsGuides, {"guides", "Slope guides", "The slope of each noise type, where there is room"});
         if (panel.image && panel.hasColourBar()) {
             const Interval range = panel.image->range;
             addColourMap(describer, map, "For this panel").unset("as the figure");
@@ -169,6 +172,8 @@ struct PanelEdits {
         replace(target.title, title);
         target.legend = legend;
         target.namesPoints = namesPoints;
+        if (!showsGuides)
+            target.guides.clear();
         if (const std::size_t lost = std::max(x.apply(target.x, target.series), y.apply(target.y, target.series)))
             target.note = qText(counted(lost, "point") + " at or below zero not shown");
         if (!showsTitle)

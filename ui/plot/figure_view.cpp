@@ -124,12 +124,23 @@ Plot* FigureView::plotAt(QPointF point) const
     return nullptr;
 }
 
+void FigureView::moveTo(Plot& plot, std::optional<QRectF> region)
+{
+    if (region)
+        plot.showRegion(*region);
+    else
+        plot.fit();
+    for (const auto& other : plots())
+        if (figure().sharesX && other.get() != &plot)
+            other->followX(plot);
+}
+
 void FigureView::zoom(Plot& plot, QPointF centre, double factorX, double factorY)
 {
     const QRectF area = plot.projection().area;
     const QPointF corner = area.topLeft() - centre;
-    plot.showRegion({centre + QPointF(corner.x() * factorX, corner.y() * factorY),
-                     QSizeF(area.width() * factorX, area.height() * factorY)});
+    moveTo(plot, QRectF{centre + QPointF(corner.x() * factorX, corner.y() * factorY),
+                        QSizeF(area.width() * factorX, area.height() * factorY)});
 }
 
 void FigureView::wheelEvent(QWheelEvent* event)
@@ -185,8 +196,7 @@ void FigureView::mouseMoveEvent(QMouseEvent* event)
     if (!m_drag)
         return hover(point);
     if (m_drag->tool == Tool::Pan)
-        return current().showRegion(
-            current().projection().area.translated(std::exchange(m_drag->path[0], point) - point));
+        return moveTo(current(), current().projection().area.translated(std::exchange(m_drag->path[0], point) - point));
     m_drag->path << point;
     viewport()->update();
 }
@@ -197,7 +207,7 @@ void FigureView::mouseReleaseEvent(QMouseEvent* event)
     if (drag && drag->tool == Tool::Zoom) {
         if (const QRectF box = drag->outline().boundingRect() & current().projection().area;
             box.width() > 4 && box.height() > 4)
-            current().showRegion(box);
+            moveTo(current(), box);
     } else if (drag && drag->tool != Tool::Pan) {
         select(drag->outline(), event->modifiers());
     }
@@ -236,7 +246,7 @@ void FigureView::contextMenuEvent(QContextMenuEvent* event)
 
 void FigureView::mouseDoubleClickEvent(QMouseEvent* /*event*/)
 {
-    current().fit();
+    moveTo(current(), std::nullopt);
     hover(std::nullopt);
 }
 
@@ -244,7 +254,7 @@ void FigureView::keyPressEvent(QKeyEvent* event)
 {
     const QRectF area = current().projection().area;
     const auto pan = [&](double x, double y) {
-        current().showRegion(area.translated(x * area.width() / 10, y * area.height() / 10));
+        moveTo(current(), area.translated(x * area.width() / 10, y * area.height() / 10));
     };
     const int key = event->key();
     if (key == Qt::Key_Left || key == Qt::Key_Right) {
@@ -255,7 +265,7 @@ void FigureView::keyPressEvent(QKeyEvent* event)
         const double factor = key == Qt::Key_Minus ? 1.25 : 0.8;
         zoom(current(), area.center(), factor, factor);
     } else if (key == Qt::Key_Home) {
-        current().fit();
+        moveTo(current(), std::nullopt);
     } else if (key == Qt::Key_Space) {
         select(area, event->modifiers());
     } else if (key == Qt::Key_PageUp || key == Qt::Key_PageDown) {

@@ -71,6 +71,8 @@ private:
     void replaceScene(const Figure& figure, const Theme& theme, bool keepsZoom);
     bool choosePanelAt(QPointF point);
     void arrange();
+    /// Shows a region of the scene in the plot, or with none all its data.
+    void moveTo(Plot& plot, std::optional<QRectF> region);
     void zoom(Plot& plot, QPointF centre, double factorX, double factorY);
     void select(const QPolygonF& outline, Qt::KeyboardModifiers modifiers);
     void hover(std::optional<QPointF> point);

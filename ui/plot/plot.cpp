@@ -2,6 +2,7 @@
 
 #include "ui/plot/cells.h"
 #include "ui/plot/points.h"
+#include "ui/plot/slope_guides.h"
 
 #include <QChart>
 #include <QGraphicsLayout>
@@ -135,6 +136,12 @@ void Plot::zoomLike(const Plot& other)
     m_y.zoomLike(other.m_y);
 }
 
+void Plot::followX(const Plot& other)
+{
+    m_x.follow(other.m_x);
+    arrange();
+}
+
 void Plot::place(const QRectF& bounds, double resolution)
 {
     m_bounds = bounds;
@@ -216,6 +223,7 @@ void Plot::paintUnder(QPainter& painter) const
     const Projection now = projection();
     const Canvas canvas{painter, now, m_theme, m_resolution, m_selection};
     m_frame->drawGrid(painter);
+    drawSlopeGuides(canvas, m_panel);
     if (m_panel.image)
         drawCells(canvas, *m_panel.image, *m_cells);
     if (const auto line =

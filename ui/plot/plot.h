@@ -35,6 +35,7 @@ public:
     void fit();
 
     void zoomLike(const Plot& other);
+    void followX(const Plot& other);
     /// Adds one series to the panel's own, in place of the one added before.
     void setCursorSeries(Series series);
     void setSelection(const Selection& selection);

@@ -1,6 +1,8 @@
 #include "ui/plot/scale.h"
 
+#include "base/calendar.h"
 #include "base/text.h"
+#include "ui/plot/date_ticks.h"
 
 #include <algorithm>
 
@@ -103,8 +105,26 @@ int Scale::labelExponent() const
     return power < -3 || (power > 5 && !m_axis->isWhole) ? thousands : 0;
 }
 
+Scale Scale::asRead(Axis& plain) const
+{
+    const auto [origin, step, form] = *m_axis->reading;
+    plain = {.title = m_axis->title, .unit = m_axis->unit, .isLog = form == Axis::Reading::Form::Logarithm};
+    Scale scale = *this;
+    scale.m_axis = &plain;
+    scale.m_range = {origin + step * m_range.low, origin + step * m_range.high};
+    return scale;
+}
+
 QString Scale::title() const
 {
+    if (Axis plain; m_axis->reading) {
+        const Scale read = asRead(plain);
+        if (m_axis->reading->form != Axis::Reading::Form::Date)
+            return read.title();
+        return m_axis->title + (read.m_range.width() < 3 * calendar::secondsInDay
+                                    ? ", from " + qText(calendar::toIso(read.m_range.low)).left(10)
+                                    : "");
+    }
     const int exponent = labelExponent();
     QString unit = m_axis->unit;
     if (m_axis->takesPrefix && exponent >= -15 && exponent <= 0)
@@ -114,13 +134,16 @@ QString Scale::title() const
     return unit.isEmpty() ? m_axis->title : QString("%1 (%2)").arg(m_axis->title, unit);
 }
 
-QString textOf(const Axis& axis, double value, int digits)
+QString textOf(const Axis& axis, double value, std::optional<int> digits)
 {
+    value = axis.valueAt(value);
+    if (axis.reading && axis.reading->form == Axis::Reading::Form::Date)
+        return qText(calendar::toIso(value, std::abs(value - std::round(value)) < 1e-3 ? 0 : 3));
     if (const double place = std::round(value); axis.category && place >= 1 && place <= double(axis.categories))
         return axis.category(std::size_t(place) - 1);
     if (axis.takesPrefix)
-        return qText(withUnit(value, axis.unit.toStdString(), digits));
-    return (qText(readable(value, digits)) + " " + axis.unit).trimmed();
+        return qText(withUnit(value, axis.unit.toStdString(), digits.value_or(axis.digits)));
+    return (qText(readable(value, digits.value_or(axis.digits))) + " " + axis.unit).trimmed();
 }
 
 std::vector<Tick> Scale::linearTicks(double count) const
@@ -178,6 +201,17 @@ std::vector<Tick> Scale::logTicks(double count) const
 std::vector<Tick> Scale::ticks(double length, double spacing) const
 {
     const double count = std::max(length / spacing, 1.0);
+    if (Axis plain; m_axis->reading) {
+        const auto [origin, step, form] = *m_axis->reading;
+        const Scale read = asRead(plain);
+        // A large origin, as of MJD, makes long labels.
+        std::vector<Tick> ticks = form == Axis::Reading::Form::Date
+                                      ? dateTicks(read.m_range, count)
+                                      : read.ticks(length, spacing * (origin > 1e4 ? 1.3 : 1));
+        for (Tick& tick : ticks)
+            tick.position = (tick.position - origin) / step;
+        return ticks;
+    }
     if (!m_axis->isLog)
         return linearTicks(count);
     std::vector<Tick> ticks = logTicks(count);

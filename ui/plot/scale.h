@@ -13,7 +13,7 @@ struct Tick {
 };
 
 /// A value on an axis, with its unit; or the name of its category.
-[[nodiscard]] QString textOf(const Axis& axis, double value, int digits = 6);
+[[nodiscard]] QString textOf(const Axis& axis, double value, std::optional<int> digits = {});
 
 /// An axis with its visible range. Its own space is that of the data, or for a log axis their log10.
 class Scale {
@@ -41,6 +41,8 @@ public:
     void fit() { m_range = m_fitted; }
     /// Takes the range of a scale that has been zoomed, unless the two axes differ in scale or limits.
     void zoomLike(const Scale& other);
+    /// Shows what another does, or all its own data if the other shows all of its.
+    void follow(const Scale& other) { m_range = other.m_range == other.m_fitted ? m_fitted : other.m_range; }
 
     /// Ticks for an axis of this length, with labels at least `spacing` apart.
     [[nodiscard]] std::vector<Tick> ticks(double length, double spacing) const;
@@ -52,6 +54,8 @@ public:
     [[nodiscard]] QString text(double value) const { return textOf(*m_axis, value); }
 
 private:
+    /// For an axis with a reading: `plain` becomes the axis that a person sees, and this is its scale.
+    [[nodiscard]] Scale asRead(Axis& plain) const;
     [[nodiscard]] int labelExponent() const;
     [[nodiscard]] std::vector<Tick> linearTicks(double count) const;
     [[nodiscard]] std::vector<Tick> logTicks(double count) const;

@@ -61,7 +61,7 @@ QStringList labelsOf(const std::vector<Compared>& results, const Columns& settin
     QStringList labels;
     for (const Compared& result : results)
         labels << result.title;
-    const auto distinct = [](const QStringList& list) { return QSet(list.begin(), list.end()).size(); };
+    const auto distinct = [](const QStringList& list) { return QSet<QString>(list.begin(), list.end()).size(); };
     for (const auto& [heading, values] : settings.all) {
         QStringList longer = labels;
         for (std::size_t i = 0; i < results.size(); ++i) {
@@ -139,7 +139,10 @@ struct Layer {
 
 std::optional<Panel> overlayOf(const std::vector<Layer>& layers)
 {
-    Panel merged{.x = layers[0].panel->x, .y = layers[0].panel->y, .key = layers[0].panel->key};
+    Panel merged{.x = layers[0].panel->x,
+                 .y = layers[0].panel->y,
+                 .key = layers[0].panel->key,
+                 .guides = layers[0].panel->guides};
     QStringList titles, xTitles, yTitles;
     for (const Layer& layer : layers) {
         const Panel& panel = *layer.panel;

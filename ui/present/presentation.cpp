@@ -79,6 +79,9 @@ constexpr auto resultViews = std::to_array<ResultView>({
     {Kind::Table, "cluster", tableClusterFigures, describeClusters},
     {Kind::Graph, "graph", vertexValueFigures, describeVertices},
     {Kind::Clock, "stability", stabilityFigures, nullptr},
+    {Kind::Clock, "hat", hatFigures, nullptr},
+    {Kind::Clock, "dynamic", dynamicFigures, nullptr},
+    {Kind::Clock, "spectrum", spectrumFigures, nullptr},
 });
 
 ResultTable valuesOf(const Table& table)
@@ -148,11 +151,11 @@ Presentation presentData(const Dataset& data)
         const ResultTable degrees = degreeTable(*graph);
         presentation = {{degreeFigure(degrees.table)}, {{degrees, Domain::Rows}}};
     } else if (const auto* record = std::get_if<ClockRecord>(&data)) {
-        presentation = {{clockFigure(data)}, {{readingsOf(*record), Domain::Rows}}};
+        presentation = {recordFigures(*record), {{readingsOf(*record), Domain::Rows}}};
     } else {
         presentation.figures = {tensorFigure(data)};
     }
-    prepareToDraw(presentation.figures[0]);
+    std::ranges::for_each(presentation.figures, prepareToDraw);
     return presentation;
 }
 
@@ -212,6 +215,9 @@ QString titleOf(const catalog::Recipe& recipe)
     const Parameter& first = analysis.parameters.front();
     const std::string value =
         first.shown(recipe.parameters.contains(first.name) ? recipe.parameters.at(first.name) : first.initial);
+    if (first.type == Parameter::Type::Real)
+        return qText(recipe.parameters.contains(first.name) ? fmt::format("{} ({})", analysis.title, value)
+                                                            : analysis.title);
     return qText(first.type == Parameter::Type::Integer ? fmt::format("{} ({})", analysis.title, value) : value);
 }
 

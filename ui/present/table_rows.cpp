@@ -1,5 +1,6 @@
 #include "ui/present/table_rows.h"
 
+#include "base/calendar.h"
 #include "base/text.h"
 #include "io/writers.h"
 
@@ -23,6 +24,13 @@ const Labels& textsIn(const ResultTable& shown, std::size_t column)
     return shown.table.rowAnnotations[column - 1 - shown.table.columns()].values;
 }
 
+/// A date is written as Unix time.
+double numberAt(const Axis& axis, double position)
+{
+    const bool isDate = axis.reading && axis.reading->form == Axis::Reading::Form::Date;
+    return axis.valueAt(position) - (isDate ? calendar::fromUnix(0) : 0);
+}
+
 /// The rows of numbersOf(), column by column.
 class PointList {
 public:
@@ -35,7 +43,7 @@ public:
             // A line that runs out of the top of the plot is still in view.
             if (!shows(panel.x, series.x[i]) || (series.style == Series::Style::Points && !shows(panel.y, series.y[i])))
                 continue;
-            addPoint(group, series.x[i], series.y[i], missingValue,
+            addPoint(group, numberAt(panel.x, series.x[i]), series.y[i], missingValue,
                      series.label ? series.label(i) : nameOf(panel, series.x[i], series.y[i]));
             if (!series.lower.empty()) {
                 m_lower.resize(m_x.size(), missingValue);
@@ -54,7 +62,7 @@ public:
             const auto x = double(i % image.columns + 1);
             const auto y = double(row + 1);
             if (shows(panel.x, x) && shows(panel.y, y))
-                addPoint(group, x, y, image.values[i], nameOf(panel, x, y));
+                addPoint(group, numberAt(panel.x, x), numberAt(panel.y, y), image.values[i], nameOf(panel, x, y));
         }
     }
 

@@ -13,6 +13,7 @@
 
 #include <QClipboard>
 #include <QDialogButtonBox>
+#include <QFileInfo>
 #include <QGuiApplication>
 #include <QRegularExpression>
 #include <QVBoxLayout>
@@ -118,6 +119,17 @@ void Exporter::saveAll(Item item)
             folder = parent / fmt::format("{}-{}", name, copy);
         writeInBackground(folder, [outcome](const fs::path& path) { catalog::writeResult(outcome, path); });
     });
+}
+
+void Exporter::saveRecord(int entry)
+{
+    askWhereToSave(m_window, "Export the record", "export", nameFor("edited"),
+                   {"Columns (*.txt)", "Stable32 (*.dat)", "CSV table (*.csv)", "NumPy array (*.npy)"},
+                   [this, data = m_workbench.document().entry(entry)->data](const fs::path& path) {
+                       writeInBackground(path, [data](const fs::path& file) {
+                           catalog::saveRecord(*data->prepared.data, data->loaded.source, data->steps, file);
+                       });
+                   });
 }
 
 void Exporter::writeInBackground(const fs::path& path, const Write& write)

@@ -16,6 +16,8 @@ public:
     void saveNumbers(Page& page, bool onlyInView);
     /// result.json and every table, as `spectau-cli --out` writes them.
     void saveAll(Item result);
+    /// A clock record as its steps leave it.
+    void saveRecord(int entry);
     /// With a preview and the notes, from which it can be saved.
     void showProjectReport();
 

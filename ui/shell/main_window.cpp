@@ -62,6 +62,7 @@ MainWindow::MainWindow()
     connect(m_exporter, &Exporter::announced, m_jobs, &JobsPanel::showMessage);
     connect(m_settings, &SettingsPanel::importRequested, this, [this] { changeSetting("kind"); });
     connect(&datasets, &Datasets::announced, m_jobs, &JobsPanel::showMessage);
+    connect(&m_workbench.follower(), &Follower::announced, m_jobs, &JobsPanel::showMessage);
     connect(&datasets, &Datasets::ambiguous, this, [this](int id) {
         if (id == m_workbench.document().current().entry && !QApplication::activeModalWidget())
             changeSetting("kind");
@@ -125,7 +126,7 @@ void MainWindow::addDock(const QString& title, QWidget* content, Qt::DockWidgetA
 void MainWindow::showCurrent()
 {
     const PageBasis before = std::exchange(m_basis, PageBasis::of(m_workbench.document()));
-    if (before == m_basis)
+    if (before == m_basis || (m_workbench.document().isGrowing() && m_page && m_page->grow()))
         return;
     // Another result of the same data opens on the same tab. Anything else opens on its main figure.
     const bool isFromProject = before.items == std::vector<Item>{{}};

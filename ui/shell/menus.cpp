@@ -36,6 +36,7 @@ Menus::Menus(MainWindow& window)
     addSelectionMenu();
     addViewMenu();
     addAnalysisMenu();
+    addClockMenu();
     addHelpMenu();
 
     addToBar(m_exports->menuAction(), "export", "Export");
@@ -80,6 +81,8 @@ bool Menus::has(Needs needs) const
         return !entry->table;
     case Needs::Data:
         return entry->data != nullptr;
+    case Needs::Clock:
+        return entry->data && entry->data->kind() == Kind::Clock;
     case Needs::Figure:
         return shown->hasFigures();
     case Needs::Table:
@@ -111,6 +114,7 @@ void Menus::refresh()
                                      action->shortcut().toString() + ")"));
     }
     const std::shared_ptr<const Entry> entry = m_document.entry(current().entry);
+    m_follow->setChecked(m_workbench.follower().follows(current().entry));
     m_embed->setChecked(entry && entry->isEmbedded);
     m_embed->setEnabled(entry && entry->data && !(entry->isEmbedded && project::isStored(entry->source.path)));
 }

@@ -23,6 +23,7 @@ private:
         Entry,
         File,
         Data,
+        Clock,
         Figure,
         Table,
         Results,
@@ -45,6 +46,9 @@ private:
     void addSelectionMenu();
     void addViewMenu();
     void addAnalysisMenu();
+    void addClockMenu();
+    /// Makes a dataset of the records that are chosen in the project, by a step that reads the others into the first.
+    void combine(const std::string& step, const std::string& name);
     void addHelpMenu();
     void paste();
     void setEmbedded(const std::vector<int>& ids, bool isEmbedded);
@@ -57,6 +61,7 @@ private:
     QAction* m_undo = nullptr;
     QAction* m_redo = nullptr;
     QAction* m_embed = nullptr;
+    QAction* m_follow = nullptr;
     QMenu* m_exports = nullptr;
     std::vector<std::pair<QAction*, Needs>> m_actions;
 };

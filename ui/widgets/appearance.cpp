@@ -6,6 +6,7 @@
 #include <QFile>
 #include <QFontDatabase>
 #include <QIconEngine>
+#include <QLayout>
 #include <QPainter>
 #include <QProxyStyle>
 #include <QStyleOption>

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "ui/widgets/appearance.h"
+#include "ui/widgets/prompts.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -9,6 +10,7 @@
 #include <QGridLayout>
 #include <QKeyEvent>
 #include <QLineEdit>
+#include <QPointer>
 #include <QScrollArea>
 
 namespace spectau::ui {
@@ -150,6 +152,7 @@ void ParameterForm::makeList(Field& field)
         list->setEditable(true);
         list->setInsertPolicy(QComboBox::NoInsert);
         followTyping(list->lineEdit());
+        addBrowser(list->lineEdit(), parameter);
     }
     connect(list, &QComboBox::activated, this, &ParameterForm::onEdited);
     field.editor = list;
@@ -165,7 +168,7 @@ void ParameterForm::makeList(Field& field)
         list->setCurrentIndex(std::max(0, index));
         if (list->isEditable()) {
             list->setEditText(index < 0 && !value.empty() ? qText(value) : list->itemText(list->currentIndex()));
-            list->lineEdit()->setCursorPosition(0);
+            list->lineEdit()->setCursorPosition(value.starts_with('/') ? int(value.size()) : 0);
         }
     };
 }
@@ -200,22 +203,40 @@ void ParameterForm::makeLine(Field& field)
 {
     auto* line = new QLineEdit;
     followTyping(line);
+    addBrowser(line, field.parameter);
     // A lasso's list of rows may run to megabytes, which a line edit would cut short.
     const auto whole = std::make_shared<std::string>();
     field.editor = line;
     field.read = [line, whole] { return line->isReadOnly() ? *whole : line->text().trimmed().toStdString(); };
     field.write = [line, whole, parameter = field.parameter](const std::string& value) {
         const bool isLong = value.size() > 10'000;
-        const QString text = qText(value.empty() ? value
-                                   : isLong      ? value.substr(0, 100) + "…"
-                                                 : parameter.shown(value));
+        const QString text = qText(value.empty() || (parameter.isFile && !isLong) ? value
+                                   : isLong                                       ? value.substr(0, 100) + "…"
+                                                                                  : parameter.shown(value));
         *whole = value;
         line->setReadOnly(isLong);
         if (!isBeingTyped(line) && line->text() != text) {
             line->setText(text);
-            line->setCursorPosition(0);
+            line->setCursorPosition(parameter.isFile ? int(text.size()) : 0);
         }
     };
+}
+
+void ParameterForm::addBrowser(QLineEdit* line, const Parameter& parameter)
+{
+    if (!parameter.isFile)
+        return;
+    QAction* browse = line->addAction(icon("open"), QLineEdit::TrailingPosition);
+    browse->setObjectName(qText("browse " + parameter.name));
+    browse->setToolTip("Choose a file…");
+    const auto use = [this, field = QPointer(line)](const Paths& paths) {
+        if (!field)
+            return;
+        field->setText(qText(joined({paths.begin(), paths.end()}, ";")));
+        onEdited();
+    };
+    connect(browse, &QAction::triggered, this,
+            [=, this] { askForFiles(window(), qText(parameter.label), "open", {}, parameter.choices.empty(), use); });
 }
 
 void ParameterForm::followTyping(QLineEdit* line)

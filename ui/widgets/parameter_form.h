@@ -4,6 +4,8 @@
 
 #include <QWidget>
 
+class QLineEdit;
+
 namespace spectau::ui {
 
 /// Fields for described parameters. Each field's object name is its parameter's name, and its tool tip the help.
@@ -48,7 +50,8 @@ private:
     void makeList(Field& field);
     void makeBoxes(Field& field);
     void makeLine(Field& field);
-    void followTyping(class QLineEdit* line);
+    void followTyping(QLineEdit* line);
+    void addBrowser(QLineEdit* line, const Parameter& parameter);
     void showWhatApplies();
     void onEdited();
 

@@ -4,6 +4,8 @@
 
 class QVBoxLayout;
 
+class QScrollArea;
+
 namespace spectau::ui {
 
 /// A heading that folds away what is under it.
@@ -36,7 +38,7 @@ protected:
     [[nodiscard]] QVBoxLayout& foot() const { return *m_foot; }
 
 private:
-    class QScrollArea* m_scroller;
+    QScrollArea* m_scroller;
     QVBoxLayout* m_column;
     QVBoxLayout* m_foot;
 };

@@ -1,0 +1,64 @@
+#include "catalog/other_records.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+#include <algorithm>
+
+namespace spectau::catalog {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool isSameFile(const fs::path& some, const fs::path& other)
+{
+    std::error_code ignored;
+    return fs::equivalent(some, other, ignored);
+}
+
+std::vector<fs::path> filesNamed(const std::string& names, const fs::path& main)
+{
+    std::vector<fs::path> files;
+    for (const fs::path named : split(names, ";")) {
+        std::vector<fs::path> found = system::filesMatching(named);
+        if (found.empty()) {
+            found = system::filesMatching(main.parent_path() / named.filename());
+            // What only has the name of a file that is at hand already cannot stand for the missing one.
+            if (found.size() == 1 && (isSameFile(found[0], main) || std::ranges::count(files, found[0]) > 0))
+                found.clear();
+        }
+        if (found.empty())
+            throw InputError("there is no file {}; check its name and folder", named.string());
+        std::ranges::copy_if(found, std::back_inserter(files),
+                             [&](const fs::path& file) { return std::ranges::count(files, file) == 0; });
+    }
+    return files;
+}
+
+} // namespace
+
+std::vector<steps::OtherRecord> readOthers(const Source& main, const std::string& names, const std::string& column,
+                                           io::InputFiles& files, Notices& warnings, const std::stop_token& stop)
+{
+    std::vector<steps::OtherRecord> records;
+    for (const fs::path& path : names.empty() ? std::vector{main.path} : filesNamed(names, main.path)) {
+        Source source{path, main.options};
+        source.options["kind"] = "clock";
+        if (!column.empty())
+            source.options["column"] = column;
+        Loaded loaded = load(source, {}, stop);
+        const std::string file = path.filename().string();
+        records.push_back({std::get<ClockRecord>(*loaded.data), file, isSameFile(path, main.path)});
+        if (records.back().isMainFile)
+            continue;
+        loaded.files[0].isOfStep = true;
+        files.push_back(loaded.files[0]);
+        // Guesses are the same for like files, and the main input has told them.
+        for (const Notice& notice : loaded.notices)
+            if (notice.setting.empty() || (notice.setting == "tau0" && notice.text.starts_with("The time")))
+                warnings.push_back({file + ": " + notice.text});
+    }
+    return records;
+}
+
+} // namespace spectau::catalog

@@ -1,0 +1,119 @@
+#include "stability/blocks.h"
+
+#include <bit>
+#include <cmath>
+
+namespace spectau::stability {
+namespace {
+
+/// As in kernels/stability/blocks.cl.
+struct Plan {
+    std::uint64_t m, block, first, end, crew, room, reach, ofFrequency;
+};
+
+/// One block of factors, a launch at a time.
+class Worker {
+public:
+    Worker(const device::Block& block, const Stretch& stretch, const Phase& phase, const Phase::Samples& values)
+        : m_block(block), m_stretch(stretch), m_phase(phase), m_next(block.begin),
+          m_program(block.member.build({{"stability/crews.cl", "stability/blocks.cl"}})),
+          m_values(block.member.share(values)), m_breaks(block.member.share(phase.breaks())),
+          m_partial(block.member.allocate<Total>(block.member.parts(SIZE_MAX, 1)))
+    {
+    }
+
+    [[nodiscard]] bool isDone() const { return m_next == m_block.end; }
+
+    void launch()
+    {
+        if (isDone())
+            return;
+        const device::Member& member = m_block.member;
+        const bool isFolded = m_stretch.statistic.terms == Terms::Folded;
+        const std::size_t m = m_stretch.factors[m_next];
+        m_windows = m_stretch.statistic.termCount(m_phase.size(), m);
+        m_plan.m = m;
+        m_plan.block = std::min(std::max<std::size_t>(3 * m, isFolded ? 16 : 64), m_windows);
+        m_plan.room = m_plan.block + 3 * m + 2;
+        m_plan.crew = std::min(std::bit_ceil(m_plan.room / 32), member.groupSize());
+        m_plan.reach = m_phase.hasGaps() ? 2 * m - (m_phase.isFromFrequency() ? 1 : 0) : 0;
+        m_plan.ofFrequency = m_stretch.statistic.order == 3 ? 1 : 0;
+        m_plan.first = m_plan.end;
+        m_plan.end = std::min(m_windows, m_plan.first + roundUp(member.device().units << 21, m_plan.block));
+
+        // As many groups as fill the device, unless their workspace would dwarf the record.
+        const std::size_t crews = member.groupSize() / m_plan.crew;
+        const std::size_t jobs = divideUp(m_plan.end - m_plan.first, m_plan.block) * (isFolded ? 2 : 1);
+        const std::size_t perGroup = crews * 4 * m_plan.room;
+        const std::size_t affordable =
+            std::min<std::size_t>(8 * m_phase.size() + (1 << 24), member.device().largestBuffer / sizeof(double));
+        m_groups = std::min(member.parts(divideUp(jobs, crews), 1), std::max<std::size_t>(1, affordable / perGroup));
+        if (m_workspace.size() < m_groups * perGroup) {
+            m_workspace = {};
+            m_workspace = member.allocate<double>(m_groups * perGroup);
+        }
+        m_program.launch(isFolded ? "totalFolded" : "totalParabolic", member.groups(m_groups), m_plan, m_values,
+                         m_breaks, m_workspace, m_partial);
+    }
+
+    /// Waits for the launch, and returns the number of windows that it took.
+    std::size_t collect(Totals& totals)
+    {
+        if (isDone())
+            return 0;
+        Totals parts(m_groups);
+        m_partial.read(parts);
+        const auto m = double(m_plan.m);
+        const double scale = m_stretch.statistic.terms == Terms::Folded ? 1 / (6 * m) : 144 / std::pow(m, 4);
+        for (const Total& part : parts) {
+            totals[m_next].value += scale * part.value;
+            totals[m_next].count += part.count;
+        }
+        const std::size_t taken = m_plan.end - m_plan.first;
+        if (m_plan.end == m_windows) {
+            // Rounding can take the total of a record with no noise below zero.
+            totals[m_next].value = std::max(totals[m_next].value, 0.0);
+            m_plan.end = 0;
+            ++m_next;
+        }
+        return taken;
+    }
+
+private:
+    const device::Block& m_block;
+    const Stretch& m_stretch;
+    const Phase& m_phase;
+    std::size_t m_next;
+    Plan m_plan{};
+    std::size_t m_windows = 0;
+    std::size_t m_groups = 0;
+    device::Program m_program;
+    device::Buffer<double> m_values, m_workspace;
+    device::Buffer<std::uint32_t> m_breaks;
+    device::Buffer<Total> m_partial;
+};
+
+} // namespace
+
+Totals blockTotals(const Stretch& stretch, const Phase& phase, device::Team& team, const OnProgress& onProgress)
+{
+    if (stretch.factors.empty())
+        return {};
+    double windows = 0;
+    for (const std::size_t m : stretch.factors)
+        windows += double(stretch.statistic.termCount(phase.size(), m));
+    const Phase::Samples values = phase.filled();
+    const device::Partition blocks = team.cut(stretch.factors.size());
+    auto workers = blocks.make([&](const device::Block& block) { return Worker(block, stretch, phase, values); });
+
+    Totals totals(stretch.factors.size());
+    for (std::size_t done = 0; !std::ranges::all_of(workers, &Worker::isDone);) {
+        blocks.forEach([&](const device::Block& block) { workers[block].launch(); });
+        for (Worker& worker : workers)
+            done += worker.collect(totals);
+        onProgress(double(done) / windows);
+    }
+    return totals;
+}
+
+} // namespace spectau::stability

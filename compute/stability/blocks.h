@@ -1,0 +1,13 @@
+#pragma once
+
+#include "stability/taus.h"
+#include "stability/terms.h"
+
+namespace spectau::stability {
+
+/// The totals of a Folded or a Parabolic statistic, by kernels/stability/blocks.cl, scaled as Statistic::deviation
+/// takes them. The factors are shared out among the team.
+[[nodiscard]] Totals blockTotals(const Stretch& stretch, const Phase& phase, device::Team& team,
+                                 const OnProgress& onProgress);
+
+} // namespace spectau::stability

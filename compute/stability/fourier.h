@@ -1,0 +1,36 @@
+#pragma once
+
+#include "base/shared_span.h"
+
+#include <complex>
+
+struct fftw_plan_s;
+
+namespace spectau::stability {
+
+/// The discrete Fourier transform of real values, in place, by FFTW. Each object is for one thread.
+class Fourier {
+public:
+    explicit Fourier(std::size_t size);
+
+    /// The smallest size from `least` on that transforms quickly. It is even.
+    [[nodiscard]] static std::size_t quickSize(std::size_t least);
+
+    /// Two views of the same memory. The spectrum has size / 2 + 1 terms.
+    [[nodiscard]] std::span<double> values() const { return m_memory.first(m_size); }
+    [[nodiscard]] std::span<std::complex<double>> spectrum() const;
+
+    /// Transforms these values, followed by zeros.
+    void forward(std::span<const double> start);
+    void forward();
+
+    /// Back to the values, times their number.
+    void backward();
+
+private:
+    std::size_t m_size;
+    SharedSpan<double> m_memory;
+    std::shared_ptr<fftw_plan_s> m_forward, m_backward;
+};
+
+} // namespace spectau::stability

@@ -1,0 +1,135 @@
+#include "stability/terms.h"
+
+#include <bit>
+
+namespace spectau::stability {
+namespace {
+
+using Task = TermWork::Task;
+
+constexpr std::size_t tasksInBatch = 16;
+constexpr std::size_t mostTasks = 8192;
+
+/// The window of running extremes from which two overlapping ones make that of a task.
+std::size_t windowFor(const Task& task)
+{
+    return std::bit_floor(task.lag + 1);
+}
+
+/// One block's way through its tasks, a launch at a time.
+class Worker {
+public:
+    Worker(const device::Block& block, const TermWork& work)
+        : m_block(block), m_work(work), m_launched{block.begin, block.begin},
+          m_program(block.member.build({{"stability/terms.cl", "stability/sums_*.cl"}, {{"BATCH", tasksInBatch}}})),
+          m_a(block.member.share(work.a)), m_b(work.b.empty() ? m_a : block.member.share(work.b)),
+          m_breaks(block.member.share(work.breaks)), m_tasks(block.member.allocate<Task>(mostTasks)),
+          m_partial(block.member.allocate<Total>(2 * (mostTasks + tasksInBatch * block.member.parts(SIZE_MAX, 1))))
+    {
+    }
+
+    [[nodiscard]] bool isDone() const { return m_launched.end == m_block.end; }
+
+    void launch()
+    {
+        const device::Member& member = m_block.member;
+        const std::size_t mostTerms = member.device().units * (m_work.breaks.empty() ? 300'000'000 : 100'000'000);
+        std::vector<Task> tasks;
+        std::size_t longest = 0;
+        m_launched.begin = m_launched.end;
+        for (m_terms = 0; !isDone() && m_terms < mostTerms && tasks.size() < mostTasks; ++m_launched.end) {
+            Task task = m_work.tasks[m_launched.end];
+            if (m_work.kind == TermWork::Range) {
+                if (!tasks.empty() && windowFor(task) != m_window)
+                    break;
+                widenTo(windowFor(task));
+                task.lag += 1 - m_window;
+            }
+            tasks.push_back(task);
+            m_terms += task.count;
+            longest = std::max<std::size_t>(longest, task.count);
+        }
+        if (tasks.empty())
+            return;
+
+        // The terms are cut into as many segments as fill the device.
+        const std::size_t batches = divideUp(tasks.size(), tasksInBatch);
+        m_segments = std::min(member.parts(longest, 1024), divideUp(member.parts(SIZE_MAX, 1), batches));
+        m_tasks.write(tasks);
+        m_program.launch("totalTerms", member.groups(m_segments, batches), m_tasks, tasks.size(),
+                         divideUp(longest, m_segments), int(m_work.kind), int(!m_work.breaks.empty()), m_a, m_b,
+                         m_breaks, m_partial);
+    }
+
+    /// Waits for the launch, and returns the number of terms that it took.
+    std::size_t collect(Totals& totals) const
+    {
+        Totals parts(m_segments * m_launched.size());
+        m_partial.read(parts);
+        for (std::size_t i = 0; i < parts.size(); ++i) {
+            Total& total = totals[m_launched.begin + i % m_launched.size()];
+            total.value =
+                m_work.kind == TermWork::Range ? std::max(total.value, parts[i].value) : total.value + parts[i].value;
+            total.count += parts[i].count;
+        }
+        return m_terms;
+    }
+
+private:
+    /// Leaves the running maxima of this many samples in m_a, and the minima in m_b.
+    void widenTo(std::size_t window)
+    {
+        const device::Member& member = m_block.member;
+        const std::size_t size = m_work.a.size();
+        if (m_window == 1) {
+            const auto phase = std::exchange(m_a, member.allocate<double>(size));
+            m_b = member.allocate<double>(size);
+            m_spare = member.allocate<double>(2 * std::min(size, member.device().units << 17));
+            m_program.launch("startWindows", member.over(size), phase, size, m_work.slope, m_a, m_b);
+        }
+        // A piece at a time goes through the spare buffer, so the extremes need no second copy.
+        for (const std::size_t piece = m_spare.size() / 2; m_window < window; m_window *= 2) {
+            for (std::size_t first = 0, end = size + 1 - 2 * m_window; first < end; first += piece) {
+                const std::size_t count = std::min(piece, end - first);
+                m_program.launch("doubleWindows", member.over(count), m_a, m_b, first, count, m_window, m_spare);
+                m_program.launch("keepWindows", member.over(count), m_a, m_b, first, count, m_spare);
+            }
+        }
+    }
+
+    const device::Block& m_block;
+    const TermWork& m_work;
+    Range m_launched;
+    std::size_t m_terms = 0;
+    std::size_t m_segments = 0;
+    std::size_t m_window = 1;
+    device::Program m_program;
+    device::Buffer<double> m_a, m_b, m_spare;
+    device::Buffer<std::uint32_t> m_breaks;
+    device::Buffer<Task> m_tasks;
+    device::Buffer<Total> m_partial;
+};
+
+} // namespace
+
+Totals totalsOf(const TermWork& work, device::Team& team, const OnProgress& onProgress)
+{
+    if (work.tasks.empty())
+        return {};
+    std::vector<double> termsBefore{0};
+    for (const Task& task : work.tasks)
+        termsBefore.push_back(termsBefore.back() + double(task.count));
+    const device::Partition blocks = team.cut(work.tasks.size(), [&](std::size_t i) { return termsBefore[i]; });
+    auto workers = blocks.make([&](const device::Block& block) { return Worker(block, work); });
+
+    Totals totals(work.tasks.size());
+    for (std::size_t done = 0; !std::ranges::all_of(workers, &Worker::isDone);) {
+        blocks.forEach([&](const device::Block& block) { workers[block].launch(); });
+        for (const Worker& worker : workers)
+            done += worker.collect(totals);
+        onProgress(double(done) / termsBefore.back());
+    }
+    return totals;
+}
+
+} // namespace spectau::stability

@@ -1,0 +1,47 @@
+#include "support/clocks.h"
+
+#include "catalog/catalog.h"
+#include "timing/generator.h"
+
+namespace spectau::test {
+
+ClockRecord noiseOf(const Settings& settings)
+{
+    return timing::generateNoise(parsed<timing::NoiseParameters>(settings));
+}
+
+ClockRecord phaseRecord(std::vector<double> values, double tau0)
+{
+    return {SharedSpan<const double>(std::move(values)), ClockType::Phase, tau0};
+}
+
+std::vector<double> samplesOf(const ClockRecord& record)
+{
+    return {record.samples.begin(), record.samples.end()};
+}
+
+Result resultOf(const std::string& analysis, const ClockRecord& record, const Settings& settings,
+                const Supervisor& supervisor)
+{
+    device::Team team({});
+    const Analysis& chosen = catalog::analysis(analysis);
+    return Run(team, supervisor).execute([&](Run& run) { return chosen.run(record, settings, run); });
+}
+
+std::vector<double> columnOf(const Table& table, std::string_view id, std::string_view column)
+{
+    const std::vector<double> all = table.column(column);
+    std::vector<double> values;
+    for (std::size_t i = 0; i < all.size(); ++i)
+        if (table.ids[i] == id)
+            values.push_back(all[i]);
+    return values;
+}
+
+std::string factOf(const Facts& facts, std::string_view key)
+{
+    const auto found = std::ranges::find(facts, key, &Fact::key);
+    return found == facts.end() ? "" : found->shown();
+}
+
+} // namespace spectau::test

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "catalog/growth.h"
+#include "ui/document/datasets.h"
+
+#include <QTimer>
+
+namespace spectau::ui {
+
+/// Keeps clock records, and their live results, up with files that an instrument is writing. What it reads is no edit,
+/// so it is not undone. If a file starts anew, the readings that it had become a dataset of their own.
+class Follower : public QObject {
+    Q_OBJECT
+
+public:
+    Follower(Document& document, Jobs& jobs, Runner& runner, Datasets& datasets);
+
+    void setFollowed(int entry, bool isFollowed);
+    [[nodiscard]] bool follows(int entry) const { return m_logs.contains(entry); }
+
+signals:
+    void changed();
+    void announced(const QString& message);
+
+private:
+    struct Log {
+        catalog::FileWatch watch;
+        std::weak_ptr<const OpenData> delivered;
+        bool isBeingRead = false;
+        double rest = 0; ///< Seconds to wait, so that a long log does not keep the machine busy.
+        Stopwatch sinceReading;
+    };
+    struct Reading;
+
+    void poll();
+    void read(int id, Log& log);
+    void take(int id, const Reading& reading);
+    void keepEarlier(const Entry& entry, io::InputFiles files);
+
+    Document& m_document;
+    Jobs& m_jobs;
+    Runner& m_runner;
+    Datasets& m_datasets;
+    std::map<int, Log> m_logs;
+    QTimer m_timer;
+};
+
+} // namespace spectau::ui
