@@ -16,16 +16,32 @@ bool isSameFile(const fs::path& some, const fs::path& other)
     return fs::equivalent(some, other, ignored);
 }
 
-std::vector<fs::path> filesNamed(const std::string& names, const fs::path& main)
+/// What only has the name of a file that is at hand already cannot stand for a missing one. A project that embeds two
+/// files of one name gives the second a prefix.
+std::vector<fs::path> filesBeside(const fs::path& main, const fs::path& name, const std::vector<fs::path>& taken)
+{
+    const auto isTaken = [&](const fs::path& file) {
+        return isSameFile(file, main) || std::ranges::count(taken, file) > 0;
+    };
+    std::vector<fs::path> found = system::filesMatching(main.parent_path() / name);
+    if (found.size() != 1 || !isTaken(found[0]))
+        return found;
+    found = system::filesMatching(main.parent_path() / (std::string(namesakePrefix) + "*-" + name.string()));
+    std::erase_if(found, isTaken);
+    found.resize(std::min<std::size_t>(found.size(), 1));
+    return found;
+}
+
+std::vector<fs::path> filesNamed(const std::string& names, const fs::path& main, const io::InputFiles& read)
 {
     std::vector<fs::path> files;
     for (const fs::path named : split(names, ";")) {
         std::vector<fs::path> found = system::filesMatching(named);
         if (found.empty()) {
-            found = system::filesMatching(main.parent_path() / named.filename());
-            // What only has the name of a file that is at hand already cannot stand for the missing one.
-            if (found.size() == 1 && (isSameFile(found[0], main) || std::ranges::count(files, found[0]) > 0))
-                found.clear();
+            std::vector<fs::path> taken = files;
+            for (const io::InputFile& file : read)
+                taken.push_back(file.path);
+            found = filesBeside(main, named.filename(), taken);
         }
         if (found.empty())
             throw InputError("there is no file {}; check its name and folder", named.string());
@@ -41,7 +57,7 @@ std::vector<steps::OtherRecord> readOthers(const Source& main, const std::string
                                            io::InputFiles& files, Notices& warnings, const std::stop_token& stop)
 {
     std::vector<steps::OtherRecord> records;
-    for (const fs::path& path : names.empty() ? std::vector{main.path} : filesNamed(names, main.path)) {
+    for (const fs::path& path : names.empty() ? std::vector{main.path} : filesNamed(names, main.path, files)) {
         Source source{path, main.options};
         source.options["kind"] = "clock";
         if (!column.empty())

@@ -5,6 +5,9 @@
 
 namespace spectau::catalog {
 
+/// Starts the name of a copy that lies beside another file of its own name.
+inline constexpr std::string_view namesakePrefix = "spectau-namesake-";
+
 /// Reads the clock records that a step names, with the options of the main input.
 ///
 /// `names` has paths with ; between them, whose last part may hold * and ?; if it is empty, the main input is meant.

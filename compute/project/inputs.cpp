@@ -1,6 +1,7 @@
 #include "project/inputs.h"
 
 #include "base/error.h"
+#include "catalog/other_records.h"
 
 #include <algorithm>
 
@@ -64,7 +65,7 @@ void store(io::InputFiles& files)
         // Of files with one name, only the first can keep it.
         std::string name = file.path.filename().string();
         if (std::ranges::count(files.data(), &file, folder / name, &io::InputFile::path) > 0)
-            name.insert(0, std::to_string(&file - files.data()) + "-");
+            name.insert(0, fmt::format("{}{:04}-", catalog::namesakePrefix, &file - files.data()));
         file.path = folder / name;
         if (!holds(file.path, file, {}))
             system::writeFile(file.path, file.bytes.view);

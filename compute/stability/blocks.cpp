@@ -41,17 +41,19 @@ public:
         m_plan.first = m_plan.end;
         m_plan.end = std::min(m_windows, m_plan.first + roundUp(member.device().units << 21, m_plan.block));
 
-        // As many groups as fill the device, unless their workspace would dwarf the record.
+        // As many groups as fill the device, and as have room. More long blocks than cores would only crowd the cache.
         const std::size_t crews = member.groupSize() / m_plan.crew;
         const std::size_t jobs = divideUp(m_plan.end - m_plan.first, m_plan.block) * (isFolded ? 2 : 1);
         const std::size_t perGroup = crews * 4 * m_plan.room;
-        const std::size_t affordable =
-            std::min<std::size_t>(8 * m_phase.size() + (1 << 24), member.device().largestBuffer / sizeof(double));
-        m_groups = std::min(member.parts(divideUp(jobs, crews), 1), std::max<std::size_t>(1, affordable / perGroup));
-        if (m_workspace.size() < m_groups * perGroup) {
+        if (m_workspace.size() < perGroup) {
             m_workspace = {};
-            m_workspace = member.allocate<double>(m_groups * perGroup);
+            m_workspace = member.allocate<double>(
+                std::max(perGroup, std::min<std::size_t>(9 * m_phase.size() + 2048,
+                                                         member.device().largestBuffer / sizeof(double))));
         }
+        m_groups = std::min(member.parts(divideUp(jobs, crews), 1), m_workspace.size() / perGroup);
+        if (!member.hasGpuShape() && m_plan.room > 4096)
+            m_groups = std::min<std::size_t>(m_groups, member.device().units);
         m_program.launch(isFolded ? "totalFolded" : "totalParabolic", member.groups(m_groups), m_plan, m_values,
                          m_breaks, m_workspace, m_partial);
     }

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cfloat>
 #include <cmath>
 #include <map>
@@ -24,7 +25,8 @@ public:
     /// It lasts until the next call.
     Values operator()(Values a, Values b, std::size_t reach)
     {
-        const std::size_t size = Fourier::quickSize(reach);
+        // Planning a short transform takes longer than all its runs, so short ones come in few sizes.
+        const std::size_t size = Fourier::quickSize(reach < 65536 ? std::bit_ceil(reach) : reach);
         auto& [first, second] = m_transforms.try_emplace(size, size, size).first->second;
         first.forward(a);
         second.forward(b);
@@ -51,7 +53,7 @@ std::vector<double> endProducts(Values x, std::size_t length, std::size_t lag, s
         const auto [begin, end] = open.back();
         open.pop_back();
         const Values from = x.subspan(length * begin);
-        if (end - begin <= 96) {
+        if (end - begin <= 256) {
             for (std::size_t m = begin; m < end; ++m)
                 sums[m] +=
                     std::transform_reduce(from.data(), from.data() + length * (m - begin), from.data() + lag * m, 0.0);

@@ -41,7 +41,8 @@ std::vector<double> blockMeans(const Phase& phase, const std::pair<Phase::Sample
 void Estimation::describe(Describer& describer)
 {
     describer.add(confidence, {"confidence", "Confidence", "The probability within the error bars; 0.683 is one sigma"})
-        .between(0, 1);
+        .between(0, 1)
+        .advanced();
     describer
         .add(bias,
              {"bias", "Bias correction",

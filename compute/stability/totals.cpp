@@ -38,7 +38,7 @@ double transformCost(const Stretch& stretch, std::size_t phases, bool hasGaps)
         (statistic.terms != Terms::Difference && statistic.terms != Terms::Averaged))
         return HUGE_VAL;
     const bool isThird = statistic.order == 3 || statistic.terms == Terms::Averaged;
-    return 5e-3 + (isThird ? 4e-9 : 1.5e-9) * double(phases) * std::pow(std::log2(double(phases)), 2);
+    return 0.03 + (isThird ? 2.5e-9 : 0.8e-9) * double(phases) * std::pow(std::log2(double(phases)), 2);
 }
 
 Totals totalsByTransform(const Stretch& stretch, const Phase& phase, Run& run, const OnProgress& onProgress)

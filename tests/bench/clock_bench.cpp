@@ -82,18 +82,19 @@ double peakMemoryOf(std::vector<std::string> arguments)
 void showMemory(const Settings& options)
 {
     constexpr std::size_t count = 100'000'000;
-    system::withTemporaryFile(io::npyOf(Array(wanderingPhase(count), {count})), [&](const std::string& path) {
-        for (const char* type : {"phase", "frequency"}) {
-            const Stopwatch watch;
-            const double peak =
-                peakMemoryOf({SPECTAU_CLI, "stability", path, "--stat", "oadev,mdev,mtie", "--type", type, "--json",
-                              "--device", options.at("device"), "--kernels", options.at("kernels")});
-            std::cout << fmt::format("OADEV, MDEV and MTIE of 10⁸ samples of {}: {:.1f} s, and a peak of {:.2f} times "
-                                     "the record\n",
-                                     type, watch.seconds(), peak / (sizeof(double) * count))
-                      << std::flush;
-        }
-    });
+    const std::string path = std::filesystem::temp_directory_path() / fmt::format("spectau-bench-{}.npy", getpid());
+    system::writeFile(path, io::npyOf(Array(wanderingPhase(count), {count})));
+    for (const char* type : {"phase", "frequency"}) {
+        const Stopwatch watch;
+        const double peak =
+            peakMemoryOf({SPECTAU_CLI, "stability", path, "--stat", "oadev,mdev,mtie", "--type", type, "--json",
+                          "--device", options.at("device"), "--kernels", options.at("kernels")});
+        std::cout << fmt::format("OADEV, MDEV and MTIE of 10⁸ samples of {}: {:.1f} s, and a peak of {:.2f} times "
+                                 "the record\n",
+                                 type, watch.seconds(), peak / (sizeof(double) * count))
+                  << std::flush;
+    }
+    std::filesystem::remove(path);
 }
 
 } // namespace

@@ -57,6 +57,9 @@ public:
         const auto data = m_driver.entry().data;
         for (const Analysis* analysis :
              data ? catalog::analysesFor(kindOf(*data->loaded.data)) : std::vector<const Analysis*>()) {
+            const auto* record = std::get_if<ClockRecord>(data->loaded.data.get());
+            if (analysis->name == "hat" && !record->partners)
+                continue;
             m_driver.choose("analysis", ui::qText(analysis->name));
             const Parameter& first = analysis->parameters.front();
             if (first.type == Parameter::Type::OneOf) {
@@ -73,6 +76,39 @@ public:
                 visitRun(name + "-others");
             }
         }
+    }
+
+    /// What only clocks have: a span's own curve, a fit, a mask, the generator, and three clocks at once.
+    void visitClocks()
+    {
+        m_driver.open({test::samples().clock});
+        m_driver.click("mdev");
+        m_driver.click("fit");
+        m_driver.waitForJobs();
+        m_driver.showTab("Data");
+        test::Driver::drag(m_driver.view(), 0, {{0.2, 0.1}, {0.3, 0.9}}, Qt::ShiftModifier);
+        m_driver.showTab("Result");
+        m_driver.waitForJobs();
+        shoot("a-span-and-a-fit");
+        m_driver.trigger("Clear");
+        m_driver.choose("mask", "prtc-b");
+        visitRun("mask");
+        closeAll();
+
+        for (const QString seed : {"1", "2"}) {
+            m_driver.trigger("Generate noise");
+            m_driver.type("seed", seed);
+            m_driver.type("white-fm", seed + "e-11");
+            if (seed == "1")
+                shoot("generator");
+            m_driver.click("generate");
+            m_driver.waitForJobs();
+        }
+        m_driver.clickRow(0, Qt::ControlModifier);
+        m_driver.trigger("Three-cornered hat of them");
+        m_driver.waitForJobs();
+        visitPage("hat");
+        closeAll();
     }
 
     /// What does not depend on the kind of data: jobs, selections, edits, comparisons, dialogs, and a project's
@@ -214,8 +250,8 @@ private:
             if (!figures)
                 shoot(name + "-" + slug(tabs->tabText(i)));
             for (int f = 0; figures && f < std::max<qsizetype>(1, figures->buttons().size()); ++f) {
-                if (f > 0)
-                    figures->button(f)->click();
+                if (QAbstractButton* choice = figures->button(f))
+                    choice->click();
                 const QString figure =
                     name + "-" + slug(page.results().size() > 1 ? tabs->tabText(i) : m_driver.view().figure().name);
                 shoot(figure);
@@ -235,6 +271,7 @@ void makeGallery(const QStringList& arguments)
     const test::Scratch scratch;
     Gallery gallery(fs::absolute(arguments.at(1).toStdString()));
     gallery.visitWelcome();
+    gallery.visitClocks();
     gallery.visitWorkbench(scratch);
     for (const examples::Example& example : examples::all())
         gallery.visitFile(examples::write(example, scratch.path()));

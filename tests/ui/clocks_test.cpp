@@ -108,8 +108,8 @@ private slots:
     void joinedFilesTravelInsideAProject()
     {
         Driver driver;
-        const std::vector files{m_scratch.write("monday.txt", rowsOf(0, 100)),
-                                m_scratch.write("tuesday.txt", rowsOf(150, 100))};
+        const Scratch tuesday;
+        const std::vector files{m_scratch.write("day.txt", rowsOf(0, 100)), tuesday.write("day.txt", rowsOf(150, 100))};
         driver.open(files);
         driver.clickRow(0);
         driver.clickRow(2, Qt::ControlModifier);

@@ -106,16 +106,20 @@ Axis elapsedAxis(double end)
 std::vector<Figure> recordFigures(const ClockRecord& record)
 {
     std::vector<ClockRecord> clocks = record.clocks();
-    const Axis time = elapsedAxis(record.timeOf(record.samples.size()));
+    clocks.resize(std::min(clocks.size(), mostClocks));
+    Interval span{HUGE_VAL, -HUGE_VAL};
+    for (const ClockRecord& clock : clocks)
+        span = {std::min(span.low, clock.start), std::max(span.high, clock.timeOf(clock.samples.size() - 1))};
+    Axis time = elapsedAxis(span.high);
+    time.range = span;
     Panel phase{.title = "Phase",
                 .x = time,
                 .y = {.title = "Phase", .unit = "s", .takesPrefix = true},
                 .area = {0, 0, 1, 0.5},
-                .note = clocks.size() > mostClocks
-                            ? QString("the first %1 of %2 clocks").arg(mostClocks).arg(clocks.size())
+                .note = record.partners && record.partners->size() >= mostClocks
+                            ? QString("the first %1 of %2 clocks").arg(mostClocks).arg(record.partners->size() + 1)
                             : ""};
     Panel frequency{.title = "Frequency", .x = time, .y = {"Fractional frequency"}, .area = {0, 0.5, 1, 0.5}};
-    clocks.resize(std::min(clocks.size(), mostClocks));
     for (const ClockRecord& clock : clocks) {
         const bool isPhase = clock.type == ClockType::Phase;
         const Numbers other = counterpartOf(clock);
@@ -140,7 +144,8 @@ std::vector<Figure> recordFigures(const ClockRecord& record)
                    .sharesX = true};
     prepareToDraw(elapsed);
     std::vector<Figure> figures{elapsed};
-    const auto against = [&](const QString& name, const Axis& axis) {
+    const auto against = [&](const QString& name, Axis axis) {
+        axis.range = span;
         Figure& figure = figures.emplace_back(elapsed);
         figure.name = figure.key = name;
         figure.panels[0].x = figure.panels[1].x = axis;

@@ -134,12 +134,6 @@ void addNote(Panel& panel, const Result& result)
     panel.note = qText(capitalised(notes.join("; ").toStdString()));
 }
 
-void stack(std::vector<Panel>& panels)
-{
-    for (std::size_t i = 0; i < panels.size(); ++i)
-        panels[i].area = {0, double(i) / double(panels.size()), 1, 1 / double(panels.size())};
-}
-
 void addFit(Panel& panel, const Result& result)
 {
     const Table* fit = tableOf(result, "fit");
@@ -157,15 +151,14 @@ Figure sigmaTauFigure(const Result& result)
     const Table& table = result.table("deviations");
     std::vector<Panel> panels{panelFor(false, table), panelFor(true, table)};
     std::array<QStringList, 2> labelsInPanel;
-    QStringList statistics;
+
     QStringList clocks;
     for (const Group& group : groupsOf(table)) {
         const Statistic& statistic = Statistic::named(group.id);
         const std::size_t place = statistic.inSeconds ? 1 : 0;
-        const int ofStatistic = placeIn(statistics, qText(group.id));
-        Series& curve = panels[place].series.emplace_back(
-            curveOf(group, group.clock.isEmpty() ? ofStatistic : placeIn(clocks, group.clock)));
         const int inPanel = placeIn(labelsInPanel[place], qText(statistic.label));
+        Series& curve = panels[place].series.emplace_back(
+            curveOf(group, group.clock.isEmpty() ? inPanel : placeIn(clocks, group.clock)));
         curve.name = (group.clock + " " + qText(statistic.label)).trimmed();
         curve.key = (qText(group.id) + " " + group.clock).trimmed();
         if (inPanel > 0 && !group.clock.isEmpty())
@@ -184,8 +177,7 @@ Figure sigmaTauFigure(const Result& result)
     }
     addFit(panels[0], result);
     std::erase_if(panels, [](const Panel& panel) { return panel.series.empty(); });
-    stack(panels);
-    return {"Stability", "Clock stability", panels, {800, panels.size() == 1 ? 520.0 : 680.0}};
+    return {"Stability", "Clock stability", panels, panels.size() == 1 ? QSizeF(800, 520) : QSizeF(500, 440), 1};
 }
 
 Panel maskPanel(const Group& limit, const std::vector<Group>& tests, const QString& mask)

@@ -37,9 +37,10 @@ void askForNoise(Datasets& datasets, QWidget* parent)
         try {
             const auto noise = parsed<timing::NoiseParameters>(form->values());
             noise.check();
-            datasets.openText(Action("Generate noise"), "Generated noise", "noise.dat", [noise] {
-                return io::recordFile(timing::generateNoise(noise), ".dat", {noise.sentence()});
-            });
+            datasets.openText(Action("Generate noise"), fmt::format("Generated noise {}", noise.seed),
+                              fmt::format("noise-{}.dat", noise.seed), [noise] {
+                                  return io::recordFile(timing::generateNoise(noise), ".dat", {noise.sentence()});
+                              });
             dialog->accept();
         } catch (const UsageError& fault) {
             error->setText(forWindow(fault.what(), parameters));

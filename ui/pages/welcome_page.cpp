@@ -85,11 +85,11 @@ QWidget* WelcomePage::makeDropZone()
 {
     QLabel* call = plainLabel("Drop a file anywhere on this window");
     scaleFont(*call, 1.35, QFont::DemiBold);
-    QLabel* formats =
-        paragraph("Spectral images (ENVI, MAT, NPY), gene tables (CSV, TSV), graphs (edge lists, DIMACS)\n"
-                  "and clock logs (columns, Stable32), gzipped or not; a folder; or a project.\nCtrl+V pastes cells "
-                  "from a spreadsheet.",
-                  "muted");
+    QLabel* formats = paragraph(
+        "Spectral images (ENVI, MAT, NPY), gene tables (CSV, TSV), graphs (edge lists, DIMACS)\n"
+        "and clock logs (counters, RINEX, PTP…), gzipped or not; a folder; or a project.\nCtrl+V pastes cells "
+        "from a spreadsheet.",
+        "muted");
     formats->setAlignment(Qt::AlignHCenter);
     auto* open = new QPushButton("Open a file…");
     open->setProperty("role", "primary");

@@ -179,11 +179,21 @@ void ParameterForm::makeBoxes(Field& field)
     auto* grid = new QGridLayout(field.editor);
     grid->setContentsMargins({});
     grid->setSpacing(4);
-    for (const Choice& choice : field.parameter.choices) {
-        auto* box = new QCheckBox(qText(choice.label));
-        box->setObjectName(qText(choice.name));
-        connect(box, &QCheckBox::clicked, this, &ParameterForm::onEdited);
-        grid->addWidget(box, grid->count() / 3, grid->count() % 3);
+    // A row has three short names, or two where one of them is long.
+    const std::vector<Choice>& choices = field.parameter.choices;
+    const auto isLong = [&](const Choice& choice) {
+        return fontMetrics().horizontalAdvance(qText(choice.label)) > scaled(56);
+    };
+    for (auto first = choices.begin(); first != choices.end();) {
+        const auto most = first + std::min<std::ptrdiff_t>(3, choices.end() - first);
+        const int span = std::any_of(first, most, isLong) ? 3 : 2;
+        const int row = grid->rowCount() - (grid->count() == 0 ? 1 : 0);
+        for (int column = 0; column < 6 && first != most; column += span, ++first) {
+            auto* box = new QCheckBox(qText(first->label));
+            box->setObjectName(qText(first->name));
+            connect(box, &QCheckBox::clicked, this, &ParameterForm::onEdited);
+            grid->addWidget(box, row, column, 1, span);
+        }
     }
     field.editor->setFocusProxy(grid->itemAt(0)->widget());
     const QList<QCheckBox*> boxes = field.editor->findChildren<QCheckBox*>();
