@@ -105,17 +105,9 @@ Totals blockTotals(const Stretch& stretch, const Phase& phase, device::Team& tea
     for (const std::size_t m : stretch.factors)
         windows += double(stretch.statistic.termCount(phase.size(), m));
     const Phase::Samples values = phase.filled();
-    const device::Partition blocks = team.cut(stretch.factors.size());
-    auto workers = blocks.make([&](const device::Block& block) { return Worker(block, stretch, phase, values); });
-
-    Totals totals(stretch.factors.size());
-    for (std::size_t done = 0; !std::ranges::all_of(workers, &Worker::isDone);) {
-        blocks.forEach([&](const device::Block& block) { workers[block].launch(); });
-        for (Worker& worker : workers)
-            done += worker.collect(totals);
-        onProgress(double(done) / windows);
-    }
-    return totals;
+    return totalsBy(
+        team.cut(stretch.factors.size()),
+        [&](const device::Block& block) { return Worker(block, stretch, phase, values); }, windows, onProgress);
 }
 
 } // namespace spectau::stability

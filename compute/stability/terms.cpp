@@ -1,7 +1,5 @@
 #include "stability/terms.h"
 
-#include <bit>
-
 namespace spectau::stability {
 namespace {
 
@@ -9,12 +7,6 @@ using Task = TermWork::Task;
 
 constexpr std::size_t tasksInBatch = 16;
 constexpr std::size_t mostTasks = 8192;
-
-/// The window of running extremes from which two overlapping ones make that of a task.
-std::size_t windowFor(const Task& task)
-{
-    return std::bit_floor(task.lag + 1);
-}
 
 /// One block's way through its tasks, a launch at a time.
 class Worker {
@@ -34,21 +26,13 @@ public:
     {
         const device::Member& member = m_block.member;
         const std::size_t mostTerms = member.device().units * (m_work.breaks.empty() ? 300'000'000 : 100'000'000);
-        std::vector<Task> tasks;
         std::size_t longest = 0;
         m_launched.begin = m_launched.end;
-        for (m_terms = 0; !isDone() && m_terms < mostTerms && tasks.size() < mostTasks; ++m_launched.end) {
-            Task task = m_work.tasks[m_launched.end];
-            if (m_work.kind == TermWork::Range) {
-                if (!tasks.empty() && windowFor(task) != m_window)
-                    break;
-                widenTo(windowFor(task));
-                task.lag += 1 - m_window;
-            }
-            tasks.push_back(task);
-            m_terms += task.count;
-            longest = std::max<std::size_t>(longest, task.count);
+        for (m_terms = 0; !isDone() && m_terms < mostTerms && m_launched.size() < mostTasks; ++m_launched.end) {
+            m_terms += m_work.tasks[m_launched.end].count;
+            longest = std::max<std::size_t>(longest, m_work.tasks[m_launched.end].count);
         }
+        const auto tasks = std::span(m_work.tasks).subspan(m_launched.begin, m_launched.size());
         if (tasks.empty())
             return;
 
@@ -68,43 +52,21 @@ public:
         m_partial.read(parts);
         for (std::size_t i = 0; i < parts.size(); ++i) {
             Total& total = totals[m_launched.begin + i % m_launched.size()];
-            total.value =
-                m_work.kind == TermWork::Range ? std::max(total.value, parts[i].value) : total.value + parts[i].value;
+            total.value += parts[i].value;
             total.count += parts[i].count;
         }
         return m_terms;
     }
 
 private:
-    /// Leaves the running maxima of this many samples in m_a, and the minima in m_b.
-    void widenTo(std::size_t window)
-    {
-        const device::Member& member = m_block.member;
-        const std::size_t size = m_work.a.size();
-        if (m_window == 1) {
-            const auto phase = std::exchange(m_a, member.allocate<double>(size));
-            m_b = member.allocate<double>(size);
-            m_spare = member.allocate<double>(2 * std::min(size, member.device().units << 17));
-            m_program.launch("startWindows", member.over(size), phase, size, m_work.slope, m_a, m_b);
-        }
-        // A piece at a time goes through the spare buffer, so the extremes need no second copy.
-        for (const std::size_t piece = m_spare.size() / 2; m_window < window; m_window *= 2) {
-            for (std::size_t first = 0, end = size + 1 - 2 * m_window; first < end; first += piece) {
-                const std::size_t count = std::min(piece, end - first);
-                m_program.launch("doubleWindows", member.over(count), m_a, m_b, first, count, m_window, m_spare);
-                m_program.launch("keepWindows", member.over(count), m_a, m_b, first, count, m_spare);
-            }
-        }
-    }
-
     const device::Block& m_block;
     const TermWork& m_work;
     Range m_launched;
     std::size_t m_terms = 0;
     std::size_t m_segments = 0;
-    std::size_t m_window = 1;
+
     device::Program m_program;
-    device::Buffer<double> m_a, m_b, m_spare;
+    device::Buffer<double> m_a, m_b;
     device::Buffer<std::uint32_t> m_breaks;
     device::Buffer<Task> m_tasks;
     device::Buffer<Total> m_partial;
@@ -120,16 +82,8 @@ Totals totalsOf(const TermWork& work, device::Team& team, const OnProgress& onPr
     for (const Task& task : work.tasks)
         termsBefore.push_back(termsBefore.back() + double(task.count));
     const device::Partition blocks = team.cut(work.tasks.size(), [&](std::size_t i) { return termsBefore[i]; });
-    auto workers = blocks.make([&](const device::Block& block) { return Worker(block, work); });
-
-    Totals totals(work.tasks.size());
-    for (std::size_t done = 0; !std::ranges::all_of(workers, &Worker::isDone);) {
-        blocks.forEach([&](const device::Block& block) { workers[block].launch(); });
-        for (const Worker& worker : workers)
-            done += worker.collect(totals);
-        onProgress(double(done) / termsBefore.back());
-    }
-    return totals;
+    return totalsBy(
+        blocks, [&](const device::Block& block) { return Worker(block, work); }, termsBefore.back(), onProgress);
 }
 
 } // namespace spectau::stability

@@ -21,9 +21,26 @@ using OnProgress = std::function<void(double)>;
     return [=](double done) { whole(from + done * (to - from)); };
 }
 
+/// Drives a worker on each block until all are done. A worker has isDone(), launch(), and collect(), which adds to the
+/// totals and returns how much of `work` that launch took.
+template <typename MakeWorker>
+[[nodiscard]] Totals totalsBy(const device::Partition& blocks, MakeWorker makeWorker, double work,
+                              const OnProgress& onProgress)
+{
+    auto workers = blocks.make(makeWorker);
+    Totals totals(std::prev(blocks.end())->end);
+    for (std::size_t done = 0; !std::ranges::all_of(workers, [](const auto& worker) { return worker.isDone(); });) {
+        blocks.forEach([&](const device::Block& block) { workers[block].launch(); });
+        for (auto& worker : workers)
+            done += worker.collect(totals);
+        onProgress(double(done) / work);
+    }
+    return totals;
+}
+
 /// Terms that each come from a few samples, as kernels/stability/terms.cl defines them.
 struct TermWork {
-    enum Kind : std::uint8_t { Range, First, Second, Third, ThirdOfPairs, Ends };
+    enum Kind : std::uint8_t { First = 1, Second, Third, ThirdOfPairs, Ends };
 
     struct Task {
         std::uint64_t first, count, stride, lag, reach;
@@ -33,8 +50,7 @@ struct TermWork {
     Phase::Samples a;
     Phase::Samples b = {};
     SharedSpan<const std::uint32_t> breaks = {}; ///< Empty if no term is to be left out.
-    double slope = 0;                            ///< For Range: what each sample adds to the phase in `a`.
-    std::vector<Task> tasks = {};                ///< For Range the lags are the factors m, which must rise.
+    std::vector<Task> tasks = {};
 };
 
 /// A total for each task. The tasks are shared out among the team by their number of terms.

@@ -3,6 +3,7 @@
 #include "data/trend.h"
 #include "stability/blocks.h"
 #include "stability/correlation.h"
+#include "stability/ranges.h"
 #include "stability/theo.h"
 
 #include <cmath>
@@ -23,6 +24,7 @@ double directCost(const Stretch& stretch, std::size_t phases, bool hasGaps)
     const Terms terms = stretch.statistic.terms;
     const double each = terms == Terms::Folded                 ? 60
                         : terms == Terms::Parabolic            ? 8
+                        : terms == Terms::Range                ? 1
                         : !stretch.statistic.overlapping       ? 3
                         : hasGaps && terms != Terms::Reflected ? 0.8
                         : terms == Terms::Averaged             ? 0.45
@@ -95,9 +97,6 @@ TermWork termWorkFor(const Stretch& stretch, const Phase& phase)
     } else if (terms == Terms::Reflected) {
         work.a = phase.reflected(stretch.factors.back());
         work.breaks = {};
-    } else if (terms == Terms::Range) {
-        work.kind = TermWork::Range;
-        work.slope = phase.slope();
     } else if (statistic.order == 1) {
         work.a = phase.timeError();
     }
@@ -131,6 +130,8 @@ Totals totalsOf(const Stretch& stretch, const Phase& phase, Run& run, const OnPr
         return {};
     if (statistic.isTheo())
         return theoTotals(stretch.factors, phase, run.team(), onProgress);
+    if (statistic.terms == Terms::Range)
+        return rangeTotals(stretch.factors, phase, run.team(), onProgress);
     if (statistic.terms == Terms::Folded || statistic.terms == Terms::Parabolic)
         return totalsInBlocks(stretch, phase, run, onProgress);
     if (transformCost(stretch, phase.size(), phase.hasGaps()) <

@@ -17,16 +17,10 @@ INLINE double totalOfVectors(int kind, global const double* a, global const doub
     widev even = 0, odd = 0;
     for (ulong i = 0; i < count; i += 2 * WIDTH) {
         const widev x = termsAt(kind, a + i, b + i, lag), y = termsAt(kind, a + i + WIDTH, b + i + WIDTH, lag);
-        even = kind == RANGE ? HIGHER(x, even) : x * x + even;
-        odd = kind == RANGE ? HIGHER(y, odd) : y * y + odd;
+        even = x * x + even;
+        odd = y * y + odd;
     }
-    if (kind != RANGE)
-        return sumWide(even + odd);
-    double lanes[WIDTH], largest = 0;
-    storev(HIGHER(even, odd), lanes);
-    for (int i = 0; i < WIDTH; ++i)
-        largest = HIGHER(largest, lanes[i]);
-    return largest;
+    return sumWide(even + odd);
 }
 
 INLINE double2 totalOfTile(int kind, int hasGaps, Task task, ulong begin, ulong end, global const double* a,
@@ -44,8 +38,7 @@ INLINE double2 totalOfTile(int kind, int hasGaps, Task task, ulong begin, ulong 
         isWhole = breaks[last + task.reach] == breaks[i] || task.reach == 0;
     }
     double2 sum = (double2)(isWhole ? totalOfVectors(kind, a + i, second, task.lag, whole) : 0, whole);
-    const bool isClean =
-        isWhole && (kind == RANGE ? !hasGaps || breaks[task.first + end] == breaks[i] : sum.x == sum.x);
+    const bool isClean = isWhole && sum.x == sum.x;
     sum = isClean ? sum : 0;
     for (ulong index = begin + (isClean ? whole : 0); index < end; ++index)
         sum = withTerm(sum, kind, hasGaps, task, index, a, b, breaks);
@@ -73,13 +66,11 @@ kernel void totalTerms(global const Task* tasks, ulong taskCount, ulong span, in
             if (begin >= end)
                 continue;
 #define TOTAL_AS(constantKind) totalOfTile(constantKind, hasGaps, task, begin, end, a, b, breaks)
-            const double2 sum = kind == RANGE    ? TOTAL_AS(RANGE)
-                                : kind == FIRST  ? TOTAL_AS(FIRST)
-                                : kind == SECOND ? TOTAL_AS(SECOND)
-                                : kind == THIRD  ? TOTAL_AS(THIRD)
-                                : kind == ENDS   ? TOTAL_AS(ENDS)
-                                                 : TOTAL_AS(THIRD_OF_PAIRS);
-            sums[t] = (double2)(kind == RANGE ? HIGHER(sums[t].x, sum.x) : sums[t].x + sum.x, sums[t].y + sum.y);
+            sums[t] += kind == FIRST    ? TOTAL_AS(FIRST)
+                       : kind == SECOND ? TOTAL_AS(SECOND)
+                       : kind == THIRD  ? TOTAL_AS(THIRD)
+                       : kind == ENDS   ? TOTAL_AS(ENDS)
+                                        : TOTAL_AS(THIRD_OF_PAIRS);
         }
     for (ulong t = 0; t < size; ++t)
         vstore2(sums[t], segment * taskCount + firstTask + t, partial);

@@ -30,7 +30,7 @@ kernel void totalTerms(global const Task* tasks, ulong taskCount, ulong span, in
     }
 
     for (ulong t = 0; t < size; ++t) {
-        const double total = groupReduce(scratch, sums[t].x, kind == RANGE), count = groupSum(scratch, sums[t].y);
+        const double total = groupSum(scratch, sums[t].x), count = groupSum(scratch, sums[t].y);
         if (get_local_id(0) == 0)
             vstore2((double2)(total, count), segment * taskCount + firstTask + t, partial);
     }

@@ -5,16 +5,15 @@
 //   FIRST, SECOND, THIRD  the square of that difference of a
 //   THIRD_OF_PAIRS        the same of a + b, a sum kept in two doubles; a third difference of prefix sums gives MDEV
 //   ENDS                  the square of (a[i + reach] - a[i + reach - lag]) - (a[i + lag] - a[i]), a term of Theo1
-//   RANGE                 max(a[i], a[i + lag]) - min(b[i], b[i + lag]), where a and b are running maxima and minima
 //
-// Squares are summed, and of ranges the largest is kept. With gaps a term is left out if it is NaN, or if
+// The squares are summed. With gaps a term is left out if it is NaN, or if
 // breaks[i + reach] differs from breaks[i].
 //
 // Numbers: needs fp64, because picosecond noise can sit on an offset of a second. Neighbours are subtracted first,
 //          which is exact when they are close.
 // Checked: against the plain definitions, in tests/stability/deviations_test.cpp.
 
-enum { RANGE, FIRST, SECOND, THIRD, THIRD_OF_PAIRS, ENDS };
+enum { FIRST = 1, SECOND, THIRD, THIRD_OF_PAIRS, ENDS };
 
 typedef struct {
     ulong first, count, stride, lag, reach;
@@ -26,8 +25,6 @@ typedef struct {
 #define DEFINE_TERM(name, Type, load)                                                                                  \
     INLINE Type name(int kind, global const double* a, global const double* b, ulong lag)                              \
     {                                                                                                                  \
-        if (kind == RANGE)                                                                                             \
-            return HIGHER(load(a), load(a + lag)) - LOWER(load(b), load(b + lag));                                     \
         if (kind == FIRST)                                                                                             \
             return load(a + lag) - load(a);                                                                            \
         if (kind == SECOND)                                                                                            \
@@ -42,46 +39,13 @@ typedef struct {
 #define loadOne(pointer) (*(pointer))
 DEFINE_TERM(termAt, double, loadOne)
 
-// Adds term `index` of a task to sum.x, and counts it in sum.y. A window with no sample has a range below zero.
+// Adds term `index` of a task to sum.x, and counts it in sum.y.
 INLINE double2 withTerm(double2 sum, int kind, int hasGaps, Task task, ulong index, global const double* a,
                         global const double* b, global const uint* breaks)
 {
     const ulong i = task.first + index * task.stride;
     const double term = termAt(kind, a + i, b + i + (kind == ENDS ? task.reach : 0), task.lag);
-    if (hasGaps && (breaks[i + task.reach] != breaks[i] || (kind == RANGE ? term < 0 : term != term)))
+    if (hasGaps && (breaks[i + task.reach] != breaks[i] || term != term))
         return sum;
-    return (double2)(kind == RANGE ? HIGHER(sum.x, term) : sum.x + term * term, sum.y + 1);
-}
-
-// The running extremes of windows of one sample, which a gap does not move. These three kernels take any grid.
-kernel void startWindows(global const double* phase, ulong count, double slope, global double* highs,
-                         global double* lows)
-{
-    FOR_EACH(i, count)
-    {
-        const double x = phase[i] + slope * (long)i;
-        highs[i] = x == x ? x : -INFINITY;
-        lows[i] = x == x ? x : INFINITY;
-    }
-}
-
-// Joins the windows at first + i and `lag` later, into `spare`: `count` maxima, then as many minima.
-kernel void doubleWindows(global const double* highs, global const double* lows, ulong first, ulong count, ulong lag,
-                          global double* restrict spare)
-{
-    FOR_EACH(i, count)
-    {
-        spare[i] = HIGHER(highs[first + i], highs[first + i + lag]);
-        spare[count + i] = LOWER(lows[first + i], lows[first + i + lag]);
-    }
-}
-
-kernel void keepWindows(global double* restrict highs, global double* restrict lows, ulong first, ulong count,
-                        global const double* spare)
-{
-    FOR_EACH(i, count)
-    {
-        highs[first + i] = spare[i];
-        lows[first + i] = spare[count + i];
-    }
+    return (double2)(sum.x + term * term, sum.y + 1);
 }

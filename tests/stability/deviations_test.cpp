@@ -58,6 +58,25 @@ private slots:
         }
     }
 
+    void mtieSpansManyBlocks()
+    {
+        for (const bool isFrequency : {false, true}) {
+            std::vector<double> values = randomValues(911, 6, -1, 1.1);
+            std::partial_sum(values.begin(), values.end(), values.begin());
+            std::fill_n(values.begin() + 700, isFrequency ? 1 : 140, missingValue);
+            const Table table = analyse("stability", recordOf(values, isFrequency, 1),
+                                        {{"stat", "mtie"}, {"taus", "1,127,128,129,300,513,690"}})
+                                    .table("deviations");
+            QCOMPARE(table.rows(), 7U);
+            for (std::size_t i = 0; i < table.rows(); ++i) {
+                const std::vector<double> row = table.values.row(i);
+                const auto expected = reference::deviation("mtie", values, isFrequency, 1, std::size_t(row[1]));
+                QCOMPARE(std::size_t(row[2]), expected.terms);
+                COMPARE_NEAR(row[3], expected.value, 1e-10);
+            }
+        }
+    }
+
     void theoByLagsSurvivesDrift()
     {
         // So many factors take the pass over the lags; the drift makes it cancel at the small ones.

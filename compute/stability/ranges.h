@@ -1,0 +1,12 @@
+#pragma once
+
+#include "stability/taus.h"
+#include "stability/terms.h"
+
+namespace spectau::stability {
+
+/// MTIE at each factor, by kernels/stability/ranges.cl. The factors are shared out among the team.
+[[nodiscard]] Totals rangeTotals(const Factors& factors, const Phase& phase, device::Team& team,
+                                 const OnProgress& onProgress);
+
+} // namespace spectau::stability
