@@ -19,16 +19,17 @@ function(spectau_tests target)
     endforeach()
 endfunction()
 
-add_library(spectau_test_support STATIC support/registry.cpp support/clocks.cpp support/files.cpp support/shell.cpp support/teams.cpp)
+add_library(spectau_test_support STATIC support/registry.cpp support/clocks.cpp support/cubes.cpp support/files.cpp support/shell.cpp support/teams.cpp)
 target_compile_definitions(spectau_test_support PUBLIC SPECTAU_BIN="${PROJECT_BINARY_DIR}/bin" SPECTAU_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
 target_include_directories(spectau_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(spectau_test_support PUBLIC spectau_catalog Qt6::Test)
 
 file(GLOB references CONFIGURE_DEPENDS reference/*.cpp)
 spectau_tests(compute-tests
-    FOLDERS base data device io steps ntf pca cluster graph stability timing project command
+    FOLDERS base data device io steps cubes ntf pca cluster graph stability timing project command
     SOURCES support/compute_main.cpp ${references}
-    LINK spectau_ntf spectau_pca spectau_cluster spectau_graph spectau_stability spectau_examples spectau_command ZLIB::ZLIB PkgConfig::Matio rapidcheck)
+    LINK spectau_ntf spectau_pca spectau_cluster spectau_graph spectau_stability spectau_examples spectau_command ZLIB::ZLIB PkgConfig::Matio
+        PkgConfig::Archive PkgConfig::Hdf5 PkgConfig::Images Eigen3::Eigen rapidcheck)
 target_compile_definitions(compute-tests PRIVATE
     SPECTAU_FIELD_DATA="${SPECTAU_FIELD_DATA}")
 target_precompile_headers(compute-tests PRIVATE <QTest> <filesystem> <span> <stop_token>)
@@ -53,13 +54,17 @@ endforeach()
 add_executable(spectau-bench bench/bench.cpp)
 target_link_libraries(spectau-bench PRIVATE spectau_catalog)
 
-add_executable(spectau-clock-bench bench/clock_bench.cpp)
-target_link_libraries(spectau-clock-bench PRIVATE spectau_catalog)
-target_compile_definitions(spectau-clock-bench PRIVATE SPECTAU_CLI="$<TARGET_FILE:spectau-cli>")
-add_dependencies(spectau-clock-bench spectau-cli)
+foreach(kind clock cube)
+    add_executable(spectau-${kind}-bench bench/${kind}_bench.cpp bench/processes.cpp)
+    target_include_directories(spectau-${kind}-bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+    target_link_libraries(spectau-${kind}-bench PRIVATE spectau_catalog)
+    target_compile_definitions(spectau-${kind}-bench PRIVATE SPECTAU_CLI="$<TARGET_FILE:spectau-cli>")
+    add_dependencies(spectau-${kind}-bench spectau-cli)
+endforeach()
+target_link_libraries(spectau-cube-bench PRIVATE spectau_ui_present)
 
 # The tests of kernels run again on a simulated GPU, which finds races and stray accesses.
-foreach(name ntf/sweeper pca/nipals cluster/assigner graph/engine stability/deviations)
+foreach(name ntf/sweeper ntf/unmixing pca/nipals cluster/assigner graph/engine stability/deviations)
     add_test(NAME oclgrind/${name}
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/under-oclgrind $<TARGET_FILE:compute-tests> ${name})
     set_tests_properties(oclgrind/${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77)

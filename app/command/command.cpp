@@ -28,6 +28,11 @@ void deliver(catalog::Outcome outcome, const Request& request, const Environment
 {
     if (environment.cancel.stop_requested())
         throw Cancelled();
+    for (const auto& [part, path] : request.cubeParts)
+        if (!path.empty())
+            std::ranges::move(catalog::saveCubePart(part, *outcome.prepared, outcome.result, outcome.input.files, path,
+                                                    environment.cancel),
+                              std::back_inserter(outcome.result.warnings));
     if (!request.out.empty())
         catalog::writeResult(outcome, request.out);
     if (!request.record.empty())

@@ -112,6 +112,18 @@ void addAnalysis(CLI::App& program, const Analysis& analysis, Request& request, 
     addPath(command, "--report", request.report, "FILE", "Write a report, as .html or .pdf");
     addPath(command, "--save-project", request.project, "FILE",
             "Write a .spectau project with the result and its recipe");
+    if (std::ranges::count(analysis.kinds, Kind::Cube) > 0) {
+        using enum catalog::CubePart;
+        addPath(command, "--save-cube", request.cubeParts[Data], "FILE",
+                "Write the cube after its steps: .hdr for ENVI, or .tif for GeoTIFF");
+        addPath(command, "--save-model", request.cubeParts[Model], "FILE",
+                "The same for the cube that the model gives");
+        addPath(command, "--save-residual", request.cubeParts[Residual], "FILE",
+                "The same for the data less the model");
+        addPath(command, "--save-maps", request.cubeParts[Maps], "FILE", "The same for the maps, scores or clusters");
+        addPath(command, "--save-library", request.cubeParts[Spectra], "FILE",
+                "Write the fitted spectra: .sli for ENVI, or .csv");
+    }
     if (analysis.kinds == std::vector{Kind::Clock}) {
         addPath(command, "--save-record", request.record, "FILE",
                 "Write the record after its steps: .txt or .csv, .dat for Stable32, or .npy");
@@ -177,6 +189,11 @@ void check(const Request& request)
         io::recordEndingOf(request.record.empty() ? request.recipe.input.path : request.record);
     if ((request.follows || !request.record.empty()) && !request.recipe.input.stages.empty())
         throw UsageError("--follow and --save-record cannot be used with --feed");
+    for (const auto& [part, path] : request.cubeParts)
+        if (part == catalog::CubePart::Spectra)
+            checkEnding(path, "--save-library", {".sli", ".csv"});
+        else
+            checkEnding(path, "a cube", {".hdr", ".img", ".tif", ".tiff"});
     if (request.embeds && request.project.empty())
         throw UsageError("--embed needs --save-project");
     if (request.command == "run" && request.out.empty() &&

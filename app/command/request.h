@@ -1,6 +1,6 @@
 #pragma once
 
-#include "catalog/recipe.h"
+#include "catalog/cube_exports.h"
 
 #include <iosfwd>
 
@@ -19,6 +19,7 @@ struct Request {
     std::filesystem::path project;
     std::filesystem::path record; ///< Where the clock record goes, after its steps.
     bool follows = false;
+    std::map<catalog::CubePart, std::filesystem::path> cubeParts;
     bool embeds = false;
     bool json = false;
 };

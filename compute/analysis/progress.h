@@ -4,14 +4,16 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace spectau {
 
 struct Progress {
-    std::optional<double> fraction;     ///< Of the whole job, where that can be known.
-    std::string text;                   ///< Such as "sweep 40, error 0.031".
-    std::optional<double> measure = {}; ///< What falls as the method converges: an error, or a change.
-    bool mayEndEarly = false;           ///< The fraction is of a limit that the method need not reach.
+    std::optional<double> fraction;                   ///< Of the whole job, where that can be known.
+    std::string text;                                 ///< Such as "sweep 40, error 0.031".
+    std::optional<double> measure = {};               ///< What falls as the method converges: an error, or a change.
+    bool mayEndEarly = false;                         ///< The fraction is of a limit that the method need not reach.
+    std::vector<std::vector<double>> components = {}; ///< Some of the spectra or profiles as they now stand.
 };
 
 /// "12 s", "3 h": rounded up.

@@ -41,6 +41,11 @@ std::vector<std::string> ResultTable::cells(std::size_t row) const
     return texts;
 }
 
+bool Result::has(std::string_view name) const
+{
+    return std::ranges::count(tables, name, &ResultTable::name) > 0;
+}
+
 const Table& Result::table(std::string_view name) const
 {
     return named(tables, name).table;

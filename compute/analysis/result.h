@@ -45,6 +45,9 @@ struct Result {
     std::string version{system::version()}; ///< Of the Spectau that computed it.
     std::vector<std::string> names = {};    ///< What the user calls each component or cluster; empty for its number.
 
+    /// Whether it has a table of that name.
+    [[nodiscard]] bool has(std::string_view name) const;
+
     /// These throw std::out_of_range if there is none of that name.
     [[nodiscard]] const Table& table(std::string_view name) const;
     [[nodiscard]] const Array& array(std::string_view name) const;

@@ -31,9 +31,22 @@ void Run::throwIfCancelled() const
         throw Cancelled();
 }
 
+bool Run::isReportDue() const
+{
+    return m_supervisor.onProgress && (!m_sinceReport || m_sinceReport->seconds() >= 0.1);
+}
+
+Run Run::part(double from, double to, const std::string& text)
+{
+    const auto report = [=, this](const Progress& own) {
+        checkpoint({from + own.fraction.value_or(0) * (to - from), text});
+    };
+    return {m_team, {.cancel = m_supervisor.cancel, .onProgress = report}};
+}
+
 void Run::checkpoint(const Progress& progress, const Snapshot& snapshot)
 {
-    if (m_supervisor.onProgress && (!m_sinceReport || m_sinceReport->seconds() >= 0.1)) {
+    if (isReportDue()) {
         m_supervisor.onProgress(progress);
         m_sinceReport.emplace();
     }

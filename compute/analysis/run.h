@@ -41,6 +41,12 @@ public:
     /// is asked for. `snapshot` builds the result as it stands; it is called only if someone wants that.
     void checkpoint(const Progress& progress, const Snapshot& snapshot = {});
 
+    /// Whether the next checkpoint would report its progress, so that a costly one is worth making.
+    [[nodiscard]] bool isReportDue() const;
+
+    /// For an analysis within this one. Its progress fills a span of this one's, and it keeps its warnings to itself.
+    [[nodiscard]] Run part(double from, double to, const std::string& text);
+
     /// Runs an analysis, and adds the warnings, the devices and the timings to its result.
     [[nodiscard]] Result execute(const std::function<Result(Run&)>& analysis);
 

@@ -92,8 +92,9 @@ Bytes ownedBytes(std::string text)
 
 void releasePages(const Bytes& bytes)
 {
+    const std::size_t before = reinterpret_cast<std::uintptr_t>(bytes.view.data()) % std::size_t(getpagesize());
     if (bytes.isMapped)
-        madvise(const_cast<char*>(bytes.view.data()), bytes.view.size(), MADV_DONTNEED);
+        madvise(const_cast<char*>(bytes.view.data()) - before, before + bytes.view.size(), MADV_DONTNEED);
 }
 
 std::vector<fs::path> filesMatching(const fs::path& pattern)

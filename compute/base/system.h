@@ -17,6 +17,8 @@ struct Bytes {
     std::string_view view;
     std::shared_ptr<const void> owner;
     bool isMapped = false; ///< They change with their file, and must not be read past its end if it shrinks.
+
+    [[nodiscard]] Bytes from(std::size_t offset) const { return {view.substr(offset), owner, isMapped}; }
 };
 
 [[nodiscard]] Bytes ownedBytes(std::string text);

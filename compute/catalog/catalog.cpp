@@ -1,6 +1,7 @@
 #include "catalog/catalog.h"
 
 #include "cluster/cluster.h"
+#include "cubes/scores.h"
 #include "graph/algorithms.h"
 #include "io/formats.h"
 #include "ntf/ntf.h"
@@ -27,30 +28,40 @@ std::vector<Parameter> parametersOfSteps(const std::function<bool(const steps::S
 const std::vector<io::Reader>& readers()
 {
     static const std::vector<io::Reader> all{
-        io::npyReader(),     io::matReader(),        io::enviReader(),         io::dimacsReader(),
-        io::timeLabReader(), io::rinexClockReader(), io::cggttsReader(),       io::stable32Reader(),
-        io::ticcReader(),    io::counterReader(),    io::linuxptpReader(),     io::loopstatsReader(),
-        io::chronyReader(),  io::edgeListReader(),   io::clockColumnsReader(), io::delimitedTableReader(),
+        io::npyReader(),          io::matReader(),
+        io::npzReader(),          io::hdf5Reader(),
+        io::tiffReader(),         io::pngReader(),
+        io::lanReader(),          io::spbReader(),
+        io::enviReader(),         io::dimacsReader(),
+        io::timeLabReader(),      io::rinexClockReader(),
+        io::cggttsReader(),       io::stable32Reader(),
+        io::ticcReader(),         io::counterReader(),
+        io::linuxptpReader(),     io::loopstatsReader(),
+        io::chronyReader(),       io::edgeListReader(),
+        io::clockColumnsReader(), io::delimitedTableReader(),
     };
     return all;
 }
 
 const std::vector<steps::Step>& steps()
 {
-    static const std::vector<steps::Step> all{steps::joining(),        steps::addingClocks(), steps::subtraction(),
-                                              steps::cubeCrop(),       steps::tableCrop(),    steps::graphCrop(),
-                                              steps::clockCrop(),      steps::logarithm(),    steps::spanOfTime(),
-                                              steps::unwrapping(),     steps::scaling(),      steps::phaseStepRemoval(),
-                                              steps::outlierRemoval(), steps::averaging(),    steps::conversion(),
-                                              steps::trendRemoval(),   steps::reweighting(),  steps::simplification()};
+    static const std::vector<steps::Step> all{
+        steps::joining(),          steps::addingClocks(),   steps::subtraction(),   steps::axisOrder(),
+        steps::wavelengths(),      steps::calibration(),    steps::pixelMask(),     steps::cubeCrop(),
+        steps::tableCrop(),        steps::graphCrop(),      steps::clockCrop(),     steps::bandChoice(),
+        steps::scatterMask(),      steps::binning(),        steps::normalising(),   steps::reduction(),
+        steps::logarithm(),        steps::spanOfTime(),     steps::unwrapping(),    steps::scaling(),
+        steps::phaseStepRemoval(), steps::outlierRemoval(), steps::averaging(),     steps::conversion(),
+        steps::trendRemoval(),     steps::reweighting(),    steps::simplification()};
     return all;
 }
 
 const std::vector<Analysis>& analyses()
 {
-    static const std::vector<Analysis> all{
-        ntf::analysis(),       pca::analysis(),       cluster::analysis(),        graph::analysis(),
-        stability::analysis(), timing::corneredHat(), timing::dynamicStability(), timing::spectrum()};
+    static const std::vector<Analysis> all{ntf::analysis(),       ntf::rankSurvey(),          ntf::unmixing(),
+                                           pca::analysis(),       cubes::minimumNoise(),      cubes::projection(),
+                                           cluster::analysis(),   graph::analysis(),          stability::analysis(),
+                                           timing::corneredHat(), timing::dynamicStability(), timing::spectrum()};
     return all;
 }
 

@@ -78,10 +78,33 @@ const io::Reader& chooseReader(io::Input& input)
     return *bestWanted.reader;
 }
 
+/// A folder is its first image with --stack, so that a source is always a file.
+Source stackIn(Source folder)
+{
+    const std::vector<std::filesystem::path> images = io::bandImagesIn(folder.path);
+    if (images.empty())
+        throw InputError("{}: it is a folder, but not one of grey images of one size; give a file inside it",
+                         folder.path.string());
+    folder.path = images[0];
+    folder.options["stack"] = "true";
+    return folder;
+}
+
+bool isStack(const std::filesystem::path& folder)
+{
+    try {
+        return !io::bandImagesIn(folder).empty();
+    } catch (const InputError&) {
+        return true; // Reading it will say which image is damaged.
+    }
+}
+
 } // namespace
 
 Loaded load(const Source& source, std::vector<Kind> wanted, const std::stop_token& stop, std::size_t mostText)
 {
+    if (std::error_code ignored; is_directory(source.path, ignored))
+        return load(stackIn(source), std::move(wanted), stop, mostText);
     const Stopwatch watch;
     const auto options = parsed<io::ReadOptions>(source.options);
     if (options.kind && !allows(wanted, *options.kind))
@@ -123,6 +146,8 @@ std::vector<std::filesystem::path> filesAmong(const std::vector<std::filesystem:
         for (const fs::directory_entry& child : fs::directory_iterator(path, ignored))
             if (child.is_regular_file(ignored) && !child.path().filename().string().starts_with('.'))
                 inside.insert(child.path());
+        if (!inside.empty() && isStack(path))
+            inside.clear();
         files.insert(files.end(), inside.begin(), inside.end());
         if (inside.empty())
             files.push_back(path);

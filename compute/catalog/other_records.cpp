@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "io/plain_array.h"
 
 #include <algorithm>
 
@@ -75,6 +76,24 @@ std::vector<steps::OtherRecord> readOthers(const Source& main, const std::string
                 warnings.push_back({file + ": " + notice.text});
     }
     return records;
+}
+
+Tensor readOtherCube(const Source& main, const std::string& name, io::InputFiles& files, const std::stop_token& stop)
+{
+    Loaded loaded = load({filesNamed(name, main.path, files).at(0)}, {Kind::Cube}, stop);
+    for (io::InputFile& file : loaded.files) {
+        file.isOfStep = true;
+        files.push_back(file);
+    }
+    return std::get<Tensor>(*loaded.data);
+}
+
+std::vector<double> readOtherNumbers(const Source& main, const std::string& name, io::InputFiles& files)
+{
+    const fs::path path = filesNamed(name, main.path, files).at(0);
+    const system::Bytes bytes = system::readFile(path);
+    files.push_back({path, bytes.view.size(), {}, bytes, true});
+    return io::leadingNumbers(bytes);
 }
 
 } // namespace spectau::catalog

@@ -17,4 +17,9 @@ inline constexpr std::string_view namesakePrefix = "spectau-namesake-";
                                                          const std::string& column, io::InputFiles& files,
                                                          Notices& warnings, const std::stop_token& stop);
 
+/// The same for a cube, which is read with no options, and for the numbers that start the lines of a text.
+[[nodiscard]] Tensor readOtherCube(const Source& main, const std::string& name, io::InputFiles& files,
+                                   const std::stop_token& stop);
+[[nodiscard]] std::vector<double> readOtherNumbers(const Source& main, const std::string& name, io::InputFiles& files);
+
 } // namespace spectau::catalog

@@ -43,12 +43,18 @@ io::InputFiles Prepared::filesWith(io::InputFiles input) const
 Prepared prepare(const Loaded& input, const Steps& steps, const std::stop_token& stop)
 {
     Prepared prepared{.data = input.data, .changes = std::vector<std::string>(steps.size())};
-    const steps::Surroundings around{[&](const std::string& names, const std::string& column) {
-        return readOthers(input.source, names, column, prepared.files, prepared.effects.warnings, stop);
-    }};
+    const steps::Surroundings around{
+        [&](const std::string& names, const std::string& column) {
+            return readOthers(input.source, names, column, prepared.files, prepared.effects.warnings, stop);
+        },
+        [&](const std::string& name) { return readOtherCube(input.source, name, prepared.files, stop); },
+        [&](const std::string& name) { return readOtherNumbers(input.source, name, prepared.files); },
+        [&] {
+            if (stop.stop_requested())
+                throw Cancelled();
+        }};
     for (std::size_t i = 0; i < steps.size(); ++i) {
-        if (stop.stop_requested())
-            throw Cancelled();
+        around.poll();
         for (const StepUse& use : inEffect({steps[i]})) {
             const Kind kind = kindOf(*prepared.data);
             checkSuits(use, kind);

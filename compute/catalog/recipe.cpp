@@ -47,6 +47,8 @@ Outcome run(Recipe recipe, const Settings& team, const Supervisor& supervisor, c
         throw UsageError("--feed gives a table, and {} takes {}", chosen.name, phraseFor(chosen.kinds[0]));
 
     Outcome outcome{.recipe = recipe, .input = loaded ? *loaded : inputOf(recipe, team, supervisor), .team = team};
+    if (outcome.input.source.options.contains("stack") && recipe.input.stages.empty())
+        outcome.recipe.input = checked({outcome.input.source, {}, recipe.analysis, recipe.parameters}).input;
     device::Team members(teamOptions);
     Prepared ready;
     try {

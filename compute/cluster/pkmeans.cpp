@@ -12,7 +12,7 @@
 
 #include "cluster/pkmeans.h"
 
-#include "cluster/matching.h"
+#include "base/matching.h"
 
 #include <array>
 #include <numeric>

@@ -136,7 +136,7 @@ std::size_t Array::rows() const
 
 Array Array::permuted(const std::vector<std::size_t>& order) const
 {
-    Array result = m_maps.empty() ? *this : Array(toVector(), m_shape);
+    Array result = isPlain() ? *this : Array(toVector(), m_shape);
     const Shape strides = result.m_strides;
     for (std::size_t axis = 0; axis < order.size(); ++axis) {
         result.m_shape[axis] = m_shape[order[axis]];
@@ -154,9 +154,36 @@ Array Array::reversedAxes() const
 
 Array Array::reshaped(Shape shape) const
 {
-    if (!m_maps.empty() || m_strides != packedStrides(m_shape, sizeOf(m_type)))
+    if (!isPlain() || m_strides != packedStrides(m_shape, sizeOf(m_type)))
         return {toVector(), std::move(shape)};
     return {m_bytes, std::move(shape), m_type, m_swapped != (std::endian::native == std::endian::big)};
+}
+
+Array Array::computed(Shape shape, std::function<void(Range, double*)> read)
+{
+    Array result = blank(std::move(shape));
+    result.m_read = std::make_shared<const decltype(read)>(std::move(read));
+    return result;
+}
+
+Array Array::columnsAt(std::vector<std::uint32_t> indices) const
+{
+    Shape own = m_shape;
+    own.back() = indices.size();
+    return computed(own, [whole = *this, indices = std::move(indices)](Range range, double* out) {
+        whole.forEachRow(range, [&](std::size_t, std::span<double> values) {
+            out = std::ranges::transform(indices, out, [&](std::uint32_t k) { return values[k]; }).out;
+        });
+    });
+}
+
+std::vector<double> Array::glimpse(std::size_t band, std::size_t stride) const
+{
+    std::vector<double> values;
+    for (std::size_t i = 0; i < m_shape[0]; i += stride)
+        for (std::size_t pixel = i * m_shape[1]; pixel < (i + 1) * m_shape[1]; pixel += stride)
+            convert({pixel, pixel + 1}, {band, band + 1}, &values.emplace_back());
+    return values;
 }
 
 Array Array::mapped(RowMap map) const
@@ -169,7 +196,7 @@ Array Array::mapped(RowMap map) const
 Array Array::picked(const std::vector<std::vector<std::uint32_t>>& indices) const
 {
     Array view = *this;
-    bool isView = m_maps.empty() || indices.back().size() == columns();
+    bool isView = !m_read && (m_maps.empty() || indices.back().size() == columns());
     for (std::size_t axis = 0; axis < m_shape.size(); ++axis) {
         view.m_shape[axis] = indices[axis].size();
         view.m_bytes.view.remove_prefix(indices[axis].front() * m_strides[axis]);
@@ -192,7 +219,7 @@ Array Array::picked(const std::vector<std::vector<std::uint32_t>>& indices) cons
                                    [&](std::uint32_t j) { return whole[j]; });
         }
     });
-    if (m_type == ValueType::F32 && m_maps.empty())
+    if (m_type == ValueType::F32 && isPlain())
         return {std::vector<float>(values.begin(), values.end()), view.m_shape};
     return {std::move(values), view.m_shape};
 }
@@ -223,7 +250,10 @@ void Array::convert(Range rowRange, Range columnRange, double* out) const
 
 void Array::readRows(Range range, double* out) const
 {
-    convert(range, {0, columns()}, out);
+    if (m_read)
+        (*m_read)(range, out);
+    else
+        convert(range, {0, columns()}, out);
     for (const RowMap& map : m_maps)
         for (std::size_t i = 0; i < range.size(); ++i)
             map({out + i * columns(), columns()});
@@ -254,7 +284,7 @@ std::vector<double> Array::row(std::size_t index) const
 std::vector<double> Array::column(std::size_t index) const
 {
     std::vector<double> values(rows());
-    if (m_maps.empty())
+    if (isPlain())
         convert({0, values.size()}, {index, index + 1}, values.data());
     else
         Pieces(values.size(), columns()).forEach([&](std::size_t, Range range) {
@@ -275,8 +305,7 @@ std::vector<double> Array::toVector() const
 std::optional<SharedSpan<const float>> Array::packedFloats() const
 {
     const char* start = m_bytes.view.data();
-    if (m_type != ValueType::F32 || m_swapped || !m_maps.empty() ||
-        m_strides != packedStrides(m_shape, sizeof(float)) ||
+    if (m_type != ValueType::F32 || m_swapped || !isPlain() || m_strides != packedStrides(m_shape, sizeof(float)) ||
         reinterpret_cast<std::uintptr_t>(start) % alignof(float) != 0)
         return std::nullopt;
     return SharedSpan<const float>({reinterpret_cast<const float*>(start), rows() * columns()}, m_bytes.owner);

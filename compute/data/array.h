@@ -39,6 +39,8 @@ public:
     Array(const SharedSpan<const double>& values, Shape shape);
     Array(std::vector<double> values, Shape shape);
     Array(std::vector<float> values, Shape shape);
+    /// Values that `read` writes row after row whenever they are wanted, on any thread.
+    [[nodiscard]] static Array computed(Shape shape, std::function<void(Range rows, double* out)> read);
     /// All missing, and in no memory: for where only the shape matters.
     [[nodiscard]] static Array blank(Shape shape);
 
@@ -58,6 +60,13 @@ public:
     /// map needs the columns that are cut.
     [[nodiscard]] Array picked(const std::vector<std::vector<std::uint32_t>>& indices) const;
 
+    /// The same for the last axis alone. It never copies.
+    [[nodiscard]] Array columnsAt(std::vector<std::uint32_t> indices) const;
+    /// Every n-th row and column of one band of an image, as it is stored, with no row maps. It reads nothing else.
+    [[nodiscard]] std::vector<double> glimpse(std::size_t band, std::size_t stride) const;
+    /// Lets the system take back the memory of a mapped file, as after a pass over it.
+    void releasePages() const { system::releasePages(m_bytes); }
+
     /// Writes the rows to `out` one after another, converted and mapped.
     void readRows(Range range, double* out) const;
 
@@ -72,6 +81,8 @@ public:
     [[nodiscard]] std::optional<SharedSpan<const float>> packedFloats() const;
 
 private:
+    /// Its bytes and strides say all about its values.
+    [[nodiscard]] bool isPlain() const { return m_maps.empty() && !m_read; }
     [[nodiscard]] std::size_t rowOffset(std::size_t index) const;
     void convert(Range rowRange, Range columnRange, double* out) const;
 
@@ -81,6 +92,7 @@ private:
     ValueType m_type = ValueType::F64;
     bool m_swapped = false;
     std::vector<RowMap> m_maps;
+    std::shared_ptr<const std::function<void(Range, double*)>> m_read;
 };
 
 } // namespace spectau

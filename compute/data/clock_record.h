@@ -24,8 +24,9 @@ struct ClockRecord {
     double origin = 0;          ///< The file's first stamp, in seconds; for dates, since the start of 2000.
     std::string timescale = {}; ///< Of dates, if the file says that they are not UTC.
     std::string name = {};
-    double nominal = 0;     ///< The signal's frequency in hertz, if it is known.
-    long double offset = 0; ///< Seconds that were taken from each phase when it was read, to keep its digits.
+    double nominal = 0;       ///< The signal's frequency in hertz, if it is known.
+    bool isDetrended = false; ///< A step has taken out its frequency offset.
+    long double offset = 0;   ///< Seconds that were taken from each phase when it was read, to keep its digits.
     /// Further clocks that go through the same steps and analyses. They have no partners of their own.
     std::shared_ptr<const std::vector<ClockRecord>> partners = {};
 

@@ -2,6 +2,17 @@
 
 namespace spectau {
 
+TensorAxis TensorAxis::picked(const std::vector<std::uint32_t>& indices) const
+{
+    const auto pick = [&](auto values) {
+        for (std::size_t i = 0; i < indices.size() && !values.empty(); ++i)
+            values[i] = values[indices[i]];
+        values.resize(std::min(values.size(), indices.size()));
+        return values;
+    };
+    return {name, quantity, unit, pick(coordinates), pick(widths), pick(labels)};
+}
+
 Tensor Tensor::of(const Array& array)
 {
     Tensor tensor{.stored = array, .values = array, .isImage = array.shape().size() == 3};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "data/array.h"
+#include "data/georeference.h"
 
 #include <string>
 #include <vector>
@@ -12,6 +13,11 @@ struct TensorAxis {
     std::string quantity = {}; ///< What the coordinates measure: "Wavelength".
     std::string unit = {};
     std::vector<double> coordinates = {}; ///< One for each index, in the file's order; or none.
+    std::vector<double> widths = {};      ///< Likewise: a band's full width at half its maximum.
+    std::vector<std::string> labels = {}; ///< Likewise: the name of a band, or of a library's spectrum.
+
+    /// With these indices alone.
+    [[nodiscard]] TensorAxis picked(const std::vector<std::uint32_t>& indices) const;
 };
 
 /// Numbers on three or more axes. A cube is a tensor of rows × columns × bands.
@@ -22,6 +28,7 @@ struct Tensor {
     bool isImage = false; ///< The first two of three axes are a picture's rows and columns.
     std::string valueName = "Value";
     std::vector<std::size_t> defaultBands = {}; ///< Red, green and blue, from 0, if the file proposes them.
+    std::optional<Georeference> place = {};
 
     /// Three axes are taken as an image; more are numbered modes.
     [[nodiscard]] static Tensor of(const Array& array);

@@ -29,8 +29,8 @@ std::string included(const std::string& path)
 
 } // namespace
 
-Member::Member(Device device, KernelShape shape)
-    : m_device(std::move(device)), m_shape(shape), m_context(Context::of(m_device))
+Member::Member(Device device, KernelShape shape, std::size_t mostBytes)
+    : m_device(std::move(device)), m_shape(shape), m_mostBytes(mostBytes), m_context(Context::of(m_device))
 {
     cl_int status = CL_SUCCESS;
     m_queue = own(clCreateCommandQueue(m_context.handle(), m_device.id, 0, &status), clReleaseCommandQueue);
@@ -107,11 +107,21 @@ void Member::flush() const
     check(clFlush(m_queue.get()), "starting its work");
 }
 
+std::size_t Member::memoryLeft() const
+{
+    const std::size_t most = std::min(m_mostBytes, m_device.memory / 10 * 9);
+    return most - std::min(most, *m_bytesInUse);
+}
+
 Memory Member::create(std::size_t bytes, const void* values, Owner owner, bool writable) const
 {
     if (bytes > m_device.largestBuffer)
         throw DeviceError("the data need a buffer of {} MB, and {} allows {} MB; choose another with --device",
                           grouped(bytes >> 20), m_device.name, grouped(m_device.largestBuffer >> 20));
+    if (*m_bytesInUse + bytes > m_mostBytes)
+        throw DeviceError(
+            "this analysis needs over {:.1f} MB on {}, and --device-memory allows {:.1f}; raise that, or use less data",
+            double(*m_bytesInUse + bytes) / (1 << 20), m_device.name, double(m_mostBytes) / (1 << 20));
     if (m_device.isCpu && !values) {
         const std::shared_ptr<void> memory = system::allocate(bytes);
         values = memory.get();
@@ -130,7 +140,9 @@ Memory Member::create(std::size_t bytes, const void* values, Owner owner, bool w
     if (host && m_device.isCpu)
         check(clSetMemObjectDestructorCallback(buffer.get(), releaseOwner, new Owner(std::move(owner))),
               "making a buffer");
-    return {std::move(buffer), m_queue, bytes};
+    *m_bytesInUse += bytes;
+    const auto release = [buffer, inUse = m_bytesInUse, bytes](_cl_mem*) { *inUse -= bytes; };
+    return {std::shared_ptr<_cl_mem>(buffer.get(), release), m_queue, bytes};
 }
 
 } // namespace spectau::device

@@ -16,7 +16,8 @@ enum class KernelShape : std::uint8_t { Cpu, Gpu };
 /// One device of a Team, with the queue of the job that the Team serves.
 class Member {
 public:
-    Member(Device device, KernelShape shape);
+    /// Its buffers together may take `mostBytes`.
+    Member(Device device, KernelShape shape, std::size_t mostBytes = SIZE_MAX);
     Member(const Member&) = delete;
     Member& operator=(const Member&) = delete;
     ~Member();
@@ -41,6 +42,10 @@ public:
 
     [[nodiscard]] Program build(const Source& source);
     [[nodiscard]] double secondsBuilding() const { return m_secondsBuilding; }
+
+    [[nodiscard]] std::size_t memoryLimit() const { return m_mostBytes; }
+    /// The bytes that further buffers may take: within its limit, and leaving the driver a tenth of the device.
+    [[nodiscard]] std::size_t memoryLeft() const;
 
     /// Not initialised. Throws DeviceError if the device cannot hold it.
     template <typename T>
@@ -70,6 +75,8 @@ private:
 
     Device m_device;
     KernelShape m_shape;
+    std::size_t m_mostBytes;
+    std::shared_ptr<std::size_t> m_bytesInUse = std::make_shared<std::size_t>();
     Context& m_context;
     std::shared_ptr<_cl_command_queue> m_queue;
     std::unique_ptr<Program> m_sums;

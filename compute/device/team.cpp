@@ -15,6 +15,10 @@ void TeamOptions::describe(Describer& describer)
         .range(1, 64);
     describer.add(kernels, {"kernels", "Kernels", "Force one shape of the kernels, on any device"},
                   {{"auto", "Automatic"}, {"cpu", "CPU shape"}, {"gpu", "GPU shape"}});
+    describer
+        .add(megabytes, {"device-memory", "Device memory",
+                         "Use at most so many MB of each device. A factorisation streams a cube that is larger"})
+        .between(0, 1e9);
 }
 
 void Partition::forEach(const std::function<void(const Block&)>& queue) const
@@ -45,7 +49,9 @@ Team::Team(const TeamOptions& options, std::vector<double> shares) : m_shares(st
         const bool cpuShape = options.kernels == Kernels::Auto ? whole.isCpu : options.kernels == Kernels::Cpu;
         for (const Device& device :
              splits&& whole.isCpu ? splitDevice(whole, std::size_t(options.split)) : std::vector{whole})
-            m_members.push_back(std::make_unique<Member>(device, cpuShape ? KernelShape::Cpu : KernelShape::Gpu));
+            m_members.push_back(
+                std::make_unique<Member>(device, cpuShape ? KernelShape::Cpu : KernelShape::Gpu,
+                                         options.megabytes ? std::size_t(*options.megabytes * (1 << 20)) : SIZE_MAX));
     }
     for (std::size_t i = m_shares.size(); i < m_members.size(); ++i)
         m_shares.push_back(double(m_members[i]->device().units));

@@ -15,6 +15,7 @@ struct TeamOptions {
     std::string device = "auto";
     std::int64_t split = 1;
     Kernels kernels = Kernels::Auto;
+    std::optional<double> megabytes = {};
 
     void describe(Describer& describer);
 };

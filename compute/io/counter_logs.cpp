@@ -88,7 +88,8 @@ Dataset readCounter(Input& input)
     ClockReadings readings{.channels = {"1"}};
     ChannelLog(input, {}).forEachLine(input.text()->view(), [&](std::string_view line, const Fields& words) {
         const std::optional<Quantity> quantity = quantityIn(words, input.options());
-        if (!quantity && readings.values.empty() && !isDigit(words[0][0]))
+        if (!quantity && readings.values.empty() && !isDigit(words[0][0]) && !words.back().ends_with("Hz") &&
+            !contains(line, ","))
             return;
         if (!quantity || readings.type.value_or(quantity->type) != quantity->type)
             throw input.text()->errorAt(line,

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "io/envi_header.h"
+#include "io/envi_places.h"
 #include "io/formats.h"
 #include "io/plain_array.h"
 
@@ -25,11 +26,39 @@ std::optional<fs::path> findBeside(const fs::path& base, const std::vector<std::
     return std::nullopt;
 }
 
+/// ESRI's form of the header, with lines such as NROWS 100, in ENVI's words.
+std::optional<std::string> fromEsri(std::string_view text)
+{
+    std::map<std::string, std::string> keys{{"nbands", "1"}, {"nbits", "8"}, {"layout", "bil"}, {"skipbytes", "0"}};
+    for (const std::string_view line : firstLines(text.size() < 4096 ? text : "", 100))
+        if (const auto words = split(line, " \t"); words.size() == 2)
+            keys[lowered(words[0])] = lowered(words[1]);
+    if (!keys.contains("nrows") || !keys.contains("ncols") ||
+        !(keys.contains("byteorder") || contains(lowered(text), "layout")))
+        return std::nullopt;
+    const std::map<std::string, int> types{{"u8", 1},  {"s16", 2},  {"s32", 3}, {"f32", 4},
+                                           {"f64", 5}, {"u16", 12}, {"u32", 13}};
+    const auto type = types.find((keys["pixeltype"] + "u").substr(0, 1) + keys["nbits"]);
+    const auto number = [&](const char* key) { return toNumber(keys[key]).value_or(missingValue); };
+    if (type == types.end() || number("totalrowbytes") > number("ncols") * number("nbands") * number("nbits") / 8 ||
+        number("bandgapbytes") > 0)
+        throw InputError("its ESRI header describes packed bits or padded rows; save it as ENVI or GeoTIFF");
+    return fmt::format("ENVI\nlines = {}\nsamples = {}\nbands = {}\ndata type = {}\ninterleave = {}\nheader offset = "
+                       "{}\nbyte order = {}\n"
+                       "data ignore value = {}\nmap info = {{Arbitrary, 1.5, 1.5, {}, {}, {}, {}}}\n",
+                       keys["nrows"], keys["ncols"], keys["nbands"], type->second, keys["layout"], keys["skipbytes"],
+                       int(keys["byteorder"].starts_with('m')), keys["nodata"], number("ulxmap"), number("ulymap"),
+                       number("xdim"), number("ydim"));
+}
+
 std::optional<TextFile> asHeader(const system::Bytes& bytes)
 {
     const std::string_view start = trimmed(bytes.view.substr(bytes.view.starts_with("\xEF\xBB\xBF") ? 3 : 0, 16));
     const bool marked = start.starts_with("ENVI") && (start.size() == 4 || isBlank(start[4]));
-    return marked ? TextFile::decode(bytes) : std::nullopt;
+    if (marked)
+        return TextFile::decode(bytes);
+    const std::optional<std::string> translated = fromEsri(bytes.view);
+    return translated ? TextFile::decode(system::ownedBytes(*translated)) : std::nullopt;
 }
 
 /// The header of a data file.
@@ -83,8 +112,7 @@ Array arrayOf(const EnviHeader& header, const system::Bytes& data, const std::st
                                  grouped(needed), dataName, grouped(data.view.size())));
 
     const auto stored = [&](Shape shape) {
-        return Array({data.view.substr(offset), data.owner}, std::move(shape), type,
-                     header.count("byte order", 0, 0) == 1);
+        return Array(data.from(offset), std::move(shape), type, header.count("byte order", 0, 0) == 1);
     };
     if (lowered(header.text("file type")) == "envi spectral library" && bands == 1)
         return stored({rows, 1, columns});
@@ -104,43 +132,26 @@ std::vector<double> perBand(const EnviHeader& header, const std::string& key, st
     return {};
 }
 
-Array withoutNoData(const Array& array, const EnviHeader& header)
-{
-    const std::vector<double> listed = header.numbers("data ignore value");
-    if (listed.empty())
-        return array;
-    // It is compared as stored. Headers round float32's extremes, sometimes to just outside its range.
-    constexpr double largest = std::numeric_limits<float>::max();
-    double noData = listed[0];
-    if (array.type() == ValueType::F32 && std::isfinite(noData))
-        noData = std::abs(noData) > 0.99999 * largest ? std::copysign(largest, noData) : double(float(noData));
-    return array.mapped([noData](std::span<double> row) { std::ranges::replace(row, noData, missingValue); });
-}
-
-void calibrate(Tensor& tensor, const EnviHeader& header, Input& input)
+void calibrateBy(const EnviHeader& header, Tensor& tensor, Input& input)
 {
     const std::size_t bands = tensor.stored.columns();
-    std::vector<double> gains = perBand(header, "data gain values", bands, input);
-    std::vector<double> offsets = perBand(header, "data offset values", bands, input);
-    const std::vector<double> good = perBand(header, "bbl", bands, input);
-    const std::vector<double> divisors = header.numbers("reflectance scale factor");
-    const double divisor = divisors.empty() || divisors[0] == 0 ? 1 : divisors[0];
-    gains.resize(bands, 1);
-    offsets.resize(bands, 0);
-    for (std::size_t k = 0; k < bands; ++k) {
-        gains[k] = !good.empty() && good[k] == 0 ? missingValue : gains[k] / divisor;
-        offsets[k] /= divisor;
-    }
-    if (const auto bad = std::ranges::count(good, 0.0); bad > 0)
-        input.notice(
-            fmt::format("The header marks {} as bad; analyses leave them out.", counted(std::size_t(bad), "band")));
-    if (!divisors.empty())
+    Calibration calibration{perBand(header, "data gain values", bands, input),
+                            perBand(header, "data offset values", bands, input), perBand(header, "bbl", bands, input)};
+    if (const std::vector<double> divisors = header.numbers("reflectance scale factor"); !divisors.empty()) {
+        calibration.gains.resize(bands, 1);
+        for (std::vector<double>* values : {&calibration.gains, &calibration.offsets})
+            for (double& value : *values)
+                value /= divisors[0] == 0 ? 1 : divisors[0];
         tensor.valueName = "Reflectance";
-    if (gains != std::vector(bands, 1.0) || offsets != std::vector(bands, 0.0))
-        tensor.values = tensor.stored.mapped([gains, offsets](std::span<double> row) {
-            for (std::size_t k = 0; k < row.size(); ++k)
-                row[k] = row[k] * gains[k] + offsets[k];
-        });
+    }
+    calibrate(tensor, std::move(calibration), input);
+}
+
+/// None unless there are that many.
+std::vector<std::string> namesIn(const EnviHeader& header, const std::string& key, std::size_t count)
+{
+    const std::vector<std::string_view> names = split(header.text(key), ",");
+    return {names.begin(), names.size() == count ? names.end() : names.begin()};
 }
 
 Dataset read(Input& input)
@@ -162,9 +173,16 @@ Dataset read(Input& input)
     }
     const EnviHeader header(text.value());
 
-    Tensor tensor = Tensor::of(withoutNoData(arrayOf(header, data, dataPath.filename().string(), input), header));
+    const std::vector<double> noData = header.numbers("data ignore value");
+    Tensor tensor = Tensor::of(withoutNoData(arrayOf(header, data, dataPath.filename().string(), input),
+                                             noData.empty() ? std::nullopt : std::optional(noData[0])));
     const std::size_t bands = tensor.stored.columns();
-    calibrate(tensor, header, input);
+    calibrateBy(header, tensor, input);
+    tensor.place = georeferenceOf(header);
+    tensor.axes[0].labels = namesIn(header, "spectra names", tensor.stored.shape()[0]);
+    tensor.axes[2].labels = namesIn(header, "band names", bands);
+    if (header.numbers("fwhm").size() == bands)
+        tensor.axes[2].widths = header.numbers("fwhm");
     if (std::vector<double> wavelengths = perBand(header, "wavelength", bands, input); !wavelengths.empty())
         setWavelengths(tensor.axes[2], std::move(wavelengths), header.text("wavelength units"), input);
     for (const double band : header.numbers("default bands"))

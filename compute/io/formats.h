@@ -8,6 +8,12 @@ namespace spectau::io {
 [[nodiscard]] Reader enviReader();
 [[nodiscard]] Reader matReader();
 [[nodiscard]] Reader npyReader();
+[[nodiscard]] Reader npzReader();
+[[nodiscard]] Reader hdf5Reader();
+[[nodiscard]] Reader tiffReader();
+[[nodiscard]] Reader pngReader();
+[[nodiscard]] Reader lanReader();
+[[nodiscard]] Reader spbReader();
 [[nodiscard]] Reader delimitedTableReader();
 [[nodiscard]] Reader edgeListReader();
 [[nodiscard]] Reader dimacsReader();
@@ -24,6 +30,10 @@ namespace spectau::io {
 
 /// The data file beside a file whose name is that of an ENVI header, if there is one.
 [[nodiscard]] std::optional<std::filesystem::path> enviDataFileOf(std::filesystem::path header);
+
+/// The most grey images of one size in a folder, in natural order; none unless they are two or more.
+/// Throws InputError if an image there is damaged.
+[[nodiscard]] std::vector<std::filesystem::path> bandImagesIn(const std::filesystem::path& folder);
 
 /// The array in the bytes of an NPY file. Throws InputError.
 [[nodiscard]] Array npyArray(const system::Bytes& bytes);

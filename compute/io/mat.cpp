@@ -1,125 +1,102 @@
-// MATLAB files: which of their variables is the data, and which describe its axes.
+#include "io/formats.h"
+#include "io/variables.h"
 
 #include "base/text.h"
-#include "io/formats.h"
-#include "io/mat_variables.h"
-#include "io/plain_array.h"
 
-#include <algorithm>
+#include <matio.h>
+
+#include <bit>
+#include <map>
+#include <mutex>
 
 namespace spectau::io {
 namespace {
 
-using Variables = std::vector<MatVariable>;
+// matio reports faults through one global callback, and the HDF5 library is not thread-safe.
+std::mutex matioMutex;
+std::string matioComplaint;
 
-std::size_t sizeOf(const MatVariable& variable)
+void onMatioMessage(int level, char* message)
 {
-    return elementCount(variable.values.shape());
+    if (level <= MATIO_LOG_LEVEL_CRITICAL && matioComplaint.empty())
+        matioComplaint = trimmed(std::string_view(message).substr(0, std::string_view(message).find('\n')));
 }
 
-/// The first variable whose own name, without its structs, is one of these.
-const MatVariable* named(const Variables& variables, std::initializer_list<std::string_view> names)
+/// matio fills an array that is cut short with zeros, so the lengths of version 5's elements are checked first.
+/// Returns false if the file is of a later version.
+bool checkLengths(std::string_view bytes)
 {
-    const auto found = std::ranges::find_if(variables, [&](const MatVariable& variable) {
-        return isOneOf(std::string_view(variable.name).substr(variable.name.rfind('.') + 1), names);
-    });
-    return found == variables.end() ? nullptr : &*found;
-}
-
-/// Unmixing benchmarks hold an image as bands × pixels, down its columns, with its size in two scalars.
-std::optional<Shape> unfoldedImageShape(const MatVariable& variable, const Variables& variables)
-{
-    const MatVariable* rows = named(variables, {"nrow", "lines", "h"});
-    const MatVariable* columns = named(variables, {"ncol", "cols", "w"});
-    const Shape& shape = variable.values.shape();
-    if (!rows || !columns || sizeOf(*rows) != 1 || sizeOf(*columns) != 1 || shape.size() != 2)
-        return std::nullopt;
-    const double height = rows->values.row(0)[0];
-    if (height < 1 || height * columns->values.row(0)[0] != double(shape[1]) || shape[1] % std::size_t(height) != 0)
-        return std::nullopt;
-    return Shape{shape[1] / std::size_t(height), std::size_t(height), shape[0]};
-}
-
-std::string listOf(const Variables& variables, const MatVariable* except, std::size_t leastSize)
-{
-    std::vector<std::string> names;
-    for (const MatVariable& variable : variables)
-        if (&variable != except && sizeOf(variable) >= leastSize)
-            names.push_back(fmt::format("{} ({})", variable.name, extentOf(Tensor::of(variable.values))));
-    return listed(names, 8);
-}
-
-const MatVariable& choose(const Variables& variables, Input& input)
-{
-    if (variables.empty())
-        throw InputError("it holds no real numeric array; save the data as one, outside any cell, table or object");
-    for (const MatVariable& variable : variables)
-        if (sizeOf(variable) > 1)
-            input.offers["variable"].push_back(
-                {variable.name, fmt::format("{} ({})", variable.name, extentOf(Tensor::of(variable.values)))});
-    if (const std::string& name = input.options().variable; !name.empty()) {
-        const auto found = std::ranges::find(variables, name, &MatVariable::name);
-        if (found == variables.end())
-            throw InputError("it has no numeric array {}; --variable can be {}", inQuotes(name),
-                             listOf(variables, nullptr, 2));
-        return *found;
+    constexpr std::size_t headerSize = 128;
+    if (bytes.size() < headerSize)
+        throw InputError("it is cut short within its MAT header, at byte {}; fetch it again", bytes.size());
+    const bool bigEndian = bytes[126] == 'M';
+    if (bytes[bigEndian ? 124 : 125] != 1)
+        return false;
+    for (std::size_t at = headerSize; at + 8 <= bytes.size();) {
+        std::size_t length = 0;
+        for (std::size_t i = 0; i < 4; ++i)
+            length = length << 8 | static_cast<unsigned char>(bytes[at + (bigEndian ? 4 + i : 7 - i)]);
+        at += 8 + length;
+        if (at > bytes.size())
+            throw InputError("it is cut short: a variable runs to byte {}, and the file has {}; fetch it again",
+                             grouped(at), grouped(bytes.size()));
     }
-    const bool prefersCube = input.wantedKinds.empty() || std::ranges::count(input.wantedKinds, Kind::Cube) > 0;
-    const MatVariable& best = *std::ranges::max_element(variables, {}, [&](const MatVariable& variable) {
-        const bool isCube = variable.values.shape().size() > 2 || unfoldedImageShape(variable, variables);
-        return std::pair(isCube == prefersCube, sizeOf(variable));
-    });
-    // Scalars and axis vectors are not worth a mention.
-    const std::size_t rival =
-        std::max<std::size_t>(2, std::min(sizeOf(best), 1 + std::ranges::max(best.values.shape())));
-    if (const std::string others = listOf(variables, &best, rival); !others.empty())
-        input.notice(fmt::format("Read the variable {}. The file also holds {}.", best.name, others), "variable");
-    return best;
+    return true;
 }
 
-void labelAxes(Tensor& tensor, const Variables& variables, Input& input)
+void collect(matvar_t& variable, const std::string& name, const std::shared_ptr<matvar_t>& owner, Variables& found)
 {
-    const auto axesOfLength = [&](const MatVariable* vector) {
-        std::vector<std::size_t> axes;
-        for (std::size_t axis = 0; vector && axis < tensor.axes.size(); ++axis)
-            if (tensor.values.shape()[axis] == sizeOf(*vector))
-                axes.push_back(axis);
-        return axes;
+    using enum ValueType;
+    static const std::map<matio_classes, ValueType> types{
+        {MAT_C_DOUBLE, F64}, {MAT_C_SINGLE, F32}, {MAT_C_INT8, I8},    {MAT_C_UINT8, U8},  {MAT_C_INT16, I16},
+        {MAT_C_UINT16, U16}, {MAT_C_INT32, I32},  {MAT_C_UINT32, U32}, {MAT_C_INT64, I64}, {MAT_C_UINT64, U64}};
+    if (!variable.data)
+        return;
+    const Shape shape(std::reverse_iterator(variable.dims + variable.rank), std::reverse_iterator(variable.dims));
+    if (variable.class_type == MAT_C_STRUCT && elementCount(shape) == 1) {
+        for (std::size_t i = 0; i < Mat_VarGetNumberOfFields(&variable); ++i)
+            if (matvar_t* field = Mat_VarGetStructFieldByIndex(&variable, i, 0); field && field->name)
+                collect(*field, name + "." + field->name, owner, found);
+    } else if (types.contains(variable.class_type) && variable.isComplex == 0 && elementCount(shape) > 0) {
+        const system::Bytes bytes{{static_cast<const char*>(variable.data), variable.nbytes}, owner};
+        found.push_back(
+            {name, Array(bytes, shape, types.at(variable.class_type), std::endian::native == std::endian::big)
+                       .reversedAxes()});
+    }
+}
+
+} // namespace
+
+Variables matVariables(const Input& input)
+{
+    const std::scoped_lock lock(matioMutex);
+    if (!checkLengths(input.bytes().view))
+        return hdf5Variables(input, true);
+    Mat_LogInitFunc("spectau", onMatioMessage);
+    matioComplaint.clear();
+
+    Variables found;
+    const auto readAll = [&](const std::string& path) {
+        const std::unique_ptr<mat_t, decltype(&Mat_Close)> file(Mat_Open(path.c_str(), MAT_ACC_RDONLY), Mat_Close);
+        if (!file)
+            throw InputError("it is a MAT file that is cut short or damaged; fetch or save it again");
+        while (matvar_t* next = Mat_VarReadNext(file.get())) {
+            const std::shared_ptr<matvar_t> variable(next, Mat_VarFree);
+            input.throwIfCancelled();
+            if (variable->name && variable->name[0] != '\0')
+                collect(*variable, variable->name, variable, found);
+        }
     };
-
-    const MatVariable* emission = named(variables, {"emax"});
-    const MatVariable* excitation = named(variables, {"exax"});
-    if (!axesOfLength(emission).empty() && !axesOfLength(excitation).empty()) {
-        tensor.isImage = false;
-        tensor.axes[0] = {"Sample"};
-        tensor.axes[axesOfLength(excitation).back()] = {"Excitation", "Excitation wavelength", "nm",
-                                                        excitation->values.toVector()};
-        tensor.axes[axesOfLength(emission).front()] = {"Emission", "Emission wavelength", "nm",
-                                                       emission->values.toVector()};
-        return;
-    }
-
-    const MatVariable* wavelengths = named(variables, {"wl", "wavelength", "wavelengths", "lambda"});
-    const std::vector<std::size_t> axes = axesOfLength(wavelengths);
-    if (axes.empty() || !tensor.isImage || (axes.size() > 1 && axes.back() != 2))
-        return;
-    if (axes.back() != 2)
-        tensor = Tensor::of(tensor.values.permuted({axes[0] == 0 ? 1U : 0U, 2, axes[0]}));
-    setWavelengths(tensor.axes[2], wavelengths->values.toVector(), "", input);
+    if (input.isPlainFile())
+        readAll(input.path());
+    else
+        system::withTemporaryFile(input.bytes().view, readAll);
+    if (!matioComplaint.empty())
+        throw InputError("the MAT file is damaged ({}); fetch or save it again", matioComplaint);
+    return found;
 }
 
-Dataset read(Input& input)
-{
-    const Variables variables = matVariables(input);
-    const MatVariable& variable = choose(variables, input);
-    Array array = variable.values;
-    if (const auto shape = unfoldedImageShape(variable, variables); shape && input.options().kind != Kind::Table)
-        array = array.reversedAxes().reshaped(*shape).permuted({1, 0, 2});
-    Dataset dataset = datasetOf(array, input);
-    if (auto* tensor = std::get_if<Tensor>(&dataset))
-        labelAxes(*tensor, variables, input);
-    return dataset;
-}
+namespace {
 
 Match match(const Input& input)
 {
@@ -134,7 +111,9 @@ Match match(const Input& input)
 
 Reader matReader()
 {
-    return {"mat", "MATLAB file", {Kind::Cube, Kind::Table, Kind::Clock}, match, read};
+    return {"mat", "MATLAB file", {Kind::Cube, Kind::Table, Kind::Clock}, match, [](Input& input) {
+                return datasetAmong(matVariables(input), input);
+            }};
 }
 
 } // namespace spectau::io

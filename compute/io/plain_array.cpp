@@ -61,7 +61,59 @@ void setWavelengths(TensorAxis& axis, std::vector<double> values, std::string_vi
     }
     for (double& value : values)
         value = factor == 1 ? value : std::round(value * factor * 1e6) / 1e6;
+    for (double& width : axis.widths)
+        width *= factor;
     axis.coordinates = std::move(values);
+}
+
+Array withoutNoData(const Array& array, std::optional<double> noData)
+{
+    if (!noData || std::isnan(*noData))
+        return array;
+    // Headers round float32's extremes, sometimes to just outside its range.
+    constexpr double largest = std::numeric_limits<float>::max();
+    double stored = *noData;
+    if (array.type() == ValueType::F32 && std::isfinite(stored))
+        stored = std::abs(stored) > 0.99999 * largest ? std::copysign(largest, stored) : double(float(stored));
+    return array.mapped([stored](std::span<double> row) { std::ranges::replace(row, stored, missingValue); });
+}
+
+void calibrate(Tensor& tensor, Calibration calibration, Input& input)
+{
+    const std::size_t bands = tensor.stored.columns();
+    calibration.gains.resize(bands, 1);
+    calibration.offsets.resize(bands, 0);
+    for (std::size_t k = 0; k < calibration.good.size(); ++k)
+        calibration.gains[k] = calibration.good[k] == 0 ? missingValue : calibration.gains[k];
+    if (const auto bad = std::ranges::count(calibration.good, 0.0); bad > 0)
+        input.notice(
+            fmt::format("The header marks {} as bad; analyses leave them out.", counted(std::size_t(bad), "band")));
+    if (calibration.gains != std::vector(bands, 1.0) || calibration.offsets != std::vector(bands, 0.0))
+        tensor.values = tensor.stored.mapped([calibration = std::move(calibration)](std::span<double> row) {
+            for (std::size_t k = 0; k < row.size(); ++k)
+                row[k] = row[k] * calibration.gains[k] + calibration.offsets[k];
+        });
+}
+
+std::vector<double> leadingNumbers(const system::Bytes& bytes)
+{
+    const std::optional<TextFile> text = TextFile::decode(bytes);
+    if (!text)
+        throw InputError("the list of wavelengths is not text");
+    std::vector<double> numbers;
+    const std::vector<std::string_view> lines = firstLines(text->view(), SIZE_MAX);
+    for (const std::string_view line : lines) {
+        // A list may also stand in one line.
+        const std::vector<std::string_view> words = split(line, lines.size() == 1 ? " \t,;" : " \t;");
+        for (const std::string_view word :
+             std::span(words).first(std::min<std::size_t>(words.size(), lines.size() == 1 ? SIZE_MAX : 1))) {
+            const Cell cell =
+                Dialect{' ', !contains(word, ".")}.cell(contains(word, ".") ? word.substr(0, word.find(',')) : word);
+            if (cell.isNumber())
+                numbers.push_back(cell.value);
+        }
+    }
+    return numbers;
 }
 
 } // namespace spectau::io

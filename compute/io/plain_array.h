@@ -11,4 +11,19 @@ namespace spectau::io {
 /// Gives an axis its wavelengths, in nm where the unit is one of length. An unknown unit is guessed, with a notice.
 void setWavelengths(TensorAxis& axis, std::vector<double> values, std::string_view unit, Input& input);
 
+/// With NaN for that value, which is compared as it is stored.
+[[nodiscard]] Array withoutNoData(const Array& array, std::optional<double> noData);
+
+/// For each band, or empty.
+struct Calibration {
+    std::vector<double> gains, offsets;
+    std::vector<double> good = {}; ///< 0 for a bad band.
+};
+
+/// Sets the tensor's values from those that are stored.
+void calibrate(Tensor& tensor, Calibration calibration, Input& input);
+
+/// The number at the start of each line that has one. Throws InputError if the bytes are not text.
+[[nodiscard]] std::vector<double> leadingNumbers(const system::Bytes& bytes);
+
 } // namespace spectau::io

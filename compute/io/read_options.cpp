@@ -13,9 +13,13 @@ void ReadOptions::describe(Describer& describer)
         .add(kind, {"kind", "Read as", "What the file holds, where it could be more than one thing"},
              {{"cube", "Cube"}, {"table", "Table"}, {"graph", "Graph"}, {"clock", "Clock record"}})
         .unset("automatic");
-    describer.add(variable, {"variable", "Variable", "The array to read from a MAT file"})
+    describer.add(variable, {"variable", "Variable", "The array to read from a MAT, NPZ or HDF5 file"})
         .unset("the largest")
-        .onlyWith("format", {"mat"});
+        .onlyWith("format", {"mat", "npz", "hdf5"});
+    describer
+        .add(stacks, {"stack", "With the like images beside it",
+                      "Read all grey images of its folder as bands, as naming the folder does"})
+        .onlyWith("format", {"tiff", "png"});
     const std::vector<std::string> delimited{"csv", "edgelist", "columns"};
     describer.add(skip, {"skip", "Skip lines", "Leave out so many lines at the start of a text file"})
         .range(0, 1e15)

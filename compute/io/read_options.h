@@ -31,6 +31,7 @@ struct ReadOptions {
     std::string edgeColumns = {};
     Stamps stamps = Stamps::Use;
     bool isGrowing = false;
+    bool stacks = false;
 
     void describe(Describer& describer);
 

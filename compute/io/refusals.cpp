@@ -7,8 +7,6 @@
 namespace spectau::io {
 namespace {
 
-using namespace std::string_view_literals;
-
 struct Signature {
     enum class Place : std::uint8_t { FileStart, LineStart, InLine };
 
@@ -18,20 +16,14 @@ struct Signature {
     std::string_view wayOut;
 };
 
-constexpr std::string_view asCube = "save it as ENVI, MAT or NPY";
+constexpr std::string_view asCube = "save it as ENVI, TIFF, MAT or NPY";
 constexpr std::string_view asTable = "save the matrix as CSV or TSV";
 constexpr std::string_view asEdges = "save it as an edge list";
 constexpr std::string_view unpack = "unpack it first; only gzip is read directly";
 
 using enum Signature::Place;
 constexpr auto signatures = std::to_array<Signature>({
-    {FileStart, "II*\0"sv, "a TIFF image", asCube},
-    {FileStart, "MM\0*"sv, "a TIFF image", asCube},
-    {FileStart, "II+\0"sv, "a TIFF image", asCube},
-    {FileStart, "\x89PNG", "a PNG image", asCube},
     {FileStart, "\xFF\xD8\xFF", "a JPEG image", asCube},
-    {FileStart, "HEAD74", "an ERDAS LAN image", asCube},
-    {FileStart, "\x89HDF", "an HDF5 file", "save the array as NPY, MAT or CSV"},
     {FileStart, "%PDF", "a PDF document", "give the data file"},
     {FileStart, "PK\x03\x04", "a zip archive or a workbook", "unpack it, or save the sheet as CSV"},
     {FileStart, "\xD0\xCF\x11\xE0", "an Excel workbook", "save the sheet as CSV"},

@@ -13,14 +13,31 @@ void writeMethods(Methods& methods, const Settings& settings, const Facts& summa
             ? "multiplicative updates " +
                   methods.cite("Lee DD, Seung HS (2001). Algorithms for non-negative matrix factorization. Advances in "
                                "Neural Information Processing Systems 13, 556–562.")
-            : "extrapolated hierarchical alternating least squares " +
+            : (settings.at("model") == "cp" ? "extrapolated " : "") +
+                  std::string("hierarchical alternating least squares ") +
                   methods.cite("Cichocki A, Phan AH (2009). Fast local algorithms for large scale nonnegative matrix "
                                "and tensor factorizations. IEICE Transactions on Fundamentals E92-A, 708–721.");
-    methods.add(fmt::format("A non-negative CP (PARAFAC) model of rank {} was fitted to the observed values by {}",
+    const std::string& model = settings.at("model");
+    const std::string name =
+        model == "cp"    ? "CP (PARAFAC) model"
+        : model == "nmf" ? "matrix factorisation"
+                         : fmt::format("block-term model, with maps of rank {},", numberOf(summary, "block_rank"));
+    methods.add(fmt::format("A non-negative {} with {} components was fitted to the observed values by {}", name,
                             settings.at("rank"), solver));
+    if (settings.contains("start"))
+        methods.add("It started from an earlier result");
+    else if (model != "cp")
+        methods.add("It started from the purest pixels by N-FINDR " +
+                    methods.cite("Winter ME (1999). N-FINDR: an algorithm for fast autonomous spectral end-member "
+                                 "determination in hyperspectral data. Proceedings of SPIE 3753, 266–275."));
+    if (settings.contains("known"))
+        methods.add(fmt::format("The spectra of {} were held fixed",
+                                std::filesystem::path(settings.at("known")).filename().string()));
+    if (settings.contains("sum-to-one") && settings.at("sum-to-one") == "true")
+        methods.add("Each pixel's amounts were constrained to sum to one");
     const auto starts = std::uint64_t(numberOf(summary, "restarts"));
     methods.add(fmt::format("{} (seed {}) took {} and left a relative error of {}",
-                            starts == 1 ? "One random start" : fmt::format("The best of {} random starts", starts),
+                            starts == 1 ? "One start" : fmt::format("The best of {} starts", starts),
                             settings.at("seed"), counted(std::uint64_t(numberOf(summary, "iterations")), "sweep"),
                             readable(numberOf(summary, "relative_error"), 4)));
 }

@@ -2,6 +2,7 @@
 
 #include "analysis/observations.h"
 #include "base/error.h"
+#include "base/text.h"
 
 #include <algorithm>
 #include <cmath>
@@ -44,9 +45,9 @@ void splitRow(std::size_t row, const Shape& shape, std::vector<std::size_t>& ind
 }
 
 /// Fills in all but the data.
-Problem survey(const Array& values, const Run& run)
+Problem survey(const Array& values, const Run& run, Problem::Layout layout)
 {
-    const Shape& shape = values.shape();
+    const Shape shape = layout == Problem::Layout::Axes ? values.shape() : Shape{values.rows(), values.columns()};
     const Pieces pieces(values.rows(), values.columns());
     std::vector<ColumnTotals> parts(pieces.size(), ColumnTotals(values.columns()));
     std::vector<char> rowHasValue(values.rows());
@@ -54,8 +55,10 @@ Problem survey(const Array& values, const Run& run)
         run.throwIfCancelled();
         values.forEachRow(range, [&](std::size_t i, std::span<double> row) {
             parts[piece].add(row);
-            rowHasValue[i] = hasValue(row) ? 1 : 0;
+            rowHasValue[i] = layout == Problem::Layout::AllRows || hasValue(row) ? 1 : 0;
         });
+        if (!values.packedFloats())
+            values.releasePages();
     });
 
     std::vector<std::vector<bool>> used;
@@ -68,7 +71,7 @@ Problem survey(const Array& values, const Run& run)
             used[mode][indices[mode]] = true;
     }
 
-    Problem problem;
+    Problem problem{shape};
     double sum = 0;
     double squares = 0;
     double positives = 0;
@@ -83,7 +86,9 @@ Problem survey(const Array& values, const Run& run)
         }
     }
     if (positives == 0)
-        throw InputError("no value is positive, so there is nothing for non-negative factors to fit");
+        throw InputError("no value is positive: of {}, {} are negative and the rest are 0 or missing. Non-negative "
+                         "factors have nothing to fit; --negatives shift raises them",
+                         grouped(elementCount(shape)), grouped(problem.negatives));
     problem.rms = std::sqrt(squares / double(problem.observed));
     if (!std::isnormal(problem.rms))
         throw InputError(
@@ -112,7 +117,7 @@ void copy(const Array& values, Problem& problem, const Run& run)
         run.throwIfCancelled();
         std::vector<std::size_t> indices(problem.shape.size() - 1);
         values.forEachRow(range, [&](std::size_t row, std::span<double> entries) {
-            splitRow(row, values.shape(), indices);
+            splitRow(row, problem.fullShape, indices);
             std::size_t packedRow = 0;
             for (std::size_t mode = 0; mode < indices.size(); ++mode) {
                 const auto found = std::ranges::lower_bound(problem.kept[mode], indices[mode]);
@@ -127,6 +132,7 @@ void copy(const Array& values, Problem& problem, const Run& run)
                     gaps[piece].push_back(at);
             }
         });
+        values.releasePages();
     });
     std::vector<std::uint64_t> all;
     for (const std::vector<std::uint64_t>& part : gaps)
@@ -136,9 +142,9 @@ void copy(const Array& values, Problem& problem, const Run& run)
 
 } // namespace
 
-Problem Problem::of(const Array& values, const Run& run)
+Problem Problem::of(const Array& values, const Run& run, Layout layout)
 {
-    Problem problem = survey(values, run);
+    Problem problem = survey(values, run, layout);
     // Unscaled sums must stay well inside the range of a float.
     const auto packed = values.packedFloats();
     if (packed && problem.observed == packed->size() && problem.rms > 1e-8 && problem.rms < 1e8) {

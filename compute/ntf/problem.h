@@ -6,6 +6,10 @@ namespace spectau::ntf {
 
 /// A tensor made ready for factorising: float32, packed, and without the indices that are wholly missing.
 struct Problem {
+    /// Its modes are the array's axes, or its rows and columns; the last of these keeps the rows that have no value.
+    enum class Layout : std::uint8_t { Axes, Rows, AllRows };
+
+    Shape fullShape;
     Shape shape;
     std::vector<std::vector<std::size_t>> kept; ///< For each mode, the original index of each of its indices.
 
@@ -21,7 +25,7 @@ struct Problem {
     SharedSpan<const std::uint64_t> gaps; ///< The flat indices of the missing entries, rising.
 
     /// Throws InputError if no value is positive.
-    [[nodiscard]] static Problem of(const Array& values, const Run& run);
+    [[nodiscard]] static Problem of(const Array& values, const Run& run, Layout layout = Layout::Axes);
 };
 
 } // namespace spectau::ntf

@@ -1,5 +1,8 @@
 #include "ntf/sweeper.h"
 
+#include "base/error.h"
+#include "base/text.h"
+
 #include <cmath>
 
 namespace spectau::ntf {
@@ -20,19 +23,20 @@ Sweeper::Sweeper(const Problem& problem, std::size_t rank, device::Team& team)
     : m_problem(problem), m_rank(rank), m_padded(roundUp(rank, team.vectorWidth())),
       m_columns(elementCount(problem.shape) / problem.shape.front() / problem.shape.back()),
       m_bands(problem.shape.back()), m_blocks(team.cut(problem.shape.front())),
-      m_programs(m_blocks.build(
-          {{"ntf/factors.cl", "common/tile_*.cl", "ntf/passes_*.cl"}, {{"PADDED", m_padded}, {"RUN", pixelsInRun}}}))
+      m_programs(m_blocks.build({{"ntf/factors.cl", "common/tile_*.cl", "ntf/passes_*.cl", "ntf/amounts.cl"},
+                                 {{"PADDED", m_padded}, {"RUN", pixelsInRun}}}))
 {
-    const std::size_t slice = m_columns * m_bands;
-    m_tensor = problem.copied.empty() ? m_blocks.shareRows(problem.borrowed, slice)
-                                      : m_blocks.shareRows(problem.copied, slice);
-    m_gaps = m_blocks.make([&](const Block& block) {
-        const auto before = [&](std::size_t row) {
-            return std::size_t(std::ranges::lower_bound(problem.gaps, row * slice) - problem.gaps.begin());
-        };
-        return block.member.share(problem.gaps.slice(before(block.begin), before(block.end) - before(block.begin)));
-    });
-
+    for (const Block& block : m_blocks) {
+        // Each mode has three factors and a product, and the middle modes together a factor and a product.
+        std::size_t needed = m_columns * 12 + (problem.shape.size() + 2) * m_padded * 8;
+        for (std::size_t mode = 0; mode < problem.shape.size(); ++mode)
+            needed += rows(mode, block) * 20;
+        if (needed * m_padded > block.member.memoryLeft())
+            throw DeviceError("a model of rank {} needs {:.1f} MB on {}, which has {:.1f} MB for it; lower --rank, "
+                              "--bin the pixels, or give it more --device-memory",
+                              rank, double(needed * m_padded) / (1 << 20), block.member.device().name,
+                              double(block.member.memoryLeft()) / (1 << 20));
+    }
     const std::size_t gramSize = m_padded * m_padded;
     for (std::size_t mode = 0; mode < problem.shape.size(); ++mode) {
         const auto like = [&]<typename T>(T) {
@@ -41,7 +45,7 @@ Sweeper::Sweeper(const Problem& problem, std::size_t rank, device::Team& team)
         };
         m_modes.push_back({like(0.0F), like(0.0F), like(0.0F), like(0.0), m_blocks.allocate<double>(gramSize)});
     }
-    m_contracted = m_blocks.allocateRows<float>(m_columns * m_padded);
+
     m_middle = m_blocks.allocate<float>(m_columns * m_padded);
     m_folded = m_blocks.allocate<double>(m_columns * m_padded);
     m_joint = m_blocks.allocate<double>(gramSize);
@@ -50,10 +54,11 @@ Sweeper::Sweeper(const Problem& problem, std::size_t rank, device::Team& team)
         return block.member.allocate<float>(std::max(projectParts(block) * pixelsInRun, m_bands) * m_padded);
     });
     m_partial = m_blocks.make([&](const Block& block) {
-        return block.member.allocate<double>(
-            std::max({projectParts(block) * m_bands * m_padded, gramParts(SIZE_MAX, m_padded) * gramSize,
-                      2 * block.member.parts(SIZE_MAX, 1)}));
+        return block.member.allocate<double>(std::max({projectParts(block) * m_bands * m_padded,
+                                                       gramParts(std::ranges::max(problem.shape), m_padded) * gramSize,
+                                                       2 * block.member.parts(SIZE_MAX, 1)}));
     });
+    m_slabs = m_blocks.make([&](const Block& block) { return Slabs(problem, m_padded, block, m_programs[block]); });
 }
 
 std::size_t Sweeper::rows(std::size_t mode, const Block& block) const
@@ -70,7 +75,7 @@ std::size_t Sweeper::innerSize(std::size_t mode) const
 std::size_t Sweeper::projectParts(const Block& block) const
 {
     return std::min(block.member.parts(block.size() * m_columns, 4 * pixelsInRun),
-                    divideUp(mostPartialValues, m_bands * m_padded));
+                    divideUp(std::min(mostPartialValues, block.member.memoryLimit() / 64), m_bands * m_padded));
 }
 
 template <typename T>
@@ -83,17 +88,23 @@ std::vector<double> Sweeper::download(std::size_t mode, const device::Buffers<T>
     return values;
 }
 
+void Sweeper::setFactor(std::size_t mode, const std::vector<double>& values)
+{
+    std::vector<float> padded(m_problem.shape[mode] * m_padded);
+    for (std::size_t i = 0; i < values.size(); ++i)
+        padded[i / m_rank * m_padded + i % m_rank] = float(values[i]);
+    m_blocks.forEach([&](const Block& block) {
+        m_modes[mode].factor[block].write(
+            std::span(padded).subspan(mode == 0 ? block.begin * m_padded : 0, rows(mode, block) * m_padded));
+        m_modes[mode].twin[block].copyFrom(m_modes[mode].factor[block]);
+    });
+    formGram(mode);
+}
+
 void Sweeper::start(const Factors& factors)
 {
-    for (std::size_t mode = 0; mode < m_modes.size(); ++mode) {
-        std::vector<float> padded(m_problem.shape[mode] * m_padded);
-        for (std::size_t i = 0; i < factors[mode].size(); ++i)
-            padded[i / m_rank * m_padded + i % m_rank] = float(factors[mode][i]);
-        for (const Block& block : m_blocks)
-            m_modes[mode].factor[block].write(
-                std::span(padded).subspan(mode == 0 ? block.begin * m_padded : 0, rows(mode, block) * m_padded));
-    }
-    dropExtrapolation();
+    for (std::size_t mode = 0; mode < m_modes.size(); ++mode)
+        setFactor(mode, factors[mode]);
     for (const Block& block : m_blocks)
         formMiddle(block, 0);
     refill(float(m_problem.mean));
@@ -132,25 +143,46 @@ void Sweeper::formMiddle(const Block& block, std::size_t without)
                                      m_problem.shape[mode], innerSize(mode));
 }
 
+void Sweeper::contract(const Block& block, const Slabs::Slab& slab)
+{
+    const std::size_t pixels = slab.rows.size() * m_columns;
+    m_slabs[block].fetch(slab);
+    m_programs[block].launch("contract", block.member.over(pixels, m_bands), slab.tensor, pixels, m_bands,
+                             m_modes.back().twin[block], slab.contracted);
+}
+
+void Sweeper::gatherParts(const Block& block, const Slabs::Slab& slab, std::size_t parts, std::size_t length,
+                          const device::Buffer<double>& out)
+{
+    m_programs[block].launch("addParts", block.member.over(length, parts), m_partial[block], parts, length,
+                             int(slab.rows.begin > 0), out);
+}
+
 void Sweeper::multiplyFirst(const Block& block)
 {
-    const std::size_t pixels = block.size() * m_columns;
     formMiddle(block, 0);
-    m_programs[block].launch("contract", block.member.over(pixels, m_bands), m_tensor[block], pixels, m_bands,
-                             m_modes.back().twin[block], m_contracted[block]);
-    m_programs[block].launch(
-        "foldRows", block.member.over(block.size() * m_padded / block.member.vectorWidth(), m_columns),
-        m_contracted[block], m_middle[block], block.size(), m_columns, m_problem.scale, m_modes.front().product[block]);
+    for (const Slabs::Slab& slab : m_slabs[block].all()) {
+        contract(block, slab);
+        m_programs[block].launch("foldRows",
+                                 block.member.over(slab.rows.size() * m_padded / block.member.vectorWidth(), m_columns),
+                                 slab.contracted, m_middle[block], slab.rows.size(), m_columns, m_problem.scale,
+                                 m_modes.front().product[block], slab.rows.begin);
+    }
 }
 
 void Sweeper::multiplyMiddle(std::size_t mode)
 {
     if (mode == 1) {
         m_blocks.forEach([&](const Block& block) {
-            m_programs[block].launch("foldColumns",
-                                     block.member.over(m_columns * m_padded / block.member.vectorWidth(), block.size()),
-                                     m_contracted[block], m_modes.front().twin[block], block.size(), m_columns,
-                                     m_problem.scale, m_folded[block]);
+            for (const Slabs::Slab& slab : m_slabs[block].all()) {
+                if (!m_slabs[block].keepsContracted())
+                    contract(block, slab);
+                m_programs[block].launch(
+                    "foldColumns",
+                    block.member.over(m_columns * m_padded / block.member.vectorWidth(), slab.rows.size()),
+                    slab.contracted, m_modes.front().twin[block], slab.rows.size(), m_columns, m_problem.scale,
+                    m_folded[block], slab.rows.begin);
+            }
         });
         m_blocks.reduce(m_folded, m_columns * m_padded);
     }
@@ -168,10 +200,13 @@ void Sweeper::multiplyLast(const Block& block)
     const std::size_t parts = projectParts(block);
     const std::size_t bandGroups = block.member.hasGpuShape() ? divideUp(m_bands, block.member.groupSize()) : 1;
     formMiddle(block, 0);
-    m_programs[block].launch("project", block.member.groups(parts, bandGroups), m_tensor[block],
-                             block.size() * m_columns, m_columns, m_bands, m_modes.front().twin[block], m_middle[block],
-                             m_problem.scale, m_work[block], m_partial[block]);
-    block.member.sumParts(m_partial[block], parts, m_bands * m_padded, m_modes.back().product[block]);
+    for (const Slabs::Slab& slab : m_slabs[block].all()) {
+        m_slabs[block].fetch(slab);
+        m_programs[block].launch("project", block.member.groups(parts, bandGroups), slab.tensor,
+                                 slab.rows.size() * m_columns, m_columns, m_bands, m_modes.front().twin[block],
+                                 m_middle[block], m_problem.scale, m_work[block], m_partial[block], slab.rows.begin);
+        gatherParts(block, slab, parts, m_bands * m_padded, m_modes.back().product[block]);
+    }
 }
 
 void Sweeper::multiply(std::size_t mode)
@@ -197,6 +232,36 @@ std::vector<double> Sweeper::product(std::size_t mode) const
     return download(mode, m_modes[mode].product);
 }
 
+std::vector<double> Sweeper::jointGram() const
+{
+    const std::vector<double> padded = m_joint.front().read();
+    std::vector<double> gram(m_rank * m_rank);
+    for (std::size_t i = 0; i < gram.size(); ++i)
+        gram[i] = padded[i / m_rank * m_padded + i % m_rank];
+    return gram;
+}
+
+std::vector<std::vector<double>> Sweeper::lastProfiles(std::size_t most) const
+{
+    const std::vector<double> values = download(lastMode(), m_modes.back().factor);
+    std::vector<std::vector<double>> profiles(std::min(most, m_rank));
+    for (std::size_t i = 0; i < values.size(); ++i)
+        if (i % m_rank < most)
+            profiles[i % m_rank].push_back(values[i]);
+    return profiles;
+}
+
+void Sweeper::solveFirst(bool sumsToOne)
+{
+    const Mode& own = m_modes.front();
+    m_blocks.forEach([&](const Block& block) {
+        m_programs[block].launch("solveAmounts", block.member.over(block.size(), 10 * m_rank * m_padded),
+                                 own.factor[block], own.twin[block], block.size(), m_rank, own.product[block],
+                                 m_joint[block], int(sumsToOne));
+    });
+    formGram(0);
+}
+
 Sweeper::Fit Sweeper::fit(std::size_t mode) const
 {
     m_blocks.forEach([&](const Block& block) {
@@ -211,13 +276,13 @@ Sweeper::Fit Sweeper::fit(std::size_t mode) const
     return {sums[0], sums[1]};
 }
 
-void Sweeper::update(std::size_t mode, Method method, double beta)
+void Sweeper::update(std::size_t mode, Method method, double beta, std::size_t fixed)
 {
     const Mode& own = m_modes[mode];
     m_blocks.forEach([&](const Block& block) {
         m_programs[block].launch("update", block.member.over(rows(mode, block), halsRepeats * m_rank * m_padded),
                                  own.factor[block], own.twin[block], rows(mode, block), m_rank, own.product[block],
-                                 m_joint[block], method == Method::Hals ? halsRepeats : 0, beta);
+                                 m_joint[block], method == Method::Hals ? halsRepeats : 0, beta, fixed);
     });
     if (mode > 0)
         m_blocks.broadcast(own.twin);
@@ -229,11 +294,14 @@ double Sweeper::refill(float value)
     if (m_problem.gaps.empty())
         return 0;
     m_blocks.forEach([&](const Block& block) {
-        const device::Grid grid = block.member.over(m_gaps[block].size(), m_padded);
-        m_programs[block].launch("refill", grid, m_tensor[block], m_columns, m_bands, m_gaps[block],
-                                 m_gaps[block].size(), block.begin * m_columns * m_bands, m_modes.front().twin[block],
-                                 m_middle[block], m_modes.back().factor[block], value, m_partial[block]);
-        block.member.sumParts(m_partial[block], grid.groups[0], 2, m_sums[block]);
+        for (const Slabs::Slab& slab : m_slabs[block].all()) {
+            const device::Grid grid = block.member.over(slab.gaps.size(), m_padded);
+            m_programs[block].launch("refill", grid, slab.fills, m_columns, m_bands, slab.gaps, slab.gaps.size(),
+                                     block.begin * m_columns * m_bands, m_modes.front().twin[block], m_middle[block],
+                                     m_modes.back().factor[block], value, m_partial[block]);
+            gatherParts(block, slab, grid.groups[0], 2, m_sums[block]);
+            m_slabs[block].refilled(slab);
+        }
     });
     const std::vector<double> sums = m_blocks.total(m_sums, 2);
     m_gapSquares = sums[1];
@@ -252,14 +320,17 @@ double Sweeper::directError()
 {
     refill(NAN); // The gaps then add nothing.
     m_blocks.forEach([&](const Block& block) {
-        const std::size_t pixels = block.size() * m_columns;
-        const device::Grid grid = block.member.over(pixels * m_bands);
         m_programs[block].launch("transposeFactor", block.member.over(m_bands * m_padded), m_modes.back().factor[block],
                                  m_bands, m_work[block]);
-        m_programs[block].launch("residual", grid, m_tensor[block], pixels, m_columns, m_bands, m_rank,
-                                 m_modes.front().twin[block], m_middle[block], m_work[block], float(m_problem.scale),
-                                 m_partial[block]);
-        block.member.sumParts(m_partial[block], grid.groups[0], 1, m_sums[block]);
+        for (const Slabs::Slab& slab : m_slabs[block].all()) {
+            const std::size_t pixels = slab.rows.size() * m_columns;
+            const device::Grid grid = block.member.over(pixels * m_bands);
+            m_slabs[block].fetch(slab);
+            m_programs[block].launch("residual", grid, slab.tensor, pixels, m_columns, m_bands, m_rank,
+                                     m_modes.front().twin[block], m_middle[block], m_work[block],
+                                     float(m_problem.scale), m_partial[block], slab.rows.begin);
+            gatherParts(block, slab, grid.groups[0], 1, m_sums[block]);
+        }
     });
     return m_blocks.total(m_sums, 1)[0];
 }

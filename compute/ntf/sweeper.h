@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ntf/problem.h"
+#include "ntf/slabs.h"
 
 namespace spectau::ntf {
 
@@ -24,10 +24,16 @@ public:
         double squares; ///< |model|^2
     };
 
+    /// Throws DeviceError if the factors do not fit the devices.
     Sweeper(const Problem& problem, std::size_t rank, device::Team& team);
+    Sweeper(const Sweeper&) = delete;
+    Sweeper& operator=(const Sweeper&) = delete;
+
+    [[nodiscard]] std::size_t rank() const { return m_rank; }
 
     /// Sets factors and twins, and fills the gaps with the mean.
     void start(const Factors& factors);
+    void setFactor(std::size_t mode, const std::vector<double>& values);
 
     /// Forms the mode's product with the tensor (the MTTKRP), and the joint Gram matrix of the other modes.
     void multiply(std::size_t mode);
@@ -35,9 +41,14 @@ public:
     /// What multiply(mode) formed, as indices × rank.
     [[nodiscard]] std::vector<double> product(std::size_t mode) const;
 
-    /// These two follow multiply(mode).
+    /// The Gram matrix that it formed, as rank × rank.
+    [[nodiscard]] std::vector<double> jointGram() const;
+
+    /// These follow multiply(mode). An update leaves the first `fixed` columns alone.
     [[nodiscard]] Fit fit(std::size_t mode) const;
-    void update(std::size_t mode, Method method, double beta);
+    void update(std::size_t mode, Method method, double beta, std::size_t fixed = 0);
+    /// Gives the first factor the least error that the others allow.
+    void solveFirst(bool sumsToOne);
 
     /// Ends a sweep: refills the gaps from the model, and returns its squared error over the observed entries.
     /// That comes from Gram matrices by cancellation, so its noise is about 1e-7 of the tensor's squares.
@@ -54,6 +65,8 @@ public:
 
     void rememberModel();
     [[nodiscard]] Factors rememberedModel() const;
+    /// The first columns of the last factor.
+    [[nodiscard]] std::vector<std::vector<double>> lastProfiles(std::size_t most) const;
 
 private:
     using Block = device::Block;
@@ -72,6 +85,10 @@ private:
 
     void formGram(std::size_t mode);
     void formMiddle(const Block& block, std::size_t without);
+    void contract(const Block& block, const Slabs::Slab& slab);
+    /// Adds the parts in m_partial to `out`, or for a block's first slab sets it.
+    void gatherParts(const Block& block, const Slabs::Slab& slab, std::size_t parts, std::size_t length,
+                     const device::Buffer<double>& out);
     void multiplyFirst(const Block& block);
     void multiplyMiddle(std::size_t mode);
     void multiplyLast(const Block& block);
@@ -88,9 +105,9 @@ private:
     device::Partition m_blocks;
     device::PerBlock<device::Program> m_programs;
     std::vector<Mode> m_modes;
-    device::Buffers<float> m_tensor, m_contracted, m_middle, m_work;
+    device::Buffers<float> m_middle, m_work;
     device::Buffers<double> m_folded, m_joint, m_partial, m_sums;
-    device::Buffers<std::uint64_t> m_gaps;
+    device::PerBlock<Slabs> m_slabs;
 };
 
 } // namespace spectau::ntf

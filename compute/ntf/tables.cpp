@@ -14,9 +14,11 @@ namespace {
 struct Component {
     double weight;
     std::vector<std::vector<double>> profiles; ///< One of length 1 for each mode, at the original indices.
+    std::string name = {};
+    double length = 1; ///< What the last profile is shown with, and the map divided by.
 };
 
-std::vector<Component> componentsOf(const Problem& problem, const Shape& fullShape, const Factors& factors)
+std::vector<Component> componentsOf(const Problem& problem, const Factors& factors, const Presenting& presenting)
 {
     const std::size_t rank = factors[0].size() / problem.shape[0];
     std::vector<Component> components(rank, {problem.rms, {}});
@@ -28,10 +30,13 @@ std::vector<Component> componentsOf(const Problem& problem, const Shape& fullSha
             const double norm = std::sqrt(std::inner_product(profile.begin(), profile.end(), profile.begin(), 0.0));
             // The solver keeps entries above a tiny floor, so that they can grow again. At the end that floor is zero.
             for (double& value : profile)
-                value = norm > 0 ? (value < 1e-10 * norm ? 0 : value / norm) : 1 / std::sqrt(double(profile.size()));
+                value = norm > 0 ? (std::abs(value) < 1e-10 * std::max(norm, 0.1) ? 0 : value / norm)
+                                 : 1 / std::sqrt(double(profile.size()));
             components[r].weight *= norm;
-            components[r].profiles.push_back(expanded(profile, problem.kept[mode], fullShape[mode]));
+            components[r].profiles.push_back(expanded(profile, problem.kept[mode], problem.fullShape[mode]));
+            components[r].length = presenting.keepsSpectra && norm > 0 ? norm * problem.rms : 1;
         }
+        components[r].name = r < presenting.names.size() ? presenting.names[r] : "";
     }
     std::ranges::stable_sort(components, std::greater(), &Component::weight);
     return components;
@@ -41,8 +46,11 @@ std::vector<std::vector<double>> profilesOf(const std::vector<Component>& compon
 {
     std::vector<std::vector<double>> profiles;
     profiles.reserve(components.size());
-    for (const Component& component : components)
-        profiles.push_back(component.profiles[mode]);
+    for (const Component& component : components) {
+        const bool isLast = mode + 1 == component.profiles.size();
+        for (double& value : profiles.emplace_back(component.profiles[mode]))
+            value *= isLast ? component.length : 1;
+    }
     return profiles;
 }
 
@@ -51,10 +59,11 @@ Array mapsOf(const std::vector<Component>& components, const Shape& shape)
 {
     std::vector<float> maps;
     maps.reserve(components.size() * shape[0] * shape[1]);
+    const std::vector<double> one{1};
     for (const Component& component : components)
         for (const double down : component.profiles[0])
-            for (const double across : component.profiles[1])
-                maps.push_back(float(component.weight * down * across));
+            for (const double across : component.profiles.size() == 3 ? component.profiles[1] : one)
+                maps.push_back(float(component.weight / component.length * down * across));
     return {std::move(maps), {components.size(), shape[0], shape[1]}};
 }
 
@@ -64,7 +73,7 @@ ResultTable spectraOf(const std::vector<Component>& components, const TensorAxis
         .ids("band", "Band", Labels::numbered(bands))
         .column("wavelength", axis.unit.empty() ? "Wavelength" : fmt::format("{} ({})", axis.quantity, axis.unit),
                 axis.coordinates.empty() ? std::vector(bands, missingValue) : axis.coordinates)
-        .numberedColumns("c", "Component ", profilesOf(components, 2))
+        .numberedColumns("c", "Component ", profilesOf(components, components[0].profiles.size() - 1))
         .build();
 }
 
@@ -82,37 +91,29 @@ ResultTable factorOf(const Dataset& dataset, const std::vector<Component>& compo
 
 } // namespace
 
-Result tabulate(const Dataset& dataset, const Problem& problem, const Solution& solution,
-                const std::vector<double>& errorsOfStarts)
+Result tabulate(const Dataset& dataset, const Problem& problem, const Solution& solution, const Presenting& presenting)
 {
     const auto* tensor = std::get_if<Tensor>(&dataset);
     const Shape& shape = (tensor ? tensor->values : std::get<Table>(dataset).values).shape();
-    const std::vector<Component> components = componentsOf(problem, shape, solution.factors);
+    const std::vector<Component> components = componentsOf(problem, solution.factors, presenting);
     std::vector<double> weights(components.size());
     std::ranges::transform(components, weights.begin(), &Component::weight);
 
     Result result{{{"rank", "Components", std::int64_t(components.size())},
-                   {"relative_error", "Relative error", solution.error},
-                   {"iterations", "Sweeps", std::int64_t(solution.errors.size())},
-                   {"restarts", "Starts", std::int64_t(errorsOfStarts.size())}},
-                  {TableBuilder("weights", "Weights")
-                       .ids("component", "Component", Labels::numbered(weights.size()))
-                       .column("weight", "Weight", weights)
-                       .build()}};
+                   {"relative_error", "Relative error", solution.error}}};
+    TableBuilder builder("weights", "Weights");
+    builder.ids("component", "Component", Labels::numbered(weights.size())).column("weight", "Weight", weights);
+    if (!presenting.names.empty()) {
+        std::ranges::transform(components, std::back_inserter(result.names), &Component::name);
+        builder.text("name", "In the library", result.names);
+    }
+    result.tables.push_back(builder.build());
     if (shape.size() == 3) {
         result.tables.push_back(spectraOf(components, tensor->axes[2], shape[2]));
         result.arrays.push_back({"maps", mapsOf(components, shape)});
     }
-    for (std::size_t mode = 0; mode < shape.size(); ++mode)
+    for (std::size_t mode = 0; mode < shape.size() && problem.shape.size() == shape.size(); ++mode)
         result.tables.push_back(factorOf(dataset, components, mode));
-    result.tables.push_back(TableBuilder("convergence", "Error after each sweep")
-                                .ids("sweep", "Sweep", Labels::numbered(solution.errors.size()))
-                                .column("relative_error", "Relative error", solution.errors)
-                                .build());
-    result.tables.push_back(TableBuilder("restarts", "Error of each start")
-                                .ids("restart", "Start", Labels::numbered(errorsOfStarts.size()))
-                                .column("relative_error", "Relative error", errorsOfStarts)
-                                .build());
 
     const auto dead = std::size_t(std::ranges::count_if(weights, [&](double w) { return w < 1e-7 * weights[0]; }));
     if (dead > 0)
@@ -122,6 +123,21 @@ Result tabulate(const Dataset& dataset, const Problem& problem, const Solution& 
         result.warnings.push_back(
             {fmt::format("The fit and its error leave out {}.", counted(missing, "missing value"))});
     return result;
+}
+
+void addHistory(Result& result, const Solution& solution, const std::vector<double>& errorsOfStarts)
+{
+    result.summary.push_back({"iterations", "Sweeps", std::int64_t(solution.errors.size())});
+    result.summary.push_back(
+        {"restarts", errorsOfStarts.size() > 1 ? "Starts" : "", std::int64_t(errorsOfStarts.size())});
+    result.tables.push_back(TableBuilder("convergence", "Error after each sweep")
+                                .ids("sweep", "Sweep", Labels::numbered(solution.errors.size()))
+                                .column("relative_error", "Relative error", solution.errors)
+                                .build());
+    result.tables.push_back(TableBuilder("restarts", "Error of each start")
+                                .ids("restart", "Start", Labels::numbered(errorsOfStarts.size()))
+                                .column("relative_error", "Relative error", errorsOfStarts)
+                                .build());
 }
 
 } // namespace spectau::ntf

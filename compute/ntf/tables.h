@@ -1,20 +1,20 @@
 #pragma once
 
-#include "ntf/sweeper.h"
+#include "ntf/descent.h"
 
 namespace spectau::ntf {
 
-/// Where one start ended.
-struct Solution {
-    Factors factors;
-    double error = 0;           ///< Relative, from the direct residual.
-    std::vector<double> errors; ///< After each sweep; NaN where it was too small to know without a direct pass.
-    bool converged = false;
+struct Presenting {
+    bool keepsSpectra;              ///< They stay in the data's unit, and the maps are plain amounts.
+    std::vector<std::string> names; ///< Of the first components.
 };
 
 /// The result, in the data's own unit: columns of length 1, sorted by falling weight, with empty rows for the indices
 /// that were left out.
 [[nodiscard]] Result tabulate(const Dataset& dataset, const Problem& problem, const Solution& solution,
-                              const std::vector<double>& errorsOfStarts);
+                              const Presenting& presenting);
+
+/// Adds the errors of the sweeps and of the starts.
+void addHistory(Result& result, const Solution& solution, const std::vector<double>& errorsOfStarts);
 
 } // namespace spectau::ntf

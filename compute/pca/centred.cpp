@@ -79,7 +79,11 @@ Centred Centred::of(const Observations& observations, bool unitVariance, Run& ru
         std::ranges::fill(values.subspan(i * pitch + columns, pitch - columns), 0.0F);
 
     const bool hasGaps = survey.hasGaps;
-    return {std::move(survey), {values, rows, columns, pitch, hasGaps}, transposed, unit};
+    return {std::move(survey),
+            {values, rows, columns, pitch, hasGaps},
+            transposed,
+            unit,
+            unitVariance ? divisors : std::vector(divisors.size(), 1.0)};
 }
 
 } // namespace spectau::pca

@@ -12,6 +12,7 @@ struct Centred {
     bool
         isTransposed; ///< The matrix's rows are the variables, because those are more: the long side is the one cut up.
     double unit;      ///< What 1 in the matrix stands for. It keeps squares inside the range of a float.
+    std::vector<double> divisors; ///< Of each variable, after its mean.
 
     /// Centres, and with `unitVariance` scales, in float64. Warns of what is left out and of constant variables.
     [[nodiscard]] static Centred of(const Observations& observations, bool unitVariance, Run& run);

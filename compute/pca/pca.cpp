@@ -8,6 +8,8 @@
 #include "pca/pca.h"
 
 #include "base/text.h"
+#include "cubes/model.h"
+#include "cubes/scores.h"
 #include "pca/centred.h"
 
 #include <fmt/core.h>
@@ -203,7 +205,8 @@ private:
                            TableBuilder("loadings", "Loadings")
                                .ids("id", capitalised(m_observations.variableNoun), m_observations.variables)
                                .numberedColumns("pc", "PC", std::move(loadings))
-                               .build(ValueType::F32)},
+                               .build(ValueType::F32),
+                           cubes::centresOf(m_observations.variables, survey.means, m_centred.divisors)},
                 .warnings = warnings};
     }
 
@@ -240,7 +243,15 @@ void Parameters::describe(Describer& describer)
 
 Result principalComponents(const Dataset& dataset, const Parameters& parameters, Run& run)
 {
-    return Solver(dataset, parameters, run).solve();
+    Result result = Solver(dataset, parameters, run).solve();
+    if (const auto* tensor = std::get_if<Tensor>(&dataset)) {
+        const std::size_t rows = tensor->values.rows();
+        const std::size_t bands = tensor->values.columns();
+        result.summary.push_back(
+            cubes::compressionOf(rows * bands, result.table("variance").rows() * (rows + bands) + bands));
+        cubes::assess(result, *tensor, run);
+    }
+    return result;
 }
 
 Analysis analysis()

@@ -83,9 +83,18 @@ std::string untestedOf(const Limit& limit, const Curve& curve, double tau0)
 
 } // namespace
 
+std::string marginText(double margin)
+{
+    return margin < -1
+               ? fmt::format("{} times the limit", margin < -99 ? grouped(std::uint64_t(std::min(1 - margin, 1e18)))
+                                                                : readable(1 - margin, 3))
+               : fmt::format("{:.1f}% {} the limit", 100 * std::abs(margin), margin >= 0 ? "below" : "above");
+}
+
 void Verdict::test(const ClockRecord& record, const std::string& name, const Estimation& estimation, Run& run,
                    const OnProgress& onProgress)
 {
+    m_isDetrended |= record.isDetrended;
     const bool filters = m_mask.followsItu && record.tau0 < 1.0 / 30 / slack;
     if (filters)
         run.warn("For the mask the record is filtered at 10 Hz, as the ITU measures it. The deviations are not.");
@@ -160,13 +169,12 @@ void Verdict::addTo(Result& result) const
     Facts facts{{"mask", "Mask", m_mask.title},
                 {"mask_verdict", "Verdict", std::string(verdict)},
                 {"mask_pass", "", passes},
-                {"mask_complete", "", m_untested.empty()}};
+                {"mask_complete", "", m_untested.empty()},
+                {"mask_detrended", "", m_isDetrended}};
     if (worst != m_rows.end()) {
         const std::string where = fmt::format("{}{} at {}", worst->statistic->label,
                                               worst->clock.empty() ? "" : " of " + worst->clock, seconds(worst->tau));
-        facts.insert(facts.end(), {{"mask_worst", "Worst margin",
-                                    fmt::format("{:.1f}% {} the limit, {}", 100 * std::abs(worst->margin),
-                                                passes ? "below" : "above", where)},
+        facts.insert(facts.end(), {{"mask_worst", "Worst margin", marginText(worst->margin) + ", " + where},
                                    {"mask_margin", "", worst->margin},
                                    {"mask_worst_stat", "", std::string(worst->statistic->name)},
                                    {"mask_worst_tau", "", worst->tau}});

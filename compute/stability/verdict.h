@@ -5,6 +5,9 @@
 
 namespace spectau::stability {
 
+/// "12.0% below the limit", "3.4 times the limit".
+[[nodiscard]] std::string marginText(double margin);
+
 /// A mask's test of one clock or several. The taus are its own, whatever the user lists for the deviations.
 class Verdict {
 public:
@@ -29,6 +32,7 @@ private:
     Mask m_mask;
     std::vector<Row> m_rows;
     std::vector<std::string> m_untested;
+    bool m_isDetrended = false;
 };
 
 } // namespace spectau::stability

@@ -92,7 +92,8 @@ struct PhaseSteps {
 
     void describe(Describer& describer)
     {
-        describeLimit(describer, limit, {"phase-steps", "Steps beyond (σ)", "Close each jump of phase that lies"});
+        describeLimit(describer, limit,
+                      {"phase-steps", "Close steps beyond (σ)", "Close each jump of phase that lies"});
     }
 
     [[nodiscard]] std::string sentence() const
@@ -146,6 +147,13 @@ std::size_t markWildPhases(std::vector<double>& phases, double tau0, const Outli
         return outliers.has((x[to] - x[from]) / (double(to - from) * tau0));
     };
     const auto isEdge = [&](std::size_t i) { return i >= x.size() || std::isnan(x[i]); };
+    // Where the samples to one side would put this one.
+    const auto levelAt = [&](std::size_t i, int side) {
+        std::vector<double> guesses;
+        for (int k = side; std::abs(k) <= 9 && !isEdge(i + std::size_t(k)); k += side)
+            guesses.push_back(x[i + std::size_t(k)] - k * tau0 * outliers.median);
+        return Outliers(guesses, 0).median;
+    };
     std::size_t steps = 0;
     for (std::size_t first = 0, last = 0; first + 1 < x.size(); first = ++last) {
         while (last + 1 < x.size() && isWild(last, last + 1))
@@ -155,6 +163,12 @@ std::size_t markWildPhases(std::vector<double>& phases, double tau0, const Outli
         const bool fromEdge = isEdge(first - 1);
         const bool toEdge = isEdge(last + 1);
         const bool returns = last > first + 1 && !isWild(first, last);
+        // In white phase noise two samples may lie far apart by chance, with no step between those around them.
+        if (const double before = levelAt(first, -1), after = levelAt(last, 1);
+            last == first + 1 && !fromEdge && !toEdge && std::abs(after - before) < std::abs(x[last] - x[first]) / 2) {
+            phases[std::abs(x[first] - before) > std::abs(x[last] - after) ? first : last] = missingValue;
+            continue;
+        }
         const std::size_t begin = first + (fromEdge && !returns ? 0 : 1);
         const std::size_t end = last + (toEdge && !returns ? 1 : 0);
         std::fill(phases.begin() + std::ptrdiff_t(begin), phases.begin() + std::ptrdiff_t(end), missingValue);

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/index_list.h"
 #include "base/text.h"
+#include "steps/cube_steps.h"
 #include "steps/each_clock.h"
 
 #include <algorithm>
@@ -114,10 +115,10 @@ Array maskedPixels(const Array& values, const Ranges& pixels, std::vector<std::v
             outside.push_back(i);
     if (outside.empty())
         return box;
-    std::vector<double> numbers = box.toVector();
-    for (const std::size_t i : outside)
-        std::fill_n(numbers.begin() + std::ptrdiff_t(i * box.columns()), box.columns(), missingValue);
-    return {std::move(numbers), box.shape()};
+    return changedRows(box, [outside = std::move(outside)](std::size_t pixel, std::span<double> row) {
+        if (std::ranges::binary_search(outside, pixel))
+            std::ranges::fill(row, missingValue);
+    });
 }
 
 std::optional<Tensor> cropCube(const Tensor& tensor, const CubeParameters& parameters, Effects& /*effects*/)
@@ -142,12 +143,13 @@ std::optional<Tensor> cropCube(const Tensor& tensor, const CubeParameters& param
                         ? tensor.values.picked(kept)
                         : maskedPixels(tensor.values, parameters.pixels.among(tensor.values.rows()), kept);
     result.stored = result.values;
-    for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-        std::vector<double>& coordinates = result.axes[axis].coordinates;
-        for (std::size_t i = 0; i < kept[axis].size() && !coordinates.empty(); ++i)
-            coordinates[i] = coordinates[kept[axis][i]];
-        coordinates.resize(std::min(coordinates.size(), kept[axis].size()));
-    }
+    for (std::size_t axis = 0; axis < shape.size(); ++axis)
+        result.axes[axis] = tensor.axes[axis].picked(kept[axis]);
+    const auto isRun = [&](std::size_t axis) {
+        return kept[axis].back() - kept[axis].front() + 1 == kept[axis].size();
+    };
+    result.place =
+        tensor.place && isRun(0) && isRun(1) ? std::optional(tensor.place->from(kept[0][0], kept[1][0])) : std::nullopt;
     if (kept.back().size() < shape.back())
         result.defaultBands.clear();
     return result;

@@ -21,6 +21,11 @@ struct OtherRecord {
 struct Surroundings {
     /// The clock records in these files, or with none in the dataset's own; with no column, as the dataset was chosen.
     std::function<std::vector<OtherRecord>(const std::string& files, const std::string& column)> read;
+    std::function<Tensor(const std::string& file)> cube;
+    /// The number at the start of each line of a text file.
+    std::function<std::vector<double>(const std::string& file)> numbers;
+    /// Throws Cancelled on request.
+    std::function<void()> poll;
 };
 
 /// A preparation of a dataset. It is described as an analysis is, and its defaults change nothing.
@@ -54,6 +59,15 @@ struct Step {
 };
 
 [[nodiscard]] Step cubeCrop();
+[[nodiscard]] Step axisOrder();
+[[nodiscard]] Step wavelengths();
+[[nodiscard]] Step calibration();
+[[nodiscard]] Step bandChoice();
+[[nodiscard]] Step pixelMask();
+[[nodiscard]] Step scatterMask();
+[[nodiscard]] Step binning();
+[[nodiscard]] Step normalising();
+[[nodiscard]] Step reduction();
 [[nodiscard]] Step tableCrop();
 [[nodiscard]] Step graphCrop();
 [[nodiscard]] Step clockCrop();

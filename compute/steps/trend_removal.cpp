@@ -46,6 +46,7 @@ ClockRecord withoutTrend(const ClockRecord& record, bool drifts, Effects& effect
                                  86400 * (isPhase ? 2 * fit[2] / halfSpan : fit[1]) / halfSpan, "per day"});
     ClockRecord made = record.with(std::move(values));
     made.offset = 0;
+    made.isDetrended = true;
     return made;
 }
 

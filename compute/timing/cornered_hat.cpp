@@ -29,6 +29,7 @@ struct Parameters {
     std::string taus = "octave";
     std::optional<Records> records;
     std::string names;
+    std::string clocks;
     double confidence = 0.683;
 
     void describe(Describer& describer)
@@ -43,6 +44,9 @@ struct Parameters {
             choices.push_back({name, std::string(Statistic::named(name).label)});
         describer.add(variance, {"stat", "Statistic", "The variance that is shared out among the clocks"}, choices);
         TauList::describe(taus, describer);
+        describer
+            .add(clocks, {"clocks", "Clocks", "Which two or three of the clocks that were read, with commas between"})
+            .unset("the first three");
         describer
             .add(records,
                  {"records", "Three records are",
@@ -127,9 +131,11 @@ void addInterval(Row& row, double second, double third, double edfOfPair, Interv
     second = std::max(second, 0.0);
     third = std::max(third, 0.0);
     row.deviation = std::sqrt(own);
-    row.edf = std::max(1.0, edfOfPair * 2 * own * own / (2 * own * own + own * (second + third) + second * third));
+    const double edf = edfOfPair * 2 * own * own / (2 * own * own + own * (second + third) + second * third);
+    row.edf = std::max(1.0, edf);
     const Intervals::Factors factors = intervals.at(row.edf);
-    row.lower = row.deviation * factors.lower;
+    // With fewer than two, the variance is within its own standard error of zero.
+    row.lower = edf < 2 ? 0 : row.deviation * factors.lower;
     row.upper = row.deviation * factors.upper;
 }
 
@@ -174,6 +180,20 @@ std::vector<Row> rowsOf(const Triangle& triangle, const Parameters& parameters, 
 Result separate(const Dataset& data, const Parameters& parameters, Run& run)
 {
     std::vector<ClockRecord> records = std::get<ClockRecord>(data).clocks();
+    std::vector<std::string> names(records.size());
+    std::ranges::transform(records, names.begin(), &ClockRecord::name);
+    if (!parameters.clocks.empty()) {
+        const std::vector<ClockRecord> all = std::exchange(records, {});
+        for (const std::string_view name : split(parameters.clocks, ",")) {
+            const auto found = std::ranges::find(names, lowered(name), lowered);
+            if (found == names.end())
+                throw UsageError("--clocks names {}, and the clocks are {}", inQuotes(name), listed(names, 20));
+            records.push_back(all[std::size_t(found - names.begin())]);
+        }
+    } else if (records.size() > 3) {
+        run.warn(fmt::format("These are the first three of {}. --clocks chooses others.", listed(names, 20)), "clocks");
+        records.resize(3);
+    }
     if (records.size() < 2 || records.size() > 3)
         throw InputError("a three-cornered hat takes two or three records, and this is {}. Choose them with --column "
                          "a,b,c, or add files with --with",

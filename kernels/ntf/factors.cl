@@ -3,6 +3,7 @@
 // Layout:  a factor is rows × PADDED floats; PADDED is the rank rounded up to whole vectors, and the columns past
 //          the rank hold 0. A tensor of any order is seen as I × J × K, J being all its middle modes together.
 //          `middle` is the Khatri-Rao product of their factors, J × PADDED.
+//          A kernel with `firstRow` works on a slab of the tensor that starts at that row of the first factor.
 // Launch:  any grid.
 // Numbers: products and Gram matrices are doubles, since the error is found from them by cancellation.
 // Checked: against serial loops, in tests/ntf/sweeper_test.cpp.
@@ -20,8 +21,9 @@
 
 // product[i] = scale * the sum over j of contracted[i, j] * middle[j].
 kernel void foldRows(global const float* contracted, global const float* middle, ulong rows, ulong columns,
-                     double scale, global double* product)
+                     double scale, global double* product, ulong firstRow)
 {
+    product += firstRow * PADDED;
     FOR_EACH(e, rows * (VECTORS / SPAN)) {
         const ulong i = e / (VECTORS / SPAN), first = e % (VECTORS / SPAN) * SPAN * WIDTH;
         widev sums[SPAN];
@@ -40,8 +42,9 @@ kernel void foldRows(global const float* contracted, global const float* middle,
 // product[j] = scale * the sum over i of contracted[i, j] * first[i].
 // Rows are taken in batches, so that a CPU item streams along a few rows, and does not stride down all of them.
 kernel void foldColumns(global const float* contracted, global const float* first, ulong rows, ulong columns,
-                        double scale, global double* product)
+                        double scale, global double* product, ulong firstRow)
 {
+    first += firstRow * PADDED;
     const ulong batch = GPU_SHAPE ? 64 : 8;
     for (ulong top = 0; top < rows; top += batch) {
         const ulong bottom = LOWER(top + batch, rows);
@@ -49,7 +52,7 @@ kernel void foldColumns(global const float* contracted, global const float* firs
             floatv sum = 0;
             for (ulong i = top; i < bottom; ++i)
                 sum += loadv(contracted + i * columns * PADDED + e * WIDTH) * loadv(first + i * PADDED + e % VECTORS * WIDTH);
-            const widev before = top == 0 ? (widev)0 : loadv(product + e * WIDTH);
+            const widev before = firstRow + top == 0 ? (widev)0 : loadv(product + e * WIDTH);
             storev(before + scale * widen(sum), product + e * WIDTH);
         }
     }
@@ -119,20 +122,21 @@ INLINE void loadRow(double row[PADDED], global const float* source)
 
 // Updates a factor from its product and the joint Gram matrix of the others, starting from its twin. With
 // `halsRepeats` of 0 the update is multiplicative. The twin becomes the new factor extrapolated by beta.
+// The first `fixed` columns stay as they are.
 kernel void update(global float* factor, global float* twin, ulong rows, ulong rank, global const double* product,
-                   global const double* gram, int halsRepeats, double beta)
+                   global const double* gram, int halsRepeats, double beta, ulong fixed)
 {
     FOR_EACH(i, rows) {
         double row[PADDED];
         loadRow(row, twin + i * PADDED);
         global const double* target = product + i * PADDED;
         for (int repeat = 0; repeat < halsRepeats; ++repeat)
-            for (ulong r = 0; r < rank; ++r) {
+            for (ulong r = fixed; r < rank; ++r) {
                 const double inverse = 1 / (gram[r * PADDED + r] + 1e-56);
                 const double moved = row[r] + (target[r] - timesGramRow(row, gram + r * PADDED)) * inverse;
                 row[r] = HIGHER(moved, FLOOR);
             }
-        for (ulong r = 0; r < rank; ++r) {
+        for (ulong r = fixed; r < rank; ++r) {
             double value = row[r];
             if (halsRepeats == 0)
                 value *= target[r] / (timesGramRow(row, gram + r * PADDED) + 1e-56);
@@ -168,9 +172,9 @@ kernel void scaleColumns(global float* factor, ulong rows, global const double* 
         factor[e] *= scales[e % PADDED];
 }
 
-// Sets the listed entries of x to the model's values, or to `fixedValue` unless that is NaN. `offset` is the index of
-// x's first entry. Gives each group's sums of (old - new)^2 and of new^2.
-kernel void refill(global float* x, ulong columns, ulong bands, global const ulong* entries, ulong count, ulong offset,
+// Sets the fills of the listed entries to the model's values, or to `fixedValue` unless that is NaN. `offset` is the
+// index of the block's first entry. Gives each group's sums of (old - new)^2 and of new^2.
+kernel void refill(global float* fills, ulong columns, ulong bands, global const ulong* entries, ulong count, ulong offset,
                    global const float* first, global const float* middle, global const float* last, float fixedValue,
                    global double* partial)
 {
@@ -183,9 +187,9 @@ kernel void refill(global float* x, ulong columns, ulong bands, global const ulo
             terms += loadv(first + pixel / columns * PADDED + r) * loadv(middle + pixel % columns * PADDED + r) *
                      loadv(last + at % bands * PADDED + r);
         const double value = isnan(fixedValue) ? sumv(terms) : fixedValue;
-        moved += (x[at] - value) * (x[at] - value);
+        moved += (fills[e] - value) * (fills[e] - value);
         squares += value * value;
-        x[at] = value;
+        fills[e] = value;
     }
     storeGroupSum(scratch, moved, partial + 2 * get_group_id(0));
     storeGroupSum(scratch, squares, partial + 2 * get_group_id(0) + 1);
@@ -195,4 +199,21 @@ kernel void transposeFactor(global const float* factor, ulong rows, global float
 {
     FOR_EACH(e, rows * PADDED)
         transposed[e] = factor[e % rows * PADDED + e / rows];
+}
+
+kernel void placeFills(global float* x, global const ulong* entries, ulong count, ulong offset, global const float* fills)
+{
+    FOR_EACH(e, count)
+        x[entries[e] - offset] = fills[e];
+}
+
+// Sums parts in their order, as sumParts does, on top of what is there if it `adds`.
+kernel void addParts(global const double* partial, ulong parts, ulong length, int adds, global double* out)
+{
+    FOR_EACH(j, length) {
+        double sum = adds ? out[j] : 0;
+        for (ulong part = 0; part < parts; ++part)
+            sum += partial[part * length + j];
+        out[j] = sum;
+    }
 }

@@ -26,8 +26,10 @@ kernel void contract(global const float* x, ulong pixels, ulong bands, global co
 // Each item's sum over its pixels (i, j) of scale * x[i, j, k] * first[i] * middle[j], as bands × PADDED.
 // `work` holds RUN × PADDED floats for each item.
 kernel void project(global const float* x, ulong pixels, ulong columns, ulong bands, global const float* first,
-                    global const float* middle, double scale, global float* work, global double* partial)
+                    global const float* middle, double scale, global float* work, global double* partial,
+                    ulong firstRow)
 {
+    first += firstRow * PADDED;
     const ulong item = get_global_id(0), end = partStart(pixels, item + 1, get_global_size(0));
     global float* weights = work + item * RUN * PADDED;
     global double* sums = partial + item * bands * PADDED;
@@ -66,8 +68,9 @@ kernel void project(global const float* x, ulong pixels, ulong columns, ulong ba
 // Each item's sum of (scale * x - model)^2. `lastTransposed` is PADDED × bands.
 kernel void residual(global const float* x, ulong pixels, ulong columns, ulong bands, ulong rank,
                      global const float* first, global const float* middle, global const float* lastTransposed,
-                     float scale, global double* partial)
+                     float scale, global double* partial, ulong firstRow)
 {
+    first += firstRow * PADDED;
     double total = 0;
     FOR_EACH(p, pixels) {
         float weights[PADDED];

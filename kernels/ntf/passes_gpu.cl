@@ -24,8 +24,10 @@ kernel void contract(global const float* x, ulong pixels, ulong bands, global co
 
 // An item owns one band, so that adjacent items read adjacent values. The weights of RUN pixels are shared.
 kernel void project(global const float* x, ulong pixels, ulong columns, ulong bands, global const float* first,
-                    global const float* middle, double scale, global float* work, global double* partial)
+                    global const float* middle, double scale, global float* work, global double* partial,
+                    ulong firstRow)
 {
+    first += firstRow * PADDED;
     local float weights[RUN * TILE_COLUMNS];
     const ulong part = get_group_id(0), k = get_group_id(1) * GROUP + get_local_id(0);
     const ulong begin = partStart(pixels, part, get_num_groups(0)), end = partStart(pixels, part + 1, get_num_groups(0));
@@ -66,8 +68,9 @@ kernel void project(global const float* x, ulong pixels, ulong columns, ulong ba
 
 kernel void residual(global const float* x, ulong pixels, ulong columns, ulong bands, ulong rank,
                      global const float* first, global const float* middle, global const float* lastTransposed,
-                     float scale, global double* partial)
+                     float scale, global double* partial, ulong firstRow)
 {
+    first += firstRow * PADDED;
     local double scratch[GROUP];
     double total = 0;
     FOR_EACH(e, pixels * bands) {

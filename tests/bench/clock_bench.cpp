@@ -2,14 +2,12 @@
 
 #include "base/random.h"
 #include "base/text.h"
+#include "bench/processes.h"
 #include "catalog/catalog.h"
 #include "io/writers.h"
 #include "stability/statistic.h"
 
 #include <fmt/core.h>
-#include <spawn.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <iostream>
@@ -62,23 +60,6 @@ void showTimes(const Settings& options)
                   << std::flush;
 }
 
-/// Runs a program with its output dropped, and returns the most memory that it held, in bytes.
-double peakMemoryOf(std::vector<std::string> arguments)
-{
-    std::vector<char*> pointers(arguments.size() + 1);
-    std::ranges::transform(arguments, pointers.begin(), [](std::string& argument) { return argument.data(); });
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", 1, 0);
-    pid_t child = 0;
-    int status = posix_spawn(&child, pointers[0], &actions, nullptr, pointers.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    rusage usage{};
-    if (status != 0 || wait4(child, &status, 0, &usage) < 0 || status != 0)
-        throw std::runtime_error(arguments[0] + " failed");
-    return 1024 * double(usage.ru_maxrss);
-}
-
 void showMemory(const Settings& options)
 {
     constexpr std::size_t count = 100'000'000;
@@ -87,8 +68,8 @@ void showMemory(const Settings& options)
     for (const char* type : {"phase", "frequency"}) {
         const Stopwatch watch;
         const double peak =
-            peakMemoryOf({SPECTAU_CLI, "stability", path, "--stat", "oadev,mdev,mtie", "--type", type, "--json",
-                          "--device", options.at("device"), "--kernels", options.at("kernels")});
+            test::peakMemoryOf({SPECTAU_CLI, "stability", path, "--stat", "oadev,mdev,mtie", "--type", type, "--json",
+                                "--device", options.at("device"), "--kernels", options.at("kernels")});
         std::cout << fmt::format("OADEV, MDEV and MTIE of 10⁸ samples of {}: {:.1f} s, and a peak of {:.2f} times "
                                  "the record\n",
                                  type, watch.seconds(), peak / (sizeof(double) * count))

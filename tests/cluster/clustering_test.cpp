@@ -1,4 +1,4 @@
-#include "cluster/matching.h"
+#include "base/matching.h"
 #include "support/files.h"
 #include "support/registry.h"
 #include "support/teams.h"
@@ -91,7 +91,7 @@ private slots:
             double least = costOf(columns);
             while (std::ranges::next_permutation(columns).found)
                 least = std::min(least, costOf(columns));
-            QCOMPARE(costOf(cluster::cheapestMatching(costs, size, [] {})), least);
+            QCOMPARE(costOf(cheapestMatching(costs, size, [] {})), least);
         }
     }
 };

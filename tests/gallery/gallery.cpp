@@ -58,7 +58,8 @@ public:
         for (const Analysis* analysis :
              data ? catalog::analysesFor(kindOf(*data->loaded.data)) : std::vector<const Analysis*>()) {
             const auto* record = std::get_if<ClockRecord>(data->loaded.data.get());
-            if (analysis->name == "hat" && !record->partners)
+            if ((analysis->name == "hat" && !record->partners) || analysis->name == "unmix" ||
+                analysis->name == "project")
                 continue;
             m_driver.choose("analysis", ui::qText(analysis->name));
             const Parameter& first = analysis->parameters.front();
@@ -252,6 +253,7 @@ private:
             for (int f = 0; figures && f < std::max<qsizetype>(1, figures->buttons().size()); ++f) {
                 if (QAbstractButton* choice = figures->button(f))
                     choice->click();
+                m_driver.waitForJobs();
                 const QString figure =
                     name + "-" + slug(page.results().size() > 1 ? tabs->tabText(i) : m_driver.view().figure().name);
                 shoot(figure);

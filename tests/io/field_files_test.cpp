@@ -21,6 +21,7 @@ private slots:
         QTest::newRow("spectral/corn-kernel-hyperspectral.raw") << "31 × 43 × 580";
         QTest::newRow("spectral/library_berlin.sli") << "75 × 1 × 177";
         QTest::newRow("spectral/claus.mat") << "5 × 201 × 61";
+        QTest::newRow("spectral/landsat5") << "310 × 287 × 7";
         QTest::newRow("spectral/samson_v73.mat") << "95 × 95 × 156";
         QTest::newRow("genes/nki.csv") << "56 × 337";
         QTest::newRow("genes/spellman.cdt") << "97 × 60";

@@ -128,6 +128,13 @@ std::vector<Figure> recordFigures(const ClockRecord& record)
                     .y = isPhase ? clock.samples : other,
                     .colour = int(phase.series.size()),
                     .link = phase.series.empty() ? std::optional(Link()) : std::nullopt};
+        if (record.partners) {
+            // Their offsets would dwarf all else.
+            std::vector<double> fromStart(line.y.begin(), line.y.end());
+            std::ranges::transform(fromStart, fromStart.begin(), [&](double value) { return value - line.y[0]; });
+            line.y = Numbers(std::move(fromStart));
+            phase.title = "Phase, each from its own start";
+        }
         phase.series.push_back(line);
         line.y = isPhase ? other : clock.samples;
         frequency.series.push_back(line);

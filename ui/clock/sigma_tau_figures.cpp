@@ -1,7 +1,7 @@
 // The figures that have tau across: deviations, the test against a mask, and the three-cornered hat.
 
 #include "base/text.h"
-#include "stability/statistic.h"
+#include "stability/verdict.h"
 #include "ui/clock/clock_figures.h"
 
 #include <cmath>
@@ -218,9 +218,7 @@ Panel maskPanel(const Group& limit, const std::vector<Group>& tests, const QStri
     if (least == HUGE_VAL)
         return panel;
     panel.title = qText(statistic.label) + (least >= 0 ? ": pass" : ": fail");
-    panel.note = QString("%1% %2 the limit at %3 s")
-                     .arg(QString::number(100 * std::abs(least), 'f', 1), least >= 0 ? "below" : "above",
-                          qText(readable(worst.x(), 4)));
+    panel.note = qText(stability::marginText(least) + " at " + readable(worst.x(), 4) + " s");
     panel.series.push_back({.name = "Worst margin",
                             .style = Series::Style::Points,
                             .x = Numbers(std::vector{worst.x()}),
@@ -271,7 +269,7 @@ std::vector<Figure> hatFigures(const catalog::Outcome& outcome)
     addNote(panel, outcome.result);
 
     // A negative variance has no deviation. Its mark stands in a row below all the curves.
-    const double lowest = percentile(table.column("lower"), 0);
+    const double lowest = percentile(table.column("deviation"), 0) / 1.5;
     for (std::size_t c = 0; c < clocks.size(); ++c) {
         const Numbers variances = clocks[c].column("variance");
         std::vector<double> heights;

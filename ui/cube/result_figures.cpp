@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "ui/cube/cube_figures.h"
+#include "ui/cube/pictures.h"
 #include "ui/cube/spectral_axes.h"
 #include "ui/plot/colours.h"
 #include "ui/table/panels.h"
@@ -23,7 +24,83 @@ void addCard(Figure& figure, Panel map, Panel spectrum)
     figure.panels.push_back(std::move(spectrum));
 }
 
-Figure mapsBesideSpectra(const Tensor& tensor, const Result& result)
+void addMatch(Panel& panel, const Result& result, std::size_t component)
+{
+    const Table& matches = result.table("matches");
+    if (const auto row = matches.ids.find(std::to_string(component + 1))) {
+        panel.series[0].name = "Fitted";
+        panel.series.push_back({.name = qText(matches.rowAnnotations[0].values[*row] + ", " +
+                                              readable(matches.column("angle")[*row], 2) + " rad"),
+                                .x = panel.series[0].x,
+                                .y = Numbers(result.table("matched").values.column(component)),
+                                .colour = 1,
+                                .isDashed = true});
+    }
+}
+
+/// Each component of a fluorescence tensor as filled contours over emission and excitation.
+Figure landscapesFigure(const Tensor& tensor, const Result& result)
+{
+    const auto axisFor = [&](std::size_t mode) {
+        const std::vector<double>& places = tensor.axes[mode].coordinates;
+        const double step = (places.back() - places.front()) / double(places.size() - 1);
+        Axis axis = ModeAxis::of(tensor, mode).axis;
+        axis.reading = Axis::Reading{places.front() - step, step};
+        return axis;
+    };
+    Figure figure{"Landscapes", "Each component over both wavelengths", {}, {380, 320}, 1};
+    for (std::size_t r = 0; r < std::min(result.table("weights").rows(), mostCards); ++r) {
+        const std::vector<double> across = result.table("factor_2").values.column(r);
+        const std::vector<double> up = result.table("factor_3").values.column(r);
+        const double peak = percentile(across, 1) * percentile(up, 1);
+        std::vector<double> levels;
+        for (const double y : up)
+            for (const double x : across)
+                levels.push_back(10 * std::round(10 * x * y / peak));
+        figure.panels.push_back({.title = partName(result, r, QString("Component %1").arg(r + 1)),
+                                 .x = axisFor(1),
+                                 .y = axisFor(2),
+                                 .image = Image{.rows = up.size(),
+                                                .columns = across.size(),
+                                                .values = Numbers(levels),
+                                                .range = {0, 100},
+                                                .quantity = "% of the peak",
+                                                .hasSquareCells = false}});
+    }
+    return figure;
+}
+
+bool risesEvenly(const std::vector<double>& places)
+{
+    for (std::size_t i = 2; i < places.size(); ++i)
+        if (std::abs((places[i] - places[i - 1]) / (places[1] - places[0]) - 1) > 0.05)
+            return false;
+    return places.size() > 1 && places[1] > places[0];
+}
+
+/// The scatter beside the first of its scores as a map, so that a selection in either lights up the other.
+Figure scatterFigure(const catalog::Outcome& outcome)
+{
+    const std::size_t count = outcome.result.table("scores").columns();
+    const auto make = [outcome](const Settings& settings, const Settings&) {
+        const auto& tensor = std::get<Tensor>(*outcome.prepared);
+        const std::size_t across = chosenIn(settings, "across");
+        Panel scores = scoresPanel(outcome, across, chosenIn(settings, "up"));
+        scores.series[0].label = [columns = tensor.values.shape()[1]](std::size_t i) {
+            return QString("Row %1, column %2").arg(i / columns + 1).arg(i % columns + 1);
+        };
+        Image image{.values = Numbers(outcome.result.table("scores").values.column(across)), .quantity = "Score"};
+        chooseColours(image);
+        Panel map = mapPanel(tensor, componentTitle(outcome.result, across), image);
+        scores.area = {0, 0, 0.5, 1};
+        scores.note = "select points to find them in the image";
+        map.area = {0.5, 0, 0.5, 1};
+        return Figure{"Scores", "Scores", {scores, map}, {960, 460}};
+    };
+    return figureOf({{numberControl("across", "Across", 0, count), numberControl("up", "Up", 1, count)}, make});
+}
+
+Figure mapsBesideSpectra(const Tensor& tensor, const Result& result, bool isInUnit)
 {
     const std::vector<double> weights = result.table("weights").column("weight");
     const ModeAxis bands = ModeAxis::of(tensor, 2);
@@ -39,9 +116,12 @@ Figure mapsBesideSpectra(const Tensor& tensor, const Result& result)
                          {.values = Numbers(std::move(values)), .range = {0, top}, .quantity = "Amount"}),
                 {"Spectrum of " + partName(result, r, QString("component %1").arg(r + 1)),
                  bands.axis,
-                 {"Loading"},
-                 {{.x = bands.positions, .y = Numbers(result.table("factor_3").values.column(r))}}});
+                 {isInUnit ? qText(tensor.valueName) : "Loading"},
+                 {{.x = bands.positions, .y = Numbers(result.table("spectra").values.column(r + 1))}}});
+        if (result.has("matched"))
+            addMatch(figure.panels.back(), result, r);
     }
+    figure.linksMaps = true;
     return figure;
 }
 
@@ -103,12 +183,28 @@ Figure convergenceFigure(const Result& result)
 std::vector<Figure> factorFigures(const catalog::Outcome& outcome)
 {
     const auto* tensor = std::get_if<Tensor>(outcome.prepared.get());
-    const Figure modes = panelForEachMode(*outcome.prepared, outcome.result);
-    if (!tensor || !tensor->isImage)
-        return {modes, convergenceFigure(outcome.result)};
-    return {mapsBesideSpectra(*tensor, outcome.result),
-            {"Axes", modes.title + " by axis", modes.panels, modes.cardSize, 1},
-            convergenceFigure(outcome.result)};
+    const Result& result = outcome.result;
+    const Settings& parameters = outcome.recipe.parameters;
+    std::vector<Figure> figures;
+    if (tensor && (tensor->isImage || !result.has("factor_1"))) {
+        figures.push_back(mapsBesideSpectra(
+            *tensor, result, outcome.recipe.analysis == "unmix" || parameters.at("sum-to-one") == "true"));
+        figures.push_back(compositeFigure(*tensor, result, "component"));
+    }
+    if (result.has("factor_1")) {
+        Figure modes = panelForEachMode(*outcome.prepared, result);
+        if (!figures.empty())
+            modes = {"Axes", modes.title + " by axis", modes.panels, modes.cardSize, 1};
+        figures.push_back(modes);
+        if (tensor && !tensor->isImage && risesEvenly(tensor->axes[1].coordinates) &&
+            risesEvenly(tensor->axes[2].coordinates))
+            figures.push_back(landscapesFigure(*tensor, result));
+    }
+    if (tensor && result.has("band_error"))
+        figures.push_back(errorFigure(*tensor, result));
+    if (result.has("convergence"))
+        figures.push_back(convergenceFigure(result));
+    return figures;
 }
 
 std::vector<Figure> cubePcaFigures(const catalog::Outcome& outcome)
@@ -116,26 +212,29 @@ std::vector<Figure> cubePcaFigures(const catalog::Outcome& outcome)
     const auto& tensor = std::get<Tensor>(*outcome.prepared);
     const Result& result = outcome.result;
     const Table& scores = result.table("scores");
-    Figure scatter = scoresFigure(result, scoresPanel(outcome));
-    scatter.panels[0].series[0].label = [columns = tensor.values.shape()[1], isImage = tensor.isImage](std::size_t i) {
-        return isImage ? QString("Row %1, column %2").arg(i / columns + 1).arg(i % columns + 1)
-                       : QString::number(i + 1);
-    };
     if (!tensor.isImage)
-        return {scatter};
+        return {scoresFigure(result, scoresPanel(outcome))};
 
     const ModeAxis bands = ModeAxis::of(tensor, 2);
-    Figure maps = cardsFigure("Maps", "Principal components", scores.columns());
+    Figure maps = cardsFigure(
+        "Maps", outcome.recipe.analysis == "mnf" ? "Minimum noise fraction" : "Principal components", scores.columns());
     for (std::size_t c = 0; c < std::min(scores.columns(), mostCards); ++c) {
         Image image{.values = Numbers(scores.values.column(c)), .quantity = "Score"};
         chooseColours(image);
         addCard(maps, mapPanel(tensor, componentTitle(result, c), image),
-                {"Loading of " + partName(result, c, QString("PC%1").arg(c + 1)),
+                {"Loading of " + componentTitle(result, c).section(" (", 0, -2),
                  bands.axis,
                  {"Loading"},
                  {{.x = bands.positions, .y = Numbers(result.table("loadings").values.column(c))}}});
     }
-    return {maps, scatter};
+    maps.linksMaps = true;
+    Figure scree = scoresFigure(result, {});
+    scree = {"Scree", "Variance", {scree.panels.back()}, {640, 420}};
+    scree.panels[0].area = {0, 0, 1, 1};
+    std::vector<Figure> figures{maps, scatterFigure(outcome), compositeFigure(tensor, result, "component"), scree};
+    if (result.has("band_error"))
+        figures.push_back(errorFigure(tensor, result));
+    return figures;
 }
 
 std::vector<Figure> cubeClusterFigures(const catalog::Outcome& outcome)

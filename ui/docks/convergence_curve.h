@@ -12,6 +12,8 @@ public:
     explicit ConvergenceCurve(QWidget* parent = nullptr);
 
     void add(double measure);
+    /// Shows these beside the curve, each scaled to its own peak.
+    void setComponents(std::vector<std::vector<double>> components);
     [[nodiscard]] std::size_t points() const { return m_logarithms.size(); }
 
 protected:
@@ -19,6 +21,7 @@ protected:
 
 private:
     std::vector<double> m_logarithms;
+    std::vector<std::vector<double>> m_components;
     std::size_t m_reports = 0;
     std::size_t m_stride = 1; ///< A long job keeps only every so many.
 };

@@ -98,6 +98,7 @@ void JobsPanel::addRow(int id, const QString& title, bool canStopAndKeep)
     connect(&m_jobs, &Jobs::progressed, row, [=, timeLeft = TimeLeft()](int job, const Progress& progress) mutable {
         if (job != id)
             return;
+        curve->setComponents(progress.components);
         bar->setMaximum(progress.fraction ? 1000 : 0);
         bar->setValue(int(1000 * progress.fraction.value_or(0)));
         if (progress.measure)

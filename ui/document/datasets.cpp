@@ -154,9 +154,18 @@ void Datasets::open(const std::vector<fs::path>& paths)
 
 int Datasets::openFile(const Action& action, const fs::path& path, bool isFirst, bool isAlone)
 {
-    const int id = add(action, {path.filename().string(), {path}}, isFirst);
-    const auto make = [path](const Supervisor& supervisor) {
-        return openDataAsProposed(loadTakingProposals({path}, supervisor.cancel), supervisor.cancel);
+    const int id =
+        add(action, {(path.has_filename() ? path : path.parent_path()).filename().string(), {path}}, isFirst);
+    const auto make = [=, this](const Supervisor& supervisor) {
+        catalog::Loaded loaded = loadTakingProposals({path}, supervisor.cancel);
+        if (const std::optional<Figure> figure = firstLookAt(*loaded.data)) {
+            const auto show = [=, this, look = std::make_shared<const Figure>(*figure)] {
+                if (m_document.status(id).isReading)
+                    m_document.setStatus(id, {.isReading = true, .firstLook = look});
+            };
+            QMetaObject::invokeMethod(this, show, Qt::QueuedConnection);
+        }
+        return openDataAsProposed(std::move(loaded), supervisor.cancel);
     };
     readFirst(id, make, [=, this] {
         runIfQuick(id, action);
@@ -272,7 +281,8 @@ void Datasets::cropToSelection(int id, bool keepsSelected)
 {
     if (const std::optional<catalog::StepUse> crop = cropOf(id, keepsSelected)) {
         catalog::Steps steps = m_document.entry(id)->steps;
-        steps.push_back(*crop);
+        // A drift is to be that of the samples that stay.
+        steps.insert(steps.end() - (!steps.empty() && steps.back().name == "remove" ? 1 : 0), *crop);
         setSteps(id, steps, keepsSelected ? "Keep the selection" : "Leave out the selection");
     }
 }

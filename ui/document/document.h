@@ -30,8 +30,9 @@ struct Action {
 /// What is going on with an entry. It is neither saved nor undone.
 struct Status {
     bool isReading = false;
-    bool isMissing = false; ///< Its file is not where it was.
-    QString error = {};     ///< Of the last attempt to read, prepare or analyse it.
+    bool isMissing = false;                       ///< Its file is not where it was.
+    QString error = {};                           ///< Of the last attempt to read, prepare or analyse it.
+    std::shared_ptr<const Figure> firstLook = {}; ///< While it is being read.
 };
 
 /// What is open, its history, and which of it is shown and selected. Views listen to this, and not to each other.

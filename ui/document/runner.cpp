@@ -42,7 +42,7 @@ std::shared_ptr<const OpenResult> openedResult(catalog::Outcome outcome, const s
 {
     outcome.forgetValues();
     Presentation presentation = presentResult(outcome);
-    if (model)
+    if (model && outcome.result.names.empty())
         outcome.result.names =
             carriedNames(model->open->presentation.parts, model->outcome().result.names, presentation.parts);
     if (!outcome.result.names.empty())

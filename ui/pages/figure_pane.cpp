@@ -1,6 +1,9 @@
 #include "ui/pages/figure_pane.h"
 
+#include "base/error.h"
+#include "ui/pages/view_maker.h"
 #include "ui/widgets/appearance.h"
+#include "ui/widgets/view_bar.h"
 
 #include <QButtonGroup>
 #include <QEvent>
@@ -9,10 +12,10 @@
 
 namespace spectau::ui {
 
-FigurePane::FigurePane(Document& document, FigureSet set, bool hasTools, QList<QAction*> commands, QWidget* parent)
-    : QWidget(parent), m_document(document), m_set(std::move(set)), m_commands(std::move(commands)),
-      m_looks(document.looksOf(m_set.owner)), m_view(new FigureView), m_choices(new QButtonGroup(this)),
-      m_tools(new QButtonGroup(this))
+FigurePane::FigurePane(Workbench& workbench, FigureSet set, bool hasTools, QList<QAction*> commands, QWidget* parent)
+    : QWidget(parent), m_document(workbench.document()), m_set(std::move(set)), m_commands(std::move(commands)),
+      m_looks(m_document.looksOf(m_set.owner)), m_view(new FigureView), m_views(workbench.viewsOf(m_set.owner)),
+      m_maker(new ViewMaker(workbench.jobs(), this)), m_choices(new QButtonGroup(this)), m_tools(new QButtonGroup(this))
 {
     QWidget* bar = makeBar();
     auto* layout = new QVBoxLayout(this);
@@ -32,15 +35,27 @@ FigurePane::FigurePane(Document& document, FigureSet set, bool hasTools, QList<Q
         else
             emit announced("This result is not of the data as they are now. Run it again to select in it");
     });
-    connect(&document, &Document::selectionChanged, this, [this](int id) {
+    connect(&m_document, &Document::selectionChanged, this, [this](int id) {
         if (id == m_set.linkedEntry)
             m_view->setSelection(m_document.selection(id));
     });
-    connect(&document, &Document::changed, this, [this] {
-        if (const Looks looks = m_document.looksOf(m_set.owner); std::exchange(m_looks, looks) != looks)
-            m_view->restyle(shownFigure(), currentTheme());
+    connect(&m_document, &Document::changed, this, [this] {
+        Looks old = std::exchange(m_looks, m_document.looksOf(m_set.owner));
+        if (old == m_looks)
+            return;
+        m_view->restyle(shownFigure(), currentTheme());
+        if (const auto& view = plainFigure().view; view && old[view->looksKey] != Looks(m_looks)[view->looksKey])
+            remake();
     });
-    m_view->setSelection(document.selection(m_set.linkedEntry));
+    connect(m_maker, &ViewMaker::failed, this, &FigurePane::announced);
+    connect(m_maker, &ViewMaker::made, this, [this](const Figure& figure) {
+        *std::ranges::find(m_set.figures, figure.view, &Figure::view) = figure;
+        if (plainFigure().view == figure.view)
+            m_view->restyle(shownFigure(), currentTheme());
+        m_maximise->setEnabled(plainFigure().panels.size() > 1);
+    });
+    connect(m_view, &FigureView::viewChanged, this, &FigurePane::changeView);
+    m_view->setSelection(m_document.selection(m_set.linkedEntry));
     display(0);
 }
 
@@ -124,6 +139,48 @@ void FigurePane::setAdditions(std::vector<Panel> panels)
     m_view->restyle(shownFigure(), currentTheme());
 }
 
+Settings FigurePane::viewSettings() const
+{
+    Settings settings;
+    for (const Parameter& control : plainFigure().view->controls) {
+        const auto set = m_views.find(plainFigure().name.toStdString() + "/" + control.name);
+        try {
+            settings[control.name] = control.checked(set == m_views.end() ? control.initial : set->second);
+        } catch (const UsageError&) {
+            settings[control.name] = control.initial; // A step has taken that band away.
+        }
+    }
+    return settings;
+}
+
+void FigurePane::changeView(const Settings& changes)
+{
+    if (!m_controls)
+        return;
+    for (const auto& [name, value] : changes)
+        m_views[plainFigure().name.toStdString() + "/" + name] = value;
+    m_controls->setValues(viewSettings());
+    remake();
+}
+
+void FigurePane::remake()
+{
+    m_maker->make(plainFigure(), viewSettings(), Looks(m_looks)[plainFigure().view->looksKey]);
+}
+
+void FigurePane::showControls()
+{
+    delete std::exchange(m_controls, nullptr);
+    const std::shared_ptr<const View> view = plainFigure().view;
+    if (!view)
+        return;
+    m_controls = new ViewBar(view->controls, viewSettings());
+    qobject_cast<QVBoxLayout*>(layout())->insertWidget(1, m_controls);
+    connect(m_controls, &ViewBar::changed, this, &FigurePane::changeView);
+    if (view->isPending || viewSettings() != completed(view->controls, {}) || m_looks.contains(view->looksKey))
+        remake();
+}
+
 void FigurePane::display(std::size_t index)
 {
     m_shown = index;
@@ -132,6 +189,7 @@ void FigurePane::display(std::size_t index)
     m_maximise->setChecked(false);
     m_maximise->setEnabled(plainFigure().panels.size() > 1);
     m_view->setFigure(shownFigure(), currentTheme());
+    showControls();
 }
 
 void FigurePane::showFigure(const QString& name)

@@ -8,13 +8,16 @@ class QToolButton;
 
 namespace spectau::ui {
 
+class ViewBar;
+class ViewMaker;
+
 /// One of several figures, under its tools. It follows the document's edits and selection, and makes them.
 class FigurePane : public QWidget {
     Q_OBJECT
 
 public:
     /// `commands` end its context menu.
-    FigurePane(Document& document, FigureSet set, bool hasTools, QList<QAction*> commands, QWidget* parent = nullptr);
+    FigurePane(Workbench& workbench, FigureSet set, bool hasTools, QList<QAction*> commands, QWidget* parent = nullptr);
 
     [[nodiscard]] FigureView& view() const { return *m_view; }
     /// The figure that is shown, without its edits.
@@ -45,6 +48,11 @@ protected:
 private:
     [[nodiscard]] QWidget* makeBar();
     [[nodiscard]] Figure shownFigure() const;
+    /// The controls of the figure that is shown, as they stand.
+    [[nodiscard]] Settings viewSettings() const;
+    void changeView(const Settings& changes);
+    void showControls();
+    void remake();
     void display(std::size_t index);
     void showMenu(QPoint place, const std::optional<Probe>& probe);
 
@@ -55,6 +63,9 @@ private:
     std::vector<Panel> m_additions;
     std::size_t m_shown = 0;
     FigureView* m_view;
+    Settings& m_views;
+    ViewMaker* m_maker;
+    ViewBar* m_controls = nullptr;
     QButtonGroup* m_choices;
     QButtonGroup* m_tools;
     QToolButton* m_maximise = nullptr;

@@ -36,18 +36,22 @@ QString textOf(const Selection& selection, const Entry& entry)
 
 QString stripOf(const Facts& facts)
 {
-    QStringList parts;
+    QStringList parts{verdictBadge(facts)};
+    parts.removeAll(QString());
     for (const Fact& fact : facts)
-        if (!fact.label.empty())
+        if (!fact.label.empty() && fact.key != "mask" && fact.key != "mask_verdict")
             parts << QString("<span style='white-space: nowrap'>%1 <b>%2</b></span>")
                          .arg(qText(fact.label).toHtmlEscaped(), qText(fact.shown()).left(60).toHtmlEscaped());
     return parts.join(" &nbsp;·&nbsp; ");
 }
 
-/// Below a result there is no height for two panels, one above the other.
+/// Below a result there is no height for controls, or for two panels one above the other.
 FigureSet flattened(FigureSet set)
 {
     for (Figure& figure : set.figures) {
+        figure.view.reset();
+        if (std::erase_if(figure.panels, [](const Panel& panel) { return bool(panel.onSpan); }) > 0)
+            figure.panels.back().area.setBottom(1);
         if (figure.sharesX && figure.panels.size() == 2) {
             figure.panels[0].area = {0, 0, 0.5, 1};
             figure.panels[1].area = {0.5, 0, 0.5, 1};
@@ -108,6 +112,11 @@ void Page::showMessage()
         connect(mend, &QPushButton::clicked, this,
                 [this, status] { emit changeRequested(status.isMissing ? "locate" : "kind"); });
         column->addWidget(mend, 0, Qt::AlignHCenter);
+    }
+    if (status.firstLook) {
+        auto* view = new FigureView;
+        view->setFigure(*status.firstLook, currentTheme());
+        column->addWidget(view, 30);
     }
     column->addStretch(3);
     qobject_cast<QVBoxLayout*>(layout())->addLayout(column);
@@ -262,7 +271,7 @@ QWidget* Page::makeCorner()
 
 QWidget* Page::makeFigurePane(const FigureSet& set, bool isBelow)
 {
-    auto* pane = new FigurePane(m_workbench.document(), isBelow ? flattened(set) : set, !isBelow, m_commands.figure);
+    auto* pane = new FigurePane(m_workbench, isBelow ? flattened(set) : set, !isBelow, m_commands.figure);
     if (m_content.kind == "stability" && set.owner.result != 0)
         new SpanPreview(m_workbench, *pane);
     pane->showFigure(qText(stored(set.tab)));

@@ -33,6 +33,8 @@ Notices noticesOf(const Entry& entry, const ResultEntry& result, const Status& s
             return used[notice.setting] == proposal.settings.at(notice.setting);
         });
     }
+    std::ranges::copy_if(outcome.input.assumptions, std::back_inserter(notices),
+                         [](const Notice& notice) { return !notice.setting.empty(); });
     notices.insert(notices.end(), outcome.result.warnings.begin(), outcome.result.warnings.end());
     return notices;
 }
@@ -81,6 +83,10 @@ PageContent PageContent::of(Workbench& workbench)
         content.mainFigures = content.figures.size();
         if (!presentation.figures.empty())
             content.figures.push_back(figuresOf("Result", presentation, entry, item, linked));
+        if (entry.data && entry.whyOutOfDate(*result).isEmpty())
+            for (const Figure& figure : figuresNeedingData(result->outcome(), entry.data->prepared.data))
+                content.figures.back().figures.insert(content.figures.back().figures.begin() + 2,
+                                                      titled(figure, entry.name));
         content.tables = {presentation.tables, presentation.ranking, item, linked};
         content.results = {item};
     } else if (entry.data) {
@@ -100,8 +106,10 @@ PageBasis PageBasis::of(const Document& document)
         const Entry& entry = *document.entry(item.entry);
         basis.parts.push_back(entry.data);
         basis.texts << qText(entry.name);
-        if (const Status status = document.status(item.entry); !entry.data)
+        if (const Status status = document.status(item.entry); !entry.data) {
             basis.texts << (status.isReading ? QString() : status.error);
+            basis.parts.push_back(status.firstLook);
+        }
         if (const ResultEntry* result = document.result(item)) {
             basis.parts.push_back(result->open);
             basis.texts << result->title();

@@ -14,6 +14,13 @@ double Axis::valueAt(double position) const
     return reading && reading->form == Reading::Form::Logarithm ? std::pow(10.0, value) : value;
 }
 
+Figure figureOf(View view)
+{
+    Figure figure = view.make(completed(view.controls, {}), {});
+    figure.view = std::make_shared<const View>(std::move(view));
+    return figure;
+}
+
 Numbers sequence(std::size_t count, double first, double step)
 {
     std::vector<double> values(count);

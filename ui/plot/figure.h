@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/parameters.h"
 #include "ui/plot/selection.h"
 
 #include <QColor>
@@ -158,11 +159,26 @@ struct Panel {
     Legend legend = Legend::Above;
     bool namesPoints = true;
     std::vector<Guide> guides = {};
+    /// If set, the series that take the place of its own for the cell under the cursor.
+    std::function<std::vector<Series>(std::size_t row, std::size_t column)> seriesAtCursor = {};
+    /// If set, any drag across it gives these settings to the figure's view.
+    std::function<Settings(Interval)> onSpan = {};
 
     [[nodiscard]] bool hasColourBar() const
     {
         return image && (image->colours == Image::Colours::Magnitude || image->colours == Image::Colours::Signed);
     }
+};
+
+struct Figure;
+
+/// Controls that choose what a figure shows, such as a band. They are neither saved nor undone.
+struct View {
+    std::vector<Parameter> controls;
+    /// From a value for each control, and from the part of the owner's looks that `looksKey` names. It may be slow.
+    std::function<Figure(const Settings& settings, const Settings& kept)> make;
+    std::string looksKey = {};
+    bool isPending = false; ///< The figure that has it is a stand-in.
 };
 
 /// Panels come in cards of equal make, which flow into as many columns as fit. Most figures are one card.
@@ -177,9 +193,14 @@ struct Figure {
     double textScale = 1;    ///< Text of 12 pixels, and all lines and markers, are drawn so much larger.
     bool isForPrint = false; ///< All its text has one size.
     bool sharesX = false;    ///< Its panels zoom and pan across together.
+    bool linksMaps = false;  ///< Its images zoom and pan together.
+    std::shared_ptr<const View> view = {};
 
     [[nodiscard]] std::size_t cards() const { return panelsInCard == 0 ? 1 : panels.size() / panelsInCard; }
 };
+
+/// As its controls stand at first.
+[[nodiscard]] Figure figureOf(View view);
 
 /// Does the passes over a figure's numbers that drawing needs, so that the GUI thread need not.
 void prepareToDraw(Figure& figure);

@@ -50,7 +50,7 @@ void FigureScene::arrange(QSizeF size, double resolution, const Plot* only)
     const std::size_t columns = columnsFor(m_figure, size);
     const auto rows = double(divideUp(m_figure.cards(), columns));
     const double leastHeight = m_figure.isForPrint ? 0
-                               : m_figure.cards() > 1
+                               : rows > 1
                                    ? 0.72 * m_figure.cardSize.height()
                                    : std::min(220.0, m_figure.cardSize.height()) *
                                          (m_figure.panels.size() > 1 && m_figure.panels[1].area.y() > 0 ? 1 : 0.6);

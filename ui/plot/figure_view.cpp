@@ -131,8 +131,9 @@ void FigureView::moveTo(Plot& plot, std::optional<QRectF> region)
     else
         plot.fit();
     for (const auto& other : plots())
-        if (figure().sharesX && other.get() != &plot)
-            other->followX(plot);
+        if (other.get() != &plot &&
+            (figure().sharesX || (figure().linksMaps && plot.panel().image && other->panel().image)))
+            other->follow(plot, figure().linksMaps);
 }
 
 void FigureView::zoom(Plot& plot, QPointF centre, double factorX, double factorY)
@@ -182,7 +183,9 @@ void FigureView::mousePressEvent(QMouseEvent* event)
     if (event->button() != Qt::LeftButton || !choosePanelAt(point))
         return;
     // A selection may start in the margin, so that it can take in the points at the very edge.
-    const Tool tool = (event->modifiers() & Qt::ShiftModifier) && m_tool != Tool::Lasso ? Tool::Box : m_tool;
+    const Tool tool = current().panel().onSpan || ((event->modifiers() & Qt::ShiftModifier) && m_tool != Tool::Lasso)
+                          ? Tool::Box
+                          : m_tool;
     if (tool == Tool::Pan && !plotAt(point))
         return;
     m_drag = {tool, QList{point}};
@@ -219,6 +222,11 @@ void FigureView::select(const QPolygonF& outline, Qt::KeyboardModifiers modifier
     const ui::Panel& panel = current().panel();
     const QRectF box = outline.boundingRect();
     const bool isClick = box.width() < 3 && box.height() < 3;
+    if (panel.onSpan && !isClick) {
+        const Projection now = current().projection();
+        return emit viewChanged(panel.onSpan(
+            {now.x.ownAt(now.sharesOf(box.topLeft()).x()), now.x.ownAt(now.sharesOf(box.topRight()).x())}));
+    }
     if (!isLinked(panel)) {
         if (!isClick)
             emit nothingToSelect();
@@ -288,10 +296,16 @@ void FigureView::hover(std::optional<QPointF> point)
     const Plot* under = point ? plotAt(*point) : nullptr;
     m_probe = under ? under->probe(*point) : std::nullopt;
     viewport()->setCursor(under ? Qt::CrossCursor : Qt::ArrowCursor);
-    for (const auto& plot : plots())
-        if (m_probe && m_probe->cell && plot->panel().atCursor)
-            plot->setCursorSeries(
-                plot->panel().atCursor(std::size_t(m_probe->cell->y()), std::size_t(m_probe->cell->x())));
+    for (const auto& plot : plots()) {
+        if (!m_probe || !m_probe->cell)
+            break;
+        const auto row = std::size_t(m_probe->cell->y());
+        const auto column = std::size_t(m_probe->cell->x());
+        if (plot->panel().atCursor)
+            plot->setCursorSeries(plot->panel().atCursor(row, column));
+        if (plot->panel().seriesAtCursor)
+            plot->replaceSeries(plot->panel().seriesAtCursor(row, column));
+    }
     viewport()->update();
 }
 

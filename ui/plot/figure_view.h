@@ -43,6 +43,8 @@ signals:
     /// A drag that was to select was in a panel that stands for no rows or columns.
     void nothingToSelect();
     void panelChosen(std::size_t panel);
+    /// By a drag across a panel that sets the figure's view.
+    void viewChanged(const spectau::Settings& changes);
     /// `probe` is the point of the current panel that was under the pointer.
     void menuRequested(QPoint globalPlace, const std::optional<spectau::ui::Probe>& probe);
 

@@ -23,7 +23,7 @@ bool hasLine(const Series& series)
     return series.style == Style::Line || series.style == Style::LineAndPoints;
 }
 
-Scale scaleOf(const Panel& panel, Qt::Orientation orientation)
+Scale scaleOf(const Panel& panel, const std::vector<Series>& all, Qt::Orientation orientation)
 {
     const bool isX = orientation == Qt::Horizontal;
     const Axis& axis = isX ? panel.x : panel.y;
@@ -38,7 +38,7 @@ Scale scaleOf(const Panel& panel, Qt::Orientation orientation)
             extent = {std::min(extent.low, value), std::max(extent.high, value)};
     };
     bool padded = !isX;
-    for (const Series& series : panel.series) {
+    for (const Series& series : all) {
         const SeriesIndex::Extent& own = isX ? series.index->x : series.index->y;
         std::ranges::for_each(std::array{own.all.low, own.all.high, own.leastPositive}, include);
         if (series.style == (isX ? Style::HorizontalBars : Style::Bars)) {
@@ -86,9 +86,10 @@ private:
 
 // Qt Charts puts its grid at a z of 3 or less, and its series at 4.
 Plot::Plot(const Panel& panel, const Theme& theme, QGraphicsScene& scene)
-    : m_panel(panel), m_theme(theme), m_x(scaleOf(panel, Qt::Horizontal)), m_y(scaleOf(panel, Qt::Vertical)),
-      m_cells(panel.image ? coloursOf(*panel.image, theme) : nullptr), m_chart(std::make_unique<QChart>()),
-      m_under(new Layer(*this, &Plot::paintUnder, 3.5)), m_over(new Layer(*this, &Plot::paintOver, 6))
+    : m_panel(panel), m_theme(theme), m_x(scaleOf(panel, panel.series, Qt::Horizontal)),
+      m_y(scaleOf(panel, panel.series, Qt::Vertical)), m_cells(panel.image ? coloursOf(*panel.image, theme) : nullptr),
+      m_chart(std::make_unique<QChart>()), m_under(new Layer(*this, &Plot::paintUnder, 3.5)),
+      m_over(new Layer(*this, &Plot::paintOver, 6))
 {
     m_chart->setBackgroundVisible(false);
     m_chart->legend()->hide();
@@ -107,7 +108,7 @@ Plot::~Plot() = default;
 
 void Plot::gatherSeries()
 {
-    m_series = m_panel.series;
+    m_series = m_replacement.value_or(m_panel.series);
     for (const std::optional<Series>& added : {m_ofSelection, m_atCursor})
         if (added)
             addIndex(m_series.emplace_back(*added));
@@ -118,6 +119,14 @@ void Plot::gatherSeries()
 void Plot::setCursorSeries(Series series)
 {
     m_atCursor = std::move(series);
+    gatherSeries();
+}
+
+void Plot::replaceSeries(std::vector<Series> series)
+{
+    std::ranges::for_each(series, addIndex);
+    m_y = scaleOf(m_panel, series, Qt::Vertical);
+    m_replacement = std::move(series);
     gatherSeries();
 }
 
@@ -136,9 +145,11 @@ void Plot::zoomLike(const Plot& other)
     m_y.zoomLike(other.m_y);
 }
 
-void Plot::followX(const Plot& other)
+void Plot::follow(const Plot& other, bool bothWays)
 {
     m_x.follow(other.m_x);
+    if (bothWays)
+        m_y.follow(other.m_y);
     arrange();
 }
 

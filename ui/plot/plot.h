@@ -35,9 +35,11 @@ public:
     void fit();
 
     void zoomLike(const Plot& other);
-    void followX(const Plot& other);
+    void follow(const Plot& other, bool bothWays);
     /// Adds one series to the panel's own, in place of the one added before.
     void setCursorSeries(Series series);
+    /// Shows these in place of the panel's own, and fits the y axis to them.
+    void replaceSeries(std::vector<Series> series);
     void setSelection(const Selection& selection);
 
     [[nodiscard]] std::optional<Probe> probe(QPointF pixel) const;
@@ -59,6 +61,7 @@ private:
     Selection m_selection;
     std::optional<Series> m_ofSelection;
     std::optional<Series> m_atCursor;
+    std::optional<std::vector<Series>> m_replacement;
     std::vector<Series> m_series;   ///< The panel's, and those two.
     std::vector<Trace> m_ownTraces; ///< For each series, what the chart's curves do not draw.
     QRectF m_bounds;

@@ -4,6 +4,8 @@
 #include "catalog/catalog.h"
 #include "ui/plot/colours.h"
 
+#include <QSet>
+
 namespace spectau::ui {
 namespace {
 
@@ -157,15 +159,25 @@ std::optional<Panel> overlayOf(const std::vector<Layer>& layers)
     merged.title = sharedTitle(titles);
     merged.x.title = sharedTitle(xTitles);
     merged.y.title = sharedTitle(yTitles);
+    // A panel of several curves has the more general title, and the fuller guides.
+    for (const Layer& layer : layers) {
+        if (layer.panel->series.size() > 1 && merged.y.title.contains(", ") && !layer.panel->guides.empty())
+            merged.y.title = layer.panel->y.title;
+        if (layer.panel->guides.size() > merged.guides.size())
+            merged.guides = layer.panel->guides;
+    }
     for (const Layer& layer : layers) {
         int colour = layer.firstColour;
         for (Series series : layer.panel->series) {
             if (series.style == Style::Band)
                 continue;
             // A lone curve may be named by its axis.
-            const bool isNamedByAxis = series.name.isEmpty() && merged.y.title.contains(", ");
+            const bool isNamedByAxis = series.name.isEmpty() && yTitles.count(yTitles[0]) < yTitles.size() &&
+                                       merged.y.title != layer.panel->y.title.section(" (", 0, 0).section(": ", 0, 0);
             const QString own = isNamedByAxis ? layer.panel->y.title : series.name;
-            series.name = own.isEmpty() || layer.label.contains(own) ? layer.label : layer.label + ": " + own;
+            series.name = own.isEmpty() || (layer.panel->series.size() == 1 && layer.label.contains(own))
+                              ? layer.label
+                              : layer.label + ": " + own;
             series.key = series.name;
             series.style = series.style == Style::Bars ? Style::LineAndPoints : series.style;
             series.colour = colour++;

@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 #include "catalog/catalog.h"
+#include "cubes/library.h"
+#include "cubes/model.h"
 #include "ui/clock/clock_figures.h"
 #include "ui/cube/cube_figures.h"
 #include "ui/graph/graph_figures.h"
@@ -32,17 +34,20 @@ void describeFactors(Presentation& presentation, const catalog::Outcome& outcome
 {
     const auto* tensor = std::get_if<Tensor>(outcome.prepared.get());
     const std::string last = "factor_" + std::to_string(tensor ? tensor->axes.size() : 2);
-    presentation.parts = componentsIn(outcome.result.table(last), "Component ");
+    presentation.parts = {
+        "component", "Component ", outcome.result.table("weights").rows(),
+        [spectra = cubes::spectraOf(outcome.result).values](std::size_t part) { return spectra[part]; }};
     link(presentation, last, Domain::Columns);
     link(presentation, tensor ? "spectra" : "factor_1", tensor ? Domain::Columns : Domain::Rows);
-    if (tensor && tensor->isImage)
+    if (tensor && tensor->isImage && outcome.result.has("factor_1"))
         presentation.remark = "Each map is a row profile times a column profile, so it looks like tartan, and its "
-                              "spectrum is rarely one material.";
+                              "spectrum is rarely one material. For materials, choose the model Unmixing (NMF).";
 }
 
 void describeComponents(Presentation& presentation, const catalog::Outcome& outcome)
 {
-    presentation.parts = componentsIn(outcome.result.table("loadings"), "PC");
+    presentation.parts =
+        componentsIn(outcome.result.table("loadings"), outcome.recipe.analysis == "pca" ? "PC" : "Component ");
     link(presentation, "scores", pointsOf(outcome));
     link(presentation, "loadings", variablesOf(outcome));
 }
@@ -62,6 +67,25 @@ void describeVertices(Presentation& presentation, const catalog::Outcome& outcom
     link(presentation, "vertices", Domain::Rows);
 }
 
+/// A report lists a mask's test at each decade, at its worst, and where passing and failing meet.
+void describeStability(Presentation& presentation, const catalog::Outcome& /*outcome*/)
+{
+    for (ShownTable& shown : presentation.tables) {
+        if (shown.name != "mask")
+            continue;
+        const std::vector<double> taus = shown.table.column("tau");
+        const std::vector<double> margins = shown.table.column("margin");
+        const auto isUnlike = [&](std::size_t i, std::size_t j) {
+            return j >= taus.size() || shown.table.ids[i] != shown.table.ids[j] || (margins[i] < 0) != (margins[j] < 0);
+        };
+        for (std::size_t i = 0; i < taus.size(); ++i)
+            if (isUnlike(i, i - 1) || isUnlike(i, i + 1) ||
+                std::floor(std::log10(taus[i])) != std::floor(std::log10(taus[i - 1])) ||
+                margins[i] == std::ranges::min(margins))
+                shown.digest.push_back(i);
+    }
+}
+
 struct ResultView {
     Kind kind;
     std::string_view analysis;
@@ -73,12 +97,16 @@ struct ResultView {
 constexpr auto resultViews = std::to_array<ResultView>({
     {Kind::Cube, "ntf", factorFigures, describeFactors},
     {Kind::Cube, "pca", cubePcaFigures, describeComponents},
+    {Kind::Cube, "unmix", factorFigures, describeFactors},
+    {Kind::Cube, "ranks", rankFigures, nullptr},
+    {Kind::Cube, "mnf", cubePcaFigures, describeComponents},
+    {Kind::Cube, "project", cubePcaFigures, describeComponents},
     {Kind::Cube, "cluster", cubeClusterFigures, describeClusters},
     {Kind::Table, "ntf", factorFigures, describeFactors},
     {Kind::Table, "pca", tablePcaFigures, describeComponents},
     {Kind::Table, "cluster", tableClusterFigures, describeClusters},
     {Kind::Graph, "graph", vertexValueFigures, describeVertices},
-    {Kind::Clock, "stability", stabilityFigures, nullptr},
+    {Kind::Clock, "stability", stabilityFigures, describeStability},
     {Kind::Clock, "hat", hatFigures, nullptr},
     {Kind::Clock, "dynamic", dynamicFigures, nullptr},
     {Kind::Clock, "spectrum", spectrumFigures, nullptr},
@@ -176,6 +204,35 @@ Presentation presentResult(const catalog::Outcome& outcome)
     return presentation;
 }
 
+std::vector<Figure> figuresNeedingData(const catalog::Outcome& outcome, const DatasetPtr& data)
+{
+    const auto* tensor = std::get_if<Tensor>(data.get());
+    if (!tensor || !tensor->isImage || !outcome.result.has("band_error"))
+        return {};
+    return {fitFigure(data, outcome.result)};
+}
+
+std::optional<Figure> firstLookAt(const Dataset& data)
+{
+    const auto* tensor = std::get_if<Tensor>(&data);
+    if (!tensor || !tensor->isImage || elementCount(tensor->stored.shape()) < 30'000'000)
+        return std::nullopt;
+    Figure figure = firstLookAt(*tensor);
+    prepareToDraw(figure);
+    return figure;
+}
+
+std::string pinsKeyOf(const Dataset& data)
+{
+    return pinsKeyOf(std::get<Tensor>(data));
+}
+
+Spectra spectraOfPins(const Dataset& data, const Looks& looks)
+{
+    const auto pins = looks.find(pinsKeyOf(data));
+    return spectraOfPins(std::get<Tensor>(data), pins == looks.end() ? Settings() : pins->second);
+}
+
 Figure titled(Figure figure, const std::string& subject)
 {
     figure.title += subject.empty() ? "" : ": " + qText(subject);
@@ -205,7 +262,21 @@ Proposal proposalFor(const Dataset& data, const std::string& format)
     }
     if (const auto* record = std::get_if<ClockRecord>(&data))
         return {"stability", {}, record->samples.size() > 2, {}};
-    return {"ntf", {}, false, {}};
+    return {"ntf", std::get<Tensor>(data).isImage ? Settings{{"model", "nmf"}} : Settings(), false, {}};
+}
+
+QString verdictBadge(const Facts& facts)
+{
+    const auto text = [&](std::string_view key) {
+        const auto fact = std::ranges::find(facts, key, &Fact::key);
+        return fact == facts.end() ? QString() : qText(fact->shown()).toHtmlEscaped();
+    };
+    const QString verdict = text("mask_verdict");
+    if (verdict.isEmpty())
+        return {};
+    const char* colour = verdict.startsWith("Pass") ? "#00704f" : verdict == "Fail" ? "#b3261e" : "#5c636b";
+    return QString("<span style='background-color: %1; color: white; font-weight: bold'>&nbsp;%2: %3%4&nbsp;</span>")
+        .arg(colour, text("mask"), verdict, text("mask_detrended") == "Yes" ? ", after removing offset or drift" : "");
 }
 
 QString titleOf(const catalog::Recipe& recipe)
@@ -215,7 +286,10 @@ QString titleOf(const catalog::Recipe& recipe)
     const Parameter& first = analysis.parameters.front();
     const std::string value =
         first.shown(recipe.parameters.contains(first.name) ? recipe.parameters.at(first.name) : first.initial);
-    if (first.type == Parameter::Type::Real)
+    if (recipe.analysis == "ntf" && recipe.parameters.contains("model") && recipe.parameters.at("model") != "cp")
+        return qText(
+            fmt::format("{} ({})", recipe.parameters.at("model") == "nmf" ? "Unmixing" : "Low-rank maps", value));
+    if (first.type == Parameter::Type::Real || first.type == Parameter::Type::Text)
         return qText(recipe.parameters.contains(first.name) ? fmt::format("{} ({})", analysis.title, value)
                                                             : analysis.title);
     return qText(first.type == Parameter::Type::Integer ? fmt::format("{} ({})", analysis.title, value) : value);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "catalog/recipe.h"
+#include "data/spectra.h"
 #include "ui/plot/figure_edits.h"
 
 /// How each kind of data and each analysis is shown. This is the one place that knows them all: the window and the
@@ -8,7 +9,8 @@
 namespace spectau::ui {
 
 struct ShownTable : ResultTable {
-    std::optional<Domain> domain = {}; ///< Set if its rows are the dataset's rows, or its columns, in their order.
+    std::optional<Domain> domain = {};    ///< Set if its rows are the dataset's rows, or its columns, in their order.
+    std::vector<std::size_t> digest = {}; ///< The rows that a report lists, if the first ones would mislead.
 };
 
 /// The components or clusters of a result, which the user may name.
@@ -38,6 +40,16 @@ struct Presentation {
 /// It needs only the outline of the input. The result's names for its parts are in all figures and tables.
 [[nodiscard]] Presentation presentResult(const catalog::Outcome& outcome);
 
+/// Further figures of a result, for while its data are at hand.
+[[nodiscard]] std::vector<Figure> figuresNeedingData(const catalog::Outcome& outcome, const DatasetPtr& data);
+
+/// Something to show at once of a large image, while all of it is being read.
+[[nodiscard]] std::optional<Figure> firstLookAt(const Dataset& data);
+
+/// These take an image. Its pins are among its looks, under that key.
+[[nodiscard]] std::string pinsKeyOf(const Dataset& data);
+[[nodiscard]] Spectra spectraOfPins(const Dataset& data, const Looks& looks);
+
 /// With the name of what it shows after its title.
 [[nodiscard]] Figure titled(Figure figure, const std::string& subject);
 
@@ -53,6 +65,9 @@ struct Proposal {
 };
 
 [[nodiscard]] Proposal proposalFor(const Dataset& data, const std::string& format);
+
+/// HTML for a mask's name and its verdict, in colour; empty if the facts have none.
+[[nodiscard]] QString verdictBadge(const Facts& facts);
 
 /// A result in a few words, for a list: "OADEV, MDEV", "Clustering (6)".
 [[nodiscard]] QString titleOf(const catalog::Recipe& recipe);

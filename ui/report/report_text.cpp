@@ -48,9 +48,10 @@ void addSettings(Pairs& pairs, const std::vector<Parameter>& parameters, const S
     }
 }
 
-QString tableOf(const ResultTable& shown, std::size_t longestWhole, std::optional<Qt::SortOrder> ranking)
+QString tableOf(const ShownTable& shown, std::size_t longestWhole, std::optional<Qt::SortOrder> ranking)
 {
-    const std::size_t rows = shown.table.rows() <= longestWhole && !ranking
+    const std::size_t rows = !shown.digest.empty() ? shown.digest.size()
+                             : shown.table.rows() <= longestWhole && !ranking
                                  ? shown.table.rows()
                                  : std::min<std::size_t>(ranking ? 25 : 10, shown.table.rows());
     const std::size_t columns = std::min(shown.headings.size(), mostColumns);
@@ -59,7 +60,7 @@ QString tableOf(const ResultTable& shown, std::size_t longestWhole, std::optiona
         sortRows(order, shown, 1, *ranking);
     std::vector<std::vector<std::string>> body;
     for (std::size_t i = 0; i < rows; ++i)
-        body.push_back(shown.cells(order[i]));
+        body.push_back(shown.cells(shown.digest.empty() ? order[i] : shown.digest[i]));
     std::vector<std::size_t> filled;
     for (std::size_t j = 0; j < columns; ++j)
         if (std::ranges::any_of(body, [&](const auto& cells) { return !cells[j].empty(); }))
@@ -81,10 +82,11 @@ QString tableOf(const ResultTable& shown, std::size_t longestWhole, std::optiona
         parts.push_back(fmt::format("{} of {} rows", rows, grouped(shown.table.rows())));
     if (columns < shown.headings.size())
         parts.push_back(fmt::format("{} of {} columns", columns, grouped(shown.headings.size())));
-    const QString note =
-        parts.empty() ? ""
-                      : element("p", escaped("The first " + joined(parts, " and ") + ". The CSV export has them all."),
-                                R"(class="muted")");
+    const QString note = parts.empty() ? ""
+                                       : element("p",
+                                                 escaped((shown.digest.empty() ? "The first " : "A digest: ") +
+                                                         joined(parts, " and ") + ". The CSV export has them all."),
+                                                 R"(class="muted")");
     return element("h2", escaped(shown.title)) + element("table", html, R"(cellspacing="0")") + note;
 }
 
@@ -144,7 +146,10 @@ QString bodyOf(const ReportItem& item, const std::function<QString(const Figure&
     const Presentation& presentation = item.presentation;
     Pairs summary;
     addFacts(summary, item.outcome.result.summary);
-    QString html = notesOf(item.notes) + section("Summary", summary) + warningsOf(item);
+    QString verdict;
+    if (const QString badge = verdictBadge(item.outcome.result.summary); !badge.isEmpty())
+        verdict = element("h2", badge);
+    QString html = verdict + notesOf(item.notes) + section("Summary", summary) + warningsOf(item);
     if (!presentation.figures.empty())
         html += figureOf(presentation.figures[0]);
     if (!presentation.remark.isEmpty())
@@ -154,15 +159,15 @@ QString bodyOf(const ReportItem& item, const std::function<QString(const Figure&
     html += element("h2", "Methods") + element("p", escaped(methods.text));
     for (std::size_t i = 0; i < methods.references.size(); ++i)
         html += element("p", escaped(fmt::format("[{}] {}", i + 1, methods.references[i])), R"(class="reference")");
-    html += provenanceOf(item.outcome);
 
-    if (item.input)
-        html += figureOf(*item.input);
     for (std::size_t i = 1; i < presentation.figures.size(); ++i)
         html += figureOf(presentation.figures[i]);
+    if (item.input)
+        html += figureOf(*item.input);
     for (std::size_t i = 0; i < std::min<std::size_t>(presentation.tables.size(), 3); ++i)
-        html += tableOf(presentation.tables[i], i == 0 ? 200 : 40, i == 0 ? presentation.ranking : std::nullopt);
-    return html;
+        if (presentation.tables[i].name != "mask_limits")
+            html += tableOf(presentation.tables[i], i == 0 ? 200 : 40, i == 0 ? presentation.ranking : std::nullopt);
+    return html + provenanceOf(item.outcome);
 }
 
 } // namespace

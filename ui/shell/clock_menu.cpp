@@ -24,6 +24,12 @@ void Menus::addClockMenu()
     m_exports->insertAction(m_forPages.table.back(), save);
 
     menu->addSeparator();
+    for (const auto& [text, setting] : {std::pair("Remove &outliers", "outliers"),
+                                        {"&Close phase steps", "phase-steps"},
+                                        {"Remove &drift", "remove"}})
+        add(menu, text, {}, Needs::Clock, [this, name = setting] { m_window.changeSetting(name); });
+
+    menu->addSeparator();
     m_window.m_tree->addActions(
         {m_follow, add(menu, "&Join the chosen records", {}, Needs::Clock, [this] { combine("join", "Joined"); }),
          add(menu, "&Subtract the second from the first", {}, Needs::Clock, [this] { combine("minus", "Difference"); }),
@@ -39,6 +45,9 @@ void Menus::combine(const std::string& step, const std::string& name)
     for (const Item item : m_window.m_tree->chosen())
         if (const auto entry = m_document.entry(item.entry); entry->data && entry->data->kind() == Kind::Clock)
             chosen[item.entry] = entry;
+    if (step == "with" && chosen.size() == 1 &&
+        std::get<ClockRecord>(*chosen.begin()->second->data->prepared.data).partners)
+        return m_workbench.runner().run(chosen.begin()->first, "hat", {});
     const auto refuse = [this](const QString& why) { complain(&m_window, "The records were not combined", why); };
     const std::size_t most = step == "minus" ? 2 : step == "with" ? 3 : SIZE_MAX;
     if (chosen.size() < 2 || chosen.size() > most)

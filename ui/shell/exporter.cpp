@@ -1,6 +1,7 @@
 #include "ui/shell/exporter.h"
 
 #include "catalog/result_files.h"
+#include "io/cube_files.h"
 #include "io/writers.h"
 #include "ui/dialogs/export_dialog.h"
 #include "ui/pages/report_pane.h"
@@ -22,6 +23,11 @@ namespace spectau::ui {
 namespace {
 
 namespace fs = std::filesystem;
+
+QStringList libraryFilters()
+{
+    return {"ENVI spectral library (*.sli)", "CSV table (*.csv)"};
+}
 
 constexpr const char* tooManyToCopy = "That is too much for the clipboard; export it as a file";
 
@@ -98,7 +104,10 @@ void Exporter::showProjectReport()
 void Exporter::saveTable(const QString& name, const std::function<Table()>& make)
 {
     askWhereToSave(m_window, "Export table", "export", name, {"CSV table (*.csv)"}, [this, make](const fs::path& path) {
-        writeInBackground(path, [make](const fs::path& file) { system::writeFile(file, io::csvOf(make())); });
+        writeInBackground(path, [make](const fs::path& file, const auto&) {
+            system::writeFile(file, io::csvOf(make()));
+            return Notices();
+        });
     });
 }
 
@@ -117,7 +126,10 @@ void Exporter::saveAll(Item item)
         fs::path folder = parent / name;
         for (int copy = 2; QFileInfo::exists(qText(folder.string())); ++copy)
             folder = parent / fmt::format("{}-{}", name, copy);
-        writeInBackground(folder, [outcome](const fs::path& path) { catalog::writeResult(outcome, path); });
+        writeInBackground(folder, [outcome](const fs::path& path, const auto&) {
+            catalog::writeResult(outcome, path);
+            return Notices();
+        });
     });
 }
 
@@ -126,17 +138,50 @@ void Exporter::saveRecord(int entry)
     askWhereToSave(m_window, "Export the record", "export", nameFor("edited"),
                    {"Columns (*.txt)", "Stable32 (*.dat)", "CSV table (*.csv)", "NumPy array (*.npy)"},
                    [this, data = m_workbench.document().entry(entry)->data](const fs::path& path) {
-                       writeInBackground(path, [data](const fs::path& file) {
+                       writeInBackground(path, [data](const fs::path& file, const auto&) {
                            catalog::saveRecord(*data->prepared.data, data->loaded.source, data->steps, file);
+                           return Notices();
+                       });
+                   });
+}
+
+void Exporter::saveCube(Item item, catalog::CubePart part)
+{
+    const std::shared_ptr<const Entry> entry = m_workbench.document().entry(item.entry);
+    const Result result = item.result != 0 ? entry->results.at(item.result).outcome().result : Result();
+    const QString name = std::array{"edited", "model", "residual", "maps", "spectra"}[std::size_t(part)];
+    askWhereToSave(
+        m_window, "Export", "export", nameFor(name),
+        part == catalog::CubePart::Spectra ? libraryFilters() : QStringList{"ENVI (*.hdr)", "GeoTIFF (*.tif)"},
+        [=, this](const fs::path& path) {
+            writeInBackground(path, [=](const fs::path& file, const std::stop_token& stop) {
+                return catalog::saveCubePart(part, *entry->data->prepared.data, result, entry->files, file, stop);
+            });
+        });
+}
+
+void Exporter::savePins(int id)
+{
+    const std::shared_ptr<const Entry> entry = m_workbench.document().entry(id);
+    if (!entry->looks.contains(pinsKeyOf(*entry->data->prepared.data)))
+        return emit announced("There are no pins yet. Select pixels, and press Ctrl+B");
+    askWhereToSave(m_window, "Save the pins", "export", nameFor("pins"), libraryFilters(),
+                   [=, this](const fs::path& path) {
+                       writeInBackground(path, [=](const fs::path& file, const auto&) {
+                           catalog::protectInputs(entry->files, file);
+                           io::writeSpectra(spectraOfPins(*entry->data->prepared.data, entry->looks), file);
+                           return Notices();
                        });
                    });
 }
 
 void Exporter::writeInBackground(const fs::path& path, const Write& write)
 {
-    const auto work = [this, path, write](const Supervisor&) -> Jobs::Delivery {
-        write(path);
-        return [this, path] { emit announced("Saved " + qText(path.string())); };
+    const auto work = [this, path, write](const Supervisor& supervisor) -> Jobs::Delivery {
+        const Notices lost = write(path, supervisor.cancel);
+        return [=, this] {
+            emit announced(lost.empty() ? "Saved " + qText(path.string()) : "Saved. " + qText(lost[0].text));
+        };
     };
     m_workbench.jobs().submit({"Save " + qText(path.filename().string()), Jobs::Lane::Saving, work,
                                [this](const QString& message) { complain(m_window, "Nothing was saved", message); }});

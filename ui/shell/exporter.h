@@ -1,5 +1,6 @@
 #pragma once
 
+#include "catalog/cube_exports.h"
 #include "ui/pages/page.h"
 
 namespace spectau::ui {
@@ -18,6 +19,9 @@ public:
     void saveAll(Item result);
     /// A clock record as its steps leave it.
     void saveRecord(int entry);
+    /// A cube as its steps leave it, or a part of one of its results.
+    void saveCube(Item item, catalog::CubePart part);
+    void savePins(int entry);
     /// With a preview and the notes, from which it can be saved.
     void showProjectReport();
 
@@ -31,7 +35,8 @@ signals:
     void announced(const QString& message);
 
 private:
-    using Write = std::function<void(const std::filesystem::path&)>;
+    /// It may return what the file could not keep.
+    using Write = std::function<Notices(const std::filesystem::path&, const std::stop_token&)>;
 
     [[nodiscard]] QString nameFor(const QString& part) const;
     void exportFigure(FigurePane& pane);

@@ -1,5 +1,6 @@
 #include "ui/shell/menus.h"
 
+#include "catalog/cube_exports.h"
 #include "project/inputs.h"
 #include "ui/dialogs/devices_page.h"
 #include "ui/dialogs/help.h"
@@ -36,12 +37,17 @@ Menus::Menus(MainWindow& window)
     addSelectionMenu();
     addViewMenu();
     addAnalysisMenu();
+    addCubeMenu();
     addClockMenu();
     addHelpMenu();
 
     addToBar(m_exports->menuAction(), "export", "Export");
     qobject_cast<QToolButton*>(m_bar->widgetForAction(m_exports->menuAction()))
         ->setPopupMode(QToolButton::InstantPopup);
+    auto* follow = new QToolButton;
+    follow->setDefaultAction(m_follow);
+    m_follow->setIconText("Follow the file");
+    m_followButton = m_bar->addWidget(follow);
     m_bar->addWidget(new DeviceChooser(m_workbench));
 
     // The window shows its new page first, and then calls refresh() itself.
@@ -83,6 +89,17 @@ bool Menus::has(Needs needs) const
         return entry->data != nullptr;
     case Needs::Clock:
         return entry->data && entry->data->kind() == Kind::Clock;
+    case Needs::Cube:
+        return entry->data && entry->data->kind() == Kind::Cube;
+    case Needs::Image:
+        return has(Needs::Cube) && std::get<Tensor>(*entry->data->prepared.data).isImage;
+    case Needs::Factors:
+    case Needs::Model:
+    case Needs::Maps:
+        return has(Needs::Cube) && result && entry->whyOutOfDate(*result).isEmpty() &&
+               catalog::hasPart(result->outcome().result, needs == Needs::Factors ? catalog::CubePart::Spectra
+                                                          : needs == Needs::Model ? catalog::CubePart::Model
+                                                                                  : catalog::CubePart::Maps);
     case Needs::Figure:
         return shown->hasFigures();
     case Needs::Table:
@@ -115,6 +132,8 @@ void Menus::refresh()
     }
     const std::shared_ptr<const Entry> entry = m_document.entry(current().entry);
     m_follow->setChecked(m_workbench.follower().follows(current().entry));
+
+    m_followButton->setVisible(has(Needs::Clock));
     m_embed->setChecked(entry && entry->isEmbedded);
     m_embed->setEnabled(entry && entry->data && !(entry->isEmbedded && project::isStored(entry->source.path)));
 }

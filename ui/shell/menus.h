@@ -24,6 +24,11 @@ private:
         File,
         Data,
         Clock,
+        Cube,
+        Image,
+        Factors,
+        Model,
+        Maps,
         Figure,
         Table,
         Results,
@@ -46,6 +51,9 @@ private:
     void addSelectionMenu();
     void addViewMenu();
     void addAnalysisMenu();
+    void addCubeMenu();
+    void askToPin();
+    void continueFactorisation();
     void addClockMenu();
     /// Makes a dataset of the records that are chosen in the project, by a step that reads the others into the first.
     void combine(const std::string& step, const std::string& name);
@@ -62,6 +70,7 @@ private:
     QAction* m_redo = nullptr;
     QAction* m_embed = nullptr;
     QAction* m_follow = nullptr;
+    QAction* m_followButton = nullptr;
     QMenu* m_exports = nullptr;
     std::vector<std::pair<QAction*, Needs>> m_actions;
 };

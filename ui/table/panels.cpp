@@ -48,7 +48,9 @@ QString partName(const Result& result, std::size_t part, const QString& usual)
 
 Domain pointsOf(const catalog::Outcome& outcome)
 {
-    return outcome.recipe.parameters.at("observations") == "columns" ? Domain::Columns : Domain::Rows;
+    const Settings& parameters = outcome.recipe.parameters;
+    return parameters.contains("observations") && parameters.at("observations") == "columns" ? Domain::Columns
+                                                                                             : Domain::Rows;
 }
 
 Domain variablesOf(const catalog::Outcome& outcome)
@@ -60,7 +62,7 @@ QString componentTitle(const Result& pca, std::size_t component)
 {
     const double percent = 100 * pca.table("variance").column("explained")[component];
     return QString("%1 (%2%)")
-        .arg(partName(pca, component, QString("PC%1").arg(component + 1)),
+        .arg(partName(pca, component, QString(pca.has("patterns") ? "MNF%1" : "PC%1").arg(component + 1)),
              percent < 0.01 ? "<0.01" : QString::number(percent, 'f', percent < 1 ? 2 : 1));
 }
 

@@ -1,13 +1,13 @@
 // Shortest augmenting paths (Jonker and Volgenant 1987). Each new row finds, by Dijkstra's algorithm on costs reduced
 // by the columns' prices, the cheapest chain of displacements that ends at a free column. O(n³) at worst.
 
-#include "cluster/matching.h"
+#include "base/matching.h"
 
 #include <cmath>
 #include <cstdint>
 #include <utility>
 
-namespace spectau::cluster {
+namespace spectau {
 
 std::vector<std::size_t> cheapestMatching(const std::vector<double>& costs, std::size_t size,
                                           const std::function<void()>& betweenRows)
@@ -51,4 +51,4 @@ std::vector<std::size_t> cheapestMatching(const std::vector<double>& costs, std:
     return columnOf;
 }
 
-} // namespace spectau::cluster
+} // namespace spectau

@@ -1,0 +1,80 @@
+#include "ntf/slabs.h"
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace spectau::ntf {
+
+Slabs::Slabs(const Problem& problem, std::size_t padded, const device::Block& block, const device::Program& program)
+    : m_block(block), m_program(program), m_values(problem.copied.empty() ? problem.borrowed : problem.copied),
+      m_slice(elementCount(problem.shape) / problem.shape.front())
+{
+    const device::Member& member = block.member;
+    const auto gapsBefore = [&](std::size_t row) {
+        return std::size_t(std::ranges::lower_bound(problem.gaps, (block.begin + row) * m_slice) -
+                           problem.gaps.begin());
+    };
+    const std::size_t ofGaps = (gapsBefore(block.size()) - gapsBefore(0)) * (sizeof(std::uint64_t) + sizeof(float));
+    const std::size_t room = member.memoryLeft() - std::min(ofGaps, member.memoryLeft());
+    const std::size_t ofTensor = m_slice * sizeof(float);
+    const std::size_t ofContracted = m_slice / problem.shape.back() * padded * sizeof(float);
+    if (room < ofTensor + ofContracted)
+        throw DeviceError("beside the model, one row of the data needs {:.1f} MB on {}, and {:.1f} MB are left; raise "
+                          "--device-memory, or lower --rank",
+                          double(ofTensor + ofContracted + ofGaps) / (1 << 20), member.device().name,
+                          double(member.memoryLeft()) / (1 << 20));
+
+    // At a high rank the contraction outgrows the tensor, and is then not worth much of the memory.
+    const std::size_t rows = block.size();
+    const bool isAmple =
+        rows * (ofTensor + ofContracted) <= room && (ofContracted <= ofTensor || 4 * rows * ofContracted <= room);
+    m_streams = rows * ofTensor + ofContracted > room;
+    m_keepsContracted = isAmple || (m_streams && rows * ofContracted + ofTensor <= room / 2);
+    const std::size_t taking = (m_streams ? ofTensor : 0) + (m_keepsContracted ? 0 : ofContracted);
+    const std::size_t spare = room - rows * ((m_streams ? 0 : ofTensor) + (m_keepsContracted ? ofContracted : 0));
+    std::size_t height = std::min(rows, member.device().largestBuffer / std::max(ofTensor, ofContracted));
+    if (taking > 0)
+        height = std::min(height, std::min<std::size_t>(spare, 1 << 28) / taking);
+    height = std::max<std::size_t>(height, 1);
+
+    const auto turns = member.allocate<float>(m_streams ? height * m_slice : 0);
+    const auto scratch = member.allocate<float>(m_keepsContracted ? 0 : height * ofContracted / sizeof(float));
+    for (std::size_t top = 0; top < rows; top += height) {
+        const Range own{top, std::min(top + height, rows)};
+        const std::size_t first = (block.begin + top) * m_slice;
+        const std::size_t count = own.size() * m_slice;
+        const std::size_t gaps = gapsBefore(own.end) - gapsBefore(top);
+        m_slabs.push_back(
+            {own,
+             m_streams                ? turns
+             : problem.copied.empty() ? member.share(problem.borrowed.slice(first, count))
+                                      : member.share(problem.copied.slice(first, count)),
+             m_keepsContracted ? member.allocate<float>(own.size() * ofContracted / sizeof(float)) : scratch,
+             member.share(problem.gaps.slice(gapsBefore(top), gaps)), member.allocate<float>(gaps), first});
+        if (gaps > 0)
+            m_slabs.back().fills.clear();
+    }
+}
+
+void Slabs::placeFills(const Slab& slab) const
+{
+    if (slab.gaps.size() > 0)
+        m_program.launch("placeFills", m_block.member.over(slab.gaps.size()), slab.tensor, slab.gaps, slab.gaps.size(),
+                         slab.firstEntry, slab.fills);
+}
+
+void Slabs::fetch(const Slab& slab) const
+{
+    if (!m_streams)
+        return;
+    slab.tensor.write(m_values.subspan(slab.firstEntry, slab.rows.size() * m_slice));
+    placeFills(slab);
+}
+
+void Slabs::refilled(const Slab& slab) const
+{
+    if (!m_streams)
+        placeFills(slab);
+}
+
+} // namespace spectau::ntf

@@ -1,0 +1,93 @@
+#include "ui/widgets/view_bar.h"
+
+#include "ui/widgets/appearance.h"
+
+#include <QComboBox>
+#include <QDoubleSpinBox>
+#include <QHBoxLayout>
+#include <QScopedValueRollback>
+#include <QSlider>
+
+namespace spectau::ui {
+
+ViewBar::ViewBar(const std::vector<Parameter>& controls, const Settings& values, QWidget* parent) : QWidget(parent)
+{
+    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    auto* row = new QHBoxLayout(this);
+    row->setContentsMargins(16, 2, 12, 0);
+    row->setSpacing(8);
+    bool hasAnySlider = false;
+    for (const Parameter& parameter : controls) {
+        Control& control = m_controls.emplace_back(Control{parameter, new QWidget});
+        auto* own = new QHBoxLayout(control.holder);
+        own->setContentsMargins({});
+        own->setSpacing(4);
+        const bool hasSlider =
+            parameter.type == Parameter::Type::Integer && (parameter.isAdvanced || controls.size() == 1);
+        if (parameter.choices.empty()) {
+            own->addWidget(plainLabel(qText(parameter.label), "muted"));
+            addNumber(control, hasSlider);
+        } else {
+            auto* list = new QComboBox;
+            for (const Choice& choice : parameter.choices)
+                list->addItem(qText(choice.label), qText(choice.name));
+            own->addWidget(list);
+            connect(list, &QComboBox::activated, this,
+                    [=, this] { report(parameter, list->currentData().toString()); });
+            control.write = [list](const QString& value) { list->setCurrentIndex(list->findData(value)); };
+        }
+        QWidget* editor = own->itemAt(own->count() - 1)->widget();
+        editor->setObjectName(qText("view-" + parameter.name));
+        editor->setAccessibleName(qText(parameter.label));
+        row->addWidget(control.holder, hasSlider ? 1 : 0);
+        hasAnySlider |= hasSlider;
+    }
+    if (!hasAnySlider)
+        row->addStretch();
+    setValues(values);
+}
+
+void ViewBar::addNumber(Control& control, bool hasSlider)
+{
+    const Parameter& parameter = control.parameter;
+    auto* box = new QDoubleSpinBox;
+    box->setLocale(QLocale::c());
+    box->setButtonSymbols(QAbstractSpinBox::NoButtons);
+    box->setDecimals(parameter.type == Parameter::Type::Real ? 1 : 0);
+    box->setRange(parameter.minimum, parameter.maximum);
+    box->setKeyboardTracking(false);
+    box->setFixedWidth(scaled(48));
+    box->setToolTip("Type a number, or use the wheel or the arrow keys");
+    if (hasSlider) {
+        auto* slider = new QSlider(Qt::Horizontal);
+        slider->setAccessibleName(qText(parameter.label) + " slider");
+        slider->setRange(int(parameter.minimum), int(parameter.maximum));
+        connect(slider, &QSlider::valueChanged, box, &QDoubleSpinBox::setValue);
+        connect(box, &QDoubleSpinBox::valueChanged, slider, [slider](double value) { slider->setValue(int(value)); });
+        control.holder->layout()->addWidget(slider);
+    }
+    control.holder->layout()->addWidget(box);
+    connect(box, &QDoubleSpinBox::valueChanged, this,
+            [this, parameter](double value) { report(parameter, QString::number(value)); });
+    control.write = [box](const QString& value) { box->setValue(value.toDouble()); };
+}
+
+void ViewBar::report(const Parameter& parameter, const QString& value)
+{
+    Settings changes{{parameter.name, value.toStdString()}};
+    if (!parameter.dependsOn.empty())
+        changes[parameter.dependsOn] = parameter.dependsOnValues[0];
+    if (!m_isWriting)
+        emit changed(changes);
+}
+
+void ViewBar::setValues(const Settings& values)
+{
+    const QScopedValueRollback writing(m_isWriting, true);
+    for (const Control& control : m_controls) {
+        control.write(qText(values.at(control.parameter.name)));
+        control.holder->setHidden(!control.parameter.appliesWith(values));
+    }
+}
+
+} // namespace spectau::ui
