@@ -145,8 +145,8 @@ Result survey(const Dataset& dataset, const SurveyParameters& parameters, Run& r
     const auto result = [&] {
         // The last rank before one that is unstable, has no core, or gains under a tenth.
         std::size_t best = 0;
-        while (best + 1 < ranks.size() && stabilities[best + 1] > 0.95 && errors[best + 1] < 0.9 * errors[best] &&
-               (tensor.isImage || !(consistencies[best + 1] < 50)))
+        while (best + 1 < ranks.size() && errors[best] > 1e-4 && stabilities[best + 1] > 0.95 &&
+               errors[best + 1] < 0.9 * errors[best] && (tensor.isImage || !(consistencies[best + 1] < 50)))
             ++best;
         return Result{{{"suggested_rank", "Suggested components", std::int64_t(ranks[best])},
                        {"model", "Model", std::string(model == Model::Cp ? "cp" : "nmf")}},

@@ -33,7 +33,7 @@ Tensor trilinear(const Shape& shape, std::size_t rank)
         for (double& value : factors.emplace_back(randomValues(size * rank, size)))
             value *= value;
     std::vector<double> values = reference::cpModel(shape, factors);
-    std::ranges::transform(values, randomValues(values.size(), 3, 0, 0.01), values.begin(), std::plus());
+    std::ranges::transform(values, randomValues(values.size(), 3, -0.005, 0.005), values.begin(), std::plus());
     Tensor tensor = Tensor::of(Array(std::move(values), shape));
     tensor.isImage = false;
     return tensor;

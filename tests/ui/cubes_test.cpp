@@ -41,7 +41,7 @@ private slots:
             driver.document().setSelection(driver.document().current().entry, {ui::Domain::Rows, ui::Marks(flags)});
             driver.trigger("Pin the selected pixels");
             driver.find<QLineEdit>().setText(ui::qText(m_scene.spectra.names[r]));
-            driver.find<QInputDialog>().accept();
+            QTest::keyClick(&driver.find<QLineEdit>(), Qt::Key_Return);
             driver.waitForJobs();
         }
         QCOMPARE(driver.view().figure().panels[1].series[2].name, "leaf");

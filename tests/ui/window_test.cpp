@@ -89,10 +89,10 @@ private slots:
     {
         Driver driver;
         driver.open({samples().cube});
-        auto& list = driver.find<QComboBox>("method");
+        auto& list = driver.find<QComboBox>("model");
         QWheelEvent wheel({5, 5}, list.mapToGlobal(QPoint(5, 5)), {}, {0, -120}, {}, {}, Qt::NoScrollPhase, false);
         QApplication::sendEvent(&list, &wheel);
-        QCOMPARE(list.currentData().toString(), "hals");
+        QCOMPARE(list.currentData().toString(), "nmf");
     }
 
     void everyControlHasANameAndCanBeReachedByTab()

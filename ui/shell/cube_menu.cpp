@@ -44,7 +44,7 @@ void Menus::addCubeMenu()
         {add(menu, "Export the &cube…", {}, Needs::Cube, [&] { exporter.saveCube(current(), Data); }),
          add(menu, "Export the &maps…", {}, Needs::Maps, [&] { exporter.saveCube(current(), Maps); }),
          add(menu, "Export the mo&del…", {}, Needs::Model, [&] { exporter.saveCube(current(), Model); }),
-         add(menu, "Export the r&esidual…", {}, Needs::Model, [&] { exporter.saveCube(current(), Residual); })});
+         add(menu, "Export the re&sidual…", {}, Needs::Model, [&] { exporter.saveCube(current(), Residual); })});
 }
 
 void Menus::askToPin()
