@@ -14,6 +14,8 @@ endif()
 
 # Designated initialisers leave out the members that keep their defaults.
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -fno-math-errno)
+# No code reads the floating-point flags. Without them, loops that choose between values can use vectors.
+add_compile_options(-fno-trapping-math)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     add_compile_options(-Wno-restrict) # GCC 12 reports it inside std::string's own operator+.
 endif()

@@ -19,10 +19,10 @@ function(spectau_tests target)
     endforeach()
 endfunction()
 
-add_library(spectau_test_support STATIC support/registry.cpp support/clocks.cpp support/cubes.cpp support/files.cpp support/shell.cpp support/teams.cpp)
+add_library(spectau_test_support STATIC support/registry.cpp support/clocks.cpp support/containers.cpp support/cubes.cpp support/files.cpp support/shell.cpp support/teams.cpp)
 target_compile_definitions(spectau_test_support PUBLIC SPECTAU_BIN="${PROJECT_BINARY_DIR}/bin" SPECTAU_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
 target_include_directories(spectau_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(spectau_test_support PUBLIC spectau_catalog Qt6::Test)
+target_link_libraries(spectau_test_support PUBLIC spectau_catalog Qt6::Test PkgConfig::Hdf5 PRIVATE PkgConfig::Archive)
 
 file(GLOB references CONFIGURE_DEPENDS reference/*.cpp)
 spectau_tests(compute-tests
@@ -54,7 +54,7 @@ endforeach()
 add_executable(spectau-bench bench/bench.cpp)
 target_link_libraries(spectau-bench PRIVATE spectau_catalog)
 
-foreach(kind clock cube)
+foreach(kind clock cube table)
     add_executable(spectau-${kind}-bench bench/${kind}_bench.cpp bench/processes.cpp)
     target_include_directories(spectau-${kind}-bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
     target_link_libraries(spectau-${kind}-bench PRIVATE spectau_catalog)
@@ -62,9 +62,10 @@ foreach(kind clock cube)
     add_dependencies(spectau-${kind}-bench spectau-cli)
 endforeach()
 target_link_libraries(spectau-cube-bench PRIVATE spectau_ui_present)
+target_link_libraries(spectau-table-bench PRIVATE spectau_test_support)
 
 # The tests of kernels run again on a simulated GPU, which finds races and stray accesses.
-foreach(name ntf/sweeper ntf/unmixing pca/nipals cluster/assigner graph/engine stability/deviations)
+foreach(name ntf/sweeper ntf/unmixing pca/nipals pca/solvers cluster/assigner cluster/trees graph/engine stability/deviations)
     add_test(NAME oclgrind/${name}
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/under-oclgrind $<TARGET_FILE:compute-tests> ${name})
     set_tests_properties(oclgrind/${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77)

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "catalog/growth.h"
 #include "catalog/result_files.h"
+#include "catalog/tree_files.h"
 #include "command/printing.h"
 #include "command/run_project.h"
 #include "examples/examples.h"
@@ -33,6 +34,8 @@ void deliver(catalog::Outcome outcome, const Request& request, const Environment
             std::ranges::move(catalog::saveCubePart(part, *outcome.prepared, outcome.result, outcome.input.files, path,
                                                     environment.cancel),
                               std::back_inserter(outcome.result.warnings));
+    if (!request.trees.empty())
+        std::ranges::move(catalog::saveTreeFiles(outcome, request.trees), std::back_inserter(outcome.result.warnings));
     if (!request.out.empty())
         catalog::writeResult(outcome, request.out);
     if (!request.record.empty())

@@ -124,6 +124,9 @@ void addAnalysis(CLI::App& program, const Analysis& analysis, Request& request, 
         addPath(command, "--save-library", request.cubeParts[Spectra], "FILE",
                 "Write the fitted spectra: .sli for ENVI, or .csv");
     }
+    if (analysis.name == "cluster")
+        addPath(command, "--save-cdt", request.trees, "FILE",
+                "Write the ordered table as .cdt, with its trees as .gtr and .atr");
     if (analysis.kinds == std::vector{Kind::Clock}) {
         addPath(command, "--save-record", request.record, "FILE",
                 "Write the record after its steps: .txt or .csv, .dat for Stable32, or .npy");
@@ -184,6 +187,7 @@ void check(const Request& request)
 {
     checkEnding(request.plot, "--plot", {".png", ".svg", ".pdf"});
     checkEnding(request.report, "--report", {".html", ".pdf"});
+    checkEnding(request.trees, "--save-cdt", {".cdt"});
     checkEnding(request.project, "--save-project", {project::ending});
     if (!request.record.empty() || request.command == "noise")
         io::recordEndingOf(request.record.empty() ? request.recipe.input.path : request.record);

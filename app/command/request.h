@@ -18,6 +18,7 @@ struct Request {
     std::filesystem::path report;
     std::filesystem::path project;
     std::filesystem::path record; ///< Where the clock record goes, after its steps.
+    std::filesystem::path trees;
     bool follows = false;
     std::map<catalog::CubePart, std::filesystem::path> cubeParts;
     bool embeds = false;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "data/moments.h"
 
 #include <algorithm>
 #include <cmath>
@@ -13,7 +14,7 @@ namespace {
 struct ColumnTotals {
     explicit ColumnTotals(std::size_t size) : sums(size), counts(size), lows(size, HUGE_VAL), highs(size, -HUGE_VAL) {}
 
-    void add(std::span<const double> row)
+    SPECTAU_VECTORISED void add(std::span<const double> row)
     {
         for (std::size_t j = 0; j < row.size(); ++j) {
             const double value = row[j] + (row[j] - row[j]); // An infinity becomes NaN.
@@ -109,6 +110,14 @@ void warnOfLeftOut(Run& run, const Labels& all, const std::vector<std::size_t>& 
         run.warn(fmt::format("Left out {} {}: {}.", counted(names.size(), noun), reason, listed(names)));
 }
 
+void warnOfRawCounts(const Dataset& dataset, Run& run)
+{
+    if (const auto* table = std::get_if<Table>(&dataset); table && ValueScale::of(table->values).isRaw)
+        run.warn("The values look like counts or raw intensities, so the few largest will decide the result. It is "
+                 "usual to take --log2 first.",
+                 "log2");
+}
+
 void forEachKeptRow(const Array& values, const Survey& survey, const Run& run,
                     const std::function<void(std::size_t, std::span<double>)>& visit)
 {
@@ -127,8 +136,10 @@ void forEachKeptRow(const Array& values, const Survey& survey, const Run& run,
     });
 }
 
-std::vector<double> expanded(std::span<const double> values, const std::vector<std::size_t>& kept, std::size_t size)
+std::vector<double> expanded(std::vector<double> values, const std::vector<std::size_t>& kept, std::size_t size)
 {
+    if (values.size() == size && kept.size() == size)
+        return values;
     std::vector<double> result(size, missingValue);
     for (std::size_t i = 0; i < kept.size(); ++i)
         result[kept[i]] = values[i];

@@ -43,16 +43,19 @@ struct Survey {
     return std::ranges::any_of(row, [](double value) { return std::isfinite(value); });
 }
 
-/// Warns that what is not among `kept` was left out, and says why: "with no values".
+/// Warns that what is not among `kept` was left out, and says why: "whose cells are all missing".
 void warnOfLeftOut(Run& run, const Labels& all, const std::vector<std::size_t>& kept, const std::string& noun,
                    const std::string& reason);
+
+/// Warns if a table looks like counts or intensities whose logarithm has not been taken.
+void warnOfRawCounts(const Dataset& dataset, Run& run);
 
 /// Shows `visit` each surveyed row with its surveyed columns, on all cores. `index` counts those rows from 0.
 void forEachKeptRow(const Array& values, const Survey& survey, const Run& run,
                     const std::function<void(std::size_t index, std::span<double> row)>& visit);
 
 /// values[i] at kept[i] in a vector of `size`, and NaN elsewhere.
-[[nodiscard]] std::vector<double> expanded(std::span<const double> values, const std::vector<std::size_t>& kept,
+[[nodiscard]] std::vector<double> expanded(std::vector<double> values, const std::vector<std::size_t>& kept,
                                            std::size_t size);
 
 } // namespace spectau

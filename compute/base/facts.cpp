@@ -21,7 +21,8 @@ std::string Fact::shown() const
         return fmt::format("{:.4g}%", 100 * *number);
     if (unit == "s" || unit == "Hz")
         return withUnit(*number, unit);
-    return fmt::format("{:.6g}{}{}", *number, unit.empty() ? "" : " ", unit);
+    return fmt::format("{:.{}g}{}{}", *number, isOneOf(unit, {"db", "rad", "to 1"}) && *number < 1000 ? 3 : 6,
+                       unit.empty() ? "" : " ", unit);
 }
 
 double numberOf(const Facts& facts, std::string_view key)

@@ -3,6 +3,13 @@
 #include <cstddef>
 #include <functional>
 
+/// Compiles a hot loop for wider vectors too; the processor's own are picked when the program starts.
+#if defined(__x86_64__) && defined(__GNUC__) && !defined(__clang__)
+#define SPECTAU_VECTORISED [[gnu::target_clones("avx2", "default")]]
+#else
+#define SPECTAU_VECTORISED
+#endif
+
 namespace spectau {
 
 struct Range {

@@ -23,6 +23,8 @@ struct Choice {
 /// One parameter, described once. Flags, forms, checks, result.json and reports are all made from this.
 struct Parameter {
     enum class Type : std::uint8_t { Integer, Real, Text, Switch, OneOf, ManyOf };
+    /// What of the data its text names, so that a form can offer those.
+    enum class Naming : std::uint8_t { Nothing, RowAnnotation, ColumnAnnotation, ColumnGroup };
 
     Type type = Type::Text;
     std::string name;
@@ -41,6 +43,7 @@ struct Parameter {
     std::string opposite;  ///< A switch that turning this one on turns off.
     std::string dependsOn; ///< It matters only while that parameter has one of `dependsOnValues`.
     std::vector<std::string> dependsOnValues;
+    Naming naming = Naming::Nothing;
 
     Parameter& range(double least, double most);
     Parameter& between(double below, double above);

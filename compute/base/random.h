@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <numbers>
 #include <random>
+#include <vector>
 
 namespace spectau {
 
@@ -19,6 +20,17 @@ public:
 
     /// In [0, count).
     std::size_t below(std::size_t count) { return std::size_t(uniform() * double(count)); }
+
+    /// Keeps `count` of the items, drawn without replacement; all, as they are, if they are no more.
+    template <typename T>
+    void keepSome(std::vector<T>& items, std::size_t count)
+    {
+        if (items.size() <= count)
+            return;
+        for (std::size_t i = 0; i < count; ++i)
+            std::swap(items[i], items[i + below(items.size() - i)]);
+        items.resize(count);
+    }
 
     double normal()
     {

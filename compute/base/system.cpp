@@ -18,6 +18,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <fstream>
 #include <new>
 #include <system_error>
 #include <thread>
@@ -246,6 +247,17 @@ std::size_t coreCount()
 {
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? std::size_t(CPU_COUNT(&allowed)) : 1;
+}
+
+std::size_t availableMemory()
+{
+    std::size_t available = std::size_t(sysconf(_SC_PHYS_PAGES)) * std::size_t(sysconf(_SC_PAGESIZE));
+    std::ifstream info("/proc/meminfo");
+    std::size_t amount = 0;
+    for (std::string word; info >> word;)
+        if (word == "MemAvailable:" && info >> amount)
+            available = amount * 1024;
+    return std::ifstream("/sys/fs/cgroup/memory.max") >> amount ? std::min(available, amount) : available;
 }
 
 fs::path cacheDirectory()

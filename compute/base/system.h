@@ -72,6 +72,9 @@ void withTemporaryFile(std::string_view content, const std::function<void(const 
 /// The cores that this process may run on.
 [[nodiscard]] std::size_t coreCount();
 
+/// The bytes that can be allocated without swapping, and within any limit of the process's control group.
+[[nodiscard]] std::size_t availableMemory();
+
 /// Empty if the user has no home.
 [[nodiscard]] std::filesystem::path cacheDirectory();
 [[nodiscard]] std::filesystem::path programDirectory();

@@ -7,6 +7,7 @@
 #include "ntf/ntf.h"
 #include "pca/pca.h"
 #include "stability/stability.h"
+#include "steps/table_steps.h"
 #include "timing/timing.h"
 
 namespace spectau::catalog {
@@ -28,40 +29,61 @@ std::vector<Parameter> parametersOfSteps(const std::function<bool(const steps::S
 const std::vector<io::Reader>& readers()
 {
     static const std::vector<io::Reader> all{
-        io::npyReader(),          io::matReader(),
-        io::npzReader(),          io::hdf5Reader(),
-        io::tiffReader(),         io::pngReader(),
-        io::lanReader(),          io::spbReader(),
-        io::enviReader(),         io::dimacsReader(),
-        io::timeLabReader(),      io::rinexClockReader(),
-        io::cggttsReader(),       io::stable32Reader(),
-        io::ticcReader(),         io::counterReader(),
-        io::linuxptpReader(),     io::loopstatsReader(),
-        io::chronyReader(),       io::edgeListReader(),
-        io::clockColumnsReader(), io::delimitedTableReader(),
+        io::npyReader(),
+        io::matReader(),
+        io::npzReader(),
+        io::workbookReader(),
+        io::tenXReader(),
+        io::annDataReader(),
+        io::hdf5Reader(),
+        io::gctReader(),
+        io::seriesMatrixReader(),
+        io::softReader(),
+        io::matrixMarketTableReader(),
+        io::tiffReader(),
+        io::pngReader(),
+        io::lanReader(),
+        io::spbReader(),
+        io::enviReader(),
+        io::dimacsReader(),
+        io::timeLabReader(),
+        io::rinexClockReader(),
+        io::cggttsReader(),
+        io::stable32Reader(),
+        io::ticcReader(),
+        io::counterReader(),
+        io::linuxptpReader(),
+        io::loopstatsReader(),
+        io::chronyReader(),
+        io::edgeListReader(),
+        io::clockColumnsReader(),
+        io::delimitedTableReader(),
     };
     return all;
 }
 
 const std::vector<steps::Step>& steps()
 {
-    static const std::vector<steps::Step> all{
-        steps::joining(),          steps::addingClocks(),   steps::subtraction(),   steps::axisOrder(),
-        steps::wavelengths(),      steps::calibration(),    steps::pixelMask(),     steps::cubeCrop(),
-        steps::tableCrop(),        steps::graphCrop(),      steps::clockCrop(),     steps::bandChoice(),
-        steps::scatterMask(),      steps::binning(),        steps::normalising(),   steps::reduction(),
-        steps::logarithm(),        steps::spanOfTime(),     steps::unwrapping(),    steps::scaling(),
-        steps::phaseStepRemoval(), steps::outlierRemoval(), steps::averaging(),     steps::conversion(),
-        steps::trendRemoval(),     steps::reweighting(),    steps::simplification()};
+    using namespace steps;
+    static const std::vector<Step> all{
+        joining(),          addingClocks(),   subtraction(), axisOrder(),           wavelengths(),  calibration(),
+        pixelMask(),        transposing(),    sampleSheet(), geneSheet(),           labelling(),    nameSplitting(),
+        typedAnnotation(),  cubeCrop(),       tableCrop(),   graphCrop(),           clockCrop(),    bandChoice(),
+        scatterMask(),      binning(),        normalising(), reduction(),           sampleChoice(), duplicateMerging(),
+        rowFilter(),        librarySizes(),   logarithm(),   quantileNormalising(), imputation(),   geneList(),
+        mostVariable(),     mostDifferent(),  rowCentring(), spanOfTime(),          unwrapping(),   scaling(),
+        phaseStepRemoval(), outlierRemoval(), averaging(),   conversion(),          trendRemoval(), reweighting(),
+        simplification()};
     return all;
 }
 
 const std::vector<Analysis>& analyses()
 {
-    static const std::vector<Analysis> all{ntf::analysis(),       ntf::rankSurvey(),          ntf::unmixing(),
-                                           pca::analysis(),       cubes::minimumNoise(),      cubes::projection(),
-                                           cluster::analysis(),   graph::analysis(),          stability::analysis(),
-                                           timing::corneredHat(), timing::dynamicStability(), timing::spectrum()};
+    static const std::vector<Analysis> all{ntf::analysis(),       ntf::rankSurvey(),       ntf::unmixing(),
+                                           pca::analysis(),       cubes::minimumNoise(),   cubes::projection(),
+                                           cluster::analysis(),   cluster::clusterSweep(), graph::analysis(),
+                                           stability::analysis(), timing::corneredHat(),   timing::dynamicStability(),
+                                           timing::spectrum()};
     return all;
 }
 

@@ -34,10 +34,7 @@ bool hasPart(const Result& result, CubePart part)
 void protectInputs(const io::InputFiles& inputs, const std::filesystem::path& path)
 {
     for (const std::filesystem::path& written : io::filesWrittenFor(path))
-        for (const io::InputFile& input : inputs)
-            if (std::error_code ignored; equivalent(written, input.path, ignored))
-                throw OutputError("{}: this is an input, and would be overwritten; choose another name",
-                                  written.string());
+        io::refuseToReplace(inputs, written);
 }
 
 Notices saveCubePart(CubePart part, const Dataset& prepared, const Result& result, const io::InputFiles& inputs,

@@ -78,13 +78,16 @@ const io::Reader& chooseReader(io::Input& input)
     return *bestWanted.reader;
 }
 
-/// A folder is its first image with --stack, so that a source is always a file.
-Source stackIn(Source folder)
+/// A folder is its 10x matrix, or its first image with --stack, so that a source is always a file.
+Source fileIn(Source folder)
 {
+    if (const auto matrices = system::filesMatching(folder.path / "*matrix.mtx*"); matrices.size() == 1)
+        return {matrices[0], folder.options};
     const std::vector<std::filesystem::path> images = io::bandImagesIn(folder.path);
     if (images.empty())
-        throw InputError("{}: it is a folder, but not one of grey images of one size; give a file inside it",
-                         folder.path.string());
+        throw InputError(
+            "{}: it is a folder, but holds neither grey images of one size nor one 10x matrix; give a file inside it",
+            folder.path.string());
     folder.path = images[0];
     folder.options["stack"] = "true";
     return folder;
@@ -104,7 +107,7 @@ bool isStack(const std::filesystem::path& folder)
 Loaded load(const Source& source, std::vector<Kind> wanted, const std::stop_token& stop, std::size_t mostText)
 {
     if (std::error_code ignored; is_directory(source.path, ignored))
-        return load(stackIn(source), std::move(wanted), stop, mostText);
+        return load(fileIn(source), std::move(wanted), stop, mostText);
     const Stopwatch watch;
     const auto options = parsed<io::ReadOptions>(source.options);
     if (options.kind && !allows(wanted, *options.kind))
@@ -146,16 +149,20 @@ std::vector<std::filesystem::path> filesAmong(const std::vector<std::filesystem:
         for (const fs::directory_entry& child : fs::directory_iterator(path, ignored))
             if (child.is_regular_file(ignored) && !child.path().filename().string().starts_with('.'))
                 inside.insert(child.path());
-        if (!inside.empty() && isStack(path))
+        if (!inside.empty() &&
+            (isStack(path) || (inside.size() == 3 && system::filesMatching(path / "matrix.mtx*").size() == 1)))
             inside.clear();
         files.insert(files.end(), inside.begin(), inside.end());
         if (inside.empty())
             files.push_back(path);
     }
     std::set<fs::path> partners;
-    for (const fs::path& file : files)
+    for (const fs::path& file : files) {
         if (const auto partner = io::enviDataFileOf(file))
             partners.insert(*partner);
+        for (const fs::path& partner : io::cellPartnersOf(file))
+            partners.insert(partner);
+    }
     std::erase_if(files, [&](const fs::path& file) { return partners.contains(file); });
     return files;
 }

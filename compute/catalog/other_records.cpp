@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "io/plain_array.h"
+#include "io/sheets.h"
 
 #include <algorithm>
 
@@ -94,6 +95,23 @@ std::vector<double> readOtherNumbers(const Source& main, const std::string& name
     const system::Bytes bytes = system::readFile(path);
     files.push_back({path, bytes.view.size(), {}, bytes, true});
     return io::leadingNumbers(bytes);
+}
+
+Sheet readOtherSheet(const Source& main, const std::string& name, const std::string& sheet, io::InputFiles& files,
+                     const std::stop_token& stop)
+{
+    // One workbook may hold both the values and the samples.
+    const bool isMain = fs::path(name).filename() == main.path.filename() && !fs::exists(name);
+    const fs::path path = isMain ? main.path : filesNamed(name, main.path, files).at(0);
+    try {
+        io::Input input(path, {.variable = sheet}, stop);
+        input.files[0].isOfStep = true;
+        if (!isSameFile(path, main.path))
+            files.push_back(input.files[0]);
+        return io::readSheet(input);
+    } catch (const InputError& error) {
+        throw InputError("{}: {}", path.filename().string(), error.what());
+    }
 }
 
 } // namespace spectau::catalog

@@ -17,9 +17,12 @@ inline constexpr std::string_view namesakePrefix = "spectau-namesake-";
                                                          const std::string& column, io::InputFiles& files,
                                                          Notices& warnings, const std::stop_token& stop);
 
-/// The same for a cube, which is read with no options, and for the numbers that start the lines of a text.
+/// The same for a cube, which is read with no options, for the numbers that start the lines of a text, and for
+/// annotations.
 [[nodiscard]] Tensor readOtherCube(const Source& main, const std::string& name, io::InputFiles& files,
                                    const std::stop_token& stop);
 [[nodiscard]] std::vector<double> readOtherNumbers(const Source& main, const std::string& name, io::InputFiles& files);
+[[nodiscard]] Sheet readOtherSheet(const Source& main, const std::string& name, const std::string& sheet,
+                                   io::InputFiles& files, const std::stop_token& stop);
 
 } // namespace spectau::catalog

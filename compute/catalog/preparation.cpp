@@ -19,12 +19,14 @@ void checkSuits(const StepUse& use, Kind kind)
                                  phraseFor(kind));
 }
 
-std::string changeOf(const Dataset& before, const Dataset& after, const Facts& facts)
+std::string changeOf(const Dataset& before, const Dataset& after, const steps::Effects& effects)
 {
     std::vector<std::string> parts;
     if (extentOf(before) != extentOf(after))
         parts.push_back(extentOf(before) + " → " + extentOf(after));
-    for (const Fact& fact : facts)
+    if (!effects.remark.empty())
+        parts.push_back(effects.remark);
+    for (const Fact& fact : effects.facts)
         parts.push_back(fact.label + " " + fact.shown());
     return joined(parts, "\n");
 }
@@ -49,6 +51,9 @@ Prepared prepare(const Loaded& input, const Steps& steps, const std::stop_token&
         },
         [&](const std::string& name) { return readOtherCube(input.source, name, prepared.files, stop); },
         [&](const std::string& name) { return readOtherNumbers(input.source, name, prepared.files); },
+        [&](const std::string& file, const std::string& name) {
+            return readOtherSheet(input.source, file, name, prepared.files, stop);
+        },
         [&] {
             if (stop.stop_requested())
                 throw Cancelled();
@@ -61,7 +66,7 @@ Prepared prepare(const Loaded& input, const Steps& steps, const std::stop_token&
             steps::Effects effects;
             if (std::optional<Dataset> changed =
                     step(use.name, kind).apply(*prepared.data, use.settings, effects, around)) {
-                prepared.changes[i] = changeOf(*prepared.data, *changed, effects.facts);
+                prepared.changes[i] = changeOf(*prepared.data, *changed, effects);
                 prepared.data = std::make_shared<const Dataset>(std::move(*changed));
             }
             std::ranges::move(effects.facts, std::back_inserter(prepared.effects.facts));

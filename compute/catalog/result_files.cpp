@@ -109,9 +109,7 @@ std::string jsonOf(const Outcome& outcome)
 void writeResult(const Outcome& outcome, const std::filesystem::path& folder)
 {
     const auto write = [&](const std::string& name, const std::string& content) {
-        if (std::error_code ignored; std::filesystem::equivalent(folder / name, outcome.recipe.input.path, ignored))
-            throw OutputError("{}: this is the input, and would be overwritten; choose another folder",
-                              (folder / name).string());
+        io::refuseToReplace(outcome.input.files, folder / name);
         system::writeFile(folder / name, content);
     };
     // An earlier run's result.json must not vouch for tables that this run fails to replace.

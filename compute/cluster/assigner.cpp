@@ -49,8 +49,9 @@ void appendParticle(std::vector<float>& out, const Centres& centres, const Point
 Assigner::Assigner(const Points& points, std::size_t mostCentres, Run& run)
     : m_points(points), m_run(run), m_panel(2 * run.team().vectorWidth()),
       m_depth(points.dimensions + (points.hasGaps ? points.padded : 0)), m_blocks(run.team().cut(points.count)),
-      m_programs(m_blocks.build({{"cluster/points.cl", "common/tile_*.cl", "cluster/assign_*.cl", "cluster/seed.cl"},
-                                 {{"HAS_GAPS", points.hasGaps}, {"PANEL", m_panel}, {"CHUNK", pointsInChunk}}})),
+      m_programs(m_blocks.build(
+          {{"cluster/points.cl", "common/tile_*.cl", "cluster/assign_*.cl", "cluster/seed.cl", "cluster/moves.cl"},
+           {{"HAS_GAPS", points.hasGaps}, {"PANEL", m_panel}, {"CHUNK", pointsInChunk}}})),
       m_values(m_blocks.shareRows(points.values, points.pitch())),
       m_particles(
           m_blocks.allocate<float>(mostParticles * roundUp(mostCentres, m_panel) * (m_depth + 1 + points.padded))),
@@ -106,6 +107,22 @@ std::vector<Nearest> Assigner::nearest(std::size_t particle) const
     for (const Block& block : m_blocks)
         m_found[block].read(std::span(all).subspan(block.begin, block.size()), particle * block.size());
     return all;
+}
+
+std::vector<std::uint32_t> Assigner::moves(const std::vector<float>& table, std::size_t k,
+                                           std::span<const std::uint32_t> labels)
+{
+    const auto tables = m_blocks.allocate<float>(table.size());
+    const auto own = m_blocks.allocateRows<std::uint32_t>(1);
+    const auto targets = m_blocks.allocateRows<std::uint32_t>(1);
+    m_blocks.broadcast<float>(tables, table);
+    m_blocks.forEach([&](const Block& block) {
+        own[block].write(labels.subspan(block.begin, block.size()));
+        m_programs[block].launch("listMoves", block.member.over(divideUp(block.size(), 4), table.size() / 4),
+                                 m_values[block], block.size(), m_points.padded, m_points.dimensions, tables[block], k,
+                                 table.size() / (3 * m_points.dimensions), own[block], targets[block]);
+    });
+    return m_blocks.gather(targets);
 }
 
 /// Returns, for each chunk of points and each lane, the error if that lane's candidate is taken.

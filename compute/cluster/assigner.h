@@ -40,6 +40,10 @@ public:
     /// Of each point, under one particle of the last call.
     [[nodiscard]] std::vector<Nearest> nearest(std::size_t particle) const;
 
+    /// The best cluster for each point by Hartigan's rule, from the table that kernels/cluster/moves.cl describes.
+    [[nodiscard]] std::vector<std::uint32_t> moves(const std::vector<float>& table, std::size_t k,
+                                                   std::span<const std::uint32_t> labels);
+
     /// Greedy k-means++. Throws InputError if there are fewer than k distinct points.
     [[nodiscard]] Centres seed(std::size_t k, Random& random);
 

@@ -2,75 +2,177 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "cluster/hartigan.h"
+#include "cluster/hierarchy.h"
 #include "cluster/pkmeans.h"
 #include "cluster/tables.h"
+#include "pca/pca.h"
 
 namespace spectau::cluster {
 
-void Parameters::describe(Describer& describer)
-{
-    describer.add(clusters, {"clusters", "Clusters", "The number of clusters"}).range(1, 65536).required("6");
-    describer.add(method, {"method", "Method", "PK-means searches longer than k-means, and finds tighter clusters"},
-                  {{"pkmeans", "PK-means"}, {"kmeans", "k-means"}});
-    describer.add(
-        distance,
-        {"distance", "Distance", "Pearson groups points by the shape of their profiles, whatever their level"},
-        {{"euclidean", "Euclidean"}, {"pearson", "Pearson"}});
-    describeOrientation(describer, orientation);
-    describer
-        .add(restarts, {"restarts", "Starts", "Searches, of which the best is kept: 10 for k-means, 1 for PK-means"})
-        .range(1, 10000)
-        .unset("automatic")
-        .advanced();
-    iteration.describe(describer, "The most Lloyd steps in one descent, which ends sooner if no point changes cluster",
-                       "Also stop when a step lowers the error by less than this share");
-}
+namespace {
 
-Result findClusters(const Dataset& dataset, const Parameters& parameters, Run& run)
+using Method = Parameters::Method;
+
+constexpr std::size_t mostInSecondTree = 5000;
+constexpr std::size_t mostCellsKept = 25'000'000;
+
+Result partition(const Subjects& subjects, const Parameters& parameters, Run& run)
 {
-    const bool pearson = parameters.distance == Distance::Pearson;
-    Observations observations = Observations::of(dataset, parameters.orientation);
-    if (pearson)
-        observations.values = standardisedRows(observations.values);
-    const Survey survey = Survey::of(observations.values, run);
-    if (survey.rows.empty() && pearson)
-        throw InputError("every {} is constant or empty, so none has a correlation; use --distance euclidean",
-                         observations.noun);
     const auto k = std::size_t(parameters.clusters);
-    if (survey.rows.size() < k)
-        throw InputError("it has {} with values, too few for {}; lower --clusters",
-                         counted(survey.rows.size(), observations.noun), counted(k, "cluster"));
-    warnOfLeftOut(run, observations.ids, survey.rows, observations.noun,
-                  pearson ? "with no correlation, being constant or empty" : "with no values");
-
-    const Points points = Points::of(observations.values, survey, run);
+    const Points points = Points::of(subjects.observations.values, subjects.survey, run);
     Assigner assigner(points, k + deepestBreath, run);
-    Lloyd lloyd(assigner, k, run, [&](const std::vector<std::uint32_t>& labels, std::int64_t steps) {
-        return tabulate(observations, survey, labels, k, steps);
-    });
+    const auto resultOf = [&](const std::vector<std::uint32_t>& labels, std::int64_t steps) {
+        return tabulate(subjects.observations, subjects.survey, labels, k, steps);
+    };
+    Lloyd lloyd(assigner, k, run, resultOf);
 
     const Iteration& iteration = parameters.iteration;
-    const bool plain = parameters.method == Parameters::Method::KMeans;
-    const std::int64_t restarts = parameters.restarts.value_or(plain ? 10 : 1);
+    const std::int64_t restarts = parameters.restarts.value_or(parameters.method == Method::KMeans ? 10 : 1);
     Random random(std::uint64_t(iteration.seed));
     bool converged = false;
     for (std::int64_t restart = 0; restart < restarts; ++restart) {
         const auto stage = [&](double fraction, const std::string& name) {
             lloyd.setStage((double(restart) + fraction) / double(restarts), name);
         };
-        if (plain) {
+        if (parameters.method == Method::KMeans) {
             stage(0, fmt::format("start {} of {}", restart + 1, restarts));
             Particle particle{assigner.seed(k, random)};
             converged |= lloyd.converge(particle, iteration.limit, iteration.tolerance);
         } else {
-            converged |= searchByPkMeans(lloyd, k, iteration, random, run, stage);
+            converged |=
+                searchByPkMeans(lloyd, k, parameters.method == Method::PlainPkMeans, iteration, random, run, stage);
         }
     }
     if (!converged)
         run.warn(fmt::format("Points were still changing cluster after {}; raise --iterations to go on.",
                              counted(std::size_t(iteration.limit), "step")),
                  "iterations");
-    return lloyd.finish();
+    std::vector<std::uint32_t> labels = lloyd.bestLabels();
+    if (parameters.method == Method::PkMeans)
+        applyHartiganMoves(assigner, k, labels, [&] {
+            run.checkpoint({0.97, "single moves"}, [&] { return resultOf(labels, lloyd.steps()); });
+        });
+    return resultOf(labels, lloyd.steps());
+}
+
+Result cutTree(const Subjects& subjects, const Parameters& parameters, Run& run)
+{
+    const auto k = std::size_t(parameters.clusters);
+    const Tree tree = treeOf(subjects, parameters, run);
+    Result result = tabulate(subjects.observations, subjects.survey, tree.cut(k), k, std::int64_t(tree.merges.size()));
+    result.summary.push_back(
+        {"leaf_order", "", std::string(ordersOptimally(parameters, tree.leaves()) ? "optimal" : "tree")});
+    addTreeTables(result, tree, subjects, "");
+    if (const std::size_t undone = tree.leaves() - k;
+        k > 1 && undone > 0 && tree.merges[undone].height == tree.merges[undone - 1].height)
+        run.warn(
+            fmt::format("The cut into {} falls among merges of equal height, so other clusters would do as well.", k),
+            "clusters");
+    return result;
+}
+
+/// What the figures of a table's clusters need: a tree of the variables, the points in a plane, and the values.
+void addViews(Result& result, const Table& table, const Subjects& subjects, const Parameters& parameters, Run& run)
+{
+    const bool isSmall = table.rows() * table.columns() <= mostCellsKept;
+    const bool suitsTree =
+        parameters.method == Method::Hierarchical && isSmall && subjects.survey.columns.size() <= mostInSecondTree;
+    if (parameters.secondTree ? parameters.secondTree == Parameters::Answer::Yes : suitsTree) {
+        Run part = run.part(1, 1, "the second tree");
+        const Observations others = Observations::of(
+            table, parameters.orientation == Orientation::Rows ? Orientation::Columns : Orientation::Rows);
+        try {
+            const Subjects variables = Subjects::of(others, parameters.distance, part);
+            addTreeTables(result, treeOf(variables, parameters, part), variables, "variable_");
+        } catch (const InputError& error) {
+            run.warn(fmt::format("The {}s have no tree: {}.", others.noun, error.what()));
+        }
+    }
+    if (!isSmall)
+        return;
+    if (subjects.survey.rows.size() > 2 &&
+        std::ranges::count_if(subjects.survey.spans, [](double span) { return span > 0; }) > 1) {
+        Run part = run.part(1, 1, "principal components");
+        const Result plane = pca::componentsOf(subjects.observations,
+                                               {.components = 2, .iteration = {.limit = 200, .tolerance = 1e-4}}, part);
+        std::ranges::copy_if(plane.tables, std::back_inserter(result.tables),
+                             [](const ResultTable& each) { return each.name == "scores" || each.name == "variance"; });
+    }
+    std::vector<float> values(table.rows() * table.columns());
+    Pieces(table.rows(), table.columns()).forEach([&](std::size_t, Range range) {
+        table.values.forEachRow(
+            range, [&](std::size_t i, std::span<double> row) { std::ranges::copy(row, &values[i * row.size()]); });
+    });
+    result.arrays.push_back({"values", Array(std::move(values), table.values.shape())});
+}
+
+} // namespace
+
+void describeDescent(Describer& describer, Iteration& iteration)
+{
+    iteration.describe(describer, "The most Lloyd steps in one descent, which ends sooner if no point changes cluster",
+                       "Also stop when a step lowers the error by less than this share");
+}
+
+void Parameters::describe(Describer& describer)
+{
+    describer.add(clusters, {"clusters", "Clusters", "The number of clusters"}).range(1, 65536).required("6");
+    describer.add(
+        method,
+        {"method", "Method",
+         "PK-means searches longer than k-means, and finds tighter clusters. Hierarchical builds a tree, and cuts it"},
+        {{"pkmeans", "PK-means"},
+         {"kmeans", "k-means"},
+         {"hierarchical", "Hierarchical"},
+         {"pkmeans-plain", "PK-means, plain recipe"}});
+    describeDistance(describer, distance);
+    describer
+        .add(linkage,
+             {"linkage", "Linkage",
+              "The distance between two clusters: the mean, the largest or the least over their pairs, or Ward's rise "
+              "in the sum of squares"},
+             {{"average", "Average"}, {"complete", "Complete"}, {"single", "Single"}, {"ward", "Ward"}})
+        .onlyWith("method", {"hierarchical"});
+    describeOrientation(describer, orientation);
+    describer
+        .add(leafOrder,
+             {"leaf-order", "Order of leaves",
+              "Optimal puts like leaves side by side; unasked, that is done for up to 2,000"},
+             {{"optimal", "Optimal"}, {"tree", "Tighter branch first"}})
+        .unset("automatic")
+        .onlyWith("method", {"hierarchical"})
+        .advanced();
+    describer
+        .add(secondTree,
+             {"second-tree", "Tree of the other axis",
+              "Also order the variables by a tree; unasked, hierarchical clustering does for up to 5,000"},
+             {{"yes", "Yes"}, {"no", "No"}})
+        .unset("automatic")
+        .onlyWith("kind", {"table"})
+        .advanced();
+    describer
+        .add(restarts, {"restarts", "Starts", "Searches, of which the best is kept: 10 for k-means, 1 for PK-means"})
+        .range(1, 10000)
+        .unset("automatic")
+        .advanced();
+    describeDescent(describer, iteration);
+}
+
+Result findClusters(const Dataset& dataset, const Parameters& parameters, Run& run)
+{
+    if (parameters.distance == Distance::Euclidean)
+        warnOfRawCounts(dataset, run);
+    const Subjects subjects = Subjects::of(Observations::of(dataset, parameters.orientation), parameters.distance, run);
+    if (const std::size_t count = subjects.survey.rows.size(); count < std::size_t(parameters.clusters))
+        throw InputError("it has {} with values, too few for {}; lower --clusters",
+                         counted(count, subjects.observations.noun),
+                         counted(std::size_t(parameters.clusters), "cluster"));
+    Result result = parameters.method == Method::Hierarchical ? cutTree(subjects, parameters, run)
+                                                              : partition(subjects, parameters, run);
+    if (const auto* table = std::get_if<Table>(&dataset))
+        addViews(result, *table, subjects, parameters, run);
+    return result;
 }
 
 Analysis analysis()
@@ -78,8 +180,8 @@ Analysis analysis()
     return Analysis{
         "cluster",
         "Clustering",
-        "Clusters that minimise the sum of squared distances to their centroids, over each point's observed "
-        "values. Both k-means and PK-means, a particle-pair search, start from greedy k-means++.",
+        "k-means and PK-means, a particle-pair search, minimise the sum of squared distances to the centroids. "
+        "Hierarchical clustering joins the nearest clusters in turn. Distances run over observed values.",
         {Kind::Table, Kind::Cube},
         writeMethods}
         .with(findClusters);

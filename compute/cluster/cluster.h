@@ -1,17 +1,22 @@
 #pragma once
 
 #include "analysis/analysis.h"
-#include "cluster/points.h"
+#include "cluster/linkage.h"
 
 namespace spectau::cluster {
 
 struct Parameters {
-    enum class Method : std::uint8_t { PkMeans, KMeans };
+    enum class Method : std::uint8_t { PkMeans, KMeans, Hierarchical, PlainPkMeans };
+    enum class LeafOrder : std::uint8_t { Optimal, Tree };
+    enum class Answer : std::uint8_t { Yes, No };
 
     std::int64_t clusters = 0;
     Method method = Method::PkMeans;
     Distance distance = Distance::Euclidean;
+    Linkage linkage = Linkage::Average;
     Orientation orientation = Orientation::Rows;
+    std::optional<LeafOrder> leafOrder = {};
+    std::optional<Answer> secondTree = {};
     std::optional<std::int64_t> restarts = {};
     Iteration iteration{.limit = 300, .tolerance = 0};
 
@@ -23,6 +28,11 @@ struct Parameters {
 [[nodiscard]] Result findClusters(const Dataset& dataset, const Parameters& parameters, Run& run);
 
 [[nodiscard]] Analysis analysis();
+
+/// Tries a range of numbers of clusters.
+[[nodiscard]] Analysis clusterSweep();
+
+void describeDescent(Describer& describer, Iteration& iteration);
 
 void writeMethods(Methods& methods, const Settings& settings, const Facts& summary);
 

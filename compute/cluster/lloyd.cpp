@@ -90,7 +90,7 @@ void Lloyd::step(const std::vector<Particle*>& particles)
     const double unit = m_assigner.points().unit;
     const double sse = m_best.error * unit * unit;
     m_run.checkpoint({m_stage.fraction, fmt::format("{}, SSE {:.6g}", m_stage.text, sse), sse},
-                     [this] { return finish(); });
+                     [this] { return m_tabulate(bestLabels(), m_steps); });
 }
 
 bool Lloyd::converge(Particle& particle, std::int64_t limit, double tolerance)
@@ -105,7 +105,7 @@ bool Lloyd::converge(Particle& particle, std::int64_t limit, double tolerance)
     return false;
 }
 
-Result Lloyd::finish()
+std::vector<std::uint32_t> Lloyd::bestLabels()
 {
     Particle particle = m_best;
     for (std::size_t attempt = 0; attempt <= m_k; ++attempt) {
@@ -114,7 +114,7 @@ Result Lloyd::finish()
             const std::vector<Nearest> nearest = m_assigner.nearest(0);
             std::vector<std::uint32_t> labels(nearest.size());
             std::ranges::transform(nearest, labels.begin(), &Nearest::label);
-            return m_tabulate(labels, m_steps);
+            return labels;
         }
         moveCentres(particle, 0, totals[0]);
     }

@@ -36,8 +36,9 @@ public:
     /// Returns false if the limit ended it.
     bool converge(Particle& particle, std::int64_t limit, double tolerance);
 
-    /// The result for the best particle of k centres so far.
-    [[nodiscard]] Result finish();
+    /// Of the best particle of k centres so far. No cluster is empty.
+    [[nodiscard]] std::vector<std::uint32_t> bestLabels();
+    [[nodiscard]] std::int64_t steps() const { return m_steps; }
 
 private:
     void moveCentres(Particle& particle, std::size_t slot, std::vector<ClusterTotals>& totals) const;

@@ -2,17 +2,19 @@
 //
 // A particle is a whole set of centres. Two pairs evolve apart, and their winners form an elitist pair. In a generation
 // each particle moves towards its own best place and its pair's, and then takes three Lloyd steps; one read of the
-// points serves both. That recipe alone loses to ten runs of k-means, so three things are added:
+// points serves both. That recipe alone loses to ten runs of k-means, so four things are added:
 //
 //   1. Particles start from greedy k-means++.
 //   2. When a pair forms, one particle's centres are matched to the other's. Otherwise "best - x" would subtract
 //      unrelated centres.
 //   3. The winner breathes (Fritzke 2020): centres are added where the error is largest, and as many are removed where
 //      they are missed least.
+//   4. Single points move by Hartigan's rule, in hartigan.cpp.
 
 #include "cluster/pkmeans.h"
 
 #include "base/matching.h"
+#include "data/moments.h"
 
 #include <array>
 #include <numeric>
@@ -36,8 +38,8 @@ std::vector<std::size_t> sortedIndices(const std::vector<double>& values)
 
 class Search {
 public:
-    Search(Lloyd& lloyd, std::size_t k, Random& random, const Run& run)
-        : m_lloyd(lloyd), m_points(lloyd.assigner().points()), m_k(k), m_random(random), m_run(run)
+    Search(Lloyd& lloyd, std::size_t k, bool isPlain, Random& random, const Run& run)
+        : m_lloyd(lloyd), m_points(lloyd.assigner().points()), m_k(k), m_isPlain(isPlain), m_random(random), m_run(run)
     {
     }
 
@@ -45,7 +47,7 @@ public:
     {
         std::array<Particle, 2> pair;
         for (Particle& particle : pair)
-            particle.centres = m_lloyd.assigner().seed(m_k, m_random);
+            particle.centres = m_isPlain ? randomPoints() : m_lloyd.assigner().seed(m_k, m_random);
         refine(pair);
         return pair;
     }
@@ -53,7 +55,8 @@ public:
     /// Returns the best place that either particle reached.
     Particle evolve(std::array<Particle, 2> pair)
     {
-        pair[1].centres = matched(pair[1].centres, pair[0].centres);
+        if (!m_isPlain)
+            pair[1].centres = matched(pair[1].centres, pair[0].centres);
         std::array<Particle, 2> bests = pair;
         const auto leader = [&]() -> const Particle& { return bests[bests[1].error < bests[0].error ? 1 : 0]; };
         std::array<Centres, 2> velocities{Centres(m_k * m_points.padded), Centres(m_k * m_points.padded)};
@@ -103,6 +106,16 @@ private:
         for (const std::size_t index : indices)
             std::ranges::copy(centre(centres, index), std::back_inserter(result));
         return result;
+    }
+
+    Centres randomPoints()
+    {
+        std::vector<std::uint32_t> drawn = evenlySpaced(m_points.count);
+        m_random.keepSome(drawn, m_k);
+        Centres centres;
+        for (const std::uint32_t point : drawn)
+            std::ranges::copy(m_points.coordinates(point), std::back_inserter(centres));
+        return centres;
     }
 
     void refine(std::array<Particle, 2>& pair)
@@ -170,16 +183,17 @@ private:
     Lloyd& m_lloyd;
     const Points& m_points;
     std::size_t m_k;
+    bool m_isPlain;
     Random& m_random;
     const Run& m_run;
 };
 
 } // namespace
 
-bool searchByPkMeans(Lloyd& lloyd, std::size_t k, const Iteration& iteration, Random& random, const Run& run,
-                     const std::function<void(double, const std::string&)>& stage)
+bool searchByPkMeans(Lloyd& lloyd, std::size_t k, bool isPlain, const Iteration& iteration, Random& random,
+                     const Run& run, const std::function<void(double, const std::string&)>& stage)
 {
-    Search search(lloyd, k, random, run);
+    Search search(lloyd, k, isPlain, random, run);
     stage(0, "first pair");
     Particle first = search.evolve(search.freshPair());
     stage(0.2, "second pair");
@@ -187,7 +201,8 @@ bool searchByPkMeans(Lloyd& lloyd, std::size_t k, const Iteration& iteration, Ra
     stage(0.4, "elitist pair");
     Particle winner = search.evolve({std::move(first), std::move(second)});
     stage(0.6, "breathing");
-    winner = search.breathe(std::move(winner), iteration.limit, std::max(iteration.tolerance, 1e-5));
+    if (!isPlain)
+        winner = search.breathe(std::move(winner), iteration.limit, std::max(iteration.tolerance, 1e-5));
     stage(0.95, "last steps");
     return lloyd.converge(winner, iteration.limit, iteration.tolerance);
 }

@@ -1,8 +1,34 @@
 #include "cluster/points.h"
 
+#include "base/error.h"
+
 #include <cmath>
 
 namespace spectau::cluster {
+
+void describeDistance(Describer& describer, Distance& distance)
+{
+    describer.add(
+        distance,
+        {"distance", "Distance", "Pearson groups points by the shape of their profiles, whatever their level"},
+        {{"euclidean", "Euclidean"}, {"pearson", "Pearson"}});
+}
+
+Subjects Subjects::of(Observations observations, Distance distance, Run& run)
+{
+    const bool pearson = distance == Distance::Pearson;
+    if (pearson)
+        observations.values = standardisedRows(observations.values);
+    Survey survey = Survey::of(observations.values, run);
+    if (survey.rows.empty() && pearson)
+        throw InputError("every {} is constant or empty, so none has a correlation; use --distance euclidean",
+                         observations.noun);
+    if (survey.rows.empty())
+        throw InputError("every {} is empty", observations.noun);
+    warnOfLeftOut(run, observations.ids, survey.rows, observations.noun,
+                  pearson ? "with no correlation, being constant or empty" : "whose cells are all missing");
+    return {std::move(observations), std::move(survey)};
+}
 
 Points Points::of(const Array& values, const Survey& survey, const Run& run)
 {

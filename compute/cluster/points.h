@@ -6,6 +6,17 @@ namespace spectau::cluster {
 
 enum class Distance : std::uint8_t { Euclidean, Pearson };
 
+void describeDistance(Describer& describer, Distance& distance);
+
+/// What is clustered: for Pearson, standardisedRows().
+struct Subjects {
+    Observations observations;
+    Survey survey;
+
+    /// Warns of what is left out. Throws InputError if that is everything.
+    [[nodiscard]] static Subjects of(Observations observations, Distance distance, Run& run);
+};
+
 /// Observations made ready for k-means: centred, scaled into the range of a float, and laid out as
 /// kernels/cluster/points.cl describes.
 struct Points {

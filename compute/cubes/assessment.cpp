@@ -132,7 +132,7 @@ void assess(Result& result, const Tensor& tensor, const Run& run)
     const auto ifImage = [&](const char* label) { return tensor.isImage ? label : ""; };
     Facts facts{{"rmse", "RMSE", rmse},
                 {"psnr", ifImage("PSNR"), 20 * std::log10(all.peak / rmse), "dB"},
-                {"psnr_peak", ifImage("with the peak"), all.peak},
+                {"psnr_peak", ifImage("Peak for PSNR"), all.peak},
                 {"mean_angle", ifImage("Mean angle"), all.angles / all.spectra, "rad"}};
     if (observer)
         facts.push_back({"mean_delta_e00", "Mean ΔE00",

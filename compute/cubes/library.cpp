@@ -1,6 +1,7 @@
 #include "cubes/library.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "io/cube_files.h"
 
 #include <algorithm>
@@ -20,7 +21,7 @@ Spectra libraryFor(const Dataset& dataset, const std::string& path)
     }
 }
 
-Array onBandsOf(const Spectra& spectra, const Array& values)
+Array onBandsOf(const Spectra& spectra, const Array& values, Run& run)
 {
     std::vector<std::size_t> lacking;
     for (std::size_t k = 0; k < values.columns(); ++k)
@@ -29,6 +30,9 @@ Array onBandsOf(const Spectra& spectra, const Array& values)
             lacking.push_back(k);
     if (lacking.size() == values.columns())
         throw InputError("no band of it is in all of the library's spectra; choose fewer of those");
+    if (!lacking.empty())
+        run.warn(fmt::format("The library does not cover {} of the {} bands, which count as missing.", lacking.size(),
+                             values.columns()));
     return lacking.empty() ? values : values.mapped([lacking](std::span<double> row) {
         for (const std::size_t k : lacking)
             row[k] = missingValue;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/result.h"
+#include "analysis/run.h"
 #include "data/spectra.h"
 
 namespace spectau::cubes {
@@ -9,7 +10,7 @@ namespace spectau::cubes {
 [[nodiscard]] Spectra libraryFor(const Dataset& dataset, const std::string& path);
 
 /// The values, with the bands missing that any of the spectra lacks.
-[[nodiscard]] Array onBandsOf(const Spectra& spectra, const Array& values);
+[[nodiscard]] Array onBandsOf(const Spectra& spectra, const Array& values, Run& run);
 
 /// The last factor of a factorisation, under the names of its components.
 [[nodiscard]] Spectra spectraOf(const Result& result, const TensorAxis& axis = {});

@@ -1,6 +1,7 @@
 #include "data/array.h"
 
 #include "base/error.h"
+#include "data/sparse.h"
 
 #include <algorithm>
 #include <array>
@@ -53,7 +54,8 @@ double load(const char* at, bool swapped)
 
 /// Converts `count` values, `stride` bytes apart, of each of a few rows. Walks whichever way the storage runs.
 template <typename T>
-void convertTile(std::span<const char* const> rows, std::size_t count, std::size_t stride, bool swapped, double* out)
+SPECTAU_VECTORISED void convertTile(std::span<const char* const> rows, std::size_t count, std::size_t stride,
+                                    bool swapped, double* out)
 {
     if (stride == sizeof(T) && !swapped) {
         for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -121,6 +123,13 @@ Array::Array(std::vector<float> values, Shape shape)
 {
 }
 
+Array::Array(const Sparse& matrix)
+    : Array(computed({matrix.rows(), matrix.columns()},
+                     [matrix](Range range, double* out) { matrix.readRows(range, out); }))
+{
+    m_sparse = std::make_shared<const Sparse>(matrix);
+}
+
 Array Array::blank(Shape shape)
 {
     Array result(std::vector{missingValue}, {1});
@@ -136,6 +145,8 @@ std::size_t Array::rows() const
 
 Array Array::permuted(const std::vector<std::size_t>& order) const
 {
+    if (sparse())
+        return order[0] == 0 ? *this : Array(m_sparse->transposed());
     Array result = isPlain() ? *this : Array(toVector(), m_shape);
     const Shape strides = result.m_strides;
     for (std::size_t axis = 0; axis < order.size(); ++axis) {
@@ -195,6 +206,8 @@ Array Array::mapped(RowMap map) const
 
 Array Array::picked(const std::vector<std::vector<std::uint32_t>>& indices) const
 {
+    if (sparse())
+        return Array(m_sparse->picked(indices[0], indices[1]));
     Array view = *this;
     bool isView = !m_read && (m_maps.empty() || indices.back().size() == columns());
     for (std::size_t axis = 0; axis < m_shape.size(); ++axis) {

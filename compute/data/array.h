@@ -24,6 +24,8 @@ using Shape = std::vector<std::size_t>;
 /// The product of the sizes. Throws InputError if it overflows, as it may when a damaged file declares them.
 [[nodiscard]] std::size_t elementCount(const Shape& shape);
 
+class Sparse;
+
 /// An immutable view of numbers with any number of axes, in the type, byte order and layout in which they are stored.
 ///
 /// It is read as a matrix: the last axis gives the columns, and all others together give the rows.
@@ -39,6 +41,7 @@ public:
     Array(const SharedSpan<const double>& values, Shape shape);
     Array(std::vector<double> values, Shape shape);
     Array(std::vector<float> values, Shape shape);
+    explicit Array(const Sparse& matrix);
     /// Values that `read` writes row after row whenever they are wanted, on any thread.
     [[nodiscard]] static Array computed(Shape shape, std::function<void(Range rows, double* out)> read);
     /// All missing, and in no memory: for where only the shape matters.
@@ -77,6 +80,9 @@ public:
     [[nodiscard]] std::vector<double> column(std::size_t index) const;
     [[nodiscard]] std::vector<double> toVector() const;
 
+    /// Null unless it is a sparse matrix with no row maps. Picking from one, or turning it, keeps it sparse.
+    [[nodiscard]] const Sparse* sparse() const { return m_maps.empty() ? m_sparse.get() : nullptr; }
+
     /// The storage itself, if it is packed, aligned, native float32 with no row maps.
     [[nodiscard]] std::optional<SharedSpan<const float>> packedFloats() const;
 
@@ -93,6 +99,7 @@ private:
     bool m_swapped = false;
     std::vector<RowMap> m_maps;
     std::shared_ptr<const std::function<void(Range, double*)>> m_read;
+    std::shared_ptr<const Sparse> m_sparse;
 };
 
 } // namespace spectau

@@ -2,6 +2,7 @@
 
 #include "base/calendar.h"
 #include "base/text.h"
+#include "data/sparse.h"
 
 #include <fmt/core.h>
 
@@ -21,6 +22,14 @@ struct Sums {
 
 Sums sumsOf(const Array& array)
 {
+    if (const Sparse* sparse = array.sparse()) {
+        Sums sums;
+        sparse->forEachEntry([&](std::size_t, std::size_t, double value) {
+            sums.all += std::isfinite(value) ? value : 0;
+            sums.missing += std::isfinite(value) ? 0 : 1;
+        });
+        return sums;
+    }
     const std::size_t rowsInSlice = array.rows() / array.shape().front();
     const Pieces pieces(array.rows(), array.columns());
     std::vector<Sums> parts(pieces.size());

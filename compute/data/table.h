@@ -33,6 +33,12 @@ struct Table {
         return values.column(names.find(name).value());
     }
 
+    /// The indices rise.
+    [[nodiscard]] Table picked(const std::vector<std::uint32_t>& rows, const std::vector<std::uint32_t>& columns) const;
+    /// With other values, whose rows have the ids and annotations of these rows.
+    [[nodiscard]] Table relabelled(const std::vector<std::uint32_t>& rows, Array newValues) const;
+    [[nodiscard]] Table transposed() const;
+
     /// A matrix whose rows and columns are numbered from 1.
     [[nodiscard]] static Table numbered(const Array& matrix)
     {

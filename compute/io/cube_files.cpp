@@ -34,11 +34,24 @@ std::string listLine(std::string_view key, const std::vector<double>& numbers)
     return listLine(key, items);
 }
 
+/// ENVI takes two files, and the user has named one. The other is replaced only along with it, as our own pair.
+void refuseStrangers(const std::vector<fs::path>& files, const fs::path& named)
+{
+    std::error_code ignored;
+    const fs::path& other = files[files[0] == named ? 1 : 0];
+    if (exists(other, ignored) &&
+        !(exists(named, ignored) &&
+          (files[0] == named || contains(system::readFile(other, true).view, "{Written by Spectau"))))
+        throw OutputError("{}: this would be overwritten too, and may belong to other data; choose another name",
+                          other.string());
+}
+
 /// The data go first, so that a header never describes a file that is not there.
 void writeEnvi(const Array& values, const Shape& declared, const TensorAxis& bands, const std::string& more,
                const fs::path& path, const std::function<void()>& poll)
 {
     const std::vector<fs::path> files = filesWrittenFor(path);
+    refuseStrangers(files, path);
     system::FileDraft data(files[1]);
     forEachLine(values, [&](std::string_view bytes) {
         poll();

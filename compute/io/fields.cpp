@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "data/array.h"
+#include "io/text_file.h"
 
 #include <fast_float/fast_float.h>
 
@@ -140,6 +141,15 @@ std::string textOf(std::string_view field)
 bool isEmptyRow(std::string_view line)
 {
     return std::ranges::all_of(line, [](char c) { return isBlank(c) || c == ',' || c == ';' || c == '"'; });
+}
+
+std::vector<std::string_view> filledLines(std::string_view text)
+{
+    std::vector<std::string_view> lines;
+    while (!text.empty())
+        if (const std::string_view line = takeLine(text); !isEmptyRow(line))
+            lines.push_back(line);
+    return lines;
 }
 
 bool isComment(std::string_view line, std::string_view marks)

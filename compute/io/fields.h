@@ -52,6 +52,9 @@ struct Dialect {
 /// Whether a line holds nothing but blanks, separators and quotes.
 [[nodiscard]] bool isEmptyRow(std::string_view line);
 
+/// The lines that are not such.
+[[nodiscard]] std::vector<std::string_view> filledLines(std::string_view text);
+
 /// Whether the first character that is not blank is one of the marks.
 [[nodiscard]] bool isComment(std::string_view line, std::string_view marks);
 

@@ -15,6 +15,13 @@ namespace spectau::io {
 [[nodiscard]] Reader lanReader();
 [[nodiscard]] Reader spbReader();
 [[nodiscard]] Reader delimitedTableReader();
+[[nodiscard]] Reader gctReader();
+[[nodiscard]] Reader seriesMatrixReader();
+[[nodiscard]] Reader softReader();
+[[nodiscard]] Reader workbookReader();
+[[nodiscard]] Reader matrixMarketTableReader();
+[[nodiscard]] Reader tenXReader();
+[[nodiscard]] Reader annDataReader();
 [[nodiscard]] Reader edgeListReader();
 [[nodiscard]] Reader dimacsReader();
 [[nodiscard]] Reader clockColumnsReader();
@@ -30,6 +37,9 @@ namespace spectau::io {
 
 /// The data file beside a file whose name is that of an ENVI header, if there is one.
 [[nodiscard]] std::optional<std::filesystem::path> enviDataFileOf(std::filesystem::path header);
+
+/// The files beside a 10x matrix that name its genes and cells.
+[[nodiscard]] std::vector<std::filesystem::path> cellPartnersOf(const std::filesystem::path& matrix);
 
 /// The most grey images of one size in a folder, in natural order; none unless they are two or more.
 /// Throws InputError if an image there is damaged.

@@ -35,6 +35,13 @@ void addChecksums(InputFiles& files, const std::stop_token& stop)
             file.sha256 = sha256Of(file.bytes.view, stop);
 }
 
+void refuseToReplace(const InputFiles& files, const std::filesystem::path& path)
+{
+    for (const InputFile& file : files)
+        if (std::error_code ignored; equivalent(path, file.path, ignored))
+            throw OutputError("{}: this is an input, and would be overwritten; choose another name", path.string());
+}
+
 bool haveSameContent(const InputFiles& some, const InputFiles& others)
 {
     return std::ranges::is_permutation(some, others, {}, &InputFile::sha256, &InputFile::sha256);

@@ -21,6 +21,9 @@ using InputFiles = std::vector<InputFile>;
 /// Fills in the checksums that are missing. They are those of the bytes that were read, whatever the files hold now.
 void addChecksums(InputFiles& files, const std::stop_token& stop = {});
 
+/// Throws OutputError if writing to this path would replace one of the files.
+void refuseToReplace(const InputFiles& files, const std::filesystem::path& path);
+
 /// By their checksums.
 [[nodiscard]] bool haveSameContent(const InputFiles& some, const InputFiles& others);
 

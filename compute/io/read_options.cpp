@@ -13,9 +13,12 @@ void ReadOptions::describe(Describer& describer)
         .add(kind, {"kind", "Read as", "What the file holds, where it could be more than one thing"},
              {{"cube", "Cube"}, {"table", "Table"}, {"graph", "Graph"}, {"clock", "Clock record"}})
         .unset("automatic");
-    describer.add(variable, {"variable", "Variable", "The array to read from a MAT, NPZ or HDF5 file"})
-        .unset("the largest")
-        .onlyWith("format", {"mat", "npz", "hdf5"});
+    describer
+        .add(variable,
+             {"variable", "Variable",
+              "The array of a MAT, NPZ, HDF5 or h5ad file, the sheet of a workbook, or the platform of a GEO family"})
+        .unset("automatic")
+        .onlyWith("format", {"mat", "npz", "hdf5", "h5ad", "10x", "xlsx", "soft"});
     describer
         .add(stacks, {"stack", "With the like images beside it",
                       "Read all grey images of its folder as bands, as naming the folder does"})
@@ -38,17 +41,17 @@ void ReadOptions::describe(Describer& describer)
         .add(header, {"header", "Header", "Whether the first line of a table or an edge list names the columns"},
              {{"yes", "First line has names"}, {"no", "None"}})
         .unset("automatic")
-        .onlyWith("format", {"csv", "edgelist"});
+        .onlyWith("format", {"csv", "xlsx", "edgelist"});
     describer
         .add(idColumn, {"id-column", "Id column",
                         "The column of a text table that names the rows: its number from 1, its name, or none"})
         .unset("automatic")
-        .onlyWith("format", {"csv"});
+        .onlyWith("format", {"csv", "xlsx"});
     describer
         .add(textColumns, {"text-columns", "Annotation columns",
                            "Columns of a text table that are no data even if they hold numbers, from 1, such as 2,5-7"})
         .unset("those with text")
-        .onlyWith("format", {"csv"});
+        .onlyWith("format", {"csv", "xlsx"});
     describer
         .add(edgeColumns,
              {"edge-columns", "Edge columns",

@@ -30,6 +30,13 @@ system::Bytes Input::readPartner(const std::filesystem::path& path) const
     }
 }
 
+void Input::replaceByTabbedText(std::string text)
+{
+    m_bytes = system::ownedBytes(std::move(text));
+    m_options.separator = ReadOptions::Separator::Tab;
+    m_isDecoded = false;
+}
+
 std::filesystem::path Input::plainPath() const
 {
     return lowered(m_path.extension().string()) == ".gz" ? m_path.parent_path() / m_path.stem() : m_path;

@@ -32,6 +32,9 @@ public:
 
     [[nodiscard]] bool isExcerpt() const { return m_isExcerpt; }
 
+    /// From now on its bytes are this text, which a reader has made of them, with tabs between the fields.
+    void replaceByTabbedText(std::string text);
+
     /// Without the lines that --skip leaves out. Null if the file is not text. It is decoded on the first call.
     [[nodiscard]] const TextFile* text() const;
 

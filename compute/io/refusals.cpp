@@ -17,7 +17,7 @@ struct Signature {
 };
 
 constexpr std::string_view asCube = "save it as ENVI, TIFF, MAT or NPY";
-constexpr std::string_view asTable = "save the matrix as CSV or TSV";
+
 constexpr std::string_view asEdges = "save it as an edge list";
 constexpr std::string_view unpack = "unpack it first; only gzip is read directly";
 
@@ -25,17 +25,12 @@ using enum Signature::Place;
 constexpr auto signatures = std::to_array<Signature>({
     {FileStart, "\xFF\xD8\xFF", "a JPEG image", asCube},
     {FileStart, "%PDF", "a PDF document", "give the data file"},
-    {FileStart, "PK\x03\x04", "a zip archive or a workbook", "unpack it, or save the sheet as CSV"},
-    {FileStart, "\xD0\xCF\x11\xE0", "an Excel workbook", "save the sheet as CSV"},
+    {FileStart, "PK\x03\x04", "a zip archive", "unpack it; if it is a workbook, save it as .xlsx"},
+    {FileStart, "\xD0\xCF\x11\xE0", "an old Excel workbook", "save it as .xlsx"},
     {FileStart, "BZh9", "packed with bzip2", unpack},
     {FileStart, "\xFD\x37zXZ", "packed with xz", unpack},
-    {FileStart, "#1.2", "a GCT table", "remove its first two lines to leave a TSV table"},
-    {FileStart, "#1.3", "a GCT table", asTable},
-    {LineStart, "!series_", "a GEO series matrix",
-     "save its table as TSV; RNA-seq series keep theirs in GEO's supplementary files"},
-    {LineStart, "^database", "a GEO SOFT file", asTable},
-    {LineStart, "^dataset", "a GEO SOFT file", asTable},
-    {LineStart, "%%matrixmarket", "a Matrix Market file", "save it as an edge list or a CSV table"},
+    {LineStart, "%%matrixmarket", "a Matrix Market graph",
+     "save it as an edge list; if it is a table, give --kind table"},
     {LineStart, "% sym", "a KONECT network", "remove its % lines, and give --undirected"},
     {LineStart, "% bip", "a bipartite KONECT network", "give its two sides distinct ids, and remove its % lines"},
     {LineStart, "*vertices", "a Pajek network", asEdges},

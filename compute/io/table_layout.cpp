@@ -39,24 +39,6 @@ Dialect dialectOf(const Lines& lines, ReadOptions options)
     return Dialect::of(sample, options);
 }
 
-/// Joins the lines of a row that has a line break within quotes.
-Lines joinedRows(const Lines& lines, const Dialect& dialect, const TextFile& text)
-{
-    Lines rows;
-    Fields fields;
-    for (std::size_t i = 0; i < lines.size(); ++i) {
-        std::string_view row = lines[i];
-        const bool mayBeOpen = row.find('"') != std::string_view::npos && std::ranges::count(row, '"') % 2 == 1;
-        for (const std::size_t first = i; mayBeOpen && !dialect.split(row, fields);) {
-            if (++i == lines.size() || i > first + 50)
-                throw text.errorAt(row, "a quote is opened and never closed; close it, or remove it");
-            row = {row.data(), lines[i].data() + lines[i].size()};
-        }
-        rows.push_back(row);
-    }
-    return rows;
-}
-
 std::size_t filledCount(const Fields& fields)
 {
     return std::size_t(std::ranges::count_if(fields, [](std::string_view field) { return !field.empty(); }));
@@ -75,12 +57,8 @@ public:
 
     TableLayout survey()
     {
-        Lines lines;
-        for (std::string_view rest = m_text.view(); !rest.empty();) {
-            m_input.throwIfCancelled();
-            if (const std::string_view line = takeLine(rest); !isEmptyRow(line))
-                lines.push_back(line);
-        }
+        const Lines lines = filledLines(m_text.view());
+        m_input.throwIfCancelled();
         if (lines.empty())
             throw InputError("it holds no data, only blank lines");
         m_layout.dialect = dialectOf(lines, m_input.options());
@@ -304,6 +282,40 @@ private:
 TableLayout TableLayout::of(Input& input)
 {
     return Surveyor(input).survey();
+}
+
+TableLayout TableLayout::plain(std::string_view header, Lines rows, ReadOptions options)
+{
+    if (rows.empty())
+        throw InputError("it has a header but no rows of data");
+    if (contains(header, "\t"))
+        options.separator = ReadOptions::Separator::Tab;
+    rows.insert(rows.begin(), header);
+    TableLayout layout{.dialect = dialectOf(rows, options), .rows = {rows.begin() + 1, rows.end()}, .isDeclared = true};
+    const Fields names = layout.dialect.split(header);
+    layout.width = filledWidth(names);
+    for (std::size_t j = 0; j < layout.width; ++j) {
+        layout.names.push_back(textOf(names[j]));
+        layout.roles.push_back(j == 0 ? Role::Id : Role::Number);
+    }
+    return layout;
+}
+
+Lines joinedRows(const Lines& lines, const Dialect& dialect, const TextFile& text)
+{
+    Lines rows;
+    Fields fields;
+    for (std::size_t i = 0; i < lines.size(); ++i) {
+        std::string_view row = lines[i];
+        const bool mayBeOpen = row.find('"') != std::string_view::npos && std::ranges::count(row, '"') % 2 == 1;
+        for (const std::size_t first = i; mayBeOpen && !dialect.split(row, fields);) {
+            if (++i == lines.size() || i > first + 50)
+                throw text.errorAt(row, "a quote is opened and never closed; close it, or remove it");
+            row = {row.data(), lines[i].data() + lines[i].size()};
+        }
+        rows.push_back(row);
+    }
+    return rows;
 }
 
 bool isNumberLike(std::string_view field)

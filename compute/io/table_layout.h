@@ -15,10 +15,19 @@ struct TableLayout {
     std::size_t width = 0;                        ///< Columns, without empty ones at the end.
     std::vector<std::string_view> annotationRows; ///< Leading rows that describe the columns.
     std::vector<std::string_view> rows;           ///< The data. A row may span lines within quotes.
+    bool isDeclared = false;                      ///< The format says all this, so none of it is a guess.
 
     /// Throws InputError if there is no row of data.
     [[nodiscard]] static TableLayout of(Input& input);
+
+    /// The declared layout of a header and rows, with ids first, and then numbers.
+    [[nodiscard]] static TableLayout plain(std::string_view header, std::vector<std::string_view> rows,
+                                           ReadOptions options);
 };
+
+/// Joins the lines of a row that has a line break within quotes. Throws InputError if a quote is not closed.
+[[nodiscard]] std::vector<std::string_view> joinedRows(const std::vector<std::string_view>& lines,
+                                                       const Dialect& dialect, const TextFile& text);
 
 /// Whether text looks like a number that is grouped, bracketed, or followed by a unit.
 [[nodiscard]] bool isNumberLike(std::string_view field);

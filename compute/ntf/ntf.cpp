@@ -20,7 +20,7 @@ namespace {
 /// N-FINDR compares determinants of this order, which say little beyond it.
 constexpr std::size_t mostEndmembers = 64;
 
-Array valuesOf(const Dataset& dataset, const Parameters& parameters, const Spectra& known)
+Array valuesOf(const Dataset& dataset, const Parameters& parameters, const Spectra& known, Run& run)
 {
     const auto* tensor = std::get_if<Tensor>(&dataset);
     const Array& values = tensor ? tensor->values : std::get<Table>(dataset).values;
@@ -33,7 +33,7 @@ Array valuesOf(const Dataset& dataset, const Parameters& parameters, const Spect
     if (std::ssize(known.values) > parameters.rank)
         throw UsageError("--known has {}, which is more than --rank",
                          counted(known.values.size(), "spectrum", "spectra"));
-    return cubes::onBandsOf(known, values);
+    return cubes::onBandsOf(known, values, run);
 }
 
 class Solver {
@@ -41,7 +41,7 @@ public:
     Solver(const Dataset& dataset, const Parameters& parameters, Run& run)
         : m_dataset(dataset), m_parameters(parameters), m_run(run), m_rank(std::size_t(parameters.rank)),
           m_known(parameters.known.empty() ? Spectra() : cubes::libraryFor(dataset, parameters.known)),
-          m_values(valuesOf(dataset, parameters, m_known)),
+          m_values(valuesOf(dataset, parameters, m_known, run)),
           m_problem(Problem::of(m_values, run,
                                 parameters.model == Model::Cp    ? Problem::Layout::Axes
                                 : parameters.model == Model::Nmf ? Problem::Layout::Rows

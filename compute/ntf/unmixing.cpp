@@ -64,7 +64,7 @@ Result unmix(const Dataset& dataset, const UnmixingParameters& parameters, Run& 
         throw InputError("unmixing takes three axes, and it has {}", tensor.axes.size());
     const Spectra library = chosenOf(cubes::libraryFor(dataset, parameters.library), parameters.names);
     const std::size_t rank = library.values.size();
-    const Problem problem = Problem::of(cubes::onBandsOf(library, tensor.values), run, Problem::Layout::Rows);
+    const Problem problem = Problem::of(cubes::onBandsOf(library, tensor.values, run), run, Problem::Layout::Rows);
     if (rank > problem.shape[1])
         run.warn(fmt::format("With {} spectra on {}, other mixtures may fit as well. --use chooses fewer.", rank,
                              counted(problem.shape[1], "band")),
@@ -89,6 +89,8 @@ Result unmix(const Dataset& dataset, const UnmixingParameters& parameters, Run& 
     solution.factors[0] = sweeper.rememberedModel()[0];
     if (parameters.sumsToOne && solution.error > 0.5)
         run.warn("The fit is poor. Amounts that sum to one need a library in the cube's own unit.", "sum-to-one");
+    else if (solution.error > 0.3)
+        run.warn("The fit is poor. The library may lack the materials of this scene.");
 
     Result result = tabulate(dataset, problem, solution, {true, library.names});
     result.warnings.erase(std::remove_if(result.warnings.begin(), result.warnings.end(),

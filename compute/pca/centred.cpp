@@ -2,6 +2,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "data/moments.h"
+#include "pca/products.h"
 
 #include <cmath>
 
@@ -29,10 +31,50 @@ std::vector<double> deviationsOf(const Array& values, const Survey& survey, cons
     return deviations;
 }
 
+/// Of complete data.
+Survey surveyOf(const std::vector<Moments>& variables, std::size_t rows)
+{
+    Survey survey;
+    for (const Moments& moments : variables) {
+        survey.columns.push_back(survey.means.size());
+        survey.means.push_back(moments.mean);
+        survey.spans.push_back(moments.high - moments.low);
+        survey.counts.push_back(rows);
+    }
+    for (std::size_t i = 0; i < rows; ++i)
+        survey.rows.push_back(i);
+    return survey;
+}
+
+SPECTAU_VECTORISED void centreInto(float* out, std::size_t step, std::span<const double> row, const double* means,
+                                   const double* scales)
+{
+    for (std::size_t j = 0; j < row.size(); ++j)
+        out[j * step] = float((row[j] - means[j]) * scales[j] + (row[j] - row[j])); // An infinity becomes NaN.
+}
+
+/// Centres and scales into float32.
+void fill(Centred& centred, const Array& observations, const Run& run)
+{
+    Matrix& matrix = centred.matrix;
+    matrix.values = SharedSpan<float>::allocate(matrix.rows * matrix.pitch);
+    std::vector<double> means;
+    for (const std::size_t j : centred.survey.columns)
+        means.push_back(centred.survey.means[j]);
+    forEachKeptRow(observations, centred.survey, run, [&](std::size_t i, std::span<double> row) {
+        centreInto(&matrix.values[centred.isTransposed ? i : i * matrix.pitch], centred.isTransposed ? matrix.pitch : 1,
+                   row, means.data(), centred.scales.data());
+    });
+    for (std::size_t i = 0; i < matrix.rows; ++i)
+        std::ranges::fill(matrix.values.subspan(i * matrix.pitch + matrix.columns, matrix.pitch - matrix.columns),
+                          0.0F);
+}
+
 void warnOfUnusable(const Observations& observations, const Survey& survey, Run& run)
 {
-    warnOfLeftOut(run, observations.ids, survey.rows, observations.noun, "with no values");
-    warnOfLeftOut(run, observations.variables, survey.columns, observations.variableNoun, "with no values");
+    warnOfLeftOut(run, observations.ids, survey.rows, observations.noun, "whose cells are all missing");
+    warnOfLeftOut(run, observations.variables, survey.columns, observations.variableNoun,
+                  "whose cells are all missing");
     std::vector<std::string> constants;
     for (const std::size_t j : survey.columns)
         if (survey.spans[j] == 0)
@@ -49,41 +91,37 @@ void warnOfUnusable(const Observations& observations, const Survey& survey, Run&
 
 } // namespace
 
-Centred Centred::of(const Observations& observations, bool unitVariance, Run& run)
+Centred Centred::of(const Observations& observations, bool unitVariance, bool isForNipals, Run& run)
 {
-    Survey survey = Survey::of(observations.values, run);
+    const Array& values = observations.values;
+    std::vector<Moments> sparse =
+        values.sparse() && !isForNipals ? Moments::ofRows(values.reversedAxes()) : std::vector<Moments>();
+    if (std::ranges::any_of(sparse, [&](const Moments& moments) { return moments.count < double(values.rows()); }))
+        sparse.clear();
+    Centred centred{.survey = sparse.empty() ? Survey::of(values, run) : surveyOf(sparse, values.rows())};
+    const Survey& survey = centred.survey;
     warnOfUnusable(observations, survey, run);
 
-    const double unit = unitVariance ? 1 : std::ranges::max(survey.spans);
-    const std::vector<double> divisors =
-        unitVariance ? deviationsOf(observations.values, survey, run) : std::vector(survey.spans.size(), unit);
-    std::vector<double> means;
-    std::vector<double> scales;
-    for (const std::size_t j : survey.columns) {
-        means.push_back(survey.means[j]);
-        scales.push_back(survey.spans[j] > 0 ? 1 / divisors[j] : 0);
-    }
+    centred.unit = unitVariance ? 1 : std::ranges::max(survey.spans);
+    centred.divisors =
+        unitVariance && sparse.empty() ? deviationsOf(values, survey, run) : std::vector(values.columns(), 1.0);
+    for (std::size_t j = 0; j < sparse.size() && unitVariance; ++j)
+        centred.divisors[j] = std::sqrt(sparse[j].variance());
+    for (const std::size_t j : survey.columns)
+        centred.scales.push_back(survey.spans[j] > 0 ? 1 / (centred.divisors[j] * centred.unit) : 0);
+    for (std::size_t j = 0; j < sparse.size(); ++j)
+        centred.sparseSquares += sparse[j].squares * centred.scales[j] * centred.scales[j];
 
-    const bool transposed = survey.columns.size() > survey.rows.size();
-    const std::size_t rows = std::max(survey.rows.size(), survey.columns.size());
-    const std::size_t columns = std::min(survey.rows.size(), survey.columns.size());
-    const std::size_t pitch = roundUp(columns, run.team().vectorWidth());
-    const auto values = SharedSpan<float>::allocate(rows * pitch);
-    forEachKeptRow(observations.values, survey, run, [&](std::size_t i, std::span<double> row) {
-        float* out = values.data() + (transposed ? i : i * pitch);
-        const std::size_t step = transposed ? pitch : 1;
-        for (std::size_t j = 0; j < row.size(); ++j)
-            out[j * step] = float((row[j] - means[j]) * scales[j] + (row[j] - row[j])); // An infinity becomes NaN.
-    });
-    for (std::size_t i = 0; i < rows; ++i)
-        std::ranges::fill(values.subspan(i * pitch + columns, pitch - columns), 0.0F);
-
-    const bool hasGaps = survey.hasGaps;
-    return {std::move(survey),
-            {values, rows, columns, pitch, hasGaps},
-            transposed,
-            unit,
-            unitVariance ? divisors : std::vector(divisors.size(), 1.0)};
+    centred.isTransposed = survey.columns.size() > survey.rows.size();
+    const auto [columns, rows] = std::minmax({survey.rows.size(), survey.columns.size()});
+    centred.matrix = {{},
+                      rows,
+                      columns,
+                      roundUp(columns, isForNipals || survey.hasGaps ? run.team().vectorWidth() : Products::panel),
+                      survey.hasGaps};
+    if (sparse.empty())
+        fill(centred, values, run);
+    return centred;
 }
 
 } // namespace spectau::pca

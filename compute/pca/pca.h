@@ -22,6 +22,9 @@ struct Parameters {
 /// Throws InputError if nothing varies.
 [[nodiscard]] Result principalComponents(const Dataset& dataset, const Parameters& parameters, Run& run);
 
+/// The same with no more than the tables variance, scores, loadings and centres.
+[[nodiscard]] Result componentsOf(const Observations& observations, const Parameters& parameters, Run& run);
+
 [[nodiscard]] Analysis analysis();
 
 void writeMethods(Methods& methods, const Settings& settings, const Facts& summary);

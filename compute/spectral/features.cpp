@@ -95,6 +95,10 @@ Moments momentsOf(const Array& values, std::size_t stride, bool withDifferences,
             moments.bands.push_back(k);
     if (moments.bands.empty() || count < 2)
         throw InputError("no band varies from one pixel to the next, so there are no features to find");
+    if (withDifferences && allPairs < 2 * double(moments.bands.size()))
+        throw InputError("the noise of {} bands cannot be estimated from {} pairs of neighbouring pixels, which must "
+                         "be twice as many; use principal components, or --bin-bands",
+                         moments.bands.size(), allPairs);
     moments.means = means;
     moments.covariance = sums[0](moments.bands, moments.bands) / (count - 1);
     moments.ofDifferences = sums[1](moments.bands, moments.bands) / std::max(allPairs, 1.0);
@@ -142,7 +146,7 @@ Features Features::principal(const Array& values, std::size_t count, std::size_t
 Features Features::minimumNoise(const Array& values, std::size_t count, const Poll& poll)
 {
     const Moments moments = momentsOf(values, 1, true, poll);
-    // Bands that repeat others, or fewer pixels than bands, leave the noise singular.
+    // Bands that repeat others leave the noise singular.
     MatrixXd noise = moments.ofDifferences / 2;
     noise.diagonal() *= 1 + 1e-9;
     const Eigen::GeneralizedSelfAdjointEigenSolver<MatrixXd> solver(moments.covariance, noise);

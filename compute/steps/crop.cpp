@@ -44,12 +44,6 @@ Range boundsOf(const Ranges& ranges)
     return {ranges.front().begin, ranges.back().end};
 }
 
-void pick(std::vector<Annotation>& annotations, const std::vector<std::uint32_t>& indices)
-{
-    for (Annotation& annotation : annotations)
-        annotation.values = annotation.values.picked(indices);
-}
-
 struct TableParameters {
     Kept rows{"rows"};
     Kept columns{"columns"};
@@ -66,15 +60,8 @@ std::optional<Table> cropTable(const Table& table, const TableParameters& parame
 {
     if (parameters.sentence().empty())
         return std::nullopt;
-    const std::vector<std::uint32_t> rows = indicesOf(parameters.rows.among(table.rows()));
-    const std::vector<std::uint32_t> columns = indicesOf(parameters.columns.among(table.columns()));
-    Table result = table;
-    result.ids = table.ids.picked(rows);
-    result.names = table.names.picked(columns);
-    result.values = table.values.picked({rows, columns});
-    pick(result.rowAnnotations, rows);
-    pick(result.columnAnnotations, columns);
-    return result;
+    return table.picked(indicesOf(parameters.rows.among(table.rows())),
+                        indicesOf(parameters.columns.among(table.columns())));
 }
 
 struct CubeParameters {

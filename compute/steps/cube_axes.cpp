@@ -246,10 +246,11 @@ struct Scatter {
 
     [[nodiscard]] std::string sentence() const
     {
-        return rayleigh + raman == 0 ? ""
-                                     : fmt::format("Emission within {:g} nm of Rayleigh scatter and {:g} nm of Raman "
-                                                   "scatter was marked as missing",
-                                                   rayleigh, raman);
+        std::vector<std::string> lines;
+        for (const auto& [width, name] : {std::pair(rayleigh, "Rayleigh"), {raman, "Raman"}})
+            if (width > 0)
+                lines.push_back(fmt::format("{:g} nm of {} scatter", width, name));
+        return lines.empty() ? "" : fmt::format("Emission within {} was marked as missing", joined(lines, " and "));
     }
 };
 

@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "data/moments.h"
 #include "steps/step.h"
 
 #include <fmt/core.h>
@@ -12,6 +13,7 @@ namespace {
 struct Parameters {
     bool enabled = false;
     double offset = 1;
+    std::optional<double> floor;
 
     void describe(Describer& describer)
     {
@@ -20,11 +22,16 @@ struct Parameters {
         describer
             .add(offset, {"log-offset", "Offset in log2", "Added before the logarithm, so that a count of 0 has one"})
             .onlyWith("log2", {"true"});
+        describer.add(floor, {"log-floor", "Floor", "Lower values are raised to this before the logarithm"})
+            .unset("none")
+            .onlyWith("log2", {"true"});
     }
 
     [[nodiscard]] std::string sentence() const
     {
-        return enabled ? fmt::format("Each value x was replaced by log2(x + {})", offset) : "";
+        return enabled ? fmt::format("Each value x was {}replaced by log2(x + {})",
+                                     floor ? fmt::format("raised to at least {}, and ", *floor) : "", offset)
+                       : "";
     }
 };
 
@@ -33,19 +40,25 @@ std::optional<Table> takeLogarithm(const Table& table, const Parameters& paramet
     if (!parameters.enabled)
         return std::nullopt;
     const double offset = parameters.offset;
+    const double floor = parameters.floor.value_or(-HUGE_VAL);
+    const auto change = [=](std::size_t, double value) {
+        const double sum = std::max(value, floor) + offset;
+        return sum > 0 ? std::log2(sum) : missingValue;
+    };
+    const Sparse* sparse = change(0, 0) == 0 ? table.values.sparse() : nullptr;
     std::size_t lost = 0;
-    table.values.forEachRow({0, table.rows()}, [&](std::size_t, std::span<double> row) {
-        lost += std::size_t(std::ranges::count_if(row, [&](double value) { return value + offset <= 0; }));
-    });
+    forEachStored(
+        sparse ? table.values : table.values.mapped([](std::span<double>) {}),
+        [&](std::size_t, std::size_t, double value) { lost += std::max(value, floor) + offset <= 0 ? 1 : 0; });
     if (lost > 0)
-        effects.warnings.push_back(
-            {fmt::format("{} at or below {}, and so missing after the logarithm. The data may be logarithms already.",
-                         counted(lost, "cell is", "cells are"), 0 - offset),
-             "log2"});
+        effects.warnings.push_back({fmt::format("{} at or below {}, and so missing after the logarithm. The data may "
+                                                "be logarithms already; if not, set a --log-floor.",
+                                                counted(lost, "cell is", "cells are"), 0 - offset),
+                                    "log2"});
     Table result = table;
-    result.values = table.values.mapped([offset](std::span<double> row) {
+    result.values = sparse ? Array(sparse->mapped(change)) : table.values.mapped([change](std::span<double> row) {
         for (double& value : row)
-            value = value + offset > 0 ? std::log2(value + offset) : missingValue;
+            value = change(0, value);
     });
     return result;
 }

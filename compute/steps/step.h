@@ -2,6 +2,7 @@
 
 #include "base/parameters.h"
 #include "data/dataset.h"
+#include "data/sheet.h"
 
 namespace spectau::steps {
 
@@ -9,6 +10,7 @@ namespace spectau::steps {
 struct Effects {
     Facts facts;
     Notices warnings;
+    std::string remark; ///< A few words for its place in a list of steps.
 };
 
 struct OtherRecord {
@@ -24,6 +26,8 @@ struct Surroundings {
     std::function<Tensor(const std::string& file)> cube;
     /// The number at the start of each line of a text file.
     std::function<std::vector<double>(const std::string& file)> numbers;
+    /// `name` picks the sheet of a workbook.
+    std::function<Sheet(const std::string& file, const std::string& name)> sheet;
     /// Throws Cancelled on request.
     std::function<void()> poll;
 };

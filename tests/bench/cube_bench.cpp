@@ -7,7 +7,6 @@
 
 #include <fmt/core.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 #include <iostream>
 
@@ -82,9 +81,7 @@ void showLargeCube(const fs::path& header, const Settings& options)
 
 int main(int argc, char** argv)
 {
-    const fs::path folder = fs::temp_directory_path() / fmt::format("spectau-bench-{}", getpid());
-    int status = 0;
-    try {
+    return test::benchInFolder([&](const fs::path& folder) {
         const Settings options{{"device", argc > 1 ? argv[1] : "auto"}, {"kernels", argc > 2 ? argv[2] : "auto"}};
         showLargeCube(folder / "large.hdr", options);
         device::Team team(parsed<device::TeamOptions>(options));
@@ -93,11 +90,5 @@ int main(int argc, char** argv)
         std::cout << fmt::format(
             "A sweep at rank 16 of 200,000 pixels: {:.3f} s; of ten times as many: {:.3f} s, {:.1f} times as long\n",
             few, many, many / few);
-    } catch (const std::exception& error) {
-        std::cerr << "spectau-cube-bench: " << error.what() << '\n';
-        status = 1;
-    }
-    std::error_code ignored;
-    fs::remove_all(folder, ignored);
-    return status;
+    });
 }

@@ -145,11 +145,16 @@ void runAll()
     startAnew();
 
     driver.open({scratch.write("heat.npy", io::npyOf(noise({60'000, 100}, 1)))});
+    driver.showTab("Data");
+    driver.click("Heat map");
     timeRedraws("heat map of 60,000 × 100", driver.view());
     timeStalls(driver, "PCA of that table", [&] { driver.type("components", "2"), driver.trigger("Run"); });
     driver.choose("analysis", "cluster");
     driver.type("clusters", "200");
     timeCancel(driver, "clustering it", [&] { driver.trigger("Run"); });
+    timeStalls(driver, "its trees", [&] { driver.trigger("Clustered heat map"); });
+    driver.showTab("Result");
+    timeRedraws("that heat map with its trees", driver.view());
     startAnew();
 
     driver.open({scratch.write("cube.npy", io::npyOf(noise({400, 400, 128}, 1).mapped([](std::span<double> row) {

@@ -56,6 +56,44 @@ private slots:
         QVERIFY(found == error("pkmeans"));
     }
 
+    void noSingleMoveImprovesOnPkMeans()
+    {
+        for (const double gaps : {0.0, 0.15}) {
+            const std::vector<double> values = withGaps(randomValues(std::size_t(83) * 5, 8), gaps);
+            const auto errorOf = [&](const std::vector<double>& labels) {
+                std::map<std::pair<double, std::size_t>, std::array<double, 3>> cells;
+                for (std::size_t i = 0; i < values.size(); ++i)
+                    if (auto& sums = cells[{labels[i / 5], i % 5}]; !std::isnan(values[i]))
+                        sums = {sums[0] + 1, sums[1] + values[i], sums[2] + values[i] * values[i]};
+                double error = 0;
+                for (const auto& [cell, sums] : cells)
+                    error += sums[0] > 0 ? sums[2] - sums[1] * sums[1] / sums[0] : 0;
+                return error;
+            };
+            const Dataset data = Table::numbered(Array(values, {83, 5}));
+            const std::vector<double> labels =
+                analyse("cluster", data, {{"clusters", "19"}}).table("assignments").column("cluster");
+            const double error = errorOf(labels);
+            for (std::size_t move = 0; move < labels.size() * 19; ++move) {
+                std::vector<double> moved = labels;
+                moved[move / 19] = double(move % 19 + 1);
+                QCOMPARE_GE(errorOf(moved), error * (1 - 1e-6));
+            }
+            QCOMPARE_GT(
+                numberOf(analyse("cluster", data, {{"clusters", "19"}, {"method", "pkmeans-plain"}}).summary, "sse"),
+                error);
+        }
+    }
+
+    void theSweepFindsPlantedGroups()
+    {
+        const Dataset data = Table::numbered(Array(std::vector<double>{0, 1, 10, 11, 30, 31}, {6, 1}));
+        const Result result = analyse("choose-k", data, {{"clusters", "2-4"}});
+        QCOMPARE(numberOf(result.summary, "suggested_clusters"), 3.0);
+        const double silhouette = 1 - (2 / 10.5 + 2 / 9.5 + 1 / 19.5 + 1 / 20.5) / 6;
+        QCOMPARE_LT(relativeDistance(result.table("sweep").values.row(1), {1.5, silhouette, 1}), 1e-6);
+    }
+
     void pearsonGroupsByShapeAndLeavesOutConstantRows()
     {
         const Dataset data = Table::numbered(

@@ -57,6 +57,14 @@ private slots:
         QCOMPARE_LT(numberOf(result.summary, "rmse"), 1e-4);
     }
 
+    void mnfRefusesTooFewPixels()
+    {
+        VERIFY_CONTAINS(failureOf([&] {
+                            (void)run(Mixture(3, 4, 15, 0.01).tensor.values, "mnf", {{"components", "2"}});
+                        }),
+                        "from 9 pairs");
+    }
+
     void aCubeProjectedOnItsOwnModelHasItsScores()
     {
         const Array values = Mixture(9, 8, 15, 0.01).tensor.values;

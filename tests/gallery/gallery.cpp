@@ -112,6 +112,21 @@ public:
         closeAll();
     }
 
+    /// What only tables have: a clustered heat map with annotations, and a search in it.
+    void visitGenes()
+    {
+        m_driver.open({test::samples().genes});
+        m_driver.trigger("Clustered heat map");
+        m_driver.waitForJobs();
+        visitPage("tree");
+        m_driver.showTab("Result");
+        m_driver.click("Heat map");
+        m_driver.type("findRows", "SYN0042");
+        QTest::keyClick(&m_driver.find<QLineEdit>("findRows"), Qt::Key_Return);
+        shoot("a-gene-is-found");
+        closeAll();
+    }
+
     /// What does not depend on the kind of data: jobs, selections, edits, comparisons, dialogs, and a project's
     /// troubles.
     void visitWorkbench(const test::Scratch& scratch)
@@ -274,6 +289,7 @@ void makeGallery(const QStringList& arguments)
     Gallery gallery(fs::absolute(arguments.at(1).toStdString()));
     gallery.visitWelcome();
     gallery.visitClocks();
+    gallery.visitGenes();
     gallery.visitWorkbench(scratch);
     for (const examples::Example& example : examples::all())
         gallery.visitFile(examples::write(example, scratch.path()));

@@ -28,6 +28,15 @@ private slots:
         QTest::newRow("genes/featurecounts.txt") << "1,000 × 9";
         QTest::newRow("genes/GSE13494.pcl") << "1,000 × 4";
         QTest::newRow("genes/khan.csv") << "10 × 300";
+        QTest::newRow("genes/test_p100.gct") << "96 × 96";
+        QTest::newRow("genes/GSE42872_series_matrix.txt.gz") << "3,000 × 6";
+        QTest::newRow("genes/GDS100.soft.txt.gz") << "5,764 × 8";
+        QTest::newRow("genes/GSE3434_family.soft.gz") << "532 × 4";
+        QTest::newRow("genes/pbmc-10x") << "507 × 1,107";
+        QTest::newRow("genes/pbmc-10x.h5") << "507 × 1,107";
+        QTest::newRow("genes/pbmc3k-nan.h5ad") << "100 × 100";
+        QTest::newRow("genes/striatum.h5ad") << "200 × 1,000";
+        QTest::newRow("genes/glioma-states.xlsx") << "300 × 1";
         QTest::newRow("graphs/ca-GrQc.txt") << "5,242 vertices, 28,980 edges";
         QTest::newRow("graphs/soc-sign-bitcoinalpha.csv.gz") << "3,783 vertices, 24,186 edges";
         QTest::newRow("timing/sr87_freq.txt") << "1,252 samples";

@@ -1,12 +1,11 @@
 #include "catalog/cube_exports.h"
 #include "io/cube_files.h"
 #include "io/writers.h"
+#include "support/containers.h"
 #include "support/cubes.h"
 #include "support/files.h"
 #include "support/registry.h"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <hdf5.h>
 #include <png.h>
 #include <tiffio.h>
@@ -159,20 +158,8 @@ private slots:
 
     void aVectorOfWavelengthsMarksTheBandsOfAnNpz()
     {
-        archive* zip = archive_write_new();
-        archive_write_set_format_zip(zip);
-        archive_write_open_filename(zip, m_scratch.path("a.npz").c_str());
-        for (const auto& [name, array] : {std::pair("cube.npy", Array(scene<double>("brc"), {bands, rows, columns})),
-                                          {"wl.npy", Array(std::vector<double>{500, 510, 520, 530}, {4})}}) {
-            const std::string bytes = io::npyOf(array);
-            archive_entry* entry = archive_entry_new();
-            archive_entry_set_pathname(entry, name);
-            archive_entry_set_filetype(entry, AE_IFREG);
-            archive_write_header(zip, entry);
-            archive_write_data(zip, bytes.data(), bytes.size());
-            archive_entry_free(entry);
-        }
-        archive_write_free(zip);
+        writeZip(m_scratch.path("a.npz"), {{"cube.npy", io::npyOf(Array(scene<double>("brc"), {bands, rows, columns}))},
+                                           {"wl.npy", io::npyOf(Array(std::vector<double>{500, 510, 520, 530}, {4}))}});
         QCOMPARE(read(m_scratch.path("a.npz")).values.toVector(), scene<double>());
     }
 
@@ -195,6 +182,17 @@ private slots:
         QCOMPARE(relativeDistance(read(m_scratch.path("a.h5"), {{"variable", "/entry/data"}}).values.row(1),
                                   {0.5, missingValue, 10000.5, 15000.5}),
                  0.0);
+    }
+
+    void aLibraryDoesNotReplaceTheHeaderOfAnotherCube()
+    {
+        const Spectra spectra = Mixture(2, 2, 5).spectra;
+        m_scratch.write("other.hdr", "ENVI\n");
+        VERIFY_CONTAINS(failureOf([&] { io::writeSpectra(spectra, m_scratch.path("other.sli")); }),
+                        "other.hdr: this would be overwritten too");
+        QCOMPARE(contentOf(m_scratch.path("other.hdr")), "ENVI\n");
+        for (int time = 0; time < 2; ++time)
+            QCOMPARE(failureOf([&] { io::writeSpectra(spectra, m_scratch.path("own.sli")); }), "");
     }
 
     void exportsKeepWavelengthsAndTheirPlaceOnTheMap()

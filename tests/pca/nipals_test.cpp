@@ -49,7 +49,8 @@ private slots:
         QFETCH(int, columns);
         QFETCH(double, gaps);
         const std::vector<double> values = withGaps(planted(std::size_t(rows), std::size_t(columns)), gaps);
-        const Result result = analyse("pca", tableOf(values, std::size_t(columns)), {{"components", "3"}});
+        const Result result =
+            analyse("pca", tableOf(values, std::size_t(columns)), {{"components", "3"}, {"method", "nipals"}});
         const auto expected = reference::nipals(values, std::size_t(columns), 3);
         for (std::size_t c = 0; c < expected.size(); ++c) {
             QCOMPARE_LT(relativeDistance(result.table("loadings").values.column(c), expected[c].loading), 2e-4);
@@ -99,7 +100,8 @@ private slots:
             1e-6);
         QVERIFY(std::isnan(result.table("scores").values.row(1)[0]));
         QCOMPARE_LT(relativeDistance(result.table("variance").column("variance"), {2, 0}), 1e-6);
-        for (const char* part : {"1 row with no values: 2", "1 constant column: 2", "allow only 2 components"})
+        for (const char* part :
+             {"1 row whose cells are all missing: 2", "1 constant column: 2", "allow only 2 components"})
             VERIFY_CONTAINS(textOf(result.warnings), part);
         VERIFY_CONTAINS(failureOf([] {
                             (void)analyse("pca", tableOf({3, 3, 3, 3}, 2), {{"components", "1"}});

@@ -31,6 +31,15 @@ struct Component {
 /// NIPALS with Gram-Schmidt, run until it no longer moves. The matrix is centred here.
 [[nodiscard]] std::vector<Component> nipals(Vector matrix, std::size_t columns, std::size_t count);
 
+// Trees.
+
+/// Between two rows, over the cells that both have: Euclidean and scaled up to all columns, or 1 - r.
+[[nodiscard]] double distance(const Vector& matrix, std::size_t columns, std::size_t a, std::size_t b, bool isPearson);
+
+/// Tries every pair of clusters for every merge.
+[[nodiscard]] Vector mergeHeights(const Vector& matrix, std::size_t columns, const std::string& linkage,
+                                  bool isPearson);
+
 // Graphs.
 
 struct Arc {

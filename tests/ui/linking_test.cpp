@@ -69,6 +69,7 @@ private slots:
         Driver driver;
         driver.open({samples().genes});
         driver.showTab("Data");
+        driver.click("Heat map");
         Driver::drag(driver.view(), 0, {{0.28, 0.5}, {0.47, 0.75}}, Qt::ShiftModifier);
         QCOMPARE(driver.selection()[Domain::Columns].text(), "5-8");
         const std::size_t first = driver.selection()[Domain::Rows].ranges()[0].begin;

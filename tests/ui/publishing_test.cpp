@@ -63,6 +63,7 @@ private slots:
         Driver driver;
         driver.open({samples().genes});
         driver.showTab("Data");
+        driver.click("Heat map");
         driver.click("Edit");
         driver.choose("panelForm/colour-map", "grey");
         driver.type("colour-to", "-99");
@@ -98,6 +99,9 @@ private slots:
 
         QTest::keyClick(&driver.view(), Qt::Key_Space);
         driver.press("Ctrl+L");
+        QCOMPARE(labels().size(), 6U);
+        driver.choose("view-colour", "none");
+        driver.waitForJobs();
         QCOMPARE(labels().size(), 14U);
     }
 

@@ -6,8 +6,9 @@
 
 namespace spectau::ui {
 
-/// An image's picture beside its spectra and its histogram; for another tensor, its mean along each axis.
-[[nodiscard]] Figure tensorFigure(const Dataset& data);
+/// An image's picture beside its spectra and its histogram; a library's spectra; for another tensor, its
+/// samples and its mean along each axis.
+[[nodiscard]] std::vector<Figure> tensorFigures(const Tensor& tensor);
 
 [[nodiscard]] Figure imageFigure(const Tensor& tensor);
 

@@ -97,7 +97,7 @@ Panel spectraPanel(const Tensor& tensor)
                     .lower = percentiles(0.05),
                     .upper = percentiles(0.95)}},
         .area = {0.56, 0, 0.44, 0.66},
-        .note = "point at a pixel to add its own",
+
         .atCursor =
             [values, positions = bands.positions](std::size_t row, std::size_t column) {
                 return Series{.x = positions, .y = Numbers(values.row(row * values.shape()[1] + column)), .colour = 1};
@@ -111,7 +111,8 @@ Panel spectraPanel(const Tensor& tensor)
                               .x = positions,
                               .y = spreadOf(values, pixels.ranges(), most).y,
                               .colour = 2};
-            }};
+            },
+        .hint = "point at a pixel to add its own"};
 }
 
 /// Of the channels together, with the stretch marked. A drag across it sets the stretch.
@@ -148,11 +149,13 @@ Panel histogramOf(std::span<const Numbers> channels, const QString& quantity, In
                         .y = Numbers(std::vector{0.0, top}),
                         .colour = 1}},
             .area = {0.56, 0.66, 0.44, 0.34},
-            .note = "drag across it",
-            .onSpan = [shareBelow](Interval span) {
-                return Settings{{"from", readable(100 * shareBelow(span.low), 4)},
-                                {"to", readable(100 * shareBelow(span.high), 4)}};
-            }};
+
+            .onSpan =
+                [shareBelow](Interval span) {
+                    return Settings{{"from", readable(100 * shareBelow(span.low), 4)},
+                                    {"to", readable(100 * shareBelow(span.high), 4)}};
+                },
+            .hint = "drag across it"};
 }
 
 class Explorer {
@@ -241,7 +244,7 @@ private:
             return isTrue && m_observer ? spectral::linearRgb(m_observer->tristimulus(spectrum))
                                         : std::array{spectrum[bands[0]], spectrum[bands[1]], spectrum[bands[2]]};
         });
-        const Panel histogram = histogramOf(channels, isTrue ? "Light" : qText(m_tensor.valueName), shares);
+        const Panel histogram = histogramOf(channels, isTrue ? "Brightness" : qText(m_tensor.valueName), shares);
         // One stretch for all three keeps true colours in balance.
         std::array<Interval, 3> stretches{};
         for (std::size_t c = 0; c < 3; ++c)
@@ -276,7 +279,8 @@ private:
                                       .colour = colour++,
                                       .label = [text = qText(name)](std::size_t) { return text; },
                                       .key = qText(name),
-                                      .look = {.markerScale = 1.5}});
+                                      .look = {.markerScale = 1.5},
+                                      .chosenLabels = {{0, qText(name)}}});
         }
     }
 

@@ -57,7 +57,8 @@ Figure fitAt(const Tensor& tensor, const cubes::Model& model, std::size_t band, 
     const std::size_t width = tensor.values.shape()[1];
     const auto spectrumIn = [=](const Array& values, const QString& name, int colour) {
         return [=](std::size_t row, std::size_t column) {
-            return Series{.name = name,
+            return Series{.name =
+                              colour > 0 ? name : name + QString(" at row %1, column %2").arg(row + 1).arg(column + 1),
                           .x = bands.positions,
                           .y = Numbers(values.row(row * width + column)),
                           .colour = colour,
@@ -74,8 +75,8 @@ Figure fitAt(const Tensor& tensor, const cubes::Model& model, std::size_t band, 
                              .y = {quantity},
                              .series = both(worstPixel / width, worstPixel % width),
                              .area = {0, 0.55, 1, 0.45},
-                             .note = "of the pixel that you point at; at first, of the worst",
-                             .seriesAtCursor = both});
+                             .seriesAtCursor = both,
+                             .hint = "of the worst pixel, until you point at another"});
     return figure;
 }
 
@@ -153,7 +154,7 @@ Figure fitFigure(const DatasetPtr& data, const Result& result)
     };
     return {.name = "Model fit",
             .title = "Data, model and residual",
-            .panels = {{"One moment…"}},
+            .panels = {{.hint = "One moment…"}},
             .view = std::make_shared<const View>(
                 View{.controls = {numberControl("band", "Band", band, tensor.values.columns())},
                      .make = make,
@@ -176,11 +177,12 @@ std::vector<Figure> rankFigures(const catalog::Outcome& outcome)
              .x = {.title = "Components", .isWhole = true},
              .y = axis,
              .series = {{.style = Series::Style::LineAndPoints, .x = Numbers(ranks), .y = Numbers(std::move(values))},
-                        {.style = Series::Style::Points,
+                        {.name = "Suggested",
+                         .style = Series::Style::Points,
                          .x = sequence(1, suggested),
                          .y = sequence(1, marked),
                          .colour = 1,
-                         .label = [](std::size_t) { return QString("suggested"); },
+
                          .look = {.marker = Marker::Diamond, .markerScale = 1.5}}},
              .note = note});
     };
@@ -189,7 +191,7 @@ std::vector<Figure> rankFigures(const catalog::Outcome& outcome)
         table.column("stability"));
     if (std::vector<double> cores = table.column("core_consistency"); !std::isnan(cores[0])) {
         std::ranges::transform(cores, cores.begin(), [](double value) { return std::max(value, 0.0); });
-        add("Core consistency", "negative is drawn as 0",
+        add("Core consistency", "0 or less is 0",
             {.title = "Core consistency", .unit = "%", .range = Interval{-5, 105}}, cores);
     }
     return {figure};

@@ -74,6 +74,8 @@ std::array<std::size_t, 3> usualBands(const Tensor& tensor, const std::vector<bo
 QString bandName(const Tensor& tensor, std::size_t band)
 {
     const TensorAxis& axis = tensor.axes[2];
+    if (axis.coordinates.empty() && !axis.labels.empty())
+        return qText(axis.labels[band]);
     if (axis.coordinates.empty())
         return qText(lowered(axis.name)) + QString(" %1").arg(band + 1);
     return qText(readable(axis.coordinates[band], axis.coordinates[band] < 1000 ? 3 : 4) + " " + axis.unit).trimmed();

@@ -41,13 +41,6 @@ void addMatch(Panel& panel, const Result& result, std::size_t component)
 /// Each component of a fluorescence tensor as filled contours over emission and excitation.
 Figure landscapesFigure(const Tensor& tensor, const Result& result)
 {
-    const auto axisFor = [&](std::size_t mode) {
-        const std::vector<double>& places = tensor.axes[mode].coordinates;
-        const double step = (places.back() - places.front()) / double(places.size() - 1);
-        Axis axis = ModeAxis::of(tensor, mode).axis;
-        axis.reading = Axis::Reading{places.front() - step, step};
-        return axis;
-    };
     Figure figure{"Landscapes", "Each component over both wavelengths", {}, {380, 320}, 1};
     for (std::size_t r = 0; r < std::min(result.table("weights").rows(), mostCards); ++r) {
         const std::vector<double> across = result.table("factor_2").values.column(r);
@@ -57,25 +50,11 @@ Figure landscapesFigure(const Tensor& tensor, const Result& result)
         for (const double y : up)
             for (const double x : across)
                 levels.push_back(10 * std::round(10 * x * y / peak));
-        figure.panels.push_back({.title = partName(result, r, QString("Component %1").arg(r + 1)),
-                                 .x = axisFor(1),
-                                 .y = axisFor(2),
-                                 .image = Image{.rows = up.size(),
-                                                .columns = across.size(),
-                                                .values = Numbers(levels),
-                                                .range = {0, 100},
-                                                .quantity = "% of the peak",
-                                                .hasSquareCells = false}});
+        figure.panels.push_back(
+            landscapePanel(tensor, partName(result, r, QString("Component %1").arg(r + 1)),
+                           {.values = Numbers(levels), .range = {0, 100}, .quantity = "% of the peak"}));
     }
     return figure;
-}
-
-bool risesEvenly(const std::vector<double>& places)
-{
-    for (std::size_t i = 2; i < places.size(); ++i)
-        if (std::abs((places[i] - places[i - 1]) / (places[1] - places[0]) - 1) > 0.05)
-            return false;
-    return places.size() > 1 && places[1] > places[0];
 }
 
 /// The scatter beside the first of its scores as a map, so that a selection in either lights up the other.
@@ -93,7 +72,7 @@ Figure scatterFigure(const catalog::Outcome& outcome)
         chooseColours(image);
         Panel map = mapPanel(tensor, componentTitle(outcome.result, across), image);
         scores.area = {0, 0, 0.5, 1};
-        scores.note = "select points to find them in the image";
+        scores.hint = "select points to find them in the image";
         map.area = {0.5, 0, 0.5, 1};
         return Figure{"Scores", "Scores", {scores, map}, {960, 460}};
     };
@@ -196,8 +175,7 @@ std::vector<Figure> factorFigures(const catalog::Outcome& outcome)
         if (!figures.empty())
             modes = {"Axes", modes.title + " by axis", modes.panels, modes.cardSize, 1};
         figures.push_back(modes);
-        if (tensor && !tensor->isImage && risesEvenly(tensor->axes[1].coordinates) &&
-            risesEvenly(tensor->axes[2].coordinates))
+        if (tensor && hasLandscapes(*tensor))
             figures.push_back(landscapesFigure(*tensor, result));
     }
     if (tensor && result.has("band_error"))
@@ -221,6 +199,9 @@ std::vector<Figure> cubePcaFigures(const catalog::Outcome& outcome)
     for (std::size_t c = 0; c < std::min(scores.columns(), mostCards); ++c) {
         Image image{.values = Numbers(scores.values.column(c)), .quantity = "Score"};
         chooseColours(image);
+        const double reach = std::max(-image.range.low, image.range.high);
+        image.colours = Image::Colours::Signed;
+        image.range = {-reach, reach};
         addCard(maps, mapPanel(tensor, componentTitle(result, c), image),
                 {"Loading of " + componentTitle(result, c).section(" (", 0, -2),
                  bands.axis,

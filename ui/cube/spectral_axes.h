@@ -16,4 +16,10 @@ struct ModeAxis {
 /// A panel that shows an image of the tensor's first two axes.
 [[nodiscard]] Panel mapPanel(const Tensor& tensor, const QString& title, Image image);
 
+/// Whether it holds samples over two evenly spaced wavelengths, as fluorescence data do.
+[[nodiscard]] bool hasLandscapes(const Tensor& tensor);
+
+/// A panel that shows an image with the tensor's second axis across, and its third upwards.
+[[nodiscard]] Panel landscapePanel(const Tensor& tensor, const QString& title, Image image);
+
 } // namespace spectau::ui

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "catalog/catalog.h"
+#include "data/groups.h"
 #include "ui/widgets/appearance.h"
 
 #include <QCheckBox>
@@ -15,6 +16,22 @@ namespace {
 bool isOwnSwitch(const Parameter& parameter, const std::string& step)
 {
     return parameter.type == Parameter::Type::Switch && parameter.name == step;
+}
+
+/// What of a table a parameter may name.
+std::vector<Choice> namesFor(const Parameter& parameter, const Table& table)
+{
+    using enum Parameter::Naming;
+    std::vector<Choice> choices;
+    for (const Annotation& annotation :
+         parameter.naming == RowAnnotation ? table.rowAnnotations : table.columnAnnotations)
+        if (parameter.naming != ColumnGroup)
+            choices.push_back({annotation.name, annotation.name});
+    for (const Groups& groups :
+         parameter.naming == ColumnGroup ? Groups::among(table.columnAnnotations) : std::vector<Groups>())
+        for (std::size_t g = 0; g < groups.names.size() && groups.numbers.empty(); ++g)
+            choices.push_back({groups.title + "=" + groups.names[g], groups.title + "=" + groups.names[g]});
+    return choices;
 }
 
 } // namespace
@@ -68,6 +85,9 @@ void StepList::setData(const OpenData& opened)
                                                                           offered != opened.loaded.offers.end() &&
                                                                           offered->second.size() > 1)
                 parameter.choices.assign(offered->second.begin() + 1, offered->second.end());
+        for (Parameter& parameter : parameters)
+            if (parameter.naming != Parameter::Naming::Nothing)
+                parameter.choices = namesFor(parameter, std::get<Table>(*opened.prepared.data));
         m_cards[i].isOn->setChecked(use.isOn);
         m_cards[i].form->setParameters(parameters, use.settings);
         m_cards[i].form->setVisible(!parameters.empty());

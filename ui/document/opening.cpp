@@ -88,7 +88,7 @@ std::shared_ptr<const OpenData> openDataAnyway(catalog::Loaded loaded, catalog::
 std::shared_ptr<const OpenData> openDataAsProposed(catalog::Loaded loaded, const std::stop_token& stop)
 {
     const Proposal proposal = proposalFor(*loaded.data, loaded.format);
-    OpenData data = made(std::move(loaded), catalog::stepsIn(proposal.settings), stop);
+    OpenData data = *openDataAnyway(std::move(loaded), catalog::stepsIn(proposal.settings), {}, stop);
     data.proposal = proposal;
     return std::make_shared<const OpenData>(std::move(data));
 }

@@ -140,7 +140,13 @@ void Runner::add(int id, const Action& action, const Options& options, const std
         item.result = m_document.newId();
     const bool shows = options.shows && m_document.current().entry == id;
     m_document.editEntry(
-        action, id, [&](Entry& owner) { owner.results[item.result] = result; },
+        action, id,
+        [&](Entry& owner) {
+            owner.results[item.result] = result;
+            for (const auto& [analysis, settings] : open->presentation.advice)
+                for (const auto& [name, value] : settings)
+                    owner.parameters[analysis][name] = value;
+        },
         shows ? std::optional(item) : std::nullopt);
     if (options.then)
         options.then(item);

@@ -1,21 +1,27 @@
 #include "ui/pages/figure_pane.h"
 
-#include "base/error.h"
+#include "base/text.h"
+#include "catalog/catalog.h"
+#include "io/writers.h"
 #include "ui/pages/view_maker.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/view_bar.h"
 
 #include <QButtonGroup>
+#include <QClipboard>
 #include <QEvent>
+#include <QGuiApplication>
+#include <QLineEdit>
 #include <QMenu>
 #include <QVBoxLayout>
 
 namespace spectau::ui {
 
 FigurePane::FigurePane(Workbench& workbench, FigureSet set, bool hasTools, QList<QAction*> commands, QWidget* parent)
-    : QWidget(parent), m_document(workbench.document()), m_set(std::move(set)), m_commands(std::move(commands)),
-      m_looks(m_document.looksOf(m_set.owner)), m_view(new FigureView), m_views(workbench.viewsOf(m_set.owner)),
-      m_maker(new ViewMaker(workbench.jobs(), this)), m_choices(new QButtonGroup(this)), m_tools(new QButtonGroup(this))
+    : QWidget(parent), m_document(workbench.document()), m_runner(workbench.runner()), m_set(std::move(set)),
+      m_commands(std::move(commands)), m_looks(m_document.looksOf(m_set.owner)), m_view(new FigureView),
+      m_views(workbench.viewsOf(m_set.owner)), m_maker(new ViewMaker(workbench.jobs(), this)),
+      m_choices(new QButtonGroup(this)), m_tools(new QButtonGroup(this))
 {
     QWidget* bar = makeBar();
     auto* layout = new QVBoxLayout(this);
@@ -44,8 +50,10 @@ FigurePane::FigurePane(Workbench& workbench, FigureSet set, bool hasTools, QList
         if (old == m_looks)
             return;
         m_view->restyle(shownFigure(), currentTheme());
-        if (const auto& view = plainFigure().view; view && old[view->looksKey] != Looks(m_looks)[view->looksKey])
+        if (const auto& view = plainFigure().view; view && old[view->looksKey] != Looks(m_looks)[view->looksKey]) {
+            m_controls->setValues(viewSettings());
             remake();
+        }
     });
     connect(m_maker, &ViewMaker::failed, this, &FigurePane::announced);
     connect(m_maker, &ViewMaker::made, this, [this](const Figure& figure) {
@@ -55,6 +63,8 @@ FigurePane::FigurePane(Workbench& workbench, FigureSet set, bool hasTools, QList
         m_maximise->setEnabled(plainFigure().panels.size() > 1);
     });
     connect(m_view, &FigureView::viewChanged, this, &FigurePane::changeView);
+    connect(m_view, &FigureView::cutRequested, this, &FigurePane::cutInto);
+    connect(m_view, &FigureView::copyRequested, this, &FigurePane::copyMembers);
     m_view->setSelection(m_document.selection(m_set.linkedEntry));
     display(0);
 }
@@ -141,22 +151,23 @@ void FigurePane::setAdditions(std::vector<Panel> panels)
 
 Settings FigurePane::viewSettings() const
 {
-    Settings settings;
-    for (const Parameter& control : plainFigure().view->controls) {
-        const auto set = m_views.find(plainFigure().name.toStdString() + "/" + control.name);
-        try {
-            settings[control.name] = control.checked(set == m_views.end() ? control.initial : set->second);
-        } catch (const UsageError&) {
-            settings[control.name] = control.initial; // A step has taken that band away.
-        }
-    }
-    return settings;
+    const View& view = *plainFigure().view;
+    Settings given = view.isKept ? Looks(m_looks)[view.looksKey] : Settings();
+    for (const Parameter& control : view.controls)
+        if (const auto set = m_views.find(plainFigure().name.toStdString() + "/" + control.name); set != m_views.end())
+            given[control.name] = set->second;
+    return view.settingsFrom(given);
 }
 
 void FigurePane::changeView(const Settings& changes)
 {
     if (!m_controls)
         return;
+    if (const std::shared_ptr<const View> view = plainFigure().view; view->isKept)
+        return m_document.editLooks("Change the view", m_set.owner, [&](Looks& looks) {
+            for (const auto& [name, value] : changes)
+                looks[view->looksKey][name] = value;
+        });
     for (const auto& [name, value] : changes)
         m_views[plainFigure().name.toStdString() + "/" + name] = value;
     m_controls->setValues(viewSettings());
@@ -177,8 +188,83 @@ void FigurePane::showControls()
     m_controls = new ViewBar(view->controls, viewSettings());
     qobject_cast<QVBoxLayout*>(layout())->insertWidget(1, m_controls);
     connect(m_controls, &ViewBar::changed, this, &FigurePane::changeView);
-    if (view->isPending || viewSettings() != completed(view->controls, {}) || m_looks.contains(view->looksKey))
+    if (const std::optional<Image>& image = plainFigure().panels[0].image; image && image->search)
+        addSearchBox();
+    if (view->isPending || viewSettings() != plainFigure().viewSettings ||
+        (!view->isKept && m_looks.contains(view->looksKey)))
         remake();
+}
+
+void FigurePane::addSearchBox()
+{
+    auto* box = new QLineEdit;
+    box->setObjectName("findRows");
+    box->setAccessibleName("Find genes");
+    box->setPlaceholderText("Find genes");
+    box->setToolTip(
+        "Ids, symbols or other annotations, with commas between several. Enter goes to the next match (Ctrl+F)");
+    box->setClearButtonEnabled(true);
+    box->setMaximumWidth(scaled(180));
+    m_controls->layout()->addWidget(box);
+    connect(box, &QLineEdit::returnPressed, this, [=, this] { find(box->text()); });
+    connect(box, &QLineEdit::textEdited, this, [this](const QString& text) {
+        if (text.isEmpty())
+            m_view->fit();
+    });
+}
+
+bool FigurePane::startSearch()
+{
+    auto* box = findChild<QLineEdit*>("findRows");
+    if (box) {
+        box->setFocus();
+        box->selectAll();
+    }
+    return box != nullptr;
+}
+
+void FigurePane::find(const QString& text)
+{
+    const Image image = plainFigure().panels[0].image.value_or(Image());
+    const std::vector<std::size_t> rows = image.search(text);
+    if (rows.empty() || !image.rowLink)
+        return emit announced(
+            QString("None of these %1 rows matches. A step may have left it out").arg(qText(grouped(image.rows))));
+    m_lastSearch = {text, m_lastSearch.first == text ? (m_lastSearch.second + 1) % rows.size() : 0};
+    std::vector<std::uint8_t> flags;
+    for (const std::size_t row : rows) {
+        flags.resize(std::max(flags.size(), image.rowLink->item(row) + 1));
+        flags[image.rowLink->item(row)] = 1;
+    }
+    if (m_set.linkedEntry != 0)
+        m_document.setSelection(m_set.linkedEntry, {Domain::Rows, Marks(std::move(flags))});
+    m_view->showRow(rows[m_lastSearch.second]);
+    emit announced(
+        QString("Match %1 of %2. Double-click the map to see all of it").arg(m_lastSearch.second + 1).arg(rows.size()));
+}
+
+void FigurePane::cutInto(std::size_t clusters)
+{
+    const ResultEntry* result = m_document.result(m_set.owner);
+    if (!result || m_set.linkedEntry == 0)
+        return emit announced(
+            "To move the cut, show this result by itself, and run it again on the data as they are now");
+    const catalog::Recipe recipe = result->outcome().recipe;
+    Settings parameters = withoutDefaults(catalog::analysis(recipe.analysis).parameters, recipe.parameters);
+    parameters["clusters"] = std::to_string(clusters);
+    if (m_runner.isQuick(m_set.owner.entry) && m_document.entry(m_set.owner.entry)->analysis == recipe.analysis)
+        m_runner.setParameters(m_set.owner.entry, recipe.analysis, parameters);
+    else
+        m_runner.run(m_set.owner.entry, recipe.analysis, parameters);
+}
+
+void FigurePane::copyMembers(std::size_t panel)
+{
+    QStringList names = m_view->figure().panels[panel].memberNames();
+    for (QString& name : names)
+        name = qText(io::inertText(name.toStdString()));
+    QGuiApplication::clipboard()->setText(names.join('\n'));
+    emit announced(qText("Copied " + counted(std::size_t(names.size()), "id") + ", one to a line"));
 }
 
 void FigurePane::display(std::size_t index)
@@ -248,6 +334,8 @@ void FigurePane::showMenu(QPoint place, const std::optional<Probe>& probe)
     if (panel.members && m_set.linkedEntry != 0)
         menu->addAction("Select its &members", this,
                         [this, members = panel.members] { m_document.setSelection(m_set.linkedEntry, members()); });
+    if (panel.memberNames)
+        menu->addAction("Copy the l&ist of its members", this, [=, this] { copyMembers(index); });
     menu->addSeparator();
     menu->addActions(m_commands);
     m_view->setFocus();

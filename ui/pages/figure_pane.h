@@ -33,6 +33,8 @@ public:
     void setTool(FigureView::Tool tool);
     /// Labels the selected points of this figure, or says why not.
     void labelSelection();
+    /// Puts the cursor in the search box. Returns false if the figure has none.
+    bool startSearch();
 
 signals:
     void figureChosen(const QString& name);
@@ -53,10 +55,15 @@ private:
     void changeView(const Settings& changes);
     void showControls();
     void remake();
+    void addSearchBox();
+    void find(const QString& text);
+    void cutInto(std::size_t clusters);
+    void copyMembers(std::size_t panel);
     void display(std::size_t index);
     void showMenu(QPoint place, const std::optional<Probe>& probe);
 
     Document& m_document;
+    Runner& m_runner;
     FigureSet m_set;
     QList<QAction*> m_commands;
     Looks m_looks;
@@ -66,6 +73,7 @@ private:
     Settings& m_views;
     ViewMaker* m_maker;
     ViewBar* m_controls = nullptr;
+    std::pair<QString, std::size_t> m_lastSearch; ///< Its text, and the match that is shown.
     QButtonGroup* m_choices;
     QButtonGroup* m_tools;
     QToolButton* m_maximise = nullptr;

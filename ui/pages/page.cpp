@@ -48,6 +48,9 @@ QString stripOf(const Facts& facts)
 /// Below a result there is no height for controls, or for two panels one above the other.
 FigureSet flattened(FigureSet set)
 {
+    // Of a table's figures, only the heat map shows single rows.
+    if (const Figure& last = set.figures.back(); last.panels[0].image && last.panels[0].image->search)
+        set.figures.erase(set.figures.begin(), set.figures.end() - 1);
     for (Figure& figure : set.figures) {
         figure.view.reset();
         if (std::erase_if(figure.panels, [](const Panel& panel) { return bool(panel.onSpan); }) > 0)
@@ -442,6 +445,8 @@ void Page::showFigure()
 
 void Page::startSearch()
 {
+    if (content() == Content::Figure && figure()->startSearch())
+        return;
     if (!table()->isVisible())
         m_tabs->setCurrentIndex(tableTab());
     table()->startSearch();

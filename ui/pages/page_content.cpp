@@ -92,6 +92,13 @@ PageContent PageContent::of(Workbench& workbench)
     } else if (entry.data) {
         content.facts = entry.data->summary;
         content.notices = entry.data->notices;
+        const auto isOtherPins = [&](const auto& part) {
+            return part.first.starts_with("pins ") && !part.second.empty() &&
+                   part.first != pinsKeyOf(*entry.data->prepared.data);
+        };
+        if (entry.data->kind() == Kind::Cube && std::ranges::any_of(entry.looks, isOtherPins))
+            content.notices.push_back(
+                {"Pins that were set at another size of the image are hidden. They return with that size."});
         content.tables = {entry.data->presentation.tables, {}, item, item.entry};
     }
     return content;

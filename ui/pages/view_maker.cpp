@@ -6,13 +6,7 @@ namespace spectau::ui {
 
 void ViewMaker::make(const Figure& figure, const Settings& settings, const Settings& kept)
 {
-    m_waiting = [=, view = figure.view, title = figure.title] {
-        Figure next = view->make(settings, kept);
-        next.title = title;
-        next.view = view;
-        prepareToDraw(next);
-        return next;
-    };
+    m_waiting = [=] { return remade(figure, settings, kept); };
     startWaiting();
 }
 

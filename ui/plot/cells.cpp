@@ -79,6 +79,18 @@ void veil(QImage& layer, const Canvas& canvas, const Image& image, const Samplin
     }
 }
 
+void writeValues(const Canvas& canvas, const Image& image, const QImage& colours)
+{
+    canvas.painter.setFont(canvas.theme.font(11));
+    for (std::size_t i = 0; i < image.values.size(); ++i) {
+        const QPoint cell(int(i % image.columns), int(i / image.columns));
+        const QPointF centre = canvas.projection.at(cell.x() + 1, cell.y() + 1);
+        canvas.painter.setPen(qGray(colours.pixel(cell)) > 130 ? Qt::black : Qt::white);
+        if (std::isfinite(image.values[i]) && canvas.projection.area.adjusted(12, 5, -12, -5).contains(centre))
+            canvas.painter.drawText(centre + QPointF(-11, 4), QString::number(image.values[i], 'f', 2));
+    }
+}
+
 } // namespace
 
 std::shared_ptr<const CellColours> coloursOf(const Image& image, const Theme& theme)
@@ -151,6 +163,8 @@ void drawCells(const Canvas& canvas, const Image& image, const CellColours& colo
         veil(layer, canvas, image, sampling[0], sampling[1]);
     }
     canvas.painter.drawImage(shown, layer);
+    if (image.writesValues && whole.width() > 30 * double(image.columns) && whole.height() > 13 * double(image.rows))
+        writeValues(canvas, image, colours.levels.front());
 }
 
 } // namespace spectau::ui

@@ -20,7 +20,7 @@ struct Theme {
     [[nodiscard]] QColor series(int index) const;
     [[nodiscard]] QColor colourOf(const Series& each) const
     {
-        return each.look.colour.isValid() ? each.look.colour : series(each.colour);
+        return each.look.colour.isValid() ? each.look.colour : each.tint.isValid() ? each.tint : series(each.colour);
     }
     [[nodiscard]] QFont font(int pixelSize = 12, bool bold = false) const;
 };

@@ -1,5 +1,6 @@
 #include "ui/plot/figure.h"
 
+#include "base/error.h"
 #include "ui/plot/cells.h"
 #include "ui/plot/series_index.h"
 
@@ -14,11 +15,36 @@ double Axis::valueAt(double position) const
     return reading && reading->form == Reading::Form::Logarithm ? std::pow(10.0, value) : value;
 }
 
+Settings View::settingsFrom(const Settings& given) const
+{
+    Settings settings;
+    for (const Parameter& control : controls) {
+        try {
+            settings[control.name] =
+                control.checked(given.contains(control.name) ? given.at(control.name) : control.initial);
+        } catch (const UsageError&) {
+            settings[control.name] = control.initial; // A step has taken that band or that annotation away.
+        }
+    }
+    return settings;
+}
+
 Figure figureOf(View view)
 {
-    Figure figure = view.make(completed(view.controls, {}), {});
+    Figure figure = view.make(view.settingsFrom({}), {});
+    figure.viewSettings = view.settingsFrom({});
     figure.view = std::make_shared<const View>(std::move(view));
     return figure;
+}
+
+Figure remade(const Figure& figure, const Settings& settings, const Settings& kept)
+{
+    Figure next = figure.view->make(settings, kept);
+    next.title = figure.title;
+    next.view = figure.view;
+    next.viewSettings = settings;
+    prepareToDraw(next);
+    return next;
 }
 
 Numbers sequence(std::size_t count, double first, double step)

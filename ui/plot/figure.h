@@ -4,9 +4,11 @@
 #include "ui/plot/selection.h"
 
 #include <QColor>
+#include <QPolygonF>
 #include <QRectF>
 #include <QStringList>
 
+#include <array>
 #include <functional>
 #include <optional>
 #include <string_view>
@@ -73,7 +75,7 @@ struct SeriesIndex;
 struct CellColours;
 
 struct Series {
-    enum class Style : std::uint8_t { Line, Points, LineAndPoints, Bars, HorizontalBars, Band };
+    enum class Style : std::uint8_t { Line, Points, LineAndPoints, Bars, HorizontalBars, Band, Boxes };
     static constexpr int grey = -1;
 
     /// What the user has set in place of what `colour` picks.
@@ -89,7 +91,7 @@ struct Series {
     Style style = Style::Line;
     Numbers x; ///< For lines and bands, NaN in y leaves a gap.
     Numbers y;
-    Numbers lower = {}; ///< Error bars, or the edges of a Band.
+    Numbers lower = {}; ///< Error bars, the edges of a Band, or the whiskers of Boxes.
     Numbers upper = {};
     int colour = 0; ///< Also picks the marker and the dashes, so that colour is never the only sign.
     bool isDashed = false;
@@ -102,8 +104,51 @@ struct Series {
     std::vector<std::pair<std::size_t, QString>> chosenLabels = {};
     std::shared_ptr<const SeriesIndex> index = {};
 
-    [[nodiscard]] Marker marker() const { return look.marker.value_or(Marker(std::max(colour, 0) % 7)); }
+    std::array<Numbers, 2> quartiles = {}; ///< The edges of Boxes, whose y is the median.
+    std::vector<Marker> markers = {};      ///< For each point, if they differ. With no points, the one for the legend.
+    QColor tint = {};                      ///< In place of the colour that `colour` picks.
+    QPolygonF outline = {};                ///< A closed curve that goes with the points, in the data's coordinates.
+
+    [[nodiscard]] Marker marker() const
+    {
+        return look.marker.value_or(markers.empty() ? Marker(std::max(colour, 0) % 7)
+                                    : x.empty()     ? markers[0]
+                                                    : Marker::Circle);
+    }
 };
+
+/// What stands beside the rows of a heat map, or above its columns. Positions count from 1.
+struct Margin {
+    static constexpr int nameWidth = 90; ///< The most pixels for the name of a strip.
+
+    /// A bar with a colour for each position.
+    struct Strip {
+        QString name;
+        SharedSpan<const QRgb> colours;
+        std::function<QString(std::size_t)> text;      ///< Under the cursor.
+        std::function<QString(std::size_t)> mark = {}; ///< Written on a stretch that has room for it.
+        std::vector<std::pair<QString, QRgb>> legend = {};
+    };
+
+    struct Branch {
+        struct Child {
+            double position;
+            float height, leaves;
+        };
+
+        std::array<Child, 2> children;
+        float height, leaves;
+        QRgb colour; ///< 0 for that of text.
+    };
+
+    std::vector<Strip> strips;
+    SharedSpan<const Branch> branches; ///< Of a tree, by rising height.
+    std::optional<double> cut;     ///< The height at which it is cut into clusters. Dragging it asks for another cut.
+    std::vector<std::size_t> gaps; ///< So many positions lie before each.
+};
+
+/// For the rows, and for the columns.
+using Margins = std::array<Margin, 2>;
 
 /// Cell (row, column), from 0, is centred on x = column + 1, y = row + 1.
 struct Image {
@@ -123,6 +168,10 @@ struct Image {
     std::optional<Link> columnLink = {};
     std::optional<ColourMap> map = {};
     std::shared_ptr<const CellColours> cells = {};
+    std::shared_ptr<const Margins> margins = {}; ///< With these, the names of its rows stand at its right.
+    /// If set, the rows from 0 that match what the user has typed.
+    std::function<std::vector<std::size_t>(const QString&)> search = {};
+    bool writesValues = false; ///< In the cells, where they have room.
 
     [[nodiscard]] ColourMap colourMap() const
     {
@@ -163,6 +212,9 @@ struct Panel {
     std::function<std::vector<Series>(std::size_t row, std::size_t column)> seriesAtCursor = {};
     /// If set, any drag across it gives these settings to the figure's view.
     std::function<Settings(Interval)> onSpan = {};
+    /// If set, the names of its members, which a button on it copies.
+    std::function<QStringList()> memberNames = {};
+    QString hint = {}; ///< Stands on the screen where there is no note, and is left out of exports.
 
     [[nodiscard]] bool hasColourBar() const
     {
@@ -172,13 +224,17 @@ struct Panel {
 
 struct Figure;
 
-/// Controls that choose what a figure shows, such as a band. They are neither saved nor undone.
+/// Controls that choose what a figure shows, such as a band.
 struct View {
     std::vector<Parameter> controls;
     /// From a value for each control, and from the part of the owner's looks that `looksKey` names. It may be slow.
     std::function<Figure(const Settings& settings, const Settings& kept)> make;
     std::string looksKey = {};
     bool isPending = false; ///< The figure that has it is a stand-in.
+    bool isKept = false;    ///< The controls' values are that part of the looks, so they are saved and undone.
+
+    /// A value for each control: the given one if that is valid, else its first.
+    [[nodiscard]] Settings settingsFrom(const Settings& given) const;
 };
 
 /// Panels come in cards of equal make, which flow into as many columns as fit. Most figures are one card.
@@ -195,12 +251,16 @@ struct Figure {
     bool sharesX = false;    ///< Its panels zoom and pan across together.
     bool linksMaps = false;  ///< Its images zoom and pan together.
     std::shared_ptr<const View> view = {};
+    Settings viewSettings = {}; ///< With which its view made it.
 
     [[nodiscard]] std::size_t cards() const { return panelsInCard == 0 ? 1 : panels.size() / panelsInCard; }
 };
 
 /// As its controls stand at first.
 [[nodiscard]] Figure figureOf(View view);
+
+/// What its view makes of these, under its own title.
+[[nodiscard]] Figure remade(const Figure& figure, const Settings& settings, const Settings& kept);
 
 /// Does the passes over a figure's numbers that drawing needs, so that the GUI thread need not.
 void prepareToDraw(Figure& figure);

@@ -34,6 +34,13 @@ std::string scopeOf(const Figure& figure, std::size_t panel, std::size_t series)
     return scopeOf(figure, panel) + "/" + (key.isEmpty() ? std::to_string(series + 1) : key.toStdString());
 }
 
+/// The groups of a scatter share their labels, so that those stay when the points are grouped otherwise.
+std::string labelsScopeOf(const Figure& figure, std::size_t panel, std::size_t series)
+{
+    const bool isGroup = figure.panels[panel].series[series].key.startsWith("group ");
+    return (isGroup ? scopeOf(figure, panel) + "/1" : scopeOf(figure, panel, series)) + std::string(labelsSuffix);
+}
+
 void replace(QString& text, const std::string& with)
 {
     text = with.empty() ? text : qText(with);
@@ -140,7 +147,7 @@ struct PanelEdits {
     {
         addText(describer, title, {"title", "Title", "The title above the panel"}, panel.title);
         describer.add(showsTitle, {"show-title", "Show the title", "Without it the plot has more room"});
-        if (!panel.image || panel.image->colours == Image::Colours::Categories)
+        if (!panel.image || panel.image->colours == Image::Colours::Categories || panel.image->margins)
             describer.add(legend, {"legend", "Legend", "It lists the series that have names"},
                           {{"above", "Above the plot"},
                            {"top-left", "Top left"},
@@ -358,7 +365,7 @@ Figure edited(Figure figure, const Looks& looks)
         for (std::size_t s = 0; s < panel.series.size(); ++s) {
             const std::string scope = scopeOf(figure, p, s);
             applyTo<SeriesEdits>(panel.series[s], looks, scope);
-            if (const auto labels = looks.find(scope + std::string(labelsSuffix)); labels != looks.end())
+            if (const auto labels = looks.find(labelsScopeOf(figure, p, s)); labels != looks.end())
                 findLabels(panel, panel.series[s], labels->second);
         }
     }
@@ -368,7 +375,7 @@ Figure edited(Figure figure, const Looks& looks)
 void setLabelled(Looks& looks, const Figure& figure, std::size_t panel, std::size_t series, std::size_t point,
                  bool isLabelled)
 {
-    const std::string scope = scopeOf(figure, panel, series) + std::string(labelsSuffix);
+    const std::string scope = labelsScopeOf(figure, panel, series);
     const std::string id = idOf(figure.panels[panel].series[series], point);
     if (isLabelled)
         looks[scope][id] = std::to_string(point + 1);

@@ -62,7 +62,10 @@ void paintFigure(QPainter& painter, const Figure& figure, const Theme& theme, QS
     painter.drawText(QPointF(margin + 6, 25),
                      QFontMetricsF(font).elidedText(figure.title, Qt::ElideMiddle, size.width() - 4 * margin));
 
-    FigureScene scene(figure, theme);
+    Figure still = figure;
+    for (Panel& panel : still.panels)
+        panel.hint.clear();
+    FigureScene scene(std::move(still), theme);
     const double edge = figure.isForPrint ? 0 : margin;
     const QRectF source({}, size - QSizeF(2 * edge, roomAbove(figure) + edge));
     scene.arrange(source.size(), resolution * figure.textScale);

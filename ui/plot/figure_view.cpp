@@ -1,5 +1,6 @@
 #include "ui/plot/figure_view.h"
 
+#include "base/text.h"
 #include "ui/plot/marks.h"
 #include "ui/plot/picking.h"
 
@@ -44,6 +45,8 @@ void FigureView::replaceScene(const Figure& figure, const Theme& theme, bool kee
     m_current = keepsZoom ? m_current : 0;
     m_probe.reset();
     m_drag.reset();
+    m_cutting.reset();
+    m_cut.reset();
     setAccessibleName(m_scene->figure().title);
     setBackgroundBrush(theme.plot);
     setTransform(QTransform::fromScale(m_scene->figure().textScale, m_scene->figure().textScale));
@@ -81,6 +84,25 @@ void FigureView::setCurrentPanel(std::size_t panel)
         arrange();
     ensureVisible(current().bounds(), 0, 0);
     viewport()->update();
+}
+
+void FigureView::showRow(std::size_t row)
+{
+    Plot& plot = *plots().front();
+    plot.fit();
+    const Projection whole = plot.projection();
+    const double height = whole.area.height();
+    const double shown = std::min(height, height / 15 * (whole.ownToY(2) - whole.ownToY(1)));
+    const double top =
+        std::clamp(whole.ownToY(double(row + 1)) - shown / 2, whole.area.top(), whole.area.bottom() - shown);
+    plot.showRegion({whole.area.left(), top, whole.area.width(), shown});
+}
+
+QRectF FigureView::copyButtonOf(const Plot& plot)
+{
+    return plot.panel().memberNames && !plot.bounds().isEmpty()
+               ? QRectF(plot.bounds().right() - 76, plot.bounds().top() + 5, 60, 18)
+               : QRectF();
 }
 
 void FigureView::fit()
@@ -182,6 +204,12 @@ void FigureView::mousePressEvent(QMouseEvent* event)
     const QPointF point = mapToScene(event->pos());
     if (event->button() != Qt::LeftButton || !choosePanelAt(point))
         return;
+    if (copyButtonOf(current()).contains(point))
+        return emit copyRequested(m_current);
+    if (const MarginArea* margin = current().cuttableAt(point)) {
+        m_cutting.emplace(*margin);
+        return mouseMoveEvent(event);
+    }
     // A selection may start in the margin, so that it can take in the points at the very edge.
     const Tool tool = current().panel().onSpan || ((event->modifiers() & Qt::ShiftModifier) && m_tool != Tool::Lasso)
                           ? Tool::Box
@@ -196,6 +224,10 @@ void FigureView::mousePressEvent(QMouseEvent* event)
 void FigureView::mouseMoveEvent(QMouseEvent* event)
 {
     const QPointF point = mapToScene(event->pos());
+    if (m_cutting) {
+        m_cut = m_cutting->cutAt(point, current().projection().area);
+        return viewport()->update();
+    }
     if (!m_drag)
         return hover(point);
     if (m_drag->tool == Tool::Pan)
@@ -206,6 +238,9 @@ void FigureView::mouseMoveEvent(QMouseEvent* event)
 
 void FigureView::mouseReleaseEvent(QMouseEvent* event)
 {
+    m_cutting.reset();
+    if (const std::optional<Cut> cut = std::exchange(m_cut, std::nullopt))
+        emit cutRequested(cut->clusters);
     const std::optional<Drag> drag = std::exchange(m_drag, std::nullopt);
     if (drag && drag->tool == Tool::Zoom) {
         if (const QRectF box = drag->outline().boundingRect() & current().projection().area;
@@ -295,7 +330,14 @@ void FigureView::hover(std::optional<QPointF> point)
 {
     const Plot* under = point ? plotAt(*point) : nullptr;
     m_probe = under ? under->probe(*point) : std::nullopt;
-    viewport()->setCursor(under ? Qt::CrossCursor : Qt::ArrowCursor);
+    Qt::CursorShape shape = under ? Qt::CrossCursor : Qt::ArrowCursor;
+    for (const auto& plot : plots()) {
+        if (point && plot->cuttableAt(*point))
+            shape = point->x() < plot->projection().area.left() ? Qt::SplitHCursor : Qt::SplitVCursor;
+        else if (point && copyButtonOf(*plot).contains(*point))
+            shape = Qt::PointingHandCursor;
+    }
+    viewport()->setCursor(shape);
     for (const auto& plot : plots()) {
         if (!m_probe || !m_probe->cell)
             break;
@@ -319,8 +361,27 @@ void FigureView::drawForeground(QPainter* painter, const QRectF& /*rect*/)
     painter->setBrush(Qt::NoBrush);
     if (hasFocus() && (m_showsCurrent || window()->testAttribute(Qt::WA_KeyboardFocusChange)))
         painter->drawRoundedRect(current().bounds().adjusted(1.5, 1.5, -1.5, -1.5), 4, 4);
+    if (m_cut) {
+        painter->setPen(QPen(m_theme.accent, 2));
+        painter->drawLine(m_cut->line);
+        drawTag(*painter, {m_cut->line.center() + QPointF(8, 8), QSizeF(96, 20)},
+                qText(counted(m_cut->clusters, "cluster")));
+    }
+    for (const auto& plot : plots())
+        if (!copyButtonOf(*plot).isEmpty())
+            drawTag(*painter, copyButtonOf(*plot), "Copy list");
     if (m_probe)
         drawProbe(*painter);
+}
+
+void FigureView::drawTag(QPainter& painter, const QRectF& box, const QString& text) const
+{
+    painter.setFont(plotFont(11));
+    painter.setPen(m_theme.border);
+    painter.setBrush(m_theme.panel);
+    painter.drawRoundedRect(QRectF(box.toRect()).adjusted(0.5, 0.5, 0.5, 0.5), 4, 4);
+    painter.setPen(m_theme.text);
+    painter.drawText(box, Qt::AlignCenter, text);
 }
 
 void FigureView::drawProbe(QPainter& painter) const

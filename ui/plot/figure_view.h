@@ -29,6 +29,8 @@ public:
     /// Lets the current panel fill the view, or brings back the others.
     void setMaximised(bool maximised);
     void setCurrentPanel(std::size_t panel);
+    /// Zooms the first panel so that this row of its image, from 0, has its name shown.
+    void showRow(std::size_t row);
 
     [[nodiscard]] const Figure& figure() const { return m_scene->figure(); }
     [[nodiscard]] Figure asShown(bool withHidden = false) const { return m_scene->asShown(withHidden); }
@@ -45,6 +47,9 @@ signals:
     void panelChosen(std::size_t panel);
     /// By a drag across a panel that sets the figure's view.
     void viewChanged(const spectau::Settings& changes);
+    /// By a drag on a tree.
+    void cutRequested(std::size_t clusters);
+    void copyRequested(std::size_t panel);
     /// `probe` is the point of the current panel that was under the pointer.
     void menuRequested(QPoint globalPlace, const std::optional<spectau::ui::Probe>& probe);
 
@@ -79,6 +84,9 @@ private:
     void select(const QPolygonF& outline, Qt::KeyboardModifiers modifiers);
     void hover(std::optional<QPointF> point);
     void drawProbe(QPainter& painter) const;
+    void drawTag(QPainter& painter, const QRectF& box, const QString& text) const;
+    /// Empty if its panel has nothing to copy.
+    [[nodiscard]] static QRectF copyButtonOf(const Plot& plot);
 
     std::unique_ptr<FigureScene> m_scene;
     Theme m_theme = Theme::light();
@@ -88,6 +96,8 @@ private:
     bool m_isMaximised = false;
     bool m_showsCurrent = false;
     std::optional<Drag> m_drag;
+    std::optional<MarginArea> m_cutting; ///< Whose cut is being dragged.
+    std::optional<Cut> m_cut;
     std::optional<Probe> m_probe;
     QElapsedTimer m_sinceScroll;
 };

@@ -74,11 +74,23 @@ Frame::Frame(const Panel& panel, const std::vector<Series>& series, const Scale&
     : m_panel(panel), m_x(x), m_y(y), m_theme(theme), m_bounds(bounds.adjusted(6, 6, -6, -4))
 {
     m_area = m_bounds.adjusted(
-        0, panel.title.isEmpty() && panel.letter.isEmpty() && panel.note.isEmpty() ? gap : line + gap, -10, 0);
+        0,
+        panel.title.isEmpty() && panel.letter.isEmpty() && panel.note.isEmpty() && panel.hint.isEmpty() ? gap
+                                                                                                        : line + gap,
+        -10, 0);
     if (m_panel.hasColourBar()) {
         m_barAxis = {.title = panel.image->quantity, .range = panel.image->range};
         const double labels = widest(Scale(m_barAxis, {}, false).ticks(m_area.height() - 3 * line, 36));
         m_area.setRight(m_bounds.right() - (8 + barWidth + gap + labels + gap + line));
+    }
+
+    double beside = 0;
+    double names = 0;
+    if (const Margins* margins = panel.image ? panel.image->margins.get() : nullptr) {
+        beside = m_margins.emplace_back((*margins)[0], Domain::Rows, m_bounds.width()).depth();
+        m_above = m_margins.emplace_back((*margins)[1], Domain::Columns, m_bounds.height()).depth();
+        for (const Margin::Strip& strip : (*margins)[1].strips)
+            names = std::max(names, std::min<double>(textWidth(strip.name, tickFont()), Margin::nameWidth));
     }
 
     // Ticks and the room for their labels depend on each other; two rounds settle them.
@@ -87,9 +99,12 @@ Frame::Frame(const Panel& panel, const std::vector<Series>& series, const Scale&
         m_yLabelWidth = arrangeYTicks(m_area.height());
         m_xLabelHeight = arrangeXTicks(m_area.width());
         const double slantedOverhang = m_isSlanted && !m_xTicks.empty() ? 0.71 * widthOf(m_xTicks.front()) : 0;
-        const double left = isBare() ? gap : std::max(line + gap + m_yLabelWidth + gap, slantedOverhang);
+        const double left =
+            isBare() ? gap : std::max(line + gap + (m_margins.empty() ? m_yLabelWidth + gap : beside), slantedOverhang);
+        m_right = m_margins.empty() ? 0 : std::max(m_yLabelWidth, names) + 2 * gap;
         m_legendHeight = arrangeLegend(series, room.width() - left);
-        m_area = room.adjusted(left, m_legendHeight, 0, isBare() ? -gap : -(m_xLabelHeight + line + 2));
+        m_area =
+            room.adjusted(left, m_legendHeight + m_above, -m_right, isBare() ? -gap : -(m_xLabelHeight + line + 2));
         m_area.setSize(m_area.size().expandedTo({20, 20}));
         if (panel.image && panel.image->hasSquareCells)
             keepCellsSquare();
@@ -115,10 +130,19 @@ double Frame::arrangeLegend(const std::vector<Series>& series, double width)
     m_legend.clear();
     for (const Series& each : series)
         if (!each.name.isEmpty())
-            m_legend.push_back({each.name, &each, each.colour, {}});
+            m_legend.push_back({each.name, &each, m_theme.colourOf(each), {}});
     if (m_panel.image && m_panel.image->colours == Image::Colours::Categories)
         for (int i = 0; i < std::min(int(m_panel.image->range.high), distinctColours + 1); ++i)
-            m_legend.push_back({i < distinctColours ? m_panel.image->categoryName(i + 1) : "Others", nullptr, i, {}});
+            m_legend.push_back(
+                {i < distinctColours ? m_panel.image->categoryName(i + 1) : "Others", nullptr, m_theme.series(i), {}});
+    for (std::size_t side = 2; m_panel.image && m_panel.image->margins && side-- > 0;) {
+        for (const Margin::Strip& strip : (*m_panel.image->margins)[side].strips) {
+            if (!strip.legend.empty())
+                m_legend.push_back({strip.name + ":", nullptr, {}, {}});
+            for (const auto& [text, colour] : strip.legend)
+                m_legend.push_back({text, nullptr, colour, {}});
+        }
+    }
     if (m_panel.legend == Legend::None)
         m_legend.clear();
     const bool isAbove = m_panel.legend == Legend::Above;
@@ -127,11 +151,12 @@ double Frame::arrangeLegend(const std::vector<Series>& series, double width)
     for (LegendEntry& entry : m_legend) {
         entry.text = QFontMetricsF(tickFont())
                          .elidedText(entry.text.simplified(), Qt::ElideMiddle, std::min(width - swatch, 220.0));
-        const double needed = swatch + textWidth(entry.text, tickFont());
-        if (place.x() > 0 && (!isAbove || place.x() + needed > width))
+        const bool isHeading = !entry.colour.isValid();
+        const double needed = (isHeading ? 0 : swatch) + textWidth(entry.text, tickFont());
+        if (place.x() > 0 && (!isAbove || place.x() + needed + (isHeading ? 80 : 0) > width))
             place = {0, place.y() + line};
         entry.place = place;
-        place.rx() += needed + 12;
+        place.rx() += needed + (isHeading ? 8 : m_margins.empty() ? 12 : 4);
     }
     return m_legend.empty() || !isAbove ? 0 : place.y() + line + 3;
 }
@@ -197,7 +222,7 @@ void Frame::drawLabels(QPainter& painter) const
 
 void Frame::drawTitle(QPainter& painter) const
 {
-    QPointF start(m_bounds.left(), m_area.top() - m_legendHeight - gap - 3);
+    QPointF start(m_bounds.left(), m_area.top() - m_above - m_legendHeight - gap - 3);
     painter.setPen(m_theme.text);
     if (!m_panel.letter.isEmpty()) {
         QFont letterFont = m_theme.font(14, true);
@@ -217,8 +242,9 @@ void Frame::drawTitle(QPainter& painter) const
 
     // On paper, half a note is worse than none.
     start.rx() += title.isEmpty() ? 0 : textWidth(title, titleFont) + 10;
-    const QString note =
-        QFontMetricsF(tickFont()).elidedText(m_panel.note, Qt::ElideRight, m_bounds.right() - start.x());
+    const QString note = QFontMetricsF(tickFont())
+                             .elidedText(m_panel.note.isEmpty() ? m_panel.hint : m_panel.note, Qt::ElideRight,
+                                         m_bounds.right() - start.x());
     painter.setFont(tickFont());
     painter.setPen(m_theme.muted);
     if (note == m_panel.note || !m_theme.hasOneTextSize)
@@ -233,17 +259,21 @@ void Frame::drawAxes(QPainter& painter) const
             continue;
         const double y = projection.ownToY(tick.position);
         painter.setPen(m_theme.border);
-        painter.drawLine(QLineF(m_area.left() - 3, snapped(y), m_area.left() - 1, snapped(y)));
+        const double edge = m_margins.empty() ? m_area.left() - 3 : m_area.right() + 1;
+        painter.drawLine(QLineF(edge, snapped(y), edge + 2, snapped(y)));
         painter.setPen(m_theme.muted);
-        drawTick(painter, tick, {m_area.left() - gap - 1, y}, 1);
+        drawTick(painter, tick, {m_margins.empty() ? m_area.left() - gap - 1 : m_area.right() + gap + 1, y},
+                 m_margins.empty() ? 1 : 0);
     }
     drawXLabels(painter);
 
     const double roomY = 2 * std::min(m_area.center().y() - m_bounds.top(), m_bounds.bottom() - m_area.center().y());
     const double roomX = 2 * std::min(m_area.center().x() - m_bounds.left(), m_bounds.right() - m_area.center().x());
     painter.setPen(m_theme.text);
-    drawAxisTitle(painter, m_y.title(), {m_area.left() - 2 * gap - m_yLabelWidth - line / 2, m_area.center().y()}, -90,
-                  roomY);
+    drawAxisTitle(painter, m_y.title(),
+                  {m_area.left() - gap - (m_margins.empty() ? gap + m_yLabelWidth : m_margins[0].depth()) - line / 2,
+                   m_area.center().y()},
+                  -90, roomY);
     drawAxisTitle(painter, m_x.title(), {m_area.center().x(), m_area.bottom() + m_xLabelHeight + 2 + line / 2}, 0,
                   roomX);
 }
@@ -276,7 +306,8 @@ void Frame::drawLegend(QPainter& painter) const
     double width = 0;
     for (const LegendEntry& entry : m_legend)
         width = std::max(width, entry.place.x() + swatch + textWidth(entry.text, tickFont()));
-    QPointF origin(std::min(m_area.left(), m_bounds.right() - width), m_area.top() - m_legendHeight + line / 2 - 1);
+    QPointF origin(std::min(m_area.left(), m_bounds.right() - width),
+                   m_area.top() - m_above - m_legendHeight + line / 2 - 1);
     if (const Legend place = m_panel.legend; place != Legend::Above && !m_legend.empty()) {
         QRectF box(m_area.topLeft() + QPointF(6, 6), QSizeF(width + 12, line * double(m_legend.size()) + 6));
         if (place == Legend::TopRight || place == Legend::BottomRight)
@@ -291,11 +322,11 @@ void Frame::drawLegend(QPainter& painter) const
     for (const LegendEntry& entry : m_legend) {
         const QPointF left = origin + entry.place;
         const Style style = entry.series ? entry.series->style : Style::Bars;
-        QColor colour = entry.series ? m_theme.colourOf(*entry.series) : m_theme.series(entry.colour);
+        QColor colour = entry.colour;
         if (style == Style::Line || style == Style::LineAndPoints) {
             painter.setPen(linePen(*entry.series, m_theme));
             painter.drawLine(left, left + QPointF(swatch - 4, 0));
-        } else if (style != Style::Points) {
+        } else if (style != Style::Points && colour.isValid()) {
             colour.setAlphaF(style == Style::Band ? 0.26F : 1);
             painter.fillRect(QRectF(left + QPointF(4, -5), QSizeF(swatch - 8, 10)), colour);
         }
@@ -303,13 +334,14 @@ void Frame::drawLegend(QPainter& painter) const
             drawMarker(painter, left + QPointF(swatch / 2 - (style == Style::Points ? -2 : 2), 0),
                        entry.series->marker(), 3, colour, colour);
         painter.setPen(m_theme.text);
-        drawTick(painter, {0, entry.text}, left + QPointF(swatch, 0), 0);
+        drawTick(painter, {0, entry.text}, left + QPointF(colour.isValid() ? swatch : 8, 0), 0);
     }
 }
 
 void Frame::drawColourBar(QPainter& painter) const
 {
-    const QRectF bar(m_area.right() + 8, m_area.top(), barWidth, m_area.height());
+    const QRectF bar(m_area.right() + m_right + 8, m_area.top(), barWidth,
+                     m_margins.empty() ? m_area.height() : std::min(m_area.height(), 160.0));
     QImage colours(1, 256, QImage::Format_RGB32);
     for (int i = 0; i < colours.height(); ++i)
         colours.setPixel(0, i, scaleColour(m_panel.image->colourMap(), 1 - i / 255.0));

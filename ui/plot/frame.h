@@ -1,7 +1,6 @@
 #pragma once
 
-#include "ui/plot/colours.h"
-#include "ui/plot/scale.h"
+#include "ui/plot/margins.h"
 
 class QPainter;
 
@@ -18,6 +17,8 @@ public:
           const QRectF& bounds);
 
     [[nodiscard]] const QRectF& plotArea() const { return m_area; }
+    /// Those of a heat map: of its rows, and of its columns.
+    [[nodiscard]] const std::vector<MarginArea>& margins() const { return m_margins; }
 
     void drawGrid(QPainter& painter) const;
     void drawLabels(QPainter& painter) const;
@@ -26,8 +27,8 @@ private:
     struct LegendEntry {
         QString text;
         const Series* series; ///< Null for a category of an image.
-        int colour;
-        QPointF place; ///< From the top left of the legend.
+        QColor colour;        ///< Invalid for a heading.
+        QPointF place;        ///< From the top left of the legend.
     };
 
     [[nodiscard]] bool isBare() const;
@@ -60,6 +61,9 @@ private:
     std::vector<Tick> m_xTicks;
     std::vector<Tick> m_yTicks;
     std::vector<LegendEntry> m_legend;
+    std::vector<MarginArea> m_margins;
+    double m_above = 0; ///< The depth of the margin above the plot.
+    double m_right = 0; ///< Between the plot and its colour bar, for the names of its rows.
     double m_legendHeight = 0;
     double m_xLabelHeight = 0;
     double m_yLabelWidth = 0;

@@ -97,6 +97,44 @@ void drawBars(const Canvas& canvas, const Series& series)
     }
 }
 
+void drawBoxes(const Canvas& canvas, const Series& series)
+{
+    const Projection& projection = canvas.projection;
+    const Marks* marks = canvas.marksFor(series);
+    const auto drawLine = [&](QPointF from, QPointF to) {
+        if (const auto line = isFinite(from) && isFinite(to) ? clipped({from, to}, projection.area) : std::nullopt)
+            canvas.painter.drawLine(*line);
+    };
+    for (std::size_t i = 0; i < series.x.size(); ++i) {
+        const double x = series.x[i];
+        const double opacity = marks && series.link && !marks->has(series.link->item(i)) ? 0.25 : 1;
+        const QRectF box(projection.at(x - 0.35, series.quartiles[1][i]),
+                         projection.at(x + 0.35, series.quartiles[0][i]));
+        if (!isFinite(box.topLeft()) || !isFinite(box.bottomRight()))
+            continue;
+        const QColor colour = canvas.theme.colourOf(series);
+        canvas.painter.fillRect(box & projection.area, faded(colour, 0.45 * opacity));
+        canvas.painter.setPen(QPen(faded(colour, opacity), std::min(1.0, box.width() / 3), Qt::SolidLine, Qt::FlatCap));
+        drawLine(projection.at(x, series.lower[i]), {box.center().x(), box.bottom()});
+        drawLine(projection.at(x, series.upper[i]), {box.center().x(), box.top()});
+        canvas.painter.setPen(QPen(faded(colour, opacity), 2, Qt::SolidLine, Qt::FlatCap));
+        drawLine(projection.at(x - 0.35, series.y[i]), projection.at(x + 0.35, series.y[i]));
+    }
+}
+
+void drawOutline(const Canvas& canvas, const Series& series)
+{
+    canvas.painter.setPen(QPen(canvas.theme.colourOf(series), 1, Qt::SolidLine, Qt::FlatCap));
+    const auto pixelOf = [&](qsizetype i) {
+        return canvas.projection.at(series.outline[i].x(), series.outline[i].y());
+    };
+    for (qsizetype i = 1; i < series.outline.size(); ++i)
+        if (const auto line = isFinite(pixelOf(i - 1) + pixelOf(i))
+                                  ? clipped({pixelOf(i - 1), pixelOf(i)}, canvas.projection.area)
+                                  : std::nullopt)
+            canvas.painter.drawLine(*line);
+}
+
 void drawSelectedSpans(const Canvas& canvas, const Series& series)
 {
     const Marks* marks = canvas.marksFor(series);

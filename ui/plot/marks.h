@@ -27,6 +27,8 @@ void drawMarker(QPainter& painter, QPointF centre, Marker marker, double radius,
 void drawTrace(const Canvas& canvas, const Series& series, const Trace& trace);
 void drawBand(const Canvas& canvas, const Series& series);
 void drawBars(const Canvas& canvas, const Series& series);
+void drawBoxes(const Canvas& canvas, const Series& series);
+void drawOutline(const Canvas& canvas, const Series& series);
 
 /// Shades the stretches of a line that are selected.
 void drawSelectedSpans(const Canvas& canvas, const Series& series);

@@ -104,9 +104,9 @@ void collect(Collector& found, const Series& series, const Link& link, const Pro
     const bool isBars = series.style == Style::Bars || series.style == Style::HorizontalBars;
     for (std::size_t i = 0; i < series.x.size(); ++i) {
         const QPointF at = projection.at(series.x[i], series.y[i]);
-        if (isBars                        ? isFinite(at) && barOf(series, i, projection).intersects(region.box())
-            : series.style == Style::Line ? region.spans(at.x())
-                                          : region.holds(at))
+        if (isBars ? isFinite(at) && barOf(series, i, projection).intersects(region.box())
+            : series.style == Style::Line || series.style == Style::Boxes ? region.spans(at.x())
+                                                                          : region.holds(at))
             found.add(link, i);
     }
 }

@@ -41,6 +41,8 @@ Scale scaleOf(const Panel& panel, const std::vector<Series>& all, Qt::Orientatio
     for (const Series& series : all) {
         const SeriesIndex::Extent& own = isX ? series.index->x : series.index->y;
         std::ranges::for_each(std::array{own.all.low, own.all.high, own.leastPositive}, include);
+        for (const QPointF& point : series.outline)
+            include(isX ? point.x() : point.y());
         if (series.style == (isX ? Style::HorizontalBars : Style::Bars)) {
             include(axis.isLog ? extent.low / 2 : 0);
         } else if (series.style == Style::Bars && !series.x.empty()) {
@@ -237,6 +239,8 @@ void Plot::paintUnder(QPainter& painter) const
     drawSlopeGuides(canvas, m_panel);
     if (m_panel.image)
         drawCells(canvas, *m_panel.image, *m_cells);
+    for (const MarginArea& margin : m_frame->margins())
+        margin.draw(canvas);
     if (const auto line =
             std::ranges::find_if(m_series, [](const Series& s) { return s.link && s.style == Style::Line; });
         line != m_series.end())
@@ -246,6 +250,9 @@ void Plot::paintUnder(QPainter& painter) const
             drawBand(canvas, series);
         else if (series.style == Style::Bars || series.style == Style::HorizontalBars)
             drawBars(canvas, series);
+        else if (series.style == Style::Boxes)
+            drawBoxes(canvas, series);
+        drawOutline(canvas, series);
     }
 }
 
@@ -260,6 +267,14 @@ void Plot::paintOver(QPainter& painter) const
     }
     drawPointLabels(canvas, m_series, m_panel.namesPoints);
     m_frame->drawLabels(painter);
+}
+
+const MarginArea* Plot::cuttableAt(QPointF pixel) const
+{
+    for (const MarginArea& margin : m_frame->margins())
+        if (!m_bounds.isEmpty() && margin.offersCutAt(pixel, m_frame->plotArea()))
+            return &margin;
+    return nullptr;
 }
 
 std::optional<Probe> Plot::probe(QPointF pixel) const

@@ -43,6 +43,8 @@ public:
     void setSelection(const Selection& selection);
 
     [[nodiscard]] std::optional<Probe> probe(QPointF pixel) const;
+    /// The margin with a tree there whose cut can be dragged, or null. It is valid until the plot next changes.
+    [[nodiscard]] const MarginArea* cuttableAt(QPointF pixel) const;
 
 private:
     class Layer;

@@ -114,7 +114,8 @@ void drawSome(const Canvas& canvas, const Points& points, std::size_t count)
         }
         const QPointF at = canvas.projection.at(series.x[i], series.y[i]);
         if (isFinite(at) && canvas.projection.area.adjusted(-0.5, -0.5, 0.5, 0.5).contains(at))
-            drawMarker(canvas.painter, at, series.marker(), radius, crowded && points.only ? fill : outline,
+            drawMarker(canvas.painter, at, series.markers.empty() ? series.marker() : series.markers[i], radius,
+                       crowded && points.only ? fill : outline,
                        !series.hollow.empty() && series.hollow[i] ? canvas.theme.plot : fill);
     }
 }

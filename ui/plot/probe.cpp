@@ -25,7 +25,9 @@ double distanceTo(const Series& series, std::size_t i, const Projection& project
         return inLane && isFinite(at) ? 0 : HUGE_VAL;
     }
     const double across = at.x() - pixel.x();
-    const double down = (at.y() - pixel.y()) * (series.style == Style::Points ? 1 : 0.1);
+    const double down = (at.y() - pixel.y()) * (series.style == Style::Points  ? 1
+                                                : series.style == Style::Boxes ? 0
+                                                                               : 0.1);
     const double distance = std::sqrt(across * across + down * down);
     return distance < least && projection.area.adjusted(-1, -1, 1, 1).contains(at) ? distance : HUGE_VAL;
 }
@@ -64,7 +66,11 @@ std::optional<Probe> probeSeries(const std::vector<Series>& all, const Projectio
                 std::size_t(best - all.data()),
                 index};
     probe.lines << valueLine(projection.x, best->x[index]) << valueLine(projection.y, best->y[index]);
-    if (!best->lower.empty() && std::isfinite(best->lower[index]))
+    if (best->style == Style::Boxes)
+        probe.lines << QString("Quartiles: %1 to %2")
+                           .arg(projection.y.text(best->quartiles[0][index]),
+                                projection.y.text(best->quartiles[1][index]));
+    else if (!best->lower.empty() && std::isfinite(best->lower[index]))
         probe.lines << QString("Interval: %1 to %2")
                            .arg(projection.y.text(best->lower[index]), projection.y.text(best->upper[index]));
     if (best->detail)
@@ -88,6 +94,9 @@ std::optional<Probe> probeImage(const Image& image, const Projection& projection
                             : image.colours == Image::Colours::Categories ? image.categoryName(int(value))
                                                                           : qText(readable(value)));
     }
+    for (std::size_t side = 0; image.margins && side < 2; ++side)
+        for (const Margin::Strip& strip : (*image.margins)[side].strips)
+            probe.lines << strip.name + ": " + strip.text(std::size_t(side == 0 ? y : x) - 1).left(60);
     return probe;
 }
 

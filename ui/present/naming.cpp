@@ -1,37 +1,22 @@
 #include "ui/present/naming.h"
 
 #include "base/text.h"
+#include "data/moments.h"
 
 #include <cmath>
 
 namespace spectau::ui {
 namespace {
 
-/// Over the places where both have a value. Zero if it is not defined.
-double correlationOf(const std::vector<double>& a, const std::vector<double>& b)
-{
-    double n = 0, sumA = 0, sumB = 0, squaresA = 0, squaresB = 0, products = 0;
-    for (std::size_t i = 0; i < a.size() && a.size() == b.size(); ++i) {
-        if (!std::isfinite(a[i] + b[i]))
-            continue;
-        ++n;
-        sumA += a[i];
-        sumB += b[i];
-        squaresA += a[i] * a[i];
-        squaresB += b[i] * b[i];
-        products += a[i] * b[i];
-    }
-    const double r =
-        (n * products - sumA * sumB) / std::sqrt((n * squaresA - sumA * sumA) * (n * squaresB - sumB * sumB));
-    return std::isfinite(r) ? r : 0;
-}
-
 std::pair<std::size_t, double> bestMatch(const std::vector<double>& profile, const Parts& among)
 {
     std::pair<std::size_t, double> best{0, -1};
     for (std::size_t part = 0; part < among.count; ++part) {
         const std::vector<double> other = among.profile(part);
-        if (const double r = other == profile ? 2 : correlationOf(profile, other); r > best.second)
+        if (const double r = other == profile                 ? 2
+                             : other.size() == profile.size() ? correlationOf(profile, other)
+                                                              : 0;
+            r > best.second)
             best = {part, r};
     }
     return best;

@@ -42,6 +42,10 @@ void describeFactors(Presentation& presentation, const catalog::Outcome& outcome
     if (tensor && tensor->isImage && outcome.result.has("factor_1"))
         presentation.remark = "Each map is a row profile times a column profile, so it looks like tartan, and its "
                               "spectrum is rarely one material. For materials, choose the model Unmixing (NMF).";
+    else if (tensor && outcome.recipe.analysis == "ntf" && outcome.recipe.parameters.at("model") == "nmf" &&
+             outcome.recipe.parameters.at("sum-to-one") != "true")
+        presentation.remark =
+            "Spectra have length 1, so amounts are in the cube's unit. For fractions, let the amounts sum to one.";
 }
 
 void describeComponents(Presentation& presentation, const catalog::Outcome& outcome)
@@ -58,6 +62,7 @@ void describeClusters(Presentation& presentation, const catalog::Outcome& outcom
     presentation.parts = {"cluster", "Cluster ", centroids.rows(),
                           [centroids](std::size_t part) { return centroids.row(part); }};
     link(presentation, "assignments", pointsOf(outcome));
+    link(presentation, "scores", pointsOf(outcome));
 }
 
 void describeVertices(Presentation& presentation, const catalog::Outcome& outcome)
@@ -65,6 +70,11 @@ void describeVertices(Presentation& presentation, const catalog::Outcome& outcom
     presentation.ranking =
         outcome.recipe.parameters.at("algorithm") == "pagerank" ? Qt::DescendingOrder : Qt::AscendingOrder;
     link(presentation, "vertices", Domain::Rows);
+}
+
+void describeRanks(Presentation& presentation, const catalog::Outcome& outcome)
+{
+    presentation.advice = {{"ntf", {{"rank", fmt::format("{}", numberOf(outcome.result.summary, "suggested_rank"))}}}};
 }
 
 /// A report lists a mask's test at each decade, at its worst, and where passing and failing meet.
@@ -98,13 +108,15 @@ constexpr auto resultViews = std::to_array<ResultView>({
     {Kind::Cube, "ntf", factorFigures, describeFactors},
     {Kind::Cube, "pca", cubePcaFigures, describeComponents},
     {Kind::Cube, "unmix", factorFigures, describeFactors},
-    {Kind::Cube, "ranks", rankFigures, nullptr},
+    {Kind::Cube, "ranks", rankFigures, describeRanks},
     {Kind::Cube, "mnf", cubePcaFigures, describeComponents},
     {Kind::Cube, "project", cubePcaFigures, describeComponents},
     {Kind::Cube, "cluster", cubeClusterFigures, describeClusters},
     {Kind::Table, "ntf", factorFigures, describeFactors},
     {Kind::Table, "pca", tablePcaFigures, describeComponents},
     {Kind::Table, "cluster", tableClusterFigures, describeClusters},
+    {Kind::Table, "choose-k", clusterSweepFigures, nullptr},
+    {Kind::Cube, "choose-k", clusterSweepFigures, nullptr},
     {Kind::Graph, "graph", vertexValueFigures, describeVertices},
     {Kind::Clock, "stability", stabilityFigures, describeStability},
     {Kind::Clock, "hat", hatFigures, nullptr},
@@ -132,27 +144,6 @@ ResultTable readingsOf(const ClockRecord& record)
             {"Sample", isPhase ? "Phase (s)" : "Fractional frequency"}};
 }
 
-Proposal proposalForTable(const Table& table)
-{
-    // Samples are usually the columns, and fewer than the genes.
-    Proposal proposal{
-        "pca", {}, table.rows() * table.columns() <= 5'000'000 && table.rows() > 2 && table.columns() > 2, {}};
-    const bool byColumns = table.columns() > 5 && table.rows() > 5 * table.columns();
-    if (byColumns) {
-        proposal.settings["observations"] = "columns";
-        proposal.notices.push_back(
-            {"Each column is taken as one point, as is usual for the samples of a gene table.", "observations"});
-    }
-    const std::size_t possible = byColumns ? table.columns() - 1 : std::min(table.rows() - 1, table.columns());
-    proposal.settings["components"] = std::to_string(std::clamp<std::size_t>(possible, 1, 5));
-    if (wantsLogarithm(table)) {
-        proposal.settings["log2"] = "true";
-        proposal.notices.push_back(
-            {"The values look like counts or raw intensities, so their log2 is analysed.", "log2"});
-    }
-    return proposal;
-}
-
 } // namespace
 
 std::size_t Presentation::bytes() const
@@ -174,14 +165,15 @@ Presentation presentData(const Dataset& data)
 {
     Presentation presentation;
     if (const auto* table = std::get_if<Table>(&data)) {
-        presentation = {{tableFigure(data)}, {{valuesOf(*table), Domain::Rows}}};
+        presentation = {tableFigures(*table),
+                        {{valuesOf(*table), Domain::Rows}, {columnsTable(*table), Domain::Columns}}};
     } else if (const auto* graph = std::get_if<Graph>(&data)) {
         const ResultTable degrees = degreeTable(*graph);
         presentation = {{degreeFigure(degrees.table)}, {{degrees, Domain::Rows}}};
     } else if (const auto* record = std::get_if<ClockRecord>(&data)) {
         presentation = {recordFigures(*record), {{readingsOf(*record), Domain::Rows}}};
     } else {
-        presentation.figures = {tensorFigure(data)};
+        presentation.figures = tensorFigures(std::get<Tensor>(data));
     }
     std::ranges::for_each(presentation.figures, prepareToDraw);
     return presentation;
@@ -241,28 +233,12 @@ Figure titled(Figure figure, const std::string& subject)
 
 Presentation styled(Presentation presentation, const std::string& subject, const Looks& looks)
 {
-    for (Figure& figure : presentation.figures)
+    for (Figure& figure : presentation.figures) {
+        if (figure.view && figure.view->isKept && looks.contains(figure.view->looksKey))
+            figure = remade(figure, figure.view->settingsFrom(looks.at(figure.view->looksKey)), {});
         figure = edited(titled(std::move(figure), subject), looks);
-    return presentation;
-}
-
-Proposal proposalFor(const Dataset& data, const std::string& format)
-{
-    if (const auto* table = std::get_if<Table>(&data))
-        return proposalForTable(*table);
-    if (const auto* graph = std::get_if<Graph>(&data)) {
-        const bool isSigned = std::ranges::any_of(graph->edges().weights, [](double weight) { return weight < 0; });
-        const bool hasLengths = format == "dimacs" && graph->isWeighted(); // PageRank would take them for strengths.
-        return {"graph",
-                {{"algorithm", isSigned     ? "components"
-                               : hasLengths ? "sssp"
-                                            : "pagerank"}},
-                graph->edgeCount() <= 5'000'000,
-                {}};
     }
-    if (const auto* record = std::get_if<ClockRecord>(&data))
-        return {"stability", {}, record->samples.size() > 2, {}};
-    return {"ntf", std::get<Tensor>(data).isImage ? Settings{{"model", "nmf"}} : Settings(), false, {}};
+    return presentation;
 }
 
 QString verdictBadge(const Facts& facts)

@@ -3,6 +3,7 @@
 #include "catalog/recipe.h"
 #include "data/spectra.h"
 #include "ui/plot/figure_edits.h"
+#include "ui/present/proposal.h"
 
 /// How each kind of data and each analysis is shown. This is the one place that knows them all: the window and the
 /// report ask here. It makes no widget, so jobs call it on their own threads.
@@ -30,6 +31,8 @@ struct Presentation {
     /// How to read the result, where that is often got wrong.
     QString remark = {};
     Parts parts = {};
+    /// Settings that it suggests for other analyses. Their forms take them.
+    std::map<std::string, Settings> advice = {};
 
     /// Roughly what its numbers take.
     [[nodiscard]] std::size_t bytes() const;
@@ -55,16 +58,6 @@ struct Presentation {
 
 /// With its figures titled, and edited.
 [[nodiscard]] Presentation styled(Presentation presentation, const std::string& subject, const Looks& looks);
-
-/// What the window proposes for a dataset. These defaults are the field's, not the command line's.
-struct Proposal {
-    std::string analysis;
-    Settings settings; ///< For that analysis and the steps.
-    bool isQuick;      ///< It can be run unasked.
-    Notices notices;   ///< States each setting that differs from the command line's.
-};
-
-[[nodiscard]] Proposal proposalFor(const Dataset& data, const std::string& format);
 
 /// HTML for a mask's name and its verdict, in colour; empty if the facts have none.
 [[nodiscard]] QString verdictBadge(const Facts& facts);

@@ -122,7 +122,8 @@ QString provenanceOf(const catalog::Outcome& outcome)
 
     Pairs parameters;
     for (const catalog::StepUse& use : recipe.steps)
-        parameters.emplace_back(fmt::format("Step {}", parameters.size() + 1), titleOf(use, kind).toStdString());
+        parameters.emplace_back(fmt::format("Step {}: {}", parameters.size() + 1, catalog::step(use.name, kind).title),
+                                titleOf(use, kind).toStdString());
     Settings inContext = recipe.parameters;
     inContext["kind"] = nameOf(kind);
     addSettings(parameters, catalog::analysis(recipe.analysis).parameters, inContext, true);

@@ -1,6 +1,7 @@
 #include "ui/shell/exporter.h"
 
 #include "catalog/result_files.h"
+#include "catalog/tree_files.h"
 #include "io/cube_files.h"
 #include "io/writers.h"
 #include "ui/dialogs/export_dialog.h"
@@ -158,6 +159,19 @@ void Exporter::saveCube(Item item, catalog::CubePart part)
                 return catalog::saveCubePart(part, *entry->data->prepared.data, result, entry->files, file, stop);
             });
         });
+}
+
+void Exporter::saveTrees(Item item)
+{
+    const std::shared_ptr<const Entry> entry = m_workbench.document().entry(item.entry);
+    catalog::Outcome outcome = entry->results.at(item.result).outcome();
+    outcome.input.files = entry->files;
+    askWhereToSave(m_window, "Export the trees", "export", nameFor("clustered"),
+                   {"Clustered table, with .gtr and .atr (*.cdt)"}, [=, this](const fs::path& path) {
+                       writeInBackground(path, [=](const fs::path& file, const auto&) {
+                           return catalog::saveTreeFiles(outcome, file);
+                       });
+                   });
 }
 
 void Exporter::savePins(int id)

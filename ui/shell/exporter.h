@@ -22,6 +22,7 @@ public:
     /// A cube as its steps leave it, or a part of one of its results.
     void saveCube(Item item, catalog::CubePart part);
     void savePins(int entry);
+    void saveTrees(Item result);
     /// With a preview and the notes, from which it can be saved.
     void showProjectReport();
 

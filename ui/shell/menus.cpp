@@ -1,6 +1,7 @@
 #include "ui/shell/menus.h"
 
 #include "catalog/cube_exports.h"
+#include "catalog/tree_files.h"
 #include "project/inputs.h"
 #include "ui/dialogs/devices_page.h"
 #include "ui/dialogs/help.h"
@@ -37,6 +38,7 @@ Menus::Menus(MainWindow& window)
     addSelectionMenu();
     addViewMenu();
     addAnalysisMenu();
+    addTableMenu();
     addCubeMenu();
     addClockMenu();
     addHelpMenu();
@@ -100,6 +102,12 @@ bool Menus::has(Needs needs) const
                catalog::hasPart(result->outcome().result, needs == Needs::Factors ? catalog::CubePart::Spectra
                                                           : needs == Needs::Model ? catalog::CubePart::Model
                                                                                   : catalog::CubePart::Maps);
+    case Needs::TableData:
+        return entry->data && entry->data->kind() == Kind::Table;
+    case Needs::TableSelection:
+        return has(Needs::TableData) && has(Needs::Selection);
+    case Needs::Trees:
+        return result && catalog::hasTreeFiles(result->outcome().result);
     case Needs::Figure:
         return shown->hasFigures();
     case Needs::Table:
@@ -145,6 +153,10 @@ void Menus::addFileMenu()
     add(file, "&New project", {"Ctrl+N"}, Needs::Nothing,
         [&] { prompts.beforeClosing([this] { m_workbench.file().startNew(); }); });
     addToBar(add(file, "&Open…", {"Ctrl+O"}, Needs::Nothing, [&] { prompts.askToOpen(); }), "open", "Open");
+    add(file, "Open a &folder…", {}, Needs::Nothing, [&] {
+        askForFolder(&m_window, "Open a folder of band images, a 10x matrix, or files", "open",
+                     [&](const std::filesystem::path& folder) { prompts.open({folder}); });
+    });
     QMenu* recent = file->addMenu("Open a recen&t project");
     recent->setObjectName("recent");
     connect(file, &QMenu::aboutToShow, recent, [recent, &prompts] {

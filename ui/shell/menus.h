@@ -29,6 +29,9 @@ private:
         Factors,
         Model,
         Maps,
+        TableData,
+        TableSelection,
+        Trees,
         Figure,
         Table,
         Results,
@@ -51,6 +54,11 @@ private:
     void addSelectionMenu();
     void addViewMenu();
     void addAnalysisMenu();
+    void addTableMenu();
+    void askForSheet(const std::string& step, const QString& title);
+    void askForGenes();
+    void askToAnnotate();
+    void copySelectedIds();
     void addCubeMenu();
     void askToPin();
     void continueFactorisation();

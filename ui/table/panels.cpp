@@ -61,8 +61,9 @@ Domain variablesOf(const catalog::Outcome& outcome)
 QString componentTitle(const Result& pca, std::size_t component)
 {
     const double percent = 100 * pca.table("variance").column("explained")[component];
+    const QString usual = QString(pca.has("patterns") ? "MNF%1" : "PC%1").arg(component + 1);
     return QString("%1 (%2%)")
-        .arg(partName(pca, component, QString(pca.has("patterns") ? "MNF%1" : "PC%1").arg(component + 1)),
+        .arg(pca.has("assignments") ? usual : partName(pca, component, usual),
              percent < 0.01 ? "<0.01" : QString::number(percent, 'f', percent < 1 ? 2 : 1));
 }
 
@@ -133,6 +134,13 @@ std::vector<Series> profileOf(const Result& clusters, std::size_t cluster, const
              .x = positions,
              .y = centroid,
              .colour = colour}};
+}
+
+Array onShownScale(const Array& values, bool isRaw)
+{
+    return !isRaw ? values : values.mapped([](std::span<double> row) {
+        std::ranges::transform(row, row.begin(), [](double x) { return std::log2(x + 1); });
+    });
 }
 
 void chooseColours(Image& image)

@@ -37,6 +37,9 @@ inline constexpr std::size_t mostCards = 24;
 /// A cluster's centroid within a band of one standard deviation, along `positions`.
 [[nodiscard]] std::vector<Series> profileOf(const Result& clusters, std::size_t cluster, const Numbers& positions);
 
+/// On a linear scale a few large counts would leave all else one colour, so raw values are shown as log2(x + 1).
+[[nodiscard]] Array onShownScale(const Array& values, bool isRaw);
+
 /// An image of signed values is centred on zero. Either kind is clipped at the 1st and 99th percentiles.
 void chooseColours(Image& image);
 

@@ -5,11 +5,14 @@
 
 namespace spectau::ui {
 
-[[nodiscard]] Figure tableFigure(const Dataset& data);
+[[nodiscard]] std::vector<Figure> tableFigures(const Table& table);
+/// A row for each column, with its annotations.
+[[nodiscard]] ResultTable columnsTable(const Table& table);
+
 [[nodiscard]] std::vector<Figure> tablePcaFigures(const catalog::Outcome& outcome);
 [[nodiscard]] std::vector<Figure> tableClusterFigures(const catalog::Outcome& outcome);
-
-/// Whether the values look like counts or raw intensities, whose logarithm is what people analyse.
-[[nodiscard]] bool wantsLogarithm(const Table& table);
+/// Of a clustering that has scores.
+[[nodiscard]] Figure clusterScoresFigure(const catalog::Outcome& outcome);
+[[nodiscard]] std::vector<Figure> clusterSweepFigures(const catalog::Outcome& outcome);
 
 } // namespace spectau::ui

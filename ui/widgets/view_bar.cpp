@@ -2,6 +2,7 @@
 
 #include "ui/widgets/appearance.h"
 
+#include <QAbstractItemView>
 #include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QHBoxLayout>
@@ -32,6 +33,10 @@ ViewBar::ViewBar(const std::vector<Parameter>& controls, const Settings& values,
             for (const Choice& choice : parameter.choices)
                 list->addItem(qText(choice.label), qText(choice.name));
             own->addWidget(list);
+            list->setToolTip(qText(parameter.label));
+            list->setMaximumWidth(scaled(170));
+            list->setMinimumWidth(scaled(70));
+            list->view()->setMinimumWidth(list->view()->sizeHintForColumn(0) + scaled(30));
             connect(list, &QComboBox::activated, this,
                     [=, this] { report(parameter, list->currentData().toString()); });
             control.write = [list](const QString& value) { list->setCurrentIndex(list->findData(value)); };
@@ -86,7 +91,7 @@ void ViewBar::setValues(const Settings& values)
     const QScopedValueRollback writing(m_isWriting, true);
     for (const Control& control : m_controls) {
         control.write(qText(values.at(control.parameter.name)));
-        control.holder->setHidden(!control.parameter.appliesWith(values));
+        control.holder->setHidden(!control.parameter.appliesWith(values) || control.parameter.choices.size() == 1);
     }
 }
 

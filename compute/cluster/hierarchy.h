@@ -1,0 +1,14 @@
+#pragma once
+
+#include "cluster/cluster.h"
+
+namespace spectau::cluster {
+
+[[nodiscard]] bool ordersOptimally(const Parameters& parameters, std::size_t leaves);
+
+[[nodiscard]] Tree treeOf(const Subjects& subjects, const Parameters& parameters, Run& run);
+
+/// Adds the tables `merges` and `order`, with that before their names.
+void addTreeTables(Result& result, const Tree& tree, const Subjects& subjects, const std::string& prefix);
+
+} // namespace spectau::cluster

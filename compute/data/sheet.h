@@ -1,0 +1,22 @@
+#pragma once
+
+#include "data/table.h"
+
+namespace spectau {
+
+/// Columns of text that describe samples or genes, one to a row.
+struct Sheet {
+    std::vector<Annotation> columns;
+
+    struct Join {
+        std::vector<Annotation> annotations; ///< For each of the names; blank where it has no row.
+        std::vector<std::string> namesWithoutRow;
+        std::vector<std::string> rowsWithoutName;
+        std::vector<std::string> repeated; ///< Names with several rows, of which the first counts.
+    };
+
+    /// By the column that holds the most of these names, as they are or as R and aligners change them.
+    [[nodiscard]] Join joinedTo(const Labels& names) const;
+};
+
+} // namespace spectau

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "io/reader.h"
+
+#include <hdf5.h>
+
+/// What the readers of HDF5 files share.
+namespace spectau::io::hdf5 {
+
+/// Owns an open object of any type.
+class Handle {
+public:
+    /// Throws InputError if the library gave none.
+    explicit Handle(hid_t id);
+    Handle(const Handle&) = delete;
+    Handle& operator=(const Handle&) = delete;
+    ~Handle() { H5Idec_ref(m_id); }
+
+    operator hid_t() const { return m_id; }
+
+private:
+    hid_t m_id;
+};
+
+[[nodiscard]] bool isHdf5(const Input& input);
+[[nodiscard]] Handle open(const Input& input);
+
+/// Nothing for what is not a plain number.
+[[nodiscard]] std::optional<ValueType> typeOf(hid_t type);
+[[nodiscard]] Shape shapeOf(hid_t dataset);
+
+/// Reads all of a dataset as that type. Throws InputError, which calls it `name`.
+void read(hid_t dataset, hid_t type, void* out, const std::string& name);
+
+/// A dataset of plain numbers, as they are stored.
+[[nodiscard]] Array readArray(hid_t dataset, const Shape& shape, const std::string& name);
+
+} // namespace spectau::io::hdf5

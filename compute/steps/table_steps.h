@@ -1,0 +1,30 @@
+#pragma once
+
+#include "steps/step.h"
+
+/// The steps of gene tables. They take genes for rows, and samples for columns.
+namespace spectau::steps {
+
+[[nodiscard]] Step transposing();
+[[nodiscard]] Step sampleSheet();
+[[nodiscard]] Step geneSheet();
+[[nodiscard]] Step labelling();
+[[nodiscard]] Step typedAnnotation();
+[[nodiscard]] Step nameSplitting();
+
+[[nodiscard]] Step sampleChoice();
+[[nodiscard]] Step rowFilter();
+[[nodiscard]] Step geneList();
+[[nodiscard]] Step mostVariable();
+[[nodiscard]] Step mostDifferent();
+
+[[nodiscard]] Step duplicateMerging();
+[[nodiscard]] Step librarySizes();
+[[nodiscard]] Step quantileNormalising();
+[[nodiscard]] Step imputation();
+[[nodiscard]] Step rowCentring();
+
+/// Of each column's finite values. Throws InputError, which names the flag, if a value is negative.
+[[nodiscard]] std::vector<double> countSums(const Table& table, std::string_view flag);
+
+} // namespace spectau::steps

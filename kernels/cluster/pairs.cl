@@ -1,0 +1,159 @@
+// Squared distances between points, by their differences, so that near points lose no digits.
+//
+// MEASURE 0: no cell is missing.
+//         1: over the cells that both points have, times all dimensions over those.
+//         2: 2 (1 - r) over those cells. It needs three, and neither point may be constant on them.
+//         A pair that has no such distance gives NaN.
+//
+// Layout:  points come in panels of 16, and a panel is `depth` rows of 16 values. NaN marks a missing cell. So a vector
+//          holds one coordinate of WIDTH points, and adjacent items read adjacent values.
+// Launch:  any number of groups; each takes QUERIES points at a time, and its items share out all the others.
+// Checked: against serial loops, in tests/cluster/trees_test.cpp.
+
+#define QUERIES (MEASURE == 0 ? 8 : MEASURE == 1 ? 4 : 2)
+#define SUMS (MEASURE == 0 ? 1 : MEASURE == 1 ? 2 : 6)
+#define RUN 256 // Long sums are made of short ones, to keep their digits.
+#define PLACE(point, depth) ((point) / 16 * 16 * (depth) + (point) % 16)
+
+constant int laneNumbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+
+INLINE void addTerms(floatv sums[SUMS], floatv a, floatv b)
+{
+    const floatv difference = a - b, zero = 0, one = 1;
+#if MEASURE == 0
+    sums[0] += difference * difference;
+#elif MEASURE == 1
+    const floatv kept = difference == difference ? difference : zero;
+    sums[0] += kept * kept;
+    sums[1] += difference == difference ? one : zero;
+#else
+    const floatv x = difference == difference ? a : zero, y = difference == difference ? b : zero;
+    sums[0] += x * y;
+    sums[1] += difference == difference ? one : zero;
+    sums[2] += x;
+    sums[3] += y;
+    sums[4] += x * x;
+    sums[5] += y * y;
+#endif
+}
+
+INLINE floatv distanceFrom(const floatv sums[SUMS], ulong depth)
+{
+#if MEASURE == 0
+    return sums[0];
+#elif MEASURE == 1
+    return sums[0] * (float)depth / sums[1];
+#else
+    const floatv xx = sums[4] - sums[2] * sums[2] / sums[1], yy = sums[5] - sums[3] * sums[3] / sums[1], zero = 0, none = NAN;
+    const floatv distance = 2 - 2 * (sums[0] - sums[2] * sums[3] / sums[1]) / sqrt(xx * yy);
+    return (sums[1] > 2.5f) & (xx > 1e-5f * sums[4]) & (yy > 1e-5f * sums[5]) ? HIGHER(distance, zero) : none;
+#endif
+}
+
+// From each query to the WIDTH points from `first` on.
+INLINE void distancesTo(floatv out[QUERIES], global const float* points, ulong depth, const ulong queries[QUERIES], ulong first)
+{
+    floatv totals[QUERIES][SUMS], sums[QUERIES][SUMS];
+    UNROLL for (int q = 0; q < QUERIES; ++q)
+        UNROLL for (int s = 0; s < SUMS; ++s)
+            totals[q][s] = 0;
+    for (ulong start = 0; start < depth; start += RUN) {
+        UNROLL for (int q = 0; q < QUERIES; ++q)
+            UNROLL for (int s = 0; s < SUMS; ++s)
+                sums[q][s] = 0;
+        for (ulong j = start; j < LOWER(start + RUN, depth); ++j) {
+            const floatv others = loadv(points + PLACE(first, depth) + 16 * j);
+            UNROLL for (int q = 0; q < QUERIES; ++q)
+                addTerms(sums[q], (floatv)points[PLACE(queries[q], depth) + 16 * j], others);
+        }
+        UNROLL for (int q = 0; q < QUERIES; ++q)
+            UNROLL for (int s = 0; s < SUMS; ++s)
+                totals[q][s] += sums[q][s];
+    }
+    UNROLL for (int q = 0; q < QUERIES; ++q)
+        out[q] = distanceFrom(totals[q], depth);
+}
+
+// Row i of `out` gets the distances from point first + i to the later ones. `padded` is the points, in whole panels.
+kernel void distanceRows(global const float* points, ulong padded, ulong depth, ulong first, ulong count, global float* out)
+{
+    for (ulong top = get_group_id(0) * QUERIES; top < count; top += get_num_groups(0) * QUERIES) {
+        ulong queries[QUERIES];
+        UNROLL for (int q = 0; q < QUERIES; ++q)
+            queries[q] = first + LOWER(top + q, count - 1);
+        for (ulong other = ((first + top) / WIDTH + get_local_id(0)) * WIDTH; other < padded; other += GROUP * WIDTH) {
+            floatv distances[QUERIES];
+            distancesTo(distances, points, depth, queries, other);
+            UNROLL for (int q = 0; q < QUERIES; ++q)
+                if (top + q < count)
+                    storev(distances[q], out + (top + q) * padded + other);
+        }
+    }
+}
+
+typedef struct {
+    int index; // -1 if no point of another group has a distance.
+    float cost;
+    float farthest;
+    int unrelated; // Points that have no distance to it.
+} Neighbour;
+
+// For each listed point, the one of another group with the least 2 m n / (m + n) × distance, where m and n are their
+// sizes. Ties go to the lowest index. Padding is in the group -1.
+kernel void nearestOthers(global const float* points, ulong padded, ulong depth, global const float* sizes,
+                          global const int* groups, global const uint* listed, ulong count, global Neighbour* found)
+{
+    local double scratch[GROUP];
+    for (ulong top = get_group_id(0) * QUERIES; top < count; top += get_num_groups(0) * QUERIES) {
+        ulong queries[QUERIES];
+        floatv best[QUERIES], farthest[QUERIES];
+        intv chosen[QUERIES], unrelated[QUERIES];
+        UNROLL for (int q = 0; q < QUERIES; ++q) {
+            queries[q] = listed[LOWER(top + q, count - 1)];
+            best[q] = INFINITY;
+            chosen[q] = -1;
+            farthest[q] = 0;
+            unrelated[q] = 0;
+        }
+        for (ulong other = get_local_id(0) * WIDTH; other < padded; other += GROUP * WIDTH) {
+            floatv distances[QUERIES];
+            distancesTo(distances, points, depth, queries, other);
+            const floatv size = loadv(sizes + other);
+            const intv group = loadv(groups + other);
+            UNROLL for (int q = 0; q < QUERIES; ++q) {
+                const floatv cost = 2 * (size * sizes[queries[q]]) / (size + sizes[queries[q]]) * distances[q];
+                const intv isOther = (group >= 0) & (group != groups[queries[q]]), isBetter = isOther & (cost < best[q]);
+                best[q] = isBetter ? cost : best[q];
+                chosen[q] = isBetter ? loadv(laneNumbers) + (int)other : chosen[q];
+                if (MEASURE > 0) {
+                    farthest[q] = isOther & (cost > farthest[q]) ? cost : farthest[q];
+                    unrelated[q] -= isOther & (cost != cost);
+                }
+            }
+        }
+        for (int q = 0; q < QUERIES; ++q) {
+            float costs[WIDTH], mosts[WIDTH];
+            int indices[WIDTH], counts[WIDTH];
+            storev(best[q], costs);
+            storev(farthest[q], mosts);
+            storev(chosen[q], indices);
+            storev(unrelated[q], counts);
+            Neighbour own = {-1, INFINITY, 0, 0};
+            for (int lane = 0; lane < WIDTH; ++lane) {
+                if (costs[lane] < own.cost || (costs[lane] == own.cost && indices[lane] < own.index)) {
+                    own.cost = costs[lane];
+                    own.index = indices[lane];
+                }
+                own.farthest = HIGHER(own.farthest, mosts[lane]);
+                own.unrelated += counts[lane];
+            }
+            Neighbour all;
+            all.cost = -groupReduce(scratch, -own.cost, true);
+            all.index = -groupReduce(scratch, own.cost == all.cost ? -own.index : -INFINITY * 1.0, true);
+            all.farthest = groupReduce(scratch, own.farthest, true);
+            all.unrelated = groupSum(scratch, own.unrelated);
+            if (get_local_id(0) == 0 && top + q < count)
+                found[top + q] = all;
+        }
+    }
+}

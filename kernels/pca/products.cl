@@ -1,0 +1,48 @@
+// What the products of a matrix with a block of vectors share, and the sparse product.
+//
+// Layout:  a block has a row for each entry and `width` columns, a multiple of PANEL.
+// Checked: against a serial SVD, in tests/pca/solvers_test.cpp.
+
+#define PANEL 16
+#define TILE_VECTORS (PANEL / WIDTH)
+#define RUN 128 // So many terms are summed in float32, before the sum joins a total in float64.
+
+// out = the sum of squares of each row.
+kernel void rowSquares(global const float* matrix, ulong rows, ulong pitch, global double* out)
+{
+    FOR_EACH(i, rows) {
+        widev total = 0;
+        for (ulong j = 0; j < pitch; j += WIDTH) {
+            const floatv value = loadv(matrix + i * pitch + j);
+            total += widen(value * value);
+        }
+        out[i] = sumWide(total);
+    }
+}
+
+// out = a matrix in compressed rows × a block. `starts` has rows + 1 entries, and may begin above 0.
+// Adjacent items of a GPU take adjacent vectors of one row; an item of a CPU takes a whole panel.
+#define SPAN (GPU_SHAPE ? 1 : TILE_VECTORS)
+kernel void sparseProduct(global const ulong* starts, global const uint* indices, global const float* values, ulong rows,
+                          global const float* block, ulong width, global double* out)
+{
+    const ulong inRow = width / (SPAN * WIDTH);
+    FOR_EACH(item, rows * inRow) {
+        const ulong row = item / inRow, column = item % inRow * SPAN * WIDTH, end = starts[row + 1] - starts[0];
+        widev totals[SPAN];
+        UNROLL for (int v = 0; v < SPAN; ++v)
+            totals[v] = 0;
+        for (ulong first = starts[row] - starts[0]; first < end; first += RUN) {
+            floatv sums[SPAN];
+            UNROLL for (int v = 0; v < SPAN; ++v)
+                sums[v] = 0;
+            for (ulong e = first; e < LOWER(first + RUN, end); ++e)
+                UNROLL for (int v = 0; v < SPAN; ++v)
+                    sums[v] += values[e] * loadv(block + indices[e] * width + column + v * WIDTH);
+            UNROLL for (int v = 0; v < SPAN; ++v)
+                totals[v] += widen(sums[v]);
+        }
+        UNROLL for (int v = 0; v < SPAN; ++v)
+            storev(totals[v], out + row * width + column + v * WIDTH);
+    }
+}

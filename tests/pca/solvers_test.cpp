@@ -1,0 +1,139 @@
+#include "data/sparse.h"
+#include "support/files.h"
+#include "support/registry.h"
+#include "support/teams.h"
+
+#include <Eigen/SVD>
+
+namespace spectau::test {
+namespace {
+
+using Matrix = Eigen::MatrixXd;
+
+Matrix randomMatrix(Eigen::Index rows, Eigen::Index columns, std::uint64_t seed)
+{
+    return Matrix::Map(randomValues(std::size_t(rows * columns), seed, -1, 1).data(), rows, columns);
+}
+
+Array denseOf(const Matrix& matrix)
+{
+    return Array(std::vector(matrix.data(), matrix.data() + matrix.size()),
+                 {std::size_t(matrix.cols()), std::size_t(matrix.rows())})
+        .reversedAxes();
+}
+
+Array sparseOf(const Matrix& matrix)
+{
+    std::vector<std::uint64_t> starts{0};
+    std::vector<std::uint32_t> indices;
+    std::vector<float> values;
+    for (Eigen::Index j = 0; j < matrix.cols(); ++j) {
+        for (Eigen::Index i = 0; i < matrix.rows(); ++i) {
+            if (matrix(i, j) != 0) {
+                indices.push_back(std::uint32_t(i));
+                values.push_back(float(matrix(i, j)));
+            }
+        }
+        starts.push_back(values.size());
+    }
+    return Array(Sparse({std::size_t(matrix.rows()), SharedSpan<const std::uint64_t>(starts),
+                         SharedSpan<const std::uint32_t>(indices), SharedSpan<const float>(values)})
+                     .transposed());
+}
+
+/// The largest relative error of the variances, and of the scores of each component.
+double errorOf(const Result& result, Matrix matrix, bool scales = false)
+{
+    matrix.rowwise() -= matrix.colwise().mean();
+    for (Eigen::Index j = 0; j < matrix.cols() && scales; ++j)
+        matrix.col(j) = matrix.col(j).normalized() * std::sqrt(matrix.rows() - 1);
+    const Eigen::JacobiSVD<Matrix> svd(matrix, Eigen::ComputeThinV);
+    double error = 0;
+    for (std::size_t c = 0; c < result.table("variance").rows(); ++c) {
+        const Eigen::VectorXd axis = svd.matrixV().col(Eigen::Index(c));
+        const Eigen::VectorXd scores = matrix * axis * (axis.maxCoeff() > -axis.minCoeff() ? 1 : -1);
+        error = std::max(
+            {error, relativeDistance(result.table("scores").values.column(c), {scores.begin(), scores.end()}),
+             std::abs(result.table("variance").column("explained")[c] * matrix.squaredNorm() / scores.squaredNorm() -
+                      1)});
+    }
+    return error;
+}
+
+QString methodOf(const Result& result)
+{
+    return QString::fromStdString(std::ranges::find(result.summary, "method", &Fact::key)->shown());
+}
+
+} // namespace
+
+class SolversTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase_data() { addTeamRows(); }
+
+    void theGramMatrixGivesTheSingularVectors()
+    {
+        for (const Matrix& matrix : {randomMatrix(131, 7, 1), randomMatrix(19, 45, 2), randomMatrix(2, 1, 3)}) {
+            const Result result = analyse("pca", Table::numbered(denseOf(matrix)), {{"components", "3"}});
+            QCOMPARE(methodOf(result), "gram");
+            QCOMPARE_LT(errorOf(result, matrix), 1e-4);
+        }
+    }
+
+    void weakComponentsAreRefinedOnTheData()
+    {
+        const Eigen::Vector4d strengths(1, 1e-1, 1e-3, 1e-4);
+        const Matrix matrix = randomMatrix(133, 4, 4) * strengths.asDiagonal() * randomMatrix(4, 19, 5);
+        const Result result = analyse("pca", Table::numbered(denseOf(matrix)), {{"components", "4"}});
+        QCOMPARE_GT(numberOf(result.summary, "iterations"), 1.0);
+        QCOMPARE_LT(errorOf(result, matrix), 2e-3);
+    }
+
+    void sparseTablesAreCentredImplicitly()
+    {
+        for (Matrix matrix : {randomMatrix(53, 37, 6), randomMatrix(21, 140, 7)}) {
+            matrix = ((matrix.array() - 0.4).max(0) * 20).round();
+            matrix.col(2).setZero();
+            for (const bool scales : {false, true}) {
+                const Result result = analyse("pca", Table::numbered(sparseOf(matrix)),
+                                              {{"components", "3"}, {"scale", scales ? "unit" : "none"}});
+                QCOMPARE(methodOf(result), "sparse-lanczos");
+                QCOMPARE_LT(errorOf(result, matrix, scales), 1e-4);
+                QCOMPARE(result.table("loadings").values.row(2), std::vector(3, 0.0));
+            }
+        }
+    }
+
+    void lanczosSettlesOnAFlatSpectrumOrSaysThatItHasNot()
+    {
+        if (currentTeam().names()[0].find("Oclgrind") != std::string::npos)
+            return; // The same kernels ran above, and this would take minutes.
+        const Table table = Table::numbered(denseOf(randomMatrix(811, 773, 8)));
+        const Result result = analyse("pca", table, {{"components", "3"}});
+        const Result byGram = analyse("pca", table, {{"components", "11"}});
+        QCOMPARE(methodOf(result) + methodOf(byGram), "lanczosgram");
+        for (std::size_t c = 0; c < 3; ++c)
+            QCOMPARE_LT(
+                relativeDistance(result.table("scores").values.column(c), byGram.table("scores").values.column(c)),
+                1e-3);
+        VERIFY_CONTAINS(textOf(analyse("pca", table, {{"components", "3"}, {"iterations", "2"}}).warnings),
+                        "had not converged after 2");
+    }
+
+    void annotationsExplainComponents()
+    {
+        Table table = Table::numbered(Array(std::vector<double>{0, 0, 2, 0, 6, 0, 8, 0}, {4, 2}));
+        table.rowAnnotations = {{"batch", std::vector<std::string>{"a", "a", "b", "b"}},
+                                {"dose", std::vector<std::string>{"1", "2", "4", "5"}}};
+        const Result result = analyse("pca", table, {{"components", "1"}});
+        QCOMPARE_LT(relativeDistance(result.table("associations").column("pc1"), {0.9, 1}), 1e-6);
+    }
+};
+
+SPECTAU_TEST(SolversTest)
+
+} // namespace spectau::test
+
+#include "solvers_test.moc"

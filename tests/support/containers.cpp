@@ -1,0 +1,82 @@
+#include "support/containers.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+
+#include <algorithm>
+#include <functional>
+
+namespace spectau::test {
+namespace {
+
+void withStrings(const std::vector<std::string>& values,
+                 const std::function<void(hid_t type, const void* pointers)>& write)
+{
+    std::vector<const char*> pointers(values.size());
+    std::ranges::transform(values, pointers.begin(), &std::string::c_str);
+    const hid_t type = H5Tcopy(H5T_C_S1);
+    H5Tset_size(type, H5T_VARIABLE);
+    H5Tset_cset(type, H5T_CSET_UTF8);
+    write(type, pointers.data());
+    H5Tclose(type);
+}
+
+} // namespace
+
+void writeZip(const std::filesystem::path& path, const std::map<std::string, std::string>& members)
+{
+    archive* zip = archive_write_new();
+    archive_write_set_format_zip(zip);
+    archive_write_open_filename(zip, path.c_str());
+    for (const auto& [name, bytes] : members) {
+        archive_entry* entry = archive_entry_new();
+        archive_entry_set_pathname(entry, name.c_str());
+        archive_entry_set_filetype(entry, AE_IFREG);
+        archive_write_header(zip, entry);
+        archive_write_data(zip, bytes.data(), bytes.size());
+        archive_entry_free(entry);
+    }
+    archive_write_free(zip);
+}
+
+Hdf5Writer::Hdf5Writer(const std::filesystem::path& path)
+    : m_file(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT))
+{
+}
+
+void Hdf5Writer::dataset(const std::string& path, hid_t type, const std::vector<hsize_t>& shape,
+                         const void* values) const
+{
+    const hid_t links = H5Pcreate(H5P_LINK_CREATE);
+    H5Pset_create_intermediate_group(links, 1);
+    const hid_t space = H5Screate_simple(int(shape.size()), shape.data(), nullptr);
+    const hid_t data = H5Dcreate2(m_file, path.c_str(), type, space, links, H5P_DEFAULT, H5P_DEFAULT);
+    H5Dwrite(data, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values);
+    for (const hid_t open : {data, space, links})
+        H5Idec_ref(open);
+}
+
+void Hdf5Writer::numbers(const std::string& path, const std::vector<double>& values) const
+{
+    dataset(path, H5T_NATIVE_DOUBLE, {values.size()}, values.data());
+}
+
+void Hdf5Writer::texts(const std::string& path, const std::vector<std::string>& values) const
+{
+    withStrings(values, [&](hid_t type, const void* pointers) { dataset(path, type, {values.size()}, pointers); });
+}
+
+void Hdf5Writer::attribute(const std::string& path, const char* name, const std::vector<std::string>& values) const
+{
+    withStrings(values, [&](hid_t type, const void* pointers) {
+        const hsize_t count = values.size();
+        const hid_t space = H5Screate_simple(1, &count, nullptr);
+        const hid_t object = H5Oopen(m_file, path.c_str(), H5P_DEFAULT);
+        const hid_t own = H5Acreate2(object, name, type, space, H5P_DEFAULT, H5P_DEFAULT);
+        H5Awrite(own, type, pointers);
+        for (const hid_t open : {own, object, space})
+            H5Idec_ref(open);
+    });
+}
+
+} // namespace spectau::test

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <hdf5.h>
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace spectau::test {
+
+/// Each member's name with its content.
+void writeZip(const std::filesystem::path& path, const std::map<std::string, std::string>& members);
+
+/// Writes an HDF5 file, and makes the groups on the way to each path.
+class Hdf5Writer {
+public:
+    explicit Hdf5Writer(const std::filesystem::path& path);
+    Hdf5Writer(const Hdf5Writer&) = delete;
+    Hdf5Writer& operator=(const Hdf5Writer&) = delete;
+    ~Hdf5Writer() { H5Fclose(m_file); }
+
+    void dataset(const std::string& path, hid_t type, const std::vector<hsize_t>& shape, const void* values) const;
+    void numbers(const std::string& path, const std::vector<double>& values) const;
+    void texts(const std::string& path, const std::vector<std::string>& values) const;
+    void attribute(const std::string& path, const char* name, const std::vector<std::string>& values) const;
+
+private:
+    hid_t m_file;
+};
+
+} // namespace spectau::test

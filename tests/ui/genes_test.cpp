@@ -1,0 +1,140 @@
+#include "support/driver.h"
+#include "support/registry.h"
+#include "support/teams.h"
+
+namespace spectau::test {
+
+class GeneWindowTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase()
+    {
+        // Of 1,200 genes, the first 100 rise in the last three samples, and the next 100 fall.
+        const std::vector<double> noise = randomValues(7200, 1, 0.9, 1.1);
+        std::string csv = "gene,A,B,C,D,E,F\n";
+        for (std::size_t i = 0; i < 1200; ++i) {
+            csv += fmt::format("G{}", i);
+            for (std::size_t j = 0; j < 6; ++j)
+                csv += fmt::format(",{:.0f}", (i % 20 == 0 ? 9000 : 100) * noise[6 * i + j] *
+                                                  (j < 3 || i >= 200 ? 1
+                                                   : i < 100         ? 4
+                                                                     : 0.25));
+            csv += '\n';
+        }
+        m_counts = m_scratch.write("counts.csv", csv);
+        m_sheet = m_scratch.write("sheet.csv", "id,drug,batch\nF,yes,b\nA,no,a\nB,no,b\nC,no,a\nD,yes,b\nE,yes,a\n");
+    }
+
+    void aSheetColoursTheScoresAndTheChoiceIsKept()
+    {
+        Driver driver;
+        driver.open({m_counts});
+        QCOMPARE(driver.entry().countOf(ui::Domain::Rows), 500U);
+        driver.trigger("Add a sample sheet");
+        driver.giveFile(m_sheet);
+        const auto scores = [&] { return driver.view().figure().panels[0]; };
+        QCOMPARE(scores().note, "colour: drug, shape: batch");
+        QCOMPARE(scores().series[0].name, "no");
+        driver.choose("view-colour", "by batch");
+        driver.choose("view-ellipses", "yes");
+        driver.waitForJobs();
+        QCOMPARE(scores().series[0].name, "a");
+        QVERIFY(!scores().series[0].outline.isEmpty());
+        QCOMPARE(driver.window()
+                     .workbench()
+                     .reportOn({driver.document().current()})
+                     .items[0]
+                     .presentation.figures[0]
+                     .panels[0]
+                     .series[0]
+                     .name,
+                 "a");
+        driver.trigger("Undo");
+        driver.waitForJobs();
+        QVERIFY(scores().series[0].outline.isEmpty());
+    }
+
+    void aSelectionIsAnnotated()
+    {
+        Driver driver;
+        driver.open({m_counts});
+        for (const char* value : {"treated", "control"}) {
+            const std::uint8_t isControl = value[0] == 'c' ? 1 : 0;
+            driver.document().setSelection(
+                driver.document().current().entry,
+                {ui::Domain::Columns, ui::Marks({isControl, isControl, isControl, std::uint8_t(1 - isControl)})});
+            driver.trigger("Annotate the selection");
+            driver.type("annotationValue", value);
+            QTest::keyClick(&driver.find<QLineEdit>("annotationValue"), Qt::Key_Return);
+            driver.waitForJobs();
+        }
+        QCOMPARE(driver.entry().steps.back().settings.at("annotate"), "treated: 4; control: 1-3");
+        QCOMPARE(driver.view().figure().panels[0].series.size(), 3U);
+    }
+
+    void theHeatMapIsSearchedCutAndExported()
+    {
+        Driver driver;
+        driver.open({m_counts});
+        driver.trigger("Clustered heat map");
+        driver.waitForJobs();
+        const ui::Margins margins = *driver.view().figure().panels[0].image.value_or(ui::Image()).margins;
+        QCOMPARE(margins[0].branches.size(), 499U);
+        QCOMPARE(margins[1].branches.size(), 5U);
+
+        driver.type("findRows", "g17");
+        QTest::keyClick(&driver.find<QLineEdit>("findRows"), Qt::Key_Return);
+        QVERIFY(driver.selection()[ui::Domain::Rows].has(17) && driver.selection()[ui::Domain::Rows].count() == 1);
+        QCOMPARE_LT(driver.view().plots()[0]->projection().y.range().width(), 60.0);
+
+        const double width = driver.view().plots()[0]->projection().area.width();
+        Driver::drag(driver.view(), 0, {{-60 / width, 0.5}, {-25 / width, 0.5}});
+        driver.waitForJobs();
+        QCOMPARE_GT(numberOf(driver.outcome().result.summary, "clusters"), 4.0);
+
+        driver.trigger("Export the trees for TreeView");
+        driver.giveFile(m_scratch.path("out.cdt"));
+        const Table again = std::get<Table>(*catalog::load({m_scratch.path("out.cdt")}).data);
+        QCOMPARE(again.ids.toVector(), driver.outcome().result.table("order").ids.toVector());
+        QCOMPARE(again.names.toVector(), driver.outcome().result.table("variable_order").ids.toVector());
+        COMPARE_NEAR(again.column("D")[again.ids.find("G17").value_or(0)],
+                     driver.outcome().result.array("values").row(17)[3], 1e-6);
+        QCOMPARE(contentOf(m_scratch.path("out.gtr")).count('\n'), 499);
+        QVERIFY(contentOf(m_scratch.path("out.atr")).startsWith("NODE1X\tARRY"));
+    }
+
+    void aClustersGenesCopyInOneClickAndAListIsKept()
+    {
+        Driver driver;
+        driver.open({m_counts});
+        driver.choose("analysis", "cluster");
+        driver.type("clusters", "3");
+        driver.click("run");
+        driver.waitForJobs();
+        QTest::mouseClick(driver.view().viewport(), Qt::LeftButton, {},
+                          driver.view().mapFromScene(driver.view().plots()[1]->bounds().topRight() + QPointF(-40, 14)));
+        const QString copied = QApplication::clipboard()->text();
+        const auto size = std::size_t(driver.outcome().result.table("clusters").column("size")[1]);
+        QCOMPARE(std::size_t(copied.split('\n').size()), size);
+
+        driver.trigger("Keep a list of genes");
+        auto* dialog = driver.window().findChild<QInputDialog*>();
+        dialog->setTextValue(copied + "\nG1199\nNOPE");
+        dialog->accept();
+        driver.waitForJobs();
+        QVERIFY(driver.entry().countOf(ui::Domain::Rows) == size + 1);
+        VERIFY_CONTAINS(textOf(driver.entry().data->notices), "not found: NOPE");
+    }
+
+private:
+    Scratch m_scratch;
+    std::filesystem::path m_counts;
+    std::filesystem::path m_sheet;
+};
+
+SPECTAU_TEST(GeneWindowTest)
+
+} // namespace spectau::test
+
+#include "genes_test.moc"
