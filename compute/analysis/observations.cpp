@@ -25,6 +25,24 @@ struct ColumnTotals {
         }
     }
 
+    /// Rows of floats, four at a time, but for any that are left over. A missing cell makes its column's sum NaN or
+    /// infinite.
+    SPECTAU_VECTORISED void addComplete(const float* values, std::size_t rows)
+    {
+        const std::size_t width = sums.size();
+        for (; rows >= 4; rows -= 4, values += 4 * width) {
+            for (std::size_t ahead = 8 * width; ahead < std::min<std::size_t>(rows, 12) * width; ahead += 16)
+                __builtin_prefetch(values + ahead);
+            for (std::size_t j = 0; j < width; ++j) {
+                const float a = values[j], b = values[width + j], c = values[2 * width + j], d = values[3 * width + j];
+                sums[j] += (double(a) + b) + (double(c) + d);
+                counts[j] += 4;
+                lows[j] = std::min(lows[j], double(std::min(std::min(a, b), std::min(c, d))));
+                highs[j] = std::max(highs[j], double(std::max(std::max(a, b), std::max(c, d))));
+            }
+        }
+    }
+
     void add(const ColumnTotals& other)
     {
         for (std::size_t j = 0; j < sums.size(); ++j) {
@@ -70,6 +88,15 @@ Survey Survey::of(const Array& values, const Run& run)
     std::vector<char> isUsed(values.rows());
     pieces.forEach([&](std::size_t piece, Range range) {
         run.throwIfCancelled();
+        if (const auto floats = values.packedFloats()) {
+            parts[piece].addComplete(floats->data() + range.begin * values.columns(), range.size());
+            const bool areComplete =
+                std::ranges::all_of(parts[piece].sums, [](double sum) { return std::isfinite(sum); });
+            for (std::size_t done = areComplete ? range.size() / 4 * 4 : 0; done > 0; --done)
+                isUsed[range.begin++] = 1;
+            if (!areComplete)
+                parts[piece] = ColumnTotals(values.columns());
+        }
         values.forEachRow(range, [&](std::size_t i, std::span<double> row) {
             parts[piece].add(row);
             isUsed[i] = hasValue(row) ? 1 : 0;
@@ -80,6 +107,7 @@ Survey Survey::of(const Array& values, const Run& run)
         totals.add(part);
 
     Survey survey;
+    survey.rows.reserve(isUsed.size());
     for (std::size_t i = 0; i < isUsed.size(); ++i)
         if (isUsed[i] != 0)
             survey.rows.push_back(i);

@@ -93,6 +93,11 @@ std::size_t Team::vectorWidth() const
     return width;
 }
 
+bool Team::hasCpuShape() const
+{
+    return std::ranges::none_of(m_members, &Member::hasGpuShape);
+}
+
 std::vector<std::string> Team::names() const
 {
     std::vector<std::string> result;

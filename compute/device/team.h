@@ -149,6 +149,8 @@ public:
 
     /// A multiple of every member's vector width.
     [[nodiscard]] std::size_t vectorWidth() const;
+    /// Whether all its members use the CPU shape.
+    [[nodiscard]] bool hasCpuShape() const;
     [[nodiscard]] std::vector<std::string> names() const;
 
     /// Roughly how many processor cores its devices are worth in double precision, for estimates of time.

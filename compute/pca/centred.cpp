@@ -10,6 +10,9 @@
 namespace spectau::pca {
 namespace {
 
+/// Wider data are read many times, which repays a centred copy.
+constexpr std::size_t mostColumnsUncopied = 768;
+
 /// The sample standard deviation of each variable, by a second pass about the means.
 std::vector<double> deviationsOf(const Array& values, const Survey& survey, const Run& run)
 {
@@ -119,7 +122,13 @@ Centred Centred::of(const Observations& observations, bool unitVariance, bool is
                       columns,
                       roundUp(columns, isForNipals || survey.hasGaps ? run.team().vectorWidth() : Products::panel),
                       survey.hasGaps};
-    if (sparse.empty())
+    const bool isWhole =
+        !survey.hasGaps && rows == values.rows() && columns == values.columns() && !centred.isTransposed;
+    const bool scalesFit =
+        std::ranges::all_of(centred.scales, [](double scale) { return scale == 0 || (scale > 1e-30 && scale < 1e30); });
+    if (isWhole && scalesFit && columns <= mostColumnsUncopied && !isForNipals && run.team().hasCpuShape())
+        centred.stored = values.packedFloats().value_or(SharedSpan<const float>());
+    if (sparse.empty() && centred.stored.empty())
         fill(centred, values, run);
     return centred;
 }

@@ -190,7 +190,7 @@ Terms termsByEigenvectors(const Task& task, const Sparse* sparse)
         return Solver(task, products, "sparse-lanczos").solve({});
     }
     // For each cell, the Gram matrix costs `columns` operations, and Lanczos 4 × block in each of a dozen passes.
-    DenseProducts products(task.centred.matrix, task.run.team());
+    DenseProducts products(task.centred, task.run.team());
     const bool formsGram = Index(task.centred.matrix.columns) <= 48 * blockFor(task.count);
     return Solver(task, products, formsGram ? "gram" : "lanczos").solve(formsGram ? denseOf(products.gram()) : Dense());
 }

@@ -155,10 +155,8 @@ Result componentsOf(const Observations& observations, const Parameters& paramete
     };
     const Task task{centred, possibleComponents(std::size_t(parameters.components), centred.survey, observations, run),
                     parameters.iteration, run, tabulate};
-    Terms found =
-        wantsNipals || centred.survey.hasGaps
-            ? termsByNipals(task)
-            : termsByEigenvectors(task, centred.matrix.values.empty() ? observations.values.sparse() : nullptr);
+    Terms found = wantsNipals || centred.survey.hasGaps ? termsByNipals(task)
+                                                        : termsByEigenvectors(task, observations.values.sparse());
     count = task.count;
     if (found.terms.size() < count)
         run.warn(fmt::format("The first {} hold all the variance; the rest are arbitrary, with scores of 0.",

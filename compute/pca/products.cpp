@@ -7,9 +7,11 @@ namespace {
 
 using device::Block;
 
-device::Source source()
+constexpr std::size_t rowsInRun = 128;
+
+device::Source source(bool centres = false)
 {
-    return {{"pca/products.cl", "common/tile_*.cl", "pca/products_*.cl"}};
+    return {{"pca/products.cl", "common/tile_*.cl", "pca/products_*.cl"}, {{"CENTRES", centres}, {"RUN", rowsInRun}}};
 }
 
 std::size_t widthOf(const Vectors& vectors)
@@ -28,8 +30,7 @@ device::Buffers<float> uploaded(const Vectors& vectors, const device::Partition&
     return buffers;
 }
 
-template <typename T>
-Vectors withoutPadding(const std::vector<T>& padded, std::size_t count)
+Vectors withoutPadding(const std::vector<double>& padded, std::size_t count)
 {
     const std::size_t width = roundUp(count, Products::panel);
     Vectors vectors{count, std::vector<double>(padded.size() / width * count)};
@@ -38,25 +39,35 @@ Vectors withoutPadding(const std::vector<T>& padded, std::size_t count)
     return vectors;
 }
 
+/// Writes rows into columns, from row `first` of those on.
 template <typename T>
-Columns columnsOf(const std::vector<T>& rows, std::size_t count, std::size_t width)
+void spread(std::span<const T> rows, std::size_t width, Columns& columns, std::size_t first)
 {
-    Columns columns(count);
-    parallelFor(count, [&](std::size_t c) {
-        columns[c].resize(rows.size() / width);
-        for (std::size_t i = 0; i < columns[c].size(); ++i)
-            columns[c][i] = rows[i * width + c];
-    });
-    return columns;
+    for (std::size_t c = 0; c < columns.size(); ++c)
+        for (std::size_t i = 0; i < rows.size() / width; ++i)
+            columns[c][first + i] = rows[i * width + c];
 }
 
 } // namespace
 
-DenseProducts::DenseProducts(const Matrix& matrix, device::Team& team)
-    : m_columns(matrix.columns), m_pitch(matrix.pitch), m_blocks(team.cut(matrix.rows)),
-      m_programs(m_blocks.build(source())),
-      m_matrix(m_blocks.shareRows(SharedSpan<const float>(matrix.values), m_pitch))
+DenseProducts::DenseProducts(const Centred& centred, device::Team& team)
+    : m_columns(centred.matrix.columns), m_pitch(centred.matrix.pitch), m_blocks(team.cut(centred.matrix.rows)),
+      m_programs(m_blocks.build(source(!centred.stored.empty()))),
+      m_matrix(centred.stored.empty() ? m_blocks.shareRows(SharedSpan<const float>(centred.matrix.values), m_pitch)
+                                      : m_blocks.shareRows(centred.stored, m_columns)),
+      m_centring(m_blocks.allocate<float>(3 * m_pitch))
 {
+    std::vector<float> centring(3 * m_pitch);
+    for (std::size_t j = 0; j < m_columns && !centred.stored.empty(); ++j) {
+        centring[j] = float(centred.survey.means[j]);
+        centring[m_pitch + j] = float(centred.survey.means[j] - centring[j]);
+        centring[2 * m_pitch + j] = float(centred.scales[j]);
+    }
+    m_blocks.broadcast<float>(m_centring, centring);
+    m_work = m_blocks.make([&](const Block& block) {
+        return block.member.allocate<float>(
+            centred.stored.empty() ? 1 : block.member.parts(block.size(), rowsInRun) * rowsInRun * m_pitch);
+    });
 }
 
 double DenseProducts::squares()
@@ -64,21 +75,18 @@ double DenseProducts::squares()
     const device::Buffers<double> sums = m_blocks.allocateRows<double>(1);
     m_blocks.forEach([&](const Block& block) {
         m_programs[block].launch("rowSquares", block.member.over(block.size(), m_pitch), m_matrix[block], block.size(),
-                                 m_pitch, sums[block]);
+                                 m_columns, m_pitch, m_centring[block], sums[block]);
     });
     const std::vector<double> all = m_blocks.gather(sums);
     return std::accumulate(all.begin(), all.end(), 0.0);
 }
 
-device::Buffers<float> DenseProducts::queueProduct(const Vectors& vectors)
+void DenseProducts::queueProduct(const Block& block, Range rows, const device::Buffer<float>& vectors,
+                                 std::size_t width, const device::Buffer<float>& out) const
 {
-    const device::Buffers<float> given = uploaded(vectors, m_blocks);
-    device::Buffers<float> out = m_blocks.allocateRows<float>(widthOf(vectors));
-    m_blocks.forEach([&](const Block& block) {
-        m_programs[block].launch("product", block.member.groups(block.member.parts(block.size(), 128)), m_matrix[block],
-                                 block.size(), m_columns, m_pitch, given[block], widthOf(vectors), out[block]);
-    });
-    return out;
+    m_programs[block].launch("product", block.member.groups(block.member.parts(rows.size(), rowsInRun)),
+                             m_matrix[block], rows.begin, rows.size(), m_columns, m_pitch, m_centring[block],
+                             m_work[block], vectors, width, out);
 }
 
 std::vector<double> DenseProducts::crossProduct(const device::Buffers<float>& blocks, std::size_t width, bool isGram)
@@ -88,13 +96,13 @@ std::vector<double> DenseProducts::crossProduct(const device::Buffers<float>& bl
     m_blocks.forEach([&](const Block& block) {
         // Each part has sums of its own, which must stay small beside its rows.
         device::Member& member = block.member;
-        const std::size_t parts = member.parts(block.size(), std::max<std::size_t>(256, 8 * width));
+        const std::size_t parts = member.parts(block.size(), std::max(2 * rowsInRun, 8 * width));
         const device::Buffer<double> partial = member.allocate<double>(parts * length);
         const device::Grid grid = member.hasGpuShape()
                                       ? member.groups(parts, divideUp(m_columns, member.groupSize()), width / panel)
                                       : member.groups(parts);
-        m_programs[block].launch("crossProduct", grid, m_matrix[block], block.size(), m_columns, m_pitch, blocks[block],
-                                 width, int(isGram), partial);
+        m_programs[block].launch("crossProduct", grid, m_matrix[block], block.size(), m_columns, m_pitch,
+                                 m_centring[block], m_work[block], blocks[block], width, int(isGram), partial);
         member.sumParts(partial, parts, length, sums[block]);
     });
     return m_blocks.total(sums, length);
@@ -102,12 +110,34 @@ std::vector<double> DenseProducts::crossProduct(const device::Buffers<float>& bl
 
 Columns DenseProducts::times(const Vectors& vectors)
 {
-    return columnsOf(m_blocks.gather(queueProduct(vectors)), vectors.count, widthOf(vectors));
+    // A megabyte at a time, since touching fresh memory would cost as much as the product.
+    const std::size_t width = widthOf(vectors);
+    const std::size_t most = std::min(std::max(rowsInRun, (1 << 18) / width), (m_blocks.end() - 1)->end);
+    const device::Buffers<float> given = uploaded(vectors, m_blocks);
+    std::vector<float> rows(most * width);
+    Columns columns(vectors.count);
+    parallelFor(columns.size(), [&](std::size_t c) { columns[c].resize((m_blocks.end() - 1)->end); });
+    for (const Block& block : m_blocks) {
+        const device::Buffer<float> out = block.member.allocate<float>(rows.size());
+        for (std::size_t first = 0; first < block.size(); first += most) {
+            const Range range{first, std::min(first + most, block.size())};
+            queueProduct(block, range, given[block], width, out);
+            out.read(std::span(rows).first(range.size() * width));
+            spread(std::span<const float>(rows).first(range.size() * width), width, columns, block.begin + first);
+        }
+    }
+    return columns;
 }
 
 Vectors DenseProducts::gramTimes(const Vectors& vectors)
 {
-    return withoutPadding(crossProduct(queueProduct(vectors), widthOf(vectors), false), vectors.count);
+    const std::size_t width = widthOf(vectors);
+    const device::Buffers<float> given = uploaded(vectors, m_blocks);
+    const device::Buffers<float> images = m_blocks.allocateRows<float>(width);
+    m_blocks.forEach([&](const Block& block) {
+        queueProduct(block, {0, block.size()}, given[block], width, images[block]);
+    });
+    return withoutPadding(crossProduct(images, width, false), vectors.count);
 }
 
 Vectors DenseProducts::gram()
@@ -184,7 +214,10 @@ Vectors SparseProducts::loadingsOf(const Vectors& scores) const
 
 Columns SparseProducts::times(const Vectors& vectors)
 {
-    return columnsOf((m_isTransposed ? loadingsOf(vectors) : scoresOf(vectors)).values, vectors.count, vectors.count);
+    const Vectors images = m_isTransposed ? loadingsOf(vectors) : scoresOf(vectors);
+    Columns columns(images.count, std::vector<double>(images.length()));
+    spread<double>(images.values, images.count, columns, 0);
+    return columns;
 }
 
 Vectors SparseProducts::gramTimes(const Vectors& vectors)

@@ -35,7 +35,7 @@ public:
 
 class DenseProducts final : public Products {
 public:
-    DenseProducts(const Matrix& matrix, device::Team& team);
+    DenseProducts(const Centred& centred, device::Team& team);
 
     [[nodiscard]] double squares() override;
     [[nodiscard]] Columns times(const Vectors& vectors) override;
@@ -44,7 +44,9 @@ public:
     [[nodiscard]] Vectors gram();
 
 private:
-    [[nodiscard]] device::Buffers<float> queueProduct(const Vectors& vectors);
+    /// For some rows of a block, which count from its first.
+    void queueProduct(const device::Block& block, Range rows, const device::Buffer<float>& vectors, std::size_t width,
+                      const device::Buffer<float>& out) const;
     [[nodiscard]] std::vector<double> crossProduct(const device::Buffers<float>& blocks, std::size_t width,
                                                    bool isGram);
 
@@ -52,7 +54,7 @@ private:
     std::size_t m_pitch;
     device::Partition m_blocks;
     device::PerBlock<device::Program> m_programs;
-    device::Buffers<float> m_matrix;
+    device::Buffers<float> m_matrix, m_centring, m_work;
 };
 
 /// The matrix stays sparse: its centring and scaling are applied to the vectors.

@@ -5,16 +5,24 @@
 
 #define PANEL 16
 #define TILE_VECTORS (PANEL / WIDTH)
-#define RUN 128 // So many terms are summed in float32, before the sum joins a total in float64.
+// RUN terms at most are summed in float32, before the sum joins a total in float64.
+#define CENTRED(load, row, j) ((load(row + j) - load(centring + j) - load(centring + pitch + j)) * load(centring + 2 * pitch + j))
 
-// out = the sum of squares of each row.
-kernel void rowSquares(global const float* matrix, ulong rows, ulong pitch, global double* out)
+// out = the sum of squares of each centred row. products_cpu.cl describes `centring`.
+kernel void rowSquares(global const float* matrix, ulong rows, ulong columns, ulong pitch, global const float* centring,
+                       global double* out)
 {
     FOR_EACH(i, rows) {
+        global const float* row = matrix + i * (CENTRES ? columns : pitch);
         widev total = 0;
-        for (ulong j = 0; j < pitch; j += WIDTH) {
-            const floatv value = loadv(matrix + i * pitch + j);
+        ulong j = 0;
+        for (; j + WIDTH <= columns; j += WIDTH) {
+            const floatv value = CENTRES ? CENTRED(loadv, row, j) : loadv(row + j);
             total += widen(value * value);
+        }
+        for (; j < columns; ++j) {
+            const float value = CENTRES ? CENTRED(*, row, j) : row[j];
+            total.x += value * value;
         }
         out[i] = sumWide(total);
     }

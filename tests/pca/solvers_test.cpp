@@ -82,6 +82,19 @@ private slots:
         }
     }
 
+    void storedFloatsAreCentredAsTheyAreRead()
+    {
+        const Eigen::MatrixXf turned = (randomMatrix(21, 135, 9).array() + 1000).cast<float>();
+        std::vector<float> values(turned.data(), turned.data() + turned.size());
+        const Result result =
+            analyse("pca", Table::numbered(Array(values, {135, 21})), {{"components", "3"}, {"scale", "unit"}});
+        QCOMPARE_LT(errorOf(result, turned.transpose().cast<double>(), true), 1e-4);
+        values[50] = NAN;
+        QCOMPARE(methodOf(analyse("pca", Table::numbered(Array(values, {135, 21})),
+                                  {{"components", "1"}, {"iterations", "2"}})),
+                 "nipals");
+    }
+
     void weakComponentsAreRefinedOnTheData()
     {
         const Eigen::Vector4d strengths(1, 1e-1, 1e-3, 1e-4);
@@ -110,7 +123,8 @@ private slots:
     {
         if (currentTeam().names()[0].find("Oclgrind") != std::string::npos)
             return; // The same kernels ran above, and this would take minutes.
-        const Table table = Table::numbered(denseOf(randomMatrix(811, 773, 8)));
+        const std::vector<double> values = randomValues(std::size_t(811) * 773, 8);
+        const Table table = Table::numbered(Array(std::vector<float>(values.begin(), values.end()), {811, 773}));
         const Result result = analyse("pca", table, {{"components", "3"}});
         const Result byGram = analyse("pca", table, {{"components", "11"}});
         QCOMPARE(methodOf(result) + methodOf(byGram), "lanczosgram");
@@ -118,6 +132,8 @@ private slots:
             QCOMPARE_LT(
                 relativeDistance(result.table("scores").values.column(c), byGram.table("scores").values.column(c)),
                 1e-3);
+        COMPARE_NEAR(result.table("variance").column("explained")[0], byGram.table("variance").column("explained")[0],
+                     1e-6);
         VERIFY_CONTAINS(textOf(analyse("pca", table, {{"components", "3"}, {"iterations", "2"}}).warnings),
                         "had not converged after 2");
     }

@@ -255,9 +255,10 @@ void Frame::drawAxes(QPainter& painter) const
 {
     const Projection projection{m_x, m_y, m_area};
     for (const Tick& tick : m_yTicks) {
-        if (tick.text.isEmpty())
-            continue;
         const double y = projection.ownToY(tick.position);
+        // The name of a strip stands just above the first of many rows.
+        if (tick.text.isEmpty() || (m_above > gap && y < m_area.top() + 4))
+            continue;
         painter.setPen(m_theme.border);
         const double edge = m_margins.empty() ? m_area.left() - 3 : m_area.right() + 1;
         painter.drawLine(QLineF(edge, snapped(y), edge + 2, snapped(y)));

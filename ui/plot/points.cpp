@@ -103,7 +103,7 @@ void drawSome(const Canvas& canvas, const Points& points, std::size_t count)
     const bool crowded = count > 200;
     const QColor colour = canvas.theme.colourOf(series);
     const QColor outline = points.only ? canvas.theme.text : crowded ? QColor(Qt::transparent) : colour;
-    const double radius = (crowded ? 2.3 : onLine ? 2.7 : 3.4) * series.look.markerScale;
+    const double radius = (crowded ? 2.3 : onLine ? 2.7 : series.markers.empty() ? 3.4 : 4.2) * series.look.markerScale;
     const QColor fill = faded(colour, onLine || points.only ? 1 : crowded ? 0.55 : 0.75);
     for (std::size_t i = points.range.begin; i < points.range.end; ++i) {
         if (!points.has(i))
