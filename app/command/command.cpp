@@ -1,6 +1,7 @@
 #include "command/command.h"
 
 #include "base/error.h"
+#include "catalog/graph_exports.h"
 #include "catalog/growth.h"
 #include "catalog/result_files.h"
 #include "catalog/tree_files.h"
@@ -34,6 +35,10 @@ void deliver(catalog::Outcome outcome, const Request& request, const Environment
             std::ranges::move(catalog::saveCubePart(part, *outcome.prepared, outcome.result, outcome.input.files, path,
                                                     environment.cancel),
                               std::back_inserter(outcome.result.warnings));
+    if (!request.graph.empty())
+        std::ranges::move(
+            catalog::saveGraph(std::get<Graph>(*outcome.prepared), {outcome}, outcome.input.files, request.graph),
+            std::back_inserter(outcome.result.warnings));
     if (!request.trees.empty())
         std::ranges::move(catalog::saveTreeFiles(outcome, request.trees), std::back_inserter(outcome.result.warnings));
     if (!request.out.empty())

@@ -78,7 +78,8 @@ void addOutputFlags(CLI::App& command, Request& request)
 
 void addFileFlags(CLI::App& command, Request& request, const std::vector<Kind>& kinds)
 {
-    addPath(command, "FILE", request.recipe.input.path, "", "The data; it may be gzipped");
+    addPath(command, "FILE", request.recipe.input.path, "",
+            "The data; it may be compressed, or alone in a zip or tar archive");
     std::vector<Parameter> reading = parametersOf<io::ReadOptions>();
     addFlags(command, "Reading the file", reading, request.recipe.input.options);
     // Flags for other kinds of data are accepted, so that a script can pass the same ones everywhere, but not shown.
@@ -124,6 +125,9 @@ void addAnalysis(CLI::App& program, const Analysis& analysis, Request& request, 
         addPath(command, "--save-library", request.cubeParts[Spectra], "FILE",
                 "Write the fitted spectra: .sli for ENVI, or .csv");
     }
+    if (analysis.name == "graph")
+        addPath(command, "--save-graph", request.graph, "FILE",
+                "Write the graph after its steps, with the result: .graphml, .gexf, .mtx or .csv");
     if (analysis.name == "cluster")
         addPath(command, "--save-cdt", request.trees, "FILE",
                 "Write the ordered table as .cdt, with its trees as .gtr and .atr");
@@ -187,6 +191,7 @@ void check(const Request& request)
 {
     checkEnding(request.plot, "--plot", {".png", ".svg", ".pdf"});
     checkEnding(request.report, "--report", {".html", ".pdf"});
+    checkEnding(request.graph, "--save-graph", {".graphml", ".gexf", ".mtx", ".csv"});
     checkEnding(request.trees, "--save-cdt", {".cdt"});
     checkEnding(request.project, "--save-project", {project::ending});
     if (!request.record.empty() || request.command == "noise")

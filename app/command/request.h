@@ -19,6 +19,7 @@ struct Request {
     std::filesystem::path project;
     std::filesystem::path record; ///< Where the clock record goes, after its steps.
     std::filesystem::path trees;
+    std::filesystem::path graph;
     bool follows = false;
     std::map<catalog::CubePart, std::filesystem::path> cubeParts;
     bool embeds = false;

@@ -46,6 +46,14 @@ const std::vector<io::Reader>& readers()
         io::spbReader(),
         io::enviReader(),
         io::dimacsReader(),
+        io::matrixMarketGraphReader(),
+        io::graphMlReader(),
+        io::gexfReader(),
+        io::gmlReader(),
+        io::pajekReader(),
+        io::sifReader(),
+        io::metisReader(),
+        io::adjacencyReader(),
         io::timeLabReader(),
         io::rinexClockReader(),
         io::cggttsReader(),
@@ -66,14 +74,14 @@ const std::vector<steps::Step>& steps()
 {
     using namespace steps;
     static const std::vector<Step> all{
-        joining(),          addingClocks(),   subtraction(), axisOrder(),           wavelengths(),  calibration(),
-        pixelMask(),        transposing(),    sampleSheet(), geneSheet(),           labelling(),    nameSplitting(),
-        typedAnnotation(),  cubeCrop(),       tableCrop(),   graphCrop(),           clockCrop(),    bandChoice(),
-        scatterMask(),      binning(),        normalising(), reduction(),           sampleChoice(), duplicateMerging(),
-        rowFilter(),        librarySizes(),   logarithm(),   quantileNormalising(), imputation(),   geneList(),
-        mostVariable(),     mostDifferent(),  rowCentring(), spanOfTime(),          unwrapping(),   scaling(),
-        phaseStepRemoval(), outlierRemoval(), averaging(),   conversion(),          trendRemoval(), reweighting(),
-        simplification()};
+        joining(),          addingClocks(),     subtraction(),    axisOrder(),   wavelengths(),         calibration(),
+        pixelMask(),        transposing(),      sampleSheet(),    geneSheet(),   labelling(),           nameSplitting(),
+        typedAnnotation(),  vertexSheet(),      cubeCrop(),       tableCrop(),   graphCrop(),           clockCrop(),
+        bandChoice(),       scatterMask(),      binning(),        normalising(), reduction(),           sampleChoice(),
+        duplicateMerging(), rowFilter(),        librarySizes(),   logarithm(),   quantileNormalising(), imputation(),
+        geneList(),         mostVariable(),     mostDifferent(),  rowCentring(), spanOfTime(),          unwrapping(),
+        scaling(),          phaseStepRemoval(), outlierRemoval(), averaging(),   conversion(),          trendRemoval(),
+        reweighting(),      simplification()};
     return all;
 }
 

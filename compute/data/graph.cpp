@@ -40,8 +40,26 @@ Adjacency compress(std::size_t vertices, const std::vector<std::uint32_t>& tails
 
 } // namespace
 
-Graph::Graph(Labels ids, Edges edges, bool directed)
-    : m_ids(std::move(ids)), m_edges(std::make_shared<const Edges>(std::move(edges))), m_directed(directed)
+void Edges::addReverseOf(std::size_t edge)
+{
+    from.push_back(to[edge]);
+    to.push_back(from[edge]);
+    if (!weights.empty())
+        weights.push_back(weights[edge]);
+    for (auto& [name, values] : attributes)
+        values.push_back(values[edge]);
+}
+
+Graph Graph::withAnnotations(std::vector<Annotation> annotations) const
+{
+    Graph result = *this;
+    result.m_annotations = std::move(annotations);
+    return result;
+}
+
+Graph::Graph(Labels ids, Edges edges, bool directed, std::vector<Annotation> annotations)
+    : m_ids(std::move(ids)), m_annotations(std::move(annotations)),
+      m_edges(std::make_shared<const Edges>(std::move(edges))), m_directed(directed)
 {
     constexpr std::size_t mostEdges = (std::size_t{1} << 31) - 1;
     if (edgeCount() > mostEdges)

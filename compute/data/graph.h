@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/shared_span.h"
-#include "data/labels.h"
+#include "data/table.h"
 
 #include <cstdint>
 #include <map>
@@ -16,6 +16,9 @@ struct Edges {
     std::vector<std::uint32_t> to;
     std::vector<double> weights;                                ///< Empty if the graph has none.
     std::map<std::string, std::vector<double>> attributes = {}; ///< Other numeric columns. NaN where an edge has none.
+
+    /// Adds an edge the other way, with the same values.
+    void addReverseOf(std::size_t edge);
 };
 
 /// Compressed rows: the arcs of vertex v are those from offsets[v] up to offsets[v + 1], in the order of the edges.
@@ -32,19 +35,24 @@ struct Adjacency {
 class Graph {
 public:
     /// Throws InputError if the arcs do not fit 32-bit offsets.
-    Graph(Labels ids, Edges edges, bool directed);
+    Graph(Labels ids, Edges edges, bool directed, std::vector<Annotation> annotations = {});
+
+    [[nodiscard]] Graph withAnnotations(std::vector<Annotation> annotations) const;
 
     [[nodiscard]] std::size_t vertexCount() const { return m_ids.size(); }
     [[nodiscard]] std::size_t edgeCount() const { return m_edges->from.size(); }
     [[nodiscard]] bool isDirected() const { return m_directed; }
     [[nodiscard]] bool isWeighted() const { return !m_edges->weights.empty(); }
     [[nodiscard]] const Labels& ids() const { return m_ids; }
+    /// Of the vertices. One that is called label holds their names.
+    [[nodiscard]] const std::vector<Annotation>& annotations() const { return m_annotations; }
     [[nodiscard]] const Edges& edges() const { return *m_edges; }
     [[nodiscard]] const Adjacency& out() const { return m_out; }
     [[nodiscard]] const Adjacency& in() const { return m_in; }
 
 private:
     Labels m_ids;
+    std::vector<Annotation> m_annotations;
     std::shared_ptr<const Edges> m_edges;
     bool m_directed;
     Adjacency m_out;

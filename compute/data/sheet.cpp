@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <unordered_map>
 
@@ -57,6 +59,21 @@ Indices rowsOf(const std::vector<std::string>& names, const std::vector<std::str
 }
 
 } // namespace
+
+Notices Sheet::Join::warnings(const std::string& file, std::string_view noun, std::string_view plural,
+                              bool withRows) const
+{
+    Notices all;
+    if (!namesWithoutRow.empty())
+        all.push_back({fmt::format("{} has no row for {}: {}.", file, counted(namesWithoutRow.size(), noun, plural),
+                                   listed(namesWithoutRow, 10))});
+    if (!rowsWithoutName.empty() && withRows)
+        all.push_back({fmt::format("{} names {} that the data lack: {}.", file,
+                                   counted(rowsWithoutName.size(), noun, plural), listed(rowsWithoutName, 10))});
+    if (!repeated.empty())
+        all.push_back({fmt::format("{} has more than one row for {}. The first counts.", file, listed(repeated))});
+    return all;
+}
 
 Sheet::Join Sheet::joinedTo(const Labels& names) const
 {

@@ -1,10 +1,11 @@
 #pragma once
 
+#include "base/facts.h"
 #include "data/table.h"
 
 namespace spectau {
 
-/// Columns of text that describe samples or genes, one to a row.
+/// Columns of text that describe samples, genes or vertices, one to a row.
 struct Sheet {
     std::vector<Annotation> columns;
 
@@ -13,6 +14,10 @@ struct Sheet {
         std::vector<std::string> namesWithoutRow;
         std::vector<std::string> rowsWithoutName;
         std::vector<std::string> repeated; ///< Names with several rows, of which the first counts.
+
+        /// What did not match. Rows with no name are listed only `withRows`.
+        [[nodiscard]] Notices warnings(const std::string& file, std::string_view noun, std::string_view plural,
+                                       bool withRows) const;
     };
 
     /// By the column that holds the most of these names, as they are or as R and aligners change them.

@@ -91,6 +91,10 @@ private:
         Engine engine(m_graph, program, values, m_run.team());
         const Run::Snapshot result = [&] {
             Result made = tabulate(engine.values());
+            if (labels()) {
+                made.tables[0].table.rowAnnotations.push_back({"label", *labels()});
+                made.tables[0].headings.emplace_back("Label");
+            }
             made.summary.push_back({"iterations", "Steps", std::int64_t(engine.steps())});
             return made;
         };
@@ -110,13 +114,27 @@ private:
         return result();
     }
 
+    /// Null if the vertices have no names but their ids.
+    [[nodiscard]] const Labels* labels() const
+    {
+        const auto found = std::ranges::find(m_graph.annotations(), "label", &Annotation::name);
+        return found == m_graph.annotations().end() ? nullptr : &found->values;
+    }
+
     std::uint32_t source()
     {
         if (!m_parameters.source.empty()) {
             if (const auto found = m_graph.ids().find(m_parameters.source))
                 return std::uint32_t(*found);
-            throw InputError("there is no such vertex as {}; --source takes an id as the file writes it, such as {}",
-                             inQuotes(m_parameters.source), inQuotes(m_graph.ids()[0]));
+            const std::vector<std::string> names = labels() ? labels()->toVector() : std::vector<std::string>();
+            if (const auto count = std::ranges::count(names, m_parameters.source); count == 1)
+                return std::uint32_t(std::ranges::find(names, m_parameters.source) - names.begin());
+            else if (count > 1)
+                throw InputError("{} vertices have the label {}; give --source the id of one", count,
+                                 inQuotes(m_parameters.source));
+            throw InputError(
+                "there is no such vertex as {}; --source takes a label, or an id as the file writes it, such as {}",
+                inQuotes(m_parameters.source), inQuotes(m_graph.ids()[0]));
         }
         std::uint32_t busiest = 0;
         for (std::uint32_t v = 1; v < m_graph.vertexCount(); ++v)
@@ -209,7 +227,8 @@ void Parameters::describe(Describer& describer)
             {{"bfs", "Hops (BFS)"}, {"sssp", "Shortest paths"}, {"pagerank", "PageRank"}, {"components", "Components"}})
         .required("pagerank");
     describer
-        .add(source, {"source", "Source vertex", "The id at which paths start; for PageRank, where every jump lands"})
+        .add(source,
+             {"source", "Source vertex", "The id or label at which paths start; for PageRank, where every jump lands"})
         .unset("automatic")
         .onlyWith("algorithm", {"bfs", "sssp", "pagerank"});
     describer.add(damping, {"damping", "Damping", "PageRank's chance of following an edge, and not jumping"})

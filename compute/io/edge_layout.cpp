@@ -24,11 +24,18 @@ bool readComment(std::string_view line, EdgeLayout& layout)
     const Fields words = split(line, "#% \t");
     if (words.size() >= 4 && words[0] == "Nodes:" && words[2] == "Edges:")
         layout.declaredEdges = toInteger(words[3]);
-    if (!words.empty() && isOneOf(words[0], {"directed", "undirected", "asym"})) {
-        layout.isDirected = !isOneOf(words[0], {"undirected"});
-        layout.statesDirection = true;
+    if (layout.isKonect && words.size() == 3 && toInteger(words[0]) && toInteger(words[1]) && !layout.declaredEdges) {
+        layout.declaredEdges = toInteger(words[0]);
+        layout.firstSide = layout.firstSide ? toInteger(words[1]) : std::nullopt;
     }
-    return !words.empty() && (words[0] == "Nodes:" || words[0] == "asym");
+    const bool isKonect = !words.empty() && line.starts_with('%') && isOneOf(words[0], {"sym", "asym", "bip"});
+    if (isKonect || (!words.empty() && isOneOf(words[0], {"directed", "undirected"}))) {
+        layout.isDirected = isOneOf(words[0], {"directed", "asym"});
+        layout.statesDirection = true;
+        layout.isKonect = isKonect;
+        layout.firstSide = words[0] == "bip" ? std::optional(0) : std::nullopt;
+    }
+    return isKonect || (!words.empty() && words[0] == "Nodes:");
 }
 
 template <typename Test>

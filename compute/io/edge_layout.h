@@ -25,6 +25,10 @@ struct EdgeLayout {
     bool isDirected = true;
     bool statesDirection = false;
     std::optional<std::size_t> declaredEdges;
+    bool isKonect = false;
+    /// In a bipartite KONECT file, both columns count from 1. This is the size of the first side, or 0 if it is not
+    /// given.
+    std::optional<std::uint64_t> firstSide;
 
     [[nodiscard]] static EdgeLayout of(const Input& input);
 };

@@ -1,10 +1,11 @@
-// Edge lists: SNAP's `from to [weight [time]]`, and CSV with a header.
+// Edge lists: `from to [weight [time]]` as SNAP, KONECT and LDBC write it, and CSV with a header.
 //
 // Chunks of the file are parsed side by side. Ids that are all plain integers never become strings.
 
 #include "base/text.h"
 #include "io/edge_layout.h"
 #include "io/formats.h"
+#include "io/graph_builder.h"
 
 #include <algorithm>
 #include <unordered_map>
@@ -44,9 +45,12 @@ public:
     {
         if (m_layout.body.data() == nullptr)
             throw InputError("it is not an edge list: each line needs the ids of two vertices");
+        readDeclaredVertices();
         parse(false);
-        if (std::ranges::any_of(m_chunks, &Chunk::needsNames))
+        if (m_declared.needsNames || std::ranges::any_of(m_chunks, &Chunk::needsNames))
             parse(true);
+        if (m_layout.firstSide)
+            separateSides(*m_layout.firstSide);
         Labels ids = m_chunks.empty() || m_chunks[0].needsNames ? numberByName() : numberByInteger();
         if (m_edges.from.empty())
             throw InputError("it lists no edges");
@@ -60,6 +64,36 @@ public:
     }
 
 private:
+    /// LDBC lists the vertices of x.e in x.v.
+    void readDeclaredVertices()
+    {
+        std::filesystem::path path = m_input.plainPath();
+        if (std::error_code ignored;
+            path.extension() != ".e" || !is_regular_file(path.replace_extension(".v"), ignored))
+            return;
+        m_vertexFile = TextFile::decode(m_input.readPartner(path));
+        for (const std::string_view line : filledLines(m_vertexFile ? m_vertexFile->view() : "")) {
+            const std::optional<std::uint64_t> number =
+                plainInteger(m_declared.names.emplace_back(Dialect().split(line)[0]));
+            m_declared.numbers.push_back(number.value_or(0));
+            m_declared.needsNames |= !number;
+        }
+    }
+
+    /// Numbers the second column's vertices after the first's.
+    void separateSides(std::uint64_t firstSide)
+    {
+        for (const Chunk& chunk : m_chunks) {
+            if (chunk.needsNames)
+                throw InputError("a bipartite KONECT file must name its vertices by numbers");
+            for (std::size_t i = 0; i < chunk.numbers.size(); i += 2)
+                firstSide = std::max(firstSide, chunk.numbers[i]);
+        }
+        for (Chunk& chunk : m_chunks)
+            for (std::size_t i = 1; i < chunk.numbers.size(); i += 2)
+                chunk.numbers[i] += firstSide;
+    }
+
     void parse(bool byName)
     {
         const std::vector<std::string_view> texts = chunksOfLines(m_layout.body);
@@ -123,15 +157,18 @@ private:
     std::vector<Id> number(std::vector<Id> Chunk::*ends, SlotOf slotOf)
     {
         std::vector<Id> ids;
-        for (Chunk& chunk : m_chunks) {
-            for (std::size_t i = 0; i < (chunk.*ends).size(); ++i) {
-                std::uint32_t& slot = slotOf((chunk.*ends)[i]);
-                if (slot == Labels::none) {
-                    slot = std::uint32_t(ids.size());
-                    ids.push_back((chunk.*ends)[i]);
-                }
-                (i % 2 == 0 ? m_edges.from : m_edges.to).push_back(slot);
+        const auto rowOf = [&](Id id) {
+            std::uint32_t& slot = slotOf(id);
+            if (slot == Labels::none) {
+                slot = std::uint32_t(ids.size());
+                ids.push_back(id);
             }
+            return slot;
+        };
+        std::ranges::for_each(m_declared.*ends, rowOf);
+        for (Chunk& chunk : m_chunks) {
+            for (std::size_t i = 0; i < (chunk.*ends).size(); ++i)
+                (i % 2 == 0 ? m_edges.from : m_edges.to).push_back(rowOf((chunk.*ends)[i]));
             chunk.*ends = std::vector<Id>();
         }
         return ids;
@@ -154,7 +191,7 @@ private:
 
     Labels numberByInteger()
     {
-        std::uint64_t largest = 0;
+        std::uint64_t largest = m_declared.numbers.empty() ? 0 : std::ranges::max(m_declared.numbers);
         std::size_t ends = 0;
         for (const Chunk& chunk : m_chunks) {
             largest = std::max(largest, chunk.numbers.empty() ? 0 : std::ranges::max(chunk.numbers));
@@ -185,24 +222,15 @@ private:
         m_directed = m_input.options().isDirected(m_layout.isDirected);
 
         // In a file that mixes both types, an undirected edge becomes an arc each way.
-        for (std::size_t e = 0; e < undirected.size() && m_directed && m_layout.isDirected; ++e) {
-            if (!undirected[e])
-                continue;
-            m_edges.from.push_back(m_edges.to[e]);
-            m_edges.to.push_back(m_edges.from[e]);
-            if (m_layout.weight)
-                m_edges.weights.push_back(m_edges.weights[e]);
-            for (auto& [name, values] : m_edges.attributes)
-                values.push_back(values[e]);
-        }
+        for (std::size_t e = 0; e < undirected.size() && m_directed && m_layout.isDirected; ++e)
+            if (undirected[e])
+                m_edges.addReverseOf(e);
     }
 
     void noticeGuesses()
     {
-        if (!m_layout.statesDirection && !m_layout.type && m_directed && !m_input.options().directed)
-            m_input.assumptions.push_back(
-                {"The file states no direction, so the edges are taken as directed. If they are not, set --undirected.",
-                 "undirected"});
+        if (!m_layout.statesDirection && !m_layout.type)
+            assumeDirected(m_input);
         if (!m_layout.stray.empty())
             m_input.notice(fmt::format("Skipped line {}, {}, which is not an edge.",
                                        m_input.text()->lineOf(m_layout.stray), inQuotes(m_layout.stray)));
@@ -242,6 +270,8 @@ private:
     Input& m_input;
     EdgeLayout m_layout;
     std::vector<Chunk> m_chunks;
+    std::optional<TextFile> m_vertexFile;
+    Chunk m_declared; ///< The ids in that file, one after another.
     Edges m_edges;
     bool m_directed = true;
 };

@@ -24,6 +24,14 @@ namespace spectau::io {
 [[nodiscard]] Reader annDataReader();
 [[nodiscard]] Reader edgeListReader();
 [[nodiscard]] Reader dimacsReader();
+[[nodiscard]] Reader matrixMarketGraphReader();
+[[nodiscard]] Reader graphMlReader();
+[[nodiscard]] Reader gexfReader();
+[[nodiscard]] Reader gmlReader();
+[[nodiscard]] Reader pajekReader();
+[[nodiscard]] Reader sifReader();
+[[nodiscard]] Reader metisReader();
+[[nodiscard]] Reader adjacencyReader();
 [[nodiscard]] Reader clockColumnsReader();
 [[nodiscard]] Reader stable32Reader();
 [[nodiscard]] Reader timeLabReader();

@@ -1,11 +1,14 @@
-// Matrix Market's coordinate form as a sparse table: 10x Genomics' genes × cells, with the files that name them.
+// Matrix Market's coordinate form: as a graph, or as a sparse table, such as 10x Genomics' genes × cells with the files
+// that name them.
 
 #include "base/text.h"
 #include "data/sparse.h"
 #include "io/formats.h"
+#include "io/graph_builder.h"
 #include "io/table_cells.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 namespace spectau::io {
@@ -27,18 +30,25 @@ std::optional<fs::path> partnerOf(const fs::path& matrix, std::initializer_list<
     return std::nullopt;
 }
 
-Match match(const Input& input)
+Match match(const Input& input, Kind kind)
 {
     if (input.head().empty() || !lowered(input.head()[0].substr(0, 20)).starts_with("%%matrixmarket"))
         return Match::No;
-    return !cellPartnersOf(input.path()).empty() || std::ranges::count(input.wantedKinds, Kind::Table) > 0
-               ? Match::Certain
-               : Match::No;
+    const bool isTable = input.wantedKinds.empty() ? !cellPartnersOf(input.path()).empty()
+                                                   : std::ranges::count(input.wantedKinds, Kind::Table) > 0;
+    return isTable == (kind == Kind::Table) ? Match::Certain : Match::No;
 }
 
 struct Entry {
     std::uint32_t row, column;
-    float value;
+    double value;
+};
+
+struct Coordinates {
+    Shape shape;
+    std::vector<std::vector<Entry>> parts;
+    bool hasValues;
+    bool isSymmetric;
 };
 
 std::vector<Entry> entriesIn(std::string_view chunk, const Shape& shape, bool hasValues, const TextFile& text)
@@ -58,7 +68,7 @@ std::vector<Entry> entriesIn(std::string_view chunk, const Shape& shape, bool ha
         if (row >= shape[0] || column >= shape[1] || cell.isText())
             throw text.errorAt(line, "{} is not a row from 1 to {}, a column from 1 to {}{}", inQuotes(line), shape[0],
                                shape[1], hasValues ? " and a number" : "");
-        entries.push_back({std::uint32_t(row), std::uint32_t(column), float(cell.value)});
+        entries.push_back({std::uint32_t(row), std::uint32_t(column), cell.value});
     }
     return entries;
 }
@@ -76,7 +86,7 @@ Array compressed(std::vector<std::vector<Entry>> parts, const Shape& shape)
     for (std::vector<Entry>& part : parts) {
         for (const Entry& entry : std::exchange(part, {})) {
             indices[next[entry.column]] = entry.row;
-            values[next[entry.column]++] = entry.value;
+            values[next[entry.column]++] = float(entry.value);
         }
     }
     CompressedRows columns{shape[0], SharedSpan<const std::uint64_t>(std::move(starts)), indices, values};
@@ -84,14 +94,16 @@ Array compressed(std::vector<std::vector<Entry>> parts, const Shape& shape)
     return Array(Sparse(std::move(columns)).transposed());
 }
 
-Array readMatrix(const Input& input)
+Coordinates readMatrix(const Input& input)
 {
     const TextFile& text = *input.text();
     std::string_view rest = textFrom(text.view(), input.head()[0]);
     const std::string banner = lowered(takeLine(rest));
-    if (!contains(banner, "coordinate") || !contains(banner, "general") || contains(banner, "complex"))
-        throw text.errorAt(input.head()[0],
-                           "a table must be in the form 'coordinate', 'general', and not complex; save it as CSV");
+    const bool isSymmetric = contains(banner, " symmetric");
+    if (!contains(banner, "coordinate") || !(contains(banner, "general") || isSymmetric) || contains(banner, "complex"))
+        throw text.errorAt(
+            input.head()[0],
+            "the matrix must be in the form 'coordinate', general or symmetric, and not complex; save it as CSV");
     std::string_view line;
     while (!rest.empty() && (isEmptyRow(line) || isComment(line, "%")))
         line = takeLine(rest);
@@ -114,7 +126,9 @@ Array readMatrix(const Input& input)
     if (count != sizes[2] && !input.isExcerpt())
         throw text.errorAt(line, "it declares {}, and the file has {}; it may be cut short",
                            counted(sizes[2], "entry", "entries"), grouped(count));
-    return compressed(std::move(parts), sizes);
+    if (isSymmetric && sizes[0] != sizes[1])
+        throw text.errorAt(line, "a symmetric matrix must be square");
+    return {sizes, std::move(parts), !contains(banner, "pattern"), isSymmetric};
 }
 
 /// Its fields, as columns.
@@ -134,9 +148,39 @@ std::vector<std::vector<std::string>> readNames(const fs::path& path, std::size_
     return columns;
 }
 
-Dataset read(Input& input)
+/// The columns of a rectangular matrix are vertices of their own, after those of its rows.
+Dataset readGraph(Input& input)
 {
-    Table table = Table::numbered(readMatrix(input));
+    Coordinates matrix = readMatrix(input);
+    const std::size_t first = matrix.shape[0] == matrix.shape[1] ? 0 : matrix.shape[0];
+    GraphBuilder graph;
+    graph.numberVertices(first + matrix.shape[1]);
+    for (std::vector<Entry>& part : matrix.parts) {
+        for (const Entry& entry : std::exchange(part, {})) {
+            if (!std::isfinite(entry.value))
+                throw InputError("the weight of the edge from {} to {} is not a finite number", entry.row + 1,
+                                 entry.column + 1);
+            graph.addEdge(entry.row, std::uint32_t(first + entry.column), first == 0 && !matrix.isSymmetric);
+            if (matrix.hasValues)
+                graph.setWeight(entry.value);
+        }
+    }
+    if (first > 0)
+        input.notice(fmt::format("The matrix is not square, so it is read as a bipartite graph, whose columns are "
+                                 "numbered from {}. If it is a table, give --kind table.",
+                                 first + 1),
+                     "kind");
+    return graph.build(input);
+}
+
+Dataset readTable(Input& input)
+{
+    Coordinates matrix = readMatrix(input);
+    for (std::size_t p = 0; p < matrix.parts.size() && matrix.isSymmetric; ++p)
+        for (const Entry& entry : std::vector(matrix.parts[p]))
+            if (entry.row != entry.column)
+                matrix.parts[p].push_back({entry.column, entry.row, entry.value});
+    Table table = Table::numbered(compressed(std::move(matrix.parts), matrix.shape));
     const std::optional<fs::path> genes = partnerOf(input.path(), {"features", "genes"});
     const std::optional<fs::path> cells = partnerOf(input.path(), {"barcodes"});
     if (genes) {
@@ -168,7 +212,20 @@ std::vector<fs::path> cellPartnersOf(const fs::path& matrix)
 
 Reader matrixMarketTableReader()
 {
-    return {"mtx", "Sparse table (Matrix Market, 10x)", {Kind::Table}, match, read};
+    return {"mtx",
+            "Sparse table (Matrix Market, 10x)",
+            {Kind::Table},
+            [](const Input& input) { return match(input, Kind::Table); },
+            readTable};
+}
+
+Reader matrixMarketGraphReader()
+{
+    return {"mtx",
+            "Matrix Market graph",
+            {Kind::Graph},
+            [](const Input& input) { return match(input, Kind::Graph); },
+            readGraph};
 }
 
 } // namespace spectau::io

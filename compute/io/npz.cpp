@@ -1,9 +1,9 @@
 // NumPy's NPZ: a zip archive of NPY files.
 
 #include "base/text.h"
+#include "io/archives.h"
 #include "io/formats.h"
 #include "io/variables.h"
-#include "io/zip.h"
 
 namespace spectau::io {
 namespace {
@@ -21,7 +21,7 @@ Dataset read(Input& input)
 {
     Variables variables;
     std::vector<std::string> faults;
-    forEachMember(input, [&](const std::string& path, const auto& unpack) {
+    forEachMember(input.bytes().view, input.stopToken(), [&](const std::string& path, const auto& unpack) {
         const std::string name = std::filesystem::path(path).replace_extension().string();
         const system::Bytes bytes = unpack();
         try {

@@ -1,7 +1,7 @@
 #include "io/reader.h"
 
 #include "base/text.h"
-#include "io/gzip.h"
+#include "io/archives.h"
 
 #include <algorithm>
 
@@ -12,7 +12,12 @@ Input::Input(std::filesystem::path path, ReadOptions options, std::stop_token st
 {
     const system::Bytes packed = system::readFile(m_path, m_options.isGrowing);
     files.push_back({m_path, packed.view.size(), {}, packed});
-    m_bytes = unpacked(packed, m_stop);
+    m_bytes = decompressed(packed, m_stop);
+    if (const std::optional<Member> member = dataMemberOf(m_bytes.view, m_stop)) {
+        m_member = member->name;
+        m_bytes = member->bytes;
+        assumptions.push_back({fmt::format("Of the archive, {} is read.", inQuotes(m_member.string()))});
+    }
     if (m_options.isGrowing && !contains(m_bytes.view.substr(0, 256), {"\0", 1}))
         m_bytes.view = m_bytes.view.substr(0, m_bytes.view.find_last_of("\r\n") + 1);
     if (m_bytes.view.empty())
@@ -24,7 +29,7 @@ system::Bytes Input::readPartner(const std::filesystem::path& path) const
     try {
         const system::Bytes packed = system::readFile(path);
         files.push_back({path, packed.view.size(), {}, packed});
-        return unpacked(packed, m_stop);
+        return decompressed(packed, m_stop);
     } catch (const InputError& error) {
         throw InputError("{}: {}", path.filename().string(), error.what());
     }
@@ -39,7 +44,8 @@ void Input::replaceByTabbedText(std::string text)
 
 std::filesystem::path Input::plainPath() const
 {
-    return lowered(m_path.extension().string()) == ".gz" ? m_path.parent_path() / m_path.stem() : m_path;
+    const std::filesystem::path path = m_member.empty() ? m_path : m_path / m_member.filename();
+    return isOneOf(path.extension().string(), {".gz", ".bz2", ".xz"}) ? path.parent_path() / path.stem() : path;
 }
 
 bool Input::isPlainFile() const

@@ -18,7 +18,7 @@ public:
 
     [[nodiscard]] const std::filesystem::path& path() const { return m_path; }
 
-    /// The path without a last ".gz".
+    /// The path without a last ".gz", ".bz2" or ".xz". Of an archive, it goes on to the member that is read.
     [[nodiscard]] std::filesystem::path plainPath() const;
     /// Whether a library that opens path() would find bytes() there: not so for a gzipped file or a pipe.
     [[nodiscard]] bool isPlainFile() const;
@@ -53,6 +53,7 @@ public:
 
 private:
     std::filesystem::path m_path;
+    std::filesystem::path m_member;
     ReadOptions m_options;
     std::stop_token m_stop;
     std::size_t m_mostText;

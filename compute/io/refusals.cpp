@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "io/archives.h"
 #include "io/formats.h"
 
 #include <algorithm>
@@ -18,28 +19,14 @@ struct Signature {
 
 constexpr std::string_view asCube = "save it as ENVI, TIFF, MAT or NPY";
 
-constexpr std::string_view asEdges = "save it as an edge list";
-constexpr std::string_view unpack = "unpack it first; only gzip is read directly";
-
 using enum Signature::Place;
 constexpr auto signatures = std::to_array<Signature>({
     {FileStart, "\xFF\xD8\xFF", "a JPEG image", asCube},
     {FileStart, "%PDF", "a PDF document", "give the data file"},
-    {FileStart, "PK\x03\x04", "a zip archive", "unpack it; if it is a workbook, save it as .xlsx"},
+    {FileStart, "PK\x03\x04", "a zip archive with no single data file",
+     "unpack it; if it is a workbook, save it as .xlsx"},
     {FileStart, "\xD0\xCF\x11\xE0", "an old Excel workbook", "save it as .xlsx"},
-    {FileStart, "BZh9", "packed with bzip2", unpack},
-    {FileStart, "\xFD\x37zXZ", "packed with xz", unpack},
-    {LineStart, "%%matrixmarket", "a Matrix Market graph",
-     "save it as an edge list; if it is a table, give --kind table"},
-    {LineStart, "% sym", "a KONECT network", "remove its % lines, and give --undirected"},
-    {LineStart, "% bip", "a bipartite KONECT network", "give its two sides distinct ids, and remove its % lines"},
-    {LineStart, "*vertices", "a Pajek network", asEdges},
-    {LineStart, "*network", "a Pajek network", asEdges},
-    {LineStart, "graph [", "a GML graph", asEdges},
-    {LineStart, "creator \"", "a GML graph", asEdges},
-    {InLine, "<graphml", "a GraphML graph", asEdges},
-    {InLine, "<gexf", "a GEXF graph", asEdges},
-    {LineStart, "<?xml", "XML, such as GraphML or GEXF", "save it as an edge list or a CSV table"},
+    {LineStart, "<?xml", "XML other than GraphML and GEXF", "save it as an edge list or a CSV table"},
     {LineStart, "<!doctype html", "a web page", "if it was downloaded, the link led to a page and not to the data"},
     {LineStart, "<html", "a web page", "if it was downloaded, the link led to a page and not to the data"},
     {InLine, "rinex version", "a RINEX file of observations or orbits", "give a RINEX clock file"},
@@ -48,16 +35,6 @@ constexpr auto signatures = std::to_array<Signature>({
 [[noreturn]] void refuse(std::string_view format, std::string_view wayOut)
 {
     throw InputError("it is {}, which Spectau does not read; {}", format, wayOut);
-}
-
-/// Those that have no mark, and are known by their name.
-void refuseUnmarked(const Input& input)
-{
-    const std::string extension = input.plainPath().extension().string();
-    if (isOneOf(extension, {".graph", ".mgraph", ".metis"}))
-        refuse("a METIS graph", asEdges);
-    if (isOneOf(extension, {".sif"}))
-        refuse("a SIF network", asEdges);
 }
 
 } // namespace
@@ -75,7 +52,8 @@ void refuseKnownFormats(const Input& input)
                     : signature.place == InLine && !line.starts_with('#') && contains(line, signature.mark))
                 refuse(signature.format, signature.wayOut);
     }
-    refuseUnmarked(input);
+    if (isTar(input.bytes().view))
+        refuse("a tar archive with no single data file", "unpack it");
 }
 
 } // namespace spectau::io

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "base/facts.h"
 #include "data/clock_record.h"
+#include "data/graph.h"
 #include "data/table.h"
 
 #include <string>
@@ -16,6 +18,12 @@ namespace spectau::io {
 
 /// An NPY file of float32 if the array is that, else of float64.
 [[nodiscard]] std::string npyOf(const Array& array);
+
+/// With the digits that read back as the same; NaN is blank.
+[[nodiscard]] Labels textsOfNumbers(const std::vector<double>& numbers);
+
+/// As .graphml, .gexf, .mtx or .csv. Returns what the format could not keep. Throws UsageError, OutputError.
+Notices writeGraph(const Graph& graph, const std::filesystem::path& path);
 
 /// A clock record in the format that an ending stands for: .txt or .csv for columns of time and readings, .dat, .phd or
 /// .frd for Stable32, or .npy. The remarks head it as comments, where the format has those.

@@ -2,12 +2,11 @@
 
 #include "base/calendar.h"
 #include "base/text.h"
+#include "io/archives.h"
 #include "io/formats.h"
 #include "io/sheets.h"
 #include "io/table_cells.h"
-#include "io/zip.h"
-
-#include <pugixml.hpp>
+#include "io/xml.h"
 
 #include <algorithm>
 #include <cmath>
@@ -16,18 +15,6 @@ namespace spectau::io {
 namespace {
 
 using Node = pugi::xml_node;
-
-/// Some programs put a prefix on every element.
-bool isNamed(Node node, std::string_view name)
-{
-    const std::string_view own = node.name();
-    return own.substr(own.find(':') + 1) == name;
-}
-
-Node childOf(Node parent, std::string_view name)
-{
-    return parent.find_child([&](Node node) { return isNamed(node, name); });
-}
 
 /// Of a string, which may be in runs of different fonts.
 std::string textIn(Node string)
@@ -128,7 +115,7 @@ private:
     [[nodiscard]] pugi::xml_document part(const std::string& path) const
     {
         pugi::xml_document document;
-        forEachMember(m_input, [&](const std::string& name, const auto& unpack) {
+        forEachMember(m_input.bytes().view, m_input.stopToken(), [&](const std::string& name, const auto& unpack) {
             if (name != path)
                 return;
             const system::Bytes bytes = unpack();

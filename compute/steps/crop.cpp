@@ -175,7 +175,10 @@ std::optional<Graph> cropGraph(const Graph& graph, const GraphParameters& parame
     }
     if (edges.from.empty())
         throw InputError("no edge joins the vertices of --keep-vertices; keep more of them");
-    return Graph(graph.ids().picked(kept), std::move(edges), graph.isDirected());
+    std::vector<Annotation> annotations = graph.annotations();
+    for (Annotation& annotation : annotations)
+        annotation.values = annotation.values.picked(kept);
+    return Graph(graph.ids().picked(kept), std::move(edges), graph.isDirected(), std::move(annotations));
 }
 
 struct ClockParameters {

@@ -62,7 +62,7 @@ std::optional<Graph> reweight(const Graph& graph, const Parameters& parameters, 
         throw InputError(
             "with --weights {} the edge from {} to {} has no finite weight; correct it, or choose other weights",
             parameters.weights, inQuotes(graph.ids()[edges.from[edge]]), inQuotes(graph.ids()[edges.to[edge]]));
-    return Graph(graph.ids(), std::move(edges), graph.isDirected());
+    return Graph(graph.ids(), std::move(edges), graph.isDirected(), graph.annotations());
 }
 
 } // namespace

@@ -87,6 +87,7 @@ struct Step {
 [[nodiscard]] Step averaging();
 [[nodiscard]] Step conversion();
 [[nodiscard]] Step trendRemoval();
+[[nodiscard]] Step vertexSheet();
 [[nodiscard]] Step reweighting();
 [[nodiscard]] Step simplification();
 

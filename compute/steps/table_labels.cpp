@@ -70,17 +70,7 @@ std::optional<Table> joinSheet(const Table& table, const SheetParameters<IsOfSam
         throw InputError("no column of {} holds the names of the table's {}, such as {}; if those are its {}, give "
                          "--transpose first",
                          file, IsOfSamples ? "columns" : "rows", inQuotes(names[0]), IsOfSamples ? "genes" : "samples");
-    if (!join.namesWithoutRow.empty())
-        effects.warnings.push_back(
-            {fmt::format("{} has no row for {}: {}.", file, counted(join.namesWithoutRow.size(), parameters.noun),
-                         listed(join.namesWithoutRow, 10))});
-    if (!join.rowsWithoutName.empty() && IsOfSamples)
-        effects.warnings.push_back(
-            {fmt::format("{} names {} that the table lacks: {}.", file, counted(join.rowsWithoutName.size(), "sample"),
-                         listed(join.rowsWithoutName, 10))});
-    if (!join.repeated.empty())
-        effects.warnings.push_back(
-            {fmt::format("{} has more than one row for {}. The first counts.", file, listed(join.repeated))});
+    effects.warnings = join.warnings(file, parameters.noun, {}, IsOfSamples);
 
     Table result = table;
     Texts added;

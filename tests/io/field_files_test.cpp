@@ -39,6 +39,12 @@ private slots:
         QTest::newRow("genes/glioma-states.xlsx") << "300 × 1";
         QTest::newRow("graphs/ca-GrQc.txt") << "5,242 vertices, 28,980 edges";
         QTest::newRow("graphs/soc-sign-bitcoinalpha.csv.gz") << "3,783 vertices, 24,186 edges";
+        QTest::newRow("graphs/polblogs.gml.zip") << "1,490 vertices, 19,090 edges";
+        QTest::newRow("graphs/test.mgraph") << "766 vertices, 1,314 edges";
+        QTest::newRow("graphs/out.moreno_crime_crime") << "1,380 vertices, 1,476 edges";
+        QTest::newRow("graphs/air-routes-small-edition-1.graphml") << "47 vertices, 1,326 edges";
+        QTest::newRow("graphs/LesMiserables.gexf") << "77 vertices, 254 edges";
+        QTest::newRow("graphs/ERDOS971.NET") << "472 vertices, 1,314 edges";
         QTest::newRow("timing/sr87_freq.txt") << "1,252 samples";
         QTest::newRow("timing/inrim_link.dat") << "8,763 samples";
         QTest::newRow("timing/gps_1pps.txt.gz") << "241,218 samples";

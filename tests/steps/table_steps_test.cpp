@@ -100,7 +100,7 @@ private slots:
         const Table table =
             after("id,DLCL.01,X2.b,/x/bam.sorted.bam,lost\ng,1,2,3,4\nh,1,2,3,4\n", {{"sample-sheet", sheet}});
         QCOMPARE(listOf(table.columnAnnotations.at(0).values), "0,1,3,");
-        VERIFY_CONTAINS(m_warnings, "no row for 1 sample: lost.\ns.csv names 1 sample that the table lacks: other.");
+        VERIFY_CONTAINS(m_warnings, "no row for 1 sample: lost.\ns.csv names 1 sample that the data lack: other.");
         VERIFY_CONTAINS(refusal(counts, {{"sample-sheet", sheet}}), "no column of s.csv holds the names");
 
         const std::string platform =

@@ -21,22 +21,36 @@ void withStrings(const std::vector<std::string>& values,
     H5Tclose(type);
 }
 
-} // namespace
-
-void writeZip(const std::filesystem::path& path, const std::map<std::string, std::string>& members)
+void writeArchive(const std::filesystem::path& path, const std::map<std::string, std::string>& members, bool isZip)
 {
     archive* zip = archive_write_new();
-    archive_write_set_format_zip(zip);
+    if (isZip)
+        archive_write_set_format_zip(zip);
+    else
+        archive_write_set_format_filter_by_ext(zip, path.c_str());
     archive_write_open_filename(zip, path.c_str());
     for (const auto& [name, bytes] : members) {
         archive_entry* entry = archive_entry_new();
         archive_entry_set_pathname(entry, name.c_str());
         archive_entry_set_filetype(entry, AE_IFREG);
+        archive_entry_set_size(entry, la_int64_t(bytes.size()));
         archive_write_header(zip, entry);
         archive_write_data(zip, bytes.data(), bytes.size());
         archive_entry_free(entry);
     }
     archive_write_free(zip);
+}
+
+} // namespace
+
+void writeZip(const std::filesystem::path& path, const std::map<std::string, std::string>& members)
+{
+    writeArchive(path, members, true);
+}
+
+void writeTar(const std::filesystem::path& path, const std::map<std::string, std::string>& members)
+{
+    writeArchive(path, members, false);
 }
 
 Hdf5Writer::Hdf5Writer(const std::filesystem::path& path)

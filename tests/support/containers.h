@@ -11,6 +11,8 @@ namespace spectau::test {
 
 /// Each member's name with its content.
 void writeZip(const std::filesystem::path& path, const std::map<std::string, std::string>& members);
+/// It is packed as its ending says: .gz, .bz2, .xz, or not at all.
+void writeTar(const std::filesystem::path& path, const std::map<std::string, std::string>& members);
 
 /// Writes an HDF5 file, and makes the groups on the way to each path.
 class Hdf5Writer {

@@ -94,6 +94,18 @@ Figure sideBySide(const QString& name, const QString& title, Panel top, Panel di
     return {name, title, {std::move(top), std::move(distribution)}, {920, 400}};
 }
 
+/// The labels, and the ids where those are blank.
+Labels namesOf(const Table& vertices)
+{
+    const auto labels = std::ranges::find(vertices.rowAnnotations, "label", &Annotation::name);
+    if (labels == vertices.rowAnnotations.end())
+        return vertices.ids;
+    std::vector<std::string> names = labels->values.toVector();
+    for (std::size_t v = 0; v < names.size(); ++v)
+        names[v] = names[v].empty() ? vertices.ids[v] : names[v];
+    return names;
+}
+
 Panel topVertices(const QString& title, const QString& quantity, const Labels& ids, const std::vector<double>& values,
                   std::optional<Domain> domain = Domain::Rows)
 {
@@ -120,13 +132,15 @@ ResultTable degreeTable(const Graph& graph)
     builder.ids("id", "Vertex", graph.ids()).column("degree", "Degree", both);
     if (graph.isDirected())
         builder.column("in_degree", "Edges in", in).column("out_degree", "Edges out", out);
+    for (const Annotation& annotation : graph.annotations())
+        builder.text(annotation.name, annotation.name, annotation.values);
     return builder.build();
 }
 
 Figure degreeFigure(const Table& table)
 {
     const std::vector<double> degrees = table.column("degree");
-    Panel top = topVertices("Best connected", "Degree", table.ids, degrees);
+    Panel top = topVertices("Best connected", "Degree", namesOf(table), degrees);
     top.x.isWhole = true;
     return sideBySide("Data", "Degrees", top, vertexTailPanel("Degree", degrees));
 }
@@ -148,9 +162,10 @@ std::vector<Figure> vertexValueFigures(const catalog::Outcome& outcome)
     const QString quantity = qText(result.tables[0].headings[1]);
     const std::vector<double> values = vertices.column("value");
     if (algorithm == "pagerank")
-        return {sideBySide(quantity, quantity, topVertices("Highest", quantity, vertices.ids, values),
+        return {sideBySide(quantity, quantity, topVertices("Highest", quantity, namesOf(vertices), values),
                            vertexTailPanel(quantity, values))};
-    const Panel top = algorithm == "bfs" ? reachPanel(values) : topVertices("Farthest", quantity, vertices.ids, values);
+    const Panel top =
+        algorithm == "bfs" ? reachPanel(values) : topVertices("Farthest", quantity, namesOf(vertices), values);
     const QString source = qText(std::ranges::find(result.summary, "source", &Fact::key)->shown());
     return {
         sideBySide(quantity, quantity + " from " + source, top, histogramPanel(quantity, values, algorithm == "bfs"))};

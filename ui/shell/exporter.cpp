@@ -1,5 +1,6 @@
 #include "ui/shell/exporter.h"
 
+#include "catalog/graph_exports.h"
 #include "catalog/result_files.h"
 #include "catalog/tree_files.h"
 #include "io/cube_files.h"
@@ -159,6 +160,23 @@ void Exporter::saveCube(Item item, catalog::CubePart part)
                 return catalog::saveCubePart(part, *entry->data->prepared.data, result, entry->files, file, stop);
             });
         });
+}
+
+void Exporter::saveGraph(int id)
+{
+    const std::shared_ptr<const Entry> entry = m_workbench.document().entry(id);
+    std::vector<catalog::Outcome> outcomes;
+    for (const auto& [resultId, result] : entry->results)
+        if (entry->whyOutOfDate(result).isEmpty())
+            outcomes.push_back(result.outcome());
+    askWhereToSave(m_window, "Export the graph", "export", nameFor("graph"),
+                   {"GraphML (*.graphml)", "GEXF (*.gexf)", "Matrix Market (*.mtx)", "Edge list (*.csv)"},
+                   [=, this](const fs::path& path) {
+                       writeInBackground(path, [=](const fs::path& file, const auto&) {
+                           return catalog::saveGraph(std::get<Graph>(*entry->data->prepared.data), outcomes,
+                                                     entry->files, file);
+                       });
+                   });
 }
 
 void Exporter::saveTrees(Item item)

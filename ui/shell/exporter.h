@@ -23,6 +23,8 @@ public:
     void saveCube(Item item, catalog::CubePart part);
     void savePins(int entry);
     void saveTrees(Item result);
+    /// As its steps leave it, with the values of all its results that are up to date.
+    void saveGraph(int entry);
     /// With a preview and the notes, from which it can be saved.
     void showProjectReport();
 

@@ -106,6 +106,8 @@ bool Menus::has(Needs needs) const
         return entry->data && entry->data->kind() == Kind::Table;
     case Needs::TableSelection:
         return has(Needs::TableData) && has(Needs::Selection);
+    case Needs::Graph:
+        return entry->data && entry->data->kind() == Kind::Graph;
     case Needs::Trees:
         return result && catalog::hasTreeFiles(result->outcome().result);
     case Needs::Figure:
@@ -216,6 +218,7 @@ void Menus::addExports(QMenu* file)
     m_forPages.table = {
         add(m_exports, "Export &table…", {}, Needs::Table, [&] { exporter.save(page(), Content::Table); })};
     add(m_exports, "Export &all tables…", {}, Needs::OneResult, [&] { exporter.saveAll(current()); });
+    add(m_exports, "Export the &graph…", {}, Needs::Graph, [&] { exporter.saveGraph(current().entry); });
     m_exports->addSeparator();
     add(m_exports, "Export &report…", {}, Needs::Results, [&] { exporter.save(page(), Content::Report); });
     add(m_exports, "Report on the &project…", {"Ctrl+P"}, Needs::Entry, [&] { exporter.showProjectReport(); });

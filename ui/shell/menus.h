@@ -32,6 +32,7 @@ private:
         TableData,
         TableSelection,
         Trees,
+        Graph,
         Figure,
         Table,
         Results,

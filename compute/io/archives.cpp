@@ -1,0 +1,124 @@
+#include "io/archives.h"
+
+#include "base/error.h"
+#include "base/shared_span.h"
+#include "base/text.h"
+#include "io/gzip.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+
+#include <algorithm>
+#include <array>
+
+namespace spectau::io {
+namespace {
+
+using Archive = std::unique_ptr<archive, int (*)(archive*)>;
+
+constexpr std::size_t step = 1 << 22;
+
+template <typename Status>
+Status checked(Status status)
+{
+    if (status < 0)
+        throw InputError("it is an archive that is cut short or damaged; fetch or save it again");
+    return status;
+}
+
+std::size_t readSome(const Archive& own, char* out, std::size_t most, const std::stop_token& stop)
+{
+    if (stop.stop_requested())
+        throw Cancelled();
+    return std::size_t(checked(archive_read_data(own.get(), out, std::min(most, step))));
+}
+
+/// 0 for a note, or for a part of a format that is an archive itself; 2 if its name is that of a graph.
+int claimOf(const std::filesystem::path& path)
+{
+    const std::string name = lowered(path.filename().string());
+    const std::string ending = path.extension().string();
+    const bool isNote = std::ranges::any_of(std::array{".", "readme", "licen", "meta.", "ent."},
+                                            [&](const char* start) { return name.starts_with(start); });
+    if (isNote || isOneOf(ending, {".npy", ".json", ".rels"}))
+        return 0;
+    return name.starts_with("out.") || isOneOf(ending, {".gml", ".graphml", ".gexf", ".net", ".paj", ".mtx", ".graph",
+                                                        ".gr", ".sif", ".edges"})
+               ? 2
+               : 1;
+}
+
+} // namespace
+
+bool isTar(std::string_view bytes)
+{
+    return bytes.size() > 512 && bytes.substr(257, 5) == "ustar" && bytes[99] == 0;
+}
+
+void forEachMember(std::string_view bytes, const std::stop_token& stop,
+                   const std::function<void(const std::string&, const std::function<system::Bytes()>&)>& visit)
+{
+    const Archive own(archive_read_new(), archive_read_free);
+    (isTar(bytes) ? archive_read_support_format_tar : archive_read_support_format_zip_seekable)(own.get());
+    checked(archive_read_open_memory(own.get(), bytes.data(), bytes.size()));
+
+    archive_entry* entry = nullptr;
+    const auto unpack = [&]() -> system::Bytes {
+        // Deflate packs at most 1,032 to 1.
+        checked(1100 * std::int64_t(bytes.size()) - checked(archive_entry_size(entry)));
+        const auto member = SharedSpan<char>::allocate(std::size_t(archive_entry_size(entry)));
+        for (std::size_t done = 0; done < member.size();)
+            done += std::size_t(
+                        checked(std::int64_t(readSome(own, member.data() + done, member.size() - done, stop)) - 1)) +
+                    1;
+        return {{member.data(), member.size()}, member.owner()};
+    };
+    // A name that the locale cannot hold gives a warning, and no name.
+    for (int status = 0; (status = archive_read_next_header(own.get(), &entry)) != ARCHIVE_EOF;) {
+        checked(status == ARCHIVE_WARN ? 0 : status);
+        const char* path = archive_entry_pathname(entry);
+        if (archive_entry_filetype(entry) == AE_IFREG)
+            visit(path ? path : "", unpack);
+    }
+}
+
+system::Bytes decompressed(const system::Bytes& bytes, const std::stop_token& stop)
+{
+    const bool isBzip2 = bytes.view.starts_with("BZh") && bytes.view.size() > 10 && bytes.view.substr(4, 6) == "1AY&SY";
+    if (!isBzip2 && !bytes.view.starts_with("\xFD\x37zXZ"))
+        return unpacked(bytes, stop);
+    const Archive own(archive_read_new(), archive_read_free);
+    (isBzip2 ? archive_read_support_filter_bzip2 : archive_read_support_filter_xz)(own.get());
+    archive_read_support_format_raw(own.get());
+    archive_entry* entry = nullptr;
+    checked(archive_read_open_memory(own.get(), bytes.view.data(), bytes.view.size()));
+    checked(archive_read_next_header(own.get(), &entry));
+    std::string out;
+    for (std::size_t got = step; got > 0; out.resize(out.size() - step + got)) {
+        out.resize(out.size() + step);
+        got = readSome(own, out.data() + out.size() - step, step, stop);
+    }
+    return system::ownedBytes(std::move(out));
+}
+
+std::optional<Member> dataMemberOf(std::string_view bytes, const std::stop_token& stop)
+{
+    if (!bytes.starts_with("PK\x03\x04") && !isTar(bytes))
+        return std::nullopt;
+    std::vector<std::string> names;
+    forEachMember(bytes, stop, [&](const std::string& name, const auto&) { names.push_back(name); });
+    int strongest = 1;
+    for (const std::string& name : names)
+        strongest = std::max(strongest, claimOf(name));
+    std::erase_if(names, [&](const std::string& name) { return claimOf(name) < strongest; });
+    if (names.size() != 1)
+        return std::nullopt;
+    Member member{names[0]};
+    forEachMember(bytes, stop, [&](const std::string& name, const auto& unpack) {
+        if (name == names[0])
+            member.bytes = decompressed(unpack(), stop);
+    });
+    return member;
+}
+
+} // namespace spectau::io
