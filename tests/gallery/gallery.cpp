@@ -180,7 +180,7 @@ public:
             m_driver.trigger("Export figure");
             m_driver.choose("preset", preset);
             auto& panels = m_driver.find<QTreeWidget>("panels");
-            for (const QString figure : {"Scores: ", "Data: synthetic-heat"})
+            for (const QString figure : {"Scores: ", "Heat map: synthetic-heat"})
                 panels.findItems(figure, Qt::MatchStartsWith)
                     .at(0)
                     ->setCheckState(0, preset == "89" ? Qt::Unchecked : Qt::Checked);
