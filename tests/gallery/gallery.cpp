@@ -18,6 +18,7 @@
 #include <QTextBrowser>
 #include <QTreeWidget>
 
+#include <QLineEdit>
 #include <iostream>
 
 namespace {

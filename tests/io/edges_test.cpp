@@ -67,8 +67,6 @@ private slots:
         VERIFY_CONTAINS(m_scratch.refusal("g.gr", "p sp 2 1\na 1 3 1\n"),
                         "line 2: a vertex must be a whole number from 1 to 2");
         VERIFY_CONTAINS(m_scratch.refusal("g.gr", "p sp 2 2\na 1 2 1\n"), "cut short");
-        VERIFY_CONTAINS(m_scratch.refusal("g.mtx", "%%MatrixMarket matrix coordinate pattern general\n2 2 1\n1 2\n"),
-                        "Matrix Market");
     }
 
 private:

@@ -4,6 +4,9 @@
 #include "support/files.h"
 #include "support/registry.h"
 
+#include <QLineEdit>
+#include <QSlider>
+
 namespace spectau::test {
 
 class CubesTest : public QObject {

@@ -2,6 +2,10 @@
 #include "support/registry.h"
 #include "support/teams.h"
 
+#include <QClipboard>
+#include <QInputDialog>
+#include <QLineEdit>
+
 namespace spectau::test {
 
 class GeneWindowTest : public QObject {

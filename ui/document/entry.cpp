@@ -46,6 +46,7 @@ void Entry::adopt(const std::shared_ptr<const OpenData>& opened)
     if (std::ranges::count(suiting, analysis, &Analysis::name) > 0)
         return;
     analysis = data->proposal.analysis;
+    parameters.insert(data->proposal.others.begin(), data->proposal.others.end());
     parameters[analysis] = withoutDefaults(catalog::analysis(analysis).parameters, data->proposal.settings);
 }
 

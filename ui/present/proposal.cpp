@@ -40,6 +40,8 @@ void proposeScale(Proposal& proposal, const Table& table)
     Settings& settings = proposal.settings;
     if (scale.areCounts && table.values.sparse()) {
         settings.insert({{"library-size", "cells"}, {"top-variable", "2000"}});
+        for (const char* analysis : {"cluster", "choose-k"})
+            proposal.others[analysis] = {{"observations", "columns"}};
         proposal.notices.push_back({"The values look like counts of single cells. Steps scale each cell, take "
                                     "logarithms, and keep the 2,000 most variable genes.",
                                     "library-size"});

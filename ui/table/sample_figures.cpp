@@ -108,10 +108,15 @@ Figure samplesFigure(const Table& table)
     const bool hasGroups =
         !groupings.empty() && groupings[0].numbers.empty() && groupings[0].names.size() <= distinctColours;
 
-    Panel boxes{"Distributions",
+    // Every box of a sparse table would lie flat at zero.
+    Columns boxed = columns;
+    if (table.values.sparse())
+        for (std::vector<double>& column : boxed)
+            std::erase(column, 0.0);
+    Panel boxes{table.values.sparse() ? "Distributions, without zeros" : "Distributions",
                 across,
                 {isRaw ? "log2(value + 1)" : "Value"},
-                boxesOf(columns, items, hasGroups ? groupings.data() : nullptr)};
+                boxesOf(boxed, items, hasGroups ? groupings.data() : nullptr)};
     const std::string sampled = items.size() < table.columns() ? counted(items.size(), "column")
                                 : rows.size() < table.rows()   ? counted(rows.size(), "row")
                                                                : "";

@@ -85,7 +85,7 @@ struct Scatter {
         all.push_back(groupControl("colour", "Colour", {{"none", "One colour"}}, colourings, "Colour: "));
         if (!colourings.empty() && (colourings[0].names.size() <= distinctColours || outcome.result.has("assignments")))
             all.back().initial = choiceOf(colourings[0]);
-        all.push_back(groupControl("shape", "Shape", {{"none", "One shape"}}, shapings, "Shape: "));
+        all.push_back(groupControl("shape", "Shape", {{"none", "Shape as colour"}}, shapings, "Shape: "));
         const auto other =
             std::ranges::find_if(shapings, [&](const Groups& groups) { return groups.of != colourings[0].of; });
         if (other != shapings.end() && other->of.size() <= 100)
