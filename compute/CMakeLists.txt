@@ -20,6 +20,6 @@ spectau_layer(stability PUBLIC spectau_analysis PRIVATE spectau_io Boost::header
 spectau_layer(timing PUBLIC spectau_stability)
 
 spectau_layer(catalog
-    PUBLIC spectau_analysis spectau_io spectau_steps spectau_cubes spectau_timing
-    PRIVATE spectau_ntf spectau_pca spectau_cluster spectau_graph nlohmann_json::nlohmann_json)
+    PUBLIC spectau_analysis spectau_io spectau_steps spectau_cubes spectau_timing spectau_graph
+    PRIVATE spectau_ntf spectau_pca spectau_cluster nlohmann_json::nlohmann_json)
 spectau_layer(project PUBLIC spectau_catalog PRIVATE PkgConfig::Archive nlohmann_json::nlohmann_json)

@@ -23,7 +23,7 @@ catalog::Outcome compute(const Request& request, const Environment& environment,
     if (request.command == "info")
         return catalog::describeFile(catalog::load(request.recipe.input, {}, environment.cancel));
     ProgressLine line(environment.errors);
-    return catalog::run(request.recipe, request.team, supervisorOf(environment, line), loaded);
+    return catalog::run(request.recipe, request.team, supervisorOf(environment, line, true), loaded);
 }
 
 void deliver(catalog::Outcome outcome, const Request& request, const Environment& environment)

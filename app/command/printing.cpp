@@ -106,11 +106,12 @@ void ProgressLine::show(const Progress& progress)
     m_isShown = true;
 }
 
-Supervisor supervisorOf(const Environment& environment, ProgressLine& line)
+Supervisor supervisorOf(const Environment& environment, ProgressLine& line, bool allowsPrograms)
 {
     Supervisor supervisor{.cancel = environment.cancel, .onLongJob = [&](const std::string& text) {
                               environment.errors << "spectau-cli: " << text << '\n' << std::flush;
                           }};
+    supervisor.allowsProgram = [allowsPrograms](const std::string&) { return allowsPrograms; };
     if (environment.showsProgress)
         supervisor.onProgress = [&](const Progress& progress) { line.show(progress); };
     return supervisor;

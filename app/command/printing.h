@@ -35,6 +35,6 @@ private:
 };
 
 /// It shows progress on the line, if the environment has a terminal, and warns of a long job in any case.
-[[nodiscard]] Supervisor supervisorOf(const Environment& environment, ProgressLine& line);
+[[nodiscard]] Supervisor supervisorOf(const Environment& environment, ProgressLine& line, bool allowsPrograms);
 
 } // namespace spectau::command

@@ -46,7 +46,11 @@ void addFlags(CLI::App& command, const std::string& group, const std::vector<Par
                                                              : " (default: " + parameter.initial + ")";
         command
             .add_option_function<std::string>(
-                "--" + name, [&settings, name](const std::string& value) { settings[name] = value; },
+                "--" + name,
+                [&settings, name, adds = parameter.accumulates](const std::string& value) {
+                    std::string& held = settings[name];
+                    held = adds && !held.empty() ? held + "; " + value : value;
+                },
                 parameter.help + note)
             ->type_name(placeholderOf(parameter))
             ->group(group)
@@ -162,6 +166,8 @@ void addRun(CLI::App& program, Request& request)
             "Apply the recipes to each of these files, and write summary.csv")
         ->type_name("FILE")
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    command.add_flag("--allow-programs", request.allowsPrograms,
+                     "Run the vertex programs that the project holds. They are code: allow only what you trust");
     addOutputFlags(command, request, "Write the results to DIR/1, DIR/2...; with --input, to DIR/<file name>/1...",
                    "Print a list of every result.json, and nothing else");
     addPath(command, "--plot", request.plot, "NAME",
@@ -249,6 +255,11 @@ bool parseOne(const std::vector<std::string>& arguments, Request& request, std::
     if (const CLI::Option* feed = program.get_subcommands()[0]->get_option_no_throw(std::string(feedFlag));
         feed && *feed)
         throw UsageError("write --feed TABLE, with a space, and then the next analysis");
+    if (Settings& given = request.recipe.parameters; given.contains("program") || given.contains("program-text")) {
+        if (given.try_emplace("algorithm", "program").first->second != "program")
+            throw UsageError("--program takes the place of --algorithm; give only one of them");
+        given = catalog::withProgramRead(given);
+    }
     endSteps(request, pending);
     return true;
 }

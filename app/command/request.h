@@ -21,6 +21,7 @@ struct Request {
     std::filesystem::path trees;
     std::filesystem::path graph;
     bool follows = false;
+    bool allowsPrograms = false; ///< For `run`. A program on the command line is the user's own wish.
     std::map<catalog::CubePart, std::filesystem::path> cubeParts;
     bool embeds = false;
     bool json = false;

@@ -19,7 +19,7 @@ public:
     ProjectRun(const Request& request, const Environment& environment)
         : m_request(request), m_environment(environment),
           m_project(project::open(request.recipe.input.path, environment.cancel)), m_line(environment.errors),
-          m_repeater(request.team, supervisorOf(environment, m_line))
+          m_repeater(request.team, supervisorOf(environment, m_line, request.allowsPrograms))
     {
     }
 

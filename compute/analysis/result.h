@@ -44,6 +44,7 @@ struct Result {
     bool isPartial = false;                 ///< It was stopped on request, so its recipe would give other numbers.
     std::string version{system::version()}; ///< Of the Spectau that computed it.
     std::vector<std::string> names = {};    ///< What the user calls each component or cluster; empty for its number.
+    std::vector<float> stepSeconds = {};    ///< For each row of the table `steps`, if there is one.
 
     /// Whether it has a table of that name.
     [[nodiscard]] bool has(std::string_view name) const;

@@ -18,6 +18,10 @@ struct Supervisor {
     std::function<void(const Progress&)> onProgress = {};
     /// Is told, before the work starts, that it will take many minutes or more.
     std::function<void(const std::string&)> onLongJob = {};
+    /// Whether the user has agreed to run this program text. Without it, none runs.
+    std::function<bool(const std::string& text)> allowsProgram = {};
+    /// If set, it runs an analysis whose settings hold a program, so that a fault in that ends no more than the job.
+    std::function<Result(const Dataset&, const Settings& parameters, const Settings& team)> isolate = {};
 };
 
 /// What an analysis is given besides its data and parameters.

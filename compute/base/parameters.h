@@ -39,9 +39,11 @@ struct Parameter {
     double maximum = std::numeric_limits<double>::max();
     bool exclusive = false; ///< The limits themselves are not allowed.
     bool isAdvanced = false;
-    bool isFile = false;   ///< Its text names files, with ; between them, unless it is one of the choices.
-    std::string opposite;  ///< A switch that turning this one on turns off.
-    std::string dependsOn; ///< It matters only while that parameter has one of `dependsOnValues`.
+    bool isCode = false;      ///< Its text is a program: forms and lists leave it out, and running it needs consent.
+    bool accumulates = false; ///< A repeated flag adds to it, after a ;
+    bool isFile = false;      ///< Its text names files, with ; between them, unless it is one of the choices.
+    std::string opposite;     ///< A switch that turning this one on turns off.
+    std::string dependsOn;    ///< It matters only while that parameter has one of `dependsOnValues`.
     std::vector<std::string> dependsOnValues;
     Naming naming = Naming::Nothing;
 

@@ -32,6 +32,13 @@ public:
         items.resize(count);
     }
 
+    template <typename T>
+    void shuffle(std::vector<T>& items)
+    {
+        for (std::size_t left = items.size(); left > 1; --left)
+            std::swap(items[left - 1], items[below(left)]);
+    }
+
     double normal()
     {
         const double radius = std::sqrt(-2 * std::log(1 - uniform()));

@@ -20,6 +20,7 @@
 #include <cstdlib>
 #include <fstream>
 #include <new>
+#include <sys/prctl.h>
 #include <system_error>
 #include <thread>
 
@@ -314,6 +315,11 @@ void replaceProcess(const fs::path& program, const std::vector<std::string>& arg
         pointers.push_back(const_cast<char*>(argument.c_str()));
     pointers.push_back(nullptr);
     execv(program.c_str(), pointers.data());
+}
+
+void endWithParent()
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
 std::string_view version()

@@ -89,6 +89,9 @@ void keepingSignalHandlers(const std::function<void()>& action);
 /// Replaces this process with another program. Returns only if that cannot be started.
 void replaceProcess(const std::filesystem::path& program, const std::vector<std::string>& arguments);
 
+/// For a child process, before it starts its program: it is killed when the thread that made it ends.
+void endWithParent();
+
 [[nodiscard]] std::string_view version();
 
 } // namespace spectau::system

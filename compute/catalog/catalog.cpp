@@ -1,6 +1,7 @@
 #include "catalog/catalog.h"
 
 #include "cluster/cluster.h"
+#include "cluster/coexpression.h"
 #include "cubes/scores.h"
 #include "graph/algorithms.h"
 #include "io/formats.h"
@@ -81,16 +82,25 @@ const std::vector<steps::Step>& steps()
         duplicateMerging(), rowFilter(),        librarySizes(),   logarithm(),   quantileNormalising(), imputation(),
         geneList(),         mostVariable(),     mostDifferent(),  rowCentring(), spanOfTime(),          unwrapping(),
         scaling(),          phaseStepRemoval(), outlierRemoval(), averaging(),   conversion(),          trendRemoval(),
-        reweighting(),      simplification()};
+        reweighting(),      simplification(),   graphFilter()};
     return all;
 }
 
 const std::vector<Analysis>& analyses()
 {
-    static const std::vector<Analysis> all{ntf::analysis(),       ntf::rankSurvey(),       ntf::unmixing(),
-                                           pca::analysis(),       cubes::minimumNoise(),   cubes::projection(),
-                                           cluster::analysis(),   cluster::clusterSweep(), graph::analysis(),
-                                           stability::analysis(), timing::corneredHat(),   timing::dynamicStability(),
+    static const std::vector<Analysis> all{ntf::analysis(),
+                                           ntf::rankSurvey(),
+                                           ntf::unmixing(),
+                                           pca::analysis(),
+                                           cubes::minimumNoise(),
+                                           cubes::projection(),
+                                           cluster::analysis(),
+                                           cluster::clusterSweep(),
+                                           cluster::coexpression(),
+                                           graph::analysis(),
+                                           stability::analysis(),
+                                           timing::corneredHat(),
+                                           timing::dynamicStability(),
                                            timing::spectrum()};
     return all;
 }

@@ -20,6 +20,7 @@ struct Loaded {
     io::InputFiles files = {}; ///< The one that was opened, then its partners.
     std::map<std::string, std::vector<Choice>> offers = {}; ///< What the file has for an option, such as its arrays.
     bool isExcerpt = false;
+    std::shared_ptr<const Table> table = {}; ///< That of an earlier result, if the data were made from one.
 };
 
 /// Picks the reader by the file's content, and reads it. `wanted` lists the kinds that will do; none means any.

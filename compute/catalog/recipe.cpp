@@ -2,8 +2,49 @@
 
 #include "base/text.h"
 #include "catalog/catalog.h"
+#include "cluster/coexpression.h"
+#include "graph/vertex_program.h"
+#include "io/text_file.h"
 
 namespace spectau::catalog {
+namespace {
+
+bool givesGraph(const Stage& stage)
+{
+    return stage.analysis == "coexpression" && stage.table == "edges";
+}
+
+} // namespace
+
+Settings withProgramRead(Settings parameters)
+{
+    const auto file = parameters.find("program");
+    if (file == parameters.end() || parameters.contains("program-text") ||
+        std::ranges::count(graph::VertexProgram::builtIns(), file->second, &Choice::name) > 0)
+        return parameters;
+    try {
+        const io::Input input(file->second, {});
+        if (!input.text())
+            throw InputError("it is no text, so it cannot be a vertex program");
+        parameters["program-text"] = input.text()->view();
+    } catch (const InputError& error) {
+        throw InputError("{}: {}", file->second, error.what());
+    }
+    return parameters;
+}
+
+std::vector<std::string> programsIn(const Recipe& recipe)
+{
+    std::vector<Stage> stages = recipe.input.stages;
+    stages.push_back({{}, recipe.analysis, recipe.parameters, {}});
+    std::vector<std::string> texts;
+    for (const Stage& stage : stages)
+        for (const Parameter& parameter : analysis(stage.analysis).parameters)
+            if (parameter.isCode && stage.parameters.contains(parameter.name) &&
+                parameter.appliesWith(stage.parameters))
+                texts.push_back(stage.parameters.at(parameter.name));
+    return texts;
+}
 
 Loaded inputOf(const Recipe& recipe, const Settings& team, const Supervisor& supervisor)
 {
@@ -12,9 +53,9 @@ Loaded inputOf(const Recipe& recipe, const Settings& team, const Supervisor& sup
     const Stage& last = recipe.input.stages.back();
     Recipe earlier{recipe.input, last.steps, last.analysis, last.parameters};
     earlier.input.stages.pop_back();
-    const Outcome outcome =
-        run(earlier, team,
-            {.cancel = supervisor.cancel, .onProgress = supervisor.onProgress, .onLongJob = supervisor.onLongJob});
+    Supervisor toTheEnd = supervisor;
+    toTheEnd.stopAndKeep = {};
+    const Outcome outcome = run(earlier, team, toTheEnd);
     Loaded loaded = tableOf(outcome, last.table);
     loaded.notices = outcome.result.warnings;
     return loaded;
@@ -24,6 +65,7 @@ void Outcome::forgetValues()
 {
     prepared = std::make_shared<const Dataset>(outlineOf(*prepared));
     input.data.reset();
+    input.table.reset();
     for (io::InputFile& file : input.files)
         file.bytes = {};
 }
@@ -43,8 +85,15 @@ Outcome run(Recipe recipe, const Settings& team, const Supervisor& supervisor, c
     recipe = checked(std::move(recipe));
     const Analysis& chosen = analysis(recipe.analysis);
     const auto teamOptions = parsed<device::TeamOptions>(team);
-    if (!recipe.input.stages.empty() && std::ranges::count(chosen.kinds, Kind::Table) == 0)
-        throw UsageError("--feed gives a table, and {} takes {}", chosen.name, phraseFor(chosen.kinds[0]));
+    if (const auto& stages = recipe.input.stages; !stages.empty())
+        if (const Kind fed = givesGraph(stages.back()) ? Kind::Graph : Kind::Table;
+            std::ranges::count(chosen.kinds, fed) == 0)
+            throw UsageError("--feed gives {}, and {} takes {}", phraseFor(fed), chosen.name,
+                             phraseFor(chosen.kinds[0]));
+    const std::vector<std::string> programs = programsIn({{}, {}, recipe.analysis, recipe.parameters});
+    if (!programs.empty() && !(supervisor.allowsProgram && std::ranges::all_of(programs, supervisor.allowsProgram)))
+        throw UsageError("it holds a vertex program, which is code that can do whatever you can; if you trust it, add "
+                         "--allow-programs");
 
     Outcome outcome{.recipe = recipe, .input = loaded ? *loaded : inputOf(recipe, team, supervisor), .team = team};
     if (outcome.input.source.options.contains("stack") && recipe.input.stages.empty())
@@ -54,7 +103,8 @@ Outcome run(Recipe recipe, const Settings& team, const Supervisor& supervisor, c
     try {
         outcome.result = Run(members, supervisor).execute([&](Run& job) {
             ready = prepared ? *prepared : prepare(outcome.input, recipe.steps, supervisor.cancel);
-            return chosen.run(*ready.data, recipe.parameters, job);
+            return !programs.empty() && supervisor.isolate ? supervisor.isolate(*ready.data, recipe.parameters, team)
+                                                           : chosen.run(*ready.data, recipe.parameters, job);
         });
     } catch (const InputError& error) {
         throw InputError("{}: {}", recipe.input.path.string(), error.what());
@@ -90,11 +140,14 @@ Loaded derivedInput(Source source, Table table, io::InputFiles files)
 {
     const std::string title = fmt::format("The table “{}” of {}", source.stages.back().table,
                                           lowered(analysis(source.stages.back().analysis).title));
+    const auto data =
+        std::make_shared<const Dataset>(givesGraph(source.stages.back()) ? Dataset(cluster::networkOf(table)) : table);
     return {.source = std::move(source),
-            .data = std::make_shared<const Dataset>(std::move(table)),
+            .data = data,
             .format = "result",
             .formatTitle = title,
-            .files = std::move(files)};
+            .files = std::move(files),
+            .table = std::make_shared<const Table>(std::move(table))};
 }
 
 } // namespace spectau::catalog

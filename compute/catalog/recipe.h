@@ -33,6 +33,12 @@ struct Outcome {
 /// With its settings in plain form, its defaults filled in, and only the steps that are in effect. Throws UsageError.
 [[nodiscard]] Recipe checked(Recipe recipe);
 
+/// With the text of the vertex program whose file the settings name, unless they have a text. Throws InputError.
+[[nodiscard]] Settings withProgramRead(Settings parameters);
+
+/// The program texts in a recipe and in its stages.
+[[nodiscard]] std::vector<std::string> programsIn(const Recipe& recipe);
+
 /// Checks the recipe, reads its input, applies its steps and runs its analysis. Every front end calls this.
 /// A caller that has the input already gives it as `loaded`, and if it has applied the steps too, `prepared`.
 /// Throws the errors of base/error.h.
@@ -45,7 +51,7 @@ struct Outcome {
 /// One of an outcome's tables as the input of another analysis. Throws UsageError if it has none of that name.
 [[nodiscard]] Loaded tableOf(const Outcome& outcome, const std::string& name);
 
-/// The table that a source's last stage gave, as an input.
+/// The table that a source's last stage gave, as an input. A network's edges become its graph.
 [[nodiscard]] Loaded derivedInput(Source source, Table table, io::InputFiles files);
 
 /// The spectau-cli command that repeats a recipe, quoted for a shell. Defaults are left out.

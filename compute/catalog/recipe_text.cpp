@@ -44,6 +44,18 @@ std::string flagsOf(const Steps& uses)
     return flags;
 }
 
+/// A program is spelt out only if its file no longer holds it.
+Settings withoutTextOnFile(const Settings& parameters)
+{
+    Settings brief = parameters;
+    brief.erase("program-text");
+    try {
+        return withProgramRead(brief) == parameters ? brief : parameters;
+    } catch (const InputError&) {
+        return parameters;
+    }
+}
+
 void addSentences(Methods& methods, const Steps& uses, std::optional<Kind> kind)
 {
     for (const StepUse& use : inEffect(uses)) {
@@ -70,7 +82,8 @@ std::string commandLineOf(const Recipe& recipe, const Settings& team)
         if (&stage == &stages.front())
             command += " " + shellWord(recipe.input.path.string()) +
                        flagsOf(parametersOf<io::ReadOptions>(), recipe.input.options);
-        command += flagsOf(stage.steps) + flagsOf(analysis(stage.analysis).parameters, stage.parameters);
+        command +=
+            flagsOf(stage.steps) + flagsOf(analysis(stage.analysis).parameters, withoutTextOnFile(stage.parameters));
         command += stage.table.empty() ? "" : " --feed " + shellWord(stage.table);
     }
     return command + flagsOf(parametersOf<device::TeamOptions>(), team);
@@ -98,7 +111,7 @@ Methods methodsOf(const Outcome& outcome)
         std::vector<std::string> settings;
         for (const Parameter& parameter : earlier.parameters)
             if (const auto given = stage.parameters.find(parameter.name);
-                given != stage.parameters.end() && given->second != parameter.initial)
+                !parameter.isCode && given != stage.parameters.end() && given->second != parameter.initial)
                 settings.push_back(lowered(parameter.label) + " " + parameter.shown(given->second));
         methods.add(fmt::format("The table “{}” from {} ({}) was the input of what follows", stage.table,
                                 lowered(earlier.title), settings.empty() ? "defaults" : joined(settings, ", ")));

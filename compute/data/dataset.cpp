@@ -3,6 +3,7 @@
 #include "base/calendar.h"
 #include "base/text.h"
 #include "data/sparse.h"
+#include "data/topology.h"
 
 #include <fmt/core.h>
 
@@ -95,10 +96,12 @@ Facts factsOf(const Table& table)
 
 Facts factsOf(const Graph& graph)
 {
-    return {{"vertices", "Vertices", std::int64_t(graph.vertexCount())},
-            {"edges", "Edges", std::int64_t(graph.edgeCount())},
-            {"directed", "Directed", graph.isDirected()},
-            {"weighted", "Weighted", graph.isWeighted()}};
+    Facts facts{{"vertices", "Vertices", std::int64_t(graph.vertexCount())},
+                {"edges", "Edges", std::int64_t(graph.edgeCount())},
+                {"directed", "Directed", graph.isDirected()},
+                {"weighted", "Weighted", graph.isWeighted()}};
+    std::ranges::move(overviewOf(graph), std::back_inserter(facts));
+    return facts;
 }
 
 Facts factsOf(const ClockRecord& record)

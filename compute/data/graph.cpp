@@ -57,6 +57,42 @@ Graph Graph::withAnnotations(std::vector<Annotation> annotations) const
     return result;
 }
 
+const Labels* Graph::annotation(std::string_view name) const
+{
+    const auto found = std::ranges::find(m_annotations, name, &Annotation::name);
+    return found == m_annotations.end() ? nullptr : &found->values;
+}
+
+Graph Graph::subgraph(const std::vector<std::uint32_t>& rows, double leastWeight) const
+{
+    std::vector<std::uint32_t> places(vertexCount(), Labels::none);
+    Origin origin{m_origin ? m_origin->whole : *this, rows};
+    for (std::uint32_t i = 0; i < rows.size(); ++i) {
+        places[rows[i]] = i;
+        origin.rows[i] = m_origin ? m_origin->rows[rows[i]] : rows[i];
+    }
+    const Edges& all = edges();
+    Edges kept;
+    kept.areWeightsChosen = all.areWeightsChosen;
+    for (std::size_t e = 0; e < edgeCount(); ++e) {
+        if (places[all.from[e]] == Labels::none || places[all.to[e]] == Labels::none ||
+            (isWeighted() && all.weights[e] < leastWeight))
+            continue;
+        kept.from.push_back(places[all.from[e]]);
+        kept.to.push_back(places[all.to[e]]);
+        if (isWeighted())
+            kept.weights.push_back(all.weights[e]);
+        for (const auto& [name, values] : all.attributes)
+            kept.attributes[name].push_back(values[e]);
+    }
+    std::vector<Annotation> annotations = m_annotations;
+    for (Annotation& each : annotations)
+        each.values = each.values.picked(rows);
+    Graph part(m_ids.picked(rows), std::move(kept), m_directed, std::move(annotations));
+    part.m_origin = std::make_shared<const Origin>(std::move(origin));
+    return part;
+}
+
 Graph::Graph(Labels ids, Edges edges, bool directed, std::vector<Annotation> annotations)
     : m_ids(std::move(ids)), m_annotations(std::move(annotations)),
       m_edges(std::make_shared<const Edges>(std::move(edges))), m_directed(directed)

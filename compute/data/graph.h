@@ -3,6 +3,7 @@
 #include "base/shared_span.h"
 #include "data/table.h"
 
+#include <cmath>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -16,6 +17,7 @@ struct Edges {
     std::vector<std::uint32_t> to;
     std::vector<double> weights;                                ///< Empty if the graph has none.
     std::map<std::string, std::vector<double>> attributes = {}; ///< Other numeric columns. NaN where an edge has none.
+    bool areWeightsChosen = false; ///< By --weights, which lets betweenness and closeness take them as lengths.
 
     /// Adds an edge the other way, with the same values.
     void addReverseOf(std::size_t edge);
@@ -28,6 +30,10 @@ struct Adjacency {
     SharedSpan<const double> weights; ///< Empty if the graph has none.
 
     [[nodiscard]] std::uint32_t degree(std::size_t vertex) const { return offsets[vertex + 1] - offsets[vertex]; }
+    [[nodiscard]] std::span<const std::uint32_t> of(std::size_t vertex) const
+    {
+        return neighbours.subspan(offsets[vertex], degree(vertex));
+    }
     [[nodiscard]] double weight(std::size_t arc) const { return weights.empty() ? 1.0 : weights[arc]; }
 };
 
@@ -38,6 +44,13 @@ public:
     Graph(Labels ids, Edges edges, bool directed, std::vector<Annotation> annotations = {});
 
     [[nodiscard]] Graph withAnnotations(std::vector<Annotation> annotations) const;
+    /// These vertices, whose rows rise, and the edges among them that weigh at least so much.
+    [[nodiscard]] Graph subgraph(const std::vector<std::uint32_t>& rows, double leastWeight = -HUGE_VAL) const;
+
+    /// Where a subgraph comes from, so that it can be drawn where it stood.
+    struct Origin;
+    /// Null for a graph that is no part of another.
+    [[nodiscard]] const Origin* origin() const { return m_origin.get(); }
 
     [[nodiscard]] std::size_t vertexCount() const { return m_ids.size(); }
     [[nodiscard]] std::size_t edgeCount() const { return m_edges->from.size(); }
@@ -46,6 +59,8 @@ public:
     [[nodiscard]] const Labels& ids() const { return m_ids; }
     /// Of the vertices. One that is called label holds their names.
     [[nodiscard]] const std::vector<Annotation>& annotations() const { return m_annotations; }
+    /// Null if it has none of that name.
+    [[nodiscard]] const Labels* annotation(std::string_view name) const;
     [[nodiscard]] const Edges& edges() const { return *m_edges; }
     [[nodiscard]] const Adjacency& out() const { return m_out; }
     [[nodiscard]] const Adjacency& in() const { return m_in; }
@@ -57,6 +72,12 @@ private:
     bool m_directed;
     Adjacency m_out;
     Adjacency m_in;
+    std::shared_ptr<const Origin> m_origin;
+};
+
+struct Graph::Origin {
+    Graph whole;
+    std::vector<std::uint32_t> rows;
 };
 
 } // namespace spectau

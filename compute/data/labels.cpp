@@ -2,6 +2,10 @@
 
 #include "base/shared_span.h"
 
+#include <fmt/core.h>
+
+#include <cmath>
+
 namespace spectau {
 
 Labels::Labels(std::size_t size, std::function<std::string(std::size_t)> text) : m_size(size), m_text(std::move(text))
@@ -23,6 +27,13 @@ Labels Labels::ofNumbers(std::vector<std::uint64_t> numbers)
 {
     const SharedSpan<const std::uint64_t> shared(std::move(numbers));
     return {shared.size(), [shared](std::size_t i) { return std::to_string(shared[i]); }};
+}
+
+Labels Labels::ofValues(std::vector<double> values)
+{
+    const SharedSpan<const double> shared(std::move(values));
+    return {shared.size(),
+            [shared](std::size_t i) { return std::isnan(shared[i]) ? "" : fmt::format("{}", shared[i]); }};
 }
 
 Labels Labels::picked(std::vector<std::uint32_t> indices) const

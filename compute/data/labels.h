@@ -22,6 +22,8 @@ public:
     /// "1", "2" ... "count".
     [[nodiscard]] static Labels numbered(std::size_t count);
     [[nodiscard]] static Labels ofNumbers(std::vector<std::uint64_t> numbers);
+    /// With the digits that read back as the same; NaN is blank.
+    [[nodiscard]] static Labels ofValues(std::vector<double> values);
 
     /// Label i of the result is this list's label indices[i].
     [[nodiscard]] Labels picked(std::vector<std::uint32_t> indices) const;

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "device/opencl.h"
+#include "device/program.h"
 
 namespace spectau::device {
 namespace {
@@ -106,8 +107,7 @@ std::shared_ptr<_cl_program> Context::compile(const std::string& source, const s
     clGetProgramBuildInfo(program.get(), m_device.id, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
     std::string log(size, '\0');
     clGetProgramBuildInfo(program.get(), m_device.id, CL_PROGRAM_BUILD_LOG, size, log.data(), nullptr);
-    throw DeviceError("{} could not build a program; choose another with --device. Its compiler said:\n{}",
-                      m_device.name, log.c_str());
+    throw BuildError(m_device.name, log.substr(0, log.find('\0')));
 }
 
 } // namespace spectau::device

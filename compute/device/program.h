@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/error.h"
 #include "device/buffer.h"
 
 #include <array>
@@ -18,6 +19,22 @@ struct Source {
     std::vector<std::string> files;
     std::map<std::string, std::size_t> constants = {};
     std::string inserted = {}; ///< Text that goes after the first file.
+};
+
+/// A program that does not compile.
+class BuildError : public DeviceError {
+public:
+    BuildError(const std::string& device, const std::string& log)
+        : DeviceError("{} could not build a program; choose another with --device. Its compiler said:\n{}", device,
+                      log),
+          m_log(std::make_shared<const std::string>(log))
+    {
+    }
+
+    [[nodiscard]] const std::string& log() const { return *m_log; }
+
+private:
+    std::shared_ptr<const std::string> m_log;
 };
 
 /// A launch of `groups` work-groups, each a row of `groupSize` items.

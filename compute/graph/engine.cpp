@@ -1,27 +1,19 @@
 #include "graph/engine.h"
 
 #include "base/error.h"
+#include "base/stopwatch.h"
 #include "base/text.h"
 
+#include <cmath>
 #include <numeric>
 
 namespace spectau::graph {
 namespace {
 
-constexpr std::size_t totalLength = 4;
+using Words = SharedSpan<const std::uint32_t>;
 
-/// The total, and then the parameters.
-std::vector<double> numbersOf(const VertexProgram& program, const std::map<std::string, double>& values)
-{
-    std::vector<double> numbers(totalLength);
-    for (const VertexProgram::Parameter& parameter : program.parameters) {
-        const auto given = values.find(parameter.name);
-        if (given == values.end() && !parameter.initial)
-            throw UsageError("{} needs a value for {}", program.name, parameter.name);
-        numbers.push_back(given == values.end() ? *parameter.initial : given->second);
-    }
-    return numbers;
-}
+constexpr std::size_t totalLength = 4;
+constexpr std::size_t mostSmallSteps = 32768;
 
 SharedSpan<const double> outWeightSumsOf(const Graph& graph)
 {
@@ -32,167 +24,405 @@ SharedSpan<const double> outWeightSumsOf(const Graph& graph)
     return SharedSpan<const double>(std::move(sums));
 }
 
+/// For each arc of a list: twice its edge, and one more if it is listed at the edge's second vertex.
+Words slotsOf(const Graph& graph, bool isOut)
+{
+    const Adjacency& arcs = isOut ? graph.out() : graph.in();
+    std::vector<std::uint32_t> next(arcs.offsets.begin(), arcs.offsets.end());
+    std::vector<std::uint32_t> slots(arcs.neighbours.size());
+    for (std::uint32_t e = 0; e < graph.edgeCount(); ++e) {
+        if (isOut || !graph.isDirected())
+            slots[next[graph.edges().from[e]]++] = 2 * e;
+        if (!isOut || !graph.isDirected())
+            slots[next[graph.edges().to[e]]++] = 2 * e + 1;
+    }
+    return Words(std::move(slots));
+}
+
+/// The span of priorities that go together: a few times the mean weight over the mean degree.
+float deltaOf(const Graph& graph)
+{
+    const std::vector<double>& weights = graph.edges().weights;
+    const std::size_t stride = 1 + weights.size() / 4096;
+    double sum = 0;
+    for (std::size_t e = 0; e < weights.size(); e += stride)
+        sum += std::abs(weights[e]);
+    const double mean = weights.empty() ? 1 : sum / double(divideUp(weights.size(), stride));
+    return float(4 * mean * double(graph.vertexCount()) /
+                 double(std::max<std::size_t>(graph.out().neighbours.size(), 1)));
+}
+
 } // namespace
 
 template <typename... More>
 void Engine::launch(std::string_view kernel, const Block& block, const device::Grid& grid, const More&... more) const
 {
     const Mirror& m = m_mirrors[block];
-    m_programs[block].launch(kernel, grid, std::uint32_t(m_graph.vertexCount()), m_steps, std::uint32_t(block.begin),
-                             std::uint32_t(block.end), int(m_bothWays), m_numbers[block], m.in.offsets, m.in.neighbours,
-                             m.in.weights, m.out.offsets, m.out.neighbours, m.out.weights, m.outWeightSums,
-                             int(m_graph.isWeighted()), m.states, m.next, m.flags, m.updates, m.active, m.stamps,
-                             m.counters, more...);
+    Cursor cursor = m_cursor;
+    cursor.firstOwn = std::uint32_t(block.begin);
+    cursor.endOwn = std::uint32_t(block.end);
+    m_programs[block].launch(kernel, grid, cursor, m_numbers[block], m.in.offsets, m.in.neighbours, m.in.weights,
+                             m.in.slots, m.out.offsets, m.out.neighbours, m.out.weights, m.out.slots, m.outWeightSums,
+                             m.states, m.next, m.inbox, m.edgeStates, m.flags, m.waits, m.updates, m.active, m.stamps,
+                             m.far, m.giants, m.counters, more...);
+}
+
+template <typename... More>
+void Engine::launchAll(std::string_view kernel, std::size_t work, const More&... more) const
+{
+    m_blocks.forEach([&](const Block& block) { launch(kernel, block, block.member.over(work, 4), more...); });
 }
 
 Engine::Engine(const Graph& graph, const VertexProgram& program, const std::map<std::string, double>& values,
-               device::Team& team)
-    : m_graph(graph), m_program(program), m_bothWays(program.gather == "both" && graph.isDirected()),
-      m_blocks(team.cut(graph.vertexCount(),
-                        [&](std::size_t v) { return double(graph.in().offsets[v]) + 4.0 * double(v); })),
-      m_programs(m_blocks.build(program.source()))
+               device::Team& team, const Tuning& tuning)
+    : m_graph(graph), m_program(program), m_tuning(tuning),
+      m_blocks(
+          team.cut(graph.vertexCount(), [&](std::size_t v) { return double(graph.in().offsets[v]) + 4.0 * double(v); }))
 {
-    const std::vector<double> numbers = numbersOf(program, values);
+    build();
+    std::vector<double> numbers(totalLength);
+    for (const VertexProgram::Parameter& parameter : program.parameters)
+        numbers.push_back(values.contains(parameter.name) ? values.at(parameter.name) : parameter.initial.value_or(0));
     m_numbers = m_blocks.allocate<double>(numbers.size());
     m_blocks.broadcast<double>(m_numbers, numbers);
 
-    const bool sumsWeights = graph.isWeighted() && contains(program.text, "out_weight");
-    const SharedSpan<const double> outWeightSums = sumsWeights ? outWeightSumsOf(graph) : SharedSpan<const double>();
-    m_mirrors = m_blocks.make([&](const Block& block) { return mirrorOn(block, outWeightSums); });
-    m_blocks.forEach([&](const Block& block) { launch("start", block, block.member.over(block.size())); });
-    readCounters();
+    const bool bothWays = program.gather == "both" && graph.isDirected();
+    const bool hasPiles = program.uses.contains("priority") && m_sizes.canPush != 0 && program.reduce != "any" &&
+                          tuning.reorders && tuning.direction.value_or(Direction::Push) == Direction::Push;
+    m_arcs = graph.in().neighbours.size() * (bothWays ? 2 : 1);
+    m_cursor = {.n = std::uint32_t(graph.vertexCount()),
+                .firstOwn = 0,
+                .endOwn = 0,
+                .bothWays = bothWays,
+                .isWeighted = graph.isWeighted(),
+                .giant = tuning.giant,
+                .step = 0,
+                .side = 0,
+                .threshold = hasPiles ? -HUGE_VALF : HUGE_VALF,
+                .delta = hasPiles ? deltaOf(graph) : -1};
+    makeMirrors();
+    launchAll("gasStart", m_cursor.n);
+    readCounters(true);
 }
 
-Engine::Mirror Engine::mirrorOn(const Block& block, const SharedSpan<const double>& outWeightSums)
+void Engine::build()
 {
-    const device::Member& member = block.member;
-    const auto sizeBuffer = member.allocate<std::uint64_t>(2);
-    m_programs[block].launch("readSizes", member.groups(1), sizeBuffer);
-    const std::vector<std::uint64_t> sizes = sizeBuffer.read();
-    m_updateSize = sizes[1];
-
-    const auto share = [&](const Adjacency& arcs) {
-        return Arcs{member.share(arcs.offsets), member.share(arcs.neighbours), member.share(arcs.weights)};
-    };
-    const std::size_t n = m_graph.vertexCount();
-    const Arcs in = share(m_graph.in());
-    Mirror mirror{.in = in,
-                  .out = m_graph.isDirected() ? share(m_graph.out()) : in,
-                  .outWeightSums = member.share(outWeightSums),
-                  .partial = member.allocate<double>(totalLength * member.parts(n, 1)),
-                  .states = member.allocate<std::byte>(n * sizes[0]),
-                  .next = member.allocate<std::byte>(n * sizes[0]),
-                  .flags = member.allocate<std::byte>(n),
-                  .packed = member.allocate<std::byte>(m_blocks.size() > 1 ? n * m_updateSize : 0),
-                  .updates = member.allocate<std::uint32_t>(n),
-                  .active = member.allocate<std::uint32_t>(block.size()),
-                  .stamps = member.allocate<std::uint32_t>(n),
-                  .counters = member.allocate<Counters>(1)};
-    mirror.stamps.clear();
-    mirror.counters.clear();
-    return mirror;
+    try {
+        m_programs = m_blocks.build(m_program.source());
+        const auto sizes = m_blocks.allocate<Sizes>(1);
+        bool canPush = true;
+        for (const Block& block : m_blocks) {
+            m_programs[block].launch("gasReadSizes", block.member.groups(1), sizes[block]);
+            m_sizes = sizes[block].read()[0];
+            canPush &= m_sizes.canPush != 0;
+        }
+        m_sizes.canPush = canPush;
+    } catch (const device::BuildError& error) {
+        throw InputError("{}", m_program.explained(error.log()));
+    }
 }
 
-void Engine::readCounters()
+void Engine::makeMirrors()
 {
-    m_counters = {};
+    const std::size_t n = m_cursor.n;
+    const Adjacency& along = m_program.gather == "out" ? m_graph.out() : m_graph.in();
+    const Adjacency& against = m_program.gather == "out" ? m_graph.in() : m_graph.out();
+    std::vector<std::uint32_t> giants;
+    std::vector<std::uint32_t> firstChunks{0};
+    for (std::uint32_t v = 0; v < n; ++v) {
+        const std::uint32_t both = m_cursor.bothWays * (along.degree(v) + against.degree(v));
+        m_hasGiantsOut |= std::max(both, against.degree(v)) >= m_tuning.giant;
+        if (const std::uint32_t degree = std::max(both, along.degree(v)); degree >= m_tuning.giant) {
+            giants.push_back(v);
+            firstChunks.push_back(firstChunks.back() + std::uint32_t(divideUp(degree, m_tuning.giant / 4)));
+        }
+    }
+    m_giantCount = giants.size();
+
+    const bool sumsWeights = m_graph.isWeighted() && contains(m_program.text, "out_weight");
+    const SharedSpan<const double> outWeightSums = sumsWeights ? outWeightSumsOf(m_graph) : SharedSpan<const double>();
+    const std::array slots{m_program.hasEdgeState ? slotsOf(m_graph, false) : Words(),
+                           m_program.hasEdgeState ? slotsOf(m_graph, true) : Words()};
+    m_mirrors = m_blocks.make([&](const Block& block) {
+        const device::Member& member = block.member;
+        const auto share = [&](const Adjacency& arcs, const Words& own) {
+            return Arcs{member.share(arcs.offsets), member.share(arcs.neighbours), member.share(own),
+                        member.share(arcs.weights)};
+        };
+        const auto bytes = [&](std::size_t count) { return member.allocate<std::byte>(count); };
+        const auto words = [&](std::size_t count) { return member.allocate<std::uint32_t>(count); };
+        const Arcs in = share(m_graph.in(), slots[0]);
+        Mirror mirror{.in = in,
+                      .out = m_graph.isDirected() ? share(m_graph.out(), slots[1]) : in,
+                      .outWeightSums = member.share(outWeightSums),
+                      .partial = member.allocate<double>(totalLength * member.parts(n, 1)),
+                      .edgeStates = member.allocate<double>(m_program.hasEdgeState ? 2 * m_graph.edgeCount() : 0),
+                      .states = bytes(n * m_sizes.vertex),
+                      .next = bytes(n * m_sizes.vertex),
+                      .inbox = bytes(m_program.isFreeToReorder() ? n * m_sizes.gather : 0),
+                      .flags = bytes(n),
+                      .waits = bytes(n),
+                      .packed = bytes(m_blocks.size() > 1 ? n * m_sizes.update : 0),
+                      .chunkSums = bytes(firstChunks.back() * m_sizes.gather),
+                      .updates = words(n),
+                      .active = words(block.size()),
+                      .stamps = words(n),
+                      .far = words(m_cursor.delta >= 0 ? 2 * n : 0),
+                      .giants = words(m_arcs / m_tuning.giant + 1),
+                      .giantVertices = member.share(Words(giants)),
+                      .firstChunks = member.share(Words(firstChunks)),
+                      .log = words(mostSmallSteps),
+                      .counters = member.allocate<Counters>(1),
+                      .moved = member.allocate<Cursor>(1)};
+        mirror.counters.clear();
+        if (mirror.edgeStates.size() > 0)
+            mirror.edgeStates.clear();
+        return mirror;
+    });
+}
+
+void Engine::readCounters(bool areShared)
+{
     for (const Block& block : m_blocks) {
         const Counters own = m_mirrors[block].counters.read()[0];
         m_mirrors[block].ownUpdates = own.updates;
-        m_counters = {m_counters.active + own.active, block.index == 0 ? own.isDone : m_counters.isDone,
-                      m_counters.updates + own.updates, m_counters.staying + own.staying,
-                      m_counters.signalArcs + own.signalArcs};
+        if (block.index == 0) {
+            m_counters = own;
+        } else if (!areShared) {
+            m_counters.active += own.active;
+            m_counters.updates += own.updates;
+            m_counters.staying += own.staying;
+            m_counters.signalArcs += own.signalArcs;
+        }
     }
+}
+
+void Engine::followCursor()
+{
+    m_cursor = m_mirrors.front().moved.read()[0];
+    readCounters(true);
+    m_stage = Stage::Shared;
 }
 
 void Engine::exchange()
 {
     m_blocks.forEach([&](const Block& block) {
         const Mirror& mirror = m_mirrors[block];
-        launch("packUpdates", block, block.member.over(mirror.ownUpdates), mirror.ownUpdates, mirror.packed);
+        launch("gasPack", block, block.member.over(mirror.ownUpdates), mirror.ownUpdates,
+               int(m_stage == Stage::InPlace), mirror.packed);
     });
-    std::vector<std::byte> all(m_counters.updates * m_updateSize);
+    std::vector<std::byte> all(m_counters.updates * m_sizes.update);
     std::size_t filled = 0;
     for (const Mirror& mirror : m_mirrors) {
-        mirror.packed.read(std::span(all).subspan(filled, mirror.ownUpdates * m_updateSize));
-        filled += mirror.ownUpdates * m_updateSize;
+        mirror.packed.read(std::span(all).subspan(filled, mirror.ownUpdates * m_sizes.update));
+        filled += mirror.ownUpdates * m_sizes.update;
     }
     m_blocks.forEach([&](const Block& block) {
         m_mirrors[block].packed.write(all);
-        launch("unpackUpdates", block, block.member.over(m_counters.updates), m_counters.updates,
-               m_mirrors[block].packed);
+        launch("gasUnpack", block, block.member.over(m_counters.updates), m_counters.updates, m_mirrors[block].packed);
     });
+    m_stage = Stage::InNext;
 }
 
 void Engine::commit()
 {
-    if (std::exchange(m_isCommitted, true))
+    if (m_stage >= Stage::Committed)
         return;
-    if (m_blocks.size() > 1)
+    if (m_blocks.size() > 1 && m_stage != Stage::Shared)
         exchange();
-    m_blocks.forEach([&](const Block& block) {
-        launch("commit", block, block.member.over(m_counters.updates), m_counters.updates);
-    });
+    const std::uint32_t count = m_stage == Stage::InNext ? m_counters.updates : 0;
+    launchAll("gasCommit", count, count);
+    m_stage = Stage::Committed;
+}
+
+Direction Engine::chooseDirection()
+{
+    const std::size_t n = m_cursor.n;
+    const std::size_t arcs = m_counters.signalArcs;
+    if (m_counters.staying == n && !m_program.hasEdgeState)
+        return Direction::Pull;
+    if (!m_program.isFreeToReorder())
+        return Direction::Wake;
+    const Direction sparse = m_sizes.canPush != 0 && m_counters.staying == 0 ? Direction::Push : Direction::Wake;
+    if (m_tuning.direction)
+        return *m_tuning.direction == Direction::Push ? sparse : *m_tuning.direction;
+    if (m_cursor.delta >= 0)
+        return sparse;
+    // Where vertices settle, pulling grows ever cheaper, and the rule is that of Beamer's search. Else it is Ligra's.
+    const std::size_t unexplored = m_arcs - std::min(m_arcs, std::exchange(m_arcsSignalled, m_arcsSignalled + arcs));
+    const bool pulls =
+        m_program.uses.contains("settled")
+            ? arcs > unexplored / 15 + n / 8 || (m_direction == Direction::Pull && m_counters.updates > n / 18)
+            : arcs + m_counters.updates > m_arcs / 20 + n / 2;
+    return pulls ? Direction::Pull : sparse;
 }
 
 /// Queues all that comes between one step's apply and the next one's gather.
-void Engine::prepareStep()
+void Engine::scatter()
 {
-    if (std::exchange(m_isPrepared, true))
+    if (m_stage == Stage::Scattered)
         return;
     commit();
+    m_stage = Stage::Scattered;
     if (m_program.uses.contains("total")) {
         m_blocks.forEach([&](const Block& block) {
             const device::Grid grid = block.member.over(block.size());
-            launch("sumTotals", block, grid, m_mirrors[block].partial);
+            launch("gasSumTotals", block, grid, m_mirrors[block].partial);
             block.member.sumParts(m_mirrors[block].partial, grid.groups[0], totalLength, m_numbers[block]);
         });
         m_blocks.reduce(m_numbers, totalLength);
     }
-
-    // Where extra activations are harmless and the frontier is large, it is cheaper for every vertex to pull than for
-    // the frontier to push. The threshold is Ligra's.
-    const std::size_t n = m_graph.vertexCount();
-    const std::size_t arcs = m_graph.in().neighbours.size() * (m_bothWays ? 2 : 1);
-    m_everyVertex = m_counters.staying == n || (m_program.isMonotone && m_counters.signalArcs > arcs / 20 + n / 8);
-    m_expectedWork = m_everyVertex ? n + arcs : std::size_t(m_counters.signalArcs) + m_counters.staying;
-    m_blocks.forEach([&](const Block& block) {
-        if (!m_everyVertex)
-            launch("scatterUpdates", block, block.member.over(m_expectedWork, 8), m_counters.updates);
-        if (m_program.uses.contains("done"))
-            launch("checkDone", block, block.member.groups(1));
-    });
+    m_direction = chooseDirection();
+    if (m_direction != Direction::Pull) {
+        const int pushes = m_direction == Direction::Push;
+        launchAll("gasScatterUpdates", std::size_t(m_counters.signalArcs) + m_counters.updates, m_counters.updates,
+                  pushes);
+        if (m_hasGiantsOut && m_counters.signalArcs >= m_tuning.giant)
+            launchAll("gasScatterGiants", m_counters.signalArcs, pushes);
+    }
+    if (m_program.uses.contains("done"))
+        launchAll("gasCheckDone", 1);
 }
 
-bool Engine::hasEnded()
+void Engine::record(std::uint32_t changed, Direction direction, double seconds)
 {
-    prepareStep();
-    readCounters();
-    return m_counters.isDone != 0 || (!m_everyVertex && m_counters.active == 0);
+    if (m_records.size() < mostRecords)
+        m_records.push_back({changed, direction, float(seconds)});
 }
 
-bool Engine::step()
+void Engine::takeStep()
 {
     // The gather is queued without waiting to learn whether anything is active, so a step waits for the device once.
-    prepareStep();
+    const Stopwatch watch;
+    scatter();
+    const std::size_t work =
+        m_direction == Direction::Pull ? m_cursor.n + m_arcs : std::size_t(m_counters.signalArcs) + m_counters.staying;
     m_blocks.forEach([&](const Block& block) {
-        launch("gatherApply", block, block.member.over(m_expectedWork, 8), int(m_everyVertex));
+        const Mirror& m = m_mirrors[block];
+        const auto run = [&](std::string_view kernel, std::size_t amount) {
+            launch(kernel, block, block.member.over(amount, 4), int(m_direction), std::uint32_t(m_giantCount),
+                   m.giantVertices, m.firstChunks, m.chunkSums);
+        };
+        if (m_giantCount > 0 && m_direction != Direction::Push)
+            run("gasGatherGiants", m_giantCount * m_tuning.giant);
+        run("gasGatherApply", work);
     });
-    readCounters();
-    if (m_counters.isDone != 0 || (!m_everyVertex && m_counters.active == 0))
-        return false;
-    ++m_steps;
-    m_isCommitted = m_isPrepared = false;
-    return true;
+    readCounters(false);
+    m_stage = m_direction == Direction::Push ? Stage::InPlace : Stage::InNext;
+    const bool hasWorked = m_direction == Direction::Pull || m_counters.active > 0;
+    if (m_counters.isDone == 0 && (m_program.isFreeToReorder() ? m_counters.updates > 0 : hasWorked)) {
+        ++m_cursor.step;
+        record(m_counters.updates, m_direction, watch.seconds());
+    }
+}
+
+bool Engine::isNarrow() const
+{
+    const std::size_t work =
+        m_counters.updates > 0 ? std::size_t(m_counters.updates) + m_counters.signalArcs : m_counters.far / 4;
+    return m_blocks.size() == 1 && m_stage < Stage::Committed && m_tuning.narrow > 0 && work <= m_tuning.narrow &&
+           !m_program.uses.contains("total") && !m_program.uses.contains("done") &&
+           m_tuning.direction != Direction::Pull;
+}
+
+void Engine::takeSmallSteps(std::size_t most)
+{
+    const Stopwatch watch;
+    const Mirror& mirror = m_mirrors.front();
+    const std::uint32_t before = m_cursor.step;
+    const bool pushes = m_sizes.canPush != 0 && m_tuning.direction != Direction::Wake;
+    launch("gasSmallSteps", m_blocks.front(), m_blocks.front().member.groups(1), int(m_stage == Stage::InNext),
+           int(pushes), std::uint32_t(std::min(most, mostSmallSteps)), m_tuning.narrow, mirror.moved, mirror.log);
+    followCursor();
+    m_direction = pushes ? Direction::Push : Direction::Wake;
+    std::vector<std::uint32_t> log(m_cursor.step - before);
+    mirror.log.read(log);
+    const double each = watch.seconds() / double(log.size());
+    for (const std::uint32_t changed : log)
+        record(changed, m_direction, each);
+}
+
+void Engine::releaseFar()
+{
+    const Counters cleared{};
+    m_blocks.broadcast<Counters>(m_blocks.make([&](const Block& block) { return m_mirrors[block].counters; }),
+                                 {&cleared, 1});
+    launchAll("gasSurveyFar", m_counters.far, m_counters.far);
+    m_blocks.forEach([&](const Block& block) {
+        launch("gasReleaseFar", block, block.member.over(m_counters.far, 4), m_counters.far, m_mirrors[block].moved);
+    });
+    followCursor();
+}
+
+void Engine::flood()
+{
+    const Stopwatch watch;
+    const std::size_t n = m_cursor.n;
+    commit();
+    launchAll("gasPlant", n);
+    launchAll("gasLinkSome", n);
+    launchAll("gasVote", 1);
+    launchAll("gasLinkRest", n, int(m_blocks.size() == 1));
+    for (std::size_t other = 0; other < m_blocks.size() && m_blocks.size() > 1; ++other) {
+        const Words forest(m_mirrors.at(other).stamps.read());
+        m_blocks.forEach([&](const Block& block) {
+            launch("gasLinkForest", block, block.member.over(n, 4), block.member.share(forest));
+        });
+    }
+    launchAll("gasPool", n);
+    launchAll("gasSpread", n);
+    readCounters(true);
+    if (const std::uint32_t changed = std::exchange(m_counters.updates, 0); changed > 0) {
+        ++m_cursor.step;
+        record(changed, Direction::Flood, watch.seconds());
+    }
+}
+
+bool Engine::advance(std::size_t most)
+{
+    const std::uint32_t before = m_cursor.step;
+    const bool floods = before == 0 && m_program.isFlood && m_sizes.canPush != 0 && m_tuning.reorders &&
+                        !m_tuning.direction && m_program.uses.empty() && m_counters.staying == 0;
+    while (m_cursor.step == before && m_counters.isDone == 0 && (m_counters.updates > 0 || m_counters.far > 0)) {
+        if (floods && m_counters.updates == m_cursor.n)
+            flood();
+        else if (isNarrow())
+            takeSmallSteps(most);
+        else if (m_counters.updates == 0)
+            releaseFar();
+        else
+            takeStep();
+    }
+    return m_cursor.step != before;
+}
+
+std::vector<std::uint32_t> Engine::frontier()
+{
+    commit();
+    std::vector<std::uint32_t> listed(m_counters.updates);
+    m_mirrors.front().updates.read(listed);
+    const std::vector<std::byte> flags = m_mirrors.front().flags.read();
+    std::erase_if(listed, [&](std::uint32_t v) { return flags[v] == std::byte{0}; });
+    std::ranges::sort(listed);
+    return listed;
 }
 
 std::vector<double> Engine::values()
 {
     commit();
-    const device::Buffers<double> buffers = m_blocks.allocateRows<double>(1);
-    m_blocks.forEach(
-        [&](const Block& block) { launch("readValues", block, block.member.over(block.size()), buffers[block]); });
-    return m_blocks.gather(buffers);
+    const Block& block = m_blocks.front();
+    const auto buffer = block.member.allocate<double>(m_cursor.n);
+    launch("gasReadValues", block, block.member.over(m_cursor.n), buffer);
+    return buffer.read();
+}
+
+std::vector<double> Engine::edgeStates()
+{
+    if (m_counters.isDone == 0)
+        scatter();
+    // An arc's state lives in the block of its head, and is zero in the others.
+    return m_blocks.total(m_blocks.make([&](const Block& block) { return m_mirrors[block].edgeStates; }),
+                          2 * m_graph.edgeCount());
 }
 
 } // namespace spectau::graph

@@ -2,8 +2,11 @@
 
 #include "base/parallel.h"
 
+#include "base/error.h"
 #include <algorithm>
+#include <atomic>
 #include <cmath>
+#include <queue>
 
 namespace spectau::graph {
 
@@ -27,6 +30,25 @@ std::vector<std::uint32_t> parentsByDistance(const Graph& graph, const std::vect
 {
     const Adjacency& out = graph.out();
     std::vector<std::uint32_t> parents(distances.size(), Labels::none);
+    // An in-neighbour that is strictly nearer can close no cycle. Only if some vertex has none is a search needed.
+    const Adjacency& in = graph.in();
+    std::atomic isComplete = true;
+    Pieces(distances.size(), 8).forEach([&](std::size_t, Range range) {
+        for (std::size_t v = range.begin; v < range.end && isComplete; ++v) {
+            if (v == source || std::isinf(distances[v]))
+                continue;
+            for (std::uint32_t arc = in.offsets[v]; arc < in.offsets[v + 1] && parents[v] == Labels::none; ++arc)
+                if (const std::uint32_t u = in.neighbours[arc]; in.weight(arc) <= distances[v] &&
+                                                                distances[u] < distances[v] &&
+                                                                distances[u] + in.weight(arc) == distances[v])
+                    parents[v] = u;
+            if (parents[v] == Labels::none)
+                isComplete = false;
+        }
+    });
+    if (isComplete)
+        return parents;
+    std::ranges::fill(parents, Labels::none);
     std::vector<std::uint32_t> reached{source};
     for (std::size_t next = 0; next < reached.size(); ++next) {
         const std::uint32_t u = reached[next];
@@ -75,6 +97,45 @@ std::vector<std::uint32_t> negativeCycle(const Graph& graph, const std::vector<d
         }
     }
     return {};
+}
+
+Route routeBetween(const Graph& graph, std::uint32_t a, std::uint32_t b, bool byWeight)
+{
+    if (byWeight && std::ranges::any_of(graph.edges().weights, [](double weight) { return weight < 0; }))
+        throw InputError("some weights are negative, so they cannot be lengths here; take the path by hops");
+    const auto search = [&](std::uint32_t from, std::uint32_t to, bool followsArcs) {
+        std::vector lengths(graph.vertexCount(), HUGE_VAL);
+        std::vector parents(lengths.size(), Labels::none);
+        using Item = std::pair<double, std::uint32_t>;
+        std::priority_queue<Item, std::vector<Item>, std::greater<>> queue;
+        const auto relax = [&](std::uint32_t v, const Adjacency& arcs) {
+            for (std::uint32_t arc = arcs.offsets[v]; arc < arcs.offsets[v + 1]; ++arc) {
+                const std::uint32_t u = arcs.neighbours[arc];
+                if (const double length = lengths[v] + (byWeight ? arcs.weight(arc) : 1); length < lengths[u]) {
+                    parents[u] = v;
+                    queue.emplace(lengths[u] = length, u);
+                }
+            }
+        };
+        for (queue.emplace(lengths[from] = 0, from); !queue.empty() && queue.top().second != to;) {
+            const Item nearest = queue.top();
+            queue.pop();
+            if (nearest.first > lengths[nearest.second])
+                continue;
+            relax(nearest.second, graph.out());
+            if (!followsArcs)
+                relax(nearest.second, graph.in());
+        }
+        Route route{{}, lengths[to], followsArcs};
+        for (std::uint32_t v = to; v != Labels::none && !std::isinf(route.length); v = parents[v])
+            route.vertices.push_back(v);
+        std::ranges::reverse(route.vertices);
+        return route;
+    };
+    Route route = search(a, b, true);
+    if (graph.isDirected())
+        route = std::ranges::min({route, search(b, a, true)}, {}, &Route::length);
+    return route.vertices.empty() && graph.isDirected() ? search(a, b, false) : route;
 }
 
 } // namespace spectau::graph

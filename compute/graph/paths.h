@@ -18,4 +18,14 @@ namespace spectau::graph {
 /// While the distances keep falling because such a cycle can be reached, one appears there before long.
 [[nodiscard]] std::vector<std::uint32_t> negativeCycle(const Graph& graph, const std::vector<double>& distances);
 
+struct Route {
+    std::vector<std::uint32_t> vertices; ///< From the start to the end; empty if there is no way.
+    double length = 0;
+    bool followsArcs = true;
+};
+
+/// The shorter of the shortest paths from one vertex to the other and back. Only if there is neither is direction
+/// ignored. Throws InputError if weights are to be lengths and one is negative.
+[[nodiscard]] Route routeBetween(const Graph& graph, std::uint32_t a, std::uint32_t b, bool byWeight);
+
 } // namespace spectau::graph

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/parameters.h"
 #include "device/program.h"
 
 #include <optional>
@@ -13,7 +14,7 @@ namespace spectau::graph {
 struct VertexProgram {
     struct Parameter {
         std::string name;
-        std::string type; ///< In OpenCL C.
+        std::string type; ///< real, int or vertex.
         std::optional<double> initial;
     };
 
@@ -21,7 +22,9 @@ struct VertexProgram {
     std::string text;
     std::string gather = "in"; ///< in, out or both.
     std::string reduce = {};   ///< sum, min, max, any or custom.
-    bool isMonotone = false;   ///< Activating more vertices than were signalled changes nothing.
+    bool isMonotone = false;
+    bool isFlood = false;
+    bool hasEdgeState = false;
     std::set<std::string> uses = {};
     std::vector<Parameter> parameters = {};
 
@@ -30,9 +33,23 @@ struct VertexProgram {
 
     /// One of resources/programs, by its name without ".cl".
     [[nodiscard]] static VertexProgram builtIn(const std::string& name);
+    /// Those names, with a title for each.
+    [[nodiscard]] static std::vector<Choice> builtIns();
+    /// That text under the name of that file; with no text, the built-in program of that name. Throws UsageError.
+    [[nodiscard]] static VertexProgram of(const std::string& file, const std::string& text);
+
+    /// Whether it is all one which vertices gather, so long as those that stand to gain do. A scatter of its own may
+    /// forbid that, so a program with one is run just as it is written.
+    [[nodiscard]] bool isFreeToReorder() const;
 
     /// The engine's kernels with this program compiled in. The compiler's messages name the program's own lines.
     [[nodiscard]] device::Source source() const;
+
+    /// What a compiler said of that source, as lines of the form "NAME, line 3: ...".
+    [[nodiscard]] std::string explained(std::string_view log) const;
 };
+
+/// The values that "a=1; b=2" gives. Throws UsageError.
+[[nodiscard]] Settings assignmentsIn(std::string_view text);
 
 } // namespace spectau::graph

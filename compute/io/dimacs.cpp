@@ -34,10 +34,35 @@ public:
                              grouped(m_graph.edgeCount()),
                              m_graph.edgeCount() < m_declaredEdges ? "it is cut short. Fetch it again"
                                                                    : "correct that line");
+        readCoordinates();
         return m_graph.build(m_input);
     }
 
 private:
+    /// From the lines `v id x y` of a .co file beside it.
+    void readCoordinates()
+    {
+        const std::filesystem::path plain = m_input.plainPath().replace_extension(".co");
+        for (const std::filesystem::path& path : {plain, std::filesystem::path(plain.string() + ".gz")}) {
+            if (std::error_code ignored; !is_regular_file(path, ignored))
+                continue;
+            const system::Bytes bytes = m_input.readPartner(path);
+            std::size_t number = 1;
+            for (std::string_view rest = bytes.view; !rest.empty(); ++number) {
+                const Fields words = split(takeLine(rest), " \t");
+                if (words.empty() || words[0] != "v")
+                    continue;
+                const std::int64_t id = words.size() == 4 ? toInteger(words[1]).value_or(0) : 0;
+                if (id < 1 || std::size_t(id) > m_graph.vertexCount() || !toNumber(words[2]) || !toNumber(words[3]))
+                    throw InputError(
+                        "{}, line {}: expected 'v VERTEX X Y' for one of its {}; correct that file, or move it away",
+                        path.filename().string(), number, counted(m_graph.vertexCount(), "vertex", "vertices"));
+                m_graph.setAttribute(std::uint32_t(id - 1), "x", std::string(words[2]));
+                m_graph.setAttribute(std::uint32_t(id - 1), "y", std::string(words[3]));
+            }
+            return;
+        }
+    }
     void readProblem(const Fields& words)
     {
         m_graph.numberVertices(declaredVertices(words[2], m_text));

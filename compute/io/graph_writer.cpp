@@ -165,21 +165,13 @@ std::string edgeListOf(const Graph& graph)
                             {"Type", Labels(std::vector<std::string>{graph.isDirected() ? "Directed" : "Undirected"})
                                          .picked(std::vector<std::uint32_t>(graph.edgeCount()))}};
     if (graph.isWeighted())
-        table.rowAnnotations.push_back({"Weight", textsOfNumbers(edges.weights)});
+        table.rowAnnotations.push_back({"Weight", Labels::ofValues(edges.weights)});
     for (const auto& [name, values] : edges.attributes)
-        table.rowAnnotations.push_back({name, textsOfNumbers(values)});
+        table.rowAnnotations.push_back({name, Labels::ofValues(values)});
     return csvOf(table);
 }
 
 } // namespace
-
-Labels textsOfNumbers(const std::vector<double>& numbers)
-{
-    std::vector<std::string> texts(numbers.size());
-    std::ranges::transform(numbers, texts.begin(),
-                           [](double number) { return std::isnan(number) ? "" : fmt::format("{}", number); });
-    return texts;
-}
 
 Notices writeGraph(const Graph& graph, const std::filesystem::path& path)
 {

@@ -19,9 +19,6 @@ namespace spectau::io {
 /// An NPY file of float32 if the array is that, else of float64.
 [[nodiscard]] std::string npyOf(const Array& array);
 
-/// With the digits that read back as the same; NaN is blank.
-[[nodiscard]] Labels textsOfNumbers(const std::vector<double>& numbers);
-
 /// As .graphml, .gexf, .mtx or .csv. Returns what the format could not keep. Throws UsageError, OutputError.
 Notices writeGraph(const Graph& graph, const std::filesystem::path& path);
 

@@ -76,7 +76,8 @@ public:
         if (found == names.end())
             throw InputError("it has no sheet {}; --variable can be {}", inQuotes(wanted), listed(names, 20));
         if (wanted.empty() && names.size() > 1)
-            m_input.notice(fmt::format("The first of its sheets is read: {}. --variable picks another.", listed(names)),
+            m_input.notice(fmt::format("Only its first sheet, {}, is read. It also has {}; --variable picks one.",
+                                       inQuotes(names[0]), listed({names.begin() + 1, names.end()})),
                            "variable");
 
         const pugi::xml_document sheet = part(m_sheets[std::size_t(found - names.begin())].second);

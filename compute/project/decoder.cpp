@@ -174,6 +174,7 @@ SavedResult Decoder::result(const Json& json, const Setup& owner) const
     result.summary = factsOf(json.at("summary"));
     result.warnings = noticesOf(json.at("warnings"));
     result.seconds = {seconds.at("load"), seconds.at("compile"), seconds.at("compute")};
+    result.stepSeconds = seconds.value("steps", std::vector<float>());
     json.at("devices").get_to(result.devices);
     json.at("version").get_to(result.version);
     json.at("partial").get_to(result.isPartial);

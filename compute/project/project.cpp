@@ -205,7 +205,7 @@ Project projectOf(catalog::Outcome outcome)
                 .parameters = {{recipe.analysis, recipe.parameters}}};
     if (!recipe.input.stages.empty()) {
         setup.name = recipe.input.stages.back().table + " of " + setup.name;
-        setup.table = std::make_shared<const Table>(std::get<Table>(*outcome.input.data));
+        setup.table = outcome.input.table;
     }
 
     return {{{std::move(setup), {{std::move(outcome)}}}}};

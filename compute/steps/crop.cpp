@@ -157,28 +157,10 @@ std::optional<Graph> cropGraph(const Graph& graph, const GraphParameters& parame
 {
     if (parameters.sentence().empty())
         return std::nullopt;
-    const std::vector<std::uint32_t> kept = indicesOf(parameters.vertices.among(graph.vertexCount()));
-    std::vector<std::uint32_t> places(graph.vertexCount(), Labels::none);
-    for (std::uint32_t i = 0; i < kept.size(); ++i)
-        places[kept[i]] = i;
-    const Edges& all = graph.edges();
-    Edges edges;
-    for (std::size_t e = 0; e < graph.edgeCount(); ++e) {
-        if (places[all.from[e]] == Labels::none || places[all.to[e]] == Labels::none)
-            continue;
-        edges.from.push_back(places[all.from[e]]);
-        edges.to.push_back(places[all.to[e]]);
-        if (graph.isWeighted())
-            edges.weights.push_back(all.weights[e]);
-        for (const auto& [name, values] : all.attributes)
-            edges.attributes[name].push_back(values[e]);
-    }
-    if (edges.from.empty())
+    Graph part = graph.subgraph(indicesOf(parameters.vertices.among(graph.vertexCount())));
+    if (part.edgeCount() == 0)
         throw InputError("no edge joins the vertices of --keep-vertices; keep more of them");
-    std::vector<Annotation> annotations = graph.annotations();
-    for (Annotation& annotation : annotations)
-        annotation.values = annotation.values.picked(kept);
-    return Graph(graph.ids().picked(kept), std::move(edges), graph.isDirected(), std::move(annotations));
+    return part;
 }
 
 struct ClockParameters {

@@ -57,6 +57,7 @@ std::optional<Graph> reweight(const Graph& graph, const Parameters& parameters, 
         return std::nullopt;
     Edges edges = graph.edges();
     edges.weights = weightsFor(edges, parameters.weights);
+    edges.areWeightsChosen = true;
     const auto bad = std::ranges::find_if(edges.weights, [](double weight) { return !std::isfinite(weight); });
     if (const auto edge = std::size_t(bad - edges.weights.begin()); bad != edges.weights.end())
         throw InputError(

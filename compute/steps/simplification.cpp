@@ -24,6 +24,7 @@ std::optional<Graph> simplify(const Graph& graph, const Parameters& parameters, 
         return std::nullopt;
     const Adjacency& arcs = graph.out();
     Edges edges;
+    edges.areWeightsChosen = graph.edges().areWeightsChosen;
     std::vector<std::size_t> edgeTo(graph.vertexCount(), SIZE_MAX); // The last edge made to each vertex.
     for (std::uint32_t v = 0; v < graph.vertexCount(); ++v) {
         for (std::uint32_t arc = arcs.offsets[v]; arc < arcs.offsets[v + 1]; ++arc) {

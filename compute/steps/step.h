@@ -90,5 +90,6 @@ struct Step {
 [[nodiscard]] Step vertexSheet();
 [[nodiscard]] Step reweighting();
 [[nodiscard]] Step simplification();
+[[nodiscard]] Step graphFilter();
 
 } // namespace spectau::steps

@@ -7,6 +7,7 @@
 #include "steps/table_steps.h"
 
 #include <algorithm>
+#include <set>
 
 namespace spectau::steps {
 namespace {
@@ -209,16 +210,21 @@ std::optional<Table> splitNames(const Table& table, const SplitParameters& param
         parameters.source.empty() ? table.names
                                   : annotationNamed(table.columnAnnotations, parameters.source, "split-from").values);
     std::vector<Texts> parts;
+    std::set<std::size_t> lengths;
     for (std::size_t j = 0; j < names.size(); ++j) {
         const Texts words = wordsOf(names[j]);
+        lengths.insert(words.size());
         parts.resize(std::max(parts.size(), words.size()), Texts(names.size()));
         for (std::size_t p = 0; p < words.size(); ++p)
             parts[p][j] = words[p];
     }
+    // In free text a later word means something else in each name.
+    if (lengths.size() > 2)
+        parts.resize(*lengths.begin());
     // "ctl1, ctl2" has its replicate's number with no break before it.
     if (parts.size() == 1)
         for (std::string& word : parts[0])
-            word.resize(word.find_last_not_of("0123456789") + 1);
+            word.resize(word.find_last_not_of("0123456789.") + 1);
 
     Table result = table;
     for (std::size_t p = 0; p < parts.size(); ++p) {

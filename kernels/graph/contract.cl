@@ -1,6 +1,12 @@
-// What a vertex program may use. Its own text follows this file, and the engine's follows that.
+// What a vertex program may use. Its own text follows this file, and the engine's follows that. The engine's names
+// begin with "gas", so that they leave all others to the program.
 //
-// From the program's pragmas the host defines PARAMETER_FIELDS, LOAD_PARAMETERS, GATHER_OUT, REDUCE_* and USES_*.
+// From the program's pragmas the host defines GAS_PARAMETER_FIELDS, GAS_LOAD_PARAMETERS, GAS_GATHER_OUT, GAS_REDUCE_*,
+// GAS_USES_*, GAS_EDGE_STATE, GAS_MAY_PUSH and GAS_FLOOD.
+
+#ifdef cl_khr_int64_base_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#endif
 
 typedef double real;
 typedef double4 real4;
@@ -10,20 +16,23 @@ typedef double4 real4;
 
 typedef struct {
     real weight;
+#if GAS_EDGE_STATE
+    real state;
+#endif
 } Edge;
 
-#define DECLARE_CONTEXT                                                                                                \
+#define GAS_DECLARE_CONTEXT                                                                                            \
     typedef struct {                                                                                                   \
         uint n;                                                                                                        \
         uint step;                                                                                                     \
         real4 total;                                                                                                   \
-        PARAMETER_FIELDS                                                                                               \
-        global const uint* inOffsets_;                                                                                 \
-        global const uint* outOffsets_;                                                                                \
-        global const real* outWeights_;                                                                                \
-    } Context;                                                                                                         \
-    typedef const Context* Ctx;
+        GAS_PARAMETER_FIELDS                                                                                           \
+        global const uint* gasInOffsets;                                                                               \
+        global const uint* gasOutOffsets;                                                                              \
+        global const real* gasOutWeights;                                                                              \
+    } GasContext;                                                                                                      \
+    typedef const GasContext* Ctx;
 
-#define in_degree(c, id) ((c)->inOffsets_[(id) + 1] - (c)->inOffsets_[id])
-#define out_degree(c, id) ((c)->outOffsets_[(id) + 1] - (c)->outOffsets_[id])
-#define out_weight(c, id) ((c)->outWeights_ ? (c)->outWeights_[id] : (real)out_degree(c, id))
+#define in_degree(c, id) ((c)->gasInOffsets[(id) + 1] - (c)->gasInOffsets[id])
+#define out_degree(c, id) ((c)->gasOutOffsets[(id) + 1] - (c)->gasOutOffsets[id])
+#define out_weight(c, id) ((c)->gasOutWeights ? (c)->gasOutWeights[id] : (real)out_degree(c, id))

@@ -1,235 +1,288 @@
-// The Gather-Apply-Scatter engine: what both shapes share. docs/architecture.md has the model.
+// The kernels of the Gather-Apply-Scatter engine. docs/vertex-programs.md has the model.
 //
-// Every block holds all states, and computes those of its own range of vertices. A step is:
-//   gatherApply  reads `states`; for each vertex that changed or has flags, writes `next` and `flags`, and lists it
-//   (exchange)   with several blocks, packUpdates and unpackUpdates give every block the whole list
-//   commit       copies the listed states from `next`
-//   scatter      fills `active`; a vertex is claimed through `stamps`, so n slots always suffice
-// The order of the lists varies from run to run. No result depends on it: each vertex reduces its arcs in a fixed order.
-// A sparse step touches nothing of size n.
+// Every block holds all states, and computes those of its own range of vertices. `updates` lists the vertices that
+// changed or raised flags in the last step. From there a step goes in one of three directions:
+//   push  their offers are combined into the `inbox` of each head that stands to gain, which then applies its inbox
+//   wake  they list their heads in `active`, each once, and those gather over all their arcs
+//   pull  every vertex gathers
+// Gathering reads `states` and writes `next`, which is then committed. With several blocks the updates are exchanged
+// first. The order of the lists varies from run to run, and no result depends on it: sums are never pushed, and each
+// vertex reduces its arcs in a fixed order. A step that does not pull touches nothing of size n.
 //
-// Checked: against serial algorithms, in tests/graph/engine_test.cpp.
-
-// Indices into `counters`.
-#define ACTIVE_COUNT 0
-#define IS_DONE 1
-#define UPDATE_COUNT 2
-#define STAY_COUNT 3
-#define SIGNAL_ARCS 4
-
-// `numbers` holds the total, and then the parameters.
-#define GRAPH_ARGUMENTS                                                                                                \
-    uint n, uint stepIndex, uint firstOwn, uint endOwn, int bothWays, global const real *numbers,                      \
-        global const uint *inOffsets, global const uint *inNeighbours, global const real *inWeights,                   \
-        global const uint *outOffsets, global const uint *outNeighbours, global const real *outWeights,                \
-        global const real *outWeightSums, int isWeighted, global Vertex *states, global Vertex *next,                  \
-        global uchar *flags, global uint *updates, global uint *active, global uint *stamps, global uint *counters
-
-typedef struct {
-    global const uint* offsets;
-    global const uint* neighbours;
-    global const real* weights; // Null if every weight is 1.
-} Arcs;
-
-// Declares the context `c`, the arcs to gather over (`along`) and those to scatter over (`against`).
-// With bothWays each is followed by the other.
-#define OPEN_GRAPH                                                                                                     \
-    Context context;                                                                                                   \
-    context.n = n;                                                                                                     \
-    context.step = stepIndex;                                                                                          \
-    context.total = vload4(0, numbers);                                                                                \
-    LOAD_PARAMETERS(context, (numbers + 4));                                                                           \
-    context.inOffsets_ = inOffsets;                                                                                    \
-    context.outOffsets_ = outOffsets;                                                                                  \
-    context.outWeights_ = isWeighted ? outWeightSums : 0;                                                              \
-    const Ctx c = &context;                                                                                            \
-    const Arcs inArcs = {inOffsets, inNeighbours, isWeighted ? inWeights : 0};                                         \
-    const Arcs outArcs = {outOffsets, outNeighbours, isWeighted ? outWeights : 0};                                     \
-    const Arcs along = GATHER_OUT ? outArcs : inArcs, against = GATHER_OUT ? inArcs : outArcs
-
-#if defined(REDUCE_SUM)
-#define combine(a, b) ((a) + (b))
-#elif defined(REDUCE_MIN)
-#define combine(a, b) LOWER(a, b)
-#elif defined(REDUCE_MAX)
-#define combine(a, b) HIGHER(a, b)
-#elif defined(REDUCE_ANY)
-#define combine(a, b) ((a) != identity() ? (a) : (b))
-#endif
-
-INLINE uint degreeOf(Arcs first, Arcs second, int bothWays, uint v)
-{
-    return first.offsets[v + 1] - first.offsets[v] + (bothWays ? second.offsets[v + 1] - second.offsets[v] : 0);
-}
-
-INLINE bool isSettled(global const Vertex* state)
-{
-#ifdef USES_SETTLED
-    const Vertex copy = *state;
-    return settled(&copy);
-#else
-    return false;
-#endif
-}
-
-// Reduces into `sum` every `stride`-th arc of v, from the `first` on.
-INLINE Gather gatherArcs(Ctx c, Arcs arcs, global const Vertex* states, uint v, uint first, uint stride, Gather sum)
-{
-    const Vertex self = states[v];
-    const uint end = arcs.offsets[v + 1];
-    for (ulong arc = (ulong)arcs.offsets[v] + first; arc < end; arc += stride) {
-#ifdef REDUCE_ANY
-        if (sum != identity())
-            break;
-#endif
-        const Vertex other = states[arcs.neighbours[arc]];
-        const Edge edge = {arcs.weights ? arcs.weights[arc] : 1};
-        const Gather value = gather(c, &self, &other, &edge);
-        sum = combine(sum, value);
-    }
-    return sum;
-}
-
-INLINE Gather gatherVertex(Ctx c, Arcs along, Arcs against, int bothWays, global const Vertex* states, uint v,
-                           uint first, uint stride)
-{
-    const Gather sum = gatherArcs(c, along, states, v, first, stride, identity());
-    return bothWays ? gatherArcs(c, against, states, v, first, stride, sum) : sum;
-}
-
-// Applies, and stores the outcome. Returns the flags, or -1 if there are none and the state is as it was.
-INLINE int applyVertex(Ctx c, global const Vertex* states, global Vertex* next, global uchar* flags, uint v, Gather sum)
-{
-    const Vertex before = states[v];
-    Vertex after = before;
-    const int raised = apply(c, v, &after, sum);
-    bool differs = raised != 0;
-    for (uint byte = 0; byte < sizeof(Vertex) && !differs; ++byte)
-        differs = ((const uchar*)&before)[byte] != ((const uchar*)&after)[byte];
-    if (!differs)
-        return -1;
-    next[v] = after;
-    flags[v] = raised;
-    return raised;
-}
-
-// Whether this call is the one that activates v for the next step.
-INLINE bool claim(global uint* stamps, uint stepIndex, uint v)
-{
-#if !GPU_SHAPE
-    if (stamps[v] == stepIndex + 1)
-        return false; // A read is far cheaper than an atomic on a CPU.
-#endif
-    return atomic_xchg(stamps + v, stepIndex + 1) != stepIndex + 1;
-}
-
-// Whether the arc from a signalling vertex wakes its head, which must be in this block.
-INLINE bool wakes(Ctx c, Arcs arcs, ulong arc, global const Vertex* states, uint v, uint firstOwn, uint endOwn)
-{
-    const uint head = arcs.neighbours[arc];
-    if (head < firstOwn || head >= endOwn || isSettled(states + head))
-        return false;
-#ifdef USES_SCATTER
-    const Vertex self = states[v], other = states[head];
-    Edge edge = {arcs.weights ? arcs.weights[arc] : 1};
-    return scatter(c, &self, &other, &edge);
-#else
-    return true;
-#endif
-}
-
-// Runs init on the block's vertices, and lists them all as updates.
-kernel void start(GRAPH_ARGUMENTS)
-{
-    OPEN_GRAPH;
-    uint staying = 0, arcs = 0;
-    FOR_EACH(i, endOwn - firstOwn) {
-        const uint v = firstOwn + i;
-        Vertex state = {0};
-        const int raised = init(c, v, &state);
-        next[v] = state;
-        flags[v] = raised;
-        updates[i] = v;
-        staying += (raised & STAY) != 0;
-        arcs += raised & SIGNAL ? degreeOf(against, along, bothWays, v) : 0;
-    }
-    if (staying + arcs > 0) {
-        atomic_add(counters + STAY_COUNT, staying);
-        atomic_add(counters + SIGNAL_ARCS, arcs);
-    }
-    if (get_global_id(0) == 0)
-        counters[UPDATE_COUNT] = endOwn - firstOwn;
-}
-
-// Also clears the counters for the step that follows.
-kernel void commit(GRAPH_ARGUMENTS, uint count)
-{
-    FOR_EACH(i, count)
-        states[updates[i]] = next[updates[i]];
-    if (get_global_id(0) == 0)
-        counters[ACTIVE_COUNT] = counters[UPDATE_COUNT] = counters[STAY_COUNT] = counters[SIGNAL_ARCS] = 0;
-}
+// Launch:  any number of groups, unless a kernel says otherwise.
+// Checked: against a serial engine, in tests/graph/engine_test.cpp.
 
 typedef struct {
     Vertex state;
     uint vertex, flags;
-} Update;
+} GasUpdate;
 
-kernel void readSizes(global ulong* sizes)
+// As Engine::Sizes. One group.
+kernel void gasReadSizes(global ulong* sizes)
 {
-    if (get_global_id(0) == 0) {
-        sizes[0] = sizeof(Vertex);
-        sizes[1] = sizeof(Update);
+    if (get_global_id(0) > 0)
+        return;
+    sizes[0] = sizeof(Vertex);
+    sizes[1] = sizeof(GasUpdate);
+    sizes[2] = sizeof(Gather);
+    sizes[3] = GAS_MAY_PUSH && sizeof(Gather) == 4;
+#ifdef cl_khr_int64_base_atomics
+    sizes[3] |= GAS_MAY_PUSH && sizeof(Gather) == 8;
+#endif
+}
+
+// Runs init on all vertices, own or not, and lists those with flags.
+kernel void gasStart(GAS_ARGUMENTS)
+{
+    GAS_SHARE;
+    GAS_OPEN(false);
+    GasTally tally = {0, 0};
+    FOR_EACH(v, w->at.n) {
+        Vertex state = {0};
+        const int raised = init(&w->context, v, &state) & (SIGNAL | STAY);
+        w->states[v] = state;
+        w->stamps[v] = 0;
+        w->waits[v] = GAS_UNLISTED;
+#if GAS_MAY_PUSH
+        w->inbox[v] = identity();
+#endif
+        if (raised != 0)
+            gasEnlist(w, shared->queues, &tally, v, &state, raised);
+    }
+    gasAddTally(w, shared, tally);
+}
+
+INLINE void gasClearCounters(const GasWork* w)
+{
+    for (int i = GAS_ACTIVE; i <= GAS_GIANTS && get_global_id(0) == 0; ++i)
+        w->counters[i] = 0;
+}
+
+// Also clears the counters for the step that follows.
+kernel void gasCommit(GAS_ARGUMENTS, uint count)
+{
+    GAS_OPEN(false);
+    FOR_EACH(i, count)
+        w->states[w->updates[i]] = w->next[w->updates[i]];
+    gasClearCounters(w);
+}
+
+kernel void gasScatterUpdates(GAS_ARGUMENTS, uint count, int pushes)
+{
+    GAS_SHARE;
+    GAS_OPEN(false);
+    gasScatterAll(w, shared, count, pushes);
+}
+
+// The groups take turns at the chunks of the giants that gasScatterUpdates has set aside.
+kernel void gasScatterGiants(GAS_ARGUMENTS, int pushes)
+{
+    GAS_SHARE;
+    GAS_OPEN(false);
+    const uint length = w->at.giant / 4, groups = get_num_groups(0);
+    uint own = get_group_id(0); // The first chunk of the next giant that falls to this group.
+    for (uint i = 0; i < w->counters[GAS_GIANTS]; ++i) {
+        const uint chunks = (gasDegree(w, true, w->giants[i]) + length - 1) / length;
+        for (; own < chunks; own += groups) {
+            gasScatter(w, shared->queues, pushes, w->giants[i], own * length + get_local_id(0), (own + 1) * length, GROUP);
+            gasFlush(shared->queues, gasList(w, w->active, GAS_ACTIVE));
+        }
+        own -= chunks;
     }
 }
 
-kernel void packUpdates(GRAPH_ARGUMENTS, uint count, global Update* packed)
+#define GAS_CHUNK_ARGUMENTS uint giants, global const uint *vertices, global const uint *firstChunks, global Gather *sums
+
+kernel void gasGatherGiants(GAS_ARGUMENTS, int direction, GAS_CHUNK_ARGUMENTS)
+{
+    GAS_SHARE;
+    GAS_OPEN(false);
+    const uint length = w->at.giant / 4;
+    for (uint chunk = get_group_id(0); chunk < firstChunks[giants]; chunk += get_num_groups(0)) {
+        const uint place = gasPlaceOf(firstChunks, giants, chunk), v = vertices[place];
+        const uint first = (chunk - firstChunks[place]) * length;
+        const bool works = gasOwns(w, v) && (direction == GAS_PULL || w->stamps[v] == w->at.step + 1) && !gasIsSettled(w, v);
+        const Gather sum = gasGatherTogether(w, shared, v, first, works ? first + length : 0);
+        if (get_local_id(0) == 0)
+            sums[chunk] = sum;
+    }
+}
+
+kernel void gasGatherApply(GAS_ARGUMENTS, int direction, GAS_CHUNK_ARGUMENTS)
+{
+    GAS_SHARE;
+    GAS_OPEN(false);
+    const GasChunks chunks = {giants, vertices, firstChunks, sums};
+    const uint count = direction == GAS_PULL ? w->at.endOwn - w->at.firstOwn : w->counters[GAS_ACTIVE];
+    gasApplyAll(w, shared, w->counters[GAS_DONE] ? 0 : count, direction, chunks);
+}
+
+// Delta-stepping. A signal whose priority is past the threshold waits on the far pile. When nothing else is left, the
+// threshold moves to delta past the least that waits.
+
+// Floats as words that order as they do.
+INLINE uint gasKeyOf(float number)
+{
+    return as_uint(number) ^ (as_int(number) < 0 ? UINT_MAX : 0x80000000u);
+}
+
+// Leaves the least key, inverted, in GAS_NEAREST, and clears GAS_FAR.
+INLINE void gasFindNearest(const GasWork* w, uint count)
+{
+    uint least = UINT_MAX;
+    FOR_EACH(i, count) {
+        const uint v = gasFarPile(w).entries[i];
+        const Vertex state = w->states[v];
+        least = w->waits[v] == GAS_WAITING ? LOWER(least, gasKeyOf(gasPriority(&state))) : least;
+    }
+    atomic_max(w->counters + GAS_NEAREST, ~least);
+    if (get_global_id(0) == 0)
+        w->counters[GAS_FAR] = 0;
+}
+
+// Lists as updates what is now near, and moves the rest to the other half. The cursor follows.
+INLINE void gasRelease(GasWork* w, GAS_SHARED GasShared* shared, uint count)
+{
+    const uint key = ~w->counters[GAS_NEAREST];
+    global const uint* pile = gasFarPile(w).entries;
+    if (key != UINT_MAX)
+        w->at.threshold = as_float(key ^ (key >> 31 ? 0x80000000u : UINT_MAX)) + w->at.delta;
+    w->at.side ^= 1;
+    GasTally tally = {0, 0};
+    FOR_EACH(i, count) {
+        const uint v = pile[i];
+        const Vertex state = w->states[v];
+        if (w->waits[v] == GAS_WAITING && gasPriority(&state) > w->at.threshold) {
+            gasAppend(shared->queues + 1, gasFarPile(w), v);
+            continue;
+        }
+        if (w->waits[v] == GAS_WAITING)
+            gasEnlist(w, shared->queues, &tally, v, &state, SIGNAL);
+        w->waits[v] = GAS_UNLISTED;
+    }
+    gasFlush(shared->queues + 1, gasFarPile(w));
+    gasAddTally(w, shared, tally);
+}
+
+#ifdef GAS_USES_PRIORITY
+kernel void gasSurveyFar(GAS_ARGUMENTS, uint count)
+{
+    GAS_OPEN(false);
+    gasFindNearest(w, count);
+}
+
+kernel void gasReleaseFar(GAS_ARGUMENTS, uint count, global GasCursor* moved)
+{
+    GAS_SHARE;
+    GAS_OPEN(false);
+    gasRelease(w, shared, count);
+    if (get_global_id(0) == 0)
+        *moved = w->at;
+}
+#endif
+
+#if !defined(GAS_USES_TOTAL) && !defined(GAS_USES_DONE)
+// One group takes steps for as long as the frontier has at most `narrow` arcs, but no more than `most`, and for a
+// bounded time. It logs how many vertices each has changed, and leaves the states committed.
+kernel void gasSmallSteps(GAS_ARGUMENTS, int commits, int canPush, uint most, uint narrow, global GasCursor* moved, global uint* log)
+{
+    GAS_SHARE;
+    GAS_OPEN(true);
+    const GasChunks none = {0, 0, 0, 0};
+    uint taken = 0;
+    for (long budget = 1 << 23;;) {
+        GAS_SYNC;
+        const uint updates = w->counters[GAS_UPDATES], arcs = w->counters[GAS_SIGNAL_ARCS], far = w->counters[GAS_FAR];
+        const bool pushes = canPush && w->counters[GAS_STAYING] == 0;
+        for (uint i = get_local_id(0); commits && i < updates; i += GROUP)
+            w->states[w->updates[i]] = w->next[w->updates[i]];
+        const ulong work = updates > 0 ? (ulong)updates + arcs : far / 4;
+        budget -= (work + 16) * (pushes ? 1 : 16);
+        if (taken == most || work > narrow || updates + far == 0 || (budget < 0 && taken > 0))
+            break;
+        GAS_SYNC;
+        gasClearCounters(w);
+        GAS_SYNC;
+        // With nothing to do each phase is empty, which spares the compiler barriers under conditions.
+        gasScatterAll(w, shared, updates, pushes);
+        GAS_SYNC;
+        const uint active = w->counters[GAS_ACTIVE];
+        gasApplyAll(w, shared, active, pushes ? GAS_PUSH : GAS_WAKE, none);
+        commits = !pushes;
+        GAS_SYNC;
+        const uint changed = w->counters[GAS_UPDATES];
+        if (GAS_MAY_PUSH ? changed > 0 : active > 0) {
+            if (get_local_id(0) == 0)
+                log[taken] = changed;
+            ++taken;
+            w->context.step = ++w->at.step;
+        }
+#ifdef GAS_USES_PRIORITY
+        if (updates == 0) {
+            if (get_local_id(0) == 0)
+                w->counters[GAS_NEAREST] = 0;
+            GAS_SYNC;
+            gasFindNearest(w, far);
+            GAS_SYNC;
+            gasRelease(w, shared, far);
+            commits = false;
+        }
+#endif
+    }
+    if (get_local_id(0) == 0)
+        *moved = w->at;
+}
+#endif
+
+kernel void gasPack(GAS_ARGUMENTS, uint count, int isInPlace, global GasUpdate* packed)
 {
     FOR_EACH(i, count) {
-        const Update update = {next[updates[i]], updates[i], flags[updates[i]]};
+        const uint v = gasUpdates[i];
+        const GasUpdate update = {(isInPlace ? gasStates : gasNext)[v], v, gasFlags[v]};
         packed[i] = update;
     }
 }
 
-kernel void unpackUpdates(GRAPH_ARGUMENTS, uint count, global const Update* packed)
+kernel void gasUnpack(GAS_ARGUMENTS, uint count, global const GasUpdate* packed)
 {
     FOR_EACH(i, count) {
-        updates[i] = packed[i].vertex;
-        next[packed[i].vertex] = packed[i].state;
-        flags[packed[i].vertex] = packed[i].flags;
+        gasUpdates[i] = packed[i].vertex;
+        gasNext[packed[i].vertex] = packed[i].state;
+        gasFlags[packed[i].vertex] = packed[i].flags;
     }
 }
 
+#ifdef GAS_USES_TOTAL
 // Each group's share of the total over the block's vertices.
-kernel void sumTotals(GRAPH_ARGUMENTS, global double* partial)
+kernel void gasSumTotals(GAS_ARGUMENTS, global double* partial)
 {
-#ifdef USES_TOTAL
     local double scratch[GROUP];
-    OPEN_GRAPH;
+    GAS_OPEN(false);
     real4 sum = 0;
-    FOR_EACH(i, endOwn - firstOwn) {
-        const Vertex state = states[firstOwn + i];
-        sum += total(c, firstOwn + i, &state);
+    FOR_EACH(i, w->at.endOwn - w->at.firstOwn) {
+        const Vertex state = w->states[w->at.firstOwn + i];
+        sum += total(&w->context, w->at.firstOwn + i, &state);
     }
     const real parts[4] = {sum.s0, sum.s1, sum.s2, sum.s3};
     for (int i = 0; i < 4; ++i)
         storeGroupSum(scratch, parts[i], partial + 4 * get_group_id(0) + i);
-#endif
 }
+#endif
 
-kernel void checkDone(GRAPH_ARGUMENTS)
+#ifdef GAS_USES_DONE
+kernel void gasCheckDone(GAS_ARGUMENTS)
 {
-#ifdef USES_DONE
-    OPEN_GRAPH;
+    GAS_OPEN(false);
     if (get_global_id(0) == 0)
-        counters[IS_DONE] = done(c);
-#endif
+        w->counters[GAS_DONE] = done(&w->context);
 }
+#endif
 
-kernel void readValues(GRAPH_ARGUMENTS, global double* values)
+// Of all vertices, own or not.
+kernel void gasReadValues(GAS_ARGUMENTS, global double* values)
 {
-    FOR_EACH(i, endOwn - firstOwn) {
-        const Vertex state = states[firstOwn + i];
-        values[i] = value(&state);
+    FOR_EACH(v, gasCursor.n) {
+        const Vertex state = gasStates[v];
+        values[v] = value(&state);
     }
 }

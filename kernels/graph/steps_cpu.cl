@@ -1,77 +1,64 @@
-// Gather, apply and scatter in the CPU shape.
-//
-// Items take runs of RUN entries in turn, which evens out skewed degrees. Each collects what it lists in a private
-// batch, so that the cores meet at one atomic for every BATCH entries.
-//
-// Launch:  any number of items.
-// Checked: against serial algorithms, in tests/graph/engine_test.cpp.
+// The phases of a step in the CPU shape. Items take runs of GAS_RUN vertices in turn, which evens out their degrees.
 
-#define RUN 64
-#define BATCH 256
+#define GAS_RUN 64
 
-#define FOR_EACH_IN_TURN(i, count)                                                                                     \
-    for (ulong run = get_global_id(0) * RUN; run < (count); run += get_global_size(0) * RUN)                           \
-        for (ulong i = run; i < LOWER(run + RUN, (ulong)(count)); ++i)
+#define GAS_IN_TURN(i, count)                                                                                          \
+    for (ulong run = (w->alone ? 0 : get_global_id(0)) * GAS_RUN; run < (count);                                       \
+         run += (w->alone ? 1 : get_global_size(0)) * GAS_RUN)                                                         \
+        for (ulong i = run, i##End = LOWER(run + GAS_RUN, (ulong)(count)); i < i##End; ++i)
 
 typedef struct {
-    uint size;
-    uint entries[BATCH];
-} Batch;
+    GasQueue queues[2];
+} GasShared;
 
-INLINE void flushBatch(Batch* batch, global uint* list, global uint* length)
+#define GAS_SHARE                                                                                                      \
+    GasShared gasShared;                                                                                               \
+    GasShared* const shared = &gasShared;                                                                              \
+    shared->queues[0].size = shared->queues[1].size = 0
+
+INLINE void gasAddTally(const GasWork* w, GasShared* shared, GasTally tally)
 {
-    const uint at = batch->size > 0 ? atomic_add(length, batch->size) : 0;
-    for (uint i = 0; i < batch->size; ++i)
-        list[at + i] = batch->entries[i];
-    batch->size = 0;
+    gasFlush(shared->queues, gasList(w, w->updates, GAS_UPDATES));
+    gasAdd(w->counters + GAS_STAYING, tally.staying, w->alone);
+    gasAdd(w->counters + GAS_SIGNAL_ARCS, tally.arcs, w->alone);
 }
 
-INLINE void append(Batch* batch, uint entry, global uint* list, global uint* length)
+INLINE Gather gasGatherTogether(const GasWork* w, GasShared* shared, uint v, uint first, uint end)
 {
-    batch->entries[batch->size++] = entry;
-    if (batch->size == BATCH)
-        flushBatch(batch, list, length);
+    return gasGather(w, v, first, end, 1);
 }
 
-// With `everyVertex` all of the block's vertices are active, and the list is not read.
-kernel void gatherApply(GRAPH_ARGUMENTS, int everyVertex)
+INLINE void gasApplyAll(const GasWork* w, GasShared* shared, uint count, int direction, GasChunks chunks)
 {
-    OPEN_GRAPH;
-    const uint count = counters[IS_DONE] ? 0 : everyVertex ? endOwn - firstOwn : counters[ACTIVE_COUNT];
-    Batch batch;
-    batch.size = 0;
-    uint staying = 0, arcs = 0;
-    FOR_EACH_IN_TURN(i, count) {
-        const uint v = everyVertex ? firstOwn + i : active[i];
-        if (isSettled(states + v))
+    GasTally tally = {0, 0};
+    GAS_IN_TURN(i, count) {
+        const uint v = direction == GAS_PULL ? w->at.firstOwn + i : w->active[i];
+        if (GAS_MAY_PUSH && direction == GAS_PUSH)
+            gasApply(w, shared->queues, &tally, v, gasTakeOffers(w, v), true);
+        else if (gasIsSettled(w, v))
             continue;
-        const int raised = applyVertex(c, states, next, flags, v, gatherVertex(c, along, against, bothWays, states, v, 0, 1));
-        if (raised < 0)
-            continue;
-        append(&batch, v, updates, counters + UPDATE_COUNT);
-        staying += (raised & STAY) != 0;
-        arcs += raised & SIGNAL ? degreeOf(against, along, bothWays, v) : 0;
+        else if (chunks.count > 0 && gasDegree(w, false, v) >= w->at.giant)
+            gasApply(w, shared->queues, &tally, v, gasSumChunks(chunks, v), false);
+        else
+            gasApply(w, shared->queues, &tally, v, gasGather(w, v, 0, UINT_MAX, 1), false);
     }
-    flushBatch(&batch, updates, counters + UPDATE_COUNT);
-    atomic_add(counters + STAY_COUNT, staying);
-    atomic_add(counters + SIGNAL_ARCS, arcs);
+    gasAddTally(w, shared, tally);
 }
 
-kernel void scatterUpdates(GRAPH_ARGUMENTS, uint count)
+INLINE void gasScatterAll(const GasWork* w, GasShared* shared, uint count, bool pushes)
 {
-    OPEN_GRAPH;
-    Batch batch;
-    batch.size = 0;
-    FOR_EACH_IN_TURN(i, count) {
-        const uint v = updates[i];
-        if ((flags[v] & STAY) && v >= firstOwn && v < endOwn && claim(stamps, stepIndex, v))
-            append(&batch, v, active, counters + ACTIVE_COUNT);
-        for (int side = 0; side <= bothWays && (flags[v] & SIGNAL); ++side) {
-            const Arcs arcs = side == 0 ? against : along;
-            for (uint arc = arcs.offsets[v], end = arcs.offsets[v + 1]; arc < end; ++arc)
-                if (wakes(c, arcs, arc, states, v, firstOwn, endOwn) && claim(stamps, stepIndex, arcs.neighbours[arc]))
-                    append(&batch, arcs.neighbours[arc], active, counters + ACTIVE_COUNT);
+    GAS_IN_TURN(i, count) {
+        // A frontier's lists lie far apart, so they are asked for well before they are needed.
+        if (i + 8 < count) {
+            PREFETCH(w->against.offsets + w->updates[i + 8]);
+            const uint soon = w->against.offsets[w->updates[i + 4]];
+            PREFETCH(w->against.neighbours + soon);
+            if (w->against.weights)
+                PREFETCH(w->against.weights + soon);
         }
+        if (gasSignals(w, shared->queues, w->updates[i]))
+            gasScatter(w, shared->queues, pushes, w->updates[i], 0, UINT_MAX, 1);
     }
-    flushBatch(&batch, active, counters + ACTIVE_COUNT);
+    gasFlush(shared->queues, gasList(w, w->active, GAS_ACTIVE));
+    gasFlush(shared->queues + 1, gasFarPile(w));
 }

@@ -1,12 +1,8 @@
-// Weakly connected components: each vertex ends with the smallest key in its component.
-//
-// The key is the row, scrambled one to one. Along a path whose rows rise, plain rows would change every vertex in
-// every step; scrambled ones change each only about log n times.
+// Weakly connected components: each vertex ends with the first row of its component.
 
 #pragma spectau gather both
 #pragma spectau reduce min
-#pragma spectau monotone
-#pragma spectau uses scatter
+#pragma spectau flood
 
 typedef struct {
     uint key;
@@ -20,7 +16,7 @@ Gather identity(void)
 
 int init(Ctx c, uint id, Vertex* v)
 {
-    v->key = id * 2654435761u;
+    v->key = id;
     return SIGNAL;
 }
 
@@ -35,11 +31,6 @@ int apply(Ctx c, uint id, Vertex* v, Gather g)
         return 0;
     v->key = g;
     return SIGNAL;
-}
-
-bool scatter(Ctx c, const Vertex* self, const Vertex* other, Edge* e)
-{
-    return self->key < other->key;
 }
 
 real value(const Vertex* v)

@@ -3,7 +3,7 @@
 #pragma spectau gather in
 #pragma spectau reduce min
 #pragma spectau monotone
-#pragma spectau uses scatter
+#pragma spectau uses priority
 #pragma spectau param vertex source
 
 typedef struct {
@@ -35,10 +35,10 @@ int apply(Ctx c, uint id, Vertex* v, Gather g)
     return SIGNAL;
 }
 
-// Only a neighbour that stands to gain is woken.
-bool scatter(Ctx c, const Vertex* self, const Vertex* other, Edge* e)
+// Near vertices go first, so that few are improved twice.
+real priority(const Vertex* v)
 {
-    return self->distance + e->weight < other->distance;
+    return v->distance;
 }
 
 real value(const Vertex* v)

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "data/topology.h"
+
+namespace spectau::graph {
+
+struct Positions {
+    std::vector<double> x, y;
+};
+
+/// Components that were each laid out about the origin, side by side: the largest first, and the others in columns
+/// beside it. Each is scaled to have about a hundred square units for a vertex.
+[[nodiscard]] Positions packed(Positions places, const Classes& components);
+
+/// With no two discs overlapping. In the given order each stays where it is if that is free, and else takes the first
+/// free place on a spiral from there.
+[[nodiscard]] Positions separated(Positions places, std::span<const float> radii, std::span<const std::uint32_t> order);
+
+} // namespace spectau::graph

@@ -1,0 +1,103 @@
+// A flood in one step, by union-find: every vertex applies the best value of its weak component.
+//
+// It follows Afforest (Sutton, Ben-Nun and Barak 2018). Linking two neighbours of each vertex joins most of the largest
+// component, whose vertices can then skip their other arcs. `stamps` holds the forest. A root is hooked under a lower
+// one by compare-and-swap, and any other entry only ever moves to an ancestor, so items need no order.
+//
+// Launch:  any grid, in the order of this file.
+// Checked: against a serial engine, in tests/graph/engine_test.cpp.
+
+#if GAS_FLOOD
+INLINE uint gasRootOf(global uint* parents, uint v)
+{
+    for (uint parent = GAS_READ(parents + v); parent != v;) {
+        const uint above = GAS_READ(parents + parent);
+        if (above != parent)
+            GAS_WRITE(parents + v, above);
+        v = parent;
+        parent = above;
+    }
+    return v;
+}
+
+INLINE void gasUnite(global uint* parents, uint a, uint b)
+{
+    do {
+        a = gasRootOf(parents, a);
+        b = gasRootOf(parents, b);
+    } while (a != b && atomic_cmpxchg(parents + HIGHER(a, b), HIGHER(a, b), LOWER(a, b)) != HIGHER(a, b));
+}
+
+kernel void gasPlant(GAS_ARGUMENTS)
+{
+    FOR_EACH(v, gasCursor.n)
+        gasStamps[v] = v;
+}
+
+kernel void gasLinkSome(GAS_ARGUMENTS)
+{
+    FOR_EACH(i, gasCursor.endOwn - gasCursor.firstOwn) {
+        const uint v = gasCursor.firstOwn + i, first = gasOutOffsets[v];
+        for (uint arc = first; arc < LOWER(first + 2, gasOutOffsets[v + 1]); ++arc)
+            gasUnite(gasStamps, v, gasOutNeighbours[arc]);
+    }
+}
+
+// Leaves in GAS_NEAREST a root that most of a sample have, if there is one. One group.
+kernel void gasVote(GAS_ARGUMENTS)
+{
+    uint votes = 0, leader = 0;
+    for (uint i = 0; i < 255 && get_global_id(0) == 0; ++i) {
+        const uint root = gasRootOf(gasStamps, i * 2654435761ul % gasCursor.n);
+        leader = votes == 0 ? root : leader;
+        votes += root == leader ? 1 : -1;
+    }
+    if (get_global_id(0) == 0)
+        gasCounters[GAS_NEAREST] = leader;
+}
+
+// Blocks have forests of their own, so with several of them none may skip.
+kernel void gasLinkRest(GAS_ARGUMENTS, int skips)
+{
+    GAS_OPEN(false);
+    FOR_EACH(i, w->at.endOwn - w->at.firstOwn) {
+        const uint v = w->at.firstOwn + i;
+        if (skips && gasRootOf(w->stamps, v) == gasRootOf(w->stamps, w->counters[GAS_NEAREST]))
+            continue;
+        for (uint side = 0; side <= w->at.bothWays; ++side) {
+            const GasArcs arcs = side == 0 ? w->along : w->against;
+            for (uint arc = arcs.offsets[v]; arc < arcs.offsets[v + 1]; ++arc)
+                gasUnite(w->stamps, v, arcs.neighbours[arc]);
+        }
+    }
+}
+
+kernel void gasLinkForest(GAS_ARGUMENTS, global const uint* others)
+{
+    FOR_EACH(v, gasCursor.n)
+        gasUnite(gasStamps, v, others[v]);
+}
+
+kernel void gasPool(GAS_ARGUMENTS)
+{
+    GAS_OPEN(false);
+    const Edge edge = {1};
+    FOR_EACH(v, w->at.n) {
+        const Vertex state = w->states[v];
+        gasOffer(w, gasRootOf(w->stamps, v), gather(&w->context, &state, &state, &edge));
+    }
+}
+
+// On all vertices, own or not.
+kernel void gasSpread(GAS_ARGUMENTS)
+{
+    GAS_OPEN(false);
+    uint changed = 0;
+    FOR_EACH(v, w->at.n) {
+        Vertex state = w->states[v];
+        changed += apply(&w->context, v, &state, w->inbox[gasRootOf(w->stamps, v)]) != 0;
+        w->states[v] = state;
+    }
+    atomic_add(w->counters + GAS_UPDATES, changed);
+}
+#endif
