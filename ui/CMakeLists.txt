@@ -19,8 +19,8 @@ spectau_ui_layer(cube PUBLIC spectau_ui_table)
 spectau_ui_layer(graph PUBLIC spectau_ui_table)
 spectau_ui_layer(clock PUBLIC spectau_ui_plot spectau_catalog PRIVATE spectau_stability)
 spectau_ui_layer(present
-    PUBLIC spectau_ui_plot spectau_catalog
-    PRIVATE spectau_ui_cube spectau_ui_table spectau_ui_graph spectau_ui_clock)
+    PUBLIC spectau_ui_graph
+    PRIVATE spectau_ui_cube spectau_ui_clock)
 spectau_ui_layer(report PUBLIC spectau_ui_present spectau_project)
 spectau_ui_layer(jobs PUBLIC spectau_analysis)
 spectau_ui_layer(document PUBLIC spectau_ui_report spectau_ui_jobs spectau_examples)
@@ -29,6 +29,11 @@ spectau_ui_layer(pages PUBLIC spectau_ui_document spectau_ui_widgets)
 spectau_ui_layer(docks PUBLIC spectau_ui_pages)
 spectau_ui_layer(dialogs PUBLIC spectau_ui_pages)
 spectau_ui_layer(shell PUBLIC spectau_ui_docks spectau_ui_dialogs)
+
+# These have no loops over data, and compile in far less time so.
+foreach(folder jobs document widgets docks dialogs shell)
+    target_compile_options(spectau_ui_${folder} PRIVATE $<$<CONFIG:Release>:-O1>)
+endforeach()
 
 file(GLOB pictures CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
 qt_add_resources(spectau_ui_widgets icons PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources

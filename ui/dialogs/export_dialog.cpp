@@ -201,8 +201,15 @@ void ExportDialog::proposeLayout(bool choosesColumns)
         const double width = choosesColumns ? m_preset->currentData().toDouble() : m_width->value();
         const int rows = (count + m_columns->value() - 1) / m_columns->value();
         m_width->setValue(width);
-        m_height->setValue(std::round(
-            std::min(pageHeight, rows * std::clamp(0.72 * width / m_columns->value(), 38.0, rows > 1 ? 62.0 : 110.0))));
+        // A heat map's legend, tree and names take some 50 mm, and a drawing is about as tall as wide.
+        double height = std::clamp(0.72 * width / m_columns->value(), 38.0, rows > 1 ? 62.0 : 110.0);
+        for (const auto& [offer, index] : m_chosen) {
+            const Panel& panel = m_offers[offer].figure.panels[index];
+            height = std::max(height, panel.image && panel.image->margins ? 130
+                                      : panel.network                     ? std::min(width / m_columns->value(), 140.0)
+                                                                          : 0);
+        }
+        m_height->setValue(std::round(std::min(pageHeight, rows * height)));
     } else if (!m_chosen.empty()) {
         const QSizeF size = exportSize(figure()) / pixelsInMillimetre;
         m_width->setValue(size.width());

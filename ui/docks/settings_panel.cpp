@@ -23,6 +23,7 @@ SettingsPanel::SettingsPanel(Workbench& workbench, QWidget* parent)
       m_advanced(new ParameterForm), m_advancedSection(new Section("Advanced", {m_advanced}, false)),
       m_steps(new StepList), m_stepSection(new Section("Steps", {m_steps}, true)),
       m_import(toolButton("file", "Import options…", "Correct how the file is read, with a preview (Ctrl+I)")),
+      m_write(toolButton("edit", "Edit the program…", "Write a vertex program, or change this one")),
       m_error(paragraph({}, "error")),
       m_hint(paragraph("This result follows the settings until you keep it.", "muted")),
       m_keep(new QPushButton("Keep")), m_run(new QPushButton("Run"))
@@ -37,7 +38,7 @@ SettingsPanel::SettingsPanel(Workbench& workbench, QWidget* parent)
     m_run->setProperty("role", "primary");
     m_run->setToolTip("Run the analysis, and add its result to the project (Ctrl+R)");
     for (QWidget* widget :
-         std::initializer_list<QWidget*>{m_analyses, m_main, m_advancedSection, m_stepSection, m_import})
+         std::initializer_list<QWidget*>{m_analyses, m_main, m_write, m_advancedSection, m_stepSection, m_import})
         column().addWidget(widget);
     column().addStretch();
     auto* buttons = new QHBoxLayout;
@@ -51,6 +52,7 @@ SettingsPanel::SettingsPanel(Workbench& workbench, QWidget* parent)
     connect(m_run, &QPushButton::clicked, this, &SettingsPanel::run);
     connect(m_keep, &QPushButton::clicked, this, [&runner, this] { runner.keep(m_item); });
     connect(m_import, &QToolButton::clicked, this, &SettingsPanel::importRequested);
+    connect(m_write, &QToolButton::clicked, this, &SettingsPanel::programRequested);
     connect(m_steps, &StepList::edited, this, &SettingsPanel::setSteps);
     connect(m_analyses, &QComboBox::activated, this, [&runner, this] {
         const std::string chosen = m_analyses->currentData().toString().toStdString();
@@ -114,7 +116,10 @@ void SettingsPanel::showAnalysis(const std::string& name, const Settings& settin
     std::vector<Parameter> main;
     std::vector<Parameter> advanced;
     for (const Parameter& parameter : analysis.parameters)
-        (parameter.isAdvanced ? advanced : main).push_back(parameter);
+        if (!parameter.isCode)
+            (parameter.isAdvanced ? advanced : main).push_back(parameter);
+    m_program = settings;
+    std::erase_if(m_program, [](const auto& each) { return !each.first.starts_with("program"); });
     const Settings context{{"kind", std::string(nameOf(m_entry->data->kind()))}};
     m_main->setParameters(main, settings, context);
     m_advanced->setParameters(advanced, settings, context);
@@ -130,6 +135,7 @@ void SettingsPanel::showState()
     const ResultEntry* result = m_workbench.document().result(m_item);
     const bool isLive = result && result->remarks.isLive && m_workbench.document().compared().empty();
     m_run->setEnabled(hasData);
+    m_write->setVisible(hasData && m_main->values()["algorithm"] == "program");
     m_keep->setVisible(isLive);
     m_hint->setVisible(isLive);
     // A file that has never been read has its message on its page.
@@ -151,8 +157,14 @@ std::optional<Settings> SettingsPanel::checkedValues()
     const std::vector<Parameter>& parameters = catalog::analysis(m_analysis).parameters;
     try {
         showError({});
+        // A program that was edited, or came with the project, stays until another file is chosen.
+        if (values.contains("program") && m_program.contains("program-text") &&
+            m_program["program"] == values["program"])
+            values["program-text"] = m_program["program-text"];
+        else if (values = catalog::withProgramRead(values); values.contains("program-text"))
+            m_workbench.runner().trust(values["program-text"]);
         return withoutDefaults(parameters, completed(parameters, values));
-    } catch (const UsageError& error) {
+    } catch (const Error& error) {
         showError(forWindow(error.what(), parameters));
         return std::nullopt;
     }

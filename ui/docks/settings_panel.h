@@ -25,6 +25,7 @@ public:
 
 signals:
     void importRequested();
+    void programRequested();
 
 private:
     /// Without their defaults. If one is wrong, it says so and gives nothing.
@@ -39,6 +40,7 @@ private:
     Item m_item;
     std::shared_ptr<const Entry> m_entry;
     std::string m_analysis;
+    Settings m_program; ///< The file and the text of the vertex program that the form was given.
     QComboBox* m_analyses;
     ParameterForm* m_main;
     ParameterForm* m_advanced;
@@ -46,6 +48,7 @@ private:
     StepList* m_steps;
     Section* m_stepSection;
     QToolButton* m_import;
+    QToolButton* m_write;
     QLabel* m_error;
     QLabel* m_hint;
     QPushButton* m_keep;

@@ -5,6 +5,7 @@
 #include "project/inputs.h"
 #include "ui/document/opening.h"
 
+#include "base/error.h"
 #include <QStandardPaths>
 
 namespace spectau::ui {
@@ -19,6 +20,30 @@ std::vector<fs::path> dataFilesAmong(const std::vector<fs::path>& paths)
     std::vector<fs::path> files = catalog::filesAmong(paths);
     std::erase_if(files, project::isProject);
     return files;
+}
+
+/// The table's steps with a file as its sample sheet, if that names its samples and is no dataset in its own right.
+std::optional<catalog::Steps> withSampleSheet(const OpenData& table, const fs::path& path, const std::stop_token& stop)
+{
+    if (std::error_code ignored; table.kind() != Kind::Table || fs::file_size(path, ignored) > 1'000'000)
+        return std::nullopt;
+    catalog::Steps steps = table.steps;
+    steps.insert(std::ranges::find_if(steps, [](const catalog::StepUse& use) { return use.name != "transpose"; }),
+                 {"sample-sheet", {{"sample-sheet", path.string()}}});
+    try {
+        const catalog::Loaded alone = catalog::load({path}, {}, stop);
+        if (const auto* own = std::get_if<Table>(alone.data.get());
+            own ? own->columns() > own->rowAnnotations.size()
+                : std::ranges::count(alone.assumptions, "kind", &Notice::setting) == 0)
+            return std::nullopt;
+    } catch (const InputError&) { // NOLINT(bugprone-empty-catch): a sheet of nothing but text is no dataset.
+    }
+    try {
+        (void)catalog::prepare(table.loaded, steps, stop);
+        return steps;
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
 }
 
 QString filesText(const std::vector<fs::path>& files)
@@ -141,8 +166,18 @@ Datasets::Make Datasets::remaking(const project::Setup& setup) const
 
 void Datasets::open(const std::vector<fs::path>& paths)
 {
-    const auto work = [this, paths](const Supervisor&) -> Jobs::Delivery {
-        return [this, files = dataFilesAmong(paths)] {
+    const int shown = m_document.current().entry;
+    const auto work = [=, this, data = m_document.entry(shown) ? m_document.entry(shown)->data : nullptr](
+                          const Supervisor& supervisor) -> Jobs::Delivery {
+        const std::vector<fs::path> files = dataFilesAmong(paths);
+        const std::optional<catalog::Steps> steps =
+            data && files.size() == 1 ? withSampleSheet(*data, files[0], supervisor.cancel) : std::nullopt;
+        return [=, this] {
+            if (steps && m_document.entry(shown) && m_document.entry(shown)->data == data) {
+                setSteps(shown, *steps, "Add sample sheet");
+                return emit announced(filesText(files) +
+                                      " names the samples of this table, so it is added as their sheet");
+            }
             const Action action("Open " + filesText(files));
             for (const fs::path& file : files)
                 openFile(action, file, &file == &files.front(), files.size() == 1);
@@ -227,13 +262,16 @@ void Datasets::openTable(Item item, const std::string& table)
     const std::string title =
         std::ranges::find(parent->results.at(item.result).outcome().result.tables, table, &ResultTable::name)->title;
     const bool isCurrent = io::haveSameContent(parent->files, loaded.files);
-    const project::Setup setup{.name = title + " of " + parent->name,
+    const bool isGraph = kindOf(*loaded.data) == Kind::Graph;
+    const project::Setup setup{.name = (isGraph ? "Network" : title) + " of " + parent->name,
                                .source = loaded.source,
                                .files = isCurrent ? parent->files : loaded.files,
                                .isEmbedded = isCurrent && parent->isEmbedded,
-                               .table = {loaded.data, &std::get<Table>(*loaded.data)},
-                               .analysis = "cluster"};
-    readFirst(add(Action("Use table as a dataset"), setup, true), remaking(setup));
+                               .table = loaded.table,
+                               .analysis = isGraph ? "" : "cluster"};
+    const Action action("Use table as a dataset");
+    const int id = add(action, setup, true);
+    readFirst(id, remaking(setup), [=, this] { runIfQuick(id, action); });
 }
 
 std::optional<catalog::StepUse> Datasets::cropOf(int id, bool keepsSelected)
@@ -266,7 +304,7 @@ void Datasets::openSelection(int parentId)
     openPrepared(Action("Make a dataset of the selection"), setup, parent->data->loaded);
 }
 
-void Datasets::openPrepared(const Action& action, const project::Setup& setup, const catalog::Loaded& loaded)
+void Datasets::openPrepared(const Action& action, const project::Setup& setup, const catalog::Loaded& loaded, bool runs)
 {
     const int id = add(action, setup, true);
     readFirst(
@@ -274,7 +312,7 @@ void Datasets::openPrepared(const Action& action, const project::Setup& setup, c
         [loaded, steps = setup.steps](const Supervisor& supervisor) {
             return openData(loaded, steps, supervisor.cancel);
         },
-        [=, this] { runIfQuick(id, action); });
+        [=, this] { runs ? m_runner.run(id, action, {}) : runIfQuick(id, action); });
 }
 
 void Datasets::cropToSelection(int id, bool keepsSelected)

@@ -21,8 +21,10 @@ public:
     /// The same for any text, which is made in the background, and read as if it had that file name.
     void openText(const Action& action, const std::string& name, const std::string& file,
                   const std::function<std::string()>& make);
-    /// A new dataset from data that have been read already, with steps of its own.
-    void openPrepared(const Action& action, const project::Setup& setup, const catalog::Loaded& loaded);
+    /// A new dataset from data that have been read already, with steps of its own. Its analysis `runs`, or does if
+    /// quick.
+    void openPrepared(const Action& action, const project::Setup& setup, const catalog::Loaded& loaded,
+                      bool runs = false);
     /// One of a result's tables, as the input of further analyses.
     void openTable(Item item, const std::string& table);
     /// The selection, as a dataset of its own.

@@ -40,14 +40,29 @@ void Entry::adopt(const std::shared_ptr<const OpenData>& opened)
     source = data->loaded.source;
     files = data->prepared.filesWith(data->loaded.files);
     steps = data->steps;
-    if (!source.stages.empty())
-        table = {data->loaded.data, &std::get<Table>(*data->loaded.data)};
+    table = data->loaded.table;
     const auto suiting = catalog::analysesFor(data->kind());
     if (std::ranges::count(suiting, analysis, &Analysis::name) > 0)
         return;
     analysis = data->proposal.analysis;
     parameters.insert(data->proposal.others.begin(), data->proposal.others.end());
     parameters[analysis] = withoutDefaults(catalog::analysis(analysis).parameters, data->proposal.settings);
+}
+
+Presentation Entry::presentationOf(const ResultEntry* result) const
+{
+    const Presentation& own = result ? result->open->presentation : data->presentation;
+    if (!data || !data->presentation.vertices || results.empty() || (result && !isLinkedWith(*result)))
+        return own;
+    std::vector<GraphResult> fitting;
+    if (result)
+        fitting.push_back({&result->outcome()});
+    for (auto each = results.rbegin(); each != results.rend(); ++each)
+        if (const catalog::Outcome& outcome = each->second.outcome();
+            (!result || each->second.open != result->open) && outcome.recipe.analysis == "graph" &&
+            io::haveSameContent(files, outcome.input.files) && readAlike(source.options, outcome.recipe.input.options))
+            fitting.push_back({&outcome, whyOutOfDate(each->second).isEmpty()});
+    return withGraph(own, *data->presentation.vertices, fitting, result != nullptr);
 }
 
 catalog::Outcome Entry::located(const ResultEntry& result) const

@@ -40,6 +40,9 @@ struct Entry : project::Setup {
     /// Takes these data, and an analysis that suits them.
     void adopt(const std::shared_ptr<const OpenData>& opened);
 
+    /// Of one of its results, or with null of its data. That of a graph takes in all the results that fit it.
+    [[nodiscard]] Presentation presentationOf(const ResultEntry* result) const;
+
     /// A result's outcome, on the file where that is now.
     [[nodiscard]] catalog::Outcome located(const ResultEntry& result) const;
     /// Why a result is not what a run would give now; empty if it is.

@@ -1,6 +1,8 @@
 #include "ui/document/runner.h"
 
+#include "base/text.h"
 #include "catalog/catalog.h"
+#include "ui/document/isolation.h"
 #include "ui/present/naming.h"
 
 namespace spectau::ui {
@@ -17,13 +19,10 @@ bool isSmall(const Dataset& data)
     return elementCount((table ? table->values : std::get<Tensor>(data).values).shape()) < 1'000'000;
 }
 
-/// The last result of the analysis that the entry is set up for; with `onlyLive`, its live one. 0 if there is none.
-int lastLike(const Entry& entry, bool onlyLive = false)
+/// Graph algorithms have little in common, so each counts as an analysis of its own.
+std::string sortOf(const catalog::Recipe& recipe)
 {
-    for (auto each = entry.results.rbegin(); each != entry.results.rend(); ++each)
-        if (each->second.outcome().recipe.analysis == entry.analysis && (each->second.remarks.isLive || !onlyLive))
-            return each->first;
-    return 0;
+    return recipe.analysis == "graph" ? recipe.parameters.at("algorithm") : recipe.analysis;
 }
 
 catalog::Recipe recipeOf(const Entry& entry)
@@ -34,6 +33,16 @@ catalog::Recipe recipeOf(const Entry& entry)
         if (parameter.isRequired())
             parameters.emplace(parameter.name, parameter.suggestion);
     return {entry.source, entry.steps, entry.analysis, parameters};
+}
+
+/// The last result of what the entry is set up for; 0 if there is none.
+int lastLike(const Entry& entry)
+{
+    const std::string sort = sortOf(recipeOf(entry));
+    for (auto each = entry.results.rbegin(); each != entry.results.rend(); ++each)
+        if (sortOf(each->second.outcome().recipe) == sort)
+            return each->first;
+    return 0;
 }
 
 } // namespace
@@ -57,7 +66,7 @@ Runner::Runner(Document& document, Jobs& jobs) : m_document(document), m_jobs(jo
         if (status.isReading)
             return;
         if (const auto waiting = m_waiting.extract(id); waiting && status.error.isEmpty() && m_document.entry(id))
-            run(id, waiting.mapped(), {});
+            waiting.mapped()();
     };
     connect(&document, &Document::statusChanged, this, startWaiting, Qt::QueuedConnection);
 }
@@ -67,29 +76,43 @@ bool Runner::isQuick(int id) const
     const auto entry = m_document.entry(id);
     if (!entry || !entry->data)
         return false;
+    const std::string sort = sortOf(recipeOf(*entry));
+    if (sort == "program")
+        return false;
     if (const int last = lastLike(*entry); last != 0) {
         const Result& result = entry->results.at(last).outcome().result;
         return result.seconds.compute < 1.5 && !result.isPartial;
     }
+    if (const auto* graph = std::get_if<Graph>(entry->data->prepared.data.get());
+        graph && isOneOf(sort, {"betweenness", "closeness", "layout"}))
+        return graph->vertexCount() * graph->edgeCount() < 100'000'000;
     // Every analysis of a clock is quick, until its settings make it slow.
     const Proposal& proposal = entry->data->proposal;
     return proposal.isQuick && (proposal.analysis == entry->analysis || entry->data->kind() == Kind::Clock);
 }
 
-void Runner::run(int id, const std::string& analysis, const Settings& parameters)
+void Runner::run(int id, const std::string& analysis, const Settings& parameters, const std::function<void(Item)>& then)
 {
     const Action action("Run " + titleOf({.analysis = analysis, .parameters = parameters}));
     setUp(id, action, analysis, parameters);
+    const auto start = [=, this] { run(id, action, {.then = then}); };
     if (m_document.status(id).isReading)
-        m_waiting.insert_or_assign(id, action);
+        m_waiting.insert_or_assign(id, start);
     else
-        run(id, action, {});
+        start();
 }
 
 void Runner::run(int id, const Action& action, const Options& given)
 {
     const std::shared_ptr<const Entry> entry = m_document.entry(id);
     const catalog::Recipe recipe = recipeOf(*entry);
+    const std::vector<std::string> programs = catalog::programsIn({{}, {}, recipe.analysis, recipe.parameters});
+    if (!programs.empty() && !m_trusted.contains(programs[0]))
+        return emit consentNeeded(qText(programs[0]), [=, this] {
+            trust(programs[0]);
+            if (m_document.entry(id) && m_document.entry(id)->data)
+                run(id, action, given);
+        });
     Options options = given;
     const ResultEntry* shown = m_document.current().entry == id ? m_document.result(m_document.current()) : nullptr;
     if (!shown || shown->outcome().recipe.analysis != recipe.analysis)
@@ -97,7 +120,12 @@ void Runner::run(int id, const Action& action, const Options& given)
     if (!options.model && shown)
         options.model = *shown;
 
-    const auto work = [=, this, data = entry->data, team = m_team](const Supervisor& supervisor) -> Jobs::Delivery {
+    const auto work = [=, this, data = entry->data, team = m_team](Supervisor supervisor) -> Jobs::Delivery {
+        supervisor.allowsProgram = [](const std::string&) { return true; };
+        supervisor.isolate = [cancel = supervisor.cancel](const Dataset& graph, const Settings& parameters,
+                                                          const Settings& devices) {
+            return runInChild(graph, parameters, devices, cancel);
+        };
         const auto open =
             openedResult(catalog::run(recipe, team, supervisor, &data->loaded, &data->prepared), options.model);
         return [=, this] { add(id, action, options, open); };
@@ -114,7 +142,7 @@ void Runner::run(int id, const Action& action, const Options& given)
                    .lane = isShort ? Jobs::Lane::Quick : Jobs::Lane::Long,
                    .work = work,
                    .onFailure = setError,
-                   .canStopAndKeep = true,
+                   .canStopAndKeep = programs.empty(),
                    .entry = id,
                    .purpose = options.isLive ? Jobs::Purpose::LiveRun : Jobs::Purpose::Other});
 }
@@ -130,7 +158,7 @@ void Runner::add(int id, const Action& action, const Options& options, const std
     Item item{id, 0};
     for (const auto& [resultId, other] : entry->results) {
         const catalog::Recipe& its = other.outcome().recipe;
-        if (other.remarks.isLive && its.analysis == recipe.analysis && (options.isLive || its == recipe)) {
+        if (other.remarks.isLive && sortOf(its) == sortOf(recipe) && (options.isLive || its == recipe)) {
             item.result = resultId;
             if (options.model && options.model->open == other.open)
                 result.remarks.looks = other.remarks.looks; // They may have been edited while this ran.

@@ -2,6 +2,7 @@
 
 #include "ui/document/document.h"
 #include "ui/jobs/jobs.h"
+#include <set>
 
 namespace spectau::ui {
 
@@ -29,9 +30,12 @@ public:
     /// The analysis that the entry is set up for.
     void run(int entry, const Action& action, const Options& options);
     /// Sets an analysis up, with parameters that have been checked, and runs it for a result that stays. If the data
-    /// are
-    /// being changed, it waits for that.
-    void run(int entry, const std::string& analysis, const Settings& parameters);
+    /// are being changed, it waits for that.
+    void run(int entry, const std::string& analysis, const Settings& parameters,
+             const std::function<void(Item)>& then = {});
+
+    /// The user has written this vertex program, chosen it, or agreed to it. That holds until the window closes.
+    void trust(const std::string& program) { m_trusted.insert(program); }
 
     /// Whether that analysis takes so little time that it may follow its parameters.
     [[nodiscard]] bool isQuick(int entry) const;
@@ -50,6 +54,10 @@ public:
     void setDevice(const std::string& choice) { m_team["device"] = choice; }
     [[nodiscard]] const Settings& team() const { return m_team; }
 
+signals:
+    /// A run did not start, because its program came with a project. `agree` trusts that, and starts it.
+    void consentNeeded(const QString& program, const std::function<void()>& agree);
+
 private:
     void setUp(int entry, const Action& action, const std::string& analysis, const Settings& parameters);
     void add(int entry, const Action& action, const Options& options, const std::shared_ptr<const OpenResult>& open);
@@ -57,7 +65,8 @@ private:
     Document& m_document;
     Jobs& m_jobs;
     Settings m_team;
-    std::map<int, Action> m_waiting; ///< Runs of entries whose data are being changed.
+    std::set<std::string> m_trusted;
+    std::map<int, std::function<void()>> m_waiting; ///< Runs of entries whose data are being changed.
 };
 
 } // namespace spectau::ui

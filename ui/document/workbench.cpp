@@ -26,8 +26,9 @@ Comparison Workbench::comparisonOf(const std::vector<Item>& results) const
     for (const Item item : results) {
         const ResultEntry& result = *m_document.result(item);
         const std::string& name = m_document.entry(item.entry)->name;
-        all.push_back({qText(name), qText(result.remarks.title), &result.outcome(),
-                       styled(result.open->presentation, name, result.remarks.looks).figures});
+        all.push_back(
+            {qText(name), qText(result.remarks.title), &result.outcome(),
+             styled(m_document.entry(item.entry)->presentationOf(&result), name, result.remarks.looks).figures});
     }
     return compare(all, linkedEntry(results) != 0);
 }
@@ -42,10 +43,10 @@ Report Workbench::reportOn(const std::vector<Item>& results) const
                 continue;
             ReportItem& item = report.items.emplace_back(
                 ReportItem{titleOf(result.outcome().recipe, result.remarks, entry->name), entry->located(result),
-                           styled(result.open->presentation, entry->name, result.remarks.looks),
+                           styled(entry->presentationOf(&result), entry->name, result.remarks.looks),
                            qText(result.remarks.notes), entry->whyOutOfDate(result)});
             if (entry->data && item.caveat.isEmpty() && !std::exchange(hasShownInput, true))
-                item.input = styled(entry->data->presentation, entry->name, entry->looks).figures[0];
+                item.input = inputFigureOf(entry->data->presentation, entry->name, entry->looks);
         }
     }
     if (results.size() == 1) {

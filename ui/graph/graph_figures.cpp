@@ -58,14 +58,17 @@ Panel vertexTailPanel(const QString& quantity, const std::vector<double>& values
 
 Panel histogramPanel(const QString& quantity, std::vector<double> values, bool isWhole)
 {
-    const std::size_t unreached = std::erase_if(values, [](double value) { return std::isinf(value); });
+    const std::size_t unreached = std::erase_if(values, [](double value) { return !std::isfinite(value); });
+    if (values.empty())
+        return {"No value is finite", {.title = quantity}, {.title = "Vertices"}};
     const auto [low, high] = std::ranges::minmax(values);
     const double step = isWhole ? std::ceil((high - low + 1) / 60) : high > low ? (high - low) / 40 * (1 + 1e-9) : 1;
     std::vector<double> counts(std::size_t((high - low) / step) + 1);
     for (const double value : values)
         ++counts[std::size_t((value - low) / step)];
     const Numbers centres = sequence(counts.size(), low + (step - (isWhole ? 1 : 0)) / 2, step);
-    return {"Distribution" + (unreached > 0 ? qText(fmt::format(", without {} not reached", grouped(unreached))) : ""),
+    return {"Distribution" +
+                (unreached > 0 ? qText(fmt::format(", without {} infinite or empty", grouped(unreached))) : ""),
             {.title = quantity, .isWhole = isWhole},
             {.title = "Vertices", .isWhole = true},
             {{.style = Series::Style::Bars, .x = centres, .y = Numbers(std::move(counts))}}};
@@ -116,59 +119,126 @@ Panel topVertices(const QString& title, const QString& quantity, const Labels& i
     return panel;
 }
 
-} // namespace
-
-ResultTable degreeTable(const Graph& graph)
+Figure classFigure(const Result& result, const QString& title)
 {
-    std::vector<double> in(graph.vertexCount());
-    std::vector<double> out(in.size());
-    std::vector<double> both(in.size());
-    for (std::size_t v = 0; v < in.size(); ++v) {
-        in[v] = graph.in().degree(v);
-        out[v] = graph.out().degree(v);
-        both[v] = graph.isDirected() ? in[v] + out[v] : in[v];
-    }
-    TableBuilder builder("degrees", "Vertices");
-    builder.ids("id", "Vertex", graph.ids()).column("degree", "Degree", both);
-    if (graph.isDirected())
-        builder.column("in_degree", "Edges in", in).column("out_degree", "Edges out", out);
-    for (const Annotation& annotation : graph.annotations())
-        builder.text(annotation.name, annotation.name, annotation.values);
-    return builder.build();
+    const ResultTable& classes = result.tables[1];
+    const QString noun = qText(classes.headings[0]);
+    const std::vector<double> sizes = classes.table.column("size");
+    Panel top = topVertices("Largest", "Vertices", classes.table.ids, sizes, std::nullopt);
+    top.y.title = noun;
+    top.x.isWhole = true;
+    Panel tail = tailPanel("Vertices in the " + noun.toLower(), sizes);
+    tail.y.title = qText(capitalised(classes.name)) + " at or above";
+    return sideBySide("Sizes", title, top, tail);
 }
 
-Figure degreeFigure(const Table& table)
+Figure valueFigure(const Result& result, const std::string& algorithm)
 {
-    const std::vector<double> degrees = table.column("degree");
-    Panel top = topVertices("Best connected", "Degree", namesOf(table), degrees);
+    const Table& vertices = result.table("vertices");
+    const QString quantity = qText(result.tables[0].headings[1]);
+    const std::vector<double> values = vertices.column("value");
+    const bool isPath = isOneOf(algorithm, {"bfs", "sssp"});
+    const bool isWhole =
+        std::ranges::all_of(values, [](double value) { return !(std::abs(value - std::round(value)) > 0); });
+    const QString from =
+        isPath ? " from " + qText(std::ranges::find(result.summary, "source", &Fact::key)->shown()) : "";
+    return sideBySide(
+        "Values", quantity + from,
+        algorithm == "bfs" ? reachPanel(values)
+                           : topVertices(isPath ? "Farthest" : "Highest", quantity, namesOf(vertices), values),
+        isOneOf(algorithm, {"pagerank", "degree", "betweenness", "triangles"}) && std::ranges::max(values) > 0
+            ? vertexTailPanel(quantity, values)
+            : histogramPanel(quantity, values, isWhole));
+}
+
+/// A series of points for each direction that the engine took.
+Panel stepPanel(const Table& steps, const std::vector<double>& values, Axis axis)
+{
+    Panel panel{{}, {.title = "Step", .isWhole = true}, std::move(axis)};
+    const Groups directions = Groups::from(steps.rowAnnotations.at(0));
+    panel.series.push_back({.x = sequence(values.size()), .y = Numbers(values), .colour = Series::grey});
+    for (std::uint32_t d = 0; d < directions.names.size(); ++d) {
+        std::vector<double> own = values;
+        for (std::size_t i = 0; i < own.size(); ++i)
+            own[i] = directions.of[i] == d ? own[i] : missingValue;
+        const std::string& name = directions.names[d];
+        panel.series.push_back({.name = qText(capitalised(name)),
+                                .style = Series::Style::Points,
+                                .x = panel.series[0].x,
+                                .y = Numbers(std::move(own)),
+                                .colour = name == "push"   ? 0
+                                          : name == "pull" ? 1
+                                                           : 2});
+    }
+    return panel;
+}
+
+Figure stepFigure(const Result& result)
+{
+    const Table& steps = result.table("steps");
+    Figure figure{"Steps",
+                  "Steps",
+                  {stepPanel(steps, steps.column("changed"), {.title = "Vertices changed", .isWhole = true})},
+                  {880, 440}};
+    figure.panels[0].title = "Frontier";
+    if (const std::vector<float>& times = result.stepSeconds; times.size() == steps.rows()) {
+        figure.panels.push_back(
+            stepPanel(steps, {times.begin(), times.end()}, {.title = "Time", .unit = "s", .takesPrefix = true}));
+        figure.panels[0].area = {0, 0, 0.5, 1};
+        figure.panels[1].area = {0.5, 0, 0.5, 1};
+        figure.panels[1].title = "Time";
+        figure.panels[1].note = "steps that ran together share theirs";
+        figure.sharesX = true;
+    }
+    return figure;
+}
+
+} // namespace
+
+Figure degreeFigure(const Vertices& vertices)
+{
+    const Numbers& all = vertices.column("degree")->numbers;
+    const std::vector degrees(all.begin(), all.end());
+    Panel top =
+        topVertices("Best connected", "Degree",
+                    namesOf({.ids = vertices.graph.ids(), .rowAnnotations = vertices.graph.annotations()}), degrees);
     top.x.isWhole = true;
-    return sideBySide("Data", "Degrees", top, vertexTailPanel("Degree", degrees));
+    return sideBySide("Degrees", "Degrees", top, vertexTailPanel("Degree", degrees));
 }
 
 std::vector<Figure> vertexValueFigures(const catalog::Outcome& outcome)
 {
     const Result& result = outcome.result;
     const std::string& algorithm = outcome.recipe.parameters.at("algorithm");
-    if (algorithm == "components") {
-        const Table& components = result.table("components");
-        Panel top = topVertices("Largest", "Vertices", components.ids, components.column("size"), std::nullopt);
-        top.y.title = "Component";
-        top.x.isWhole = true;
-        Panel sizes = tailPanel("Vertices in the component", components.column("size"));
-        sizes.y.title = "Components at or above";
-        return {sideBySide("Components", "Connected components", top, sizes)};
-    }
-    const Table& vertices = result.table("vertices");
-    const QString quantity = qText(result.tables[0].headings[1]);
-    const std::vector<double> values = vertices.column("value");
-    if (algorithm == "pagerank")
-        return {sideBySide(quantity, quantity, topVertices("Highest", quantity, namesOf(vertices), values),
-                           vertexTailPanel(quantity, values))};
-    const Panel top =
-        algorithm == "bfs" ? reachPanel(values) : topVertices("Farthest", quantity, namesOf(vertices), values);
-    const QString source = qText(std::ranges::find(result.summary, "source", &Fact::key)->shown());
-    return {
-        sideBySide(quantity, quantity + " from " + source, top, histogramPanel(quantity, values, algorithm == "bfs"))};
+    std::vector<Figure> figures;
+    if (givesClasses(algorithm))
+        figures.push_back(classFigure(result, qText(capitalised(result.tables[1].name))));
+    else if (algorithm != "layout")
+        figures.push_back(valueFigure(result, algorithm));
+    if (result.has("steps"))
+        figures.push_back(stepFigure(result));
+    return figures;
+}
+
+std::vector<Figure> thresholdFigures(const catalog::Outcome& outcome)
+{
+    const Table& table = outcome.result.table("thresholds");
+    std::vector<double> levels;
+    for (const std::string& id : table.ids.toVector())
+        levels.push_back(toNumber(id).value_or(missingValue));
+    const auto curve = [&](const QString& name, std::string_view column, int colour) {
+        return Series{
+            .name = name, .x = Numbers(levels), .y = Numbers(table.column(column)), .colour = colour, .isDashed = true};
+    };
+    const Axis least{.title = "Least |r|"};
+    Figure figure = sideBySide("Thresholds", "The network at each threshold",
+                               {"Edges", least, {.title = "Edges", .isLog = true}, {curve({}, "edges", 0)}},
+                               {"Rows and components",
+                                least,
+                                {.title = "Count", .isLog = true},
+                                {curve("Linked rows", "vertices", 0), curve("Components", "components", 1)}});
+    figure.sharesX = true;
+    return {figure};
 }
 
 } // namespace spectau::ui

@@ -1,17 +1,16 @@
 #pragma once
 
-#include "catalog/recipe.h"
-#include "ui/plot/figure.h"
+#include "ui/graph/vertices.h"
 
 namespace spectau::ui {
 
-/// The best connected vertices, and the distribution of degrees, from degreeTable().
-[[nodiscard]] Figure degreeFigure(const Table& table);
+/// The best connected vertices, and the distribution of degrees.
+[[nodiscard]] Figure degreeFigure(const Vertices& vertices);
 
-/// The vertices at the top, and the distribution of the value.
+/// The vertices at the top and the distribution of the value; and for a vertex program, its steps.
 [[nodiscard]] std::vector<Figure> vertexValueFigures(const catalog::Outcome& outcome);
 
-/// The graph's vertices with their degrees.
-[[nodiscard]] ResultTable degreeTable(const Graph& graph);
+/// What a co-expression network comes to at each threshold.
+[[nodiscard]] std::vector<Figure> thresholdFigures(const catalog::Outcome& outcome);
 
 } // namespace spectau::ui

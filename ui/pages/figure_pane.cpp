@@ -60,11 +60,14 @@ FigurePane::FigurePane(Workbench& workbench, FigureSet set, bool hasTools, QList
         *std::ranges::find(m_set.figures, figure.view, &Figure::view) = figure;
         if (plainFigure().view == figure.view)
             m_view->restyle(shownFigure(), currentTheme());
+        if (plainFigure().view == figure.view && figure.isUnfinished)
+            remake();
         m_maximise->setEnabled(plainFigure().panels.size() > 1);
     });
     connect(m_view, &FigureView::viewChanged, this, &FigurePane::changeView);
     connect(m_view, &FigureView::cutRequested, this, &FigurePane::cutInto);
-    connect(m_view, &FigureView::copyRequested, this, &FigurePane::copyMembers);
+    connect(m_view, &FigureView::copyRequested, this,
+            [this](std::size_t panel) { copyNames(m_view->figure().panels[panel].memberNames()); });
     m_view->setSelection(m_document.selection(m_set.linkedEntry));
     display(0);
 }
@@ -188,29 +191,38 @@ void FigurePane::showControls()
     m_controls = new ViewBar(view->controls, viewSettings());
     qobject_cast<QVBoxLayout*>(layout())->insertWidget(1, m_controls);
     connect(m_controls, &ViewBar::changed, this, &FigurePane::changeView);
-    if (const std::optional<Image>& image = plainFigure().panels[0].image; image && image->search)
-        addSearchBox();
+    if (const Panel& first = plainFigure().panels[0]; first.network || (first.image && first.image->search))
+        addSearchBox(first.network ? "Find vertices" : "Find genes");
     if (view->isPending || viewSettings() != plainFigure().viewSettings ||
         (!view->isKept && m_looks.contains(view->looksKey)))
         remake();
 }
 
-void FigurePane::addSearchBox()
+void FigurePane::addSearchBox(const QString& name)
 {
     auto* box = new QLineEdit;
     box->setObjectName("findRows");
-    box->setAccessibleName("Find genes");
-    box->setPlaceholderText("Find genes");
+    box->setAccessibleName(name);
+    box->setPlaceholderText(name);
     box->setToolTip(
-        "Ids, symbols or other annotations, with commas between several. Enter goes to the next match (Ctrl+F)");
+        "Ids, names or other annotations, with commas between several. Enter goes to the next match (Ctrl+F)");
     box->setClearButtonEnabled(true);
     box->setMaximumWidth(scaled(180));
     m_controls->layout()->addWidget(box);
     connect(box, &QLineEdit::returnPressed, this, [=, this] { find(box->text()); });
     connect(box, &QLineEdit::textEdited, this, [this](const QString& text) {
         if (text.isEmpty())
-            m_view->fit();
+            endSearch();
     });
+}
+
+void FigurePane::endSearch()
+{
+    if (std::exchange(m_lastSearch, {}).first.isEmpty())
+        return;
+    m_view->fit();
+    if (m_set.linkedEntry != 0)
+        m_document.setSelection(m_set.linkedEntry, {});
 }
 
 bool FigurePane::startSearch()
@@ -223,10 +235,30 @@ bool FigurePane::startSearch()
     return box != nullptr;
 }
 
+void FigurePane::findVertices(const Network& network, const QString& text)
+{
+    const std::vector<std::size_t> found = network.search ? network.search(text) : std::vector<std::size_t>();
+    if (found.empty()) {
+        endSearch();
+        return emit announced("No vertex matches. A filter may have left it out");
+    }
+    m_lastSearch = {text, m_lastSearch.first == text ? (m_lastSearch.second + 1) % found.size() : 0};
+    const std::size_t vertex = found[m_lastSearch.second];
+    std::vector<std::uint8_t> flags(vertex + 1);
+    flags.back() = 1;
+    m_document.setSelection(m_set.linkedEntry, {Domain::Rows, Marks(std::move(flags))});
+    m_view->bringIntoView({network.x[vertex], network.y[vertex]});
+    emit announced(QString("Match %1 of %2: ").arg(m_lastSearch.second + 1).arg(found.size()) + network.label(vertex));
+}
+
 void FigurePane::find(const QString& text)
 {
+    if (const std::optional<Network> network = plainFigure().panels[0].network)
+        return findVertices(*network, text);
     const Image image = plainFigure().panels[0].image.value_or(Image());
     const std::vector<std::size_t> rows = image.search(text);
+    if (rows.empty())
+        endSearch();
     if (rows.empty() || !image.rowLink)
         return emit announced(
             QString("None of these %1 rows matches. A step may have left it out").arg(qText(grouped(image.rows))));
@@ -258,9 +290,8 @@ void FigurePane::cutInto(std::size_t clusters)
         m_runner.run(m_set.owner.entry, recipe.analysis, parameters);
 }
 
-void FigurePane::copyMembers(std::size_t panel)
+void FigurePane::copyNames(QStringList names)
 {
-    QStringList names = m_view->figure().panels[panel].memberNames();
     for (QString& name : names)
         name = qText(io::inertText(name.toStdString()));
     QGuiApplication::clipboard()->setText(names.join('\n'));
@@ -331,11 +362,28 @@ void FigurePane::showMenu(QPoint place, const std::optional<Probe>& probe)
             });
         });
     }
+    if (probe && panel.network && panel.series.size() > 1 && m_set.linkedEntry != 0)
+        menu->addAction("Select all of its &colour", this,
+                        [this, members = panel.network->members[panel.series[probe->series].group]] {
+                            std::vector<std::uint8_t> flags(members.back() + 1);
+                            for (const std::uint32_t v : members)
+                                flags[v] = 1;
+                            m_document.setSelection(m_set.linkedEntry, {Domain::Rows, Marks(std::move(flags))});
+                        });
+    if (probe && probe->cell && panel.image && panel.image->clusterOf) {
+        const auto cluster = [of = panel.image->clusterOf, row = std::size_t(probe->cell->y())] { return of(row); };
+        if (m_set.linkedEntry != 0)
+            menu->addAction("Select this &cluster", this, [=, this] {
+                m_document.setSelection(m_set.linkedEntry, {Domain::Rows, cluster().first});
+            });
+        menu->addAction("Copy the l&ist of this cluster", this, [=, this] { copyNames(cluster().second); });
+    }
     if (panel.members && m_set.linkedEntry != 0)
         menu->addAction("Select its &members", this,
                         [this, members = panel.members] { m_document.setSelection(m_set.linkedEntry, members()); });
     if (panel.memberNames)
-        menu->addAction("Copy the l&ist of its members", this, [=, this] { copyMembers(index); });
+        menu->addAction("Copy the l&ist of its members", this,
+                        [this, names = panel.memberNames] { copyNames(names()); });
     menu->addSeparator();
     menu->addActions(m_commands);
     m_view->setFocus();

@@ -55,10 +55,12 @@ private:
     void changeView(const Settings& changes);
     void showControls();
     void remake();
-    void addSearchBox();
+    void addSearchBox(const QString& name);
+    void findVertices(const Network& network, const QString& text);
     void find(const QString& text);
     void cutInto(std::size_t clusters);
-    void copyMembers(std::size_t panel);
+    void copyNames(QStringList names);
+    void endSearch();
     void display(std::size_t index);
     void showMenu(QPoint place, const std::optional<Probe>& probe);
 

@@ -48,6 +48,7 @@ QString stripOf(const Facts& facts)
 /// Below a result there is no height for controls, or for two panels one above the other.
 FigureSet flattened(FigureSet set)
 {
+    std::erase_if(set.figures, [](const Figure& figure) { return figure.isUnfinished; });
     // Of a table's figures, only the heat map shows single rows.
     if (const Figure& last = set.figures.back(); last.panels[0].image && last.panels[0].image->search)
         set.figures.erase(set.figures.begin(), set.figures.end() - 1);
@@ -197,9 +198,7 @@ void Page::addTabs()
         m_tabs->addTab(holder, name);
     }
     if (!m_layout.contains((m_content.kind + "/below").toStdString()))
-        stored("below") = m_content.tables.ranking || m_content.results.size() > 1 ? "Table"
-                          : m_content.kind == "stability"                          ? "Data"
-                                                                                   : "";
+        stored("below") = m_content.results.size() > 1 ? "Table" : m_content.kind == "stability" ? "Data" : "";
     m_tabs->setCornerWidget(makeCorner());
     m_splitter = new QSplitter(Qt::Vertical);
     m_splitter->setChildrenCollapsible(false);

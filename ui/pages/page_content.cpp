@@ -70,10 +70,11 @@ PageContent PageContent::of(Workbench& workbench)
     const Item item = document.current();
     const Entry& entry = *document.entry(item.entry);
     PageContent content{.kind = "data", .title = qText(entry.name), .linkedEntry = entry.data ? item.entry : 0};
+    const Presentation ofData = entry.data ? entry.presentationOf(nullptr) : Presentation();
     if (entry.data)
-        content.figures = {figuresOf("Data", entry.data->presentation, entry, {item.entry}, item.entry)};
+        content.figures = {figuresOf("Data", ofData, entry, {item.entry}, item.entry)};
     if (const ResultEntry* result = document.result(item)) {
-        const Presentation& presentation = result->open->presentation;
+        const Presentation presentation = entry.presentationOf(result);
         const int linked = workbench.linkedEntry({item});
         content.kind = qText(result->outcome().recipe.analysis);
         content.title = titleOf(result->outcome().recipe, result->remarks, entry.name);
@@ -99,7 +100,7 @@ PageContent PageContent::of(Workbench& workbench)
         if (entry.data->kind() == Kind::Cube && std::ranges::any_of(entry.looks, isOtherPins))
             content.notices.push_back(
                 {"Pins that were set at another size of the image are hidden. They return with that size."});
-        content.tables = {entry.data->presentation.tables, {}, item, item.entry};
+        content.tables = {ofData.tables, {}, item, item.entry};
     }
     return content;
 }
@@ -113,6 +114,9 @@ PageBasis PageBasis::of(const Document& document)
         const Entry& entry = *document.entry(item.entry);
         basis.parts.push_back(entry.data);
         basis.texts << qText(entry.name);
+        for (const auto& [id, other] : entry.results)
+            if (entry.data && entry.data->presentation.vertices)
+                basis.parts.push_back(other.open);
         if (const Status status = document.status(item.entry); !entry.data) {
             basis.texts << (status.isReading ? QString() : status.error);
             basis.parts.push_back(status.firstLook);

@@ -61,6 +61,7 @@ struct Axis {
     std::optional<double> most = {};
     int digits = 6; ///< Of a value under the cursor.
     std::optional<Reading> reading = {};
+    std::vector<std::pair<double, QString>> namedPlaces = {}; ///< If there are any, they are its ticks.
 
     /// The number that a person reads for a position.
     [[nodiscard]] double valueAt(double position) const;
@@ -108,6 +109,7 @@ struct Series {
     std::vector<Marker> markers = {};      ///< For each point, if they differ. With no points, the one for the legend.
     QColor tint = {};                      ///< In place of the colour that `colour` picks.
     QPolygonF outline = {};                ///< A closed curve that goes with the points, in the data's coordinates.
+    std::size_t group = 0;                 ///< In a network, its place among Network::members.
 
     [[nodiscard]] Marker marker() const
     {
@@ -172,6 +174,8 @@ struct Image {
     /// If set, the rows from 0 that match what the user has typed.
     std::function<std::vector<std::size_t>(const QString&)> search = {};
     bool writesValues = false; ///< In the cells, where they have room.
+    /// If set, the dataset's rows that are in one cluster with a row from 0, and their names.
+    std::function<std::pair<Marks, QStringList>(std::size_t)> clusterOf = {};
 
     [[nodiscard]] ColourMap colourMap() const
     {
@@ -179,6 +183,45 @@ struct Image {
     }
     /// Of a value from 1.
     [[nodiscard]] QString categoryName(int category) const;
+};
+
+/// A graph in the plane. Its panel has a series of points for each group of vertices, which gives them their colour and
+/// their legend entry, and by which they are selected and labelled.
+struct Network {
+    /// A line of the key: the values from the least to the most, and the radii or widths that show those two.
+    struct Key {
+        QString title;
+        Interval range;
+        Interval drawn = {0, 1};
+    };
+
+    Numbers x = {}, y = {};
+    SharedSpan<const std::uint32_t> from = {}, to = {};
+    SharedSpan<const float> widths = {}; ///< Of the edges, in pixels; empty if all are 1.
+    bool isDirected = false;
+    QSizeF extent = {1, 1};             ///< That the fitted view shows.
+    SharedSpan<const float> radii = {}; ///< In the units of x and y, while the view is fitted.
+    SharedSpan<const std::uint32_t> order =
+        {}; ///< The vertices, most important first. Those lie on top, and are named.
+    std::vector<SharedSpan<const std::uint32_t>> members = {}; ///< Of each series, rising.
+    SharedSpan<const float> shades = {}; ///< From 0 to 1 on the map, in place of the series' colours. NaN is grey.
+    ColourMap map = ColourMap::Viridis;
+    bool coloursEdges = false; ///< By their ends.
+    QString legendTitle = {};
+    std::optional<Key> sizeKey = {}, colourKey = {}, widthKey = {};
+    std::function<QString(std::size_t)> label = {};
+    std::size_t labels = 0; ///< The most that are drawn unasked.
+    Marks pinned = {};
+    bool isMoving = false;
+    /// The vertices that match what the user has typed.
+    std::function<std::vector<std::size_t>(const QString&)> search = {};
+    /// If set, dragging a vertex to a place gives these settings to the figure's view.
+    std::function<Settings(std::size_t vertex, QPointF place)> pinAt = {};
+
+    [[nodiscard]] std::size_t vertexOf(const Series& group, std::size_t point) const
+    {
+        return members[group.group][point];
+    }
 };
 
 /// A slope on logarithmic axes, and what it means.
@@ -214,7 +257,8 @@ struct Panel {
     std::function<Settings(Interval)> onSpan = {};
     /// If set, the names of its members, which a button on it copies.
     std::function<QStringList()> memberNames = {};
-    QString hint = {}; ///< Stands on the screen where there is no note, and is left out of exports.
+    QString hint = {};                   ///< Stands on the screen where there is no note, and is left out of exports.
+    std::optional<Network> network = {}; ///< With this it has no axes, and a unit is as long across as up.
 
     [[nodiscard]] bool hasColourBar() const
     {
@@ -252,6 +296,7 @@ struct Figure {
     bool linksMaps = false;  ///< Its images zoom and pan together.
     std::shared_ptr<const View> view = {};
     Settings viewSettings = {}; ///< With which its view made it.
+    bool isUnfinished = false;  ///< Making it again takes it further, as while a layout settles.
 
     [[nodiscard]] std::size_t cards() const { return panelsInCard == 0 ? 1 : panels.size() / panelsInCard; }
 };

@@ -74,7 +74,9 @@ struct FigureEdits {
                 figure.title);
         describer.add(font, {"font", "Font", "The font of all text in the figure"}).unset("Liberation Sans");
         describer.add(points, {"text-size", "Text size (pt)", "Lines and markers grow with it"}).range(5, 24);
-        if (std::ranges::any_of(figure.panels, &Panel::hasColourBar))
+        if (std::ranges::any_of(figure.panels, [](const Panel& panel) {
+                return panel.hasColourBar() || (panel.network && panel.network->colourKey);
+            }))
             addColourMap(describer, map, "For every image of the figure").unset("automatic");
     }
 
@@ -83,9 +85,12 @@ struct FigureEdits {
         replace(target.title, title);
         target.font = qText(font);
         target.textScale = points / usualPoints;
-        for (Panel& panel : target.panels)
+        for (Panel& panel : target.panels) {
             if (panel.image && map)
                 panel.image->map = map;
+            if (panel.network && map)
+                panel.network->map = *map;
+        }
     }
 };
 
@@ -155,6 +160,8 @@ struct PanelEdits {
                            {"bottom-left", "Bottom left"},
                            {"bottom-right", "Bottom right"},
                            {"none", "None"}});
+        if (panel.network)
+            return;
         if (std::ranges::any_of(panel.series, [](const Series& s) { return s.label && s.style == Style::Points; }))
             describer.add(namesPoints,
                           {"name-points", "Name points when few", "Up to 40, unless you have labelled some"});
@@ -232,7 +239,7 @@ struct SeriesEdits {
                 .unset("automatic");
             describer.add(points, {"width", "Line width (pt)", "At a text size of 9 pt"}).range(0.1, 8).unset("1.2");
         }
-        if (!hasLine && series.style != Style::Points)
+        if ((!hasLine && series.style != Style::Points) || series.key.startsWith("group of vertices"))
             return;
         describer
             .add(look.marker, {"marker", "Marker", "A line shows markers while at most 150 points are in view"},

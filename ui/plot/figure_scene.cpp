@@ -81,8 +81,8 @@ Figure FigureScene::asShown(bool withHidden) const
         if (plot->bounds().isEmpty() && !withHidden)
             continue;
         Panel& panel = shown.panels.emplace_back(plot->panel());
-        panel.x.range = rangeOf(plot->projection().x);
-        panel.y.range = rangeOf(plot->projection().y);
+        panel.x.range = rangeOf(plot->scale(Qt::Horizontal));
+        panel.y.range = rangeOf(plot->scale(Qt::Vertical));
         panel.x.least = panel.x.most = panel.y.least = panel.y.most = std::nullopt;
     }
     if (shown.panels.size() < m_plots.size()) {

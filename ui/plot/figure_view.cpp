@@ -23,6 +23,11 @@ FigureView::FigureView(QWidget* parent) : QGraphicsView(parent)
     viewport()->setAcceptDrops(false);
     viewport()->setMouseTracking(true);
     setMinimumSize(280, 130);
+    m_rest.setSingleShot(true);
+    connect(&m_rest, &QTimer::timeout, this, [this] {
+        for (const auto& plot : plots())
+            plot->setHurried(false);
+    });
 }
 
 FigureView::~FigureView()
@@ -44,7 +49,8 @@ void FigureView::replaceScene(const Figure& figure, const Theme& theme, bool kee
     m_theme = theme;
     m_current = keepsZoom ? m_current : 0;
     m_probe.reset();
-    m_drag.reset();
+    if (!keepsZoom || !current().panel().network)
+        m_drag.reset();
     m_cutting.reset();
     m_cut.reset();
     setAccessibleName(m_scene->figure().title);
@@ -98,6 +104,14 @@ void FigureView::showRow(std::size_t row)
     plot.showRegion({whole.area.left(), top, whole.area.width(), shown});
 }
 
+void FigureView::bringIntoView(QPointF place)
+{
+    Plot& plot = *plots().front();
+    const QRectF area = plot.projection().area;
+    if (const QPointF at = plot.projection().at(place.x(), place.y()); !area.contains(at))
+        plot.showRegion(area.translated(at - area.center()));
+}
+
 QRectF FigureView::copyButtonOf(const Plot& plot)
 {
     return plot.panel().memberNames && !plot.bounds().isEmpty()
@@ -146,8 +160,16 @@ Plot* FigureView::plotAt(QPointF point) const
     return nullptr;
 }
 
+void FigureView::hurry()
+{
+    for (const auto& plot : plots())
+        plot->setHurried(true);
+    m_rest.start(250);
+}
+
 void FigureView::moveTo(Plot& plot, std::optional<QRectF> region)
 {
+    hurry();
     if (region)
         plot.showRegion(*region);
     else
@@ -217,8 +239,27 @@ void FigureView::mousePressEvent(QMouseEvent* event)
     if (tool == Tool::Pan && !plotAt(point))
         return;
     m_drag = {tool, QList{point}};
+    if (const std::optional<Network>& network = current().panel().network; network && network->pinAt)
+        m_drag->vertex = vertexAt(*network, current().projection(), point, network->x.size() < 1000 ? 3 : 0);
     hover(std::nullopt);
     viewport()->setCursor(tool == Tool::Pan ? Qt::ClosedHandCursor : Qt::CrossCursor);
+}
+
+QPointF FigureView::placeAt(QPointF point) const
+{
+    const Projection now = current().projection();
+    return {now.x.ownAt(now.sharesOf(point).x()), now.y.ownAt(now.sharesOf(point).y())};
+}
+
+void FigureView::pan(Drag& drag, QPointF point)
+{
+    drag.hasMoved |= !current().panel().network || (point - drag.path[0]).manhattanLength() > 3;
+    if (!drag.hasMoved)
+        return;
+    if (!drag.vertex)
+        return moveTo(current(), current().projection().area.translated(std::exchange(drag.path[0], point) - point));
+    hurry();
+    current().hold(*drag.vertex, placeAt(point));
 }
 
 void FigureView::mouseMoveEvent(QMouseEvent* event)
@@ -231,7 +272,7 @@ void FigureView::mouseMoveEvent(QMouseEvent* event)
     if (!m_drag)
         return hover(point);
     if (m_drag->tool == Tool::Pan)
-        return moveTo(current(), current().projection().area.translated(std::exchange(m_drag->path[0], point) - point));
+        return pan(*m_drag, point);
     m_drag->path << point;
     viewport()->update();
 }
@@ -248,6 +289,11 @@ void FigureView::mouseReleaseEvent(QMouseEvent* event)
             moveTo(current(), box);
     } else if (drag && drag->tool != Tool::Pan) {
         select(drag->outline(), event->modifiers());
+    } else if (const std::optional<Network>& network = current().panel().network; drag && network) {
+        if (!drag->hasMoved)
+            select(drag->outline(), event->modifiers());
+        else if (drag->vertex)
+            emit viewChanged(network->pinAt(*drag->vertex, placeAt(mapToScene(event->pos()))));
     }
     hover(mapToScene(event->pos()));
 }
@@ -257,11 +303,8 @@ void FigureView::select(const QPolygonF& outline, Qt::KeyboardModifiers modifier
     const ui::Panel& panel = current().panel();
     const QRectF box = outline.boundingRect();
     const bool isClick = box.width() < 3 && box.height() < 3;
-    if (panel.onSpan && !isClick) {
-        const Projection now = current().projection();
-        return emit viewChanged(panel.onSpan(
-            {now.x.ownAt(now.sharesOf(box.topLeft()).x()), now.x.ownAt(now.sharesOf(box.topRight()).x())}));
-    }
+    if (panel.onSpan && !isClick)
+        return emit viewChanged(panel.onSpan({placeAt(box.topLeft()).x(), placeAt(box.topRight()).x()}));
     if (!isLinked(panel)) {
         if (!isClick)
             emit nothingToSelect();
@@ -274,7 +317,7 @@ void FigureView::select(const QPolygonF& outline, Qt::KeyboardModifiers modifier
                             std::min(box.width(), box.height()) < 1 ? QPolygonF(box.adjusted(-0.5, -0.5, 0.5, 0.5))
                                                                     : outline);
     } else if (const auto probe = current().probe(box.center());
-               probe && (probe->cell || QLineF(probe->at, box.center()).length() < 12)) {
+               probe && (probe->cell || panel.network || QLineF(probe->at, box.center()).length() < 12)) {
         picked = pickAt(panel, *probe);
     }
     emit selected(modifiers & Qt::ControlModifier ? m_selection.unitedWith(picked) : picked);
@@ -284,7 +327,12 @@ void FigureView::contextMenuEvent(QContextMenuEvent* event)
 {
     const QPointF point = mapToScene(event->pos());
     const bool isOnPanel = event->reason() == QContextMenuEvent::Mouse && choosePanelAt(point);
-    emit menuRequested(event->globalPos(), isOnPanel ? current().probe(point) : std::nullopt);
+    // The bars and the names beside a heat map stand for its rows.
+    const QRectF area = current().projection().area;
+    const std::optional<Image>& image = current().panel().image;
+    const QPointF meant(image && image->margins ? std::clamp(point.x(), area.left() + 1, area.right() - 1) : point.x(),
+                        point.y());
+    emit menuRequested(event->globalPos(), isOnPanel ? current().probe(meant) : std::nullopt);
 }
 
 void FigureView::mouseDoubleClickEvent(QMouseEvent* /*event*/)
@@ -296,14 +344,14 @@ void FigureView::mouseDoubleClickEvent(QMouseEvent* /*event*/)
 void FigureView::keyPressEvent(QKeyEvent* event)
 {
     const QRectF area = current().projection().area;
-    const auto pan = [&](double x, double y) {
+    const auto shift = [&](double x, double y) {
         moveTo(current(), area.translated(x * area.width() / 10, y * area.height() / 10));
     };
     const int key = event->key();
     if (key == Qt::Key_Left || key == Qt::Key_Right) {
-        pan(key == Qt::Key_Left ? -1 : 1, 0);
+        shift(key == Qt::Key_Left ? -1 : 1, 0);
     } else if (key == Qt::Key_Up || key == Qt::Key_Down) {
-        pan(0, key == Qt::Key_Up ? -1 : 1);
+        shift(0, key == Qt::Key_Up ? -1 : 1);
     } else if (key == Qt::Key_Plus || key == Qt::Key_Equal || key == Qt::Key_Minus) {
         const double factor = key == Qt::Key_Minus ? 1.25 : 0.8;
         zoom(current(), area.center(), factor, factor);

@@ -4,6 +4,7 @@
 
 #include <QElapsedTimer>
 #include <QGraphicsView>
+#include <QTimer>
 
 namespace spectau::ui {
 
@@ -31,6 +32,8 @@ public:
     void setCurrentPanel(std::size_t panel);
     /// Zooms the first panel so that this row of its image, from 0, has its name shown.
     void showRow(std::size_t row);
+    /// Pans the first panel to a place in the data's coordinates, unless that is in view.
+    void bringIntoView(QPointF place);
 
     [[nodiscard]] const Figure& figure() const { return m_scene->figure(); }
     [[nodiscard]] Figure asShown(bool withHidden = false) const { return m_scene->asShown(withHidden); }
@@ -69,6 +72,8 @@ private:
     struct Drag {
         Tool tool;
         QPolygonF path; ///< For a pan, just the last place.
+        bool hasMoved = false;
+        std::optional<std::size_t> vertex = {}; ///< A pan that began on a vertex moves that.
 
         [[nodiscard]] QPolygonF outline() const;
     };
@@ -83,6 +88,10 @@ private:
     void zoom(Plot& plot, QPointF centre, double factorX, double factorY);
     void select(const QPolygonF& outline, Qt::KeyboardModifiers modifiers);
     void hover(std::optional<QPointF> point);
+    /// Until the hand has rested for a moment, drawings leave out detail.
+    void hurry();
+    void pan(Drag& drag, QPointF point);
+    [[nodiscard]] QPointF placeAt(QPointF point) const;
     void drawProbe(QPainter& painter) const;
     void drawTag(QPainter& painter, const QRectF& box, const QString& text) const;
     /// Empty if its panel has nothing to copy.
@@ -100,6 +109,7 @@ private:
     std::optional<Cut> m_cut;
     std::optional<Probe> m_probe;
     QElapsedTimer m_sinceScroll;
+    QTimer m_rest;
 };
 
 } // namespace spectau::ui

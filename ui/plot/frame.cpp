@@ -5,6 +5,7 @@
 #include <QFontMetricsF>
 #include <QPainter>
 
+#include "ui/plot/network.h"
 #include <algorithm>
 
 namespace spectau::ui {
@@ -84,6 +85,9 @@ Frame::Frame(const Panel& panel, const std::vector<Series>& series, const Scale&
         m_area.setRight(m_bounds.right() - (8 + barWidth + gap + labels + gap + line));
     }
 
+    if (panel.network)
+        m_area.setBottom(m_area.bottom() - keyHeightOf(*panel.network));
+
     double beside = 0;
     double names = 0;
     if (const Margins* margins = panel.image ? panel.image->margins.get() : nullptr) {
@@ -116,7 +120,7 @@ Frame::Frame(const Panel& panel, const std::vector<Series>& series, const Scale&
 
 bool Frame::isBare() const
 {
-    return m_panel.isThumbnail && m_bounds.height() < 320;
+    return m_panel.network || (m_panel.isThumbnail && m_bounds.height() < 320);
 }
 
 void Frame::keepCellsSquare()
@@ -131,6 +135,8 @@ double Frame::arrangeLegend(const std::vector<Series>& series, double width)
     for (const Series& each : series)
         if (!each.name.isEmpty())
             m_legend.push_back({each.name, &each, m_theme.colourOf(each), {}});
+    if (m_panel.network && !m_legend.empty() && !m_panel.network->legendTitle.isEmpty())
+        m_legend.insert(m_legend.begin(), {m_panel.network->legendTitle + ":", nullptr, {}, {}});
     if (m_panel.image && m_panel.image->colours == Image::Colours::Categories)
         for (int i = 0; i < std::min(int(m_panel.image->range.high), distinctColours + 1); ++i)
             m_legend.push_back(
@@ -209,7 +215,8 @@ void Frame::drawLabels(QPainter& painter) const
 {
     painter.setBrush(Qt::NoBrush);
     painter.setPen(QPen(m_theme.border, 1));
-    painter.drawRect(m_area.adjusted(-0.5, -0.5, 0.5, 0.5));
+    if (!m_panel.network)
+        painter.drawRect(m_area.adjusted(-0.5, -0.5, 0.5, 0.5));
 
     if (!isBare())
         drawAxes(painter);

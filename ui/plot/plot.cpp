@@ -141,6 +141,18 @@ void Plot::setSelection(const Selection& selection)
     gatherSeries();
 }
 
+void Plot::setHurried(bool isHurried)
+{
+    if (std::exchange(m_handling.isHurried, isHurried) && !isHurried && m_panel.network)
+        m_over->update();
+}
+
+void Plot::hold(std::size_t vertex, QPointF place)
+{
+    m_handling.held = {vertex, place};
+    m_over->update();
+}
+
 void Plot::zoomLike(const Plot& other)
 {
     m_x.zoomLike(other.m_x);
@@ -176,6 +188,8 @@ void Plot::showRegion(QRectF region)
     }
     const QPointF from = before.sharesOf(region.bottomLeft());
     const QPointF to = before.sharesOf(region.topRight());
+    m_x = m_shownX;
+    m_y = m_shownY;
     m_x.show(from.x(), to.x());
     m_y.show(from.y(), to.y());
     arrange();
@@ -192,6 +206,10 @@ void Plot::arrange()
 {
     m_chart->setVisible(!m_bounds.isEmpty());
     m_frame.emplace(m_panel, m_series, m_x, m_y, m_theme, m_bounds);
+    m_shownX = m_x;
+    m_shownY = m_y;
+    if (m_panel.network)
+        equalise(m_shownX, m_shownY, m_frame->plotArea().size());
     if (m_bounds.isEmpty())
         return;
     // The chart stays at the scene's origin, so that its coordinates are the scene's.
@@ -235,6 +253,8 @@ void Plot::paintUnder(QPainter& painter) const
 {
     const Projection now = projection();
     const Canvas canvas{painter, now, m_theme, m_resolution, m_selection};
+    if (m_panel.network)
+        return;
     m_frame->drawGrid(painter);
     drawSlopeGuides(canvas, m_panel);
     if (m_panel.image)
@@ -260,6 +280,11 @@ void Plot::paintOver(QPainter& painter) const
 {
     const Projection now = projection();
     const Canvas canvas{painter, now, m_theme, m_resolution, m_selection};
+    if (m_panel.network) {
+        drawNetwork(canvas, *m_panel.network, m_series, m_handling);
+        drawNetworkKey(canvas, *m_panel.network);
+        return m_frame->drawLabels(painter);
+    }
     for (std::size_t s = 0; s < m_series.size(); ++s) {
         drawTrace(canvas, m_series[s], m_ownTraces[s]);
         if (m_series[s].style == Style::Points || m_series[s].style == Style::LineAndPoints)
@@ -281,6 +306,8 @@ std::optional<Probe> Plot::probe(QPointF pixel) const
 {
     if (m_bounds.isEmpty() || !m_frame->plotArea().contains(pixel))
         return std::nullopt;
+    if (m_panel.network)
+        return probeNetwork(*m_panel.network, m_series, projection(), pixel);
     return m_panel.image ? probeImage(*m_panel.image, projection(), pixel) : probeSeries(m_series, projection(), pixel);
 }
 

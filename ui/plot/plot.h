@@ -3,6 +3,7 @@
 #include "ui/plot/frame.h"
 #include "ui/plot/probe.h"
 
+#include "ui/plot/network.h"
 #include <memory>
 
 class QChart;
@@ -25,7 +26,9 @@ public:
 
     [[nodiscard]] const Panel& panel() const { return m_panel; }
     [[nodiscard]] const QRectF& bounds() const { return m_bounds; }
-    [[nodiscard]] Projection projection() const { return {m_x, m_y, m_frame->plotArea()}; }
+    [[nodiscard]] Projection projection() const { return {m_shownX, m_shownY, m_frame->plotArea()}; }
+    /// What has been asked for. A network shows more of one of the two.
+    [[nodiscard]] const Scale& scale(Qt::Orientation axis) const { return axis == Qt::Horizontal ? m_x : m_y; }
 
     /// Empty bounds hide it. `resolution` is the device pixels in one of the scene's.
     void place(const QRectF& bounds, double resolution);
@@ -41,6 +44,9 @@ public:
     /// Shows these in place of the panel's own, and fits the y axis to them.
     void replaceSeries(std::vector<Series> series);
     void setSelection(const Selection& selection);
+    /// For a network.
+    void setHurried(bool isHurried);
+    void hold(std::size_t vertex, QPointF place);
 
     [[nodiscard]] std::optional<Probe> probe(QPointF pixel) const;
     /// The margin with a tree there whose cut can be dragged, or null. It is valid until the plot next changes.
@@ -59,6 +65,9 @@ private:
     Theme m_theme;
     Scale m_x;
     Scale m_y;
+    Scale m_shownX = m_x;
+    Scale m_shownY = m_y;
+    Handling m_handling;
     std::shared_ptr<const CellColours> m_cells;
     Selection m_selection;
     std::optional<Series> m_ofSelection;

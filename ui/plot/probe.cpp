@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include "ui/plot/network.h"
 #include <algorithm>
 
 namespace spectau::ui {
@@ -77,6 +78,22 @@ std::optional<Probe> probeSeries(const std::vector<Series>& all, const Projectio
         probe.lines << best->detail(index).split('\n');
     probe.lines.removeAll(QString());
     return probe;
+}
+
+std::optional<Probe> probeNetwork(const Network& network, const std::vector<Series>& groups,
+                                  const Projection& projection, QPointF pixel)
+{
+    const std::optional<std::size_t> vertex = vertexAt(network, projection, pixel, 6);
+    for (std::size_t s = 0; vertex && s < groups.size(); ++s) {
+        const auto& members = network.members[groups[s].group];
+        const auto found = std::ranges::lower_bound(members, *vertex);
+        if (found == members.end() || *found != *vertex)
+            continue;
+        const auto point = std::size_t(found - members.begin());
+        return Probe{
+            projection.at(network.x[*vertex], network.y[*vertex]), groups[s].detail(point).split('\n'), {}, s, point};
+    }
+    return std::nullopt;
 }
 
 std::optional<Probe> probeImage(const Image& image, const Projection& projection, QPointF pixel)

@@ -19,6 +19,9 @@ struct Probe {
 [[nodiscard]] std::optional<Probe> probeSeries(const std::vector<Series>& all, const Projection& projection,
                                                QPointF pixel);
 
+[[nodiscard]] std::optional<Probe> probeNetwork(const Network& network, const std::vector<Series>& groups,
+                                                const Projection& projection, QPointF pixel);
+
 [[nodiscard]] std::optional<Probe> probeImage(const Image& image, const Projection& projection, QPointF pixel);
 
 } // namespace spectau::ui

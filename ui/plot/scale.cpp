@@ -201,6 +201,13 @@ std::vector<Tick> Scale::logTicks(double count) const
 std::vector<Tick> Scale::ticks(double length, double spacing) const
 {
     const double count = std::max(length / spacing, 1.0);
+    if (!m_axis->namedPlaces.empty()) {
+        std::vector<Tick> ticks;
+        for (const auto& [position, name] : m_axis->namedPlaces)
+            if (position >= m_range.low && position <= m_range.high)
+                ticks.push_back({position, name});
+        return ticks;
+    }
     if (Axis plain; m_axis->reading) {
         const auto [origin, step, form] = *m_axis->reading;
         const Scale read = asRead(plain);

@@ -39,8 +39,12 @@ Columns differingSettings(const std::vector<Compared>& results)
         const catalog::Recipe& recipe = outcome.recipe;
         const auto add = [&](const std::vector<Parameter>& parameters, const Settings& settings) {
             for (const Parameter& parameter : parameters)
-                columns.set(i, parameter.label,
-                            parameter.shown(settings.contains(parameter.name) ? settings.at(parameter.name) : ""));
+                if (const std::string value = settings.contains(parameter.name) ? settings.at(parameter.name) : "";
+                    parameter.isCode)
+                    columns.set(i, parameter.label,
+                                value.empty() ? "" : "Checksum " + io::sha256Of(value).substr(0, 6));
+                else
+                    columns.set(i, parameter.label, parameter.shown(value));
         };
         columns.set(i, "Dataset", results[i].dataset.toStdString());
         columns.set(i, "Analysis", catalog::analysis(recipe.analysis).title);
@@ -148,7 +152,8 @@ std::optional<Panel> overlayOf(const std::vector<Layer>& layers)
     QStringList titles, xTitles, yTitles;
     for (const Layer& layer : layers) {
         const Panel& panel = *layer.panel;
-        if (panel.image || panel.y.category || !areAlike(panel.x, merged.x) || !areAlike(panel.y, merged.y))
+        if (panel.image || panel.network || panel.y.category || !areAlike(panel.x, merged.x) ||
+            !areAlike(panel.y, merged.y))
             return std::nullopt;
         widen(merged.x, panel.x);
         widen(merged.y, panel.y);
@@ -241,6 +246,8 @@ Figure sideBySideOf(const std::vector<const Figure*>& figures, const QStringList
             Panel& panel = all.panels.emplace_back(isThere ? figures[i]->panels[row] : Panel());
             panel.title = labels[qsizetype(i)] + (panel.title.isEmpty() || rows == 1 ? "" : ": " + panel.title);
             panel.key = panel.note = {};
+            if (panel.network)
+                panel.network->pinAt = {};
             panel.area = isThere ? QRectF(double(i % inCard) / double(inCard), 0, 1 / double(inCard), 1) : QRectF();
         }
     }

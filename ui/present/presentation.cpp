@@ -11,6 +11,7 @@
 #include "ui/table/panels.h"
 #include "ui/table/table_figures.h"
 
+#include "ui/graph/drawing.h"
 #include <array>
 
 namespace spectau::ui {
@@ -67,9 +68,16 @@ void describeClusters(Presentation& presentation, const catalog::Outcome& outcom
 
 void describeVertices(Presentation& presentation, const catalog::Outcome& outcome)
 {
-    presentation.ranking =
-        outcome.recipe.parameters.at("algorithm") == "pagerank" ? Qt::DescendingOrder : Qt::AscendingOrder;
+    const std::string& algorithm = outcome.recipe.parameters.at("algorithm");
+    presentation.ranking = givesClasses(algorithm) || isOneOf(algorithm, {"bfs", "sssp", "layout"})
+                               ? Qt::AscendingOrder
+                               : Qt::DescendingOrder;
     link(presentation, "vertices", Domain::Rows);
+}
+
+void describeNetwork(Presentation& presentation, const catalog::Outcome& /*outcome*/)
+{
+    presentation.remark = "To draw it and find its communities, choose Table › Co-expression network.";
 }
 
 void describeRanks(Presentation& presentation, const catalog::Outcome& outcome)
@@ -117,6 +125,7 @@ constexpr auto resultViews = std::to_array<ResultView>({
     {Kind::Table, "cluster", tableClusterFigures, describeClusters},
     {Kind::Table, "choose-k", clusterSweepFigures, nullptr},
     {Kind::Cube, "choose-k", clusterSweepFigures, nullptr},
+    {Kind::Table, "coexpression", thresholdFigures, describeNetwork},
     {Kind::Graph, "graph", vertexValueFigures, describeVertices},
     {Kind::Clock, "stability", stabilityFigures, describeStability},
     {Kind::Clock, "hat", hatFigures, nullptr},
@@ -168,8 +177,8 @@ Presentation presentData(const Dataset& data)
         presentation = {tableFigures(*table),
                         {{valuesOf(*table), Domain::Rows}, {columnsTable(*table), Domain::Columns}}};
     } else if (const auto* graph = std::get_if<Graph>(&data)) {
-        const ResultTable degrees = degreeTable(*graph);
-        presentation = {{degreeFigure(degrees.table)}, {{degrees, Domain::Rows}}};
+        const Vertices vertices = Vertices::of(*graph);
+        presentation = withGraph({{degreeFigure(vertices)}}, vertices, {}, false);
     } else if (const auto* record = std::get_if<ClockRecord>(&data)) {
         presentation = {recordFigures(*record), {{readingsOf(*record), Domain::Rows}}};
     } else {
@@ -193,6 +202,26 @@ Presentation presentResult(const catalog::Outcome& outcome)
     }
     nameInTables(presentation, outcome.result.names);
     std::ranges::for_each(presentation.figures, prepareToDraw);
+    if (const auto* graph = std::get_if<Graph>(outcome.prepared.get()); graph && graph->vertexCount() > 0)
+        return withGraph(std::move(presentation), Vertices::of(*graph), {{&outcome}}, true);
+    return presentation;
+}
+
+Presentation withGraph(Presentation presentation, const Vertices& vertices, const std::vector<GraphResult>& results,
+                       bool own)
+{
+    presentation.vertices = std::make_shared<const Vertices>(vertices.with(results));
+    const Vertices& all = *presentation.vertices;
+    std::vector<Figure>& figures = presentation.figures;
+    std::erase_if(figures, [](const Figure& figure) { return figure.panels[0].network.has_value(); });
+    const std::string algorithm = own ? results[0].outcome->recipe.parameters.at("algorithm") : "";
+    const bool isFirst = isDrawnAtOnce(all);
+    figures.insert(isFirst ? figures.begin() : figures.end(), drawingOf(all, algorithm));
+    if (own && results[0].outcome->result.has("frontiers"))
+        figures.insert(isFirst ? figures.begin() : figures.end(),
+                       frontierFigure(all, results[0].outcome->result.table("frontiers")));
+    presentation.tables.resize(std::max<std::size_t>(presentation.tables.size(), 1));
+    presentation.tables[0] = {all.table(), Domain::Rows};
     return presentation;
 }
 
@@ -231,14 +260,28 @@ Figure titled(Figure figure, const std::string& subject)
     return figure;
 }
 
-Presentation styled(Presentation presentation, const std::string& subject, const Looks& looks)
+Presentation styled(Presentation presentation, const std::string& subject, const Looks& looks, bool waits)
 {
     for (Figure& figure : presentation.figures) {
-        if (figure.view && figure.view->isKept && looks.contains(figure.view->looksKey))
-            figure = remade(figure, figure.view->settingsFrom(looks.at(figure.view->looksKey)), {});
+        const std::shared_ptr<const View> view = figure.view;
+        const Settings kept = view && looks.contains(view->looksKey) ? looks.at(view->looksKey) : Settings();
+        for (bool isDue = figure.isUnfinished || (view && view->isKept && !kept.empty()); isDue;
+             isDue = waits && figure.isUnfinished)
+            figure = remade(figure, view->settingsFrom(view->isKept ? kept : Settings()), kept);
         figure = edited(titled(std::move(figure), subject), looks);
     }
+    std::erase_if(presentation.figures, [](const Figure& figure) {
+        const std::optional<Network>& network = figure.panels[0].network;
+        return network && (figure.isUnfinished || network->x.empty());
+    });
     return presentation;
+}
+
+Figure inputFigureOf(Presentation data, const std::string& subject, const Looks& looks)
+{
+    std::erase_if(data.figures, [](const Figure& figure) { return figure.isUnfinished; });
+    data.figures.resize(1);
+    return styled(std::move(data), subject, looks).figures[0];
 }
 
 QString verdictBadge(const Facts& facts)
@@ -265,6 +308,9 @@ QString titleOf(const catalog::Recipe& recipe)
     if (recipe.analysis == "ntf" && recipe.parameters.contains("model") && recipe.parameters.at("model") != "cp")
         return qText(
             fmt::format("{} ({})", recipe.parameters.at("model") == "nmf" ? "Unmixing" : "Low-rank maps", value));
+    if (const auto program = recipe.parameters.find("program");
+        program != recipe.parameters.end() && recipe.parameters.at("algorithm") == "program")
+        return qText(std::filesystem::path(program->second).filename().string());
     if (first.type == Parameter::Type::Real || first.type == Parameter::Type::Text)
         return qText(recipe.parameters.contains(first.name) ? fmt::format("{} ({})", analysis.title, value)
                                                             : analysis.title);
@@ -277,7 +323,7 @@ QStringList detailsOf(const catalog::Outcome& outcome)
     QStringList parts;
     for (const Parameter& parameter : std::span(catalog::analysis(recipe.analysis).parameters).subspan(1))
         if (const auto given = recipe.parameters.find(parameter.name);
-            given != recipe.parameters.end() && given->second != parameter.initial)
+            given != recipe.parameters.end() && given->second != parameter.initial && !parameter.isCode)
             parts << qText(parameter.label + ": " + parameter.shown(given->second));
     for (const catalog::StepUse& use : recipe.steps)
         parts << titleOf(use, kindOf(*outcome.prepared));

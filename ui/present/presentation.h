@@ -2,6 +2,7 @@
 
 #include "catalog/recipe.h"
 #include "data/spectra.h"
+#include "ui/graph/vertices.h"
 #include "ui/plot/figure_edits.h"
 #include "ui/present/proposal.h"
 
@@ -33,6 +34,8 @@ struct Presentation {
     Parts parts = {};
     /// Settings that it suggests for other analyses. Their forms take them.
     std::map<std::string, Settings> advice = {};
+    /// Of a graph: those that its drawing and its table show.
+    std::shared_ptr<const Vertices> vertices = {};
 
     /// Roughly what its numbers take.
     [[nodiscard]] std::size_t bytes() const;
@@ -42,6 +45,11 @@ struct Presentation {
 
 /// It needs only the outline of the input. The result's names for its parts are in all figures and tables.
 [[nodiscard]] Presentation presentResult(const catalog::Outcome& outcome);
+
+/// For a graph, the drawing and the vertex table show all its results together. With `own`, the presentation is that of
+/// the first of them, and else that of the data.
+[[nodiscard]] Presentation withGraph(Presentation presentation, const Vertices& vertices,
+                                     const std::vector<GraphResult>& results, bool own);
 
 /// Further figures of a result, for while its data are at hand.
 [[nodiscard]] std::vector<Figure> figuresNeedingData(const catalog::Outcome& outcome, const DatasetPtr& data);
@@ -56,8 +64,13 @@ struct Presentation {
 /// With the name of what it shows after its title.
 [[nodiscard]] Figure titled(Figure figure, const std::string& subject);
 
-/// With its figures titled, and edited.
-[[nodiscard]] Presentation styled(Presentation presentation, const std::string& subject, const Looks& looks);
+/// With its figures titled, and edited. One that takes long to finish, such as a large drawing, is left out unless this
+/// `waits`.
+[[nodiscard]] Presentation styled(Presentation presentation, const std::string& subject, const Looks& looks,
+                                  bool waits = true);
+
+/// The figure that shows the input in a report. That of a graph is not its drawing, which the result has.
+[[nodiscard]] Figure inputFigureOf(Presentation data, const std::string& subject, const Looks& looks);
 
 /// HTML for a mask's name and its verdict, in colour; empty if the facts have none.
 [[nodiscard]] QString verdictBadge(const Facts& facts);

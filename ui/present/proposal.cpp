@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "ui/plot/figure.h"
 #include <algorithm>
 
 namespace spectau::ui {
@@ -34,6 +35,17 @@ void proposeLabels(Proposal& proposal, const Table& table)
         proposal.settings.merge(splitting);
 }
 
+/// As early microarrays have them: mostly positive, with a long tail into the thousands.
+bool areSignedIntensities(const Array& values)
+{
+    std::vector<double> sample;
+    for (const std::uint32_t i : evenlySpaced(values.rows(), 300))
+        std::ranges::copy(values.row(i), std::back_inserter(sample));
+    const double high = percentile(sample, 0.99);
+    return values.rows() >= 1000 && high > 2000 && percentile(sample, 0.5) > 0 && high > 10 * percentile(sample, 0.5) &&
+           high > -4 * percentile(sample, 0.01);
+}
+
 void proposeScale(Proposal& proposal, const Table& table)
 {
     const ValueScale scale = ValueScale::of(table.values);
@@ -55,6 +67,11 @@ void proposeScale(Proposal& proposal, const Table& table)
         settings["log2"] = "true";
         proposal.notices.push_back(
             {"The values look like counts or raw intensities, so their log2 is analysed.", "log2"});
+    } else if (settings.contains("observations") && areSignedIntensities(table.values)) {
+        settings.insert({{"log2", "true"}, {"log-floor", "20"}});
+        proposal.notices.push_back({"The values look like raw intensities less their background. Those under 20 are "
+                                    "raised to that, and their log2 is analysed.",
+                                    "log2"});
     }
 }
 
@@ -78,6 +95,9 @@ Proposal proposalForTable(const Table& given, const std::string& format)
     if (byColumns) {
         proposal.settings["observations"] = "columns";
         proposeLabels(proposal, table);
+        // Genes belong together by the shape of their profiles, and not by their level.
+        for (const char* analysis : {"cluster", "choose-k"})
+            proposal.others[analysis] = {{"distance", "pearson"}};
     }
     proposeScale(proposal, table);
     if (byColumns && proposal.notices.empty())
@@ -96,11 +116,11 @@ Proposal proposalFor(const Dataset& data, const std::string& format)
         return proposalForTable(*table, format);
     if (const auto* graph = std::get_if<Graph>(&data)) {
         const bool isSigned = std::ranges::any_of(graph->edges().weights, [](double weight) { return weight < 0; });
-        const bool hasLengths = format == "dimacs" && graph->isWeighted(); // PageRank would take them for strengths.
+        const bool hasLengths = format == "dimacs" && graph->isWeighted(); // Louvain would take them for strengths.
         return {"graph",
                 {{"algorithm", isSigned     ? "components"
                                : hasLengths ? "sssp"
-                                            : "pagerank"}},
+                                            : "louvain"}},
                 graph->edgeCount() <= 5'000'000,
                 {}};
     }

@@ -16,8 +16,7 @@ Report reportOf(const project::Project& project)
             report.items.push_back({titleOf(outcome.recipe, remarks, name), outcome,
                                     styled(presentResult(outcome), name, remarks.looks), qText(remarks.notes)});
             if (outcome.input.data)
-                report.items.back().input =
-                    styled(presentData(*outcome.prepared), name, dataset.setup.looks).figures[0];
+                report.items.back().input = inputFigureOf(presentData(*outcome.prepared), name, dataset.setup.looks);
         }
     }
     if (report.items.size() == 1)

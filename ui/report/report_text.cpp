@@ -43,7 +43,7 @@ void addSettings(Pairs& pairs, const std::vector<Parameter>& parameters, const S
 {
     for (const Parameter& parameter : parameters) {
         const std::string value = settings.contains(parameter.name) ? settings.at(parameter.name) : "";
-        if (parameter.appliesWith(settings) && (withDefaults || value != parameter.initial))
+        if (parameter.appliesWith(settings) && !parameter.isCode && (withDefaults || value != parameter.initial))
             pairs.emplace_back(parameter.label, parameter.shown(value));
     }
 }

@@ -14,6 +14,7 @@
 
 #include <fmt/core.h>
 
+#include "data/groups.h"
 #include <QClipboard>
 #include <QDialogButtonBox>
 #include <QFileInfo>
@@ -65,10 +66,10 @@ void Exporter::exportFigure(FigurePane& pane)
     };
     for (const auto& [id, entry] : m_workbench.document().entries()) {
         if (entry->data)
-            offer(qText(entry->name), styled(entry->data->presentation, entry->name, entry->looks));
+            offer(qText(entry->name), styled(entry->presentationOf(nullptr), entry->name, entry->looks, false));
         for (const auto& [resultId, result] : entry->results)
             offer(titleOf(result.outcome().recipe, result.remarks, entry->name),
-                  styled(result.open->presentation, entry->name, result.remarks.looks));
+                  styled(entry->presentationOf(&result), entry->name, result.remarks.looks, false));
     }
     auto* dialog = new ExportDialog(std::move(offers), nameFor(shown.name), m_window);
     connect(dialog, &ExportDialog::announced, this, &Exporter::announced);
@@ -162,21 +163,26 @@ void Exporter::saveCube(Item item, catalog::CubePart part)
         });
 }
 
-void Exporter::saveGraph(int id)
+void Exporter::saveGraph(int id, Page& page)
 {
     const std::shared_ptr<const Entry> entry = m_workbench.document().entry(id);
     std::vector<catalog::Outcome> outcomes;
     for (const auto& [resultId, result] : entry->results)
         if (entry->whyOutOfDate(result).isEmpty())
             outcomes.push_back(result.outcome());
+    const FigurePane* pane = page.linkedEntry() == id ? page.figure() : nullptr;
+    const Network drawn = pane ? pane->plainFigure().panels[0].network.value_or(Network()) : Network();
+    const auto write = [=](const fs::path& file, const std::stop_token&) {
+        const Graph graph = catalog::withResults(std::get<Graph>(*entry->data->prepared.data), outcomes);
+        std::vector<Annotation> annotations = graph.annotations();
+        for (const auto& [name, places] : {std::pair("x", drawn.x), {"y", drawn.y}})
+            if (!places.empty())
+                setAnnotation(annotations, {name, Labels::ofValues({places.begin(), places.end()})});
+        return catalog::saveGraph(graph.withAnnotations(annotations), {}, entry->files, file);
+    };
     askWhereToSave(m_window, "Export the graph", "export", nameFor("graph"),
                    {"GraphML (*.graphml)", "GEXF (*.gexf)", "Matrix Market (*.mtx)", "Edge list (*.csv)"},
-                   [=, this](const fs::path& path) {
-                       writeInBackground(path, [=](const fs::path& file, const auto&) {
-                           return catalog::saveGraph(std::get<Graph>(*entry->data->prepared.data), outcomes,
-                                                     entry->files, file);
-                       });
-                   });
+                   [=, this](const fs::path& path) { writeInBackground(path, write); });
 }
 
 void Exporter::saveTrees(Item item)

@@ -24,7 +24,7 @@ public:
     void savePins(int entry);
     void saveTrees(Item result);
     /// As its steps leave it, with the values of all its results that are up to date.
-    void saveGraph(int entry);
+    void saveGraph(int entry, Page& page);
     /// With a preview and the notes, from which it can be saved.
     void showProjectReport();
 

@@ -61,6 +61,9 @@ MainWindow::MainWindow()
     connect(new DropTarget(this), &DropTarget::dropped, this, &MainWindow::open);
     connect(m_exporter, &Exporter::announced, m_jobs, &JobsPanel::showMessage);
     connect(m_settings, &SettingsPanel::importRequested, this, [this] { changeSetting("kind"); });
+    connect(m_settings, &SettingsPanel::programRequested, m_menus, &Menus::editProgram);
+    connect(&m_workbench.runner(), &Runner::consentNeeded, this,
+            [this](const QString& program, const std::function<void()>& agree) { askToTrust(this, program, agree); });
     connect(&datasets, &Datasets::announced, m_jobs, &JobsPanel::showMessage);
     connect(&m_workbench.follower(), &Follower::announced, m_jobs, &JobsPanel::showMessage);
     connect(&datasets, &Datasets::ambiguous, this, [this](int id) {

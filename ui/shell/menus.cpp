@@ -40,6 +40,7 @@ Menus::Menus(MainWindow& window)
     addAnalysisMenu();
     addTableMenu();
     addCubeMenu();
+    addGraphMenu();
     addClockMenu();
     addHelpMenu();
 
@@ -108,6 +109,12 @@ bool Menus::has(Needs needs) const
         return has(Needs::TableData) && has(Needs::Selection);
     case Needs::Graph:
         return entry->data && entry->data->kind() == Kind::Graph;
+    case Needs::GraphSelection:
+        return has(Needs::Graph) && has(Needs::Selection);
+    case Needs::TwoVertices:
+        return has(Needs::Graph) && m_document.selection(shown->linkedEntry())[Domain::Rows].count() == 2;
+    case Needs::GeneSelection:
+        return has(Needs::GraphSelection) && entry->table;
     case Needs::Trees:
         return result && catalog::hasTreeFiles(result->outcome().result);
     case Needs::Figure:
@@ -218,7 +225,7 @@ void Menus::addExports(QMenu* file)
     m_forPages.table = {
         add(m_exports, "Export &table…", {}, Needs::Table, [&] { exporter.save(page(), Content::Table); })};
     add(m_exports, "Export &all tables…", {}, Needs::OneResult, [&] { exporter.saveAll(current()); });
-    add(m_exports, "Export the &graph…", {}, Needs::Graph, [&] { exporter.saveGraph(current().entry); });
+    add(m_exports, "Export the &graph…", {}, Needs::Graph, [&] { exporter.saveGraph(current().entry, page()); });
     m_exports->addSeparator();
     add(m_exports, "Export &report…", {}, Needs::Results, [&] { exporter.save(page(), Content::Report); });
     add(m_exports, "Report on the &project…", {"Ctrl+P"}, Needs::Entry, [&] { exporter.showProjectReport(); });

@@ -15,6 +15,7 @@ public:
 
     [[nodiscard]] const Page::Commands& pageCommands() const { return m_forPages; }
     void refresh();
+    void editProgram();
 
 private:
     /// What there must be for a command to be on offer.
@@ -33,6 +34,9 @@ private:
         TableSelection,
         Trees,
         Graph,
+        GraphSelection,
+        TwoVertices,
+        GeneSelection,
         Figure,
         Table,
         Results,
@@ -63,6 +67,14 @@ private:
     void addCubeMenu();
     void askToPin();
     void continueFactorisation();
+    void addGraphMenu();
+    [[nodiscard]] const Graph& graph() const;
+    void askToFilter();
+    void addNeighbours();
+    void tracePath(bool byWeight);
+    /// Of the table's rows, by the result that is shown or else by a new one.
+    void makeNetwork();
+    void showGenesOfSelection();
     void addClockMenu();
     /// Makes a dataset of the records that are chosen in the project, by a step that reads the others into the first.
     void combine(const std::string& step, const std::string& name);

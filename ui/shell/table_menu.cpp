@@ -44,6 +44,8 @@ void Menus::addTableMenu()
     menu->addSeparator();
     add(menu, "Clustered &heat map", {}, Needs::TableData, [this] {
         const std::size_t rows = m_document.entry(current().entry)->countOf(Domain::Rows);
+        m_window.m_pageLayout["cluster/Result"] = "Heat map";
+        m_window.m_pageLayout.erase("tab");
         m_workbench.runner().run(current().entry, "cluster",
                                  {{"clusters", std::to_string(std::min<std::size_t>(rows, 4))},
                                   {"method", "hierarchical"},
@@ -56,6 +58,8 @@ void Menus::addTableMenu()
                       [](const auto& each) { return each.first != "distance" && each.first != "observations"; });
         m_workbench.runner().run(current().entry, "choose-k", settings);
     });
+
+    add(menu, "Co-&expression network", {}, Needs::TableData, [this] { makeNetwork(); });
 
     menu->addSeparator();
     m_exports->addAction(add(menu, "Export the trees for TreeVie&w…", {}, Needs::Trees,

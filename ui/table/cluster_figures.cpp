@@ -8,6 +8,7 @@
 
 #include <fmt/core.h>
 
+#include "data/moments.h"
 #include <cmath>
 
 namespace spectau::ui {
@@ -42,7 +43,47 @@ Figure centroidsFigure(const catalog::Outcome& outcome)
     return {"Centroids", "Cluster centroids", {panel}};
 }
 
-Figure profilesFigure(const catalog::Outcome& outcome)
+/// The variables group after group, with a gap between, which is Groups::none.
+std::vector<std::uint32_t> placesBy(const Groups& groups)
+{
+    std::vector<std::uint32_t> order = evenlySpaced(groups.of.size());
+    std::ranges::stable_sort(order, {}, [&](std::uint32_t j) { return groups.of[j]; });
+    std::vector<std::uint32_t> places;
+    for (const std::uint32_t j : order) {
+        if (!places.empty() && groups.numbers.empty() && groups.of[places.back()] != groups.of[j])
+            places.push_back(Groups::none);
+        places.push_back(j);
+    }
+    return places;
+}
+
+/// The groups' names take the place of those of the variables.
+void regroup(Panel& panel, const Groups& groups)
+{
+    const std::vector<std::uint32_t> places = placesBy(groups);
+    for (Series& series : panel.series) {
+        series.x = sequence(places.size());
+        for (Numbers* numbers : {&series.y, &series.lower, &series.upper}) {
+            std::vector<double> moved(numbers->empty() ? 0 : places.size());
+            for (std::size_t i = 0; i < moved.size(); ++i)
+                moved[i] = places[i] == Groups::none ? missingValue : (*numbers)[places[i]];
+            *numbers = Numbers(std::move(moved));
+        }
+    }
+    std::vector<std::uint32_t> members(places.size());
+    std::ranges::transform(places, members.begin(),
+                           [&](std::uint32_t j) { return j == Groups::none ? j : groups.of[j]; });
+    panel.x = {.title = qText(groups.title),
+               .category = textsOf(Labels(groups.names).picked(members)),
+               .categories = places.size()};
+    if (groups.numbers.empty() && groups.names.size() <= 6)
+        for (std::uint32_t g = 0; g < groups.names.size(); ++g)
+            panel.x.namedPlaces.emplace_back(double(std::ranges::find(members, g) - members.begin()) +
+                                                 double(std::ranges::count(members, g) + 1) / 2,
+                                             qText(groups.names[g]));
+}
+
+Figure profilesIn(const catalog::Outcome& outcome, const Groups* groups)
 {
     const Result& result = outcome.result;
     const Table& centroids = result.table("centroids");
@@ -80,9 +121,29 @@ Figure profilesFigure(const catalog::Outcome& outcome)
         for (const Numbers& values : {band.y, band.lower, band.upper})
             range = {std::fmin(range.low, percentile(values, 0)), std::fmax(range.high, percentile(values, 1))};
     }
-    for (Panel& panel : profiles.panels)
+    for (Panel& panel : profiles.panels) {
         panel.y.range = Interval{range.low - 0.04 * range.width(), range.high + 0.04 * range.width()};
+        if (groups)
+            regroup(panel, *groups);
+    }
     return profiles;
+}
+
+Figure profilesFigure(const catalog::Outcome& outcome)
+{
+    const auto& table = std::get<Table>(*outcome.prepared);
+    const std::vector<Groups> groupings = Groups::among(table.columnAnnotations);
+    if (isByColumns(outcome) || groupings.empty() || table.columns() != outcome.result.table("centroids").columns())
+        return profilesIn(outcome, nullptr);
+    Parameter order =
+        groupControl("columns", "Order of the columns", {{"file", "Columns as given"}}, groupings, "Columns by ");
+    order.initial = choiceOf(groupings[0]);
+    return figureOf(
+        {.controls = {order},
+         .make = [=](const Settings& settings,
+                     const Settings&) { return profilesIn(outcome, chosenGroups(groupings, settings.at("columns"))); },
+         .looksKey = "view of the profiles",
+         .isKept = true});
 }
 
 } // namespace

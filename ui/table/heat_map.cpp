@@ -15,6 +15,7 @@ namespace {
 using Indices = std::vector<std::uint32_t>;
 
 constexpr std::size_t usualStrips = 3;
+constexpr std::size_t mostStrips = 8;
 
 /// All that is known of the rows, or of the columns.
 struct Side {
@@ -138,8 +139,11 @@ Margin marginOf(const Side& side, const Indices& order, const Settings& settings
     for (const Groups& groups : side.groupings) {
         const bool isUsual = bars == "usual" && side.domain == Domain::Columns &&
                              &groups < side.groupings.data() + usualStrips &&
-                             (!groups.numbers.empty() || groups.names.size() <= distinctColours);
-        if (&groups == ordering || isUsual || &groups == chosenGroups(side.groupings, bars)) {
+                             (!groups.numbers.empty() || groups.names.size() <= distinctColours) &&
+                             &*std::ranges::find(side.groupings, groups.of, &Groups::of) == &groups;
+        if (&groups == ordering || isUsual ||
+            (bars == "all" && side.domain == Domain::Columns && &groups < side.groupings.data() + mostStrips) ||
+            &groups == chosenGroups(side.groupings, bars)) {
             margin.strips.push_back(stripOf(groups, order, colours));
             colours += groups.numbers.empty() ? groups.names.size() : 0;
         }
@@ -155,27 +159,12 @@ Margin marginOf(const Side& side, const Indices& order, const Settings& settings
     return margin;
 }
 
-/// The places of the rows whose id or annotation is one of the words; if there is none, of those that hold one.
 std::vector<std::size_t> search(const Side& side, const Indices& order, const std::string& text)
 {
-    std::vector<std::size_t> same;
-    std::vector<std::size_t> holding;
-    const std::string query = lowered(text);
-    std::vector<std::string_view> words = split(query, ",; ");
-    words.push_back(trimmed(query));
-    for (std::size_t place = 0; place < order.size() && !words.back().empty(); ++place) {
-        bool isSame = false;
-        bool holds = false;
-        for (std::size_t a = 0; a <= side.annotations.size(); ++a) {
-            const std::string own =
-                lowered(a == 0 ? side.labels[order[place]] : side.annotations[a - 1].values[order[place]]);
-            isSame |= std::ranges::count(words, own) > 0;
-            holds |= contains(own, words.back());
-        }
-        if (isSame || holds)
-            (isSame ? same : holding).push_back(place);
-    }
-    return same.empty() ? holding : same;
+    std::vector<Labels> columns{side.labels.picked(order)};
+    for (const Annotation& annotation : side.annotations)
+        columns.push_back(annotation.values.picked(order));
+    return rowsMatching(columns, text);
 }
 
 Link linkOf(const Side& side, Indices order)
@@ -212,6 +201,18 @@ Figure draw(const std::shared_ptr<const Subject>& subject, const Settings& setti
                 .margins = std::make_shared<const Margins>(
                     Margins{marginOf(subject->rows, rows, settings), marginOf(subject->columns, columns, settings)}),
                 .search = [=](const QString& text) { return search(subject->rows, rows, text.toStdString()); }};
+    if (subject->rows.clusters)
+        image.clusterOf = [=](std::size_t place) {
+            const std::vector<std::uint32_t>& of = subject->rows.clusters->of;
+            std::vector<std::uint8_t> flags(of.size());
+            QStringList names;
+            for (const std::uint32_t row : rows) {
+                flags[row] = of[row] == of[rows[place]] ? 1 : 0;
+                if (flags[row] != 0)
+                    names << qText(subject->rows.labels[row]);
+            }
+            return std::pair(Marks(std::move(flags)), names);
+        };
     chooseColours(image);
     Panel panel{subject->title,
                 axisOf("Column", shortened(subject->columns.labels).picked(columns)),
@@ -220,6 +221,8 @@ Figure draw(const std::shared_ptr<const Subject>& subject, const Settings& setti
                 image};
     panel.x.slantsLabels = true;
     panel.y.isReversed = true;
+    if (scale != "given" && settings.at("columns") == "tree")
+        panel.hint = "Rows are scaled for display only. For a column tree of scaled rows, add a z-score step";
     return {
         "Heat map", "Heat map", {panel}, {880, subject->rows.clusters || subject->columns.clusters ? 700.0 : 520.0}};
 }
@@ -233,6 +236,8 @@ Figure heatMapOf(Subject subject, const std::string& scale)
     all.insert(all.end(), subject.rows.groupings.begin(), subject.rows.groupings.end());
     std::vector<Choice> bars{{"usual", "Usual bars"}, {"none", "No bars"}};
     bars.resize(all.empty() ? 1 : 2);
+    if (subject.columns.groupings.size() > 1)
+        bars.push_back({"all", "All column bars"});
     std::vector<Parameter> controls{values, subject.rows.orderControl(), subject.columns.orderControl(),
                                     groupControl("bars", "Annotation bars", bars, all, "Bar: ")};
     return figureOf({.controls = std::move(controls),

@@ -2,6 +2,7 @@
 
 #include "ui/plot/colours.h"
 
+#include "base/text.h"
 #include <cmath>
 #include <numeric>
 
@@ -32,6 +33,27 @@ Panel screePanel(const Result& pca)
 std::function<QString(std::size_t)> textsOf(const Labels& labels)
 {
     return [labels](std::size_t i) { return qText(labels[i]); };
+}
+
+std::vector<std::size_t> rowsMatching(const std::vector<Labels>& columns, const std::string& text)
+{
+    std::vector<std::size_t> same;
+    std::vector<std::size_t> holding;
+    const std::string query = lowered(text);
+    std::vector<std::string_view> words = split(query, ",; ");
+    words.push_back(trimmed(query));
+    for (std::size_t row = 0; row < columns[0].size() && !words.back().empty(); ++row) {
+        bool isSame = false;
+        bool holds = false;
+        for (const Labels& column : columns) {
+            const std::string own = lowered(column[row]);
+            isSame |= std::ranges::count(words, own) > 0;
+            holds |= contains(own, words.back());
+        }
+        if (isSame || holds)
+            (isSame ? same : holding).push_back(row);
+    }
+    return same.empty() ? holding : same;
 }
 
 Axis axisOf(const QString& title, const Labels& labels)

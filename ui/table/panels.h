@@ -11,6 +11,9 @@ inline constexpr std::size_t mostCards = 24;
 
 [[nodiscard]] std::function<QString(std::size_t)> textsOf(const Labels& labels);
 
+/// The rows in which some column is the text, or one of its words, in any case; if there is none, those that hold it.
+[[nodiscard]] std::vector<std::size_t> rowsMatching(const std::vector<Labels>& columns, const std::string& text);
+
 /// An axis with a named position for each label; a plain one if the labels are just 1, 2, 3...
 [[nodiscard]] Axis axisOf(const QString& title, const Labels& labels);
 

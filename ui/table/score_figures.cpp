@@ -46,6 +46,15 @@ Groups inClasses(Groups groups)
     return groups;
 }
 
+Groups withBlanksNamed(Groups groups)
+{
+    if (std::ranges::count(groups.of, Groups::none) > 0) {
+        std::ranges::replace(groups.of, Groups::none, std::uint32_t(groups.names.size()));
+        groups.names.emplace_back("(blank)");
+    }
+    return groups;
+}
+
 /// The scores of a PCA or a clustering, and what they can be told apart by.
 struct Scatter {
     catalog::Outcome outcome;
@@ -62,8 +71,8 @@ struct Scatter {
         for (Groups& groups : scatter.colourings) {
             if (!groups.numbers.empty())
                 groups = inClasses(groups);
-            else if (groups.names.size() <= shapes)
-                scatter.shapings.push_back(groups);
+            else if (Groups forms = withBlanksNamed(groups); forms.names.size() <= shapes)
+                scatter.shapings.push_back(std::move(forms));
         }
         return std::make_shared<const Scatter>(std::move(scatter));
     }
@@ -86,8 +95,8 @@ struct Scatter {
         if (!colourings.empty() && (colourings[0].names.size() <= distinctColours || outcome.result.has("assignments")))
             all.back().initial = choiceOf(colourings[0]);
         all.push_back(groupControl("shape", "Shape", {{"none", "Shape as colour"}}, shapings, "Shape: "));
-        const auto other =
-            std::ranges::find_if(shapings, [&](const Groups& groups) { return groups.of != colourings[0].of; });
+        const auto other = std::ranges::find_if(
+            shapings, [&](const Groups& groups) { return groups.of != withBlanksNamed(colourings[0]).of; });
         if (other != shapings.end() && other->of.size() <= 100)
             all.back().initial = choiceOf(*other);
         std::vector<Choice> ellipses{{"no", "No ellipses"}, {"yes", "95% ellipses"}};
@@ -118,7 +127,7 @@ struct Scatter {
                 x.push_back(all.x[i]);
                 y.push_back(all.y[i]);
                 if (forms)
-                    series.markers.push_back(forms->of[i] == Groups::none ? Marker::Circle : Marker(forms->of[i]));
+                    series.markers.push_back(Marker(forms->of[i]));
             }
             series.x = Numbers(std::move(x));
             series.y = Numbers(std::move(y));

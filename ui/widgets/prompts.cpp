@@ -5,6 +5,7 @@
 
 #include <QFileDialog>
 #include <QMessageBox>
+#include <QPushButton>
 #include <QSettings>
 
 namespace spectau::ui {
@@ -92,6 +93,21 @@ void askWhereToSave(QWidget* parent, const QString& title, const QString& purpos
         dialog->setDefaultSuffix(endingOf(filter));
     });
     dialog->open();
+}
+
+void askToTrust(QWidget* parent, const QString& program, const std::function<void()>& agree)
+{
+    auto* box = new QMessageBox(QMessageBox::Warning, "Spectau", "Run this project's vertex program?",
+                                QMessageBox::Cancel, parent);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->setInformativeText("It is code, and can do whatever you can on this computer. Run it only if you trust where "
+                            "the project came from. The details show its text.");
+    box->setDetailedText(program);
+    QPushButton* run = box->addButton("Run the program", QMessageBox::AcceptRole);
+    run->setObjectName("trust");
+    box->setDefaultButton(QMessageBox::Cancel);
+    QObject::connect(run, &QPushButton::clicked, parent, agree);
+    box->open();
 }
 
 void complain(QWidget* parent, const QString& heading, const QString& message)

@@ -23,6 +23,9 @@ void askForFolder(QWidget* parent, const QString& title, const QString& purpose,
 void askWhereToSave(QWidget* parent, const QString& title, const QString& purpose, const QString& name,
                     const QStringList& filters, const std::function<void(const std::filesystem::path&)>& write);
 
+/// Shows a vertex program that came with a project, and asks whether it may run.
+void askToTrust(QWidget* parent, const QString& program, const std::function<void()>& agree);
+
 /// The message is one of the core's, and is put into the window's words.
 void complain(QWidget* parent, const QString& heading, const QString& message);
 
