@@ -168,6 +168,14 @@ void runAll()
     startAnew();
 
     Random random(2);
+    std::string edges = "# Nodes: 100000\n";
+    for (std::size_t e = 0; e < 1'000'000; ++e)
+        edges += fmt::format("{} {}\n", e / 10,
+                             e % 10 == 0 ? random.below(100'000) : e / 50'000 * 5000 + random.below(5000));
+    timeStalls(driver, "laying out 10⁶ edges",
+               [&, file = scratch.write("edges.txt", edges)] { driver.window().open({file}); });
+    timeRedraws("drawing of 10⁶ edges", driver.view());
+    startAnew();
     const auto timeFile = [&](const std::string& what, const fs::path& path) {
         timeStalls(driver, "opening " + what, [&] { driver.window().open({path}); });
         timeCancel(driver, "opening it", [&] { startAnew(), driver.window().open({path}); });

@@ -18,6 +18,8 @@
 #include <QTextBrowser>
 #include <QTreeWidget>
 
+#include <QDialog>
+#include <QDoubleSpinBox>
 #include <QLineEdit>
 #include <iostream>
 
@@ -66,6 +68,8 @@ public:
             const Parameter& first = analysis->parameters.front();
             if (first.type == Parameter::Type::OneOf) {
                 for (const Choice& choice : first.choices) {
+                    if (choice.name == "program")
+                        continue;
                     m_driver.choose(ui::qText(first.name), ui::qText(choice.name));
                     visitRun(name + "-" + ui::qText(choice.name));
                 }
@@ -125,6 +129,31 @@ public:
         m_driver.type("findRows", "SYN0042");
         QTest::keyClick(&m_driver.find<QLineEdit>("findRows"), Qt::Key_Return);
         shoot("a-gene-is-found");
+        closeAll();
+    }
+
+    /// What only graphs have: neighbours, a program and its frontier, and a network of genes.
+    void visitGraphs()
+    {
+        m_driver.open({test::samples().graph});
+        test::Driver::drag(m_driver.view(), 0, {{0.3, 0.1}, {0.55, 0.6}}, Qt::ShiftModifier);
+        m_driver.click("belowTable");
+        shoot("vertices-and-their-table");
+        m_driver.click("belowTable");
+        m_driver.trigger("Clear");
+        visitDialog("Filter by a column", "filter-the-vertices");
+        m_driver.trigger("Write a vertex program");
+        m_driver.click("Step through program");
+        m_driver.waitForJobs();
+        shoot("program-editor", &m_driver.find<QDialog>());
+        m_driver.click("Close program");
+        m_driver.find<QDoubleSpinBox>("view-step").setValue(2);
+        m_driver.waitForJobs();
+        visitPage("program");
+        m_driver.open({test::samples().genes});
+        m_driver.trigger("Co-expression network");
+        m_driver.waitForJobs();
+        shoot("network-of-genes");
         closeAll();
     }
 
@@ -225,11 +254,11 @@ private:
     }
 
     /// Of the dialog that is open, else of the window.
-    void shoot(const QString& name)
+    void shoot(const QString& name, QWidget* dialog = QApplication::activeModalWidget())
     {
         for (const QString theme : {"Dark", "Light"}) {
             m_driver.trigger(theme + " theme");
-            QWidget* shown = QApplication::activeModalWidget() ? QApplication::activeModalWidget() : &m_driver.window();
+            QWidget* shown = dialog ? dialog : &m_driver.window();
             if (shown->findChild<QTextBrowser*>())
                 QTest::qWait(300); // A report is drawn once its size has settled.
             const QString file = QString("%1/%2/%3-%4.png")
@@ -291,6 +320,7 @@ void makeGallery(const QStringList& arguments)
     gallery.visitWelcome();
     gallery.visitClocks();
     gallery.visitGenes();
+    gallery.visitGraphs();
     gallery.visitWorkbench(scratch);
     for (const examples::Example& example : examples::all())
         gallery.visitFile(examples::write(example, scratch.path()));

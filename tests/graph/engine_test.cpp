@@ -1,7 +1,6 @@
-#include "base/random.h"
 #include "graph/engine.h"
-#include "reference/reference.h"
 #include "support/files.h"
+#include "support/graphs.h"
 #include "support/registry.h"
 #include "support/teams.h"
 
@@ -9,8 +8,6 @@
 
 namespace spectau::test {
 namespace {
-
-using Arcs = std::vector<reference::Arc>;
 
 constexpr const char* waveProgram = R"(
 #pragma spectau gather out
@@ -28,15 +25,28 @@ int apply(Ctx c, uint id, Vertex* v, Gather g) {
 }
 real value(const Vertex* v) { return v->step + v->applies; })";
 
-Graph graphOf(std::size_t vertices, const Arcs& arcs, bool directed)
+/// A monotone program that starts at vertex 0, and keeps the better value.
+reference::Program relaxation(double start, double worst, const std::function<double(double, double)>& along)
 {
-    Edges edges;
-    for (const reference::Arc& arc : arcs) {
-        edges.from.push_back(std::uint32_t(arc.from));
-        edges.to.push_back(std::uint32_t(arc.to));
-        edges.weights.push_back(arc.weight);
-    }
-    return {Labels::numbered(vertices), edges, directed};
+    const auto better = [=](double a, double b) { return start < worst ? std::min(a, b) : std::max(a, b); };
+    return {worst, better,
+            [=](std::size_t id, double& state) { return state = id == 0 ? start : worst, id == 0 ? 1 : 0; },
+            [=](double other, double weight, double) { return along(other, weight); },
+            [=](std::size_t, std::size_t, double& state, double gathered) {
+                const double old = std::exchange(state, better(state, gathered));
+                return state != old ? 1 : 0;
+            }};
+}
+
+/// Each direction by force, and thresholds so low that small graphs have giant vertices and wide frontiers.
+std::vector<graph::Tuning> tunings(bool reorders)
+{
+    using graph::Direction;
+    return {{.reorders = reorders},
+            {.reorders = reorders, .giant = 16, .narrow = 12},
+            {reorders, Direction::Push, 16, 0},
+            {reorders, Direction::Wake, 16, 0},
+            {reorders, Direction::Pull, 16, 0}};
 }
 
 } // namespace
@@ -63,14 +73,9 @@ private slots:
         QFETCH(int, edges);
         QFETCH(bool, directed);
         const auto n = std::size_t(vertices);
-        Random random(7);
-        Arcs arcs;
-        for (int e = 0; e < edges; ++e)
-            arcs.push_back(
-                {e % 5 == 0 ? 0 : random.below(n), e % 7 == 0 ? n / 2 : random.below(n), double(random.below(9))});
-        const Dataset graph = graphOf(n, arcs, directed);
-        for (std::size_t e = 0; e < std::size_t(edges) && !directed; ++e)
-            arcs.push_back({arcs[e].to, arcs[e].from, arcs[e].weight});
+        const Arcs listed = randomEdges(n, std::size_t(edges), 7);
+        const Dataset graph = graphOf(n, listed, directed);
+        const Arcs arcs = arcsOf(listed, directed);
 
         for (const bool hops : {true, false}) {
             const Table found =
@@ -98,6 +103,83 @@ private slots:
         const std::vector<std::size_t> roots = reference::componentRoots(n, arcs);
         for (std::size_t v = 0; v < n; ++v)
             QCOMPARE(std::size_t(std::ranges::find(components, components[v]) - components.begin()), roots[v]);
+    }
+
+    void everyDirectionTakesTheSerialEnginesSteps()
+    {
+        constexpr std::size_t n = 97;
+        const Arcs arcs = randomEdges(n, 260, 3);
+        const Graph graph = graphOf(n, arcs, true);
+        const std::map<std::string, reference::Program> models{
+            {"bfs", relaxation(0, HUGE_VAL, [](double other, double) { return other + 1; })},
+            {"sssp", relaxation(0, HUGE_VAL, std::plus())},
+            {"widest-path",
+             relaxation(HUGE_VAL, 0, [](double other, double weight) { return std::min(other, weight); })}};
+        device::Team team = currentTeam();
+        for (const auto& [name, model] : models) {
+            const auto program = graph::VertexProgram::builtIn(name);
+            const reference::Trace trace = reference::execute(n, arcs, model);
+            for (const graph::Tuning& tuning : tunings(false)) {
+                graph::Engine engine(graph, program, {{"source", 0}}, team, tuning);
+                while (engine.advance())
+                    QCOMPARE(engine.values(), trace.states.at(engine.steps()));
+                QCOMPARE(engine.values(), trace.states.back());
+            }
+            for (const graph::Tuning& tuning : tunings(true)) {
+                graph::Engine engine(graph, program, {{"source", 0}}, team, tuning);
+                while (engine.advance(1000)) {
+                }
+                QCOMPARE(engine.values(), trace.states.back());
+            }
+        }
+    }
+
+    void aFloodEndsAlikeWithAndWithoutUnionFind()
+    {
+        const Arcs arcs = randomEdges(131, 110, 9);
+        const Graph graph = graphOf(131, arcs, true);
+        const std::vector<std::size_t> roots = reference::componentRoots(131, arcs);
+        const auto program = graph::VertexProgram::builtIn("components");
+        device::Team team = currentTeam();
+        for (const bool reorders : {true, false}) {
+            for (const graph::Tuning& tuning : tunings(reorders)) {
+                graph::Engine engine(graph, program, {}, team, tuning);
+                while (engine.advance(1000)) {
+                }
+                QCOMPARE(engine.values(), std::vector<double>(roots.begin(), roots.end()));
+            }
+        }
+    }
+
+    void aScatterWritesEdgeStatesAsTheSerialEngineDoes()
+    {
+        constexpr std::size_t n = 97;
+        const Arcs arcs = randomEdges(n, 400, 4);
+        const Graph graph = graphOf(n, arcs, true);
+        reference::Program model = relaxation(0, HUGE_VAL, {});
+        model.identity = 0;
+        model.combine = std::plus();
+        model.gather = [](double, double, double sent) { return sent; };
+        model.apply = [&](std::size_t id, std::size_t step, double& when, double heard) {
+            if (when < HUGE_VAL || heard < 0.3 * graph.in().degree(id))
+                return 0;
+            when = double(step + 1);
+            return reference::Program::signal;
+        };
+        model.scatter = [](double, double, double& sent) { return sent += 1, true; };
+        const reference::Trace trace = reference::execute(n, arcs, model);
+        QCOMPARE_GT(trace.states.size(), 4U);
+        const auto program = graph::VertexProgram::builtIn("cascade");
+        device::Team team = currentTeam();
+        for (const graph::Tuning& tuning : tunings(true)) {
+            graph::Engine engine(graph, program, {{"source", 0}, {"share", 0.3}}, team, tuning);
+            while (engine.advance(1000)) {
+            }
+            QCOMPARE(engine.values(), trace.states.back());
+            const std::vector<double> states = engine.edgeStates();
+            for (std::size_t e = 0; e < arcs.size(); ++e)
+                QCOMPARE(states[2 * e], trace.edgeStates[e]);
+        }
     }
 
     void pageRankStopsAtItsToleranceAndWarnsAtTheLimit()
@@ -142,7 +224,7 @@ private slots:
         const Graph path = graphOf(5, {{0, 1, 1}, {1, 2, 1}, {2, 3, 1}, {3, 4, 1}}, true);
         device::Team team = currentTeam();
         graph::Engine engine(path, program, {{"source", 3}}, team);
-        while (engine.step()) {
+        while (engine.advance()) {
         }
         QCOMPARE(engine.steps(), 4U);
         QCOMPARE(engine.values(), (std::vector<double>{131, 121, 111, 23, 0}));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -55,6 +56,30 @@ struct Arc {
 
 /// The lowest vertex of each vertex's weak component.
 [[nodiscard]] std::vector<std::size_t> componentRoots(std::size_t vertices, const std::vector<Arc>& arcs);
+
+/// A vertex program whose state is one number, and which gathers over in-arcs.
+struct Program {
+    static constexpr int signal = 1, stay = 2;
+
+    double identity;
+    std::function<double(double, double)> combine;
+    std::function<int(std::size_t id, double& state)> init;
+    std::function<double(double other, double weight, double edgeState)> gather;
+    std::function<int(std::size_t id, std::size_t step, double& state, double gathered)> apply;
+    std::function<bool(double self, double other, double& edgeState)> scatter = {};
+};
+
+struct Trace {
+    std::vector<Vector> states; ///< After init, and after each step.
+    Vector edgeStates;
+};
+
+/// Gather, apply and scatter as the contract words them, until nothing is active.
+[[nodiscard]] Trace execute(std::size_t vertices, const std::vector<Arc>& arcs, const Program& program);
+
+/// Those of ForceAtlas2, with repulsion only within a component. Places and forces have x and y in turn.
+[[nodiscard]] Vector forces(const std::vector<Arc>& arcs, const Vector& masses, const Vector& places, double scaling,
+                            bool isLinLog);
 
 // Clocks.
 

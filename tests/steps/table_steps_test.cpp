@@ -87,6 +87,18 @@ private slots:
         const Table split = after(counts, {{"split-names", "true"}, {"drop-samples", "part 2=1"}});
         QCOMPARE(listOf(split.names), "ctl_2,hot_2");
         QCOMPARE(listOf(split.columnAnnotations[0].values), "ctl,hot");
+        const auto splitOf = [](const Table& table) {
+            steps::Effects effects;
+            return std::get<Table>(catalog::step("split-names", Kind::Table)
+                                       .apply(table, {{"split-names", "true"}}, effects, {})
+                                       .value_or(table))
+                .columnAnnotations;
+        };
+        Table renamed = Table::numbered(Array(std::vector<double>(6, 1), {1, 6}));
+        renamed.names = std::vector<std::string>{"t0", "t0.5", "t2", "t5", "t7", "t11.5"};
+        QVERIFY(splitOf(renamed).empty());
+        renamed.names = std::vector<std::string>{"a", "a x", "a x y", "b y x", "b y", "b y y z"};
+        QCOMPARE(splitOf(renamed).size(), 1U);
         QCOMPARE(listOf(after(counts, {{"annotate", "x: 1,3; y: 4"}}).columnAnnotations[0].values), "x,,x,y");
         QCOMPARE(listOf(after(counts, {{"annotate", "a,a,b,b"}, {"top-different", "1"}}).ids), "E1");
         VERIFY_CONTAINS(m_warnings, "Exploratory");

@@ -59,6 +59,39 @@ private slots:
         QVERIFY(scores().series[0].outline.isEmpty());
     }
 
+    void aDroppedSheetJoinsItsTableAndBlanksGetAShapeOfTheirOwn()
+    {
+        Driver driver;
+        driver.open({m_counts});
+        driver.open({m_scratch.write("gaps.csv", "id,drug,kind\nA,no,p\nB,no,\nC,no,q\nD,yes,q\nE,yes,p\nF,yes,\n")});
+        QCOMPARE(driver.document().entries().size(), 1U);
+        const std::vector<ui::Series> series = driver.view().figure().panels[0].series;
+        QCOMPARE(series[0].markers, (std::vector{ui::Marker::Circle, ui::Marker::Triangle, ui::Marker::Square}));
+        QCOMPARE(series.back().name, "(blank)");
+        driver.open({m_scratch.write("other.csv", "id,drug,kind\nU,no,p\nV,no,p\nW,yes,q\n")});
+        QCOMPARE(driver.document().entries().size(), 2U);
+    }
+
+    void profilesFollowTheSampleGroups()
+    {
+        Driver driver;
+        driver.open({m_counts});
+        driver.open({m_sheet});
+        driver.trigger("Clustered heat map");
+        driver.waitForJobs();
+        const auto [rows, names] = driver.view().figure().panels[0].image.value_or(ui::Image()).clusterOf(0);
+        QVERIFY(rows.count() > 1 && rows.count() == std::size_t(names.size()));
+        driver.click("Profiles");
+        driver.choose("view-columns", "by batch");
+        driver.waitForJobs();
+        const std::vector<double> centroid = driver.outcome().result.table("centroids").values.row(0);
+        const ui::Numbers shown = driver.view().figure().panels[0].series[1].y;
+        QVERIFY(shown[1] == centroid[2] && std::isnan(shown[3]) && shown[4] == centroid[1]);
+        driver.trigger("Clustered heat map");
+        driver.waitForJobs();
+        QCOMPARE(driver.view().figure().name, "Heat map");
+    }
+
     void aSelectionIsAnnotated()
     {
         Driver driver;
