@@ -3,6 +3,7 @@
 #include "catalog/source.h"
 #include "data/dataset.h"
 #include "io/input_file.h"
+
 #include <stop_token>
 
 namespace spectau::catalog {

@@ -1,8 +1,8 @@
 #include "graph/paths.h"
 
+#include "base/error.h"
 #include "base/parallel.h"
 
-#include "base/error.h"
 #include <algorithm>
 #include <atomic>
 #include <cmath>

@@ -1,11 +1,11 @@
 #include "ui/document/datasets.h"
 
+#include "base/error.h"
 #include "base/text.h"
 #include "catalog/catalog.h"
 #include "project/inputs.h"
 #include "ui/document/opening.h"
 
-#include "base/error.h"
 #include <QStandardPaths>
 
 namespace spectau::ui {

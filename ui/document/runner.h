@@ -2,6 +2,7 @@
 
 #include "ui/document/document.h"
 #include "ui/jobs/jobs.h"
+
 #include <set>
 
 namespace spectau::ui {

@@ -1,12 +1,12 @@
 #include "ui/graph/vertices.h"
 
 #include "base/text.h"
+#include "data/moments.h"
 #include "data/topology.h"
 #include "ui/graph/placement.h"
 
 #include <fmt/core.h>
 
-#include "data/moments.h"
 #include <algorithm>
 
 namespace spectau::ui {

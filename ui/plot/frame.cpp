@@ -1,11 +1,11 @@
 #include "ui/plot/frame.h"
 
 #include "ui/plot/marks.h"
+#include "ui/plot/network.h"
 
 #include <QFontMetricsF>
 #include <QPainter>
 
-#include "ui/plot/network.h"
 #include <algorithm>
 
 namespace spectau::ui {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "ui/plot/frame.h"
+#include "ui/plot/network.h"
 #include "ui/plot/probe.h"
 
-#include "ui/plot/network.h"
 #include <memory>
 
 class QChart;

@@ -1,8 +1,8 @@
 #include "ui/plot/probe.h"
 
 #include "base/text.h"
-
 #include "ui/plot/network.h"
+
 #include <algorithm>
 
 namespace spectau::ui {

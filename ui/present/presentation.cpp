@@ -6,12 +6,12 @@
 #include "cubes/model.h"
 #include "ui/clock/clock_figures.h"
 #include "ui/cube/cube_figures.h"
+#include "ui/graph/drawing.h"
 #include "ui/graph/graph_figures.h"
 #include "ui/present/naming.h"
 #include "ui/table/panels.h"
 #include "ui/table/table_figures.h"
 
-#include "ui/graph/drawing.h"
 #include <array>
 
 namespace spectau::ui {

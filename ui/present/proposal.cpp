@@ -4,10 +4,10 @@
 #include "catalog/catalog.h"
 #include "data/groups.h"
 #include "data/moments.h"
+#include "ui/plot/figure.h"
 
 #include <fmt/core.h>
 
-#include "ui/plot/figure.h"
 #include <algorithm>
 
 namespace spectau::ui {

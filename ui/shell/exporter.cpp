@@ -3,6 +3,7 @@
 #include "catalog/graph_exports.h"
 #include "catalog/result_files.h"
 #include "catalog/tree_files.h"
+#include "data/groups.h"
 #include "io/cube_files.h"
 #include "io/writers.h"
 #include "ui/dialogs/export_dialog.h"
@@ -14,7 +15,6 @@
 
 #include <fmt/core.h>
 
-#include "data/groups.h"
 #include <QClipboard>
 #include <QDialogButtonBox>
 #include <QFileInfo>

@@ -1,6 +1,7 @@
 // The figures of a table's clusters, and of the choice of their number.
 
 #include "base/text.h"
+#include "data/moments.h"
 #include "ui/table/groupings.h"
 #include "ui/table/heat_map.h"
 #include "ui/table/panels.h"
@@ -8,7 +9,6 @@
 
 #include <fmt/core.h>
 
-#include "data/moments.h"
 #include <cmath>
 
 namespace spectau::ui {

@@ -1,8 +1,8 @@
 #include "ui/table/panels.h"
 
+#include "base/text.h"
 #include "ui/plot/colours.h"
 
-#include "base/text.h"
 #include <cmath>
 #include <numeric>
 
