@@ -62,9 +62,9 @@ void Engine::launch(std::string_view kernel, const Block& block, const device::G
     cursor.firstOwn = std::uint32_t(block.begin);
     cursor.endOwn = std::uint32_t(block.end);
     m_programs[block].launch(kernel, grid, cursor, m_numbers[block], m.in.offsets, m.in.neighbours, m.in.weights,
-                             m.in.slots, m.out.offsets, m.out.neighbours, m.out.weights, m.out.slots, m.outWeightSums,
-                             m.states, m.next, m.inbox, m.edgeStates, m.flags, m.waits, m.updates, m.active, m.stamps,
-                             m.far, m.giants, m.counters, more...);
+                             m.in.stateSlots, m.out.offsets, m.out.neighbours, m.out.weights, m.out.stateSlots,
+                             m.outWeightSums, m.states, m.next, m.inbox, m.edgeStates, m.flags, m.waits, m.updates,
+                             m.active, m.stamps, m.far, m.giants, m.counters, more...);
 }
 
 template <typename... More>

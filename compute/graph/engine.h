@@ -75,7 +75,7 @@ private:
     enum class Stage : std::uint8_t { InNext, InPlace, Shared, Committed, Scattered };
 
     struct Arcs {
-        device::Buffer<std::uint32_t> offsets, neighbours, slots;
+        device::Buffer<std::uint32_t> offsets, neighbours, stateSlots;
         device::Buffer<double> weights;
     };
 

@@ -130,6 +130,34 @@ Cell Dialect::cell(std::string_view field) const
     return {missing ? Cell::Type::Missing : Cell::Type::Text, missingValue};
 }
 
+bool Dialect::readPlainRow(std::string_view line, std::size_t leading, Fields& fields, std::span<double> numbers) const
+{
+    std::size_t start = 0;
+    for (std::size_t i = 0; i < leading; ++i)
+        if (start = line.find(separator, start) + 1; start == 0)
+            return false;
+    const char mark = decimalComma ? ',' : '.';
+    if (mark == separator || (leading > 0 && !(split(line.substr(0, start - 1), fields) && fields.size() == leading)))
+        return false;
+    const fast_float::parse_options options(fast_float::chars_format::general, mark);
+    const char* at = line.data() + start;
+    const char* const end = line.data() + line.size();
+    for (double& number : numbers) {
+        if (&number != numbers.data() && (at == end || *at++ != separator))
+            return false;
+        const auto [next, error] = fast_float::from_chars_advanced(at, end, number, options);
+        if (error == std::errc() && std::isfinite(number)) {
+            at = next;
+        } else if (std::string_view(at, end).starts_with("NA")) {
+            number = missingValue;
+            at += 2;
+        } else {
+            return false;
+        }
+    }
+    return at == end;
+}
+
 std::string textOf(std::string_view field)
 {
     std::string text(field);

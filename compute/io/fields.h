@@ -39,6 +39,11 @@ struct Dialect {
 
     /// Knows the usual spellings of a missing value. With a decimal comma, a number with a point is text.
     [[nodiscard]] Cell cell(std::string_view field) const;
+
+    /// The quick way through the usual row: `leading` fields, and then bare finite numbers or NA that just fill
+    /// `numbers`. Returns false for any other row, which is left to split() and cell().
+    [[nodiscard]] bool readPlainRow(std::string_view line, std::size_t leading, Fields& fields,
+                                    std::span<double> numbers) const;
 };
 
 [[nodiscard]] inline bool isNumberWithEitherMark(std::string_view field)

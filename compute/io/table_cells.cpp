@@ -99,6 +99,8 @@ private:
             m_input.throwIfCancelled();
             Fields fields;
             for (std::size_t i = range.begin; i < range.end && firstBad[piece].first.empty(); ++i) {
+                if (readPlainRow(i, fields))
+                    continue;
                 split(m_layout.rows[i], fields);
                 firstBad[piece] = readRow(i, fields);
             }
@@ -107,6 +109,18 @@ private:
         if (bad != firstBad.end())
             reconsider(bad->first, bad->second);
         return bad == firstBad.end();
+    }
+
+    bool readPlainRow(std::size_t row, Fields& fields)
+    {
+        const std::size_t count = m_numeric.size();
+        const std::size_t leading = m_numeric[0];
+        if (leading + count != m_layout.width ||
+            !m_layout.dialect.readPlainRow(m_layout.rows[row], leading, fields, {m_values.data() + row * count, count}))
+            return false;
+        for (std::size_t j = 0; j < leading; ++j)
+            m_texts[j][row] = textOf(fields[j]);
+        return true;
     }
 
     /// Returns the first text in a numeric column, with that column; or nothing.

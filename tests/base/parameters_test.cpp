@@ -77,7 +77,8 @@ private slots:
     void quotingKeepsCharactersWholeAndHarmless()
     {
         QCOMPARE(inQuotes("a\x1b[2Jb"), "'a [2Jb'");
-        QCOMPARE(inQuotes(std::string(59, 'x') + "éé"), "'" + std::string(59, 'x') + "...'");
+        const std::string kept(59, 'x');
+        QCOMPARE(inQuotes(kept + "éé"), fmt::format("'{}...'", kept));
     }
 };
 

@@ -66,7 +66,7 @@ std::vector<Benchmark> benchmarks()
          "GFLOP/s"},
         {"NIPALS, 50,000 × 1,000, 125 iterations",
          "pca",
-         {{"components", "5"}, {"iterations", "25"}, {"tolerance", "0"}},
+         {{"components", "5"}, {"method", "nipals"}, {"iterations", "25"}, {"tolerance", "0"}},
          []() -> Dataset {
              return Table::numbered(lowRank({50'000, 1000}));
          },
@@ -86,7 +86,6 @@ std::vector<Benchmark> benchmarks()
          skewedGraph,
          8e-3,
          "G arcs/s"},
-
     };
 }
 

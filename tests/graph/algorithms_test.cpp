@@ -1,3 +1,5 @@
+#include "base/text.h"
+#include "catalog/preparation.h"
 #include "graph/paths.h"
 #include "support/files.h"
 #include "support/graphs.h"
@@ -239,5 +241,3 @@ SPECTAU_TEST(GraphAlgorithmsTest)
 } // namespace spectau::test
 
 #include "algorithms_test.moc"
-#include "base/text.h"
-#include "catalog/preparation.h"

@@ -1,3 +1,5 @@
+#include "base/random.h"
+#include "io/fields.h"
 #include "io/writers.h"
 #include "support/files.h"
 #include "support/registry.h"
@@ -97,6 +99,37 @@ private slots:
         const Table table{"id", Texts{"=SUM(A1)", "-5", "a,\"b\""}, Texts{"@x"},
                           Array(std::vector<double>{100000, HUGE_VAL, missingValue}, {3, 1})};
         QCOMPARE(io::csvOf(table), "id,'@x\n'=SUM(A1),100000\n-5,inf\n\"a,\"\"b\"\"\",\n");
+    }
+
+    void theQuickWayThroughARowAgreesWithTheGeneralOne()
+    {
+        const Texts pieces{"1", "-2.5", "3,5", "1e3", "NA",      "NAN", "inf", "",
+                           " ", "+4",   "\"",  "g",   "\"a,b\"", "\t",  "7x"};
+        Random random(1);
+        int taken = 0;
+        for (int round = 0; round < 100'000; ++round) {
+            const io::Dialect dialect{",; \t"[random.below(4)], random.below(4) == 0};
+            std::string line;
+            for (std::size_t i = 0, count = 2 + random.below(3); i < count; ++i)
+                line += (i > 0 ? std::string(1, dialect.separator) : "") + pieces[random.below(pieces.size())] +
+                        pieces[random.below(4) == 0 ? random.below(pieces.size()) : 7];
+            const std::size_t leading = random.below(3);
+            io::Fields names;
+            std::vector<double> numbers(1 + random.below(2));
+            if (!dialect.readPlainRow(line, leading, names, numbers))
+                continue;
+            ++taken;
+            const io::Fields fields = dialect.split(line);
+            QVERIFY2(fields.size() == leading + numbers.size() &&
+                         std::equal(names.begin(), names.end(), fields.begin()),
+                     line.c_str());
+            for (std::size_t j = 0; j < numbers.size(); ++j) {
+                const io::Cell cell = dialect.cell(fields[leading + j]);
+                QVERIFY2(std::isnan(numbers[j]) ? cell.type == io::Cell::Type::Missing : cell.value == numbers[j],
+                         line.c_str());
+            }
+        }
+        QVERIFY(taken > 1000);
     }
 
     void writtenNumbersReadBackExactly()
