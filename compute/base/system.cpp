@@ -300,6 +300,9 @@ std::stop_token stopOnInterrupt()
             while (sem_wait(&interruptions) != 0) {
             }
             created.request_stop();
+            // A vertex program may loop for ever inside a kernel, where nothing looks at the request.
+            std::this_thread::sleep_for(std::chrono::seconds(5));
+            _exit(int(ExitStatus::Interrupted));
         }).detach();
         std::signal(SIGINT, onInterrupt);
         std::signal(SIGTERM, onInterrupt);

@@ -83,7 +83,7 @@ void withTemporaryFile(std::string_view content, const std::function<void(const 
 /// Runs `action`, and puts back every signal handler that it replaced.
 void keepingSignalHandlers(const std::function<void()>& action);
 
-/// A token that SIGINT and SIGTERM stop. A second signal ends the process at once.
+/// A token that SIGINT and SIGTERM stop. A second signal ends the process at once, and so do five seconds.
 [[nodiscard]] std::stop_token stopOnInterrupt();
 
 /// Replaces this process with another program. Returns only if that cannot be started.

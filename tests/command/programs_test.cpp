@@ -9,7 +9,7 @@ class ProgramsTest : public QObject {
 private slots:
     void initTestCase()
     {
-        m_scratch.write("roads.csv", "source,target,weight\na,b,5\nb,c,3\na,c,1\nd,a,9\n");
+        m_scratch.write("roads.csv", "# Directed\nsource,target,weight\na,b,5\nb,c,3\na,c,1\nd,a,9\n");
         m_scratch.write("scaled.cl", R"(#pragma spectau gather in
 #pragma spectau reduce sum
 #pragma spectau param real factor
@@ -33,6 +33,20 @@ real value(const Vertex* v) { return *v; }
         VERIFY_CONTAINS(graph("--program scaled.cl").errors, "--param factor=VALUE");
         VERIFY_CONTAINS(graph("--program scaled.cl --param factor=1 --param size=2").errors, "no parameter 'size'");
         VERIFY_CONTAINS(graph("--program scaled.cl --param factor=1 --param offset=0.5").errors, "whole number");
+    }
+
+    void oneSignalEndsAProgramThatNeverDoes()
+    {
+        QString text = contentOf(m_scratch.path("scaled.cl"));
+        m_scratch.write("endless.cl", text.replace("return 0; }\nreal value",
+                                                   "for (volatile int i = 0; i < 1;) {} return 0; }\nreal value")
+                                          .toStdString());
+        QCOMPARE(
+            runLine(
+                m_scratch,
+                "timeout --preserve-status -k 60 4 spectau-cli graph roads.csv --program endless.cl --param factor=1")
+                .status,
+            130);
     }
 
     void aCompilerErrorNamesTheUsersLine()

@@ -115,15 +115,14 @@ private slots:
         driver.open({m_small});
         driver.trigger("Write a vertex program");
         const QString bfs = ui::qText(graph::VertexProgram::builtIn("bfs").text);
-        driver.find<QLineEdit>("source").setText("e");
-        emit driver.find<QLineEdit>("source").returnPressed();
+        driver.type("source", "e");
+        QTest::keyClick(&driver.find<QLineEdit>("source"), Qt::Key_Return);
         runProgram(driver, "\n\nnonsense here;\n" + bfs);
         driver.waitForJobs();
         VERIFY_CONTAINS(driver.find<QLabel>("programFault").text(), "line 3");
         QCOMPARE(driver.find<QPlainTextEdit>("programText").textCursor().blockNumber(), 2);
 
-        runProgram(driver, QString(bfs).replace("v->depth = g;",
-                                                "for (ulong i = 0;; i += 4096) ((volatile uint*)v)[i * g] = g;"));
+        runProgram(driver, QString(bfs).replace("v->depth = g;", "*(volatile global uint*)(size_t)(4 * g) = g;"));
         driver.waitForJobs();
         VERIFY_CONTAINS(driver.find<QLabel>("programFault").text(), "crashed");
 

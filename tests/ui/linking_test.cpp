@@ -113,8 +113,8 @@ private slots:
         driver.open({scratch.write("star.csv", "source,target\nb,=hub\nc,=hub\n=hub,b\n")});
         ui::TableView& table = driver.table();
         const QAbstractItemModelTester tester(table.model());
-        QCOMPARE(cellOf(table, 0, 0), "=hub");
-        QTest::mouseClick(table.viewport(), Qt::LeftButton, {}, table.visualRect(table.model()->index(0, 0)).center());
+        QCOMPARE(cellOf(table, 1, 0), "=hub");
+        QTest::mouseClick(table.viewport(), Qt::LeftButton, {}, table.visualRect(table.model()->index(1, 0)).center());
         QCOMPARE(driver.selection()[Domain::Rows].text(), "2");
 
         driver.press("Esc");
@@ -123,7 +123,8 @@ private slots:
         QCOMPARE(cellOf(table, 0, 0), "c");
         QVERIFY(driver.selection().isEmpty());
         driver.press("Ctrl+C");
-        VERIFY_CONTAINS(QApplication::clipboard()->text(), "Vertex\tPageRank\nc\t0.05");
+        VERIFY_CONTAINS(QApplication::clipboard()->text(),
+                        "Vertex\tCommunity\tDegree\tIn-degree\tOut-degree\nc\t1\t1\t0\t1");
         VERIFY_CONTAINS(QApplication::clipboard()->text(), "\n'=hub\t");
     }
 
@@ -192,7 +193,9 @@ private slots:
         driver.clickRow(1);
         driver.clickRow(3, Qt::ControlModifier);
         VERIFY_CONTAINS(driver.visibleText(), "They differ in: Dataset, Analysis");
-        QCOMPARE(driver.view().figure().panels.at(1).title, "synthetic-proteins.csv: Highest");
+        driver.waitForJobs();
+        QCOMPARE(driver.view().figure().panels.at(1).title, "synthetic-proteins.csv");
+        QVERIFY(!driver.view().figure().panels.at(1).network.value_or(ui::Network()).x.empty());
         driver.press("Ctrl+W");
         QVERIFY(driver.document().compared().empty() && driver.entry().results.empty());
     }

@@ -196,7 +196,7 @@ private slots:
         QCOMPARE(seen.join('\n'), "OADEV, MDEV of clock.txt / Edited title\n"
                                   "First look: genes.csv / Scores\n"
                                   "Clustering (2) of Scores of genes.csv / Larger: 22 rows\n"
-                                  "PageRank of edges.csv / Highest\n"
+                                  "PageRank of edges.csv / \n"
                                   "Tensor factorisation (2) of cube.hdr / Component 1");
         QCOMPARE(driver.document().state().notes, "Notes on the project");
 

@@ -247,7 +247,7 @@ private slots:
         VERIFY_CONTAINS(pages[0], "For the group meeting");
         for (QString& page : pages)
             page = page.trimmed();
-        for (const char* start : {"^1\\. OADEV of", "^2\\. PageRank of", "^3\\. Principal components"})
+        for (const char* start : {"^1\\. OADEV of", "^2\\. Communities", "^3\\. Principal components"})
             QCOMPARE(pages.filter(QRegularExpression(start)).size(), 1);
         // No page ends in a heading.
         QCOMPARE(pages.filter(QRegularExpression(

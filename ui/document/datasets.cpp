@@ -22,6 +22,16 @@ std::vector<fs::path> dataFilesAmong(const std::vector<fs::path>& paths)
     return files;
 }
 
+bool isDataInItsOwnRight(const catalog::Loaded& file)
+{
+    if (const auto* table = std::get_if<Table>(file.data.get()))
+        return table->columns() > table->rowAnnotations.size();
+    // Samples and their groups read as edges too, but no such edge leads on to another.
+    if (const auto* graph = std::get_if<Graph>(file.data.get()))
+        return std::ranges::any_of(graph->edges().to, [&](std::uint32_t v) { return graph->out().degree(v) > 0; });
+    return std::ranges::count(file.assumptions, "kind", &Notice::setting) == 0;
+}
+
 /// The table's steps with a file as its sample sheet, if that names its samples and is no dataset in its own right.
 std::optional<catalog::Steps> withSampleSheet(const OpenData& table, const fs::path& path, const std::stop_token& stop)
 {
@@ -31,10 +41,7 @@ std::optional<catalog::Steps> withSampleSheet(const OpenData& table, const fs::p
     steps.insert(std::ranges::find_if(steps, [](const catalog::StepUse& use) { return use.name != "transpose"; }),
                  {"sample-sheet", {{"sample-sheet", path.string()}}});
     try {
-        const catalog::Loaded alone = catalog::load({path}, {}, stop);
-        if (const auto* own = std::get_if<Table>(alone.data.get());
-            own ? own->columns() > own->rowAnnotations.size()
-                : std::ranges::count(alone.assumptions, "kind", &Notice::setting) == 0)
+        if (isDataInItsOwnRight(catalog::load({path}, {}, stop)))
             return std::nullopt;
     } catch (const InputError&) { // NOLINT(bugprone-empty-catch): a sheet of nothing but text is no dataset.
     }

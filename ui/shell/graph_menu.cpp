@@ -57,8 +57,8 @@ void Menus::addGraphMenu()
     menu->addSeparator();
     m_forPages.selection->addSeparator();
     m_forPages.selection->addActions(
-        {add(menu, "Add the &neighbours", {"Ctrl+G"}, Needs::GraphSelection, [this] { addNeighbours(); }),
-         add(menu, "&Path between the two, by hops", {"Ctrl+J"}, Needs::TwoVertices, [this] { tracePath(false); }),
+        {add(menu, "Add the &neighbours", {"Ctrl+U"}, Needs::GraphSelection, [this] { addNeighbours(); }),
+         add(menu, "Path between the two, by h&ops", {"Ctrl+J"}, Needs::TwoVertices, [this] { tracePath(false); }),
          add(menu, "Path between the two, by &weight", {}, Needs::TwoVertices, [this] { tracePath(true); }),
          add(menu, "&Heat map of the selected genes", {}, Needs::GeneSelection, [this] { showGenesOfSelection(); })});
     add(menu, "&Release the pinned vertices", {}, Needs::Graph, [this] {
