@@ -33,6 +33,8 @@ Layout::Layout(const Graph& graph, const Options& options, device::Team& team)
                  weakComponents(graph)};
     for (std::size_t v = 0; v < graph.vertexCount(); ++v)
         finest.masses[v] = finest.arcs.degree(v) + 1;
+    const double meanDegree = double(finest.arcs.neighbours.size()) / double(graph.vertexCount());
+    m_tether = options.isLinLog ? 0 : 0.08 * std::clamp((meanDegree - 10) / 30, 0.0, 1.0);
     m_levels.push_back(std::move(finest));
     while (!m_levels.back().arcs.neighbours.empty()) {
         m_allWork += double(limitAt(m_levels.size() - 1) * m_levels.back().masses.size());
@@ -141,15 +143,17 @@ void Layout::straighten()
         centre /= mass;
         std::complex<double> axis;
         double gravity = 0;
+        double tether = 0;
         for (const std::uint32_t v : own) {
             axis += (placeOf(v) - centre) * (placeOf(v) - centre);
             gravity += level.masses[v] * std::abs(placeOf(v) - centre);
+            tether += m_tether * level.masses[v] * std::norm(placeOf(v) - centre);
         }
         // At rest the forces do no work on a uniform stretch, and that of the repulsion is the same at any size.
         const double repulsion = m_scaling * (mass * mass - squaredMasses) / 2;
         double scale = 1;
         for (int round = 0; round < 4; ++round) {
-            double inward = scale * gravity;
+            double inward = scale * (gravity + scale * tether);
             for (const std::uint32_t v : own) {
                 for (std::uint32_t arc = level.arcs.offsets[v]; arc < level.arcs.offsets[v + 1]; ++arc) {
                     const double gap = scale * std::sqrt(std::norm(placeOf(v) - placeOf(level.arcs.neighbours[arc])));
@@ -174,7 +178,9 @@ bool Layout::step()
     if (m_stepsLeft == 0)
         refine();
     const std::vector<double>& masses = m_levels.back().masses;
-    const std::vector<float> forces = m_forces->at(m_places);
+    std::vector<float> forces = m_forces->at(m_places);
+    for (std::size_t i = 0; i < forces.size(); ++i)
+        forces[i] -= float(m_tether * masses[i / 2]) * m_places[i];
     const auto lengthOf = [&](std::size_t v, float sign) {
         const double x = forces[2 * v] + sign * m_lastForces[2 * v];
         const double y = forces[2 * v + 1] + sign * m_lastForces[2 * v + 1];
@@ -214,7 +220,7 @@ Positions Layout::positions() const
         places.x[v] = m_places[2 * node];
         places.y[v] = m_places[2 * node + 1];
     }
-    return packed(std::move(places), m_levels[0].components);
+    return packed(drawnIn(std::move(places), m_levels[0].components), m_levels[0].components);
 }
 
 } // namespace spectau::graph

@@ -48,6 +48,9 @@ private:
     std::optional<Forces> m_forces;
     std::vector<float> m_places, m_lastForces;
     float m_scaling;
+    /// A spring from each unit of mass to the centre. Without it the cliques of a dense graph fly apart until they are
+    /// dots.
+    double m_tether = 0;
     double m_speed = 1;
     double m_allWork = 0;
     std::size_t m_steps = 0;

@@ -1,9 +1,11 @@
 #include "graph/packing.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 #include <unordered_map>
+#include <utility>
 
 namespace spectau::graph {
 namespace {
@@ -17,6 +19,41 @@ struct Box {
 };
 
 } // namespace
+
+Positions drawnIn(Positions places, const Classes& components)
+{
+    const std::vector<std::uint32_t> members = components.members();
+    std::size_t first = 0;
+    for (const std::uint32_t size : components.sizes) {
+        const auto own = std::span(members).subspan(std::exchange(first, first + size), size);
+        if (size < 100)
+            continue;
+        // Distances count in the component's own spread along each axis.
+        std::array<double, 2> centre{};
+        std::vector<double> distances(size);
+        for (const std::size_t axis : {0, 1}) {
+            const std::vector<double>& along = axis == 0 ? places.x : places.y;
+            double squares = 0;
+            for (const std::uint32_t v : own)
+                centre[axis] += along[v] / size;
+            for (const std::uint32_t v : own)
+                squares += std::pow(along[v] - centre[axis], 2);
+            for (std::size_t i = 0; i < size && squares > 0; ++i)
+                distances[i] = std::hypot(distances[i], (along[own[i]] - centre[axis]) / std::sqrt(squares));
+        }
+        std::vector<double> ordered = distances;
+        std::ranges::nth_element(ordered, ordered.begin() + size * 19 / 20);
+        const double rim = 1.2 * ordered[size * 19 / 20]; // The corners of a square lie inside it.
+        for (std::size_t i = 0; i < size; ++i) {
+            if (!(rim > 0 && distances[i] > rim))
+                continue;
+            const double scale = rim * (1 + std::log1p(10 * (distances[i] / rim - 1)) / 10) / distances[i];
+            places.x[own[i]] = centre[0] + scale * (places.x[own[i]] - centre[0]);
+            places.y[own[i]] = centre[1] + scale * (places.y[own[i]] - centre[1]);
+        }
+    }
+    return places;
+}
 
 Positions packed(Positions places, const Classes& components)
 {

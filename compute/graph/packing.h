@@ -8,6 +8,9 @@ struct Positions {
     std::vector<double> x, y;
 };
 
+/// Brings the few vertices that stray far from a large component nearer, so that they do not set the drawing's scale.
+[[nodiscard]] Positions drawnIn(Positions places, const Classes& components);
+
 /// Components that were each laid out about the origin, side by side: the largest first, and the others in columns
 /// beside it. Each is scaled to have about a hundred square units for a vertex.
 [[nodiscard]] Positions packed(Positions places, const Classes& components);

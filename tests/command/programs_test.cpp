@@ -64,7 +64,7 @@ real value(const Vertex* v) { return *v; }
         QCOMPARE(graph("--program gone.cl --param factor=2 --save-project p.spectau --out first").errors, "");
         std::filesystem::remove(m_scratch.path("gone.cl"));
         const Exit refused = runLine(m_scratch, "spectau-cli run p.spectau --out refused");
-        QCOMPARE(refused.status, 2);
+        QCOMPARE(refused.status, 1);
         VERIFY_CONTAINS(refused.errors, "--allow-programs");
         QVERIFY(!std::filesystem::exists(m_scratch.path("refused/vertices.csv")));
         QCOMPARE(runLine(m_scratch, "spectau-cli run p.spectau --allow-programs --out again").errors, "");

@@ -154,6 +154,7 @@ private slots:
         QCOMPARE(driver.entry().results.size(), saved);
         driver.trigger("Run");
         driver.answer("Run the program");
+        driver.waitForJobs();
         QCOMPARE(driver.entry().results.size(), saved + 1);
     }
 

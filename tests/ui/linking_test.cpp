@@ -123,8 +123,8 @@ private slots:
         QCOMPARE(cellOf(table, 0, 0), "c");
         QVERIFY(driver.selection().isEmpty());
         driver.press("Ctrl+C");
-        VERIFY_CONTAINS(QApplication::clipboard()->text(),
-                        "Vertex\tCommunity\tDegree\tIn-degree\tOut-degree\nc\t1\t1\t0\t1");
+        QCOMPARE(QApplication::clipboard()->text().section('\n', 0, 1),
+                 "Vertex\tCommunity\tDegree\tIn-degree\tOut-degree\nc\t1\t1\t0\t1");
         VERIFY_CONTAINS(QApplication::clipboard()->text(), "\n'=hub\t");
     }
 

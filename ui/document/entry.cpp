@@ -72,6 +72,14 @@ catalog::Outcome Entry::located(const ResultEntry& result) const
     return outcome;
 }
 
+bool Entry::feeds(const Entry& other) const
+{
+    const std::vector<catalog::Stage>& stages = other.source.stages;
+    return !stages.empty() &&
+           std::equal(source.stages.begin(), source.stages.end(), stages.begin(), stages.end() - 1) &&
+           io::haveSameContent(files, other.files) && readAlike(source.options, other.source.options);
+}
+
 QString Entry::whyOutOfDate(const ResultEntry& result) const
 {
     const catalog::Outcome& outcome = result.outcome();

@@ -47,6 +47,8 @@ struct Entry : project::Setup {
     [[nodiscard]] catalog::Outcome located(const ResultEntry& result) const;
     /// Why a result is not what a run would give now; empty if it is.
     [[nodiscard]] QString whyOutOfDate(const ResultEntry& result) const;
+    /// Whether the other's data are a table of one of this one's results.
+    [[nodiscard]] bool feeds(const Entry& other) const;
     /// Whether a result's rows and columns are those of the data now, so that a selection means the same in both.
     [[nodiscard]] bool isLinkedWith(const ResultEntry& result) const;
     [[nodiscard]] bool hasSameItemsAs(const Entry& other) const;

@@ -65,7 +65,7 @@ std::vector<Choice> layoutsFor(const Vertices& vertices)
     if (placesIn(vertices, "layout_"))
         choices.push_back({"result", "Layout: the result"});
     if (placesIn(vertices, ""))
-        choices.push_back({"file", "Layout: the file's"});
+        choices.push_back({"file", "File's layout"});
     if (const Graph& whole = vertices.placements->whole();
         choices.empty() && (whole.vertexCount() > 200'000 || whole.edgeCount() > 2'000'000))
         choices.push_back({"none", "No layout yet"});
@@ -93,9 +93,15 @@ void setSizes(Network& network, const Vertices& vertices, const VertexValues* co
 {
     const std::size_t count = vertices.graph.vertexCount();
     const double least = std::min(15 * std::pow(count, -0.28), 6.0) * side / usualHeight;
-    const double most = std::min(25 * std::pow(count, -0.14), 16.0) * side / usualHeight;
     std::vector<float> radii(count, float(1.35 * least));
     if (const Interval range = column ? rangeOf(column->numbers) : Interval{0, 0}; range.width() > 0) {
+        // Where most values are high, the discs shrink until they cover a tenth of the drawing.
+        double shares = 0;
+        for (const double value : column->numbers)
+            shares += std::fmax(shareOf(value, range), 0);
+        const double most = std::max(
+            1.6 * least,
+            std::min({25 * std::pow(count, -0.14), 16.0, 0.18 * usualHeight / std::sqrt(shares)}) * side / usualHeight);
         for (std::size_t v = 0; v < count; ++v)
             radii[v] = float(
                 std::sqrt(std::lerp(least * least, most * most, std::fmax(shareOf(column->numbers[v], range), 0))));

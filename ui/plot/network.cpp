@@ -251,7 +251,7 @@ void Drawing::drawNames(const std::vector<Series>& groups) const
         const auto covers = [](const std::vector<QRectF>& all, const QRectF& box) {
             return std::ranges::any_of(all, [&](const QRectF& other) { return other.intersects(box); });
         };
-        if (taken.size() == most || covers(taken, {m_at[v], QSizeF(0.1, 0.1)}))
+        if (taken.size() == most || covers(taken, m_inView.size() > 200 ? disc : QRectF(m_at[v], QSizeF(0.1, 0.1))))
             continue;
         const QString text = metrics.elidedText(m_network.label(v).simplified(), Qt::ElideMiddle, 170);
         QRectF box(0, 0, metrics.horizontalAdvance(text) + 4, metrics.height());

@@ -58,7 +58,7 @@ void Menus::addGraphMenu()
     m_forPages.selection->addSeparator();
     m_forPages.selection->addActions(
         {add(menu, "Add the &neighbours", {"Ctrl+U"}, Needs::GraphSelection, [this] { addNeighbours(); }),
-         add(menu, "Path between the two, by h&ops", {"Ctrl+J"}, Needs::TwoVertices, [this] { tracePath(false); }),
+         add(menu, "Path between the two, by hop&s", {"Ctrl+J"}, Needs::TwoVertices, [this] { tracePath(false); }),
          add(menu, "Path between the two, by &weight", {}, Needs::TwoVertices, [this] { tracePath(true); }),
          add(menu, "&Heat map of the selected genes", {}, Needs::GeneSelection, [this] { showGenesOfSelection(); })});
     add(menu, "&Release the pinned vertices", {}, Needs::Graph, [this] {
@@ -203,12 +203,8 @@ void Menus::makeNetwork()
 void Menus::showGenesOfSelection()
 {
     const std::shared_ptr<const Entry> network = m_document.entry(current().entry);
-    catalog::Source source = network->source;
-    source.stages.pop_back();
-    const auto parent = std::ranges::find_if(m_document.entries(), [&](const auto& each) {
-        return each.second->data && each.second->source == source &&
-               io::haveSameContent(each.second->files, network->files);
-    });
+    const auto parent = std::ranges::find_if(
+        m_document.entries(), [&](const auto& each) { return each.second->data && each.second->feeds(*network); });
     if (parent == m_document.entries().end())
         return m_window.m_jobs->showMessage("The table that this network was made from is no longer in the project");
 
