@@ -66,9 +66,9 @@ real value(const Vertex* v) { return *v; }
         const Exit refused = runLine(m_scratch, "spectau-cli run p.spectau --out refused");
         QCOMPARE(refused.status, 1);
         VERIFY_CONTAINS(refused.errors, "--allow-programs");
-        QVERIFY(!std::filesystem::exists(m_scratch.path("refused/vertices.csv")));
+        QVERIFY(!std::filesystem::exists(m_scratch.path("refused/1/vertices.csv")));
         QCOMPARE(runLine(m_scratch, "spectau-cli run p.spectau --allow-programs --out again").errors, "");
-        QCOMPARE(contentOf(m_scratch.path("again/vertices.csv")), contentOf(m_scratch.path("first/vertices.csv")));
+        QCOMPARE(contentOf(m_scratch.path("again/1/vertices.csv")), contentOf(m_scratch.path("first/vertices.csv")));
     }
 
     void theDrawingIsTheFigure()

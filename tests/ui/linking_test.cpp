@@ -111,6 +111,7 @@ private slots:
         const Scratch scratch;
         Driver driver;
         driver.open({scratch.write("star.csv", "source,target\nb,=hub\nc,=hub\n=hub,b\n")});
+        driver.click("belowTable");
         ui::TableView& table = driver.table();
         const QAbstractItemModelTester tester(table.model());
         QCOMPARE(cellOf(table, 1, 0), "=hub");
