@@ -20,8 +20,10 @@ const Entry& named(const std::vector<Entry>& entries, std::string_view name)
 }
 
 template <typename T>
-Array matrixOf(const std::vector<std::vector<double>>& columns, std::size_t rows)
+Array matrixOf(std::vector<std::vector<double>> columns, std::size_t rows)
 {
+    if (std::is_same_v<T, double> && columns.size() == 1)
+        return {std::move(columns[0]), {rows, 1}};
     std::vector<T> values;
     values.reserve(columns.size() * rows);
     for (const std::vector<double>& column : columns)
@@ -96,8 +98,8 @@ ResultTable TableBuilder::build(ValueType type)
 {
     Table& table = m_result.table;
     table.names = std::move(m_names);
-    table.values = type == ValueType::F32 ? matrixOf<float>(m_columns, table.ids.size())
-                                          : matrixOf<double>(m_columns, table.ids.size());
+    table.values = type == ValueType::F32 ? matrixOf<float>(std::move(m_columns), table.ids.size())
+                                          : matrixOf<double>(std::move(m_columns), table.ids.size());
     m_result.headings.insert(m_result.headings.end(), m_textHeadings.begin(), m_textHeadings.end());
     return std::move(m_result);
 }

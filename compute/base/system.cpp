@@ -231,16 +231,23 @@ std::optional<std::string> toUtf8(std::string_view text, const char* encoding)
     return inLeft == 0 ? std::optional(std::move(result)) : std::nullopt;
 }
 
-std::shared_ptr<void> allocate(std::size_t bytes)
+void* hugePagesFor(std::size_t bytes)
 {
     constexpr std::size_t hugePage = 2 << 20;
-    const std::size_t alignment = bytes >= hugePage ? hugePage : 128;
-    const std::size_t size = roundUp(bytes + 1, alignment);
-    void* memory = std::aligned_alloc(alignment, size);
+    const std::size_t size = roundUp(bytes, hugePage);
+    void* memory = size >= bytes ? std::aligned_alloc(hugePage, size) : nullptr;
+    if (memory)
+        madvise(memory, size, MADV_HUGEPAGE);
+    return memory;
+}
+
+std::shared_ptr<void> allocate(std::size_t bytes)
+{
+    constexpr std::size_t large =
+        384 << 10; // From here on, clearing a huge page is quicker than a fault for each small one.
+    void* memory = bytes >= large ? hugePagesFor(bytes + 1) : std::aligned_alloc(128, roundUp(bytes + 1, 128));
     if (!memory)
         throw std::bad_alloc();
-    if (alignment == hugePage)
-        madvise(memory, size, MADV_HUGEPAGE);
     return {memory, std::free};
 }
 

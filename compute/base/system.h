@@ -66,6 +66,9 @@ void withTemporaryFile(std::string_view content, const std::function<void(const 
 /// The text as UTF-8, or nothing if it is not valid in the named encoding.
 [[nodiscard]] std::optional<std::string> toUtf8(std::string_view text, const char* encoding);
 
+/// Whole pages of 2 MB, for std::free; or null.
+[[nodiscard]] void* hugePagesFor(std::size_t bytes);
+
 /// Page-aligned when large, and 128-byte aligned always. Throws std::bad_alloc.
 [[nodiscard]] std::shared_ptr<void> allocate(std::size_t bytes);
 
