@@ -1,6 +1,7 @@
 #include "graph/engine.h"
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
 
@@ -24,6 +25,14 @@ SharedSpan<const double> outWeightSumsOf(const Graph& graph)
     return SharedSpan<const double>(std::move(sums));
 }
 
+SPECTAU_VECTORISED std::size_t largestDegreeOf(const Adjacency& arcs)
+{
+    std::uint32_t largest = 0;
+    for (std::size_t v = 0; v + 1 < arcs.offsets.size(); ++v)
+        largest = std::max(largest, arcs.degree(v));
+    return largest;
+}
+
 /// For each arc of a list: twice its edge, and one more if it is listed at the edge's second vertex.
 Words slotsOf(const Graph& graph, bool isOut)
 {
@@ -39,7 +48,7 @@ Words slotsOf(const Graph& graph, bool isOut)
     return Words(std::move(slots));
 }
 
-/// The span of priorities that go together: a few times the mean weight over the mean degree.
+/// The least span of priorities that go together: half the mean weight over the mean degree.
 float deltaOf(const Graph& graph)
 {
     const std::vector<double>& weights = graph.edges().weights;
@@ -48,7 +57,7 @@ float deltaOf(const Graph& graph)
     for (std::size_t e = 0; e < weights.size(); e += stride)
         sum += std::abs(weights[e]);
     const double mean = weights.empty() ? 1 : sum / double(divideUp(weights.size(), stride));
-    return float(4 * mean * double(graph.vertexCount()) /
+    return float(0.5 * mean * double(graph.vertexCount()) /
                  double(std::max<std::size_t>(graph.out().neighbours.size(), 1)));
 }
 
@@ -90,6 +99,7 @@ Engine::Engine(const Graph& graph, const VertexProgram& program, const std::map<
     const bool hasPiles = program.uses.contains("priority") && m_sizes.canPush != 0 && program.reduce != "any" &&
                           tuning.reorders && tuning.direction.value_or(Direction::Push) == Direction::Push;
     m_arcs = graph.in().neighbours.size() * (bothWays ? 2 : 1);
+    const float delta = hasPiles ? deltaOf(graph) : -1;
     m_cursor = {.n = std::uint32_t(graph.vertexCount()),
                 .firstOwn = 0,
                 .endOwn = 0,
@@ -99,7 +109,8 @@ Engine::Engine(const Graph& graph, const VertexProgram& program, const std::map<
                 .step = 0,
                 .side = 0,
                 .threshold = hasPiles ? -HUGE_VALF : HUGE_VALF,
-                .delta = hasPiles ? deltaOf(graph) : -1};
+                .delta = delta,
+                .leastDelta = delta};
     makeMirrors();
     launchAll("gasStart", m_cursor.n);
     readCounters(true);
@@ -129,7 +140,9 @@ void Engine::makeMirrors()
     const Adjacency& against = m_program.gather == "out" ? m_graph.in() : m_graph.out();
     std::vector<std::uint32_t> giants;
     std::vector<std::uint32_t> firstChunks{0};
-    for (std::uint32_t v = 0; v < n; ++v) {
+    const bool hasGiants =
+        largestDegreeOf(along) + (m_graph.isDirected() ? largestDegreeOf(against) : 0) >= m_tuning.giant;
+    for (std::uint32_t v = 0; hasGiants && v < n; ++v) {
         const std::uint32_t both = m_cursor.bothWays * (along.degree(v) + against.degree(v));
         m_hasGiantsOut |= std::max(both, against.degree(v)) >= m_tuning.giant;
         if (const std::uint32_t degree = std::max(both, along.degree(v)); degree >= m_tuning.giant) {
@@ -159,7 +172,7 @@ void Engine::makeMirrors()
                       .edgeStates = member.allocate<double>(m_program.hasEdgeState ? 2 * m_graph.edgeCount() : 0),
                       .states = bytes(n * m_sizes.vertex),
                       .next = bytes(n * m_sizes.vertex),
-                      .inbox = bytes(m_program.isFreeToReorder() ? n * m_sizes.gather : 0),
+                      .inbox = bytes(m_program.isFreeToReorder() || m_program.isLinear ? n * m_sizes.gather : 0),
                       .flags = bytes(n),
                       .waits = bytes(n),
                       .packed = bytes(m_blocks.size() > 1 ? n * m_sizes.update : 0),
@@ -295,6 +308,9 @@ void Engine::takeStep()
     // The gather is queued without waiting to learn whether anything is active, so a step waits for the device once.
     const Stopwatch watch;
     scatter();
+    const bool listsTerms = m_program.isLinear && m_direction == Direction::Pull;
+    if (listsTerms)
+        launchAll("gasListTerms", m_cursor.n);
     const std::size_t work =
         m_direction == Direction::Pull ? m_cursor.n + m_arcs : std::size_t(m_counters.signalArcs) + m_counters.staying;
     m_blocks.forEach([&](const Block& block) {
@@ -308,7 +324,7 @@ void Engine::takeStep()
         run("gasGatherApply", work);
     });
     readCounters(false);
-    m_stage = m_direction == Direction::Push ? Stage::InPlace : Stage::InNext;
+    m_stage = m_direction == Direction::Push || listsTerms ? Stage::InPlace : Stage::InNext;
     const bool hasWorked = m_direction == Direction::Pull || m_counters.active > 0;
     if (m_counters.isDone == 0 && (m_program.isFreeToReorder() ? m_counters.updates > 0 : hasWorked)) {
         ++m_cursor.step;
@@ -351,7 +367,13 @@ void Engine::releaseFar()
     m_blocks.forEach([&](const Block& block) {
         launch("gasReleaseFar", block, block.member.over(m_counters.far, 4), m_counters.far, m_mirrors[block].moved);
     });
+    const std::size_t far = m_counters.far;
     followCursor();
+    // The span grows until what it releases repays going through the pile.
+    const std::size_t released = std::size_t(m_counters.updates) + m_counters.signalArcs;
+    m_cursor.delta = std::max(m_cursor.leastDelta, m_cursor.delta * (released < 2 * far   ? 2
+                                                                     : released > 8 * far ? 0.5F
+                                                                                          : 1));
 }
 
 void Engine::flood()

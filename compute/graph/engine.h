@@ -65,7 +65,7 @@ private:
     };
     struct Cursor {
         std::uint32_t n, firstOwn, endOwn, bothWays, isWeighted, giant, step, side;
-        float threshold, delta;
+        float threshold, delta, leastDelta;
     };
     struct Sizes {
         std::uint64_t vertex, update, gather, canPush;

@@ -10,12 +10,16 @@
 
 namespace spectau::graph {
 
-std::vector<std::uint32_t> parentsByHops(const Graph& graph, const std::vector<double>& hops)
+std::vector<std::uint32_t> parentsByHops(const Graph& graph, const std::vector<double>& hops, std::uint32_t source)
 {
     const Adjacency& in = graph.in();
     std::vector<std::uint32_t> parents(hops.size(), Labels::none);
     Pieces(hops.size(), 8).forEach([&](std::size_t, Range range) {
         for (std::size_t v = range.begin; v < range.end; ++v) {
+            if (hops[v] == 1) { // These are often hubs, with long lists.
+                parents[v] = source;
+                continue;
+            }
             const auto tails = in.neighbours.subspan(in.offsets[v], std::isinf(hops[v]) ? 0 : in.degree(v));
             const auto found = std::ranges::find_if(tails, [&](std::uint32_t u) { return hops[u] + 1 == hops[v]; });
             if (found != tails.end())
@@ -133,8 +137,12 @@ Route routeBetween(const Graph& graph, std::uint32_t a, std::uint32_t b, bool by
         return route;
     };
     Route route = search(a, b, true);
-    if (graph.isDirected())
-        route = std::ranges::min({route, search(b, a, true)}, {}, &Route::length);
+    if (graph.isDirected()) {
+        Route back = search(b, a, true);
+        if (back.length < route.length)
+            std::swap(route, back);
+        route.lengthBack = back.length;
+    }
     return route.vertices.empty() && graph.isDirected() ? search(a, b, false) : route;
 }
 

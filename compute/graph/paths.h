@@ -8,7 +8,8 @@
 namespace spectau::graph {
 
 /// For each vertex, its first in-neighbour that is one hop nearer to the source.
-[[nodiscard]] std::vector<std::uint32_t> parentsByHops(const Graph& graph, const std::vector<double>& hops);
+[[nodiscard]] std::vector<std::uint32_t> parentsByHops(const Graph& graph, const std::vector<double>& hops,
+                                                       std::uint32_t source);
 
 /// For each vertex, the one before it on a shortest path. The parents form a tree even across cycles of length 0.
 [[nodiscard]] std::vector<std::uint32_t> parentsByDistance(const Graph& graph, const std::vector<double>& distances,
@@ -22,6 +23,7 @@ struct Route {
     std::vector<std::uint32_t> vertices; ///< From the start to the end; empty if there is no way.
     double length = 0;
     bool followsArcs = true;
+    std::optional<double> lengthBack = {}; ///< Of the shortest path the other way, where arcs have a direction.
 };
 
 /// The shorter of the shortest paths from one vertex to the other and back. Only if there is neither is direction

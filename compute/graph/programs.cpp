@@ -195,7 +195,7 @@ Result hops(const Job& job)
 {
     const std::uint32_t from = job.source();
     return execute(job, {VertexProgram::builtIn("bfs"), {{"source", from}}, Weighing::Ignored, [&](Values values) {
-                             std::vector<std::uint32_t> parents = parentsByHops(job.graph, values);
+                             std::vector<std::uint32_t> parents = parentsByHops(job.graph, values, from);
                              return pathResult(job, std::move(values), std::move(parents), from, "Hops");
                          }});
 }

@@ -47,8 +47,10 @@ std::string declare(VertexProgram& program, std::span<const std::string_view> wo
         }
     } else if (words.size() == 1 && (first == "monotone" || first == "flood" || first == "edgestate")) {
         (first == "monotone" ? program.isMonotone : first == "flood" ? program.isFlood : program.hasEdgeState) = true;
+    } else if (words.size() == 1 && first == "linear") {
+        program.isLinear = true;
     } else {
-        return "there are gather, reduce, param, monotone, flood, edgestate and uses";
+        return "there are gather, reduce, param, monotone, flood, linear, edgestate and uses";
     }
     return {};
 }
@@ -99,6 +101,8 @@ VertexProgram VertexProgram::parse(std::string name, std::string text)
     }
     if (program.reduce.empty())
         throw InputError("{}: it needs a line such as '#pragma spectau reduce sum'", program.name);
+    if (program.isLinear && (program.reduce != "sum" || program.hasEdgeState))
+        throw InputError("{}: a linear program must have 'reduce sum', and no edge state", program.name);
     // One that the engine never calls would give a wrong answer without a word.
     for (const char* function : {"scatter", "settled", "priority", "total", "done"})
         if (const std::size_t at = definitionOf(code, function); at != code.npos && !program.uses.contains(function))
@@ -152,6 +156,7 @@ device::Source VertexProgram::source() const
                           {{"GAS_GATHER_OUT", gather == "out"},
                            {"GAS_REDUCE_" + raised(reduce), 1},
                            {"GAS_EDGE_STATE", hasEdgeState},
+                           {"GAS_LINEAR", isLinear},
                            {"GAS_MAY_PUSH", isFreeToReorder()},
                            {"GAS_FLOOD", isFlood && isFreeToReorder()}}};
     for (const std::string& function : uses)

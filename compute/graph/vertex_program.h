@@ -24,6 +24,7 @@ struct VertexProgram {
     std::string reduce = {};   ///< sum, min, max, any or custom.
     bool isMonotone = false;
     bool isFlood = false;
+    bool isLinear = false;
     bool hasEdgeState = false;
     std::set<std::string> uses = {};
     std::vector<Parameter> parameters = {};

@@ -42,7 +42,9 @@ kernel void gasStart(GAS_ARGUMENTS)
         const int raised = init(&w->context, v, &state) & (SIGNAL | STAY);
         w->states[v] = state;
         w->stamps[v] = 0;
+#ifdef GAS_USES_PRIORITY
         w->waits[v] = GAS_UNLISTED;
+#endif
 #if GAS_MAY_PUSH
         w->inbox[v] = identity();
 #endif
@@ -91,12 +93,26 @@ kernel void gasScatterGiants(GAS_ARGUMENTS, int pushes)
     }
 }
 
+#if GAS_LINEAR
+// Of all vertices, own or not, before a pull.
+kernel void gasListTerms(GAS_ARGUMENTS)
+{
+    GAS_OPEN(false);
+    const Edge edge = {1};
+    FOR_EACH(v, w->at.n) {
+        const Vertex state = w->states[v];
+        w->inbox[v] = gather(&w->context, &state, &state, &edge);
+    }
+}
+#endif
+
 #define GAS_CHUNK_ARGUMENTS uint giants, global const uint *vertices, global const uint *firstChunks, global Gather *sums
 
 kernel void gasGatherGiants(GAS_ARGUMENTS, int direction, GAS_CHUNK_ARGUMENTS)
 {
     GAS_SHARE;
     GAS_OPEN(false);
+    w->hasTerms = GAS_LINEAR && direction == GAS_PULL;
     const uint length = w->at.giant / 4;
     for (uint chunk = get_group_id(0); chunk < firstChunks[giants]; chunk += get_num_groups(0)) {
         const uint place = gasPlaceOf(firstChunks, giants, chunk), v = vertices[place];
@@ -112,6 +128,7 @@ kernel void gasGatherApply(GAS_ARGUMENTS, int direction, GAS_CHUNK_ARGUMENTS)
 {
     GAS_SHARE;
     GAS_OPEN(false);
+    w->hasTerms = GAS_LINEAR && direction == GAS_PULL;
     const GasChunks chunks = {giants, vertices, firstChunks, sums};
     const uint count = direction == GAS_PULL ? w->at.endOwn - w->at.firstOwn : w->counters[GAS_ACTIVE];
     gasApplyAll(w, shared, w->counters[GAS_DONE] ? 0 : count, direction, chunks);
@@ -225,6 +242,10 @@ kernel void gasSmallSteps(GAS_ARGUMENTS, int commits, int canPush, uint most, ui
             gasFindNearest(w, far);
             GAS_SYNC;
             gasRelease(w, shared, far);
+            GAS_SYNC;
+            // As Engine::releaseFar.
+            const ulong released = (ulong)w->counters[GAS_UPDATES] + w->counters[GAS_SIGNAL_ARCS];
+            w->at.delta = HIGHER(w->at.leastDelta, w->at.delta * (released < 2ul * far ? 2 : released > 8ul * far ? 0.5f : 1));
             commits = false;
         }
 #endif

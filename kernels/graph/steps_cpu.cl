@@ -33,7 +33,12 @@ INLINE void gasApplyAll(const GasWork* w, GasShared* shared, uint count, int dir
     GasTally tally = {0, 0};
     GAS_IN_TURN(i, count) {
         const uint v = direction == GAS_PULL ? w->at.firstOwn + i : w->active[i];
-        if (GAS_MAY_PUSH && direction == GAS_PUSH)
+        if (direction != GAS_PULL && i + 16 < count)
+            PREFETCH(w->against.offsets + w->active[i + 16]);
+        if (GAS_SETTLES_AT_ONCE && direction == GAS_PUSH && w->alone && gasIsSettled(w, v)) {
+            const Vertex state = w->states[v];
+            gasEnlist(w, shared->queues, &tally, v, &state, w->flags[v]);
+        } else if (GAS_MAY_PUSH && direction == GAS_PUSH)
             gasApply(w, shared->queues, &tally, v, gasTakeOffers(w, v), true);
         else if (gasIsSettled(w, v))
             continue;
@@ -49,9 +54,9 @@ INLINE void gasScatterAll(const GasWork* w, GasShared* shared, uint count, bool 
 {
     GAS_IN_TURN(i, count) {
         // A frontier's lists lie far apart, so they are asked for well before they are needed.
-        if (i + 8 < count) {
-            PREFETCH(w->against.offsets + w->updates[i + 8]);
-            const uint soon = w->against.offsets[w->updates[i + 4]];
+        if (i + 24 < count) {
+            PREFETCH(w->against.offsets + w->updates[i + 24]);
+            const uint soon = w->against.offsets[w->updates[i + 12]];
             PREFETCH(w->against.neighbours + soon);
             if (w->against.weights)
                 PREFETCH(w->against.weights + soon);

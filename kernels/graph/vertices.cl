@@ -22,7 +22,7 @@ typedef struct {
     uint step;
     uint side;       // Which half of `far` holds the far pile.
     float threshold; // A signal of higher priority waits there.
-    float delta;
+    float delta, leastDelta;
 } GasCursor;
 
 typedef struct {
@@ -41,7 +41,8 @@ typedef struct {
     global real* edgeStates;
     global uchar *flags, *waits;
     global uint *updates, *active, *stamps, *far, *giants, *counters;
-    bool alone; // One group does all the work.
+    bool alone;    // One group does all the work.
+    bool hasTerms; // The inbox holds what a linear program gathers from each vertex over a unit of weight.
 } GasWork;
 
 // `gasNumbers` holds the total, and then the parameters.
@@ -72,7 +73,7 @@ typedef struct {
     w->against = GAS_GATHER_OUT ? gasIn : gasOut;                                                                      \
     w->states = gasStates, w->next = gasNext, w->inbox = gasInbox, w->edgeStates = gasEdgeStates;                      \
     w->flags = gasFlags, w->waits = gasWaits, w->updates = gasUpdates, w->active = gasActive, w->stamps = gasStamps;   \
-    w->far = gasFar, w->giants = gasGiants, w->counters = gasCounters, w->alone = isAlone
+    w->far = gasFar, w->giants = gasGiants, w->counters = gasCounters, w->alone = isAlone, w->hasTerms = false
 
 #if defined(GAS_REDUCE_SUM)
 #define combine(a, b) ((a) + (b))
@@ -82,6 +83,13 @@ typedef struct {
 #define combine(a, b) HIGHER(a, b)
 #elif defined(GAS_REDUCE_ANY)
 #define combine(a, b) ((a) != identity() ? (a) : (b))
+#endif
+
+// If all offers are equal and one settles its head, an item that works alone applies it there and then.
+#if defined(GAS_REDUCE_ANY) && defined(GAS_USES_SETTLED) && !GPU_SHAPE
+#define GAS_SETTLES_AT_ONCE 1
+#else
+#define GAS_SETTLES_AT_ONCE 0
 #endif
 
 INLINE GasList gasList(const GasWork* w, global uint* entries, int counter)
@@ -136,6 +144,26 @@ INLINE Edge gasEdge(const GasWork* w, GasArcs arcs, ulong arc, uint isBack)
     return edge;
 }
 
+#if GAS_LINEAR
+// In four sums, so that no addition waits for the last.
+INLINE Gather gasSumTerms(const GasWork* w, GasArcs arcs, ulong arc, ulong stop, uint stride)
+{
+    Gather sums[4] = {0, 0, 0, 0};
+    if (arcs.weights) {
+        for (; arc + 3 * stride < stop; arc += 4 * stride)
+            UNROLL for (int i = 0; i < 4; ++i)
+                sums[i] += w->inbox[arcs.neighbours[arc + i * stride]] * arcs.weights[arc + i * stride];
+    } else {
+        for (; arc + 3 * stride < stop; arc += 4 * stride)
+            UNROLL for (int i = 0; i < 4; ++i)
+                sums[i] += w->inbox[arcs.neighbours[arc + i * stride]];
+    }
+    for (; arc < stop; arc += stride)
+        sums[0] += w->inbox[arcs.neighbours[arc]] * (arcs.weights ? arcs.weights[arc] : 1);
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}
+#endif
+
 // Reduces every `stride`-th arc of v from the `first` on, and before the `end`; these count within each of its lists.
 INLINE Gather gasGather(const GasWork* w, uint v, uint first, uint end, uint stride)
 {
@@ -144,6 +172,12 @@ INLINE Gather gasGather(const GasWork* w, uint v, uint first, uint end, uint str
     for (uint side = 0; side <= w->at.bothWays; ++side) {
         const GasArcs arcs = side == 0 ? w->along : w->against;
         const ulong start = arcs.offsets[v], stop = LOWER(start + end, (ulong)arcs.offsets[v + 1]);
+#if GAS_LINEAR
+        if (w->hasTerms) {
+            sum += gasSumTerms(w, arcs, start + first, stop, stride);
+            continue;
+        }
+#endif
         for (ulong arc = start + first; arc < stop; arc += stride) {
             const Vertex other = w->states[arcs.neighbours[arc]];
             const Edge edge = gasEdge(w, arcs, arc, 1);
@@ -168,10 +202,15 @@ INLINE void gasEnlist(const GasWork* w, GAS_SHARED GasQueue* queue, GasTally* ta
     w->flags[v] = raised;
     gasAppend(queue, gasList(w, w->updates, GAS_UPDATES), v);
     tally->staying += (raised & STAY) != 0;
+    if (w->alone) { // It scatters next, and a narrow frontier fits in the cache.
+        PREFETCH(w->against.neighbours + w->against.offsets[v] + 3);
+        if (w->against.weights)
+            PREFETCH(w->against.weights + w->against.offsets[v] + 3);
+    }
     tally->arcs += (raised & SIGNAL) && !(gasPriority(state) > w->at.threshold) ? gasDegree(w, true, v) : 0;
 }
 
-// Applies, and lists the vertex if it has flags or has changed. After a push nobody reads it, so it changes in place.
+// Applies, and lists the vertex if it has flags or has changed. Where nobody reads it, it changes in place.
 INLINE void gasApply(const GasWork* w, GAS_SHARED GasQueue* queue, GasTally* tally, uint v, Gather sum, bool inPlace)
 {
     const Vertex before = w->states[v];
@@ -184,7 +223,7 @@ INLINE void gasApply(const GasWork* w, GAS_SHARED GasQueue* queue, GasTally* tal
 #endif
     if (!differs)
         return;
-    (inPlace ? w->states : w->next)[v] = after;
+    (inPlace || w->hasTerms ? w->states : w->next)[v] = after;
     gasEnlist(w, queue, tally, v, &after, raised);
 }
 
@@ -283,8 +322,17 @@ INLINE void gasScatter(const GasWork* w, GAS_SHARED GasQueue* queue, bool pushes
 #if GAS_MAY_PUSH
             // Applying to a copy tells whether the head stands to gain.
             const Gather offer = gather(&w->context, &other, &self, &edge);
-            if (apply(&w->context, head, &other, offer) == 0)
+            const int raised = apply(&w->context, head, &other, offer) & (SIGNAL | STAY);
+            if (raised == 0)
                 continue;
+#if GAS_SETTLES_AT_ONCE
+            if (pushes && w->alone && settled(&other)) {
+                w->states[head] = other;
+                w->flags[head] = raised;
+                gasAppend(queue, gasList(w, w->active, GAS_ACTIVE), head);
+                continue;
+            }
+#endif
             if (pushes) {
                 if (gasOffer(w, head, offer))
                     gasAppend(queue, gasList(w, w->active, GAS_ACTIVE), head);

@@ -3,6 +3,7 @@
 
 #pragma spectau gather in
 #pragma spectau reduce sum
+#pragma spectau linear
 #pragma spectau uses total done
 #pragma spectau param real damping 0.85
 #pragma spectau param real tolerance 1e-8

@@ -134,6 +134,28 @@ private slots:
         }
     }
 
+    void aLinearProgramEndsAlikeWithoutThatPragma()
+    {
+        const Graph graph = graphOf(97, randomEdges(97, 700, 5), true);
+        const std::string text = graph::VertexProgram::builtIn("pagerank").text;
+        const std::string plain = QString::fromStdString(text).remove("#pragma spectau linear").toStdString();
+        device::Team team = currentTeam();
+        const auto ranksBy = [&](const std::string& source) {
+            const auto program = graph::VertexProgram::parse("ranks.cl", source);
+            graph::Engine engine(graph, program, {}, team, {.giant = 16});
+            for (int step = 0; step < 3; ++step)
+                engine.advance();
+            return engine.values();
+        };
+        QVERIFY(plain != text);
+        QCOMPARE_LT(relativeDistance(ranksBy(text), ranksBy(plain)), 1e-14);
+        VERIFY_CONTAINS(failureOf([] {
+                            (void)graph::VertexProgram::parse("a.cl",
+                                                              "#pragma spectau reduce min\n#pragma spectau linear");
+                        }),
+                        "must have 'reduce sum'");
+    }
+
     void aFloodEndsAlikeWithAndWithoutUnionFind()
     {
         const Arcs arcs = randomEdges(131, 110, 9);
