@@ -147,7 +147,7 @@ struct GraphParameters {
 
     void describe(Describer& describer)
     {
-        vertices.describe(describer, ". They count in the order of the vertex table");
+        vertices.describe(describer, ". They count in the whole graph, whatever earlier filters have left");
     }
     [[nodiscard]] std::string sentence() const { return sentenceOf({vertices}); }
 };
@@ -157,7 +157,14 @@ std::optional<Graph> cropGraph(const Graph& graph, const GraphParameters& parame
 {
     if (parameters.sentence().empty())
         return std::nullopt;
-    Graph part = graph.subgraph(indicesOf(parameters.vertices.among(graph.vertexCount())));
+    const Graph::Origin* origin = graph.origin();
+    const std::size_t count = (origin ? origin->whole : graph).vertexCount();
+    const std::vector<std::uint8_t> marks = marksOf(parameters.vertices.among(count), count);
+    std::vector<std::uint32_t> kept;
+    for (std::uint32_t v = 0; v < graph.vertexCount(); ++v)
+        if (marks[origin ? origin->rows[v] : v] != 0)
+            kept.push_back(v);
+    Graph part = graph.subgraph(kept);
     if (part.edgeCount() == 0)
         throw InputError("no edge joins the vertices of --keep-vertices; keep more of them");
     return part;

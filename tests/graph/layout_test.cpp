@@ -76,6 +76,20 @@ private slots:
                 QCOMPARE_GT(gapOf(apart, a, b), double(radii[a] + radii[b]));
         QVERIFY(apart.x.front() == crowd.x.front() && apart.x.back() == 1000);
     }
+
+    void theCliquesOfADenseGraphDoNotShrinkToDots()
+    {
+        Arcs arcs{{0, 60, 1}};
+        for (std::size_t a = 0; a < 120; ++a)
+            for (std::size_t b = a / 60 * 60; b < a; ++b)
+                arcs.push_back({a, b, 1});
+        const std::vector<double> x =
+            analyse("graph", graphOf(120, arcs, false), {{"algorithm", "layout"}}).table("vertices").column("x");
+        const auto [low, high] = std::ranges::minmax(x);
+        const auto [first, last] = std::ranges::minmax(std::span(x).first(60));
+        QCOMPARE_GT(last - first, 0.15 * (high - low));
+        QCOMPARE_LT(last - first, 0.5 * (high - low));
+    }
 };
 
 SPECTAU_TEST(LayoutTest)

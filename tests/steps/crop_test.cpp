@@ -89,6 +89,8 @@ private slots:
         const Graph part = cropped(graph, {{"keep-vertices", "2,4"}});
         QCOMPARE(part.edges().weights, (std::vector<double>{6, 8}));
         QCOMPARE(part.ids()[part.edges().from[1]], "4");
+        QCOMPARE(cropped(graph.subgraph({1, 2, 3}), {{"keep-vertices", "1,2,4"}}).ids().toVector(),
+                 part.ids().toVector());
         VERIFY_CONTAINS(failureOf([&] { cropped(graph, {{"keep-vertices", "1,3"}}); }), "no edge joins");
     }
 

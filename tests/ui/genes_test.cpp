@@ -92,6 +92,20 @@ private slots:
         QCOMPARE(driver.view().figure().name, "Heat map");
     }
 
+    void aCropWhosePositionsMoveIsPointedOut()
+    {
+        Driver driver;
+        driver.open({m_counts});
+        const auto isToldAfter = [&](const catalog::Steps& steps) {
+            driver.window().workbench().datasets().setSteps(driver.document().current().entry, steps, "Edit");
+            driver.waitForJobs();
+            return driver.visibleText().contains("have now moved");
+        };
+        const catalog::StepUse later{"crop", {{"keep-rows", "1-20"}}};
+        QVERIFY(!isToldAfter({{"crop", {{"keep-rows", "100-"}}}, later}));
+        QVERIFY(isToldAfter({later}));
+    }
+
     void aSelectionIsAnnotated()
     {
         Driver driver;

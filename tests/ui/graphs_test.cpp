@@ -109,6 +109,33 @@ private slots:
         QCOMPARE(networkOf(driver).x[2], whole.x[3]);
     }
 
+    void resultsFollowTheStepsAndAFilterKeepsItsVertices()
+    {
+        Driver driver;
+        driver.open({m_scratch.write("late.csv", "source,target\nx,y\na,b\nb,c\nc,a\nc,d\n")});
+        driver.choose("algorithm", "labelprop");
+        driver.waitForJobs();
+        driver.choose("algorithm", "kcore");
+        driver.waitForJobs();
+        driver.clickRow(1);
+        driver.trigger("Keep the largest component");
+        QCOMPARE(networkOf(driver).legendTitle, "Community");
+        QCOMPARE(driver.outcome().recipe.parameters.at("algorithm"), "louvain");
+        QCOMPARE(driver.entry().results.size(), 3U);
+        for (const auto& [id, result] : driver.entry().results)
+            QCOMPARE(driver.entry().whyOutOfDate(result), "");
+
+        driver.trigger("Filter by a column");
+        driver.find<QComboBox>("filterColumn").setCurrentText("Core number");
+        driver.type("filterValue", "2");
+        QTest::keyClick(&driver.find<QLineEdit>("filterValue"), Qt::Key_Return);
+        driver.waitForJobs();
+        driver.window().workbench().datasets().setSteps(driver.document().current().entry,
+                                                        {driver.entry().steps.back()}, "Remove");
+        driver.waitForJobs();
+        QCOMPARE(driver.outcome().result.table("vertices").ids.toVector(), (std::vector<std::string>{"a", "b", "c"}));
+    }
+
     void aProgramIsSteppedThroughAndItsFaultsStayItsOwn()
     {
         Driver driver;

@@ -1,6 +1,7 @@
 #include "ui/dialogs/export_dialog.h"
 
 #include "ui/plot/figure_export.h"
+#include "ui/plot/network.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/prompts.h"
 
@@ -201,13 +202,14 @@ void ExportDialog::proposeLayout(bool choosesColumns)
         const double width = choosesColumns ? m_preset->currentData().toDouble() : m_width->value();
         const int rows = (count + m_columns->value() - 1) / m_columns->value();
         m_width->setValue(width);
-        // A heat map's legend, tree and names take some 50 mm, and a drawing is about as tall as wide.
+        // A heat map's legend, tree and names take some 50 mm, and a drawing's keys some 22 mm.
         double height = std::clamp(0.72 * width / m_columns->value(), 38.0, rows > 1 ? 62.0 : 110.0);
         for (const auto& [offer, index] : m_chosen) {
             const Panel& panel = m_offers[offer].figure.panels[index];
-            height = std::max(height, panel.image && panel.image->margins ? 130
-                                      : panel.network                     ? std::min(width / m_columns->value(), 140.0)
-                                                                          : 0);
+            height = std::max(
+                height, panel.image && panel.image->margins ? 130
+                        : panel.network ? std::min(22 + width / m_columns->value() * tallnessOf(*panel.network), 150.0)
+                                        : 0);
         }
         m_height->setValue(std::round(std::min(pageHeight, rows * height)));
     } else if (!m_chosen.empty()) {

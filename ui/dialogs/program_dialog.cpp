@@ -23,7 +23,9 @@ using graph::VertexProgram;
 constexpr const char* contract =
     "In each step an active vertex gathers over its arcs, and applies the sum to its own state. If apply returns "
     "SIGNAL, its neighbours are active next; if STAY, it is itself.\n\n"
-    "You have c->n, c->step, c->total, e->weight, and in_degree, out_degree and out_weight of (c, id).";
+    // The mark keeps a font from joining the two signs into an arrow.
+    "You have c-\u200C>n, c-\u200C>step, c-\u200C>total, e-\u200C>weight, and in_degree, out_degree and out_weight of "
+    "(c, id).";
 
 } // namespace
 

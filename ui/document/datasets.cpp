@@ -137,9 +137,11 @@ void Datasets::change(int id, const Action& action, const Make& make, bool reads
                 return each.second.outcome().recipe.analysis == entry->analysis &&
                        entry->whyOutOfDate(each.second).isEmpty();
             });
+            const bool followsShown = m_runner.follow(id, action, shown);
             if (hadResults == hadData && (isBehind || (shown && !entry->whyOutOfDate(*shown).isEmpty())) &&
                 m_runner.isQuick(id))
-                m_runner.run(id, action, {.isLive = true, .shows = shown || !hadData});
+                m_runner.run(id, action,
+                             {.isLive = true, .shows = (shown || !hadData) && !followsShown, .cancelsOthers = false});
             if (then)
                 then();
         };
@@ -294,7 +296,7 @@ std::optional<catalog::StepUse> Datasets::cropOf(int id, bool keepsSelected)
             emit announced(qText("That would leave no " + entry->pluralOf(domain)));
             return std::nullopt;
         }
-        crop.settings["keep-" + entry->pluralOf(domain)] = kept.text();
+        crop.settings["keep-" + entry->pluralOf(domain)] = entry->cropListOf(kept);
     }
     return crop.settings.empty() ? std::nullopt : std::optional(crop);
 }
@@ -429,7 +431,12 @@ void Datasets::setSteps(int id, const catalog::Steps& steps, const QString& labe
     const auto make = [old = m_document.entry(id)->data, steps](const Supervisor& supervisor) {
         return openData(old->loaded, steps, supervisor.cancel);
     };
-    change(id, Action(label), make, false);
+    const bool shifts = m_document.entry(id)->wouldShiftACrop(steps);
+    change(id, Action(label), make, false, [this, shifts] {
+        if (shifts)
+            emit announced(
+                "A later Crop counts positions, and those have now moved. Check that it keeps what you meant");
+    });
 }
 
 } // namespace spectau::ui

@@ -80,6 +80,28 @@ bool Entry::feeds(const Entry& other) const
            io::haveSameContent(files, other.files) && readAlike(source.options, other.source.options);
 }
 
+std::string Entry::cropListOf(const Marks& items) const
+{
+    const auto* graph = std::get_if<Graph>(data->prepared.data.get());
+    if (!graph || !graph->origin())
+        return items.text();
+    std::vector<std::uint8_t> flags(graph->origin()->whole.vertexCount());
+    for (std::size_t v = 0; v < graph->vertexCount(); ++v)
+        flags[graph->origin()->rows[v]] = items.has(v) ? 1 : 0;
+    return Marks(std::move(flags)).text();
+}
+
+bool Entry::wouldShiftACrop(const catalog::Steps& others) const
+{
+    const catalog::Steps now = thoseThatMoveItems(steps);
+    const catalog::Steps then = thoseThatMoveItems(others);
+    const auto [first, otherFirst] = std::ranges::mismatch(now, then);
+    return data->kind() != Kind::Graph &&
+           std::any_of(first, now.end(), [&, from = otherFirst](const catalog::StepUse& use) {
+               return use.name == "crop" && std::find(from, then.end(), use) != then.end();
+           });
+}
+
 QString Entry::whyOutOfDate(const ResultEntry& result) const
 {
     const catalog::Outcome& outcome = result.outcome();

@@ -49,6 +49,10 @@ struct Entry : project::Setup {
     [[nodiscard]] QString whyOutOfDate(const ResultEntry& result) const;
     /// Whether the other's data are a table of one of this one's results.
     [[nodiscard]] bool feeds(const Entry& other) const;
+    /// Items of the data as a crop counts them.
+    [[nodiscard]] std::string cropListOf(const Marks& items) const;
+    /// Whether with those steps a crop that is left as it is would count among other items than now.
+    [[nodiscard]] bool wouldShiftACrop(const catalog::Steps& others) const;
     /// Whether a result's rows and columns are those of the data now, so that a selection means the same in both.
     [[nodiscard]] bool isLinkedWith(const ResultEntry& result) const;
     [[nodiscard]] bool hasSameItemsAs(const Entry& other) const;

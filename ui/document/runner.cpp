@@ -9,6 +9,8 @@ namespace spectau::ui {
 namespace {
 
 /// Whether analyses of it take moments, and may go before those of larger data.
+constexpr double quickSeconds = 1.5;
+
 bool isSmall(const Dataset& data)
 {
     if (const auto* graph = std::get_if<Graph>(&data))
@@ -81,7 +83,7 @@ bool Runner::isQuick(int id) const
         return false;
     if (const int last = lastLike(*entry); last != 0) {
         const Result& result = entry->results.at(last).outcome().result;
-        return result.seconds.compute < 1.5 && !result.isPartial;
+        return result.seconds.compute < quickSeconds && !result.isPartial;
     }
     if (const auto* graph = std::get_if<Graph>(entry->data->prepared.data.get());
         graph && isOneOf(sort, {"betweenness", "closeness", "layout"}))
@@ -105,7 +107,8 @@ void Runner::run(int id, const std::string& analysis, const Settings& parameters
 void Runner::run(int id, const Action& action, const Options& given)
 {
     const std::shared_ptr<const Entry> entry = m_document.entry(id);
-    const catalog::Recipe recipe = recipeOf(*entry);
+    catalog::Recipe recipe = recipeOf(*entry);
+    recipe.parameters = given.parameters.value_or(recipe.parameters);
     const std::vector<std::string> programs = catalog::programsIn({{}, {}, recipe.analysis, recipe.parameters});
     if (!programs.empty() && !m_trusted.contains(programs[0]))
         return emit consentNeeded(qText(programs[0]), [=, this] {
@@ -136,7 +139,8 @@ void Runner::run(int id, const Action& action, const Options& given)
         m_document.setStatus(id, status);
     };
     setError({});
-    m_jobs.cancelIf([&](const Jobs::Job& job) { return job.entry == id && job.purpose == Jobs::Purpose::LiveRun; });
+    if (options.cancelsOthers)
+        m_jobs.cancelIf([&](const Jobs::Job& job) { return job.entry == id && job.purpose == Jobs::Purpose::LiveRun; });
     const bool isShort = options.isLive || isQuick(id) || isSmall(*entry->data->prepared.data);
     m_jobs.submit({.title = titleOf(recipe) + " of " + qText(entry->name),
                    .lane = isShort ? Jobs::Lane::Quick : Jobs::Lane::Long,
@@ -145,6 +149,27 @@ void Runner::run(int id, const Action& action, const Options& given)
                    .canStopAndKeep = programs.empty(),
                    .entry = id,
                    .purpose = options.isLive ? Jobs::Purpose::LiveRun : Jobs::Purpose::Other});
+}
+
+bool Runner::follow(int id, const Action& action, const ResultEntry* shown)
+{
+    const std::shared_ptr<const Entry> entry = m_document.entry(id);
+    bool followsShown = false;
+    for (const auto& [resultId, result] : entry->results) {
+        const catalog::Outcome& outcome = result.outcome();
+        if (entry->analysis != "graph" || outcome.recipe.analysis != "graph" || !result.remarks.isLive ||
+            isOneOf(sortOf(outcome.recipe), {"program", sortOf(recipeOf(*entry))}) ||
+            outcome.result.seconds.compute >= quickSeconds || entry->whyOutOfDate(result).isEmpty())
+            continue;
+        followsShown |= shown && shown->open == result.open;
+        run(id, action,
+            {.isLive = true,
+             .shows = false,
+             .model = result,
+             .parameters = outcome.recipe.parameters,
+             .cancelsOthers = false});
+    }
+    return followsShown;
 }
 
 void Runner::add(int id, const Action& action, const Options& options, const std::shared_ptr<const OpenResult>& open)

@@ -24,6 +24,8 @@ public:
         /// The result whose figure edits and names it takes. By default the one that is shown, or the last like it.
         std::optional<ResultEntry> model = {};
         std::function<void(Item)> then = {};
+        std::optional<Settings> parameters = {}; ///< In place of those that the entry is set up with.
+        bool cancelsOthers = true;               ///< The entry's live runs that are under way.
     };
 
     Runner(Document& document, Jobs& jobs);
@@ -34,6 +36,10 @@ public:
     /// are being changed, it waits for that.
     void run(int entry, const std::string& analysis, const Settings& parameters,
              const std::function<void(Item)>& then = {});
+
+    /// Runs again the quick live results of a graph's other algorithms, since one drawing shows several of them.
+    /// Returns whether `shown` is among those.
+    bool follow(int entry, const Action& action, const ResultEntry* shown);
 
     /// The user has written this vertex program, chosen it, or agreed to it. That holds until the window closes.
     void trust(const std::string& program) { m_trusted.insert(program); }

@@ -176,6 +176,9 @@ void setClasses(Panel& panel, Network& network, const Groups& classes)
     std::ranges::sort(others);
     if (!others.empty())
         panel.series.push_back(groupOf(panel, network, std::move(others), "Others", Series::grey));
+    const auto unnamed = std::size_t(std::ranges::count(panel.series, QString(), &Series::name));
+    if (unnamed > 0)
+        network.legendTitle += QString(" (%1 of %2)").arg(mostInLegend).arg(mostInLegend + unnamed);
     network.coloursEdges = true;
 }
 
@@ -337,13 +340,14 @@ Figure drawingOf(const Vertices& vertices, const std::string& algorithm)
         return column.isResult && isOneOf(column.name, {"pagerank", "betweenness", "eigenvector", "triangles"});
     };
     const VertexValues* own = vertices.column(algorithm);
-    const VertexValues* size = firstThat(vertices, isCentrality);
-    const VertexValues* colour =
-        own && own->isResult && !isCentrality(*own) ? own : firstThat(vertices, [](const VertexValues& column) {
+    const VertexValues* size = own && isCentrality(*own) ? own : vertices.column("pagerank");
+    const VertexValues* colour = own && own->isResult && !isCentrality(*own) ? own : vertices.column("louvain");
+    if (!colour)
+        colour = firstThat(vertices, [](const VertexValues& column) {
             return column.classes && column.classes->names.size() > 1 &&
                    (column.isResult || column.classes->names.size() <= 12);
         });
-    size = size ? size : vertices.column("degree");
+    size = size && size->isMeasure() ? size : vertices.column("degree");
     colour = colour ? colour : own;
 
     // A result takes the looks of the one before, and what suits one algorithm must not hide the values of the next.
@@ -367,7 +371,7 @@ Figure drawingOf(const Vertices& vertices, const std::string& algorithm)
          .maximum = 500},
         groupControl(algorithm == "layout" ? "layout-result" : "layout", "Layout", layoutsFor(vertices)),
         groupControl("overlap", "Whether vertices may cover each other",
-                     {{"allowed", "May overlap"}, {"none", "No overlap"}})};
+                     {{"allowed", "Overlap"}, {"none", "No overlap"}})};
     const auto make = [subject = std::make_shared<const Vertices>(vertices), controls](const Settings& settings,
                                                                                        const Settings& kept) {
         const auto value = [&](std::size_t control) { return settings.at(controls[control].name); };
@@ -400,8 +404,13 @@ Figure frontierFigure(const Vertices& vertices, const Table& frontiers)
         const VertexValues colour{.classes = std::make_shared<const Groups>(std::move(stages))};
         const std::vector<Choice> layouts = layoutsFor(vertices);
         const auto chosen = std::ranges::find(layouts, kept.contains("layout") ? kept.at("layout") : "", &Choice::name);
+        std::vector<double> emphasis(count);
+        std::ranges::transform(colour.classes->of, emphasis.begin(),
+                               [](std::uint32_t stage) { return stage == 1 ? 1 : 0; });
+        const VertexValues size{.numbers = Numbers(std::move(emphasis))};
         Figure figure = draw(std::make_shared<const Vertices>(std::move(now)),
                              {.colour = &colour,
+                              .size = 20 * active <= count ? &size : nullptr,
                               .label = "by at this step",
                               .labels = count <= 120 ? 120U : 0U,
                               .layout = (chosen == layouts.end() ? layouts[0] : *chosen).name},
@@ -412,8 +421,10 @@ Figure frontierFigure(const Vertices& vertices, const Table& frontiers)
                                         counted(active, "vertex", "vertices")));
         for (Series& group : panel.series)
             group.name = group.name == "Others" ? "Not yet changed" : group.name;
-        if (panel.network)
+        if (panel.network) {
             panel.network->pinAt = {};
+            panel.network->sizeKey.reset();
+        }
         return figure;
     };
     return pendingFigure("Frontier", "Frontier",

@@ -111,7 +111,12 @@ Vertices Vertices::with(const std::vector<GraphResult>& results) const
             all.columns.push_back(std::move(values));
         };
         const Table table = places ? own.table.picked(*places, evenlySpaced(own.table.columns())) : own.table;
-        const std::string note = result.isCurrent ? "" : " (earlier)";
+        // Some algorithms give columns of one name.
+        const std::string note = std::string(algorithm == "labelprop" ? " by propagation"
+                                             : algorithm == "program" ? " of the program"
+                                             : algorithm == "scc"     ? ", strong"
+                                                                      : "") +
+                                 (result.isCurrent ? "" : " (earlier)");
         for (std::size_t c = 0; c < table.columns(); ++c) {
             const Numbers numbers(table.values.column(c));
             add({table.names[c],
@@ -152,7 +157,15 @@ ResultTable Vertices::table() const
         else
             builder.column(each.name, heading, {each.numbers.begin(), each.numbers.end()});
     }
-    return builder.build();
+    ResultTable made = builder.build();
+    if (graph.annotation("label")) {
+        std::vector<std::string> names = graph.ids().toVector();
+        for (std::size_t v = 0; v < names.size(); ++v)
+            if (const std::string name = nameOf(v); name != names[v])
+                names[v] = fmt::format("{} ({})", name, names[v]);
+        made.shownIds = std::move(names);
+    }
+    return made;
 }
 
 } // namespace spectau::ui

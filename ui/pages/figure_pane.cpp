@@ -208,7 +208,8 @@ void FigurePane::addSearchBox(const QString& name)
         "Ids, names or other annotations, with commas between several. Enter goes to the next match (Ctrl+F)");
     box->setClearButtonEnabled(true);
     box->setMaximumWidth(scaled(180));
-    m_controls->layout()->addWidget(box);
+    box->setMinimumWidth(scaled(104));
+    m_controls->append(box);
     connect(box, &QLineEdit::returnPressed, this, [=, this] { find(box->text()); });
     connect(box, &QLineEdit::textEdited, this, [this](const QString& text) {
         if (text.isEmpty())

@@ -20,6 +20,25 @@ QRgb blended(QRgb a, QRgb b)
     return ((a & 0xFEFEFE) >> 1) + ((b & 0xFEFEFE) >> 1);
 }
 
+/// The nearest free place for a name, on so many rings around its disc.
+std::optional<QRectF> roomBeside(const QRectF& disc, QSizeF size, const QRectF& area, const std::vector<QRectF>& taken,
+                                 int rings)
+{
+    for (int ring = 0; ring < rings; ++ring) {
+        for (const QPointF way : {QPointF(1, 0), {-1, 0}, {0, -1}, {0, 1}, {1, -1}, {-1, -1}, {1, 1}, {-1, 1}}) {
+            const double gap =
+                (disc.width() / 2 + 1 + 9 * ring * (ring + 1) / 2.0) * (way.manhattanLength() > 1 ? 0.75 : 1);
+            QRectF box({}, size);
+            box.moveCenter(disc.center() +
+                           QPointF(way.x() * (gap + size.width() / 2), way.y() * (gap + size.height() / 2)));
+            if (area.contains(box) &&
+                std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(box); }))
+                return box;
+        }
+    }
+    return std::nullopt;
+}
+
 /// A network in the pixels of one frame.
 class Drawing {
 public:
@@ -48,7 +67,7 @@ private:
     }
     [[nodiscard]] std::optional<QLineF> lineOf(std::size_t edge) const;
     [[nodiscard]] QRgb colourOfEdge(std::size_t edge) const;
-    void strokeEdge(std::size_t edge, double opacity, bool hasArrow) const;
+    void strokeEdge(std::size_t edge, double opacity, bool hasArrow, bool isBold) const;
     void rasteriseEdges(Chosen edges, std::size_t stride, double opacity) const;
 
     const Canvas& m_canvas;
@@ -116,14 +135,14 @@ QRgb Drawing::colourOfEdge(std::size_t edge) const
                                   : m_canvas.theme.muted.rgb();
 }
 
-void Drawing::strokeEdge(std::size_t edge, double opacity, bool hasArrow) const
+void Drawing::strokeEdge(std::size_t edge, double opacity, bool hasArrow, bool isBold) const
 {
     const std::optional<QLineF> line = lineOf(edge);
     if (!line)
         return;
     QPainter& painter = m_canvas.painter;
     const QColor colour = faded(QColor(colourOfEdge(edge)), opacity);
-    const double width = (hasArrow ? 1.1 : 0.8) * widthOf(edge);
+    const double width = (isBold ? 2.2 : hasArrow ? 1.1 : 0.8) * widthOf(edge);
     const std::size_t head = m_network.to[edge];
     const double radius = radiusOf(head);
     painter.setPen(QPen(colour, width, Qt::SolidLine, Qt::FlatCap));
@@ -144,7 +163,9 @@ void Drawing::strokeEdge(std::size_t edge, double opacity, bool hasArrow) const
 
 void Drawing::rasteriseEdges(Chosen edges, std::size_t stride, double opacity) const
 {
-    const double resolution = std::min(m_canvas.resolution, m_isHurried ? 1.0 : 2.0);
+    const double resolution = std::min(m_canvas.resolution, m_isHurried                       ? 1.0
+                                                            : m_network.from.size() < 200'000 ? 5.0
+                                                                                              : 2.0);
     const QSize size = (m_area.size() * resolution).toSize().expandedTo({1, 1});
     const QPointF scale(size.width() / m_area.width(), size.height() / m_area.height());
     const auto pixelOf = [&](QPointF point) {
@@ -183,7 +204,8 @@ void Drawing::drawEdges(bool onlyLit) const
                                              : 1);
     if (inView <= (m_isHurried ? mostShapes / 5 : mostShapes) && edges.count < 300 * mostShapes) {
         for (std::size_t i = 0; i < edges.count; ++i)
-            strokeEdge(edges[i], opacity, inView <= mostShapes / 5);
+            strokeEdge(edges[i], opacity, inView <= mostShapes / 5,
+                       onlyLit && m_selected.count() > 1 && edges.count <= 40);
         return;
     }
     // An edge costs about as much to find as thirty pixels do to draw. An odd stride does not fall in with a pattern.
@@ -244,37 +266,50 @@ void Drawing::drawNames(const std::vector<Series>& groups) const
     QPainter& painter = m_canvas.painter;
     painter.setFont(m_canvas.theme.font(11));
     const QFontMetricsF metrics(m_canvas.theme.font(11));
+    const bool isCrowded = m_inView.size() > 200;
+    const auto discOf = [&](std::size_t v) {
+        return QRectF(m_at[v] - QPointF(1, 1) * radiusOf(v), QSizeF(2, 2) * radiusOf(v));
+    };
+    // Names keep clear of each other, and of the vertices that are to have one.
     std::vector<QRectF> taken;
-    std::vector<QRectF> named; ///< The vertices of the names.
+    for (std::size_t i = 0; i < std::min<std::size_t>({wanted.size(), most, 40}); ++i)
+        taken.push_back(discOf(wanted[i]).adjusted(1, 1, -1, -1));
+    struct Name {
+        std::size_t vertex;
+        QString text;
+        QRectF box;
+    };
+    std::vector<Name> names;
     for (const std::size_t v : wanted) {
-        const QRectF disc(m_at[v] - QPointF(1, 1) * radiusOf(v), QSizeF(2, 2) * radiusOf(v));
-        const auto covers = [](const std::vector<QRectF>& all, const QRectF& box) {
-            return std::ranges::any_of(all, [&](const QRectF& other) { return other.intersects(box); });
-        };
-        if (taken.size() == most || covers(taken, m_inView.size() > 200 ? disc : QRectF(m_at[v], QSizeF(0.1, 0.1))))
+        if (names.size() == most ||
+            std::ranges::any_of(names, [&](const Name& name) { return name.box.contains(m_at[v]); }))
             continue;
-        const QString text = metrics.elidedText(m_network.label(v).simplified(), Qt::ElideMiddle, 170);
-        QRectF box(0, 0, metrics.horizontalAdvance(text) + 4, metrics.height());
-        for (const QPointF way : {QPointF(1, 0), {-1, 0}, {0, -1}, {0, 1}}) {
-            box.moveCenter(m_at[v] + QPointF(way.x() * (radiusOf(v) + 1 + box.width() / 2),
-                                             way.y() * (radiusOf(v) + 1 + box.height() / 2)));
-            if (text.isEmpty() || !m_area.contains(box) || covers(taken, box.adjusted(-2, -1, 2, 1)) ||
-                covers(named, box))
-                continue;
-            painter.setPen(Qt::NoPen);
-            painter.setBrush(faded(m_canvas.theme.plot, 0.72));
-            painter.drawRoundedRect(box, 3, 3);
-            painter.setPen(m_canvas.theme.text);
-            painter.drawText(QPointF(box.left() + 2, box.top() + metrics.ascent()), text);
-            if (radiusOf(v) > 2.5 && m_inView.size() > 200) {
-                painter.setPen(QPen(m_canvas.theme.text, 0.7));
-                painter.setBrush(QColor(m_colours[v]));
-                painter.drawEllipse(disc);
-            }
-            taken.push_back(box);
-            named.push_back(disc);
-            break;
-        }
+        const QString text = metrics.elidedText(m_network.label(v).simplified(), Qt::ElideRight, 220);
+        const QSizeF size(metrics.horizontalAdvance(text) + 4, metrics.height());
+        const auto box = text.isEmpty() ? std::nullopt : roomBeside(discOf(v), size, m_area, taken, most <= 40 ? 4 : 1);
+        if (!box)
+            continue;
+        names.push_back({v, text, *box});
+        taken.insert(taken.end(), {box->adjusted(-2, -1, 2, 1), discOf(v)});
+    }
+
+    painter.setPen(QPen(m_canvas.theme.text, 0.7));
+    for (const auto& [v, text, box] : names) {
+        const QLineF leader(m_at[v], {std::clamp(m_at[v].x(), box.left(), box.right()),
+                                      std::clamp(m_at[v].y(), box.top(), box.bottom())});
+        const bool isApart = leader.length() > radiusOf(v) + 4;
+        if (isApart)
+            painter.drawLine(leader);
+        painter.setBrush(QColor(m_colours[v]));
+        if (isApart || (isCrowded && radiusOf(v) > 2.5))
+            painter.drawEllipse(discOf(v));
+    }
+    for (const auto& [v, text, box] : names) {
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(faded(m_canvas.theme.plot, 0.8));
+        painter.drawRoundedRect(box, 3, 3);
+        painter.setPen(m_canvas.theme.text);
+        painter.drawText(QPointF(box.left() + 2, box.top() + metrics.ascent()), text);
     }
 }
 
@@ -308,6 +343,11 @@ void drawNetwork(const Canvas& canvas, const Network& network, const std::vector
     drawing.drawVertices();
     drawing.drawNames(groups);
     canvas.painter.restore();
+}
+
+double tallnessOf(const Network& network)
+{
+    return network.extent.isEmpty() ? 1 : std::clamp(network.extent.height() / network.extent.width(), 0.5, 1.1);
 }
 
 double keyHeightOf(const Network& network)

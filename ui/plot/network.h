@@ -22,6 +22,9 @@ void equalise(Scale& x, Scale& y, QSizeF size);
 void drawNetwork(const Canvas& canvas, const Network& network, const std::vector<Series>& groups,
                  const Handling& handling);
 
+/// The height over the width that suits it.
+[[nodiscard]] double tallnessOf(const Network& network);
+
 /// The height that the key takes below the plot; 0 if there is none.
 [[nodiscard]] double keyHeightOf(const Network& network);
 void drawNetworkKey(const Canvas& canvas, const Network& network);

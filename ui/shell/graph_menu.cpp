@@ -57,7 +57,7 @@ void Menus::addGraphMenu()
     menu->addSeparator();
     m_forPages.selection->addSeparator();
     m_forPages.selection->addActions(
-        {add(menu, "Add the &neighbours", {"Ctrl+U"}, Needs::GraphSelection, [this] { addNeighbours(); }),
+        {add(menu, "Add the &neighbours", {"Ctrl+M"}, Needs::GraphSelection, [this] { addNeighbours(); }),
          add(menu, "Path between the two, by hop&s", {"Ctrl+J"}, Needs::TwoVertices, [this] { tracePath(false); }),
          add(menu, "Path between the two, by &weight", {}, Needs::TwoVertices, [this] { tracePath(true); }),
          add(menu, "&Heat map of the selected genes", {}, Needs::GeneSelection, [this] { showGenesOfSelection(); })});
@@ -135,7 +135,7 @@ void Menus::askToFilter()
             })[Domain::Rows];
             if (kept.count() == 0)
                 return m_window.m_jobs->showMessage("No vertex passes that filter, so nothing was changed");
-            steps.push_back({"crop", {{"keep-vertices", kept.text()}}});
+            steps.push_back({"crop", {{"keep-vertices", m_document.entry(id)->cropListOf(kept)}}});
         } else {
             steps.push_back({"filter-graph", {{"keep-where", chosen.name + symbol + wanted}}});
         }
@@ -172,9 +172,13 @@ void Menus::tracePath(bool byWeight)
         const std::string text =
             names.empty()
                 ? "No path joins the two"
-                : fmt::format("{}{}{}: {}", counted(names.size() - 1, "hop"),
+                : fmt::format("{}{}{}{}: {}", counted(names.size() - 1, "hop"),
                               byWeight ? ", length " + readable(route.length) : "",
                               route.followsArcs ? "" : ", only if direction is ignored",
+                              !route.lengthBack ? ""
+                              : std::isinf(*route.lengthBack)
+                                  ? " (no way back)"
+                                  : " (the way back takes " + readable(*route.lengthBack) + ")",
                               joined(names, route.followsArcs && vertices.graph.isDirected() ? " → " : " – "));
         return [=, this, path = Marks(std::move(flags))] {
             if (path.count() > 0 && m_document.entry(id)->data == data)

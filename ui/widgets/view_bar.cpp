@@ -14,9 +14,14 @@ namespace spectau::ui {
 ViewBar::ViewBar(const std::vector<Parameter>& controls, const Settings& values, QWidget* parent) : QWidget(parent)
 {
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(16, 2, 12, 0);
-    row->setSpacing(8);
+    auto* rows = new QVBoxLayout(this);
+    rows->setContentsMargins(16, 2, 12, 0);
+    rows->setSpacing(4);
+    for (QHBoxLayout*& each : m_rows) {
+        rows->addLayout(each = new QHBoxLayout);
+        each->setSpacing(8);
+    }
+    QHBoxLayout* row = m_rows[0];
     bool hasAnySlider = false;
     for (const Parameter& parameter : controls) {
         Control& control = m_controls.emplace_back(Control{parameter, new QWidget});
@@ -34,12 +39,15 @@ ViewBar::ViewBar(const std::vector<Parameter>& controls, const Settings& values,
                 list->addItem(qText(choice.label), qText(choice.name));
             own->addWidget(list);
             list->setToolTip(qText(parameter.label));
-            list->setMaximumWidth(scaled(170));
-            list->setMinimumWidth(scaled(70));
+
             list->view()->setMinimumWidth(list->view()->sizeHintForColumn(0) + scaled(30));
             connect(list, &QComboBox::activated, this,
                     [=, this] { report(parameter, list->currentData().toString()); });
-            control.write = [list](const QString& value) { list->setCurrentIndex(list->findData(value)); };
+            control.write = [list](const QString& value) {
+                list->setCurrentIndex(list->findData(value));
+                list->setFixedWidth(
+                    std::min(scaled(220), list->fontMetrics().horizontalAdvance(list->currentText()) + scaled(33)));
+            };
         }
         QWidget* editor = own->itemAt(own->count() - 1)->widget();
         editor->setObjectName(qText("view-" + parameter.name));
@@ -49,6 +57,8 @@ ViewBar::ViewBar(const std::vector<Parameter>& controls, const Settings& values,
     }
     if (!hasAnySlider)
         row->addStretch();
+    m_rows[1]->addStretch();
+    m_mayWrap = !hasAnySlider;
     setValues(values);
 }
 
@@ -92,6 +102,35 @@ void ViewBar::setValues(const Settings& values)
     for (const Control& control : m_controls) {
         control.write(qText(values.at(control.parameter.name)));
         control.holder->setHidden(!control.parameter.appliesWith(values) || control.parameter.choices.size() == 1);
+    }
+    wrap();
+}
+
+void ViewBar::append(QWidget* widget)
+{
+    m_rows[0]->addWidget(m_last = widget);
+    wrap();
+}
+
+void ViewBar::resizeEvent(QResizeEvent* /*event*/)
+{
+    wrap();
+}
+
+void ViewBar::wrap()
+{
+    int left = width() - 28 - (m_last ? m_last->minimumWidth() + 8 : 0);
+    std::array<int, 2> counts{};
+    for (const Control& control : m_controls) {
+        control.holder->layout()->invalidate();
+        left -= control.holder->isHidden() ? 0 : control.holder->sizeHint().width() + 8;
+        const std::size_t row = m_mayWrap && left < -8 && counts[0] > 0 ? 1 : 0;
+        if (m_rows[row]->indexOf(control.holder) != counts[row]) {
+            m_rows[1 - row]->removeWidget(control.holder);
+            m_rows[row]->removeWidget(control.holder);
+            m_rows[row]->insertWidget(counts[row], control.holder);
+        }
+        ++counts[row];
     }
 }
 

@@ -4,6 +4,10 @@
 
 #include <QWidget>
 
+#include <array>
+
+class QHBoxLayout;
+
 namespace spectau::ui {
 
 /// A row of controls that choose what a figure shows: a list for a choice, and a spin box for a number. A whole number
@@ -16,9 +20,14 @@ public:
     ViewBar(const std::vector<Parameter>& controls, const Settings& values, QWidget* parent = nullptr);
 
     void setValues(const Settings& values);
+    /// At the far end of the first row. It is left its minimum width.
+    void append(QWidget* widget);
 
 signals:
     void changed(const spectau::Settings& changes);
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     struct Control {
@@ -29,9 +38,14 @@ private:
 
     void addNumber(Control& control, bool hasSlider);
     void report(const Parameter& parameter, const QString& value);
+    /// Moves the controls that have no room to a second row.
+    void wrap();
 
     std::vector<Control> m_controls;
     bool m_isWriting = false;
+    std::array<QHBoxLayout*, 2> m_rows{};
+    QWidget* m_last = nullptr;
+    bool m_mayWrap = false;
 };
 
 } // namespace spectau::ui
