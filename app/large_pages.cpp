@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <new>
 
+#ifndef __SANITIZE_ADDRESS__ // The sanitizer pairs its own forms of new and delete.
+
 void* operator new(std::size_t bytes)
 {
     constexpr std::size_t large = 1 << 20; // Rounding up to whole pages at most doubles it.
@@ -24,3 +26,5 @@ void operator delete(void* memory, std::size_t /*bytes*/) noexcept
 {
     std::free(memory);
 }
+
+#endif

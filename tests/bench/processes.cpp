@@ -43,6 +43,7 @@ int benchInFolder(const std::function<void(const std::filesystem::path&)>& bench
     const auto folder = std::filesystem::temp_directory_path() / ("spectau-bench-" + std::to_string(getpid()));
     int status = 0;
     try {
+        create_directories(folder);
         bench(folder);
     } catch (const std::exception& error) {
         std::cerr << "The benchmark failed: " << error.what() << '\n';
