@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "data/gaps.h"
 #include "data/moments.h"
 
 #include <algorithm>
@@ -17,7 +18,7 @@ struct ColumnTotals {
     SPECTAU_VECTORISED void add(std::span<const double> row)
     {
         for (std::size_t j = 0; j < row.size(); ++j) {
-            const double value = row[j] + (row[j] - row[j]); // An infinity becomes NaN.
+            const double value = row[j] + zeroOrGap(row[j]);
             sums[j] += value == value ? value : 0;
             counts[j] += value == value ? 1 : 0;
             lows[j] = value < lows[j] ? value : lows[j];

@@ -1,5 +1,6 @@
 #include "cluster/pairs.h"
 
+#include "data/gaps.h"
 #include "data/moments.h"
 
 namespace spectau::cluster {
@@ -24,7 +25,7 @@ Cloud Cloud::of(const Array& values, const Survey& survey, Distance distance, co
     forEachKeptRow(values, survey, run, [&](std::size_t i, std::span<double> row) {
         for (std::size_t j = 0; j < dimensions; ++j)
             cloud.values[i * dimensions + j] =
-                float((row[j] - (centres ? survey.means[survey.columns[j]] : 0)) / cloud.unit + (row[j] - row[j]));
+                float((row[j] - (centres ? survey.means[survey.columns[j]] : 0)) / cloud.unit + zeroOrGap(row[j]));
     });
     return cloud;
 }

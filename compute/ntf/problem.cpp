@@ -3,6 +3,7 @@
 #include "analysis/observations.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "data/gaps.h"
 
 #include <algorithm>
 #include <cmath>
@@ -24,7 +25,7 @@ struct ColumnTotals {
         double* __restrict negative = negatives.data();
         double* __restrict positive = positives.data();
         for (std::size_t k = 0; k < row.size(); ++k) {
-            const bool observed = row[k] - row[k] == 0;
+            const bool observed = zeroOrGap(row[k]) == 0;
             const double value = observed ? row[k] : 0;
             sum[k] += value;
             square[k] += value * value;

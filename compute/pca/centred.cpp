@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "data/gaps.h"
 #include "data/moments.h"
 #include "pca/products.h"
 
@@ -53,7 +54,7 @@ SPECTAU_VECTORISED void centreInto(float* out, std::size_t step, std::span<const
                                    const double* scales)
 {
     for (std::size_t j = 0; j < row.size(); ++j)
-        out[j * step] = float((row[j] - means[j]) * scales[j] + (row[j] - row[j])); // An infinity becomes NaN.
+        out[j * step] = float((row[j] - means[j]) * scales[j] + zeroOrGap(row[j]));
 }
 
 /// Centres and scales into float32.

@@ -127,7 +127,7 @@ private slots:
              {"0", "-12.5", "+1.25E+007", "0.00075", "123456789012345678901234.5", "7e-30", "31415e-4"}) {
             const io::SplitNumber number = io::splitNumber(text);
             QCOMPARE(number.whole, std::trunc(number.whole));
-            COMPARE_NEAR(number.whole + number.fraction + 1e-300, std::atof(text) + 1e-300, 1e-15);
+            COMPARE_NEAR(number.whole + number.fraction + 1e-300, std::strtod(text, nullptr) + 1e-300, 1e-15);
         }
     }
 

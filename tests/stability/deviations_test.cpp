@@ -70,7 +70,7 @@ private slots:
             QCOMPARE(table.rows(), 7U);
             for (std::size_t i = 0; i < table.rows(); ++i) {
                 const std::vector<double> row = table.values.row(i);
-                const auto expected = reference::deviation("mtie", values, isFrequency, 1, std::size_t(row[1]));
+                const auto expected = reference::deviation("mtie", values, isFrequency, 1.0, std::size_t(row[1]));
                 QCOMPARE(std::size_t(row[2]), expected.terms);
                 COMPARE_NEAR(row[3], expected.value, 1e-10);
             }

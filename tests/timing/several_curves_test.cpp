@@ -80,7 +80,7 @@ private slots:
             const std::vector<double> row = table.values.row(i);
             const auto start = values.begin() + std::ptrdiff_t(row[0] / 2) - 50;
             const auto expected =
-                reference::deviation("oadev", {start, start + 101}, false, 2, std::size_t(row[1] / 2));
+                reference::deviation("oadev", {start, start + 101}, false, 2.0, std::size_t(row[1] / 2));
             QCOMPARE(std::size_t(row[2]), expected.terms);
             COMPARE_NEAR(row[3], expected.value, 1e-12);
         }

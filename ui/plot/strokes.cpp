@@ -88,16 +88,17 @@ QImage Strokes::image(double opacity) const
 
 void blendDisc(QImage& image, QPointF centre, double radius, QRgb colour, double opacity)
 {
-    const int left = std::max(0, int(centre.x() - radius - 0.5));
-    const int right = std::min(image.width() - 1, int(centre.x() + radius + 0.5));
-    const int bottom = std::min(image.height() - 1, int(centre.y() + radius + 0.5));
+    const double reach = radius + 0.5; // To the middle of the last pixel that it touches.
+    const int left = std::max(0, int(centre.x() - reach));
+    const int right = std::min(image.width() - 1, int(centre.x() + reach));
+    const int bottom = std::min(image.height() - 1, int(centre.y() + reach));
     const QRgb solid = colour | 0xFF000000;
     auto* pixels = reinterpret_cast<QRgb*>(image.bits());
     const std::ptrdiff_t width = image.width();
-    for (int y = std::max(0, int(centre.y() - radius - 0.5)); y <= bottom; ++y) {
+    for (int y = std::max(0, int(centre.y() - reach)); y <= bottom; ++y) {
         for (int x = left; x <= right; ++x) {
             const QPointF offset = QPointF(x + 0.5, y + 0.5) - centre;
-            const double cover = std::min(radius + 0.5 - std::sqrt(QPointF::dotProduct(offset, offset)), 1.0);
+            const double cover = std::min(reach - std::sqrt(QPointF::dotProduct(offset, offset)), 1.0);
             if (cover <= 0)
                 continue;
             const auto share = QRgb(256 * cover * opacity);
