@@ -99,16 +99,50 @@ private:
         const std::vector<std::string_view> texts = chunksOfLines(m_layout.body);
         m_chunks.assign(texts.size(), {.attributes = std::vector<std::vector<double>>(m_layout.attributes.size()),
                                        .needsNames = byName});
+        const bool isPlain = !byName && m_layout.from == 0 && m_layout.to == 1 && m_layout.weight.value_or(2) == 2 &&
+                             m_layout.width == (m_layout.weight ? 3 : 2);
         parallelFor(texts.size(), [&](std::size_t index) {
             m_input.throwIfCancelled();
             Chunk& chunk = m_chunks[index];
             Fields fields;
+            if (!byName)
+                chunk.numbers.reserve(2 * std::size_t(std::ranges::count(texts[index], '\n') + 1));
             for (std::string_view rest = texts[index]; !rest.empty() && chunk.needsNames == byName;) {
                 const std::string_view line = takeLine(rest);
-                if (!isEmptyRow(line) && !isComment(line, EdgeLayout::commentMarks))
+                if (!(isPlain && parsePlainLine(line, chunk)) && !isEmptyRow(line) &&
+                    !isComment(line, EdgeLayout::commentMarks))
                     parseLine(line, fields, chunk);
             }
+            if (!chunk.needsNames)
+                m_input.text()->release(texts[index]);
         });
+    }
+
+    /// The quick way through the usual line: two integers and any weight, with one separator between them. Returns
+    /// false, having added nothing, for any other line.
+    bool parsePlainLine(std::string_view line, Chunk& chunk) const
+    {
+        const char separator = m_layout.dialect.separator;
+        const auto takeInteger = [&](bool isLast) -> std::optional<std::uint64_t> {
+            const auto size = isLast ? line.size() : std::size_t(std::ranges::find(line, separator) - line.begin());
+            const auto number = plainInteger(line.substr(0, size));
+            line.remove_prefix(std::min(size + 1, line.size()));
+            return number;
+        };
+        const auto from = takeInteger(false);
+        const auto to = takeInteger(!m_layout.weight);
+        if (!from || !to)
+            return false;
+        if (m_layout.weight) {
+            const Cell cell =
+                line.find(separator) == line.npos ? m_layout.dialect.cell(line) : Cell{Cell::Type::Text, 0};
+            if (!cell.isNumber())
+                return false;
+            chunk.weights.push_back(cell.value);
+        }
+        chunk.numbers.push_back(*from);
+        chunk.numbers.push_back(*to);
+        return true;
     }
 
     void parseLine(std::string_view line, Fields& fields, Chunk& chunk) const

@@ -21,6 +21,9 @@ public:
 
     [[nodiscard]] std::string_view view() const { return m_bytes.view; }
 
+    /// Lets the system take back the memory of a part of view(), which stays readable.
+    void release(std::string_view part) const { system::releasePages({part, nullptr, m_bytes.isMapped}); }
+
     /// The number, from 1, of the line on which a part of view() starts. It counts from the top: use it for messages.
     [[nodiscard]] std::size_t lineOf(std::string_view part) const;
 

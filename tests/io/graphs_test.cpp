@@ -51,6 +51,9 @@ private slots:
         add("METIS", "% c\n4 2 011\n5 2 7\n6 1 7 4 8\n1\n2 2 8\n", "1,2,3,4: 1-2=7 2-4=8 | weight 1: 5,6,1,2");
         add("METIS with a lone vertex", "4 2\n2\n1 4\n\n2\n", "1,2,3,4: 1-2 2-4");
         add("an edge list that begins like METIS", "3 3\n1 2\n2 3\n1 3\n", "3,1,2: 3>3 1>2 2>3 1>3");
+        add("plain lines among others", "1 2 .5\n2  3 2\n3\t4 3\n4 5\n 5 6 4 \n6 7 1e1\r\n",
+            "1,2,3,4,5,6,7: 1>2=0.5 2>3=2 3>4=3 4>5=1 5>6=4 6>7=10");
+        add("a padded id after plain ones", "1,2\n2,7\n7,07\n", "1,2,7,07: 1>2 2>7 7>07");
         add("KONECT", "% sym positive\n1 2 5\n", "1,2: 1-2=5");
         add("bipartite KONECT", "% bip unweighted\n% 2 3 2\n1 1\n2 1\n", "1,4,2: 1-4 2-4");
         add("GML", gml, "7,10000000000: 7>10000000000=2 7>7=1(cost 3) | label: A & <é, | x: 1, | y: 2, | source: ,s");
