@@ -97,7 +97,7 @@ void timeCancel(test::Driver& driver, const std::string& what, const std::functi
     ui::Jobs& jobs = driver.window().workbench().jobs();
     double worst = 0;
     int cancelled = 0;
-    for (const int delay : {100, 400, 900, 1600, 2500}) {
+    for (const int delay : {100, 400, 900, 1400, 1900, 2300, 2700, 3100}) {
         start();
         QTest::qWait(delay);
         cancelled += jobs.isIdle() ? 0 : 1;

@@ -6,7 +6,7 @@
 namespace spectau::ui {
 
 /// Phase and frequency against elapsed time, and for a dated record against MJD and the date; then a histogram.
-[[nodiscard]] std::vector<Figure> recordFigures(const ClockRecord& record);
+[[nodiscard]] std::vector<Figure> recordFigures(const ClockRecord& record, const std::stop_token& stop);
 
 /// The test against a mask, if there was one, and the sigma-tau plot.
 [[nodiscard]] std::vector<Figure> stabilityFigures(const catalog::Outcome& outcome);

@@ -1,4 +1,5 @@
 #include "base/calendar.h"
+#include "base/error.h"
 #include "base/text.h"
 #include "ui/clock/clock_figures.h"
 #include "ui/plot/series_index.h"
@@ -103,8 +104,12 @@ Axis elapsedAxis(double end)
     return {.title = "Time", .unit = unit, .digits = 8, .reading = Axis::Reading{0, 1 / seconds}};
 }
 
-std::vector<Figure> recordFigures(const ClockRecord& record)
+std::vector<Figure> recordFigures(const ClockRecord& record, const std::stop_token& stop)
 {
+    const auto throwIfCancelled = [&] {
+        if (stop.stop_requested())
+            throw Cancelled();
+    };
     std::vector<ClockRecord> clocks = record.clocks();
     clocks.resize(std::min(clocks.size(), mostClocks));
     Interval span{HUGE_VAL, -HUGE_VAL};
@@ -135,6 +140,7 @@ std::vector<Figure> recordFigures(const ClockRecord& record)
             line.y = Numbers(std::move(fromStart));
             phase.title = "Phase, each from its own start";
         }
+        throwIfCancelled();
         phase.series.push_back(line);
         line.y = isPhase ? other : clock.samples;
         frequency.series.push_back(line);
@@ -144,6 +150,12 @@ std::vector<Figure> recordFigures(const ClockRecord& record)
         markOutliers(frequency, Outliers(frequency.series[0].y, outlierLimit));
 
     // The figures against time differ only in how that is written, so they share their numbers and indices.
+    for (Panel* panel : {&phase, &frequency}) {
+        for (Series& series : panel->series) {
+            throwIfCancelled();
+            addIndex(series);
+        }
+    }
     Figure elapsed{.name = "Elapsed",
                    .title = "Phase and frequency",
                    .panels = {phase, frequency},
@@ -164,10 +176,11 @@ std::vector<Figure> recordFigures(const ClockRecord& record)
                         .reading = Axis::Reading{calendar::toMjd(record.origin), 1 / calendar::secondsInDay}});
         against(scale, {.title = scale, .reading = Axis::Reading{record.origin, 1, Axis::Reading::Form::Date}});
     }
-    figures.push_back({"Histogram",
-                       "Distribution of the samples",
-                       {histogramOf(elapsed.panels[0], true), histogramOf(elapsed.panels[1], false)},
-                       {880, 420}});
+    Figure& histograms = figures.emplace_back(Figure{"Histogram", "Distribution of the samples", {}, {880, 420}});
+    for (const Panel& ofTime : elapsed.panels) {
+        throwIfCancelled();
+        histograms.panels.push_back(histogramOf(ofTime, histograms.panels.empty()));
+    }
     return figures;
 }
 

@@ -26,7 +26,7 @@ OpenData made(catalog::Loaded loaded, catalog::Steps steps, const std::stop_toke
                                 data.prepared.effects.warnings})
         data.notices.insert(data.notices.end(), some.begin(), some.end());
     throwIfCancelled();
-    data.presentation = presentData(dataset);
+    data.presentation = presentData(dataset, stop);
     data.proposal = proposalFor(dataset, data.loaded.format);
     return data;
 }

@@ -210,7 +210,7 @@ void Drawing::drawEdges(bool onlyLit) const
     }
     // An edge costs about as much to find as thirty pixels do to draw. An odd stride does not fall in with a pattern.
     const double work = ink + 30 * double(edges.count);
-    const double budget = m_isHurried ? 3e6 : m_canvas.resolution < 2 ? 6e7 : 2e8;
+    const double budget = m_isHurried ? 3e6 : m_canvas.resolution < 2 ? 3.5e7 : 2e8;
     rasteriseEdges(edges, std::size_t(work / budget + 0.999) | 1, opacity);
 }
 

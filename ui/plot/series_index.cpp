@@ -1,19 +1,23 @@
 #include "ui/plot/series_index.h"
 
 #include <algorithm>
+#include <array>
 
 namespace spectau::ui {
 namespace {
 
-void include(SeriesIndex::Extent& extent, const Numbers& values)
+SeriesIndex::Extent widened(SeriesIndex::Extent extent, const Numbers& values)
 {
     for (const double value : values) {
         if (!std::isfinite(value))
             continue;
         extent.all = {std::min(extent.all.low, value), std::max(extent.all.high, value)};
-        extent.leastPositive = std::min(extent.leastPositive, value > 0 ? value : HUGE_VAL);
-        extent.notPositive += value > 0 ? 0 : 1;
+        // The signs of noise cannot be predicted, so nothing branches on them.
+        const bool isPositive = value > 0;
+        extent.leastPositive = std::min(extent.leastPositive, std::array{HUGE_VAL, value}[isPositive ? 1 : 0]);
+        extent.notPositive += isPositive ? 0 : 1;
     }
+    return extent;
 }
 
 void include(SeriesIndex::Extremes& extremes, const SeriesIndex::Extremes& more)
@@ -33,15 +37,16 @@ void include(SeriesIndex::Extremes& extremes, const SeriesIndex::Extremes& more)
 SeriesIndex::SeriesIndex(const Series& series)
     : isSorted(std::ranges::adjacent_find(series.x, [](double a, double b) { return !(a <= b); }) == series.x.end())
 {
-    include(x, series.x);
-    include(y, series.y);
+    x = widened({}, series.x);
+    y = widened({}, series.y);
     const std::size_t lostPoints = y.notPositive;
-    include(y, series.lower);
-    include(y, series.upper);
+    y = widened(widened(y, series.lower), series.upper);
     y.notPositive = lostPoints;
     m_blocks.resize(isSorted ? series.y.size() / blockSize : 0);
-    for (std::size_t i = 0; i < m_blocks.size() * blockSize; ++i)
-        include(m_blocks[i / blockSize], {series.y[i], series.y[i], i, i});
+    Pieces(m_blocks.size(), blockSize).forEach([&](std::size_t, Range blocks) {
+        for (std::size_t i = blocks.begin * blockSize; i < blocks.end * blockSize; ++i)
+            include(m_blocks[i / blockSize], {series.y[i], series.y[i], i, i});
+    });
 }
 
 SeriesIndex::Extremes SeriesIndex::extremesOf(const Numbers& values, Range range) const

@@ -170,7 +170,7 @@ std::size_t Presentation::bytes() const
     return sizeof(double) * numbers;
 }
 
-Presentation presentData(const Dataset& data)
+Presentation presentData(const Dataset& data, const std::stop_token& stop)
 {
     Presentation presentation;
     if (const auto* table = std::get_if<Table>(&data)) {
@@ -180,7 +180,7 @@ Presentation presentData(const Dataset& data)
         const Vertices vertices = Vertices::of(*graph);
         presentation = withGraph({{degreeFigure(vertices)}}, vertices, {}, false);
     } else if (const auto* record = std::get_if<ClockRecord>(&data)) {
-        presentation = {recordFigures(*record), {{readingsOf(*record), Domain::Rows}}};
+        presentation = {recordFigures(*record, stop), {{readingsOf(*record), Domain::Rows}}};
     } else {
         presentation.figures = tensorFigures(std::get<Tensor>(data));
     }

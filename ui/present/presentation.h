@@ -41,7 +41,7 @@ struct Presentation {
     [[nodiscard]] std::size_t bytes() const;
 };
 
-[[nodiscard]] Presentation presentData(const Dataset& data);
+[[nodiscard]] Presentation presentData(const Dataset& data, const std::stop_token& stop = {});
 
 /// It needs only the outline of the input. The result's names for its parts are in all figures and tables.
 [[nodiscard]] Presentation presentResult(const catalog::Outcome& outcome);
