@@ -1,7 +1,9 @@
+#include "base/error.h"
 #include "base/random.h"
 #include "support/registry.h"
 #include "ui/plot/figure_export.h"
 #include "ui/plot/figure_view.h"
+#include "ui/present/presentation.h"
 
 #include <QRegularExpression>
 #include <QWheelEvent>
@@ -63,6 +65,15 @@ private slots:
         QCOMPARE(trace.runs.size(), 2U);
         QCOMPARE_LT(trace.runs[0].size(), 1000);
         QCOMPARE_LT(trace.runs[0].boundingRect().top(), 0.5);
+    }
+
+    void cancelEndsThePlottingOfARecord()
+    {
+        const Dataset record = ClockRecord{.samples = ui::sequence(100)};
+        std::stop_source source;
+        QVERIFY(!ui::presentData(record, source.get_token()).figures.empty());
+        source.request_stop();
+        QVERIFY_THROWS_EXCEPTION(Cancelled, std::ignore = ui::presentData(record, source.get_token()));
     }
 
     void theIndexFindsTheExtremesOfAnyRange()
