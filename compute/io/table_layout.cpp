@@ -205,7 +205,7 @@ private:
     void assignRoles()
     {
         const std::vector<std::string>& names = m_layout.names;
-        const bool isFeatureCounts = names.size() > 6 && names[0] == "Geneid" && names[5] == "Length";
+        const bool isFeatureCounts = names.size() > 6 && isOneOf(names[0], {"geneid"}) && isOneOf(names[5], {"length"});
         for (std::size_t j = 0; j < names.size(); ++j) {
             const bool annotates =
                 (isFeatureCounts && j < 6) || (j > 0 && !names[j].empty() && isIdHeading(names[j])) ||

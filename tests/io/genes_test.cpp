@@ -45,6 +45,13 @@ private slots:
                         "line 2: it declares 2 rows, and the file has 1");
     }
 
+    void thePlacesOfFeatureCountsAreNoSamples()
+    {
+        const std::string rows = "\ta\tb\ng\tX\t10\t19\t+\t10\t1\t2\nh\tX\t30\t49\t-\t20\t3\t4\n";
+        for (const char* head : {"Geneid\tChr\tStart\tEnd\tStrand\tLength", "GeneID\tchr\tstart\tend\tstrand\tlength"})
+            VERIFY_CONTAINS(contentsOf(m_scratch.load("a", head + rows)), "g,h × a,b = 1 2 3 4 |");
+    }
+
     void aSeriesMatrixHasCharacteristicsWhoseKeysShift()
     {
         const std::string head(series);
