@@ -28,18 +28,24 @@ INLINE void gasUnite(global uint* parents, uint a, uint b)
     } while (a != b && atomic_cmpxchg(parents + HIGHER(a, b), HIGHER(a, b), LOWER(a, b)) != HIGHER(a, b));
 }
 
+// Each vertex writes only its own entry, so the link to a lower first neighbour needs no compare-and-swap.
 kernel void gasPlant(GAS_ARGUMENTS)
 {
-    FOR_EACH(v, gasCursor.n)
-        gasStamps[v] = v;
+    FOR_EACH(v, gasCursor.n) {
+        const uint first = gasOutOffsets[v];
+        gasStamps[v] = first < gasOutOffsets[v + 1] ? LOWER((uint)v, gasOutNeighbours[first]) : v;
+    }
 }
 
+// The first neighbour and the last: files often list edges kind by kind, and two of one kind join little.
 kernel void gasLinkSome(GAS_ARGUMENTS)
 {
     FOR_EACH(i, gasCursor.endOwn - gasCursor.firstOwn) {
-        const uint v = gasCursor.firstOwn + i, first = gasOutOffsets[v];
-        for (uint arc = first; arc < LOWER(first + 2, gasOutOffsets[v + 1]); ++arc)
-            gasUnite(gasStamps, v, gasOutNeighbours[arc]);
+        const uint v = gasCursor.firstOwn + i, first = gasOutOffsets[v], end = gasOutOffsets[v + 1];
+        if (first < end && gasOutNeighbours[first] > v)
+            gasUnite(gasStamps, v, gasOutNeighbours[first]);
+        if (first + 1 < end)
+            gasUnite(gasStamps, v, gasOutNeighbours[end - 1]);
     }
 }
 
