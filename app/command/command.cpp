@@ -1,5 +1,6 @@
 #include "command/command.h"
 
+#include "base/cancellation.h"
 #include "base/error.h"
 #include "catalog/graph_exports.h"
 #include "catalog/growth.h"
@@ -28,8 +29,7 @@ catalog::Outcome compute(const Request& request, const Environment& environment,
 
 void deliver(catalog::Outcome outcome, const Request& request, const Environment& environment)
 {
-    if (environment.cancel.stop_requested())
-        throw Cancelled();
+    throwIfStopped(environment.cancel);
     for (const auto& [part, path] : request.cubeParts)
         if (!path.empty())
             std::ranges::move(catalog::saveCubePart(part, *outcome.prepared, outcome.result, outcome.input.files, path,

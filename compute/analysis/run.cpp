@@ -1,6 +1,6 @@
 #include "analysis/run.h"
 
-#include "base/error.h"
+#include "base/cancellation.h"
 
 namespace spectau {
 namespace {
@@ -27,8 +27,7 @@ void Run::expect(double seconds, std::string_view advice) const
 
 void Run::throwIfCancelled() const
 {
-    if (m_supervisor.cancel.stop_requested())
-        throw Cancelled();
+    throwIfStopped(m_supervisor.cancel);
 }
 
 bool Run::isReportDue() const

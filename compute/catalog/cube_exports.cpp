@@ -1,5 +1,6 @@
 #include "catalog/cube_exports.h"
 
+#include "base/cancellation.h"
 #include "base/error.h"
 #include "cubes/library.h"
 #include "cubes/model.h"
@@ -55,10 +56,7 @@ Notices saveCubePart(CubePart part, const Dataset& prepared, const Result& resul
         const cubes::Model model = cubes::Model::of(result, tensor.values.shape());
         tensor.values = part == CubePart::Model ? model.values() : model.residualOf(tensor.values);
     }
-    return io::writeCube(tensor, path, [&] {
-        if (stop.stop_requested())
-            throw Cancelled();
-    });
+    return io::writeCube(tensor, path, [&] { throwIfStopped(stop); });
 }
 
 } // namespace spectau::catalog

@@ -1,5 +1,6 @@
 #include "catalog/preparation.h"
 
+#include "base/cancellation.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "catalog/catalog.h"
@@ -54,10 +55,7 @@ Prepared prepare(const Loaded& input, const Steps& steps, const std::stop_token&
         [&](const std::string& file, const std::string& name) {
             return readOtherSheet(input.source, file, name, prepared.files, stop);
         },
-        [&] {
-            if (stop.stop_requested())
-                throw Cancelled();
-        }};
+        [&] { throwIfStopped(stop); }};
     for (std::size_t i = 0; i < steps.size(); ++i) {
         around.poll();
         for (const StepUse& use : inEffect({steps[i]})) {

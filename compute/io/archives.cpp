@@ -1,5 +1,6 @@
 #include "io/archives.h"
 
+#include "base/cancellation.h"
 #include "base/error.h"
 #include "base/shared_span.h"
 #include "base/text.h"
@@ -28,8 +29,7 @@ Status checked(Status status)
 
 std::size_t readSome(const Archive& own, char* out, std::size_t most, const std::stop_token& stop)
 {
-    if (stop.stop_requested())
-        throw Cancelled();
+    throwIfStopped(stop);
     return std::size_t(checked(archive_read_data(own.get(), out, std::min(most, step))));
 }
 

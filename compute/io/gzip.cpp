@@ -1,5 +1,6 @@
 #include "io/gzip.h"
 
+#include "base/cancellation.h"
 #include "base/error.h"
 #include "base/text.h"
 
@@ -29,8 +30,7 @@ system::Bytes unpacked(system::Bytes bytes, const std::stop_token& stop)
     std::string out;
     std::string_view rest = bytes.view;
     while (true) {
-        if (stop.stop_requested())
-            throw Cancelled();
+        throwIfStopped(stop);
         out.resize(out.size() + step);
         stream.next_in = reinterpret_cast<const Bytef*>(rest.data());
         stream.avail_in = uInt(std::min(rest.size(), step));

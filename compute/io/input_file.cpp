@@ -1,5 +1,6 @@
 #include "io/input_file.h"
 
+#include "base/cancellation.h"
 #include "base/error.h"
 
 #include <nettle/sha2.h>
@@ -14,8 +15,7 @@ std::string sha256Of(std::string_view bytes, const std::stop_token& stop)
     sha256_ctx context{};
     sha256_init(&context);
     while (!bytes.empty()) {
-        if (stop.stop_requested())
-            throw Cancelled();
+        throwIfStopped(stop);
         const std::string_view piece = bytes.substr(0, 8 << 20);
         sha256_update(&context, piece.size(), reinterpret_cast<const std::uint8_t*>(piece.data()));
         bytes.remove_prefix(piece.size());

@@ -1,5 +1,6 @@
 #include "io/reader.h"
 
+#include "base/cancellation.h"
 #include "base/text.h"
 #include "io/archives.h"
 
@@ -56,8 +57,7 @@ bool Input::isPlainFile() const
 
 void Input::throwIfCancelled() const
 {
-    if (m_stop.stop_requested())
-        throw Cancelled();
+    throwIfStopped(m_stop);
 }
 
 const TextFile* Input::text() const

@@ -1,5 +1,6 @@
 #include "io/text_file.h"
 
+#include "base/cancellation.h"
 #include "base/text.h"
 
 #include <algorithm>
@@ -14,8 +15,7 @@ bool isAscii(std::string_view bytes, const std::stop_token& stop)
     constexpr std::size_t piece = 16 << 20;
     unsigned char all = 0;
     for (std::size_t at = 0; at < bytes.size() && all < 0x80; at += piece) {
-        if (stop.stop_requested())
-            throw Cancelled();
+        throwIfStopped(stop);
         for (const char byte : bytes.substr(at, piece))
             all |= static_cast<unsigned char>(byte);
     }

@@ -1,5 +1,6 @@
 #include "project/archive.h"
 
+#include "base/cancellation.h"
 #include "base/error.h"
 
 #include <archive.h>
@@ -53,8 +54,7 @@ void ZipWriter::check(bool succeeded) const
         std::rethrow_exception(m_failure);
     if (!succeeded)
         throw OutputError("{}: it cannot be written: {}", m_path.string(), causeIn(m_archive));
-    if (m_stop.stop_requested())
-        throw Cancelled();
+    throwIfStopped(m_stop);
 }
 
 void ZipWriter::add(const std::string& name, std::string_view content, bool compresses)
@@ -102,8 +102,7 @@ std::map<std::string, system::Bytes> unzipped(std::string_view zip, const std::f
         for (la_ssize_t got = 0; (got = archive_read_data(reader.get(), piece.data(), piece.size())) != 0;) {
             if (got < 0)
                 throw InputError("{} fails its check", name);
-            if (stop.stop_requested())
-                throw Cancelled();
+            throwIfStopped(stop);
             content.append(piece.data(), std::size_t(got));
         }
         members[name] = system::ownedBytes(std::move(content));

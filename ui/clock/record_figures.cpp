@@ -1,5 +1,5 @@
 #include "base/calendar.h"
-#include "base/error.h"
+#include "base/cancellation.h"
 #include "base/text.h"
 #include "ui/clock/clock_figures.h"
 #include "ui/plot/series_index.h"
@@ -106,10 +106,6 @@ Axis elapsedAxis(double end)
 
 std::vector<Figure> recordFigures(const ClockRecord& record, const std::stop_token& stop)
 {
-    const auto throwIfCancelled = [&] {
-        if (stop.stop_requested())
-            throw Cancelled();
-    };
     std::vector<ClockRecord> clocks = record.clocks();
     clocks.resize(std::min(clocks.size(), mostClocks));
     Interval span{HUGE_VAL, -HUGE_VAL};
@@ -140,7 +136,7 @@ std::vector<Figure> recordFigures(const ClockRecord& record, const std::stop_tok
             line.y = Numbers(std::move(fromStart));
             phase.title = "Phase, each from its own start";
         }
-        throwIfCancelled();
+        throwIfStopped(stop);
         phase.series.push_back(line);
         line.y = isPhase ? other : clock.samples;
         frequency.series.push_back(line);
@@ -152,7 +148,7 @@ std::vector<Figure> recordFigures(const ClockRecord& record, const std::stop_tok
     // The figures against time differ only in how that is written, so they share their numbers and indices.
     for (Panel* panel : {&phase, &frequency}) {
         for (Series& series : panel->series) {
-            throwIfCancelled();
+            throwIfStopped(stop);
             addIndex(series);
         }
     }
@@ -161,7 +157,6 @@ std::vector<Figure> recordFigures(const ClockRecord& record, const std::stop_tok
                    .panels = {phase, frequency},
                    .key = "Data",
                    .sharesX = true};
-    prepareToDraw(elapsed);
     std::vector<Figure> figures{elapsed};
     const auto against = [&](const QString& name, Axis axis) {
         axis.range = span;
@@ -178,7 +173,7 @@ std::vector<Figure> recordFigures(const ClockRecord& record, const std::stop_tok
     }
     Figure& histograms = figures.emplace_back(Figure{"Histogram", "Distribution of the samples", {}, {880, 420}});
     for (const Panel& ofTime : elapsed.panels) {
-        throwIfCancelled();
+        throwIfStopped(stop);
         histograms.panels.push_back(histogramOf(ofTime, histograms.panels.empty()));
     }
     return figures;

@@ -1,5 +1,6 @@
 #include "ui/document/opening.h"
 
+#include "base/cancellation.h"
 #include "base/text.h"
 #include "catalog/catalog.h"
 
@@ -8,24 +9,20 @@ namespace {
 
 OpenData made(catalog::Loaded loaded, catalog::Steps steps, const std::stop_token& stop)
 {
-    const auto throwIfCancelled = [&] {
-        if (stop.stop_requested())
-            throw Cancelled();
-    };
     io::addChecksums(loaded.files, stop);
     if (loaded.summary.empty())
         loaded.summary = summarise(*loaded.data);
     OpenData data{.loaded = std::move(loaded), .steps = std::move(steps)};
     data.prepared = catalog::prepare(data.loaded, data.steps, stop);
     io::addChecksums(data.prepared.files, stop);
-    throwIfCancelled();
+    throwIfStopped(stop);
 
     const Dataset& dataset = *data.prepared.data;
     data.summary = data.prepared.data == data.loaded.data ? data.loaded.summary : summarise(dataset);
     for (const Notices& some : {data.loaded.assumptions, catalog::withoutAdviceTaken(data.loaded.notices, data.steps),
                                 data.prepared.effects.warnings})
         data.notices.insert(data.notices.end(), some.begin(), some.end());
-    throwIfCancelled();
+    throwIfStopped(stop);
     data.presentation = presentData(dataset, stop);
     data.proposal = proposalFor(dataset, data.loaded.format);
     return data;
