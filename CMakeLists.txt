@@ -10,6 +10,7 @@ include(cmake/Layer.cmake)
 
 find_package(Threads REQUIRED)
 find_package(OpenCL REQUIRED)
+find_path(CLBLAST_HEADERS clblast_c.h REQUIRED) # The library itself is loaded when it is first needed.
 find_package(ZLIB REQUIRED)
 find_package(fmt REQUIRED)
 find_package(FastFloat REQUIRED)

@@ -1,17 +1,19 @@
-// Puts the programs' large arrays on huge pages. Touching a fresh array costs a fault for every page, which for a quick
-// analysis takes longer than the arithmetic.
+// Takes the programs' large arrays from the page pool.
 
-#include "base/system.h"
+#include "base/pages.h"
 
 #include <cstdlib>
 #include <new>
 
-#ifndef __SANITIZE_ADDRESS__ // The sanitizer pairs its own forms of new and delete.
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__) // They pair their own forms of new and delete.
+
+using spectau::PagePool;
 
 void* operator new(std::size_t bytes)
 {
-    constexpr std::size_t large = 1 << 20; // Rounding up to whole pages at most doubles it.
-    void* memory = bytes >= large ? spectau::system::hugePagesFor(bytes) : std::malloc(bytes > 0 ? bytes : 1);
+    if (bytes >= PagePool::leastBytes)
+        return PagePool::shared().take(bytes);
+    void* memory = std::malloc(bytes > 0 ? bytes : 1);
     if (!memory)
         throw std::bad_alloc();
     return memory;
@@ -19,12 +21,16 @@ void* operator new(std::size_t bytes)
 
 void operator delete(void* memory) noexcept
 {
-    std::free(memory);
+    if (!PagePool::shared().giveBack(memory))
+        std::free(memory);
 }
 
-void operator delete(void* memory, std::size_t /*bytes*/) noexcept
+void operator delete(void* memory, std::size_t bytes) noexcept
 {
-    std::free(memory);
+    if (bytes >= PagePool::leastBytes)
+        operator delete(memory);
+    else
+        std::free(memory);
 }
 
 #endif

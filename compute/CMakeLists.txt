@@ -1,4 +1,4 @@
-spectau_layer(base PUBLIC fmt::fmt Threads::Threads PRIVATE FastFloat::fast_float)
+spectau_layer(base PUBLIC fmt::fmt Threads::Threads PRIVATE FastFloat::fast_float ${CMAKE_DL_LIBS})
 target_compile_definitions(spectau_base PRIVATE SPECTAU_VERSION="${PROJECT_VERSION}")
 
 spectau_layer(data PUBLIC spectau_base PRIVATE Eigen3::Eigen)
@@ -8,6 +8,7 @@ spectau_layer(steps PUBLIC spectau_data PRIVATE spectau_spectral)
 spectau_layer(examples PUBLIC spectau_base)
 
 spectau_layer(device PUBLIC spectau_base PRIVATE spectau_kernels OpenCL::OpenCL)
+target_include_directories(spectau_device SYSTEM PRIVATE ${CLBLAST_HEADERS})
 target_compile_definitions(spectau_device PRIVATE CL_TARGET_OPENCL_VERSION=120)
 spectau_layer(analysis PUBLIC spectau_data spectau_device)
 

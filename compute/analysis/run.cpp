@@ -60,6 +60,10 @@ void Run::checkpoint(const Progress& progress, const Snapshot& snapshot)
 Result Run::execute(const std::function<Result(Run&)>& analysis)
 {
     const double preparedBefore = m_team.secondsPreparing();
+    m_team.beforeCompiling([report = m_supervisor.onProgress] {
+        if (report)
+            report({{}, "preparing kernels for this device, which is done only once"});
+    });
     const Stopwatch watch;
     Result result;
     try {

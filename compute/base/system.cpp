@@ -1,8 +1,10 @@
 #include "base/system.h"
 
 #include "base/error.h"
+#include "base/pages.h"
 #include "base/parallel.h"
 
+#include <dlfcn.h>
 #include <fcntl.h>
 #include <fnmatch.h>
 #include <iconv.h>
@@ -231,24 +233,42 @@ std::optional<std::string> toUtf8(std::string_view text, const char* encoding)
     return inLeft == 0 ? std::optional(std::move(result)) : std::nullopt;
 }
 
-void* hugePagesFor(std::size_t bytes)
+std::span<std::byte> mapHugePages(std::size_t bytes)
 {
-    constexpr std::size_t hugePage = 2 << 20;
-    const std::size_t size = roundUp(bytes, hugePage);
-    void* memory = size >= bytes ? std::aligned_alloc(hugePage, size) : nullptr;
-    if (memory)
-        madvise(memory, size, MADV_HUGEPAGE);
-    return memory;
+    void* mapped = mmap(nullptr, bytes + hugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (mapped == MAP_FAILED)
+        throw std::bad_alloc();
+    const std::span all(static_cast<std::byte*>(mapped), bytes + hugePage);
+    const auto address = reinterpret_cast<std::uintptr_t>(mapped);
+    const std::size_t head = roundUp(address, hugePage) - address;
+    unmapPages(all.first(head));
+    unmapPages(all.subspan(head + bytes));
+    madvise(&all[head], bytes, MADV_HUGEPAGE);
+    return all.subspan(head, bytes);
+}
+
+void unmapPages(std::span<std::byte> pages)
+{
+    if (!pages.empty())
+        munmap(pages.data(), pages.size());
 }
 
 std::shared_ptr<void> allocate(std::size_t bytes)
 {
-    constexpr std::size_t large =
-        384 << 10; // From here on, clearing a huge page is quicker than a fault for each small one.
-    void* memory = bytes >= large ? hugePagesFor(bytes + 1) : std::aligned_alloc(128, roundUp(bytes + 1, 128));
+#ifndef __SANITIZE_ADDRESS__ // The sanitizer sees only the bounds of what malloc gives.
+    if (bytes >= PagePool::leastBytes)
+        return {PagePool::shared().take(bytes), [](void* memory) { PagePool::shared().giveBack(memory); }};
+#endif
+    void* memory = std::aligned_alloc(128, roundUp(bytes + 1, 128));
     if (!memory)
         throw std::bad_alloc();
     return {memory, std::free};
+}
+
+void* librarySymbol(const char* library, const char* name)
+{
+    void* handle = dlopen(library, RTLD_NOW | RTLD_LOCAL);
+    return handle ? dlsym(handle, name) : nullptr;
 }
 
 std::size_t coreCount()

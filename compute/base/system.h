@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <stop_token>
 #include <string>
 #include <string_view>
@@ -66,11 +67,17 @@ void withTemporaryFile(std::string_view content, const std::function<void(const 
 /// The text as UTF-8, or nothing if it is not valid in the named encoding.
 [[nodiscard]] std::optional<std::string> toUtf8(std::string_view text, const char* encoding);
 
-/// Whole pages of 2 MB, for std::free; or null.
-[[nodiscard]] void* hugePagesFor(std::size_t bytes);
+inline constexpr std::size_t hugePage = 2 << 20;
+
+/// Fresh memory. `bytes` is a multiple of hugePage. Throws std::bad_alloc.
+[[nodiscard]] std::span<std::byte> mapHugePages(std::size_t bytes);
+void unmapPages(std::span<std::byte> pages);
 
 /// Page-aligned when large, and 128-byte aligned always. Throws std::bad_alloc.
 [[nodiscard]] std::shared_ptr<void> allocate(std::size_t bytes);
+
+/// Loads a shared library for good, and finds a symbol in it. Null if either is missing.
+[[nodiscard]] void* librarySymbol(const char* library, const char* name);
 
 /// The cores that this process may run on.
 [[nodiscard]] std::size_t coreCount();

@@ -1,13 +1,13 @@
 #include "device/buffer.h"
 
-#include "device/opencl.h"
+#include "device/queue.h"
 
 namespace spectau::device {
 
 void Memory::copyFrom(const Memory& source) const
 {
     if (source.m_bytes > 0)
-        check(clEnqueueCopyBuffer(m_queue.get(), source.handle(), handle(), 0, 0, source.m_bytes, 0, nullptr, nullptr),
+        check(clEnqueueCopyBuffer(m_queue->handle(), source.handle(), handle(), 0, 0, source.m_bytes, 0, nullptr, nullptr),
               "copying a buffer");
 }
 
@@ -16,7 +16,7 @@ void Memory::clear() const
     const cl_uint zero = 0;
     const std::size_t pattern = m_bytes % sizeof zero == 0 ? sizeof zero : 1;
     if (m_bytes > 0)
-        check(clEnqueueFillBuffer(m_queue.get(), handle(), &zero, pattern, 0, m_bytes, 0, nullptr, nullptr),
+        check(clEnqueueFillBuffer(m_queue->handle(), handle(), &zero, pattern, 0, m_bytes, 0, nullptr, nullptr),
               "clearing a buffer");
 }
 
@@ -24,16 +24,14 @@ void Memory::readBytes(std::span<std::byte> out, std::size_t offset) const
 {
     if (!out.empty())
         check(
-            clEnqueueReadBuffer(m_queue.get(), handle(), CL_TRUE, offset, out.size(), out.data(), 0, nullptr, nullptr),
+            clEnqueueReadBuffer(m_queue->handle(), handle(), CL_TRUE, offset, out.size(), out.data(), 0, nullptr, nullptr),
             "computing");
 }
 
 void Memory::writeBytes(std::span<const std::byte> values, std::size_t offset) const
 {
     if (!values.empty())
-        check(clEnqueueWriteBuffer(m_queue.get(), handle(), CL_TRUE, offset, values.size(), values.data(), 0, nullptr,
-                                   nullptr),
-              "taking data");
+        m_queue->write(handle(), offset, values);
 }
 
 } // namespace spectau::device

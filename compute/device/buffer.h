@@ -14,7 +14,7 @@ namespace spectau::device {
 class Memory {
 public:
     Memory() = default;
-    Memory(std::shared_ptr<_cl_mem> memory, std::shared_ptr<_cl_command_queue> queue, std::size_t bytes)
+    Memory(std::shared_ptr<_cl_mem> memory, std::shared_ptr<Queue> queue, std::size_t bytes)
         : m_memory(std::move(memory)), m_queue(std::move(queue)), m_bytes(bytes)
     {
     }
@@ -24,15 +24,16 @@ public:
     /// Queues a copy of the whole of `source`, which is on the same device.
     void copyFrom(const Memory& source) const;
     void clear() const;
+    /// The values may be changed or freed as soon as this returns.
+    void writeBytes(std::span<const std::byte> values, std::size_t offset) const;
 
 protected:
     [[nodiscard]] std::size_t bytes() const { return m_bytes; }
     void readBytes(std::span<std::byte> out, std::size_t offset) const;
-    void writeBytes(std::span<const std::byte> values, std::size_t offset) const;
 
 private:
     std::shared_ptr<_cl_mem> m_memory;
-    std::shared_ptr<_cl_command_queue> m_queue;
+    std::shared_ptr<Queue> m_queue;
     std::size_t m_bytes = 0;
 };
 
@@ -57,7 +58,6 @@ public:
         return values;
     }
 
-    /// The values may be changed or freed as soon as this returns.
     void write(std::span<const T> values, std::size_t first = 0) const
     {
         writeBytes(std::as_bytes(values), first * sizeof(T));

@@ -3,6 +3,7 @@
 #include "device/devices.h"
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -25,7 +26,8 @@ public:
     [[nodiscard]] _cl_context* handle() const { return m_context.get(); }
 
     /// Throws DeviceError, with the compiler's log, if the source does not build.
-    [[nodiscard]] std::shared_ptr<_cl_program> program(const std::string& source, const std::string& options);
+    [[nodiscard]] std::shared_ptr<_cl_program> program(const std::string& source, const std::string& options,
+ const std::function<void()>& beforeCompiling = {});
 
     /// How many programs had to be compiled from source.
     [[nodiscard]] std::size_t compilations() const { return m_compilations; }

@@ -5,7 +5,7 @@
 #include "base/stopwatch.h"
 #include "base/text.h"
 #include "device/context.h"
-#include "device/opencl.h"
+#include "device/queue.h"
 #include "kernels/embedded.h"
 
 #include <algorithm>
@@ -13,6 +13,8 @@
 
 namespace spectau::device {
 namespace {
+
+constexpr std::size_t pinnedSlotBytes = 32 << 20;
 
 using Owner = std::shared_ptr<const void>;
 
@@ -29,17 +31,15 @@ std::string included(const std::string& path)
 
 } // namespace
 
-Member::Member(Device device, KernelShape shape, std::size_t mostBytes)
-    : m_device(std::move(device)), m_shape(shape), m_mostBytes(mostBytes), m_context(Context::of(m_device))
+Member::Member(Device device, Kernels kernels, std::size_t mostBytes)
+    : m_device(std::move(device)), m_kernels(kernels), m_mostBytes(mostBytes), m_context(Context::of(m_device)),
+      m_queue(std::make_shared<Queue>(m_context.handle(), m_device.id, m_device.isCpu ? 0 : pinnedSlotBytes))
 {
-    cl_int status = CL_SUCCESS;
-    m_queue = own(clCreateCommandQueue(m_context.handle(), m_device.id, 0, &status), clReleaseCommandQueue);
-    check(status, "opening a queue");
 }
 
 Member::~Member()
 {
-    clFinish(m_queue.get());
+    clFinish(m_queue->handle());
 }
 
 std::size_t Member::vectorWidth() const
@@ -77,6 +77,7 @@ Program Member::build(const Source& source)
     std::map<std::string, std::size_t> constants = source.constants;
     constants.insert({{"GPU_SHAPE", hasGpuShape()},
                       {"WIDTH", vectorWidth()},
+{"HALF_WIDTH", vectorWidth() / 2},
                       {"GROUP", groupSize()},
                       {"ON_POCL_CPU", m_device.isCpu && contains(m_device.platform, "Portable Computing")}});
     std::string text;
@@ -90,21 +91,37 @@ Program Member::build(const Source& source)
         text += included(path) + (i == 0 ? source.inserted : "");
     }
     // Never -cl-fast-relaxed-math: NaN marks missing values, and it may remove the tests for it.
-    Program program(m_context.program(text, "-cl-std=CL1.2 -cl-denorms-are-zero -w"), m_queue);
+    Program program(m_context.program(text, "-cl-std=CL1.2 -cl-denorms-are-zero -w", m_beforeCompiling), m_queue);
     m_secondsBuilding += watch.seconds();
     return program;
 }
 
-void Member::sumParts(const Buffer<double>& partial, std::size_t count, std::size_t length, const Buffer<double>& out)
+const Program& Member::sums()
 {
     if (!m_sums)
         m_sums = std::make_unique<Program>(build({{"common/sums.cl"}}));
-    m_sums->launch("sumParts", over(length, count), partial, count, length, out);
+    return *m_sums;
+}
+
+void Member::sumParts(const Buffer<double>& partial, std::size_t count, std::size_t length, const Buffer<double>& out)
+{
+    sums().launch("sumParts", over(length, count), partial, count, length, out);
+}
+
+void Member::addParts(const Buffer<float>& partial, std::size_t count, std::size_t length, double scale,
+                      const Buffer<double>& out)
+{
+    sums().launch("addFloatParts", over(length, count), partial, count, length, scale, out);
+}
+
+void Member::finish() const
+{
+    check(clFinish(m_queue->handle()), "computing");
 }
 
 void Member::flush() const
 {
-    check(clFlush(m_queue.get()), "starting its work");
+    check(clFlush(m_queue->handle()), "starting its work");
 }
 
 std::size_t Member::memoryLeft() const
@@ -127,22 +144,23 @@ Memory Member::create(std::size_t bytes, const void* values, Owner owner, bool w
         values = memory.get();
         owner = memory;
     }
-    void* host = bytes > 0 ? const_cast<void*>(values) : nullptr;
-    cl_mem_flags flags = writable ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY;
-    if (host)
-        flags |= m_device.isCpu ? CL_MEM_USE_HOST_PTR : CL_MEM_COPY_HOST_PTR;
+    void* host = bytes > 0 && m_device.isCpu ? const_cast<void*>(values) : nullptr;
+    const cl_mem_flags flags = (writable ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY) | (host ? CL_MEM_USE_HOST_PTR : 0);
 
     // OpenCL has no empty buffer.
     cl_int status = CL_SUCCESS;
     auto buffer =
         own(clCreateBuffer(m_context.handle(), flags, bytes > 0 ? bytes : 8, host, &status), clReleaseMemObject);
     check(status, "making a buffer");
-    if (host && m_device.isCpu)
+    if (host)
         check(clSetMemObjectDestructorCallback(buffer.get(), releaseOwner, new Owner(std::move(owner))),
               "making a buffer");
     *m_bytesInUse += bytes;
     const auto release = [buffer, inUse = m_bytesInUse, bytes](_cl_mem*) { *inUse -= bytes; };
-    return {std::shared_ptr<_cl_mem>(buffer.get(), release), m_queue, bytes};
+    Memory memory(std::shared_ptr<_cl_mem>(buffer.get(), release), m_queue, bytes);
+    if (values && !host)
+        memory.writeBytes({static_cast<const std::byte*>(values), bytes}, 0);
+    return memory;
 }
 
 } // namespace spectau::device

@@ -4,6 +4,7 @@
 #include "device/program.h"
 
 #include <cstdint>
+#include <functional>
 
 namespace spectau::device {
 
@@ -11,19 +12,26 @@ class Context;
 
 /// The CPU shape of a kernel has groups of one item, long runs and explicit vectors.
 /// The GPU shape has many items that read adjacent values and share local memory.
-enum class KernelShape : std::uint8_t { Cpu, Gpu };
+/// Blas is the GPU shape, with CLBlast for every product that can go to it. Auto takes the device's own shape, and on a
+/// GPU leaves the large products to CLBlast.
+enum class Kernels : std::uint8_t { Auto, Cpu, Gpu, Blas };
 
 /// One device of a Team, with the queue of the job that the Team serves.
 class Member {
 public:
     /// Its buffers together may take `mostBytes`.
-    Member(Device device, KernelShape shape, std::size_t mostBytes = SIZE_MAX);
+    Member(Device device, Kernels kernels, std::size_t mostBytes = SIZE_MAX);
     Member(const Member&) = delete;
     Member& operator=(const Member&) = delete;
     ~Member();
 
     [[nodiscard]] const Device& device() const { return m_device; }
-    [[nodiscard]] bool hasGpuShape() const { return m_shape == KernelShape::Gpu; }
+    [[nodiscard]] Queue& queue() const { return *m_queue; }
+    [[nodiscard]] Kernels kernels() const { return m_kernels; }
+    [[nodiscard]] bool hasGpuShape() const
+    {
+        return m_kernels == Kernels::Auto ? !m_device.isCpu : m_kernels != Kernels::Cpu;
+    }
 
     /// WIDTH in the kernels: the floats in a `floatv`. It divides 16.
     [[nodiscard]] std::size_t vectorWidth() const;
@@ -41,6 +49,8 @@ public:
     [[nodiscard]] Grid over(std::size_t count, std::size_t cost = 1) const;
 
     [[nodiscard]] Program build(const Source& source);
+    /// `notice` is called whenever a program is in no cache, before it is compiled.
+    void beforeCompiling(std::function<void()> notice) { m_beforeCompiling = std::move(notice); }
     [[nodiscard]] double secondsBuilding() const { return m_secondsBuilding; }
 
     [[nodiscard]] std::size_t memoryLimit() const { return m_mostBytes; }
@@ -63,23 +73,40 @@ public:
             create(values.size_bytes(), values.data(), values.owner(), !std::is_const_v<T>));
     }
 
+    /// What `queue` has a kernel write to a buffer of `count` values. On a CPU nothing is copied.
+    template <typename T, typename Enqueue>
+    [[nodiscard]] std::vector<T> computed(std::size_t count, Enqueue queue) const
+    {
+        const auto values = std::make_shared<std::vector<T>>(count);
+        const Buffer<T> buffer = m_device.isCpu ? share(SharedSpan<T>(*values, values)) : allocate<T>(count);
+        queue(buffer);
+        buffer.read(*values);
+        return std::move(*values);
+    }
+
     /// Queues out[j] = the sum over `count` parts, in order, of parts[part * length + j].
     void sumParts(const Buffer<double>& partial, std::size_t count, std::size_t length, const Buffer<double>& out);
+    /// The same for floats, whose sum is scaled and added to what is there.
+    void addParts(const Buffer<float>& partial, std::size_t count, std::size_t length, double scale,
+                  const Buffer<double>& out);
 
     /// Starts what is queued, without waiting.
     void flush() const;
+    void finish() const;
 
 private:
+    [[nodiscard]] const Program& sums();
     [[nodiscard]] Memory create(std::size_t bytes, const void* values, std::shared_ptr<const void> owner,
                                 bool writable) const;
 
     Device m_device;
-    KernelShape m_shape;
+    Kernels m_kernels;
     std::size_t m_mostBytes;
     std::shared_ptr<std::size_t> m_bytesInUse = std::make_shared<std::size_t>();
     Context& m_context;
-    std::shared_ptr<_cl_command_queue> m_queue;
+    std::shared_ptr<Queue> m_queue;
     std::unique_ptr<Program> m_sums;
+    std::function<void()> m_beforeCompiling;
     double m_secondsBuilding = 0;
 };
 

@@ -1,12 +1,12 @@
 #include "device/program.h"
 
-#include "device/opencl.h"
+#include "device/queue.h"
 
 #include <fmt/core.h>
 
 namespace spectau::device {
 
-Program::Program(std::shared_ptr<_cl_program> program, std::shared_ptr<_cl_command_queue> queue)
+Program::Program(std::shared_ptr<_cl_program> program, std::shared_ptr<Queue> queue)
     : m_program(std::move(program)), m_queue(std::move(queue))
 {
 }
@@ -35,7 +35,7 @@ void Program::enqueue(_cl_kernel* kernel, std::string_view name, const Grid& gri
     if (global[0] * global[1] * global[2] == 0)
         return;
     const cl_int status =
-        clEnqueueNDRangeKernel(m_queue.get(), kernel, 3, nullptr, global.data(), local.data(), 0, nullptr, nullptr);
+        clEnqueueNDRangeKernel(m_queue->handle(), kernel, 3, nullptr, global.data(), local.data(), 0, nullptr, nullptr);
     if (status != CL_SUCCESS)
         check(status, fmt::format("starting the kernel {}", name));
 }

@@ -47,7 +47,7 @@ struct Grid {
 class Program {
 public:
     Program() = default;
-    Program(std::shared_ptr<_cl_program> program, std::shared_ptr<_cl_command_queue> queue);
+    Program(std::shared_ptr<_cl_program> program, std::shared_ptr<Queue> queue);
 
     /// Queues a kernel. Arguments are buffers, or values of exactly the kernel's types: size_t is ulong.
     template <typename... Arguments>
@@ -77,7 +77,7 @@ private:
     void enqueue(_cl_kernel* kernel, std::string_view name, const Grid& grid) const;
 
     std::shared_ptr<_cl_program> m_program;
-    std::shared_ptr<_cl_command_queue> m_queue;
+    std::shared_ptr<Queue> m_queue;
     mutable std::map<std::string, std::shared_ptr<_cl_kernel>, std::less<>> m_kernels;
 };
 

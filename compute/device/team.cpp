@@ -14,7 +14,7 @@ void TeamOptions::describe(Describer& describer)
     describer.add(split, {"split", "Split", "Divide a CPU device into this many, and use them as separate devices"})
         .range(1, 64);
     describer.add(kernels, {"kernels", "Kernels", "Force one shape of the kernels, on any device"},
-                  {{"auto", "Automatic"}, {"cpu", "CPU shape"}, {"gpu", "GPU shape"}});
+                  {{"auto", "Automatic"}, {"cpu", "CPU shape"}, {"gpu", "GPU shape"}, {"blas", "GPU shape with CLBlast"}});
     describer
         .add(megabytes, {"device-memory", "Device memory",
                          "Use at most so many MB of each device. A factorisation streams a cube that is larger"})
@@ -37,7 +37,6 @@ PerBlock<Program> Partition::build(const Source& source) const
 
 Team::Team(const TeamOptions& options, std::vector<double> shares) : m_shares(std::move(shares))
 {
-    using Kernels = TeamOptions::Kernels;
     const Stopwatch watch;
     const bool splits = options.split > 1;
     const std::vector<Device> chosen =
@@ -46,16 +45,21 @@ Team::Team(const TeamOptions& options, std::vector<double> shares) : m_shares(st
         throw UsageError("--split divides a CPU device, and --device {} names none", options.device);
 
     for (const Device& whole : chosen) {
-        const bool cpuShape = options.kernels == Kernels::Auto ? whole.isCpu : options.kernels == Kernels::Cpu;
         for (const Device& device :
              splits&& whole.isCpu ? splitDevice(whole, std::size_t(options.split)) : std::vector{whole})
             m_members.push_back(
-                std::make_unique<Member>(device, cpuShape ? KernelShape::Cpu : KernelShape::Gpu,
+                std::make_unique<Member>(device, options.kernels,
                                          options.megabytes ? std::size_t(*options.megabytes * (1 << 20)) : SIZE_MAX));
     }
     for (std::size_t i = m_shares.size(); i < m_members.size(); ++i)
         m_shares.push_back(double(m_members[i]->device().units));
     m_secondsOpening = watch.seconds();
+}
+
+void Team::beforeCompiling(const std::function<void()>& notice)
+{
+    for (const auto& member : m_members)
+        member->beforeCompiling(notice);
 }
 
 Partition Team::cut(std::size_t count, const std::function<double(std::size_t)>& costBefore) const

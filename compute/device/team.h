@@ -10,8 +10,6 @@
 namespace spectau::device {
 
 struct TeamOptions {
-    enum class Kernels : std::uint8_t { Auto, Cpu, Gpu };
-
     std::string device = "auto";
     std::int64_t split = 1;
     Kernels kernels = Kernels::Auto;
@@ -142,6 +140,9 @@ class Team {
 public:
     /// `shares` weighs the members' blocks; by default they follow the compute units. Throws DeviceError, UsageError.
     explicit Team(const TeamOptions& options, std::vector<double> shares = {});
+
+    /// See Member::beforeCompiling.
+    void beforeCompiling(const std::function<void()>& notice);
 
     /// Cuts [0, count) into blocks of equal cost for their shares. `costBefore(i)` is the cost of [0, i), and
     /// defaults to i. A member whose share comes to nothing gets no block.

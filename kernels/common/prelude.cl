@@ -3,6 +3,7 @@
 //   GPU_SHAPE    1 for many items in a group, 0 for groups of one item
 //   GROUP        the items in a group, a power of two
 //   WIDTH        the floats in a floatv: 4, 8 or 16
+//   HALF_WIDTH   the doubles in a register of that size
 //   ON_POCL_CPU  1 where Clang's own built-ins can be used
 //
 // Vectors go through vloadN and vstoreN, never through a cast: a mapped file may start at any offset.

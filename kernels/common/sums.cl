@@ -12,3 +12,13 @@ kernel void sumParts(global const double* partial, ulong parts, ulong length, gl
         out[j] = sum;
     }
 }
+
+kernel void addFloatParts(global const float* partial, ulong parts, ulong length, double scale, global double* out)
+{
+    FOR_EACH(j, length) {
+        double sum = 0;
+        for (ulong part = 0; part < parts; ++part)
+            sum += partial[part * length + j];
+        out[j] += scale * sum;
+    }
+}

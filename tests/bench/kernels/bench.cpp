@@ -1,0 +1,113 @@
+// Sets each hot kernel beside the limits of the device, and beside the baseline that its method was published with.
+//
+//     spectau-bench [DEVICE [KERNELS [PART]]]      the values of --device and --kernels; one of the parts below
+//
+// The data are on the device already, and every answer is compared with its baseline's.
+
+#include "bench.h"
+
+#include "base/random.h"
+#include "base/stopwatch.h"
+
+#include <iostream>
+
+namespace spectau::bench {
+
+Bench::Bench(const device::TeamOptions& options)
+    : m_team(options), m_member(m_team.cut(1).front().member), m_limits(device::Limits::of(m_member, 1 << 30, 12))
+{
+    if (m_team.names().size() > 1)
+        throw UsageError("name one device");
+    std::cout << fmt::format("{}: reads {:.1f} GB/s; {:.0f} GFLOP/s in float32, {:.0f} in float64\n",
+                             m_member.device().name, m_limits.bytes / 1e9, m_limits.floatOperations / 1e9,
+                             m_limits.doubleOperations / 1e9);
+}
+
+double Bench::secondsOf(const std::function<void()>& work) const
+{
+    double least = HUGE_VAL;
+    const Stopwatch all;
+    for (int round = 0; round < 3 || (round < 200 && all.seconds() < 1.5); ++round) {
+        const Stopwatch watch;
+        work();
+        m_member.finish();
+        least = std::min(least, watch.seconds());
+    }
+    return least;
+}
+
+void Bench::title(const std::string& text)
+{
+    std::cout << '\n' << text << '\n' << std::flush;
+}
+
+void Bench::share(const std::string& kernel, double seconds, const Work& work) const
+{
+    const double reading = work.bytes / m_limits.bytes;
+    const double computing =
+        work.floatOperations / m_limits.floatOperations + work.doubleOperations / m_limits.doubleOperations;
+    std::cout << fmt::format("  {:44} {:9.3f} ms {:6.0f}% of {}\n", kernel, 1e3 * seconds,
+                             100 * std::max(reading, computing) / seconds,
+                             reading > computing ? "the bandwidth" : "the arithmetic peak")
+              << std::flush;
+}
+
+void Bench::ratio(const std::string& baseline, double theirs, double ours)
+{
+    std::cout << fmt::format("  {:44} {:9.3f} ms {:7.2f} times ours\n", baseline, 1e3 * theirs, theirs / ours)
+              << std::flush;
+}
+
+void requireSame(const std::string& what, std::span<const double> ours, std::span<const double> theirs, double tolerance)
+{
+    double apart = ours.size() == theirs.size() ? 0 : HUGE_VAL;
+    double length = 0;
+    for (std::size_t i = 0; i < std::min(ours.size(), theirs.size()); ++i) {
+        apart += ours[i] == theirs[i] ? 0 : std::pow(ours[i] - theirs[i], 2);
+        length += std::isfinite(theirs[i]) ? theirs[i] * theirs[i] : 0;
+    }
+    if (!(apart <= tolerance * tolerance * length))
+        throw std::runtime_error(fmt::format("{} differ from the baseline's by {:.2g}", what, std::sqrt(apart / length)));
+}
+
+std::vector<float> lowRank(std::size_t rows, std::size_t columns)
+{
+    constexpr std::size_t rank = 20;
+    std::vector<float> patterns(rank * columns);
+    std::ranges::generate(patterns, [random = Random(1)]() mutable { return float(random.uniform()); });
+    std::vector<float> values(rows * columns);
+    Pieces(rows, columns).forEach([&](std::size_t piece, Range range) {
+        Random random(2 + piece);
+        for (std::size_t i = range.begin; i < range.end; ++i) {
+            const std::span row = std::span(values).subspan(i * columns, columns);
+            std::ranges::generate(row, [&] { return float(0.1 * random.uniform()); });
+            for (std::size_t r = 0; r < rank; ++r) {
+                const auto amount = float(random.uniform() / double(r + 1));
+                for (std::size_t j = 0; j < columns; ++j)
+                    row[j] += amount * patterns[r * columns + j];
+            }
+        }
+    });
+    return values;
+}
+
+} // namespace spectau::bench
+
+int main(int argc, char** argv)
+{
+    using namespace spectau;
+    using Part = std::pair<std::string_view, void (*)(bench::Bench&)>;
+    try {
+        bench::Bench bench(parsed<device::TeamOptions>(
+            {{"device", argc > 1 ? argv[1] : "auto"}, {"kernels", argc > 2 ? argv[2] : "auto"}}));
+        for (const auto& [name, run] :
+             {Part{"ntf", bench::sweeps}, Part{"nipals", bench::nipals}, Part{"gram", bench::gram},
+              Part{"pkmeans", bench::generations}, Part{"graph", bench::vertexPrograms}, Part{"stability", bench::sigmaTau}})
+            if (argc <= 3 || name == argv[3])
+                run(bench);
+        return 0;
+    } catch (const std::exception& error) {
+        std::cerr << "spectau-bench: " << error.what() << '\n';
+        return 1;
+    }
+}

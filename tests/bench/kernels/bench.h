@@ -1,0 +1,55 @@
+#pragma once
+
+#include "device/limits.h"
+#include "device/team.h"
+
+#include <functional>
+#include <span>
+#include <string>
+
+namespace spectau::bench {
+
+/// The device under test, and the lines that are printed about it.
+class Bench {
+public:
+    explicit Bench(const device::TeamOptions& options);
+
+    [[nodiscard]] device::Team& team() { return m_team; }
+    [[nodiscard]] device::Member& member() const { return m_member; }
+    [[nodiscard]] bool isOnCpu() const { return m_member.device().isCpu; }
+
+    /// The least of some runs, each until the device is idle. The first may compile, and counts only if it is slow.
+    [[nodiscard]] double secondsOf(const std::function<void()>& work) const;
+
+    /// What a kernel cannot do without.
+    struct Work {
+        double bytes;
+        double floatOperations = 0;
+        double doubleOperations = 0;
+    };
+
+    static void title(const std::string& text);
+    /// Prints the kernel's share of the limit that binds it.
+    void share(const std::string& kernel, double seconds, const Work& work) const;
+    static void ratio(const std::string& baseline, double theirs, double ours);
+
+private:
+    device::Team m_team;
+    device::Member& m_member;
+    device::Limits m_limits;
+};
+
+/// Throws unless they agree within that share of their length.
+void requireSame(const std::string& what, std::span<const double> ours, std::span<const double> theirs, double tolerance);
+
+/// A sum of 20 products of random columns and rows, and noise; all positive.
+[[nodiscard]] std::vector<float> lowRank(std::size_t rows, std::size_t columns);
+
+void sweeps(Bench& bench);
+void nipals(Bench& bench);
+void gram(Bench& bench);
+void generations(Bench& bench);
+void vertexPrograms(Bench& bench);
+void sigmaTau(Bench& bench);
+
+} // namespace spectau::bench

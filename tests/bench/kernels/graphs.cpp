@@ -1,0 +1,146 @@
+#include "base/random.h"
+#include "base/text.h"
+#include "bench.h"
+#include "dedicated.h"
+#include "graph/engine.h"
+
+#include <numeric>
+
+namespace spectau::bench {
+namespace {
+
+/// With the Graph500 probabilities, shuffled, and without the vertices that get no edge.
+Graph rmat(int bits, std::size_t edgeCount)
+{
+    Random random(6);
+    Edges edges;
+    std::vector<std::uint32_t> rows(std::size_t{1} << bits, Labels::none);
+    std::vector<std::uint32_t> used;
+    for (std::size_t e = 0; e < edgeCount; ++e) {
+        std::array<std::uint32_t, 2> ends{};
+        for (int bit = 0; bit < bits; ++bit) {
+            const double draw = random.uniform();
+            ends[0] |= std::uint32_t(draw >= 0.76) << bit;
+            ends[1] |= std::uint32_t((draw >= 0.57 && draw < 0.76) || draw >= 0.95) << bit;
+        }
+        edges.from.push_back(ends[0]);
+        edges.to.push_back(ends[1]);
+        for (const std::uint32_t end : ends)
+            if (std::exchange(rows[end], 0) == Labels::none)
+                used.push_back(end);
+    }
+    random.shuffle(used);
+    for (std::uint32_t row = 0; row < used.size(); ++row)
+        rows[used[row]] = row;
+    for (auto* ends : {&edges.from, &edges.to})
+        for (std::uint32_t& end : *ends)
+            end = rows[end];
+    return {Labels::numbered(used.size()), std::move(edges), false};
+}
+
+/// The kernels of dedicated.cl.
+class Dedicated {
+public:
+    Dedicated(const Graph& graph, device::Member& member)
+        : m_graph(graph), m_member(member), m_program(member.build({{"common/sums.cl"}, {}, dedicatedSource})),
+          m_n(std::uint32_t(graph.vertexCount()))
+    {
+    }
+
+    /// As an Engine does, it starts from the graph in the host's memory.
+    [[nodiscard]] std::vector<double> hops(std::uint32_t source) const
+    {
+        const auto offsets = m_member.share(m_graph.out().offsets);
+        const auto neighbours = m_member.share(m_graph.out().neighbours);
+        const auto depths = m_member.allocate<std::uint32_t>(m_n);
+        const auto counts = m_member.allocate<std::uint32_t>(2);
+        std::array lists{m_member.allocate<std::uint32_t>(m_n), m_member.allocate<std::uint32_t>(m_n)};
+        m_program.launch("startSearch", m_member.over(m_n), m_n, source, depths, lists[0]);
+        std::vector<std::uint32_t> found{1, m_graph.out().degree(source)};
+        std::size_t unexplored = neighbours.size();
+        bool pulls = false;
+        for (std::uint32_t depth = 0; found[0] > 0; ++depth) {
+            pulls = found[1] > unexplored / 15 || (pulls && found[0] > m_n / 18);
+            unexplored -= found[1];
+            counts.clear();
+            m_program.launch("searchLevel", m_member.over(pulls ? m_n : found[1], 4), m_n, offsets, neighbours, depths,
+                             depth, lists[depth % 2], pulls ? 0 : found[0], lists[1 - depth % 2], counts);
+            counts.read(found);
+        }
+        std::vector<double> values(m_n);
+        std::ranges::transform(depths.read(), values.begin(),
+                               [](std::uint32_t depth) { return depth == UINT32_MAX ? HUGE_VAL : depth; });
+        return values;
+    }
+
+    /// Returns what takes a step, and reads its change.
+    [[nodiscard]] std::function<void()> startRanking()
+    {
+        std::vector<double> first(m_n);
+        for (std::uint32_t v = 0; v < m_n; ++v)
+            first[v] = 1.0 / m_n / m_graph.out().degree(v);
+        m_ranks = m_member.share(SharedSpan<double>(std::vector(m_n, 1.0 / m_n)));
+        const device::Grid grid = m_member.over(m_n, 64);
+        return [this, grid, offsets = m_member.share(m_graph.out().offsets),
+                neighbours = m_member.share(m_graph.out().neighbours),
+                shares = std::array{m_member.share(SharedSpan<double>(first)), m_member.allocate<double>(m_n)},
+                changes = m_member.allocate<double>(grid.groups[0])]() mutable {
+            m_program.launch("rankStep", grid, m_n, offsets, neighbours, shares[0], shares[1], m_ranks, changes);
+            std::swap(shares[0], shares[1]);
+            (void)changes.read();
+        };
+    }
+
+    [[nodiscard]] std::vector<double> ranks() const { return m_ranks.read(); }
+
+private:
+    const Graph& m_graph;
+    device::Member& m_member;
+    device::Program m_program;
+    std::uint32_t m_n;
+    device::Buffer<double> m_ranks;
+};
+
+} // namespace
+
+void vertexPrograms(Bench& bench)
+{
+    const int bits = bench.isOnCpu() ? 18 : 22;
+    const Graph graph = rmat(bits, bench.isOnCpu() ? 4'000'000 : 32'500'000);
+    const std::size_t arcs = graph.out().neighbours.size();
+    const std::string name = fmt::format("R-MAT with {} vertices and {} arcs", grouped(graph.vertexCount()), grouped(arcs));
+    Dedicated dedicated(graph, bench.member());
+
+    Bench::title("Breadth-first searches from eight vertices of " + name);
+    const graph::VertexProgram search = graph::VertexProgram::builtIn("bfs");
+    double ours = 0;
+    double theirs = 0;
+    for (std::uint32_t source = 0; source < 8; ++source) {
+        std::vector<double> found;
+        std::vector<double> expected;
+        ours += bench.secondsOf([&] {
+            graph::Engine engine(graph, search, {{"source", source}}, bench.team());
+            while (engine.advance(SIZE_MAX)) {
+            }
+            found = engine.values();
+        });
+        theirs += bench.secondsOf([&] { expected = dedicated.hops(source); });
+        requireSame("the hops", found, expected, 0);
+    }
+    Bench::ratio("Dedicated kernels", theirs, ours);
+
+    Bench::title("A PageRank step on " + name);
+    const graph::VertexProgram ranking = graph::VertexProgram::builtIn("pagerank");
+    graph::Engine engine(graph, ranking, {{"tolerance", 0}}, bench.team());
+    const std::function<void()> step = dedicated.startRanking();
+    for (int i = 0; i < 3; ++i) {
+        engine.advance();
+        step();
+    }
+    requireSame("the ranks", engine.values(), dedicated.ranks(), 1e-12);
+    const double seconds = bench.secondsOf([&] { engine.advance(); });
+    bench.share("The step: arcs, offsets and ranks read once", seconds, {4 * double(arcs) + 20 * double(graph.vertexCount())});
+    Bench::ratio("A dedicated kernel", bench.secondsOf(step), seconds);
+}
+
+} // namespace spectau::bench
