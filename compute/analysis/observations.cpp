@@ -11,6 +11,8 @@
 namespace spectau {
 namespace {
 
+constexpr std::size_t together = 8;
+
 /// Running figures for each column. Counts are doubles so that the loop over a row is one of vectors.
 struct ColumnTotals {
     explicit ColumnTotals(std::size_t size) : sums(size), counts(size), lows(size, HUGE_VAL), highs(size, -HUGE_VAL) {}
@@ -26,22 +28,42 @@ struct ColumnTotals {
         }
     }
 
-    /// Rows of floats, four at a time, but for any that are left over. A missing cell makes its column's sum NaN or
-    /// infinite.
-    SPECTAU_VECTORISED void addComplete(const float* values, std::size_t rows)
+    /// Rows of floats, `together` at a time, but for any that are left over. A missing cell makes its column's sum NaN
+    /// or infinite.
+    SPECTAU_VECTORISED void addComplete(const float* __restrict values, std::size_t rows)
     {
+        constexpr std::size_t line = 16;
         const std::size_t width = sums.size();
-        for (; rows >= 4; rows -= 4, values += 4 * width) {
-            for (std::size_t ahead = 8 * width; ahead < std::min<std::size_t>(rows, 12) * width; ahead += 16)
-                __builtin_prefetch(values + ahead);
-            for (std::size_t j = 0; j < width; ++j) {
-                const float a = values[j], b = values[width + j], c = values[2 * width + j], d = values[3 * width + j];
-                sums[j] += (double(a) + b) + (double(c) + d);
-                counts[j] += 4;
-                lows[j] = std::min(lows[j], double(std::min(std::min(a, b), std::min(c, d))));
-                highs[j] = std::max(highs[j], double(std::max(std::max(a, b), std::max(c, d))));
+        std::vector<float> extremes(2 * width, HUGE_VALF);
+        float* __restrict low = extremes.data();
+        float* __restrict negatedHigh = extremes.data() + width;
+        double* __restrict sum = sums.data();
+        const auto addColumn = [&](std::size_t j) {
+            double total = 0;
+            for (std::size_t i = 0; i < together; ++i) {
+                const float value = values[i * width + j];
+                total += value;
+                low[j] = value < low[j] ? value : low[j];
+                negatedHigh[j] = -value < negatedHigh[j] ? -value : negatedHigh[j];
             }
+            sum[j] += total;
+        };
+        std::ranges::fill(counts, double(rows - rows % together));
+        for (; rows >= together; rows -= together, values += together * width) {
+            std::size_t j = 0;
+            for (; j + line <= width; j += line) {
+                for (std::size_t i = 0; i < together; ++i)
+                    __builtin_prefetch(values + together * (width + j) + i * line);
+#pragma GCC ivdep
+#pragma GCC unroll 1
+                for (std::size_t lane = 0; lane < line; ++lane)
+                    addColumn(j + lane);
+            }
+            for (; j < width; ++j)
+                addColumn(j);
         }
+        std::copy_n(low, width, lows.begin());
+        std::transform(negatedHigh, negatedHigh + width, highs.begin(), std::negate());
     }
 
     void add(const ColumnTotals& other)
@@ -93,7 +115,7 @@ Survey Survey::of(const Array& values, const Run& run)
             parts[piece].addComplete(floats->data() + range.begin * values.columns(), range.size());
             const bool areComplete =
                 std::ranges::all_of(parts[piece].sums, [](double sum) { return std::isfinite(sum); });
-            for (std::size_t done = areComplete ? range.size() / 4 * 4 : 0; done > 0; --done)
+            for (std::size_t done = areComplete ? range.size() / together * together : 0; done > 0; --done)
                 isUsed[range.begin++] = 1;
             if (!areComplete)
                 parts[piece] = ColumnTotals(values.columns());

@@ -5,6 +5,8 @@
 #include <Eigen/QR>
 #include <fmt/core.h>
 
+#include <numeric>
+
 namespace spectau::cubes {
 namespace {
 
@@ -19,6 +21,35 @@ struct Sums {
     double peak = 0, angles = 0, spectra = 0;
     std::vector<std::pair<spectral::Colour, spectral::Colour>> colours = {};
 };
+
+/// Of a measured spectrum x and its model y.
+struct Agreement {
+    double errors, xy, xx, yy, peak;
+};
+
+/// In eight lanes, so that the loop is one of vectors. `errors` gets the squared error of each band.
+SPECTAU_VECTORISED Agreement agreementOf(const double* __restrict x, const double* __restrict y, std::size_t bands,
+                                         double* __restrict errors)
+{
+    constexpr std::size_t lanes = 8;
+    std::array<double, lanes> ee{}, xy{}, xx{}, yy{}, peak{};
+    const auto add = [&](std::size_t k, std::size_t lane) {
+        ee[lane] += errors[k] = (x[k] - y[k]) * (x[k] - y[k]);
+        xy[lane] += x[k] * y[k];
+        xx[lane] += x[k] * x[k];
+        yy[lane] += y[k] * y[k];
+        peak[lane] = x[k] > peak[lane] ? x[k] : peak[lane];
+    };
+    std::size_t k = 0;
+    for (; k + lanes <= bands; k += lanes)
+#pragma GCC unroll 1
+        for (std::size_t lane = 0; lane < lanes; ++lane)
+            add(k + lane, lane);
+    for (; k < bands; ++k)
+        add(k, 0);
+    const auto sum = [](const auto& parts) { return std::reduce(parts.begin(), parts.end()); };
+    return {sum(ee), sum(xy), sum(xx), sum(yy), std::ranges::max(peak)};
+}
 
 /// For reflectance up to 1 the white is a perfect one; for other units, the brightest pixel of the sample.
 double meanColourDifference(const std::vector<Sums>& parts, spectral::Colour white, bool isReflectance)
@@ -88,7 +119,8 @@ void assess(Result& result, const Tensor& tensor, const Run& run)
         Sums& sums = parts[piece];
         Eigen::ArrayXXd measured(bands, 64);
         Eigen::ArrayXXd modelled(bands, 64);
-        ArrayXd present(bands);
+        ArrayXd squares(bands);
+        double complete = 0;
         for (std::size_t i = range.begin; i < range.end; ++i) {
             const auto j = Index((i - range.begin) % 64);
             if (j == 0) {
@@ -104,24 +136,29 @@ void assess(Result& result, const Tensor& tensor, const Run& run)
                 if (std::isfinite(colours.first[1] + colours.second[1]))
                     sums.colours.push_back(colours);
             }
-            present.setOnes();
-            if (!std::isfinite((x - y).square().sum())) {
-                present = (x - y).isFinite().cast<double>();
+            Agreement found = agreementOf(x.data(), y.data(), values.columns(), squares.data());
+            counts[i] = float(bands);
+            if (std::isfinite(found.errors)) {
+                ++complete;
+            } else {
+                const ArrayXd present = (x - y).isFinite().cast<double>();
                 x = (present > 0).select(x, 0);
                 y = (present > 0).select(y, 0);
+                found = agreementOf(x.data(), y.data(), values.columns(), squares.data());
+                sums.counts += present;
+                counts[i] = float(present.sum());
             }
-            sums.ofBands += (x - y).square();
-            sums.counts += present;
-            sums.peak = std::max(sums.peak, x.maxCoeff());
-            counts[i] = float(present.sum());
-            errors[i] = float(std::sqrt((x - y).square().sum() / counts[i]));
-            if (const double cosine = (x * y).sum() / std::sqrt(x.square().sum() * y.square().sum());
-                std::isfinite(cosine)) {
+            sums.ofBands += squares;
+            sums.peak = std::max(sums.peak, found.peak);
+            errors[i] = float(std::sqrt(found.errors / counts[i]));
+            if (const double cosine = found.xy / std::sqrt(found.xx * found.yy); std::isfinite(cosine)) {
                 sums.angles += std::acos(std::clamp(cosine, -1.0, 1.0));
                 ++sums.spectra;
             }
         }
-        values.releasePages();
+        sums.counts += complete;
+        if (!values.packedFloats()) // Those are the very pages that the solver has just used.
+            values.releasePages();
     });
     Sums all{ArrayXd::Zero(bands), ArrayXd::Zero(bands)};
     for (const Sums& part : parts)

@@ -1,7 +1,8 @@
 #include "cubes/model.h"
 
-#include <Eigen/Core>
 #include <fmt/core.h>
+
+#include <algorithm>
 
 namespace spectau::cubes {
 namespace {
@@ -27,10 +28,26 @@ Array amountsOfProfiles(const Result& result, const Shape& shape)
         for (std::size_t row = rows.begin; row < rows.end; ++row, out += weights.size()) {
             std::ranges::copy(weights, out);
             for (std::size_t mode = profiles.size(), rest = row; mode-- > 0; rest /= shape[mode])
-                for (std::size_t r = 0; r < weights.size(); ++r)
-                    out[r] *= profiles[mode][rest % shape[mode] * weights.size() + r];
+                std::transform(out, out + weights.size(), &profiles[mode][rest % shape[mode] * weights.size()], out,
+                               std::multiplies());
         }
     });
+}
+
+/// out = centres + the spectra, weighted by one pixel's amounts. Eigen's product has only the narrowest vectors here.
+SPECTAU_VECTORISED void mix(const Model& model, std::span<const double> amounts, double* __restrict out)
+{
+    const std::size_t bands = model.centres.size();
+    std::ranges::copy(model.centres, out);
+    std::size_t r = 0;
+    for (const double* s = model.spectra.data(); r + 4 <= amounts.size(); r += 4, s += 4 * bands) {
+        const double a = amounts[r], b = amounts[r + 1], c = amounts[r + 2], d = amounts[r + 3];
+        for (std::size_t k = 0; k < bands; ++k)
+            out[k] += (a * s[k] + b * s[bands + k]) + (c * s[2 * bands + k] + d * s[3 * bands + k]);
+    }
+    for (; r < amounts.size(); ++r)
+        for (std::size_t k = 0; k < bands; ++k)
+            out[k] += amounts[r] * model.spectra[r * bands + k];
 }
 
 } // namespace
@@ -60,12 +77,11 @@ Model Model::of(const Result& result, const Shape& shape)
 Array Model::values() const
 {
     return Array::computed(shape, [model = *this](Range rows, double* out) {
-        const auto bands = Eigen::Index(model.centres.size());
-        Eigen::MatrixXd own(model.amounts.columns(), rows.size());
+        const std::size_t rank = model.amounts.columns();
+        std::vector<double> own(rank * rows.size());
         model.amounts.readRows(rows, own.data());
-        auto values = Eigen::MatrixXd::Map(out, bands, own.cols());
-        values.noalias() = Eigen::MatrixXd::Map(model.spectra.data(), bands, own.rows()) * own;
-        values.colwise() += Eigen::VectorXd::Map(model.centres.data(), bands);
+        for (std::size_t i = 0; i < rows.size(); ++i)
+            mix(model, std::span(own).subspan(i * rank, rank), out + i * model.centres.size());
     });
 }
 

@@ -101,14 +101,18 @@ Graph::Graph(Labels ids, Edges edges, bool directed, std::vector<Annotation> ann
     if (edgeCount() > mostEdges)
         throw InputError("it has {} edges; at most {} can be held", grouped(edgeCount()), grouped(mostEdges));
     const Edges& e = *m_edges;
-    parallelFor(directed ? 2 : 1, [&](std::size_t side) {
-        if (side == 0)
+    parallelFor(3, [&](std::size_t job) {
+        if (job == 0)
             m_out = compress(vertexCount(), e.from, e.to, e.weights, !directed);
-        else
+        else if (job == 1 && directed)
             m_in = compress(vertexCount(), e.to, e.from, e.weights, false);
+        else if (job == 2 && isWeighted())
+            m_leastWeight = std::ranges::min(e.weights);
     });
     if (!directed)
         m_in = m_out;
+    for (std::size_t v = 0; v < vertexCount(); ++v)
+        m_largestDegree = std::max({m_largestDegree, m_out.degree(v), m_in.degree(v)});
 }
 
 } // namespace spectau

@@ -56,6 +56,10 @@ public:
     [[nodiscard]] std::size_t edgeCount() const { return m_edges->from.size(); }
     [[nodiscard]] bool isDirected() const { return m_directed; }
     [[nodiscard]] bool isWeighted() const { return !m_edges->weights.empty(); }
+    /// Of the arcs out of a vertex, or into it.
+    [[nodiscard]] std::uint32_t largestDegree() const { return m_largestDegree; }
+    /// 1 if it has no weights.
+    [[nodiscard]] double leastWeight() const { return m_leastWeight; }
     [[nodiscard]] const Labels& ids() const { return m_ids; }
     /// Of the vertices. One that is called label holds their names.
     [[nodiscard]] const std::vector<Annotation>& annotations() const { return m_annotations; }
@@ -72,6 +76,8 @@ private:
     bool m_directed;
     Adjacency m_out;
     Adjacency m_in;
+    std::uint32_t m_largestDegree = 0;
+    double m_leastWeight = 1;
     std::shared_ptr<const Origin> m_origin;
 };
 

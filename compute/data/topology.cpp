@@ -40,9 +40,13 @@ Classes Classes::byKey(Words keys)
 {
     Words counts(keys.size());
     Words used;
-    for (const std::uint32_t key : keys)
-        if (counts[key]++ == 0)
-            used.push_back(key);
+    for (auto run = keys.begin(); run != keys.end();) { // Counting one by one would wait on the last count.
+        const auto end = std::find_if(run, keys.end(), [key = *run](std::uint32_t other) { return other != key; });
+        if (counts[*run] == 0)
+            used.push_back(*run);
+        counts[*run] += std::uint32_t(end - run);
+        run = end;
+    }
     std::ranges::stable_sort(used, std::greater(), [&](std::uint32_t key) { return counts[key]; });
     Words sizes(used.size());
     for (std::uint32_t place = 0; place < used.size(); ++place)

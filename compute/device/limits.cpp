@@ -2,7 +2,7 @@
 
 #include "base/stopwatch.h"
 
-#include <cmath>
+#include <algorithm>
 
 namespace spectau::device {
 
@@ -14,14 +14,10 @@ Limits Limits::of(Member& member, std::size_t bytes, int rounds)
     const std::size_t items = grid.groups[0] * grid.groupSize;
     const Buffer<double> out = member.allocate<double>(items);
     const auto secondsOf = [&](std::string_view kernel, const auto&... arguments) {
-        double least = HUGE_VAL;
-        for (int round = 0; round <= rounds; ++round) { // The first may compile.
-            const Stopwatch watch;
-            program.launch(kernel, grid, arguments..., out);
-            member.finish();
-            least = std::min(least, watch.seconds());
-        }
-        return least;
+        const Stopwatch watch;
+        program.launch(kernel, grid, arguments..., out);
+        member.finish();
+        return watch.seconds();
     };
 
     const std::size_t vectors = std::min(bytes, member.device().largestBuffer) / sizeof(float) / member.vectorWidth();
@@ -29,8 +25,12 @@ Limits Limits::of(Member& member, std::size_t bytes, int rounds)
     values.clear();
     const std::size_t steps = member.hasGpuShape() ? 2000 : 200'000;
     const auto operations = double(2 * items * steps * chains * member.vectorWidth());
-    return {double(values.size() * sizeof(float)) / secondsOf("readAll", values, vectors),
-            operations / secondsOf("multiplyFloats", steps, 0.5), operations / 2 / secondsOf("multiplyDoubles", steps, 0.5)};
+    Limits best{};
+    for (int round = 0; round < rounds; ++round) // In turn, so that a busy moment spoils no figure.
+        best = {std::max(best.bytes, double(values.size() * sizeof(float)) / secondsOf("readAll", values, vectors)),
+                std::max(best.floatOperations, operations / secondsOf("multiplyFloats", steps, 0.5)),
+                std::max(best.doubleOperations, operations / 2 / secondsOf("multiplyDoubles", steps, 0.5))};
+    return best;
 }
 
 } // namespace spectau::device

@@ -25,14 +25,6 @@ SharedSpan<const double> outWeightSumsOf(const Graph& graph)
     return SharedSpan<const double>(std::move(sums));
 }
 
-SPECTAU_VECTORISED std::size_t largestDegreeOf(const Adjacency& arcs)
-{
-    std::uint32_t largest = 0;
-    for (std::size_t v = 0; v + 1 < arcs.offsets.size(); ++v)
-        largest = std::max(largest, arcs.degree(v));
-    return largest;
-}
-
 /// For each arc of a list: twice its edge, and one more if it is listed at the edge's second vertex.
 Words slotsOf(const Graph& graph, bool isOut)
 {
@@ -111,9 +103,33 @@ Engine::Engine(const Graph& graph, const VertexProgram& program, const std::map<
                 .threshold = hasPiles ? -HUGE_VALF : HUGE_VALF,
                 .delta = delta,
                 .leastDelta = delta};
+    const bool isFree = m_sizes.canPush != 0 && tuning.reorders && !contains(program.text, "STAY");
+    m_floods = isFree && program.isFlood && !tuning.direction && program.uses.empty();
+    m_relaxes = isFree && team.hasCpuShape() && tuning.direction != Direction::Wake &&
+                (hasPiles || (program.reduce == "any" && program.uses.contains("settled")));
+    // In place, one item does the work of several that share. A search still widens in time to pull.
+    if (m_relaxes && m_tuning.narrow == Tuning().narrow)
+        m_tuning.narrow = hasPiles && team.strength() <= 4 ? UINT32_MAX : 8 * m_tuning.narrow;
     makeMirrors();
-    launchAll("gasStart", m_cursor.n);
+    start();
+}
+
+void Engine::start()
+{
+    for (const Mirror& mirror : m_mirrors)
+        mirror.counters.clear();
+    launchAll("gasStart", m_cursor.n, int(!m_floods));
     readCounters(true);
+    if (m_floods && m_counters.updates < m_cursor.n) {
+        m_floods = false;
+        start();
+    }
+}
+
+void Engine::clearInboxes()
+{
+    if (!std::exchange(m_hasClearInboxes, true))
+        launchAll("gasClearInboxes", m_cursor.n);
 }
 
 void Engine::build()
@@ -140,9 +156,14 @@ void Engine::makeMirrors()
     const Adjacency& against = m_program.gather == "out" ? m_graph.in() : m_graph.out();
     std::vector<std::uint32_t> giants;
     std::vector<std::uint32_t> firstChunks{0};
-    const bool hasGiants =
-        largestDegreeOf(along) + (m_graph.isDirected() ? largestDegreeOf(against) : 0) >= m_tuning.giant;
+    const bool hasGiants = std::size_t(m_graph.largestDegree()) * (1 + m_cursor.bothWays) >= m_tuning.giant;
     for (std::uint32_t v = 0; hasGiants && v < n; ++v) {
+        if (const std::size_t end = std::min<std::size_t>(v + 16, n);
+            along.offsets[end] - along.offsets[v] < m_tuning.giant / 2 &&
+            against.offsets[end] - against.offsets[v] < m_tuning.giant / 2) {
+            v += 15;
+            continue;
+        }
         const std::uint32_t both = m_cursor.bothWays * (along.degree(v) + against.degree(v));
         m_hasGiantsOut |= std::max(both, against.degree(v)) >= m_tuning.giant;
         if (const std::uint32_t degree = std::max(both, along.degree(v)); degree >= m_tuning.giant) {
@@ -150,7 +171,8 @@ void Engine::makeMirrors()
             firstChunks.push_back(firstChunks.back() + std::uint32_t(divideUp(degree, m_tuning.giant / 4)));
         }
     }
-    m_giantCount = giants.size();
+    // Where one value is enough, a CPU item seldom reads far into a giant's list.
+    m_giantCount = m_program.reduce == "any" && m_relaxes ? 0 : giants.size();
 
     const bool sumsWeights = m_graph.isWeighted() && contains(m_program.text, "out_weight");
     const SharedSpan<const double> outWeightSums = sumsWeights ? outWeightSumsOf(m_graph) : SharedSpan<const double>();
@@ -187,7 +209,6 @@ void Engine::makeMirrors()
                       .log = words(mostSmallSteps),
                       .counters = member.allocate<Counters>(1),
                       .moved = member.allocate<Cursor>(1)};
-        mirror.counters.clear();
         if (mirror.edgeStates.size() > 0)
             mirror.edgeStates.clear();
         return mirror;
@@ -248,6 +269,12 @@ void Engine::commit()
     m_stage = Stage::Committed;
 }
 
+void Engine::settle()
+{
+    if (m_stage == Stage::InNext || (m_stage == Stage::InPlace && m_blocks.size() > 1))
+        commit();
+}
+
 Direction Engine::chooseDirection()
 {
     const std::size_t n = m_cursor.n;
@@ -288,6 +315,7 @@ void Engine::scatter()
     m_direction = chooseDirection();
     if (m_direction != Direction::Pull) {
         const int pushes = m_direction == Direction::Push;
+        clearInboxes();
         launchAll("gasScatterUpdates", std::size_t(m_counters.signalArcs) + m_counters.updates, m_counters.updates,
                   pushes);
         if (m_hasGiantsOut && m_counters.signalArcs >= m_tuning.giant)
@@ -347,8 +375,16 @@ void Engine::takeSmallSteps(std::size_t most)
     const Mirror& mirror = m_mirrors.front();
     const std::uint32_t before = m_cursor.step;
     const bool pushes = m_sizes.canPush != 0 && m_tuning.direction != Direction::Wake;
-    launch("gasSmallSteps", m_blocks.front(), m_blocks.front().member.groups(1), int(m_stage == Stage::InNext),
-           int(pushes), std::uint32_t(std::min(most, mostSmallSteps)), m_tuning.narrow, mirror.moved, mirror.log);
+    const Block& block = m_blocks.front();
+    const int commits = m_stage == Stage::InNext;
+    const auto limit = std::uint32_t(std::min(most, mostSmallSteps));
+    if (m_relaxes) {
+        launch("gasRelaxSteps", block, block.member.groups(1), commits, limit, m_tuning.narrow, mirror.moved, mirror.log);
+    } else {
+        clearInboxes();
+        launch("gasSmallSteps", block, block.member.groups(1), commits, int(pushes), limit, m_tuning.narrow, mirror.moved,
+               mirror.log);
+    }
     followCursor();
     m_direction = pushes ? Direction::Push : Direction::Wake;
     std::vector<std::uint32_t> log(m_cursor.step - before);
@@ -380,7 +416,7 @@ void Engine::flood()
 {
     const Stopwatch watch;
     const std::size_t n = m_cursor.n;
-    commit();
+    m_floods = false;
     launchAll("gasPlant", n);
     launchAll("gasLinkSome", n);
     launchAll("gasVote", 1);
@@ -403,10 +439,8 @@ void Engine::flood()
 bool Engine::advance(std::size_t most)
 {
     const std::uint32_t before = m_cursor.step;
-    const bool floods = before == 0 && m_program.isFlood && m_sizes.canPush != 0 && m_tuning.reorders &&
-                        !m_tuning.direction && m_program.uses.empty() && m_counters.staying == 0;
     while (m_cursor.step == before && m_counters.isDone == 0 && (m_counters.updates > 0 || m_counters.far > 0)) {
-        if (floods && m_counters.updates == m_cursor.n)
+        if (m_floods)
             flood();
         else if (isNarrow())
             takeSmallSteps(most);
@@ -422,6 +456,10 @@ std::vector<std::uint32_t> Engine::frontier()
 {
     commit();
     std::vector<std::uint32_t> listed(m_counters.updates);
+    if (m_floods) {
+        std::iota(listed.begin(), listed.end(), 0);
+        return listed;
+    }
     m_mirrors.front().updates.read(listed);
     const std::vector<std::byte> flags = m_mirrors.front().flags.read();
     std::erase_if(listed, [&](std::uint32_t v) { return flags[v] == std::byte{0}; });
@@ -431,11 +469,19 @@ std::vector<std::uint32_t> Engine::frontier()
 
 std::vector<double> Engine::values()
 {
-    commit();
+    settle();
     const Block& block = m_blocks.front();
-    const auto buffer = block.member.allocate<double>(m_cursor.n);
-    launch("gasReadValues", block, block.member.over(m_cursor.n), buffer);
-    return buffer.read();
+    return block.member.computed<double>(m_cursor.n, [&](const device::Buffer<double>& out) {
+        m_programs[block].launch("gasReadValues", block.member.over(m_cursor.n), m_cursor.n, m_mirrors[block].states, out);
+    });
+}
+
+std::vector<double> Engine::lastValues()
+{
+    settle();
+    for (Mirror& mirror : m_mirrors)
+        mirror = {.states = mirror.states};
+    return values();
 }
 
 std::vector<double> Engine::edgeStates()

@@ -53,6 +53,8 @@ public:
 
     /// The program's value() of every vertex.
     [[nodiscard]] std::vector<double> values();
+    /// The same, after which only the records are left: it frees its memory first, for the values to reuse.
+    [[nodiscard]] std::vector<double> lastValues();
     /// After the last step's scatter. Each edge has two: the arc from its first vertex, and the arc back.
     [[nodiscard]] std::vector<double> edgeStates();
 
@@ -97,11 +99,15 @@ private:
 
     void build();
     void makeMirrors();
+    void start();
+    void clearInboxes();
     /// `areShared` if every block has counted the same, and not its own part.
     void readCounters(bool areShared);
     void followCursor();
     void exchange();
     void commit();
+    /// Commits, if some block lacks a state of the last step.
+    void settle();
     void scatter();
     [[nodiscard]] Direction chooseDirection();
     [[nodiscard]] bool isNarrow() const;
@@ -127,6 +133,9 @@ private:
     std::size_t m_arcsSignalled = 0;
     std::size_t m_giantCount = 0;
     bool m_hasGiantsOut = false;
+    bool m_floods = false;  ///< Its first step is a flood, and its vertices are not listed.
+    bool m_relaxes = false; ///< Its narrow steps are those of kernels/graph/relax.cl.
+    bool m_hasClearInboxes = false;
     std::vector<StepRecord> m_records;
 };
 

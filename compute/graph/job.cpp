@@ -35,7 +35,7 @@ std::uint32_t Job::source() const
 void Job::refuseNegativeWeights(std::string_view algorithm, bool allowsZero) const
 {
     const Edges& edges = graph.edges();
-    for (std::size_t e = 0; e < edges.weights.size(); ++e)
+    for (std::size_t e = 0; e < edges.weights.size() && graph.leastWeight() <= 0; ++e)
         if (edges.weights[e] < 0 || (edges.weights[e] == 0 && !allowsZero && edges.from[e] != edges.to[e]))
             throw InputError("the edge from {} to {} has the {}weight {}, which {} cannot use; choose {}--weights none",
                              inQuotes(graph.ids()[edges.from[e]]), inQuotes(graph.ids()[edges.to[e]]),

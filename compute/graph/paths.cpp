@@ -9,6 +9,29 @@
 #include <queue>
 
 namespace spectau::graph {
+namespace {
+
+/// A search for a parent reads only the start of most lists, so those are asked for this many vertices ahead.
+constexpr std::size_t lookahead = 24;
+
+/// The first in-neighbour that is strictly nearer, and gives the vertex its distance.
+std::uint32_t nearerParentOf(const Adjacency& in, const double* distances, std::size_t v)
+{
+    const double own = distances[v];
+    const std::uint32_t end = in.offsets[v + 1];
+    // Most of a hub's arcs are longer than its distance, and can be passed over without a look at their tails.
+    const bool isHub = in.degree(v) > 256;
+    for (std::uint32_t arc = in.offsets[v]; arc < end; ++arc) {
+        const double weight = in.weight(arc);
+        if (isHub && weight > own)
+            continue;
+        if (const std::uint32_t u = in.neighbours[arc]; distances[u] + weight == own && distances[u] < own)
+            return u;
+    }
+    return Labels::none;
+}
+
+} // namespace
 
 std::vector<std::uint32_t> parentsByHops(const Graph& graph, const std::vector<double>& hops, std::uint32_t source)
 {
@@ -16,6 +39,8 @@ std::vector<std::uint32_t> parentsByHops(const Graph& graph, const std::vector<d
     std::vector<std::uint32_t> parents(hops.size(), Labels::none);
     Pieces(hops.size(), 8).forEach([&](std::size_t, Range range) {
         for (std::size_t v = range.begin; v < range.end; ++v) {
+            if (v + lookahead < range.end && hops[v + lookahead] > 1)
+                __builtin_prefetch(in.neighbours.data() + in.offsets[v + lookahead]);
             if (hops[v] == 1) { // These are often hubs, with long lists.
                 parents[v] = source;
                 continue;
@@ -41,11 +66,11 @@ std::vector<std::uint32_t> parentsByDistance(const Graph& graph, const std::vect
         for (std::size_t v = range.begin; v < range.end && isComplete; ++v) {
             if (v == source || std::isinf(distances[v]))
                 continue;
-            for (std::uint32_t arc = in.offsets[v]; arc < in.offsets[v + 1] && parents[v] == Labels::none; ++arc)
-                if (const std::uint32_t u = in.neighbours[arc]; in.weight(arc) <= distances[v] &&
-                                                                distances[u] < distances[v] &&
-                                                                distances[u] + in.weight(arc) == distances[v])
-                    parents[v] = u;
+            if (v + lookahead < range.end) {
+                __builtin_prefetch(in.neighbours.data() + in.offsets[v + lookahead]);
+                __builtin_prefetch(in.weights.empty() ? nullptr : in.weights.data() + in.offsets[v + lookahead]);
+            }
+            parents[v] = nearerParentOf(in, distances.data(), v);
             if (parents[v] == Labels::none)
                 isComplete = false;
         }
@@ -105,7 +130,7 @@ std::vector<std::uint32_t> negativeCycle(const Graph& graph, const std::vector<d
 
 Route routeBetween(const Graph& graph, std::uint32_t a, std::uint32_t b, bool byWeight)
 {
-    if (byWeight && std::ranges::any_of(graph.edges().weights, [](double weight) { return weight < 0; }))
+    if (byWeight && graph.leastWeight() < 0)
         throw InputError("some weights are negative, so they cannot be lengths here; take the path by hops");
     const auto search = [&](std::uint32_t from, std::uint32_t to, bool followsArcs) {
         std::vector lengths(graph.vertexCount(), HUGE_VAL);

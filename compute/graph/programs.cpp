@@ -100,10 +100,12 @@ Result execute(const Job& job, const Task& task)
     Engine engine(job.graph, task.program, task.values, job.run.team(),
                   {.reorders = !isLimited && recorded == 0 && !task.betweenSteps});
     Frontiers frontiers;
+    bool looksFurther = false; // Whether the values were still changing at the limit.
     const Run::Snapshot result = [&] {
-        Result made = task.tabulate(engine.values());
-        if (task.program.hasEdgeState && job.graph.edgeCount() > 0)
-            made.tables.push_back(edgeStateTable(job.graph, engine.edgeStates()));
+        const Values edgeStates = task.program.hasEdgeState ? engine.edgeStates() : Values();
+        Result made = task.tabulate(looksFurther ? engine.values() : engine.lastValues());
+        if (!edgeStates.empty())
+            made.tables.push_back(edgeStateTable(job.graph, edgeStates));
         addSteps(made, engine.records());
         if (!frontiers.vertices.empty())
             made.tables.push_back(frontiers.table(job.graph));
@@ -126,8 +128,9 @@ Result execute(const Job& job, const Task& task)
         if (task.betweenSteps)
             task.betweenSteps(engine);
     }
+    looksFurther = isLimited && engine.steps() == limit;
     Result made = result();
-    if (isLimited && engine.steps() == limit && engine.advance())
+    if (looksFurther && engine.advance())
         job.warnOfLimit();
     return made;
 }
@@ -208,7 +211,7 @@ Result distances(const Job& job)
                   return pathResult(job, std::move(values), std::move(parents), from, "Distance");
               }};
     std::size_t due = 1;
-    if (std::ranges::any_of(job.graph.edges().weights, [](double weight) { return weight < 0; }))
+    if (job.graph.leastWeight() < 0)
         task.betweenSteps = [&](Engine& engine) { refuseNegativeCycle(job.graph, engine, due); };
     return execute(job, task);
 }
@@ -259,8 +262,10 @@ Result eigenvector(const Job& job)
 Result components(const Job& job)
 {
     return execute(job,
-                   {VertexProgram::builtIn("components"), {}, Weighing::Ignored, [&](const Values& keys) {
-                        return job.classified(Classes::byKey({keys.begin(), keys.end()}), "component", "components");
+                   {VertexProgram::builtIn("components"), {}, Weighing::Ignored, [&](Values keys) {
+                        const Classes classes = Classes::byKey({keys.begin(), keys.end()});
+                        keys = Values(); // Its memory serves the table.
+                        return job.classified(classes, "component", "components");
                     }});
 }
 

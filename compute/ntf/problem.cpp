@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 namespace spectau::ntf {
 namespace {
@@ -35,6 +36,28 @@ struct ColumnTotals {
         }
     }
 
+    /// Rows of floats, four at a time, but for any that are left over. A missing cell spoils its column's sum.
+    SPECTAU_VECTORISED void addComplete(const float* values, std::size_t rows)
+    {
+        const std::size_t width = sums.size();
+        double* __restrict sum = sums.data();
+        double* __restrict square = squares.data();
+        double* __restrict negative = negatives.data();
+        double* __restrict positive = positives.data();
+        std::ranges::fill(counts, double(rows - rows % 4));
+        for (; rows >= 4; rows -= 4, values += 4 * width) {
+            for (std::size_t ahead = 8 * width; ahead < std::min<std::size_t>(rows, 12) * width; ahead += 16)
+                __builtin_prefetch(values + ahead);
+            for (std::size_t k = 0; k < width; ++k) {
+                const float a = values[k], b = values[width + k], c = values[2 * width + k], d = values[3 * width + k];
+                sum[k] += (double(a) + b) + (double(c) + d);
+                square[k] += (double(a) * a + double(b) * b) + (double(c) * c + double(d) * d);
+                negative[k] += int(a < 0) + int(b < 0) + int(c < 0) + int(d < 0);
+                positive[k] += int(a > 0) + int(b > 0) + int(c > 0) + int(d > 0);
+            }
+        }
+    }
+
     std::vector<double> sums, squares, counts, negatives, positives;
 };
 
@@ -54,6 +77,14 @@ Problem survey(const Array& values, const Run& run, Problem::Layout layout)
     std::vector<char> rowHasValue(values.rows());
     pieces.forEach([&](std::size_t piece, Range range) {
         run.throwIfCancelled();
+        if (const auto floats = values.packedFloats()) {
+            parts[piece].addComplete(floats->data() + range.begin * values.columns(), range.size());
+            if (std::isfinite(std::reduce(parts[piece].sums.begin(), parts[piece].sums.end())))
+                for (std::size_t done = range.size() / 4 * 4; done > 0; --done)
+                    rowHasValue[range.begin++] = 1;
+            else
+                parts[piece] = ColumnTotals(values.columns());
+        }
         values.forEachRow(range, [&](std::size_t i, std::span<double> row) {
             parts[piece].add(row);
             rowHasValue[i] = layout == Problem::Layout::AllRows || hasValue(row) ? 1 : 0;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "device/blas.h"
 
 #include <cmath>
 
@@ -143,10 +144,21 @@ void Sweeper::formMiddle(const Block& block, std::size_t without)
                                      m_problem.shape[mode], innerSize(mode));
 }
 
+bool Sweeper::usesBlas(const Block& block) const
+{
+    constexpr double sweeps = 100;
+    return device::blas::suits(block.member, std::min(m_padded, m_bands),
+                               sweeps * 4 * double(block.size() * m_columns * m_bands) * double(m_padded));
+}
+
 void Sweeper::contract(const Block& block, const Slabs::Slab& slab)
 {
     const std::size_t pixels = slab.rows.size() * m_columns;
     m_slabs[block].fetch(slab);
+    if (usesBlas(block))
+        return device::blas::multiply(block.member, {slab.tensor, pixels, m_bands, m_bands},
+                                      {m_modes.back().twin[block], m_bands, m_padded, m_padded}, false,
+                                      {slab.contracted, pixels, m_padded, m_padded});
     m_programs[block].launch("contract", block.member.over(pixels, m_bands), slab.tensor, pixels, m_bands,
                              m_modes.back().twin[block], slab.contracted);
 }
@@ -195,8 +207,30 @@ void Sweeper::multiplyMiddle(std::size_t mode)
     });
 }
 
+void Sweeper::multiplyLastByBlas(const Block& block)
+{
+    device::Member& member = block.member;
+    const std::size_t most = std::min(block.size() * m_columns, divideUp(mostPartialValues, m_padded));
+    const auto weights = member.allocate<float>(most * m_padded);
+    formMiddle(block, 0);
+    m_modes.back().product[block].clear();
+    for (const Slabs::Slab& slab : m_slabs[block].all()) {
+        m_slabs[block].fetch(slab);
+        const device::blas::Matrix pixels{slab.tensor, slab.rows.size() * m_columns, m_bands, m_bands};
+        for (std::size_t top = 0; top < pixels.rows; top += most) {
+            const std::size_t count = std::min(most, pixels.rows - top);
+            m_programs[block].launch("listWeights", member.over(count * m_padded), m_modes.front().twin[block],
+                                     m_middle[block], m_columns, slab.rows.begin * m_columns + top, count, weights);
+            device::blas::addCrossProduct(member, pixels.rowsFrom(top, count), {weights, count, m_padded, m_padded},
+                                          m_problem.scale, m_modes.back().product[block]);
+        }
+    }
+}
+
 void Sweeper::multiplyLast(const Block& block)
 {
+    if (usesBlas(block))
+        return multiplyLastByBlas(block);
     const std::size_t parts = projectParts(block);
     const std::size_t bandGroups = block.member.hasGpuShape() ? divideUp(m_bands, block.member.groupSize()) : 1;
     formMiddle(block, 0);
@@ -327,7 +361,7 @@ double Sweeper::directError()
             const device::Grid grid = block.member.over(pixels * m_bands);
             m_slabs[block].fetch(slab);
             m_programs[block].launch("residual", grid, slab.tensor, pixels, m_columns, m_bands, m_rank,
-                                     m_modes.front().twin[block], m_middle[block], m_work[block],
+                                     m_modes.front().twin[block], m_middle[block], m_modes.back().factor[block], m_work[block],
                                      float(m_problem.scale), m_partial[block], slab.rows.begin);
             gatherParts(block, slab, grid.groups[0], 1, m_sums[block]);
         }

@@ -80,6 +80,7 @@ private:
     [[nodiscard]] std::size_t rows(std::size_t mode, const Block& block) const;
     [[nodiscard]] std::size_t innerSize(std::size_t mode) const;
     [[nodiscard]] std::size_t projectParts(const Block& block) const;
+    [[nodiscard]] bool usesBlas(const Block& block) const;
     template <typename T>
     [[nodiscard]] std::vector<double> download(std::size_t mode, const device::Buffers<T>& buffers) const;
 
@@ -92,6 +93,7 @@ private:
     void multiplyFirst(const Block& block);
     void multiplyMiddle(std::size_t mode);
     void multiplyLast(const Block& block);
+    void multiplyLastByBlas(const Block& block);
 
     /// Returns the sum of squared changes. NaN fills from the model.
     double refill(float value);

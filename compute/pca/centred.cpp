@@ -11,9 +11,6 @@
 namespace spectau::pca {
 namespace {
 
-/// Wider data are read many times, which repays a centred copy.
-constexpr std::size_t mostColumnsUncopied = 768;
-
 /// The sample standard deviation of each variable, by a second pass about the means.
 std::vector<double> deviationsOf(const Array& values, const Survey& survey, const Run& run)
 {
@@ -127,7 +124,7 @@ Centred Centred::of(const Observations& observations, bool unitVariance, bool is
         !survey.hasGaps && rows == values.rows() && columns == values.columns() && !centred.isTransposed;
     const bool scalesFit =
         std::ranges::all_of(centred.scales, [](double scale) { return scale == 0 || (scale > 1e-30 && scale < 1e30); });
-    if (isWhole && scalesFit && columns <= mostColumnsUncopied && !isForNipals && run.team().hasCpuShape())
+    if (isWhole && scalesFit && !isForNipals && run.team().hasCpuShape())
         centred.stored = values.packedFloats().value_or(SharedSpan<const float>());
     if (sparse.empty() && centred.stored.empty())
         fill(centred, values, run);

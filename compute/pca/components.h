@@ -43,7 +43,7 @@ void warnOfNoConvergence(const Task& task, std::size_t component);
 
 [[nodiscard]] inline double dot(const std::vector<double>& a, const std::vector<double>& b)
 {
-    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+    return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0);
 }
 
 } // namespace spectau::pca

@@ -65,7 +65,7 @@ public:
     Terms solve(Dense gram)
     {
         m_passes = gram.size() > 0 ? 1 : 0;
-        m_squares = gram.size() > 0 ? gram.trace() : m_products.squares();
+        m_squares = gram.size() > 0 ? gram.trace() : 0;
         while (m_found.cols() < Index(m_task.count)) {
             const Dense vectors = round(std::exchange(gram, {}));
             if (vectors.cols() == 0)
@@ -110,6 +110,8 @@ private:
             const Dense added = orthonormal(next.leftCols(std::min(block, room - basis.cols())), basis);
             Dense image = isOnData ? denseOf(m_products.gramTimes(vectorsOf(added))) : Dense(gram * added);
             m_passes += isOnData ? 1 : 0;
+            if (m_squares == 0)
+                m_squares = m_products.squares();
             projectOut(image, m_found);
             append(basis, added);
             append(images, image);

@@ -1,5 +1,7 @@
 #include "pca/products.h"
 
+#include "device/blas.h"
+
 #include <numeric>
 
 namespace spectau::pca {
@@ -8,10 +10,11 @@ namespace {
 using device::Block;
 
 constexpr std::size_t rowsInRun = 128;
+constexpr std::size_t rowsInSlab = 48; // A whole number of tiles at any vector width.
 
 device::Source source(bool centres = false)
 {
-    return {{"pca/products.cl", "common/tile_*.cl", "pca/products_*.cl"}, {{"CENTRES", centres}, {"RUN", rowsInRun}}};
+    return {{"pca/products.cl", "common/tile_*.cl", "pca/products_*.cl"}, {{"CENTRES", centres}, {"RUN", rowsInRun}, {"DEPTH", rowsInSlab}}};
 }
 
 std::size_t widthOf(const Vectors& vectors)
@@ -22,7 +25,7 @@ std::size_t widthOf(const Vectors& vectors)
 device::Buffers<float> uploaded(const Vectors& vectors, const device::Partition& blocks)
 {
     const std::size_t width = widthOf(vectors);
-    std::vector<float> padded(vectors.length() * width);
+    std::vector<float> padded(roundUp(vectors.length(), Products::panel) * width);
     for (std::size_t i = 0; i < vectors.length(); ++i)
         std::copy_n(&vectors.values[i * vectors.count], vectors.count, &padded[i * width]);
     device::Buffers<float> buffers = blocks.allocate<float>(padded.size());
@@ -43,9 +46,11 @@ Vectors withoutPadding(const std::vector<double>& padded, std::size_t count)
 template <typename T>
 void spread(std::span<const T> rows, std::size_t width, Columns& columns, std::size_t first)
 {
-    for (std::size_t c = 0; c < columns.size(); ++c)
-        for (std::size_t i = 0; i < rows.size() / width; ++i)
-            columns[c][first + i] = rows[i * width + c];
+    constexpr std::size_t cached = 256;
+    for (std::size_t top = 0, count = rows.size() / width; top < count; top += cached)
+        for (std::size_t c = 0; c < columns.size(); ++c)
+            for (std::size_t i = top; i < std::min(top + cached, count); ++i)
+                columns[c][first + i] = rows[i * width + c];
 }
 
 } // namespace
@@ -64,48 +69,50 @@ DenseProducts::DenseProducts(const Centred& centred, device::Team& team)
         centring[2 * m_pitch + j] = float(centred.scales[j]);
     }
     m_blocks.broadcast<float>(m_centring, centring);
-    m_work = m_blocks.make([&](const Block& block) {
-        return block.member.allocate<float>(
-            centred.stored.empty() ? 1 : block.member.parts(block.size(), rowsInRun) * rowsInRun * m_pitch);
-    });
 }
 
 double DenseProducts::squares()
 {
+    if (m_squares)
+        return *m_squares;
     const device::Buffers<double> sums = m_blocks.allocateRows<double>(1);
     m_blocks.forEach([&](const Block& block) {
         m_programs[block].launch("rowSquares", block.member.over(block.size(), m_pitch), m_matrix[block], block.size(),
                                  m_columns, m_pitch, m_centring[block], sums[block]);
     });
     const std::vector<double> all = m_blocks.gather(sums);
-    return std::accumulate(all.begin(), all.end(), 0.0);
+    return m_squares.emplace(std::accumulate(all.begin(), all.end(), 0.0));
 }
 
 void DenseProducts::queueProduct(const Block& block, Range rows, const device::Buffer<float>& vectors,
                                  std::size_t width, const device::Buffer<float>& out) const
 {
-    m_programs[block].launch("product", block.member.groups(block.member.parts(rows.size(), rowsInRun)),
-                             m_matrix[block], rows.begin, rows.size(), m_columns, m_pitch, m_centring[block],
-                             m_work[block], vectors, width, out);
+    const std::size_t parts = block.member.parts(rows.size(), rowsInRun);
+    const std::size_t room = block.member.hasGpuShape() ? 0 : rowsInSlab * (panel + width);
+    m_programs[block].launch("product", block.member.groups(parts), m_matrix[block], rows.begin, rows.size(), m_columns,
+                             m_pitch, m_centring[block], block.member.allocate<float>(parts * room), room, vectors, width, out);
 }
 
-std::vector<double> DenseProducts::crossProduct(const device::Buffers<float>& blocks, std::size_t width, bool isGram)
+template <typename Queue>
+void DenseProducts::sumByParts(const Block& block, std::size_t leastRows, std::size_t length,
+                               const device::Buffer<double>& sums, Queue queue) const
 {
-    const std::size_t length = m_columns * width;
-    const device::Buffers<double> sums = m_blocks.allocate<double>(length);
-    m_blocks.forEach([&](const Block& block) {
-        // Each part has sums of its own, which must stay small beside its rows.
-        device::Member& member = block.member;
-        const std::size_t parts = member.parts(block.size(), std::max(2 * rowsInRun, 8 * width));
-        const device::Buffer<double> partial = member.allocate<double>(parts * length);
-        const device::Grid grid = member.hasGpuShape()
-                                      ? member.groups(parts, divideUp(m_columns, member.groupSize()), width / panel)
-                                      : member.groups(parts);
-        m_programs[block].launch("crossProduct", grid, m_matrix[block], block.size(), m_columns, m_pitch,
-                                 m_centring[block], m_work[block], blocks[block], width, int(isGram), partial);
-        member.sumParts(partial, parts, length, sums[block]);
+    // Each part has sums of its own, which must stay small beside its rows.
+    const std::size_t units = std::min(block.member.device().units, block.member.parts(block.size(), leastRows / 8));
+    const std::size_t parts = std::max(block.member.parts(block.size(), leastRows) / units, std::size_t{1}) * units;
+    const device::Buffer<double> partial = block.member.allocate<double>(parts * length);
+    queue(parts, partial);
+    block.member.sumParts(partial, parts, length, sums);
+}
+
+void DenseProducts::queueCrossProduct(const Block& block, const device::Buffer<float>& other, std::size_t width,
+                                      bool isGram, const device::Buffer<double>& sums) const
+{
+    sumByParts(block, 16 * width, m_columns * width, sums, [&](std::size_t parts, const auto& partial) {
+        m_programs[block].launch("crossProduct",
+                                 block.member.groups(parts, divideUp(m_columns, block.member.groupSize()), width / panel),
+                                 m_matrix[block], block.size(), m_columns, m_pitch, other, width, int(isGram), partial);
     });
-    return m_blocks.total(sums, length);
 }
 
 Columns DenseProducts::times(const Vectors& vectors)
@@ -133,16 +140,49 @@ Vectors DenseProducts::gramTimes(const Vectors& vectors)
 {
     const std::size_t width = widthOf(vectors);
     const device::Buffers<float> given = uploaded(vectors, m_blocks);
-    const device::Buffers<float> images = m_blocks.allocateRows<float>(width);
+    const std::size_t length = m_pitch * width + 1;
+    const bool totalsSquares = !m_squares && std::ranges::none_of(m_blocks, [](const Block& block) { return block.member.hasGpuShape(); });
+    const device::Buffers<double> sums = m_blocks.allocate<double>(length);
     m_blocks.forEach([&](const Block& block) {
-        queueProduct(block, {0, block.size()}, given[block], width, images[block]);
+        const device::Member& member = block.member;
+        if (member.hasGpuShape()) {
+            const device::Buffer<float> images = member.allocate<float>(block.size() * width);
+            queueProduct(block, {0, block.size()}, given[block], width, images);
+            return queueCrossProduct(block, images, width, false, sums[block]);
+        }
+        const std::size_t room = m_pitch * width + rowsInSlab * (width + m_pitch);
+        sumByParts(block, 128 * width, length, sums[block], [&](std::size_t parts, const auto& partial) {
+            m_programs[block].launch("gramTimes", member.groups(parts), m_matrix[block], block.size(), m_columns, m_pitch,
+                                     m_centring[block], member.allocate<float>(parts * room), room, given[block],
+                                     width, int(totalsSquares), partial);
+        });
     });
-    return withoutPadding(crossProduct(images, width, false), vectors.count);
+    std::vector<double> all = m_blocks.total(sums, totalsSquares ? length : m_columns * width);
+    if (totalsSquares)
+        m_squares = all.back();
+    all.resize(m_columns * width);
+    return withoutPadding(all, vectors.count);
 }
 
 Vectors DenseProducts::gram()
 {
-    Vectors all = withoutPadding(crossProduct(m_matrix, m_pitch, true), m_columns);
+    const device::Buffers<double> sums = m_blocks.allocate<double>(m_pitch * m_pitch);
+    m_blocks.forEach([&](const Block& block) {
+        device::Member& member = block.member;
+        if (device::blas::suits(member, m_columns, 2 * double(block.size()) * double(m_pitch * m_pitch))) {
+            const device::blas::Matrix matrix{m_matrix[block], block.size(), m_pitch, m_pitch};
+            sums[block].clear();
+            return device::blas::addCrossProduct(member, matrix, matrix, 1, sums[block]);
+        }
+        if (member.hasGpuShape())
+            return queueCrossProduct(block, m_matrix[block], m_pitch, true, sums[block]);
+        const std::size_t room = (rowsInRun + 1) * m_pitch;
+        sumByParts(block, 16 * m_pitch, m_pitch * m_pitch, sums[block], [&](std::size_t parts, const auto& partial) {
+            m_programs[block].launch("gram", member.groups(parts), m_matrix[block], block.size(), m_columns, m_pitch,
+                                     m_centring[block], member.allocate<float>(parts * room), room, partial);
+        });
+    });
+    Vectors all = withoutPadding(m_blocks.total(sums, m_columns * m_pitch), m_columns);
     for (std::size_t i = 0; i < m_columns; ++i)
         for (std::size_t j = 0; j < i; ++j)
             all.values[i * m_columns + j] = all.values[j * m_columns + i];

@@ -25,7 +25,7 @@ public:
     Products& operator=(const Products&) = delete;
     virtual ~Products() = default;
 
-    /// Of all of M.
+    /// Of all of M. It may come free after gramTimes().
     [[nodiscard]] virtual double squares() = 0;
     /// M V, as its columns.
     [[nodiscard]] virtual Columns times(const Vectors& vectors) = 0;
@@ -47,14 +47,20 @@ private:
     /// For some rows of a block, which count from its first.
     void queueProduct(const device::Block& block, Range rows, const device::Buffer<float>& vectors, std::size_t width,
                       const device::Buffer<float>& out) const;
-    [[nodiscard]] std::vector<double> crossProduct(const device::Buffers<float>& blocks, std::size_t width,
-                                                   bool isGram);
+    /// Adds up the `length` sums that `queue` has each of some parts of a block leave, from so many rows or more.
+    template <typename Queue>
+    void sumByParts(const device::Block& block, std::size_t leastRows, std::size_t length,
+                    const device::Buffer<double>& sums, Queue queue) const;
+    /// M' B, in the GPU shape.
+    void queueCrossProduct(const device::Block& block, const device::Buffer<float>& other, std::size_t width,
+                           bool isGram, const device::Buffer<double>& sums) const;
 
     std::size_t m_columns;
     std::size_t m_pitch;
     device::Partition m_blocks;
     device::PerBlock<device::Program> m_programs;
-    device::Buffers<float> m_matrix, m_centring, m_work;
+    device::Buffers<float> m_matrix, m_centring;
+    std::optional<double> m_squares;
 };
 
 /// The matrix stays sparse: its centring and scaling are applied to the vectors.

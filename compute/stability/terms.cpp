@@ -5,18 +5,17 @@ namespace {
 
 using Task = TermWork::Task;
 
-constexpr std::size_t tasksInBatch = 16;
 constexpr std::size_t mostTasks = 8192;
 
 /// One block's way through its tasks, a launch at a time.
 class Worker {
 public:
     Worker(const device::Block& block, const TermWork& work)
-        : m_block(block), m_work(work), m_launched{block.begin, block.begin},
-          m_program(block.member.build({{"stability/terms.cl", "stability/sums_*.cl"}, {{"BATCH", tasksInBatch}}})),
+        : m_block(block), m_work(work), m_launched{block.begin, block.begin}, m_batch(block.member.hasGpuShape() ? 16 : 32),
+          m_program(block.member.build({{"stability/terms.cl", "stability/sums_*.cl"}, {{"BATCH", m_batch}, {"KIND", work.kind}}})),
           m_a(block.member.share(work.a)), m_b(work.b.empty() ? m_a : block.member.share(work.b)),
           m_breaks(block.member.share(work.breaks)), m_tasks(block.member.allocate<Task>(mostTasks)),
-          m_partial(block.member.allocate<Total>(2 * (mostTasks + tasksInBatch * block.member.parts(SIZE_MAX, 1))))
+          m_partial(block.member.allocate<Total>(2 * (mostTasks + m_batch * block.member.parts(SIZE_MAX, 1))))
     {
     }
 
@@ -28,7 +27,7 @@ public:
         const std::size_t mostTerms = member.device().units * (m_work.breaks.empty() ? 300'000'000 : 100'000'000);
         std::size_t longest = 0;
         m_launched.begin = m_launched.end;
-        for (m_terms = 0; !isDone() && m_terms < mostTerms && m_launched.size() < mostTasks; ++m_launched.end) {
+        for (m_terms = 0; !isDone() && (m_terms < mostTerms || (m_launched.size() % m_batch != 0 && m_terms < 2 * mostTerms)) && m_launched.size() < mostTasks; ++m_launched.end) {
             m_terms += m_work.tasks[m_launched.end].count;
             longest = std::max<std::size_t>(longest, m_work.tasks[m_launched.end].count);
         }
@@ -37,11 +36,11 @@ public:
             return;
 
         // The terms are cut into as many segments as fill the device.
-        const std::size_t batches = divideUp(tasks.size(), tasksInBatch);
+        const std::size_t batches = divideUp(tasks.size(), m_batch);
         m_segments = std::min(member.parts(longest, 1024), divideUp(member.parts(SIZE_MAX, 1), batches));
         m_tasks.write(tasks);
         m_program.launch("totalTerms", member.groups(m_segments, batches), m_tasks, tasks.size(),
-                         divideUp(longest, m_segments), int(m_work.kind), int(!m_work.breaks.empty()), m_a, m_b,
+                         roundUp(divideUp(longest, m_segments), 512), int(!m_work.breaks.empty()), m_a, m_b,
                          m_breaks, m_partial);
     }
 
@@ -62,6 +61,7 @@ private:
     const device::Block& m_block;
     const TermWork& m_work;
     Range m_launched;
+    std::size_t m_batch;
     std::size_t m_terms = 0;
     std::size_t m_segments = 0;
 

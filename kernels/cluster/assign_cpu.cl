@@ -14,16 +14,21 @@ constant int lanes[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     const PASTE(float, to) second##to = LOWER(HIGHER(best##from.lo, best##from.hi), LOWER(second##from.lo, second##from.hi)); \
     const PASTE(int, to) label##to = best##from.lo < best##from.hi ? label##from.lo : label##from.hi
 
-INLINE Nearest nearestOfLanes(global const float* point, global const float* particle, Layout layout,
-                              floatv PASTE(best, WIDTH), floatv PASTE(second, WIDTH), intv PASTE(label, WIDTH))
+typedef struct {
+    uint label;
+    float best, second;
+} Scores;
+
+INLINE Scores scoresOfLanes(floatv PASTE(best, WIDTH), floatv PASTE(second, WIDTH), intv PASTE(label, WIDTH))
 {
 #if WIDTH == 16
     HALVE(16, 8);
 #endif
     HALVE(8, 4);
     HALVE(4, 2);
-    return confirmed(point, particle, layout, best2.x < best2.y ? label2.x : label2.y, LOWER(best2.x, best2.y),
-                     LOWER(HIGHER(best2.x, best2.y), LOWER(second2.x, second2.y)));
+    const Scores scores = {best2.x < best2.y ? label2.x : label2.y, LOWER(best2.x, best2.y),
+                           LOWER(HIGHER(best2.x, best2.y), LOWER(second2.x, second2.y))};
+    return scores;
 }
 
 kernel void assign(global const float* points, ulong count, global const float* particles, Layout layout,
@@ -34,12 +39,15 @@ kernel void assign(global const float* points, ulong count, global const float* 
     for (ulong j = 0; j < length; ++j)
         partial[item * length + j] = 0;
 
-    for (ulong top = partStart(count, item, get_global_size(0)); top < end; top += TILE_ROWS) {
-        global const float* rows = points + top * pitch;
-        ulong offsets[TILE_ROWS];
-        tileOffsets(offsets, end - top, pitch);
-        for (ulong p = 0; p < layout.particles; ++p) {
-            global const float* particle = particleAt(particles, layout, p);
+    // The particles take turns at a stretch of points that stays in the second cache.
+    const ulong stretch = TILE_ROWS * (1 + 32768 / TILE_ROWS / pitch), begin = partStart(count, item, get_global_size(0));
+    for (ulong turn = 0; begin + turn / layout.particles * stretch < end; ++turn) {
+        const ulong p = turn % layout.particles, first = begin + turn / layout.particles * stretch;
+        global const float* particle = particleAt(particles, layout, p);
+        for (ulong top = first; top < LOWER(first + stretch, end); top += TILE_ROWS) {
+            global const float* rows = points + top * pitch;
+            ulong offsets[TILE_ROWS];
+            tileOffsets(offsets, end - top, pitch);
             floatv best[TILE_ROWS], second[TILE_ROWS];
             intv label[TILE_ROWS];
             UNROLL for (int i = 0; i < TILE_ROWS; ++i) {
@@ -61,10 +69,17 @@ kernel void assign(global const float* points, ulong count, global const float* 
                         best[i] = LOWER(score, best[i]);
                     }
             }
-            for (ulong i = 0; i < TILE_ROWS && top + i < end; ++i) {
+            // Stage by stage, so that the long chains of the tile's points run side by side.
+            Scores scores[TILE_ROWS];
+            UNROLL for (int i = 0; i < TILE_ROWS; ++i)
+                scores[i] = scoresOfLanes(best[i], second[i], label[i]);
+            const ulong present = LOWER((ulong)TILE_ROWS, end - top);
+            for (ulong i = 0; i < present; ++i)
+                found[p * count + top + i] =
+                    confirmed(rows + i * pitch, particle, layout, scores[i].label, scores[i].best, scores[i].second);
+            for (ulong i = 0; i < present; ++i) {
                 global const float* point = rows + i * pitch;
-                const Nearest nearest = nearestOfLanes(point, particle, layout, best[i], second[i], label[i]);
-                found[p * count + top + i] = nearest;
+                const Nearest nearest = found[p * count + top + i];
                 global double* totals = partial + item * length + (p * layout.k + nearest.label) * TOTALS(layout.padded);
                 for (ulong j = 0; j < pitch; j += WIDTH)
                     storev(loadv(totals + j) + widen(loadv(point + j)), totals + j);

@@ -27,7 +27,7 @@ kernel void tryCandidates(global const float* points, ulong count, ulong padded,
             }
             for (ulong j = 0; j < dimensions; ++j) {
                 PREFETCH(point[0] + (4 * pitch + j) * AT_ONCE);
-                const float8 coordinates = vload8(j, candidates);
+                const float8 coordinates = LOAD(8, candidates + 8 * j);
                 UNROLL for (int i = 0; i < AT_ONCE; ++i) {
                     float8 difference = point[i][j] - coordinates;
                     if (HAS_GAPS)
@@ -39,8 +39,8 @@ kernel void tryCandidates(global const float* points, ulong count, ulong padded,
                 if (top + i < end) {
                     const float8 before = chosen < 0 ? INFINITY : trials[(top + i) * 8 + chosen];
                     const float8 after = LOWER(squares[i], before);
-                    vstore8(after, top + i, trials);
-                    total += convert_double8(after);
+                    STORE(8, after, trials + 8 * (top + i));
+                    total += CONVERT(double8, after);
                 }
         }
         double lane[8];

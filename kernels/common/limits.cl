@@ -11,7 +11,7 @@ kernel void readAll(global const float* values, ulong vectors, global double* ou
     floatv sums[STREAMS] = {0};
     FOR_EACH(i, length)
         UNROLL for (int s = 0; s < STREAMS; ++s) {
-            PREFETCH(values + (s * length + i) * WIDTH + 512);
+            PREFETCH(values + (s * length + i) * WIDTH + 1024);
             sums[s] += loadv(values + (s * length + i) * WIDTH);
         }
     UNROLL for (int s = 1; s < STREAMS; ++s)

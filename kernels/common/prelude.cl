@@ -6,7 +6,7 @@
 //   HALF_WIDTH   the doubles in a register of that size
 //   ON_POCL_CPU  1 where Clang's own built-ins can be used
 //
-// Vectors go through vloadN and vstoreN, never through a cast: a mapped file may start at any offset.
+// Vectors go through loadv and storev, never through a plain cast: a mapped file may start at any offset.
 // PoCL's fma, fmin and fmax are library calls, so hot loops use a * b + c and LOWER and HIGHER.
 
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
@@ -21,14 +21,53 @@
 typedef PASTE(float, WIDTH) floatv;
 typedef PASTE(int, WIDTH) intv;
 typedef PASTE(double, WIDTH) widev; // As many doubles as a floatv has floats.
-#define loadv(pointer) PASTE(vload, WIDTH)(0, pointer)
-#define storev(value, pointer) PASTE(vstore, WIDTH)(value, 0, pointer)
-#define widen(value) PASTE(convert_double, WIDTH)(value)
+
+#if ON_POCL_CPU
+// PoCL builds its vloadN and convert_T from pairs, and the compiler then often does the arithmetic in pairs too.
+#define DEFINE_LOAD(Scalar, n, space)                                                                                  \
+    INLINE __attribute__((overloadable)) Scalar##n looseLoad##n(space const Scalar* from)                              \
+    {                                                                                                                  \
+        return *(space const Loose##Scalar##n*)from;                                                                   \
+    }
+#define DEFINE_ACCESS(Scalar, n, space)                                                                                \
+    DEFINE_LOAD(Scalar, n, space)                                                                                      \
+    INLINE __attribute__((overloadable)) void looseStore##n(Scalar##n value, space Scalar* to)                         \
+    {                                                                                                                  \
+        *(space Loose##Scalar##n*)to = value;                                                                          \
+    }
+#define DEFINE_VECTOR(Scalar, n)                                                                                       \
+    typedef Scalar##n Loose##Scalar##n __attribute__((aligned(sizeof(Scalar)), may_alias));                            \
+    DEFINE_LOAD(Scalar, n, constant)                                                                                   \
+    DEFINE_ACCESS(Scalar, n, global) DEFINE_ACCESS(Scalar, n, local) DEFINE_ACCESS(Scalar, n, private)
+#define DEFINE_VECTORS(n) DEFINE_VECTOR(float, n) DEFINE_VECTOR(double, n) DEFINE_VECTOR(int, n)
+DEFINE_VECTORS(2) DEFINE_VECTORS(4) DEFINE_VECTORS(8) DEFINE_VECTORS(16)
+#define LOAD(n, pointer) PASTE(looseLoad, n)(pointer)
+#define STORE(n, value, pointer) PASTE(looseStore, n)(value, pointer)
+#define CONVERT(Vector, value) __builtin_convertvector(value, Vector)
+#else
+#define LOAD(n, pointer) PASTE(vload, n)(0, pointer)
+#define STORE(n, value, pointer) PASTE(vstore, n)(value, 0, pointer)
+#define CONVERT(Vector, value) PASTE(convert_, Vector)(value)
+#endif
+#define loadv(pointer) LOAD(WIDTH, pointer)
+#define storev(value, pointer) STORE(WIDTH, value, pointer)
+#define widen(value) CONVERT(PASTE(double, WIDTH), value)
 
 #if ON_POCL_CPU
 #define PREFETCH(pointer) __builtin_prefetch((const void*)(size_t)(pointer))
+#define PREFETCH_FAR(pointer) __builtin_prefetch((const void*)(size_t)(pointer), 0, 2) // Not into the first cache.
+// Keeps the compiler from joining scattered loads into a gather instruction, which takes twice as long.
+#define SINGLY(Type, pointer) (*(volatile global const Type*)(pointer))
+#define LOWEST_BIT(bits) __builtin_ctzl(bits)
+// A masked load of a constant does not bring its page in, and until that is in, each takes a hundred cycles.
+constant int anyConstant = 0;
+#define TOUCH_CONSTANTS (void)*(volatile constant int*)&anyConstant
 #else
 #define PREFETCH(pointer)
+#define PREFETCH_FAR(pointer)
+#define SINGLY(Type, pointer) (*(pointer))
+#define LOWEST_BIT(bits) (63 - clz((bits) & -(bits)))
+#define TOUCH_CONSTANTS (void)0
 #endif
 
 #define SUM2(v) ((v).lo + (v).hi)
@@ -57,7 +96,7 @@ INLINE ulong partStart(ulong count, ulong part, ulong parts)
 #define FOR_EACH(i, count) for (ulong i = get_global_id(0); i < (count); i += get_global_size(0))
 #else
 #define FOR_EACH(i, count)                                                                                             \
-    for (ulong i = partStart(count, get_global_id(0), get_global_size(0)),                                             \
+    for (ulong i = (TOUCH_CONSTANTS, partStart(count, get_global_id(0), get_global_size(0))),                          \
                i##End = partStart(count, get_global_id(0) + 1, get_global_size(0));                                    \
          i < i##End; ++i)
 #endif

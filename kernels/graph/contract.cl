@@ -1,8 +1,8 @@
 // What a vertex program may use. Its own text follows this file, and the engine's follows that. The engine's names
 // begin with "gas", so that they leave all others to the program.
 //
-// From the program's pragmas the host defines GAS_PARAMETER_FIELDS, GAS_LOAD_PARAMETERS, GAS_GATHER_OUT, GAS_REDUCE_*,
-// GAS_USES_*, GAS_EDGE_STATE, GAS_LINEAR, GAS_MAY_PUSH and GAS_FLOOD.
+// From the program's pragmas the host defines GAS_PARAMETER_FIELDS, GAS_LOAD_PARAMETERS, GAS_GATHER_OUT,
+// GAS_GATHER_BOTH, GAS_REDUCE_*, GAS_USES_*, GAS_EDGE_STATE, GAS_LINEAR, GAS_MAY_PUSH and GAS_FLOOD.
 
 #ifdef cl_khr_int64_base_atomics
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable

@@ -31,27 +31,39 @@ kernel void gasReadSizes(global ulong* sizes)
 #endif
 }
 
-// Runs init on all vertices, own or not, and lists those with flags.
-kernel void gasStart(GAS_ARGUMENTS)
+// Runs init on all vertices, own or not. It counts those with flags, and lists them if it is asked to.
+kernel void gasStart(GAS_ARGUMENTS, int lists)
 {
     GAS_SHARE;
     GAS_OPEN(false);
     GasTally tally = {0, 0};
+    uint unlisted = 0;
     FOR_EACH(v, w->at.n) {
         Vertex state = {0};
         const int raised = init(&w->context, v, &state) & (SIGNAL | STAY);
         w->states[v] = state;
-        w->stamps[v] = 0;
-#ifdef GAS_USES_PRIORITY
+#if defined(GAS_USES_PRIORITY) || defined(GAS_USES_SETTLED)
         w->waits[v] = GAS_UNLISTED;
 #endif
-#if GAS_MAY_PUSH
-        w->inbox[v] = identity();
-#endif
-        if (raised != 0)
+        if (GAS_FLOOD && !lists)
+            unlisted += raised == SIGNAL;
+        else if (raised != 0)
             gasEnlist(w, shared->queues, &tally, v, &state, raised);
     }
+    if (unlisted > 0)
+        atomic_add(w->counters + GAS_UPDATES, unlisted);
     gasAddTally(w, shared, tally);
+}
+
+// Before the first scatter, which many runs never take.
+kernel void gasClearInboxes(GAS_ARGUMENTS)
+{
+    FOR_EACH(v, gasCursor.n) {
+        gasStamps[v] = 0;
+#if GAS_MAY_PUSH
+        gasInbox[v] = identity();
+#endif
+    }
 }
 
 INLINE void gasClearCounters(const GasWork* w)
@@ -300,10 +312,10 @@ kernel void gasCheckDone(GAS_ARGUMENTS)
 #endif
 
 // Of all vertices, own or not.
-kernel void gasReadValues(GAS_ARGUMENTS, global double* values)
+kernel void gasReadValues(uint n, global const Vertex* states, global double* values)
 {
-    FOR_EACH(v, gasCursor.n) {
-        const Vertex state = gasStates[v];
+    FOR_EACH(v, n) {
+        const Vertex state = states[v];
         values[v] = value(&state);
     }
 }

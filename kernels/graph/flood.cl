@@ -33,6 +33,8 @@ kernel void gasPlant(GAS_ARGUMENTS)
 {
     FOR_EACH(v, gasCursor.n) {
         const uint first = gasOutOffsets[v];
+        PREFETCH(gasOutNeighbours + gasOutOffsets[LOWER(v + 32, (ulong)gasCursor.n)]);
+        gasInbox[v] = identity();
         gasStamps[v] = first < gasOutOffsets[v + 1] ? LOWER((uint)v, gasOutNeighbours[first]) : v;
     }
 }
@@ -42,6 +44,9 @@ kernel void gasLinkSome(GAS_ARGUMENTS)
 {
     FOR_EACH(i, gasCursor.endOwn - gasCursor.firstOwn) {
         const uint v = gasCursor.firstOwn + i, first = gasOutOffsets[v], end = gasOutOffsets[v + 1];
+        const uint soon = gasOutOffsets[LOWER(v + 32, gasCursor.n)];
+        PREFETCH(gasOutNeighbours + soon - 1);
+        PREFETCH(gasOutNeighbours + soon);
         if (first < end && gasOutNeighbours[first] > v)
             gasUnite(gasStamps, v, gasOutNeighbours[first]);
         if (first + 1 < end)
@@ -58,19 +63,22 @@ kernel void gasVote(GAS_ARGUMENTS)
         leader = votes == 0 ? root : leader;
         votes += root == leader ? 1 : -1;
     }
-    if (get_global_id(0) == 0)
+    if (get_global_id(0) == 0) {
         gasCounters[GAS_NEAREST] = leader;
+        gasCounters[GAS_UPDATES] = 0; // For gasSpread.
+    }
 }
 
 // Blocks have forests of their own, so with several of them none may skip.
 kernel void gasLinkRest(GAS_ARGUMENTS, int skips)
 {
     GAS_OPEN(false);
+    const uint leader = w->counters[GAS_NEAREST];
     FOR_EACH(i, w->at.endOwn - w->at.firstOwn) {
         const uint v = w->at.firstOwn + i;
-        if (skips && gasRootOf(w->stamps, v) == gasRootOf(w->stamps, w->counters[GAS_NEAREST]))
+        if (skips && (GAS_READ(w->stamps + v) == leader || gasRootOf(w->stamps, v) == gasRootOf(w->stamps, leader)))
             continue;
-        for (uint side = 0; side <= w->at.bothWays; ++side) {
+        for (uint side = 0; side <= GAS_BOTH_WAYS; ++side) {
             const GasArcs arcs = side == 0 ? w->along : w->against;
             for (uint arc = arcs.offsets[v]; arc < arcs.offsets[v + 1]; ++arc)
                 gasUnite(w->stamps, v, arcs.neighbours[arc]);

@@ -1,11 +1,9 @@
-// The phases of a step in the CPU shape. Items take runs of GAS_RUN vertices in turn, which evens out their degrees.
-
-#define GAS_RUN 64
+// The phases of a step in the CPU shape. Items take runs of vertices in turn, which evens out their degrees.
 
 #define GAS_IN_TURN(i, count)                                                                                          \
-    for (ulong run = (w->alone ? 0 : get_global_id(0)) * GAS_RUN; run < (count);                                       \
-         run += (w->alone ? 1 : get_global_size(0)) * GAS_RUN)                                                         \
-        for (ulong i = run, i##End = LOWER(run + GAS_RUN, (ulong)(count)); i < i##End; ++i)
+    for (ulong length = w->alone ? (count) : 16 + (count) / (16 * get_global_size(0)), run = get_global_id(0) * length; \
+         run < (count); run += get_global_size(0) * length)                                                            \
+        for (ulong i = run, i##End = LOWER(run + length, (ulong)(count)); i < i##End; ++i)
 
 typedef struct {
     GasQueue queues[2];
@@ -35,10 +33,11 @@ INLINE void gasApplyAll(const GasWork* w, GasShared* shared, uint count, int dir
         const uint v = direction == GAS_PULL ? w->at.firstOwn + i : w->active[i];
         if (direction != GAS_PULL && i + 16 < count)
             PREFETCH(w->against.offsets + w->active[i + 16]);
-        if (GAS_SETTLES_AT_ONCE && direction == GAS_PUSH && w->alone && gasIsSettled(w, v)) {
-            const Vertex state = w->states[v];
-            gasEnlist(w, shared->queues, &tally, v, &state, w->flags[v]);
-        } else if (GAS_MAY_PUSH && direction == GAS_PUSH)
+#ifdef GAS_REDUCE_ANY // It reads only the start of most lists.
+        if (direction == GAS_PULL && i + 24 < count && !gasIsSettled(w, v + 24))
+            PREFETCH(w->along.neighbours + w->along.offsets[v + 24]);
+#endif
+        if (GAS_MAY_PUSH && direction == GAS_PUSH)
             gasApply(w, shared->queues, &tally, v, gasTakeOffers(w, v), true);
         else if (gasIsSettled(w, v))
             continue;

@@ -57,6 +57,7 @@ typedef struct {
 
 // Declares `w`.
 #define GAS_OPEN(isAlone)                                                                                              \
+    TOUCH_CONSTANTS;                                                                                                   \
     GasWork gasWork;                                                                                                   \
     GasWork* const w = &gasWork;                                                                                       \
     w->context.n = gasCursor.n;                                                                                        \
@@ -85,12 +86,7 @@ typedef struct {
 #define combine(a, b) ((a) != identity() ? (a) : (b))
 #endif
 
-// If all offers are equal and one settles its head, an item that works alone applies it there and then.
-#if defined(GAS_REDUCE_ANY) && defined(GAS_USES_SETTLED) && !GPU_SHAPE
-#define GAS_SETTLES_AT_ONCE 1
-#else
-#define GAS_SETTLES_AT_ONCE 0
-#endif
+#define GAS_BOTH_WAYS (GAS_GATHER_BOTH && w->at.bothWays)
 
 INLINE GasList gasList(const GasWork* w, global uint* entries, int counter)
 {
@@ -112,7 +108,7 @@ INLINE uint gasDegree(const GasWork* w, bool scatters, uint v)
 {
     global const uint* first = scatters ? w->against.offsets : w->along.offsets;
     global const uint* second = scatters ? w->along.offsets : w->against.offsets;
-    return first[v + 1] - first[v] + (w->at.bothWays ? second[v + 1] - second[v] : 0);
+    return first[v + 1] - first[v] + (GAS_BOTH_WAYS ? second[v + 1] - second[v] : 0);
 }
 
 INLINE bool gasIsSettled(const GasWork* w, uint v)
@@ -149,17 +145,23 @@ INLINE Edge gasEdge(const GasWork* w, GasArcs arcs, ulong arc, uint isBack)
 INLINE Gather gasSumTerms(const GasWork* w, GasArcs arcs, ulong arc, ulong stop, uint stride)
 {
     Gather sums[4] = {0, 0, 0, 0};
+#define GAS_TERM(arc) SINGLY(Gather, w->inbox + arcs.neighbours[arc])
     if (arcs.weights) {
-        for (; arc + 3 * stride < stop; arc += 4 * stride)
+        for (; arc + 3 * stride < stop; arc += 4 * stride) {
+            PREFETCH(arcs.neighbours + arc + 256);
+            PREFETCH(arcs.weights + arc + 256);
             UNROLL for (int i = 0; i < 4; ++i)
-                sums[i] += w->inbox[arcs.neighbours[arc + i * stride]] * arcs.weights[arc + i * stride];
+                sums[i] += GAS_TERM(arc + i * stride) * arcs.weights[arc + i * stride];
+        }
     } else {
-        for (; arc + 3 * stride < stop; arc += 4 * stride)
+        for (; arc + 3 * stride < stop; arc += 4 * stride) {
+            PREFETCH(arcs.neighbours + arc + 256);
             UNROLL for (int i = 0; i < 4; ++i)
-                sums[i] += w->inbox[arcs.neighbours[arc + i * stride]];
+                sums[i] += GAS_TERM(arc + i * stride);
+        }
     }
     for (; arc < stop; arc += stride)
-        sums[0] += w->inbox[arcs.neighbours[arc]] * (arcs.weights ? arcs.weights[arc] : 1);
+        sums[0] += GAS_TERM(arc) * (arcs.weights ? arcs.weights[arc] : 1);
     return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 #endif
@@ -169,7 +171,7 @@ INLINE Gather gasGather(const GasWork* w, uint v, uint first, uint end, uint str
 {
     const Vertex self = w->states[v];
     Gather sum = identity();
-    for (uint side = 0; side <= w->at.bothWays; ++side) {
+    for (uint side = 0; side <= GAS_BOTH_WAYS; ++side) {
         const GasArcs arcs = side == 0 ? w->along : w->against;
         const ulong start = arcs.offsets[v], stop = LOWER(start + end, (ulong)arcs.offsets[v + 1]);
 #if GAS_LINEAR
@@ -300,7 +302,7 @@ INLINE void gasWake(const GasWork* w, GAS_SHARED GasQueue* queue, uint v)
 INLINE void gasScatter(const GasWork* w, GAS_SHARED GasQueue* queue, bool pushes, uint v, uint first, uint end, uint stride)
 {
     const Vertex self = w->states[v];
-    for (uint side = 0; side <= w->at.bothWays; ++side) {
+    for (uint side = 0; side <= GAS_BOTH_WAYS; ++side) {
         const GasArcs arcs = side == 0 ? w->against : w->along;
         const ulong start = arcs.offsets[v], stop = LOWER(start + end, (ulong)arcs.offsets[v + 1]);
         for (ulong arc = start + first; arc < stop; arc += stride) {
@@ -325,14 +327,6 @@ INLINE void gasScatter(const GasWork* w, GAS_SHARED GasQueue* queue, bool pushes
             const int raised = apply(&w->context, head, &other, offer) & (SIGNAL | STAY);
             if (raised == 0)
                 continue;
-#if GAS_SETTLES_AT_ONCE
-            if (pushes && w->alone && settled(&other)) {
-                w->states[head] = other;
-                w->flags[head] = raised;
-                gasAppend(queue, gasList(w, w->active, GAS_ACTIVE), head);
-                continue;
-            }
-#endif
             if (pushes) {
                 if (gasOffer(w, head, offer))
                     gasAppend(queue, gasList(w, w->active, GAS_ACTIVE), head);

@@ -29,10 +29,15 @@ kernel void foldRows(global const float* contracted, global const float* middle,
         widev sums[SPAN];
         for (int v = 0; v < SPAN; ++v)
             sums[v] = 0;
-        for (ulong j = 0; j < columns; ++j)
+        for (ulong left = 0; left < columns; left += 8)
             for (int v = 0; v < SPAN; ++v) {
-                const ulong at = j * PADDED + first + v * WIDTH;
-                sums[v] += widen(loadv(contracted + i * columns * PADDED + at) * loadv(middle + at));
+                floatv sum = 0;
+                for (ulong j = left; j < LOWER(left + 8, columns); ++j) {
+                    const ulong at = j * PADDED + first + v * WIDTH;
+                    PREFETCH(contracted + i * columns * PADDED + at + 1024);
+                    sum += loadv(contracted + i * columns * PADDED + at) * loadv(middle + at);
+                }
+                sums[v] += widen(sum);
             }
         for (int v = 0; v < SPAN; ++v)
             storev(scale * sums[v], product + i * PADDED + first + v * WIDTH);
@@ -50,8 +55,10 @@ kernel void foldColumns(global const float* contracted, global const float* firs
         const ulong bottom = LOWER(top + batch, rows);
         FOR_EACH(e, columns * VECTORS) {
             floatv sum = 0;
-            for (ulong i = top; i < bottom; ++i)
+            for (ulong i = top; i < bottom; ++i) {
+                PREFETCH(contracted + (i + batch) * columns * PADDED + e * WIDTH);
                 sum += loadv(contracted + i * columns * PADDED + e * WIDTH) * loadv(first + i * PADDED + e % VECTORS * WIDTH);
+            }
             const widev before = firstRow + top == 0 ? (widev)0 : loadv(product + e * WIDTH);
             storev(before + scale * widen(sum), product + e * WIDTH);
         }
@@ -120,31 +127,56 @@ INLINE void loadRow(double row[PADDED], global const float* source)
         row[r] = source[r];
 }
 
+// In an update each column waits for the one before. So a CPU item works on TOGETHER rows, one in each lane.
+#if GPU_SHAPE
+#define TOGETHER 1
+typedef double Lanes;
+#else
+#define TOGETHER WIDTH
+typedef widev Lanes;
+#endif
+#define LANE(array, r, lane) ((double*)(array))[(r) * TOGETHER + (lane)]
+
+INLINE Lanes timesGram(const Lanes values[PADDED], global const double* gramRow, ulong rank)
+{
+    Lanes sums[4] = {0, 0, 0, 0};
+    for (ulong s = 0; s < rank; s += 4)
+        UNROLL for (int i = 0; i < 4; ++i)
+            sums[i] += values[s + i] * gramRow[s + i];
+    return (sums[0] + sums[1]) + (sums[2] + sums[3]);
+}
+
 // Updates a factor from its product and the joint Gram matrix of the others, starting from its twin. With
 // `halsRepeats` of 0 the update is multiplicative. The twin becomes the new factor extrapolated by beta.
 // The first `fixed` columns stay as they are.
 kernel void update(global float* factor, global float* twin, ulong rows, ulong rank, global const double* product,
                    global const double* gram, int halsRepeats, double beta, ulong fixed)
 {
-    FOR_EACH(i, rows) {
-        double row[PADDED];
-        loadRow(row, twin + i * PADDED);
-        global const double* target = product + i * PADDED;
+    FOR_EACH(batch, (rows + TOGETHER - 1) / TOGETHER) {
+        const ulong top = batch * TOGETHER, count = LOWER((ulong)TOGETHER, rows - top);
+        Lanes values[PADDED], targets[PADDED];
+        for (int lane = 0; lane < TOGETHER; ++lane)
+            for (ulong r = 0, i = top + LOWER((ulong)lane, count - 1); r < (rank + 3) / 4 * 4; ++r) {
+                LANE(values, r, lane) = twin[i * PADDED + r];
+                LANE(targets, r, lane) = product[i * PADDED + r];
+            }
         for (int repeat = 0; repeat < halsRepeats; ++repeat)
             for (ulong r = fixed; r < rank; ++r) {
                 const double inverse = 1 / (gram[r * PADDED + r] + 1e-56);
-                const double moved = row[r] + (target[r] - timesGramRow(row, gram + r * PADDED)) * inverse;
-                row[r] = HIGHER(moved, FLOOR);
+                const Lanes moved = values[r] + (targets[r] - timesGram(values, gram + r * PADDED, rank)) * inverse;
+                values[r] = HIGHER(moved, (Lanes)FLOOR);
             }
         for (ulong r = fixed; r < rank; ++r) {
-            double value = row[r];
-            if (halsRepeats == 0)
-                value *= target[r] / (timesGramRow(row, gram + r * PADDED) + 1e-56);
-            value = HIGHER(value, FLOOR);
-            const double ahead = value + beta * (value - factor[i * PADDED + r]);
-            factor[i * PADDED + r] = value;
-            twin[i * PADDED + r] = HIGHER(ahead, FLOOR);
+            const Lanes value =
+                halsRepeats > 0 ? values[r] : values[r] * (targets[r] / (timesGram(values, gram + r * PADDED, rank) + 1e-56));
+            targets[r] = HIGHER(value, (Lanes)FLOOR);
         }
+        for (ulong lane = 0; lane < count; ++lane)
+            for (ulong r = fixed, at = (top + lane) * PADDED + fixed; r < rank; ++r, ++at) {
+                const double value = LANE(targets, r, lane), ahead = value + beta * (value - factor[at]);
+                factor[at] = value;
+                twin[at] = HIGHER(ahead, FLOOR);
+            }
     }
 }
 
@@ -215,5 +247,15 @@ kernel void addParts(global const double* partial, ulong parts, ulong length, in
         for (ulong part = 0; part < parts; ++part)
             sum += partial[part * length + j];
         out[j] = sum;
+    }
+}
+
+// The rows of the Khatri-Rao product for some pixels, for a library's product to take.
+kernel void listWeights(global const float* first, global const float* middle, ulong columns, ulong firstPixel, ulong pixels,
+                        global float* weights)
+{
+    FOR_EACH(e, pixels * VECTORS) {
+        const ulong p = firstPixel + e / VECTORS, r = e % VECTORS * WIDTH;
+        storev(loadv(first + p / columns * PADDED + r) * loadv(middle + p % columns * PADDED + r), weights + e * WIDTH);
     }
 }

@@ -47,49 +47,72 @@ kernel void project(global const float* x, ulong pixels, ulong columns, ulong ba
             }
         }
         for (ulong k = 0; k < bands; k += TILE_ROWS) {
-            ulong offsets[TILE_ROWS];
-            tileOffsets(offsets, bands - k, 1);
+            // A tile that would pass the last band starts earlier, so that its offsets are constants.
+            const ulong band = LOWER(k, bands - LOWER(bands, (ulong)TILE_ROWS));
             for (int r = 0; r < PADDED; r += TILE_COLUMNS) {
+                ulong offsets[TILE_ROWS];
                 floatv tile[TILE_ROWS][TILE_VECTORS];
                 clearTile(tile);
-                addTileProduct(tile, x + p * bands + k, offsets, bands, weights + r, PADDED, count,
-                               x + (p + RUN) * bands + k * RUN);
+#define ADD_TILE(available)                                                                                            \
+    tileOffsets(offsets, available, 1),                                                                                \
+        addTileProduct(tile, x + p * bands + band, offsets, bands, weights + r, PADDED, count, x + (p + RUN) * bands + k * RUN)
+                if (bands >= TILE_ROWS)
+                    ADD_TILE(TILE_ROWS);
+                else
+                    ADD_TILE(bands);
                 UNROLL for (int i = 0; i < TILE_ROWS; ++i)
                     UNROLL for (int v = 0; v < TILE_VECTORS; ++v)
-                        if (k + i < bands) {
-                            global double* sum = sums + (k + i) * PADDED + r + v * WIDTH;
-                            storev(loadv(sum) + scale * widen(tile[i][v]), sum);
+                        if (band + i >= k && band + i < bands) {
+                            global double* sum = sums + (band + i) * PADDED + r + v * WIDTH;
+                            storev(loadv(sum) + widen(tile[i][v]), sum);
                         }
             }
         }
     }
+    for (ulong e = 0; e < bands * PADDED; ++e)
+        sums[e] *= scale;
 }
 
 // Each item's sum of (scale * x - model)^2. `lastTransposed` is PADDED × bands.
 kernel void residual(global const float* x, ulong pixels, ulong columns, ulong bands, ulong rank,
-                     global const float* first, global const float* middle, global const float* lastTransposed,
-                     float scale, global double* partial, ulong firstRow)
+                     global const float* first, global const float* middle, global const float* last,
+                     global const float* lastTransposed, float scale, global double* partial, ulong firstRow)
 {
     first += firstRow * PADDED;
     double total = 0;
-    FOR_EACH(p, pixels) {
-        float weights[PADDED];
-        for (int r = 0; r < PADDED; r += WIDTH)
-            storev(loadv(first + p / columns * PADDED + r) * loadv(middle + p % columns * PADDED + r), weights + r);
-        floatv squares = 0;
+    FOR_EACH(batch, (pixels + 7) / 8) {
+        float weights[8][PADDED];
+        global const float* rows[8];
+        floatv squares[8];
+        UNROLL for (int i = 0; i < 8; ++i) {
+            const ulong p = LOWER(batch * 8 + i, pixels - 1);
+            rows[i] = x + p * bands;
+            squares[i] = 0;
+            for (int r = 0; r < PADDED; r += WIDTH)
+                storev(loadv(first + p / columns * PADDED + r) * loadv(middle + p % columns * PADDED + r), weights[i] + r);
+        }
         ulong k = 0;
         for (; k + WIDTH <= bands; k += WIDTH) {
-            floatv difference = -scale * loadv(x + p * bands + k);
+            floatv differences[8];
+            UNROLL for (int i = 0; i < 8; ++i) {
+                PREFETCH(rows[i] + 16 * bands + k);
+                differences[i] = -scale * loadv(rows[i] + k);
+            }
             for (ulong r = 0; r < rank; ++r)
-                difference += weights[r] * loadv(lastTransposed + r * bands + k);
-            squares += difference * difference;
+                UNROLL for (int i = 0; i < 8; ++i)
+                    differences[i] += weights[i][r] * loadv(lastTransposed + r * bands + k);
+            UNROLL for (int i = 0; i < 8; ++i)
+                squares[i] += differences[i] * differences[i];
         }
-        total += sumv(squares);
-        for (; k < bands; ++k) {
-            float difference = -scale * x[p * bands + k];
-            for (ulong r = 0; r < rank; ++r)
-                difference += weights[r] * lastTransposed[r * bands + k];
-            total += difference * difference;
+        for (int i = 0; i < 8 && batch * 8 + i < pixels; ++i) {
+            total += sumv(squares[i]);
+            for (ulong band = k; band < bands; ++band) {
+                floatv terms = 0;
+                for (int r = 0; r < PADDED; r += WIDTH)
+                    terms += loadv(weights[i] + r) * loadv(last + band * PADDED + r);
+                const float difference = sumv(terms) - scale * rows[i][band];
+                total += difference * difference;
+            }
         }
     }
     partial[get_group_id(0)] = total;

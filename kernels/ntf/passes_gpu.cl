@@ -67,8 +67,8 @@ kernel void project(global const float* x, ulong pixels, ulong columns, ulong ba
 }
 
 kernel void residual(global const float* x, ulong pixels, ulong columns, ulong bands, ulong rank,
-                     global const float* first, global const float* middle, global const float* lastTransposed,
-                     float scale, global double* partial, ulong firstRow)
+                     global const float* first, global const float* middle, global const float* last,
+                     global const float* lastTransposed, float scale, global double* partial, ulong firstRow)
 {
     first += firstRow * PADDED;
     local double scratch[GROUP];

@@ -1,7 +1,7 @@
 // One NIPALS iteration in one read of the matrix, in the CPU shape. The layout is described in vectors.cl.
 //
 // Four rows at a time are regressed on v. While they are still in the cache they are added, weighted by their new u,
-// to the sums from which the next v comes; and meanwhile the next four are prefetched, so that memory never rests.
+// to the sums from which the next v comes; and meanwhile later ones are prefetched, so that memory never rests.
 //
 // Launch:  any number of items; each takes one run of rows, and 2 × pitch floats of `work`.
 //          `length` is the number of sums that one item leaves.
@@ -33,7 +33,9 @@ kernel void pass(global const float* e, ulong rows, ulong pitch, global float* u
             numerators[i] = 0;
             denominators[i] = 0;
         }
-        global const float* next = e + (top + ROWS) * pitch;
+        global const float* next = e + (top + 2 * ROWS) * pitch;
+        for (ulong h = 0; h <= done; ++h)
+            PREFETCH(us + h * rows + top + 32);
         for (ulong j = 0; j < pitch; j += WIDTH) {
             UNROLL for (int line = 0; line < WIDTH / 8; ++line)
                 PREFETCH(next + j * 2 + line * 16);

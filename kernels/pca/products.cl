@@ -17,6 +17,7 @@ kernel void rowSquares(global const float* matrix, ulong rows, ulong columns, ul
         widev total = 0;
         ulong j = 0;
         for (; j + WIDTH <= columns; j += WIDTH) {
+            PREFETCH(row + j + 1024);
             const floatv value = CENTRES ? CENTRED(loadv, row, j) : loadv(row + j);
             total += widen(value * value);
         }

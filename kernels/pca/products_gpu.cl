@@ -6,7 +6,7 @@
 // out = `rows` rows of the matrix, from `first` on, × block.
 // Launch:  any number of groups; each takes GROUP rows at a time.
 kernel void product(global const float* matrix, ulong first, ulong rows, ulong columns, ulong pitch,
-                    global const float* centring, global float* work, global const float* block, ulong width,
+                    global const float* centring, global float* work, ulong room, global const float* block, ulong width,
                     global float* out)
 {
     matrix += first * pitch;
@@ -28,8 +28,8 @@ kernel void product(global const float* matrix, ulong first, ulong rows, ulong c
 // Each run of rows leaves its share of matrix' × block: columns × width sums. If the block is the matrix itself, the
 // panels that lie wholly below the diagonal stay 0.
 // Launch:  dimension 0 has a group for each run of rows, 1 for each GROUP columns, and 2 for each panel.
-kernel void crossProduct(global const float* matrix, ulong rows, ulong columns, ulong pitch, global const float* centring,
-                         global float* work, global const float* block, ulong width, int isGram, global double* partial)
+kernel void crossProduct(global const float* matrix, ulong rows, ulong columns, ulong pitch, global const float* block,
+                         ulong width, int isGram, global double* partial)
 {
     local float shared[RUN * PANEL];
     const ulong part = get_group_id(0), j = get_group_id(1) * GROUP + get_local_id(0), c = get_group_id(2) * PANEL;

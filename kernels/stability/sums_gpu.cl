@@ -5,7 +5,7 @@
 //
 // Checked: against the plain definitions, in tests/stability/deviations_test.cpp.
 
-kernel void totalTerms(global const Task* tasks, ulong taskCount, ulong span, int kind, int hasGaps,
+kernel void totalTerms(global const Task* tasks, ulong taskCount, ulong span, int hasGaps,
                        global const double* a, global const double* b, global const uint* breaks, global double* partial)
 {
     local double scratch[GROUP];
@@ -26,7 +26,7 @@ kernel void totalTerms(global const Task* tasks, ulong taskCount, ulong span, in
     for (ulong index = segment * span + get_local_id(0); index < stop; index += GROUP) {
         UNROLL for (int t = 0; t < BATCH; ++t)
             if (t < size && index < batch[t].count)
-                sums[t] = withTerm(sums[t], kind, hasGaps, batch[t], index, a, b, breaks);
+                sums[t] = withTerm(sums[t], hasGaps, batch[t], index, a, b, breaks);
     }
 
     for (ulong t = 0; t < size; ++t) {

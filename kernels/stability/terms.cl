@@ -1,6 +1,6 @@
 // The terms of the Allan-family statistics, for many averaging factors in one launch.
 //
-// A task asks for `count` terms, at i = first, first + stride, ..., each formed from samples `lag` apart:
+// A task asks for `count` terms of the KIND, at i = first, first + stride, ..., each formed from samples `lag` apart:
 //
 //   FIRST, SECOND, THIRD  the square of that difference of a
 //   THIRD_OF_PAIRS        the same of a + b, a sum kept in two doubles; a third difference of prefix sums gives MDEV
@@ -19,32 +19,30 @@ typedef struct {
     ulong first, count, stride, lag, reach;
 } Task;
 
-#define THIRD_DIFFERENCE(load, x) ((load(x + 3 * lag) - load(x)) - 3 * (load(x + 2 * lag) - load(x + lag)))
+// The term of any kind but ENDS. `at(x, j)` gives the sample of x that is j lags on.
+#define THIRD_DIFFERENCE(at, x) ((at(x, 3) - at(x, 0)) - 3 * (at(x, 2) - at(x, 1)))
+#define TERM(at, a, b)                                                                                                 \
+    (KIND == FIRST    ? at(a, 1) - at(a, 0)                                                                            \
+     : KIND == SECOND ? (at(a, 2) - at(a, 1)) - (at(a, 1) - at(a, 0))                                                  \
+     : KIND == THIRD  ? THIRD_DIFFERENCE(at, a)                                                                        \
+                      : THIRD_DIFFERENCE(at, a) + THIRD_DIFFERENCE(at, b))
 
 // Defines `name`, which gives the term at a and b: one for double, or several adjacent ones for a vector type.
-#define DEFINE_TERM(name, Type, load)                                                                                  \
-    INLINE Type name(int kind, global const double* a, global const double* b, ulong lag)                              \
+#define DEFINE_TERM(name, Type, at)                                                                                    \
+    INLINE Type name(global const double* a, global const double* b, ulong lag)                                        \
     {                                                                                                                  \
-        if (kind == FIRST)                                                                                             \
-            return load(a + lag) - load(a);                                                                            \
-        if (kind == SECOND)                                                                                            \
-            return (load(a + 2 * lag) - load(a + lag)) - (load(a + lag) - load(a));                                    \
-        if (kind == ENDS)                                                                                              \
-            return (load(b) - load(b - lag)) - (load(a + lag) - load(a));                                              \
-        if (kind == THIRD)                                                                                             \
-            return THIRD_DIFFERENCE(load, a);                                                                          \
-        return THIRD_DIFFERENCE(load, a) + THIRD_DIFFERENCE(load, b);                                                  \
+        return KIND == ENDS ? (at(b, 0) - at(b - lag, 0)) - (at(a, 1) - at(a, 0)) : TERM(at, a, b);                    \
     }
 
-#define loadOne(pointer) (*(pointer))
-DEFINE_TERM(termAt, double, loadOne)
+#define SAMPLE_AT(x, j) (x)[(j) * lag]
+DEFINE_TERM(termAt, double, SAMPLE_AT)
 
 // Adds term `index` of a task to sum.x, and counts it in sum.y.
-INLINE double2 withTerm(double2 sum, int kind, int hasGaps, Task task, ulong index, global const double* a,
+INLINE double2 withTerm(double2 sum, int hasGaps, Task task, ulong index, global const double* a,
                         global const double* b, global const uint* breaks)
 {
     const ulong i = task.first + index * task.stride;
-    const double term = termAt(kind, a + i, b + i + (kind == ENDS ? task.reach : 0), task.lag);
+    const double term = termAt(a + i, b + i + (KIND == ENDS ? task.reach : 0), task.lag);
     if (hasGaps && (breaks[i + task.reach] != breaks[i] || term != term))
         return sum;
     return (double2)(sum.x + term * term, sum.y + 1);

@@ -14,7 +14,7 @@
 namespace spectau::bench {
 
 Bench::Bench(const device::TeamOptions& options)
-    : m_team(options), m_member(m_team.cut(1).front().member), m_limits(device::Limits::of(m_member, 1 << 30, 12))
+    : m_team(options), m_member(m_team.cut(1).front().member), m_limits(device::Limits::of(m_member, 1 << 30, 30))
 {
     if (m_team.names().size() > 1)
         throw UsageError("name one device");
@@ -25,13 +25,20 @@ Bench::Bench(const device::TeamOptions& options)
 
 double Bench::secondsOf(const std::function<void()>& work) const
 {
-    double least = HUGE_VAL;
+    return secondsInTurn({work})[0];
+}
+
+std::vector<double> Bench::secondsInTurn(const std::vector<std::function<void()>>& works) const
+{
+    std::vector least(works.size(), HUGE_VAL);
     const Stopwatch all;
-    for (int round = 0; round < 3 || (round < 200 && all.seconds() < 1.5); ++round) {
-        const Stopwatch watch;
-        work();
-        m_member.finish();
-        least = std::min(least, watch.seconds());
+    for (int round = 0; round < (std::ranges::max(least) > 1 ? 2 : 5) || (round < 200 && all.seconds() < 1.5); ++round) {
+        for (std::size_t i = 0; i < works.size(); ++i) {
+            const Stopwatch watch;
+            works[i]();
+            m_member.finish();
+            least[i] = std::min(least[i], watch.seconds());
+        }
     }
     return least;
 }

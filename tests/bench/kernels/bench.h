@@ -18,8 +18,11 @@ public:
     [[nodiscard]] device::Member& member() const { return m_member; }
     [[nodiscard]] bool isOnCpu() const { return m_member.device().isCpu; }
 
-    /// The least of some runs, each until the device is idle. The first may compile, and counts only if it is slow.
+    /// The least of 2 to 200 runs, each until the device is idle.
     [[nodiscard]] double secondsOf(const std::function<void()>& work) const;
+
+    /// The same for several, which take turns, so that a busy moment favours none.
+    [[nodiscard]] std::vector<double> secondsInTurn(const std::vector<std::function<void()>>& works) const;
 
     /// What a kernel cannot do without.
     struct Work {

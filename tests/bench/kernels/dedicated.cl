@@ -73,9 +73,16 @@ kernel void rankStep(uint n, global const uint* offsets, global const uint* neig
     local double scratch[GROUP];
     double change = 0;
     IN_TURN(v, n) {
-        double sum = 0;
-        for (uint arc = offsets[v], end = offsets[v + 1]; arc < end; ++arc)
-            sum += shares[neighbours[arc]];
+        double sums[4] = {0, 0, 0, 0};
+        ulong arc = offsets[v];
+        for (; arc + 3 < offsets[v + 1]; arc += 4) {
+            PREFETCH(neighbours + arc + 256);
+            UNROLL for (int i = 0; i < 4; ++i)
+                sums[i] += SINGLY(double, shares + neighbours[arc + i]);
+        }
+        for (; arc < offsets[v + 1]; ++arc)
+            sums[0] += SINGLY(double, shares + neighbours[arc]);
+        const double sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
         const double rank = 0.85 * sum + 0.15 / n;
         change += fabs(rank - ranks[v]);
         ranks[v] = rank;

@@ -33,6 +33,47 @@ void normalise(std::vector<float>& vector)
     cblas_sscal(size, 1 / cblas_snrm2(size, vector.data(), 1), vector.data(), 1);
 }
 
+void generation(Bench& bench, std::size_t count, std::size_t k)
+{
+    constexpr std::size_t dimensions = 64;
+    Bench::title(fmt::format("A PK-means generation on {} × {}, k = {}: three Lloyd steps for each of two particles",
+                             grouped(count), dimensions, k));
+    Run run(bench.team(), {});
+    const Array values(lowRank(count, dimensions), {count, dimensions});
+    const cluster::Points points = cluster::Points::of(values, Survey::of(values, run), run);
+    cluster::Assigner assigner(points, k, run);
+    cluster::Lloyd lloyd(assigner, k, run, {});
+    Random random(4);
+    const std::array start{cluster::Particle{assigner.seed(k, random)}, cluster::Particle{assigner.seed(k, random)}};
+
+    std::array<cluster::Particle, 2> pair;
+    const auto generationBy = [&](const std::function<void()>& step) {
+        return [&, step] {
+            pair = start;
+            for (int i = 0; i < 3; ++i)
+                step();
+        };
+    };
+    const std::vector seconds = bench.secondsInTurn({generationBy([&] { lloyd.step({&pair.front(), &pair.back()}); }),
+                                                     generationBy([&] {
+                                                         for (cluster::Particle& particle : pair)
+                                                             lloyd.step({&particle});
+                                                     }),
+                                                     [&] { (void)assigner.assign({&start[0].centres}); }});
+    const Doubles ours = widened(pair[1].centres);
+    const double serially = bench.secondsOf(generationBy([&] {
+        for (cluster::Particle& particle : pair)
+            serial::lloydStep(points.values, dimensions, particle.centres);
+    }));
+    requireSame("the centres", ours, widened(pair[1].centres), 1e-2); // A near tie may go either way.
+
+    const auto cells = double(count * dimensions);
+    bench.share("One assignment", seconds[2], {4 * cells, 2 * cells * double(k)});
+    bench.share("The generation", seconds[0], {3 * 4 * cells, 6 * 2 * cells * double(k)});
+    Bench::ratio("Serial C, one particle at a time", serially, seconds[0]);
+    Bench::ratio("Our kernel, one particle for each pass", seconds[1], seconds[0]);
+}
+
 } // namespace
 
 void sweeps(Bench& bench)
@@ -68,6 +109,9 @@ void sweeps(Bench& bench)
 
     const double seconds = bench.secondsOf(ours);
     const auto cells = double(scaled.size());
+    for (const std::size_t mode : {0, 2})
+        bench.share(mode == 0 ? "The product with the last factor" : "The product with the others",
+                    bench.secondsOf([&] { sweeper.multiply(mode); }), {4 * cells, 2 * cells * rank});
     bench.share("The sweep: two reads, and two products", seconds, {8 * cells, 4 * cells * rank});
     Bench::ratio("Serial C", bench.secondsOf(theirs), seconds);
 }
@@ -109,8 +153,9 @@ void nipals(Bench& bench)
     theirs();
     requireSame("the loadings", solver.columnVector(), widened(v), 1e-4);
 
-    const double baseline = bench.secondsOf(theirs);
+    // Not in turn: OpenBLAS's threads spin for a while after each call.
     const double seconds = bench.secondsOf(ours);
+    const double baseline = bench.secondsOf(theirs);
     const auto cells = double(rows * columns);
     bench.share("The iteration: one read", seconds, {4 * cells, 4 * cells});
     Bench::ratio(bench.isOnCpu() ? fmt::format("Two GEMV calls of OpenBLAS ({})", openblas_get_corename())
@@ -134,45 +179,8 @@ void gram(Bench& bench)
 
 void generations(Bench& bench)
 {
-    constexpr std::size_t k = 256;
-    constexpr std::size_t dimensions = 64;
-    const std::size_t count = bench.isOnCpu() ? 20'000 : 1'000'000;
-    Bench::title(fmt::format("A PK-means generation on {} × {}, k = {}: three Lloyd steps for each of two particles",
-                             grouped(count), dimensions, k));
-    Run run(bench.team(), {});
-    const Array values(lowRank(count, dimensions), {count, dimensions});
-    const cluster::Points points = cluster::Points::of(values, Survey::of(values, run), run);
-    cluster::Assigner assigner(points, k, run);
-    cluster::Lloyd lloyd(assigner, k, run, {});
-    Random random(4);
-    const std::array start{cluster::Particle{assigner.seed(k, random)}, cluster::Particle{assigner.seed(k, random)}};
-
-    std::array<cluster::Particle, 2> pair;
-    const auto generationBy = [&](const std::function<void()>& step) {
-        return bench.secondsOf([&] {
-            pair = start;
-            for (int i = 0; i < 3; ++i)
-                step();
-        });
-    };
-    const double together = generationBy([&] { lloyd.step({&pair.front(), &pair.back()}); });
-    const Doubles ours = widened(pair[1].centres);
-    const double singly = generationBy([&] {
-        for (cluster::Particle& particle : pair)
-            lloyd.step({&particle});
-    });
-    const double serially = generationBy([&] {
-        for (cluster::Particle& particle : pair)
-            serial::lloydStep(points.values, dimensions, particle.centres);
-    });
-    requireSame("the centres", ours, widened(pair[1].centres), 1e-2); // A near tie may go either way.
-
-    const auto cells = double(count * dimensions);
-    bench.share("One assignment", bench.secondsOf([&] { (void)assigner.assign({&start[0].centres}); }),
-                {4 * cells, 2 * cells * k});
-    bench.share("The generation", together, {3 * 4 * cells, 6 * 2 * cells * k});
-    Bench::ratio("Serial C, one particle at a time", serially, together);
-    Bench::ratio("Our kernel, one particle for each pass", singly, together);
+    generation(bench, bench.isOnCpu() ? 20'000 : 1'000'000, 256);
+    generation(bench, bench.isOnCpu() ? 300'000 : 4'000'000, 32);
 }
 
 } // namespace spectau::bench

@@ -118,13 +118,15 @@ void vertexPrograms(Bench& bench)
     for (std::uint32_t source = 0; source < 8; ++source) {
         std::vector<double> found;
         std::vector<double> expected;
-        ours += bench.secondsOf([&] {
+        const auto asProgram = [&] {
             graph::Engine engine(graph, search, {{"source", source}}, bench.team());
             while (engine.advance(SIZE_MAX)) {
             }
-            found = engine.values();
-        });
-        theirs += bench.secondsOf([&] { expected = dedicated.hops(source); });
+            found = engine.lastValues();
+        };
+        const std::vector seconds = bench.secondsInTurn({asProgram, [&] { expected = dedicated.hops(source); }});
+        ours += seconds[0];
+        theirs += seconds[1];
         requireSame("the hops", found, expected, 0);
     }
     Bench::ratio("Dedicated kernels", theirs, ours);
@@ -138,9 +140,10 @@ void vertexPrograms(Bench& bench)
         step();
     }
     requireSame("the ranks", engine.values(), dedicated.ranks(), 1e-12);
-    const double seconds = bench.secondsOf([&] { engine.advance(); });
-    bench.share("The step: arcs, offsets and ranks read once", seconds, {4 * double(arcs) + 20 * double(graph.vertexCount())});
-    Bench::ratio("A dedicated kernel", bench.secondsOf(step), seconds);
+    const std::vector seconds = bench.secondsInTurn({[&] { engine.advance(); }, step});
+    bench.share("The step: arcs, offsets and ranks read once", seconds[0],
+                {4 * double(arcs) + 20 * double(graph.vertexCount())});
+    Bench::ratio("A dedicated kernel", seconds[1], seconds[0]);
 }
 
 } // namespace spectau::bench
