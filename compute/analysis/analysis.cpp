@@ -2,6 +2,22 @@
 
 namespace spectau {
 
+const Array& cellsOf(const Dataset& data)
+{
+    const auto* table = std::get_if<Table>(&data);
+    return table ? table->values : std::get<Tensor>(data).values;
+}
+
+device::Workload usualWorkload(const Dataset& data, const Settings& /*settings*/)
+{
+    const auto* graph = std::get_if<Graph>(&data);
+    const auto* record = std::get_if<ClockRecord>(&data);
+    const auto values = double(graph    ? graph->out().neighbours.size()
+                               : record ? record->samples.size()
+                                        : elementCount(cellsOf(data).shape()));
+    return {{{100, 8 * values, 32 * values}}};
+}
+
 void Iteration::describe(Describer& describer, const std::string& limitHelp, const std::string& toleranceHelp)
 {
     Parameter& most = describer.add(limit, {"iterations", "Iteration limit", limitHelp}).range(1, unlimited).advanced();

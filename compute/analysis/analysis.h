@@ -6,6 +6,11 @@
 
 namespace spectau {
 
+[[nodiscard]] device::Workload usualWorkload(const Dataset& data, const Settings& settings);
+
+/// Of a cube or a table.
+[[nodiscard]] const Array& cellsOf(const Dataset& data);
+
 /// All that the front ends know of an analysis.
 struct Analysis {
     std::string name; ///< The command.
@@ -16,11 +21,18 @@ struct Analysis {
     void (*writeMethods)(Methods&, const Settings&, const Facts&);
     std::vector<Parameter> parameters = {};
     std::function<Result(const Dataset&, const Settings&, Run&)> run = {};
+    /// By default a hundred light passes over the data.
+    std::function<device::Workload(const Dataset&, const Settings&)> workload = usualWorkload;
 
     /// Completes an analysis from its typed parameter struct and its function.
     template <typename Parameters>
-    [[nodiscard]] Analysis with(Result (*function)(const Dataset&, const Parameters&, Run&)) &&
+    [[nodiscard]] Analysis with(Result (*function)(const Dataset&, const Parameters&, Run&),
+                                device::Workload (*reckon)(const Dataset&, const Parameters&) = nullptr) &&
     {
+        if (reckon)
+            workload = [reckon](const Dataset& data, const Settings& settings) {
+                return reckon(data, parsed<Parameters>(settings));
+            };
         parameters = parametersOf<Parameters>();
         run = [function](const Dataset& data, const Settings& settings, Run& job) {
             return function(data, parsed<Parameters>(settings), job);
@@ -35,6 +47,12 @@ struct Iteration {
     std::int64_t limit;
     double tolerance;
     std::int64_t seed = 1;
+
+    /// The limit if it will be reached, else what is `usual` for the method.
+    [[nodiscard]] double expected(double usual) const
+    {
+        return tolerance == 0 ? double(limit) : std::min(usual, double(limit));
+    }
 
     void describe(Describer& describer, const std::string& limitHelp, const std::string& toleranceHelp);
 };

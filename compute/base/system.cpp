@@ -277,6 +277,22 @@ std::size_t coreCount()
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? std::size_t(CPU_COUNT(&allowed)) : 1;
 }
 
+bool mayUseEveryCore()
+{
+    return long(coreCount()) == sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+std::string environmentVariable(const char* name)
+{
+    const char* value = std::getenv(name);
+    return value ? value : "";
+}
+
+void setEnvironmentDefault(const char* name, const std::string& value)
+{
+    setenv(name, value.c_str(), 0);
+}
+
 std::size_t availableMemory()
 {
     std::size_t available = std::size_t(sysconf(_SC_PHYS_PAGES)) * std::size_t(sysconf(_SC_PAGESIZE));

@@ -98,14 +98,17 @@ Outcome run(Recipe recipe, const Settings& team, const Supervisor& supervisor, c
     Outcome outcome{.recipe = recipe, .input = loaded ? *loaded : inputOf(recipe, team, supervisor), .team = team};
     if (outcome.input.source.options.contains("stack") && recipe.input.stages.empty())
         outcome.recipe.input = checked({outcome.input.source, {}, recipe.analysis, recipe.parameters}).input;
-    device::Team members(teamOptions);
     Prepared ready;
     try {
+        const Stopwatch watch;
+        ready = prepared ? *prepared : prepare(outcome.input, recipe.steps, supervisor.cancel);
+        const double secondsOfSteps = watch.seconds();
+        device::Team members(teamOptions, {}, [&] { return chosen.workload(*ready.data, recipe.parameters); });
         outcome.result = Run(members, supervisor).execute([&](Run& job) {
-            ready = prepared ? *prepared : prepare(outcome.input, recipe.steps, supervisor.cancel);
             return !programs.empty() && supervisor.isolate ? supervisor.isolate(*ready.data, recipe.parameters, team)
                                                            : chosen.run(*ready.data, recipe.parameters, job);
         });
+        outcome.result.seconds.compute += secondsOfSteps;
     } catch (const InputError& error) {
         throw InputError("{}: {}", recipe.input.path.string(), error.what());
     }

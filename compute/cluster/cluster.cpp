@@ -107,6 +107,21 @@ void addViews(Result& result, const Table& table, const Subjects& subjects, cons
     result.arrays.push_back({"values", Array(std::move(values), table.values.shape())});
 }
 
+device::Workload workloadOf(const Dataset& dataset, const Parameters& parameters)
+{
+    const Array& values = cellsOf(dataset);
+    const auto cells = double(elementCount(values.shape()));
+    if (parameters.method == Method::Hierarchical)
+        return {{{3, 4 * cells,
+                  3 * cells * double(parameters.orientation == Orientation::Rows ? values.rows() : values.columns())}}};
+    const bool isPlain = parameters.method == Method::KMeans;
+    const auto starts = double(parameters.restarts.value_or(isPlain ? 10 : 1));
+    const auto k = double(parameters.clusters);
+    const double steps = isPlain ? std::min(double(parameters.iteration.limit), 50.0) : 600;
+    return {{{starts * k * (isPlain ? 1 : 4), 4 * cells, 24 * cells},
+             {starts * steps, 4 * cells, 2 * cells * std::max(k, 32.0)}}};
+}
+
 } // namespace
 
 void describeDescent(Describer& describer, Iteration& iteration)
@@ -184,7 +199,7 @@ Analysis analysis()
         "Hierarchical clustering joins the nearest clusters in turn. Distances run over observed values.",
         {Kind::Table, Kind::Cube},
         writeMethods}
-        .with(findClusters);
+        .with(findClusters, workloadOf);
 }
 
 } // namespace spectau::cluster

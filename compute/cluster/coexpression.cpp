@@ -149,7 +149,9 @@ std::vector<Link> linksIn(const Cloud& cloud, const Parameters& parameters, Swee
                              "fewer rows with --top-variable",
                              grouped(mostEdges));
     };
-    Pairs(cloud, run).forEachRow(visit, [&](double fraction) { run.checkpoint({fraction, "correlating rows"}); });
+    Pairs(cloud, run).forEachRow(Pairs::Digits::Absolute, visit, [&](double fraction) {
+        run.checkpoint({fraction, "correlating rows"});
+    });
     if (best.empty())
         return links;
     for (auto& own : best)
@@ -158,6 +160,13 @@ std::vector<Link> linksIn(const Cloud& cloud, const Parameters& parameters, Swee
     std::ranges::sort(links);
     links.erase(std::unique(links.begin(), links.end()), links.end());
     return links;
+}
+
+device::Workload workloadOf(const Dataset& dataset, const Parameters& /*parameters*/)
+{
+    const Array& values = cellsOf(dataset);
+    const double pairs = double(values.rows()) * double(values.rows()) / 2;
+    return {{{1, 4 * pairs, 3 * pairs * double(values.columns())}}};
 }
 
 Result correlate(const Dataset& dataset, const Parameters& parameters, Run& run)
@@ -238,7 +247,7 @@ Analysis coexpression()
                     "analysis.",
                     {Kind::Table},
                     writeNetworkMethods}
-        .with(correlate);
+        .with(correlate, workloadOf);
 }
 
 Graph networkOf(const Table& edges)

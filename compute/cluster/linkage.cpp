@@ -201,7 +201,9 @@ public:
             std::ranges::transform(row, m_values.data() + startOf(i) + i + 1,
                                    [=](float square) { return takesRoots ? std::sqrt(square) : square; });
         };
-        Pairs(cloud, run).forEachRow(store, [&](double done) { run.checkpoint({done / 2, "distances"}); });
+        Pairs(cloud, run).forEachRow(Pairs::Digits::Relative, store, [&](double done) {
+            run.checkpoint({done / 2, "distances"});
+        });
         if (cloud.measure != Cloud::Measure::Complete)
             warnOfUnrelated(fillUnrelated(m_values), noun, run);
     }
@@ -296,7 +298,7 @@ void orderOptimally(Tree& tree, const Cloud& cloud, Run& run)
         for (std::size_t j = i + 1; j < n; ++j)
             distances[i * n + j] = distances[j * n + i] = float(cloud.distanceOf(row[j - i - 1]) / cloud.unit);
     };
-    pairs.forEachRow(store, [&](double) { run.throwIfCancelled(); });
+    pairs.forEachRow(Pairs::Digits::Relative, store, [&](double) { run.throwIfCancelled(); });
     (void)fillUnrelated(distances);
     tree.orderOptimally(distances, [&](double done) { run.checkpoint({done, "ordering the leaves"}); });
 }

@@ -2,6 +2,7 @@
 
 #include "data/gaps.h"
 #include "data/moments.h"
+#include "device/blas.h"
 
 namespace spectau::cluster {
 
@@ -63,16 +64,43 @@ Range Pairs::shareOf(const Block& block, Range range) const
             range.begin + range.size() * block.end / m_cloud.count};
 }
 
-void Pairs::forEachRow(const std::function<void(std::size_t, std::span<const float>)>& visit,
+void Pairs::queueProducts(const Block& block, const device::Buffer<float>& rows, Range own,
+                          const device::Buffer<float>& out) const
+{
+    const std::size_t depth = m_cloud.dimensions;
+    const std::size_t later = m_count - own.begin;
+    const device::blas::Matrix all{rows, m_count, depth, depth};
+    const auto squares = block.member.allocate<float>(later);
+    device::blas::multiply(block.member, all.rowsFrom(own.begin, own.size()), all.rowsFrom(own.begin, later), true,
+                           {out, own.size(), later, padded(), own.begin});
+    m_programs[block].launch("listSquares", block.member.over(later, depth), m_points[block], depth, own.begin, later,
+                             squares);
+    m_programs[block].launch("distancesOfProducts", block.member.over(own.size() * later), squares, own.begin,
+                             own.size(), later, padded(), out);
+}
+
+void Pairs::forEachRow(Digits digits, const std::function<void(std::size_t, std::span<const float>)>& visit,
                        const std::function<void(double)>& progress)
 {
-    const std::size_t most = std::min({batch(), m_count, 1 + 4'000'000 / padded()});
+    const std::size_t most =
+        std::min({batch(), m_count, 1 + (m_run.team().hasCpuShape() ? 4'000'000 : 32'000'000) / padded()});
     const device::Buffers<float> out = m_blocks.allocate<float>(most * padded());
+    const device::Buffers<float> forProducts = m_blocks.make([&](const Block& block) {
+        const bool multiplies = digits == Digits::Absolute && m_cloud.measure == Cloud::Measure::Complete &&
+                                m_count == m_cloud.count &&
+                                device::blas::suits(block.member, std::min(most, m_cloud.dimensions),
+                                                    double(m_count) * double(m_cloud.values.size()));
+        const auto buffer = block.member.allocate<float>(multiplies ? m_cloud.values.size() : 0);
+        buffer.write(std::span(m_cloud.values).first(buffer.size()));
+        return buffer;
+    });
     std::vector<float> rows(most * padded());
     for (std::size_t first = 0; first < m_count; first += most) {
         const Range range{first, std::min(first + most, m_count)};
         m_blocks.forEach([&](const Block& block) {
             const Range own = shareOf(block, range);
+            if (forProducts[block].size() > 0 && own.size() > 0)
+                return queueProducts(block, forProducts[block], own, out[block]);
             m_programs[block].launch("distanceRows", block.member.groups(block.member.parts(own.size(), 8)),
                                      m_points[block], padded(), m_cloud.dimensions, own.begin, own.size(), out[block]);
         });

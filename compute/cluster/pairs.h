@@ -42,6 +42,9 @@ struct Neighbour {
 /// Some points of a cloud on every device, and the squared distances between them. The devices share out the queries.
 class Pairs {
 public:
+    /// Whether near points must keep the digits of their small distance. If not, distances may come from products.
+    enum class Digits : std::uint8_t { Relative, Absolute };
+
     /// It holds all the points at first. The cloud must outlive it.
     Pairs(const Cloud& cloud, Run& run);
 
@@ -49,7 +52,7 @@ public:
     void hold(const std::vector<std::uint32_t>& members);
 
     /// Shows `visit` each point's distances to the later ones; NaN for a pair that has none. It may run on any thread.
-    void forEachRow(const std::function<void(std::size_t, std::span<const float>)>& visit,
+    void forEachRow(Digits digits, const std::function<void(std::size_t, std::span<const float>)>& visit,
                     const std::function<void(double)>& progress);
 
     /// See nearestOthers in kernels/cluster/pairs.cl.
@@ -61,6 +64,10 @@ private:
     /// So many queries take a fraction of a second.
     [[nodiscard]] std::size_t batch() const;
     [[nodiscard]] Range shareOf(const device::Block& block, Range range) const;
+
+    /// `rows` holds the points row after row.
+    void queueProducts(const device::Block& block, const device::Buffer<float>& rows, Range own,
+                       const device::Buffer<float>& out) const;
 
     const Cloud& m_cloud;
     Run& m_run;

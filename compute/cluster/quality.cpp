@@ -45,7 +45,7 @@ Silhouettes::Silhouettes(const Subjects& subjects, Distance distance, std::uint6
         std::ranges::transform(row, m_toLater[i].begin(),
                                [&](float square) { return float(cloud.distanceOf(square) / cloud.unit); });
     };
-    Pairs(cloud, run).forEachRow(store, [&](double) { run.throwIfCancelled(); });
+    Pairs(cloud, run).forEachRow(Pairs::Digits::Relative, store, [&](double) { run.throwIfCancelled(); });
 }
 
 double Silhouettes::meanOf(const std::vector<std::uint32_t>& labels, std::size_t k) const

@@ -61,6 +61,7 @@ bool suits(const Member& member, std::size_t shortestSide, double operations)
 
 void multiply(const Member& member, const Matrix& a, const Matrix& b, bool transposesB, const Matrix& out)
 {
+    out.values.clear(); // CLBlast may multiply what it finds there by 0.
     const std::size_t most = divideUp(mostFloatsInCall, std::max(a.pitch, out.pitch));
     for (std::size_t top = 0; top < a.rows; top += most) {
         const std::size_t count = std::min(most, a.rows - top);
@@ -71,8 +72,9 @@ void multiply(const Member& member, const Matrix& a, const Matrix& b, bool trans
 void addCrossProduct(Member& member, const Matrix& a, const Matrix& b, double scale, const Buffer<double>& sums)
 {
     const std::size_t length = a.columns * b.columns;
-    const std::size_t most = std::min(
-        divideUp(a.rows, rowsInRun), divideUp(mostFloatsInCall, std::max(length, rowsInRun * std::max(a.pitch, b.pitch))));
+    const std::size_t most =
+        std::min(divideUp(a.rows, rowsInRun),
+                 divideUp(mostFloatsInCall, std::max(length, rowsInRun * std::max(a.pitch, b.pitch))));
     const Matrix partial{member.allocate<float>(most * length), a.columns, b.columns, b.columns};
     partial.values.clear(); // CLBlast may multiply what it finds there by 0.
     for (std::size_t top = 0; top < a.rows;) {

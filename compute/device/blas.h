@@ -23,7 +23,7 @@ struct Matrix {
 /// operations on such products. CLBlast is slow on thin ones, and takes seconds to compile.
 [[nodiscard]] bool suits(const Member& member, std::size_t shortestSide, double operations);
 
-/// Queues out = a b, or a b' if `transposesB`.
+/// Queues out = a b, or a b' if `transposesB`. The rest of its buffer becomes 0.
 void multiply(const Member& member, const Matrix& a, const Matrix& b, bool transposesB, const Matrix& out);
 
 /// Queues sums += scale a' b. Runs of 1,024 rows are summed in floats, and the runs in doubles.

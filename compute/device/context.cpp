@@ -56,7 +56,8 @@ Context& Context::of(const Device& device)
     return contexts->try_emplace(device.id, device, cache.empty() ? cache : cache / "programs").first->second;
 }
 
-std::shared_ptr<_cl_program> Context::program(const std::string& source, const std::string& options, const std::function<void()>& beforeCompiling)
+std::shared_ptr<_cl_program> Context::program(const std::string& source, const std::string& options,
+                                              const std::function<void()>& beforeCompiling)
 {
     const std::string key = checksum(fmt::format("{}\n{}\n{}\n{}", m_device.name, m_device.driver, options, source));
     const std::scoped_lock lock(m_mutex);
@@ -68,7 +69,6 @@ std::shared_ptr<_cl_program> Context::program(const std::string& source, const s
         if (beforeCompiling)
             beforeCompiling();
         program = compile(source, options);
-        ++m_compilations;
         if (!m_cacheFolder.empty())
             store(program.get(), file);
     }

@@ -27,10 +27,7 @@ public:
 
     /// Throws DeviceError, with the compiler's log, if the source does not build.
     [[nodiscard]] std::shared_ptr<_cl_program> program(const std::string& source, const std::string& options,
- const std::function<void()>& beforeCompiling = {});
-
-    /// How many programs had to be compiled from source.
-    [[nodiscard]] std::size_t compilations() const { return m_compilations; }
+                                                       const std::function<void()>& beforeCompiling = {});
 
 private:
     [[nodiscard]] std::shared_ptr<_cl_program> load(const std::filesystem::path& file,
@@ -42,7 +39,6 @@ private:
     std::shared_ptr<_cl_context> m_context;
     std::mutex m_mutex;
     std::map<std::string, std::shared_ptr<_cl_program>> m_programs;
-    std::size_t m_compilations = 0;
 };
 
 } // namespace spectau::device

@@ -13,6 +13,22 @@
 namespace spectau::device {
 namespace {
 
+/// PoCL takes its settings from the environment, which can safely be changed only before any thread has started.
+bool configurePocl() noexcept
+{
+    // Else it compiles each kernel a second time, at its first launch, for no gain.
+    system::setEnvironmentDefault("POCL_WORK_GROUP_SPECIALIZATION", "0");
+    // Unpinned, its threads often wake on the same core, which costs short kernels a fifth. It pins them from core 0
+    // on, and counts every core, whatever the process may use.
+    if (system::mayUseEveryCore())
+        system::setEnvironmentDefault("POCL_AFFINITY", "1");
+    else
+        system::setEnvironmentDefault("POCL_MAX_PTHREAD_COUNT", std::to_string(system::coreCount()));
+    return true;
+}
+
+[[maybe_unused]] const bool isPoclConfigured = configurePocl();
+
 template <typename T>
 T valueOf(cl_device_id id, cl_device_info what)
 {
@@ -118,7 +134,8 @@ const Inventory& inventory()
     return all;
 }
 
-std::vector<Device> chooseDevices(const Inventory& available, const std::string& choice)
+std::vector<Device> chooseDevices(const Inventory& available, const std::string& choice,
+                                  const std::function<Workload()>& work)
 {
     std::vector<Device> chosen;
     if (isOneOf(choice, {"auto", "cpu", "gpu", "all"})) {
@@ -127,6 +144,9 @@ std::vector<Device> chooseDevices(const Inventory& available, const std::string&
             if (device.hasDoubles && word != (device.isCpu ? "gpu" : "cpu"))
                 chosen.push_back(device);
         std::ranges::stable_sort(chosen, {}, [](const Device& d) { return std::pair(d.isCpu, -double(d.memory)); });
+        const auto cpu = std::ranges::find_if(chosen, &Device::isCpu);
+        if (word == "auto" && work && cpu != chosen.begin() && cpu != chosen.end() && work().isSmallFor(*cpu))
+            chosen = {*cpu};
         if (word != "all" && !chosen.empty())
             chosen.resize(1);
     } else {

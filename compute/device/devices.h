@@ -1,8 +1,10 @@
 #pragma once
 
 #include "device/handles.h"
+#include "device/workload.h"
 
 #include <cstddef>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -30,8 +32,10 @@ struct Inventory {
 /// Asks the drivers on the first call, which can take a second. A broken driver never hides the others.
 [[nodiscard]] const Inventory& inventory();
 
-/// The devices that a --device value names. Throws UsageError for a malformed value, and DeviceError if none fits.
-[[nodiscard]] std::vector<Device> chooseDevices(const Inventory& available, const std::string& choice);
+/// The devices that a --device value names. For auto that is the largest GPU, unless the `work` is too small to repay
+/// opening it. Throws UsageError for a malformed value, and DeviceError if none fits.
+[[nodiscard]] std::vector<Device> chooseDevices(const Inventory& available, const std::string& choice,
+                                                const std::function<Workload()>& work = {});
 
 /// `parts` devices that share a CPU: sub-devices where it has the cores and can be divided, else itself many times.
 [[nodiscard]] std::vector<Device> splitDevice(const Device& whole, std::size_t parts);

@@ -13,8 +13,9 @@ void TeamOptions::describe(Describer& describer)
                   {"device", "Device", "auto, cpu, gpu, all, or numbers from 'spectau-cli devices', as in 0,1"});
     describer.add(split, {"split", "Split", "Divide a CPU device into this many, and use them as separate devices"})
         .range(1, 64);
-    describer.add(kernels, {"kernels", "Kernels", "Force one shape of the kernels, on any device"},
-                  {{"auto", "Automatic"}, {"cpu", "CPU shape"}, {"gpu", "GPU shape"}, {"blas", "GPU shape with CLBlast"}});
+    describer.add(
+        kernels, {"kernels", "Kernels", "Force one shape of the kernels, on any device"},
+        {{"auto", "Automatic"}, {"cpu", "CPU shape"}, {"gpu", "GPU shape"}, {"blas", "GPU shape with CLBlast"}});
     describer
         .add(megabytes, {"device-memory", "Device memory",
                          "Use at most so many MB of each device. A factorisation streams a cube that is larger"})
@@ -35,21 +36,21 @@ PerBlock<Program> Partition::build(const Source& source) const
     return make([&](const Block& block) { return block.member.build(source); });
 }
 
-Team::Team(const TeamOptions& options, std::vector<double> shares) : m_shares(std::move(shares))
+Team::Team(const TeamOptions& options, std::vector<double> shares, const std::function<Workload()>& work)
+    : m_shares(std::move(shares))
 {
     const Stopwatch watch;
     const bool splits = options.split > 1;
     const std::vector<Device> chosen =
-        chooseDevices(inventory(), splits && options.device == "auto" ? "cpu" : options.device);
+        chooseDevices(inventory(), splits && options.device == "auto" ? "cpu" : options.device, work);
     if (splits && std::ranges::none_of(chosen, &Device::isCpu))
         throw UsageError("--split divides a CPU device, and --device {} names none", options.device);
 
     for (const Device& whole : chosen) {
         for (const Device& device :
              splits&& whole.isCpu ? splitDevice(whole, std::size_t(options.split)) : std::vector{whole})
-            m_members.push_back(
-                std::make_unique<Member>(device, options.kernels,
-                                         options.megabytes ? std::size_t(*options.megabytes * (1 << 20)) : SIZE_MAX));
+            m_members.push_back(std::make_unique<Member>(
+                device, options.kernels, options.megabytes ? std::size_t(*options.megabytes * (1 << 20)) : SIZE_MAX));
     }
     for (std::size_t i = m_shares.size(); i < m_members.size(); ++i)
         m_shares.push_back(double(m_members[i]->device().units));

@@ -139,7 +139,9 @@ private:
 class Team {
 public:
     /// `shares` weighs the members' blocks; by default they follow the compute units. Throws DeviceError, UsageError.
-    explicit Team(const TeamOptions& options, std::vector<double> shares = {});
+    /// `work` is asked only if --device auto has a choice to make.
+    explicit Team(const TeamOptions& options, std::vector<double> shares = {},
+                  const std::function<Workload()>& work = {});
 
     /// See Member::beforeCompiling.
     void beforeCompiling(const std::function<void()>& notice);

@@ -218,6 +218,13 @@ private:
     std::vector<double> m_errorsOfStarts;
 };
 
+device::Workload workloadOf(const Dataset& dataset, const Parameters& parameters)
+{
+    const auto cells = double(elementCount(cellsOf(dataset).shape()));
+    const double sweeps = parameters.iteration.expected(300) * double(parameters.restarts.value_or(1));
+    return {{{2 * sweeps, 4 * cells, 2 * cells * double(roundUp(std::size_t(parameters.rank), 8))}}};
+}
+
 Result factoriseAndAssess(const Dataset& dataset, const Parameters& parameters, Run& run)
 {
     const Spectra library = parameters.library.empty() ? Spectra() : cubes::libraryFor(dataset, parameters.library);
@@ -291,7 +298,7 @@ Analysis analysis()
         "(CP), or into spectra and their maps (NMF and LL1).",
         {Kind::Cube, Kind::Table},
         writeMethods}
-        .with(factoriseAndAssess);
+        .with(factoriseAndAssess, workloadOf);
 }
 
 } // namespace spectau::ntf

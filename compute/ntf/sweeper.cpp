@@ -125,10 +125,11 @@ void Sweeper::formGram(std::size_t mode)
     m_blocks.forEach([&](const Block& block) {
         const std::size_t count = rows(mode, block);
         const std::size_t parts = gramParts(count, m_padded);
-        m_programs[block].launch("gramParts",
-                                 block.member.over(parts * size / block.member.vectorWidth(), count / parts),
-                                 m_modes[mode].twin[block], count, parts, m_partial[block]);
-        block.member.sumParts(m_partial[block], parts, size, m_modes[mode].gram[block]);
+        m_programs[block].launch(
+            "gramParts", block.member.over(parts * size / block.member.vectorWidth(), count / parts),
+            m_modes[mode].twin[block], count, parts, (parts == 1 ? m_modes[mode].gram : m_partial)[block]);
+        if (parts > 1)
+            block.member.sumParts(m_partial[block], parts, size, m_modes[mode].gram[block]);
     });
     if (mode == 0)
         m_blocks.reduce(m_modes[mode].gram, size);
@@ -137,11 +138,13 @@ void Sweeper::formGram(std::size_t mode)
 void Sweeper::formMiddle(const Block& block, std::size_t without)
 {
     const device::Grid grid = block.member.over(m_columns * m_padded / block.member.vectorWidth());
-    m_programs[block].launch("fillOnes", grid, m_middle[block], m_columns);
+    bool isFirst = true;
     for (std::size_t mode = 1; mode < lastMode(); ++mode)
         if (mode != without)
             m_programs[block].launch("multiplyMiddle", grid, m_middle[block], m_columns, m_modes[mode].twin[block],
-                                     m_problem.shape[mode], innerSize(mode));
+                                     m_problem.shape[mode], innerSize(mode), int(std::exchange(isFirst, false)));
+    if (isFirst)
+        m_programs[block].launch("fillOnes", grid, m_middle[block], m_columns);
 }
 
 bool Sweeper::usesBlas(const Block& block) const
@@ -254,10 +257,12 @@ void Sweeper::multiply(std::size_t mode)
         m_blocks.reduce(m_modes.back().product, m_bands * m_padded);
     }
     m_blocks.forEach([&](const Block& block) {
-        for (std::size_t other = 0; other < m_modes.size(); ++other)
-            if (other != mode)
-                m_programs[block].launch("multiplyGrams", block.member.over(m_padded * m_padded), m_joint[block],
-                                         m_modes[other].gram[block], int(other == (mode == 0 ? 1 : 0)));
+        const auto other = [&](std::size_t i) { return m_modes[i < mode ? i : i + 1].gram[block]; };
+        if (m_modes.size() == 2)
+            m_joint[block].copyFrom(other(0));
+        for (std::size_t i = 1; i < lastMode(); ++i)
+            m_programs[block].launch("multiplyGrams", block.member.over(m_padded * m_padded), m_joint[block],
+                                     i == 1 ? other(0) : m_joint[block], other(i));
     });
 }
 
@@ -361,8 +366,8 @@ double Sweeper::directError()
             const device::Grid grid = block.member.over(pixels * m_bands);
             m_slabs[block].fetch(slab);
             m_programs[block].launch("residual", grid, slab.tensor, pixels, m_columns, m_bands, m_rank,
-                                     m_modes.front().twin[block], m_middle[block], m_modes.back().factor[block], m_work[block],
-                                     float(m_problem.scale), m_partial[block], slab.rows.begin);
+                                     m_modes.front().twin[block], m_middle[block], m_modes.back().factor[block],
+                                     m_work[block], float(m_problem.scale), m_partial[block], slab.rows.begin);
             gatherParts(block, slab, grid.groups[0], 1, m_sums[block]);
         }
     });

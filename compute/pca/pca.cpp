@@ -130,6 +130,15 @@ void addAssociations(Result& result, const std::vector<Annotation>& annotations)
                                     .build());
 }
 
+device::Workload workloadOf(const Dataset& dataset, const Parameters& parameters)
+{
+    const auto cells = double(elementCount(cellsOf(dataset).shape()));
+    const auto components = double(parameters.components);
+    if (parameters.method == Parameters::Method::Nipals || parameters.iteration.tolerance == 0)
+        return {{{components * parameters.iteration.expected(100), 4 * cells, 4 * cells}}};
+    return {{{8, 4 * cells, 4 * cells * (components + 6)}}};
+}
+
 } // namespace
 
 void warnOfNoConvergence(const Task& task, std::size_t component)
@@ -208,7 +217,7 @@ Analysis analysis()
                     "uses NIPALS, and leaves them out of every sum.",
                     {Kind::Table, Kind::Cube},
                     writeMethods}
-        .with(principalComponents);
+        .with(principalComponents, workloadOf);
 }
 
 } // namespace spectau::pca

@@ -62,7 +62,7 @@ double allanVariance(const Levels& levels, double m, double tau0)
 
 std::optional<Levels> fitPowerLaws(Curves& curves, Run& run, const OnProgress& onProgress)
 {
-    const TauList octaves("octave", run);
+    const TauList octaves("octave", &run);
     Curve points;
     std::vector<Levels> responses;
     for (const bool modified : {false, true}) {

@@ -62,7 +62,7 @@ public:
 private:
     void plan()
     {
-        const TauList taus(m_parameters.taus, m_run);
+        const TauList taus(m_parameters.taus, &m_run);
         for (std::uint32_t clock = 0; clock < m_clocks.size(); ++clock) {
             const ClockRecord& record = m_clocks[clock];
             const bool hasGaps = record.hasGaps();
@@ -255,6 +255,18 @@ private:
     std::optional<Verdict> m_verdict;
 };
 
+device::Workload workloadOf(const Dataset& dataset, const Parameters& parameters)
+{
+    const TauList taus(parameters.taus, nullptr);
+    double seconds = 0;
+    for (const ClockRecord& record : std::get<ClockRecord>(dataset).clocks())
+        for (const std::string& name : parameters.statistics)
+            for (const Stretch& stretch : taus.stretches(Statistic::named(name), Phase::countOf(record), record.tau0))
+                seconds += Curves::costOf(stretch, record, record.hasGaps());
+    constexpr double operationsOfACore = 20e9;
+    return {{{.times = 1, .bytes = 0, .doubleOperations = seconds * operationsOfACore}}};
+}
+
 } // namespace
 
 void Parameters::describe(Describer& describer)
@@ -289,7 +301,7 @@ Analysis analysis()
                     "autocorrelation, and intervals from chi-squared with Greenhall's degrees of freedom.",
                     {Kind::Clock},
                     writeMethods}
-        .with(deviations);
+        .with(deviations, workloadOf);
 }
 
 } // namespace spectau::stability

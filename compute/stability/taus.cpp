@@ -8,7 +8,7 @@
 
 namespace spectau::stability {
 
-TauList::TauList(const std::string& text, Run& run) : m_spacing(lowered(trimmed(text))), m_run(run)
+TauList::TauList(const std::string& text, Run* run) : m_spacing(lowered(trimmed(text))), m_run(run)
 {
     if (isOneOf(m_spacing, {"octave", "decade", "all"}))
         return;
@@ -57,16 +57,16 @@ Factors TauList::rounded(const Statistic& statistic, std::span<const double> tau
         if (factors.empty() || factors.back() < std::size_t(m))
             factors.push_back(std::size_t(m));
     }
-    if (!moved.empty())
-        m_run.warn(statistic.isTheo()
-                       ? fmt::format("A tau of Theo must be a multiple of {:g} s, from {:g} s on, so these moved: {}.",
-                                     2 * unit, smallestTheoFactor * unit, listed(moved))
-                       : fmt::format("A tau must be a multiple of {:g} s, so these moved: {}.", tau0, listed(moved)),
-                   "taus");
-    if (!dropped.empty())
-        m_run.warn(fmt::format("The record is too short for {} at these taus, which are dropped: {}.", statistic.label,
-                               listed(dropped)),
-                   "taus");
+    if (m_run && !moved.empty())
+        m_run->warn(statistic.isTheo()
+                        ? fmt::format("A tau of Theo must be a multiple of {:g} s, from {:g} s on, so these moved: {}.",
+                                      2 * unit, smallestTheoFactor * unit, listed(moved))
+                        : fmt::format("A tau must be a multiple of {:g} s, so these moved: {}.", tau0, listed(moved)),
+                    "taus");
+    if (m_run && !dropped.empty())
+        m_run->warn(fmt::format("The record is too short for {} at these taus, which are dropped: {}.", statistic.label,
+                                listed(dropped)),
+                    "taus");
     return factors;
 }
 

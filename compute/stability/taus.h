@@ -17,8 +17,9 @@ struct Stretch {
 /// The averaging factors that a --taus value asks for.
 class TauList {
 public:
-    /// Throws UsageError if the text is neither a known word nor a list of positive times.
-    TauList(const std::string& text, Run& run);
+    /// Throws UsageError if the text is neither a known word nor a list of positive times. `run` gets the warnings,
+    /// unless it is null.
+    TauList(const std::string& text, Run* run);
 
     static void describe(std::string& text, Describer& describer);
 
@@ -33,7 +34,7 @@ private:
 
     std::string m_spacing;
     std::vector<double> m_listed;
-    Run& m_run;
+    Run* m_run;
 };
 
 /// Factors from `first` to `last`, both included, spaced evenly in their logarithm.

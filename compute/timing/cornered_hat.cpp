@@ -144,7 +144,7 @@ std::vector<Row> rowsOf(const Triangle& triangle, const Parameters& parameters, 
 {
     const Statistic& statistic = Statistic::named(Parameters::variances.at(std::size_t(parameters.variance)));
     const ClockRecord& first = triangle.sides[0];
-    const Stretch stretch = TauList(parameters.taus, run).stretches(statistic, Phase::countOf(first), first.tau0)[0];
+    const Stretch stretch = TauList(parameters.taus, &run).stretches(statistic, Phase::countOf(first), first.tau0)[0];
     const bool covaries = parameters.method == Parameters::Method::Groslambert && triangle.isMeasured;
     const double curves = covaries ? 9 : 3;
     run.expect(curves * Curves::costOf(stretch, first, first.hasGaps()) / run.team().strength(),

@@ -91,6 +91,26 @@ kernel void distanceRows(global const float* points, ulong padded, ulong depth, 
     }
 }
 
+// These two give the same rows from a library's products of the points. Launch: any grid.
+kernel void listSquares(global const float* points, ulong depth, ulong first, ulong count, global float* squares)
+{
+    FOR_EACH(i, count) {
+        double sum = 0;
+        for (ulong j = 0; j < depth; ++j)
+            sum += points[PLACE(first + i, depth) + 16 * j] * points[PLACE(first + i, depth) + 16 * j];
+        squares[i] = sum;
+    }
+}
+
+kernel void distancesOfProducts(global const float* squares, ulong first, ulong count, ulong later, ulong padded,
+                                global float* out)
+{
+    FOR_EACH(e, count * later) {
+        global float* cell = out + e / later * padded + first + e % later;
+        *cell = HIGHER(squares[e / later] + squares[e % later] - 2 * *cell, 0.0f);
+    }
+}
+
 typedef struct {
     int index; // -1 if no point of another group has a distance.
     float cost;

@@ -72,11 +72,12 @@ kernel void fillOnes(global float* middle, ulong columns)
 }
 
 // Multiplies one middle mode's factor into `middle`. The mode has `size` indices, and changes every `inner` columns.
-kernel void multiplyMiddle(global float* middle, ulong columns, global const float* factor, ulong size, ulong inner)
+kernel void multiplyMiddle(global float* middle, ulong columns, global const float* factor, ulong size, ulong inner,
+                           int isFirst)
 {
     FOR_EACH(e, columns * VECTORS) {
         const ulong row = e / VECTORS / inner % size;
-        storev(loadv(middle + e * WIDTH) * loadv(factor + row * PADDED + e % VECTORS * WIDTH), middle + e * WIDTH);
+        storev((isFirst ? (floatv)1 : loadv(middle + e * WIDTH)) * loadv(factor + row * PADDED + e % VECTORS * WIDTH), middle + e * WIDTH);
     }
 }
 
@@ -107,10 +108,10 @@ kernel void gramParts(global const float* factor, ulong rows, ulong parts, globa
     }
 }
 
-kernel void multiplyGrams(global double* joint, global const double* gram, int isFirst)
+kernel void multiplyGrams(global double* joint, global const double* some, global const double* other)
 {
     FOR_EACH(e, PADDED * PADDED)
-        joint[e] = isFirst ? gram[e] : joint[e] * gram[e];
+        joint[e] = some[e] * other[e];
 }
 
 INLINE double timesGramRow(const double row[PADDED], global const double* gramRow)

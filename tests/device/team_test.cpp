@@ -1,7 +1,11 @@
+#include "catalog/catalog.h"
 #include "device/context.h"
+#include "device/limits.h"
 #include "support/files.h"
 #include "support/registry.h"
 #include "support/teams.h"
+
+#include <numeric>
 
 namespace spectau::test {
 
@@ -52,12 +56,44 @@ private slots:
             QCOMPARE_LT(relativeDistance(buffer.read(), expected), 1e-14);
     }
 
+    void aLargeUploadArrivesWholeThroughPinnedMemory()
+    {
+        // Taken for a card, the device gets copies of its own. Three slots' worth makes one slot serve twice.
+        device::Device card = device::inventory().devices.at(0);
+        card.isCpu = false;
+        const device::Member member(card, device::Kernels::Auto);
+        std::vector<std::uint32_t> values((std::size_t{17} << 20) + 13);
+        std::iota(values.begin(), values.end(), 0);
+        const auto buffer = member.share(SharedSpan<std::uint32_t>(values));
+        QVERIFY(buffer.read() == values);
+        std::ranges::reverse(values.begin() + 7, values.end());
+        buffer.write(std::span(values).subspan(7), 7);
+        QVERIFY(buffer.read() == values);
+    }
+
+    void theLimitsThatAreMeasuredCouldBeReal()
+    {
+        const device::Team team = currentTeam();
+        const auto limits = device::Limits::of(team.cut(1).front().member, 1 << 22, 1);
+        // Had the compiler dropped a loop, its rate would be absurd.
+        for (const double rate : {limits.bytes, limits.floatOperations, limits.doubleOperations})
+            QVERIFY(rate > 0 && rate < 1e12 * team.strength());
+    }
+
     void choosesAmongDevices()
     {
         const device::Inventory machine{
             {{.name = "cpu", .isCpu = true, .hasDoubles = true}, {.name = "old"}, {.name = "gpu", .hasDoubles = true}},
             {}};
         QCOMPARE(device::chooseDevices(machine, "auto").at(0).name, "gpu");
+        const auto chosenFor = [&](const std::string& choice, const Shape& shape) {
+            const Dataset cube = Tensor::of(Array::blank(shape));
+            const auto work = [&] { return catalog::analysis("ntf").workload(cube, {{"rank", "8"}}); };
+            return device::chooseDevices(machine, choice, work).at(0).name;
+        };
+        QCOMPARE(chosenFor("auto", {5, 201, 61}), "cpu");
+        QCOMPARE(chosenFor("gpu", {5, 201, 61}), "gpu");
+        QCOMPARE(chosenFor("auto", {512, 217, 204}), "gpu");
         QCOMPARE(device::chooseDevices(machine, "cpu").at(0).name, "cpu");
         QCOMPARE(device::chooseDevices(machine, "all").size(), 2U);
         VERIFY_CONTAINS(failureOf([&] { (void)device::chooseDevices(machine, "1"); }),
@@ -71,8 +107,9 @@ private slots:
         const Scratch cache;
         const auto compilations = [&](const std::string& source) {
             device::Context context(device::inventory().devices.at(0), cache.path());
-            (void)context.program(source, "");
-            return context.compilations();
+            std::size_t count = 0;
+            (void)context.program(source, "", [&] { ++count; });
+            return count;
         };
         const std::string source = "kernel void set(global int* x) { *x = 1; }";
         QCOMPARE(compilations(source), 1U);

@@ -134,6 +134,27 @@ private slots:
         }
     }
 
+    void searchesInPlaceCrossHubsAndLongFrontiers()
+    {
+        if (!currentTeam().hasCpuShape())
+            return; // Only the CPU shape works in place.
+        constexpr std::size_t n = 1501;
+        Arcs listed = randomEdges(n, 5000, 11);
+        for (std::size_t v = 1; v < n; v += 3)
+            listed.push_back({v % 2, v, double(v % 17)});
+        const Graph graph = graphOf(n, listed, false);
+        device::Team team = currentTeam();
+        for (const bool hops : {true, false}) {
+            const auto program = graph::VertexProgram::builtIn(hops ? "bfs" : "sssp");
+            for (const graph::Tuning& tuning : {graph::Tuning(), graph::Tuning{.narrow = 900}}) {
+                graph::Engine engine(graph, program, {{"source", 5}}, team, tuning);
+                while (engine.advance(3)) {
+                }
+                QCOMPARE(engine.lastValues(), reference::distances(n, arcsOf(listed, false), 5, hops));
+            }
+        }
+    }
+
     void aLinearProgramEndsAlikeWithoutThatPragma()
     {
         const Graph graph = graphOf(97, randomEdges(97, 700, 5), true);

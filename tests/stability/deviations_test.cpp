@@ -58,6 +58,28 @@ private slots:
         }
     }
 
+    void neighbouringTausShareTheirSamples()
+    {
+        // Enough neighbours for the CPU shape to take them four at a time, in tiles with and without a gap.
+        std::string taus = "3";
+        for (int m = 4; m < 40; ++m)
+            taus += "," + std::to_string(m);
+        for (const bool isFrequency : {false, true}) {
+            std::vector<double> values = randomValues(currentTeam().hasCpuShape() ? 4801 : 150, 5);
+            values[values.size() / 3] = missingValue;
+            const Table table = analyse("stability", recordOf(values, isFrequency, 1),
+                                        {{"stat", "oadev,mdev,ohdev,tierms"}, {"taus", taus}})
+                                    .table("deviations");
+            QCOMPARE_GT(table.rows(), 100U);
+            for (std::size_t i = 0; i < table.rows(); ++i) {
+                const std::vector<double> row = table.values.row(i);
+                const auto expected = reference::deviation(table.ids[i], values, isFrequency, 1, std::size_t(row[1]));
+                QCOMPARE(std::size_t(row[2]), expected.terms);
+                COMPARE_NEAR(row[3], expected.value, 1e-10);
+            }
+        }
+    }
+
     void mtieSpansManyBlocks()
     {
         for (const bool isFrequency : {false, true}) {

@@ -16,7 +16,8 @@ void addTeamRows()
     if (contains(device::inventory().devices.at(0).name, "Oclgrind"))
         return;
     QTest::newRow("CPU shape") << "cpu" << false;
-    QTest::newRow("three uneven blocks") << "cpu" << true;
+    if (std::ranges::any_of(device::inventory().devices, &device::Device::isCpu))
+        QTest::newRow("three uneven blocks") << "cpu" << true;
 }
 
 device::Team currentTeam()

@@ -21,6 +21,12 @@ Bench::Bench(const device::TeamOptions& options)
     std::cout << fmt::format("{}: reads {:.1f} GB/s; {:.0f} GFLOP/s in float32, {:.0f} in float64\n",
                              m_member.device().name, m_limits.bytes / 1e9, m_limits.floatOperations / 1e9,
                              m_limits.doubleOperations / 1e9);
+    if (!isOnCpu()) {
+        const std::vector<float> values(std::size_t{1} << 27);
+        const auto buffer = m_member.allocate<float>(values.size());
+        std::cout << fmt::format("It takes data at {:.1f} GB/s\n",
+                                 4e-9 * double(values.size()) / secondsOf([&] { buffer.write(values); }));
+    }
 }
 
 double Bench::secondsOf(const std::function<void()>& work) const
@@ -32,7 +38,8 @@ std::vector<double> Bench::secondsInTurn(const std::vector<std::function<void()>
 {
     std::vector least(works.size(), HUGE_VAL);
     const Stopwatch all;
-    for (int round = 0; round < (std::ranges::max(least) > 1 ? 2 : 5) || (round < 200 && all.seconds() < 1.5); ++round) {
+    for (int round = 0; round < (std::ranges::max(least) > 1 ? 2 : 5) || (round < 200 && all.seconds() < 1.5);
+         ++round) {
         for (std::size_t i = 0; i < works.size(); ++i) {
             const Stopwatch watch;
             works[i]();
@@ -65,7 +72,8 @@ void Bench::ratio(const std::string& baseline, double theirs, double ours)
               << std::flush;
 }
 
-void requireSame(const std::string& what, std::span<const double> ours, std::span<const double> theirs, double tolerance)
+void requireSame(const std::string& what, std::span<const double> ours, std::span<const double> theirs,
+                 double tolerance)
 {
     double apart = ours.size() == theirs.size() ? 0 : HUGE_VAL;
     double length = 0;
@@ -74,7 +82,8 @@ void requireSame(const std::string& what, std::span<const double> ours, std::spa
         length += std::isfinite(theirs[i]) ? theirs[i] * theirs[i] : 0;
     }
     if (!(apart <= tolerance * tolerance * length))
-        throw std::runtime_error(fmt::format("{} differ from the baseline's by {:.2g}", what, std::sqrt(apart / length)));
+        throw std::runtime_error(
+            fmt::format("{} differ from the baseline's by {:.2g}", what, std::sqrt(apart / length)));
 }
 
 std::vector<float> lowRank(std::size_t rows, std::size_t columns)
@@ -108,8 +117,9 @@ int main(int argc, char** argv)
         bench::Bench bench(parsed<device::TeamOptions>(
             {{"device", argc > 1 ? argv[1] : "auto"}, {"kernels", argc > 2 ? argv[2] : "auto"}}));
         for (const auto& [name, run] :
-             {Part{"ntf", bench::sweeps}, Part{"nipals", bench::nipals}, Part{"gram", bench::gram},
-              Part{"pkmeans", bench::generations}, Part{"graph", bench::vertexPrograms}, Part{"stability", bench::sigmaTau}})
+             {Part{"ntf", bench::sweeps}, Part{"high-rank", bench::highRank}, Part{"coexpression", bench::coexpression},
+              Part{"nipals", bench::nipals}, Part{"gram", bench::gram}, Part{"pkmeans", bench::generations},
+              Part{"graph", bench::vertexPrograms}, Part{"stability", bench::sigmaTau}})
             if (argc <= 3 || name == argv[3])
                 run(bench);
         return 0;

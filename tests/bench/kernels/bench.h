@@ -43,12 +43,15 @@ private:
 };
 
 /// Throws unless they agree within that share of their length.
-void requireSame(const std::string& what, std::span<const double> ours, std::span<const double> theirs, double tolerance);
+void requireSame(const std::string& what, std::span<const double> ours, std::span<const double> theirs,
+                 double tolerance);
 
 /// A sum of 20 products of random columns and rows, and noise; all positive.
 [[nodiscard]] std::vector<float> lowRank(std::size_t rows, std::size_t columns);
 
 void sweeps(Bench& bench);
+void highRank(Bench& bench);
+void coexpression(Bench& bench);
 void nipals(Bench& bench);
 void gram(Bench& bench);
 void generations(Bench& bench);

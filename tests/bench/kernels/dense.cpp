@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "bench.h"
 #include "cluster/lloyd.h"
+#include "cluster/pairs.h"
 #include "device/blas.h"
 #include "ntf/starts.h"
 #include "pca/products.h"
@@ -33,6 +34,14 @@ void normalise(std::vector<float>& vector)
     cblas_sscal(size, 1 / cblas_snrm2(size, vector.data(), 1), vector.data(), 1);
 }
 
+void shareOfProducts(const Bench& bench, ntf::Sweeper& sweeper, double cells)
+{
+    const std::vector seconds = bench.secondsInTurn({[&] { sweeper.multiply(0); }, [&] { sweeper.multiply(2); }});
+    const Bench::Work work{4 * cells, 2 * cells * double(sweeper.rank())};
+    bench.share("The product with the last factor", seconds[0], work);
+    bench.share("The product with the others", seconds[1], work);
+}
+
 void generation(Bench& bench, std::size_t count, std::size_t k)
 {
     constexpr std::size_t dimensions = 64;
@@ -54,7 +63,9 @@ void generation(Bench& bench, std::size_t count, std::size_t k)
                 step();
         };
     };
-    const std::vector seconds = bench.secondsInTurn({generationBy([&] { lloyd.step({&pair.front(), &pair.back()}); }),
+    const std::vector seconds = bench.secondsInTurn({generationBy([&] {
+                                                         lloyd.step({&pair.front(), &pair.back()});
+                                                     }),
                                                      generationBy([&] {
                                                          for (cluster::Particle& particle : pair)
                                                              lloyd.step({&particle});
@@ -80,7 +91,8 @@ void sweeps(Bench& bench)
 {
     constexpr std::size_t rank = 16;
     const Shape shape = bench.isOnCpu() ? Shape{512, 217, 204} : Shape{1024, 1024, 224}; // The first is Salinas's.
-    Bench::title(fmt::format("A multiplicative NTF sweep of {} × {} × {}, rank {}", shape[0], shape[1], shape[2], rank));
+    Bench::title(
+        fmt::format("A multiplicative NTF sweep of {} × {} × {}, rank {}", shape[0], shape[1], shape[2], rank));
     const Run run(bench.team(), {});
     const ntf::Problem problem = ntf::Problem::of(Array(lowRank(shape[0] * shape[1], shape[2]), shape), run);
     std::vector<float> scaled(problem.borrowed.begin(), problem.borrowed.end());
@@ -109,11 +121,39 @@ void sweeps(Bench& bench)
 
     const double seconds = bench.secondsOf(ours);
     const auto cells = double(scaled.size());
-    for (const std::size_t mode : {0, 2})
-        bench.share(mode == 0 ? "The product with the last factor" : "The product with the others",
-                    bench.secondsOf([&] { sweeper.multiply(mode); }), {4 * cells, 2 * cells * rank});
+    shareOfProducts(bench, sweeper, cells);
     bench.share("The sweep: two reads, and two products", seconds, {8 * cells, 4 * cells * rank});
     Bench::ratio("Serial C", bench.secondsOf(theirs), seconds);
+}
+
+void highRank(Bench& bench)
+{
+    constexpr std::size_t rank = 128;
+    const Shape shape = bench.isOnCpu() ? Shape{256, 217, 204} : Shape{1024, 1024, 224};
+    Bench::title(fmt::format("The products of a sweep of {} × {} × {}, rank {}", shape[0], shape[1], shape[2], rank));
+    const ntf::Problem problem =
+        ntf::Problem::of(Array(lowRank(shape[0] * shape[1], shape[2]), shape), Run(bench.team(), {}));
+    ntf::Sweeper sweeper(problem, rank, bench.team());
+    Random random(3);
+    sweeper.start(ntf::randomFactors(shape, rank, random));
+    shareOfProducts(bench, sweeper, double(elementCount(shape)));
+}
+
+void coexpression(Bench& bench)
+{
+    constexpr std::size_t samples = 512;
+    const std::size_t genes = bench.isOnCpu() ? 5000 : 50'000;
+    Bench::title(fmt::format("The distances between all rows of {} × {}", grouped(genes), samples));
+    Run run(bench.team(), {});
+    const Array values(lowRank(genes, samples), {genes, samples});
+    const cluster::Cloud cloud = cluster::Cloud::of(values, Survey::of(values, run), cluster::Distance::Euclidean, run);
+    cluster::Pairs pairs(cloud, run);
+    const double seconds = bench.secondsOf([&] {
+        pairs.forEachRow(
+            cluster::Pairs::Digits::Absolute, [](std::size_t, std::span<const float>) {}, [](double) {});
+    });
+    bench.share("One triangle, brought to the host", seconds,
+                {2 * double(genes * genes), double(genes * genes * samples)});
 }
 
 void nipals(Bench& bench)
@@ -140,7 +180,8 @@ void nipals(Bench& bench)
         for (const bool back : {false, true})
             if (bench.isOnCpu())
                 cblas_sgemv(CblasRowMajor, back ? CblasTrans : CblasNoTrans, int(u.size()), int(v.size()), 1,
-                            matrix.values.data(), int(matrix.pitch), (back ? u : v).data(), 1, 0, (back ? v : u).data(), 1);
+                            matrix.values.data(), int(matrix.pitch), (back ? u : v).data(), 1, 0, (back ? v : u).data(),
+                            1);
             else
                 device::blas::multiplyVector(member, there, back, back ? uThere : vThere, back ? vThere : uThere);
         if (!bench.isOnCpu())
