@@ -20,6 +20,7 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(OpenMpi REQUIRED ompi-c) # Its headers; the library is loaded only under a launcher.
 pkg_check_modules(Matio REQUIRED IMPORTED_TARGET matio)
 pkg_check_modules(Hdf5 REQUIRED IMPORTED_TARGET hdf5)
 pkg_check_modules(Archive REQUIRED IMPORTED_TARGET libarchive)

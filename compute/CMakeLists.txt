@@ -8,7 +8,7 @@ spectau_layer(steps PUBLIC spectau_data PRIVATE spectau_spectral)
 spectau_layer(examples PUBLIC spectau_base)
 
 spectau_layer(device PUBLIC spectau_base PRIVATE spectau_kernels OpenCL::OpenCL)
-target_include_directories(spectau_device SYSTEM PRIVATE ${CLBLAST_HEADERS})
+target_include_directories(spectau_device SYSTEM PRIVATE ${CLBLAST_HEADERS} ${OpenMpi_INCLUDE_DIRS})
 target_compile_definitions(spectau_device PRIVATE CL_TARGET_OPENCL_VERSION=120)
 spectau_layer(analysis PUBLIC spectau_data spectau_device)
 

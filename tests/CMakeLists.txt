@@ -34,7 +34,7 @@ spectau_tests(compute-tests
 target_compile_definitions(compute-tests PRIVATE
     SPECTAU_FIELD_DATA="${SPECTAU_FIELD_DATA}")
 target_precompile_headers(compute-tests PRIVATE <QTest> <filesystem> <span> <stop_token>)
-add_dependencies(compute-tests spectau spectau-cli)
+add_dependencies(compute-tests spectau-cli)
 
 add_library(spectau_driver OBJECT support/driver.cpp)
 target_link_libraries(spectau_driver PUBLIC spectau_test_support spectau_ui_shell)
@@ -64,7 +64,7 @@ target_include_directories(spectau-bench SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_D
 target_link_libraries(spectau-bench PRIVATE spectau_ntf spectau_pca spectau_cluster spectau_graph spectau_stability
     spectau_large_pages PkgConfig::OpenBlas)
 
-foreach(kind clock cube graph table)
+foreach(kind clock cube graph table team)
     add_executable(spectau-${kind}-bench bench/${kind}_bench.cpp bench/processes.cpp)
     target_include_directories(spectau-${kind}-bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
     target_link_libraries(spectau-${kind}-bench PRIVATE spectau_catalog)
@@ -72,10 +72,11 @@ foreach(kind clock cube graph table)
     add_dependencies(spectau-${kind}-bench spectau-cli)
 endforeach()
 target_link_libraries(spectau-cube-bench PRIVATE spectau_ui_present)
+target_link_libraries(spectau-team-bench PRIVATE nlohmann_json::nlohmann_json)
 target_link_libraries(spectau-table-bench PRIVATE spectau_test_support)
 
 # The tests of kernels run again on a simulated GPU, which finds races and stray accesses.
-foreach(name ntf/sweeper ntf/unmixing pca/nipals pca/solvers cluster/assigner cluster/trees graph/engine graph/forces stability/deviations)
+foreach(name device/streaming ntf/sweeper ntf/unmixing pca/nipals pca/solvers cluster/assigner cluster/trees graph/engine graph/forces stability/deviations)
     add_test(NAME oclgrind/${name}
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/under-oclgrind $<TARGET_FILE:compute-tests> ${name})
     set_tests_properties(oclgrind/${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77)

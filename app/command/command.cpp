@@ -2,6 +2,7 @@
 
 #include "base/cancellation.h"
 #include "base/error.h"
+#include "base/text.h"
 #include "catalog/graph_exports.h"
 #include "catalog/growth.h"
 #include "catalog/result_files.h"
@@ -30,6 +31,9 @@ catalog::Outcome compute(const Request& request, const Environment& environment,
 void deliver(catalog::Outcome outcome, const Request& request, const Environment& environment)
 {
     throwIfStopped(environment.cancel);
+    device::Ranks::world().waitForAll(); // Nothing is written unless every rank has come through.
+    if (!isFirstRank())
+        return;
     for (const auto& [part, path] : request.cubeParts)
         if (!path.empty())
             std::ranges::move(catalog::saveCubePart(part, *outcome.prepared, outcome.result, outcome.input.files, path,
@@ -107,8 +111,14 @@ ExitStatus dispatch(const Request& request, const Environment& environment)
         throw OutputError("--plot and --report need the program spectau in the same folder as spectau-cli; build or "
                           "install it there");
 
+    // After that, since a process that has started MPI cannot become another program.
+    device::Ranks::start();
+    if (request.follows && device::Ranks::world().count() > 1)
+        throw UsageError("--follow does not work under MPI; run it alone");
     if (request.command == "run")
         return runProject(request, environment);
+    if (!isFirstRank() && isOneOf(request.command, {"devices", "examples", "noise"}))
+        return ExitStatus::Done;
     if (request.command == "devices") {
         printDevices(environment.out);
     } else if (request.command == "examples") {
@@ -141,10 +151,20 @@ int execute(const std::vector<std::string>& arguments, const Environment& enviro
         const ExitStatus status = request ? dispatch(*request, environment) : ExitStatus::Done;
         if (!environment.out.flush())
             throw OutputError("the standard output cannot be written");
+        device::Ranks::finish();
         return int(status);
     } catch (const std::exception&) {
         const Error error = currentError();
-        environment.errors << "spectau-cli: " << error.what() << '\n';
+        const device::Ranks& ranks = device::Ranks::world();
+        // Most errors meet every rank. The first then tells it and ends the others, before they can repeat it.
+        if (ranks.index() > 0)
+            std::this_thread::sleep_for(std::chrono::seconds(3));
+        environment.errors << "spectau-cli: " + (ranks.index() > 0 ? fmt::format("rank {}: ", ranks.index()) : "") +
+                                  error.what() + '\n'
+                           << std::flush;
+        if (ranks.count() > 1)
+            device::Ranks::abort(int(error.status()));
+        device::Ranks::finish();
         return int(error.status());
     }
 }

@@ -27,6 +27,12 @@ struct Environment {
     [[nodiscard]] static Environment ofProcess();
 };
 
+/// Under MPI, the first rank alone writes and prints.
+[[nodiscard]] inline bool isFirstRank()
+{
+    return device::Ranks::world().index() == 0;
+}
+
 /// The flag with which spectau-cli asks the desktop program to run a command for it.
 inline constexpr std::string_view delegationFlag = "--run-command";
 

@@ -112,7 +112,10 @@ Supervisor supervisorOf(const Environment& environment, ProgressLine& line, bool
                               environment.errors << "spectau-cli: " << text << '\n' << std::flush;
                           }};
     supervisor.allowsProgram = [allowsPrograms](const std::string&) { return allowsPrograms; };
-    if (environment.showsProgress)
+    if (!isFirstRank())
+        supervisor.onLongJob = {};
+    // A report of progress may read from the devices, which all ranks would have to do at the same moment.
+    if (environment.showsProgress && device::Ranks::world().count() == 1)
         supervisor.onProgress = [&](const Progress& progress) { line.show(progress); };
     return supervisor;
 }

@@ -40,6 +40,8 @@ public:
             repeatAll(input, folder, m_request.report.empty() ? fs::path() : folder / m_request.report.filename());
         }
 
+        if (!isFirstRank())
+            return m_status;
         if (!m_request.inputs.empty() && !m_request.out.empty())
             system::writeFile(m_request.out / "summary.csv", io::csvOf(m_summary.table().table));
         if (m_request.json)
@@ -63,7 +65,7 @@ private:
             if (!again.results.empty())
                 repeated.datasets.push_back(std::move(again));
         }
-        if (!repeated.datasets.empty())
+        if (!repeated.datasets.empty() && isFirstRank())
             m_environment.figures.report(repeated, report);
     }
 
@@ -75,14 +77,16 @@ private:
             m_line.erase();
             if (!input.empty())
                 result.remarks.notes.clear(); // They were about other data.
-            write(result, number, parent / std::to_string(number), input.empty());
+            device::Ranks::world().waitForAll();
+            if (isFirstRank())
+                write(result, number, parent / std::to_string(number), input.empty());
             m_summary.add(input.string(), number, "ok", result.outcome.result.summary);
             return result;
         } catch (const Cancelled&) {
             throw;
         } catch (const std::exception&) {
             const Error error = currentError();
-            if (error.status() == ExitStatus::NoDevice && input.empty())
+            if ((error.status() == ExitStatus::NoDevice && input.empty()) || device::Ranks::world().count() > 1)
                 throw;
             m_line.erase();
             m_environment.errors << "spectau-cli: result " << number << ": " << error.what() << '\n';

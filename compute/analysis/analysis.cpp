@@ -15,7 +15,12 @@ device::Workload usualWorkload(const Dataset& data, const Settings& /*settings*/
     const auto values = double(graph    ? graph->out().neighbours.size()
                                : record ? record->samples.size()
                                         : elementCount(cellsOf(data).shape()));
-    return {{{100, 8 * values, 32 * values}}};
+    return {{{.times = 100,
+              .bytes = 8 * values,
+              .floatOperations = 32 * values,
+              .launches = 6,
+              .exchangedBytes = values / 10}},
+            8 * values};
 }
 
 void Iteration::describe(Describer& describer, const std::string& limitHelp, const std::string& toleranceHelp)

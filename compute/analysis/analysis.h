@@ -23,12 +23,14 @@ struct Analysis {
     std::function<Result(const Dataset&, const Settings&, Run&)> run = {};
     /// By default a hundred light passes over the data.
     std::function<device::Workload(const Dataset&, const Settings&)> workload = usualWorkload;
+    bool hasModel = false; ///< Its workload is its own, and so good for a prediction.
 
     /// Completes an analysis from its typed parameter struct and its function.
     template <typename Parameters>
     [[nodiscard]] Analysis with(Result (*function)(const Dataset&, const Parameters&, Run&),
                                 device::Workload (*reckon)(const Dataset&, const Parameters&) = nullptr) &&
     {
+        hasModel = reckon != nullptr;
         if (reckon)
             workload = [reckon](const Dataset& data, const Settings& settings) {
                 return reckon(data, parsed<Parameters>(settings));

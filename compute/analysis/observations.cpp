@@ -106,7 +106,7 @@ Observations Observations::of(const Dataset& dataset, Orientation orientation)
 
 Survey Survey::of(const Array& values, const Run& run)
 {
-    const Pieces pieces(values.rows(), values.columns());
+    const Pieces pieces(run.team().ownPart(values.rows()), values.columns());
     std::vector<ColumnTotals> parts(pieces.size(), ColumnTotals(values.columns()));
     std::vector<char> isUsed(values.rows());
     pieces.forEach([&](std::size_t piece, Range range) {
@@ -128,6 +128,12 @@ Survey Survey::of(const Array& values, const Run& run)
     ColumnTotals totals(values.columns());
     for (const ColumnTotals& part : parts)
         totals.add(part);
+    const device::Ranks& ranks = run.team().ranks();
+    ranks.combine(totals.sums);
+    ranks.combine(totals.counts);
+    ranks.combine(totals.lows, device::Ranks::Combining::Least);
+    ranks.combine(totals.highs, device::Ranks::Combining::Most);
+    ranks.unite(std::as_writable_bytes(std::span(isUsed)));
 
     Survey survey;
     survey.rows.reserve(isUsed.size());
@@ -169,10 +175,10 @@ void warnOfRawCounts(const Dataset& dataset, Run& run)
                  "log2");
 }
 
-void forEachKeptRow(const Array& values, const Survey& survey, const Run& run,
+void forEachKeptRow(const Array& values, const Survey& survey, Range indices, const Run& run,
                     const std::function<void(std::size_t, std::span<double>)>& visit)
 {
-    Pieces(survey.rows.size(), values.columns()).forEach([&](std::size_t, Range range) {
+    Pieces(indices, values.columns()).forEach([&](std::size_t, Range range) {
         run.throwIfCancelled();
         std::size_t index = range.begin;
         values.forEachRow({survey.rows[range.begin], survey.rows[range.end - 1] + 1},

@@ -50,8 +50,8 @@ void warnOfLeftOut(Run& run, const Labels& all, const std::vector<std::size_t>& 
 /// Warns if a table looks like counts or intensities whose logarithm has not been taken.
 void warnOfRawCounts(const Dataset& dataset, Run& run);
 
-/// Shows `visit` each surveyed row with its surveyed columns, on all cores. `index` counts those rows from 0.
-void forEachKeptRow(const Array& values, const Survey& survey, const Run& run,
+/// Shows `visit` some surveyed rows with their surveyed columns, on all cores. Indices count those rows from 0.
+void forEachKeptRow(const Array& values, const Survey& survey, Range indices, const Run& run,
                     const std::function<void(std::size_t index, std::span<double> row)>& visit);
 
 /// values[i] at kept[i] in a vector of `size`, and NaN elsewhere.

@@ -29,9 +29,10 @@ struct ResultArray {
 };
 
 struct Timings {
-    double load = 0;    ///< From the file to the dataset in host memory.
-    double compile = 0; ///< Opening devices, and building or fetching programs.
-    double compute = 0; ///< Everything else, up to the result in host memory.
+    double load = 0;                      ///< From the file to the dataset in host memory.
+    double compile = 0;                   ///< Opening devices, and building or fetching programs.
+    double compute = 0;                   ///< Everything else, up to the result in host memory.
+    std::optional<double> predicted = {}; ///< What the model of time said of that before the run.
 };
 
 struct Result {

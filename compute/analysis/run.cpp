@@ -74,7 +74,10 @@ Result Run::execute(const std::function<Result(Run&)>& analysis)
     }
     result.seconds.compile = m_team.secondsPreparing();
     result.seconds.compute = watch.seconds() - (result.seconds.compile - preparedBefore);
+    result.seconds.predicted = m_team.secondsPredicted();
     result.devices = m_team.names();
+    if (const std::string advice = m_team.advice(); !advice.empty())
+        warn(advice);
     result.warnings.insert(result.warnings.begin(), m_warnings.begin(), m_warnings.end());
     return result;
 }

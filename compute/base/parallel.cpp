@@ -35,15 +35,16 @@ void parallelFor(std::size_t count, const std::function<void(std::size_t)>& task
             std::rethrow_exception(failure);
 }
 
-Pieces::Pieces(std::size_t count, std::size_t cost)
-    : m_count(count), m_pieces(std::min({count, std::size_t{32}, 1 + count * cost / 100'000}))
+Pieces::Pieces(Range range, std::size_t cost)
+    : m_range(range), m_pieces(std::min({range.size(), std::size_t{32}, 1 + range.size() * cost / 100'000}))
 {
 }
 
 void Pieces::forEach(const std::function<void(std::size_t, Range)>& task) const
 {
     parallelFor(m_pieces, [&](std::size_t piece) {
-        task(piece, {m_count * piece / m_pieces, m_count * (piece + 1) / m_pieces});
+        task(piece, {m_range.begin + m_range.size() * piece / m_pieces,
+                     m_range.begin + m_range.size() * (piece + 1) / m_pieces});
     });
 }
 

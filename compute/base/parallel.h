@@ -38,13 +38,14 @@ void parallelFor(std::size_t count, const std::function<void(std::size_t)>& task
 class Pieces {
 public:
     /// `cost` is the number of values in one item.
-    Pieces(std::size_t count, std::size_t cost);
+    Pieces(std::size_t count, std::size_t cost) : Pieces({0, count}, cost) {}
+    Pieces(Range range, std::size_t cost);
 
     [[nodiscard]] std::size_t size() const { return m_pieces; }
     void forEach(const std::function<void(std::size_t piece, Range range)>& task) const;
 
 private:
-    std::size_t m_count;
+    Range m_range;
     std::size_t m_pieces;
 };
 

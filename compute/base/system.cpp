@@ -76,6 +76,12 @@ std::string readAll(int descriptor)
     return content;
 }
 
+std::size_t coreCountOf(pid_t process)
+{
+    cpu_set_t allowed;
+    return sched_getaffinity(process, sizeof allowed, &allowed) == 0 ? std::size_t(CPU_COUNT(&allowed)) : 1;
+}
+
 sem_t interruptions;
 std::atomic<int> interruptCount = 0;
 
@@ -253,8 +259,30 @@ void unmapPages(std::span<std::byte> pages)
         munmap(pages.data(), pages.size());
 }
 
+std::shared_ptr<void> allocateOnDisk(std::size_t bytes)
+{
+    // /tmp is often in memory itself.
+    const std::string chosen = environmentVariable("TMPDIR");
+    const std::string folder = chosen.empty() ? "/var/tmp" : chosen;
+    std::string name = folder + "/spectau-XXXXXX";
+    const int descriptor = mkostemp(name.data(), O_CLOEXEC);
+    void* memory = MAP_FAILED;
+    if (descriptor >= 0 && unlink(name.c_str()) == 0 && (errno = posix_fallocate(descriptor, 0, off_t(bytes))) == 0)
+        memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
+    const std::string cause = lastError();
+    if (descriptor >= 0)
+        close(descriptor);
+    if (memory == MAP_FAILED)
+        throw OutputError("{} MB of working data fit neither the memory nor {} ({}); set TMPDIR to a folder with room, "
+                          "or use a part of the data",
+                          bytes >> 20, folder, cause);
+    return {memory, [bytes](void* pages) { munmap(pages, bytes); }};
+}
+
 std::shared_ptr<void> allocate(std::size_t bytes)
 {
+    if (bytes >= 256 << 20 && bytes > availableMemory() / 10 * 9)
+        return allocateOnDisk(bytes);
 #ifndef __SANITIZE_ADDRESS__ // The sanitizer sees only the bounds of what malloc gives.
     if (bytes >= PagePool::leastBytes)
         return {PagePool::shared().take(bytes), [](void* memory) { PagePool::shared().giveBack(memory); }};
@@ -273,13 +301,17 @@ void* librarySymbol(const char* library, const char* name)
 
 std::size_t coreCount()
 {
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? std::size_t(CPU_COUNT(&allowed)) : 1;
+    return coreCountOf(0);
 }
 
-bool mayUseEveryCore()
+std::size_t parentCoreCount()
 {
-    return long(coreCount()) == sysconf(_SC_NPROCESSORS_ONLN);
+    return coreCountOf(getppid());
+}
+
+std::size_t machineCoreCount()
+{
+    return std::size_t(std::max(sysconf(_SC_NPROCESSORS_ONLN), 1L));
 }
 
 std::string environmentVariable(const char* name)

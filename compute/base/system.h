@@ -73,7 +73,10 @@ inline constexpr std::size_t hugePage = 2 << 20;
 [[nodiscard]] std::span<std::byte> mapHugePages(std::size_t bytes);
 void unmapPages(std::span<std::byte> pages);
 
-/// Page-aligned when large, and 128-byte aligned always. Throws std::bad_alloc.
+/// Memory that is a mapped temporary file, in TMPDIR or else /var/tmp. Throws OutputError if there is no room.
+[[nodiscard]] std::shared_ptr<void> allocateOnDisk(std::size_t bytes);
+
+/// Page-aligned when large, and 128-byte aligned always. What the memory cannot hold is on disk. Throws std::bad_alloc.
 [[nodiscard]] std::shared_ptr<void> allocate(std::size_t bytes);
 
 /// Loads a shared library for good, and finds a symbol in it. Null if either is missing.
@@ -82,8 +85,9 @@ void unmapPages(std::span<std::byte> pages);
 /// The cores that this process may run on.
 [[nodiscard]] std::size_t coreCount();
 
-/// Whether those are all that the machine has.
-[[nodiscard]] bool mayUseEveryCore();
+/// The same of the process that started this one.
+[[nodiscard]] std::size_t parentCoreCount();
+[[nodiscard]] std::size_t machineCoreCount();
 
 /// Empty if it is not set.
 [[nodiscard]] std::string environmentVariable(const char* name);

@@ -1,5 +1,6 @@
 #include "catalog/recipe.h"
 
+#include "analysis/attempts.h"
 #include "base/text.h"
 #include "catalog/catalog.h"
 #include "cluster/coexpression.h"
@@ -84,7 +85,7 @@ Outcome run(Recipe recipe, const Settings& team, const Supervisor& supervisor, c
     // Wrong usage is reported before a large file is read.
     recipe = checked(std::move(recipe));
     const Analysis& chosen = analysis(recipe.analysis);
-    const auto teamOptions = parsed<device::TeamOptions>(team);
+    (void)parsed<device::TeamOptions>(team);
     if (const auto& stages = recipe.input.stages; !stages.empty())
         if (const Kind fed = givesGraph(stages.back()) ? Kind::Graph : Kind::Table;
             std::ranges::count(chosen.kinds, fed) == 0)
@@ -102,13 +103,17 @@ Outcome run(Recipe recipe, const Settings& team, const Supervisor& supervisor, c
     try {
         const Stopwatch watch;
         ready = prepared ? *prepared : prepare(outcome.input, recipe.steps, supervisor.cancel);
+        const device::Workload workload = chosen.workload(*ready.data, recipe.parameters);
         const double secondsOfSteps = watch.seconds();
-        device::Team members(teamOptions, {}, [&] { return chosen.workload(*ready.data, recipe.parameters); });
-        outcome.result = Run(members, supervisor).execute([&](Run& job) {
+        outcome.result = runOnDevices(outcome.team, workload, supervisor, [&](Run& job) {
             return !programs.empty() && supervisor.isolate ? supervisor.isolate(*ready.data, recipe.parameters, team)
                                                            : chosen.run(*ready.data, recipe.parameters, job);
         });
         outcome.result.seconds.compute += secondsOfSteps;
+        if (std::optional<double>& predicted = outcome.result.seconds.predicted; predicted && chosen.hasModel)
+            *predicted += secondsOfSteps;
+        else
+            predicted.reset();
     } catch (const InputError& error) {
         throw InputError("{}: {}", recipe.input.path.string(), error.what());
     }

@@ -85,24 +85,28 @@ std::string jsonOf(const Outcome& outcome)
     for (const Fact& fact : result.summary)
         std::visit([&](const auto& value) { summary[fact.key] = value; }, fact.value);
 
-    const Json all{
-        {"schema", 1},
-        {"version", result.version},
-        {"analysis", recipe.analysis},
-        {"input",
-         {{"file", recipe.input.path.string()},
-          {"kind", nameOf(kind)},
-          {"format", outcome.input.format},
-          {"assumptions", textsOf(outcome.input.assumptions)},
-          {"options", jsonOf(parametersOf<io::ReadOptions>(), recipe.input.options)},
-          {"stages", jsonOf(recipe.input.stages)}}},
-        {"steps", jsonOf(recipe.steps)},
-        {"parameters", parameters},
-        {"devices", result.devices},
-        {"seconds",
-         {{"load", result.seconds.load}, {"compile", result.seconds.compile}, {"compute", result.seconds.compute}}},
-        {"summary", summary},
-        {"warnings", textsOf(result.warnings)}};
+    Json seconds{
+        {"load", result.seconds.load}, {"compile", result.seconds.compile}, {"compute", result.seconds.compute}};
+    if (result.seconds.predicted)
+        seconds["predicted"] = *result.seconds.predicted;
+
+    const Json all{{"schema", 1},
+                   {"version", result.version},
+                   {"analysis", recipe.analysis},
+                   {"input",
+                    {{"file", recipe.input.path.string()},
+                     {"kind", nameOf(kind)},
+                     {"format", outcome.input.format},
+                     {"assumptions", textsOf(outcome.input.assumptions)},
+                     {"options", jsonOf(parametersOf<io::ReadOptions>(), recipe.input.options)},
+                     {"stages", jsonOf(recipe.input.stages)}}},
+                   {"steps", jsonOf(recipe.steps)},
+                   {"parameters", parameters},
+                   {"devices", result.devices},
+                   {"device_options", outcome.team},
+                   {"seconds", seconds},
+                   {"summary", summary},
+                   {"warnings", textsOf(result.warnings)}};
     return all.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; // A file's name need not be UTF-8.
 }
 

@@ -23,6 +23,13 @@ struct Draws {
     std::array<double, lanes> weight;
 };
 
+/// Each part has totals of its own, which must stay cheap beside its points.
+std::size_t parts(const device::Member& member, std::size_t count, std::size_t k)
+{
+    const std::size_t units = std::min(member.device().units, divideUp(count, pointsInChunk));
+    return std::max(member.parts(count, std::max(pointsInChunk, 4 * k)), units);
+}
+
 void appendParticle(std::vector<float>& out, const Centres& centres, const Points& points, const Layout& layout,
                     std::size_t panel)
 {
@@ -48,11 +55,13 @@ void appendParticle(std::vector<float>& out, const Centres& centres, const Point
 
 Assigner::Assigner(const Points& points, std::size_t mostCentres, Run& run)
     : m_points(points), m_run(run), m_panel(2 * run.team().vectorWidth()),
-      m_depth(points.dimensions + (points.hasGaps ? points.padded : 0)), m_blocks(run.team().cut(points.count)),
+      m_depth(points.dimensions + (points.hasGaps ? points.padded : 0)),
+      m_blocks(run.team().cutToFit(points.count, [&](const device::Member& member,
+                                                     Range some) { return needOf(member, some.size(), mostCentres); })),
       m_programs(m_blocks.build(
           {{"cluster/points.cl", "common/tile_*.cl", "cluster/assign_*.cl", "cluster/seed.cl", "cluster/moves.cl"},
            {{"HAS_GAPS", points.hasGaps}, {"PANEL", m_panel}, {"CHUNK", pointsInChunk}}})),
-      m_values(m_blocks.shareRows(points.values, points.pitch())),
+      m_values(m_blocks.shareOwnRows(points.values, points.pitch())),
       m_particles(
           m_blocks.allocate<float>(mostParticles * roundUp(mostCentres, m_panel) * (m_depth + 1 + points.padded))),
       m_candidates(m_blocks.allocate<float>(lanes * points.dimensions)), m_trials(m_blocks.allocateRows<float>(lanes)),
@@ -60,18 +69,20 @@ Assigner::Assigner(const Points& points, std::size_t mostCentres, Run& run)
       m_found(m_blocks.allocateRows<Nearest>(mostParticles)), m_located(m_blocks.allocate<std::uint64_t>(lanes))
 {
     m_partial = m_blocks.make([&](const Block& block) {
-        return block.member.allocate<double>(parts(block, mostCentres) * m_sums[block].size());
+        return block.member.allocate<double>(parts(block.member, block.size(), mostCentres) * m_sums[block].size());
     });
     m_chunkSums = m_blocks.make([&](const Block& block) {
         return block.member.allocate<double>(divideUp(block.size(), pointsInChunk) * lanes);
     });
 }
 
-std::size_t Assigner::parts(const Block& block, std::size_t k) const
+device::Need Assigner::needOf(const device::Member& member, std::size_t count, std::size_t k) const
 {
-    // Each part has totals of its own, which must stay cheap beside its points.
-    const std::size_t units = std::min(block.member.device().units, divideUp(block.size(), pointsInChunk));
-    return std::max(block.member.parts(block.size(), std::max(pointsInChunk, 4 * k)), units);
+    const std::size_t ofPoints = count * m_points.pitch() * sizeof(float);
+    const std::size_t ofCentres = sizeof(float) * roundUp(k, m_panel) * mostParticles * (m_depth + 1 + m_points.padded);
+    const std::size_t ofTotals = sizeof(double) * mostParticles * k * (m_points.pitch() + extraTotals);
+    const std::size_t ofState = (count + pointsInChunk) * (lanes * sizeof(float) + mostParticles * sizeof(Nearest) + 1);
+    return {ofPoints + ofState + ofCentres + (parts(member, count, k) + 1) * ofTotals, std::max(ofPoints, ofState)};
 }
 
 std::vector<std::vector<ClusterTotals>> Assigner::assign(const std::vector<const Centres*>& particles)
@@ -129,8 +140,11 @@ std::vector<std::uint32_t> Assigner::moves(const std::vector<float>& table, std:
 std::vector<double> Assigner::tryCandidates(const std::vector<std::size_t>& candidates, int chosen)
 {
     std::vector<float> coordinates(lanes * m_points.dimensions);
-    for (std::size_t i = 0; i < coordinates.size(); ++i)
-        coordinates[i] = m_points.coordinates(candidates[i % lanes % candidates.size()])[i / lanes];
+    for (std::size_t lane = 0; lane < lanes; ++lane) {
+        const std::span<const float> point = m_points.coordinates(candidates[lane % candidates.size()]);
+        for (std::size_t j = 0; j < m_points.dimensions; ++j)
+            coordinates[j * lanes + lane] = point[j];
+    }
     m_blocks.broadcast<float>(m_candidates, coordinates);
     m_blocks.forEach([&](const Block& block) {
         m_programs[block].launch("tryCandidates", block.member.groups(block.member.parts(block.size(), pointsInChunk)),
@@ -163,13 +177,15 @@ std::vector<std::size_t> Assigner::draw(std::size_t count, const std::vector<dou
         const std::int64_t endChunk = firstChunk + std::int64_t(divideUp(block.size(), pointsInChunk));
         for (std::size_t d = 0; d < lanes; ++d)
             draws.chunk[d] = d < count && chunks[d] >= firstChunk && chunks[d] < endChunk ? chunks[d] - firstChunk : -1;
+        firstChunk = endChunk;
+        if (std::ranges::max(draws.chunk) < 0)
+            continue;
         m_programs[block].launch("locateDraws", block.member.groups(1), m_trials[block], block.size(), lane, draws,
                                  m_located[block]);
         const std::vector<std::uint64_t> located = m_located[block].read();
         for (std::size_t d = 0; d < count; ++d)
             if (draws.chunk[d] >= 0)
                 drawn[d] = block.begin + located[d];
-        firstChunk = endChunk;
     }
     return drawn;
 }

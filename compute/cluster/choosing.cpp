@@ -82,7 +82,7 @@ Result sweep(const Dataset& dataset, const SweepParameters& parameters, Run& run
             for (const std::vector<std::uint32_t>& earlier : runs)
                 agreement += adjustedRandIndex(earlier, labels);
             runErrors.push_back(
-                numberOf(tabulate(subjects.observations, subjects.survey, labels, k, 0).summary, "sse"));
+                numberOf(tabulate(subjects.observations, subjects.survey, labels, k, 0, run.team()).summary, "sse"));
             runs.push_back(std::move(labels));
         }
         const auto best = std::size_t(std::ranges::min_element(runErrors) - runErrors.begin());

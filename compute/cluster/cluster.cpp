@@ -23,7 +23,7 @@ Result partition(const Subjects& subjects, const Parameters& parameters, Run& ru
     const Points points = Points::of(subjects.observations.values, subjects.survey, run);
     Assigner assigner(points, k + deepestBreath, run);
     const auto resultOf = [&](const std::vector<std::uint32_t>& labels, std::int64_t steps) {
-        return tabulate(subjects.observations, subjects.survey, labels, k, steps);
+        return tabulate(subjects.observations, subjects.survey, labels, k, steps, run.team());
     };
     Lloyd lloyd(assigner, k, run, resultOf);
 
@@ -60,7 +60,8 @@ Result cutTree(const Subjects& subjects, const Parameters& parameters, Run& run)
 {
     const auto k = std::size_t(parameters.clusters);
     const Tree tree = treeOf(subjects, parameters, run);
-    Result result = tabulate(subjects.observations, subjects.survey, tree.cut(k), k, std::int64_t(tree.merges.size()));
+    Result result =
+        tabulate(subjects.observations, subjects.survey, tree.cut(k), k, std::int64_t(tree.merges.size()), run.team());
     result.summary.push_back(
         {"leaf_order", "", std::string(ordersOptimally(parameters, tree.leaves()) ? "optimal" : "tree")});
     addTreeTables(result, tree, subjects, "");
@@ -99,6 +100,8 @@ void addViews(Result& result, const Table& table, const Subjects& subjects, cons
         std::ranges::copy_if(plane.tables, std::back_inserter(result.tables),
                              [](const ResultTable& each) { return each.name == "scores" || each.name == "variance"; });
     }
+    if (run.team().ranks().index() > 0)
+        return; // Only the first rank writes them.
     std::vector<float> values(table.rows() * table.columns());
     Pieces(table.rows(), table.columns()).forEach([&](std::size_t, Range range) {
         table.values.forEachRow(
@@ -111,15 +114,20 @@ device::Workload workloadOf(const Dataset& dataset, const Parameters& parameters
 {
     const Array& values = cellsOf(dataset);
     const auto cells = double(elementCount(values.shape()));
+    const auto points = double(parameters.orientation == Orientation::Rows ? values.rows() : values.columns());
+    const double padded = points * double(roundUp(std::size_t(cells / std::max(points, 1.0)), 16));
+    const double hostSeconds = cells * (kindOf(dataset) == Kind::Table && cells <= mostCellsKept ? 18e-9 : 10e-9);
     if (parameters.method == Method::Hierarchical)
-        return {{{3, 4 * cells,
-                  3 * cells * double(parameters.orientation == Orientation::Rows ? values.rows() : values.columns())}}};
+        return {{{1, 4 * cells, 3 * cells * points}}, 4 * cells, hostSeconds + 1e-8 * points * points};
     const bool isPlain = parameters.method == Method::KMeans;
     const auto starts = double(parameters.restarts.value_or(isPlain ? 10 : 1));
     const auto k = double(parameters.clusters);
-    const double steps = isPlain ? std::min(double(parameters.iteration.limit), 50.0) : 600;
-    return {{{starts * k * (isPlain ? 1 : 4), 4 * cells, 24 * cells},
-             {starts * steps, 4 * cells, 2 * cells * std::max(k, 32.0)}}};
+    const double steps = isPlain ? std::min(double(parameters.iteration.limit), 60.0) + 1 : 500;
+    return {{{starts * k * (isPlain ? 1 : 4), 4 * padded, 48 * cells, 0, 2, 3, points / 4},
+             {starts * steps, 4 * padded, 2 * cells * double(roundUp(std::size_t(k), 32)) + 20 * padded, 0, 2, 2,
+              8 * k * padded / points}},
+            4 * padded,
+            hostSeconds};
 }
 
 } // namespace

@@ -166,7 +166,8 @@ device::Workload workloadOf(const Dataset& dataset, const Parameters& /*paramete
 {
     const Array& values = cellsOf(dataset);
     const double pairs = double(values.rows()) * double(values.rows()) / 2;
-    return {{{1, 4 * pairs, 3 * pairs * double(values.columns())}}};
+    return {
+        {{1, 4 * pairs, 3 * pairs * double(values.columns())}}, 4 * double(elementCount(values.shape())), 1e-8 * pairs};
 }
 
 Result correlate(const Dataset& dataset, const Parameters& parameters, Run& run)

@@ -6,9 +6,13 @@ namespace {
 /// The clusters' sums, and their counts in each dimension.
 class Tally {
 public:
-    Tally(const Points& points, std::size_t k)
-        : m_points(points), m_sums(k * points.dimensions), m_counts(m_sums.size()), m_sizes(k)
+    Tally(const Assigner& assigner, std::size_t k, const std::vector<std::uint32_t>& labels)
+        : m_points(assigner.points()), m_sums(k * m_points.dimensions), m_counts(m_sums.size()), m_sizes(k)
     {
+        for (std::size_t i = m_points.own.begin; i < m_points.own.end; ++i)
+            add(i, labels[i], 1);
+        for (std::vector<double>* totals : {&m_sums, &m_counts, &m_sizes})
+            assigner.ranks().combine(*totals);
     }
 
     void add(std::size_t point, std::size_t cluster, double sign)
@@ -73,9 +77,7 @@ private:
 void applyHartiganMoves(Assigner& assigner, std::size_t k, std::vector<std::uint32_t>& labels,
                         const std::function<void()>& afterPass)
 {
-    Tally tally(assigner.points(), k);
-    for (std::size_t i = 0; i < labels.size(); ++i)
-        tally.add(i, labels[i], 1);
+    Tally tally(assigner, k, labels);
     for (bool hasMoved = true; std::exchange(hasMoved, false); afterPass()) {
         // The device lists the moves for the means as they were, so each is checked against the means as they are.
         const std::vector<std::uint32_t> targets = assigner.moves(tally.table(roundUp(k, 16)), k, labels);

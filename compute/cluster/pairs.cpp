@@ -23,7 +23,7 @@ Cloud Cloud::of(const Array& values, const Survey& survey, Distance distance, co
                 measure,
                 distance,
                 span > 0 ? span : 1};
-    forEachKeptRow(values, survey, run, [&](std::size_t i, std::span<double> row) {
+    forEachKeptRow(values, survey, {0, cloud.count}, run, [&](std::size_t i, std::span<double> row) {
         for (std::size_t j = 0; j < dimensions; ++j)
             cloud.values[i * dimensions + j] =
                 float((row[j] - (centres ? survey.means[survey.columns[j]] : 0)) / cloud.unit + zeroOrGap(row[j]));

@@ -38,19 +38,33 @@ Points Points::of(const Array& values, const Survey& survey, const Run& run)
                   .padded = roundUp(survey.columns.size(), run.team().vectorWidth()),
                   .hasGaps = survey.hasGaps,
                   .unit = span > 0 ? span : 1};
-    const auto packed = SharedSpan<float>::allocate(points.count * points.pitch());
-    const double scale = 1 / points.unit;
-    forEachKeptRow(values, survey, run, [&](std::size_t i, std::span<double> row) {
-        const std::span<float> point = packed.subspan(i * points.pitch(), points.pitch());
-        std::ranges::fill(point, 0.0F);
+    points.own = run.team().ownPart(points.count);
+    std::vector<double> means;
+    for (const std::size_t j : survey.columns)
+        means.push_back(survey.means[j]);
+    const auto pack = [means, scale = 1 / points.unit, layout = points](std::span<const double> row, float* point) {
+        std::fill_n(point, layout.pitch(), 0.0F);
         for (std::size_t j = 0; j < row.size(); ++j) {
             if (!std::isfinite(row[j]))
                 continue;
-            point[j] = float((row[j] - survey.means[survey.columns[j]]) * scale);
-            if (points.hasGaps)
-                point[points.padded + j] = 1;
+            point[j] = float((row[j] - means[j]) * scale);
+            if (layout.hasGaps)
+                point[layout.padded + j] = 1;
         }
+    };
+    const auto packed = SharedSpan<float>::allocate(points.own.size() * points.pitch());
+    forEachKeptRow(values, survey, points.own, run, [&](std::size_t i, std::span<double> row) {
+        pack(row, &packed[(i - points.own.begin) * points.pitch()]);
     });
+    if (points.own.size() < points.count)
+        points.fetch = [values, pack, rows = survey.rows, columns = survey.columns,
+                        point = SharedSpan<float>::allocate(points.pitch())](std::size_t i) {
+            std::vector<double> row = values.row(rows[i]);
+            for (std::size_t j = 0; j < columns.size(); ++j)
+                row[j] = row[columns[j]];
+            pack(std::span(row).first(columns.size()), point.data());
+            return point.data();
+        };
     points.values = packed;
     return points;
 }

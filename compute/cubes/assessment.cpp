@@ -52,12 +52,14 @@ SPECTAU_VECTORISED Agreement agreementOf(const double* __restrict x, const doubl
 }
 
 /// For reflectance up to 1 the white is a perfect one; for other units, the brightest pixel of the sample.
-double meanColourDifference(const std::vector<Sums>& parts, spectral::Colour white, bool isReflectance)
+double meanColourDifference(const std::vector<Sums>& parts, spectral::Colour white, bool isReflectance,
+                            const device::Ranks& ranks)
 {
     double brightest = 0;
     for (const Sums& part : parts)
         for (const auto& [measured, fitted] : part.colours)
             brightest = std::max(brightest, measured[1]);
+    ranks.combine({&brightest, 1}, device::Ranks::Combining::Most);
     for (double& value : white)
         value *= isReflectance && brightest < 2 ? 1 : brightest;
     double sum = 0;
@@ -68,6 +70,8 @@ double meanColourDifference(const std::vector<Sums>& parts, spectral::Colour whi
             ++count;
         }
     }
+    ranks.combine({&sum, 1});
+    ranks.combine({&count, 1});
     return sum / count;
 }
 
@@ -110,7 +114,7 @@ void assess(Result& result, const Tensor& tensor, const Run& run)
         usable.push_back(std::isfinite(value));
     const std::optional<spectral::Observer> observer = spectral::Observer::of(tensor, usable);
 
-    const Pieces pieces(values.rows(), values.columns());
+    const Pieces pieces(run.team().ownPart(values.rows()), values.columns());
     std::vector<Sums> parts(pieces.size(), {ArrayXd::Zero(bands), ArrayXd::Zero(bands)});
     std::vector<float> errors(values.rows());
     std::vector<float> counts(values.rows());
@@ -164,6 +168,14 @@ void assess(Result& result, const Tensor& tensor, const Run& run)
     for (const Sums& part : parts)
         all = {all.ofBands + part.ofBands, all.counts + part.counts, std::max(all.peak, part.peak),
                all.angles + part.angles, all.spectra + part.spectra};
+    const device::Ranks& ranks = run.team().ranks();
+    for (const std::span<double> sums :
+         {std::span(all.ofBands.data(), values.columns()), std::span(all.counts.data(), values.columns()),
+          std::span(&all.angles, 1), std::span(&all.spectra, 1)})
+        ranks.combine(sums);
+    ranks.combine({&all.peak, 1}, device::Ranks::Combining::Most);
+    ranks.unite(std::as_writable_bytes(std::span(errors)));
+    ranks.unite(std::as_writable_bytes(std::span(counts)));
 
     const double rmse = std::sqrt(all.ofBands.sum() / all.counts.sum());
     const auto ifImage = [&](const char* label) { return tensor.isImage ? label : ""; };
@@ -174,7 +186,7 @@ void assess(Result& result, const Tensor& tensor, const Run& run)
     if (observer)
         facts.push_back({"mean_delta_e00", "Mean ΔE00",
                          meanColourDifference(parts, observer->tristimulus(std::vector(values.columns(), 1.0)),
-                                              tensor.valueName == "Reflectance")});
+                                              tensor.valueName == "Reflectance", ranks)});
     std::ranges::copy_if(facts, std::back_inserter(result.summary),
                          [](const Fact& fact) { return std::isfinite(std::get<double>(fact.value)); });
 

@@ -1,7 +1,7 @@
 #include "device/blas.h"
 
 #include "base/parallel.h"
-#include "device/queue.h"
+#include "device/store.h"
 
 #include <clblast_c.h>
 
@@ -41,12 +41,16 @@ CLBlastTranspose transposeIf(bool transposes)
 void multiplyEach(const Member& member, std::size_t count, const Matrix& a, bool transposesA, const Matrix& b,
                   bool transposesB, const Matrix& out)
 {
-    cl_command_queue queue = member.queue().handle();
-    check(required(gemm())(CLBlastLayoutRowMajor, transposeIf(transposesA), transposeIf(transposesB), out.rows,
-                           out.columns, transposesA ? a.rows : a.columns, 1, a.values.handle(), a.first, a.pitch,
-                           a.rows * a.pitch, b.values.handle(), b.first, b.pitch, b.rows * b.pitch, 0,
-                           out.values.handle(), out.first, out.pitch, out.rows * out.pitch, count, &queue, nullptr),
-          "multiplying matrices with CLBlast");
+    const std::array inputs{a.values.onlyRead(), b.values.onlyRead()};
+    member.store().use(
+        std::array<const Memory*, 3>{&inputs.front(), &inputs.back(), &out.values}, [&](cl_command_queue queue) {
+            check(required(gemm())(CLBlastLayoutRowMajor, transposeIf(transposesA), transposeIf(transposesB), out.rows,
+                                   out.columns, transposesA ? a.rows : a.columns, 1, a.values.handle(), a.first,
+                                   a.pitch, a.rows * a.pitch, b.values.handle(), b.first, b.pitch, b.rows * b.pitch, 0,
+                                   out.values.handle(), out.first, out.pitch, out.rows * out.pitch, count, &queue,
+                                   nullptr),
+                  "multiplying matrices with CLBlast");
+        });
 }
 
 } // namespace
@@ -90,10 +94,11 @@ void multiplyVector(const Member& member, const Matrix& a, bool transposesA, con
                     const Buffer<float>& out)
 {
     static auto* const gemv = loaded<decltype(CLBlastSgemv)>("CLBlastSgemv");
-    cl_command_queue queue = member.queue().handle();
-    check(required(gemv)(CLBlastLayoutRowMajor, transposeIf(transposesA), a.rows, a.columns, 1, a.values.handle(),
-                         a.first, a.pitch, x.handle(), 0, 1, 0, out.handle(), 0, 1, &queue, nullptr),
-          "multiplying with CLBlast");
+    member.store().use(std::array<const Memory*, 3>{&a.values, &x, &out}, [&](cl_command_queue queue) {
+        check(required(gemv)(CLBlastLayoutRowMajor, transposeIf(transposesA), a.rows, a.columns, 1, a.values.handle(),
+                             a.first, a.pitch, x.handle(), 0, 1, 0, out.handle(), 0, 1, &queue, nullptr),
+              "multiplying with CLBlast");
+    });
 }
 
 } // namespace spectau::device::blas

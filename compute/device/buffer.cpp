@@ -1,14 +1,29 @@
 #include "device/buffer.h"
 
-#include "device/queue.h"
+#include "device/store.h"
 
 namespace spectau::device {
 
+_cl_mem* Memory::handle() const
+{
+    return m_allocation ? m_allocation->memory.get() : nullptr;
+}
+
+Memory Memory::onlyRead() const
+{
+    Memory view = *this;
+    view.m_isOnlyRead = true;
+    return view;
+}
+
 void Memory::copyFrom(const Memory& source) const
 {
-    if (source.m_bytes > 0)
-        check(clEnqueueCopyBuffer(m_queue->handle(), source.handle(), handle(), 0, 0, source.m_bytes, 0, nullptr, nullptr),
-              "copying a buffer");
+    const Memory from = source.onlyRead();
+    if (from.m_bytes > 0)
+        m_allocation->store->use(std::array{this, &from}, [&](cl_command_queue queue) {
+            check(clEnqueueCopyBuffer(queue, from.handle(), handle(), 0, 0, from.m_bytes, 0, nullptr, nullptr),
+                  "copying a buffer");
+        });
 }
 
 void Memory::clear() const
@@ -16,22 +31,22 @@ void Memory::clear() const
     const cl_uint zero = 0;
     const std::size_t pattern = m_bytes % sizeof zero == 0 ? sizeof zero : 1;
     if (m_bytes > 0)
-        check(clEnqueueFillBuffer(m_queue->handle(), handle(), &zero, pattern, 0, m_bytes, 0, nullptr, nullptr),
-              "clearing a buffer");
+        m_allocation->store->use(std::array{this}, [&](cl_command_queue queue) {
+            check(clEnqueueFillBuffer(queue, handle(), &zero, pattern, 0, m_bytes, 0, nullptr, nullptr),
+                  "clearing a buffer");
+        });
 }
 
 void Memory::readBytes(std::span<std::byte> out, std::size_t offset) const
 {
     if (!out.empty())
-        check(
-            clEnqueueReadBuffer(m_queue->handle(), handle(), CL_TRUE, offset, out.size(), out.data(), 0, nullptr, nullptr),
-            "computing");
+        m_allocation->store->read(*this, out, offset);
 }
 
 void Memory::writeBytes(std::span<const std::byte> values, std::size_t offset) const
 {
     if (!values.empty())
-        m_queue->write(handle(), offset, values);
+        m_allocation->store->write(*this, values, offset);
 }
 
 } // namespace spectau::device

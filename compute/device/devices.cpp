@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <map>
 #include <mutex>
 
@@ -20,10 +21,13 @@ bool configurePocl() noexcept
     system::setEnvironmentDefault("POCL_WORK_GROUP_SPECIALIZATION", "0");
     // Unpinned, its threads often wake on the same core, which costs short kernels a fifth. It pins them from core 0
     // on, and counts every core, whatever the process may use.
-    if (system::mayUseEveryCore())
+    const auto ranks = std::size_t(
+        std::max<std::int64_t>(toInteger(system::environmentVariable("OMPI_COMM_WORLD_LOCAL_SIZE")).value_or(1), 1));
+    const std::size_t cores = std::clamp<std::size_t>(system::machineCoreCount() / ranks, 1, system::coreCount());
+    if (cores == system::machineCoreCount())
         system::setEnvironmentDefault("POCL_AFFINITY", "1");
     else
-        system::setEnvironmentDefault("POCL_MAX_PTHREAD_COUNT", std::to_string(system::coreCount()));
+        system::setEnvironmentDefault("POCL_MAX_PTHREAD_COUNT", std::to_string(cores));
     return true;
 }
 
@@ -96,6 +100,15 @@ void noticeUnregisteredDriver(Inventory& found)
     }
 }
 
+bool repaysNoGpu(const Workload& work, const Device& cpu, const Device& gpu)
+{
+    constexpr double secondsToOpenGpu = 0.8;
+    const auto secondsOn = [&](const Device& device) {
+        return work.secondsOn(std::array{Worker{Limits::expected(device), device.isCpu, double(device.capacity())}});
+    };
+    return secondsOn(cpu) < secondsToOpenGpu + secondsOn(gpu);
+}
+
 std::vector<Device> byNumbers(const std::vector<Device>& devices, const std::string& choice)
 {
     std::vector<Device> chosen;
@@ -115,6 +128,18 @@ std::vector<Device> byNumbers(const std::vector<Device>& devices, const std::str
 
 } // namespace
 
+DeviceError tooLittleMemory(const Device& device, std::size_t needed, std::size_t capacity)
+{
+    const double megabytes = std::ceil(100.0 * double(needed) / (1 << 20)) / 100;
+    if (needed > device.capacity())
+        return DeviceError("this analysis needs {:.2f} MB at once, and {} has {} MB for it; choose another with "
+                           "--device, or use less data",
+                           megabytes, device.name, grouped(device.capacity() >> 20));
+    return DeviceError(
+        "this analysis needs {0:.2f} MB on {1} at once, and may use {2:.2f}; give it --device-memory {0:.2f} or more",
+        megabytes, device.name, double(capacity) / (1 << 20));
+}
+
 const Inventory& inventory()
 {
     static const Inventory all = [] {
@@ -128,6 +153,8 @@ const Inventory& inventory()
             for (std::size_t i = 0; i < std::min<std::size_t>(count, platforms.size()); ++i)
                 addDevices(platforms[i], found);
         });
+        for (std::size_t i = 0; i < found.devices.size(); ++i)
+            found.devices[i].number = i;
         noticeUnregisteredDriver(found);
         return found;
     }();
@@ -135,7 +162,7 @@ const Inventory& inventory()
 }
 
 std::vector<Device> chooseDevices(const Inventory& available, const std::string& choice,
-                                  const std::function<Workload()>& work)
+                                  const std::optional<Workload>& work)
 {
     std::vector<Device> chosen;
     if (isOneOf(choice, {"auto", "cpu", "gpu", "all"})) {
@@ -145,7 +172,8 @@ std::vector<Device> chooseDevices(const Inventory& available, const std::string&
                 chosen.push_back(device);
         std::ranges::stable_sort(chosen, {}, [](const Device& d) { return std::pair(d.isCpu, -double(d.memory)); });
         const auto cpu = std::ranges::find_if(chosen, &Device::isCpu);
-        if (word == "auto" && work && cpu != chosen.begin() && cpu != chosen.end() && work().isSmallFor(*cpu))
+        if (word == "auto" && work && cpu != chosen.begin() && cpu != chosen.end() &&
+            repaysNoGpu(*work, *cpu, chosen[0]))
             chosen = {*cpu};
         if (word != "all" && !chosen.empty())
             chosen.resize(1);

@@ -1,10 +1,11 @@
 #pragma once
 
+#include "base/error.h"
 #include "device/handles.h"
 #include "device/workload.h"
 
 #include <cstddef>
-#include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,7 +23,14 @@ struct Device {
     std::size_t largestBuffer = 0;
     std::size_t largestGroup = 1;
     std::size_t floatsInVector = 1;
+    std::size_t number = 0; ///< As --device names it.
+
+    /// What buffers may take: it leaves the driver a tenth.
+    [[nodiscard]] std::size_t capacity() const { return memory / 10 * 9; }
 };
+
+/// The refusal of work that needs so many bytes at once, on a device that may hold only `capacity`.
+[[nodiscard]] DeviceError tooLittleMemory(const Device& device, std::size_t needed, std::size_t capacity);
 
 struct Inventory {
     std::vector<Device> devices;     ///< Numbered from 0, as --device names them.
@@ -35,7 +43,7 @@ struct Inventory {
 /// The devices that a --device value names. For auto that is the largest GPU, unless the `work` is too small to repay
 /// opening it. Throws UsageError for a malformed value, and DeviceError if none fits.
 [[nodiscard]] std::vector<Device> chooseDevices(const Inventory& available, const std::string& choice,
-                                                const std::function<Workload()>& work = {});
+                                                const std::optional<Workload>& work = {});
 
 /// `parts` devices that share a CPU: sub-devices where it has the cores and can be divided, else itself many times.
 [[nodiscard]] std::vector<Device> splitDevice(const Device& whole, std::size_t parts);

@@ -8,5 +8,6 @@ struct _cl_mem;
 struct _cl_program;
 
 namespace spectau::device {
-class Queue;
-}
+class Store;
+struct Allocation;
+} // namespace spectau::device

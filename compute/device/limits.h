@@ -1,17 +1,33 @@
 #pragma once
 
-#include "device/member.h"
+#include <cstddef>
+#include <optional>
 
 namespace spectau::device {
 
-/// The most that a device was seen to do in a second, by kernels that do nothing else.
+class Member;
+struct Device;
+
+/// The best that a device was seen to do, by kernels that do nothing else.
 struct Limits {
+    // In a second.
     double bytes; ///< Read from its memory.
     double floatOperations;
     double doubleOperations;
+    double uploadedBytes;
+    // In seconds.
+    double launch; ///< Of a kernel that does nothing, among others.
+    double wait;   ///< For a few bytes to be read back.
 
     /// Reads a buffer of so many bytes, which should be well above the caches. Each figure is the best of `rounds`.
     [[nodiscard]] static Limits of(Member& member, std::size_t bytes, int rounds);
+
+    /// What an earlier run has measured, if its file is still in the cache.
+    [[nodiscard]] static std::optional<Limits> remembered(const Device& device);
+    /// That, or else what is usual for a device of its kind and size. It opens no device.
+    [[nodiscard]] static Limits expected(const Device& device);
+    /// Those remembered, or else measured now, in a fraction of a second, and remembered.
+    [[nodiscard]] static Limits calibrated(Member& member);
 };
 
 } // namespace spectau::device

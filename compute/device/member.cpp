@@ -1,11 +1,10 @@
 #include "device/member.h"
 
-#include "base/error.h"
 #include "base/parallel.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
 #include "device/context.h"
-#include "device/queue.h"
+#include "device/store.h"
 #include "kernels/embedded.h"
 
 #include <algorithm>
@@ -14,16 +13,6 @@
 namespace spectau::device {
 namespace {
 
-constexpr std::size_t pinnedSlotBytes = 32 << 20;
-
-using Owner = std::shared_ptr<const void>;
-
-/// A buffer made on host memory holds that memory until the driver has let go of it, queued kernels included.
-void CL_CALLBACK releaseOwner(cl_mem /*buffer*/, void* owner)
-{
-    delete static_cast<Owner*>(owner);
-}
-
 std::string included(const std::string& path)
 {
     return fmt::format("#line 1 \"{}\"\n{}\n", path, embeddedSource("kernels/" + path));
@@ -31,15 +20,22 @@ std::string included(const std::string& path)
 
 } // namespace
 
-Member::Member(Device device, Kernels kernels, std::size_t mostBytes)
-    : m_device(std::move(device)), m_kernels(kernels), m_mostBytes(mostBytes), m_context(Context::of(m_device)),
-      m_queue(std::make_shared<Queue>(m_context.handle(), m_device.id, m_device.isCpu ? 0 : pinnedSlotBytes))
+Member::Member(Device device, Kernels kernels, std::size_t mostBytes, Seat seat)
+    : m_device(std::move(device)), m_kernels(kernels),
+      m_store(std::make_shared<Store>(m_device, std::min(mostBytes, m_device.capacity()), std::move(seat)))
 {
 }
 
-Member::~Member()
+Member::~Member() = default;
+
+bool Member::isHere() const
 {
-    clFinish(m_queue->handle());
+    return m_store->seat().isHere();
+}
+
+bool Member::hasWorked() const
+{
+    return m_store->hasWorked();
 }
 
 std::size_t Member::vectorWidth() const
@@ -73,11 +69,13 @@ Grid Member::over(std::size_t count, std::size_t cost) const
 
 Program Member::build(const Source& source)
 {
+    if (!isHere())
+        return {nullptr, m_store};
     const Stopwatch watch;
     std::map<std::string, std::size_t> constants = source.constants;
     constants.insert({{"GPU_SHAPE", hasGpuShape()},
                       {"WIDTH", vectorWidth()},
-{"HALF_WIDTH", vectorWidth() / 2},
+                      {"HALF_WIDTH", vectorWidth() / 2},
                       {"GROUP", groupSize()},
                       {"ON_POCL_CPU", m_device.isCpu && contains(m_device.platform, "Portable Computing")}});
     std::string text;
@@ -91,7 +89,11 @@ Program Member::build(const Source& source)
         text += included(path) + (i == 0 ? source.inserted : "");
     }
     // Never -cl-fast-relaxed-math: NaN marks missing values, and it may remove the tests for it.
-    Program program(m_context.program(text, "-cl-std=CL1.2 -cl-denorms-are-zero -w", m_beforeCompiling), m_queue);
+    Program program;
+    m_store->answeringFor([&] {
+        program = {m_store->context().program(text, "-cl-std=CL1.2 -cl-denorms-are-zero -w", m_beforeCompiling),
+                   m_store};
+    });
     m_secondsBuilding += watch.seconds();
     return program;
 }
@@ -116,51 +118,27 @@ void Member::addParts(const Buffer<float>& partial, std::size_t count, std::size
 
 void Member::finish() const
 {
-    check(clFinish(m_queue->handle()), "computing");
+    m_store->finish();
 }
 
 void Member::flush() const
 {
-    check(clFlush(m_queue->handle()), "starting its work");
+    m_store->flush();
+}
+
+std::size_t Member::capacity() const
+{
+    return m_store->capacity();
 }
 
 std::size_t Member::memoryLeft() const
 {
-    const std::size_t most = std::min(m_mostBytes, m_device.memory / 10 * 9);
-    return most - std::min(most, *m_bytesInUse);
+    return capacity() - std::min(capacity(), m_store->allocatedBytes());
 }
 
-Memory Member::create(std::size_t bytes, const void* values, Owner owner, bool writable) const
+Memory Member::create(std::size_t bytes, const void* values, std::shared_ptr<const void> owner, bool writable) const
 {
-    if (bytes > m_device.largestBuffer)
-        throw DeviceError("the data need a buffer of {} MB, and {} allows {} MB; choose another with --device",
-                          grouped(bytes >> 20), m_device.name, grouped(m_device.largestBuffer >> 20));
-    if (*m_bytesInUse + bytes > m_mostBytes)
-        throw DeviceError(
-            "this analysis needs over {:.1f} MB on {}, and --device-memory allows {:.1f}; raise that, or use less data",
-            double(*m_bytesInUse + bytes) / (1 << 20), m_device.name, double(m_mostBytes) / (1 << 20));
-    if (m_device.isCpu && !values) {
-        const std::shared_ptr<void> memory = system::allocate(bytes);
-        values = memory.get();
-        owner = memory;
-    }
-    void* host = bytes > 0 && m_device.isCpu ? const_cast<void*>(values) : nullptr;
-    const cl_mem_flags flags = (writable ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY) | (host ? CL_MEM_USE_HOST_PTR : 0);
-
-    // OpenCL has no empty buffer.
-    cl_int status = CL_SUCCESS;
-    auto buffer =
-        own(clCreateBuffer(m_context.handle(), flags, bytes > 0 ? bytes : 8, host, &status), clReleaseMemObject);
-    check(status, "making a buffer");
-    if (host)
-        check(clSetMemObjectDestructorCallback(buffer.get(), releaseOwner, new Owner(std::move(owner))),
-              "making a buffer");
-    *m_bytesInUse += bytes;
-    const auto release = [buffer, inUse = m_bytesInUse, bytes](_cl_mem*) { *inUse -= bytes; };
-    Memory memory(std::shared_ptr<_cl_mem>(buffer.get(), release), m_queue, bytes);
-    if (values && !host)
-        memory.writeBytes({static_cast<const std::byte*>(values), bytes}, 0);
-    return memory;
+    return m_store->create(bytes, values, std::move(owner), writable);
 }
 
 } // namespace spectau::device

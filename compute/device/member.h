@@ -2,13 +2,12 @@
 
 #include "device/devices.h"
 #include "device/program.h"
+#include "device/seat.h"
 
 #include <cstdint>
 #include <functional>
 
 namespace spectau::device {
-
-class Context;
 
 /// The CPU shape of a kernel has groups of one item, long runs and explicit vectors.
 /// The GPU shape has many items that read adjacent values and share local memory.
@@ -19,14 +18,18 @@ enum class Kernels : std::uint8_t { Auto, Cpu, Gpu, Blas };
 /// One device of a Team, with the queue of the job that the Team serves.
 class Member {
 public:
-    /// Its buffers together may take `mostBytes`.
-    Member(Device device, Kernels kernels, std::size_t mostBytes = SIZE_MAX);
+    /// It holds `mostBytes` at once, and streams whatever buffers are beyond that.
+    Member(Device device, Kernels kernels, std::size_t mostBytes = SIZE_MAX, Seat seat = {});
     Member(const Member&) = delete;
     Member& operator=(const Member&) = delete;
     ~Member();
 
     [[nodiscard]] const Device& device() const { return m_device; }
-    [[nodiscard]] Queue& queue() const { return *m_queue; }
+    [[nodiscard]] Store& store() const { return *m_store; }
+    /// Else it is the stand-in for a device of another rank.
+    [[nodiscard]] bool isHere() const;
+    /// Whether it has been given any command.
+    [[nodiscard]] bool hasWorked() const;
     [[nodiscard]] Kernels kernels() const { return m_kernels; }
     [[nodiscard]] bool hasGpuShape() const
     {
@@ -53,11 +56,12 @@ public:
     void beforeCompiling(std::function<void()> notice) { m_beforeCompiling = std::move(notice); }
     [[nodiscard]] double secondsBuilding() const { return m_secondsBuilding; }
 
-    [[nodiscard]] std::size_t memoryLimit() const { return m_mostBytes; }
-    /// The bytes that further buffers may take: within its limit, and leaving the driver a tenth of the device.
+    /// The bytes that it holds at once.
+    [[nodiscard]] std::size_t capacity() const;
+    /// What further buffers may take, without any being streamed.
     [[nodiscard]] std::size_t memoryLeft() const;
 
-    /// Not initialised. Throws DeviceError if the device cannot hold it.
+    /// Not initialised. Throws DeviceError if the device allows no buffer so large.
     template <typename T>
     [[nodiscard]] Buffer<T> allocate(std::size_t count) const
     {
@@ -101,10 +105,7 @@ private:
 
     Device m_device;
     Kernels m_kernels;
-    std::size_t m_mostBytes;
-    std::shared_ptr<std::size_t> m_bytesInUse = std::make_shared<std::size_t>();
-    Context& m_context;
-    std::shared_ptr<Queue> m_queue;
+    std::shared_ptr<Store> m_store;
     std::unique_ptr<Program> m_sums;
     std::function<void()> m_beforeCompiling;
     double m_secondsBuilding = 0;

@@ -1,6 +1,6 @@
 #include "device/opencl.h"
 
-#include "base/error.h"
+#include "device/fault.h"
 
 namespace spectau::device {
 
@@ -13,11 +13,14 @@ void check(cl_int status, std::string_view doing)
     case CL_OUT_OF_RESOURCES:
     case CL_OUT_OF_HOST_MEMORY:
     case CL_INVALID_BUFFER_SIZE:
-        throw DeviceError("the device ran out of memory or resources while {} (OpenCL error {}); choose another "
-                          "with --device",
-                          doing, status);
+        throw Fault(fmt::format("the device ran out of memory or resources while {} (OpenCL error {}); choose another "
+                                "with --device",
+                                doing, status),
+                    true);
     default:
-        throw DeviceError("the device failed while {} (OpenCL error {}); choose another with --device", doing, status);
+        throw Fault(
+            fmt::format("the device failed while {} (OpenCL error {}); choose another with --device", doing, status),
+            false);
     }
 }
 

@@ -10,7 +10,7 @@
 
 namespace spectau::device {
 
-/// Throws DeviceError unless the status is CL_SUCCESS. `doing` completes "while ...".
+/// Throws Fault unless the status is CL_SUCCESS. `doing` completes "while ...".
 void check(cl_int status, std::string_view doing);
 
 /// Takes over one reference to an OpenCL object.

@@ -1,20 +1,14 @@
 #include "device/program.h"
 
-#include "device/queue.h"
+#include "device/store.h"
 
 #include <fmt/core.h>
 
 namespace spectau::device {
 
-Program::Program(std::shared_ptr<_cl_program> program, std::shared_ptr<Queue> queue)
-    : m_program(std::move(program)), m_queue(std::move(queue))
+Program::Program(std::shared_ptr<_cl_program> program, std::shared_ptr<Store> store)
+    : m_program(std::move(program)), m_store(std::move(store))
 {
-}
-
-void Program::setBytes(_cl_kernel* kernel, unsigned index, const void* value, std::size_t size)
-{
-    if (const cl_int status = clSetKernelArg(kernel, index, size, value); status != CL_SUCCESS)
-        check(status, fmt::format("taking argument {} of a kernel", index));
 }
 
 _cl_kernel* Program::find(std::string_view name) const
@@ -28,16 +22,29 @@ _cl_kernel* Program::find(std::string_view name) const
     return m_kernels.emplace(text, std::move(kernel)).first->second.get();
 }
 
-void Program::enqueue(_cl_kernel* kernel, std::string_view name, const Grid& grid) const
+void Program::enqueue(std::string_view name, const Grid& grid, std::span<const Argument> arguments) const
 {
     const std::array<std::size_t, 3> global{grid.groups[0] * grid.groupSize, grid.groups[1], grid.groups[2]};
     const std::array<std::size_t, 3> local{grid.groupSize, 1, 1};
     if (global[0] * global[1] * global[2] == 0)
         return;
-    const cl_int status =
-        clEnqueueNDRangeKernel(m_queue->handle(), kernel, 3, nullptr, global.data(), local.data(), 0, nullptr, nullptr);
-    if (status != CL_SUCCESS)
-        check(status, fmt::format("starting the kernel {}", name));
+    std::vector<const Memory*> buffers;
+    for (const Argument& argument : arguments)
+        if (argument.buffer)
+            buffers.push_back(argument.buffer);
+    m_store->use(buffers, [&](cl_command_queue queue) {
+        cl_kernel kernel = find(name);
+        for (cl_uint index = 0; index < arguments.size(); ++index) {
+            const Argument& argument = arguments[index];
+            const std::array handle{argument.buffer ? argument.buffer->handle() : nullptr};
+            if (const cl_int status = argument.buffer ? clSetKernelArg(kernel, index, sizeof handle, &handle)
+                                                      : clSetKernelArg(kernel, index, argument.size, argument.value))
+                check(status, fmt::format("taking argument {} of the kernel {}", index, name));
+        }
+        if (const cl_int status =
+                clEnqueueNDRangeKernel(queue, kernel, 3, nullptr, global.data(), local.data(), 0, nullptr, nullptr))
+            check(status, fmt::format("starting the kernel {}", name));
+    });
 }
 
 } // namespace spectau::device

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/error.h"
 #include "device/buffer.h"
+#include "device/fault.h"
 
 #include <array>
 #include <cstdint>
@@ -22,11 +22,12 @@ struct Source {
 };
 
 /// A program that does not compile.
-class BuildError : public DeviceError {
+class BuildError : public Fault {
 public:
-    BuildError(const std::string& device, const std::string& log)
-        : DeviceError("{} could not build a program; choose another with --device. Its compiler said:\n{}", device,
-                      log),
+    BuildError(const std::string& name, const std::string& log)
+        : Fault(fmt::format("{} could not build a program; choose another with --device. Its compiler said:\n{}", name,
+                            log),
+                false),
           m_log(std::make_shared<const std::string>(log))
     {
     }
@@ -47,37 +48,38 @@ struct Grid {
 class Program {
 public:
     Program() = default;
-    Program(std::shared_ptr<_cl_program> program, std::shared_ptr<Queue> queue);
+    Program(std::shared_ptr<_cl_program> program, std::shared_ptr<Store> store);
 
     /// Queues a kernel. Arguments are buffers, or values of exactly the kernel's types: size_t is ulong.
     template <typename... Arguments>
     void launch(std::string_view name, const Grid& grid, const Arguments&... arguments) const
     {
-        _cl_kernel* kernel = find(name);
-        unsigned index = 0;
-        (set(kernel, index++, arguments), ...);
-        enqueue(kernel, name, grid);
+        enqueue(name, grid, std::array{argumentOf(arguments)...});
     }
 
 private:
+    struct Argument {
+        const Memory* buffer;
+        const void* value;
+        std::size_t size;
+    };
+
     template <typename T>
-    static void set(_cl_kernel* kernel, unsigned index, const T& argument)
+    static Argument argumentOf(const T& argument)
     {
         if constexpr (std::is_base_of_v<Memory, T>) {
-            const std::array handle{argument.handle()};
-            setBytes(kernel, index, &handle, sizeof handle);
+            return {&argument, nullptr, 0};
         } else {
             static_assert(std::is_trivially_copyable_v<T> && !std::is_pointer_v<T> && !std::is_same_v<T, bool>);
-            setBytes(kernel, index, &argument, sizeof argument);
+            return {nullptr, &argument, sizeof argument};
         }
     }
 
-    static void setBytes(_cl_kernel* kernel, unsigned index, const void* value, std::size_t size);
     [[nodiscard]] _cl_kernel* find(std::string_view name) const;
-    void enqueue(_cl_kernel* kernel, std::string_view name, const Grid& grid) const;
+    void enqueue(std::string_view name, const Grid& grid, std::span<const Argument> arguments) const;
 
     std::shared_ptr<_cl_program> m_program;
-    std::shared_ptr<Queue> m_queue;
+    std::shared_ptr<Store> m_store;
     mutable std::map<std::string, std::shared_ptr<_cl_kernel>, std::less<>> m_kernels;
 };
 

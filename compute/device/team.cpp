@@ -2,10 +2,74 @@
 
 #include "base/error.h"
 #include "base/stopwatch.h"
+#include "base/text.h"
+#include "device/roster.h"
 
 #include <numeric>
 
 namespace spectau::device {
+namespace {
+
+constexpr std::size_t mostBlocksOfMember = 1024;
+
+std::vector<double> sharesIn(const std::string& text, std::size_t members)
+{
+    std::vector<double> shares;
+    if (text.empty())
+        return shares;
+    for (const std::string_view piece : split(text, ","))
+        shares.push_back(toNumber(trimmed(piece)).value_or(-1));
+    if (shares.size() != members ||
+        !std::ranges::all_of(shares, [](double share) { return share >= 0 && share < 1e15; }) ||
+        std::ranges::max(shares) == 0)
+        throw UsageError("--shares cannot be {}; give {}, one for each device, as in 3,1", inQuotes(text),
+                         counted(members, "number"));
+    return shares;
+}
+
+/// The first index in [low, high) at which `isPast` holds, or `high`.
+template <typename IsPast>
+std::size_t firstWhere(std::size_t low, std::size_t high, IsPast isPast)
+{
+    while (low < high) {
+        const std::size_t middle = std::midpoint(low, high);
+        if (isPast(middle))
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return high;
+}
+
+/// Where the pieces of a share end, so that each fits.
+std::vector<std::size_t> endsThatFit(const Block& share, const Footprint& footprint)
+{
+    const Member& member = share.member;
+    const auto needOf = [&](std::size_t begin, std::size_t end) { return footprint(member, {begin, end}); };
+    // Where it streams, three pieces fit at once: one is worked on, one arrives, and one may stay for the next pass.
+    const std::size_t capacity = member.capacity();
+    const std::size_t fixed = std::min(capacity, needOf(share.begin, share.begin).all);
+    const std::size_t budget =
+        needOf(share.begin, share.end).all <= capacity ? capacity : fixed + (capacity - fixed) / 3;
+    const std::size_t least = divideUp(share.size(), mostBlocksOfMember);
+
+    std::vector<std::size_t> ends;
+    for (std::size_t begin = share.begin; begin < share.end; begin = ends.back()) {
+        ends.push_back(firstWhere(std::min(begin + least, share.end), share.end, [&](std::size_t end) {
+            const Need need = needOf(begin, end + 1);
+            return need.all > budget || need.largestBuffer > member.device().largestBuffer;
+        }));
+        if (needOf(begin, ends.back()).all > capacity) {
+            std::size_t most = 0;
+            for (std::size_t first = share.begin; first < share.end; first += 1 + share.size() / 1'000'000)
+                most = std::max(most, needOf(first, std::min(first + least, share.end)).all);
+            throw tooLittleMemory(member.device(), std::max(most, needOf(begin, ends.back()).all), capacity);
+        }
+    }
+    return ends;
+}
+
+} // namespace
 
 void TeamOptions::describe(Describer& describer)
 {
@@ -17,44 +81,68 @@ void TeamOptions::describe(Describer& describer)
         kernels, {"kernels", "Kernels", "Force one shape of the kernels, on any device"},
         {{"auto", "Automatic"}, {"cpu", "CPU shape"}, {"gpu", "GPU shape"}, {"blas", "GPU shape with CLBlast"}});
     describer
-        .add(megabytes, {"device-memory", "Device memory",
-                         "Use at most so many MB of each device. A factorisation streams a cube that is larger"})
+        .add(megabytes,
+             {"device-memory", "Device memory", "Use at most so many MB of each device. Larger data are streamed"})
         .between(0, 1e9);
+    describer.add(shares, {"shares", "Shares", "How the work is divided among the devices, as in 3,1"})
+        .unset("by their speed");
 }
 
-void Partition::forEach(const std::function<void(const Block&)>& queue) const
-{
-    for (const Block& block : m_blocks) {
-        queue(block);
-        if (size() > 1)
-            block.member.flush();
-    }
-}
-
-PerBlock<Program> Partition::build(const Source& source) const
-{
-    return make([&](const Block& block) { return block.member.build(source); });
-}
-
-Team::Team(const TeamOptions& options, std::vector<double> shares, const std::function<Workload()>& work)
-    : m_shares(std::move(shares))
+Team::Team(const TeamOptions& options, const std::optional<Workload>& workload)
 {
     const Stopwatch watch;
-    const bool splits = options.split > 1;
-    const std::vector<Device> chosen =
-        chooseDevices(inventory(), splits && options.device == "auto" ? "cpu" : options.device, work);
-    if (splits && std::ranges::none_of(chosen, &Device::isCpu))
-        throw UsageError("--split divides a CPU device, and --device {} names none", options.device);
-
-    for (const Device& whole : chosen) {
-        for (const Device& device :
-             splits&& whole.isCpu ? splitDevice(whole, std::size_t(options.split)) : std::vector{whole})
-            m_members.push_back(std::make_unique<Member>(
-                device, options.kernels, options.megabytes ? std::size_t(*options.megabytes * (1 << 20)) : SIZE_MAX));
-    }
+    const auto finishOwn = [this] {
+        for (const auto& member : m_members)
+            member->finish();
+    };
+    for (const Recruit& recruit : rosterFor(options, m_ranks, workload))
+        m_members.push_back(std::make_unique<Member>(
+            recruit.device, options.kernels, options.megabytes ? std::size_t(*options.megabytes * (1 << 20)) : SIZE_MAX,
+            Seat{m_members.size(), recruit.rank, m_ranks, finishOwn}));
+    m_shares = sharesIn(options.shares, m_members.size());
+    const auto isUnlikeFirst = [&](const auto& member) { return member->device().name != m_members[0]->device().name; };
+    const bool choosesShares = m_shares.empty() && std::ranges::any_of(m_members, isUnlikeFirst);
     for (std::size_t i = m_shares.size(); i < m_members.size(); ++i)
         m_shares.push_back(double(m_members[i]->device().units));
+    if (workload)
+        plan(*workload, choosesShares);
     m_secondsOpening = watch.seconds();
+}
+
+std::vector<Worker> Team::workers(bool calibrates)
+{
+    std::vector<Limits> limits(m_members.size());
+    for (std::size_t i = 0; i < limits.size(); ++i) {
+        if (const Member& member = *m_members[i]; member.isHere() && calibrates && m_shares[i] > 0) {
+            Member alone(member.device(), Kernels::Auto, member.capacity(), {.member = i});
+            limits[i] = Limits::calibrated(alone);
+        } else if (member.isHere()) {
+            limits[i] = Limits::expected(member.device());
+        }
+    }
+    m_ranks.unite(std::as_writable_bytes(std::span(limits)));
+    std::vector<Worker> all;
+    all.reserve(limits.size());
+    for (std::size_t i = 0; i < limits.size(); ++i)
+        all.push_back({limits[i], m_members[i]->device().isCpu, double(m_members[i]->capacity()), m_shares[i]});
+    return all;
+}
+
+void Team::plan(const Workload& work, bool choosesShares)
+{
+    constexpr double secondsThatRepayCalibrating = 0.2;
+    std::vector<Worker> all = workers(false);
+    if (choosesShares || work.secondsOn(all) > secondsThatRepayCalibrating)
+        all = workers(true);
+    if (choosesShares) {
+        m_shares = work.sharesFor(all, m_ranks.link());
+        m_hasMeasuredShares = true;
+        for (std::size_t i = 0; i < all.size(); ++i)
+            all[i].share = m_shares[i];
+    }
+    const std::size_t cores = std::min(system::coreCount() * m_ranks.countOnNode(), system::machineCoreCount());
+    m_secondsPredicted = work.secondsOn(all, m_ranks.link()) +
+                         work.hostSeconds * double(m_ranks.countOnNode()) / double(cores * m_ranks.count());
 }
 
 void Team::beforeCompiling(const std::function<void()>& notice)
@@ -63,7 +151,7 @@ void Team::beforeCompiling(const std::function<void()>& notice)
         member->beforeCompiling(notice);
 }
 
-Partition Team::cut(std::size_t count, const std::function<double(std::size_t)>& costBefore) const
+Partition Team::cut(std::size_t count, const CostBefore& costBefore) const
 {
     const auto cost = [&](std::size_t index) { return costBefore ? costBefore(index) : double(index); };
     const double allShares = std::accumulate(m_shares.begin(), m_shares.end(), 0.0);
@@ -72,22 +160,53 @@ Partition Team::cut(std::size_t count, const std::function<double(std::size_t)>&
     double sharesSoFar = 0;
     for (std::size_t i = 0; i < m_members.size(); ++i) {
         sharesSoFar += m_shares[i];
-        std::size_t end = count;
-        if (sharesSoFar < allShares) {
-            const double wanted = cost(count) * sharesSoFar / allShares;
-            for (std::size_t low = begin; low < end;) {
-                const std::size_t middle = std::midpoint(low, end);
-                if (cost(middle) < wanted)
-                    low = middle + 1;
-                else
-                    end = middle;
-            }
-        }
+        const double wanted = cost(count) * sharesSoFar / allShares;
+        const std::size_t end = sharesSoFar < allShares
+                                    ? firstWhere(begin, count, [&](std::size_t index) { return cost(index) >= wanted; })
+                                    : count;
         if (end > begin)
             blocks.push_back({{begin, end}, blocks.size(), *m_members[i]});
         begin = end;
     }
     return Partition(std::move(blocks));
+}
+
+Partition Team::cutToFit(std::size_t count, const Footprint& footprint, const CostBefore& costBefore) const
+{
+    std::vector<Block> blocks;
+    for (const Block& share : cut(count, costBefore))
+        for (const std::size_t end : endsThatFit(share, footprint))
+            blocks.push_back({{blocks.empty() ? 0 : blocks.back().end, end}, blocks.size(), share.member});
+    return Partition(std::move(blocks));
+}
+
+Range Team::ownPart(std::size_t count) const
+{
+    Range own;
+    for (const Block& block : cut(count))
+        if (block.member.isHere())
+            own = {own.size() == 0 ? block.begin : own.begin, block.end};
+    return own;
+}
+
+Need Team::room() const
+{
+    Need least{SIZE_MAX, SIZE_MAX};
+    for (const auto& member : m_members)
+        least = {std::min(least.all, member->capacity()),
+                 std::min(least.largestBuffer, member->device().largestBuffer)};
+    return least;
+}
+
+std::string Team::advice() const
+{
+    const std::size_t used = system::coreCount() * m_ranks.countOnNode();
+    const bool usesCpu = std::ranges::any_of(m_members, [](const auto& member) { return member->device().isCpu; });
+    if (m_ranks.count() == 1 || !usesCpu || used >= system::parentCoreCount())
+        return {};
+    return fmt::format("The launcher has bound the ranks of this node to {} of its {} cores. Give mpirun --bind-to "
+                       "none, or more ranks.",
+                       used, system::parentCoreCount());
 }
 
 std::size_t Team::vectorWidth() const
@@ -106,9 +225,11 @@ bool Team::hasCpuShape() const
 std::vector<std::string> Team::names() const
 {
     std::vector<std::string> result;
-    result.reserve(m_members.size());
-    for (const auto& member : m_members)
-        result.push_back(member->device().name);
+    for (std::size_t i = 0; i < m_members.size(); ++i)
+        if (m_shares[i] > 0)
+            result.push_back(m_members[i]->device().name);
+    if (std::ranges::none_of(m_members, &Member::hasWorked))
+        result.resize(1);
     return result;
 }
 

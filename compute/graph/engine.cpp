@@ -13,33 +13,6 @@ namespace {
 
 using Words = SharedSpan<const std::uint32_t>;
 
-constexpr std::size_t totalLength = 4;
-constexpr std::size_t mostSmallSteps = 32768;
-
-SharedSpan<const double> outWeightSumsOf(const Graph& graph)
-{
-    const Adjacency& out = graph.out();
-    std::vector<double> sums(graph.vertexCount());
-    for (std::size_t v = 0; v < sums.size(); ++v)
-        sums[v] = std::reduce(out.weights.begin() + out.offsets[v], out.weights.begin() + out.offsets[v + 1]);
-    return SharedSpan<const double>(std::move(sums));
-}
-
-/// For each arc of a list: twice its edge, and one more if it is listed at the edge's second vertex.
-Words slotsOf(const Graph& graph, bool isOut)
-{
-    const Adjacency& arcs = isOut ? graph.out() : graph.in();
-    std::vector<std::uint32_t> next(arcs.offsets.begin(), arcs.offsets.end());
-    std::vector<std::uint32_t> slots(arcs.neighbours.size());
-    for (std::uint32_t e = 0; e < graph.edgeCount(); ++e) {
-        if (isOut || !graph.isDirected())
-            slots[next[graph.edges().from[e]]++] = 2 * e;
-        if (!isOut || !graph.isDirected())
-            slots[next[graph.edges().to[e]]++] = 2 * e + 1;
-    }
-    return Words(std::move(slots));
-}
-
 /// The least span of priorities that go together: half the mean weight over the mean degree.
 float deltaOf(const Graph& graph)
 {
@@ -62,10 +35,10 @@ void Engine::launch(std::string_view kernel, const Block& block, const device::G
     Cursor cursor = m_cursor;
     cursor.firstOwn = std::uint32_t(block.begin);
     cursor.endOwn = std::uint32_t(block.end);
-    m_programs[block].launch(kernel, grid, cursor, m_numbers[block], m.in.offsets, m.in.neighbours, m.in.weights,
-                             m.in.stateSlots, m.out.offsets, m.out.neighbours, m.out.weights, m.out.stateSlots,
-                             m.outWeightSums, m.states, m.next, m.inbox, m.edgeStates, m.flags, m.waits, m.updates,
-                             m.active, m.stamps, m.far, m.giants, m.counters, more...);
+    m_programs[block].launch(kernel, grid, cursor, m_numbers[block], m.in.allOffsets, m.out.allOffsets, m.in.offsets,
+                             m.in.neighbours, m.in.weights, m.in.stateSlots, m.out.offsets, m.out.neighbours,
+                             m.out.weights, m.out.stateSlots, m.outWeightSums, m.states, m.next, m.inbox, m.edgeStates,
+                             m.flags, m.waits, m.updates, m.active, m.stamps, m.far, m.giants, m.counters, more...);
 }
 
 template <typename... More>
@@ -81,6 +54,7 @@ Engine::Engine(const Graph& graph, const VertexProgram& program, const std::map<
           team.cut(graph.vertexCount(), [&](std::size_t v) { return double(graph.in().offsets[v]) + 4.0 * double(v); }))
 {
     build();
+    const bool restricts = cutToFit(team);
     std::vector<double> numbers(totalLength);
     for (const VertexProgram::Parameter& parameter : program.parameters)
         numbers.push_back(values.contains(parameter.name) ? values.at(parameter.name) : parameter.initial.value_or(0));
@@ -110,7 +84,7 @@ Engine::Engine(const Graph& graph, const VertexProgram& program, const std::map<
     // In place, one item does the work of several that share. A search still widens in time to pull.
     if (m_relaxes && m_tuning.narrow == Tuning().narrow)
         m_tuning.narrow = hasPiles && team.strength() <= 4 ? UINT32_MAX : 8 * m_tuning.narrow;
-    makeMirrors();
+    makeMirrors(restricts);
     start();
 }
 
@@ -147,72 +121,6 @@ void Engine::build()
     } catch (const device::BuildError& error) {
         throw InputError("{}", m_program.explained(error.log()));
     }
-}
-
-void Engine::makeMirrors()
-{
-    const std::size_t n = m_cursor.n;
-    const Adjacency& along = m_program.gather == "out" ? m_graph.out() : m_graph.in();
-    const Adjacency& against = m_program.gather == "out" ? m_graph.in() : m_graph.out();
-    std::vector<std::uint32_t> giants;
-    std::vector<std::uint32_t> firstChunks{0};
-    const bool hasGiants = std::size_t(m_graph.largestDegree()) * (1 + m_cursor.bothWays) >= m_tuning.giant;
-    for (std::uint32_t v = 0; hasGiants && v < n; ++v) {
-        if (const std::size_t end = std::min<std::size_t>(v + 16, n);
-            along.offsets[end] - along.offsets[v] < m_tuning.giant / 2 &&
-            against.offsets[end] - against.offsets[v] < m_tuning.giant / 2) {
-            v += 15;
-            continue;
-        }
-        const std::uint32_t both = m_cursor.bothWays * (along.degree(v) + against.degree(v));
-        m_hasGiantsOut |= std::max(both, against.degree(v)) >= m_tuning.giant;
-        if (const std::uint32_t degree = std::max(both, along.degree(v)); degree >= m_tuning.giant) {
-            giants.push_back(v);
-            firstChunks.push_back(firstChunks.back() + std::uint32_t(divideUp(degree, m_tuning.giant / 4)));
-        }
-    }
-    // Where one value is enough, a CPU item seldom reads far into a giant's list.
-    m_giantCount = m_program.reduce == "any" && m_relaxes ? 0 : giants.size();
-
-    const bool sumsWeights = m_graph.isWeighted() && contains(m_program.text, "out_weight");
-    const SharedSpan<const double> outWeightSums = sumsWeights ? outWeightSumsOf(m_graph) : SharedSpan<const double>();
-    const std::array slots{m_program.hasEdgeState ? slotsOf(m_graph, false) : Words(),
-                           m_program.hasEdgeState ? slotsOf(m_graph, true) : Words()};
-    m_mirrors = m_blocks.make([&](const Block& block) {
-        const device::Member& member = block.member;
-        const auto share = [&](const Adjacency& arcs, const Words& own) {
-            return Arcs{member.share(arcs.offsets), member.share(arcs.neighbours), member.share(own),
-                        member.share(arcs.weights)};
-        };
-        const auto bytes = [&](std::size_t count) { return member.allocate<std::byte>(count); };
-        const auto words = [&](std::size_t count) { return member.allocate<std::uint32_t>(count); };
-        const Arcs in = share(m_graph.in(), slots[0]);
-        Mirror mirror{.in = in,
-                      .out = m_graph.isDirected() ? share(m_graph.out(), slots[1]) : in,
-                      .outWeightSums = member.share(outWeightSums),
-                      .partial = member.allocate<double>(totalLength * member.parts(n, 1)),
-                      .edgeStates = member.allocate<double>(m_program.hasEdgeState ? 2 * m_graph.edgeCount() : 0),
-                      .states = bytes(n * m_sizes.vertex),
-                      .next = bytes(n * m_sizes.vertex),
-                      .inbox = bytes(m_program.isFreeToReorder() || m_program.isLinear ? n * m_sizes.gather : 0),
-                      .flags = bytes(n),
-                      .waits = bytes(n),
-                      .packed = bytes(m_blocks.size() > 1 ? n * m_sizes.update : 0),
-                      .chunkSums = bytes(firstChunks.back() * m_sizes.gather),
-                      .updates = words(n),
-                      .active = words(block.size()),
-                      .stamps = words(n),
-                      .far = words(m_cursor.delta >= 0 ? 2 * n : 0),
-                      .giants = words(m_arcs / m_tuning.giant + 1),
-                      .giantVertices = member.share(Words(giants)),
-                      .firstChunks = member.share(Words(firstChunks)),
-                      .log = words(mostSmallSteps),
-                      .counters = member.allocate<Counters>(1),
-                      .moved = member.allocate<Cursor>(1)};
-        if (mirror.edgeStates.size() > 0)
-            mirror.edgeStates.clear();
-        return mirror;
-    });
 }
 
 void Engine::readCounters(bool areShared)
@@ -379,11 +287,12 @@ void Engine::takeSmallSteps(std::size_t most)
     const int commits = m_stage == Stage::InNext;
     const auto limit = std::uint32_t(std::min(most, mostSmallSteps));
     if (m_relaxes) {
-        launch("gasRelaxSteps", block, block.member.groups(1), commits, limit, m_tuning.narrow, mirror.moved, mirror.log);
+        launch("gasRelaxSteps", block, block.member.groups(1), commits, limit, m_tuning.narrow, mirror.moved,
+               mirror.log);
     } else {
         clearInboxes();
-        launch("gasSmallSteps", block, block.member.groups(1), commits, int(pushes), limit, m_tuning.narrow, mirror.moved,
-               mirror.log);
+        launch("gasSmallSteps", block, block.member.groups(1), commits, int(pushes), limit, m_tuning.narrow,
+               mirror.moved, mirror.log);
     }
     followCursor();
     m_direction = pushes ? Direction::Push : Direction::Wake;
@@ -472,7 +381,8 @@ std::vector<double> Engine::values()
     settle();
     const Block& block = m_blocks.front();
     return block.member.computed<double>(m_cursor.n, [&](const device::Buffer<double>& out) {
-        m_programs[block].launch("gasReadValues", block.member.over(m_cursor.n), m_cursor.n, m_mirrors[block].states, out);
+        m_programs[block].launch("gasReadValues", block.member.over(m_cursor.n), m_cursor.n, m_mirrors[block].states,
+                                 out);
     });
 }
 

@@ -61,6 +61,9 @@ public:
 private:
     using Block = device::Block;
 
+    static constexpr std::size_t totalLength = 4;
+    static constexpr std::size_t mostSmallSteps = 32768;
+
     // These three are laid out as in kernels/graph.
     struct Counters {
         std::uint32_t active, updates, staying, signalArcs, giants, isDone, far, nearest;
@@ -77,6 +80,8 @@ private:
     enum class Stage : std::uint8_t { InNext, InPlace, Shared, Committed, Scattered };
 
     struct Arcs {
+        device::Buffer<std::uint32_t>
+            allOffsets; ///< Of the whole graph, for the degrees. The others may leave arcs out.
         device::Buffer<std::uint32_t> offsets, neighbours, stateSlots;
         device::Buffer<double> weights;
     };
@@ -98,7 +103,10 @@ private:
     void launchAll(std::string_view kernel, std::size_t work, const More&... more) const;
 
     void build();
-    void makeMirrors();
+    [[nodiscard]] device::Need needOf(const device::Member& member, std::size_t arcsInList) const;
+    /// If some device cannot hold all the arcs, cuts the blocks so that each can hold its own. Returns whether it did.
+    bool cutToFit(const device::Team& team);
+    void makeMirrors(bool restricts);
     void start();
     void clearInboxes();
     /// `areShared` if every block has counted the same, and not its own part.

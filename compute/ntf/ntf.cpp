@@ -22,11 +22,10 @@ constexpr std::size_t mostEndmembers = 64;
 
 Array valuesOf(const Dataset& dataset, const Parameters& parameters, const Spectra& known, Run& run)
 {
-    const auto* tensor = std::get_if<Tensor>(&dataset);
-    const Array& values = tensor ? tensor->values : std::get<Table>(dataset).values;
+    const Array& values = cellsOf(dataset);
     if (parameters.model != Model::Cp && values.shape().size() > 3)
         throw UsageError("--model nmf and ll1 take three axes, and these data have {}; use cp", values.shape().size());
-    if (parameters.model == Model::Ll1 && !tensor)
+    if (parameters.model == Model::Ll1 && kindOf(dataset) != Kind::Cube)
         throw UsageError("--model ll1 takes a cube, and this is a table; use nmf");
     if (parameters.sumsToOne && parameters.model != Model::Nmf)
         throw UsageError("--sum-to-one needs --model nmf");
@@ -34,6 +33,14 @@ Array valuesOf(const Dataset& dataset, const Parameters& parameters, const Spect
         throw UsageError("--known has {}, which is more than --rank",
                          counted(known.values.size(), "spectrum", "spectra"));
     return cubes::onBandsOf(known, values, run);
+}
+
+/// Local minima a few percent above the best are common, so a problem that is cheap gets several starts.
+std::size_t startsFor(const Parameters& parameters, std::size_t values)
+{
+    const bool isWorthSeveral = parameters.model == Model::Cp && parameters.start.empty() &&
+                                values * roundUp(std::size_t(parameters.rank), 8) <= 50'000'000;
+    return std::size_t(parameters.restarts.value_or(isWorthSeveral ? 4 : 1));
 }
 
 class Solver {
@@ -49,10 +56,7 @@ public:
           m_sweeper(m_problem, m_rank, run.team()), m_descent(m_problem, m_sweeper, run),
           m_random(std::uint64_t(parameters.iteration.seed))
     {
-        // Local minima a few percent above the best are common, so a problem that is cheap gets several starts.
-        const bool isWorthSeveral = parameters.model == Model::Cp && parameters.start.empty() &&
-                                    m_problem.observed * roundUp(m_rank, 8) <= 50'000'000;
-        m_starts = std::size_t(parameters.restarts.value_or(isWorthSeveral ? 4 : 1));
+        m_starts = startsFor(parameters, m_problem.observed);
         const Shape& shape = m_values.shape();
         m_blockRank =
             std::size_t(parameters.blockRank.value_or(std::max<std::size_t>(1, std::min(shape[0], shape[1]) / m_rank)));
@@ -220,9 +224,21 @@ private:
 
 device::Workload workloadOf(const Dataset& dataset, const Parameters& parameters)
 {
-    const auto cells = double(elementCount(cellsOf(dataset).shape()));
-    const double sweeps = parameters.iteration.expected(300) * double(parameters.restarts.value_or(1));
-    return {{{2 * sweeps, 4 * cells, 2 * cells * double(roundUp(std::size_t(parameters.rank), 8))}}};
+    const Array& values = cellsOf(dataset);
+    const auto cells = double(elementCount(values.shape()));
+    const auto rank = double(parameters.rank);
+    const auto padded = double(roundUp(std::size_t(parameters.rank), 16));
+    const double sweeps =
+        parameters.iteration.expected(300) * double(startsFor(parameters, elementCount(values.shape())));
+    // Each pixel has a contraction that is written and read twice, and outside CP also amounts to update.
+    const double ofPixels = double(values.rows()) * padded;
+    const bool isCp = parameters.model == Model::Cp && values.shape().size() > 2;
+    const double hostSeconds = cells * ((values.packedFloats() ? 3.5e-9 : 9e-9) + 0.12e-9 * rank +
+                                        (isCp ? 0 : 0.1e-9 * double(values.columns())));
+    return {{{2 * sweeps + 1, 4 * cells, 2 * cells * padded, 0, 11, 0.5, 8 * padded * double(values.columns())},
+             {sweeps, (isCp ? 12 : 60) * ofPixels, 0, isCp ? 0 : 14 * ofPixels * rank, 0, 0}},
+            4 * cells,
+            hostSeconds};
 }
 
 Result factoriseAndAssess(const Dataset& dataset, const Parameters& parameters, Run& run)

@@ -72,7 +72,7 @@ void splitRow(std::size_t row, const Shape& shape, std::vector<std::size_t>& ind
 Problem survey(const Array& values, const Run& run, Problem::Layout layout)
 {
     const Shape shape = layout == Problem::Layout::Axes ? values.shape() : Shape{values.rows(), values.columns()};
-    const Pieces pieces(values.rows(), values.columns());
+    const Pieces pieces(run.team().ownPart(values.rows()), values.columns());
     std::vector<ColumnTotals> parts(pieces.size(), ColumnTotals(values.columns()));
     std::vector<char> rowHasValue(values.rows());
     pieces.forEach([&](std::size_t piece, Range range) {
@@ -93,6 +93,16 @@ Problem survey(const Array& values, const Run& run, Problem::Layout layout)
             values.releasePages();
     });
 
+    const device::Ranks& ranks = run.team().ranks();
+    ranks.unite(std::as_writable_bytes(std::span(rowHasValue)));
+    ColumnTotals all(values.columns());
+    for (const auto figure : {&ColumnTotals::sums, &ColumnTotals::squares, &ColumnTotals::counts,
+                              &ColumnTotals::negatives, &ColumnTotals::positives}) {
+        for (const ColumnTotals& part : parts)
+            std::ranges::transform(all.*figure, part.*figure, (all.*figure).begin(), std::plus());
+        ranks.combine(all.*figure);
+    }
+
     std::vector<std::vector<bool>> used;
     for (const std::size_t size : shape)
         used.emplace_back(size);
@@ -107,15 +117,13 @@ Problem survey(const Array& values, const Run& run, Problem::Layout layout)
     double sum = 0;
     double squares = 0;
     double positives = 0;
-    for (const ColumnTotals& part : parts) {
-        for (std::size_t k = 0; k < values.columns(); ++k) {
-            sum += part.sums[k];
-            squares += part.squares[k];
-            positives += part.positives[k];
-            problem.observed += std::size_t(part.counts[k]);
-            problem.negatives += std::size_t(part.negatives[k]);
-            used.back()[k] = used.back()[k] || part.counts[k] > 0;
-        }
+    for (std::size_t k = 0; k < values.columns(); ++k) {
+        sum += all.sums[k];
+        squares += all.squares[k];
+        positives += all.positives[k];
+        problem.observed += std::size_t(all.counts[k]);
+        problem.negatives += std::size_t(all.negatives[k]);
+        used.back()[k] = all.counts[k] > 0;
     }
     if (positives == 0)
         throw InputError("no value is positive: of {}, {} are negative and the rest are 0 or missing. Non-negative "
@@ -137,12 +145,19 @@ Problem survey(const Array& values, const Run& run, Problem::Layout layout)
     return problem;
 }
 
-/// Packs and scales the kept entries, and lists the gaps among them.
+/// Packs and scales this rank's kept entries, and lists the gaps among them.
 void copy(const Array& values, Problem& problem, const Run& run)
 {
     const std::vector<std::size_t>& bands = problem.kept.back();
-    problem.copied = SharedSpan<float>::allocate(elementCount(problem.shape));
-    const Pieces pieces(values.rows(), values.columns());
+    const Range own = run.team().ownPart(problem.shape.front());
+    const std::size_t slice = elementCount(problem.shape) / problem.shape.front();
+    const std::size_t rowsInSlice = values.rows() / problem.fullShape.front();
+    problem.firstHeld = own.begin * slice;
+    problem.copied = SharedSpan<float>::allocate(own.size() * slice);
+    if (own.size() == 0)
+        return;
+    const Pieces pieces({problem.kept[0][own.begin] * rowsInSlice, (problem.kept[0][own.end - 1] + 1) * rowsInSlice},
+                        values.columns());
     std::vector<std::vector<std::uint64_t>> gaps(pieces.size());
     const double scale = 1 / problem.rms;
     pieces.forEach([&](std::size_t piece, Range range) {
@@ -159,7 +174,7 @@ void copy(const Array& values, Problem& problem, const Run& run)
             }
             for (std::size_t k = 0, at = packedRow * bands.size(); k < bands.size(); ++k, ++at) {
                 const bool observed = std::isfinite(entries[bands[k]]);
-                problem.copied[at] = observed ? float(entries[bands[k]] * scale) : 0;
+                problem.copied[at - problem.firstHeld] = observed ? float(entries[bands[k]] * scale) : 0;
                 if (!observed)
                     gaps[piece].push_back(at);
             }

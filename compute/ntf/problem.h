@@ -13,16 +13,19 @@ struct Problem {
     Shape shape;
     std::vector<std::vector<std::size_t>> kept; ///< For each mode, the original index of each of its indices.
 
-    /// Exactly one of these is set. The data are borrowed when they are stored as they are needed.
+    /// At most one of these is set. The data are borrowed when they are stored as they are needed.
     SharedSpan<const float> borrowed;
     SharedSpan<float> copied;
+    std::size_t firstHeld = 0; ///< The flat index at which they start. A rank copies only its part of the first mode.
 
     double scale = 1; ///< Times the stored values gives a root mean square of 1.
     double rms = 1;   ///< Of the observed values, in their own unit.
     double mean = 0;  ///< Of the observed values, scaled.
     std::size_t observed = 0;
     std::size_t negatives = 0;
-    SharedSpan<const std::uint64_t> gaps; ///< The flat indices of the missing entries, rising.
+    SharedSpan<const std::uint64_t> gaps; ///< The flat indices of the missing entries among those, rising.
+
+    [[nodiscard]] bool hasGaps() const { return observed < elementCount(shape); }
 
     /// Throws InputError if no value is positive.
     [[nodiscard]] static Problem of(const Array& values, const Run& run, Layout layout = Layout::Axes);

@@ -7,9 +7,11 @@ namespace spectau::ntf {
 
 Slabs::Slabs(const Problem& problem, std::size_t padded, const device::Block& block, const device::Program& program)
     : m_block(block), m_program(program), m_values(problem.copied.empty() ? problem.borrowed : problem.copied),
-      m_slice(elementCount(problem.shape) / problem.shape.front())
+      m_firstHeld(problem.firstHeld), m_slice(elementCount(problem.shape) / problem.shape.front())
 {
     const device::Member& member = block.member;
+    if (!member.isHere())
+        return;
     const auto gapsBefore = [&](std::size_t row) {
         return std::size_t(std::ranges::lower_bound(problem.gaps, (block.begin + row) * m_slice) -
                            problem.gaps.begin());
@@ -48,7 +50,7 @@ Slabs::Slabs(const Problem& problem, std::size_t padded, const device::Block& bl
             {own,
              m_streams                ? turns
              : problem.copied.empty() ? member.share(problem.borrowed.slice(first, count))
-                                      : member.share(problem.copied.slice(first, count)),
+                                      : member.share(problem.copied.slice(first - m_firstHeld, count)),
              m_keepsContracted ? member.allocate<float>(own.size() * ofContracted / sizeof(float)) : scratch,
              member.share(problem.gaps.slice(gapsBefore(top), gaps)), member.allocate<float>(gaps), first});
         if (gaps > 0)
@@ -67,7 +69,7 @@ void Slabs::fetch(const Slab& slab) const
 {
     if (!m_streams)
         return;
-    slab.tensor.write(m_values.subspan(slab.firstEntry, slab.rows.size() * m_slice));
+    slab.tensor.write(m_values.subspan(slab.firstEntry - m_firstHeld, slab.rows.size() * m_slice));
     placeFills(slab);
 }
 

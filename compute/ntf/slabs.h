@@ -6,7 +6,7 @@ namespace spectau::ntf {
 
 /// One block's rows of the tensor, in slabs that each fit a buffer. If the device has no room for all of them, they
 /// take turns in one buffer; if it has none for their contraction with the last factor, that is formed anew when
-/// needed.
+/// needed. The block of another rank has no slabs.
 class Slabs {
 public:
     struct Slab {
@@ -35,6 +35,7 @@ private:
     const device::Block& m_block;
     const device::Program& m_program;
     std::span<const float> m_values;
+    std::size_t m_firstHeld;
     std::size_t m_slice;
     bool m_streams = false;
     bool m_keepsContracted = true;

@@ -76,7 +76,7 @@ std::size_t Sweeper::innerSize(std::size_t mode) const
 std::size_t Sweeper::projectParts(const Block& block) const
 {
     return std::min(block.member.parts(block.size() * m_columns, 4 * pixelsInRun),
-                    divideUp(std::min(mostPartialValues, block.member.memoryLimit() / 64), m_bands * m_padded));
+                    divideUp(std::min(mostPartialValues, block.member.capacity() / 64), m_bands * m_padded));
 }
 
 template <typename T>
@@ -330,7 +330,7 @@ void Sweeper::update(std::size_t mode, Method method, double beta, std::size_t f
 
 double Sweeper::refill(float value)
 {
-    if (m_problem.gaps.empty())
+    if (!m_problem.hasGaps())
         return 0;
     m_blocks.forEach([&](const Block& block) {
         for (const Slabs::Slab& slab : m_slabs[block].all()) {

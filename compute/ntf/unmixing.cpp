@@ -82,7 +82,7 @@ Result unmix(const Dataset& dataset, const UnmixingParameters& parameters, Run& 
         sweeper.solveFirst(parameters.sumsToOne);
         const double before =
             std::exchange(solution.error, std::sqrt(sweeper.directError() / double(problem.observed)));
-        if (problem.gaps.empty() || before - solution.error <= 1e-5 * solution.error)
+        if (!problem.hasGaps() || before - solution.error <= 1e-5 * solution.error)
             break;
     }
     sweeper.rememberModel();

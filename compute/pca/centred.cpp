@@ -14,7 +14,7 @@ namespace {
 /// The sample standard deviation of each variable, by a second pass about the means.
 std::vector<double> deviationsOf(const Array& values, const Survey& survey, const Run& run)
 {
-    const Pieces pieces(values.rows(), values.columns());
+    const Pieces pieces(run.team().ownPart(values.rows()), values.columns());
     std::vector<std::vector<double>> parts(pieces.size(), std::vector<double>(values.columns()));
     pieces.forEach([&](std::size_t piece, Range range) {
         run.throwIfCancelled();
@@ -24,11 +24,11 @@ std::vector<double> deviationsOf(const Array& values, const Survey& survey, cons
         });
     });
     std::vector<double> deviations(values.columns());
-    for (std::size_t j = 0; j < deviations.size(); ++j) {
-        for (const std::vector<double>& part : parts)
-            deviations[j] += part[j];
+    for (const std::vector<double>& part : parts)
+        std::ranges::transform(deviations, part, deviations.begin(), std::plus());
+    run.team().ranks().combine(deviations);
+    for (std::size_t j = 0; j < deviations.size(); ++j)
         deviations[j] = std::sqrt(deviations[j] / (double(survey.counts[j]) - 1));
-    }
     return deviations;
 }
 
@@ -58,15 +58,20 @@ SPECTAU_VECTORISED void centreInto(float* out, std::size_t step, std::span<const
 void fill(Centred& centred, const Array& observations, const Run& run)
 {
     Matrix& matrix = centred.matrix;
-    matrix.values = SharedSpan<float>::allocate(matrix.rows * matrix.pitch);
+    const Range own = run.team().ownPart(matrix.rows);
+    matrix.values = SharedSpan<float>::allocate(own.size() * matrix.pitch);
     std::vector<double> means;
     for (const std::size_t j : centred.survey.columns)
         means.push_back(centred.survey.means[j]);
-    forEachKeptRow(observations, centred.survey, run, [&](std::size_t i, std::span<double> row) {
-        centreInto(&matrix.values[centred.isTransposed ? i : i * matrix.pitch], centred.isTransposed ? matrix.pitch : 1,
-                   row, means.data(), centred.scales.data());
+    const Range observed = centred.isTransposed && own.size() > 0 ? Range{0, matrix.columns} : own;
+    forEachKeptRow(observations, centred.survey, observed, run, [&](std::size_t i, std::span<double> row) {
+        if (centred.isTransposed)
+            centreInto(&matrix.values[i], matrix.pitch, row.subspan(own.begin, own.size()), &means[own.begin],
+                       &centred.scales[own.begin]);
+        else
+            centreInto(&matrix.values[(i - own.begin) * matrix.pitch], 1, row, means.data(), centred.scales.data());
     });
-    for (std::size_t i = 0; i < matrix.rows; ++i)
+    for (std::size_t i = 0; i < own.size(); ++i)
         std::ranges::fill(matrix.values.subspan(i * matrix.pitch + matrix.columns, matrix.pitch - matrix.columns),
                           0.0F);
 }

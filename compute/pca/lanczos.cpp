@@ -187,13 +187,14 @@ private:
 
 Terms termsByEigenvectors(const Task& task, const Sparse* sparse)
 {
+    const auto widest = std::size_t(blockFor(task.count));
     if (sparse) {
-        SparseProducts products(*sparse, task.centred, task.run.team());
+        SparseProducts products(*sparse, task.centred, widest, task.run.team());
         return Solver(task, products, "sparse-lanczos").solve({});
     }
     // For each cell, the Gram matrix costs `columns` operations, and Lanczos 4 × block in each of a dozen passes.
-    DenseProducts products(task.centred, task.run.team());
-    const bool formsGram = Index(task.centred.matrix.columns) <= 48 * blockFor(task.count);
+    const bool formsGram = task.centred.matrix.columns <= 48 * widest;
+    DenseProducts products(task.centred, widest, formsGram, task.run.team());
     return Solver(task, products, formsGram ? "gram" : "lanczos").solve(formsGram ? denseOf(products.gram()) : Dense());
 }
 

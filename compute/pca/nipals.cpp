@@ -6,9 +6,10 @@ namespace spectau::pca {
 
 Nipals::Nipals(const Matrix& matrix, std::size_t components, device::Team& team)
     : m_columns(matrix.columns), m_pitch(matrix.pitch), m_length(2 * m_pitch + 1 + components),
-      m_blocks(team.cut(matrix.rows)),
+      m_blocks(team.cutToFit(matrix.rows, [&](const device::Member& member,
+                                              Range rows) { return needOf(member, rows.size(), components); })),
       m_programs(m_blocks.build({{"pca/vectors.cl", "pca/pass_*.cl"}, {{"HAS_GAPS", matrix.hasGaps}}})),
-      m_matrix(m_blocks.shareRows(matrix.values, m_pitch)), m_us(m_blocks.allocateRows<float>(components)),
+      m_matrix(m_blocks.shareOwnRows(matrix.values, m_pitch)), m_us(m_blocks.allocateRows<float>(components)),
       m_vs(m_blocks.allocate<float>(components * m_pitch)), m_coefficients(m_blocks.allocate<float>(components)),
       m_work(
           m_blocks.make([&](const Block& block) { return block.member.allocate<float>(parts(block) * 2 * m_pitch); })),
@@ -19,9 +20,16 @@ Nipals::Nipals(const Matrix& matrix, std::size_t components, device::Team& team)
 {
 }
 
-std::size_t Nipals::parts(const Block& block) const
+std::size_t Nipals::partsOf(const device::Member& member, std::size_t rows) const
 {
-    return block.member.parts(block.size(), std::max<std::size_t>(32, 16384 / m_pitch));
+    return member.parts(rows, std::max<std::size_t>(32, 16384 / m_pitch));
+}
+
+device::Need Nipals::needOf(const device::Member& member, std::size_t rows, std::size_t components) const
+{
+    const std::size_t floats = rows * (m_pitch + components) + components * (m_pitch + 1);
+    const std::size_t doubles = (partsOf(member, rows) + 1) * (m_length + m_pitch) + components + 2;
+    return {floats * sizeof(float) + doubles * sizeof(double), rows * m_pitch * sizeof(float)};
 }
 
 Nipals::Residual Nipals::residual()
@@ -42,9 +50,9 @@ void Nipals::start(std::size_t column)
 void Nipals::pass()
 {
     m_blocks.forEach([&](const Block& block) {
-        m_programs[block].launch("pass", block.member.groups(parts(block)), m_matrix[block], block.size(), m_pitch,
-                                 m_us[block], m_vs[block], m_done, m_coefficients[block], m_work[block], m_length,
-                                 m_partial[block]);
+        m_programs[block].launch("pass", block.member.groups(parts(block)), m_matrix[block].onlyRead(), block.size(),
+                                 m_pitch, m_us[block], m_vs[block], m_done, m_coefficients[block], m_work[block],
+                                 m_length, m_partial[block]);
         block.member.sumParts(m_partial[block], parts(block), m_length, m_sums[block]);
     });
     m_blocks.reduce(m_sums, m_length);

@@ -6,7 +6,7 @@ namespace spectau::pca {
 
 /// A centred matrix in float32. Rows are `pitch` apart, padding is 0, and NaN marks a missing cell.
 struct Matrix {
-    SharedSpan<float> values;
+    SharedSpan<float> values; ///< The rows of Team::ownPart().
     std::size_t rows;
     std::size_t columns;
     std::size_t pitch; ///< A multiple of the team's vector width.
@@ -53,7 +53,9 @@ public:
 private:
     using Block = device::Block;
 
-    [[nodiscard]] std::size_t parts(const Block& block) const;
+    [[nodiscard]] std::size_t partsOf(const device::Member& member, std::size_t rows) const;
+    [[nodiscard]] std::size_t parts(const Block& block) const { return partsOf(block.member, block.size()); }
+    [[nodiscard]] device::Need needOf(const device::Member& member, std::size_t rows, std::size_t components) const;
     [[nodiscard]] Residual subtract(float scale);
 
     std::size_t m_columns;

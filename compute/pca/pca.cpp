@@ -132,11 +132,22 @@ void addAssociations(Result& result, const std::vector<Annotation>& annotations)
 
 device::Workload workloadOf(const Dataset& dataset, const Parameters& parameters)
 {
-    const auto cells = double(elementCount(cellsOf(dataset).shape()));
+    const Array& values = cellsOf(dataset);
+    const auto cells = double(elementCount(values.shape()));
+    const auto across = double(std::min(values.rows(), values.columns()));
     const auto components = double(parameters.components);
+    const double assessing = kindOf(dataset) == Kind::Cube ? 4e-9 : 0;
     if (parameters.method == Parameters::Method::Nipals || parameters.iteration.tolerance == 0)
-        return {{{components * parameters.iteration.expected(100), 4 * cells, 4 * cells}}};
-    return {{{8, 4 * cells, 4 * cells * (components + 6)}}};
+        return {{{components * (parameters.iteration.expected(100) + 2), 4 * cells, 4 * cells, 0, 3, 0.2, 16 * across}},
+                4 * cells,
+                (3e-9 + assessing) * cells};
+    const auto block = double(roundUp(std::size_t(parameters.components) + 6, 16));
+    const device::Workload::Pass finding =
+        across <= 48 * block ? device::Workload::Pass{1, 4 * cells, cells * across, 0, 2, 1, 8 * across * across}
+                             : device::Workload::Pass{6, 4 * cells, 4 * cells * block, 0, 3, 2, 8 * across * block};
+    return {{finding, {1, 4 * cells, 2 * cells * block}},
+            4 * cells,
+            ((values.packedFloats() ? 1.5e-9 : 4e-9) + assessing) * cells};
 }
 
 } // namespace

@@ -14,7 +14,8 @@ constexpr std::size_t rowsInSlab = 48; // A whole number of tiles at any vector 
 
 device::Source source(bool centres = false)
 {
-    return {{"pca/products.cl", "common/tile_*.cl", "pca/products_*.cl"}, {{"CENTRES", centres}, {"RUN", rowsInRun}, {"DEPTH", rowsInSlab}}};
+    return {{"pca/products.cl", "common/tile_*.cl", "pca/products_*.cl"},
+            {{"CENTRES", centres}, {"RUN", rowsInRun}, {"DEPTH", rowsInSlab}}};
 }
 
 std::size_t widthOf(const Vectors& vectors)
@@ -42,6 +43,26 @@ Vectors withoutPadding(const std::vector<double>& padded, std::size_t count)
     return vectors;
 }
 
+/// Each part has sums of its own, which must stay small beside its rows.
+std::size_t partsOf(const device::Member& member, std::size_t rows, std::size_t leastRows)
+{
+    const std::size_t units = std::min(member.device().units, member.parts(rows, leastRows / 8));
+    return std::max(member.parts(rows, leastRows) / units, std::size_t{1}) * units;
+}
+
+/// For the largest of the launches below.
+device::Need needOf(const device::Member& member, std::size_t rows, std::size_t pitch, std::size_t width,
+                    bool formsGram)
+{
+    const auto ofSums = [&](std::size_t across, std::size_t room) {
+        return (partsOf(member, rows, 16 * across) + 1) * (2 * (pitch * across + 1) + room);
+    };
+    const std::size_t floats = std::max({ofSums(width, pitch * width + rowsInSlab * (width + pitch)),
+                                         formsGram ? ofSums(pitch, (rowsInRun + 1) * pitch) : 0,
+                                         member.parts(rows, rowsInRun) * rowsInSlab * (Products::panel + width)});
+    return {sizeof(float) * (rows * (pitch + width + 2) + pitch * (width + 3) + floats), sizeof(float) * rows * pitch};
+}
+
 /// Writes rows into columns, from row `first` of those on.
 template <typename T>
 void spread(std::span<const T> rows, std::size_t width, Columns& columns, std::size_t first)
@@ -55,10 +76,14 @@ void spread(std::span<const T> rows, std::size_t width, Columns& columns, std::s
 
 } // namespace
 
-DenseProducts::DenseProducts(const Centred& centred, device::Team& team)
-    : m_columns(centred.matrix.columns), m_pitch(centred.matrix.pitch), m_blocks(team.cut(centred.matrix.rows)),
+DenseProducts::DenseProducts(const Centred& centred, std::size_t widest, bool formsGram, device::Team& team)
+    : m_columns(centred.matrix.columns), m_pitch(centred.matrix.pitch),
+      m_blocks(team.cutToFit(centred.matrix.rows,
+                             [&](const device::Member& member, Range rows) {
+                                 return needOf(member, rows.size(), m_pitch, widest, formsGram);
+                             })),
       m_programs(m_blocks.build(source(!centred.stored.empty()))),
-      m_matrix(centred.stored.empty() ? m_blocks.shareRows(SharedSpan<const float>(centred.matrix.values), m_pitch)
+      m_matrix(centred.stored.empty() ? m_blocks.shareOwnRows(SharedSpan<const float>(centred.matrix.values), m_pitch)
                                       : m_blocks.shareRows(centred.stored, m_columns)),
       m_centring(m_blocks.allocate<float>(3 * m_pitch))
 {
@@ -90,16 +115,15 @@ void DenseProducts::queueProduct(const Block& block, Range rows, const device::B
     const std::size_t parts = block.member.parts(rows.size(), rowsInRun);
     const std::size_t room = block.member.hasGpuShape() ? 0 : rowsInSlab * (panel + width);
     m_programs[block].launch("product", block.member.groups(parts), m_matrix[block], rows.begin, rows.size(), m_columns,
-                             m_pitch, m_centring[block], block.member.allocate<float>(parts * room), room, vectors, width, out);
+                             m_pitch, m_centring[block], block.member.allocate<float>(parts * room), room, vectors,
+                             width, out);
 }
 
 template <typename Queue>
 void DenseProducts::sumByParts(const Block& block, std::size_t leastRows, std::size_t length,
                                const device::Buffer<double>& sums, Queue queue) const
 {
-    // Each part has sums of its own, which must stay small beside its rows.
-    const std::size_t units = std::min(block.member.device().units, block.member.parts(block.size(), leastRows / 8));
-    const std::size_t parts = std::max(block.member.parts(block.size(), leastRows) / units, std::size_t{1}) * units;
+    const std::size_t parts = partsOf(block.member, block.size(), leastRows);
     const device::Buffer<double> partial = block.member.allocate<double>(parts * length);
     queue(parts, partial);
     block.member.sumParts(partial, parts, length, sums);
@@ -109,28 +133,36 @@ void DenseProducts::queueCrossProduct(const Block& block, const device::Buffer<f
                                       bool isGram, const device::Buffer<double>& sums) const
 {
     sumByParts(block, 16 * width, m_columns * width, sums, [&](std::size_t parts, const auto& partial) {
-        m_programs[block].launch("crossProduct",
-                                 block.member.groups(parts, divideUp(m_columns, block.member.groupSize()), width / panel),
-                                 m_matrix[block], block.size(), m_columns, m_pitch, other, width, int(isGram), partial);
+        m_programs[block].launch(
+            "crossProduct", block.member.groups(parts, divideUp(m_columns, block.member.groupSize()), width / panel),
+            m_matrix[block], block.size(), m_columns, m_pitch, other, width, int(isGram), partial);
     });
 }
 
 Columns DenseProducts::times(const Vectors& vectors)
 {
-    // A megabyte at a time, since touching fresh memory would cost as much as the product.
+    // A megabyte at a time, since touching fresh memory would cost as much as the product. But blocks that take turns
+    // on a device should come to it once.
     const std::size_t width = widthOf(vectors);
-    const std::size_t most = std::min(std::max(rowsInRun, (1 << 18) / width), (m_blocks.end() - 1)->end);
+    const std::size_t longest = std::ranges::max_element(m_blocks, {}, &Block::size)->size();
+    const std::size_t most =
+        m_blocks.front().member.memoryLeft() == 0 ? longest : std::min(std::max(rowsInRun, (1 << 18) / width), longest);
     const device::Buffers<float> given = uploaded(vectors, m_blocks);
     std::vector<float> rows(most * width);
     Columns columns(vectors.count);
     parallelFor(columns.size(), [&](std::size_t c) { columns[c].resize((m_blocks.end() - 1)->end); });
-    for (const Block& block : m_blocks) {
-        const device::Buffer<float> out = block.member.allocate<float>(rows.size());
-        for (std::size_t first = 0; first < block.size(); first += most) {
-            const Range range{first, std::min(first + most, block.size())};
-            queueProduct(block, range, given[block], width, out);
-            out.read(std::span(rows).first(range.size() * width));
-            spread(std::span<const float>(rows).first(range.size() * width), width, columns, block.begin + first);
+    const device::Buffers<float> out = m_blocks.make(
+        [&](const Block& block) { return block.member.allocate<float>(std::min(most, block.size()) * width); });
+    for (std::size_t first = 0; first < longest; first += most) {
+        const auto rangeOf = [&](const Block& block) {
+            return Range{std::min(first, block.size()), std::min(first + most, block.size())};
+        };
+        m_blocks.forEach(
+            [&](const Block& block) { queueProduct(block, rangeOf(block), given[block], width, out[block]); });
+        for (const Block& block : m_blocks) {
+            const std::span some = std::span(rows).first(rangeOf(block).size() * width);
+            out[block].read(some);
+            spread<float>(some, width, columns, block.begin + first);
         }
     }
     return columns;
@@ -141,7 +173,8 @@ Vectors DenseProducts::gramTimes(const Vectors& vectors)
     const std::size_t width = widthOf(vectors);
     const device::Buffers<float> given = uploaded(vectors, m_blocks);
     const std::size_t length = m_pitch * width + 1;
-    const bool totalsSquares = !m_squares && std::ranges::none_of(m_blocks, [](const Block& block) { return block.member.hasGpuShape(); });
+    const bool totalsSquares =
+        !m_squares && std::ranges::none_of(m_blocks, [](const Block& block) { return block.member.hasGpuShape(); });
     const device::Buffers<double> sums = m_blocks.allocate<double>(length);
     m_blocks.forEach([&](const Block& block) {
         const device::Member& member = block.member;
@@ -152,9 +185,9 @@ Vectors DenseProducts::gramTimes(const Vectors& vectors)
         }
         const std::size_t room = m_pitch * width + rowsInSlab * (width + m_pitch);
         sumByParts(block, 128 * width, length, sums[block], [&](std::size_t parts, const auto& partial) {
-            m_programs[block].launch("gramTimes", member.groups(parts), m_matrix[block], block.size(), m_columns, m_pitch,
-                                     m_centring[block], member.allocate<float>(parts * room), room, given[block],
-                                     width, int(totalsSquares), partial);
+            m_programs[block].launch("gramTimes", member.groups(parts), m_matrix[block], block.size(), m_columns,
+                                     m_pitch, m_centring[block], member.allocate<float>(parts * room), room,
+                                     given[block], width, int(totalsSquares), partial);
         });
     });
     std::vector<double> all = m_blocks.total(sums, totalsSquares ? length : m_columns * width);
@@ -189,8 +222,16 @@ Vectors DenseProducts::gram()
     return all;
 }
 
-SparseProducts::Side::Side(const CompressedRows& rows, device::Team& team)
-    : blocks(team.cut(rows.rows(), [&](std::size_t i) { return double(rows.starts[i] + i); })),
+SparseProducts::Side::Side(const CompressedRows& rows, std::size_t columns, std::size_t widest, device::Team& team)
+    : blocks(team.cutToFit(
+          rows.rows(),
+          [&](const device::Member&, Range some) {
+              const std::size_t entries = rows.starts[some.end] - rows.starts[some.begin] + 1;
+              return device::Need{8 * (entries + (some.size() + 1) * (widest + 1)) +
+                                      4 * roundUp(columns, panel) * widest,
+                                  std::max(4 * entries, 8 * some.size() * widest)};
+          },
+          [&](std::size_t i) { return double(rows.starts[i] + i); })),
       programs(blocks.build(source()))
 {
     const auto entriesOf = [&]<typename T>(const SharedSpan<const T>& all) {
@@ -219,8 +260,10 @@ Vectors SparseProducts::Side::times(const Vectors& vectors) const
     return withoutPadding(blocks.gather(out), vectors.count);
 }
 
-SparseProducts::SparseProducts(const Sparse& observations, const Centred& centred, device::Team& team)
-    : m_byObservations(observations.byRows(), team), m_byVariables(observations.transposed().byRows(), team),
+SparseProducts::SparseProducts(const Sparse& observations, const Centred& centred, std::size_t widest,
+                               device::Team& team)
+    : m_byObservations(observations.byRows(), centred.survey.means.size(), widest, team),
+      m_byVariables(observations.transposed().byRows(), centred.survey.rows.size(), widest, team),
       m_means(centred.survey.means), m_scales(centred.scales), m_squares(centred.sparseSquares),
       m_isTransposed(centred.isTransposed)
 {

@@ -35,7 +35,8 @@ public:
 
 class DenseProducts final : public Products {
 public:
-    DenseProducts(const Centred& centred, device::Team& team);
+    /// No block will have over `widest` vectors.
+    DenseProducts(const Centred& centred, std::size_t widest, bool formsGram, device::Team& team);
 
     [[nodiscard]] double squares() override;
     [[nodiscard]] Columns times(const Vectors& vectors) override;
@@ -67,7 +68,7 @@ private:
 class SparseProducts final : public Products {
 public:
     /// `observations` has one in each row.
-    SparseProducts(const Sparse& observations, const Centred& centred, device::Team& team);
+    SparseProducts(const Sparse& observations, const Centred& centred, std::size_t widest, device::Team& team);
 
     [[nodiscard]] double squares() override { return m_squares; }
     [[nodiscard]] Columns times(const Vectors& vectors) override;
@@ -76,7 +77,7 @@ public:
 private:
     /// The matrix or its transpose, cut by rows.
     struct Side {
-        Side(const CompressedRows& rows, device::Team& team);
+        Side(const CompressedRows& rows, std::size_t columns, std::size_t widest, device::Team& team);
         [[nodiscard]] Vectors times(const Vectors& vectors) const;
 
         device::Partition blocks;

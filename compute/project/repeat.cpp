@@ -3,6 +3,18 @@
 #include "catalog/catalog.h"
 
 namespace spectau::project {
+namespace {
+
+bool isOnSameDevices(const catalog::Outcome& saved)
+{
+    try {
+        return device::Team(parsed<device::TeamOptions>(saved.team)).names().front() == saved.result.devices.at(0);
+    } catch (const std::exception&) {
+        return false;
+    }
+}
+
+} // namespace
 
 catalog::Outcome Repeater::repeat(const catalog::Outcome& saved, const std::filesystem::path& other)
 {
@@ -13,7 +25,13 @@ catalog::Outcome Repeater::repeat(const catalog::Outcome& saved, const std::file
     if (!isAtHand)
         m_last.reset();
 
-    catalog::Outcome outcome = catalog::run(recipe, m_team, m_supervisor, isAtHand ? &*m_last : nullptr);
+    // Shares that came from timings hold for the devices that were timed.
+    Settings team = m_team;
+    Settings former = saved.team;
+    if (const auto shares = former.extract("shares");
+        shares && other.empty() && former == team && device::Ranks::world().count() == 1 && isOnSameDevices(saved))
+        team["shares"] = shares.mapped();
+    catalog::Outcome outcome = catalog::run(recipe, team, m_supervisor, isAtHand ? &*m_last : nullptr);
     io::addChecksums(outcome.input.files, m_supervisor.cancel);
     m_last = outcome.input;
     m_lastWanted = wanted;

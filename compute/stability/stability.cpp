@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "stability/power_laws.h"
+#include "stability/totals.h"
 #include "stability/verdict.h"
 
 #include <cmath>
@@ -258,13 +259,16 @@ private:
 device::Workload workloadOf(const Dataset& dataset, const Parameters& parameters)
 {
     const TauList taus(parameters.taus, nullptr);
-    double seconds = 0;
-    for (const ClockRecord& record : std::get<ClockRecord>(dataset).clocks())
+    device::Workload workload;
+    for (const ClockRecord& record : std::get<ClockRecord>(dataset).clocks()) {
+        const std::size_t phases = Phase::countOf(record);
+        const bool hasGaps = record.hasGaps();
+        workload.dataBytes = std::max(workload.dataBytes, 8 * double(phases));
         for (const std::string& name : parameters.statistics)
-            for (const Stretch& stretch : taus.stretches(Statistic::named(name), Phase::countOf(record), record.tau0))
-                seconds += Curves::costOf(stretch, record, record.hasGaps());
-    constexpr double operationsOfACore = 20e9;
-    return {{{.times = 1, .bytes = 0, .doubleOperations = seconds * operationsOfACore}}};
+            for (const Stretch& stretch : taus.stretches(Statistic::named(name), phases, record.tau0))
+                addWorkOf(stretch, phases, hasGaps, workload);
+    }
+    return workload;
 }
 
 } // namespace

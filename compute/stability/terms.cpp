@@ -1,5 +1,7 @@
 #include "stability/terms.h"
 
+#include "stability/streaming.h"
+
 namespace spectau::stability {
 namespace {
 
@@ -11,11 +13,16 @@ constexpr std::size_t mostTasks = 8192;
 class Worker {
 public:
     Worker(const device::Block& block, const TermWork& work)
-        : m_block(block), m_work(work), m_launched{block.begin, block.begin}, m_batch(block.member.hasGpuShape() ? 16 : 32),
-          m_program(block.member.build({{"stability/terms.cl", "stability/sums_*.cl"}, {{"BATCH", m_batch}, {"KIND", work.kind}}})),
+        : m_block(block), m_work(work), m_launched{block.begin, block.begin},
+          m_batch(block.member.hasGpuShape() ? 16 : 32),
+          m_program(block.member.build(
+              {{"stability/terms.cl", "stability/sums_*.cl"}, {{"BATCH", m_batch}, {"KIND", work.kind}}})),
           m_a(block.member.share(work.a)), m_b(work.b.empty() ? m_a : block.member.share(work.b)),
-          m_breaks(block.member.share(work.breaks)), m_tasks(block.member.allocate<Task>(mostTasks)),
-          m_partial(block.member.allocate<Total>(2 * (mostTasks + m_batch * block.member.parts(SIZE_MAX, 1))))
+          m_breaks(block.member.share(work.breaks)),
+          m_tasks(block.member.allocate<Task>(std::min(mostTasks, block.size()))),
+          m_partial(
+              block.member.allocate<Total>(std::min(m_tasks.size() * block.member.parts(SIZE_MAX, 1),
+                                                    m_tasks.size() + 2 * m_batch * block.member.parts(SIZE_MAX, 1))))
     {
     }
 
@@ -27,7 +34,10 @@ public:
         const std::size_t mostTerms = member.device().units * (m_work.breaks.empty() ? 300'000'000 : 100'000'000);
         std::size_t longest = 0;
         m_launched.begin = m_launched.end;
-        for (m_terms = 0; !isDone() && (m_terms < mostTerms || (m_launched.size() % m_batch != 0 && m_terms < 2 * mostTerms)) && m_launched.size() < mostTasks; ++m_launched.end) {
+        for (m_terms = 0;
+             !isDone() && (m_terms < mostTerms || (m_launched.size() % m_batch != 0 && m_terms < 2 * mostTerms)) &&
+             m_launched.size() < mostTasks;
+             ++m_launched.end) {
             m_terms += m_work.tasks[m_launched.end].count;
             longest = std::max<std::size_t>(longest, m_work.tasks[m_launched.end].count);
         }
@@ -40,8 +50,8 @@ public:
         m_segments = std::min(member.parts(longest, 1024), divideUp(member.parts(SIZE_MAX, 1), batches));
         m_tasks.write(tasks);
         m_program.launch("totalTerms", member.groups(m_segments, batches), m_tasks, tasks.size(),
-                         roundUp(divideUp(longest, m_segments), 512), int(!m_work.breaks.empty()), m_a, m_b,
-                         m_breaks, m_partial);
+                         roundUp(divideUp(longest, m_segments), 512), int(!m_work.breaks.empty()), m_a, m_b, m_breaks,
+                         m_partial);
     }
 
     /// Waits for the launch, and returns the number of terms that it took.
@@ -72,9 +82,7 @@ private:
     device::Buffer<Total> m_partial;
 };
 
-} // namespace
-
-Totals totalsOf(const TermWork& work, device::Team& team, const OnProgress& onProgress)
+Totals totalsAtOnce(const TermWork& work, device::Team& team, const OnProgress& onProgress)
 {
     if (work.tasks.empty())
         return {};
@@ -84,6 +92,26 @@ Totals totalsOf(const TermWork& work, device::Team& team, const OnProgress& onPr
     const device::Partition blocks = team.cut(work.tasks.size(), [&](std::size_t i) { return termsBefore[i]; });
     return totalsBy(
         blocks, [&](const device::Block& block) { return Worker(block, work); }, termsBefore.back(), onProgress);
+}
+
+} // namespace
+
+Totals totalsOf(const TermWork& work, device::Team& team, const OnProgress& onProgress)
+{
+    constexpr std::size_t leastSamples = 256;
+    const std::size_t ofTasks =
+        std::min(work.tasks.size(), mostTasks) * (sizeof(Task) + sizeof(Total)) + 8192 * std::size_t(team.strength());
+    const std::size_t ofSample =
+        sizeof(double) * (work.b.empty() ? 1 : 2) + (work.breaks.empty() ? 0 : sizeof(std::uint32_t));
+    const device::Need room = team.room();
+    const std::size_t samples =
+        std::min((room.all - std::min(room.all, ofTasks)) / ofSample, room.largestBuffer / sizeof(double));
+    if (work.a.size() < samples || work.kind == TermWork::Ends || work.tasks.empty())
+        return totalsAtOnce(work, team, onProgress);
+    if (samples < leastSamples)
+        throw device::tooLittleMemory(team.cut(1).front().member.device(), ofTasks + leastSamples * ofSample, room.all);
+    return streamedTotals(
+        work, samples, [&](const TermWork& part) { return totalsAtOnce(part, team, [](double) {}); }, onProgress);
 }
 
 } // namespace spectau::stability

@@ -53,7 +53,8 @@ struct TermWork {
     std::vector<Task> tasks = {};
 };
 
-/// A total for each task. The tasks are shared out among the team by their number of terms.
+/// A total for each task. The tasks are shared out among the team by their number of terms. A record that
+/// does not fit the devices is streamed, but for Ends.
 [[nodiscard]] Totals totalsOf(const TermWork& work, device::Team& team, const OnProgress& onProgress);
 
 } // namespace spectau::stability

@@ -123,6 +123,31 @@ double costOf(const Stretch& stretch, std::size_t phases, bool hasGaps)
     return std::min(directCost(stretch, phases, hasGaps), transformCost(stretch, phases, hasGaps));
 }
 
+void addWorkOf(const Stretch& stretch, std::size_t phases, bool hasGaps, device::Workload& workload)
+{
+    const Statistic& statistic = stretch.statistic;
+    const auto samples = double(phases);
+    const bool hasPairs = statistic.terms == Terms::Averaged;
+    workload.hostSeconds += samples * (hasPairs                  ? 30e-9
+                                       : statistic.hasInterval() ? 12e-9
+                                                                 : 2e-9) +
+                            4e-6 * double(stretch.factors.size());
+    const bool isPlain = statistic.terms == Terms::Difference || statistic.terms == Terms::Reflected || hasPairs;
+    if (!isPlain) {
+        constexpr double operationsOfACore = 30e9;
+        workload.passes.push_back({1, 0, 0, operationsOfACore * costOf(stretch, phases, hasGaps)});
+    } else if (transformCost(stretch, phases, hasGaps) <
+               directCost(stretch, phases, hasGaps) / double(system::coreCount())) {
+        workload.hostSeconds += transformCost(stretch, phases, hasGaps);
+    } else {
+        // Neighbouring taus share what they read, in batches.
+        const double terms = termsIn(stretch, phases);
+        const bool areDense = stretch.factors.size() > 100 && statistic.overlapping;
+        workload.passes.push_back({1, terms * (hasPairs ? 16 : 8) * (areDense ? 0.1 : 1.3), 0,
+                                   terms * (hasPairs ? 12 : 5) * (hasGaps ? 2 : 1)});
+    }
+}
+
 Totals totalsOf(const Stretch& stretch, const Phase& phase, Run& run, const OnProgress& onProgress)
 {
     const Statistic& statistic = stretch.statistic;

@@ -26,6 +26,7 @@ typedef struct {
 } GasCursor;
 
 typedef struct {
+    global const uint* allOffsets; // For the degrees. A streamed block has only the arcs with an end in it.
     global const uint* offsets;
     global const uint* neighbours;
     global const real* weights; // Null if every weight is 1.
@@ -47,7 +48,8 @@ typedef struct {
 
 // `gasNumbers` holds the total, and then the parameters.
 #define GAS_ARGUMENTS                                                                                                  \
-    GasCursor gasCursor, global const real *gasNumbers, global const uint *gasInOffsets,                               \
+    GasCursor gasCursor, global const real *gasNumbers, global const uint *gasAllInOffsets,                            \
+        global const uint *gasAllOutOffsets, global const uint *gasInOffsets,                                          \
         global const uint *gasInNeighbours, global const real *gasInWeights, global const uint *gasInSlots,            \
         global const uint *gasOutOffsets, global const uint *gasOutNeighbours, global const real *gasOutWeights,       \
         global const uint *gasOutSlots, global const real *gasWeightSums, global Vertex *gasStates,                    \
@@ -64,12 +66,14 @@ typedef struct {
     w->context.step = gasCursor.step;                                                                                  \
     w->context.total = vload4(0, gasNumbers);                                                                          \
     GAS_LOAD_PARAMETERS(w->context, (gasNumbers + 4));                                                                 \
-    w->context.gasInOffsets = gasInOffsets;                                                                            \
-    w->context.gasOutOffsets = gasOutOffsets;                                                                          \
+    w->context.gasInOffsets = gasAllInOffsets;                                                                         \
+    w->context.gasOutOffsets = gasAllOutOffsets;                                                                       \
     w->context.gasOutWeights = gasCursor.isWeighted ? gasWeightSums : 0;                                               \
     w->at = gasCursor;                                                                                                 \
-    const GasArcs gasIn = {gasInOffsets, gasInNeighbours, gasCursor.isWeighted ? gasInWeights : 0, gasInSlots};        \
-    const GasArcs gasOut = {gasOutOffsets, gasOutNeighbours, gasCursor.isWeighted ? gasOutWeights : 0, gasOutSlots};   \
+    const GasArcs gasIn = {gasAllInOffsets, gasInOffsets, gasInNeighbours,                                             \
+                           gasCursor.isWeighted ? gasInWeights : 0, gasInSlots};                                       \
+    const GasArcs gasOut = {gasAllOutOffsets, gasOutOffsets, gasOutNeighbours,                                         \
+                            gasCursor.isWeighted ? gasOutWeights : 0, gasOutSlots};                                    \
     w->along = GAS_GATHER_OUT ? gasOut : gasIn;                                                                        \
     w->against = GAS_GATHER_OUT ? gasIn : gasOut;                                                                      \
     w->states = gasStates, w->next = gasNext, w->inbox = gasInbox, w->edgeStates = gasEdgeStates;                      \
@@ -106,8 +110,8 @@ INLINE bool gasOwns(const GasWork* w, uint v)
 
 INLINE uint gasDegree(const GasWork* w, bool scatters, uint v)
 {
-    global const uint* first = scatters ? w->against.offsets : w->along.offsets;
-    global const uint* second = scatters ? w->along.offsets : w->against.offsets;
+    global const uint* first = scatters ? w->against.allOffsets : w->along.allOffsets;
+    global const uint* second = scatters ? w->along.allOffsets : w->against.allOffsets;
     return first[v + 1] - first[v] + (GAS_BOTH_WAYS ? second[v + 1] - second[v] : 0);
 }
 

@@ -31,7 +31,7 @@ private slots:
 
     void blocksFollowSharesAndCosts()
     {
-        const device::Team team({.split = 3}, {0.25, 0, 0.75});
+        const device::Team team({.split = 3, .shares = "1,0,3"});
         QCOMPARE(team.cut(100).size(), 2U);
         QCOMPARE(team.cut(100).front().end, 25U);
         QCOMPARE(team.cut(100, [](std::size_t i) { return double(i * i); }).front().end, 50U);
@@ -83,12 +83,14 @@ private slots:
     void choosesAmongDevices()
     {
         const device::Inventory machine{
-            {{.name = "cpu", .isCpu = true, .hasDoubles = true}, {.name = "old"}, {.name = "gpu", .hasDoubles = true}},
+            {{.name = "cpu", .isCpu = true, .hasDoubles = true},
+             {.name = "old"},
+             {.name = "gpu", .hasDoubles = true, .units = 60, .memory = std::size_t{1} << 34}},
             {}};
         QCOMPARE(device::chooseDevices(machine, "auto").at(0).name, "gpu");
         const auto chosenFor = [&](const std::string& choice, const Shape& shape) {
             const Dataset cube = Tensor::of(Array::blank(shape));
-            const auto work = [&] { return catalog::analysis("ntf").workload(cube, {{"rank", "8"}}); };
+            const device::Workload work = catalog::analysis("ntf").workload(cube, {{"rank", "8"}});
             return device::chooseDevices(machine, choice, work).at(0).name;
         };
         QCOMPARE(chosenFor("auto", {5, 201, 61}), "cpu");

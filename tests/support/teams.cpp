@@ -20,12 +20,14 @@ void addTeamRows()
         QTest::newRow("three uneven blocks") << "cpu" << true;
 }
 
-device::Team currentTeam()
+device::Team currentTeam(std::optional<double> megabytes)
 {
     QFETCH_GLOBAL(QString, shape);
     QFETCH_GLOBAL(bool, uneven);
-    const auto options = parsed<device::TeamOptions>({{"kernels", shape.toStdString()}, {"split", uneven ? "3" : "1"}});
-    return device::Team(options, uneven ? std::vector{0.27, 0.0, 0.73} : std::vector<double>());
+    auto options = parsed<device::TeamOptions>(
+        {{"kernels", shape.toStdString()}, {"split", uneven ? "3" : "1"}, {"shares", uneven ? "27,0,73" : "1"}});
+    options.megabytes = megabytes;
+    return device::Team(options);
 }
 
 Result analyse(const std::string& analysis, const Dataset& data, const Settings& settings, const Supervisor& supervisor)

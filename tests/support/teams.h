@@ -11,7 +11,7 @@ namespace spectau::test {
 void addTeamRows();
 
 /// The team of the current row.
-[[nodiscard]] device::Team currentTeam();
+[[nodiscard]] device::Team currentTeam(std::optional<double> megabytes = {});
 
 /// Runs an analysis on the team of the current row.
 [[nodiscard]] Result analyse(const std::string& analysis, const Dataset& data, const Settings& settings,

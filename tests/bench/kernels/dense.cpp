@@ -211,7 +211,7 @@ void gram(Bench& bench)
         const std::size_t rows = (bench.isOnCpu() ? 40'000'000 : 400'000'000) / columns;
         Bench::title(fmt::format("The Gram matrix of {} × {}", grouped(rows), columns));
         const pca::Centred centred = centredLowRank(rows, columns, false, run);
-        pca::DenseProducts products(centred, bench.team());
+        pca::DenseProducts products(centred, pca::Products::panel, true, bench.team());
         const auto cells = double(rows * columns);
         bench.share("One triangle", bench.secondsOf([&] { (void)products.gram(); }),
                     {4 * cells, cells * double(columns + 1)});

@@ -1,0 +1,137 @@
+// What a second core, a second rank and streaming do to whole commands, and how well the model of time predicts them.
+
+#include "base/random.h"
+#include "bench/processes.h"
+#include "catalog/catalog.h"
+#include "io/writers.h"
+
+#include <nlohmann/json.hpp>
+
+#include <fstream>
+#include <iostream>
+
+namespace {
+
+using namespace spectau;
+using Words = std::vector<std::string>;
+
+struct Job {
+    std::string title;
+    Shape shape;
+    Words command;       ///< Without the file.
+    bool hasGap = false; ///< That keeps a clock's sums direct.
+};
+
+struct Timing {
+    double seconds = HUGE_VAL;
+    double predicted = 0;
+    double peak = 0;
+};
+
+/// Tables and cubes are float32, and have some structure.
+void write(const Job& job, const std::filesystem::path& file)
+{
+    Random random(1);
+    if (job.shape.size() == 1) {
+        std::vector<double> phase(job.shape[0]);
+        std::ranges::generate(phase, [&, sum = 0.0]() mutable { return sum += 1e-11 * random.uniform(-1, 1); });
+        phase[1] = job.hasGap ? missingValue : phase[1];
+        return system::writeFile(file, io::npyOf(Array(std::move(phase), job.shape)));
+    }
+    std::vector<float> values(elementCount(job.shape));
+    for (std::size_t i = 0; i < values.size(); ++i)
+        values[i] = float(random.uniform() + 0.01 * double(i / job.shape.back() % 7 * (i % 5)));
+    system::writeFile(file, io::npyOf(Array(std::move(values), job.shape)));
+}
+
+/// The least of three runs of each way, which take turns. A way is what goes before the command, and what after it.
+std::vector<Timing> timingsOf(const Job& job, const std::filesystem::path& folder,
+                              const std::vector<std::pair<Words, Words>>& ways)
+{
+    std::vector<Timing> timings(ways.size());
+    for (std::size_t turn = 0; turn < 3 * ways.size(); ++turn) {
+        const auto& [before, after] = ways[turn % ways.size()];
+        // This program has set PoCL up for all the cores.
+        Words words{"/usr/bin/env", "-u", "POCL_AFFINITY", "-u", "POCL_MAX_PTHREAD_COUNT"};
+        for (const Words& some : {before, Words{SPECTAU_CLI}, job.command,
+                                  Words{folder / "input.npy", "--device", "cpu", "--out", folder / "out"}, after})
+            words.insert(words.end(), some.begin(), some.end());
+        const double peak = test::peakMemoryOf(words);
+        const nlohmann::json seconds =
+            nlohmann::json::parse(std::ifstream(folder / "out" / "result.json")).at("seconds");
+        Timing& timing = timings[turn % ways.size()];
+        timing = {std::min<double>(timing.seconds, seconds.at("compute")), seconds.at("predicted"), peak};
+    }
+    return timings;
+}
+
+void measure(const Job& job, const std::filesystem::path& folder)
+{
+    test::inOwnProcess([&] { write(job, folder / "input.npy"); });
+    const std::string quarter = fmt::format("{:.2f}", double(file_size(folder / "input.npy")) / 4 / (1 << 20));
+    const std::vector<Timing> found =
+        timingsOf(job, folder,
+                  {{{"taskset", "-c", "0"}, {}},
+                   {{"taskset", "-c", "0,1"}, {"--split", "2"}},
+                   {{"mpirun", "--allow-run-as-root", "--bind-to", "core", "-n", "2"}, {}},
+                   {{}, {}},
+                   {{}, {"--device-memory", quarter}}});
+    const Timing &one = found[0], &split = found[1], &ranks = found[2], &all = found[3], &streamed = found[4];
+    std::cout << fmt::format(
+        "{}\n  one core {:.2f} s; two sub-devices are {:.2f} times as fast, and two ranks {:.2f}, at {:.0f}% of the "
+        "memory each\n"
+        "  all cores {:.2f} s; through {} MB it takes {:.2f} times as long\n  predicted over measured:",
+        job.title, one.seconds, one.seconds / split.seconds, one.seconds / ranks.seconds, 100 * ranks.peak / one.peak,
+        all.seconds, quarter, streamed.seconds / all.seconds);
+    for (const Timing& timing : found)
+        std::cout << fmt::format(" {:.2f}/{:.2f}", timing.predicted, timing.seconds);
+    std::cout << '\n' << std::flush;
+}
+
+/// For cards with the published limits of an H100, on a network of 2 µs and 20 GB/s. The host's own part is left out.
+void predictForCards()
+{
+    const device::Worker card{{3.1e12, 6e13, 3e13, 4.2e10, 6e-6, 1.6e-5}, false, 7.5e10};
+    const auto line = [&](const std::string& title, const std::string& analysis, const Dataset& data,
+                          const Settings& settings) {
+        const device::Workload work = catalog::analysis(analysis).workload(data, settings);
+        std::cout << fmt::format("  {:52}", title);
+        for (std::size_t cards = 1; cards <= 64; cards *= 2)
+            std::cout << fmt::format(" {:6.2f}", work.secondsOn(std::vector(cards, card), {2e-6, 2e10}));
+        std::cout << '\n';
+    };
+    std::cout << "A prediction, not a measurement: seconds on 1, 2, 4 ... 64 cards\n";
+    line("CP of 8192 × 8192 × 224, rank 16, 300 sweeps", "ntf", Tensor::of(Array::blank({8192, 8192, 224})),
+         {{"rank", "16"}});
+    line("NIPALS of 5,000,000 × 2,000, 500 iterations", "pca", Table::numbered(Array::blank({5'000'000, 2000})),
+         {{"components", "5"}, {"method", "nipals"}});
+    line("k-means of 10⁸ × 64, k = 256, one start", "cluster", Table::numbered(Array::blank({100'000'000, 64})),
+         {{"clusters", "256"}, {"method", "kmeans"}, {"restarts", "1"}});
+}
+
+} // namespace
+
+int main()
+{
+    return test::benchInFolder([](const std::filesystem::path& folder) {
+        for (const Job& job : std::vector<Job>{
+                 {"CP of 640 × 640 × 200, rank 16, 30 sweeps",
+                  {640, 640, 200},
+                  {"ntf", "--rank", "16", "--iterations", "30", "--tolerance", "0"}},
+                 {"NIPALS of 100,000 × 1,000, 60 iterations",
+                  {100'000, 1000},
+                  {"pca", "--components", "3", "--iterations", "20", "--tolerance", "0"}},
+                 {"k-means of 600,000 × 64, k = 64, 20 steps",
+                  {600'000, 64},
+                  {"cluster", "--clusters", "64", "--method", "kmeans", "--iterations", "20", "--restarts", "1"}},
+                 {"OADEV at all taus of 250,000 samples with a gap",
+                  {250'000},
+                  {"stability", "--taus", "all", "--tau0", "1"},
+                  true},
+                 {"OADEV, MDEV and OHDEV of 20,000,000 samples",
+                  {20'000'000},
+                  {"stability", "--stat", "oadev,mdev,ohdev", "--tau0", "1"}}})
+            measure(job, folder);
+        predictForCards();
+    });
+}
