@@ -27,6 +27,21 @@ std::vector<double> sharesIn(const std::string& text, std::size_t members)
     return shares;
 }
 
+/// Each part of a processor was measured alone, but together they read no faster than the whole.
+void shareMemoryBus(const std::vector<std::unique_ptr<Member>>& members, std::size_t ranksOnNode,
+                    std::vector<Limits>& limits)
+{
+    const auto isOwnCpu = [](const auto& member) { return member->isHere() && member->device().isCpu; };
+    const auto parts = double(std::ranges::count_if(members, isOwnCpu)) * double(ranksOnNode);
+    for (std::size_t i = 0; i < members.size() && parts > 1; ++i) {
+        if (!isOwnCpu(members[i]))
+            continue;
+        Device whole = members[i]->device();
+        whole.units = system::machineCoreCount();
+        limits[i].bytes = std::min(limits[i].bytes, Limits::expected(whole).bytes / parts);
+    }
+}
+
 /// The first index in [low, high) at which `isPast` holds, or `high`.
 template <typename IsPast>
 std::size_t firstWhere(std::size_t low, std::size_t high, IsPast isPast)
@@ -109,31 +124,32 @@ Team::Team(const TeamOptions& options, const std::optional<Workload>& workload)
     m_secondsOpening = watch.seconds();
 }
 
-std::vector<Worker> Team::workers(bool calibrates)
-{
-    std::vector<Limits> limits(m_members.size());
-    for (std::size_t i = 0; i < limits.size(); ++i) {
-        if (const Member& member = *m_members[i]; member.isHere() && calibrates && m_shares[i] > 0) {
-            Member alone(member.device(), Kernels::Auto, member.capacity(), {.member = i});
-            limits[i] = Limits::calibrated(alone);
-        } else if (member.isHere()) {
-            limits[i] = Limits::expected(member.device());
-        }
-    }
-    m_ranks.unite(std::as_writable_bytes(std::span(limits)));
-    std::vector<Worker> all;
-    all.reserve(limits.size());
-    for (std::size_t i = 0; i < limits.size(); ++i)
-        all.push_back({limits[i], m_members[i]->device().isCpu, double(m_members[i]->capacity()), m_shares[i]});
-    return all;
-}
-
 void Team::plan(const Workload& work, bool choosesShares)
 {
-    constexpr double secondsThatRepayCalibrating = 0.2;
-    std::vector<Worker> all = workers(false);
-    if (choosesShares || work.secondsOn(all) > secondsThatRepayCalibrating)
-        all = workers(true);
+    // Each rank knows its own devices. It measures them in up to so many bytes, or with 0 not at all.
+    const auto workersBy = [&](std::size_t bytes) {
+        std::vector<Limits> limits(m_members.size());
+        for (std::size_t i = 0; i < limits.size(); ++i) {
+            if (const Member& member = *m_members[i]; member.isHere() && bytes > 0 && m_shares[i] > 0) {
+                Member alone(member.device(), Kernels::Auto, std::min(member.capacity(), bytes), {.member = i});
+                limits[i] = Limits::calibrated(alone);
+            } else if (member.isHere()) {
+                limits[i] = Limits::expected(member.device());
+            }
+        }
+        shareMemoryBus(m_members, m_ranks.countOnNode(), limits);
+        m_ranks.unite(std::as_writable_bytes(std::span(limits)));
+        std::vector<Worker> workers;
+        workers.reserve(limits.size());
+        for (std::size_t i = 0; i < limits.size(); ++i)
+            workers.push_back({limits[i], m_members[i]->device().isCpu, double(m_members[i]->capacity()), m_shares[i]});
+        return workers;
+    };
+    constexpr double secondsThatRepayMeasuring = 0.2;
+    std::vector<Worker> all = workersBy(choosesShares ? SIZE_MAX : 0);
+    if (!choosesShares && work.secondsOn(all) > secondsThatRepayMeasuring)
+        all =
+            workersBy(std::size_t(std::clamp(4 * work.dataBytes, 3e7, 1e12))); // Not much more than the job will take.
     if (choosesShares) {
         m_shares = work.sharesFor(all, m_ranks.link());
         m_hasMeasuredShares = true;

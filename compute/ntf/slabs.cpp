@@ -5,21 +5,19 @@
 
 namespace spectau::ntf {
 
-Slabs::Slabs(const Problem& problem, std::size_t padded, const device::Block& block, const device::Program& program)
-    : m_block(block), m_program(program), m_values(problem.copied.empty() ? problem.borrowed : problem.copied),
-      m_firstHeld(problem.firstHeld), m_slice(elementCount(problem.shape) / problem.shape.front())
+Slabs::Slabs(const Problem& problem, std::size_t padded, const device::Block& block)
 {
+    const std::size_t slice = elementCount(problem.shape) / problem.shape.front();
     const device::Member& member = block.member;
     if (!member.isHere())
         return;
     const auto gapsBefore = [&](std::size_t row) {
-        return std::size_t(std::ranges::lower_bound(problem.gaps, (block.begin + row) * m_slice) -
-                           problem.gaps.begin());
+        return std::size_t(std::ranges::lower_bound(problem.gaps, (block.begin + row) * slice) - problem.gaps.begin());
     };
-    const std::size_t ofGaps = (gapsBefore(block.size()) - gapsBefore(0)) * (sizeof(std::uint64_t) + sizeof(float));
+    const std::size_t ofGaps = (gapsBefore(block.size()) - gapsBefore(0)) * sizeof(std::uint64_t);
     const std::size_t room = member.memoryLeft() - std::min(ofGaps, member.memoryLeft());
-    const std::size_t ofTensor = m_slice * sizeof(float);
-    const std::size_t ofContracted = m_slice / problem.shape.back() * padded * sizeof(float);
+    const std::size_t ofTensor = slice * sizeof(float);
+    const std::size_t ofContracted = slice / problem.shape.back() * padded * sizeof(float);
     if (room < ofTensor + ofContracted)
         throw DeviceError("beside the model, one row of the data needs {:.1f} MB on {}, and {:.1f} MB are left; raise "
                           "--device-memory, or lower --rank",
@@ -30,53 +28,28 @@ Slabs::Slabs(const Problem& problem, std::size_t padded, const device::Block& bl
     const std::size_t rows = block.size();
     const bool isAmple =
         rows * (ofTensor + ofContracted) <= room && (ofContracted <= ofTensor || 4 * rows * ofContracted <= room);
-    m_streams = rows * ofTensor + ofContracted > room;
-    m_keepsContracted = isAmple || (m_streams && rows * ofContracted + ofTensor <= room / 2);
-    const std::size_t taking = (m_streams ? ofTensor : 0) + (m_keepsContracted ? 0 : ofContracted);
-    const std::size_t spare = room - rows * ((m_streams ? 0 : ofTensor) + (m_keepsContracted ? ofContracted : 0));
+    const bool streams = rows * ofTensor + ofContracted > room;
+    m_keepsContracted = isAmple || (streams && rows * ofContracted + ofTensor <= room / 2);
+    const std::size_t taking = (streams ? 3 * ofTensor : 0) + (m_keepsContracted ? 0 : ofContracted);
+    const std::size_t spare = room - rows * ((streams ? 0 : ofTensor) + (m_keepsContracted ? ofContracted : 0));
     std::size_t height = std::min(rows, member.device().largestBuffer / std::max(ofTensor, ofContracted));
     if (taking > 0)
         height = std::min(height, std::min<std::size_t>(spare, 1 << 28) / taking);
     height = std::max<std::size_t>(height, 1);
 
-    const auto turns = member.allocate<float>(m_streams ? height * m_slice : 0);
     const auto scratch = member.allocate<float>(m_keepsContracted ? 0 : height * ofContracted / sizeof(float));
     for (std::size_t top = 0; top < rows; top += height) {
         const Range own{top, std::min(top + height, rows)};
-        const std::size_t first = (block.begin + top) * m_slice;
-        const std::size_t count = own.size() * m_slice;
+        const std::size_t first = (block.begin + top) * slice;
+        const std::size_t count = own.size() * slice;
         const std::size_t gaps = gapsBefore(own.end) - gapsBefore(top);
         m_slabs.push_back(
             {own,
-             m_streams                ? turns
-             : problem.copied.empty() ? member.share(problem.borrowed.slice(first, count))
-                                      : member.share(problem.copied.slice(first - m_firstHeld, count)),
+             problem.copied.empty() ? member.share(problem.borrowed.slice(first, count))
+                                    : member.share(problem.copied.slice(first - problem.firstHeld, count)),
              m_keepsContracted ? member.allocate<float>(own.size() * ofContracted / sizeof(float)) : scratch,
-             member.share(problem.gaps.slice(gapsBefore(top), gaps)), member.allocate<float>(gaps), first});
-        if (gaps > 0)
-            m_slabs.back().fills.clear();
+             member.share(problem.gaps.slice(gapsBefore(top), gaps)), first});
     }
-}
-
-void Slabs::placeFills(const Slab& slab) const
-{
-    if (slab.gaps.size() > 0)
-        m_program.launch("placeFills", m_block.member.over(slab.gaps.size()), slab.tensor, slab.gaps, slab.gaps.size(),
-                         slab.firstEntry, slab.fills);
-}
-
-void Slabs::fetch(const Slab& slab) const
-{
-    if (!m_streams)
-        return;
-    slab.tensor.write(m_values.subspan(slab.firstEntry - m_firstHeld, slab.rows.size() * m_slice));
-    placeFills(slab);
-}
-
-void Slabs::refilled(const Slab& slab) const
-{
-    if (!m_streams)
-        placeFills(slab);
 }
 
 } // namespace spectau::ntf

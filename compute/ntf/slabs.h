@@ -4,40 +4,25 @@
 
 namespace spectau::ntf {
 
-/// One block's rows of the tensor, in slabs that each fit a buffer. If the device has no room for all of them, they
-/// take turns in one buffer; if it has none for their contraction with the last factor, that is formed anew when
-/// needed. The block of another rank has no slabs.
+/// One block's rows of the tensor, in slabs that each fit a buffer. If the device has no room for all of them, they are
+/// small enough to take turns there; if it has none for their contraction with the last factor, that is formed anew
+/// when needed. The block of another rank has no slabs.
 class Slabs {
 public:
     struct Slab {
         Range rows; ///< Of the first mode, from the start of the block.
         device::Buffer<float> tensor, contracted;
         device::Buffer<std::uint64_t> gaps;
-        device::Buffer<float> fills; ///< What stands in the gaps.
-        std::size_t firstEntry;      ///< Its flat index in the whole tensor.
+        std::size_t firstEntry; ///< Its flat index in the whole tensor.
     };
 
     /// It takes the memory that the member has left. Throws DeviceError if that holds not even one row.
-    Slabs(const Problem& problem, std::size_t padded, const device::Block& block, const device::Program& program);
+    Slabs(const Problem& problem, std::size_t padded, const device::Block& block);
 
     [[nodiscard]] const std::vector<Slab>& all() const { return m_slabs; }
     [[nodiscard]] bool keepsContracted() const { return m_keepsContracted; }
 
-    /// Brings a slab's values to the device, unless they are there.
-    void fetch(const Slab& slab) const;
-
-    /// To be called when a slab's fills have changed.
-    void refilled(const Slab& slab) const;
-
 private:
-    void placeFills(const Slab& slab) const;
-
-    const device::Block& m_block;
-    const device::Program& m_program;
-    std::span<const float> m_values;
-    std::size_t m_firstHeld;
-    std::size_t m_slice;
-    bool m_streams = false;
     bool m_keepsContracted = true;
     std::vector<Slab> m_slabs;
 };

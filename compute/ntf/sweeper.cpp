@@ -59,7 +59,7 @@ Sweeper::Sweeper(const Problem& problem, std::size_t rank, device::Team& team)
                                                        gramParts(std::ranges::max(problem.shape), m_padded) * gramSize,
                                                        2 * block.member.parts(SIZE_MAX, 1)}));
     });
-    m_slabs = m_blocks.make([&](const Block& block) { return Slabs(problem, m_padded, block, m_programs[block]); });
+    m_slabs = m_blocks.make([&](const Block& block) { return Slabs(problem, m_padded, block); });
 }
 
 std::size_t Sweeper::rows(std::size_t mode, const Block& block) const
@@ -157,12 +157,11 @@ bool Sweeper::usesBlas(const Block& block) const
 void Sweeper::contract(const Block& block, const Slabs::Slab& slab)
 {
     const std::size_t pixels = slab.rows.size() * m_columns;
-    m_slabs[block].fetch(slab);
     if (usesBlas(block))
         return device::blas::multiply(block.member, {slab.tensor, pixels, m_bands, m_bands},
                                       {m_modes.back().twin[block], m_bands, m_padded, m_padded}, false,
                                       {slab.contracted, pixels, m_padded, m_padded});
-    m_programs[block].launch("contract", block.member.over(pixels, m_bands), slab.tensor, pixels, m_bands,
+    m_programs[block].launch("contract", block.member.over(pixels, m_bands), slab.tensor.onlyRead(), pixels, m_bands,
                              m_modes.back().twin[block], slab.contracted);
 }
 
@@ -218,7 +217,6 @@ void Sweeper::multiplyLastByBlas(const Block& block)
     formMiddle(block, 0);
     m_modes.back().product[block].clear();
     for (const Slabs::Slab& slab : m_slabs[block].all()) {
-        m_slabs[block].fetch(slab);
         const device::blas::Matrix pixels{slab.tensor, slab.rows.size() * m_columns, m_bands, m_bands};
         for (std::size_t top = 0; top < pixels.rows; top += most) {
             const std::size_t count = std::min(most, pixels.rows - top);
@@ -238,8 +236,7 @@ void Sweeper::multiplyLast(const Block& block)
     const std::size_t bandGroups = block.member.hasGpuShape() ? divideUp(m_bands, block.member.groupSize()) : 1;
     formMiddle(block, 0);
     for (const Slabs::Slab& slab : m_slabs[block].all()) {
-        m_slabs[block].fetch(slab);
-        m_programs[block].launch("project", block.member.groups(parts, bandGroups), slab.tensor,
+        m_programs[block].launch("project", block.member.groups(parts, bandGroups), slab.tensor.onlyRead(),
                                  slab.rows.size() * m_columns, m_columns, m_bands, m_modes.front().twin[block],
                                  m_middle[block], m_problem.scale, m_work[block], m_partial[block], slab.rows.begin);
         gatherParts(block, slab, parts, m_bands * m_padded, m_modes.back().product[block]);
@@ -335,11 +332,10 @@ double Sweeper::refill(float value)
     m_blocks.forEach([&](const Block& block) {
         for (const Slabs::Slab& slab : m_slabs[block].all()) {
             const device::Grid grid = block.member.over(slab.gaps.size(), m_padded);
-            m_programs[block].launch("refill", grid, slab.fills, m_columns, m_bands, slab.gaps, slab.gaps.size(),
-                                     block.begin * m_columns * m_bands, m_modes.front().twin[block], m_middle[block],
-                                     m_modes.back().factor[block], value, m_partial[block]);
+            m_programs[block].launch("refill", grid, slab.tensor, slab.firstEntry, m_columns, m_bands, slab.gaps,
+                                     slab.gaps.size(), block.begin * m_columns * m_bands, m_modes.front().twin[block],
+                                     m_middle[block], m_modes.back().factor[block], value, m_partial[block]);
             gatherParts(block, slab, grid.groups[0], 2, m_sums[block]);
-            m_slabs[block].refilled(slab);
         }
     });
     const std::vector<double> sums = m_blocks.total(m_sums, 2);
@@ -364,8 +360,7 @@ double Sweeper::directError()
         for (const Slabs::Slab& slab : m_slabs[block].all()) {
             const std::size_t pixels = slab.rows.size() * m_columns;
             const device::Grid grid = block.member.over(pixels * m_bands);
-            m_slabs[block].fetch(slab);
-            m_programs[block].launch("residual", grid, slab.tensor, pixels, m_columns, m_bands, m_rank,
+            m_programs[block].launch("residual", grid, slab.tensor.onlyRead(), pixels, m_columns, m_bands, m_rank,
                                      m_modes.front().twin[block], m_middle[block], m_modes.back().factor[block],
                                      m_work[block], float(m_problem.scale), m_partial[block], slab.rows.begin);
             gatherParts(block, slab, grid.groups[0], 1, m_sums[block]);

@@ -205,10 +205,11 @@ kernel void scaleColumns(global float* factor, ulong rows, global const double* 
         factor[e] *= scales[e % PADDED];
 }
 
-// Sets the fills of the listed entries to the model's values, or to `fixedValue` unless that is NaN. `offset` is the
-// index of the block's first entry. Gives each group's sums of (old - new)^2 and of new^2.
-kernel void refill(global float* fills, ulong columns, ulong bands, global const ulong* entries, ulong count, ulong offset,
-                   global const float* first, global const float* middle, global const float* last, float fixedValue,
+// Sets the listed entries of a slab to the model's values, or to `fixedValue` unless that is NaN. `offset` is the
+// index of the block's first entry, and `firstEntry` that of the slab's.
+// Gives each group's sums of (old - new)^2 and of new^2.
+kernel void refill(global float* x, ulong firstEntry, ulong columns, ulong bands, global const ulong* entries, ulong count,
+                   ulong offset, global const float* first, global const float* middle, global const float* last, float fixedValue,
                    global double* partial)
 {
     local double scratch[GROUP];
@@ -220,9 +221,10 @@ kernel void refill(global float* fills, ulong columns, ulong bands, global const
             terms += loadv(first + pixel / columns * PADDED + r) * loadv(middle + pixel % columns * PADDED + r) *
                      loadv(last + at % bands * PADDED + r);
         const double value = isnan(fixedValue) ? sumv(terms) : fixedValue;
-        moved += (fills[e] - value) * (fills[e] - value);
+        global float* fill = x + (entries[e] - firstEntry);
+        moved += (*fill - value) * (*fill - value);
         squares += value * value;
-        fills[e] = value;
+        *fill = value;
     }
     storeGroupSum(scratch, moved, partial + 2 * get_group_id(0));
     storeGroupSum(scratch, squares, partial + 2 * get_group_id(0) + 1);
@@ -232,12 +234,6 @@ kernel void transposeFactor(global const float* factor, ulong rows, global float
 {
     FOR_EACH(e, rows * PADDED)
         transposed[e] = factor[e % rows * PADDED + e / rows];
-}
-
-kernel void placeFills(global float* x, global const ulong* entries, ulong count, ulong offset, global const float* fills)
-{
-    FOR_EACH(e, count)
-        x[entries[e] - offset] = fills[e];
 }
 
 // Sums parts in their order, as sumParts does, on top of what is there if it `adds`.

@@ -9,6 +9,7 @@
 
 #include <fstream>
 #include <iostream>
+#include <thread>
 
 namespace {
 
@@ -28,7 +29,7 @@ struct Timing {
     double peak = 0;
 };
 
-/// Tables and cubes are float32, and have some structure.
+/// All are float64, so that the analyses of tables and cubes make a copy, as they do of most files.
 void write(const Job& job, const std::filesystem::path& file)
 {
     Random random(1);
@@ -38,25 +39,49 @@ void write(const Job& job, const std::filesystem::path& file)
         phase[1] = job.hasGap ? missingValue : phase[1];
         return system::writeFile(file, io::npyOf(Array(std::move(phase), job.shape)));
     }
-    std::vector<float> values(elementCount(job.shape));
+    std::vector<double> values(elementCount(job.shape));
     for (std::size_t i = 0; i < values.size(); ++i)
-        values[i] = float(random.uniform() + 0.01 * double(i / job.shape.back() % 7 * (i % 5)));
+        values[i] = random.uniform() + 0.01 * double(i / job.shape.back() % 7 * (i % 5));
     system::writeFile(file, io::npyOf(Array(std::move(values), job.shape)));
 }
 
-/// The least of three runs of each way, which take turns. A way is what goes before the command, and what after it.
+/// Runs a command, and returns the most memory of its own, in kB, that any spectau-cli was seen to hold meanwhile.
+double anonymousPeakOf(const Words& command)
+{
+    double peak = 0;
+    std::jthread watcher([&](const std::stop_token& stop) {
+        for (; !stop.stop_requested(); std::this_thread::sleep_for(std::chrono::milliseconds(200))) {
+            std::error_code ignored;
+            for (const auto& process : std::filesystem::directory_iterator("/proc", ignored)) {
+                if (read_symlink(process.path() / "exe", ignored) != SPECTAU_CLI)
+                    continue;
+                std::ifstream status(process.path() / "status");
+                double held = 0;
+                for (std::string word; status >> word;)
+                    if (word == "RssAnon:" && status >> held)
+                        peak = std::max(peak, held);
+            }
+        }
+    });
+    (void)test::peakMemoryOf(command);
+    watcher = {};
+    return peak;
+}
+
+/// The lesser of two runs of each way, which take turns. A way is what goes before the command, and what after it.
 std::vector<Timing> timingsOf(const Job& job, const std::filesystem::path& folder,
                               const std::vector<std::pair<Words, Words>>& ways)
 {
     std::vector<Timing> timings(ways.size());
-    for (std::size_t turn = 0; turn < 3 * ways.size(); ++turn) {
+    for (std::size_t turn = 0; turn < 2 * ways.size(); ++turn) {
         const auto& [before, after] = ways[turn % ways.size()];
         // This program has set PoCL up for all the cores.
-        Words words{"/usr/bin/env", "-u", "POCL_AFFINITY", "-u", "POCL_MAX_PTHREAD_COUNT"};
+        Words words{"/bin/sh",       "-c", R"(exec "$@" 2>"$0")",   folder / "errors.txt", "env", "-u",
+                    "POCL_AFFINITY", "-u", "POCL_MAX_PTHREAD_COUNT"};
         for (const Words& some : {before, Words{SPECTAU_CLI}, job.command,
                                   Words{folder / "input.npy", "--device", "cpu", "--out", folder / "out"}, after})
             words.insert(words.end(), some.begin(), some.end());
-        const double peak = test::peakMemoryOf(words);
+        const double peak = anonymousPeakOf(words);
         const nlohmann::json seconds =
             nlohmann::json::parse(std::ifstream(folder / "out" / "result.json")).at("seconds");
         Timing& timing = timings[turn % ways.size()];
@@ -68,7 +93,8 @@ std::vector<Timing> timingsOf(const Job& job, const std::filesystem::path& folde
 void measure(const Job& job, const std::filesystem::path& folder)
 {
     test::inOwnProcess([&] { write(job, folder / "input.npy"); });
-    const std::string quarter = fmt::format("{:.2f}", double(file_size(folder / "input.npy")) / 4 / (1 << 20));
+    const std::string quarter =
+        fmt::format("{:.2f}", double(elementCount(job.shape)) * (job.shape.size() == 1 ? 8 : 4) / 4 / (1 << 20));
     const std::vector<Timing> found =
         timingsOf(job, folder,
                   {{{"taskset", "-c", "0"}, {}},
@@ -115,12 +141,12 @@ int main()
 {
     return test::benchInFolder([](const std::filesystem::path& folder) {
         for (const Job& job : std::vector<Job>{
-                 {"CP of 640 × 640 × 200, rank 16, 30 sweeps",
-                  {640, 640, 200},
+                 {"CP of 512 × 512 × 200, rank 16, 30 sweeps",
+                  {512, 512, 200},
                   {"ntf", "--rank", "16", "--iterations", "30", "--tolerance", "0"}},
-                 {"NIPALS of 100,000 × 1,000, 60 iterations",
-                  {100'000, 1000},
-                  {"pca", "--components", "3", "--iterations", "20", "--tolerance", "0"}},
+                 {"NIPALS of 60,000 × 1,000, 90 iterations",
+                  {60'000, 1000},
+                  {"pca", "--components", "3", "--iterations", "30", "--tolerance", "0"}},
                  {"k-means of 600,000 × 64, k = 64, 20 steps",
                   {600'000, 64},
                   {"cluster", "--clusters", "64", "--method", "kmeans", "--iterations", "20", "--restarts", "1"}},

@@ -61,7 +61,7 @@ private slots:
 
     void clockRecords()
     {
-        const Settings settings{{"stat", "adev,oadev,mdev,ohdev,totdev"}, {"taus", "1,7,90,250"}};
+        const Settings settings{{"stat", "adev,oadev,mdev,ohdev,totdev"}, {"taus", "1,7,90,93,250"}};
         compare("stability", recordOf(1301, ClockType::Phase, 0), settings, "deviations", 1e-11);
         compare("stability", recordOf(1301, ClockType::Frequency, 0.001), settings, "deviations", 1e-11);
     }

@@ -34,6 +34,20 @@ private slots:
         QCOMPARE_LT(picture().image.value_or(before).range.width(), before.range.width() / 3);
     }
 
+    void aLongRunIsEstimatedBeforeItStarts()
+    {
+        Driver driver;
+        driver.open({samples().cube});
+        driver.choose("analysis", "ntf");
+        driver.type("rank", "1");
+        driver.waitForJobs();
+        QVERIFY(!driver.visibleText().contains("Estimated time"));
+        driver.type("restarts", "1000");
+        driver.window().workbench().jobs().cancelIf([](const ui::Jobs::Job& job) { return !job.title.isEmpty(); });
+        driver.waitForJobs();
+        VERIFY_CONTAINS(driver.visibleText(), "Estimated time: ");
+    }
+
     void pinsBecomeALibraryThatUnmixesTheCube()
     {
         Driver driver;

@@ -26,7 +26,7 @@ SettingsPanel::SettingsPanel(Workbench& workbench, QWidget* parent)
       m_write(toolButton("edit", "Edit the program…", "Write a vertex program, or change this one")),
       m_error(paragraph({}, "error")),
       m_hint(paragraph("This result follows the settings until you keep it.", "muted")),
-      m_keep(new QPushButton("Keep")), m_run(new QPushButton("Run"))
+      m_estimate(new RunEstimate(workbench)), m_keep(new QPushButton("Keep")), m_run(new QPushButton("Run"))
 {
     m_analyses->setObjectName("analysis");
     m_analyses->setAccessibleName("Analysis");
@@ -46,6 +46,7 @@ SettingsPanel::SettingsPanel(Workbench& workbench, QWidget* parent)
     buttons->addWidget(m_run, 1);
     foot().addWidget(m_error);
     foot().addWidget(m_hint);
+    foot().addWidget(m_estimate);
     foot().addLayout(buttons);
 
     Runner& runner = workbench.runner();
@@ -58,11 +59,13 @@ SettingsPanel::SettingsPanel(Workbench& workbench, QWidget* parent)
         const std::string chosen = m_analyses->currentData().toString().toStdString();
         runner.choose(m_item.entry, chosen);
         showAnalysis(chosen, draftOf(*m_entry, chosen));
+        showEstimate();
     });
     for (const ParameterForm* form : {m_main, m_advanced}) {
         connect(form, &ParameterForm::edited, this, [&runner, this] {
             if (const std::optional<Settings> values = checkedValues())
                 runner.setParameters(m_item.entry, m_analysis, *values);
+            showEstimate();
         });
         const auto runUnlessLive = [&runner, this] {
             if (!runner.isQuick(m_item.entry))
@@ -138,10 +141,19 @@ void SettingsPanel::showState()
     m_write->setVisible(hasData && m_main->values()["algorithm"] == "program");
     m_keep->setVisible(isLive);
     m_hint->setVisible(isLive);
+    showEstimate();
     // A file that has never been read has its message on its page.
     showError(hasData
                   ? forWindow(m_workbench.document().status(m_item.entry).error, qText(m_entry->source.path.string()))
                   : QString());
+}
+
+void SettingsPanel::showEstimate()
+{
+    Settings values = m_main->values();
+    values.merge(m_advanced->values());
+    m_estimate->follow(m_entry && m_entry->data ? m_entry->data->prepared.data : nullptr, m_analysis,
+                       std::move(values));
 }
 
 void SettingsPanel::showError(const QString& message)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/docks/run_estimate.h"
 #include "ui/docks/step_list.h"
 #include "ui/document/workbench.h"
 #include "ui/widgets/section.h"
@@ -33,6 +34,7 @@ private:
     void follow();
     void showAnalysis(const std::string& name, const Settings& settings);
     void showState();
+    void showEstimate();
     void showError(const QString& message);
     void setSteps(catalog::Steps steps, const QString& label);
 
@@ -51,6 +53,7 @@ private:
     QToolButton* m_write;
     QLabel* m_error;
     QLabel* m_hint;
+    RunEstimate* m_estimate;
     QPushButton* m_keep;
     QPushButton* m_run;
 };

@@ -58,10 +58,15 @@ public:
     void setNames(Item item, std::vector<std::string> names);
 
     /// A value for --device.
-    void setDevice(const std::string& choice) { m_team["device"] = choice; }
+    void setDevice(const std::string& choice)
+    {
+        m_team["device"] = choice;
+        emit deviceChanged();
+    }
     [[nodiscard]] const Settings& team() const { return m_team; }
 
 signals:
+    void deviceChanged();
     /// A run did not start, because its program came with a project. `agree` trusts that, and starts it.
     void consentNeeded(const QString& program, const std::function<void()>& agree);
 

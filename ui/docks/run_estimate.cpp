@@ -1,0 +1,56 @@
+#include "ui/docks/run_estimate.h"
+
+#include "catalog/catalog.h"
+#include "device/roster.h"
+#include "ui/widgets/wording.h"
+
+#include <QPointer>
+
+namespace spectau::ui {
+
+RunEstimate::RunEstimate(Workbench& workbench, QWidget* parent) : QLabel(parent), m_workbench(workbench)
+{
+    setObjectName("estimate");
+    setProperty("role", "muted");
+    setToolTip("From the size of the data and the speed of the device. A method that stops when it has converged may "
+               "need many more iterations, or fewer");
+    hide();
+    connect(&workbench.runner(), &Runner::deviceChanged, this, &RunEstimate::reckon);
+}
+
+void RunEstimate::follow(const DatasetPtr& dataset, std::string analysis, Settings parameters)
+{
+    if (dataset == m_data.lock() && analysis == m_analysis && parameters == m_parameters && dataset)
+        return;
+    m_data = dataset;
+    m_analysis = std::move(analysis);
+    m_parameters = std::move(parameters);
+    reckon();
+}
+
+void RunEstimate::reckon()
+{
+    constexpr double leastWorthSaying = 2;
+    m_workbench.jobs().cancel(std::exchange(m_job, 0));
+    const DatasetPtr dataset = m_data.lock();
+    if (!dataset || !m_workbench.devices() || !catalog::analysis(m_analysis).hasModel)
+        return hide();
+
+    const QPointer<QLabel> label = this;
+    const auto say = [label](double seconds) {
+        if (label) {
+            label->setText(qText("Estimated time: " + roughly(seconds)));
+            label->setVisible(seconds >= leastWorthSaying);
+        }
+    };
+    const auto work = [=, name = m_analysis, parameters = m_parameters,
+                       team = m_workbench.runner().team()](const Supervisor&) {
+        const double seconds = device::secondsExpected(parsed<device::TeamOptions>(team),
+                                                       catalog::analysis(name).workload(*dataset, parameters));
+        return Jobs::Delivery([=] { say(seconds); });
+    };
+    m_job = m_workbench.jobs().submit(
+        {.lane = Jobs::Lane::Quick, .work = work, .onFailure = [=](const QString&) { say(0); }});
+}
+
+} // namespace spectau::ui

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "ui/document/workbench.h"
+
+#include <QLabel>
+
+namespace spectau::ui {
+
+/// Says what the model of time expects of a run, where that is long enough to matter.
+class RunEstimate : public QLabel {
+    Q_OBJECT
+
+public:
+    explicit RunEstimate(Workbench& workbench, QWidget* parent = nullptr);
+
+    /// `dataset` may be null, and the parameters need not be right.
+    void follow(const DatasetPtr& dataset, std::string analysis, Settings parameters);
+
+private:
+    void reckon();
+
+    Workbench& m_workbench;
+    std::weak_ptr<const Dataset> m_data;
+    std::string m_analysis;
+    Settings m_parameters;
+    int m_job = 0;
+};
+
+} // namespace spectau::ui
