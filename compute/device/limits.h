@@ -26,7 +26,7 @@ struct Limits {
     [[nodiscard]] static std::optional<Limits> remembered(const Device& device);
     /// That, or else what is usual for a device of its kind and size. It opens no device.
     [[nodiscard]] static Limits expected(const Device& device);
-    /// Those remembered, or else measured now, in a fraction of a second, and remembered.
+    /// Those, after measuring again if that is due. The bandwidth is measured only if the member may hold 512 MB.
     [[nodiscard]] static Limits calibrated(Member& member);
 };
 

@@ -75,7 +75,6 @@ public:
 
 private:
     void plan(const Workload& work, bool choosesShares);
-    [[nodiscard]] std::vector<Worker> workers(bool calibrates);
 
     Ranks m_ranks = Ranks::world();
     std::vector<std::unique_ptr<Member>> m_members;

@@ -7,7 +7,13 @@ namespace {
 
 using Task = TermWork::Task;
 
-constexpr std::size_t mostTasks = 8192;
+constexpr std::size_t bytesOfTask = sizeof(Task) + sizeof(Total);
+
+/// For one launch. They leave most of a small memory to the samples.
+std::size_t mostTasksIn(std::size_t capacity)
+{
+    return std::clamp<std::size_t>(capacity / 8 / bytesOfTask, 32, 8192);
+}
 
 /// One block's way through its tasks, a launch at a time.
 class Worker {
@@ -19,7 +25,7 @@ public:
               {{"stability/terms.cl", "stability/sums_*.cl"}, {{"BATCH", m_batch}, {"KIND", work.kind}}})),
           m_a(block.member.share(work.a)), m_b(work.b.empty() ? m_a : block.member.share(work.b)),
           m_breaks(block.member.share(work.breaks)),
-          m_tasks(block.member.allocate<Task>(std::min(mostTasks, block.size()))),
+          m_tasks(block.member.allocate<Task>(std::min(mostTasksIn(block.member.capacity()), block.size()))),
           m_partial(
               block.member.allocate<Total>(std::min(m_tasks.size() * block.member.parts(SIZE_MAX, 1),
                                                     m_tasks.size() + 2 * m_batch * block.member.parts(SIZE_MAX, 1))))
@@ -36,7 +42,7 @@ public:
         m_launched.begin = m_launched.end;
         for (m_terms = 0;
              !isDone() && (m_terms < mostTerms || (m_launched.size() % m_batch != 0 && m_terms < 2 * mostTerms)) &&
-             m_launched.size() < mostTasks;
+             m_launched.size() < m_tasks.size();
              ++m_launched.end) {
             m_terms += m_work.tasks[m_launched.end].count;
             longest = std::max<std::size_t>(longest, m_work.tasks[m_launched.end].count);
@@ -99,11 +105,11 @@ Totals totalsAtOnce(const TermWork& work, device::Team& team, const OnProgress& 
 Totals totalsOf(const TermWork& work, device::Team& team, const OnProgress& onProgress)
 {
     constexpr std::size_t leastSamples = 256;
+    const device::Need room = team.room();
     const std::size_t ofTasks =
-        std::min(work.tasks.size(), mostTasks) * (sizeof(Task) + sizeof(Total)) + 8192 * std::size_t(team.strength());
+        std::min(work.tasks.size(), mostTasksIn(room.all)) * bytesOfTask + 8192 * std::size_t(team.strength());
     const std::size_t ofSample =
         sizeof(double) * (work.b.empty() ? 1 : 2) + (work.breaks.empty() ? 0 : sizeof(std::uint32_t));
-    const device::Need room = team.room();
     const std::size_t samples =
         std::min((room.all - std::min(room.all, ofTasks)) / ofSample, room.largestBuffer / sizeof(double));
     if (work.a.size() < samples || work.kind == TermWork::Ends || work.tasks.empty())

@@ -143,8 +143,8 @@ void addWorkOf(const Stretch& stretch, std::size_t phases, bool hasGaps, device:
         // Neighbouring taus share what they read, in batches.
         const double terms = termsIn(stretch, phases);
         const bool areDense = stretch.factors.size() > 100 && statistic.overlapping;
-        workload.passes.push_back({1, terms * (hasPairs ? 16 : 8) * (areDense ? 0.1 : 1.3), 0,
-                                   terms * (hasPairs ? 12 : 5) * (hasGaps ? 2 : 1)});
+        workload.passes.push_back({1, terms * (hasPairs ? 16 : 8) * (areDense ? 0.05 : 0.8), 0,
+                                   terms * (hasPairs ? 12 : 5) * (hasGaps ? 1.2 : 1)});
     }
 }
 

@@ -1,4 +1,6 @@
 // What a second core, a second rank and streaming do to whole commands, and how well the model of time predicts them.
+//
+//     spectau-team-bench [ANALYSIS]
 
 #include "base/random.h"
 #include "bench/processes.h"
@@ -137,9 +139,9 @@ void predictForCards()
 
 } // namespace
 
-int main()
+int main(int argc, char** argv)
 {
-    return test::benchInFolder([](const std::filesystem::path& folder) {
+    return test::benchInFolder([&](const std::filesystem::path& folder) {
         for (const Job& job : std::vector<Job>{
                  {"CP of 512 × 512 × 200, rank 16, 30 sweeps",
                   {512, 512, 200},
@@ -157,7 +159,8 @@ int main()
                  {"OADEV, MDEV and OHDEV of 20,000,000 samples",
                   {20'000'000},
                   {"stability", "--stat", "oadev,mdev,ohdev", "--tau0", "1"}}})
-            measure(job, folder);
+            if (argc < 2 || job.command[0] == argv[1])
+                measure(job, folder);
         predictForCards();
     });
 }
