@@ -6,7 +6,8 @@
 
 namespace spectau::device {
 
-Queue::Queue(cl_context context, cl_device_id device, std::size_t slotBytes) : m_context(context), m_slotBytes(slotBytes)
+Queue::Queue(cl_context context, cl_device_id device, std::size_t slotBytes)
+    : m_context(context), m_slotBytes(slotBytes)
 {
     cl_int status = CL_SUCCESS;
     m_queue = own(clCreateCommandQueue(context, device, 0, &status), clReleaseCommandQueue);
@@ -26,8 +27,8 @@ Queue::Slot& Queue::freeSlot()
     Slot& slot = m_slots[m_turn++ % m_slots.size()];
     if (!slot.mapped) {
         cl_int status = CL_SUCCESS;
-        slot.memory = own(clCreateBuffer(m_context, CL_MEM_ALLOC_HOST_PTR, m_slotBytes, nullptr, &status),
-                          clReleaseMemObject);
+        slot.memory =
+            own(clCreateBuffer(m_context, CL_MEM_ALLOC_HOST_PTR, m_slotBytes, nullptr, &status), clReleaseMemObject);
         check(status, "pinning memory");
         slot.mapped = static_cast<std::byte*>(clEnqueueMapBuffer(handle(), slot.memory.get(), CL_TRUE, CL_MAP_WRITE, 0,
                                                                  m_slotBytes, 0, nullptr, nullptr, &status));
@@ -41,8 +42,9 @@ Queue::Slot& Queue::freeSlot()
 void Queue::write(cl_mem target, std::size_t offset, std::span<const std::byte> values)
 {
     if (m_slotBytes == 0 || values.size() < m_slotBytes / 2) {
-        check(clEnqueueWriteBuffer(handle(), target, CL_TRUE, offset, values.size(), values.data(), 0, nullptr, nullptr),
-              "taking data");
+        check(
+            clEnqueueWriteBuffer(handle(), target, CL_TRUE, offset, values.size(), values.data(), 0, nullptr, nullptr),
+            "taking data");
         return;
     }
     for (std::size_t done = 0; done < values.size(); done += m_slotBytes) {

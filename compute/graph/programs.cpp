@@ -261,12 +261,11 @@ Result eigenvector(const Job& job)
 
 Result components(const Job& job)
 {
-    return execute(job,
-                   {VertexProgram::builtIn("components"), {}, Weighing::Ignored, [&](Values keys) {
-                        const Classes classes = Classes::byKey({keys.begin(), keys.end()});
-                        keys = Values(); // Its memory serves the table.
-                        return job.classified(classes, "component", "components");
-                    }});
+    return execute(job, {VertexProgram::builtIn("components"), {}, Weighing::Ignored, [&](Values keys) {
+                             const Classes classes = Classes::byKey({keys.begin(), keys.end()});
+                             keys = Values(); // Its memory serves the table.
+                             return job.classified(classes, "component", "components");
+                         }});
 }
 
 Result usersProgram(const Job& job)

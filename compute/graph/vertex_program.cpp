@@ -154,7 +154,7 @@ device::Source VertexProgram::source() const
     device::Source source{{"graph/contract.cl", "graph/queue_*.cl", "graph/vertices.cl", "graph/steps_*.cl",
                            "graph/engine.cl", "graph/flood.cl", "graph/relax.cl"},
                           {{"GAS_GATHER_OUT", gather == "out"},
-{"GAS_GATHER_BOTH", gather == "both"},
+                           {"GAS_GATHER_BOTH", gather == "both"},
                            {"GAS_REDUCE_" + raised(reduce), 1},
                            {"GAS_EDGE_STATE", hasEdgeState},
                            {"GAS_LINEAR", isLinear},

@@ -26,8 +26,8 @@ void sigmaTau(Bench& bench)
         std::vector<double> (*serially)(std::span<const double>, std::size_t);
         double operationsInTerm;
     };
-    for (const Case& each : {Case{"oadev", 2, serial::oadev, 5}, Case{"mdev", 3, serial::mdev, 13},
-                             Case{"ohdev", 3, serial::ohdev, 7}}) {
+    for (const Case& each :
+         {Case{"oadev", 2, serial::oadev, 5}, Case{"mdev", 3, serial::mdev, 13}, Case{"ohdev", 3, serial::ohdev, 7}}) {
         Stretch stretch{Statistic::named(each.name), Factors((count - 1) / each.lagsInTerm)};
         std::iota(stretch.factors.begin(), stretch.factors.end(), 1);
         Bench::title(fmt::format("All taus of {} on {} samples", each.name, grouped(count)));

@@ -108,7 +108,8 @@ void vertexPrograms(Bench& bench)
     const int bits = bench.isOnCpu() ? 18 : 22;
     const Graph graph = rmat(bits, bench.isOnCpu() ? 4'000'000 : 32'500'000);
     const std::size_t arcs = graph.out().neighbours.size();
-    const std::string name = fmt::format("R-MAT with {} vertices and {} arcs", grouped(graph.vertexCount()), grouped(arcs));
+    const std::string name =
+        fmt::format("R-MAT with {} vertices and {} arcs", grouped(graph.vertexCount()), grouped(arcs));
     Dedicated dedicated(graph, bench.member());
 
     Bench::title("Breadth-first searches from eight vertices of " + name);
