@@ -54,7 +54,9 @@ struct ColumnTotals {
             for (; j + line <= width; j += line) {
                 for (std::size_t i = 0; i < together; ++i)
                     __builtin_prefetch(values + together * (width + j) + i * line);
+#ifndef __clang__
 #pragma GCC ivdep
+#endif
 #pragma GCC unroll 1
                 for (std::size_t lane = 0; lane < line; ++lane)
                     addColumn(j + lane);

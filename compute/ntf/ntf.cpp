@@ -228,8 +228,8 @@ device::Workload workloadOf(const Dataset& dataset, const Parameters& parameters
     const auto cells = double(elementCount(values.shape()));
     const auto rank = double(parameters.rank);
     const auto padded = double(roundUp(std::size_t(parameters.rank), 16));
-    const double sweeps =
-        parameters.iteration.expected(300) * double(startsFor(parameters, elementCount(values.shape())));
+    const double sweeps = parameters.iteration.expected(parameters.model == Model::Cp ? 300 : 100) *
+                          double(startsFor(parameters, elementCount(values.shape())));
     // Each pixel has a contraction that is written and read twice, and outside CP also amounts to update.
     const double ofPixels = double(values.rows()) * padded;
     const bool isCp = parameters.model == Model::Cp && values.shape().size() > 2;

@@ -35,6 +35,18 @@ private slots:
         VERIFY_CONTAINS(content("all.html"), run("sha256sum own.txt").out.left(64));
     }
 
+    void sharesAreSavedAndServeTheSameDevicesAgain()
+    {
+        QCOMPARE(run("spectau-cli stability own.txt --split 2 --shares 1,3 --save-project shared.spectau").status, 0);
+        VERIFY_CONTAINS(run("spectau-cli run shared.spectau --split 2 --json").out, R"("shares": "1,3")");
+        const Exit alone = run("spectau-cli run shared.spectau --json");
+        QCOMPARE(alone.status, 0);
+        QVERIFY(!alone.out.contains("shares"));
+        // PoCL can offer its cores as two unlike devices.
+        VERIFY_CONTAINS(run("POCL_DEVICES='pthread basic' spectau-cli stability own.txt --device all --json").out,
+                        R"("shares": ")");
+    }
+
     void aBatchGoesOnPastABadFile()
     {
         m_scratch.write("bad.txt", "1\n2\nthree\n4\n5\n6\n7\n8\n9\n");
