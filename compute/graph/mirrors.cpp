@@ -131,7 +131,7 @@ void Engine::makeMirrors(bool restricts)
                 return Arcs{offsets, offsets, member.share(all.neighbours), member.share(allSlots),
                             member.share(all.weights)};
             const auto [own, ownSlots] =
-                member.isHere() ? restricted(all, allSlots, block) : std::pair<Adjacency, Words>();
+                member.isHere() ? restricted(all, allSlots, {block.begin, block.end}) : std::pair<Adjacency, Words>();
             return Arcs{offsets, member.share(own.offsets), member.share(own.neighbours), member.share(ownSlots),
                         member.share(own.weights)};
         };

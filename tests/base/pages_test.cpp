@@ -3,6 +3,7 @@
 #include "support/registry.h"
 
 #include <algorithm>
+#include <span>
 
 namespace spectau::test {
 

@@ -73,7 +73,7 @@ private slots:
         std::size_t end = 0;
         for (const device::Block& block : team.cutToFit(100, footprint)) {
             QCOMPARE(std::exchange(end, block.end), block.begin);
-            QCOMPARE_LE(footprint(block.member, block).all, 13 * megabyte / 4);
+            QCOMPARE_LE(footprint(block.member, {block.begin, block.end}).all, 13 * megabyte / 4);
         }
         QCOMPARE(end, 100U);
         QCOMPARE(team.cutToFit(9, footprint).size(), 1U);
