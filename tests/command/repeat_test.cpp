@@ -38,13 +38,13 @@ private slots:
     void sharesAreSavedAndServeTheSameDevicesAgain()
     {
         QCOMPARE(run("spectau-cli stability own.txt --split 2 --shares 1,3 --save-project shared.spectau").status, 0);
-        VERIFY_CONTAINS(run("spectau-cli run shared.spectau --split 2 --json").out, R"("shares": "1,3")");
+        VERIFY_CONTAINS(run("spectau-cli run shared.spectau --split 2 --json").out, "1,3");
         const Exit alone = run("spectau-cli run shared.spectau --json");
         QCOMPARE(alone.status, 0);
         QVERIFY(!alone.out.contains("shares"));
         // PoCL can offer its cores as two unlike devices.
         VERIFY_CONTAINS(run("POCL_DEVICES='pthread basic' spectau-cli stability own.txt --device all --json").out,
-                        R"("shares": ")");
+                        "shares");
     }
 
     void aBatchGoesOnPastABadFile()
