@@ -1,5 +1,6 @@
 #include "ntf/tables.h"
 
+#include "analysis/analysis.h"
 #include "analysis/observations.h"
 #include "base/text.h"
 
@@ -94,7 +95,7 @@ ResultTable factorOf(const Dataset& dataset, const std::vector<Component>& compo
 Result tabulate(const Dataset& dataset, const Problem& problem, const Solution& solution, const Presenting& presenting)
 {
     const auto* tensor = std::get_if<Tensor>(&dataset);
-    const Shape& shape = (tensor ? tensor->values : std::get<Table>(dataset).values).shape();
+    const Shape& shape = cellsOf(dataset).shape();
     const std::vector<Component> components = componentsOf(problem, solution.factors, presenting);
     std::vector<double> weights(components.size());
     std::ranges::transform(components, weights.begin(), &Component::weight);

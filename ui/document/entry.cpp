@@ -130,8 +130,7 @@ std::size_t Entry::countOf(Domain domain) const
         return domain == Domain::Rows ? graph->vertexCount() : 0;
     if (const auto* record = std::get_if<ClockRecord>(&dataset))
         return domain == Domain::Rows ? record->samples.size() : 0;
-    const Array& values =
-        data->kind() == Kind::Table ? std::get<Table>(dataset).values : std::get<Tensor>(dataset).values;
+    const Array& values = cellsOf(dataset);
     return domain == Domain::Rows ? values.rows() : values.columns();
 }
 

@@ -17,8 +17,7 @@ bool isSmall(const Dataset& data)
         return graph->edgeCount() < 1'000'000;
     if (const auto* record = std::get_if<ClockRecord>(&data))
         return record->samples.size() < 300'000;
-    const auto* table = std::get_if<Table>(&data);
-    return elementCount((table ? table->values : std::get<Tensor>(data).values).shape()) < 1'000'000;
+    return elementCount(cellsOf(data).shape()) < 1'000'000;
 }
 
 /// Graph algorithms have little in common, so each counts as an analysis of its own.
