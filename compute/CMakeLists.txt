@@ -2,7 +2,7 @@ spectau_layer(base PUBLIC fmt::fmt Threads::Threads PRIVATE FastFloat::fast_floa
 target_compile_definitions(spectau_base PRIVATE SPECTAU_VERSION="${PROJECT_VERSION}")
 
 spectau_layer(data PUBLIC spectau_base PRIVATE Eigen3::Eigen)
-spectau_layer(io PUBLIC spectau_data PRIVATE ZLIB::ZLIB PkgConfig::Matio PkgConfig::Hdf5 PkgConfig::Nettle PkgConfig::Archive PkgConfig::Images pugixml::pugixml FastFloat::fast_float)
+spectau_layer(io PUBLIC spectau_data PRIVATE ZLIB::ZLIB PkgConfig::Matio PkgConfig::Hdf5 PkgConfig::Nettle PkgConfig::Archive PkgConfig::Images PkgConfig::Utf8proc pugixml::pugixml FastFloat::fast_float)
 spectau_layer(spectral PUBLIC spectau_data PRIVATE Eigen3::Eigen)
 spectau_layer(steps PUBLIC spectau_data PRIVATE spectau_spectral)
 spectau_layer(examples PUBLIC spectau_base)
@@ -24,3 +24,9 @@ spectau_layer(catalog
     PUBLIC spectau_analysis spectau_io spectau_steps spectau_cubes spectau_timing spectau_graph
     PRIVATE spectau_ntf spectau_pca spectau_cluster nlohmann_json::nlohmann_json)
 spectau_layer(project PUBLIC spectau_catalog PRIVATE PkgConfig::Archive nlohmann_json::nlohmann_json)
+
+if(SPECTAU_FUZZERS)
+    foreach(layer base data io project)
+        target_compile_options(spectau_${layer} PRIVATE -fsanitize=fuzzer-no-link)
+    endforeach()
+endif()

@@ -35,6 +35,7 @@ target_compile_definitions(compute-tests PRIVATE
     SPECTAU_FIELD_DATA="${SPECTAU_FIELD_DATA}")
 target_precompile_headers(compute-tests PRIVATE <QTest> <filesystem> <span> <stop_token>)
 add_dependencies(compute-tests spectau-cli)
+set_tests_properties(device/faults PROPERTIES ENVIRONMENT "POCL_DEVICES=pthread basic")
 
 add_library(spectau_driver OBJECT support/driver.cpp)
 target_link_libraries(spectau_driver PUBLIC spectau_test_support spectau_ui_shell)
@@ -72,7 +73,7 @@ foreach(kind clock cube graph table team)
     add_dependencies(spectau-${kind}-bench spectau-cli)
 endforeach()
 target_link_libraries(spectau-cube-bench PRIVATE spectau_ui_present)
-target_link_libraries(spectau-team-bench PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(spectau-team-bench PRIVATE nlohmann_json::nlohmann_json spectau_ui_widgets)
 target_link_libraries(spectau-table-bench PRIVATE spectau_test_support)
 
 # The tests of kernels run again on a simulated GPU, which finds races and stray accesses.

@@ -123,8 +123,8 @@ device::Workload workloadOf(const Dataset& dataset, const Parameters& parameters
     const auto starts = double(parameters.restarts.value_or(isPlain ? 10 : 1));
     const auto k = double(parameters.clusters);
     const double steps = isPlain ? std::min(double(parameters.iteration.limit), 60.0) + 1 : 500;
-    return {{{starts * k * (isPlain ? 1 : 4), 4 * padded, 48 * cells, 0, 2, 3, 64},
-             {starts * steps, 4 * padded, 2 * cells * double(roundUp(std::size_t(k), 32)) + 20 * padded, 0, 2, 2,
+    return {{{starts * k * (isPlain ? 1 : 4), 3 * padded, 32 * cells, 0, 2, 3, 64},
+             {starts * steps, 4 * padded, 2 * cells * double(roundUp(std::size_t(k), 32)) + 4 * padded, 0, 2, 2,
               8 * k * padded / points}},
             4 * padded,
             hostSeconds};

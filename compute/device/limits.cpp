@@ -94,18 +94,13 @@ Limits Limits::of(Member& member, std::size_t bytes, int rounds)
     return best;
 }
 
-std::optional<Limits> Limits::remembered(const Device& device)
-{
-    const auto [limits, count] = rememberedOf(device);
-    return count > 0 ? std::optional(limits) : std::nullopt;
-}
-
 Limits Limits::expected(const Device& device)
 {
     const auto units = double(device.units);
     const Limits usual = device.isCpu ? Limits{12e9 * std::min(units, 6.0), 90e9 * units, 45e9 * units, 5e9, 5e-6, 3e-5}
                                       : Limits{10e9 * units, 250e9 * units, 10e9 * units, 10e9, 6e-6, 2e-5};
-    Limits known = remembered(device).value_or(usual);
+    const auto [remembered, count] = rememberedOf(device);
+    Limits known = count > 0 ? remembered : usual;
     known.bytes = known.bytes == unknownBandwidth ? usual.bytes : known.bytes;
     return known;
 }

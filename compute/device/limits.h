@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 
 namespace spectau::device {
 
@@ -22,9 +21,7 @@ struct Limits {
     /// Reads a buffer of so many bytes, which should be well above the caches. Each figure is the best of `rounds`.
     [[nodiscard]] static Limits of(Member& member, std::size_t bytes, int rounds);
 
-    /// What an earlier run has measured, if its file is still in the cache.
-    [[nodiscard]] static std::optional<Limits> remembered(const Device& device);
-    /// That, or else what is usual for a device of its kind and size. It opens no device.
+    /// What an earlier run has measured, or else what is usual for a device of its kind and size. It opens no device.
     [[nodiscard]] static Limits expected(const Device& device);
     /// Those, after measuring again if that is due. The bandwidth is measured only if the member may hold 512 MB.
     [[nodiscard]] static Limits calibrated(Member& member);

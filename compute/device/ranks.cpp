@@ -101,6 +101,11 @@ void Ranks::start()
     allRanks.m_link = {secondsToBroadcast(allRanks, 8, 32), longMessage / secondsToBroadcast(allRanks, longMessage, 4)};
 }
 
+bool Ranks::areLaunched()
+{
+    return hasStarted;
+}
+
 const Ranks& Ranks::world()
 {
     return allRanks;

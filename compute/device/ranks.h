@@ -21,6 +21,7 @@ public:
 
     /// Loads and starts Open MPI if a launcher has started this process; else it needs no MPI. Throws DeviceError.
     static void start();
+    [[nodiscard]] static bool areLaunched();
     /// All the ranks after start().
     [[nodiscard]] static const Ranks& world();
     /// Ends MPI, when all have come here.

@@ -218,7 +218,7 @@ std::string Team::advice() const
 {
     const std::size_t used = system::coreCount() * m_ranks.countOnNode();
     const bool usesCpu = std::ranges::any_of(m_members, [](const auto& member) { return member->device().isCpu; });
-    if (m_ranks.count() == 1 || !usesCpu || used >= system::parentCoreCount())
+    if (!Ranks::areLaunched() || !usesCpu || used >= system::parentCoreCount())
         return {};
     return fmt::format("The launcher has bound the ranks of this node to {} of its {} cores. Give mpirun --bind-to "
                        "none, or more ranks.",

@@ -27,6 +27,7 @@ struct Cell {
 struct Dialect {
     char separator = ' '; ///< A space stands for any run of blanks.
     bool decimalComma = false;
+    bool groupsDigits = false; ///< The mark that is not the decimal one stands between thousands.
 
     /// From lines of data. Tabs go before semicolons, those before commas, and those before blanks.
     /// What the options say goes before all that.
@@ -37,7 +38,8 @@ struct Dialect {
     bool split(std::string_view line, Fields& fields) const;
     [[nodiscard]] Fields split(std::string_view line) const;
 
-    /// Knows the usual spellings of a missing value. With a decimal comma, a number with a point is text.
+    /// Knows the usual spellings of a missing value, and thousands that are set apart by spaces or apostrophes.
+    /// With a decimal comma, a number with a point is text, unless it `groupsDigits`.
     [[nodiscard]] Cell cell(std::string_view field) const;
 
     /// The quick way through the usual row: `leading` fields, and then bare finite numbers or NA that just fill
@@ -50,6 +52,10 @@ struct Dialect {
 {
     return Dialect{' ', false}.cell(field).isNumber() || Dialect{' ', true}.cell(field).isNumber();
 }
+
+/// A field that may as well be a fraction as a count with grouped digits, such as 1.487, if nothing else in these lines
+/// tells which. Else empty.
+[[nodiscard]] std::string_view ambiguousNumberIn(std::span<const std::string_view> lines, const Dialect& dialect);
 
 /// A field as its author meant it: a doubled quote is one.
 [[nodiscard]] std::string textOf(std::string_view field);

@@ -25,6 +25,11 @@ Input::Input(std::filesystem::path path, ReadOptions options, std::stop_token st
         throw InputError("the file is empty");
 }
 
+Input::Input(ReadOptions options, std::filesystem::path name, std::stop_token stop)
+    : m_path(std::move(name)), m_options(std::move(options)), m_stop(std::move(stop)), m_mostText(SIZE_MAX)
+{
+}
+
 system::Bytes Input::readPartner(const std::filesystem::path& path) const
 {
     try {

@@ -15,6 +15,8 @@ public:
     /// Reads and unpacks the file. Throws InputError, without the file's name, if it is missing or empty.
     /// Of a text that is longer than `mostText`, text() gives the first lines only.
     Input(std::filesystem::path path, ReadOptions options, std::stop_token stop = {}, std::size_t mostText = SIZE_MAX);
+    /// For data that are in memory already. It has no bytes, and `name` stands for it in messages.
+    Input(ReadOptions options, std::filesystem::path name, std::stop_token stop);
 
     [[nodiscard]] const std::filesystem::path& path() const { return m_path; }
 

@@ -1,6 +1,7 @@
 // A sweep updates each factor in turn, by HALS (Cichocki and Phan 2009) or by multiplicative updates (Hazan, Polak and
 // Shashua 2005). HALS may be extrapolated as Ang, Cohen, Gillis and Hien (2020) propose: the step grows while the error
 // falls, and a rise drops the extrapolation and shortens it. So the error is not monotone, and the best model is kept.
+// Where it stalls, a component may be moved, on trial: that leads out of many local minima for the price of a few sweeps.
 // Missing entries are refilled from the model after each sweep, which minimises the error over the observed ones.
 
 #include "ntf/descent.h"
@@ -38,6 +39,46 @@ private:
     double m_beta;
     double m_cap = 1;
     double m_error = HUGE_VAL;
+};
+
+/// When to try another model, and when to give it up.
+class Trials {
+public:
+    enum class Move : std::uint8_t { GoOn, Begin, GoBack };
+
+    explicit Trials(bool enabled) : m_mostFailures(enabled ? 2 : 0) {}
+
+    [[nodiscard]] bool isOn() const { return m_toBeat > 0; }
+    [[nodiscard]] std::size_t failures() const { return m_failures; }
+    /// Whether the last sweeps, which tell of convergence, were all spent on the best model.
+    [[nodiscard]] bool isQuiet() const { return !isOn() && m_sweeps > sweepsInWindow; }
+
+    /// After each sweep, with the least error after each so far.
+    Move judge(const std::vector<double>& bests, std::int64_t sweepsLeft)
+    {
+        constexpr std::int64_t sweepsOfTrial = 12;
+        constexpr std::int64_t sweepsOfStall = 5;
+        const double best = bests.back();
+        ++m_sweeps;
+        if (isOn() && (best < m_toBeat || m_sweeps == sweepsOfTrial)) {
+            m_failures = best < m_toBeat ? 0 : m_failures + 1;
+            m_toBeat = 0;
+            m_sweeps = 0;
+            return m_failures > 0 ? Move::GoBack : Move::GoOn;
+        }
+        const bool hasStalled = m_sweeps > sweepsOfStall && best > 0.998 * bests[bests.size() - 1 - sweepsOfStall];
+        if (isOn() || !hasStalled || m_failures == m_mostFailures || sweepsLeft < sweepsOfTrial || best < 0.01)
+            return Move::GoOn;
+        m_toBeat = 0.997 * best;
+        m_sweeps = 0;
+        return Move::Begin;
+    }
+
+private:
+    std::size_t m_mostFailures;
+    std::size_t m_failures = 0;
+    std::int64_t m_sweeps = 0; ///< Since a trial began or ended.
+    double m_toBeat = 0;
 };
 
 } // namespace
@@ -84,6 +125,7 @@ Solution Descent::from(const Factors& start, const Course& course, std::size_t i
     m_sweeper.start(start);
     m_sweeper.rememberModel();
     Extrapolation extrapolation(course.extrapolates);
+    Trials trials(course.exchange != nullptr);
     Solution solution;
     double best = HUGE_VAL;
     std::vector<double> bests;
@@ -99,13 +141,19 @@ Solution Descent::from(const Factors& start, const Course& course, std::size_t i
             m_sweeper.rememberModel();
         }
         bests.push_back(best);
-        solution.errors.push_back(trusted ? error : missingValue);
-        const bool hasSettled = trusted && iteration.tolerance > 0 && done > sweepsInWindow &&
+        solution.errors.push_back(trials.isOn() ? best : trusted ? error : missingValue);
+        const Trials::Move move = trials.judge(bests, iteration.limit - done);
+        const bool hasSettled = trusted && iteration.tolerance > 0 && trials.isQuiet() &&
                                 bests[bests.size() - 1 - sweepsInWindow] - best <= 10 * iteration.tolerance * best;
         solution.converged = hasSettled || best < course.goodEnough;
 
-        if (!extrapolation.judge(estimate))
+        if (move != Trials::Move::GoOn) {
+            const Factors kept = m_sweeper.rememberedModel();
+            m_sweeper.start(move == Trials::Move::Begin ? course.exchange(kept, trials.failures()) : kept);
+            extrapolation = Extrapolation(course.extrapolates);
+        } else if (!extrapolation.judge(estimate)) {
             m_sweeper.dropExtrapolation();
+        }
         if (done % sweepsInWindow == 1 && !course.keepsScales)
             m_sweeper.balance();
 

@@ -24,6 +24,8 @@ struct Course {
     double goodEnough = 0;    ///< It stops at this relative error.
     /// If set, it takes the place of the first mode's update.
     std::function<void(Sweeper&)> updateFirst = {};
+    /// If set, it gives another model to try when the error stalls, from the best one and the trials that have failed.
+    std::function<Factors(Factors, std::size_t failures)> exchange = {};
 };
 
 /// Sweeps from a start until the error has stopped falling, and keeps the best model on the way.

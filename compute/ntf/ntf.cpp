@@ -11,6 +11,7 @@
 #include "cubes/library.h"
 #include "cubes/model.h"
 #include "ntf/block_terms.h"
+#include "ntf/exchange.h"
 #include "ntf/starts.h"
 #include "ntf/tables.h"
 
@@ -19,6 +20,8 @@ namespace {
 
 /// N-FINDR compares determinants of this order, which say little beyond it.
 constexpr std::size_t mostEndmembers = 64;
+/// With fewer components a new start does as well.
+constexpr std::size_t leastRankToExchange = 6;
 
 Array valuesOf(const Dataset& dataset, const Parameters& parameters, const Spectra& known, Run& run)
 {
@@ -115,6 +118,11 @@ private:
         Course course = plainCourse();
         course.isRandom = !placeGiven(factors, index);
         course.extrapolates = m_parameters.method == Method::Hals;
+        if (course.extrapolates && course.isRandom && course.fixed == 0 && m_rank >= leastRankToExchange &&
+            !m_problem.hasGaps())
+            course.exchange = [this](Factors stalled, std::size_t failures) {
+                return withComponentMoved(std::move(stalled), failures, m_values, m_problem, m_random);
+            };
         return descend(factors, course, index);
     }
 

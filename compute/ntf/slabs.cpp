@@ -1,28 +1,36 @@
 #include "ntf/slabs.h"
 
-#include "base/error.h"
-#include "base/text.h"
-
 namespace spectau::ntf {
+namespace {
+
+std::size_t sliceOf(const Problem& problem)
+{
+    return elementCount(problem.shape) / problem.shape.front();
+}
+
+std::size_t gapsBeforeRow(const Problem& problem, std::size_t row)
+{
+    return std::size_t(std::ranges::lower_bound(problem.gaps, row * sliceOf(problem)) - problem.gaps.begin());
+}
+
+} // namespace
+
+std::size_t Slabs::leastBytes(const Problem& problem, std::size_t padded, const device::Block& block)
+{
+    return sliceOf(problem) / problem.shape.back() * (problem.shape.back() + padded) * sizeof(float) +
+           (gapsBeforeRow(problem, block.end) - gapsBeforeRow(problem, block.begin)) * sizeof(std::uint64_t);
+}
 
 Slabs::Slabs(const Problem& problem, std::size_t padded, const device::Block& block)
 {
-    const std::size_t slice = elementCount(problem.shape) / problem.shape.front();
+    const std::size_t slice = sliceOf(problem);
     const device::Member& member = block.member;
     if (!member.isHere())
         return;
-    const auto gapsBefore = [&](std::size_t row) {
-        return std::size_t(std::ranges::lower_bound(problem.gaps, (block.begin + row) * slice) - problem.gaps.begin());
-    };
-    const std::size_t ofGaps = (gapsBefore(block.size()) - gapsBefore(0)) * sizeof(std::uint64_t);
-    const std::size_t room = member.memoryLeft() - std::min(ofGaps, member.memoryLeft());
+    const auto gapsBefore = [&](std::size_t row) { return gapsBeforeRow(problem, block.begin + row); };
     const std::size_t ofTensor = slice * sizeof(float);
     const std::size_t ofContracted = slice / problem.shape.back() * padded * sizeof(float);
-    if (room < ofTensor + ofContracted)
-        throw DeviceError("beside the model, one row of the data needs {:.1f} MB on {}, and {:.1f} MB are left; raise "
-                          "--device-memory, or lower --rank",
-                          double(ofTensor + ofContracted + ofGaps) / (1 << 20), member.device().name,
-                          double(member.memoryLeft()) / (1 << 20));
+    const std::size_t room = member.memoryLeft() - leastBytes(problem, padded, block) + ofTensor + ofContracted;
 
     // At a high rank the contraction outgrows the tensor, and is then not worth much of the memory.
     const std::size_t rows = block.size();

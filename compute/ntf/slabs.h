@@ -16,8 +16,11 @@ public:
         std::size_t firstEntry; ///< Its flat index in the whole tensor.
     };
 
-    /// It takes the memory that the member has left. Throws DeviceError if that holds not even one row.
+    /// It takes the memory that the member has left, which must be leastBytes() or more.
     Slabs(const Problem& problem, std::size_t padded, const device::Block& block);
+
+    /// For one row, and the list of the block's gaps.
+    [[nodiscard]] static std::size_t leastBytes(const Problem& problem, std::size_t padded, const device::Block& block);
 
     [[nodiscard]] const std::vector<Slab>& all() const { return m_slabs; }
     [[nodiscard]] bool keepsContracted() const { return m_keepsContracted; }

@@ -27,18 +27,26 @@ Sweeper::Sweeper(const Problem& problem, std::size_t rank, device::Team& team)
       m_programs(m_blocks.build({{"ntf/factors.cl", "common/tile_*.cl", "ntf/passes_*.cl", "ntf/amounts.cl"},
                                  {{"PADDED", m_padded}, {"RUN", pixelsInRun}}}))
 {
+    const std::size_t gramSize = m_padded * m_padded;
+    const auto workSize = [&](const Block& block) {
+        return std::max(projectParts(block) * pixelsInRun, m_bands) * m_padded;
+    };
+    const auto partialSize = [&](const Block& block) {
+        return std::max({projectParts(block) * m_bands * m_padded,
+                         gramParts(std::ranges::max(problem.shape), m_padded) * gramSize,
+                         2 * block.member.parts(SIZE_MAX, 1)});
+    };
     for (const Block& block : m_blocks) {
         // Each mode has three factors and a product, and the middle modes together a factor and a product.
-        std::size_t needed = m_columns * 12 + (problem.shape.size() + 2) * m_padded * 8;
+        std::size_t ofColumn = m_columns * 12 + (problem.shape.size() + 2) * m_padded * 8;
         for (std::size_t mode = 0; mode < problem.shape.size(); ++mode)
-            needed += rows(mode, block) * 20;
-        if (needed * m_padded > block.member.memoryLeft())
-            throw DeviceError("a model of rank {} needs {:.1f} MB on {}, which has {:.1f} MB for it; lower --rank, "
-                              "--bin the pixels, or give it more --device-memory",
-                              rank, double(needed * m_padded) / (1 << 20), block.member.device().name,
-                              double(block.member.memoryLeft()) / (1 << 20));
+            ofColumn += rows(mode, block) * 20;
+        const std::size_t needed = ofColumn * m_padded + workSize(block) * sizeof(float) +
+                                   partialSize(block) * sizeof(double) + Slabs::leastBytes(problem, m_padded, block);
+        if (const device::Member& member = block.member; needed > member.memoryLeft())
+            throw device::tooLittleMemory(member.device(), member.capacity() - member.memoryLeft() + needed,
+                                          member.capacity());
     }
-    const std::size_t gramSize = m_padded * m_padded;
     for (std::size_t mode = 0; mode < problem.shape.size(); ++mode) {
         const auto like = [&]<typename T>(T) {
             return m_blocks.make(
@@ -51,14 +59,8 @@ Sweeper::Sweeper(const Problem& problem, std::size_t rank, device::Team& team)
     m_folded = m_blocks.allocate<double>(m_columns * m_padded);
     m_joint = m_blocks.allocate<double>(gramSize);
     m_sums = m_blocks.allocate<double>(m_padded);
-    m_work = m_blocks.make([&](const Block& block) {
-        return block.member.allocate<float>(std::max(projectParts(block) * pixelsInRun, m_bands) * m_padded);
-    });
-    m_partial = m_blocks.make([&](const Block& block) {
-        return block.member.allocate<double>(std::max({projectParts(block) * m_bands * m_padded,
-                                                       gramParts(std::ranges::max(problem.shape), m_padded) * gramSize,
-                                                       2 * block.member.parts(SIZE_MAX, 1)}));
-    });
+    m_work = m_blocks.make([&](const Block& block) { return block.member.allocate<float>(workSize(block)); });
+    m_partial = m_blocks.make([&](const Block& block) { return block.member.allocate<double>(partialSize(block)); });
     m_slabs = m_blocks.make([&](const Block& block) { return Slabs(problem, m_padded, block); });
 }
 

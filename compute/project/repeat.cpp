@@ -1,6 +1,7 @@
 #include "project/repeat.h"
 
 #include "catalog/catalog.h"
+#include "device/roster.h"
 
 namespace spectau::project {
 namespace {
@@ -8,7 +9,8 @@ namespace {
 bool isOnSameDevices(const catalog::Outcome& saved)
 {
     try {
-        return device::Team(parsed<device::TeamOptions>(saved.team)).names().front() == saved.result.devices.at(0);
+        return std::ranges::any_of(device::rosterFor(parsed<device::TeamOptions>(saved.team), {}, {}),
+                                   [&](const auto& each) { return each.device.name == saved.result.devices.at(0); });
     } catch (const std::exception&) {
         return false;
     }

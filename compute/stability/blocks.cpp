@@ -47,9 +47,8 @@ public:
         const std::size_t perGroup = crews * 4 * m_plan.room;
         if (m_workspace.size() < perGroup) {
             m_workspace = {};
-            m_workspace = member.allocate<double>(
-                std::max(perGroup, std::min<std::size_t>(9 * m_phase.size() + 2048,
-                                                         member.device().largestBuffer / sizeof(double))));
+            const std::size_t room = std::min(member.device().largestBuffer, member.memoryLeft()) / sizeof(double);
+            m_workspace = member.allocate<double>(std::max(perGroup, std::min(9 * m_phase.size() + 2048, room)));
         }
         m_groups = std::min(member.parts(divideUp(jobs, crews), 1), m_workspace.size() / perGroup);
         if (!member.hasGpuShape() && m_plan.room > 4096)
@@ -97,10 +96,15 @@ private:
 
 } // namespace
 
+std::size_t bytesBesideBlocks(std::size_t m, std::size_t windows, bool hasCpuShape)
+{
+    // The crews of a group of up to 256 items have 64 places for each item, or one crew has all.
+    const std::size_t room = std::min(std::max<std::size_t>(3 * m, 64), windows) + 3 * m + 2;
+    return 4 * sizeof(double) * std::max<std::size_t>(room, hasCpuShape ? 0 : 256 * 64);
+}
+
 Totals blockTotals(const Stretch& stretch, const Phase& phase, device::Team& team, const OnProgress& onProgress)
 {
-    if (stretch.factors.empty())
-        return {};
     double windows = 0;
     for (const std::size_t m : stretch.factors)
         windows += double(stretch.statistic.termCount(phase.size(), m));

@@ -163,13 +163,22 @@ std::vector<int> Curves::exponentsOf(const Statistic& statistic, Curve& curve)
     }
     const bool checks = m_estimation.noiseTest == Estimation::NoiseTest::Averaged && !wanted.empty();
     const auto sums = checks ? m_phase.prefixSums() : std::pair<Phase::Samples, Phase::Samples>();
+    const device::Ranks& ranks = m_run.team().ranks();
+    std::vector<double> exponents(wanted.size());
     parallelFor(wanted.size(), [&](std::size_t i) {
         m_run.throwIfCancelled();
-        auto& [m, alpha] = *wanted[i];
-        alpha = noiseExponent(m_phase.values(), m, statistic.order);
+        // The cost falls with the factor. Where that doubles, the first costs as much as all the rest.
+        if ((i == 0 ? 0 : 1 + (i - 1) % std::max<std::size_t>(ranks.count() - 1, 1)) % ranks.count() != ranks.index())
+            return;
+        const std::size_t m = wanted[i]->first;
+        int alpha = noiseExponent(m_phase.values(), m, statistic.order);
         if (checks && alpha == 2 && m > 1)
             alpha = std::max(1, noiseExponent(blockMeans(m_phase, sums, m), 1, statistic.order));
+        exponents[i] = alpha;
     });
+    ranks.combine(exponents);
+    for (std::size_t i = 0; i < wanted.size(); ++i)
+        wanted[i]->second = int(exponents[i]);
     std::ranges::transform(found, std::back_inserter(alphas), [](const int* alpha) { return *alpha; });
     return alphas;
 }

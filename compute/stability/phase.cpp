@@ -74,7 +74,59 @@ Phase::Phase(const ClockRecord& record) : m_values(record.samples), m_fromFreque
 
 Phase::Samples Phase::filled() const
 {
-    return hasGaps() && !m_fromFrequency ? interpolated(m_values) : m_values;
+    return hasGaps() && !m_fromFrequency && !m_isFilled ? interpolated(m_values) : m_values;
+}
+
+Phase Phase::withGapsFilled() const
+{
+    Phase whole = *this;
+    whole.m_values = filled();
+    whole.m_isFilled = true;
+    return whole;
+}
+
+Phase Phase::part(Range range) const
+{
+    Phase some = *this;
+    some.m_values = m_values.slice(range.begin, range.size());
+    if (hasGaps())
+        some.m_breaks = m_breaks.slice(range.begin, range.size() + 1);
+    return some;
+}
+
+Phase Phase::extremesOfWindows(Range starts, std::size_t m) const
+{
+    const auto errorAt = [&](std::size_t i) { return m_values[i] + m_slope * double(i); };
+    double highest = -HUGE_VAL;
+    double lowest = HUGE_VAL;
+    for (std::size_t i = starts.end; i < starts.begin + m; ++i) {
+        highest = std::max(highest, errorAt(i));
+        lowest = std::min(lowest, errorAt(i));
+    }
+
+    std::vector<double> values;
+    std::vector<std::uint32_t> breaks;
+    std::uint32_t missing = 0;
+    const auto add = [&](double value, std::size_t place) {
+        breaks.push_back(hasGaps() && m_fromFrequency ? m_breaks[place] : missing);
+        missing += isGap(value) ? 1 : 0;
+        values.push_back(value);
+    };
+    for (std::size_t i = starts.begin; i < starts.end; ++i)
+        add(errorAt(i), i);
+    for (const double extreme : {highest, lowest})
+        add(std::isfinite(extreme) ? extreme : std::nan(""), starts.end);
+    for (std::size_t i = starts.begin + m; i < starts.end + m; ++i)
+        add(errorAt(i), i);
+    add(0, starts.end + m);
+    values.pop_back();
+
+    Phase shortened = *this;
+    shortened.m_values = Samples(std::move(values));
+    shortened.m_slope = 0;
+    if (hasGaps())
+        shortened.m_breaks = SharedSpan<const std::uint32_t>(std::move(breaks));
+    return shortened;
 }
 
 Phase::Samples Phase::timeError() const

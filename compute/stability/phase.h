@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/parallel.h"
 #include "data/clock_record.h"
 
 namespace spectau::stability {
@@ -40,12 +41,22 @@ public:
 
     /// With gaps filled linearly.
     [[nodiscard]] Samples filled() const;
+    /// The same, and its breaks still say where they were.
+    [[nodiscard]] Phase withGapsFilled() const;
+
+    /// These samples. Nothing is copied.
+    [[nodiscard]] Phase part(Range range) const;
+
+    /// A short record whose windows of `starts.size()` + 3 samples have the extremes and the gaps of those of m + 1
+    /// that begin at `starts`: two samples stand for the middle that all have in common. There are fewer starts than m.
+    [[nodiscard]] Phase extremesOfWindows(Range starts, std::size_t m) const;
 
 private:
     Samples m_values;
 
     SharedSpan<const std::uint32_t> m_breaks;
     bool m_fromFrequency;
+    bool m_isFilled = false;
     double m_slope = 0;
 };
 

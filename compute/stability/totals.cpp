@@ -1,10 +1,9 @@
 #include "stability/totals.h"
 
 #include "data/trend.h"
-#include "stability/blocks.h"
 #include "stability/correlation.h"
-#include "stability/ranges.h"
 #include "stability/theo.h"
+#include "stability/windows.h"
 
 #include <cmath>
 
@@ -71,7 +70,7 @@ Totals totalsInBlocks(const Stretch& stretch, const Phase& phase, Run& run, cons
     const Statistic& statistic = stretch.statistic;
     const bool isFolded = statistic.terms == Terms::Folded;
     if (stretch.factors[0] > 1 || (isFolded && statistic.order == 2))
-        return blockTotals(stretch, phase, run.team(), onProgress);
+        return windowTotals(stretch, phase, run.team(), onProgress);
     TermWork first = termWorkFor({Statistic::named(isFolded ? "ohdev" : "oadev"), {1}}, phase);
     if (isFolded) {
         first.a = phase.filled();
@@ -79,7 +78,7 @@ Totals totalsInBlocks(const Stretch& stretch, const Phase& phase, Run& run, cons
     }
     Totals totals = totalsOf(first, run.team(), partOf(onProgress, 0, 0));
     const Totals rest =
-        blockTotals({statistic, {stretch.factors.begin() + 1, stretch.factors.end()}}, phase, run.team(), onProgress);
+        windowTotals({statistic, {stretch.factors.begin() + 1, stretch.factors.end()}}, phase, run.team(), onProgress);
     totals.insert(totals.end(), rest.begin(), rest.end());
     return totals;
 }
@@ -144,7 +143,7 @@ void addWorkOf(const Stretch& stretch, std::size_t phases, bool hasGaps, device:
         const double terms = termsIn(stretch, phases);
         const bool areDense = stretch.factors.size() > 100 && statistic.overlapping;
         workload.passes.push_back({1, terms * (hasPairs ? 16 : 8) * (areDense ? 0.05 : 0.8), 0,
-                                   terms * (hasPairs ? 12 : 5) * (hasGaps ? 1.2 : 1)});
+                                   terms * (hasPairs ? 10 : 4.5)});
     }
 }
 
@@ -156,7 +155,7 @@ Totals totalsOf(const Stretch& stretch, const Phase& phase, Run& run, const OnPr
     if (statistic.isTheo())
         return theoTotals(stretch.factors, phase, run.team(), onProgress);
     if (statistic.terms == Terms::Range)
-        return rangeTotals(stretch.factors, phase, run.team(), onProgress);
+        return windowTotals(stretch, phase, run.team(), onProgress);
     if (statistic.terms == Terms::Folded || statistic.terms == Terms::Parabolic)
         return totalsInBlocks(stretch, phase, run, onProgress);
     if (transformCost(stretch, phase.size(), phase.hasGaps()) <

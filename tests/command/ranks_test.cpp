@@ -112,6 +112,15 @@ private slots:
         QVERIFY(!exists(m_scratch.path("none")));
     }
 
+    void idleCoresAreNamed()
+    {
+        if (system::coreCount() < 2)
+            QSKIP("There is one core");
+        const QString command = " spectau-cli pca table.npy --components 2 --device cpu";
+        VERIFY_CONTAINS(runLine(m_scratch, launcher(1) + "--bind-to hwthread" + command).errors, "--bind-to none");
+        QVERIFY(!runLine(m_scratch, launcher(1) + "--bind-to none" + command).errors.contains("--bind-to none"));
+    }
+
     void withoutALauncherMpiIsNotLoaded()
     {
         const Exit exit = runLine(m_scratch, "LD_DEBUG=files spectau-cli pca table.npy --components 2");

@@ -61,6 +61,19 @@ private slots:
         QCOMPARE(scoresOf(analysed(team)), scoresOf(result));
     }
 
+    void aDeviceOutsideTheTeamTakesOver()
+    {
+        if (device::chooseDevices(device::inventory(), "all").size() < 2)
+            QSKIP("There is one device");
+        Settings team{{"device", "0"}};
+        const Result unharmed = analysed(team);
+        failOnce(invalidQueue);
+        const Result result = analysed(team);
+        QCOMPARE(team.at("device"), "1");
+        QCOMPARE(result.devices, std::vector{device::inventory().devices[1].name});
+        QCOMPARE_LT(relativeDistance(scoresOf(result), scoresOf(unharmed)), 1e-4);
+    }
+
     void theJobEndsWhenNoDeviceIsLeft()
     {
         for (const int error : {outOfMemory, invalidQueue}) {

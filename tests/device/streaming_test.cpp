@@ -30,6 +30,12 @@ class StreamingTest : public QObject {
 private slots:
     void initTestCase_data() { addTeamRows(); }
 
+    void tensors()
+    {
+        compare("ntf", Tensor::of(Array(withGaps(randomValues(std::size_t{9} * 31 * 29, 5), 0.02), {9, 31, 29})),
+                {{"rank", "2"}, {"iterations", "2"}, {"tolerance", "0"}, {"restarts", "1"}}, "factor_3", 1e-4);
+    }
+
     void nipals()
     {
         compare("pca", tableOf(131, 9, 0.05), {{"components", "2"}, {"iterations", "3"}, {"tolerance", "0"}}, "scores",
@@ -64,6 +70,16 @@ private slots:
         const Settings settings{{"stat", "adev,oadev,mdev,ohdev,totdev"}, {"taus", "1,7,90,93,250"}};
         compare("stability", recordOf(1301, ClockType::Phase, 0), settings, "deviations", 1e-11);
         compare("stability", recordOf(1301, ClockType::Frequency, 0.001), settings, "deviations", 1e-11);
+    }
+
+    void windowsOfClockRecords()
+    {
+        for (const ClockType type : {ClockType::Phase, ClockType::Frequency}) {
+            compare("stability", recordOf(2001, type, 0.002), {{"stat", "mtie"}, {"taus", "1,90,300,1900"}},
+                    "deviations", 1e-11);
+            compare("stability", recordOf(2001, type, 0.002), {{"stat", "pdev,mtotdev,htotdev"}, {"taus", "2,19"}},
+                    "deviations", 1e-9);
+        }
     }
 
     void whatTheMemoryCannotHoldLiesOnDisk()

@@ -169,6 +169,8 @@ public:
         m_driver.click("Advanced");
         m_driver.type("tolerance", "0");
         m_driver.type("iterations", "20000");
+        m_driver.waitForJobs();
+        shoot("estimate-of-a-long-job");
         m_driver.click("run");
         m_driver.click("run");
         (void)QTest::qWaitFor([&] { return m_driver.visibleText().contains(" left"); }, 60'000);

@@ -72,6 +72,26 @@ private slots:
         COMPARE_NEAR(errors.back(), numberOf(result.summary, "relative_error"), 1e-4);
     }
 
+    /// Of twelve blocks that share nothing, six components do best to take the six strongest.
+    void oneStartFindsTheStrongestOfManyParts()
+    {
+        constexpr std::size_t side = 24;
+        std::vector<double> values(side * side * side);
+        double squares = 0;
+        double left = 0;
+        for (std::size_t i = 0; i < values.size(); ++i) {
+            const std::size_t part = i % side / 2;
+            values[i] = i / side % side / 2 == part && i / side / side / 2 == part ? 1 + 0.1 * double(part) : 0;
+            squares += values[i] * values[i];
+            left += part < 6 ? values[i] * values[i] : 0;
+        }
+        for (const char* seed : {"1", "2", "3"}) {
+            const Result result = analyse("ntf", Tensor::of(Array(values, {side, side, side})),
+                                          {{"rank", "6"}, {"restarts", "1"}, {"seed", seed}});
+            COMPARE_NEAR(numberOf(result.summary, "relative_error"), std::sqrt(left / squares), 1e-3);
+        }
+    }
+
     void aSeedRepeatsToTheBit()
     {
         const auto run = [](const char* seed) {

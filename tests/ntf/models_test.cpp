@@ -145,7 +145,7 @@ private slots:
             QCOMPARE_LT(relativeDistance(fit("0.6").table("factor_2").values.toVector(),
                                          fit("1000").table("factor_2").values.toVector()),
                         1e-4);
-            VERIFY_CONTAINS(failureOf([&] { (void)fit("0.02"); }), "3: a model of rank 3 needs");
+            VERIFY_CONTAINS(failureOf([&] { (void)fit("0.02"); }), "3: this analysis needs");
         }
     }
 };
