@@ -6,6 +6,7 @@ option(SPECTAU_TESTS "Build the tests, the gallery and the benchmarks" ${SPECTAU
 option(SPECTAU_FUZZERS "Build the libFuzzer targets, which needs Clang" OFF)
 option(SPECTAU_WERROR "Treat compiler warnings as errors" OFF)
 
+include(GNUInstallDirs)
 include(cmake/Toolchain.cmake)
 include(cmake/Layer.cmake)
 
@@ -39,6 +40,7 @@ if(SPECTAU_GUI)
     add_subdirectory(ui)
 endif()
 add_subdirectory(app)
+add_subdirectory(installer)
 if(SPECTAU_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -10,3 +10,31 @@ if(SPECTAU_GUI)
     add_executable(spectau desktop/main.cpp)
     target_link_libraries(spectau PRIVATE spectau_command spectau_large_pages spectau_ui_shell)
 endif()
+
+# The soname rises only if the API breaks, which it must not. It is never unloaded, since a driver's threads outlive it.
+file(GLOB sources CONFIGURE_DEPENDS capi/*.cpp capi/*.h)
+add_library(libspectau SHARED ${sources})
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/capi/exports.map)
+set_target_properties(libspectau PROPERTIES
+    OUTPUT_NAME spectau EXPORT_NAME Spectau SOVERSION 1 VERSION 1.${PROJECT_VERSION} LINK_DEPENDS ${exports}
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+target_include_directories(libspectau INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/capi>)
+target_link_libraries(libspectau PRIVATE spectau_catalog nlohmann_json::nlohmann_json)
+target_link_options(libspectau PRIVATE -Wl,--version-script=${exports} -Wl,-z,nodelete)
+
+# The +spectau package is laid out in the build folder as it is installed. MATLAB's own MEX comes from spectau.build.
+set(package ${PROJECT_BINARY_DIR}/lib/spectau/matlab/+spectau)
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/matlab/+spectau matlab/+spectau/*)
+foreach(script IN LISTS scripts)
+    configure_file(matlab/+spectau/${script} ${package}/${script} COPYONLY)
+endforeach()
+configure_file(capi/spectau.h ${package}/private/spectau.h COPYONLY)
+find_program(MKOCTFILE mkoctfile)
+if(MKOCTFILE)
+    execute_process(COMMAND ${MKOCTFILE} -p OCTINCLUDEDIR OUTPUT_VARIABLE octave_headers OUTPUT_STRIP_TRAILING_WHITESPACE)
+    add_library(spectau_mex MODULE matlab/+spectau/private/gateway.c)
+    set_target_properties(spectau_mex PROPERTIES
+        PREFIX "" OUTPUT_NAME gateway SUFFIX .mex LIBRARY_OUTPUT_DIRECTORY ${package}/private)
+    target_include_directories(spectau_mex SYSTEM PRIVATE ${octave_headers})
+    target_link_libraries(spectau_mex PRIVATE libspectau ${CMAKE_DL_LIBS})
+endif()

@@ -27,8 +27,8 @@ target_link_libraries(spectau_test_support PUBLIC spectau_catalog Qt6::Test PkgC
 
 file(GLOB references CONFIGURE_DEPENDS reference/*.cpp)
 spectau_tests(compute-tests
-    FOLDERS base data device io steps cubes ntf pca cluster graph stability timing project command
-    SOURCES support/compute_main.cpp ${references}
+    FOLDERS base data device analysis io steps cubes ntf pca cluster graph stability timing project command
+    SOURCES support/compute_main.cpp fuzz/targets.cpp ${references}
     LINK spectau_ntf spectau_pca spectau_cluster spectau_graph spectau_stability spectau_examples spectau_command ZLIB::ZLIB PkgConfig::Matio
         PkgConfig::Archive PkgConfig::Hdf5 PkgConfig::Images Eigen3::Eigen rapidcheck)
 target_compile_definitions(compute-tests PRIVATE
@@ -37,11 +37,24 @@ target_precompile_headers(compute-tests PRIVATE <QTest> <filesystem> <span> <sto
 add_dependencies(compute-tests spectau-cli)
 set_tests_properties(device/faults PROPERTIES ENVIRONMENT "POCL_DEVICES=pthread basic")
 
+add_library(spectau_fuzz_entry OBJECT fuzz/main.cpp)
+target_include_directories(spectau_fuzz_entry PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(spectau_fuzz_entry PUBLIC spectau_project)
+if(SPECTAU_FUZZERS)
+    add_executable(spectau-fuzz fuzz/targets.cpp)
+    target_compile_definitions(spectau-fuzz PRIVATE SPECTAU_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
+    target_link_libraries(spectau-fuzz PRIVATE spectau_fuzz_entry -fsanitize=fuzzer)
+endif()
+
 add_library(spectau_driver OBJECT support/driver.cpp)
 target_link_libraries(spectau_driver PUBLIC spectau_test_support spectau_ui_shell)
 
 spectau_tests(window-tests FOLDERS ui SOURCES support/window_main.cpp LINK spectau_driver Qt6::Xml)
 add_dependencies(window-tests spectau spectau-cli)
+
+# The walk alone, which builds far sooner under a sanitizer.
+add_executable(spectau-walk EXCLUDE_FROM_ALL ui/walk_test.cpp support/window_main.cpp)
+target_link_libraries(spectau-walk PRIVATE spectau_driver)
 
 add_executable(spectau-gallery gallery/gallery.cpp)
 target_link_libraries(spectau-gallery PRIVATE spectau_driver)
@@ -49,7 +62,7 @@ target_link_libraries(spectau-gallery PRIVATE spectau_driver)
 add_executable(spectau-window-bench bench/window_bench.cpp)
 target_link_libraries(spectau-window-bench PRIVATE spectau_driver)
 
-foreach(target spectau_driver window-tests spectau-gallery spectau-window-bench)
+foreach(target spectau_driver window-tests spectau-walk spectau-gallery spectau-window-bench)
     target_precompile_headers(${target} REUSE_FROM spectau_qt_headers)
 endforeach()
 
@@ -82,3 +95,18 @@ foreach(name device/streaming ntf/sweeper ntf/unmixing pca/nipals pca/solvers cl
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/under-oclgrind $<TARGET_FILE:compute-tests> ${name})
     set_tests_properties(oclgrind/${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77)
 endforeach()
+
+# The library as its users meet it. Debian's Python is the one that has Debian's NumPy.
+set(bindings SPECTAU_LIBRARY=$<TARGET_FILE:libspectau> PYTHONPATH=${PROJECT_SOURCE_DIR}/app/python
+    PYTHONDONTWRITEBYTECODE=1 OCTAVE_PATH=${PROJECT_BINARY_DIR}/lib/spectau/matlab)
+add_test(NAME bindings/c COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/capi/installed ${PROJECT_BINARY_DIR})
+add_test(NAME bindings/python COMMAND /usr/bin/python3 -m pytest -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
+add_test(NAME bindings/octave
+         COMMAND octave --no-gui --norc --quiet --eval "exit(!test('${CMAKE_CURRENT_SOURCE_DIR}/matlab/spectau_test.m'))")
+add_test(NAME bindings/manual COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/check ${PROJECT_BINARY_DIR})
+set_tests_properties(bindings/c bindings/python bindings/octave bindings/manual
+                     PROPERTIES TIMEOUT 900 ENVIRONMENT "${bindings}")
+
+# So that the C sources of the first are checked as all code is.
+add_library(spectau_c_users OBJECT capi/user.c capi/released.c)
+target_link_libraries(spectau_c_users PRIVATE libspectau)

@@ -7,6 +7,7 @@
 #include "catalog/growth.h"
 #include "catalog/result_files.h"
 #include "catalog/tree_files.h"
+#include "command/manual.h"
 #include "command/printing.h"
 #include "command/run_project.h"
 #include "examples/examples.h"
@@ -34,11 +35,15 @@ void deliver(catalog::Outcome outcome, const Request& request, const Environment
     device::Ranks::world().waitForAll(); // Nothing is written unless every rank has come through.
     if (!isFirstRank())
         return;
+    const io::InputFiles inputs = catalog::filesReadBy(outcome);
+    for (const std::filesystem::path& path :
+         {request.plot, request.report, request.project, request.record, request.graph, request.trees})
+        io::refuseToReplace(inputs, path);
     for (const auto& [part, path] : request.cubeParts)
         if (!path.empty())
-            std::ranges::move(catalog::saveCubePart(part, *outcome.prepared, outcome.result, outcome.input.files, path,
-                                                    environment.cancel),
-                              std::back_inserter(outcome.result.warnings));
+            std::ranges::move(
+                catalog::saveCubePart(part, *outcome.prepared, outcome.result, inputs, path, environment.cancel),
+                std::back_inserter(outcome.result.warnings));
     if (!request.graph.empty())
         std::ranges::move(
             catalog::saveGraph(std::get<Graph>(*outcome.prepared), {outcome}, outcome.input.files, request.graph),
@@ -95,7 +100,7 @@ void follow(Request request, const Environment& environment)
             }
         } catch (const InputError& error) {
             if (std::exchange(complaint, error.what()) != error.what())
-                environment.errors << "spectau-cli: waiting, since " << error.what() << '\n';
+                environment.errors << "spectau-cli: waiting, since " << printable(error.what()) << '\n';
         }
         pause = std::max(0.5, 3 * worked.seconds());
     }
@@ -117,9 +122,11 @@ ExitStatus dispatch(const Request& request, const Environment& environment)
         throw UsageError("--follow does not work under MPI; run it alone");
     if (request.command == "run")
         return runProject(request, environment);
-    if (!isFirstRank() && isOneOf(request.command, {"devices", "examples", "noise"}))
+    if (!isFirstRank() && isOneOf(request.command, {"devices", "examples", "manual", "noise"}))
         return ExitStatus::Done;
-    if (request.command == "devices") {
+    if (request.command == "manual") {
+        environment.out << manual(request.recipe.input.path.string());
+    } else if (request.command == "devices") {
         printDevices(environment.out);
     } else if (request.command == "examples") {
         for (const examples::Example& example : examples::all())
@@ -141,6 +148,7 @@ ExitStatus dispatch(const Request& request, const Environment& environment)
 
 Environment Environment::ofProcess()
 {
+    system::guardProcess();
     return {std::cout, std::cerr, system::errorStreamIsTerminal(), system::stopOnInterrupt()};
 }
 
@@ -160,7 +168,7 @@ int execute(const std::vector<std::string>& arguments, const Environment& enviro
         if (ranks.index() > 0)
             std::this_thread::sleep_for(std::chrono::seconds(3));
         environment.errors << "spectau-cli: " + (ranks.index() > 0 ? fmt::format("rank {}: ", ranks.index()) : "") +
-                                  error.what() + '\n'
+                                  printable(error.what()) + '\n'
                            << std::flush;
         if (ranks.count() > 1)
             device::Ranks::abort(int(error.status()));

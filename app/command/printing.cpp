@@ -31,13 +31,19 @@ void printAligned(const Rows& rows, bool numbersRight, std::ostream& out)
             const std::string padding(widths[j] - widthOf(row[j]), ' ');
             line += (numbersRight && j > 0 ? padding + row[j] : row[j] + padding) + "  ";
         }
-        std::ranges::replace_if(
-            line, [](char c) { return c >= 0 && c < ' '; }, ' '); // An id must not steer the terminal.
-        out << line.substr(0, line.find_last_not_of(' ') + 1) << '\n';
+        std::ranges::replace(line, '\n', ' ');
+        out << printable(line.substr(0, line.find_last_not_of(' ') + 1)) << '\n';
     }
 }
 
 } // namespace
+
+std::string printable(std::string text)
+{
+    std::ranges::replace_if(
+        text, [](char c) { return static_cast<unsigned char>(c) < ' ' && c != '\n'; }, ' ');
+    return text;
+}
 
 void printTable(const ResultTable& shown, std::ostream& out)
 {
@@ -55,9 +61,9 @@ void printOutcome(const catalog::Outcome& outcome, std::ostream& out, std::ostre
 {
     const Result& result = outcome.result;
     for (const Notice& assumption : outcome.input.assumptions)
-        errors << "Note: " << assumption.text << '\n';
+        errors << "Note: " << printable(assumption.text) << '\n';
     for (const Notice& warning : result.warnings)
-        errors << "Warning: " << warning.text << '\n';
+        errors << "Warning: " << printable(warning.text) << '\n';
     Rows rows;
     for (const Fact& fact : result.summary)
         if (!fact.label.empty())
@@ -102,7 +108,7 @@ void ProgressLine::show(const Progress& progress)
     }
     if (const std::string left = m_timeLeft.after(progress); !left.empty())
         line += ", " + left;
-    m_stream << eraseLine << line.substr(0, 79) << std::flush; // A line that wraps could not be erased.
+    m_stream << eraseLine << printable(line.substr(0, 79)) << std::flush; // A line that wraps could not be erased.
     m_isShown = true;
 }
 

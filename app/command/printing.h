@@ -7,6 +7,9 @@
 /// What the command line shows to a person.
 namespace spectau::command {
 
+/// With no control character but the line feed, so that a name from a file cannot steer the terminal.
+[[nodiscard]] std::string printable(std::string text);
+
 /// The summary and the main table; and the warnings, on the other stream.
 void printOutcome(const catalog::Outcome& outcome, std::ostream& out, std::ostream& errors);
 

@@ -217,11 +217,8 @@ void check(const Request& request)
                          request.plot.empty() ? "--report" : "--plot");
 }
 
-/// One command, or one analysis of a chain. Returns false if it asked for help or the version.
-bool parseOne(const std::vector<std::string>& arguments, Request& request, std::ostream& out)
+void addCommands(CLI::App& program, Request& request, Settings& pending)
 {
-    Settings pending;
-    CLI::App program("Spectral and timing analysis on OpenCL devices, with no display.", "spectau-cli");
     program.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
     program.set_version_flag("--version", fmt::format("spectau-cli {}", system::version()));
     program.require_subcommand(0, 1);
@@ -234,11 +231,20 @@ bool parseOne(const std::vector<std::string>& arguments, Request& request, std::
         addOutputFlags(info, request);
         addRun(program, request);
         addNoise(program, request);
+        addPath(*program.add_subcommand("manual", "Print all commands and flags, or a script that completes them"),
+                "FORM", request.recipe.input.path, "", "markdown, man, bash or fish");
     }
     for (const Analysis& analysis : catalog::analyses())
         addAnalysis(program, analysis, request, pending);
     program.footer("'spectau-cli COMMAND --help' lists a command's flags.");
+}
 
+/// One command, or one analysis of a chain. Returns false if it asked for help or the version.
+bool parseOne(const std::vector<std::string>& arguments, Request& request, std::ostream& out)
+{
+    Settings pending;
+    CLI::App program("Spectral and timing analysis on OpenCL devices, with no display.", "spectau-cli");
+    addCommands(program, request, pending);
     try {
         program.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
     } catch (const CLI::Success& shown) {
@@ -255,16 +261,30 @@ bool parseOne(const std::vector<std::string>& arguments, Request& request, std::
     if (const CLI::Option* feed = program.get_subcommands()[0]->get_option_no_throw(std::string(feedFlag));
         feed && *feed)
         throw UsageError("write --feed TABLE, with a space, and then the next analysis");
-    if (Settings& given = request.recipe.parameters; given.contains("program") || given.contains("program-text")) {
-        if (given.try_emplace("algorithm", "program").first->second != "program")
-            throw UsageError("--program takes the place of --algorithm; give only one of them");
-        given = catalog::withProgramRead(given);
-    }
+    request.recipe.parameters = catalog::withProgramChosen(request.recipe.parameters);
     endSteps(request, pending);
     return true;
 }
 
 } // namespace
+
+std::vector<CommandHelp> commandHelp()
+{
+    Request request;
+    Settings pending;
+    CLI::App program;
+    addCommands(program, request, pending);
+    std::vector<CommandHelp> commands;
+    for (const CLI::App* command : std::as_const(program).get_subcommands({})) {
+        commands.push_back({command->get_name(), command->get_description(), command->get_footer(), {}});
+        for (const CLI::Option* flag : command->get_options())
+            if (!flag->get_group().empty() && flag != command->get_help_ptr())
+                commands.back().flags.push_back({flag->get_name(),
+                                                 flag->get_expected_min() > 0 ? flag->get_type_name() : "",
+                                                 flag->get_description(), flag->get_group()});
+    }
+    return commands;
+}
 
 std::optional<Request> parseArguments(const std::vector<std::string>& arguments, std::ostream& out)
 {

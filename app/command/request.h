@@ -27,6 +27,18 @@ struct Request {
     bool json = false;
 };
 
+struct FlagHelp {
+    std::string name, placeholder, help, group; ///< A positional argument has no dashes, and a switch no placeholder.
+};
+
+struct CommandHelp {
+    std::string name, title, about;
+    std::vector<FlagHelp> flags;
+};
+
+/// What --help says of each command.
+[[nodiscard]] std::vector<CommandHelp> commandHelp();
+
 /// The flags of each command come from its described parameters. Returns nothing if help or the version was asked
 /// for, and written to `out`. Throws UsageError.
 [[nodiscard]] std::optional<Request> parseArguments(const std::vector<std::string>& arguments, std::ostream& out);

@@ -27,15 +27,23 @@ public:
     {
         if (std::ranges::all_of(m_project.datasets, [](const auto& dataset) { return dataset.results.empty(); }))
             throw InputError("{}: the project has no result to compute again", m_request.recipe.input.path.string());
+        for (const project::SavedDataset& dataset : m_project.datasets)
+            std::ranges::copy(dataset.setup.files, std::back_inserter(m_inputs));
+        for (const fs::path& input : m_request.inputs)
+            m_inputs.push_back({input});
+        if (!m_request.inputs.empty() && !m_request.out.empty())
+            io::refuseToReplace(m_inputs, m_request.out / "summary.csv");
+        io::refuseToReplace(m_inputs, m_request.report);
         if (m_request.inputs.empty())
             repeatAll({}, m_request.out, m_request.report);
 
         // Files of one name from several folders must not overwrite each other's results.
-        std::set<std::string> taken{"summary.csv"};
+        std::set<std::string> taken{"summary.csv", ""};
         for (const fs::path& input : m_request.inputs) {
-            std::string name = input.filename().string();
+            const std::string own = (fs::absolute(input) / "").lexically_normal().parent_path().filename().string();
+            std::string name = own;
             for (int copy = 2; !taken.insert(name).second; ++copy)
-                name = fmt::format("{}-{}", input.filename().string(), copy);
+                name = fmt::format("{}-{}", own, copy);
             const fs::path folder = m_request.out / name;
             repeatAll(input, folder, m_request.report.empty() ? fs::path() : folder / m_request.report.filename());
         }
@@ -89,7 +97,7 @@ private:
             if ((error.status() == ExitStatus::NoDevice && input.empty()) || device::Ranks::world().count() > 1)
                 throw;
             m_line.erase();
-            m_environment.errors << "spectau-cli: result " << number << ": " << error.what() << '\n';
+            m_environment.errors << "spectau-cli: result " << number << ": " << printable(error.what()) << '\n';
             m_summary.add(input.string(), number, error.what());
             m_status = ExitStatus::BadData;
             return std::nullopt;
@@ -99,10 +107,15 @@ private:
     void write(project::SavedResult& result, std::size_t number, const fs::path& folder, bool prints)
     {
         catalog::Outcome& outcome = result.outcome;
+        for (const ResultTable& table : outcome.result.tables)
+            if (!m_request.out.empty())
+                io::refuseToReplace(m_inputs, folder / (table.name + ".csv"));
         if (!m_request.out.empty())
             catalog::writeResult(outcome, folder);
-        if (!m_request.plot.empty())
+        if (!m_request.plot.empty()) {
+            io::refuseToReplace(m_inputs, folder / m_request.plot.filename());
             m_environment.figures.plot(result, folder / m_request.plot.filename());
+        }
         if (m_request.json) {
             m_texts.push_back(catalog::jsonOf(outcome));
         } else if (prints) {
@@ -117,6 +130,7 @@ private:
     const Request& m_request;
     const Environment& m_environment;
     project::Project m_project;
+    io::InputFiles m_inputs; ///< Of all its results.
     ProgressLine m_line;
     project::Repeater m_repeater;
     project::BatchSummary m_summary;

@@ -42,6 +42,14 @@ int runCommand(const std::vector<std::string>& arguments, char** argv)
     return command::execute(arguments, environment);
 }
 
+/// A system with no desktop may have none of its own.
+void useCarriedFontSetup()
+{
+    const std::filesystem::path carried = system::programDirectory() / "../share/spectau/fonts.conf";
+    if (std::error_code ignored; exists(carried, ignored) && !std::filesystem::exists("/etc/fonts/fonts.conf", ignored))
+        system::setEnvironmentDefault("FONTCONFIG_FILE", carried);
+}
+
 bool hasDisplay()
 {
     return !qEnvironmentVariableIsEmpty("DISPLAY") || !qEnvironmentVariableIsEmpty("WAYLAND_DISPLAY") ||
@@ -52,6 +60,7 @@ bool hasDisplay()
 
 int main(int argc, char** argv)
 {
+    useCarriedFontSetup();
     const std::string_view first = argc > 1 ? argv[1] : "";
     if (first == command::delegationFlag)
         return runCommand({argv + 2, argv + argc}, argv);
@@ -68,6 +77,7 @@ int main(int argc, char** argv)
         return int(ExitStatus::Usage);
     }
 
+    system::guardProcess();
     const QApplication application(argc, argv);
     ui::prepareApplication();
     ui::MainWindow window;

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <cmath>
 
@@ -12,6 +13,107 @@ namespace spectau::calendar {
 namespace {
 
 constexpr std::chrono::sys_days firstDay = std::chrono::year(2000) / 1 / 1;
+
+/// Takes the parts of a date off the front of a text.
+class Scanner {
+public:
+    explicit Scanner(std::string_view text) : m_rest(trimmed(text)) {}
+
+    [[nodiscard]] bool isDone() const { return m_rest.empty(); }
+
+    std::optional<double> day(std::optional<Order> order)
+    {
+        const Part a = part();
+        const std::string_view mark = any("-/., ");
+        const Part b = part();
+        const std::string_view nextMark = any("-/., ");
+        const Part c = part();
+        if (a.value < 0 || b.value < 0 || c.digits == 0)
+            return std::nullopt;
+        const bool hasName = a.digits == 0 || b.digits == 0;
+        if (!hasName && (mark != nextMark || (mark != "-" && mark != "/" && mark != ".")))
+            return std::nullopt;
+        if (a.digits == 4)
+            return std::max(b.digits, c.digits) <= 2 ? fromDate(a.value, b.value, c.value) : std::nullopt;
+        if (std::max(a.digits, b.digits) > 2 || (c.digits != 2 && c.digits != 4))
+            return std::nullopt;
+        const int year = c.value + (c.digits == 4 ? 0 : c.value < 70 ? 2000 : 1900);
+        const bool isMonthFirst = hasName ? a.digits == 0 : order ? order == Order::MonthFirst : b.value > 12;
+        return isMonthFirst ? fromDate(year, a.value, b.value) : fromDate(year, b.value, a.value);
+    }
+
+    /// In seconds, less the offset of its zone.
+    std::optional<double> timeOfDay()
+    {
+        const bool isApart = !any("T_ \t,;|\"").empty();
+        const Part hour = part();
+        const Part minute = any(":") == ":" ? part() : Part();
+        std::string seconds(any(":") == ":" ? any("0123456789.,") : "0");
+        std::ranges::replace(seconds, ',', '.');
+        const std::optional<double> second = toNumber(seconds);
+        if (!isApart || hour.digits == 0 || hour.value > 24 || minute.digits != 2 || minute.value > 59 || !second ||
+            *second >= 62)
+            return std::nullopt;
+        double time = 3600.0 * hour.value + 60.0 * minute.value + *second;
+
+        any(" ");
+        std::string_view zone = letters();
+        if (isOneOf(zone, {"am", "pm"})) {
+            time += 3600.0 * (hour.value % 12 - hour.value + (isOneOf(zone, {"pm"}) ? 12 : 0));
+            any(" ");
+            zone = letters();
+        }
+        if (const std::string_view sign = any("+-"); !sign.empty()) {
+            const Part hours = part();
+            const int minutes = any(":") == ":" ? part().value : 0;
+            if (hours.digits == 0 || minutes < 0)
+                return std::nullopt;
+            time -= (sign == "-" ? -60.0 : 60.0) *
+                    (hours.digits > 2 ? hours.value / 100 * 60 + hours.value % 100 : 60 * hours.value + minutes);
+        }
+        return zone.size() <= 5 && !isOneOf(zone, {"nan", "na", "inf", "null", "none"}) ? std::optional(time)
+                                                                                        : std::nullopt;
+    }
+
+private:
+    /// A number, or with no digits a month's name. Negative if it is neither.
+    struct Part {
+        int value = -1;
+        std::size_t digits = 0;
+    };
+
+    template <typename Test>
+    std::string_view takeWhile(Test test)
+    {
+        const std::string_view taken(m_rest.begin(), std::ranges::find_if_not(m_rest, test));
+        m_rest.remove_prefix(taken.size());
+        return taken;
+    }
+
+    std::string_view any(std::string_view marks)
+    {
+        return takeWhile([&](char c) { return std::ranges::find(marks, c) != marks.end(); });
+    }
+
+    std::string_view letters()
+    {
+        return takeWhile([](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); });
+    }
+
+    Part part()
+    {
+        if (const std::string_view digits = takeWhile(isDigit); !digits.empty())
+            return digits.size() <= 4 ? Part{int(toInteger(digits).value_or(0)), digits.size()} : Part();
+        constexpr std::array<std::string_view, 12> months{"january",   "february", "march",    "april",
+                                                          "may",       "june",     "july",     "august",
+                                                          "september", "october",  "november", "december"};
+        const std::string name = lowered(letters().substr(0, 10));
+        const auto* month = std::ranges::find_if(months, [&](std::string_view each) { return each.starts_with(name); });
+        return name.size() < 3 || month == months.end() ? Part() : Part{int(month - months.begin()) + 1, 0};
+    }
+
+    std::string_view m_rest;
+};
 
 } // namespace
 
@@ -23,34 +125,19 @@ std::optional<double> fromDate(int year, int month, int day)
     return secondsInDay * double((std::chrono::sys_days(date) - firstDay).count());
 }
 
+std::optional<double> fromText(std::string_view text, std::optional<Order> order)
+{
+    Scanner scanner(text);
+    const std::optional<double> midnight = scanner.day(order);
+    if (!midnight || scanner.isDone())
+        return midnight;
+    const std::optional<double> time = scanner.timeOfDay();
+    return time && scanner.isDone() ? std::optional(*midnight + *time) : std::nullopt;
+}
+
 std::optional<double> fromIso(std::string_view text)
 {
-    if (text.size() < 10 || text[4] != text[7] || (text[4] != '-' && text[4] != '/'))
-        return std::nullopt;
-    const auto part = [&](std::size_t at, std::size_t size) {
-        return toInteger(text.substr(std::min(at, text.size()), size));
-    };
-    const auto midnight =
-        fromDate(int(part(0, 4).value_or(0)), int(part(5, 2).value_or(0)), int(part(8, 2).value_or(0)));
-    if (!midnight || !part(0, 4))
-        return std::nullopt;
-    if (text.size() == 10)
-        return midnight;
-
-    text = trimmed(text.substr(11));
-    const std::size_t zone = std::min(text.find_first_of("Z+- "), text.size());
-    std::string secondsText(zone > 6 ? text.substr(6, zone - 6) : "0");
-    std::ranges::replace(secondsText, ',', '.');
-    const auto second = toNumber(secondsText);
-    if (zone < 5 || text[2] != ':' || !part(0, 2) || !part(3, 2) || !second)
-        return std::nullopt;
-    const double time = double(3600 * *part(0, 2) + 60 * *part(3, 2)) + *second;
-
-    text = trimmed(text.substr(zone));
-    const bool hasOffset = text.starts_with('+') || text.starts_with('-');
-    const auto offset =
-        hasOffset ? double(3600 * part(1, 2).value_or(0) + 60 * part(text.size() == 6 ? 4 : 3, 2).value_or(0)) : 0;
-    return *midnight + time - (text.starts_with('-') ? -offset : offset);
+    return text.size() >= 8 && std::ranges::all_of(text.substr(0, 4), isDigit) ? fromText(text) : std::nullopt;
 }
 
 std::string toIso(double seconds, int decimals)

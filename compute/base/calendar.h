@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -33,7 +34,14 @@ inline constexpr double secondsInDay = 86400;
 /// The start of a day; nothing if there is no such day.
 [[nodiscard]] std::optional<double> fromDate(int year, int month, int day);
 
-/// From ISO 8601, such as 2024-03-01T12:00:00.25+01:00, with a T or a space.
+/// How to take 01/02/2024.
+enum class Order : std::uint8_t { DayFirst, MonthFirst };
+
+/// A date with an optional time of day: ISO 8601, 14.3.2024, 3/14/24 2:30 PM, 14-Mar-2024 or "Mar 14, 2024". Without an
+/// `order` it takes whichever gives a date, the day first. The name of a time zone is passed over; an offset is not.
+[[nodiscard]] std::optional<double> fromText(std::string_view text, std::optional<Order> order = {});
+
+/// The same, but only with the year first, as in 2024-03-01T12:00:00.25+01:00.
 [[nodiscard]] std::optional<double> fromIso(std::string_view text);
 
 /// "2024-03-01 12:00:00", with so many decimals of the second.

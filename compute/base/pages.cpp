@@ -3,6 +3,8 @@
 #include "base/parallel.h"
 #include "base/system.h"
 
+#include <pthread.h>
+
 #include <cstdint>
 #include <span>
 
@@ -26,7 +28,12 @@ PagePool::~PagePool()
 
 PagePool& PagePool::shared()
 {
-    static auto* const pool = new PagePool(64 << 20);
+    static PagePool* const pool = [] {
+        // A forked child must not find the lock held by a thread that it lacks.
+        const auto unlock = [] { shared().m_mutex.unlock(); };
+        pthread_atfork([] { shared().m_mutex.lock(); }, unlock, unlock);
+        return new PagePool(64 << 20);
+    }();
     return *pool;
 }
 

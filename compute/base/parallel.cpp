@@ -26,8 +26,11 @@ void parallelFor(std::size_t count, const std::function<void(std::size_t)>& task
     };
     {
         std::vector<std::jthread> helpers;
-        for (std::size_t i = 1; i < std::min(count, system::coreCount()); ++i)
-            helpers.emplace_back(work);
+        try {
+            for (std::size_t i = 1; i < std::min(count, system::coreCount()); ++i)
+                helpers.emplace_back(work);
+        } catch (const std::system_error&) { // NOLINT(bugprone-empty-catch): fewer threads do the same work.
+        }
         work();
     }
     for (const std::exception_ptr& failure : failures)

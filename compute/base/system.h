@@ -11,13 +11,13 @@
 #include <string_view>
 #include <vector>
 
-/// Every call to the operating system is made here, so that a port is one file.
+/// Every call to the operating system is made here, in the system_*.cpp files, so that a port is small.
 namespace spectau::system {
 
 struct Bytes {
     std::string_view view;
     std::shared_ptr<const void> owner;
-    bool isMapped = false; ///< They change with their file, and must not be read past its end if it shrinks.
+    bool isMapped = false; ///< They change with their file: see hasChanged().
 
     [[nodiscard]] Bytes from(std::size_t offset) const { return {view.substr(offset), owner, isMapped}; }
 };
@@ -27,6 +27,9 @@ struct Bytes {
 /// Maps a file, or reads it where it cannot be mapped, as with a pipe. Throws InputError, without the file's name.
 /// A file that `mayShrink` is always read.
 [[nodiscard]] Bytes readFile(const std::filesystem::path& path, bool mayShrink = false);
+
+/// Whether the file of mapped bytes has been cut short or rewritten in place, so that they are no longer what was read.
+[[nodiscard]] bool hasChanged(const Bytes& bytes);
 
 /// Lets the system take back the memory of mapped bytes. They stay readable.
 void releasePages(const Bytes& bytes);
@@ -61,6 +64,12 @@ private:
 /// Replaces a file in one step, through a draft.
 void writeFile(const std::filesystem::path& path, std::string_view content);
 
+/// Waits until no other process holds the folder, and holds it while the result lives.
+[[nodiscard]] std::shared_ptr<void> lockFolder(const std::filesystem::path& folder);
+
+/// It makes the folder if that is missing.
+[[nodiscard]] bool canWriteIn(const std::filesystem::path& folder);
+
 /// Calls `use` with a path at which the bytes can be opened, for libraries that take only file names.
 void withTemporaryFile(std::string_view content, const std::function<void(const std::string& path)>& use);
 
@@ -82,6 +91,9 @@ void unmapPages(std::span<std::byte> pages);
 /// Loads a shared library for good, and finds a symbol in it. Null if either is missing.
 [[nodiscard]] void* librarySymbol(const char* library, const char* name);
 
+/// Whether a shared library with this in its name is.
+[[nodiscard]] bool isLoaded(std::string_view name);
+
 /// The cores that this process may run on.
 [[nodiscard]] std::size_t coreCount();
 
@@ -100,7 +112,20 @@ void setEnvironmentDefault(const char* name, const std::string& value);
 /// Empty if the user has no home.
 [[nodiscard]] std::filesystem::path cacheDirectory();
 [[nodiscard]] std::filesystem::path programDirectory();
+/// That of the program, or of the shared library, that holds this code.
+[[nodiscard]] std::filesystem::path moduleDirectory();
+[[nodiscard]] long processId();
 [[nodiscard]] bool errorStreamIsTerminal();
+
+/// For programs, not for libraries. A closed pipe and a limit on file sizes become errors of writing, and what a mapped
+/// file has lost reads as zeros.
+void guardProcess();
+
+/// Runs `action` in a copy of this process. Returns false if it crashes there, or computes for more than `seconds`.
+/// An InputError of it is thrown here. Throws Cancelled on request.
+[[nodiscard]] bool rehearse(const std::function<void()>& action, double seconds, const std::stop_token& stop);
+/// Within such a copy, ends it as a success.
+void endAnyRehearsal();
 
 /// Runs `action`, and puts back every signal handler that it replaced.
 void keepingSignalHandlers(const std::function<void()>& action);

@@ -41,6 +41,7 @@ void protectInputs(const io::InputFiles& inputs, const std::filesystem::path& pa
 Notices saveCubePart(CubePart part, const Dataset& prepared, const Result& result, const io::InputFiles& inputs,
                      const std::filesystem::path& path, const std::stop_token& stop)
 {
+    io::refuseIfChanged(inputs);
     if (kindOf(prepared) != Kind::Cube || !hasPart(result, part))
         throw UsageError("{} cannot be written: it needs a cube, and an analysis that gives that part",
                          path.filename().string());

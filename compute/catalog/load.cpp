@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "catalog/catalog.h"
 #include "io/formats.h"
+#include "io/guarded.h"
 
 #include <set>
 
@@ -53,6 +54,8 @@ const io::Reader& chooseReader(io::Input& input)
     }
     if (best.match != Match::Certain)
         io::refuseKnownFormats(input);
+    if (!input.text() && !best.reader)
+        io::TextFile::refuseStrayZero(input.bytes().view);
     if (!input.text() && !best.reader)
         throw InputError("it holds binary bytes, in no format that Spectau reads. If it is the data of an ENVI image, "
                          "put its .hdr file beside it");
@@ -116,15 +119,19 @@ Loaded load(const Source& source, std::vector<Kind> wanted, const std::stop_toke
     try {
         io::Input input(source.path, options, stop, mostText);
         input.wantedKinds = options.kind ? std::vector{*options.kind} : std::move(wanted);
-        const io::Reader& reader = chooseReader(input);
-        input.files.resize(1); // Other readers may have looked at files beside it.
-        const auto data = std::make_shared<const Dataset>(reader.read(input));
+        const io::Reader* reader = nullptr;
+        DatasetPtr data;
+        io::readGuarded(input, [&] {
+            reader = &chooseReader(input);
+            input.files.resize(1); // Other readers may have looked at files beside it.
+            data = std::make_shared<const Dataset>(reader->read(input));
+        });
         if (!allows(input.wantedKinds, kindOf(*data)))
             refuseKind(kindOf(*data), input.wantedKinds, true);
         return {source,
                 data,
-                reader.format,
-                reader.title,
+                reader->format,
+                reader->title,
                 std::move(input.notices),
                 std::move(input.assumptions),
                 std::move(input.proposals),
@@ -136,6 +143,9 @@ Loaded load(const Source& source, std::vector<Kind> wanted, const std::stop_toke
     } catch (const InputError& error) {
         const std::string_view message = error.what();
         throw InputError("{}{} {}", source.path.string(), message.starts_with("line ") ? "," : ":", message);
+    } catch (const std::bad_alloc&) {
+        throw InputError("{}: there is not enough memory to read it; close other programs, or use a part of it",
+                         source.path.string());
     }
 }
 

@@ -34,6 +34,27 @@ Settings withProgramRead(Settings parameters)
     return parameters;
 }
 
+Settings withProgramChosen(Settings parameters)
+{
+    if (!parameters.contains("program") && !parameters.contains("program-text"))
+        return parameters;
+    if (parameters.try_emplace("algorithm", "program").first->second != "program")
+        throw UsageError("--program takes the place of --algorithm; give only one of them");
+    return withProgramRead(std::move(parameters));
+}
+
+io::InputFiles filesReadBy(const Outcome& outcome)
+{
+    io::InputFiles files = outcome.input.files;
+    const Settings& given = outcome.recipe.parameters;
+    if (outcome.recipe.analysis != "info")
+        for (const Parameter& parameter : analysis(outcome.recipe.analysis).parameters)
+            if (parameter.isFile && parameter.name != "start" && given.contains(parameter.name)) // A run may go on.
+                for (const std::string_view name : split(given.at(parameter.name), ";"))
+                    files.push_back({name});
+    return files;
+}
+
 std::vector<std::string> programsIn(const Recipe& recipe)
 {
     std::vector<Stage> stages = recipe.input.stages;
@@ -115,10 +136,12 @@ Outcome run(Recipe recipe, const Settings& team, const Supervisor& supervisor, c
         else
             predicted.reset();
     } catch (const InputError& error) {
+        io::refuseIfChanged(outcome.input.files);
         throw InputError("{}: {}", recipe.input.path.string(), error.what());
     }
     outcome.prepared = ready.data;
     outcome.input.files = ready.filesWith(outcome.input.files);
+    io::refuseIfChanged(outcome.input.files);
 
     Result& result = outcome.result;
     Notices warnings = withoutAdviceTaken(outcome.input.notices, recipe.steps);

@@ -36,6 +36,12 @@ struct Outcome {
 /// With the text of the vertex program whose file the settings name, unless they have a text. Throws InputError.
 [[nodiscard]] Settings withProgramRead(Settings parameters);
 
+/// The same for what a user has typed: a program also chooses the algorithm. Throws UsageError too.
+[[nodiscard]] Settings withProgramChosen(Settings parameters);
+
+/// The input's files, and those that the analysis names, such as a library. No output may replace them.
+[[nodiscard]] io::InputFiles filesReadBy(const Outcome& outcome);
+
 /// The program texts in a recipe and in its stages.
 [[nodiscard]] std::vector<std::string> programsIn(const Recipe& recipe);
 

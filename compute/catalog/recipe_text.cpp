@@ -27,7 +27,9 @@ std::string flagsOf(const std::vector<Parameter>& parameters, const Settings& se
         if (const auto given = settings.find(parameter.name);
             given != settings.end() && given->second != parameter.initial)
             flags += " --" + parameter.name +
-                     (parameter.type == Parameter::Type::Switch ? "" : " " + shellWord(given->second));
+                     (parameter.type == Parameter::Type::Switch ? ""
+                      : given->second.starts_with("--")         ? "=" + shellWord(given->second)
+                                                                : " " + shellWord(given->second));
     return flags;
 }
 
@@ -80,8 +82,10 @@ std::string commandLineOf(const Recipe& recipe, const Settings& team)
     for (const Stage& stage : stages) {
         command += " " + stage.analysis;
         if (&stage == &stages.front())
-            command += " " + shellWord(recipe.input.path.string()) +
-                       flagsOf(parametersOf<io::ReadOptions>(), recipe.input.options);
+            command +=
+                " " +
+                shellWord((recipe.input.path.string().starts_with('-') ? "./" : "") + recipe.input.path.string()) +
+                flagsOf(parametersOf<io::ReadOptions>(), recipe.input.options);
         command +=
             flagsOf(stage.steps) + flagsOf(analysis(stage.analysis).parameters, withoutTextOnFile(stage.parameters));
         command += stage.table.empty() ? "" : " --feed " + shellWord(stage.table);

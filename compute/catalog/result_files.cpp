@@ -65,6 +65,7 @@ Outcome describeFile(const Loaded& loaded)
 {
     Facts summary{{"kind", "Kind", std::string(nameOf(kindOf(*loaded.data)))}, {"format", "Format", loaded.format}};
     std::ranges::move(summarise(*loaded.data), std::back_inserter(summary));
+    io::refuseIfChanged(loaded.files);
     return {{{loaded.source.path, completed(parametersOf<io::ReadOptions>(), loaded.source.options)}, {}, "info"},
             loaded,
             loaded.data,
@@ -112,18 +113,24 @@ std::string jsonOf(const Outcome& outcome)
 
 void writeResult(const Outcome& outcome, const std::filesystem::path& folder)
 {
+    const io::InputFiles inputs = filesReadBy(outcome);
+    std::deque<system::FileDraft> drafts;
     const auto write = [&](const std::string& name, const std::string& content) {
-        io::refuseToReplace(outcome.input.files, folder / name);
-        system::writeFile(folder / name, content);
+        io::refuseToReplace(inputs, folder / name);
+        drafts.emplace_back(folder / name).write(content);
     };
-    // An earlier run's result.json must not vouch for tables that this run fails to replace.
-    std::error_code ignored;
-    std::filesystem::remove(folder / "result.json", ignored);
     for (const ResultTable& table : outcome.result.tables)
         write(table.name + ".csv", io::csvOf(table.table));
     for (const ResultArray& array : outcome.result.arrays)
         write(array.name + ".npy", io::npyOf(array.values));
     write("result.json", jsonOf(outcome));
+
+    // Nothing is replaced until all is written, and an earlier result.json never stands beside new tables.
+    const auto lock = system::lockFolder(folder);
+    std::error_code ignored;
+    std::filesystem::remove(folder / "result.json", ignored);
+    for (system::FileDraft& draft : drafts)
+        draft.commit();
 }
 
 } // namespace spectau::catalog

@@ -1,18 +1,28 @@
 #include "device/devices.h"
 
 #include "base/error.h"
+#include "base/scratch.h"
 #include "base/system.h"
 #include "base/text.h"
 #include "device/opencl.h"
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <map>
 #include <mutex>
 
 namespace spectau::device {
 namespace {
+
+/// Where a package that carries its own libraries has them, and PoCL among them. Empty if it is no such package.
+std::filesystem::path carriedDriver()
+{
+    std::error_code ignored;
+    const std::filesystem::path driver = system::moduleDirectory().parent_path() / "lib" / "spectau" / "libpocl.so.2";
+    return exists(driver, ignored) ? driver : std::filesystem::path();
+}
 
 /// PoCL takes its settings from the environment, which can safely be changed only before any thread has started.
 bool configurePocl() noexcept
@@ -28,6 +38,11 @@ bool configurePocl() noexcept
         system::setEnvironmentDefault("POCL_AFFINITY", "1");
     else
         system::setEnvironmentDefault("POCL_MAX_PTHREAD_COUNT", std::to_string(cores));
+    // It aborts on a damaged file in its own cache, and finds no device if it cannot write there. Ours has checksums.
+    system::pointAtScratchFolder("POCL_CACHE_DIR");
+    // Its compiler looks there for a linker.
+    if (const std::filesystem::path driver = carriedDriver(); !driver.empty())
+        system::setEnvironmentDefault("COMPILER_PATH", driver.parent_path() / "linker");
     return true;
 }
 
@@ -69,6 +84,41 @@ Device describe(cl_platform_id platform, cl_device_id id)
             .floatsInVector = valueOf<cl_uint>(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT)};
 }
 
+/// What OpenCL leaves optional, and all kernels rely on. Empty if it has all that.
+std::string_view whatItLacks(cl_device_id id)
+{
+    const auto holds = [&](cl_device_info what) { return valueOf<cl_bool>(id, what) == CL_TRUE; };
+    const std::string language = textOf(clGetDeviceInfo, id, CL_DEVICE_OPENCL_C_VERSION);
+    if (!holds(CL_DEVICE_AVAILABLE))
+        return "is not available";
+    if (!holds(CL_DEVICE_COMPILER_AVAILABLE) || language.starts_with("OpenCL C 1.0") ||
+        language.starts_with("OpenCL C 1.1"))
+        return "has no compiler for OpenCL 1.2";
+    return holds(CL_DEVICE_ENDIAN_LITTLE) == (std::endian::native == std::endian::little)
+               ? ""
+               : "stores numbers in another byte order than the host";
+}
+
+/// The system's platforms; and the PoCL of the package, unless the system has one, since two in a process crash.
+/// The loader calls a driver through its objects, so it need not have listed that one.
+std::vector<cl_platform_id> allPlatforms()
+{
+    std::vector<cl_platform_id> platforms(32);
+    cl_uint count = 0;
+    const bool hasSome = clGetPlatformIDs(cl_uint(platforms.size()), platforms.data(), &count) == CL_SUCCESS;
+    platforms.resize(hasSome ? std::min<std::size_t>(count, platforms.size()) : 0);
+
+    const std::filesystem::path driver = carriedDriver();
+    if (driver.empty() || system::isLoaded("libpocl"))
+        return platforms;
+    const auto find = reinterpret_cast<void* (*)(const char*)>(
+        system::librarySymbol(driver.c_str(), "clGetExtensionFunctionAddress"));
+    const auto list = reinterpret_cast<decltype(clGetPlatformIDs)*>(find ? find("clIcdGetPlatformIDsKHR") : nullptr);
+    if (cl_platform_id carried = nullptr; list && list(1, &carried, nullptr) == CL_SUCCESS)
+        platforms.push_back(carried);
+    return platforms;
+}
+
 void addDevices(cl_platform_id platform, Inventory& found)
 {
     try {
@@ -78,8 +128,13 @@ void addDevices(cl_platform_id platform, Inventory& found)
         if (status == CL_DEVICE_NOT_FOUND)
             return;
         check(status, "listing its devices");
-        for (std::size_t i = 0; i < std::min<std::size_t>(count, ids.size()); ++i)
-            found.devices.push_back(describe(platform, ids[i]));
+        for (std::size_t i = 0; i < std::min<std::size_t>(count, ids.size()); ++i) {
+            const Device device = describe(platform, ids[i]);
+            if (const std::string_view lack = whatItLacks(ids[i]); lack.empty())
+                found.devices.push_back(device);
+            else
+                found.advice.push_back(fmt::format("{} was passed over: it {}.", device.name, lack));
+        }
     } catch (const DeviceError& error) {
         found.advice.push_back(fmt::format("An OpenCL driver was passed over: {}.", error.what()));
     }
@@ -144,14 +199,11 @@ const Inventory& inventory()
 {
     static const Inventory all = [] {
         Inventory found;
+        system::makeScratchFolder();
         // PoCL's compiler installs its own handlers for SIGINT, SIGSEGV and more while it starts.
         system::keepingSignalHandlers([&] {
-            std::array<cl_platform_id, 32> platforms{};
-            cl_uint count = 0;
-            if (clGetPlatformIDs(platforms.size(), platforms.data(), &count) != CL_SUCCESS)
-                return;
-            for (std::size_t i = 0; i < std::min<std::size_t>(count, platforms.size()); ++i)
-                addDevices(platforms[i], found);
+            for (cl_platform_id platform : allPlatforms())
+                addDevices(platform, found);
         });
         for (std::size_t i = 0; i < found.devices.size(); ++i)
             found.devices[i].number = i;

@@ -5,6 +5,7 @@
 #include "base/shared_span.h"
 #include "base/text.h"
 #include "io/gzip.h"
+#include "io/limits.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -63,14 +64,16 @@ void forEachMember(std::string_view bytes, const std::stop_token& stop,
     checked(archive_read_open_memory(own.get(), bytes.data(), bytes.size()));
 
     archive_entry* entry = nullptr;
+    std::size_t unpackedSoFar = 0;
     const auto unpack = [&]() -> system::Bytes {
-        // Deflate packs at most 1,032 to 1.
-        checked(1100 * std::int64_t(bytes.size()) - checked(archive_entry_size(entry)));
+        checkExpansion(unpackedSoFar += std::size_t(checked(archive_entry_size(entry))), bytes.size());
         const auto member = SharedSpan<char>::allocate(std::size_t(archive_entry_size(entry)));
         for (std::size_t done = 0; done < member.size();)
             done += std::size_t(
                         checked(std::int64_t(readSome(own, member.data() + done, member.size() - done, stop)) - 1)) +
                     1;
+        char beyond = 0; // The checksum is compared only at the end.
+        checked(-std::int64_t(readSome(own, &beyond, 1, stop)));
         return {{member.data(), member.size()}, member.owner()};
     };
     // A name that the locale cannot hold gives a warning, and no name.
@@ -82,11 +85,11 @@ void forEachMember(std::string_view bytes, const std::stop_token& stop,
     }
 }
 
-system::Bytes decompressed(const system::Bytes& bytes, const std::stop_token& stop)
+system::Bytes decompressed(const system::Bytes& bytes, const std::stop_token& stop, std::size_t fileSize)
 {
     const bool isBzip2 = bytes.view.starts_with("BZh") && bytes.view.size() > 10 && bytes.view.substr(4, 6) == "1AY&SY";
     if (!isBzip2 && !bytes.view.starts_with("\xFD\x37zXZ"))
-        return unpacked(bytes, stop);
+        return unpacked(bytes, fileSize, stop);
     const Archive own(archive_read_new(), archive_read_free);
     (isBzip2 ? archive_read_support_filter_bzip2 : archive_read_support_filter_xz)(own.get());
     archive_read_support_format_raw(own.get());
@@ -95,13 +98,14 @@ system::Bytes decompressed(const system::Bytes& bytes, const std::stop_token& st
     checked(archive_read_next_header(own.get(), &entry));
     std::string out;
     for (std::size_t got = step; got > 0; out.resize(out.size() - step + got)) {
+        checkExpansion(out.size(), std::min(std::size_t(archive_filter_bytes(own.get(), -1)), fileSize));
         out.resize(out.size() + step);
         got = readSome(own, out.data() + out.size() - step, step, stop);
     }
     return system::ownedBytes(std::move(out));
 }
 
-std::optional<Member> dataMemberOf(std::string_view bytes, const std::stop_token& stop)
+std::optional<Member> dataMemberOf(std::string_view bytes, std::size_t fileSize, const std::stop_token& stop)
 {
     if (!bytes.starts_with("PK\x03\x04") && !isTar(bytes))
         return std::nullopt;
@@ -116,7 +120,7 @@ std::optional<Member> dataMemberOf(std::string_view bytes, const std::stop_token
     Member member{names[0]};
     forEachMember(bytes, stop, [&](const std::string& name, const auto& unpack) {
         if (name == names[0])
-            member.bytes = decompressed(unpack(), stop);
+            member.bytes = decompressed(unpack(), stop, fileSize);
     });
     return member;
 }

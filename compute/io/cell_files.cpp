@@ -4,6 +4,7 @@
 #include "data/sparse.h"
 #include "io/formats.h"
 #include "io/hdf5_file.h"
+#include "io/limits.h"
 #include "io/table_cells.h"
 
 #include <algorithm>
@@ -40,7 +41,7 @@ Texts childrenOf(hid_t group)
         static_cast<Texts*>(all)->emplace_back(name);
         return 0;
     };
-    H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, nullptr, collect, &names);
+    hdf5::check(H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, nullptr, collect, &names));
     return names;
 }
 
@@ -78,7 +79,7 @@ Texts textsOf(hid_t stored, std::size_t count, const std::function<void(hid_t, v
 Texts textsIn(hid_t group, const std::string& name)
 {
     const Handle dataset = child(group, name);
-    return textsOf(Handle(H5Dget_type(dataset)), elementCount(hdf5::shapeOf(dataset)),
+    return textsOf(Handle(H5Dget_type(dataset)), hdf5::countToRead(dataset),
                    [&](hid_t type, void* out) { hdf5::read(dataset, type, out, name); });
 }
 
@@ -89,19 +90,22 @@ Texts attributeOf(hid_t object, const char* name)
         return {};
     const Handle own(H5Aopen(object, name, H5P_DEFAULT));
     const auto count = std::size_t(std::max<hssize_t>(0, H5Sget_simple_extent_npoints(Handle(H5Aget_space(own)))));
-    return textsOf(Handle(H5Aget_type(own)), count, [&](hid_t type, void* out) { H5Aread(own, type, out); });
+    checkExpansion(elementCount({count, sizeof(std::string)}), H5Aget_storage_size(own));
+    return textsOf(Handle(H5Aget_type(own)), count,
+                   [&](hid_t type, void* out) { hdf5::check(H5Aread(own, type, out)); });
 }
 
 template <typename T>
 SharedSpan<const T> numbersIn(hid_t group, const std::string& name, hid_t type)
 {
     const Handle dataset = child(group, name);
-    const auto numbers = SharedSpan<T>::allocate(elementCount(hdf5::shapeOf(dataset)));
+    const auto numbers = SharedSpan<T>::allocate(hdf5::countToRead(dataset));
     hdf5::read(dataset, type, numbers.data(), name);
     return numbers;
 }
 
-Array sparseIn(hid_t group, const Texts& sizes, bool isByRows)
+/// `names` is the most rows or columns that have one.
+Array sparseIn(hid_t group, const Texts& sizes, bool isByRows, std::size_t names)
 {
     const auto size = [&](std::size_t axis) {
         return std::size_t(sizes.size() == 2 ? toInteger(sizes[axis]).value_or(0) : 0);
@@ -110,11 +114,16 @@ Array sparseIn(hid_t group, const Texts& sizes, bool isByRows)
     const auto indices = numbersIn<std::uint32_t>(group, "indices", H5T_NATIVE_INT32);
     CompressedRows lines{size(isByRows ? 1 : 0), numbersIn<std::uint64_t>(group, "indptr", H5T_NATIVE_UINT64), indices,
                          numbersIn<float>(group, "data", H5T_NATIVE_FLOAT)};
-    if (lines.starts.size() != size(isByRows ? 0 : 1) + 1)
+    if (lines.starts.size() != size(isByRows ? 0 : 1) + 1 || lines.columns > mostDeclared(names))
         throw InputError("its sparse matrix does not have the shape that it declares; it is damaged");
     lines.check();
     const Sparse sparse(std::move(lines));
     return Array(isByRows ? sparse : sparse.transposed());
+}
+
+std::size_t lengthOf(const std::vector<Annotation>& columns)
+{
+    return columns.empty() ? 0 : columns[0].values.size();
 }
 
 /// The first column gives the ids.
@@ -122,8 +131,7 @@ Labels takeIds(std::vector<Annotation>& columns, std::size_t count)
 {
     if (columns.empty() || columns[0].values.size() != count)
         throw InputError("its matrix has {} along an axis for which it has {}; it is damaged",
-                         counted(count, "entry", "entries"),
-                         counted(columns.empty() ? 0 : columns[0].values.size(), "name"));
+                         counted(count, "entry", "entries"), counted(lengthOf(columns), "name"));
     Labels ids = columns[0].values;
     columns.erase(columns.begin());
     std::erase_if(columns, [&](const Annotation& column) { return column.values.size() != count; });
@@ -178,7 +186,8 @@ Dataset readTenX(Input& input)
                                      {"features/genome", "genome"}})
         if (has(group, path))
             genes.push_back({name, textsIn(group, path)});
-    return tableOf(sparseIn(group, textsIn(group, "shape"), false), genes, {{"id", textsIn(group, "barcodes")}}, input);
+    const std::vector<Annotation> cells{{"id", textsIn(group, "barcodes")}};
+    return tableOf(sparseIn(group, textsIn(group, "shape"), false, lengthOf(genes)), genes, cells, input);
 }
 
 Labels decoded(const Texts& codes, const Texts& categories)
@@ -199,8 +208,8 @@ std::vector<Annotation> recordsIn(hid_t file, hid_t dataset)
     for (int member = 0; member < H5Tget_nmembers(record); ++member) {
         const std::unique_ptr<char, herr_t (*)(void*)> own(H5Tget_member_name(record, unsigned(member)), H5free_memory);
         const std::string name = own ? own.get() : "";
-        const Texts texts = textsOf(Handle(H5Tget_member_type(record, unsigned(member))),
-                                    elementCount(hdf5::shapeOf(dataset)), [&](hid_t type, void* out) {
+        const Texts texts = textsOf(Handle(H5Tget_member_type(record, unsigned(member))), hdf5::countToRead(dataset),
+                                    [&](hid_t type, void* out) {
                                         const Handle single(H5Tcreate(H5T_COMPOUND, H5Tget_size(type)));
                                         H5Tinsert(single, name.c_str(), 0, type);
                                         hdf5::read(dataset, single, out, name);
@@ -253,22 +262,25 @@ Dataset readAnnData(Input& input)
     const std::string path = chosenAmong(matrices, input);
     const Handle matrix = child(file, path);
 
+    // These come first, so that a rehearsal covers them.
+    const std::vector<Annotation> rows = frameIn(file, "obs");
+    const std::vector<Annotation> columns = frameIn(file, path.starts_with("raw") ? path.substr(0, 4) + "var" : "var");
+
     Array values;
     if (isGroup(matrix)) {
         const bool isOld = H5Aexists(matrix, "h5sparse_format") > 0;
         const Texts format = attributeOf(matrix, isOld ? "h5sparse_format" : "encoding-type");
         if (format.empty() || !(format[0].starts_with("csr") || format[0].starts_with("csc")))
             throw InputError("its {} is neither dense nor a CSR or CSC matrix", path);
-        values =
-            sparseIn(matrix, attributeOf(matrix, isOld ? "h5sparse_shape" : "shape"), format[0].starts_with("csr"));
+        values = sparseIn(matrix, attributeOf(matrix, isOld ? "h5sparse_shape" : "shape"), format[0].starts_with("csr"),
+                          std::max(lengthOf(rows), lengthOf(columns)));
     } else {
         const Shape shape = hdf5::shapeOf(matrix);
         if (shape.size() != 2 || elementCount(shape) == 0)
             throw InputError("its {} is not a matrix with values", path);
         values = hdf5::readArray(matrix, shape, path);
     }
-    return tableOf(values, frameIn(file, "obs"),
-                   frameIn(file, path.starts_with("raw") ? path.substr(0, 4) + "var" : "var"), input);
+    return tableOf(values, rows, columns, input);
 }
 
 Match matchIf(const Input& input, bool (*holds)(hid_t))

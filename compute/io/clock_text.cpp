@@ -19,9 +19,22 @@ constexpr std::string_view commentMarks = "#%;";
 
 std::optional<Unit> unitNamed(std::string_view word)
 {
-    const std::array<std::string_view, 5> symbols{"s", "ms", "us", "ns", "ps"};
-    const auto* found = std::ranges::find(symbols, word == "µs" || word == "μs" ? "us" : word == "sec" ? "s" : word);
-    return found == symbols.end() ? std::nullopt : std::optional(Unit(found - symbols.begin()));
+    if (isOneOf(word, {"s", "sec", "seconds"}))
+        return Unit::Seconds;
+    if (isOneOf(word, {"ms", "msec", "milliseconds"}))
+        return Unit::Milliseconds;
+    if (isOneOf(word, {"us", "µs", "μs", "usec", "microseconds"}))
+        return Unit::Microseconds;
+    if (isOneOf(word, {"ns", "nsec", "nanoseconds"}))
+        return Unit::Nanoseconds;
+    return isOneOf(word, {"ps", "psec", "picoseconds"}) ? std::optional(Unit::Picoseconds) : std::nullopt;
+}
+
+/// What a line of units has for a column.
+std::string_view bareUnit(std::string_view field)
+{
+    const Fields words = split(field, " ()[]");
+    return words.size() == 1 ? words[0] : field;
 }
 
 /// From "phase (ns)", "offset_ns" or "t/ms".
@@ -29,6 +42,12 @@ std::optional<Unit> unitInHeading(std::string_view heading)
 {
     const Fields words = split(heading, " _/()[]");
     return words.size() > 1 ? unitNamed(words.back()) : std::nullopt;
+}
+
+std::string plainly(std::string_view number, const Dialect& dialect)
+{
+    const std::string ungrouped = dialect.ungrouped(number);
+    return ungrouped.empty() ? std::string(number) : ungrouped;
 }
 
 bool holdsReadings(std::string_view line)
@@ -40,8 +59,9 @@ bool holdsReadings(std::string_view line)
 bool startsWithReading(std::string_view line)
 {
     const Fields words = split(line.substr(0, 60), " \t,;|\"");
-    return !words.empty() && (readingOf(words[0], {}).isNumber() || calendar::fromIso(words[0].substr(0, 10)) ||
-                              isOneOf(words[0], {"nan"}));
+    return !words.empty() && (readingOf(words[0], {}).isNumber() || calendar::fromText(words[0]) ||
+                              isOneOf(words[0], {"nan"}) || Dialect{' ', true, true}.cell(words[0]).isNumber() ||
+                              (words.size() > 2 && calendar::fromText({words[0].begin(), words[2].end()})));
 }
 
 } // namespace
@@ -73,6 +93,7 @@ ClockText::ClockText(const Input& input) : m_options(input.options())
     std::vector<std::string_view> lines = firstLines(m_body, 200);
     std::erase_if(lines, std::not_fn(holdsReadings));
     chooseDialect(lines);
+    takeUnitsLine();
 
     // A first reading whose stamp is damaged is no title: it is to be an error that names it.
     if (const Fields last = m_dialect.split(m_preamble.empty() ? "" : m_preamble.back());
@@ -82,14 +103,32 @@ ClockText::ClockText(const Input& input) : m_options(input.options())
         m_preamble.pop_back();
     }
 
+    const auto isDamagedRow = [&] {
+        return m_sample[0].size() == m_sample[1].size() && m_columns > 1 &&
+               (m_stamps.hasDates() ? stampOf(m_sample[0][0]).has_value()
+                                    : m_dialect.separator != ' ' && m_dialect.cell(m_sample[0].back()).isNumber());
+    };
     // A title may itself start with a number, as in "10 MHz OCXO against the maser".
     while (m_sample.size() > 2 && leadingValues(m_sample[0]) < m_sample[0].size() &&
            (leadingValues(m_sample[0]) < m_columns || leadingValues(m_sample[1]) == m_sample[1].size()) &&
-           !isComment(m_sample[0][leadingValues(m_sample[0])], commentMarks)) {
+           !isComment(m_sample[0][leadingValues(m_sample[0])], commentMarks) && !isDamagedRow()) {
         m_preamble.push_back(lines[0]);
         lines.erase(lines.begin());
         m_body = textFrom(m_body, lines[0]);
         chooseDialect(lines);
+    }
+}
+
+void ClockText::takeUnitsLine()
+{
+    const Fields last = m_preamble.size() > 1 ? headingsIn(m_preamble.back()) : Fields();
+    const auto isUnit = [](std::string_view field) {
+        return unitNamed(bareUnit(field)) || field.starts_with('(') || field.starts_with('[') ||
+               isOneOf(field, {"", "-", "hz", "d", "days", "mjd", "k", "°c", "c", "v", "%"});
+    };
+    if (!last.empty() && std::ranges::all_of(last, isUnit) && !headingsIn(m_preamble.end()[-2]).empty()) {
+        m_units = m_preamble.back();
+        m_preamble.pop_back();
     }
 }
 
@@ -106,10 +145,12 @@ void ClockText::chooseDialect(const std::vector<std::string_view>& lines)
                 firsts.push_back(*stamp);
         }
         m_columns = commonest(counts);
-        m_hasStamps = m_columns > 1 && (m_hasDates || looksLikeTime(firsts));
+        m_hasStamps = m_columns > 1 && (m_stamps.hasDates() || looksLikeTime(firsts));
     };
     m_dialect = Dialect::of(lines, m_options);
-    m_hasDates = !lines.empty() && calendar::fromIso(m_dialect.split(lines.back())[0].substr(0, 10));
+    std::vector<Fields> rows(lines.size());
+    std::ranges::transform(lines, rows.begin(), [&](std::string_view line) { return m_dialect.split(line); });
+    m_stamps = StampPlace::of(rows, m_dialect.split(m_preamble.empty() ? "" : m_preamble.back()), m_dialect);
     survey();
 
     // "1,25e-9" on each line is one number with a decimal comma, unless what comes before the comma counts time.
@@ -127,14 +168,12 @@ void ClockText::chooseDialect(const std::vector<std::string_view>& lines)
 void ClockText::split(std::string_view line, Fields& fields) const
 {
     m_dialect.split(line, fields);
-    if (m_hasDates && fields.size() > 1 && fields[0].size() == 10 && fields[1].size() > 2 && fields[1][2] == ':') {
-        fields[0] = {fields[0].data(), fields[1].data() + fields[1].size()};
-        fields.erase(fields.begin() + 1);
-    }
+    m_stamps.gather(fields);
     // A remark may follow the last number with only a blank between, whatever separates the numbers.
     const std::string_view last = fields.back();
     if (const std::size_t blank = last.find(' ');
-        blank != std::string_view::npos && readingOf(last.substr(0, blank), m_dialect).isNumber()) {
+        blank != std::string_view::npos && readingOf(last.substr(0, blank), m_dialect).isNumber() &&
+        !m_dialect.cell(last).isNumber() && !(m_stamps.hasDates() && fields.size() == 1)) {
         fields.back() = last.substr(0, blank);
         fields.push_back(trimmed(last.substr(blank)));
     }
@@ -142,15 +181,15 @@ void ClockText::split(std::string_view line, Fields& fields) const
 
 std::optional<double> ClockText::stampOf(std::string_view field) const
 {
-    if (m_hasDates)
-        return calendar::fromIso(field);
+    if (m_stamps.hasDates())
+        return calendar::fromText(field, m_stamps.order);
     const Cell cell = readingOf(field, m_dialect);
     return cell.isNumber() ? std::optional(cell.value) : std::nullopt;
 }
 
 std::size_t ClockText::leadingValues(const Fields& fields) const
 {
-    std::size_t count = m_hasDates && stampOf(fields[0]) ? 1 : 0;
+    std::size_t count = m_stamps.hasDates() && stampOf(fields[0]) ? 1 : 0;
     while (count < fields.size() && !readingOf(fields[count], m_dialect).isText())
         ++count;
     while (count > 1 && fields[count - 1].empty())
@@ -161,26 +200,38 @@ std::size_t ClockText::leadingValues(const Fields& fields) const
 /// The last line above the data, if it has a name for each column.
 Fields ClockText::headings() const
 {
-    if (m_preamble.empty() || m_preamble.back().empty() || contains(m_preamble.back(), ": "))
+    return m_preamble.empty() ? Fields() : headingsIn(m_preamble.back());
+}
+
+Fields ClockText::headingsIn(std::string_view line) const
+{
+    if (line.empty() || contains(line, ": ") || m_sample.empty())
         return {};
+    const auto column = std::ptrdiff_t(m_stamps.column);
+    const auto withStampFirst = [&](Fields names) {
+        if (column < std::ssize(names))
+            std::rotate(names.begin(), names.begin() + column, names.begin() + column + 1);
+        return names;
+    };
     for (const Dialect& dialect : {m_dialect, Dialect{'\t'}, Dialect{','}, Dialect{}}) {
-        Fields names = dialect.split(m_preamble.back());
-        if (m_hasDates && names.size() > 2 && isOneOf(names[0], {"date"}) && isOneOf(names[1], {"time"}))
-            names.erase(names.begin());
+        Fields names = dialect.split(line);
+        if (m_stamps.hasDates() && std::ssize(names) > std::max<std::ptrdiff_t>(2, column + 1) &&
+            isOneOf(names[m_stamps.column], {"date"}) && isOneOf(names[m_stamps.column + 1], {"time"}))
+            names.erase(names.begin() + column);
         while (names.size() > 1 && names.back().empty())
             names.pop_back();
         if (names.size() == m_columns || (names.size() > m_columns && names.size() == m_sample[0].size()))
-            return names;
+            return withStampFirst(names);
     }
     // Blanks may also stand within names, before their units: "time (s) phase (ns)".
     Fields names;
-    for (const std::string_view word : spectau::split(m_preamble.back(), " \t")) {
+    for (const std::string_view word : spectau::split(line, " \t")) {
         if (!names.empty() && (word.starts_with('(') || word.starts_with('[')))
             names.back() = {names.back().data(), word.data() + word.size()};
         else
             names.push_back(word);
     }
-    return names.size() == m_columns ? names : Fields();
+    return names.size() == m_columns ? withStampFirst(names) : Fields();
 }
 
 Match ClockText::match() const
@@ -189,24 +240,24 @@ Match ClockText::match() const
         std::ranges::count_if(m_sample, [&](const Fields& row) { return leadingValues(row) >= m_columns; }));
     const auto titles = std::ranges::count_if(
         m_preamble, [&](std::string_view line) { return m_dialect.split(line).size() == m_columns; });
-    if (m_columns == 0 || 10 * complete < 8 * m_sample.size() || (m_hasDates && m_columns == 1) ||
+    if (m_columns == 0 || 10 * complete < 8 * m_sample.size() || (m_stamps.hasDates() && m_columns == 1) ||
         (m_columns > 1 && titles > 100))
         return Match::No;
     const Fields names = headings();
-    const bool namesTime =
-        !names.empty() && std::ranges::any_of(spectau::split(names[0], " _/()[]"), [](std::string_view word) {
-            return isOneOf(word, {"t", "time", "mjd", "timestamp", "epoch", "seconds", "date"});
-        });
+    const bool isTimed = !names.empty() && namesTime(names[0]);
     const bool namesIds = !names.empty() && m_columns > 1 && (names[0].empty() || isIdHeading(names[0]));
-    const bool isLog = m_hasStamps && (m_hasDates || (namesTime && m_columns <= 8) || (m_columns <= 3 && !namesIds));
+    const bool isLog =
+        m_hasStamps && (m_stamps.hasDates() || (isTimed && m_columns <= 8) || (m_columns <= 3 && !namesIds));
     return (m_columns == 1 && m_sample.back().size() <= 2) || isLog ? Match::Likely : Match::Possible;
 }
 
 void ClockText::readUnits(const Fields& headings, std::size_t column, ClockReadings& readings, Input& input) const
 {
     const std::string_view heading = headings.empty() ? "" : headings[column];
-    const std::string_view remark =
-        column + 1 == m_columns && m_sample[0].size() > m_columns ? m_sample[0][m_columns] : "";
+    const Fields units = headingsIn(m_units);
+    const std::string_view remark = column + 1 == m_columns && m_sample[0].size() > m_columns ? m_sample[0][m_columns]
+                                    : column < units.size()                                   ? bareUnit(units[column])
+                                                                                              : "";
     if (isOneOf(remark, {"khz", "mhz", "ghz"}))
         throw input.text()->errorAt(remark, "the readings are in {}; write them in hertz", remark);
     if (!input.options().type && !readings.type && (lowered(heading).starts_with("freq") || remark == "Hz")) {
@@ -253,7 +304,7 @@ void ClockText::readLine(std::string_view line, const Plan& plan, Fields& fields
 
     const bool isPresent = cell.isNumber() && !(plan.flag && readingOf(fields[*plan.flag], m_dialect).value == 0);
     if (plan.keepsFractions)
-        out.add(isPresent ? splitNumber(fields[plan.column]) : SplitNumber{missingValue, 0});
+        out.add(isPresent ? splitNumber(plainly(fields[plan.column], m_dialect)) : SplitNumber{missingValue, 0});
     else
         out.values.push_back(isPresent ? cell.value : missingValue);
     if (plan.readsStamps) {
@@ -268,7 +319,8 @@ void ClockText::readLine(std::string_view line, const Plan& plan, Fields& fields
 
 void ClockText::readLines(const Plan& plan, ClockReadings& readings, const Input& input) const
 {
-    const bool mayBePlain = !m_hasDates && !m_dialect.decimalComma && !plan.flag && !plan.keepsFractions;
+    const bool mayBePlain =
+        !m_stamps.hasDates() && m_stamps.column == 0 && !m_dialect.decimalComma && !plan.flag && !plan.keepsFractions;
     const std::vector<std::string_view> chunks = chunksOfLines(m_body);
     std::vector<ClockReadings> parts(chunks.size());
     parallelFor(chunks.size(), [&](std::size_t index) {
@@ -332,15 +384,22 @@ ClockRecord ClockText::read(Input& input, std::optional<ClockType> declared,
         throw InputError("it holds no readings; each line needs a number, or a time stamp and a number");
     const Fields titles = headings();
     const bool hasStamps = m_hasStamps || (declared && m_columns > 1);
-    const std::optional<Unit> stampUnit = titles.empty() || m_hasDates ? std::nullopt : unitInHeading(titles[0]);
+    refuseAmbiguousNumbers(input);
+    m_stamps.settleOrder(m_body, m_dialect, input);
+    std::optional<Unit> stampUnit = titles.empty() || m_stamps.hasDates() ? std::nullopt : unitInHeading(titles[0]);
+    if (const Fields units = headingsIn(m_units); !stampUnit && !units.empty() && !m_stamps.hasDates())
+        stampUnit = unitNamed(bareUnit(units[0]));
+    // Columns are counted as the file has them, and read with the stamps first.
+    const auto placeOf = [&](std::size_t j) { return j == m_stamps.column ? 0 : j < m_stamps.column ? j + 1 : j; };
     Plan plan{.secondsInStamp = std::pow(0.001, int(stampUnit.value_or(Unit::Seconds)))};
     std::vector<std::string> names;
     std::vector<std::string> channels;
     for (std::size_t j = 0; j < m_columns; ++j) {
-        names.push_back(titles.empty() || titles[j].empty() ? std::to_string(j + 1) : textOf(titles[j]));
+        const std::size_t place = std::min(placeOf(j), m_columns - 1);
+        names.push_back(titles.empty() || titles[place].empty() ? std::to_string(j + 1) : textOf(titles[place]));
         if (isOneOf(names[j], {"flag"}))
-            plan.flag = j;
-        else if (j > 0 || !hasStamps)
+            plan.flag = place;
+        else if (place > 0 || !hasStamps)
             channels.push_back(names[j]);
     }
     if (m_sample[0].size() > m_columns && unitNamed(m_sample[0][m_columns]))
@@ -351,12 +410,13 @@ ClockRecord ClockText::read(Input& input, std::optional<ClockType> declared,
         input.notice("Each line is read as one number with a decimal comma. If it is two columns, give them a header.");
     noticeShortEnd(input);
 
-    const auto readingsOf = [&](std::size_t column) {
+    const auto readingsOf = [&](std::size_t chosen) {
         using enum ClockReadings::Stamps;
-        ClockReadings readings{.stampsAre = m_hasDates  ? Dates
-                                            : stampUnit ? Seconds
-                                                        : Numbers,
-                               .name = names[column],
+        const std::size_t column = std::min(placeOf(chosen), m_columns - 1);
+        ClockReadings readings{.stampsAre = m_stamps.hasDates() ? Dates
+                                            : stampUnit         ? Seconds
+                                                                : Numbers,
+                               .name = names[chosen],
                                .channels = channels,
                                .type = declared,
                                .lineOf = [&](std::size_t index) { return lineOfReading(index, *input.text()); }};
@@ -364,7 +424,8 @@ ClockRecord ClockText::read(Input& input, std::optional<ClockType> declared,
         plan.column = column;
         plan.readsStamps = hasStamps && column > 0;
         plan.keepsFractions = std::ranges::any_of(m_sample, [&](const Fields& row) {
-            return column < row.size() && readingOf(row[column], m_dialect).isNumber() && outgrowsDouble(row[column]);
+            return column < row.size() && readingOf(row[column], m_dialect).isNumber() &&
+                   outgrowsDouble(plainly(row[column], m_dialect));
         });
         readLines(plan, readings, input);
         if (finish)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "io/clock_readings.h"
-#include "io/fields.h"
+#include "io/clock_stamps.h"
 
 namespace spectau::io {
 
@@ -26,11 +26,13 @@ public:
 private:
     struct Plan;
 
-    /// With a date and its time of day as one field.
+    /// With the time stamp as one field, and the first.
     void split(std::string_view line, Fields& fields) const;
     [[nodiscard]] std::size_t leadingValues(const Fields& fields) const;
     [[nodiscard]] std::optional<double> stampOf(std::string_view field) const;
     [[nodiscard]] Fields headings() const;
+    [[nodiscard]] Fields headingsIn(std::string_view line) const;
+    void takeUnitsLine();
     void chooseDialect(const std::vector<std::string_view>& lines);
     void readUnits(const Fields& headings, std::size_t column, ClockReadings& readings, Input& input) const;
     void readLine(std::string_view line, const Plan& plan, Fields& fields, ClockReadings& out,
@@ -45,7 +47,8 @@ private:
     std::string_view m_body;
     std::vector<Fields> m_sample;
     std::size_t m_columns = 0;
-    bool m_hasDates = false;
+    mutable StampPlace m_stamps; ///< The order of day and month is settled only when it is read.
+    std::string_view m_units;    ///< A line between the headings and the readings.
     bool m_hasStamps = false;
     bool m_isOneColumnByGuess = false;
 };

@@ -43,8 +43,10 @@ Table readDelimited(Input& input)
 
 Reader delimitedTableReader()
 {
-    return {
-        "csv", "Delimited table", {Kind::Table}, match, [](Input& input) -> Dataset { return readDelimited(input); }};
+    return {"csv", "Delimited table", {Kind::Table}, match, [](Input& input) -> Dataset {
+                refuseAmbiguousNumbers(input);
+                return readDelimited(input);
+            }};
 }
 
 } // namespace spectau::io

@@ -117,8 +117,8 @@ Match matchOf(const Rows& rows, const Dialect& dialect)
         return cell.isNumber() && (cell.value != std::floor(cell.value) || cell.value < 0);
     };
     const auto isPair = [&](const Fields& row) {
-        return row.size() >= 2 && !calendar::fromIso(row[0].substr(0, 10)) && !isMeasurement(row[0]) &&
-               !isMeasurement(row[1]) && dialect.cell(row[0]).isNumber() == dialect.cell(row[1]).isNumber();
+        return row.size() >= 2 && !calendar::fromText(row[0]) && !isMeasurement(row[0]) && !isMeasurement(row[1]) &&
+               dialect.cell(row[0]).isNumber() == dialect.cell(row[1]).isNumber();
     };
     if (!mostRows(rows, isPair) || (rows.size() == 1 && dialect.cell(rows[0][0]).isText()))
         return Match::No;
@@ -155,6 +155,15 @@ EdgeLayout EdgeLayout::of(const Input& input)
             lines.push_back(line);
     }
     layout.dialect = Dialect::of(lines, input.options());
+    Fields unused;
+    for (std::size_t i = 0; i + 1 < lines.size(); ++i) {
+        // A line that closes the quote of the one before belongs to it.
+        const std::string_view both(lines[i].data(), lines[i + 1].data() + lines[i + 1].size());
+        if (contains(lines[i], "\"") && !layout.dialect.split(lines[i], unused) && layout.dialect.split(both, unused)) {
+            lines[i] = both;
+            lines.erase(lines.begin() + std::ptrdiff_t(i) + 1);
+        }
+    }
     Rows rows;
     for (const std::string_view line : lines) {
         Fields fields = layout.dialect.split(line);

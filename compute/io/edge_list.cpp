@@ -45,6 +45,7 @@ public:
     {
         if (m_layout.body.data() == nullptr)
             throw InputError("it is not an edge list: each line needs the ids of two vertices");
+        refuseAmbiguousNumbers(m_input);
         readDeclaredVertices();
         parse(false);
         if (m_declared.needsNames || std::ranges::any_of(m_chunks, &Chunk::needsNames))
@@ -94,9 +95,34 @@ private:
                 chunk.numbers[i] += firstSide;
     }
 
+    /// A chunk has ended within quotes.
+    struct CutInQuotes : std::exception {};
+
     void parse(bool byName)
     {
-        const std::vector<std::string_view> texts = chunksOfLines(m_layout.body);
+        try {
+            parse(chunksOfLines(m_layout.body), byName);
+        } catch (const CutInQuotes&) {
+            parse({m_layout.body}, byName);
+        }
+    }
+
+    /// Takes further lines off `rest` while the line has a quote open.
+    std::string_view wholeRow(std::string_view line, std::string_view& rest, Fields& fields) const
+    {
+        for (int lines = 1; !m_layout.dialect.split(line, fields); ++lines) {
+            if (rest.empty() && rest.data() != m_layout.body.data() + m_layout.body.size())
+                throw CutInQuotes();
+            if (rest.empty() || lines > 50)
+                throw m_input.text()->errorAt(line, "a quote is opened and never closed; close it, or remove it");
+            const std::string_view next = takeLine(rest);
+            line = {line.data(), next.data() + next.size()};
+        }
+        return line;
+    }
+
+    void parse(const std::vector<std::string_view>& texts, bool byName)
+    {
         m_chunks.assign(texts.size(), {.attributes = std::vector<std::vector<double>>(m_layout.attributes.size()),
                                        .needsNames = byName});
         const bool isPlain = !byName && m_layout.from == 0 && m_layout.to == 1 && m_layout.weight.value_or(2) == 2 &&
@@ -111,7 +137,7 @@ private:
                 const std::string_view line = takeLine(rest);
                 if (!(isPlain && parsePlainLine(line, chunk)) && !isEmptyRow(line) &&
                     !isComment(line, EdgeLayout::commentMarks))
-                    parseLine(line, fields, chunk);
+                    parseLine(wholeRow(line, rest, fields), fields, chunk);
             }
             if (!chunk.needsNames)
                 m_input.text()->release(texts[index]);
@@ -148,8 +174,6 @@ private:
     void parseLine(std::string_view line, Fields& fields, Chunk& chunk) const
     {
         const TextFile& text = *m_input.text();
-        if (!m_layout.dialect.split(line, fields))
-            throw text.errorAt(line, "a quote is opened and never closed; close it, or remove it");
         while (fields.size() > m_layout.width && fields.back().empty())
             fields.pop_back();
         if (fields.size() > m_layout.width)
@@ -220,6 +244,14 @@ private:
         std::vector<std::string> names;
         for (const std::string_view id : numberByHashing(&Chunk::names))
             names.push_back(textOf(id));
+        std::unordered_map<std::string, std::size_t> spellings;
+        for (std::size_t v = 0; v < std::min<std::size_t>(names.size(), 100'000); ++v) {
+            if (const auto [other, isNew] = spellings.emplace(lowered(names[v]), v); !isNew) {
+                m_input.notice(fmt::format("Names that differ only in case, such as {} and {}, are separate vertices.",
+                                           inQuotes(names[other->second]), inQuotes(names[v])));
+                break;
+            }
+        }
         return names;
     }
 

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "data/array.h"
-#include "io/text_file.h"
+#include "io/reader.h"
 
 #include <fast_float/fast_float.h>
 
@@ -33,23 +33,49 @@ bool separates(char separator, std::span<const std::string_view> lines)
            2 * std::size_t(std::ranges::count_if(counts, [](std::size_t n) { return n > 1; })) > counts.size();
 }
 
+/// How many fields speak for each decimal mark: the point, then the comma.
 struct Marks {
-    std::size_t points = 0;
-    std::size_t commas = 0;
-    std::size_t others = 0; ///< Fields with a comma that are no number.
+    std::array<std::size_t, 2> certain{};
+    std::array<std::size_t, 2> doubtful{}; ///< Such as 1.487, whose mark may group thousands.
+    std::array<std::size_t, 2> grouped{};  ///< Those of the certain that have the other mark between thousands.
+    std::size_t others = 0;                ///< Fields with a comma that are no number.
+
+    void add(std::string_view field)
+    {
+        if (field.find_first_of(".,") == std::string_view::npos)
+            return;
+        const auto isNumber = [&](bool comma, bool groups) {
+            return Dialect{' ', comma, groups}.cell(field).isNumber();
+        };
+        for (const bool comma : {false, true}) {
+            if (isNumber(comma, false)) {
+                ++(isNumber(!comma, true) ? doubtful : certain)[comma];
+                return;
+            }
+        }
+        for (const bool comma : {false, true}) {
+            if (isNumber(comma, true)) {
+                ++certain[comma];
+                ++grouped[comma];
+                return;
+            }
+        }
+        others += contains(field, ",") ? 1 : 0;
+    }
+
+    [[nodiscard]] std::size_t of(bool comma) const { return certain[comma] + doubtful[comma]; }
+    [[nodiscard]] bool favourComma() const
+    {
+        return grouped[0] + grouped[1] > 0 ? certain[1] > certain[0] : of(true) > of(false);
+    }
 };
 
 Marks decimalMarks(char separator, std::span<const std::string_view> lines)
 {
     Marks marks;
-    for (const std::string_view line : lines) {
-        for (const std::string_view field : Dialect{separator}.split(line)) {
-            if (contains(field, ","))
-                ++(Dialect{separator, true}.cell(field).isNumber() ? marks.commas : marks.others);
-            else if (contains(field, ".") && Dialect{separator}.cell(field).isNumber())
-                ++marks.points;
-        }
-    }
+    for (const std::string_view line : lines)
+        for (const std::string_view field : Dialect{separator}.split(line))
+            marks.add(field);
     return marks;
 }
 
@@ -66,12 +92,72 @@ Dialect Dialect::of(std::span<const std::string_view> lines, const ReadOptions& 
     }
     // "1,5 2,5" is two numbers, not three fields.
     if (separator == ',' && !options.decimal && separates(' ', lines))
-        if (const Marks marks = decimalMarks(' ', lines); marks.commas > 10 * marks.others && marks.points == 0)
+        if (const Marks marks = decimalMarks(' ', lines);
+            marks.of(true) - marks.grouped[1] > 10 * (marks.others + marks.grouped[1]) && marks.of(false) == 0)
             separator = ' ';
     if (options.separator)
         separator = "\t,; |"[std::size_t(*options.separator)];
     const Marks marks = decimalMarks(separator, lines);
-    return {separator, options.decimal ? options.decimal == ReadOptions::Decimal::Comma : marks.commas > marks.points};
+    const bool comma = options.decimal ? options.decimal == ReadOptions::Decimal::Comma : marks.favourComma();
+    // Whoever names the decimal mark has not said that a file full of the other mark's fractions has none.
+    return {separator, comma, marks.certain[!comma] == 0 && (options.decimal || marks.grouped[comma] > 0)};
+}
+
+void refuseAmbiguousNumbers(const Input& input)
+{
+    const std::span<const std::string_view> head = input.head();
+    if (input.options().decimal || head.empty())
+        return;
+    const Dialect dialect = Dialect::of(head.subspan(head.size() / 2), input.options());
+    const Marks all = decimalMarks(dialect.separator, head);
+    if (all.certain[0] + all.certain[1] > 0 || all.doubtful[dialect.decimalComma] < 3 ||
+        (dialect.separator == ',' && !dialect.decimalComma))
+        return;
+
+    struct Column {
+        std::string_view doubtful;
+        std::size_t small = 0, large = 0;
+    };
+    std::vector<Column> columns;
+    for (const std::string_view line : head.subspan(1)) {
+        const Fields fields = dialect.split(line);
+        columns.resize(std::max(columns.size(), fields.size()));
+        for (std::size_t j = 0; j < fields.size(); ++j) {
+            if (const auto whole = toInteger(fields[j]); whole && *whole != 0)
+                ++(*whole > -1000 && *whole < 1000 ? columns[j].small : columns[j].large);
+            else if (!whole && columns[j].doubtful.empty() && fields[j].find_first_of(".,") != std::string_view::npos &&
+                     dialect.cell(fields[j]).isNumber())
+                columns[j].doubtful = fields[j];
+        }
+    }
+    for (const Column& column : columns)
+        if (!column.doubtful.empty() && column.small > 1 && column.large == 0)
+            throw input.text()->errorAt(column.doubtful,
+                                        "{} may be a fraction, or a count whose digits are grouped. For a fraction "
+                                        "give --decimal {}, and for a count --decimal {}",
+                                        inQuotes(column.doubtful), dialect.decimalComma ? "comma" : "point",
+                                        dialect.decimalComma ? "point" : "comma");
+}
+
+std::string Dialect::ungrouped(std::string_view field) const
+{
+    const std::size_t first = field.find_first_not_of("+-−");
+    if (first > 3 || !isDigit(field[first]) || field[first] == '0')
+        return {};
+    const std::size_t length = std::min(field.find_first_not_of("0123456789", first), field.size());
+    std::string plain(field.substr(0, length));
+    std::string_view rest = field.substr(length);
+    for (const std::string_view mark : {" ", "\u00A0", "'", "’", !groupsDigits ? " " : decimalComma ? "." : ","}) {
+        for (; rest.starts_with(mark) && rest.size() >= mark.size() + 3 &&
+               std::ranges::all_of(rest.substr(mark.size(), 3), isDigit);
+             rest.remove_prefix(mark.size() + 3))
+            plain += rest.substr(mark.size(), 3);
+        if (plain.size() > length)
+            break;
+    }
+    const bool isWhole =
+        rest.empty() || (rest[0] == (decimalComma ? ',' : '.') && std::ranges::all_of(rest.substr(1), isDigit));
+    return length - first <= 3 && plain.size() > length && isWhole ? plain.append(rest) : "";
 }
 
 bool Dialect::split(std::string_view line, Fields& fields) const
@@ -125,6 +211,8 @@ Cell Dialect::cell(std::string_view field) const
             return {Cell::Type::Number, negated ? -value : value};
         return {std::isnan(value) ? Cell::Type::Missing : Cell::Type::Infinite, missingValue};
     }
+    if (const std::string plain = ungrouped(field); !plain.empty())
+        return cell(plain);
     const bool missing =
         isOneOf(field, {"", "na", "n/a", "null", "none", "#n/a", "#div/0!", "#num!", "#value!", "?", "-", "."});
     return {missing ? Cell::Type::Missing : Cell::Type::Text, missingValue};

@@ -42,6 +42,9 @@ struct Dialect {
     /// With a decimal comma, a number with a point is text, unless it `groupsDigits`.
     [[nodiscard]] Cell cell(std::string_view field) const;
 
+    /// Without the marks between its thousands. Empty if it has none, or is no such number.
+    [[nodiscard]] std::string ungrouped(std::string_view field) const;
+
     /// The quick way through the usual row: `leading` fields, and then bare finite numbers or NA that just fill
     /// `numbers`. Returns false for any other row, which is left to split() and cell().
     [[nodiscard]] bool readPlainRow(std::string_view line, std::size_t leading, Fields& fields,
@@ -53,9 +56,11 @@ struct Dialect {
     return Dialect{' ', false}.cell(field).isNumber() || Dialect{' ', true}.cell(field).isNumber();
 }
 
-/// A field that may as well be a fraction as a count with grouped digits, such as 1.487, if nothing else in these lines
-/// tells which. Else empty.
-[[nodiscard]] std::string_view ambiguousNumberIn(std::span<const std::string_view> lines, const Dialect& dialect);
+class Input;
+
+/// Throws InputError, which names --decimal, if the first lines have numbers such as 1.487 among small whole ones, and
+/// nothing tells whether those are fractions or counts with grouped digits.
+void refuseAmbiguousNumbers(const Input& input);
 
 /// A field as its author meant it: a doubled quote is one.
 [[nodiscard]] std::string textOf(std::string_view field);

@@ -1,6 +1,7 @@
 #include "io/graph_builder.h"
 
 #include "base/text.h"
+#include "io/limits.h"
 
 #include <algorithm>
 
@@ -21,8 +22,18 @@ void GraphBuilder::setAttribute(std::uint32_t row, const std::string& name, std:
     auto found = std::ranges::find_if(m_attributes, [&](const auto& each) { return each.first == name; });
     if (found == m_attributes.end())
         found = m_attributes.insert(name == "label" ? m_attributes.begin() : m_attributes.end(), {name, {}});
+    checkAttributes();
     found->second.resize(std::max<std::size_t>(found->second.size(), row + 1));
     found->second[row] = std::move(text);
+}
+
+void GraphBuilder::checkAttributes()
+{
+    if (std::max(m_attributes.size(), m_edges.attributes.size()) > mostAttributes)
+        throw InputError("its vertices or edges have over {} attributes; save it with fewer", grouped(mostAttributes));
+    checkExpansion(m_attributes.size() * m_count * sizeof(std::string) +
+                       m_edges.attributes.size() * edgeCount() * sizeof(double),
+                   ++m_values + m_count + edgeCount());
 }
 
 void GraphBuilder::addEdge(std::uint32_t from, std::uint32_t to, bool isDirected)
@@ -57,6 +68,7 @@ void GraphBuilder::setEdgeAttribute(const std::string& name, std::string_view te
     if (const Cell cell = Dialect().cell(trimmed(text)); cell.isNumber()) {
         m_edges.attributes[name].resize(edgeCount(), missingValue);
         m_edges.attributes[name].back() = cell.value;
+        checkAttributes();
     }
 }
 
@@ -64,6 +76,7 @@ Graph GraphBuilder::build(const Input& input)
 {
     if (m_count == 0)
         throw InputError("it has no vertices");
+    checkAttributes();
     if (!m_edges.weights.empty())
         m_edges.weights.resize(edgeCount(), 1);
     for (auto& [name, values] : m_edges.attributes)
@@ -96,8 +109,7 @@ std::size_t wholeNumber(std::string_view word, std::size_t least, std::size_t mo
 
 std::size_t declaredVertices(std::string_view word, const TextFile& file)
 {
-    return wholeNumber(word, 1, std::min<std::size_t>(1'000'000 + 16 * file.view().size(), INT32_MAX),
-                       "the count of vertices", file);
+    return wholeNumber(word, 1, mostDeclared(file.view().size()), "the count of vertices", file);
 }
 
 void assumeDirected(Input& input)

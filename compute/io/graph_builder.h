@@ -34,6 +34,10 @@ public:
     [[nodiscard]] Graph build(const Input& input);
 
 private:
+    /// Each attribute takes room for every vertex or edge, however few have it.
+    void checkAttributes();
+
+    std::size_t m_values = 0;
     std::size_t m_count = 0;
     std::vector<std::string> m_ids;
     std::unordered_map<std::string, std::uint32_t> m_rows;

@@ -59,7 +59,7 @@ Variables hdf5Variables(const Input& input, bool isMat)
             static_cast<std::vector<std::string>*>(all)->emplace_back(name);
         return 0;
     };
-    H5Lvisit(file, H5_INDEX_NAME, H5_ITER_INC, collect, &paths);
+    hdf5::check(H5Lvisit(file, H5_INDEX_NAME, H5_ITER_INC, collect, &paths));
 
     Variables found;
     std::string sparseGroup = "#";

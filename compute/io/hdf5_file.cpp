@@ -1,12 +1,19 @@
 #include "io/hdf5_file.h"
 
+#include "io/limits.h"
+
 #include <bit>
 
 namespace spectau::io::hdf5 {
 
 Handle::Handle(hid_t id) : m_id(id)
 {
-    if (id < 0)
+    check(id);
+}
+
+void check(hid_t status)
+{
+    if (status < 0)
         throw InputError("it is an HDF5 or MAT file that is cut short or damaged; fetch or save it again");
 }
 
@@ -19,6 +26,9 @@ Handle open(const Input& input)
 {
     H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
     const Handle access(H5Pcreate(H5P_FILE_ACCESS));
+#if H5_VERSION_GE(1, 10, 7) && !H5_VERSION_GE(1, 11, 0) || H5_VERSION_GE(1, 12, 1)
+    H5Pset_file_locking(access, true, true); // Some network file systems have no locks.
+#endif
     if (!input.isPlainFile()) {
         // The library copies the image, and wants a name for it that no file has.
         H5Pset_fapl_core(access, 1 << 20, false);
@@ -46,6 +56,22 @@ Shape shapeOf(hid_t dataset)
     return {sizes.begin(), sizes.end()};
 }
 
+std::size_t countToRead(hid_t dataset)
+{
+    // Values in other files could be anything that this user may read.
+    const Handle creation(H5Dget_create_plist(dataset));
+    if (H5Pget_external_count(creation) > 0)
+        throw InputError("it keeps values in other files; join them into one with h5repack");
+    const std::size_t count = elementCount(shapeOf(dataset));
+    const std::size_t bytes =
+        elementCount({count, std::max<std::size_t>(H5Tget_size(Handle(H5Dget_type(dataset))), 4)});
+    if (H5Pget_layout(creation) != H5D_VIRTUAL || bytes > system::availableMemory())
+        checkExpansion(bytes, H5Dget_storage_size(dataset)); // That walks the index of its chunks.
+    if (bytes > 32 << 20)
+        system::endAnyRehearsal();
+    return count;
+}
+
 void read(hid_t dataset, hid_t type, void* out, const std::string& name)
 {
     if (H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, out) < 0)
@@ -59,7 +85,7 @@ Array readArray(hid_t dataset, const Shape& shape, const std::string& name)
     const std::optional<ValueType> type = typeOf(stored);
     if (!type)
         throw InputError("its variable {} does not hold plain numbers", name);
-    const auto bytes = SharedSpan<char>::allocate(elementCount({elementCount(shape), sizeOf(*type)}));
+    const auto bytes = SharedSpan<char>::allocate(std::max(countToRead(dataset), elementCount(shape)) * sizeOf(*type));
     read(dataset, stored, bytes.data(), name);
     return {{{bytes.data(), bytes.size()}, bytes.owner()}, shape, *type, H5Tget_order(stored) == H5T_ORDER_BE};
 }

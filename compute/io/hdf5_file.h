@@ -22,12 +22,18 @@ private:
     hid_t m_id;
 };
 
+/// Throws InputError if the library says that a call has failed.
+void check(hid_t status);
+
 [[nodiscard]] bool isHdf5(const Input& input);
 [[nodiscard]] Handle open(const Input& input);
 
 /// Nothing for what is not a plain number.
 [[nodiscard]] std::optional<ValueType> typeOf(hid_t type);
 [[nodiscard]] Shape shapeOf(hid_t dataset);
+
+/// The number of its values. Throws InputError if the file is far too small for them. A rehearsal ends at a large one.
+[[nodiscard]] std::size_t countToRead(hid_t dataset);
 
 /// Reads all of a dataset as that type. Throws InputError, which calls it `name`.
 void read(hid_t dataset, hid_t type, void* out, const std::string& name);

@@ -31,8 +31,19 @@ std::string sha256Of(std::string_view bytes, const std::stop_token& stop)
 void addChecksums(InputFiles& files, const std::stop_token& stop)
 {
     for (InputFile& file : files)
-        if (file.sha256.empty())
-            file.sha256 = sha256Of(file.bytes.view, stop);
+        if (file.sha256.empty()) {
+            const std::string sum = sha256Of(file.bytes.view, stop);
+            refuseIfChanged({file});
+            file.sha256 = sum;
+        }
+}
+
+void refuseIfChanged(const InputFiles& files)
+{
+    for (const InputFile& file : files)
+        if (system::hasChanged(file.bytes))
+            throw InputError("{} was cut short or rewritten while it was in use; read it again when it is complete",
+                             file.path.filename().string());
 }
 
 void refuseToReplace(const InputFiles& files, const std::filesystem::path& path)

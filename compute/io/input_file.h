@@ -18,8 +18,11 @@ using InputFiles = std::vector<InputFile>;
 /// Throws Cancelled on request.
 [[nodiscard]] std::string sha256Of(std::string_view bytes, const std::stop_token& stop = {});
 
-/// Fills in the checksums that are missing. They are those of the bytes that were read, whatever the files hold now.
+/// Fills in the checksums that are missing. They are those of the bytes that were read. Throws InputError.
 void addChecksums(InputFiles& files, const std::stop_token& stop = {});
+
+/// Throws InputError if a file whose bytes are mapped has changed since it was read.
+void refuseIfChanged(const InputFiles& files);
 
 /// Throws OutputError if writing to this path would replace one of the files.
 void refuseToReplace(const InputFiles& files, const std::filesystem::path& path);

@@ -1,4 +1,6 @@
 #include "io/formats.h"
+#include "io/gzip.h"
+#include "io/limits.h"
 #include "io/variables.h"
 
 #include "base/text.h"
@@ -7,13 +9,13 @@
 
 #include <bit>
 #include <map>
-#include <mutex>
 
 namespace spectau::io {
 namespace {
 
-// matio reports faults through one global callback, and the HDF5 library is not thread-safe.
-std::mutex matioMutex;
+constexpr std::size_t headerSize = 128;
+
+// matio reports faults through one global callback. readGuarded() lets in one thread at a time.
 std::string matioComplaint;
 
 void onMatioMessage(int level, char* message)
@@ -22,26 +24,38 @@ void onMatioMessage(int level, char* message)
         matioComplaint = trimmed(std::string_view(message).substr(0, std::string_view(message).find('\n')));
 }
 
-/// matio fills an array that is cut short with zeros, so the lengths of version 5's elements are checked first.
-/// Returns false if the file is of a later version.
-bool checkLengths(std::string_view bytes)
+/// Version 5's variables, with none of them compressed; or nothing, if none was. matio checks neither lengths nor
+/// checksums, and fills what is missing with zeros.
+std::optional<std::string> checkedAndUnpacked(std::string_view bytes, const std::stop_token& stop)
 {
-    constexpr std::size_t headerSize = 128;
-    if (bytes.size() < headerSize)
-        throw InputError("it is cut short within its MAT header, at byte {}; fetch it again", bytes.size());
+    constexpr std::size_t compressed = 15;
     const bool bigEndian = bytes[126] == 'M';
-    if (bytes[bigEndian ? 124 : 125] != 1)
-        return false;
-    for (std::size_t at = headerSize; at + 8 <= bytes.size();) {
-        std::size_t length = 0;
+    const auto wordAt = [&](std::string_view from, std::size_t at) {
+        std::size_t word = 0;
         for (std::size_t i = 0; i < 4; ++i)
-            length = length << 8 | static_cast<unsigned char>(bytes[at + (bigEndian ? 4 + i : 7 - i)]);
-        at += 8 + length;
-        if (at > bytes.size())
+            word = word << 8 | static_cast<unsigned char>(from[at + (bigEndian ? i : 3 - i)]);
+        return word;
+    };
+    std::optional<std::string> plain;
+    for (std::size_t at = headerSize, end = 0; at < bytes.size() && bytes.find_first_not_of('\0', at) != bytes.npos;
+         at = end) {
+        end = at + 8 + (at + 8 <= bytes.size() ? wordAt(bytes, at + 4) : 0);
+        if (end > bytes.size())
             throw InputError("it is cut short: a variable runs to byte {}, and the file has {}; fetch it again",
-                             grouped(at), grouped(bytes.size()));
+                             grouped(end), grouped(bytes.size()));
+        if (wordAt(bytes, at) == compressed) {
+            const std::string variable = unpackedZlib(bytes.substr(at + 8, end - at - 8), stop);
+            if (variable.size() < 8 || wordAt(variable, 4) > variable.size() - 8)
+                throw InputError("the variable at byte {} is damaged; fetch or save the file again", grouped(at));
+            if (!plain)
+                plain = bytes.substr(0, at);
+            plain->append(variable, 0, 8 + wordAt(variable, 4));
+            checkExpansion(plain->size(), end);
+        } else if (plain) {
+            plain->append(bytes.substr(at, end - at));
+        }
     }
-    return true;
+    return plain;
 }
 
 void collect(matvar_t& variable, const std::string& name, const std::shared_ptr<matvar_t>& owner, Variables& found)
@@ -69,9 +83,14 @@ void collect(matvar_t& variable, const std::string& name, const std::shared_ptr<
 
 Variables matVariables(const Input& input)
 {
-    const std::scoped_lock lock(matioMutex);
-    if (!checkLengths(input.bytes().view))
+    const std::string_view bytes = input.bytes().view;
+    if (bytes.size() < headerSize)
+        throw InputError("it is cut short within its MAT header, at byte {}; fetch it again", bytes.size());
+    if (bytes[bytes[126] == 'M' ? 124 : 125] != 1)
         return hdf5Variables(input, true);
+    if (bytes.size() > 16 << 20)
+        system::endAnyRehearsal(); // Nearly all of such a file is values, which matio only copies.
+    const std::optional<std::string> plain = checkedAndUnpacked(bytes, input.stopToken());
     Mat_LogInitFunc("spectau", onMatioMessage);
     matioComplaint.clear();
 
@@ -80,6 +99,13 @@ Variables matVariables(const Input& input)
         const std::unique_ptr<mat_t, decltype(&Mat_Close)> file(Mat_Open(path.c_str(), MAT_ACC_RDONLY), Mat_Close);
         if (!file)
             throw InputError("it is a MAT file that is cut short or damaged; fetch or save it again");
+        // It would take memory for whatever size a variable claims. A value has a byte or more, unless it is sparse.
+        while (const std::shared_ptr<matvar_t> claim{Mat_VarReadNextInfo(file.get()), Mat_VarFree})
+            if (claim->class_type != MAT_C_SPARSE && claim->dims &&
+                elementCount({claim->dims, claim->dims + claim->rank}) > (plain ? plain->size() : bytes.size()))
+                throw InputError("its variable {} claims more values than the file holds; it is damaged",
+                                 inQuotes(claim->name ? claim->name : ""));
+        Mat_Rewind(file.get());
         while (matvar_t* next = Mat_VarReadNext(file.get())) {
             const std::shared_ptr<matvar_t> variable(next, Mat_VarFree);
             input.throwIfCancelled();
@@ -87,10 +113,10 @@ Variables matVariables(const Input& input)
                 collect(*variable, variable->name, variable, found);
         }
     };
-    if (input.isPlainFile())
+    if (input.isPlainFile() && !plain)
         readAll(input.path());
     else
-        system::withTemporaryFile(input.bytes().view, readAll);
+        system::withTemporaryFile(plain ? *plain : bytes, readAll);
     if (!matioComplaint.empty())
         throw InputError("the MAT file is damaged ({}); fetch or save it again", matioComplaint);
     return found;

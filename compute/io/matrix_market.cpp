@@ -5,6 +5,7 @@
 #include "data/sparse.h"
 #include "io/formats.h"
 #include "io/graph_builder.h"
+#include "io/limits.h"
 #include "io/table_cells.h"
 
 #include <algorithm>
@@ -110,10 +111,12 @@ Coordinates readMatrix(const Input& input)
     Shape sizes;
     for (const std::string_view field : split(line, " \t"))
         sizes.push_back(std::size_t(toInteger(field).value_or(-1)));
-    if (sizes.size() != 3 || std::max(sizes[0] - 1, sizes[1] - 1) >= 200'000'000)
-        throw text.errorAt(
-            line.empty() ? input.head()[0] : line,
-            "the numbers of rows, columns and entries are wanted here, with at most 200 million rows or columns");
+    // An unfiltered 10x matrix lists millions of empty cells.
+    const std::size_t most = std::clamp<std::size_t>(mostDeclared(input.bytes().view.size()), 8'000'000, INT32_MAX / 2);
+    if (sizes.size() != 3 || std::max(sizes[0] - 1, sizes[1] - 1) >= most)
+        throw text.errorAt(line.empty() ? input.head()[0] : line,
+                           "the numbers of rows, columns and entries are wanted here, with at most {} rows or columns",
+                           grouped(most));
 
     const std::vector<std::string_view> chunks = chunksOfLines(rest);
     std::vector<std::vector<Entry>> parts(chunks.size());

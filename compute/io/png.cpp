@@ -1,4 +1,5 @@
 #include "io/images.h"
+#include "io/limits.h"
 
 #include <png.h>
 
@@ -18,6 +19,7 @@ bool decode(png_structp png, png_infop info, png_bytepp rows)
     png_set_interlace_handling(png);
     png_read_update_info(png, info);
     png_read_image(png, rows);
+    png_read_end(png, nullptr);
     return true;
 }
 
@@ -40,6 +42,7 @@ Tensor pngImage(const system::Bytes& bytes)
     // Deflate packs at most about a thousand to one, and a byte holds at most eight pixels.
     if (elementCount(shape) == 0 || elementCount(shape) / 9000 > bytes.view.size())
         throw InputError("it is a PNG image that is cut short or damaged; fetch it again");
+    checkExpansion(shape[0] * (pitch + sizeof(png_bytep)), bytes.view.size());
     const auto pixels = SharedSpan<char>::allocate(shape[0] * pitch);
     std::vector<png_bytep> rows(shape[0]);
     for (std::size_t i = 0; i < rows.size(); ++i)

@@ -104,6 +104,11 @@ void ReadOptions::describe(Describer& describer)
               "Stamps that go back are an error, unless the readings are sorted by them, or taken as evenly spaced"},
              {{"use", "Use them"}, {"sort", "Sort by them"}, {"ignore", "Ignore them"}})
         .onlyWith("kind", {"clock"});
+    describer
+        .add(dates, {"dates", "Dates", "Whether 01/02/2024 is in February or in January"},
+             {{"day-first", "Day first"}, {"month-first", "Month first"}})
+        .unset("automatic")
+        .onlyWith("format", {"columns"});
     describer.add(isGrowing, {"growing", "Still being written", "Leave out a last line that has no line ending yet"})
         .onlyWith("kind", {"clock"});
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/calendar.h"
 #include "base/parameters.h"
 #include "data/dataset.h"
 
@@ -30,6 +31,7 @@ struct ReadOptions {
     std::string textColumns = {};
     std::string edgeColumns = {};
     Stamps stamps = Stamps::Use;
+    std::optional<calendar::Order> dates = {};
     bool isGrowing = false;
     bool stacks = false;
 

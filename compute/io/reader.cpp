@@ -14,7 +14,7 @@ Input::Input(std::filesystem::path path, ReadOptions options, std::stop_token st
     const system::Bytes packed = system::readFile(m_path, m_options.isGrowing);
     files.push_back({m_path, packed.view.size(), {}, packed});
     m_bytes = decompressed(packed, m_stop);
-    if (const std::optional<Member> member = dataMemberOf(m_bytes.view, m_stop)) {
+    if (const std::optional<Member> member = dataMemberOf(m_bytes.view, packed.view.size(), m_stop)) {
         m_member = member->name;
         m_bytes = member->bytes;
         assumptions.push_back({fmt::format("Of the archive, {} is read.", inQuotes(m_member.string()))});
@@ -70,6 +70,7 @@ const TextFile* Input::text() const
     if (!std::exchange(m_isDecoded, true)) {
         m_text = TextFile::decode(m_bytes, m_stop);
         if (m_text) {
+            m_text->refuseLongLines();
             m_text->skipLines(std::size_t(m_options.skip));
             m_isExcerpt = m_text->shortenTo(m_mostText);
         }

@@ -24,6 +24,11 @@ bool isSpreadsheetDate(std::string_view id)
            ((isMonth(parts[0]) && toInteger(parts[1])) || (toInteger(parts[0]) && isMonth(parts[1])));
 }
 
+bool isSummaryName(std::string_view id)
+{
+    return isOneOf(id, {"total", "totals", "sum", "mean", "average", "grand total", "summe", "gesamt", "toplam"});
+}
+
 class TableReader {
 public:
     TableReader(TableLayout layout, Input& input) : m_input(input), m_layout(std::move(layout)) {}
@@ -32,6 +37,7 @@ public:
     {
         while (!readCells()) {
         }
+        dropSummaryRows();
         Table table{.ids = Labels::numbered(m_layout.rows.size()),
                     .values = Array(m_values, {m_layout.rows.size(), m_numeric.size()})};
         for (std::size_t j = 0; j < m_layout.width; ++j) {
@@ -56,6 +62,46 @@ public:
     }
 
 private:
+    /// Whether the last row's numbers are the sums, or the means, of their columns.
+    [[nodiscard]] bool endsInSummary() const
+    {
+        const std::size_t width = m_numeric.size();
+        const std::size_t last = m_layout.rows.size() - 1;
+        std::array<bool, 2> fits{true, true};
+        bool hasValue = false;
+        for (std::size_t j = 0; j < width && (fits[0] || fits[1]); ++j) {
+            const double given = m_values[last * width + j];
+            double sum = 0;
+            double count = 0;
+            for (std::size_t i = 0; i < last && !std::isnan(given); ++i) {
+                if (const double value = m_values[i * width + j]; !std::isnan(value)) {
+                    sum += value;
+                    ++count;
+                }
+            }
+            const auto isNear = [&](double value) {
+                return std::abs(value - given) <= 0.005 * std::abs(given) + 0.006;
+            };
+            if (count > 0)
+                fits = {fits[0] && isNear(sum), fits[1] && isNear(sum / count)};
+            hasValue |= count > 0 && std::abs(given) > 0.06;
+        }
+        return hasValue && (fits[0] || fits[1]);
+    }
+
+    void dropSummaryRows()
+    {
+        const auto namesSummary = [](const Texts& column) { return !column.empty() && isSummaryName(column.back()); };
+        if (m_layout.isDeclared || m_layout.rows.size() < 4 || std::ranges::none_of(m_texts, namesSummary) ||
+            !endsInSummary())
+            return;
+        m_input.notice(fmt::format("Left out the last row, {}, which sums up the others.",
+                                   inQuotes(std::ranges::find_if(m_texts, namesSummary)->back())));
+        m_layout.rows.pop_back();
+        for (Texts& column : m_texts)
+            column.resize(std::min(column.size(), m_layout.rows.size()));
+    }
+
     [[nodiscard]] std::string nameOf(std::size_t column) const
     {
         return m_layout.names[column].empty() ? fmt::format("Column {}", column + 1) : m_layout.names[column];
@@ -150,11 +196,15 @@ private:
             m_layout.dialect.split(row, fields);
             if (m_layout.isDeclared || (column < fields.size() && isNumberWithEitherMark(fields[column])))
                 throw m_input.text()->errorAt(
-                    field, "column {} holds {}, which is not a number{}; correct it, or write NA if it is missing",
+                    field, "column {} holds {}, which is not a number{}; correct it, or write NA if it is missing{}",
                     inQuotes(nameOf(column)), inQuotes(field),
                     m_layout.dialect.decimalComma   ? " in a file with decimal commas"
                     : isNumberWithEitherMark(field) ? " in a file with decimal points"
-                                                    : "");
+                                                    : "",
+                    Dialect{' ', m_layout.dialect.decimalComma, true}.cell(field).isNumber()
+                        ? fmt::format(". If its digits are grouped, give --decimal {}",
+                                      m_layout.dialect.decimalComma ? "comma" : "point")
+                        : "");
         }
         m_layout.roles[column] = Role::Text;
     }
@@ -182,7 +232,7 @@ private:
     void noticeDoubtfulReadings() const
     {
         Texts numberLike;
-        bool mayGroupDigits = m_layout.dialect.decimalComma;
+        bool mayGroupDigits = m_layout.dialect.decimalComma && !m_input.options().decimal;
         std::vector<std::size_t> counts(m_layout.width);
         const std::size_t rows = std::min<std::size_t>(m_layout.rows.size(), 50);
         for (std::size_t i = 0; i < rows; ++i) {
@@ -202,13 +252,13 @@ private:
             if (3 * counts[j] > rows)
                 numberLike.push_back(nameOf(j));
         if (!numberLike.empty() && !m_layout.isDeclared)
-            m_input.notice(fmt::format(
-                "Read as text, not as data: {}. If they hold numbers, write those plainly, with no units or "
-                "digit grouping.",
-                listed(numberLike)));
+            m_input.notice(
+                fmt::format("Read as text, not as data: {}. If they hold numbers, write those plainly, with no units.",
+                            listed(numberLike)));
         if (mayGroupDigits)
             m_input.notice(
-                "Commas in numbers are read as decimal commas. If they group thousands, save the file without them.");
+                "Commas in numbers are read as decimal commas. If they group thousands, give --decimal point.",
+                "decimal");
     }
 
     Input& m_input;
@@ -252,7 +302,7 @@ void checkIds(const std::vector<std::string>& ids, Input& input)
         input.notice(fmt::format(
             "{} like dates: {}. A spreadsheet may have made them from gene symbols; they are kept as they are.",
             counted(dates.size(), "id looks", "ids look"), listed(dates)));
-    if (isOneOf(ids.back(), {"total", "totals", "sum", "mean", "average", "grand total"}))
+    if (isSummaryName(ids.back()))
         input.notice(fmt::format("The last row, {}, is read as data. If it sums up the others, remove it.",
                                  inQuotes(ids.back())));
     if (const auto empty = std::ranges::count(ids, ""); empty > 0)

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace spectau::io {
 namespace {
@@ -205,19 +206,50 @@ private:
     void assignRoles()
     {
         const std::vector<std::string>& names = m_layout.names;
-        const bool isFeatureCounts = names.size() > 6 && isOneOf(names[0], {"geneid"}) && isOneOf(names[5], {"length"});
+        const auto has = [&](std::string_view word) {
+            return std::ranges::any_of(names, [&](const std::string& name) { return isOneOf(name, {word}); });
+        };
+        const bool hasPositions = has("start") && has("end") && (has("chr") || has("strand") || has("chrom"));
+        std::vector<Role>& roles = m_layout.roles;
         for (std::size_t j = 0; j < names.size(); ++j) {
             const bool annotates =
-                (isFeatureCounts && j < 6) || (j > 0 && !names[j].empty() && isIdHeading(names[j])) ||
+                (hasPositions && isOneOf(names[j], {"start", "end", "strand", "length"})) ||
+                (j > 0 && !names[j].empty() && isIdHeading(names[j])) ||
                 isOneOf(names[j], {"gweight", "gorder", "description", "chr", "chrom", "chromosome"});
-            m_layout.roles.push_back(annotates || !isNumericColumn(j) ? Role::Text : Role::Number);
+            roles.push_back(annotates || !isNumericColumn(j) ? Role::Text : Role::Number);
         }
+        if (const std::size_t id = idColumn(); id < roles.size())
+            roles[id] = Role::Id;
+    }
+
+    /// The number of columns if there is none.
+    [[nodiscard]] std::size_t idColumn() const
+    {
+        const std::vector<std::string>& names = m_layout.names;
+        const std::vector<Role>& roles = m_layout.roles;
         // A clustered table (CDT) puts the tree's node names first, and the ids second.
-        const std::size_t id = names[0] == "GID" && names.size() > 1 ? 1 : 0;
-        if (m_layout.roles[id] == Role::Text || (m_hasHeader && (names[id].empty() || isIdHeading(names[id]))))
-            m_layout.roles[id] = Role::Id;
-        else if (const auto named = std::ranges::find_if(names, isIdHeading); named != names.end())
-            m_layout.roles[std::size_t(named - names.begin())] = Role::Id;
+        const bool isClustered =
+            isOneOf(names[0], {"gid"}) && names.size() > 1 && (names[0] == "GID" || roles[1] == Role::Text);
+        const std::size_t first = isClustered ? 1 : 0;
+        if (roles[first] == Role::Text || (m_hasHeader && (names[first].empty() || isIdHeading(names[first]))))
+            return first;
+        if (const auto named = std::ranges::find_if(names, isIdHeading); named != names.end())
+            return std::size_t(named - names.begin());
+
+        // Else it is the one column of text, or the one with no heading, if no two rows are alike in it.
+        const auto isCandidate = [&](std::size_t j) {
+            return roles[j] == Role::Text || (m_hasHeader && names[j].empty());
+        };
+        std::vector<std::size_t> candidates;
+        for (std::size_t j = 0; j < names.size(); ++j)
+            if (isCandidate(j))
+                candidates.push_back(j);
+        std::set<std::string_view> values;
+        for (const Fields& row : m_sample)
+            if (candidates.size() == 1 && candidates[0] < row.size() && !row[candidates[0]].empty() &&
+                (roles[candidates[0]] == Role::Text || toInteger(row[candidates[0]])))
+                values.insert(row[candidates[0]]);
+        return values.size() == m_sample.size() && values.size() > 4 ? candidates[0] : names.size();
     }
 
     void obeyColumnOptions()
@@ -261,7 +293,10 @@ private:
                 texts += m_layout.roles[j] == Role::Number && m_layout.dialect.cell(fields[j]).isText() ? 1 : 0;
                 repeatsHeader &= fields[j] == m_layout.names[j];
             }
-            if ((2 * texts > numeric && !repeatsHeader) || isOneOf(fields[0], {"aid", "eweight", "eorder"}))
+            const bool hasNoUnits =
+                i == count && std::ranges::all_of(fields, [](auto f) { return f.empty() || f == "-"; });
+            if ((2 * texts > numeric && !repeatsHeader) || hasNoUnits ||
+                isOneOf(fields[0], {"aid", "eweight", "eorder"}))
                 count = i + 1;
         }
         m_layout.annotationRows.assign(rows.begin(), rows.begin() + std::ptrdiff_t(count));

@@ -8,11 +8,17 @@
 
 namespace spectau::io {
 
-/// A file's content as UTF-8 with no byte-order mark, and with lines that end in LF or CRLF.
+/// A file's content as composed UTF-8 with no byte-order mark, and with lines that end in LF or CRLF.
 class TextFile {
 public:
-    /// Converts from UTF-16, or from Windows-1252 where the bytes are not UTF-8. Nothing if they are not text at all.
+    /// Converts from UTF-16 or -32, or from Windows-1252 where the bytes are not UTF-8. Nothing if they are not text at
+    /// all.
     [[nodiscard]] static std::optional<TextFile> decode(system::Bytes bytes, const std::stop_token& stop = {});
+
+    /// Throws InputError if the bytes would be text but for some zeros.
+    static void refuseStrayZero(std::string_view bytes);
+    /// Throws InputError if a line is beyond the limit.
+    void refuseLongLines() const;
 
     /// Lines keep their numbers.
     void skipLines(std::size_t count);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "io/images.h"
+#include "io/limits.h"
 #include "io/plain_array.h"
 #include "io/tiff_file.h"
 
@@ -42,8 +43,8 @@ Array valuesOf(TiffFile& file, Input& input)
     const std::string description = file.text(ImageDescription);
     if (const std::size_t at = description.find("images=");
         description.starts_with("ImageJ") && at != std::string::npos && count == 1) {
-        const auto images = std::size_t(std::max<std::int64_t>(
-            1, toInteger(split(std::string_view(description).substr(at + 6), "=\n").at(0)).value_or(1)));
+        std::string_view rest = std::string_view(description).substr(at + 7);
+        const auto images = std::size_t(std::max<std::int64_t>(1, toInteger(takeLine(rest)).value_or(1)));
         if (const std::optional<Array> stack = file.inPlace(images))
             return *stack;
         if (images > 1)
@@ -53,7 +54,8 @@ Array valuesOf(TiffFile& file, Input& input)
         return *plain;
 
     const std::size_t pageSize = elementCount({page.rows, page.columns, page.samples, sizeOf(page.type)});
-    const auto bytes = SharedSpan<char>::allocate(elementCount({pageSize, count}));
+    checkExpansion(elementCount({pageSize, count}), file.size());
+    const auto bytes = SharedSpan<char>::allocate(pageSize * count);
     std::size_t done = 0;
     do {
         if (!file.isAuxiliary() && file.page() == page)

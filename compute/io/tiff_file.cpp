@@ -1,5 +1,7 @@
 #include "io/tiff_file.h"
 
+#include "io/limits.h"
+
 #include <tiffio.h>
 
 #include <algorithm>
@@ -38,6 +40,7 @@ TiffFile::TiffFile(system::Bytes bytes) : m_bytes(std::move(bytes))
     const std::unique_ptr<TIFFOpenOptions, void (*)(TIFFOpenOptions*)> options(TIFFOpenOptionsAlloc(),
                                                                                TIFFOpenOptionsFree);
     TIFFOpenOptionsSetErrorHandlerExtR(options.get(), keep, &m_error);
+    TIFFOpenOptionsSetMaxSingleMemAlloc(options.get(), tmsize_t(m_bytes.view.size()) * 4 + (512 << 20));
     TIFFOpenOptionsSetWarningHandlerExtR(options.get(), keep, nullptr);
     m_tiff = TIFFClientOpenExt(
         "the file", "rmc", this, read, [](thandle_t, void*, tmsize_t) { return tmsize_t(-1); }, seek,
@@ -134,6 +137,9 @@ void TiffFile::decode(std::span<char> planes, const std::function<void()>& poll)
                                        : std::min<std::size_t>(field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), own.rows);
     const std::size_t depth = field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG ? own.samples : 1;
     const std::size_t size = sizeOf(own.type);
+    if (width == 0 || height == 0)
+        fail();
+    checkExpansion(elementCount({width, height, depth, size}), m_bytes.view.size());
     const auto piece = SharedSpan<char>::allocate(elementCount({width, height, depth, size}));
 
     std::uint32_t index = 0;
@@ -145,7 +151,8 @@ void TiffFile::decode(std::span<char> planes, const std::function<void()>& poll)
                 if (TIFFGetStrileByteCount(m_tiff, index) == 0)
                     std::ranges::fill(piece, 0);
                 else if ((isTiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(m_tiff, index, piece.data(),
-                                                                                tmsize_t(piece.size())) < 0)
+                                                                                tmsize_t(piece.size())) <
+                         tmsize_t(std::min(height, own.rows - top) * width * depth * size))
                     fail();
                 const std::size_t across = std::min(width, own.columns - left);
                 for (std::size_t i = 0; i < std::min(height, own.rows - top); ++i) {

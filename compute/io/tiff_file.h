@@ -31,6 +31,8 @@ public:
     /// An overview or a mask.
     [[nodiscard]] bool isAuxiliary() const;
     [[nodiscard]] Page page() const;
+    /// Of the whole file.
+    [[nodiscard]] std::size_t size() const { return m_bytes.view.size(); }
 
     /// As rows × columns × samples. Plain strips in one run are used where they lie. With `pages`, so many are taken to
     /// follow each other there as samples, which is how ImageJ stores a stack of over 4 GB.

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "io/archives.h"
 #include "io/formats.h"
+#include "io/limits.h"
 #include "io/sheets.h"
 #include "io/table_cells.h"
 #include "io/xml.h"
@@ -15,6 +16,8 @@ namespace spectau::io {
 namespace {
 
 using Node = pugi::xml_node;
+
+constexpr std::size_t mostRows = 1 << 20;
 
 /// Of a string, which may be in runs of different fonts.
 std::string textIn(Node string)
@@ -84,9 +87,12 @@ public:
         std::vector<std::vector<Node>> rows;
         std::size_t first = SIZE_MAX;
         std::size_t width = 0;
+        std::size_t filled = 0;
         for (const Node row : childOf(sheet.document_element(), "sheetData")) {
-            rows.resize(
-                std::clamp<std::size_t>(row.attribute("r").as_uint(), rows.size() + 1, rows.size() + (1 << 20)));
+            const std::size_t number = std::max<std::size_t>(row.attribute("r").as_uint(), rows.size() + 1);
+            if (number > mostRows)
+                throw InputError("its sheet has a row {}, beyond the last that can be; it is damaged", grouped(number));
+            rows.resize(number);
             std::size_t column = 0;
             for (const Node cell : row) {
                 column = columnOf(cell.attribute("r").value()).value_or(column);
@@ -98,14 +104,18 @@ public:
                 }
                 ++column;
             }
+            filled += rows.back().empty() ? 0 : 1;
+            checkExpansion(filled * width * sizeof(Node), m_input.bytes().view.size());
         }
         if (width == 0)
             throw InputError("its sheet {} is empty; --variable can be {}", inQuotes(*found), listed(names, 20));
         std::string text;
         for (const std::vector<Node>& row : rows) {
             m_input.throwIfCancelled();
-            for (std::size_t j = first; j < width && !row.empty(); ++j)
+            for (std::size_t j = first; j < width && !row.empty(); ++j) {
                 text += (j > first ? "\t" : "") + (j < row.size() && row[j] ? fieldOf(row[j]) : "");
+                checkExpansion(text.size(), m_input.bytes().view.size()); // One string may fill every cell.
+            }
             text += '\n';
         }
         return text;

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "io/formats.h"
 #include "io/graph_builder.h"
+#include "io/limits.h"
 #include "io/xml.h"
 
 #include <algorithm>
@@ -29,6 +30,20 @@ struct Keys {
     [[nodiscard]] std::string nameOf(const std::string& id) const { return names.contains(id) ? names.at(id) : id; }
 };
 
+Node firstTooDeep(pugi::xml_document& document)
+{
+    struct Walker : pugi::xml_tree_walker {
+        bool for_each(Node& node) override
+        {
+            found = depth() > deepestNesting ? node : Node();
+            return !found;
+        }
+        Node found;
+    } walker;
+    document.traverse(walker);
+    return walker.found;
+}
+
 /// What the two formats do alike. A later value of a name goes before an earlier one.
 class XmlGraph {
 public:
@@ -39,6 +54,12 @@ public:
         if (!parsed && !input.isExcerpt())
             throw m_text.errorAt(placeOf(parsed.offset), "the XML is broken ({}); the file may be cut short",
                                  lowered(parsed.description()));
+        const std::string_view prologue = m_text.view().substr(0, std::size_t(root().offset_debug()));
+        if (const std::size_t entity = prologue.find("<!ENTITY"); entity != std::string_view::npos)
+            throw m_text.errorAt(prologue.substr(entity), "it declares entities of its own, which are not expanded; "
+                                                          "write their text in their place, as xmllint --noent does");
+        if (const Node deep = firstTooDeep(m_document))
+            fail(deep, fmt::format("its elements are nested over {} deep", deepestNesting));
     }
 
     [[nodiscard]] Node root() const { return m_document.document_element(); }
@@ -62,6 +83,7 @@ public:
             fail(node, "each node needs an id of its own, and this one has " +
                            (id.empty() ? "none" : inQuotes(id) + " again"));
         const std::uint32_t row = m_graph.vertex(id);
+        count(values);
         for (const auto& [name, value] : values)
             m_graph.setAttribute(row, isOneOf(name, {"label"}) ? "label" : name, value);
     }
@@ -69,6 +91,7 @@ public:
     void addEdge(Node edge, bool isDirected, const Values& values)
     {
         m_input.throwIfCancelled();
+        count(values);
         if (!*edge.attribute("source").value() || !*edge.attribute("target").value())
             fail(edge, "this edge needs a source and a target");
         const std::uint32_t from = m_graph.vertex(edge.attribute("source").value());
@@ -94,6 +117,14 @@ public:
     }
 
 private:
+    /// A default is repeated for every node or edge.
+    void count(const Values& values)
+    {
+        for (const auto& [name, value] : values)
+            m_bytes += sizeof value + name.size() + value.size();
+        checkExpansion(m_bytes, m_text.view().size());
+    }
+
     [[nodiscard]] std::string_view placeOf(std::ptrdiff_t offset) const
     {
         return m_text.view().substr(std::min(std::size_t(offset), m_text.view().size()));
@@ -103,6 +134,7 @@ private:
     const TextFile& m_text;
     pugi::xml_document m_document;
     GraphBuilder m_graph;
+    std::size_t m_bytes = 0;
 };
 
 Values graphMlValues(Node item, const Keys& keys)

@@ -1,8 +1,9 @@
 // A sweep updates each factor in turn, by HALS (Cichocki and Phan 2009) or by multiplicative updates (Hazan, Polak and
 // Shashua 2005). HALS may be extrapolated as Ang, Cohen, Gillis and Hien (2020) propose: the step grows while the error
 // falls, and a rise drops the extrapolation and shortens it. So the error is not monotone, and the best model is kept.
-// Where it stalls, a component may be moved, on trial: that leads out of many local minima for the price of a few sweeps.
-// Missing entries are refilled from the model after each sweep, which minimises the error over the observed ones.
+// Where it stalls, a component may be moved, on trial: that leads out of many local minima for the price of a few
+// sweeps. Missing entries are refilled from the model after each sweep, which minimises the error over the observed
+// ones.
 
 #include "ntf/descent.h"
 
@@ -66,10 +67,10 @@ public:
             m_sweeps = 0;
             return m_failures > 0 ? Move::GoBack : Move::GoOn;
         }
-        const bool hasStalled = m_sweeps > sweepsOfStall && best > 0.998 * bests[bests.size() - 1 - sweepsOfStall];
+        const bool hasStalled = m_sweeps > sweepsOfStall && best > 0.995 * bests[bests.size() - 1 - sweepsOfStall];
         if (isOn() || !hasStalled || m_failures == m_mostFailures || sweepsLeft < sweepsOfTrial || best < 0.01)
             return Move::GoOn;
-        m_toBeat = 0.997 * best;
+        m_toBeat = 0.995 * best;
         m_sweeps = 0;
         return Move::Begin;
     }

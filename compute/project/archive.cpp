@@ -2,6 +2,7 @@
 
 #include "base/cancellation.h"
 #include "base/error.h"
+#include "io/limits.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -90,7 +91,8 @@ std::map<std::string, system::Bytes> unzipped(std::string_view zip, const std::f
         throw InputError("its end is missing or spoilt");
 
     std::map<std::string, system::Bytes> members;
-    std::string piece(pieceSize, '\0');
+    std::string piece(std::min(pieceSize, 16 * zip.size()), '\0');
+    std::size_t unpackedSoFar = 0;
     archive_entry* entry = nullptr;
     for (int status = 0; (status = archive_read_next_header(reader.get(), &entry)) != ARCHIVE_EOF;) {
         if (status != ARCHIVE_OK || !archive_entry_pathname(entry))
@@ -103,6 +105,7 @@ std::map<std::string, system::Bytes> unzipped(std::string_view zip, const std::f
             if (got < 0)
                 throw InputError("{} fails its check", name);
             throwIfStopped(stop);
+            io::checkExpansion(unpackedSoFar += std::size_t(got), zip.size()); // Our own level packs 230 to 1 at most.
             content.append(piece.data(), std::size_t(got));
         }
         members[name] = system::ownedBytes(std::move(content));

@@ -12,8 +12,18 @@ void require(bool holds, const char* what)
         throw InputError("{}", what);
 }
 
+/// Such a name becomes that of a file when the result is exported.
+std::string plainName(const Json& json)
+{
+    std::string name = json;
+    require(!name.empty() && name.find_first_of(std::string_view("/\\.\0", 4)) == std::string::npos,
+            "a table's name is not a plain word");
+    return name;
+}
+
 Labels labelsOf(const Json& json)
 {
+    require(!json.is_number_unsigned() || json <= UINT32_MAX, "a table claims more rows than can be");
     return json.is_number_unsigned() ? Labels::numbered(json) : Labels(json.get<std::vector<std::string>>());
 }
 
@@ -148,6 +158,7 @@ Dataset Decoder::outline(const Json& json) const
         throw Unknown("the kind of data " + inQuotes(kind));
 
     const Array blank = Array::blank(json.at("shape").get<Shape>());
+    require(elementCount(blank.shape()) > 0, "a cube is empty");
     Tensor tensor{blank, blank, {}, json.at("is_image"), json.at("value_name")};
     require(blank.shape().size() > 2 && json.at("axes").size() == blank.shape().size(), "a cube lacks an axis");
     for (const Json& each : json.at("axes")) {
@@ -180,7 +191,7 @@ SavedResult Decoder::result(const Json& json, const Setup& owner) const
     json.at("partial").get_to(result.isPartial);
     json.at("names").get_to(result.names);
     for (const Json& each : json.at("tables")) {
-        ResultTable shown{each.at("name"), each.at("title"), table(each),
+        ResultTable shown{plainName(each.at("name")), each.at("title"), table(each),
                           each.at("headings").get<std::vector<std::string>>()};
         if (!each.at("shown_ids").is_null())
             shown.shownIds = labelsOf(each.at("shown_ids"));
@@ -190,7 +201,7 @@ SavedResult Decoder::result(const Json& json, const Setup& owner) const
         result.tables.push_back(std::move(shown));
     }
     for (const Json& each : json.at("arrays"))
-        result.arrays.push_back({each.at("name"), array(each.at("values"))});
+        result.arrays.push_back({plainName(each.at("name")), array(each.at("values"))});
     return {std::move(outcome), {json.at("title"), json.at("notes"), json.at("figures").get<Looks>(), json.at("live")}};
 }
 

@@ -64,7 +64,8 @@ void store(io::InputFiles& files)
     for (io::InputFile& file : files) {
         // Of files with one name, only the first can keep it.
         std::string name = file.path.filename().string();
-        if (std::ranges::count(files.data(), &file, folder / name, &io::InputFile::path) > 0)
+        if (name.find_first_not_of('.') == std::string::npos ||
+            std::ranges::count(files.data(), &file, folder / name, &io::InputFile::path) > 0)
             name.insert(0, fmt::format("{}{:04}-", catalog::namesakePrefix, &file - files.data()));
         file.path = folder / name;
         if (!holds(file.path, file, {}))

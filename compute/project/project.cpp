@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "catalog/catalog.h"
+#include "io/limits.h"
 #include "project/encoding.h"
 #include "project/inputs.h"
 
@@ -53,8 +54,7 @@ private:
             return;
         system::Bytes bytes = file.bytes;
         try {
-            if (std::error_code ignored;
-                !bytes.owner || (bytes.isMapped && fs::file_size(file.path, ignored) < file.size))
+            if (!bytes.owner || system::hasChanged(bytes))
                 bytes = system::readFile(file.path);
         } catch (const InputError& error) {
             throw OutputError("{} cannot be embedded: {}", file.path.string(), error.what());
@@ -111,7 +111,9 @@ public:
     {
         if (!m_members.contains(indexName))
             throw InputError("it has no {}", indexName);
-        const Json all = Json::parse(m_members.at(indexName).view);
+        const Json all = Json::parse(m_members.at(indexName).view, [](int depth, Json::parse_event_t, const Json&) {
+            return depth <= io::deepestNesting ? true : throw InputError("its {} is nested too deeply", indexName);
+        });
         if (const int found = all.at("schema"); found > schema)
             throw Unknown(fmt::format("format {}, from Spectau {}", found, inQuotes(all.value("version", "?"))));
         Project project{{}, all.at("notes"), all.at("figures").get<Looks>(), all.at("layout").get<Settings>()};
@@ -140,6 +142,8 @@ private:
             if (members.empty())
                 throw InputError("its copy of {} is missing", file.path.filename().string());
             file.bytes = members.begin()->second;
+            if (io::sha256Of(file.bytes.view, m_stop) != file.sha256)
+                throw InputError("its copy of {} is not what was saved", file.path.filename().string());
         }
         store(files);
         for (io::InputFile& file : files)

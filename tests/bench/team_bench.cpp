@@ -195,20 +195,25 @@ int main(int argc, char** argv)
     return test::benchInFolder([&](const std::filesystem::path& folder) {
         std::vector<ui::Series> measured;
         for (const Job& job : std::vector<Job>{
-                 {"CP", "CP of 512 × 512 × 200, rank 16, 30 sweeps",
+                 {"CP",
+                  "CP of 512 × 512 × 200, rank 16, 30 sweeps",
                   {512, 512, 200},
                   {"ntf", "--rank", "16", "--iterations", "30", "--tolerance", "0"}},
-                 {"NIPALS", "NIPALS of 60,000 × 1,000, 90 iterations",
+                 {"NIPALS",
+                  "NIPALS of 60,000 × 1,000, 90 iterations",
                   {60'000, 1000},
                   {"pca", "--components", "3", "--iterations", "30", "--tolerance", "0"}},
-                 {"k-means", "k-means of 600,000 × 64, k = 64, 20 steps",
+                 {"k-means",
+                  "k-means of 600,000 × 64, k = 64, 20 steps",
                   {600'000, 64},
                   {"cluster", "--clusters", "64", "--method", "kmeans", "--iterations", "20", "--restarts", "1"}},
-                 {"All taus", "OADEV at all taus of 250,000 samples with a gap",
+                 {"All taus",
+                  "OADEV at all taus of 250,000 samples with a gap",
                   {250'000},
                   {"stability", "--taus", "all", "--tau0", "1"},
                   true},
-                 {"Octave taus", "OADEV, MDEV and OHDEV of 20,000,000 samples",
+                 {"Octave taus",
+                  "OADEV, MDEV and OHDEV of 20,000,000 samples",
                   {20'000'000},
                   {"stability", "--stat", "oadev,mdev,ohdev", "--tau0", "1"}}})
             if (argc < 2 || job.command[0] == argv[1])

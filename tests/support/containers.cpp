@@ -65,7 +65,8 @@ void Hdf5Writer::dataset(const std::string& path, hid_t type, const std::vector<
     H5Pset_create_intermediate_group(links, 1);
     const hid_t space = H5Screate_simple(int(shape.size()), shape.data(), nullptr);
     const hid_t data = H5Dcreate2(m_file, path.c_str(), type, space, links, H5P_DEFAULT, H5P_DEFAULT);
-    H5Dwrite(data, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values);
+    if (values)
+        H5Dwrite(data, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values);
     for (const hid_t open : {data, space, links})
         H5Idec_ref(open);
 }

@@ -11,6 +11,7 @@
 #include "ui/shell/exporter.h"
 #include "ui/shell/menus.h"
 #include "ui/widgets/appearance.h"
+#include "ui/widgets/prompts.h"
 
 #include <QApplication>
 #include <QCloseEvent>
@@ -71,6 +72,10 @@ MainWindow::MainWindow()
             changeSetting("kind");
     });
     connectProject();
+    guardSaving(this, [this](const std::filesystem::path& path) {
+        for (const auto& [id, entry] : m_workbench.document().entries())
+            io::refuseToReplace(entry->files.empty() ? io::InputFiles{{entry->source.path}} : entry->files, path);
+    });
 
     resize(1280, 720);
     restoreGeometry(stored.value("window/geometry").toByteArray());

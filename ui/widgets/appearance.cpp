@@ -109,9 +109,15 @@ void prepareApplication()
     QApplication::setOrganizationName("spectau");
     QApplication::setApplicationName("spectau");
     QApplication::setApplicationVersion(qText(system::version()));
+    QApplication::setDesktopFileName("org.spectau.Spectau");
     QApplication::setWindowIcon(icon("spectau"));
     theme() = QApplication::palette().window().color().lightness() < 128 ? Theme::dark() : Theme::light();
     QApplication::setStyle(new AdjustedFusion);
+
+    // A package that carries its libraries has its fonts too.
+    for (const std::filesystem::path& font :
+         system::filesMatching(system::programDirectory() / "../share/spectau/fonts/*"))
+        QFontDatabase::addApplicationFont(qText(font.string()));
 
     // A desktop's own choice of font stands. Without one, Qt's fallback is wide enough to cramp the forms.
     if (QFontInfo(QApplication::font()).family() == "DejaVu Sans" && QFontDatabase::hasFamily("Inter")) {

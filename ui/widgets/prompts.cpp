@@ -11,6 +11,18 @@
 namespace spectau::ui {
 namespace {
 
+struct SaveGuard : QObject {
+    std::function<void(const std::filesystem::path&)> check;
+};
+
+void askGuards(const QObject* asking, const std::filesystem::path& path)
+{
+    for (; asking; asking = asking->parent())
+        for (const QObject* child : asking->children())
+            if (const auto* guard = dynamic_cast<const SaveGuard*>(child))
+                guard->check(path);
+}
+
 QString endingOf(const QString& filter)
 {
     return filter.section("*.", 1).chopped(1);
@@ -59,6 +71,13 @@ void askForFolder(QWidget* parent, const QString& title, const QString& purpose,
     dialog->open();
 }
 
+void guardSaving(QWidget* window, std::function<void(const std::filesystem::path&)> check)
+{
+    auto* guard = new SaveGuard;
+    guard->check = std::move(check);
+    guard->setParent(window);
+}
+
 void askWhereToSave(QWidget* parent, const QString& title, const QString& purpose, const QString& name,
                     const QStringList& filters, const std::function<void(const std::filesystem::path&)>& write)
 {
@@ -78,6 +97,7 @@ void askWhereToSave(QWidget* parent, const QString& title, const QString& purpos
         }
         QSettings().setValue(key, *chosen);
         try {
+            askGuards(parent, path.toStdString());
             write(path.toStdString());
         } catch (const std::exception&) {
             complain(parent, "Nothing was saved", currentError().what());

@@ -19,6 +19,9 @@ void askForFiles(QWidget* parent, const QString& title, const QString& purpose, 
 void askForFolder(QWidget* parent, const QString& title, const QString& purpose,
                   const std::function<void(const std::filesystem::path&)>& use);
 
+/// `check` sees each path that the user picks to save to, from this window or its dialogs, and may throw.
+void guardSaving(QWidget* window, std::function<void(const std::filesystem::path&)> check);
+
 /// A name with no ending gets that of the chosen filter. What `write` throws is shown as a message.
 void askWhereToSave(QWidget* parent, const QString& title, const QString& purpose, const QString& name,
                     const QStringList& filters, const std::function<void(const std::filesystem::path&)>& write);

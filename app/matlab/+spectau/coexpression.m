@@ -1,0 +1,9 @@
+function r = coexpression(varargin)
+%COEXPRESSION The pairs of rows that correlate strongly.
+%   r = spectau.coexpression(X, 'threshold', 0.85)
+%
+%   r.tables.edges lists them.
+%
+%   See also SPECTAU.OPTIONS, which lists all options and says what they share.
+    r = analyse('coexpression', varargin{:});
+end

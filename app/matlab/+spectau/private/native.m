@@ -1,0 +1,7 @@
+function varargout = native(varargin)
+%NATIVE Calls the MEX file, or says how to get it.
+    if ~exist(fullfile(fileparts(mfilename('fullpath')), ['gateway.' mexext()]), 'file')
+        error('spectau:build', 'the MEX file is missing; run spectau.build once');
+    end
+    [varargout{1:nargout}] = gateway(varargin{:});
+end

@@ -1,0 +1,96 @@
+"""Runs one command on a thread of its own, so that the caller's thread can take Ctrl+C."""
+
+import ctypes
+import math
+import os
+import threading
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import numpy as np
+
+from ._inputs import Data, give
+from ._library import Progress, check, library, refuse_after_fork, text_of
+from ._result import Result, result_of
+
+_SECONDS_TO_STOP = 5
+
+
+def _text_for(value: Any) -> str:
+    if isinstance(value, np.ndarray | np.generic):
+        value = value.tolist()
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**63:
+        return str(int(value))
+    if isinstance(value, str | os.PathLike):
+        return os.fsdecode(value)
+    if isinstance(value, Mapping):
+        return "; ".join(f"{name}={_text_for(each)}" for name, each in value.items())
+    if isinstance(value, Iterable):
+        items = list(value)
+        return (";" if any(isinstance(each, os.PathLike) for each in items) else ",").join(map(_text_for, items))
+    return str(value)
+
+
+class _Job:
+    def __init__(self, command: str, data: Data, options: dict[str, Any]) -> None:
+        self._handle: int = library.spectau_job_new(command.encode())
+        self._out = options.pop("out", None)
+        self._progress: Callable[[float | None, str], object] | None = options.pop("progress", None)
+        self._outcome: Result | BaseException | None = None
+        self._ended = threading.Event()
+        for name, value in options.items():
+            if value is not None:
+                flag = name.rstrip("_").encode()  # As in from_ and with_.
+                check(library.spectau_job_set_option(self._handle, flag, os.fsencode(_text_for(value))))
+        self._input = give(self._handle, data)
+
+    def __del__(self, free: Any = library.spectau_job_free) -> None:
+        free(self._handle)
+
+    def _report(self, _: int, fraction: float, text: bytes) -> int:
+        try:
+            if self._progress and self._outcome is None:
+                self._progress(None if math.isnan(fraction) else fraction, text_of(text))
+        except BaseException as error:
+            self._outcome = error
+        return self._outcome is not None
+
+    def _work(self) -> None:
+        result = ctypes.c_void_p()
+        callback = Progress(self._report)
+        try:
+            if self._progress:
+                library.spectau_job_set_progress(self._handle, callback, None)
+            check(library.spectau_job_run(self._handle, ctypes.byref(result)))
+            if self._out is not None:
+                check(library.spectau_result_write(result, os.fsencode(self._out)))
+            self._outcome = result_of(result.value or 0)
+        except BaseException as error:
+            self._outcome = self._outcome or error
+        finally:
+            library.spectau_result_free(result)
+            self._ended.set()
+
+    def run(self) -> Result:
+        try:
+            threading.Thread(target=self._work, name="spectau", daemon=True).start()
+            while not self._ended.wait(0.1):
+                pass
+        except BaseException:
+            # A vertex program may never end. Its thread then keeps this job, and with it the input, alive.
+            library.spectau_job_cancel(self._handle)
+            self._ended.wait(_SECONDS_TO_STOP)
+            raise
+        outcome, self._outcome = self._outcome, None
+        if isinstance(outcome, Result):
+            return outcome
+        assert outcome is not None
+        raise outcome
+
+
+def run(command: str, data: Data, **options: Any) -> Result:
+    if command != "info":
+        refuse_after_fork()
+    return _Job(command, data, options).run()

@@ -1,0 +1,114 @@
+#include "io/clock_stamps.h"
+
+#include "base/text.h"
+#include "io/time_grid.h"
+
+#include <algorithm>
+
+namespace spectau::io {
+namespace {
+
+std::string_view together(const Fields& row, std::size_t first, std::size_t count)
+{
+    const std::string_view last = row[first + count - 1];
+    return {row[first].data(), last.data() + last.size()};
+}
+
+/// How many fields from this one on make a date. A reading after it must not pass for the offset of a zone.
+std::size_t fieldsOfDate(const Fields& row, std::size_t first)
+{
+    for (std::size_t count = std::min<std::size_t>(6, row.size() - first); count > 0; --count) {
+        const std::string_view text = together(row, first, count);
+        const std::string_view last = row[first + count - 1];
+        const bool endsInReading = contains(text, ":") && count > 1 && (last.empty() || isNumberWithEitherMark(last));
+        if (!endsInReading && calendar::fromText(text))
+            return count;
+    }
+    return 0;
+}
+
+} // namespace
+
+bool namesTime(std::string_view heading)
+{
+    return std::ranges::any_of(split(heading, " _/()[]"), [](std::string_view word) {
+        return isOneOf(word, {"t", "time", "mjd", "timestamp", "epoch", "seconds", "date", "datetime", "utc"});
+    });
+}
+
+StampPlace StampPlace::of(const std::vector<Fields>& rows, const Fields& headings, const Dialect& dialect)
+{
+    if (rows.empty())
+        return {};
+    const Fields& row = rows[rows.size() / 2];
+    const auto numbersIn = [&](std::size_t column) {
+        std::vector<double> numbers;
+        for (const Fields& each : rows)
+            if (column < each.size() && dialect.cell(each[column]).isNumber())
+                numbers.push_back(dialect.cell(each[column]).value);
+        return numbers;
+    };
+    if (const std::size_t count = row.empty() ? 0 : fieldsOfDate(row, 0))
+        return {0, count};
+    const bool hasHeadings = headings.size() == row.size() && !row.empty();
+    if (hasHeadings ? namesTime(headings[0]) && looksLikeTime(numbersIn(0)) : looksLikeTime(numbersIn(0)))
+        return {};
+    for (std::size_t j = 1; j < std::min<std::size_t>(row.size(), 64) && !dialect.cell(row[j - 1]).isText(); ++j) {
+        if (const std::size_t count = fieldsOfDate(row, j))
+            return {j, count};
+        // A time interval or a time error is a reading, and may well rise.
+        if (hasHeadings && namesTime(headings[j]) &&
+            split(headings[j].substr(0, headings[j].find_first_of("([/")), " _").size() == 1 &&
+            looksLikeTime(numbersIn(j)) && !looksLikeTime(numbersIn(0)))
+            return {j};
+    }
+    return {};
+}
+
+void StampPlace::gather(Fields& row) const
+{
+    if (column >= row.size())
+        return;
+    const auto first = row.begin() + std::ptrdiff_t(column);
+    if (fields > 1 && column + fields <= row.size()) {
+        *first = together(row, column, fields);
+        row.erase(first + 1, first + std::ptrdiff_t(fields));
+    }
+    std::rotate(row.begin(), first, first + 1);
+}
+
+void StampPlace::settleOrder(std::string_view body, const Dialect& dialect, Input& input)
+{
+    using enum calendar::Order;
+    order = input.options().dates;
+    std::string_view first;
+    bool staysOnADay = true;
+    Fields row;
+    while (hasDates() && !order && !body.empty()) {
+        dialect.split(takeLine(body), row);
+        gather(row);
+        const auto dayFirst = row.empty() ? std::nullopt : calendar::fromText(row[0], DayFirst);
+        const auto monthFirst = row.empty() ? std::nullopt : calendar::fromText(row[0], MonthFirst);
+        if (!dayFirst && !monthFirst)
+            continue;
+        const std::string_view date = row[0].substr(0, row[0].find_first_of(" \t,;T"));
+        if (!monthFirst || contains(date, ".") || calendar::fromIso(row[0]) ||
+            std::ranges::count_if(date, isDigit) + 2 != std::ssize(date)) // It has a name, or its year comes first.
+            order = DayFirst;
+        else if (!dayFirst)
+            order = MonthFirst;
+        first = first.empty() ? date : first;
+        staysOnADay &= date == first;
+    }
+    if (order || first.empty())
+        return;
+    if (!staysOnADay)
+        throw input.text()->errorAt(
+            first,
+            "dates such as {} may have the day or the month first; give --dates day-first or --dates month-first",
+            inQuotes(first));
+    order = DayFirst;
+    input.assumptions.push_back({fmt::format("In {} the day is taken to come first.", inQuotes(first)), "dates"});
+}
+
+} // namespace spectau::io

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "io/fields.h"
+#include "io/reader.h"
+
+namespace spectau::io {
+
+/// Where the rows of a clock log have their time stamps, and whether those are dates.
+struct StampPlace {
+    std::size_t column = 0;
+    std::size_t fields = 0; ///< That a date and its time of day take. 0 if the stamps are numbers, or absent.
+    std::optional<calendar::Order> order = {};
+
+    [[nodiscard]] bool hasDates() const { return fields > 0; }
+
+    /// From some rows, and the line above them. Numbers stand in another column than the first only if it says so.
+    [[nodiscard]] static StampPlace of(const std::vector<Fields>& rows, const Fields& headings, const Dialect& dialect);
+
+    /// Makes the stamp one field, and the first.
+    void gather(Fields& row) const;
+
+    /// Finds whether the day or the month is written first, from all lines if need be. Throws InputError, which names
+    /// --dates, if they do not tell and it matters.
+    void settleOrder(std::string_view body, const Dialect& dialect, Input& input);
+};
+
+/// Whether a column's heading is that of time stamps.
+[[nodiscard]] bool namesTime(std::string_view heading);
+
+} // namespace spectau::io

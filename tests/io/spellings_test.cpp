@@ -1,0 +1,150 @@
+#include "base/calendar.h"
+#include "support/clocks.h"
+#include "support/files.h"
+#include "support/registry.h"
+
+#include <fmt/core.h>
+
+#include <QStringEncoder>
+
+namespace spectau::test {
+
+/// Files as people save them give what the clean file gives.
+class SpellingsTest : public QObject {
+    Q_OBJECT
+
+    using Texts = std::vector<std::string>;
+
+private slots:
+    void wideEncodingsNeedNoMark()
+    {
+        using enum QStringEncoder::Encoding;
+        const QString text = "gene,first,second\nNäh,1.5,2\nnext,3,4\n";
+        for (const auto& [encoding, mark] : {std::pair(Utf16LE, false), {Utf16BE, false}, {Utf32LE, true}}) {
+            const QByteArray bytes = QStringEncoder(encoding)(mark ? QChar(0xFEFF) + text : text);
+            QCOMPARE(table(bytes.toStdString()).ids.toVector(), (Texts{"Näh", "next"}));
+        }
+    }
+
+    void namesThatLookAlikeAreOne()
+    {
+        const catalog::Loaded loaded =
+            m_scratch.load("g.csv", "source,target\nNe\u0301 A,b\nN\u00E9\u00A0A,\u200Bb\n\"two\nlines\",B\n");
+        QCOMPARE(std::get<Graph>(*loaded.data).ids().toVector(), (Texts{"N\u00E9 A", "b", "two\nlines", "B"}));
+        VERIFY_CONTAINS(textOf(loaded.notices), "differ only in case, such as 'b' and 'B'");
+    }
+
+    void aQuotedLineBreakMayStraddleChunks()
+    {
+        std::string text = "source,target\n";
+        for (int i = 0; i < 60'000; ++i)
+            text += fmt::format("\"a\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\nb\",v{}\n", i % 7);
+        QCOMPARE(std::get<Graph>(*m_scratch.load("g.csv", text).data).edgeCount(), 60'000U);
+    }
+
+    void groupedDigitsAreRead()
+    {
+        for (const char* rows :
+             {"x;1,234.5;12,000,000\ny;7;2,500\n", "x;1.234,5;12.000.000\ny;7;2.500\n",
+              "x;1 234,5;12\u00A0000\u00A0000\ny;7;2\u202F500\n", "x;1'234.5;12'000'000\ny;7;2’500\n"})
+            QCOMPARE(table(std::string("id;a;b\n") + rows + rows).values.row(1), (std::vector<double>{7, 2500}));
+        QCOMPARE(table("id;a;b\nx;1.234,5;2\ny;1.234,5;3\n").values.row(0)[0], 1234.5);
+    }
+
+    void countsThatMayBeFractionsAreAskedAbout()
+    {
+        const std::string text = "id\ta\tb\nw\t12\t1.487\nx\t2.100\t30\ny\t679\t5\nz\t11.020\t7\n";
+        VERIFY_CONTAINS(m_scratch.refusal("t.tsv", text), "line 3: '2.100' may be a fraction, or a count");
+        QCOMPARE(table(text, {{"decimal", "point"}}).values.row(0)[1], 1.487);
+        QCOMPARE(table(text, {{"decimal", "comma"}}).values.row(0)[1], 1487.0);
+        QCOMPARE(table(text + "v\t0.125\t1\n").values.row(0)[1], 1.487);
+        VERIFY_CONTAINS(m_scratch.refusal("t.tsv", text + "v\t0.125\t1\n", {{"decimal", "comma"}}), "not a number");
+    }
+
+    void totalsAndUnitsAreNoRows()
+    {
+        const std::string rows = "x,1,10\ny,2,20\nz,4,30\n";
+        for (const std::string& text : {rows + "Total,7,60\n", rows + "mean,2.33,20\n", ",-,-\n" + rows})
+            QCOMPARE(table("id,a,b\n" + text).ids.toVector(), (Texts{"x", "y", "z"}));
+        QCOMPARE(table("id,a,b\n" + rows + "SUM,7,61\n").rows(), 4U);
+    }
+
+    void columnsMayComeInAnyOrder()
+    {
+        QCOMPARE(table("s2,s1,Length,Strand,End,Start,Chr,Geneid\n1,2,10,+,19,10,X,g\n3,4,20,-,49,30,X,h\n")
+                     .names.toVector(),
+                 (Texts{"s2", "s1"}));
+        std::string text = "a,b,ensgene\n";
+        for (int i = 0; i < 12; ++i)
+            text += fmt::format("0.{},2.5,E{}\n", i * i, i);
+        QCOMPARE(table(text).ids[11], "E11");
+    }
+
+    void aClockLogMayWriteItsTimeInAnyWay_data()
+    {
+        QTest::addColumn<QString>("header");
+        for (const char* line : {"2024-03-14T15:0{}:00Z,{}", "14/03/2024 15:0{}:00,{}", "3/14/24 3:0{} PM,{}",
+                                 "14.3.2024;15:0{}:00,0;{}", "14 Mar 2024 15:0{}:00 {}", "14-Mar-2024 15:0{}:00\t{}",
+                                 "\"March 14, 2024 15:0{}\",{}", "2024/3/14 16:0{}:00 +01:00,{}"})
+            QTest::newRow(line) << "";
+        QTest::newRow("{1},2024-03-14 15:0{0}:00") << "offset,time\n";
+        QTest::newRow("{1},1710428{2}") << "offset,time\n";
+        QTest::newRow("1710428{2},{1}") << "time,offset\ns,s\n";
+    }
+
+    void aClockLogMayWriteItsTimeInAnyWay()
+    {
+        QFETCH(QString, header);
+        std::string text = header.toStdString();
+        for (const auto& [minute, value] : {std::pair(0, 5), {1, -2}, {2, 7}, {4, 1}, {5, 3}})
+            text += fmt::format(fmt::runtime(QTest::currentDataTag()), minute, fmt::format("{}e-9", value),
+                                400 + 60 * minute) +
+                    "\n";
+        const auto record = std::get<ClockRecord>(*m_scratch.load("log.csv", text).data);
+        QCOMPARE(calendar::toIso(record.origin), "2024-03-14 15:00:00");
+        QCOMPARE(record.tau0, 60.0);
+        QCOMPARE(relativeDistance(samplesOf(record), {5e-9, -2e-9, 7e-9, missingValue, 1e-9, 3e-9}), 0.0);
+    }
+
+    void datesThatCanBeReadBothWaysAreAskedAbout()
+    {
+        const std::string text = "01/02/2024,5e-9\n01/03/2024,2e-9\n01/04/2024,7e-9\n";
+        VERIFY_CONTAINS(m_scratch.refusal("log.csv", text), "line 1: dates such as '01/02/2024' may have the day or");
+        QCOMPARE(std::get<ClockRecord>(*m_scratch.load("log.csv", text, {{"dates", "month-first"}}).data).tau0,
+                 86400.0);
+        QCOMPARE(std::get<ClockRecord>(*m_scratch.load("log.csv", text + "01/13/2024,1e-9\n").data).samples.size(),
+                 12U);
+    }
+
+    void unitsCountInAnyCaseAndOnTheirOwnLine()
+    {
+        for (const char* header : {"TIME,PHASE (NS)\n", "time,phase\ns,ns\n", "time,phase\n[s],[nanoseconds]\n"}) {
+            const catalog::Loaded loaded = m_scratch.load("log.csv", header + std::string("0,5\n1,2\n2,7\n"));
+            COMPARE_NEAR(std::get<ClockRecord>(*loaded.data).samples[2], 7e-9, 1e-15);
+        }
+    }
+
+    void faultsAreNamedAndNotSkipped()
+    {
+        VERIFY_CONTAINS(m_scratch.refusal("log.csv", "time,phase\n2024-03-14,about 5\n2024-03-15,2\n2024-03-16,7\n"
+                                                     "2024-03-17,1\n2024-03-18,3\n2024-03-19,2\n"),
+                        "line 2: 'about 5' is not a number");
+        VERIFY_CONTAINS(m_scratch.refusal("t.csv", std::string("id,a\nx,1\ny,") + '\0' + "2\n"),
+                        "line 3: it holds a zero byte");
+    }
+
+private:
+    [[nodiscard]] Table table(const std::string& text, Settings options = {}) const
+    {
+        options["kind"] = "table";
+        return std::get<Table>(*m_scratch.load("t.csv", text, options).data);
+    }
+
+    Scratch m_scratch;
+};
+
+SPECTAU_TEST(SpellingsTest)
+
+} // namespace spectau::test
+
+#include "spellings_test.moc"
