@@ -16,10 +16,10 @@ install(FILES ${made}/spectau.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 set(matlab ${CMAKE_INSTALL_LIBDIR}/spectau/matlab)
 install(DIRECTORY ../app/matlab/+spectau DESTINATION ${matlab})
-install(FILES ../app/capi/spectau.h DESTINATION ${matlab}/+spectau/private)
+install(FILES ../app/capi/spectau.h DESTINATION ${matlab}/+spectau/+internal)
 if(TARGET spectau_mex)
     set_target_properties(spectau_mex PROPERTIES INSTALL_RPATH $ORIGIN/../../../..)
-    install(TARGETS spectau_mex DESTINATION ${matlab}/+spectau/private)
+    install(TARGETS spectau_mex DESTINATION ${matlab}/+spectau/+internal)
 endif()
 
 # Each of these is what a command prints.

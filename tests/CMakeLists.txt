@@ -102,7 +102,9 @@ set(bindings SPECTAU_LIBRARY=$<TARGET_FILE:libspectau> PYTHONPATH=${PROJECT_SOUR
 add_test(NAME bindings/c COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/capi/installed ${PROJECT_BINARY_DIR})
 add_test(NAME bindings/python COMMAND /usr/bin/python3 -m pytest -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
 add_test(NAME bindings/octave
-         COMMAND octave --no-gui --norc --quiet --eval "exit(!test('${CMAKE_CURRENT_SOURCE_DIR}/matlab/spectau_test.m'))")
+         COMMAND octave --no-gui --norc --no-history --quiet --eval
+                 "[passed, tried] = test('spectau_test.m', 'quiet', stdout), exit(tried == 0 || passed < tried)"
+         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/matlab)
 add_test(NAME bindings/manual COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/check ${PROJECT_BINARY_DIR})
 set_tests_properties(bindings/c bindings/python bindings/octave bindings/manual
                      PROPERTIES TIMEOUT 900 ENVIRONMENT "${bindings}")

@@ -216,7 +216,8 @@ ClockRecord clockRecordOf(ClockReadings readings, Input& input)
     if (toInteger(record.name))
         record.name = "column " + record.name;
     record.channels = std::move(readings.channels);
-    system::releasePages(input.files[0].bytes);
+    for (const InputFile& file : input.files)
+        system::releasePages(file.bytes);
     return record.with(std::move(readings.values));
 }
 

@@ -38,6 +38,22 @@ bool readComment(std::string_view line, EdgeLayout& layout)
     return isKonect || (!words.empty() && words[0] == "Nodes:");
 }
 
+/// It needs no dialect, which could not be told from half rows.
+std::vector<std::string_view> withQuotedBreaksJoined(const std::vector<std::string_view>& lines)
+{
+    const auto hasOddQuotes = [](std::string_view line) { return std::ranges::count(line, '"') % 2 == 1; };
+    std::vector<std::string_view> rows;
+    for (auto line = lines.begin(); line != lines.end(); ++line) {
+        const std::size_t quote = line->rfind('"');
+        const bool opens = hasOddQuotes(*line) && (quote == 0 || contains(" \t,;|", line->substr(quote - 1, 1)));
+        const auto last = opens ? std::find_if(line + 1, lines.end(), hasOddQuotes) : lines.end();
+        const char* start = line->data();
+        line = last == lines.end() ? line : last;
+        rows.emplace_back(start, line->data() + line->size());
+    }
+    return rows;
+}
+
 template <typename Test>
 bool mostRows(const Rows& rows, Test test)
 {
@@ -154,16 +170,8 @@ EdgeLayout EdgeLayout::of(const Input& input)
         else if (!isEmptyRow(line))
             lines.push_back(line);
     }
+    lines = withQuotedBreaksJoined(lines);
     layout.dialect = Dialect::of(lines, input.options());
-    Fields unused;
-    for (std::size_t i = 0; i + 1 < lines.size(); ++i) {
-        // A line that closes the quote of the one before belongs to it.
-        const std::string_view both(lines[i].data(), lines[i + 1].data() + lines[i + 1].size());
-        if (contains(lines[i], "\"") && !layout.dialect.split(lines[i], unused) && layout.dialect.split(both, unused)) {
-            lines[i] = both;
-            lines.erase(lines.begin() + std::ptrdiff_t(i) + 1);
-        }
-    }
     Rows rows;
     for (const std::string_view line : lines) {
         Fields fields = layout.dialect.split(line);

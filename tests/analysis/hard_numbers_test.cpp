@@ -48,7 +48,7 @@ Dataset datasetFor(const std::string& analysis, const Values& values, std::size_
     Values ordered;
     for (std::size_t k = 0; k < values.size(); ++k)
         ordered.push_back(values[rowAt(k / width) * width + k % width]);
-    if (analysis == "mnf" || (kind == Kind::Cube && height % 4 == 0 && order.empty() && analysis != "ntf"))
+    if (analysis == "mnf" || analysis == "ranks")
         return Tensor::of(Array(ordered, {height % 4 == 0 ? 4U : 1U, height / (height % 4 == 0 ? 4 : 1), width}));
     return Table::numbered(Array(ordered, {height, width}));
 }

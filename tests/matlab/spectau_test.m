@@ -7,7 +7,8 @@
 %!test
 %! expected = svd(X - mean(X))(1:3) .^ 2 / 40;
 %! for form = {X, single(X), sparse(X)}
-%!     assert(spectau.pca(form{1}, 'components', 3).tables.variance.variance, expected, -1e-4);
+%!     r = spectau.pca(form{1}, 'components', 3);
+%!     assert(r.tables.variance.variance, expected, -1e-4);
 %! end
 
 %!test
@@ -24,8 +25,10 @@
 
 %!test
 %! A = sparse([1 1 2 4], [2 3 3 1], [0.1 5 0.2 1], 4, 4);
-%! assert(spectau.graph(A, 'algorithm', 'sssp', 'source', 1).tables.vertices.value, [0; 0.1; 0.1 + 0.2; Inf]);
-%! assert(spectau.graph(A > 0, 'algorithm', 'bfs', 'source', 1, 'undirected', true).summary.reached, 4);
+%! r = spectau.graph(A, 'algorithm', 'sssp', 'source', 1);
+%! assert(r.tables.vertices.value, [0; 0.1; 0.1 + 0.2; Inf]);
+%! r = spectau.graph(A > 0, 'algorithm', 'bfs', 'source', 1, 'undirected', true);
+%! assert(r.summary.reached, 4);
 
 %!test
 %! r = spectau.cluster([0 0; 0 1; 9 9; 9 8], 'clusters', 2, 'row_names', {'ä', 'b', 'c', 'd'}, 'column_names', {'x', 'y 2'});
@@ -38,7 +41,8 @@
 %! folder = tempname();
 %! unwind_protect
 %!     spectau.pca(X, 'components', 2, 'out', folder);
-%!     assert(spectau.info(fullfile(folder, 'scores.csv')).summary.rows, 41);
+%!     r = spectau.info(fullfile(folder, 'scores.csv'));
+%!     assert(r.summary.rows, 41);
 %! unwind_protect_cleanup
 %!     confirm_recursive_rmdir(false, 'local');
 %!     rmdir(folder, 's');
@@ -49,12 +53,14 @@
 %!error <there is no such file> spectau.info('absent.csv')
 
 %!test
-%! assert(any(strcmp({spectau.options('choose_k').name}, 'keep_rows')));
+%! described = spectau.options('choose_k');
+%! assert(any(strcmp({described.name}, 'keep_rows')));
 %! assert(numel(spectau.devices()) > 0);
 %! assert(~isempty(strfind(get_help_text('spectau.ntf'), 'factorisation')));
 
 %!test
 %! set(0, 'defaultfigurevisible', 'off');
 %! warning('off', 'Octave:gnuplot-graphics');
-%! assert(spectau.example().summary.relative_error < 0.05);
+%! r = spectau.example();
+%! assert(r.summary.relative_error < 0.05);
 %! assert(numel(findobj(gcf(), 'type', 'image')), 3);

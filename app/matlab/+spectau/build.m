@@ -4,7 +4,7 @@ function build(libraryFolder)
 %   that, copy the folder +spectau elsewhere, and say where libspectau.so is:
 %
 %   spectau.build('/opt/spectau/lib')
-    here = fullfile(fileparts(mfilename('fullpath')), 'private');
+    here = fullfile(fileparts(mfilename('fullpath')), '+internal');
     if nargin < 1
         libraryFolder = fullfile(here, '..', '..', '..', '..');
     end

@@ -5,5 +5,5 @@ function r = choose_k(varargin)
 %   r.summary.suggested_clusters is the suggestion, and r.tables.sweep the evidence.
 %
 %   See also SPECTAU.OPTIONS, which lists all options and says what they share.
-    r = analyse('choose-k', varargin{:});
+    r = spectau.internal.analyse('choose-k', varargin{:});
 end

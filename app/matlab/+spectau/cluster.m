@@ -8,5 +8,5 @@ function r = cluster(varargin)
 %   r.tables.assignments.cluster has each point's cluster. A tree is in r.tables.merges.
 %
 %   See also SPECTAU.OPTIONS, which lists all options and says what they share.
-    r = analyse('cluster', varargin{:});
+    r = spectau.internal.analyse('cluster', varargin{:});
 end

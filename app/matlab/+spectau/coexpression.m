@@ -5,5 +5,5 @@ function r = coexpression(varargin)
 %   r.tables.edges lists them.
 %
 %   See also SPECTAU.OPTIONS, which lists all options and says what they share.
-    r = analyse('coexpression', varargin{:});
+    r = spectau.internal.analyse('coexpression', varargin{:});
 end

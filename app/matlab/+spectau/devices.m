@@ -1,5 +1,5 @@
 function list = devices()
 %DEVICES The OpenCL devices.
 %   list = spectau.devices() is a struct array. The option 'device' takes their numbers.
-    list = jsondecode(native('devices'));
+    list = jsondecode(spectau.internal.native('devices'));
 end

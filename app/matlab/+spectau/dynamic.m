@@ -5,5 +5,5 @@ function r = dynamic(varargin)
 %   r.tables.dynamic has time, tau and deviation.
 %
 %   See also SPECTAU.OPTIONS, which lists all options and says what they share.
-    r = analyse('dynamic', varargin{:});
+    r = spectau.internal.analyse('dynamic', varargin{:});
 end

@@ -10,5 +10,5 @@ function r = graph(varargin)
 %   r.tables.vertices has the id and the value of each vertex.
 %
 %   See also SPECTAU.OPTIONS, which lists all options and says what they share.
-    r = analyse('graph', varargin{:});
+    r = spectau.internal.analyse('graph', varargin{:});
 end

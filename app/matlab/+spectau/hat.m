@@ -5,5 +5,5 @@ function r = hat(varargin)
 %   X has a column for each record. r.tables.clocks has each clock's own deviation.
 %
 %   See also SPECTAU.OPTIONS, which lists all options and says what they share.
-    r = analyse('hat', varargin{:});
+    r = spectau.internal.analyse('hat', varargin{:});
 end

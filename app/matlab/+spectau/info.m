@@ -5,5 +5,5 @@ function r = info(varargin)
 %   r.summary has its kind, format and sizes. It needs no device.
 %
 %   See also SPECTAU.OPTIONS, which lists all options and says what they share.
-    r = analyse('info', varargin{:});
+    r = spectau.internal.analyse('info', varargin{:});
 end

@@ -5,5 +5,5 @@ function r = mnf(varargin)
 %   The tables are those of SPECTAU.PCA.
 %
 %   See also SPECTAU.OPTIONS, which lists all options and says what they share.
-    r = analyse('mnf', varargin{:});
+    r = spectau.internal.analyse('mnf', varargin{:});
 end

@@ -10,5 +10,5 @@ function r = ntf(varargin)
 %   r.tables.spectra, and r.arrays.maps, which is rank x rows x columns.
 %
 %   See also SPECTAU.OPTIONS, which lists all options and says what they share.
-    r = analyse('ntf', varargin{:});
+    r = spectau.internal.analyse('ntf', varargin{:});
 end

@@ -12,7 +12,7 @@ function list = options(command)
 %   Every function returns a struct with summary, tables, arrays and warnings, and with all of
 %   result.json as details. A table is a struct of columns. Errors have the identifiers
 %   spectau:data, spectau:usage and spectau:device.
-    commands = jsondecode(native('commands'));
+    commands = jsondecode(spectau.internal.native('commands'));
     found = commands(strcmp({commands.name}, strrep(char(command), '_', '-')));
     if isempty(found)
         error('spectau:usage', 'there is no command called %s', char(command));

@@ -7,5 +7,5 @@ function r = pca(varargin)
 %   The tables are scores, loadings and variance, as in r.tables.scores.pc1.
 %
 %   See also SPECTAU.OPTIONS, which lists all options and says what they share.
-    r = analyse('pca', varargin{:});
+    r = spectau.internal.analyse('pca', varargin{:});
 end

@@ -5,5 +5,5 @@ function r = project(varargin)
 %   The folder is one that SPECTAU.PCA or SPECTAU.MNF has written with 'out'.
 %
 %   See also SPECTAU.OPTIONS, which lists all options and says what they share.
-    r = analyse('project', varargin{:});
+    r = spectau.internal.analyse('project', varargin{:});
 end

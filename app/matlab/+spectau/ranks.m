@@ -5,5 +5,5 @@ function r = ranks(varargin)
 %   r.summary.suggested_rank is the suggestion, and r.tables.ranks the evidence.
 %
 %   See also SPECTAU.OPTIONS, which lists all options and says what they share.
-    r = analyse('ranks', varargin{:});
+    r = spectau.internal.analyse('ranks', varargin{:});
 end

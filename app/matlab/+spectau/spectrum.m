@@ -5,5 +5,5 @@ function r = spectrum(varargin)
 %   r.tables.spectrum has frequency, sx, sy and the phase noise l.
 %
 %   See also SPECTAU.OPTIONS, which lists all options and says what they share.
-    r = analyse('spectrum', varargin{:});
+    r = spectau.internal.analyse('spectrum', varargin{:});
 end

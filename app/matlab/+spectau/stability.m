@@ -9,5 +9,5 @@ function r = stability(varargin)
 %   r.tables.deviations has stat, tau, deviation, lower, upper and more.
 %
 %   See also SPECTAU.OPTIONS, which lists all options and says what they share.
-    r = analyse('stability', varargin{:});
+    r = spectau.internal.analyse('stability', varargin{:});
 end

@@ -5,5 +5,5 @@ function r = unmix(varargin)
 %   r.arrays.maps is spectra x rows x columns. With 'sum_to_one', true the amounts add up to 1.
 %
 %   See also SPECTAU.OPTIONS, which lists all options and says what they share.
-    r = analyse('unmix', varargin{:});
+    r = spectau.internal.analyse('unmix', varargin{:});
 end

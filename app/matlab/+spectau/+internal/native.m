@@ -3,5 +3,5 @@ function varargout = native(varargin)
     if ~exist(fullfile(fileparts(mfilename('fullpath')), ['gateway.' mexext()]), 'file')
         error('spectau:build', 'the MEX file is missing; run spectau.build once');
     end
-    [varargout{1:nargout}] = gateway(varargin{:});
+    [varargout{1:nargout}] = spectau.internal.gateway(varargin{:});
 end

@@ -22,7 +22,7 @@ function r = analyse(command, data, varargin)
         data = char(data);
     end
 
-    [facts, tables, arrays, json] = native(command, data, settings, names, folder);
+    [facts, tables, arrays, json] = spectau.internal.native(command, data, settings, names, folder);
     tables(2, :) = cellfun(@structOf, tables(2, :), 'UniformOutput', false);
     for i = 1:size(arrays, 2)
         if arrays{3, i} > 1
