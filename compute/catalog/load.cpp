@@ -34,7 +34,9 @@ bool allows(const std::vector<Kind>& wanted, Kind kind)
         commands.push_back(analysis->name);
     throw InputError("it {} {}, not {}; analyse it with {}{}", isCertain ? "is" : "looks like", phraseFor(found),
                      joined(phrases, " or "), joined(commands, " or "),
-                     isCertain || wanted[0] == Kind::Cube ? "" : ", or insist with --kind");
+                     isCertain || wanted[0] == Kind::Cube ? ""
+                     : wanted[0] == Kind::Graph           ? ", or name the ends with --edge-columns"
+                                                          : ", or insist with --kind");
 }
 
 const io::Reader& chooseReader(io::Input& input)
@@ -126,6 +128,12 @@ Loaded load(const Source& source, std::vector<Kind> wanted, const std::stop_toke
             input.files.resize(1); // Other readers may have looked at files beside it.
             data = std::make_shared<const Dataset>(reader->read(input));
         });
+        if (const std::string_view line = input.text() ? input.text()->guessedLine() : ""; !line.empty())
+            input.assumptions.push_back(
+                {fmt::format("It is not Unicode, and is read as Windows-1252, as in {}. If that "
+                             "looks wrong, set --encoding.",
+                             inQuotes(line)),
+                 "encoding"});
         if (!allows(input.wantedKinds, kindOf(*data)))
             refuseKind(kindOf(*data), input.wantedKinds, true);
         return {source,

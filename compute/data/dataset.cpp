@@ -72,7 +72,7 @@ Facts factsOf(const Tensor& tensor)
                 {"columns", ifImage("Columns"), std::int64_t(shape[1])},
                 {"bands", ifImage("Bands"), std::int64_t(shape.back())},
                 {"shape", tensor.isImage ? "" : "Size", extentOf(shape)},
-                {"missing", "Missing values", sums.missing},
+                {"missing", "Missing", sums.missing},
                 {"sum", "", sums.all},
                 {"first_band_sum", "", sums.firstColumn},
                 {"first_row_sum", "", sums.firstSlice}};
@@ -88,7 +88,7 @@ Facts factsOf(const Table& table)
     const Sums sums = sumsOf(table.values);
     return {{"rows", "Rows", std::int64_t(table.rows())},
             {"columns", "Columns", std::int64_t(table.columns())},
-            {"missing", "Missing cells", sums.missing},
+            {"missing", "Missing", sums.missing},
             {"sum", "", sums.all},
             {"first_row", "", table.ids[0]},
             {"first_column", "", table.names[0]}};

@@ -1,6 +1,7 @@
 #include "io/clock_readings.h"
 
 #include "base/text.h"
+#include "io/clock_headings.h"
 #include "io/time_grid.h"
 
 #include <algorithm>
@@ -179,16 +180,23 @@ std::vector<std::size_t> chooseColumns(const std::vector<std::string>& names, co
                 chosen.insert(chosen.begin(), j);
                 --left;
             }
-        chosen.resize(wanted.empty() ? 1 : chosen.size());
+        if (const auto clock =
+                std::ranges::find_if(chosen, [&](std::size_t j) { return !namesSurroundings(names[j]); });
+            wanted.empty())
+            chosen = {clock == chosen.end() ? chosen.at(0) : *clock};
     } else {
         for (const std::string_view name : isOneName ? Fields{wanted} : split(wanted, ","))
             if (const std::size_t column = columnNamed(name, names); std::ranges::count(chosen, column) == 0)
                 chosen.push_back(column);
     }
-    if (wanted.empty() && channels.size() > 1)
-        input.notice(fmt::format("Read column {}, the first of {} with data. --column chooses another, or all: {}.",
-                                 channels[0], channels.size(), listed({channels.begin() + 1, channels.end()})),
+    if (wanted.empty() && channels.size() > 1) {
+        std::vector<std::string> others = channels;
+        others.erase(std::ranges::find(others, names[chosen[0]]));
+        input.notice(fmt::format("Read column {}, {} of {} with data. --column chooses another, or all: {}.",
+                                 names[chosen[0]], names[chosen[0]] == channels[0] ? "the first" : "one",
+                                 channels.size(), listed(others)),
                      "column");
+    }
     if (chosen.empty())
         throw UsageError("--column names nothing");
     return chosen;

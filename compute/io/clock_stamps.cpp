@@ -1,6 +1,7 @@
 #include "io/clock_stamps.h"
 
 #include "base/text.h"
+#include "io/clock_headings.h"
 #include "io/time_grid.h"
 
 #include <algorithm>
@@ -29,13 +30,6 @@ std::size_t fieldsOfDate(const Fields& row, std::size_t first)
 
 } // namespace
 
-bool namesTime(std::string_view heading)
-{
-    return std::ranges::any_of(split(heading, " _/()[]"), [](std::string_view word) {
-        return isOneOf(word, {"t", "time", "mjd", "timestamp", "epoch", "seconds", "date", "datetime", "utc"});
-    });
-}
-
 StampPlace StampPlace::of(const std::vector<Fields>& rows, const Fields& headings, const Dialect& dialect)
 {
     if (rows.empty())
@@ -50,17 +44,21 @@ StampPlace StampPlace::of(const std::vector<Fields>& rows, const Fields& heading
     };
     if (const std::size_t count = row.empty() ? 0 : fieldsOfDate(row, 0))
         return {0, count};
-    const bool hasHeadings = headings.size() == row.size() && !row.empty();
-    if (hasHeadings ? namesTime(headings[0]) && looksLikeTime(numbersIn(0)) : looksLikeTime(numbersIn(0)))
+    const bool hasHeadings = headings.size() <= row.size() && headings.size() > 1 && !row.empty();
+    const std::vector<double> firsts = numbersIn(0);
+    const bool isCounter = row.size() > 2 && firsts.size() > 1 && (firsts[0] == 0 || firsts[0] == 1) &&
+                           firsts.back() - firsts[0] == double(firsts.size() - 1) && std::ranges::is_sorted(firsts) &&
+                           hasHeadings && !namesTime(headings[0]);
+    if (!isCounter && looksLikeTime(firsts) && (!hasHeadings || namesTime(headings[0])))
         return {};
     for (std::size_t j = 1; j < std::min<std::size_t>(row.size(), 64) && !dialect.cell(row[j - 1]).isText(); ++j) {
         if (const std::size_t count = fieldsOfDate(row, j))
-            return {j, count};
+            return {j, count, isCounter};
         // A time interval or a time error is a reading, and may well rise.
-        if (hasHeadings && namesTime(headings[j]) &&
+        if (headings.size() == row.size() && namesTime(headings[j]) &&
             split(headings[j].substr(0, headings[j].find_first_of("([/")), " _").size() == 1 &&
-            looksLikeTime(numbersIn(j)) && !looksLikeTime(numbersIn(0)))
-            return {j};
+            looksLikeTime(numbersIn(j)) && (isCounter || !looksLikeTime(firsts)))
+            return {j, 0, isCounter};
     }
     return {};
 }

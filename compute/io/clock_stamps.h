@@ -8,7 +8,8 @@ namespace spectau::io {
 /// Where the rows of a clock log have their time stamps, and whether those are dates.
 struct StampPlace {
     std::size_t column = 0;
-    std::size_t fields = 0; ///< That a date and its time of day take. 0 if the stamps are numbers, or absent.
+    std::size_t fields = 0;      ///< That a date and its time of day take. 0 if the stamps are numbers, or absent.
+    bool followsCounter = false; ///< The first column only numbers the rows.
     std::optional<calendar::Order> order = {};
 
     [[nodiscard]] bool hasDates() const { return fields > 0; }
@@ -23,8 +24,5 @@ struct StampPlace {
     /// --dates, if they do not tell and it matters.
     void settleOrder(std::string_view body, const Dialect& dialect, Input& input);
 };
-
-/// Whether a column's heading is that of time stamps.
-[[nodiscard]] bool namesTime(std::string_view heading);
 
 } // namespace spectau::io

@@ -2,6 +2,7 @@
 
 #include "base/calendar.h"
 #include "base/text.h"
+#include "io/clock_headings.h"
 #include "io/clock_numbers.h"
 #include "io/formats.h"
 #include "io/table_layout.h"
@@ -13,36 +14,7 @@
 namespace spectau::io {
 namespace {
 
-using Unit = ReadOptions::Unit;
-
 constexpr std::string_view commentMarks = "#%;";
-
-std::optional<Unit> unitNamed(std::string_view word)
-{
-    if (isOneOf(word, {"s", "sec", "seconds"}))
-        return Unit::Seconds;
-    if (isOneOf(word, {"ms", "msec", "milliseconds"}))
-        return Unit::Milliseconds;
-    if (isOneOf(word, {"us", "µs", "μs", "usec", "microseconds"}))
-        return Unit::Microseconds;
-    if (isOneOf(word, {"ns", "nsec", "nanoseconds"}))
-        return Unit::Nanoseconds;
-    return isOneOf(word, {"ps", "psec", "picoseconds"}) ? std::optional(Unit::Picoseconds) : std::nullopt;
-}
-
-/// What a line of units has for a column.
-std::string_view bareUnit(std::string_view field)
-{
-    const Fields words = split(field, " ()[]");
-    return words.size() == 1 ? words[0] : field;
-}
-
-/// From "phase (ns)", "offset_ns" or "t/ms".
-std::optional<Unit> unitInHeading(std::string_view heading)
-{
-    const Fields words = split(heading, " _/()[]");
-    return words.size() > 1 ? unitNamed(words.back()) : std::nullopt;
-}
 
 std::string plainly(std::string_view number, const Dialect& dialect)
 {
@@ -122,10 +94,6 @@ ClockText::ClockText(const Input& input) : m_options(input.options())
 void ClockText::takeUnitsLine()
 {
     const Fields last = m_preamble.size() > 1 ? headingsIn(m_preamble.back()) : Fields();
-    const auto isUnit = [](std::string_view field) {
-        return unitNamed(bareUnit(field)) || field.starts_with('(') || field.starts_with('[') ||
-               isOneOf(field, {"", "-", "hz", "d", "days", "mjd", "k", "°c", "c", "v", "%"});
-    };
     if (!last.empty() && std::ranges::all_of(last, isUnit) && !headingsIn(m_preamble.end()[-2]).empty()) {
         m_units = m_preamble.back();
         m_preamble.pop_back();
@@ -215,9 +183,9 @@ Fields ClockText::headingsIn(std::string_view line) const
     };
     for (const Dialect& dialect : {m_dialect, Dialect{'\t'}, Dialect{','}, Dialect{}}) {
         Fields names = dialect.split(line);
-        if (m_stamps.hasDates() && std::ssize(names) > std::max<std::ptrdiff_t>(2, column + 1) &&
-            isOneOf(names[m_stamps.column], {"date"}) && isOneOf(names[m_stamps.column + 1], {"time"}))
-            names.erase(names.begin() + column);
+        if (m_stamps.fields > 1 && names.size() > m_stamps.column + 1 &&
+            (names.size() == m_sample[0].size() + 1 || namesTime(names[m_stamps.column + 1])))
+            names.erase(names.begin() + column); // The date and the time of day have a heading each.
         while (names.size() > 1 && names.back().empty())
             names.pop_back();
         if (names.size() == m_columns || (names.size() > m_columns && names.size() == m_sample[0].size()))
@@ -253,32 +221,33 @@ Match ClockText::match() const
 
 void ClockText::readUnits(const Fields& headings, std::size_t column, ClockReadings& readings, Input& input) const
 {
-    const std::string_view heading = headings.empty() ? "" : headings[column];
     const Fields units = headingsIn(m_units);
-    const std::string_view remark = column + 1 == m_columns && m_sample[0].size() > m_columns ? m_sample[0][m_columns]
-                                    : column < units.size()                                   ? bareUnit(units[column])
-                                                                                              : "";
-    if (isOneOf(remark, {"khz", "mhz", "ghz"}))
-        throw input.text()->errorAt(remark, "the readings are in {}; write them in hertz", remark);
-    if (!input.options().type && !readings.type && (lowered(heading).starts_with("freq") || remark == "Hz")) {
-        readings.type = ClockType::Frequency;
-        input.notice(fmt::format("The readings are taken as frequency, since they are labelled {}.",
-                                 inQuotes(remark == "Hz" ? remark : heading)),
-                     "type");
-    }
+    const bool hasRemark = column + 1 == m_columns && m_sample[0].size() > m_columns;
+    if (hasRemark && isOneOf(m_sample[0][m_columns], {"khz", "mhz", "ghz"})) // Those may change from line to line.
+        throw input.text()->errorAt(m_sample[0][m_columns], "the readings are in {}; write them in hertz",
+                                    m_sample[0][m_columns]);
+    applyHeading(headings.empty() ? "" : headings[column],
+                 hasRemark && isUnit(m_sample[0][m_columns]) ? m_sample[0][m_columns]
+                 : column < units.size()                     ? units[column]
+                                                             : "",
+                 readings, input);
+    if (input.options().type || readings.type)
+        return;
     const std::string comments = lowered(joined({m_preamble.begin(), m_preamble.end()}, " "));
-    if (!input.options().type && !readings.type && !contains(comments, "phase") &&
+    if (!contains(comments, "phase") &&
         (contains(comments, "fractional freq") || contains(comments, "frequency data"))) {
         input.proposals["type"] = "frequency";
         input.notice("The readings are taken as phase, but the file's comments speak of frequency. If they are that, "
                      "give --type frequency.",
                      "type");
     }
-    readings.unit = unitNamed(remark) ? unitNamed(remark) : unitInHeading(heading);
-    if (readings.unit > Unit::Seconds && !input.options().unit)
-        input.notice(fmt::format("The phase is scaled to seconds, since it is labelled {}.",
-                                 inQuotes(unitNamed(remark) ? remark : heading)),
-                     "unit");
+    for (const std::string_view unit : {"ms", "us", "µs", "ns", "ps"})
+        if (headings.empty() && !readings.unit && !input.options().unit &&
+            (contains(comments, fmt::format("({})", unit)) || contains(comments, fmt::format("[{}]", unit))))
+            input.notice(fmt::format("The readings are taken as seconds, but a line above them speaks of {}. If they "
+                                     "are in that, set --unit.",
+                                     unit),
+                         "unit");
 }
 
 void ClockText::readLine(std::string_view line, const Plan& plan, Fields& fields, ClockReadings& out,
@@ -381,17 +350,21 @@ ClockRecord ClockText::read(Input& input, std::optional<ClockType> declared,
                             const std::function<void(ClockReadings&)>& finish) const
 {
     if (m_columns == 0)
-        throw InputError("it holds no readings; each line needs a number, or a time stamp and a number");
+        throw InputError("it holds no readings: each line needs a number, or a time stamp and a number, and one is {}. "
+                         "A stamp is a number, or a date such as 2024-03-14 12:59:00",
+                         inQuotes(input.head().empty() ? "" : input.head()[input.head().size() / 2]));
     const Fields titles = headings();
     const bool hasStamps = m_hasStamps || (declared && m_columns > 1);
     refuseAmbiguousNumbers(input);
     m_stamps.settleOrder(m_body, m_dialect, input);
-    std::optional<Unit> stampUnit = titles.empty() || m_stamps.hasDates() ? std::nullopt : unitInHeading(titles[0]);
-    if (const Fields units = headingsIn(m_units); !stampUnit && !units.empty() && !m_stamps.hasDates())
-        stampUnit = unitNamed(bareUnit(units[0]));
+    const Fields units = headingsIn(m_units);
+    std::optional<double> stampUnit =
+        titles.empty() || m_stamps.hasDates() ? std::nullopt : secondsInStamp(titles[0], units.empty() ? "" : units[0]);
+    if (stampUnit == calendar::secondsInDay && calendar::couldBeMjd(stampOf(m_sample[0][0]).value_or(0)))
+        stampUnit.reset();
     // Columns are counted as the file has them, and read with the stamps first.
     const auto placeOf = [&](std::size_t j) { return j == m_stamps.column ? 0 : j < m_stamps.column ? j + 1 : j; };
-    Plan plan{.secondsInStamp = std::pow(0.001, int(stampUnit.value_or(Unit::Seconds)))};
+    Plan plan{.secondsInStamp = stampUnit.value_or(1)};
     std::vector<std::string> names;
     std::vector<std::string> channels;
     for (std::size_t j = 0; j < m_columns; ++j) {
@@ -399,7 +372,7 @@ ClockRecord ClockText::read(Input& input, std::optional<ClockType> declared,
         names.push_back(titles.empty() || titles[place].empty() ? std::to_string(j + 1) : textOf(titles[place]));
         if (isOneOf(names[j], {"flag"}))
             plan.flag = place;
-        else if (place > 0 || !hasStamps)
+        else if ((place > 0 || !hasStamps) && !(j == 0 && m_stamps.followsCounter))
             channels.push_back(names[j]);
     }
     if (m_sample[0].size() > m_columns && unitNamed(m_sample[0][m_columns]))
@@ -420,7 +393,6 @@ ClockRecord ClockText::read(Input& input, std::optional<ClockType> declared,
                                .channels = channels,
                                .type = declared,
                                .lineOf = [&](std::size_t index) { return lineOfReading(index, *input.text()); }};
-        readUnits(titles, column, readings, input);
         plan.column = column;
         plan.readsStamps = hasStamps && column > 0;
         plan.keepsFractions = std::ranges::any_of(m_sample, [&](const Fields& row) {
@@ -428,6 +400,7 @@ ClockRecord ClockText::read(Input& input, std::optional<ClockType> declared,
                    outgrowsDouble(plainly(row[column], m_dialect));
         });
         readLines(plan, readings, input);
+        readUnits(titles, column, readings, input);
         if (finish)
             finish(readings);
         return readings;

@@ -138,6 +138,12 @@ Match matchOf(const Rows& rows, const Dialect& dialect)
     };
     if (!mostRows(rows, isPair) || (rows.size() == 1 && dialect.cell(rows[0][0]).isText()))
         return Match::No;
+    // "5,772" on every line is a reading with a decimal comma.
+    if (dialect.separator == ',' && rows.size() > 5 && std::ranges::all_of(rows, [&](const Fields& row) {
+            return row.size() == 2 && row[1].size() > 2 && row[1].size() == rows[0].back().size() &&
+                   toInteger(row[1]) && row[0].size() < row[1].size();
+        }))
+        return Match::Possible;
     // A vertex is usually named more than once; the first column of a table or a log never repeats.
     std::set<std::string_view> tails;
     std::set<std::string_view> heads;
@@ -206,6 +212,9 @@ EdgeLayout EdgeLayout::of(const Input& input)
     } else {
         for (const Fields& row : rows) {
             layout.width = std::max(layout.width, row.size());
+            if (layout.unused.empty() && layout.dialect.separator == ' ' && row.size() > 2 &&
+                layout.dialect.cell(row[2]).isText() && input.options().edgeColumns.empty())
+                layout.unused = row[2];
             layout.weight = row.size() > 2 && layout.dialect.cell(row[2]).isNumber() ? 2 : layout.weight;
         }
     }

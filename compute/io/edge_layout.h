@@ -16,6 +16,7 @@ struct EdgeLayout {
     std::string_view body;  ///< From the first edge on.
     std::string_view stray; ///< A line before the data that was skipped.
     std::string_view guessedHeader;
+    std::string_view unused; ///< A word after the two ends, in a file with no header and blanks for a separator.
     std::size_t from = 0;
     std::size_t to = 1;
     std::size_t width = 2; ///< The most fields that a line may have.

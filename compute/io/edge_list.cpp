@@ -301,9 +301,16 @@ private:
             m_input.notice(fmt::format("Skipped line {}, {}, which is not an edge.",
                                        m_input.text()->lineOf(m_layout.stray), inQuotes(m_layout.stray)));
         if (!m_layout.guessedHeader.empty())
-            m_input.notice(fmt::format("Took {} as a header, and its first two columns as the ends of each edge.",
-                                       inQuotes(m_layout.guessedHeader)),
-                           "header");
+            m_input.notice(
+                fmt::format("Took {} as a header, and columns {} and {} as the ends of each edge. --header no "
+                            "and --edge-columns overrule that.",
+                            inQuotes(m_layout.guessedHeader), m_layout.from + 1, m_layout.to + 1),
+                "header");
+        if (!m_layout.unused.empty())
+            m_input.notice(fmt::format("What follows the two ends, such as {} on line {}, is not used. A name with a "
+                                       "space in it needs quotes.",
+                                       inQuotes(m_layout.unused), m_input.text()->lineOf(m_layout.unused)),
+                           "edge-columns");
         if (!m_layout.weight && !m_layout.attributes.empty())
             m_input.notice(
                 fmt::format(

@@ -108,9 +108,12 @@ void refuseAmbiguousNumbers(const Input& input)
     const std::span<const std::string_view> head = input.head();
     if (input.options().decimal || head.empty())
         return;
-    const Dialect dialect = Dialect::of(head.subspan(head.size() / 2), input.options());
+    const Dialect dialect =
+        Dialect::of(head.subspan(head.size() > 20 ? head.size() / 2 : head.size() > 1), input.options());
     const Marks all = decimalMarks(dialect.separator, head);
-    if (all.certain[0] + all.certain[1] > 0 || all.doubtful[dialect.decimalComma] < 3 ||
+    // Beside tabs or blanks, a point is far more often what it seems.
+    const bool isUsual = !dialect.decimalComma && dialect.separator != ';';
+    if (all.certain[0] + all.certain[1] > 0 || all.doubtful[dialect.decimalComma] < (isUsual ? 3 : 2) ||
         (dialect.separator == ',' && !dialect.decimalComma))
         return;
 
@@ -131,7 +134,7 @@ void refuseAmbiguousNumbers(const Input& input)
         }
     }
     for (const Column& column : columns)
-        if (!column.doubtful.empty() && column.small > 1 && column.large == 0)
+        if (!column.doubtful.empty() && column.small > (isUsual ? 1 : 0) && column.large == 0)
             throw input.text()->errorAt(column.doubtful,
                                         "{} may be a fraction, or a count whose digits are grouped. For a fraction "
                                         "give --decimal {}, and for a count --decimal {}",
@@ -213,8 +216,8 @@ Cell Dialect::cell(std::string_view field) const
     }
     if (const std::string plain = ungrouped(field); !plain.empty())
         return cell(plain);
-    const bool missing =
-        isOneOf(field, {"", "na", "n/a", "null", "none", "#n/a", "#div/0!", "#num!", "#value!", "?", "-", "."});
+    const bool missing = isOneOf(field, {"", "na", "n/a", "null", "none", "#n/a", "#div/0!", "#num!", "#value!", "#nv",
+                                         "#wert!", "#zahl!", "#yok", "?", "-", "."});
     return {missing ? Cell::Type::Missing : Cell::Type::Text, missingValue};
 }
 

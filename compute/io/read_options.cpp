@@ -24,6 +24,16 @@ void ReadOptions::describe(Describer& describer)
                       "Read all grey images of its folder as bands, as naming the folder does"})
         .onlyWith("format", {"tiff", "png"});
     const std::vector<std::string> delimited{"csv", "edgelist", "columns"};
+    describer.add(encoding, {"encoding", "Encoding", "Of a text file that is not Unicode, by its name in iconv"})
+        .proposing({{"windows-1252", "Western"},
+                    {"windows-1250", "Central European"},
+                    {"windows-1251", "Cyrillic"},
+                    {"windows-1254", "Turkish"},
+                    {"macintosh", "Old Mac"},
+                    {"gb18030", "Chinese"},
+                    {"cp932", "Japanese"}})
+        .unset("automatic")
+        .onlyWith("format", delimited);
     describer.add(skip, {"skip", "Skip lines", "Leave out so many lines at the start of a text file"})
         .range(0, 1e15)
         .onlyWith("format", delimited);

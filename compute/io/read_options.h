@@ -23,6 +23,7 @@ struct ReadOptions {
     std::string column = {};
     std::optional<Unit> unit = {};
     std::optional<double> nominal = {};
+    std::string encoding = {};
     std::int64_t skip = 0;
     std::optional<Separator> separator = {};
     std::optional<Decimal> decimal = {};

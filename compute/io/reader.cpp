@@ -68,7 +68,7 @@ void Input::throwIfCancelled() const
 const TextFile* Input::text() const
 {
     if (!std::exchange(m_isDecoded, true)) {
-        m_text = TextFile::decode(m_bytes, m_stop);
+        m_text = TextFile::decode(m_bytes, m_stop, m_options.encoding);
         if (m_text) {
             m_text->refuseLongLines();
             m_text->skipLines(std::size_t(m_options.skip));

@@ -26,7 +26,8 @@ bool isSpreadsheetDate(std::string_view id)
 
 bool isSummaryName(std::string_view id)
 {
-    return isOneOf(id, {"total", "totals", "sum", "mean", "average", "grand total", "summe", "gesamt", "toplam"});
+    return isOneOf(id, {"total", "totals", "sum", "mean", "average", "grand total", "summe", "gesamt", "toplam",
+                        "median", "sd", "stdev", "std", "sem"});
 }
 
 class TableReader {
@@ -52,6 +53,11 @@ public:
         Texts names;
         for (const std::size_t j : m_numeric)
             names.push_back(m_layout.names[j].empty() ? std::to_string(names.size() + 1) : m_layout.names[j]);
+        if (names.size() > 2 && isSummaryName(names.back()) && !m_layout.isDeclared)
+            m_input.notice(fmt::format("The last column, {}, is read as data. If it sums up the others, leave it out "
+                                       "with --text-columns {}.",
+                                       inQuotes(names.back()), m_numeric.back() + 1),
+                           "text-columns");
         table.names = std::move(names);
         addColumnAnnotations(table);
         if (m_infinities > 0)

@@ -136,6 +136,8 @@ private:
         // In a table of two columns a single word may also be a header with no corner; but then data follow it.
         if (filledWidth(fields) == 1 && m_layout.width > 1)
             return m_layout.width > 2 || !looksLikeData(next);
+        if (fields[0].ends_with(':') && filledWidth(fields) < m_layout.width)
+            return true;
         const bool isSparse = 2 * filledCount(fields) < m_layout.width && filledCount(next) > 2 * filledCount(fields);
         return fields.size() + 1 < m_layout.width || (isSparse && !looksLikeData(next)) ||
                (m_layout.dialect.separator == ' ' && fields.size() > m_fieldCount && !looksLikeData(next));
@@ -214,12 +216,20 @@ private:
         for (std::size_t j = 0; j < names.size(); ++j) {
             const bool annotates =
                 (hasPositions && isOneOf(names[j], {"start", "end", "strand", "length"})) ||
-                (j > 0 && !names[j].empty() && isIdHeading(names[j])) ||
+                (j > 0 && !names[j].empty() && isIdHeading(names[j])) || (j == 0 && startsWithCounter()) ||
                 isOneOf(names[j], {"gweight", "gorder", "description", "chr", "chrom", "chromosome"});
             roles.push_back(annotates || !isNumericColumn(j) ? Role::Text : Role::Number);
         }
         if (const std::size_t id = idColumn(); id < roles.size())
             roles[id] = Role::Id;
+    }
+
+    [[nodiscard]] bool startsWithCounter() const
+    {
+        bool counts = isOneOf(m_layout.names[0], {"no", "no.", "nr", "nr.", "#", "n", "row", "number"});
+        for (std::size_t i = 0; counts && i < std::min<std::size_t>(m_layout.rows.size(), 20); ++i)
+            counts = toInteger(m_layout.dialect.split(m_layout.rows[i])[0]) == std::int64_t(i + 1);
+        return counts;
     }
 
     /// The number of columns if there is none.
@@ -230,7 +240,8 @@ private:
         // A clustered table (CDT) puts the tree's node names first, and the ids second.
         const bool isClustered =
             isOneOf(names[0], {"gid"}) && names.size() > 1 && (names[0] == "GID" || roles[1] == Role::Text);
-        const std::size_t first = isClustered ? 1 : 0;
+        const std::size_t first =
+            isClustered || (names.size() > 1 && roles[1] == Role::Text && startsWithCounter()) ? 1 : 0;
         if (roles[first] == Role::Text || (m_hasHeader && (names[first].empty() || isIdHeading(names[first]))))
             return first;
         if (const auto named = std::ranges::find_if(names, isIdHeading); named != names.end())
@@ -357,7 +368,7 @@ bool isNumberLike(std::string_view field)
 {
     const bool hasUnit = contains(field, " ") && toNumber(field.substr(0, field.find(' ')));
     return hasUnit || (std::ranges::any_of(field, isDigit) &&
-                       field.find_first_not_of("0123456789.,+-%()' \xC2\xA0\xE2\x80\xAF") == std::string_view::npos);
+                       field.find_first_not_of("0123456789.,+-<>=%()' \xC2\xA0\xE2\x80\xAF") == std::string_view::npos);
 }
 
 bool isIdHeading(std::string_view heading)

@@ -127,8 +127,9 @@ void TextFile::refuseLongLines() const
     }
 }
 
-std::optional<TextFile> TextFile::decode(system::Bytes bytes, const std::stop_token& stop)
+std::optional<TextFile> TextFile::decode(system::Bytes bytes, const std::stop_token& stop, const std::string& encoding)
 {
+    bool isGuessed = false;
     const char* wide = wideEncodingOf(bytes.view);
     if (!wide && isBinary(bytes.view))
         return std::nullopt;
@@ -136,6 +137,9 @@ std::optional<TextFile> TextFile::decode(system::Bytes bytes, const std::stop_to
         bytes.view.remove_prefix(3);
     if (wide || !isAscii(bytes.view, stop)) {
         auto converted = system::toUtf8(bytes.view, wide ? wide : "UTF-8");
+        if (!converted && !wide && !encoding.empty() && !(converted = system::toUtf8(bytes.view, encoding.c_str())))
+            throw InputError("it is not text in the --encoding {}, or there is none of that name", inQuotes(encoding));
+        isGuessed = !converted;
         for (const char* other : {"WINDOWS-1252", "ISO-8859-1"}) // The first has five bytes that stand for nothing.
             if (!converted && !wide)
                 converted = system::toUtf8(bytes.view, other);
@@ -153,7 +157,17 @@ std::optional<TextFile> TextFile::decode(system::Bytes bytes, const std::stop_to
     }
     if (bytes.view.ends_with('\x1A')) // The end-of-file mark of DOS.
         bytes.view.remove_suffix(1);
-    return TextFile(std::move(bytes));
+    TextFile text(std::move(bytes));
+    text.m_isGuessed = isGuessed;
+    return text;
+}
+
+std::string_view TextFile::guessedLine() const
+{
+    for (std::string_view rest = m_isGuessed ? view() : ""; !rest.empty();)
+        if (const std::string_view line = takeLine(rest); !isAscii(line, {}))
+            return line;
+    return {};
 }
 
 void TextFile::skipLines(std::size_t count)

@@ -13,7 +13,12 @@ class TextFile {
 public:
     /// Converts from UTF-16 or -32, or from Windows-1252 where the bytes are not UTF-8. Nothing if they are not text at
     /// all.
-    [[nodiscard]] static std::optional<TextFile> decode(system::Bytes bytes, const std::stop_token& stop = {});
+    /// An `encoding` takes the place of Windows-1252; if the bytes are not valid in it, it throws InputError.
+    [[nodiscard]] static std::optional<TextFile> decode(system::Bytes bytes, const std::stop_token& stop = {},
+                                                        const std::string& encoding = {});
+
+    /// The first line with a letter whose encoding is a guess; else empty.
+    [[nodiscard]] std::string_view guessedLine() const;
 
     /// Throws InputError if the bytes would be text but for some zeros.
     static void refuseStrayZero(std::string_view bytes);
@@ -45,6 +50,7 @@ private:
 
     system::Bytes m_bytes;
     std::size_t m_skipped = 0;
+    bool m_isGuessed = false;
 };
 
 /// Takes the first line off `rest`, and returns it without its ending.

@@ -46,6 +46,36 @@ void sortByStamps(ClockReadings& readings)
         readings.lineOf = [order, lineOf = readings.lineOf](std::size_t i) { return lineOf(order[i]); };
 }
 
+/// Numbers that are too large for seconds: 20240314125900, or Unix time in a smaller unit.
+void decodeLargeStamps(ClockReadings& readings, Input& input)
+{
+    std::vector<double>& stamps = readings.stamps;
+    if (stamps.empty() || readings.stampsAre != ClockReadings::Stamps::Numbers)
+        return;
+    if (stamps[0] > 1.97e13 && stamps[0] < 2.1e13) {
+        for (double& stamp : stamps) {
+            const std::string digits = fmt::format("{:014.0f}", std::floor(stamp));
+            const auto date = calendar::fromIso(
+                fmt::format("{}-{}-{} {}:{}:{}", digits.substr(0, 4), digits.substr(4, 2), digits.substr(6, 2),
+                            digits.substr(8, 2), digits.substr(10, 2), digits.substr(12)));
+            if (!date)
+                throw InputError(
+                    "{}: {} is no date and time, as the first stamp is; correct it, or give --stamps ignore",
+                    placeOf(readings, std::size_t(&stamp - stamps.data())), digits);
+            stamp = *date + (stamp - std::floor(stamp));
+        }
+        readings.stampsAre = ClockReadings::Stamps::Dates;
+        return;
+    }
+    for (const auto& [name, parts] : {std::pair("milliseconds", 1e3), {"microseconds", 1e6}, {"nanoseconds", 1e9}}) {
+        if (stamps[0] > 6e8 * parts && stamps[0] < 4e9 * parts) {
+            for (double& stamp : stamps)
+                stamp /= parts;
+            return input.notice(fmt::format("The time stamps are taken as Unix time in {}.", name), "tau0");
+        }
+    }
+}
+
 /// Turns the stamps into seconds from the first, which becomes the record's origin. Returns whether they were MJD.
 bool countFromOrigin(ClockReadings& readings, ClockRecord& record)
 {
@@ -174,6 +204,7 @@ ClockRecord placeInTime(ClockReadings& readings, Input& input)
         readings.stamps.clear();
     if (options.stamps == ReadOptions::Stamps::Sort && !readings.stamps.empty())
         sortByStamps(readings);
+    decodeLargeStamps(readings, input);
     const bool areMjd = !readings.stamps.empty() && countFromOrigin(readings, record);
     refuseBackwardStamps(readings);
 

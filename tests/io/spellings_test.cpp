@@ -90,6 +90,9 @@ private slots:
         QTest::newRow("{1},2024-03-14 15:0{0}:00") << "offset,time\n";
         QTest::newRow("{1},1710428{2}") << "offset,time\n";
         QTest::newRow("1710428{2},{1}") << "time,offset\ns,s\n";
+        QTest::newRow("1710428{2}000,{1}") << "timestamp,offset\n";
+        QTest::newRow("20240314150{0}00,{1}") << "time,offset\n";
+        QTest::newRow("14.03.2024;15:0{0}:00;21;{1}") << "Datum;Uhrzeit;Temperatur;Phase\n";
     }
 
     void aClockLogMayWriteItsTimeInAnyWay()
@@ -122,6 +125,41 @@ private slots:
             const catalog::Loaded loaded = m_scratch.load("log.csv", header + std::string("0,5\n1,2\n2,7\n"));
             COMPARE_NEAR(std::get<ClockRecord>(*loaded.data).samples[2], 7e-9, 1e-15);
         }
+    }
+
+    void headingsGiveTheUnitsOfTimeAndOfFrequency()
+    {
+        const auto read = [&](const std::string& text, Settings options = {}) {
+            options["kind"] = "clock";
+            return std::get<ClockRecord>(*m_scratch.load("log.csv", text, options).data);
+        };
+        const std::string rows = "0,5.5\n5,2\n10,7\n15,1\n";
+        for (const char* header : {"Time (min),x\n", "Minutes,x\n", "Zeit,x\nmin,ns\n"})
+            QCOMPARE(read(header + rows).tau0, 300.0);
+        QCOMPARE(read("MJD (d),x\n60000,5.5\n60001,2\n60002,7\n").stamps, ClockRecord::Stamps::Dates);
+        const ClockRecord indexed = read(",Time (s),Phase\n0,0,5.5\n1,10,2\n2,20,7\n3,30,1\n");
+        QCOMPARE(std::pair(indexed.tau0, indexed.samples[0]), std::pair(10.0, 5.5));
+        QCOMPARE(read("t,Offset (ppb)\n" + rows).type, ClockType::Frequency);
+        COMPARE_NEAR(read("t,Offset (ppb)\n" + rows).samples[0], 5.5e-9, 1e-15);
+        QCOMPARE(read("t,f (MHz)\n" + rows, {{"nominal", "5MHz"}}).samples[0], 0.1);
+        COMPARE_NEAR(read("t,Phase (deg)\n" + rows, {{"nominal", "10"}}).samples[1], 2.0 / 3600, 1e-15);
+        QCOMPARE(kindOf(*m_scratch.load("log.csv", "5,772\n4,989\n3,366\n4,858\n4,616\n5,001\n").data), Kind::Clock);
+    }
+
+    void whatIsLeftOutOrGuessedIsSaid()
+    {
+        QCOMPARE(table("Nr;Gen;A;B\n1;x;1;2\n2;y;3;4\n3;z;5;6\n").ids.toVector(), (Texts{"x", "y", "z"}));
+        QCOMPARE(table("Date:,14.03.2024,,\nGene,a,b,c\nx,1,2,3\ny,4,5,6\n").rows(), 2U);
+        VERIFY_CONTAINS(textOf(m_scratch.load("t.csv", "id,a,b,Total\nx,1,2,3\ny,4,5,9\n").notices),
+                        "'Total', is read as data");
+        VERIFY_CONTAINS(m_scratch.refusal("t.csv", "id,a,b\nw,<0.01,1\nx,<0.01,4.5\ny,2.5,2\nz,<0.01,1\n"), "'<0.01'");
+        VERIFY_CONTAINS(m_scratch.refusal("g.csv", "Source,Target,Weight\nA,B,\"1,500\"\nB,C,\"2,500\"\nC,A,900\n"),
+                        "--decimal");
+        VERIFY_CONTAINS(textOf(m_scratch.load("g.txt", "New York Boston\nBoston Rome\nRome New York\n").notices),
+                        "is not used");
+        const std::string turkish = "gen,a,b\n\xDDL6,1,2\nx,3,4\n";
+        VERIFY_CONTAINS(textOf(m_scratch.load("t.csv", turkish).assumptions), "--encoding");
+        QCOMPARE(table(turkish, {{"encoding", "windows-1254"}}).ids[0], "İL6");
     }
 
     void faultsAreNamedAndNotSkipped()
