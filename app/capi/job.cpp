@@ -43,8 +43,10 @@ catalog::Outcome outcomeOf(spectau_job& job, std::stop_source stop)
     if (!job.matrix && job.path.empty())
         throw UsageError("the job has no input; give it a file or an array");
     throwIfStopped(stop.get_token());
-    const catalog::Source source{job.matrix ? "the array" : job.path,
-                                 pickedBy(parametersOf<io::ReadOptions>(), job.settings)};
+    catalog::Source source{job.matrix ? "the array" : job.path,
+                           pickedBy(parametersOf<io::ReadOptions>(), job.settings)};
+    if (job.matrix && job.command == "hat")
+        source.options.try_emplace("column", "all");
     const auto load = [&](const std::vector<Kind>& wanted) {
         return job.matrix ? capi::loadedFrom(*job.matrix, job.names, source, wanted, stop.get_token())
                           : catalog::load(source, wanted, stop.get_token());

@@ -166,6 +166,8 @@ Graph graphOf(const Compressed& matrix, const Names& names, io::Input& input)
 
 Dataset datasetOf(const Matrix& matrix, const Names& names, io::Input& input)
 {
+    if (const auto* dense = std::get_if<Array>(&matrix); dense && elementCount(dense->shape()) == 0)
+        throw InputError("it is empty");
     if (input.wantedKinds == std::vector{Kind::Graph})
         return std::visit([&](const auto& each) { return graphOf(each, names, input); }, matrix);
     Dataset data;

@@ -88,6 +88,21 @@ def test_a_frame_keeps_its_names():
         spectau.cluster(frame.assign(note="a"), 2)
 
 
+def test_the_names_of_a_frame_say_what_its_columns_are():
+    pandas = pytest.importorskip("pandas")
+    edges = pandas.DataFrame({"weight": [5, 6, 7], "target": ["b", "c", "a"], "source": ["a", "b", "c"]})
+    assert list(spectau.graph(edges, "sssp", source="a").tables["vertices"]["value"]) == [0, 5, 11]
+    stamps = pandas.date_range("2024-03-14", periods=5, freq="10s")
+    r = spectau.stability(pandas.Series([0, 1, 4, 9, 16], stamps, name="phase (ns)"), taus=10)
+    assert r.tables["deviations"]["deviation"] == pytest.approx([2e-10 / np.sqrt(2)], rel=1e-9, abs=0)
+
+
+def test_the_hat_takes_a_column_for_each_clock():
+    r = spectau.hat(RANDOM.normal(size=(500, 3)), tau0=1)
+    assert len(set(r.tables["clocks"]["clock"])) == 3
+    assert "phase" in r.assumptions[0]
+
+
 def test_files_steps_and_warnings(tmp_path):
     (tmp_path / "t.csv").write_text("id,a,b,c\nx,1,2,4\nx,2,8,1\ny,4,1,2\nz,8,4,8\n")
     r = spectau.pca(tmp_path / "t.csv", 1, keep_rows=[1, 2, 3], out=tmp_path / "out")

@@ -1,4 +1,4 @@
-function r = example(file)
+function result = example(file)
 %EXAMPLE Unmixes a spectral image, and plots the spectra and their maps.
 %   spectau.example() makes an image of three materials. spectau.example('scene.hdr') takes yours.
     if nargin > 0
@@ -22,5 +22,8 @@ function r = example(file)
         subplot(2, count, count + c);
         imagesc(squeeze(r.arrays.maps(c, :, :)));
         axis('image', 'off');
+    end
+    if nargout > 0
+        result = r;
     end
 end

@@ -9,8 +9,8 @@ function list = options(command)
 %     'out'                        a folder for result.json and the tables
 %     'row_names', 'column_names'  cell arrays of texts, for a matrix
 %
-%   Every function returns a struct with summary, tables, arrays and warnings, and with all of
-%   result.json as details. A table is a struct of columns. Errors have the identifiers
+%   Every function returns a struct with summary, tables, arrays, warnings and assumptions, and
+%   with all of result.json as details. A table is a struct of columns. Errors have the identifiers
 %   spectau:data, spectau:usage and spectau:device.
     commands = jsondecode(spectau.internal.native('commands'));
     found = commands(strcmp({commands.name}, strrep(char(command), '_', '-')));

@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import tempfile
 from collections.abc import Iterable
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
@@ -84,10 +85,30 @@ def _numbers_of_frame(job: int, frame: Any) -> Any:
     return frame.to_numpy(dtype=float, na_value=np.nan) if values.dtype == object else values
 
 
-def give(job: int, data: Data) -> object:
-    """Returns what must stay alive until the job has run."""
+def _has_telling_names(data: Any, kind: str) -> bool:
+    """The names of a frame of edges or of a clock's readings say what its columns are, as a file's header does."""
+    if not hasattr(data, "iloc") or kind not in ("graph", "clock"):
+        return False
+    names = list(data.columns) if data.ndim == 2 else [data.name]
+    if kind == "graph" and names == list(data.index):
+        return False
+    return any(isinstance(name, str) for name in names) or data.index.dtype.kind == "M"
+
+
+def _give_as_text(job: int, frame: Any, kind: str) -> object:
+    file = tempfile.NamedTemporaryFile(prefix="frame-", suffix=".csv")  # noqa: SIM115
+    has_stamps = kind == "clock" and (frame.index.name is not None or frame.index.dtype.kind == "M")
+    frame.to_csv(file.name, index=has_stamps, index_label=frame.index.name or "time", na_rep="NaN")
+    check(library.spectau_job_set_file(job, os.fsencode(file.name)))
+    return file
+
+
+def give(job: int, data: Data, kind: str) -> object:
+    """Returns what must stay alive until the job has run. `kind` is what is wanted, if that is known."""
+    if _has_telling_names(data, kind):
+        return _give_as_text(job, data, kind)
     if isinstance(data, str | os.PathLike):
-        check(library.spectau_job_set_file(job, os.fsencode(data)))
+        check(library.spectau_job_set_file(job, os.fsencode(os.path.expanduser(data))))
         return None
     if isinstance(data, SparseMatrix):
         return _give_sparse(job, data)

@@ -14,6 +14,7 @@ from ._library import Progress, check, library, refuse_after_fork, text_of
 from ._result import Result, result_of
 
 _SECONDS_TO_STOP = 5
+_KINDS = {"graph": "graph", "stability": "clock", "hat": "clock", "dynamic": "clock", "spectrum": "clock"}
 
 
 def _text_for(value: Any) -> str:
@@ -44,7 +45,7 @@ class _Job:
             if value is not None:
                 flag = name.rstrip("_").encode()  # As in from_ and with_.
                 check(library.spectau_job_set_option(self._handle, flag, os.fsencode(_text_for(value))))
-        self._input = give(self._handle, data)
+        self._input = give(self._handle, data, options.get("kind") or _KINDS.get(command, ""))
 
     def __del__(self, free: Any = library.spectau_job_free) -> None:
         free(self._handle)

@@ -21,6 +21,8 @@ class Result:
     """Columns by name; pandas.DataFrame takes each table as it is."""
     arrays: dict[str, npt.NDArray[np.float64]]
     warnings: list[str]
+    assumptions: list[str]
+    """The defaults that applied because the data say nothing, such as phase in seconds."""
     details: dict[str, Any]
     """All of result.json: the parameters, devices and timings too."""
 
@@ -32,7 +34,7 @@ class Result:
     def __repr__(self) -> str:
         return (
             f"Result(summary={self.summary}, tables={list(self.tables)}, arrays={list(self.arrays)}, "
-            f"warnings={self.warnings})"
+            f"warnings={self.warnings}, assumptions={self.assumptions})"
         )
 
 
@@ -76,5 +78,6 @@ def result_of(handle: int) -> Result:
             for array in _items(library.spectau_result_array, handle)
         },
         warnings=details["warnings"],
+        assumptions=details["input"]["assumptions"],
         details=details,
     )

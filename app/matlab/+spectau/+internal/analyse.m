@@ -31,7 +31,8 @@ function r = analyse(command, data, varargin)
     end
     details = jsondecode(json);
     r = struct('summary', structOf(facts), 'tables', structOf(tables), 'arrays', structOf(arrays), ...
-               'warnings', {[cell(0, 1); details.warnings]}, 'details', details);
+               'warnings', {[cell(0, 1); details.warnings]}, ...
+               'assumptions', {[cell(0, 1); details.input.assumptions]}, 'details', details);
 end
 
 function text = textOf(value)
