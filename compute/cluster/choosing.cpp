@@ -53,8 +53,12 @@ Result sweep(const Dataset& dataset, const SweepParameters& parameters, Run& run
     std::vector<double> agreements;
     const auto result = [&] {
         tried.resize(errors.size());
+        if (widths.size() > 1 && std::ranges::max(widths) == widths.back())
+            run.warn(
+                "The silhouette is highest at the last number that was tried; a wider range may find a better one.",
+                "clusters");
         return Result{
-            {{"suggested_clusters", "Best silhouette at",
+            {{"suggested_clusters", "Suggested clusters",
               std::int64_t(tried[std::size_t(std::ranges::max_element(widths) - widths.begin())]), "clusters"},
              {"points", "Points", std::int64_t(count)}},
             {TableBuilder("sweep", "Numbers of clusters")

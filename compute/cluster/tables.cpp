@@ -95,7 +95,7 @@ Result tabulate(const Observations& observations, const Survey& survey, const st
     return {{{"clusters", "Clusters", std::int64_t(k)},
              {"points", "Points", std::int64_t(labels.size())},
              {"sse", "Sum of squared distances", std::accumulate(errors.begin(), errors.end(), 0.0)},
-             {"iterations", "Steps", steps}},
+             {"iterations", "Iterations", steps}},
             {TableBuilder("clusters", "Cluster sizes")
                  .ids("cluster", "Cluster", Labels::numbered(k))
                  .column("size", "Members", sizes)

@@ -85,7 +85,7 @@ Result Job::finished(Result result, Weighing weighing, std::optional<std::size_t
     }
     constexpr std::array meanings{"not used", "as lengths", "as strengths", "as the program reads them"};
     result.summary.push_back({"weights", "Weights", graph.isWeighted() ? meanings[std::size_t(weighing)] : "none"});
-    result.summary.push_back({"iterations", steps ? "Steps" : "", std::int64_t(steps.value_or(1))});
+    result.summary.push_back({"iterations", steps ? "Iterations" : "", std::int64_t(steps.value_or(1))});
     return result;
 }
 

@@ -29,7 +29,7 @@ struct SurveyParameters {
 
     void describe(Describer& describer)
     {
-        describer.add(ranks, {"ranks", "Ranks", "The numbers of components to try, such as 1-8 or 2,4,8,16"});
+        describer.add(ranks, {"ranks", "Components", "The numbers of components to try, such as 1-8 or 2,4,8,16"});
         describer
             .add(model, {"model", "Model", "By default nmf for an image, and cp for other data"},
                  {{"cp", "CP (PARAFAC)"}, {"nmf", "Unmixing (NMF)"}})
@@ -149,7 +149,7 @@ Result survey(const Dataset& dataset, const SurveyParameters& parameters, Run& r
                errors[best + 1] < 0.9 * errors[best] && (tensor.isImage || !(consistencies[best + 1] < 50)))
             ++best;
         return Result{{{"suggested_rank", "Suggested components", std::int64_t(ranks[best])},
-                       {"model", "Model", std::string(model == Model::Cp ? "cp" : "nmf")}},
+                       {"model", "", std::string(model == Model::Cp ? "cp" : "nmf")}},
                       {TableBuilder("ranks", "Ranks")
                            .ids("rank", "Components", Labels::ofNumbers(ranks))
                            .column("relative_error", "Relative error", errors)

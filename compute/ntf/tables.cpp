@@ -128,11 +128,11 @@ Result tabulate(const Dataset& dataset, const Problem& problem, const Solution& 
 
 void addHistory(Result& result, const Solution& solution, const std::vector<double>& errorsOfStarts)
 {
-    result.summary.push_back({"iterations", "Sweeps", std::int64_t(solution.errors.size())});
+    result.summary.push_back({"iterations", "Iterations", std::int64_t(solution.errors.size())});
     result.summary.push_back(
         {"restarts", errorsOfStarts.size() > 1 ? "Starts" : "", std::int64_t(errorsOfStarts.size())});
     result.tables.push_back(TableBuilder("convergence", "Error after each sweep")
-                                .ids("sweep", "Sweep", Labels::numbered(solution.errors.size()))
+                                .ids("sweep", "Iteration", Labels::numbered(solution.errors.size()))
                                 .column("relative_error", "Relative error", solution.errors)
                                 .build());
     result.tables.push_back(TableBuilder("restarts", "Error of each start")

@@ -41,11 +41,11 @@ private slots:
         driver.choose("analysis", "ntf");
         driver.type("rank", "1");
         driver.waitForJobs();
-        QVERIFY(!driver.visibleText().contains("Estimated time"));
+        QVERIFY(!driver.visibleText().contains("A run will take"));
         driver.type("restarts", "1000");
         driver.window().workbench().jobs().cancelIf([](const ui::Jobs::Job& job) { return !job.title.isEmpty(); });
         driver.waitForJobs();
-        VERIFY_CONTAINS(driver.visibleText(), "Estimated time: ");
+        VERIFY_CONTAINS(driver.visibleText(), "A run will take about ");
     }
 
     void pinsBecomeALibraryThatUnmixesTheCube()

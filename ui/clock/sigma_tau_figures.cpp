@@ -217,7 +217,7 @@ Panel maskPanel(const Group& limit, const std::vector<Group>& tests, const QStri
                             .look = {.dashes = Dashes::Dashed, .width = 2}});
     if (least == HUGE_VAL)
         return panel;
-    panel.title = qText(statistic.label) + (least >= 0 ? ": pass" : ": fail");
+    panel.title = qText(statistic.label) + (least >= 0 ? ": Pass" : ": Fail");
     panel.note = qText(stability::marginText(least) + " at " + readable(worst.x(), 4) + " s");
     panel.series.push_back({.name = "Worst margin",
                             .style = Series::Style::Points,

@@ -168,23 +168,14 @@ std::vector<Figure> rankFigures(const catalog::Outcome& outcome)
     for (const std::string& id : table.ids.toVector())
         ranks.push_back(toNumber(id).value_or(0));
     const double suggested = numberOf(outcome.result.summary, "suggested_rank");
-    const auto place = std::size_t(std::ranges::find(ranks, suggested) - ranks.begin());
     Figure figure{"Ranks", "Choosing the rank", {}, {300, 380}, 1};
     const auto add = [&](const QString& title, const QString& note, const Axis& axis, std::vector<double> values) {
-        const double marked = values.at(place);
-        figure.panels.push_back(
-            {.title = title,
-             .x = {.title = "Components", .isWhole = true},
-             .y = axis,
-             .series = {{.style = Series::Style::LineAndPoints, .x = Numbers(ranks), .y = Numbers(std::move(values))},
-                        {.name = "Suggested",
-                         .style = Series::Style::Points,
-                         .x = sequence(1, suggested),
-                         .y = sequence(1, marked),
-                         .colour = 1,
-
-                         .look = {.marker = Marker::Diamond, .markerScale = 1.5}}},
-             .note = note});
+        const Series curve{.style = Series::Style::LineAndPoints, .x = Numbers(ranks), .y = Numbers(std::move(values))};
+        figure.panels.push_back({.title = title,
+                                 .x = {.title = "Components", .isWhole = true},
+                                 .y = axis,
+                                 .series = {curve, suggestionOn(curve, suggested)},
+                                 .note = note});
     };
     add("Error", "look for the bend", {.title = "Relative error", .isLog = true}, table.column("relative_error"));
     add("Stability", "above 0.95 is good", {.title = "Agreement of fits", .range = Interval{0, 1.05}},

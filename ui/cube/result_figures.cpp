@@ -152,7 +152,7 @@ Figure convergenceFigure(const Result& result)
     return {"Convergence",
             "Error of the best start",
             {{"Error after each sweep",
-              {.title = "Sweep", .isWhole = true},
+              {.title = "Iteration", .isWhole = true},
               {.title = "Relative error", .isLog = true},
               {{.x = Numbers(std::move(sweeps)), .y = Numbers(std::move(errors))}}}}};
 }

@@ -39,7 +39,7 @@ void RunEstimate::reckon()
     const QPointer<QLabel> label = this;
     const auto say = [label](double seconds) {
         if (label) {
-            label->setText(qText("Estimated time: " + roughly(seconds)));
+            label->setText(qText("A run will take about " + roughly(seconds)));
             label->setVisible(seconds >= leastWorthSaying);
         }
     };

@@ -11,6 +11,16 @@
 namespace spectau::ui {
 namespace {
 
+Settings valuesOf(const ParameterForm& main, const ParameterForm& advanced)
+{
+    Settings values = main.values();
+    values.merge(advanced.values());
+    return values;
+}
+
+} // namespace
+namespace {
+
 Settings draftOf(const Entry& entry, const std::string& analysis)
 {
     return entry.parameters.contains(analysis) ? entry.parameters.at(analysis) : Settings();
@@ -150,10 +160,8 @@ void SettingsPanel::showState()
 
 void SettingsPanel::showEstimate()
 {
-    Settings values = m_main->values();
-    values.merge(m_advanced->values());
     m_estimate->follow(m_entry && m_entry->data ? m_entry->data->prepared.data : nullptr, m_analysis,
-                       std::move(values));
+                       valuesOf(*m_main, *m_advanced));
 }
 
 void SettingsPanel::showError(const QString& message)
@@ -164,8 +172,7 @@ void SettingsPanel::showError(const QString& message)
 
 std::optional<Settings> SettingsPanel::checkedValues()
 {
-    Settings values = m_main->values();
-    values.merge(m_advanced->values());
+    Settings values = valuesOf(*m_main, *m_advanced);
     const std::vector<Parameter>& parameters = catalog::analysis(m_analysis).parameters;
     try {
         showError({});

@@ -402,9 +402,11 @@ void FigurePane::resizeEvent(QResizeEvent* /*event*/)
 {
     for (QToolButton* button : m_buttons)
         button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    for (QToolButton* button : m_buttons)
-        if (button->parentWidget()->layout()->sizeHint().width() > width())
-            button->setToolButtonStyle(Qt::ToolButtonIconOnly);
+    // Like buttons lose their words together: those for the view, then the tools, then Edit and Export.
+    for (const auto& [first, count] : {std::pair(0, 2), {2, 4}, {6, 2}})
+        if (m_buttons[0]->parentWidget()->layout()->sizeHint().width() > width())
+            for (QToolButton* button : m_buttons.mid(first, count))
+                button->setToolButtonStyle(Qt::ToolButtonIconOnly);
 }
 
 } // namespace spectau::ui

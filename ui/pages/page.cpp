@@ -7,6 +7,8 @@
 #include "ui/widgets/banner.h"
 #include "ui/widgets/wording.h"
 
+#include <fmt/core.h>
+
 #include <QApplication>
 #include <QMenu>
 #include <QPushButton>
@@ -34,6 +36,14 @@ QString textOf(const Selection& selection, const Entry& entry)
     return parts.join(", ") + "  ▾";
 }
 
+/// With four digits; the report and the tables have more.
+QString briefly(Fact fact)
+{
+    if (auto* number = std::get_if<double>(&fact.value); number && fact.unit.empty() && std::abs(*number) < 1000)
+        *number = toNumber(fmt::format("{:.4g}", *number)).value_or(*number);
+    return qText(fact.shown());
+}
+
 QString stripOf(const Facts& facts)
 {
     QStringList parts{verdictBadge(facts)};
@@ -41,8 +51,8 @@ QString stripOf(const Facts& facts)
     for (const Fact& fact : facts)
         if (!fact.label.empty() && fact.key != "mask" && fact.key != "mask_verdict")
             parts << QString("<span style='white-space: nowrap'>%1 <b>%2</b></span>")
-                         .arg(qText(fact.label).toHtmlEscaped(), qText(fact.shown()).left(60).toHtmlEscaped());
-    return parts.join(" &nbsp;·&nbsp; ");
+                         .arg(qText(fact.label).toHtmlEscaped(), briefly(fact).left(60).toHtmlEscaped());
+    return parts.join(" &nbsp;&nbsp;&nbsp; ");
 }
 
 /// Below a result there is no height for controls, or for two panels one above the other.

@@ -27,7 +27,7 @@ Theme Theme::dark()
             QColor(0xA0A8B3),
             QColor(0x56B4E9),
             QColor(0x30353D),
-            QColor(0x474E58)};
+            QColor(0x5A626E)};
 }
 
 QColor Theme::series(int index) const

@@ -311,6 +311,8 @@ QString titleOf(const catalog::Recipe& recipe)
     if (const auto program = recipe.parameters.find("program");
         program != recipe.parameters.end() && recipe.parameters.at("algorithm") == "program")
         return qText(std::filesystem::path(program->second).filename().string());
+    if (recipe.analysis == "ranks" || recipe.analysis == "choose-k") // Their own titles are commands.
+        return qText(fmt::format("{} compared ({})", recipe.analysis == "ranks" ? "Ranks" : "Cluster counts", value));
     if (first.type == Parameter::Type::Real || first.type == Parameter::Type::Text)
         return qText(recipe.parameters.contains(first.name) ? fmt::format("{} ({})", analysis.title, value)
                                                             : analysis.title);

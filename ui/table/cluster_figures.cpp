@@ -174,7 +174,7 @@ std::vector<Figure> clusterSweepFigures(const catalog::Outcome& outcome)
                                  .y = Numbers(sweep.column(column))}},
                      .note = note};
     };
-    Figure figure{"Sweep",
+    Figure figure{"Clusters",
                   "The number of clusters",
                   {panelOf("sse", "Error", "Sum of squared distances", "look for the bend"),
                    panelOf("silhouette", "Silhouette", "Mean width", "higher is better"),
@@ -183,6 +183,9 @@ std::vector<Figure> clusterSweepFigures(const catalog::Outcome& outcome)
     for (std::size_t i = 0; i < figure.panels.size(); ++i)
         figure.panels[i].area = {double(i) / 3, 0, 1.0 / 3, 1};
     figure.panels[2].y.range = Interval{0, 1.05};
+    const double suggested = numberOf(outcome.result.summary, "suggested_clusters");
+    for (Panel& panel : figure.panels)
+        panel.series.push_back(suggestionOn(panel.series[0], suggested));
     return {figure};
 }
 

@@ -180,4 +180,15 @@ void chooseColours(Image& image)
     image.range = isSigned ? Interval{-reach, reach} : range;
 }
 
+Series suggestionOn(const Series& curve, double x)
+{
+    const auto place = std::ranges::find(curve.x, x);
+    return {.name = "Suggested",
+            .style = Series::Style::Points,
+            .x = sequence(1, x),
+            .y = sequence(1, place == curve.x.end() ? missingValue : curve.y[std::size_t(place - curve.x.begin())]),
+            .colour = 1,
+            .look = {.marker = Marker::Diamond, .markerScale = 1.5}};
+}
+
 } // namespace spectau::ui

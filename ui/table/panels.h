@@ -46,4 +46,7 @@ inline constexpr std::size_t mostCards = 24;
 /// An image of signed values is centred on zero. Either kind is clipped at the 1st and 99th percentiles.
 void chooseColours(Image& image);
 
+/// Marks the point of a curve that an analysis suggests.
+[[nodiscard]] Series suggestionOn(const Series& curve, double x);
+
 } // namespace spectau::ui

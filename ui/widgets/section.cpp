@@ -49,7 +49,7 @@ ScrollingColumn::ScrollingColumn(QWidget* parent)
     m_scroller->setFrameShape(QFrame::NoFrame);
     m_scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_scroller->setFocusPolicy(Qt::NoFocus);
-    m_foot->setContentsMargins(12, 0, 12, 12);
+    m_foot->setContentsMargins(12, 8, 12, 12);
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
