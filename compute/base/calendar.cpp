@@ -8,11 +8,46 @@
 #include <array>
 #include <chrono>
 #include <cmath>
+#include <vector>
 
 namespace spectau::calendar {
 namespace {
 
 constexpr std::chrono::sys_days firstDay = std::chrono::year(2000) / 1 / 1;
+
+/// From 1, for the start of a name in lower case; -1 if it could be several months, or none.
+int monthNamed(std::string_view start)
+{
+    // English, German, French, Spanish, Italian and Turkish.
+    static constexpr std::array<std::string_view, 12> months{"january januar jänner janvier enero gennaio ocak",
+                                                             "february februar février febrero febbraio şubat Şubat",
+                                                             "march märz mrz mars marzo mart",
+                                                             "april avril abril aprile nisan",
+                                                             "may mai mayo maggio mayıs",
+                                                             "june juni juin junio giugno haziran",
+                                                             "july juli juillet julio luglio temmuz",
+                                                             "august août agosto ağustos",
+                                                             "september septembre septiembre settembre eylül",
+                                                             "october oktober octobre octubre ottobre ekim",
+                                                             "november novembre noviembre kasım",
+                                                             "december dezember décembre diciembre dicembre aralık"};
+    static const auto names = [] {
+        std::vector<std::pair<std::string_view, int>> all;
+        for (std::size_t i = 0; i < months.size(); ++i)
+            for (const std::string_view name : split(months[i], " "))
+                all.emplace_back(name, int(i) + 1);
+        std::ranges::sort(all);
+        return all;
+    }();
+    int month = -1;
+    for (auto each = std::ranges::lower_bound(names, std::pair(start, 0));
+         each != names.end() && each->first.starts_with(start); ++each) {
+        if (month > 0 && month != each->second)
+            return -1;
+        month = each->second;
+    }
+    return month;
+}
 
 /// Takes the parts of a date off the front of a text.
 class Scanner {
@@ -42,16 +77,18 @@ public:
         return isMonthFirst ? fromDate(year, a.value, b.value) : fromDate(year, b.value, a.value);
     }
 
+    /// What stands between a date and its time.
+    bool divider() { return !any("T_ \t,;|\"").empty(); }
+
     /// In seconds, less the offset of its zone.
-    std::optional<double> timeOfDay()
+    std::optional<double> timeOfDay(int mostHours)
     {
-        const bool isApart = !any("T_ \t,;|\"").empty();
         const Part hour = part();
         const Part minute = any(":") == ":" ? part() : Part();
         std::string seconds(any(":") == ":" ? any("0123456789.,") : "0");
         std::ranges::replace(seconds, ',', '.');
         const std::optional<double> second = toNumber(seconds);
-        if (!isApart || hour.digits == 0 || hour.value > 24 || minute.digits != 2 || minute.value > 59 || !second ||
+        if (hour.digits == 0 || hour.value > mostHours || minute.digits != 2 || minute.value > 59 || !second ||
             *second >= 62)
             return std::nullopt;
         double time = 3600.0 * hour.value + 60.0 * minute.value + *second;
@@ -97,19 +134,15 @@ private:
 
     std::string_view letters()
     {
-        return takeWhile([](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); });
+        return takeWhile([](char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c & 0x80) != 0; });
     }
 
     Part part()
     {
         if (const std::string_view digits = takeWhile(isDigit); !digits.empty())
             return digits.size() <= 4 ? Part{int(toInteger(digits).value_or(0)), digits.size()} : Part();
-        constexpr std::array<std::string_view, 12> months{"january",   "february", "march",    "april",
-                                                          "may",       "june",     "july",     "august",
-                                                          "september", "october",  "november", "december"};
-        const std::string name = lowered(letters().substr(0, 10));
-        const auto* month = std::ranges::find_if(months, [&](std::string_view each) { return each.starts_with(name); });
-        return name.size() < 3 || month == months.end() ? Part() : Part{int(month - months.begin()) + 1, 0};
+        const std::string name = lowered(letters().substr(0, 12));
+        return name.size() < 3 ? Part() : Part{monthNamed(name), 0};
     }
 
     std::string_view m_rest;
@@ -131,8 +164,15 @@ std::optional<double> fromText(std::string_view text, std::optional<Order> order
     const std::optional<double> midnight = scanner.day(order);
     if (!midnight || scanner.isDone())
         return midnight;
-    const std::optional<double> time = scanner.timeOfDay();
+    const std::optional<double> time = scanner.divider() ? scanner.timeOfDay(24) : std::nullopt;
     return time && scanner.isDone() ? std::optional(*midnight + *time) : std::nullopt;
+}
+
+std::optional<double> fromTimeOfDay(std::string_view text)
+{
+    Scanner scanner(text);
+    const std::optional<double> time = std::ranges::count(text, ':') == 2 ? scanner.timeOfDay(9999) : std::nullopt;
+    return scanner.isDone() ? time : std::nullopt;
 }
 
 std::optional<double> fromIso(std::string_view text)

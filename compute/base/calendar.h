@@ -44,6 +44,10 @@ enum class Order : std::uint8_t { DayFirst, MonthFirst };
 /// The same, but only with the year first, as in 2024-03-01T12:00:00.25+01:00.
 [[nodiscard]] std::optional<double> fromIso(std::string_view text);
 
+/// The seconds in 14:30:05.25 or 2:30:05 PM, or in an elapsed time such as 130:00:00. 14:30 alone is nothing, since it
+/// may be hours or minutes.
+[[nodiscard]] std::optional<double> fromTimeOfDay(std::string_view text);
+
 /// "2024-03-01 12:00:00", with so many decimals of the second.
 [[nodiscard]] std::string toIso(double seconds, int decimals = 0);
 

@@ -8,7 +8,7 @@ namespace spectau::io {
 /// One clock of a file as it was read, and what the file says about it.
 struct ClockReadings {
     /// Numbers are MJD, Unix time or seconds, as their size suggests. Dates count seconds since 2000.
-    enum class Stamps : std::uint8_t { Numbers, Seconds, Dates };
+    enum class Stamps : std::uint8_t { Numbers, Seconds, Dates, TimesOfDay };
 
     std::vector<double> values; ///< NaN where missing.
     /// Empty, or a part of each value that is kept apart, since the two together have more digits than a double.

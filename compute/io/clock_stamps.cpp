@@ -5,6 +5,7 @@
 #include "io/time_grid.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace spectau::io {
 namespace {
@@ -28,7 +29,20 @@ std::size_t fieldsOfDate(const Fields& row, std::size_t first)
     return 0;
 }
 
+/// The same for a time of day with no date.
+std::size_t fieldsOfTime(const Fields& row, std::size_t first)
+{
+    if (first >= row.size() || !calendar::fromTimeOfDay(row[first]))
+        return 0;
+    return first + 1 < row.size() && isOneOf(row[first + 1], {"am", "pm"}) ? 2 : 1;
+}
+
 } // namespace
+
+std::optional<double> StampPlace::dateIn(std::string_view field) const
+{
+    return lacksDays ? calendar::fromTimeOfDay(field) : calendar::fromText(field, order);
+}
 
 StampPlace StampPlace::of(const std::vector<Fields>& rows, const Fields& headings, const Dialect& dialect)
 {
@@ -44,16 +58,24 @@ StampPlace StampPlace::of(const std::vector<Fields>& rows, const Fields& heading
     };
     if (const std::size_t count = row.empty() ? 0 : fieldsOfDate(row, 0))
         return {0, count};
+    if (const std::size_t count = fieldsOfTime(row, 0); count > 0)
+        return {.fields = count, .lacksDays = true};
     const bool hasHeadings = headings.size() <= row.size() && headings.size() > 1 && !row.empty();
     const std::vector<double> firsts = numbersIn(0);
     const bool isCounter = row.size() > 2 && firsts.size() > 1 && (firsts[0] == 0 || firsts[0] == 1) &&
                            firsts.back() - firsts[0] == double(firsts.size() - 1) && std::ranges::is_sorted(firsts) &&
                            hasHeadings && !namesTime(headings[0]);
+    const bool isWhole = !firsts.empty() && std::ranges::is_sorted(firsts) &&
+                         std::ranges::all_of(firsts, [](double value) { return value == std::floor(value); });
+    if (const std::size_t count = fieldsOfTime(row, 1); count > 0 && isWhole && row.size() > count + 1)
+        return {.column = 1, .fields = count, .followsCounter = true, .lacksDays = true};
     if (!isCounter && looksLikeTime(firsts) && (!hasHeadings || namesTime(headings[0])))
         return {};
     for (std::size_t j = 1; j < std::min<std::size_t>(row.size(), 64) && !dialect.cell(row[j - 1]).isText(); ++j) {
         if (const std::size_t count = fieldsOfDate(row, j))
             return {j, count, isCounter};
+        if (const std::size_t count = fieldsOfTime(row, j))
+            return {.column = j, .fields = count, .followsCounter = isCounter, .lacksDays = true};
         // A time interval or a time error is a reading, and may well rise.
         if (headings.size() == row.size() && namesTime(headings[j]) &&
             split(headings[j].substr(0, headings[j].find_first_of("([/")), " _").size() == 1 &&
@@ -82,7 +104,7 @@ void StampPlace::settleOrder(std::string_view body, const Dialect& dialect, Inpu
     std::string_view first;
     bool staysOnADay = true;
     Fields row;
-    while (hasDates() && !order && !body.empty()) {
+    while (hasDates() && !lacksDays && !order && !body.empty()) {
         dialect.split(takeLine(body), row);
         gather(row);
         const auto dayFirst = row.empty() ? std::nullopt : calendar::fromText(row[0], DayFirst);

@@ -31,9 +31,11 @@ bool holdsReadings(std::string_view line)
 bool startsWithReading(std::string_view line)
 {
     const Fields words = split(line.substr(0, 60), " \t,;|\"");
-    return !words.empty() && (readingOf(words[0], {}).isNumber() || calendar::fromText(words[0]) ||
-                              isOneOf(words[0], {"nan"}) || Dialect{' ', true, true}.cell(words[0]).isNumber() ||
-                              (words.size() > 2 && calendar::fromText({words[0].begin(), words[2].end()})));
+    return !words.empty() &&
+           (readingOf(words[0], {}).isNumber() || calendar::fromText(words[0]) ||
+            (calendar::fromTimeOfDay(words[0]) && std::ranges::any_of(words, isNumberWithEitherMark)) ||
+            isOneOf(words[0], {"nan"}) || Dialect{' ', true, true}.cell(words[0]).isNumber() ||
+            (words.size() > 2 && calendar::fromText({words[0].begin(), words[2].end()})));
 }
 
 } // namespace
@@ -150,7 +152,7 @@ void ClockText::split(std::string_view line, Fields& fields) const
 std::optional<double> ClockText::stampOf(std::string_view field) const
 {
     if (m_stamps.hasDates())
-        return calendar::fromText(field, m_stamps.order);
+        return m_stamps.dateIn(field);
     const Cell cell = readingOf(field, m_dialect);
     return cell.isNumber() ? std::optional(cell.value) : std::nullopt;
 }
@@ -386,9 +388,10 @@ ClockRecord ClockText::read(Input& input, std::optional<ClockType> declared,
     const auto readingsOf = [&](std::size_t chosen) {
         using enum ClockReadings::Stamps;
         const std::size_t column = std::min(placeOf(chosen), m_columns - 1);
-        ClockReadings readings{.stampsAre = m_stamps.hasDates() ? Dates
-                                            : stampUnit         ? Seconds
-                                                                : Numbers,
+        ClockReadings readings{.stampsAre = m_stamps.lacksDays    ? TimesOfDay
+                                            : m_stamps.hasDates() ? Dates
+                                            : stampUnit           ? Seconds
+                                                                  : Numbers,
                                .name = names[chosen],
                                .channels = channels,
                                .type = declared,

@@ -133,7 +133,8 @@ Match matchOf(const Rows& rows, const Dialect& dialect)
         return cell.isNumber() && (cell.value != std::floor(cell.value) || cell.value < 0);
     };
     const auto isPair = [&](const Fields& row) {
-        return row.size() >= 2 && !calendar::fromText(row[0]) && !isMeasurement(row[0]) && !isMeasurement(row[1]) &&
+        return row.size() >= 2 && !calendar::fromText(row[0]) && !calendar::fromTimeOfDay(row[0]) &&
+               !isMeasurement(row[0]) && !isMeasurement(row[1]) &&
                dialect.cell(row[0]).isNumber() == dialect.cell(row[1]).isNumber();
     };
     if (!mostRows(rows, isPair) || (rows.size() == 1 && dialect.cell(rows[0][0]).isText()))

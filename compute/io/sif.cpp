@@ -1,5 +1,6 @@
 // Cytoscape's simple interaction format: `source relation target...`, or a lone name.
 
+#include "base/calendar.h"
 #include "base/text.h"
 #include "io/formats.h"
 #include "io/graph_builder.h"
@@ -15,8 +16,10 @@ Match match(const Input& input)
         return Match::No;
     const auto isInteraction = [](std::string_view line) {
         const Fields words = split(line.substr(0, 500), contains(line, "\t") ? "\t" : " ");
-        return words.size() > 2 && isOneOf(words[1], {"pp", "pd", "pr", "rc", "cr", "gl", "pm", "mp", "interacts",
-                                                      "interacts with", "interacts-with"});
+        // "3:05:00 PM 2e-9" is a reading.
+        return words.size() > 2 && !calendar::fromTimeOfDay(words[0]) &&
+               isOneOf(words[1], {"pp", "pd", "pr", "rc", "cr", "gl", "pm", "mp", "interacts", "interacts with",
+                                  "interacts-with"});
     };
     const bool holdsInteractions =
         10 * std::size_t(std::ranges::count_if(input.head(), isInteraction)) > 9 * input.head().size();

@@ -76,6 +76,22 @@ void decodeLargeStamps(ClockReadings& readings, Input& input)
     }
 }
 
+/// A time of day that falls by over half a day has passed midnight.
+void countDays(ClockReadings& readings, Input& input)
+{
+    std::vector<double>& stamps = readings.stamps;
+    if (stamps.empty() || readings.stampsAre != ClockReadings::Stamps::TimesOfDay ||
+        std::ranges::max(stamps) > calendar::secondsInDay + 1)
+        return;
+    double days = 0;
+    for (std::size_t i = 1; i < stamps.size(); ++i) {
+        days += stamps[i] + (days + 0.5) * calendar::secondsInDay < stamps[i - 1] ? 1 : 0;
+        stamps[i] += days * calendar::secondsInDay;
+    }
+    if (days > 0)
+        input.assumptions.push_back({"The times of day pass midnight. No whole day is taken to be missing.", "stamps"});
+}
+
 /// Turns the stamps into seconds from the first, which becomes the record's origin. Returns whether they were MJD.
 bool countFromOrigin(ClockReadings& readings, ClockRecord& record)
 {
@@ -202,6 +218,7 @@ ClockRecord placeInTime(ClockReadings& readings, Input& input)
                        .timescale = readings.timescale};
     if (options.stamps == ReadOptions::Stamps::Ignore)
         readings.stamps.clear();
+    countDays(readings, input);
     if (options.stamps == ReadOptions::Stamps::Sort && !readings.stamps.empty())
         sortByStamps(readings);
     decodeLargeStamps(readings, input);

@@ -85,7 +85,8 @@ private slots:
         QTest::addColumn<QString>("header");
         for (const char* line : {"2024-03-14T15:0{}:00Z,{}", "14/03/2024 15:0{}:00,{}", "3/14/24 3:0{} PM,{}",
                                  "14.3.2024;15:0{}:00,0;{}", "14 Mar 2024 15:0{}:00 {}", "14-Mar-2024 15:0{}:00\t{}",
-                                 "\"March 14, 2024 15:0{}\",{}", "2024/3/14 16:0{}:00 +01:00,{}"})
+                                 "\"March 14, 2024 15:0{}\",{}", "2024/3/14 16:0{}:00 +01:00,{}",
+                                 "14. März 2024 15:0{}:00;{}", "14-Mrz-24 15:0{}:00;{}", "14 mars 2024 15:0{}:00,{}"})
             QTest::newRow(line) << "";
         QTest::newRow("{1},2024-03-14 15:0{0}:00") << "offset,time\n";
         QTest::newRow("{1},1710428{2}") << "offset,time\n";
@@ -107,6 +108,49 @@ private slots:
         QCOMPARE(calendar::toIso(record.origin), "2024-03-14 15:00:00");
         QCOMPARE(record.tau0, 60.0);
         QCOMPARE(relativeDistance(samplesOf(record), {5e-9, -2e-9, 7e-9, missingValue, 1e-9, 3e-9}), 0.0);
+    }
+
+    void aMonthIsKnownByAnyStartThatIsItsAlone()
+    {
+        for (const auto& [name, month] : {std::pair("Okt", 10), {"Şub", 2}, {"déc.", 12}, {"juil", 7}, {"ENE", 1}})
+            QCOMPARE(calendar::fromText(fmt::format("3 {} 2024", name)), calendar::fromDate(2024, month, 3));
+        QVERIFY(!calendar::fromText("3 jui 2024"));
+    }
+
+    void timesOfDayPassMidnight_data()
+    {
+        QTest::addColumn<QString>("header");
+        for (const char* line : {"{0},{2}", "{0}.250 {2}", "{0},5;{2}", "{1} {2}", "{1},{2}", "2024031{3},{0},{2}"})
+            QTest::newRow(line) << "";
+        QTest::newRow("{2},{0}") << "offset,time\n";
+        QTest::newRow("{0}\t{2}") << "12:00:00 Start of the log\nTime\tPhase\n";
+    }
+
+    void timesOfDayPassMidnight()
+    {
+        QFETCH(QString, header);
+        std::string text = header.toStdString();
+        for (const auto& [step, value] : {std::pair(0, 5), {1, -2}, {2, 7}, {4, 1}, {5, 3}}) {
+            const int second = (40 + 10 * step) % 60;
+            const bool isNext = step >= 2;
+            text += fmt::format(fmt::runtime(QTest::currentDataTag()),
+                                fmt::format("{}:{:02}", isNext ? "00:00" : "23:59", second),
+                                fmt::format("{}:{:02} {}", isNext ? "12:00" : "11:59", second, isNext ? "AM" : "PM"),
+                                fmt::format("{}e-9", value), isNext ? 5 : 4) +
+                    "\n";
+        }
+        const catalog::Loaded loaded = m_scratch.load("log.csv", text);
+        const auto& record = std::get<ClockRecord>(*loaded.data);
+        QCOMPARE(record.tau0, 10.0);
+        QCOMPARE(relativeDistance(samplesOf(record), {5e-9, -2e-9, 7e-9, missingValue, 1e-9, 3e-9}), 0.0);
+        VERIFY_CONTAINS(textOf(loaded.assumptions), "pass midnight");
+    }
+
+    void anElapsedTimeDoesNotWrap()
+    {
+        const std::string text = "0:00:00,5e-9\n50:00:00,2e-9\n100:00:00,7e-9\n";
+        QCOMPARE(std::get<ClockRecord>(*m_scratch.load("log.csv", text).data).tau0, 180000.0);
+        VERIFY_CONTAINS(m_scratch.refusal("log.csv", text + "0:00:00,1e-9\n"), "line 4: the time stamp goes back");
     }
 
     void datesThatCanBeReadBothWaysAreAskedAbout()
