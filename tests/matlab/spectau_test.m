@@ -50,7 +50,7 @@
 
 %!error id=spectau:usage spectau.pca(X, 'colour', 'red')
 %!error id=spectau:data spectau.pca(X * 1i, 'components', 1)
-%!error <there is no such file> spectau.info('absent.csv')
+%!error <^absent.csv: there is no such file> spectau.info('absent.csv')
 
 %!test
 %! described = spectau.options('choose_k');

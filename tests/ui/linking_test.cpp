@@ -187,6 +187,22 @@ private slots:
         QCOMPARE(driver.find<QLabel>("pageTitle").text(), "OADEV of synthetic-rubidium.txt");
     }
 
+    void anOverlayNamesNoStatisticTwice()
+    {
+        Driver driver;
+        driver.open({samples().clock});
+        driver.click("keep");
+        for (const char* statistic : {"mdev", "ohdev", "oadev"}) {
+            driver.click(statistic);
+            driver.waitForJobs();
+        }
+        driver.clickRow(1, Qt::ControlModifier);
+        QStringList names;
+        for (const ui::Series& series : driver.view().figure().panels.at(0).series)
+            names << series.name;
+        QCOMPARE(names.join(" / "), "OADEV / MDEV / OHDEV");
+    }
+
     void unlikeResultsStandSideBySide()
     {
         Driver driver;

@@ -83,6 +83,9 @@ void JobsPanel::addRow(int id, const QString& title, bool canStopAndKeep)
     line->addWidget(detail, 4);
     line->addWidget(keep);
     line->addWidget(cancel);
+    QSizePolicy policy = keep->sizePolicy();
+    policy.setRetainSizeWhenHidden(true); // So that the bars of all rows line up.
+    keep->setSizePolicy(policy);
     keep->setVisible(canStopAndKeep);
     row->setFixedHeight(scaled(rowHeight));
     m_rows->insertWidget(m_rows->count() - 1, row);

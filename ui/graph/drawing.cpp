@@ -371,7 +371,7 @@ Figure drawingOf(const Vertices& vertices, const std::string& algorithm)
          .maximum = 500},
         groupControl(algorithm == "layout" ? "layout-result" : "layout", "Layout", layoutsFor(vertices)),
         groupControl("overlap", "Whether vertices may cover each other",
-                     {{"allowed", "Overlap"}, {"none", "No overlap"}})};
+                     {{"allowed", "May overlap"}, {"none", "No overlap"}})};
     const auto make = [subject = std::make_shared<const Vertices>(vertices), controls](const Settings& settings,
                                                                                        const Settings& kept) {
         const auto value = [&](std::size_t control) { return settings.at(controls[control].name); };

@@ -173,6 +173,15 @@ std::optional<Panel> overlayOf(const std::vector<Layer>& layers)
     }
     for (const Layer& layer : layers) {
         int colour = layer.firstColour;
+        // A label such as "OADEV, MDEV" says no more than its curves' names do, unless another layer has those too.
+        const QStringList parts = layer.label.split(", ");
+        const bool onlyListsCurves = std::ranges::all_of(parts, [&](const QString& part) {
+            const auto has = [&](const Layer& each) {
+                return std::ranges::count(each.panel->series, part, &Series::name) > 0;
+            };
+            return has(layer) && std::ranges::count_if(
+                                     layers, [&](const Layer& each) { return has(each) || each.label == part; }) == 1;
+        });
         for (Series series : layer.panel->series) {
             if (series.style == Style::Band)
                 continue;
@@ -180,9 +189,9 @@ std::optional<Panel> overlayOf(const std::vector<Layer>& layers)
             const bool isNamedByAxis = series.name.isEmpty() && yTitles.count(yTitles[0]) < yTitles.size() &&
                                        merged.y.title != layer.panel->y.title.section(" (", 0, 0).section(": ", 0, 0);
             const QString own = isNamedByAxis ? layer.panel->y.title : series.name;
-            series.name = own.isEmpty() || (layer.panel->series.size() == 1 && layer.label.contains(own))
-                              ? layer.label
-                              : layer.label + ": " + own;
+            series.name = own.isEmpty() || (layer.panel->series.size() == 1 && layer.label.contains(own)) ? layer.label
+                          : onlyListsCurves && parts.contains(own)                                        ? own
+                                                                   : layer.label + ": " + own;
             series.key = series.name;
             series.style = series.style == Style::Bars ? Style::LineAndPoints : series.style;
             series.colour = colour++;

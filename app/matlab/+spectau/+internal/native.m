@@ -3,5 +3,10 @@ function varargout = native(varargin)
     if ~exist(fullfile(fileparts(mfilename('fullpath')), ['gateway.' mexext()]), 'file')
         error('spectau:build', 'the MEX file is missing; run spectau.build once');
     end
-    [varargout{1:nargout}] = spectau.internal.gateway(varargin{:});
+    try
+        [varargout{1:nargout}] = spectau.internal.gateway(varargin{:});
+    catch failure
+        % Octave puts the MEX file's name before a message.
+        rethrow(struct('identifier', failure.identifier, 'message', regexprep(failure.message, '^gateway: ', '')));
+    end
 end
