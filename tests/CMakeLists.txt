@@ -55,6 +55,7 @@ add_dependencies(window-tests spectau spectau-cli)
 # The walk alone, which builds far sooner under a sanitizer.
 add_executable(spectau-walk EXCLUDE_FROM_ALL ui/walk_test.cpp support/window_main.cpp)
 target_link_libraries(spectau-walk PRIVATE spectau_driver)
+set_target_properties(spectau-walk PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # Lint checks its files as part of window-tests.
 
 add_executable(spectau-gallery gallery/gallery.cpp)
 target_link_libraries(spectau-gallery PRIVATE spectau_driver)

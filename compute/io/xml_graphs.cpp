@@ -121,7 +121,7 @@ private:
     void count(const Values& values)
     {
         for (const auto& [name, value] : values)
-            m_bytes += sizeof value + name.size() + value.size();
+            m_bytes += sizeof(Values::value_type) + name.size() + value.size();
         checkExpansion(m_bytes, m_text.view().size());
     }
 

@@ -5,7 +5,8 @@
 
 #define SAME(value, released) _Static_assert((value) == (released), #value)
 #define MEMBER(Struct, member, Type, word)                                                                             \
-    _Static_assert(offsetof(Struct, member) == (word) * sizeof(void*) && _Generic(((Struct*)0)->member, Type : 1),     \
+    _Static_assert(offsetof(Struct, member) == (word) * sizeof(void*) &&                                               \
+                       _Generic(((Struct*)0)->member, __typeof__(Type) : 1),                                           \
                    #member)
 #define FUNCTION(name, Returned, ...) Returned (*const released_##name)(__VA_ARGS__) = spectau_##name
 
