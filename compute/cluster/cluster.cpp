@@ -124,7 +124,7 @@ device::Workload workloadOf(const Dataset& dataset, const Parameters& parameters
     const auto k = double(parameters.clusters);
     const double steps = isPlain ? std::min(double(parameters.iteration.limit), 60.0) + 1 : 500;
     return {{{starts * k * (isPlain ? 1 : 4), 3 * padded, 32 * cells, 0, 2, 3, 64},
-             {starts * steps, 4 * padded, 2 * cells * double(roundUp(std::size_t(k), 32)) + 4 * padded, 0, 2, 2,
+             {starts * steps, 4 * padded, 2 * cells * double(roundUp(std::size_t(k), 32)) + 32 * padded, 0, 2, 2,
               8 * k * padded / points}},
             4 * padded,
             hostSeconds};

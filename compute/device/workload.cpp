@@ -8,7 +8,7 @@ namespace spectau::device {
 namespace {
 
 // What our kernels reach of the limits, on the whole.
-constexpr double ofBandwidth = 0.7;
+constexpr double ofBandwidth = 0.9;
 constexpr double ofPeak = 0.65;
 
 double secondsOfPass(const Workload::Pass& pass, const Worker& worker, double share, double dataBytes)

@@ -142,8 +142,8 @@ void addWorkOf(const Stretch& stretch, std::size_t phases, bool hasGaps, device:
         // Neighbouring taus share what they read, in batches.
         const double terms = termsIn(stretch, phases);
         const bool areDense = stretch.factors.size() > 100 && statistic.overlapping;
-        workload.passes.push_back(
-            {1, terms * (hasPairs ? 16 : 8) * (areDense ? 0.05 : 0.8), 0, terms * (hasPairs ? 10 : 4.5)});
+        workload.passes.push_back({1, terms * (hasPairs ? 16 : 8) * (areDense ? 0.05 : 0.8), 0,
+                                   terms * (hasPairs ? 10 : 4.5) * (hasGaps ? 1.2 : 1)});
     }
 }
 

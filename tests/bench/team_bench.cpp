@@ -136,7 +136,7 @@ ui::Panel predictForCards()
                     {.title = "Cards", .isLog = true},
                     {.title = "Predicted time", .unit = "s", .isLog = true}};
     for (const double count : counts)
-        panel.x.namedPlaces.emplace_back(count, QString::number(count));
+        panel.x.namedPlaces.emplace_back(std::log10(count), QString::number(count));
     const device::Worker card{{3.1e12, 6e13, 3e13, 4.2e10, 6e-6, 1.6e-5}, false, 7.5e10};
     const auto line = [&](const std::string& title, const std::string& analysis, const Dataset& data,
                           const Settings& settings) {

@@ -35,7 +35,7 @@ private slots:
     {
         const Workload work = reading(8e9);
         const double alone = work.secondsOn(std::array{card});
-        COMPARE_NEAR(alone, 8e9 / 2e10 + 1000 * (8e9 / 1e12 / 0.7 + 2 * 5e-6 + 2e-5), 1e-12);
+        COMPARE_NEAR(alone, 8e9 / 2e10 + 1000 * (8e9 / 1e12 / 0.9 + 2 * 5e-6 + 2e-5), 1e-12);
         Worker small = card;
         small.capacity = 2e9;
         COMPARE_NEAR(work.secondsOn(std::array{small}), 1000 * 6e9 / 2e10, 0.01);
