@@ -79,8 +79,10 @@ void JobsPanel::addRow(int id, const QString& title, bool canStopAndKeep)
     line->addWidget(shrinkingLabel(title, ""), 3);
     line->addWidget(bar, 2);
     auto* curve = new ConvergenceCurve;
-    line->addWidget(curve);
-    line->addWidget(detail, 4);
+    auto* news = new QHBoxLayout; // The curve widens at the cost of the text alone.
+    news->addWidget(curve);
+    news->addWidget(detail, 1);
+    line->addLayout(news, 7);
     line->addWidget(keep);
     line->addWidget(cancel);
     QSizePolicy policy = keep->sizePolicy();

@@ -120,11 +120,22 @@ void ViewBar::resizeEvent(QResizeEvent* /*event*/)
 void ViewBar::wrap()
 {
     int left = width() - 28 - (m_last ? m_last->minimumWidth() + 8 : 0);
-    std::array<int, 2> counts{};
+    int shown = 0;
+    int fitting = 0;
     for (const Control& control : m_controls) {
         control.holder->layout()->invalidate();
-        left -= control.holder->isHidden() ? 0 : control.holder->sizeHint().width() + 8;
-        const std::size_t row = m_mayWrap && left < -8 && counts[0] > 0 ? 1 : 0;
+        if (control.holder->isHidden())
+            continue;
+        left -= control.holder->sizeHint().width() + 8;
+        ++shown;
+        fitting += !m_mayWrap || left >= -8 || shown == 1 ? 1 : 0;
+    }
+    fitting -= shown > 3 && fitting == shown - 1 ? 1 : 0; // One alone on a row looks lost.
+
+    std::array<int, 2> counts{};
+    for (const Control& control : m_controls) {
+        fitting -= control.holder->isHidden() ? 0 : 1;
+        const std::size_t row = fitting < 0 ? 1 : 0;
         if (m_rows[row]->indexOf(control.holder) != counts[row]) {
             m_rows[1 - row]->removeWidget(control.holder);
             m_rows[row]->removeWidget(control.holder);
