@@ -50,6 +50,8 @@
 
 %!error id=spectau:usage spectau.pca(X, 'colour', 'red')
 %!error id=spectau:data spectau.pca(X * 1i, 'components', 1)
+%!error <'keep_rows'> spectau.pca(X, 'components', 1, 'keep_rows', 'x')
+%!error <^a --rank.csv> spectau.info('a --rank.csv')
 %!error <^absent.csv: there is no such file> spectau.info('absent.csv')
 
 %!test

@@ -111,6 +111,14 @@ def test_files_steps_and_warnings(tmp_path):
     assert json.loads((tmp_path / "out" / "result.json").read_text()) == r.details
 
 
+def test_messages_name_keywords_and_leave_file_names_alone():
+    with pytest.raises(spectau.UsageError, match="`keep_rows`"):
+        spectau.pca(TABLE, 1, keep_rows="x")
+    with pytest.raises(spectau.DataError, match=r"^a --rank\.csv"):
+        spectau.info("a --rank.csv")
+    assert "set `type` or `unit`." in spectau.stability(TABLE[0], tau0=1).assumptions[0]
+
+
 def test_errors_have_their_types():
     with pytest.raises(spectau.UsageError, match="no option 'colour'"):
         spectau.pca(TABLE, 1, colour="red")

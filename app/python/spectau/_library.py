@@ -6,6 +6,8 @@ from ctypes import POINTER, c_char_p, c_double, c_int, c_size_t, c_void_p
 from pathlib import Path
 from typing import Any
 
+from ._wording import in_keywords
+
 
 class Error(Exception):
     """A failure, with a message that names the place, the cause and the way out."""
@@ -100,7 +102,12 @@ def text_of(raw: bytes) -> str:
     return raw.decode(errors="replace")
 
 
+def reworded(message: str) -> str:
+    return in_keywords(message, library.spectau_commands())
+
+
 def check(status: int) -> None:
     """Raises what this thread's last call has met."""
     if status != 0:
-        raise {1: DataError, 2: UsageError, 3: DeviceError}.get(status, Error)(text_of(library.spectau_last_error()))
+        message = reworded(text_of(library.spectau_last_error()))
+        raise {1: DataError, 2: UsageError, 3: DeviceError}.get(status, Error)(message)

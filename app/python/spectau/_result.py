@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
-from ._library import REAL, TEXT, WHOLE, Column, Fact, library, text_of
+from ._library import REAL, TEXT, WHOLE, Column, Fact, library, reworded, text_of
 
 
 @dataclass(frozen=True, repr=False)
@@ -77,7 +77,7 @@ def result_of(handle: int) -> Result:
             text_of(array.name): _copy_of(array.values, tuple(array.shape[: array.axes]), np.float64)
             for array in _items(library.spectau_result_array, handle)
         },
-        warnings=details["warnings"],
-        assumptions=details["input"]["assumptions"],
+        warnings=[reworded(each) for each in details["warnings"]],
+        assumptions=[reworded(each) for each in details["input"]["assumptions"]],
         details=details,
     )

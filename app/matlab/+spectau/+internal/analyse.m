@@ -31,8 +31,12 @@ function r = analyse(command, data, varargin)
     end
     details = jsondecode(json);
     r = struct('summary', structOf(facts), 'tables', structOf(tables), 'arrays', structOf(arrays), ...
-               'warnings', {[cell(0, 1); details.warnings]}, ...
-               'assumptions', {[cell(0, 1); details.input.assumptions]}, 'details', details);
+               'warnings', {notesOf(details.warnings)}, ...
+               'assumptions', {notesOf(details.input.assumptions)}, 'details', details);
+end
+
+function notes = notesOf(list)
+    notes = cellfun(@spectau.internal.reworded, [cell(0, 1); list], 'UniformOutput', false);
 end
 
 function text = textOf(value)
