@@ -183,6 +183,13 @@ private slots:
         VERIFY_CONTAINS(driver.visibleText(), ui::qText(device::inventory().devices.at(0).name));
     }
 
+    void theAboutBoxDoesNotHoldUpItsCaller()
+    {
+        Driver driver;
+        driver.trigger("About Spectau");
+        VERIFY_CONTAINS(driver.visibleText(), "GNU General Public License");
+    }
+
     void settingsAreRemembered()
     {
         {

@@ -67,11 +67,15 @@ void showHelp(QWidget* window, const std::string& analysis)
 
 void showAbout(QWidget* window)
 {
-    QMessageBox::about(
-        window, "About Spectau",
+    auto* box = new QMessageBox(
+        QMessageBox::NoIcon, "About Spectau",
         QString("<h3>Spectau %1</h3><p>Spectral and timing analysis on OpenCL devices.</p>"
                 "<p>Free software under version 3 of the GNU General Public License, with no warranty.</p>")
-            .arg(QApplication::applicationVersion()));
+            .arg(QApplication::applicationVersion()),
+        QMessageBox::Close, window);
+    box->setIconPixmap(window->windowIcon().pixmap(scaled(64)));
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->open();
 }
 
 } // namespace spectau::ui
