@@ -42,8 +42,7 @@ private slots:
         driver.type("rank", "1");
         driver.waitForJobs();
         QVERIFY(!driver.visibleText().contains("A run will take"));
-        driver.type("restarts", "1000");
-        driver.window().workbench().jobs().cancelIf([](const ui::Jobs::Job& job) { return !job.title.isEmpty(); });
+        QTest::keyClicks(&driver.find<QLineEdit>("restarts"), "1000");
         driver.waitForJobs();
         VERIFY_CONTAINS(driver.visibleText(), "A run will take about ");
     }

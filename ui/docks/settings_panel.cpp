@@ -77,6 +77,7 @@ SettingsPanel::SettingsPanel(Workbench& workbench, QWidget* parent)
                 runner.setParameters(m_item.entry, m_analysis, *values);
             showEstimate();
         });
+        connect(form, &ParameterForm::typed, this, &SettingsPanel::showEstimate);
         const auto runUnlessLive = [&runner, this] {
             if (!runner.isQuick(m_item.entry))
                 run();

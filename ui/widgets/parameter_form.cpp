@@ -257,6 +257,7 @@ void ParameterForm::followTyping(QLineEdit* line)
             onEdited();
         }
     });
+    connect(line, &QLineEdit::textEdited, this, &ParameterForm::typed);
     connect(line, &QLineEdit::returnPressed, this, &ParameterForm::returnPressed);
     line->installEventFilter(this);
 }

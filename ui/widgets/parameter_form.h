@@ -30,6 +30,8 @@ public:
 signals:
     /// The user has finished changing a field.
     void edited();
+    /// A key has changed a field, which is not yet finished.
+    void typed();
     void returnPressed();
 
 protected:
