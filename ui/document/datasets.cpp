@@ -203,11 +203,10 @@ int Datasets::openFile(const Action& action, const fs::path& path, bool isFirst,
     const auto make = [=, this](const Supervisor& supervisor) {
         catalog::Loaded loaded = loadTakingProposals({path}, supervisor.cancel);
         if (const std::optional<Figure> figure = firstLookAt(*loaded.data)) {
-            const auto show = [=, this, look = std::make_shared<const Figure>(*figure)] {
+            m_jobs.onGuiThread([=, this, look = std::make_shared<const Figure>(*figure)] {
                 if (m_document.status(id).isReading)
                     m_document.setStatus(id, {.isReading = true, .firstLook = look});
-            };
-            QMetaObject::invokeMethod(this, show, Qt::QueuedConnection);
+            });
         }
         return openDataAsProposed(std::move(loaded), supervisor.cancel);
     };

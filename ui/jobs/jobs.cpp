@@ -5,17 +5,48 @@
 #include <QTimer>
 
 namespace spectau::ui {
+namespace {
+
+bool isBusy(const std::future<void>& thread)
+{
+    return thread.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
+}
+
+} // namespace
 
 Jobs::Jobs(QObject* parent) : QObject(parent)
 {
-    m_threads.setMaxThreadCount(32); // The lanes set the limit.
+    connect(this, &Jobs::posted, this, &Jobs::deliverNext, Qt::QueuedConnection);
 }
 
 void Jobs::shutDown()
 {
     for (auto& [id, active] : std::exchange(m_active, {}))
         active.cancel.request_stop();
-    m_threads.waitForDone();
+    m_threads.clear();
+}
+
+int Jobs::busyThreads() const
+{
+    return int(std::ranges::count_if(m_threads, isBusy));
+}
+
+void Jobs::onGuiThread(Delivery action)
+{
+    {
+        const std::scoped_lock lock(m_postLock);
+        m_post.push_back(std::move(action));
+    }
+    emit posted(QPrivateSignal());
+}
+
+void Jobs::deliverNext()
+{
+    std::unique_lock lock(m_postLock);
+    const Delivery action = std::move(m_post.front());
+    m_post.pop_front();
+    lock.unlock();
+    action();
 }
 
 int Jobs::submit(Job job)
@@ -48,10 +79,14 @@ void Jobs::startWaiting()
         if (active.stage != Active::Stage::Waiting || !hasRoom(active.job.lane))
             continue;
         active.stage = Active::Stage::Running;
-        m_threads.start([this, id, work = active.job.work,
-                         supervisor = Supervisor{active.cancel.get_token(), active.keep.get_token()}] {
-            execute(id, work, supervisor);
-        });
+        std::erase_if(m_threads, std::not_fn(isBusy));
+        // The future keeps its function, which therefore gives the work up, and with it the data that it holds.
+        m_threads.push_back(
+            std::async(std::launch::async,
+                       [this, id, work = active.job.work,
+                        supervisor = Supervisor{active.cancel.get_token(), active.keep.get_token()}]() mutable {
+                           execute(id, std::exchange(work, {}), supervisor);
+                       }));
         if (active.job.lane != Lane::Loading && active.job.lane != Lane::Quick)
             continue;
         QTimer::singleShot(500, this, [this, id] {
@@ -65,9 +100,6 @@ void Jobs::startWaiting()
 
 void Jobs::execute(int id, const std::function<Delivery(const Supervisor&)>& work, Supervisor supervisor)
 {
-    const auto onGuiThread = [this](auto action) {
-        QMetaObject::invokeMethod(this, std::move(action), Qt::QueuedConnection);
-    };
     supervisor.onProgress = [&](const Progress& progress) {
         onGuiThread([this, id, progress] { emit progressed(id, progress); });
     };
@@ -91,7 +123,7 @@ void Jobs::execute(int id, const std::function<Delivery(const Supervisor&)>& wor
                 job.onFailure(message);
         };
     }
-    onGuiThread([this, id, conclude] { finish(id, conclude); });
+    onGuiThread([this, id, conclude = std::move(conclude)] { finish(id, conclude); });
 }
 
 void Jobs::finish(int id, const std::function<void(const Job&)>& conclude)

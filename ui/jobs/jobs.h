@@ -3,9 +3,11 @@
 #include "analysis/run.h"
 
 #include <QObject>
-#include <QThreadPool>
 
+#include <deque>
+#include <future>
 #include <map>
+#include <mutex>
 
 namespace spectau::ui {
 
@@ -47,11 +49,13 @@ public:
     void stopAndKeep(int id);
     /// Cancels all jobs without a word to anyone, and waits for their threads.
     void shutDown();
+    /// For a job's work to call, with what it has to show before its answer.
+    void onGuiThread(Delivery action);
 
     /// Whether no job is waiting or running, other than cancelled ones.
     [[nodiscard]] bool isIdle() const { return m_active.empty(); }
     /// With those of cancelled jobs that have not yet noticed.
-    [[nodiscard]] int busyThreads() const { return m_threads.activeThreadCount(); }
+    [[nodiscard]] int busyThreads() const;
 
 signals:
     void added(int id, const QString& title, bool canStopAndKeep);
@@ -59,6 +63,7 @@ signals:
     /// Before its work starts, the job has found that it will take long.
     void foundLong(int id, const QString& message);
     void ended(int id);
+    void posted(QPrivateSignal);
 
 private:
     struct Active {
@@ -73,11 +78,15 @@ private:
     [[nodiscard]] bool hasRoom(Lane lane) const;
     void startWaiting();
     void execute(int id, const std::function<Delivery(const Supervisor&)>& work, Supervisor supervisor);
+    void deliverNext();
     void finish(int id, const std::function<void(const Job&)>& conclude);
 
     std::map<int, Active> m_active;
     int m_lastId = 0;
-    QThreadPool m_threads;
+    // The standard library's threads and lock, not Qt's, so that the thread sanitizer sees each hand-over.
+    std::vector<std::future<void>> m_threads;
+    std::mutex m_postLock;
+    std::deque<Delivery> m_post;
 };
 
 } // namespace spectau::ui
