@@ -15,6 +15,7 @@
 
 #include <malloc.h>
 
+#include <atomic>
 #include <thread>
 
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
@@ -187,6 +188,22 @@ private slots:
         QCOMPARE_LT(heaps.back(), heaps[heaps.size() / 2] + (std::size_t{150} << 20));
     }
 
+    void closingAProjectLeavesNoWidgets()
+    {
+        Driver driver;
+        std::vector<qsizetype> widgets;
+        for (int round = 0; round < 4; ++round) {
+            driver.drop({samples().clock});
+            driver.waitForJobs();
+            driver.window().workbench().file().startNew();
+            driver.waitForJobs();
+            QVERIFY(driver.document().entries().empty());
+            QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+            widgets.push_back(QApplication::allWidgets().size());
+        }
+        QCOMPARE(widgets[3], widgets[1]);
+    }
+
     /// "./run stress" expects the thread sanitizer to report this.
     void aPlantedRace()
     {
@@ -194,10 +211,14 @@ private slots:
             QSKIP("Only on request");
         Driver driver;
         int shared = 0;
+        std::atomic_bool written = false; // Relaxed, it orders the two writes in time but does not synchronise them.
         driver.window().workbench().jobs().submit({.lane = ui::Jobs::Lane::Quick, .work = [&](const Supervisor&) {
                                                        ++shared;
+                                                       written.store(true, std::memory_order_relaxed);
                                                        return ui::Jobs::Delivery();
                                                    }});
+        while (!written.load(std::memory_order_relaxed))
+            std::this_thread::yield();
         ++shared;
         driver.waitForJobs();
         QCOMPARE_GT(shared, 0);
