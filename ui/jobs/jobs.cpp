@@ -5,14 +5,6 @@
 #include <QTimer>
 
 namespace spectau::ui {
-namespace {
-
-bool isBusy(const std::future<void>& thread)
-{
-    return thread.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
-}
-
-} // namespace
 
 Jobs::Jobs(QObject* parent) : QObject(parent)
 {
@@ -23,12 +15,12 @@ void Jobs::shutDown()
 {
     for (auto& [id, active] : std::exchange(m_active, {}))
         active.cancel.request_stop();
-    m_threads.clear();
+    m_workers.clear();
 }
 
 int Jobs::busyThreads() const
 {
-    return int(std::ranges::count_if(m_threads, isBusy));
+    return int(std::ranges::count_if(m_workers, [](const Worker& each) { return each.busy.load(); }));
 }
 
 void Jobs::onGuiThread(Delivery action)
@@ -79,14 +71,15 @@ void Jobs::startWaiting()
         if (active.stage != Active::Stage::Waiting || !hasRoom(active.job.lane))
             continue;
         active.stage = Active::Stage::Running;
-        std::erase_if(m_threads, std::not_fn(isBusy));
-        // The future keeps its function, which therefore gives the work up, and with it the data that it holds.
-        m_threads.push_back(
-            std::async(std::launch::async,
-                       [this, id, work = active.job.work,
-                        supervisor = Supervisor{active.cancel.get_token(), active.keep.get_token()}]() mutable {
-                           execute(id, std::exchange(work, {}), supervisor);
-                       }));
+        m_workers.remove_if([](const Worker& worker) { return !worker.busy; });
+        Worker& worker = m_workers.emplace_back();
+        worker.thread =
+            std::jthread([this, id, &worker, work = active.job.work,
+                          supervisor = Supervisor{active.cancel.get_token(), active.keep.get_token()}]() mutable {
+                // The work, and the data that it holds, are gone by the time that the worker is idle.
+                execute(id, std::exchange(work, {}), supervisor);
+                worker.busy = false;
+            });
         if (active.job.lane != Lane::Loading && active.job.lane != Lane::Quick)
             continue;
         QTimer::singleShot(500, this, [this, id] {

@@ -4,10 +4,12 @@
 
 #include <QObject>
 
+#include <atomic>
 #include <deque>
-#include <future>
+#include <list>
 #include <map>
 #include <mutex>
+#include <thread>
 
 namespace spectau::ui {
 
@@ -75,6 +77,11 @@ private:
         std::stop_source keep = {};
     };
 
+    struct Worker {
+        std::atomic_bool busy = true;
+        std::jthread thread;
+    };
+
     [[nodiscard]] bool hasRoom(Lane lane) const;
     void startWaiting();
     void execute(int id, const std::function<Delivery(const Supervisor&)>& work, Supervisor supervisor);
@@ -83,8 +90,9 @@ private:
 
     std::map<int, Active> m_active;
     int m_lastId = 0;
-    // The standard library's threads and lock, not Qt's, so that the thread sanitizer sees each hand-over.
-    std::vector<std::future<void>> m_threads;
+    // The standard library's threads and lock, not Qt's, so that the thread sanitizer sees each hand-over. Nor
+    // std::async: its work runs inside pthread_once, where the sanitizer, told to ignore Qt, watches nothing.
+    std::list<Worker> m_workers;
     std::mutex m_postLock;
     std::deque<Delivery> m_post;
 };
