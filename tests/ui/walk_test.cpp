@@ -210,7 +210,7 @@ private slots:
         if (!qEnvironmentVariableIsSet("SPECTAU_PLANT_RACE"))
             QSKIP("Only on request");
         Driver driver;
-        int shared = 0;
+        std::int64_t shared = 0;          // A word of its own: the sanitizer remembers only a few accesses to each.
         std::atomic_bool written = false; // Relaxed, it orders the two writes in time but does not synchronise them.
         driver.window().workbench().jobs().submit({.lane = ui::Jobs::Lane::Quick, .work = [&](const Supervisor&) {
                                                        ++shared;
