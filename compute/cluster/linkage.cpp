@@ -198,7 +198,7 @@ public:
         m_values = SharedSpan<float>::allocate(m_size * (m_size - 1) / 2);
         const bool takesRoots = linkage != Linkage::Ward && cloud.distance == Distance::Euclidean;
         const auto store = [&](std::size_t i, std::span<const float> row) {
-            std::ranges::transform(row, m_values.data() + startOf(i) + i + 1,
+            std::ranges::transform(row, m_values.data() + (startOf(i) + i + 1),
                                    [=](float square) { return takesRoots ? std::sqrt(square) : square; });
         };
         Pairs(cloud, run).forEachRow(Pairs::Digits::Relative, store, [&](double done) {
