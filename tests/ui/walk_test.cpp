@@ -176,7 +176,8 @@ private slots:
         std::vector<qsizetype> widgets;
         for (int round = 0; round < plan.at(2).toInt(); ++round) {
             walker.walk(plan[0].toULongLong() + std::uint64_t(round), plan.at(1).toInt());
-            QCOMPARE(walker.datasetsAlive(), 0);
+            // A cancelled job holds its data until it notices, which may be after a kernel has been compiled.
+            QTRY_COMPARE_WITH_TIMEOUT(walker.datasetsAlive(), 0, 60'000);
             heaps.push_back(heapBytes());
             widgets.push_back(QApplication::allWidgets().size());
             qInfo("%zu datasets so far; %lld widgets and %zu kB are left", walker.datasetsSeen(), widgets.back(),
