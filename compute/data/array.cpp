@@ -249,6 +249,8 @@ std::size_t Array::rowOffset(std::size_t index) const
 
 void Array::convert(Range rowRange, Range columnRange, double* out) const
 {
+    if (columnRange.size() == 0)
+        return; // An array without columns has no bytes to point into.
     std::array<const char*, tileRows> starts{};
     for (std::size_t first = rowRange.begin; first < rowRange.end; first += tileRows) {
         const std::size_t count = std::min(tileRows, rowRange.end - first);
