@@ -6,6 +6,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
+#include <QSignalSpy>
 #include <QTreeWidget>
 
 namespace spectau::test {
@@ -99,6 +100,7 @@ private slots:
             QVERIFY2(stateOf(driver) != states.back(), qPrintable(QString("edit %1 did nothing").arg(states.size())));
             states << stateOf(driver);
         }
+        const QSignalSpy jobs(&driver.window().workbench().jobs(), &ui::Jobs::added);
         for (qsizetype i = states.size() - 1; i-- > 0;) {
             driver.press("Ctrl+Z");
             QCOMPARE(stateOf(driver), states[i]);
@@ -108,7 +110,7 @@ private slots:
             driver.press("Ctrl+Shift+Z");
             QCOMPARE(stateOf(driver), state);
         }
-        QVERIFY(driver.window().workbench().jobs().isIdle());
+        QCOMPARE(jobs.count(), 0); // Nothing was read or computed again.
     }
 
     void undoReachesTheFieldsAndTheFigure()
@@ -222,7 +224,7 @@ private slots:
         QVERIFY(cube()->results.begin()->second.outcome().result.isPartial);
         driver.click("cancel");
         driver.press("Ctrl+.");
-        QVERIFY(driver.window().workbench().jobs().isIdle());
+        QVERIFY(!driver.showsJobs());
         QTRY_COMPARE_WITH_TIMEOUT(driver.window().workbench().jobs().busyThreads(), 0, 60'000);
         QCOMPARE(cube()->results.size(), 1U);
     }
@@ -232,7 +234,7 @@ private slots:
         Driver driver;
         startEndlessJob(driver);
         driver.trigger("Remove from the project");
-        QVERIFY(driver.window().workbench().jobs().isIdle());
+        QVERIFY(!driver.showsJobs());
         QVERIFY(!driver.window().page());
 
         auto other = std::make_unique<Driver>();
