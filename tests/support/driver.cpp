@@ -112,11 +112,6 @@ void Driver::waitForJobs()
     } while (!isIdle());
 }
 
-bool Driver::showsJobs()
-{
-    return m_window.workbench().jobs().any([](const ui::Jobs::Job& job) { return !job.title.isEmpty(); });
-}
-
 void Driver::click(const QString& name)
 {
     auto& button = find<QAbstractButton>(name);

@@ -55,8 +55,6 @@ public:
     /// Drops them, and waits.
     void open(const std::vector<std::filesystem::path>& files);
     void waitForJobs();
-    /// Unlike Jobs::isIdle(), it leaves out the unnamed jobs that make estimates and views at times of their own.
-    [[nodiscard]] bool showsJobs();
     void click(const QString& name);
     void trigger(const QString& action);
     void press(const QString& keys);

@@ -224,7 +224,7 @@ private slots:
         QVERIFY(cube()->results.begin()->second.outcome().result.isPartial);
         driver.click("cancel");
         driver.press("Ctrl+.");
-        QVERIFY(!driver.showsJobs());
+        QVERIFY(driver.window().workbench().jobs().isIdle());
         QTRY_COMPARE_WITH_TIMEOUT(driver.window().workbench().jobs().busyThreads(), 0, 60'000);
         QCOMPARE(cube()->results.size(), 1U);
     }
@@ -234,7 +234,7 @@ private slots:
         Driver driver;
         startEndlessJob(driver);
         driver.trigger("Remove from the project");
-        QVERIFY(!driver.showsJobs());
+        QVERIFY(driver.window().workbench().jobs().isIdle());
         QVERIFY(!driver.window().page());
 
         auto other = std::make_unique<Driver>();
