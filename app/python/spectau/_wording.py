@@ -9,10 +9,11 @@ _FLAG = re.compile(r"(?<![^\s(])--([a-z][a-z0-9-]*)(?![\w/]|\.\w)( [a-z][a-z0-9-
 
 def in_keywords(message: str, commands: bytes) -> str:
     """`commands` is what spectau_commands gives."""
+    known = [option for command in json.loads(commands) for option in command["options"]] if "--" in message else []
 
     def reworded(found: re.Match[str]) -> str:
         flag, after = found[1], found[2] or ""
-        options = [each for command in json.loads(commands) for each in command["options"] if each["name"] == flag]
+        options = [option for option in known if option["name"] == flag]
         if not options:
             return found[0]
         name = flag.replace("-", "_") + ("_" if keyword.iskeyword(flag) else "")
