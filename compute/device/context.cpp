@@ -5,6 +5,9 @@
 #include "device/opencl.h"
 #include "device/program.h"
 
+#include <algorithm>
+#include <map>
+
 namespace spectau::device {
 namespace {
 
@@ -61,10 +64,12 @@ std::shared_ptr<_cl_program> Context::program(const std::string& source, const s
 {
     const std::string key = checksum(fmt::format("{}\n{}\n{}\n{}", m_device.name, m_device.driver, options, source));
     const std::scoped_lock lock(m_mutex);
-    std::shared_ptr<_cl_program>& program = m_programs[key];
+    if (const auto known = std::ranges::find(m_programs, key, &Built::key); known != m_programs.end()) {
+        m_programs.splice(m_programs.end(), m_programs, known);
+        return known->program;
+    }
     const std::filesystem::path file = m_cacheFolder / (key + ".bin");
-    if (!program && !m_cacheFolder.empty())
-        program = load(file, options);
+    std::shared_ptr<_cl_program> program = m_cacheFolder.empty() ? nullptr : load(file, options);
     if (!program) {
         if (beforeCompiling)
             beforeCompiling();
@@ -72,7 +77,15 @@ std::shared_ptr<_cl_program> Context::program(const std::string& source, const s
         if (!m_cacheFolder.empty())
             store(program.get(), file);
     }
+    m_programs.push_back({key, program});
+    dropOldPrograms();
     return program;
+}
+
+void Context::dropOldPrograms()
+{
+    for (auto each = m_programs.begin(); each != m_programs.end() && m_programs.size() > programsKept;)
+        each = each->program.use_count() == 1 ? m_programs.erase(each) : std::next(each);
 }
 
 std::shared_ptr<_cl_program> Context::load(const std::filesystem::path& file, const std::string& options) const

@@ -4,7 +4,7 @@
 
 #include <filesystem>
 #include <functional>
-#include <map>
+#include <list>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -17,6 +17,10 @@ namespace spectau::device {
 /// One that is damaged, or that the driver refuses, is built again.
 class Context {
 public:
+    /// How many programs stay in memory, unless more are in use. Each rank, cluster count or edit of a vertex program
+    /// may make another, and PoCL keeps about 2 MB for one that it has compiled.
+    static constexpr std::size_t programsKept = 32;
+
     /// An empty `cacheFolder` keeps nothing on disk.
     Context(Device device, std::filesystem::path cacheFolder);
 
@@ -30,6 +34,12 @@ public:
                                                        const std::function<void()>& beforeCompiling = {});
 
 private:
+    struct Built {
+        std::string key;
+        std::shared_ptr<_cl_program> program;
+    };
+
+    void dropOldPrograms();
     [[nodiscard]] std::shared_ptr<_cl_program> load(const std::filesystem::path& file,
                                                     const std::string& options) const;
     [[nodiscard]] std::shared_ptr<_cl_program> compile(const std::string& source, const std::string& options) const;
@@ -38,7 +48,7 @@ private:
     std::filesystem::path m_cacheFolder;
     std::shared_ptr<_cl_context> m_context;
     std::mutex m_mutex;
-    std::map<std::string, std::shared_ptr<_cl_program>> m_programs;
+    std::list<Built> m_programs; ///< The one that was asked for last is the last.
 };
 
 } // namespace spectau::device

@@ -122,6 +122,27 @@ private slots:
         QCOMPARE(compilations(source + " "), 1U);
         VERIFY_CONTAINS(failureOf([&] { compilations("kernel void f() { nonsense; }"); }), "nonsense");
     }
+
+    void onlyTheProgramsUsedLatelyStayInMemory()
+    {
+        device::Context context(device::inventory().devices.at(0), {});
+        const auto program = [&](std::size_t number) {
+            return context.program(fmt::format("kernel void set(global int* x) {{ *x = {}; }}", number), "");
+        };
+        const auto inUse = program(0);
+        const std::weak_ptr askedAgain = program(1);
+        const std::weak_ptr oldest = program(2);
+        const std::weak_ptr next = program(3);
+        for (std::size_t number = 4; number < device::Context::programsKept; ++number)
+            (void)program(number);
+        QCOMPARE(program(1), askedAgain.lock());
+        QVERIFY(!oldest.expired());
+        (void)program(device::Context::programsKept);
+        QVERIFY(oldest.expired());
+        QVERIFY(!next.expired());
+        QVERIFY(!askedAgain.expired());
+        QCOMPARE(program(0), inUse);
+    }
 };
 
 SPECTAU_TEST(TeamTest)
