@@ -20,7 +20,7 @@ function(spectau_tests target)
     endforeach()
 endfunction()
 
-add_library(spectau_test_support STATIC support/registry.cpp support/clocks.cpp support/containers.cpp support/cubes.cpp support/files.cpp support/graphs.cpp support/shell.cpp support/teams.cpp)
+add_library(spectau_test_support STATIC support/registry.cpp support/clocks.cpp support/containers.cpp support/cubes.cpp support/files.cpp support/graphs.cpp support/heap.cpp support/shell.cpp support/teams.cpp)
 target_compile_definitions(spectau_test_support PUBLIC SPECTAU_BIN="${PROJECT_BINARY_DIR}/bin" SPECTAU_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
 target_include_directories(spectau_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(spectau_test_support PUBLIC spectau_catalog Qt6::Test PkgConfig::Hdf5 PRIVATE PkgConfig::Archive)
@@ -36,6 +36,8 @@ target_compile_definitions(compute-tests PRIVATE
 target_precompile_headers(compute-tests PRIVATE <QTest> <filesystem> <span> <stop_token>)
 add_dependencies(compute-tests spectau-cli)
 set_tests_properties(device/faults PROPERTIES ENVIRONMENT "POCL_DEVICES=pthread basic")
+# Open MPI leaks from plugins that it then unloads, so that no suppression can name them.
+set_tests_properties(command/ranks PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
 
 add_library(spectau_fuzz_entry OBJECT fuzz/main.cpp)
 target_include_directories(spectau_fuzz_entry PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -46,11 +48,13 @@ if(SPECTAU_FUZZERS)
     target_link_libraries(spectau-fuzz PRIVATE spectau_fuzz_entry -fsanitize=fuzzer)
 endif()
 
-add_library(spectau_driver OBJECT support/driver.cpp)
+add_library(spectau_driver OBJECT support/driver.cpp support/remains.cpp)
 target_link_libraries(spectau_driver PUBLIC spectau_test_support spectau_ui_shell)
 
 spectau_tests(window-tests FOLDERS ui SOURCES support/window_main.cpp LINK spectau_driver Qt6::Xml)
 add_dependencies(window-tests spectau spectau-cli)
+# A vertex program crashes there on purpose, and the address sanitizer would turn its signal into an exit status.
+set_tests_properties(ui/graphs PROPERTIES ENVIRONMENT_MODIFICATION ASAN_OPTIONS=string_append::handle_segv=0)
 
 # The walk alone, which builds far sooner under a sanitizer.
 add_executable(spectau-walk EXCLUDE_FROM_ALL ui/walk_test.cpp support/window_main.cpp)

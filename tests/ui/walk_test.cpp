@@ -3,6 +3,7 @@
 #include "base/random.h"
 #include "support/driver.h"
 #include "support/registry.h"
+#include "support/remains.h"
 #include "ui/pages/page.h"
 #include "ui/plot/figure_view.h"
 
@@ -13,28 +14,13 @@
 #include <QTabWidget>
 #include <QTreeWidget>
 
-#include <malloc.h>
-
 #include <atomic>
 #include <thread>
-
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-extern "C" std::size_t __sanitizer_get_current_allocated_bytes();
-#endif
 
 namespace spectau::test {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::size_t heapBytes()
-{
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-    return __sanitizer_get_current_allocated_bytes();
-#else
-    return mallinfo2().uordblks + mallinfo2().hblkhd;
-#endif
-}
 
 class Walker {
 public:
@@ -44,6 +30,16 @@ public:
         for (int copy = 0; copy < 6; ++copy)
             m_files.insert(m_files.end(), {samples().cube, samples().genes, samples().graph, samples().clock});
         m_files.push_back(m_scratch.write("damaged.csv", "gene,a,b\nx,1,2\ny,3,4O\nz,5,6\n"));
+    }
+
+    /// So that the walk meets results, and the compiler has taken its memory before any is counted.
+    void analyseEachSample()
+    {
+        for (const fs::path& file : {samples().cube, samples().genes, samples().graph, samples().clock}) {
+            m_driver.open({file});
+            m_driver.trigger("Run");
+            m_driver.waitForJobs();
+        }
     }
 
     void walk(std::uint64_t seed, int steps)
@@ -63,6 +59,7 @@ public:
         } while (QApplication::activeModalWidget());
     }
 
+    [[nodiscard]] int busyThreads() { return m_driver.window().workbench().jobs().busyThreads(); }
     [[nodiscard]] std::size_t datasetsSeen() const { return m_seen.size(); }
     [[nodiscard]] std::ptrdiff_t datasetsAlive() const
     {
@@ -171,38 +168,26 @@ private slots:
     void nothingBreaksAndNothingIsLeftBehind()
     {
         const QStringList plan = qEnvironmentVariable("SPECTAU_WALK", "1 120 3").split(' ');
+        static const Scratch cache; // The memory that a program takes depends on whether it was found there.
+        qputenv("XDG_CACHE_HOME", cache.path().c_str());
         Walker walker;
-        std::vector<std::size_t> heaps;
-        std::vector<qsizetype> widgets;
+        walker.analyseEachSample();
+        std::vector<Remains> rounds;
         for (int round = 0; round < plan.at(2).toInt(); ++round) {
             walker.walk(plan[0].toULongLong() + std::uint64_t(round), plan.at(1).toInt());
             // A cancelled job holds its data until it notices, which may be after a kernel has been compiled.
+            QTRY_COMPARE_WITH_TIMEOUT(walker.busyThreads(), 0, 60'000);
             QTRY_COMPARE_WITH_TIMEOUT(walker.datasetsAlive(), 0, 60'000);
-            heaps.push_back(heapBytes());
-            widgets.push_back(QApplication::allWidgets().size());
-            qInfo("%zu datasets so far; %lld widgets and %zu kB are left", walker.datasetsSeen(), widgets.back(),
-                  heaps.back() >> 10);
+            rounds.push_back(remains());
+            qInfo("%zu datasets so far; %lld widgets and %ld kB are left", walker.datasetsSeen(), rounds.back().widgets,
+                  rounds.back().heapBytes >> 10);
         }
         QCOMPARE_GT(walker.datasetsSeen(), 5U);
-        // The forms of the last analysis stay, and so do each kernel that has been built and Qt's glyphs.
-        QCOMPARE_LT(widgets.back(), widgets.front() + 250);
-        QCOMPARE_LT(heaps.back(), heaps[heaps.size() / 2] + (std::size_t{150} << 20));
-    }
-
-    void closingAProjectLeavesNoWidgets()
-    {
-        Driver driver;
-        std::vector<qsizetype> widgets;
-        for (int round = 0; round < 4; ++round) {
-            driver.drop({samples().clock});
-            driver.waitForJobs();
-            driver.window().workbench().file().startNew();
-            driver.waitForJobs();
-            QVERIFY(driver.document().entries().empty());
-            QCoreApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
-            widgets.push_back(QApplication::allWidgets().size());
-        }
-        QCOMPARE(widgets[3], widgets[1]);
+        // The forms of the last analysis stay, and so do the programs that were used last, and the glyphs.
+        const Remains& halfway = rounds[rounds.size() / 2];
+        QCOMPARE_LT(rounds.back().widgets, rounds.front().widgets + 250);
+        QCOMPARE_LT(rounds.back().heapBytes, halfway.heapBytes + (std::int64_t{20} << 20));
+        QTRY_VERIFY_WITH_TIMEOUT(remains().openFiles <= halfway.openFiles, 60'000);
     }
 
     /// "./run stress" expects the thread sanitizer to report this.

@@ -66,6 +66,7 @@ Datasets::Datasets(Document& document, Jobs& jobs, Runner& runner)
     connect(&document, &Document::changed, this, [this] {
         m_jobs.cancelIf([this](const Jobs::Job& job) { return job.entry != 0 && !m_document.entry(job.entry); });
     });
+    connect(&document, &Document::historyEnded, this, [this] { m_firstReadings.clear(); });
     connect(&document, &Document::restored, this, [this](const std::vector<int>& ids) {
         // What was on its way followed from a state that is no more.
         m_jobs.cancelIf([&](const Jobs::Job& job) {

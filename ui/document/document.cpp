@@ -172,7 +172,20 @@ void Document::reset(State first, bool isSaved, Item show)
     m_savedRevision = isSaved ? revision() : 0;
     m_statuses.clear();
     m_selections.clear();
+    m_views.clear();
+    emit historyEnded();
     settle({}, show);
+}
+
+Settings Document::viewsOf(Item item) const
+{
+    const auto found = m_views.find({item.entry, item.result});
+    return found != m_views.end() ? found->second : Settings();
+}
+
+void Document::setView(Item item, const std::string& control, const std::string& value)
+{
+    m_views[{item.entry, item.result}][control] = value;
 }
 
 void Document::undo()

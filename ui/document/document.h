@@ -97,7 +97,13 @@ public:
     [[nodiscard]] Selection selection(int id) const;
     void setSelection(int id, const Selection& next);
 
+    /// How the controls of an item's figures stand. That is no part of the project.
+    [[nodiscard]] Settings viewsOf(Item item) const;
+    void setView(Item item, const std::string& control, const std::string& value);
+
 signals:
+    /// No entry that there has been so far can come back.
+    void historyEnded();
     /// The state, or what is shown of it. Views tell what has changed by comparing pointers.
     void changed();
     /// By undo or redo, which brought back these entries in another form than they had.
@@ -133,6 +139,7 @@ private:
     std::vector<Item> m_compared;
     std::map<int, Status> m_statuses;
     std::map<int, Selection> m_selections;
+    std::map<std::pair<int, int>, Settings> m_views;
 };
 
 } // namespace spectau::ui

@@ -70,6 +70,7 @@ Runner::Runner(Document& document, Jobs& jobs) : m_document(document), m_jobs(jo
             waiting.mapped()();
     };
     connect(&document, &Document::statusChanged, this, startWaiting, Qt::QueuedConnection);
+    connect(&document, &Document::historyEnded, this, [this] { m_waiting.clear(); });
 }
 
 bool Runner::isQuick(int id) const

@@ -21,8 +21,6 @@ public:
     [[nodiscard]] Datasets& datasets() { return m_datasets; }
     [[nodiscard]] ProjectFile& file() { return m_file; }
     [[nodiscard]] Follower& follower() { return m_follower; }
-    /// How the controls of an item's figures stand. That is no part of the project.
-    [[nodiscard]] Settings& viewsOf(Item item) { return m_views[{item.entry, item.result}]; }
 
     /// Null until they have been listed.
     [[nodiscard]] const device::Inventory* devices() const { return m_devices; }
@@ -45,7 +43,6 @@ private:
     ProjectFile m_file{m_document, m_jobs, m_datasets};
     Follower m_follower{m_document, m_jobs, m_runner, m_datasets};
     const device::Inventory* m_devices = nullptr;
-    std::map<std::pair<int, int>, Settings> m_views;
 };
 
 } // namespace spectau::ui

@@ -20,8 +20,7 @@ namespace spectau::ui {
 FigurePane::FigurePane(Workbench& workbench, FigureSet set, bool hasTools, QList<QAction*> commands, QWidget* parent)
     : QWidget(parent), m_document(workbench.document()), m_runner(workbench.runner()), m_set(std::move(set)),
       m_commands(std::move(commands)), m_looks(m_document.looksOf(m_set.owner)), m_view(new FigureView),
-      m_views(workbench.viewsOf(m_set.owner)), m_maker(new ViewMaker(workbench.jobs(), this)),
-      m_choices(new QButtonGroup(this)), m_tools(new QButtonGroup(this))
+      m_maker(new ViewMaker(workbench.jobs(), this)), m_choices(new QButtonGroup(this)), m_tools(new QButtonGroup(this))
 {
     QWidget* bar = makeBar();
     auto* layout = new QVBoxLayout(this);
@@ -156,8 +155,9 @@ Settings FigurePane::viewSettings() const
 {
     const View& view = *plainFigure().view;
     Settings given = view.isKept ? Looks(m_looks)[view.looksKey] : Settings();
+    const Settings views = m_document.viewsOf(m_set.owner);
     for (const Parameter& control : view.controls)
-        if (const auto set = m_views.find(plainFigure().name.toStdString() + "/" + control.name); set != m_views.end())
+        if (const auto set = views.find(plainFigure().name.toStdString() + "/" + control.name); set != views.end())
             given[control.name] = set->second;
     return view.settingsFrom(given);
 }
@@ -172,7 +172,7 @@ void FigurePane::changeView(const Settings& changes)
                 looks[view->looksKey][name] = value;
         });
     for (const auto& [name, value] : changes)
-        m_views[plainFigure().name.toStdString() + "/" + name] = value;
+        m_document.setView(m_set.owner, plainFigure().name.toStdString() + "/" + name, value);
     m_controls->setValues(viewSettings());
     remake();
 }

@@ -72,7 +72,6 @@ private:
     std::vector<Panel> m_additions;
     std::size_t m_shown = 0;
     FigureView* m_view;
-    Settings& m_views;
     ViewMaker* m_maker;
     ViewBar* m_controls = nullptr;
     std::pair<QString, std::size_t> m_lastSearch; ///< Its text, and the match that is shown.

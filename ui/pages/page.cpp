@@ -236,7 +236,7 @@ QWidget* Page::makeCorner()
     auto* corner = new QWidget;
     auto* row = new QHBoxLayout(corner);
     row->setContentsMargins(0, 0, 8, 1);
-    row->setSpacing(2);
+    row->setSpacing(4);
 
     QToolButton* selected = toolButton("select", "selection", "What is selected, and what can be done with it");
     selected->setProperty("role", "marked");
@@ -264,6 +264,7 @@ QWidget* Page::makeCorner()
     for (const QString& choice : choices) {
         auto* button = new QToolButton;
         button->setObjectName("below" + choice);
+        button->setProperty("role", "toggle");
         button->setText(choice);
         button->setAccessibleName("Show the " + choice.toLower() + " below");
         button->setToolTip(

@@ -25,7 +25,7 @@ ReportPane::ReportPane(Workbench& workbench, std::vector<Item> results, QWidget*
     m_browser->setAccessibleName("Report");
     m_browser->setFrameShape(QFrame::NoFrame);
     m_browser->setAcceptDrops(false);
-    m_browser->setStyleSheet("QTextBrowser { background: white; }");
+    m_browser->setProperty("role", "paper");
     QToolButton* save = toolButton("export", "Export", "Save this report as HTML or PDF");
 
     auto* bar = new QHBoxLayout;

@@ -1,6 +1,7 @@
 #include "ui/widgets/appearance.h"
 
 #include "base/system.h"
+#include "ui/widgets/tidy_style.h"
 
 #include <QApplication>
 #include <QFile>
@@ -8,7 +9,6 @@
 #include <QIconEngine>
 #include <QLayout>
 #include <QPainter>
-#include <QProxyStyle>
 #include <QStyleOption>
 #include <QSvgRenderer>
 
@@ -57,9 +57,9 @@ private:
     QByteArray m_svg;
 };
 
-class AdjustedFusion : public QProxyStyle {
+class AdjustedFusion : public TidyStyle {
 public:
-    AdjustedFusion() : QProxyStyle("Fusion") {}
+    AdjustedFusion() : TidyStyle("Fusion") {}
 
     /// A wheel that scrolls a form must not change the lists that pass under it.
     int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
@@ -67,21 +67,37 @@ public:
     {
         return hint == SH_ComboBox_AllowWheelScrolling || hint == SH_DialogButtonBox_ButtonsHaveIcons
                    ? 0
-                   : QProxyStyle::styleHint(hint, option, widget, extra);
+                   : TidyStyle::styleHint(hint, option, widget, extra);
     }
 
-    /// Fusion draws a check box's outline darker than the window, which on a dark one leaves nothing to see.
+    /// Fusion draws outlines darker than the window, which on a dark one leaves nothing to see.
     void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                        const QWidget* widget) const override
     {
-        QProxyStyle::drawPrimitive(element, option, painter, widget);
-        if (element != PE_IndicatorCheckBox)
-            return;
-        painter->save();
-        painter->setPen(option->state & State_HasFocus ? theme().accent : mixed(theme().muted, theme().panel, 0.25F));
-        painter->setBrush(Qt::NoBrush);
-        painter->drawRect(option->rect.adjusted(0, 0, -1, -1));
-        painter->restore();
+        TidyStyle::drawPrimitive(element, option, painter, widget);
+        if (element == PE_IndicatorCheckBox)
+            outline(*painter, *option, mixed(theme().muted, theme().panel, 0.25F), 0);
+        else if (element == PE_PanelMenu && theme().isDark)
+            outline(*painter, *option, theme().border, 0);
+    }
+
+    void drawComplexControl(ComplexControl control, const QStyleOptionComplex* option, QPainter* painter,
+                            const QWidget* widget) const override
+    {
+        TidyStyle::drawComplexControl(control, option, painter, widget);
+        if ((control == CC_SpinBox || control == CC_ComboBox) && theme().isDark)
+            outline(*painter, *option, theme().border, 2);
+    }
+
+private:
+    static void outline(QPainter& painter, const QStyleOption& option, const QColor& colour, double radius)
+    {
+        painter.save();
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(option.state & State_HasFocus ? theme().accent : colour);
+        painter.setBrush(Qt::NoBrush);
+        painter.drawRoundedRect(QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5), radius, radius);
+        painter.restore();
     }
 };
 

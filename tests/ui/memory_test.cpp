@@ -1,0 +1,88 @@
+#include "support/driver.h"
+#include "support/registry.h"
+#include "support/remains.h"
+
+namespace spectau::test {
+namespace {
+
+void closeProject(Driver& driver)
+{
+    driver.window().workbench().file().startNew();
+    driver.waitForJobs();
+    QVERIFY(driver.document().entries().empty());
+}
+
+/// What is left after each time that `work` has been done in a project, and that has been closed.
+std::vector<Remains> remainsOf(int rounds, const std::function<void(Driver&)>& work)
+{
+    Driver driver;
+    std::vector<Remains> all(std::size_t(rounds), Remains{});
+    for (Remains& each : all) {
+        work(driver);
+        closeProject(driver);
+        each = remains();
+    }
+    return all;
+}
+
+/// Of the later rounds, since the first ones fill caches; the median, since now and then a table doubles its size.
+std::int64_t usualGrowth(const std::vector<Remains>& remains)
+{
+    std::vector<std::int64_t> steps;
+    for (std::size_t i = remains.size() / 2; i < remains.size(); ++i)
+        steps.push_back(remains[i].heapBytes - remains[i - 1].heapBytes);
+    std::ranges::sort(steps);
+    return steps[steps.size() / 2];
+}
+
+} // namespace
+
+class MemoryTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void analysingAndClosingLeavesNothing_data()
+    {
+        QTest::addColumn<std::filesystem::path>("file");
+        QTest::newRow("clock") << samples().clock;
+        QTest::newRow("table") << samples().genes;
+        QTest::newRow("graph") << samples().graph;
+        QTest::newRow("cube") << samples().cube;
+    }
+
+    void analysingAndClosingLeavesNothing()
+    {
+        QFETCH(std::filesystem::path, file);
+        const std::vector<Remains> remains = remainsOf(10, [&](Driver& driver) {
+            driver.open({file});
+            driver.trigger("Run");
+            driver.waitForJobs();
+            static_cast<void>(driver.result());
+        });
+        QCOMPARE(remains.back().widgets, remains[1].widgets);
+        QCOMPARE(remains.back().openFiles, remains[1].openFiles);
+        QCOMPARE_LT(usualGrowth(remains), 2500);
+    }
+
+    void dialogsShareTheirIcons()
+    {
+        const std::vector<Remains> remains = remainsOf(12, [](Driver& driver) {
+            for (int again = 0; again < 4; ++again) {
+                driver.trigger("Open");
+                QWidget& dialog = *driver.find<QWidget>("fileNameEdit").window();
+                static_cast<void>(dialog.grab());
+                dialog.close();
+                driver.waitForJobs();
+            }
+        });
+        QCOMPARE(remains.back().widgets, remains[1].widgets);
+        // Qt's own file dialog keeps 0.8 kB each time, for the icon of a heading.
+        QCOMPARE_LT(usualGrowth(remains), 6000);
+    }
+};
+
+SPECTAU_TEST(MemoryTest)
+
+} // namespace spectau::test
+
+#include "memory_test.moc"
