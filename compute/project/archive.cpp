@@ -29,7 +29,8 @@ ZipWriter::ZipWriter(const std::filesystem::path& path, std::stop_token stop)
     const auto write = [](archive*, void* self, const void* bytes, std::size_t size) -> la_ssize_t {
         auto& writer = *static_cast<ZipWriter*>(self);
         try {
-            writer.m_draft.write({static_cast<const char*>(bytes), size});
+            if (!writer.m_discards)
+                writer.m_draft.write({static_cast<const char*>(bytes), size});
             return la_ssize_t(size);
         } catch (const std::exception&) {
             writer.m_failure = std::current_exception();
@@ -45,7 +46,9 @@ ZipWriter::ZipWriter(const std::filesystem::path& path, std::stop_token stop)
 
 ZipWriter::~ZipWriter()
 {
-    archive_write_fail(m_archive); // Or an unfinished member would be padded to its size.
+    // The library frees its buffers and its compressor only on the way through a successful close.
+    m_discards = true;
+    archive_write_close(m_archive);
     archive_write_free(m_archive);
 }
 

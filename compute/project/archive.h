@@ -29,6 +29,7 @@ private:
     std::stop_token m_stop;
     system::FileDraft m_draft;
     std::exception_ptr m_failure;
+    bool m_discards = false;
     archive* m_archive;
 };
 
