@@ -2,12 +2,14 @@
 #include "support/driver.h"
 #include "support/registry.h"
 #include "ui/plot/strokes.h"
+#include "ui/widgets/appearance.h"
 
 #include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
+#include <QTextBlock>
 
 namespace spectau::test {
 namespace {
@@ -169,6 +171,42 @@ private slots:
         driver.click("Close program");
         driver.trigger("Save project");
         driver.giveFile(m_scratch.path("program.spectau"));
+    }
+
+    void aProgramIsPartOfTheProjectAsItIsTyped()
+    {
+        Driver driver;
+        driver.open({m_small});
+        const auto text = [&]() -> QPlainTextEdit& { return driver.find<QPlainTextEdit>("programText"); };
+        driver.trigger("Write a vertex program");
+        runProgram(driver, ui::qText(graph::VertexProgram::builtIn("components").text));
+        driver.waitForJobs();
+        driver.window().workbench().file().save(m_scratch.path("typed.spectau"), {});
+        driver.waitForJobs();
+
+        const auto colours = [&] { return text().document()->firstBlock().layout()->formats(); };
+        const auto light = colours();
+        ui::applyTheme(ui::Theme::dark());
+        const auto dark = colours();
+        ui::applyTheme(ui::Theme::light());
+        QVERIFY(dark != light);
+        QVERIFY(!driver.document().isModified());
+
+        text().moveCursor(QTextCursor::Start);
+        QTest::keyClicks(&text(), "//mine");
+        QVERIFY(driver.document().isModified());
+        driver.window().workbench().file().save(m_scratch.path("typed.spectau"), {});
+        driver.waitForJobs();
+        driver.open({m_scratch.path("typed.spectau")});
+        driver.trigger("Write a vertex program");
+        QVERIFY(text().toPlainText().startsWith("//mine"));
+
+        QTest::keyClicks(&text(), "//mine too");
+        driver.document().remove({{driver.document().current().entry}});
+        driver.document().undo();
+        driver.waitForJobs();
+        driver.trigger("Write a vertex program");
+        QVERIFY(text().toPlainText().startsWith("//mine too//mine"));
     }
 
     void aProjectsProgramWaitsForConsent()

@@ -6,6 +6,7 @@
 #include <QApplication>
 #include <QDialog>
 #include <QMessageBox>
+#include <QScrollBar>
 #include <QTextBrowser>
 #include <QVBoxLayout>
 
@@ -20,6 +21,31 @@ QString tableOf(const std::vector<Parameter>& parameters)
                     .arg(qText(parameter.label).toHtmlEscaped(), qText(parameter.help).toHtmlEscaped());
     return "<table cellpadding='2'>" + rows + "</table>";
 }
+
+/// Links take their colour when the text is set, so it is set again for another theme.
+class HelpBrowser : public QTextBrowser {
+public:
+    explicit HelpBrowser(QString html) : m_html(std::move(html))
+    {
+        document()->setDocumentMargin(16);
+        document()->setDefaultStyleSheet("h2 { font-size: large; margin-top: 16px; margin-bottom: 4px; }");
+        setHtml(m_html);
+    }
+
+protected:
+    void changeEvent(QEvent* event) override
+    {
+        QTextBrowser::changeEvent(event);
+        if (event->type() != QEvent::StyleChange)
+            return;
+        const int scrolled = verticalScrollBar()->value();
+        setHtml(m_html);
+        verticalScrollBar()->setValue(scrolled);
+    }
+
+private:
+    QString m_html;
+};
 
 } // namespace
 
@@ -48,11 +74,8 @@ void showHelp(QWidget* window, const std::string& analysis)
     html += "<h2 id='formats'>Formats</h2><p>" + formats.join(", ") + ". Any of them may be gzipped.</p>" +
             tableOf(parametersOf<io::ReadOptions>());
 
-    auto* browser = new QTextBrowser;
+    auto* browser = new HelpBrowser("<p>" + contents + "</p>" + html);
     browser->setAccessibleName("Help");
-    browser->document()->setDocumentMargin(16);
-    browser->document()->setDefaultStyleSheet("h2 { font-size: large; margin-top: 16px; margin-bottom: 4px; }");
-    browser->setHtml("<p>" + contents + "</p>" + html);
     browser->setFrameShape(QFrame::NoFrame);
     auto* dialog = new QDialog(window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);

@@ -23,9 +23,21 @@ using graph::VertexProgram;
 constexpr const char* contract =
     "In each step an active vertex gathers over its arcs, and applies the sum to its own state. If apply returns "
     "SIGNAL, its neighbours are active next; if STAY, it is itself.\n\n"
-    // The mark keeps a font from joining the two signs into an arrow.
-    "You have c-\u200C>n, c-\u200C>step, c-\u200C>total, e-\u200C>weight, and in_degree, out_degree and out_weight of "
-    "(c, id).";
+    // The marks keep a font from joining the two signs into an arrow, and a line from breaking between them.
+    "You have c-\u200C\u2060>n, c-\u200C\u2060>step, c-\u200C\u2060>total, e-\u200C\u2060>weight, and in_degree, "
+    "out_degree and out_weight of (c, id).";
+
+Settings startOf(const Entry& entry, const ResultEntry* shown)
+{
+    const auto textOf = [](Settings settings) { return settings["program-text"]; };
+    const Settings draft = entry.parameters.contains("graph") ? entry.parameters.at("graph") : Settings();
+    const bool isNew = !textOf(draft).empty() && std::ranges::none_of(entry.results, [&](const auto& each) {
+        return textOf(each.second.outcome().recipe.parameters) == textOf(draft);
+    });
+    return !isNew && shown && shown->outcome().recipe.parameters.contains("program-text")
+               ? shown->outcome().recipe.parameters
+               : draft;
+}
 
 } // namespace
 
@@ -96,10 +108,7 @@ ProgramDialog::ProgramDialog(Workbench& workbench, int entry, QWidget* parent)
             m_state->clear();
     });
 
-    const ResultEntry* shown = document.result(document.current());
-    Settings start = shown && shown->outcome().recipe.parameters.contains("program-text")
-                         ? shown->outcome().recipe.parameters
-                         : Entry(*document.entry(entry)).parameters["graph"];
+    Settings start = startOf(*document.entry(entry), document.result(document.current()));
     try {
         m_values = graph::assignmentsIn(start["param"]);
         const VertexProgram program = VertexProgram::of(start["program"], start["program-text"]);
@@ -110,7 +119,9 @@ ProgramDialog::ProgramDialog(Workbench& workbench, int entry, QWidget* parent)
              start["program-text"].empty() ? VertexProgram::builtIn("widest-path").text : start["program-text"]);
     }
     m_editor->document()->clearUndoRedoStacks();
-    m_editor->document()->setModified(false);
+    m_unedited = settings();
+    connect(m_editor, &CodeEditor::textChanged, this, &ProgramDialog::keep);
+    connect(m_form, &ParameterForm::edited, this, &ProgramDialog::keep);
     showFault({});
     m_editor->setFocus();
 }
@@ -219,7 +230,7 @@ void ProgramDialog::run(bool recordsSteps)
         parameters["record-steps"] = "500";
     showFault({});
     m_state->setText("Running…");
-    m_editor->document()->setModified(false);
+    m_unedited = settings();
     Runner& runner = m_workbench.runner();
     runner.trust(parameters["program-text"]);
     runner.run(m_entry, "graph", parameters, [self = QPointer(this)](Item item) {
@@ -231,11 +242,20 @@ void ProgramDialog::run(bool recordsSteps)
     });
 }
 
+void ProgramDialog::keep()
+{
+    const Settings now = settings();
+    const std::shared_ptr<const Entry> entry = m_workbench.document().entry(m_entry);
+    if (!entry || now == m_unedited)
+        return;
+    m_unedited.reset();
+    if (!entry->parameters.contains("graph") || entry->parameters.at("graph") != now)
+        m_workbench.document().editEntry(m_typing, m_entry, [&](Entry& next) { next.parameters["graph"] = now; });
+}
+
 void ProgramDialog::reject()
 {
-    if (m_editor->document()->isModified())
-        m_workbench.document().editEntry(Action("Edit the vertex program"), m_entry,
-                                         [this](Entry& entry) { entry.parameters["graph"] = settings(); });
+    keep(); // The project's Undo may have taken out what the editor still shows.
     QDialog::reject();
 }
 

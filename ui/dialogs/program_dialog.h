@@ -16,10 +16,10 @@ class ProgramDialog : public QDialog {
     Q_OBJECT
 
 public:
-    /// It starts with the program of the result that is shown, else with the entry's last one, else with a template.
+    /// It starts with a program that is yet to be run, else with that of the result that is shown, else with the
+    /// entry's last one, else with a template.
     ProgramDialog(Workbench& workbench, int entry, QWidget* parent);
 
-    /// Keeps the text in the entry's settings, so that closing loses nothing.
     void reject() override;
 
 private:
@@ -28,12 +28,16 @@ private:
     void showParameters();
     void showFault(const QString& message);
     [[nodiscard]] Settings settings() const;
+    /// Each change goes into the entry's settings, so that it is saved, recovered and asked about like any other.
+    void keep();
     void run(bool recordsSteps);
 
     Workbench& m_workbench;
     int m_entry;
     std::string m_name;
     Settings m_values;
+    std::optional<Settings> m_unedited; ///< What was loaded or last run, until it is edited.
+    Action m_typing{"Edit the vertex program"};
     CodeEditor* m_editor;
     ParameterForm* m_form;
     QLabel* m_noParameters;

@@ -72,6 +72,14 @@ void CodeEditor::markFaults(const QList<int>& lines)
         setTextCursor(marks[0].cursor);
 }
 
+void CodeEditor::changeEvent(QEvent* event)
+{
+    QPlainTextEdit::changeEvent(event);
+    if (auto* highlighter = document()->findChild<QSyntaxHighlighter*>();
+        highlighter && event->type() == QEvent::StyleChange)
+        highlighter->rehighlight();
+}
+
 void CodeEditor::resizeEvent(QResizeEvent* event)
 {
     QPlainTextEdit::resizeEvent(event);
