@@ -222,6 +222,7 @@ private slots:
         const auto cube = [&] { return driver.document().entries().begin()->second; };
         QTRY_COMPARE_WITH_TIMEOUT(cube()->results.size(), 1U, 60'000);
         QVERIFY(cube()->results.begin()->second.outcome().result.isPartial);
+        VERIFY_CONTAINS(driver.find<QTreeWidget>("project").topLevelItem(0)->child(0)->toolTip(0), "Stopped early");
         driver.click("cancel");
         driver.press("Ctrl+.");
         QVERIFY(driver.window().workbench().jobs().isIdle());
@@ -233,7 +234,11 @@ private slots:
     {
         Driver driver;
         startEndlessJob(driver);
+        QTest::keyClick(&driver.find<QTreeWidget>("project"), Qt::Key_Delete);
+        VERIFY_CONTAINS(driver.answer("Let it run"), "still running");
+        QVERIFY(!driver.window().workbench().jobs().isIdle());
         driver.trigger("Remove from the project");
+        driver.answer("Give it up");
         QVERIFY(driver.window().workbench().jobs().isIdle());
         QVERIFY(!driver.window().page());
 

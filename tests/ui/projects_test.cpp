@@ -150,6 +150,48 @@ private slots:
         QCOMPARE(project::open(scratch.path("p.spectau")).datasets.at(0).results.size(), 1U);
     }
 
+    void workDoneWhileAProjectIsWrittenOrReadIsAskedAbout()
+    {
+        const Scratch scratch;
+        const fs::path path = scratch.path("p.spectau");
+        Driver driver;
+        driver.open({samples().graph});
+        saveAs(driver, path);
+        const auto rename = [&](const QString& name) {
+            driver.document().rename({driver.document().current().entry}, name);
+        };
+        const auto nameInFile = [&] { return project::open(path).datasets.at(0).setup.name; };
+        const auto renameDuringNextJob = [&](const QString& job, const QString& name) {
+            auto* once = new QObject(&driver.window());
+            connect(&driver.window().workbench().jobs(), &ui::Jobs::added, once, [=](int, const QString& title) {
+                if (title.startsWith(job)) {
+                    rename(name);
+                    once->deleteLater();
+                }
+            });
+        };
+
+        rename("first");
+        renameDuringNextJob("Save", "second");
+        driver.trigger("New project");
+        driver.answer("Save");
+        VERIFY_CONTAINS(driver.answer("Cancel"), "Save the changes");
+        QCOMPARE(nameInFile(), "first");
+        QCOMPARE(driver.entry().name, "second");
+
+        renameDuringNextJob("Open", "third");
+        driver.drop({path});
+        driver.answer("Don't save");
+        VERIFY_CONTAINS(driver.answer("Cancel"), "Save the changes");
+        QCOMPARE(driver.entry().name, "third");
+
+        renameDuringNextJob("Open", "fourth");
+        driver.drop({path});
+        driver.answer("Don't save");
+        driver.answer("Don't save");
+        QCOMPARE(driver.entry().name, "first");
+    }
+
     void aKilledProgramLeavesItsWorkToRecover()
     {
         QProcess program;

@@ -5,6 +5,7 @@
 #include "ui/widgets/wording.h"
 
 #include <QMessageBox>
+#include <QPainter>
 #include <QProgressBar>
 #include <QPushButton>
 #include <QVBoxLayout>
@@ -15,18 +16,29 @@ namespace {
 constexpr std::size_t mostRows = 3;
 constexpr int rowHeight = 28;
 
-QLabel* shrinkingLabel(const QString& text, const char* role)
-{
-    QLabel* label = plainLabel(text, role);
-    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    return label;
-}
+/// It takes the room that there is, and leaves out the middle of a text that needs more.
+class ShrinkingLabel : public QLabel {
+public:
+    ShrinkingLabel(const QString& text, const char* role)
+    {
+        setTextFormat(Qt::PlainText);
+        setText(text);
+        setProperty("role", role);
+        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    }
+
+protected:
+    void paintEvent(QPaintEvent* /*event*/) override
+    {
+        QPainter(this).drawText(rect(), Qt::AlignVCenter, fontMetrics().elidedText(text(), Qt::ElideMiddle, width()));
+    }
+};
 
 } // namespace
 
 JobsPanel::JobsPanel(Jobs& jobs, QWidget* parent)
     : QWidget(parent), m_jobs(jobs), m_rows(new QVBoxLayout(this)),
-      m_message(shrinkingLabel("No jobs running", "muted")), m_waiting(plainLabel({}, "muted"))
+      m_message(new ShrinkingLabel("No jobs running", "muted")), m_waiting(plainLabel({}, "muted"))
 {
     m_message->setObjectName("status");
     m_message->setFixedHeight(scaled(rowHeight));
@@ -66,7 +78,7 @@ void JobsPanel::addRow(int id, const QString& title, bool canStopAndKeep)
     auto* bar = new QProgressBar;
     bar->setTextVisible(false);
     bar->setAccessibleName("Progress of " + title);
-    QLabel* detail = shrinkingLabel("waiting", "muted");
+    QLabel* detail = new ShrinkingLabel("waiting", "muted");
     auto* keep = new QPushButton("Stop and keep");
     keep->setObjectName("stopAndKeep");
     keep->setToolTip("End the analysis now, with the result so far");
@@ -76,7 +88,7 @@ void JobsPanel::addRow(int id, const QString& title, bool canStopAndKeep)
     auto* line = new QHBoxLayout(row);
     line->setContentsMargins({});
     line->setSpacing(12);
-    line->addWidget(shrinkingLabel(title, ""), 3);
+    line->addWidget(new ShrinkingLabel(title, ""), 3);
     line->addWidget(bar, 2);
     auto* curve = new ConvergenceCurve;
     auto* news = new QHBoxLayout; // The curve widens at the cost of the text alone.

@@ -128,6 +128,8 @@ std::vector<ProjectTree::Row> ProjectTree::rows() const
             QStringList details = detailsOf(result.outcome());
             if (!result.remarks.title.empty())
                 details.prepend(titleOf(result.outcome().recipe));
+            if (result.outcome().result.isPartial)
+                details.prepend("Stopped early");
             if (!why.isEmpty() || result.remarks.isLive)
                 details.prepend(why.isEmpty() ? "Live" : "Out of date");
             const QString tip = !why.isEmpty()          ? why
@@ -203,7 +205,7 @@ void ProjectTree::renameCurrent()
 void ProjectTree::keyPressEvent(QKeyEvent* event)
 {
     if (event->key() == Qt::Key_Delete)
-        m_document.remove(chosen());
+        emit removalRequested(chosen());
     else
         QTreeWidget::keyPressEvent(event);
 }

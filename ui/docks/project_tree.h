@@ -17,6 +17,9 @@ public:
     [[nodiscard]] std::vector<Item> chosen() const;
     void renameCurrent();
 
+signals:
+    void removalRequested(const std::vector<spectau::ui::Item>& items);
+
 protected:
     void keyPressEvent(QKeyEvent* event) override;
 

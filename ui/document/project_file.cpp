@@ -139,10 +139,10 @@ void ProjectFile::adopt(std::vector<Entry> entries, const project::Project& rest
 void ProjectFile::read(const fs::path& path, const std::shared_ptr<RecoveryFile>& recovered,
                        const std::function<void()>& then)
 {
-    const auto work = [=, this](const Supervisor& supervisor) -> Jobs::Delivery {
+    const auto work = [=, this, revision = m_document.revision()](const Supervisor& supervisor) -> Jobs::Delivery {
         project::Project project = project::open(path, supervisor.cancel);
         const std::vector<Entry> entries = entriesOf(project, path);
-        return [=, this] {
+        const auto replace = [=, this] {
             ++m_generation;
             dropRecovery();
             // A backup is saved anew by the user, so that neither it nor the project is overwritten unasked.
@@ -154,6 +154,12 @@ void ProjectFile::read(const fs::path& path, const std::shared_ptr<RecoveryFile>
             m_recovery = recovered;
             if (then)
                 then();
+        };
+        return [this, replace, revision] {
+            if (m_document.revision() != revision && hasUnsavedWork())
+                emit editedWhileOpening(replace);
+            else
+                replace();
         };
     };
     m_jobs.submit({"Open " + (recovered ? recovered->title() : qText(path.filename().string())), Jobs::Lane::Saving,

@@ -36,6 +36,8 @@ public:
     void setLayoutSource(std::function<Settings()> source) { m_layoutSource = std::move(source); }
 
 signals:
+    /// Another project has been read, and `replace` puts it in the place of this one, which has changed meanwhile.
+    void editedWhileOpening(const std::function<void()>& replace);
     /// Just before the project is shown.
     void layoutRead(const spectau::Settings& layout);
     void failed(const QString& heading, const QString& message);

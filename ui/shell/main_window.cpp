@@ -56,6 +56,7 @@ MainWindow::MainWindow()
     setContextMenuPolicy(Qt::NoContextMenu);
 
     Datasets& datasets = m_workbench.datasets();
+    connect(m_tree, &ProjectTree::removalRequested, m_prompts, &ProjectPrompts::remove);
     connect(welcome, &WelcomePage::openRequested, m_prompts, &ProjectPrompts::askToOpen);
     connect(welcome, &WelcomePage::projectChosen, this, [this](const QString& path) { open({path.toStdString()}); });
     connect(welcome, &WelcomePage::exampleChosen, &datasets, &Datasets::openExample);

@@ -281,8 +281,8 @@ void Menus::addEditMenu()
 
     edit->addSeparator();
     QAction* rename = add(edit, "Re&name", {"F2"}, Needs::Entry, [&] { tree.renameCurrent(); });
-    QAction* remove =
-        add(edit, "Remove fr&om the project", {"Ctrl+W"}, Needs::Entry, [&] { m_document.remove(tree.chosen()); });
+    QAction* remove = add(edit, "Remove fr&om the project", {"Ctrl+W"}, Needs::Entry,
+                          [&] { emit tree.removalRequested(tree.chosen()); });
 
     const auto separator = [this] {
         auto* line = new QAction(this);

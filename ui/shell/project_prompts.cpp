@@ -7,12 +7,27 @@
 #include <QPushButton>
 
 namespace spectau::ui {
+namespace {
+
+QMessageBox* questionOn(QWidget* window, const QString& question, const QString& discard)
+{
+    auto* box = new QMessageBox(QMessageBox::Question, "Unsaved work", question,
+                                QMessageBox::Discard | QMessageBox::Cancel, window);
+    box->setTextFormat(Qt::PlainText);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    box->button(QMessageBox::Discard)->setText(discard);
+    return box;
+}
+
+} // namespace
 
 ProjectPrompts::ProjectPrompts(Workbench& workbench, QWidget* window)
     : QObject(window), m_workbench(workbench), m_window(window)
 {
     connect(&workbench.file(), &ProjectFile::failed, this,
             [window](const QString& heading, const QString& message) { complain(window, heading, message); });
+    connect(&workbench.file(), &ProjectFile::editedWhileOpening, this, &ProjectPrompts::beforeClosing,
+            Qt::QueuedConnection);
 }
 
 void ProjectPrompts::open(const Paths& paths)
@@ -59,20 +74,46 @@ void ProjectPrompts::beforeClosing(const std::function<void()>& proceed)
     });
     if (!isUnsaved && !isBusy)
         return proceed();
+    if (!isUnsaved)
+        return askToGiveUp("A job is still running. Give it up?", proceed);
     const QString name = m_workbench.file().path().empty() ? "this project" : "“" + m_workbench.file().title() + "”";
-    const QString question = !isUnsaved ? "A job is still running. Give it up?"
-                                        : "Save the changes to " + name + "?" +
-                                              (isBusy ? "\n\nA job that is still running will be given up." : "");
-    auto* box = new QMessageBox(QMessageBox::Question, "Unsaved work", question,
-                                QMessageBox::Discard | QMessageBox::Cancel, m_window);
-    box->setTextFormat(Qt::PlainText);
-    box->setAttribute(Qt::WA_DeleteOnClose);
-    box->button(QMessageBox::Discard)->setText(isUnsaved ? "&Don't save" : "&Give it up");
-    box->setDefaultButton(isUnsaved ? box->addButton(QMessageBox::Save) : nullptr);
-    const auto answer = [this, proceed](int button) {
+    const QString warning = isBusy ? "\n\nA job that is still running will be given up." : "";
+    QMessageBox* box = questionOn(m_window, "Save the changes to " + name + "?" + warning, "&Don't save");
+    box->setDefaultButton(box->addButton(QMessageBox::Save));
+    // The window can be used while a project is written.
+    const auto afterSaving = [this, proceed] {
+        if (m_workbench.file().hasUnsavedWork())
+            beforeClosing(proceed);
+        else
+            proceed();
+    };
+    const auto answer = [this, proceed, afterSaving](int button) {
         if (button == QMessageBox::Save)
-            save(proceed);
+            save(afterSaving);
         else if (button == QMessageBox::Discard)
+            proceed();
+    };
+    connect(box, &QMessageBox::finished, this, answer, Qt::QueuedConnection);
+    box->open();
+}
+
+void ProjectPrompts::remove(const std::vector<Item>& items)
+{
+    const auto proceed = [this, items] { m_workbench.document().remove(items); };
+    if (m_workbench.jobs().any(
+            [&](const Jobs::Job& job) { return job.canStopAndKeep && std::ranges::count(items, Item{job.entry}) > 0; }))
+        askToGiveUp("An analysis of these data is still running. Give it up, and remove them?", proceed);
+    else
+        proceed();
+}
+
+void ProjectPrompts::askToGiveUp(const QString& question, const std::function<void()>& proceed)
+{
+    QMessageBox* box = questionOn(m_window, question, "&Give it up");
+    box->button(QMessageBox::Cancel)->setText("&Let it run");
+    box->setDefaultButton(QMessageBox::Cancel);
+    const auto answer = [proceed](int button) {
+        if (button == QMessageBox::Discard)
             proceed();
     };
     connect(box, &QMessageBox::finished, this, answer, Qt::QueuedConnection);
