@@ -22,15 +22,16 @@ std::string causeIn(archive* source)
 
 } // namespace
 
-ZipWriter::ZipWriter(const std::filesystem::path& path, std::stop_token stop)
-    : m_path(path), m_stop(std::move(stop)), m_draft(path), m_archive(archive_write_new())
+ZipWriter::ZipWriter(const std::filesystem::path& path, std::stop_token stop,
+                     std::function<void(std::size_t)> onWritten)
+    : m_path(path), m_stop(std::move(stop)), m_onWritten(std::move(onWritten)), m_draft(path),
+      m_archive(archive_write_new())
 {
     // An exception must not pass through the library, so it is kept until that returns.
     const auto write = [](archive*, void* self, const void* bytes, std::size_t size) -> la_ssize_t {
         auto& writer = *static_cast<ZipWriter*>(self);
         try {
-            if (!writer.m_discards)
-                writer.m_draft.write({static_cast<const char*>(bytes), size});
+            writer.write({static_cast<const char*>(bytes), size});
             return la_ssize_t(size);
         } catch (const std::exception&) {
             writer.m_failure = std::current_exception();
@@ -50,6 +51,16 @@ ZipWriter::~ZipWriter()
     m_discards = true;
     archive_write_close(m_archive);
     archive_write_free(m_archive);
+}
+
+void ZipWriter::write(std::string_view bytes)
+{
+    if (m_discards)
+        return;
+    m_draft.write(bytes);
+    m_written += bytes.size();
+    if (m_onWritten)
+        m_onWritten(m_written);
 }
 
 void ZipWriter::check(bool succeeded) const

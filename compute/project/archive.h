@@ -12,7 +12,9 @@ namespace spectau::project {
 class ZipWriter {
 public:
     /// Nothing reaches the path before commit(). All of it throws OutputError, or Cancelled on request.
-    ZipWriter(const std::filesystem::path& path, std::stop_token stop);
+    /// `onWritten` is told the file's size so far, after each MiB and at the end.
+    ZipWriter(const std::filesystem::path& path, std::stop_token stop,
+              std::function<void(std::size_t bytes)> onWritten = {});
     ZipWriter(const ZipWriter&) = delete;
     ZipWriter& operator=(const ZipWriter&) = delete;
     ~ZipWriter();
@@ -23,11 +25,14 @@ public:
     system::FileDraft& finish();
 
 private:
+    void write(std::string_view bytes);
     void check(bool succeeded) const;
 
     std::filesystem::path m_path;
     std::stop_token m_stop;
+    std::function<void(std::size_t)> m_onWritten;
     system::FileDraft m_draft;
+    std::size_t m_written = 0;
     std::exception_ptr m_failure;
     bool m_discards = false;
     archive* m_archive;

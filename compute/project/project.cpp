@@ -28,7 +28,10 @@ fs::path folderOf(const fs::path& path)
 
 class Writer {
 public:
-    Writer(const fs::path& path, const std::stop_token& stop) : m_zip(path, stop), m_folder(folderOf(path)) {}
+    Writer(const fs::path& path, const std::stop_token& stop, const std::function<void(std::size_t)>& onWritten)
+        : m_zip(path, stop, onWritten), m_folder(folderOf(path))
+    {
+    }
 
     system::FileDraft& write(const Project& project)
     {
@@ -215,9 +218,10 @@ Project projectOf(catalog::Outcome outcome)
     return {{{std::move(setup), {{std::move(outcome)}}}}};
 }
 
-void save(const Project& project, const fs::path& path, bool keepsBackup, const std::stop_token& stop)
+void save(const Project& project, const fs::path& path, bool keepsBackup, const std::stop_token& stop,
+          const std::function<void(std::size_t)>& onWritten)
 {
-    Writer writer(path, stop);
+    Writer writer(path, stop, onWritten);
     system::FileDraft& draft = writer.write(project);
     draft.synchronise();
     if (std::error_code error; keepsBackup && fs::is_regular_file(path, error)) {

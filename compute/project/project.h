@@ -61,7 +61,7 @@ struct Project {
 /// Replaces the file in one step, and keeps what it held as NAME.spectau.bak if `keepsBackup`. After a failure, a
 /// request to stop or a kill, the old file is whole. Throws OutputError or Cancelled.
 void save(const Project& project, const std::filesystem::path& path, bool keepsBackup = true,
-          const std::stop_token& stop = {});
+          const std::stop_token& stop = {}, const std::function<void(std::size_t bytes)>& onWritten = {});
 
 /// Reads a project, computes nothing, and changes nothing in it. Each dataset's path is where its input is now, if that
 /// can be found. Throws InputError, with the file's name, if it is damaged or from a newer version.

@@ -15,6 +15,17 @@ class ArchiveTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void theSizeIsToldAsItGrows()
+    {
+        const Scratch scratch;
+        std::vector<std::size_t> sizes;
+        project::ZipWriter zip(scratch.path("p.zip"), {}, [&](std::size_t bytes) { sizes.push_back(bytes); });
+        zip.add("member", std::string(std::size_t{2} << 20, 'x'), false);
+        zip.finish().commit();
+        QCOMPARE(sizes,
+                 (std::vector<std::size_t>{1 << 20, 2 << 20, std::filesystem::file_size(scratch.path("p.zip"))}));
+    }
+
     void anUnfinishedZipLeavesNothingBehind_data()
     {
         QTest::addColumn<bool>("compresses");

@@ -150,6 +150,20 @@ private slots:
         QCOMPARE(project::open(scratch.path("p.spectau")).datasets.at(0).results.size(), 1U);
     }
 
+    void aSaveSaysHowMuchItHasWritten()
+    {
+        const Scratch scratch;
+        Driver driver;
+        driver.open({samples().graph});
+        std::string last;
+        const QObject listener;
+        connect(
+            &driver.window().workbench().jobs(), &ui::Jobs::progressed, &listener,
+            [&](int, const Progress& progress) { last = progress.text.ends_with("written") ? progress.text : last; });
+        saveAs(driver, scratch.path("p.spectau"));
+        QCOMPARE(last, fmt::format("{:.1f} MB written", double(fs::file_size(scratch.path("p.spectau"))) / 1e6));
+    }
+
     void workDoneWhileAProjectIsWrittenOrReadIsAskedAbout()
     {
         const Scratch scratch;

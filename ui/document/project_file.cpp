@@ -187,7 +187,9 @@ void ProjectFile::save(const fs::path& path, const std::function<void()>& then)
 {
     const auto work = [=, this, project = snapshot(), revision = m_document.revision(),
                        generation = m_generation](const Supervisor& supervisor) -> Jobs::Delivery {
-        project::save(project, path, true, supervisor.cancel);
+        project::save(project, path, true, supervisor.cancel, [&](std::size_t bytes) {
+            supervisor.onProgress({{}, fmt::format("{:.1f} MB written", double(bytes) / 1e6)});
+        });
         return [=, this] {
             emit announced("Saved " + qText(path.string()));
             if (generation != m_generation)

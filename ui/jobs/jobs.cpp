@@ -102,7 +102,7 @@ void Jobs::execute(int id, const std::function<Delivery(const Supervisor&)>& wor
                 emit foundLong(id, QString::fromStdString(text));
         });
     };
-    supervisor.onProgress({{}, "starting"});
+    supervisor.onProgress({{}, "working"});
 
     std::function<void(const Job&)> conclude;
     try {
