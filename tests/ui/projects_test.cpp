@@ -206,6 +206,46 @@ private slots:
         QCOMPARE(driver.entry().name, "first");
     }
 
+    void whatWasOnItsWayStaysOutOfTheNextProject_data()
+    {
+        QTest::addColumn<QString>("arrival");
+        for (const char* arrival : {"project", "drop", "paste", "recipe"})
+            QTest::newRow(arrival) << arrival;
+    }
+
+    void whatWasOnItsWayStaysOutOfTheNextProject()
+    {
+        QFETCH(QString, arrival);
+        const Scratch scratch;
+        Driver driver;
+        ui::Workbench& workbench = driver.window().workbench();
+        driver.open({samples().graph});
+        saveAs(driver, scratch.path("p.spectau"));
+        // A job's answer comes through the event loop, which does not run before the project is left.
+        const auto start = [&] {
+            if (arrival == "project")
+                workbench.file().open(scratch.path("p.spectau"), [&] { workbench.datasets().open({samples().clock}); });
+            else if (arrival == "drop")
+                workbench.datasets().open({samples().clock});
+            else if (arrival == "paste")
+                workbench.datasets().paste("gene\ta\tb\nx\t1\t2\ny\t3\t5\n");
+            else
+                workbench.datasets().applyToFiles(driver.document().current(), {samples().graph});
+        };
+
+        start();
+        workbench.file().startNew();
+        driver.waitForJobs();
+        QCOMPARE(driver.document().entries().size(), 0U);
+
+        driver.open({scratch.path("p.spectau")});
+        start();
+        workbench.file().open(scratch.path("p.spectau"));
+        driver.waitForJobs();
+        QVERIFY(!QApplication::activeModalWidget());
+        QCOMPARE(driver.document().entries().size(), 1U);
+    }
+
     void aKilledProgramLeavesItsWorkToRecover()
     {
         QProcess program;

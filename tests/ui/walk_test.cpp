@@ -57,6 +57,7 @@ public:
             m_driver.window().workbench().file().startNew();
             m_driver.waitForJobs();
         } while (QApplication::activeModalWidget());
+        QVERIFY(m_driver.document().entries().empty());
     }
 
     [[nodiscard]] int busyThreads() { return m_driver.window().workbench().jobs().busyThreads(); }

@@ -194,7 +194,7 @@ void Datasets::open(const std::vector<fs::path>& paths)
         };
     };
     if (!paths.empty())
-        m_jobs.submit({.lane = Jobs::Lane::Quick, .work = work});
+        m_jobs.submit({.lane = Jobs::Lane::Quick, .work = work, .purpose = Jobs::Purpose::Arrival});
 }
 
 int Datasets::openFile(const Action& action, const fs::path& path, bool isFirst, bool isAlone)
@@ -257,9 +257,10 @@ void Datasets::openText(const Action& action, const std::string& name, const std
             });
         };
     };
-    m_jobs.submit({.lane = Jobs::Lane::Quick, .work = work, .onFailure = [this](const QString& message) {
-                       emit announced(message);
-                   }});
+    m_jobs.submit({.lane = Jobs::Lane::Quick,
+                   .work = work,
+                   .onFailure = [this](const QString& message) { emit announced(message); },
+                   .purpose = Jobs::Purpose::Arrival});
 }
 
 void Datasets::openTable(Item item, const std::string& table)
@@ -369,9 +370,10 @@ void Datasets::applyToFiles(Item item, const std::vector<fs::path>& paths)
                       [=, this] { m_runner.run(id, action, {.shows = false, .model = model, .then = compare}); });
         }
     };
-    m_jobs.submit({.lane = Jobs::Lane::Quick, .work = [=](const Supervisor&) -> Jobs::Delivery {
-                       return [start, files = dataFilesAmong(paths)] { start(files); };
-                   }});
+    const auto work = [=](const Supervisor&) -> Jobs::Delivery {
+        return [start, files = dataFilesAmong(paths)] { start(files); };
+    };
+    m_jobs.submit({.lane = Jobs::Lane::Quick, .work = work, .purpose = Jobs::Purpose::Arrival});
 }
 
 void Datasets::readSaved(const std::vector<int>& ids)

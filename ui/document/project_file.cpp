@@ -162,8 +162,17 @@ void ProjectFile::read(const fs::path& path, const std::shared_ptr<RecoveryFile>
                 replace();
         };
     };
-    m_jobs.submit({"Open " + (recovered ? recovered->title() : qText(path.filename().string())), Jobs::Lane::Saving,
-                   work, [this](const QString& message) { emit failed("The project was not opened", message); }});
+    cancelArrivals();
+    m_jobs.submit({.title = "Open " + (recovered ? recovered->title() : qText(path.filename().string())),
+                   .lane = Jobs::Lane::Saving,
+                   .work = work,
+                   .onFailure = [this](const QString& message) { emit failed("The project was not opened", message); },
+                   .purpose = Jobs::Purpose::Arrival});
+}
+
+void ProjectFile::cancelArrivals()
+{
+    m_jobs.cancelIf([](const Jobs::Job& job) { return job.purpose == Jobs::Purpose::Arrival; });
 }
 
 void ProjectFile::open(const fs::path& path, const std::function<void()>& then)
@@ -178,6 +187,7 @@ void ProjectFile::recover(const std::shared_ptr<RecoveryFile>& file)
 
 void ProjectFile::startNew()
 {
+    cancelArrivals();
     ++m_generation;
     setPath({});
     m_document.reset({}, true, {});

@@ -48,6 +48,8 @@ private:
     [[nodiscard]] project::Project snapshot() const;
     void read(const std::filesystem::path& path, const std::shared_ptr<RecoveryFile>& recovered,
               const std::function<void()>& then);
+    /// Or what was asked for before a project was left would turn up in the next one, or replace it.
+    void cancelArrivals();
     void adopt(std::vector<Entry> entries, const project::Project& rest, bool isSaved);
     void setPath(const std::filesystem::path& path);
     void followChanges();

@@ -22,8 +22,8 @@ public:
     /// A job in Loading or Quick that proves slow lets the next one start beside it.
     enum class Lane : std::uint8_t { Loading, Quick, Long, Saving };
 
-    /// What a job is for, by which it can be found again.
-    enum class Purpose : std::uint8_t { Other, FirstReading, Edit, LiveRun };
+    /// What a job is for, by which it can be found again. An Arrival brings datasets that have no entries yet.
+    enum class Purpose : std::uint8_t { Other, Arrival, FirstReading, Edit, LiveRun };
 
     /// What is to be done on the GUI thread with the work's answer.
     using Delivery = std::function<void()>;
