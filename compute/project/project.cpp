@@ -86,13 +86,16 @@ private:
         Json results = Json::array();
         for (const SavedResult& result : dataset.results)
             results.push_back(m_encoder.of(result));
-        return {{"name", setup.name},
-                {"input", input},
-                {"steps", Encoder::of(setup.steps)},
-                {"analysis", setup.analysis},
-                {"parameters", setup.parameters},
-                {"figures", setup.looks},
-                {"results", results}};
+        Json all{{"name", setup.name},
+                 {"input", input},
+                 {"steps", Encoder::of(setup.steps)},
+                 {"analysis", setup.analysis},
+                 {"parameters", setup.parameters},
+                 {"figures", setup.looks},
+                 {"results", results}};
+        if (!setup.typedProgram.empty())
+            all["typed_program"] = setup.typedProgram;
+        return all;
     }
 
     ZipWriter m_zip;
@@ -182,6 +185,8 @@ private:
             (void)Decoder::analysis(setup.analysis);
         for (const auto& each : json.at("parameters").items())
             setup.parameters[each.key()] = Decoder::settings(each.value(), Decoder::analysis(each.key()).parameters);
+        if (json.contains("typed_program"))
+            setup.typedProgram = Decoder::settings(json.at("typed_program"), Decoder::analysis("graph").parameters);
         locate(setup);
         return setup;
     }

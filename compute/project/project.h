@@ -33,6 +33,8 @@ struct Setup {
     std::string analysis = {};
     std::map<std::string, Settings> parameters = {}; ///< For each analysis that has been set up.
     Looks looks = {};
+    /// A graph's settings as the program editor last had them. `parameters` give way to the next algorithm.
+    Settings typedProgram = {};
 };
 
 struct SavedResult {

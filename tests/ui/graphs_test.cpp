@@ -209,6 +209,25 @@ private slots:
         QVERIFY(text().toPlainText().startsWith("//mine too//mine"));
     }
 
+    void aTypedProgramOutlastsOtherAlgorithms()
+    {
+        Driver driver;
+        driver.open({m_small});
+        const auto text = [&]() -> QPlainTextEdit& { return driver.find<QPlainTextEdit>("programText"); };
+        driver.trigger("Write a vertex program");
+        QTest::keyClicks(&text(), "//mine");
+        QVERIFY(text().window()->actions().contains(&driver.find<QAction>("Save project")));
+        text().window()->close();
+        ui::Workbench& workbench = driver.window().workbench();
+        workbench.runner().run(driver.document().current().entry, "graph", {{"algorithm", "pagerank"}});
+        driver.waitForJobs();
+        workbench.file().save(m_scratch.path("outlasts.spectau"), {});
+        driver.waitForJobs();
+        driver.open({m_scratch.path("outlasts.spectau")});
+        driver.trigger("Write a vertex program");
+        QVERIFY(text().toPlainText().startsWith("//mine"));
+    }
+
     void aProjectsProgramWaitsForConsent()
     {
         Driver driver;

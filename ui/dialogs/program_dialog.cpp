@@ -31,12 +31,14 @@ Settings startOf(const Entry& entry, const ResultEntry* shown)
 {
     const auto textOf = [](Settings settings) { return settings["program-text"]; };
     const Settings draft = entry.parameters.contains("graph") ? entry.parameters.at("graph") : Settings();
-    const bool isNew = !textOf(draft).empty() && std::ranges::none_of(entry.results, [&](const auto& each) {
-        return textOf(each.second.outcome().recipe.parameters) == textOf(draft);
-    });
-    return !isNew && shown && shown->outcome().recipe.parameters.contains("program-text")
-               ? shown->outcome().recipe.parameters
-               : draft;
+    for (const Settings& unrun : {entry.typedProgram, draft})
+        if (!textOf(unrun).empty() && std::ranges::none_of(entry.results, [&](const auto& each) {
+                return textOf(each.second.outcome().recipe.parameters) == textOf(unrun);
+            }))
+            return unrun;
+    if (shown && shown->outcome().recipe.parameters.contains("program-text"))
+        return shown->outcome().recipe.parameters;
+    return draft.contains("program") || entry.typedProgram.empty() ? draft : entry.typedProgram;
 }
 
 } // namespace
@@ -249,8 +251,9 @@ void ProgramDialog::keep()
     if (!entry || now == m_unedited)
         return;
     m_unedited.reset();
-    if (!entry->parameters.contains("graph") || entry->parameters.at("graph") != now)
-        m_workbench.document().editEntry(m_typing, m_entry, [&](Entry& next) { next.parameters["graph"] = now; });
+    if (entry->typedProgram != now)
+        m_workbench.document().editEntry(m_typing, m_entry,
+                                         [&](Entry& next) { next.parameters["graph"] = next.typedProgram = now; });
 }
 
 void ProgramDialog::reject()

@@ -75,7 +75,9 @@ void Menus::editProgram()
 {
     if (auto* open = m_window.findChild<ProgramDialog*>())
         open->reject();
-    (new ProgramDialog(m_workbench, current().entry, &m_window))->show();
+    auto* dialog = new ProgramDialog(m_workbench, current().entry, &m_window);
+    dialog->addAction(m_window.findChild<QAction*>("Save project"));
+    dialog->show();
 }
 
 void Menus::askToFilter()
