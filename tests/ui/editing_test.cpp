@@ -2,6 +2,7 @@
 #include "support/driver.h"
 #include "support/registry.h"
 #include "ui/docks/convergence_curve.h"
+#include "ui/widgets/wording.h"
 
 #include <QLabel>
 #include <QLineEdit>
@@ -230,6 +231,40 @@ private slots:
         QCOMPARE(cube()->results.size(), 1U);
     }
 
+    void undoAndRedoAskBeforeTheyEndAnAnalysis()
+    {
+        Driver driver;
+        startEndlessJob(driver);
+        const auto isRunning = [&] { return !driver.window().workbench().jobs().isIdle(); };
+        driver.trigger("Remove from the project");
+        driver.answer("Remove the data");
+        driver.trigger("Undo");
+        driver.click("run");
+        driver.trigger("Redo");
+        VERIFY_CONTAINS(driver.answer("Let it run"), "still running");
+        QVERIFY(isRunning());
+
+        while (driver.document().removedBy(true).empty())
+            driver.trigger("Undo");
+        QVERIFY(isRunning());
+        driver.trigger("Undo");
+        driver.answer("Remove the data");
+        QVERIFY(driver.document().entries().empty());
+        QVERIFY(!isRunning());
+    }
+
+    void aJobsNewsLosesWholeClauses()
+    {
+        const auto within = [](const QString& text, int most) {
+            return ui::shortenedByClauses(text, [most](const QString& each) { return each.size() <= most; });
+        };
+        const QString news = "start 2, sweep 1,200, error 0.038 · 7 min left";
+        QCOMPARE(within(news, 99), news);
+        QCOMPARE(within(news, 40), "start 2, sweep 1,200 · 7 min left");
+        QCOMPARE(within(news, 5), "start 2 · 7 min left");
+        QCOMPARE(within("sweep 5, error 0.038", 10), "sweep 5");
+    }
+
     void removingADatasetOrTheWindowEndsItsJobs()
     {
         Driver driver;
@@ -238,7 +273,7 @@ private slots:
         VERIFY_CONTAINS(driver.answer("Let it run"), "still running");
         QVERIFY(!driver.window().workbench().jobs().isIdle());
         driver.trigger("Remove from the project");
-        driver.answer("Give it up");
+        VERIFY_CONTAINS(driver.answer("Remove the data"), ui::qText(samples().cube.filename().string()));
         QVERIFY(driver.window().workbench().jobs().isIdle());
         QVERIFY(!driver.window().page());
 

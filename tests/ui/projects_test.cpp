@@ -150,6 +150,18 @@ private slots:
         QCOMPARE(project::open(scratch.path("p.spectau")).datasets.at(0).results.size(), 1U);
     }
 
+    void theWelcomePageShowsAProjectBeingOpened()
+    {
+        const Scratch scratch;
+        Driver driver;
+        const QWidget& jobs = *driver.window().findChild<QWidget*>("jobsDock");
+        QVERIFY(!jobs.isVisible());
+        driver.window().workbench().file().open(scratch.write("bad.spectau", "PK"));
+        QVERIFY(jobs.isVisible());
+        driver.answer("OK");
+        QVERIFY(!jobs.isVisible());
+    }
+
     void aSaveSaysHowMuchItHasWritten()
     {
         const Scratch scratch;

@@ -16,10 +16,10 @@ namespace {
 constexpr std::size_t mostRows = 3;
 constexpr int rowHeight = 28;
 
-/// It takes the room that there is, and leaves out the middle of a text that needs more.
+/// It takes the room that there is, and leaves out the middle of a text that needs more, or first its clauses.
 class ShrinkingLabel : public QLabel {
 public:
-    ShrinkingLabel(const QString& text, const char* role)
+    ShrinkingLabel(const QString& text, const char* role, bool hasClauses = false) : m_hasClauses(hasClauses)
     {
         setTextFormat(Qt::PlainText);
         setText(text);
@@ -30,8 +30,15 @@ public:
 protected:
     void paintEvent(QPaintEvent* /*event*/) override
     {
-        QPainter(this).drawText(rect(), Qt::AlignVCenter, fontMetrics().elidedText(text(), Qt::ElideMiddle, width()));
+        const auto fits = [this](const QString& text) { return fontMetrics().horizontalAdvance(text) < width(); };
+        QPainter(this).drawText(
+            rect(), Qt::AlignVCenter,
+            m_hasClauses ? fontMetrics().elidedText(shortenedByClauses(text(), fits), Qt::ElideRight, width())
+                         : fontMetrics().elidedText(text(), Qt::ElideMiddle, width()));
     }
+
+private:
+    bool m_hasClauses;
 };
 
 } // namespace
@@ -78,7 +85,7 @@ void JobsPanel::addRow(int id, const QString& title, bool canStopAndKeep)
     auto* bar = new QProgressBar;
     bar->setTextVisible(false);
     bar->setAccessibleName("Progress of " + title);
-    QLabel* detail = new ShrinkingLabel("waiting", "muted");
+    QLabel* detail = new ShrinkingLabel("waiting", "muted", true);
     auto* keep = new QPushButton("Stop and keep");
     keep->setObjectName("stopAndKeep");
     keep->setToolTip("End the analysis now, with the result so far");
@@ -88,13 +95,13 @@ void JobsPanel::addRow(int id, const QString& title, bool canStopAndKeep)
     auto* line = new QHBoxLayout(row);
     line->setContentsMargins({});
     line->setSpacing(12);
-    line->addWidget(new ShrinkingLabel(title, ""), 3);
+    line->addWidget(new ShrinkingLabel(title, ""), 7);
     line->addWidget(bar, 2);
     auto* curve = new ConvergenceCurve;
     auto* news = new QHBoxLayout; // The curve widens at the cost of the text alone.
     news->addWidget(curve);
     news->addWidget(detail, 1);
-    line->addLayout(news, 7);
+    line->addLayout(news, 15);
     line->addWidget(keep);
     line->addWidget(cancel);
     QSizePolicy policy = keep->sizePolicy();

@@ -188,6 +188,17 @@ void Document::setView(Item item, const std::string& control, const std::string&
     m_views[{item.entry, item.result}][control] = value;
 }
 
+std::vector<Item> Document::removedBy(bool isUndo) const
+{
+    std::vector<Item> removed;
+    if ((isUndo ? undoLabel() : redoLabel()).isEmpty())
+        return removed;
+    for (const auto& [id, owner] : entries())
+        if (!m_history[isUndo ? m_place - 1 : m_place + 1].state.entries.contains(id))
+            removed.push_back({id});
+    return removed;
+}
+
 void Document::undo()
 {
     if (!undoLabel().isEmpty())

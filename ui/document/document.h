@@ -77,6 +77,8 @@ public:
     {
         return m_place + 1 < m_history.size() ? m_history[m_place + 1].label : QString();
     }
+    /// The entries that Undo, or Redo, would take out.
+    [[nodiscard]] std::vector<Item> removedBy(bool isUndo) const;
     void undo();
     void redo();
 

@@ -150,9 +150,10 @@ void Jobs::cancelIf(const std::function<bool(const Job&)>& test)
         cancel(id);
 }
 
-bool Jobs::any(const std::function<bool(const Job&)>& test) const
+const Jobs::Job* Jobs::find(const std::function<bool(const Job&)>& test) const
 {
-    return std::ranges::any_of(m_active, [&](const auto& each) { return test(each.second.job); });
+    const auto found = std::ranges::find_if(m_active, [&](const auto& each) { return test(each.second.job); });
+    return found != m_active.end() ? &found->second.job : nullptr;
 }
 
 void Jobs::stopAndKeep(int id)

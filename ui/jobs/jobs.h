@@ -47,7 +47,9 @@ public:
     /// Takes effect at once for the window: the job's answer is dropped, even if it is already on its way.
     void cancel(int id);
     void cancelIf(const std::function<bool(const Job&)>& test);
-    [[nodiscard]] bool any(const std::function<bool(const Job&)>& test) const;
+    /// The oldest such job, or null.
+    [[nodiscard]] const Job* find(const std::function<bool(const Job&)>& test) const;
+    [[nodiscard]] bool any(const std::function<bool(const Job&)>& test) const { return find(test) != nullptr; }
     void stopAndKeep(int id);
     /// Cancels all jobs without a word to anyone, and waits for their threads.
     void shutDown();

@@ -105,6 +105,14 @@ void MainWindow::connectProject()
 
     ProjectFile& file = m_workbench.file();
     connect(&file, &ProjectFile::announced, m_jobs, &JobsPanel::showMessage);
+    // The welcome page has no docks, but a project that is being opened shows its progress there too.
+    const auto showJobs = [this] {
+        if (!m_page)
+            m_jobs->parentWidget()->setVisible(
+                m_workbench.jobs().any([](const Jobs::Job& job) { return !job.title.isEmpty(); }));
+    };
+    connect(&m_workbench.jobs(), &Jobs::added, this, showJobs);
+    connect(&m_workbench.jobs(), &Jobs::ended, this, showJobs);
     file.setLayoutSource([this] {
         Settings layout = m_pageLayout;
         layout["docks"] = (m_page ? saveState() : m_dockLayout).toBase64().toStdString();

@@ -244,14 +244,18 @@ void Menus::addEditMenu()
     Exporter& exporter = *m_window.m_exporter;
     ProjectTree& tree = *m_window.m_tree;
     QMenu* edit = m_window.menuBar()->addMenu("&Edit");
-    const auto travel = [this](const QString& message, void (Document::*go)()) {
-        (m_document.*go)();
-        m_window.m_jobs->showMessage(message);
+    const auto travel = [this](bool isUndo) {
+        const auto go = [=, this, revision = m_document.revision()] {
+            if (m_document.revision() != revision)
+                return; // A result has come during the question, so this would be another step.
+            const QString message = isUndo ? "Undone: " + m_document.undoLabel() : "Redone: " + m_document.redoLabel();
+            isUndo ? m_document.undo() : m_document.redo();
+            m_window.m_jobs->showMessage(message);
+        };
+        m_window.m_prompts->beforeRemoving(m_document.removedBy(isUndo), go);
     };
-    m_undo = add(edit, "&Undo", {"Ctrl+Z"}, Needs::Nothing,
-                 [=, this] { travel("Undone: " + m_document.undoLabel(), &Document::undo); });
-    m_redo = add(edit, "&Redo", {"Ctrl+Shift+Z"}, Needs::Nothing,
-                 [=, this] { travel("Redone: " + m_document.redoLabel(), &Document::redo); });
+    m_undo = add(edit, "&Undo", {"Ctrl+Z"}, Needs::Nothing, [=] { travel(true); });
+    m_redo = add(edit, "&Redo", {"Ctrl+Shift+Z"}, Needs::Nothing, [=] { travel(false); });
     m_redo->setShortcuts({{"Ctrl+Shift+Z"}, {"Ctrl+Y"}});
     m_bar->addSeparator();
     addToBar(m_undo, "undo", "Undo");

@@ -11,8 +11,8 @@ namespace {
 
 QMessageBox* questionOn(QWidget* window, const QString& question, const QString& discard)
 {
-    auto* box = new QMessageBox(QMessageBox::Question, "Unsaved work", question,
-                                QMessageBox::Discard | QMessageBox::Cancel, window);
+    auto* box =
+        new QMessageBox(QMessageBox::NoIcon, "Spectau", question, QMessageBox::Discard | QMessageBox::Cancel, window);
     box->setTextFormat(Qt::PlainText);
     box->setAttribute(Qt::WA_DeleteOnClose);
     box->button(QMessageBox::Discard)->setText(discard);
@@ -69,15 +69,15 @@ void ProjectPrompts::saveAs(const std::function<void()>& then)
 void ProjectPrompts::beforeClosing(const std::function<void()>& proceed)
 {
     const bool isUnsaved = m_workbench.file().hasUnsavedWork();
-    const bool isBusy = m_workbench.jobs().any([](const Jobs::Job& job) {
+    const Jobs::Job* running = m_workbench.jobs().find([](const Jobs::Job& job) {
         return !job.title.isEmpty() && (job.canStopAndKeep || job.lane == Jobs::Lane::Saving);
     });
-    if (!isUnsaved && !isBusy)
+    if (!isUnsaved && !running)
         return proceed();
     if (!isUnsaved)
-        return askToGiveUp("A job is still running. Give it up?", proceed);
+        return askToGiveUp("“" + running->title + "” is still running. Give it up?", "&Give it up", proceed);
     const QString name = m_workbench.file().path().empty() ? "this project" : "“" + m_workbench.file().title() + "”";
-    const QString warning = isBusy ? "\n\nA job that is still running will be given up." : "";
+    const QString warning = running ? "\n\n“" + running->title + "” is still running, and will be given up." : "";
     QMessageBox* box = questionOn(m_window, "Save the changes to " + name + "?" + warning, "&Don't save");
     box->setDefaultButton(box->addButton(QMessageBox::Save));
     // The window can be used while a project is written.
@@ -97,19 +97,27 @@ void ProjectPrompts::beforeClosing(const std::function<void()>& proceed)
     box->open();
 }
 
-void ProjectPrompts::remove(const std::vector<Item>& items)
+void ProjectPrompts::beforeRemoving(const std::vector<Item>& items, const std::function<void()>& proceed)
 {
-    const auto proceed = [this, items] { m_workbench.document().remove(items); };
-    if (m_workbench.jobs().any(
-            [&](const Jobs::Job& job) { return job.canStopAndKeep && std::ranges::count(items, Item{job.entry}) > 0; }))
-        askToGiveUp("An analysis of these data is still running. Give it up, and remove them?", proceed);
+    const Jobs::Job* running = m_workbench.jobs().find([&](const Jobs::Job& job) {
+        return job.canStopAndKeep && job.purpose != Jobs::Purpose::LiveRun &&
+               std::ranges::count(items, Item{job.entry}) > 0;
+    });
+    if (running)
+        askToGiveUp("“" + running->title + "” is still running. Give it up, and remove its data?", "&Remove the data",
+                    proceed);
     else
         proceed();
 }
 
-void ProjectPrompts::askToGiveUp(const QString& question, const std::function<void()>& proceed)
+void ProjectPrompts::remove(const std::vector<Item>& items)
 {
-    QMessageBox* box = questionOn(m_window, question, "&Give it up");
+    beforeRemoving(items, [this, items] { m_workbench.document().remove(items); });
+}
+
+void ProjectPrompts::askToGiveUp(const QString& question, const QString& giveUp, const std::function<void()>& proceed)
+{
+    QMessageBox* box = questionOn(m_window, question, giveUp);
     box->button(QMessageBox::Cancel)->setText("&Let it run");
     box->setDefaultButton(QMessageBox::Cancel);
     const auto answer = [proceed](int button) {

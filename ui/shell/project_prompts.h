@@ -22,14 +22,15 @@ public:
     void saveAs(const std::function<void()>& then = {});
     /// Calls `proceed` at once if nothing would be lost; else after the user has saved the work or given it up.
     void beforeClosing(const std::function<void()>& proceed);
-    /// It asks first if that would end an analysis, which Undo does not bring back.
+    /// The same, if removing these would end an analysis, which Undo does not bring back.
+    void beforeRemoving(const std::vector<Item>& items, const std::function<void()>& proceed);
     void remove(const std::vector<Item>& items);
 
     /// A bar that offers the work of windows that were killed, one after another. It is hidden while there is none.
     [[nodiscard]] QWidget* makeRecoveryBar();
 
 private:
-    void askToGiveUp(const QString& question, const std::function<void()>& proceed);
+    void askToGiveUp(const QString& question, const QString& giveUp, const std::function<void()>& proceed);
 
     Workbench& m_workbench;
     QWidget* m_window;

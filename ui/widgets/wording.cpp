@@ -52,4 +52,12 @@ QString forWindow(QString message, const QString& path)
     return forWindow(message.startsWith(path) ? message.mid(path.size() + 2) : std::move(message));
 }
 
+QString shortenedByClauses(QString text, const std::function<bool(const QString&)>& fits)
+{
+    static const QRegularExpression lastClause(", ((?!, )[^·])*(?= · |$)");
+    while (!fits(text) && text.contains(lastClause))
+        text.remove(lastClause);
+    return text;
+}
+
 } // namespace spectau::ui

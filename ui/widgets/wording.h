@@ -4,6 +4,8 @@
 
 #include <QString>
 
+#include <functional>
+
 namespace spectau::ui {
 
 /// A message of the core as the window says it: each flag becomes the label of its field, and it is a sentence.
@@ -12,5 +14,8 @@ namespace spectau::ui {
 
 /// The same, without the path at its start, for a place that names the file already.
 [[nodiscard]] QString forWindow(QString message, const QString& path);
+
+/// "a, b, c · d" without as many of c and b as it takes to fit. A number that was cut would read as another.
+[[nodiscard]] QString shortenedByClauses(QString text, const std::function<bool(const QString&)>& fits);
 
 } // namespace spectau::ui
