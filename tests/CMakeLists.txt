@@ -55,6 +55,8 @@ spectau_tests(window-tests FOLDERS ui SOURCES support/window_main.cpp LINK spect
 add_dependencies(window-tests spectau spectau-cli)
 # A vertex program crashes there on purpose, and the address sanitizer would turn its signal into an exit status.
 set_tests_properties(ui/graphs PROPERTIES ENVIRONMENT_MODIFICATION ASAN_OPTIONS=string_append::handle_segv=0)
+# glibc counts the freed blocks in each thread's cache as in use, and those caches fill by more than this test allows.
+set_tests_properties(ui/memory PROPERTIES ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)
 
 # The walk alone, which builds far sooner under a sanitizer.
 add_executable(spectau-walk EXCLUDE_FROM_ALL ui/walk_test.cpp support/window_main.cpp)

@@ -1,4 +1,5 @@
 #include "support/driver.h"
+#include "support/heap.h"
 #include "support/registry.h"
 #include "support/remains.h"
 
@@ -41,6 +42,14 @@ class MemoryTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void initTestCase()
+    {
+        QByteArray block(500, 'x');
+        const std::int64_t held = heapBytes();
+        block.clear();
+        QVERIFY2(heapBytes() <= held - 500, "Freed memory counts as in use. Run this test through CTest.");
+    }
+
     void analysingAndClosingLeavesNothing_data()
     {
         QTest::addColumn<std::filesystem::path>("file");
