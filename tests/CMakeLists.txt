@@ -33,6 +33,8 @@ spectau_tests(compute-tests
         PkgConfig::Archive PkgConfig::Hdf5 PkgConfig::Images Eigen3::Eigen rapidcheck)
 target_compile_definitions(compute-tests PRIVATE
     SPECTAU_FIELD_DATA="${SPECTAU_FIELD_DATA}")
+set_source_files_properties(device/blas_test.cpp PROPERTIES COMPILE_DEFINITIONS CL_TARGET_OPENCL_VERSION=120)
+target_include_directories(compute-tests SYSTEM PRIVATE ${CLBLAST_HEADERS} ${OpenCL_INCLUDE_DIRS})
 target_precompile_headers(compute-tests PRIVATE <QTest> <filesystem> <span> <stop_token>)
 add_dependencies(compute-tests spectau-cli)
 set_tests_properties(device/faults PROPERTIES ENVIRONMENT "POCL_DEVICES=pthread basic")

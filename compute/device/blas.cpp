@@ -26,9 +26,10 @@ Function* required(Function* function)
     return function;
 }
 
+// Not CLBlastSgemmStridedBatched: on its path for large matrices that drops the offsets, unless they need padding.
 auto* gemm()
 {
-    static auto* const function = loaded<decltype(CLBlastSgemmStridedBatched)>("CLBlastSgemmStridedBatched");
+    static auto* const function = loaded<decltype(CLBlastSgemm)>("CLBlastSgemm");
     return function;
 }
 
@@ -37,18 +38,16 @@ CLBlastTranspose transposeIf(bool transposes)
     return transposes ? CLBlastTransposeYes : CLBlastTransposeNo;
 }
 
-/// `count` products, of matrices that follow one another in their buffers.
-void multiplyEach(const Member& member, std::size_t count, const Matrix& a, bool transposesA, const Matrix& b,
-                  bool transposesB, const Matrix& out)
+void multiplyOnce(const Member& member, const Matrix& a, bool transposesA, const Matrix& b, bool transposesB,
+                  const Matrix& out)
 {
     const std::array inputs{a.values.onlyRead(), b.values.onlyRead()};
     member.store().use(
         std::array<const Memory*, 3>{&inputs.front(), &inputs.back(), &out.values}, [&](cl_command_queue queue) {
             check(required(gemm())(CLBlastLayoutRowMajor, transposeIf(transposesA), transposeIf(transposesB), out.rows,
                                    out.columns, transposesA ? a.rows : a.columns, 1, a.values.handle(), a.first,
-                                   a.pitch, a.rows * a.pitch, b.values.handle(), b.first, b.pitch, b.rows * b.pitch, 0,
-                                   out.values.handle(), out.first, out.pitch, out.rows * out.pitch, count, &queue,
-                                   nullptr),
+                                   a.pitch, b.values.handle(), b.first, b.pitch, 0, out.values.handle(), out.first,
+                                   out.pitch, &queue, nullptr),
                   "multiplying matrices with CLBlast");
         });
 }
@@ -69,24 +68,24 @@ void multiply(const Member& member, const Matrix& a, const Matrix& b, bool trans
     const std::size_t most = divideUp(mostFloatsInCall, std::max(a.pitch, out.pitch));
     for (std::size_t top = 0; top < a.rows; top += most) {
         const std::size_t count = std::min(most, a.rows - top);
-        multiplyEach(member, 1, a.rowsFrom(top, count), false, b, transposesB, out.rowsFrom(top, count));
+        multiplyOnce(member, a.rowsFrom(top, count), false, b, transposesB, out.rowsFrom(top, count));
     }
 }
 
 void addCrossProduct(Member& member, const Matrix& a, const Matrix& b, double scale, const Buffer<double>& sums)
 {
     const std::size_t length = a.columns * b.columns;
-    const std::size_t most =
-        std::min(divideUp(a.rows, rowsInRun),
-                 divideUp(mostFloatsInCall, std::max(length, rowsInRun * std::max(a.pitch, b.pitch))));
-    const Matrix partial{member.allocate<float>(most * length), a.columns, b.columns, b.columns};
-    partial.values.clear(); // CLBlast may multiply what it finds there by 0.
+    const std::size_t most = std::min(divideUp(a.rows, rowsInRun), divideUp(mostFloatsInCall, length));
+    const Buffer<float> partial = member.allocate<float>(most * length);
+    partial.clear(); // CLBlast may multiply what it finds there by 0.
     for (std::size_t top = 0; top < a.rows;) {
-        const std::size_t depth = std::min(rowsInRun, a.rows - top);
-        const std::size_t runs = std::min(most, (a.rows - top) / depth);
-        multiplyEach(member, runs, a.rowsFrom(top, depth), true, b.rowsFrom(top, depth), false, partial);
-        member.addParts(partial.values, runs, length, scale, sums);
-        top += runs * depth;
+        std::size_t runs = 0;
+        for (; runs < most && top < a.rows; ++runs, top += rowsInRun) {
+            const std::size_t depth = std::min(rowsInRun, a.rows - top);
+            multiplyOnce(member, a.rowsFrom(top, depth), true, b.rowsFrom(top, depth), false,
+                         {partial, a.columns, b.columns, b.columns, runs * length});
+        }
+        member.addParts(partial, runs, length, scale, sums);
     }
 }
 
