@@ -1,3 +1,4 @@
+#include "base/environment.h"
 #include "base/error.h"
 #include "base/system.h"
 #include "command/command.h"
@@ -47,7 +48,7 @@ void useCarriedFontSetup()
 {
     const std::filesystem::path carried = system::programDirectory() / "../share/spectau/fonts.conf";
     if (std::error_code ignored; exists(carried, ignored) && !std::filesystem::exists("/etc/fonts/fonts.conf", ignored))
-        system::setEnvironmentDefault("FONTCONFIG_FILE", carried);
+        system::setEnvironmentDefaults({{"FONTCONFIG_FILE", carried}});
 }
 
 bool hasDisplay()

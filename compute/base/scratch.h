@@ -1,12 +1,11 @@
 #pragma once
 
-/// A folder of this process alone, from which code can be loaded. It is in memory if that is allowed.
+#include <filesystem>
+
 namespace spectau::system {
 
-/// Sets an environment variable to its path, unless the user has set it. No other thread may be running.
-void pointAtScratchFolder(const char* variable);
-
-/// Makes it, to be removed when the process ends; and removes those of processes that were killed.
-void makeScratchFolder();
+/// Makes a folder of this process alone, from which code can be loaded, and which is removed when the process ends. It
+/// is in memory if that is allowed. Those of processes that were killed are removed too. Empty if no place suits.
+[[nodiscard]] std::filesystem::path makeScratchFolder();
 
 } // namespace spectau::system

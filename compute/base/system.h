@@ -103,8 +103,6 @@ void unmapPages(std::span<std::byte> pages);
 
 /// Empty if it is not set.
 [[nodiscard]] std::string environmentVariable(const char* name);
-/// Leaves one that is set as it is. No other thread may be running.
-void setEnvironmentDefault(const char* name, const std::string& value);
 
 /// The bytes that can be allocated without swapping, and within any limit of the process's control group.
 [[nodiscard]] std::size_t availableMemory();

@@ -105,11 +105,6 @@ std::string environmentVariable(const char* name)
     return value ? value : "";
 }
 
-void setEnvironmentDefault(const char* name, const std::string& value)
-{
-    setenv(name, value.c_str(), 0);
-}
-
 fs::path cacheDirectory()
 {
     if (const char* cache = std::getenv("XDG_CACHE_HOME"); cache && *cache)

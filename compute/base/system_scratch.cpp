@@ -25,17 +25,14 @@ bool suits(const fs::path& folder)
            status.f_bavail * status.f_frsize >= leastRoom && access(folder.c_str(), W_OK | X_OK) == 0;
 }
 
-fs::path scratchFolder()
+fs::path newScratchPath()
 {
-    static const fs::path chosen = [] {
-        std::random_device random;
-        for (const std::string& parent : {environmentVariable("XDG_RUNTIME_DIR"), std::string("/dev/shm"),
-                                          environmentVariable("TMPDIR"), std::string("/tmp"), std::string("/var/tmp")})
-            if (parent.starts_with('/') && suits(parent))
-                return fs::path(parent) / fmt::format("{}{:08x}{:08x}", prefix, random(), random());
-        return fs::path();
-    }();
-    return chosen;
+    std::random_device random;
+    for (const std::string& parent : {environmentVariable("XDG_RUNTIME_DIR"), std::string("/dev/shm"),
+                                      environmentVariable("TMPDIR"), std::string("/tmp"), std::string("/var/tmp")})
+        if (parent.starts_with('/') && suits(parent))
+            return fs::path(parent) / fmt::format("{}{:08x}{:08x}", prefix, random(), random());
+    return {};
 }
 
 bool isScratchFolder(std::string_view path)
@@ -61,7 +58,7 @@ void removeAbandoned(const fs::path& parent)
 }
 
 struct Owned {
-    fs::path path = scratchFolder();
+    fs::path path = newScratchPath();
     pid_t owner = getpid();
     std::shared_ptr<void> lock = mkdir(path.c_str(), 0700) == 0 ? lockFolder(path) : nullptr;
 
@@ -74,18 +71,11 @@ struct Owned {
 
 } // namespace
 
-void pointAtScratchFolder(const char* variable)
-{
-    // The folder of the process that started this one may go at any time.
-    if (const std::string set = environmentVariable(variable);
-        (set.empty() || isScratchFolder(set)) && !scratchFolder().empty())
-        setenv(variable, scratchFolder().c_str(), 1);
-}
-
-void makeScratchFolder()
+fs::path makeScratchFolder()
 {
     static const Owned folder;
     removeAbandoned(folder.path.parent_path());
+    return folder.path;
 }
 
 } // namespace spectau::system

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/system.h"
 #include "device/opencl.h"
+#include "device/pocl.h"
 #include "device/program.h"
 
 #include <algorithm>
@@ -71,6 +72,7 @@ std::shared_ptr<_cl_program> Context::program(const std::string& source, const s
     const std::filesystem::path file = m_cacheFolder / (key + ".bin");
     std::shared_ptr<_cl_program> program = m_cacheFolder.empty() ? nullptr : load(file, options);
     if (!program) {
+        pocl::checkCanCompile(m_device);
         if (beforeCompiling)
             beforeCompiling();
         program = compile(source, options);

@@ -1,10 +1,10 @@
 #include "device/devices.h"
 
 #include "base/error.h"
-#include "base/scratch.h"
 #include "base/system.h"
 #include "base/text.h"
 #include "device/opencl.h"
+#include "device/pocl.h"
 
 #include <algorithm>
 #include <array>
@@ -15,38 +15,6 @@
 
 namespace spectau::device {
 namespace {
-
-/// Where a package that carries its own libraries has them, and PoCL among them. Empty if it is no such package.
-std::filesystem::path carriedDriver()
-{
-    std::error_code ignored;
-    const std::filesystem::path driver = system::moduleDirectory().parent_path() / "lib" / "spectau" / "libpocl.so.2";
-    return exists(driver, ignored) ? driver : std::filesystem::path();
-}
-
-/// PoCL takes its settings from the environment, which can safely be changed only before any thread has started.
-bool configurePocl() noexcept
-{
-    // Else it compiles each kernel a second time, at its first launch, for no gain.
-    system::setEnvironmentDefault("POCL_WORK_GROUP_SPECIALIZATION", "0");
-    // Unpinned, its threads often wake on the same core, which costs short kernels a fifth. It pins them from core 0
-    // on, and counts every core, whatever the process may use.
-    const auto ranks = std::size_t(
-        std::max<std::int64_t>(toInteger(system::environmentVariable("OMPI_COMM_WORLD_LOCAL_SIZE")).value_or(1), 1));
-    const std::size_t cores = std::clamp<std::size_t>(system::machineCoreCount() / ranks, 1, system::coreCount());
-    if (cores == system::machineCoreCount())
-        system::setEnvironmentDefault("POCL_AFFINITY", "1");
-    else
-        system::setEnvironmentDefault("POCL_MAX_PTHREAD_COUNT", std::to_string(cores));
-    // It aborts on a damaged file in its own cache, and finds no device if it cannot write there. Ours has checksums.
-    system::pointAtScratchFolder("POCL_CACHE_DIR");
-    // Its compiler looks there for a linker.
-    if (const std::filesystem::path driver = carriedDriver(); !driver.empty())
-        system::setEnvironmentDefault("COMPILER_PATH", driver.parent_path() / "linker");
-    return true;
-}
-
-[[maybe_unused]] const bool isPoclConfigured = configurePocl();
 
 template <typename T>
 T valueOf(cl_device_id id, cl_device_info what)
@@ -108,7 +76,7 @@ std::vector<cl_platform_id> allPlatforms()
     const bool hasSome = clGetPlatformIDs(cl_uint(platforms.size()), platforms.data(), &count) == CL_SUCCESS;
     platforms.resize(hasSome ? std::min<std::size_t>(count, platforms.size()) : 0);
 
-    const std::filesystem::path driver = carriedDriver();
+    const std::filesystem::path driver = pocl::carriedDriver();
     if (driver.empty() || system::isLoaded("libpocl"))
         return platforms;
     const auto find = reinterpret_cast<void* (*)(const char*)>(
@@ -199,9 +167,7 @@ const Inventory& inventory()
 {
     static const Inventory all = [] {
         Inventory found;
-        system::makeScratchFolder();
-        // PoCL's compiler installs its own handlers for SIGINT, SIGSEGV and more while it starts.
-        system::keepingSignalHandlers([&] {
+        pocl::startWith([&] {
             for (cl_platform_id platform : allPlatforms())
                 addDevices(platform, found);
         });

@@ -106,6 +106,22 @@ private slots:
         QVERIFY2(exit.status == 0, qPrintable(exit.errors));
     }
 
+    void aColdCacheNeedsNoPathAndSaysWhenAddressSpaceIsShort()
+    {
+        const QString job = SPECTAU_BIN "/spectau-cli stability synthetic-rubidium.txt --device cpu";
+        const Exit bare = shell("env -u PATH XDG_CACHE_HOME=$PWD/cold-bare " + job);
+        QVERIFY2(bare.status == 0, qPrintable(bare.errors));
+#ifdef __SANITIZE_ADDRESS__
+        QSKIP("The sanitizer needs more addresses than that");
+#endif
+        for (const int kilobytes : {300'000, 500'000, 700'000, 900'000}) {
+            const Exit exit =
+                shell(QString("ulimit -v %1; XDG_CACHE_HOME=$PWD/cold-%1 timeout 200 ").arg(kilobytes) + job);
+            QVERIFY2(exit.status == 0 || (exit.status == 3 && exit.errors.contains("ulimit -v")),
+                     qPrintable(QString("%1 kB: status %2, ").arg(kilobytes).arg(exit.status) + exit.errors));
+        }
+    }
+
     void theLocalePlaysNoPart()
     {
         for (const QString locale : {"de_DE", "tr_TR"}) {
