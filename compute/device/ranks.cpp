@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/stopwatch.h"
 #include "base/system.h"
+#include "base/text.h"
 
 #define OMPI_SKIP_MPICXX
 #include <mpi.h>
@@ -79,13 +80,25 @@ double secondsToBroadcast(const Ranks& ranks, std::size_t size, std::size_t roun
     return seconds[0];
 }
 
+/// MPICH, Intel MPI, MVAPICH and Slurm's PMI-2 start ranks that Open MPI cannot join together.
+void refuseOtherLaunchers()
+{
+    for (const char* variable : {"PMI_SIZE", "MV2_COMM_WORLD_SIZE"})
+        if (toInteger(system::environmentVariable(variable)).value_or(1) > 1)
+            throw UsageError("it was started as several ranks by a launcher that is not Open MPI's, so each would do "
+                             "the whole job; use Open MPI's mpirun, or srun --mpi=pmix. For a job of its own in each "
+                             "rank, unset {}",
+                             variable);
+}
+
 } // namespace
 
 void Ranks::start()
 {
-    if (hasStarted || (system::environmentVariable("OMPI_COMM_WORLD_SIZE").empty() &&
-                       system::environmentVariable("PMIX_RANK").empty()))
+    if (hasStarted)
         return;
+    if (system::environmentVariable("OMPI_COMM_WORLD_SIZE").empty() && system::environmentVariable("PMIX_RANK").empty())
+        return refuseOtherLaunchers();
     int provided = 0;
     system::keepingSignalHandlers([&] {
         MPI_FUNCTION(MPI_Init_thread)(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);

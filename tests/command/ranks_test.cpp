@@ -1,3 +1,4 @@
+#include "command/request.h"
 #include "io/writers.h"
 #include "support/registry.h"
 #include "support/shell.h"
@@ -14,6 +15,50 @@ namespace {
 QString launcher(int ranks)
 {
     return QString("timeout 200 mpirun --oversubscribe --allow-run-as-root -n %1 ").arg(ranks);
+}
+
+/// A command that writes into DIR, and the files there whose numbers are compared.
+struct Trial {
+    QString command;
+    QStringList files = {};
+};
+
+std::vector<Trial> trials()
+{
+    std::vector<Trial> all{
+        {"ntf cube.npy --rank 2 --iterations 5 --tolerance 0", {"factor_3.csv", "band_error.csv"}},
+        {"ntf scene.npy --rank 3 --model nmf", {"spectra.csv"}},
+        {"ntf scene.npy --rank 2 --model ll1 --iterations 5 --tolerance 0", {"spectra.csv"}},
+        {"ranks scene.npy --ranks 1-4", {"ranks.csv"}},
+        {"ranks cube.npy --axes-are samples --ranks 1-2 --iterations 5 --tolerance 0 --compare halves", {"ranks.csv"}},
+        {"unmix scene.npy --library library.csv", {"weights.csv", "band_error.csv"}},
+        {"mnf scene.npy --components 2", {"loadings.csv"}},
+        {"project cube.npy --onto model", {"scores.csv"}},
+        {"pca gaps.npy --components 2 --scale unit", {"scores.csv"}},
+        {"pca gaps.npy --components 1 --observations columns", {"loadings.csv"}},
+        {"pca table.npy --components 2 --device-memory 0.05", {"scores.csv"}},
+        {"cluster gaps.npy --clusters 5", {"centroids.csv", "assignments.csv"}},
+        {"cluster gaps.npy --clusters 5 --method hierarchical", {"merges.csv"}},
+        {"choose-k table.npy --clusters 2-5", {"sweep.csv"}},
+        {"coexpression gaps.npy --neighbours 2", {"edges.csv"}},
+        {"graph edges.csv --algorithm sssp --source v3", {"vertices.csv"}},
+        {"graph edges.csv --algorithm pagerank --split 2", {"vertices.csv"}},
+        {"graph edges.csv --undirected --algorithm eigenvector", {"vertices.csv"}},
+        {"graph edges.csv --algorithm labelprop", {"vertices.csv"}},
+        {"graph edges.csv --algorithm louvain", {"vertices.csv"}},
+        {"stability phase.npy --stat oadev,mtie,mtotdev,theo1", {"deviations.csv"}},
+        {"hat clocks.npy --column all", {"clocks.csv"}},
+        {"dynamic phase.npy --places 5", {"dynamic.csv"}},
+        {"spectrum phase.npy", {"spectrum.csv"}},
+        {"run model.spectau --input scene.npy cube.npy", {"cube.npy/1/scores.csv"}},
+        {"info cube.npy"}};
+    for (Trial& trial : all)
+        trial.command += " --json --out DIR";
+    all.insert(all.end(), {{"noise DIR/noise.txt --samples 50 --white-fm 1", {"noise.txt"}},
+                           {"examples DIR"},
+                           {"devices"},
+                           {"manual bash"}});
+    return all;
 }
 
 } // namespace
@@ -38,53 +83,85 @@ private slots:
         m_scratch.write("table.npy", io::npyOf(Array(table, {301, 7})));
         m_scratch.write("gaps.npy", io::npyOf(Array(withGaps(table, 0.03), {301, 7})));
         m_scratch.write("phase.npy", io::npyOf(Array(randomValues(2001, 3), {2001})));
+        m_scratch.write("clocks.npy", io::npyOf(Array(randomValues(1002, 4), {501, 2})));
+        const std::vector<double> spectra = randomValues(27, 5);
+        const std::vector<double> amounts = randomValues(std::size_t{13} * 11 * 3, 6);
+        std::vector<double> scene = randomValues(cube.size(), 7, 0, 0.01);
+        std::string library = "band,a,b,c";
+        for (std::size_t at = 0; at < scene.size(); ++at)
+            for (std::size_t r = 0; r < 3; ++r)
+                scene[at] += std::pow(amounts[at / 9 * 3 + r], 4) * spectra[at % 9 * 3 + r];
+        for (std::size_t at = 0; at < spectra.size(); ++at)
+            library += fmt::format("{},{}", at % 3 == 0 ? fmt::format("\n{}", at / 3 + 1) : "", spectra[at]);
+        m_scratch.write("scene.npy", io::npyOf(Array(scene, {13, 11, 9})));
+        m_scratch.write("library.csv", library + "\n");
+        QCOMPARE(runLine(m_scratch, "spectau-cli pca scene.npy --components 2 --out model --save-project model.spectau")
+                     .status,
+                 0);
         std::string edges = "source,target,weight\n";
         for (int e = 0; e < 400; ++e)
             edges += fmt::format("v{},v{},{}\n", e % 97, e * e % 89, 1 + e % 7);
         m_scratch.write("edges.csv", edges);
     }
 
+    void everyCommandIsTried()
+    {
+        for (const command::CommandHelp& each : command::commandHelp())
+            QVERIFY2(std::ranges::any_of(trials(),
+                                         [&](const Trial& trial) {
+                                             return trial.command.section(' ', 0, 0).toStdString() == each.name;
+                                         }),
+                     each.name.c_str());
+    }
+
     void ranksGiveTheAnswerOfOne_data()
     {
         QTest::addColumn<QString>("command");
-        QTest::addColumn<QStringList>("tables");
-        QTest::addColumn<int>("ranks");
-        QTest::newRow("CP with gaps") << "ntf cube.npy --rank 2 --iterations 5 --tolerance 0"
-                                      << QStringList{"factor_3", "band_error"} << 3;
-        QTest::newRow("NIPALS") << "pca gaps.npy --components 2 --scale unit" << QStringList{"scores"} << 2;
-        QTest::newRow("NIPALS, turned") << "pca gaps.npy --components 1 --observations columns"
-                                        << QStringList{"loadings"} << 3;
-        QTest::newRow("Gram") << "pca table.npy --components 2 --device-memory 0.05" << QStringList{"scores"} << 2;
-        QTest::newRow("PK-means") << "cluster gaps.npy --clusters 5" << QStringList{"centroids", "assignments"} << 3;
-        QTest::newRow("paths") << "graph edges.csv --algorithm sssp --source v3" << QStringList{"vertices"} << 2;
-        QTest::newRow("PageRank") << "graph edges.csv --algorithm pagerank --split 2" << QStringList{"vertices"} << 2;
-        QTest::newRow("sigma-tau") << "stability phase.npy --stat oadev,mtie,mtotdev,theo1" << QStringList{"deviations"}
-                                   << 3;
+        QTest::addColumn<QStringList>("files");
+        for (const Trial& trial : trials())
+            QTest::newRow(qPrintable(trial.command)) << trial.command << trial.files;
     }
 
     void ranksGiveTheAnswerOfOne()
     {
         QFETCH(QString, command);
-        QFETCH(QStringList, tables);
-        QFETCH(int, ranks);
-        const Exit alone = runLine(m_scratch, "spectau-cli " + command + " --json --out alone");
-        const Exit together = runLine(m_scratch, launcher(ranks) + "spectau-cli " + command + " --json --out together");
-        QVERIFY2(together.status == 0, qPrintable(together.errors));
+        QFETCH(QStringList, files);
+        const auto runBy = [&](const QString& start, const QString& folder) {
+            return runLine(m_scratch, "rm -rf " + folder + "; " + start + "spectau-cli " +
+                                          QString(command).replace("DIR", folder));
+        };
         const auto devicesOf = [](const Exit& exit) {
             return QJsonDocument::fromJson(exit.out)["devices"].toArray().size();
         };
-        QCOMPARE(devicesOf(together), ranks * devicesOf(alone));
-        for (const QString& table : tables) {
-            const auto numbersIn = [&](const std::string& folder) {
-                std::vector<double> numbers;
-                for (const QByteArray& cell :
-                     contentOf(m_scratch.path(folder) / (table.toStdString() + ".csv")).replace('\n', ',').split(','))
-                    numbers.push_back(cell.toDouble());
-                return numbers;
-            };
-            QCOMPARE_GT(numbersIn("alone").size(), 10U);
-            QCOMPARE_LT(relativeDistance(numbersIn("together"), numbersIn("alone")), 1e-4);
+        const auto numbersIn = [&](const QString& path) {
+            std::vector<double> numbers;
+            for (const QByteArray& cell : contentOf(m_scratch.path(path.toStdString())).replace('\n', ',').split(','))
+                numbers.push_back(cell.toDouble());
+            return numbers;
+        };
+        const Exit alone = runBy("", "alone");
+        QVERIFY2(alone.status == 0, qPrintable(alone.errors));
+        for (const int ranks : {2, 3}) {
+            const Exit together = runBy(launcher(ranks), "together");
+            QVERIFY2(together.status == 0, qPrintable(together.errors));
+            QCOMPARE(devicesOf(together), ranks * devicesOf(alone));
+            if (files.isEmpty())
+                QCOMPARE(together.out.count('\n'), alone.out.count('\n')); // Only one rank prints.
+            for (const QString& file : files) {
+                QCOMPARE_GT(numbersIn("alone/" + file).size(), 8U);
+                QCOMPARE_LT(relativeDistance(numbersIn("together/" + file), numbersIn("alone/" + file)), 1e-4);
+            }
         }
+    }
+
+    void anotherKindOfLauncherIsRefused()
+    {
+        const Exit exit =
+            runLine(m_scratch, "PMI_RANK=1 PMI_SIZE=2 spectau-cli pca table.npy --components 2 --out none");
+        QCOMPARE(exit.status, 2);
+        VERIFY_CONTAINS(exit.errors, "--mpi=pmix");
+        QVERIFY(!exists(m_scratch.path("none")));
+        QCOMPARE(runLine(m_scratch, "PMI_RANK=0 PMI_SIZE=1 spectau-cli pca table.npy --components 2").status, 0);
     }
 
     void anErrorIsToldOnceAndKeepsItsStatus()
