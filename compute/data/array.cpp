@@ -177,6 +177,17 @@ Array Array::computed(Shape shape, std::function<void(Range, double*)> read)
     return result;
 }
 
+Array::Memory Array::memory() const
+{
+    if (m_sparse) {
+        const CompressedRows& stored = m_sparse->stored();
+        return {stored.values.data(), stored.values.size_bytes() + stored.indices.size_bytes()};
+    }
+    if (m_read)
+        return {m_read.get(), elementCount(m_shape) * sizeof(float)};
+    return {m_bytes.owner.get(), m_bytes.isMapped ? 0 : m_bytes.view.size()};
+}
+
 Array Array::columnsAt(std::vector<std::uint32_t> indices) const
 {
     Shape own = m_shape;

@@ -83,6 +83,13 @@ public:
     /// Null unless it is a sparse matrix with no row maps. Picking from one, or turning it, keeps it sparse.
     [[nodiscard]] const Sparse* sparse() const { return m_maps.empty() ? m_sparse.get() : nullptr; }
 
+    /// Memory that the array keeps alive. Arrays that share it give the same `owner`.
+    struct Memory {
+        const void* owner;
+        std::size_t bytes; ///< A mapped file takes none. Values that are computed count as if they were stored.
+    };
+    [[nodiscard]] Memory memory() const;
+
     /// The storage itself, if it is packed, aligned, native float32 with no row maps.
     [[nodiscard]] std::optional<SharedSpan<const float>> packedFloats() const;
 

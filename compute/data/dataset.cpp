@@ -165,6 +165,20 @@ Dataset outlineOf(const Dataset& dataset)
     return outline;
 }
 
+std::vector<Array::Memory> memoryOf(const Dataset& dataset)
+{
+    if (const auto* tensor = std::get_if<Tensor>(&dataset))
+        return {tensor->stored.memory(), tensor->values.memory()};
+    if (const auto* table = std::get_if<Table>(&dataset))
+        return {table->values.memory()};
+    if (const auto* record = std::get_if<ClockRecord>(&dataset))
+        return {{record->samples.data(), record->samples.size_bytes()}};
+    // An edge is held as a pair, and as an arc from each end.
+    const auto& graph = std::get<Graph>(dataset);
+    const std::size_t perEdge = 4 * sizeof(std::uint32_t) + (graph.isWeighted() ? 3 * sizeof(double) : 0);
+    return {{&graph.edges(), graph.edgeCount() * perEdge}};
+}
+
 Facts summarise(const Dataset& dataset)
 {
     return std::visit([](const auto& data) { return factsOf(data); }, dataset);

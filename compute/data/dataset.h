@@ -34,6 +34,9 @@ enum class Kind : std::uint8_t { Cube, Table, Graph, Clock };
 /// A cube's or a table's shape, axes, ids and annotations, with no values; of the other kinds, only the kind.
 [[nodiscard]] Dataset outlineOf(const Dataset& dataset);
 
+/// The large blocks of memory that it keeps alive.
+[[nodiscard]] std::vector<Array::Memory> memoryOf(const Dataset& dataset);
+
 /// Sizes, sums and gaps: what `spectau-cli info` reports. Reads all the data.
 [[nodiscard]] Facts summarise(const Dataset& dataset);
 

@@ -30,6 +30,8 @@ public:
     [[nodiscard]] std::size_t columns() const { return m_isTransposed ? stored().rows() : stored().columns; }
     [[nodiscard]] Sparse transposed() const;
 
+    /// By rows or by columns, whichever way it was made.
+    [[nodiscard]] const CompressedRows& stored() const;
     /// If it is stored by columns, the first call makes this copy.
     [[nodiscard]] const CompressedRows& byRows() const;
     void readRows(Range range, double* out) const;
@@ -54,7 +56,6 @@ public:
 private:
     struct Storage;
 
-    [[nodiscard]] const CompressedRows& stored() const;
     [[nodiscard]] Sparse turnedLikeThis(CompressedRows lines) const;
 
     std::shared_ptr<Storage> m_storage;

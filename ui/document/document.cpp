@@ -3,6 +3,66 @@
 #include <set>
 
 namespace spectau::ui {
+namespace {
+
+/// Adds up the large blocks of memory that states hold, each block once.
+class MemoryTally {
+public:
+    /// Returns the bytes that only this state holds, of all so far.
+    std::size_t add(const State& state)
+    {
+        m_added = 0;
+        for (const auto& [id, entry] : state.entries) {
+            if (entry->data)
+                add(*entry->data);
+            for (const auto& [resultId, result] : entry->results)
+                add(*result.open);
+        }
+        return m_added;
+    }
+
+private:
+    /// Returns whether it is new.
+    bool add(Array::Memory block)
+    {
+        const bool isNew = m_seen.insert(block.owner).second;
+        m_added += isNew ? block.bytes : 0;
+        return isNew;
+    }
+
+    void add(const io::InputFiles& files)
+    {
+        for (const io::InputFile& file : files)
+            add({file.bytes.owner.get(), file.bytes.isMapped ? 0 : file.bytes.view.size()});
+    }
+
+    void add(const OpenData& data)
+    {
+        if (!add({&data, 0}))
+            return;
+        m_added += data.presentation.bytes();
+        for (const DatasetPtr& dataset : {data.loaded.data, data.prepared.data})
+            for (const Array::Memory block : memoryOf(*dataset))
+                add(block);
+        add(data.loaded.files);
+        add(data.prepared.files);
+    }
+
+    void add(const OpenResult& result)
+    {
+        if (!add({&result, 0}))
+            return;
+        m_added += result.presentation.bytes();
+        for (const ResultArray& array : result.outcome.result.arrays)
+            add(array.values.memory());
+        add(result.outcome.files());
+    }
+
+    std::set<const void*> m_seen;
+    std::size_t m_added = 0;
+};
+
+} // namespace
 
 void State::change(int id, const std::function<void(Entry&)>& edit)
 {
@@ -56,19 +116,12 @@ void Document::trimHistory()
     constexpr std::size_t mostSteps = 500;
     constexpr std::size_t leastSteps = 5;
     constexpr std::size_t mostBytes = std::size_t{2} << 30;
-    std::set<const Presentation*> seen;
+    MemoryTally tally;
     std::size_t bytes = 0;
     std::size_t kept = 0;
     for (auto moment = m_history.rbegin(); moment != m_history.rend(); ++moment, ++kept) {
-        const auto count = [&](const Presentation& presentation) {
-            bytes += seen.insert(&presentation).second && kept > 0 ? presentation.bytes() : 0;
-        };
-        for (const auto& [id, owner] : moment->state.entries) {
-            if (owner->data)
-                count(owner->data->presentation);
-            for (const auto& [resultId, each] : owner->results)
-                count(each.open->presentation);
-        }
+        const std::size_t added = tally.add(moment->state);
+        bytes += kept > 0 ? added : 0;
         if (kept > mostSteps || (kept > leastSteps && bytes > mostBytes))
             break;
     }
