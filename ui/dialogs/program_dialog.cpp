@@ -41,6 +41,15 @@ Settings startOf(const Entry& entry, const ResultEntry* shown)
     return draft.contains("program") || entry.typedProgram.empty() ? draft : entry.typedProgram;
 }
 
+/// The text of the template that a program is called after. Empty if its name is its own.
+std::string templateOf(const std::filesystem::path& name)
+{
+    const std::string stem = name.stem().string();
+    std::error_code ignored;
+    const bool isOwn = std::ranges::count(VertexProgram::builtIns(), stem, &Choice::name) == 0 || exists(name, ignored);
+    return isOwn ? "" : VertexProgram::builtIn(stem).text;
+}
+
 } // namespace
 
 ProgramDialog::ProgramDialog(Workbench& workbench, int entry, QWidget* parent)
@@ -95,6 +104,7 @@ ProgramDialog::ProgramDialog(Workbench& workbench, int entry, QWidget* parent)
 
     const Document& document = workbench.document();
     connect(m_editor, &CodeEditor::textChanged, this, &ProgramDialog::showParameters);
+    connect(m_editor, &CodeEditor::textChanged, this, &ProgramDialog::showTitle);
     connect(m_form, &ParameterForm::edited, this, [this] { m_values = m_form->values(); });
     connect(&document, &Document::statusChanged, this, [this, &document](int id) {
         if (id == m_entry && document.entry(id))
@@ -114,11 +124,13 @@ ProgramDialog::ProgramDialog(Workbench& workbench, int entry, QWidget* parent)
     try {
         m_values = graph::assignmentsIn(start["param"]);
         const VertexProgram program = VertexProgram::of(start["program"], start["program-text"]);
+        m_template = templateOf(start["program"]);
         load(program.name, program.text);
     } catch (const Error&) {
         // No program has been chosen, or it has a fault that is yet to be mended.
-        load(start["program-text"].empty() ? "widest-path.cl" : start["program"],
-             start["program-text"].empty() ? VertexProgram::builtIn("widest-path").text : start["program-text"]);
+        const bool isNew = start["program-text"].empty();
+        m_template = isNew ? VertexProgram::builtIn("widest-path").text : templateOf(start["program"]);
+        load(isNew ? "widest-path.cl" : start["program"], isNew ? m_template : start["program-text"]);
     }
     m_editor->document()->clearUndoRedoStacks();
     m_unedited = settings();
@@ -140,7 +152,8 @@ QLayout* ProgramDialog::makeFileBar()
         templates->addItem(qText(choice.label), qText(choice.name));
     connect(templates, &QComboBox::activated, this, [=, this] {
         const std::string name = templates->currentData().toString().toStdString();
-        load(name + ".cl", VertexProgram::builtIn(name).text);
+        m_template = VertexProgram::builtIn(name).text;
+        load(name + ".cl", m_template);
         templates->setCurrentIndex(-1);
     });
     const QStringList filters{"Vertex program (*.cl)"};
@@ -148,8 +161,9 @@ QLayout* ProgramDialog::makeFileBar()
     connect(open, &QToolButton::clicked, this, [=, this] {
         askForFiles(this, "Open a vertex program", "program", filters, false, [this](const Paths& paths) {
             try {
-                load(paths[0].filename().string(),
-                     catalog::withProgramRead({{"program", paths[0].string()}})["program-text"]);
+                const std::string text = catalog::withProgramRead({{"program", paths[0].string()}})["program-text"];
+                m_template.clear();
+                load(paths[0].filename().string(), text);
             } catch (const Error& error) {
                 showFault(forWindow(error.what()));
             }
@@ -157,10 +171,13 @@ QLayout* ProgramDialog::makeFileBar()
     });
     QToolButton* save = toolButton("save", "Save as", "Write the program to a file, for spectau-cli graph --program");
     connect(save, &QToolButton::clicked, this, [=, this] {
-        askWhereToSave(this, "Save the vertex program", "program", qText(std::filesystem::path(m_name).stem().string()),
-                       filters, [this](const std::filesystem::path& path) {
+        askWhereToSave(this, "Save the vertex program", "program",
+                       qText(std::filesystem::path(programName()).stem().string()), filters,
+                       [this](const std::filesystem::path& path) {
                            system::writeFile(path, m_editor->toPlainText().toStdString());
-                           setWindowTitle("Vertex program: " + qText(m_name = path.filename().string()));
+                           m_name = path.filename().string();
+                           m_template.clear();
+                           showTitle();
                        });
     });
     auto* bar = new QHBoxLayout;
@@ -173,11 +190,21 @@ QLayout* ProgramDialog::makeFileBar()
 void ProgramDialog::load(const std::string& name, const std::string& text)
 {
     m_name = name;
-    setWindowTitle("Vertex program: " + qText(name));
     m_editor->selectAll();
     m_editor->insertPlainText(qText(text));
+    showTitle();
     m_editor->moveCursor(QTextCursor::Start);
     showFault({});
+}
+
+std::string ProgramDialog::programName() const
+{
+    return m_template.empty() || m_editor->toPlainText().toStdString() == m_template ? m_name : "my-program.cl";
+}
+
+void ProgramDialog::showTitle()
+{
+    setWindowTitle("Vertex program: " + qText(programName()));
 }
 
 void ProgramDialog::showParameters()
@@ -217,7 +244,7 @@ Settings ProgramDialog::settings() const
     for (const auto& [name, value] : m_form->values())
         assignments.push_back(name + "=" + value);
     Settings all{
-        {"algorithm", "program"}, {"program", m_name}, {"program-text", m_editor->toPlainText().toStdString()}};
+        {"algorithm", "program"}, {"program", programName()}, {"program-text", m_editor->toPlainText().toStdString()}};
     if (!assignments.empty())
         all["param"] = joined(assignments, "; ");
     return all;

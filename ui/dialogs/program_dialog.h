@@ -25,6 +25,9 @@ public:
 private:
     [[nodiscard]] QLayout* makeFileBar();
     void load(const std::string& name, const std::string& text);
+    /// A template's name holds only until its text is edited.
+    [[nodiscard]] std::string programName() const;
+    void showTitle();
     void showParameters();
     void showFault(const QString& message);
     [[nodiscard]] Settings settings() const;
@@ -35,6 +38,7 @@ private:
     Workbench& m_workbench;
     int m_entry;
     std::string m_name;
+    std::string m_template; ///< The text that was loaded, if it was a template's.
     Settings m_values;
     std::optional<Settings> m_unedited; ///< What was loaded or last run, until it is edited.
     Action m_typing{"Edit the vertex program"};
