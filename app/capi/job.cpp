@@ -1,6 +1,7 @@
 #include "base/cancellation.h"
 #include "base/text.h"
 #include "catalog/catalog.h"
+#include "catalog/invocation.h"
 #include "catalog/result_files.h"
 #include "errors.h"
 #include "lists.h"
@@ -51,14 +52,21 @@ catalog::Outcome outcomeOf(spectau_job& job, std::stop_source stop)
         return job.matrix ? capi::loadedFrom(*job.matrix, job.names, source, wanted, stop.get_token())
                           : catalog::load(source, wanted, stop.get_token());
     };
-    if (job.command == "info")
-        return catalog::describeFile(load({}));
+    if (job.command == "info") {
+        const catalog::Loaded loaded = load({});
+        catalog::checkReadingOptions(source.options, loaded);
+        return catalog::describeFile(loaded);
+    }
 
     capi::noteUseOfDevices();
     const Analysis& analysis = catalog::analysis(job.command);
-    const catalog::Recipe recipe =
-        catalog::checked({source, catalog::stepsIn(pickedBy(catalog::stepParameters(analysis.kinds), job.settings)),
-                          job.command, catalog::withProgramChosen(pickedBy(analysis.parameters, job.settings))});
+    const auto suggested = job.settings.find(catalog::suggestedFlag().name);
+    const std::vector<catalog::Invocation> chain{
+        {.analysis = job.command,
+         .parameters = catalog::withProgramChosen(pickedBy(analysis.parameters, job.settings)),
+         .stepFlags = {pickedBy(catalog::stepParameters(analysis.kinds), job.settings)},
+         .takesProposal = suggested != job.settings.end() && suggested->second == "true"}};
+    catalog::checkChain(source, chain);
     Supervisor supervisor{.cancel = stop.get_token(), .allowsProgram = [](const std::string&) { return true; }};
     if (job.progress)
         supervisor.onProgress = [&](const Progress& progress) {
@@ -66,8 +74,8 @@ catalog::Outcome outcomeOf(spectau_job& job, std::stop_source stop)
                 stop.request_stop();
         };
     const catalog::Loaded loaded = load(analysis.kinds);
-    catalog::Outcome outcome =
-        catalog::run(recipe, pickedBy(parametersOf<device::TeamOptions>(), job.settings), supervisor, &loaded);
+    catalog::Outcome outcome = catalog::runChain(
+        source, chain, pickedBy(parametersOf<device::TeamOptions>(), job.settings), supervisor, &loaded);
     throwIfStopped(stop.get_token());
     return outcome;
 }

@@ -231,7 +231,7 @@ catalog::Loaded loadedFrom(const Matrix& matrix, const Names& names, const catal
         if (!wanted.empty() && std::ranges::count(wanted, kindOf(*data)) == 0)
             throw InputError("by its axes it is {}, and this analysis takes {}", phraseFor(kindOf(*data)),
                              phraseFor(wanted[0]));
-        return {source, data, "array", "Array", input.notices, input.assumptions, {}, watch.seconds()};
+        return {source, data, "array", "Array", input.notices, input.assumptions, watch.seconds()};
     } catch (const InputError& error) {
         throw InputError("{}: {}", source.path.string(), error.what());
     }

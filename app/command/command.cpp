@@ -12,6 +12,7 @@
 #include "command/run_project.h"
 #include "examples/examples.h"
 #include "io/writers.h"
+#include "project/inputs.h"
 #include "timing/generator.h"
 
 #include <iostream>
@@ -23,10 +24,26 @@ namespace {
 catalog::Outcome compute(const Request& request, const Environment& environment,
                          const catalog::Loaded* loaded = nullptr)
 {
-    if (request.command == "info")
-        return catalog::describeFile(catalog::load(request.recipe.input, {}, environment.cancel));
+    if (request.command == "info") {
+        const catalog::Loaded input = catalog::load(request.source, {}, environment.cancel);
+        catalog::checkReadingOptions(request.source.options, input);
+        return catalog::describeFile(input);
+    }
     ProgressLine line(environment.errors);
-    return catalog::run(request.recipe, request.team, supervisorOf(environment, line, true), loaded);
+    return catalog::runChain(request.source, request.chain, request.team, supervisorOf(environment, line, true),
+                             loaded);
+}
+
+/// Throws before anything is written, if an output would take the place of an input or of another output.
+void checkOutputs(const Request& request, const Result& result, const io::InputFiles& inputs)
+{
+    std::vector<std::filesystem::path> paths = request.outputs();
+    if (!request.out.empty())
+        for (const std::string& name : catalog::fileNamesOf(result))
+            paths.push_back(request.out / name);
+    for (const std::filesystem::path& path : paths)
+        io::refuseToReplace(inputs, path);
+    refuseSharedOutputs(paths);
 }
 
 void deliver(catalog::Outcome outcome, const Request& request, const Environment& environment)
@@ -36,9 +53,7 @@ void deliver(catalog::Outcome outcome, const Request& request, const Environment
     if (!isFirstRank())
         return;
     const io::InputFiles inputs = catalog::filesReadBy(outcome);
-    for (const std::filesystem::path& path :
-         {request.plot, request.report, request.project, request.record, request.graph, request.trees})
-        io::refuseToReplace(inputs, path);
+    checkOutputs(request, outcome.result, inputs);
     for (const auto& [part, path] : request.cubeParts)
         if (!path.empty())
             std::ranges::move(
@@ -50,10 +65,13 @@ void deliver(catalog::Outcome outcome, const Request& request, const Environment
             std::back_inserter(outcome.result.warnings));
     if (!request.trees.empty())
         std::ranges::move(catalog::saveTreeFiles(outcome, request.trees), std::back_inserter(outcome.result.warnings));
+    io::InputFiles written;
+    for (const std::filesystem::path& path : request.outputs())
+        written.push_back({path});
     if (!request.out.empty())
-        catalog::writeResult(outcome, request.out);
+        catalog::writeResult(outcome, request.out, written);
     if (!request.record.empty())
-        catalog::saveRecord(*outcome.prepared, request.recipe.input, request.recipe.steps, request.record);
+        catalog::saveRecord(*outcome.prepared, request.source, outcome.recipe.steps, request.record);
     if (!request.plot.empty())
         environment.figures.plot({outcome}, request.plot);
     if (!request.report.empty() || !request.project.empty()) {
@@ -63,7 +81,7 @@ void deliver(catalog::Outcome outcome, const Request& request, const Environment
         project::Project project = project::projectOf(outcome);
         project.datasets[0].setup.isEmbedded |= request.embeds;
         if (!request.project.empty())
-            project::save(project, request.project, true, environment.cancel);
+            project::save(project, request.project, {.stop = environment.cancel});
         if (!request.report.empty())
             environment.figures.report(project, request.report);
     }
@@ -76,7 +94,7 @@ void deliver(catalog::Outcome outcome, const Request& request, const Environment
 /// A log that cannot be read may be new, or in the middle of its rotation, so that is told once and waited out.
 void follow(Request request, const Environment& environment)
 {
-    catalog::Source& source = request.recipe.input;
+    catalog::Source& source = request.source;
     source.options["growing"] = "true";
     catalog::FileWatch watch;
     system::Bytes earlier;
@@ -120,20 +138,21 @@ ExitStatus dispatch(const Request& request, const Environment& environment)
     device::Ranks::start();
     if (request.follows && device::Ranks::world().count() > 1)
         throw UsageError("--follow does not work under MPI; run it alone");
+    project::removeExpiredCopies();
     if (request.command == "run")
         return runProject(request, environment);
     if (!isFirstRank() && isOneOf(request.command, {"devices", "examples", "manual", "noise"}))
         return ExitStatus::Done;
     if (request.command == "manual") {
-        environment.out << manual(request.recipe.input.path.string());
+        environment.out << manual(request.source.path.string());
     } else if (request.command == "devices") {
         printDevices(environment.out);
     } else if (request.command == "examples") {
         for (const examples::Example& example : examples::all())
-            environment.out << examples::write(example, request.recipe.input.path).string() << '\n';
+            environment.out << examples::write(example, request.source.path).string() << '\n';
     } else if (request.command == "noise") {
-        const auto parameters = parsed<timing::NoiseParameters>(request.recipe.parameters);
-        const std::filesystem::path& path = request.recipe.input.path;
+        const auto parameters = parsed<timing::NoiseParameters>(request.noise);
+        const std::filesystem::path& path = request.source.path;
         system::writeFile(
             path, io::recordFile(timing::generateNoise(parameters), io::recordEndingOf(path), {parameters.sentence()}));
     } else if (request.follows) {

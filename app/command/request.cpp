@@ -2,11 +2,14 @@
 
 #include "base/text.h"
 #include "catalog/catalog.h"
+#include "io/cube_files.h"
 #include "io/writers.h"
 #include "project/project.h"
 #include "timing/generator.h"
 
 #include <CLI/CLI.hpp>
+
+#include <set>
 
 namespace spectau::command {
 namespace {
@@ -82,11 +85,11 @@ void addOutputFlags(CLI::App& command, Request& request)
 
 void addFileFlags(CLI::App& command, Request& request, const std::vector<Kind>& kinds)
 {
-    addPath(command, "FILE", request.recipe.input.path, "",
+    addPath(command, "FILE", request.source.path, "",
             "The data; it may be compressed, or alone in a zip or tar archive");
     std::vector<Parameter> reading = parametersOf<io::ReadOptions>();
-    addFlags(command, "Reading the file", reading, request.recipe.input.options);
-    // Flags for other kinds of data are accepted, so that a script can pass the same ones everywhere, but not shown.
+    addFlags(command, "Reading the file", reading, request.source.options);
+    // Flags for other kinds of data are not shown, but are known, so that their refusal can say what they are for.
     for (const Parameter& parameter : reading)
         if (!kinds.empty() && std::ranges::none_of(kinds, [&](Kind kind) {
                 return parameter.appliesWith({{"kind", std::string(nameOf(kind))}});
@@ -94,23 +97,28 @@ void addFileFlags(CLI::App& command, Request& request, const std::vector<Kind>& 
             command.get_option("--" + parameter.name)->group("");
 }
 
-/// The steps' flags gather in `pending` until --then, or the end, turns them into steps.
-void endSteps(Request& request, Settings& pending)
-{
-    std::ranges::move(catalog::stepsIn(std::exchange(pending, {})), std::back_inserter(request.recipe.steps));
-}
+/// What the flags of one analysis gather in while they are parsed.
+struct Pending {
+    catalog::Invocation invocation;
+    Settings stepFlags; ///< Since the last --then.
 
-void addAnalysis(CLI::App& program, const Analysis& analysis, Request& request, Settings& pending)
+    void endSteps() { invocation.stepFlags.push_back(std::exchange(stepFlags, {})); }
+};
+
+void addAnalysis(CLI::App& program, const Analysis& analysis, Request& request, Pending& pending)
 {
     CLI::App& command = *program.add_subcommand(analysis.name, analysis.title)->footer(analysis.method);
-    addFlags(command, "Analysis", analysis.parameters, request.recipe.parameters);
-    addFlags(command, "Preparing the data", catalog::stepParameters(analysis.kinds), pending);
+    addFlags(command, "Analysis", analysis.parameters, pending.invocation.parameters);
+    command
+        .add_flag("--" + catalog::suggestedFlag().name, pending.invocation.takesProposal, catalog::suggestedFlag().help)
+        ->group("Preparing the data");
+    addFlags(command, "Preparing the data", catalog::stepParameters(analysis.kinds), pending.stepFlags);
     command
         .add_flag_callback(
-            "--then", [&] { endSteps(request, pending); }, "Apply the steps before this first, and then those after it")
+            "--then", [&] { pending.endSteps(); }, "Apply the steps before this first, and then those after it")
         ->group("Preparing the data")
         ->trigger_on_parse();
-    if (request.recipe.input.stages.empty())
+    if (request.chain.empty())
         addFileFlags(command, request, analysis.kinds);
     addOutputFlags(command, request);
     addPath(command, "--plot", request.plot, "FILE", "Write the main figure, as .png, .svg or .pdf");
@@ -141,7 +149,8 @@ void addAnalysis(CLI::App& program, const Analysis& analysis, Request& request, 
         command.add_flag("--follow", request.follows, "Run again whenever the file has grown, until interrupted")
             ->group("Output");
     }
-    command.add_flag("--embed", request.embeds, "Put a copy of the input into that project")->group("Output");
+    command.add_flag("--embed", request.embeds, "Put a copy of every file that is read into that project")
+        ->group("Output");
     command
         .add_option(
             std::string(feedFlag),
@@ -158,7 +167,7 @@ void addAnalysis(CLI::App& program, const Analysis& analysis, Request& request, 
 void addRun(CLI::App& program, Request& request)
 {
     CLI::App& command = *program.add_subcommand("run", "Compute the results of a project again");
-    addPath(command, "PROJECT", request.recipe.input.path, "", "A .spectau file");
+    addPath(command, "PROJECT", request.source.path, "", "A .spectau file");
     command
         .add_option_function<std::vector<std::string>>(
             "--input",
@@ -180,9 +189,9 @@ void addRun(CLI::App& program, Request& request)
 void addNoise(CLI::App& program, Request& request)
 {
     CLI::App& command = *program.add_subcommand("noise", "Generate a clock record with power-law noise");
-    addPath(command, "FILE", request.recipe.input.path, "",
+    addPath(command, "FILE", request.source.path, "",
             "Where to write its phase: .txt or .csv, .dat for Stable32, or .npy");
-    addFlags(command, "Noise", parametersOf<timing::NoiseParameters>(), request.recipe.parameters);
+    addFlags(command, "Noise", parametersOf<timing::NoiseParameters>(), request.noise);
 }
 
 void checkEnding(const std::filesystem::path& path, std::string_view flag,
@@ -201,8 +210,8 @@ void check(const Request& request)
     checkEnding(request.trees, "--save-cdt", {".cdt"});
     checkEnding(request.project, "--save-project", {project::ending});
     if (!request.record.empty() || request.command == "noise")
-        io::recordEndingOf(request.record.empty() ? request.recipe.input.path : request.record);
-    if ((request.follows || !request.record.empty()) && !request.recipe.input.stages.empty())
+        io::recordEndingOf(request.record.empty() ? request.source.path : request.record);
+    if ((request.follows || !request.record.empty()) && request.chain.size() > 1)
         throw UsageError("--follow and --save-record cannot be used with --feed");
     for (const auto& [part, path] : request.cubeParts)
         if (part == catalog::CubePart::Spectra)
@@ -215,34 +224,43 @@ void check(const Request& request)
         (!request.plot.empty() || (!request.report.empty() && !request.inputs.empty())))
         throw UsageError("{} needs --out here, since it writes into the folders of the results",
                          request.plot.empty() ? "--report" : "--plot");
+    std::vector<std::filesystem::path> written = request.outputs();
+    if (!request.out.empty())
+        written.push_back(request.out);
+    if (request.command != "run")
+        refuseSharedOutputs(written);
+    if (!request.chain.empty())
+        catalog::checkChain(request.source, request.chain);
 }
 
-void addCommands(CLI::App& program, Request& request, Settings& pending)
+void addCommands(CLI::App& program, Request& request, Pending& pending)
 {
     program.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
     program.set_version_flag("--version", fmt::format("spectau-cli {}", system::version()));
     program.require_subcommand(0, 1);
-    if (request.recipe.input.stages.empty()) {
+    if (request.chain.empty()) {
         program.add_subcommand("devices", "List the OpenCL devices");
-        addPath(*program.add_subcommand("examples", "Write four synthetic example files"), "DIR",
-                request.recipe.input.path, "", "Where to write them");
+        addPath(*program.add_subcommand("examples", "Write four synthetic example files"), "DIR", request.source.path,
+                "", "Where to write them");
         CLI::App& info = *program.add_subcommand("info", "Say what a file holds");
         addFileFlags(info, request, {});
         addOutputFlags(info, request);
         addRun(program, request);
         addNoise(program, request);
         addPath(*program.add_subcommand("manual", "Print all commands and flags, or a script that completes them"),
-                "FORM", request.recipe.input.path, "", "markdown, man, bash or fish");
+                "FORM", request.source.path, "", "markdown, man, bash or fish");
     }
     for (const Analysis& analysis : catalog::analyses())
         addAnalysis(program, analysis, request, pending);
     program.footer("'spectau-cli COMMAND --help' lists a command's flags.");
 }
 
-/// One command, or one analysis of a chain. Returns false if it asked for help or the version.
-bool parseOne(const std::vector<std::string>& arguments, Request& request, std::ostream& out)
+/// One command, or one analysis of a chain. Returns false if it asked for help or the version. `outputFlags` are those
+/// that the chain has had so far.
+bool parseOne(const std::vector<std::string>& arguments, Request& request, std::set<std::string>& outputFlags,
+              std::ostream& out)
 {
-    Settings pending;
+    Pending pending;
     CLI::App program("Spectral and timing analysis on OpenCL devices, with no display.", "spectau-cli");
     addCommands(program, request, pending);
     try {
@@ -257,21 +275,58 @@ bool parseOne(const std::vector<std::string>& arguments, Request& request, std::
     }
     if (program.get_subcommands().empty())
         throw UsageError("a command is needed; 'spectau-cli --help' lists them");
-    request.command = request.recipe.analysis = program.get_subcommands()[0]->get_name();
-    if (const CLI::Option* feed = program.get_subcommands()[0]->get_option_no_throw(std::string(feedFlag));
-        feed && *feed)
+    const CLI::App& command = *program.get_subcommands()[0];
+    request.command = command.get_name();
+    const CLI::Option* feed = command.get_option_no_throw(std::string(feedFlag));
+    if (!feed)
+        return true;
+    if (*feed)
         throw UsageError("write --feed TABLE, with a space, and then the next analysis");
-    request.recipe.parameters = catalog::withProgramChosen(request.recipe.parameters);
-    endSteps(request, pending);
+    for (const CLI::Option* flag : command.get_options())
+        if (flag->get_group() == "Output" && *flag && flag->get_expected_min() > 0 &&
+            !outputFlags.insert(flag->get_name()).second)
+            throw UsageError("{} is given before and after --feed, but only the last analysis is written; give it "
+                             "once, or run each analysis by itself",
+                             flag->get_name());
+    pending.endSteps();
+    pending.invocation.analysis = request.command;
+    pending.invocation.parameters = catalog::withProgramChosen(pending.invocation.parameters);
+    request.chain.push_back(pending.invocation);
     return true;
 }
 
 } // namespace
 
+std::vector<std::filesystem::path> Request::outputs() const
+{
+    std::vector<std::filesystem::path> paths{plot, report, project, record, graph, trees};
+    for (const char* ending : {".gtr", ".atr"})
+        if (!trees.empty())
+            paths.push_back(std::filesystem::path(trees).replace_extension(ending));
+    for (const auto& [part, path] : cubeParts)
+        if (!path.empty())
+            std::ranges::move(io::filesWrittenFor(path), std::back_inserter(paths));
+    std::erase(paths, std::filesystem::path());
+    return paths;
+}
+
+void refuseSharedOutputs(std::vector<std::filesystem::path> paths)
+{
+    for (std::filesystem::path& path : paths) {
+        std::error_code error;
+        const std::filesystem::path whole = std::filesystem::absolute(path).lexically_normal();
+        const std::filesystem::path real = weakly_canonical(whole, error);
+        path = error ? whole : real;
+    }
+    std::ranges::sort(paths);
+    if (const auto twice = std::ranges::adjacent_find(paths); twice != paths.end())
+        throw UsageError("two outputs would be written to {}; give each a name of its own", twice->string());
+}
+
 std::vector<CommandHelp> commandHelp()
 {
     Request request;
-    Settings pending;
+    Pending pending;
     CLI::App program;
     addCommands(program, request, pending);
     std::vector<CommandHelp> commands;
@@ -289,18 +344,16 @@ std::vector<CommandHelp> commandHelp()
 std::optional<Request> parseArguments(const std::vector<std::string>& arguments, std::ostream& out)
 {
     Request request;
-    catalog::Recipe& recipe = request.recipe;
+    std::set<std::string> outputFlags;
     for (auto first = arguments.begin();;) {
         const auto feed = std::find(first, arguments.end(), feedFlag);
-        if (!parseOne({first, feed}, request, out))
+        if (!parseOne({first, feed}, request, outputFlags, out))
             return std::nullopt;
         if (feed == arguments.end())
             break;
-        if (arguments.end() - feed < 3)
+        if (arguments.end() - feed < 3 || request.chain.empty())
             throw UsageError("--feed needs a table and the next analysis, as in: --feed scores cluster --clusters 4");
-        const catalog::Recipe whole = catalog::checked(recipe);
-        recipe = {whole.input};
-        recipe.input.stages.push_back({whole.steps, whole.analysis, whole.parameters, feed[1]});
+        request.chain.back().fedTable = feed[1];
         first = feed + 2;
     }
     check(request);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "catalog/cube_exports.h"
+#include "catalog/invocation.h"
 
 #include <iosfwd>
 
@@ -9,8 +10,10 @@ namespace spectau::command {
 /// A command line, parsed.
 struct Request {
     std::string command;
-    catalog::Recipe
-        recipe; ///< The input's path is for `examples` a folder, for `noise` the output, for `run` the project.
+    /// Its path is for `examples` a folder, for `noise` the output, and for `run` the project.
+    catalog::Source source;
+    std::vector<catalog::Invocation> chain; ///< The analysis, after any that feed it.
+    Settings noise;
     Settings team;
     std::vector<std::filesystem::path> inputs; ///< For `run`: the files to take in place of the project's.
     std::filesystem::path out;
@@ -25,7 +28,13 @@ struct Request {
     std::map<catalog::CubePart, std::filesystem::path> cubeParts;
     bool embeds = false;
     bool json = false;
+
+    /// Every file that a flag other than --out has it write, partner files too.
+    [[nodiscard]] std::vector<std::filesystem::path> outputs() const;
 };
+
+/// Throws UsageError if two of the paths are one file.
+void refuseSharedOutputs(std::vector<std::filesystem::path> paths);
 
 struct FlagHelp {
     std::string name, placeholder, help, group; ///< A positional argument has no dashes, and a switch no placeholder.

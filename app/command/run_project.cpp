@@ -18,7 +18,7 @@ class ProjectRun {
 public:
     ProjectRun(const Request& request, const Environment& environment)
         : m_request(request), m_environment(environment),
-          m_project(project::open(request.recipe.input.path, environment.cancel)), m_line(environment.errors),
+          m_project(project::open(request.source.path, environment.cancel)), m_line(environment.errors),
           m_repeater(request.team, supervisorOf(environment, m_line, request.allowsPrograms))
     {
     }
@@ -26,9 +26,12 @@ public:
     ExitStatus run()
     {
         if (std::ranges::all_of(m_project.datasets, [](const auto& dataset) { return dataset.results.empty(); }))
-            throw InputError("{}: the project has no result to compute again", m_request.recipe.input.path.string());
-        for (const project::SavedDataset& dataset : m_project.datasets)
+            throw InputError("{}: the project has no result to compute again", m_request.source.path.string());
+        for (const project::SavedDataset& dataset : m_project.datasets) {
             std::ranges::copy(dataset.setup.files, std::back_inserter(m_inputs));
+            for (const project::SavedResult& result : dataset.results)
+                std::ranges::copy(catalog::filesReadBy(result.outcome), std::back_inserter(m_inputs));
+        }
         for (const fs::path& input : m_request.inputs)
             m_inputs.push_back({input});
         if (!m_request.inputs.empty() && !m_request.out.empty())
@@ -73,8 +76,27 @@ private:
             if (!again.results.empty())
                 repeated.datasets.push_back(std::move(again));
         }
-        if (!repeated.datasets.empty() && isFirstRank())
+        if (!isFirstRank())
+            return;
+        // An earlier run may have had more results.
+        while (!m_request.out.empty() && fs::exists(folder / std::to_string(++number) / "result.json"))
+            clear(folder / std::to_string(number));
+        if (std::error_code ignored; !repeated.datasets.empty())
             m_environment.figures.report(repeated, report);
+        else if (!input.empty() && !io::holdsPath(m_inputs, report))
+            fs::remove(report, ignored);
+    }
+
+    /// Removes what an earlier run has left of a result that this one does not have.
+    void clear(const fs::path& folder) const
+    {
+        catalog::removeResult(folder, m_inputs);
+        std::error_code ignored;
+        if (const fs::path plot = folder / m_request.plot.filename();
+            !m_request.plot.empty() && !io::holdsPath(m_inputs, plot))
+            fs::remove(plot, ignored);
+        if (fs::is_directory(folder, ignored))
+            fs::remove(folder, ignored); // Only if nothing else is in it.
     }
 
     std::optional<project::SavedResult> attempt(const project::SavedResult& saved, const fs::path& input,
@@ -100,6 +122,8 @@ private:
             m_environment.errors << "spectau-cli: result " << number << ": " << printable(error.what()) << '\n';
             m_summary.add(input.string(), number, error.what());
             m_status = ExitStatus::BadData;
+            if (!m_request.out.empty())
+                clear(parent / std::to_string(number));
             return std::nullopt;
         }
     }
@@ -111,7 +135,7 @@ private:
             if (!m_request.out.empty())
                 io::refuseToReplace(m_inputs, folder / (table.name + ".csv"));
         if (!m_request.out.empty())
-            catalog::writeResult(outcome, folder);
+            catalog::writeResult(outcome, folder, m_inputs);
         if (!m_request.plot.empty()) {
             io::refuseToReplace(m_inputs, folder / m_request.plot.filename());
             m_environment.figures.plot(result, folder / m_request.plot.filename());

@@ -19,6 +19,9 @@ struct Analysis {
     std::vector<Kind> kinds; ///< What it accepts. A file that could be several things is read as the first that fits.
     /// Adds what was done to a methods paragraph, from the completed settings and the result's summary.
     void (*writeMethods)(Methods&, const Settings&, const Facts&);
+    /// Tests a result cheaply against bounds that any right one keeps: see plausibility.h. It takes the completed
+    /// settings, and throws DeviceError.
+    void (*check)(const Dataset&, const Settings&, const Result&) = nullptr;
     std::vector<Parameter> parameters = {};
     std::function<Result(const Dataset&, const Settings&, Run&)> run = {};
     /// By default a hundred light passes over the data.

@@ -1,6 +1,7 @@
 #include "analysis/run.h"
 
 #include "base/cancellation.h"
+#include "base/parameters.h"
 
 namespace spectau {
 namespace {
@@ -17,6 +18,12 @@ void Run::warn(std::string text, std::string setting)
 {
     if (std::ranges::count(m_warnings, text, &Notice::text) == 0)
         m_warnings.push_back({std::move(text), std::move(setting)});
+}
+
+void Run::passOver(std::string_view setting, std::string_view reason) const
+{
+    if (m_supervisor.refusesUnused)
+        refuseUnused(setting, reason);
 }
 
 void Run::expect(double seconds, std::string_view advice) const

@@ -22,6 +22,9 @@ struct Supervisor {
     std::function<bool(const std::string& text)> allowsProgram = {};
     /// If set, it runs an analysis whose settings hold a program, so that a fault in that ends no more than the job.
     std::function<Result(const Dataset&, const Settings& parameters, const Settings& team)> isolate = {};
+    /// The settings have just been typed, so one that these data leave without effect is a mistake. Those of a project
+    /// or a form are passed over.
+    bool refusesUnused = false;
 };
 
 /// What an analysis is given besides its data and parameters.
@@ -34,6 +37,10 @@ public:
     [[nodiscard]] device::Team& team() const { return m_team; }
     /// The same text counts once.
     void warn(std::string text, std::string setting = {});
+
+    /// Says that a setting which was given has no effect on these data. It throws as refuseUnused() does, if the
+    /// supervisor asks for that.
+    void passOver(std::string_view setting, std::string_view reason) const;
 
     /// Tells the supervisor if the job is expected to take over ten minutes. `advice` says what would be quicker.
     void expect(double seconds, std::string_view advice) const;

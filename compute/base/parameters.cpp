@@ -38,6 +38,18 @@ std::string checkedChoice(const Parameter& p, std::string_view text)
     throw UsageError("--{} cannot be {}; choose from {}", p.name, inQuotes(text), joined(names, ", "));
 }
 
+bool holds(const Parameter::Condition& condition, const Settings& settings)
+{
+    const auto other = settings.find(condition.other);
+    if (condition.values.empty())
+        return other != settings.end() && !other->second.empty();
+    if (other == settings.end())
+        return true;
+    // A setting with several choices has commas between them.
+    const std::vector<std::string_view> chosen = split(other->second, ",");
+    return std::ranges::find_first_of(chosen, condition.values) != chosen.end();
+}
+
 } // namespace
 
 Parameter& Parameter::range(double least, double most)
@@ -92,15 +104,15 @@ Parameter& Parameter::advanced()
 
 Parameter& Parameter::onlyWith(std::string other, std::vector<std::string> values)
 {
-    dependsOn = std::move(other);
-    dependsOnValues = std::move(values);
+    conditions.push_back({std::move(other), std::move(values)});
     return *this;
 }
 
-bool Parameter::appliesWith(const Settings& settings) const
+const Parameter::Condition* Parameter::unmetBy(const Settings& settings) const
 {
-    const auto other = settings.find(dependsOn);
-    return other == settings.end() || std::ranges::count(dependsOnValues, other->second) > 0;
+    const auto found =
+        std::ranges::find_if_not(conditions, [&](const Condition& condition) { return holds(condition, settings); });
+    return found == conditions.end() ? nullptr : &*found;
 }
 
 std::string Parameter::checked(std::string_view text) const
@@ -270,6 +282,23 @@ Settings withoutDefaults(const std::vector<Parameter>& parameters, const Setting
             if (std::string value = parameter.checked(given->second); value != parameter.initial)
                 result[parameter.name] = std::move(value);
     return result;
+}
+
+Settings withoutUnused(const std::vector<Parameter>& parameters, Settings settings)
+{
+    Settings all = settings;
+    for (const Parameter& parameter : parameters)
+        if (!parameter.initial.empty())
+            all.emplace(parameter.name, parameter.initial);
+    for (const Parameter& parameter : parameters)
+        if (!parameter.appliesWith(all))
+            settings.erase(parameter.name);
+    return settings;
+}
+
+void refuseUnused(std::string_view name, std::string_view reason)
+{
+    throw UsageError("--{} would do nothing, since {}", name, reason);
 }
 
 } // namespace spectau

@@ -26,6 +26,12 @@ struct Parameter {
     /// What of the data its text names, so that a form can offer those.
     enum class Naming : std::uint8_t { Nothing, RowAnnotation, ColumnAnnotation, ColumnGroup };
 
+    /// Another setting, or a fact of the data such as "kind" or "format", on which a parameter's effect depends.
+    struct Condition {
+        std::string other;
+        std::vector<std::string> values; ///< It has one of these. With none listed, it only has to be set.
+    };
+
     Type type = Type::Text;
     std::string name;
     std::string label;
@@ -43,8 +49,7 @@ struct Parameter {
     bool accumulates = false; ///< A repeated flag adds to it, after a ;
     bool isFile = false;      ///< Its text names files, with ; between them, unless it is one of the choices.
     std::string opposite;     ///< A switch that turning this one on turns off.
-    std::string dependsOn;    ///< It matters only while that parameter has one of `dependsOnValues`.
-    std::vector<std::string> dependsOnValues;
+    std::vector<Condition> conditions; ///< It has an effect only while all of these hold.
     Naming naming = Naming::Nothing;
 
     Parameter& range(double least, double most);
@@ -55,10 +60,12 @@ struct Parameter {
     Parameter& proposing(std::vector<Choice> proposals);
     Parameter& advanced();
     Parameter& file();
-    Parameter& onlyWith(std::string other, std::vector<std::string> values);
+    Parameter& onlyWith(std::string other, std::vector<std::string> values = {});
 
     [[nodiscard]] bool isRequired() const { return !suggestion.empty(); }
-    [[nodiscard]] bool appliesWith(const Settings& settings) const;
+    /// The first condition that the settings break, or null. A condition on the value of one that they lack holds.
+    [[nodiscard]] const Condition* unmetBy(const Settings& settings) const;
+    [[nodiscard]] bool appliesWith(const Settings& settings) const { return !unmetBy(settings); }
 
     /// The value in its plain form ("10 MHz" gives "10000000"). Throws UsageError if it is not a valid value.
     [[nodiscard]] std::string checked(std::string_view text) const;
@@ -140,5 +147,11 @@ template <typename Struct>
 
 /// The same, but only those that are given and differ from their defaults.
 [[nodiscard]] Settings withoutDefaults(const std::vector<Parameter>& parameters, const Settings& settings);
+
+/// The settings, but for those that have no effect beside the others.
+[[nodiscard]] Settings withoutUnused(const std::vector<Parameter>& parameters, Settings settings);
+
+/// Throws the UsageError for a flag that would do nothing. `reason` follows the words "would do nothing, since".
+[[noreturn]] void refuseUnused(std::string_view name, std::string_view reason);
 
 } // namespace spectau

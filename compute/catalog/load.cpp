@@ -109,6 +109,11 @@ bool isStack(const std::filesystem::path& folder)
 
 } // namespace
 
+Settings Loaded::traits() const
+{
+    return {{"kind", std::string(nameOf(kindOf(*data)))}, {"format", format}, {"content", isText ? "text" : "binary"}};
+}
+
 Loaded load(const Source& source, std::vector<Kind> wanted, const std::stop_token& stop, std::size_t mostText)
 {
     if (std::error_code ignored; is_directory(source.path, ignored))
@@ -136,18 +141,17 @@ Loaded load(const Source& source, std::vector<Kind> wanted, const std::stop_toke
                  "encoding"});
         if (!allows(input.wantedKinds, kindOf(*data)))
             refuseKind(kindOf(*data), input.wantedKinds, true);
-        return {source,
-                data,
-                reader->format,
-                reader->title,
-                std::move(input.notices),
-                std::move(input.assumptions),
-                std::move(input.proposals),
-                watch.seconds(),
-                {},
-                std::move(input.files),
-                std::move(input.offers),
-                input.isExcerpt()};
+        return {.source = source,
+                .data = data,
+                .format = reader->format,
+                .formatTitle = reader->title,
+                .notices = std::move(input.notices),
+                .assumptions = std::move(input.assumptions),
+                .seconds = watch.seconds(),
+                .files = std::move(input.files),
+                .offers = std::move(input.offers),
+                .isExcerpt = input.isExcerpt(),
+                .isText = input.text() != nullptr};
     } catch (const InputError& error) {
         const std::string_view message = error.what();
         throw InputError("{}{} {}", source.path.string(), message.starts_with("line ") ? "," : ":", message);

@@ -15,13 +15,16 @@ struct Loaded {
     std::string formatTitle;
     Notices notices;     ///< The reader's guesses and warnings.
     Notices assumptions; ///< Defaults that applied because the file says nothing.
-    Settings proposals;  ///< Options that the data suggest.
     double seconds = 0;
     Facts summary = {};        ///< Empty unless the caller fills it with summarise(), which reads all the data.
     io::InputFiles files = {}; ///< The one that was opened, then its partners.
     std::map<std::string, std::vector<Choice>> offers = {}; ///< What the file has for an option, such as its arrays.
     bool isExcerpt = false;
     std::shared_ptr<const Table> table = {}; ///< That of an earlier result, if the data were made from one.
+    bool isText = false;
+
+    /// What the conditions of parameters may ask of it: its "kind", its "format", and its "content", text or binary.
+    [[nodiscard]] Settings traits() const;
 };
 
 /// Picks the reader by the file's content, and reads it. `wanted` lists the kinds that will do; none means any.

@@ -20,7 +20,7 @@ void checkSuits(const StepUse& use, Kind kind)
                                  phraseFor(kind));
 }
 
-std::string changeOf(const Dataset& before, const Dataset& after, const steps::Effects& effects)
+std::string effectOf(const Dataset& before, const Dataset& after, const steps::Effects& effects)
 {
     std::vector<std::string> parts;
     if (extentOf(before) != extentOf(after))
@@ -29,7 +29,62 @@ std::string changeOf(const Dataset& before, const Dataset& after, const steps::E
         parts.push_back(effects.remark);
     for (const Fact& fact : effects.facts)
         parts.push_back(fact.label + " " + fact.shown());
+    for (const Notice& unused : effects.unused)
+        parts.push_back("No effect, since " + unused.text);
     return joined(parts, "\n");
+}
+
+steps::Surroundings surroundingsOf(const Source& main, const std::string& title, Notices& warnings,
+                                   const Supervisor& supervisor)
+{
+    const std::stop_token& stop = supervisor.cancel;
+    const auto report = [&, title, sinceReport = std::make_shared<Stopwatch>()](double fraction) {
+        throwIfStopped(stop);
+        if (supervisor.onProgress && sinceReport->seconds() >= 0.1) {
+            *sinceReport = {};
+            supervisor.onProgress({fraction, lowered(title)});
+        }
+    };
+    return {.read = [&](const std::string& names,
+                        const std::string& column) { return readOthers(main, names, column, warnings, stop); },
+            .cube = [&](const std::string& name) { return readOtherCube(main, name, stop); },
+            .numbers = [&](const std::string& name) { return readOtherNumbers(main, name); },
+            .sheet = [&](const std::string& file,
+                         const std::string& name) { return readOtherSheet(main, file, name, stop); },
+            .poll = [&] { throwIfStopped(stop); },
+            .report = report};
+}
+
+/// Adds one step of a list to what has been prepared. If it throws, that is as it was.
+void apply(const StepUse& listed, const Loaded& input, const Supervisor& supervisor, Prepared& prepared)
+{
+    throwIfStopped(supervisor.cancel);
+    const Steps effective = inEffect({listed});
+    if (effective.empty()) {
+        prepared.changes.emplace_back();
+        return;
+    }
+    const StepUse& use = effective[0];
+    checkSuits(use, kindOf(*prepared.data));
+    const steps::Step& chosen = step(use.name, kindOf(*prepared.data));
+    steps::Effects effects;
+    io::InputLog log;
+    std::optional<Dataset> changed =
+        chosen.apply(*prepared.data, use.settings, effects,
+                     surroundingsOf(input.source, chosen.title, effects.warnings, supervisor));
+    if (supervisor.refusesUnused && !effects.unused.empty())
+        refuseUnused(effects.unused[0].setting, effects.unused[0].text);
+
+    const bool hasNews = changed || !effects.unused.empty();
+    prepared.changes.push_back(hasNews ? effectOf(*prepared.data, changed ? *changed : *prepared.data, effects) : "");
+    if (changed)
+        prepared.data = std::make_shared<const Dataset>(std::move(*changed));
+    std::ranges::move(effects.facts, std::back_inserter(prepared.effects.facts));
+    std::ranges::move(effects.warnings, std::back_inserter(prepared.effects.warnings));
+    for (io::InputFile& file : log.files) {
+        file.isOfStep = true;
+        prepared.files.push_back(std::move(file));
+    }
 }
 
 } // namespace
@@ -37,41 +92,57 @@ std::string changeOf(const Dataset& before, const Dataset& after, const steps::E
 io::InputFiles Prepared::filesWith(io::InputFiles input) const
 {
     std::erase_if(input, [](const io::InputFile& file) { return file.isOfStep; });
+    const io::InputFiles ofSource = input;
     for (const io::InputFile& file : files)
-        if (std::ranges::count(input, file.path, &io::InputFile::path) == 0)
+        if (!io::holdsPath(ofSource, file.path) && std::ranges::count(input, file.path, &io::InputFile::path) == 0)
             input.push_back(file);
     return input;
 }
 
-Prepared prepare(const Loaded& input, const Steps& steps, const std::stop_token& stop)
+Prepared prepare(const Loaded& input, const Steps& steps, const Supervisor& supervisor)
 {
-    Prepared prepared{.data = input.data, .changes = std::vector<std::string>(steps.size())};
-    const steps::Surroundings around{
-        [&](const std::string& names, const std::string& column) {
-            return readOthers(input.source, names, column, prepared.files, prepared.effects.warnings, stop);
-        },
-        [&](const std::string& name) { return readOtherCube(input.source, name, prepared.files, stop); },
-        [&](const std::string& name) { return readOtherNumbers(input.source, name, prepared.files); },
-        [&](const std::string& file, const std::string& name) {
-            return readOtherSheet(input.source, file, name, prepared.files, stop);
-        },
-        [&] { throwIfStopped(stop); }};
-    for (std::size_t i = 0; i < steps.size(); ++i) {
-        around.poll();
-        for (const StepUse& use : inEffect({steps[i]})) {
-            const Kind kind = kindOf(*prepared.data);
-            checkSuits(use, kind);
-            steps::Effects effects;
-            if (std::optional<Dataset> changed =
-                    step(use.name, kind).apply(*prepared.data, use.settings, effects, around)) {
-                prepared.changes[i] = changeOf(*prepared.data, *changed, effects);
-                prepared.data = std::make_shared<const Dataset>(std::move(*changed));
-            }
-            std::ranges::move(effects.facts, std::back_inserter(prepared.effects.facts));
-            std::ranges::move(effects.warnings, std::back_inserter(prepared.effects.warnings));
-        }
+    return prepareFurther(input, {input.data}, steps, supervisor);
+}
+
+Prepared prepareFurther(const Loaded& input, Prepared prepared, const Steps& steps, const Supervisor& supervisor)
+{
+    for (const StepUse& use : steps)
+        apply(use, input, supervisor, prepared);
+    return prepared;
+}
+
+Prepared prepareUntilFailure(const Loaded& input, const Steps& steps, const Supervisor& supervisor)
+{
+    Prepared prepared{input.data};
+    try {
+        for (const StepUse& use : steps)
+            apply(use, input, supervisor, prepared);
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const Error& error) {
+        prepared.failure = {prepared.changes.size(), error.what()};
+        prepared.changes.resize(steps.size());
     }
     return prepared;
+}
+
+Steps stepsOfDataset(Steps steps)
+{
+    std::erase_if(steps, [](const StepUse& use) { return use.isOwn; });
+    return steps;
+}
+
+Steps ownStepsIn(Steps steps)
+{
+    std::erase_if(steps, [](const StepUse& use) { return !use.isOwn; });
+    return steps;
+}
+
+Steps withOwnSteps(Steps steps, const Steps& own)
+{
+    for (const StepUse& use : own)
+        steps.emplace_back(use).isOwn = true;
+    return steps;
 }
 
 Steps inEffect(const Steps& steps)
@@ -80,7 +151,7 @@ Steps inEffect(const Steps& steps)
     for (const StepUse& use : steps) {
         Settings settings = use.isOn ? withoutDefaults(parametersOfStep(use.name), use.settings) : Settings();
         if (!settings.empty())
-            effective.push_back({use.name, std::move(settings)});
+            effective.push_back({.name = use.name, .settings = std::move(settings), .isOwn = use.isOwn});
     }
     return effective;
 }

@@ -3,6 +3,7 @@
 #include "analysis/attempts.h"
 #include "base/text.h"
 #include "catalog/catalog.h"
+#include "catalog/other_records.h"
 #include "cluster/coexpression.h"
 #include "graph/vertex_program.h"
 #include "io/text_file.h"
@@ -13,6 +14,34 @@ namespace {
 bool givesGraph(const Stage& stage)
 {
     return stage.analysis == "coexpression" && stage.table == "edges";
+}
+
+void requireConsent(const std::vector<std::string>& programs, const Supervisor& supervisor)
+{
+    if (!programs.empty() && !(supervisor.allowsProgram && std::ranges::all_of(programs, supervisor.allowsProgram)))
+        throw UsageError("it holds a vertex program, which is code that can do whatever you can; if you trust it, add "
+                         "--allow-programs");
+}
+
+/// Runs an outcome's analysis on its prepared data, and has the analysis check what comes of it.
+void analyse(Outcome& outcome, bool holdsProgram, const Supervisor& supervisor)
+{
+    const Analysis& chosen = analysis(outcome.recipe.analysis);
+    const Dataset& data = *outcome.prepared;
+    const Settings& parameters = outcome.recipe.parameters;
+    const Settings team = outcome.team;
+    io::InputLog log;
+    outcome.result = runOnDevices(outcome.team, chosen.workload(data, parameters), supervisor, [&](Run& job) {
+        if (holdsProgram && supervisor.isolate)
+            return supervisor.isolate(data, parameters, team);
+        Result result = chosen.run(data, parameters, job);
+        if (chosen.check)
+            chosen.check(data, parameters, result);
+        return result;
+    });
+    if (!chosen.hasModel)
+        outcome.result.seconds.predicted.reset();
+    std::ranges::move(log.files, std::back_inserter(outcome.ownFiles));
 }
 
 } // namespace
@@ -45,13 +74,21 @@ Settings withProgramChosen(Settings parameters)
 
 io::InputFiles filesReadBy(const Outcome& outcome)
 {
-    io::InputFiles files = outcome.input.files;
+    io::InputFiles files = outcome.files();
     const Settings& given = outcome.recipe.parameters;
-    if (outcome.recipe.analysis != "info")
-        for (const Parameter& parameter : analysis(outcome.recipe.analysis).parameters)
-            if (parameter.isFile && parameter.name != "start" && given.contains(parameter.name)) // A run may go on.
-                for (const std::string_view name : split(given.at(parameter.name), ";"))
-                    files.push_back({name});
+    if (const auto program = given.find("program"); program != given.end())
+        files.push_back({program->second});
+    // A run may go on from a saved result, and take its place.
+    if (const auto start = given.find("start"); start != given.end()) {
+        const std::filesystem::path named = start->second;
+        std::error_code ignored;
+        const std::filesystem::path folder = is_directory(named, ignored) ? named : named.parent_path();
+        const auto isOfStart = [&](const io::InputFile& file) {
+            return equivalent(file.path.parent_path(), folder, ignored) &&
+                   !io::holdsPath(outcome.input.files, file.path);
+        };
+        std::erase_if(files, isOfStart);
+    }
     return files;
 }
 
@@ -83,13 +120,21 @@ Loaded inputOf(const Recipe& recipe, const Settings& team, const Supervisor& sup
     return loaded;
 }
 
+io::InputFiles Outcome::files() const
+{
+    io::InputFiles all = input.files;
+    all.insert(all.end(), ownFiles.begin(), ownFiles.end());
+    return all;
+}
+
 void Outcome::forgetValues()
 {
     prepared = std::make_shared<const Dataset>(outlineOf(*prepared));
     input.data.reset();
     input.table.reset();
     for (io::InputFile& file : input.files)
-        file.bytes = {};
+        if (!file.isOfStep)
+            file.bytes = {};
 }
 
 Recipe checked(Recipe recipe)
@@ -100,22 +145,26 @@ Recipe checked(Recipe recipe)
     return recipe;
 }
 
+void checkFeed(const Stage& stage, const std::string& name)
+{
+    const Kind fed = givesGraph(stage) ? Kind::Graph : Kind::Table;
+    if (const std::vector<Kind>& taken = analysis(name).kinds; std::ranges::count(taken, fed) == 0)
+        throw UsageError("--feed gives {}, and {} takes {}", phraseFor(fed), name, phraseFor(taken[0]));
+}
+
 Outcome run(Recipe recipe, const Settings& team, const Supervisor& supervisor, const Loaded* loaded,
             const Prepared* prepared)
 {
     // Wrong usage is reported before a large file is read.
     recipe = checked(std::move(recipe));
-    const Analysis& chosen = analysis(recipe.analysis);
+    recipe.parameters = withFilesFound(analysis(recipe.analysis).parameters, recipe.parameters, recipe.input);
     (void)parsed<device::TeamOptions>(team);
-    if (const auto& stages = recipe.input.stages; !stages.empty())
-        if (const Kind fed = givesGraph(stages.back()) ? Kind::Graph : Kind::Table;
-            std::ranges::count(chosen.kinds, fed) == 0)
-            throw UsageError("--feed gives {}, and {} takes {}", phraseFor(fed), chosen.name,
-                             phraseFor(chosen.kinds[0]));
+    if (!recipe.input.stages.empty())
+        checkFeed(recipe.input.stages.back(), recipe.analysis);
     const std::vector<std::string> programs = programsIn({{}, {}, recipe.analysis, recipe.parameters});
-    if (!programs.empty() && !(supervisor.allowsProgram && std::ranges::all_of(programs, supervisor.allowsProgram)))
-        throw UsageError("it holds a vertex program, which is code that can do whatever you can; if you trust it, add "
-                         "--allow-programs");
+    requireConsent(programs, supervisor);
+    if (prepared && prepared->failure)
+        throw InputError("{}", prepared->failure->message);
 
     Outcome outcome{.recipe = recipe, .input = loaded ? *loaded : inputOf(recipe, team, supervisor), .team = team};
     if (outcome.input.source.options.contains("stack") && recipe.input.stages.empty())
@@ -123,25 +172,23 @@ Outcome run(Recipe recipe, const Settings& team, const Supervisor& supervisor, c
     Prepared ready;
     try {
         const Stopwatch watch;
-        ready = prepared ? *prepared : prepare(outcome.input, recipe.steps, supervisor.cancel);
-        const device::Workload workload = chosen.workload(*ready.data, recipe.parameters);
+        ready = prepared ? *prepared : prepare(outcome.input, stepsOfDataset(recipe.steps), supervisor);
+        outcome.input.files = ready.filesWith(outcome.input.files);
+        ready.files.clear();
+        ready = prepareFurther(outcome.input, std::move(ready), ownStepsIn(recipe.steps), supervisor);
+        outcome.ownFiles = ready.files;
+        outcome.prepared = ready.data;
         const double secondsOfSteps = watch.seconds();
-        outcome.result = runOnDevices(outcome.team, workload, supervisor, [&](Run& job) {
-            return !programs.empty() && supervisor.isolate ? supervisor.isolate(*ready.data, recipe.parameters, team)
-                                                           : chosen.run(*ready.data, recipe.parameters, job);
-        });
+        analyse(outcome, !programs.empty(), supervisor);
         outcome.result.seconds.compute += secondsOfSteps;
-        if (std::optional<double>& predicted = outcome.result.seconds.predicted; predicted && chosen.hasModel)
+        if (std::optional<double>& predicted = outcome.result.seconds.predicted)
             *predicted += secondsOfSteps;
-        else
-            predicted.reset();
     } catch (const InputError& error) {
         io::refuseIfChanged(outcome.input.files);
         throw InputError("{}: {}", recipe.input.path.string(), error.what());
     }
-    outcome.prepared = ready.data;
-    outcome.input.files = ready.filesWith(outcome.input.files);
-    io::refuseIfChanged(outcome.input.files);
+    io::refuseIfChanged(outcome.files());
+    io::addChecksums(outcome.ownFiles, supervisor.cancel);
 
     Result& result = outcome.result;
     Notices warnings = withoutAdviceTaken(outcome.input.notices, recipe.steps);
@@ -162,7 +209,11 @@ Loaded tableOf(const Outcome& outcome, const std::string& name)
             continue;
         Source source = recipe.input;
         source.stages.push_back({recipe.steps, recipe.analysis, recipe.parameters, name});
-        return derivedInput(std::move(source), table.table, outcome.input.files);
+        // To what follows, every file that went into the table is a part of its input.
+        io::InputFiles files = outcome.files();
+        for (io::InputFile& file : files)
+            file.isOfStep = false;
+        return derivedInput(std::move(source), table.table, std::move(files));
     }
     throw UsageError("--feed cannot be {}; {} gives {}", inQuotes(name), recipe.analysis, listed(names, 20));
 }

@@ -10,7 +10,7 @@ namespace spectau::catalog {
 /// All that is needed to repeat a result.
 struct Recipe {
     Source input;
-    Steps steps = {};
+    Steps steps = {}; ///< Those of the dataset, and then any that are the result's own.
     std::string analysis = {};
     Settings parameters = {};
 
@@ -24,9 +24,14 @@ struct Outcome {
     DatasetPtr prepared; ///< The input after the steps.
     Result result;       ///< Its warnings begin with the reader's and the steps'.
     Settings team = {};  ///< The device options that it was computed with.
+    /// The files that its analysis and its own steps have read, such as a mask or a library, with their checksums.
+    io::InputFiles ownFiles = {};
+
+    /// Those of its input, and then its own.
+    [[nodiscard]] io::InputFiles files() const;
 
     /// Lets go of the input's numbers, and keeps its outline. That is how a project holds an outcome, so figures and
-    /// reports must need no more.
+    /// reports must need no more. The files that its settings name keep their bytes, so that they can be embedded.
     void forgetValues();
 };
 
@@ -39,14 +44,17 @@ struct Outcome {
 /// The same for what a user has typed: a program also chooses the algorithm. Throws UsageError too.
 [[nodiscard]] Settings withProgramChosen(Settings parameters);
 
-/// The input's files, and those that the analysis names, such as a library. No output may replace them.
+/// The files that no output may replace.
 [[nodiscard]] io::InputFiles filesReadBy(const Outcome& outcome);
 
 /// The program texts in a recipe and in its stages.
 [[nodiscard]] std::vector<std::string> programsIn(const Recipe& recipe);
 
+/// Throws UsageError if an analysis cannot take the table that a stage gives it.
+void checkFeed(const Stage& stage, const std::string& analysis);
+
 /// Checks the recipe, reads its input, applies its steps and runs its analysis. Every front end calls this.
-/// A caller that has the input already gives it as `loaded`, and if it has applied the steps too, `prepared`.
+/// A caller that has the input already gives it as `loaded`, and if it has applied the dataset's steps, `prepared`.
 /// Throws the errors of base/error.h.
 [[nodiscard]] Outcome run(Recipe recipe, const Settings& team, const Supervisor& supervisor = {},
                           const Loaded* loaded = nullptr, const Prepared* prepared = nullptr);
@@ -65,6 +73,9 @@ struct Outcome {
 
 /// Writes a clock record as its steps have left it, headed by what they did. Throws UsageError, OutputError.
 void saveRecord(const Dataset& prepared, const Source& source, const Steps& steps, const std::filesystem::path& path);
+
+/// "a.txt has changed", "a.txt, b.txt have changed".
+[[nodiscard]] std::string changeOf(const std::vector<std::string>& fileNames);
 
 /// What was done, in the words of a paper.
 [[nodiscard]] Methods methodsOf(const Outcome& outcome);

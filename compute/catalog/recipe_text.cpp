@@ -22,10 +22,10 @@ std::string shellWord(const std::string& text)
 
 std::string flagsOf(const std::vector<Parameter>& parameters, const Settings& settings)
 {
+    const Settings used = withoutUnused(parameters, settings);
     std::string flags;
     for (const Parameter& parameter : parameters)
-        if (const auto given = settings.find(parameter.name);
-            given != settings.end() && given->second != parameter.initial)
+        if (const auto given = used.find(parameter.name); given != used.end() && given->second != parameter.initial)
             flags += " --" + parameter.name +
                      (parameter.type == Parameter::Type::Switch ? ""
                       : given->second.starts_with("--")         ? "=" + shellWord(given->second)
@@ -101,6 +101,11 @@ void saveRecord(const Dataset& prepared, const Source& source, const Steps& step
     methods.add(fmt::format("Written by Spectau {} from {}", system::version(), source.path.filename().string()));
     addSentences(methods, steps, Kind::Clock);
     system::writeFile(path, io::recordFile(std::get<ClockRecord>(prepared), io::recordEndingOf(path), {methods.text}));
+}
+
+std::string changeOf(const std::vector<std::string>& fileNames)
+{
+    return listed(fileNames) + (fileNames.size() > 1 ? " have changed" : " has changed");
 }
 
 Methods methodsOf(const Outcome& outcome)

@@ -9,6 +9,7 @@
 namespace spectau::catalog {
 namespace {
 
+namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
 /// Keys are the flags' names. A parameter that is unset is null.
@@ -59,6 +60,75 @@ Json textsOf(const Notices& notices)
     return texts;
 }
 
+/// A result.json of version 0.1.0 does not list its files. These are the tables and arrays that each analysis had.
+std::vector<std::string> filesOfFirstRelease(const std::string& analysis)
+{
+    constexpr std::string_view ofCubeModel = " band_error.csv samples.csv pixel_error.npy";
+    const std::string components =
+        fmt::format("variance.csv scores.csv loadings.csv centres.csv associations.csv{}", ofCubeModel);
+    std::string factors = fmt::format(
+        "weights.csv matches.csv matched.csv convergence.csv restarts.csv spectra.csv maps.npy{}", ofCubeModel);
+    for (int axis = 1; axis <= 8; ++axis)
+        factors += fmt::format(" factor_{}.csv", axis);
+    Settings all{{"ntf", factors},
+                 {"unmix", fmt::format("weights.csv spectra.csv maps.npy{}", ofCubeModel)},
+                 {"ranks", "ranks.csv"},
+                 {"pca", components},
+                 {"mnf", components + " patterns.csv"},
+                 {"project", components + " patterns.csv"},
+                 {"cluster",
+                  "assignments.csv centroids.csv spreads.csv clusters.csv scores.csv variance.csv values.npy "
+                  "merges.csv order.csv variable_merges.csv variable_order.csv"},
+                 {"choose-k", "sweep.csv"},
+                 {"coexpression", "edges.csv thresholds.csv"},
+                 {"graph", "vertices.csv components.csv communities.csv steps.csv frontiers.csv edges.csv"},
+                 {"stability", "deviations.csv mask.csv mask_limits.csv noise.csv fit.csv"},
+                 {"hat", "clocks.csv"},
+                 {"dynamic", "dynamic.csv"},
+                 {"spectrum", "spectrum.csv"}};
+    const std::vector<std::string_view> names = split(all[analysis], " ");
+    return {names.begin(), names.end()};
+}
+
+/// The tables and arrays of the result in a folder. Nothing if it has no result.json of ours.
+std::optional<std::vector<fs::path>> filesOfResultIn(const fs::path& folder)
+{
+    std::error_code ignored;
+    const fs::path index = folder / "result.json";
+    if (!is_regular_file(index, ignored))
+        return std::nullopt;
+    try {
+        const Json json = Json::parse(system::readFile(index, true).view);
+        const bool isListed = json.contains("files");
+        std::vector<fs::path> files;
+        for (const fs::path name :
+             isListed ? json.at("files").get<std::vector<std::string>>() : filesOfFirstRelease(json.at("analysis"))) {
+            const fs::path file = folder / name;
+            // An unlisted file that is far older or newer than the result is somebody else's.
+            const bool isOfItsTime = std::chrono::abs(last_write_time(file, ignored) -
+                                                      last_write_time(index, ignored)) < std::chrono::minutes(10);
+            if (name == name.filename() && is_regular_file(file, ignored) && (isListed || isOfItsTime))
+                files.push_back(file);
+        }
+        return json.at("schema").is_number() ? std::optional(files) : std::nullopt;
+    } catch (const Json::exception&) {
+        return std::nullopt;
+    }
+}
+
+/// result.json goes first, so that it never stands beside anything but its own tables.
+void removeFilesOfResult(const fs::path& folder, const io::InputFiles& kept)
+{
+    std::optional<std::vector<fs::path>> files = filesOfResultIn(folder);
+    if (!files)
+        return;
+    files->insert(files->begin(), folder / "result.json");
+    for (const fs::path& file : *files)
+        if (std::error_code error; !io::holdsPath(kept, file) && !fs::remove(file, error) && error)
+            throw OutputError("{}: it is of an earlier result, and cannot be removed: {}", file.string(),
+                              error.message());
+}
+
 } // namespace
 
 Outcome describeFile(const Loaded& loaded)
@@ -107,11 +177,23 @@ std::string jsonOf(const Outcome& outcome)
                    {"device_options", outcome.team},
                    {"seconds", seconds},
                    {"summary", summary},
-                   {"warnings", textsOf(result.warnings)}};
+                   {"warnings", textsOf(result.warnings)},
+                   {"files", fileNamesOf(result)}};
     return all.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; // A file's name need not be UTF-8.
 }
 
-void writeResult(const Outcome& outcome, const std::filesystem::path& folder)
+std::vector<std::string> fileNamesOf(const Result& result)
+{
+    std::vector<std::string> names;
+    for (const ResultTable& table : result.tables)
+        names.push_back(table.name + ".csv");
+    for (const ResultArray& array : result.arrays)
+        names.push_back(array.name + ".npy");
+    names.emplace_back("result.json");
+    return names;
+}
+
+void writeResult(const Outcome& outcome, const fs::path& folder, const io::InputFiles& kept)
 {
     const io::InputFiles inputs = filesReadBy(outcome);
     std::deque<system::FileDraft> drafts;
@@ -127,10 +209,20 @@ void writeResult(const Outcome& outcome, const std::filesystem::path& folder)
 
     // Nothing is replaced until all is written, and an earlier result.json never stands beside new tables.
     const auto lock = system::lockFolder(folder);
-    std::error_code ignored;
-    std::filesystem::remove(folder / "result.json", ignored);
+    io::InputFiles staying = kept;
+    staying.insert(staying.end(), inputs.begin(), inputs.end());
+    for (const std::string& name : fileNamesOf(outcome.result))
+        if (name != "result.json")
+            staying.push_back({folder / name});
+    removeFilesOfResult(folder, staying);
     for (system::FileDraft& draft : drafts)
         draft.commit();
+}
+
+void removeResult(const fs::path& folder, const io::InputFiles& kept)
+{
+    const auto lock = system::lockFolder(folder);
+    removeFilesOfResult(folder, kept);
 }
 
 } // namespace spectau::catalog

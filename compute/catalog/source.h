@@ -11,6 +11,7 @@ struct StepUse {
     std::string name;
     Settings settings = {};
     bool isOn = true;
+    bool isOwn = false; ///< It belongs to one result, and follows the steps that prepare its dataset for everything.
 
     bool operator==(const StepUse&) const = default;
 };

@@ -8,11 +8,11 @@ const std::vector<Example>& all()
 {
     static const std::vector<Example> examples{
         {"Spectral image",
-         "Farmland and a river in 100 bands, factorised into maps and spectra",
+         "Farmland and a river in 100 bands, unmixed into its materials and their maps",
          "synthetic-farmland.hdr",
          farmland,
          "ntf",
-         {{"rank", "4"}}},
+         {{"rank", "4"}, {"model", "nmf"}}},
         {"Gene table",
          "2,400 genes through a heat shock, clustered by their profiles",
          "synthetic-heat-shock.csv",

@@ -7,8 +7,38 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace spectau::io {
+namespace {
+
+thread_local InputLog* currentLog = nullptr;
+
+} // namespace
+
+InputFile readInput(const std::filesystem::path& path, bool mayShrink)
+{
+    const system::Bytes bytes = system::readFile(path, mayShrink);
+    InputFile file{path, bytes.view.size(), {}, bytes};
+    if (currentLog && std::ranges::count(currentLog->files, path, &InputFile::path) == 0)
+        currentLog->files.push_back(file);
+    return file;
+}
+
+InputLog::InputLog() : m_outer(std::exchange(currentLog, this)) {}
+
+InputLog::~InputLog()
+{
+    currentLog = m_outer;
+}
+
+bool holdsPath(const InputFiles& files, const std::filesystem::path& path)
+{
+    return std::ranges::any_of(files, [&](const InputFile& file) {
+        std::error_code ignored;
+        return equivalent(path, file.path, ignored);
+    });
+}
 
 std::string sha256Of(std::string_view bytes, const std::stop_token& stop)
 {
@@ -48,14 +78,31 @@ void refuseIfChanged(const InputFiles& files)
 
 void refuseToReplace(const InputFiles& files, const std::filesystem::path& path)
 {
-    for (const InputFile& file : files)
-        if (std::error_code ignored; equivalent(path, file.path, ignored))
-            throw OutputError("{}: this is an input, and would be overwritten; choose another name", path.string());
+    if (holdsPath(files, path))
+        throw OutputError("{}: this is an input, and would be overwritten; choose another name", path.string());
 }
 
 bool haveSameContent(const InputFiles& some, const InputFiles& others)
 {
     return std::ranges::is_permutation(some, others, {}, &InputFile::sha256, &InputFile::sha256);
+}
+
+std::vector<std::string> namesOfChanged(const InputFiles& before, const InputFiles& now)
+{
+    std::vector<std::string> names;
+    const auto addThoseOnlyIn = [&](const InputFiles& some, const InputFiles& others) {
+        for (const InputFile& file : some) {
+            const std::string name = file.path.filename().string();
+            if (std::ranges::count(some, file.sha256, &InputFile::sha256) >
+                    std::ranges::count(others, file.sha256, &InputFile::sha256) &&
+                std::ranges::count(names, name) == 0)
+                names.push_back(name);
+        }
+    };
+    addThoseOnlyIn(now, before);
+    if (names.empty())
+        addThoseOnlyIn(before, now);
+    return names;
 }
 
 } // namespace spectau::io

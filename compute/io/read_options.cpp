@@ -23,7 +23,10 @@ void ReadOptions::describe(Describer& describer)
         .add(stacks, {"stack", "With the like images beside it",
                       "Read all grey images of its folder as bands, as naming the folder does"})
         .onlyWith("format", {"tiff", "png"});
-    const std::vector<std::string> delimited{"csv", "edgelist", "columns"};
+    const std::vector<std::string> delimited{"csv",       "gct",      "series-matrix", "soft",
+                                             "adjacency", "edgelist", "columns",       "stable32"};
+    std::vector<std::string> withNumbersAsText = delimited;
+    withNumbersAsText.insert(withNumbersAsText.end(), {"xlsx", "counter"});
     describer.add(encoding, {"encoding", "Encoding", "Of a text file that is not Unicode, by its name in iconv"})
         .proposing({{"windows-1252", "Western"},
                     {"windows-1250", "Central European"},
@@ -33,10 +36,10 @@ void ReadOptions::describe(Describer& describer)
                     {"gb18030", "Chinese"},
                     {"cp932", "Japanese"}})
         .unset("automatic")
-        .onlyWith("format", delimited);
+        .onlyWith("content", {"text"});
     describer.add(skip, {"skip", "Skip lines", "Leave out so many lines at the start of a text file"})
         .range(0, 1e15)
-        .onlyWith("format", delimited);
+        .onlyWith("content", {"text"});
     describer
         .add(separator, {"separator", "Separator", "What stands between the fields of a text file"},
              {{"tab", "Tab"}, {"comma", "Comma"}, {"semicolon", "Semicolon"}, {"space", "Spaces"}, {"bar", "Bar |"}})
@@ -46,7 +49,7 @@ void ReadOptions::describe(Describer& describer)
         .add(decimal, {"decimal", "Decimal mark", "Whether a half is written 0.5 or 0,5"},
              {{"point", "Point"}, {"comma", "Comma"}})
         .unset("automatic")
-        .onlyWith("format", delimited);
+        .onlyWith("format", withNumbersAsText);
     describer
         .add(header, {"header", "Header", "Whether the first line of a table or an edge list names the columns"},
              {{"yes", "First line has names"}, {"no", "None"}})
@@ -118,7 +121,7 @@ void ReadOptions::describe(Describer& describer)
         .add(dates, {"dates", "Dates", "Whether 01/02/2024 is in February or in January"},
              {{"day-first", "Day first"}, {"month-first", "Month first"}})
         .unset("automatic")
-        .onlyWith("format", {"columns"});
+        .onlyWith("format", {"columns", "stable32"});
     describer.add(isGrowing, {"growing", "Still being written", "Leave out a last line that has no line ending yet"})
         .onlyWith("kind", {"clock"});
 }

@@ -11,8 +11,7 @@ namespace spectau::io {
 Input::Input(std::filesystem::path path, ReadOptions options, std::stop_token stop, std::size_t mostText)
     : m_path(std::move(path)), m_options(std::move(options)), m_stop(std::move(stop)), m_mostText(mostText)
 {
-    const system::Bytes packed = system::readFile(m_path, m_options.isGrowing);
-    files.push_back({m_path, packed.view.size(), {}, packed});
+    const system::Bytes packed = files.emplace_back(readInput(m_path, m_options.isGrowing)).bytes;
     m_bytes = decompressed(packed, m_stop);
     if (const std::optional<Member> member = dataMemberOf(m_bytes.view, packed.view.size(), m_stop)) {
         m_member = member->name;
@@ -33,9 +32,7 @@ Input::Input(ReadOptions options, std::filesystem::path name, std::stop_token st
 system::Bytes Input::readPartner(const std::filesystem::path& path) const
 {
     try {
-        const system::Bytes packed = system::readFile(path);
-        files.push_back({path, packed.view.size(), {}, packed});
-        return decompressed(packed, m_stop);
+        return decompressed(files.emplace_back(readInput(path)).bytes, m_stop);
     } catch (const InputError& error) {
         throw InputError("{}: {}", path.filename().string(), error.what());
     }

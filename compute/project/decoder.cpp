@@ -73,7 +73,8 @@ catalog::Loaded inputOf(const Json& json, const Setup& owner)
                           .summary = factsOf(json.at("summary"))};
     input.source.options = Decoder::settings(json.at("options"), parametersOf<io::ReadOptions>());
     for (const Json& file : json.at("files"))
-        input.files.push_back({file.at("name").get<std::string>(), file.at("bytes"), file.at("sha256")});
+        input.files.push_back(
+            {file.at("name").get<std::string>(), file.at("bytes"), file.at("sha256"), {}, file.value("step", false)});
     return input;
 }
 
@@ -111,7 +112,7 @@ catalog::Steps Decoder::steps(const Json& json)
         const std::vector<Parameter> parameters = catalog::parametersOfStep(name);
         if (parameters.empty())
             throw Unknown("the step " + inQuotes(name));
-        all.push_back({name, settings(each.at("settings"), parameters), each.at("on")});
+        all.push_back({name, settings(each.at("settings"), parameters), each.at("on"), each.value("own", false)});
     }
     return all;
 }

@@ -48,7 +48,10 @@ Json jsonOf(const catalog::Outcome& outcome)
     const catalog::Loaded& input = outcome.input;
     Json files = Json::array();
     for (const io::InputFile& file : input.files)
-        files.push_back({{"name", file.path.filename().string()}, {"bytes", file.size}, {"sha256", file.sha256}});
+        files.push_back({{"name", file.path.filename().string()},
+                         {"bytes", file.size},
+                         {"sha256", file.sha256},
+                         {"step", file.isOfStep}});
     return {{"options", outcome.recipe.input.options},
             {"files", files},
             {"format", input.format},
@@ -63,7 +66,7 @@ Json Encoder::of(const catalog::Steps& steps)
 {
     Json all = Json::array();
     for (const catalog::StepUse& use : steps)
-        all.push_back({{"name", use.name}, {"settings", use.settings}, {"on", use.isOn}});
+        all.push_back({{"name", use.name}, {"settings", use.settings}, {"on", use.isOn}, {"own", use.isOwn}});
     return all;
 }
 

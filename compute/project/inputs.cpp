@@ -1,7 +1,7 @@
 #include "project/inputs.h"
 
 #include "base/error.h"
-#include "catalog/other_records.h"
+#include "base/private_folder.h"
 
 #include <algorithm>
 
@@ -12,8 +12,7 @@ namespace fs = std::filesystem;
 
 fs::path storeFolder()
 {
-    const fs::path cache = system::cacheDirectory();
-    return cache.empty() ? fs::temp_directory_path() / "spectau-inputs" : cache / "inputs";
+    return system::userFolder("inputs");
 }
 
 bool holds(const fs::path& path, const io::InputFile& wanted, const std::stop_token& stop)
@@ -56,33 +55,51 @@ bool areInPlace(const io::InputFiles& files, const std::stop_token& stop)
 void store(io::InputFiles& files)
 {
     io::addChecksums(files);
-    std::string checksums;
+    std::string identity;
     for (const io::InputFile& file : files)
-        checksums += file.sha256;
-    const fs::path root = storeFolder();
-    const fs::path folder = root / io::sha256Of(checksums).substr(0, 16);
+        identity += file.sha256 + file.path.filename().string();
+    system::makePrivateFolder(storeFolder());
+    const fs::path folder = storeFolder() / io::sha256Of(identity).substr(0, 16);
+    system::makePrivateFolder(folder);
+    std::error_code ignored;
     for (io::InputFile& file : files) {
-        // Of files with one name, only the first can keep it.
-        std::string name = file.path.filename().string();
-        if (name.find_first_not_of('.') == std::string::npos ||
-            std::ranges::count(files.data(), &file, folder / name, &io::InputFile::path) > 0)
-            name.insert(0, fmt::format("{}{:04}-", catalog::namesakePrefix, &file - files.data()));
-        file.path = folder / name;
+        const std::string name = file.path.filename().string();
+        file.path = folder / (name.find_first_not_of('.') == std::string::npos ? "input" : name);
         if (!holds(file.path, file, {}))
             system::writeFile(file.path, file.bytes.view);
+        fs::permissions(file.path, fs::perms::owner_read | fs::perms::owner_write, ignored);
     }
+    fs::last_write_time(folder, fs::file_time_type::clock::now(), ignored);
+}
 
+void removeExpiredCopies()
+{
     std::error_code ignored;
-    const auto now = fs::file_time_type::clock::now();
-    fs::last_write_time(folder, now, ignored);
-    for (const fs::directory_entry& other : fs::directory_iterator(root, ignored))
-        if (other.last_write_time(ignored) < now - std::chrono::days(30) && !ignored)
+    if (!fs::is_directory(storeFolder(), ignored))
+        return;
+    try {
+        system::makePrivateFolder(storeFolder());
+    } catch (const OutputError&) {
+        return; // It is not ours.
+    }
+    const auto oldest = fs::file_time_type::clock::now() - std::chrono::days(30);
+    for (const fs::directory_entry& other : fs::directory_iterator(storeFolder(), ignored))
+        if (other.last_write_time(ignored) < oldest && !ignored)
             fs::remove_all(other.path(), ignored);
 }
 
 bool isStored(const fs::path& path)
 {
     return path.parent_path().parent_path() == storeFolder();
+}
+
+bool isTransient(const fs::path& path)
+{
+    // A descriptor may stand for a plain file, but the next process will not have it.
+    const std::string& name = path.native();
+    std::error_code ignored;
+    return isStored(path) || fs::is_other(path, ignored) || name == "/dev/stdin" || name.starts_with("/dev/fd/") ||
+           name.starts_with("/proc/");
 }
 
 } // namespace spectau::project

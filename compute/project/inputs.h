@@ -13,12 +13,18 @@ findCopy(const io::InputFile& wanted, const std::filesystem::path& folder, const
 /// Whether each file is at its path, with the content of its checksum.
 [[nodiscard]] bool areInPlace(const io::InputFiles& files, const std::stop_token& stop);
 
-/// Writes the files' bytes side by side into the cache, under their own names, and sets their paths to those. Readers
-/// and copied commands need real files, also for embedded inputs and pasted cells. Copies that have not been stored
-/// again for 30 days are removed. Throws OutputError.
+/// Writes the bytes of files of different names side by side into the cache, where only the user can read them, and
+/// sets their paths to those. Readers and copied commands need real files, also for embedded inputs and pasted cells.
+/// Throws OutputError.
 void store(io::InputFiles& files);
+
+/// Removes the copies that have not been stored again for 30 days.
+void removeExpiredCopies();
 
 /// Whether a file is one of those copies, and so has no place of its own.
 [[nodiscard]] bool isStored(const std::filesystem::path& path);
+
+/// Whether a file cannot be read again later, so that a project must embed it: such a copy, or a pipe.
+[[nodiscard]] bool isTransient(const std::filesystem::path& path);
 
 } // namespace spectau::project

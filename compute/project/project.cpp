@@ -3,33 +3,37 @@
 #include "base/text.h"
 #include "catalog/catalog.h"
 #include "io/limits.h"
-#include "project/encoding.h"
+#include "project/file_records.h"
 #include "project/inputs.h"
-
-#include <set>
 
 namespace spectau::project {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int schema = 1;
+constexpr int schema = 2;
 constexpr const char* indexName = "project.json";
 
-std::string memberOf(const io::InputFile& file)
+bool hasFile(const io::InputFiles& files, const io::InputFile& wanted)
 {
-    return "inputs/" + file.sha256;
+    return std::ranges::any_of(
+        files, [&](const io::InputFile& file) { return file.path == wanted.path && file.sha256 == wanted.sha256; });
 }
 
-fs::path folderOf(const fs::path& path)
+/// The files that a result's settings name, unless its dataset records them. Those of its steps stay together.
+io::InputFiles filesOnlyOf(const catalog::Outcome& outcome, const Setup& owner)
 {
-    return fs::absolute(path).lexically_normal().parent_path();
+    io::InputFiles files = outcome.input.files;
+    std::erase_if(files, [](const io::InputFile& file) { return !file.isOfStep; });
+    if (std::ranges::all_of(files, [&](const io::InputFile& file) { return hasFile(owner.files, file); }))
+        files.clear();
+    return files;
 }
 
 class Writer {
 public:
-    Writer(const fs::path& path, const std::stop_token& stop, const std::function<void(std::size_t)>& onWritten)
-        : m_zip(path, stop, onWritten), m_folder(folderOf(path))
+    Writer(const fs::path& path, const SaveOptions& options)
+        : m_zip(path, options.stop, options.onWritten), m_files(m_zip, path)
     {
     }
 
@@ -45,52 +49,36 @@ public:
     }
 
 private:
-    Json placeOf(const fs::path& path) const
+    Json jsonOf(const SavedResult& result, const Setup& owner)
     {
-        const fs::path whole = fs::absolute(path).lexically_normal();
-        return {{"path", whole.lexically_relative(m_folder).generic_string()}, {"absolute", whole.generic_string()}};
-    }
-
-    void embed(const io::InputFile& file)
-    {
-        if (!m_embedded.insert(file.sha256).second)
-            return;
-        system::Bytes bytes = file.bytes;
-        try {
-            if (!bytes.owner || system::hasChanged(bytes))
-                bytes = system::readFile(file.path);
-        } catch (const InputError& error) {
-            throw OutputError("{} cannot be embedded: {}", file.path.string(), error.what());
-        }
-        if (io::sha256Of(bytes.view) != file.sha256)
-            throw OutputError("{} cannot be embedded, since it has changed; read it again first", file.path.string());
-        m_zip.add(memberOf(file), bytes.view, bytes.view.size() < 64 << 20);
+        Json json = m_encoder.of(result);
+        json["step_files"] = m_files.ofOthers(filesOnlyOf(result.outcome, owner), owner.isEmbedded);
+        json["own_files"] = m_files.ofOthers(result.outcome.ownFiles, owner.isEmbedded);
+        return json;
     }
 
     Json jsonOf(const SavedDataset& dataset)
     {
         const Setup& setup = dataset.setup;
-        Json files = Json::array();
-        for (const io::InputFile& file : setup.files) {
-            files.push_back(placeOf(file.path));
-            files.back().update({{"bytes", file.size}, {"sha256", file.sha256}});
-            if (setup.isEmbedded)
-                embed(file);
-        }
-        Json input = placeOf(setup.source.path);
+        Json input = m_files.placeOf(setup.source.path);
         input.update({{"options", setup.source.options},
-                      {"files", files},
+                      {"files", m_files.ofDataset(setup.files, setup.isEmbedded)},
+                      {"spare_files", m_files.ofOthers(setup.spareFiles, setup.isEmbedded)},
                       {"embedded", setup.isEmbedded},
                       {"stages", Encoder::of(setup.source.stages)},
                       {"table", setup.table ? m_encoder.of(*setup.table) : Json()}});
         Json results = Json::array();
         for (const SavedResult& result : dataset.results)
-            results.push_back(m_encoder.of(result));
+            results.push_back(jsonOf(result, setup));
+        Json ownSteps = Json::object();
+        for (const auto& [analysis, steps] : setup.ownSteps)
+            ownSteps[analysis] = Encoder::of(steps);
         Json all{{"name", setup.name},
                  {"input", input},
                  {"steps", Encoder::of(setup.steps)},
                  {"analysis", setup.analysis},
                  {"parameters", setup.parameters},
+                 {"own_steps", ownSteps},
                  {"figures", setup.looks},
                  {"results", results}};
         if (!setup.typedProgram.empty())
@@ -100,16 +88,13 @@ private:
 
     ZipWriter m_zip;
     Encoder m_encoder{m_zip};
-    fs::path m_folder;
-    std::set<std::string> m_embedded;
+    FileRecorder m_files;
 };
 
 class Reader {
 public:
-    Reader(const fs::path& path, std::string_view zip, std::stop_token stop)
-        : m_zip(zip), m_folder(folderOf(path)), m_stop(std::move(stop)),
-          m_members(unzipped(
-              zip, [](std::string_view name) { return !name.starts_with("inputs/"); }, m_stop))
+    Reader(const fs::path& path, std::string_view zip, const std::stop_token& stop)
+        : m_files(zip, path, stop), m_members(unzipped(zip, std::not_fn(isCopyOfInput), stop))
     {
     }
 
@@ -123,62 +108,85 @@ public:
         if (const int found = all.at("schema"); found > schema)
             throw Unknown(fmt::format("format {}, from Spectau {}", found, inQuotes(all.value("version", "?"))));
         Project project{{}, all.at("notes"), all.at("figures").get<Looks>(), all.at("layout").get<Settings>()};
-        for (const Json& json : all.at("datasets")) {
-            SavedDataset& dataset = project.datasets.emplace_back(SavedDataset{setupOf(json)});
-            for (const Json& result : json.at("results"))
-                dataset.results.push_back(Decoder(m_members).result(result, dataset.setup));
-        }
+        for (const Json& json : all.at("datasets"))
+            project.datasets.push_back(datasetOf(json));
         return project;
     }
 
 private:
-    /// By its path from the project if something is there, else by the path that it had.
-    [[nodiscard]] fs::path placeOf(const Json& json) const
+    [[nodiscard]] SavedDataset datasetOf(const Json& json) const
     {
-        const fs::path beside = (m_folder / json.at("path").get<std::string>()).lexically_normal();
-        std::error_code ignored;
-        return fs::exists(beside, ignored) ? beside : fs::path(json.at("absolute").get<std::string>());
-    }
-
-    void unpack(io::InputFiles& files) const
-    {
-        for (io::InputFile& file : files) {
-            const auto members = unzipped(
-                m_zip, [&](std::string_view name) { return name == memberOf(file); }, m_stop);
-            if (members.empty())
-                throw InputError("its copy of {} is missing", file.path.filename().string());
-            file.bytes = members.begin()->second;
-            if (io::sha256Of(file.bytes.view, m_stop) != file.sha256)
-                throw InputError("its copy of {} is not what was saved", file.path.filename().string());
+        SavedDataset dataset{setupOf(json)};
+        Setup& setup = dataset.setup;
+        const Relocation moves = locate(setup, json.at("input"));
+        // The next run takes a mask or a library from where the last result has it.
+        Relocation ofNextRun = moves;
+        for (const Json& each : json.at("results")) {
+            SavedResult& result = dataset.results.emplace_back(Decoder(m_members).result(each, setup));
+            locate(result.outcome, each, setup, moves);
+            for (std::size_t i = 0; i < result.outcome.ownFiles.size(); ++i)
+                ofNextRun.add(each.at("own_files")[i].at("absolute").get<std::string>(),
+                              result.outcome.ownFiles[i].path);
         }
-        store(files);
-        for (io::InputFile& file : files)
-            file.bytes = {};
+        for (auto& [analysis, parameters] : setup.parameters)
+            ofNextRun.apply(analysis, parameters);
+        for (auto& [analysis, steps] : setup.ownSteps)
+            ofNextRun.apply(steps);
+        return dataset;
     }
 
-    void locate(Setup& setup) const
+    Relocation locate(Setup& setup, const Json& input) const
     {
-        if (setup.files.empty())
-            return;
-        if (std::error_code ignored; setup.isEmbedded && !areInPlace(setup.files, m_stop))
-            unpack(setup.files);
-        else if (!fs::exists(setup.files[0].path, ignored))
-            setup.files[0].path = findCopy(setup.files[0], m_folder, m_stop).value_or(setup.files[0].path);
-        setup.source.path = setup.files[0].path;
+        Relocation moves;
+        moves.setMovedFolder(fs::path(input.at("absolute").get<std::string>()).parent_path(),
+                             m_files.placeOf(input).parent_path());
+        setup.files = m_files.find(input.at("files"), setup.isEmbedded, moves);
+        if (!setup.files.empty())
+            setup.source.path = setup.files[0].path;
+        moves.matchByName(setup.steps, setup.source.stages);
+        setup.spareFiles = m_files.findOthers(input.value("spare_files", Json::array()), moves);
+        moves.apply(setup.steps);
+        moves.apply(setup.source.stages);
+        return moves;
+    }
+
+    /// `moves` are those of its dataset.
+    void locate(catalog::Outcome& outcome, const Json& json, const Setup& owner, Relocation moves) const
+    {
+        const io::InputFiles ofSteps = m_files.findOthers(json.value("step_files", Json::array()), moves);
+        for (io::InputFile& file : outcome.input.files) {
+            const auto isSame = [&](const io::InputFile& other) {
+                return other.sha256 == file.sha256 && other.isOfStep == file.isOfStep;
+            };
+            if (const auto own = std::ranges::find_if(ofSteps, isSame); own != ofSteps.end()) {
+                file = *own;
+            } else if (const auto shared = std::ranges::find_if(owner.files, isSame); shared != owner.files.end()) {
+                file.path = shared->path;
+                // The dataset's steps may move on to another file, and leave this one to the result.
+                if (file.isOfStep && (owner.isEmbedded || isStored(file.path)))
+                    file.bytes = system::readFile(file.path);
+            }
+        }
+        catalog::Steps steps = catalog::stepsOfDataset(outcome.recipe.steps);
+        catalog::Steps ownSteps = catalog::ownStepsIn(outcome.recipe.steps);
+        moves.apply(steps);
+        outcome.ownFiles = m_files.findOthers(json.value("own_files", Json::array()), moves);
+        moves.apply(ownSteps);
+        moves.apply(outcome.recipe.analysis, outcome.recipe.parameters);
+        outcome.recipe.steps = catalog::withOwnSteps(steps, ownSteps);
     }
 
     [[nodiscard]] Setup setupOf(const Json& json) const
     {
         const Json& input = json.at("input");
         Setup setup{.name = json.at("name"),
-                    .source = {placeOf(input), Decoder::settings(input.at("options"), parametersOf<io::ReadOptions>()),
+                    .source = {m_files.placeOf(input),
+                               Decoder::settings(input.at("options"), parametersOf<io::ReadOptions>()),
                                Decoder::stages(input.at("stages"))},
                     .isEmbedded = input.at("embedded"),
                     .steps = Decoder::steps(json.at("steps")),
                     .analysis = json.at("analysis"),
                     .looks = json.at("figures").get<Looks>()};
-        for (const Json& file : input.at("files"))
-            setup.files.push_back({placeOf(file), file.at("bytes"), file.at("sha256")});
         if (!setup.source.stages.empty())
             setup.table = std::make_shared<const Table>(Decoder(m_members).table(input.at("table")));
         if (!setup.analysis.empty())
@@ -187,17 +195,37 @@ private:
             setup.parameters[each.key()] = Decoder::settings(each.value(), Decoder::analysis(each.key()).parameters);
         if (json.contains("typed_program"))
             setup.typedProgram = Decoder::settings(json.at("typed_program"), Decoder::analysis("graph").parameters);
-        locate(setup);
+        const Json ownSteps = json.value("own_steps", Json::object());
+        for (const auto& each : ownSteps.items())
+            setup.ownSteps[Decoder::analysis(each.key()).name] = Decoder::steps(each.value());
         return setup;
     }
 
-    std::string_view m_zip;
-    fs::path m_folder;
-    std::stop_token m_stop;
+    FileFinder m_files;
     std::map<std::string, system::Bytes> m_members;
 };
 
 } // namespace
+
+void Setup::setFiles(io::InputFiles read)
+{
+    const std::vector<fs::path> named = pathsNamedBy(steps);
+    const auto isRead = [&](const fs::path& path) { return std::ranges::count(read, path, &io::InputFile::path) > 0; };
+    const auto isSpare = [&](const io::InputFile& file) {
+        // A partner file, or one that a pattern stands for, lies beside what is named.
+        const auto isBeside = [&](const fs::path& path) {
+            return path.parent_path() == file.path.parent_path() && !isRead(path);
+        };
+        return file.isOfStep && !isRead(file.path) && std::ranges::any_of(named, isBeside);
+    };
+    io::InputFiles spare;
+    for (const io::InputFiles* earlier : {&files, &spareFiles})
+        for (const io::InputFile& file : *earlier)
+            if (isSpare(file) && std::ranges::count(spare, file.path, &io::InputFile::path) == 0)
+                spare.push_back(file);
+    spareFiles = std::move(spare);
+    files = std::move(read);
+}
 
 bool isProject(const fs::path& path)
 {
@@ -207,14 +235,14 @@ bool isProject(const fs::path& path)
 Project projectOf(catalog::Outcome outcome)
 {
     const catalog::Recipe& recipe = outcome.recipe;
-    std::error_code ignored;
     Setup setup{.name = recipe.input.path.filename().string(),
                 .source = recipe.input,
                 .files = outcome.input.files,
-                .isEmbedded = fs::is_other(recipe.input.path, ignored), // A pipe cannot be read again.
-                .steps = recipe.steps,
+                .isEmbedded = isTransient(recipe.input.path),
+                .steps = catalog::stepsOfDataset(recipe.steps),
                 .analysis = recipe.analysis,
-                .parameters = {{recipe.analysis, recipe.parameters}}};
+                .parameters = {{recipe.analysis, recipe.parameters}},
+                .ownSteps = {{recipe.analysis, catalog::ownStepsIn(recipe.steps)}}};
     if (!recipe.input.stages.empty()) {
         setup.name = recipe.input.stages.back().table + " of " + setup.name;
         setup.table = outcome.input.table;
@@ -223,13 +251,27 @@ Project projectOf(catalog::Outcome outcome)
     return {{{std::move(setup), {{std::move(outcome)}}}}};
 }
 
-void save(const Project& project, const fs::path& path, bool keepsBackup, const std::stop_token& stop,
-          const std::function<void(std::size_t)>& onWritten)
+std::string stampOf(const fs::path& path)
 {
-    Writer writer(path, stop, onWritten);
+    std::error_code error;
+    const std::uintmax_t size = fs::file_size(path, error);
+    const fs::file_time_type time = fs::last_write_time(path, error);
+    return error ? "" : fmt::format("{} {}", size, time.time_since_epoch().count());
+}
+
+std::string save(const Project& project, const fs::path& path, const SaveOptions& options)
+{
+    const auto refuseIfChanged = [&] {
+        if (const std::string now = stampOf(path); !now.empty() && options.expectedStamp.value_or(now) != now)
+            throw ChangedOnDisk("{}: it has been changed since it was read, and is left as it is", path.string());
+    };
+    refuseIfChanged();
+    Writer writer(path, options);
     system::FileDraft& draft = writer.write(project);
     draft.synchronise();
-    if (std::error_code error; keepsBackup && fs::is_regular_file(path, error)) {
+    const auto lock = system::lockFolder(fs::absolute(path).parent_path());
+    refuseIfChanged();
+    if (std::error_code error; options.keepsBackup && fs::is_regular_file(path, error)) {
         const fs::path backup = path.string() + ".bak";
         fs::remove(backup, error);
         fs::create_hard_link(fs::canonical(path, error), backup, error);
@@ -237,6 +279,7 @@ void save(const Project& project, const fs::path& path, bool keepsBackup, const 
             fs::copy_file(path, backup, error);
     }
     draft.commit();
+    return stampOf(path);
 }
 
 Project open(const fs::path& path, const std::stop_token& stop)

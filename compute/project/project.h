@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/error.h"
 #include "catalog/recipe.h"
 
 /// A project: datasets with their steps and results, and how the user has set them out. docs/projects.md describes its
@@ -35,6 +36,13 @@ struct Setup {
     Looks looks = {};
     /// A graph's settings as the program editor last had them. `parameters` give way to the next algorithm.
     Settings typedProgram = {};
+    std::map<std::string, catalog::Steps> ownSteps = {}; ///< For each analysis, the own steps of its next result.
+    /// Files that were read for steps which are now off, or fail. The project goes on holding them.
+    io::InputFiles spareFiles = {};
+
+    /// Takes the files of a new reading, after `steps` have been set. Those that it no longer has become spare, as long
+    /// as a step names them.
+    void setFiles(io::InputFiles read);
 };
 
 struct SavedResult {
@@ -60,13 +68,26 @@ struct Project {
 /// A project that holds one result. The outcome needs its input's checksums.
 [[nodiscard]] Project projectOf(catalog::Outcome outcome);
 
-/// Replaces the file in one step, and keeps what it held as NAME.spectau.bak if `keepsBackup`. After a failure, a
-/// request to stop or a kill, the old file is whole. Throws OutputError or Cancelled.
-void save(const Project& project, const std::filesystem::path& path, bool keepsBackup = true,
-          const std::stop_token& stop = {}, const std::function<void(std::size_t bytes)>& onWritten = {});
+/// Tells one state of a file from another. It is empty if there is no such file.
+[[nodiscard]] std::string stampOf(const std::filesystem::path& path);
 
-/// Reads a project, computes nothing, and changes nothing in it. Each dataset's path is where its input is now, if that
-/// can be found. Throws InputError, with the file's name, if it is damaged or from a newer version.
+/// Another program has written a project's file since it was read.
+using ChangedOnDisk = FormattedError<ExitStatus::BadData, struct ChangedOnDiskOrigin>;
+
+struct SaveOptions {
+    bool keepsBackup = true; ///< Of what the file held, as NAME.spectau.bak.
+    /// If set, a file that is there with another stamp is left as it is, and ChangedOnDisk is thrown.
+    std::optional<std::string> expectedStamp = {};
+    std::stop_token stop = {};
+    std::function<void(std::size_t bytes)> onWritten = {};
+};
+
+/// Replaces the file in one step, and returns its new stamp. After a failure, a request to stop or a kill, the old file
+/// is whole. Throws OutputError or Cancelled.
+std::string save(const Project& project, const std::filesystem::path& path, const SaveOptions& options = {});
+
+/// Reads a project, computes nothing, and changes nothing in it. Each path in it, also in a setting, is where that
+/// input is now, if it can be found. Throws InputError, with the file's name, if it is damaged or from a newer version.
 [[nodiscard]] Project open(const std::filesystem::path& path, const std::stop_token& stop = {});
 
 } // namespace spectau::project

@@ -16,6 +16,30 @@ bool isOnSameDevices(const catalog::Outcome& saved)
     }
 }
 
+/// The files that an outcome's settings name, which stay the same when it is applied to another input.
+io::InputFiles namedBy(const catalog::Outcome& outcome)
+{
+    io::InputFiles files = outcome.ownFiles;
+    std::ranges::copy_if(outcome.input.files, std::back_inserter(files), &io::InputFile::isOfStep);
+    return files;
+}
+
+/// The names of the files that no longer hold what the saved result was computed from.
+std::vector<std::string> changedFiles(const catalog::Outcome& saved, catalog::Outcome now, bool hasOtherInput)
+{
+    // Schema 1 has no record of a result's own files.
+    if (saved.ownFiles.empty())
+        now.ownFiles.clear();
+    if (!hasOtherInput)
+        return io::namesOfChanged(saved.files(), now.files());
+    std::vector<std::string> names;
+    for (const io::InputFile& file : namedBy(now))
+        for (const io::InputFile& before : namedBy(saved))
+            if (before.path == file.path && before.sha256 != file.sha256)
+                names.push_back(file.path.filename().string());
+    return names;
+}
+
 } // namespace
 
 catalog::Outcome Repeater::repeat(const catalog::Outcome& saved, const std::filesystem::path& other)
@@ -39,12 +63,11 @@ catalog::Outcome Repeater::repeat(const catalog::Outcome& saved, const std::file
     m_lastWanted = wanted;
 
     Notices& warnings = outcome.result.warnings;
-    const bool isSameInput = io::haveSameContent(outcome.input.files, saved.input.files);
-    if (isSameInput && !saved.result.isPartial)
+    const std::vector<std::string> changed = changedFiles(saved, outcome, !other.empty());
+    if (changed.empty() && io::haveSameContent(outcome.input.files, saved.input.files) && !saved.result.isPartial)
         outcome.result.names = saved.result.names;
-    if (!isSameInput && other.empty())
-        warnings.insert(warnings.begin(),
-                        {recipe.input.path.filename().string() + " has changed since the saved result was computed."});
+    if (!changed.empty())
+        warnings.insert(warnings.begin(), {catalog::changeOf(changed) + " since the saved result was computed."});
     if (saved.result.isPartial && other.empty())
         warnings.insert(warnings.begin(), {"The saved result was stopped early; this one has run to its end."});
     return outcome;

@@ -11,6 +11,7 @@ struct Effects {
     Facts facts;
     Notices warnings;
     std::string remark; ///< A few words for its place in a list of steps.
+    Notices unused;     ///< Settings that these data leave without effect, each with a reason for refuseUnused().
 };
 
 struct OtherRecord {
@@ -30,6 +31,8 @@ struct Surroundings {
     std::function<Sheet(const std::string& file, const std::string& name)> sheet;
     /// Throws Cancelled on request.
     std::function<void()> poll;
+    /// The same for a long step, which also tells the share of its work that is done.
+    std::function<void(double fraction)> report;
 };
 
 /// A preparation of a dataset. It is described as an analysis is, and its defaults change nothing.

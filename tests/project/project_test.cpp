@@ -126,7 +126,7 @@ private slots:
 
         std::stop_source stop;
         stop.request_stop();
-        QCOMPARE(failureOf([&] { project::save(saved, path, true, stop.get_token()); }), "130: interrupted");
+        QCOMPARE(failureOf([&] { project::save(saved, path, {.stop = stop.get_token()}); }), "130: interrupted");
         QCOMPARE(contentOf(path), before);
         QCOMPARE(std::distance(fs::directory_iterator(scratch.path()), {}), 2);
 
@@ -162,9 +162,9 @@ private slots:
         QTest::addColumn<QString>("from");
         QTest::addColumn<QString>("to");
         QTest::addColumn<QString>("cause");
-        QTest::newRow("schema") << "\"schema\": 1"
-                                << "\"schema\": 2"
-                                << "format 2";
+        QTest::newRow("schema") << "\"schema\": 2"
+                                << "\"schema\": 3"
+                                << "format 3";
         QTest::newRow("analysis") << "\"pca\""
                                   << "\"umap\""
                                   << "the analysis 'umap'";

@@ -4,7 +4,6 @@
 #include "data/spectra.h"
 #include "ui/graph/vertices.h"
 #include "ui/plot/figure_edits.h"
-#include "ui/present/proposal.h"
 
 /// How each kind of data and each analysis is shown. This is the one place that knows them all: the window and the
 /// report ask here. It makes no widget, so jobs call it on their own threads.
