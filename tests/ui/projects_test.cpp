@@ -110,6 +110,35 @@ private slots:
         QCOMPARE(driver.entry().whyOutOfDate(driver.result()), "");
     }
 
+    void aProjectThatAnotherWindowHasSavedIsNotOverwrittenUnasked()
+    {
+        const Scratch scratch;
+        const fs::path path = scratch.path("p.spectau");
+        Driver driver;
+        driver.open({samples().graph});
+        saveAs(driver, path);
+        driver.press("Ctrl+S");
+        driver.press("Ctrl+S");
+        driver.waitForJobs();
+        QVERIFY(!QApplication::activeModalWidget());
+
+        project::Project theirs = project::open(path);
+        theirs.notes = "From the other window";
+        project::save(theirs, path);
+        driver.document().rename({driver.document().current().entry}, "Mine");
+        driver.press("Ctrl+S");
+        VERIFY_CONTAINS(driver.answer("Cancel"), "has saved “p.spectau” since");
+        QCOMPARE(project::open(path).notes, theirs.notes);
+        QVERIFY(driver.window().isWindowModified());
+
+        driver.press("Ctrl+S");
+        driver.answer("Overwrite");
+        driver.waitForJobs();
+        QCOMPARE(project::open(path).datasets.at(0).setup.name, "Mine");
+        QCOMPARE(project::open(scratch.path("p.spectau.bak")).notes, theirs.notes);
+        QVERIFY(!driver.window().isWindowModified());
+    }
+
     void aDamagedProjectChangesNothing()
     {
         const Scratch scratch;

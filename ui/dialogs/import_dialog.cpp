@@ -133,9 +133,7 @@ void ImportDialog::showForm(const catalog::Loaded* loaded)
             parameter.choices = loaded->offers.at(parameter.name);
     const QString focused = focusWidget() ? focusWidget()->objectName() : QString();
     // Until the file has been read somehow, it is taken for a table, as most such files are.
-    const std::string kind = loaded ? std::string(nameOf(kindOf(*loaded->data))) : "table";
-    m_form->setParameters(parameters, m_source.options,
-                          loaded ? Settings{{"kind", kind}, {"format", loaded->format}} : Settings{{"kind", kind}});
+    m_form->setParameters(parameters, m_source.options, loaded ? loaded->traits() : Settings{{"kind", "table"}});
     orderTabStops(*m_form);
     if (QWidget* field = m_form->fieldOf(focused.toStdString()))
         field->setFocus();

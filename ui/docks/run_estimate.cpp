@@ -18,11 +18,14 @@ RunEstimate::RunEstimate(Workbench& workbench, QWidget* parent) : QLabel(parent)
     connect(&workbench.runner(), &Runner::deviceChanged, this, &RunEstimate::reckon);
 }
 
-void RunEstimate::follow(const DatasetPtr& dataset, std::string analysis, Settings parameters)
+void RunEstimate::follow(const std::shared_ptr<const OpenData>& dataset, catalog::Steps ownSteps, std::string analysis,
+                         Settings parameters)
 {
-    if (dataset == m_data.lock() && analysis == m_analysis && parameters == m_parameters && dataset)
+    if (dataset == m_data.lock() && ownSteps == m_ownSteps && analysis == m_analysis && parameters == m_parameters &&
+        dataset)
         return;
     m_data = dataset;
+    m_ownSteps = std::move(ownSteps);
     m_analysis = std::move(analysis);
     m_parameters = std::move(parameters);
     reckon();
@@ -32,8 +35,8 @@ void RunEstimate::reckon()
 {
     constexpr double leastWorthSaying = 2;
     m_workbench.jobs().cancel(std::exchange(m_job, 0));
-    const DatasetPtr dataset = m_data.lock();
-    if (!dataset || !m_workbench.devices() || !catalog::analysis(m_analysis).hasModel)
+    const std::shared_ptr<const OpenData> dataset = m_data.lock();
+    if (!dataset || dataset->prepared.failure || !m_workbench.devices() || !catalog::analysis(m_analysis).hasModel)
         return hide();
 
     const QPointer<QLabel> label = this;
@@ -43,10 +46,12 @@ void RunEstimate::reckon()
             label->setVisible(seconds >= leastWorthSaying);
         }
     };
-    const auto work = [=, name = m_analysis, parameters = m_parameters,
-                       team = m_workbench.runner().team()](const Supervisor&) {
+    const auto work = [=, ownSteps = m_ownSteps, name = m_analysis, parameters = m_parameters,
+                       team = m_workbench.runner().team()](const Supervisor& supervisor) {
+        const DatasetPtr analysed =
+            catalog::prepareFurther(dataset->loaded, dataset->prepared, ownSteps, {.cancel = supervisor.cancel}).data;
         const double seconds = device::secondsExpected(parsed<device::TeamOptions>(team),
-                                                       catalog::analysis(name).workload(*dataset, parameters));
+                                                       catalog::analysis(name).workload(*analysed, parameters));
         return Jobs::Delivery([=] { say(seconds); });
     };
     m_job = m_workbench.jobs().submit(

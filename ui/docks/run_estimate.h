@@ -14,13 +14,15 @@ public:
     explicit RunEstimate(Workbench& workbench, QWidget* parent = nullptr);
 
     /// `dataset` may be null, and the parameters need not be right.
-    void follow(const DatasetPtr& dataset, std::string analysis, Settings parameters);
+    void follow(const std::shared_ptr<const OpenData>& dataset, catalog::Steps ownSteps, std::string analysis,
+                Settings parameters);
 
 private:
     void reckon();
 
     Workbench& m_workbench;
-    std::weak_ptr<const Dataset> m_data;
+    std::weak_ptr<const OpenData> m_data;
+    catalog::Steps m_ownSteps;
     std::string m_analysis;
     Settings m_parameters;
     int m_job = 0;

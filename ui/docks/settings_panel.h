@@ -10,7 +10,7 @@ class QPushButton;
 
 namespace spectau::ui {
 
-/// The analysis of the dataset that is shown, its parameters, the dataset's steps, and Run.
+/// The analysis of the dataset that is shown, its parameters, the dataset's steps and the analysis's own, and Run.
 class SettingsPanel : public ScrollingColumn {
     Q_OBJECT
 
@@ -31,12 +31,17 @@ signals:
 private:
     /// Without their defaults. If one is wrong, it says so and gives nothing.
     [[nodiscard]] std::optional<Settings> checkedValues();
+    [[nodiscard]] std::optional<catalog::Steps> checkedSteps(catalog::Steps steps);
     void follow();
-    void showAnalysis(const std::string& name, const Settings& settings);
+    void showAnalysis(const std::string& name, const Settings& settings, const catalog::Steps& ownSteps);
+    /// An advanced setting may depend on a main one.
+    void showAdvancedThatApply();
+    /// Hands the forms' values and these own steps to the runner, if they are right.
+    void setUp(const catalog::Steps& ownSteps);
     void showState();
     void showEstimate();
     void showError(const QString& message);
-    void setSteps(catalog::Steps steps, const QString& label);
+    void setSteps(const catalog::Steps& wanted, const QString& label);
 
     Workbench& m_workbench;
     Item m_item;
@@ -49,6 +54,8 @@ private:
     Section* m_advancedSection;
     StepList* m_steps;
     Section* m_stepSection;
+    StepList* m_ownSteps;
+    Section* m_ownStepSection;
     QToolButton* m_import;
     QToolButton* m_write;
     QLabel* m_error;

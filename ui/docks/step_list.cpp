@@ -4,6 +4,7 @@
 #include "catalog/catalog.h"
 #include "data/groups.h"
 #include "ui/widgets/appearance.h"
+#include "ui/widgets/wording.h"
 
 #include <QCheckBox>
 #include <QMenu>
@@ -36,10 +37,13 @@ std::vector<Choice> namesFor(const Parameter& parameter, const Table& table)
 
 } // namespace
 
-StepList::StepList(QWidget* parent) : QWidget(parent), m_column(new QVBoxLayout(this)), m_menu(new QMenu(this))
+StepList::StepList(Scope scope, QWidget* parent)
+    : QWidget(parent), m_scope(scope), m_column(new QVBoxLayout(this)), m_menu(new QMenu(this))
 {
     QToolButton* add =
-        toolButton("add", "Add a step", "Prepare the data before they are analysed. The file is never changed");
+        scope == Scope::Dataset
+            ? toolButton("add", "Add a step", "Prepare the data before they are analysed. The file is never changed")
+            : toolButton("add", "Add one", "The plots of the data and the other analyses stay as they are");
     add->setMenu(m_menu);
     add->setPopupMode(QToolButton::InstantPopup);
     m_menu->setToolTipsVisible(true);
@@ -50,11 +54,23 @@ StepList::StepList(QWidget* parent) : QWidget(parent), m_column(new QVBoxLayout(
 
 void StepList::setData(const OpenData& opened)
 {
-    const bool keepsCards =
-        opened.kind() == m_kind && !m_menu->isEmpty() &&
-        std::ranges::equal(opened.steps, m_steps, {}, &catalog::StepUse::name, &catalog::StepUse::name);
+    setSteps(opened, opened.steps);
+    const std::optional<catalog::Prepared::Failure>& failure = opened.prepared.failure;
+    for (std::size_t i = 0; i < m_cards.size(); ++i) {
+        const bool fails = failure && failure->step == i;
+        m_cards[i].effect->setText(qText(opened.prepared.changes[i]));
+        m_cards[i].effect->setVisible(!opened.prepared.changes[i].empty());
+        m_cards[i].error->setText(fails ? forWindow(qText(failure->message)) : QString());
+        m_cards[i].error->setVisible(fails);
+    }
+}
+
+void StepList::setSteps(const OpenData& opened, const catalog::Steps& steps)
+{
+    const bool keepsCards = opened.kind() == m_kind && !m_menu->isEmpty() &&
+                            std::ranges::equal(steps, m_steps, {}, &catalog::StepUse::name, &catalog::StepUse::name);
     m_kind = opened.kind();
-    m_steps = opened.steps;
+    m_steps = steps;
     if (!keepsCards) {
         for (const Card& card : std::exchange(m_cards, {}))
             retire(card.frame, this);
@@ -70,7 +86,7 @@ void StepList::setData(const OpenData& opened)
                 continue;
             QAction* action =
                 m_menu->addAction(qText(step.title), this, [this, &step] { addStepWith(step.parameters[0].name); });
-            action->setObjectName("Add " + action->text());
+            action->setObjectName((m_scope == Scope::Dataset ? "Add " : "Add own ") + action->text());
             action->setToolTip(toolTipOf(qText(step.parameters[0].help)));
         }
     }
@@ -91,8 +107,6 @@ void StepList::setData(const OpenData& opened)
         m_cards[i].isOn->setChecked(use.isOn);
         m_cards[i].form->setParameters(parameters, use.settings);
         m_cards[i].form->setVisible(!parameters.empty());
-        m_cards[i].effect->setText(qText(opened.prepared.changes[i]));
-        m_cards[i].effect->setVisible(!opened.prepared.changes[i].empty());
     }
 }
 
@@ -100,8 +114,10 @@ void StepList::addCard(const steps::Step& step)
 {
     const std::size_t index = m_cards.size();
     const QString title = qText(step.title);
-    const Card& card = m_cards.emplace_back(Card{
-        new QFrame, new QCheckBox(title), new ParameterForm(ParameterForm::Labels::Beside), paragraph({}, "muted")});
+    const Card& card =
+        m_cards.emplace_back(Card{new QFrame, new QCheckBox(title), new ParameterForm(ParameterForm::Labels::Beside),
+                                  paragraph({}, "muted"), paragraph({}, "error")});
+    card.error->setObjectName("stepError");
     card.frame->setProperty("role", "card");
     card.isOn->setObjectName("step " + title);
     card.isOn->setToolTip(toolTipOf(qText(step.parameters[0].help) + "\nUntick it to switch the step off"));
@@ -118,7 +134,10 @@ void StepList::addCard(const steps::Step& step)
     column->setSpacing(3);
     column->addLayout(head);
     column->addWidget(card.form);
-    column->addWidget(card.effect);
+    for (QLabel* label : {card.effect, card.error}) {
+        column->addWidget(label);
+        label->hide();
+    }
     up->setVisible(index > 0);
     m_column->insertWidget(int(index), card.frame);
 

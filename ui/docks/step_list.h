@@ -10,14 +10,22 @@ class QVBoxLayout;
 
 namespace spectau::ui {
 
-/// A dataset's steps in order, each with its settings and its effect, and a button to add one.
+/// Steps in order, each with its settings and its effect or its error, and a button to add one.
 class StepList : public QWidget {
     Q_OBJECT
 
 public:
-    explicit StepList(QWidget* parent = nullptr);
+    /// Whether the steps prepare a dataset for everything, or follow those for one analysis.
+    enum class Scope : std::uint8_t { Dataset, Analysis };
 
+    explicit StepList(Scope scope, QWidget* parent = nullptr);
+
+    /// Shows the dataset's steps.
     void setData(const OpenData& opened);
+    /// Shows steps that follow the dataset's. Their effects are not known until they run.
+    void setSteps(const OpenData& opened, const catalog::Steps& steps);
+    /// The list as the fields have it; not checked.
+    [[nodiscard]] catalog::Steps wanted() const;
     /// Of the last step that has one of this name, or that step's switch. Null if there is none.
     [[nodiscard]] QWidget* fieldOf(const std::string& name) const;
     /// Adds the step that has this parameter, if there is one for the data.
@@ -33,11 +41,12 @@ private:
         QCheckBox* isOn;
         ParameterForm* form;
         QLabel* effect;
+        QLabel* error;
     };
 
     void addCard(const steps::Step& step);
-    [[nodiscard]] catalog::Steps wanted() const;
 
+    Scope m_scope;
     Kind m_kind = Kind::Cube;
     catalog::Steps m_steps;
     std::vector<Card> m_cards;

@@ -46,7 +46,7 @@ std::optional<catalog::Steps> withSampleSheet(const OpenData& table, const fs::p
     } catch (const InputError&) { // NOLINT(bugprone-empty-catch): a sheet of nothing but text is no dataset.
     }
     try {
-        (void)catalog::prepare(table.loaded, steps, stop);
+        (void)catalog::prepare(table.loaded, steps, {.cancel = stop});
         return steps;
     } catch (const InputError&) {
         return std::nullopt;
@@ -170,7 +170,7 @@ Datasets::Make Datasets::remaking(const project::Setup& setup) const
     return [setup](const Supervisor& supervisor) {
         catalog::Loaded loaded = setup.table ? catalog::derivedInput(setup.source, *setup.table, setup.files)
                                              : catalog::load(setup.source, {}, supervisor.cancel);
-        return openDataAnyway(std::move(loaded), setup.steps, setup.files, supervisor.cancel);
+        return openDataAnyway(std::move(loaded), setup.steps, setup.files, supervisor);
     };
 }
 
@@ -202,14 +202,14 @@ int Datasets::openFile(const Action& action, const fs::path& path, bool isFirst,
     const int id =
         add(action, {(path.has_filename() ? path : path.parent_path()).filename().string(), {path}}, isFirst);
     const auto make = [=, this](const Supervisor& supervisor) {
-        catalog::Loaded loaded = loadTakingProposals({path}, supervisor.cancel);
+        catalog::Loaded loaded = catalog::load({path}, {}, supervisor.cancel);
         if (const std::optional<Figure> figure = firstLookAt(*loaded.data)) {
             m_jobs.onGuiThread([=, this, look = std::make_shared<const Figure>(*figure)] {
                 if (m_document.status(id).isReading)
                     m_document.setStatus(id, {.isReading = true, .firstLook = look});
             });
         }
-        return openDataAsProposed(std::move(loaded), supervisor.cancel);
+        return openDataAsProposed(std::move(loaded), supervisor);
     };
     readFirst(id, make, [=, this] {
         runIfQuick(id, action);
@@ -233,7 +233,7 @@ void Datasets::openExample(const examples::Example& example)
                        true);
     const auto make = [&example, folder](const Supervisor& supervisor) {
         return openData(catalog::load({examples::write(example, folder)}, {}, supervisor.cancel),
-                        catalog::stepsIn(example.parameters), supervisor.cancel);
+                        catalog::stepsIn(example.parameters), supervisor);
     };
     readFirst(id, make, [=, this] { m_runner.run(id, action, {.isLive = true}); });
 }
@@ -266,16 +266,14 @@ void Datasets::openText(const Action& action, const std::string& name, const std
 void Datasets::openTable(Item item, const std::string& table)
 {
     const std::shared_ptr<const Entry> parent = m_document.entry(item.entry);
-    catalog::Loaded loaded = catalog::tableOf(parent->located(parent->results.at(item.result)), table);
-    if (!loaded.files.empty())
-        loaded.files[0].path = loaded.source.path; // A saved result knows its files by name only.
-    const std::string title =
-        std::ranges::find(parent->results.at(item.result).outcome().result.tables, table, &ResultTable::name)->title;
-    const bool isCurrent = io::haveSameContent(parent->files, loaded.files);
+    const catalog::Outcome outcome = parent->located(parent->results.at(item.result));
+    const catalog::Loaded loaded = catalog::tableOf(outcome, table);
+    const std::string title = std::ranges::find(outcome.result.tables, table, &ResultTable::name)->title;
+    const bool isCurrent = io::haveSameContent(parent->files, outcome.input.files);
     const bool isGraph = kindOf(*loaded.data) == Kind::Graph;
     const project::Setup setup{.name = (isGraph ? "Network" : title) + " of " + parent->name,
                                .source = loaded.source,
-                               .files = isCurrent ? parent->files : loaded.files,
+                               .files = loaded.files,
                                .isEmbedded = isCurrent && parent->isEmbedded,
                                .table = loaded.table,
                                .analysis = isGraph ? "" : "cluster"};
@@ -318,10 +316,7 @@ void Datasets::openPrepared(const Action& action, const project::Setup& setup, c
 {
     const int id = add(action, setup, true);
     readFirst(
-        id,
-        [loaded, steps = setup.steps](const Supervisor& supervisor) {
-            return openData(loaded, steps, supervisor.cancel);
-        },
+        id, [loaded, steps = setup.steps](const Supervisor& supervisor) { return openData(loaded, steps, supervisor); },
         [=, this] { runs ? m_runner.run(id, action, {}) : runIfQuick(id, action); });
 }
 
@@ -357,14 +352,15 @@ void Datasets::applyToFiles(Item item, const std::vector<fs::path>& paths)
                                 .source = {file, recipe.input.options},
                                 .analysis = recipe.analysis,
                                 .parameters = {{recipe.analysis, recipe.parameters}},
-                                .looks = dataLooks},
+                                .looks = dataLooks,
+                                .ownSteps = {{recipe.analysis, catalog::ownStepsIn(recipe.steps)}}},
                                false);
             const auto make = [recipe, team = m_runner.team()](const Supervisor& supervisor) {
                 catalog::Loaded loaded = catalog::inputOf(recipe, team, supervisor);
                 // The analysis has said what the file is, and a later reading must take it for the same.
                 if (recipe.input.stages.empty() && std::ranges::count(loaded.notices, "kind", &Notice::setting) > 0)
                     loaded.source.options["kind"] = nameOf(kindOf(*loaded.data));
-                return openData(std::move(loaded), recipe.steps, supervisor.cancel);
+                return openData(std::move(loaded), catalog::stepsOfDataset(recipe.steps), supervisor);
             };
             readFirst(id, make,
                       [=, this] { m_runner.run(id, action, {.shows = false, .model = model, .then = compare}); });
@@ -399,11 +395,15 @@ void Datasets::relocate(int id, const fs::path& path)
         // Tables of its results name the same file, though they do not read it.
         const std::shared_ptr<const Entry> found = m_document.entry(id);
         for (const auto& [other, entry] : State(m_document.state()).entries) {
-            if (!entry->table || entry->source.path != old || !io::haveSameContent(entry->files, found->files))
+            if (!entry->table || entry->source.path != old || entry->files.empty() ||
+                entry->files[0].sha256 != found->files[0].sha256)
                 continue;
             project::Setup derived = static_cast<const project::Setup&>(*entry);
             derived.source.path = path;
-            derived.files = found->files;
+            for (io::InputFile& file : derived.files)
+                if (const auto same = std::ranges::find(found->files, file.sha256, &io::InputFile::sha256);
+                    same != found->files.end())
+                    file = {same->path, file.size, file.sha256, same->bytes, file.isOfStep};
             change(other, action, remaking(derived), false);
         }
         seekMissingIn(path.parent_path(), action);
@@ -431,7 +431,7 @@ void Datasets::seekMissingIn(const fs::path& folder, const Action& action)
 void Datasets::setSteps(int id, const catalog::Steps& steps, const QString& label)
 {
     const auto make = [old = m_document.entry(id)->data, steps](const Supervisor& supervisor) {
-        return openData(old->loaded, steps, supervisor.cancel);
+        return openDataAnyway(old->loaded, steps, {}, supervisor);
     };
     const bool shifts = m_document.entry(id)->wouldShiftACrop(steps);
     change(id, Action(label), make, false, [this, shifts] {

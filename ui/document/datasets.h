@@ -6,7 +6,7 @@
 namespace spectau::ui {
 
 /// Brings datasets into the document, and changes how they are made. All of it returns at once. A change is made only
-/// when its data are ready, so one that fails costs nothing.
+/// when its data are ready, so a reading that fails costs nothing. A step that fails stays, with its error.
 class Datasets : public QObject {
     Q_OBJECT
 

@@ -29,6 +29,14 @@ bool haveSameItems(const Entry& entry, const io::InputFiles& files, const Settin
 
 } // namespace
 
+QString OpenData::stepFailure() const
+{
+    if (!prepared.failure)
+        return {};
+    return qText(fmt::format("The step “{}” fails. Mend it or switch it off.",
+                             catalog::step(steps[prepared.failure->step].name, kind()).title));
+}
+
 QString ResultEntry::title() const
 {
     return remarks.title.empty() ? titleOf(outcome().recipe) : qText(remarks.title);
@@ -38,15 +46,24 @@ void Entry::adopt(const std::shared_ptr<const OpenData>& opened)
 {
     data = opened;
     source = data->loaded.source;
-    files = data->prepared.filesWith(data->loaded.files);
     steps = data->steps;
+    setFiles(data->prepared.filesWith(data->loaded.files));
     table = data->loaded.table;
     const auto suiting = catalog::analysesFor(data->kind());
     if (std::ranges::count(suiting, analysis, &Analysis::name) > 0)
         return;
     analysis = data->proposal.analysis;
-    parameters.insert(data->proposal.others.begin(), data->proposal.others.end());
-    parameters[analysis] = withoutDefaults(catalog::analysis(analysis).parameters, data->proposal.settings);
+    parameters.erase(analysis);
+    for (const auto& [name, settings] : data->proposal.parameters)
+        parameters.emplace(name, withoutDefaults(catalog::analysis(name).parameters, settings));
+    ownSteps.clear();
+    for (const auto& [name, flags] : data->proposal.ownSteps)
+        ownSteps[name] = catalog::withOwnSteps({}, catalog::stepsIn(flags));
+}
+
+catalog::Steps Entry::ownStepsOf(const std::string& name) const
+{
+    return ownSteps.contains(name) ? ownSteps.at(name) : catalog::Steps();
 }
 
 Presentation Entry::presentationOf(const ResultEntry* result) const
@@ -69,15 +86,22 @@ catalog::Outcome Entry::located(const ResultEntry& result) const
 {
     catalog::Outcome outcome = result.outcome();
     outcome.recipe.input.path = source.path;
+    if (io::haveSameContent(files, outcome.input.files))
+        outcome.input.files = files;
+    else if (!outcome.input.files.empty())
+        outcome.input.files[0].path = source.path; // A saved result knows an earlier content by its name only.
     return outcome;
 }
 
 bool Entry::feeds(const Entry& other) const
 {
     const std::vector<catalog::Stage>& stages = other.source.stages;
+    const auto isOfOther = [&](const io::InputFile& file) {
+        return file.isOfStep || std::ranges::count(other.files, file.sha256, &io::InputFile::sha256) > 0;
+    };
     return !stages.empty() &&
-           std::equal(source.stages.begin(), source.stages.end(), stages.begin(), stages.end() - 1) &&
-           io::haveSameContent(files, other.files) && readAlike(source.options, other.source.options);
+           std::equal(source.stages.begin(), source.stages.end(), stages.begin(), stages.end() - 1) && !files.empty() &&
+           std::ranges::all_of(files, isOfOther) && readAlike(source.options, other.source.options);
 }
 
 std::string Entry::cropListOf(const Marks& items) const
@@ -105,22 +129,45 @@ bool Entry::wouldShiftACrop(const catalog::Steps& others) const
 QString Entry::whyOutOfDate(const ResultEntry& result) const
 {
     const catalog::Outcome& outcome = result.outcome();
-    if (!io::haveSameContent(files, outcome.input.files))
+    if (!files.empty() && std::ranges::count(outcome.input.files, files[0].sha256, &io::InputFile::sha256) == 0)
         return "The file has changed since this was computed.";
     if (!readAlike(source.options, outcome.recipe.input.options))
         return "The import options have changed since this was computed.";
-    return catalog::inEffect(steps) == outcome.recipe.steps ? "" : "The steps have changed since this was computed.";
+    if (data && data->prepared.failure)
+        return data->stepFailure();
+    if (catalog::inEffect(steps) != catalog::stepsOfDataset(outcome.recipe.steps))
+        return "The steps have changed since this was computed.";
+    std::vector<std::string> names = io::namesOfChanged(outcome.input.files, files);
+    for (const io::InputFile& file : outcome.ownFiles)
+        if (file.isStale)
+            names.push_back(file.path.filename().string());
+    return names.empty() ? QString() : qText(catalog::changeOf(names) + " since this was computed.");
 }
 
 bool Entry::isLinkedWith(const ResultEntry& result) const
 {
     const catalog::Outcome& outcome = result.outcome();
-    return data && haveSameItems(*this, outcome.input.files, outcome.recipe.input.options, outcome.recipe.steps);
+    const catalog::Steps own = thoseThatMoveItems(catalog::ownStepsIn(outcome.recipe.steps));
+    return data && !data->prepared.failure &&
+           haveSameItems(*this, outcome.input.files, outcome.recipe.input.options,
+                         catalog::stepsOfDataset(outcome.recipe.steps)) &&
+           (own.empty() ||
+            (data->kind() == Kind::Table && std::ranges::count(own, "transpose", &catalog::StepUse::name) == 0));
+}
+
+ItemMap Entry::itemsOf(const ResultEntry& result) const
+{
+    const catalog::Outcome& outcome = result.outcome();
+    if (!isLinkedWith(result) || thoseThatMoveItems(catalog::ownStepsIn(outcome.recipe.steps)).empty())
+        return {};
+    return {std::get<Table>(*data->prepared.data), std::get<Table>(*outcome.prepared)};
 }
 
 bool Entry::hasSameItemsAs(const Entry& other) const
 {
-    return data == other.data || haveSameItems(*this, other.files, other.source.options, other.steps);
+    const auto fails = [](const Entry& entry) { return entry.data && entry.data->prepared.failure; };
+    return data == other.data ||
+           (!fails(*this) && !fails(other) && haveSameItems(*this, other.files, other.source.options, other.steps));
 }
 
 std::size_t Entry::countOf(Domain domain) const

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "catalog/proposal.h"
 #include "project/project.h"
+#include "ui/document/item_map.h"
 #include "ui/present/presentation.h"
 
 namespace spectau::ui {
@@ -13,9 +15,11 @@ struct OpenData {
     Facts summary; ///< Of the prepared data.
     Notices notices;
     Presentation presentation;
-    Proposal proposal;
+    catalog::Proposal proposal; ///< For the data as they were read.
 
     [[nodiscard]] Kind kind() const { return kindOf(*prepared.data); }
+    /// If a step fails, a sentence that names it; else nothing. No analysis runs on such data, and none are exported.
+    [[nodiscard]] QString stepFailure() const;
 };
 
 struct OpenResult {
@@ -43,7 +47,10 @@ struct Entry : project::Setup {
     /// Of one of its results, or with null of its data. That of a graph takes in all the results that fit it.
     [[nodiscard]] Presentation presentationOf(const ResultEntry* result) const;
 
-    /// A result's outcome, on the file where that is now.
+    /// The steps that the next result of an analysis will have besides the dataset's.
+    [[nodiscard]] catalog::Steps ownStepsOf(const std::string& name) const;
+
+    /// A result's outcome, on the files where those are now.
     [[nodiscard]] catalog::Outcome located(const ResultEntry& result) const;
     /// Why a result is not what a run would give now; empty if it is.
     [[nodiscard]] QString whyOutOfDate(const ResultEntry& result) const;
@@ -53,8 +60,10 @@ struct Entry : project::Setup {
     [[nodiscard]] std::string cropListOf(const Marks& items) const;
     /// Whether with those steps a crop that is left as it is would count among other items than now.
     [[nodiscard]] bool wouldShiftACrop(const catalog::Steps& others) const;
-    /// Whether a result's rows and columns are those of the data now, so that a selection means the same in both.
+    /// Whether a result's rows and columns are among those of the data now, so that a selection holds for both.
     [[nodiscard]] bool isLinkedWith(const ResultEntry& result) const;
+    /// Which of them a linked result has.
+    [[nodiscard]] ItemMap itemsOf(const ResultEntry& result) const;
     [[nodiscard]] bool hasSameItemsAs(const Entry& other) const;
     /// How many rows, or columns, a selection can be made of.
     [[nodiscard]] std::size_t countOf(Domain domain) const;

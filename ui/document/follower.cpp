@@ -69,8 +69,8 @@ void Follower::read(int id, Log& log)
         const Stopwatch watch;
         catalog::Source source = entry->source;
         source.options["growing"] = "true";
-        Reading reading{
-            entry, openData(catalog::load(source, {Kind::Clock}, supervisor.cancel), entry->steps, supervisor.cancel)};
+        Reading reading{entry, openData(catalog::load(source, {Kind::Clock}, supervisor.cancel), entry->steps,
+                                        {.cancel = supervisor.cancel})};
         // Bytes that are mapped have changed with their file, and may be gone.
         if (const system::Bytes& old = entry->files[0].bytes;
             !old.isMapped && !catalog::continues(old.view, reading.data->loaded.files[0].bytes.view))

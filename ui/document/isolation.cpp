@@ -31,7 +31,8 @@ Result runInChild(const Dataset& data, const Settings& parameters, const Setting
         graph.withAnnotations(labels ? std::vector<Annotation>{{"label", *labels}} : std::vector<Annotation>()),
         input.toStdString());
     QStringList arguments{"graph", input, "--save-project", output};
-    for (const Settings& settings : {withoutDefaults(catalog::analysis("graph").parameters, parameters), team})
+    const std::vector<Parameter>& known = catalog::analysis("graph").parameters;
+    for (const Settings& settings : {withoutUnused(known, withoutDefaults(known, parameters)), team})
         for (const auto& [name, value] : settings)
             arguments << qText("--" + name + "=" + value);
 

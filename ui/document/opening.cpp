@@ -1,62 +1,49 @@
 #include "ui/document/opening.h"
 
 #include "base/cancellation.h"
-#include "base/text.h"
 #include "catalog/catalog.h"
 
 namespace spectau::ui {
 namespace {
 
-OpenData made(catalog::Loaded loaded, catalog::Steps steps, const std::stop_token& stop)
+using Prepare = catalog::Prepared (*)(const catalog::Loaded&, const catalog::Steps&, const Supervisor&);
+
+OpenData made(catalog::Loaded loaded, catalog::Steps steps, Prepare prepare, const Supervisor& supervisor)
 {
+    const std::stop_token& stop = supervisor.cancel;
     io::addChecksums(loaded.files, stop);
     if (loaded.summary.empty())
         loaded.summary = summarise(*loaded.data);
+    for (catalog::StepUse& use : steps)
+        use.isOwn = false; // A new dataset may start from all the steps of a result.
     OpenData data{.loaded = std::move(loaded), .steps = std::move(steps)};
-    data.prepared = catalog::prepare(data.loaded, data.steps, stop);
+    data.prepared = prepare(data.loaded, data.steps, supervisor);
     io::addChecksums(data.prepared.files, stop);
     throwIfStopped(stop);
 
     const Dataset& dataset = *data.prepared.data;
     data.summary = data.prepared.data == data.loaded.data ? data.loaded.summary : summarise(dataset);
+    if (const auto& failure = data.prepared.failure)
+        data.notices.push_back({data.stepFailure().toStdString() + " These are the data that go into it.",
+                                catalog::step(data.steps[failure->step].name, data.kind()).parameters[0].name});
     for (const Notices& some : {data.loaded.assumptions, catalog::withoutAdviceTaken(data.loaded.notices, data.steps),
                                 data.prepared.effects.warnings})
         data.notices.insert(data.notices.end(), some.begin(), some.end());
     throwIfStopped(stop);
     data.presentation = presentData(dataset, stop);
-    data.proposal = proposalFor(dataset, data.loaded.format);
+    data.proposal = catalog::proposalFor(*data.loaded.data, data.loaded.format);
     return data;
 }
 
 } // namespace
 
-catalog::Loaded loadTakingProposals(catalog::Source source, const std::stop_token& stop)
+std::shared_ptr<const OpenData> openData(catalog::Loaded loaded, catalog::Steps steps, const Supervisor& supervisor)
 {
-    catalog::Loaded loaded = catalog::load(source, {}, stop);
-    if (loaded.proposals.empty())
-        return loaded;
-
-    // The file is read again, since a nominal frequency must come off the text of each reading to keep its digits.
-    std::vector<std::string> taken;
-    for (const Parameter& parameter : parametersOf<io::ReadOptions>())
-        if (const auto proposed = loaded.proposals.find(parameter.name); proposed != loaded.proposals.end())
-            taken.push_back(lowered(parameter.label) + " " +
-                            (parameter.choices.empty() ? parameter.shown(proposed->second) : proposed->second));
-    const std::string setting = loaded.proposals.begin()->first;
-    source.options.merge(loaded.proposals);
-    loaded = catalog::load(source, {}, stop);
-    loaded.notices.insert(loaded.notices.begin(),
-                          {fmt::format("Guessed from the file: {}.", joined(taken, ", ")), setting});
-    return loaded;
-}
-
-std::shared_ptr<const OpenData> openData(catalog::Loaded loaded, catalog::Steps steps, const std::stop_token& stop)
-{
-    return std::make_shared<const OpenData>(made(std::move(loaded), std::move(steps), stop));
+    return std::make_shared<const OpenData>(made(std::move(loaded), std::move(steps), catalog::prepare, supervisor));
 }
 
 std::shared_ptr<const OpenData> openDataAnyway(catalog::Loaded loaded, catalog::Steps steps,
-                                               const io::InputFiles& earlier, const std::stop_token& stop)
+                                               const io::InputFiles& earlier, const Supervisor& supervisor)
 {
     const Kind kind = kindOf(*loaded.data);
     std::erase_if(steps, [&](const catalog::StepUse& use) {
@@ -66,28 +53,22 @@ std::shared_ptr<const OpenData> openDataAnyway(catalog::Loaded loaded, catalog::
                        withoutDefaults(catalog::parametersOfStep(use.name), use.settings);
         });
     });
-    io::addChecksums(loaded.files, stop);
-    OpenData data;
-    try {
-        data = made(loaded, steps, stop);
-    } catch (const InputError& error) {
-        for (catalog::StepUse& use : steps)
-            use.isOn = false;
-        data = made(loaded, steps, stop);
-        data.notices.insert(data.notices.begin(),
-                            {fmt::format("The steps are switched off, since they do not fit: {}.", error.what())});
+    OpenData data = made(std::move(loaded), std::move(steps), catalog::prepareUntilFailure, supervisor);
+    if (earlier.empty() || data.prepared.failure)
+        return std::make_shared<const OpenData>(std::move(data));
+    const io::InputFiles files = data.prepared.filesWith(data.loaded.files);
+    if (const std::vector<std::string> changed = io::namesOfChanged(earlier, files); !changed.empty()) {
+        const bool isMain = changed == std::vector{files[0].path.filename().string()};
+        data.notices.insert(data.notices.begin(), {isMain ? "The file has changed since it was last read."
+                                                          : catalog::changeOf(changed) + " since the last reading."});
     }
-    if (!earlier.empty() && !io::haveSameContent(earlier, data.prepared.filesWith(loaded.files)))
-        data.notices.insert(data.notices.begin(), {"The file has changed since it was last read."});
     return std::make_shared<const OpenData>(std::move(data));
 }
 
-std::shared_ptr<const OpenData> openDataAsProposed(catalog::Loaded loaded, const std::stop_token& stop)
+std::shared_ptr<const OpenData> openDataAsProposed(catalog::Loaded loaded, const Supervisor& supervisor)
 {
-    const Proposal proposal = proposalFor(*loaded.data, loaded.format);
-    OpenData data = *openDataAnyway(std::move(loaded), catalog::stepsIn(proposal.settings), {}, stop);
-    data.proposal = proposal;
-    return std::make_shared<const OpenData>(std::move(data));
+    const catalog::Steps steps = catalog::stepsIn(catalog::proposalFor(*loaded.data, loaded.format).steps);
+    return openDataAnyway(std::move(loaded), steps, {}, supervisor);
 }
 
 } // namespace spectau::ui

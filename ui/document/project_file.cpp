@@ -1,6 +1,7 @@
 #include "ui/document/project_file.h"
 
 #include "base/error.h"
+#include "base/private_folder.h"
 #include "base/text.h"
 
 #include <QSettings>
@@ -140,7 +141,10 @@ void ProjectFile::read(const fs::path& path, const std::shared_ptr<RecoveryFile>
                        const std::function<void()>& then)
 {
     const auto work = [=, this, revision = m_document.revision()](const Supervisor& supervisor) -> Jobs::Delivery {
+        std::string stamp = project::stampOf(path);
         project::Project project = project::open(path, supervisor.cancel);
+        if (recovered)
+            stamp = project.layout["origin-stamp"];
         const std::vector<Entry> entries = entriesOf(project, path);
         const auto replace = [=, this] {
             ++m_generation;
@@ -150,6 +154,7 @@ void ProjectFile::read(const fs::path& path, const std::shared_ptr<RecoveryFile>
             setPath(isOwn
                         ? path
                         : fs::path(recovered && project.layout.contains("origin") ? project.layout.at("origin") : ""));
+            m_stamp = std::make_shared<std::string>(stamp);
             adopt(entries, project, isOwn);
             m_recovery = recovered;
             if (then)
@@ -189,17 +194,41 @@ void ProjectFile::startNew()
 {
     cancelArrivals();
     ++m_generation;
+    m_stamp = std::make_shared<std::string>();
     setPath({});
     m_document.reset({}, true, {});
 }
 
 void ProjectFile::save(const fs::path& path, const std::function<void()>& then)
 {
-    const auto work = [=, this, project = snapshot(), revision = m_document.revision(),
-                       generation = m_generation](const Supervisor& supervisor) -> Jobs::Delivery {
-        project::save(project, path, true, supervisor.cancel, [&](std::size_t bytes) {
+    write(path, false, then);
+}
+
+void ProjectFile::saveInPlace(const std::function<void()>& then)
+{
+    write(m_path, true, then);
+}
+
+void ProjectFile::write(const fs::path& path, bool sparesChanges, const std::function<void()>& then)
+{
+    const auto work = [=, this, project = snapshot(), revision = m_document.revision(), generation = m_generation,
+                       stamp = m_stamp](const Supervisor& supervisor) -> Jobs::Delivery {
+        const auto report = [&](std::size_t bytes) {
             supervisor.onProgress({{}, fmt::format("{:.1f} MB written", double(bytes) / 1e6)});
-        });
+        };
+        try {
+            *stamp = project::save(project, path,
+                                   {.expectedStamp = sparesChanges ? std::optional(*stamp) : std::nullopt,
+                                    .stop = supervisor.cancel,
+                                    .onWritten = report});
+        } catch (const project::ChangedOnDisk& error) {
+            return [=, this, message = qText(error.what())] {
+                if (generation == m_generation)
+                    emit changedOnDisk(then);
+                else
+                    emit failed("The project was not saved", message);
+            };
+        }
         return [=, this] {
             emit announced("Saved " + qText(path.string()));
             if (generation != m_generation)
@@ -237,9 +266,13 @@ void ProjectFile::autosave()
         m_isAutosaving = false;
         followChanges();
     };
-    const auto work = [=, this, file = m_recovery](const Supervisor& supervisor) -> Jobs::Delivery {
+    const auto work = [=, this, file = m_recovery, stamp = m_stamp](const Supervisor& supervisor) -> Jobs::Delivery {
         const Stopwatch watch;
-        project::save(project, file->path(), false, supervisor.cancel);
+        project::Project copy = project;
+        copy.layout["origin-stamp"] = *stamp;
+        system::makePrivateFolder(
+            file->path().parent_path()); // It may hold the data of a project that others cannot read.
+        project::save(copy, file->path(), {.keepsBackup = false, .stop = supervisor.cancel});
         return [=, this, seconds = watch.seconds()] {
             // A large project is saved less often, so that this takes a tenth of the time at most.
             m_autosave.setInterval(std::max(autosaveDelay, int(10'000 * seconds)));

@@ -29,8 +29,10 @@ public:
     void open(const std::filesystem::path& path, const std::function<void()>& then = {});
     void recover(const std::shared_ptr<RecoveryFile>& file);
     void startNew();
-    /// `then` is called if it succeeds.
+    /// Whatever the file holds is replaced. `then` is called if it succeeds.
     void save(const std::filesystem::path& path, const std::function<void()>& then = {});
+    /// The same to its own file, unless another program has written that since this one read or wrote it.
+    void saveInPlace(const std::function<void()>& then = {});
 
     /// Gives the window's own part of the layout, to be saved.
     void setLayoutSource(std::function<Settings()> source) { m_layoutSource = std::move(source); }
@@ -38,6 +40,8 @@ public:
 signals:
     /// Another project has been read, and `replace` puts it in the place of this one, which has changed meanwhile.
     void editedWhileOpening(const std::function<void()>& replace);
+    /// saveInPlace() has written nothing. `then` is what was to follow the save.
+    void changedOnDisk(const std::function<void()>& then);
     /// Just before the project is shown.
     void layoutRead(const spectau::Settings& layout);
     void failed(const QString& heading, const QString& message);
@@ -46,6 +50,7 @@ signals:
 
 private:
     [[nodiscard]] project::Project snapshot() const;
+    void write(const std::filesystem::path& path, bool sparesChanges, const std::function<void()>& then);
     void read(const std::filesystem::path& path, const std::shared_ptr<RecoveryFile>& recovered,
               const std::function<void()>& then);
     /// Or what was asked for before a project was left would turn up in the next one, or replace it.
@@ -60,6 +65,8 @@ private:
     Jobs& m_jobs;
     Datasets& m_datasets;
     std::filesystem::path m_path;
+    /// Of that file, as it was last read or written. Only jobs of the saving lane touch it, which run one at a time.
+    std::shared_ptr<std::string> m_stamp = std::make_shared<std::string>();
     std::function<Settings()> m_layoutSource;
     std::shared_ptr<RecoveryFile> m_recovery;
     int m_generation = 0; ///< Counts the projects that have been open, so that a late answer reaches only its own.

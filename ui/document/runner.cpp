@@ -33,7 +33,8 @@ catalog::Recipe recipeOf(const Entry& entry)
     for (const Parameter& parameter : catalog::analysis(entry.analysis).parameters)
         if (parameter.isRequired())
             parameters.emplace(parameter.name, parameter.suggestion);
-    return {entry.source, entry.steps, entry.analysis, parameters};
+    return {entry.source, catalog::withOwnSteps(entry.steps, entry.ownStepsOf(entry.analysis)), entry.analysis,
+            parameters};
 }
 
 /// The last result of what the entry is set up for; 0 if there is none.
@@ -76,7 +77,7 @@ Runner::Runner(Document& document, Jobs& jobs) : m_document(document), m_jobs(jo
 bool Runner::isQuick(int id) const
 {
     const auto entry = m_document.entry(id);
-    if (!entry || !entry->data)
+    if (!entry || !entry->data || entry->data->prepared.failure)
         return false;
     const std::string sort = sortOf(recipeOf(*entry));
     if (sort == "program")
@@ -89,14 +90,15 @@ bool Runner::isQuick(int id) const
         graph && isOneOf(sort, {"betweenness", "closeness", "layout"}))
         return graph->vertexCount() * graph->edgeCount() < 100'000'000;
     // Every analysis of a clock is quick, until its settings make it slow.
-    const Proposal& proposal = entry->data->proposal;
-    return proposal.isQuick && (proposal.analysis == entry->analysis || entry->data->kind() == Kind::Clock);
+    return catalog::isQuickToAnalyse(*entry->data->prepared.data) &&
+           (entry->data->proposal.analysis == entry->analysis || entry->data->kind() == Kind::Clock);
 }
 
-void Runner::run(int id, const std::string& analysis, const Settings& parameters, const std::function<void(Item)>& then)
+void Runner::run(int id, const std::string& analysis, const Settings& parameters, const std::function<void(Item)>& then,
+                 const std::optional<catalog::Steps>& ownSteps)
 {
     const Action action("Run " + titleOf({.analysis = analysis, .parameters = parameters}));
-    setUp(id, action, analysis, parameters);
+    setUp(id, action, analysis, parameters, ownSteps.value_or(m_document.entry(id)->ownStepsOf(analysis)));
     const auto start = [=, this] { run(id, action, {.then = then}); };
     if (m_document.status(id).isReading)
         m_waiting.insert_or_assign(id, start);
@@ -107,6 +109,13 @@ void Runner::run(int id, const std::string& analysis, const Settings& parameters
 void Runner::run(int id, const Action& action, const Options& given)
 {
     const std::shared_ptr<const Entry> entry = m_document.entry(id);
+    const auto setError = [this, id](const QString& message) {
+        Status status = m_document.status(id);
+        status.error = message;
+        m_document.setStatus(id, status);
+    };
+    if (entry->data->prepared.failure)
+        return setError(entry->data->stepFailure());
     catalog::Recipe recipe = recipeOf(*entry);
     recipe.parameters = given.parameters.value_or(recipe.parameters);
     const std::vector<std::string> programs = catalog::programsIn({{}, {}, recipe.analysis, recipe.parameters});
@@ -132,11 +141,6 @@ void Runner::run(int id, const Action& action, const Options& given)
         const auto open =
             openedResult(catalog::run(recipe, team, supervisor, &data->loaded, &data->prepared), options.model);
         return [=, this] { add(id, action, options, open); };
-    };
-    const auto setError = [this, id](const QString& message) {
-        Status status = m_document.status(id);
-        status.error = message;
-        m_document.setStatus(id, status);
     };
     setError({});
     if (options.cancelsOthers)
@@ -205,15 +209,18 @@ void Runner::add(int id, const Action& action, const Options& options, const std
         options.then(item);
 }
 
-void Runner::setUp(int id, const Action& action, const std::string& analysis, const Settings& parameters)
+void Runner::setUp(int id, const Action& action, const std::string& analysis, const Settings& parameters,
+                   const catalog::Steps& ownSteps)
 {
     const Entry& entry = *m_document.entry(id);
+    const catalog::Steps steps = catalog::withOwnSteps({}, ownSteps);
     if (entry.analysis == analysis && entry.parameters.contains(analysis) &&
-        entry.parameters.at(analysis) == parameters)
+        entry.parameters.at(analysis) == parameters && entry.ownStepsOf(analysis) == steps)
         return;
     m_document.editEntry(action, id, [&](Entry& owner) {
         owner.analysis = analysis;
         owner.parameters[analysis] = parameters;
+        owner.ownSteps[analysis] = steps;
     });
 }
 
@@ -223,10 +230,11 @@ void Runner::choose(int id, const std::string& analysis)
         m_document.editEntry(Action("Choose analysis"), id, [&](Entry& owner) { owner.analysis = analysis; });
 }
 
-void Runner::setParameters(int id, const std::string& analysis, const Settings& parameters)
+void Runner::setParameters(int id, const std::string& analysis, const Settings& parameters,
+                           const catalog::Steps& ownSteps)
 {
     const Action action("Change parameters");
-    setUp(id, action, analysis, parameters);
+    setUp(id, action, analysis, parameters, ownSteps);
     if (isQuick(id) && !m_document.status(id).isReading)
         run(id, action, {.isLive = true});
 }

@@ -33,9 +33,9 @@ public:
     /// The analysis that the entry is set up for.
     void run(int entry, const Action& action, const Options& options);
     /// Sets an analysis up, with parameters that have been checked, and runs it for a result that stays. If the data
-    /// are being changed, it waits for that.
+    /// are being changed, it waits for that. With no `ownSteps`, those that the analysis has stay.
     void run(int entry, const std::string& analysis, const Settings& parameters,
-             const std::function<void(Item)>& then = {});
+             const std::function<void(Item)>& then = {}, const std::optional<catalog::Steps>& ownSteps = {});
 
     /// Runs again the quick live results of a graph's other algorithms, since one drawing shows several of them.
     /// Returns whether `shown` is among those.
@@ -49,7 +49,8 @@ public:
 
     void choose(int entry, const std::string& analysis);
     /// They must have been checked. A quick analysis then runs live.
-    void setParameters(int entry, const std::string& analysis, const Settings& parameters);
+    void setParameters(int entry, const std::string& analysis, const Settings& parameters,
+                       const catalog::Steps& ownSteps);
 
     /// Makes a live result one that stays.
     void keep(Item item);
@@ -71,7 +72,8 @@ signals:
     void consentNeeded(const QString& program, const std::function<void()>& agree);
 
 private:
-    void setUp(int entry, const Action& action, const std::string& analysis, const Settings& parameters);
+    void setUp(int entry, const Action& action, const std::string& analysis, const Settings& parameters,
+               const catalog::Steps& ownSteps);
     void add(int entry, const Action& action, const Options& options, const std::shared_ptr<const OpenResult>& open);
 
     Document& m_document;

@@ -1,10 +1,13 @@
 #include "ui/document/workbench.h"
 
+#include "project/inputs.h"
+
 namespace spectau::ui {
 
 Workbench::Workbench(QObject* parent) : QObject(parent)
 {
     m_jobs.submit({.lane = Jobs::Lane::Long, .work = [this](const Supervisor&) -> Jobs::Delivery {
+                       project::removeExpiredCopies();
                        return [this, found = &device::inventory()] {
                            m_devices = found;
                            emit devicesFound();
@@ -15,9 +18,15 @@ Workbench::Workbench(QObject* parent) : QObject(parent)
 int Workbench::linkedEntry(const std::vector<Item>& results) const
 {
     const bool isShared = std::ranges::all_of(results, [&](Item item) {
-        return item.entry == results[0].entry && m_document.entry(item.entry)->isLinkedWith(*m_document.result(item));
+        return item.entry == results[0].entry && m_document.entry(item.entry)->isLinkedWith(*m_document.result(item)) &&
+               (item == results[0] || itemsOf(item) == itemsOf(results[0]));
     });
     return isShared ? results[0].entry : 0;
+}
+
+ItemMap Workbench::itemsOf(Item result) const
+{
+    return m_document.entry(result.entry)->itemsOf(*m_document.result(result));
 }
 
 Comparison Workbench::comparisonOf(const std::vector<Item>& results) const

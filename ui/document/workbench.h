@@ -27,6 +27,7 @@ public:
 
     /// The entry whose selection holds for all these results; 0 if there is none.
     [[nodiscard]] int linkedEntry(const std::vector<Item>& results) const;
+    [[nodiscard]] ItemMap itemsOf(Item result) const;
     /// Its figures are without the edits of comparisons.
     [[nodiscard]] Comparison comparisonOf(const std::vector<Item>& results) const;
     /// On one result, or several compared; with none, on the whole project.

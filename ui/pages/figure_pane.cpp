@@ -34,15 +34,15 @@ FigurePane::FigurePane(Workbench& workbench, FigureSet set, bool hasTools, QList
     connect(m_view, &FigureView::menuRequested, this, &FigurePane::showMenu);
     connect(m_view, &FigureView::nothingToSelect, this,
             [this] { emit announced("This panel shows no single rows, pixels, vertices or samples to select"); });
-    connect(m_view, &FigureView::selected, this, [this](const Selection& selection) {
+    connect(m_view, &FigureView::selected, this, [this](const Selection& selected) {
         if (m_set.linkedEntry != 0)
-            m_document.setSelection(m_set.linkedEntry, selection);
+            select(selected);
         else
             emit announced("This result is not of the data as they are now. Run it again to select in it");
     });
     connect(&m_document, &Document::selectionChanged, this, [this](int id) {
         if (id == m_set.linkedEntry)
-            m_view->setSelection(m_document.selection(id));
+            m_view->setSelection(selection());
     });
     connect(&m_document, &Document::changed, this, [this] {
         Looks old = std::exchange(m_looks, m_document.looksOf(m_set.owner));
@@ -67,8 +67,18 @@ FigurePane::FigurePane(Workbench& workbench, FigureSet set, bool hasTools, QList
     connect(m_view, &FigureView::cutRequested, this, &FigurePane::cutInto);
     connect(m_view, &FigureView::copyRequested, this,
             [this](std::size_t panel) { copyNames(m_view->figure().panels[panel].memberNames()); });
-    m_view->setSelection(m_document.selection(m_set.linkedEntry));
+    m_view->setSelection(selection());
     display(0);
+}
+
+Selection FigurePane::selection() const
+{
+    return m_set.items.inResult(m_document.selection(m_set.linkedEntry));
+}
+
+void FigurePane::select(const Selection& selected)
+{
+    m_document.setSelection(m_set.linkedEntry, m_set.items.inDataset(selected));
 }
 
 QWidget* FigurePane::makeBar()
@@ -223,7 +233,7 @@ void FigurePane::endSearch()
         return;
     m_view->fit();
     if (m_set.linkedEntry != 0)
-        m_document.setSelection(m_set.linkedEntry, {});
+        select({});
 }
 
 bool FigurePane::startSearch()
@@ -247,7 +257,7 @@ void FigurePane::findVertices(const Network& network, const QString& text)
     const std::size_t vertex = found[m_lastSearch.second];
     std::vector<std::uint8_t> flags(vertex + 1);
     flags.back() = 1;
-    m_document.setSelection(m_set.linkedEntry, {Domain::Rows, Marks(std::move(flags))});
+    select({Domain::Rows, Marks(std::move(flags))});
     m_view->bringIntoView({network.x[vertex], network.y[vertex]});
     emit announced(QString("Match %1 of %2: ").arg(m_lastSearch.second + 1).arg(found.size()) + network.label(vertex));
 }
@@ -270,7 +280,7 @@ void FigurePane::find(const QString& text)
         flags[image.rowLink->item(row)] = 1;
     }
     if (m_set.linkedEntry != 0)
-        m_document.setSelection(m_set.linkedEntry, {Domain::Rows, Marks(std::move(flags))});
+        select({Domain::Rows, Marks(std::move(flags))});
     m_view->showRow(rows[m_lastSearch.second]);
     emit announced(
         QString("Match %1 of %2. Double-click the map to see all of it").arg(m_lastSearch.second + 1).arg(rows.size()));
@@ -285,10 +295,11 @@ void FigurePane::cutInto(std::size_t clusters)
     const catalog::Recipe recipe = result->outcome().recipe;
     Settings parameters = withoutDefaults(catalog::analysis(recipe.analysis).parameters, recipe.parameters);
     parameters["clusters"] = std::to_string(clusters);
+    const catalog::Steps ownSteps = catalog::ownStepsIn(recipe.steps);
     if (m_runner.isQuick(m_set.owner.entry) && m_document.entry(m_set.owner.entry)->analysis == recipe.analysis)
-        m_runner.setParameters(m_set.owner.entry, recipe.analysis, parameters);
+        m_runner.setParameters(m_set.owner.entry, recipe.analysis, parameters, ownSteps);
     else
-        m_runner.run(m_set.owner.entry, recipe.analysis, parameters);
+        m_runner.run(m_set.owner.entry, recipe.analysis, parameters, {}, ownSteps);
 }
 
 void FigurePane::copyNames(QStringList names)
@@ -326,14 +337,14 @@ void FigurePane::setTool(FigureView::Tool tool)
 void FigurePane::labelSelection()
 {
     constexpr std::size_t most = 200;
-    const Selection selection = m_document.selection(m_set.linkedEntry);
+    const Selection selected = selection();
     const Figure& figure = plainFigure();
     std::vector<std::array<std::size_t, 3>> points;
     for (std::size_t p = 0; p < figure.panels.size(); ++p) {
         for (std::size_t s = 0; s < figure.panels[p].series.size(); ++s) {
             const Series& series = figure.panels[p].series[s];
             for (std::size_t i = 0; series.link && series.label && i < series.x.size(); ++i) {
-                const Marks& marks = selection[series.link->domain];
+                const Marks& marks = selected[series.link->domain];
                 if (marks.count() <= most && marks.has(series.link->item(i)))
                     points.push_back({p, s, i});
             }
@@ -369,19 +380,16 @@ void FigurePane::showMenu(QPoint place, const std::optional<Probe>& probe)
                             std::vector<std::uint8_t> flags(members.back() + 1);
                             for (const std::uint32_t v : members)
                                 flags[v] = 1;
-                            m_document.setSelection(m_set.linkedEntry, {Domain::Rows, Marks(std::move(flags))});
+                            select({Domain::Rows, Marks(std::move(flags))});
                         });
     if (probe && probe->cell && panel.image && panel.image->clusterOf) {
         const auto cluster = [of = panel.image->clusterOf, row = std::size_t(probe->cell->y())] { return of(row); };
         if (m_set.linkedEntry != 0)
-            menu->addAction("Select this &cluster", this, [=, this] {
-                m_document.setSelection(m_set.linkedEntry, {Domain::Rows, cluster().first});
-            });
+            menu->addAction("Select this &cluster", this, [=, this] { select({Domain::Rows, cluster().first}); });
         menu->addAction("Copy the l&ist of this cluster", this, [=, this] { copyNames(cluster().second); });
     }
     if (panel.members && m_set.linkedEntry != 0)
-        menu->addAction("Select its &members", this,
-                        [this, members = panel.members] { m_document.setSelection(m_set.linkedEntry, members()); });
+        menu->addAction("Select its &members", this, [this, members = panel.members] { select(members()); });
     if (panel.memberNames)
         menu->addAction("Copy the l&ist of its members", this,
                         [this, names = panel.memberNames] { copyNames(names()); });

@@ -48,6 +48,9 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
+    /// The dataset's selection, in the rows and columns that these figures have.
+    [[nodiscard]] Selection selection() const;
+    void select(const Selection& selected);
     [[nodiscard]] QWidget* makeBar();
     [[nodiscard]] Figure shownFigure() const;
     /// The controls of the figure that is shown, as they stand.

@@ -24,17 +24,14 @@ Notices noticesOf(const Entry& entry, const ResultEntry& result, const Status& s
     else if (!entry.data && !status.error.isEmpty())
         notices.push_back({"This is the saved result. Its file could not be read: " + status.error.toStdString()});
     if (const QString why = entry.whyOutOfDate(result); !why.isEmpty())
-        notices.push_back({"Out of date. " + why.toStdString(), entry.data ? "run" : ""});
-    if (entry.data && outcome.recipe.analysis == entry.data->proposal.analysis) {
-        Settings used = catalog::settingsOf(outcome.recipe.steps);
-        used.insert(outcome.recipe.parameters.begin(), outcome.recipe.parameters.end());
-        const Proposal& proposal = entry.data->proposal;
-        std::ranges::copy_if(proposal.notices, std::back_inserter(notices), [&](const Notice& notice) {
-            return used[notice.setting] == proposal.settings.at(notice.setting);
-        });
-    }
-    std::ranges::copy_if(outcome.input.assumptions, std::back_inserter(notices),
-                         [](const Notice& notice) { return !notice.setting.empty(); });
+        notices.push_back(
+            {"Out of date. " + why.toStdString(), entry.data && !entry.data->prepared.failure ? "run" : ""});
+    if (entry.data && outcome.recipe.analysis == entry.data->proposal.analysis)
+        std::ranges::move(entry.data->proposal.noticesOn(outcome.recipe), std::back_inserter(notices));
+    // A result from the command line has the proposal's notices among its assumptions.
+    for (const Notice& assumption : outcome.input.assumptions)
+        if (!assumption.setting.empty() && std::ranges::count(notices, assumption.text, &Notice::text) == 0)
+            notices.push_back(assumption);
     notices.insert(notices.end(), outcome.result.warnings.begin(), outcome.result.warnings.end());
     return notices;
 }
@@ -43,6 +40,7 @@ PageContent comparisonContent(Workbench& workbench)
 {
     const std::vector<Item>& results = workbench.document().compared();
     const int linked = workbench.linkedEntry(results);
+    const ItemMap items = workbench.itemsOf(results[0]);
     Comparison comparison = workbench.comparisonOf(results);
     PageContent content{.kind = "comparison",
                         .title = QString("Comparison of %1 results").arg(results.size()),
@@ -53,9 +51,9 @@ PageContent comparisonContent(Workbench& workbench)
                         .results = results,
                         .linkedEntry = linked};
     if (!comparison.overlays.empty())
-        content.figures.push_back({"Overlay", std::move(comparison.overlays), {}, linked});
+        content.figures.push_back({"Overlay", std::move(comparison.overlays), {}, linked, items});
     if (!comparison.sideBySide.empty())
-        content.figures.push_back({"Side by side", std::move(comparison.sideBySide), {}, linked});
+        content.figures.push_back({"Side by side", std::move(comparison.sideBySide), {}, linked, items});
     return content;
 }
 
@@ -82,13 +80,14 @@ PageContent PageContent::of(Workbench& workbench)
         content.remark = presentation.remark;
         content.notices = noticesOf(entry, *result, document.status(item.entry));
         content.mainFigures = content.figures.size();
+        const ItemMap items = workbench.itemsOf(item);
         if (!presentation.figures.empty())
-            content.figures.push_back(figuresOf("Result", presentation, entry, item, linked));
+            content.figures.emplace_back(figuresOf("Result", presentation, entry, item, linked)).items = items;
         if (entry.data && entry.whyOutOfDate(*result).isEmpty())
             for (const Figure& figure : figuresNeedingData(result->outcome(), entry.data->prepared.data))
                 content.figures.back().figures.insert(content.figures.back().figures.begin() + 2,
                                                       titled(figure, entry.name));
-        content.tables = {presentation.tables, presentation.ranking, item, linked};
+        content.tables = {presentation.tables, presentation.ranking, item, linked, items};
         content.results = {item};
     } else if (entry.data) {
         content.facts = entry.data->summary;

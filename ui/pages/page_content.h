@@ -10,6 +10,7 @@ struct FigureSet {
     std::vector<Figure> figures;
     Item owner;      ///< Whose edits they take.
     int linkedEntry; ///< Whose selection they show and set; 0 for none.
+    ItemMap items = {};
 };
 
 struct TableSet {
@@ -17,6 +18,7 @@ struct TableSet {
     std::optional<Qt::SortOrder> ranking = {};
     Item owner = {};
     int linkedEntry = 0;
+    ItemMap items = {};
 };
 
 /// What a page shows of a dataset, a result or a comparison.

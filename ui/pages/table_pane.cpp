@@ -62,7 +62,7 @@ TablePane::TablePane(Workbench& workbench, TableSet set, QWidget* parent)
     connect(m_view, &TableView::rowsChanged, this, &TablePane::showCount);
     connect(m_view, &TableView::picked, this, [this](const Marks& rows) {
         if (const std::optional<Domain> own = domain())
-            m_document.setSelection(m_set.linkedEntry, {*own, rows});
+            m_document.setSelection(m_set.linkedEntry, m_set.items.inDataset({*own, rows}));
     });
     connect(&m_document, &Document::selectionChanged, this, [this](int id) {
         if (id == m_set.linkedEntry)
@@ -102,7 +102,7 @@ void TablePane::display()
 void TablePane::showSelection()
 {
     const std::optional<Domain> own = domain();
-    const Marks marks = own ? m_document.selection(m_set.linkedEntry)[*own] : Marks();
+    const Marks marks = own ? m_set.items.inResult(m_document.selection(m_set.linkedEntry))[*own] : Marks();
     m_onlySelected->setVisible(marks.count() > 0);
     if (own)
         m_view->setMarks(marks);

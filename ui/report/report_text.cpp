@@ -114,9 +114,9 @@ QString provenanceOf(const catalog::Outcome& outcome)
     const Result& result = outcome.result;
     const Kind kind = kindOf(*outcome.prepared);
     Pairs input{{"File", recipe.input.path.string()}, {"Format", outcome.input.formatTitle}};
-    for (const io::InputFile& file : outcome.input.files)
-        input.emplace_back(outcome.input.files.size() > 1 ? "SHA-256 of " + file.path.filename().string() : "SHA-256",
-                           file.sha256);
+    const io::InputFiles files = outcome.files();
+    for (const io::InputFile& file : files)
+        input.emplace_back(files.size() > 1 ? "SHA-256 of " + file.path.filename().string() : "SHA-256", file.sha256);
     addFacts(input, outcome.input.summary);
     addSettings(input, parametersOf<io::ReadOptions>(), recipe.input.options, false);
 

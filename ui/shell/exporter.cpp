@@ -136,8 +136,18 @@ void Exporter::saveAll(Item item)
     });
 }
 
+bool Exporter::refusesData(int entry) const
+{
+    const QString failure = m_workbench.document().entry(entry)->data->stepFailure();
+    if (!failure.isEmpty())
+        complain(m_window, "The data cannot be exported yet", failure);
+    return !failure.isEmpty();
+}
+
 void Exporter::saveRecord(int entry)
 {
+    if (refusesData(entry))
+        return;
     askWhereToSave(m_window, "Export the record", "export", nameFor("edited"),
                    {"Columns (*.txt)", "Stable32 (*.dat)", "CSV table (*.csv)", "NumPy array (*.npy)"},
                    [this, data = m_workbench.document().entry(entry)->data](const fs::path& path) {
@@ -150,6 +160,8 @@ void Exporter::saveRecord(int entry)
 
 void Exporter::saveCube(Item item, catalog::CubePart part)
 {
+    if (refusesData(item.entry))
+        return;
     const std::shared_ptr<const Entry> entry = m_workbench.document().entry(item.entry);
     const Result result = item.result != 0 ? entry->results.at(item.result).outcome().result : Result();
     const QString name = std::array{"edited", "model", "residual", "maps", "spectra"}[std::size_t(part)];
@@ -165,6 +177,8 @@ void Exporter::saveCube(Item item, catalog::CubePart part)
 
 void Exporter::saveGraph(int id, Page& page)
 {
+    if (refusesData(id))
+        return;
     const std::shared_ptr<const Entry> entry = m_workbench.document().entry(id);
     std::vector<catalog::Outcome> outcomes;
     for (const auto& [resultId, result] : entry->results)

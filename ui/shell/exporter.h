@@ -42,6 +42,8 @@ private:
     using Write = std::function<Notices(const std::filesystem::path&, const std::stop_token&)>;
 
     [[nodiscard]] QString nameFor(const QString& part) const;
+    /// Says so if a step of the entry fails, since its data are then only partly prepared.
+    [[nodiscard]] bool refusesData(int entry) const;
     void exportFigure(FigurePane& pane);
     void saveReportOn(const std::vector<Item>& results, const QString& name, QWidget* parent);
     void saveTable(const QString& name, const std::function<Table()>& make);

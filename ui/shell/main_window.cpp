@@ -74,8 +74,11 @@ MainWindow::MainWindow()
     });
     connectProject();
     guardSaving(this, [this](const std::filesystem::path& path) {
-        for (const auto& [id, entry] : m_workbench.document().entries())
+        for (const auto& [id, entry] : m_workbench.document().entries()) {
             io::refuseToReplace(entry->files.empty() ? io::InputFiles{{entry->source.path}} : entry->files, path);
+            for (const auto& [resultId, result] : entry->results)
+                io::refuseToReplace(result.outcome().ownFiles, path);
+        }
     });
 
     resize(1280, 720);
@@ -121,6 +124,7 @@ void MainWindow::connectProject()
     connect(&file, &ProjectFile::layoutRead, this, [this](const Settings& layout) {
         m_pageLayout = layout;
         m_pageLayout.erase("origin");
+        m_pageLayout.erase("origin-stamp");
         m_basis.items = {{}}; // The tab is the project's own, and is not to be reset.
         if (layout.contains("docks"))
             m_dockLayout = QByteArray::fromBase64(QByteArray::fromStdString(layout.at("docks")));

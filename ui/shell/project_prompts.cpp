@@ -28,6 +28,8 @@ ProjectPrompts::ProjectPrompts(Workbench& workbench, QWidget* window)
             [window](const QString& heading, const QString& message) { complain(window, heading, message); });
     connect(&workbench.file(), &ProjectFile::editedWhileOpening, this, &ProjectPrompts::beforeClosing,
             Qt::QueuedConnection);
+    connect(&workbench.file(), &ProjectFile::changedOnDisk, this, &ProjectPrompts::askToOverwrite,
+            Qt::QueuedConnection);
 }
 
 void ProjectPrompts::open(const Paths& paths)
@@ -53,7 +55,27 @@ void ProjectPrompts::save(const std::function<void()>& then)
     if (m_workbench.file().path().empty())
         saveAs(then);
     else
-        m_workbench.file().save(m_workbench.file().path(), then);
+        m_workbench.file().saveInPlace(then);
+}
+
+void ProjectPrompts::askToOverwrite(const std::function<void()>& then)
+{
+    const std::filesystem::path path = m_workbench.file().path();
+    QMessageBox* box = questionOn(m_window,
+                                  "Another window or program has saved “" + qText(path.filename().string()) +
+                                      "” since this window read it. Overwriting it would lose that work.",
+                                  "&Overwrite");
+    QPushButton* elsewhere = box->addButton(QMessageBox::Save);
+    elsewhere->setText("Save &as…");
+    box->setDefaultButton(elsewhere);
+    const auto answer = [this, path, then](int button) {
+        if (button == QMessageBox::Save)
+            saveAs(then);
+        else if (button == QMessageBox::Discard)
+            m_workbench.file().save(path, then);
+    };
+    connect(box, &QMessageBox::finished, this, answer, Qt::QueuedConnection);
+    box->open();
 }
 
 void ProjectPrompts::saveAs(const std::function<void()>& then)

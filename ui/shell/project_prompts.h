@@ -30,6 +30,7 @@ public:
     [[nodiscard]] QWidget* makeRecoveryBar();
 
 private:
+    void askToOverwrite(const std::function<void()>& then);
     void askToGiveUp(const QString& question, const QString& giveUp, const std::function<void()>& proceed);
 
     Workbench& m_workbench;

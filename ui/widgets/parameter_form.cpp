@@ -90,6 +90,12 @@ void ParameterForm::setParameters(const std::vector<Parameter>& parameters, cons
     showWhatApplies();
 }
 
+void ParameterForm::setContext(Settings context)
+{
+    m_context = std::move(context);
+    showWhatApplies();
+}
+
 void ParameterForm::addField(const Parameter& parameter)
 {
     using Type = Parameter::Type;

@@ -21,6 +21,8 @@ public:
     /// values. If the parameters are those that it has, its fields stay, and so does what the user is typing.
     void setParameters(const std::vector<Parameter>& parameters, const Settings& values, Settings context = {});
 
+    void setContext(Settings context);
+
     /// As typed, not checked. Empty fields, defaults and fields that do not apply are left out.
     [[nodiscard]] Settings values() const;
     [[nodiscard]] bool isEmpty() const { return m_fields.empty(); }

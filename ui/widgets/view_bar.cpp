@@ -90,8 +90,8 @@ void ViewBar::addNumber(Control& control, bool hasSlider)
 void ViewBar::report(const Parameter& parameter, const QString& value)
 {
     Settings changes{{parameter.name, value.toStdString()}};
-    if (!parameter.dependsOn.empty())
-        changes[parameter.dependsOn] = parameter.dependsOnValues[0];
+    for (const Parameter::Condition& condition : parameter.conditions)
+        changes[condition.other] = condition.values.at(0);
     if (!m_isWriting)
         emit changed(changes);
 }
