@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Spectau VERSION 0.1.0 LANGUAGES C CXX)
+project(Spectau VERSION 0.2.0 LANGUAGES C CXX)
 
 option(SPECTAU_GUI "Build the window, and with it figures and reports" ON)
 option(SPECTAU_TESTS "Build the tests, the gallery and the benchmarks" ${SPECTAU_GUI})

@@ -43,6 +43,7 @@ foreach(package libeigen3-dev libboost-dev libcli11-dev nlohmann-json3-dev libfa
     install(FILES ${notice} DESTINATION ${manual}/licences RENAME ${package} OPTIONAL)
 endforeach()
 install(DIRECTORY ../docs DESTINATION ${manual})
+install(FILES ../CHANGELOG.md DESTINATION ${manual})
 
 if(SPECTAU_GUI)
     install(TARGETS spectau)
