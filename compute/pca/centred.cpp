@@ -28,7 +28,7 @@ std::vector<double> deviationsOf(const Array& values, const Survey& survey, cons
         std::ranges::transform(deviations, part, deviations.begin(), std::plus());
     run.team().ranks().combine(deviations);
     for (std::size_t j = 0; j < deviations.size(); ++j)
-        deviations[j] = std::sqrt(deviations[j] / (double(survey.counts[j]) - 1));
+        deviations[j] = std::sqrt(deviations[j] / std::max(double(survey.counts[j]) - 1, 1.0));
     return deviations;
 }
 

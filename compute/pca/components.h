@@ -18,6 +18,7 @@ struct Terms {
     std::vector<Term> terms; ///< Fewer than were asked for if they hold all the variance.
     std::int64_t iterations = 0;
     std::string method;
+    std::optional<std::size_t> firstShrunk = {}; ///< From this term on, values that few cells determine were shrunk.
 };
 
 /// What a solver is asked for.

@@ -4,6 +4,12 @@
 // observations on the loading, and is then taken from the residual. Both regressions share one read of the matrix.
 // The error shrinks by the ratio of the next eigenvalue to this one in each iteration, so the stopping test is on the
 // vector: the variance settles long before it does.
+//
+// With gaps, least squares may have no minimum: a loading gathers on one variable, and the scores of the rows that lack
+// it grow without bound, at no cost on any observed cell. The sign of that is a term's inflation: its mean square over
+// all cells, divided by that over the observed ones. An inflated term is fitted again with a ridge on the missing
+// cells, which is probabilistic PCA's shrinkage, scaled so that a complete row has none. Other terms are those of plain
+// NIPALS.
 
 #include "pca/components.h"
 
@@ -13,6 +19,21 @@
 
 namespace spectau::pca {
 namespace {
+
+/// Well-posed data stay below this, and keep their plain least squares.
+constexpr double mostInflation = 2;
+/// The limit once a term has passed that one, and so shown that the data are not well posed.
+constexpr double mostInflationWhenShrinking = 1.25;
+/// A term that is so inflated is not followed to its end.
+constexpr double hopelessInflation = 10;
+/// As a share of what a row's cells usually hold of a loading. It bounds a lone score that the inflation would miss.
+constexpr double leastCoverage = 0.005;
+
+double observedShareOf(const Centred& centred)
+{
+    const std::vector<std::size_t>& counts = centred.survey.counts;
+    return std::reduce(counts.begin(), counts.end(), 0.0) / double(centred.matrix.rows * centred.matrix.columns);
+}
 
 /// Decides from the changes of the vector, read back now and then, when it has settled.
 class Convergence {
@@ -45,14 +66,58 @@ public:
         m_residual = m_nipals.residual();
         m_totalSquares = m_residual.squares;
         while (m_found.terms.size() < m_task.count && m_residual.squares > negligibleShare * m_totalSquares) {
-            iterate();
+            fitTerm();
             finishTerm();
         }
         return m_found;
     }
 
 private:
-    void iterate()
+    struct Fit {
+        Nipals::Report report;
+        bool hasConverged;
+    };
+
+    /// Shrinks ever more, until the term is not inflated.
+    void fitTerm()
+    {
+        Nipals::Shrinkage shrinkage{.leastCoverage = float(leastCoverage * m_observedShare)};
+        for (;;) {
+            const bool isLastTry = shrinkage.ofRows == 1 && shrinkage.ofColumns == 1;
+            const Fit fit = iterate(shrinkage, isLastTry ? HUGE_VAL : hopelessInflation);
+            if (isLastTry ||
+                inflationOf(fit.report) <= (m_found.firstShrunk ? mostInflationWhenShrinking : mostInflation)) {
+                if (!fit.hasConverged && m_task.iteration.tolerance > 0)
+                    warnOfNoConvergence(m_task, m_found.terms.size());
+                return;
+            }
+            m_found.firstShrunk = m_found.firstShrunk.value_or(m_found.terms.size());
+            shrinkage = strengthened(shrinkage, fit.report);
+        }
+    }
+
+    [[nodiscard]] double inflationOf(const Nipals::Report& report) const
+    {
+        return report.observedSquares > 0 ? m_observedShare * report.squares / report.observedSquares : 1;
+    }
+
+    /// The first weights come from the noise of a cell beside the term's signal; later ones are four times the last.
+    [[nodiscard]] Nipals::Shrinkage strengthened(Nipals::Shrinkage shrinkage, const Nipals::Report& report) const
+    {
+        const Matrix& matrix = m_task.centred.matrix;
+        const double signal = report.product * report.product / report.observedSquares;
+        const double noise = std::max(m_residual.squares - signal, 1e-3 * signal);
+        const auto next = [&](float weight, std::size_t cellsInRegression) {
+            return weight > 0 ? std::min(4 * weight, 1.0F)
+                              : float(noise / (noise + signal * double(cellsInRegression)));
+        };
+        shrinkage.ofRows = next(shrinkage.ofRows, matrix.columns);
+        shrinkage.ofColumns = next(shrinkage.ofColumns, matrix.rows);
+        return shrinkage;
+    }
+
+    /// It gives up on a term whose inflation passes `hopeless`.
+    Fit iterate(const Nipals::Shrinkage& shrinkage, double hopeless)
     {
         // The host waits for the device every few iterations; for a large matrix sooner, so that Cancel is prompt.
         const Iteration& iteration = m_task.iteration;
@@ -61,16 +126,20 @@ private:
         const std::size_t number = m_found.terms.size() + 1;
 
         Convergence convergence(iteration.tolerance);
-        m_nipals.start(m_residual.largest);
-        for (std::int64_t count = 1; count <= iteration.limit; ++count) {
+        m_nipals.start(m_residual.largest, shrinkage);
+        for (std::int64_t count = 1;; ++count) {
             m_nipals.nextColumnVector();
             m_nipals.pass();
             ++m_found.iterations;
             if (count % betweenReads != 0 && count < iteration.limit)
                 continue;
-            const double change = m_nipals.report().change;
+            const Nipals::Report report = m_nipals.report();
+            const double change = report.change;
             if (convergence.reached(change))
-                return;
+                return {report, true};
+            // The first iterations still lean on the one column from which they started.
+            if (count == iteration.limit || (count >= 8 && inflationOf(report) > hopeless))
+                return {report, false};
             m_task.run.checkpoint({double(number - 1) / double(m_task.count),
                                    fmt::format("component {} of {}, change {:.1e}", number, m_task.count, change),
                                    change},
@@ -79,8 +148,6 @@ private:
                                       return m_task.tabulate(m_found);
                                   });
         }
-        if (iteration.tolerance > 0)
-            warnOfNoConvergence(m_task, number - 1);
     }
 
     void finishTerm()
@@ -104,6 +171,7 @@ private:
     Nipals m_nipals;
     Nipals::Residual m_residual{};
     double m_totalSquares = 0;
+    double m_observedShare = observedShareOf(m_task.centred);
     Terms m_found{.method = "nipals"};
 };
 

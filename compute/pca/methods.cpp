@@ -31,6 +31,10 @@ void writeMethods(Methods& methods, const Settings& settings, const Facts& summa
                             settings.at("observations") == "columns" ? "Each column was one observation. " : "",
                             settings.at("scale") == "unit" ? " and scaled to unit variance" : ", and not scaled"));
     methods.add("Principal components were computed " + wayOf(summary, methods));
+    if (const auto shrunk = std::ranges::find(summary, "shrunk", &Fact::key);
+        shrunk != summary.end() && shrunk->value == Fact::Value(true))
+        methods.add(
+            "Scores and loadings that few values determined were shrunk by a ridge penalty on the missing cells");
     methods.add(fmt::format("The first {} explained {:.1f}% of the variance",
                             counted(std::uint64_t(numberOf(summary, "components")), "component"),
                             100 * numberOf(summary, "explained")));

@@ -16,7 +16,7 @@ Nipals::Nipals(const Matrix& matrix, std::size_t components, device::Team& team)
       m_partial(
           m_blocks.make([&](const Block& block) { return block.member.allocate<double>(parts(block) * m_length); })),
       m_sums(m_blocks.allocate<double>(m_length)), m_squaresOfUs(m_blocks.allocate<double>(components)),
-      m_quotients(m_blocks.allocate<double>(m_pitch)), m_report(m_blocks.allocate<double>(2))
+      m_quotients(m_blocks.allocate<double>(m_pitch)), m_report(m_blocks.allocate<double>(reportLength))
 {
 }
 
@@ -28,7 +28,7 @@ std::size_t Nipals::partsOf(const device::Member& member, std::size_t rows) cons
 device::Need Nipals::needOf(const device::Member& member, std::size_t rows, std::size_t components) const
 {
     const std::size_t floats = rows * (m_pitch + components) + components * (m_pitch + 1);
-    const std::size_t doubles = (partsOf(member, rows) + 1) * (m_length + m_pitch) + components + 2;
+    const std::size_t doubles = (partsOf(member, rows) + 1) * (m_length + m_pitch) + components + reportLength;
     return {floats * sizeof(float) + doubles * sizeof(double), rows * m_pitch * sizeof(float)};
 }
 
@@ -37,8 +37,9 @@ Nipals::Residual Nipals::residual()
     return subtract(0);
 }
 
-void Nipals::start(std::size_t column)
+void Nipals::start(std::size_t column, const Shrinkage& shrinkage)
 {
+    m_shrinkage = shrinkage;
     std::vector<float> unit(m_pitch);
     unit[column] = 1;
     m_blocks.broadcast<float>(m_vs, unit, m_done * m_pitch);
@@ -51,8 +52,8 @@ void Nipals::pass()
 {
     m_blocks.forEach([&](const Block& block) {
         m_programs[block].launch("pass", block.member.groups(parts(block)), m_matrix[block].onlyRead(), block.size(),
-                                 m_pitch, m_us[block], m_vs[block], m_done, m_coefficients[block], m_work[block],
-                                 m_length, m_partial[block]);
+                                 m_pitch, m_us[block], m_vs[block], m_done, m_coefficients[block], m_shrinkage.ofRows,
+                                 m_shrinkage.leastCoverage, m_work[block], m_length, m_partial[block]);
         block.member.sumParts(m_partial[block], parts(block), m_length, m_sums[block]);
     });
     m_blocks.reduce(m_sums, m_length);
@@ -64,14 +65,14 @@ void Nipals::nextColumnVector()
     m_blocks.forEach([&](const Block& block) {
         m_programs[block].launch("nextColumnVector", block.member.groups(1), m_sums[block], m_vs[block], m_pitch,
                                  m_done, m_squaresOfUs[block], m_coefficients[block], m_quotients[block],
-                                 m_report[block]);
+                                 m_shrinkage.ofColumns, m_shrinkage.leastCoverage, m_report[block]);
     });
 }
 
 Nipals::Report Nipals::report() const
 {
     const std::vector<double> values = m_report.front().read();
-    return {values[0], values[1]};
+    return {values[0], values[1], values[2], values[3], values[4]};
 }
 
 std::vector<double> Nipals::rowVector() const

@@ -27,6 +27,18 @@ public:
     struct Report {
         double change; ///< |v - the v before|.
         double length; ///< Of v before it was scaled.
+        // The other three are of the term u v' as the last pass left it, and are set only for a matrix with gaps.
+        double squares;
+        double observedSquares; ///< Over the observed cells alone.
+        double product;         ///< With the residual.
+    };
+
+    /// How the regressions treat missing cells. All zero leaves them out, which is plain NIPALS.
+    struct Shrinkage {
+        float ofRows = 0; ///< A missing cell counts as a 0 of this weight, from 0 to 1, in the regression of its row.
+        float ofColumns = 0; ///< The same for its column.
+        /// A row or column whose cells hold less than this share of the other vector's squares counts as holding that.
+        float leastCoverage = 0;
     };
 
     /// Takes over the matrix's values, and changes them.
@@ -34,8 +46,8 @@ public:
 
     [[nodiscard]] Residual residual();
 
-    /// Begins the next component, with u set to a column of the residual.
-    void start(std::size_t column);
+    /// Begins the next component, or begins it again, with u set to a column of the residual.
+    void start(std::size_t column, const Shrinkage& shrinkage);
 
     /// Regresses the columns on u, from the sums of the last pass.
     void nextColumnVector();
@@ -53,6 +65,8 @@ public:
 private:
     using Block = device::Block;
 
+    static constexpr std::size_t reportLength = sizeof(Report) / sizeof(double);
+
     [[nodiscard]] std::size_t partsOf(const device::Member& member, std::size_t rows) const;
     [[nodiscard]] std::size_t parts(const Block& block) const { return partsOf(block.member, block.size()); }
     [[nodiscard]] device::Need needOf(const device::Member& member, std::size_t rows, std::size_t components) const;
@@ -62,6 +76,7 @@ private:
     std::size_t m_pitch;
     std::size_t m_length; ///< Of the sums that a pass leaves.
     std::size_t m_done = 0;
+    Shrinkage m_shrinkage;
     device::Partition m_blocks;
     device::PerBlock<device::Program> m_programs;
     device::Buffers<float> m_matrix, m_us, m_vs, m_coefficients, m_work;

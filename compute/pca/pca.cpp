@@ -80,10 +80,15 @@ Result resultOf(std::vector<Component> components, const Terms& found, const Cen
         variances.push_back(variance);
         explained.push_back(component.explained);
     }
+    if (found.firstShrunk)
+        warnings.push_back({fmt::format("From PC{} on, few cells determine some scores or loadings. Those were shrunk "
+                                        "towards 0, so they differ from plain NIPALS.",
+                                        *found.firstShrunk + 1)});
     return {.summary = {{"components", "Components", std::int64_t(variances.size())},
                         {"explained", "Variance explained", std::reduce(explained.begin(), explained.end()), "%"},
                         {"iterations", "Iterations", found.iterations},
-                        {"method", "", found.method}},
+                        {"method", "", found.method},
+                        {"shrunk", "", found.firstShrunk.has_value()}},
             .tables = {TableBuilder("variance", "Variance")
                            .ids("component", "Component", Labels::numbered(variances.size()))
                            .column("variance", "Variance", variances)

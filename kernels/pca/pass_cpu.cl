@@ -11,7 +11,8 @@
 #define ROWS 4
 
 kernel void pass(global const float* e, ulong rows, ulong pitch, global float* us, global const float* vs, ulong done,
-                 global const float* coefficients, global float* work, ulong length, global double* partial)
+                 global const float* coefficients, float shrinkage, float least, global float* work, ulong length,
+                 global double* partial)
 {
     const ulong item = get_global_id(0), parts = get_global_size(0);
     const ulong begin = partStart(rows, item, parts), end = partStart(rows, item + 1, parts);
@@ -51,7 +52,8 @@ kernel void pass(global const float* e, ulong rows, ulong pitch, global float* u
         UNROLL for (int i = 0; i < ROWS; ++i) {
             u[i] = 0;
             if (top + i < end) {
-                const float denominator = HAS_GAPS ? sumv(denominators[i]) : 1;
+                const float covered = sumv(denominators[i]);
+                const float denominator = HAS_GAPS ? SHRUNK(covered, shrinkage, least) : 1;
                 const float raw = denominator > 0 ? sumv(numerators[i]) / denominator : 0;
                 u[i] = orthogonalised(raw, us + top + i, rows, done, coefficients);
                 us[done * rows + top + i] = u[i];

@@ -24,7 +24,8 @@ INLINE void addRows(floatv* numerator, floatv* denominator, global const float* 
 }
 
 kernel void pass(global const float* e, ulong rows, ulong pitch, global float* us, global const float* vs, ulong done,
-                 global const float* coefficients, global float* work, ulong length, global double* partial)
+                 global const float* coefficients, float shrinkage, float least, global float* work, ulong length,
+                 global double* partial)
 {
     local float2 quotients[GROUP];
     local float u[ROWS], raws[ROWS];
@@ -57,7 +58,8 @@ kernel void pass(global const float* e, ulong rows, ulong pitch, global float* u
             float2 quotient = 0;
             for (uint other = 0; other < LANES; ++other)
                 quotient += quotients[item * LANES + other];
-            raws[item] = !HAS_GAPS ? quotient.x : quotient.y > 0 ? quotient.x / quotient.y : 0;
+            const float denominator = HAS_GAPS ? SHRUNK(quotient.y, shrinkage, least) : 1;
+            raws[item] = denominator > 0 ? quotient.x / denominator : 0;
             u[item] = orthogonalised(raws[item], us + top + item, rows, done, coefficients);
             us[done * rows + top + item] = u[item];
         }

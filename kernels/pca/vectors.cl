@@ -13,18 +13,34 @@
 #define OBSERVED(x, value) (value)
 #endif
 
+// The denominator of a regression whose observed cells hold the share `covered` of the other vector's squares. Each
+// missing cell counts as a 0 of the weight `shrinkage`, and no denominator is less than `least`.
+#define SHRUNK(covered, shrinkage, least) HIGHER((covered) + (shrinkage) * (1 - (covered)), least)
+
 // The next v: the quotient of the sums, made orthogonal to the finished ones and scaled to length 1. Also the
 // coefficients with which the next pass makes u orthogonal. `report` gets |v - old v| and the length before scaling.
+// With gaps it also gets three sums about the term u (old v)': its squares, those on observed cells, and its product with e.
 // Launch: one group.
 kernel void nextColumnVector(global const double* sums, global float* vs, ulong pitch, ulong done,
                              global const double* squaresOfUs, global float* coefficients, global double* work,
-                             global double* report)
+                             float shrinkage, float least, global double* report)
 {
     local double scratch[GROUP];
+    const double squaresOfU = sums[2 * pitch];
+    double observed = 0, product = 0;
     FOR_EACH(j, pitch) {
-        const double denominator = sums[HAS_GAPS ? pitch + j : 2 * pitch];
+        const double denominator = HAS_GAPS ? squaresOfU * SHRUNK(sums[pitch + j] / squaresOfU, shrinkage, least) : squaresOfU;
         work[j] = denominator > 0 ? sums[j] / denominator : 0;
+#if HAS_GAPS
+        const double old = vs[done * pitch + j];
+        observed += old * old * sums[pitch + j];
+        product += old * sums[j];
+#endif
     }
+#if HAS_GAPS
+    observed = groupSum(scratch, observed);
+    product = groupSum(scratch, product);
+#endif
     for (ulong h = 0; h < done; ++h) {
         double along = 0;
         FOR_EACH(j, pitch)
@@ -50,6 +66,9 @@ kernel void nextColumnVector(global const double* sums, global float* vs, ulong 
     if (get_local_id(0) == 0) {
         report[0] = sqrt(change);
         report[1] = length;
+        report[2] = squaresOfU;
+        report[3] = observed;
+        report[4] = product;
     }
 }
 

@@ -1,3 +1,4 @@
+#include "base/random.h"
 #include "pca/nipals.h"
 #include "reference/reference.h"
 #include "support/files.h"
@@ -82,11 +83,81 @@ private slots:
         pca::Nipals nipals({SharedSpan<float>(padded), sizes[0], sizes[1], pitch, false}, 1, team);
         COMPARE_NEAR(nipals.residual().squares, std::inner_product(values.begin(), values.end(), values.begin(), 0.0),
                      1e-6);
-        nipals.start(0);
+        nipals.start(0, {});
         nipals.nextColumnVector();
         const double length = std::sqrt(std::inner_product(expected.begin(), expected.end(), expected.begin(), 0.0));
         std::ranges::transform(expected, expected.begin(), [&](double value) { return value / length; });
         QCOMPARE_LT(relativeDistance(nipals.columnVector(), expected), 1e-5);
+    }
+
+    void shrunkRegressionsMatchPlainSums()
+    {
+        constexpr std::size_t rows = 37, columns = 19;
+        constexpr pca::Nipals::Shrinkage shrinkage{.ofRows = 0.25F, .ofColumns = 0.125F, .leastCoverage = 0.5F};
+        const std::vector<double> values = withGaps(randomValues(rows * columns, 6, -1, 1), 0.5);
+        const auto regress = [&](const std::vector<double>& on, bool ofRows, double weight) {
+            std::vector<double> slopes(ofRows ? rows : columns);
+            const double all = std::inner_product(on.begin(), on.end(), on.begin(), 0.0);
+            for (std::size_t own = 0; own < slopes.size(); ++own) {
+                double squares = 0;
+                for (std::size_t other = 0; other < on.size(); ++other) {
+                    const double value = values[ofRows ? own * columns + other : other * columns + own];
+                    slopes[own] += std::isnan(value) ? 0 : value * on[other];
+                    squares += (std::isnan(value) ? weight : 1) * on[other] * on[other];
+                }
+                slopes[own] /= std::max(squares, shrinkage.leastCoverage * all);
+            }
+            return slopes;
+        };
+        device::Team team = currentTeam();
+        const std::size_t pitch = roundUp(columns, team.vectorWidth());
+        std::vector<float> padded(rows * pitch);
+        for (std::size_t i = 0; i < values.size(); ++i)
+            padded[i / columns * pitch + i % columns] = float(values[i]);
+        pca::Nipals nipals({SharedSpan<float>(padded), rows, columns, pitch, true}, 1, team);
+        nipals.start(0, shrinkage);
+        std::vector<double> expected = regress(nipals.rowVector(), false, shrinkage.ofColumns);
+        nipals.nextColumnVector();
+        std::ranges::transform(expected, expected.begin(),
+                               [length = nipals.report().length](double x) { return x / length; });
+        QCOMPARE_LT(relativeDistance(nipals.columnVector(), expected), 1e-5);
+        nipals.pass();
+        QCOMPARE_LT(relativeDistance(nipals.rowVector(), regress(expected, true, shrinkage.ofRows)), 1e-5);
+    }
+
+    void scoresThatFewCellsDetermineDoNotRunAway()
+    {
+        // One variable holds most of the variance, so a row that lacks it says next to nothing of its score.
+        constexpr std::size_t rows = 120, columns = 7;
+        Random random(3);
+        std::vector<double> complete(rows * columns);
+        for (std::size_t i = 0; i < complete.size(); ++i)
+            complete[i] = random.normal() * (i % columns == 0 ? 10 : 1);
+        const auto truth = reference::nipals(complete, columns, 1)[0];
+        const std::vector<double> values = withGaps(complete, 0.2);
+        const Result result = analyse("pca", tableOf(values, columns), {{"components", "1"}});
+        const std::vector<double> scores = result.table("scores").values.column(0);
+        for (std::size_t i = 0; i < rows; ++i) {
+            if (std::isnan(values[i * columns]))
+                QCOMPARE_LT(std::abs(scores[i]), 12.0);
+            else
+                QCOMPARE_LT(std::abs(scores[i] - truth.scores[i]), 1.5);
+        }
+        VERIFY_CONTAINS(textOf(result.warnings), "From PC1 on, few cells determine");
+    }
+
+    void aRowOfOneCellDoesNotTakeOverAComponent()
+    {
+        constexpr std::size_t rows = 400, columns = 6;
+        std::vector<double> values = randomValues(rows * columns, 7, -0.1, 0.1);
+        const std::vector<double> scores = randomValues(rows, 8, -5, 5);
+        for (std::size_t i = 0; i < values.size(); ++i)
+            values[i] += scores[i / columns] * (i % columns == 0 ? 0.003 : 1);
+        std::fill_n(values.begin() + 1, columns - 1, missingValue);
+        values[0] = 0.2; // Its plain score would be 150.
+        const Result result = analyse("pca", tableOf(values, columns), {{"components", "1"}});
+        QCOMPARE_LT(std::abs(result.table("scores").values.row(0)[0]), 1.0);
+        COMPARE_NEAR(result.table("variance").column("variance")[0], 5 * 25.0 / 3, 0.1);
     }
 
     void emptyAndConstantPartsKeepTheirRows()
