@@ -6,6 +6,7 @@
 #include "cluster/hierarchy.h"
 #include "cluster/pkmeans.h"
 #include "cluster/tables.h"
+#include "data/moments.h"
 #include "pca/pca.h"
 
 namespace spectau::cluster {
@@ -16,6 +17,10 @@ using Method = Parameters::Method;
 
 constexpr std::size_t mostInSecondTree = 5000;
 constexpr std::size_t mostCellsKept = 25'000'000;
+/// Without a limit from the user, a descent takes at most so many steps, and only the best one goes on from there.
+constexpr std::int64_t stepsInDescent = 300;
+/// That one stops here, since rounding could move a point to and fro for ever.
+constexpr std::int64_t stepsInLastDescent = 20'000;
 
 Result partition(const Subjects& subjects, const Parameters& parameters, Run& run)
 {
@@ -27,7 +32,9 @@ Result partition(const Subjects& subjects, const Parameters& parameters, Run& ru
     };
     Lloyd lloyd(assigner, k, run, resultOf);
 
-    const Iteration& iteration = parameters.iteration;
+    const bool isLimited = parameters.iteration.limit != Iteration::unlimited;
+    Iteration iteration = parameters.iteration;
+    iteration.limit = isLimited ? iteration.limit : stepsInDescent;
     const std::int64_t restarts = parameters.restarts.value_or(parameters.method == Method::KMeans ? 10 : 1);
     Random random(std::uint64_t(iteration.seed));
     bool converged = false;
@@ -44,7 +51,12 @@ Result partition(const Subjects& subjects, const Parameters& parameters, Run& ru
                 searchByPkMeans(lloyd, k, parameters.method == Method::PlainPkMeans, iteration, random, run, stage);
         }
     }
-    if (!converged)
+    if (!isLimited && !(converged && iteration.tolerance > 0)) {
+        iteration.limit = stepsInLastDescent;
+        converged = lloyd.convergeBest(iteration.limit, iteration.tolerance);
+    }
+    // PK-means ends with single moves, which go on until none is left.
+    if (!converged && parameters.method != Method::PkMeans)
         run.warn(fmt::format("Points were still changing cluster after {}; raise --iterations to go on.",
                              counted(std::size_t(iteration.limit), "step")),
                  "iterations");
@@ -73,23 +85,38 @@ Result cutTree(const Subjects& subjects, const Parameters& parameters, Run& run)
     return result;
 }
 
+/// A tree of the variables. Where those are the columns, a heat map may show row z-scores, so these get a tree too.
+void addSecondTrees(Result& result, const Table& table, const Parameters& parameters, Run& run)
+{
+    const bool isOfColumns = parameters.orientation == Orientation::Rows;
+    Run part = run.part(1, 1, "the second tree");
+    const auto add = [&](const Table& values, const std::string& prefix, std::string_view remark) {
+        const Subjects variables =
+            Subjects::of(Observations::of(values, isOfColumns ? Orientation::Columns : Orientation::Rows),
+                         parameters.distance, part);
+        addTreeTables(result, treeOf(variables, parameters, part), variables, prefix, remark);
+    };
+    try {
+        add(table, "variable_", {});
+        if (isOfColumns && table.columns() > 2 && table.rows() * table.columns() <= mostCellsKept) {
+            Table scaled = table;
+            scaled.values = table.values.mapped([](std::span<double> row) { standardise(row, true); });
+            add(scaled, "scaled_variable_", ", by z-scores");
+        }
+    } catch (const InputError& error) {
+        run.warn(fmt::format("The {} have no tree{}: {}.", isOfColumns ? "columns" : "rows",
+                             result.has("variable_merges") ? " of z-scores" : "", error.what()));
+    }
+}
+
 /// What the figures of a table's clusters need: a tree of the variables, the points in a plane, and the values.
 void addViews(Result& result, const Table& table, const Subjects& subjects, const Parameters& parameters, Run& run)
 {
     const bool isSmall = table.rows() * table.columns() <= mostCellsKept;
     const bool suitsTree =
         parameters.method == Method::Hierarchical && isSmall && subjects.survey.columns.size() <= mostInSecondTree;
-    if (parameters.secondTree ? parameters.secondTree == Parameters::Answer::Yes : suitsTree) {
-        Run part = run.part(1, 1, "the second tree");
-        const Observations others = Observations::of(
-            table, parameters.orientation == Orientation::Rows ? Orientation::Columns : Orientation::Rows);
-        try {
-            const Subjects variables = Subjects::of(others, parameters.distance, part);
-            addTreeTables(result, treeOf(variables, parameters, part), variables, "variable_");
-        } catch (const InputError& error) {
-            run.warn(fmt::format("The {}s have no tree: {}.", others.noun, error.what()));
-        }
-    }
+    if (parameters.secondTree ? parameters.secondTree == Parameters::Answer::Yes : suitsTree)
+        addSecondTrees(result, table, parameters, run);
     if (!isSmall)
         return;
     if (subjects.survey.rows.size() > 2 &&
@@ -132,12 +159,6 @@ device::Workload workloadOf(const Dataset& dataset, const Parameters& parameters
 
 } // namespace
 
-void describeDescent(Describer& describer, Iteration& iteration)
-{
-    iteration.describe(describer, "The most Lloyd steps in one descent, which ends sooner if no point changes cluster",
-                       "Also stop when a step lowers the error by less than this share");
-}
-
 void Parameters::describe(Describer& describer)
 {
     describer.add(clusters, {"clusters", "Clusters", "The number of clusters"}).range(1, 65536).required("6");
@@ -178,8 +199,12 @@ void Parameters::describe(Describer& describer)
         .add(restarts, {"restarts", "Starts", "Searches, of which the best is kept: 10 for k-means, 1 for PK-means"})
         .range(1, 10000)
         .unset("automatic")
+        .onlyWith("method", {"pkmeans", "kmeans", "pkmeans-plain"})
         .advanced();
-    describeDescent(describer, iteration);
+    iteration.describe(
+        describer,
+        "The most Lloyd steps in one descent. Without a limit, the best descent goes on until no point changes cluster",
+        "Also stop when a step lowers the error by less than this share");
 }
 
 Result findClusters(const Dataset& dataset, const Parameters& parameters, Run& run)

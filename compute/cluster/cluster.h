@@ -18,7 +18,7 @@ struct Parameters {
     std::optional<LeafOrder> leafOrder = {};
     std::optional<Answer> secondTree = {};
     std::optional<std::int64_t> restarts = {};
-    Iteration iteration{.limit = 300, .tolerance = 0};
+    Iteration iteration{.limit = Iteration::unlimited, .tolerance = 0};
 
     void describe(Describer& describer);
 };
@@ -31,8 +31,6 @@ struct Parameters {
 
 /// Tries a range of numbers of clusters.
 [[nodiscard]] Analysis clusterSweep();
-
-void describeDescent(Describer& describer, Iteration& iteration);
 
 void writeMethods(Methods& methods, const Settings& settings, const Facts& summary);
 

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cluster/pairs.h"
+#include "cluster/shared_cells.h"
 #include "data/topology.h"
 
 #include <numeric>
@@ -76,6 +77,7 @@ struct Link {
 class Sweep {
 public:
     static constexpr int first = 50, count = 50;
+    static constexpr float least = first / 100.0F;
 
     explicit Sweep(std::size_t rows) : m_sets(count, DisjointSets(rows)), m_highest(rows, -1) {}
 
@@ -118,19 +120,81 @@ private:
     std::array<double, count> m_edges{}, m_merges{};
 };
 
-std::vector<Link> linksIn(const Cloud& cloud, const Parameters& parameters, Sweep& sweep, Run& run)
+/// Turns the device's distances into correlations over each pair's shared cells, and those into scores.
+class Correlator {
+public:
+    Correlator(const Subjects& subjects, const Cloud& cloud, const Parameters& parameters, const Run& run)
+        : m_cloud(cloud), m_isSigned(parameters.weight == Parameters::Weight::Signed)
+    {
+        if (subjects.survey.hasGaps)
+            m_shared.emplace(subjects, run);
+        if (subjects.survey.hasGaps && parameters.correlation == Parameters::Correlation::Spearman)
+            m_ranks.emplace(subjects, run);
+    }
+
+    /// Of row i with each later row. One whose magnitude is below both rows' `bars` and the sweep may be inexact.
+    std::span<const float> correlations(std::size_t i, std::span<const float> distances, const std::vector<float>& bars)
+    {
+        m_row.resize(distances.size());
+        std::ranges::transform(distances, m_row.begin(), [&](float square) {
+            return std::clamp(float(1 - m_cloud.distanceOf(square)), -1.0F, 1.0F);
+        });
+        if (m_ranks && m_shared)
+            rankAnew(i, *m_ranks, *m_shared, bars);
+        return m_row;
+    }
+
+    /// The highest threshold at which the pair would be linked, were no cell missing. score() is never more.
+    [[nodiscard]] float plainScore(float r) const { return m_isSigned ? r : std::abs(r); }
+
+    /// The highest threshold at which the pair is linked.
+    [[nodiscard]] float score(const Link& link) const
+    {
+        return plainScore(m_shared ? m_shared->discounted(link.r, m_shared->count(link.a, link.b)) : link.r);
+    }
+
+private:
+    /// The device has correlated the ranks within whole rows. That is near enough to pass over most pairs.
+    void rankAnew(std::size_t i, const SharedRanks& ranks, const SharedCells& shared, const std::vector<float>& bars)
+    {
+        Pieces({i + 1, m_cloud.count}, m_cloud.dimensions).forEach([&](std::size_t, Range range) {
+            std::vector<double> scratch;
+            for (std::size_t j = range.begin; j < range.end; ++j) {
+                float& r = m_row[j - i - 1];
+                const std::size_t kept = shared.count(i, j);
+                const double reach = std::abs(r) + ranks.mostChange(i, shared.count(i), kept) +
+                                     ranks.mostChange(j, shared.count(j), kept);
+                if (reach + 1e-4 >= std::min({Sweep::least, bars[i], bars[j]}))
+                    r = float(ranks.correlation(i, j, scratch));
+            }
+        });
+    }
+
+    const Cloud& m_cloud;
+    bool m_isSigned;
+    std::optional<SharedCells> m_shared;
+    std::optional<SharedRanks> m_ranks;
+    std::vector<float> m_row;
+};
+
+std::vector<Link> linksIn(const Subjects& subjects, const Parameters& parameters, Sweep& sweep, Run& run)
 {
     using Offer = std::pair<float, Link>;
+    const Cloud cloud = Cloud::of(subjects.observations.values, subjects.survey, Distance::Pearson, run);
+    Correlator correlator(subjects, cloud, parameters, run);
     std::vector<std::priority_queue<Offer, std::vector<Offer>, std::greater<>>> best(parameters.neighbours ? cloud.count
                                                                                                            : 0);
     std::vector bars(cloud.count, float(parameters.least()));
     std::vector<Link> links;
     const auto visit = [&](std::size_t i, std::span<const float> distances) {
+        run.throwIfCancelled();
+        const std::span<const float> correlations = correlator.correlations(i, distances, bars);
         for (std::size_t j = i + 1; j < cloud.count; ++j) {
-            const Link link{std::uint32_t(i), std::uint32_t(j),
-                            std::clamp(float(1 - cloud.distanceOf(distances[j - i - 1])), -1.0F, 1.0F)};
-            const float score = parameters.weight == Parameters::Weight::Signed ? link.r : std::abs(link.r);
-            if (score >= 0.5F)
+            const Link link{std::uint32_t(i), std::uint32_t(j), correlations[j - i - 1]};
+            if (!(correlator.plainScore(link.r) >= std::min({Sweep::least, bars[i], bars[j]})))
+                continue;
+            const float score = correlator.score(link);
+            if (score >= Sweep::least)
                 sweep.add(link, score);
             if (best.empty() && score >= bars[i])
                 links.push_back(link);
@@ -184,16 +248,15 @@ Result correlate(const Dataset& dataset, const Parameters& parameters, Run& run)
     else
         warnOfRawCounts(dataset, run);
     const Subjects subjects = Subjects::of(std::move(genes), Distance::Pearson, run);
-    const Cloud cloud = Cloud::of(subjects.observations.values, subjects.survey, Distance::Pearson, run);
-    Sweep sweep(cloud.count);
-    const std::vector<Link> links = linksIn(cloud, parameters, sweep, run);
+    Sweep sweep(subjects.survey.rows.size());
+    const std::vector<Link> links = linksIn(subjects, parameters, sweep, run);
     if (links.empty())
-        throw InputError("no two rows correlate at {} or more; lower --threshold, or set --neighbours",
-                         parameters.least());
+        throw InputError("no two rows correlate at {} or more{}; lower --threshold, or set --neighbours",
+                         parameters.least(), subjects.survey.hasGaps ? " over enough shared cells" : "");
 
     std::array<std::vector<std::uint32_t>, 2> ends;
     std::array<std::vector<double>, 4> columns;
-    DisjointSets sets(cloud.count);
+    DisjointSets sets(subjects.survey.rows.size());
     for (const Link& link : links) {
         const double base = parameters.weight == Parameters::Weight::Signed ? (1 + link.r) / 2 : std::abs(link.r);
         columns[0].push_back(std::pow(base, parameters.exponent()));
@@ -210,7 +273,8 @@ Result correlate(const Dataset& dataset, const Parameters& parameters, Run& run)
     return {{{"edges", "Edges", std::int64_t(links.size())},
              {"vertices", "Linked rows", std::reduce(sizes.begin(), sizes.end(), std::int64_t{0})},
              {"components", "Components", std::int64_t(sizes.size())},
-             {"threshold", "", parameters.least()}},
+             {"threshold", "", parameters.least()},
+             {"discounted", "", subjects.survey.hasGaps}},
             {TableBuilder("edges", "Edges")
                  .ids("source", "From", ids.picked(std::move(ends[0])))
                  .column("weight", "Weight", std::move(columns[0]))
@@ -222,7 +286,7 @@ Result correlate(const Dataset& dataset, const Parameters& parameters, Run& run)
              sweep.table()}};
 }
 
-void writeNetworkMethods(Methods& methods, const Settings& settings, const Facts& /*summary*/)
+void writeNetworkMethods(Methods& methods, const Settings& settings, const Facts& summary)
 {
     const auto parameters = parsed<Parameters>(settings);
     const bool isSigned = parameters.weight == Parameters::Weight::Signed;
@@ -230,6 +294,11 @@ void writeNetworkMethods(Methods& methods, const Settings& settings, const Facts
         "Two rows were linked if their {} correlation over the samples that both have was at least {}{}{}",
         capitalised(settings.at("correlation")), parameters.least(), isSigned ? "" : " in magnitude",
         parameters.neighbours ? fmt::format(", and among the {} highest of either", *parameters.neighbours) : ""));
+    if (const auto discounted = std::ranges::find(summary, "discounted", &Fact::key);
+        discounted != summary.end() && discounted->value == Fact::Value(true))
+        methods.add(
+            "A correlation over fewer than all samples also had to be as unlikely by chance as that threshold over "
+            "all of them, or to have a chance below one in the number of pairs");
     if (parameters.weight != Parameters::Weight::Magnitude)
         methods.add(fmt::format("An edge's weight was {} to the power {} {}", isSigned ? "(1 + r)/2" : "|r|",
                                 parameters.exponent(),

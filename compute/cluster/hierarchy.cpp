@@ -25,7 +25,8 @@ Tree treeOf(const Subjects& subjects, const Parameters& parameters, Run& run)
     return tree;
 }
 
-void addTreeTables(Result& result, const Tree& tree, const Subjects& subjects, const std::string& prefix)
+void addTreeTables(Result& result, const Tree& tree, const Subjects& subjects, const std::string& prefix,
+                   std::string_view remark)
 {
     const std::vector<std::size_t>& rows = subjects.survey.rows;
     const auto numberOf = [&](std::uint32_t node) {
@@ -46,13 +47,13 @@ void addTreeTables(Result& result, const Tree& tree, const Subjects& subjects, c
         numbers.push_back(leaf + 1);
     }
     const std::string noun = subjects.observations.noun;
-    result.tables.push_back(TableBuilder(prefix + "merges", fmt::format("Merges of {}s", noun))
+    result.tables.push_back(TableBuilder(prefix + "merges", fmt::format("Merges of {}s{}", noun, remark))
                                 .ids("step", "Step", Labels::numbered(heights.size()))
                                 .column("left", "Left", lefts)
                                 .column("right", "Right", rights)
                                 .column("height", "Height", heights)
                                 .build());
-    result.tables.push_back(TableBuilder(prefix + "order", fmt::format("Order of {}s", noun))
+    result.tables.push_back(TableBuilder(prefix + "order", fmt::format("Order of {}s{}", noun, remark))
                                 .ids("id", capitalised(noun), subjects.observations.ids.picked(order))
                                 .column("number", "Number in the input", numbers)
                                 .build());

@@ -8,7 +8,8 @@ namespace spectau::cluster {
 
 [[nodiscard]] Tree treeOf(const Subjects& subjects, const Parameters& parameters, Run& run);
 
-/// Adds the tables `merges` and `order`, with that before their names.
-void addTreeTables(Result& result, const Tree& tree, const Subjects& subjects, const std::string& prefix);
+/// Adds the tables `merges` and `order`, with `prefix` before their names and `remark` after their titles.
+void addTreeTables(Result& result, const Tree& tree, const Subjects& subjects, const std::string& prefix,
+                   std::string_view remark = {});
 
 } // namespace spectau::cluster

@@ -105,6 +105,12 @@ bool Lloyd::converge(Particle& particle, std::int64_t limit, double tolerance)
     return false;
 }
 
+bool Lloyd::convergeBest(std::int64_t limit, double tolerance)
+{
+    Particle particle = m_best;
+    return particle.settled || converge(particle, limit, tolerance);
+}
+
 std::vector<std::uint32_t> Lloyd::bestLabels()
 {
     Particle particle = m_best;

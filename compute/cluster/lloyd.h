@@ -36,6 +36,9 @@ public:
     /// Returns false if the limit ended it.
     bool converge(Particle& particle, std::int64_t limit, double tolerance);
 
+    /// Goes on with the best particle so far, as converge() does.
+    bool convergeBest(std::int64_t limit, double tolerance);
+
     /// Of the best particle of k centres so far. No cluster is empty.
     [[nodiscard]] std::vector<std::uint32_t> bestLabels();
     [[nodiscard]] std::int64_t steps() const { return m_steps; }

@@ -8,6 +8,18 @@ namespace spectau::cluster {
 
 using device::Block;
 
+namespace {
+
+/// Takes the row's median from it. Unlike the mean, that leaves most cells their digits in a float when one is huge.
+void centreOnMedian(std::span<double> row)
+{
+    const double median = quantileOfSorted(sortedValues(row), 0.5);
+    for (double& value : row)
+        value -= median;
+}
+
+} // namespace
+
 Cloud Cloud::of(const Array& values, const Survey& survey, Distance distance, const Run& run)
 {
     const Measure measure = !survey.hasGaps                 ? Measure::Complete
@@ -24,6 +36,8 @@ Cloud Cloud::of(const Array& values, const Survey& survey, Distance distance, co
                 distance,
                 span > 0 ? span : 1};
     forEachKeptRow(values, survey, {0, cloud.count}, run, [&](std::size_t i, std::span<double> row) {
+        if (!centres)
+            centreOnMedian(row);
         for (std::size_t j = 0; j < dimensions; ++j)
             cloud.values[i * dimensions + j] =
                 float((row[j] - (centres ? survey.means[survey.columns[j]] : 0)) / cloud.unit + zeroOrGap(row[j]));

@@ -45,18 +45,28 @@ INLINE floatv distanceFrom(const floatv sums[SUMS], ulong depth)
     return sums[0] * (float)depth / sums[1];
 #else
     const floatv xx = sums[4] - sums[2] * sums[2] / sums[1], yy = sums[5] - sums[3] * sums[3] / sums[1], zero = 0, none = NAN;
-    const floatv distance = 2 - 2 * (sums[0] - sums[2] * sums[3] / sums[1]) / sqrt(xx * yy);
+    const floatv distance = 2 - 2 * (sums[0] - sums[2] * sums[3] / sums[1]) / (sqrt(xx) * sqrt(yy));
     return (sums[1] > 2.5f) & (xx > 1e-5f * sums[4]) & (yy > 1e-5f * sums[5]) ? HIGHER(distance, zero) : none;
 #endif
 }
 
-// From each query to the WIDTH points from `first` on.
-INLINE void distancesTo(floatv out[QUERIES], global const float* points, ulong depth, const ulong queries[QUERIES], ulong first)
+// The sums between each query and the WIDTH points from `first` on. With `centres`, `totals` holds such sums already, and
+// each pair's values are now taken about their means.
+INLINE void sumPairs(floatv totals[QUERIES][SUMS], global const float* points, ulong depth, const ulong queries[QUERIES], ulong first,
+                     bool centres)
 {
-    floatv totals[QUERIES][SUMS], sums[QUERIES][SUMS];
-    UNROLL for (int q = 0; q < QUERIES; ++q)
+    floatv sums[QUERIES][SUMS], means[QUERIES][2];
+    UNROLL for (int q = 0; q < QUERIES; ++q) {
+        UNROLL for (int side = 0; side < 2; ++side) {
+            means[q][side] = 0;
+#if MEASURE == 2
+            if (centres)
+                means[q][side] = totals[q][2 + side] / totals[q][1];
+#endif
+        }
         UNROLL for (int s = 0; s < SUMS; ++s)
             totals[q][s] = 0;
+    }
     for (ulong start = 0; start < depth; start += RUN) {
         UNROLL for (int q = 0; q < QUERIES; ++q)
             UNROLL for (int s = 0; s < SUMS; ++s)
@@ -64,12 +74,30 @@ INLINE void distancesTo(floatv out[QUERIES], global const float* points, ulong d
         for (ulong j = start; j < LOWER(start + RUN, depth); ++j) {
             const floatv others = loadv(points + PLACE(first, depth) + 16 * j);
             UNROLL for (int q = 0; q < QUERIES; ++q)
-                addTerms(sums[q], (floatv)points[PLACE(queries[q], depth) + 16 * j], others);
+                addTerms(sums[q], (floatv)points[PLACE(queries[q], depth) + 16 * j] - means[q][0], others - means[q][1]);
         }
         UNROLL for (int q = 0; q < QUERIES; ++q)
             UNROLL for (int s = 0; s < SUMS; ++s)
                 totals[q][s] += sums[q][s];
     }
+}
+
+// From each query to the WIDTH points from `first` on.
+INLINE void distancesTo(floatv out[QUERIES], global const float* points, ulong depth, const ulong queries[QUERIES], ulong first)
+{
+    floatv totals[QUERIES][SUMS];
+    sumPairs(totals, points, depth, queries, first, false);
+#if MEASURE == 2
+    // Where the shared cells lie far from 0 beside their spread, the variance cancels, and a second pass is needed.
+    floatv cancelled = 0;
+    UNROLL for (int q = 0; q < QUERIES; ++q) {
+        const floatv most = 0.95f * totals[q][1], zero = 0, one = 1;
+        const intv isFar = (totals[q][2] * totals[q][2] > most * totals[q][4]) | (totals[q][3] * totals[q][3] > most * totals[q][5]);
+        cancelled += isFar & (totals[q][1] > 2.5f) ? one : zero;
+    }
+    if (sumv(cancelled) > 0)
+        sumPairs(totals, points, depth, queries, first, true);
+#endif
     UNROLL for (int q = 0; q < QUERIES; ++q)
         out[q] = distanceFrom(totals[q], depth);
 }

@@ -1,4 +1,5 @@
 #include "base/matching.h"
+#include "base/random.h"
 #include "support/files.h"
 #include "support/registry.h"
 #include "support/teams.h"
@@ -91,7 +92,32 @@ private slots:
         const Result result = analyse("choose-k", data, {{"clusters", "2-4"}});
         QCOMPARE(numberOf(result.summary, "suggested_clusters"), 3.0);
         const double silhouette = 1 - (2 / 10.5 + 2 / 9.5 + 1 / 19.5 + 1 / 20.5) / 6;
-        QCOMPARE_LT(relativeDistance(result.table("sweep").values.row(1), {1.5, silhouette, 1}), 1e-6);
+        // The points 0, 1, 10 and 11 lie at -109.5, -89.5, 89.5 and 109.5 on the line between their clusters.
+        const double separation = 199 / std::sqrt(200.0) / (std::sqrt(12.0) * 3);
+        QCOMPARE_LT(relativeDistance(result.table("sweep").values.row(1), {1.5, silhouette, 1, separation}), 1e-6);
+    }
+
+    void theSweepLooksIntoGroupsOfGroupsAndFindsNoneInNoise()
+    {
+        constexpr std::size_t rows = 120, columns = 6;
+        Random random(5);
+        std::vector<double> noise(rows * columns);
+        std::ranges::generate(noise, [&] { return random.normal(); });
+        std::vector<double> nested = noise;
+        for (std::size_t i = 0; i < nested.size(); ++i) {
+            const std::size_t group = i / columns % 4;
+            nested[i] += (group < 2 ? 0 : 40) + (i % columns % 4 == group ? 9 : 0);
+        }
+        const Settings settings{{"clusters", "2-5"}, {"restarts", "2"}};
+        for (const double gaps : {0.0, 0.02}) {
+            const Result found =
+                analyse("choose-k", Table::numbered(Array(withGaps(nested, gaps), {rows, columns})), settings);
+            QCOMPARE(numberOf(found.summary, "suggested_clusters"), 4.0);
+            QCOMPARE_GT(found.table("sweep").column("silhouette")[0], found.table("sweep").column("silhouette")[2]);
+            QVERIFY(found.warnings.empty());
+        }
+        const Result none = analyse("choose-k", Table::numbered(Array(noise, {rows, columns})), settings);
+        QCOMPARE(std::ranges::find(none.summary, "verdict", &Fact::key)->shown(), "none is clear");
     }
 
     void pearsonGroupsByShapeAndLeavesOutConstantRows()

@@ -22,6 +22,31 @@ double correlationOf(const Vector& a, const Vector& b)
     return (n * xy - x * y) / std::sqrt((n * xx - x * x) * (n * yy - y * y));
 }
 
+/// The ranks of a's values within the columns that b has too.
+Vector sharedRanksOf(const Vector& a, const Vector& b)
+{
+    Vector ranks(a.size(), missingValue);
+    for (std::size_t j = 0; j < a.size(); ++j) {
+        if (std::isnan(a[j] + b[j]))
+            continue;
+        ranks[j] = 0;
+        for (std::size_t k = 0; k < a.size(); ++k)
+            ranks[j] += std::isnan(b[k]) ? 0 : (a[k] < a[j] ? 1 : 0) + (a[k] == a[j] ? 0.5 : 0);
+    }
+    return ranks;
+}
+
+/// The rule of the manual, for a table of so many rows.
+bool isLinked(double r, const Vector& a, const Vector& b, double threshold, double rows)
+{
+    double shared = 0;
+    for (std::size_t j = 0; j < a.size(); ++j)
+        shared += std::isnan(a[j] + b[j]) ? 0 : 1;
+    const double chance = std::max(std::pow(1 - r * r, (shared - 2) / 2), 2 / std::tgamma(shared + 1));
+    return std::abs(r) >= threshold &&
+           chance <= std::max(std::pow(1 - threshold * threshold, double(a.size() - 2) / 2), 2 / (rows * (rows - 1)));
+}
+
 } // namespace
 
 class CoexpressionTest : public QObject {
@@ -40,7 +65,8 @@ private slots:
             Vector expected;
             for (std::size_t a = 0; a < 131; ++a)
                 for (std::size_t b = a + 1; b < 131; ++b)
-                    if (const double r = correlationOf(table.values.row(a), table.values.row(b)); std::abs(r) >= 0.55)
+                    if (const double r = correlationOf(table.values.row(a), table.values.row(b));
+                        isLinked(r, table.values.row(a), table.values.row(b), 0.55, 131))
                         expected.push_back(r);
             QCOMPARE(network.edgeCount(), expected.size());
             for (std::size_t e = 0; e < expected.size(); ++e) {
@@ -51,6 +77,59 @@ private slots:
             }
             const Table& sweep = result.table("thresholds");
             QCOMPARE(sweep.column("edges")[sweep.ids.find("0.55").value_or(0)], double(expected.size()));
+        }
+    }
+
+    void noiseWithManyGapsHasNoNetworkButItsTruePairs()
+    {
+        Vector values = randomValues(120 * 40, 3);
+        for (std::size_t j = 0; j < 40; ++j)
+            values[40 + j] = 2 * values[j];
+        values = withGaps(values, 0.5);
+        for (const char* correlation : {"pearson", "spearman"}) {
+            const Table table = Table::numbered(Array(values, {120, 40}));
+            const Table edges = analyse("coexpression", table, {{"correlation", correlation}}).table("edges");
+            QCOMPARE_LE(edges.rows(), 2U);
+            QCOMPARE(edges.column("target_row")[0], 2.0);
+            COMPARE_NEAR(edges.column("r")[0], 1.0, 1e-5);
+        }
+    }
+
+    void hugeValuesOppositeGapsChangeNoCorrelation()
+    {
+        for (const auto& [huge, count] : {std::pair(1e4, 1), {1e9, 1}, {300.0, 35}}) {
+            Vector values = randomValues(2 * 60, 4);
+            for (std::size_t j = 0; j < 60; ++j)
+                values[60 + j] = values[j] + 0.3 * values[60 + j];
+            std::fill_n(values.begin(), count, huge);
+            std::fill_n(values.begin() + 60, count, missingValue);
+            const Table table = Table::numbered(Array(values, {2, 60}));
+            COMPARE_NEAR(analyse("coexpression", table, {}).table("edges").column("r").at(0),
+                         correlationOf(table.values.row(0), table.values.row(1)), 2e-5);
+        }
+    }
+
+    void spearmanRanksWithinTheSharedCells()
+    {
+        constexpr std::size_t rows = 45, columns = 67;
+        Vector values = randomValues(rows * columns, 5);
+        const Vector common = randomValues(columns, 6);
+        for (std::size_t i = 0; i < values.size(); ++i)
+            values[i] = std::round(12 * (values[i] + 1.1 * common[i % columns])); // With ties.
+        for (const double gaps : {0.03, 0.3}) {
+            const Table table = Table::numbered(Array(withGaps(values, gaps), {rows, columns}));
+            Vector expected;
+            for (std::size_t i = 0; i < rows; ++i) {
+                for (std::size_t j = i + 1; j < rows; ++j) {
+                    const Vector a = table.values.row(i), b = table.values.row(j);
+                    if (const double r = correlationOf(sharedRanksOf(a, b), sharedRanksOf(b, a));
+                        isLinked(r, a, b, 0.52, rows))
+                        expected.push_back(r);
+                }
+            }
+            const Result result = analyse("coexpression", table, {{"correlation", "spearman"}, {"threshold", "0.52"}});
+            QCOMPARE(result.table("edges").rows(), expected.size());
+            QCOMPARE_LT(relativeDistance(result.table("edges").column("r"), expected), 1e-6);
         }
     }
 

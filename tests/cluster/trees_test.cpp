@@ -1,5 +1,6 @@
 #include "cluster/quality.h"
 #include "cluster/tree.h"
+#include "data/moments.h"
 #include "reference/reference.h"
 #include "support/files.h"
 #include "support/registry.h"
@@ -46,6 +47,33 @@ private slots:
                                       {"leaf-order", "tree"}});
         QCOMPARE_LT(relativeDistance(result.table("merges").column("height"),
                                      reference::mergeHeights(values, 11, linkage.toStdString(), isPearson)),
+                    1e-5);
+    }
+
+    void aHugeValueOppositeGapsChangesNoHeight()
+    {
+        std::vector<double> values = randomValues(std::size_t(6) * 12, 8);
+        for (std::size_t i = 0; i < 6; ++i)
+            values[12 * i] = i == 0 ? 1e5 : missingValue;
+        QCOMPARE_LT(relativeDistance(treeOf(values, 12, {{"distance", "pearson"}}).table("merges").column("height"),
+                                     reference::mergeHeights(values, 12, "average", true)),
+                    1e-5);
+    }
+
+    void theColumnsAlsoGetATreeOfRowZScores()
+    {
+        std::vector<double> values = randomValues(std::size_t(23) * 7, 9);
+        for (std::size_t i = 0; i < values.size(); ++i)
+            values[i] *= i < 14 ? 50 : 1;
+        const Result result = analyse("cluster", Table::numbered(Array(values, {23, 7})),
+                                      {{"clusters", "2"}, {"method", "hierarchical"}});
+        const auto heightsOfColumns = [&] {
+            return reference::mergeHeights(Array(values, {23, 7}).reversedAxes().toVector(), 23, "average", false);
+        };
+        QCOMPARE_LT(relativeDistance(result.table("variable_merges").column("height"), heightsOfColumns()), 1e-5);
+        for (std::size_t i = 0; i < 23; ++i)
+            standardise(std::span(values).subspan(7 * i, 7), true);
+        QCOMPARE_LT(relativeDistance(result.table("scaled_variable_merges").column("height"), heightsOfColumns()),
                     1e-5);
     }
 
