@@ -55,6 +55,9 @@ std::optional<Graph> reweight(const Graph& graph, const Parameters& parameters, 
 {
     if (parameters.weights.empty())
         return std::nullopt;
+    if (!graph.isWeighted() &&
+        (parameters.weights == "none" || parameters.weights == "abs" || parameters.weights == "inverse"))
+        return std::nullopt;
     Edges edges = graph.edges();
     edges.weights = weightsFor(edges, parameters.weights);
     edges.areWeightsChosen = true;

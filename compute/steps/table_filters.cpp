@@ -7,6 +7,7 @@
 #include "steps/table_steps.h"
 
 #include <algorithm>
+#include <numbers>
 #include <unordered_map>
 
 namespace spectau::steps {
@@ -144,12 +145,12 @@ std::optional<Table> filterRows(const Table& table, const FilterParameters& para
     if (parameters.sentence().empty())
         return std::nullopt;
     const double cpm = parameters.leastCpm.value_or(0);
-    const std::vector<double> sums = cpm > 0 ? countSums(table, "min-cpm") : std::vector<double>(table.columns());
+    const std::vector<double> sums = cpm > 0 ? librarySizesOf(table, "min-cpm") : std::vector<double>(table.columns());
     std::vector<double> missing(table.rows());
     std::vector<std::int64_t> reaching(table.rows());
     forEachStored(table.values, [&](std::size_t i, std::size_t j, double value) {
         missing[i] += std::isfinite(value) ? 0 : 1;
-        reaching[i] += value > 0 && 1e6 * value >= cpm * sums[j] ? 1 : 0;
+        reaching[i] += std::isfinite(value) && value > 0 && 1e6 * value >= cpm * sums[j] ? 1 : 0;
     });
     return rowsWhere(table, cpm > 0 ? "min-cpm" : "max-missing", [&](std::size_t i) {
         return 100 * missing[i] <= parameters.mostMissing.value_or(100) * double(table.columns()) &&
@@ -233,12 +234,36 @@ struct VariableParameters {
     }
 };
 
+/// The z that this share of a normal distribution exceeds; 0 for a half or more.
+double upperNormalQuantile(double share)
+{
+    double z = 0;
+    for (int bit = 2; bit > -30; --bit)
+        if (const double next = z + std::ldexp(1, bit); std::erfc(next / std::numbers::sqrt2) / 2 > share)
+            z = next;
+    return z;
+}
+
+/// How many times the true variance that of so many cells is, when chance raises it by z (Wilson and Hilferty's χ²).
+double chanceFactorOf(double cells, double z)
+{
+    const double spread = 2 / (9 * (cells - 1));
+    return std::pow(1 - spread + z * std::sqrt(spread), 3);
+}
+
 std::optional<Table> keepVariable(const Table& table, const VariableParameters& parameters, Effects& /*effects*/)
 {
     if (!parameters.count)
         return std::nullopt;
+    // The variance of a few cells is often large by chance. A row with under half of its cells is marked down, so that
+    // chance brings it among those kept no more often than a row with half.
+    const double z = upperNormalQuantile(double(*parameters.count) / double(table.rows()));
+    const double half = double(table.columns()) / 2;
     std::vector<double> variances(table.rows());
-    std::ranges::transform(Moments::ofRows(table.values), variances.begin(), &Moments::variance);
+    std::ranges::transform(Moments::ofRows(table.values), variances.begin(), [&](const Moments& row) {
+        const double discount = row.count < half ? chanceFactorOf(row.count, z) / chanceFactorOf(half, z) : 1;
+        return row.variance() / std::fmax(discount, 1);
+    });
     return highestRows(table, variances, *parameters.count, "top-variable");
 }
 
@@ -302,7 +327,10 @@ std::optional<Table> keepDifferent(const Table& table, const DifferenceParameter
     }
     std::vector<double> scores(table.rows());
     std::ranges::transform(sides[0], sides[1], scores.begin(), [](const Moments& a, const Moments& b) {
-        return std::abs(a.mean - b.mean) / std::sqrt(a.variance() / a.count + b.variance() / b.count);
+        // The score is about -2 ln p. It puts complete rows in the order of |t|, and asks more of a row with gaps.
+        const double t = (a.mean - b.mean) / std::sqrt(a.variance() / a.count + b.variance() / b.count);
+        const double freedom = 2 * (std::min(a.count, b.count) - 1);
+        return freedom * std::log1p(t * t / freedom);
     });
     effects.warnings.push_back({fmt::format("Exploratory: the rows were picked for differing between {} and {} of {}, "
                                             "so those groups would come apart even in pure noise.",

@@ -182,6 +182,7 @@ struct SplitParameters {
                                 "groups becomes an annotation"});
         describer.add(source, {"split-from", "From", "An annotation, such as the title, to cut in place of the names"})
             .unset("the names")
+            .onlyWith("split-names", {"true"})
             .naming = Parameter::Naming::ColumnAnnotation;
     }
     [[nodiscard]] std::string sentence() const
@@ -214,7 +215,8 @@ std::optional<Table> splitNames(const Table& table, const SplitParameters& param
     for (std::size_t j = 0; j < names.size(); ++j) {
         const Texts words = wordsOf(names[j]);
         lengths.insert(words.size());
-        parts.resize(std::max(parts.size(), words.size()), Texts(names.size()));
+        while (parts.size() < words.size())
+            parts.emplace_back(names.size());
         for (std::size_t p = 0; p < words.size(); ++p)
             parts[p][j] = words[p];
     }

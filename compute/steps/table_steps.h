@@ -24,7 +24,8 @@ namespace spectau::steps {
 [[nodiscard]] Step imputation();
 [[nodiscard]] Step rowCentring();
 
-/// Of each column's finite values. Throws InputError, which names the flag, if a value is negative.
-[[nodiscard]] std::vector<double> countSums(const Table& table, std::string_view flag);
+/// The sum of each column, with an estimate for its missing cells. Throws InputError, which names the flag, if a value
+/// is negative.
+[[nodiscard]] std::vector<double> librarySizesOf(const Table& table, std::string_view flag);
 
 } // namespace spectau::steps

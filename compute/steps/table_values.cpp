@@ -1,9 +1,10 @@
-// Steps that change a table's values.
+// Steps that merge rows, normalise quantiles and centre rows.
 
-#include "base/error.h"
 #include "base/text.h"
 #include "data/moments.h"
 #include "steps/table_steps.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
@@ -34,21 +35,72 @@ struct MergeParameters {
     }
 };
 
-/// Over the observed cells.
-std::vector<double> combinedRow(const Array& values, const Indices& rows, bool takesMean)
+using Rows = std::vector<std::vector<double>>;
+
+/// The mean of each column, as it would be without gaps. Probes of one gene differ in level, so the plain mean would
+/// jump where one is missing. A cell is modelled as its row's offset plus its column's mean, and the two are fitted in
+/// turn.
+std::vector<double> meansWithGaps(const Rows& rows)
 {
-    std::vector<double> sums(values.columns());
-    std::vector<double> counts(values.columns());
-    for (const std::uint32_t i : rows) {
-        const std::vector<double> row = values.row(i);
-        for (std::size_t j = 0; j < row.size(); ++j) {
-            sums[j] += std::isfinite(row[j]) ? row[j] : 0;
-            counts[j] += std::isfinite(row[j]) ? 1 : 0;
+    const std::size_t width = rows[0].size();
+    std::vector<double> offsets(rows.size());
+    std::vector<double> means(width);
+    std::vector<double> cells;
+    for (int round = 0; round < 200; ++round) {
+        cells.resize(rows.size());
+        for (std::size_t j = 0; j < width; ++j) {
+            for (std::size_t i = 0; i < rows.size(); ++i)
+                cells[i] = rows[i][j] - offsets[i];
+            means[j] = Moments::of(cells).mean;
         }
+        const std::vector<double> before = offsets;
+        cells.resize(width);
+        for (std::size_t i = 0; i < rows.size(); ++i) {
+            std::ranges::transform(rows[i], means, cells.begin(), std::minus());
+            offsets[i] = Moments::of(cells).mean;
+        }
+        standardise(offsets, false);
+        if (std::ranges::equal(offsets, before,
+                               [](double a, double b) { return std::abs(a - b) <= 1e-13 * std::abs(a); }))
+            break;
     }
-    for (std::size_t j = 0; j < sums.size(); ++j)
-        sums[j] = counts[j] == 0 ? missingValue : takesMean ? sums[j] / counts[j] : sums[j];
+    // Counts and intensities must not turn negative.
+    if (std::ranges::all_of(rows, [](const std::vector<double>& row) { return Moments::of(row).low >= 0; }))
+        std::ranges::replace_if(
+            means, [](double mean) { return mean < 0; }, 0);
+    return means;
+}
+
+/// Empty rows are passed over. A sum that lacks a term is missing.
+std::vector<double> combinedRow(const Array& values, const Indices& indices, bool takesMean)
+{
+    Rows rows;
+    bool hasGaps = false;
+    for (const std::uint32_t i : indices) {
+        std::vector<double> row = values.row(i);
+        const auto observed =
+            std::size_t(std::ranges::count_if(row, [](double value) { return std::isfinite(value); }));
+        hasGaps |= observed > 0 && observed < row.size();
+        if (observed > 0)
+            rows.push_back(std::move(row));
+    }
+    if (takesMean && hasGaps && rows.size() > 1)
+        return meansWithGaps(rows);
+    std::vector<double> sums(values.columns(), rows.empty() ? missingValue : 0);
+    for (const std::vector<double>& row : rows)
+        std::ranges::transform(sums, row, sums.begin(), std::plus());
+    for (double& sum : sums)
+        sum /= takesMean ? double(rows.size()) : 1;
     return sums;
+}
+
+/// A row with under half as many cells as the fullest has too uncertain a mean to compete.
+std::uint32_t highestOf(const Indices& rows, const std::vector<Moments>& moments)
+{
+    const double fullest = moments[std::ranges::max(rows, {}, [&](std::uint32_t i) { return moments[i].count; })].count;
+    return std::ranges::max(rows, {}, [&](std::uint32_t i) {
+        return 2 * moments[i].count < fullest ? -HUGE_VAL : std::fmax(moments[i].mean, -HUGE_VAL);
+    });
 }
 
 Array combinedRows(const Array& values, const std::vector<Indices>& sets, bool takesMean, const Surroundings& around)
@@ -96,82 +148,9 @@ std::optional<Table> mergeDuplicates(const Table& table, const MergeParameters& 
                                 combinedRows(table.values, sets, parameters.way == MergeParameters::Way::Mean, around));
     }
     const std::vector<Moments> moments = Moments::ofRows(table.values);
-    std::ranges::transform(sets, rows.begin(), [&](const Indices& set) {
-        return std::ranges::max(set, {}, [&](std::uint32_t i) { return std::fmax(moments[i].mean, -HUGE_VAL); });
-    });
+    std::ranges::transform(sets, rows.begin(), [&](const Indices& set) { return highestOf(set, moments); });
     std::ranges::sort(rows);
     return table.picked(rows, evenlySpaced(table.columns()));
-}
-
-struct LibraryParameters {
-    enum class Way : std::uint8_t { Cpm, Ratios, Cells };
-    std::optional<Way> way;
-
-    void describe(Describer& describer)
-    {
-        describer
-            .add(way,
-                 {"library-size", "Scale by",
-                  "Correct counts for how deeply each sample was sequenced. For cells: scale each to 10,000, then take "
-                  "ln(1 + x)"},
-                 {{"cpm", "Counts per million"}, {"ratios", "Median of ratios"}, {"cells", "Cells: 10⁴ and ln"}})
-            .unset("none");
-    }
-    [[nodiscard]] std::string sentence() const
-    {
-        return way ? std::array{"Counts were scaled to counts per million",
-                                "Each sample was divided by the median of its ratios to the genes' geometric means",
-                                "Each cell was scaled to 10,000 counts, and each value x replaced by ln(1 + x)"}
-                         [std::size_t(*way)]
-                   : "";
-    }
-};
-
-std::vector<double> medianRatios(const Table& table)
-{
-    std::vector<std::vector<double>> ratios(table.columns());
-    table.values.forEachRow({0, table.rows()}, [&](std::size_t, std::span<double> row) {
-        if (!std::ranges::all_of(row, [](double value) { return value > 0 && std::isfinite(value); }))
-            return;
-        const double logs = std::transform_reduce(row.begin(), row.end(), 0.0, std::plus(),
-                                                  [](double value) { return std::log(value); });
-        for (std::size_t j = 0; j < row.size(); ++j)
-            ratios[j].push_back(row[j] / std::exp(logs / double(row.size())));
-    });
-    if (ratios[0].empty())
-        throw InputError("every gene has a zero or a gap, so there are no ratios; choose --library-size cpm");
-    std::vector<double> medians(ratios.size());
-    std::ranges::transform(ratios, medians.begin(),
-                           [](const std::vector<double>& own) { return quantileOfSorted(sortedValues(own), 0.5); });
-    return medians;
-}
-
-std::optional<Table> scaleLibraries(const Table& table, const LibraryParameters& parameters, Effects& effects)
-{
-    using enum LibraryParameters::Way;
-    if (!parameters.way)
-        return std::nullopt;
-    std::vector<double> sizes = countSums(table, "library-size");
-    std::vector<std::string> empty;
-    for (std::size_t j = 0; j < sizes.size(); ++j) {
-        if (sizes[j] == 0)
-            empty.push_back(table.names[j]);
-        sizes[j] = sizes[j] == 0 ? 1 : sizes[j] / (parameters.way == Cpm ? 1e6 : 1e4);
-    }
-    if (!empty.empty())
-        effects.warnings.push_back({fmt::format("{} no counts at all: {}.",
-                                                counted(empty.size(), "column has", "columns have"), listed(empty))});
-    const auto change = [divisors = parameters.way == Ratios ? medianRatios(table) : sizes,
-                         takesLog = parameters.way == Cells](std::size_t j, double value) {
-        return takesLog ? std::log1p(value / divisors[j]) : value / divisors[j];
-    };
-    Table result = table;
-    result.values = table.values.sparse() ? Array(table.values.sparse()->mapped(change))
-                                          : table.values.mapped([change](std::span<double> row) {
-                                                for (std::size_t j = 0; j < row.size(); ++j)
-                                                    row[j] = change(j, row[j]);
-                                            });
-    return result;
 }
 
 struct QuantileParameters {
@@ -223,100 +202,6 @@ std::optional<Table> normaliseQuantiles(const Table& table, const QuantileParame
     return result;
 }
 
-struct ImputeParameters {
-    enum class Way : std::uint8_t { Neighbours, Mean };
-    std::optional<Way> way;
-
-    void describe(Describer& describer)
-    {
-        describer
-            .add(way, {"impute", "Fill with", "Fill in missing cells. No analysis needs that"},
-                 {{"knn", "10 nearest genes"}, {"mean", "The row's mean"}})
-            .unset("none");
-    }
-    [[nodiscard]] std::string sentence() const
-    {
-        return way ? fmt::format("Missing cells were filled with the mean of {}",
-                                 way == Way::Mean ? "their row" : "the 10 nearest rows that had them")
-                   : "";
-    }
-};
-
-/// Distances are mean squared differences over the cells that both rows have. `columns` has one column after another.
-SPECTAU_VECTORISED void fillFromNeighbours(std::span<double> row, const std::vector<double>& columns, std::size_t rows)
-{
-    constexpr std::size_t wanted = 10;
-    std::vector<double> distances(rows);
-    std::vector<double> shared(rows);
-    for (std::size_t j = 0; j < row.size(); ++j) {
-        const double own = row[j];
-        const double* others = &columns[j * rows];
-        for (std::size_t i = 0; i < (std::isfinite(own) ? rows : 0); ++i) {
-            const double square = (others[i] - own) * (others[i] - own);
-            distances[i] += square == square ? square : 0;
-            shared[i] += square == square ? 1 : 0;
-        }
-    }
-    std::vector<std::pair<double, std::size_t>> nearest;
-    for (std::size_t i = 0; i < rows; ++i)
-        if (shared[i] > 0)
-            nearest.emplace_back(distances[i] / shared[i], i);
-    std::size_t sorted = 0;
-    for (std::size_t j = 0; j < row.size(); ++j) {
-        double sum = 0;
-        std::size_t count = 0;
-        for (std::size_t rank = 0; rank < nearest.size() && count < wanted && !std::isfinite(row[j]); ++rank) {
-            if (rank == sorted) {
-                sorted = std::min(nearest.size(), 4 * (sorted + wanted));
-                std::partial_sort(nearest.begin() + std::ptrdiff_t(rank), nearest.begin() + std::ptrdiff_t(sorted),
-                                  nearest.end());
-            }
-            const double value = columns[j * rows + nearest[rank].second];
-            sum += std::isfinite(value) ? value : 0;
-            count += std::isfinite(value) ? 1 : 0;
-        }
-        row[j] = count > 0 ? sum / double(count) : row[j];
-    }
-}
-
-std::optional<Table> impute(const Table& table, const ImputeParameters& parameters, Effects& effects,
-                            const Surroundings& around)
-{
-    if (!parameters.way)
-        return std::nullopt;
-    const std::vector<Moments> moments = Moments::ofRows(table.values);
-    Indices gapped = evenlySpaced(table.rows());
-    std::erase_if(gapped, [&](std::uint32_t i) { return moments[i].count == double(table.columns()); });
-    if (gapped.empty())
-        return std::nullopt;
-    std::vector<double> values = table.values.toVector();
-    const auto gaps = [&] {
-        return std::size_t(std::ranges::count_if(values, [](double value) { return !std::isfinite(value); }));
-    };
-    const std::size_t before = gaps();
-    const bool takesMean = parameters.way == ImputeParameters::Way::Mean;
-    const std::vector<double> columns = takesMean ? std::vector<double>() : table.values.reversedAxes().toVector();
-    Pieces(gapped.size(), values.size()).forEach([&](std::size_t, Range range) {
-        for (const std::uint32_t i : std::span(gapped).subspan(range.begin, range.size())) {
-            around.poll();
-            const std::span<double> row = std::span(values).subspan(i * table.columns(), table.columns());
-            if (takesMean)
-                std::ranges::replace_if(
-                    row, [](double value) { return !std::isfinite(value); }, moments[i].mean);
-            else
-                fillFromNeighbours(row, columns, table.rows());
-        }
-    });
-    const std::size_t left = gaps();
-    effects.facts.push_back({"imputed", "Cells filled", std::int64_t(before - left)});
-    if (left > 0)
-        effects.warnings.push_back({fmt::format("{} nothing to be filled from, as in an empty row.",
-                                                counted(left, "missing cell has", "missing cells have"))});
-    Table result = table;
-    result.values = Array(std::move(values), table.values.shape());
-    return result;
-}
-
 struct CentreParameters {
     enum class Way : std::uint8_t { Mean, Median, Z };
     std::optional<Way> way;
@@ -362,37 +247,15 @@ std::optional<Table> centreRows(const Table& table, const CentreParameters& para
 
 } // namespace
 
-std::vector<double> countSums(const Table& table, std::string_view flag)
-{
-    std::vector<double> sums(table.columns());
-    forEachStored(table.values, [&](std::size_t i, std::size_t j, double value) {
-        if (value < 0)
-            throw InputError("--{} needs counts, and row {} has {:.6g} in column {}", flag, inQuotes(table.ids[i]),
-                             value, inQuotes(table.names[j]));
-        sums[j] += std::isfinite(value) ? value : 0;
-    });
-    return sums;
-}
-
 Step duplicateMerging()
 {
     return Step{"merge-duplicates", "Merge duplicate ids", Kind::Table, {{"merge-duplicates", "mean"}}, true}.with(
         mergeDuplicates);
 }
 
-Step librarySizes()
-{
-    return Step{"library-size", "Library sizes", Kind::Table, {{"library-size", "cpm"}}}.with(scaleLibraries);
-}
-
 Step quantileNormalising()
 {
     return Step{"quantile", "Quantile normalisation", Kind::Table, {{"quantile", "true"}}}.with(normaliseQuantiles);
-}
-
-Step imputation()
-{
-    return Step{"impute", "Impute missing cells", Kind::Table, {{"impute", "knn"}}}.with(impute);
 }
 
 Step rowCentring()

@@ -1,3 +1,4 @@
+#include "base/random.h"
 #include "base/text.h"
 #include "catalog/catalog.h"
 #include "catalog/preparation.h"
@@ -37,11 +38,55 @@ private slots:
     {
         QCOMPARE(listOf(after(counts, {{"min-cpm", "1e5"}, {"min-samples", "4"}}).ids), "E1,E2");
         QCOMPARE(listOf(after("id,a,b\nx,1,\ny,1,2\nz,,\n", {{"max-missing", "50"}}).ids), "x,y");
-        COMPARE_VALUES(after("id,a,b\nx,1,2\ny,3,\n", {{"library-size", "cpm"}}), {25e4, 1e6, 75e4, gap});
+        COMPARE_VALUES(after("id,a,b\nx,1,2\ny,3,2\n", {{"library-size", "cpm"}}), {25e4, 5e5, 75e4, 5e5});
         COMPARE_VALUES(after("id,a,b\nx,1,4\ny,2,8\nz,9,9\nw,0,6\n", {{"library-size", "ratios"}}),
                        {2, 2, 4, 4, 18, 4.5, 0, 3});
         COMPARE_VALUES(after("id,a,b\nx,-5,8\n", {{"log2", "true"}, {"log-offset", "0"}, {"log-floor", "2"}}), {1, 3});
         VERIFY_CONTAINS(refusal("id,a,b\nx,1,-2\n", {{"library-size", "cpm"}}), "row 'x' has -2 in column 'b'");
+    }
+
+    void aGapDoesNotMakeALibrarySmaller()
+    {
+        // The columns are one sample at depths of 1, 2 and 4, and every gene has a gap.
+        const std::string_view text = "id,a,b,c\nx,,20,40\ny,30,,120\nz,60,120,\n";
+        const std::vector<double> perMillion{gap, 1e5, 1e5, 3e5, gap, 3e5, 6e5, 6e5, gap};
+        QCOMPARE_LT(relativeDistance(after(text, {{"library-size", "cpm"}}).values.toVector(), perMillion), 1e-9);
+        QCOMPARE_LT(relativeDistance(after(text, {{"library-size", "ratios"}}).values.toVector(),
+                                     {gap, 20, 20, 60, gap, 60, 120, 120, gap}),
+                    1e-6);
+        QCOMPARE(listOf(after(text, {{"min-cpm", "1.2e5"}, {"min-samples", "1"}}).ids), "y,z");
+    }
+
+    void mergedRowsDoNotJumpAtAGap()
+    {
+        const std::string_view text = "id,a,b,c,d\nx,1,2,3,4\nx,11,12,,14\nx,,,,\nw,5,5,5,5\n";
+        QCOMPARE_LT(relativeDistance(after(text, {{"merge-duplicates", "mean"}}).values.row(0), {6, 7, 8, 9}), 1e-9);
+        QCOMPARE(relativeDistance(after(text, {{"merge-duplicates", "sum"}}).values.row(0), {12, 14, gap, 18}), 0.0);
+        COMPARE_VALUES(after("id,a,b,c\nx,,9,\nx,1,9,2\n", {{"merge-duplicates", "highest"}}), {1, 9, 2});
+    }
+
+    void rowsOfFewCellsAreNotPickedByChance()
+    {
+        // All rows are the same noise. Every other one has two cells in each group of ten.
+        Random random(1);
+        std::string text = "id" + joined(std::vector<std::string>(21), ",s") + "\n";
+        for (int i = 0; i < 600; ++i) {
+            text += fmt::format("{}{}", i % 2 == 0 ? "full" : "few", i);
+            for (int j = 0; j < 20; ++j)
+                text += i % 2 == 0 || j % 10 < 2 ? fmt::format(",{}", random.normal()) : ",";
+            text += "\n";
+        }
+        const auto fewAmong = [&](const Settings& settings) { return listOf(after(text, settings).ids).count("few"); };
+        QCOMPARE_LE(fewAmong({{"top-variable", "20"}}), 16);
+        QCOMPARE_LE(fewAmong({{"annotate", "a: 1-10; b: 11-20"}, {"top-different", "20"}}), 12);
+    }
+
+    void aNeighbourThatSharesOneCellIsNotTrusted()
+    {
+        std::string text = "id,a,b,c,d\ngap,1,2,3,\nlucky,1,,,900\n";
+        for (int i = 0; i < 10; ++i)
+            text += fmt::format("r{},1.5,2,3,4\n", i);
+        QCOMPARE(after(text, {{"impute", "knn"}}).values.row(0)[3], 4.0);
     }
 
     void quantilesShareTiesAndInterpolateGaps()
