@@ -16,7 +16,7 @@ spectau_layer(cubes PUBLIC spectau_analysis spectau_spectral PRIVATE spectau_io 
 spectau_layer(ntf PUBLIC spectau_cubes PRIVATE Eigen3::Eigen)
 spectau_layer(pca PUBLIC spectau_analysis PRIVATE spectau_cubes Eigen3::Eigen)
 spectau_layer(cluster PUBLIC spectau_analysis PRIVATE spectau_pca)
-spectau_layer(graph PUBLIC spectau_analysis PRIVATE spectau_kernels)
+spectau_layer(graph PUBLIC spectau_analysis PRIVATE spectau_kernels Eigen3::Eigen)
 spectau_layer(stability PUBLIC spectau_analysis PRIVATE spectau_io Boost::headers Eigen3::Eigen PkgConfig::Fftw)
 spectau_layer(timing PUBLIC spectau_stability)
 

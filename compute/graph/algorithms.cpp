@@ -113,7 +113,7 @@ void Parameters::describe(Describer& describer)
         .onlyWith("algorithm", {"bfs", "sssp", "pagerank", "program"});
     describer.add(damping, {"damping", "Damping", "PageRank's chance of following an edge, and not jumping"})
         .range(0, 0.9999)
-        .onlyWith("algorithm", {"pagerank"});
+        .onlyWith("algorithm", {"pagerank", "program"});
     describer.add(resolution, {"resolution", "Resolution", "Above 1 it gives more and smaller communities"})
         .range(0, 1e6)
         .onlyWith("algorithm", {"louvain"});
@@ -129,8 +129,11 @@ void Parameters::describe(Describer& describer)
              {"record-steps", "Steps to record", "Keep the frontier of so many steps, taken one at a time"})
         .range(1, 1e5)
         .unset("none")
-        .onlyWith("algorithm", {"bfs", "sssp", "components", "program"});
-    iteration.describe(describer, "The most steps", "PageRank and eigenvector centrality stop at a smaller change");
+        .onlyWith("algorithm", {"bfs", "sssp", "pagerank", "eigenvector", "components", "program"});
+    iteration.describe(
+        describer,
+        "The most steps. With a limit, label propagation and eigenvector centrality take synchronous steps alone",
+        "PageRank and eigenvector centrality stop at a smaller change");
 }
 
 Result runAlgorithm(const Dataset& dataset, const Parameters& parameters, Run& run)

@@ -259,11 +259,15 @@ Result closeness(const Job& job)
         values[v] = reaches[v].count > 0 ? reaches[v].count / reaches[v].distances : missingValue;
         harmonic[v] = reaches[v].inverses / double(std::max<std::size_t>(n - 1, 1));
     }
-    if (std::ranges::any_of(reaches, [&](const Reach& reach) { return reach.count < double(n - 1); }))
-        job.run.warn("Not every vertex reaches all others, so one with a few near neighbours scores high. The harmonic "
-                     "closeness allows for that.");
+    // Unless all reach all, a vertex with one near neighbour and no other has the highest closeness.
+    const bool reachAll =
+        std::ranges::all_of(reaches, [&](const Reach& reach) { return reach.count == double(n - 1); });
+    const Values& ranking = reachAll ? values : harmonic;
+    const auto top = std::size_t(std::ranges::max_element(ranking) - ranking.begin());
     return job.finished(
-        {{}, {job.vertices("Closeness", std::move(values)).column("harmonic", "Harmonic closeness", harmonic).build()}},
+        {{{"top", reachAll ? "Top vertex" : "Top by harmonic closeness", job.graph.ids()[top]},
+          {"ranked_by", "", std::string(reachAll ? "value" : "harmonic")}},
+         {job.vertices("Closeness", std::move(values)).column("harmonic", "Harmonic closeness", harmonic).build()}},
         weighs ? Weighing::Length : Weighing::Ignored);
 }
 

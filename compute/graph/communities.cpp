@@ -40,6 +40,17 @@ double modularityOf(const Graph& graph, const Words& classes, double resolution,
     return all > 0 ? inner / all - resolution * expected : 0;
 }
 
+/// A key for each connected piece of each class.
+Words connectedPieces(const Adjacency& arcs, bool isSymmetric, const Words& classes)
+{
+    DisjointSets pieces(classes.size());
+    for (std::uint32_t v = 0; v < classes.size(); ++v)
+        for (const std::uint32_t u : arcs.of(v))
+            if ((u < v || !isSymmetric) && classes[u] == classes[v])
+                pieces.unite(u, v);
+    return pieces.roots();
+}
+
 /// The vertices, or ever larger parts of communities. Loops count in the strengths alone.
 struct Level {
     Adjacency arcs;
@@ -77,12 +88,9 @@ public:
                 node = parts.of[node];
             level = {mergedArcs(level.arcs, parts), parts.sumsOf(level.strengths)};
         }
-        DisjointSets pieces(nodeOf.size());
-        for (std::uint32_t v = 0; v < nodeOf.size(); ++v)
-            for (const std::uint32_t u : m_finest.arcs.of(v))
-                if (u < v && communities[nodeOf[u]] == communities[nodeOf[v]])
-                    pieces.unite(u, v);
-        return pieces.roots();
+        for (std::uint32_t& node : nodeOf)
+            node = communities[node];
+        return connectedPieces(m_finest.arcs, true, nodeOf);
     }
 
 private:
@@ -213,6 +221,16 @@ Words placesOf(const Labels& ids)
     return places;
 }
 
+/// A neighbour by arcs both ways is visited twice.
+template <typename Visit>
+void forEachNeighbour(const Graph& graph, std::size_t vertex, const Visit& visit)
+{
+    std::ranges::for_each(graph.out().of(vertex), visit);
+    if (graph.isDirected())
+        std::ranges::for_each(graph.in().of(vertex), visit);
+}
+
+/// One synchronous step, as LDBC defines it: ties go to the smallest label.
 Words commonestAround(const Graph& graph, const Words& labels)
 {
     Words next = labels;
@@ -220,9 +238,7 @@ Words commonestAround(const Graph& graph, const Words& labels)
         Words around;
         for (std::size_t v = range.begin; v < range.end; ++v) {
             around.clear();
-            for (const Adjacency* arcs : {&graph.out(), graph.isDirected() ? &graph.in() : nullptr})
-                for (const std::uint32_t u : arcs ? arcs->of(v) : std::span<const std::uint32_t>())
-                    around.push_back(labels[u]);
+            forEachNeighbour(graph, v, [&](std::uint32_t u) { around.push_back(labels[u]); });
             std::ranges::sort(around);
             for (std::size_t i = 0, most = 0; i + most < around.size(); ++i)
                 for (; i + most < around.size() && around[i + most] == around[i]; ++most)
@@ -230,6 +246,41 @@ Words commonestAround(const Graph& graph, const Words& labels)
         }
     });
     return next;
+}
+
+/// Moves one vertex at a time, in a random order, until each has a commonest label of its neighbours. A vertex keeps
+/// its label in a tie, so every move adds to the edges within communities, and it must end.
+void settleLabels(const Job& job, Words& labels)
+{
+    Random random(std::uint64_t(job.parameters.iteration.seed));
+    Words order = countingTo(labels.size());
+    random.shuffle(order);
+    std::vector<char> isQueued(labels.size(), 1);
+    SparseSums votes(labels.size());
+    Words commonest;
+    for (std::deque queue(order.begin(), order.end()); !queue.empty(); queue.pop_front()) {
+        job.run.throwIfCancelled();
+        const std::uint32_t v = queue.front();
+        isQueued[v] = 0;
+        forEachNeighbour(job.graph, v, [&](std::uint32_t u) { votes.add(labels[u], u == v ? 0 : 1); });
+        const double own = votes[labels[v]];
+        double most = 0;
+        commonest.clear();
+        votes.drain([&](std::uint32_t label, double count) {
+            if (count > most)
+                commonest.clear();
+            most = std::max(most, count);
+            if (count == most)
+                commonest.push_back(label);
+        });
+        if (own == most)
+            continue;
+        labels[v] = commonest[random.below(commonest.size())];
+        forEachNeighbour(job.graph, v, [&](std::uint32_t u) {
+            if (labels[u] != labels[v] && std::exchange(isQueued[u], 1) == 0)
+                queue.push_back(u);
+        });
+    }
 }
 
 Result communityResult(const Job& job, const Words& keys, double resolution, Weighing weighing, std::size_t steps)
@@ -266,24 +317,34 @@ Result louvain(const Job& job)
 
 Result labelPropagation(const Job& job)
 {
+    // Further synchronous steps would only carry the smallest label along chains, through one community after another.
+    constexpr std::size_t usualSteps = 20;
+    const bool isLimited = job.parameters.iteration.limit != Iteration::unlimited;
+    const std::size_t limit = isLimited ? std::size_t(job.parameters.iteration.limit) : usualSteps;
     Words labels = placesOf(job.graph.ids());
     std::size_t steps = 0;
-    const Run::Snapshot result = [&] { return communityResult(job, labels, 1, Weighing::Ignored, steps); };
+    bool isAsynchronous = false;
+    const Run::Snapshot result = [&] {
+        Result made = communityResult(job, labels, 1, Weighing::Ignored, steps);
+        made.summary.push_back({"finish", "", std::string(isAsynchronous ? "asynchronous" : "synchronous")});
+        return made;
+    };
     for (Words earlier;;) {
         Words next = commonestAround(job.graph, labels);
         if (next == labels)
+            return result();
+        if (steps == limit || (next == earlier && !isLimited))
             break;
-        if (steps == std::size_t(job.parameters.iteration.limit)) {
-            job.warnOfLimit();
-            break;
-        }
-        if (next == earlier && job.parameters.iteration.limit == Iteration::unlimited) {
-            job.run.warn("Some vertices swap between two labels at every step, so it stopped there.");
-            break;
-        }
         earlier = std::exchange(labels, std::move(next));
         job.run.checkpoint({{}, fmt::format("step {}", ++steps)}, result);
     }
+    if (isLimited) {
+        job.warnOfLimit();
+        return result();
+    }
+    isAsynchronous = true;
+    settleLabels(job, labels);
+    labels = connectedPieces(job.graph.out(), !job.graph.isDirected(), labels);
     return result();
 }
 

@@ -78,6 +78,15 @@ void writeMethods(Methods& methods, const Settings& settings, const Facts& summa
                                 methods.cite("Gonzalez JE, Low Y, Gu H, Bickson D, Guestrin C (2012). PowerGraph: "
                                              "distributed graph-parallel computation on natural graphs. Proceedings "
                                              "of OSDI 2012, 17–30."));
+    if (words["finish"] == "asynchronous")
+        sentence += fmt::format(", and finished one vertex at a time with the seed {}", words["seed"]);
+    if (words["finish"] == "Lanczos" || words["finish"] == "Arnoldi")
+        sentence += fmt::format(", and finished by the {} method", words["finish"]);
+    if (words["finish"] == "longest paths")
+        sentence += ", and taken to its limit, which lies on the ends of the longest paths";
+    if (words["ranked_by"] == "harmonic")
+        sentence +=
+            ". As not all vertices reach each other, they were ranked by their mean inverse distance to all others";
     methods.add(sentence);
     if (const std::string& use = words["weights"]; !use.empty() && use != "none")
         methods.add("Edge weights were " + (use == "not used" ? use : "taken " + use));

@@ -2,9 +2,11 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "graph/divergence.h"
 #include "graph/engine.h"
 #include "graph/job.h"
 #include "graph/paths.h"
+#include "graph/perron.h"
 
 #include <bit>
 #include <cmath>
@@ -89,6 +91,7 @@ struct Task {
     std::function<Result(Values)> tabulate;
     std::size_t limit = Iteration::unlimited; ///< Where the user sets none.
     std::function<void(Engine&)> betweenSteps = {};
+    bool mayDiverge = false;
 };
 
 Result execute(const Job& job, const Task& task)
@@ -101,9 +104,13 @@ Result execute(const Job& job, const Task& task)
                   {.reorders = !isLimited && recorded == 0 && !task.betweenSteps});
     Frontiers frontiers;
     bool looksFurther = false; // Whether the values were still changing at the limit.
+    DivergenceWatch watch(job);
     const Run::Snapshot result = [&] {
         const Values edgeStates = task.program.hasEdgeState ? engine.edgeStates() : Values();
-        Result made = task.tabulate(looksFurther ? engine.values() : engine.lastValues());
+        Values values = looksFurther ? engine.values() : engine.lastValues();
+        if (task.mayDiverge)
+            watch.look(values, engine.steps());
+        Result made = task.tabulate(std::move(values));
         if (!edgeStates.empty())
             made.tables.push_back(edgeStateTable(job.graph, edgeStates));
         addSteps(made, engine.records());
@@ -111,13 +118,21 @@ Result execute(const Job& job, const Task& task)
             made.tables.push_back(frontiers.table(job.graph));
         return job.finished(std::move(made), task.weighing, engine.steps());
     };
-    for (;;) {
+    for (std::size_t nextLook = 0;;) {
+        if (task.mayDiverge && engine.steps() >= nextLook) {
+            watch.look(engine.values(), engine.steps());
+            nextLook = std::max<std::size_t>(2 * engine.steps(), 1);
+        }
         const bool records = recorded > 0 && engine.steps() <= recorded;
         if (records && frontiers.vertices.size() < mostRecordedVertices)
             frontiers.add(engine);
         else if (records)
             job.run.warn(fmt::format("Frontiers were recorded only up to {} vertices.", grouped(mostRecordedVertices)));
-        const std::size_t most = records ? 1 : task.betweenSteps ? std::max<std::size_t>(engine.steps(), 1) : limit;
+        std::size_t most = task.mayDiverge ? nextLook - engine.steps() : limit;
+        if (task.betweenSteps)
+            most = std::max<std::size_t>(engine.steps(), 1);
+        if (records)
+            most = 1;
         if (engine.steps() == limit || !engine.advance(std::min(most, limit - engine.steps())))
             break;
         job.run.checkpoint(
@@ -232,7 +247,8 @@ Result pageRank(const Job& job)
 
 Result eigenvector(const Job& job)
 {
-    constexpr std::size_t mostSteps = 20'000;
+    // Most graphs need far fewer steps. One that does not would need very many, and is finished on the host.
+    constexpr std::size_t mostSteps = 300;
     job.refuseNegativeWeights("eigenvector centrality");
     const Graph& graph = job.graph;
     if (const std::size_t count = strongComponents(graph).sizes.size(); count > 1)
@@ -241,22 +257,27 @@ Result eigenvector(const Job& job)
     // A shift far from the weights' own size would only slow the iteration.
     const Values& weights = graph.edges().weights;
     const double sum = std::reduce(weights.begin(), weights.end());
-    Result result = execute(job, {VertexProgram::builtIn("eigenvector"),
-                                  {{"shift", sum > 0 ? sum / double(weights.size()) : 1},
-                                   {"tolerance", job.parameters.iteration.tolerance}},
-                                  Weighing::Strength,
-                                  [&](Values scores) {
-                                      const double largest = std::ranges::max(scores);
-                                      for (double& score : scores)
-                                          score /= largest;
-                                      return job.ranked("Eigenvector centrality", std::move(scores));
-                                  },
-                                  mostSteps});
-    if (job.parameters.iteration.limit == Iteration::unlimited && numberOf(result.summary, "iterations") == mostSteps)
-        job.run.warn(
-            fmt::format("The scores were still changing after {} steps; raise --iterations.", grouped(mostSteps)),
-            "iterations");
-    return result;
+    const Iteration& iteration = job.parameters.iteration;
+    const auto tabulate = [&](Values scores) {
+        const double largest = std::ranges::max(scores);
+        for (double& score : scores)
+            score /= largest;
+        return job.ranked("Eigenvector centrality", std::move(scores));
+    };
+    Result result =
+        execute(job, {VertexProgram::builtIn("eigenvector"),
+                      {{"shift", sum > 0 ? sum / double(weights.size()) : 1}, {"tolerance", iteration.tolerance}},
+                      Weighing::Strength,
+                      tabulate,
+                      mostSteps});
+    if (iteration.limit != Iteration::unlimited || numberOf(result.summary, "iterations") < mostSteps)
+        return result;
+    PerronVector exact = perronVector(graph, result.table("vertices").column("value"), iteration.tolerance, job.run);
+    Result finished = job.finished(tabulate(std::move(exact.scores)), Weighing::Strength, mostSteps);
+    finished.summary.push_back({"finish", "Finished by", exact.method});
+    finished.tables.insert(finished.tables.end(), result.tables.begin() + 1, result.tables.end());
+    finished.stepSeconds = std::move(result.stepSeconds);
+    return finished;
 }
 
 Result components(const Job& job)
@@ -272,6 +293,8 @@ Result usersProgram(const Job& job)
 {
     const VertexProgram program = VertexProgram::of(job.parameters.program, job.parameters.programText);
     Task task{program, {}, Weighing::ByProgram};
+    // A flood only copies values, and a program with priorities or settled vertices works towards a bound.
+    task.mayDiverge = !program.isFlood && !program.uses.contains("priority") && !program.uses.contains("settled");
     Settings given = assignmentsIn(job.parameters.assignments);
     Facts facts{{"program", "Program", program.name}};
     for (const VertexProgram::Parameter& parameter : program.parameters) {

@@ -6,6 +6,7 @@
 #include "support/registry.h"
 #include "support/teams.h"
 
+#include <numbers>
 #include <numeric>
 #include <set>
 
@@ -119,6 +120,75 @@ private slots:
             COMPARE_NEAR(product[v] / value, scores[v], 1e-9);
     }
 
+    void theEigenvectorOfALongPathIsASine()
+    {
+        constexpr std::size_t n = 401;
+        Arcs edges;
+        Vector sine;
+        for (std::size_t v = 0; v < n; ++v) {
+            sine.push_back(std::sin(std::numbers::pi * double(v + 1) / (n + 1)));
+            if (v > 0)
+                edges.push_back({v - 1, v, 3});
+        }
+        const Settings settings{{"algorithm", "eigenvector"}};
+        QCOMPARE_LT(relativeDistance(valuesOf(graphOf(n, edges, false), settings), sine), 1e-7);
+        QCOMPARE_LT(relativeDistance(valuesOf(graphOf(n, arcsOf(edges, false), true), settings), sine), 1e-7);
+    }
+
+    void theEigenvectorOfADirectedRingFollowsItsWeights()
+    {
+        // One arc of 8 makes the eigenvalue the n-th root of 8, by which the scores then fall along the ring.
+        constexpr std::size_t n = 90;
+        Arcs edges;
+        Vector expected;
+        for (std::size_t v = 0; v < n; ++v) {
+            edges.push_back({(v + n - 1) % n, v, v == 0 ? 8.0 : 1.0});
+            expected.push_back(std::pow(8, -double(v) / n));
+        }
+        QCOMPARE_LT(relativeDistance(valuesOf(graphOf(n, edges, true), {{"algorithm", "eigenvector"}}), expected),
+                    1e-7);
+    }
+
+    void withoutACycleTheEigenvectorLiesOnTheEndsOfTheLongestPaths()
+    {
+        const Arcs edges{{0, 1, 1}, {1, 2, 1}, {1, 3, 4}, {0, 3, 9}, {0, 4, 1}};
+        QCOMPARE(valuesOf(graphOf(5, edges, true), {{"algorithm", "eigenvector"}}), (Vector{0, 0, 0.25, 1, 0}));
+    }
+
+    void closenessRanksByHarmonicWhereNotAllAreReached()
+    {
+        const auto topOf = [](const Graph& graph) {
+            const Result result = analyse("graph", graph, {{"algorithm", "closeness"}});
+            const auto shown = [&](const char* key) {
+                return std::ranges::find(result.summary, key, &Fact::key)->shown();
+            };
+            return shown("top") + " by " + shown("ranked_by");
+        };
+        QCOMPARE(topOf(graphOf(7, {{0, 1, 1}, {2, 3, 1}, {3, 4, 1}, {4, 5, 1}, {5, 6, 1}}, false)), "5 by harmonic");
+        QCOMPARE(topOf(graphOf(3, {{0, 1, 1}, {1, 2, 1}}, false)), "2 by value");
+    }
+
+    void aProgramThatOverflowsIsSaidToDiverge()
+    {
+        const auto run = [](const std::string& next) {
+            const std::string text = R"(
+                #pragma spectau reduce sum
+                typedef struct { real x; } Vertex;
+                typedef real Gather;
+                Gather identity(void) { return 0; }
+                int init(Ctx c, uint id, Vertex* v) { v->x = 1; return STAY; }
+                Gather gather(Ctx c, const Vertex* self, const Vertex* other, const Edge* e) { return other->x; }
+                real value(const Vertex* v) { return v->x; }
+                int apply(Ctx c, uint id, Vertex* v, Gather g) { )" +
+                                     next + "}";
+            return analyse("graph", graphOf(2, {{0, 1, 1}}, false), {{"algorithm", "program"}, {"program-text", text}});
+        };
+        VERIFY_CONTAINS(failureOf([&] { (void)run("v->x = 1000 * g; return STAY;"); }), "1: the program diverged");
+        const Result meant = run("v->x = id == 0 ? INFINITY : 2; return 0;");
+        QCOMPARE(meant.table("vertices").column("value"), (Vector{HUGE_VAL, 2}));
+        QVERIFY(meant.warnings.empty());
+    }
+
     void trianglesCoresAndStrongComponentsFollowTheirDefinitions()
     {
         constexpr std::size_t n = 71;
@@ -188,14 +258,19 @@ private slots:
         QCOMPARE(double(std::set(roots.begin(), roots.end()).size()), std::ranges::max(communities));
     }
 
-    void labelsSpreadThroughCliquesAndStopOnACycle()
+    void labelsSpreadThroughCliquesAndSettleAfterACycle()
     {
         const Arcs edges{{0, 1, 1}, {1, 2, 1}, {0, 2, 1}, {0, 3, 1}, {1, 3, 1},
                          {2, 3, 1}, {4, 5, 1}, {5, 6, 1}, {4, 6, 1}};
         QCOMPARE(valuesOf(graphOf(7, edges, false), {{"algorithm", "labelprop"}}), (Vector{1, 1, 1, 1, 2, 2, 2}));
-        QCOMPARE_LT(numberOf(analyse("graph", graphOf(2, {{0, 1, 1}}, false), {{"algorithm", "labelprop"}}).summary,
-                             "iterations"),
-                    4.0);
+
+        // In synchronous steps the centre of a star and its leaves swap labels for ever.
+        const Arcs stars{{0, 1, 1}, {0, 2, 1}, {0, 3, 1}, {4, 5, 1}, {6, 4, 1}};
+        for (const bool directed : {false, true}) {
+            const Graph graph = graphOf(7, stars, directed);
+            QCOMPARE(valuesOf(graph, {{"algorithm", "labelprop"}}), (Vector{1, 1, 1, 1, 2, 2, 2}));
+            QCOMPARE(valuesOf(graph, {{"algorithm", "labelprop"}, {"iterations", "6"}}), (Vector{3, 1, 1, 1, 4, 2, 2}));
+        }
     }
 
     void personalisedPageRankStaysWithinReachOfItsSource()
