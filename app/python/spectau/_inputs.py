@@ -9,6 +9,7 @@ from typing import Any, Protocol, TypeAlias, runtime_checkable
 import numpy as np
 import numpy.typing as npt
 
+from ._frames import clock_readings, graph_edges, is_frame
 from ._library import COLUMN_MAJOR, ROW_MAJOR, TYPES, DataError, check, library
 
 
@@ -75,44 +76,41 @@ def _give_sparse(job: int, matrix: Any) -> object:
     return values, starts, indices
 
 
-def _numbers_of_frame(job: int, frame: Any) -> Any:
+def _numbers_of(frame: Any) -> Any:
     texts = [str(name) for name, kind in frame.dtypes.items() if kind.kind not in "biuf"]
     if texts:
         raise DataError(f"the column {texts[0]!r} does not hold numbers; drop it, or make it the index")
-    _give_names(job, 0, frame.index)
-    _give_names(job, 1, frame.columns)
     values = frame.to_numpy()
     return frame.to_numpy(dtype=float, na_value=np.nan) if values.dtype == object else values
 
 
-def _has_telling_names(data: Any, kind: str) -> bool:
-    """The names of a frame of edges or of a clock's readings say what its columns are, as a file's header does."""
-    if not hasattr(data, "iloc") or kind not in ("graph", "clock"):
-        return False
-    names = list(data.columns) if data.ndim == 2 else [data.name]
-    if kind == "graph" and names == list(data.index):
-        return False
-    return any(isinstance(name, str) for name in names) or data.index.dtype.kind == "M"
+def _named_numbers_of(job: int, frame: Any) -> Any:
+    _give_names(job, 0, frame.index)
+    _give_names(job, 1, frame.columns)
+    return _numbers_of(frame)
 
 
-def _give_as_text(job: int, frame: Any, kind: str) -> object:
+def _give_as_text(job: int, frame: Any) -> object:
     file = tempfile.NamedTemporaryFile(prefix="frame-", suffix=".csv")  # noqa: SIM115
-    has_stamps = kind == "clock" and (frame.index.name is not None or frame.index.dtype.kind == "M")
-    frame.to_csv(file.name, index=has_stamps, index_label=frame.index.name or "time", na_rep="NaN")
+    frame.to_csv(file.name, index=False, na_rep="NaN")
     check(library.spectau_job_set_file(job, os.fsencode(file.name)))
     return file
 
 
 def give(job: int, data: Data, kind: str) -> object:
     """Returns what must stay alive until the job has run. `kind` is what is wanted, if that is known."""
-    if _has_telling_names(data, kind):
-        return _give_as_text(job, data, kind)
+    if is_frame(data) and kind in ("clock", "graph"):
+        data, has_header = clock_readings(data) if kind == "clock" else graph_edges(data)
+        if has_header:
+            return _give_as_text(job, data)
+        if kind == "clock":
+            data = _numbers_of(data)
     if isinstance(data, str | os.PathLike):
         check(library.spectau_job_set_file(job, os.fsencode(os.path.expanduser(data))))
         return None
     if isinstance(data, SparseMatrix):
         return _give_sparse(job, data)
-    array = _packed(_numbers_of_frame(job, data) if hasattr(data, "columns") and hasattr(data, "iloc") else data)
+    array = _packed(_named_numbers_of(job, data) if is_frame(data) and hasattr(data, "columns") else data)
     order = ROW_MAJOR if array.flags.c_contiguous else COLUMN_MAJOR
     check(
         library.spectau_job_set_array(job, array.ctypes.data, _type_of(array), array.ndim, _sizes(array.shape), order)

@@ -1,6 +1,7 @@
 """Runs one command on a thread of its own, so that the caller's thread can take Ctrl+C."""
 
 import ctypes
+import datetime
 import math
 import os
 import threading
@@ -18,6 +19,10 @@ _KINDS = {"graph": "graph", "stability": "clock", "hat": "clock", "dynamic": "cl
 
 
 def _text_for(value: Any) -> str:
+    if isinstance(value, datetime.timedelta):
+        value = getattr(value, "asm8", np.timedelta64(value))  # That of pandas has nanoseconds.
+    if isinstance(value, np.ndarray | np.generic) and value.dtype.kind == "m":
+        value = np.divide(value, np.timedelta64(1, "s"))
     if isinstance(value, np.ndarray | np.generic):
         value = value.tolist()
     if isinstance(value, bool):
