@@ -1,6 +1,8 @@
 #include "support/driver.h"
 #include "support/registry.h"
 #include "support/teams.h"
+#include "ui/plot/figure_export.h"
+#include "ui/table/time_courses.h"
 
 #include <QClipboard>
 #include <QInputDialog>
@@ -90,6 +92,63 @@ private slots:
         driver.trigger("Clustered heat map");
         driver.waitForJobs();
         QCOMPARE(driver.view().figure().name, "Heat map");
+    }
+
+    void profilesKeepTheFilesOrderWithTimesToScale()
+    {
+        const std::vector<double> noise = randomValues(700, 2, -1, 1);
+        std::string csv = "gene,a_0,a_10,a_40,b_0,b_10,b_20,b_60";
+        for (std::size_t i = 0; i < noise.size(); ++i)
+            csv += (i % 7 == 0 ? fmt::format("\nG{}", i) : "") + fmt::format(",{}", noise[i]);
+        Driver driver;
+        driver.open({m_scratch.write("courses.csv", csv)});
+        driver.trigger("Clustered heat map");
+        driver.waitForJobs();
+        driver.click("Profiles");
+        const std::vector<double> mean = driver.outcome().result.table("centroids").values.row(0);
+        const ui::Series line = driver.view().figure().panels[0].series[1];
+        QCOMPARE(std::vector(line.x.begin(), line.x.end()), (std::vector<double>{1, 1.5, 3, 4, 5, 5.5, 6, 8}));
+        QCOMPARE(relativeDistance({line.y.begin(), line.y.end()},
+                                  {mean[0], mean[1], mean[2], missingValue, mean[3], mean[4], mean[5], mean[6]}),
+                 0.0);
+    }
+
+    void onlyTimesAreTakenForTimes()
+    {
+        using Texts = std::vector<std::string>;
+        QCOMPARE(ui::timeCoursesIn(Texts{"ctl", "30min", "1h", "4 h"}).at(0).times, (std::vector{0.5, 1.0, 4.0}));
+        QCOMPARE(ui::timeCoursesIn(Texts{"t0", "t0.5", "t2"}).at(0).times, (std::vector{0.0, 0.5, 2.0}));
+        for (const Texts& names : {Texts{"GSM540", "GSM545", "GSM555"}, {"S1", "S2", "S5"}, {"t0", "t5", "t5"}})
+            QVERIFY(ui::timeCoursesIn(names).empty());
+    }
+
+    void theSampleTreeIsOfTheValuesShown()
+    {
+        Driver driver;
+        driver.open({m_counts});
+        driver.trigger("Clustered heat map");
+        for (const auto& [values, merges] : {std::pair("z", "scaled_variable_merges"), {"given", "variable_merges"}}) {
+            driver.waitForJobs();
+            driver.choose("view-values", values);
+            driver.waitForJobs();
+            const ui::Margins margins = *driver.view().figure().panels[0].image.value_or(ui::Image()).margins;
+            QCOMPARE(margins[1].branches.back().height,
+                     float(driver.outcome().result.table(merges).column("height").back()));
+        }
+    }
+
+    void aSmallGroupIsDrawnLikeALargeOne()
+    {
+        const auto pictureOf = [](std::size_t firstGroup) {
+            ui::Panel panel{.x = {.range = ui::Interval{0, 301}}, .y = {.range = ui::Interval{0, 2}}};
+            for (const Range group : {Range{0, firstGroup}, Range{firstGroup, 300}})
+                panel.series.push_back({.style = ui::Series::Style::Points,
+                                        .x = ui::sequence(group.size(), double(group.begin + 1)),
+                                        .y = ui::sequence(group.size(), 1, 0),
+                                        .link = ui::Link{ui::Domain::Rows}});
+            return ui::imageOf({"", "", {panel}}, ui::Theme::light(), {400, 200}, 1);
+        };
+        QCOMPARE(pictureOf(20), pictureOf(290));
     }
 
     void aCropWhosePositionsMoveIsPointedOut()

@@ -67,6 +67,32 @@ private slots:
         QCOMPARE(report.items[0].presentation.figures[0].panels[0].network.value_or(ui::Network()).shades[2], 1.0F);
     }
 
+    void closenessInPiecesIsShownAsHarmonic()
+    {
+        Driver driver;
+        driver.open({m_small});
+        driver.choose("algorithm", "closeness");
+        const ui::Network network = networkOf(driver);
+        QCOMPARE(network.sizeKey.value_or(ui::Network::Key()).title, "Harmonic closeness");
+        QVERIFY(network.order[0] == 2 && network.order.back() >= 6);
+        driver.click("Values");
+        QCOMPARE(driver.view().figure().panels[0].y.category(0), "c");
+    }
+
+    void whiteIsZeroOnADivergingScale()
+    {
+        Driver driver;
+        driver.open({m_scratch.write("signed.gml",
+                                     "graph [ node [ id 1 change -3 ] node [ id 2 change 0 ] node [ id 3 change 1.5 ] "
+                                     "edge [ source 1 target 2 ] edge [ source 2 target 3 ] ]")});
+        driver.choose("view-colour-louvain", "by change");
+        const ui::Network network = networkOf(driver);
+        QCOMPARE(network.map, ui::ColourMap::BlueOrange);
+        QCOMPARE(std::vector(network.shades.begin(), network.shades.end()), (std::vector{0.0F, 0.5F, 0.75F}));
+        // A range that is not even about 0, as when the user sets the limits.
+        QCOMPARE(ui::scaleColour(network.map, 0.75, {-3, 1}), ui::scaleColour(network.map, 0.5));
+    }
+
     void verticesAreFoundPickedAndJoinedByAPath()
     {
         Driver driver;

@@ -191,7 +191,12 @@ void setColours(Panel& panel, Network& network, const VertexValues* column)
     panel.series.push_back(groupOf(panel, network, evenlySpaced(network.x.size()), {}, 0));
     if (!column)
         return;
-    const Interval range = rangeOf(column->numbers);
+    Interval range = rangeOf(column->numbers);
+    if (isSigned(range)) {
+        const double reach = std::max(-range.low, range.high);
+        range = {-reach, reach};
+        network.map = ColourMap::BlueOrange;
+    }
     std::vector<float> shades(column->numbers.size());
     std::ranges::transform(column->numbers, shades.begin(), [&](double value) { return float(shareOf(value, range)); });
     network.shades = SharedSpan<const float>(std::move(shades));
@@ -337,9 +342,12 @@ bool isDrawnAtOnce(const Vertices& vertices)
 Figure drawingOf(const Vertices& vertices, const std::string& algorithm)
 {
     const auto isCentrality = [](const VertexValues& column) {
-        return column.isResult && isOneOf(column.name, {"pagerank", "betweenness", "eigenvector", "triangles"});
+        return column.isResult && isOneOf(column.name, {"pagerank", "betweenness", "closeness", "closeness_harmonic",
+                                                        "eigenvector", "triangles"});
     };
     const VertexValues* own = vertices.column(algorithm);
+    if (own && !own->rankedBy.empty())
+        own = vertices.column(own->rankedBy);
     const VertexValues* size = own && isCentrality(*own) ? own : vertices.column("pagerank");
     const VertexValues* colour = own && own->isResult && !isCentrality(*own) ? own : vertices.column("louvain");
     if (!colour)

@@ -135,8 +135,9 @@ Figure classFigure(const Result& result, const QString& title)
 Figure valueFigure(const Result& result, const std::string& algorithm)
 {
     const Table& vertices = result.table("vertices");
-    const QString quantity = qText(result.tables[0].headings[1]);
-    const std::vector<double> values = vertices.column("value");
+    const std::size_t column = vertices.names.find(rankingColumnOf(result)).value_or(0);
+    const QString quantity = qText(result.tables[0].headings[1 + column]);
+    const std::vector<double> values = vertices.values.column(column);
     const bool isPath = isOneOf(algorithm, {"bfs", "sssp"});
     const bool isWhole =
         std::ranges::all_of(values, [](double value) { return !(std::abs(value - std::round(value)) > 0); });

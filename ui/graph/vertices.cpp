@@ -69,6 +69,12 @@ bool givesClasses(std::string_view algorithm)
     return isOneOf(algorithm, {"louvain", "labelprop", "components", "scc"});
 }
 
+std::string rankingColumnOf(const Result& result)
+{
+    const auto named = std::ranges::find(result.summary, "ranked_by", &Fact::key);
+    return named == result.summary.end() ? "value" : named->shown();
+}
+
 std::string VertexValues::textAt(std::size_t vertex) const
 {
     return texts.size() > 0 ? texts[vertex] : readable(numbers[vertex], 4);
@@ -100,6 +106,9 @@ Vertices Vertices::with(const std::vector<GraphResult>& results) const
             continue;
         const auto add = [&](VertexValues values) {
             const std::string stem = values.name == "value" ? algorithm : algorithm + "_" + values.name;
+            if (const std::string ranking = rankingColumnOf(result.outcome->result);
+                values.name == "value" && ranking != "value")
+                values.rankedBy = algorithm + "_" + ranking;
             values.name = stem;
             int number = 1;
             while (all.column(values.name) || column(values.name))

@@ -16,6 +16,7 @@ struct VertexValues {
     Labels texts = {};                          ///< Empty for numbers that were computed.
     std::shared_ptr<const Groups> classes = {}; ///< If it sorts the vertices into a few kinds, or into communities.
     bool isResult = false;
+    std::string rankedBy = {}; ///< The column to rank the vertices by, if this one would mislead.
 
     [[nodiscard]] bool isMeasure() const { return !numbers.empty() && !(isResult && classes); }
     [[nodiscard]] std::string textAt(std::size_t vertex) const;
@@ -45,6 +46,9 @@ struct Vertices {
     [[nodiscard]] std::string nameOf(std::size_t vertex) const;
     [[nodiscard]] ResultTable table() const;
 };
+
+/// The column of a result's table `vertices` by which they rank: "value", or where closeness would mislead "harmonic".
+[[nodiscard]] std::string rankingColumnOf(const Result& result);
 
 /// Whether the algorithm's value is the number of a community or a component.
 [[nodiscard]] bool givesClasses(std::string_view algorithm);

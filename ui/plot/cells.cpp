@@ -12,7 +12,8 @@ QImage coloured(const Image& image, const Theme& theme)
     const bool categorical = image.colours == Image::Colours::Categories;
     std::array<QRgb, 256> table{};
     for (std::size_t i = 0; i < table.size(); ++i)
-        table[i] = categorical ? theme.series(int(i)).rgb() : scaleColour(image.colourMap(), double(i) / 255);
+        table[i] =
+            categorical ? theme.series(int(i)).rgb() : scaleColour(image.colourMap(), double(i) / 255, image.range);
     const QRgb missing = categorical                            ? theme.grid.rgb()
                          : image.colourMap() == ColourMap::Grey ? 0xFFCC79A7
                                                                 : 0xFF969696;

@@ -68,6 +68,18 @@ QRgb scaleColour(ColourMap map, double share)
     return qRgb(mixed(qRed), mixed(qGreen), mixed(qBlue));
 }
 
+QRgb scaleColour(ColourMap map, double share, Interval range)
+{
+    if (map == ColourMap::BlueOrange && range.low < 0 && range.high > 0)
+        share = 0.5 + 0.5 * std::lerp(range.low, range.high, share) / std::max(-range.low, range.high);
+    return scaleColour(map, share);
+}
+
+bool isSigned(Interval range)
+{
+    return std::min(-range.low, range.high) > 0.1 * std::max(-range.low, range.high);
+}
+
 QFont plotFont(int pixelSize, bool bold)
 {
     QFont font("Liberation Sans");

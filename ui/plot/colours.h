@@ -30,6 +30,13 @@ inline constexpr int distinctColours = 12;
 /// `share` runs from 0 to 1.
 [[nodiscard]] QRgb scaleColour(ColourMap map, double share);
 
+/// The colour at a share of the way through a range of values. If the range spans 0, a diverging map is white there,
+/// and values of equal magnitude are equally dark.
+[[nodiscard]] QRgb scaleColour(ColourMap map, double share, Interval range);
+
+/// Whether a range reaches far enough on both sides of 0 for a diverging map to suit it.
+[[nodiscard]] bool isSigned(Interval range);
+
 /// It has the metrics of Arial and Helvetica, so exported text fits wherever it is opened.
 [[nodiscard]] QFont plotFont(int pixelSize = 12, bool bold = false);
 

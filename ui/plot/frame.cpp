@@ -352,7 +352,7 @@ void Frame::drawColourBar(QPainter& painter) const
                      m_margins.empty() ? m_area.height() : std::min(m_area.height(), 160.0));
     QImage colours(1, 256, QImage::Format_RGB32);
     for (int i = 0; i < colours.height(); ++i)
-        colours.setPixel(0, i, scaleColour(m_panel.image->colourMap(), 1 - i / 255.0));
+        colours.setPixel(0, i, scaleColour(m_panel.image->colourMap(), 1 - i / 255.0, m_panel.image->range));
     painter.drawImage(bar, colours.scaled(8, 256));
 
     const Scale scale(m_barAxis, m_panel.image->range, false);

@@ -99,11 +99,11 @@ Drawing::Drawing(const Canvas& canvas, const Network& network, const std::vector
             m_colours[network.vertexOf(group, i)] = colour;
     }
     std::array<QRgb, 256> shades{};
-    for (std::size_t i = 0; i < shades.size() && !network.shades.empty(); ++i)
-        shades[i] = scaleColour(network.map, double(i) / 255);
+    for (std::size_t i = 0; i < shades.size() && network.colourKey; ++i)
+        shades[i] = scaleColour(network.map, double(i) / 255, network.colourKey->range);
     for (std::size_t v = 0; v < network.shades.size(); ++v)
         m_colours[v] = std::isnan(network.shades[v]) ? canvas.theme.series(Series::grey).rgb()
-                                                     : shades[std::size_t(255 * network.shades[v])];
+                                                     : shades[std::size_t(std::lround(255 * network.shades[v]))];
     std::ranges::copy_if(network.order, std::back_inserter(m_inView),
                          [&](std::uint32_t v) { return m_area.contains(m_at[v]); });
     if (m_selected.count() > 0 && !groups.empty() && groups[0].link)
@@ -226,7 +226,10 @@ void Drawing::drawVertices() const
         if (isMany)
             return blendDisc(layer, (m_at[v] - m_area.topLeft()) * resolution, radiusOf(v) * resolution, m_colours[v],
                              0.9 * opacity);
-        painter.setPen(QPen(faded(m_canvas.theme.plot, opacity), std::min(0.8, radiusOf(v) / 5)));
+        // The white middle of a diverging map needs a rim to be seen.
+        const bool diverges = m_network.colourKey && m_network.map == ColourMap::BlueOrange;
+        painter.setPen(QPen(faded(diverges ? m_canvas.theme.muted : m_canvas.theme.plot, opacity),
+                            std::min(0.8, radiusOf(v) / 5)));
         painter.setBrush(faded(QColor(m_colours[v]), opacity));
         painter.drawEllipse(m_at[v], radiusOf(v), radiusOf(v));
     };
@@ -383,7 +386,7 @@ void drawNetworkKey(const Canvas& canvas, const Network& network)
         draw(*network.colourKey, 90, [&] {
             QImage colours(256, 8, QImage::Format_RGB32);
             for (int i = 0; i < colours.width() * colours.height(); ++i)
-                colours.setPixel(i % 256, i / 256, scaleColour(network.map, i % 256 / 255.0));
+                colours.setPixel(i % 256, i / 256, scaleColour(network.map, i % 256 / 255.0, network.colourKey->range));
             painter.drawImage(QRectF(at - QPointF(0, 5), QSizeF(90, 10)), colours);
         });
     if (network.sizeKey) {

@@ -288,7 +288,7 @@ void Plot::paintOver(QPainter& painter) const
     for (std::size_t s = 0; s < m_series.size(); ++s) {
         drawTrace(canvas, m_series[s], m_ownTraces[s]);
         if (m_series[s].style == Style::Points || m_series[s].style == Style::LineAndPoints)
-            drawPoints(canvas, m_series[s]);
+            drawPoints(canvas, m_series[s], m_series);
     }
     drawPointLabels(canvas, m_series, m_panel.namesPoints);
     m_frame->drawLabels(painter);

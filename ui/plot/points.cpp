@@ -8,6 +8,27 @@
 namespace spectau::ui {
 namespace {
 
+constexpr std::size_t mostDrawnSingly = 3000;
+
+/// Of the markers in a crowd of more than that.
+double tinyRadiusIn(std::size_t crowd)
+{
+    return crowd > 50'000 ? 1.1 : 1.8;
+}
+
+/// The points in view of a series and of its fellow groups, which are the others that stand for the same kind of item.
+std::size_t crowdOf(const Series& series, const std::vector<Series>& all, const Projection& projection)
+{
+    const auto domainOf = [](const Series& each) {
+        return each.style == Series::Style::Points && each.link ? std::optional(each.link->domain) : std::nullopt;
+    };
+    std::size_t crowd = 0;
+    for (const Series& other : all)
+        if (&other == &series || (domainOf(series) && domainOf(other) == domainOf(series)))
+            crowd += visibleRange(other, projection.x).size();
+    return crowd;
+}
+
 /// The points of a range; with `only`, just the marked ones.
 struct Points {
     const Series& series;
@@ -52,10 +73,10 @@ std::vector<std::uint8_t> countsOf(const Points& points, const Projection& proje
 }
 
 /// Markers that overlap add their optical densities, so the cost is that of the pixels hit, not of the points.
-void stampPoints(const Canvas& canvas, const Points& points, std::size_t count)
+void stampPoints(const Canvas& canvas, const Points& points, std::size_t crowd)
 {
     const Series& series = points.series;
-    const double radius = (count > 50'000 ? 1.1 : 1.8) * series.look.markerScale * canvas.resolution;
+    const double radius = tinyRadiusIn(crowd) * series.look.markerScale * canvas.resolution;
     const auto reach = std::size_t(std::ceil(1.25 * radius - 0.5));
     const std::size_t side = 2 * reach + 1;
     QImage stamp(QSize(1, 1) * int(side), QImage::Format_Alpha8);
@@ -94,17 +115,24 @@ void stampPoints(const Canvas& canvas, const Points& points, std::size_t count)
     canvas.painter.drawImage(area, layer);
 }
 
-void drawSome(const Canvas& canvas, const Points& points, std::size_t count)
+/// `count` is the number of these points, and `crowd` that of all among which they stand.
+void drawSome(const Canvas& canvas, const Points& points, std::size_t count, std::size_t crowd)
 {
-    if (count > 3000)
-        return stampPoints(canvas, points, count);
+    if (count > mostDrawnSingly)
+        return stampPoints(canvas, points, crowd);
     const Series& series = points.series;
     const bool onLine = series.style == Series::Style::LineAndPoints;
-    const bool crowded = count > 200;
+    const bool crowded = crowd > 200;
     const QColor colour = canvas.theme.colourOf(series);
     const QColor outline = points.only ? canvas.theme.text : crowded ? QColor(Qt::transparent) : colour;
-    const double radius = (crowded ? 2.3 : onLine ? 2.7 : series.markers.empty() ? 3.4 : 4.2) * series.look.markerScale;
-    const QColor fill = faded(colour, onLine || points.only ? 1 : crowded ? 0.55 : 0.75);
+    double radius = crowded ? 2.3 : onLine ? 2.7 : series.markers.empty() ? 3.4 : 4.2;
+    double opacity = crowded ? 0.55 : 0.75;
+    if (crowd > mostDrawnSingly) {
+        radius = tinyRadiusIn(crowd);
+        opacity = 0.5;
+    }
+    radius *= series.look.markerScale;
+    const QColor fill = faded(colour, onLine || points.only ? 1 : opacity);
     for (std::size_t i = points.range.begin; i < points.range.end; ++i) {
         if (!points.has(i))
             continue;
@@ -141,7 +169,7 @@ PlacedTexts namesInView(const Projection& projection, const std::vector<Series>&
 
 } // namespace
 
-void drawPoints(const Canvas& canvas, const Series& series)
+void drawPoints(const Canvas& canvas, const Series& series, const std::vector<Series>& all)
 {
     const Range range = visibleRange(series, canvas.projection.x);
     if (series.style == Series::Style::LineAndPoints && range.size() > 150) {
@@ -150,11 +178,13 @@ void drawPoints(const Canvas& canvas, const Series& series)
         return;
     }
     const Marks* marks = canvas.marksFor(series);
+    const std::size_t crowd = crowdOf(series, all, canvas.projection);
     canvas.painter.setOpacity(marks ? 0.22 : 1);
-    drawSome(canvas, {series, range}, range.size());
+    drawSome(canvas, {series, range}, range.size(), crowd);
     canvas.painter.setOpacity(1);
     if (marks)
-        drawSome(canvas, {series, range, marks}, std::min(range.size(), marks->count()));
+        drawSome(canvas, {series, range, marks}, std::min(range.size(), marks->count()),
+                 std::min(crowd, marks->count()));
 }
 
 void drawPointLabels(const Canvas& canvas, const std::vector<Series>& all, bool namesAll)

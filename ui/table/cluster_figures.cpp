@@ -6,6 +6,7 @@
 #include "ui/table/heat_map.h"
 #include "ui/table/panels.h"
 #include "ui/table/table_figures.h"
+#include "ui/table/time_courses.h"
 
 #include <fmt/core.h>
 
@@ -43,44 +44,100 @@ Figure centroidsFigure(const catalog::Outcome& outcome)
     return {"Centroids", "Cluster centroids", {panel}};
 }
 
-/// The variables group after group, with a gap between, which is Groups::none.
-std::vector<std::uint32_t> placesBy(const Groups& groups)
-{
-    std::vector<std::uint32_t> order = evenlySpaced(groups.of.size());
-    std::ranges::stable_sort(order, {}, [&](std::uint32_t j) { return groups.of[j]; });
-    std::vector<std::uint32_t> places;
-    for (const std::uint32_t j : order) {
-        if (!places.empty() && groups.numbers.empty() && groups.of[places.back()] != groups.of[j])
-            places.push_back(Groups::none);
-        places.push_back(j);
-    }
-    return places;
-}
+/// Where the variables stand along a profile.
+struct Arrangement {
+    Axis axis;
+    std::vector<std::uint32_t> variables = {}; ///< From left to right; Groups::none breaks the line.
+    std::vector<double> positions = {};
 
-/// The groups' names take the place of those of the variables.
-void regroup(Panel& panel, const Groups& groups)
-{
-    const std::vector<std::uint32_t> places = placesBy(groups);
-    for (Series& series : panel.series) {
-        series.x = sequence(places.size());
-        for (Numbers* numbers : {&series.y, &series.lower, &series.upper}) {
-            std::vector<double> moved(numbers->empty() ? 0 : places.size());
-            for (std::size_t i = 0; i < moved.size(); ++i)
-                moved[i] = places[i] == Groups::none ? missingValue : (*numbers)[places[i]];
-            *numbers = Numbers(std::move(moved));
+    void add(std::uint32_t variable, double position)
+    {
+        variables.push_back(variable);
+        positions.push_back(position);
+    }
+
+    /// One beyond the last position.
+    [[nodiscard]] double next() const { return positions.empty() ? 1 : positions.back() + 1; }
+
+    void addBreak()
+    {
+        if (!variables.empty() && variables.back() != Groups::none)
+            add(Groups::none, next());
+    }
+
+    void applyTo(Panel& panel) const
+    {
+        panel.x = axis;
+        for (Series& series : panel.series) {
+            series.x = Numbers(positions);
+            for (Numbers* numbers : {&series.y, &series.lower, &series.upper}) {
+                std::vector<double> moved(numbers->empty() ? 0 : variables.size());
+                for (std::size_t i = 0; i < moved.size(); ++i)
+                    moved[i] = variables[i] == Groups::none ? missingValue : (*numbers)[variables[i]];
+                *numbers = Numbers(std::move(moved));
+            }
         }
     }
-    std::vector<std::uint32_t> members(places.size());
-    std::ranges::transform(places, members.begin(),
+};
+
+/// Group after group, under the groups' names; or to the scale of a measurement.
+Arrangement arrangedBy(const Groups& groups)
+{
+    Arrangement made{{.title = qText(groups.title)}};
+    std::vector<std::uint32_t> order = evenlySpaced(groups.of.size());
+    std::ranges::stable_sort(order, {}, [&](std::uint32_t j) { return groups.of[j]; });
+    if (!groups.numbers.empty()) {
+        for (const std::uint32_t j : order)
+            if (groups.of[j] != Groups::none)
+                made.add(j, groups.numbers[j]);
+        return made;
+    }
+    for (const std::uint32_t j : order) {
+        if (!made.variables.empty() && groups.of[made.variables.back()] != groups.of[j])
+            made.addBreak();
+        made.add(j, made.next());
+    }
+    std::vector<std::uint32_t> members(made.variables.size());
+    std::ranges::transform(made.variables, members.begin(),
                            [&](std::uint32_t j) { return j == Groups::none ? j : groups.of[j]; });
-    panel.x = {.title = qText(groups.title),
-               .category = textsOf(Labels(groups.names).picked(members)),
-               .categories = places.size()};
-    if (groups.numbers.empty() && groups.names.size() <= 6)
-        for (std::uint32_t g = 0; g < groups.names.size(); ++g)
-            panel.x.namedPlaces.emplace_back(double(std::ranges::find(members, g) - members.begin()) +
-                                                 double(std::ranges::count(members, g) + 1) / 2,
-                                             qText(groups.names[g]));
+    made.axis.category = textsOf(Labels(groups.names).picked(members));
+    made.axis.categories = members.size();
+    for (std::uint32_t g = 0; g < groups.names.size() && groups.names.size() <= 6; ++g)
+        made.axis.namedPlaces.emplace_back(double(std::ranges::find(members, g) - members.begin()) +
+                                               double(std::ranges::count(members, g) + 1) / 2,
+                                           qText(groups.names[g]));
+    return made;
+}
+
+/// The file's order, with each time course apart from the next and to its own scale. Nothing if the names give none.
+std::optional<Arrangement> arrangedInTime(const Labels& names)
+{
+    const std::vector<TimeCourse> courses = timeCoursesIn(names);
+    if (courses.empty() || courses.size() > 6)
+        return std::nullopt;
+    if (courses[0].columns.size() == names.size())
+        return Arrangement{
+            {.title = "Time", .unit = qText(courses[0].unit)}, evenlySpaced(names.size()), courses[0].times};
+    Arrangement made{{.title = "Time, within each series"}};
+    std::uint32_t column = 0;
+    const auto addEvenlyUpTo = [&](std::size_t end) {
+        if (column < end)
+            made.addBreak();
+        for (; column < end; ++column)
+            made.add(column, made.next());
+    };
+    for (const TimeCourse& course : courses) {
+        addEvenlyUpTo(course.columns.begin);
+        made.addBreak();
+        const double start = made.next();
+        const auto width = double(course.times.size() - 1);
+        for (const double time : course.times)
+            made.add(column++,
+                     start + width * (time - course.times.front()) / (course.times.back() - course.times.front()));
+        made.axis.namedPlaces.emplace_back(start + width / 2, qText(course.name));
+    }
+    addEvenlyUpTo(names.size());
+    return made;
 }
 
 Figure profilesIn(const catalog::Outcome& outcome, const Groups* groups)
@@ -121,10 +178,11 @@ Figure profilesIn(const catalog::Outcome& outcome, const Groups* groups)
         for (const Numbers& values : {band.y, band.lower, band.upper})
             range = {std::fmin(range.low, percentile(values, 0)), std::fmax(range.high, percentile(values, 1))};
     }
+    const std::optional<Arrangement> arrangement = groups ? arrangedBy(*groups) : arrangedInTime(centroids.names);
     for (Panel& panel : profiles.panels) {
         panel.y.range = Interval{range.low - 0.04 * range.width(), range.high + 0.04 * range.width()};
-        if (groups)
-            regroup(panel, *groups);
+        if (arrangement)
+            arrangement->applyTo(panel);
     }
     return profiles;
 }
@@ -135,9 +193,8 @@ Figure profilesFigure(const catalog::Outcome& outcome)
     const std::vector<Groups> groupings = Groups::among(table.columnAnnotations);
     if (isByColumns(outcome) || groupings.empty() || table.columns() != outcome.result.table("centroids").columns())
         return profilesIn(outcome, nullptr);
-    Parameter order =
+    const Parameter order =
         groupControl("columns", "Order of the columns", {{"file", "Columns as given"}}, groupings, "Columns by ");
-    order.initial = choiceOf(groupings[0]);
     return figureOf(
         {.controls = {order},
          .make = [=](const Settings& settings,
@@ -180,12 +237,30 @@ std::vector<Figure> clusterSweepFigures(const catalog::Outcome& outcome)
                    panelOf("silhouette", "Silhouette", "Mean width", "higher is better"),
                    panelOf("agreement", "Agreement", "Adjusted Rand index", "between seeds")},
                   {940, 400}};
-    for (std::size_t i = 0; i < figure.panels.size(); ++i)
-        figure.panels[i].area = {double(i) / 3, 0, 1.0 / 3, 1};
     figure.panels[2].y.range = Interval{0, 1.05};
-    const double suggested = numberOf(outcome.result.summary, "suggested_clusters");
+    if (sweep.names.find("separation")) {
+        Panel& panel = figure.panels.emplace_back(
+            panelOf("separation", "Separation", "Of the least distinct pair", "above 1, all stand apart"));
+        panel.series.push_back({.x = Numbers(counts),
+                                .y = sequence(counts.size(), 1, 0),
+                                .colour = Series::grey,
+                                .look = {.dashes = Dashes::Dashed}});
+        figure.cardSize = {880, 600};
+    }
+    const std::size_t across = figure.panels.size() == 4 ? 2 : 3;
+    const double height = across == 2 ? 0.5 : 1;
+    for (std::size_t i = 0; i < figure.panels.size(); ++i)
+        figure.panels[i].area = {double(i % across) / double(across), i < across ? 0 : height, 1 / double(across),
+                                 height};
+
+    const Facts& summary = outcome.result.summary;
+    if (const auto verdict = std::ranges::find(summary, "verdict", &Fact::key);
+        verdict != summary.end() && verdict->shown() != "clear") {
+        figure.title += ": none is clear";
+        return {figure};
+    }
     for (Panel& panel : figure.panels)
-        panel.series.push_back(suggestionOn(panel.series[0], suggested));
+        panel.series.push_back(suggestionOn(panel.series[0], numberOf(summary, "suggested_clusters")));
     return {figure};
 }
 

@@ -28,6 +28,24 @@ struct Side {
     std::vector<double> scores = {};     ///< For the order within a cluster.
     Indices leaves = {};                 ///< From left to right, if it has a tree.
     Table merges = {};
+    std::vector<std::string> treeScales = {}; ///< The choices of the control `values` whose distances are the tree's.
+
+    [[nodiscard]] bool suits(const std::string& scale) const
+    {
+        return leaves.empty() || std::ranges::count(treeScales, scale) > 0;
+    }
+
+    /// Takes the tree whose tables have that prefix, if the result has it.
+    void takeTree(const Result& result, const std::string& prefix, std::vector<std::string> scales)
+    {
+        if (!result.has(prefix + "merges"))
+            return;
+        merges = result.table(prefix + "merges");
+        leaves.clear();
+        for (const double number : result.table(prefix + "order").column("number"))
+            leaves.push_back(std::uint32_t(number - 1));
+        treeScales = std::move(scales);
+    }
 
     [[nodiscard]] std::string plural() const { return domain == Domain::Rows ? "rows" : "columns"; }
 
@@ -50,6 +68,12 @@ struct Subject {
     Array values;
     QString quantity = "Value";
     QString title = {};
+    std::optional<Side> scaledColumns = {}; ///< The columns with their tree of row z-scores.
+
+    [[nodiscard]] const Side& columnsFor(const std::string& scale) const
+    {
+        return scale == "z" && scaledColumns ? *scaledColumns : columns;
+    }
 };
 
 /// What is in no group, or in no tree, comes last.
@@ -177,8 +201,9 @@ Link linkOf(const Side& side, Indices order)
 Figure draw(const std::shared_ptr<const Subject>& subject, const Settings& settings)
 {
     const Indices rows = orderOf(subject->rows, settings.at("rows"));
-    const Indices columns = orderOf(subject->columns, settings.at("columns"));
     const std::string& scale = settings.at("values");
+    const Side& columnSide = subject->columnsFor(scale);
+    const Indices columns = orderOf(columnSide, settings.at("columns"));
     const auto values = SharedSpan<double>::allocate(rows.size() * columns.size());
     Pieces(rows.size(), columns.size()).forEach([&](std::size_t, Range range) {
         std::vector<double> row(columns.size());
@@ -199,7 +224,7 @@ Figure draw(const std::shared_ptr<const Subject>& subject, const Settings& setti
                 .rowLink = linkOf(subject->rows, rows),
                 .columnLink = linkOf(subject->columns, columns),
                 .margins = std::make_shared<const Margins>(
-                    Margins{marginOf(subject->rows, rows, settings), marginOf(subject->columns, columns, settings)}),
+                    Margins{marginOf(subject->rows, rows, settings), marginOf(columnSide, columns, settings)}),
                 .search = [=](const QString& text) { return search(subject->rows, rows, text.toStdString()); }};
     if (subject->rows.clusters)
         image.clusterOf = [=](std::size_t place) {
@@ -221,8 +246,9 @@ Figure draw(const std::shared_ptr<const Subject>& subject, const Settings& setti
                 image};
     panel.x.slantsLabels = true;
     panel.y.isReversed = true;
-    if (scale != "given" && settings.at("columns") == "tree")
-        panel.hint = "Rows are scaled for display only. For a column tree of scaled rows, add a z-score step";
+    for (const Side* side : {&subject->rows, &columnSide})
+        if (settings.at(side->plural()) == "tree" && !side->suits(scale))
+            panel.note = qText(fmt::format("the tree of the {} is of the values as given", side->plural()));
     return {
         "Heat map", "Heat map", {panel}, {880, subject->rows.clusters || subject->columns.clusters ? 700.0 : 520.0}};
 }
@@ -273,25 +299,32 @@ Figure clusterHeatMap(const catalog::Outcome& outcome)
 {
     const Result& result = outcome.result;
     Subject subject = subjectOf(std::get<Table>(*outcome.prepared), result.array("values"));
+    const bool isPearson = outcome.recipe.parameters.at("distance") == "pearson";
     for (Side* side : {&subject.rows, &subject.columns}) {
         const std::string prefix = side->domain == pointsOf(outcome) ? "" : "variable_";
         if (prefix.empty())
             side->clusters = clustersOf(result);
         if (prefix.empty() && result.has("scores"))
             side->scores = result.table("scores").values.column(0);
-        if (!result.has(prefix + "merges"))
-            continue;
-        side->merges = result.table(prefix + "merges");
-        for (const double number : result.table(prefix + "order").column("number"))
-            side->leaves.push_back(std::uint32_t(number - 1));
+        // Scaling the rows changes no correlation between them, and centring them no distance between columns.
+        std::vector<std::string> scales{"given"};
+        if (isPearson == (side->domain == Domain::Rows))
+            scales.emplace_back("centred");
+        if (isPearson && side->domain == Domain::Rows)
+            scales.emplace_back("z");
+        side->takeTree(result, prefix, scales);
     }
+    if (result.has("scaled_variable_merges"))
+        subject.scaledColumns.emplace(subject.columns).takeTree(result, "scaled_variable_", {"z"});
     // Log ratios lie about 0, and say more as they are.
     std::vector<double> sample;
     for (const std::uint32_t i : evenlySpaced(subject.values.rows(), 200))
         std::ranges::copy(subject.values.row(i), std::back_inserter(sample));
-    const bool isSigned =
+    const bool areRatios =
         percentile(sample, 0.25) < 0 && percentile(sample, 0.75) > 0 && percentile(sample, 0.99) < 100;
-    return heatMapOf(std::move(subject), isSigned || result.array("values").columns() < 3 ? "given" : "z");
+    const bool showsZ =
+        !areRatios && subject.values.columns() > 2 && subject.rows.suits("z") && subject.columnsFor("z").suits("z");
+    return heatMapOf(std::move(subject), showsZ ? "z" : "given");
 }
 
 } // namespace spectau::ui

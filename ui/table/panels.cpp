@@ -175,9 +175,8 @@ void chooseColours(Image& image)
                     ? Interval{std::min(0.0, 2 * range.low), std::max(0.0, 2 * range.low)}
                     : Interval{0, 1};
     const double reach = std::max(-range.low, range.high);
-    const bool isSigned = std::min(-range.low, range.high) > 0.1 * reach;
-    image.colours = isSigned ? Image::Colours::Signed : Image::Colours::Magnitude;
-    image.range = isSigned ? Interval{-reach, reach} : range;
+    image.colours = isSigned(range) ? Image::Colours::Signed : Image::Colours::Magnitude;
+    image.range = isSigned(range) ? Interval{-reach, reach} : range;
 }
 
 Series suggestionOn(const Series& curve, double x)

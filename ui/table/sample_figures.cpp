@@ -60,13 +60,22 @@ std::vector<Series> boxesOf(const Columns& columns, const std::vector<std::uint3
     return all;
 }
 
+/// Two shared cells would always give 1 or -1.
+double correlationOfColumns(const std::vector<double>& a, const std::vector<double>& b)
+{
+    std::size_t shared = 0;
+    for (std::size_t i = 0; i < a.size() && shared < 3; ++i)
+        shared += std::isfinite(a[i] + b[i]) ? 1 : 0;
+    return shared < 3 ? missingValue : correlationOf(a, b);
+}
+
 Image correlationsOf(const Columns& columns, const Link& link)
 {
     const std::size_t count = columns.size();
     std::vector<double> values(count * count, 1);
     parallelFor(count, [&](std::size_t a) {
         for (std::size_t b = 0; b <= a; ++b)
-            values[a * count + b] = values[b * count + a] = correlationOf(columns[a], columns[b]);
+            values[a * count + b] = values[b * count + a] = correlationOfColumns(columns[a], columns[b]);
     });
     Image image{.rows = count,
                 .columns = count,
