@@ -80,7 +80,7 @@ void writeMethods(Methods& methods, const Settings& settings, const Facts& summa
                                              "of OSDI 2012, 17–30."));
     if (words["finish"] == "asynchronous")
         sentence += fmt::format(", and finished one vertex at a time with the seed {}", words["seed"]);
-    if (words["finish"] == "Lanczos" || words["finish"] == "Arnoldi")
+    if (isOneOf(words["finish"], {"lanczos", "arnoldi", "noda"}))
         sentence += fmt::format(", and finished by the {} method", words["finish"]);
     if (words["finish"] == "longest paths")
         sentence += ", and taken to its limit, which lies on the ends of the longest paths";

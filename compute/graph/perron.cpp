@@ -4,7 +4,8 @@
 //   vector.
 //     So it stores three vectors however many steps it takes. Orthogonality is lost only as a vector converges, and one
 //     vector is all that is wanted.
-//   - A directed graph takes Arnoldi's method, with thick restarts.
+//   - A directed graph takes Arnoldi's method, with thick restarts. Long rings defeat that, since their eigenvalues lie
+//     on a circle; but their matrices factorise cheaply, so they go on to Noda's inverse iteration.
 //   - A directed graph without a cycle has only the eigenvalue 0, and the limit follows from its longest paths.
 
 #include "graph/perron.h"
@@ -14,6 +15,7 @@
 
 #include <Eigen/Eigenvalues>
 #include <Eigen/QR>
+#include <Eigen/SparseLU>
 
 #include <numeric>
 
@@ -22,6 +24,7 @@ namespace {
 
 using Vector = Eigen::VectorXd;
 using Dense = Eigen::MatrixXd;
+using SparseMatrix = Eigen::SparseMatrix<double>;
 using Index = Eigen::Index;
 
 /// The graph's weights as a matrix, scaled so that the largest is 1.
@@ -48,6 +51,18 @@ public:
             }
         });
         return product;
+    }
+
+    [[nodiscard]] SparseMatrix matrix() const
+    {
+        const std::size_t n = m_in.offsets.size() - 1;
+        std::vector<Eigen::Triplet<double>> entries;
+        for (std::size_t v = 0; v < n; ++v)
+            for (std::uint32_t arc = m_in.offsets[v]; arc < m_in.offsets[v + 1]; ++arc)
+                entries.emplace_back(int(v), int(m_in.neighbours[arc]), m_in.weight(arc) * m_scale);
+        SparseMatrix made{Index(n), Index(n)};
+        made.setFromTriplets(entries.begin(), entries.end());
+        return made;
     }
 
     /// Throws InputError once a method has taken far more products than it should need.
@@ -171,7 +186,8 @@ Dense rightmostSpaceOf(const Dense& matrix, Index count)
     return Eigen::HouseholderQR<Dense>(chosen).householderQ() * Dense::Identity(matrix.rows(), count);
 }
 
-Vector byArnoldi(Weights& weights, const Vector& start, double tolerance)
+/// Nothing if so many restarts do not reach the tolerance.
+std::optional<Vector> byArnoldi(Weights& weights, const Vector& start, double tolerance, std::size_t restarts)
 {
     constexpr Index mostVectors = 32;
     constexpr Index keptVectors = 10;
@@ -179,7 +195,7 @@ Vector byArnoldi(Weights& weights, const Vector& start, double tolerance)
     Dense basis(start.size(), room);
     Dense images(start.size(), room);
     Vector next = start;
-    for (Index size = 0;;) {
+    for (Index size = 0; restarts > 0; --restarts) {
         for (; size < room; ++size) {
             const double before = next.norm();
             for (int sweep = 0; sweep < 2; ++sweep)
@@ -197,7 +213,34 @@ Vector byArnoldi(Weights& weights, const Vector& start, double tolerance)
         next = images.col(0) - value * basis.col(0);
         const double residual = next.norm() / std::abs(value);
         if (residual <= tolerance)
-            return basis.col(0);
+            return Vector(basis.col(0));
+        weights.report(residual);
+    }
+    return std::nullopt;
+}
+
+/// Inverse iteration whose shift falls towards the eigenvalue from above, so that the vector stays positive (Noda
+/// 1971).
+Vector byNoda(Weights& weights, double tolerance)
+{
+    const SparseMatrix matrix = weights.matrix();
+    SparseMatrix identity(matrix.rows(), matrix.cols());
+    identity.setIdentity();
+    Vector x = Vector::Ones(matrix.rows());
+    double shift = weights.times(x).maxCoeff();
+    for (Eigen::SparseLU<SparseMatrix> solver;;) {
+        shift *= 1 + 1e-14; // The matrix must not become singular.
+        solver.compute(shift * identity - matrix);
+        const Vector next = solver.info() == Eigen::Success ? Vector(solver.solve(x)) : x;
+        double fall = shift;
+        for (Index v = 0; v < x.size(); ++v)
+            fall = x[v] > 0 && next[v] > 0 ? std::min(fall, x[v] / next[v]) : fall;
+        shift -= solver.info() == Eigen::Success ? fall : 0;
+        x = next.cwiseAbs() / next.cwiseAbs().maxCoeff();
+        const Vector image = weights.times(x);
+        const double residual = (image - x.dot(image) / x.squaredNorm() * x).norm() / image.norm();
+        if (residual <= tolerance)
+            return x;
         weights.report(residual);
     }
 }
@@ -251,9 +294,19 @@ PerronVector perronVector(const Graph& graph, const std::vector<double>& start, 
     const double residual = std::max(1e-4 * tolerance, 1e-13);
     Weights weights(graph, run);
     const Vector unit = Eigen::Map<const Vector>(start.data(), Index(start.size())).normalized();
-    const Vector found =
-        (graph.isDirected() ? byArnoldi(weights, unit, residual) : byLanczos(weights, unit, residual)).cwiseAbs();
-    return {{found.begin(), found.end()}, graph.isDirected() ? "Arnoldi" : "Lanczos"};
+    const auto resultOf = [](const Vector& found, const char* method) {
+        const Vector scores = found.cwiseAbs();
+        return PerronVector{{scores.begin(), scores.end()}, method};
+    };
+    if (!graph.isDirected())
+        return resultOf(byLanczos(weights, unit, residual), "Lanczos");
+    // A factorisation fills in only among the vertices at which paths branch.
+    std::size_t branching = 0;
+    for (std::size_t v = 0; v < graph.vertexCount(); ++v)
+        branching += graph.in().degree(v) > 1 ? 1 : 0;
+    if (const std::optional<Vector> found = byArnoldi(weights, unit, residual, branching <= 5000 ? 150 : SIZE_MAX))
+        return resultOf(*found, "Arnoldi");
+    return resultOf(byNoda(weights, residual), "Noda");
 }
 
 } // namespace spectau::graph

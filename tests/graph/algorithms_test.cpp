@@ -138,15 +138,17 @@ private slots:
     void theEigenvectorOfADirectedRingFollowsItsWeights()
     {
         // One arc of 8 makes the eigenvalue the n-th root of 8, by which the scores then fall along the ring.
-        constexpr std::size_t n = 90;
-        Arcs edges;
-        Vector expected;
-        for (std::size_t v = 0; v < n; ++v) {
-            edges.push_back({(v + n - 1) % n, v, v == 0 ? 8.0 : 1.0});
-            expected.push_back(std::pow(8, -double(v) / n));
+        for (const auto& [n, method] : {std::pair(std::size_t{40}, "Arnoldi"), {700, "Noda"}}) {
+            Arcs edges;
+            Vector expected;
+            for (std::size_t v = 0; v < n; ++v) {
+                edges.push_back({(v + n - 1) % n, v, v == 0 ? 8.0 : 1.0});
+                expected.push_back(std::pow(8, -double(v) / double(n)));
+            }
+            const Result result = analyse("graph", graphOf(n, edges, true), {{"algorithm", "eigenvector"}});
+            QCOMPARE_LT(relativeDistance(result.table("vertices").column("value"), expected), 1e-7);
+            QCOMPARE(std::ranges::find(result.summary, "finish", &Fact::key)->shown(), method);
         }
-        QCOMPARE_LT(relativeDistance(valuesOf(graphOf(n, edges, true), {{"algorithm", "eigenvector"}}), expected),
-                    1e-7);
     }
 
     void withoutACycleTheEigenvectorLiesOnTheEndsOfTheLongestPaths()
