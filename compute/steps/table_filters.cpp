@@ -256,12 +256,12 @@ std::optional<Table> keepVariable(const Table& table, const VariableParameters& 
     if (!parameters.count)
         return std::nullopt;
     // The variance of a few cells is often large by chance. A row with under half of its cells is marked down, so that
-    // chance brings it among those kept no more often than a row with half.
+    // chance brings it among those kept no more often than a complete row.
     const double z = upperNormalQuantile(double(*parameters.count) / double(table.rows()));
-    const double half = double(table.columns()) / 2;
+    const auto all = double(table.columns());
     std::vector<double> variances(table.rows());
     std::ranges::transform(Moments::ofRows(table.values), variances.begin(), [&](const Moments& row) {
-        const double discount = row.count < half ? chanceFactorOf(row.count, z) / chanceFactorOf(half, z) : 1;
+        const double discount = 2 * row.count < all ? chanceFactorOf(row.count, z) / chanceFactorOf(all, z) : 1;
         return row.variance() / std::fmax(discount, 1);
     });
     return highestRows(table, variances, *parameters.count, "top-variable");
