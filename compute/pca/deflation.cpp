@@ -81,7 +81,7 @@ private:
     /// Shrinks ever more, until the term is not inflated.
     void fitTerm()
     {
-        Nipals::Shrinkage shrinkage{.leastCoverage = float(leastCoverage * m_observedShare)};
+        Nipals::Shrinkage shrinkage;
         for (;;) {
             const bool isLastTry = shrinkage.ofRows == 1 && shrinkage.ofColumns == 1;
             const Fit fit = iterate(shrinkage, isLastTry ? HUGE_VAL : hopelessInflation);
@@ -89,11 +89,21 @@ private:
                 inflationOf(fit.report) <= (m_found.firstShrunk ? mostInflationWhenShrinking : mostInflation)) {
                 if (!fit.hasConverged && m_task.iteration.tolerance > 0)
                     warnOfNoConvergence(m_task, m_found.terms.size());
-                return;
+                return boundLoneScores(shrinkage);
             }
             m_found.firstShrunk = m_found.firstShrunk.value_or(m_found.terms.size());
             shrinkage = strengthened(shrinkage, fit.report);
         }
+    }
+
+    /// Only the last regressions have this bound. During the fit it would hold a runaway term at a plausible size.
+    void boundLoneScores(Nipals::Shrinkage shrinkage)
+    {
+        if (!m_task.centred.matrix.hasGaps)
+            return;
+        shrinkage.leastCoverage = float(leastCoverage * m_observedShare);
+        m_nipals.setShrinkage(shrinkage);
+        m_nipals.pass();
     }
 
     [[nodiscard]] double inflationOf(const Nipals::Report& report) const
@@ -101,12 +111,13 @@ private:
         return report.observedSquares > 0 ? m_observedShare * report.squares / report.observedSquares : 1;
     }
 
-    /// The first weights come from the noise of a cell beside the term's signal; later ones are four times the last.
+    /// Each try has four times the weights of the last, counting from the ratio of a cell's noise to the term's signal.
+    /// That ratio itself is too little, since a runaway term has taken some of the noise for signal.
     [[nodiscard]] Nipals::Shrinkage strengthened(Nipals::Shrinkage shrinkage, const Nipals::Report& report) const
     {
         const Matrix& matrix = m_task.centred.matrix;
         const double signal = report.product * report.product / report.observedSquares;
-        const double noise = std::max(m_residual.squares - signal, 1e-3 * signal);
+        const double noise = 4 * std::max(m_residual.squares - signal, 1e-3 * signal);
         const auto next = [&](float weight, std::size_t cellsInRegression) {
             return weight > 0 ? std::min(4 * weight, 1.0F)
                               : float(noise / (noise + signal * double(cellsInRegression)));
@@ -126,7 +137,8 @@ private:
         const std::size_t number = m_found.terms.size() + 1;
 
         Convergence convergence(iteration.tolerance);
-        m_nipals.start(m_residual.largest, shrinkage);
+        m_nipals.setShrinkage(shrinkage);
+        m_nipals.start(m_residual.largest);
         for (std::int64_t count = 1;; ++count) {
             m_nipals.nextColumnVector();
             m_nipals.pass();

@@ -37,9 +37,8 @@ Nipals::Residual Nipals::residual()
     return subtract(0);
 }
 
-void Nipals::start(std::size_t column, const Shrinkage& shrinkage)
+void Nipals::start(std::size_t column)
 {
-    m_shrinkage = shrinkage;
     std::vector<float> unit(m_pitch);
     unit[column] = 1;
     m_blocks.broadcast<float>(m_vs, unit, m_done * m_pitch);

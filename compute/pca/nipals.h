@@ -47,7 +47,10 @@ public:
     [[nodiscard]] Residual residual();
 
     /// Begins the next component, or begins it again, with u set to a column of the residual.
-    void start(std::size_t column, const Shrinkage& shrinkage);
+    void start(std::size_t column);
+
+    /// For the regressions from now on.
+    void setShrinkage(const Shrinkage& shrinkage) { m_shrinkage = shrinkage; }
 
     /// Regresses the columns on u, from the sums of the last pass.
     void nextColumnVector();

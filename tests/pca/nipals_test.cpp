@@ -83,7 +83,7 @@ private slots:
         pca::Nipals nipals({SharedSpan<float>(padded), sizes[0], sizes[1], pitch, false}, 1, team);
         COMPARE_NEAR(nipals.residual().squares, std::inner_product(values.begin(), values.end(), values.begin(), 0.0),
                      1e-6);
-        nipals.start(0, {});
+        nipals.start(0);
         nipals.nextColumnVector();
         const double length = std::sqrt(std::inner_product(expected.begin(), expected.end(), expected.begin(), 0.0));
         std::ranges::transform(expected, expected.begin(), [&](double value) { return value / length; });
@@ -115,7 +115,8 @@ private slots:
         for (std::size_t i = 0; i < values.size(); ++i)
             padded[i / columns * pitch + i % columns] = float(values[i]);
         pca::Nipals nipals({SharedSpan<float>(padded), rows, columns, pitch, true}, 1, team);
-        nipals.start(0, shrinkage);
+        nipals.setShrinkage(shrinkage);
+        nipals.start(0);
         std::vector<double> expected = regress(nipals.rowVector(), false, shrinkage.ofColumns);
         nipals.nextColumnVector();
         std::ranges::transform(expected, expected.begin(),
@@ -139,7 +140,7 @@ private slots:
         const std::vector<double> scores = result.table("scores").values.column(0);
         for (std::size_t i = 0; i < rows; ++i) {
             if (std::isnan(values[i * columns]))
-                QCOMPARE_LT(std::abs(scores[i]), 12.0);
+                QCOMPARE_LT(std::abs(scores[i]), 5.0); // Half a standard deviation.
             else
                 QCOMPARE_LT(std::abs(scores[i] - truth.scores[i]), 1.5);
         }
