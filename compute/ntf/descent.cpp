@@ -144,9 +144,8 @@ Solution Descent::from(const Factors& start, const Course& course, std::size_t i
         bests.push_back(best);
         solution.errors.push_back(trials.isOn() ? best : trusted ? error : missingValue);
         const Trials::Move move = trials.judge(bests, iteration.limit - done);
-        const bool hasSettled = trusted && iteration.tolerance > 0 && trials.isQuiet() &&
-                                bests[bests.size() - 1 - sweepsInWindow] - best <= 10 * iteration.tolerance * best;
-        solution.converged = hasSettled || best < course.goodEnough;
+        solution.converged = trusted && iteration.tolerance > 0 && trials.isQuiet() &&
+                             bests[bests.size() - 1 - sweepsInWindow] - best <= 10 * iteration.tolerance * best;
 
         if (move != Trials::Move::GoOn) {
             const Factors kept = m_sweeper.rememberedModel();
@@ -158,10 +157,12 @@ Solution Descent::from(const Factors& start, const Course& course, std::size_t i
         if (done % sweepsInWindow == 1 && !course.keepsScales)
             m_sweeper.balance();
 
+        // Whether a report is due depends on the clock, and all ranks must make the same reads from their devices.
+        const bool showsProfiles = m_run.isReportDue() && m_run.team().ranks().count() == 1;
         const std::string which = count > 1 ? fmt::format("start {} of {}, ", index + 1, count) : "";
         m_run.checkpoint({(double(index) + double(done) / double(iteration.limit)) / double(count),
                           fmt::format("{}sweep {}, error {:.4g}", which, done, best), best, iteration.tolerance > 0,
-                          m_run.isReportDue() ? m_sweeper.lastProfiles(12) : std::vector<std::vector<double>>()},
+                          showsProfiles ? m_sweeper.lastProfiles(12) : std::vector<std::vector<double>>()},
                          keep ? [&] { return keep(concluded(solution)); } : Run::Snapshot());
     }
     return concluded(std::move(solution));
