@@ -191,10 +191,13 @@ void assess(Result& result, const Tensor& tensor, const Run& run)
                          [](const Fact& fact) { return std::isfinite(std::get<double>(fact.value)); });
 
     const ArrayXd ofBands = (all.ofBands / all.counts).sqrt();
-    result.tables.push_back(TableBuilder("band_error", "Error of each band")
-                                .ids("band", tensor.axes.back().name, Labels::numbered(values.columns()))
-                                .column("rmse", "RMSE", {ofBands.begin(), ofBands.end()})
-                                .build());
+    const TensorAxis& axis = tensor.axes.back();
+    TableBuilder byBand("band_error", "Error of each band");
+    byBand.ids("band", axis.name, Labels::numbered(values.columns()))
+        .column("rmse", "RMSE", {ofBands.begin(), ofBands.end()});
+    if (!axis.coordinates.empty())
+        byBand.column("wavelength", fmt::format("{} ({})", axis.quantity, axis.unit), axis.coordinates);
+    result.tables.push_back(byBand.build());
     if (tensor.isImage)
         result.arrays.push_back({"pixel_error", Array(std::move(errors), {values.shape()[0], values.shape()[1]})});
     else if (result.has("factor_1"))

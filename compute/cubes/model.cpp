@@ -95,6 +95,22 @@ Array Model::residualOf(const Array& measured) const
     });
 }
 
+Array fractionsOf(const Array& maps)
+{
+    const std::size_t pixels = maps.shape()[1] * maps.shape()[2];
+    std::vector<float> fractions(elementCount(maps.shape()));
+    std::vector<double> totals(pixels);
+    maps.forEachRow({0, maps.rows()}, [&](std::size_t i, std::span<double> row) {
+        double* own = &totals[i * row.size() % pixels];
+        std::transform(row.begin(), row.end(), own, own, std::plus());
+    });
+    maps.forEachRow({0, maps.rows()}, [&](std::size_t i, std::span<double> row) {
+        std::transform(row.begin(), row.end(), &totals[i * row.size() % pixels], &fractions[i * row.size()],
+                       [](double amount, double total) { return float(amount / total); });
+    });
+    return {std::move(fractions), maps.shape()};
+}
+
 Fact compressionOf(std::size_t values, std::size_t numbersOfModel)
 {
     return {"compression_ratio", "Compression", double(values) / double(numbersOfModel), "to 1"};

@@ -21,6 +21,9 @@ struct Model {
     [[nodiscard]] Array residualOf(const Array& measured) const;
 };
 
+/// Each pixel's amounts over their sum, as components × rows × columns like `maps`. NaN where a pixel has none.
+[[nodiscard]] Array fractionsOf(const Array& maps);
+
 /// The fact `compression_ratio`.
 [[nodiscard]] Fact compressionOf(std::size_t values, std::size_t numbersOfModel);
 

@@ -1,6 +1,10 @@
 #include "cubes/saved_model.h"
 
+#include "data/spectra.h"
 #include "io/formats.h"
+
+#include <algorithm>
+#include <cmath>
 
 namespace spectau::cubes {
 
@@ -31,6 +35,23 @@ Table SavedModel::table(const std::string& name) const
     } catch (const InputError& error) {
         throw InputError("the saved {}.csv: {}", name, error.what());
     }
+}
+
+void SavedModel::requireBandsOf(const TensorAxis& axis, Run& run) const
+{
+    std::vector<double> saved;
+    for (const char* name : {"spectra", "band_error"})
+        if (const Table own = has(name) ? table(name) : Table(); own.names.find("wavelength"))
+            saved = own.column("wavelength");
+    if (std::ranges::all_of(saved, [](double wavelength) { return std::isnan(wavelength); }))
+        saved.clear();
+    if (saved.empty() != axis.coordinates.empty())
+        run.warn(fmt::format("The {} has no wavelengths, so the bands are paired by their numbers.",
+                             saved.empty() ? "saved result" : "cube"));
+    if (const auto band = firstBandApart(saved, axis.coordinates))
+        throw InputError("band {} of the saved result is at {:g}, and that of the cube at {:g}; a model holds only for "
+                         "the wavelengths that it was fitted to",
+                         *band + 1, saved[*band], axis.coordinates[*band]);
 }
 
 } // namespace spectau::cubes

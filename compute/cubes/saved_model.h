@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/table.h"
+#include "analysis/run.h"
 
 #include <filesystem>
 
@@ -16,6 +16,10 @@ public:
 
     /// Throws InputError if it is not there.
     [[nodiscard]] Table table(const std::string& name) const;
+
+    /// Throws InputError unless the saved result's bands lie where those of `axis` do, within a quarter of a step.
+    /// Where only one of them has wavelengths, it warns that the bands are paired by their numbers.
+    void requireBandsOf(const TensorAxis& axis, Run& run) const;
 
 private:
     std::filesystem::path m_folder;

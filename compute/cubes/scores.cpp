@@ -1,20 +1,27 @@
 #include "cubes/scores.h"
 
+#include "analysis/observations.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "cubes/model.h"
 #include "cubes/saved_model.h"
 #include "spectral/features.h"
+#include "spectral/gap_filling.h"
 
-#include <numeric>
+#include <algorithm>
+#include <cmath>
 
 namespace spectau::cubes {
 namespace {
 
 using spectral::Features;
 
-/// `scaled` gives the scores, and `shown` is what the tables list.
-Result resultOf(const Tensor& tensor, const Features& scaled, const Features& shown, const std::vector<double>& scales,
+spectral::Watch watchOf(Run& run, const std::string& text)
+{
+    return [&run, text](double done) { run.checkpoint({done, text}); };
+}
+
+Result resultOf(const Tensor& tensor, const Array& ownScores, const Features& shown, const std::vector<double>& scales,
                 const std::vector<double>& explained, Run& run)
 {
     const std::size_t count = shown.loadings.size();
@@ -30,8 +37,7 @@ Result resultOf(const Tensor& tensor, const Features& scaled, const Features& sh
                              .numberedColumns("pc", "Component ", std::vector<std::vector<double>>(count))
                              .build();
     scores.table.ids = Labels::numbered(tensor.values.rows());
-    scores.table.values =
-        scaled.of(tensor.values, [&] { run.throwIfCancelled(); }).reshaped({tensor.values.rows(), count});
+    scores.table.values = ownScores.reshaped({tensor.values.rows(), count});
     Result result{
         {{"components", "Components", std::int64_t(count)},
          compressionOf(tensor.values.rows() * bands, count * (tensor.values.rows() + bands) + bands)},
@@ -44,6 +50,7 @@ Result resultOf(const Tensor& tensor, const Features& scaled, const Features& sh
          centresOf(Labels::numbered(bands), shown.centres, scales)}};
     if (!shown.patterns.empty())
         result.tables.push_back(byBand("patterns", "Patterns", shown.patterns));
+    run.checkpoint({0.95, "errors"});
     assess(result, tensor, run);
     return result;
 }
@@ -66,15 +73,19 @@ Result transform(const Dataset& dataset, const NoiseParameters& parameters, Run&
     const auto& tensor = std::get<Tensor>(dataset);
     if (!tensor.isImage)
         throw InputError("MNF estimates noise from neighbouring pixels, and this is no image; use pca");
-    run.checkpoint({{}, "covariances"});
+    const auto count = std::size_t(parameters.components);
+    const Array filled = spectral::withGapsFilled(tensor.values, count);
     const Features features =
-        Features::minimumNoise(tensor.values, std::size_t(parameters.components), [&] { run.throwIfCancelled(); });
+        Features::minimumNoise(filled, count, spectral::partOf(watchOf(run, "covariances"), 0, 0.85));
     if (std::ssize(features.loadings) < parameters.components)
         run.warn(fmt::format("Its bands allow only {}.", counted(features.loadings.size(), "component")), "components");
     std::vector<double> explained(features.loadings.size());
     for (std::size_t r = 0; r < explained.size(); ++r)
-        explained[r] = features.variances[r] / std::reduce(features.variances.begin(), features.variances.end());
-    Result result = resultOf(tensor, features, features, std::vector(features.centres.size(), 1.0), explained, run);
+        explained[r] = features.variances[r] / features.totalVariance;
+    Result result = resultOf(tensor, features.of(filled, spectral::partOf(watchOf(run, "scores"), 0.85, 0.95)),
+                             features, std::vector(features.centres.size(), 1.0), explained, run);
+    if (features.reducedTo > 0)
+        result.summary.push_back({"reduced_to", "Found among principal components", std::int64_t(features.reducedTo)});
     result.summary.insert(
         result.summary.begin() + 1,
         {"above_noise", "With more signal than noise",
@@ -104,6 +115,28 @@ std::vector<std::vector<double>> columnsOf(const Table& table)
     return columns;
 }
 
+/// How much each band counts in a pixel with gaps. PCA divided the bands by their scales. MNF divided them by their
+/// noise, which is what its model leaves of them.
+std::vector<double> spreadsOf(const SavedModel& saved, const std::vector<double>& scales)
+{
+    if (!saved.has("patterns") || !saved.has("band_error"))
+        return scales;
+    std::vector<double> errors = saved.table("band_error").column("rmse");
+    if (errors.size() != scales.size())
+        throw InputError("the tables of the saved model do not fit each other; write it again into an empty folder");
+    return errors;
+}
+
+void warnOfUndetermined(const Array& values, const Array& scores, Run& run)
+{
+    std::size_t count = 0;
+    scores.forEachRow({0, scores.rows()}, [&](std::size_t i, std::span<double> row) {
+        count += std::isnan(row[0]) && hasValue(values.row(i)) ? 1 : 0;
+    });
+    if (count > 0)
+        run.warn(fmt::format("Too few bands have a value to determine the scores of {}.", counted(count, "pixel")));
+}
+
 Result project(const Dataset& dataset, const ProjectionParameters& parameters, Run& run)
 {
     const auto& tensor = std::get<Tensor>(dataset);
@@ -126,11 +159,19 @@ Result project(const Dataset& dataset, const ProjectionParameters& parameters, R
     if (centres.rows() != bands)
         throw InputError("the saved model has {}, and the cube {}; give both the same steps",
                          counted(centres.rows(), "band"), bands);
+    saved.requireBandsOf(tensor.axes.back(), run);
+
     const std::vector<double> scales = centres.values.column(1);
     Features scaled = shown;
-    for (std::vector<double>& loading : scaled.loadings)
-        std::ranges::transform(loading, scales, loading.begin(), std::divides());
-    return resultOf(tensor, scaled, shown, scales, variances.values.column(1), run);
+    scaled.patterns = shown.patterns.empty() ? shown.loadings : shown.patterns;
+    for (std::size_t r = 0; r < shown.loadings.size(); ++r) {
+        std::ranges::transform(shown.loadings[r], scales, scaled.loadings[r].begin(), std::divides());
+        std::ranges::transform(scaled.patterns[r], scales, scaled.patterns[r].begin(), std::multiplies());
+    }
+    const Array scores =
+        scaled.of(tensor.values, spectral::partOf(watchOf(run, "scores"), 0, 0.95), spreadsOf(saved, scales));
+    warnOfUndetermined(tensor.values, scores, run);
+    return resultOf(tensor, scores, shown, scales, variances.values.column(1), run);
 }
 
 } // namespace
@@ -157,6 +198,10 @@ Analysis minimumNoise()
                 "terms "
                 "of image quality with implications for noise removal. IEEE Transactions on Geoscience and Remote "
                 "Sensing 26, 65–74.")));
+        if (std::ranges::count(summary, "reduced_to", &Fact::key) > 0)
+            methods.add(fmt::format("They were sought among the first {} principal components of the bands, each "
+                                    "divided by its noise",
+                                    numberOf(summary, "reduced_to")));
     };
     return Analysis{"mnf",
                     "Minimum noise fraction",

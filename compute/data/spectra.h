@@ -15,6 +15,9 @@ struct Spectra {
     [[nodiscard]] Spectra resampled(const TensorAxis& onto, std::size_t bands) const;
 };
 
+/// The first band whose two wavelengths differ by over a quarter of the usual step between bands, if there is one.
+[[nodiscard]] std::optional<std::size_t> firstBandApart(std::span<const double> some, std::span<const double> other);
+
 /// In radians, over the bands that both have. NaN if either is all zero there.
 [[nodiscard]] double angleBetween(std::span<const double> some, std::span<const double> other);
 

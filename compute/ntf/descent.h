@@ -21,7 +21,6 @@ struct Course {
     bool isRandom = false;    ///< The start has yet to be scaled to the data.
     bool keepsScales = false; ///< The factors' own scales mean something, so they are not balanced.
     std::size_t fixed = 0;    ///< The first so many columns of the last factor stay as they are.
-    double goodEnough = 0;    ///< It stops at this relative error.
     /// If set, it takes the place of the first mode's update.
     std::function<void(Sweeper&)> updateFirst = {};
     /// If set, it gives another model to try when the error stalls, from the best one and the trials that have failed.

@@ -4,9 +4,30 @@
 
 #include <fmt/core.h>
 
-namespace spectau::ntf {
+#include <algorithm>
 
-void writeMethods(Methods& methods, const Settings& settings, const Facts& summary)
+namespace spectau::ntf {
+namespace {
+
+std::string citeNFindr(Methods& methods)
+{
+    return methods.cite("Winter ME (1999). N-FINDR: an algorithm for fast autonomous spectral end-member "
+                        "determination in hyperspectral data. Proceedings of SPIE 3753, 266–275.");
+}
+
+void writeMaterials(Methods& methods, const Settings& settings, const Fact& origin)
+{
+    methods.add(fmt::format("The spectra of {} materials were found by N-FINDR {} among the pixels scaled to length 1, "
+                            "and refined as the means of their purest pixels",
+                            settings.at("rank"), citeNFindr(methods)));
+    if (std::get<std::string>(origin.value) == "facets")
+        methods.add("The pixels did not fit inside that simplex, so its facets were moved out to enclose them");
+    methods.add("Each pixel's amounts were solved by non-negative least squares over its observed bands " +
+                methods.cite("Lawson CL, Hanson RJ (1974). Solving Least Squares Problems. Prentice-Hall.") +
+                ", and its fractions are those amounts over their sum");
+}
+
+void writeDescent(Methods& methods, const Settings& settings, const Facts& summary)
 {
     const std::string solver =
         settings.at("method") == "mu"
@@ -27,18 +48,28 @@ void writeMethods(Methods& methods, const Settings& settings, const Facts& summa
     if (settings.contains("start"))
         methods.add("It started from an earlier result");
     else if (model != "cp")
-        methods.add("It started from the purest pixels by N-FINDR " +
-                    methods.cite("Winter ME (1999). N-FINDR: an algorithm for fast autonomous spectral end-member "
-                                 "determination in hyperspectral data. Proceedings of SPIE 3753, 266–275."));
+        methods.add("It started from the purest pixels by N-FINDR " + citeNFindr(methods));
+}
+
+} // namespace
+
+void writeMethods(Methods& methods, const Settings& settings, const Facts& summary)
+{
+    const auto origin = std::ranges::find(summary, "spectra_from", &Fact::key);
+    if (origin == summary.end())
+        writeDescent(methods, settings, summary);
+    else
+        writeMaterials(methods, settings, *origin);
     if (settings.contains("known"))
         methods.add(fmt::format("The spectra of {} were held fixed",
                                 std::filesystem::path(settings.at("known")).filename().string()));
     if (settings.contains("sum-to-one") && settings.at("sum-to-one") == "true")
         methods.add("Each pixel's amounts were constrained to sum to one");
     const auto starts = std::uint64_t(numberOf(summary, "restarts"));
-    methods.add(fmt::format("{} (seed {}) took {} and left a relative error of {}",
+    const std::string sweeps = counted(std::uint64_t(numberOf(summary, "iterations")), "sweep");
+    methods.add(fmt::format("{} (seed {}) {}left a relative error of {}",
                             starts == 1 ? "One start" : fmt::format("The best of {} starts", starts),
-                            settings.at("seed"), counted(std::uint64_t(numberOf(summary, "iterations")), "sweep"),
+                            settings.at("seed"), origin == summary.end() ? "took " + sweeps + " and " : "",
                             readable(numberOf(summary, "relative_error"), 4)));
 }
 

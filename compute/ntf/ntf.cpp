@@ -1,8 +1,10 @@
-// Non-negative factorisation by squared error, in three models:
+// Non-negative factorisation, in three models:
 //
 //   CP    x_ijk ≈ Σ_r w_r a_ir b_jr c_kr, for any order from two up
 //   NMF   x_ijk ≈ Σ_r m_ijr c_kr, which is CP of the matrix of pixels × bands
 //   LL1   the same, with each map m_r of low rank
+//
+// Each is fitted by squared error on the devices, but for NMF of an image, which by default seeks the materials.
 
 #include "ntf/ntf.h"
 
@@ -10,16 +12,16 @@
 #include "base/text.h"
 #include "cubes/library.h"
 #include "cubes/model.h"
+#include "ntf/amounts.h"
 #include "ntf/block_terms.h"
 #include "ntf/exchange.h"
 #include "ntf/starts.h"
 #include "ntf/tables.h"
+#include "spectral/materials.h"
 
 namespace spectau::ntf {
 namespace {
 
-/// N-FINDR compares determinants of this order, which say little beyond it.
-constexpr std::size_t mostEndmembers = 64;
 /// With fewer components a new start does as well.
 constexpr std::size_t leastRankToExchange = 6;
 
@@ -46,17 +48,21 @@ std::size_t startsFor(const Parameters& parameters, std::size_t values)
     return std::size_t(parameters.restarts.value_or(isWorthSeveral ? 4 : 1));
 }
 
+Problem::Layout layoutOf(Model model)
+{
+    if (model == Model::Cp)
+        return Problem::Layout::Axes;
+    return model == Model::Nmf ? Problem::Layout::Rows : Problem::Layout::AllRows;
+}
+
 class Solver {
 public:
     Solver(const Dataset& dataset, const Parameters& parameters, Run& run)
         : m_dataset(dataset), m_parameters(parameters), m_run(run), m_rank(std::size_t(parameters.rank)),
           m_known(parameters.known.empty() ? Spectra() : cubes::libraryFor(dataset, parameters.known)),
           m_values(valuesOf(dataset, parameters, m_known, run)),
-          m_problem(Problem::of(m_values, run,
-                                parameters.model == Model::Cp    ? Problem::Layout::Axes
-                                : parameters.model == Model::Nmf ? Problem::Layout::Rows
-                                                                 : Problem::Layout::AllRows)),
-          m_sweeper(m_problem, m_rank, run.team()), m_descent(m_problem, m_sweeper, run),
+          m_problem(parameters.seeksMaterials(dataset) ? Problem::outlineOf(m_values, run, Problem::Layout::Rows)
+                                                       : Problem::of(m_values, run, layoutOf(parameters.model))),
           m_random(std::uint64_t(parameters.iteration.seed))
     {
         m_starts = startsFor(parameters, m_problem.observed);
@@ -75,10 +81,18 @@ public:
                            "{} of the {} values are negative. They are kept, but non-negative factors cannot fit them.",
                            grouped(m_problem.negatives), grouped(m_problem.observed)),
                        "negatives");
+        if (m_parameters.seeksMaterials(m_dataset)) {
+            if (findMaterials())
+                return result();
+            m_run.warn(fmt::format("The pixels do not show {} apart from the noise, so the model is that of the least "
+                                   "squared error.",
+                                   counted(m_rank, "material")),
+                       "rank");
+            m_problem = Problem::of(m_values, m_run, Problem::Layout::Rows);
+        }
+        m_sweeper = std::make_unique<Sweeper>(m_problem, m_rank, m_run.team());
         for (std::size_t index = 0; index < m_starts; ++index)
-            add(m_parameters.model == Model::Cp    ? fitProfiles(index)
-                : m_parameters.model == Model::Nmf ? fitMaps(index, true)
-                                                   : fitBlocks(index));
+            add(fit(index));
         if (!m_best.converged && m_parameters.iteration.tolerance > 0)
             m_run.warn(fmt::format("The error was still falling at the limit of {}; raise --iterations to go on.",
                                    counted(m_best.errors.size(), "sweep")),
@@ -87,35 +101,92 @@ public:
     }
 
 private:
-    [[nodiscard]] Course plainCourse() const
+    spectral::Materials searchForMaterials(double from, double to)
     {
-        return {.iteration = m_parameters.iteration, .method = m_parameters.method, .fixed = m_known.values.size()};
+        const spectral::Watch watch = [this](double done) { m_run.checkpoint({done, "seeking the materials"}); };
+        return spectral::Materials::of(m_values, m_rank, m_known.values, m_random, spectral::partOf(watch, from, to));
     }
 
-    Solution descend(const Factors& start, const Course& course, std::size_t index, bool isFinal = true)
+    /// The exact amounts of some spectra. Its progress fills a span of the job's.
+    Solution unmixed(const std::vector<double>& spectra, bool sumsToOne, double from, double to) const
     {
-        const auto keep = [this](const Solution& solution) {
-            add(solution);
+        Run part = m_run.part(from, to, "amounts of each pixel");
+        return solveAmounts(m_values, m_problem, spectra, sumsToOne, part);
+    }
+
+    /// Sets the last factor to the materials, in the data's unit.
+    void place(Factors& factors, spectral::Materials materials) const
+    {
+        for (std::vector<double>& spectrum : materials.spectra)
+            for (double& value : spectrum)
+                value *= m_problem.rms;
+        placeSpectra(factors, m_problem, materials.spectra);
+        placeSpectra(factors, m_problem, m_known.values);
+    }
+
+    /// Returns whether it has found any.
+    bool findMaterials()
+    {
+        const double share = 0.9 / double(m_starts);
+        for (std::size_t index = 0; index < m_starts; ++index) {
+            const double done = share * double(index);
+            const spectral::Materials found = searchForMaterials(done, done + share / 2);
+            if (found.spectra.empty())
+                break;
+            Factors spectra{std::vector<double>(m_problem.shape[1] * m_rank)};
+            place(spectra, found);
+            Solution solution = unmixed(spectra[0], false, done + share / 2, done + share);
+            m_errorsOfStarts.push_back(solution.error);
+            if (index == 0 || found.misfit < m_materials.misfit) {
+                m_materials = found;
+                m_best = std::move(solution);
+            }
+        }
+        return !m_materials.spectra.empty();
+    }
+
+    Solution fit(std::size_t index)
+    {
+        Course course{
+            .iteration = m_parameters.iteration, .method = m_parameters.method, .fixed = m_known.values.size()};
+        if (m_parameters.model == Model::Cp)
+            return fitProfiles(course, index);
+        Factors factors = firstMaps(course, index);
+        course.keepsScales = m_parameters.sumsToOne && course.fixed > 0; // The known spectra stay in their unit.
+        if (m_parameters.model == Model::Nmf)
+            return descend(factors, course, index);
+        BlockTerms terms(factors[0], m_values.shape(), m_blockRank, m_random, m_run);
+        factors[0] = terms.maps();
+        course.keepsScales = true;
+        course.updateFirst = [&](Sweeper& sweeper) { terms.update(sweeper, m_parameters.method); };
+        return descend(factors, course, index);
+    }
+
+    Solution descend(const Factors& start, const Course& course, std::size_t index)
+    {
+        return Descent(m_problem, *m_sweeper, m_run).from(start, course, index, m_starts, [this](const Solution& kept) {
+            add(kept);
             return result();
-        };
-        return m_descent.from(start, course, index, m_starts,
-                              isFinal ? std::function<Result(const Solution&)>(keep) : nullptr);
+        });
     }
 
     /// Returns whether the start is a saved one.
     bool placeGiven(Factors& factors, std::size_t index) const
     {
         const bool isSaved = index == 0 && !m_parameters.start.empty();
-        if (isSaved)
-            placeSaved(factors, m_problem, m_problem.fullShape, m_parameters.start);
+        if (isSaved) {
+            const cubes::SavedModel saved(m_parameters.start);
+            placeSaved(factors, m_problem, saved);
+            if (const auto* tensor = std::get_if<Tensor>(&m_dataset))
+                saved.requireBandsOf(tensor->axes.back(), m_run);
+        }
         placeSpectra(factors, m_problem, m_known.values);
         return isSaved;
     }
 
-    Solution fitProfiles(std::size_t index)
+    Solution fitProfiles(Course course, std::size_t index)
     {
         Factors factors = randomFactors(m_problem.shape, m_rank, m_random);
-        Course course = plainCourse();
         course.isRandom = !placeGiven(factors, index);
         course.extrapolates = m_parameters.method == Method::Hals;
         if (course.extrapolates && course.isRandom && course.fixed == 0 && m_rank >= leastRankToExchange &&
@@ -126,83 +197,55 @@ private:
         return descend(factors, course, index);
     }
 
-    /// The purest pixels, after the known spectra, each of which stands in for the pixel that is most like it.
-    void placePurest(Factors& factors, std::size_t index, double& floor)
-    {
-        const spectral::Poll poll = [this] { m_run.throwIfCancelled(); };
-        const std::size_t bands = m_problem.shape[1];
-        if (m_rank < 2 || m_rank > std::min({mostEndmembers, bands, m_problem.shape[0] - 1}))
-            return;
-        auto features = spectral::Features::principal(m_values, m_rank, 1000 + 10'000'000'000 / (bands * bands), poll);
-        if (features.loadings.size() < m_rank)
-            return;
-        floor = features.floor;
-        features.loadings.pop_back();
-        std::vector<std::vector<double>> spectra;
-        for (const std::size_t row : purestRows(features.of(m_values, poll),
-                                                index > 0 || m_parameters.startsAnywhere ? &m_random : nullptr, poll)) {
-            std::vector<double>& spectrum = spectra.emplace_back(m_values.row(row));
-            for (std::size_t k = 0; k < spectrum.size(); ++k)
-                spectrum[k] =
-                    std::max(std::isfinite(spectrum[k]) ? spectrum[k] : features.centres[k], 1e-6 * m_problem.rms);
-        }
-        for (std::size_t r = 0; r < m_known.values.size(); ++r)
-            std::swap(spectra[r], *std::ranges::min_element(std::span(spectra).subspan(r), {},
-                                                            [&](const std::vector<double>& spectrum) {
-                                                                return angleBetween(spectrum, m_known.values[r]);
-                                                            }));
-        placeSpectra(factors, m_problem, spectra);
-    }
-
-    Solution fitMaps(std::size_t index, bool isFinal)
+    /// The start of NMF and LL1: saved spectra or the materials, and their exact amounts. Later starts are random.
+    Factors firstMaps(Course& course, std::size_t index)
     {
         Factors factors = randomFactors(m_problem.shape, m_rank, m_random);
-        double floor = 0;
-        placePurest(factors, index, floor);
-        const bool isSaved = placeGiven(factors, index);
-        m_sweeper.start(factors);
-        m_sweeper.multiply(0);
-        m_sweeper.solveFirst(m_parameters.sumsToOne);
-        m_sweeper.rememberModel();
-        factors[0] = m_sweeper.rememberedModel()[0];
+        if (!placeGiven(factors, index)) {
+            const spectral::Materials materials = index == 0 ? searchForMaterials(0, 0) : spectral::Materials();
+            course.isRandom = materials.spectra.empty();
+            if (course.isRandom)
+                return factors;
+            place(factors, materials);
+        }
+        factors = unmixed(factors[1], false, 0, 0).factors;
         // A multiplicative update never leaves zero.
-        const double least = m_parameters.method == Method::Multiplicative ? 1e-3 * std::ranges::max(factors[0]) : 0;
-        for (double& amount : factors[0])
-            amount = std::max(amount, least);
-
-        // Going on to the least error would bend the spectra away from those of the materials.
-        Course course = plainCourse();
-        course.goodEnough =
-            !isFinal || (m_parameters.iteration.tolerance == Parameters::usualTolerance && !isSaved) ? 1.02 * floor : 0;
-        course.iteration.limit = isFinal ? course.iteration.limit : 100;
-        course.keepsScales = m_parameters.sumsToOne;
-        if (m_parameters.sumsToOne)
-            course.updateFirst = [](Sweeper& sweeper) { sweeper.solveFirst(true); };
-        return descend(factors, course, index, isFinal);
+        const double floor = m_parameters.method == Method::Multiplicative ? 1e-3 : 1e-12;
+        for (std::vector<double>& factor : factors) {
+            std::ranges::replace_if(
+                factor, [](double value) { return std::isnan(value); }, 0);
+            const double least = floor * std::ranges::max(factor);
+            const std::size_t fixed = &factor == &factors[1] ? course.fixed : 0;
+            for (std::size_t i = 0; i < factor.size(); ++i)
+                factor[i] = i % m_rank < fixed ? factor[i] : std::max(factor[i], least);
+        }
+        return factors;
     }
 
-    Solution fitBlocks(std::size_t index)
-    {
-        Factors factors = fitMaps(index, false).factors;
-        BlockTerms terms(factors[0], m_values.shape(), m_blockRank, m_random, m_run);
-        factors[0] = terms.maps();
-        Course course = plainCourse();
-        course.keepsScales = true;
-        course.updateFirst = [&](Sweeper& sweeper) { terms.update(sweeper, m_parameters.method); };
-        return descend(factors, course, index);
-    }
-
-    void add(const Solution& solution)
+    void add(Solution solution)
     {
         m_errorsOfStarts.push_back(solution.error);
         if (m_best.factors.empty() || solution.error < m_best.error)
-            m_best = solution;
+            m_best = std::move(solution);
+    }
+
+    /// The best spectra keep their shapes, and only the amounts are solved for anew.
+    [[nodiscard]] Solution onTheSimplex() const
+    {
+        return unmixed(spectraForSumOfOne(m_best, m_rank, m_known.values.size()), true, 0.9, 1);
     }
 
     [[nodiscard]] Result result() const
     {
-        Result made = tabulate(m_dataset, m_problem, m_best, {m_parameters.sumsToOne, m_known.names});
+        const Presenting presenting{m_parameters.sumsToOne, m_known.names};
+        Result made = m_parameters.sumsToOne ? tabulate(m_dataset, m_problem, onTheSimplex(), presenting)
+                                             : tabulate(m_dataset, m_problem, m_best, presenting);
         addHistory(made, m_best, m_errorsOfStarts);
+        if (!m_materials.spectra.empty()) {
+            made.summary.push_back(
+                {"spectra_from", "Spectra from", std::string(m_materials.isExtrapolated ? "facets" : "purest pixels")});
+            made.summary.push_back({"misfit", "", m_materials.misfit, "rad"});
+        }
         std::size_t numbers = 0;
         for (const std::size_t size : m_problem.shape)
             numbers += size;
@@ -221,11 +264,11 @@ private:
     Spectra m_known;
     Array m_values;
     Problem m_problem;
-    Sweeper m_sweeper;
-    Descent m_descent;
+    std::unique_ptr<Sweeper> m_sweeper; ///< Only a fit by squared error has one.
     Random m_random;
     std::size_t m_starts;
     std::size_t m_blockRank;
+    spectral::Materials m_materials; ///< Empty unless they are the result.
     Solution m_best;
     std::vector<double> m_errorsOfStarts;
 };
@@ -235,14 +278,15 @@ device::Workload workloadOf(const Dataset& dataset, const Parameters& parameters
     const Array& values = cellsOf(dataset);
     const auto cells = double(elementCount(values.shape()));
     const auto rank = double(parameters.rank);
+    if (parameters.seeksMaterials(dataset))
+        return {{}, 0, double(startsFor(parameters, 0)) * (0.02 * rank * rank + cells * (12e-9 + 0.3e-9 * rank))};
     const auto padded = double(roundUp(std::size_t(parameters.rank), 16));
     const double sweeps = parameters.iteration.expected(parameters.model == Model::Cp ? 300 : 100) *
                           double(startsFor(parameters, elementCount(values.shape())));
     // Each pixel has a contraction that is written and read twice, and outside CP also amounts to update.
     const double ofPixels = double(values.rows()) * padded;
     const bool isCp = parameters.model == Model::Cp && values.shape().size() > 2;
-    const double hostSeconds = cells * ((values.packedFloats() ? 3.5e-9 : 9e-9) + 0.12e-9 * rank +
-                                        (isCp ? 0 : 0.1e-9 * double(values.columns())));
+    const double hostSeconds = cells * ((values.packedFloats() ? 3.5e-9 : 9e-9) + 0.12e-9 * rank + (isCp ? 0 : 6e-9));
     return {{{2 * sweeps + 1, 4 * cells, 2 * cells * padded, 0, 11, 0.5, 8 * padded * double(values.columns())},
              {sweeps, (isCp ? 12 : 60) * ofPixels, 0, isCp ? 0 : 14 * ofPixels * rank, 0, 0}},
             4 * cells,
@@ -275,6 +319,13 @@ void Parameters::describe(Describer& describer)
                          "Each pixel's amounts add up to 1, and the spectra keep the data's unit"})
         .onlyWith("model", {"nmf"});
     describer
+        .add(leastSquares,
+             {"least-squares", "Least squared error",
+              "Fit an image as closely as can be, though its spectra are then further from the materials. "
+              "Another method, limit, tolerance or start does the same"})
+        .onlyWith("model", {"nmf"})
+        .advanced();
+    describer
         .add(blockRank, {"block-rank", "Rank of a map", "By default the shorter side of the image over the components"})
         .range(1, 100000)
         .unset("automatic")
@@ -283,8 +334,7 @@ void Parameters::describe(Describer& describer)
         .add(library, {"library", "Compare with library",
                        "An ENVI or CSV library, whose spectra are ranked by their angle to each component"})
         .file()
-        .unset("none")
-        .onlyWith("kind", {"cube"});
+        .unset("none");
     describer.add(known, {"known", "Known spectra", "A library whose spectra are components, and stay as they are"})
         .file()
         .unset("none")
@@ -302,10 +352,17 @@ void Parameters::describe(Describer& describer)
     describer.add(restarts, {"restarts", "Starts", "Starts, of which the best is kept: 4 for CP of small data, else 1"})
         .range(1, 1000)
         .unset("automatic");
-    iteration.describe(
-        describer, "The most sweeps for each start",
-        "Stop when the error falls by less than this share of itself in a sweep, on average over ten. At "
-        "the default, nmf also stops within 2% of the least error that is possible");
+    iteration.describe(describer, "The most sweeps for each start",
+                       "Stop when the error falls by less than this share of itself in a sweep, on average over ten");
+}
+
+bool Parameters::seeksMaterials(const Dataset& dataset) const
+{
+    const auto* tensor = std::get_if<Tensor>(&dataset);
+    const bool shapesDescent = method != Method::Hals || !start.empty() || iteration.limit != usualIteration.limit ||
+                               iteration.tolerance != usualIteration.tolerance;
+    return model == Model::Nmf && tensor && tensor->isImage && !leastSquares && !shapesDescent &&
+           std::size_t(rank) <= spectral::Materials::most;
 }
 
 Result factorise(const Dataset& dataset, const Parameters& parameters, Run& run)
@@ -318,8 +375,8 @@ Analysis analysis()
     return Analysis{
         "ntf",
         "Tensor factorisation",
-        "Non-negative factorisation by least squares over the observed values: into a profile for each axis "
-        "(CP), or into spectra and their maps (NMF and LL1).",
+        "Non-negative factorisation of the observed values: into a profile for each axis (CP), or into spectra and "
+        "their maps (NMF and LL1). NMF of an image finds its materials, and their fractions in each pixel.",
         {Kind::Cube, Kind::Table},
         writeMethods}
         .with(factoriseAndAssess, workloadOf);

@@ -8,21 +8,25 @@ namespace spectau::ntf {
 enum class Model : std::uint8_t { Cp, Nmf, Ll1 };
 
 struct Parameters {
-    static constexpr double usualTolerance = 1e-6;
+    static constexpr Iteration usualIteration{.limit = 1000, .tolerance = 1e-6};
 
     std::int64_t rank = 0;
     Model model = Model::Cp;
     bool sumsToOne = false;
+    bool leastSquares = false;
     std::optional<std::int64_t> blockRank = {};
     std::string library = {};
     std::string known = {};
     std::string start = {};
     Method method = Method::Hals;
     std::optional<std::int64_t> restarts = {};
-    Iteration iteration{.limit = 1000, .tolerance = usualTolerance};
-    bool startsAnywhere = false; ///< N-FINDR's first start is drawn at random too. It is no flag.
+    Iteration iteration = usualIteration;
 
     void describe(Describer& describer);
+
+    /// Whether it asks for the materials of an image, and not for the least squared error. A setting of the descent
+    /// asks for the latter if it differs from its default: forms and projects hold every parameter.
+    [[nodiscard]] bool seeksMaterials(const Dataset& dataset) const;
 };
 
 /// Non-negative factors of a tensor, or of a table as a tensor of order two, with no measure of quality but the error.

@@ -189,6 +189,11 @@ void copy(const Array& values, Problem& problem, const Run& run)
 
 } // namespace
 
+Problem Problem::outlineOf(const Array& values, const Run& run, Layout layout)
+{
+    return survey(values, run, layout);
+}
+
 Problem Problem::of(const Array& values, const Run& run, Layout layout)
 {
     Problem problem = survey(values, run, layout);

@@ -29,6 +29,8 @@ struct Problem {
 
     /// Throws InputError if no value is positive.
     [[nodiscard]] static Problem of(const Array& values, const Run& run, Layout layout = Layout::Axes);
+    /// The same without the data, which only a Sweeper needs.
+    [[nodiscard]] static Problem outlineOf(const Array& values, const Run& run, Layout layout);
 };
 
 } // namespace spectau::ntf

@@ -4,9 +4,11 @@
 #include "base/index_list.h"
 #include "base/matching.h"
 #include "base/text.h"
+#include "cubes/library.h"
 #include "cubes/model.h"
 #include "data/spectra.h"
 #include "ntf/ntf.h"
+#include "ntf/rank_choice.h"
 
 #include <Eigen/QR>
 
@@ -20,12 +22,13 @@ using Eigen::MatrixXd;
 
 struct SurveyParameters {
     enum class Comparison : std::uint8_t { Starts, Halves };
+    static constexpr Iteration usualIteration{.limit = 300, .tolerance = Parameters::usualIteration.tolerance};
 
     std::string ranks = "1-8";
     std::optional<Model> model;
     Comparison comparison = Comparison::Starts;
     std::int64_t restarts = 3;
-    Iteration iteration{.limit = 300, .tolerance = Parameters::usualTolerance};
+    Iteration iteration = usualIteration;
 
     void describe(Describer& describer)
     {
@@ -129,61 +132,155 @@ Dataset halfOf(const Tensor& tensor, std::uint32_t first)
     return half;
 }
 
+/// The least angle between two spectra of a result; NaN if it has only one.
+double leastAngleOf(const Result& result)
+{
+    const std::vector<std::vector<double>> spectra = cubes::spectraOf(result).values;
+    double least = missingValue;
+    for (std::size_t r = 0; r < spectra.size(); ++r)
+        for (std::size_t s = 0; s < r; ++s)
+            least = std::fmin(least, angleBetween(spectra[r], spectra[s]));
+    return least;
+}
+
+/// NaN unless the fit is one of materials.
+double misfitOf(const Result& fit)
+{
+    return std::ranges::count(fit.summary, "misfit", &Fact::key) > 0 ? numberOf(fit.summary, "misfit") : missingValue;
+}
+
+/// What the fit has made small.
+double lossOf(const Result& fit)
+{
+    return std::isnan(misfitOf(fit)) ? numberOf(fit.summary, "relative_error") : misfitOf(fit);
+}
+
+class RankSurvey {
+public:
+    RankSurvey(const Dataset& dataset, const SurveyParameters& parameters, Run& run)
+        : m_dataset(dataset), m_tensor(std::get<Tensor>(dataset)), m_parameters(parameters), m_run(run),
+          m_model(parameters.model.value_or(m_tensor.isImage ? Model::Nmf : Model::Cp)),
+          m_byHalves(parameters.comparison == SurveyParameters::Comparison::Halves)
+    {
+        if (m_byHalves)
+            m_halves = {halfOf(m_tensor, 0), halfOf(m_tensor, 1)};
+    }
+
+    Result solve()
+    {
+        const std::vector<std::uint32_t> indices = indicesOf(rangesIn(m_parameters.ranks, 1024, "ranks"));
+        if (m_tensor.isImage && m_model == Model::Nmf)
+            m_dimensions = spectral::Dimensions::of(m_tensor.values, [this](double) {
+                m_run.checkpoint({0, "principal axes"});
+            });
+        for (const std::uint32_t index : indices)
+            add(index + 1, fitsOf(index + 1, indices.size()));
+        return result();
+    }
+
+private:
+    [[nodiscard]] Parameters parametersFor(std::size_t rank, std::size_t fit) const
+    {
+        const Iteration& iteration = m_parameters.iteration;
+        Parameters own{.rank = std::int64_t(rank),
+                       .model = m_model,
+                       .leastSquares = iteration.limit != SurveyParameters::usualIteration.limit,
+                       .restarts = m_byHalves ? m_parameters.restarts : 1};
+        own.iteration.tolerance = iteration.tolerance;
+        own.iteration.seed = iteration.seed + std::int64_t(fit);
+        if (!own.seeksMaterials(m_dataset))
+            own.iteration.limit = iteration.limit;
+        return own;
+    }
+
+    /// The best fit comes first. By halves, it is that of all samples, and those of the two halves follow.
+    std::vector<Result> fitsOf(std::size_t rank, std::size_t rankCount)
+    {
+        const std::size_t count = m_byHalves ? 3 : std::size_t(m_parameters.restarts);
+        const double share = 1 / double(rankCount * count);
+        std::vector<Result> fits;
+        for (std::size_t fit = 0; fit < count; ++fit) {
+            const double done = double(m_ranks.size() * count + fit) * share;
+            const std::string text = fmt::format("rank {}, fit {} of {}", rank, fit + 1, count);
+            m_run.checkpoint(
+                {done, text}, m_ranks.empty() ? Run::Snapshot() : [this] { return result(); });
+            Run part = m_run.part(done, done + share, text);
+            const Dataset& data = m_byHalves && fit > 0 ? m_halves[fit - 1] : m_dataset;
+            fits.push_back(factorise(data, parametersFor(rank, fit), part));
+        }
+        if (!m_byHalves)
+            std::ranges::stable_sort(fits, {}, lossOf);
+        return fits;
+    }
+
+    void add(std::size_t rank, const std::vector<Result>& fits)
+    {
+        double stability = m_byHalves ? agreement(fits[1], fits[2], 1) : 0;
+        for (std::size_t fit = 1; fit < fits.size() && !m_byHalves; ++fit)
+            stability += agreement(fits[0], fits[fit], 0) / double(fits.size() - 1);
+        m_ranks.push_back(rank);
+        m_errors.push_back(numberOf(fits[0].summary, "relative_error"));
+        m_stabilities.push_back(stability);
+        m_consistencies.push_back(coreConsistency(m_tensor.values, fits[0], m_run));
+        m_misfits.push_back(misfitOf(fits[0]));
+        m_leastAngles.push_back(m_model == Model::Nmf ? leastAngleOf(fits[0]) : missingValue);
+    }
+
+    [[nodiscard]] bool isSound(std::size_t i) const
+    {
+        // Two spectra that are closer than this are one material, split in two.
+        constexpr double leastAngle = 0.1;
+        if (m_model == Model::Nmf)
+            return !(m_leastAngles[i] < leastAngle);
+        // A half may have too few samples for the rank, so halves that differ do not speak against it.
+        return !m_tensor.isImage && (m_consistencies[i] >= 50 || (m_byHalves && m_stabilities[i] > 0.95));
+    }
+
+    [[nodiscard]] RankChoice choice() const
+    {
+        const bool hasMisfits = std::ranges::none_of(m_misfits, [](double misfit) { return std::isnan(misfit); });
+        std::vector<RankEvidence> curve;
+        for (std::size_t i = 0; i < m_ranks.size(); ++i)
+            curve.push_back({m_ranks[i], hasMisfits ? m_misfits[i] : m_errors[i], isSound(i)});
+        // Core consistency vouches for a small gain. Without it, one may be a material's variability.
+        return chooseRank(curve, m_model == Model::Cp ? 0.02 : 0.1, m_dimensions);
+    }
+
+    [[nodiscard]] Result result() const
+    {
+        TableBuilder table("ranks", "Ranks");
+        table.ids("rank", "Components", Labels::ofNumbers(m_ranks))
+            .column("relative_error", "Relative error", m_errors)
+            .column("stability", "Stability", m_stabilities)
+            .column("core_consistency", "Core consistency (%)", m_consistencies);
+        if (m_model == Model::Nmf)
+            table.column("misfit", "Misfit (rad)", m_misfits).column("least_angle", "Least angle (rad)", m_leastAngles);
+        Result made{{{"model", "", std::string(m_model == Model::Cp ? "cp" : "nmf")}}, {table.build()}};
+        if (const RankChoice chosen = choice(); chosen.rank > 0) {
+            made.summary.insert(made.summary.begin(),
+                                {"suggested_rank", "Suggested components", std::int64_t(chosen.rank)});
+        } else {
+            made.summary.push_back({"no_suggestion", "Suggested components", std::string("cannot tell")});
+            made.warnings.push_back({fmt::format("These fits cannot tell the rank: {}.", chosen.reason), "ranks"});
+        }
+        return made;
+    }
+
+    const Dataset& m_dataset;
+    const Tensor& m_tensor;
+    const SurveyParameters& m_parameters;
+    Run& m_run;
+    Model m_model;
+    bool m_byHalves;
+    std::vector<Dataset> m_halves;
+    spectral::Dimensions m_dimensions;
+    std::vector<std::uint64_t> m_ranks;
+    std::vector<double> m_errors, m_stabilities, m_consistencies, m_misfits, m_leastAngles;
+};
+
 Result survey(const Dataset& dataset, const SurveyParameters& parameters, Run& run)
 {
-    const auto& tensor = std::get<Tensor>(dataset);
-    const Model model = parameters.model.value_or(tensor.isImage ? Model::Nmf : Model::Cp);
-    const std::vector<std::uint32_t> indices = indicesOf(rangesIn(parameters.ranks, 1024, "ranks"));
-    const bool byHalves = parameters.comparison == SurveyParameters::Comparison::Halves;
-    const std::array halves{byHalves ? halfOf(tensor, 0) : dataset, byHalves ? halfOf(tensor, 1) : dataset};
-    const std::size_t fitsInRank = byHalves ? 3 : std::size_t(parameters.restarts);
-
-    std::vector<std::uint64_t> ranks;
-    std::vector<double> errors;
-    std::vector<double> stabilities;
-    std::vector<double> consistencies;
-    const auto result = [&] {
-        // The last rank before one that is unstable, has no core, or gains under a tenth.
-        std::size_t best = 0;
-        while (best + 1 < ranks.size() && errors[best] > 1e-4 && stabilities[best + 1] > 0.95 &&
-               errors[best + 1] < 0.9 * errors[best] && (tensor.isImage || !(consistencies[best + 1] < 50)))
-            ++best;
-        return Result{{{"suggested_rank", "Suggested components", std::int64_t(ranks[best])},
-                       {"model", "", std::string(model == Model::Cp ? "cp" : "nmf")}},
-                      {TableBuilder("ranks", "Ranks")
-                           .ids("rank", "Components", Labels::ofNumbers(ranks))
-                           .column("relative_error", "Relative error", errors)
-                           .column("stability", "Stability", stabilities)
-                           .column("core_consistency", "Core consistency (%)", consistencies)
-                           .build()}};
-    };
-    for (const std::uint32_t index : indices) {
-        std::vector<Result> fits;
-        for (std::size_t fit = 0; fit < fitsInRank; ++fit) {
-            const double share = 1 / double(indices.size() * fitsInRank);
-            const double done = double(ranks.size() * fitsInRank + fit) * share;
-            const std::string text = fmt::format("rank {}, fit {} of {}", index + 1, fit + 1, fitsInRank);
-            run.checkpoint({done, text}, ranks.empty() ? Run::Snapshot() : result);
-            Parameters own{.rank = index + 1,
-                           .model = model,
-                           .restarts = byHalves ? parameters.restarts : 1,
-                           .iteration = parameters.iteration};
-            own.iteration.seed += std::int64_t(fit);
-            own.startsAnywhere = fit > 0;
-            Run part = run.part(done, done + share, text);
-            fits.push_back(factorise(byHalves && fit > 0 ? halves.at(fit - 1) : dataset, own, part));
-        }
-        const auto errorOf = [](const Result& fit) { return numberOf(fit.summary, "relative_error"); };
-        std::ranges::sort(std::span(fits).first(byHalves ? 1 : fits.size()), {}, errorOf);
-        double stability = byHalves ? agreement(fits[1], fits[2], 1) : 0;
-        for (std::size_t fit = 1; fit < fits.size() && !byHalves; ++fit)
-            stability += agreement(fits[0], fits[fit], 0) / double(fits.size() - 1);
-        ranks.push_back(index + 1);
-        errors.push_back(errorOf(fits[0]));
-        stabilities.push_back(stability);
-        consistencies.push_back(coreConsistency(tensor.values, fits[0], run));
-    }
-    return result();
+    return RankSurvey(dataset, parameters, run).solve();
 }
 
 void writeSurveyMethods(Methods& methods, const Settings& settings, const Facts& /*summary*/)
@@ -205,8 +302,8 @@ Analysis rankSurvey()
     return Analysis{
         "ranks",
         "Choose the rank",
-        "Fits a range of ranks, and gives the error, the stability and the core consistency of each. A good "
-        "rank is the last before the error levels off, or the others collapse.",
+        "Fits a range of ranks, and gives the error, the stability and the core consistency of each. It suggests "
+        "the rank at which the error levels off, or says that the curve shows none.",
         {Kind::Cube},
         writeSurveyMethods}
         .with(survey);

@@ -1,28 +1,12 @@
 #include "ntf/starts.h"
 
 #include "base/error.h"
-#include "cubes/saved_model.h"
 
-#include <Eigen/LU>
+#include <algorithm>
+#include <cmath>
 
 namespace spectau::ntf {
 namespace {
-
-using Eigen::Index;
-using Eigen::MatrixXd;
-using Eigen::VectorXd;
-
-/// Each next point is the one that is farthest from the span of those before.
-std::vector<Index> farApart(MatrixXd points)
-{
-    std::vector<Index> chosen(std::size_t(points.rows()));
-    for (Index& index : chosen) {
-        points.colwise().squaredNorm().maxCoeff(&index);
-        const VectorXd direction = points.col(index).normalized();
-        points -= direction * (direction.transpose() * points).eval();
-    }
-    return chosen;
-}
 
 void placeColumn(std::vector<double>& factor, std::size_t column, const std::vector<std::size_t>& kept,
                  const std::vector<double>& values, double scale)
@@ -42,55 +26,15 @@ Factors randomFactors(const Shape& shape, std::size_t rank, Random& random)
     return factors;
 }
 
-std::vector<std::size_t> purestRows(const Array& scores, Random* random, const spectral::Poll& poll)
-{
-    const auto rank = Index(scores.columns() + 1);
-    std::vector<std::size_t> rows;
-    MatrixXd points(rank, Index(scores.rows()));
-    scores.forEachRow({0, scores.rows()}, [&](std::size_t i, std::span<double> row) {
-        if (std::isfinite(row[0])) {
-            points.col(Index(rows.size())) << 1, VectorXd::Map(row.data(), rank - 1);
-            rows.push_back(i);
-        }
-    });
-    points.conservativeResize(rank, Index(rows.size()));
-    points.array().colwise() /= points.rowwise().norm().array() + 1e-300;
-
-    std::vector<Index> corners = farApart(points);
-    for (int attempt = 0; random && attempt < 10; ++attempt) {
-        std::vector<Index> drawn(corners.size());
-        std::ranges::generate(drawn, [&] { return Index(random->below(rows.size())); });
-        if (MatrixXd(points(Eigen::all, drawn)).fullPivLu().isInvertible()) {
-            corners = drawn;
-            break;
-        }
-    }
-    // A point in place of corner r scales the volume by its product with row r of the corners' inverse.
-    for (Index step = 0, unchanged = 0; unchanged < rank && step < 30 * rank; ++step) {
-        poll();
-        const auto simplex = MatrixXd(points(Eigen::all, corners)).fullPivLu();
-        if (!simplex.isInvertible())
-            break;
-        Index best = 0;
-        const bool gains = (simplex.inverse().row(step % rank) * points).cwiseAbs().maxCoeff(&best) > 1 + 1e-9;
-        unchanged = gains ? 1 : unchanged + 1;
-        if (gains)
-            corners[std::size_t(step % rank)] = best;
-    }
-    std::vector<std::size_t> found(corners.size());
-    std::ranges::transform(corners, found.begin(), [&](Index corner) { return rows[std::size_t(corner)]; });
-    return found;
-}
-
 void placeSpectra(Factors& factors, const Problem& problem, std::span<const std::vector<double>> spectra)
 {
     for (std::size_t r = 0; r < spectra.size(); ++r)
         placeColumn(factors.back(), r, problem.kept.back(), spectra[r], 1 / problem.rms);
 }
 
-void placeSaved(Factors& factors, const Problem& problem, const Shape& fullShape, const std::filesystem::path& path)
+void placeSaved(Factors& factors, const Problem& problem, const cubes::SavedModel& saved)
 {
-    const cubes::SavedModel saved(path);
+    const Shape& fullShape = problem.fullShape;
     const std::vector<double> weights = saved.table("weights").column("weight");
     const std::size_t count = std::min(weights.size(), factors[0].size() / problem.shape[0]);
     // Of an unmixing only the spectra are needed: the amounts follow from them.

@@ -24,8 +24,8 @@ Sweeper::Sweeper(const Problem& problem, std::size_t rank, device::Team& team)
     : m_problem(problem), m_rank(rank), m_padded(roundUp(rank, team.vectorWidth())),
       m_columns(elementCount(problem.shape) / problem.shape.front() / problem.shape.back()),
       m_bands(problem.shape.back()), m_blocks(team.cut(problem.shape.front())),
-      m_programs(m_blocks.build({{"ntf/factors.cl", "common/tile_*.cl", "ntf/passes_*.cl", "ntf/amounts.cl"},
-                                 {{"PADDED", m_padded}, {"RUN", pixelsInRun}}}))
+      m_programs(m_blocks.build(
+          {{"ntf/factors.cl", "common/tile_*.cl", "ntf/passes_*.cl"}, {{"PADDED", m_padded}, {"RUN", pixelsInRun}}}))
 {
     const std::size_t gramSize = m_padded * m_padded;
     const auto workSize = [&](const Block& block) {
@@ -287,17 +287,6 @@ std::vector<std::vector<double>> Sweeper::lastProfiles(std::size_t most) const
         if (i % m_rank < most)
             profiles[i % m_rank].push_back(values[i]);
     return profiles;
-}
-
-void Sweeper::solveFirst(bool sumsToOne)
-{
-    const Mode& own = m_modes.front();
-    m_blocks.forEach([&](const Block& block) {
-        m_programs[block].launch("solveAmounts", block.member.over(block.size(), 10 * m_rank * m_padded),
-                                 own.factor[block], own.twin[block], block.size(), m_rank, own.product[block],
-                                 m_joint[block], int(sumsToOne));
-    });
-    formGram(0);
 }
 
 Sweeper::Fit Sweeper::fit(std::size_t mode) const

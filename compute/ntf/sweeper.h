@@ -47,8 +47,6 @@ public:
     /// These follow multiply(mode). An update leaves the first `fixed` columns alone.
     [[nodiscard]] Fit fit(std::size_t mode) const;
     void update(std::size_t mode, Method method, double beta, std::size_t fixed = 0);
-    /// Gives the first factor the least error that the others allow.
-    void solveFirst(bool sumsToOne);
 
     /// Ends a sweep: refills the gaps from the model, and returns its squared error over the observed entries.
     /// That comes from Gram matrices by cancellation, so its noise is about 1e-7 of the tensor's squares.

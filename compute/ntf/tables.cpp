@@ -3,11 +3,11 @@
 #include "analysis/analysis.h"
 #include "analysis/observations.h"
 #include "base/text.h"
+#include "cubes/model.h"
 
 #include <fmt/core.h>
 
 #include <cmath>
-#include <numeric>
 
 namespace spectau::ntf {
 namespace {
@@ -19,6 +19,14 @@ struct Component {
     double length = 1; ///< What the last profile is shown with, and the map divided by.
 };
 
+double lengthOf(const std::vector<double>& profile)
+{
+    double squares = 0;
+    for (const double value : profile)
+        squares += std::isnan(value) ? 0 : value * value;
+    return std::sqrt(squares);
+}
+
 std::vector<Component> componentsOf(const Problem& problem, const Factors& factors, const Presenting& presenting)
 {
     const std::size_t rank = factors[0].size() / problem.shape[0];
@@ -28,18 +36,19 @@ std::vector<Component> componentsOf(const Problem& problem, const Factors& facto
             std::vector<double> profile(problem.shape[mode]);
             for (std::size_t i = 0; i < profile.size(); ++i)
                 profile[i] = factors[mode][i * rank + r];
-            const double norm = std::sqrt(std::inner_product(profile.begin(), profile.end(), profile.begin(), 0.0));
+            const double norm = lengthOf(profile);
             // The solver keeps entries above a tiny floor, so that they can grow again. At the end that floor is zero.
             for (double& value : profile)
                 value = norm > 0 ? (std::abs(value) < 1e-10 * std::max(norm, 0.1) ? 0 : value / norm)
-                                 : 1 / std::sqrt(double(profile.size()));
+                                 : value + 1 / std::sqrt(double(profile.size()));
             components[r].weight *= norm;
             components[r].profiles.push_back(expanded(profile, problem.kept[mode], problem.fullShape[mode]));
             components[r].length = presenting.keepsSpectra && norm > 0 ? norm * problem.rms : 1;
         }
         components[r].name = r < presenting.names.size() ? presenting.names[r] : "";
     }
-    std::ranges::stable_sort(components, std::greater(), &Component::weight);
+    std::ranges::stable_sort(std::span(components).subspan(presenting.names.size()), std::greater(),
+                             &Component::weight);
     return components;
 }
 
@@ -112,11 +121,15 @@ Result tabulate(const Dataset& dataset, const Problem& problem, const Solution& 
     if (shape.size() == 3) {
         result.tables.push_back(spectraOf(components, tensor->axes[2], shape[2]));
         result.arrays.push_back({"maps", mapsOf(components, shape)});
+        if (problem.shape.size() == 2)
+            result.arrays.push_back({"fractions", cubes::fractionsOf(result.array("maps"))});
     }
     for (std::size_t mode = 0; mode < shape.size() && problem.shape.size() == shape.size(); ++mode)
         result.tables.push_back(factorOf(dataset, components, mode));
 
-    const auto dead = std::size_t(std::ranges::count_if(weights, [&](double w) { return w < 1e-7 * weights[0]; }));
+    const double least = 1e-7 * std::ranges::max(weights);
+    const auto dead = std::size_t(std::ranges::count_if(std::span(weights).subspan(presenting.names.size()),
+                                                        [&](double weight) { return weight < least; }));
     if (dead > 0)
         result.warnings.push_back(
             {fmt::format("{} came out empty; a lower --rank fits as well.", counted(dead, "component")), "rank"});
@@ -128,7 +141,8 @@ Result tabulate(const Dataset& dataset, const Problem& problem, const Solution& 
 
 void addHistory(Result& result, const Solution& solution, const std::vector<double>& errorsOfStarts)
 {
-    result.summary.push_back({"iterations", "Iterations", std::int64_t(solution.errors.size())});
+    result.summary.push_back(
+        {"iterations", solution.errors.size() > 1 ? "Iterations" : "", std::int64_t(solution.errors.size())});
     result.summary.push_back(
         {"restarts", errorsOfStarts.size() > 1 ? "Starts" : "", std::int64_t(errorsOfStarts.size())});
     result.tables.push_back(TableBuilder("convergence", "Error after each sweep")

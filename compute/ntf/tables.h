@@ -6,11 +6,11 @@ namespace spectau::ntf {
 
 struct Presenting {
     bool keepsSpectra;              ///< They stay in the data's unit, and the maps are plain amounts.
-    std::vector<std::string> names; ///< Of the first components.
+    std::vector<std::string> names; ///< Of the first components, which keep their order.
 };
 
-/// The result, in the data's own unit: columns of length 1, sorted by falling weight, with empty rows for the indices
-/// that were left out.
+/// The result, in the data's own unit: columns of length 1, with empty rows for the indices that were left out.
+/// Components without a name are sorted by falling weight.
 [[nodiscard]] Result tabulate(const Dataset& dataset, const Problem& problem, const Solution& solution,
                               const Presenting& presenting);
 

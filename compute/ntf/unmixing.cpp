@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "cubes/library.h"
 #include "cubes/model.h"
+#include "ntf/amounts.h"
 #include "ntf/ntf.h"
 #include "ntf/starts.h"
 #include "ntf/tables.h"
@@ -64,38 +65,23 @@ Result unmix(const Dataset& dataset, const UnmixingParameters& parameters, Run& 
         throw InputError("unmixing takes three axes, and it has {}", tensor.axes.size());
     const Spectra library = chosenOf(cubes::libraryFor(dataset, parameters.library), parameters.names);
     const std::size_t rank = library.values.size();
-    const Problem problem = Problem::of(cubes::onBandsOf(library, tensor.values, run), run, Problem::Layout::Rows);
+    const Array values = cubes::onBandsOf(library, tensor.values, run);
+    run.checkpoint({0, "reading"});
+    const Problem problem = Problem::outlineOf(values, run, Problem::Layout::Rows);
     if (rank > problem.shape[1])
         run.warn(fmt::format("With {} spectra on {}, other mixtures may fit as well. --use chooses fewer.", rank,
                              counted(problem.shape[1], "band")),
                  "use");
 
-    Solution solution{{std::vector<double>(problem.shape[0] * rank), std::vector<double>(problem.shape[1] * rank)},
-                      HUGE_VAL};
-    placeSpectra(solution.factors, problem, library.values);
-    Sweeper sweeper(problem, rank, run.team());
-    sweeper.start(solution.factors);
-    // Gaps are refilled from the mixture until that has settled.
-    for (int round = 0; round < 200; ++round) {
-        run.checkpoint({{}, "unmixing"});
-        sweeper.multiply(0);
-        sweeper.solveFirst(parameters.sumsToOne);
-        const double before =
-            std::exchange(solution.error, std::sqrt(sweeper.directError() / double(problem.observed)));
-        if (!problem.hasGaps() || before - solution.error <= 1e-5 * solution.error)
-            break;
-    }
-    sweeper.rememberModel();
-    solution.factors[0] = sweeper.rememberedModel()[0];
+    Factors spectra{std::vector<double>(problem.shape[1] * rank)};
+    placeSpectra(spectra, problem, library.values);
+    const Solution solution = solveAmounts(values, problem, spectra[0], parameters.sumsToOne, run);
     if (parameters.sumsToOne && solution.error > 0.5)
         run.warn("The fit is poor. Amounts that sum to one need a library in the cube's own unit.", "sum-to-one");
     else if (solution.error > 0.3)
         run.warn("The fit is poor. The library may lack the materials of this scene.");
 
     Result result = tabulate(dataset, problem, solution, {true, library.names});
-    result.warnings.erase(std::remove_if(result.warnings.begin(), result.warnings.end(),
-                                         [](const Notice& notice) { return notice.setting == "rank"; }),
-                          result.warnings.end());
     cubes::assess(result, tensor, run);
     return result;
 }

@@ -2,6 +2,9 @@
 
 #include "steps/step.h"
 
+#include <algorithm>
+#include <cmath>
+
 namespace spectau::steps {
 
 /// The tensor with other values, whose axes the caller brings up to date.
@@ -19,6 +22,15 @@ namespace spectau::steps {
         for (std::size_t i = 0; i < rows.size(); ++i)
             change(rows.begin + i, {out + i * values.columns(), values.columns()});
     });
+}
+
+/// A pixel's values, or if it has gaps its row of `filled`. The mean or the length of a spectrum with gaps would
+/// otherwise depend on which bands it lacks.
+[[nodiscard]] inline std::vector<double> wholeSpectrum(std::span<const double> row, const Array& filled,
+                                                       std::size_t pixel)
+{
+    const bool isComplete = std::ranges::all_of(row, [](double value) { return std::isfinite(value); });
+    return isComplete ? std::vector(row.begin(), row.end()) : filled.row(pixel);
 }
 
 } // namespace spectau::steps

@@ -2,7 +2,9 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "data/spectra.h"
 #include "spectral/features.h"
+#include "spectral/gap_filling.h"
 #include "steps/cube_steps.h"
 
 #include <algorithm>
@@ -59,16 +61,24 @@ struct References {
 };
 
 /// For each column and band, the mean over the reference's lines. A reference of another width counts as one spectrum.
-std::vector<double> referenceOf(const std::string& file, const Shape& shape, Effects& effects,
+std::vector<double> referenceOf(const std::string& file, const Tensor& tensor, Effects& effects,
                                 const Surroundings& around)
 {
+    const Shape& shape = tensor.values.shape();
     std::vector<double> levels(shape[1] * shape[2]);
     if (file.empty())
         return levels;
-    const Array values = around.cube(file).values;
+    const Tensor reference = around.cube(file);
+    const Array& values = reference.values;
     if (values.shape().size() != 3 || values.columns() != shape[2])
         throw InputError("{} has {}, and the cube {}; apply references before choosing bands", fileName(file),
                          counted(values.columns(), "band"), shape[2]);
+    const TensorAxis& own = reference.axes[2];
+    if (const auto band = firstBandApart(own.coordinates, tensor.axes[2].coordinates))
+        throw InputError("band {} of {} is at {:g} {}, and that of the cube at {:g}; apply references before setting "
+                         "wavelengths",
+                         *band + 1, fileName(file), own.coordinates[*band], own.unit,
+                         tensor.axes[2].coordinates[*band]);
     const std::size_t width = values.shape()[1] == shape[1] ? shape[1] : 1;
     if (width != values.shape()[1])
         effects.warnings.push_back(
@@ -91,8 +101,8 @@ std::optional<Tensor> calibrate(const Tensor& tensor, const References& files, E
         return std::nullopt;
     requireImage(tensor, files.white.empty() ? "dark" : "white");
     const Shape& shape = tensor.values.shape();
-    const SharedSpan<const double> dark(referenceOf(files.dark, shape, effects, around));
-    std::vector<double> gains = referenceOf(files.white, shape, effects, around);
+    const SharedSpan<const double> dark(referenceOf(files.dark, tensor, effects, around));
+    std::vector<double> gains = referenceOf(files.white, tensor, effects, around);
     std::size_t dead = 0;
     for (std::size_t i = 0; i < gains.size(); ++i) {
         dead += !files.white.empty() && gains[i] <= dark[i] ? 1 : 0;
@@ -164,16 +174,21 @@ std::optional<Tensor> mask(const Tensor& tensor, const Mask& parameters, Effects
                              image.shape()[1], shape[0], shape[1]);
         flags = SharedSpan<const double>(image.column(0));
     }
-    return withValues(tensor, changedRows(tensor.values, [parameters, flags](std::size_t pixel, std::span<double> row) {
-                          Mean mean;
-                          bool isOut = !flags.empty() && !(std::abs(flags[pixel]) > 0);
-                          for (const double value : row) {
-                              mean.add(value);
-                              isOut |= value > parameters.above.value_or(HUGE_VAL);
-                          }
-                          if (isOut || mean.value() < parameters.below.value_or(-HUGE_VAL))
-                              std::ranges::fill(row, missingValue);
-                      }));
+    const auto leaveOut = [parameters, flags, filled = spectral::withGapsFilled(tensor.values)](std::size_t pixel,
+                                                                                                std::span<double> row) {
+        bool isOut = !flags.empty() && !(std::abs(flags[pixel]) > 0);
+        for (const double value : row)
+            isOut |= std::isfinite(value) && value > parameters.above.value_or(HUGE_VAL);
+        if (parameters.below && !isOut) {
+            Mean mean;
+            for (const double value : wholeSpectrum(row, filled, pixel))
+                mean.add(value);
+            isOut = mean.value() < *parameters.below;
+        }
+        if (isOut)
+            std::ranges::fill(row, missingValue);
+    };
+    return withValues(tensor, changedRows(tensor.values, leaveOut));
 }
 
 struct Binning {
@@ -249,66 +264,6 @@ std::optional<Tensor> bin(const Tensor& tensor, const Binning& parameters, Effec
     return made;
 }
 
-struct Normalising {
-    enum class Negatives : std::uint8_t { Keep, Clip, Shift };
-    enum class By : std::uint8_t { None, Length, Sum, Maximum };
-
-    By by = By::None;
-    Negatives negatives = Negatives::Keep;
-
-    void describe(Describer& describer)
-    {
-        describer.add(by,
-                      {"normalise", "Each spectrum",
-                       "Divide each spectrum by its length, sum or maximum, which takes out shading"},
-                      {{"none", "As it is"}, {"length", "Length 1"}, {"sum", "Sum 1"}, {"max", "Maximum 1"}});
-        describer.add(
-            negatives,
-            {"negatives", "Negative values", "Before that: set them to zero, or raise all values so that none is left"},
-            {{"keep", "Keep"}, {"clip", "Set to zero"}, {"shift", "Raise all"}});
-    }
-
-    [[nodiscard]] std::string sentence() const
-    {
-        const std::string first = std::array{"", "negative values were set to zero",
-                                             "all values were raised until none was negative"}[std::size_t(negatives)];
-        const std::string second = by == By::None
-                                       ? ""
-                                       : fmt::format("each spectrum was divided by its {}",
-                                                     std::array{"", "length", "sum", "maximum"}[std::size_t(by)]);
-        return capitalised(first + (first.empty() || second.empty() ? "" : ", and ") + second);
-    }
-};
-
-std::optional<Tensor> normalise(const Tensor& tensor, const Normalising& parameters, Effects& effects)
-{
-    using enum Normalising::By;
-    if (parameters.sentence().empty())
-        return std::nullopt;
-    double lowest = 0;
-    if (parameters.negatives == Normalising::Negatives::Shift) {
-        tensor.values.forEachRow({0, tensor.values.rows()}, [&](std::size_t, std::span<double> row) {
-            for (const double value : row)
-                lowest = std::isfinite(value) ? std::min(lowest, value) : lowest;
-        });
-        effects.facts.push_back({"raised_by", "Raised by", 0 - lowest});
-    }
-    Tensor made = withValues(tensor, tensor.values.mapped([parameters, lowest](std::span<double> row) {
-        double size = 0;
-        for (double& value : row) {
-            value = value < 0 && parameters.negatives == Normalising::Negatives::Clip ? 0 : value - lowest;
-            if (std::isfinite(value))
-                size = parameters.by == Maximum ? std::max(size, value)
-                                                : size + (parameters.by == Length ? value * value : value);
-        }
-        const double scale = size > 0 ? 1 / (parameters.by == Length ? std::sqrt(size) : size) : missingValue;
-        for (double& value : row)
-            value *= parameters.by == None ? 1 : scale;
-    }));
-    made.valueName = parameters.by == None ? tensor.valueName : "Normalised value";
-    return made;
-}
-
 struct Reduction {
     enum class Method : std::uint8_t { Pca, Mnf };
 
@@ -341,9 +296,11 @@ std::optional<Tensor> reduce(const Tensor& tensor, const Reduction& parameters, 
     const bool byNoise = parameters.method == Reduction::Method::Mnf;
     if (byNoise)
         requireImage(tensor, "features-by");
-    const auto features = byNoise ? spectral::Features::minimumNoise(tensor.values, count, around.poll)
-                                  : spectral::Features::principal(tensor.values, count, SIZE_MAX, around.poll);
-    Tensor made = withValues(tensor, features.of(tensor.values, around.poll));
+    const spectral::Watch watch = [&](double /*done*/) { around.poll(); };
+    const Array filled = spectral::withGapsFilled(tensor.values, count);
+    const auto features = byNoise ? spectral::Features::minimumNoise(filled, count, watch)
+                                  : spectral::Features::principal(filled, count, watch);
+    Tensor made = withValues(tensor, features.of(filled, watch));
     made.axes.back() = {byNoise ? "MNF component" : "Principal component"};
     made.valueName = "Score";
     made.defaultBands = features.loadings.size() >= 3 ? std::vector<std::size_t>{0, 1, 2} : std::vector<std::size_t>();
@@ -365,11 +322,6 @@ Step pixelMask()
 Step binning()
 {
     return Step{"bin", "Bin", Kind::Cube, {{"bin", "2"}}, true}.with(bin);
-}
-
-Step normalising()
-{
-    return Step{"normalise", "Normalise", Kind::Cube, {{"normalise", "length"}}}.with(normalise);
 }
 
 Step reduction()

@@ -66,6 +66,18 @@ private slots:
         }
     }
 
+    void leastSquaresReachesTheErrorOfTheTruncatedSvd()
+    {
+        const Scene scene({.materials = 3, .side = 12, .bands = 20, .variability = 0.05});
+        const Eigen::VectorXd singular =
+            Eigen::MatrixXd::Map(scene.values.data(), 20, 144).jacobiSvd().singularValues();
+        const double least = singular.tail(17).norm() / singular.norm();
+        for (Settings settings : {Settings{{"least-squares", "true"}}, Settings{{"iterations", "400"}}}) {
+            settings.insert({{"rank", "3"}, {"model", "nmf"}});
+            COMPARE_NEAR(numberOf(analyse("ntf", scene.tensor(), settings).summary, "relative_error"), least, 2e-3);
+        }
+    }
+
     void theMapsOfLl1HaveTheirRank()
     {
         const Mixture scene(13, 11, 9);

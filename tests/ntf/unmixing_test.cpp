@@ -1,5 +1,7 @@
+#include "base/cancellation.h"
+#include "base/error.h"
 #include "io/cube_files.h"
-#include "ntf/sweeper.h"
+#include "spectral/nnls.h"
 #include "support/cubes.h"
 #include "support/files.h"
 #include "support/registry.h"
@@ -39,55 +41,97 @@ VectorXd bestMixture(const MatrixXd& spectra, const VectorXd& pixel, bool sumsTo
     return best;
 }
 
+/// The amounts of one pixel, from the maps or the fractions.
+VectorXd amountsAt(const Array& maps, Eigen::Index pixel)
+{
+    const std::vector<double> values = maps.toVector();
+    const auto rank = Eigen::Index(maps.shape()[0]);
+    return MatrixXd::Map(values.data(), std::ssize(values) / rank, rank).row(pixel);
+}
+
 } // namespace
 
 class UnmixingTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase_data() { addTeamRows(); }
-
     void amountsAreThoseOfTheBestSubset()
     {
-        constexpr int pixels = 37;
-        constexpr int bands = 11;
-        constexpr int rank = 5;
-        const std::vector<double> values = randomValues(std::size_t(pixels) * bands, 1, -0.2, 1);
-        const std::vector<double> spectra = randomValues(std::size_t(bands) * rank, 2, 0, 2);
-        device::Team team = currentTeam();
-        const auto problem = ntf::Problem::of(Array(values, {pixels, bands}), Run(team, {}));
-        ntf::Sweeper sweeper(problem, rank, team);
+        // The last spectrum is a darker copy of the first, which is no repeat on the simplex.
+        MatrixXd spectra = MatrixXd::Map(randomValues(66, 2, 0, 2).data(), 11, 6);
+        spectra.col(5) = spectra.col(0) / 3;
+        const MatrixXd gram = spectra.transpose() * spectra;
         for (const bool sumsToOne : {false, true}) {
-            sweeper.start({std::vector<double>(std::size_t(pixels) * rank), spectra});
-            sweeper.multiply(0);
-            sweeper.solveFirst(sumsToOne);
-            sweeper.rememberModel();
-            const std::vector<double> amounts = sweeper.rememberedModel()[0];
-            for (Eigen::Index i = 0; i < pixels; ++i) {
-                const VectorXd expected =
-                    bestMixture(MatrixXd::Map(spectra.data(), rank, bands).transpose(),
-                                VectorXd::Map(values.data() + i * bands, bands) / problem.rms, sumsToOne);
-                QCOMPARE_LT((VectorXd::Map(amounts.data() + i * rank, rank) - expected).norm(), 2e-5);
+            spectral::Nnls solver(6, sumsToOne);
+            for (std::uint64_t seed = 10; seed < 60; ++seed) {
+                const VectorXd pixel = VectorXd::Map(randomValues(11, seed, -0.2, 1.5).data(), 11);
+                const VectorXd products = spectra.transpose() * pixel;
+                VectorXd amounts(6);
+                const double explained = solver.solve(gram.data(), products.data(), amounts.data());
+                QCOMPARE_LT((spectra * (amounts - bestMixture(spectra, pixel, sumsToOne))).norm(), 1e-9);
+                QVERIFY(amounts.minCoeff() >= 0 && (!sumsToOne || std::abs(amounts.sum() - 1) < 1e-12));
+                COMPARE_NEAR(pixel.squaredNorm() - explained, (pixel - spectra * amounts).squaredNorm(), 1e-9);
             }
         }
     }
 
-    void aLibraryGivesTheAmountsBackThroughGaps()
+    void aPixelWithGapsIsFittedOnItsObservedBands()
     {
-        Mixture scene(5, 7, 13);
-        scene.tensor.values = Array(withGaps(scene.tensor.values.toVector(), 0.02), {5, 7, 13});
-        const Scratch scratch;
-        io::writeSpectra(scene.spectra, scratch.path("library.sli"));
-        const Result result =
-            analyse("unmix", scene.tensor, {{"library", scratch.path("library.sli").string()}, {"sum-to-one", "true"}});
-        const std::vector<double> maps = result.array("maps").toVector();
-        for (std::size_t r = 0; r < 3; ++r) {
-            const auto own =
-                std::size_t(std::ranges::find(result.names, scene.spectra.names[r]) - result.names.begin());
-            for (std::size_t pixel = 0; pixel < 35; ++pixel)
-                QCOMPARE_LT(std::abs(maps.at(own * 35 + pixel) - scene.amounts[3 * pixel + r]), 1e-3);
+        Scene scene({.side = 6, .bands = 24, .noise = 0.02});
+        scene.values = withGaps(scene.values, 0.4);
+        std::fill_n(scene.values.begin(), 22, missingValue);
+        const Result result = unmixed(scene);
+        QVERIFY(amountsAt(result.array("fractions"), 0).array().isNaN().all());
+        MatrixXd spectra(24, 4);
+        for (std::size_t r = 0; r < 4; ++r)
+            spectra.col(Eigen::Index(r)) = VectorXd::Map(scene.spectra.values[r].data(), 24);
+        for (Eigen::Index i = 1; i < 36; ++i) {
+            const VectorXd pixel = VectorXd::Map(scene.values.data() + 24 * i, 24);
+            const VectorXd isThere = pixel.array().isFinite().cast<double>();
+            const VectorXd expected =
+                bestMixture(isThere.asDiagonal() * spectra, pixel.array().isFinite().select(pixel, 0), false);
+            QCOMPARE_LT((amountsAt(result.array("maps"), i) - expected).norm(), 1e-5);
+            QCOMPARE_LT((amountsAt(result.array("fractions"), i) - expected / expected.sum()).norm(), 1e-5);
         }
     }
+
+    void aMixtureOfManySpectraIsExactAndInTheOrderOfTheLibrary()
+    {
+        const Scene scene({.materials = 70, .side = 3, .bands = 200, .noise = 0});
+        for (const char* constraint : {"false", "true"}) {
+            const Result result = unmixed(scene, {{"sum-to-one", constraint}});
+            QCOMPARE(result.names, scene.spectra.names);
+            for (Eigen::Index i = 0; i < 9; ++i) {
+                const VectorXd expected = VectorXd::Map(scene.amounts.data() + 70 * i, 70);
+                QCOMPARE_GT((expected.array() > 1e-4).count(), 32);
+                QCOMPARE_LT((amountsAt(result.array("maps"), i) - expected).norm(), 1e-5);
+            }
+        }
+    }
+
+    void itReportsProgressAndCanBeCancelled()
+    {
+        std::stop_source stop;
+        const Supervisor supervisor{.cancel = stop.get_token(), .onProgress = [&](const Progress& progress) {
+                                        if (progress.fraction)
+                                            stop.request_stop();
+                                    }};
+        const Scene scene({});
+        QVERIFY_THROWS_EXCEPTION(Cancelled, (void)unmixed(scene, {}, supervisor));
+        stop = {};
+        const Supervisor again{.cancel = stop.get_token(), .onProgress = supervisor.onProgress};
+        QVERIFY_THROWS_EXCEPTION(Cancelled, (void)analyseCube("mnf", scene.tensor(), {{"components", "3"}}, again));
+    }
+
+private:
+    Result unmixed(const Scene& scene, Settings settings = {}, const Supervisor& supervisor = {})
+    {
+        settings["library"] = m_scratch.path("library.csv").string();
+        io::writeSpectra(scene.spectra, settings["library"]);
+        return analyseCube("unmix", scene.tensor(), settings, supervisor);
+    }
+
+    Scratch m_scratch;
 };
 
 SPECTAU_TEST(UnmixingTest)

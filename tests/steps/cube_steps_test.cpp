@@ -1,7 +1,9 @@
 #include "catalog/preparation.h"
 #include "io/writers.h"
+#include "support/cubes.h"
 #include "support/files.h"
 #include "support/registry.h"
+#include "support/teams.h"
 
 #include <numeric>
 
@@ -70,6 +72,26 @@ private slots:
         COMPARE_VALUES(after(counting({1, 1, 3}, -2), {{"negatives", "shift"}, {"normalise", "sum"}}),
                        {0, 1.0 / 3, 2.0 / 3});
         COMPARE_VALUES(after(counting({1, 1, 2}, 3), {{"normalise", "length"}}), {0.6, 0.8});
+    }
+
+    void samplesAreNormalisedAsAWhole()
+    {
+        COMPARE_VALUES(after(counting({2, 2, 2}), {{"axes-are", "samples"}, {"normalise", "max"}}),
+                       {0.25, 0.5, 0.75, 1, 0.625, 0.75, 0.875, 1});
+    }
+
+    void gapsChangeNeitherFeaturesNorSizes()
+    {
+        Scene scene({.side = 20, .noise = 0});
+        const Array whole = scene.tensor().values;
+        scene.values = withGaps(scene.values, 0.2);
+        for (const Settings& flags :
+             {Settings{{"features", "2"}}, Settings{{"normalise", "length"}}, Settings{{"mask-below", "0.45"}}}) {
+            std::vector<double> expected = after(whole, flags).values.toVector();
+            for (std::size_t i = 0; i < expected.size() && !flags.contains("features"); ++i)
+                expected[i] += 0 * scene.values[i];
+            QCOMPARE_LT(relativeDistance(after(scene.tensor().values, flags).values.toVector(), expected), 1e-3);
+        }
     }
 
     void axesMoveAndScatterIsMasked()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/analysis.h"
 #include "data/spectra.h"
 
 namespace spectau::test {
@@ -13,5 +14,34 @@ struct Mixture {
 
     Mixture(std::size_t rows, std::size_t columns, std::size_t bands, double noise = 0);
 };
+
+struct SceneRecipe {
+    std::size_t materials = 4;
+    std::size_t side = 40;
+    std::size_t bands = 48;
+    double noise = 0.005;
+    double mostAmount = 1;  ///< No pixel has more of one material.
+    double darkness = 1;    ///< The first material is so bright, beside the others.
+    double shade = 1;       ///< The least light on a pixel.
+    double variability = 0; ///< Each material's spectrum varies by so much from pixel to pixel, in smooth ways.
+    std::size_t rarity = 1; ///< The last material is only in every so-manieth pixel, which it then mostly fills.
+    std::uint64_t seed = 1;
+};
+
+/// A square image of random mixtures of spectra that each have a peak of their own.
+struct Scene {
+    explicit Scene(const SceneRecipe& recipe);
+
+    [[nodiscard]] Tensor tensor() const;
+
+    Shape shape;
+    std::vector<double> values;
+    Spectra spectra;
+    std::vector<double> amounts; ///< Pixels × materials, with a sum of 1.
+};
+
+/// Runs an analysis on the usual device, with every parameter set, as a form or a project would.
+[[nodiscard]] Result analyseCube(const std::string& analysis, const Tensor& tensor, const Settings& settings,
+                                 const Supervisor& supervisor = {});
 
 } // namespace spectau::test
