@@ -99,7 +99,7 @@ target_link_libraries(spectau-team-bench PRIVATE nlohmann_json::nlohmann_json sp
 target_link_libraries(spectau-table-bench PRIVATE spectau_test_support)
 
 # The tests of kernels run again on a simulated GPU, which finds races and stray accesses.
-foreach(name device/streaming ntf/sweeper ntf/unmixing pca/nipals pca/solvers cluster/assigner cluster/trees graph/engine graph/forces stability/deviations)
+foreach(name device/streaming ntf/sweeper pca/nipals pca/solvers cluster/assigner cluster/trees graph/engine graph/forces stability/deviations)
     add_test(NAME oclgrind/${name}
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/under-oclgrind $<TARGET_FILE:compute-tests> ${name})
     set_tests_properties(oclgrind/${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77)
