@@ -46,7 +46,8 @@ void describeFactors(Presentation& presentation, const catalog::Outcome& outcome
     else if (tensor && outcome.recipe.analysis == "ntf" && outcome.recipe.parameters.at("model") == "nmf" &&
              outcome.recipe.parameters.at("sum-to-one") != "true")
         presentation.remark =
-            "Spectra have length 1, so amounts are in the cube's unit. For fractions, let the amounts sum to one.";
+            "A fraction is a material's share of the pixel's signal. For shares of its area, under even light, let the "
+            "amounts sum to one.";
 }
 
 void describeComponents(Presentation& presentation, const catalog::Outcome& outcome)
@@ -82,7 +83,9 @@ void describeNetwork(Presentation& presentation, const catalog::Outcome& /*outco
 
 void describeRanks(Presentation& presentation, const catalog::Outcome& outcome)
 {
-    presentation.advice = {{"ntf", {{"rank", fmt::format("{}", numberOf(outcome.result.summary, "suggested_rank"))}}}};
+    const Facts& summary = outcome.result.summary;
+    if (std::ranges::count(summary, "suggested_rank", &Fact::key) > 0)
+        presentation.advice = {{"ntf", {{"rank", fmt::format("{}", numberOf(summary, "suggested_rank"))}}}};
 }
 
 /// A report lists a mask's test at each decade, at its worst, and where passing and failing meet.
