@@ -3,6 +3,7 @@
 #include "support/driver.h"
 #include "support/files.h"
 #include "support/registry.h"
+#include "ui/present/comparison.h"
 
 #include <QLineEdit>
 #include <QSlider>
@@ -69,6 +70,32 @@ private slots:
         driver.waitForJobs();
         QCOMPARE_LT(numberOf(driver.outcome().result.summary, "relative_error"), 1e-5);
         QCOMPARE(driver.view().figure().panels[0].title, "soil");
+        const ui::Image map = driver.view().figure().panels[0].image.value_or(ui::Image());
+        QCOMPARE(map.quantity, "Fraction");
+        COMPARE_NEAR(map.values[7], m_scene.amounts[21], 1e-4);
+    }
+
+    void aComparisonPairsMaterialsByName()
+    {
+        const Spectra& all = m_scene.spectra;
+        const Spectra other{{"water", "soil"}, {all.values[2], all.values[0]}, all.axis};
+        std::vector<catalog::Outcome> outcomes;
+        for (const Spectra& library : {all, other}) {
+            io::writeSpectra(library, m_scratch.path("library.csv"));
+            const Settings settings{{"library", m_scratch.path("library.csv").string()}};
+            outcomes.push_back(catalog::run({{m_scratch.path("scene.hdr")}, {}, "unmix", settings}, {}));
+        }
+        const ui::Comparison comparison =
+            ui::compare({{"scene", "A", outcomes.data(), ui::presentResult(outcomes[0]).figures},
+                         {"scene", "B", &outcomes[1], ui::presentResult(outcomes[1]).figures}},
+                        true);
+        QStringList overlaid;
+        for (const ui::Panel& panel : comparison.overlays.at(0).panels)
+            overlaid << QString("%1: %2").arg(panel.title).arg(panel.series.size());
+        QCOMPARE(overlaid.join("; "), "Spectrum of soil: 2; Spectrum of leaf: 1; Spectrum of water: 2");
+        const std::vector<ui::Panel>& panels = comparison.sideBySide.at(0).panels;
+        QCOMPARE(panels.at(0).title + ", " + panels.at(1).title, "A: soil, B: soil");
+        QCOMPARE(panels.at(8).title + ", " + panels.at(9).title, "A: water, B: water");
     }
 
     void theFitHasLinkedMapsAndCanBeExportedAndContinued()

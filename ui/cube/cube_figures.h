@@ -28,6 +28,9 @@ namespace spectau::ui {
 [[nodiscard]] std::vector<Figure> cubeClusterFigures(const catalog::Outcome& outcome);
 [[nodiscard]] std::vector<Figure> rankFigures(const catalog::Outcome& outcome);
 
+/// Whether a result is an unmixing, whose maps are shown as fractions.
+[[nodiscard]] bool hasFractions(const Result& result);
+
 /// Three of a model's maps as red, green and blue. `noun` is what a component is called.
 [[nodiscard]] Figure compositeFigure(const Tensor& tensor, const Result& result, const QString& noun);
 

@@ -82,9 +82,15 @@ Figure fitAt(const Tensor& tensor, const cubes::Model& model, std::size_t band, 
 
 } // namespace
 
+bool hasFractions(const Result& result)
+{
+    return result.has("spectra") && !result.has("factor_1");
+}
+
 Figure compositeFigure(const Tensor& tensor, const Result& result, const QString& noun)
 {
-    const Array amounts = cubes::Model::of(result, tensor.values.shape()).amounts;
+    const Array amounts = hasFractions(result) ? cubes::fractionsOf(result.array("maps")).permuted({1, 2, 0})
+                                               : cubes::Model::of(result, tensor.values.shape()).amounts;
     const std::size_t count = amounts.columns();
     QStringList names;
     for (std::size_t r = 0; r < count; ++r)
@@ -167,17 +173,27 @@ std::vector<Figure> rankFigures(const catalog::Outcome& outcome)
     std::vector<double> ranks;
     for (const std::string& id : table.ids.toVector())
         ranks.push_back(toNumber(id).value_or(0));
-    const double suggested = numberOf(outcome.result.summary, "suggested_rank");
+    const Facts& summary = outcome.result.summary;
+    const bool hasSuggestion = std::ranges::count(summary, "suggested_rank", &Fact::key) > 0;
     Figure figure{"Ranks", "Choosing the rank", {}, {300, 380}, 1};
     const auto add = [&](const QString& title, const QString& note, const Axis& axis, std::vector<double> values) {
         const Series curve{.style = Series::Style::LineAndPoints, .x = Numbers(ranks), .y = Numbers(std::move(values))};
         figure.panels.push_back({.title = title,
                                  .x = {.title = "Components", .isWhole = true},
                                  .y = axis,
-                                 .series = {curve, suggestionOn(curve, suggested)},
+                                 .series = {curve},
                                  .note = note});
+        if (hasSuggestion)
+            figure.panels.back().series.push_back(suggestionOn(curve, numberOf(summary, "suggested_rank")));
     };
-    add("Error", "look for the bend", {.title = "Relative error", .isLog = true}, table.column("relative_error"));
+    if (table.names.find("misfit") && !std::isnan(table.column("misfit")[0])) {
+        add("Misfit", "look for the bend", {.title = "Mean angle to the model", .unit = "rad", .isLog = true},
+            table.column("misfit"));
+        add("Closest spectra", "under 0.1, a material has split", {.title = "Least angle", .unit = "rad"},
+            table.column("least_angle"));
+    } else {
+        add("Error", "look for the bend", {.title = "Relative error", .isLog = true}, table.column("relative_error"));
+    }
     add("Stability", "above 0.95 is good", {.title = "Agreement of fits", .range = Interval{0, 1.05}},
         table.column("stability"));
     if (std::vector<double> cores = table.column("core_consistency"); !std::isnan(cores[0])) {

@@ -1,16 +1,19 @@
 #include "base/text.h"
+#include "cubes/model.h"
 #include "ui/cube/cube_figures.h"
 #include "ui/cube/pictures.h"
 #include "ui/cube/spectral_axes.h"
 #include "ui/plot/colours.h"
 #include "ui/table/panels.h"
 
+#include <numeric>
+
 namespace spectau::ui {
 namespace {
 
 Figure cardsFigure(const QString& name, const QString& subject, std::size_t components)
 {
-    const QString cut = components > mostCards ? QString(", first %1 of %2").arg(mostCards).arg(components) : "";
+    const QString cut = components > mostCards ? QString(", strongest %1 of %2").arg(mostCards).arg(components) : "";
     return {name + cut, subject + cut, {}, {640, 200}, 2, name};
 }
 
@@ -79,20 +82,40 @@ Figure scatterFigure(const catalog::Outcome& outcome)
     return figureOf({{numberControl("across", "Across", 0, count), numberControl("up", "Up", 1, count)}, make});
 }
 
+/// The components that get a card: the strongest, in the result's own order.
+std::vector<std::size_t> shownOf(const std::vector<double>& weights)
+{
+    std::vector<std::size_t> shown(weights.size());
+    std::iota(shown.begin(), shown.end(), 0);
+    std::ranges::stable_sort(shown, std::greater(), [&](std::size_t r) { return weights[r]; });
+    shown.resize(std::min(shown.size(), mostCards));
+    std::ranges::sort(shown);
+    return shown;
+}
+
+Image mapOf(const Array& maps, std::size_t component, bool areFractions)
+{
+    const std::size_t rows = maps.shape()[1];
+    std::vector<double> values(rows * maps.columns());
+    maps.readRows({component * rows, (component + 1) * rows}, values.data());
+    if (areFractions)
+        return {.values = Numbers(std::move(values)), .range = {0, 1}, .quantity = "Fraction"};
+    const double high = percentile(values, 0.999);
+    const double top = high > 0 ? high : std::max(percentile(values, 1), 1e-300);
+    return {.values = Numbers(std::move(values)), .range = {0, top}, .quantity = "Amount"};
+}
+
 Figure mapsBesideSpectra(const Tensor& tensor, const Result& result, bool isInUnit)
 {
     const std::vector<double> weights = result.table("weights").column("weight");
     const ModeAxis bands = ModeAxis::of(tensor, 2);
-    Figure figure = cardsFigure("Factors", "Non-negative factors", weights.size());
-    const std::size_t rows = tensor.values.shape()[0];
-    for (std::size_t r = 0; r < std::min(weights.size(), mostCards); ++r) {
-        std::vector<double> values(tensor.values.rows());
-        result.array("maps").readRows({r * rows, (r + 1) * rows}, values.data());
-        const double high = percentile(values, 0.999);
-        const double top = high > 0 ? high : std::max(percentile(values, 1), 1e-300);
+    Figure figure = cardsFigure("Factors", hasFractions(result) ? "Materials" : "Non-negative factors", weights.size());
+    // The fractions are derived here, since a result in an older project has only the maps.
+    const Array maps = hasFractions(result) ? cubes::fractionsOf(result.array("maps")) : result.array("maps");
+    for (const std::size_t r : shownOf(weights)) {
         addCard(figure,
                 mapPanel(tensor, partName(result, r, QString("Component %1").arg(r + 1)),
-                         {.values = Numbers(std::move(values)), .range = {0, top}, .quantity = "Amount"}),
+                         mapOf(maps, r, hasFractions(result))),
                 {"Spectrum of " + partName(result, r, QString("component %1").arg(r + 1)),
                  bands.axis,
                  {isInUnit ? qText(tensor.valueName) : "Loading"},
@@ -180,7 +203,7 @@ std::vector<Figure> factorFigures(const catalog::Outcome& outcome)
     }
     if (tensor && result.has("band_error"))
         figures.push_back(errorFigure(*tensor, result));
-    if (result.has("convergence"))
+    if (result.has("convergence") && result.table("convergence").rows() > 1)
         figures.push_back(convergenceFigure(result));
     return figures;
 }

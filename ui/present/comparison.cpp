@@ -203,46 +203,94 @@ std::optional<Panel> overlayOf(const std::vector<Layer>& layers)
     return merged;
 }
 
-/// Panels go together by their keys, else by their places. Where those are pictures, or on unlike axes, they are left
-/// out.
-Figure overlayOf(const std::vector<const Figure*>& figures, const QStringList& labels)
+/// Panels that go together: one for each result, or null.
+using PanelRow = std::vector<const Panel*>;
+
+/// The title of a panel that shows a named component or cluster, such as "Spectrum of soil"; otherwise empty.
+QString namingTitleOf(const Panel& panel, const Result& result)
 {
-    std::vector<std::pair<QString, std::vector<Layer>>> groups;
-    int colour = 0;
-    for (std::size_t i = 0; i < figures.size(); ++i) {
+    const bool names = std::ranges::any_of(result.names, [&](const std::string& name) {
+        return !name.empty() && (panel.title == qText(name) || panel.title.endsWith(" of " + qText(name)));
+    });
+    return names ? panel.title : QString();
+}
+
+/// Panels go together by the names of their components, `byKeys` also by their keys, and else by their places.
+std::vector<PanelRow> pairedPanels(const std::vector<const Figure*>& figures, const std::vector<Compared>& results,
+                                   bool byKeys)
+{
+    struct Row {
+        QString identity;
+        bool isKeyed;
+        std::pair<std::size_t, std::size_t> origin; ///< The result that began it, and the panel's place there.
+        PanelRow panels;
+    };
+    std::vector<Row> rows;
+    // Those with an identity come first, so that the others can take the places beside them.
+    for (const bool hasIdentity : {true, false}) {
+        for (std::size_t i = 0; i < figures.size(); ++i) {
+            for (std::size_t place = 0; place < figures[i]->panels.size(); ++place) {
+                const Panel& panel = figures[i]->panels[place];
+                const bool isKeyed = byKeys && !panel.key.isEmpty();
+                const QString identity = isKeyed ? panel.key : namingTitleOf(panel, results[i].outcome->result);
+                if (identity.isEmpty() == hasIdentity)
+                    continue;
+                auto row = std::ranges::find_if(rows, [&](const Row& each) {
+                    return !each.panels[i] &&
+                           (hasIdentity ? each.identity == identity : !each.isKeyed && each.origin.second == place);
+                });
+                if (row == rows.end())
+                    row = rows.insert(row, {identity, isKeyed, {i, place}, PanelRow(figures.size())});
+                row->panels[i] = &panel;
+                if (i < row->origin.first)
+                    row->origin = {i, place};
+            }
+        }
+    }
+    std::ranges::sort(rows, {}, &Row::origin);
+    std::vector<PanelRow> paired(rows.size());
+    std::ranges::transform(rows, paired.begin(), &Row::panels);
+    return paired;
+}
+
+/// Panels that are pictures, or on unlike axes, are left out.
+Figure overlayOf(const std::vector<const Figure*>& figures, const std::vector<Compared>& results,
+                 const QStringList& labels)
+{
+    std::vector<int> firstColours{0};
+    for (const Figure* figure : figures) {
         std::ptrdiff_t most = 1;
-        for (std::size_t p = 0; p < figures[i]->panels.size(); ++p) {
-            const Panel& panel = figures[i]->panels[p];
-            const QString key = panel.key.isEmpty() ? QString::number(p) : panel.key;
-            auto group = std::ranges::find_if(groups, [&](const auto& each) { return each.first == key; });
-            if (group == groups.end())
-                group = groups.emplace(group, key, std::vector<Layer>());
-            group->second.push_back({&panel, labels[qsizetype(i)], colour});
+        for (const Panel& panel : figure->panels)
             most = std::max(
                 most, std::ranges::count_if(panel.series, [](const Series& s) { return s.style != Style::Band; }));
-        }
-        colour += int(most);
+        firstColours.push_back(firstColours.back() + int(most));
     }
     Figure overlay{.name = figures[0]->name,
                    .title = figures[0]->name + ", compared",
                    .cardSize = {460, 300},
                    .panelsInCard = 1,
                    .key = "Overlay of " + keyOf(*figures[0])};
-    for (const auto& group : groups)
-        if (std::optional<Panel> panel = overlayOf(group.second))
+    for (const PanelRow& row : pairedPanels(figures, results, true)) {
+        std::vector<Layer> layers;
+        for (std::size_t i = 0; i < row.size(); ++i)
+            if (row[i])
+                layers.push_back({row[i], labels[qsizetype(i)], firstColours[i]});
+        if (std::optional<Panel> panel = overlayOf(layers))
             overlay.panels.push_back(std::move(*panel));
+    }
     if (overlay.panels.size() == 1)
         overlay.cardSize = Figure().cardSize;
     return overlay;
 }
 
 /// A column for each result and a row for each panel. Of many results, only the first panels.
-Figure sideBySideOf(const std::vector<const Figure*>& figures, const QStringList& labels)
+Figure sideBySideOf(const std::vector<const Figure*>& figures, const std::vector<Compared>& results,
+                    const QStringList& labels)
 {
     const std::size_t count = figures.size();
-    std::size_t rows = 1;
-    for (const Figure* figure : figures)
-        rows = count <= 4 ? std::max(rows, figure->panels.size()) : 1;
+    std::vector<PanelRow> paired = pairedPanels(figures, results, false);
+    paired.resize(count <= 4 ? std::max<std::size_t>(paired.size(), 1) : 1, PanelRow(count));
+    const std::size_t rows = paired.size();
     const std::size_t inCard = rows > 1 ? count : 1;
     Figure all{.name = figures[0]->name,
                .title = figures[0]->name + ", side by side",
@@ -251,8 +299,8 @@ Figure sideBySideOf(const std::vector<const Figure*>& figures, const QStringList
                .key = "Side by side " + keyOf(*figures[0])};
     for (std::size_t row = 0; row < rows; ++row) {
         for (std::size_t i = 0; i < count; ++i) {
-            const bool isThere = row < figures[i]->panels.size();
-            Panel& panel = all.panels.emplace_back(isThere ? figures[i]->panels[row] : Panel());
+            const bool isThere = paired[row][i] != nullptr;
+            Panel& panel = all.panels.emplace_back(isThere ? *paired[row][i] : Panel());
             panel.title = labels[qsizetype(i)] + (panel.title.isEmpty() || rows == 1 ? "" : ": " + panel.title);
             panel.key = panel.note = {};
             if (panel.network)
@@ -294,15 +342,15 @@ Comparison compare(const std::vector<Compared>& results, bool keepsLinks)
                 figures.push_back(&*like);
         if (figures.size() < results.size())
             continue;
-        comparison.sideBySide.push_back(sideBySideOf(figures, labels));
-        if (Figure overlay = overlayOf(figures, labels); !overlay.panels.empty())
+        comparison.sideBySide.push_back(sideBySideOf(figures, results, labels));
+        if (Figure overlay = overlayOf(figures, results, labels); !overlay.panels.empty())
             comparison.overlays.push_back(std::move(overlay));
     }
     if (comparison.sideBySide.empty()) {
         std::vector<const Figure*> mainFigures(results.size());
         std::ranges::transform(results, mainFigures.begin(),
                                [](const Compared& result) { return result.figures.data(); });
-        comparison.sideBySide.push_back(sideBySideOf(mainFigures, labels));
+        comparison.sideBySide.push_back(sideBySideOf(mainFigures, results, labels));
         comparison.sideBySide[0].title = "Results, side by side";
     }
     if (!keepsLinks)
