@@ -63,6 +63,9 @@ RankChoice bendOf(const std::vector<RankEvidence>& points, double leastGain)
                                      : curve.gainAt(1) < 0.05 && curve.gainAfter(0) < 0.05 && points[0].error < 0.3;
         if (!isBend)
             return {0, "the error falls evenly, with no bend at these --ranks"};
+        if (bend > 0 && curve.gainAt(bend + 1) >= std::max(clearGain, curve.gainAt(bend) / 6))
+            return {0, fmt::format("the error still falls after {}, but further components are too much alike to trust",
+                                   points[bend].rank)};
     }
     const std::size_t below = bend > 0 ? points[bend - 1].rank : 0;
     if (points[bend].rank > below + 2)

@@ -40,6 +40,7 @@ private slots:
         QCOMPARE(choiceFor({0.8, 0.4, 0.2, 0.1}), 0U);
         QCOMPARE(choiceFor({0.5, 0.45, 0.41, 0.37, 0.34}), 0U);
         QCOMPARE(choiceFor({0.1}), 0U);
+        QCOMPARE(choiceFor({0.12, 0.05, 0.036, 0.028, 0.027}, 3), 0U);
         QCOMPARE(ntf::chooseRank({{2, 0.5}, {8, 0.01}, {16, 0.009}}, 0.1).rank, 0U);
     }
 
