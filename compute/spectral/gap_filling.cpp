@@ -26,6 +26,23 @@ std::vector<Index> gapsIn(const Eigen::Ref<const VectorXd>& pixel)
     return gaps;
 }
 
+/// Makes gaps of the values that lie far beyond all others of their band. A few of those would take over the model.
+void removeSpikes(MatrixXd& pixels)
+{
+    for (auto band : pixels.rowwise()) {
+        std::vector<double> values;
+        for (const double value : band)
+            if (std::isfinite(value))
+                values.push_back(value);
+        const double low = quantileOf(values, 0.02);
+        const double high = quantileOf(values, 0.98);
+        const double reach = high - low;
+        for (double& value : band)
+            if (reach > 0 && (value < low - reach || value > high + reach))
+                value = missingValue;
+    }
+}
+
 /// Of centred and scaled bands.
 struct LinearModel {
     MatrixXd axes;
@@ -97,6 +114,7 @@ private:
     void learn()
     {
         MatrixXd pixels = std::move(m_sample.pixels);
+        removeSpikes(pixels);
         std::vector<std::vector<Index>> gaps;
         for (const auto pixel : pixels.colwise())
             gaps.push_back(gapsIn(pixel));
@@ -105,10 +123,10 @@ private:
             std::max<Index>(1, std::min({m_components + 4, mostComponents, 2 * pixels.rows() / 3, pixels.cols() / 4}));
         m_model.axes.resize(pixels.rows(), 0);
         for (Index rank = 1;; rank = std::min(most, rank + 1 + rank / 4)) {
-            for (int round = 0; round < 20; ++round) {
+            for (int round = 0; round < 60; ++round) {
                 const double before = m_model.noise;
                 improve(pixels, gaps, rank);
-                if (m_model.noise > 0.97 * before)
+                if (m_model.noise > 0.997 * before)
                     break;
             }
             if (rank == most)

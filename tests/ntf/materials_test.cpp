@@ -81,7 +81,8 @@ private slots:
         QTest::newRow("noisy") << SceneRecipe{.noise = 0.04} << 0.05 << 0.06;
         QTest::newRow("eight materials") << SceneRecipe{.materials = 8} << 0.02 << 0.02;
         QTest::newRow("six bands") << SceneRecipe{.materials = 3, .bands = 6} << 0.02 << 0.03;
-        QTest::newRow("many bands") << SceneRecipe{.side = 14, .bands = 4099} << 0.01 << 0.015;
+        // In so small an image a spectrum may be one pixel, whose noise is about 0.012 rad.
+        QTest::newRow("many bands") << SceneRecipe{.side = 14, .bands = 4099} << 0.015 << 0.015;
         QTest::newRow("a dark one") << SceneRecipe{.noise = 0.002, .darkness = 0.08} << 0.04 << 0.03;
         QTest::newRow("shade") << SceneRecipe{.shade = 0.15} << 0.015 << 0.025;
         QTest::newRow("no pure pixel") << SceneRecipe{.mostAmount = 0.7} << 0.015 << 0.015;
