@@ -69,10 +69,10 @@ private slots:
         driver.click("run");
         driver.waitForJobs();
         QCOMPARE_LT(numberOf(driver.outcome().result.summary, "relative_error"), 1e-5);
-        QCOMPARE(driver.view().figure().panels[0].title, "soil");
+        QCOMPARE(driver.view().figure().panels[0].title, "leaf"); // Pins are saved in the order of their names.
         const ui::Image map = driver.view().figure().panels[0].image.value_or(ui::Image());
         QCOMPARE(map.quantity, "Fraction");
-        COMPARE_NEAR(map.values[7], m_scene.amounts[21], 1e-4);
+        COMPARE_NEAR(map.values[7], m_scene.amounts[22], 1e-4);
     }
 
     void aComparisonPairsMaterialsByName()

@@ -189,7 +189,7 @@ std::vector<Figure> rankFigures(const catalog::Outcome& outcome)
     if (table.names.find("misfit") && !std::isnan(table.column("misfit")[0])) {
         add("Misfit", "look for the bend", {.title = "Mean angle to the model", .unit = "rad", .isLog = true},
             table.column("misfit"));
-        add("Closest spectra", "under 0.1, a material has split", {.title = "Least angle", .unit = "rad"},
+        add("Closest spectra", "under 0.1 is a split", {.title = "Least angle", .unit = "rad"},
             table.column("least_angle"));
     } else {
         add("Error", "look for the bend", {.title = "Relative error", .isLog = true}, table.column("relative_error"));
