@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "data/array.h"
+#include "data/gaps.h"
 
 #include <algorithm>
 #include <cmath>
@@ -19,13 +20,29 @@ double delayOf(const ClockRecord& later, const ClockRecord& first)
     return (later.stamps == first.stamps ? later.origin - first.origin : 0) + (later.start - first.start);
 }
 
+bool areOfOneFile(const ClockRecord& a, const ClockRecord& b)
+{
+    return a.channels.size() > 1 && a.channels.toVector() == b.channels.toVector();
+}
+
+/// What two records that become one say about their locks and their gaps holds for that one.
+void addTraits(ClockRecord& record, const ClockRecord& other)
+{
+    record.gapsBreakPhase |= other.gapsBreakPhase;
+    if (!other.unlockedTimes)
+        return;
+    std::vector<double> times;
+    std::ranges::set_union(record.unlockedTimes.value_or(SharedSpan<const double>()), *other.unlockedTimes,
+                           std::back_inserter(times));
+    record.unlockedTimes = SharedSpan<const double>(std::move(times));
+}
+
 void warnOfUnlikeTimes(const std::vector<ClockRecord>& clocks, Notices& warnings)
 {
     const ClockRecord& first = clocks[0];
     const auto scaleOf = [](const ClockRecord& clock) { return clock.timescale.empty() ? "UTC" : clock.timescale; };
     for (const ClockRecord& clock : std::span(clocks).subspan(1)) {
-        const bool isOfSameFile = clock.channels.size() > 1 && clock.channels == first.channels;
-        if (clock.stamps != first.stamps || (clock.stamps == Stamps::None && !isOfSameFile)) {
+        if (clock.stamps != first.stamps || (clock.stamps == Stamps::None && !areOfOneFile(clock, first))) {
             warnings.push_back({"The records have no time stamps in common, so they are taken to start together."});
             return;
         }
@@ -77,6 +94,10 @@ ClockRecord averagedDown(const ClockRecord& record, std::size_t n, std::size_t f
         double sum = 0;
         for (const double value : run)
             sum += value - run[0];
+        // A gap that breaks the phase must not be stepped over unseen.
+        if (record.gapsBreakPhase && i > first)
+            for (const double value : record.samples.subspan(i - n + 1, n))
+                sum += zeroOrGap(value);
         values.push_back(run[0] + sum / double(reach));
     }
     ClockRecord coarse = record;
@@ -116,8 +137,11 @@ std::vector<ClockRecord> onSharedEpochs(std::vector<ClockRecord> clocks, Notices
     if (present < 2)
         throw InputError("the records have {} in common; check that they cover the same time",
                          counted(present, "epoch"));
-    for (std::size_t c = 0; c < clocks.size(); ++c)
+    const bool gapsBreakPhase = std::ranges::any_of(clocks, &ClockRecord::gapsBreakPhase);
+    for (std::size_t c = 0; c < clocks.size(); ++c) {
         clocks[c] = clocks[c].with(std::move(shared[c]), std::ptrdiff_t(begin - places[c]));
+        clocks[c].gapsBreakPhase = gapsBreakPhase;
+    }
     return clocks;
 }
 
@@ -127,6 +151,7 @@ ClockRecord combined(const ClockRecord& a, double weight, const ClockRecord& b)
     std::ranges::transform(a.samples, b.samples, values.begin(), [&](double x, double y) { return x + weight * y; });
     ClockRecord made = a.with(std::move(values));
     made.offset += weight * b.offset;
+    addTraits(made, b);
     return made;
 }
 
@@ -169,6 +194,8 @@ ClockRecord joinedInTime(std::vector<ClockRecord> pieces, const std::vector<std:
                                             names[i], counted(clashes, "other reading"))});
     }
     ClockRecord whole = first.with(std::move(values), std::ptrdiff_t(begin));
+    for (const ClockRecord& piece : pieces)
+        addTraits(whole, piece);
     if (whole.start < 0)
         whole.origin += std::exchange(whole.start, 0);
     return whole;

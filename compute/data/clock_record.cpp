@@ -14,11 +14,10 @@ bool isPresent(double value)
     return !std::isnan(value);
 }
 
-double medianOf(std::vector<double>& values)
+/// The same samples at the same times, which are then counted from another origin.
+void moveOrigin(ClockRecord& clock, double origin)
 {
-    const auto middle = values.begin() + std::ptrdiff_t(values.size() / 2);
-    std::ranges::nth_element(values, middle);
-    return values.size() % 2 == 1 ? *middle : (*middle + *std::max_element(values.begin(), middle)) / 2;
+    clock.start += std::exchange(clock.origin, origin) - origin;
 }
 
 } // namespace
@@ -60,9 +59,16 @@ ClockRecord ClockRecord::of(std::vector<ClockRecord> clocks)
     double earliest = clocks[0].origin;
     for (const ClockRecord& clock : clocks)
         earliest = clock.stamps == kind ? std::min(earliest, clock.origin) : earliest;
-    for (ClockRecord& clock : clocks)
-        if (clock.stamps == kind)
-            clock.start += std::exchange(clock.origin, earliest) - earliest;
+    for (ClockRecord& clock : clocks) {
+        if (clock.stamps != kind)
+            continue;
+        moveOrigin(clock, earliest);
+        if (clock.measured) {
+            ClockRecord measured = *clock.measured;
+            moveOrigin(measured, earliest);
+            clock.measured = std::make_shared<const ClockRecord>(std::move(measured));
+        }
+    }
     ClockRecord first = std::move(clocks[0]);
     clocks.erase(clocks.begin());
     if (!clocks.empty())
@@ -70,16 +76,24 @@ ClockRecord ClockRecord::of(std::vector<ClockRecord> clocks)
     return first;
 }
 
+SharedSpan<const double> frequenciesOf(const ClockRecord& record)
+{
+    if (record.type == ClockType::Frequency)
+        return record.samples;
+    const auto values = SharedSpan<double>::allocate(record.samples.size() - 1);
+    for (std::size_t i = 0; i < values.size(); ++i)
+        values[i] = (record.samples[i + 1] - record.samples[i]) / record.tau0;
+    return values;
+}
+
 ClockRecord asFrequency(const ClockRecord& record)
 {
     if (record.type == ClockType::Frequency)
         return record;
-    const auto values = SharedSpan<double>::allocate(record.samples.size() - 1);
-    for (std::size_t i = 0; i < values.size(); ++i)
-        values[i] = (record.samples[i + 1] - record.samples[i]) / record.tau0;
-    ClockRecord made = record.with(values);
+    ClockRecord made = record.with(frequenciesOf(record));
     made.type = ClockType::Frequency;
     made.offset = 0;
+    made.gapsBreakPhase = false;
     return made;
 }
 
@@ -97,37 +111,25 @@ ClockRecord asPhase(const ClockRecord& record)
     long double phase = values[0] = 0;
     for (std::size_t i = 0; i < y.size(); ++i) {
         phase += isPresent(y[i]) ? y[i] : mean;
-        values[i + 1] = isPresent(y[i]) || isPresent(y[i + 1]) ? double(phase * record.tau0) : y[i];
+        values[i + 1] = isPresent(y[i]) ? double(phase * record.tau0) : y[i];
     }
     ClockRecord made = record.with(values);
     made.type = ClockType::Phase;
+    made.gapsBreakPhase = record.hasGaps();
     return made;
 }
 
-Outliers::Outliers(std::span<const double> frequencies, double limit)
+std::vector<double> interpolated(std::span<const double> values)
 {
-    // Of a long record, some millions of values give the median and the spread well enough.
-    std::vector<double> values;
-    for (std::size_t i = 0; i < frequencies.size(); i += (frequencies.size() >> 22) | 1)
-        if (isPresent(frequencies[i]))
-            values.push_back(frequencies[i]);
-    if (values.empty())
-        return;
-    median = medianOf(values);
-    for (double& value : values)
-        value = std::abs(value - median);
-    double spread = medianOf(values) / 0.6745;
-
-    // In a coarsely quantised log most readings are equal, but for rounding. One count then stands for the spread,
-    // unless hardly any reading differs: then those are the outliers.
-    const auto high = values.begin() + std::ptrdiff_t(values.size() - 1 - values.size() / 50);
-    std::ranges::nth_element(values, high);
-    if (spread <= 1e-6 * *high) {
-        spread = *high;
-        for (const double value : values)
-            spread = value > 1e-6 * *high ? std::min(spread, value) : spread;
+    std::vector<double> filled(values.begin(), values.end());
+    for (std::size_t i = 1, known = 0; i < filled.size(); ++i) {
+        if (!isPresent(filled[i]))
+            continue;
+        for (std::size_t j = known + 1; j < i; ++j)
+            filled[j] = std::lerp(filled[known], filled[i], double(j - known) / double(i - known));
+        known = i;
     }
-    bound = std::max(limit * spread, 1e-9 * std::abs(median));
+    return filled;
 }
 
 } // namespace spectau

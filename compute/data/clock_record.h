@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/shared_span.h"
+#include "data/labels.h"
 
 #include <cstdint>
 #include <string>
@@ -17,9 +18,9 @@ struct ClockRecord {
 
     SharedSpan<const double> samples; ///< Phase in seconds, or fractional frequency.
     ClockType type = ClockType::Phase;
-    double tau0 = 1;                        ///< Seconds between samples.
-    std::vector<std::string> channels = {}; ///< The clocks or data columns of the file, of which this is one.
-    double start = 0;                       ///< Seconds from the origin to the first of these samples.
+    double tau0 = 1;      ///< Seconds between samples.
+    Labels channels = {}; ///< The clocks or data columns of the file, of which this is one.
+    double start = 0;     ///< Seconds from the origin to the first of these samples.
     Stamps stamps = Stamps::None;
     double origin = 0;          ///< The file's first stamp, in seconds; for dates, since the start of 2000.
     std::string timescale = {}; ///< Of dates, if the file says that they are not UTC.
@@ -27,6 +28,14 @@ struct ClockRecord {
     double nominal = 0;       ///< The signal's frequency in hertz, if it is known.
     bool isDetrended = false; ///< A step has taken out its frequency offset.
     long double offset = 0;   ///< Seconds that were taken from each phase when it was read, to keep its digits.
+    /// Its phase was summed from frequencies, so how far that moved in a gap is unknown.
+    bool gapsBreakPhase = false;
+    /// For the log of a servo that has locked: when it was out of lock, as origin + timeOf(index).
+    std::optional<SharedSpan<const double>> unlockedTimes = {};
+    /// A step has taken something out of it that a standard would count: a trend, outliers, steps or samples.
+    bool isCleaned = false;
+    /// What a cleaned record would be without those steps. Null if the other steps do not work without them.
+    std::shared_ptr<const ClockRecord> measured = {};
     /// Further clocks that go through the same steps and analyses. They have no partners of their own.
     std::shared_ptr<const std::vector<ClockRecord>> partners = {};
 
@@ -50,17 +59,14 @@ struct ClockRecord {
 /// The mean frequency over each interval: one sample fewer. A frequency record is returned as it is.
 [[nodiscard]] ClockRecord asFrequency(const ClockRecord& record);
 
-/// The phase from 0 on: one sample more. Through a gap it runs at the mean frequency, unseen. A phase record is
-/// returned as it is.
+/// The same as bare values, so that value i lies between the phases i and i + 1 even if it is a gap.
+[[nodiscard]] SharedSpan<const double> frequenciesOf(const ClockRecord& record);
+
+/// The phase from 0 on: one sample more. A missing frequency makes a gap of the phase after it, and from there the
+/// phase goes on as if at the mean frequency: see `gapsBreakPhase`. A phase record is returned as it is.
 [[nodiscard]] ClockRecord asPhase(const ClockRecord& record);
 
-/// Which frequencies lie more than `limit` robust standard deviations, MAD / 0.6745, from their median.
-struct Outliers {
-    double median = 0;
-    double bound = 0; ///< How far from the median a frequency may lie.
-
-    Outliers(std::span<const double> frequencies, double limit);
-    [[nodiscard]] bool has(double frequency) const { return frequency > median + bound || frequency < median - bound; }
-};
+/// With each gap filled by a straight line. The first and last values are no gaps.
+[[nodiscard]] std::vector<double> interpolated(std::span<const double> values);
 
 } // namespace spectau
