@@ -46,6 +46,12 @@ ClockReadings& ChannelLog::at(std::string_view name, std::string_view line, doub
     return m_clocks[place->second];
 }
 
+ClockReadings* ChannelLog::find(std::string_view name)
+{
+    const auto place = m_places.find(name);
+    return place == m_places.end() ? nullptr : &m_clocks[place->second];
+}
+
 ClockRecord ChannelLog::record(const std::function<void(ClockReadings&)>& finish)
 {
     if (m_clocks.empty())
@@ -54,9 +60,10 @@ ClockRecord ChannelLog::record(const std::function<void(ClockReadings&)>& finish
     names.reserve(m_clocks.size());
     for (const ClockReadings& clock : m_clocks)
         names.push_back(clock.name);
+    const Labels channels = names;
     const auto readingsOf = [&](std::size_t index) {
         ClockReadings readings = std::move(m_clocks[index]);
-        readings.channels = names;
+        readings.channels = channels;
         readings.lineOf = [this, index](std::size_t i) { return m_input.text()->lineOf({m_lines[index][i], 0}); };
         if (finish)
             finish(readings);

@@ -21,6 +21,9 @@ public:
     /// The readings of a clock, with this stamp added. The caller adds the value.
     ClockReadings& at(std::string_view name, std::string_view line, double stamp);
 
+    /// The readings of a clock so far; null if it has none.
+    [[nodiscard]] ClockReadings* find(std::string_view name);
+
     [[nodiscard]] bool isEmpty() const { return m_clocks.empty(); }
 
     /// Of the clocks that --column chooses. `finish` may change their readings first. Call it once.

@@ -33,49 +33,81 @@ std::optional<double> levelInHertz(const ClockReadings& readings)
     return level > 40 && spread < (level > 1e4 ? 1e-4 : 1e-3) * level ? std::optional(level) : std::nullopt;
 }
 
-/// The number with the fewest digits within 200 ppm: 10 MHz, 32,768 Hz, 50 Hz.
-double roundFrequency(double level)
+/// The number with the fewest digits within 200 ppm: 10 MHz, 32,768 Hz, 50 Hz. A low level that is no round number
+/// could as well be a steady delay in nanoseconds, and has none.
+std::optional<double> roundFrequency(double level)
 {
     for (const double usual : {32768.0, 50.0, 60.0})
         if (std::abs(level / usual - 1) < 2e-3)
             return usual;
-    for (int digits = 1;; ++digits)
+    for (int digits = 1; digits <= (level > 1e4 ? 5 : 1); ++digits)
         if (const double candidate = toNumber(fmt::format("{:.{}g}", level, digits)).value_or(level);
             std::abs(candidate / level - 1) < 2e-4)
             return candidate;
+    return std::nullopt;
 }
 
-void noticeWrongType(const ClockReadings& readings, ClockType type, Input& input)
+/// What the readings are, and for hertz the frequency that they are compared with.
+struct Meaning {
+    ClockType type;
+    std::optional<double> nominal;
+};
+
+/// An option goes before the file's words, and those before its numbers. A guess from the numbers is said.
+Meaning meaningOf(const ClockReadings& readings, Input& input)
 {
     const ReadOptions& options = input.options();
-    if (readings.isFractional)
-        return;
-    const auto level = levelInHertz(readings);
-    if (type == ClockType::Frequency && options.nominal && !(level && std::abs(*level / *options.nominal - 1) < 0.01))
-        input.notice(
-            fmt::format(
-                "The readings are not near the nominal {}. If they are fractional frequencies, leave out --nominal.",
-                withUnit(*options.nominal, "Hz")),
-            "nominal");
-    if (!level || options.unit || readings.unit ||
-        (type == ClockType::Frequency ? options.nominal.has_value() : options.type.has_value()))
-        return;
-    const double nominal = options.nominal.value_or(roundFrequency(*level));
-    input.proposals = {{"type", "frequency"}, {"nominal", fmt::format("{}", nominal)}};
-    if (type == ClockType::Phase)
-        input.notice(
-            fmt::format(
-                "The readings are taken as phase, but they sit near {0:.9g}, as frequency readings do. If they are "
-                "in hertz, give --type frequency --nominal {0:.9g}.",
-                nominal),
-            "type");
-    else
-        input.notice(
-            fmt::format(
-                "The frequencies sit near {0:.9g}, so the deviations will be in hertz. For fractional ones, give "
-                "--nominal {0:.9g}.",
-                nominal),
-            "nominal");
+    const std::optional<ClockType> stated = options.type ? options.type : readings.type;
+    const Meaning plain{stated.value_or(ClockType::Phase), options.nominal};
+    if (readings.isFractional || stated == ClockType::Phase || options.unit || readings.unit)
+        return plain;
+    const std::optional<double> level = levelInHertz(readings);
+    const bool isNearNominal = level && options.nominal && std::abs(*level / *options.nominal - 1) < 0.01;
+    if (stated && options.nominal) {
+        if (!isNearNominal && options.nominal != 1)
+            input.notice(fmt::format("The readings are not near the nominal {}. If they are fractional frequencies, "
+                                     "leave out --nominal.",
+                                     withUnit(*options.nominal, "Hz")),
+                         "nominal");
+        return plain;
+    }
+    std::optional<double> nominal = isNearNominal ? options.nominal : std::nullopt;
+    if (level && !options.nominal)
+        nominal = roundFrequency(*level);
+    if (nominal && stated)
+        input.notice(fmt::format("The frequencies are taken as hertz, with a nominal of {}. --nominal gives another; "
+                                 "--nominal 1 leaves the deviations in hertz.",
+                                 withUnit(*nominal, "Hz")),
+                     "nominal");
+    else if (nominal)
+        input.notice(fmt::format("The readings are taken as frequency in hertz, since they sit near {}. If they are "
+                                 "not, set --type or --nominal.",
+                                 withUnit(*nominal, "Hz")),
+                     "type");
+    else if (level && stated)
+        input.notice(fmt::format("The frequencies sit near {:.6g}, so the deviations are in their unit. For "
+                                 "fractional ones, give --nominal.",
+                                 *level),
+                     "nominal");
+    else if (level)
+        input.notice(fmt::format("The readings are taken as phase in seconds, but they sit near {:.6g}. If they are "
+                                 "something else, set --unit, or --type and --nominal.",
+                                 *level),
+                     "type");
+    else if (!stated && std::ranges::count(input.assumptions, "type", &Notice::setting) == 0)
+        input.assumptions.push_back(
+            {"The readings are taken as phase, in seconds. If they are not, set --type or --unit.", "type"});
+    return nominal ? Meaning{ClockType::Frequency, nominal} : plain;
+}
+
+SharedSpan<const double> unlockedTimesOf(const ClockReadings& readings, const ClockRecord& record)
+{
+    // The start-up lies before the record, and counts only if an earlier log is joined to it.
+    std::vector<double> times(readings.startsUnlocked ? 1 : 0, record.origin - record.tau0);
+    for (std::size_t i = 0; i < readings.unlocked.size(); ++i)
+        if (readings.unlocked[i] == 1)
+            times.push_back(record.origin + record.timeOf(i));
+    return SharedSpan<const double>(std::move(times));
 }
 
 /// What a reading is divided by to give seconds.
@@ -102,11 +134,11 @@ void changeEach(ClockReadings& readings, const Change& change)
     });
 }
 
-void toFractional(ClockReadings& readings, const ReadOptions& options)
+void toFractional(ClockReadings& readings, std::optional<double> hertz, const ReadOptions& options)
 {
     if (options.unit)
         throw UsageError("--unit is the unit of phase, and these readings are frequencies; leave it out");
-    const double nominal = readings.isFractional ? 0 : options.nominal.value_or(0);
+    const double nominal = readings.isFractional ? 0 : hertz.value_or(0);
     changeEach(readings, [&](std::size_t, double whole, double fraction) {
         return ((whole - nominal) + fraction) / (nominal > 0 ? nominal : 1);
     });
@@ -205,20 +237,17 @@ std::vector<std::size_t> chooseColumns(const std::vector<std::string>& names, co
 ClockRecord clockRecordOf(ClockReadings readings, Input& input)
 {
     const ReadOptions& options = input.options();
-    const ClockType type = options.type.value_or(readings.type.value_or(ClockType::Phase));
-    noticeWrongType(readings, type, input);
-    if (!options.type && !readings.type && !readings.unit && !options.unit && input.proposals.empty() &&
-        std::ranges::count(input.assumptions, "type", &Notice::setting) == 0)
-        input.assumptions.push_back(
-            {"The readings are taken as phase, in seconds. If they are not, set --type or --unit.", "type"});
+    const auto [type, nominal] = meaningOf(readings, input);
     ClockRecord record = placeInTime(readings, input);
     if (type == ClockType::Frequency)
-        toFractional(readings, options);
+        toFractional(readings, nominal, options);
     else
         toSeconds(readings, record, input);
 
     record.type = type;
-    record.nominal = options.nominal.value_or(readings.nominal.value_or(0));
+    record.nominal = nominal.value_or(readings.nominal.value_or(0));
+    if (!readings.unlocked.empty())
+        record.unlockedTimes = unlockedTimesOf(readings, record);
     const bool isNamed = readings.channels.size() > 1 || readings.isTitled;
     record.name = isNamed ? readings.name : input.plainPath().filename().string();
     if (toInteger(record.name))

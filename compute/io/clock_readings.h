@@ -13,13 +13,16 @@ struct ClockReadings {
     std::vector<double> values; ///< NaN where missing.
     /// Empty, or a part of each value that is kept apart, since the two together have more digits than a double.
     std::vector<double> fractions = {};
+    /// Empty, or for a servo's log 1 beside each value that was logged out of lock, and 0 beside the others.
+    std::vector<double> unlocked = {};
+    bool startsUnlocked = false;     ///< The servo's start-up came before these values.
     std::vector<double> stamps = {}; ///< One for each value, or none.
     Stamps stampsAre = Stamps::Numbers;
     std::optional<double> date = {}; ///< Of the first value, in a file that has no stamps.
     std::string timescale = {};
     std::string name = {};
-    bool isTitled = false;                  ///< Its name says more than the file's does, though it is the only clock.
-    std::vector<std::string> channels = {}; ///< All the clocks of the file.
+    bool isTitled = false; ///< Its name says more than the file's does, though it is the only clock.
+    Labels channels = {};  ///< All the clocks of the file.
     std::optional<ClockType> type = {};
     std::optional<double> tau0 = {};
     std::optional<ReadOptions::Unit> unit = {};

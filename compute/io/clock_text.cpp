@@ -41,12 +41,25 @@ bool startsWithReading(std::string_view line)
 } // namespace
 
 struct ClockText::Plan {
-    std::size_t column;
+    struct Column {
+        std::size_t place;
+        bool keepsFractions;
+    };
+
+    std::vector<Column> columns;
     bool readsStamps;
     double secondsInStamp;
     std::optional<std::size_t> flag;
     std::string_view unitWord; ///< What follows the reading on every line, if that is a unit.
-    bool keepsFractions;
+};
+
+/// What some lines hold: the values and the fractions of each column of a plan, and last the stamps.
+struct ClockText::Lists : std::vector<std::vector<double>> {
+    explicit Lists(const Plan& plan) : vector(2 * plan.columns.size() + 1) {}
+
+    std::vector<double>& values(std::size_t column) { return (*this)[2 * column]; }
+    std::vector<double>& fractions(std::size_t column) { return (*this)[2 * column + 1]; }
+    std::vector<double>& stamps() { return back(); }
 };
 
 ClockText::ClockText(const Input& input) : m_options(input.options())
@@ -221,9 +234,9 @@ Match ClockText::match() const
     return (m_columns == 1 && m_sample.back().size() <= 2) || isLog ? Match::Likely : Match::Possible;
 }
 
-void ClockText::readUnits(const Fields& headings, std::size_t column, ClockReadings& readings, Input& input) const
+void ClockText::readUnits(const Fields& headings, const Fields& units, const std::string& comments, std::size_t column,
+                          ClockReadings& readings, Input& input) const
 {
-    const Fields units = headingsIn(m_units);
     const bool hasRemark = column + 1 == m_columns && m_sample[0].size() > m_columns;
     if (hasRemark && isOneOf(m_sample[0][m_columns], {"khz", "mhz", "ghz"})) // Those may change from line to line.
         throw input.text()->errorAt(m_sample[0][m_columns], "the readings are in {}; write them in hertz",
@@ -235,13 +248,12 @@ void ClockText::readUnits(const Fields& headings, std::size_t column, ClockReadi
                  readings, input);
     if (input.options().type || readings.type)
         return;
-    const std::string comments = lowered(joined({m_preamble.begin(), m_preamble.end()}, " "));
-    if (!contains(comments, "phase") &&
+    if (!readings.unit && !input.options().unit && !contains(comments, "phase") &&
         (contains(comments, "fractional freq") || contains(comments, "frequency data"))) {
-        input.proposals["type"] = "frequency";
-        input.notice("The readings are taken as phase, but the file's comments speak of frequency. If they are that, "
-                     "give --type frequency.",
-                     "type");
+        readings.type = ClockType::Frequency;
+        return input.notice("The readings are taken as frequency, since the file's comments speak of frequency. If "
+                            "they are not, set --type.",
+                            "type");
     }
     for (const std::string_view unit : {"ms", "us", "µs", "ns", "ps"})
         if (headings.empty() && !readings.unit && !input.options().unit &&
@@ -252,11 +264,11 @@ void ClockText::readUnits(const Fields& headings, std::size_t column, ClockReadi
                          "unit");
 }
 
-void ClockText::readLine(std::string_view line, const Plan& plan, Fields& fields, ClockReadings& out,
+void ClockText::readLine(std::string_view line, const Plan& plan, Fields& fields, Lists& out,
                          const TextFile& text) const
 {
     split(line, fields);
-    if (fields.size() <= plan.column || fields.size() <= plan.flag)
+    if (fields.size() <= std::ranges::max(plan.columns, {}, &Plan::Column::place).place || fields.size() <= plan.flag)
         throw text.errorAt(line,
                            "{} has too few columns; if this is the last line, the file is cut short: remove the line",
                            inQuotes(line));
@@ -264,63 +276,78 @@ void ClockText::readLine(std::string_view line, const Plan& plan, Fields& fields
         readingOf(fields[m_columns], m_dialect).isNumber())
         throw text.errorAt(line, "{} has more numbers than the {} of the first lines; correct or remove it",
                            inQuotes(line), m_columns);
-    const Cell cell = readingOf(fields[plan.column], m_dialect);
-    if (cell.isText())
-        throw text.errorAt(line,
-                           "{} is not a number; correct it, write NaN for a gap, or start the line with # to skip it",
-                           inQuotes(fields[plan.column]));
-    if (!plan.unitWord.empty() && cell.isNumber() && fields.size() > m_columns && fields[m_columns] != plan.unitWord)
-        throw text.errorAt(line, "the unit changes from {} to {}; write all readings in one", plan.unitWord,
-                           inQuotes(fields[m_columns]));
-
-    const bool isPresent = cell.isNumber() && !(plan.flag && readingOf(fields[*plan.flag], m_dialect).value == 0);
-    if (plan.keepsFractions)
-        out.add(isPresent ? splitNumber(plainly(fields[plan.column], m_dialect)) : SplitNumber{missingValue, 0});
-    else
-        out.values.push_back(isPresent ? cell.value : missingValue);
+    const bool isFlagged = plan.flag && readingOf(fields[*plan.flag], m_dialect).value == 0;
+    for (std::size_t c = 0; c < plan.columns.size(); ++c) {
+        const std::string_view field = fields[plan.columns[c].place];
+        const Cell cell = readingOf(field, m_dialect);
+        if (cell.isText())
+            throw text.errorAt(
+                line, "{} is not a number; correct it, write NaN for a gap, or start the line with # to skip it",
+                inQuotes(field));
+        if (!plan.unitWord.empty() && cell.isNumber() && fields.size() > m_columns &&
+            fields[m_columns] != plan.unitWord)
+            throw text.errorAt(line, "the unit changes from {} to {}; write all readings in one", plan.unitWord,
+                               inQuotes(fields[m_columns]));
+        const bool isPresent = cell.isNumber() && !isFlagged;
+        SplitNumber number{isPresent ? cell.value : missingValue, 0};
+        if (plan.columns[c].keepsFractions) {
+            number = isPresent ? splitNumber(plainly(field, m_dialect)) : number;
+            out.fractions(c).push_back(number.fraction);
+        }
+        out.values(c).push_back(number.whole);
+    }
     if (plan.readsStamps) {
         const auto stamp = stampOf(fields[0]);
         if (!stamp)
             throw text.errorAt(
                 line, "{} is not a time stamp like those before it; correct it, or start the line with # to skip it",
                 inQuotes(fields[0]));
-        out.stamps.push_back(*stamp * plan.secondsInStamp);
+        out.stamps().push_back(*stamp * plan.secondsInStamp);
     }
 }
 
-void ClockText::readLines(const Plan& plan, ClockReadings& readings, const Input& input) const
+ClockText::Lists ClockText::readLines(const Plan& plan, const Input& input) const
 {
-    const bool mayBePlain =
-        !m_stamps.hasDates() && m_stamps.column == 0 && !m_dialect.decimalComma && !plan.flag && !plan.keepsFractions;
+    const bool mayBePlain = !m_stamps.hasDates() && m_stamps.column == 0 && !m_dialect.decimalComma && !plan.flag &&
+                            std::ranges::none_of(plan.columns, &Plan::Column::keepsFractions);
     const std::vector<std::string_view> chunks = chunksOfLines(m_body);
-    std::vector<ClockReadings> parts(chunks.size());
+    std::vector<Lists> parts(chunks.size(), Lists(plan));
     parallelFor(chunks.size(), [&](std::size_t index) {
         input.throwIfCancelled();
-        ClockReadings& part = parts[index];
+        Lists& part = parts[index];
         Fields fields;
         std::vector<double> row(m_columns);
         for (std::string_view rest = chunks[index]; !rest.empty();) {
             const std::string_view line = takeLine(rest);
             if (mayBePlain && readPlainRow(line, m_dialect.separator, row)) {
-                part.values.push_back(row[plan.column]);
+                for (std::size_t c = 0; c < plan.columns.size(); ++c)
+                    part.values(c).push_back(row[plan.columns[c].place]);
                 if (plan.readsStamps)
-                    part.stamps.push_back(row[0] * plan.secondsInStamp);
+                    part.stamps().push_back(row[0] * plan.secondsInStamp);
             } else if (holdsReadings(line)) {
                 readLine(line, plan, fields, part, *input.text());
             }
         }
     });
-    const std::array members{&ClockReadings::values, &ClockReadings::fractions, &ClockReadings::stamps};
-    parallelFor(members.size(), [&](std::size_t index) {
+    Lists whole(plan);
+    parallelFor(whole.size(), [&](std::size_t list) {
         std::size_t count = 0;
-        for (const ClockReadings& part : parts)
-            count += (part.*members[index]).size();
-        std::vector<double>& whole = readings.*members[index];
-        whole.reserve(count);
-        for (ClockReadings& part : parts) {
-            const std::vector<double> piece = std::move(part.*members[index]);
-            whole.insert(whole.end(), piece.begin(), piece.end());
+        for (const Lists& part : parts)
+            count += part[list].size();
+        whole[list].reserve(count);
+        for (Lists& part : parts) {
+            const std::vector<double> piece = std::move(part[list]);
+            whole[list].insert(whole[list].end(), piece.begin(), piece.end());
         }
+    });
+    return whole;
+}
+
+bool ClockText::needsFractions(std::size_t column) const
+{
+    return std::ranges::any_of(m_sample, [&](const Fields& row) {
+        return column < row.size() && readingOf(row[column], m_dialect).isNumber() &&
+               outgrowsDouble(plainly(row[column], m_dialect));
     });
 }
 
@@ -385,30 +412,38 @@ ClockRecord ClockText::read(Input& input, std::optional<ClockType> declared,
         input.notice("Each line is read as one number with a decimal comma. If it is two columns, give them a header.");
     noticeShortEnd(input);
 
-    const auto readingsOf = [&](std::size_t chosen) {
+    // All the chosen columns are read in one pass over the text.
+    const std::vector<std::size_t> chosen = chooseColumns(names, channels, input);
+    for (const std::size_t j : chosen) {
+        const std::size_t place = std::min(placeOf(j), m_columns - 1);
+        plan.columns.push_back({place, needsFractions(place)});
+        plan.readsStamps |= hasStamps && place > 0;
+    }
+    Lists lists = readLines(plan, input);
+    const Labels channelNames = channels;
+    const std::string comments = lowered(joined({m_preamble.begin(), m_preamble.end()}, " "));
+
+    const auto readingsOf = [&](std::size_t j) {
         using enum ClockReadings::Stamps;
-        const std::size_t column = std::min(placeOf(chosen), m_columns - 1);
-        ClockReadings readings{.stampsAre = m_stamps.lacksDays    ? TimesOfDay
+        const auto c = std::size_t(std::ranges::find(chosen, j) - chosen.begin());
+        ClockReadings readings{.values = std::move(lists.values(c)),
+                               .fractions = std::move(lists.fractions(c)),
+                               .stampsAre = m_stamps.lacksDays    ? TimesOfDay
                                             : m_stamps.hasDates() ? Dates
                                             : stampUnit           ? Seconds
                                                                   : Numbers,
-                               .name = names[chosen],
-                               .channels = channels,
+                               .name = names[j],
+                               .channels = channelNames,
                                .type = declared,
                                .lineOf = [&](std::size_t index) { return lineOfReading(index, *input.text()); }};
-        plan.column = column;
-        plan.readsStamps = hasStamps && column > 0;
-        plan.keepsFractions = std::ranges::any_of(m_sample, [&](const Fields& row) {
-            return column < row.size() && readingOf(row[column], m_dialect).isNumber() &&
-                   outgrowsDouble(plainly(row[column], m_dialect));
-        });
-        readLines(plan, readings, input);
-        readUnits(titles, column, readings, input);
+        if (plan.columns[c].place > 0)
+            readings.stamps = j == chosen.back() ? std::exchange(lists.stamps(), {}) : lists.stamps();
+        readUnits(titles, units, comments, plan.columns[c].place, readings, input);
         if (finish)
             finish(readings);
         return readings;
     };
-    return clockRecordOf(chooseColumns(names, channels, input), readingsOf, input);
+    return clockRecordOf(chosen, readingsOf, input);
 }
 
 Reader clockColumnsReader()

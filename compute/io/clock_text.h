@@ -25,6 +25,7 @@ public:
 
 private:
     struct Plan;
+    struct Lists;
 
     /// With the time stamp as one field, and the first.
     void split(std::string_view line, Fields& fields) const;
@@ -34,10 +35,13 @@ private:
     [[nodiscard]] Fields headingsIn(std::string_view line) const;
     void takeUnitsLine();
     void chooseDialect(const std::vector<std::string_view>& lines);
-    void readUnits(const Fields& headings, std::size_t column, ClockReadings& readings, Input& input) const;
-    void readLine(std::string_view line, const Plan& plan, Fields& fields, ClockReadings& out,
-                  const TextFile& text) const;
-    void readLines(const Plan& plan, ClockReadings& readings, const Input& input) const;
+    /// `comments` are those of the preamble, in lower case.
+    void readUnits(const Fields& headings, const Fields& units, const std::string& comments, std::size_t column,
+                   ClockReadings& readings, Input& input) const;
+    /// Whether a column's numbers have more digits than a double.
+    [[nodiscard]] bool needsFractions(std::size_t column) const;
+    void readLine(std::string_view line, const Plan& plan, Fields& fields, Lists& out, const TextFile& text) const;
+    [[nodiscard]] Lists readLines(const Plan& plan, const Input& input) const;
     [[nodiscard]] std::size_t lineOfReading(std::size_t index, const TextFile& text) const;
     void noticeShortEnd(Input& input) const;
 

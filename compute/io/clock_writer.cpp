@@ -67,11 +67,48 @@ std::string stable32Of(const ClockRecord& record, const std::vector<std::string>
     return text;
 }
 
+/// Seconds from the first sample of one clock to that of another, in intervals.
+double leadOf(const ClockRecord& clock, const ClockRecord& first)
+{
+    return (clock.origin - first.origin + clock.start - first.start) / first.tau0;
+}
+
+/// Whether one column of times serves all the clocks as they are.
+bool shareAGrid(const std::vector<ClockRecord>& clocks)
+{
+    const ClockRecord& first = clocks[0];
+    return std::ranges::all_of(clocks, [&](const ClockRecord& clock) {
+        const double lead = leadOf(clock, first);
+        return clock.tau0 == first.tau0 && clock.stamps == first.stamps && std::abs(lead - std::round(lead)) < 0.1 &&
+               std::abs(lead) <= 10 * double(clock.samples.size() + first.samples.size());
+    });
+}
+
+/// Clocks that share a grid, each with gaps added at its ends so that all cover the same time.
+std::vector<ClockRecord> padded(std::vector<ClockRecord> clocks)
+{
+    const ClockRecord first = clocks[0];
+    double begin = 0;
+    double end = 0;
+    for (const ClockRecord& clock : clocks) {
+        begin = std::min(begin, std::round(leadOf(clock, first)));
+        end = std::max(end, std::round(leadOf(clock, first)) + double(clock.samples.size()));
+    }
+    for (ClockRecord& clock : clocks) {
+        const double before = std::round(leadOf(clock, first)) - begin;
+        std::vector<double> values(std::size_t(end - begin), missingValue);
+        std::ranges::copy(clock.samples, values.begin() + std::ptrdiff_t(before));
+        clock.samples = SharedSpan<const double>(std::move(values));
+        clock.start -= before * clock.tau0;
+    }
+    return clocks;
+}
+
 std::string columnsOf(std::vector<ClockRecord> clocks, char separator, const std::vector<std::string>& remarks)
 {
     Notices ignored;
     if (clocks.size() > 1)
-        clocks = onSharedEpochs(std::move(clocks), ignored);
+        clocks = shareAGrid(clocks) ? padded(std::move(clocks)) : onSharedEpochs(std::move(clocks), ignored);
     const Times times(clocks[0]);
     std::string text =
         (separator == ',' ? "" : remarksOn(clocks[0], remarks) + "# ") + (times.areDates() ? "MJD" : "time (s)");
@@ -108,6 +145,40 @@ std::string recordFile(const ClockRecord& record, const std::string& ending, con
     if (ending == (record.type == ClockType::Phase ? ".frd" : ".phd"))
         throw UsageError("a {} file does not hold this type of reading; save it as .dat, or convert it first", ending);
     return ending == ".npy" ? npyOf(Array(record.samples, {record.samples.size()})) : stable32Of(record, remarks);
+}
+
+Notices lossesOf(const ClockRecord& record, const std::string& ending)
+{
+    std::vector<std::string> lost;
+    std::string flags;
+    const auto lose = [&](bool isLost, std::string what, const std::string& flag = {}) {
+        if (!isLost)
+            return;
+        lost.push_back(std::move(what));
+        flags += flag.empty() ? "" : " " + flag;
+    };
+    const std::vector<ClockRecord> clocks = record.clocks();
+    const auto any = [&](const auto& test) { return std::ranges::any_of(clocks, test); };
+    const bool isArray = ending == ".npy";
+    const bool keepsSeconds = record.stamps == Stamps::Seconds && (ending == ".txt" || ending == ".csv");
+    const bool keepsDates = !isArray && Times(record).areDates();
+
+    lose(isArray && record.type == ClockType::Frequency, "that these are frequencies", "--type frequency");
+    lose(isArray && record.tau0 != 1, "the sample interval", fmt::format("--tau0 {}", record.tau0));
+    lose(record.stamps != Stamps::None && !keepsSeconds && !keepsDates, "the time of the first reading");
+    lose(keepsDates && !record.timescale.empty(), "that the dates are in " + record.timescale + " time");
+    lose(!shareAGrid(clocks), "the readings at epochs that not all the clocks have");
+    lose(any([](const ClockRecord& clock) { return clock.offset != 0; }), "the whole seconds common to all phases");
+    lose(any(&ClockRecord::gapsBreakPhase), "that the phase across each gap is unknown");
+    lose(any([](const ClockRecord& clock) {
+             return clock.unlockedTimes && !clock.unlockedTimes->empty() &&
+                    clock.unlockedTimes->back() >= clock.origin + clock.start;
+         }),
+         "when the servo lost its lock");
+    if (lost.empty())
+        return {};
+    return {{fmt::format("A {} file does not keep {}.{}", ending, joined(lost, ", nor "),
+                         flags.empty() ? "" : " Read it with" + flags + ".")}};
 }
 
 } // namespace spectau::io

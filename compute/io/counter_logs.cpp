@@ -85,7 +85,7 @@ Match matchCounter(const Input& input)
 
 Dataset readCounter(Input& input)
 {
-    ClockReadings readings{.channels = {"1"}};
+    ClockReadings readings{.channels = Labels::numbered(1)};
     ChannelLog(input, {}).forEachLine(input.text()->view(), [&](std::string_view line, const Fields& words) {
         const std::optional<Quantity> quantity = quantityIn(words, input.options());
         if (!quantity && readings.values.empty() && !isDigit(words[0][0]) && !words.back().ends_with("Hz") &&
@@ -99,7 +99,7 @@ Dataset readCounter(Input& input)
         readings.type = quantity->type;
         readings.add(splitNumber(quantity->digits, quantity->exponent));
     });
-    (void)chooseColumns(readings.channels, readings.channels, input);
+    (void)chooseColumns({"1"}, {"1"}, input);
     return clockRecordOf(std::move(readings), input);
 }
 

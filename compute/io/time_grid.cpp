@@ -10,11 +10,13 @@
 namespace spectau::io {
 namespace {
 
-double snapped(double value)
+/// A power of two within 0.2%, which is what a servo's log has by another clock; else the number with the fewest
+/// digits within the relative tolerance.
+double snapped(double value, double tolerance)
 {
-    const auto isNear = [&](double candidate) { return std::abs(candidate / value - 1) <= 0.002; };
-    if (const double power = std::exp2(std::round(std::log2(value))); isNear(power))
+    if (const double power = std::exp2(std::round(std::log2(value))); std::abs(power / value - 1) <= 0.002)
         return power;
+    const auto isNear = [&](double candidate) { return std::abs(candidate / value - 1) <= tolerance; };
     for (int digits = 1;; ++digits)
         if (const double candidate = toNumber(fmt::format("{:.{}g}", value, digits)).value_or(value); isNear(candidate))
             return candidate;
@@ -36,7 +38,7 @@ void sortByStamps(ClockReadings& readings)
                (readings.fractions.empty() || readings.fractions[i] == readings.fractions[j]);
     };
     order.erase(std::unique(order.begin(), order.end(), isSame), order.end());
-    for (std::vector<double>* values : {&readings.values, &readings.fractions, &readings.stamps}) {
+    for (std::vector<double>* values : {&readings.values, &readings.fractions, &readings.unlocked, &readings.stamps}) {
         std::vector<double> sorted(values->empty() ? 0 : order.size());
         for (std::size_t i = 0; i < sorted.size(); ++i)
             sorted[i] = (*values)[order[i]];
@@ -156,7 +158,7 @@ void placeOnGrid(ClockReadings& readings, double step, Input& input)
                          "split the file at its long gap",
                          length, withUnit(step, "s"), counted(stamps.size(), "reading"));
 
-    for (std::vector<double>* values : {&readings.values, &readings.fractions}) {
+    for (std::vector<double>* values : {&readings.values, &readings.fractions, &readings.unlocked}) {
         std::vector<double> placed(values->empty() ? 0 : std::size_t(length), missingValue);
         for (std::size_t i = 0, at = 0; i < values->size(); ++i) {
             at += i > 0 ? std::size_t(advance(i)) : 0;
@@ -201,13 +203,20 @@ double intervalOf(const std::vector<double>& stamps)
     // Stamps that are coarser than the interval mostly repeat; then only their mean step tells it.
     double sum = 0;
     double count = 0;
+    double jitter = 0;
     for (std::size_t i = 1; i < stamps.size(); ++i) {
         if (const double step = stamps[i] - stamps[i - 1]; *middle == 0 || std::abs(step / *middle - 1) <= 0.25) {
             sum += step;
             ++count;
+            jitter = std::max(jitter, std::abs(step - *middle));
         }
     }
-    return std::isnormal(sum / count) && sum > 0 ? snapped(sum / count) : 0;
+    if (!std::isnormal(sum / count) || sum < 0)
+        return 0;
+    // Stamps that are regular but for their last digit were computed, so they give an interval such as 1/3 s closely.
+    const double runs = double(stamps.size()) - count;
+    const bool areComputed = count >= 10 && jitter <= 2e-4 * *middle;
+    return snapped(sum / count, areComputed ? std::min(0.002, 2e-4 * runs / count) : 0.002);
 }
 
 ClockRecord placeInTime(ClockReadings& readings, Input& input)

@@ -46,8 +46,9 @@ public:
             m_readings.date = calendar::fromMjd(*mjd);
         m_readings.name = m_settings["Trace"];
         m_readings.isTitled = !m_readings.name.empty();
-        m_readings.channels = {m_readings.name.empty() ? "1" : m_readings.name};
-        (void)chooseColumns(m_readings.channels, m_readings.channels, m_input);
+        const std::vector<std::string> names{m_readings.name.empty() ? "1" : m_readings.name};
+        m_readings.channels = names;
+        (void)chooseColumns(names, names, m_input);
         return clockRecordOf(std::move(m_readings), m_input);
     }
 

@@ -28,6 +28,9 @@ Notices writeGraph(const Graph& graph, const std::filesystem::path& path);
 [[nodiscard]] std::string recordFile(const ClockRecord& record, const std::string& ending,
                                      const std::vector<std::string>& remarks);
 
+/// What such a file does not keep of the record, and the flags that make up for it when the file is read.
+[[nodiscard]] Notices lossesOf(const ClockRecord& record, const std::string& ending);
+
 /// Throws UsageError if it is none of those.
 std::string recordEndingOf(const std::filesystem::path& path);
 

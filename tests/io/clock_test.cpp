@@ -71,12 +71,39 @@ private slots:
     void guessesAreSaid()
     {
         const catalog::Loaded loaded = m_scratch.load("c.txt", "5000000.12\n5000000.13\n5000000.11\n");
-        VERIFY_CONTAINS(textOf(loaded.notices), "--type frequency --nominal 5000000");
+        VERIFY_CONTAINS(textOf(loaded.notices), "taken as frequency in hertz, since they sit near 5 MHz");
         VERIFY_CONTAINS(textOf(loaded.notices), "--tau0");
-        QCOMPARE(loaded.proposals.at("nominal"), "5000000");
         VERIFY_CONTAINS(textOf(m_scratch.load("c.txt", "# Fractional frequency\n892\n809\n").notices),
                         "speak of frequency");
         VERIFY_CONTAINS(textOf(m_scratch.load("c.txt", "892\n809\n").assumptions), "taken as phase");
+    }
+
+    void hertzAreKnownByTheirLevel()
+    {
+        const std::string hertz = "10000000.000000125\n9999999.99999975\n10000000.0000005\n";
+        for (const Settings& options : {Settings(), {{"type", "frequency"}}, {{"nominal", "10MHz"}}}) {
+            const ClockRecord record = read(hertz, options);
+            QVERIFY(record.type == ClockType::Frequency && record.nominal == 1e7);
+            QCOMPARE_LT(relativeDistance(samplesOf(record), {1.25e-14, -2.5e-14, 5e-14}), 1e-8);
+        }
+        QCOMPARE(read(hertz, {{"type", "frequency"}, {"nominal", "1"}}).samples[0], 9999999.000000125);
+        QVERIFY(read("# Fractional frequency\n892\n809\n").type == ClockType::Frequency);
+        QVERIFY(read(hertz, {{"type", "phase"}}).type == ClockType::Phase);
+        QVERIFY(read("# Type: Phase\n# Tau: 1\n" + hertz).type == ClockType::Phase);
+        QVERIFY(read("276.845\n276.851\n276.848\n").type == ClockType::Phase);
+    }
+
+    void columnsThatAreReadTogetherAreAsIfReadAlone()
+    {
+        const std::string text = "t a b c\n0 1 10000000.000000125 7\n1 nan 10000000.00000025 8 # remark\n3 3 "
+                                 "10000000.0000005 9\n4 2 10000000.000001 5\n";
+        const std::vector<ClockRecord> clocks = read(text, {{"kind", "clock"}, {"column", "c,b,a"}}).clocks();
+        QCOMPARE(clocks.size(), 3U);
+        for (const ClockRecord& clock : clocks) {
+            const ClockRecord alone = read(text, {{"kind", "clock"}, {"column", clock.name}});
+            QCOMPARE(clock.samples.size(), 5U);
+            QCOMPARE(relativeDistance(samplesOf(clock), samplesOf(alone)), 0.0);
+        }
     }
 
     void faultsNameTheirPlace()

@@ -68,7 +68,7 @@ private slots:
             "Jan 1 host ptp4l[77]: [9.001] port 1: LISTENING to UNCALIBRATED\nJan 1 host ptp4l[77]: [10.001] master "
             "offset 900 s1 freq +1\n"
             "Jan 1 host ptp4l[77]: [11.001] master offset 1 s2 freq +1\nptp4l[12.002]: master offset 2 s2 freq +1\n"
-            "ptp4l[13.001]: master offset 700 s0 freq +1\nptp4l[14.001]: master offset 4 s3 freq +1\nptp4l[15.001]: "
+            "ptp4l[14.001]: master offset 4 s3 freq +1\nptp4l[15.001]: "
             "master offset 5 s2 freq +1\n");
         row("loopstats", 16,
             "60000 86376.100 0.000000001 1.5 0.000000100 0.001 4\n60000 86392.100 0.000000002 1.5 0.000000100 0.001 4\n"
@@ -94,6 +94,15 @@ private slots:
         QCOMPARE_LT(relativeDistance(samplesOf(record), {1e-9, 2e-9, gap, 4e-9, 5e-9}), 1e-12);
         QVERIFY(!textOf(loaded.notices).contains("checksum"));
         VERIFY_CONTAINS(m_scratch.refusal("log", text.toStdString(), {{"column", "X9"}}), "no column or clock 'X9'");
+    }
+
+    void offsetsOutOfLockAreKeptAfterTheStartUp()
+    {
+        const std::string lines = "ptp4l[1.0]: master offset 9 s0 freq +1\nptp4l[2.0]: master offset 8 s0 freq +1\n";
+        QCOMPARE_LT(relativeDistance(samplesOf(read(lines)), {9e-9, 8e-9}), 1e-12);
+        const ClockRecord record =
+            read(lines + "ptp4l[3.0]: master offset 1 s2 freq +1\nptp4l[4.0]: master offset 700 s0 freq +1\n");
+        QCOMPARE_LT(relativeDistance(samplesOf(record), {1e-9, 700e-9}), 1e-12);
     }
 
     void groupedDigitsAndUnitsLoseNothing()
