@@ -125,7 +125,7 @@ std::optional<ClockRecord> average(const ClockRecord& record, const Averaging& a
 {
     if (averaging.count == 1)
         return std::nullopt;
-    return eachClock(record, effects, [&](const ClockRecord& clock, Effects&) {
+    return cleanEachClock(record, effects, [&](const ClockRecord& clock, Effects&) {
         if (std::size_t(averaging.count) >= clock.samples.size())
             throw InputError("--average {} leaves fewer than two of its {}", averaging.count,
                              counted(clock.samples.size(), "sample"));
@@ -155,10 +155,7 @@ std::optional<ClockRecord> convert(const ClockRecord& record, const Conversion& 
 {
     if (!conversion.type)
         return std::nullopt;
-    return eachClock(record, effects, [&](const ClockRecord& clock, Effects& own) {
-        if (conversion.type == ClockType::Phase && clock.type == ClockType::Frequency && clock.hasGaps())
-            own.warnings.push_back({"The phase across a gap in frequency is unknown. It goes on at the mean frequency, "
-                                    "so taus longer than the stretches between gaps are not to be trusted."});
+    return cleanEachClock(record, effects, [&](const ClockRecord& clock, Effects&) {
         return conversion.type == ClockType::Phase ? asPhase(clock) : asFrequency(clock);
     });
 }

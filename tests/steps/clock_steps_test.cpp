@@ -44,7 +44,7 @@ private slots:
                         {0.5, 0.8, 1.1, 1.4, gap, gap, gap, 2.6});
     }
 
-    void spikesBecomeGapsAndStepsAreClosed()
+    void spikesAreInterpolatedAndStepsAreClosed()
     {
         const ClockRecord clean = noiseOf({{"samples", "500"}, {"white-fm", "1"}});
         std::vector<double> values = samplesOf(clean);
@@ -55,10 +55,90 @@ private slots:
             catalog::prepare(inMemory(clean.with(values)), {{"outliers", {{"outliers", "5"}}}});
         const auto& record = std::get<ClockRecord>(*marked.data);
         QCOMPARE(numberOf(marked.effects.facts, "outliers_removed"), 2.0);
-        QVERIFY(record.start == 1 && std::isnan(record.samples[99]));
+        QCOMPARE(numberOf(marked.effects.facts, "outliers_interpolated"), 1.0);
+        QVERIFY(record.start == 1 && record.samples[99] == (values[99] + values[101]) / 2);
         VERIFY_CONTAINS(textOf(marked.effects.warnings), "1 step left");
         const ClockRecord closed = after(inMemory(record), {{"phase-steps", "5"}});
         QCOMPARE_LT(std::abs(closed.samples.back() - clean.samples.back()), 5.0);
+    }
+
+    void outliersAreJudgedAgainstTheTrend_data()
+    {
+        QTest::addColumn<double>("drift");
+        QTest::addColumn<double>("warmUp");
+        QTest::addColumn<double>("step");
+        QTest::newRow("drift") << 3.0 << 0.0 << 0.0;
+        QTest::newRow("warming up") << 0.0 << 2000.0 << 0.0;
+        QTest::newRow("a step of frequency") << 0.01 << 0.0 << 300.0;
+    }
+
+    void outliersAreJudgedAgainstTheTrend()
+    {
+        QFETCH(double, drift);
+        QFETCH(double, warmUp);
+        QFETCH(double, step);
+        const ClockRecord noise = asFrequency(noiseOf({{"samples", "5001"}, {"white-fm", "1"}}));
+        std::vector<double> expected = samplesOf(noise);
+        for (std::size_t i = 0; i < expected.size(); ++i)
+            expected[i] += drift * double(i) + warmUp * std::exp(-double(i) / 400) + (i >= 2730 ? step : 0);
+        std::vector<double> values = expected;
+        for (const std::size_t lone : {1500, 4000}) {
+            values[lone] += 12;
+            expected[lone] = (expected[lone - 1] + expected[lone + 1]) / 2;
+        }
+        values[2000] += 50; // One wild phase.
+        values[2001] -= 50;
+        expected[2000] = expected[2001] = (expected[2000] + expected[2001]) / 2;
+        std::fill_n(values.begin() + 3220, 170, -1e5);
+        std::fill_n(expected.begin() + 3220, 170, gap);
+        const catalog::Prepared cleaned =
+            catalog::prepare(inMemory(noise.with(values)), {{"outliers", {{"outliers", "5"}}}});
+        QCOMPARE(numberOf(cleaned.effects.facts, "outliers_removed"), 174.0);
+        QCOMPARE(numberOf(cleaned.effects.facts, "outliers_interpolated"), 4.0);
+        COMPARE_SAMPLES(std::get<ClockRecord>(*cleaned.data), expected);
+    }
+
+    void driftHidesNoStepAndNoWrapInAGap()
+    {
+        const ClockRecord clean = noiseOf({{"samples", "4000"}, {"white-fm", "1e-3"}, {"drift", "8"}});
+        std::vector<double> expected = samplesOf(clean);
+        std::fill_n(expected.begin() + 3500, 60, gap);
+        std::vector<double> wrapped = expected;
+        std::vector<double> stepped = expected;
+        for (std::size_t i = 0; i < expected.size(); ++i) {
+            wrapped[i] = std::remainder(expected[i], 1);
+            stepped[i] += (i > 500 ? 0.02 : 0) + (i > 3520 ? 2 : 0);
+        }
+        COMPARE_SAMPLES(after(inMemory(clean.with(wrapped)), {{"unwrap", "1s"}}), expected);
+        const catalog::Prepared closed =
+            catalog::prepare(inMemory(clean.with(stepped)), catalog::stepsIn({{"phase-steps", "5"}}));
+        QCOMPARE(numberOf(closed.effects.facts, "phase_steps_removed"), 2.0);
+        QCOMPARE_LT(std::abs(std::get<ClockRecord>(*closed.data).samples.back() - expected.back()), 0.03);
+    }
+
+    void aBreakOutlastsAveragingAndBendsNoDrift()
+    {
+        std::vector<double> values(101);
+        for (std::size_t i = 0; i < values.size(); ++i)
+            values[i] = 5 + double(i);
+        std::fill_n(values.begin() + 11, 3, gap);
+        const catalog::Loaded phase = inMemory(asPhase({SharedSpan<const double>(values), ClockType::Frequency}));
+        QVERIFY(std::isnan(after(phase, {{"average", "10"}}).samples[2]));
+        const catalog::Prepared flat = catalog::prepare(phase, catalog::stepsIn({{"remove", "drift"}}));
+        COMPARE_NEAR(numberOf(flat.effects.facts, "drift_per_day"), 86400.0, 1e-9);
+        const auto& left = std::get<ClockRecord>(*flat.data).samples;
+        QCOMPARE_LT(std::abs(left[100] - left[20]) + std::abs(left[10] - left[0]), 1e-9);
+    }
+
+    void theDriftIsShownToTheDigitsThatItHas()
+    {
+        // A line through N white frequencies has a slope with the standard error σ √(12 / N³).
+        const ClockRecord record = noiseOf({{"samples", "10001"}, {"white-fm", "1e-11"}, {"drift", "1e-9"}});
+        const Facts facts =
+            catalog::prepare(inMemory(asFrequency(record)), catalog::stepsIn({{"remove", "drift"}})).effects.facts;
+        COMPARE_NEAR(numberOf(facts, "drift_uncertainty"), 86400 * 1e-11 * std::sqrt(12e-12), 0.03);
+        QCOMPARE(factOf(facts, "drift_estimator"), "a line in frequency");
+        VERIFY_CONTAINS(QString::fromStdString(factOf(facts, "drift")), "30)e-");
     }
 
     void aQuantisedLogKeepsItsSingleCounts()
@@ -69,7 +149,7 @@ private slots:
         values[50] = 90;
         ClockRecord record = phaseRecord(values);
         record.type = ClockType::Frequency;
-        values[50] = gap;
+        values[50] = 7;
         COMPARE_SAMPLES(after(inMemory(record), {{"outliers", "5"}}), values);
     }
 
@@ -79,7 +159,7 @@ private slots:
         COMPARE_SAMPLES(after(loaded, {{"average", "2"}, {"convert", "frequency"}}), {1.5, 2, 1.5, 2.5});
         const catalog::Loaded frequency = inMemory(after(loaded, {{"convert", "frequency"}}));
         COMPARE_SAMPLES(after(frequency, {{"average", "2"}, {"scale-by", "2"}}), {3, 4, gap, 5});
-        COMPARE_SAMPLES(after(frequency, {{"convert", "phase"}}), {0, 2, 6, 8, 14, gap, 22, 24, 32});
+        COMPARE_SAMPLES(after(frequency, {{"convert", "phase"}}), {0, 2, 6, 8, 14, gap, gap, 24, 32});
     }
 
     void dailyFilesJoinWithTheirGaps()
@@ -143,6 +223,31 @@ private slots:
         }
         VERIFY_CONTAINS(failureOf([&] { catalog::saveRecord(*loaded.data, loaded.source, {}, loaded.source.path); }),
                         "this is the input");
+    }
+
+    void aSavedFileSaysWhatItLoses()
+    {
+        const ClockRecord record =
+            asFrequency(noiseOf({{"samples", "200"}, {"tau0", "0.0268435456"}, {"white-fm", "1e-9"}}));
+        const auto save = [&](const ClockRecord& saved, const char* name) {
+            return textOf(catalog::saveRecord(saved, {}, {}, m_scratch.path(name)));
+        };
+        const auto read = [&](const char* name, const Settings& options = {}) {
+            return std::get<ClockRecord>(*catalog::load({m_scratch.path(name), options}, {Kind::Clock}).data);
+        };
+        VERIFY_CONTAINS(save(record, "y.npy"), "Read it with --type frequency --tau0 0.0268435456.");
+        QCOMPARE(save(phaseRecord({1, 2, 4}), "x.npy"), "");
+        QCOMPARE(save(record, "y.txt"), "");
+        COMPARE_NEAR(read("y.txt").tau0, record.tau0, 1e-6);
+
+        // Clocks of one file keep their own gaps, ends and types.
+        const catalog::Loaded two =
+            m_scratch.load("two.txt", "t a freq\n0 1 nan\n1 5 7\n2 nan 8\n3 4 4\n", {{"column", "all"}});
+        QCOMPARE(save(std::get<ClockRecord>(*two.data), "two.csv"), "");
+        const std::vector<ClockRecord> clocks = read("two.csv", {{"column", "all"}}).clocks();
+        COMPARE_SAMPLES(clocks[0], {1, 5, gap, 4});
+        COMPARE_SAMPLES(clocks[1], {7, 8, 4});
+        QVERIFY(clocks[1].start == 1 && clocks[1].type == ClockType::Frequency);
     }
 
     void aLogContinuesUntilItStartsAnew()
