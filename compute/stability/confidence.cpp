@@ -53,35 +53,32 @@ private:
     bool m_inLimit;
 };
 
-/// The sum of f(j) over first <= j <= last, for an f that is smooth except at the ends. Near those it is summed term by
-/// term; between, it is integrated by Gauss-Legendre panels that double in width. So it costs log(last - first).
-template <typename Function>
-double smoothSum(const Function& f, std::size_t first, std::size_t last)
+/// The rule for first <= j <= last, of a function that is smooth except at the ends. Near those it is summed term by
+/// term; between, it is integrated by Gauss-Legendre panels that double in width. So it has log(last - first) places.
+void addSmoothStretch(std::size_t first, std::size_t last, std::size_t edge, std::vector<WeightedLag>& places)
 {
-    constexpr std::size_t edge = 24;
-    double sum = 0;
     if (last < first + 5 * edge) {
         for (std::size_t j = first; j <= last; ++j)
-            sum += f(double(j));
-        return sum;
+            places.push_back({double(j), 1});
+        return;
     }
     for (std::size_t j = 0; j < edge; ++j)
-        sum += f(double(first + j)) + f(double(last - j));
+        places.insert(places.end(), {{double(first + j), 1}, {double(last - j), 1}});
 
     constexpr std::array<std::array<double, 2>, 4> rule{{{-0.8611363115940526, 0.3478548451374538},
                                                          {-0.3399810435848563, 0.6521451548625461},
                                                          {0.3399810435848563, 0.6521451548625461},
                                                          {0.8611363115940526, 0.3478548451374538}}};
     const double half = double(last - first) / 2;
-    for (double near = edge - 0.5; near < half;) {
+    for (double near = double(edge) - 0.5; near < half;) {
         const double far = std::min(2 * near, half);
         for (const auto& [place, weight] : rule) {
             const double offset = (near + far) / 2 + place * (far - near) / 2;
-            sum += weight * (far - near) / 2 * (f(double(first) + offset) + f(double(last) - offset));
+            const double width = weight * (far - near) / 2;
+            places.insert(places.end(), {{double(first) + offset, width}, {double(last) - offset, width}});
         }
         near = far;
     }
-    return sum;
 }
 
 double greenhall(const Statistic& statistic, const Estimate& estimate)
@@ -93,10 +90,9 @@ double greenhall(const Statistic& statistic, const Estimate& estimate)
         const double value = covariance(static_cast<long double>(j) / static_cast<long double>(stride));
         return (1 - j / double(estimate.terms)) * value * value;
     };
-    // The covariance has a kink or a spike at each whole number of averaging times.
     double sum = term(double(reach)) - term(0);
-    for (std::size_t first = 0; first < reach; first += stride)
-        sum += 2 * smoothSum(term, first, std::min(first + stride, reach) - 1);
+    for (const auto& [lag, weight] : lagRule(reach, stride, 24))
+        sum += 2 * weight * term(lag);
     return double(estimate.terms) * term(0) / sum;
 }
 
@@ -192,10 +188,18 @@ double ofTheo(std::size_t phases, const Estimate& estimate)
 
 } // namespace
 
+std::vector<WeightedLag> lagRule(std::size_t end, std::size_t stride, std::size_t edge)
+{
+    std::vector<WeightedLag> places;
+    for (std::size_t first = 0; first < end; first += stride)
+        addSmoothStretch(first, std::min(first + stride, end) - 1, edge, places);
+    return places;
+}
+
 double degreesOfFreedom(const Statistic& statistic, std::size_t phases, const Estimate& estimate)
 {
     return std::max(1.0, statistic.isTheo()                    ? ofTheo(phases, estimate)
-                         : statistic.fillsGaps()               ? ofTotal(statistic, phases, estimate)
+                         : statistic.isTotalOrTheo()           ? ofTotal(statistic, phases, estimate)
                          : statistic.terms == Terms::Parabolic ? ofParabolic(phases, estimate)
                                                                : greenhall(statistic, estimate));
 }

@@ -14,7 +14,16 @@ struct Estimate {
     int alpha;
 };
 
-/// The equivalent degrees of freedom, at least 1: by Greenhall and Riley (2003), or by a published fit.
+struct WeightedLag {
+    double lag, weight;
+};
+
+/// A short rule for the sum over the lags below `end` of a term's autocovariance, or its square. That has a kink or a
+/// spike at each multiple of `stride`, and the `edge` lags on either side of those are taken one by one.
+[[nodiscard]] std::vector<WeightedLag> lagRule(std::size_t end, std::size_t stride, std::size_t edge);
+
+/// The equivalent degrees of freedom under one pure noise, at least 1: by Greenhall and Riley (2003), or by a published
+/// fit.
 [[nodiscard]] double degreesOfFreedom(const Statistic& statistic, std::size_t phases, const Estimate& estimate);
 
 /// The same for estimates at rising m. In a long list, smooth stretches are interpolated to about 1e-4.

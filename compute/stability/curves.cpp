@@ -13,11 +13,13 @@ namespace spectau::stability {
 namespace {
 
 /// The factors of Theo1 whose ratios to OADEV, at three quarters of each, make TheoBR's scale.
-Factors biasFactors(std::size_t phases, Estimation::TheoBias rule)
+/// With gaps each is summed by itself, so a hundred or so, evenly spaced, stand for all.
+Factors biasFactors(std::size_t phases, Estimation::TheoBias rule, bool hasGaps)
 {
     const std::size_t end = phases / (rule == Estimation::TheoBias::Howe ? 30 : 6);
     Factors factors;
-    for (std::size_t i = 3; i <= end && 6 * i < phases; ++i)
+    const std::size_t step = hasGaps ? 1 + end / 100 : 1;
+    for (std::size_t i = 3 + step / 2; i <= end && 6 * i < phases; i += step)
         factors.push_back(4 * i);
     return factors;
 }
@@ -60,9 +62,10 @@ void Estimation::describe(Describer& describer)
     describer
         .add(noiseTest,
              {"noise-test", "Noise test",
-              "Stable32's test takes flicker PM for white PM at long taus, and then gives intervals that are too "
-              "narrow. The other checks white PM once more, on averaged phase"},
-             {{"stable32", "As Stable32"}, {"averaged", "Check on averages"}})
+              "Where intervals come from: the mixture of noises that fits the whole record, or one noise type for each "
+              "tau. Stable32 takes the type from the lag-1 autocorrelation, and averaged checks its white PM on "
+              "averaged phase"},
+             {{"mixture", "Fitted mixture"}, {"stable32", "As Stable32"}, {"averaged", "Check on averages"}})
         .advanced();
     describer
         .add(alpha, {"alpha", "Noise type α",
@@ -76,6 +79,11 @@ void Estimation::describe(Describer& describer)
 Curves::Curves(const ClockRecord& record, const Estimation& estimation, Run& run)
     : m_estimation(estimation), m_run(run), m_tau0(record.tau0), m_phase(record)
 {
+    if (!m_phase.hasGaps() || m_phase.isFromFrequency())
+        return;
+    const std::vector<Range> runs = m_phase.unbrokenRuns();
+    for (std::size_t i = 1; i < runs.size(); ++i)
+        m_missingByLength[runs[i].begin - runs[i - 1].end] += runs[i].begin - runs[i - 1].end;
 }
 
 double Curves::costOf(const Stretch& stretch, const ClockRecord& record, bool hasGaps)
@@ -83,13 +91,14 @@ double Curves::costOf(const Stretch& stretch, const ClockRecord& record, bool ha
     const std::size_t phases = Phase::countOf(record);
     const bool scales = stretch.statistic.terms == Terms::TheoScaled && !stretch.factors.empty();
     return stability::costOf(stretch, phases, hasGaps) +
-           (scales ? stability::costOf({stretch.statistic, biasFactors(phases, {})}, phases, hasGaps) : 0);
+           (scales ? stability::costOf({stretch.statistic, biasFactors(phases, {}, hasGaps)}, phases, hasGaps) : 0);
 }
 
 Totals Curves::scaledTheo(const Factors& factors, const OnProgress& onProgress)
 {
     const Statistic& theo = Statistic::named("theo1");
-    const Factors matched = m_theoFactor ? Factors() : biasFactors(m_phase.size(), m_estimation.theoBias);
+    const Factors matched =
+        m_theoFactor ? Factors() : biasFactors(m_phase.size(), m_estimation.theoBias, m_phase.hasGaps());
     Factors all;
     std::ranges::set_union(factors, matched, std::back_inserter(all));
     const Totals totals = totalsOf({theo, all}, m_phase, m_run, partOf(onProgress, 0, 0.95));
@@ -146,10 +155,7 @@ std::vector<int> Curves::exponentsOf(const Statistic& statistic, Curve& curve)
     }
     const std::size_t identified = largestIdentifiedFactor(m_phase.size());
     if (identified == 0 && !curve.empty())
-        m_run.warn(fmt::format("With fewer than {} samples the noise type cannot be identified; the intervals assume "
-                               "white FM.",
-                               fewestForNoiseType),
-                   "alpha");
+        warnOfUnknownNoise();
     std::map<std::size_t, int>& known = m_exponents[statistic.order];
     std::vector<std::pair<const std::size_t, int>*> wanted;
     std::vector<const int*> found;
@@ -183,31 +189,157 @@ std::vector<int> Curves::exponentsOf(const Statistic& statistic, Curve& curve)
     return alphas;
 }
 
+void Curves::warnOfUnknownNoise()
+{
+    m_run.warn("The record is too short to tell its noise type, or has no noise; the intervals assume white FM.",
+               "alpha");
+}
+
+void Curves::addNoiseOfOneType(const Statistic& statistic, Curve& curve)
+{
+    const std::vector<int> alphas = exponentsOf(statistic, curve);
+    // The published fits of the totals and of Theo ask for the record's length, of which gaps are no part.
+    const std::size_t phases = m_phase.size() - (m_phase.hasGaps() ? m_phase.breaks().back() : 0);
+    std::vector<Estimate> estimates;
+    estimates.reserve(curve.size());
+    for (std::size_t i = 0; i < curve.size(); ++i)
+        estimates.push_back({std::size_t(curve[i].m), std::size_t(curve[i].n), alphas[i]});
+    const std::vector<double> edfs =
+        degreesOfFreedom(statistic, statistic.isTotalOrTheo() ? phases : m_phase.size(), estimates);
+    for (std::size_t i = 0; i < curve.size(); ++i) {
+        curve[i].alpha = alphas[i];
+        curve[i].edf = edfs[i];
+    }
+}
+
+const NoiseFit* Curves::noiseFit()
+{
+    if (!std::exchange(m_isNoiseFitted, true) && m_phase.size() >= fewestForNoiseType)
+        m_noiseFit = NoiseFit::of(m_phase.values(),
+                                  m_phase.isFromFrequency() ? m_phase.breaks() : SharedSpan<const std::uint32_t>());
+    return m_noiseFit ? &*m_noiseFit : nullptr;
+}
+
+NoiseMixture Curves::noiseAt(const Statistic& statistic, const Point& point)
+{
+    if (const NoiseFit* fit = noiseFit())
+        return fit->cautiouslyNear(statistic.tauRatio() * point.m);
+    warnOfUnknownNoise();
+    return {.levels = {0, 0, 1, 0, 0}};
+}
+
+NoiseMixture Curves::clearNoiseAt(const Statistic& statistic, const Point& point)
+{
+    return noiseFit() ? noiseFit()->near(statistic.tauRatio() * point.m) : noiseAt(statistic, point);
+}
+
+Sample Curves::sampleOf(const Statistic& statistic, const Point& point) const
+{
+    Sample sample{std::size_t(point.m), point.n};
+    if (differenceOf(statistic, sample.m).isAveraged || statistic.terms == Terms::Folded || !statistic.overlapping)
+        return sample;
+    // A term that reads single phases survives gaps that are shorter than its tau, but for those that it touches.
+    double missing = 0;
+    double longer = 0;
+    for (const auto& [length, count] : m_missingByLength)
+        (2 * length <= sample.m ? missing : longer) += double(count);
+    const double present = 1 - missing / (double(m_phase.size()) - longer);
+    sample.density = std::max(std::pow(present, statistic.isTheo() ? 4 : statistic.order + 1),
+                              point.n / double(statistic.termCount(m_phase.size(), sample.m)));
+    return sample;
+}
+
+double Curves::mostFreedomAt(const Statistic& statistic, const Point& point)
+{
+    if (!noiseFit() || !statistic.overlapping || differenceOf(statistic, 1).isAveraged)
+        return HUGE_VAL;
+    const double places = point.n / sampleOf(statistic, point).density / (statistic.isTheo() ? point.m / 2 : 1);
+    const double scatter = noiseFit()->scatterFromShorterTaus(statistic.tauRatio() * point.m);
+    return scatter > 0 ? std::max(1.0, 2 * places / scatter) : HUGE_VAL;
+}
+
+double Curves::scatterOfTheoFactor()
+{
+    const std::size_t phases = m_phase.size() - (m_phase.hasGaps() ? m_phase.breaks().back() : 0);
+    const auto noiseOf = [&](std::size_t m) { return noiseAt(Statistic::named("oadev"), {0, double(m), 0, 0}); };
+    return scatterOfTheoScale(noiseOf, phases, phases / (m_estimation.theoBias == Estimation::TheoBias::Howe ? 10 : 2));
+}
+
+void Curves::addNoiseOfMixture(const Statistic& statistic, Curve& curve)
+{
+    const double ofScale = statistic.terms == Terms::TheoScaled && !curve.empty() ? scatterOfTheoFactor() : 0;
+    const auto exactly = [&](std::size_t i) {
+        m_run.throwIfCancelled();
+        Point& point = curve[i];
+        const NoiseMixture noise = noiseAt(statistic, point);
+        const Scatter scatter(statistic, sampleOf(statistic, point));
+        const double freedom = std::min(scatter.freedom(noise), mostFreedomAt(statistic, point));
+        point.edf = std::max(1.0, 2 / (2 / freedom + ofScale));
+        point.alpha = scatter.strongestNoise(clearNoiseAt(statistic, point));
+    };
+    computeSparsely(
+        curve, exactly, [&](std::size_t from, std::size_t to) { return curve[from].alpha == curve[to].alpha; },
+        [&](std::size_t from, std::size_t i, std::size_t to) {
+            curve[i].alpha = curve[from].alpha;
+            curve[i].edf = freedomBetween(curve[from], curve[i], curve[to]);
+        });
+}
+
 Curve Curves::at(const Stretch& stretch, const OnProgress& onProgress)
 {
     const Statistic& statistic = stretch.statistic;
     Curve curve = rawAt(stretch, onProgress);
     if (!statistic.hasInterval())
         return curve;
-    const std::vector<int> alphas = exponentsOf(statistic, curve);
-    std::vector<Estimate> estimates;
-    estimates.reserve(curve.size());
-    for (std::size_t i = 0; i < curve.size(); ++i)
-        estimates.push_back({std::size_t(curve[i].m), std::size_t(curve[i].n), alphas[i]});
-    const std::vector<double> edfs = degreesOfFreedom(statistic, m_phase.size(), estimates);
+    const bool isMixed = m_estimation.noiseTest == Estimation::NoiseTest::Mixture && !m_estimation.alpha;
+    if (isMixed)
+        addNoiseOfMixture(statistic, curve);
+    else
+        addNoiseOfOneType(statistic, curve);
 
     Intervals intervals(m_estimation.confidence, curve.size() > 2000);
-    for (std::size_t i = 0; i < curve.size(); ++i) {
-        Point& point = curve[i];
-        if (m_estimation.bias == Estimation::Bias::On)
-            point.deviation /= std::sqrt(varianceBias(statistic, m_phase.size(), estimates[i]));
-        const Intervals::Factors factors = intervals.at(edfs[i]);
+    for (Point& point : curve) {
+        if (m_estimation.bias == Estimation::Bias::On && statistic.isTotalOrTheo()) {
+            const auto m = std::size_t(point.m);
+            point.deviation /=
+                std::sqrt(isMixed ? biasUnder(clearNoiseAt(statistic, point), statistic, m_phase.size(), m)
+                                  : varianceBias(statistic, m_phase.size(), {m, 0, int(point.alpha)}));
+        }
+        const Intervals::Factors factors = intervals.at(point.edf);
         point.lower = point.deviation * factors.lower;
         point.upper = point.deviation * factors.upper;
-        point.alpha = alphas[i];
-        point.edf = edfs[i];
     }
     return curve;
+}
+
+void computeSparsely(const Curve& curve, const std::function<void(std::size_t)>& exactly,
+                     const std::function<bool(std::size_t, std::size_t)>& areAlike,
+                     const std::function<void(std::size_t, std::size_t, std::size_t)>& between)
+{
+    if (curve.size() <= 200) {
+        for (std::size_t i = 0; i < curve.size(); ++i)
+            exactly(i);
+        return;
+    }
+    const auto isClose = [](double a, double b) { return std::max(a, b) <= 1.2 * std::min(a, b); };
+    exactly(0);
+    exactly(curve.size() - 1);
+    for (std::vector<Range> open{{0, curve.size() - 1}}; !open.empty();) {
+        const auto [from, to] = open.back();
+        open.pop_back();
+        if (isClose(curve[from].m, curve[to].m) && isClose(curve[from].n, curve[to].n) && areAlike(from, to)) {
+            for (std::size_t i = from + 1; i < to; ++i)
+                between(from, i, to);
+        } else if (const std::size_t middle = (from + to) / 2; middle > from) {
+            exactly(middle);
+            open.insert(open.end(), {{from, middle}, {middle, to}});
+        }
+    }
+}
+
+double freedomBetween(const Point& from, const Point& point, const Point& to)
+{
+    return 1 / std::lerp(1 / from.edf, 1 / to.edf, (point.m - from.m) / (to.m - from.m));
 }
 
 OnProgress reporting(Run& run, std::string text, Run::Snapshot snapshot)

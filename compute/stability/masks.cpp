@@ -16,7 +16,8 @@ using Pieces = std::vector<Limit::Piece>;
 
 struct Standard {
     std::string name, title;
-    Pieces mtie, tdev; ///< In nanoseconds, from 0.1 s on.
+    Pieces mtie, tdev;                       ///< In nanoseconds, from 0.1 s on.
+    std::optional<double> maxTimeError = {}; ///< In seconds.
 };
 
 const std::vector<Standard>& standards()
@@ -25,12 +26,13 @@ const std::vector<Standard>& standards()
     const Pieces primary{{100, 3}, {1000, 0, 0.03}, {1e4, 30}};
     static const std::vector<Standard> all{
         {"g811", "G.811 PRC", {{1000, 25, 0.275}, {endless, 290, 0.01}}, primary},
-        {"prtc-a", "G.8272 PRTC-A", {{273, 25, 0.275}, {endless, 100}}, primary},
-        {"prtc-b", "G.8272 PRTC-B", {{54.5, 25, 0.275}, {endless, 40}}, {{100, 1}, {500, 0, 0.01}, {1e5, 5}}},
+        {"prtc-a", "G.8272 PRTC-A", {{273, 25, 0.275}, {endless, 100}}, primary, 100e-9},
+        {"prtc-b", "G.8272 PRTC-B", {{54.5, 25, 0.275}, {endless, 40}}, {{100, 1}, {500, 0, 0.01}, {1e5, 5}}, 40e-9},
         {"eprtc",
          "G.8272.1 ePRTC",
          {{1, 4}, {100, 3.89, 0.11114}, {4e5, 15, 3.75e-5}, {endless, 30}},
-         {{3e4, 1}, {3e5, 0, 1 / 3e4}, {1e6, 10}}},
+         {{3e4, 1}, {3e5, 0, 1 / 3e4}, {1e6, 10}},
+         30e-9},
         {"g8262",
          "G.8262 option 1",
          {{1, 40}, {100, 0, 40, 0.1}, {1000, 0, 25.25, 0.2}},
@@ -105,7 +107,10 @@ Mask Mask::named(const std::string& name, const Statistic& usual)
     std::vector<std::string> names;
     for (const Standard& standard : standards()) {
         if (standard.name == name)
-            return {standard.title, {inSeconds("mtie", standard.mtie), inSeconds("tdev", standard.tdev)}, true};
+            return {standard.title,
+                    {inSeconds("mtie", standard.mtie), inSeconds("tdev", standard.tdev)},
+                    true,
+                    standard.maxTimeError};
         names.push_back(standard.name);
     }
     const std::filesystem::path path(name);

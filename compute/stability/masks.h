@@ -23,7 +23,10 @@ struct Limit {
 struct Mask {
     std::string title;
     std::vector<Limit> limits;
-    bool followsItu = false; ///< Fast records are filtered at 10 Hz, and TDEV needs a record of 12 taus.
+    /// A standard tests the record as it was measured, and its lock. Fast records are filtered at 10 Hz, and TDEV needs
+    /// a record of 12 taus.
+    bool followsItu = false;
+    std::optional<double> maxTimeError = {}; ///< The limit of max|TE|, if it has one.
 
     /// One of choices(), or a file. The lines of a file that name no statistic are for `usual`.
     /// Throws UsageError if there is no such mask, and InputError, with the line, for a fault in its file.

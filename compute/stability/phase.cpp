@@ -26,19 +26,6 @@ struct WideSum {
     }
 };
 
-Phase::Samples interpolated(const Phase::Samples& samples)
-{
-    std::vector<double> values(samples.begin(), samples.end());
-    for (std::size_t i = 1, known = 0; i < values.size(); ++i) {
-        if (isGap(values[i]))
-            continue;
-        for (std::size_t j = known + 1; j < i; ++j)
-            values[j] = std::lerp(values[known], values[i], double(j - known) / double(i - known));
-        known = i;
-    }
-    return Phase::Samples(std::move(values));
-}
-
 Phase::Samples integrated(const Phase::Samples& frequencies, double mean, double tau0)
 {
     const auto phase = SharedSpan<double>::allocate(frequencies.size() + 1);
@@ -53,28 +40,51 @@ Phase::Samples integrated(const Phase::Samples& frequencies, double mean, double
 
 } // namespace
 
-Phase::Phase(const ClockRecord& record) : m_values(record.samples), m_fromFrequency(record.type == ClockType::Frequency)
+Phase::Phase(const ClockRecord& record)
+    : m_values(record.samples), m_fromFrequency(record.type == ClockType::Frequency || record.gapsBreakPhase)
 {
     const Samples& samples = record.samples;
-    if (std::ranges::any_of(samples, isGap)) {
-        std::vector<std::uint32_t> breaks(samples.size() + (m_fromFrequency ? 2 : 1));
-        for (std::size_t i = 0; i + 1 < breaks.size(); ++i)
-            breaks[i + 1] = breaks[i] + (i < samples.size() && isGap(samples[i]) ? 1 : 0);
-        m_breaks = SharedSpan<const std::uint32_t>(std::move(breaks));
-    }
-    if (m_fromFrequency) {
-        // The phase beyond a missing frequency is unknown. It is filled here, and the breaks keep terms from spanning
-        // it.
-        const Samples whole = hasGaps() ? interpolated(samples) : samples;
+    findBreaks(record.gapsBreakPhase ? frequenciesOf(record) : samples);
+    // The phase beyond a missing frequency is unknown. It is filled here, and the breaks keep terms from spanning it.
+    if (record.gapsBreakPhase)
+        m_values = Samples(interpolated(samples));
+    if (record.type == ClockType::Frequency) {
+        const Samples whole = hasGaps() ? Samples(interpolated(samples)) : samples;
         const double mean = std::reduce(whole.begin(), whole.end()) / double(whole.size());
         m_slope = mean * record.tau0;
         m_values = integrated(whole, mean, record.tau0);
     }
 }
 
+void Phase::findBreaks(std::span<const double> readings)
+{
+    if (std::ranges::none_of(readings, isGap))
+        return;
+    std::vector<std::uint32_t> breaks(readings.size() + (m_fromFrequency ? 2 : 1));
+    for (std::size_t i = 0; i + 1 < breaks.size(); ++i)
+        breaks[i + 1] = breaks[i] + (i < readings.size() && isGap(readings[i]) ? 1 : 0);
+    m_breaks = SharedSpan<const std::uint32_t>(std::move(breaks));
+}
+
+std::vector<Range> Phase::unbrokenRuns() const
+{
+    if (!hasGaps())
+        return {{0, size()}};
+    const std::size_t extra = m_fromFrequency ? 1 : 0;
+    const std::size_t readings = size() - extra;
+    std::vector<Range> runs;
+    for (std::size_t begin = 0, end = 0; begin < readings; begin = ++end) {
+        while (end < readings && m_breaks[end + 1] == m_breaks[end])
+            ++end;
+        if (end > begin)
+            runs.push_back({begin, end + extra});
+    }
+    return runs;
+}
+
 Phase::Samples Phase::filled() const
 {
-    return hasGaps() && !m_fromFrequency && !m_isFilled ? interpolated(m_values) : m_values;
+    return hasGaps() && !m_fromFrequency && !m_isFilled ? Samples(interpolated(m_values)) : m_values;
 }
 
 Phase Phase::withGapsFilled() const
@@ -158,17 +168,29 @@ std::pair<Phase::Samples, Phase::Samples> Phase::prefixSums() const
     return {highs, lows};
 }
 
-Phase::Samples Phase::reflected(std::size_t margin) const
+Phase Phase::reflected(std::size_t margin) const
 {
-    const Samples whole = filled();
     const auto values = SharedSpan<double>::allocate(size() + 2 * margin);
-    std::ranges::copy(whole, values.begin() + std::ptrdiff_t(margin));
+    std::ranges::copy(m_values, values.begin() + std::ptrdiff_t(margin));
     const std::size_t last = size() - 1;
     for (std::size_t j = 1; j <= margin; ++j) {
-        values[margin - j] = 2 * whole[0] - whole[j];
-        values[margin + last + j] = 2 * whole[last] - whole[last - j];
+        values[margin - j] = 2 * m_values[0] - m_values[j];
+        values[margin + last + j] = 2 * m_values[last] - m_values[last - j];
     }
-    return values;
+    Phase extended = *this;
+    extended.m_values = values;
+    if (hasGaps() && m_fromFrequency) {
+        std::vector<double> readings(values.size() - 1);
+        for (std::size_t i = 0; i < readings.size(); ++i) {
+            const std::size_t unfolded = i < margin ? margin - 1 - i : i - margin;
+            const std::size_t own = std::min(unfolded, 2 * last - 1 - unfolded);
+            readings[i] = m_breaks[own + 1] == m_breaks[own] ? 0 : NAN;
+        }
+        extended.findBreaks(readings);
+    } else if (hasGaps()) {
+        extended.findBreaks(values);
+    }
+    return extended;
 }
 
 } // namespace spectau::stability

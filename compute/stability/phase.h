@@ -19,6 +19,7 @@ public:
 
     [[nodiscard]] std::size_t size() const { return m_values.size(); }
     [[nodiscard]] bool hasGaps() const { return !m_breaks.empty(); }
+    /// Whether its readings are frequencies, so that how far the phase moved in a gap is unknown.
     [[nodiscard]] bool isFromFrequency() const { return m_fromFrequency; }
 
     /// In seconds; NaN marks a missing phase. Frequencies are integrated about their mean, which keeps their digits.
@@ -36,10 +37,13 @@ public:
     /// The size() + 1 prefix sums of the phase less a straight line, as high and low parts. Gaps add nothing.
     [[nodiscard]] std::pair<Samples, Samples> prefixSums() const;
 
-    /// With gaps filled linearly, and `margin` samples before and after, reflected about the ends.
-    [[nodiscard]] Samples reflected(std::size_t margin) const;
+    /// With `margin` samples before and after, reflected about the ends. The gaps are reflected too.
+    [[nodiscard]] Phase reflected(std::size_t margin) const;
 
-    /// With gaps filled linearly.
+    /// The stretches of phases that no gap breaks.
+    [[nodiscard]] std::vector<Range> unbrokenRuns() const;
+
+    /// With gaps filled linearly, for sums that run through them. No term may rest on what was filled.
     [[nodiscard]] Samples filled() const;
     /// The same, and its breaks still say where they were.
     [[nodiscard]] Phase withGapsFilled() const;
@@ -52,6 +56,9 @@ public:
     [[nodiscard]] Phase extremesOfWindows(Range starts, std::size_t m) const;
 
 private:
+    /// Counts the gaps among `readings`, which are one fewer than the phases if they are frequencies.
+    void findBreaks(std::span<const double> readings);
+
     Samples m_values;
 
     SharedSpan<const std::uint32_t> m_breaks;

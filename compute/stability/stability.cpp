@@ -4,7 +4,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "stability/power_laws.h"
 #include "stability/totals.h"
 #include "stability/verdict.h"
 
@@ -22,9 +21,15 @@ Labels noiseNames()
     return names;
 }
 
+/// The Allan deviation of a mixture whose time is counted in samples.
+double allanDeviation(const NoiseMixture& noise, std::size_t m, double tau0)
+{
+    return std::sqrt(PhaseDifference{2, m}.meanSquare(noise) / 2) / (double(m) * tau0);
+}
+
 /// One statistic of one clock.
 struct Job {
-    std::uint32_t clock, statistic;
+    std::uint32_t statistic;
     std::vector<Stretch> stretches;
     double cost = 1e-6;
 };
@@ -37,7 +42,8 @@ public:
         for (const ClockRecord& clock : m_clocks)
             m_names.push_back(m_clocks.size() > 1 ? clock.name : "");
         if (!parameters.mask.empty())
-            m_verdict.emplace(Mask::named(parameters.mask, Statistic::named(parameters.statistics[0])));
+            m_verdict.emplace(Mask::named(parameters.mask, Statistic::named(parameters.statistics[0])),
+                              parameters.timeError);
     }
 
     Result solve()
@@ -67,14 +73,14 @@ private:
         for (std::uint32_t clock = 0; clock < m_clocks.size(); ++clock) {
             const ClockRecord& record = m_clocks[clock];
             const bool hasGaps = record.hasGaps();
+            m_jobs.emplace_back();
             for (std::uint32_t i = 0; i < m_parameters.statistics.size(); ++i) {
-                Job job{
-                    clock, i,
-                    taus.stretches(Statistic::named(m_parameters.statistics[i]), Phase::countOf(record), record.tau0)};
+                Job job{i, taus.stretches(Statistic::named(m_parameters.statistics[i]), Phase::countOf(record),
+                                          record.tau0)};
                 for (const Stretch& stretch : job.stretches)
                     job.cost += Curves::costOf(stretch, record, hasGaps);
                 m_cost += job.cost;
-                m_jobs.push_back(std::move(job));
+                m_jobs.back().push_back(std::move(job));
             }
         }
         m_run.expect(m_cost / m_run.team().strength(),
@@ -98,10 +104,7 @@ private:
         if (m_verdict)
             m_verdict->test(record, m_names[clock], m_parameters.estimation, m_run, progress(clock, "the mask", 0));
         Curves curves(record, m_parameters.estimation, m_run);
-        std::vector<std::string> filling;
-        for (const Job& job : m_jobs) {
-            if (job.clock != clock)
-                continue;
+        for (const Job& job : m_jobs[clock]) {
             const std::string label = labels()[job.statistic];
             const OnProgress onProgress = progress(clock, label, job.cost);
             const std::size_t before = m_points.size();
@@ -111,8 +114,6 @@ private:
                 m_points.insert(m_points.end(), curve.begin(), curve.end());
                 m_statisticOfPoint.resize(m_points.size(), job.statistic);
                 m_clockOfPoint.resize(m_points.size(), clock);
-                if (stretch.statistic.fillsGaps() && !curve.empty())
-                    filling.push_back(label);
                 if (stretch.statistic.terms == Terms::TheoScaled && !stretch.factors.empty() && !curves.theoFactor())
                     m_run.warn(
                         fmt::format("{} too short to match TheoBR to OADEV, or has no noise.", subject(clock, "is")));
@@ -124,14 +125,14 @@ private:
         if (curves.phase().hasGaps())
             m_gaps.emplace_back(clock, curves.phase().breaks().back());
         if (clock + 1 == m_clocks.size())
-            warnOfGaps(filling);
+            warnOfGaps();
         if (clock == 0)
             m_theoFactor = curves.theoFactor();
         if (m_parameters.fits) {
-            if (const auto levels = fitPowerLaws(curves, m_run, progress(clock, "the fit", 0)))
-                m_fits.emplace_back(clock, *levels);
+            if (const NoiseFit* fit = curves.noiseFit())
+                m_fits.emplace_back(clock, fit->overall());
             else
-                m_run.warn(fmt::format("{} too short to fit noise levels.", subject(clock, "is")));
+                m_run.warn(fmt::format("{} too short to fit noise levels, or has no noise.", subject(clock, "is")));
         }
     }
 
@@ -140,7 +141,7 @@ private:
         return fmt::format("The record{} {}", m_names[clock].empty() ? "" : " of " + m_names[clock], verb);
     }
 
-    void warnOfGaps(const std::vector<std::string>& filling) const
+    void warnOfGaps() const
     {
         std::vector<std::string> counts;
         counts.reserve(m_gaps.size());
@@ -148,10 +149,7 @@ private:
             counts.push_back(counted(missing, "sample") + " missing" +
                              (m_names[clock].empty() ? "" : " in " + m_names[clock]));
         if (!counts.empty())
-            m_run.warn(fmt::format("The record has gaps ({}). Terms that touch one are left out{}.", listed(counts),
-                                   filling.empty() ? ""
-                                                   : fmt::format("; {} fill{} them linearly", joined(filling, ", "),
-                                                                 filling.size() > 1 ? "" : "s")));
+            m_run.warn(fmt::format("The record has gaps ({}). Terms that touch one are left out.", listed(counts)));
     }
 
     [[nodiscard]] std::vector<std::string> labels() const
@@ -176,21 +174,21 @@ private:
         std::array<std::vector<double>, 3> columns;
         std::vector<std::uint32_t> curveClocks;
         std::array<std::vector<double>, 2> curve;
-        for (const auto& [clock, levels] : m_fits) {
+        for (const auto& [clock, noise] : m_fits) {
             const ClockRecord& record = m_clocks[clock];
-            for (std::size_t j = 0; j < levels.size(); ++j) {
-                Levels alone{};
-                alone[j] = levels[j];
+            for (std::size_t j = 0; j < noiseTypes; ++j) {
+                NoiseMixture alone;
+                alone.levels[j] = noise.levels[j];
                 names.emplace_back(noiseName(2 - int(j)));
                 clocks.push_back(clock);
                 columns[0].push_back(2 - double(j));
-                columns[1].push_back(levels[j]);
-                columns[2].push_back(std::sqrt(allanVariance(alone, 1, record.tau0)));
+                columns[1].push_back(noise.levels[j] * std::pow(record.tau0, 1 - int(j)));
+                columns[2].push_back(allanDeviation(alone, 1, record.tau0));
             }
             for (const std::size_t m : logSpaced(1, Phase::countOf(record) / 2, 8)) {
                 curveClocks.push_back(clock);
                 curve[0].push_back(tauOf(double(m), record.tau0));
-                curve[1].push_back(std::sqrt(allanVariance(levels, double(m), record.tau0)));
+                curve[1].push_back(allanDeviation(noise, m, record.tau0));
             }
         }
         if (m_fits.empty())
@@ -244,14 +242,14 @@ private:
     std::vector<std::string> m_names; ///< Empty for a clock that is alone.
     const Parameters& m_parameters;
     Run& m_run;
-    std::vector<Job> m_jobs;
+    std::vector<std::vector<Job>> m_jobs; ///< Of each clock.
     double m_cost = 0;
     double m_done = 0;
     Curve m_points;
     std::vector<std::uint32_t> m_statisticOfPoint;
     std::vector<std::uint32_t> m_clockOfPoint;
     std::vector<std::pair<std::uint32_t, std::size_t>> m_gaps;
-    std::vector<std::pair<std::uint32_t, Levels>> m_fits;
+    std::vector<std::pair<std::uint32_t, NoiseMixture>> m_fits;
     std::optional<double> m_theoFactor;
     std::optional<Verdict> m_verdict;
 };
@@ -288,6 +286,7 @@ void Parameters::describe(Describer& describer)
         .proposing(Mask::choices())
         .file()
         .unset("none");
+    timeError.describe(describer);
     describer.add(fits, {"fit", "Fit noise levels", "Fit the levels of the five power-law noises to OADEV and MDEV"});
     estimation.describe(describer);
 }
@@ -301,8 +300,8 @@ Analysis analysis()
 {
     return Analysis{"stability",
                     "Clock stability",
-                    "Allan-family statistics as NIST SP 1065 defines them. Noise types come from the lag-1 "
-                    "autocorrelation, and intervals from chi-squared with Greenhall's degrees of freedom.",
+                    "Allan-family statistics as NIST SP 1065 defines them. Intervals are chi-squared, with the degrees "
+                    "of freedom of the mixture of noises that fits the record.",
                     {Kind::Clock},
                     writeMethods}
         .with(deviations, workloadOf);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/analysis.h"
-#include "stability/curves.h"
+#include "stability/verdict.h"
 
 namespace spectau::stability {
 
@@ -9,6 +9,7 @@ struct Parameters {
     std::vector<std::string> statistics = {"oadev"};
     std::string taus = "octave";
     std::string mask = {};
+    TimeErrorOptions timeError = {};
     bool fits = false;
     Estimation estimation = {};
 

@@ -32,8 +32,8 @@ struct Statistic {
     [[nodiscard]] bool hasInterval() const { return order >= 2; }
     [[nodiscard]] bool isTheo() const { return terms == Terms::Theo || terms == Terms::TheoScaled; }
 
-    /// It has no way to leave out a gap.
-    [[nodiscard]] bool fillsGaps() const { return terms == Terms::Reflected || terms == Terms::Folded || isTheo(); }
+    /// It draws more from a record than the plain differences do, at the price of a bias.
+    [[nodiscard]] bool isTotalOrTheo() const { return terms == Terms::Reflected || terms == Terms::Folded || isTheo(); }
 
     /// Tau over m tau0.
     [[nodiscard]] double tauRatio() const { return isTheo() ? 0.75 : 1; }

@@ -32,25 +32,43 @@ double passCost(const Factors& factors, std::size_t phases)
     return factors.empty() ? 0 : 2e-9 * differencesBefore(factors.back(), phases);
 }
 
-std::vector<double> plainSums(const Factors& factors, const Phase::Samples& x, device::Team& team,
-                              const OnProgress& onProgress)
+/// The total of one factor from those of its k = 1, 2... Each k keeps its weight, however many of its terms are left.
+Total totalOverK(std::span<const Total> ofEachK)
 {
+    double meanSquares = 0;
+    double count = 0;
+    for (std::size_t k = 1; k <= ofEachK.size(); ++k) {
+        if (ofEachK[k - 1].count == 0)
+            return {};
+        meanSquares += ofEachK[k - 1].value / ofEachK[k - 1].count / double(k);
+        count += ofEachK[k - 1].count;
+    }
+    return {meanSquares * count / double(ofEachK.size()), count};
+}
+
+Totals plainTotals(const Factors& factors, const Phase& phase, device::Team& team, const OnProgress& onProgress)
+{
+    const Phase::Samples& x = phase.values();
     const double cost = plainCost(factors, x.size());
-    std::vector<double> sums;
+    // A missing phase shows as NaN in just the terms that touch it. A missing frequency spoils all that span it.
+    const SharedSpan<const std::uint32_t> breaks =
+        phase.isFromFrequency() ? phase.breaks()
+                                : SharedSpan<const std::uint32_t>(std::vector<std::uint32_t>(phase.breaks().size()));
+    Totals sums;
     for (auto next = factors.begin(); next != factors.end();) {
         // Each k of each factor is a task, so a few factors at a time bound the memory.
         const auto first = next;
-        TermWork work{TermWork::Ends, x};
+        TermWork work{.kind = TermWork::Ends, .a = x, .breaks = breaks};
         for (; next != factors.end() && work.tasks.size() < 100'000; ++next)
             for (std::size_t k = 1; k <= *next / 2; ++k)
                 work.tasks.push_back({0, x.size() - *next, 1, k, *next});
         const Totals totals = totalsOf(work, team,
                                        partOf(onProgress, plainCost({factors.begin(), first}, x.size()) / cost,
                                               plainCost({factors.begin(), next}, x.size()) / cost));
-        for (std::size_t t = 0; t < totals.size(); ++t) {
-            if (work.tasks[t].lag == 1)
-                sums.push_back(0);
-            sums.back() += totals[t].value / double(work.tasks[t].lag);
+        std::span<const Total> rest = totals;
+        for (const std::size_t m : std::span(first, next)) {
+            sums.push_back(totalOverK(rest.first(m / 2)));
+            rest = rest.subspan(m / 2);
         }
     }
     return sums;
@@ -150,27 +168,27 @@ std::vector<double> sumsByLags(const Factors& factors, const Phase::Samples& pha
 
 } // namespace
 
-double theoCost(const Factors& factors, std::size_t phases)
+double theoCost(const Factors& factors, std::size_t phases, bool hasGaps)
 {
-    return std::min(plainCost(factors, phases), passCost(factors, phases));
+    return hasGaps ? 2 * plainCost(factors, phases) : std::min(plainCost(factors, phases), passCost(factors, phases));
 }
 
 Totals theoTotals(const Factors& factors, const Phase& phase, device::Team& team, const OnProgress& onProgress)
 {
-    const Phase::Samples x = phase.filled();
-    const bool byLags = passCost(factors, x.size()) < plainCost(factors, x.size());
-    const double share = byLags ? 0.95 : 0;
-    const std::vector<double> sums =
-        byLags ? sumsByLags(factors, x, team, partOf(onProgress, 0, share)) : std::vector(factors.size(), missingValue);
+    const Phase::Samples& x = phase.values();
+    if (phase.hasGaps() || plainCost(factors, x.size()) <= passCost(factors, x.size()))
+        return plainTotals(factors, phase, team, onProgress);
+    constexpr double share = 0.95;
+    const std::vector<double> sums = sumsByLags(factors, x, team, partOf(onProgress, 0, share));
     Factors open;
     for (std::size_t i = 0; i < factors.size(); ++i)
         if (std::isnan(sums[i]))
             open.push_back(factors[i]);
-    const std::vector<double> plain = plainSums(open, x, team, partOf(onProgress, share, 1));
+    const Totals plain = plainTotals(open, phase, team, partOf(onProgress, share, 1));
 
     Totals totals;
     for (std::size_t i = 0, next = 0; i < factors.size(); ++i)
-        totals.push_back({std::isnan(sums[i]) ? plain[next++] : sums[i], termsAt(factors[i], x.size())});
+        totals.push_back(std::isnan(sums[i]) ? plain[next++] : Total{sums[i], termsAt(factors[i], x.size())});
     return totals;
 }
 

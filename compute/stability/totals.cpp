@@ -21,13 +21,13 @@ double termsIn(const Stretch& stretch, std::size_t phases)
 double directCost(const Stretch& stretch, std::size_t phases, bool hasGaps)
 {
     const Terms terms = stretch.statistic.terms;
-    const double each = terms == Terms::Folded                 ? 60
-                        : terms == Terms::Parabolic            ? 8
-                        : terms == Terms::Range                ? 1
-                        : !stretch.statistic.overlapping       ? 3
-                        : hasGaps && terms != Terms::Reflected ? 0.8
-                        : terms == Terms::Averaged             ? 0.45
-                                                               : 0.2;
+    const double each = terms == Terms::Folded           ? 60
+                        : terms == Terms::Parabolic      ? 8
+                        : terms == Terms::Range          ? 1
+                        : !stretch.statistic.overlapping ? 3
+                        : hasGaps                        ? 0.8
+                        : terms == Terms::Averaged       ? 0.45
+                                                         : 0.2;
     return 1e-9 * each * termsIn(stretch, phases);
 }
 
@@ -71,11 +71,7 @@ Totals totalsInBlocks(const Stretch& stretch, const Phase& phase, Run& run, cons
     const bool isFolded = statistic.terms == Terms::Folded;
     if (stretch.factors[0] > 1 || (isFolded && statistic.order == 2))
         return windowTotals(stretch, phase, run.team(), onProgress);
-    TermWork first = termWorkFor({Statistic::named(isFolded ? "ohdev" : "oadev"), {1}}, phase);
-    if (isFolded) {
-        first.a = phase.filled();
-        first.breaks = {};
-    }
+    const TermWork first = termWorkFor({Statistic::named(isFolded ? "ohdev" : "oadev"), {1}}, phase);
     Totals totals = totalsOf(first, run.team(), partOf(onProgress, 0, 0));
     const Totals rest =
         windowTotals({statistic, {stretch.factors.begin() + 1, stretch.factors.end()}}, phase, run.team(), onProgress);
@@ -94,8 +90,9 @@ TermWork termWorkFor(const Stretch& stretch, const Phase& phase)
         work.kind = TermWork::ThirdOfPairs;
         std::tie(work.a, work.b) = phase.prefixSums();
     } else if (terms == Terms::Reflected) {
-        work.a = phase.reflected(stretch.factors.back());
-        work.breaks = {};
+        const Phase extended = phase.reflected(stretch.factors.back());
+        work.a = extended.values();
+        work.breaks = extended.breaks();
     } else if (statistic.order == 1) {
         work.a = phase.timeError();
     }
@@ -118,7 +115,7 @@ TermWork termWorkFor(const Stretch& stretch, const Phase& phase)
 double costOf(const Stretch& stretch, std::size_t phases, bool hasGaps)
 {
     if (stretch.statistic.isTheo())
-        return theoCost(stretch.factors, phases);
+        return theoCost(stretch.factors, phases, hasGaps);
     return std::min(directCost(stretch, phases, hasGaps), transformCost(stretch, phases, hasGaps));
 }
 

@@ -1,5 +1,6 @@
 #include "stability/verdict.h"
 
+#include "base/error.h"
 #include "base/text.h"
 
 #include <fmt/core.h>
@@ -23,20 +24,28 @@ ClockRecord filtered(const ClockRecord& record)
     return record.with(std::move(values));
 }
 
-/// Twenty in a decade, and those on either side of each corner.
-Factors factorsFor(const Limit& limit, double tau0, std::size_t most)
+/// Twenty in a decade, those on either side of each corner, and `others`.
+Factors factorsFor(const Limit& limit, double tau0, std::size_t most, Factors others)
 {
     const auto below = [&](double tau) { return std::size_t(std::min(tau / tau0 * slack, double(most))); };
     const auto first = std::size_t(std::clamp(std::ceil(limit.from / tau0 / slack), 1.0, 1e18));
     const std::size_t last = below(limit.pieces.back().to);
     Factors factors = logSpaced(first, last, 20);
     for (const Limit::Piece& piece : limit.pieces)
-        for (const std::size_t m : {below(piece.to), below(piece.to) + 1})
-            if (m >= first && m <= last)
-                factors.push_back(m);
+        others.insert(others.end(), {below(piece.to), below(piece.to) + 1});
+    std::ranges::copy_if(others, std::back_inserter(factors), [&](std::size_t m) { return m >= first && m <= last; });
     std::ranges::sort(factors);
     factors.erase(std::unique(factors.begin(), factors.end()), factors.end());
     return factors;
+}
+
+/// Where gaps break the phase, MTIE at a longer tau sees only the longer runs. So each run is tested at its own length.
+Factors lengthsOfRuns(const Phase& phase)
+{
+    Factors lengths;
+    for (const Range run : phase.isFromFrequency() ? phase.unbrokenRuns() : std::vector<Range>())
+        lengths.push_back(run.size() - 1);
+    return lengths;
 }
 
 /// MTIE never falls, so two taus that pass leave room for a failure between them only if the later value is above the
@@ -63,22 +72,30 @@ double lastCornerOf(const Limit& limit)
     return (std::isinf(limit.pieces.back().to) ? limit.pieces.end()[-2] : limit.pieces.back()).to;
 }
 
-std::string seconds(double tau)
-{
-    return (tau >= 1000 ? grouped(std::uint64_t(std::round(tau))) : readable(tau, 4)) + " s";
-}
-
-/// "TDEV above 833 s", or nothing.
-std::string untestedOf(const Limit& limit, const Curve& curve, double tau0)
+/// The taus of a limit that lie beyond the record's rate or length: "below 1 s", "above 833 s".
+std::vector<std::string> spansBeyond(const Limit& limit, const Factors& factors, double tau0)
 {
     std::vector<std::string> spans;
-    if (curve.empty())
-        return fmt::format("all of {}", limit.statistic->label);
     if (tau0 > limit.from * slack)
-        spans.push_back("below " + seconds(curve.front().tau));
-    if (curve.back().tau + tau0 <= lastCornerOf(limit) * slack)
-        spans.push_back("above " + seconds(curve.back().tau));
-    return spans.empty() ? "" : fmt::format("{} {}", limit.statistic->label, joined(spans, " and "));
+        spans.push_back("below " + tauText(tauOf(double(factors.front()), tau0)));
+    if (double(factors.back() + 1) * tau0 <= lastCornerOf(limit) * slack)
+        spans.push_back("above " + tauText(tauOf(double(factors.back()), tau0)));
+    return spans;
+}
+
+/// The taus at which gaps have left no term: "from 600 s to 2,000 s".
+std::vector<std::string> spansLost(const Factors& factors, const Curve& curve, double tau0)
+{
+    const auto isLost = [&](std::size_t m) { return !std::ranges::binary_search(curve, double(m), {}, &Point::m); };
+    const auto at = [&](std::size_t m) { return tauText(tauOf(double(m), tau0)); };
+    std::vector<std::string> spans;
+    for (auto first = std::ranges::find_if(factors, isLost); first != factors.end();) {
+        const auto end = std::find_if_not(first, factors.end(), isLost);
+        const std::size_t from = first == factors.begin() ? *first : first[-1] + 1;
+        spans.push_back(from == end[-1] ? "at " + at(from) : fmt::format("from {} to {}", at(from), at(end[-1])));
+        first = std::find_if(end, factors.end(), isLost);
+    }
+    return spans;
 }
 
 } // namespace
@@ -91,117 +108,140 @@ std::string marginText(double margin)
                : fmt::format("{:.1f}% {} the limit", 100 * std::abs(margin), margin >= 0 ? "below" : "above");
 }
 
-void Verdict::test(const ClockRecord& record, const std::string& name, const Estimation& estimation, Run& run,
+std::string ofClock(const std::string& name)
+{
+    return name.empty() ? "" : " of " + name;
+}
+
+std::string tauText(double tau)
+{
+    return (tau >= 1000 ? grouped(std::uint64_t(std::round(tau))) : readable(tau, 4)) + " s";
+}
+
+void TimeErrorOptions::describe(Describer& describer)
+{
+    describer
+        .add(delay, {"delay", "Fixed delay",
+                     "A known delay, as of a cable, that is taken from the phase before max|TE| is tested"})
+        .in("s")
+        .unset("none")
+        .onlyWith("mask", {"g811", "prtc-a", "prtc-b", "eprtc", "g8262"});
+    describer
+        .add(isWanderOnly, {"wander-only", "Wander only",
+                            "Leave out the standard's limit of max|TE|, as when the phase has an unknown offset"})
+        .onlyWith("mask", {"prtc-a", "prtc-b", "eprtc"});
+}
+
+void Verdict::test(const ClockRecord& prepared, const std::string& name, const Estimation& estimation, Run& run,
                    const OnProgress& onProgress)
 {
+    const bool passesOverSteps = m_mask.followsItu && prepared.isCleaned;
+    if (passesOverSteps && !prepared.measured)
+        throw UsageError("--mask tests a standard on the record as it was measured, and a later step here works only "
+                         "after --average, --convert, --outliers, --phase-steps or --remove; leave those out");
+    const ClockRecord& record = passesOverSteps ? *prepared.measured : prepared;
+    m_passesOverSteps |= passesOverSteps;
     m_isDetrended |= record.isDetrended;
+    if (m_mask.followsItu) {
+        testTimeError(record, name);
+        testLock(record, name);
+    }
     const bool filters = m_mask.followsItu && record.tau0 < 1.0 / 30 / slack;
     if (filters)
         run.warn("For the mask the record is filtered at 10 Hz, as the ITU measures it. The deviations are not.");
     Curves curves(filters ? filtered(record) : record, estimation, run);
-    const std::size_t phases = curves.phase().size();
+    if (m_mask.followsItu && curves.phase().hasGaps())
+        m_gaps.push_back(counted(curves.phase().breaks().back(), "missing sample") + ofClock(name));
     const auto share = [&](std::size_t i) { return double(i) / double(m_mask.limits.size()); };
-
-    for (std::size_t i = 0; i < m_mask.limits.size(); ++i) {
-        const Limit& limit = m_mask.limits[i];
-        const Statistic& statistic = *limit.statistic;
-        const bool isRange = statistic.terms == Terms::Range;
-        const std::size_t fit = isRange ? 1 : m_mask.followsItu ? 12 : statistic.terms == Terms::Averaged ? 3 : 2;
-        Factors factors = factorsFor(limit, record.tau0, (phases - 1) / fit);
-        std::erase_if(factors, [&](std::size_t m) { return statistic.termCount(phases, m) == 0; });
-        const OnProgress part = partOf(onProgress, share(i), share(i + 1));
-        Curve curve =
-            statistic.fillsGaps() ? curves.at({statistic, factors}, part) : curves.rawAt({statistic, factors}, part);
-        if (isRange)
-            refine(curve, limit, curves, partOf(part, 1, 1));
-
-        for (const Point& point : curve) {
-            const double most = limit.at(point.tau);
-            m_rows.push_back({point.tau, point.deviation, most, 1 - point.deviation / most, &statistic, name});
-        }
-        if (const std::string spans = untestedOf(limit, curve, record.tau0);
-            !spans.empty() && std::ranges::count(m_untested, spans) == 0)
-            m_untested.push_back(spans);
-    }
+    for (std::size_t i = 0; i < m_mask.limits.size(); ++i)
+        testLimit(m_mask.limits[i], curves, name, partOf(onProgress, share(i), share(i + 1)));
 }
 
-ResultTable Verdict::limitsTable() const
+void Verdict::testTimeError(const ClockRecord& record, const std::string& name)
 {
-    std::vector<std::string> names;
-    std::vector<std::string> labels;
-    std::vector<double> taus;
-    std::vector<double> values;
-    double longest = 0;
-    for (const Row& row : m_rows)
-        longest = std::max(longest, row.tau);
-    for (const Limit& limit : m_mask.limits) {
-        double from = limit.from;
-        for (const Limit::Piece& piece : limit.pieces) {
-            // Only a piece with both an offset and a slope is curved on logarithmic axes.
-            const double to = std::isinf(piece.to) ? std::max(10 * from, longest) : piece.to;
-            const int steps = piece.offset * piece.scale > 0 ? int(std::ceil(8 * std::log10(to / from))) : 1;
-            for (int step = 0; step <= steps; ++step) {
-                taus.push_back(step == steps ? to : from * std::pow(to / from, double(step) / steps));
-                values.push_back(piece.offset + piece.scale * std::pow(taus.back(), piece.exponent));
-            }
-            from = to;
-        }
-        names.resize(taus.size(), std::string(limit.statistic->name));
-        labels.resize(taus.size(), std::string(limit.statistic->label));
+    Requirement made{"max_te", "max|TE|", name};
+    if (record.type == ClockType::Phase) {
+        const auto shift = double(record.offset - m_options.delay.value_or(0));
+        made.value = 0;
+        for (const double phase : record.samples)
+            made.value = std::fmax(made.value, std::abs(phase + shift));
+        m_maxTimeError = std::max(m_maxTimeError.value_or(0), made.value);
     }
-    ResultTable table = TableBuilder("mask_limits", "Mask limits")
-                            .ids("stat", "Statistic", names)
-                            .column("tau", "Tau (s)", taus)
-                            .column("limit", "Limit", values)
-                            .build();
-    table.shownIds = labels;
-    return table;
+    if (!m_mask.maxTimeError)
+        return;
+    made.limit = *m_mask.maxTimeError;
+    if (m_options.isWanderOnly) {
+        made.outcome = Requirement::Outcome::NotTested;
+    } else if (std::isnan(made.value)) {
+        made.outcome = Requirement::Outcome::Inconclusive;
+        made.untested = "max|TE|, which frequencies do not show (a test of wander only leaves it out)";
+    } else if (made.value > made.limit * slack) {
+        made.outcome = Requirement::Outcome::Fail;
+        made.finding = fmt::format("max|TE|{} is {}", ofClock(name), withUnit(made.value, "s", 4));
+    } else {
+        made.outcome = Requirement::Outcome::Pass;
+    }
+    m_requirements.push_back(made);
 }
 
-void Verdict::addTo(Result& result) const
+void Verdict::testLock(const ClockRecord& record, const std::string& name)
 {
-    const auto worst = std::ranges::min_element(m_rows, {}, &Row::margin);
-    const bool passes = worst != m_rows.end() && worst->margin >= 0;
-    const char* verdict = m_rows.empty()       ? "Not tested"
-                          : !passes            ? "Fail"
-                          : m_untested.empty() ? "Pass"
-                                               : "Pass where tested";
-    Facts facts{{"mask", "Mask", m_mask.title},
-                {"mask_verdict", "Verdict", std::string(verdict)},
-                {"mask_pass", "", passes},
-                {"mask_complete", "", m_untested.empty()},
-                {"mask_detrended", "", m_isDetrended}};
-    if (worst != m_rows.end()) {
-        const std::string where = fmt::format("{}{} at {}", worst->statistic->label,
-                                              worst->clock.empty() ? "" : " of " + worst->clock, seconds(worst->tau));
-        facts.insert(facts.end(), {{"mask_worst", "Worst margin", marginText(worst->margin) + ", " + where},
-                                   {"mask_margin", "", worst->margin},
-                                   {"mask_worst_stat", "", std::string(worst->statistic->name)},
-                                   {"mask_worst_tau", "", worst->tau}});
+    if (!record.unlockedTimes)
+        return;
+    const auto timeOf = [&](double index) { return record.origin + record.start + index * record.tau0; };
+    const auto first = std::ranges::lower_bound(*record.unlockedTimes, timeOf(-0.5));
+    const auto end = std::ranges::lower_bound(*record.unlockedTimes, timeOf(double(record.samples.size()) - 0.5));
+    Requirement made{"lock", "Readings out of lock", name, double(end - first), 0, Requirement::Outcome::Pass};
+    if (first != end) {
+        made.outcome = Requirement::Outcome::Fail;
+        made.finding = fmt::format("the lock{} is lost at {}", ofClock(name), tauText(*first - record.origin));
     }
-    if (!m_untested.empty())
-        facts.push_back({"mask_untested", "Untested", joined(m_untested, "; ")});
-    result.summary.insert(result.summary.begin(), facts.begin(), facts.end());
+    m_requirements.push_back(made);
+}
 
-    std::vector<std::string> names;
-    std::vector<std::string> labels;
-    std::vector<std::string> clocks;
-    for (const Row& row : m_rows) {
-        names.emplace_back(row.statistic->name);
-        labels.emplace_back(row.statistic->label);
-        clocks.push_back(row.clock);
+void Verdict::testLimit(const Limit& limit, Curves& curves, const std::string& name, const OnProgress& onProgress)
+{
+    const Statistic& statistic = *limit.statistic;
+    const bool isRange = statistic.terms == Terms::Range;
+    const std::size_t phases = curves.phase().size();
+    std::size_t tausInRecord = statistic.terms == Terms::Averaged ? 3 : 2;
+    if (isRange)
+        tausInRecord = 1;
+    else if (m_mask.followsItu)
+        tausInRecord = 12;
+    Factors factors = factorsFor(limit, curves.tau0(), (phases - 1) / tausInRecord,
+                                 isRange ? lengthsOfRuns(curves.phase()) : Factors());
+    std::erase_if(factors, [&](std::size_t m) { return statistic.termCount(phases, m) == 0; });
+    Requirement& made =
+        m_requirements.emplace_back(Requirement{std::string(statistic.name), std::string(statistic.label), name});
+    if (factors.empty()) {
+        made.untested = "all of " + made.label;
+        return;
     }
-    TableBuilder table("mask", "Mask test");
-    table.ids("stat", "Statistic", names)
-        .column("tau", "Tau (s)", columnOf(m_rows, &Row::tau))
-        .column("value", "Value", columnOf(m_rows, &Row::value))
-        .column("limit", "Limit", columnOf(m_rows, &Row::limit))
-        .column("margin", "Margin (share of the limit)", columnOf(m_rows, &Row::margin));
-    if (!clocks.empty() && !clocks[0].empty())
-        table.text("clock", "Clock", clocks);
-    result.tables.push_back(table.build());
-    result.tables.back().shownIds = labels;
-    result.tables.push_back(limitsTable());
+    Curve curve = statistic.isTotalOrTheo() ? curves.at({statistic, factors}, onProgress)
+                                            : curves.rawAt({statistic, factors}, onProgress);
+    const std::vector<std::string> lost = spansLost(factors, curve, curves.tau0());
+    if (isRange)
+        refine(curve, limit, curves, partOf(onProgress, 1, 1));
+
+    for (const Point& point : curve) {
+        const double most = limit.at(point.tau);
+        m_rows.push_back({point.tau, point.deviation, most, 1 - point.deviation / most, &statistic, name});
+        if (!(point.deviation / most <= made.value / made.limit))
+            std::tie(made.tau, made.value, made.limit) = std::tuple(point.tau, point.deviation, most);
+    }
+    std::vector<std::string> spans = spansBeyond(limit, factors, curves.tau0());
+    made.outcome = spans.empty() ? Requirement::Outcome::Pass : Requirement::Outcome::PassWhereTested;
+    if (!lost.empty()) {
+        made.outcome = Requirement::Outcome::Inconclusive;
+        spans.push_back(fmt::format("{}, for the gaps{}", listed(lost), ofClock(name)));
+    }
+    if (!spans.empty())
+        made.untested = made.label + " " + joined(spans, " and ");
+    if (made.value > made.limit) {
+        made.outcome = Requirement::Outcome::Fail;
+        made.finding = fmt::format("{}{} at {}", made.label, ofClock(name), tauText(made.tau));
+    }
 }
 
 } // namespace spectau::stability

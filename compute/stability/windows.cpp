@@ -7,7 +7,7 @@ namespace spectau::stability {
 namespace {
 
 constexpr std::size_t leastSamples = 256;
-constexpr std::size_t bytesOfSample = 16; // With its count of gaps, and its share of MTIE's table.
+constexpr std::size_t bytesOfSample = 16; // With its count of gaps, and its share of MTIE's table or a list of blocks.
 
 class Cutter {
 public:

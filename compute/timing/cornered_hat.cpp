@@ -7,8 +7,8 @@
 #include "base/text.h"
 #include "data/clock_epochs.h"
 #include "data/trend.h"
-#include "stability/confidence.h"
 #include "stability/curves.h"
+#include "timing/hat_intervals.h"
 #include "timing/timing.h"
 
 #include <cmath>
@@ -122,23 +122,6 @@ double square(const Point& point)
     return point.deviation * point.deviation;
 }
 
-/// The degrees of freedom are those of a pair, less what the other two clocks' noise costs (Ekstrom and Koppang 2006).
-void addInterval(Row& row, double second, double third, double edfOfPair, Intervals& intervals)
-{
-    if (row.variance <= 0)
-        return;
-    const double own = row.variance;
-    second = std::max(second, 0.0);
-    third = std::max(third, 0.0);
-    row.deviation = std::sqrt(own);
-    const double edf = edfOfPair * 2 * own * own / (2 * own * own + own * (second + third) + second * third);
-    row.edf = std::max(1.0, edf);
-    const Intervals::Factors factors = intervals.at(row.edf);
-    // With fewer than two, the variance is within its own standard error of zero.
-    row.lower = edf < 2 ? 0 : row.deviation * factors.lower;
-    row.upper = row.deviation * factors.upper;
-}
-
 /// For each clock, a row at each tau.
 std::vector<Row> rowsOf(const Triangle& triangle, const Parameters& parameters, Run& run)
 {
@@ -150,12 +133,18 @@ std::vector<Row> rowsOf(const Triangle& triangle, const Parameters& parameters, 
     run.expect(curves * Curves::costOf(stretch, first, first.hasGaps()) / run.team().strength(),
                "Octave taus would be quicker.");
     double done = 0;
-    const auto curveOf = [&](const ClockRecord& record) {
+    const auto rawCurveOf = [&](Curves& of) {
         ++done;
-        return Curves(record, {}, run)
-            .at(stretch, partOf(reporting(run, std::string(statistic.label)), (done - 1) / curves, done / curves));
+        return of.rawAt(stretch,
+                        partOf(reporting(run, std::string(statistic.label)), (done - 1) / curves, done / curves));
     };
-    const std::array pairs{curveOf(triangle.sides[0]), curveOf(triangle.sides[1]), curveOf(triangle.sides[2])};
+    const auto curveOf = [&](const ClockRecord& record) {
+        Curves of(record, {}, run);
+        return rawCurveOf(of);
+    };
+    std::array sides{Curves(triangle.sides[0], {}, run), Curves(triangle.sides[1], {}, run),
+                     Curves(triangle.sides[2], {}, run)};
+    const std::array pairs{rawCurveOf(sides[0]), rawCurveOf(sides[1]), rawCurveOf(sides[2])};
     const std::size_t taus = pairs[0].size();
 
     // Clock c is in the sides c and c + 2, with opposite signs.
@@ -170,10 +159,22 @@ std::vector<Row> rowsOf(const Triangle& triangle, const Parameters& parameters, 
                                 ? (square(apart[i]) - square(along[i])) / 4
                                 : (square(pairs[c][i]) + square(pairs[other][i]) - square(pairs[(c + 1) % 3][i])) / 2});
     }
-    Intervals intervals(parameters.confidence, taus > 500);
-    for (std::size_t r = 0; r < rows.size(); ++r)
-        addInterval(rows[r], rows[(r + taus) % rows.size()].variance, rows[(r + 2 * taus) % rows.size()].variance,
-                    std::min(pairs[r / taus][r % taus].edf, pairs[(r / taus + 2) % 3][r % taus].edf), intervals);
+    const std::array<std::vector<double>, 3> freedoms = freedomOfPairs(statistic, sides, pairs);
+    CovarianceIntervals intervals(parameters.confidence, taus > 500);
+    for (std::size_t r = 0; r < rows.size(); ++r) {
+        const std::size_t c = r / taus;
+        const std::size_t i = r % taus;
+        Row& row = rows[r];
+        const double scale = pairs[c][i].deviation * pairs[(c + 2) % 3][i].deviation;
+        const CovarianceIntervals::Bounds bounds =
+            intervals.of(row.variance, square(pairs[c][i]), square(pairs[(c + 2) % 3][i]), freedoms[c][i]);
+        row.lower = std::sqrt(bounds.lower);
+        row.upper = std::sqrt(bounds.upper);
+        if (row.variance > 0) {
+            row.deviation = std::sqrt(row.variance);
+            row.edf = std::max(1.0, freedoms[c][i] * 2 / (1 + std::pow(scale / row.variance, 2)));
+        }
+    }
     return rows;
 }
 
@@ -262,9 +263,11 @@ void writeMethods(Methods& methods, const Settings& settings, const Facts& /*sum
                            "by means of cross-correlation or cross-variance method. IEEE Transactions on "
                            "Instrumentation and Measurement 32, 447–450.")));
     methods.add(fmt::format(
-        "The intervals are approximate χ² intervals, with degrees of freedom reduced for the other clocks' noise {}",
-        methods.cite("Ekstrom CR, Koppang PA (2006). Error bars for three-cornered hats. IEEE Transactions on "
-                     "Ultrasonics, Ferroelectrics, and Frequency Control 53, 876–879.")));
+        "The intervals are those of a difference of two χ² variances {}, with the degrees of freedom of the mixture of "
+        "power-law noises that fits each pair; a variance that cannot be told from zero has an upper limit",
+        methods.cite("Ting N, Burdick RK, Graybill FA, Jeyaratnam S, Lu TFC (1990). Confidence intervals on linear "
+                     "combinations of variance components that are unrestricted in sign. Journal of Statistical "
+                     "Computation and Simulation 35, 135–143.")));
 }
 
 } // namespace
@@ -274,7 +277,7 @@ Analysis corneredHat()
     return Analysis{"hat",
                     "Three-cornered hat",
                     "The stability of each of three independent clocks, from two records against one reference, from "
-                    "three such, or from the three pairs. A negative variance is marked, and has no deviation.",
+                    "three such, or from the three pairs. A negative variance is marked, and has only an upper limit.",
                     {Kind::Clock},
                     writeMethods}
         .with(separate);

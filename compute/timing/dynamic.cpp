@@ -69,17 +69,26 @@ Result slide(const Dataset& data, const Parameters& parameters, Run& run)
     }
     const Totals pieces = totalsOf(work, run.team(), reporting(run, "OADEV"));
 
+    const auto totalOf = [&](Range range) {
+        Total total;
+        for (const Total& piece : std::span(pieces).subspan(range.begin, range.size()))
+            total = {total.value + piece.value, total.count + piece.count};
+        return total;
+    };
+    Totals totals(piecesOfCell.size());
+    std::ranges::transform(piecesOfCell, totals.begin(), totalOf);
+    std::vector<double> mostTerms(stretch.factors.size());
+    for (std::size_t i = 0; i < totals.size(); ++i)
+        mostTerms[i / places] = std::max(mostTerms[i / places], totals[i].count);
+
     std::vector<Cell> cells;
     std::vector<std::uint32_t> ids;
     for (std::size_t place = 0; place < places; ++place) {
         for (std::size_t f = 0; f < stretch.factors.size(); ++f) {
             const std::size_t m = stretch.factors[f];
-            const Range range = piecesOfCell[f * places + place];
-            Total total;
-            for (const Total& piece : std::span(pieces).subspan(range.begin, range.size()))
-                total = {total.value + piece.value, total.count + piece.count};
-            // A window that is mostly gap would show scatter, not a change in the clock.
-            const bool isSound = 4 * total.count >= double(window + 1 - 2 * m);
+            const Total& total = totals[f * places + place];
+            // A window with far fewer terms than the others would show scatter, not a change in the clock.
+            const bool isSound = total.count > 0 && 4 * total.count >= mostTerms[f];
             cells.push_back(
                 {record.timeOf(startOf(place)) + wanted * record.tau0 / 2, tauOf(double(m), record.tau0), total.count,
                  isSound ? stretch.statistic.deviation(total.value, total.count, m, record.tau0) : missingValue});

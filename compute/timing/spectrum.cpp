@@ -40,19 +40,6 @@ struct Parameters {
     }
 };
 
-/// The stretches of phase that no gap breaks.
-std::vector<Range> unbrokenRuns(const ClockRecord& record)
-{
-    std::vector<Range> runs;
-    for (std::size_t begin = 0, end = 0; begin < record.samples.size(); begin = ++end) {
-        while (end < record.samples.size() && !std::isnan(record.samples[end]))
-            ++end;
-        if (end > begin)
-            runs.push_back({begin, end + (record.type == ClockType::Frequency ? 1 : 0)});
-    }
-    return runs;
-}
-
 /// The largest power of two, up to a quarter of the record, for which gaps leave half of the samples in use.
 std::size_t segmentFor(const std::vector<Range>& runs)
 {
@@ -98,7 +85,8 @@ struct Bin {
 Result estimate(const Dataset& data, const Parameters& parameters, Run& run)
 {
     const ClockRecord& record = firstClock(data, run);
-    const std::vector<Range> runs = unbrokenRuns(record);
+    const Phase phase(record);
+    const std::vector<Range> runs = phase.unbrokenRuns();
     const std::size_t length = parameters.segment ? std::size_t(*parameters.segment) : segmentFor(runs);
     std::vector<std::size_t> starts;
     for (const Range each : runs)
@@ -106,11 +94,11 @@ Result estimate(const Dataset& data, const Parameters& parameters, Run& run)
             starts.push_back(start);
     if (starts.empty())
         throw InputError("it has no {} samples in a row, which a segment needs; its longest run has {}",
-                         grouped(length), grouped(std::ranges::max(runs, {}, &Range::size).size()));
+                         grouped(length), grouped(runs.empty() ? 0 : std::ranges::max(runs, {}, &Range::size).size()));
     if (runs.size() > 1)
         run.warn("The record has gaps. Only segments that lie between them are used.");
     const double carrier = parameters.carrier.value_or(record.nominal > 0 ? record.nominal : 1e7);
-    const std::vector<double> density = densityOf(Phase(record), starts, length, record.tau0, run);
+    const std::vector<double> density = densityOf(phase, starts, length, record.tau0, run);
 
     // The lowest line has lost power to the removal of each segment's trend, and the highest is only half a line.
     std::vector<Bin> bins;

@@ -5,6 +5,7 @@
 // entries of X and of its own prefix sums. Since each block starts afresh, little cancels.
 //
 // Launch:  any number of groups. Each crew has `4 * room` doubles of `workspace`, with room >= block + 3m + 2.
+//          With gaps, the totals take their blocks from a list: the first window and the count of each.
 // Output:  a total and a count for each group.
 // Checked: against the plain definitions, in tests/stability/deviations_test.cpp.
 
@@ -14,6 +15,7 @@ typedef struct {
     ulong crew, room;  //
     ulong reach;       // For PDEV: a window is left out if breaks[i + reach] differs from breaks[i]. 0 without gaps.
     ulong ofFrequency; // For the totals: the values are the differences of x.
+    ulong listed;      // For the totals: the number of blocks in the list. 0 without gaps.
 } Plan;
 
 // The values of a block are at[0], at[step], ... or the differences from those to their successors.
@@ -165,6 +167,15 @@ INLINE ulong windowsFrom(ulong begin, Plan plan)
     return begin < plan.end ? LOWER(plan.block, plan.end - begin) : 0;
 }
 
+// The first window of a block of the totals, and the number of its windows.
+INLINE ulong2 foldedBlock(ulong index, Plan plan, global const ulong* list)
+{
+    if (plan.listed > 0)
+        return index < plan.listed ? (ulong2)(list[2 * index], list[2 * index + 1]) : (ulong2)0;
+    const ulong begin = plan.first + index * plan.block;
+    return (ulong2)(begin, windowsFrom(begin, plan));
+}
+
 INLINE void storeTotal(local double* scratch, double2 total, global double* partial)
 {
     storeGroupSum(scratch, total.x, partial + 2 * get_group_id(0));
@@ -172,7 +183,7 @@ INLINE void storeTotal(local double* scratch, double2 total, global double* part
 }
 
 // The total is that of m (a - 2b + c) squared, over the 6m places of each window. Each block is two jobs.
-kernel void totalFolded(Plan plan, global const double* x, global const uint* breaks, global double* workspace,
+kernel void totalFolded(Plan plan, global const double* x, global const ulong* list, global double* workspace,
                         global double* partial)
 {
     local double4 scratch[GROUP];
@@ -184,10 +195,12 @@ kernel void totalFolded(Plan plan, global const double* x, global const uint* br
     const double4 powers = (double4)(t1, t2, t1 * t1, t2 * (6 * t1 - 1) / 5);
 
     double2 total = 0;
-    const ulong rounds = roundsFor(2 * ((plan.end - plan.first + plan.block - 1) / plan.block), crew);
+    const ulong blocks = plan.listed > 0 ? plan.listed : (plan.end - plan.first + plan.block - 1) / plan.block;
+    const ulong rounds = roundsFor(2 * blocks, crew);
     for (ulong round = 0; round < rounds; ++round) {
-        const ulong job = jobOf(round, rounds, crew), begin = plan.first + job / 2 * plan.block;
-        const ulong windows = windowsFrom(begin, plan), count = windows > 0 ? windows - 1 + 3 * m : 0;
+        const ulong job = jobOf(round, rounds, crew);
+        const ulong2 block = foldedBlock(job / 2, plan, list);
+        const ulong begin = block.x, windows = block.y, count = windows > 0 ? windows - 1 + 3 * m : 0;
         const Values values = {x + (count == 0 ? 0 : begin + job % 2 * (count - 1)), job % 2 ? -1 : 1, count,
                                plan.ofFrequency};
         formSums(scratch, crew, values, tables.x, 0);

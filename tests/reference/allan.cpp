@@ -31,11 +31,13 @@ struct Record {
         return rise(i + m, i + 2 * m) - rise(i, i + m);
     }
 
-    /// x[i] - x[0], with the record reflected about its ends.
-    [[nodiscard]] Real extended(std::ptrdiff_t i) const
+    /// x[to] - x[from], with the record reflected about its ends. At most one of the two lies beyond them.
+    [[nodiscard]] Real extendedRise(std::ptrdiff_t from, std::ptrdiff_t to) const
     {
         const std::ptrdiff_t last = phases() - 1;
-        return i < 0 ? -rise(0, -i) : i > last ? 2 * rise(0, last) - rise(0, 2 * last - i) : rise(0, i);
+        if (from < 0)
+            return rise(0, -from) + rise(0, to);
+        return to > last ? rise(from, last) + rise(2 * last - to, last) : rise(from, to);
     }
 
     [[nodiscard]] Real range(std::ptrdiff_t i, std::ptrdiff_t m) const
@@ -87,38 +89,60 @@ Real windowTerm(const std::string& name, const Record& x, std::ptrdiff_t i, std:
     return std::sqrt(foldedSquare(window, std::size_t(m)));
 }
 
+/// With gaps, each k counts with the mean of its terms that are left. A window that spans a missing frequency has none.
 Deviation theo1(const Record& x, std::ptrdiff_t m)
 {
     Real sum = 0;
-    for (std::ptrdiff_t i = 0; i + m < x.phases(); ++i)
-        for (std::ptrdiff_t k = 1; k <= m / 2; ++k)
-            sum += std::pow(x.rise(i + m - k, i + m) - x.rise(i, i + k), 2) / Real(k);
-    return {double(std::sqrt(sum / (0.75L * Real(x.phases() - m))) / (Real(m) * x.tau0)),
-            std::size_t((x.phases() - m) * m / 2)};
+    std::size_t count = 0;
+    for (std::ptrdiff_t k = 1; k <= m / 2; ++k) {
+        Real squares = 0;
+        std::size_t terms = 0;
+        for (std::ptrdiff_t i = 0; i + m < x.phases(); ++i) {
+            const Real term = x.rise(i + m - k, i + m) - x.rise(i, i + k);
+            if (!std::isnan(term) && !std::isnan(x.rise(i, i + m))) {
+                squares += term * term;
+                ++terms;
+            }
+        }
+        sum += squares / Real(terms) / Real(k);
+        count += terms;
+    }
+    return {double(std::sqrt(sum / 0.75L) / (Real(m) * x.tau0)), count};
 }
 
 std::vector<Real> termsOf(const std::string& name, const Record& x, std::ptrdiff_t m)
 {
     std::vector<Real> terms;
     const std::ptrdiff_t n = x.phases();
-    for (std::ptrdiff_t i = 0; i < n; i += name == "adev" || name == "hdev" ? m : 1) {
-        if ((name == "adev" || name == "oadev") && i + 2 * m < n)
-            terms.push_back(x.second(i, m));
-        if ((name == "hdev" || name == "ohdev") && i + 3 * m < n)
-            terms.push_back(x.second(i + m, m) - x.second(i, m));
-        if (name == "totdev" && i > 0 && i < n - 1)
-            terms.push_back(x.extended(i - m) - 2 * x.extended(i) + x.extended(i + m));
-        if ((name == "tierms" || name == "mtie") && i + m < n)
-            terms.push_back(name == "mtie" ? x.range(i, m) : x.rise(i, i + m));
-        if ((name == "pdev" && i + 2 * m < n) || (name == "htotdev" && i + 3 * m < n) ||
-            ((name == "mtotdev" || name == "ttotdev") && i + 3 * m <= n))
-            terms.push_back(windowTerm(name, x, i, m));
-        if ((name == "mdev" || name == "tdev") && i + 3 * m <= n) {
-            terms.push_back(0);
+    const std::ptrdiff_t stride = name == "adev" || name == "hdev" ? m : 1;
+    const auto add = [&](std::ptrdiff_t first, std::ptrdiff_t end, const auto& termAt) {
+        for (std::ptrdiff_t i = first; i < end; i += stride)
+            terms.push_back(termAt(i));
+    };
+    const auto ofWindow = [&](std::ptrdiff_t i) { return windowTerm(name, x, i, m); };
+    if (name == "adev" || name == "oadev")
+        add(0, n - 2 * m, [&](std::ptrdiff_t i) { return x.second(i, m); });
+    if (name == "hdev" || name == "ohdev")
+        add(0, n - 3 * m, [&](std::ptrdiff_t i) { return x.second(i + m, m) - x.second(i, m); });
+    if (name == "totdev")
+        add(1, n - 1, [&](std::ptrdiff_t i) { return x.extendedRise(i, i + m) - x.extendedRise(i - m, i); });
+    if (name == "tierms")
+        add(0, n - m, [&](std::ptrdiff_t i) { return x.rise(i, i + m); });
+    if (name == "mtie")
+        add(0, n - m, [&](std::ptrdiff_t i) { return x.range(i, m); });
+    if (name == "pdev")
+        add(0, n - 2 * m, ofWindow);
+    if (name == "htotdev")
+        add(0, n - 3 * m, ofWindow);
+    if (name == "mtotdev" || name == "ttotdev")
+        add(0, n - 3 * m + 1, ofWindow);
+    if (name == "mdev" || name == "tdev")
+        add(0, n - 3 * m + 1, [&](std::ptrdiff_t i) {
+            Real mean = 0;
             for (std::ptrdiff_t j = i; j < i + m; ++j)
-                terms.back() += x.second(j, m) / Real(m);
-        }
-    }
+                mean += x.second(j, m) / Real(m);
+            return mean;
+        });
     std::erase_if(terms, [](Real term) { return std::isnan(term); });
     return terms;
 }

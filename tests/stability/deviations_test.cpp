@@ -32,6 +32,7 @@ private slots:
         QTest::newRow("frequencies") << 129 << true << 0.0 << "decade";
         QTest::newRow("phases with gaps") << 93 << false << 0.06 << "octave";
         QTest::newRow("frequencies with gaps") << 93 << true << 0.03 << "octave";
+        QTest::newRow("more runs than a list of blocks") << 211 << false << 0.2 << "0.1,0.2";
         QTest::newRow("several tiles") << 2311 << false << 0.0 << "0.3,2.1";
         QTest::newRow("tiles with and without gaps") << 3301 << false << 0.0006 << "0.2,3.3";
     }
@@ -43,8 +44,8 @@ private slots:
         QFETCH(double, gaps);
         QFETCH(QString, taus);
         const std::vector<double> values = withGaps(randomValues(std::size_t(samples), 1, 1e-13, 9e-13), gaps);
-        const std::string names = std::string("adev,oadev,mdev,tdev,hdev,ohdev,mtie,tierms,pdev") +
-                                  (gaps == 0 ? ",totdev,mtotdev,ttotdev,htotdev,theo1" : "");
+        const std::string names =
+            "adev,oadev,mdev,tdev,hdev,ohdev,mtie,tierms,pdev,totdev,mtotdev,ttotdev,htotdev,theo1";
         const Table table = analyse("stability", recordOf(values, isFrequency, 0.1),
                                     {{"stat", names}, {"taus", taus.toStdString()}, {"bias", "off"}})
                                 .table("deviations");
@@ -77,6 +78,24 @@ private slots:
                 QCOMPARE(std::size_t(row[2]), expected.terms);
                 COMPARE_NEAR(row[3], expected.value, 1e-10);
             }
+        }
+    }
+
+    void aSummedPhaseKeepsItsBreaks()
+    {
+        // The frequency in the gap is unknown, so no term may span it, even after the record has become phase.
+        std::vector<double> values = randomValues(120, 7);
+        values[70] = missingValue;
+        const ClockRecord phase = asPhase(std::get<ClockRecord>(recordOf(values, true, 1)));
+        values[71] = missingValue;
+        const Table table =
+            analyse("stability", phase, {{"stat", "oadev,mdev,totdev,mtie"}, {"bias", "off"}}).table("deviations");
+        QCOMPARE_GT(table.rows(), 20U);
+        for (std::size_t i = 0; i < table.rows(); ++i) {
+            const std::vector<double> row = table.values.row(i);
+            const auto expected = reference::deviation(table.ids[i], values, true, 1, std::size_t(row[1]));
+            QCOMPARE(std::size_t(row[2]), expected.terms);
+            COMPARE_NEAR(row[3], expected.value, 1e-10);
         }
     }
 

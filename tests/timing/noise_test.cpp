@@ -1,6 +1,8 @@
+#include "reference/reference.h"
 #include "support/clocks.h"
 #include "support/files.h"
 #include "support/registry.h"
+#include "support/teams.h"
 
 #include <numbers>
 
@@ -52,25 +54,44 @@ private slots:
         COMPARE_NEAR(fitted[std::size_t(2 - alpha)], 3e-12, 0.04);
     }
 
-    void intervalsCoverTheTruthAsOftenAsTheyClaim_data() { addNoiseRows(); }
+    void stable32sTestIsThereByName_data() { addNoiseRows(); }
 
-    void intervalsCoverTheTruthAsOftenAsTheyClaim()
+    void stable32sTestIsThereByName()
     {
         QFETCH(int, alpha);
-        const std::array truths{theoreticalRatio(alpha, 4), theoreticalRatio(alpha, 32)};
-        constexpr int trials = 300;
-        std::array<int, 2> covered{};
-        for (int seed = 0; seed < trials; ++seed) {
-            const ClockRecord record =
-                noiseOf({{"samples", "2049"}, {"seed", std::to_string(seed)}, {QTest::currentDataTag(), "1"}});
+        const ClockRecord record = noiseOf({{"samples", "20000"}, {QTest::currentDataTag(), "1"}});
+        for (const char* test : {"stable32", "averaged"}) {
             const Table table =
-                resultOf("stability", record, {{"taus", "4,32"}, {"noise-test", alpha > 0 ? "averaged" : "stable32"}})
-                    .table("deviations");
-            for (std::size_t i = 0; i < 2; ++i)
-                covered[i] += table.column("lower")[i] <= truths[i] && truths[i] <= table.column("upper")[i] ? 1 : 0;
+                resultOf("stability", record, {{"taus", "1"}, {"noise-test", test}}).table("deviations");
+            QCOMPARE(table.column("alpha")[0], double(alpha));
+            COMPARE_NEAR(table.column("edf")[0], reference::greenhallEdf(alpha, 2, 1, false, true, 19998), 1e-6);
         }
-        for (const int count : covered)
-            QVERIFY2(std::abs(double(count) / trials - 0.683) < 0.1, qPrintable(QString::number(count)));
+    }
+
+    void aSteeredClockIsNotTakenForOneMixture()
+    {
+        // Its phase is a first-order Markov process: white FM below 50 s, and white PM beyond. Second differences far
+        // beyond that have 18/35 of an independent value every 50 s.
+        const std::vector<double> steps = randomValues(200'000, 1, -1, 1);
+        std::vector<double> phase(steps.size());
+        for (std::size_t i = 1; i < phase.size(); ++i)
+            phase[i] = 0.98 * phase[i - 1] + steps[i];
+        const Table table = resultOf("stability", phaseRecord(phase), {{"taus", "2,8192"}}).table("deviations");
+        QCOMPARE(table.column("alpha")[0], 0.0);
+        QVERIFY(table.column("alpha")[1] > 0);
+        COMPARE_NEAR(table.column("edf")[1], 18.0 / 35 * table.column("n")[1] / 50, 0.5);
+    }
+
+    void aLongListHasTheIntervalsOfAShortOne()
+    {
+        const ClockRecord record = noiseOf({{"samples", "3000"}, {"white-pm", "1"}, {"white-fm", "0.2"}});
+        const Table all = resultOf("stability", record, {{"taus", "all"}}).table("deviations");
+        const Table few = resultOf("stability", record, {{"taus", "3,21,29,111,777,1301,1490"}}).table("deviations");
+        for (std::size_t i = 0; i < few.rows(); ++i) {
+            const auto place = std::size_t(few.column("m")[i]) - 1;
+            QCOMPARE(all.column("alpha")[place], few.column("alpha")[i]);
+            COMPARE_NEAR(all.column("edf")[place], few.column("edf")[i], 0.03);
+        }
     }
 
     void theFitPartsAMixture()

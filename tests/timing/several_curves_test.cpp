@@ -65,6 +65,7 @@ private slots:
             resultOf("hat", ClockRecord::of({named(a, "A"), named(combined(a, -2, a), "B")}), {{"taus", "1"}});
         const Table& table = result.table("clocks");
         QVERIFY(table.column("variance")[2] < 0 && std::isnan(table.column("deviation")[2]));
+        QVERIFY(table.column("lower")[2] == 0 && table.column("upper")[2] > 0);
         QCOMPARE(table.rowAnnotations[0].values[2], "negative");
         VERIFY_CONTAINS(failureOf([&] { (void)resultOf("hat", a); }), "1: a three-cornered hat takes two or three");
     }
@@ -84,6 +85,15 @@ private slots:
             QCOMPARE(std::size_t(row[2]), expected.terms);
             COMPARE_NEAR(row[3], expected.value, 1e-12);
         }
+    }
+
+    void scatteredGapsLeaveTheDynamicMapFilled()
+    {
+        const ClockRecord record = phaseRecord(withGaps(samplesOf(clockOf("1", 1)), 0.5));
+        const Table table = resultOf("dynamic", record, {{"places", "5"}}).table("dynamic");
+        for (std::size_t i = 0; i < table.rows(); ++i)
+            if (table.column("tau")[i] <= 4)
+                COMPARE_NEAR(table.column("deviation")[i], 1 / std::sqrt(table.column("tau")[i]), 0.15);
     }
 
     void everyClockOfARecordIsAnalysed()
