@@ -2,6 +2,7 @@
 #include "support/driver.h"
 #include "support/files.h"
 #include "support/registry.h"
+#include "ui/clock/clock_figures.h"
 #include "ui/plot/date_ticks.h"
 
 #include <fmt/core.h>
@@ -125,6 +126,23 @@ private slots:
         const ui::Entry& joined = *driver.document().entries().rbegin()->second;
         QCOMPARE(samplesIn(joined), 250U);
         QCOMPARE(joined.whyOutOfDate(joined.results.begin()->second), "");
+    }
+
+    void aClockThatTheHatCannotSeeHasUpperLimits()
+    {
+        // The two records are opposite, so the variance of their reference is negative at every tau.
+        const ClockRecord noise = noiseOf({{"samples", "500"}, {"white-fm", "1e-9"}});
+        std::string text = "time a b\n";
+        for (std::size_t i = 0; i < noise.samples.size(); ++i)
+            text += fmt::format("{} {} {}\n", i, noise.samples[i], -noise.samples[i]);
+        const catalog::Outcome outcome =
+            catalog::run({{m_scratch.write("hat.txt", text), {{"column", "all"}}}, {}, "hat", {}});
+        const std::vector<ui::Series> series = ui::hatFigures(outcome)[0].panels[0].series;
+        QVERIFY(std::ranges::all_of(series[2].y, [](double y) { return std::isnan(y); }));
+        const ui::Series& limits = series.back();
+        QCOMPARE(std::vector(limits.upper.begin(), limits.upper.end()),
+                 columnOf(outcome.result.table("clocks"), "Reference", "upper"));
+        QVERIFY(limits.lower[0] == 0 && limits.upper[0] > 0);
     }
 
     void generatedNoiseGoesThroughEveryAnalysisAndAMask()

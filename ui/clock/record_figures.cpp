@@ -1,6 +1,7 @@
 #include "base/calendar.h"
 #include "base/cancellation.h"
 #include "base/text.h"
+#include "data/clock_outliers.h"
 #include "ui/clock/clock_figures.h"
 #include "ui/plot/series_index.h"
 
@@ -32,7 +33,7 @@ void markOutliers(Panel& panel, const Outliers& outliers)
     std::vector<double> times;
     std::vector<double> values;
     for (std::size_t i = 0; i < line.y.size(); ++i) {
-        if (outliers.has(line.y[i])) {
+        if (outliers.has(i)) {
             items.push_back(std::uint32_t(i));
             times.push_back(line.x[i]);
             values.push_back(line.y[i]);
@@ -55,10 +56,12 @@ void markOutliers(Panel& panel, const Outliers& outliers)
 Panel histogramOf(const Panel& ofTime, bool isPhase)
 {
     const Numbers& values = ofTime.series[0].y;
-    const Outliers spread(values, 1);
+    const RobustSpread spread(values);
     const Interval all = ofTime.series[0].index->y.all;
-    Interval range{std::max(all.low, spread.median - 6 * spread.bound),
-                   std::min(all.high, spread.median + 6 * spread.bound)};
+    // In a coarsely quantised log most readings are equal, and MAD says nothing.
+    const double reach = 6 * std::max({spread.sigma, (percentile(values, 0.99) - spread.median) / 3,
+                                       (spread.median - percentile(values, 0.01)) / 3});
+    Interval range{std::max(all.low, spread.median - reach), std::min(all.high, spread.median + reach)};
     if (!(range.width() > 0))
         range = {spread.median - 1e-15 - std::abs(spread.median) * 1e-6,
                  spread.median + 1e-15 + std::abs(spread.median) * 1e-6};
@@ -83,12 +86,12 @@ Panel histogramOf(const Panel& ofTime, bool isPhase)
                             .y = Numbers(std::move(counts))}},
                 .area = {isPhase ? 0 : 0.5, 0, 0.5, 1},
                 .note = beyond > 0 ? qText(grouped(beyond)) + " further out" : ""};
-    if (spread.bound > width / 2) {
+    if (spread.sigma > width / 2) {
         const Numbers places = sequence(121, range.low, range.width() / 120);
         std::vector<double> normal;
         for (const double place : places)
-            normal.push_back(double(present) * width / spread.bound * 0.39894 *
-                             std::exp(-0.5 * std::pow((place - spread.median) / spread.bound, 2)));
+            normal.push_back(double(present) * width / spread.sigma * 0.39894 *
+                             std::exp(-0.5 * std::pow((place - spread.median) / spread.sigma, 2)));
         panel.series.push_back({.name = "Normal, same median and MAD", .x = places, .y = Numbers(normal), .colour = 1});
     }
     return panel;

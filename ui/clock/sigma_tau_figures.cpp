@@ -238,10 +238,44 @@ Figure maskFigure(const Result& result)
                   .title = fact("mask") + ", " + fact("mask_verdict").toLower(),
                   .cardSize = {440, 400},
                   .panelsInCard = 1};
+    // The panels show wander alone, so the title must say what else has failed.
+    if (std::ranges::count(result.summary, "mask_failed", &Fact::key) > 0)
+        figure.title += ": " + fact("mask_failed");
     const std::vector<Group> tests = groupsOf(result.table("mask"));
     for (const Group& limit : groupsOf(result.table("mask_limits")))
         figure.panels.push_back(maskPanel(limit, tests, fact("mask")));
     return figure;
+}
+
+/// A variance that cannot be told from zero is no measure of the clock, however small. Such points leave the curve,
+/// and are returned as upper limits.
+Series takeUpperLimits(Series& curve, const Numbers& variances)
+{
+    std::vector<double> kept(curve.y.begin(), curve.y.end());
+    std::vector<double> lowers(curve.lower.begin(), curve.lower.end());
+    std::vector<double> limits(kept.size(), NAN);
+    for (std::size_t i = 0; i < kept.size(); ++i) {
+        if (curve.lower[i] == 0) {
+            limits[i] = curve.upper[i];
+            kept[i] = lowers[i] = NAN;
+        }
+    }
+    const Numbers tops(std::move(limits));
+    Series arrows{.style = Series::Style::Points,
+                  .x = curve.x,
+                  .y = tops,
+                  .lower = Numbers(std::vector(kept.size(), 0.0)),
+                  .upper = tops,
+                  .colour = curve.colour,
+                  .detail =
+                      [variances, name = curve.name](std::size_t i) {
+                          return "Upper limit of " + name + "\nIts variance is " + qText(readable(variances[i], 3));
+                      },
+                  .key = "limits " + curve.name,
+                  .look = {.marker = Marker::None}};
+    curve.y = Numbers(std::move(kept));
+    curve.lower = Numbers(std::move(lowers));
+    return arrows;
 }
 
 } // namespace
@@ -262,31 +296,17 @@ std::vector<Figure> hatFigures(const catalog::Outcome& outcome)
     panel.y.title = qText(statistic.label);
     addGuidesFor(statistic, panel);
     const std::vector<Group> clocks = groupsOf(table);
+    std::vector<Series> limits;
     for (const Group& clock : clocks) {
         Series& curve = panel.series.emplace_back(curveOf(clock, int(panel.series.size())));
         curve.name = qText(clock.id);
+        if (std::ranges::count(curve.lower, 0.0) > 0)
+            limits.push_back(takeUpperLimits(curve, clock.column("variance")));
     }
     addNote(panel, outcome.result);
-
-    // A negative variance has no deviation. Its mark stands in a row below all the curves.
-    const double lowest = percentile(table.column("deviation"), 0) / 1.5;
-    for (std::size_t c = 0; c < clocks.size(); ++c) {
-        const Numbers variances = clocks[c].column("variance");
-        std::vector<double> heights;
-        for (const double variance : variances)
-            heights.push_back(variance < 0 ? lowest / std::pow(1.3, c + 1) : NAN);
-        if (std::ranges::min(variances) < 0)
-            panel.series.push_back({.name = qText(clocks[c].id) + ": negative variance",
-                                    .style = Series::Style::Points,
-                                    .x = panel.series[c].x,
-                                    .y = Numbers(std::move(heights)),
-                                    .colour = int(c),
-                                    .detail =
-                                        [variances](std::size_t i) {
-                                            return "No estimate: the variance is " + qText(readable(variances[i], 3));
-                                        },
-                                    .look = {.marker = Marker::TriangleDown}});
-    }
+    if (!limits.empty())
+        panel.note += (panel.note.isEmpty() ? "Arrows" : "; arrows") + QString(" are upper limits");
+    panel.series.insert(panel.series.end(), limits.begin(), limits.end());
     return {{"Clocks",
              outcome.recipe.parameters.at("method") == "hat" ? "Three-cornered hat" : "Groslambert covariance",
              {panel},

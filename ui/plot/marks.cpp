@@ -85,6 +85,29 @@ void drawBand(const Canvas& canvas, const Series& series)
         canvas.painter.drawPolygon(outline);
 }
 
+void drawUpperLimits(const Canvas& canvas, const Series& series)
+{
+    if (!canvas.projection.y.axis().isLog)
+        return;
+    constexpr double length = 16;
+    const QColor colour = canvas.theme.colourOf(series);
+    canvas.painter.setPen(QPen(colour, 1.4, Qt::SolidLine, Qt::FlatCap, Qt::MiterJoin));
+    canvas.painter.setBrush(colour);
+    double lastDrawn = -HUGE_VAL;
+    for (std::size_t i = 0; i < series.lower.size(); ++i) {
+        const QPointF top = canvas.projection.at(series.x[i], series.upper[i]);
+        // In a long list the arrows would be a smear, so some are passed over.
+        if (series.lower[i] != 0 || !isFinite(top) || !canvas.projection.area.contains(top) ||
+            std::abs(top.x() - lastDrawn) < 10)
+            continue;
+        lastDrawn = top.x();
+        const QPointF tip = top + QPointF(0, length);
+        canvas.painter.drawLine(top - QPointF(4, 0), top + QPointF(4, 0));
+        canvas.painter.drawLine(top, tip);
+        canvas.painter.drawPolygon(QPolygonF{tip, tip + QPointF(-2.2, -4.5), tip + QPointF(2.2, -4.5)});
+    }
+}
+
 void drawBars(const Canvas& canvas, const Series& series)
 {
     const Marks* marks = canvas.marksFor(series);

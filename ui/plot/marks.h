@@ -26,6 +26,8 @@ void drawMarker(QPainter& painter, QPointF centre, Marker marker, double radius,
                 const QColor& fill);
 void drawTrace(const Canvas& canvas, const Series& series, const Trace& trace);
 void drawBand(const Canvas& canvas, const Series& series);
+/// An interval that starts at 0 has no lower end on a logarithmic axis. It is drawn as an arrow down from its top.
+void drawUpperLimits(const Canvas& canvas, const Series& series);
 void drawBars(const Canvas& canvas, const Series& series);
 void drawBoxes(const Canvas& canvas, const Series& series);
 void drawOutline(const Canvas& canvas, const Series& series);

@@ -287,8 +287,10 @@ void Plot::paintOver(QPainter& painter) const
     }
     for (std::size_t s = 0; s < m_series.size(); ++s) {
         drawTrace(canvas, m_series[s], m_ownTraces[s]);
-        if (m_series[s].style == Style::Points || m_series[s].style == Style::LineAndPoints)
+        if (m_series[s].style == Style::Points || m_series[s].style == Style::LineAndPoints) {
             drawPoints(canvas, m_series[s], m_series);
+            drawUpperLimits(canvas, m_series[s]);
+        }
     }
     drawPointLabels(canvas, m_series, m_panel.namesPoints);
     m_frame->drawLabels(painter);
