@@ -65,13 +65,14 @@ void deliver(catalog::Outcome outcome, const Request& request, const Environment
             std::back_inserter(outcome.result.warnings));
     if (!request.trees.empty())
         std::ranges::move(catalog::saveTreeFiles(outcome, request.trees), std::back_inserter(outcome.result.warnings));
+    if (!request.record.empty())
+        std::ranges::move(catalog::saveRecord(*outcome.prepared, request.source, outcome.recipe.steps, request.record),
+                          std::back_inserter(outcome.result.warnings));
     io::InputFiles written;
     for (const std::filesystem::path& path : request.outputs())
         written.push_back({path});
     if (!request.out.empty())
         catalog::writeResult(outcome, request.out, written);
-    if (!request.record.empty())
-        catalog::saveRecord(*outcome.prepared, request.source, outcome.recipe.steps, request.record);
     if (!request.plot.empty())
         environment.figures.plot({outcome}, request.plot);
     if (!request.report.empty() || !request.project.empty()) {
@@ -153,8 +154,10 @@ ExitStatus dispatch(const Request& request, const Environment& environment)
     } else if (request.command == "noise") {
         const auto parameters = parsed<timing::NoiseParameters>(request.noise);
         const std::filesystem::path& path = request.source.path;
-        system::writeFile(
-            path, io::recordFile(timing::generateNoise(parameters), io::recordEndingOf(path), {parameters.sentence()}));
+        const ClockRecord noise = timing::generateNoise(parameters);
+        system::writeFile(path, io::recordFile(noise, io::recordEndingOf(path), {parameters.sentence()}));
+        for (const Notice& loss : io::lossesOf(noise, io::recordEndingOf(path)))
+            environment.errors << "Warning: " << loss.text << '\n';
     } else if (request.follows) {
         follow(request, environment);
     } else {

@@ -71,8 +71,10 @@ void checkFeed(const Stage& stage, const std::string& analysis);
 /// The spectau-cli command that repeats a recipe, quoted for a shell. Defaults are left out.
 [[nodiscard]] std::string commandLineOf(const Recipe& recipe, const Settings& team = {});
 
-/// Writes a clock record as its steps have left it, headed by what they did. Throws UsageError, OutputError.
-void saveRecord(const Dataset& prepared, const Source& source, const Steps& steps, const std::filesystem::path& path);
+/// Writes a clock record as its steps have left it, headed by what they did. Returns what the format could not
+/// keep. Throws UsageError, OutputError.
+Notices saveRecord(const Dataset& prepared, const Source& source, const Steps& steps,
+                   const std::filesystem::path& path);
 
 /// "a.txt has changed", "a.txt, b.txt have changed".
 [[nodiscard]] std::string changeOf(const std::vector<std::string>& fileNames);

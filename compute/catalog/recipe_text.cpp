@@ -93,14 +93,16 @@ std::string commandLineOf(const Recipe& recipe, const Settings& team)
     return command + flagsOf(parametersOf<device::TeamOptions>(), team);
 }
 
-void saveRecord(const Dataset& prepared, const Source& source, const Steps& steps, const std::filesystem::path& path)
+Notices saveRecord(const Dataset& prepared, const Source& source, const Steps& steps, const std::filesystem::path& path)
 {
     if (std::error_code ignored; std::filesystem::equivalent(path, source.path, ignored))
         throw OutputError("{}: this is the input, and would be overwritten; choose another name", path.string());
     Methods methods;
     methods.add(fmt::format("Written by Spectau {} from {}", system::version(), source.path.filename().string()));
     addSentences(methods, steps, Kind::Clock);
-    system::writeFile(path, io::recordFile(std::get<ClockRecord>(prepared), io::recordEndingOf(path), {methods.text}));
+    const auto& record = std::get<ClockRecord>(prepared);
+    system::writeFile(path, io::recordFile(record, io::recordEndingOf(path), {methods.text}));
+    return io::lossesOf(record, io::recordEndingOf(path));
 }
 
 std::string changeOf(const std::vector<std::string>& fileNames)

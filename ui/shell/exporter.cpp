@@ -152,8 +152,7 @@ void Exporter::saveRecord(int entry)
                    {"Columns (*.txt)", "Stable32 (*.dat)", "CSV table (*.csv)", "NumPy array (*.npy)"},
                    [this, data = m_workbench.document().entry(entry)->data](const fs::path& path) {
                        writeInBackground(path, [data](const fs::path& file, const auto&) {
-                           catalog::saveRecord(*data->prepared.data, data->loaded.source, data->steps, file);
-                           return Notices();
+                           return catalog::saveRecord(*data->prepared.data, data->loaded.source, data->steps, file);
                        });
                    });
 }
