@@ -244,8 +244,9 @@ double scatterOfTheoScale(const std::function<NoiseMixture(std::size_t m)>& nois
                           std::size_t longest)
 {
     // Each noise moves both variances of a ratio, by its share of each. Theo1 undoes this much of what it does to
-    // OADEV, as measured on simulated noise. Neighbouring ratios move together, so four stand for all.
-    constexpr PerNoise undone{0.7, 0.52, 0.56, 0.62, 0.67};
+    // OADEV, as measured on simulated noise. Neighbouring ratios move nearly together, so four stand for all.
+    constexpr PerNoise undone{0.7, 0.54, 0.56, 0.61, 0.66};
+    constexpr double meanCorrelation = 0.87;
     double ratios = 0;
     double deviations = 0;
     for (const std::size_t eighths : {1, 3, 5, 7}) {
@@ -266,7 +267,7 @@ double scatterOfTheoScale(const std::function<NoiseMixture(std::size_t m)>& nois
         ratios += allan.mean(noise) / theo.mean(noise);
         deviations += std::sqrt(std::max(0.0, allan.product(left, left))) / theo.mean(noise);
     }
-    return std::pow(deviations / ratios, 2);
+    return meanCorrelation * std::pow(deviations / ratios, 2);
 }
 
 } // namespace spectau::stability

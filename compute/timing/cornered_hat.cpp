@@ -167,7 +167,7 @@ std::vector<Row> rowsOf(const Triangle& triangle, const Parameters& parameters, 
         Row& row = rows[r];
         const double scale = pairs[c][i].deviation * pairs[(c + 2) % 3][i].deviation;
         const CovarianceIntervals::Bounds bounds =
-            intervals.of(row.variance, square(pairs[c][i]), square(pairs[(c + 2) % 3][i]), freedoms[c][i]);
+            intervals.of(row.variance, scale, square(pairs[(c + 1) % 3][i]), freedoms[c][i]);
         row.lower = std::sqrt(bounds.lower);
         row.upper = std::sqrt(bounds.upper);
         if (row.variance > 0) {

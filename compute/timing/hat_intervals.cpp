@@ -72,17 +72,15 @@ CovarianceIntervals::CovarianceIntervals(double confidence, bool interpolates)
 {
 }
 
-CovarianceIntervals::Bounds CovarianceIntervals::of(double covariance, double first, double second, double freedom)
+CovarianceIntervals::Bounds CovarianceIntervals::of(double covariance, double scale, double opposite, double freedom)
 {
     // A negative estimate is chance or correlation, and no sign of a superb clock, so it gets the limit of 0.
     const Intervals::Factors central = m_central.at(freedom);
-    const double scale = std::sqrt(first) * std::sqrt(second);
     if (covariance <= 0)
         return {0, spreadsOf(0, scale, central).up};
     // No upper bound can then miss a true value below that limit, so there the lower bound takes both tails.
-    const double ofOthers =
-        std::sqrt(std::max(first - covariance, 0.0)) * std::sqrt(std::max(second - covariance, 0.0));
-    const double limitOfZero = spreadsOf(0, ofOthers, central).up;
+    // With no noise of this clock's own, the scale would be half the third pair's variance at most.
+    const double limitOfZero = spreadsOf(0, std::min(scale, opposite / 2), central).up;
     const Spreads spreads = spreadsOf(covariance, scale, central);
     const double oneSided = covariance - spreadsOf(covariance, scale, m_oneSided.at(freedom)).down;
     return {std::max({0.0, covariance - spreads.down, std::min(oneSided, limitOfZero)}), covariance + spreads.up};

@@ -21,8 +21,8 @@ public:
 
     CovarianceIntervals(double confidence, bool interpolates);
 
-    /// `first` and `second` are the variances of the two records.
-    [[nodiscard]] Bounds of(double covariance, double first, double second, double freedom);
+    /// `scale` is the product of the two pairs' deviations. `opposite` is the variance of the third pair.
+    [[nodiscard]] Bounds of(double covariance, double scale, double opposite, double freedom);
 
 private:
     stability::Intervals m_central;

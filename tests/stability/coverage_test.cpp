@@ -175,6 +175,8 @@ private slots:
         QTest::addColumn<Amplitudes>("c");
         QTest::newRow("alike") << Amplitudes{0, 0, 1} << Amplitudes{0, 0, 1} << Amplitudes{0, 0, 1};
         QTest::newRow("flicker PM, one quiet") << Amplitudes{0, 0.1} << Amplitudes{0, 1} << Amplitudes{0, 2};
+        QTest::newRow("random walks, one loud")
+            << Amplitudes{0, 0, 0, 0, 1} << Amplitudes{0, 0, 0, 0, 1} << Amplitudes{0, 0, 0, 0, 3};
         QTest::newRow("unlike noises") << Amplitudes{2} << Amplitudes{0, 0, 1} << Amplitudes{0, 0, 0.3, 0, 0.05};
     }
 
