@@ -20,7 +20,7 @@ private slots:
     {
         Driver driver;
         driver.open({m_scratch.write("counter.txt", "10000000.1\n10000000.3\n10000000.2\n10000000.4\n")});
-        VERIFY_CONTAINS(driver.visibleText(), "nominal frequency 10 MHz");
+        VERIFY_CONTAINS(driver.visibleText(), "since they sit near 10 MHz");
         driver.click("Change");
         driver.waitForJobs();
         driver.type("column", "9");
@@ -34,7 +34,7 @@ private slots:
         driver.click("apply");
         driver.waitForJobs();
         QCOMPARE(driver.outcome().result.table("deviations").column("tau")[0], 0.1);
-        QCOMPARE(driver.outcome().recipe.input.options.at("nominal"), "10000000");
+        QCOMPARE(std::get<ClockRecord>(*driver.entry().data->loaded.data).nominal, 1e7);
     }
 
     void theDialogPreviewsEachCorrection()
