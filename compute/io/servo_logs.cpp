@@ -134,7 +134,7 @@ Dataset readPtp(Input& input)
     return log.record([&](const ClockReadings& readings) {
         if (const auto unlocked = std::ranges::count(readings.unlocked, 1.0); unlocked > 0)
             input.notice(
-                fmt::format("The servo of {} lost its lock, at {}. The record keeps all from the first lock on.",
+                fmt::format("The servo of {} was out of lock for {} after its start-up. Those stay in the record.",
                             readings.name, counted(std::size_t(unlocked), "reading")));
     });
 }

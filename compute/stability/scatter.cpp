@@ -42,6 +42,14 @@ std::size_t phasesFor(const Statistic& statistic, std::size_t m, double terms)
 
 } // namespace
 
+NoiseMixture divided(NoiseMixture noise, double divisor)
+{
+    for (double& level : noise.levels)
+        level /= divisor;
+    noise.squaredDrift /= divisor;
+    return noise;
+}
+
 PhaseDifference differenceOf(const Statistic& statistic, std::size_t m)
 {
     const bool isAveraged = statistic.terms == Terms::Averaged || statistic.terms == Terms::Parabolic ||
@@ -207,7 +215,8 @@ double Scatter::product(const NoiseMixture& first, const NoiseMixture& second) c
 
 double Scatter::freedom(const NoiseMixture& noise) const
 {
-    return std::max(1.0, 2 * mean(noise) / product(noise, noise) * mean(noise));
+    const NoiseMixture unit = divided(noise, mean(noise));
+    return std::clamp(2 / product(unit, unit), 1.0, mostFreedom);
 }
 
 PerNoise Scatter::shares(const NoiseMixture& noise) const
@@ -257,7 +266,7 @@ double scatterOfTheoScale(const std::function<NoiseMixture(std::size_t m)>& nois
         };
         const Scatter allan = scatterOf("oadev", 3 * third);
         const Scatter theo = scatterOf("theo1", 4 * third);
-        const NoiseMixture noise = noiseAt(3 * third);
+        const NoiseMixture noise = divided(noiseAt(3 * third), allan.mean(noiseAt(3 * third)));
         const PerNoise ofAllan = allan.shares(noise);
         const PerNoise ofTheo = theo.shares(noise);
         NoiseMixture left;

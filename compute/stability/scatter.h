@@ -7,6 +7,9 @@
 
 namespace spectau::stability {
 
+/// A steep drift leaves hardly any scatter, and the quantiles of χ² need a finite number of degrees of freedom.
+inline constexpr double mostFreedom = 1e10;
+
 /// The terms from which a variance was estimated.
 struct Sample {
     std::size_t m;
@@ -54,6 +57,9 @@ private:
     double m_meanOfDrift = 0;
     PerNoise m_varianceOfMeanTerm{}; ///< A drift is the terms' mean, so it scatters only through this.
 };
+
+/// Products of variances leave the range of a double sooner than the variances do, so mixtures are scaled first.
+[[nodiscard]] NoiseMixture divided(NoiseMixture noise, double divisor);
 
 /// The difference whose squares a statistic averages, or that it resembles the most.
 [[nodiscard]] PhaseDifference differenceOf(const Statistic& statistic, std::size_t m);

@@ -22,9 +22,12 @@ NoiseMixture sharedNoise(const NoiseMixture& first, const NoiseMixture& second, 
 double freedomOf(const Scatter& scatter, const NoiseMixture& first, const NoiseMixture& second,
                  const NoiseMixture& opposite)
 {
-    const NoiseMixture own = sharedNoise(first, second, opposite);
-    const double variance = (scatter.product(first, second) + scatter.product(own, own)) / 2;
-    return std::max(1.0, (scatter.mean(first) * scatter.mean(second) + std::pow(scatter.mean(own), 2)) / variance);
+    const double ofFirst = scatter.mean(first);
+    const double ofSecond = scatter.mean(second);
+    const NoiseMixture own = divided(sharedNoise(first, second, opposite), std::sqrt(ofFirst) * std::sqrt(ofSecond));
+    const double variance =
+        (scatter.product(divided(first, ofFirst), divided(second, ofSecond)) + scatter.product(own, own)) / 2;
+    return std::clamp((1 + std::pow(scatter.mean(own), 2)) / variance, 1.0, mostFreedom);
 }
 
 struct Spreads {

@@ -82,6 +82,21 @@ private slots:
         COMPARE_NEAR(table.column("edf")[1], 18.0 / 35 * table.column("n")[1] / 50, 0.5);
     }
 
+    void intervalsDoNotDependOnTheUnit()
+    {
+        const auto freedomAt = [](double scale) {
+            const ClockRecord record = noiseOf({{"samples", "300"}, {"white-fm", "1"}});
+            std::vector<double> values = samplesOf(record);
+            for (double& value : values)
+                value *= scale;
+            return resultOf("stability", record.with(values), {{"stat", "oadev,theobr"}})
+                .table("deviations")
+                .column("edf");
+        };
+        QCOMPARE_LT(relativeDistance(freedomAt(1e-120), freedomAt(1)), 1e-6);
+        QCOMPARE_LT(relativeDistance(freedomAt(1e120), freedomAt(1)), 1e-6);
+    }
+
     void aLongListHasTheIntervalsOfAShortOne()
     {
         const ClockRecord record = noiseOf({{"samples", "3000"}, {"white-pm", "1"}, {"white-fm", "0.2"}});

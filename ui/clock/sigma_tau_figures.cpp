@@ -180,7 +180,17 @@ Figure sigmaTauFigure(const Result& result)
     return {"Stability", "Clock stability", panels, panels.size() == 1 ? QSizeF(800, 520) : QSizeF(500, 440), 1};
 }
 
-Panel maskPanel(const Group& limit, const std::vector<Group>& tests, const QString& mask)
+/// Whether gaps have taken some taus from the test of a statistic.
+bool isInconclusive(const Result& result, const std::string& statistic)
+{
+    const Table* table = tableOf(result, "requirements");
+    for (std::size_t row = 0; table && row < table->rows(); ++row)
+        if (table->ids[row] == statistic && table->rowAnnotations.front().values[row] == "Inconclusive")
+            return true;
+    return false;
+}
+
+Panel maskPanel(const Group& limit, const std::vector<Group>& tests, const QString& mask, bool lacksTaus)
 {
     const Statistic& statistic = Statistic::named(limit.id);
     Panel panel = panelFor(statistic.inSeconds, limit.table);
@@ -217,7 +227,8 @@ Panel maskPanel(const Group& limit, const std::vector<Group>& tests, const QStri
                             .look = {.dashes = Dashes::Dashed, .width = 2}});
     if (least == HUGE_VAL)
         return panel;
-    panel.title = qText(statistic.label) + (least >= 0 ? ": Pass" : ": Fail");
+    const char* unlessFailed = lacksTaus ? ": Inconclusive" : ": Pass";
+    panel.title = qText(statistic.label) + (least >= 0 ? unlessFailed : ": Fail");
     panel.note = qText(stability::marginText(least) + " at " + readable(worst.x(), 4) + " s");
     panel.series.push_back({.name = "Worst margin",
                             .style = Series::Style::Points,
@@ -243,7 +254,7 @@ Figure maskFigure(const Result& result)
         figure.title += ": " + fact("mask_failed");
     const std::vector<Group> tests = groupsOf(result.table("mask"));
     for (const Group& limit : groupsOf(result.table("mask_limits")))
-        figure.panels.push_back(maskPanel(limit, tests, fact("mask")));
+        figure.panels.push_back(maskPanel(limit, tests, fact("mask"), isInconclusive(result, limit.id)));
     return figure;
 }
 
