@@ -2,8 +2,8 @@
 #include "support/driver.h"
 #include "support/files.h"
 #include "support/registry.h"
-#include "ui/clock/clock_figures.h"
 #include "ui/plot/date_ticks.h"
+#include "ui/present/presentation.h"
 
 #include <fmt/core.h>
 
@@ -136,8 +136,8 @@ private slots:
         for (std::size_t i = 0; i < noise.samples.size(); ++i)
             text += fmt::format("{} {} {}\n", i, noise.samples[i], -noise.samples[i]);
         const catalog::Outcome outcome =
-            catalog::run({{m_scratch.write("hat.txt", text), {{"column", "all"}}}, {}, "hat", {}});
-        const std::vector<ui::Series> series = ui::hatFigures(outcome)[0].panels[0].series;
+            catalog::run({{m_scratch.write("hat.txt", text), {{"column", "all"}}}, {}, "hat", {}}, {});
+        const std::vector<ui::Series> series = ui::presentResult(outcome).figures[0].panels[0].series;
         QVERIFY(std::ranges::all_of(series[2].y, [](double y) { return std::isnan(y); }));
         const ui::Series& limits = series.back();
         QCOMPARE(std::vector(limits.upper.begin(), limits.upper.end()),
