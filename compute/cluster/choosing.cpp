@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/index_list.h"
 #include "base/text.h"
+#include "cluster/checks.h"
 #include "cluster/cluster.h"
 #include "cluster/hartigan.h"
 #include "cluster/lloyd.h"
@@ -176,7 +177,8 @@ Analysis clusterSweep()
         "Runs k-means from several seeds for each number of clusters, and gives the least sum of squares, its "
         "mean silhouette, how far its clusters stand apart, and the adjusted Rand index between the seeds.",
         {Kind::Table, Kind::Cube},
-        writeSweepMethods}
+        writeSweepMethods,
+        checkSweep}
         .with(sweep);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "cluster/checks.h"
 #include "cluster/hartigan.h"
 #include "cluster/hierarchy.h"
 #include "cluster/pkmeans.h"
@@ -231,7 +232,8 @@ Analysis analysis()
         "k-means and PK-means, a particle-pair search, minimise the sum of squared distances to the centroids. "
         "Hierarchical clustering joins the nearest clusters in turn. Distances run over observed values.",
         {Kind::Table, Kind::Cube},
-        writeMethods}
+        writeMethods,
+        checkClusters}
         .with(findClusters, workloadOf);
 }
 

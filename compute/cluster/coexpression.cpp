@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "cluster/checks.h"
 #include "cluster/pairs.h"
 #include "cluster/shared_cells.h"
 #include "data/topology.h"
@@ -316,7 +317,8 @@ Analysis coexpression()
                     "Links the rows that correlate across the columns. Its table of edges is a graph for the next "
                     "analysis.",
                     {Kind::Table},
-                    writeNetworkMethods}
+                    writeNetworkMethods,
+                    checkNetwork}
         .with(correlate, workloadOf);
 }
 

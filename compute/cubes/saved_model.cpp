@@ -11,7 +11,8 @@ namespace spectau::cubes {
 SavedModel::SavedModel(const std::filesystem::path& path)
 {
     std::error_code ignored;
-    m_folder = is_regular_file(path, ignored) ? path.parent_path() : path;
+    // A file that stands for its folder is an input too, or a project's copy of the folder would lack it.
+    m_folder = is_regular_file(path, ignored) ? io::readInput(path).path.parent_path() : path;
 }
 
 bool SavedModel::has(const std::string& name) const

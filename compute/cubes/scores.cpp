@@ -3,6 +3,7 @@
 #include "analysis/observations.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "cubes/checks.h"
 #include "cubes/model.h"
 #include "cubes/saved_model.h"
 #include "spectral/features.h"
@@ -208,7 +209,8 @@ Analysis minimumNoise()
                     "Principal components after whitening by the noise. A component's variance is in units of the "
                     "noise, so those near 1 hold nothing else.",
                     {Kind::Cube},
-                    write}
+                    write,
+                    checkScores}
         .with(transform);
 }
 
@@ -223,7 +225,8 @@ Analysis projection()
         "Project on a saved model",
         "The scores of this cube on the components of another's PCA or MNF. The variances are the saved model's.",
         {Kind::Cube},
-        write}
+        write,
+        checkScores}
         .with(project);
 }
 

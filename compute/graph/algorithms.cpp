@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "graph/checks.h"
 #include "graph/job.h"
 #include "graph/layout.h"
 #include "graph/vertex_program.h"
@@ -148,7 +149,8 @@ Analysis analysis()
                     "A value for each vertex, from a built-in algorithm or from a Gather-Apply-Scatter vertex program "
                     "of your own. Each result says what a weight meant.",
                     {Kind::Graph},
-                    writeMethods}
+                    writeMethods,
+                    checkValues}
         .with(runAlgorithm);
 }
 

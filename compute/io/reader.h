@@ -48,7 +48,6 @@ public:
 
     Notices notices;
     Notices assumptions; ///< Defaults that applied because the file says nothing. They are no cause for a warning.
-    Settings proposals;  ///< Options that the data suggest, for a front end that may take them unasked.
     std::vector<Kind> wantedKinds; ///< For a format that can hold several kinds; empty if any will do.
     std::map<std::string, std::vector<Choice>> offers; ///< The values that the file has for an option.
     mutable InputFiles files;

@@ -14,6 +14,7 @@
 #include "cubes/model.h"
 #include "ntf/amounts.h"
 #include "ntf/block_terms.h"
+#include "ntf/checks.h"
 #include "ntf/exchange.h"
 #include "ntf/starts.h"
 #include "ntf/tables.h"
@@ -324,6 +325,7 @@ void Parameters::describe(Describer& describer)
               "Fit an image as closely as can be, though its spectra are then further from the materials. "
               "Another method, limit, tolerance or start does the same"})
         .onlyWith("model", {"nmf"})
+        .onlyWith("kind", {"cube"})
         .advanced();
     describer
         .add(blockRank, {"block-rank", "Rank of a map", "By default the shorter side of the image over the components"})
@@ -378,7 +380,8 @@ Analysis analysis()
         "Non-negative factorisation of the observed values: into a profile for each axis (CP), or into spectra and "
         "their maps (NMF and LL1). NMF of an image finds its materials, and their fractions in each pixel.",
         {Kind::Cube, Kind::Table},
-        writeMethods}
+        writeMethods,
+        checkFactors}
         .with(factoriseAndAssess, workloadOf);
 }
 

@@ -7,6 +7,7 @@
 #include "cubes/library.h"
 #include "cubes/model.h"
 #include "data/spectra.h"
+#include "ntf/checks.h"
 #include "ntf/ntf.h"
 #include "ntf/rank_choice.h"
 
@@ -305,7 +306,8 @@ Analysis rankSurvey()
         "Fits a range of ranks, and gives the error, the stability and the core consistency of each. It suggests "
         "the rank at which the error levels off, or says that the curve shows none.",
         {Kind::Cube},
-        writeSurveyMethods}
+        writeSurveyMethods,
+        checkRanks}
         .with(survey);
 }
 

@@ -5,6 +5,7 @@
 #include "cubes/library.h"
 #include "cubes/model.h"
 #include "ntf/amounts.h"
+#include "ntf/checks.h"
 #include "ntf/ntf.h"
 #include "ntf/starts.h"
 #include "ntf/tables.h"
@@ -106,7 +107,8 @@ Analysis unmixing()
                     "The amounts of a library's spectra in each pixel, by non-negative least squares. The library is "
                     "resampled on to the cube's bands.",
                     {Kind::Cube},
-                    writeUnmixingMethods}
+                    writeUnmixingMethods,
+                    checkAmounts}
         .with(unmix);
 }
 

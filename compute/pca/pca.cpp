@@ -4,6 +4,7 @@
 #include "cubes/model.h"
 #include "cubes/scores.h"
 #include "data/groups.h"
+#include "pca/checks.h"
 #include "pca/components.h"
 
 #include <fmt/core.h>
@@ -232,7 +233,8 @@ Analysis analysis()
                     "Principal component analysis of variables that are centred on their means. With missing values it "
                     "uses NIPALS, and leaves them out of every sum.",
                     {Kind::Table, Kind::Cube},
-                    writeMethods}
+                    writeMethods,
+                    checkComponents}
         .with(principalComponents, workloadOf);
 }
 

@@ -58,6 +58,7 @@ void Estimation::describe(Describer& describer)
               "Whether TheoBR is matched to OADEV at taus up to a half of the record, as in Stable32, or up to a "
               "tenth, as in Howe's paper"},
              {{"stable32", "As Stable32"}, {"howe", "As Howe"}})
+        .onlyWith("stat", {"theobr", "theoh"})
         .advanced();
     describer
         .add(noiseTest,

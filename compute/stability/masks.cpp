@@ -4,6 +4,7 @@
 #include "base/system.h"
 #include "base/text.h"
 #include "io/fields.h"
+#include "io/input_file.h"
 #include "io/text_file.h"
 
 #include <algorithm>
@@ -118,7 +119,7 @@ Mask Mask::named(const std::string& name, const Statistic& usual)
         throw UsageError("--mask cannot be {}; give {}, or a file", inQuotes(path.filename().string()),
                          joined(names, ", "));
     try {
-        const auto text = io::TextFile::decode(system::readFile(path));
+        const auto text = io::TextFile::decode(io::readInput(path).bytes);
         if (!text)
             throw InputError("it is not text");
         return {path.filename().string(), limitsIn(*text, usual)};

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "stability/checks.h"
 #include "stability/totals.h"
 #include "stability/verdict.h"
 
@@ -269,6 +270,22 @@ device::Workload workloadOf(const Dataset& dataset, const Parameters& parameters
     return workload;
 }
 
+void passOverIdleSettings(const Parameters& parameters, const Run& run)
+{
+    const Estimation& given = parameters.estimation;
+    const Estimation usual;
+    if (given.alpha && given.noiseTest != usual.noiseTest)
+        run.passOver("noise-test", "--alpha fixes the noise type");
+    const auto hasInterval = [](const std::string& name) { return Statistic::named(name).hasInterval(); };
+    if (std::ranges::any_of(parameters.statistics, hasInterval) || !parameters.mask.empty() || parameters.fits)
+        return;
+    for (const auto& [name, isGiven] : {std::pair("confidence", given.confidence != usual.confidence),
+                                        {"alpha", given.alpha.has_value()},
+                                        {"noise-test", given.noiseTest != usual.noiseTest}})
+        if (isGiven)
+            run.passOver(name, "these statistics have no intervals");
+}
+
 } // namespace
 
 void Parameters::describe(Describer& describer)
@@ -293,6 +310,7 @@ void Parameters::describe(Describer& describer)
 
 Result deviations(const Dataset& dataset, const Parameters& parameters, Run& run)
 {
+    passOverIdleSettings(parameters, run);
     return Solver(std::get<ClockRecord>(dataset), parameters, run).solve();
 }
 
@@ -303,7 +321,8 @@ Analysis analysis()
                     "Allan-family statistics as NIST SP 1065 defines them. Intervals are chi-squared, with the degrees "
                     "of freedom of the mixture of noises that fits the record.",
                     {Kind::Clock},
-                    writeMethods}
+                    writeMethods,
+                    checkDeviations}
         .with(deviations, workloadOf);
 }
 

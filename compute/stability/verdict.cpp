@@ -125,10 +125,12 @@ void TimeErrorOptions::describe(Describer& describer)
                      "A known delay, as of a cable, that is taken from the phase before max|TE| is tested"})
         .in("s")
         .unset("none")
+        .onlyWith("mask")
         .onlyWith("mask", {"g811", "prtc-a", "prtc-b", "eprtc", "g8262"});
     describer
         .add(isWanderOnly, {"wander-only", "Wander only",
                             "Leave out the standard's limit of max|TE|, as when the phase has an unknown offset"})
+        .onlyWith("mask")
         .onlyWith("mask", {"prtc-a", "prtc-b", "eprtc"});
 }
 

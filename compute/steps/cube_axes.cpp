@@ -115,7 +115,7 @@ std::vector<double> gridOf(const std::string& text, std::string_view flag, std::
     return values;
 }
 
-std::optional<Tensor> label(const Tensor& tensor, const Coordinates& parameters, Effects& /*effects*/,
+std::optional<Tensor> label(const Tensor& tensor, const Coordinates& parameters, Effects& effects,
                             const Surroundings& around)
 {
     if (parameters.sentence().empty())
@@ -123,6 +123,8 @@ std::optional<Tensor> label(const Tensor& tensor, const Coordinates& parameters,
     Tensor made = tensor;
     const Shape& shape = tensor.values.shape();
     TensorAxis& bands = made.axes.back();
+    if (!parameters.file.empty() && !parameters.grid.empty())
+        effects.unused.push_back({"--wavelength-file gives the wavelengths", "wavelengths"});
     if (!parameters.file.empty()) {
         bands.coordinates = around.numbers(parameters.file);
         if (bands.coordinates.size() != shape.back())

@@ -275,8 +275,10 @@ struct Reduction {
         describer.add(count, {"features", "Features", "Replace the bands by so many scores, as before clustering"})
             .range(1, 4096)
             .unset("none");
-        describer.add(method, {"features-by", "Method", "Principal components, or the minimum noise fraction"},
-                      {{"pca", "PCA"}, {"mnf", "MNF"}});
+        describer
+            .add(method, {"features-by", "Method", "Principal components, or the minimum noise fraction"},
+                 {{"pca", "PCA"}, {"mnf", "MNF"}})
+            .onlyWith("features");
     }
 
     [[nodiscard]] std::string sentence() const
@@ -296,7 +298,7 @@ std::optional<Tensor> reduce(const Tensor& tensor, const Reduction& parameters, 
     const bool byNoise = parameters.method == Reduction::Method::Mnf;
     if (byNoise)
         requireImage(tensor, "features-by");
-    const spectral::Watch watch = [&](double /*done*/) { around.poll(); };
+    const spectral::Watch watch = around.report;
     const Array filled = spectral::withGapsFilled(tensor.values, count);
     const auto features = byNoise ? spectral::Features::minimumNoise(filled, count, watch)
                                   : spectral::Features::principal(filled, count, watch);

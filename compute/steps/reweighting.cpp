@@ -51,13 +51,16 @@ std::vector<double> weightsFor(const Edges& edges, const std::string& choice)
     throw InputError("its edges have no numeric column {}; --weights can be {}", inQuotes(choice), listed(known, 20));
 }
 
-std::optional<Graph> reweight(const Graph& graph, const Parameters& parameters, Effects& /*effects*/)
+std::optional<Graph> reweight(const Graph& graph, const Parameters& parameters, Effects& effects)
 {
     if (parameters.weights.empty())
         return std::nullopt;
-    if (!graph.isWeighted() &&
-        (parameters.weights == "none" || parameters.weights == "abs" || parameters.weights == "inverse"))
+    if (!graph.isWeighted() && isOneOf(parameters.weights, {"none", "abs", "inverse"})) {
+        // A script may ask for no weights, whatever its files have.
+        if (!isOneOf(parameters.weights, {"none"}))
+            effects.unused.push_back({"the edges have no weights", "weights"});
         return std::nullopt;
+    }
     Edges edges = graph.edges();
     edges.weights = weightsFor(edges, parameters.weights);
     edges.areWeightsChosen = true;

@@ -126,7 +126,8 @@ struct FilterParameters {
             .add(leastSamples,
                  {"min-samples", "In samples",
                   "In how many samples a row must reach that CPM; usually the size of the smallest group"})
-            .range(1, 1e9);
+            .range(1, 1e9)
+            .onlyWith("min-cpm");
     }
     [[nodiscard]] std::string sentence() const
     {
@@ -283,6 +284,7 @@ struct DifferenceParameters {
             .add(between,
                  {"between", "Between", "An annotation with two groups, or two groups of one, as in tissue=liver,lung"})
             .unset("the first with two")
+            .onlyWith("top-different")
             .naming = Parameter::Naming::ColumnAnnotation;
     }
     [[nodiscard]] std::string sentence() const

@@ -91,10 +91,10 @@ std::optional<Table> impute(const Table& table, const ImputeParameters& paramete
     std::vector<double> columns = takesMean ? std::vector<double>() : table.values.reversedAxes().toVector();
     std::ranges::replace_if(
         columns, [](double value) { return std::isinf(value); }, missingValue);
-    // Each batch takes a moment, and this thread polls between them.
+    // Each batch takes a moment, and this thread reports between them.
     const std::size_t batch = takesMean ? gapped.size() : std::max<std::size_t>(32, 200'000'000 / values.size());
     for (std::size_t done = 0; done < gapped.size(); done += batch) {
-        around.poll();
+        around.report(double(done) / double(gapped.size()));
         parallelFor(std::min(batch, gapped.size() - done), [&](std::size_t task) {
             const std::uint32_t i = gapped[done + task];
             const std::span<double> row = std::span(values).subspan(i * table.columns(), table.columns());

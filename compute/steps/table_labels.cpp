@@ -48,7 +48,8 @@ struct SheetParameters {
             .file()
             .unset("none");
         describer.add(sheet, {flag + "-name", "Workbook's sheet", "The sheet to read, if that file is a workbook"})
-            .unset("the first");
+            .unset("the first")
+            .onlyWith(flag);
     }
     [[nodiscard]] std::string sentence() const
     {
@@ -131,9 +132,12 @@ struct TypedParameters {
                           "A value for each sample in turn, as in a,a,b,b; or groups with their positions from 1, as "
                           "in a: 1-2; b: 3,4"})
             .unset("none");
-        describer.add(name, {"annotation-name", "Name", "What the annotation is called. One of that name is amended"});
-        describer.add(axis, {"annotation-of", "Of", "Whether it describes the columns or the rows"},
-                      {{"columns", "Columns"}, {"rows", "Rows"}});
+        describer.add(name, {"annotation-name", "Name", "What the annotation is called. One of that name is amended"})
+            .onlyWith("annotate");
+        describer
+            .add(axis, {"annotation-of", "Of", "Whether it describes the columns or the rows"},
+                 {{"columns", "Columns"}, {"rows", "Rows"}})
+            .onlyWith("annotate");
     }
     [[nodiscard]] std::string sentence() const
     {

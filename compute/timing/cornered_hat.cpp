@@ -8,6 +8,7 @@
 #include "data/clock_epochs.h"
 #include "data/trend.h"
 #include "stability/curves.h"
+#include "timing/checks.h"
 #include "timing/hat_intervals.h"
 #include "timing/timing.h"
 
@@ -89,6 +90,8 @@ Triangle triangleOf(const std::vector<ClockRecord>& records, const Parameters& p
 {
     const ClockRecord& a = records[0];
     const ClockRecord& b = records[1];
+    if (records.size() == 2 && parameters.records)
+        run.passOver("records", "two records are always A and B against C");
     if (records.size() == 2)
         return {{combined(a, -1, b), b, negated(a)}, {a.name, b.name, "Reference"}, false};
     const ClockRecord& c = records[2];
@@ -279,7 +282,8 @@ Analysis corneredHat()
                     "The stability of each of three independent clocks, from two records against one reference, from "
                     "three such, or from the three pairs. A negative variance is marked, and has only an upper limit.",
                     {Kind::Clock},
-                    writeMethods}
+                    writeMethods,
+                    checkHat}
         .with(separate);
 }
 

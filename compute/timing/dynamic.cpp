@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "stability/curves.h"
 #include "stability/totals.h"
+#include "timing/checks.h"
 #include "timing/timing.h"
 
 #include <cmath>
@@ -125,7 +126,8 @@ Analysis dynamicStability()
                     "The overlapping Allan deviation in a window that slides along the record. It shows when a clock's "
                     "noise changed, and at which taus.",
                     {Kind::Clock},
-                    writeMethods}
+                    writeMethods,
+                    checkDynamic}
         .with(slide);
 }
 

@@ -5,6 +5,7 @@
 #include "data/trend.h"
 #include "stability/curves.h"
 #include "stability/fourier.h"
+#include "timing/checks.h"
 #include "timing/timing.h"
 
 #include <bit>
@@ -150,7 +151,8 @@ Analysis spectrum()
                     "The one-sided spectral densities of phase and of fractional frequency by Welch's method, and the "
                     "phase noise L(f) of IEEE 1139.",
                     {Kind::Clock},
-                    writeMethods}
+                    writeMethods,
+                    checkSpectrum}
         .with(estimate);
 }
 
