@@ -40,6 +40,10 @@ std::string checkedChoice(const Parameter& p, std::string_view text)
 
 bool holds(const Parameter::Condition& condition, const Settings& settings)
 {
+    // A value that is written as name=value is an alternative on another setting.
+    for (const auto& [name, value] : settings)
+        if (std::ranges::count(condition.values, name + "=" + value) > 0)
+            return true;
     const auto other = settings.find(condition.other);
     if (condition.values.empty())
         return other != settings.end() && !other->second.empty();

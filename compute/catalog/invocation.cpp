@@ -19,7 +19,11 @@ std::string reasonOf(const Parameter::Condition& condition, const Settings& all)
         return fmt::format("it is for a {}, and this is a {}", joined(condition.values, " or "), all.at(other));
     if (condition.values.empty() || condition.values == std::vector<std::string>{"true"})
         return fmt::format("it needs --{}", other);
-    return fmt::format("it needs --{} {}", other, joined(condition.values, " or "));
+    std::vector<std::string> ways = condition.values;
+    for (std::string& way : ways)
+        if (const std::size_t sign = way.find('='); sign != std::string::npos)
+            way = "--" + way.replace(sign, 1, " ");
+    return fmt::format("it needs --{} {}", other, joined(ways, " or "));
 }
 
 /// `besides` has the traits of the data, and settings that were not typed.

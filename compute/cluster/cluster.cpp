@@ -178,7 +178,7 @@ void Parameters::describe(Describer& describer)
               "The distance between two clusters: the mean, the largest or the least over their pairs, or Ward's rise "
               "in the sum of squares"},
              {{"average", "Average"}, {"complete", "Complete"}, {"single", "Single"}, {"ward", "Ward"}})
-        .onlyWith("method", {"hierarchical"});
+        .onlyWith("method", {"hierarchical", "second-tree=yes"});
     describeOrientation(describer, orientation);
     describer
         .add(leafOrder,
@@ -186,7 +186,7 @@ void Parameters::describe(Describer& describer)
               "Optimal puts like leaves side by side; unasked, that is done for up to 2,000"},
              {{"optimal", "Optimal"}, {"tree", "Tighter branch first"}})
         .unset("automatic")
-        .onlyWith("method", {"hierarchical"})
+        .onlyWith("method", {"hierarchical", "second-tree=yes"})
         .advanced();
     describer
         .add(secondTree,

@@ -12,7 +12,7 @@ const std::vector<Example>& all()
          "synthetic-farmland.hdr",
          farmland,
          "ntf",
-         {{"rank", "4"}, {"model", "nmf"}}},
+         {{"rank", "5"}, {"model", "nmf"}}},
         {"Gene table",
          "2,400 genes through a heat shock, clustered by their profiles",
          "synthetic-heat-shock.csv",

@@ -146,7 +146,8 @@ private slots:
     {
         const Exit exit = run("spectau-cli run '" SPECTAU_TESTS "/project/schemas/1-reference.spectau' --out again");
         QVERIFY2(exit.status == 0 && !exit.errors.contains("changed"), qPrintable(exit.errors));
-        COMPARE_NEAR(content("again/1/deviations.csv").section('\n', 1, 1).section(',', 4, 4).toDouble(), @DEV @, 1e-9);
+        COMPARE_NEAR(content("again/1/deviations.csv").section('\n', 1, 1).section(',', 4, 4).toDouble(),
+                     2.36410590181825e-09, 1e-9);
     }
 
 private:

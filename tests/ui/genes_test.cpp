@@ -36,7 +36,7 @@ private slots:
     {
         Driver driver;
         driver.open({m_counts});
-        QCOMPARE(driver.entry().countOf(ui::Domain::Rows), 500U);
+        QCOMPARE(driver.outcome().result.table("loadings").rows(), 500U);
         driver.trigger("Add a sample sheet");
         driver.giveFile(m_sheet);
         const auto scores = [&] { return driver.view().figure().panels[0]; };
