@@ -83,7 +83,8 @@ void apply(const StepUse& listed, const Loaded& input, const Supervisor& supervi
     std::ranges::move(effects.warnings, std::back_inserter(prepared.effects.warnings));
     for (io::InputFile& file : log.files) {
         file.isOfStep = true;
-        prepared.files.push_back(std::move(file));
+        if (!io::holdsPath({{input.source.path}}, file.path))
+            prepared.files.push_back(std::move(file));
     }
 }
 

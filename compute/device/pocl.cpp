@@ -15,7 +15,7 @@ constexpr std::size_t megabyte = 1 << 20;
 // Address space, as measured for PoCL 3.1, with a margin.
 constexpr std::size_t spaceForLibraries = 280 * megabyte;
 constexpr std::size_t spaceForThread = 100 * megabyte; ///< A stack, an arena of the C library, and its own buffers.
-constexpr std::size_t spaceForCompiler = 300 * megabyte;
+constexpr std::size_t spaceForCompiler = 500 * megabyte;
 
 /// Its compiler looks for a linker in COMPILER_PATH, and then in PATH.
 bool findsLinker()

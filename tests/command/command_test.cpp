@@ -30,29 +30,28 @@ private slots:
                                   QString::fromStdString(example.file),
                                   "--json",
                                   "--out",
-                                  "out",
+                                  QString::fromStdString(example.analysis),
                                   "--seed",
                                   "2"};
             for (const auto& [name, value] : example.parameters)
                 arguments << QString::fromStdString("--" + name) << QString::fromStdString(value);
             const Exit outcome = run(arguments);
             QCOMPARE(outcome.errors, "");
-            QCOMPARE(outcome.out, contentOf(m_scratch.path("out/result.json")));
+            QCOMPARE(outcome.out, contentOf(m_scratch.path(example.analysis + "/result.json")));
             const QJsonObject json = QJsonDocument::fromJson(outcome.out).object();
             QCOMPARE(json["schema"].toInt(), 1);
             QCOMPARE(json["analysis"].toString(), arguments[0]);
             QCOMPARE(json["devices"].toArray().size(), 1);
             QVERIFY(json["seconds"].toObject()["compute"].toDouble() > 0);
         }
-        for (const auto& [file, header] :
-             std::map<std::string, QByteArray>{{"spectra", "band,wavelength,c1,c2,c3,c4\n"},
-                                               {"factor_1", "index,c1,"},
-                                               {"weights", "component,weight\n"},
-                                               {"assignments", "id,cluster\n"},
-                                               {"centroids", "cluster,WT 0 min,"},
-                                               {"vertices", "id,value\n"},
-                                               {"deviations", "stat,tau,m,n,deviation,lower,upper,alpha,edf"}})
-            QCOMPARE(contentOf(m_scratch.path("out/" + file + ".csv")).left(header.size()), header);
+        for (const auto& [file, header] : std::map<std::string, QByteArray>{
+                 {"ntf/spectra", "band,wavelength,c1,c2,c3,c4,c5\n"},
+                 {"ntf/weights", "component,weight\n"},
+                 {"cluster/assignments", "id,cluster\n"},
+                 {"cluster/centroids", "cluster,WT 0 min,"},
+                 {"graph/vertices", "id,value\n"},
+                 {"stability/deviations", "stat,tau,m,n,deviation,lower,upper,alpha,edf"}})
+            QCOMPARE(contentOf(m_scratch.path(file + ".csv")).left(header.size()), header);
     }
 
     void theLastOfARepeatedFlagWins()

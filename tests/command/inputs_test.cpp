@@ -68,7 +68,7 @@ private slots:
                                      << "sed -i 's/^1,3/1,7/'";
         QTest::newRow("file of a saved model")
             << "pca white.npy --components 2 --out model >/dev/null && spectau-cli project cube.npy --onto "
-               "model/result.json"
+               "model/variance.csv"
             << "scores"
             << "model/centres.csv"
             << "sed -i 's/^1,3/1,7/'";
@@ -148,6 +148,16 @@ private slots:
         QVERIFY2(exit.status == 0 && !exit.errors.contains("changed"), qPrintable(exit.errors));
         COMPARE_NEAR(content("again/1/deviations.csv").section('\n', 1, 1).section(',', 4, 4).toDouble(),
                      2.36410590181825e-09, 1e-9);
+    }
+
+    /// The same two records, tested against a mask that they fail.
+    void schemaTwoUsesItsEmbeddedReferenceAndMask()
+    {
+        const Exit exit = run("spectau-cli run '" SPECTAU_TESTS "/project/schemas/2.spectau' --out again");
+        QVERIFY2(exit.status == 0 && !exit.errors.contains("changed"), qPrintable(exit.errors));
+        COMPARE_NEAR(content("again/1/deviations.csv").section('\n', 1, 1).section(',', 4, 4).toDouble(),
+                     2.36410590181825e-09, 1e-9);
+        VERIFY_CONTAINS(content("again/1/result.json"), R"("mask_pass": false)");
     }
 
 private:

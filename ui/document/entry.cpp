@@ -54,16 +54,16 @@ void Entry::adopt(const std::shared_ptr<const OpenData>& opened)
         return;
     analysis = data->proposal.analysis;
     parameters.erase(analysis);
-    for (const auto& [name, settings] : data->proposal.parameters)
-        parameters.emplace(name, withoutDefaults(catalog::analysis(name).parameters, settings));
+    for (const auto& [each, settings] : data->proposal.parameters)
+        parameters.emplace(each, withoutDefaults(catalog::analysis(each).parameters, settings));
     ownSteps.clear();
-    for (const auto& [name, flags] : data->proposal.ownSteps)
-        ownSteps[name] = catalog::withOwnSteps({}, catalog::stepsIn(flags));
+    for (const auto& [each, flags] : data->proposal.ownSteps)
+        ownSteps[each] = catalog::withOwnSteps({}, catalog::stepsIn(flags));
 }
 
-catalog::Steps Entry::ownStepsOf(const std::string& name) const
+catalog::Steps Entry::ownStepsOf(const std::string& command) const
 {
-    return ownSteps.contains(name) ? ownSteps.at(name) : catalog::Steps();
+    return ownSteps.contains(command) ? ownSteps.at(command) : catalog::Steps();
 }
 
 Presentation Entry::presentationOf(const ResultEntry* result) const

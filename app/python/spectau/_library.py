@@ -87,14 +87,17 @@ def _load() -> ctypes.CDLL:
 
 
 library = _load()
-_importer = os.getpid()
+_first_user: int | None = None
 
 
 def refuse_after_fork() -> None:
-    """An OpenCL driver hangs in a forked child."""
-    if os.getpid() != _importer:
+    """Comes before each use of the devices. An OpenCL driver hangs in the forked child of a process that used it."""
+    global _first_user
+    _first_user = _first_user or os.getpid()
+    if os.getpid() != _first_user:
         raise DeviceError(
-            "Spectau cannot compute in a forked process; use threads, or multiprocessing.get_context('spawn')"
+            "Spectau cannot compute in a process that was forked after its first analysis; "
+            "use threads, or multiprocessing.get_context('spawn')"
         )
 
 
