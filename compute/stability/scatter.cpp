@@ -60,7 +60,7 @@ PhaseDifference differenceOf(const Statistic& statistic, std::size_t m)
 Scatter::Scatter(const Statistic& statistic, const Sample& sample)
 {
     const std::size_t m = sample.m;
-    const double present = std::max(1.0, statistic.isTheo() ? sample.terms / double(m / 2) : sample.terms);
+    const double present = std::max(1.0, statistic.isTheo() ? sample.terms / std::floor(double(m) / 2) : sample.terms);
     const double terms = std::round(present / sample.density);
     const PhaseDifference difference = differenceOf(statistic, m);
     sumDifferences(difference, statistic.overlapping, terms);

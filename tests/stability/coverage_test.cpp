@@ -81,7 +81,7 @@ double expectedVariance(const Amplitudes& amplitudes, const std::string& name, s
         double ratios = 0;
         for (std::size_t i = 3; i <= phases / 6; ++i)
             ratios += expectedVariance(amplitudes, "oadev", 3 * i) / expectedVariance(amplitudes, "theo1", 4 * i);
-        return ratios / double(phases / 6 - 2) * expectedVariance(amplitudes, "theo1", m);
+        return ratios / (std::floor(double(phases) / 6) - 2) * expectedVariance(amplitudes, "theo1", m);
     }
     double sum = 0;
     for (std::size_t noise = 0; noise < amplitudes.size(); ++noise)

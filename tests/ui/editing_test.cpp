@@ -160,7 +160,8 @@ private slots:
 
         driver.type("keep-rows", "1-9999");
         driver.waitForJobs();
-        QCOMPARE(driver.find<QLabel>("settingsError").text(), "“Keep rows” names 9999, but the last is 2400.");
+        QCOMPARE(driver.find<QLabel>("stepError").text(), "“Keep rows” names 9999, but the last is 2400.");
+        driver.trigger("Undo");
         QCOMPARE(driver.entry().countOf(ui::Domain::Rows), 500U);
 
         driver.clickRow(1);

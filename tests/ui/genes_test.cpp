@@ -190,7 +190,7 @@ private slots:
         driver.trigger("Clustered heat map");
         driver.waitForJobs();
         const ui::Margins margins = *driver.view().figure().panels[0].image.value_or(ui::Image()).margins;
-        QCOMPARE(margins[0].branches.size(), 499U);
+        QCOMPARE(margins[0].branches.size(), 1199U);
         QCOMPARE(margins[1].branches.size(), 5U);
 
         driver.type("findRows", "g17");
@@ -210,7 +210,7 @@ private slots:
         QCOMPARE(again.names.toVector(), driver.outcome().result.table("variable_order").ids.toVector());
         COMPARE_NEAR(again.column("D")[again.ids.find("G17").value_or(0)],
                      driver.outcome().result.array("values").row(17)[3], 1e-6);
-        QCOMPARE(contentOf(m_scratch.path("out.gtr")).count('\n'), 499);
+        QCOMPARE(contentOf(m_scratch.path("out.gtr")).count('\n'), 1199);
         QVERIFY(contentOf(m_scratch.path("out.atr")).startsWith("NODE1X\tARRY"));
     }
 
@@ -230,7 +230,10 @@ private slots:
 
         driver.trigger("Keep a list of genes");
         auto* dialog = driver.window().findChild<QInputDialog*>();
-        dialog->setTextValue(copied + "\nG1199\nNOPE");
+        int other = 0;
+        while (copied.split('\n').contains(QString("G%1").arg(other)))
+            ++other;
+        dialog->setTextValue(copied + QString("\nG%1\nNOPE").arg(other));
         dialog->accept();
         driver.waitForJobs();
         QVERIFY(driver.entry().countOf(ui::Domain::Rows) == size + 1);
