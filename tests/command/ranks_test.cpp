@@ -21,19 +21,20 @@ QString launcher(int ranks)
 struct Trial {
     QString command;
     QStringList files = {};
+    bool isOnHost = false; ///< Its result then names one device, on any number of ranks.
 };
 
 std::vector<Trial> trials()
 {
     std::vector<Trial> all{
         {"ntf cube.npy --rank 2 --iterations 5 --tolerance 0", {"factor_3.csv", "band_error.csv"}},
-        {"ntf scene.npy --rank 3 --model nmf", {"spectra.csv"}},
+        {"ntf scene.npy --rank 3 --model nmf", {"spectra.csv"}, true},
         {"ntf scene.npy --rank 2 --model ll1 --iterations 5 --tolerance 0", {"spectra.csv"}},
-        {"ranks scene.npy --ranks 1-4", {"ranks.csv"}},
+        {"ranks scene.npy --ranks 1-4", {"ranks.csv"}, true},
         {"ranks cube.npy --axes-are samples --ranks 1-2 --iterations 5 --tolerance 0 --compare halves", {"ranks.csv"}},
-        {"unmix scene.npy --library library.csv", {"weights.csv", "band_error.csv"}},
-        {"mnf scene.npy --components 2", {"loadings.csv"}},
-        {"project cube.npy --onto model", {"scores.csv"}},
+        {"unmix scene.npy --library library.csv", {"weights.csv", "band_error.csv"}, true},
+        {"mnf scene.npy --components 2", {"loadings.csv"}, true},
+        {"project cube.npy --onto model", {"scores.csv"}, true},
         {"pca gaps.npy --components 2 --scale unit", {"scores.csv"}},
         {"pca gaps.npy --components 1 --observations columns", {"loadings.csv"}},
         {"pca table.npy --components 2 --device-memory 0.05", {"scores.csv"}},
@@ -44,12 +45,12 @@ std::vector<Trial> trials()
         {"graph edges.csv --algorithm sssp --source v3", {"vertices.csv"}},
         {"graph edges.csv --algorithm pagerank --split 2", {"vertices.csv"}},
         {"graph edges.csv --undirected --algorithm eigenvector", {"vertices.csv"}},
-        {"graph edges.csv --algorithm labelprop", {"vertices.csv"}},
-        {"graph edges.csv --algorithm louvain", {"vertices.csv"}},
+        {"graph edges.csv --algorithm labelprop", {"vertices.csv"}, true},
+        {"graph edges.csv --algorithm louvain", {"vertices.csv"}, true},
         {"stability phase.npy --stat oadev,mtie,mtotdev,theo1", {"deviations.csv"}},
         {"hat clocks.npy --column all", {"clocks.csv"}},
         {"dynamic phase.npy --places 5", {"dynamic.csv"}},
-        {"spectrum phase.npy", {"spectrum.csv"}},
+        {"spectrum phase.npy", {"spectrum.csv"}, true},
         {"run model.spectau --input scene.npy cube.npy", {"cube.npy/1/scores.csv"}},
         {"info cube.npy"}};
     for (Trial& trial : all)
@@ -118,14 +119,16 @@ private slots:
     {
         QTest::addColumn<QString>("command");
         QTest::addColumn<QStringList>("files");
+        QTest::addColumn<bool>("isOnHost");
         for (const Trial& trial : trials())
-            QTest::newRow(qPrintable(trial.command)) << trial.command << trial.files;
+            QTest::newRow(qPrintable(trial.command)) << trial.command << trial.files << trial.isOnHost;
     }
 
     void ranksGiveTheAnswerOfOne()
     {
         QFETCH(QString, command);
         QFETCH(QStringList, files);
+        QFETCH(bool, isOnHost);
         const auto runBy = [&](const QString& start, const QString& folder) {
             return runLine(m_scratch, "rm -rf " + folder + "; " + start + "spectau-cli " +
                                           QString(command).replace("DIR", folder));
@@ -144,7 +147,7 @@ private slots:
         for (const int ranks : {2, 3}) {
             const Exit together = runBy(launcher(ranks), "together");
             QVERIFY2(together.status == 0, qPrintable(together.errors));
-            QCOMPARE(devicesOf(together), ranks * devicesOf(alone));
+            QCOMPARE(devicesOf(together), (isOnHost ? 1 : ranks) * devicesOf(alone));
             if (files.isEmpty())
                 QCOMPARE(together.out.count('\n'), alone.out.count('\n')); // Only one rank prints.
             for (const QString& file : files) {
