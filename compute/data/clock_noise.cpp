@@ -39,8 +39,8 @@ PerNoise summedPhaseCovariance(double lag)
 double varianceUnderFlicker(const std::vector<double>& weights)
 {
     std::vector<double> decays;
-    for (double time = 0.5; time < 16 * double(weights.size()); time *= 4)
-        decays.push_back(std::exp(-1 / time));
+    for (std::size_t halfSamples = 1; halfSamples < 32 * weights.size(); halfSamples *= 4)
+        decays.push_back(std::exp(-2 / double(halfSamples)));
     std::vector<double> earlier(decays.size());
     std::vector<double> sums(decays.size());
     for (const double weight : weights) {
