@@ -40,7 +40,6 @@ std::string checkedChoice(const Parameter& p, std::string_view text)
 
 bool holds(const Parameter::Condition& condition, const Settings& settings)
 {
-    // A value that is written as name=value is an alternative on another setting.
     for (const auto& [name, value] : settings)
         if (std::ranges::count(condition.values, name + "=" + value) > 0)
             return true;

@@ -29,7 +29,9 @@ struct Parameter {
     /// Another setting, or a fact of the data such as "kind" or "format", on which a parameter's effect depends.
     struct Condition {
         std::string other;
-        std::vector<std::string> values; ///< It has one of these. With none listed, it only has to be set.
+        /// It has one of these. With none listed, it only has to be set. One that is written as name=value is an
+        /// alternative on another setting.
+        std::vector<std::string> values;
     };
 
     Type type = Type::Text;

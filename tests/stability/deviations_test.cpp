@@ -93,7 +93,7 @@ private slots:
         QCOMPARE_GT(table.rows(), 20U);
         for (std::size_t i = 0; i < table.rows(); ++i) {
             const std::vector<double> row = table.values.row(i);
-            const auto expected = reference::deviation(table.ids[i], values, true, 1, std::size_t(row[1]));
+            const auto expected = reference::deviation(table.ids[i], values, true, 1.0, std::size_t(row[1]));
             QCOMPARE(std::size_t(row[2]), expected.terms);
             COMPARE_NEAR(row[3], expected.value, 1e-10);
         }
