@@ -1,4 +1,4 @@
-spectau_layer(command PUBLIC spectau_project PRIVATE spectau_examples CLI11::CLI11)
+spectau_layer(command PUBLIC spectau_project PRIVATE CLI11::CLI11)
 
 add_library(spectau_large_pages OBJECT large_pages.cpp)
 target_link_libraries(spectau_large_pages PRIVATE spectau_base)
@@ -8,31 +8,31 @@ target_link_libraries(spectau-cli PRIVATE spectau_command spectau_large_pages)
 
 if(SPECTAU_GUI)
     add_executable(spectau desktop/main.cpp)
-    target_link_libraries(spectau PRIVATE spectau_command spectau_large_pages spectau_ui_shell)
+    target_link_libraries(spectau PRIVATE spectau_command spectau_large_pages spectau_ui_window)
 endif()
 
 # The soname rises only if the API breaks, which it must not. It is never unloaded, since a driver's threads outlive it.
-file(GLOB sources CONFIGURE_DEPENDS capi/*.cpp capi/*.h)
+file(GLOB sources CONFIGURE_DEPENDS bindings/c/*.cpp bindings/c/*.h)
 add_library(libspectau SHARED ${sources})
-set(exports ${CMAKE_CURRENT_SOURCE_DIR}/capi/exports.map)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/bindings/c/exports.map)
 set_target_properties(libspectau PROPERTIES
     OUTPUT_NAME spectau EXPORT_NAME Spectau SOVERSION 1 VERSION 1.${PROJECT_VERSION} LINK_DEPENDS ${exports}
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-target_include_directories(libspectau INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/capi>)
-target_link_libraries(libspectau PRIVATE spectau_catalog nlohmann_json::nlohmann_json)
+target_include_directories(libspectau INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/bindings/c>)
+target_link_libraries(libspectau PRIVATE spectau_pipeline nlohmann_json::nlohmann_json)
 target_link_options(libspectau PRIVATE -Wl,--version-script=${exports} -Wl,-z,nodelete)
 
 # The +spectau package is laid out in the build folder as it is installed. MATLAB's own MEX comes from spectau.build.
 set(package ${PROJECT_BINARY_DIR}/lib/spectau/matlab/+spectau)
-file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/matlab/+spectau matlab/+spectau/*)
+file(GLOB_RECURSE scripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/bindings/matlab/+spectau bindings/matlab/+spectau/*)
 foreach(script IN LISTS scripts)
-    configure_file(matlab/+spectau/${script} ${package}/${script} COPYONLY)
+    configure_file(bindings/matlab/+spectau/${script} ${package}/${script} COPYONLY)
 endforeach()
-configure_file(capi/spectau.h ${package}/+internal/spectau.h COPYONLY)
+configure_file(bindings/c/spectau.h ${package}/+internal/spectau.h COPYONLY)
 find_program(MKOCTFILE mkoctfile)
 if(MKOCTFILE)
     execute_process(COMMAND ${MKOCTFILE} -p OCTINCLUDEDIR OUTPUT_VARIABLE octave_headers OUTPUT_STRIP_TRAILING_WHITESPACE)
-    add_library(spectau_mex MODULE matlab/+spectau/+internal/gateway.c)
+    add_library(spectau_mex MODULE bindings/matlab/+spectau/+internal/gateway.c)
     set_target_properties(spectau_mex PROPERTIES
         PREFIX "" OUTPUT_NAME gateway SUFFIX .mex LIBRARY_OUTPUT_DIRECTORY ${package}/+internal)
     target_include_directories(spectau_mex SYSTEM PRIVATE ${octave_headers})

@@ -1,29 +1,23 @@
 spectau_layer(base PUBLIC fmt::fmt Threads::Threads PRIVATE FastFloat::fast_float ${CMAKE_DL_LIBS})
 target_compile_definitions(spectau_base PRIVATE SPECTAU_VERSION="${PROJECT_VERSION}")
 
-spectau_layer(data PUBLIC spectau_base PRIVATE Eigen3::Eigen)
-spectau_layer(io PUBLIC spectau_data PRIVATE ZLIB::ZLIB PkgConfig::Matio PkgConfig::Hdf5 PkgConfig::Nettle PkgConfig::Archive PkgConfig::Images PkgConfig::Utf8proc pugixml::pugixml FastFloat::fast_float)
-spectau_layer(spectral PUBLIC spectau_data PRIVATE Eigen3::Eigen)
-spectau_layer(steps PUBLIC spectau_data PRIVATE spectau_spectral)
-spectau_layer(examples PUBLIC spectau_base)
+spectau_layer(data PUBLIC spectau_base)
 
 spectau_layer(device PUBLIC spectau_base PRIVATE spectau_kernels OpenCL::OpenCL)
 target_include_directories(spectau_device SYSTEM PRIVATE ${CLBLAST_HEADERS} ${OpenMpi_INCLUDE_DIRS})
 target_compile_definitions(spectau_device PRIVATE CL_TARGET_OPENCL_VERSION=120)
-spectau_layer(analysis PUBLIC spectau_data spectau_device)
 
-spectau_layer(cubes PUBLIC spectau_analysis spectau_spectral PRIVATE spectau_io Eigen3::Eigen)
-spectau_layer(ntf PUBLIC spectau_cubes PRIVATE Eigen3::Eigen)
-spectau_layer(pca PUBLIC spectau_analysis PRIVATE spectau_cubes Eigen3::Eigen)
-spectau_layer(cluster PUBLIC spectau_analysis PRIVATE spectau_pca)
-spectau_layer(graph PUBLIC spectau_analysis PRIVATE spectau_kernels Eigen3::Eigen)
-spectau_layer(stability PUBLIC spectau_analysis PRIVATE spectau_io Boost::headers Eigen3::Eigen PkgConfig::Fftw)
-spectau_layer(timing PUBLIC spectau_stability)
-
-spectau_layer(catalog
-    PUBLIC spectau_analysis spectau_io spectau_steps spectau_cubes spectau_timing spectau_graph
-    PRIVATE spectau_ntf spectau_pca spectau_cluster nlohmann_json::nlohmann_json)
-spectau_layer(project PUBLIC spectau_catalog PRIVATE PkgConfig::Archive nlohmann_json::nlohmann_json)
+spectau_layer(numerics PUBLIC spectau_data PRIVATE Eigen3::Eigen PkgConfig::Fftw)
+spectau_layer(io
+    PUBLIC spectau_data
+    PRIVATE ZLIB::ZLIB PkgConfig::Matio PkgConfig::Hdf5 PkgConfig::Nettle PkgConfig::Archive PkgConfig::Images
+        PkgConfig::Utf8proc pugixml::pugixml FastFloat::fast_float)
+spectau_layer(steps PUBLIC spectau_data PRIVATE spectau_numerics)
+spectau_layer(analyses
+    PUBLIC spectau_device spectau_numerics
+    PRIVATE spectau_io spectau_kernels Boost::headers Eigen3::Eigen)
+spectau_layer(pipeline PUBLIC spectau_io spectau_steps spectau_analyses PRIVATE nlohmann_json::nlohmann_json)
+spectau_layer(project PUBLIC spectau_pipeline PRIVATE PkgConfig::Archive nlohmann_json::nlohmann_json)
 
 if(SPECTAU_FUZZERS)
     foreach(layer base data io project)

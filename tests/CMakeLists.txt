@@ -9,7 +9,7 @@ set(SPECTAU_FIELD_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
 function(spectau_tests target)
     cmake_parse_arguments(ARG "" "" "FOLDERS;SOURCES;LINK" ${ARGN})
     list(TRANSFORM ARG_FOLDERS APPEND /*_test.cpp)
-    file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARG_FOLDERS})
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${ARG_FOLDERS})
     add_executable(${target} ${sources} ${ARG_SOURCES})
     target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>) # They take longer to compile than to run.
     target_link_libraries(${target} PRIVATE spectau_test_support ${ARG_LINK})
@@ -23,23 +23,23 @@ endfunction()
 add_library(spectau_test_support STATIC support/registry.cpp support/clocks.cpp support/containers.cpp support/cubes.cpp support/files.cpp support/graphs.cpp support/heap.cpp support/shell.cpp support/teams.cpp)
 target_compile_definitions(spectau_test_support PUBLIC SPECTAU_BIN="${PROJECT_BINARY_DIR}/bin" SPECTAU_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
 target_include_directories(spectau_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(spectau_test_support PUBLIC spectau_catalog Qt6::Test PkgConfig::Hdf5 PRIVATE PkgConfig::Archive)
+target_link_libraries(spectau_test_support PUBLIC spectau_pipeline Qt6::Test PkgConfig::Hdf5 PRIVATE PkgConfig::Archive)
 
 file(GLOB references CONFIGURE_DEPENDS reference/*.cpp)
 spectau_tests(compute-tests
-    FOLDERS base data device analysis io steps cubes ntf pca cluster graph stability timing project command
+    FOLDERS compute app
     SOURCES support/compute_main.cpp fuzz/targets.cpp ${references}
-    LINK spectau_ntf spectau_pca spectau_cluster spectau_graph spectau_stability spectau_examples spectau_command ZLIB::ZLIB PkgConfig::Matio
+    LINK spectau_command ZLIB::ZLIB PkgConfig::Matio
         PkgConfig::Archive PkgConfig::Hdf5 PkgConfig::Images Eigen3::Eigen rapidcheck)
 target_compile_definitions(compute-tests PRIVATE
     SPECTAU_FIELD_DATA="${SPECTAU_FIELD_DATA}")
-set_source_files_properties(device/blas_test.cpp PROPERTIES COMPILE_DEFINITIONS CL_TARGET_OPENCL_VERSION=120)
+set_source_files_properties(compute/device/blas_test.cpp PROPERTIES COMPILE_DEFINITIONS CL_TARGET_OPENCL_VERSION=120)
 target_include_directories(compute-tests SYSTEM PRIVATE ${CLBLAST_HEADERS} ${OpenCL_INCLUDE_DIRS})
 target_precompile_headers(compute-tests PRIVATE <QTest> <filesystem> <span> <stop_token>)
 add_dependencies(compute-tests spectau-cli)
-set_tests_properties(device/faults PROPERTIES ENVIRONMENT "POCL_DEVICES=pthread basic")
+set_tests_properties(compute/device/faults PROPERTIES ENVIRONMENT "POCL_DEVICES=pthread basic")
 # Open MPI leaks from plugins that it then unloads, so that no suppression can name them.
-set_tests_properties(command/ranks PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
+set_tests_properties(app/command/ranks PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
 
 add_library(spectau_fuzz_entry OBJECT fuzz/main.cpp)
 target_include_directories(spectau_fuzz_entry PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -51,17 +51,17 @@ if(SPECTAU_FUZZERS)
 endif()
 
 add_library(spectau_driver OBJECT support/driver.cpp support/remains.cpp)
-target_link_libraries(spectau_driver PUBLIC spectau_test_support spectau_ui_shell)
+target_link_libraries(spectau_driver PUBLIC spectau_test_support spectau_ui_window)
 
 spectau_tests(window-tests FOLDERS ui SOURCES support/window_main.cpp LINK spectau_driver Qt6::Xml)
 add_dependencies(window-tests spectau spectau-cli)
 # A vertex program crashes there on purpose, and the address sanitizer would turn its signal into an exit status.
-set_tests_properties(ui/graphs PROPERTIES ENVIRONMENT_MODIFICATION ASAN_OPTIONS=string_append::handle_segv=0)
+set_tests_properties(ui/figures/graphs PROPERTIES ENVIRONMENT_MODIFICATION ASAN_OPTIONS=string_append::handle_segv=0)
 # glibc counts the freed blocks in each thread's cache as in use, and those caches fill by more than this test allows.
-set_tests_properties(ui/memory PROPERTIES ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)
+set_tests_properties(ui/window/memory PROPERTIES ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)
 
 # The walk alone, which builds far sooner under a sanitizer.
-add_executable(spectau-walk EXCLUDE_FROM_ALL ui/walk_test.cpp support/window_main.cpp)
+add_executable(spectau-walk EXCLUDE_FROM_ALL ui/window/walk_test.cpp support/window_main.cpp)
 target_link_libraries(spectau-walk PRIVATE spectau_driver)
 set_target_properties(spectau-walk PROPERTIES EXPORT_COMPILE_COMMANDS OFF) # Lint checks its files as part of window-tests.
 
@@ -84,40 +84,41 @@ file(GLOB sources CONFIGURE_DEPENDS bench/kernels/*.cpp)
 add_executable(spectau-bench ${sources})
 set_source_files_properties(bench/kernels/serial.cpp PROPERTIES COMPILE_OPTIONS "-O3;-march=${SPECTAU_BASELINE_ARCH};-ffp-contract=fast")
 target_include_directories(spectau-bench SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
-target_link_libraries(spectau-bench PRIVATE spectau_ntf spectau_pca spectau_cluster spectau_graph spectau_stability
-    spectau_large_pages PkgConfig::OpenBlas)
+target_link_libraries(spectau-bench PRIVATE spectau_analyses spectau_large_pages PkgConfig::OpenBlas)
 
 foreach(kind clock cube graph table team)
     add_executable(spectau-${kind}-bench bench/${kind}_bench.cpp bench/processes.cpp)
     target_include_directories(spectau-${kind}-bench PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-    target_link_libraries(spectau-${kind}-bench PRIVATE spectau_catalog)
+    target_link_libraries(spectau-${kind}-bench PRIVATE spectau_pipeline)
     target_compile_definitions(spectau-${kind}-bench PRIVATE SPECTAU_CLI="$<TARGET_FILE:spectau-cli>")
     add_dependencies(spectau-${kind}-bench spectau-cli)
 endforeach()
-target_link_libraries(spectau-cube-bench PRIVATE spectau_ui_present)
+target_link_libraries(spectau-cube-bench PRIVATE spectau_ui_figures)
 target_link_libraries(spectau-team-bench PRIVATE nlohmann_json::nlohmann_json spectau_ui_widgets)
 target_link_libraries(spectau-table-bench PRIVATE spectau_test_support)
 
 # The tests of kernels run again on a simulated GPU, which finds races and stray accesses.
-foreach(name device/streaming ntf/sweeper pca/nipals pca/solvers cluster/assigner cluster/trees graph/engine graph/forces stability/deviations)
+set(kernel_tests ntf/sweeper pca/nipals pca/solvers cluster/assigner cluster/trees graph/engine graph/forces clock/deviations)
+list(TRANSFORM kernel_tests PREPEND compute/analyses/)
+foreach(name compute/device/streaming ${kernel_tests})
     add_test(NAME oclgrind/${name}
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/under-oclgrind $<TARGET_FILE:compute-tests> ${name})
     set_tests_properties(oclgrind/${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77)
 endforeach()
 
 # The library as its users meet it. Debian's Python is the one that has Debian's NumPy.
-set(bindings SPECTAU_LIBRARY=$<TARGET_FILE:libspectau> PYTHONPATH=${PROJECT_SOURCE_DIR}/app/python
+set(bindings SPECTAU_LIBRARY=$<TARGET_FILE:libspectau> PYTHONPATH=${PROJECT_SOURCE_DIR}/app/bindings/python
     PYTHONDONTWRITEBYTECODE=1 OCTAVE_PATH=${PROJECT_BINARY_DIR}/lib/spectau/matlab)
-add_test(NAME bindings/c COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/capi/installed ${PROJECT_BINARY_DIR})
-add_test(NAME bindings/python COMMAND /usr/bin/python3 -m pytest -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
-add_test(NAME bindings/octave
+add_test(NAME app/bindings/c COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/bindings/c/installed ${PROJECT_BINARY_DIR})
+add_test(NAME app/bindings/python COMMAND /usr/bin/python3 -m pytest -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/app/bindings/python)
+add_test(NAME app/bindings/octave
          COMMAND octave --no-gui --norc --no-history --quiet --eval
                  "[passed, tried] = test('spectau_test.m', 'quiet', stdout), exit(tried == 0 || passed < tried)"
-         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/matlab)
-add_test(NAME bindings/manual COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/check ${PROJECT_BINARY_DIR})
-set_tests_properties(bindings/c bindings/python bindings/octave bindings/manual
+         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/app/bindings/matlab)
+add_test(NAME app/bindings/manual COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/bindings/manual ${PROJECT_BINARY_DIR})
+set_tests_properties(app/bindings/c app/bindings/python app/bindings/octave app/bindings/manual
                      PROPERTIES TIMEOUT 900 ENVIRONMENT "${bindings}")
 
 # So that the C sources of the first are checked as all code is.
-add_library(spectau_c_users OBJECT capi/user.c capi/released.c)
+add_library(spectau_c_users OBJECT app/bindings/c/user.c app/bindings/c/released.c)
 target_link_libraries(spectau_c_users PRIVATE libspectau)

@@ -14,24 +14,14 @@ function(spectau_ui_layer folder)
 endfunction()
 
 spectau_ui_layer(plot PUBLIC spectau_base PRIVATE Qt6::Charts Qt6::Svg)
-spectau_ui_layer(table PUBLIC spectau_ui_plot spectau_catalog)
-spectau_ui_layer(cube PUBLIC spectau_ui_table)
-spectau_ui_layer(graph PUBLIC spectau_ui_table)
-spectau_ui_layer(clock PUBLIC spectau_ui_plot spectau_catalog PRIVATE spectau_stability)
-spectau_ui_layer(present
-    PUBLIC spectau_ui_graph
-    PRIVATE spectau_ui_cube spectau_ui_clock)
-spectau_ui_layer(report PUBLIC spectau_ui_present spectau_project)
-spectau_ui_layer(jobs PUBLIC spectau_analysis)
-spectau_ui_layer(document PUBLIC spectau_ui_report spectau_ui_jobs spectau_examples)
-spectau_ui_layer(widgets PUBLIC spectau_ui_plot spectau_catalog PRIVATE Qt6::Svg)
-spectau_ui_layer(pages PUBLIC spectau_ui_document spectau_ui_widgets)
-spectau_ui_layer(docks PUBLIC spectau_ui_pages)
-spectau_ui_layer(dialogs PUBLIC spectau_ui_pages)
-spectau_ui_layer(shell PUBLIC spectau_ui_docks spectau_ui_dialogs)
+spectau_ui_layer(figures PUBLIC spectau_ui_plot spectau_pipeline)
+spectau_ui_layer(report PUBLIC spectau_ui_figures spectau_project)
+spectau_ui_layer(document PUBLIC spectau_ui_report)
+spectau_ui_layer(widgets PUBLIC spectau_ui_plot spectau_pipeline PRIVATE Qt6::Svg)
+spectau_ui_layer(window PUBLIC spectau_ui_document spectau_ui_widgets)
 
 # These have no loops over data, and compile in far less time so.
-foreach(folder jobs document widgets docks dialogs shell)
+foreach(folder document widgets window)
     target_compile_options(spectau_ui_${folder} PRIVATE $<$<CONFIG:Release>:-O1>)
 endforeach()
 

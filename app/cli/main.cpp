@@ -1,4 +1,4 @@
-#include "base/system.h"
+#include "base/platform/system.h"
 #include "command/command.h"
 
 int main(int argc, char** argv)

@@ -1,19 +1,19 @@
 #include "command/command.h"
 
+#include "analyses/clock/generator.h"
 #include "base/cancellation.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "catalog/graph_exports.h"
-#include "catalog/growth.h"
-#include "catalog/result_files.h"
-#include "catalog/tree_files.h"
 #include "command/manual.h"
 #include "command/printing.h"
 #include "command/run_project.h"
-#include "examples/examples.h"
 #include "io/writers.h"
+#include "pipeline/examples/examples.h"
+#include "pipeline/export/graph_exports.h"
+#include "pipeline/export/result_files.h"
+#include "pipeline/export/tree_files.h"
+#include "pipeline/growth.h"
 #include "project/inputs.h"
-#include "timing/generator.h"
 
 #include <iostream>
 #include <thread>

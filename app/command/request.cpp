@@ -1,11 +1,11 @@
 #include "command/request.h"
 
+#include "analyses/clock/generator.h"
 #include "base/text.h"
-#include "catalog/catalog.h"
-#include "io/cube_files.h"
+#include "io/cube/cube_files.h"
 #include "io/writers.h"
+#include "pipeline/catalog.h"
 #include "project/project.h"
-#include "timing/generator.h"
 
 #include <CLI/CLI.hpp>
 

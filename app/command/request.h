@@ -1,7 +1,7 @@
 #pragma once
 
-#include "catalog/cube_exports.h"
-#include "catalog/invocation.h"
+#include "pipeline/export/cube_exports.h"
+#include "pipeline/invocation.h"
 
 #include <iosfwd>
 

@@ -1,9 +1,9 @@
 #include "command/run_project.h"
 
 #include "base/text.h"
-#include "catalog/result_files.h"
 #include "command/printing.h"
 #include "io/writers.h"
+#include "pipeline/export/result_files.h"
 #include "project/repeat.h"
 
 #include <ostream>

@@ -1,11 +1,11 @@
-#include "base/environment.h"
 #include "base/error.h"
-#include "base/system.h"
+#include "base/platform/environment.h"
+#include "base/platform/system.h"
 #include "command/command.h"
-#include "ui/plot/figure_export.h"
+#include "ui/plot/render/figure_export.h"
 #include "ui/report/report.h"
-#include "ui/shell/main_window.h"
 #include "ui/widgets/appearance.h"
+#include "ui/window/main_window.h"
 
 #include <QApplication>
 

@@ -1,7 +1,7 @@
 #include "base/pages.h"
 
 #include "base/parallel.h"
-#include "base/system.h"
+#include "base/platform/system.h"
 
 #include <pthread.h>
 

@@ -1,6 +1,6 @@
 #include "base/parallel.h"
 
-#include "base/system.h"
+#include "base/platform/system.h"
 
 #include <algorithm>
 #include <atomic>

@@ -1,7 +1,7 @@
 #include "io/guarded.h"
 
+#include "io/arrays/hdf5_file.h"
 #include "io/formats.h"
-#include "io/hdf5_file.h"
 
 #include <mutex>
 

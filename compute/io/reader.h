@@ -2,7 +2,7 @@
 
 #include "io/input_file.h"
 #include "io/read_options.h"
-#include "io/text_file.h"
+#include "io/text/text_file.h"
 
 #include <filesystem>
 #include <stop_token>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/system.h"
+#include "base/platform/system.h"
 
 #include <map>
 

@@ -1,6 +1,6 @@
 #include "base/text.h"
-#include "catalog/catalog.h"
 #include "io/formats.h"
+#include "pipeline/catalog.h"
 #include "project/encoding.h"
 
 namespace spectau::project {

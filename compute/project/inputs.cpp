@@ -1,7 +1,7 @@
 #include "project/inputs.h"
 
 #include "base/error.h"
-#include "base/private_folder.h"
+#include "base/platform/private_folder.h"
 
 #include <algorithm>
 

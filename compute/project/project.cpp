@@ -1,8 +1,8 @@
 #include "project/project.h"
 
 #include "base/text.h"
-#include "catalog/catalog.h"
 #include "io/limits.h"
+#include "pipeline/catalog.h"
 #include "project/file_records.h"
 #include "project/inputs.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "catalog/recipe.h"
+#include "pipeline/recipe.h"
 
 /// A project: datasets with their steps and results, and how the user has set them out. docs/projects.md describes its
 /// file.

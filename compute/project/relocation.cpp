@@ -1,8 +1,8 @@
 #include "project/relocation.h"
 
 #include "base/text.h"
-#include "catalog/catalog.h"
-#include "catalog/preparation.h"
+#include "pipeline/catalog.h"
+#include "pipeline/preparation.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "catalog/source.h"
+#include "pipeline/source.h"
 
 namespace spectau::project {
 

@@ -1,7 +1,7 @@
 #include "project/repeat.h"
 
-#include "catalog/catalog.h"
-#include "device/roster.h"
+#include "device/group/roster.h"
+#include "pipeline/catalog.h"
 
 namespace spectau::project {
 namespace {

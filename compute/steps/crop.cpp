@@ -4,8 +4,8 @@
 #include "base/error.h"
 #include "base/index_list.h"
 #include "base/text.h"
-#include "steps/cube_steps.h"
-#include "steps/each_clock.h"
+#include "steps/clock/each_clock.h"
+#include "steps/cube/cube_steps.h"
 
 #include <algorithm>
 #include <cmath>

@@ -4,7 +4,7 @@
 // The n × k distances are never stored. The layout is described in points.cl.
 //
 // Launch:  any number of items; each takes one run of points, and leaves particles × k totals.
-// Checked: against serial loops, in tests/cluster/assigner_test.cpp.
+// Checked: against serial loops, in tests/compute/analyses/cluster/assigner_test.cpp.
 
 constant int lanes[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 

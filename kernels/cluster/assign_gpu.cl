@@ -5,7 +5,7 @@
 // items share a column, so there are no atomics, and the order of the sums is fixed.
 //
 // Launch:  any number of groups; each takes one run of points, and leaves particles × k totals.
-// Checked: against serial loops, in tests/cluster/assigner_test.cpp.
+// Checked: against serial loops, in tests/compute/analyses/cluster/assigner_test.cpp.
 
 kernel void assign(global const float* points, ulong count, global const float* particles, Layout layout,
                    global Nearest* found, global double* partial)

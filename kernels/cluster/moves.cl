@@ -4,7 +4,7 @@
 //          weights n / (n + 1) of joining, and the weights n / (n - 1) of leaving. `width` is a multiple of WIDTH.
 // Launch:  any grid. An item takes TILE points at a time, so that it reads the table once for them all.
 // Output:  for each point its best cluster, which is its own if no move gains.
-// Checked: by the absence of any gaining move afterwards, in tests/cluster/clustering_test.cpp.
+// Checked: by the absence of any gaining move afterwards, in tests/compute/analyses/cluster/clustering_test.cpp.
 
 #define TILE 4
 

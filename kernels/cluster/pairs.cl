@@ -8,7 +8,7 @@
 // Layout:  points come in panels of 16, and a panel is `depth` rows of 16 values. NaN marks a missing cell. So a vector
 //          holds one coordinate of WIDTH points, and adjacent items read adjacent values.
 // Launch:  any number of groups; each takes QUERIES points at a time, and its items share out all the others.
-// Checked: against serial loops, in tests/cluster/trees_test.cpp.
+// Checked: against serial loops, in tests/compute/analyses/cluster/trees_test.cpp.
 
 #define QUERIES (MEASURE == 0 ? 8 : MEASURE == 1 ? 4 : 2)
 #define SUMS (MEASURE == 0 ? 1 : MEASURE == 1 ? 2 : 6)

@@ -8,7 +8,7 @@
 //          Unused columns score too high to win.
 //          A cluster's totals are the sum of its points, their count, their squared distances, and what those would
 //          grow by if the cluster were removed.
-// Checked: against serial loops, in tests/cluster/assigner_test.cpp.
+// Checked: against serial loops, in tests/compute/analyses/cluster/assigner_test.cpp.
 
 #define TILE_VECTORS (GPU_SHAPE ? 4 : 2)
 #define PITCH(padded) (HAS_GAPS ? 2 * (padded) : (padded))

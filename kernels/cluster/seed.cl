@@ -3,7 +3,7 @@
 // Layout:  points are as in points.cl. `candidates` holds the eight coordinates of each dimension together.
 //          trials[i] holds, for each candidate, point i's squared distance to the nearest centre if that one is taken.
 //          So the lane that was chosen is also the state for the next round. Distances are taken by differences.
-// Checked: against serial loops, in tests/cluster/assigner_test.cpp.
+// Checked: against serial loops, in tests/compute/analyses/cluster/assigner_test.cpp.
 
 #define AT_ONCE (GPU_SHAPE ? 1 : 4) // Points that an item works on together, to hide the latency of its sums.
 

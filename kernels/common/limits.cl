@@ -1,7 +1,7 @@
 // Kernels that do one thing as fast as a device can: read memory, or multiply and add.
 //
 // Launch:  any grid. Each item leaves one value, so that the compiler can drop nothing.
-// Checked: the rates are plausible, in tests/device/team_test.cpp.
+// Checked: the rates are plausible, in tests/compute/device/team_test.cpp.
 
 #define STREAMS (GPU_SHAPE ? 2 : 4) // A core reads fastest from several places at once.
 

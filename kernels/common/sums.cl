@@ -1,7 +1,7 @@
 // Adds up the partial sums that the groups of another kernel left, in index order, so that a rerun gives the same bits.
 //
 // Launch:  any grid.
-// Checked: in tests/device/team_test.cpp.
+// Checked: in tests/compute/device/team_test.cpp.
 
 kernel void sumParts(global const double* partial, ulong parts, ulong length, global double* out)
 {

@@ -10,7 +10,7 @@
 // vertex reduces its arcs in a fixed order. A step that does not pull touches nothing of size n.
 //
 // Launch:  any number of groups, unless a kernel says otherwise.
-// Checked: against a serial engine, in tests/graph/engine_test.cpp.
+// Checked: against a serial engine, in tests/compute/analyses/graph/engine_test.cpp.
 
 typedef struct {
     Vertex state;

@@ -5,7 +5,7 @@
 // one by compare-and-swap, and any other entry only ever moves to an ancestor, so items need no order.
 //
 // Launch:  any grid, in the order of this file.
-// Checked: against a serial engine, in tests/graph/engine_test.cpp.
+// Checked: against a serial engine, in tests/compute/analyses/graph/engine_test.cpp.
 
 #if GAS_FLOOD
 INLINE uint gasRootOf(global uint* parents, uint v)

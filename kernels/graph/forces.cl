@@ -3,9 +3,9 @@
 // Layout:  `bodies` are the vertices in the order of the tree's leaves, so adjacent items walk much the same nodes.
 //          `nodes` are in pre-order, and each names the first after its subtree, so the walk needs no stack.
 // Launch:  any grid, over the bodies from `first` on.
-// Checked: against all pairs in double precision, in tests/graph/forces_test.cpp.
+// Checked: against all pairs in double precision, in tests/compute/analyses/graph/forces_test.cpp.
 
-// As in compute/graph/quadtree.h.
+// As in compute/analyses/graph/quadtree.h.
 typedef struct {
     float x, y, mass;
     uint vertex, root;

@@ -3,7 +3,7 @@
 // the time for each arc. The frontier and the far pile are left as the other kernels expect them.
 //
 // Launch:  one item.
-// Checked: against a serial engine, in tests/graph/engine_test.cpp.
+// Checked: against a serial engine, in tests/compute/analyses/graph/engine_test.cpp.
 
 #if GAS_MAY_PUSH && !GPU_SHAPE && (defined(GAS_USES_PRIORITY) || defined(GAS_USES_SETTLED))
 

@@ -6,7 +6,7 @@
 //          A kernel with `firstRow` works on a slab of the tensor that starts at that row of the first factor.
 // Launch:  any grid.
 // Numbers: products and Gram matrices are doubles, since the error is found from them by cancellation.
-// Checked: against serial loops, in tests/ntf/sweeper_test.cpp.
+// Checked: against serial loops, in tests/compute/analyses/ntf/sweeper_test.cpp.
 
 #define VECTORS (PADDED / WIDTH)
 #define FLOOR 1e-12 // The tensor has a root mean square of 1, so this suits any unit.

@@ -2,7 +2,7 @@
 //
 // Launch:  any number of items; each takes one run of pixels.
 // Numbers: project sums RUN pixels in floats and the rest in doubles.
-// Checked: against serial loops, in tests/ntf/sweeper_test.cpp.
+// Checked: against serial loops, in tests/compute/analyses/ntf/sweeper_test.cpp.
 
 // contracted[p] = the sum over k of x[p, k] * last[k].
 kernel void contract(global const float* x, ulong pixels, ulong bands, global const float* last, global float* contracted)

@@ -2,7 +2,7 @@
 //
 // Launch:  any number of groups in dimension 0. For project, dimension 1 covers the bands, GROUP at a time.
 // Numbers: project sums 1,024 pixels in floats and the rest in doubles.
-// Checked: against serial loops, in tests/ntf/sweeper_test.cpp.
+// Checked: against serial loops, in tests/compute/analyses/ntf/sweeper_test.cpp.
 
 kernel void contract(global const float* x, ulong pixels, ulong bands, global const float* last, global float* contracted)
 {

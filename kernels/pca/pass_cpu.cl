@@ -6,7 +6,7 @@
 // Launch:  any number of items; each takes one run of rows, and 2 × pitch floats of `work`.
 //          `length` is the number of sums that one item leaves.
 // Numbers: 256 rows are summed in floats, and those sums in doubles.
-// Checked: against serial loops, in tests/pca/nipals_test.cpp.
+// Checked: against serial loops, in tests/compute/analyses/pca/nipals_test.cpp.
 
 #define ROWS 4
 

@@ -6,7 +6,7 @@
 //
 // Launch:  any number of groups; each takes one run of rows.
 // Numbers: a group's rows are summed in floats, and the groups in doubles.
-// Checked: against serial loops, in tests/pca/nipals_test.cpp.
+// Checked: against serial loops, in tests/compute/analyses/pca/nipals_test.cpp.
 
 #define LANES LOWER(GROUP, 16)
 #define ROWS (GROUP / LANES)

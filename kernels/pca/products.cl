@@ -1,7 +1,7 @@
 // What the products of a matrix with a block of vectors share, and the sparse product.
 //
 // Layout:  a block has a row for each entry and `width` columns, a multiple of PANEL.
-// Checked: against a serial SVD, in tests/pca/solvers_test.cpp.
+// Checked: against a serial SVD, in tests/compute/analyses/pca/solvers_test.cpp.
 
 #define PANEL 16
 #define TILE_VECTORS (PANEL / WIDTH)

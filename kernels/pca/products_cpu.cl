@@ -5,7 +5,7 @@
 // rows of `pitch`: the means, what rounding took from those, and the scales. A block has `pitch` rows.
 //
 // Launch:  any number of items; each takes one run of rows, and has `room` floats of `work`.
-// Checked: against a serial SVD, in tests/pca/solvers_test.cpp.
+// Checked: against a serial SVD, in tests/compute/analyses/pca/solvers_test.cpp.
 
 #define STRIDE (CENTRES ? columns : pitch)
 

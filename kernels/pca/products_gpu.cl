@@ -1,7 +1,7 @@
 // Products of a dense matrix with a block of vectors, in the GPU shape. The layout is described in products.cl.
 // The matrix is always centred already, so `centring` and `work` are for the CPU shape alone.
 //
-// Checked: against a serial SVD, in tests/pca/solvers_test.cpp.
+// Checked: against a serial SVD, in tests/compute/analyses/pca/solvers_test.cpp.
 
 // out = `rows` rows of the matrix, from `first` on, × block.
 // Launch:  any number of groups; each takes GROUP rows at a time.

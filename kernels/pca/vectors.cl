@@ -5,7 +5,7 @@
 //          `rows` apart and `vs` holds them `pitch` apart; `done` components are finished, and the next is in work.
 //          A pass leaves these sums:  numerators[pitch], denominators[pitch], u'u, and one u_h'raw for each h < done.
 //          Without HAS_GAPS the denominators are all u'u, and are not formed.
-// Checked: against serial loops, in tests/pca/nipals_test.cpp.
+// Checked: against serial loops, in tests/compute/analyses/pca/nipals_test.cpp.
 
 #if HAS_GAPS
 #define OBSERVED(x, value) ((x) == (x) ? (value) : (floatv)0)

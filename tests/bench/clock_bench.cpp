@@ -1,11 +1,11 @@
 // How the clock statistics scale: their time from 10⁶ to 10⁷ samples, and the memory of spectau-cli on 10⁸.
 
+#include "analyses/clock/statistic.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "bench/processes.h"
-#include "catalog/catalog.h"
 #include "io/writers.h"
-#include "stability/statistic.h"
+#include "pipeline/catalog.h"
 
 #include <fmt/core.h>
 #include <unistd.h>

@@ -2,8 +2,8 @@
 
 #include "base/random.h"
 #include "bench/processes.h"
-#include "catalog/catalog.h"
-#include "ui/present/presentation.h"
+#include "pipeline/catalog.h"
+#include "ui/figures/presentation.h"
 
 #include <fmt/core.h>
 #include <sys/resource.h>

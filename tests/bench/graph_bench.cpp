@@ -3,7 +3,7 @@
 #include "base/random.h"
 #include "base/stopwatch.h"
 #include "bench/processes.h"
-#include "catalog/recipe.h"
+#include "pipeline/recipe.h"
 
 #include <fmt/core.h>
 

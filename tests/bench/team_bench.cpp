@@ -6,9 +6,9 @@
 
 #include "base/random.h"
 #include "bench/processes.h"
-#include "catalog/catalog.h"
 #include "io/writers.h"
-#include "ui/plot/figure_export.h"
+#include "pipeline/catalog.h"
+#include "ui/plot/render/figure_export.h"
 #include "ui/widgets/appearance.h"
 
 #include <QApplication>

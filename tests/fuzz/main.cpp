@@ -1,6 +1,6 @@
 // libFuzzer's entry. SPECTAU_FUZZ names one of fuzz/targets.h; tests/fuzz/run sets it.
 
-#include "base/system.h"
+#include "base/platform/system.h"
 #include "fuzz/targets.h"
 
 #include <map>

@@ -1,17 +1,17 @@
 #include "fuzz/targets.h"
 
+#include "analyses/clock/masks.h"
+#include "analyses/clock/taus.h"
+#include "analyses/graph/vertex_program.h"
 #include "base/index_list.h"
 #include "base/text.h"
-#include "catalog/catalog.h"
-#include "catalog/result_files.h"
-#include "graph/vertex_program.h"
-#include "io/cube_files.h"
-#include "io/sheets.h"
+#include "io/cube/cube_files.h"
+#include "io/table/sheets.h"
 #include "io/writers.h"
+#include "pipeline/catalog.h"
+#include "pipeline/export/result_files.h"
 #include "project/archive.h"
 #include "project/project.h"
-#include "stability/masks.h"
-#include "stability/taus.h"
 
 namespace spectau::fuzz {
 namespace {
@@ -92,8 +92,9 @@ void readers(std::string_view bytes)
 
 void project(std::string_view bytes)
 {
-    static const auto arrays = project::unzipped(system::readFile(SPECTAU_TESTS "/project/schemas/1.spectau").view,
-                                                 [](std::string_view name) { return name.starts_with("arrays/"); }, {});
+    static const auto arrays =
+        project::unzipped(system::readFile(SPECTAU_TESTS "/compute/project/schemas/1.spectau").view,
+                          [](std::string_view name) { return name.starts_with("arrays/"); }, {});
     // Inputs are sought around a project, so it lies apart.
     const fs::path path = place("project") / "specimen.spectau";
     if (bytes.starts_with("PK")) {

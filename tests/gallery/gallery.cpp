@@ -3,11 +3,11 @@
 //
 //     spectau-gallery FOLDER [FILE...]
 
-#include "catalog/catalog.h"
+#include "pipeline/catalog.h"
 #include "support/driver.h"
 #include "support/files.h"
-#include "ui/pages/page.h"
-#include "ui/plot/figure_view.h"
+#include "ui/plot/view/figure_view.h"
+#include "ui/window/pages/page.h"
 
 #include <QAbstractButton>
 #include <QButtonGroup>

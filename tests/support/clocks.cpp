@@ -1,7 +1,7 @@
 #include "support/clocks.h"
 
-#include "catalog/catalog.h"
-#include "timing/generator.h"
+#include "analyses/clock/generator.h"
+#include "pipeline/catalog.h"
 
 namespace spectau::test {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "catalog/recipe.h"
+#include "pipeline/recipe.h"
 
 namespace spectau::test {
 

@@ -1,7 +1,7 @@
 #include "support/cubes.h"
 
 #include "base/random.h"
-#include "catalog/catalog.h"
+#include "pipeline/catalog.h"
 
 #include <numeric>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analyses/common/analysis.h"
 #include "data/spectra.h"
 
 namespace spectau::test {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "support/files.h"
-#include "ui/shell/main_window.h"
+#include "ui/window/main_window.h"
 
 #include <fmt/core.h>
 

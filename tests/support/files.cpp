@@ -1,6 +1,6 @@
 #include "support/files.h"
 
-#include "base/system.h"
+#include "base/platform/system.h"
 #include "support/registry.h"
 
 #include <QFile>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "catalog/load.h"
+#include "pipeline/load.h"
 
 #include <QTemporaryDir>
 

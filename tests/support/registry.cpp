@@ -19,7 +19,8 @@ bool wasSkipped = false;
 
 bool add(std::string_view file, std::unique_ptr<QObject> (*make)()) noexcept
 {
-    classes()[QString::fromUtf8(file.data(), qsizetype(file.size())).section('/', -2).remove("_test.cpp")] = make;
+    const QString path = QString::fromUtf8(file.data(), qsizetype(file.size()));
+    classes()[path.section("/tests/", -1).remove("_test.cpp")] = make;
     return true;
 }
 

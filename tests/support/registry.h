@@ -8,7 +8,7 @@
 
 namespace spectau::test {
 
-/// Makes a test class known under the name of its file: tests/io/npy_test.cpp is "io/npy".
+/// Makes a test class known under the name of its file: tests/compute/io/table_test.cpp is "compute/io/table".
 bool add(std::string_view file, std::unique_ptr<QObject> (*make)()) noexcept;
 
 /// Runs the class that the first argument names, with the rest as Qt Test's arguments; or all, if there is none.

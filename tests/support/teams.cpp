@@ -2,7 +2,7 @@
 
 #include "base/random.h"
 #include "base/text.h"
-#include "catalog/catalog.h"
+#include "pipeline/catalog.h"
 
 #include <QTest>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/analysis.h"
+#include "analyses/common/analysis.h"
 
 #include <QVariant>
 

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "catalog/catalog.h"
+#include "pipeline/catalog.h"
 #include "project/inputs.h"
 #include "ui/document/opening.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "examples/examples.h"
+#include "pipeline/examples/examples.h"
 #include "ui/document/runner.h"
 
 namespace spectau::ui {

@@ -1,6 +1,6 @@
 #include "ui/document/entry.h"
 
-#include "catalog/catalog.h"
+#include "pipeline/catalog.h"
 
 namespace spectau::ui {
 namespace {

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "catalog/proposal.h"
+#include "pipeline/proposal.h"
 #include "project/project.h"
 #include "ui/document/item_map.h"
-#include "ui/present/presentation.h"
+#include "ui/figures/presentation.h"
 
 namespace spectau::ui {
 

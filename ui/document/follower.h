@@ -1,6 +1,6 @@
 #pragma once
 
-#include "catalog/growth.h"
+#include "pipeline/growth.h"
 #include "ui/document/datasets.h"
 
 #include <QTimer>

@@ -1,10 +1,10 @@
 #include "ui/document/isolation.h"
 
 #include "base/error.h"
-#include "catalog/catalog.h"
 #include "io/writers.h"
+#include "pipeline/catalog.h"
 #include "project/project.h"
-#include "ui/plot/figure.h"
+#include "ui/plot/model/figure.h"
 
 #include <QProcess>
 #include <QRegularExpression>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/run.h"
+#include "analyses/common/run.h"
 
 namespace spectau::ui {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "data/table.h"
-#include "ui/plot/selection.h"
+#include "ui/plot/model/selection.h"
 
 namespace spectau::ui {
 

@@ -1,7 +1,7 @@
 #include "ui/document/opening.h"
 
 #include "base/cancellation.h"
-#include "catalog/catalog.h"
+#include "pipeline/catalog.h"
 
 namespace spectau::ui {
 namespace {

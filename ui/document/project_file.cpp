@@ -1,7 +1,7 @@
 #include "ui/document/project_file.h"
 
 #include "base/error.h"
-#include "base/private_folder.h"
+#include "base/platform/private_folder.h"
 #include "base/text.h"
 
 #include <QSettings>

@@ -1,9 +1,9 @@
 #include "ui/document/runner.h"
 
 #include "base/text.h"
-#include "catalog/catalog.h"
+#include "pipeline/catalog.h"
 #include "ui/document/isolation.h"
-#include "ui/present/naming.h"
+#include "ui/figures/naming.h"
 
 namespace spectau::ui {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/document/document.h"
-#include "ui/jobs/jobs.h"
+#include "ui/document/jobs.h"
 
 #include <set>
 

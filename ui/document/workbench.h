@@ -2,7 +2,7 @@
 
 #include "ui/document/follower.h"
 #include "ui/document/project_file.h"
-#include "ui/present/comparison.h"
+#include "ui/figures/comparison.h"
 #include "ui/report/report_content.h"
 
 namespace spectau::ui {

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "ui/plot/figure_export.h"
+#include "ui/plot/render/figure_export.h"
 #include "ui/report/report_text.h"
 
 #include <QAbstractTextDocumentLayout>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "project/project.h"
-#include "ui/present/presentation.h"
+#include "ui/figures/presentation.h"
 
 namespace spectau::ui {
 

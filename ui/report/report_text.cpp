@@ -1,8 +1,8 @@
 #include "ui/report/report_text.h"
 
 #include "base/text.h"
-#include "catalog/catalog.h"
-#include "ui/present/table_rows.h"
+#include "pipeline/catalog.h"
+#include "ui/figures/table_rows.h"
 
 #include <QDate>
 

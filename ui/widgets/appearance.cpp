@@ -1,6 +1,6 @@
 #include "ui/widgets/appearance.h"
 
-#include "base/system.h"
+#include "base/platform/system.h"
 #include "ui/widgets/tidy_style.h"
 
 #include <QApplication>

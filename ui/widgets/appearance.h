@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/plot/colours.h"
+#include "ui/plot/model/colours.h"
 
 #include <QIcon>
 #include <QLabel>

@@ -1,6 +1,6 @@
 #include "ui/widgets/code_editor.h"
 
-#include "ui/plot/marks.h"
+#include "ui/plot/render/marks.h"
 #include "ui/widgets/appearance.h"
 
 #include <QFontDatabase>

@@ -1,7 +1,7 @@
 #include "ui/widgets/wording.h"
 
-#include "catalog/catalog.h"
-#include "ui/plot/figure.h"
+#include "pipeline/catalog.h"
+#include "ui/plot/model/figure.h"
 
 #include <QRegularExpression>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "device/limits.h"
-#include "device/team.h"
+#include "device/cost_model/limits.h"
+#include "device/group/team.h"
 
 #include <functional>
 #include <span>

@@ -1,8 +1,8 @@
+#include "analyses/clock/totals.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "bench.h"
 #include "serial.h"
-#include "stability/totals.h"
 
 #include <numeric>
 

@@ -1,12 +1,12 @@
 // The kernels on tensors and tables. A GPU gets larger data, which it needs to be busy.
 
+#include "analyses/cluster/lloyd.h"
+#include "analyses/cluster/pairs.h"
+#include "analyses/ntf/starts.h"
+#include "analyses/pca/products.h"
 #include "base/text.h"
 #include "bench.h"
-#include "cluster/lloyd.h"
-#include "cluster/pairs.h"
-#include "device/blas.h"
-#include "ntf/starts.h"
-#include "pca/products.h"
+#include "device/opencl/blas.h"
 #include "serial.h"
 
 #include <cblas.h>

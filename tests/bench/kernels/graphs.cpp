@@ -1,8 +1,8 @@
+#include "analyses/graph/engine.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "bench.h"
 #include "dedicated.h"
-#include "graph/engine.h"
 
 #include <numeric>
 

@@ -1,0 +1,157 @@
+#include "analyses/clock/blocks.h"
+
+#include <bit>
+#include <cmath>
+
+namespace spectau::stability {
+namespace {
+
+/// As in kernels/clock/blocks.cl.
+struct Plan {
+    std::uint64_t m, block, first, end, crew, room, reach, ofFrequency, listed;
+};
+
+/// One block of factors, a launch at a time.
+class Worker {
+public:
+    Worker(const device::Block& block, const Stretch& stretch, const Phase& phase, const Phase::Samples& values)
+        : m_block(block), m_stretch(stretch), m_phase(phase), m_next(block.begin),
+          m_program(block.member.build({{"clock/crews.cl", "clock/blocks.cl"}})),
+          m_isFolded(stretch.statistic.terms == Terms::Folded),
+          m_runs(m_isFolded && phase.hasGaps() ? phase.unbrokenRuns() : std::vector<Range>()),
+          m_values(block.member.share(values)), m_breaks(block.member.share(phase.breaks())),
+          m_list(block.member.allocate<std::size_t>(
+              2 * std::min<std::size_t>(1 + (phase.hasGaps() ? phase.size() / 8 : 0), 1 << 16))),
+          m_partial(block.member.allocate<Total>(block.member.parts(SIZE_MAX, 1)))
+    {
+    }
+
+    [[nodiscard]] bool isDone() const { return m_next == m_block.end; }
+
+    void launch()
+    {
+        if (isDone())
+            return;
+        const device::Member& member = m_block.member;
+        const std::size_t m = m_stretch.factors[m_next];
+        m_windows = m_stretch.statistic.termCount(m_phase.size(), m);
+        m_plan.m = m;
+        m_plan.block = std::min(std::max<std::size_t>(3 * m, m_isFolded ? 16 : 64), m_windows);
+        m_plan.room = m_plan.block + 3 * m + 2;
+        m_plan.crew = std::min(std::bit_ceil(m_plan.room / 32), member.groupSize());
+        m_plan.reach = m_phase.hasGaps() ? 2 * m - (m_phase.isFromFrequency() ? 1 : 0) : 0;
+        m_plan.ofFrequency = m_stretch.statistic.order == 3 ? 1 : 0;
+        m_plan.first = m_plan.end;
+        m_plan.end = std::min(m_windows, m_plan.first + roundUp(member.device().units << 21, m_plan.block));
+        std::size_t blocks = divideUp(m_plan.end - m_plan.first, m_plan.block);
+        if (m_isFolded && m_phase.hasGaps())
+            blocks = m_plan.listed = listBlocks();
+        m_groups = 0;
+        if (blocks == 0)
+            return;
+
+        // As many groups as fill the device, and as have room. More long blocks than cores would only crowd the cache.
+        const std::size_t crews = member.groupSize() / m_plan.crew;
+        const std::size_t jobs = blocks * (m_isFolded ? 2 : 1);
+        const std::size_t perGroup = crews * 4 * m_plan.room;
+        if (m_workspace.size() < perGroup) {
+            m_workspace = {};
+            const std::size_t room = std::min(member.device().largestBuffer, member.memoryLeft()) / sizeof(double);
+            m_workspace = member.allocate<double>(std::max(perGroup, std::min(9 * m_phase.size() + 2048, room)));
+        }
+        m_groups = std::min(member.parts(divideUp(jobs, crews), 1), m_workspace.size() / perGroup);
+        if (!member.hasGpuShape() && m_plan.room > 4096)
+            m_groups = std::min<std::size_t>(m_groups, member.device().units);
+        if (m_isFolded)
+            m_program.launch("totalFolded", member.groups(m_groups), m_plan, m_values, m_list, m_workspace, m_partial);
+        else
+            m_program.launch("totalParabolic", member.groups(m_groups), m_plan, m_values, m_breaks, m_workspace,
+                             m_partial);
+    }
+
+    /// Waits for the launch, and returns the number of windows that it took.
+    std::size_t collect(Totals& totals)
+    {
+        if (isDone())
+            return 0;
+        Totals parts(m_groups);
+        m_partial.read(parts);
+        const auto m = double(m_plan.m);
+        const double scale = m_isFolded ? 1 / (6 * m) : 144 / std::pow(m, 4);
+        for (const Total& part : parts) {
+            totals[m_next].value += scale * part.value;
+            totals[m_next].count += part.count;
+        }
+        const std::size_t taken = m_plan.end - m_plan.first;
+        if (m_plan.end == m_windows) {
+            // Rounding can take the total of a record with no noise below zero.
+            totals[m_next].value = std::max(totals[m_next].value, 0.0);
+            m_plan.end = 0;
+            ++m_next;
+        }
+        return taken;
+    }
+
+private:
+    /// Lists the blocks of this launch's windows that lie between gaps, and returns their number. If the list is full,
+    /// the launch ends sooner.
+    std::size_t listBlocks()
+    {
+        const std::size_t span = m_phase.size() + 1 - m_windows;
+        std::vector<std::size_t> list;
+        auto run = std::ranges::upper_bound(m_runs, m_plan.first, {}, &Range::end);
+        for (; run != m_runs.end() && run->begin < m_plan.end; ++run) {
+            if (run->size() < span)
+                continue;
+            const std::size_t end = std::min<std::size_t>(run->end + 1 - span, m_plan.end);
+            for (std::size_t begin = std::max<std::size_t>(run->begin, m_plan.first); begin < end;
+                 begin += m_plan.block) {
+                if (list.size() == m_list.size()) {
+                    m_plan.end = begin;
+                    break;
+                }
+                list.insert(list.end(), {begin, std::min<std::size_t>(m_plan.block, end - begin)});
+            }
+        }
+        if (!list.empty())
+            m_list.write(list);
+        return list.size() / 2;
+    }
+
+    const device::Block& m_block;
+    const Stretch& m_stretch;
+    const Phase& m_phase;
+    std::size_t m_next;
+    Plan m_plan{};
+    std::size_t m_windows = 0;
+    std::size_t m_groups = 0;
+    device::Program m_program;
+    bool m_isFolded;
+    std::vector<Range> m_runs;
+    device::Buffer<double> m_values, m_workspace;
+    device::Buffer<std::uint32_t> m_breaks;
+    device::Buffer<std::size_t> m_list;
+    device::Buffer<Total> m_partial;
+};
+
+} // namespace
+
+std::size_t bytesBesideBlocks(std::size_t m, std::size_t windows, bool hasCpuShape)
+{
+    // The crews of a group of up to 256 items have 64 places for each item, or one crew has all.
+    const std::size_t room = std::min(std::max<std::size_t>(3 * m, 64), windows) + 3 * m + 2;
+    return 4 * sizeof(double) * std::max<std::size_t>(room, hasCpuShape ? 0 : 256 * 64);
+}
+
+Totals blockTotals(const Stretch& stretch, const Phase& phase, device::Team& team, const OnProgress& onProgress)
+{
+    double windows = 0;
+    for (const std::size_t m : stretch.factors)
+        windows += double(stretch.statistic.termCount(phase.size(), m));
+    const Phase::Samples values = phase.filled();
+    return totalsBy(
+        team.cut(stretch.factors.size()),
+        [&](const device::Block& block) { return Worker(block, stretch, phase, values); }, windows, onProgress);
+}
+
+} // namespace spectau::stability

@@ -1,0 +1,290 @@
+// The three-cornered hat of Gray and Allan, and the Groslambert covariance.
+//
+// Both start from the differences AB, BC and CA of three clocks. Every variance here is a quadratic form, so the
+// covariance of two records is a quarter of the variance of their sum less that of their difference.
+
+#include "analyses/clock/curves.h"
+#include "analyses/clock/hat_intervals.h"
+#include "analyses/clock/timing.h"
+#include "analyses/clock/timing_checks.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "data/clock_epochs.h"
+#include "numerics/trend.h"
+
+#include <cmath>
+
+namespace spectau::timing {
+namespace {
+
+using namespace stability;
+
+struct Parameters {
+    enum class Method : std::uint8_t { Hat, Groslambert };
+    enum class Records : std::uint8_t { Pairs, Clocks };
+    enum class Variance : std::uint8_t { Oadev, Adev, Mdev, Tdev, Ohdev, Hdev };
+    static constexpr std::array variances{"oadev", "adev", "mdev", "tdev", "ohdev", "hdev"};
+
+    Method method = Method::Hat;
+    Variance variance = Variance::Oadev;
+    std::string taus = "octave";
+    std::optional<Records> records;
+    std::string names;
+    std::string clocks;
+    double confidence = 0.683;
+
+    void describe(Describer& describer)
+    {
+        describer.add(method,
+                      {"method", "Method",
+                       "The covariance rejects the noise of the counters, if three pairs were measured apart"},
+                      {{"hat", "Three-cornered hat"}, {"groslambert", "Groslambert covariance"}});
+        std::vector<Choice> choices;
+        choices.reserve(variances.size());
+        for (const char* name : variances)
+            choices.push_back({name, std::string(Statistic::named(name).label)});
+        describer.add(variance, {"stat", "Statistic", "The variance that is shared out among the clocks"}, choices);
+        TauList::describe(taus, describer);
+        describer
+            .add(clocks, {"clocks", "Clocks", "Which two or three of the clocks that were read, with commas between"})
+            .unset("the first three");
+        describer
+            .add(records,
+                 {"records", "Three records are",
+                  "The pairs AB, BC and CA, in either sense; or A, B and C, each against one reference. Two records "
+                  "are always A and B against C"},
+                 {{"pairs", "Pairs AB, BC, CA"}, {"clocks", "Clocks A, B, C"}})
+            .unset("automatic");
+        describer.add(names, {"names", "Names of A, B, C", "Three names, with commas between"}).unset("automatic");
+        describer.add(confidence, {"confidence", "Confidence", "The probability within the error bars"})
+            .between(0, 1)
+            .advanced();
+    }
+};
+
+/// The mean square of what is left after the offsets of phase and frequency.
+double wanderOf(const ClockRecord& record)
+{
+    const ClockRecord phase = asPhase(record);
+    std::vector<double> values(phase.samples.begin(), phase.samples.end());
+    subtractTrend(values, 1);
+    double sum = 0;
+    for (const double value : values)
+        sum += std::isnan(value) ? 0 : value * value;
+    return sum / double(values.size());
+}
+
+struct Triangle {
+    std::array<ClockRecord, 3> sides; ///< A - B, B - C and C - A.
+    std::vector<std::string> names;
+    bool isMeasured; ///< Each side is a record of its own.
+};
+
+ClockRecord negated(const ClockRecord& record)
+{
+    return combined(record, -2, record);
+}
+
+/// Three pairs add up to nothing but the counters' noise, once each has the right sign.
+Triangle triangleOf(const std::vector<ClockRecord>& records, const Parameters& parameters, Run& run)
+{
+    const ClockRecord& a = records[0];
+    const ClockRecord& b = records[1];
+    if (records.size() == 2 && parameters.records)
+        run.passOver("records", "two records are always A and B against C");
+    if (records.size() == 2)
+        return {{combined(a, -1, b), b, negated(a)}, {a.name, b.name, "Reference"}, false};
+    const ClockRecord& c = records[2];
+    double closure = HUGE_VAL;
+    std::pair signs(1, 1);
+    for (const std::pair<int, int>& tried : {std::pair(1, 1), {1, -1}, {-1, 1}, {-1, -1}}) {
+        if (const double left = wanderOf(combined(combined(a, tried.first, b), tried.second, c)); left < closure) {
+            closure = left;
+            signs = tried;
+        }
+    }
+    const bool closes = closure < 0.1 * std::min({wanderOf(a), wanderOf(b), wanderOf(c)});
+    const bool arePairs = parameters.records ? parameters.records == Parameters::Records::Pairs : closes;
+    if (!parameters.records)
+        run.warn(arePairs ? "The three records add up to nearly nothing, so they are taken as the pairs AB, BC and CA."
+                          : "The three records do not add up to nothing, so they are taken as three clocks against one "
+                            "reference. If they are pairs, give --records pairs.",
+                 "records");
+    if (!arePairs)
+        return {{combined(a, -1, b), combined(b, -1, c), combined(c, -1, a)}, {a.name, b.name, c.name}, false};
+    return {{a, signs.first > 0 ? b : negated(b), signs.second > 0 ? c : negated(c)}, {"A", "B", "C"}, true};
+}
+
+struct Row {
+    double tau, m, n, variance;
+    double deviation = missingValue, lower = missingValue, upper = missingValue, edf = missingValue;
+};
+
+double square(const Point& point)
+{
+    return point.deviation * point.deviation;
+}
+
+/// For each clock, a row at each tau.
+std::vector<Row> rowsOf(const Triangle& triangle, const Parameters& parameters, Run& run)
+{
+    const Statistic& statistic = Statistic::named(Parameters::variances.at(std::size_t(parameters.variance)));
+    const ClockRecord& first = triangle.sides[0];
+    const Stretch stretch = TauList(parameters.taus, &run).stretches(statistic, Phase::countOf(first), first.tau0)[0];
+    const bool covaries = parameters.method == Parameters::Method::Groslambert && triangle.isMeasured;
+    const double curves = covaries ? 9 : 3;
+    run.expect(curves * Curves::costOf(stretch, first, first.hasGaps()) / run.team().strength(),
+               "Octave taus would be quicker.");
+    double done = 0;
+    const auto rawCurveOf = [&](Curves& of) {
+        ++done;
+        return of.rawAt(stretch,
+                        partOf(reporting(run, std::string(statistic.label)), (done - 1) / curves, done / curves));
+    };
+    const auto curveOf = [&](const ClockRecord& record) {
+        Curves of(record, {}, run);
+        return rawCurveOf(of);
+    };
+    std::array sides{Curves(triangle.sides[0], {}, run), Curves(triangle.sides[1], {}, run),
+                     Curves(triangle.sides[2], {}, run)};
+    const std::array pairs{rawCurveOf(sides[0]), rawCurveOf(sides[1]), rawCurveOf(sides[2])};
+    const std::size_t taus = pairs[0].size();
+
+    // Clock c is in the sides c and c + 2, with opposite signs.
+    std::vector<Row> rows;
+    for (std::size_t c = 0; c < 3; ++c) {
+        const std::size_t other = (c + 2) % 3;
+        const Curve apart = covaries ? curveOf(combined(triangle.sides[c], -1, triangle.sides[other])) : Curve();
+        const Curve along = covaries ? curveOf(combined(triangle.sides[c], 1, triangle.sides[other])) : Curve();
+        for (std::size_t i = 0; i < taus; ++i)
+            rows.push_back({pairs[c][i].tau, pairs[c][i].m, pairs[c][i].n,
+                            covaries
+                                ? (square(apart[i]) - square(along[i])) / 4
+                                : (square(pairs[c][i]) + square(pairs[other][i]) - square(pairs[(c + 1) % 3][i])) / 2});
+    }
+    const std::array<std::vector<double>, 3> freedoms = freedomOfPairs(statistic, sides, pairs);
+    CovarianceIntervals intervals(parameters.confidence, taus > 500);
+    for (std::size_t r = 0; r < rows.size(); ++r) {
+        const std::size_t c = r / taus;
+        const std::size_t i = r % taus;
+        Row& row = rows[r];
+        const double scale = pairs[c][i].deviation * pairs[(c + 2) % 3][i].deviation;
+        const CovarianceIntervals::Bounds bounds =
+            intervals.of(row.variance, scale, square(pairs[(c + 1) % 3][i]), freedoms[c][i]);
+        row.lower = std::sqrt(bounds.lower);
+        row.upper = std::sqrt(bounds.upper);
+        if (row.variance > 0) {
+            row.deviation = std::sqrt(row.variance);
+            row.edf = std::max(1.0, freedoms[c][i] * 2 / (1 + std::pow(scale / row.variance, 2)));
+        }
+    }
+    return rows;
+}
+
+Result separate(const Dataset& data, const Parameters& parameters, Run& run)
+{
+    std::vector<ClockRecord> records = std::get<ClockRecord>(data).clocks();
+    std::vector<std::string> names(records.size());
+    std::ranges::transform(records, names.begin(), &ClockRecord::name);
+    if (!parameters.clocks.empty()) {
+        const std::vector<ClockRecord> all = std::exchange(records, {});
+        for (const std::string_view name : split(parameters.clocks, ",")) {
+            const auto found = std::ranges::find(names, lowered(name), lowered);
+            if (found == names.end())
+                throw UsageError("--clocks names {}, and the clocks are {}", inQuotes(name), listed(names, 20));
+            records.push_back(all[std::size_t(found - names.begin())]);
+        }
+    } else if (records.size() > 3) {
+        run.warn(fmt::format("These are the first three of {}. --clocks chooses others.", listed(names, 20)), "clocks");
+        records.resize(3);
+    }
+    if (records.size() < 2 || records.size() > 3)
+        throw InputError("a three-cornered hat takes two or three records, and this is {}. Choose them with --column "
+                         "a,b,c, or add files with --with",
+                         records.size());
+    Notices warnings;
+    records = onSharedEpochs(std::move(records), warnings);
+    for (const Notice& warning : warnings)
+        run.warn(warning.text);
+    Triangle triangle = triangleOf(records, parameters, run);
+    if (const auto given = split(parameters.names, ","); !given.empty()) {
+        if (given.size() != 3)
+            throw UsageError("--names needs three names, with commas between");
+        triangle.names.assign(given.begin(), given.end());
+    }
+    if (parameters.method == Parameters::Method::Groslambert && !triangle.isMeasured)
+        run.warn("These records were not measured as three pairs, so their covariance equals the hat.");
+
+    const std::vector<Row> rows = rowsOf(triangle, parameters, run);
+    if (rows.empty())
+        throw InputError("the {} that the records share give no term at any of these taus",
+                         counted(records[0].samples.size(), "epoch"));
+    std::vector<std::uint32_t> clocks;
+    std::vector<std::uint32_t> marks;
+    for (const Row& row : rows) {
+        clocks.push_back(std::uint32_t(clocks.size() / (rows.size() / 3)));
+        marks.push_back(row.variance < 0 ? 0 : Labels::none);
+    }
+    const std::int64_t negatives = std::ranges::count(marks, 0U);
+    if (negatives > 0)
+        run.warn(fmt::format("{} negative: there a clock is much quieter than the others, or they are correlated.",
+                             counted(std::size_t(negatives), "variance is", "variances are")));
+
+    Facts summary{{"samples", "Shared epochs", std::int64_t(records[0].samples.size())},
+                  {"tau0", "Sample interval", records[0].tau0, "s"},
+                  {"confidence", "Confidence", parameters.confidence, "%"},
+                  {"negative_variances", "", negatives}};
+    for (std::size_t c = 0; c < 3 && triangle.isMeasured; ++c)
+        summary.push_back(
+            {fmt::format("pair_{}", c + 1), triangle.names[c] + " − " + triangle.names[(c + 1) % 3], records[c].name});
+    return {summary,
+            {TableBuilder("clocks", "Clocks")
+                 .ids("clock", "Clock", Labels(triangle.names).picked(clocks))
+                 .column("tau", "Tau (s)", columnOf(rows, &Row::tau))
+                 .column("m", "Factor m", columnOf(rows, &Row::m))
+                 .column("n", "Terms", columnOf(rows, &Row::n))
+                 .column("variance", "Variance", columnOf(rows, &Row::variance))
+                 .column("deviation", "Deviation", columnOf(rows, &Row::deviation))
+                 .column("lower", "Lower", columnOf(rows, &Row::lower))
+                 .column("upper", "Upper", columnOf(rows, &Row::upper))
+                 .column("edf", "EDF", columnOf(rows, &Row::edf))
+                 .text("remark", "Remark", Labels({"negative"}).picked(marks))
+                 .build()}};
+}
+
+void writeMethods(Methods& methods, const Settings& settings, const Facts& /*summary*/)
+{
+    const bool isHat = settings.at("method") == "hat";
+    methods.add(fmt::format(
+        "The {} of each of three clocks was separated on their shared epochs by the {} {}; negative variances are "
+        "reported as such",
+        Statistic::named(settings.at("stat")).label, isHat ? "three-cornered hat" : "Groslambert covariance",
+        methods.cite(isHat
+                         ? "Gray JE, Allan DW (1974). A method for estimating the frequency stability of an individual "
+                           "oscillator. Proceedings of the 28th Annual Symposium on Frequency Control, 243–246."
+                         : "Fest D, Groslambert J, Gagnepain JJ (1983). Individual characterization of an oscillator "
+                           "by means of cross-correlation or cross-variance method. IEEE Transactions on "
+                           "Instrumentation and Measurement 32, 447–450.")));
+    methods.add(fmt::format(
+        "The intervals are those of a difference of two χ² variances {}, with the degrees of freedom of the mixture of "
+        "power-law noises that fits each pair; a variance that cannot be told from zero has an upper limit",
+        methods.cite("Ting N, Burdick RK, Graybill FA, Jeyaratnam S, Lu TFC (1990). Confidence intervals on linear "
+                     "combinations of variance components that are unrestricted in sign. Journal of Statistical "
+                     "Computation and Simulation 35, 135–143.")));
+}
+
+} // namespace
+
+Analysis corneredHat()
+{
+    return Analysis{"hat",
+                    "Three-cornered hat",
+                    "The stability of each of three independent clocks, from two records against one reference, from "
+                    "three such, or from the three pairs. A negative variance is marked, and has only an upper limit.",
+                    {Kind::Clock},
+                    writeMethods,
+                    checkHat}
+        .with(separate);
+}
+
+} // namespace spectau::timing

@@ -1,0 +1,139 @@
+#include "analyses/clock/masks.h"
+
+#include "base/error.h"
+#include "base/platform/system.h"
+#include "base/text.h"
+#include "io/input_file.h"
+#include "io/text/fields.h"
+#include "io/text/text_file.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace spectau::stability {
+namespace {
+
+using Pieces = std::vector<Limit::Piece>;
+
+struct Standard {
+    std::string name, title;
+    Pieces mtie, tdev;                       ///< In nanoseconds, from 0.1 s on.
+    std::optional<double> maxTimeError = {}; ///< In seconds.
+};
+
+const std::vector<Standard>& standards()
+{
+    constexpr double endless = HUGE_VAL;
+    const Pieces primary{{100, 3}, {1000, 0, 0.03}, {1e4, 30}};
+    static const std::vector<Standard> all{
+        {"g811", "G.811 PRC", {{1000, 25, 0.275}, {endless, 290, 0.01}}, primary},
+        {"prtc-a", "G.8272 PRTC-A", {{273, 25, 0.275}, {endless, 100}}, primary, 100e-9},
+        {"prtc-b", "G.8272 PRTC-B", {{54.5, 25, 0.275}, {endless, 40}}, {{100, 1}, {500, 0, 0.01}, {1e5, 5}}, 40e-9},
+        {"eprtc",
+         "G.8272.1 ePRTC",
+         {{1, 4}, {100, 3.89, 0.11114}, {4e5, 15, 3.75e-5}, {endless, 30}},
+         {{3e4, 1}, {3e5, 0, 1 / 3e4}, {1e6, 10}},
+         30e-9},
+        {"g8262",
+         "G.8262 option 1",
+         {{1, 40}, {100, 0, 40, 0.1}, {1000, 0, 25.25, 0.2}},
+         {{25, 3.2}, {100, 0, 0.64, 0.5}, {1000, 6.4}}},
+    };
+    return all;
+}
+
+Limit inSeconds(std::string_view statistic, Pieces pieces)
+{
+    for (Limit::Piece& piece : pieces) {
+        piece.offset *= 1e-9;
+        piece.scale *= 1e-9;
+    }
+    return {&Statistic::named(statistic), 0.1, std::move(pieces)};
+}
+
+/// A corner on each line: `[statistic] tau limit`. Between corners the limit is straight on logarithmic axes.
+std::vector<Limit> limitsIn(const io::TextFile& text, const Statistic& usual)
+{
+    std::vector<Limit> limits;
+    std::map<const Statistic*, std::pair<double, double>> lastCorners;
+    for (std::string_view rest = text.view(); !rest.empty();) {
+        const std::string_view line = io::takeLine(rest);
+        io::Fields words = split(line.substr(0, line.find('#')), " \t,;");
+        if (words.empty())
+            continue;
+        const Statistic* statistic = &usual;
+        if (words.size() == 3) {
+            statistic = std::ranges::find(statistics, lowered(words[0]), &Statistic::name);
+            words.erase(words.begin());
+        }
+        const double tau = toQuantity(words[0], "s").value_or(0);
+        const double value = toQuantity(words.back(), "s").value_or(0);
+        if (statistic == statistics.end() || words.size() != 2 || !std::isnormal(tau * value) || tau < 0 || value < 0)
+            throw text.errorAt(line,
+                               "{} is no corner of a mask; write a statistic, a tau and a limit, as in: mtie 100 "
+                               "25ns",
+                               inQuotes(line));
+        if (statistic->isTheo() || statistic->terms == Terms::Hybrid)
+            throw text.errorAt(line, "a mask cannot be for {}; name oadev, which it estimates", statistic->label);
+
+        const auto [last, isFirst] = lastCorners.try_emplace(statistic, tau, value);
+        if (isFirst) {
+            limits.push_back({statistic, tau, {{tau, value}}});
+            continue;
+        }
+        const auto [lastTau, lastValue] = std::exchange(last->second, {tau, value});
+        if (tau < lastTau)
+            throw text.errorAt(line, "the tau is below the one before it; list the corners by rising tau");
+        const double exponent = std::log(value / lastValue) / std::log(tau / lastTau);
+        if (tau > lastTau)
+            std::ranges::find(limits, statistic, &Limit::statistic)
+                ->pieces.push_back({tau, 0, value / std::pow(tau, exponent), exponent});
+    }
+    if (limits.empty())
+        throw InputError("it has no corners");
+    return limits;
+}
+
+} // namespace
+
+double Limit::at(double tau) const
+{
+    const auto piece =
+        std::find_if(pieces.begin(), pieces.end() - 1, [&](const Piece& each) { return tau <= each.to * (1 + 1e-12); });
+    return piece->offset + piece->scale * std::pow(tau, piece->exponent);
+}
+
+Mask Mask::named(const std::string& name, const Statistic& usual)
+{
+    std::vector<std::string> names;
+    for (const Standard& standard : standards()) {
+        if (standard.name == name)
+            return {standard.title,
+                    {inSeconds("mtie", standard.mtie), inSeconds("tdev", standard.tdev)},
+                    true,
+                    standard.maxTimeError};
+        names.push_back(standard.name);
+    }
+    const std::filesystem::path path(name);
+    if (std::error_code ignored; !exists(path, ignored))
+        throw UsageError("--mask cannot be {}; give {}, or a file", inQuotes(path.filename().string()),
+                         joined(names, ", "));
+    try {
+        const auto text = io::TextFile::decode(io::readInput(path).bytes);
+        if (!text)
+            throw InputError("it is not text");
+        return {path.filename().string(), limitsIn(*text, usual)};
+    } catch (const InputError& error) {
+        throw InputError("the mask {}: {}", name, error.what());
+    }
+}
+
+std::vector<Choice> Mask::choices()
+{
+    std::vector<Choice> all;
+    for (const Standard& standard : standards())
+        all.push_back({standard.name, standard.title});
+    return all;
+}
+
+} // namespace spectau::stability

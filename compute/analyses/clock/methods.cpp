@@ -1,0 +1,68 @@
+#include "analyses/clock/stability.h"
+
+#include "analyses/clock/statistic.h"
+#include "base/text.h"
+
+#include <fmt/core.h>
+
+namespace spectau::stability {
+namespace {
+
+void addIntervals(Methods& methods, const Settings& settings, const Facts& summary)
+{
+    std::string noise = "a mixture of power-law noises, fitted to OADEV and MDEV at octave averaging times";
+    if (settings.contains("alpha"))
+        noise = "a noise type fixed at α = " + settings.at("alpha");
+    else if (settings.at("noise-test") != "mixture")
+        noise = "the noise type that the lag-1 autocorrelation shows " +
+                methods.cite("Riley WJ, Greenhall CA (2004). Power law noise identification using the lag 1 "
+                             "autocorrelation. Proceedings of the 18th European Frequency and Time Forum, 576–580.");
+    const std::string freedom =
+        methods.cite("Greenhall CA, Riley WJ (2003). Uncertainty of stability variances based on finite differences. "
+                     "Proceedings of the 35th Precise Time and Time Interval Meeting, 267–280.");
+    methods.add(fmt::format("Where intervals are given, they are χ² intervals at {}% confidence, with the equivalent "
+                            "degrees of freedom {} of {}",
+                            readable(100 * numberOf(summary, "confidence")), freedom, noise));
+}
+
+void addMask(Methods& methods, const Facts& summary)
+{
+    const auto mask = std::ranges::find(summary, "mask", &Fact::key);
+    if (mask == summary.end())
+        return;
+    const auto record = std::ranges::find(summary, "mask_record", &Fact::key);
+    methods.add(fmt::format("The record was tested against the mask {}, at 20 averaging times in a decade and at its "
+                            "corners{}",
+                            mask->shown(), record == summary.end() ? "" : ", " + record->shown()));
+}
+
+} // namespace
+
+void writeMethods(Methods& methods, const Settings& settings, const Facts& summary)
+{
+    std::vector<std::string> names;
+    for (const std::string_view name : split(settings.at("stat"), ","))
+        names.emplace_back(Statistic::named(name).label);
+    const std::string& taus = settings.at("taus");
+    methods.add(fmt::format(
+        "{} {} computed at {} from samples {} apart, following NIST SP 1065 {}", joined(names, ", "),
+        names.size() > 1 ? "were" : "was",
+        isOneOf(taus, {"octave", "decade", "all"}) ? taus + " averaging times" : "averaging times of " + taus + " s",
+        withUnit(numberOf(summary, "tau0"), "s"),
+        methods.cite("Riley WJ (2008). Handbook of Frequency Stability Analysis. NIST Special Publication 1065.")));
+    addIntervals(methods, settings, summary);
+    if (contains(settings.at("stat"), "totdev"))
+        methods.add(settings.at("bias") == "on" ? "The total deviations were corrected for their bias under that noise"
+                                                : "The total deviations were not corrected for bias");
+    if (contains(settings.at("stat"), "pdev"))
+        methods.add("PDEV is the parabolic deviation " +
+                    methods.cite("Vernotte F, Lenczner M, Bourgeois PY, Rubiola E (2016). The parabolic variance "
+                                 "(PVAR): a wavelet variance based on the least-square fit. IEEE Transactions on "
+                                 "Ultrasonics, Ferroelectrics, and Frequency Control 63, 611–623."));
+    if (settings.contains("fit") && settings.at("fit") == "true")
+        methods.add("Power-law noise levels were fitted to OADEV and MDEV at octave averaging times, by weighted "
+                    "non-negative least squares");
+    addMask(methods, summary);
+}
+
+} // namespace spectau::stability

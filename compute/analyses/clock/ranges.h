@@ -1,0 +1,15 @@
+#pragma once
+
+#include "analyses/clock/taus.h"
+#include "analyses/clock/terms.h"
+
+namespace spectau::stability {
+
+/// What a device holds besides the record and its table.
+inline constexpr std::size_t bytesBesideRanges = 100'000;
+
+/// MTIE at each factor, by kernels/clock/ranges.cl. The factors are shared out among the team.
+[[nodiscard]] Totals rangeTotals(const Factors& factors, const Phase& phase, device::Team& team,
+                                 const OnProgress& onProgress);
+
+} // namespace spectau::stability

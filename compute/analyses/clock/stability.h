@@ -1,0 +1,27 @@
+#pragma once
+
+#include "analyses/clock/verdict.h"
+#include "analyses/common/analysis.h"
+
+namespace spectau::stability {
+
+struct Parameters {
+    std::vector<std::string> statistics = {"oadev"};
+    std::string taus = "octave";
+    std::string mask = {};
+    TimeErrorOptions timeError = {};
+    bool fits = false;
+    Estimation estimation = {};
+
+    void describe(Describer& describer);
+};
+
+/// Deviations of a clock record and its partners against averaging time, with noise types and confidence intervals.
+/// Throws InputError if no tau has a term.
+[[nodiscard]] Result deviations(const Dataset& dataset, const Parameters& parameters, Run& run);
+
+[[nodiscard]] Analysis analysis();
+
+void writeMethods(Methods& methods, const Settings& settings, const Facts& summary);
+
+} // namespace spectau::stability

@@ -1,0 +1,123 @@
+#include "analyses/clock/terms.h"
+
+#include "analyses/clock/streaming.h"
+
+namespace spectau::stability {
+namespace {
+
+using Task = TermWork::Task;
+
+constexpr std::size_t bytesOfTask = sizeof(Task) + sizeof(Total);
+
+/// For one launch. They leave most of a small memory to the samples.
+std::size_t mostTasksIn(std::size_t capacity)
+{
+    return std::clamp<std::size_t>(capacity / 8 / bytesOfTask, 32, 8192);
+}
+
+/// One block's way through its tasks, a launch at a time.
+class Worker {
+public:
+    Worker(const device::Block& block, const TermWork& work)
+        : m_block(block), m_work(work), m_launched{block.begin, block.begin},
+          m_batch(block.member.hasGpuShape() ? 16 : 32),
+          m_program(
+              block.member.build({{"clock/terms.cl", "clock/sums_*.cl"}, {{"BATCH", m_batch}, {"KIND", work.kind}}})),
+          m_a(block.member.share(work.a)), m_b(work.b.empty() ? m_a : block.member.share(work.b)),
+          m_breaks(block.member.share(work.breaks)),
+          m_tasks(block.member.allocate<Task>(std::min(mostTasksIn(block.member.capacity()), block.size()))),
+          m_partial(
+              block.member.allocate<Total>(std::min(m_tasks.size() * block.member.parts(SIZE_MAX, 1),
+                                                    m_tasks.size() + 2 * m_batch * block.member.parts(SIZE_MAX, 1))))
+    {
+    }
+
+    [[nodiscard]] bool isDone() const { return m_launched.end == m_block.end; }
+
+    void launch()
+    {
+        const device::Member& member = m_block.member;
+        const std::size_t mostTerms = member.device().units * (m_work.breaks.empty() ? 300'000'000 : 100'000'000);
+        std::size_t longest = 0;
+        m_launched.begin = m_launched.end;
+        for (m_terms = 0;
+             !isDone() && (m_terms < mostTerms || (m_launched.size() % m_batch != 0 && m_terms < 2 * mostTerms)) &&
+             m_launched.size() < m_tasks.size();
+             ++m_launched.end) {
+            m_terms += m_work.tasks[m_launched.end].count;
+            longest = std::max<std::size_t>(longest, m_work.tasks[m_launched.end].count);
+        }
+        const auto tasks = std::span(m_work.tasks).subspan(m_launched.begin, m_launched.size());
+        if (tasks.empty())
+            return;
+
+        // The terms are cut into as many segments as fill the device.
+        const std::size_t batches = divideUp(tasks.size(), m_batch);
+        m_segments = std::min(member.parts(longest, 1024), divideUp(member.parts(SIZE_MAX, 1), batches));
+        m_tasks.write(tasks);
+        m_program.launch("totalTerms", member.groups(m_segments, batches), m_tasks, tasks.size(),
+                         roundUp(divideUp(longest, m_segments), 512), int(!m_work.breaks.empty()), m_a, m_b, m_breaks,
+                         m_partial);
+    }
+
+    /// Waits for the launch, and returns the number of terms that it took.
+    std::size_t collect(Totals& totals) const
+    {
+        Totals parts(m_segments * m_launched.size());
+        m_partial.read(parts);
+        for (std::size_t i = 0; i < parts.size(); ++i) {
+            Total& total = totals[m_launched.begin + i % m_launched.size()];
+            total.value += parts[i].value;
+            total.count += parts[i].count;
+        }
+        return m_terms;
+    }
+
+private:
+    const device::Block& m_block;
+    const TermWork& m_work;
+    Range m_launched;
+    std::size_t m_batch;
+    std::size_t m_terms = 0;
+    std::size_t m_segments = 0;
+
+    device::Program m_program;
+    device::Buffer<double> m_a, m_b;
+    device::Buffer<std::uint32_t> m_breaks;
+    device::Buffer<Task> m_tasks;
+    device::Buffer<Total> m_partial;
+};
+
+Totals totalsAtOnce(const TermWork& work, device::Team& team, const OnProgress& onProgress)
+{
+    if (work.tasks.empty())
+        return {};
+    std::vector<double> termsBefore{0};
+    for (const Task& task : work.tasks)
+        termsBefore.push_back(termsBefore.back() + double(task.count));
+    const device::Partition blocks = team.cut(work.tasks.size(), [&](std::size_t i) { return termsBefore[i]; });
+    return totalsBy(
+        blocks, [&](const device::Block& block) { return Worker(block, work); }, termsBefore.back(), onProgress);
+}
+
+} // namespace
+
+Totals totalsOf(const TermWork& work, device::Team& team, const OnProgress& onProgress)
+{
+    constexpr std::size_t leastSamples = 256;
+    const device::Need room = team.room();
+    const std::size_t ofTasks =
+        std::min(work.tasks.size(), mostTasksIn(room.all)) * bytesOfTask + 8192 * std::size_t(team.strength());
+    const std::size_t ofSample =
+        sizeof(double) * (work.b.empty() ? 1 : 2) + (work.breaks.empty() ? 0 : sizeof(std::uint32_t));
+    const std::size_t samples =
+        std::min((room.all - std::min(room.all, ofTasks)) / ofSample, room.largestBuffer / sizeof(double));
+    if (work.a.size() < samples || work.kind == TermWork::Ends || work.tasks.empty())
+        return totalsAtOnce(work, team, onProgress);
+    if (samples < leastSamples)
+        throw device::tooLittleMemory(team.cut(1).front().member.device(), ofTasks + leastSamples * ofSample, room.all);
+    return streamedTotals(
+        work, samples, [&](const TermWork& part) { return totalsAtOnce(part, team, [](double) {}); }, onProgress);
+}
+
+} // namespace spectau::stability

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "analyses/common/analysis.h"
+
+/// For Analysis::check.
+namespace spectau::timing {
+
+void checkHat(const Dataset& data, const Settings& settings, const Result& result);
+void checkDynamic(const Dataset& data, const Settings& settings, const Result& result);
+void checkSpectrum(const Dataset& data, const Settings& settings, const Result& result);
+
+} // namespace spectau::timing

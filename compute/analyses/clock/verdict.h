@@ -1,0 +1,80 @@
+#pragma once
+
+#include "analyses/clock/curves.h"
+#include "analyses/clock/masks.h"
+
+namespace spectau::stability {
+
+/// "12.0% below the limit", "3.4 times the limit".
+[[nodiscard]] std::string marginText(double margin);
+
+/// "0.25 s", "5,000 s".
+[[nodiscard]] std::string tauText(double tau);
+
+/// " of E01", or nothing for a clock that has no name.
+[[nodiscard]] std::string ofClock(const std::string& name);
+
+/// What the user says about a standard's limit of time error.
+struct TimeErrorOptions {
+    std::optional<double> delay = {};
+    bool isWanderOnly = false;
+
+    void describe(Describer& describer);
+};
+
+/// A mask's test of one clock or several. The taus are its own, whatever the user lists for the deviations.
+class Verdict {
+public:
+    Verdict(Mask mask, const TimeErrorOptions& options) : m_mask(std::move(mask)), m_options(options) {}
+
+    /// `name` is empty for a clock that is alone. Throws UsageError if a standard needs the record as it was measured,
+    /// and the steps have not kept that.
+    void test(const ClockRecord& prepared, const std::string& name, const Estimation& estimation, Run& run,
+              const OnProgress& onProgress);
+
+    /// The facts mask_* and max_te, and the tables `requirements`, `mask` and `mask_limits`.
+    void addTo(Result& result) const;
+
+private:
+    struct Row {
+        double tau, value, limit, margin;
+        const Statistic* statistic;
+        std::string clock;
+    };
+
+    /// One thing that the mask asks of one clock. For a curve, the value and the limit are those of its worst tau.
+    struct Requirement {
+        /// Inconclusive: the record is long and fast enough, but lacks what this needs.
+        enum class Outcome : std::uint8_t { Pass, PassWhereTested, NotTested, Inconclusive, Fail };
+
+        std::string name, label, clock;
+        double value = missingValue, limit = missingValue;
+        Outcome outcome = Outcome::NotTested;
+        std::string untested = {}; ///< In words, if any of it is.
+        std::string finding = {};  ///< In words, if it fails.
+        double tau = 0;
+    };
+
+    void testTimeError(const ClockRecord& record, const std::string& name);
+    void testLock(const ClockRecord& record, const std::string& name);
+    void testLimit(const Limit& limit, Curves& curves, const std::string& name, const OnProgress& onProgress);
+
+    [[nodiscard]] std::vector<std::string> untested() const;
+    [[nodiscard]] bool passes() const;
+    [[nodiscard]] std::string words() const;
+    [[nodiscard]] Facts facts() const;
+    [[nodiscard]] ResultTable requirementsTable() const;
+    [[nodiscard]] ResultTable testsTable() const;
+    [[nodiscard]] ResultTable limitsTable() const;
+
+    Mask m_mask;
+    TimeErrorOptions m_options;
+    std::vector<Row> m_rows;
+    std::vector<Requirement> m_requirements;
+    std::vector<std::string> m_gaps; ///< In words, for each clock that has any.
+    std::optional<double> m_maxTimeError;
+    bool m_isDetrended = false;
+    bool m_passesOverSteps = false;
+};
+
+} // namespace spectau::stability

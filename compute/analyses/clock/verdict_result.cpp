@@ -1,0 +1,174 @@
+// A mask's verdict in words, facts and tables.
+
+#include "analyses/clock/verdict.h"
+#include "base/text.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace spectau::stability {
+namespace {
+
+/// In the order of Requirement::Outcome.
+constexpr std::array outcomeNames{"Pass", "Pass where tested", "Not tested", "Inconclusive", "Fail"};
+
+/// Ends a table of rows that each have a clock, with a column of those if there are several.
+template <typename Row>
+ResultTable builtWithClocks(TableBuilder& table, const std::vector<Row>& rows, std::vector<std::string> labels)
+{
+    std::vector<std::string> clocks(rows.size());
+    std::ranges::transform(rows, clocks.begin(), &Row::clock);
+    if (!clocks.empty() && !clocks[0].empty())
+        table.text("clock", "Clock", clocks);
+    ResultTable built = table.build();
+    built.shownIds = std::move(labels);
+    return built;
+}
+
+} // namespace
+
+std::vector<std::string> Verdict::untested() const
+{
+    std::vector<std::string> all;
+    for (const Requirement& each : m_requirements)
+        if (!each.untested.empty() && std::ranges::count(all, each.untested) == 0)
+            all.push_back(each.untested);
+    if (!m_gaps.empty())
+        all.push_back(listed(m_gaps));
+    return all;
+}
+
+bool Verdict::passes() const
+{
+    return !m_rows.empty() &&
+           std::ranges::max(m_requirements, {}, &Requirement::outcome).outcome < Requirement::Outcome::Inconclusive;
+}
+
+std::string Verdict::words() const
+{
+    using enum Requirement::Outcome;
+    if (!passes())
+        return outcomeNames.at(
+            std::size_t(std::max(NotTested, std::ranges::max(m_requirements, {}, &Requirement::outcome).outcome)));
+    std::string text = outcomeNames.at(std::size_t(untested().empty() ? Pass : PassWhereTested));
+    if (m_mask.maxTimeError && m_options.isWanderOnly)
+        text += ", wander only";
+    else if (m_mask.maxTimeError && m_options.delay)
+        text += ", less a delay of " + withUnit(*m_options.delay, "s");
+    return text;
+}
+
+Facts Verdict::facts() const
+{
+    Facts facts{{"mask", "Mask", m_mask.title},
+                {"mask_verdict", "Verdict", words()},
+                {"mask_pass", "", passes()},
+                {"mask_complete", "", untested().empty()},
+                {"mask_detrended", "", m_isDetrended}};
+    std::vector<std::string> findings;
+    const Requirement* worst = nullptr;
+    for (const Requirement& each : m_requirements) {
+        if (!each.finding.empty())
+            findings.push_back(each.finding);
+        const bool hasMargin = each.limit > 0 && each.value >= 0 && each.outcome != Requirement::Outcome::NotTested;
+        if (hasMargin && (!worst || each.value / each.limit > worst->value / worst->limit))
+            worst = &each;
+    }
+    if (!findings.empty())
+        facts.push_back({"mask_failed", "Failed", listed(findings, 4)});
+    if (worst) {
+        const double margin = 1 - worst->value / worst->limit;
+        const std::string where =
+            worst->label + ofClock(worst->clock) + (worst->tau > 0 ? " at " + tauText(worst->tau) : "");
+        facts.insert(facts.end(), {{"mask_worst", "Worst margin", marginText(margin) + ", " + where},
+                                   {"mask_margin", "", margin},
+                                   {"mask_worst_stat", "", worst->name},
+                                   {"mask_worst_tau", "", worst->tau}});
+    }
+    if (m_maxTimeError)
+        facts.push_back({"max_te", m_options.delay ? "max|TE|, less the delay" : "max|TE|", *m_maxTimeError, "s"});
+    if (m_passesOverSteps)
+        facts.push_back(
+            {"mask_record", "Tested", std::string("as measured, with nothing removed, averaged or converted")});
+    if (const std::vector<std::string> all = untested(); !all.empty())
+        facts.push_back({"mask_untested", "Untested", joined(all, "; ")});
+    return facts;
+}
+
+ResultTable Verdict::requirementsTable() const
+{
+    std::vector<std::string> names;
+    std::vector<std::string> labels;
+    std::vector<std::string> verdicts;
+    for (const Requirement& each : m_requirements) {
+        names.push_back(each.name);
+        labels.push_back(each.label + (each.tau > 0 ? " at " + tauText(each.tau) : ""));
+        verdicts.emplace_back(outcomeNames.at(std::size_t(each.outcome)));
+    }
+    return builtWithClocks(TableBuilder("requirements", "Requirements")
+                               .ids("requirement", "Requirement", names)
+                               .column("value", "Value", columnOf(m_requirements, &Requirement::value))
+                               .column("limit", "Limit", columnOf(m_requirements, &Requirement::limit))
+                               .text("verdict", "Verdict", verdicts),
+                           m_requirements, labels);
+}
+
+ResultTable Verdict::testsTable() const
+{
+    std::vector<std::string> names;
+    std::vector<std::string> labels;
+    for (const Row& row : m_rows) {
+        names.emplace_back(row.statistic->name);
+        labels.emplace_back(row.statistic->label);
+    }
+    return builtWithClocks(TableBuilder("mask", "Mask test")
+                               .ids("stat", "Statistic", names)
+                               .column("tau", "Tau (s)", columnOf(m_rows, &Row::tau))
+                               .column("value", "Value", columnOf(m_rows, &Row::value))
+                               .column("limit", "Limit", columnOf(m_rows, &Row::limit))
+                               .column("margin", "Margin (share of the limit)", columnOf(m_rows, &Row::margin)),
+                           m_rows, labels);
+}
+
+ResultTable Verdict::limitsTable() const
+{
+    std::vector<std::string> names;
+    std::vector<std::string> labels;
+    std::vector<double> taus;
+    std::vector<double> values;
+    double longest = 0;
+    for (const Row& row : m_rows)
+        longest = std::max(longest, row.tau);
+    for (const Limit& limit : m_mask.limits) {
+        double from = limit.from;
+        for (const Limit::Piece& piece : limit.pieces) {
+            // Only a piece with both an offset and a slope is curved on logarithmic axes.
+            const double to = std::isinf(piece.to) ? std::max(10 * from, longest) : piece.to;
+            const int steps = piece.offset * piece.scale > 0 ? int(std::ceil(8 * std::log10(to / from))) : 1;
+            for (int step = 0; step <= steps; ++step) {
+                taus.push_back(step == steps ? to : from * std::pow(to / from, double(step) / steps));
+                values.push_back(piece.offset + piece.scale * std::pow(taus.back(), piece.exponent));
+            }
+            from = to;
+        }
+        names.resize(taus.size(), std::string(limit.statistic->name));
+        labels.resize(taus.size(), std::string(limit.statistic->label));
+    }
+    ResultTable table = TableBuilder("mask_limits", "Mask limits")
+                            .ids("stat", "Statistic", names)
+                            .column("tau", "Tau (s)", taus)
+                            .column("limit", "Limit", values)
+                            .build();
+    table.shownIds = labels;
+    return table;
+}
+
+void Verdict::addTo(Result& result) const
+{
+    const Facts own = facts();
+    result.summary.insert(result.summary.begin(), own.begin(), own.end());
+    result.tables.insert(result.tables.end(), {requirementsTable(), testsTable(), limitsTable()});
+}
+
+} // namespace spectau::stability

@@ -1,0 +1,163 @@
+#include "analyses/cluster/pairs.h"
+
+#include "data/gaps.h"
+#include "data/moments.h"
+#include "device/opencl/blas.h"
+
+namespace spectau::cluster {
+
+using device::Block;
+
+namespace {
+
+/// Takes the row's median from it. Unlike the mean, that leaves most cells their digits in a float when one is huge.
+void centreOnMedian(std::span<double> row)
+{
+    const double median = quantileOfSorted(sortedValues(row), 0.5);
+    for (double& value : row)
+        value -= median;
+}
+
+} // namespace
+
+Cloud Cloud::of(const Array& values, const Survey& survey, Distance distance, const Run& run)
+{
+    const Measure measure = !survey.hasGaps                 ? Measure::Complete
+                            : distance == Distance::Pearson ? Measure::SharedCorrelation
+                                                            : Measure::SharedCells;
+    // Centring the variables keeps digits, and changes no distance; but it would change a correlation.
+    const bool centres = measure != Measure::SharedCorrelation;
+    const double span = centres ? std::ranges::max(survey.spans) : 1;
+    const std::size_t dimensions = survey.columns.size();
+    Cloud cloud{std::vector<float>(survey.rows.size() * dimensions),
+                survey.rows.size(),
+                dimensions,
+                measure,
+                distance,
+                span > 0 ? span : 1};
+    forEachKeptRow(values, survey, {0, cloud.count}, run, [&](std::size_t i, std::span<double> row) {
+        if (!centres)
+            centreOnMedian(row);
+        for (std::size_t j = 0; j < dimensions; ++j)
+            cloud.values[i * dimensions + j] =
+                float((row[j] - (centres ? survey.means[survey.columns[j]] : 0)) / cloud.unit + zeroOrGap(row[j]));
+    });
+    return cloud;
+}
+
+Pairs::Pairs(const Cloud& cloud, Run& run)
+    : m_cloud(cloud), m_run(run), m_blocks(run.team().cut(cloud.count)),
+      m_programs(m_blocks.build({{"cluster/pairs.cl"}, {{"MEASURE", std::size_t(cloud.measure)}}})),
+      m_points(m_blocks.allocate<float>(roundUp(cloud.count, 16) * cloud.dimensions))
+{
+    hold(evenlySpaced(cloud.count));
+}
+
+void Pairs::hold(const std::vector<std::uint32_t>& members)
+{
+    m_count = members.size();
+    const std::size_t depth = m_cloud.dimensions;
+    std::vector<float> panels(padded() * depth);
+    for (std::size_t i = 0; i < m_count; ++i) {
+        const std::span<const float> point = m_cloud.point(members[i]);
+        for (std::size_t j = 0; j < depth; ++j)
+            panels[(i / 16 * depth + j) * 16 + i % 16] = point[j];
+    }
+    m_blocks.broadcast<float>(m_points, panels);
+}
+
+std::size_t Pairs::batch() const
+{
+    return std::max(std::size_t(1e9 * m_run.team().strength()) / (padded() * (m_cloud.dimensions + 8)),
+                    std::size_t{64});
+}
+
+Range Pairs::shareOf(const Block& block, Range range) const
+{
+    return {range.begin + range.size() * block.begin / m_cloud.count,
+            range.begin + range.size() * block.end / m_cloud.count};
+}
+
+void Pairs::queueProducts(const Block& block, const device::Buffer<float>& rows, Range own,
+                          const device::Buffer<float>& out) const
+{
+    const std::size_t depth = m_cloud.dimensions;
+    const std::size_t later = m_count - own.begin;
+    const device::blas::Matrix all{rows, m_count, depth, depth};
+    const auto squares = block.member.allocate<float>(later);
+    device::blas::multiply(block.member, all.rowsFrom(own.begin, own.size()), all.rowsFrom(own.begin, later), true,
+                           {out, own.size(), later, padded(), own.begin});
+    m_programs[block].launch("listSquares", block.member.over(later, depth), m_points[block], depth, own.begin, later,
+                             squares);
+    m_programs[block].launch("distancesOfProducts", block.member.over(own.size() * later), squares, own.begin,
+                             own.size(), later, padded(), out);
+}
+
+void Pairs::forEachRow(Digits digits, const std::function<void(std::size_t, std::span<const float>)>& visit,
+                       const std::function<void(double)>& progress)
+{
+    const std::size_t most =
+        std::min({batch(), m_count, 1 + (m_run.team().hasCpuShape() ? 4'000'000 : 32'000'000) / padded()});
+    const device::Buffers<float> out = m_blocks.allocate<float>(most * padded());
+    const device::Buffers<float> forProducts = m_blocks.make([&](const Block& block) {
+        const bool multiplies = digits == Digits::Absolute && m_cloud.measure == Cloud::Measure::Complete &&
+                                m_count == m_cloud.count &&
+                                device::blas::suits(block.member, std::min(most, m_cloud.dimensions),
+                                                    double(m_count) * double(m_cloud.values.size()));
+        const auto buffer = block.member.allocate<float>(multiplies ? m_cloud.values.size() : 0);
+        buffer.write(std::span(m_cloud.values).first(buffer.size()));
+        return buffer;
+    });
+    std::vector<float> rows(most * padded());
+    for (std::size_t first = 0; first < m_count; first += most) {
+        const Range range{first, std::min(first + most, m_count)};
+        m_blocks.forEach([&](const Block& block) {
+            const Range own = shareOf(block, range);
+            if (forProducts[block].size() > 0 && own.size() > 0)
+                return queueProducts(block, forProducts[block], own, out[block]);
+            m_programs[block].launch("distanceRows", block.member.groups(block.member.parts(own.size(), 8)),
+                                     m_points[block], padded(), m_cloud.dimensions, own.begin, own.size(), out[block]);
+        });
+        for (const Block& block : m_blocks)
+            if (const Range own = shareOf(block, range); own.size() > 0)
+                out[block].read(std::span(rows).subspan((own.begin - first) * padded(), own.size() * padded()));
+        for (std::size_t i = first; i < range.end; ++i)
+            visit(i, std::span(rows).subspan((i - first) * padded() + i + 1, m_count - i - 1));
+        progress(1 - std::pow(1 - double(range.end) / double(m_count), 2));
+    }
+}
+
+std::vector<Neighbour> Pairs::nearest(std::span<const std::uint32_t> queries, std::vector<float> sizes,
+                                      std::vector<std::int32_t> groups)
+{
+    sizes.resize(padded(), 1);
+    groups.resize(padded(), -1);
+    const std::size_t most = std::min(batch(), queries.size());
+    const auto sizesThere = m_blocks.allocate<float>(padded());
+    const auto groupsThere = m_blocks.allocate<std::int32_t>(padded());
+    const auto listed = m_blocks.allocate<std::uint32_t>(most);
+    const auto out = m_blocks.allocate<Neighbour>(most);
+    m_blocks.broadcast<float>(sizesThere, sizes);
+    m_blocks.broadcast<std::int32_t>(groupsThere, groups);
+
+    std::vector<Neighbour> found(queries.size());
+    for (std::size_t first = 0; first < queries.size(); first += most) {
+        m_run.throwIfCancelled();
+        const Range range{first, std::min(first + most, queries.size())};
+        m_blocks.forEach([&](const Block& block) {
+            const Range own = shareOf(block, range);
+            if (own.size() == 0)
+                return;
+            listed[block].write(queries.subspan(own.begin, own.size()));
+            m_programs[block].launch("nearestOthers", block.member.groups(block.member.parts(own.size(), 8)),
+                                     m_points[block], padded(), m_cloud.dimensions, sizesThere[block],
+                                     groupsThere[block], listed[block], own.size(), out[block]);
+        });
+        for (const Block& block : m_blocks)
+            if (const Range own = shareOf(block, range); own.size() > 0)
+                out[block].read(std::span(found).subspan(own.begin, own.size()));
+    }
+    return found;
+}
+
+} // namespace spectau::cluster

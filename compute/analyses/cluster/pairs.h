@@ -1,0 +1,80 @@
+#pragma once
+
+#include "analyses/cluster/points.h"
+
+namespace spectau::cluster {
+
+/// Observations made ready for distances between pairs of them: row after row, with NaN for a missing cell.
+struct Cloud {
+    /// As MEASURE in kernels/cluster/pairs.cl.
+    enum class Measure : std::uint8_t { Complete, SharedCells, SharedCorrelation };
+
+    std::vector<float> values;
+    std::size_t count;
+    std::size_t dimensions;
+    Measure measure;
+    Distance distance;
+    double unit;
+
+    [[nodiscard]] std::span<const float> point(std::size_t index) const
+    {
+        return std::span(values).subspan(index * dimensions, dimensions);
+    }
+
+    /// The Euclidean distance, or 1 - r, for a squared distance that the device gives.
+    [[nodiscard]] double distanceOf(double squared) const
+    {
+        return distance == Distance::Pearson ? squared * unit * unit / 2 : std::sqrt(squared) * unit;
+    }
+
+    /// For Pearson, the values must be standardisedRows().
+    [[nodiscard]] static Cloud of(const Array& values, const Survey& survey, Distance distance, const Run& run);
+};
+
+/// The layout is the kernel's.
+struct Neighbour {
+    std::int32_t index;
+    float cost;
+    float farthest;
+    std::int32_t unrelated;
+};
+
+/// Some points of a cloud on every device, and the squared distances between them. The devices share out the queries.
+class Pairs {
+public:
+    /// Whether near points must keep the digits of their small distance. If not, distances may come from products.
+    enum class Digits : std::uint8_t { Relative, Absolute };
+
+    /// It holds all the points at first. The cloud must outlive it.
+    Pairs(const Cloud& cloud, Run& run);
+
+    /// From now on point i is the cloud's members[i], as that stands now.
+    void hold(const std::vector<std::uint32_t>& members);
+
+    /// Shows `visit` each point's distances to the later ones; NaN for a pair that has none. It may run on any thread.
+    void forEachRow(Digits digits, const std::function<void(std::size_t, std::span<const float>)>& visit,
+                    const std::function<void(double)>& progress);
+
+    /// See nearestOthers in kernels/cluster/pairs.cl.
+    [[nodiscard]] std::vector<Neighbour> nearest(std::span<const std::uint32_t> queries, std::vector<float> sizes,
+                                                 std::vector<std::int32_t> groups);
+
+private:
+    [[nodiscard]] std::size_t padded() const { return roundUp(m_count, 16); }
+    /// So many queries take a fraction of a second.
+    [[nodiscard]] std::size_t batch() const;
+    [[nodiscard]] Range shareOf(const device::Block& block, Range range) const;
+
+    /// `rows` holds the points row after row.
+    void queueProducts(const device::Block& block, const device::Buffer<float>& rows, Range own,
+                       const device::Buffer<float>& out) const;
+
+    const Cloud& m_cloud;
+    Run& m_run;
+    std::size_t m_count = 0;
+    device::Partition m_blocks;
+    device::PerBlock<device::Program> m_programs;
+    device::Buffers<float> m_points;
+};
+
+} // namespace spectau::cluster

@@ -1,0 +1,96 @@
+#include "analyses/cluster/points.h"
+
+#include "base/error.h"
+
+#include <cmath>
+
+namespace spectau::cluster {
+
+void describeDistance(Describer& describer, Distance& distance)
+{
+    describer.add(
+        distance,
+        {"distance", "Distance", "Pearson groups points by the shape of their profiles, whatever their level"},
+        {{"euclidean", "Euclidean"}, {"pearson", "Pearson"}});
+}
+
+Subjects Subjects::of(Observations observations, Distance distance, Run& run)
+{
+    const bool pearson = distance == Distance::Pearson;
+    if (pearson)
+        observations.values = standardisedRows(observations.values);
+    Survey survey = Survey::of(observations.values, run);
+    if (survey.rows.empty() && pearson)
+        throw InputError("every {} is constant or empty, so none has a correlation; use --distance euclidean",
+                         observations.noun);
+    if (survey.rows.empty())
+        throw InputError("every {} is empty", observations.noun);
+    warnOfLeftOut(run, observations.ids, survey.rows, observations.noun,
+                  pearson ? "with no correlation, being constant or empty" : "whose cells are all missing");
+    return {std::move(observations), std::move(survey)};
+}
+
+Points Points::of(const Array& values, const Survey& survey, const Run& run)
+{
+    const double span = std::ranges::max(survey.spans);
+    Points points{.count = survey.rows.size(),
+                  .dimensions = survey.columns.size(),
+                  .padded = roundUp(survey.columns.size(), run.team().vectorWidth()),
+                  .hasGaps = survey.hasGaps,
+                  .unit = span > 0 ? span : 1};
+    points.own = run.team().ownPart(points.count);
+    std::vector<double> means;
+    for (const std::size_t j : survey.columns)
+        means.push_back(survey.means[j]);
+    const auto pack = [means, scale = 1 / points.unit, layout = points](std::span<const double> row, float* point) {
+        std::fill_n(point, layout.pitch(), 0.0F);
+        for (std::size_t j = 0; j < row.size(); ++j) {
+            if (!std::isfinite(row[j]))
+                continue;
+            point[j] = float((row[j] - means[j]) * scale);
+            if (layout.hasGaps)
+                point[layout.padded + j] = 1;
+        }
+    };
+    const auto packed = SharedSpan<float>::allocate(points.own.size() * points.pitch());
+    forEachKeptRow(values, survey, points.own, run, [&](std::size_t i, std::span<double> row) {
+        pack(row, &packed[(i - points.own.begin) * points.pitch()]);
+    });
+    if (points.own.size() < points.count)
+        points.fetch = [values, pack, rows = survey.rows, columns = survey.columns,
+                        point = SharedSpan<float>::allocate(points.pitch())](std::size_t i) {
+            std::vector<double> row = values.row(rows[i]);
+            for (std::size_t j = 0; j < columns.size(); ++j)
+                row[j] = row[columns[j]];
+            pack(std::span(row).first(columns.size()), point.data());
+            return point.data();
+        };
+    points.values = packed;
+    return points;
+}
+
+Array standardisedRows(const Array& values)
+{
+    return values.mapped([](std::span<double> row) {
+        // Sums are taken about one of the row's own values, so that a constant row gives exactly 0.
+        const auto first = std::ranges::find_if(row, [](double value) { return std::isfinite(value); });
+        const double origin = first == row.end() ? 0 : *first;
+        double sum = 0;
+        double count = 0;
+        for (double& value : row) {
+            value = std::isfinite(value) ? value - origin : missingValue;
+            sum += std::isnan(value) ? 0 : value;
+            count += std::isnan(value) ? 0 : 1;
+        }
+        double squares = 0;
+        for (double& value : row) {
+            value -= sum / count;
+            squares += std::isnan(value) ? 0 : value * value;
+        }
+        const double scale = squares > 0 ? std::sqrt(count / double(row.size()) / squares) : missingValue;
+        for (double& value : row)
+            value *= scale;
+    });
+}
+
+} // namespace spectau::cluster

@@ -1,0 +1,39 @@
+#include "analyses/common/analysis.h"
+
+namespace spectau {
+
+const Array& cellsOf(const Dataset& data)
+{
+    const auto* table = std::get_if<Table>(&data);
+    return table ? table->values : std::get<Tensor>(data).values;
+}
+
+device::Workload usualWorkload(const Dataset& data, const Settings& /*settings*/)
+{
+    const auto* graph = std::get_if<Graph>(&data);
+    const auto* record = std::get_if<ClockRecord>(&data);
+    const auto values = double(graph    ? graph->out().neighbours.size()
+                               : record ? record->samples.size()
+                                        : elementCount(cellsOf(data).shape()));
+    return {{{.times = 100,
+              .bytes = 8 * values,
+              .floatOperations = 32 * values,
+              .launches = 6,
+              .exchangedBytes = values / 10}},
+            8 * values};
+}
+
+void Iteration::describe(Describer& describer, const std::string& limitHelp, const std::string& toleranceHelp)
+{
+    Parameter& most = describer.add(limit, {"iterations", "Iteration limit", limitHelp}).range(1, unlimited).advanced();
+    if (limit == unlimited)
+        most.unset("none").initial.clear();
+    describer.add(tolerance, {"tolerance", "Tolerance", toleranceHelp + "; 0 runs to the limit"})
+        .range(0, 1)
+        .advanced();
+    describer.add(seed, {"seed", "Seed", "The same seed on the same devices gives the same result"})
+        .range(0, 9e18)
+        .advanced();
+}
+
+} // namespace spectau

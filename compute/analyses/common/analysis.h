@@ -1,0 +1,65 @@
+#pragma once
+
+#include "analyses/common/methods.h"
+#include "analyses/common/run.h"
+#include "base/parameters.h"
+
+namespace spectau {
+
+[[nodiscard]] device::Workload usualWorkload(const Dataset& data, const Settings& settings);
+
+/// Of a cube or a table.
+[[nodiscard]] const Array& cellsOf(const Dataset& data);
+
+/// All that the front ends know of an analysis.
+struct Analysis {
+    std::string name; ///< The command.
+    std::string title;
+    std::string method;      ///< One or two sentences, for help and reports.
+    std::vector<Kind> kinds; ///< What it accepts. A file that could be several things is read as the first that fits.
+    /// Adds what was done to a methods paragraph, from the completed settings and the result's summary.
+    void (*writeMethods)(Methods&, const Settings&, const Facts&);
+    /// Tests a result cheaply against bounds that any right one keeps: see plausibility.h. It takes the completed
+    /// settings, and throws DeviceError.
+    void (*check)(const Dataset&, const Settings&, const Result&) = nullptr;
+    std::vector<Parameter> parameters = {};
+    std::function<Result(const Dataset&, const Settings&, Run&)> run = {};
+    /// By default a hundred light passes over the data.
+    std::function<device::Workload(const Dataset&, const Settings&)> workload = usualWorkload;
+    bool hasModel = false; ///< Its workload is its own, and so good for a prediction.
+
+    /// Completes an analysis from its typed parameter struct and its function.
+    template <typename Parameters>
+    [[nodiscard]] Analysis with(Result (*function)(const Dataset&, const Parameters&, Run&),
+                                device::Workload (*reckon)(const Dataset&, const Parameters&) = nullptr) &&
+    {
+        hasModel = reckon != nullptr;
+        if (reckon)
+            workload = [reckon](const Dataset& data, const Settings& settings) {
+                return reckon(data, parsed<Parameters>(settings));
+            };
+        parameters = parametersOf<Parameters>();
+        run = [function](const Dataset& data, const Settings& settings, Run& job) {
+            return function(data, parsed<Parameters>(settings), job);
+        };
+        return std::move(*this);
+    }
+};
+
+/// The parameters that every iterative method has. What an iteration is, and the defaults, are each method's own.
+struct Iteration {
+    static constexpr std::int64_t unlimited = 2'000'000'000;
+    std::int64_t limit;
+    double tolerance;
+    std::int64_t seed = 1;
+
+    /// The limit if it will be reached, else what is `usual` for the method.
+    [[nodiscard]] double expected(double usual) const
+    {
+        return tolerance == 0 ? double(limit) : std::min(usual, double(limit));
+    }
+
+    void describe(Describer& describer, const std::string& limitHelp, const std::string& toleranceHelp);
+};
+
+} // namespace spectau

@@ -1,0 +1,92 @@
+#include "analyses/common/run.h"
+
+#include "base/cancellation.h"
+#include "base/parameters.h"
+
+namespace spectau {
+namespace {
+
+/// Unwinds the solver from a checkpoint.
+struct StoppedEarly : std::exception {
+    explicit StoppedEarly(Result kept) : result(std::make_shared<Result>(std::move(kept))) {}
+    std::shared_ptr<Result> result;
+};
+
+} // namespace
+
+void Run::warn(std::string text, std::string setting)
+{
+    if (std::ranges::count(m_warnings, text, &Notice::text) == 0)
+        m_warnings.push_back({std::move(text), std::move(setting)});
+}
+
+void Run::passOver(std::string_view setting, std::string_view reason) const
+{
+    if (m_supervisor.refusesUnused)
+        refuseUnused(setting, reason);
+}
+
+void Run::expect(double seconds, std::string_view advice) const
+{
+    if (seconds > 600 && m_supervisor.onLongJob)
+        m_supervisor.onLongJob(fmt::format("This will take roughly {}. {}", roughly(seconds), advice));
+}
+
+void Run::throwIfCancelled() const
+{
+    throwIfStopped(m_supervisor.cancel);
+}
+
+bool Run::isReportDue() const
+{
+    return m_supervisor.onProgress && (!m_sinceReport || m_sinceReport->seconds() >= 0.1);
+}
+
+Run Run::part(double from, double to, const std::string& text)
+{
+    const auto report = [=, this](const Progress& own) {
+        checkpoint({from + own.fraction.value_or(0) * (to - from), text});
+    };
+    return {m_team, {.cancel = m_supervisor.cancel, .onProgress = report}};
+}
+
+void Run::checkpoint(const Progress& progress, const Snapshot& snapshot)
+{
+    if (isReportDue()) {
+        m_supervisor.onProgress(progress);
+        m_sinceReport.emplace();
+    }
+    throwIfCancelled();
+    if (snapshot && m_supervisor.stopAndKeep.stop_requested()) {
+        m_supervisor.stopAndKeep = {}; // Building the snapshot may pass checkpoints of its own.
+        warn(fmt::format("Stopped on request at {}: this result is not final.", progress.text));
+        throw StoppedEarly(snapshot());
+    }
+}
+
+Result Run::execute(const std::function<Result(Run&)>& analysis)
+{
+    const double preparedBefore = m_team.secondsPreparing();
+    m_team.beforeCompiling([report = m_supervisor.onProgress] {
+        if (report)
+            report({{}, "preparing kernels for this device, which is done only once"});
+    });
+    const Stopwatch watch;
+    Result result;
+    try {
+        result = analysis(*this);
+    } catch (const StoppedEarly& stopped) {
+        result = std::move(*stopped.result);
+        result.isPartial = true;
+    }
+    result.seconds.compile = m_team.secondsPreparing();
+    result.seconds.compute = watch.seconds() - (result.seconds.compile - preparedBefore);
+    result.seconds.predicted = m_team.secondsPredicted();
+    result.devices = m_team.names();
+    if (const std::string advice = m_team.advice(); !advice.empty())
+        warn(advice);
+    result.warnings.insert(result.warnings.begin(), m_warnings.begin(), m_warnings.end());
+    return result;
+}
+
+} // namespace spectau

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "analyses/common/progress.h"
+#include "analyses/common/result.h"
+#include "device/group/team.h"
+
+#include <functional>
+#include <optional>
+#include <stop_token>
+#include <string>
+
+namespace spectau {
+
+/// How a front end follows and steers a job. The functions are called on the job's thread.
+struct Supervisor {
+    std::stop_token cancel = {};      ///< Ends the job with Cancelled.
+    std::stop_token stopAndKeep = {}; ///< Ends the job at its next checkpoint, with the result so far.
+    std::function<void(const Progress&)> onProgress = {};
+    /// Is told, before the work starts, that it will take many minutes or more.
+    std::function<void(const std::string&)> onLongJob = {};
+    /// Whether the user has agreed to run this program text. Without it, none runs.
+    std::function<bool(const std::string& text)> allowsProgram = {};
+    /// If set, it runs an analysis whose settings hold a program, so that a fault in that ends no more than the job.
+    std::function<Result(const Dataset&, const Settings& parameters, const Settings& team)> isolate = {};
+    /// The settings have just been typed, so one that these data leave without effect is a mistake. Those of a project
+    /// or a form are passed over.
+    bool refusesUnused = false;
+};
+
+/// What an analysis is given besides its data and parameters.
+class Run {
+public:
+    using Snapshot = std::function<Result()>;
+
+    Run(device::Team& team, Supervisor supervisor) : m_team(team), m_supervisor(std::move(supervisor)) {}
+
+    [[nodiscard]] device::Team& team() const { return m_team; }
+    /// The same text counts once.
+    void warn(std::string text, std::string setting = {});
+
+    /// Says that a setting which was given has no effect on these data. It throws as refuseUnused() does, if the
+    /// supervisor asks for that.
+    void passOver(std::string_view setting, std::string_view reason) const;
+
+    /// Tells the supervisor if the job is expected to take over ten minutes. `advice` says what would be quicker.
+    void expect(double seconds, std::string_view advice) const;
+
+    /// Throws Cancelled on request. Any thread may call it.
+    void throwIfCancelled() const;
+
+    /// To be called between iterations. It reports progress at most ten times a second, and ends the analysis if that
+    /// is asked for. `snapshot` builds the result as it stands; it is called only if someone wants that.
+    void checkpoint(const Progress& progress, const Snapshot& snapshot = {});
+
+    /// Whether the next checkpoint would report its progress, so that a costly one is worth making.
+    [[nodiscard]] bool isReportDue() const;
+
+    /// For an analysis within this one. Its progress fills a span of this one's, and it keeps its warnings to itself.
+    [[nodiscard]] Run part(double from, double to, const std::string& text);
+
+    /// Runs an analysis, and adds the warnings, the devices and the timings to its result.
+    [[nodiscard]] Result execute(const std::function<Result(Run&)>& analysis);
+
+private:
+    device::Team& m_team;
+    Supervisor m_supervisor;
+    Notices m_warnings;
+    std::optional<Stopwatch> m_sinceReport;
+};
+
+} // namespace spectau

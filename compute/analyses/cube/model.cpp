@@ -1,0 +1,119 @@
+#include "analyses/cube/model.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace spectau::cubes {
+namespace {
+
+/// The columns of a table from `first` on, one after another.
+std::vector<double> columnsOf(const Table& table, std::size_t first)
+{
+    std::vector<double> values = table.values.reversedAxes().toVector();
+    values.erase(values.begin(), values.begin() + std::ptrdiff_t(first * table.rows()));
+    return values;
+}
+
+/// The weights times the profiles of all modes but the last.
+Array amountsOfProfiles(const Result& result, const Shape& shape)
+{
+    const std::vector<double> weights = result.table("weights").column("weight");
+    std::vector<std::vector<double>> profiles;
+    for (std::size_t mode = 1; mode < shape.size(); ++mode)
+        profiles.push_back(result.table(fmt::format("factor_{}", mode)).values.toVector());
+    Shape own = shape;
+    own.back() = weights.size();
+    return Array::computed(own, [=](Range rows, double* out) {
+        for (std::size_t row = rows.begin; row < rows.end; ++row, out += weights.size()) {
+            std::ranges::copy(weights, out);
+            for (std::size_t mode = profiles.size(), rest = row; mode-- > 0; rest /= shape[mode])
+                std::transform(out, out + weights.size(), &profiles[mode][rest % shape[mode] * weights.size()], out,
+                               std::multiplies());
+        }
+    });
+}
+
+/// out = centres + the spectra, weighted by one pixel's amounts. Eigen's product has only the narrowest vectors here.
+SPECTAU_VECTORISED void mix(const Model& model, std::span<const double> amounts, double* __restrict out)
+{
+    const std::size_t bands = model.centres.size();
+    std::ranges::copy(model.centres, out);
+    std::size_t r = 0;
+    for (const double* s = model.spectra.data(); r + 4 <= amounts.size(); r += 4, s += 4 * bands) {
+        const double a = amounts[r], b = amounts[r + 1], c = amounts[r + 2], d = amounts[r + 3];
+        for (std::size_t k = 0; k < bands; ++k)
+            out[k] += (a * s[k] + b * s[bands + k]) + (c * s[2 * bands + k] + d * s[3 * bands + k]);
+    }
+    for (; r < amounts.size(); ++r)
+        for (std::size_t k = 0; k < bands; ++k)
+            out[k] += amounts[r] * model.spectra[r * bands + k];
+}
+
+} // namespace
+
+bool Model::isIn(const Result& result)
+{
+    return result.has("weights") || result.has("centres");
+}
+
+Model Model::of(const Result& result, const Shape& shape)
+{
+    const std::vector<double> zeros(shape.back());
+    if (result.has("factor_1"))
+        return {shape, amountsOfProfiles(result, shape),
+                columnsOf(result.table(fmt::format("factor_{}", shape.size())), 0), zeros};
+    if (result.has("spectra"))
+        return {shape, result.array("maps").permuted({1, 2, 0}), columnsOf(result.table("spectra"), 1), zeros};
+    Model model{shape, result.table("scores").values,
+                columnsOf(result.table(result.has("patterns") ? "patterns" : "loadings"), 0),
+                result.table("centres").column("mean")};
+    const std::vector<double> scales = result.table("centres").column("scale");
+    for (std::size_t i = 0; i < model.spectra.size(); ++i)
+        model.spectra[i] *= scales[i % scales.size()];
+    return model;
+}
+
+Array Model::values() const
+{
+    return Array::computed(shape, [model = *this](Range rows, double* out) {
+        const std::size_t rank = model.amounts.columns();
+        std::vector<double> own(rank * rows.size());
+        model.amounts.readRows(rows, own.data());
+        for (std::size_t i = 0; i < rows.size(); ++i)
+            mix(model, std::span(own).subspan(i * rank, rank), out + i * model.centres.size());
+    });
+}
+
+Array Model::residualOf(const Array& measured) const
+{
+    return Array::computed(shape, [measured, fitted = values()](Range rows, double* out) {
+        std::vector<double> own(rows.size() * measured.columns());
+        fitted.readRows(rows, own.data());
+        measured.readRows(rows, out);
+        std::transform(out, out + own.size(), own.begin(), out, std::minus());
+    });
+}
+
+Array fractionsOf(const Array& maps)
+{
+    const std::size_t pixels = maps.shape()[1] * maps.shape()[2];
+    std::vector<float> fractions(elementCount(maps.shape()));
+    std::vector<double> totals(pixels);
+    maps.forEachRow({0, maps.rows()}, [&](std::size_t i, std::span<double> row) {
+        double* own = &totals[i * row.size() % pixels];
+        std::transform(row.begin(), row.end(), own, own, std::plus());
+    });
+    maps.forEachRow({0, maps.rows()}, [&](std::size_t i, std::span<double> row) {
+        std::transform(row.begin(), row.end(), &totals[i * row.size() % pixels], &fractions[i * row.size()],
+                       [](double amount, double total) { return float(amount / total); });
+    });
+    return {std::move(fractions), maps.shape()};
+}
+
+Fact compressionOf(std::size_t values, std::size_t numbersOfModel)
+{
+    return {"compression_ratio", "Compression", double(values) / double(numbersOfModel), "to 1"};
+}
+
+} // namespace spectau::cubes

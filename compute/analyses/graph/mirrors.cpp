@@ -1,0 +1,169 @@
+// What each block of the engine holds.
+
+#include "analyses/graph/engine.h"
+#include "base/text.h"
+
+#include <numeric>
+
+namespace spectau::graph {
+namespace {
+
+using Words = SharedSpan<const std::uint32_t>;
+
+SharedSpan<const double> outWeightSumsOf(const Graph& graph)
+{
+    const Adjacency& out = graph.out();
+    std::vector<double> sums(graph.vertexCount());
+    for (std::size_t v = 0; v < sums.size(); ++v)
+        sums[v] = std::reduce(out.weights.begin() + out.offsets[v], out.weights.begin() + out.offsets[v + 1]);
+    return SharedSpan<const double>(std::move(sums));
+}
+
+/// For each arc of a list: twice its edge, and one more if it is listed at the edge's second vertex.
+Words slotsOf(const Graph& graph, bool isOut)
+{
+    const Adjacency& arcs = isOut ? graph.out() : graph.in();
+    std::vector<std::uint32_t> next(arcs.offsets.begin(), arcs.offsets.end());
+    std::vector<std::uint32_t> slots(arcs.neighbours.size());
+    for (std::uint32_t e = 0; e < graph.edgeCount(); ++e) {
+        if (isOut || !graph.isDirected())
+            slots[next[graph.edges().from[e]]++] = 2 * e;
+        if (!isOut || !graph.isDirected())
+            slots[next[graph.edges().to[e]]++] = 2 * e + 1;
+    }
+    return Words(std::move(slots));
+}
+
+/// Only the arcs that have an end among some vertices, and their slots.
+std::pair<Adjacency, Words> restricted(const Adjacency& arcs, const Words& slots, Range vertices)
+{
+    const auto isOwn = [&](std::size_t v) { return v >= vertices.begin && v < vertices.end; };
+    std::vector<std::uint32_t> offsets{0};
+    std::vector<std::uint32_t> neighbours;
+    std::vector<std::uint32_t> ownSlots;
+    std::vector<double> weights;
+    for (std::size_t v = 0; v + 1 < arcs.offsets.size(); ++v) {
+        for (std::uint32_t arc = arcs.offsets[v]; arc < arcs.offsets[v + 1]; ++arc) {
+            if (!isOwn(v) && !isOwn(arcs.neighbours[arc]))
+                continue;
+            neighbours.push_back(arcs.neighbours[arc]);
+            if (!arcs.weights.empty())
+                weights.push_back(arcs.weights[arc]);
+            if (!slots.empty())
+                ownSlots.push_back(slots[arc]);
+        }
+        offsets.push_back(std::uint32_t(neighbours.size()));
+    }
+    return {{Words(std::move(offsets)), Words(std::move(neighbours)), SharedSpan<const double>(std::move(weights))},
+            Words(std::move(ownSlots))};
+}
+
+} // namespace
+
+device::Need Engine::needOf(const device::Member& member, std::size_t arcsInList) const
+{
+    const std::size_t n = m_graph.vertexCount();
+    const std::size_t lists = m_graph.isDirected() ? 2 : 1;
+    const std::size_t ofArc = 4 + (m_graph.isWeighted() ? 8 : 0) + (m_program.hasEdgeState ? 4 : 0);
+    const std::size_t ofVertex = 2 * m_sizes.vertex + m_sizes.gather + m_sizes.update + 8 * lists + 34;
+    const std::size_t ofEdgeStates = m_program.hasEdgeState ? 16 * m_graph.edgeCount() : 0;
+    const std::size_t ofGiants = (16 + 8 * m_sizes.gather) * (2 * m_graph.in().neighbours.size() / m_tuning.giant + 1);
+    return {lists * arcsInList * ofArc + (n + 1) * ofVertex + ofEdgeStates + ofGiants + 4 * mostSmallSteps +
+                8 * totalLength * member.parts(n, 1) + 1024,
+            arcsInList * (m_graph.isWeighted() ? 8 : 4)};
+}
+
+bool Engine::cutToFit(const device::Team& team)
+{
+    const std::size_t arcs = m_graph.in().neighbours.size();
+    if (std::ranges::all_of(m_blocks, [&](const Block& block) {
+            const device::Need need = needOf(block.member, arcs);
+            return need.all <= block.member.capacity() && need.largestBuffer <= block.member.device().largestBuffer;
+        }))
+        return false;
+    const auto arcsBefore = [&](std::size_t v) {
+        return std::size_t(m_graph.in().offsets[v]) + m_graph.out().offsets[v];
+    };
+    m_blocks = team.cutToFit(
+        m_graph.vertexCount(),
+        [&](const device::Member& member, Range some) {
+            return needOf(member, std::min(arcs, arcsBefore(some.end) - arcsBefore(some.begin)));
+        },
+        [&](std::size_t v) { return double(arcsBefore(v) + v); });
+    build();
+    return true;
+}
+
+void Engine::makeMirrors(bool restricts)
+{
+    const std::size_t n = m_cursor.n;
+    const Adjacency& along = m_program.gather == "out" ? m_graph.out() : m_graph.in();
+    const Adjacency& against = m_program.gather == "out" ? m_graph.in() : m_graph.out();
+    std::vector<std::uint32_t> giants;
+    std::vector<std::uint32_t> firstChunks{0};
+    const bool hasGiants = std::size_t(m_graph.largestDegree()) * (1 + m_cursor.bothWays) >= m_tuning.giant;
+    for (std::uint32_t v = 0; hasGiants && v < n; ++v) {
+        if (const std::size_t end = std::min<std::size_t>(v + 16, n);
+            along.offsets[end] - along.offsets[v] < m_tuning.giant / 2 &&
+            against.offsets[end] - against.offsets[v] < m_tuning.giant / 2) {
+            v += 15;
+            continue;
+        }
+        const std::uint32_t both = m_cursor.bothWays * (along.degree(v) + against.degree(v));
+        m_hasGiantsOut |= std::max(both, against.degree(v)) >= m_tuning.giant;
+        if (const std::uint32_t degree = std::max(both, along.degree(v)); degree >= m_tuning.giant) {
+            giants.push_back(v);
+            firstChunks.push_back(firstChunks.back() + std::uint32_t(divideUp(degree, m_tuning.giant / 4)));
+        }
+    }
+    // Where one value is enough, a CPU item seldom reads far into a giant's list.
+    m_giantCount = m_program.reduce == "any" && m_relaxes ? 0 : giants.size();
+
+    const bool sumsWeights = m_graph.isWeighted() && contains(m_program.text, "out_weight");
+    const SharedSpan<const double> outWeightSums = sumsWeights ? outWeightSumsOf(m_graph) : SharedSpan<const double>();
+    const std::array slots{m_program.hasEdgeState ? slotsOf(m_graph, false) : Words(),
+                           m_program.hasEdgeState ? slotsOf(m_graph, true) : Words()};
+    m_mirrors = m_blocks.make([&](const Block& block) {
+        const device::Member& member = block.member;
+        const auto share = [&](const Adjacency& all, const Words& allSlots) {
+            const auto offsets = member.share(all.offsets);
+            if (!restricts)
+                return Arcs{offsets, offsets, member.share(all.neighbours), member.share(allSlots),
+                            member.share(all.weights)};
+            const auto [own, ownSlots] =
+                member.isHere() ? restricted(all, allSlots, {block.begin, block.end}) : std::pair<Adjacency, Words>();
+            return Arcs{offsets, member.share(own.offsets), member.share(own.neighbours), member.share(ownSlots),
+                        member.share(own.weights)};
+        };
+        const auto bytes = [&](std::size_t count) { return member.allocate<std::byte>(count); };
+        const auto words = [&](std::size_t count) { return member.allocate<std::uint32_t>(count); };
+        const Arcs in = share(m_graph.in(), slots[0]);
+        Mirror mirror{.in = in,
+                      .out = m_graph.isDirected() ? share(m_graph.out(), slots[1]) : in,
+                      .outWeightSums = member.share(outWeightSums),
+                      .partial = member.allocate<double>(totalLength * member.parts(n, 1)),
+                      .edgeStates = member.allocate<double>(m_program.hasEdgeState ? 2 * m_graph.edgeCount() : 0),
+                      .states = bytes(n * m_sizes.vertex),
+                      .next = bytes(n * m_sizes.vertex),
+                      .inbox = bytes(m_program.isFreeToReorder() || m_program.isLinear ? n * m_sizes.gather : 0),
+                      .flags = bytes(n),
+                      .waits = bytes(n),
+                      .packed = bytes(m_blocks.size() > 1 ? n * m_sizes.update : 0),
+                      .chunkSums = bytes(firstChunks.back() * m_sizes.gather),
+                      .updates = words(n),
+                      .active = words(block.size()),
+                      .stamps = words(n),
+                      .far = words(m_cursor.delta >= 0 ? 2 * n : 0),
+                      .giants = words(m_arcs / m_tuning.giant + 1),
+                      .giantVertices = member.share(Words(giants)),
+                      .firstChunks = member.share(Words(firstChunks)),
+                      .log = words(mostSmallSteps),
+                      .counters = member.allocate<Counters>(1),
+                      .moved = member.allocate<Cursor>(1)};
+        if (mirror.edgeStates.size() > 0)
+            mirror.edgeStates.clear();
+        return mirror;
+    });
+}
+
+} // namespace spectau::graph

@@ -1,0 +1,312 @@
+// The algorithms that are vertex programs in resources/programs: the checks before each runs, and the tables after.
+
+#include "analyses/graph/divergence.h"
+#include "analyses/graph/engine.h"
+#include "analyses/graph/job.h"
+#include "analyses/graph/paths.h"
+#include "analyses/graph/perron.h"
+#include "base/error.h"
+#include "base/text.h"
+
+#include <bit>
+#include <cmath>
+#include <numeric>
+
+namespace spectau::graph {
+namespace {
+
+constexpr std::size_t mostRecordedVertices = 5'000'000;
+
+/// The vertices that raised flags in each recorded step, with their values then. Step 0 is init.
+struct Frontiers {
+    std::vector<std::uint32_t> vertices;
+    Values steps, values;
+
+    void add(Engine& engine)
+    {
+        const Values all = engine.values();
+        for (const std::uint32_t v : engine.frontier()) {
+            vertices.push_back(v);
+            steps.push_back(double(engine.steps()));
+            values.push_back(all[v]);
+        }
+    }
+
+    [[nodiscard]] ResultTable table(const Graph& graph) const
+    {
+        Values rows(vertices.size());
+        std::ranges::transform(vertices, rows.begin(), [](std::uint32_t v) { return v + 1; });
+        return TableBuilder("frontiers", "Frontiers")
+            .ids("id", "Vertex", graph.ids().picked(vertices))
+            .column("step", "Step", steps)
+            .column("row", "Row", std::move(rows))
+            .column("value", "Value", values)
+            .build();
+    }
+};
+
+void addSteps(Result& result, const std::vector<StepRecord>& records)
+{
+    Values changed;
+    std::vector<std::uint32_t> directions;
+    for (const StepRecord& record : records) {
+        changed.push_back(record.changed);
+        directions.push_back(std::uint32_t(record.direction));
+        result.stepSeconds.push_back(record.seconds);
+    }
+    if (!records.empty())
+        result.tables.push_back(
+            TableBuilder("steps", "Steps")
+                .ids("step", "Step", Labels::numbered(records.size()))
+                .column("changed", "Vertices changed", std::move(changed))
+                .text("direction", "Direction", Labels({"push", "wake", "pull", "flood"}).picked(std::move(directions)))
+                .build());
+}
+
+ResultTable edgeStateTable(const Graph& graph, const Values& states)
+{
+    std::vector<std::uint32_t> tails;
+    std::vector<std::uint32_t> heads;
+    Values kept;
+    const Edges& edges = graph.edges();
+    for (std::size_t slot = 0; slot < states.size(); ++slot) {
+        // A directed edge has a state for the way back only if the program has scattered that way.
+        if (slot % 2 == 1 && graph.isDirected() && states[slot] == 0)
+            continue;
+        tails.push_back((slot % 2 == 0 ? edges.from : edges.to)[slot / 2]);
+        heads.push_back((slot % 2 == 0 ? edges.to : edges.from)[slot / 2]);
+        kept.push_back(states[slot]);
+    }
+    return TableBuilder("edges", "Edge states")
+        .ids("source", "From", graph.ids().picked(std::move(tails)))
+        .column("state", "State", std::move(kept))
+        .text("target", "To", graph.ids().picked(std::move(heads)))
+        .build();
+}
+
+struct Task {
+    VertexProgram program;
+    std::map<std::string, double> values;
+    Weighing weighing;
+    std::function<Result(Values)> tabulate;
+    std::size_t limit = Iteration::unlimited; ///< Where the user sets none.
+    std::function<void(Engine&)> betweenSteps = {};
+    bool mayDiverge = false;
+};
+
+Result execute(const Job& job, const Task& task)
+{
+    const bool isLimited = job.parameters.iteration.limit != Iteration::unlimited;
+    const std::size_t limit = isLimited ? std::size_t(job.parameters.iteration.limit) : task.limit;
+    const auto recorded = std::size_t(job.parameters.recordedSteps.value_or(0));
+    // Whoever counts or watches the steps means those of the model.
+    Engine engine(job.graph, task.program, task.values, job.run.team(),
+                  {.reorders = !isLimited && recorded == 0 && !task.betweenSteps});
+    Frontiers frontiers;
+    bool looksFurther = false; // Whether the values were still changing at the limit.
+    DivergenceWatch watch(job);
+    const Run::Snapshot result = [&] {
+        const Values edgeStates = task.program.hasEdgeState ? engine.edgeStates() : Values();
+        Values values = looksFurther ? engine.values() : engine.lastValues();
+        if (task.mayDiverge)
+            watch.look(values, engine.steps());
+        Result made = task.tabulate(std::move(values));
+        if (!edgeStates.empty())
+            made.tables.push_back(edgeStateTable(job.graph, edgeStates));
+        addSteps(made, engine.records());
+        if (!frontiers.vertices.empty())
+            made.tables.push_back(frontiers.table(job.graph));
+        return job.finished(std::move(made), task.weighing, engine.steps());
+    };
+    for (std::size_t nextLook = 0;;) {
+        if (task.mayDiverge && engine.steps() >= nextLook) {
+            watch.look(engine.values(), engine.steps());
+            nextLook = std::max<std::size_t>(2 * engine.steps(), 1);
+        }
+        const bool records = recorded > 0 && engine.steps() <= recorded;
+        if (records && frontiers.vertices.size() < mostRecordedVertices)
+            frontiers.add(engine);
+        else if (records)
+            job.run.warn(fmt::format("Frontiers were recorded only up to {} vertices.", grouped(mostRecordedVertices)));
+        std::size_t most = task.mayDiverge ? nextLook - engine.steps() : limit;
+        if (task.betweenSteps)
+            most = std::max<std::size_t>(engine.steps(), 1);
+        if (records)
+            most = 1;
+        if (engine.steps() == limit || !engine.advance(std::min(most, limit - engine.steps())))
+            break;
+        job.run.checkpoint(
+            {{},
+             fmt::format("step {}, {} changed", engine.steps(), counted(engine.changed(), "vertex", "vertices")),
+             double(engine.changed())},
+            result);
+        if (task.betweenSteps)
+            task.betweenSteps(engine);
+    }
+    looksFurther = isLimited && engine.steps() == limit;
+    Result made = result();
+    if (looksFurther && engine.advance())
+        job.warnOfLimit();
+    return made;
+}
+
+Result pathResult(const Job& job, Values values, std::vector<std::uint32_t> parents, std::uint32_t from,
+                  const std::string& heading)
+{
+    const auto reached = std::ranges::count_if(values, [](double value) { return std::isfinite(value); });
+    return {{{"source", "Source", job.graph.ids()[from]}, {"reached", "Vertices reached", std::int64_t(reached)}},
+            {job.vertices(heading, std::move(values))
+                 .text("parent", "Reached from", job.graph.ids().picked(std::move(parents)))
+                 .build()}};
+}
+
+/// Looks after every doubling of the steps, so that looking costs little beside them.
+void refuseNegativeCycle(const Graph& graph, Engine& engine, std::size_t& due)
+{
+    // Without such a cycle, n steps are always enough.
+    const bool overdue = engine.steps() > graph.vertexCount();
+    if (!overdue && engine.steps() < due)
+        return;
+    due = 2 * engine.steps();
+    std::vector<std::string> names;
+    for (const std::uint32_t v : negativeCycle(graph, engine.values()))
+        names.push_back(inQuotes(graph.ids()[v]));
+    if (overdue || !names.empty())
+        throw InputError("there are no shortest paths, because the source reaches a negative cycle{}{}; choose "
+                         "--weights abs or --weights none",
+                         names.empty() ? "" : " through ", listed(names, 8));
+}
+
+double valueFor(const Job& job, const VertexProgram::Parameter& parameter, const Settings& given)
+{
+    const std::string& name = parameter.name;
+    const bool isVertex = parameter.type == "vertex";
+    if (const auto found = given.find(name); found != given.end()) {
+        if (isVertex)
+            return job.vertexNamed(found->second, "param " + name);
+        const std::optional<double> number = toNumber(found->second);
+        if (!number || std::isnan(*number) ||
+            (parameter.type == "int" && (*number != std::round(*number) || std::abs(*number) > INT32_MAX)))
+            throw UsageError("--param {} must be a {}number, not {}", name, parameter.type == "int" ? "whole " : "",
+                             inQuotes(found->second));
+        return *number;
+    }
+    // These two flags have defaults of their own, which must not overrule the program's.
+    const Parameters usual;
+    const Parameters& asked = job.parameters;
+    if (name == "source" && (!asked.source.empty() || (isVertex && !parameter.initial)))
+        return job.source();
+    if (name == "damping" && (asked.damping != usual.damping || !parameter.initial))
+        return asked.damping;
+    if (name == "tolerance" && (asked.iteration.tolerance != usual.iteration.tolerance || !parameter.initial))
+        return asked.iteration.tolerance;
+    if (!parameter.initial)
+        throw UsageError("the program's parameter {0} has no default; give it with --param {0}=VALUE", name);
+    if (isVertex && !(*parameter.initial >= 0 && *parameter.initial < double(job.graph.vertexCount())))
+        throw InputError("there is no row {} for the program's parameter {}", *parameter.initial, name);
+    return *parameter.initial;
+}
+
+} // namespace
+
+Result hops(const Job& job)
+{
+    const std::uint32_t from = job.source();
+    return execute(job, {VertexProgram::builtIn("bfs"), {{"source", from}}, Weighing::Ignored, [&](Values values) {
+                             std::vector<std::uint32_t> parents = parentsByHops(job.graph, values, from);
+                             return pathResult(job, std::move(values), std::move(parents), from, "Hops");
+                         }});
+}
+
+Result distances(const Job& job)
+{
+    const std::uint32_t from = job.source();
+    Task task{VertexProgram::builtIn("sssp"), {{"source", from}}, Weighing::Length, [&](Values values) {
+                  std::vector<std::uint32_t> parents = parentsByDistance(job.graph, values, from);
+                  return pathResult(job, std::move(values), std::move(parents), from, "Distance");
+              }};
+    std::size_t due = 1;
+    if (job.graph.leastWeight() < 0)
+        task.betweenSteps = [&](Engine& engine) { refuseNegativeCycle(job.graph, engine, due); };
+    return execute(job, task);
+}
+
+Result pageRank(const Job& job)
+{
+    job.refuseNegativeWeights("PageRank");
+    const Parameters& parameters = job.parameters;
+    return execute(job, {VertexProgram::builtIn("pagerank"),
+                         {{"damping", parameters.damping},
+                          {"tolerance", parameters.iteration.tolerance},
+                          {"source", parameters.source.empty() ? -1.0 : double(job.source())}},
+                         Weighing::Strength,
+                         [&](Values ranks) { return job.ranked("PageRank", std::move(ranks)); },
+                         // The change shrinks by the damping in each step. Past this point only rounding is left.
+                         10 + std::size_t(std::log(1e-17) / std::log(std::max(parameters.damping, 0.01)))});
+}
+
+Result eigenvector(const Job& job)
+{
+    // Most graphs need far fewer steps. One that does not would need very many, and is finished on the host.
+    constexpr std::size_t mostSteps = 300;
+    job.refuseNegativeWeights("eigenvector centrality");
+    const Graph& graph = job.graph;
+    if (const std::size_t count = strongComponents(graph).sizes.size(); count > 1)
+        job.run.warn(fmt::format("The graph has {}, so whole parts of it may score 0. PageRank does not mind that.",
+                                 counted(count, graph.isDirected() ? "strong component" : "component")));
+    // A shift far from the weights' own size would only slow the iteration.
+    const Values& weights = graph.edges().weights;
+    const double sum = std::reduce(weights.begin(), weights.end());
+    const Iteration& iteration = job.parameters.iteration;
+    const auto tabulate = [&](Values scores) {
+        const double largest = std::ranges::max(scores);
+        for (double& score : scores)
+            score /= largest;
+        return job.ranked("Eigenvector centrality", std::move(scores));
+    };
+    Result result =
+        execute(job, {VertexProgram::builtIn("eigenvector"),
+                      {{"shift", sum > 0 ? sum / double(weights.size()) : 1}, {"tolerance", iteration.tolerance}},
+                      Weighing::Strength,
+                      tabulate,
+                      mostSteps});
+    if (iteration.limit != Iteration::unlimited || numberOf(result.summary, "iterations") < mostSteps)
+        return result;
+    PerronVector exact = perronVector(graph, result.table("vertices").column("value"), iteration.tolerance, job.run);
+    Result finished = job.finished(tabulate(std::move(exact.scores)), Weighing::Strength, mostSteps);
+    finished.summary.push_back({"finish", "Finished by", exact.method});
+    finished.tables.insert(finished.tables.end(), result.tables.begin() + 1, result.tables.end());
+    finished.stepSeconds = std::move(result.stepSeconds);
+    return finished;
+}
+
+Result components(const Job& job)
+{
+    return execute(job, {VertexProgram::builtIn("components"), {}, Weighing::Ignored, [&](Values keys) {
+                             const Classes classes = Classes::byKey({keys.begin(), keys.end()});
+                             keys = Values(); // Its memory serves the table.
+                             return job.classified(classes, "component", "components");
+                         }});
+}
+
+Result usersProgram(const Job& job)
+{
+    const VertexProgram program = VertexProgram::of(job.parameters.program, job.parameters.programText);
+    Task task{program, {}, Weighing::ByProgram};
+    // A flood only copies values, and a program with priorities or settled vertices works towards a bound.
+    task.mayDiverge = !program.isFlood && !program.uses.contains("priority") && !program.uses.contains("settled");
+    Settings given = assignmentsIn(job.parameters.assignments);
+    Facts facts{{"program", "Program", program.name}};
+    for (const VertexProgram::Parameter& parameter : program.parameters) {
+        const double value = task.values[parameter.name] = valueFor(job, parameter, given);
+        facts.push_back({"param_" + parameter.name, parameter.name,
+                         parameter.type == "vertex" ? Fact::Value(job.graph.ids()[std::size_t(value)]) : value});
+        given.erase(parameter.name);
+    }
+    if (!given.empty())
+        throw UsageError("{} has no parameter {}; check --param", program.name, inQuotes(given.begin()->first));
+    task.tabulate = [&](Values values) { return Result{facts, {job.vertices("Value", std::move(values)).build()}}; };
+    return execute(job, task);
+}
+
+} // namespace spectau::graph

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "base/parameters.h"
+#include "device/opencl/program.h"
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace spectau::graph {
+
+/// OpenCL C text on the Gather-Apply-Scatter contract, with what its `#pragma spectau` lines declare.
+struct VertexProgram {
+    struct Parameter {
+        std::string name;
+        std::string type; ///< real, int or vertex.
+        std::optional<double> initial;
+    };
+
+    std::string name;
+    std::string text;
+    std::string gather = "in"; ///< in, out or both.
+    std::string reduce = {};   ///< sum, min, max, any or custom.
+    bool isMonotone = false;
+    bool isFlood = false;
+    bool isLinear = false;
+    bool hasEdgeState = false;
+    std::set<std::string> uses = {};
+    std::vector<Parameter> parameters = {};
+
+    /// Throws InputError, with the line, for a pragma that is not understood.
+    [[nodiscard]] static VertexProgram parse(std::string name, std::string text);
+
+    /// One of resources/programs, by its name without ".cl".
+    [[nodiscard]] static VertexProgram builtIn(const std::string& name);
+    /// Those names, with a title for each.
+    [[nodiscard]] static std::vector<Choice> builtIns();
+    /// That text under the name of that file; with no text, the built-in program of that name. Throws UsageError.
+    [[nodiscard]] static VertexProgram of(const std::string& file, const std::string& text);
+
+    /// Whether it is all one which vertices gather, so long as those that stand to gain do. A scatter of its own may
+    /// forbid that, so a program with one is run just as it is written.
+    [[nodiscard]] bool isFreeToReorder() const;
+
+    /// The engine's kernels with this program compiled in. The compiler's messages name the program's own lines.
+    [[nodiscard]] device::Source source() const;
+
+    /// What a compiler said of that source, as lines of the form "NAME, line 3: ...".
+    [[nodiscard]] std::string explained(std::string_view log) const;
+};
+
+/// The values that "a=1; b=2" gives. Throws UsageError.
+[[nodiscard]] Settings assignmentsIn(std::string_view text);
+
+} // namespace spectau::graph

@@ -1,0 +1,410 @@
+#include "analyses/ntf/sweeper.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "device/opencl/blas.h"
+
+#include <cmath>
+
+namespace spectau::ntf {
+namespace {
+
+constexpr std::size_t pixelsInRun = 64;
+constexpr int halsRepeats = 5;
+constexpr std::size_t mostPartialValues = std::size_t{1} << 23;
+
+std::size_t gramParts(std::size_t rows, std::size_t padded)
+{
+    return std::clamp<std::size_t>(std::min(rows / 128, 65536 / (padded * padded)), 1, 256);
+}
+
+} // namespace
+
+Sweeper::Sweeper(const Problem& problem, std::size_t rank, device::Team& team)
+    : m_problem(problem), m_rank(rank), m_padded(roundUp(rank, team.vectorWidth())),
+      m_columns(elementCount(problem.shape) / problem.shape.front() / problem.shape.back()),
+      m_bands(problem.shape.back()), m_blocks(team.cut(problem.shape.front())),
+      m_programs(m_blocks.build(
+          {{"ntf/factors.cl", "common/tile_*.cl", "ntf/passes_*.cl"}, {{"PADDED", m_padded}, {"RUN", pixelsInRun}}}))
+{
+    const std::size_t gramSize = m_padded * m_padded;
+    const auto workSize = [&](const Block& block) {
+        return std::max(projectParts(block) * pixelsInRun, m_bands) * m_padded;
+    };
+    const auto partialSize = [&](const Block& block) {
+        return std::max({projectParts(block) * m_bands * m_padded,
+                         gramParts(std::ranges::max(problem.shape), m_padded) * gramSize,
+                         2 * block.member.parts(SIZE_MAX, 1)});
+    };
+    for (const Block& block : m_blocks) {
+        // Each mode has three factors and a product, and the middle modes together a factor and a product.
+        std::size_t ofColumn = m_columns * 12 + (problem.shape.size() + 2) * m_padded * 8;
+        for (std::size_t mode = 0; mode < problem.shape.size(); ++mode)
+            ofColumn += rows(mode, block) * 20;
+        const std::size_t needed = ofColumn * m_padded + workSize(block) * sizeof(float) +
+                                   partialSize(block) * sizeof(double) + Slabs::leastBytes(problem, m_padded, block);
+        if (const device::Member& member = block.member; needed > member.memoryLeft())
+            throw device::tooLittleMemory(member.device(), member.capacity() - member.memoryLeft() + needed,
+                                          member.capacity());
+    }
+    for (std::size_t mode = 0; mode < problem.shape.size(); ++mode) {
+        const auto like = [&]<typename T>(T) {
+            return m_blocks.make(
+                [&](const Block& block) { return block.member.allocate<T>(rows(mode, block) * m_padded); });
+        };
+        m_modes.push_back({like(0.0F), like(0.0F), like(0.0F), like(0.0), m_blocks.allocate<double>(gramSize)});
+    }
+
+    m_middle = m_blocks.allocate<float>(m_columns * m_padded);
+    m_folded = m_blocks.allocate<double>(m_columns * m_padded);
+    m_joint = m_blocks.allocate<double>(gramSize);
+    m_sums = m_blocks.allocate<double>(m_padded);
+    m_work = m_blocks.make([&](const Block& block) { return block.member.allocate<float>(workSize(block)); });
+    m_partial = m_blocks.make([&](const Block& block) { return block.member.allocate<double>(partialSize(block)); });
+    m_slabs = m_blocks.make([&](const Block& block) { return Slabs(problem, m_padded, block); });
+}
+
+std::size_t Sweeper::rows(std::size_t mode, const Block& block) const
+{
+    return mode == 0 ? block.size() : m_problem.shape[mode];
+}
+
+std::size_t Sweeper::innerSize(std::size_t mode) const
+{
+    const Shape& shape = m_problem.shape;
+    return elementCount({shape.begin() + std::ptrdiff_t(mode) + 1, shape.end() - 1});
+}
+
+std::size_t Sweeper::projectParts(const Block& block) const
+{
+    return std::min(block.member.parts(block.size() * m_columns, 4 * pixelsInRun),
+                    divideUp(std::min(mostPartialValues, block.member.capacity() / 64), m_bands * m_padded));
+}
+
+template <typename T>
+std::vector<double> Sweeper::download(std::size_t mode, const device::Buffers<T>& buffers) const
+{
+    const std::vector<T> padded = mode == 0 ? m_blocks.gather(buffers) : buffers.front().read();
+    std::vector<double> values(m_problem.shape[mode] * m_rank);
+    for (std::size_t i = 0; i < values.size(); ++i)
+        values[i] = padded[i / m_rank * m_padded + i % m_rank];
+    return values;
+}
+
+void Sweeper::setFactor(std::size_t mode, const std::vector<double>& values)
+{
+    std::vector<float> padded(m_problem.shape[mode] * m_padded);
+    for (std::size_t i = 0; i < values.size(); ++i)
+        padded[i / m_rank * m_padded + i % m_rank] = float(values[i]);
+    m_blocks.forEach([&](const Block& block) {
+        m_modes[mode].factor[block].write(
+            std::span(padded).subspan(mode == 0 ? block.begin * m_padded : 0, rows(mode, block) * m_padded));
+        m_modes[mode].twin[block].copyFrom(m_modes[mode].factor[block]);
+    });
+    formGram(mode);
+}
+
+void Sweeper::start(const Factors& factors)
+{
+    for (std::size_t mode = 0; mode < m_modes.size(); ++mode)
+        setFactor(mode, factors[mode]);
+    for (const Block& block : m_blocks)
+        formMiddle(block, 0);
+    refill(float(m_problem.mean));
+}
+
+void Sweeper::dropExtrapolation()
+{
+    for (std::size_t mode = 0; mode < m_modes.size(); ++mode) {
+        m_blocks.forEach([&](const Block& block) { m_modes[mode].twin[block].copyFrom(m_modes[mode].factor[block]); });
+        formGram(mode);
+    }
+}
+
+void Sweeper::formGram(std::size_t mode)
+{
+    const std::size_t size = m_padded * m_padded;
+    m_blocks.forEach([&](const Block& block) {
+        const std::size_t count = rows(mode, block);
+        const std::size_t parts = gramParts(count, m_padded);
+        m_programs[block].launch(
+            "gramParts", block.member.over(parts * size / block.member.vectorWidth(), count / parts),
+            m_modes[mode].twin[block], count, parts, (parts == 1 ? m_modes[mode].gram : m_partial)[block]);
+        if (parts > 1)
+            block.member.sumParts(m_partial[block], parts, size, m_modes[mode].gram[block]);
+    });
+    if (mode == 0)
+        m_blocks.reduce(m_modes[mode].gram, size);
+}
+
+void Sweeper::formMiddle(const Block& block, std::size_t without)
+{
+    const device::Grid grid = block.member.over(m_columns * m_padded / block.member.vectorWidth());
+    bool isFirst = true;
+    for (std::size_t mode = 1; mode < lastMode(); ++mode)
+        if (mode != without)
+            m_programs[block].launch("multiplyMiddle", grid, m_middle[block], m_columns, m_modes[mode].twin[block],
+                                     m_problem.shape[mode], innerSize(mode), int(std::exchange(isFirst, false)));
+    if (isFirst)
+        m_programs[block].launch("fillOnes", grid, m_middle[block], m_columns);
+}
+
+bool Sweeper::usesBlas(const Block& block) const
+{
+    constexpr double sweeps = 100;
+    return device::blas::suits(block.member, std::min(m_padded, m_bands),
+                               sweeps * 4 * double(block.size() * m_columns * m_bands) * double(m_padded));
+}
+
+void Sweeper::contract(const Block& block, const Slabs::Slab& slab)
+{
+    const std::size_t pixels = slab.rows.size() * m_columns;
+    if (usesBlas(block))
+        return device::blas::multiply(block.member, {slab.tensor, pixels, m_bands, m_bands},
+                                      {m_modes.back().twin[block], m_bands, m_padded, m_padded}, false,
+                                      {slab.contracted, pixels, m_padded, m_padded});
+    m_programs[block].launch("contract", block.member.over(pixels, m_bands), slab.tensor.onlyRead(), pixels, m_bands,
+                             m_modes.back().twin[block], slab.contracted);
+}
+
+void Sweeper::gatherParts(const Block& block, const Slabs::Slab& slab, std::size_t parts, std::size_t length,
+                          const device::Buffer<double>& out)
+{
+    m_programs[block].launch("addParts", block.member.over(length, parts), m_partial[block], parts, length,
+                             int(slab.rows.begin > 0), out);
+}
+
+void Sweeper::multiplyFirst(const Block& block)
+{
+    formMiddle(block, 0);
+    for (const Slabs::Slab& slab : m_slabs[block].all()) {
+        contract(block, slab);
+        m_programs[block].launch("foldRows",
+                                 block.member.over(slab.rows.size() * m_padded / block.member.vectorWidth(), m_columns),
+                                 slab.contracted, m_middle[block], slab.rows.size(), m_columns, m_problem.scale,
+                                 m_modes.front().product[block], slab.rows.begin);
+    }
+}
+
+void Sweeper::multiplyMiddle(std::size_t mode)
+{
+    if (mode == 1) {
+        m_blocks.forEach([&](const Block& block) {
+            for (const Slabs::Slab& slab : m_slabs[block].all()) {
+                if (!m_slabs[block].keepsContracted())
+                    contract(block, slab);
+                m_programs[block].launch(
+                    "foldColumns",
+                    block.member.over(m_columns * m_padded / block.member.vectorWidth(), slab.rows.size()),
+                    slab.contracted, m_modes.front().twin[block], slab.rows.size(), m_columns, m_problem.scale,
+                    m_folded[block], slab.rows.begin);
+            }
+        });
+        m_blocks.reduce(m_folded, m_columns * m_padded);
+    }
+    const std::size_t size = m_problem.shape[mode];
+    m_blocks.forEach([&](const Block& block) {
+        formMiddle(block, mode);
+        m_programs[block].launch(
+            "foldMiddle", block.member.over(size * m_padded / block.member.vectorWidth(), m_columns / size),
+            m_folded[block], m_middle[block], m_columns, size, innerSize(mode), m_modes[mode].product[block]);
+    });
+}
+
+void Sweeper::multiplyLastByBlas(const Block& block)
+{
+    device::Member& member = block.member;
+    const std::size_t most = std::min(block.size() * m_columns, divideUp(mostPartialValues, m_padded));
+    const auto weights = member.allocate<float>(most * m_padded);
+    formMiddle(block, 0);
+    m_modes.back().product[block].clear();
+    for (const Slabs::Slab& slab : m_slabs[block].all()) {
+        const device::blas::Matrix pixels{slab.tensor, slab.rows.size() * m_columns, m_bands, m_bands};
+        for (std::size_t top = 0; top < pixels.rows; top += most) {
+            const std::size_t count = std::min(most, pixels.rows - top);
+            m_programs[block].launch("listWeights", member.over(count * m_padded), m_modes.front().twin[block],
+                                     m_middle[block], m_columns, slab.rows.begin * m_columns + top, count, weights);
+            device::blas::addCrossProduct(member, pixels.rowsFrom(top, count), {weights, count, m_padded, m_padded},
+                                          m_problem.scale, m_modes.back().product[block]);
+        }
+    }
+}
+
+void Sweeper::multiplyLast(const Block& block)
+{
+    if (usesBlas(block))
+        return multiplyLastByBlas(block);
+    const std::size_t parts = projectParts(block);
+    const std::size_t bandGroups = block.member.hasGpuShape() ? divideUp(m_bands, block.member.groupSize()) : 1;
+    formMiddle(block, 0);
+    for (const Slabs::Slab& slab : m_slabs[block].all()) {
+        m_programs[block].launch("project", block.member.groups(parts, bandGroups), slab.tensor.onlyRead(),
+                                 slab.rows.size() * m_columns, m_columns, m_bands, m_modes.front().twin[block],
+                                 m_middle[block], m_problem.scale, m_work[block], m_partial[block], slab.rows.begin);
+        gatherParts(block, slab, parts, m_bands * m_padded, m_modes.back().product[block]);
+    }
+}
+
+void Sweeper::multiply(std::size_t mode)
+{
+    if (mode == 0) {
+        m_blocks.forEach([&](const Block& block) { multiplyFirst(block); });
+    } else if (mode < lastMode()) {
+        multiplyMiddle(mode);
+    } else {
+        m_blocks.forEach([&](const Block& block) { multiplyLast(block); });
+        m_blocks.reduce(m_modes.back().product, m_bands * m_padded);
+    }
+    m_blocks.forEach([&](const Block& block) {
+        const auto other = [&](std::size_t i) { return m_modes[i < mode ? i : i + 1].gram[block]; };
+        if (m_modes.size() == 2)
+            m_joint[block].copyFrom(other(0));
+        for (std::size_t i = 1; i < lastMode(); ++i)
+            m_programs[block].launch("multiplyGrams", block.member.over(m_padded * m_padded), m_joint[block],
+                                     i == 1 ? other(0) : m_joint[block], other(i));
+    });
+}
+
+std::vector<double> Sweeper::product(std::size_t mode) const
+{
+    return download(mode, m_modes[mode].product);
+}
+
+std::vector<double> Sweeper::jointGram() const
+{
+    const std::vector<double> padded = m_joint.front().read();
+    std::vector<double> gram(m_rank * m_rank);
+    for (std::size_t i = 0; i < gram.size(); ++i)
+        gram[i] = padded[i / m_rank * m_padded + i % m_rank];
+    return gram;
+}
+
+std::vector<std::vector<double>> Sweeper::lastProfiles(std::size_t most) const
+{
+    const std::vector<double> values = download(lastMode(), m_modes.back().factor);
+    std::vector<std::vector<double>> profiles(std::min(most, m_rank));
+    for (std::size_t i = 0; i < values.size(); ++i)
+        if (i % m_rank < most)
+            profiles[i % m_rank].push_back(values[i]);
+    return profiles;
+}
+
+Sweeper::Fit Sweeper::fit(std::size_t mode) const
+{
+    m_blocks.forEach([&](const Block& block) {
+        if (mode > 0 && block.index > 0)
+            return m_sums[block].clear(); // The first block has the whole of this factor.
+        const device::Grid grid = block.member.over(rows(mode, block), m_rank * m_padded);
+        m_programs[block].launch("fitTerms", grid, m_modes[mode].factor[block], rows(mode, block), m_rank,
+                                 m_modes[mode].product[block], m_joint[block], m_partial[block]);
+        block.member.sumParts(m_partial[block], grid.groups[0], 2, m_sums[block]);
+    });
+    const std::vector<double> sums = m_blocks.total(m_sums, 2);
+    return {sums[0], sums[1]};
+}
+
+void Sweeper::update(std::size_t mode, Method method, double beta, std::size_t fixed)
+{
+    const Mode& own = m_modes[mode];
+    m_blocks.forEach([&](const Block& block) {
+        m_programs[block].launch("update", block.member.over(rows(mode, block), halsRepeats * m_rank * m_padded),
+                                 own.factor[block], own.twin[block], rows(mode, block), m_rank, own.product[block],
+                                 m_joint[block], method == Method::Hals ? halsRepeats : 0, beta, fixed);
+    });
+    if (mode > 0)
+        m_blocks.broadcast(own.twin);
+    formGram(mode);
+}
+
+double Sweeper::refill(float value)
+{
+    if (!m_problem.hasGaps())
+        return 0;
+    m_blocks.forEach([&](const Block& block) {
+        for (const Slabs::Slab& slab : m_slabs[block].all()) {
+            const device::Grid grid = block.member.over(slab.gaps.size(), m_padded);
+            m_programs[block].launch("refill", grid, slab.tensor, slab.firstEntry, m_columns, m_bands, slab.gaps,
+                                     slab.gaps.size(), block.begin * m_columns * m_bands, m_modes.front().twin[block],
+                                     m_middle[block], m_modes.back().factor[block], value, m_partial[block]);
+            gatherParts(block, slab, grid.groups[0], 2, m_sums[block]);
+        }
+    });
+    const std::vector<double> sums = m_blocks.total(m_sums, 2);
+    m_gapSquares = sums[1];
+    return sums[0];
+}
+
+double Sweeper::finishSweep()
+{
+    // The observed entries' squares sum to their count, by the scaling.
+    const Fit terms = fit(lastMode());
+    const double withGaps = double(m_problem.observed) + m_gapSquares - 2 * terms.cross + terms.squares;
+    return std::max(0.0, withGaps - refill(NAN));
+}
+
+double Sweeper::directError()
+{
+    refill(NAN); // The gaps then add nothing.
+    m_blocks.forEach([&](const Block& block) {
+        m_programs[block].launch("transposeFactor", block.member.over(m_bands * m_padded), m_modes.back().factor[block],
+                                 m_bands, m_work[block]);
+        for (const Slabs::Slab& slab : m_slabs[block].all()) {
+            const std::size_t pixels = slab.rows.size() * m_columns;
+            const device::Grid grid = block.member.over(pixels * m_bands);
+            m_programs[block].launch("residual", grid, slab.tensor.onlyRead(), pixels, m_columns, m_bands, m_rank,
+                                     m_modes.front().twin[block], m_middle[block], m_modes.back().factor[block],
+                                     m_work[block], float(m_problem.scale), m_partial[block], slab.rows.begin);
+            gatherParts(block, slab, grid.groups[0], 1, m_sums[block]);
+        }
+    });
+    return m_blocks.total(m_sums, 1)[0];
+}
+
+void Sweeper::scaleColumns(std::size_t mode, const std::vector<double>& scales)
+{
+    std::vector<double> padded = scales;
+    padded.resize(m_padded, 1);
+    m_blocks.broadcast<double>(m_sums, padded);
+    m_blocks.forEach([&](const Block& block) {
+        for (const auto* values : {&m_modes[mode].factor, &m_modes[mode].twin})
+            m_programs[block].launch("scaleColumns", block.member.over(rows(mode, block) * m_padded), (*values)[block],
+                                     rows(mode, block), m_sums[block]);
+    });
+    formGram(mode);
+}
+
+void Sweeper::balance()
+{
+    std::vector<std::vector<double>> norms;
+    std::vector<double> means(m_rank, 1);
+    for (const Mode& mode : m_modes) {
+        const std::vector<double> gram = mode.gram.front().read();
+        std::vector<double>& own = norms.emplace_back();
+        for (std::size_t r = 0; r < m_rank; ++r) {
+            own.push_back(std::sqrt(gram[r * m_padded + r]) + 1e-30);
+            means[r] *= std::pow(own[r], 1.0 / double(m_modes.size()));
+        }
+    }
+    for (std::size_t mode = 0; mode < m_modes.size(); ++mode) {
+        std::ranges::transform(means, norms[mode], norms[mode].begin(), std::divides());
+        scaleColumns(mode, norms[mode]);
+    }
+}
+
+void Sweeper::rememberModel()
+{
+    m_blocks.forEach([&](const Block& block) {
+        for (const Mode& mode : m_modes)
+            mode.remembered[block].copyFrom(&mode == &m_modes.back() ? mode.factor[block] : mode.twin[block]);
+    });
+}
+
+Factors Sweeper::rememberedModel() const
+{
+    Factors factors;
+    for (std::size_t mode = 0; mode < m_modes.size(); ++mode)
+        factors.push_back(download(mode, m_modes[mode].remembered));
+    return factors;
+}
+
+} // namespace spectau::ntf

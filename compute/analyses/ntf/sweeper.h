@@ -1,0 +1,113 @@
+#pragma once
+
+#include "analyses/ntf/slabs.h"
+
+namespace spectau::ntf {
+
+/// For each mode, its indices × rank values, row by row.
+using Factors = std::vector<std::vector<double>>;
+
+enum class Method : std::uint8_t { Hals, Multiplicative };
+
+/// The tensor and the factors on the devices, and the steps of a CP sweep.
+///
+/// The first mode is cut among the blocks. Each factor has a twin, extrapolated from it, from which the other modes'
+/// updates are built. A sweep calls multiply() and update() for each mode in order. It reads the tensor twice: for the
+/// first mode, whose contraction the middle modes use again, and for the last.
+///
+/// "The model" is the last mode's factor with the other modes' twins: the one whose error comes free with a sweep.
+/// All values are in the scaled unit of the Problem.
+class Sweeper {
+public:
+    struct Fit {
+        double cross;   ///< <X, model>
+        double squares; ///< |model|^2
+    };
+
+    /// Throws DeviceError if the factors do not fit the devices.
+    Sweeper(const Problem& problem, std::size_t rank, device::Team& team);
+    Sweeper(const Sweeper&) = delete;
+    Sweeper& operator=(const Sweeper&) = delete;
+
+    [[nodiscard]] std::size_t rank() const { return m_rank; }
+
+    /// Sets factors and twins, and fills the gaps with the mean.
+    void start(const Factors& factors);
+    void setFactor(std::size_t mode, const std::vector<double>& values);
+
+    /// Forms the mode's product with the tensor (the MTTKRP), and the joint Gram matrix of the other modes.
+    void multiply(std::size_t mode);
+
+    /// What multiply(mode) formed, as indices × rank.
+    [[nodiscard]] std::vector<double> product(std::size_t mode) const;
+
+    /// The Gram matrix that it formed, as rank × rank.
+    [[nodiscard]] std::vector<double> jointGram() const;
+
+    /// These follow multiply(mode). An update leaves the first `fixed` columns alone.
+    [[nodiscard]] Fit fit(std::size_t mode) const;
+    void update(std::size_t mode, Method method, double beta, std::size_t fixed = 0);
+
+    /// Ends a sweep: refills the gaps from the model, and returns its squared error over the observed entries.
+    /// That comes from Gram matrices by cancellation, so its noise is about 1e-7 of the tensor's squares.
+    [[nodiscard]] double finishSweep();
+
+    /// The same error by a pass over the tensor, free of that noise.
+    [[nodiscard]] double directError();
+
+    void dropExtrapolation();
+    void scaleColumns(std::size_t mode, const std::vector<double>& scales);
+
+    /// Gives each component equal norms in all modes, which keeps floats in range. The model does not change.
+    void balance();
+
+    void rememberModel();
+    [[nodiscard]] Factors rememberedModel() const;
+    /// The first columns of the last factor.
+    [[nodiscard]] std::vector<std::vector<double>> lastProfiles(std::size_t most) const;
+
+private:
+    using Block = device::Block;
+
+    struct Mode {
+        device::Buffers<float> factor, twin, remembered;
+        device::Buffers<double> product, gram;
+    };
+
+    [[nodiscard]] std::size_t lastMode() const { return m_modes.size() - 1; }
+    [[nodiscard]] std::size_t rows(std::size_t mode, const Block& block) const;
+    [[nodiscard]] std::size_t innerSize(std::size_t mode) const;
+    [[nodiscard]] std::size_t projectParts(const Block& block) const;
+    [[nodiscard]] bool usesBlas(const Block& block) const;
+    template <typename T>
+    [[nodiscard]] std::vector<double> download(std::size_t mode, const device::Buffers<T>& buffers) const;
+
+    void formGram(std::size_t mode);
+    void formMiddle(const Block& block, std::size_t without);
+    void contract(const Block& block, const Slabs::Slab& slab);
+    /// Adds the parts in m_partial to `out`, or for a block's first slab sets it.
+    void gatherParts(const Block& block, const Slabs::Slab& slab, std::size_t parts, std::size_t length,
+                     const device::Buffer<double>& out);
+    void multiplyFirst(const Block& block);
+    void multiplyMiddle(std::size_t mode);
+    void multiplyLast(const Block& block);
+    void multiplyLastByBlas(const Block& block);
+
+    /// Returns the sum of squared changes. NaN fills from the model.
+    double refill(float value);
+
+    const Problem& m_problem;
+    std::size_t m_rank;
+    std::size_t m_padded;
+    std::size_t m_columns; ///< All middle modes together.
+    std::size_t m_bands;
+    double m_gapSquares = 0;
+    device::Partition m_blocks;
+    device::PerBlock<device::Program> m_programs;
+    std::vector<Mode> m_modes;
+    device::Buffers<float> m_middle, m_work;
+    device::Buffers<double> m_folded, m_joint, m_partial, m_sums;
+    device::PerBlock<Slabs> m_slabs;
+};
+
+} // namespace spectau::ntf

@@ -1,0 +1,201 @@
+// Principal components of complete data, as the leading eigenvectors of M' M.
+//
+// The solver is block Lanczos with full reorthogonalisation and thick restarts, in its residual form: the basis grows
+// by the residuals of the leading Ritz vectors, until those are small beside their eigenvalues. Where M has few
+// columns, M' M is formed in one read, and the solver runs on that.
+//
+// Products in float32 blur what is far weaker than the first component. So a round keeps only the components within a
+// thousandth of its first, and the next round works on the data with those projected out.
+
+#include "analyses/pca/components.h"
+#include "analyses/pca/products.h"
+#include "base/random.h"
+#include "base/text.h"
+
+#include <Eigen/Eigenvalues>
+#include <fmt/core.h>
+
+namespace spectau::pca {
+namespace {
+
+using Dense = Eigen::MatrixXd;
+using RowMajor = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
+using Index = Eigen::Index;
+
+constexpr double weakestInRound = 1e-3;
+
+Vectors vectorsOf(const Dense& matrix)
+{
+    Vectors vectors{std::size_t(matrix.cols()), std::vector<double>(std::size_t(matrix.size()))};
+    Eigen::Map<RowMajor>(vectors.values.data(), matrix.rows(), matrix.cols()) = matrix;
+    return vectors;
+}
+
+Dense denseOf(const Vectors& vectors)
+{
+    return Eigen::Map<const RowMajor>(vectors.values.data(), Index(vectors.length()), Index(vectors.count));
+}
+
+void append(Dense& matrix, const Dense& more)
+{
+    matrix.conservativeResize(Eigen::NoChange, matrix.cols() + more.cols());
+    matrix.rightCols(more.cols()) = more;
+}
+
+void projectOut(Dense& vectors, const Dense& basis)
+{
+    if (basis.cols() > 0)
+        vectors.noalias() -= basis * Dense(basis.transpose() * vectors);
+}
+
+Index blockFor(std::size_t count)
+{
+    return Index(roundUp(count + 6, Products::panel));
+}
+
+class Solver {
+public:
+    Solver(const Task& task, Products& products, std::string method)
+        : m_task(task), m_products(products), m_method(std::move(method)), m_size(Index(task.centred.matrix.columns)),
+          m_found(m_size, 0), m_random(std::uint64_t(task.iteration.seed))
+    {
+    }
+
+    /// `gram` is M' M, or empty.
+    Terms solve(Dense gram)
+    {
+        m_passes = gram.size() > 0 ? 1 : 0;
+        m_squares = gram.size() > 0 ? gram.trace() : 0;
+        while (m_found.cols() < Index(m_task.count)) {
+            const Dense vectors = round(std::exchange(gram, {}));
+            if (vectors.cols() == 0)
+                break;
+            append(m_found, vectors);
+        }
+        return termsOf(m_found);
+    }
+
+private:
+    /// A trace of noise keeps the vectors independent when residuals have vanished.
+    Dense orthonormal(Dense vectors, const Dense& basis)
+    {
+        for (Index c = 0; c < vectors.cols(); ++c)
+            vectors.col(c).normalize();
+        for (double& value : vectors.reshaped())
+            value += 1e-11 * m_random.uniform(-1, 1);
+        for (int sweep = 0; sweep < 2; ++sweep) {
+            projectOut(vectors, m_found);
+            projectOut(vectors, basis);
+            for (Index c = 0; c < vectors.cols(); ++c) {
+                vectors.col(c) -=
+                    vectors.leftCols(c) * Eigen::VectorXd(vectors.leftCols(c).transpose() * vectors.col(c));
+                vectors.col(c).normalize();
+            }
+        }
+        return vectors;
+    }
+
+    /// The next few eigenvectors; none if no variance is left.
+    Dense round(const Dense& gram)
+    {
+        const bool isOnData = gram.size() == 0;
+        const Index wanted = Index(m_task.count) - m_found.cols();
+        const Index room = m_size - m_found.cols();
+        const Index block = std::min(room, blockFor(std::size_t(wanted)));
+        Dense basis(m_size, 0);
+        Dense images(m_size, 0);
+        Dense small;
+        Dense next = Dense::Zero(m_size, block);
+        for (std::int64_t step = 1;; ++step) {
+            const Dense added = orthonormal(next.leftCols(std::min(block, room - basis.cols())), basis);
+            Dense image = isOnData ? denseOf(m_products.gramTimes(vectorsOf(added))) : Dense(gram * added);
+            m_passes += isOnData ? 1 : 0;
+            if (m_squares == 0)
+                m_squares = m_products.squares();
+            projectOut(image, m_found);
+            append(basis, added);
+            append(images, image);
+            small.conservativeResizeLike(Dense::Zero(basis.cols(), basis.cols()));
+            small.bottomRows(added.cols()) = image.transpose() * basis; // The solver reads the lower triangle.
+
+            const Eigen::SelfAdjointEigenSolver<Dense> ritz(small);
+            const Eigen::VectorXd values = ritz.eigenvalues().reverse();
+            const Dense rotation = ritz.eigenvectors().rowwise().reverse();
+            if (values[0] <= negligibleShare * m_squares && (step > 1 || basis.cols() == room))
+                return {};
+            next = images * rotation.leftCols(block);
+            projectOut(next, basis);
+
+            const Index kept = (values.head(wanted).array() >= weakestInRound * values[0]).count();
+            Index worst = 0;
+            const double error =
+                kept == 0
+                    ? 1
+                    : (next.leftCols(kept).colwise().norm().transpose().array() / values.head(kept).array().max(1e-300))
+                          .maxCoeff(&worst);
+            const auto leading = [&] { return Dense(basis * rotation.leftCols(kept)); };
+            if (basis.cols() == room || error < (isOnData ? m_task.iteration.tolerance : 1e-10) ||
+                (!isOnData && step > 1000))
+                return leading();
+            if (isOnData && step >= m_task.iteration.limit) {
+                warnOfNoConvergence(m_task, std::size_t(m_found.cols() + worst));
+                return leading();
+            }
+            m_task.run.checkpoint({{}, fmt::format("pass {}, residual {:.1e}", m_passes, error), error}, [&] {
+                append(m_found, leading());
+                return m_task.tabulate(termsOf(m_found));
+            });
+            if (basis.cols() >= 6 * block) {
+                basis = basis * rotation.leftCols(2 * block);
+                images = images * rotation.leftCols(2 * block);
+                small = values.head(2 * block).asDiagonal();
+            }
+        }
+    }
+
+    Terms termsOf(const Dense& vectors)
+    {
+        Terms all{{}, m_passes, m_method};
+        Columns images = vectors.cols() > 0 ? m_products.times(vectorsOf(vectors)) : Columns();
+        for (std::size_t c = 0; c < images.size(); ++c) {
+            Term term{std::move(images[c]), {vectors.col(Index(c)).begin(), vectors.col(Index(c)).end()}, 0};
+            term.explained = dot(term.alongRows, term.alongRows) / m_squares;
+            // Rounding leaves a trace of the strong terms in a weak one.
+            for (const Term& strong : all.terms) {
+                if (term.explained >= weakestInRound * strong.explained)
+                    break;
+                const double share = dot(term.alongRows, strong.alongRows) / (strong.explained * m_squares);
+                for (std::size_t i = 0; i < term.alongRows.size(); ++i)
+                    term.alongRows[i] -= share * strong.alongRows[i];
+            }
+            all.terms.push_back(std::move(term));
+        }
+        return all;
+    }
+
+    const Task& m_task;
+    Products& m_products;
+    std::string m_method;
+    Index m_size;
+    double m_squares = 0;
+    Dense m_found;
+    Random m_random;
+    std::int64_t m_passes = 0;
+};
+
+} // namespace
+
+Terms termsByEigenvectors(const Task& task, const Sparse* sparse)
+{
+    const auto widest = std::size_t(blockFor(task.count));
+    if (sparse) {
+        SparseProducts products(*sparse, task.centred, widest, task.run.team());
+        return Solver(task, products, "sparse-lanczos").solve({});
+    }
+    // For each cell, the Gram matrix costs `columns` operations, and Lanczos 4 × block in each of a dozen passes.
+    const bool formsGram = task.centred.matrix.columns <= 48 * widest;
+    DenseProducts products(task.centred, widest, formsGram, task.run.team());
+    return Solver(task, products, formsGram ? "gram" : "lanczos").solve(formsGram ? denseOf(products.gram()) : Dense());
+}
+
+} // namespace spectau::pca

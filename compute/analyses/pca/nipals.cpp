@@ -1,0 +1,121 @@
+#include "analyses/pca/nipals.h"
+
+#include <numeric>
+
+namespace spectau::pca {
+
+Nipals::Nipals(const Matrix& matrix, std::size_t components, device::Team& team)
+    : m_columns(matrix.columns), m_pitch(matrix.pitch), m_length(2 * m_pitch + 1 + components),
+      m_blocks(team.cutToFit(matrix.rows, [&](const device::Member& member,
+                                              Range rows) { return needOf(member, rows.size(), components); })),
+      m_programs(m_blocks.build({{"pca/vectors.cl", "pca/pass_*.cl"}, {{"HAS_GAPS", matrix.hasGaps}}})),
+      m_matrix(m_blocks.shareOwnRows(matrix.values, m_pitch)), m_us(m_blocks.allocateRows<float>(components)),
+      m_vs(m_blocks.allocate<float>(components * m_pitch)), m_coefficients(m_blocks.allocate<float>(components)),
+      m_work(
+          m_blocks.make([&](const Block& block) { return block.member.allocate<float>(parts(block) * 2 * m_pitch); })),
+      m_partial(
+          m_blocks.make([&](const Block& block) { return block.member.allocate<double>(parts(block) * m_length); })),
+      m_sums(m_blocks.allocate<double>(m_length)), m_squaresOfUs(m_blocks.allocate<double>(components)),
+      m_quotients(m_blocks.allocate<double>(m_pitch)), m_report(m_blocks.allocate<double>(reportLength))
+{
+}
+
+std::size_t Nipals::partsOf(const device::Member& member, std::size_t rows) const
+{
+    return member.parts(rows, std::max<std::size_t>(32, 16384 / m_pitch));
+}
+
+device::Need Nipals::needOf(const device::Member& member, std::size_t rows, std::size_t components) const
+{
+    const std::size_t floats = rows * (m_pitch + components) + components * (m_pitch + 1);
+    const std::size_t doubles = (partsOf(member, rows) + 1) * (m_length + m_pitch) + components + reportLength;
+    return {floats * sizeof(float) + doubles * sizeof(double), rows * m_pitch * sizeof(float)};
+}
+
+Nipals::Residual Nipals::residual()
+{
+    return subtract(0);
+}
+
+void Nipals::start(std::size_t column)
+{
+    std::vector<float> unit(m_pitch);
+    unit[column] = 1;
+    m_blocks.broadcast<float>(m_vs, unit, m_done * m_pitch);
+    for (const device::Buffer<float>& coefficients : m_coefficients)
+        coefficients.clear();
+    pass();
+}
+
+void Nipals::pass()
+{
+    m_blocks.forEach([&](const Block& block) {
+        m_programs[block].launch("pass", block.member.groups(parts(block)), m_matrix[block].onlyRead(), block.size(),
+                                 m_pitch, m_us[block], m_vs[block], m_done, m_coefficients[block], m_shrinkage.ofRows,
+                                 m_shrinkage.leastCoverage, m_work[block], m_length, m_partial[block]);
+        block.member.sumParts(m_partial[block], parts(block), m_length, m_sums[block]);
+    });
+    m_blocks.reduce(m_sums, m_length);
+}
+
+void Nipals::nextColumnVector()
+{
+    // Every block forms v from the same sums, so rounding on unlike devices does not add up.
+    m_blocks.forEach([&](const Block& block) {
+        m_programs[block].launch("nextColumnVector", block.member.groups(1), m_sums[block], m_vs[block], m_pitch,
+                                 m_done, m_squaresOfUs[block], m_coefficients[block], m_quotients[block],
+                                 m_shrinkage.ofColumns, m_shrinkage.leastCoverage, m_report[block]);
+    });
+}
+
+Nipals::Report Nipals::report() const
+{
+    const std::vector<double> values = m_report.front().read();
+    return {values[0], values[1], values[2], values[3], values[4]};
+}
+
+std::vector<double> Nipals::rowVector() const
+{
+    std::vector<double> u;
+    for (const Block& block : m_blocks) {
+        std::vector<float> part(block.size());
+        m_us[block].read(part, m_done * block.size());
+        u.insert(u.end(), part.begin(), part.end());
+    }
+    return u;
+}
+
+std::vector<double> Nipals::columnVector() const
+{
+    std::vector<float> v(m_columns);
+    m_vs.front().read(v, m_done * m_pitch);
+    return {v.begin(), v.end()};
+}
+
+Nipals::Residual Nipals::deflate(double scale)
+{
+    std::vector<double> squares(1);
+    m_sums.front().read(squares, 2 * m_pitch);
+    m_blocks.broadcast<double>(m_squaresOfUs, squares, m_done);
+    const Residual left = subtract(float(scale));
+    ++m_done;
+    return left;
+}
+
+Nipals::Residual Nipals::subtract(float scale)
+{
+    m_blocks.forEach([&](const Block& block) {
+        const device::Member& member = block.member;
+        const std::size_t across =
+            member.hasGpuShape() ? divideUp(m_pitch / member.vectorWidth(), member.groupSize()) : 1;
+        m_programs[block].launch("deflate", member.groups(across, parts(block)), m_matrix[block], block.size(), m_pitch,
+                                 m_us[block], m_vs[block], m_done, scale, m_partial[block]);
+        block.member.sumParts(m_partial[block], parts(block), 2 * m_pitch, m_sums[block]);
+    });
+    const std::vector<double> sums = m_blocks.total(m_sums, 2 * m_pitch);
+    const auto squares = sums.begin() + std::ptrdiff_t(m_pitch);
+    return {std::accumulate(squares, sums.end(), 0.0),
+            std::size_t(std::max_element(sums.begin(), squares) - sums.begin())};
+}
+
+} // namespace spectau::pca

@@ -1,0 +1,311 @@
+#include "analyses/pca/products.h"
+
+#include "device/opencl/blas.h"
+
+#include <numeric>
+
+namespace spectau::pca {
+namespace {
+
+using device::Block;
+
+constexpr std::size_t rowsInRun = 128;
+constexpr std::size_t rowsInSlab = 48; // A whole number of tiles at any vector width.
+
+device::Source source(bool centres = false)
+{
+    return {{"pca/products.cl", "common/tile_*.cl", "pca/products_*.cl"},
+            {{"CENTRES", centres}, {"RUN", rowsInRun}, {"DEPTH", rowsInSlab}}};
+}
+
+std::size_t widthOf(const Vectors& vectors)
+{
+    return roundUp(vectors.count, Products::panel);
+}
+
+device::Buffers<float> uploaded(const Vectors& vectors, const device::Partition& blocks)
+{
+    const std::size_t width = widthOf(vectors);
+    std::vector<float> padded(roundUp(vectors.length(), Products::panel) * width);
+    for (std::size_t i = 0; i < vectors.length(); ++i)
+        std::copy_n(&vectors.values[i * vectors.count], vectors.count, &padded[i * width]);
+    device::Buffers<float> buffers = blocks.allocate<float>(padded.size());
+    blocks.broadcast<float>(buffers, padded);
+    return buffers;
+}
+
+Vectors withoutPadding(const std::vector<double>& padded, std::size_t count)
+{
+    const std::size_t width = roundUp(count, Products::panel);
+    Vectors vectors{count, std::vector<double>(padded.size() / width * count)};
+    for (std::size_t i = 0; i < vectors.length(); ++i)
+        std::copy_n(&padded[i * width], count, &vectors.values[i * count]);
+    return vectors;
+}
+
+/// Each part has sums of its own, which must stay small beside its rows.
+std::size_t partsOf(const device::Member& member, std::size_t rows, std::size_t leastRows)
+{
+    const std::size_t units = std::min(member.device().units, member.parts(rows, leastRows / 8));
+    return std::max(member.parts(rows, leastRows) / units, std::size_t{1}) * units;
+}
+
+/// For the largest of the launches below.
+device::Need needOf(const device::Member& member, std::size_t rows, std::size_t pitch, std::size_t width,
+                    bool formsGram)
+{
+    const auto ofSums = [&](std::size_t across, std::size_t room) {
+        return (partsOf(member, rows, 16 * across) + 1) * (2 * (pitch * across + 1) + room);
+    };
+    const std::size_t floats = std::max({ofSums(width, pitch * width + rowsInSlab * (width + pitch)),
+                                         formsGram ? ofSums(pitch, (rowsInRun + 1) * pitch) : 0,
+                                         member.parts(rows, rowsInRun) * rowsInSlab * (Products::panel + width)});
+    return {sizeof(float) * (rows * (pitch + width + 2) + pitch * (width + 3) + floats), sizeof(float) * rows * pitch};
+}
+
+/// Writes rows into columns, from row `first` of those on.
+template <typename T>
+void spread(std::span<const T> rows, std::size_t width, Columns& columns, std::size_t first)
+{
+    constexpr std::size_t cached = 256;
+    for (std::size_t top = 0, count = rows.size() / width; top < count; top += cached)
+        for (std::size_t c = 0; c < columns.size(); ++c)
+            for (std::size_t i = top; i < std::min(top + cached, count); ++i)
+                columns[c][first + i] = rows[i * width + c];
+}
+
+} // namespace
+
+DenseProducts::DenseProducts(const Centred& centred, std::size_t widest, bool formsGram, device::Team& team)
+    : m_columns(centred.matrix.columns), m_pitch(centred.matrix.pitch),
+      m_blocks(team.cutToFit(centred.matrix.rows,
+                             [&](const device::Member& member, Range rows) {
+                                 return needOf(member, rows.size(), m_pitch, widest, formsGram);
+                             })),
+      m_programs(m_blocks.build(source(!centred.stored.empty()))),
+      m_matrix(centred.stored.empty() ? m_blocks.shareOwnRows(SharedSpan<const float>(centred.matrix.values), m_pitch)
+                                      : m_blocks.shareRows(centred.stored, m_columns)),
+      m_centring(m_blocks.allocate<float>(3 * m_pitch))
+{
+    std::vector<float> centring(3 * m_pitch);
+    for (std::size_t j = 0; j < m_columns && !centred.stored.empty(); ++j) {
+        centring[j] = float(centred.survey.means[j]);
+        centring[m_pitch + j] = float(centred.survey.means[j] - centring[j]);
+        centring[2 * m_pitch + j] = float(centred.scales[j]);
+    }
+    m_blocks.broadcast<float>(m_centring, centring);
+}
+
+double DenseProducts::squares()
+{
+    if (m_squares)
+        return *m_squares;
+    const device::Buffers<double> sums = m_blocks.allocateRows<double>(1);
+    m_blocks.forEach([&](const Block& block) {
+        m_programs[block].launch("rowSquares", block.member.over(block.size(), m_pitch), m_matrix[block], block.size(),
+                                 m_columns, m_pitch, m_centring[block], sums[block]);
+    });
+    const std::vector<double> all = m_blocks.gather(sums);
+    return m_squares.emplace(std::accumulate(all.begin(), all.end(), 0.0));
+}
+
+void DenseProducts::queueProduct(const Block& block, Range rows, const device::Buffer<float>& vectors,
+                                 std::size_t width, const device::Buffer<float>& out) const
+{
+    const std::size_t parts = block.member.parts(rows.size(), rowsInRun);
+    const std::size_t room = block.member.hasGpuShape() ? 0 : rowsInSlab * (panel + width);
+    m_programs[block].launch("product", block.member.groups(parts), m_matrix[block], rows.begin, rows.size(), m_columns,
+                             m_pitch, m_centring[block], block.member.allocate<float>(parts * room), room, vectors,
+                             width, out);
+}
+
+template <typename Queue>
+void DenseProducts::sumByParts(const Block& block, std::size_t leastRows, std::size_t length,
+                               const device::Buffer<double>& sums, Queue queue) const
+{
+    const std::size_t parts = partsOf(block.member, block.size(), leastRows);
+    const device::Buffer<double> partial = block.member.allocate<double>(parts * length);
+    queue(parts, partial);
+    block.member.sumParts(partial, parts, length, sums);
+}
+
+void DenseProducts::queueCrossProduct(const Block& block, const device::Buffer<float>& other, std::size_t width,
+                                      bool isGram, const device::Buffer<double>& sums) const
+{
+    sumByParts(block, 16 * width, m_columns * width, sums, [&](std::size_t parts, const auto& partial) {
+        m_programs[block].launch(
+            "crossProduct", block.member.groups(parts, divideUp(m_columns, block.member.groupSize()), width / panel),
+            m_matrix[block], block.size(), m_columns, m_pitch, other, width, int(isGram), partial);
+    });
+}
+
+Columns DenseProducts::times(const Vectors& vectors)
+{
+    // A megabyte at a time, since touching fresh memory would cost as much as the product. But blocks that take turns
+    // on a device should come to it once.
+    const std::size_t width = widthOf(vectors);
+    const std::size_t longest = std::ranges::max_element(m_blocks, {}, &Block::size)->size();
+    const std::size_t most =
+        m_blocks.front().member.memoryLeft() == 0 ? longest : std::min(std::max(rowsInRun, (1 << 18) / width), longest);
+    const device::Buffers<float> given = uploaded(vectors, m_blocks);
+    std::vector<float> rows(most * width);
+    Columns columns(vectors.count);
+    parallelFor(columns.size(), [&](std::size_t c) { columns[c].resize((m_blocks.end() - 1)->end); });
+    const device::Buffers<float> out = m_blocks.make(
+        [&](const Block& block) { return block.member.allocate<float>(std::min(most, block.size()) * width); });
+    for (std::size_t first = 0; first < longest; first += most) {
+        const auto rangeOf = [&](const Block& block) {
+            return Range{std::min(first, block.size()), std::min(first + most, block.size())};
+        };
+        m_blocks.forEach(
+            [&](const Block& block) { queueProduct(block, rangeOf(block), given[block], width, out[block]); });
+        for (const Block& block : m_blocks) {
+            const std::span some = std::span(rows).first(rangeOf(block).size() * width);
+            out[block].read(some);
+            spread<float>(some, width, columns, block.begin + first);
+        }
+    }
+    return columns;
+}
+
+Vectors DenseProducts::gramTimes(const Vectors& vectors)
+{
+    const std::size_t width = widthOf(vectors);
+    const device::Buffers<float> given = uploaded(vectors, m_blocks);
+    const std::size_t length = m_pitch * width + 1;
+    const bool totalsSquares =
+        !m_squares && std::ranges::none_of(m_blocks, [](const Block& block) { return block.member.hasGpuShape(); });
+    const device::Buffers<double> sums = m_blocks.allocate<double>(length);
+    m_blocks.forEach([&](const Block& block) {
+        const device::Member& member = block.member;
+        if (member.hasGpuShape()) {
+            const device::Buffer<float> images = member.allocate<float>(block.size() * width);
+            queueProduct(block, {0, block.size()}, given[block], width, images);
+            return queueCrossProduct(block, images, width, false, sums[block]);
+        }
+        const std::size_t room = m_pitch * width + rowsInSlab * (width + m_pitch);
+        sumByParts(block, 128 * width, length, sums[block], [&](std::size_t parts, const auto& partial) {
+            m_programs[block].launch("gramTimes", member.groups(parts), m_matrix[block], block.size(), m_columns,
+                                     m_pitch, m_centring[block], member.allocate<float>(parts * room), room,
+                                     given[block], width, int(totalsSquares), partial);
+        });
+    });
+    std::vector<double> all = m_blocks.total(sums, totalsSquares ? length : m_columns * width);
+    if (totalsSquares)
+        m_squares = all.back();
+    all.resize(m_columns * width);
+    return withoutPadding(all, vectors.count);
+}
+
+Vectors DenseProducts::gram()
+{
+    const device::Buffers<double> sums = m_blocks.allocate<double>(m_pitch * m_pitch);
+    m_blocks.forEach([&](const Block& block) {
+        device::Member& member = block.member;
+        if (device::blas::suits(member, m_columns, 2 * double(block.size()) * double(m_pitch * m_pitch))) {
+            const device::blas::Matrix matrix{m_matrix[block], block.size(), m_pitch, m_pitch};
+            sums[block].clear();
+            return device::blas::addCrossProduct(member, matrix, matrix, 1, sums[block]);
+        }
+        if (member.hasGpuShape())
+            return queueCrossProduct(block, m_matrix[block], m_pitch, true, sums[block]);
+        const std::size_t room = (rowsInRun + 1) * m_pitch;
+        sumByParts(block, 16 * m_pitch, m_pitch * m_pitch, sums[block], [&](std::size_t parts, const auto& partial) {
+            m_programs[block].launch("gram", member.groups(parts), m_matrix[block], block.size(), m_columns, m_pitch,
+                                     m_centring[block], member.allocate<float>(parts * room), room, partial);
+        });
+    });
+    Vectors all = withoutPadding(m_blocks.total(sums, m_columns * m_pitch), m_columns);
+    for (std::size_t i = 0; i < m_columns; ++i)
+        for (std::size_t j = 0; j < i; ++j)
+            all.values[i * m_columns + j] = all.values[j * m_columns + i];
+    return all;
+}
+
+SparseProducts::Side::Side(const CompressedRows& rows, std::size_t columns, std::size_t widest, device::Team& team)
+    : blocks(team.cutToFit(
+          rows.rows(),
+          [&](const device::Member&, Range some) {
+              const std::size_t entries = rows.starts[some.end] - rows.starts[some.begin] + 1;
+              return device::Need{8 * (entries + (some.size() + 1) * (widest + 1)) +
+                                      4 * roundUp(columns, panel) * widest,
+                                  std::max(4 * entries, 8 * some.size() * widest)};
+          },
+          [&](std::size_t i) { return double(rows.starts[i] + i); })),
+      programs(blocks.build(source()))
+{
+    const auto entriesOf = [&]<typename T>(const SharedSpan<const T>& all) {
+        return blocks.make([&](const Block& block) {
+            const std::size_t count = rows.starts[block.end] - rows.starts[block.begin];
+            return count > 0 ? block.member.share(all.slice(rows.starts[block.begin], count))
+                             : block.member.allocate<T>(1);
+        });
+    };
+    starts = blocks.make(
+        [&](const Block& block) { return block.member.share(rows.starts.slice(block.begin, block.size() + 1)); });
+    indices = entriesOf(rows.indices);
+    values = entriesOf(rows.values);
+}
+
+Vectors SparseProducts::Side::times(const Vectors& vectors) const
+{
+    const std::size_t width = widthOf(vectors);
+    const device::Buffers<float> given = uploaded(vectors, blocks);
+    const device::Buffers<double> out = blocks.allocateRows<double>(width);
+    blocks.forEach([&](const Block& block) {
+        programs[block].launch(
+            "sparseProduct", block.member.over(block.size() * width / block.member.vectorWidth(), 1000), starts[block],
+            indices[block], values[block], block.size(), given[block], width, out[block]);
+    });
+    return withoutPadding(blocks.gather(out), vectors.count);
+}
+
+SparseProducts::SparseProducts(const Sparse& observations, const Centred& centred, std::size_t widest,
+                               device::Team& team)
+    : m_byObservations(observations.byRows(), centred.survey.means.size(), widest, team),
+      m_byVariables(observations.transposed().byRows(), centred.survey.rows.size(), widest, team),
+      m_means(centred.survey.means), m_scales(centred.scales), m_squares(centred.sparseSquares),
+      m_isTransposed(centred.isTransposed)
+{
+}
+
+Vectors SparseProducts::scoresOf(Vectors loadings) const
+{
+    const std::size_t count = loadings.count;
+    std::vector<double> offsets(count);
+    for (std::size_t i = 0; i < loadings.values.size(); ++i) {
+        loadings.values[i] = float(loadings.values[i] * m_scales[i / count]);
+        offsets[i % count] += m_means[i / count] * loadings.values[i];
+    }
+    Vectors scores = m_byObservations.times(loadings);
+    for (std::size_t i = 0; i < scores.values.size(); ++i)
+        scores.values[i] -= offsets[i % count];
+    return scores;
+}
+
+Vectors SparseProducts::loadingsOf(const Vectors& scores) const
+{
+    const std::size_t count = scores.count;
+    std::vector<double> sums(count);
+    for (std::size_t i = 0; i < scores.values.size(); ++i)
+        sums[i % count] += float(scores.values[i]);
+    Vectors loadings = m_byVariables.times(scores);
+    for (std::size_t i = 0; i < loadings.values.size(); ++i)
+        loadings.values[i] = (loadings.values[i] - m_means[i / count] * sums[i % count]) * m_scales[i / count];
+    return loadings;
+}
+
+Columns SparseProducts::times(const Vectors& vectors)
+{
+    const Vectors images = m_isTransposed ? loadingsOf(vectors) : scoresOf(vectors);
+    Columns columns(images.count, std::vector<double>(images.length()));
+    spread<double>(images.values, images.count, columns, 0);
+    return columns;
+}
+
+Vectors SparseProducts::gramTimes(const Vectors& vectors)
+{
+    return m_isTransposed ? scoresOf(loadingsOf(vectors)) : loadingsOf(scoresOf(vectors));
+}
+
+} // namespace spectau::pca

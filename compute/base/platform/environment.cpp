@@ -1,0 +1,77 @@
+// setenv() may free the list that another thread's getenv() is walking. So each change here makes a new list, and the
+// earlier ones stay for good. There are only a few in the life of a process.
+
+#include "base/platform/environment.h"
+#include "base/text.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <deque>
+#include <fstream>
+#include <mutex>
+
+namespace spectau::system {
+namespace {
+
+void changeEnvironment(const Variables& added, const std::vector<std::string>& removed)
+{
+    static std::mutex mutex;
+    static auto* const texts = new std::deque<std::string>;
+    static auto* const lists = new std::deque<std::vector<char*>>;
+    const std::scoped_lock lock(mutex);
+    std::vector<char*>& list = lists->emplace_back();
+    for (char** entry = environ; entry && *entry; ++entry) {
+        const std::string_view text = *entry;
+        if (std::ranges::count(removed, text.substr(0, text.find('='))) == 0)
+            list.push_back(*entry);
+    }
+    for (const auto& [name, value] : added)
+        list.push_back(texts->emplace_back(name + "=" + value).data());
+    list.push_back(nullptr);
+    environ = list.data();
+}
+
+} // namespace
+
+std::vector<std::string> setEnvironmentDefaults(const Variables& defaults)
+{
+    Variables added;
+    std::vector<std::string> names;
+    for (const auto& [name, value] : defaults) {
+        if (!std::getenv(name.c_str())) {
+            added[name] = value;
+            names.push_back(name);
+        }
+    }
+    changeEnvironment(added, {});
+    return names;
+}
+
+ScopedEnvironment::~ScopedEnvironment()
+{
+    changeEnvironment({}, m_added);
+}
+
+std::filesystem::path folderWithProgram(const std::string& name, const std::string& folders)
+{
+    for (const std::filesystem::path folder : split(folders, ":"))
+        if (access((folder / name).c_str(), X_OK) == 0)
+            return folder;
+    return {};
+}
+
+std::size_t addressSpaceLeft()
+{
+    rlimit limit{};
+    if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY)
+        return SIZE_MAX;
+    std::size_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages;
+    const std::size_t used = pages * std::size_t(sysconf(_SC_PAGESIZE));
+    return limit.rlim_cur - std::min<std::size_t>(limit.rlim_cur, used);
+}
+
+} // namespace spectau::system

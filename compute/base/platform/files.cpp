@@ -1,0 +1,199 @@
+#include "base/error.h"
+#include "base/platform/posix.h"
+#include "base/platform/system.h"
+
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <iconv.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+
+namespace spectau::system {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// A pipe or a device may never end.
+std::string readAll(int descriptor)
+{
+    std::string content;
+    std::array<char, 65536> block{};
+    for (ssize_t got = 0; (got = read(descriptor, block.data(), block.size())) != 0;) {
+        if (got < 0 && errno != EINTR)
+            throw InputError("it cannot be read: {}", lastError());
+        if (content.size() > 256 << 20 && content.size() + block.size() > content.capacity() &&
+            content.size() > availableMemory() / 2)
+            throw std::bad_alloc();
+        content.append(block.data(), std::size_t(std::max<ssize_t>(got, 0)));
+    }
+    return content;
+}
+
+} // namespace
+
+bool writeAll(int descriptor, std::string_view content)
+{
+    while (descriptor >= 0 && !content.empty()) {
+        const ssize_t written = write(descriptor, content.data(), content.size());
+        if (written < 0 && errno != EINTR)
+            return false;
+        content.remove_prefix(std::size_t(std::max<ssize_t>(written, 0)));
+    }
+    return descriptor >= 0;
+}
+
+Bytes ownedBytes(std::string text)
+{
+    const auto owner = std::make_shared<const std::string>(std::move(text));
+    return {*owner, owner};
+}
+
+std::vector<fs::path> filesMatching(const fs::path& pattern)
+{
+    std::error_code ignored;
+    if (fs::exists(pattern, ignored))
+        return {pattern};
+    std::vector<fs::path> files;
+    for (const fs::directory_entry& entry : fs::directory_iterator(fs::absolute(pattern).parent_path(), ignored))
+        if (entry.is_regular_file(ignored) &&
+            fnmatch(pattern.filename().c_str(), entry.path().filename().c_str(), FNM_PERIOD) == 0)
+            files.push_back(entry.path());
+    std::ranges::sort(files);
+    return files;
+}
+
+Bytes readFile(const fs::path& path, bool mayShrink)
+{
+    const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    if (file.get() < 0 && errno == ENOENT)
+        throw InputError("there is no such file; check its name and folder");
+    struct stat status {};
+    if (file.get() < 0 || fstat(file.get(), &status) != 0)
+        throw InputError("it cannot be opened: {}", lastError());
+    if (S_ISDIR(status.st_mode))
+        throw InputError("it is a folder; give a file inside it");
+
+    // A small file is copied, so that rewriting it later cannot disturb the open dataset.
+    constexpr std::size_t worthMapping = 16 << 20;
+    const auto size = std::size_t(status.st_size);
+    const auto mapping = size < worthMapping || mayShrink ? nullptr : mapWatched(file.get(), size);
+    return mapping ? Bytes{{static_cast<const char*>(mapping.get()), size}, mapping, true}
+                   : ownedBytes(readAll(file.get()));
+}
+
+FileDraft::FileDraft(fs::path path) : m_path(std::move(path))
+{
+    std::error_code error;
+    if (m_path.has_parent_path() && !fs::create_directories(m_path.parent_path(), error) && error)
+        throw OutputError("{}: the folder cannot be made: {}", m_path.parent_path().string(), error.message());
+    // Renaming would replace a file that is marked as not to be written.
+    if (fs::exists(m_path, error) && access(m_path.c_str(), W_OK) != 0)
+        fail();
+    if (fs::is_directory(m_path, error))
+        throw OutputError("{}: it is a folder; choose another name", m_path.string());
+    if (fs::is_other(m_path, error)) {
+        m_descriptor = open(m_path.c_str(), O_WRONLY | O_CLOEXEC);
+    } else {
+        // A link keeps pointing at the file that it names.
+        m_target = fs::exists(m_path, error) ? fs::canonical(m_path, error) : fs::absolute(m_path, error);
+        static std::atomic<unsigned> serial = 0;
+        m_draft = m_target.parent_path() / fmt::format(".spectau-{}-{}", getpid(), serial++);
+        // Where the file system allows it the draft has no name yet, so that a kill leaves nothing behind.
+        if (access("/proc/self/fd", F_OK) == 0)
+            m_descriptor = open(m_target.parent_path().c_str(), O_WRONLY | O_CLOEXEC | O_TMPFILE, 0666);
+        if (m_descriptor < 0) {
+            m_descriptor = open(m_draft.c_str(), O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, 0666);
+            m_isNamed = true;
+        }
+    }
+    if (m_descriptor < 0)
+        fail();
+    if (struct stat old{}; !m_draft.empty() && stat(m_target.c_str(), &old) == 0)
+        fchmod(m_descriptor, old.st_mode & 0777);
+}
+
+FileDraft::~FileDraft()
+{
+    close(m_descriptor);
+    if (m_isNamed)
+        unlink(m_draft.c_str());
+}
+
+void FileDraft::fail() const
+{
+    const std::string cause = lastError();
+    throw OutputError("{}: it cannot be written: {}; choose another place", m_path.string(), cause);
+}
+
+void FileDraft::write(std::string_view content)
+{
+    if (!writeAll(m_descriptor, content))
+        fail();
+}
+
+void FileDraft::synchronise()
+{
+    if (fsync(m_descriptor) != 0 && errno != EINVAL)
+        fail();
+}
+
+void FileDraft::commit()
+{
+    if (m_draft.empty())
+        return;
+    // Over a network, a full disk shows only when a descriptor is closed.
+    if (close(dup(m_descriptor)) != 0 && errno != EBADF)
+        fail();
+    const std::string self = fmt::format("/proc/self/fd/{}", m_descriptor);
+    if (!m_isNamed && linkat(AT_FDCWD, self.c_str(), AT_FDCWD, m_draft.c_str(), AT_SYMLINK_FOLLOW) != 0)
+        fail();
+    m_isNamed = true;
+    if (rename(m_draft.c_str(), m_target.c_str()) != 0)
+        fail();
+    m_isNamed = false;
+}
+
+void writeFile(const fs::path& path, std::string_view content)
+{
+    FileDraft draft(path);
+    draft.write(content);
+    draft.commit();
+}
+
+std::shared_ptr<void> lockFolder(const fs::path& folder)
+{
+    const auto descriptor = std::make_shared<Descriptor>(open(folder.c_str(), O_RDONLY | O_CLOEXEC | O_DIRECTORY));
+    flock(descriptor->get(), LOCK_EX);
+    return descriptor;
+}
+
+void withTemporaryFile(std::string_view content, const std::function<void(const std::string&)>& use)
+{
+    const Descriptor file(memfd_create("spectau", MFD_CLOEXEC));
+    if (!writeAll(file.get(), content))
+        throw InputError("there is no room to unpack it: {}", lastError());
+    use(fmt::format("/proc/self/fd/{}", file.get()));
+}
+
+std::optional<std::string> toUtf8(std::string_view text, const char* encoding)
+{
+    iconv_t converter = iconv_open("UTF-8", encoding);
+    if (reinterpret_cast<std::intptr_t>(converter) == -1)
+        return std::nullopt;
+    std::string result(text.size() * 3, '\0');
+    char* in = const_cast<char*>(text.data());
+    char* out = result.data();
+    std::size_t inLeft = text.size();
+    std::size_t outLeft = result.size();
+    iconv(converter, &in, &inLeft, &out, &outLeft);
+    iconv_close(converter);
+    result.resize(result.size() - outLeft);
+    return inLeft == 0 ? std::optional(std::move(result)) : std::nullopt;
+}
+
+} // namespace spectau::system

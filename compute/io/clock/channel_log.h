@@ -1,0 +1,43 @@
+#pragma once
+
+#include "io/clock/clock_readings.h"
+
+#include <map>
+
+namespace spectau::io {
+
+/// Gathers a text log in which each line has a stamped reading of one of several named clocks.
+class ChannelLog {
+public:
+    /// `model` says what is common to all the clocks.
+    ChannelLog(Input& input, ClockReadings model) : m_input(input), m_model(std::move(model)) {}
+
+    /// Shows `visit` each line from `text` on that is not blank, and its words.
+    void forEachLine(std::string_view text, const std::function<void(std::string_view, const Fields&)>& visit) const;
+
+    /// The word as a number; NaN if it is a usual spelling of a missing one. Throws InputError for any other text.
+    [[nodiscard]] double number(std::string_view word, std::string_view what) const;
+
+    /// The readings of a clock, with this stamp added. The caller adds the value.
+    ClockReadings& at(std::string_view name, std::string_view line, double stamp);
+
+    /// The readings of a clock so far; null if it has none.
+    [[nodiscard]] ClockReadings* find(std::string_view name);
+
+    [[nodiscard]] bool isEmpty() const { return m_clocks.empty(); }
+
+    /// Of the clocks that --column chooses. `finish` may change their readings first. Call it once.
+    [[nodiscard]] ClockRecord record(const std::function<void(ClockReadings&)>& finish = {});
+
+private:
+    Input& m_input;
+    ClockReadings m_model;
+    std::map<std::string, std::size_t, std::less<>> m_places;
+    std::vector<ClockReadings> m_clocks;
+    std::vector<std::vector<const char*>> m_lines;
+};
+
+/// Whether more than half of a file's first lines, but for comments, have words that pass the test.
+[[nodiscard]] bool mostLinesPass(const Input& input, const std::function<bool(const Fields&)>& test);
+
+} // namespace spectau::io

@@ -1,0 +1,283 @@
+#include "io/clock/clock_readings.h"
+
+#include "base/text.h"
+#include "io/clock/clock_headings.h"
+#include "io/clock/time_grid.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace spectau::io {
+namespace {
+
+using Unit = ReadOptions::Unit;
+
+bool isPresent(double value)
+{
+    return std::isfinite(value);
+}
+
+/// The level at which the readings sit, if they look like a counter's readings in hertz.
+std::optional<double> levelInHertz(const ClockReadings& readings)
+{
+    std::vector<double> sample;
+    for (std::size_t i = 0; i < readings.values.size(); i += 1 + readings.values.size() / 101)
+        if (isPresent(readings.values[i]))
+            sample.push_back(readings.values[i] + (readings.fractions.empty() ? 0 : readings.fractions[i]));
+    if (sample.empty())
+        return std::nullopt;
+    std::ranges::sort(sample);
+    const double level = sample[sample.size() / 2];
+    const double spread = sample[sample.size() * 3 / 4] - sample[sample.size() / 4];
+    return level > 40 && spread < (level > 1e4 ? 1e-4 : 1e-3) * level ? std::optional(level) : std::nullopt;
+}
+
+/// The number with the fewest digits within 200 ppm: 10 MHz, 32,768 Hz, 50 Hz. A low level that is no round number
+/// could as well be a steady delay in nanoseconds, and has none.
+std::optional<double> roundFrequency(double level)
+{
+    for (const double usual : {32768.0, 50.0, 60.0})
+        if (std::abs(level / usual - 1) < 2e-3)
+            return usual;
+    for (int digits = 1; digits <= (level > 1e4 ? 5 : 1); ++digits)
+        if (const double candidate = toNumber(fmt::format("{:.{}g}", level, digits)).value_or(level);
+            std::abs(candidate / level - 1) < 2e-4)
+            return candidate;
+    return std::nullopt;
+}
+
+/// What the readings are, and for hertz the frequency that they are compared with.
+struct Meaning {
+    ClockType type;
+    std::optional<double> nominal;
+};
+
+/// An option goes before the file's words, and those before its numbers. A guess from the numbers is said.
+Meaning meaningOf(const ClockReadings& readings, Input& input)
+{
+    const ReadOptions& options = input.options();
+    const std::optional<ClockType> stated = options.type ? options.type : readings.type;
+    const Meaning plain{stated.value_or(ClockType::Phase), options.nominal};
+    if (readings.isFractional || stated == ClockType::Phase || options.unit || readings.unit)
+        return plain;
+    const std::optional<double> level = levelInHertz(readings);
+    const bool isNearNominal = level && options.nominal && std::abs(*level / *options.nominal - 1) < 0.01;
+    if (stated && options.nominal) {
+        if (!isNearNominal && options.nominal != 1)
+            input.notice(fmt::format("The readings are not near the nominal {}. If they are fractional frequencies, "
+                                     "leave out --nominal.",
+                                     withUnit(*options.nominal, "Hz")),
+                         "nominal");
+        return plain;
+    }
+    std::optional<double> nominal = isNearNominal ? options.nominal : std::nullopt;
+    if (level && !options.nominal)
+        nominal = roundFrequency(*level);
+    if (nominal && stated)
+        input.notice(fmt::format("The frequencies are taken as hertz, with a nominal of {}. --nominal gives another; "
+                                 "--nominal 1 leaves the deviations in hertz.",
+                                 withUnit(*nominal, "Hz")),
+                     "nominal");
+    else if (nominal)
+        input.notice(fmt::format("The readings are taken as frequency in hertz, since they sit near {}. If they are "
+                                 "not, set --type or --nominal.",
+                                 withUnit(*nominal, "Hz")),
+                     "type");
+    else if (level && stated)
+        input.notice(fmt::format("The frequencies sit near {:.6g}, so the deviations are in their unit. For "
+                                 "fractional ones, give --nominal.",
+                                 *level),
+                     "nominal");
+    else if (level)
+        input.notice(fmt::format("The readings are taken as phase in seconds, but they sit near {:.6g}. If they are "
+                                 "something else, set --unit, or --type and --nominal.",
+                                 *level),
+                     "type");
+    else if (!stated && std::ranges::count(input.assumptions, "type", &Notice::setting) == 0)
+        input.assumptions.push_back(
+            {"The readings are taken as phase, in seconds. If they are not, set --type or --unit.", "type"});
+    return nominal ? Meaning{ClockType::Frequency, nominal} : plain;
+}
+
+SharedSpan<const double> unlockedTimesOf(const ClockReadings& readings, const ClockRecord& record)
+{
+    // The start-up lies before the record, and counts only if an earlier log is joined to it.
+    std::vector<double> times(readings.startsUnlocked ? 1 : 0, record.origin - record.tau0);
+    for (std::size_t i = 0; i < readings.unlocked.size(); ++i)
+        if (readings.unlocked[i] == 1)
+            times.push_back(record.origin + record.timeOf(i));
+    return SharedSpan<const double>(std::move(times));
+}
+
+/// What a reading is divided by to give seconds.
+long double unitsInSecond(const ClockReadings& readings, const ReadOptions& options)
+{
+    const Unit unit = options.unit.value_or(readings.unit.value_or(Unit::Seconds));
+    if (unit != Unit::Cycles && unit != Unit::Radians)
+        return std::pow(1000.0, int(unit));
+    if (!options.nominal)
+        throw UsageError("phase in cycles or radians needs --nominal, the frequency of the signal");
+    return *options.nominal * (unit == Unit::Radians ? 2 * std::numbers::pi_v<long double> : 1);
+}
+
+/// Replaces each value by `change(index, value, fraction)`.
+template <typename Change>
+void changeEach(ClockReadings& readings, const Change& change)
+{
+    Pieces(readings.values.size(), 1).forEach([&](std::size_t, Range range) {
+        for (std::size_t i = range.begin; i < range.end; ++i) {
+            double& value = readings.values[i];
+            value = isPresent(value) ? change(i, value, readings.fractions.empty() ? 0 : readings.fractions[i])
+                                     : missingValue;
+        }
+    });
+}
+
+void toFractional(ClockReadings& readings, std::optional<double> hertz, const ReadOptions& options)
+{
+    if (options.unit)
+        throw UsageError("--unit is the unit of phase, and these readings are frequencies; leave it out");
+    const double nominal = readings.isFractional ? 0 : hertz.value_or(0);
+    changeEach(readings, [&](std::size_t, double whole, double fraction) {
+        return ((whole - nominal) + fraction) / (nominal > 0 ? nominal : 1);
+    });
+}
+
+/// Long readings that rise as time does are the times of events, or a count of all cycles. Their phase is what they
+/// gain on the ideal signal. From other long readings the first one's whole part is taken, and kept in the record.
+void toSeconds(ClockReadings& readings, ClockRecord& record, Input& input)
+{
+    const std::vector<double>& values = readings.values;
+    const long double units = unitsInSecond(readings, input.options());
+    const auto first = std::size_t(std::ranges::find_if(values, isPresent) - values.begin());
+    const auto end = std::size_t(std::find_if(values.rbegin(), values.rend(), isPresent).base() - values.begin());
+    if (first + 1 >= end)
+        return;
+    const auto at = [&](std::size_t i) {
+        return values[i] + (readings.fractions.empty() ? 0.0L : readings.fractions[i]);
+    };
+    // A tenth of a second is no double, and its multiples must be exact.
+    const double rate = std::round(1 / record.tau0);
+    const long double step = std::abs(rate * record.tau0 - 1) < 1e-12 ? units / rate : units * record.tau0;
+    const bool mayCount = !readings.fractions.empty() || input.options().unit >= Unit::Cycles;
+    const bool counts = mayCount && std::abs((at(end - 1) - at(first)) / (step * (end - 1 - first)) - 1) < 2e-3;
+    if (counts && !readings.areEventTimes)
+        input.notice("The readings rise as time does, so they are taken as a count of the signal itself. The phase is "
+                     "what they gain on its nominal rate.");
+    if (counts) {
+        const long double before = std::round(at(first) / step) - first;
+        changeEach(readings, [&](std::size_t i, double whole, double fraction) {
+            return double(((whole - (before + i) * step) + fraction) / units);
+        });
+        return;
+    }
+    const double base = readings.fractions.empty() || std::abs(values[first]) < 1000 ? 0 : values[first];
+    record.offset = base / units;
+    changeEach(readings, [&, divisor = double(units)](std::size_t, double whole, double fraction) {
+        return ((whole - base) + fraction) / divisor;
+    });
+}
+
+std::size_t columnNamed(std::string_view wanted, const std::vector<std::string>& names)
+{
+    const auto named = std::ranges::find(names, lowered(wanted), lowered);
+    if (const auto number = toInteger(wanted); number >= 1 && number <= std::int64_t(names.size()))
+        return std::size_t(*number - 1);
+    if (named == names.end())
+        throw InputError("it has no column or clock {}; --column can be {}", inQuotes(wanted), listed(names, 200));
+    return std::size_t(named - names.begin());
+}
+
+} // namespace
+
+std::vector<std::size_t> chooseColumns(const std::vector<std::string>& names, const std::vector<std::string>& channels,
+                                       Input& input)
+{
+    const std::string& wanted = input.options().column;
+    std::vector<Choice>& offers = input.offers["column"];
+    if (channels.size() > 1)
+        offers.push_back({"all", fmt::format("All {}", channels.size())});
+    for (const std::string& name : channels)
+        offers.push_back({name, name});
+    if (channels.empty())
+        throw InputError("it has no column of readings");
+    const bool isOneName = std::ranges::count(names, lowered(wanted), lowered) > 0;
+
+    std::vector<std::size_t> chosen;
+    if (wanted.empty() || (isOneOf(wanted, {"all"}) && !isOneName)) {
+        // The channels are the last of the names, but for those that hold no data.
+        for (std::size_t j = names.size(), left = channels.size(); j-- > 0 && left > 0;)
+            if (names[j] == channels[left - 1]) {
+                chosen.insert(chosen.begin(), j);
+                --left;
+            }
+        if (const auto clock =
+                std::ranges::find_if(chosen, [&](std::size_t j) { return !namesSurroundings(names[j]); });
+            wanted.empty())
+            chosen = {clock == chosen.end() ? chosen.at(0) : *clock};
+    } else {
+        for (const std::string_view name : isOneName ? Fields{wanted} : split(wanted, ","))
+            if (const std::size_t column = columnNamed(name, names); std::ranges::count(chosen, column) == 0)
+                chosen.push_back(column);
+    }
+    if (wanted.empty() && channels.size() > 1) {
+        std::vector<std::string> others = channels;
+        others.erase(std::ranges::find(others, names[chosen[0]]));
+        input.notice(fmt::format("Read column {}, {} of {} with data. --column chooses another, or all: {}.",
+                                 names[chosen[0]], names[chosen[0]] == channels[0] ? "the first" : "one",
+                                 channels.size(), listed(others)),
+                     "column");
+    }
+    if (chosen.empty())
+        throw UsageError("--column names nothing");
+    return chosen;
+}
+
+ClockRecord clockRecordOf(ClockReadings readings, Input& input)
+{
+    const ReadOptions& options = input.options();
+    const auto [type, nominal] = meaningOf(readings, input);
+    ClockRecord record = placeInTime(readings, input);
+    if (type == ClockType::Frequency)
+        toFractional(readings, nominal, options);
+    else
+        toSeconds(readings, record, input);
+
+    record.type = type;
+    record.nominal = nominal.value_or(readings.nominal.value_or(0));
+    if (!readings.unlocked.empty())
+        record.unlockedTimes = unlockedTimesOf(readings, record);
+    const bool isNamed = readings.channels.size() > 1 || readings.isTitled;
+    record.name = isNamed ? readings.name : input.plainPath().filename().string();
+    if (toInteger(record.name))
+        record.name = "column " + record.name;
+    record.channels = std::move(readings.channels);
+    for (const InputFile& file : input.files)
+        system::releasePages(file.bytes);
+    return record.with(std::move(readings.values));
+}
+
+ClockRecord clockRecordOf(const std::vector<std::size_t>& chosen,
+                          const std::function<ClockReadings(std::size_t)>& readingsOf, Input& input)
+{
+    std::vector<ClockRecord> clocks;
+    std::vector<std::string> scant;
+    for (const std::size_t index : chosen) {
+        ClockReadings readings = readingsOf(index);
+        const auto second = std::ranges::find_if(
+            std::ranges::next(std::ranges::find_if(readings.values, isPresent), 1, readings.values.end()),
+            readings.values.end(), isPresent);
+        if (second == readings.values.end() && readings.channels.size() > 1)
+            scant.push_back(readings.name);
+        else
+            clocks.push_back(clockRecordOf(std::move(readings), input));
+    }
+    if (clocks.empty() || (!scant.empty() && !isOneOf(input.options().column, {"all"})))
+        throw InputError("it has fewer than two readings of {}; a clock record needs at least two", listed(scant));
+    if (!scant.empty())
+        input.notice(fmt::format("These have fewer than two readings, and are left out: {}.", listed(scant)));
+    return ClockRecord::of(std::move(clocks));
+}
+
+} // namespace spectau::io

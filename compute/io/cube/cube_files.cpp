@@ -1,0 +1,206 @@
+#include "io/cube/cube_files.h"
+
+#include "base/text.h"
+#include "io/arrays/plain_array.h"
+#include "io/cube/envi_places.h"
+#include "io/formats.h"
+#include "io/writers.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+namespace spectau::io {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string listLine(std::string_view key, std::vector<std::string> items)
+{
+    for (std::string& item : items)
+        std::ranges::replace_if(
+            item,
+            [](char c) {
+                return contains(",{}\r\n", {&c, 1});
+            },
+            ' ');
+    return items.empty() ? "" : fmt::format("{} = {{{}}}\n", key, joined(items, ", "));
+}
+
+std::string listLine(std::string_view key, const std::vector<double>& numbers)
+{
+    std::vector<std::string> items(numbers.size());
+    std::ranges::transform(numbers, items.begin(), [](double number) { return fmt::format("{}", number); });
+    return listLine(key, items);
+}
+
+/// ENVI takes two files, and the user has named one. The other is replaced only along with it, as our own pair.
+void refuseStrangers(const std::vector<fs::path>& files, const fs::path& named)
+{
+    std::error_code ignored;
+    const fs::path& other = files[files[0] == named ? 1 : 0];
+    if (exists(other, ignored) &&
+        !(exists(named, ignored) &&
+          (files[0] == named || contains(system::readFile(other, true).view, "{Written by Spectau"))))
+        throw OutputError("{}: this would be overwritten too, and may belong to other data; choose another name",
+                          other.string());
+}
+
+/// The data go first, so that a header never describes a file that is not there.
+void writeEnvi(const Array& values, const Shape& declared, const TensorAxis& bands, const std::string& more,
+               const fs::path& path, const std::function<void()>& poll)
+{
+    const std::vector<fs::path> files = filesWrittenFor(path);
+    refuseStrangers(files, path);
+    system::FileDraft data(files[1]);
+    forEachLine(values, [&](std::string_view bytes) {
+        poll();
+        data.write(bytes);
+    });
+    data.commit();
+    const std::string unit = bands.unit == "nm" ? "Nanometers" : bands.unit == "cm⁻¹" ? "Wavenumber" : bands.unit;
+    system::writeFile(
+        files[0], fmt::format("ENVI\ndescription = {{Written by Spectau {}}}\nlines = {}\nsamples = {}\nbands = {}\n"
+                              "header offset = 0\ndata type = 4\ninterleave = bip\nbyte order = {}\n{}{}{}{}",
+                              system::version(), declared[0], declared[1], declared[2],
+                              int(std::endian::native == std::endian::big), more,
+                              bands.coordinates.empty() ? "" : "wavelength units = " + unit + "\n",
+                              listLine("wavelength", bands.coordinates), listLine("fwhm", bands.widths)));
+}
+
+Spectra spectraIn(const Table& table, Input& input)
+{
+    Spectra spectra;
+    const auto isWavelength = [](const std::string& name) {
+        return lowered(name).starts_with("wave") || isOneOf(name, {"wl", "nm", "lambda"});
+    };
+    const auto label = [&](std::vector<double> places, const std::string& heading) {
+        const std::vector<std::string_view> words = split(heading, " _()[]");
+        const std::string_view unit = lowered(heading).starts_with("wavenumber") ? "wavenumber"
+                                      : words.size() > 1                         ? words.back()
+                                                                                 : "";
+        if (std::ranges::all_of(places, [](double place) { return std::isfinite(place); }))
+            setWavelengths(spectra.axis, std::move(places), unit, input);
+    };
+    if (!isOneOf(table.idName, {"band", "id", "index"})) {
+        std::vector<double> places;
+        for (const std::string& id : table.ids.toVector())
+            places.push_back(toNumber(id).value_or(missingValue));
+        label(places, table.idName);
+    }
+    for (std::size_t j = 0; j < table.columns(); ++j) {
+        if (isWavelength(table.names[j])) {
+            label(table.values.column(j), table.names[j]);
+        } else {
+            spectra.names.push_back(table.names[j]);
+            spectra.values.push_back(table.values.column(j));
+        }
+    }
+    return spectra;
+}
+
+Spectra spectraIn(const Tensor& library)
+{
+    if (library.values.shape()[1] != 1)
+        throw InputError("it is an image, not a spectral library; pin its spectra in the window, and save those");
+    Spectra spectra{library.axes[0].labels, {}, library.axes[2]};
+    for (std::size_t i = 0; i < library.values.rows(); ++i) {
+        spectra.values.push_back(library.values.row(i));
+        if (i >= spectra.names.size())
+            spectra.names.push_back(fmt::format("Spectrum {}", i + 1));
+    }
+    return spectra;
+}
+
+} // namespace
+
+void forEachLine(const Array& values, const std::function<void(std::string_view)>& write)
+{
+    const std::size_t width = values.shape()[1];
+    const std::size_t batch = 1 + (std::size_t(1) << 22) / (width * values.columns());
+    std::vector<float> floats;
+    for (std::size_t top = 0; top < values.shape()[0]; top += batch) {
+        const std::size_t lines = std::min(batch, values.shape()[0] - top);
+        floats.resize(lines * width * values.columns());
+        parallelFor(lines, [&](std::size_t line) {
+            values.forEachRow(
+                {(top + line) * width, (top + line + 1) * width}, [&](std::size_t pixel, std::span<double> row) {
+                    std::ranges::copy(row, floats.begin() + std::ptrdiff_t((pixel - top * width) * row.size()));
+                });
+        });
+        const std::size_t size = floats.size() / lines * sizeof(float);
+        for (std::size_t line = 0; line < lines; ++line)
+            write({reinterpret_cast<const char*>(floats.data()) + line * size, size});
+    }
+}
+
+std::vector<fs::path> filesWrittenFor(const fs::path& path)
+{
+    const std::string ending = lowered(path.extension().string());
+    if (isOneOf(ending, {".tif", ".tiff", ".csv"}))
+        return {path};
+    if (!isOneOf(ending, {".hdr", ".img", ".sli"}))
+        throw UsageError("{} must end in .hdr or .img for ENVI, or in .tif for GeoTIFF; a library in .sli or .csv",
+                         inQuotes(path.filename().string()));
+    return {fs::path(path).replace_extension(".hdr"),
+            ending == ".hdr" ? fs::path(path).replace_extension(".img") : path};
+}
+
+Notices writeCube(const Tensor& tensor, const fs::path& path, const std::function<void()>& poll)
+{
+    if (tensor.axes.size() != 3 || isOneOf(path.extension().string(), {".csv", ".sli"}))
+        throw UsageError("only three axes can be written as a cube, to a name that ends in .hdr, .img or .tif");
+    const bool isTiff = filesWrittenFor(path).size() == 1;
+    if (isTiff)
+        writeGeoTiff(tensor, path, poll);
+    else
+        writeEnvi(tensor.values, tensor.values.shape(), tensor.axes[2],
+                  "file type = ENVI Standard\n" + listLine("band names", tensor.axes[2].labels) +
+                      (tensor.place ? enviLinesOf(*tensor.place) : ""),
+                  path, poll);
+    if (tensor.place &&
+        (isTiff ? tensor.place->geoKeys.empty() && tensor.place->epsg == 0 : !hasEnviProjection(*tensor.place)))
+        return {{fmt::format(
+            "{} has the map coordinates, but not the name of their projection. The input's own format would keep it.",
+            path.filename().string())}};
+    return {};
+}
+
+void writeSpectra(const Spectra& spectra, const fs::path& path)
+{
+    const std::size_t bands = spectra.values.at(0).size();
+    std::vector<double> values;
+    for (const std::vector<double>& spectrum : spectra.values)
+        values.insert(values.end(), spectrum.begin(), spectrum.end());
+    const Array array(std::move(values), {spectra.values.size(), bands});
+    if (isOneOf(path.extension().string(), {".sli"}))
+        return writeEnvi(array.reshaped({array.rows(), 1, bands}), {array.rows(), bands, 1}, spectra.axis,
+                         "file type = ENVI Spectral Library\n" + listLine("spectra names", spectra.names), path, [] {});
+    if (!isOneOf(path.extension().string(), {".csv"}))
+        throw UsageError("a library needs a name that ends in .sli or .csv");
+    std::vector<std::string> places;
+    for (const double place : spectra.axis.coordinates)
+        places.push_back(fmt::format("{}", place));
+    system::writeFile(
+        path, csvOf({places.empty() ? "band" : lowered(spectra.axis.quantity) + " (" + spectra.axis.unit + ")",
+                     places.empty() ? Labels::numbered(bands) : Labels(places), spectra.names, array.reversedAxes()}));
+}
+
+Spectra readSpectra(const fs::path& path)
+{
+    try {
+        Input input(path, {.header = ReadOptions::Header::Yes, .idColumn = "1"});
+        const bool isEnvi = enviReader().match(input) == Match::Certain;
+        if (!isEnvi && !input.text())
+            throw InputError("it is neither an ENVI spectral library nor a table of spectra");
+        Spectra spectra = isEnvi ? spectraIn(std::get<Tensor>(enviReader().read(input)))
+                                 : spectraIn(std::get<Table>(delimitedTableReader().read(input)), input);
+        if (spectra.values.empty())
+            throw InputError("it has no column of spectra");
+        return spectra;
+    } catch (const InputError& error) {
+        throw InputError("{}: {}", path.string(), error.what());
+    }
+}
+
+} // namespace spectau::io

@@ -1,0 +1,123 @@
+#include "io/graph/graph_builder.h"
+
+#include "base/text.h"
+#include "io/limits.h"
+
+#include <algorithm>
+
+namespace spectau::io {
+
+std::uint32_t GraphBuilder::vertex(const std::string& id)
+{
+    const auto [place, isNew] = m_rows.emplace(id, std::uint32_t(m_count));
+    if (isNew) {
+        m_ids.push_back(id);
+        ++m_count;
+    }
+    return place->second;
+}
+
+void GraphBuilder::setAttribute(std::uint32_t row, const std::string& name, std::string text)
+{
+    auto found = std::ranges::find_if(m_attributes, [&](const auto& each) { return each.first == name; });
+    if (found == m_attributes.end())
+        found = m_attributes.insert(name == "label" ? m_attributes.begin() : m_attributes.end(), {name, {}});
+    checkAttributes();
+    found->second.resize(std::max<std::size_t>(found->second.size(), row + 1));
+    found->second[row] = std::move(text);
+}
+
+void GraphBuilder::checkAttributes()
+{
+    if (std::max(m_attributes.size(), m_edges.attributes.size()) > mostAttributes)
+        throw InputError("its vertices or edges have over {} attributes; save it with fewer", grouped(mostAttributes));
+    checkExpansion(m_attributes.size() * m_count * sizeof(std::string) +
+                       m_edges.attributes.size() * edgeCount() * sizeof(double),
+                   ++m_values + m_count + edgeCount());
+}
+
+void GraphBuilder::addEdge(std::uint32_t from, std::uint32_t to, bool isDirected)
+{
+    m_edges.from.push_back(from);
+    m_edges.to.push_back(to);
+    m_isDirected.push_back(isDirected);
+}
+
+void GraphBuilder::setWeight(double weight)
+{
+    m_edges.weights.resize(edgeCount(), 1);
+    m_edges.weights.back() = weight;
+}
+
+bool GraphBuilder::setWeight(std::string_view text)
+{
+    const Cell cell = Dialect().cell(trimmed(text));
+    if (cell.isNumber())
+        setWeight(cell.value);
+    return cell.isNumber();
+}
+
+void GraphBuilder::setWeight(std::string_view word, const TextFile& file)
+{
+    if (!setWeight(word))
+        throw file.errorAt(word, "the weight {} is not a finite number", inQuotes(word));
+}
+
+void GraphBuilder::setEdgeAttribute(const std::string& name, std::string_view text)
+{
+    if (const Cell cell = Dialect().cell(trimmed(text)); cell.isNumber()) {
+        m_edges.attributes[name].resize(edgeCount(), missingValue);
+        m_edges.attributes[name].back() = cell.value;
+        checkAttributes();
+    }
+}
+
+Graph GraphBuilder::build(const Input& input)
+{
+    if (m_count == 0)
+        throw InputError("it has no vertices");
+    checkAttributes();
+    if (!m_edges.weights.empty())
+        m_edges.weights.resize(edgeCount(), 1);
+    for (auto& [name, values] : m_edges.attributes)
+        values.resize(edgeCount(), missingValue);
+    const bool hasArcs = std::ranges::count(m_isDirected, true) > 0;
+    const bool isDirected = input.options().isDirected(hasArcs);
+    for (std::size_t e = 0; e < m_isDirected.size() && hasArcs && isDirected; ++e)
+        if (!m_isDirected[e])
+            m_edges.addReverseOf(e);
+
+    std::vector<Annotation> annotations;
+    for (auto& [name, texts] : m_attributes) {
+        texts.resize(m_count);
+        if (texts != m_ids)
+            annotations.push_back({name, std::move(texts)});
+    }
+    return {m_ids.empty() ? Labels::numbered(m_count) : Labels(std::move(m_ids)), std::move(m_edges), isDirected,
+            std::move(annotations)};
+}
+
+std::size_t wholeNumber(std::string_view word, std::size_t least, std::size_t most, std::string_view what,
+                        const TextFile& file)
+{
+    const auto value = toInteger(word);
+    if (!value || *value < std::int64_t(least) || *value > std::int64_t(most))
+        throw file.errorAt(word, "{} must be a whole number from {} to {}, not {}", what, least, grouped(most),
+                           inQuotes(word));
+    return std::size_t(*value);
+}
+
+std::size_t declaredVertices(std::string_view word, const TextFile& file)
+{
+    return wholeNumber(word, 1, mostDeclared(file.view().size()), "the count of vertices", file);
+}
+
+void assumeDirected(Input& input)
+{
+    if (!input.options().directed && !input.options().undirected)
+        input.assumptions.push_back(
+            {"The file states no direction, so the edges are taken as directed. If they are not, set --undirected.",
+             "undirected"});
+}
+
+} // namespace spectau::io

@@ -1,0 +1,72 @@
+#include "io/table/sheets.h"
+
+#include "base/text.h"
+#include "io/table/soft.h"
+#include "io/table/table_layout.h"
+
+#include <algorithm>
+
+namespace spectau::io {
+
+Sheet sheetOf(std::span<const std::string_view> lines, const Dialect& dialect)
+{
+    Fields header = dialect.split(lines[0]);
+    // R's write.table leaves out the corner.
+    if (const Fields first = dialect.split(lines[1]); first.size() == header.size() + 1 && !first.back().empty())
+        header.insert(header.begin(), "");
+    std::vector<std::vector<std::string>> columns(header.size());
+    Fields fields;
+    for (const std::string_view line : lines.subspan(1)) {
+        dialect.split(line, fields);
+        fields.resize(header.size());
+        for (std::size_t j = 0; j < header.size(); ++j)
+            columns[j].push_back(textOf(fields[j]));
+    }
+    Sheet sheet;
+    for (std::size_t j = 0; j < header.size(); ++j)
+        if (!header[j].empty() || !std::ranges::all_of(columns[j], &std::string::empty))
+            sheet.columns.push_back(
+                {header[j].empty() ? fmt::format("Column {}", j + 1) : textOf(header[j]), std::move(columns[j])});
+    return sheet;
+}
+
+Sheet readSheet(Input& input)
+{
+    if (isWorkbook(input))
+        openWorksheet(input);
+    if (!input.text())
+        throw InputError("it is neither text nor an .xlsx workbook; save it as CSV");
+    if (isSoft(input)) {
+        for (const Entity& entity : entitiesIn(input))
+            if ((entity.type == "platform" || entity.type == "annotation") && entity.table.size() > 1)
+                return sheetOf(entity.table, {'\t'});
+        throw InputError("it is a GEO file with no table of a platform");
+    }
+    std::vector<std::string_view> lines = filledLines(input.text()->view());
+    lines.erase(lines.begin(), std::ranges::find_if_not(lines, [](std::string_view line) {
+                    return isComment(line, "#") || line.starts_with("sep=");
+                }));
+    if (lines.size() < 2)
+        throw InputError("it needs a header and at least one row");
+    const Dialect dialect =
+        Dialect::of(std::span(lines).last(std::min<std::size_t>(lines.size(), 200)), input.options());
+    lines = joinedRows(lines, dialect, *input.text());
+
+    // A title fills one cell at most.
+    const auto header = std::ranges::find_if(lines, [&](std::string_view line) {
+        const Fields fields = dialect.split(line);
+        return std::ranges::count(fields, "") + 1 < std::ssize(fields) || dialect.split(lines.back()).size() <= 2;
+    });
+    if (lines.end() - header < 2)
+        throw InputError("it needs a header and at least one row");
+    const std::size_t width = dialect.split(*header).size();
+    const std::size_t allowed = std::max(width, std::min(width + 1, dialect.split(header[1]).size()));
+    for (const std::string_view line : std::span(header, lines.end()))
+        if (const Fields fields = dialect.split(line); fields.size() > allowed && !fields[allowed].empty())
+            throw input.text()->errorAt(
+                line, "it has {} where the header has {}; put quotes around text that holds the separator",
+                counted(fields.size(), "field"), width);
+    return sheetOf({header, lines.end()}, dialect);
+}
+
+} // namespace spectau::io

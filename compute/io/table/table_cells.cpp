@@ -1,0 +1,324 @@
+#include "io/table/table_cells.h"
+
+#include "base/calendar.h"
+#include "base/text.h"
+
+#include <algorithm>
+#include <atomic>
+#include <unordered_set>
+
+namespace spectau::io {
+namespace {
+
+using Role = TableLayout::Role;
+using Texts = std::vector<std::string>;
+
+/// "1-Mar", "Sep-02": what a spreadsheet makes of gene symbols such as MARCH1 and SEPT2.
+bool isSpreadsheetDate(std::string_view id)
+{
+    const auto parts = id.size() <= 9 ? split(id, "-") : Fields();
+    const auto isMonth = [](std::string_view word) {
+        return isOneOf(word, {"feb", "mar", "apr", "sep", "sept", "oct", "nov", "dec"});
+    };
+    return parts.size() >= 2 &&
+           ((isMonth(parts[0]) && toInteger(parts[1])) || (toInteger(parts[0]) && isMonth(parts[1])));
+}
+
+bool isSummaryName(std::string_view id)
+{
+    return isOneOf(id, {"total", "totals", "sum", "mean", "average", "grand total", "summe", "gesamt", "toplam",
+                        "median", "sd", "stdev", "std", "sem"});
+}
+
+class TableReader {
+public:
+    TableReader(TableLayout layout, Input& input) : m_input(input), m_layout(std::move(layout)) {}
+
+    Table read()
+    {
+        while (!readCells()) {
+        }
+        dropSummaryRows();
+        Table table{.ids = Labels::numbered(m_layout.rows.size()),
+                    .values = Array(m_values, {m_layout.rows.size(), m_numeric.size()})};
+        for (std::size_t j = 0; j < m_layout.width; ++j) {
+            if (m_layout.roles[j] == Role::Id) {
+                checkIds(m_texts[j], m_input);
+                table.ids = std::move(m_texts[j]);
+                table.idName = m_layout.names[j].empty() ? "id" : m_layout.names[j];
+            } else if (m_layout.roles[j] == Role::Text) {
+                table.rowAnnotations.push_back({nameOf(j), std::move(m_texts[j])});
+            }
+        }
+        Texts names;
+        for (const std::size_t j : m_numeric)
+            names.push_back(m_layout.names[j].empty() ? std::to_string(names.size() + 1) : m_layout.names[j]);
+        if (names.size() > 2 && isSummaryName(names.back()) && !m_layout.isDeclared)
+            m_input.notice(fmt::format("The last column, {}, is read as data. If it sums up the others, leave it out "
+                                       "with --text-columns {}.",
+                                       inQuotes(names.back()), m_numeric.back() + 1),
+                           "text-columns");
+        table.names = std::move(names);
+        addColumnAnnotations(table);
+        if (m_infinities > 0)
+            m_input.notice(
+                fmt::format("{} infinite, and taken as missing.", counted(m_infinities, "cell is", "cells are")));
+        noticeDoubtfulReadings();
+        return table;
+    }
+
+private:
+    /// Whether the last row's numbers are the sums, or the means, of their columns.
+    [[nodiscard]] bool endsInSummary() const
+    {
+        const std::size_t width = m_numeric.size();
+        const std::size_t last = m_layout.rows.size() - 1;
+        std::array<bool, 2> fits{true, true};
+        bool hasValue = false;
+        for (std::size_t j = 0; j < width && (fits[0] || fits[1]); ++j) {
+            const double given = m_values[last * width + j];
+            double sum = 0;
+            double count = 0;
+            for (std::size_t i = 0; i < last && !std::isnan(given); ++i) {
+                if (const double value = m_values[i * width + j]; !std::isnan(value)) {
+                    sum += value;
+                    ++count;
+                }
+            }
+            const auto isNear = [&](double value) {
+                return std::abs(value - given) <= 0.005 * std::abs(given) + 0.006;
+            };
+            if (count > 0)
+                fits = {fits[0] && isNear(sum), fits[1] && isNear(sum / count)};
+            hasValue |= count > 0 && std::abs(given) > 0.06;
+        }
+        return hasValue && (fits[0] || fits[1]);
+    }
+
+    void dropSummaryRows()
+    {
+        const auto namesSummary = [](const Texts& column) { return !column.empty() && isSummaryName(column.back()); };
+        if (m_layout.isDeclared || m_layout.rows.size() < 4 || std::ranges::none_of(m_texts, namesSummary) ||
+            !endsInSummary())
+            return;
+        m_input.notice(fmt::format("Left out the last row, {}, which sums up the others.",
+                                   inQuotes(std::ranges::find_if(m_texts, namesSummary)->back())));
+        m_layout.rows.pop_back();
+        for (Texts& column : m_texts)
+            column.resize(std::min(column.size(), m_layout.rows.size()));
+    }
+
+    [[nodiscard]] std::string nameOf(std::size_t column) const
+    {
+        return m_layout.names[column].empty() ? fmt::format("Column {}", column + 1) : m_layout.names[column];
+    }
+
+    void split(std::string_view row, Fields& fields) const
+    {
+        m_layout.dialect.split(row, fields);
+        const bool hasExtra =
+            fields.size() > m_layout.width && !std::all_of(fields.begin() + std::ptrdiff_t(m_layout.width),
+                                                           fields.end(), std::mem_fn(&std::string_view::empty));
+        if (fields.size() < m_layout.width || hasExtra)
+            throw m_input.text()->errorAt(
+                row, "it has {} where the table has {}; {}", counted(fields.size(), "field"), m_layout.width,
+                hasExtra                                    ? "put quotes around text that holds the separator"
+                : row.data() == m_layout.rows.back().data() ? "the file may be cut short, or end in a note"
+                                                            : "fill in or remove the row");
+    }
+
+    /// Returns false if a column proved to be text after all, and the cells must be read again.
+    bool readCells()
+    {
+        const std::size_t rows = m_layout.rows.size();
+        m_numeric.clear();
+        m_texts.assign(m_layout.width, {});
+        for (std::size_t j = 0; j < m_layout.width; ++j) {
+            if (m_layout.roles[j] == Role::Number)
+                m_numeric.push_back(j);
+            else
+                m_texts[j].resize(rows);
+        }
+        if (m_numeric.empty() || rows == 0)
+            throw InputError("it has no column of numbers. If it describes the samples or genes of a table, open that "
+                             "table, and add this file as its --sample-sheet or --gene-sheet");
+        m_values = SharedSpan<double>::allocate(rows * m_numeric.size());
+        m_infinities = 0;
+
+        const Pieces pieces(rows, 4 * m_layout.width);
+        std::vector<std::pair<std::string_view, std::size_t>> firstBad(pieces.size());
+        pieces.forEach([&](std::size_t piece, Range range) {
+            m_input.throwIfCancelled();
+            Fields fields;
+            for (std::size_t i = range.begin; i < range.end && firstBad[piece].first.empty(); ++i) {
+                if (readPlainRow(i, fields))
+                    continue;
+                split(m_layout.rows[i], fields);
+                firstBad[piece] = readRow(i, fields);
+            }
+        });
+        const auto bad = std::ranges::find_if(firstBad, [](const auto& cell) { return !cell.first.empty(); });
+        if (bad != firstBad.end())
+            reconsider(bad->first, bad->second);
+        return bad == firstBad.end();
+    }
+
+    bool readPlainRow(std::size_t row, Fields& fields)
+    {
+        const std::size_t count = m_numeric.size();
+        const std::size_t leading = m_numeric[0];
+        if (leading + count != m_layout.width ||
+            !m_layout.dialect.readPlainRow(m_layout.rows[row], leading, fields, {m_values.data() + row * count, count}))
+            return false;
+        for (std::size_t j = 0; j < leading; ++j)
+            m_texts[j][row] = textOf(fields[j]);
+        return true;
+    }
+
+    /// Returns the first text in a numeric column, with that column; or nothing.
+    std::pair<std::string_view, std::size_t> readRow(std::size_t row, const Fields& fields)
+    {
+        double* out = m_values.data() + row * m_numeric.size();
+        for (std::size_t j = 0; j < m_layout.width; ++j) {
+            if (m_layout.roles[j] != Role::Number) {
+                m_texts[j][row] = textOf(fields[j]);
+                continue;
+            }
+            const Cell cell = m_layout.dialect.cell(fields[j]);
+            if (cell.isText())
+                return {fields[j], j};
+            if (cell.type == Cell::Type::Infinite)
+                ++m_infinities;
+            *out++ = cell.value;
+        }
+        return {};
+    }
+
+    /// A column that looked empty may hold a few notes. Text among numbers is an error.
+    void reconsider(std::string_view field, std::size_t column)
+    {
+        Fields fields;
+        for (const std::string_view row : m_layout.rows) {
+            m_layout.dialect.split(row, fields);
+            if (m_layout.isDeclared || (column < fields.size() && isNumberWithEitherMark(fields[column])))
+                throw m_input.text()->errorAt(
+                    field, "column {} holds {}, which is not a number{}; correct it, or write NA if it is missing{}",
+                    inQuotes(nameOf(column)), inQuotes(field),
+                    m_layout.dialect.decimalComma   ? " in a file with decimal commas"
+                    : isNumberWithEitherMark(field) ? " in a file with decimal points"
+                                                    : "",
+                    Dialect{' ', m_layout.dialect.decimalComma, true}.cell(field).isNumber()
+                        ? fmt::format(". If its digits are grouped, give --decimal {}",
+                                      m_layout.dialect.decimalComma ? "comma" : "point")
+                        : "");
+        }
+        m_layout.roles[column] = Role::Text;
+    }
+
+    void addColumnAnnotations(Table& table) const
+    {
+        Fields fields;
+        Texts names;
+        for (const std::string_view row : m_layout.annotationRows) {
+            m_layout.dialect.split(row, fields);
+            fields.resize(m_layout.width);
+            Texts values;
+            for (const std::size_t j : m_numeric)
+                values.push_back(textOf(fields[j]));
+            names.push_back(m_numeric[0] > 0 && !fields[0].empty() ? textOf(fields[0])
+                                                                   : fmt::format("Annotation {}", names.size() + 1));
+            table.columnAnnotations.push_back({names.back(), std::move(values)});
+        }
+        if (!names.empty() && !m_layout.isDeclared)
+            m_input.notice(fmt::format("{} read as annotations of the columns, not as data: {}.",
+                                       counted(names.size(), "leading row is", "leading rows are"), listed(names)));
+    }
+
+    /// What was read as text or as a fraction, but may have been meant as a plain number.
+    void noticeDoubtfulReadings() const
+    {
+        Texts numberLike;
+        bool mayGroupDigits = m_layout.dialect.decimalComma && !m_input.options().decimal;
+        std::vector<std::size_t> counts(m_layout.width);
+        const std::size_t rows = std::min<std::size_t>(m_layout.rows.size(), 50);
+        for (std::size_t i = 0; i < rows; ++i) {
+            const Fields fields = m_layout.dialect.split(m_layout.rows[i]);
+            for (std::size_t j = 0; j < m_layout.width; ++j) {
+                const std::size_t comma = fields[j].find(',');
+                if (m_layout.roles[j] == Role::Number && comma != std::string_view::npos)
+                    mayGroupDigits &=
+                        comma + 4 == fields[j].size() && comma <= 4 && !contains(fields[j].substr(0, 2), "0,");
+                counts[j] += m_layout.roles[j] == Role::Text && m_layout.dialect.cell(fields[j]).isText() &&
+                                     isNumberLike(fields[j])
+                                 ? 1
+                                 : 0;
+            }
+        }
+        for (std::size_t j = 0; j < m_layout.width; ++j)
+            if (3 * counts[j] > rows)
+                numberLike.push_back(nameOf(j));
+        if (!numberLike.empty() && !m_layout.isDeclared)
+            m_input.notice(
+                fmt::format("Read as text, not as data: {}. If they hold numbers, write those plainly, with no units.",
+                            listed(numberLike)));
+        if (mayGroupDigits)
+            m_input.notice(
+                "Commas in numbers are read as decimal commas. If they group thousands, give --decimal point.",
+                "decimal");
+    }
+
+    Input& m_input;
+    TableLayout m_layout;
+    std::vector<std::size_t> m_numeric;
+    std::vector<Texts> m_texts;
+    SharedSpan<double> m_values;
+    std::atomic<std::size_t> m_infinities = 0;
+};
+
+} // namespace
+
+void checkIds(const std::vector<std::string>& ids, Input& input)
+{
+    std::unordered_set<std::string_view> seen(2 * ids.size());
+    Texts duplicates;
+    Texts dates;
+    Texts serials;
+    std::size_t numbers = 0;
+    for (const std::string& id : ids) {
+        if (!id.empty() && !seen.insert(id).second)
+            duplicates.push_back(id);
+        if (isSpreadsheetDate(id))
+            dates.push_back(id);
+        const auto number = toInteger(id);
+        const bool isDate = id.size() == 10 && id[4] == '-' && calendar::fromIso(id + " 00:00:00");
+        numbers += number || isDate ? 1 : 0;
+        if (isDate || (number > 36000 && number < 50000))
+            serials.push_back(id);
+    }
+    if (10 * numbers < ids.size() + 10)
+        dates.insert(dates.end(), serials.begin(), serials.end());
+    if (const std::size_t count = duplicates.size(); count > 0) {
+        std::ranges::sort(duplicates);
+        duplicates.erase(std::unique(duplicates.begin(), duplicates.end()), duplicates.end());
+        input.notice(fmt::format("{} a duplicate id, and all are kept: {}.", counted(count, "row has", "rows have"),
+                                 listed(duplicates)),
+                     "merge-duplicates");
+    }
+    if (!dates.empty())
+        input.notice(fmt::format(
+            "{} like dates: {}. A spreadsheet may have made them from gene symbols; they are kept as they are.",
+            counted(dates.size(), "id looks", "ids look"), listed(dates)));
+    if (isSummaryName(ids.back()))
+        input.notice(fmt::format("The last row, {}, is read as data. If it sums up the others, remove it.",
+                                 inQuotes(ids.back())));
+    if (const auto empty = std::ranges::count(ids, ""); empty > 0)
+        input.notice(fmt::format("{} no id. Such rows are kept, but are often a spreadsheet's totals.",
+                                 counted(std::size_t(empty), "row has", "rows have")));
+}
+
+Table readCells(TableLayout layout, Input& input)
+{
+    return TableReader(std::move(layout), input).read();
+}
+
+} // namespace spectau::io

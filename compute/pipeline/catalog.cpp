@@ -1,0 +1,145 @@
+#include "pipeline/catalog.h"
+
+#include "analyses/clock/stability.h"
+#include "analyses/clock/timing.h"
+#include "analyses/cluster/cluster.h"
+#include "analyses/cluster/coexpression.h"
+#include "analyses/cube/scores.h"
+#include "analyses/graph/algorithms.h"
+#include "analyses/ntf/ntf.h"
+#include "analyses/pca/pca.h"
+#include "io/formats.h"
+#include "steps/table/table_steps.h"
+
+namespace spectau::catalog {
+namespace {
+
+/// Each name once.
+std::vector<Parameter> parametersOfSteps(const std::function<bool(const steps::Step&)>& counts)
+{
+    std::vector<Parameter> parameters;
+    for (const steps::Step& each : steps())
+        for (const Parameter& parameter : each.parameters)
+            if (counts(each) && std::ranges::count(parameters, parameter.name, &Parameter::name) == 0)
+                parameters.push_back(parameter);
+    return parameters;
+}
+
+} // namespace
+
+const std::vector<io::Reader>& readers()
+{
+    static const std::vector<io::Reader> all{
+        io::npyReader(),
+        io::matReader(),
+        io::npzReader(),
+        io::workbookReader(),
+        io::tenXReader(),
+        io::annDataReader(),
+        io::hdf5Reader(),
+        io::gctReader(),
+        io::seriesMatrixReader(),
+        io::softReader(),
+        io::matrixMarketTableReader(),
+        io::tiffReader(),
+        io::pngReader(),
+        io::lanReader(),
+        io::spbReader(),
+        io::enviReader(),
+        io::dimacsReader(),
+        io::matrixMarketGraphReader(),
+        io::graphMlReader(),
+        io::gexfReader(),
+        io::gmlReader(),
+        io::pajekReader(),
+        io::sifReader(),
+        io::metisReader(),
+        io::adjacencyReader(),
+        io::timeLabReader(),
+        io::rinexClockReader(),
+        io::cggttsReader(),
+        io::stable32Reader(),
+        io::ticcReader(),
+        io::counterReader(),
+        io::linuxptpReader(),
+        io::loopstatsReader(),
+        io::chronyReader(),
+        io::edgeListReader(),
+        io::clockColumnsReader(),
+        io::delimitedTableReader(),
+    };
+    return all;
+}
+
+const std::vector<steps::Step>& steps()
+{
+    using namespace steps;
+    static const std::vector<Step> all{
+        joining(),          addingClocks(),     subtraction(),    axisOrder(),   wavelengths(),         calibration(),
+        pixelMask(),        transposing(),      sampleSheet(),    geneSheet(),   labelling(),           nameSplitting(),
+        typedAnnotation(),  vertexSheet(),      cubeCrop(),       tableCrop(),   graphCrop(),           clockCrop(),
+        bandChoice(),       scatterMask(),      binning(),        normalising(), reduction(),           sampleChoice(),
+        duplicateMerging(), rowFilter(),        librarySizes(),   logarithm(),   quantileNormalising(), imputation(),
+        geneList(),         mostVariable(),     mostDifferent(),  rowCentring(), spanOfTime(),          unwrapping(),
+        scaling(),          phaseStepRemoval(), outlierRemoval(), averaging(),   conversion(),          trendRemoval(),
+        reweighting(),      simplification(),   graphFilter()};
+    return all;
+}
+
+const std::vector<Analysis>& analyses()
+{
+    static const std::vector<Analysis> all{ntf::analysis(),
+                                           ntf::rankSurvey(),
+                                           ntf::unmixing(),
+                                           pca::analysis(),
+                                           cubes::minimumNoise(),
+                                           cubes::projection(),
+                                           cluster::analysis(),
+                                           cluster::clusterSweep(),
+                                           cluster::coexpression(),
+                                           graph::analysis(),
+                                           stability::analysis(),
+                                           timing::corneredHat(),
+                                           timing::dynamicStability(),
+                                           timing::spectrum()};
+    return all;
+}
+
+const Analysis& analysis(std::string_view name)
+{
+    const auto found = std::ranges::find(analyses(), name, &Analysis::name);
+    if (found == analyses().end())
+        throw UsageError("there is no analysis called {}", name);
+    return *found;
+}
+
+std::vector<const Analysis*> analysesFor(Kind kind)
+{
+    std::vector<const Analysis*> found;
+    for (const Analysis& each : analyses())
+        if (std::ranges::count(each.kinds, kind) > 0)
+            found.push_back(&each);
+    std::stable_partition(found.begin(), found.end(),
+                          [&](const Analysis* each) { return each->kinds.front() == kind; });
+    return found;
+}
+
+const steps::Step& step(std::string_view name, Kind kind)
+{
+    for (const steps::Step& each : steps())
+        if (each.name == name && each.kind == kind)
+            return each;
+    throw UsageError("there is no step called {} for {}", name, phraseFor(kind));
+}
+
+std::vector<Parameter> stepParameters(const std::vector<Kind>& kinds)
+{
+    return parametersOfSteps([&](const steps::Step& each) { return std::ranges::count(kinds, each.kind) > 0; });
+}
+
+std::vector<Parameter> parametersOfStep(std::string_view name)
+{
+    return parametersOfSteps([&](const steps::Step& each) { return each.name == name; });
+}
+
+} // namespace spectau::catalog

@@ -1,0 +1,45 @@
+#include "pipeline/examples/examples.h"
+
+#include "base/platform/system.h"
+
+namespace spectau::examples {
+
+const std::vector<Example>& all()
+{
+    static const std::vector<Example> examples{
+        {"Spectral image",
+         "Farmland and a river in 100 bands, unmixed into its materials and their maps",
+         "synthetic-farmland.hdr",
+         farmland,
+         "ntf",
+         {{"rank", "5"}, {"model", "nmf"}}},
+        {"Gene table",
+         "2,400 genes through a heat shock, clustered by their profiles",
+         "synthetic-heat-shock.csv",
+         heatShock,
+         "cluster",
+         {{"clusters", "6"}}},
+        {"Graph",
+         "A network of 1,500 proteins, ranked by PageRank",
+         "synthetic-proteins.csv",
+         proteinNetwork,
+         "graph",
+         {{"algorithm", "pagerank"}}},
+        {"Clock log",
+         "A day of a rubidium clock's phase, as a sigma-tau curve",
+         "synthetic-rubidium.txt",
+         rubidiumClock,
+         "stability",
+         {{"stat", "oadev,mdev"}}},
+    };
+    return examples;
+}
+
+std::filesystem::path write(const Example& example, const std::filesystem::path& folder)
+{
+    for (const File& file : example.generate(example.file))
+        system::writeFile(folder / file.name, file.content);
+    return folder / example.file;
+}
+
+} // namespace spectau::examples

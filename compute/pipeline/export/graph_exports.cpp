@@ -1,0 +1,37 @@
+#include "pipeline/export/graph_exports.h"
+
+#include "data/groups.h"
+#include "io/writers.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace spectau::catalog {
+
+Graph withResults(const Graph& graph, const std::vector<Outcome>& outcomes)
+{
+    std::vector<Annotation> annotations = graph.annotations();
+    for (const Outcome& outcome : outcomes) {
+        const std::string& algorithm = outcome.recipe.parameters.at("algorithm");
+        const Table& vertices = outcome.result.table("vertices");
+        for (std::size_t column = 0; column < vertices.columns(); ++column) {
+            const std::string stem = vertices.names[column] == "value" ? algorithm : vertices.names[column];
+            std::string name = stem;
+            for (int number = 2; algorithm != "layout" && std::ranges::count(annotations, name, &Annotation::name) > 0;
+                 ++number)
+                name = fmt::format("{} {}", stem, number);
+            setAnnotation(annotations, {name, Labels::ofValues(vertices.values.column(column))});
+        }
+    }
+    return graph.withAnnotations(std::move(annotations));
+}
+
+Notices saveGraph(const Graph& graph, const std::vector<Outcome>& outcomes, const io::InputFiles& inputs,
+                  const std::filesystem::path& path)
+{
+    io::refuseToReplace(inputs, path);
+    return io::writeGraph(withResults(graph, outcomes), path);
+}
+
+} // namespace spectau::catalog

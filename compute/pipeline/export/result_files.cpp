@@ -1,0 +1,228 @@
+#include "pipeline/export/result_files.h"
+
+#include "base/text.h"
+#include "io/writers.h"
+#include "pipeline/catalog.h"
+
+#include <nlohmann/json.hpp>
+
+namespace spectau::catalog {
+namespace {
+
+namespace fs = std::filesystem;
+using Json = nlohmann::ordered_json;
+
+/// Keys are the flags' names. A parameter that is unset is null.
+Json jsonOf(const std::vector<Parameter>& parameters, const Settings& settings)
+{
+    Json object = Json::object();
+    for (const Parameter& parameter : parameters) {
+        const auto given = settings.find(parameter.name);
+        Json& value = object[parameter.name];
+        if (given == settings.end())
+            continue;
+        if (parameter.type == Parameter::Type::Integer)
+            value = toInteger(given->second).value();
+        else if (parameter.type == Parameter::Type::Real)
+            value = toNumber(given->second).value();
+        else if (parameter.type == Parameter::Type::Switch)
+            value = given->second == "true";
+        else
+            value = given->second;
+    }
+    return object;
+}
+
+Json jsonOf(const Steps& steps)
+{
+    Json all = Json::array();
+    for (const StepUse& use : steps)
+        all.push_back({{"name", use.name}, {"settings", use.settings}});
+    return all;
+}
+
+Json jsonOf(const std::vector<Stage>& stages)
+{
+    Json all = Json::array();
+    for (const Stage& stage : stages)
+        all.push_back({{"steps", jsonOf(stage.steps)},
+                       {"analysis", stage.analysis},
+                       {"parameters", jsonOf(analysis(stage.analysis).parameters, stage.parameters)},
+                       {"table", stage.table}});
+    return all;
+}
+
+Json textsOf(const Notices& notices)
+{
+    Json texts = Json::array();
+    for (const Notice& notice : notices)
+        texts.push_back(notice.text);
+    return texts;
+}
+
+/// A result.json of version 0.1.0 does not list its files. These are the tables and arrays that each analysis had.
+std::vector<std::string> filesOfFirstRelease(const std::string& analysis)
+{
+    constexpr std::string_view ofCubeModel = " band_error.csv samples.csv pixel_error.npy";
+    const std::string components =
+        fmt::format("variance.csv scores.csv loadings.csv centres.csv associations.csv{}", ofCubeModel);
+    std::string factors = fmt::format(
+        "weights.csv matches.csv matched.csv convergence.csv restarts.csv spectra.csv maps.npy{}", ofCubeModel);
+    for (int axis = 1; axis <= 8; ++axis)
+        factors += fmt::format(" factor_{}.csv", axis);
+    Settings all{{"ntf", factors},
+                 {"unmix", fmt::format("weights.csv spectra.csv maps.npy{}", ofCubeModel)},
+                 {"ranks", "ranks.csv"},
+                 {"pca", components},
+                 {"mnf", components + " patterns.csv"},
+                 {"project", components + " patterns.csv"},
+                 {"cluster",
+                  "assignments.csv centroids.csv spreads.csv clusters.csv scores.csv variance.csv values.npy "
+                  "merges.csv order.csv variable_merges.csv variable_order.csv"},
+                 {"choose-k", "sweep.csv"},
+                 {"coexpression", "edges.csv thresholds.csv"},
+                 {"graph", "vertices.csv components.csv communities.csv steps.csv frontiers.csv edges.csv"},
+                 {"stability", "deviations.csv mask.csv mask_limits.csv noise.csv fit.csv"},
+                 {"hat", "clocks.csv"},
+                 {"dynamic", "dynamic.csv"},
+                 {"spectrum", "spectrum.csv"}};
+    const std::vector<std::string_view> names = split(all[analysis], " ");
+    return {names.begin(), names.end()};
+}
+
+/// The tables and arrays of the result in a folder. Nothing if it has no result.json of ours.
+std::optional<std::vector<fs::path>> filesOfResultIn(const fs::path& folder)
+{
+    std::error_code ignored;
+    const fs::path index = folder / "result.json";
+    if (!is_regular_file(index, ignored))
+        return std::nullopt;
+    try {
+        const Json json = Json::parse(system::readFile(index, true).view);
+        const bool isListed = json.contains("files");
+        std::vector<fs::path> files;
+        for (const fs::path name :
+             isListed ? json.at("files").get<std::vector<std::string>>() : filesOfFirstRelease(json.at("analysis"))) {
+            const fs::path file = folder / name;
+            // An unlisted file that is far older or newer than the result is somebody else's.
+            const bool isOfItsTime = std::chrono::abs(last_write_time(file, ignored) -
+                                                      last_write_time(index, ignored)) < std::chrono::minutes(10);
+            if (name == name.filename() && is_regular_file(file, ignored) && (isListed || isOfItsTime))
+                files.push_back(file);
+        }
+        return json.at("schema").is_number() ? std::optional(files) : std::nullopt;
+    } catch (const Json::exception&) {
+        return std::nullopt;
+    }
+}
+
+/// result.json goes first, so that it never stands beside anything but its own tables.
+void removeFilesOfResult(const fs::path& folder, const io::InputFiles& kept)
+{
+    std::optional<std::vector<fs::path>> files = filesOfResultIn(folder);
+    if (!files)
+        return;
+    files->insert(files->begin(), folder / "result.json");
+    for (const fs::path& file : *files)
+        if (std::error_code error; !io::holdsPath(kept, file) && !fs::remove(file, error) && error)
+            throw OutputError("{}: it is of an earlier result, and cannot be removed: {}", file.string(),
+                              error.message());
+}
+
+} // namespace
+
+Outcome describeFile(const Loaded& loaded)
+{
+    Facts summary{{"kind", "Kind", std::string(nameOf(kindOf(*loaded.data)))}, {"format", "Format", loaded.format}};
+    std::ranges::move(summarise(*loaded.data), std::back_inserter(summary));
+    io::refuseIfChanged(loaded.files);
+    return {{{loaded.source.path, completed(parametersOf<io::ReadOptions>(), loaded.source.options)}, {}, "info"},
+            loaded,
+            loaded.data,
+            {.summary = std::move(summary), .warnings = loaded.notices, .seconds = {.load = loaded.seconds}}};
+}
+
+std::string jsonOf(const Outcome& outcome)
+{
+    const Recipe& recipe = outcome.recipe;
+    const Result& result = outcome.result;
+    const Kind kind = kindOf(*outcome.prepared);
+    Json parameters = Json::object();
+    if (recipe.analysis != "info") {
+        parameters = jsonOf(analysis(recipe.analysis).parameters, recipe.parameters);
+        parameters.update(jsonOf(stepParameters({kind}), completed(stepParameters({kind}), settingsOf(recipe.steps))));
+    }
+    Json summary = Json::object();
+    for (const Fact& fact : result.summary)
+        std::visit([&](const auto& value) { summary[fact.key] = value; }, fact.value);
+
+    Json seconds{
+        {"load", result.seconds.load}, {"compile", result.seconds.compile}, {"compute", result.seconds.compute}};
+    if (result.seconds.predicted)
+        seconds["predicted"] = *result.seconds.predicted;
+
+    const Json all{{"schema", 1},
+                   {"version", result.version},
+                   {"analysis", recipe.analysis},
+                   {"input",
+                    {{"file", recipe.input.path.string()},
+                     {"kind", nameOf(kind)},
+                     {"format", outcome.input.format},
+                     {"assumptions", textsOf(outcome.input.assumptions)},
+                     {"options", jsonOf(parametersOf<io::ReadOptions>(), recipe.input.options)},
+                     {"stages", jsonOf(recipe.input.stages)}}},
+                   {"steps", jsonOf(recipe.steps)},
+                   {"parameters", parameters},
+                   {"devices", result.devices},
+                   {"device_options", outcome.team},
+                   {"seconds", seconds},
+                   {"summary", summary},
+                   {"warnings", textsOf(result.warnings)},
+                   {"files", fileNamesOf(result)}};
+    return all.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; // A file's name need not be UTF-8.
+}
+
+std::vector<std::string> fileNamesOf(const Result& result)
+{
+    std::vector<std::string> names;
+    for (const ResultTable& table : result.tables)
+        names.push_back(table.name + ".csv");
+    for (const ResultArray& array : result.arrays)
+        names.push_back(array.name + ".npy");
+    names.emplace_back("result.json");
+    return names;
+}
+
+void writeResult(const Outcome& outcome, const fs::path& folder, const io::InputFiles& kept)
+{
+    const io::InputFiles inputs = filesReadBy(outcome);
+    std::deque<system::FileDraft> drafts;
+    const auto write = [&](const std::string& name, const std::string& content) {
+        io::refuseToReplace(inputs, folder / name);
+        drafts.emplace_back(folder / name).write(content);
+    };
+    for (const ResultTable& table : outcome.result.tables)
+        write(table.name + ".csv", io::csvOf(table.table));
+    for (const ResultArray& array : outcome.result.arrays)
+        write(array.name + ".npy", io::npyOf(array.values));
+    write("result.json", jsonOf(outcome));
+
+    // Nothing is replaced until all is written, and an earlier result.json never stands beside new tables.
+    const auto lock = system::lockFolder(folder);
+    io::InputFiles staying = kept;
+    staying.insert(staying.end(), inputs.begin(), inputs.end());
+    for (const std::string& name : fileNamesOf(outcome.result))
+        if (name != "result.json")
+            staying.push_back({folder / name});
+    removeFilesOfResult(folder, staying);
+    for (system::FileDraft& draft : drafts)
+        draft.commit();
+}
+
+void removeResult(const fs::path& folder, const io::InputFiles& kept)
+{
+    const auto lock = system::lockFolder(folder);
+    removeFilesOfResult(folder, kept);
+}
+
+} // namespace spectau::catalog

@@ -1,0 +1,180 @@
+#include "pipeline/invocation.h"
+
+#include "base/text.h"
+#include "pipeline/catalog.h"
+#include "pipeline/proposal.h"
+
+namespace spectau::catalog {
+namespace {
+
+std::string reasonOf(const Parameter::Condition& condition, const Settings& all)
+{
+    const std::string& other = condition.other;
+    if (other == "content")
+        return "the input is no text";
+    if (other == "format")
+        return fmt::format("it is for the formats {}, and this input's is {}", joined(condition.values, ", "),
+                           all.at(other));
+    if (other == "kind")
+        return fmt::format("it is for a {}, and this is a {}", joined(condition.values, " or "), all.at(other));
+    if (condition.values.empty() || condition.values == std::vector<std::string>{"true"})
+        return fmt::format("it needs --{}", other);
+    std::vector<std::string> ways = condition.values;
+    for (std::string& way : ways)
+        if (const std::size_t sign = way.find('='); sign != std::string::npos)
+            way = "--" + way.replace(sign, 1, " ");
+    return fmt::format("it needs --{} {}", other, joined(ways, " or "));
+}
+
+/// `besides` has the traits of the data, and settings that were not typed.
+void checkUsed(const std::vector<Parameter>& parameters, const Settings& typed, const Settings& besides = {})
+{
+    Settings all;
+    for (const Parameter& parameter : parameters)
+        if (const auto given = typed.find(parameter.name); given != typed.end())
+            all[parameter.name] = parameter.checked(given->second);
+    const Settings plain = all;
+    all.insert(besides.begin(), besides.end());
+    for (const Parameter& parameter : parameters)
+        if (!parameter.initial.empty())
+            all.emplace(parameter.name, parameter.initial);
+
+    for (const Parameter& parameter : parameters) {
+        const auto given = plain.find(parameter.name);
+        // A script may give the settings of iteration to every analysis.
+        if (given == plain.end() || isOneOf(parameter.name, {"iterations", "tolerance", "seed"}) ||
+            (parameter.type == Parameter::Type::Switch && given->second == "false"))
+            continue;
+        if (const Parameter::Condition* unmet = parameter.unmetBy(all))
+            refuseUnused(parameter.name, reasonOf(*unmet, all));
+    }
+}
+
+Settings merged(Settings first, Settings second)
+{
+    first.merge(second);
+    return first;
+}
+
+/// What is proposed for an invocation's analysis. It is empty unless the invocation takes it.
+struct Additions {
+    Settings parameters;
+    Settings steps;
+    Settings ownSteps;
+};
+
+Additions additionsFor(const Invocation& invocation, Proposal proposal)
+{
+    Additions additions{proposal.parameters[invocation.analysis], proposal.steps,
+                        proposal.ownSteps[invocation.analysis]};
+    // The window's form starts with a value for what is needed. Only a file cannot be made up.
+    for (const Parameter& parameter : analysis(invocation.analysis).parameters)
+        if (parameter.isRequired() && !parameter.isFile)
+            additions.parameters.emplace(parameter.name, parameter.suggestion);
+    return additions;
+}
+
+void checkUsed(const Invocation& invocation, const Additions& additions, const Settings& traits)
+{
+    const Analysis& chosen = analysis(invocation.analysis);
+    checkUsed(chosen.parameters, invocation.parameters, merged(traits, additions.parameters));
+    for (const Settings& flags : invocation.stepFlags)
+        checkUsed(stepParameters(chosen.kinds), flags,
+                  &flags == invocation.stepFlags.data() ? merged(traits, additions.steps) : traits);
+}
+
+Recipe recipeOf(const Source& source, const Invocation& invocation, const Additions& additions)
+{
+    std::vector<Settings> groups = invocation.stepFlags;
+    groups.resize(std::max<std::size_t>(groups.size(), 1));
+    groups[0].merge(Settings(additions.steps));
+    Steps all;
+    for (const Settings& flags : groups)
+        std::ranges::move(stepsIn(flags), std::back_inserter(all));
+    return {source, withOwnSteps(all, stepsIn(additions.ownSteps)), invocation.analysis,
+            merged(invocation.parameters, additions.parameters)};
+}
+
+Outcome runInvocation(const Source& source, const Invocation& invocation, const Loaded& input, const Settings& team,
+                      const Supervisor& supervisor)
+{
+    Settings typedSteps;
+    for (const Settings& flags : invocation.stepFlags)
+        typedSteps.insert(flags.begin(), flags.end());
+    const Proposal proposal =
+        invocation.takesProposal ? proposalFor(*input.data, input.format, typedSteps) : Proposal();
+    const Additions additions = invocation.takesProposal ? additionsFor(invocation, proposal) : Additions();
+    checkUsed(invocation, additions, input.traits());
+    Outcome outcome = run(recipeOf(source, invocation, additions), team, supervisor, &input);
+    std::ranges::move(proposal.noticesOn(outcome.recipe), std::back_inserter(outcome.input.assumptions));
+    return outcome;
+}
+
+/// The options of a clock record also serve for the other records that its steps name, whatever their formats.
+bool readsOtherRecords(const Invocation& invocation, const Loaded& input)
+{
+    return kindOf(*input.data) == Kind::Clock &&
+           std::ranges::any_of(stepParameters({Kind::Clock}), [&](const Parameter& parameter) {
+               return parameter.isFile && std::ranges::any_of(invocation.stepFlags, [&](const Settings& flags) {
+                          return flags.contains(parameter.name);
+                      });
+           });
+}
+
+} // namespace
+
+const Parameter& suggestedFlag()
+{
+    static const Parameter flag{
+        .type = Parameter::Type::Switch,
+        .name = "suggested",
+        .label = "As the window would",
+        .help = "Take the steps and settings that the window proposes for these data, where no flag says otherwise",
+        .initial = "false"};
+    return flag;
+}
+
+void checkChain(const Source& source, const std::vector<Invocation>& chain)
+{
+    (void)parsed<io::ReadOptions>(source.options);
+    for (std::size_t i = 0; i < chain.size(); ++i) {
+        if (i > 0)
+            checkFeed({.analysis = chain[i - 1].analysis, .table = chain[i - 1].fedTable}, chain[i].analysis);
+        // What a proposal adds is not known yet.
+        if (chain[i].takesProposal) {
+            (void)checked(recipeOf({}, chain[i], additionsFor(chain[i], {})));
+        } else {
+            (void)checked(recipeOf({}, chain[i], {}));
+            checkUsed(chain[i], {}, {});
+        }
+    }
+}
+
+void checkReadingOptions(const Settings& typed, const Loaded& input)
+{
+    checkUsed(parametersOf<io::ReadOptions>(), typed, input.traits());
+}
+
+Outcome runChain(const Source& source, const std::vector<Invocation>& chain, const Settings& team,
+                 Supervisor supervisor, const Loaded* loaded)
+{
+    checkChain(source, chain);
+    (void)parsed<device::TeamOptions>(team);
+    supervisor.refusesUnused = true;
+    const Loaded input = loaded ? *loaded : load(source, analysis(chain[0].analysis).kinds, supervisor.cancel);
+    if (readsOtherRecords(chain[0], input))
+        checkUsed(parametersOf<io::ReadOptions>(), source.options, {{"kind", std::string(nameOf(Kind::Clock))}});
+    else
+        checkReadingOptions(source.options, input);
+
+    Outcome outcome = runInvocation(source, chain[0], input, team, supervisor);
+    for (std::size_t i = 1; i < chain.size(); ++i) {
+        Loaded table = tableOf(outcome, chain[i - 1].fedTable);
+        table.notices = outcome.result.warnings;
+        table.assumptions = outcome.input.assumptions;
+        outcome = runInvocation(table.source, chain[i], table, team, supervisor);
+    }
+    return outcome;
+}
+
+} // namespace spectau::catalog

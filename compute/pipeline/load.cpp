@@ -1,0 +1,192 @@
+#include "pipeline/load.h"
+
+#include "base/stopwatch.h"
+#include "base/text.h"
+#include "io/formats.h"
+#include "io/guarded.h"
+#include "pipeline/catalog.h"
+
+#include <set>
+
+namespace spectau::catalog {
+namespace {
+
+using io::Match;
+
+struct Candidate {
+    const io::Reader* reader = nullptr;
+    Match match = Match::No;
+};
+
+bool allows(const std::vector<Kind>& wanted, Kind kind)
+{
+    return wanted.empty() || std::ranges::count(wanted, kind) > 0;
+}
+
+[[noreturn]] void refuseKind(Kind found, const std::vector<Kind>& wanted, bool isCertain)
+{
+    std::vector<std::string> phrases;
+    std::vector<std::string> commands;
+    phrases.reserve(wanted.size());
+    for (const Kind kind : wanted)
+        phrases.emplace_back(phraseFor(kind));
+    for (const Analysis* analysis : analysesFor(found))
+        commands.push_back(analysis->name);
+    throw InputError("it {} {}, not {}; analyse it with {}{}", isCertain ? "is" : "looks like", phraseFor(found),
+                     joined(phrases, " or "), joined(commands, " or "),
+                     isCertain || wanted[0] == Kind::Cube ? ""
+                     : wanted[0] == Kind::Graph           ? ", or name the ends with --edge-columns"
+                                                          : ", or insist with --kind");
+}
+
+const io::Reader& chooseReader(io::Input& input)
+{
+    const std::vector<Kind>& wanted = input.wantedKinds;
+    Candidate best;
+    Candidate bestWanted;
+    for (const io::Reader& reader : readers()) {
+        const Candidate candidate{&reader, reader.match(input)};
+        if (candidate.match > best.match)
+            best = candidate;
+        if (std::ranges::any_of(reader.kinds, [&](Kind kind) { return allows(wanted, kind); }) &&
+            candidate.match >= bestWanted.match && (candidate.match > bestWanted.match || candidate.match == Match::No))
+            bestWanted = candidate; // Where none matches, the last listed is the most general.
+        if (bestWanted.match == Match::Certain)
+            return *bestWanted.reader;
+    }
+    if (best.match != Match::Certain)
+        io::refuseKnownFormats(input);
+    if (!input.text() && !best.reader)
+        io::TextFile::refuseStrayZero(input.bytes().view);
+    if (!input.text() && !best.reader)
+        throw InputError("it holds binary bytes, in no format that Spectau reads. If it is the data of an ENVI image, "
+                         "put its .hdr file beside it");
+    if (input.head().empty() && !best.reader)
+        throw InputError("it holds no data, only blank lines");
+
+    // --kind is obeyed as far as the text allows. The kind that an analysis implies yields to strong signs of another.
+    const bool insists = input.options().kind && input.text() && wanted[0] != Kind::Cube;
+    if (best.match > bestWanted.match && !insists) {
+        if (best.match == Match::Certain || bestWanted.match == Match::No)
+            refuseKind(best.reader->kinds[0], wanted, best.match == Match::Certain);
+        input.notice(fmt::format("The file looks like {}, but is read as {}.", phraseFor(best.reader->kinds[0]),
+                                 phraseFor(bestWanted.reader->kinds[0])),
+                     "kind");
+    }
+    if (wanted.empty() && best.match == Match::Possible)
+        input.assumptions.push_back(
+            {fmt::format("It is not plain what the file holds, so it is read as {}.", phraseFor(best.reader->kinds[0])),
+             "kind"});
+    if (bestWanted.match == Match::No && (wanted.empty() || wanted == std::vector{Kind::Cube}))
+        throw InputError("it is text, but no table, edge list or clock log: its first line is {}",
+                         inQuotes(input.head().front()));
+    return *bestWanted.reader;
+}
+
+/// A folder is its 10x matrix, or its first image with --stack, so that a source is always a file.
+Source fileIn(Source folder)
+{
+    if (const auto matrices = system::filesMatching(folder.path / "*matrix.mtx*"); matrices.size() == 1)
+        return {matrices[0], folder.options};
+    const std::vector<std::filesystem::path> images = io::bandImagesIn(folder.path);
+    if (images.empty())
+        throw InputError(
+            "{}: it is a folder, but holds neither grey images of one size nor one 10x matrix; give a file inside it",
+            folder.path.string());
+    folder.path = images[0];
+    folder.options["stack"] = "true";
+    return folder;
+}
+
+bool isStack(const std::filesystem::path& folder)
+{
+    try {
+        return !io::bandImagesIn(folder).empty();
+    } catch (const InputError&) {
+        return true; // Reading it will say which image is damaged.
+    }
+}
+
+} // namespace
+
+Settings Loaded::traits() const
+{
+    return {{"kind", std::string(nameOf(kindOf(*data)))}, {"format", format}, {"content", isText ? "text" : "binary"}};
+}
+
+Loaded load(const Source& source, std::vector<Kind> wanted, const std::stop_token& stop, std::size_t mostText)
+{
+    if (std::error_code ignored; is_directory(source.path, ignored))
+        return load(fileIn(source), std::move(wanted), stop, mostText);
+    const Stopwatch watch;
+    const auto options = parsed<io::ReadOptions>(source.options);
+    if (options.kind && !allows(wanted, *options.kind))
+        throw UsageError("--kind {} does not suit this analysis, which takes {}", nameOf(*options.kind),
+                         phraseFor(wanted[0]));
+    try {
+        io::Input input(source.path, options, stop, mostText);
+        input.wantedKinds = options.kind ? std::vector{*options.kind} : std::move(wanted);
+        const io::Reader* reader = nullptr;
+        DatasetPtr data;
+        io::readGuarded(input, [&] {
+            reader = &chooseReader(input);
+            input.files.resize(1); // Other readers may have looked at files beside it.
+            data = std::make_shared<const Dataset>(reader->read(input));
+        });
+        if (const std::string_view line = input.text() ? input.text()->guessedLine() : ""; !line.empty())
+            input.assumptions.push_back(
+                {fmt::format("It is not Unicode, and is read as Windows-1252, as in {}. If that "
+                             "looks wrong, set --encoding.",
+                             inQuotes(line)),
+                 "encoding"});
+        if (!allows(input.wantedKinds, kindOf(*data)))
+            refuseKind(kindOf(*data), input.wantedKinds, true);
+        return {.source = source,
+                .data = data,
+                .format = reader->format,
+                .formatTitle = reader->title,
+                .notices = std::move(input.notices),
+                .assumptions = std::move(input.assumptions),
+                .seconds = watch.seconds(),
+                .files = std::move(input.files),
+                .offers = std::move(input.offers),
+                .isExcerpt = input.isExcerpt(),
+                .isText = input.text() != nullptr};
+    } catch (const InputError& error) {
+        const std::string_view message = error.what();
+        throw InputError("{}{} {}", source.path.string(), message.starts_with("line ") ? "," : ":", message);
+    } catch (const std::bad_alloc&) {
+        throw InputError("{}: there is not enough memory to read it; close other programs, or use a part of it",
+                         source.path.string());
+    }
+}
+
+std::vector<std::filesystem::path> filesAmong(const std::vector<std::filesystem::path>& paths)
+{
+    namespace fs = std::filesystem;
+    std::vector<fs::path> files;
+    for (const fs::path& path : paths) {
+        std::error_code ignored;
+        std::set<fs::path> inside;
+        for (const fs::directory_entry& child : fs::directory_iterator(path, ignored))
+            if (child.is_regular_file(ignored) && !child.path().filename().string().starts_with('.'))
+                inside.insert(child.path());
+        if (!inside.empty() &&
+            (isStack(path) || (inside.size() == 3 && system::filesMatching(path / "matrix.mtx*").size() == 1)))
+            inside.clear();
+        files.insert(files.end(), inside.begin(), inside.end());
+        if (inside.empty())
+            files.push_back(path);
+    }
+    std::set<fs::path> partners;
+    for (const fs::path& file : files) {
+        if (const auto partner = io::enviDataFileOf(file))
+            partners.insert(*partner);
+        for (const fs::path& partner : io::cellPartnersOf(file))
+            partners.insert(partner);
+    }
+    std::erase_if(files, [&](const fs::path& file) { return partners.contains(file); });
+    return files;
+}
+
+} // namespace spectau::catalog

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "data/dataset.h"
+#include "io/input_file.h"
+#include "pipeline/source.h"
+
+#include <stop_token>
+
+namespace spectau::catalog {
+
+struct Loaded {
+    Source source;
+    DatasetPtr data;
+    std::string format;
+    std::string formatTitle;
+    Notices notices;     ///< The reader's guesses and warnings.
+    Notices assumptions; ///< Defaults that applied because the file says nothing.
+    double seconds = 0;
+    Facts summary = {};        ///< Empty unless the caller fills it with summarise(), which reads all the data.
+    io::InputFiles files = {}; ///< The one that was opened, then its partners.
+    std::map<std::string, std::vector<Choice>> offers = {}; ///< What the file has for an option, such as its arrays.
+    bool isExcerpt = false;
+    std::shared_ptr<const Table> table = {}; ///< That of an earlier result, if the data were made from one.
+    bool isText = false;
+
+    /// What the conditions of parameters may ask of it: its "kind", its "format", and its "content", text or binary.
+    [[nodiscard]] Settings traits() const;
+};
+
+/// Picks the reader by the file's content, and reads it. `wanted` lists the kinds that will do; none means any.
+/// Throws InputError with the file's name first, also if the file is plainly of another kind.
+/// Of a text that is longer than `mostText` only the first lines are read, for a preview. The source's stages are not
+/// run.
+[[nodiscard]] Loaded load(const Source& source, std::vector<Kind> wanted = {}, const std::stop_token& stop = {},
+                          std::size_t mostText = SIZE_MAX);
+
+/// The files to open for what a user has named. A folder of grey images is one cube, and another gives the files in it,
+/// and of a header and its data file the header stands for both.
+[[nodiscard]] std::vector<std::filesystem::path> filesAmong(const std::vector<std::filesystem::path>& paths);
+
+} // namespace spectau::catalog

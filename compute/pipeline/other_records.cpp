@@ -1,0 +1,107 @@
+#include "pipeline/other_records.h"
+
+#include "base/error.h"
+#include "base/text.h"
+#include "io/arrays/plain_array.h"
+#include "io/table/sheets.h"
+
+#include <algorithm>
+
+namespace spectau::catalog {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool isSameFile(const fs::path& some, const fs::path& other)
+{
+    std::error_code ignored;
+    return fs::equivalent(some, other, ignored);
+}
+
+/// The main input cannot stand for a missing file that only has its name.
+std::vector<fs::path> filesBeside(const fs::path& main, const fs::path& named)
+{
+    std::vector<fs::path> found = system::filesMatching(fs::absolute(main).parent_path() / named.filename());
+    if (!named.has_filename() || (found.size() == 1 && isSameFile(found[0], main)))
+        found.clear();
+    return found;
+}
+
+std::vector<fs::path> filesNamed(const std::string& names, const fs::path& main)
+{
+    std::vector<fs::path> files;
+    const auto isNew = [&](const fs::path& file) { return std::ranges::count(files, file) == 0; };
+    for (const fs::path named : split(names, ";")) {
+        std::vector<fs::path> found = system::filesMatching(named);
+        if (found.empty()) {
+            found = filesBeside(main, named);
+            std::erase_if(found, std::not_fn(isNew));
+        }
+        if (found.empty())
+            throw InputError("there is no file {}; check its name and folder", named.string());
+        std::ranges::copy_if(found, std::back_inserter(files), isNew);
+    }
+    return files;
+}
+
+} // namespace
+
+Settings withFilesFound(const std::vector<Parameter>& parameters, Settings settings, const Source& main)
+{
+    for (const Parameter& parameter : parameters) {
+        const auto named = settings.find(parameter.name);
+        if (std::error_code ignored; !parameter.isFile || named == settings.end() ||
+                                     !fs::path(named->second).is_absolute() || fs::exists(named->second, ignored))
+            continue;
+        if (const std::vector<fs::path> found = filesBeside(main.path, named->second); found.size() == 1)
+            named->second = found[0].lexically_normal().string();
+    }
+    return settings;
+}
+
+std::vector<steps::OtherRecord> readOthers(const Source& main, const std::string& names, const std::string& column,
+                                           Notices& warnings, const std::stop_token& stop)
+{
+    std::vector<steps::OtherRecord> records;
+    for (const fs::path& path : names.empty() ? std::vector{main.path} : filesNamed(names, main.path)) {
+        Source source{path, main.options};
+        source.options["kind"] = "clock";
+        if (!column.empty())
+            source.options["column"] = column;
+        const Loaded loaded = load(source, {}, stop);
+        const std::string file = path.filename().string();
+        records.push_back({std::get<ClockRecord>(*loaded.data), file, isSameFile(path, main.path)});
+        if (records.back().isMainFile)
+            continue;
+        // Guesses are the same for like files, and the main input has told them.
+        for (const Notice& notice : loaded.notices)
+            if (notice.setting.empty() || (notice.setting == "tau0" && notice.text.starts_with("The time")))
+                warnings.push_back({file + ": " + notice.text});
+    }
+    return records;
+}
+
+Tensor readOtherCube(const Source& main, const std::string& name, const std::stop_token& stop)
+{
+    return std::get<Tensor>(*load({filesNamed(name, main.path).at(0)}, {Kind::Cube}, stop).data);
+}
+
+std::vector<double> readOtherNumbers(const Source& main, const std::string& name)
+{
+    return io::leadingNumbers(io::readInput(filesNamed(name, main.path).at(0)).bytes);
+}
+
+Sheet readOtherSheet(const Source& main, const std::string& name, const std::string& sheet, const std::stop_token& stop)
+{
+    // One workbook may hold both the values and the samples.
+    const bool isMain = fs::path(name).filename() == main.path.filename() && !fs::exists(name);
+    const fs::path path = isMain ? main.path : filesNamed(name, main.path).at(0);
+    try {
+        io::Input input(path, {.variable = sheet}, stop);
+        return io::readSheet(input);
+    } catch (const InputError& error) {
+        throw InputError("{}: {}", path.filename().string(), error.what());
+    }
+}
+
+} // namespace spectau::catalog

@@ -1,0 +1,185 @@
+#include "pipeline/preparation.h"
+
+#include "base/cancellation.h"
+#include "base/error.h"
+#include "base/text.h"
+#include "pipeline/catalog.h"
+#include "pipeline/other_records.h"
+
+namespace spectau::catalog {
+namespace {
+
+void checkSuits(const StepUse& use, Kind kind)
+{
+    const std::vector<Parameter> suiting = stepParameters({kind});
+    for (const steps::Step& other : steps())
+        for (const Parameter& parameter : other.parameters)
+            if (use.settings.contains(parameter.name) &&
+                std::ranges::count(suiting, parameter.name, &Parameter::name) == 0)
+                throw UsageError("--{} applies to {}, and this is {}", parameter.name, phraseFor(other.kind),
+                                 phraseFor(kind));
+}
+
+std::string effectOf(const Dataset& before, const Dataset& after, const steps::Effects& effects)
+{
+    std::vector<std::string> parts;
+    if (extentOf(before) != extentOf(after))
+        parts.push_back(extentOf(before) + " → " + extentOf(after));
+    if (!effects.remark.empty())
+        parts.push_back(effects.remark);
+    for (const Fact& fact : effects.facts)
+        parts.push_back(fact.label + " " + fact.shown());
+    for (const Notice& unused : effects.unused)
+        parts.push_back("No effect, since " + unused.text);
+    return joined(parts, "\n");
+}
+
+steps::Surroundings surroundingsOf(const Source& main, const std::string& title, Notices& warnings,
+                                   const Supervisor& supervisor)
+{
+    const std::stop_token& stop = supervisor.cancel;
+    const auto report = [&, title, sinceReport = std::make_shared<Stopwatch>()](double fraction) {
+        throwIfStopped(stop);
+        if (supervisor.onProgress && sinceReport->seconds() >= 0.1) {
+            *sinceReport = {};
+            supervisor.onProgress({fraction, lowered(title)});
+        }
+    };
+    return {.read = [&](const std::string& names,
+                        const std::string& column) { return readOthers(main, names, column, warnings, stop); },
+            .cube = [&](const std::string& name) { return readOtherCube(main, name, stop); },
+            .numbers = [&](const std::string& name) { return readOtherNumbers(main, name); },
+            .sheet = [&](const std::string& file,
+                         const std::string& name) { return readOtherSheet(main, file, name, stop); },
+            .poll = [&] { throwIfStopped(stop); },
+            .report = report};
+}
+
+/// Adds one step of a list to what has been prepared. If it throws, that is as it was.
+void apply(const StepUse& listed, const Loaded& input, const Supervisor& supervisor, Prepared& prepared)
+{
+    throwIfStopped(supervisor.cancel);
+    const Steps effective = inEffect({listed});
+    if (effective.empty()) {
+        prepared.changes.emplace_back();
+        return;
+    }
+    const StepUse& use = effective[0];
+    checkSuits(use, kindOf(*prepared.data));
+    const steps::Step& chosen = step(use.name, kindOf(*prepared.data));
+    steps::Effects effects;
+    io::InputLog log;
+    std::optional<Dataset> changed =
+        chosen.apply(*prepared.data, use.settings, effects,
+                     surroundingsOf(input.source, chosen.title, effects.warnings, supervisor));
+    if (supervisor.refusesUnused && !effects.unused.empty())
+        refuseUnused(effects.unused[0].setting, effects.unused[0].text);
+
+    const bool hasNews = changed || !effects.unused.empty();
+    prepared.changes.push_back(hasNews ? effectOf(*prepared.data, changed ? *changed : *prepared.data, effects) : "");
+    if (changed)
+        prepared.data = std::make_shared<const Dataset>(std::move(*changed));
+    std::ranges::move(effects.facts, std::back_inserter(prepared.effects.facts));
+    std::ranges::move(effects.warnings, std::back_inserter(prepared.effects.warnings));
+    for (io::InputFile& file : log.files) {
+        file.isOfStep = true;
+        if (!io::holdsPath({{input.source.path}}, file.path))
+            prepared.files.push_back(std::move(file));
+    }
+}
+
+} // namespace
+
+io::InputFiles Prepared::filesWith(io::InputFiles input) const
+{
+    std::erase_if(input, [](const io::InputFile& file) { return file.isOfStep; });
+    const io::InputFiles ofSource = input;
+    for (const io::InputFile& file : files)
+        if (!io::holdsPath(ofSource, file.path) && std::ranges::count(input, file.path, &io::InputFile::path) == 0)
+            input.push_back(file);
+    return input;
+}
+
+Prepared prepare(const Loaded& input, const Steps& steps, const Supervisor& supervisor)
+{
+    return prepareFurther(input, {input.data}, steps, supervisor);
+}
+
+Prepared prepareFurther(const Loaded& input, Prepared prepared, const Steps& steps, const Supervisor& supervisor)
+{
+    for (const StepUse& use : steps)
+        apply(use, input, supervisor, prepared);
+    return prepared;
+}
+
+Prepared prepareUntilFailure(const Loaded& input, const Steps& steps, const Supervisor& supervisor)
+{
+    Prepared prepared{input.data};
+    try {
+        for (const StepUse& use : steps)
+            apply(use, input, supervisor, prepared);
+    } catch (const Cancelled&) {
+        throw;
+    } catch (const Error& error) {
+        prepared.failure = {prepared.changes.size(), error.what()};
+        prepared.changes.resize(steps.size());
+    }
+    return prepared;
+}
+
+Steps stepsOfDataset(Steps steps)
+{
+    std::erase_if(steps, [](const StepUse& use) { return use.isOwn; });
+    return steps;
+}
+
+Steps ownStepsIn(Steps steps)
+{
+    std::erase_if(steps, [](const StepUse& use) { return !use.isOwn; });
+    return steps;
+}
+
+Steps withOwnSteps(Steps steps, const Steps& own)
+{
+    for (const StepUse& use : own)
+        steps.emplace_back(use).isOwn = true;
+    return steps;
+}
+
+Steps inEffect(const Steps& steps)
+{
+    Steps effective;
+    for (const StepUse& use : steps) {
+        Settings settings = use.isOn ? withoutDefaults(parametersOfStep(use.name), use.settings) : Settings();
+        if (!settings.empty())
+            effective.push_back({.name = use.name, .settings = std::move(settings), .isOwn = use.isOwn});
+    }
+    return effective;
+}
+
+Steps stepsIn(const Settings& settings)
+{
+    Steps all;
+    for (const steps::Step& each : steps())
+        if (all.empty() || all.back().name != each.name)
+            all.push_back({each.name, settings});
+    return inEffect(all);
+}
+
+Settings settingsOf(const Steps& steps)
+{
+    Settings settings;
+    for (const StepUse& use : inEffect(steps))
+        for (const auto& [name, value] : use.settings)
+            settings[name] = value;
+    return settings;
+}
+
+Notices withoutAdviceTaken(Notices notices, const Steps& steps)
+{
+    const Settings used = settingsOf(steps);
+    std::erase_if(notices, [&](const Notice& notice) { return used.contains(notice.setting); });
+    return notices;
+}
+
+} // namespace spectau::catalog

@@ -1,0 +1,59 @@
+#include "pipeline/proposal.h"
+
+#include "pipeline/table_proposal.h"
+
+#include <algorithm>
+
+namespace spectau::catalog {
+namespace {
+
+std::string algorithmFor(const Graph& graph, const std::string& format)
+{
+    if (graph.leastWeight() < 0)
+        return "components";
+    // Louvain would take the lengths of roads for strengths.
+    return format == "dimacs" && graph.isWeighted() ? "sssp" : "louvain";
+}
+
+} // namespace
+
+Notices Proposal::noticesOn(const Recipe& recipe) const
+{
+    Settings proposed = steps;
+    for (const auto* more : {&parameters, &ownSteps})
+        if (const auto found = more->find(recipe.analysis); found != more->end())
+            proposed.insert(found->second.begin(), found->second.end());
+    Settings used = settingsOf(recipe.steps);
+    used.insert(recipe.parameters.begin(), recipe.parameters.end());
+    Notices taken;
+    std::ranges::copy_if(notices, std::back_inserter(taken), [&](const Notice& notice) {
+        return proposed.contains(notice.setting) && used[notice.setting] == proposed[notice.setting];
+    });
+    return taken;
+}
+
+Proposal proposalFor(const Dataset& data, const std::string& format, const Settings& chosen)
+{
+    if (const auto* table = std::get_if<Table>(&data))
+        return proposalForTable(*table, format, chosen);
+    if (const auto* graph = std::get_if<Graph>(&data))
+        return {.analysis = "graph", .parameters = {{"graph", {{"algorithm", algorithmFor(*graph, format)}}}}};
+    if (kindOf(data) == Kind::Clock)
+        return {"stability"};
+    const auto axes = chosen.find("axes-are");
+    const bool isImage = axes == chosen.end() ? std::get<Tensor>(data).isImage : axes->second == "image";
+    return {.analysis = "ntf", .parameters = {{"ntf", isImage ? Settings{{"model", "nmf"}} : Settings()}}};
+}
+
+bool isQuickToAnalyse(const Dataset& data)
+{
+    if (const auto* table = std::get_if<Table>(&data))
+        return table->rows() * table->columns() <= (table->values.sparse() ? 200'000'000 : 10'000'000) &&
+               table->rows() > 2 && table->columns() > 2;
+    if (const auto* graph = std::get_if<Graph>(&data))
+        return graph->edgeCount() <= 5'000'000;
+    const auto* record = std::get_if<ClockRecord>(&data);
+    return record && record->samples.size() > 2;
+}
+
+} // namespace spectau::catalog

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "pipeline/recipe.h"
+
+namespace spectau::catalog {
+
+/// What is usual in a field for data like these. The window starts with it, and --suggested asks for it.
+struct Proposal {
+    std::string analysis;                            ///< The one to run first.
+    Settings steps = {};                             ///< The flags of steps that prepare the dataset for everything.
+    std::map<std::string, Settings> parameters = {}; ///< For each analysis.
+    std::map<std::string, Settings> ownSteps = {};   ///< For each analysis, the flags of its results' own steps.
+    Notices notices = {};                            ///< Each states why the setting that it names is proposed.
+
+    /// The notices on what a recipe has taken over.
+    [[nodiscard]] Notices noticesOn(const Recipe& recipe) const;
+};
+
+/// `format` is the reader's. `chosen` has the flags of steps that the user has asked for, which it works around.
+[[nodiscard]] Proposal proposalFor(const Dataset& data, const std::string& format, const Settings& chosen = {});
+
+/// Whether the first analysis of these data takes so little time that it can be run unasked.
+[[nodiscard]] bool isQuickToAnalyse(const Dataset& data);
+
+} // namespace spectau::catalog

@@ -1,0 +1,137 @@
+// A recipe in words: for a shell, and for a paper.
+
+#include "base/text.h"
+#include "io/writers.h"
+#include "pipeline/catalog.h"
+#include "pipeline/recipe.h"
+
+namespace spectau::catalog {
+namespace {
+
+std::string shellWord(const std::string& text)
+{
+    if (!text.empty() &&
+        text.find_first_not_of("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:=") ==
+            std::string::npos)
+        return text;
+    std::string word = "'";
+    for (const char c : text)
+        word += c == '\'' ? std::string("'\\''") : std::string(1, c);
+    return word + "'";
+}
+
+std::string flagsOf(const std::vector<Parameter>& parameters, const Settings& settings)
+{
+    const Settings used = withoutUnused(parameters, settings);
+    std::string flags;
+    for (const Parameter& parameter : parameters)
+        if (const auto given = used.find(parameter.name); given != used.end() && given->second != parameter.initial)
+            flags += " --" + parameter.name +
+                     (parameter.type == Parameter::Type::Switch ? ""
+                      : given->second.starts_with("--")         ? "=" + shellWord(given->second)
+                                                                : " " + shellWord(given->second));
+    return flags;
+}
+
+/// Flags apply in the catalog's order, so a step that comes against it needs --then.
+std::string flagsOf(const Steps& uses)
+{
+    std::string flags;
+    std::ptrdiff_t previous = -1;
+    for (const StepUse& use : inEffect(uses)) {
+        const std::ptrdiff_t place = std::ranges::find(steps(), use.name, &steps::Step::name) - steps().begin();
+        flags += (place <= previous ? " --then" : "") + flagsOf(parametersOfStep(use.name), use.settings);
+        previous = place;
+    }
+    return flags;
+}
+
+/// A program is spelt out only if its file no longer holds it.
+Settings withoutTextOnFile(const Settings& parameters)
+{
+    Settings brief = parameters;
+    brief.erase("program-text");
+    try {
+        return withProgramRead(brief) == parameters ? brief : parameters;
+    } catch (const InputError&) {
+        return parameters;
+    }
+}
+
+void addSentences(Methods& methods, const Steps& uses, std::optional<Kind> kind)
+{
+    for (const StepUse& use : inEffect(uses)) {
+        // Of the steps that share a name, the one for another kind of data has nothing to say, or less.
+        std::string fullest;
+        for (const steps::Step& each : steps())
+            if (each.name == use.name && kind.value_or(each.kind) == each.kind)
+                fullest = std::max(fullest, each.sentence(use.settings),
+                                   [](const std::string& a, const std::string& b) { return a.size() < b.size(); });
+        if (!fullest.empty())
+            methods.add(fullest);
+    }
+}
+
+} // namespace
+
+std::string commandLineOf(const Recipe& recipe, const Settings& team)
+{
+    std::vector<Stage> stages = recipe.input.stages;
+    stages.push_back({recipe.steps, recipe.analysis, recipe.parameters, {}});
+    std::string command = "spectau-cli";
+    for (const Stage& stage : stages) {
+        command += " " + stage.analysis;
+        if (&stage == &stages.front())
+            command +=
+                " " +
+                shellWord((recipe.input.path.string().starts_with('-') ? "./" : "") + recipe.input.path.string()) +
+                flagsOf(parametersOf<io::ReadOptions>(), recipe.input.options);
+        command +=
+            flagsOf(stage.steps) + flagsOf(analysis(stage.analysis).parameters, withoutTextOnFile(stage.parameters));
+        command += stage.table.empty() ? "" : " --feed " + shellWord(stage.table);
+    }
+    return command + flagsOf(parametersOf<device::TeamOptions>(), team);
+}
+
+Notices saveRecord(const Dataset& prepared, const Source& source, const Steps& steps, const std::filesystem::path& path)
+{
+    if (std::error_code ignored; std::filesystem::equivalent(path, source.path, ignored))
+        throw OutputError("{}: this is the input, and would be overwritten; choose another name", path.string());
+    Methods methods;
+    methods.add(fmt::format("Written by Spectau {} from {}", system::version(), source.path.filename().string()));
+    addSentences(methods, steps, Kind::Clock);
+    const auto& record = std::get<ClockRecord>(prepared);
+    system::writeFile(path, io::recordFile(record, io::recordEndingOf(path), {methods.text}));
+    return io::lossesOf(record, io::recordEndingOf(path));
+}
+
+std::string changeOf(const std::vector<std::string>& fileNames)
+{
+    return listed(fileNames) + (fileNames.size() > 1 ? " have changed" : " has changed");
+}
+
+Methods methodsOf(const Outcome& outcome)
+{
+    const Recipe& recipe = outcome.recipe;
+    Methods methods;
+    methods.add(fmt::format("The data of {} were analysed with Spectau {}", recipe.input.path.filename().string(),
+                            outcome.result.version));
+    for (const Stage& stage : recipe.input.stages) {
+        addSentences(methods, stage.steps, std::nullopt);
+        const Analysis& earlier = analysis(stage.analysis);
+        std::vector<std::string> settings;
+        for (const Parameter& parameter : earlier.parameters)
+            if (const auto given = stage.parameters.find(parameter.name);
+                !parameter.isCode && given != stage.parameters.end() && given->second != parameter.initial)
+                settings.push_back(lowered(parameter.label) + " " + parameter.shown(given->second));
+        methods.add(fmt::format("The table “{}” from {} ({}) was the input of what follows", stage.table,
+                                lowered(earlier.title), settings.empty() ? "defaults" : joined(settings, ", ")));
+    }
+    addSentences(methods, recipe.steps, kindOf(*outcome.prepared));
+    analysis(recipe.analysis).writeMethods(methods, recipe.parameters, outcome.result.summary);
+    if (outcome.result.isPartial)
+        methods.add("The computation was stopped before it had ended");
+    return methods;
+}
+
+} // namespace spectau::catalog

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "pipeline/proposal.h"
+
+namespace spectau::catalog {
+
+/// What is usual for a gene table: which way it lies, its labels, and the scale on which its values are compared.
+[[nodiscard]] Proposal proposalForTable(const Table& table, const std::string& format, const Settings& chosen);
+
+} // namespace spectau::catalog

@@ -1,0 +1,74 @@
+#include "io/writers.h"
+#include "pipeline/recipe.h"
+#include "support/registry.h"
+#include "support/shell.h"
+#include "support/teams.h"
+
+namespace spectau::test {
+
+class IdleFlagsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase()
+    {
+        m_scratch.write("t.csv", "id,a,b,c\nw,1,2,4\nx,2,1,3\ny,5,5,1\nz,0,7,6\nq,3,1,2\n");
+        m_scratch.write("edges.csv", "source,target\na,b\nb,c\nc,a\nc,d\n");
+        m_scratch.write("phase.npy", io::npyOf(Array(randomValues(200, 1), {200})));
+    }
+
+    void aFlagThatWouldDoNothingIsRefused_data()
+    {
+        QTest::addColumn<QString>("command");
+        QTest::addColumn<QString>("idle");
+        QTest::addColumn<QString>("needed");
+        const auto add = [](const QString& command, const QString& idle, const QString& needed = {}) {
+            QTest::addRow("%s", qPrintable(idle)) << command << idle << needed;
+        };
+        add("cluster t.csv --clusters 2", "--linkage average", "--method hierarchical");
+        add("cluster t.csv --clusters 2", "--linkage ward", "--second-tree yes");
+        add("coexpression t.csv --threshold 0.5", "--power 2", "--edge-weight power");
+        add("pca t.csv --components 1", "--log-offset 2", "--log2");
+        add("pca t.csv --components 1", "--min-samples 1", "--min-cpm 1");
+        add("pca t.csv --components 1", "--between a=b,c");
+        add("pca t.csv --components 1", "--variable x");
+        add("info t.csv", "--tau0 1");
+        add("graph edges.csv --algorithm degree", "--weights inverse");
+        add("graph edges.csv --algorithm degree", "--damping 0.5", "--algorithm pagerank");
+        add("stability phase.npy", "--skip 1");
+        add("stability phase.npy", "--wander-only", "--mask prtc-a");
+        add("stability phase.npy --stat mtie", "--confidence 0.9", "--stat mtie,oadev");
+    }
+
+    void aFlagThatWouldDoNothingIsRefused()
+    {
+        QFETCH(QString, command);
+        QFETCH(QString, idle);
+        QFETCH(QString, needed);
+        const QString line = "spectau-cli " + command + " ";
+        const Exit refused = runLine(m_scratch, line + idle);
+        QCOMPARE(refused.status, 2);
+        VERIFY_CONTAINS(refused.errors, idle.section(' ', 0, 0) + " would do nothing");
+        const Exit taken = runLine(m_scratch, needed.isEmpty() ? line : line + idle + " " + needed);
+        QVERIFY2(taken.status == 0, qPrintable(taken.errors));
+    }
+
+    void aSavedRecipeWithIdleSettingsStillRuns()
+    {
+        const catalog::Recipe recipe{{m_scratch.path("edges.csv"), {{"variable", "x"}}},
+                                     {{"weights", {{"weights", "inverse"}}}},
+                                     "graph",
+                                     {{"algorithm", "degree"}, {"damping", "0.5"}}};
+        QCOMPARE(catalog::run(recipe, {}).result.table("vertices").rows(), 4U);
+        QVERIFY(!QString::fromStdString(catalog::commandLineOf(recipe)).contains("--damping"));
+    }
+
+private:
+    Scratch m_scratch;
+};
+
+SPECTAU_TEST(IdleFlagsTest)
+
+} // namespace spectau::test
+
+#include "idle_flags_test.moc"

@@ -1,0 +1,117 @@
+#include "analyses/clock/correlation.h"
+#include "reference/reference.h"
+#include "support/clocks.h"
+#include "support/files.h"
+#include "support/registry.h"
+#include "support/teams.h"
+
+#include <numeric>
+
+namespace spectau::test {
+
+/// The methods that only long records take.
+class LongRecordsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void theTransformGivesEveryLag()
+    {
+        const std::vector<double> values = randomValues(1237, 1, -1, 1);
+        for (const auto& [order, name, divisor] : {std::tuple(1, "tierms", 1), {2, "oadev", 2}, {3, "ohdev", 6}}) {
+            const std::size_t most = (values.size() - 1) / std::size_t(order);
+            const std::vector<double> sums = stability::squaredDifferences(values, order, most, [] {});
+            for (std::size_t m = 1; m <= most; ++m) {
+                const auto expected = reference::deviation(name, values, false, 1 / double(m), m);
+                COMPARE_NEAR(sums[m], expected.value * expected.value * divisor * double(expected.terms), 1e-10);
+            }
+        }
+    }
+
+    void theTransformOwnsUpWhereRedNoiseCancels()
+    {
+        const ClockRecord record = noiseOf({{"samples", "20001"}, {"random-walk-fm", "1"}});
+        const std::vector<double> sums = stability::squaredDifferences(samplesOf(record), 2, 10000, [] {});
+        QVERIFY(std::isnan(sums[1]));
+        QVERIFY(sums[3000] > 0);
+    }
+
+    void allTausOfALongRecordMatchListedOnes()
+    {
+        const ClockRecord record =
+            noiseOf({{"samples", "200003"}, {"white-pm", "1e-9"}, {"random-walk-fm", "1e-12"}, {"offset", "1e-6"}});
+        const std::string names = "oadev,mdev,ohdev,tierms";
+        const Table all =
+            resultOf("stability", record, {{"stat", names}, {"taus", "all"}, {"alpha", "0"}}).table("deviations");
+        const Table few =
+            resultOf("stability", record, {{"stat", names}, {"taus", "1,7,90,1001,33333,66667"}}).table("deviations");
+        QCOMPARE(few.rows(), 24U);
+        for (std::size_t i = 0; i < few.rows(); ++i) {
+            const std::vector<double> row = few.values.row(i);
+            COMPARE_NEAR(columnOf(all, few.ids[i], "deviation")[std::size_t(row[1]) - 1], row[3], 1e-9);
+        }
+    }
+
+    void mtieSpansThePiecesOfItsWindows()
+    {
+        std::vector<double> values(1'000'003);
+        values[262'140] = 3;
+        values[262'150] = -2;
+        values[900'000] = missingValue;
+        values.back() = -4;
+        const Result result =
+            resultOf("stability", phaseRecord(values), {{"stat", "mtie"}, {"taus", "9,10,737861,737862"}});
+        QCOMPARE(result.table("deviations").column("deviation"), (std::vector<double>{4, 5, 5, 7}));
+    }
+
+    void theoBrIsTheo1ScaledToOadev()
+    {
+        const ClockRecord record = noiseOf({{"samples", "131"}, {"flicker-fm", "1"}});
+        const auto raw = [&](const char* name, std::size_t m) {
+            return reference::deviation(name, samplesOf(record), false, 1, m).value;
+        };
+        for (const auto& [rule, ratios] : {std::pair("stable32", 19U), {"howe", 2U}}) {
+            double factor = 0;
+            for (std::size_t i = 0; i < ratios; ++i)
+                factor += std::pow(raw("oadev", 9 + 3 * i) / raw("theo1", 12 + 4 * i), 2) / ratios;
+            const Result result = resultOf("stability", record, {{"stat", "theobr,theoh"}, {"theo-bias", rule}});
+            const Table& table = result.table("deviations");
+            COMPARE_NEAR(numberOf(result.summary, "theo_factor"), factor, 1e-9);
+            COMPARE_NEAR(columnOf(table, "theobr", "deviation")[2], raw("theo1", 40) * std::sqrt(factor), 1e-9);
+            QCOMPARE(columnOf(table, "theoh", "tau"), (std::vector<double>{1, 2, 4, 8, 16, 48, 96}));
+        }
+    }
+
+    void aStatisticThatHasNoTermIsNamed()
+    {
+        const Result result = resultOf("stability", phaseRecord(randomValues(15, 1)), {{"stat", "oadev,theobr"}});
+        VERIFY_CONTAINS(textOf(result.warnings), "too short for TheoBR");
+        VERIFY_CONTAINS(failureOf([] {
+                            (void)resultOf("stability", phaseRecord({1, 2, 4}), {{"stat", "htotdev"}});
+                        }),
+                        "1: its 3 samples give no term of HTOTDEV");
+    }
+
+    void aJobOfHoursSaysSoBeforeItStarts()
+    {
+        std::stop_source stop;
+        std::string told;
+        const Supervisor supervisor{.cancel = stop.get_token(), .onLongJob = [&](const std::string& text) {
+                                        told = text;
+                                        stop.request_stop();
+                                    }};
+        const ClockRecord record = phaseRecord(std::vector<double>(3'000'000));
+        (void)resultOf("stability", record, {{"taus", "1"}}, supervisor);
+        QVERIFY(told.empty());
+        VERIFY_CONTAINS(failureOf([&] {
+                            (void)resultOf("stability", record, {{"stat", "mtotdev"}, {"taus", "all"}}, supervisor);
+                        }),
+                        "130: interrupted");
+        VERIFY_CONTAINS(QString::fromStdString(told), "This will take roughly");
+    }
+};
+
+SPECTAU_TEST(LongRecordsTest)
+
+} // namespace spectau::test
+
+#include "long_records_test.moc"

@@ -1,0 +1,108 @@
+#include "analyses/common/attempts.h"
+#include "pipeline/catalog.h"
+#include "support/files.h"
+#include "support/registry.h"
+#include "support/teams.h"
+
+#include <dlfcn.h>
+
+namespace {
+
+/// Is asked before each launch, and returns the error that it meets, or 0.
+std::function<int()> sabotage;
+
+} // namespace
+
+/// The test program's own definition stands in front of the driver's.
+// NOLINTNEXTLINE(readability-identifier-naming)
+extern "C" int clEnqueueNDRangeKernel(void* queue, void* kernel, unsigned dimensions, const void* offset,
+                                      const void* global, const void* local, unsigned count, const void* events,
+                                      void* event)
+{
+    static auto* const real =
+        reinterpret_cast<decltype(clEnqueueNDRangeKernel)*>(dlsym(RTLD_NEXT, "clEnqueueNDRangeKernel"));
+    const int error = sabotage ? sabotage() : 0;
+    return error != 0 ? error : real(queue, kernel, dimensions, offset, global, local, count, events, event);
+}
+
+namespace spectau::test {
+
+class FaultsTest : public QObject {
+    Q_OBJECT
+
+    static constexpr int outOfMemory = -4;
+    static constexpr int invalidQueue = -36;
+
+private slots:
+    void cleanup() { sabotage = {}; }
+
+    void aDeviceThatRunsOutOfMemoryGetsSmallerBlocks()
+    {
+        Settings team{{"device", "cpu"}};
+        const Result unharmed = analysed(team);
+        failOnce(outOfMemory);
+        const Result result = analysed(team);
+        VERIFY_CONTAINS(textOf(result.warnings), "ran out of memory, so the job started again with blocks that fit");
+        QVERIFY(team.contains("device-memory"));
+        QCOMPARE_LT(relativeDistance(scoresOf(result), scoresOf(unharmed)), 1e-4);
+        QCOMPARE(scoresOf(analysed(team)), scoresOf(result));
+    }
+
+    void theOthersTakeOverFromADeviceThatFails()
+    {
+        Settings team{{"device", "cpu"}, {"split", "2"}};
+        const Result unharmed = analysed(team);
+        failOnce(invalidQueue);
+        const Result result = analysed(team);
+        VERIFY_CONTAINS(textOf(result.warnings), "because the device failed while starting the kernel");
+        QCOMPARE(unharmed.devices.size(), 2U);
+        QCOMPARE(result.devices.size(), 1U);
+        QCOMPARE_LT(relativeDistance(scoresOf(result), scoresOf(unharmed)), 1e-4);
+        QCOMPARE(scoresOf(analysed(team)), scoresOf(result));
+    }
+
+    void aDeviceOutsideTheTeamTakesOver()
+    {
+        if (device::chooseDevices(device::inventory(), "all").size() < 2)
+            QSKIP("There is one device");
+        Settings team{{"device", "0"}};
+        const Result unharmed = analysed(team);
+        failOnce(invalidQueue);
+        const Result result = analysed(team);
+        QCOMPARE(team.at("device"), "1");
+        QCOMPARE(result.devices, std::vector{device::inventory().devices[1].name});
+        QCOMPARE_LT(relativeDistance(scoresOf(result), scoresOf(unharmed)), 1e-4);
+    }
+
+    void theJobEndsWhenNoDeviceIsLeft()
+    {
+        for (const int error : {outOfMemory, invalidQueue}) {
+            Settings team{{"device", "cpu"}, {"split", "2"}};
+            sabotage = [error] { return error; };
+            VERIFY_CONTAINS(failureOf([&] { (void)analysed(team); }), QString("(OpenCL error %1)").arg(error));
+        }
+    }
+
+private:
+    static void failOnce(int error)
+    {
+        sabotage = [error, launches = 0]() mutable { return ++launches == 9 ? error : 0; };
+    }
+
+    static std::vector<double> scoresOf(const Result& result) { return result.table("scores").values.toVector(); }
+
+    static Result analysed(Settings& team)
+    {
+        const Dataset table = Table::numbered(Array(randomValues(std::size_t{2001} * 33, 1), {2001, 33}));
+        const Settings settings{{"components", "2"}, {"iterations", "5"}, {"tolerance", "0"}};
+        const Analysis& pca = catalog::analysis("pca");
+        return runOnDevices(team, pca.workload(table, settings), {},
+                            [&](Run& run) { return pca.run(table, settings, run); });
+    }
+};
+
+SPECTAU_TEST(FaultsTest)
+
+} // namespace spectau::test
+
+#include "faults_test.moc"

@@ -1,0 +1,152 @@
+#include "device/cost_model/limits.h"
+#include "device/opencl/context.h"
+#include "pipeline/catalog.h"
+#include "support/files.h"
+#include "support/registry.h"
+#include "support/teams.h"
+
+#include <numeric>
+
+namespace spectau::test {
+
+class TeamTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase_data() { addTeamRows(); }
+
+    void blocksCoverTheRangeAndNoneIsEmpty()
+    {
+        const device::Team team = currentTeam();
+        for (const std::size_t count : {0, 1, 2, 7, 1000}) {
+            std::size_t end = 0;
+            for (const device::Block& block : team.cut(count)) {
+                QCOMPARE(block.begin, end);
+                QVERIFY(block.size() > 0);
+                end = block.end;
+            }
+            QCOMPARE(end, count);
+        }
+    }
+
+    void blocksFollowSharesAndCosts()
+    {
+        const device::Team team({.split = 3, .shares = "1,0,3"});
+        QCOMPARE(team.cut(100).size(), 2U);
+        QCOMPARE(team.cut(100).front().end, 25U);
+        QCOMPARE(team.cut(100, [](std::size_t i) { return double(i * i); }).front().end, 50U);
+    }
+
+    void exchangesAgreeOnEveryBlock()
+    {
+        const device::Team team = currentTeam();
+        const device::Partition blocks = team.cut(93);
+        const std::vector<double> values = randomValues(std::size_t{93} * 131, 1);
+        const auto rows = blocks.shareRows(SharedSpan<const double>(values), 131);
+        QCOMPARE(blocks.gather(rows), values);
+
+        const auto sums = blocks.allocate<double>(131);
+        blocks.forEach(
+            [&](const device::Block& block) { block.member.sumParts(rows[block], block.size(), 131, sums[block]); });
+        blocks.reduce(sums, 131);
+        std::vector<double> expected(131);
+        for (std::size_t i = 0; i < values.size(); ++i)
+            expected[i % 131] += values[i];
+        for (const auto& buffer : sums)
+            QCOMPARE_LT(relativeDistance(buffer.read(), expected), 1e-14);
+    }
+
+    void aLargeUploadArrivesWholeThroughPinnedMemory()
+    {
+        // Taken for a card, the device gets copies of its own. Three slots' worth makes one slot serve twice.
+        device::Device card = device::inventory().devices.at(0);
+        card.isCpu = false;
+        const device::Member member(card, device::Kernels::Auto);
+        std::vector<std::uint32_t> values((std::size_t{17} << 20) + 13);
+        std::iota(values.begin(), values.end(), 0);
+        const auto buffer = member.share(SharedSpan<std::uint32_t>(values));
+        QVERIFY(buffer.read() == values);
+        std::ranges::reverse(values.begin() + 7, values.end());
+        buffer.write(std::span(values).subspan(7), 7);
+        QVERIFY(buffer.read() == values);
+    }
+
+    void theLimitsThatAreMeasuredCouldBeReal()
+    {
+        const device::Team team = currentTeam();
+        const auto limits = device::Limits::of(team.cut(1).front().member, 1 << 22, 1);
+        // Had the compiler dropped a loop, its rate would be absurd.
+        for (const double rate : {limits.bytes, limits.floatOperations, limits.doubleOperations})
+            QVERIFY(rate > 0 && rate < 1e12 * team.strength());
+    }
+
+    void choosesAmongDevices()
+    {
+        const device::Inventory machine{
+            {{.name = "cpu", .isCpu = true, .hasDoubles = true},
+             {.name = "old"},
+             {.name = "gpu", .hasDoubles = true, .units = 60, .memory = std::size_t{1} << 34}},
+            {}};
+        QCOMPARE(device::chooseDevices(machine, "auto").at(0).name, "gpu");
+        const auto chosenFor = [&](const std::string& choice, const Shape& shape) {
+            const Dataset cube = Tensor::of(Array::blank(shape));
+            const device::Workload work = catalog::analysis("ntf").workload(cube, {{"rank", "8"}});
+            return device::chooseDevices(machine, choice, work).at(0).name;
+        };
+        QCOMPARE(chosenFor("auto", {5, 201, 61}), "cpu");
+        QCOMPARE(chosenFor("gpu", {5, 201, 61}), "gpu");
+        QCOMPARE(chosenFor("auto", {512, 217, 204}), "gpu");
+        QCOMPARE(device::chooseDevices(machine, "cpu").at(0).name, "cpu");
+        QCOMPARE(device::chooseDevices(machine, "all").size(), 2U);
+        VERIFY_CONTAINS(failureOf([&] { (void)device::chooseDevices(machine, "1"); }),
+                        "3: device 1, old, has no double precision");
+        VERIFY_CONTAINS(failureOf([&] { (void)device::chooseDevices(machine, "0,3"); }), "3: there is no device 3");
+        VERIFY_CONTAINS(failureOf([&] { (void)device::chooseDevices(machine, "fastest"); }), "2: --device cannot be");
+    }
+
+    void binariesAreCachedAndADamagedOneIsRebuilt()
+    {
+        const Scratch cache;
+        const auto compilations = [&](const std::string& source) {
+            device::Context context(device::inventory().devices.at(0), cache.path());
+            std::size_t count = 0;
+            (void)context.program(source, "", [&] { ++count; });
+            return count;
+        };
+        const std::string source = "kernel void set(global int* x) { *x = 1; }";
+        QCOMPARE(compilations(source), 1U);
+        QCOMPARE(compilations(source), 0U);
+        const std::filesystem::path binary = std::filesystem::directory_iterator(cache.path())->path();
+        std::filesystem::resize_file(binary, std::filesystem::file_size(binary) / 2);
+        QCOMPARE(compilations(source), 1U);
+        QCOMPARE(compilations(source + " "), 1U);
+        VERIFY_CONTAINS(failureOf([&] { compilations("kernel void f() { nonsense; }"); }), "nonsense");
+    }
+
+    void onlyTheProgramsUsedLatelyStayInMemory()
+    {
+        device::Context context(device::inventory().devices.at(0), {});
+        const auto program = [&](std::size_t number) {
+            return context.program(fmt::format("kernel void set(global int* x) {{ *x = {}; }}", number), "");
+        };
+        const auto inUse = program(0);
+        const std::weak_ptr askedAgain = program(1);
+        const std::weak_ptr oldest = program(2);
+        const std::weak_ptr next = program(3);
+        for (std::size_t number = 4; number < device::Context::programsKept; ++number)
+            (void)program(number);
+        QCOMPARE(program(1), askedAgain.lock());
+        QVERIFY(!oldest.expired());
+        (void)program(device::Context::programsKept);
+        QVERIFY(oldest.expired());
+        QVERIFY(!next.expired());
+        QVERIFY(!askedAgain.expired());
+        QCOMPARE(program(0), inUse);
+    }
+};
+
+SPECTAU_TEST(TeamTest)
+
+} // namespace spectau::test
+
+#include "team_test.moc"

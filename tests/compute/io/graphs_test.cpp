@@ -1,0 +1,171 @@
+#include "base/text.h"
+#include "pipeline/export/graph_exports.h"
+#include "support/containers.h"
+#include "support/files.h"
+#include "support/registry.h"
+
+#include <fmt/core.h>
+
+namespace spectau::test {
+namespace {
+
+/// All that a graph holds, on one line.
+QString contentsOf(const Dataset& data)
+{
+    const auto& graph = std::get<Graph>(data);
+    const Edges& edges = graph.edges();
+    std::string text = joined(graph.ids().toVector(), ",") + ":";
+    for (std::size_t e = 0; e < graph.edgeCount(); ++e) {
+        text += fmt::format(" {}{}{}", graph.ids()[edges.from[e]], graph.isDirected() ? ">" : "-",
+                            graph.ids()[edges.to[e]]);
+        text += graph.isWeighted() ? fmt::format("={}", edges.weights[e]) : "";
+        for (const auto& [name, values] : edges.attributes)
+            text += std::isnan(values[e]) ? "" : fmt::format("({} {})", name, values[e]);
+    }
+    for (const Annotation& annotation : graph.annotations())
+        text += " | " + annotation.name + ": " + joined(annotation.values.toVector(), ",");
+    return QString::fromStdString(text);
+}
+
+constexpr std::string_view gml =
+    "Creator \"x\"\n# note\ngraph\n[ edge [ source 7 target 10000000000 value 2 ] directed 1\n"
+    "node [ id 7 label \"A &amp; <&#233;\" graphics [ x 1 y 2 line [ x 9 ] ] ]\nnode [ id 10000000000 source \"s\" ]\n"
+    "edge [ source 7 target 7 cost 3 ] ]";
+
+} // namespace
+
+class GraphsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void formatsAreKnownByTheirContent_data()
+    {
+        QTest::addColumn<QByteArray>("text");
+        QTest::addColumn<QString>("contents");
+        const auto add = [](const char* name, std::string_view text, const char* contents) {
+            QTest::newRow(name) << QByteArray(text.data(), qsizetype(text.size())) << QString(contents);
+        };
+        add("Matrix Market", "%%MatrixMarket matrix coordinate real symmetric\n%\n3 3 2\n2 1 .1\n2 2 0\n",
+            "1,2,3: 2-1=0.1 2-2=0");
+        add("a rectangular matrix", "%%MatrixMarket matrix coordinate pattern general\n1 2 1\n1 2\n", "1,2,3: 1-3");
+        add("METIS", "% c\n4 2 011\n5 2 7\n6 1 7 4 8\n1\n2 2 8\n", "1,2,3,4: 1-2=7 2-4=8 | weight 1: 5,6,1,2");
+        add("METIS with a lone vertex", "4 2\n2\n1 4\n\n2\n", "1,2,3,4: 1-2 2-4");
+        add("an edge list that begins like METIS", "3 3\n1 2\n2 3\n1 3\n", "3,1,2: 3>3 1>2 2>3 1>3");
+        add("plain lines among others", "1 2 .5\n2  3 2\n3\t4 3\n4 5\n 5 6 4 \n6 7 1e1\r\n",
+            "1,2,3,4,5,6,7: 1>2=0.5 2>3=2 3>4=3 4>5=1 5>6=4 6>7=10");
+        add("a padded id after plain ones", "1,2\n2,7\n7,07\n", "1,2,7,07: 1>2 2>7 7>07");
+        add("KONECT", "% sym positive\n1 2 5\n", "1,2: 1-2=5");
+        add("bipartite KONECT", "% bip unweighted\n% 2 3 2\n1 1\n2 1\n", "1,4,2: 1-4 2-4");
+        add("GML", gml, "7,10000000000: 7>10000000000=2 7>7=1(cost 3) | label: A & <é, | x: 1, | y: 2, | source: ,s");
+        add("Pajek",
+            "*Partition p\n*Vertices 3\n1\n1\n2\n*Network n\n*VERTICES 3\n2 \"b c\" 0.5 0.25\n*Arcs\n*Edges\n1 2 4 c "
+            "Red\n*Edgeslist\n3 1 2\n*Vector v\n*Vertices 3\n9\n",
+            "1,2,3: 1-2=4 3-1=1 3-2=1 | label: ,b c, | x: ,0.5, | y: ,0.25,");
+        add("mixed Pajek", "*Vertices 2\n*Matrix\n0 3\n0 0\n*Edges\n1 2\n", "1,2: 1>2=3 1>2=1 2>1=1");
+        add("SIF", "a b\tpp\tc\td\n", "a b,c,d: a b>c a b>d");
+        add("GraphML",
+            R"(<?xml version="1.0"?><graphml><key id="d0" for="edge" attr.name="Weight"><default>2</default></key><key id="d1" for="node" attr.name="kind"/>)"
+            R"(<graph edgedefault="undirected"><edge source="a" target="b" directed="true"><data key="d0">5</data></edge>)"
+            R"(<node id="b"><data key="d1">k</data><graph><node id="a"/></graph></node><edge source="a" target="b"/></graph></graphml>)",
+            "b,a: a>b=5 a>b=2 b>a=2 | kind: k,");
+        add("GEXF",
+            R"(<gexf><graph><attributes class="node"><attribute id="0" title="age"><default>1</default></attribute></attributes><nodes>)"
+            R"(<node id="4.0" label="x"><attvalues><attvalue for="0" value="9"/></attvalues><v:color r="255" g="0" b="16"/></node><node id="5"/></nodes>)"
+            R"(<edges><edge source="4.0" target="5"/><edge source="5" target="5" weight="3"/></edges></graph></gexf>)",
+            "4.0,5: 4.0-5=1 5-5=3 | label: x, | age: 9,1 | colour: #ff0010,");
+    }
+
+    void formatsAreKnownByTheirContent()
+    {
+        QFETCH(QByteArray, text);
+        QFETCH(QString, contents);
+        QCOMPARE(contentsOf(*m_scratch.load("data", text.toStdString()).data), contents);
+        QCOMPARE(contentsOf(*m_scratch.load("data", text.replace('\n', '\r').toStdString()).data), contents);
+    }
+
+    void faultsAreNamed()
+    {
+        VERIFY_CONTAINS(m_scratch.refusal("g.graph", "3 2\n2\n1 3\n"),
+                        "line 1: it declares 2 edges, and the lines below list 3 neighbours");
+        VERIFY_CONTAINS(m_scratch.refusal("g.graph", "3 1\n2\n\n1\n"), "only one of the vertices 1 and 2");
+        VERIFY_CONTAINS(m_scratch.refusal("g", "%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 nan\n"),
+                        "from 1 to 2 is not a finite number");
+        VERIFY_CONTAINS(m_scratch.refusal("g", "% sym unweighted\n% 3 2 2\n1 2\n"), "declares 3 edges");
+        VERIFY_CONTAINS(m_scratch.refusal("g", "*Vertices 2\n*Arcs\n1 3\n"),
+                        "line 3: a vertex must be a whole number from 1 to 2");
+        VERIFY_CONTAINS(m_scratch.refusal("g", "*Vertices 2\n*Arcs\n1 2 NaN\n"), "line 3: the weight 'NaN'");
+        VERIFY_CONTAINS(m_scratch.refusal("g", gml.substr(0, gml.size() - 1)), "cut short");
+        VERIFY_CONTAINS(m_scratch.refusal("g", "graph [ node [ id 1 ]\nedge [ source 1 target 2 ] ]"),
+                        "line 2: the target of this edge, '2'");
+        VERIFY_CONTAINS(m_scratch.refusal("g", "<graphml><graph>\n<node id='a'/>\n<node"), "line 3: the XML is broken");
+        VERIFY_CONTAINS(m_scratch.refusal("g", "<gexf><graph><node id='a'/>\n<node id='a'/></graph></gexf>"),
+                        "line 2: each node needs an id of its own");
+    }
+
+    void verticesMayBeListedBesideTheEdges()
+    {
+        m_scratch.write("g.v", "3\n2\n1\n");
+        QCOMPARE(contentsOf(*m_scratch.load("g.e", "1 2 0.5\n", {{"kind", "graph"}}).data), "3,2,1: 1>2=0.5");
+    }
+
+    void aSquareTableIsAnAdjacencyMatrix()
+    {
+        QCOMPARE(contentsOf(*m_scratch.load("m.csv", ",a,b,c\na,0,2,\nb,2,1,0\nc,0,0,0\n", {{"kind", "graph"}}).data),
+                 "a,b,c: a-b=2 b-b=1");
+        QCOMPARE(contentsOf(*m_scratch.load("m.csv", ",1,2\n1,0,1\n2,0,0\n", {{"kind", "graph"}}).data), "1,2: 1>2");
+    }
+
+    void anArchiveGivesItsOneGraph()
+    {
+        writeZip(m_scratch.path("n.zip"),
+                 {{"n.txt", "About it"}, {"d/n.sif", "a binds b\n"}, {"__MACOSX/._n.sif", "x"}});
+        QCOMPARE(contentsOf(*catalog::load({m_scratch.path("n.zip")}).data), "a,b: a>b");
+        writeZip(m_scratch.path("n.zip"), {{"a.sif", "a binds b\n"}, {"b.sif", "a binds b\n"}});
+        VERIFY_CONTAINS(failureOf([&] { (void)catalog::load({m_scratch.path("n.zip")}); }),
+                        "archive with no single data file");
+
+        for (const char* name : {"k.tar", "k.tar.gz", "k.tar.bz2", "k.tar.xz"}) {
+            writeTar(m_scratch.path(name), {{"k/out.k", "% sym unweighted\n1 2\n"}, {"k/README.k", "About it\n"}});
+            QCOMPARE(contentsOf(*catalog::load({m_scratch.path(name)}).data), "1,2: 1-2");
+        }
+        const std::string packed = contentOf(m_scratch.path("k.tar.xz")).toStdString();
+        VERIFY_CONTAINS(m_scratch.refusal("cut.xz", packed.substr(0, 90)), "cut short");
+    }
+
+    void exportsReadBackWithTheirResults()
+    {
+        const catalog::Outcome outcome = catalog::run(
+            {{m_scratch.write("g.gml", gml)}, {}, "graph", {{"algorithm", "bfs"}, {"source", "A & <é"}}}, {});
+        QCOMPARE(outcome.result.table("vertices").rowAnnotations.back().values[0], "A & <é");
+        const auto again = [&](const char* name) {
+            (void)catalog::saveGraph(std::get<Graph>(*outcome.prepared), {outcome}, outcome.input.files,
+                                     m_scratch.path(name));
+            return contentsOf(*catalog::load({m_scratch.path(name)}).data);
+        };
+        const QString edges = "7,10000000000: 7>10000000000=2 7>7=1(cost 3)";
+        QCOMPARE(again("o.graphml"), edges + " | label: A & <é, | x: 1, | y: 2, | bfs: 0,1 | source: ,s");
+        QCOMPARE(again("o.gexf"), edges + " | label: A & <é, | bfs: 0,1 | x: 1, | y: 2, | source: ,s");
+        QCOMPARE(again("o.csv").left(36), edges.left(36));
+        QCOMPARE(again("o.mtx"), "1,2: 1>2=2 1>1=1");
+    }
+
+    void aTableOfVerticesIsJoinedAndFollowsACrop()
+    {
+        const std::string sheet = m_scratch.write("nodes.csv", "Id,Label,age\nc,Cy,3\nb,Bo,2\n").string();
+        const catalog::Loaded loaded = m_scratch.load("e.csv", "source,target\na,b\nb,c\n");
+        QCOMPARE(contentsOf(*catalog::prepare(
+                                 loaded, catalog::stepsIn(
+                                             {{"vertex-sheet", sheet}, {"keep-vertices", "2-"}, {"simplify", "true"}}))
+                                 .data),
+                 "b,c: b>c | label: Bo,Cy | age: 2,3");
+    }
+
+private:
+    Scratch m_scratch;
+};
+
+SPECTAU_TEST(GraphsTest)
+
+} // namespace spectau::test
+
+#include "graphs_test.moc"

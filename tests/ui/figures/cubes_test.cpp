@@ -1,0 +1,139 @@
+#include "io/cube/cube_files.h"
+#include "support/cubes.h"
+#include "support/driver.h"
+#include "support/files.h"
+#include "support/registry.h"
+#include "ui/figures/comparison.h"
+
+#include <QLineEdit>
+#include <QSlider>
+
+namespace spectau::test {
+
+class CubesTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase()
+    {
+        (void)io::writeCube(m_scene.tensor, m_scratch.path("scene.hdr"), [] {});
+    }
+
+    void theSliderShowsABandAndTheHistogramSetsItsStretch()
+    {
+        Driver driver;
+        driver.open({m_scratch.path("scene.hdr")});
+        const auto picture = [&] { return driver.view().figure().panels[0]; };
+        QCOMPARE(picture().title, "True colour");
+        driver.find<QSlider>().setValue(6);
+        driver.waitForJobs();
+        QCOMPARE(picture().title, "Band 6: 500 nm");
+        const ui::Image before = picture().image.value_or(ui::Image());
+        COMPARE_NEAR(before.values[1], m_scene.spectra.values[1][5], 1e-6);
+        Driver::drag(driver.view(), 2, {{0.4, 0.5}, {0.6, 0.5}});
+        driver.waitForJobs();
+        QCOMPARE_LT(picture().image.value_or(before).range.width(), before.range.width() / 3);
+    }
+
+    void aLongRunIsEstimatedBeforeItStarts()
+    {
+        Driver driver;
+        driver.open({samples().cube});
+        driver.choose("analysis", "ntf");
+        driver.type("rank", "1");
+        driver.waitForJobs();
+        QVERIFY(!driver.visibleText().contains("A run will take"));
+        QTest::keyClicks(&driver.find<QLineEdit>("restarts"), "1000");
+        driver.waitForJobs();
+        VERIFY_CONTAINS(driver.visibleText(), "A run will take about ");
+    }
+
+    void pinsBecomeALibraryThatUnmixesTheCube()
+    {
+        Driver driver;
+        driver.open({m_scratch.path("scene.hdr")});
+        for (std::size_t r = 0; r < 3; ++r) {
+            std::vector<std::uint8_t> flags(r + 1);
+            flags[r] = 1;
+            driver.document().setSelection(driver.document().current().entry, {ui::Domain::Rows, ui::Marks(flags)});
+            driver.trigger("Pin the selected pixels");
+            driver.find<QLineEdit>().setText(ui::qText(m_scene.spectra.names[r]));
+            QTest::keyClick(&driver.find<QLineEdit>(), Qt::Key_Return);
+            driver.waitForJobs();
+        }
+        QCOMPARE(driver.view().figure().panels[1].series[2].name, "leaf");
+        driver.trigger("Save the pins as a library");
+        driver.giveFile(m_scratch.path("pins.sli"));
+        driver.choose("analysis", "unmix");
+        driver.type("library", ui::qText(m_scratch.path("pins.sli").string()));
+        driver.click("run");
+        driver.waitForJobs();
+        QCOMPARE_LT(numberOf(driver.outcome().result.summary, "relative_error"), 1e-5);
+        QCOMPARE(driver.view().figure().panels[0].title, "leaf"); // Pins are saved in the order of their names.
+        const ui::Image map = driver.view().figure().panels[0].image.value_or(ui::Image());
+        QCOMPARE(map.quantity, "Fraction");
+        COMPARE_NEAR(map.values[7], m_scene.amounts[22], 1e-4);
+    }
+
+    void aComparisonPairsMaterialsByName()
+    {
+        const Spectra& all = m_scene.spectra;
+        const Spectra other{{"water", "soil"}, {all.values[2], all.values[0]}, all.axis};
+        std::vector<catalog::Outcome> outcomes;
+        for (const Spectra& library : {all, other}) {
+            io::writeSpectra(library, m_scratch.path("library.csv"));
+            const Settings settings{{"library", m_scratch.path("library.csv").string()}};
+            outcomes.push_back(catalog::run({{m_scratch.path("scene.hdr")}, {}, "unmix", settings}, {}));
+        }
+        const ui::Comparison comparison =
+            ui::compare({{"scene", "A", outcomes.data(), ui::presentResult(outcomes[0]).figures},
+                         {"scene", "B", &outcomes[1], ui::presentResult(outcomes[1]).figures}},
+                        true);
+        QStringList overlaid;
+        for (const ui::Panel& panel : comparison.overlays.at(0).panels)
+            overlaid << QString("%1: %2").arg(panel.title).arg(panel.series.size());
+        QCOMPARE(overlaid.join("; "), "Spectrum of soil: 2; Spectrum of leaf: 1; Spectrum of water: 2");
+        const std::vector<ui::Panel>& panels = comparison.sideBySide.at(0).panels;
+        QCOMPARE(panels.at(0).title + ", " + panels.at(1).title, "A: soil, B: soil");
+        QCOMPARE(panels.at(8).title + ", " + panels.at(9).title, "A: water, B: water");
+    }
+
+    void theFitHasLinkedMapsAndCanBeExportedAndContinued()
+    {
+        Driver driver;
+        driver.open({m_scratch.path("scene.hdr")});
+        driver.type("rank", "2");
+        driver.click("run");
+        driver.waitForJobs();
+        driver.click("Model fit");
+        driver.waitForJobs();
+        QCOMPARE(driver.view().plots().size(), 4U);
+        driver.click("Zoom");
+        Driver::drag(driver.view(), 0, {{0.2, 0.2}, {0.6, 0.6}});
+        QCOMPARE_LT(driver.view().plots()[2]->projection().y.range().width(), 12.0);
+
+        driver.trigger("Export the residual");
+        driver.giveFile(m_scratch.path("residual.tif"));
+        double squares = 0;
+        for (const double value :
+             std::get<Tensor>(*catalog::load({m_scratch.path("residual.tif")}).data).values.toVector())
+            squares += value * value;
+        COMPARE_NEAR(std::sqrt(squares / (20 * 24 * 19)), numberOf(driver.outcome().result.summary, "rmse"), 1e-5);
+
+        const double error = numberOf(driver.outcome().result.summary, "relative_error");
+        driver.trigger("Continue this factorisation");
+        driver.waitForJobs();
+        QCOMPARE(driver.entry().results.size(), 2U);
+        QCOMPARE_LE(numberOf(driver.outcome().result.summary, "relative_error"), error * 1.0001);
+    }
+
+private:
+    Mixture m_scene{20, 24, 19};
+    Scratch m_scratch;
+};
+
+SPECTAU_TEST(CubesTest)
+
+} // namespace spectau::test
+
+#include "cubes_test.moc"

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "pipeline/recipe.h"
+#include "ui/plot/model/figure.h"
+
+namespace spectau::ui {
+
+/// Phase and frequency against elapsed time, and for a dated record against MJD and the date; then a histogram.
+[[nodiscard]] std::vector<Figure> recordFigures(const ClockRecord& record, const std::stop_token& stop);
+
+/// The test against a mask, if there was one, and the sigma-tau plot.
+[[nodiscard]] std::vector<Figure> stabilityFigures(const catalog::Outcome& outcome);
+[[nodiscard]] std::vector<Figure> hatFigures(const catalog::Outcome& outcome);
+[[nodiscard]] std::vector<Figure> dynamicFigures(const catalog::Outcome& outcome);
+[[nodiscard]] std::vector<Figure> spectrumFigures(const catalog::Outcome& outcome);
+
+/// An axis for times in seconds, written in the unit that suits a record that ends at `end`.
+[[nodiscard]] Axis elapsedAxis(double end);
+
+} // namespace spectau::ui

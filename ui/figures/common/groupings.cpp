@@ -1,0 +1,55 @@
+#include "ui/figures/common/groupings.h"
+
+#include "base/text.h"
+#include "ui/figures/common/panels.h"
+
+#include <cmath>
+
+namespace spectau::ui {
+
+std::string choiceOf(const Groups& groups)
+{
+    return "by " + lowered(groups.title);
+}
+
+Parameter groupControl(std::string name, std::string label, std::vector<Choice> choices,
+                       const std::vector<Groups>& groupings, const std::string& start)
+{
+    for (const Groups& groups : groupings)
+        choices.push_back({choiceOf(groups), start + groups.title});
+    return {.type = Parameter::Type::OneOf,
+            .name = std::move(name),
+            .label = std::move(label),
+            .initial = choices[0].name,
+            .choices = choices};
+}
+
+const Groups* chosenGroups(const std::vector<Groups>& groupings, const std::string& choice)
+{
+    const auto found = std::ranges::find(groupings, choice, choiceOf);
+    return found == groupings.end() ? nullptr : &*found;
+}
+
+Groups clustersOf(const Result& clustering)
+{
+    Groups groups{"Cluster"};
+    for (std::size_t c = 0; c < clustering.table("clusters").rows(); ++c)
+        groups.names.push_back(partName(clustering, c, QString::number(c + 1)).toStdString());
+    for (const double number : clustering.table("assignments").column("cluster"))
+        groups.of.push_back(std::isnan(number) ? Groups::none : std::uint32_t(number - 1));
+    return groups;
+}
+
+QRgb groupColour(std::size_t group)
+{
+    static const Theme theme = Theme::light();
+    if (group == Groups::none)
+        return 0xFFC8C8C8;
+    // The golden angle keeps neighbours far apart.
+    return group < distinctColours ? theme.series(int(group)).rgb()
+                                   : QColor::fromHslF(float(std::fmod(0.381966 * double(group), 1.0)), 0.55F,
+                                                      group % 2 == 0 ? 0.42F : 0.62F)
+                                         .rgb();
+}
+
+} // namespace spectau::ui

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "analyses/common/result.h"
+#include "data/groups.h"
+#include "ui/plot/model/colours.h"
+
+/// Annotations and clusters, as the figures of tables offer and colour them.
+namespace spectau::ui {
+
+/// A list for a view: these choices, and then one for each grouping, whose label begins with `start`.
+[[nodiscard]] Parameter groupControl(std::string name, std::string label, std::vector<Choice> choices,
+                                     const std::vector<Groups>& groupings = {}, const std::string& start = {});
+
+/// The value of such a control that stands for a grouping.
+[[nodiscard]] std::string choiceOf(const Groups& groups);
+
+/// Null if the choice is another.
+[[nodiscard]] const Groups* chosenGroups(const std::vector<Groups>& groupings, const std::string& choice);
+
+/// With the names that the user has given them, or else their numbers.
+[[nodiscard]] Groups clustersOf(const Result& clustering);
+
+/// Those of series, and then ever more hues. Groups::none is grey.
+[[nodiscard]] QRgb groupColour(std::size_t group);
+
+} // namespace spectau::ui

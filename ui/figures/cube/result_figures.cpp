@@ -1,0 +1,276 @@
+#include "analyses/cube/model.h"
+#include "base/text.h"
+#include "ui/figures/common/panels.h"
+#include "ui/figures/cube/cube_figures.h"
+#include "ui/figures/cube/pictures.h"
+#include "ui/figures/cube/spectral_axes.h"
+#include "ui/plot/model/colours.h"
+
+#include <numeric>
+
+namespace spectau::ui {
+namespace {
+
+Figure cardsFigure(const QString& name, const QString& subject, std::size_t components)
+{
+    const QString cut = components > mostCards ? QString(", strongest %1 of %2").arg(mostCards).arg(components) : "";
+    return {name + cut, subject + cut, {}, {640, 200}, 2, name};
+}
+
+void addCard(Figure& figure, Panel map, Panel spectrum)
+{
+    map.isThumbnail = map.image->hasSquareCells;
+    map.area = {0, 0, 0.42, 1};
+    spectrum.area = {0.42, 0, 0.58, 1};
+    spectrum.series[0].link = Link{Domain::Columns};
+    figure.panels.push_back(std::move(map));
+    figure.panels.push_back(std::move(spectrum));
+}
+
+void addMatch(Panel& panel, const Result& result, std::size_t component)
+{
+    const Table& matches = result.table("matches");
+    if (const auto row = matches.ids.find(std::to_string(component + 1))) {
+        panel.series[0].name = "Fitted";
+        panel.series.push_back({.name = qText(matches.rowAnnotations[0].values[*row] + ", " +
+                                              readable(matches.column("angle")[*row], 2) + " rad"),
+                                .x = panel.series[0].x,
+                                .y = Numbers(result.table("matched").values.column(component)),
+                                .colour = 1,
+                                .isDashed = true});
+    }
+}
+
+/// Each component of a fluorescence tensor as filled contours over emission and excitation.
+Figure landscapesFigure(const Tensor& tensor, const Result& result)
+{
+    Figure figure{"Landscapes", "Each component over both wavelengths", {}, {380, 320}, 1};
+    for (std::size_t r = 0; r < std::min(result.table("weights").rows(), mostCards); ++r) {
+        const std::vector<double> across = result.table("factor_2").values.column(r);
+        const std::vector<double> up = result.table("factor_3").values.column(r);
+        const double peak = percentile(across, 1) * percentile(up, 1);
+        std::vector<double> levels;
+        for (const double y : up)
+            for (const double x : across)
+                levels.push_back(10 * std::round(10 * x * y / peak));
+        figure.panels.push_back(
+            landscapePanel(tensor, partName(result, r, QString("Component %1").arg(r + 1)),
+                           {.values = Numbers(levels), .range = {0, 100}, .quantity = "% of the peak"}));
+    }
+    return figure;
+}
+
+/// The scatter beside the first of its scores as a map, so that a selection in either lights up the other.
+Figure scatterFigure(const catalog::Outcome& outcome)
+{
+    const std::size_t count = outcome.result.table("scores").columns();
+    const auto make = [outcome](const Settings& settings, const Settings&) {
+        const auto& tensor = std::get<Tensor>(*outcome.prepared);
+        const std::size_t across = chosenIn(settings, "across");
+        Panel scores = scoresPanel(outcome, across, chosenIn(settings, "up"));
+        scores.series[0].label = [columns = tensor.values.shape()[1]](std::size_t i) {
+            return QString("Row %1, column %2").arg(i / columns + 1).arg(i % columns + 1);
+        };
+        Image image{.values = Numbers(outcome.result.table("scores").values.column(across)), .quantity = "Score"};
+        chooseColours(image);
+        Panel map = mapPanel(tensor, componentTitle(outcome.result, across), image);
+        scores.area = {0, 0, 0.5, 1};
+        scores.hint = "select points to find them in the image";
+        map.area = {0.5, 0, 0.5, 1};
+        return Figure{"Scores", "Scores", {scores, map}, {960, 460}};
+    };
+    return figureOf({{numberControl("across", "Across", 0, count), numberControl("up", "Up", 1, count)}, make});
+}
+
+/// The components that get a card: the strongest, in the result's own order.
+std::vector<std::size_t> shownOf(const std::vector<double>& weights)
+{
+    std::vector<std::size_t> shown(weights.size());
+    std::iota(shown.begin(), shown.end(), 0);
+    std::ranges::stable_sort(shown, std::greater(), [&](std::size_t r) { return weights[r]; });
+    shown.resize(std::min(shown.size(), mostCards));
+    std::ranges::sort(shown);
+    return shown;
+}
+
+Image mapOf(const Array& maps, std::size_t component, bool areFractions)
+{
+    const std::size_t rows = maps.shape()[1];
+    std::vector<double> values(rows * maps.columns());
+    maps.readRows({component * rows, (component + 1) * rows}, values.data());
+    if (areFractions)
+        return {.values = Numbers(std::move(values)), .range = {0, 1}, .quantity = "Fraction"};
+    const double high = percentile(values, 0.999);
+    const double top = high > 0 ? high : std::max(percentile(values, 1), 1e-300);
+    return {.values = Numbers(std::move(values)), .range = {0, top}, .quantity = "Amount"};
+}
+
+Figure mapsBesideSpectra(const Tensor& tensor, const Result& result, bool isInUnit)
+{
+    const std::vector<double> weights = result.table("weights").column("weight");
+    const ModeAxis bands = ModeAxis::of(tensor, 2);
+    Figure figure = cardsFigure("Factors", hasFractions(result) ? "Materials" : "Non-negative factors", weights.size());
+    // The fractions are derived here, since a result in an older project has only the maps.
+    const Array maps = hasFractions(result) ? cubes::fractionsOf(result.array("maps")) : result.array("maps");
+    for (const std::size_t r : shownOf(weights)) {
+        addCard(figure,
+                mapPanel(tensor, partName(result, r, QString("Component %1").arg(r + 1)),
+                         mapOf(maps, r, hasFractions(result))),
+                {"Spectrum of " + partName(result, r, QString("component %1").arg(r + 1)),
+                 bands.axis,
+                 {isInUnit ? qText(tensor.valueName) : "Loading"},
+                 {{.x = bands.positions, .y = Numbers(result.table("spectra").values.column(r + 1))}}});
+        if (result.has("matched"))
+            addMatch(figure.panels.back(), result, r);
+    }
+    figure.linksMaps = true;
+    return figure;
+}
+
+Figure panelForEachMode(const Dataset& data, const Result& result)
+{
+    const auto* tensor = std::get_if<Tensor>(&data);
+    const std::size_t rank = result.table("weights").rows();
+    Figure figure{"Factors", "Non-negative factors", {}, {440, 260}, 1};
+    if (rank > distinctColours)
+        figure.title += QString(", first %1 of %2").arg(distinctColours).arg(rank);
+    for (std::size_t mode = 0; mode < (tensor ? tensor->axes.size() : 2); ++mode) {
+        const Table& factor = result.table("factor_" + std::to_string(mode + 1));
+        const ModeAxis axis = tensor
+                                  ? ModeAxis::of(*tensor, mode)
+                                  : ModeAxis{axisOf(mode == 0 ? "Row" : "Column", factor.ids), sequence(factor.rows())};
+        Panel panel{tensor ? qText(tensor->axes[mode].name) : axis.axis.title + "s", axis.axis, {"Loading"}};
+        const bool isList =
+            !tensor && factor.rows() > 200; // Neighbouring rows of a table have nothing to do with each other.
+        const bool isLast = mode + 1 == (tensor ? tensor->axes.size() : 2);
+        for (std::size_t r = 0; r < std::min<std::size_t>(rank, distinctColours); ++r)
+            panel.series.push_back({.name = partName(result, r, QString(rank > 3 ? "%1" : "Component %1").arg(r + 1)),
+                                    .style = isList                ? Series::Style::Points
+                                             : factor.rows() <= 30 ? Series::Style::LineAndPoints
+                                                                   : Series::Style::Line,
+                                    .x = axis.positions,
+                                    .y = Numbers(factor.values.column(r)),
+                                    .colour = int(r),
+                                    .isDashed = true,
+                                    .label = tensor ? nullptr : textsOf(factor.ids)});
+        for (Series& series : panel.series)
+            if (isLast || !tensor)
+                series.link = Link{isLast ? Domain::Columns : Domain::Rows};
+        figure.panels.push_back(std::move(panel));
+    }
+    return figure;
+}
+
+Figure convergenceFigure(const Result& result)
+{
+    std::vector<double> sweeps;
+    std::vector<double> errors;
+    const std::vector<double> all = result.table("convergence").column("relative_error");
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        if (all[i] > 0) {
+            sweeps.push_back(double(i + 1));
+            errors.push_back(all[i]);
+        }
+    }
+    return {"Convergence",
+            "Error of the best start",
+            {{"Error after each sweep",
+              {.title = "Iteration", .isWhole = true},
+              {.title = "Relative error", .isLog = true},
+              {{.x = Numbers(std::move(sweeps)), .y = Numbers(std::move(errors))}}}}};
+}
+
+} // namespace
+
+std::vector<Figure> factorFigures(const catalog::Outcome& outcome)
+{
+    const auto* tensor = std::get_if<Tensor>(outcome.prepared.get());
+    const Result& result = outcome.result;
+    const Settings& parameters = outcome.recipe.parameters;
+    std::vector<Figure> figures;
+    if (tensor && (tensor->isImage || !result.has("factor_1"))) {
+        figures.push_back(mapsBesideSpectra(
+            *tensor, result, outcome.recipe.analysis == "unmix" || parameters.at("sum-to-one") == "true"));
+        figures.push_back(compositeFigure(*tensor, result, "component"));
+    }
+    if (result.has("factor_1")) {
+        Figure modes = panelForEachMode(*outcome.prepared, result);
+        if (!figures.empty())
+            modes = {"Axes", modes.title + " by axis", modes.panels, modes.cardSize, 1};
+        figures.push_back(modes);
+        if (tensor && hasLandscapes(*tensor))
+            figures.push_back(landscapesFigure(*tensor, result));
+    }
+    if (tensor && result.has("band_error"))
+        figures.push_back(errorFigure(*tensor, result));
+    if (result.has("convergence") && result.table("convergence").rows() > 1)
+        figures.push_back(convergenceFigure(result));
+    return figures;
+}
+
+std::vector<Figure> cubePcaFigures(const catalog::Outcome& outcome)
+{
+    const auto& tensor = std::get<Tensor>(*outcome.prepared);
+    const Result& result = outcome.result;
+    const Table& scores = result.table("scores");
+    if (!tensor.isImage)
+        return {scoresFigure(result, scoresPanel(outcome))};
+
+    const ModeAxis bands = ModeAxis::of(tensor, 2);
+    Figure maps = cardsFigure(
+        "Maps", outcome.recipe.analysis == "mnf" ? "Minimum noise fraction" : "Principal components", scores.columns());
+    for (std::size_t c = 0; c < std::min(scores.columns(), mostCards); ++c) {
+        Image image{.values = Numbers(scores.values.column(c)), .quantity = "Score"};
+        chooseColours(image);
+        const double reach = std::max(-image.range.low, image.range.high);
+        image.colours = Image::Colours::Signed;
+        image.range = {-reach, reach};
+        addCard(maps, mapPanel(tensor, componentTitle(result, c), image),
+                {"Loading of " + componentTitle(result, c).section(" (", 0, -2),
+                 bands.axis,
+                 {"Loading"},
+                 {{.x = bands.positions, .y = Numbers(result.table("loadings").values.column(c))}}});
+    }
+    maps.linksMaps = true;
+    Figure scree = scoresFigure(result, {});
+    scree = {"Scree", "Variance", {scree.panels.back()}, {640, 420}};
+    scree.panels[0].area = {0, 0, 1, 1};
+    std::vector<Figure> figures{maps, scatterFigure(outcome), compositeFigure(tensor, result, "component"), scree};
+    if (result.has("band_error"))
+        figures.push_back(errorFigure(tensor, result));
+    return figures;
+}
+
+std::vector<Figure> cubeClusterFigures(const catalog::Outcome& outcome)
+{
+    const auto& tensor = std::get<Tensor>(*outcome.prepared);
+    const Result& result = outcome.result;
+    const std::size_t k = result.table("clusters").rows();
+    const ModeAxis bands = ModeAxis::of(tensor, tensor.axes.size() - 1);
+    const bool pearson = outcome.recipe.parameters.at("distance") == "pearson";
+    Panel spectra{k > distinctColours ? QString("Centroids of the %1 largest").arg(distinctColours) : "Centroids",
+                  bands.axis,
+                  {pearson ? "Standardised value" : qText(tensor.valueName)}};
+    for (std::size_t c = 0; c < std::min<std::size_t>(k, distinctColours); ++c) {
+        spectra.series.push_back(profileOf(result, c, bands.positions).back());
+        spectra.series.back().name = partName(result, c, QString::number(c + 1));
+        spectra.series.back().link = Link{Domain::Columns};
+        spectra.series.back().isDashed = true;
+    }
+    if (!tensor.isImage)
+        return {{"Clusters", "Clusters", {spectra}}};
+    QStringList names;
+    for (const std::string& name : result.names)
+        names << qText(name);
+    Panel map = mapPanel(tensor, "Cluster of each pixel",
+                         {.colours = Image::Colours::Categories,
+                          .values = Numbers(result.table("assignments").column("cluster")),
+                          .range = {1, double(k)},
+                          .quantity = "Cluster",
+                          .categoryNames = names});
+    map.area = {0, 0, 0.56, 1};
+    spectra.area = {0.56, 0, 0.44, 1};
+    return {{"Clusters", "Clusters", {map, spectra}, {960, 480}}};
+}
+
+} // namespace spectau::ui

@@ -1,0 +1,180 @@
+#include "ui/figures/graph/vertices.h"
+
+#include "base/text.h"
+#include "data/moments.h"
+#include "data/topology.h"
+#include "ui/figures/graph/placement.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace spectau::ui {
+namespace {
+
+constexpr std::size_t mostKinds = 60;
+
+VertexValues attributeOf(const Annotation& annotation)
+{
+    VertexValues column{.name = annotation.name, .heading = annotation.name, .texts = annotation.values};
+    if (annotation.name == "label")
+        return column;
+    Groups groups = Groups::from(annotation);
+    std::vector<double> levels;
+    for (const std::string& name : groups.names)
+        if (const std::optional<double> number = toNumber(name))
+            levels.push_back(*number);
+    if (!levels.empty() && levels.size() == groups.names.size()) {
+        std::vector<double> numbers(groups.of.size());
+        std::ranges::transform(groups.of, numbers.begin(), [&](std::uint32_t level) {
+            return level == Groups::none ? missingValue : levels[level];
+        });
+        column.numbers = Numbers(std::move(numbers));
+    }
+    const std::size_t kinds = groups.names.size();
+    if (kinds > 0 && kinds < groups.of.size() && groups.numbers.empty() &&
+        (kinds <= mostKinds || 3 * kinds < groups.of.size()))
+        column.classes = std::make_shared<const Groups>(std::move(groups));
+    return column;
+}
+
+std::shared_ptr<const Groups> classesOf(const Numbers& numbers)
+{
+    Groups groups{.names = Labels::numbered(std::size_t(std::ranges::max(numbers))).toVector()};
+    for (const double number : numbers)
+        groups.of.push_back(std::uint32_t(number - 1));
+    return std::make_shared<const Groups>(std::move(groups));
+}
+
+/// Where each of some ids stands among all. Steps keep the order, so one pass finds them.
+std::optional<std::vector<std::uint32_t>> placesOf(const Labels& some, const Labels& all)
+{
+    std::vector<std::uint32_t> places;
+    std::string wanted = some[0];
+    for (std::uint32_t place = 0; place < all.size(); ++place) {
+        if (all[place] != wanted)
+            continue;
+        places.push_back(place);
+        if (places.size() == some.size())
+            return places;
+        wanted = some[places.size()];
+    }
+    return std::nullopt;
+}
+
+} // namespace
+
+bool givesClasses(std::string_view algorithm)
+{
+    return isOneOf(algorithm, {"louvain", "labelprop", "components", "scc"});
+}
+
+std::string rankingColumnOf(const Result& result)
+{
+    const auto named = std::ranges::find(result.summary, "ranked_by", &Fact::key);
+    return named == result.summary.end() ? "value" : named->shown();
+}
+
+std::string VertexValues::textAt(std::size_t vertex) const
+{
+    return texts.size() > 0 ? texts[vertex] : readable(numbers[vertex], 4);
+}
+
+Vertices Vertices::of(const Graph& graph)
+{
+    Vertices vertices{graph, {}, Placements::of(graph)};
+    for (VertexColumn& degree : degreesOf(graph))
+        vertices.columns.push_back({degree.name, degree.heading, Numbers(std::move(degree.values))});
+    for (const Annotation& annotation : graph.annotations()) {
+        VertexValues column = attributeOf(annotation);
+        if (vertices.column(column.name))
+            column.heading = column.name += " in the file";
+        vertices.columns.push_back(std::move(column));
+    }
+    return vertices;
+}
+
+Vertices Vertices::with(const std::vector<GraphResult>& results) const
+{
+    Vertices all{graph, {}, placements};
+    for (const GraphResult& result : results) {
+        const std::string& algorithm = result.outcome->recipe.parameters.at("algorithm");
+        const ResultTable& own = result.outcome->result.tables[0];
+        const std::optional<std::vector<std::uint32_t>> places =
+            result.isCurrent ? std::nullopt : placesOf(graph.ids(), own.table.ids);
+        if (algorithm == "degree" || (!result.isCurrent && !places))
+            continue;
+        const auto add = [&](VertexValues values) {
+            const std::string stem = values.name == "value" ? algorithm : algorithm + "_" + values.name;
+            if (const std::string ranking = rankingColumnOf(result.outcome->result);
+                values.name == "value" && ranking != "value")
+                values.rankedBy = algorithm + "_" + ranking;
+            values.name = stem;
+            int number = 1;
+            while (all.column(values.name) || column(values.name))
+                values.name = fmt::format("{} {}", stem, ++number);
+            const std::string heading = values.heading;
+            for (number = 1; std::ranges::count(all.columns, values.heading, &VertexValues::heading) > 0;)
+                values.heading = fmt::format("{} {}", heading, ++number);
+            values.isResult = true;
+            all.columns.push_back(std::move(values));
+        };
+        const Table table = places ? own.table.picked(*places, evenlySpaced(own.table.columns())) : own.table;
+        // Some algorithms give columns of one name.
+        const std::string note = std::string(algorithm == "labelprop" ? " by propagation"
+                                             : algorithm == "program" ? " of the program"
+                                             : algorithm == "scc"     ? ", strong"
+                                                                      : "") +
+                                 (result.isCurrent ? "" : " (earlier)");
+        for (std::size_t c = 0; c < table.columns(); ++c) {
+            const Numbers numbers(table.values.column(c));
+            add({table.names[c],
+                 own.headings[c + 1] + note,
+                 numbers,
+                 {},
+                 givesClasses(algorithm) ? classesOf(numbers) : nullptr});
+        }
+        for (std::size_t a = 0; a < table.rowAnnotations.size(); ++a)
+            if (const Annotation& annotation = table.rowAnnotations[a]; annotation.name != "label")
+                add({annotation.name, own.headings[table.columns() + 1 + a] + note, {}, annotation.values});
+    }
+    all.columns.insert(all.columns.end(), columns.begin(), columns.end());
+    return all;
+}
+
+const VertexValues* Vertices::column(std::string_view name) const
+{
+    const auto found = std::ranges::find(columns, name, &VertexValues::name);
+    return found == columns.end() ? nullptr : &*found;
+}
+
+std::string Vertices::nameOf(std::size_t vertex) const
+{
+    const Labels* labels = graph.annotation("label");
+    const std::string label = labels ? (*labels)[vertex] : "";
+    return label.empty() ? graph.ids()[vertex] : label;
+}
+
+ResultTable Vertices::table() const
+{
+    TableBuilder builder("vertices", "Vertices");
+    builder.ids("id", "Vertex", graph.ids());
+    for (const VertexValues& each : columns) {
+        const std::string heading = each.name == "label" ? "Label" : each.heading;
+        if (each.numbers.empty() || each.name == "label")
+            builder.text(each.name, heading, each.texts);
+        else
+            builder.column(each.name, heading, {each.numbers.begin(), each.numbers.end()});
+    }
+    ResultTable made = builder.build();
+    if (graph.annotation("label")) {
+        std::vector<std::string> names = graph.ids().toVector();
+        for (std::size_t v = 0; v < names.size(); ++v)
+            if (const std::string name = nameOf(v); name != names[v])
+                names[v] = fmt::format("{} ({})", name, names[v]);
+        made.shownIds = std::move(names);
+    }
+    return made;
+}
+
+} // namespace spectau::ui

@@ -1,0 +1,267 @@
+// The figures of a table's clusters, and of the choice of their number.
+
+#include "base/text.h"
+#include "data/moments.h"
+#include "ui/figures/common/groupings.h"
+#include "ui/figures/common/panels.h"
+#include "ui/figures/table/heat_map.h"
+#include "ui/figures/table/table_figures.h"
+#include "ui/figures/table/time_courses.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+namespace spectau::ui {
+namespace {
+
+bool isByColumns(const catalog::Outcome& outcome)
+{
+    return pointsOf(outcome) == Domain::Columns;
+}
+
+Axis variableAxis(const catalog::Outcome& outcome)
+{
+    const Labels& names = outcome.result.table("centroids").names;
+    return isByColumns(outcome) ? axisOf("Row", names) : axisOf("Column", shortened(names));
+}
+
+Figure centroidsFigure(const catalog::Outcome& outcome)
+{
+    const Table& centroids = outcome.result.table("centroids");
+    Image image{.rows = centroids.rows(),
+                .columns = centroids.columns(),
+                .values = Numbers(centroids.values.toVector()),
+                .quantity = "Value",
+                .hasSquareCells = false,
+                .columnLink = Link{variablesOf(outcome)}};
+    chooseColours(image);
+    Panel panel{.x = variableAxis(outcome), .y = axisOf("Cluster", clustersOf(outcome.result).names), .image = image};
+    if (!outcome.result.names.empty())
+        panel.y = {
+            .title = "Cluster", .category = textsOf(clustersOf(outcome.result).names), .categories = centroids.rows()};
+    panel.x.slantsLabels = panel.y.isReversed = true;
+    return {"Centroids", "Cluster centroids", {panel}};
+}
+
+/// Where the variables stand along a profile.
+struct Arrangement {
+    Axis axis;
+    std::vector<std::uint32_t> variables = {}; ///< From left to right; Groups::none breaks the line.
+    std::vector<double> positions = {};
+
+    void add(std::uint32_t variable, double position)
+    {
+        variables.push_back(variable);
+        positions.push_back(position);
+    }
+
+    /// One beyond the last position.
+    [[nodiscard]] double next() const { return positions.empty() ? 1 : positions.back() + 1; }
+
+    void addBreak()
+    {
+        if (!variables.empty() && variables.back() != Groups::none)
+            add(Groups::none, next());
+    }
+
+    void applyTo(Panel& panel) const
+    {
+        panel.x = axis;
+        for (Series& series : panel.series) {
+            series.x = Numbers(positions);
+            for (Numbers* numbers : {&series.y, &series.lower, &series.upper}) {
+                std::vector<double> moved(numbers->empty() ? 0 : variables.size());
+                for (std::size_t i = 0; i < moved.size(); ++i)
+                    moved[i] = variables[i] == Groups::none ? missingValue : (*numbers)[variables[i]];
+                *numbers = Numbers(std::move(moved));
+            }
+        }
+    }
+};
+
+/// Group after group, under the groups' names; or to the scale of a measurement.
+Arrangement arrangedBy(const Groups& groups)
+{
+    Arrangement made{{.title = qText(groups.title)}};
+    std::vector<std::uint32_t> order = evenlySpaced(groups.of.size());
+    std::ranges::stable_sort(order, {}, [&](std::uint32_t j) { return groups.of[j]; });
+    if (!groups.numbers.empty()) {
+        for (const std::uint32_t j : order)
+            if (groups.of[j] != Groups::none)
+                made.add(j, groups.numbers[j]);
+        return made;
+    }
+    for (const std::uint32_t j : order) {
+        if (!made.variables.empty() && groups.of[made.variables.back()] != groups.of[j])
+            made.addBreak();
+        made.add(j, made.next());
+    }
+    std::vector<std::uint32_t> members(made.variables.size());
+    std::ranges::transform(made.variables, members.begin(),
+                           [&](std::uint32_t j) { return j == Groups::none ? j : groups.of[j]; });
+    made.axis.category = textsOf(Labels(groups.names).picked(members));
+    made.axis.categories = members.size();
+    for (std::uint32_t g = 0; g < groups.names.size() && groups.names.size() <= 6; ++g)
+        made.axis.namedPlaces.emplace_back(double(std::ranges::find(members, g) - members.begin()) +
+                                               double(std::ranges::count(members, g) + 1) / 2,
+                                           qText(groups.names[g]));
+    return made;
+}
+
+/// The file's order, with each time course apart from the next and to its own scale. Nothing if the names give none.
+std::optional<Arrangement> arrangedInTime(const Labels& names)
+{
+    const std::vector<TimeCourse> courses = timeCoursesIn(names);
+    if (courses.empty() || courses.size() > 6)
+        return std::nullopt;
+    if (courses[0].columns.size() == names.size())
+        return Arrangement{
+            {.title = "Time", .unit = qText(courses[0].unit)}, evenlySpaced(names.size()), courses[0].times};
+    Arrangement made{{.title = "Time, within each series"}};
+    std::uint32_t column = 0;
+    const auto addEvenlyUpTo = [&](std::size_t end) {
+        if (column < end)
+            made.addBreak();
+        for (; column < end; ++column)
+            made.add(column, made.next());
+    };
+    for (const TimeCourse& course : courses) {
+        addEvenlyUpTo(course.columns.begin);
+        made.addBreak();
+        const double start = made.next();
+        const auto width = double(course.times.size() - 1);
+        for (const double time : course.times)
+            made.add(column++,
+                     start + width * (time - course.times.front()) / (course.times.back() - course.times.front()));
+        made.axis.namedPlaces.emplace_back(start + width / 2, qText(course.name));
+    }
+    addEvenlyUpTo(names.size());
+    return made;
+}
+
+Figure profilesIn(const catalog::Outcome& outcome, const Groups* groups)
+{
+    const Result& result = outcome.result;
+    const Table& centroids = result.table("centroids");
+    const std::vector<double> sizes = result.table("clusters").column("size");
+    const bool pearson = outcome.recipe.parameters.at("distance") == "pearson";
+    const Axis variables = variableAxis(outcome);
+
+    Figure profiles{"Profiles", "Cluster profiles", {}, {320, 220}, 1, "Profiles"};
+    if (sizes.size() > mostCards) {
+        profiles.name = QString("Largest %1").arg(mostCards);
+        profiles.title = QString("Profiles of the %1 largest of %2 clusters").arg(mostCards).arg(sizes.size());
+    }
+    Interval range{HUGE_VAL, -HUGE_VAL};
+    for (std::size_t c = 0; c < std::min(sizes.size(), mostCards); ++c) {
+        profiles.panels.push_back({partName(result, c, QString("Cluster %1").arg(c + 1)) + ": " +
+                                       qText(counted(std::size_t(sizes[c]), isByColumns(outcome) ? "column" : "row")),
+                                   variables,
+                                   {pearson ? "Standardised, ± SD" : "Mean ± SD"},
+                                   profileOf(result, c, sequence(centroids.columns()))});
+        profiles.panels.back().members = [assignments = result.table("assignments"), c, domain = pointsOf(outcome)] {
+            std::vector<std::uint8_t> flags;
+            for (const double cluster : assignments.column("cluster"))
+                flags.push_back(cluster == double(c + 1) ? 1 : 0);
+            return Selection(domain, Marks(std::move(flags)));
+        };
+        profiles.panels.back().memberNames = [assignments = result.table("assignments"), c] {
+            QStringList names;
+            const std::vector<double> clusters = assignments.column("cluster");
+            for (std::size_t i = 0; i < clusters.size(); ++i)
+                if (clusters[i] == double(c + 1))
+                    names << qText(assignments.ids[i]);
+            return names;
+        };
+        const Series& band = profiles.panels.back().series[0];
+        for (const Numbers& values : {band.y, band.lower, band.upper})
+            range = {std::fmin(range.low, percentile(values, 0)), std::fmax(range.high, percentile(values, 1))};
+    }
+    const std::optional<Arrangement> arrangement = groups ? arrangedBy(*groups) : arrangedInTime(centroids.names);
+    for (Panel& panel : profiles.panels) {
+        panel.y.range = Interval{range.low - 0.04 * range.width(), range.high + 0.04 * range.width()};
+        if (arrangement)
+            arrangement->applyTo(panel);
+    }
+    return profiles;
+}
+
+Figure profilesFigure(const catalog::Outcome& outcome)
+{
+    const auto& table = std::get<Table>(*outcome.prepared);
+    const std::vector<Groups> groupings = Groups::among(table.columnAnnotations);
+    if (isByColumns(outcome) || groupings.empty() || table.columns() != outcome.result.table("centroids").columns())
+        return profilesIn(outcome, nullptr);
+    const Parameter order =
+        groupControl("columns", "Order of the columns", {{"file", "Columns as given"}}, groupings, "Columns by ");
+    return figureOf(
+        {.controls = {order},
+         .make = [=](const Settings& settings,
+                     const Settings&) { return profilesIn(outcome, chosenGroups(groupings, settings.at("columns"))); },
+         .looksKey = "view of the profiles",
+         .isKept = true});
+}
+
+} // namespace
+
+std::vector<Figure> tableClusterFigures(const catalog::Outcome& outcome)
+{
+    std::vector<Figure> figures{profilesFigure(outcome)};
+    if (std::ranges::count(outcome.result.arrays, "values", &ResultArray::name) > 0)
+        figures.insert(outcome.result.has("merges") ? figures.begin() : figures.end(), clusterHeatMap(outcome));
+    if (outcome.result.has("scores"))
+        figures.push_back(clusterScoresFigure(outcome));
+    figures.push_back(centroidsFigure(outcome));
+    return figures;
+}
+
+std::vector<Figure> clusterSweepFigures(const catalog::Outcome& outcome)
+{
+    const Table& sweep = outcome.result.table("sweep");
+    std::vector<double> counts;
+    for (const std::string& id : sweep.ids.toVector())
+        counts.push_back(toNumber(id).value_or(0));
+    const auto panelOf = [&](const char* column, const char* title, const char* quantity, const char* note) {
+        return Panel{.title = title,
+                     .x = {.title = "Clusters", .isWhole = true},
+                     .y = {quantity},
+                     .series = {{.style = Series::Style::LineAndPoints,
+                                 .x = Numbers(counts),
+                                 .y = Numbers(sweep.column(column))}},
+                     .note = note};
+    };
+    Figure figure{"Clusters",
+                  "The number of clusters",
+                  {panelOf("sse", "Error", "Sum of squared distances", "look for the bend"),
+                   panelOf("silhouette", "Silhouette", "Mean width", "higher is better"),
+                   panelOf("agreement", "Agreement", "Adjusted Rand index", "between seeds")},
+                  {940, 400}};
+    figure.panels[2].y.range = Interval{0, 1.05};
+    if (sweep.names.find("separation")) {
+        Panel& panel = figure.panels.emplace_back(
+            panelOf("separation", "Separation", "Of the least distinct pair", "above 1, all stand apart"));
+        panel.series.push_back({.x = Numbers(counts),
+                                .y = sequence(counts.size(), 1, 0),
+                                .colour = Series::grey,
+                                .look = {.dashes = Dashes::Dashed}});
+        figure.cardSize = {880, 600};
+    }
+    const std::size_t across = figure.panels.size() == 4 ? 2 : 3;
+    const double height = across == 2 ? 0.5 : 1;
+    for (std::size_t i = 0; i < figure.panels.size(); ++i)
+        figure.panels[i].area = {double(i % across) / double(across), i < across ? 0 : height, 1 / double(across),
+                                 height};
+
+    const Facts& summary = outcome.result.summary;
+    if (const auto verdict = std::ranges::find(summary, "verdict", &Fact::key);
+        verdict != summary.end() && verdict->shown() != "clear") {
+        figure.title += ": none is clear";
+        return {figure};
+    }
+    for (Panel& panel : figure.panels)
+        panel.series.push_back(suggestionOn(panel.series[0], numberOf(summary, "suggested_clusters")));
+    return {figure};
+}
+
+} // namespace spectau::ui

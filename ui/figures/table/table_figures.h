@@ -1,0 +1,18 @@
+#pragma once
+
+#include "pipeline/recipe.h"
+#include "ui/plot/model/figure.h"
+
+namespace spectau::ui {
+
+[[nodiscard]] std::vector<Figure> tableFigures(const Table& table);
+/// A row for each column, with its annotations.
+[[nodiscard]] ResultTable columnsTable(const Table& table);
+
+[[nodiscard]] std::vector<Figure> tablePcaFigures(const catalog::Outcome& outcome);
+[[nodiscard]] std::vector<Figure> tableClusterFigures(const catalog::Outcome& outcome);
+/// Of a clustering that has scores.
+[[nodiscard]] Figure clusterScoresFigure(const catalog::Outcome& outcome);
+[[nodiscard]] std::vector<Figure> clusterSweepFigures(const catalog::Outcome& outcome);
+
+} // namespace spectau::ui

@@ -1,0 +1,313 @@
+#pragma once
+
+#include "base/parameters.h"
+#include "ui/plot/model/selection.h"
+
+#include <QColor>
+#include <QPolygonF>
+#include <QRectF>
+#include <QStringList>
+
+#include <array>
+#include <functional>
+#include <optional>
+#include <string_view>
+
+/// A plain description of a figure. The window, the exports and the report all draw the same one.
+/// It holds no widget, so any thread may build it. All its text is plain text.
+namespace spectau::ui {
+
+using Numbers = SharedSpan<const double>;
+
+[[nodiscard]] inline QString qText(std::string_view text)
+{
+    return QString::fromUtf8(text.data(), qsizetype(text.size()));
+}
+
+/// first, first + step, ...
+[[nodiscard]] Numbers sequence(std::size_t count, double first = 1, double step = 1);
+
+/// The value below which that share of the finite values lies; NaN if there are none. Long lists are sampled.
+[[nodiscard]] double percentile(std::span<const double> values, double share);
+
+struct Interval {
+    double low;
+    double high;
+
+    [[nodiscard]] double width() const { return high - low; }
+    bool operator==(const Interval&) const = default;
+};
+
+struct Axis {
+    /// What a person reads for a position p: origin + step × p, ten to that power, or that many seconds after 2000.
+    struct Reading {
+        enum class Form : std::uint8_t { Number, Logarithm, Date };
+
+        double origin, step;
+        Form form = Form::Number;
+    };
+
+    QString title;
+    QString unit = {};
+    bool takesPrefix = false; ///< The unit gets the SI prefix that suits the visible range: ns, µs.
+    bool isLog = false;
+    bool isWhole = false;                              ///< Ticks stand only at whole numbers.
+    bool isReversed = false;                           ///< For y: values rise downwards.
+    std::function<QString(std::size_t)> category = {}; ///< If set, the name of position i + 1.
+    std::size_t categories = 0;
+    bool slantsLabels = false;          ///< For x: show as many names as possible, at an angle if need be.
+    std::optional<Interval> range = {}; ///< By default, what shows all the data.
+    std::optional<double> least = {};   ///< The user's limits, which go before the range.
+    std::optional<double> most = {};
+    int digits = 6; ///< Of a value under the cursor.
+    std::optional<Reading> reading = {};
+    std::vector<std::pair<double, QString>> namedPlaces = {}; ///< If there are any, they are its ticks.
+
+    /// The number that a person reads for a position.
+    [[nodiscard]] double valueAt(double position) const;
+};
+
+enum class Marker : std::uint8_t { Circle, Square, Triangle, Diamond, TriangleDown, Pentagon, TriangleRight, None };
+enum class Dashes : std::uint8_t { Solid, Dashed, Dotted, DashDot, Long, None };
+enum class ColourMap : std::uint8_t { Viridis, Cividis, Magma, Grey, BlueOrange };
+enum class Legend : std::uint8_t { Above, TopLeft, TopRight, BottomLeft, BottomRight, None };
+
+struct SeriesIndex;
+struct CellColours;
+
+struct Series {
+    enum class Style : std::uint8_t { Line, Points, LineAndPoints, Bars, HorizontalBars, Band, Boxes };
+    static constexpr int grey = -1;
+
+    /// What the user has set in place of what `colour` picks.
+    struct Look {
+        QColor colour = {};
+        std::optional<Dashes> dashes = {};
+        std::optional<double> width = {};
+        std::optional<Marker> marker = {};
+        double markerScale = 1;
+    };
+
+    QString name; ///< In the legend, if the panel has several named series.
+    Style style = Style::Line;
+    Numbers x; ///< For lines and bands, NaN in y leaves a gap.
+    Numbers y;
+    Numbers lower = {}; ///< Error bars, the edges of a Band, or the whiskers of Boxes.
+    Numbers upper = {};
+    int colour = 0; ///< Also picks the marker and the dashes, so that colour is never the only sign.
+    bool isDashed = false;
+    std::vector<bool> hollow = {};
+    std::function<QString(std::size_t)> label = {};  ///< What a point is called. Drawn beside it where few are shown.
+    std::function<QString(std::size_t)> detail = {}; ///< More lines for the hover text.
+    std::optional<Link> link = {};                   ///< A Line must link to its items in order.
+    QString key = {}; ///< What edits know it by, if its place among the series may change.
+    Look look = {};
+    std::vector<std::pair<std::size_t, QString>> chosenLabels = {};
+    std::shared_ptr<const SeriesIndex> index = {};
+
+    std::array<Numbers, 2> quartiles = {}; ///< The edges of Boxes, whose y is the median.
+    std::vector<Marker> markers = {};      ///< For each point, if they differ. With no points, the one for the legend.
+    QColor tint = {};                      ///< In place of the colour that `colour` picks.
+    QPolygonF outline = {};                ///< A closed curve that goes with the points, in the data's coordinates.
+    std::size_t group = 0;                 ///< In a network, its place among Network::members.
+
+    [[nodiscard]] Marker marker() const
+    {
+        return look.marker.value_or(markers.empty() ? Marker(std::max(colour, 0) % 7)
+                                    : x.empty()     ? markers[0]
+                                                    : Marker::Circle);
+    }
+};
+
+/// What stands beside the rows of a heat map, or above its columns. Positions count from 1.
+struct Margin {
+    static constexpr int nameWidth = 90; ///< The most pixels for the name of a strip.
+
+    /// A bar with a colour for each position.
+    struct Strip {
+        QString name;
+        SharedSpan<const QRgb> colours;
+        std::function<QString(std::size_t)> text;      ///< Under the cursor.
+        std::function<QString(std::size_t)> mark = {}; ///< Written on a stretch that has room for it.
+        std::vector<std::pair<QString, QRgb>> legend = {};
+    };
+
+    struct Branch {
+        struct Child {
+            double position;
+            float height, leaves;
+        };
+
+        std::array<Child, 2> children;
+        float height, leaves;
+        QRgb colour; ///< 0 for that of text.
+    };
+
+    std::vector<Strip> strips;
+    SharedSpan<const Branch> branches; ///< Of a tree, by rising height.
+    std::optional<double> cut;     ///< The height at which it is cut into clusters. Dragging it asks for another cut.
+    std::vector<std::size_t> gaps; ///< So many positions lie before each.
+};
+
+/// For the rows, and for the columns.
+using Margins = std::array<Margin, 2>;
+
+/// Cell (row, column), from 0, is centred on x = column + 1, y = row + 1.
+struct Image {
+    enum class Colours : std::uint8_t { Magnitude, Signed, Categories, Given };
+
+    std::size_t rows = 0;
+    std::size_t columns = 0;
+    Colours colours = Colours::Magnitude;
+    Numbers values = {};               ///< NaN is grey. Categories count from 1.
+    SharedSpan<const QRgb> given = {}; ///< For Colours::Given, in place of values.
+    Interval range = {0, 1};           ///< What the colours span.
+    QString quantity = {};
+    bool hasSquareCells = true;
+    QStringList categoryNames = {};    ///< An empty one is its number.
+    std::optional<Link> cellLink = {}; ///< For a map, whose cells count along each row in turn.
+    std::optional<Link> rowLink = {};  ///< For a heat map.
+    std::optional<Link> columnLink = {};
+    std::optional<ColourMap> map = {};
+    std::shared_ptr<const CellColours> cells = {};
+    std::shared_ptr<const Margins> margins = {}; ///< With these, the names of its rows stand at its right.
+    /// If set, the rows from 0 that match what the user has typed.
+    std::function<std::vector<std::size_t>(const QString&)> search = {};
+    bool writesValues = false; ///< In the cells, where they have room.
+    /// If set, the dataset's rows that are in one cluster with a row from 0, and their names.
+    std::function<std::pair<Marks, QStringList>(std::size_t)> clusterOf = {};
+
+    [[nodiscard]] ColourMap colourMap() const
+    {
+        return map.value_or(colours == Colours::Signed ? ColourMap::BlueOrange : ColourMap::Viridis);
+    }
+    /// Of a value from 1.
+    [[nodiscard]] QString categoryName(int category) const;
+};
+
+/// A graph in the plane. Its panel has a series of points for each group of vertices, which gives them their colour and
+/// their legend entry, and by which they are selected and labelled.
+struct Network {
+    /// A line of the key: the values from the least to the most, and the radii or widths that show those two.
+    struct Key {
+        QString title;
+        Interval range;
+        Interval drawn = {0, 1};
+    };
+
+    Numbers x = {}, y = {};
+    SharedSpan<const std::uint32_t> from = {}, to = {};
+    SharedSpan<const float> widths = {}; ///< Of the edges, in pixels; empty if all are 1.
+    bool isDirected = false;
+    QSizeF extent = {1, 1};             ///< That the fitted view shows.
+    SharedSpan<const float> radii = {}; ///< In the units of x and y, while the view is fitted.
+    SharedSpan<const std::uint32_t> order =
+        {}; ///< The vertices, most important first. Those lie on top, and are named.
+    std::vector<SharedSpan<const std::uint32_t>> members = {}; ///< Of each series, rising.
+    SharedSpan<const float> shades = {}; ///< From 0 to 1 on the map, in place of the series' colours. NaN is grey.
+    ColourMap map = ColourMap::Viridis;
+    bool coloursEdges = false; ///< By their ends.
+    QString legendTitle = {};
+    std::optional<Key> sizeKey = {}, colourKey = {}, widthKey = {};
+    std::function<QString(std::size_t)> label = {};
+    std::size_t labels = 0; ///< The most that are drawn unasked.
+    Marks pinned = {};
+    bool isMoving = false;
+    /// The vertices that match what the user has typed.
+    std::function<std::vector<std::size_t>(const QString&)> search = {};
+    /// If set, dragging a vertex to a place gives these settings to the figure's view.
+    std::function<Settings(std::size_t vertex, QPointF place)> pinAt = {};
+
+    [[nodiscard]] std::size_t vertexOf(const Series& group, std::size_t point) const
+    {
+        return members[group.group][point];
+    }
+};
+
+/// A slope on logarithmic axes, and what it means.
+struct Guide {
+    double slope;
+    QString label;
+};
+
+struct Panel {
+    QString title;
+    Axis x;
+    Axis y;
+    std::vector<Series> series = {};
+    std::optional<Image> image = {};
+    QRectF area = {0, 0, 1, 1}; ///< Its place within its card.
+    QString note = {};          ///< Small print after the title.
+    bool isThumbnail = false;   ///< A picture that goes without axes while it is small.
+
+    /// If set, the series that this panel adds for the cell under the cursor in one of the figure's images.
+    std::function<Series(std::size_t row, std::size_t column)> atCursor = {};
+    /// If set, the series that it adds while some rows are selected.
+    std::function<Series(const Marks& rows)> ofSelection = {};
+    /// If set, what the panel sums up: the members of a cluster.
+    std::function<Selection()> members = {};
+    QString key = {}; ///< What edits know it by, if its place among the panels may change.
+    QString letter = {};
+    Legend legend = Legend::Above;
+    bool namesPoints = true;
+    std::vector<Guide> guides = {};
+    /// If set, the series that take the place of its own for the cell under the cursor.
+    std::function<std::vector<Series>(std::size_t row, std::size_t column)> seriesAtCursor = {};
+    /// If set, any drag across it gives these settings to the figure's view.
+    std::function<Settings(Interval)> onSpan = {};
+    /// If set, the names of its members, which a button on it copies.
+    std::function<QStringList()> memberNames = {};
+    QString hint = {};                   ///< Stands on the screen where there is no note, and is left out of exports.
+    std::optional<Network> network = {}; ///< With this it has no axes, and a unit is as long across as up.
+
+    [[nodiscard]] bool hasColourBar() const
+    {
+        return image && (image->colours == Image::Colours::Magnitude || image->colours == Image::Colours::Signed);
+    }
+};
+
+struct Figure;
+
+/// Controls that choose what a figure shows, such as a band.
+struct View {
+    std::vector<Parameter> controls;
+    /// From a value for each control, and from the part of the owner's looks that `looksKey` names. It may be slow.
+    std::function<Figure(const Settings& settings, const Settings& kept)> make;
+    std::string looksKey = {};
+    bool isPending = false; ///< The figure that has it is a stand-in.
+    bool isKept = false;    ///< The controls' values are that part of the looks, so they are saved and undone.
+
+    /// A value for each control: the given one if that is valid, else its first.
+    [[nodiscard]] Settings settingsFrom(const Settings& given) const;
+};
+
+/// Panels come in cards of equal make, which flow into as many columns as fit. Most figures are one card.
+struct Figure {
+    QString name; ///< A word or two, for a tab or a file.
+    QString title;
+    std::vector<Panel> panels;
+    QSizeF cardSize = {880, 520}; ///< In an export. A window may squeeze it by a third.
+    std::size_t panelsInCard = 0; ///< 0 for all.
+    QString key = {};             ///< What edits know it by, if its name may change.
+    QString font = {};
+    double textScale = 1;    ///< Text of 12 pixels, and all lines and markers, are drawn so much larger.
+    bool isForPrint = false; ///< All its text has one size.
+    bool sharesX = false;    ///< Its panels zoom and pan across together.
+    bool linksMaps = false;  ///< Its images zoom and pan together.
+    std::shared_ptr<const View> view = {};
+    Settings viewSettings = {}; ///< With which its view made it.
+    bool isUnfinished = false;  ///< Making it again takes it further, as while a layout settles.
+
+    [[nodiscard]] std::size_t cards() const { return panelsInCard == 0 ? 1 : panels.size() / panelsInCard; }
+};
+
+/// As its controls stand at first.
+[[nodiscard]] Figure figureOf(View view);
+
+/// What its view makes of these, under its own title.
+[[nodiscard]] Figure remade(const Figure& figure, const Settings& settings, const Settings& kept);
+
+/// Does the passes over a figure's numbers that drawing needs, so that the GUI thread need not.
+void prepareToDraw(Figure& figure);
+
+} // namespace spectau::ui

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "base/parameters.h"
+#include "ui/plot/model/figure.h"
+
+/// What the user may change about a figure. Edits are described settings, kept apart from the figure and found by the
+/// names of its parts, so they apply as well to the figure of a later run or of another file.
+namespace spectau::ui {
+
+/// The settings of each part that has any, by its scope.
+using Looks = std::map<std::string, Settings, std::less<>>;
+
+/// A figure, one of its panels, or a series of that. Editing it means setting `parameters` under `scope`.
+struct Editable {
+    std::string scope;
+    std::vector<Parameter> parameters;
+};
+
+/// These take the figure without its edits, whose values are the defaults.
+[[nodiscard]] Editable editableOf(const Figure& figure);
+[[nodiscard]] Editable editableOf(const Figure& figure, std::size_t panel);
+[[nodiscard]] Editable editableOf(const Figure& figure, std::size_t panel, std::size_t series);
+
+/// The settings in plain form, without their defaults. Throws UsageError, also for limits that leave nothing to show.
+[[nodiscard]] Settings checkedEdits(const Editable& part, const Settings& settings);
+
+/// Settings that do not fit the figure are passed over.
+[[nodiscard]] Figure edited(Figure figure, const Looks& looks);
+
+/// Puts a label on a point, or takes it off. The point is remembered by its name, or failing that by its x.
+void setLabelled(Looks& looks, const Figure& figure, std::size_t panel, std::size_t series, std::size_t point,
+                 bool isLabelled);
+
+/// Removes the labels of a figure; with `all`, its other edits too.
+void removeEdits(Looks& looks, const Figure& figure, bool all);
+
+} // namespace spectau::ui

@@ -1,0 +1,316 @@
+#include "ui/plot/render/plot.h"
+
+#include "ui/plot/render/cells.h"
+#include "ui/plot/render/points.h"
+#include "ui/plot/render/slope_guides.h"
+
+#include <QChart>
+#include <QGraphicsLayout>
+#include <QGraphicsScene>
+#include <QLineSeries>
+#include <QPainter>
+#include <QValueAxis>
+
+#include <algorithm>
+
+namespace spectau::ui {
+namespace {
+
+using Style = Series::Style;
+
+bool hasLine(const Series& series)
+{
+    return series.style == Style::Line || series.style == Style::LineAndPoints;
+}
+
+Scale scaleOf(const Panel& panel, const std::vector<Series>& all, Qt::Orientation orientation)
+{
+    const bool isX = orientation == Qt::Horizontal;
+    const Axis& axis = isX ? panel.x : panel.y;
+    if (panel.image)
+        return {axis, {0.5, double(isX ? panel.image->columns : panel.image->rows) + 0.5}, false};
+    if (axis.category)
+        return {axis, {0.5, double(axis.categories) + 0.5}, false};
+
+    Interval extent{HUGE_VAL, -HUGE_VAL};
+    const auto include = [&](double value) {
+        if (std::isfinite(value) && (value > 0 || !axis.isLog))
+            extent = {std::min(extent.low, value), std::max(extent.high, value)};
+    };
+    bool padded = !isX;
+    for (const Series& series : all) {
+        const SeriesIndex::Extent& own = isX ? series.index->x : series.index->y;
+        std::ranges::for_each(std::array{own.all.low, own.all.high, own.leastPositive}, include);
+        for (const QPointF& point : series.outline)
+            include(isX ? point.x() : point.y());
+        if (series.style == (isX ? Style::HorizontalBars : Style::Bars)) {
+            include(axis.isLog ? extent.low / 2 : 0);
+        } else if (series.style == Style::Bars && !series.x.empty()) {
+            const double half = series.x.size() > 1 ? (series.x[1] - series.x[0]) / 2 : 1;
+            include(series.x.front() - half);
+            include(series.x.back() + half);
+        }
+        padded |= series.style != Style::Line && series.style != Style::Band && series.style != Style::Bars;
+    }
+    return {axis, axis.isLog ? Interval{std::log10(extent.low), std::log10(extent.high)} : extent, padded};
+}
+
+} // namespace
+
+class Plot::Layer : public QGraphicsItem {
+public:
+    Layer(const Plot& plot, void (Plot::*draw)(QPainter&) const, double z)
+        : QGraphicsItem(plot.m_chart.get()), m_plot(plot), m_draw(draw)
+    {
+        setZValue(z);
+    }
+
+    void cover(const QRectF& bounds)
+    {
+        prepareGeometryChange();
+        m_bounds = bounds;
+        update();
+    }
+
+    [[nodiscard]] QRectF boundingRect() const override { return m_bounds; }
+
+    void paint(QPainter* painter, const QStyleOptionGraphicsItem* /*option*/, QWidget* /*widget*/) override
+    {
+        painter->setRenderHint(QPainter::Antialiasing);
+        (m_plot.*m_draw)(*painter);
+    }
+
+private:
+    const Plot& m_plot;
+    void (Plot::*m_draw)(QPainter&) const;
+    QRectF m_bounds;
+};
+
+// Qt Charts puts its grid at a z of 3 or less, and its series at 4.
+Plot::Plot(const Panel& panel, const Theme& theme, QGraphicsScene& scene)
+    : m_panel(panel), m_theme(theme), m_x(scaleOf(panel, panel.series, Qt::Horizontal)),
+      m_y(scaleOf(panel, panel.series, Qt::Vertical)), m_cells(panel.image ? coloursOf(*panel.image, theme) : nullptr),
+      m_chart(std::make_unique<QChart>()), m_under(new Layer(*this, &Plot::paintUnder, 3.5)),
+      m_over(new Layer(*this, &Plot::paintOver, 6))
+{
+    m_chart->setBackgroundVisible(false);
+    m_chart->legend()->hide();
+    for (const Qt::Alignment side : {Qt::AlignBottom, Qt::AlignLeft}) {
+        auto* axis = new QValueAxis;
+        axis->setVisible(false);
+        m_chart->addAxis(axis, side);
+        axis->setRange(0, 1);
+    }
+    m_chart->hide();
+    scene.addItem(m_chart.get());
+    gatherSeries();
+}
+
+Plot::~Plot() = default;
+
+void Plot::gatherSeries()
+{
+    m_series = m_replacement.value_or(m_panel.series);
+    for (const std::optional<Series>& added : {m_ofSelection, m_atCursor})
+        if (added)
+            addIndex(m_series.emplace_back(*added));
+    if (m_frame)
+        arrange();
+}
+
+void Plot::setCursorSeries(Series series)
+{
+    m_atCursor = std::move(series);
+    gatherSeries();
+}
+
+void Plot::replaceSeries(std::vector<Series> series)
+{
+    std::ranges::for_each(series, addIndex);
+    m_y = scaleOf(m_panel, series, Qt::Vertical);
+    m_replacement = std::move(series);
+    gatherSeries();
+}
+
+void Plot::setSelection(const Selection& selection)
+{
+    m_selection = selection;
+    m_ofSelection.reset();
+    if (m_panel.ofSelection && selection[Domain::Rows].count() > 0)
+        m_ofSelection = m_panel.ofSelection(selection[Domain::Rows]);
+    gatherSeries();
+}
+
+void Plot::setHurried(bool isHurried)
+{
+    if (std::exchange(m_handling.isHurried, isHurried) && !isHurried && m_panel.network)
+        m_over->update();
+}
+
+void Plot::hold(std::size_t vertex, QPointF place)
+{
+    m_handling.held = {vertex, place};
+    m_over->update();
+}
+
+void Plot::zoomLike(const Plot& other)
+{
+    m_x.zoomLike(other.m_x);
+    m_y.zoomLike(other.m_y);
+}
+
+void Plot::follow(const Plot& other, bool bothWays)
+{
+    m_x.follow(other.m_x);
+    if (bothWays)
+        m_y.follow(other.m_y);
+    arrange();
+}
+
+void Plot::place(const QRectF& bounds, double resolution)
+{
+    m_bounds = bounds;
+    m_resolution = resolution;
+    // What is cached is drawn once for each change, and not again for every move of the hover text over it.
+    const bool isOnScreen = !m_chart->scene()->views().isEmpty();
+    for (Layer* layer : {m_under, m_over})
+        layer->setCacheMode(isOnScreen ? QGraphicsItem::DeviceCoordinateCache : QGraphicsItem::NoCache);
+    arrange();
+}
+
+void Plot::showRegion(QRectF region)
+{
+    const Projection before = projection();
+    if (m_panel.image && m_panel.image->hasSquareCells) {
+        const QPointF centre = region.center();
+        region.setSize(before.area.size().scaled(region.size(), Qt::KeepAspectRatioByExpanding));
+        region.moveCenter(centre);
+    }
+    const QPointF from = before.sharesOf(region.bottomLeft());
+    const QPointF to = before.sharesOf(region.topRight());
+    m_x = m_shownX;
+    m_y = m_shownY;
+    m_x.show(from.x(), to.x());
+    m_y.show(from.y(), to.y());
+    arrange();
+}
+
+void Plot::fit()
+{
+    m_x.fit();
+    m_y.fit();
+    arrange();
+}
+
+void Plot::arrange()
+{
+    m_chart->setVisible(!m_bounds.isEmpty());
+    m_frame.emplace(m_panel, m_series, m_x, m_y, m_theme, m_bounds);
+    m_shownX = m_x;
+    m_shownY = m_y;
+    if (m_panel.network)
+        equalise(m_shownX, m_shownY, m_frame->plotArea().size());
+    if (m_bounds.isEmpty())
+        return;
+    // The chart stays at the scene's origin, so that its coordinates are the scene's.
+    m_chart->resize(m_bounds.right(), m_bounds.bottom());
+    m_chart->setPlotArea(m_frame->plotArea());
+    m_chart->layout()->activate();
+    updateCurves();
+    m_under->cover(m_bounds);
+    m_over->cover(m_bounds);
+}
+
+void Plot::updateCurves()
+{
+    const Projection now = projection();
+    m_ownTraces.assign(m_series.size(), {});
+    std::size_t used = 0;
+    for (std::size_t s = 0; s < m_series.size(); ++s) {
+        Trace trace = hasLine(m_series[s]) ? traceOf(m_series[s], now) : Trace();
+        const auto suitsChart = [](const QPolygonF& run) { return run.size() > 1 && run.size() < 1000; };
+        if (trace.isDense || trace.runs.size() > 16 || !std::ranges::all_of(trace.runs, suitsChart)) {
+            m_ownTraces[s] = std::move(trace);
+            continue;
+        }
+        for (QPolygonF& run : trace.runs) {
+            if (used == m_curves.size()) {
+                m_chart->addSeries(m_curves.emplace_back(new QLineSeries));
+                for (QAbstractAxis* axis : m_chart->axes())
+                    m_curves.back()->attachAxis(axis);
+            }
+            for (QPointF& point : run)
+                point = now.sharesOf(point);
+            m_curves[used]->setPen(linePen(m_series[s], m_theme));
+            m_curves[used++]->replace(run);
+        }
+    }
+    for (std::size_t i = 0; i < m_curves.size(); ++i)
+        m_curves[i]->setVisible(i < used);
+}
+
+void Plot::paintUnder(QPainter& painter) const
+{
+    const Projection now = projection();
+    const Canvas canvas{painter, now, m_theme, m_resolution, m_selection};
+    if (m_panel.network)
+        return;
+    m_frame->drawGrid(painter);
+    drawSlopeGuides(canvas, m_panel);
+    if (m_panel.image)
+        drawCells(canvas, *m_panel.image, *m_cells);
+    for (const MarginArea& margin : m_frame->margins())
+        margin.draw(canvas);
+    if (const auto line =
+            std::ranges::find_if(m_series, [](const Series& s) { return s.link && s.style == Style::Line; });
+        line != m_series.end())
+        drawSelectedSpans(canvas, *line);
+    for (const Series& series : m_series) {
+        if (series.style == Style::Band)
+            drawBand(canvas, series);
+        else if (series.style == Style::Bars || series.style == Style::HorizontalBars)
+            drawBars(canvas, series);
+        else if (series.style == Style::Boxes)
+            drawBoxes(canvas, series);
+        drawOutline(canvas, series);
+    }
+}
+
+void Plot::paintOver(QPainter& painter) const
+{
+    const Projection now = projection();
+    const Canvas canvas{painter, now, m_theme, m_resolution, m_selection};
+    if (m_panel.network) {
+        drawNetwork(canvas, *m_panel.network, m_series, m_handling);
+        drawNetworkKey(canvas, *m_panel.network);
+        return m_frame->drawLabels(painter);
+    }
+    for (std::size_t s = 0; s < m_series.size(); ++s) {
+        drawTrace(canvas, m_series[s], m_ownTraces[s]);
+        if (m_series[s].style == Style::Points || m_series[s].style == Style::LineAndPoints) {
+            drawPoints(canvas, m_series[s], m_series);
+            drawUpperLimits(canvas, m_series[s]);
+        }
+    }
+    drawPointLabels(canvas, m_series, m_panel.namesPoints);
+    m_frame->drawLabels(painter);
+}
+
+const MarginArea* Plot::cuttableAt(QPointF pixel) const
+{
+    for (const MarginArea& margin : m_frame->margins())
+        if (!m_bounds.isEmpty() && margin.offersCutAt(pixel, m_frame->plotArea()))
+            return &margin;
+    return nullptr;
+}
+
+std::optional<Probe> Plot::probe(QPointF pixel) const
+{
+    if (m_bounds.isEmpty() || !m_frame->plotArea().contains(pixel))
+        return std::nullopt;
+    if (m_panel.network)
+        return probeNetwork(*m_panel.network, m_series, projection(), pixel);
+    return m_panel.image ? probeImage(*m_panel.image, projection(), pixel) : probeSeries(m_series, projection(), pixel);
+}
+
+} // namespace spectau::ui

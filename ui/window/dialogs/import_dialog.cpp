@@ -1,0 +1,206 @@
+#include "ui/window/dialogs/import_dialog.h"
+
+#include "base/text.h"
+#include "io/reader.h"
+#include "ui/widgets/appearance.h"
+#include "ui/widgets/wording.h"
+
+#include <QDialogButtonBox>
+#include <QFontDatabase>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QVBoxLayout>
+
+namespace spectau::ui {
+namespace {
+
+constexpr std::size_t previewBytes = 1 << 20;
+
+/// With their numbers, and with tabs made visible. Empty if the file is not text.
+QString firstLinesOf(const std::filesystem::path& path, const std::stop_token& stop)
+{
+    const io::Input input(path, {}, stop, previewBytes);
+    QStringList lines;
+    for (std::string_view rest = input.text() ? input.text()->view() : ""; !rest.empty() && lines.size() < 100;)
+        lines << QString("%1  %2")
+                     .arg(lines.size() + 1, 3)
+                     .arg(qText(io::takeLine(rest).substr(0, 400)).replace('\t', " → "));
+    return lines.join('\n');
+}
+
+catalog::Loaded excerptOf(const catalog::Source& source, const std::stop_token& stop)
+{
+    try {
+        return catalog::load(source, {}, stop, previewBytes);
+    } catch (const InputError&) {
+        return catalog::load(source, {}, stop); // A header may count lines that the excerpt lacks.
+    }
+}
+
+ResultTable edgesOf(const Graph& graph)
+{
+    const Edges& edges = graph.edges();
+    TableBuilder builder("edges", "Edges");
+    builder.ids("edge", "Edge", Labels::numbered(graph.edgeCount()));
+    if (graph.isWeighted())
+        builder.column("weight", "Weight", edges.weights);
+    return builder.text("source", graph.isDirected() ? "From" : "One end", graph.ids().picked(edges.from))
+        .text("target", graph.isDirected() ? "To" : "Other end", graph.ids().picked(edges.to))
+        .build();
+}
+
+} // namespace
+
+struct ImportDialog::Preview {
+    QString text;
+    QString error;
+    catalog::Loaded loaded;
+    Presentation presentation;
+};
+
+ImportDialog::ImportDialog(Workbench& workbench, int entry, const QString& setting, QWidget* parent)
+    : QDialog(parent), m_jobs(workbench.jobs()), m_source(workbench.document().entry(entry)->source),
+      m_form(new ParameterForm(ParameterForm::Labels::Beside)), m_textHeading(plainLabel("The file begins", "muted")),
+      m_text(new QPlainTextEdit), m_outcome(paragraph("Reading…")), m_notices(paragraph({}, "muted")),
+      m_error(paragraph({}, "error")), m_table(new TableView(m_jobs)), m_figure(new FigureView)
+{
+    setWindowTitle("Import options: " + qText(m_source.path.filename().string()));
+    setAttribute(Qt::WA_DeleteOnClose);
+    resize(scaled(940), scaled(560));
+    m_form->setFixedWidth(scaled(300));
+    m_text->setReadOnly(true);
+    m_text->setAccessibleName("The first lines of the file");
+    m_text->setLineWrapMode(QPlainTextEdit::NoWrap);
+    m_text->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+    m_outcome->setObjectName("importOutcome");
+    scaleFont(*m_outcome, 1, QFont::DemiBold);
+    m_error->setObjectName("importError");
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
+    m_apply = buttons->addButton("Apply", QDialogButtonBox::AcceptRole);
+    m_apply->setObjectName("apply");
+
+    auto* seen = new QVBoxLayout;
+    seen->setSpacing(6);
+    seen->addWidget(m_textHeading);
+    seen->addWidget(m_text, 2);
+    for (QLabel* label : {m_outcome, m_error, m_notices})
+        seen->addWidget(label);
+    seen->addWidget(m_table, 3);
+    seen->addWidget(m_figure, 3);
+    seen->addStretch();
+    auto* sides = new QHBoxLayout;
+    sides->setSpacing(20);
+    sides->addWidget(m_form, 0, Qt::AlignTop);
+    sides->addLayout(seen, 1);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(16, 16, 16, 12);
+    layout->addLayout(sides, 1);
+    layout->addWidget(buttons);
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_textHeading, m_text, m_error, m_table, m_figure})
+        widget->hide();
+
+    connect(m_form, &ParameterForm::edited, this, [this] {
+        m_source.options = m_form->values();
+        preview();
+    });
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(buttons, &QDialogButtonBox::accepted, this, [this, &workbench, entry] {
+        // Return in a field asks for its preview, and not yet for the file.
+        if (m_form->isAncestorOf(focusWidget()) && focusWidget()->inherits("QLineEdit"))
+            return;
+        if (workbench.document().entry(entry))
+            workbench.datasets().reread(entry, withoutDefaults(parametersOf<io::ReadOptions>(), m_source.options));
+        accept();
+    });
+
+    const std::shared_ptr<const OpenData> opened = workbench.document().entry(entry)->data;
+    showForm(opened ? &opened->loaded : nullptr);
+    if (QWidget* field = m_form->fieldOf(setting.toStdString()))
+        field->setFocus();
+    preview();
+}
+
+ImportDialog::~ImportDialog()
+{
+    m_jobs.cancel(m_job);
+}
+
+void ImportDialog::showForm(const catalog::Loaded* loaded)
+{
+    std::vector<Parameter> parameters = parametersOf<io::ReadOptions>();
+    for (Parameter& parameter : parameters)
+        if (loaded && loaded->offers.contains(parameter.name))
+            parameter.choices = loaded->offers.at(parameter.name);
+    const QString focused = focusWidget() ? focusWidget()->objectName() : QString();
+    // Until the file has been read somehow, it is taken for a table, as most such files are.
+    m_form->setParameters(parameters, m_source.options, loaded ? loaded->traits() : Settings{{"kind", "table"}});
+    orderTabStops(*m_form);
+    if (QWidget* field = m_form->fieldOf(focused.toStdString()))
+        field->setFocus();
+}
+
+void ImportDialog::preview()
+{
+    m_jobs.cancel(m_job);
+    const auto work = [this, source = m_source](const Supervisor& supervisor) -> Jobs::Delivery {
+        Preview seen;
+        try {
+            seen.text = firstLinesOf(source.path, supervisor.cancel);
+            seen.loaded = excerptOf(source, supervisor.cancel);
+            const auto* graph = std::get_if<Graph>(seen.loaded.data.get());
+            seen.presentation = graph ? Presentation{{}, {{edgesOf(*graph)}}} : presentData(*seen.loaded.data);
+        } catch (const std::exception&) {
+            seen.error = forWindow(currentError().what(), qText(source.path.string()));
+        }
+        return [this, seen] { display(seen); };
+    };
+    try {
+        (void)completed(parametersOf<io::ReadOptions>(), m_source.options);
+        m_apply->setEnabled(true);
+        m_job = m_jobs.submit({.lane = Jobs::Lane::Loading, .work = work});
+    } catch (const UsageError& error) {
+        display({.text = m_text->toPlainText(), .error = forWindow(error.what())});
+    }
+}
+
+void ImportDialog::display(const Preview& seen)
+{
+    const bool isRead = seen.error.isEmpty();
+    const bool showsTable = isRead && !seen.presentation.tables.empty();
+    const bool showsFigure = isRead && (!showsTable || kindOf(*seen.loaded.data) == Kind::Clock);
+    if (m_text->toPlainText() != seen.text)
+        m_text->setPlainText(seen.text);
+    m_textHeading->setVisible(!seen.text.isEmpty());
+    m_text->setVisible(!seen.text.isEmpty());
+    m_error->setText(seen.error);
+    m_error->setVisible(!isRead);
+    m_apply->setEnabled(isRead);
+    m_table->setVisible(showsTable && !showsFigure);
+    m_figure->setVisible(showsFigure);
+    m_notices->setVisible(isRead);
+    if (!isRead)
+        return m_outcome->setText("It cannot be read with these options");
+
+    const Dataset& dataset = *seen.loaded.data;
+    m_outcome->setText(qText(fmt::format("{} read as {}: {}", seen.loaded.isExcerpt ? "Its first megabyte is" : "It is",
+                                         phraseFor(kindOf(dataset)), extentOf(dataset))));
+    QStringList notices;
+    for (const Notices& some : {seen.loaded.assumptions, seen.loaded.notices})
+        for (const Notice& notice : some)
+            notices << forWindow(qText(notice.text));
+    m_notices->setText(notices.mid(0, 3).join('\n'));
+    m_notices->setVisible(!notices.isEmpty());
+    if (showsFigure) {
+        Figure figure = seen.presentation.figures[0];
+        if (kindOf(dataset) == Kind::Clock) {
+            figure.panels = {figure.panels[std::size_t(std::get<ClockRecord>(dataset).type)]};
+            figure.panels[0].area = {0, 0, 1, 1};
+        }
+        m_figure->setFigure(figure, currentTheme());
+    } else {
+        m_table->setTable(seen.presentation.tables[0]);
+    }
+    showForm(&seen.loaded);
+}
+
+} // namespace spectau::ui

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "ui/document/workbench.h"
+#include "ui/plot/view/figure_view.h"
+#include "ui/widgets/parameter_form.h"
+#include "ui/window/pages/table_view.h"
+
+#include <QDialog>
+
+class QLabel;
+class QPlainTextEdit;
+class QPushButton;
+
+namespace spectau::ui {
+
+/// How an entry's file is read, beside the file's first lines and what the options make of them.
+class ImportDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    /// `setting` is the field that starts with the focus.
+    ImportDialog(Workbench& workbench, int entry, const QString& setting, QWidget* parent);
+    ~ImportDialog() override;
+
+private:
+    struct Preview;
+
+    void showForm(const catalog::Loaded* loaded);
+    void preview();
+    void display(const Preview& seen);
+
+    Jobs& m_jobs;
+    int m_job = 0;
+    catalog::Source m_source;
+    ParameterForm* m_form;
+    QLabel* m_textHeading;
+    QPlainTextEdit* m_text;
+    QLabel* m_outcome;
+    QLabel* m_notices;
+    QLabel* m_error;
+    TableView* m_table;
+    FigureView* m_figure;
+    QPushButton* m_apply;
+};
+
+} // namespace spectau::ui

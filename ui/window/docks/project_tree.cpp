@@ -1,0 +1,213 @@
+#include "ui/window/docks/project_tree.h"
+
+#include "ui/widgets/appearance.h"
+#include "ui/widgets/wording.h"
+
+#include <QKeyEvent>
+#include <QLineEdit>
+#include <QPainter>
+#include <QScopedValueRollback>
+#include <QScrollBar>
+#include <QStyledItemDelegate>
+
+namespace spectau::ui {
+namespace {
+
+constexpr int entryRole = Qt::UserRole;
+constexpr int resultRole = Qt::UserRole + 1;
+constexpr int detailRole = Qt::AccessibleDescriptionRole;
+
+Item itemOf(const QTreeWidgetItem& row)
+{
+    return {row.data(0, entryRole).toInt(), row.data(0, resultRole).toInt()};
+}
+
+/// A name, and under it a muted line of detail. The name can be edited.
+class TwoLineDelegate : public QStyledItemDelegate {
+public:
+    TwoLineDelegate(Document& document, QObject* parent) : QStyledItemDelegate(parent), m_document(document) {}
+
+    [[nodiscard]] QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        return {0, option.fontMetrics.height() * (index.data(detailRole).toString().isEmpty() ? 1 : 2) + 10};
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        option.widget->style()->drawControl(QStyle::CE_ItemViewItem, &option, painter, option.widget);
+        const QRect line = nameLine(option, index);
+        const int height = line.height();
+        index.data(Qt::DecorationRole)
+            .value<QIcon>()
+            .paint(painter, QRect(line.left() - 6 - height, line.top(), height, height));
+        painter->setPen(currentTheme().text);
+        painter->drawText(line, option.fontMetrics.elidedText(
+                                    index.data().toString(),
+                                    index.parent().isValid() ? Qt::ElideRight : Qt::ElideMiddle, line.width()));
+        painter->setPen(currentTheme().muted);
+        painter->drawText(line.translated(0, height), option.fontMetrics.elidedText(index.data(detailRole).toString(),
+                                                                                    Qt::ElideRight, line.width()));
+    }
+
+    void updateEditorGeometry(QWidget* editor, const QStyleOptionViewItem& option,
+                              const QModelIndex& index) const override
+    {
+        editor->setGeometry(nameLine(option, index).adjusted(-6, -4, 2, 4));
+    }
+
+    void setModelData(QWidget* editor, QAbstractItemModel* /*model*/, const QModelIndex& index) const override
+    {
+        // The rows are made anew by the change, so it waits until this one's editor has closed.
+        const Item item{index.data(entryRole).toInt(), index.data(resultRole).toInt()};
+        QMetaObject::invokeMethod(
+            &m_document,
+            [&document = m_document, item, name = qobject_cast<QLineEdit*>(editor)->text()] {
+                document.rename(item, name);
+            },
+            Qt::QueuedConnection);
+    }
+
+private:
+    static QRect nameLine(const QStyleOptionViewItem& option, const QModelIndex& index)
+    {
+        const int height = option.fontMetrics.height();
+        const int left = (index.parent().isValid() ? 26 : 10) + height + 6;
+        return {option.rect.left() + left, option.rect.top() + 5, option.rect.width() - left - 6, height};
+    }
+
+    Document& m_document;
+};
+
+} // namespace
+
+ProjectTree::ProjectTree(Document& document, QWidget* parent) : QTreeWidget(parent), m_document(document)
+{
+    setObjectName("project");
+    setAccessibleName("Datasets and results");
+    setHeaderHidden(true);
+    setIndentation(0);
+    setItemsExpandable(false);
+    setSelectionMode(ExtendedSelection);
+    setEditTriggers(DoubleClicked);
+    setItemDelegate(new TwoLineDelegate(document, this));
+    setMinimumWidth(scaled(170));
+
+    connect(&document, &Document::changed, this, &ProjectTree::follow);
+    connect(&document, &Document::statusChanged, this, &ProjectTree::follow);
+    connect(this, &QTreeWidget::itemSelectionChanged, this, [this] {
+        if (selectedItems().isEmpty())
+            return;
+        const QScopedValueRollback choosing(m_isChoosing, true);
+        m_document.setCurrent(currentItem() && currentItem()->isSelected() ? itemOf(*currentItem()) : chosen().front(),
+                              chosen());
+    });
+}
+
+std::vector<ProjectTree::Row> ProjectTree::rows() const
+{
+    std::vector<Row> all;
+    for (const auto& [id, entry] : m_document.entries()) {
+        const Status status = m_document.status(id);
+        const QString path = qText(entry->source.path.string());
+        const bool failed = !status.error.isEmpty();
+        const QString detail =
+            status.isReading   ? "Reading…"
+            : status.isMissing ? "Not found"
+            : !entry->data     ? "Could not be read"
+            : failed           ? forWindow(status.error, path)
+                               : qText(extentOf(*entry->data->prepared.data) + (entry->isEmbedded ? ", embedded" : ""));
+        all.push_back({{id},
+                       failed        ? "warning"
+                       : entry->data ? qText(nameOf(entry->data->kind()))
+                                     : "file",
+                       qText(entry->name),
+                       detail,
+                       path});
+        for (const auto& [resultId, result] : entry->results) {
+            const QString why = entry->whyOutOfDate(result);
+            QStringList details = detailsOf(result.outcome());
+            if (!result.remarks.title.empty())
+                details.prepend(titleOf(result.outcome().recipe));
+            if (result.outcome().result.isPartial)
+                details.prepend("Stopped early");
+            if (!why.isEmpty() || result.remarks.isLive)
+                details.prepend(why.isEmpty() ? "Live" : "Out of date");
+            const QString tip = !why.isEmpty()          ? why
+                                : result.remarks.isLive ? "It follows the settings until you press Keep."
+                                                        : "Ctrl-click other results to compare them.";
+            all.push_back(
+                {{id, resultId}, why.isEmpty() ? "result" : "stale", result.title(), details.join(" · "), tip});
+        }
+    }
+    return all;
+}
+
+void ProjectTree::follow()
+{
+    if (m_isChoosing)
+        return;
+    const QSignalBlocker blocker(this);
+    const std::vector<Row> next = rows();
+    const bool isRebuilt = !std::ranges::equal(next, m_rows, {}, &Row::item, &Row::item);
+    if (isRebuilt) {
+        const int scrolled = verticalScrollBar()->value();
+        clear();
+        for (const Row& row : next) {
+            auto* made = row.item.result == 0 ? new QTreeWidgetItem(this)
+                                              : new QTreeWidgetItem(topLevelItem(topLevelItemCount() - 1));
+            made->setFlags(made->flags() | Qt::ItemIsEditable);
+            made->setData(0, entryRole, row.item.entry);
+            made->setData(0, resultRole, row.item.result);
+        }
+        expandAll();
+        verticalScrollBar()->setValue(scrolled);
+    }
+    std::size_t i = 0;
+    for (QTreeWidgetItemIterator made(this); *made; ++made, ++i) {
+        if (!isRebuilt && next[i] == m_rows[i])
+            continue;
+        (*made)->setText(0, next[i].name);
+        (*made)->setIcon(0, icon(next[i].picture));
+        (*made)->setToolTip(0, toolTipOf(QStringList{next[i].name, next[i].detail, next[i].tip}.join('\n')));
+        (*made)->setData(0, detailRole, next[i].detail);
+        scheduleDelayedItemsLayout();
+    }
+    m_rows = next;
+    showChosen();
+}
+
+void ProjectTree::showChosen()
+{
+    const std::vector<Item>& compared = m_document.compared();
+    for (QTreeWidgetItemIterator row(this); *row; ++row) {
+        const bool isCurrent = itemOf(**row) == m_document.current();
+        if (isCurrent && currentItem() != *row)
+            setCurrentItem(*row, 0, QItemSelectionModel::NoUpdate);
+        (*row)->setSelected(isCurrent || std::ranges::count(compared, itemOf(**row)) > 0);
+    }
+}
+
+std::vector<Item> ProjectTree::chosen() const
+{
+    std::vector<Item> items;
+    for (const QTreeWidgetItem* row : selectedItems())
+        items.push_back(itemOf(*row));
+    std::ranges::sort(items, {}, [](Item item) { return std::pair(item.entry, item.result); });
+    return items.empty() ? std::vector{m_document.current()} : items;
+}
+
+void ProjectTree::renameCurrent()
+{
+    parentWidget()->show();
+    editItem(currentItem());
+}
+
+void ProjectTree::keyPressEvent(QKeyEvent* event)
+{
+    if (event->key() == Qt::Key_Delete)
+        emit removalRequested(chosen());
+    else
+        QTreeWidget::keyPressEvent(event);
+}
+
+} // namespace spectau::ui

@@ -1,0 +1,266 @@
+#include "ui/window/docks/settings_panel.h"
+
+#include "pipeline/catalog.h"
+#include "ui/widgets/appearance.h"
+#include "ui/widgets/wording.h"
+
+#include <QComboBox>
+#include <QPushButton>
+#include <QVBoxLayout>
+
+namespace spectau::ui {
+namespace {
+
+Settings valuesOf(const ParameterForm& main, const ParameterForm& advanced)
+{
+    Settings values = main.values();
+    values.merge(advanced.values());
+    return values;
+}
+
+Settings draftOf(const Entry& entry, const std::string& analysis)
+{
+    return entry.parameters.contains(analysis) ? entry.parameters.at(analysis) : Settings();
+}
+
+} // namespace
+
+SettingsPanel::SettingsPanel(Workbench& workbench, QWidget* parent)
+    : ScrollingColumn(parent), m_workbench(workbench), m_analyses(new QComboBox), m_main(new ParameterForm),
+      m_advanced(new ParameterForm), m_advancedSection(new Section("Advanced", {m_advanced}, false)),
+      m_steps(new StepList(StepList::Scope::Dataset)), m_stepSection(new Section("Steps", {m_steps}, true)),
+      m_ownSteps(new StepList(StepList::Scope::Analysis)),
+      m_ownStepSection(new Section("Then, for this analysis only", {m_ownSteps}, false)),
+      m_import(toolButton("file", "Import options…", "Correct how the file is read, with a preview (Ctrl+I)")),
+      m_write(toolButton("edit", "Edit the program…", "Write a vertex program, or change this one")),
+      m_error(paragraph({}, "error")),
+      m_hint(paragraph("This result follows the settings until you keep it.", "muted")),
+      m_estimate(new RunEstimate(workbench)), m_keep(new QPushButton("Keep")), m_run(new QPushButton("Run"))
+{
+    m_analyses->setObjectName("analysis");
+    m_analyses->setAccessibleName("Analysis");
+    m_error->setObjectName("settingsError");
+    m_keep->setObjectName("keep");
+    m_keep->setProperty("role", "secondary");
+    m_keep->setToolTip("Let this result stay, so that the next change makes another (Ctrl+K)");
+    m_run->setObjectName("run");
+    m_run->setProperty("role", "primary");
+    m_run->setToolTip("Run the analysis, and add its result to the project (Ctrl+R)");
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_analyses, m_main, m_write, m_advancedSection,
+                                                           m_stepSection, m_ownStepSection, m_import})
+        column().addWidget(widget);
+    column().addStretch();
+    auto* buttons = new QHBoxLayout;
+    buttons->addWidget(m_keep, 1);
+    buttons->addWidget(m_run, 1);
+    foot().addWidget(m_error);
+    foot().addWidget(m_hint);
+    foot().addWidget(m_estimate);
+    foot().addLayout(buttons);
+
+    Runner& runner = workbench.runner();
+    connect(m_run, &QPushButton::clicked, this, &SettingsPanel::run);
+    connect(m_keep, &QPushButton::clicked, this, [&runner, this] { runner.keep(m_item); });
+    connect(m_import, &QToolButton::clicked, this, &SettingsPanel::importRequested);
+    connect(m_write, &QToolButton::clicked, this, &SettingsPanel::programRequested);
+    connect(m_steps, &StepList::edited, this, &SettingsPanel::setSteps);
+    connect(m_ownSteps, &StepList::edited, this, &SettingsPanel::setUp);
+    connect(m_analyses, &QComboBox::activated, this, [&runner, this] {
+        const std::string chosen = m_analyses->currentData().toString().toStdString();
+        runner.choose(m_item.entry, chosen);
+        showAnalysis(chosen, draftOf(*m_entry, chosen), m_entry->ownStepsOf(chosen));
+        showEstimate();
+    });
+    for (const ParameterForm* form : {m_main, m_advanced}) {
+        connect(form, &ParameterForm::edited, this, [this] { setUp(m_ownSteps->wanted()); });
+        connect(form, &ParameterForm::typed, this, &SettingsPanel::showEstimate);
+        const auto runUnlessLive = [&runner, this] {
+            if (!runner.isQuick(m_item.entry))
+                run();
+        };
+        connect(form, &ParameterForm::returnPressed, this, runUnlessLive, Qt::QueuedConnection);
+    }
+    connect(&workbench.document(), &Document::changed, this, &SettingsPanel::follow);
+    connect(&workbench.document(), &Document::statusChanged, this, [this](int id) {
+        if (id == m_item.entry)
+            showState();
+    });
+    follow();
+}
+
+void SettingsPanel::follow()
+{
+    const Document& document = m_workbench.document();
+    const Item oldItem = std::exchange(m_item, document.current());
+    const std::shared_ptr<const Entry> old = std::exchange(m_entry, document.entry(m_item.entry));
+    if (document.isGrowing())
+        return;
+    const bool isOtherEntry = oldItem.entry != m_item.entry || !old || !m_entry;
+    const bool hasData = m_entry && m_entry->data;
+    const bool isOtherData = isOtherEntry || old->data != m_entry->data;
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_analyses, m_main, m_advancedSection, m_stepSection})
+        if (!hasData || isOtherData)
+            widget->setVisible(hasData);
+    m_ownStepSection->setVisible(hasData && m_entry->data->kind() == Kind::Table);
+    m_import->setVisible(m_entry && !m_entry->table);
+
+    if (hasData && isOtherData) {
+        m_steps->setData(*m_entry->data);
+        m_analyses->clear();
+        for (const Analysis* analysis : catalog::analysesFor(m_entry->data->kind()))
+            m_analyses->addItem(qText(analysis->title), qText(analysis->name));
+    }
+    // Turning to a result puts its settings in the form. One that has just arrived leaves what was typed meanwhile.
+    const ResultEntry* result = document.result(m_item);
+    const bool hasTurned = isOtherEntry || !old->data || (oldItem != m_item && old->results.contains(m_item.result));
+    if (hasData && hasTurned && result && m_analyses->findData(qText(result->outcome().recipe.analysis)) >= 0)
+        showAnalysis(result->outcome().recipe.analysis, result->outcome().recipe.parameters,
+                     catalog::ownStepsIn(result->outcome().recipe.steps));
+    else if (hasData && (isOtherData || oldItem != m_item || old->analysis != m_entry->analysis ||
+                         old->parameters != m_entry->parameters || old->ownSteps != m_entry->ownSteps))
+        showAnalysis(m_entry->analysis, draftOf(*m_entry, m_entry->analysis), m_entry->ownStepsOf(m_entry->analysis));
+    showState();
+}
+
+void SettingsPanel::showAnalysis(const std::string& name, const Settings& settings, const catalog::Steps& ownSteps)
+{
+    const Analysis& analysis = catalog::analysis(m_analysis = name);
+    std::vector<Parameter> main;
+    std::vector<Parameter> advanced;
+    for (const Parameter& parameter : analysis.parameters)
+        if (!parameter.isCode)
+            (parameter.isAdvanced ? advanced : main).push_back(parameter);
+    m_program = settings;
+    std::erase_if(m_program, [](const auto& each) { return !each.first.starts_with("program"); });
+    m_main->setParameters(main, settings, m_entry->data->loaded.traits());
+    m_advanced->setParameters(advanced, settings);
+    showAdvancedThatApply();
+    m_ownSteps->setSteps(*m_entry->data, ownSteps);
+    if (!ownSteps.empty())
+        m_ownStepSection->open();
+    m_analyses->setCurrentIndex(m_analyses->findData(qText(name)));
+    m_analyses->setToolTip(toolTipOf(qText(analysis.method)));
+    m_advancedSection->setVisible(!advanced.empty());
+    orderTabStops(*this);
+}
+
+void SettingsPanel::showAdvancedThatApply()
+{
+    Settings context = m_main->values();
+    context.merge(m_entry->data->loaded.traits());
+    for (const Parameter& parameter : catalog::analysis(m_analysis).parameters)
+        if (!parameter.isAdvanced && !parameter.initial.empty())
+            context.emplace(parameter.name, parameter.initial);
+    m_advanced->setContext(context);
+}
+
+void SettingsPanel::setUp(const catalog::Steps& ownSteps)
+{
+    showAdvancedThatApply();
+    const std::optional<Settings> values = checkedValues();
+    if (const std::optional<catalog::Steps> steps = values ? checkedSteps(ownSteps) : std::nullopt) {
+        m_ownSteps->setSteps(*m_entry->data, *steps);
+        m_workbench.runner().setParameters(m_item.entry, m_analysis, *values, *steps);
+    }
+    showEstimate();
+}
+
+void SettingsPanel::showState()
+{
+    const bool hasData = m_entry && m_entry->data;
+    const ResultEntry* result = m_workbench.document().result(m_item);
+    const bool isLive = result && result->remarks.isLive && m_workbench.document().compared().empty();
+    const QString stepFailure = hasData ? m_entry->data->stepFailure() : QString();
+    m_run->setEnabled(hasData && stepFailure.isEmpty());
+    m_write->setVisible(hasData && m_main->values()["algorithm"] == "program");
+    m_keep->setVisible(isLive);
+    m_hint->setVisible(isLive);
+    showEstimate();
+    // A file that has never been read has its message on its page.
+    const QString error = hasData ? m_workbench.document().status(m_item.entry).error : QString();
+    showError(error.isEmpty() ? stepFailure : forWindow(error, qText(m_entry->source.path.string())));
+}
+
+void SettingsPanel::showEstimate()
+{
+    m_estimate->follow(m_entry ? m_entry->data : nullptr, m_ownSteps->wanted(), m_analysis,
+                       valuesOf(*m_main, *m_advanced));
+}
+
+void SettingsPanel::showError(const QString& message)
+{
+    m_error->setText(message);
+    m_error->setVisible(!message.isEmpty());
+}
+
+std::optional<Settings> SettingsPanel::checkedValues()
+{
+    Settings values = valuesOf(*m_main, *m_advanced);
+    const std::vector<Parameter>& parameters = catalog::analysis(m_analysis).parameters;
+    try {
+        showError(m_entry->data->stepFailure());
+        // A program that was edited, or came with the project, stays until another file is chosen.
+        if (values.contains("program") && m_program.contains("program-text") &&
+            m_program["program"] == values["program"])
+            values["program-text"] = m_program["program-text"];
+        else if (values = catalog::withProgramRead(values); values.contains("program-text"))
+            m_workbench.runner().trust(values["program-text"]);
+        return withoutDefaults(parameters, completed(parameters, values));
+    } catch (const Error& error) {
+        showError(forWindow(error.what(), parameters));
+        return std::nullopt;
+    }
+}
+
+std::optional<catalog::Steps> SettingsPanel::checkedSteps(catalog::Steps steps)
+{
+    try {
+        for (catalog::StepUse& use : steps)
+            use.settings = withoutDefaults(catalog::parametersOfStep(use.name), use.settings);
+        return steps;
+    } catch (const UsageError& error) {
+        showError(forWindow(error.what()));
+        return std::nullopt;
+    }
+}
+
+void SettingsPanel::setSteps(const catalog::Steps& wanted, const QString& label)
+{
+    const std::optional<catalog::Steps> steps = checkedSteps(wanted);
+    if (!steps)
+        return;
+    // A step that has failed is tried again, since its file may be there by now.
+    if (*steps != m_entry->steps || m_entry->data->prepared.failure ||
+        m_workbench.document().status(m_item.entry).isReading)
+        m_workbench.datasets().setSteps(m_item.entry, *steps, label);
+    else
+        m_workbench.document().setStatus(m_item.entry, {});
+}
+
+void SettingsPanel::run()
+{
+    if (!m_entry || !m_entry->data)
+        return;
+    // Ctrl+R may come while a step's field still has the focus.
+    if (QWidget* focused = focusWidget(); focused && focused->hasFocus() && m_steps->isAncestorOf(focused)) {
+        focused->clearFocus();
+        m_run->setFocus();
+    }
+    const std::optional<Settings> values = checkedValues();
+    if (!values || !checkedSteps(m_steps->wanted()))
+        return;
+    if (const std::optional<catalog::Steps> ownSteps = checkedSteps(m_ownSteps->wanted()))
+        m_workbench.runner().run(m_item.entry, m_analysis, *values, {}, ownSteps);
+}
+
+void SettingsPanel::revealSetting(const QString& name)
+{
+    const std::string setting = name.toStdString();
+    for (QWidget* field : {m_main->fieldOf(setting), m_advanced->fieldOf(setting), m_ownSteps->fieldOf(setting),
+                           m_steps->fieldOf(setting)})
+        if (field)
+            return reveal(*field);
+    m_steps->addStepWith(setting);
+}
+
+} // namespace spectau::ui

@@ -1,0 +1,290 @@
+#include "ui/window/exporter.h"
+
+#include "data/groups.h"
+#include "io/cube/cube_files.h"
+#include "io/writers.h"
+#include "pipeline/export/graph_exports.h"
+#include "pipeline/export/result_files.h"
+#include "pipeline/export/tree_files.h"
+#include "ui/plot/render/figure_export.h"
+#include "ui/report/report.h"
+#include "ui/widgets/appearance.h"
+#include "ui/widgets/prompts.h"
+#include "ui/window/dialogs/export_dialog.h"
+#include "ui/window/pages/report_pane.h"
+
+#include <fmt/core.h>
+
+#include <QClipboard>
+#include <QDialogButtonBox>
+#include <QFileInfo>
+#include <QGuiApplication>
+#include <QRegularExpression>
+#include <QVBoxLayout>
+
+namespace spectau::ui {
+namespace {
+
+namespace fs = std::filesystem;
+
+QStringList libraryFilters()
+{
+    return {"ENVI spectral library (*.sli)", "CSV table (*.csv)"};
+}
+
+constexpr const char* tooManyToCopy = "That is too much for the clipboard; export it as a file";
+
+} // namespace
+
+QString Exporter::nameFor(const QString& part) const
+{
+    const Document& document = m_workbench.document();
+    QString name = document.compared().empty() ? qText(document.entry(document.current().entry)->name) : "comparison";
+    name.remove(QRegularExpression(R"((\.\w{1,4})?(\.gz)?$)")).replace(QRegularExpression(R"([\s/]+)"), "-");
+    return name + "-" + part.toLower().replace(QRegularExpression(R"(\W+)"), "-");
+}
+
+void Exporter::save(Page& page, Page::Content content)
+{
+    if (content == Page::Content::Figure && page.hasFigures()) {
+        exportFigure(*page.figure());
+    } else if (content == Page::Content::Table && page.hasTables()) {
+        const ResultTable& shown = page.table()->view().table();
+        saveTable(nameFor(qText(shown.name)), [table = shown.table] { return table; });
+    } else if (content == Page::Content::Report && !page.results().empty()) {
+        saveReportOn(page.results(), nameFor("report"), m_window);
+    }
+}
+
+void Exporter::exportFigure(FigurePane& pane)
+{
+    const Figure shown = pane.view().asShown();
+    std::vector<ExportDialog::Offer> offers{{"This figure, as it is zoomed", shown}};
+    const auto offer = [&](const QString& name, const Presentation& presentation) {
+        for (const Figure& figure : presentation.figures)
+            offers.push_back({figure.name + ": " + name, figure});
+    };
+    for (const auto& [id, entry] : m_workbench.document().entries()) {
+        if (entry->data)
+            offer(qText(entry->name), styled(entry->presentationOf(nullptr), entry->name, entry->looks, false));
+        for (const auto& [resultId, result] : entry->results)
+            offer(titleOf(result.outcome().recipe, result.remarks, entry->name),
+                  styled(entry->presentationOf(&result), entry->name, result.remarks.looks, false));
+    }
+    auto* dialog = new ExportDialog(std::move(offers), nameFor(shown.name), m_window);
+    connect(dialog, &ExportDialog::announced, this, &Exporter::announced);
+    dialog->open();
+}
+
+void Exporter::saveReportOn(const std::vector<Item>& results, const QString& name, QWidget* parent)
+{
+    askWhereToSave(parent, "Export report", "export", name, {"Web page (*.html)", "PDF (*.pdf)"},
+                   [this, report = m_workbench.reportOn(results)](const fs::path& path) {
+                       saveReport(report, path);
+                       emit announced("Saved " + qText(path.string()));
+                   });
+}
+
+void Exporter::showProjectReport()
+{
+    auto* dialog = new QDialog(m_window);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle("Project report");
+    dialog->resize(scaled(860), scaled(640));
+    auto* pane = new ReportPane(m_workbench, {});
+    auto* layout = new QVBoxLayout(dialog);
+    layout->setContentsMargins({});
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    buttons->setContentsMargins(12, 0, 12, 8);
+    connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    layout->addWidget(pane);
+    layout->addWidget(buttons);
+    connect(pane, &ReportPane::exportRequested, this,
+            [this, dialog] { saveReportOn({}, m_workbench.file().title() + "-report", dialog); });
+    dialog->open();
+}
+
+void Exporter::saveTable(const QString& name, const std::function<Table()>& make)
+{
+    askWhereToSave(m_window, "Export table", "export", name, {"CSV table (*.csv)"}, [this, make](const fs::path& path) {
+        writeInBackground(path, [make](const fs::path& file, const auto&) {
+            system::writeFile(file, io::csvOf(make()));
+            return Notices();
+        });
+    });
+}
+
+void Exporter::saveNumbers(Page& page, bool onlyInView)
+{
+    const Figure figure = page.figure()->view().asShown(!onlyInView);
+    saveTable(nameFor(figure.name + " numbers"), [=] { return numbersOf(figure, onlyInView).table; });
+}
+
+void Exporter::saveAll(Item item)
+{
+    const catalog::Outcome outcome =
+        m_workbench.document().entry(item.entry)->located(*m_workbench.document().result(item));
+    const std::string name = nameFor(qText(outcome.recipe.analysis)).toStdString();
+    askForFolder(m_window, "Export all tables into a new folder in", "export", [=, this](const fs::path& parent) {
+        fs::path folder = parent / name;
+        for (int copy = 2; QFileInfo::exists(qText(folder.string())); ++copy)
+            folder = parent / fmt::format("{}-{}", name, copy);
+        writeInBackground(folder, [outcome](const fs::path& path, const auto&) {
+            catalog::writeResult(outcome, path);
+            return Notices();
+        });
+    });
+}
+
+bool Exporter::refusesData(int entry) const
+{
+    const QString failure = m_workbench.document().entry(entry)->data->stepFailure();
+    if (!failure.isEmpty())
+        complain(m_window, "The data cannot be exported yet", failure);
+    return !failure.isEmpty();
+}
+
+void Exporter::saveRecord(int entry)
+{
+    if (refusesData(entry))
+        return;
+    askWhereToSave(m_window, "Export the record", "export", nameFor("edited"),
+                   {"Columns (*.txt)", "Stable32 (*.dat)", "CSV table (*.csv)", "NumPy array (*.npy)"},
+                   [this, data = m_workbench.document().entry(entry)->data](const fs::path& path) {
+                       writeInBackground(path, [data](const fs::path& file, const auto&) {
+                           return catalog::saveRecord(*data->prepared.data, data->loaded.source, data->steps, file);
+                       });
+                   });
+}
+
+void Exporter::saveCube(Item item, catalog::CubePart part)
+{
+    if (refusesData(item.entry))
+        return;
+    const std::shared_ptr<const Entry> entry = m_workbench.document().entry(item.entry);
+    const Result result = item.result != 0 ? entry->results.at(item.result).outcome().result : Result();
+    const QString name = std::array{"edited", "model", "residual", "maps", "spectra"}[std::size_t(part)];
+    askWhereToSave(
+        m_window, "Export", "export", nameFor(name),
+        part == catalog::CubePart::Spectra ? libraryFilters() : QStringList{"ENVI (*.hdr)", "GeoTIFF (*.tif)"},
+        [=, this](const fs::path& path) {
+            writeInBackground(path, [=](const fs::path& file, const std::stop_token& stop) {
+                return catalog::saveCubePart(part, *entry->data->prepared.data, result, entry->files, file, stop);
+            });
+        });
+}
+
+void Exporter::saveGraph(int id, Page& page)
+{
+    if (refusesData(id))
+        return;
+    const std::shared_ptr<const Entry> entry = m_workbench.document().entry(id);
+    std::vector<catalog::Outcome> outcomes;
+    for (const auto& [resultId, result] : entry->results)
+        if (entry->whyOutOfDate(result).isEmpty())
+            outcomes.push_back(result.outcome());
+    const FigurePane* pane = page.linkedEntry() == id ? page.figure() : nullptr;
+    const Network drawn = pane ? pane->plainFigure().panels[0].network.value_or(Network()) : Network();
+    const auto write = [=](const fs::path& file, const std::stop_token&) {
+        const Graph graph = catalog::withResults(std::get<Graph>(*entry->data->prepared.data), outcomes);
+        std::vector<Annotation> annotations = graph.annotations();
+        for (const auto& [name, places] : {std::pair("x", drawn.x), {"y", drawn.y}})
+            if (!places.empty())
+                setAnnotation(annotations, {name, Labels::ofValues({places.begin(), places.end()})});
+        return catalog::saveGraph(graph.withAnnotations(annotations), {}, entry->files, file);
+    };
+    askWhereToSave(m_window, "Export the graph", "export", nameFor("graph"),
+                   {"GraphML (*.graphml)", "GEXF (*.gexf)", "Matrix Market (*.mtx)", "Edge list (*.csv)"},
+                   [=, this](const fs::path& path) { writeInBackground(path, write); });
+}
+
+void Exporter::saveTrees(Item item)
+{
+    const std::shared_ptr<const Entry> entry = m_workbench.document().entry(item.entry);
+    catalog::Outcome outcome = entry->results.at(item.result).outcome();
+    outcome.input.files = entry->files;
+    askWhereToSave(m_window, "Export the trees", "export", nameFor("clustered"),
+                   {"Clustered table, with .gtr and .atr (*.cdt)"}, [=, this](const fs::path& path) {
+                       writeInBackground(path, [=](const fs::path& file, const auto&) {
+                           return catalog::saveTreeFiles(outcome, file);
+                       });
+                   });
+}
+
+void Exporter::savePins(int id)
+{
+    const std::shared_ptr<const Entry> entry = m_workbench.document().entry(id);
+    if (!entry->looks.contains(pinsKeyOf(*entry->data->prepared.data)))
+        return emit announced("There are no pins yet. Select pixels, and press Ctrl+B");
+    askWhereToSave(m_window, "Save the pins", "export", nameFor("pins"), libraryFilters(),
+                   [=, this](const fs::path& path) {
+                       writeInBackground(path, [=](const fs::path& file, const auto&) {
+                           catalog::protectInputs(entry->files, file);
+                           io::writeSpectra(spectraOfPins(*entry->data->prepared.data, entry->looks), file);
+                           return Notices();
+                       });
+                   });
+}
+
+void Exporter::writeInBackground(const fs::path& path, const Write& write)
+{
+    const auto work = [this, path, write](const Supervisor& supervisor) -> Jobs::Delivery {
+        const Notices lost = write(path, supervisor.cancel);
+        return [=, this] {
+            emit announced(lost.empty() ? "Saved " + qText(path.string()) : "Saved. " + qText(lost[0].text));
+        };
+    };
+    m_workbench.jobs().submit({"Save " + qText(path.filename().string()), Jobs::Lane::Saving, work,
+                               [this](const QString& message) { complain(m_window, "Nothing was saved", message); }});
+}
+
+void Exporter::copy(Page& page)
+{
+    if (page.content() == Page::Content::Figure) {
+        const Figure figure = page.figure()->view().asShown();
+        QGuiApplication::clipboard()->setImage(imageOf(figure, Theme::light(), exportSize(figure), 2));
+        emit announced("Copied the figure");
+    } else if (page.content() == Page::Content::Table) {
+        const QString text = page.table()->view().selectionText();
+        if (!text.isEmpty())
+            QGuiApplication::clipboard()->setText(text);
+        emit announced(!text.isEmpty()                                ? "Copied the cells"
+                       : page.table()->view().model()->rowCount() > 0 ? tooManyToCopy
+                                                                      : "No rows are listed");
+    }
+}
+
+void Exporter::copyNumbers(Page& page)
+{
+    const auto work = [this, figure = page.figure()->view().asShown()](const Supervisor&) -> Jobs::Delivery {
+        const ResultTable numbers = numbersOf(figure, true);
+        if (numbers.table.rows() > 1'000'000)
+            return [this] { emit announced(tooManyToCopy); };
+        return [this, text = tabbedText(numbers, allRows(numbers.table), {0, numbers.headings.size()})] {
+            QGuiApplication::clipboard()->setText(text);
+            emit announced("Copied the numbers in view");
+        };
+    };
+    m_workbench.jobs().submit(
+        {"Copy numbers", Jobs::Lane::Quick, work, [this](const QString& message) { emit announced(message); }});
+}
+
+void Exporter::copyCommand(Item item)
+{
+    const Entry& entry = *m_workbench.document().entry(item.entry);
+    const catalog::Outcome outcome = entry.located(*m_workbench.document().result(item));
+    const QString command = qText(catalog::commandLineOf(outcome.recipe, outcome.team));
+    // Linux takes no argument of more than 128 KiB.
+    if (command.size() > 120'000)
+        return complain(
+            m_window, "The command was not copied",
+            "its selection is too long for a command line. Save the project, and give that to spectau-cli run");
+    QGuiApplication::clipboard()->setText(command);
+    emit announced((outcome.result.isPartial ? "Copied. It runs to the end, where this result was stopped early: "
+                    : io::haveSameContent(entry.files, outcome.input.files)
+                        ? "Copied: "
+                        : "Copied. The file has changed since, so its numbers will differ: ") +
+                   command.left(300));
+}
+
+} // namespace spectau::ui

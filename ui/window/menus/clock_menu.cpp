@@ -1,0 +1,90 @@
+// The menu of what only clock records can do.
+
+#include "base/text.h"
+#include "pipeline/catalog.h"
+#include "ui/window/dialogs/noise_dialog.h"
+#include "ui/window/docks/project_tree.h"
+#include "ui/window/exporter.h"
+#include "ui/window/menus/menus.h"
+
+#include <QMenuBar>
+
+namespace spectau::ui {
+
+void Menus::addClockMenu()
+{
+    QMenu* menu = m_window.menuBar()->addMenu("&Clock");
+    Follower& follower = m_workbench.follower();
+    m_follow = add(menu, "&Follow the file as it grows", {"Ctrl+G"}, Needs::Clock,
+                   [&] { follower.setFollowed(current().entry, m_follow->isChecked()); });
+    m_follow->setCheckable(true);
+    connect(&follower, &Follower::changed, this, &Menus::refresh);
+    QAction* save = add(menu, "&Export the record…", {}, Needs::Clock,
+                        [this] { m_window.m_exporter->saveRecord(current().entry); });
+    m_exports->insertAction(m_forPages.table.back(), save);
+
+    menu->addSeparator();
+    for (const auto& [text, setting] : {std::pair("Remove &outliers", "outliers"),
+                                        {"&Close phase steps", "phase-steps"},
+                                        {"Remove &drift", "remove"}})
+        add(menu, text, {}, Needs::Clock, [this, name = setting] { m_window.changeSetting(name); });
+
+    menu->addSeparator();
+    m_window.m_tree->addActions(
+        {m_follow, add(menu, "&Join the chosen records", {}, Needs::Clock, [this] { combine("join", "Joined"); }),
+         add(menu, "&Subtract the second from the first", {}, Needs::Clock, [this] { combine("minus", "Difference"); }),
+         add(menu, "Three-cornered &hat of them", {}, Needs::Clock, [this] { combine("with", "Three clocks"); })});
+
+    menu->addSeparator();
+    add(menu, "&Generate noise…", {}, Needs::Nothing, [this] { askForNoise(m_workbench.datasets(), &m_window); });
+}
+
+void Menus::combine(const std::string& step, const std::string& name)
+{
+    std::map<int, std::shared_ptr<const Entry>> chosen;
+    for (const Item item : m_window.m_tree->chosen())
+        if (const auto entry = m_document.entry(item.entry); entry->data && entry->data->kind() == Kind::Clock)
+            chosen[item.entry] = entry;
+    if (step == "with" && chosen.size() == 1 &&
+        std::get<ClockRecord>(*chosen.begin()->second->data->prepared.data).partners)
+        return m_workbench.runner().run(chosen.begin()->first, "hat", {});
+    const auto refuse = [this](const QString& why) { complain(&m_window, "The records were not combined", why); };
+    const std::size_t most = step == "minus" ? 2 : step == "with" ? 3 : SIZE_MAX;
+    if (chosen.size() < 2 || chosen.size() > most)
+        return refuse(QString("choose %1 clock records in the project first, with Ctrl-click")
+                          .arg(most == 2   ? "two"
+                               : most == 3 ? "two or three"
+                                           : "two or more"));
+
+    // The step reads the other files as the first one is read, and can name one column for them.
+    const Entry& first = *chosen.begin()->second;
+    const auto readingOf = [&](const Entry& entry) {
+        Settings options = withoutDefaults(parametersOf<io::ReadOptions>(), entry.source.options);
+        for (const char* same : {"kind", "growing", step == "join" ? "kind" : "column"})
+            options.erase(same);
+        return options;
+    };
+    project::Setup setup{
+        .name = name + ": " + first.name, .source = first.source, .analysis = step == "with" ? "hat" : first.analysis};
+    for (const auto& [id, entry] : chosen) {
+        if (!catalog::inEffect(entry->steps).empty() || readingOf(*entry) != readingOf(first))
+            return refuse(qText(entry->name) +
+                          " has steps, or import options of its own. Add steps after combining; or "
+                          "export each record, and combine those files");
+        if (entry.get() == &first)
+            continue;
+        const std::string path = entry->source.path.string();
+        const auto& record = std::get<ClockRecord>(*entry->data->loaded.data);
+        if (step == "join" && !setup.steps.empty())
+            setup.steps[0].settings[step] += ";" + path;
+        else
+            setup.steps.push_back({step, {{step, path}}});
+        if (step != "join" && record.channels.size() > 1)
+            setup.steps.back().settings[step + "-column"] =
+                entry->source.options.contains("column") ? entry->source.options.at("column") : record.channels[0];
+        setup.name += chosen.size() <= 3 ? ", " + entry->name : "";
+    }
+    m_workbench.datasets().openPrepared(Action("Combine records"), setup, first.data->loaded);
+}
+
+} // namespace spectau::ui

@@ -1,0 +1,96 @@
+// The menu of what only cubes can do.
+
+#include "pipeline/export/cube_exports.h"
+#include "pipeline/export/result_files.h"
+#include "ui/window/docks/jobs_panel.h"
+#include "ui/window/exporter.h"
+#include "ui/window/menus/menus.h"
+
+#include <QInputDialog>
+#include <QMenuBar>
+
+namespace spectau::ui {
+
+void Menus::addCubeMenu()
+{
+    using enum catalog::CubePart;
+    Exporter& exporter = *m_window.m_exporter;
+    QMenu* menu = m_window.menuBar()->addMenu("C&ube");
+    add(menu, "Choose the &rank", {}, Needs::Cube, [this] { m_workbench.runner().run(current().entry, "ranks", {}); });
+    add(menu, "C&ontinue this factorisation", {}, Needs::Factors, [this] { continueFactorisation(); });
+
+    menu->addSeparator();
+    m_forPages.selection->addSeparator();
+    m_forPages.selection->addAction(
+        add(menu, "&Pin the selected pixels…", {"Ctrl+B"}, Needs::Image, [this] { askToPin(); }));
+    QMenu* pins = menu->addMenu("Remo&ve a pin");
+    connect(menu, &QMenu::aboutToShow, pins, [this, pins] {
+        pins->clear();
+        const int id = current().entry;
+        const std::string key = has(Needs::Image) ? pinsKeyOf(*m_document.entry(id)->data->prepared.data) : "";
+        for (const auto& pin : key.empty() ? Settings() : Settings(m_document.looksOf({id})[key]))
+            pins->addAction(qText(pin.first).replace('&', "&&"), this, [=, this, name = pin.first] {
+                m_document.editLooks("Remove pin", {id}, [&](Looks& looks) { looks[key].erase(name); });
+            });
+        pins->setEnabled(!pins->isEmpty());
+    });
+    add(menu, "Save the pins as a &library…", {}, Needs::Image, [&] { exporter.savePins(current().entry); });
+    add(menu, "Save the &fitted spectra as a library…", {}, Needs::Factors,
+        [&] { exporter.saveCube(current(), Spectra); });
+
+    menu->addSeparator();
+    m_exports->addSeparator();
+    m_exports->addActions(
+        {add(menu, "Export the &cube…", {}, Needs::Cube, [&] { exporter.saveCube(current(), Data); }),
+         add(menu, "Export the &maps…", {}, Needs::Maps, [&] { exporter.saveCube(current(), Maps); }),
+         add(menu, "Export the mo&del…", {}, Needs::Model, [&] { exporter.saveCube(current(), Model); }),
+         add(menu, "Export the re&sidual…", {}, Needs::Model, [&] { exporter.saveCube(current(), Residual); })});
+}
+
+void Menus::askToPin()
+{
+    const int id = current().entry;
+    const Marks pixels = m_document.selection(id)[Domain::Rows];
+    if (pixels.count() == 0)
+        return m_window.m_jobs->showMessage(
+            "Shift-click a pixel, or draw a region with Select or Lasso, and then pin it");
+    const std::string key = pinsKeyOf(*m_document.entry(id)->data->prepared.data);
+    auto* dialog = new QInputDialog(&m_window);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle("Pin");
+    dialog->setLabelText("The name of its spectrum");
+    dialog->setTextValue(
+        QString("%1 %2").arg(pixels.count() > 1 ? "Region" : "Pixel").arg(m_document.looksOf({id})[key].size() + 1));
+    connect(dialog, &QInputDialog::textValueSelected, this, [=, this](const QString& name) {
+        if (name.trimmed().isEmpty() || !m_document.entry(id))
+            return;
+        m_document.editLooks("Pin " + name, {id},
+                             [&](Looks& looks) { looks[key][name.trimmed().toStdString()] = pixels.text(); });
+        m_document.setSelection(id, {});
+    });
+    dialog->open();
+}
+
+void Menus::continueFactorisation()
+{
+    const int id = current().entry;
+    const catalog::Outcome outcome = m_document.result(current())->outcome();
+    const auto work = [=, this](const Supervisor&) -> Jobs::Delivery {
+        const std::filesystem::path folder =
+            system::cacheDirectory() / "starts" / io::sha256Of(catalog::jsonOf(outcome)).substr(0, 16);
+        catalog::writeResult(outcome, folder);
+        Settings parameters = outcome.recipe.parameters;
+        parameters["start"] = folder.string();
+        parameters.erase("restarts");
+        return [=, this] { m_workbench.runner().run(id, "ntf", parameters); };
+    };
+    if (outcome.recipe.analysis != "ntf")
+        return m_window.m_jobs->showMessage("An unmixing by a library is exact, so there is nothing to continue");
+    m_workbench.jobs().submit(
+        {.lane = Jobs::Lane::Quick,
+         .work = work,
+         .onFailure = [this](const QString& message) { complain(&m_window, "It was not continued", message); },
+         .entry = id});
+}
+
+} // namespace spectau::ui

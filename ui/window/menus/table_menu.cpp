@@ -1,0 +1,169 @@
+// The menu of what only tables can do.
+
+#include "base/text.h"
+#include "io/writers.h"
+#include "pipeline/catalog.h"
+#include "ui/window/docks/jobs_panel.h"
+#include "ui/window/exporter.h"
+#include "ui/window/menus/menus.h"
+
+#include <QClipboard>
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QGuiApplication>
+#include <QInputDialog>
+#include <QLineEdit>
+#include <QMenuBar>
+
+namespace spectau::ui {
+namespace {
+
+/// Where a step goes that must see all of the table: after those that say what its rows and columns are.
+catalog::Steps::iterator afterLabelling(catalog::Steps& steps)
+{
+    return std::ranges::find_if_not(steps, [](const catalog::StepUse& use) {
+        return isOneOf(use.name, {"transpose", "sample-sheet", "gene-sheet"});
+    });
+}
+
+} // namespace
+
+void Menus::addTableMenu()
+{
+    QMenu* menu = m_window.menuBar()->addMenu("&Table");
+    add(menu, "Add a &sample sheet…", {}, Needs::TableData, [this] { askForSheet("sample-sheet", "Sample sheet"); });
+    add(menu, "Add &gene annotations…", {}, Needs::TableData,
+        [this] { askForSheet("gene-sheet", "Gene annotations"); });
+    m_forPages.selection->addSeparator();
+    m_forPages.selection->addActions(
+        {add(menu, "&Annotate the selection…", {}, Needs::TableSelection, [this] { askToAnnotate(); }),
+         add(menu, "Cop&y the selected ids", {}, Needs::TableSelection, [this] { copySelectedIds(); })});
+    add(menu, "&Keep a list of genes…", {}, Needs::TableData, [this] { askForGenes(); });
+
+    menu->addSeparator();
+    add(menu, "Clustered &heat map", {}, Needs::TableData, [this] {
+        const std::size_t rows = m_document.entry(current().entry)->countOf(Domain::Rows);
+        m_window.m_pageLayout["cluster/Result"] = "Heat map";
+        m_window.m_pageLayout.erase("tab");
+        m_workbench.runner().run(current().entry, "cluster",
+                                 {{"clusters", std::to_string(std::min<std::size_t>(rows, 4))},
+                                  {"method", "hierarchical"},
+                                  {"distance", "pearson"},
+                                  {"linkage", rows > 20'000 ? "ward" : "average"}});
+    });
+    add(menu, "Choose the &number of clusters", {}, Needs::TableData, [this] {
+        Settings settings = Entry(*m_document.entry(current().entry)).parameters["cluster"];
+        std::erase_if(settings,
+                      [](const auto& each) { return each.first != "distance" && each.first != "observations"; });
+        m_workbench.runner().run(current().entry, "choose-k", settings);
+    });
+
+    add(menu, "Co-&expression network", {}, Needs::TableData, [this] { makeNetwork(); });
+
+    menu->addSeparator();
+    m_exports->addAction(add(menu, "Export the trees for TreeVie&w…", {}, Needs::Trees,
+                             [this] { m_window.m_exporter->saveTrees(current()); }));
+}
+
+void Menus::askForSheet(const std::string& step, const QString& title)
+{
+    const int id = current().entry;
+    askForFiles(&m_window, title, "open", {}, false, [=, this](const Paths& paths) {
+        if (const auto entry = m_document.entry(id); entry && entry->data) {
+            catalog::Steps steps = entry->steps;
+            const auto added = steps.insert(afterLabelling(steps), {step, {{step, paths[0].string()}}});
+            if (step == "gene-sheet" && std::ranges::count(steps, "label", &catalog::StepUse::name) == 0)
+                steps.insert(added + 1, {"label"});
+            m_workbench.datasets().setSteps(id, steps, "Add " + title.toLower());
+        }
+    });
+}
+
+void Menus::askForGenes()
+{
+    const int id = current().entry;
+    auto* dialog = new QInputDialog(&m_window);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setOption(QInputDialog::UsePlainTextEditForTextInput);
+    dialog->setWindowTitle("Keep a list of genes");
+    dialog->setLabelText("Paste ids or symbols. They take the place of the most variable genes.");
+    connect(dialog, &QInputDialog::textValueSelected, this, [=, this](const QString& text) {
+        if (text.trimmed().isEmpty() || !m_document.entry(id))
+            return;
+        catalog::Steps steps = m_document.entry(id)->steps;
+        for (catalog::StepUse& use : steps)
+            use.isOn &= !isOneOf(use.name, {"top-variable", "top-different", "keep-genes"});
+        steps.push_back({"keep-genes", {{"keep-genes", text.trimmed().replace('\n', ", ").toStdString()}}});
+        m_workbench.datasets().setSteps(id, steps, "Keep a list of genes");
+    });
+    dialog->open();
+}
+
+void Menus::askToAnnotate()
+{
+    const int id = current().entry;
+    const Selection selection = m_document.selection(id);
+    const bool isOfRows = selection[Domain::Columns].count() == 0;
+    const Marks& marks = selection[isOfRows ? Domain::Rows : Domain::Columns];
+    const auto& table = std::get<Table>(*m_document.entry(id)->data->prepared.data);
+
+    auto* dialog = new QDialog(&m_window);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(qText("Annotate " + counted(marks.count(), isOfRows ? "row" : "column")));
+    auto* name = new QComboBox;
+    name->setEditable(true);
+    name->addItem("group");
+    for (const Annotation& annotation : isOfRows ? table.rowAnnotations : table.columnAnnotations)
+        if (annotation.name != "group")
+            name->addItem(qText(annotation.name));
+    auto* value = new QLineEdit;
+    value->setObjectName("annotationValue");
+    value->setPlaceholderText("Such as: control");
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
+    auto* form = new QFormLayout(dialog);
+    form->addRow("&Annotation", name);
+    form->addRow("&Value", value);
+    form->addRow(buttons);
+    value->setFocus();
+    connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
+    connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
+    connect(dialog, &QDialog::accepted, this, [=, this, positions = marks.text()] {
+        if (!m_document.entry(id) || name->currentText().trimmed().isEmpty())
+            return;
+        // Several groups of one annotation share a step.
+        catalog::Steps steps = m_document.entry(id)->steps;
+        const Settings target{{"annotation-name", name->currentText().trimmed().toStdString()},
+                              {"annotation-of", isOfRows ? "rows" : "columns"}};
+        const auto continues = [&](const catalog::StepUse& use) {
+            Settings own = completed(catalog::parametersOfStep("annotate"), use.settings);
+            const std::string groups = own["annotate"];
+            own.erase("annotate");
+            return use.isOn && own == target && contains(groups, ":");
+        };
+        if (steps.empty() || !continues(steps.back()))
+            steps.push_back({"annotate", target});
+        std::string& groups = steps.back().settings["annotate"];
+        groups +=
+            (groups.empty() ? "" : "; ") + value->text().trimmed().replace(';', ',').toStdString() + ": " + positions;
+        m_workbench.datasets().setSteps(id, steps, "Annotate the selection");
+        m_document.setSelection(id, {});
+    });
+    dialog->open();
+}
+
+void Menus::copySelectedIds()
+{
+    const Selection selection = m_document.selection(current().entry);
+    const bool isOfRows = selection[Domain::Rows].count() > 0;
+    const auto& table = std::get<Table>(*m_document.entry(current().entry)->data->prepared.data);
+    const Labels& labels = isOfRows ? table.ids : table.names;
+    std::vector<std::string> ids;
+    for (std::size_t i = 0; i < labels.size(); ++i)
+        if (selection[isOfRows ? Domain::Rows : Domain::Columns].has(i))
+            ids.push_back(io::inertText(labels[i]));
+    QGuiApplication::clipboard()->setText(qText(joined(ids, "\n")));
+    m_window.m_jobs->showMessage(qText("Copied " + counted(ids.size(), "id")));
+}
+
+} // namespace spectau::ui

@@ -1,0 +1,420 @@
+#include "ui/window/pages/figure_pane.h"
+
+#include "base/text.h"
+#include "io/writers.h"
+#include "pipeline/catalog.h"
+#include "ui/widgets/appearance.h"
+#include "ui/widgets/view_bar.h"
+#include "ui/window/pages/view_maker.h"
+
+#include <QButtonGroup>
+#include <QClipboard>
+#include <QEvent>
+#include <QGuiApplication>
+#include <QLineEdit>
+#include <QMenu>
+#include <QVBoxLayout>
+
+namespace spectau::ui {
+
+FigurePane::FigurePane(Workbench& workbench, FigureSet set, bool hasTools, QList<QAction*> commands, QWidget* parent)
+    : QWidget(parent), m_document(workbench.document()), m_runner(workbench.runner()), m_set(std::move(set)),
+      m_commands(std::move(commands)), m_looks(m_document.looksOf(m_set.owner)), m_view(new FigureView),
+      m_maker(new ViewMaker(workbench.jobs(), this)), m_choices(new QButtonGroup(this)), m_tools(new QButtonGroup(this))
+{
+    QWidget* bar = makeBar();
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(bar);
+    layout->addWidget(m_view, 1);
+    if (!hasTools)
+        bar->hide();
+
+    connect(m_view, &FigureView::menuRequested, this, &FigurePane::showMenu);
+    connect(m_view, &FigureView::nothingToSelect, this,
+            [this] { emit announced("This panel shows no single rows, pixels, vertices or samples to select"); });
+    connect(m_view, &FigureView::selected, this, [this](const Selection& selected) {
+        if (m_set.linkedEntry != 0)
+            select(selected);
+        else
+            emit announced("This result is not of the data as they are now. Run it again to select in it");
+    });
+    connect(&m_document, &Document::selectionChanged, this, [this](int id) {
+        if (id == m_set.linkedEntry)
+            m_view->setSelection(selection());
+    });
+    connect(&m_document, &Document::changed, this, [this] {
+        Looks old = std::exchange(m_looks, m_document.looksOf(m_set.owner));
+        if (old == m_looks)
+            return;
+        m_view->restyle(shownFigure(), currentTheme());
+        if (const auto& view = plainFigure().view; view && old[view->looksKey] != Looks(m_looks)[view->looksKey]) {
+            m_controls->setValues(viewSettings());
+            remake();
+        }
+    });
+    connect(m_maker, &ViewMaker::failed, this, &FigurePane::announced);
+    connect(m_maker, &ViewMaker::made, this, [this](const Figure& figure) {
+        *std::ranges::find(m_set.figures, figure.view, &Figure::view) = figure;
+        if (plainFigure().view == figure.view)
+            m_view->restyle(shownFigure(), currentTheme());
+        if (plainFigure().view == figure.view && figure.isUnfinished)
+            remake();
+        m_maximise->setEnabled(plainFigure().panels.size() > 1);
+    });
+    connect(m_view, &FigureView::viewChanged, this, &FigurePane::changeView);
+    connect(m_view, &FigureView::cutRequested, this, &FigurePane::cutInto);
+    connect(m_view, &FigureView::copyRequested, this,
+            [this](std::size_t panel) { copyNames(m_view->figure().panels[panel].memberNames()); });
+    m_view->setSelection(selection());
+    display(0);
+}
+
+Selection FigurePane::selection() const
+{
+    return m_set.items.inResult(m_document.selection(m_set.linkedEntry));
+}
+
+void FigurePane::select(const Selection& selected)
+{
+    m_document.setSelection(m_set.linkedEntry, m_set.items.inDataset(selected));
+}
+
+QWidget* FigurePane::makeBar()
+{
+    auto* bar = new QWidget;
+    bar->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    auto* row = new QHBoxLayout(bar);
+    row->setContentsMargins(12, 4, 8, 0);
+    row->setSpacing(2);
+    m_choices->setObjectName("figureChooser");
+    for (std::size_t i = 0; i < m_set.figures.size() && m_set.figures.size() > 1; ++i) {
+        auto* choice = new QToolButton;
+        choice->setText(m_set.figures[i].name);
+        choice->setObjectName(choice->text());
+        choice->setCheckable(true);
+        m_choices->addButton(choice, int(i));
+        row->addWidget(choice);
+    }
+    row->addStretch();
+
+    QToolButton* pan = toolButton(
+        "pan", "Pan", "Drag to move the plot. The wheel zooms; with Ctrl across only, with Shift up and down only");
+    QToolButton* zoom = toolButton("zoom", "Zoom", "Drag a box to zoom in on it");
+    QToolButton* box = toolButton("select", "Select",
+                                  "Drag a box, or click a point, to select it in every plot and table. Ctrl adds. "
+                                  "Shift-drag selects with any tool");
+    QToolButton* lasso =
+        toolButton("lasso", "Lasso", "Draw around points or pixels to select them in every plot and table. Ctrl adds");
+    QToolButton* fit = toolButton("fit", "Fit", "Show all the data (Ctrl+0, or double-click a plot)");
+    m_maximise = toolButton("maximise", "Maximise", "Let the panel that you last clicked fill the page");
+    QToolButton* edit = toolButton("edit", "Edit", "Change titles, axes, lines, colours and names (Ctrl+T)");
+    QToolButton* save =
+        toolButton("export", "Export", "Save or copy this figure, for the screen or for a paper (Ctrl+E)");
+    for (QToolButton* tool : {pan, zoom, box, lasso})
+        m_tools->addButton(tool, int(m_tools->buttons().size()));
+    for (QToolButton* button : {pan, zoom, box, lasso, fit, m_maximise, edit, save}) {
+        button->setCheckable(button->group() || button == m_maximise);
+        row->addWidget(button);
+    }
+    m_buttons = {m_maximise, fit, zoom, pan, lasso, box, edit, save};
+    pan->setChecked(true);
+
+    connect(m_choices, &QButtonGroup::idClicked, this, [this](int index) {
+        display(std::size_t(index));
+        emit figureChosen(plainFigure().name);
+    });
+    connect(m_tools, &QButtonGroup::idClicked, this, [this](int tool) { emit toolChosen(FigureView::Tool(tool)); });
+    connect(fit, &QToolButton::clicked, m_view, &FigureView::fit);
+    connect(m_maximise, &QToolButton::toggled, m_view, &FigureView::setMaximised);
+    connect(edit, &QToolButton::clicked, this, &FigurePane::editRequested);
+    connect(save, &QToolButton::clicked, this, &FigurePane::exportRequested);
+    return bar;
+}
+
+Figure FigurePane::shownFigure() const
+{
+    Figure figure = edited(plainFigure(), m_looks);
+    for (Panel& panel : figure.panels) {
+        const auto added = std::ranges::find(m_additions, panel.key, &Panel::key);
+        if (added == m_additions.end())
+            continue;
+        if (panel.series[0].name.isEmpty())
+            panel.series[0].name = "Whole record";
+        panel.series.insert(panel.series.end(), added->series.begin(), added->series.end());
+    }
+    return figure;
+}
+
+void FigurePane::setFigures(std::vector<Figure> figures)
+{
+    m_set.figures = std::move(figures);
+    m_view->restyle(shownFigure(), currentTheme());
+}
+
+void FigurePane::setAdditions(std::vector<Panel> panels)
+{
+    if (panels.empty() && m_additions.empty())
+        return;
+    m_additions = std::move(panels);
+    m_view->restyle(shownFigure(), currentTheme());
+}
+
+Settings FigurePane::viewSettings() const
+{
+    const View& view = *plainFigure().view;
+    Settings given = view.isKept ? Looks(m_looks)[view.looksKey] : Settings();
+    const Settings views = m_document.viewsOf(m_set.owner);
+    for (const Parameter& control : view.controls)
+        if (const auto set = views.find(plainFigure().name.toStdString() + "/" + control.name); set != views.end())
+            given[control.name] = set->second;
+    return view.settingsFrom(given);
+}
+
+void FigurePane::changeView(const Settings& changes)
+{
+    if (!m_controls)
+        return;
+    if (const std::shared_ptr<const View> view = plainFigure().view; view->isKept)
+        return m_document.editLooks("Change the view", m_set.owner, [&](Looks& looks) {
+            for (const auto& [name, value] : changes)
+                looks[view->looksKey][name] = value;
+        });
+    for (const auto& [name, value] : changes)
+        m_document.setView(m_set.owner, plainFigure().name.toStdString() + "/" + name, value);
+    m_controls->setValues(viewSettings());
+    remake();
+}
+
+void FigurePane::remake()
+{
+    m_maker->make(plainFigure(), viewSettings(), Looks(m_looks)[plainFigure().view->looksKey]);
+}
+
+void FigurePane::showControls()
+{
+    delete std::exchange(m_controls, nullptr);
+    const std::shared_ptr<const View> view = plainFigure().view;
+    if (!view)
+        return;
+    m_controls = new ViewBar(view->controls, viewSettings());
+    qobject_cast<QVBoxLayout*>(layout())->insertWidget(1, m_controls);
+    connect(m_controls, &ViewBar::changed, this, &FigurePane::changeView);
+    if (const Panel& first = plainFigure().panels[0]; first.network || (first.image && first.image->search))
+        addSearchBox(first.network ? "Find vertices" : "Find genes");
+    if (view->isPending || viewSettings() != plainFigure().viewSettings ||
+        (!view->isKept && m_looks.contains(view->looksKey)))
+        remake();
+}
+
+void FigurePane::addSearchBox(const QString& name)
+{
+    auto* box = new QLineEdit;
+    box->setObjectName("findRows");
+    box->setAccessibleName(name);
+    box->setPlaceholderText(name);
+    box->setToolTip(
+        "Ids, names or other annotations, with commas between several. Enter goes to the next match (Ctrl+F)");
+    box->setClearButtonEnabled(true);
+    box->setMaximumWidth(scaled(180));
+    box->setMinimumWidth(scaled(104));
+    m_controls->append(box);
+    connect(box, &QLineEdit::returnPressed, this, [=, this] { find(box->text()); });
+    connect(box, &QLineEdit::textEdited, this, [this](const QString& text) {
+        if (text.isEmpty())
+            endSearch();
+    });
+}
+
+void FigurePane::endSearch()
+{
+    if (std::exchange(m_lastSearch, {}).first.isEmpty())
+        return;
+    m_view->fit();
+    if (m_set.linkedEntry != 0)
+        select({});
+}
+
+bool FigurePane::startSearch()
+{
+    auto* box = findChild<QLineEdit*>("findRows");
+    if (box) {
+        box->setFocus();
+        box->selectAll();
+    }
+    return box != nullptr;
+}
+
+void FigurePane::findVertices(const Network& network, const QString& text)
+{
+    const std::vector<std::size_t> found = network.search ? network.search(text) : std::vector<std::size_t>();
+    if (found.empty()) {
+        endSearch();
+        return emit announced("No vertex matches. A filter may have left it out");
+    }
+    m_lastSearch = {text, m_lastSearch.first == text ? (m_lastSearch.second + 1) % found.size() : 0};
+    const std::size_t vertex = found[m_lastSearch.second];
+    std::vector<std::uint8_t> flags(vertex + 1);
+    flags.back() = 1;
+    select({Domain::Rows, Marks(std::move(flags))});
+    m_view->bringIntoView({network.x[vertex], network.y[vertex]});
+    emit announced(QString("Match %1 of %2: ").arg(m_lastSearch.second + 1).arg(found.size()) + network.label(vertex));
+}
+
+void FigurePane::find(const QString& text)
+{
+    if (const std::optional<Network> network = plainFigure().panels[0].network)
+        return findVertices(*network, text);
+    const Image image = plainFigure().panels[0].image.value_or(Image());
+    const std::vector<std::size_t> rows = image.search(text);
+    if (rows.empty())
+        endSearch();
+    if (rows.empty() || !image.rowLink)
+        return emit announced(
+            QString("None of these %1 rows matches. A step may have left it out").arg(qText(grouped(image.rows))));
+    m_lastSearch = {text, m_lastSearch.first == text ? (m_lastSearch.second + 1) % rows.size() : 0};
+    std::vector<std::uint8_t> flags;
+    for (const std::size_t row : rows) {
+        flags.resize(std::max(flags.size(), image.rowLink->item(row) + 1));
+        flags[image.rowLink->item(row)] = 1;
+    }
+    if (m_set.linkedEntry != 0)
+        select({Domain::Rows, Marks(std::move(flags))});
+    m_view->showRow(rows[m_lastSearch.second]);
+    emit announced(
+        QString("Match %1 of %2. Double-click the map to see all of it").arg(m_lastSearch.second + 1).arg(rows.size()));
+}
+
+void FigurePane::cutInto(std::size_t clusters)
+{
+    const ResultEntry* result = m_document.result(m_set.owner);
+    if (!result || m_set.linkedEntry == 0)
+        return emit announced(
+            "To move the cut, show this result by itself, and run it again on the data as they are now");
+    const catalog::Recipe recipe = result->outcome().recipe;
+    Settings parameters = withoutDefaults(catalog::analysis(recipe.analysis).parameters, recipe.parameters);
+    parameters["clusters"] = std::to_string(clusters);
+    const catalog::Steps ownSteps = catalog::ownStepsIn(recipe.steps);
+    if (m_runner.isQuick(m_set.owner.entry) && m_document.entry(m_set.owner.entry)->analysis == recipe.analysis)
+        m_runner.setParameters(m_set.owner.entry, recipe.analysis, parameters, ownSteps);
+    else
+        m_runner.run(m_set.owner.entry, recipe.analysis, parameters, {}, ownSteps);
+}
+
+void FigurePane::copyNames(QStringList names)
+{
+    for (QString& name : names)
+        name = qText(io::inertText(name.toStdString()));
+    QGuiApplication::clipboard()->setText(names.join('\n'));
+    emit announced(qText("Copied " + counted(std::size_t(names.size()), "id") + ", one to a line"));
+}
+
+void FigurePane::display(std::size_t index)
+{
+    m_shown = index;
+    if (QAbstractButton* choice = m_choices->button(int(index)))
+        choice->setChecked(true);
+    m_maximise->setChecked(false);
+    m_maximise->setEnabled(plainFigure().panels.size() > 1);
+    m_view->setFigure(shownFigure(), currentTheme());
+    showControls();
+}
+
+void FigurePane::showFigure(const QString& name)
+{
+    const auto index = std::size_t(std::ranges::find(m_set.figures, name, &Figure::name) - m_set.figures.begin());
+    if (index < m_set.figures.size() && index != m_shown)
+        display(index);
+}
+
+void FigurePane::setTool(FigureView::Tool tool)
+{
+    m_tools->button(int(tool))->setChecked(true);
+    m_view->setTool(tool);
+}
+
+void FigurePane::labelSelection()
+{
+    constexpr std::size_t most = 200;
+    const Selection selected = selection();
+    const Figure& figure = plainFigure();
+    std::vector<std::array<std::size_t, 3>> points;
+    for (std::size_t p = 0; p < figure.panels.size(); ++p) {
+        for (std::size_t s = 0; s < figure.panels[p].series.size(); ++s) {
+            const Series& series = figure.panels[p].series[s];
+            for (std::size_t i = 0; series.link && series.label && i < series.x.size(); ++i) {
+                const Marks& marks = selected[series.link->domain];
+                if (marks.count() <= most && marks.has(series.link->item(i)))
+                    points.push_back({p, s, i});
+            }
+        }
+    }
+    if (points.empty())
+        return emit announced(
+            QString("To label points, select up to %1 of a figure that shows them one by one").arg(most));
+    m_document.editLooks("Label points", m_set.owner, [&](Looks& looks) {
+        for (const auto& [panel, series, point] : points)
+            setLabelled(looks, figure, panel, series, point, true);
+    });
+}
+
+void FigurePane::showMenu(QPoint place, const std::optional<Probe>& probe)
+{
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    const std::size_t index = m_view->currentPanel();
+    const Panel& panel = m_view->figure().panels[index];
+    if (probe && !probe->cell && probe->series < panel.series.size()) {
+        const bool has = std::ranges::any_of(panel.series[probe->series].chosenLabels,
+                                             [&](const auto& label) { return label.first == probe->point; });
+        menu->addAction(has ? "Remove this point's &label" : "&Label this point", this, [=, this, point = *probe] {
+            m_document.editLooks(has ? "Remove label" : "Label point", m_set.owner, [&](Looks& looks) {
+                setLabelled(looks, plainFigure(), index, point.series, point.point, !has);
+            });
+        });
+    }
+    if (probe && panel.network && panel.series.size() > 1 && m_set.linkedEntry != 0)
+        menu->addAction("Select all of its &colour", this,
+                        [this, members = panel.network->members[panel.series[probe->series].group]] {
+                            std::vector<std::uint8_t> flags(members.back() + 1);
+                            for (const std::uint32_t v : members)
+                                flags[v] = 1;
+                            select({Domain::Rows, Marks(std::move(flags))});
+                        });
+    if (probe && probe->cell && panel.image && panel.image->clusterOf) {
+        const auto cluster = [of = panel.image->clusterOf, row = std::size_t(probe->cell->y())] { return of(row); };
+        if (m_set.linkedEntry != 0)
+            menu->addAction("Select this &cluster", this, [=, this] { select({Domain::Rows, cluster().first}); });
+        menu->addAction("Copy the l&ist of this cluster", this, [=, this] { copyNames(cluster().second); });
+    }
+    if (panel.members && m_set.linkedEntry != 0)
+        menu->addAction("Select its &members", this, [this, members = panel.members] { select(members()); });
+    if (panel.memberNames)
+        menu->addAction("Copy the l&ist of its members", this,
+                        [this, names = panel.memberNames] { copyNames(names()); });
+    menu->addSeparator();
+    menu->addActions(m_commands);
+    m_view->setFocus();
+    menu->popup(place);
+}
+
+void FigurePane::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::StyleChange || event->type() == QEvent::PaletteChange)
+        m_view->setTheme(currentTheme());
+    QWidget::changeEvent(event);
+}
+
+void FigurePane::resizeEvent(QResizeEvent* /*event*/)
+{
+    for (QToolButton* button : m_buttons)
+        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    // Like buttons lose their words together: those for the view, then the tools, then Edit and Export.
+    for (const auto& [first, count] : {std::pair(0, 2), {2, 4}, {6, 2}})
+        if (m_buttons[0]->parentWidget()->layout()->sizeHint().width() > width())
+            for (QToolButton* button : m_buttons.mid(first, count))
+                button->setToolButtonStyle(Qt::ToolButtonIconOnly);
+}
+
+} // namespace spectau::ui

@@ -1,0 +1,93 @@
+#pragma once
+
+#include "ui/window/pages/figure_pane.h"
+#include "ui/window/pages/table_pane.h"
+
+#include <QFrame>
+
+class QBoxLayout;
+class QLabel;
+class QMenu;
+class QSplitter;
+class QTabWidget;
+
+namespace spectau::ui {
+
+/// The document's current dataset, result or comparison: its key numbers, its warnings, tabs, and below those a second
+/// view if one is wanted. A file that has not been read shows why.
+class Page : public QFrame {
+    Q_OBJECT
+
+public:
+    enum class Content : std::uint8_t { Nothing, Figure, Table, Report };
+
+    /// The window's commands that a page offers in its own menus.
+    struct Commands {
+        QMenu* selection;
+        QList<QAction*> figure;
+        QList<QAction*> table;
+    };
+
+    /// `layout` holds the tab, the figures, the tool and the second view from one page to the next.
+    Page(Workbench& workbench, Settings& layout, Commands commands, QWidget* parent = nullptr);
+
+    [[nodiscard]] const std::vector<Item>& results() const { return m_content.results; }
+    /// The entry whose selection it shows; 0 for none.
+    [[nodiscard]] int linkedEntry() const { return m_content.linkedEntry; }
+    [[nodiscard]] bool hasFigures() const { return !m_content.figures.empty(); }
+    [[nodiscard]] bool hasTables() const { return !m_content.tables.tables.empty(); }
+
+    /// What the second view holds if that has the focus, else the current tab.
+    [[nodiscard]] Content content() const;
+    /// That one if it is of this sort, else the page's main one. Null if there is none.
+    [[nodiscard]] FigurePane* figure();
+    [[nodiscard]] TablePane* table();
+
+    /// Takes up what a followed file has added, and keeps the zoom. Returns false if the page must be built anew.
+    [[nodiscard]] bool grow();
+
+    void showTab(int index);
+    /// Gives the focus to the plot, the table or the report.
+    void focusContent();
+    /// Turns to a figure, or to a table's search field, unless one is in view.
+    void showFigure();
+    void startSearch();
+
+signals:
+    /// What figure() gives may have changed, or the figure in it.
+    void figureChanged();
+    void editRequested();
+    void exportRequested(spectau::ui::Page::Content content);
+    /// For a setting, or "run" or "locate".
+    void changeRequested(const QString& setting);
+    void announced(const QString& message);
+
+private:
+    [[nodiscard]] std::string& stored(const QString& key)
+    {
+        return m_layout[(m_content.kind + "/" + key).toStdString()];
+    }
+    [[nodiscard]] QWidget* activePane() const;
+    [[nodiscard]] int tableTab() const { return int(m_content.figures.size()); }
+    void showMessage();
+    void addHeader();
+    void addBanner(QBoxLayout& top, QBoxLayout& column);
+    void addTabs();
+    [[nodiscard]] QWidget* makeCorner();
+    [[nodiscard]] QWidget* paneOf(int tab);
+    [[nodiscard]] QWidget* makeFigurePane(const FigureSet& set, bool isBelow);
+    [[nodiscard]] QWidget* makeTablePane(bool isBelow);
+    void showBelow();
+
+    Workbench& m_workbench;
+    Settings& m_layout;
+    Commands m_commands;
+    PageContent m_content;
+    QSplitter* m_splitter = nullptr;
+    QLabel* m_facts = nullptr;
+    QTabWidget* m_tabs = nullptr;
+    QWidget* m_below = nullptr;
+    bool m_isBelowActive = false;
+};
+
+} // namespace spectau::ui

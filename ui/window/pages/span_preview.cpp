@@ -1,0 +1,79 @@
+#include "ui/window/pages/span_preview.h"
+
+#include <QPointer>
+
+namespace spectau::ui {
+namespace {
+
+/// Each curve takes a colour that the whole record's curves have left free.
+std::vector<Panel> asAdditions(std::vector<Panel> panels)
+{
+    int curves = 0;
+    for (const Panel& panel : panels)
+        curves += int(panel.series.size());
+    for (Panel& panel : panels) {
+        for (Series& series : panel.series) {
+            series.name = (series.name + (series.name.isEmpty() ? "Selection" : ", selection"));
+            series.key += " selection";
+            series.colour += curves;
+            series.look = {.dashes = Dashes::Solid};
+        }
+    }
+    return panels;
+}
+
+} // namespace
+
+SpanPreview::SpanPreview(Workbench& workbench, FigurePane& pane) : QObject(&pane), m_workbench(workbench), m_pane(pane)
+{
+    connect(&workbench.document(), &Document::selectionChanged, this, [this](int id) {
+        if (id == m_pane.owner().entry)
+            update();
+    });
+    update();
+}
+
+void SpanPreview::update()
+{
+    m_workbench.jobs().cancel(std::exchange(m_job, 0));
+    const Document& document = m_workbench.document();
+    const Item item = m_pane.owner();
+    const Marks marks = document.selection(item.entry)[Domain::Rows];
+    const std::shared_ptr<const Entry> entry = document.entry(item.entry);
+    const ResultEntry* result = document.result(item);
+    if (marks.count() < 3 || !result || !entry->data || !entry->whyOutOfDate(*result).isEmpty())
+        return m_pane.setAdditions({});
+
+    catalog::Recipe recipe = result->outcome().recipe;
+    recipe.steps = {{"crop", {{"keep-samples", marks.text()}}}};
+    recipe.parameters.erase("fit");
+    const QPointer<FigurePane> pane = &m_pane;
+    const auto work = [=, data = entry->data, team = m_workbench.runner().team()](const Supervisor& supervisor) {
+        catalog::Loaded whole = data->loaded;
+        whole.data = data->prepared.data;
+        std::vector<Panel> panels;
+        for (Figure& figure : presentResult(catalog::run(recipe, team, supervisor, &whole)).figures) {
+            for (Panel& panel : figure.panels)
+                std::erase_if(panel.series, [](const Series& s) { return s.key == "limit" || s.key == "worst"; });
+            std::ranges::move(asAdditions(figure.panels), std::back_inserter(panels));
+        }
+        return Jobs::Delivery([pane, panels] {
+            if (pane)
+                pane->setAdditions(panels);
+        });
+    };
+    const auto fail = [pane](const QString&) {
+        if (pane) {
+            pane->setAdditions({});
+            emit pane->announced("The selection is too short for these statistics");
+        }
+    };
+    const bool isSlow = result->outcome().result.seconds.compute > 0.5;
+    m_job = m_workbench.jobs().submit({.title = isSlow ? "Stability of the selection" : "",
+                                       .lane = Jobs::Lane::Quick,
+                                       .work = work,
+                                       .onFailure = fail,
+                                       .entry = item.entry});
+}
+
+} // namespace spectau::ui
