@@ -7,7 +7,7 @@ spectau_layer(device PUBLIC spectau_base PRIVATE spectau_kernels OpenCL::OpenCL)
 target_include_directories(spectau_device SYSTEM PRIVATE ${CLBLAST_HEADERS} ${OpenMpi_INCLUDE_DIRS})
 target_compile_definitions(spectau_device PRIVATE CL_TARGET_OPENCL_VERSION=120)
 
-spectau_layer(numerics PUBLIC spectau_data PRIVATE Eigen3::Eigen PkgConfig::Fftw)
+spectau_layer(numerics PUBLIC spectau_data Eigen3::Eigen PRIVATE PkgConfig::Fftw)
 spectau_layer(io
     PUBLIC spectau_data
     PRIVATE ZLIB::ZLIB PkgConfig::Matio PkgConfig::Hdf5 PkgConfig::Nettle PkgConfig::Archive PkgConfig::Images
@@ -15,7 +15,7 @@ spectau_layer(io
 spectau_layer(steps PUBLIC spectau_data PRIVATE spectau_numerics)
 spectau_layer(analyses
     PUBLIC spectau_device spectau_numerics
-    PRIVATE spectau_io spectau_kernels Boost::headers Eigen3::Eigen)
+    PRIVATE spectau_io spectau_kernels Boost::headers)
 spectau_layer(pipeline PUBLIC spectau_io spectau_steps spectau_analyses PRIVATE nlohmann_json::nlohmann_json)
 spectau_layer(project PUBLIC spectau_pipeline PRIVATE PkgConfig::Archive nlohmann_json::nlohmann_json)
 

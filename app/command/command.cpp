@@ -21,16 +21,16 @@
 namespace spectau::command {
 namespace {
 
-catalog::Outcome compute(const Request& request, const Environment& environment,
-                         const catalog::Loaded* loaded = nullptr)
+pipeline::Outcome compute(const Request& request, const Environment& environment,
+                         const pipeline::Loaded* loaded = nullptr)
 {
     if (request.command == "info") {
-        const catalog::Loaded input = catalog::load(request.source, {}, environment.cancel);
-        catalog::checkReadingOptions(request.source.options, input);
-        return catalog::describeFile(input);
+        const pipeline::Loaded input = pipeline::load(request.source, {}, environment.cancel);
+        pipeline::checkReadingOptions(request.source.options, input);
+        return pipeline::describeFile(input);
     }
     ProgressLine line(environment.errors);
-    return catalog::runChain(request.source, request.chain, request.team, supervisorOf(environment, line, true),
+    return pipeline::runChain(request.source, request.chain, request.team, supervisorOf(environment, line, true),
                              loaded);
 }
 
@@ -39,40 +39,40 @@ void checkOutputs(const Request& request, const Result& result, const io::InputF
 {
     std::vector<std::filesystem::path> paths = request.outputs();
     if (!request.out.empty())
-        for (const std::string& name : catalog::fileNamesOf(result))
+        for (const std::string& name : pipeline::fileNamesOf(result))
             paths.push_back(request.out / name);
     for (const std::filesystem::path& path : paths)
         io::refuseToReplace(inputs, path);
     refuseSharedOutputs(paths);
 }
 
-void deliver(catalog::Outcome outcome, const Request& request, const Environment& environment)
+void deliver(pipeline::Outcome outcome, const Request& request, const Environment& environment)
 {
     throwIfStopped(environment.cancel);
     device::Ranks::world().waitForAll(); // Nothing is written unless every rank has come through.
     if (!isFirstRank())
         return;
-    const io::InputFiles inputs = catalog::filesReadBy(outcome);
+    const io::InputFiles inputs = pipeline::filesReadBy(outcome);
     checkOutputs(request, outcome.result, inputs);
     for (const auto& [part, path] : request.cubeParts)
         if (!path.empty())
             std::ranges::move(
-                catalog::saveCubePart(part, *outcome.prepared, outcome.result, inputs, path, environment.cancel),
+                pipeline::saveCubePart(part, *outcome.prepared, outcome.result, inputs, path, environment.cancel),
                 std::back_inserter(outcome.result.warnings));
     if (!request.graph.empty())
         std::ranges::move(
-            catalog::saveGraph(std::get<Graph>(*outcome.prepared), {outcome}, outcome.input.files, request.graph),
+            pipeline::saveGraph(std::get<Graph>(*outcome.prepared), {outcome}, outcome.input.files, request.graph),
             std::back_inserter(outcome.result.warnings));
     if (!request.trees.empty())
-        std::ranges::move(catalog::saveTreeFiles(outcome, request.trees), std::back_inserter(outcome.result.warnings));
+        std::ranges::move(pipeline::saveTreeFiles(outcome, request.trees), std::back_inserter(outcome.result.warnings));
     if (!request.record.empty())
-        std::ranges::move(catalog::saveRecord(*outcome.prepared, request.source, outcome.recipe.steps, request.record),
+        std::ranges::move(pipeline::saveRecord(*outcome.prepared, request.source, outcome.recipe.steps, request.record),
                           std::back_inserter(outcome.result.warnings));
     io::InputFiles written;
     for (const std::filesystem::path& path : request.outputs())
         written.push_back({path});
     if (!request.out.empty())
-        catalog::writeResult(outcome, request.out, written);
+        pipeline::writeResult(outcome, request.out, written);
     if (!request.plot.empty())
         environment.figures.plot({outcome}, request.plot);
     if (!request.report.empty() || !request.project.empty()) {
@@ -87,7 +87,7 @@ void deliver(catalog::Outcome outcome, const Request& request, const Environment
             environment.figures.report(project, request.report);
     }
     if (request.json)
-        environment.out << catalog::jsonOf(outcome);
+        environment.out << pipeline::jsonOf(outcome);
     else
         printOutcome(outcome, environment.out, environment.errors);
 }
@@ -95,9 +95,9 @@ void deliver(catalog::Outcome outcome, const Request& request, const Environment
 /// A log that cannot be read may be new, or in the middle of its rotation, so that is told once and waited out.
 void follow(Request request, const Environment& environment)
 {
-    catalog::Source& source = request.source;
+    pipeline::Source& source = request.source;
     source.options["growing"] = "true";
-    catalog::FileWatch watch;
+    pipeline::FileWatch watch;
     system::Bytes earlier;
     std::string complaint;
     if (std::error_code ignored; !is_regular_file(source.path, ignored))
@@ -108,9 +108,9 @@ void follow(Request request, const Environment& environment)
         const Stopwatch worked;
         try {
             if (watch.hasChanged(source.path)) {
-                const catalog::Loaded loaded = catalog::load(source, {Kind::Clock}, environment.cancel);
+                const pipeline::Loaded loaded = pipeline::load(source, {Kind::Clock}, environment.cancel);
                 const system::Bytes before = std::exchange(earlier, loaded.files[0].bytes);
-                if (!catalog::continues(before.view, earlier.view))
+                if (!pipeline::continues(before.view, earlier.view))
                     environment.errors
                         << "spectau-cli: the file has started anew; what follows is of its new readings\n";
                 deliver(compute(request, environment, &loaded), request, environment);
@@ -152,9 +152,9 @@ ExitStatus dispatch(const Request& request, const Environment& environment)
         for (const examples::Example& example : examples::all())
             environment.out << examples::write(example, request.source.path).string() << '\n';
     } else if (request.command == "noise") {
-        const auto parameters = parsed<timing::NoiseParameters>(request.noise);
+        const auto parameters = parsed<clock::NoiseParameters>(request.noise);
         const std::filesystem::path& path = request.source.path;
-        const ClockRecord noise = timing::generateNoise(parameters);
+        const ClockRecord noise = clock::generateNoise(parameters);
         system::writeFile(path, io::recordFile(noise, io::recordEndingOf(path), {parameters.sentence()}));
         for (const Notice& loss : io::lossesOf(noise, io::recordEndingOf(path)))
             environment.errors << "Warning: " << loss.text << '\n';

@@ -57,7 +57,7 @@ void printTable(const ResultTable& shown, std::ostream& out)
         out << "... and " << counted(shown.table.rows() - most, "more row") << "; --out DIR writes them all.\n";
 }
 
-void printOutcome(const catalog::Outcome& outcome, std::ostream& out, std::ostream& errors)
+void printOutcome(const pipeline::Outcome& outcome, std::ostream& out, std::ostream& errors)
 {
     const Result& result = outcome.result;
     for (const Notice& assumption : outcome.input.assumptions)

@@ -11,7 +11,7 @@ namespace spectau::command {
 [[nodiscard]] std::string printable(std::string text);
 
 /// The summary and the main table; and the warnings, on the other stream.
-void printOutcome(const catalog::Outcome& outcome, std::ostream& out, std::ostream& errors);
+void printOutcome(const pipeline::Outcome& outcome, std::ostream& out, std::ostream& errors);
 
 /// All of it if it is short, else its first rows.
 void printTable(const ResultTable& shown, std::ostream& out);

@@ -99,7 +99,7 @@ void addFileFlags(CLI::App& command, Request& request, const std::vector<Kind>& 
 
 /// What the flags of one analysis gather in while they are parsed.
 struct Pending {
-    catalog::Invocation invocation;
+    pipeline::Invocation invocation;
     Settings stepFlags; ///< Since the last --then.
 
     void endSteps() { invocation.stepFlags.push_back(std::exchange(stepFlags, {})); }
@@ -110,7 +110,7 @@ void addAnalysis(CLI::App& program, const Analysis& analysis, Request& request, 
     CLI::App& command = *program.add_subcommand(analysis.name, analysis.title)->footer(analysis.method);
     addFlags(command, "Analysis", analysis.parameters, pending.invocation.parameters);
     command
-        .add_flag("--" + catalog::suggestedFlag().name, pending.invocation.takesProposal, catalog::suggestedFlag().help)
+        .add_flag("--" + pipeline::suggestedFlag().name, pending.invocation.takesProposal, pipeline::suggestedFlag().help)
         ->group("Preparing the data");
     addFlags(command, "Preparing the data", catalog::stepParameters(analysis.kinds), pending.stepFlags);
     command
@@ -126,7 +126,7 @@ void addAnalysis(CLI::App& program, const Analysis& analysis, Request& request, 
     addPath(command, "--save-project", request.project, "FILE",
             "Write a .spectau project with the result and its recipe");
     if (std::ranges::count(analysis.kinds, Kind::Cube) > 0) {
-        using enum catalog::CubePart;
+        using enum pipeline::CubePart;
         addPath(command, "--save-cube", request.cubeParts[Data], "FILE",
                 "Write the cube after its steps: .hdr for ENVI, or .tif for GeoTIFF");
         addPath(command, "--save-model", request.cubeParts[Model], "FILE",
@@ -191,7 +191,7 @@ void addNoise(CLI::App& program, Request& request)
     CLI::App& command = *program.add_subcommand("noise", "Generate a clock record with power-law noise");
     addPath(command, "FILE", request.source.path, "",
             "Where to write its phase: .txt or .csv, .dat for Stable32, or .npy");
-    addFlags(command, "Noise", parametersOf<timing::NoiseParameters>(), request.noise);
+    addFlags(command, "Noise", parametersOf<clock::NoiseParameters>(), request.noise);
 }
 
 void checkEnding(const std::filesystem::path& path, std::string_view flag,
@@ -214,7 +214,7 @@ void check(const Request& request)
     if ((request.follows || !request.record.empty()) && request.chain.size() > 1)
         throw UsageError("--follow and --save-record cannot be used with --feed");
     for (const auto& [part, path] : request.cubeParts)
-        if (part == catalog::CubePart::Spectra)
+        if (part == pipeline::CubePart::Spectra)
             checkEnding(path, "--save-library", {".sli", ".csv"});
         else
             checkEnding(path, "a cube", {".hdr", ".img", ".tif", ".tiff"});
@@ -230,7 +230,7 @@ void check(const Request& request)
     if (request.command != "run")
         refuseSharedOutputs(written);
     if (!request.chain.empty())
-        catalog::checkChain(request.source, request.chain);
+        pipeline::checkChain(request.source, request.chain);
 }
 
 void addCommands(CLI::App& program, Request& request, Pending& pending)
@@ -290,7 +290,7 @@ bool parseOne(const std::vector<std::string>& arguments, Request& request, std::
                              flag->get_name());
     pending.endSteps();
     pending.invocation.analysis = request.command;
-    pending.invocation.parameters = catalog::withProgramChosen(pending.invocation.parameters);
+    pending.invocation.parameters = pipeline::withProgramChosen(pending.invocation.parameters);
     request.chain.push_back(pending.invocation);
     return true;
 }

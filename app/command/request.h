@@ -11,8 +11,8 @@ namespace spectau::command {
 struct Request {
     std::string command;
     /// Its path is for `examples` a folder, for `noise` the output, and for `run` the project.
-    catalog::Source source;
-    std::vector<catalog::Invocation> chain; ///< The analysis, after any that feed it.
+    pipeline::Source source;
+    std::vector<pipeline::Invocation> chain; ///< The analysis, after any that feed it.
     Settings noise;
     Settings team;
     std::vector<std::filesystem::path> inputs; ///< For `run`: the files to take in place of the project's.
@@ -25,7 +25,7 @@ struct Request {
     std::filesystem::path graph;
     bool follows = false;
     bool allowsPrograms = false; ///< For `run`. A program on the command line is the user's own wish.
-    std::map<catalog::CubePart, std::filesystem::path> cubeParts;
+    std::map<pipeline::CubePart, std::filesystem::path> cubeParts;
     bool embeds = false;
     bool json = false;
 

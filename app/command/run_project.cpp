@@ -30,7 +30,7 @@ public:
         for (const project::SavedDataset& dataset : m_project.datasets) {
             std::ranges::copy(dataset.setup.files, std::back_inserter(m_inputs));
             for (const project::SavedResult& result : dataset.results)
-                std::ranges::copy(catalog::filesReadBy(result.outcome), std::back_inserter(m_inputs));
+                std::ranges::copy(pipeline::filesReadBy(result.outcome), std::back_inserter(m_inputs));
         }
         for (const fs::path& input : m_request.inputs)
             m_inputs.push_back({input});
@@ -90,7 +90,7 @@ private:
     /// Removes what an earlier run has left of a result that this one does not have.
     void clear(const fs::path& folder) const
     {
-        catalog::removeResult(folder, m_inputs);
+        pipeline::removeResult(folder, m_inputs);
         std::error_code ignored;
         if (const fs::path plot = folder / m_request.plot.filename();
             !m_request.plot.empty() && !io::holdsPath(m_inputs, plot))
@@ -130,18 +130,18 @@ private:
 
     void write(project::SavedResult& result, std::size_t number, const fs::path& folder, bool prints)
     {
-        catalog::Outcome& outcome = result.outcome;
+        pipeline::Outcome& outcome = result.outcome;
         for (const ResultTable& table : outcome.result.tables)
             if (!m_request.out.empty())
                 io::refuseToReplace(m_inputs, folder / (table.name + ".csv"));
         if (!m_request.out.empty())
-            catalog::writeResult(outcome, folder, m_inputs);
+            pipeline::writeResult(outcome, folder, m_inputs);
         if (!m_request.plot.empty()) {
             io::refuseToReplace(m_inputs, folder / m_request.plot.filename());
             m_environment.figures.plot(result, folder / m_request.plot.filename());
         }
         if (m_request.json) {
-            m_texts.push_back(catalog::jsonOf(outcome));
+            m_texts.push_back(pipeline::jsonOf(outcome));
         } else if (prints) {
             m_environment.out << (number > 1 ? "\n" : "") << "Result " << number << ": " << outcome.recipe.analysis
                               << " of " << outcome.recipe.input.path.filename().string() << '\n';

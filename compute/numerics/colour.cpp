@@ -6,7 +6,7 @@
 #include <cmath>
 #include <numbers>
 
-namespace spectau::spectral {
+namespace spectau::numerics {
 namespace {
 
 /// From 380 nm in steps of 10: the CIE 1931 functions x, y and z, and illuminant D65.
@@ -128,4 +128,4 @@ double colourDifference(const Colour& some, const Colour& other)
     return std::sqrt(l * l + c * c + h * h + blue * c * h);
 }
 
-} // namespace spectau::spectral
+} // namespace spectau::numerics

@@ -4,7 +4,7 @@
 
 #include <array>
 
-namespace spectau::spectral {
+namespace spectau::numerics {
 
 using Colour = std::array<double, 3>;
 
@@ -32,4 +32,4 @@ private:
 /// CIEDE2000 of two CIELAB colours.
 [[nodiscard]] double colourDifference(const Colour& some, const Colour& other);
 
-} // namespace spectau::spectral
+} // namespace spectau::numerics

@@ -2,7 +2,7 @@
 
 #include "numerics/pixel_pool.h"
 
-namespace spectau::spectral {
+namespace spectau::numerics {
 
 Dimensions Dimensions::of(const Array& values, const Watch& watch)
 {
@@ -29,4 +29,4 @@ Dimensions Dimensions::of(const Array& values, const Watch& watch)
     return found;
 }
 
-} // namespace spectau::spectral
+} // namespace spectau::numerics

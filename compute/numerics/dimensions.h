@@ -3,7 +3,7 @@
 #include "data/array.h"
 #include "numerics/passes.h"
 
-namespace spectau::spectral {
+namespace spectau::numerics {
 
 /// What the principal axes of an image say of the number of its materials. Each count is 0 if they do not show it.
 /// Up to 32 axes are looked at.
@@ -14,4 +14,4 @@ struct Dimensions {
     [[nodiscard]] static Dimensions of(const Array& values, const Watch& watch);
 };
 
-} // namespace spectau::spectral
+} // namespace spectau::numerics

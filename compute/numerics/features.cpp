@@ -15,7 +15,7 @@
 #include <algorithm>
 #include <numeric>
 
-namespace spectau::spectral {
+namespace spectau::numerics {
 namespace {
 
 constexpr Index mostBandsForCovariance = 400;
@@ -109,7 +109,7 @@ private:
         MatrixXd pixels = pixelsIn(m_values, rows);
         pixels.colwise() -= means;
         if (size() < pixels.rows())
-            pixels = MatrixXd(pixels(bands, Eigen::all));
+            pixels = MatrixXd(pixels(bands, Eigen::indexing::all));
         if (!std::isfinite(pixels.sum()))
             pixels = pixels.array().isFinite().select(pixels, 0);
         return pixels;
@@ -268,7 +268,7 @@ public:
     [[nodiscard]] VectorXd scoresOf(const VectorXd& pixel, const std::vector<Index>& gaps) const
     {
         constexpr double worstCondition = 1e9;
-        const MatrixXd ofGaps = m_patterns(gaps, Eigen::all);
+        const MatrixXd ofGaps = m_patterns(gaps, Eigen::indexing::all);
         const MatrixXd gram = m_gram - crossProduct(ofGaps, ofGaps);
         if (gram.diagonal().maxCoeff() * worstCondition < 1)
             return VectorXd::Constant(gram.rows(), missingValue);
@@ -348,4 +348,4 @@ Array Features::of(const Array& values, const Watch& watch, const std::vector<do
     return {std::move(scores), shape};
 }
 
-} // namespace spectau::spectral
+} // namespace spectau::numerics

@@ -3,7 +3,7 @@
 #include "data/array.h"
 #include "numerics/passes.h"
 
-namespace spectau::spectral {
+namespace spectau::numerics {
 
 /// Linear features of spectra: feature r of a spectrum x is the sum over k of (x[k] - centres[k]) × loadings[r][k].
 /// A band that is left out has NaN everywhere.
@@ -31,4 +31,4 @@ struct Features {
     [[nodiscard]] Array of(const Array& values, const Watch& watch, const std::vector<double>& spreads = {}) const;
 };
 
-} // namespace spectau::spectral
+} // namespace spectau::numerics

@@ -6,7 +6,7 @@
 #include <bit>
 #include <mutex>
 
-namespace spectau::stability {
+namespace spectau::numerics {
 namespace {
 
 /// FFTW runs plans on any thread, but makes and frees them on one at a time.
@@ -66,4 +66,4 @@ void Fourier::backward()
     fftw_execute(m_backward.get());
 }
 
-} // namespace spectau::stability
+} // namespace spectau::numerics

@@ -6,7 +6,7 @@
 
 struct fftw_plan_s;
 
-namespace spectau::stability {
+namespace spectau::numerics {
 
 /// The discrete Fourier transform of real values, in place, by FFTW. Each object is for one thread.
 class Fourier {
@@ -33,4 +33,4 @@ private:
     std::shared_ptr<fftw_plan_s> m_forward, m_backward;
 };
 
-} // namespace spectau::stability
+} // namespace spectau::numerics

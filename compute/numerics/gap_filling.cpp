@@ -10,11 +10,11 @@
 
 #include <mutex>
 
-namespace spectau::spectral {
+namespace spectau::numerics {
 namespace {
 
-constexpr std::size_t valuesSampled = 1'000'000;
-constexpr std::size_t leastPixelsSampled = 400;
+constexpr std::size_t valuesLearntFrom = 1'000'000;
+constexpr std::size_t leastPixelsLearntFrom = 400;
 constexpr Index mostComponents = 48;
 
 std::vector<Index> gapsIn(const Eigen::Ref<const VectorXd>& pixel)
@@ -62,7 +62,7 @@ struct LinearModel {
     void fill(Eigen::Ref<VectorXd> pixel, const std::vector<Index>& gaps) const
     {
         pixel(gaps).setZero();
-        const MatrixXd ofGaps = axes(gaps, Eigen::all);
+        const MatrixXd ofGaps = axes(gaps, Eigen::indexing::all);
         MatrixXd system = -crossProduct(ofGaps, ofGaps);
         system.diagonal().array() += 1 + shrinkage.array();
         pixel(gaps) = VectorXd(ofGaps * solved(system, axes.transpose() * pixel).col(0));
@@ -96,7 +96,7 @@ private:
     void sample()
     {
         Random random(1);
-        m_sample = PixelSample::of(m_values, std::max(valuesSampled / m_values.columns(), leastPixelsSampled), random);
+        m_sample = PixelSample::of(m_values, std::max(valuesLearntFrom / m_values.columns(), leastPixelsLearntFrom), random);
     }
 
     /// Gives each band a mean of 0 and a deviation of 1, and each gap the value 0.
@@ -163,4 +163,4 @@ Array withGapsFilled(const Array& values, std::size_t components)
                                                Range rows, double* out) { filler->read(rows, out); });
 }
 
-} // namespace spectau::spectral
+} // namespace spectau::numerics

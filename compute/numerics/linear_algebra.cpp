@@ -1,14 +1,10 @@
 #include "numerics/linear_algebra.h"
 
-#include <Eigen/Cholesky>
-#include <Eigen/Eigenvalues>
-#include <Eigen/LU>
-
 #include <algorithm>
 #include <array>
 #include <cstring>
 
-namespace spectau::spectral {
+namespace spectau::numerics {
 namespace {
 
 using Quad = double __attribute__((vector_size(32), aligned(8), may_alias));
@@ -73,14 +69,8 @@ PixelSample drawn(const Array& values, std::size_t stride, Random& random)
     for (Index k = 0; k < pixels.rows(); ++k)
         if (pixels.row(k).array().isFinite().any())
             sample.bands.push_back(k);
-    sample.pixels = pixels(sample.bands, Eigen::all);
+    sample.pixels = pixels(sample.bands, Eigen::indexing::all);
     return sample;
-}
-
-void append(MatrixXd& matrix, const MatrixXd& more)
-{
-    matrix.conservativeResize(Eigen::NoChange, matrix.cols() + more.cols());
-    matrix.rightCols(more.cols()) = more;
 }
 
 } // namespace
@@ -118,12 +108,6 @@ PixelSample PixelSample::of(const Array& values, std::size_t count, Random& rand
     return sample;
 }
 
-Axes axesOf(const MatrixXd& symmetric)
-{
-    const Eigen::SelfAdjointEigenSolver<MatrixXd> solver(symmetric);
-    return {solver.eigenvectors().rowwise().reverse(), solver.eigenvalues().reverse().cwiseMax(0)};
-}
-
 MatrixXd orthonormalised(MatrixXd vectors, const MatrixXd& basis, Random& random)
 {
     // A trace of noise keeps vectors independent that vanish, or that lie in the basis.
@@ -155,8 +139,8 @@ Axes leadingAxes(const std::function<MatrixXd(const MatrixXd&)>& times, Index co
     for (int step = 1;; ++step) {
         const MatrixXd added = orthonormalised(next.leftCols(std::min(block, size - basis.cols())), basis, random);
         const MatrixXd image = times(added);
-        append(basis, added);
-        append(images, image);
+        appendColumns(basis, added);
+        appendColumns(images, image);
         small.conservativeResizeLike(MatrixXd::Zero(basis.cols(), basis.cols()));
         small.bottomRows(added.cols()) = crossProduct(basis, image).transpose();
 
@@ -187,20 +171,6 @@ Axes leadingAxes(const MatrixXd& pixels, Index count, int steps, const MatrixXd&
     return leadingAxes(times, count, steps, start);
 }
 
-MatrixXd solved(const MatrixXd& symmetric, const MatrixXd& right, double worstCondition)
-{
-    const Eigen::LDLT<MatrixXd> factors(symmetric);
-    if (factors.vectorD().minCoeff() * worstCondition < factors.vectorD().maxCoeff() && std::isfinite(worstCondition))
-        return MatrixXd::Constant(right.rows(), right.cols(), missingValue);
-    return factors.solve(right);
-}
-
-MatrixXd inverseOf(const MatrixXd& square)
-{
-    const Eigen::FullPivLU<MatrixXd> factors(square);
-    return square.allFinite() && factors.isInvertible() ? MatrixXd(factors.inverse()) : MatrixXd();
-}
-
 double quantileOf(std::vector<double> values, double share)
 {
     const auto place = values.begin() + std::ptrdiff_t(share * double(values.size() - 1));
@@ -208,4 +178,4 @@ double quantileOf(std::vector<double> values, double share)
     return *place;
 }
 
-} // namespace spectau::spectral
+} // namespace spectau::numerics

@@ -2,16 +2,11 @@
 
 #include "base/random.h"
 #include "data/array.h"
+#include "numerics/decompositions.h"
 #include "numerics/passes.h"
 
-#include <Eigen/Core>
-
-/// The matrices that this folder's methods share. A pixel is a column. No other folder includes this header.
-namespace spectau::spectral {
-
-using Eigen::Index;
-using Eigen::MatrixXd;
-using Eigen::VectorXd;
+/// The matrices that this folder's methods share. A pixel is a column.
+namespace spectau::numerics {
 
 /// Rows of an array, as columns.
 [[nodiscard]] MatrixXd pixelsIn(const Array& values, Range rows);
@@ -27,16 +22,7 @@ struct PixelSample {
     [[nodiscard]] static PixelSample of(const Array& values, std::size_t count, Random& random);
 };
 
-/// Eigenvectors, in the order of their falling eigenvalues.
-struct Axes {
-    MatrixXd vectors;
-    VectorXd values;
-};
-
-/// All those of a symmetric matrix, of which the lower triangle is read.
-[[nodiscard]] Axes axesOf(const MatrixXd& symmetric);
-
-/// The leading `count` of a positive semi-definite matrix that is known by its product with a block of vectors.
+/// The leading `count` eigenvectors of a positive semi-definite matrix that is known by its product with a block of vectors.
 /// Block Lanczos takes up to `steps` products, and fewer if the axes have converged. It starts from the columns of
 /// `start`, which has a row for each of the matrix, and from random vectors.
 [[nodiscard]] Axes leadingAxes(const std::function<MatrixXd(const MatrixXd&)>& times, Index count, int steps,
@@ -48,12 +34,6 @@ struct Axes {
 /// The columns of `vectors`, made orthonormal, and orthogonal to the orthonormal columns of `basis`.
 [[nodiscard]] MatrixXd orthonormalised(MatrixXd vectors, const MatrixXd& basis, Random& random);
 
-/// The solution of a positive semi-definite system; NaN if its condition is beyond `worstCondition`.
-[[nodiscard]] MatrixXd solved(const MatrixXd& symmetric, const MatrixXd& right, double worstCondition = HUGE_VAL);
-
-/// The inverse of a square matrix; empty if there is none.
-[[nodiscard]] MatrixXd inverseOf(const MatrixXd& square);
-
 /// aᵀ × b and a × b, for an `a` that is large and a `b` of few columns. Eigen has only the narrowest vectors here.
 [[nodiscard]] MatrixXd crossProduct(const Eigen::Ref<const MatrixXd>& a, const MatrixXd& b);
 [[nodiscard]] MatrixXd thinProduct(const Eigen::Ref<const MatrixXd>& a, const MatrixXd& b);
@@ -61,4 +41,4 @@ struct Axes {
 /// The value below which that share of the values lies. There must be one at least.
 [[nodiscard]] double quantileOf(std::vector<double> values, double share);
 
-} // namespace spectau::spectral
+} // namespace spectau::numerics

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <utility>
 
-namespace spectau {
+namespace spectau::numerics {
 
 std::vector<std::size_t> cheapestMatching(const std::vector<double>& costs, std::size_t size,
                                           const std::function<void()>& betweenRows)
@@ -51,4 +51,4 @@ std::vector<std::size_t> cheapestMatching(const std::vector<double>& costs, std:
     return columnOf;
 }
 
-} // namespace spectau
+} // namespace spectau::numerics

@@ -19,7 +19,7 @@
 #include <algorithm>
 #include <numeric>
 
-namespace spectau::spectral {
+namespace spectau::numerics {
 namespace {
 
 /// Beyond this rank an exchange costs much, and changes little.
@@ -73,7 +73,7 @@ public:
     [[nodiscard]] Cone first(Index rank) const
     {
         const std::vector<Index> corners = largestSimplex(m_pool.points.topRows(rank) * m_pool.brightness.asDiagonal());
-        MatrixXd vertices = m_pool.points(Eigen::all, corners).colwise().normalized();
+        MatrixXd vertices = m_pool.points(Eigen::indexing::all, corners).colwise().normalized();
         // A known spectrum takes the place of the pixel that is most like it.
         for (Index r = 0; r < m_known.cols(); ++r) {
             Index nearest = 0;
@@ -248,4 +248,4 @@ Materials Materials::of(const Array& values, std::size_t rank, const std::vector
     return found;
 }
 
-} // namespace spectau::spectral
+} // namespace spectau::numerics

@@ -4,7 +4,7 @@
 #include "data/array.h"
 #include "numerics/passes.h"
 
-namespace spectau::spectral {
+namespace spectau::numerics {
 
 /// The spectra of which an image's pixels are mixtures.
 struct Materials {
@@ -25,4 +25,4 @@ struct Materials {
                                       const Watch& watch);
 };
 
-} // namespace spectau::spectral
+} // namespace spectau::numerics

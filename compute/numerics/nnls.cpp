@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace spectau::spectral {
+namespace spectau::numerics {
 namespace {
 
 /// Relative differences below this are the rounding of the Gram matrix.
@@ -163,4 +163,4 @@ double Nnls::solve(const double* gram, const double* products, double* amounts)
     return explained;
 }
 
-} // namespace spectau::spectral
+} // namespace spectau::numerics

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-namespace spectau::spectral {
+namespace spectau::numerics {
 
 /// Exact non-negative least squares, by the active-set method of Lawson and Hanson on the normal equations.
 /// One solver serves many pixels in turn, on one thread. Any number of spectra may be in a mixture.
@@ -41,4 +41,4 @@ private:
     std::vector<double> m_ones;
 };
 
-} // namespace spectau::spectral
+} // namespace spectau::numerics

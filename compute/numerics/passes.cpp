@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace spectau::spectral {
+namespace spectau::numerics {
 
 Watch partOf(const Watch& watch, double from, double to)
 {
@@ -27,4 +27,4 @@ void forEachBatch(Range rows, std::size_t cost, const Watch& watch, const std::f
     }
 }
 
-} // namespace spectau::spectral
+} // namespace spectau::numerics

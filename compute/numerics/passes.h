@@ -2,7 +2,7 @@
 
 #include "base/parallel.h"
 
-namespace spectau::spectral {
+namespace spectau::numerics {
 
 /// Is told the share of a long job that is done, on the thread that started the job. It may throw to end the work.
 using Watch = std::function<void(double done)>;
@@ -19,4 +19,4 @@ inline constexpr std::size_t laneCount = 16;
 void forEachBatch(Range rows, std::size_t cost, const Watch& watch,
                   const std::function<void(std::size_t lane, Range batch)>& task);
 
-} // namespace spectau::spectral
+} // namespace spectau::numerics

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
-namespace spectau::spectral {
+namespace spectau::numerics {
 namespace {
 
 constexpr std::size_t valuesSampled = 4'000'000;
@@ -54,7 +54,7 @@ public:
             const std::vector<Index> kept = usable();
             if (round == 2 || std::ssize(kept) == m_pixels.cols())
                 return;
-            m_pixels = MatrixXd(m_pixels(Eigen::all, kept));
+            m_pixels = MatrixXd(m_pixels(Eigen::indexing::all, kept));
             for (std::vector<double>* values : {&m_lengths, &m_counts}) {
                 std::ranges::transform(kept, values->begin(), [&](Index i) { return (*values)[std::size_t(i)]; });
                 values->resize(kept.size());
@@ -180,7 +180,7 @@ MatrixXd oddPixelsOf(const Array& values, const PixelSample& sample, const Candi
     forEachBatch({0, values.rows()}, 40 * values.columns(), watch, [&](std::size_t lane, Range rows) {
         MatrixXd pixels = pixelsIn(values, rows);
         if (std::ssize(sample.bands) < pixels.rows())
-            pixels = MatrixXd(pixels(sample.bands, Eigen::all));
+            pixels = MatrixXd(pixels(sample.bands, Eigen::indexing::all));
         const MatrixXd oddness = candidates.oddnessOf(pixels);
         for (std::size_t row = rows.begin; row < rows.end; ++row) {
             for (std::size_t measure = 0; measure < 2; ++measure) {
@@ -236,4 +236,4 @@ PixelPool PixelPool::of(const Array& values, Index rank, const std::vector<std::
     return pool;
 }
 
-} // namespace spectau::spectral
+} // namespace spectau::numerics

@@ -2,7 +2,7 @@
 
 #include "numerics/linear_algebra.h"
 
-namespace spectau::spectral {
+namespace spectau::numerics {
 
 /// The pixels among which materials are sought: an even sample of an image, and its most unusual pixels. Each has
 /// length 1, so that shading does not count. Dead pixels, lone outliers and those that hold only noise are left out.
@@ -32,4 +32,4 @@ struct PixelPool {
     [[nodiscard]] double excessOverWhiteNoise(Index rank) const;
 };
 
-} // namespace spectau::spectral
+} // namespace spectau::numerics

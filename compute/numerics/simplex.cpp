@@ -1,6 +1,6 @@
 #include "numerics/simplex.h"
 
-namespace spectau::spectral {
+namespace spectau::numerics {
 namespace {
 
 /// Each next point is the one that is farthest from the span of those before.
@@ -56,7 +56,7 @@ std::vector<Index> largestSimplex(const MatrixXd& points)
     std::vector<Index> corners = farApart(points);
     // A point in place of corner r scales the volume by its product with row r of the corners' inverse.
     for (Index step = 0, unchanged = 0; unchanged < rank && step < 30 * rank; ++step) {
-        const MatrixXd inverse = inverseOf(points(Eigen::all, corners));
+        const MatrixXd inverse = inverseOf(points(Eigen::indexing::all, corners));
         if (inverse.size() == 0)
             break;
         Index best = 0;
@@ -92,4 +92,4 @@ MatrixXd withFacetsFitted(MatrixXd vertices, const PixelPool& pool, const Watch&
     return vertices;
 }
 
-} // namespace spectau::spectral
+} // namespace spectau::numerics

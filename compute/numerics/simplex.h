@@ -3,7 +3,7 @@
 #include "numerics/pixel_pool.h"
 
 /// The geometry of mixtures. Mixed pixels lie in the cone whose edges, its vertices, are the pure materials.
-namespace spectau::spectral {
+namespace spectau::numerics {
 
 /// N-FINDR (Winter 1999): the columns that span the largest volume, as many as `points` has rows.
 [[nodiscard]] std::vector<Index> largestSimplex(const MatrixXd& points);
@@ -13,4 +13,4 @@ namespace spectau::spectral {
 /// axes, as many as there are vertices.
 [[nodiscard]] MatrixXd withFacetsFitted(MatrixXd vertices, const PixelPool& pool, const Watch& watch);
 
-} // namespace spectau::spectral
+} // namespace spectau::numerics

@@ -1,12 +1,11 @@
 #include "numerics/trend.h"
 
 #include "base/error.h"
-
-#include <Eigen/Cholesky>
+#include "numerics/decompositions.h"
 
 #include <cmath>
 
-namespace spectau {
+namespace spectau::numerics {
 
 std::array<double, 3> subtractTrend(std::span<double> values, int degree)
 {
@@ -25,7 +24,7 @@ std::array<double, 3> subtractTrend(std::span<double> values, int degree)
         throw InputError("it has too few samples to fit a trend");
     for (int unused = degree + 1; unused < 3; ++unused)
         normal(unused, unused) = 1;
-    const Eigen::Vector3d fit = normal.llt().solve(moments);
+    const VectorXd fit = solved(normal, moments);
 
     // The trend may dwarf the noise, so its own rounding must stay below that of the values.
     for (std::size_t i = 0; i < values.size(); ++i) {
@@ -36,4 +35,4 @@ std::array<double, 3> subtractTrend(std::span<double> values, int degree)
     return {fit[0], fit[1], fit[2]};
 }
 
-} // namespace spectau
+} // namespace spectau::numerics

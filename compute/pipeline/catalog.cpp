@@ -92,16 +92,16 @@ const std::vector<Analysis>& analyses()
                                            ntf::rankSurvey(),
                                            ntf::unmixing(),
                                            pca::analysis(),
-                                           cubes::minimumNoise(),
-                                           cubes::projection(),
+                                           cube::minimumNoise(),
+                                           cube::projection(),
                                            cluster::analysis(),
                                            cluster::clusterSweep(),
                                            cluster::coexpression(),
                                            graph::analysis(),
-                                           stability::analysis(),
-                                           timing::corneredHat(),
-                                           timing::dynamicStability(),
-                                           timing::spectrum()};
+                                           clock::analysis(),
+                                           clock::corneredHat(),
+                                           clock::dynamicStability(),
+                                           clock::spectrum()};
     return all;
 }
 

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-namespace spectau::catalog {
+namespace spectau::pipeline {
 
 bool FileWatch::hasChanged(const std::filesystem::path& path)
 {
@@ -23,4 +23,4 @@ bool continues(std::string_view earlier, std::string_view later)
     return contains(later.substr(start, compared + leeway), earlier.substr(start));
 }
 
-} // namespace spectau::catalog
+} // namespace spectau::pipeline

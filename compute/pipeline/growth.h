@@ -3,7 +3,7 @@
 #include "pipeline/load.h"
 
 /// Following a log while an instrument writes it.
-namespace spectau::catalog {
+namespace spectau::pipeline {
 
 /// Tells whether a file has been written since it was last asked.
 class FileWatch {
@@ -19,4 +19,4 @@ private:
 /// rotation. A header that is rewritten, such as a count of points, makes no difference.
 [[nodiscard]] bool continues(std::string_view earlier, std::string_view later);
 
-} // namespace spectau::catalog
+} // namespace spectau::pipeline

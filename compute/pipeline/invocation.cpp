@@ -4,7 +4,7 @@
 #include "pipeline/catalog.h"
 #include "pipeline/proposal.h"
 
-namespace spectau::catalog {
+namespace spectau::pipeline {
 namespace {
 
 std::string reasonOf(const Parameter::Condition& condition, const Settings& all)
@@ -68,7 +68,7 @@ Additions additionsFor(const Invocation& invocation, Proposal proposal)
     Additions additions{proposal.parameters[invocation.analysis], proposal.steps,
                         proposal.ownSteps[invocation.analysis]};
     // The window's form starts with a value for what is needed. Only a file cannot be made up.
-    for (const Parameter& parameter : analysis(invocation.analysis).parameters)
+    for (const Parameter& parameter : catalog::analysis(invocation.analysis).parameters)
         if (parameter.isRequired() && !parameter.isFile)
             additions.parameters.emplace(parameter.name, parameter.suggestion);
     return additions;
@@ -76,10 +76,10 @@ Additions additionsFor(const Invocation& invocation, Proposal proposal)
 
 void checkUsed(const Invocation& invocation, const Additions& additions, const Settings& traits)
 {
-    const Analysis& chosen = analysis(invocation.analysis);
+    const Analysis& chosen = catalog::analysis(invocation.analysis);
     checkUsed(chosen.parameters, invocation.parameters, merged(traits, additions.parameters));
     for (const Settings& flags : invocation.stepFlags)
-        checkUsed(stepParameters(chosen.kinds), flags,
+        checkUsed(catalog::stepParameters(chosen.kinds), flags,
                   &flags == invocation.stepFlags.data() ? merged(traits, additions.steps) : traits);
 }
 
@@ -114,7 +114,7 @@ Outcome runInvocation(const Source& source, const Invocation& invocation, const 
 bool readsOtherRecords(const Invocation& invocation, const Loaded& input)
 {
     return kindOf(*input.data) == Kind::Clock &&
-           std::ranges::any_of(stepParameters({Kind::Clock}), [&](const Parameter& parameter) {
+           std::ranges::any_of(catalog::stepParameters({Kind::Clock}), [&](const Parameter& parameter) {
                return parameter.isFile && std::ranges::any_of(invocation.stepFlags, [&](const Settings& flags) {
                           return flags.contains(parameter.name);
                       });
@@ -161,7 +161,7 @@ Outcome runChain(const Source& source, const std::vector<Invocation>& chain, con
     checkChain(source, chain);
     (void)parsed<device::TeamOptions>(team);
     supervisor.refusesUnused = true;
-    const Loaded input = loaded ? *loaded : load(source, analysis(chain[0].analysis).kinds, supervisor.cancel);
+    const Loaded input = loaded ? *loaded : load(source, catalog::analysis(chain[0].analysis).kinds, supervisor.cancel);
     if (readsOtherRecords(chain[0], input))
         checkUsed(parametersOf<io::ReadOptions>(), source.options, {{"kind", std::string(nameOf(Kind::Clock))}});
     else
@@ -177,4 +177,4 @@ Outcome runChain(const Source& source, const std::vector<Invocation>& chain, con
     return outcome;
 }
 
-} // namespace spectau::catalog
+} // namespace spectau::pipeline

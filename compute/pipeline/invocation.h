@@ -6,7 +6,7 @@
 ///
 /// A typed flag that would do nothing is a mistake, and is refused. There is one rule: each condition of its parameter
 /// must hold for the other settings and for the data, and the step or analysis must not pass it over.
-namespace spectau::catalog {
+namespace spectau::pipeline {
 
 struct Invocation {
     std::string analysis;
@@ -30,4 +30,4 @@ void checkReadingOptions(const Settings& typed, const Loaded& input);
 [[nodiscard]] Outcome runChain(const Source& source, const std::vector<Invocation>& chain, const Settings& team,
                                Supervisor supervisor, const Loaded* loaded = nullptr);
 
-} // namespace spectau::catalog
+} // namespace spectau::pipeline

@@ -8,7 +8,7 @@
 
 #include <set>
 
-namespace spectau::catalog {
+namespace spectau::pipeline {
 namespace {
 
 using io::Match;
@@ -30,7 +30,7 @@ bool allows(const std::vector<Kind>& wanted, Kind kind)
     phrases.reserve(wanted.size());
     for (const Kind kind : wanted)
         phrases.emplace_back(phraseFor(kind));
-    for (const Analysis* analysis : analysesFor(found))
+    for (const Analysis* analysis : catalog::analysesFor(found))
         commands.push_back(analysis->name);
     throw InputError("it {} {}, not {}; analyse it with {}{}", isCertain ? "is" : "looks like", phraseFor(found),
                      joined(phrases, " or "), joined(commands, " or "),
@@ -44,7 +44,7 @@ const io::Reader& chooseReader(io::Input& input)
     const std::vector<Kind>& wanted = input.wantedKinds;
     Candidate best;
     Candidate bestWanted;
-    for (const io::Reader& reader : readers()) {
+    for (const io::Reader& reader : catalog::readers()) {
         const Candidate candidate{&reader, reader.match(input)};
         if (candidate.match > best.match)
             best = candidate;
@@ -189,4 +189,4 @@ std::vector<std::filesystem::path> filesAmong(const std::vector<std::filesystem:
     return files;
 }
 
-} // namespace spectau::catalog
+} // namespace spectau::pipeline

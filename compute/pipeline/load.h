@@ -6,7 +6,7 @@
 
 #include <stop_token>
 
-namespace spectau::catalog {
+namespace spectau::pipeline {
 
 struct Loaded {
     Source source;
@@ -38,4 +38,4 @@ struct Loaded {
 /// and of a header and its data file the header stands for both.
 [[nodiscard]] std::vector<std::filesystem::path> filesAmong(const std::vector<std::filesystem::path>& paths);
 
-} // namespace spectau::catalog
+} // namespace spectau::pipeline

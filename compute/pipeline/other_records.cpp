@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace spectau::catalog {
+namespace spectau::pipeline {
 namespace {
 
 namespace fs = std::filesystem;
@@ -104,4 +104,4 @@ Sheet readOtherSheet(const Source& main, const std::string& name, const std::str
     }
 }
 
-} // namespace spectau::catalog
+} // namespace spectau::pipeline

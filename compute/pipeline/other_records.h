@@ -4,7 +4,7 @@
 #include "steps/step.h"
 
 /// The files that settings name, besides the main input. All of it throws InputError.
-namespace spectau::catalog {
+namespace spectau::pipeline {
 
 /// A file that is not where it is named is sought beside the main input, so that a folder of data can be moved.
 /// This gives the settings with those that were found there.
@@ -25,4 +25,4 @@ namespace spectau::catalog {
 [[nodiscard]] Sheet readOtherSheet(const Source& main, const std::string& name, const std::string& sheet,
                                    const std::stop_token& stop);
 
-} // namespace spectau::catalog
+} // namespace spectau::pipeline

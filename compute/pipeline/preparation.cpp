@@ -6,13 +6,13 @@
 #include "pipeline/catalog.h"
 #include "pipeline/other_records.h"
 
-namespace spectau::catalog {
+namespace spectau::pipeline {
 namespace {
 
 void checkSuits(const StepUse& use, Kind kind)
 {
-    const std::vector<Parameter> suiting = stepParameters({kind});
-    for (const steps::Step& other : steps())
+    const std::vector<Parameter> suiting = catalog::stepParameters({kind});
+    for (const steps::Step& other : catalog::steps())
         for (const Parameter& parameter : other.parameters)
             if (use.settings.contains(parameter.name) &&
                 std::ranges::count(suiting, parameter.name, &Parameter::name) == 0)
@@ -66,7 +66,7 @@ void apply(const StepUse& listed, const Loaded& input, const Supervisor& supervi
     }
     const StepUse& use = effective[0];
     checkSuits(use, kindOf(*prepared.data));
-    const steps::Step& chosen = step(use.name, kindOf(*prepared.data));
+    const steps::Step& chosen = catalog::step(use.name, kindOf(*prepared.data));
     steps::Effects effects;
     io::InputLog log;
     std::optional<Dataset> changed =
@@ -150,7 +150,7 @@ Steps inEffect(const Steps& steps)
 {
     Steps effective;
     for (const StepUse& use : steps) {
-        Settings settings = use.isOn ? withoutDefaults(parametersOfStep(use.name), use.settings) : Settings();
+        Settings settings = use.isOn ? withoutDefaults(catalog::parametersOfStep(use.name), use.settings) : Settings();
         if (!settings.empty())
             effective.push_back({.name = use.name, .settings = std::move(settings), .isOwn = use.isOwn});
     }
@@ -160,7 +160,7 @@ Steps inEffect(const Steps& steps)
 Steps stepsIn(const Settings& settings)
 {
     Steps all;
-    for (const steps::Step& each : steps())
+    for (const steps::Step& each : catalog::steps())
         if (all.empty() || all.back().name != each.name)
             all.push_back({each.name, settings});
     return inEffect(all);
@@ -182,4 +182,4 @@ Notices withoutAdviceTaken(Notices notices, const Steps& steps)
     return notices;
 }
 
-} // namespace spectau::catalog
+} // namespace spectau::pipeline

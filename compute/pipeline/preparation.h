@@ -4,7 +4,7 @@
 #include "pipeline/load.h"
 #include "steps/step.h"
 
-namespace spectau::catalog {
+namespace spectau::pipeline {
 
 /// A dataset after a list of steps.
 struct Prepared {
@@ -54,4 +54,4 @@ struct Prepared {
 /// A reader's warnings, without its advice to use a step that is in use.
 [[nodiscard]] Notices withoutAdviceTaken(Notices notices, const Steps& steps);
 
-} // namespace spectau::catalog
+} // namespace spectau::pipeline

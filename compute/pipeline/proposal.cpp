@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace spectau::catalog {
+namespace spectau::pipeline {
 namespace {
 
 std::string algorithmFor(const Graph& graph, const std::string& format)
@@ -56,4 +56,4 @@ bool isQuickToAnalyse(const Dataset& data)
     return record && record->samples.size() > 2;
 }
 
-} // namespace spectau::catalog
+} // namespace spectau::pipeline

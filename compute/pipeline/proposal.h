@@ -2,7 +2,7 @@
 
 #include "pipeline/recipe.h"
 
-namespace spectau::catalog {
+namespace spectau::pipeline {
 
 /// What is usual in a field for data like these. The window starts with it, and --suggested asks for it.
 struct Proposal {
@@ -22,4 +22,4 @@ struct Proposal {
 /// Whether the first analysis of these data takes so little time that it can be run unasked.
 [[nodiscard]] bool isQuickToAnalyse(const Dataset& data);
 
-} // namespace spectau::catalog
+} // namespace spectau::pipeline

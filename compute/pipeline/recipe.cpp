@@ -8,7 +8,7 @@
 #include "pipeline/catalog.h"
 #include "pipeline/other_records.h"
 
-namespace spectau::catalog {
+namespace spectau::pipeline {
 namespace {
 
 bool givesGraph(const Stage& stage)
@@ -26,7 +26,7 @@ void requireConsent(const std::vector<std::string>& programs, const Supervisor& 
 /// Runs an outcome's analysis on its prepared data, and has the analysis check what comes of it.
 void analyse(Outcome& outcome, bool holdsProgram, const Supervisor& supervisor)
 {
-    const Analysis& chosen = analysis(outcome.recipe.analysis);
+    const Analysis& chosen = catalog::analysis(outcome.recipe.analysis);
     const Dataset& data = *outcome.prepared;
     const Settings& parameters = outcome.recipe.parameters;
     const Settings team = outcome.team;
@@ -98,7 +98,7 @@ std::vector<std::string> programsIn(const Recipe& recipe)
     stages.push_back({{}, recipe.analysis, recipe.parameters, {}});
     std::vector<std::string> texts;
     for (const Stage& stage : stages)
-        for (const Parameter& parameter : analysis(stage.analysis).parameters)
+        for (const Parameter& parameter : catalog::analysis(stage.analysis).parameters)
             if (parameter.isCode && stage.parameters.contains(parameter.name) &&
                 parameter.appliesWith(stage.parameters))
                 texts.push_back(stage.parameters.at(parameter.name));
@@ -108,7 +108,7 @@ std::vector<std::string> programsIn(const Recipe& recipe)
 Loaded inputOf(const Recipe& recipe, const Settings& team, const Supervisor& supervisor)
 {
     if (recipe.input.stages.empty())
-        return load(recipe.input, analysis(recipe.analysis).kinds, supervisor.cancel);
+        return load(recipe.input, catalog::analysis(recipe.analysis).kinds, supervisor.cancel);
     const Stage& last = recipe.input.stages.back();
     Recipe earlier{recipe.input, last.steps, last.analysis, last.parameters};
     earlier.input.stages.pop_back();
@@ -139,7 +139,7 @@ void Outcome::forgetValues()
 
 Recipe checked(Recipe recipe)
 {
-    recipe.parameters = completed(analysis(recipe.analysis).parameters, recipe.parameters);
+    recipe.parameters = completed(catalog::analysis(recipe.analysis).parameters, recipe.parameters);
     recipe.steps = inEffect(recipe.steps);
     recipe.input.options = completed(parametersOf<io::ReadOptions>(), recipe.input.options);
     return recipe;
@@ -148,7 +148,7 @@ Recipe checked(Recipe recipe)
 void checkFeed(const Stage& stage, const std::string& name)
 {
     const Kind fed = givesGraph(stage) ? Kind::Graph : Kind::Table;
-    if (const std::vector<Kind>& taken = analysis(name).kinds; std::ranges::count(taken, fed) == 0)
+    if (const std::vector<Kind>& taken = catalog::analysis(name).kinds; std::ranges::count(taken, fed) == 0)
         throw UsageError("--feed gives {}, and {} takes {}", phraseFor(fed), name, phraseFor(taken[0]));
 }
 
@@ -157,7 +157,7 @@ Outcome run(Recipe recipe, const Settings& team, const Supervisor& supervisor, c
 {
     // Wrong usage is reported before a large file is read.
     recipe = checked(std::move(recipe));
-    recipe.parameters = withFilesFound(analysis(recipe.analysis).parameters, recipe.parameters, recipe.input);
+    recipe.parameters = withFilesFound(catalog::analysis(recipe.analysis).parameters, recipe.parameters, recipe.input);
     (void)parsed<device::TeamOptions>(team);
     if (!recipe.input.stages.empty())
         checkFeed(recipe.input.stages.back(), recipe.analysis);
@@ -221,7 +221,7 @@ Loaded tableOf(const Outcome& outcome, const std::string& name)
 Loaded derivedInput(Source source, Table table, io::InputFiles files)
 {
     const std::string title = fmt::format("The table “{}” of {}", source.stages.back().table,
-                                          lowered(analysis(source.stages.back().analysis).title));
+                                          lowered(catalog::analysis(source.stages.back().analysis).title));
     const auto data =
         std::make_shared<const Dataset>(givesGraph(source.stages.back()) ? Dataset(cluster::networkOf(table)) : table);
     return {.source = std::move(source),
@@ -232,4 +232,4 @@ Loaded derivedInput(Source source, Table table, io::InputFiles files)
             .table = std::make_shared<const Table>(std::move(table))};
 }
 
-} // namespace spectau::catalog
+} // namespace spectau::pipeline

@@ -5,7 +5,7 @@
 #include "pipeline/load.h"
 #include "pipeline/preparation.h"
 
-namespace spectau::catalog {
+namespace spectau::pipeline {
 
 /// All that is needed to repeat a result.
 struct Recipe {
@@ -82,4 +82,4 @@ Notices saveRecord(const Dataset& prepared, const Source& source, const Steps& s
 /// What was done, in the words of a paper.
 [[nodiscard]] Methods methodsOf(const Outcome& outcome);
 
-} // namespace spectau::catalog
+} // namespace spectau::pipeline

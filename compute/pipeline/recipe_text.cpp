@@ -5,7 +5,7 @@
 #include "pipeline/catalog.h"
 #include "pipeline/recipe.h"
 
-namespace spectau::catalog {
+namespace spectau::pipeline {
 namespace {
 
 std::string shellWord(const std::string& text)
@@ -39,8 +39,8 @@ std::string flagsOf(const Steps& uses)
     std::string flags;
     std::ptrdiff_t previous = -1;
     for (const StepUse& use : inEffect(uses)) {
-        const std::ptrdiff_t place = std::ranges::find(steps(), use.name, &steps::Step::name) - steps().begin();
-        flags += (place <= previous ? " --then" : "") + flagsOf(parametersOfStep(use.name), use.settings);
+        const std::ptrdiff_t place = std::ranges::find(catalog::steps(), use.name, &steps::Step::name) - catalog::steps().begin();
+        flags += (place <= previous ? " --then" : "") + flagsOf(catalog::parametersOfStep(use.name), use.settings);
         previous = place;
     }
     return flags;
@@ -63,7 +63,7 @@ void addSentences(Methods& methods, const Steps& uses, std::optional<Kind> kind)
     for (const StepUse& use : inEffect(uses)) {
         // Of the steps that share a name, the one for another kind of data has nothing to say, or less.
         std::string fullest;
-        for (const steps::Step& each : steps())
+        for (const steps::Step& each : catalog::steps())
             if (each.name == use.name && kind.value_or(each.kind) == each.kind)
                 fullest = std::max(fullest, each.sentence(use.settings),
                                    [](const std::string& a, const std::string& b) { return a.size() < b.size(); });
@@ -87,7 +87,7 @@ std::string commandLineOf(const Recipe& recipe, const Settings& team)
                 shellWord((recipe.input.path.string().starts_with('-') ? "./" : "") + recipe.input.path.string()) +
                 flagsOf(parametersOf<io::ReadOptions>(), recipe.input.options);
         command +=
-            flagsOf(stage.steps) + flagsOf(analysis(stage.analysis).parameters, withoutTextOnFile(stage.parameters));
+            flagsOf(stage.steps) + flagsOf(catalog::analysis(stage.analysis).parameters, withoutTextOnFile(stage.parameters));
         command += stage.table.empty() ? "" : " --feed " + shellWord(stage.table);
     }
     return command + flagsOf(parametersOf<device::TeamOptions>(), team);
@@ -118,7 +118,7 @@ Methods methodsOf(const Outcome& outcome)
                             outcome.result.version));
     for (const Stage& stage : recipe.input.stages) {
         addSentences(methods, stage.steps, std::nullopt);
-        const Analysis& earlier = analysis(stage.analysis);
+        const Analysis& earlier = catalog::analysis(stage.analysis);
         std::vector<std::string> settings;
         for (const Parameter& parameter : earlier.parameters)
             if (const auto given = stage.parameters.find(parameter.name);
@@ -128,10 +128,10 @@ Methods methodsOf(const Outcome& outcome)
                                 lowered(earlier.title), settings.empty() ? "defaults" : joined(settings, ", ")));
     }
     addSentences(methods, recipe.steps, kindOf(*outcome.prepared));
-    analysis(recipe.analysis).writeMethods(methods, recipe.parameters, outcome.result.summary);
+    catalog::analysis(recipe.analysis).writeMethods(methods, recipe.parameters, outcome.result.summary);
     if (outcome.result.isPartial)
         methods.add("The computation was stopped before it had ended");
     return methods;
 }
 
-} // namespace spectau::catalog
+} // namespace spectau::pipeline

@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-namespace spectau::catalog {
+namespace spectau::pipeline {
 
 /// A step in a list.
 struct StepUse {
@@ -38,4 +38,4 @@ struct Source {
     bool operator==(const Source&) const = default;
 };
 
-} // namespace spectau::catalog
+} // namespace spectau::pipeline

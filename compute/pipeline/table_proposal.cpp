@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace spectau::catalog {
+namespace spectau::pipeline {
 namespace {
 
 /// What the values of a table were measured as.
@@ -130,7 +130,7 @@ void proposeLabels(Settings& steps, const Table& table)
     if (hasTitles)
         splitting["split-from"] = "title";
     steps::Effects effects;
-    (void)step("split-names", Kind::Table).apply(table, splitting, effects, {});
+    (void)catalog::step("split-names", Kind::Table).apply(table, splitting, effects, {});
     if (effects.warnings.empty())
         steps.merge(splitting);
 }
@@ -238,4 +238,4 @@ Proposal proposalForTable(const Table& given, const std::string& format, const S
     return proposal;
 }
 
-} // namespace spectau::catalog
+} // namespace spectau::pipeline

@@ -64,9 +64,9 @@ Notices noticesOf(const Json& json)
     return notices;
 }
 
-catalog::Loaded inputOf(const Json& json, const Setup& owner)
+pipeline::Loaded inputOf(const Json& json, const Setup& owner)
 {
-    catalog::Loaded input{.source = owner.source,
+    pipeline::Loaded input{.source = owner.source,
                           .format = json.at("format"),
                           .formatTitle = json.at("format_title"),
                           .assumptions = noticesOf(json.at("assumptions")),
@@ -104,9 +104,9 @@ const Analysis& Decoder::analysis(const std::string& name)
     return catalog::analysis(name);
 }
 
-catalog::Steps Decoder::steps(const Json& json)
+pipeline::Steps Decoder::steps(const Json& json)
 {
-    catalog::Steps all;
+    pipeline::Steps all;
     for (const Json& each : json) {
         const std::string name = each.at("name");
         const std::vector<Parameter> parameters = catalog::parametersOfStep(name);
@@ -117,9 +117,9 @@ catalog::Steps Decoder::steps(const Json& json)
     return all;
 }
 
-std::vector<catalog::Stage> Decoder::stages(const Json& json)
+std::vector<pipeline::Stage> Decoder::stages(const Json& json)
 {
-    std::vector<catalog::Stage> all;
+    std::vector<pipeline::Stage> all;
     for (const Json& each : json) {
         const Analysis& used = analysis(each.at("analysis"));
         all.push_back(
@@ -175,10 +175,10 @@ Dataset Decoder::outline(const Json& json) const
 SavedResult Decoder::result(const Json& json, const Setup& owner) const
 {
     const Analysis& used = analysis(json.at("analysis"));
-    catalog::Outcome outcome{.input = inputOf(json.at("input"), owner),
+    pipeline::Outcome outcome{.input = inputOf(json.at("input"), owner),
                              .prepared = std::make_shared<const Dataset>(outline(json.at("outline"))),
                              .team = settings(json.at("device_options"), parametersOf<device::TeamOptions>())};
-    outcome.recipe = catalog::checked(
+    outcome.recipe = pipeline::checked(
         {outcome.input.source, steps(json.at("steps")), used.name, settings(json.at("parameters"), used.parameters)});
 
     Result& result = outcome.result;

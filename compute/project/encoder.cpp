@@ -43,9 +43,9 @@ Json jsonOf(const Notices& notices)
     return all;
 }
 
-Json jsonOf(const catalog::Outcome& outcome)
+Json jsonOf(const pipeline::Outcome& outcome)
 {
-    const catalog::Loaded& input = outcome.input;
+    const pipeline::Loaded& input = outcome.input;
     Json files = Json::array();
     for (const io::InputFile& file : input.files)
         files.push_back({{"name", file.path.filename().string()},
@@ -62,18 +62,18 @@ Json jsonOf(const catalog::Outcome& outcome)
 
 } // namespace
 
-Json Encoder::of(const catalog::Steps& steps)
+Json Encoder::of(const pipeline::Steps& steps)
 {
     Json all = Json::array();
-    for (const catalog::StepUse& use : steps)
+    for (const pipeline::StepUse& use : steps)
         all.push_back({{"name", use.name}, {"settings", use.settings}, {"on", use.isOn}, {"own", use.isOwn}});
     return all;
 }
 
-Json Encoder::of(const std::vector<catalog::Stage>& stages)
+Json Encoder::of(const std::vector<pipeline::Stage>& stages)
 {
     Json all = Json::array();
-    for (const catalog::Stage& stage : stages)
+    for (const pipeline::Stage& stage : stages)
         all.push_back({{"steps", of(stage.steps)},
                        {"analysis", stage.analysis},
                        {"parameters", stage.parameters},
@@ -117,7 +117,7 @@ Json Encoder::outline(const Dataset& dataset)
 
 Json Encoder::of(const SavedResult& saved)
 {
-    const catalog::Outcome& outcome = saved.outcome;
+    const pipeline::Outcome& outcome = saved.outcome;
     const Result& result = outcome.result;
     Json tables = Json::array();
     for (const ResultTable& table : result.tables) {

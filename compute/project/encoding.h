@@ -23,8 +23,8 @@ class Encoder {
 public:
     explicit Encoder(ZipWriter& zip) : m_zip(zip) {}
 
-    [[nodiscard]] static Json of(const catalog::Steps& steps);
-    [[nodiscard]] static Json of(const std::vector<catalog::Stage>& stages);
+    [[nodiscard]] static Json of(const pipeline::Steps& steps);
+    [[nodiscard]] static Json of(const std::vector<pipeline::Stage>& stages);
     [[nodiscard]] Json of(const Table& table, bool withValues = true);
     /// Without the source's path and stages, which are its dataset's.
     [[nodiscard]] Json of(const SavedResult& saved);
@@ -44,8 +44,8 @@ public:
 
     [[nodiscard]] static Settings settings(const Json& json, const std::vector<Parameter>& parameters);
     [[nodiscard]] static const Analysis& analysis(const std::string& name);
-    [[nodiscard]] static catalog::Steps steps(const Json& json);
-    [[nodiscard]] static std::vector<catalog::Stage> stages(const Json& json);
+    [[nodiscard]] static pipeline::Steps steps(const Json& json);
+    [[nodiscard]] static std::vector<pipeline::Stage> stages(const Json& json);
     [[nodiscard]] Table table(const Json& json) const;
     [[nodiscard]] SavedResult result(const Json& json, const Setup& owner) const;
 

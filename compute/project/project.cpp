@@ -21,7 +21,7 @@ bool hasFile(const io::InputFiles& files, const io::InputFile& wanted)
 }
 
 /// The files that a result's settings name, unless its dataset records them. Those of its steps stay together.
-io::InputFiles filesOnlyOf(const catalog::Outcome& outcome, const Setup& owner)
+io::InputFiles filesOnlyOf(const pipeline::Outcome& outcome, const Setup& owner)
 {
     io::InputFiles files = outcome.input.files;
     std::erase_if(files, [](const io::InputFile& file) { return !file.isOfStep; });
@@ -151,7 +151,7 @@ private:
     }
 
     /// `moves` are those of its dataset.
-    void locate(catalog::Outcome& outcome, const Json& json, const Setup& owner, Relocation moves) const
+    void locate(pipeline::Outcome& outcome, const Json& json, const Setup& owner, Relocation moves) const
     {
         const io::InputFiles ofSteps = m_files.findOthers(json.value("step_files", Json::array()), moves);
         for (io::InputFile& file : outcome.input.files) {
@@ -167,13 +167,13 @@ private:
                     file.bytes = system::readFile(file.path);
             }
         }
-        catalog::Steps steps = catalog::stepsOfDataset(outcome.recipe.steps);
-        catalog::Steps ownSteps = catalog::ownStepsIn(outcome.recipe.steps);
+        pipeline::Steps steps = pipeline::stepsOfDataset(outcome.recipe.steps);
+        pipeline::Steps ownSteps = pipeline::ownStepsIn(outcome.recipe.steps);
         moves.apply(steps);
         outcome.ownFiles = m_files.findOthers(json.value("own_files", Json::array()), moves);
         moves.apply(ownSteps);
         moves.apply(outcome.recipe.analysis, outcome.recipe.parameters);
-        outcome.recipe.steps = catalog::withOwnSteps(steps, ownSteps);
+        outcome.recipe.steps = pipeline::withOwnSteps(steps, ownSteps);
     }
 
     [[nodiscard]] Setup setupOf(const Json& json) const
@@ -232,17 +232,17 @@ bool isProject(const fs::path& path)
     return lowered((path.extension() == ".bak" ? path.stem() : path).extension().string()) == ending;
 }
 
-Project projectOf(catalog::Outcome outcome)
+Project projectOf(pipeline::Outcome outcome)
 {
-    const catalog::Recipe& recipe = outcome.recipe;
+    const pipeline::Recipe& recipe = outcome.recipe;
     Setup setup{.name = recipe.input.path.filename().string(),
                 .source = recipe.input,
                 .files = outcome.input.files,
                 .isEmbedded = isTransient(recipe.input.path),
-                .steps = catalog::stepsOfDataset(recipe.steps),
+                .steps = pipeline::stepsOfDataset(recipe.steps),
                 .analysis = recipe.analysis,
                 .parameters = {{recipe.analysis, recipe.parameters}},
-                .ownSteps = {{recipe.analysis, catalog::ownStepsIn(recipe.steps)}}};
+                .ownSteps = {{recipe.analysis, pipeline::ownStepsIn(recipe.steps)}}};
     if (!recipe.input.stages.empty()) {
         setup.name = recipe.input.stages.back().table + " of " + setup.name;
         setup.table = outcome.input.table;

@@ -25,18 +25,18 @@ struct Remarks {
 /// How a dataset is made, and what is set for its next analysis.
 struct Setup {
     std::string name;
-    catalog::Source source;
+    pipeline::Source source;
     io::InputFiles files = {}; ///< With their checksums, as they were last read.
     bool isEmbedded = false;   ///< The project holds a copy of the files.
     /// If the source has stages, the table that they gave, so that it is there without computing.
     std::shared_ptr<const Table> table = {};
-    catalog::Steps steps = {};
+    pipeline::Steps steps = {};
     std::string analysis = {};
     std::map<std::string, Settings> parameters = {}; ///< For each analysis that has been set up.
     Looks looks = {};
     /// A graph's settings as the program editor last had them. `parameters` give way to the next algorithm.
     Settings typedProgram = {};
-    std::map<std::string, catalog::Steps> ownSteps = {}; ///< For each analysis, the own steps of its next result.
+    std::map<std::string, pipeline::Steps> ownSteps = {}; ///< For each analysis, the own steps of its next result.
     /// Files that were read for steps which are now off, or fail. The project goes on holding them.
     io::InputFiles spareFiles = {};
 
@@ -46,7 +46,7 @@ struct Setup {
 };
 
 struct SavedResult {
-    catalog::Outcome outcome; ///< The file does not hold the input's values.
+    pipeline::Outcome outcome; ///< The file does not hold the input's values.
     Remarks remarks = {};
 };
 
@@ -66,7 +66,7 @@ struct Project {
 [[nodiscard]] bool isProject(const std::filesystem::path& path);
 
 /// A project that holds one result. The outcome needs its input's checksums.
-[[nodiscard]] Project projectOf(catalog::Outcome outcome);
+[[nodiscard]] Project projectOf(pipeline::Outcome outcome);
 
 /// Tells one state of a file from another. It is empty if there is no such file.
 [[nodiscard]] std::string stampOf(const std::filesystem::path& path);

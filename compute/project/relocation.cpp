@@ -47,15 +47,15 @@ void Relocation::setMovedFolder(const fs::path& was, const fs::path& is)
     m_folder = {was, is};
 }
 
-void Relocation::matchByName(const catalog::Steps& steps, const std::vector<catalog::Stage>& stages)
+void Relocation::matchByName(const pipeline::Steps& steps, const std::vector<pipeline::Stage>& stages)
 {
     std::vector<fs::path> named;
-    for (const catalog::Stage& stage : stages) {
+    for (const pipeline::Stage& stage : stages) {
         std::ranges::move(pathsNamedBy(stage.steps), std::back_inserter(named));
         for (const Parameter& parameter : catalog::analysis(stage.analysis).parameters)
             std::ranges::move(pathsIn(parameter, stage.parameters), std::back_inserter(named));
     }
-    std::ranges::move(pathsNamedBy(catalog::inEffect(steps)), std::back_inserter(named));
+    std::ranges::move(pathsNamedBy(pipeline::inEffect(steps)), std::back_inserter(named));
     if (m_moves.empty())
         return;
 
@@ -115,24 +115,24 @@ void Relocation::apply(const std::string& analysis, Settings& parameters) const
     apply(catalog::analysis(analysis).parameters, parameters);
 }
 
-void Relocation::apply(catalog::Steps& steps) const
+void Relocation::apply(pipeline::Steps& steps) const
 {
-    for (catalog::StepUse& use : steps)
+    for (pipeline::StepUse& use : steps)
         apply(catalog::parametersOfStep(use.name), use.settings);
 }
 
-void Relocation::apply(std::vector<catalog::Stage>& stages) const
+void Relocation::apply(std::vector<pipeline::Stage>& stages) const
 {
-    for (catalog::Stage& stage : stages) {
+    for (pipeline::Stage& stage : stages) {
         apply(stage.steps);
         apply(stage.analysis, stage.parameters);
     }
 }
 
-std::vector<fs::path> pathsNamedBy(const catalog::Steps& steps)
+std::vector<fs::path> pathsNamedBy(const pipeline::Steps& steps)
 {
     std::vector<fs::path> paths;
-    for (const catalog::StepUse& use : steps)
+    for (const pipeline::StepUse& use : steps)
         for (const Parameter& parameter : catalog::parametersOfStep(use.name))
             std::ranges::move(pathsIn(parameter, use.settings), std::back_inserter(paths));
     return paths;

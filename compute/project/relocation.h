@@ -16,11 +16,11 @@ public:
 
     /// Takes the steps and stages that have read the files with entries, of which the first is the main input. A file
     /// that they name and that has no entry was found under its name in another folder, and gets the entry of that.
-    void matchByName(const catalog::Steps& steps, const std::vector<catalog::Stage>& stages);
+    void matchByName(const pipeline::Steps& steps, const std::vector<pipeline::Stage>& stages);
 
     void apply(const std::string& analysis, Settings& parameters) const;
-    void apply(catalog::Steps& steps) const;
-    void apply(std::vector<catalog::Stage>& stages) const;
+    void apply(pipeline::Steps& steps) const;
+    void apply(std::vector<pipeline::Stage>& stages) const;
 
 private:
     struct Move {
@@ -37,6 +37,6 @@ private:
 };
 
 /// The files, folders and patterns that steps name, whether they are on or off.
-[[nodiscard]] std::vector<std::filesystem::path> pathsNamedBy(const catalog::Steps& steps);
+[[nodiscard]] std::vector<std::filesystem::path> pathsNamedBy(const pipeline::Steps& steps);
 
 } // namespace spectau::project

@@ -6,7 +6,7 @@
 namespace spectau::project {
 namespace {
 
-bool isOnSameDevices(const catalog::Outcome& saved)
+bool isOnSameDevices(const pipeline::Outcome& saved)
 {
     try {
         return std::ranges::any_of(device::rosterFor(parsed<device::TeamOptions>(saved.team), {}, {}),
@@ -17,7 +17,7 @@ bool isOnSameDevices(const catalog::Outcome& saved)
 }
 
 /// The files that an outcome's settings name, which stay the same when it is applied to another input.
-io::InputFiles namedBy(const catalog::Outcome& outcome)
+io::InputFiles namedBy(const pipeline::Outcome& outcome)
 {
     io::InputFiles files = outcome.ownFiles;
     std::ranges::copy_if(outcome.input.files, std::back_inserter(files), &io::InputFile::isOfStep);
@@ -25,7 +25,7 @@ io::InputFiles namedBy(const catalog::Outcome& outcome)
 }
 
 /// The names of the files that no longer hold what the saved result was computed from.
-std::vector<std::string> changedFiles(const catalog::Outcome& saved, catalog::Outcome now, bool hasOtherInput)
+std::vector<std::string> changedFiles(const pipeline::Outcome& saved, pipeline::Outcome now, bool hasOtherInput)
 {
     // Schema 1 has no record of a result's own files.
     if (saved.ownFiles.empty())
@@ -42,9 +42,9 @@ std::vector<std::string> changedFiles(const catalog::Outcome& saved, catalog::Ou
 
 } // namespace
 
-catalog::Outcome Repeater::repeat(const catalog::Outcome& saved, const std::filesystem::path& other)
+pipeline::Outcome Repeater::repeat(const pipeline::Outcome& saved, const std::filesystem::path& other)
 {
-    catalog::Recipe recipe = saved.recipe;
+    pipeline::Recipe recipe = saved.recipe;
     recipe.input.path = other.empty() ? recipe.input.path : other;
     const std::vector<Kind>& wanted = catalog::analysis(recipe.analysis).kinds;
     const bool isAtHand = m_last && m_last->source == recipe.input && m_lastWanted == wanted;
@@ -57,7 +57,7 @@ catalog::Outcome Repeater::repeat(const catalog::Outcome& saved, const std::file
     if (const auto shares = former.extract("shares");
         shares && other.empty() && former == team && device::Ranks::world().count() == 1 && isOnSameDevices(saved))
         team["shares"] = shares.mapped();
-    catalog::Outcome outcome = catalog::run(recipe, team, m_supervisor, isAtHand ? &*m_last : nullptr);
+    pipeline::Outcome outcome = pipeline::run(recipe, team, m_supervisor, isAtHand ? &*m_last : nullptr);
     io::addChecksums(outcome.input.files, m_supervisor.cancel);
     m_last = outcome.input;
     m_lastWanted = wanted;
@@ -67,7 +67,7 @@ catalog::Outcome Repeater::repeat(const catalog::Outcome& saved, const std::file
     if (changed.empty() && io::haveSameContent(outcome.input.files, saved.input.files) && !saved.result.isPartial)
         outcome.result.names = saved.result.names;
     if (!changed.empty())
-        warnings.insert(warnings.begin(), {catalog::changeOf(changed) + " since the saved result was computed."});
+        warnings.insert(warnings.begin(), {pipeline::changeOf(changed) + " since the saved result was computed."});
     if (saved.result.isPartial && other.empty())
         warnings.insert(warnings.begin(), {"The saved result was stopped early; this one has run to its end."});
     return outcome;

@@ -12,12 +12,12 @@ public:
 
     /// On its own input, with a warning if that has changed since; or on `other`. The new result has the old one's
     /// names for its components or clusters only if the input is the same.
-    [[nodiscard]] catalog::Outcome repeat(const catalog::Outcome& saved, const std::filesystem::path& other = {});
+    [[nodiscard]] pipeline::Outcome repeat(const pipeline::Outcome& saved, const std::filesystem::path& other = {});
 
 private:
     Settings m_team;
     Supervisor m_supervisor;
-    std::optional<catalog::Loaded> m_last;
+    std::optional<pipeline::Loaded> m_last;
     std::vector<Kind> m_lastWanted;
 };
 

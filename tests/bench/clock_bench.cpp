@@ -43,7 +43,7 @@ void showTimes(const Settings& options)
     const ClockRecord longer{wanderingPhase(10'000'000)};
     const ClockRecord shorter{longer.samples.slice(0, 1'000'000)};
     std::cout << fmt::format("{:12} {:>10} {:>10} {:>7}\n", "Octave taus", "10⁶", "10⁷", "ratio");
-    for (const stability::Statistic& statistic : stability::statistics) {
+    for (const clock::Statistic& statistic : clock::statistics) {
         if (statistic.name.starts_with("theo"))
             continue;
         const Settings settings{{"stat", std::string(statistic.name)}};
@@ -53,7 +53,7 @@ void showTimes(const Settings& options)
                   << std::flush;
     }
     for (const auto& [name, count] : {std::pair("oadev", 1'000'000U), {"mdev", 1'000'000U}, {"theo1", 30'000U}})
-        std::cout << fmt::format("{} at all taus, {} samples: {:.3f} s\n", stability::Statistic::named(name).label,
+        std::cout << fmt::format("{} at all taus, {} samples: {:.3f} s\n", clock::Statistic::named(name).label,
                                  grouped(count),
                                  secondsFor(team, ClockRecord{longer.samples.slice(0, count)},
                                             {{"stat", name}, {"taus", "all"}}))

@@ -71,7 +71,7 @@ void showLargeCube(const fs::path& header, const Settings& options)
     std::cout << fmt::format("CP at rank 16 of {:.1f} GB: a peak of {:.2f} times the cube\n", size / 1e9, peak / size);
     const double before = residentBytes();
     const Stopwatch watch;
-    if (ui::firstLookAt(*catalog::load({header}).data))
+    if (ui::firstLookAt(*pipeline::load({header}).data))
         std::cout << fmt::format("Its first picture: {:.0f} ms, and {:.1f}% of the file in memory\n",
                                  1000 * watch.seconds(), 100 * (residentBytes() - before) / size)
                   << std::flush;

@@ -48,7 +48,7 @@ int main(int argc, char** argv)
         const auto secondsOf = [&](const fs::path& file, const Settings& parameters, int runs) {
             double least = HUGE_VAL;
             for (int run = 0; run < runs; ++run)
-                least = std::min(least, catalog::run({{file, {{"undirected", "true"}}}, {}, "graph", parameters},
+                least = std::min(least, pipeline::run({{file, {{"undirected", "true"}}}, {}, "graph", parameters},
                                                      {{"device", device}, {"kernels", kernels}})
                                             .result.seconds.compute);
             return least;

@@ -65,8 +65,8 @@ void useAll(const project::Project& opened)
 {
     for (const project::SavedDataset& dataset : opened.datasets) {
         for (const project::SavedResult& result : dataset.results) {
-            (void)catalog::jsonOf(result.outcome);
-            (void)catalog::commandLineOf(result.outcome.recipe);
+            (void)pipeline::jsonOf(result.outcome);
+            (void)pipeline::commandLineOf(result.outcome.recipe);
             for (const ResultTable& table : result.outcome.result.tables)
                 if (table.table.rows() < 1000 && table.table.columns() < 1000)
                     (void)io::csvOf(table.table);
@@ -85,8 +85,8 @@ void readers(std::string_view bytes)
     else if (choice == 3)
         options = {{"column", "all"}, {"stamps", "sort"}, {"decimal", "comma"}};
     mayRefuse([&] {
-        const catalog::Loaded loaded = catalog::load({path, options});
-        return isSmall(*loaded.data) ? catalog::jsonOf(catalog::describeFile(loaded)) : "";
+        const pipeline::Loaded loaded = pipeline::load({path, options});
+        return isSmall(*loaded.data) ? pipeline::jsonOf(pipeline::describeFile(loaded)) : "";
     });
 }
 
@@ -114,16 +114,16 @@ void texts(std::string_view bytes)
 {
     const fs::path path = written("text.csv", bytes);
     const std::string text(bytes);
-    const stability::Statistic& oadev = stability::Statistic::named("oadev");
+    const clock::Statistic& oadev = clock::Statistic::named("oadev");
     mayRefuse([&] {
         io::Input input(path, {});
         return io::readSheet(input);
     });
     mayRefuse([&] { return io::readSpectra(path); });
-    mayRefuse([&] { return stability::Mask::named(path, oadev); });
+    mayRefuse([&] { return clock::Mask::named(path, oadev); });
     mayRefuse([&] { return graph::VertexProgram::parse("program.cl", text).source(); });
     mayRefuse([&] { return graph::assignmentsIn(text); });
-    mayRefuse([&] { return stability::TauList(text, nullptr).stretches(oadev, 100, 0.1); });
+    mayRefuse([&] { return clock::TauList(text, nullptr).stretches(oadev, 100, 0.1); });
     mayRefuse([&] { return indicesOf(rangesIn(text, 100, "keep-rows")); });
     (void)calendar::fromText(text);
     for (const Analysis& analysis : catalog::analyses())

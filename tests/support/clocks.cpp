@@ -7,7 +7,7 @@ namespace spectau::test {
 
 ClockRecord noiseOf(const Settings& settings)
 {
-    return timing::generateNoise(parsed<timing::NoiseParameters>(settings));
+    return clock::generateNoise(parsed<clock::NoiseParameters>(settings));
 }
 
 ClockRecord phaseRecord(std::vector<double> values, double tau0)

@@ -37,7 +37,7 @@ public:
     /// What is shown.
     [[nodiscard]] const ui::Entry& entry() { return *document().entry(document().current().entry); }
     [[nodiscard]] const ui::ResultEntry& result();
-    [[nodiscard]] const catalog::Outcome& outcome() { return result().outcome(); }
+    [[nodiscard]] const pipeline::Outcome& outcome() { return result().outcome(); }
     [[nodiscard]] ui::FigureView& view() { return m_window.page()->figure()->view(); }
     [[nodiscard]] ui::TableView& table() { return m_window.page()->table()->view(); }
     [[nodiscard]] ui::Selection selection() { return document().selection(document().current().entry); }

@@ -18,9 +18,9 @@ std::filesystem::path Scratch::write(const std::string& name, std::string_view c
     return path(name);
 }
 
-catalog::Loaded Scratch::load(const std::string& name, std::string_view content, const Settings& options) const
+pipeline::Loaded Scratch::load(const std::string& name, std::string_view content, const Settings& options) const
 {
-    return catalog::load({write(name, content), options});
+    return pipeline::load({write(name, content), options});
 }
 
 QString Scratch::refusal(const std::string& name, std::string_view content, const Settings& options) const

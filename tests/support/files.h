@@ -13,7 +13,7 @@ public:
     std::filesystem::path write(const std::string& name, std::string_view content) const;
 
     /// Writes a file and reads it as the product would.
-    [[nodiscard]] catalog::Loaded load(const std::string& name, std::string_view content,
+    [[nodiscard]] pipeline::Loaded load(const std::string& name, std::string_view content,
                                        const Settings& options = {}) const;
 
     /// The status and the message with which that fails.

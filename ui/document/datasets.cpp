@@ -17,12 +17,12 @@ using Purpose = Jobs::Purpose;
 /// A project that lies in a folder of data is passed over.
 std::vector<fs::path> dataFilesAmong(const std::vector<fs::path>& paths)
 {
-    std::vector<fs::path> files = catalog::filesAmong(paths);
+    std::vector<fs::path> files = pipeline::filesAmong(paths);
     std::erase_if(files, project::isProject);
     return files;
 }
 
-bool isDataInItsOwnRight(const catalog::Loaded& file)
+bool isDataInItsOwnRight(const pipeline::Loaded& file)
 {
     if (const auto* table = std::get_if<Table>(file.data.get()))
         return table->columns() > table->rowAnnotations.size();
@@ -33,20 +33,20 @@ bool isDataInItsOwnRight(const catalog::Loaded& file)
 }
 
 /// The table's steps with a file as its sample sheet, if that names its samples and is no dataset in its own right.
-std::optional<catalog::Steps> withSampleSheet(const OpenData& table, const fs::path& path, const std::stop_token& stop)
+std::optional<pipeline::Steps> withSampleSheet(const OpenData& table, const fs::path& path, const std::stop_token& stop)
 {
     if (std::error_code ignored; table.kind() != Kind::Table || fs::file_size(path, ignored) > 1'000'000)
         return std::nullopt;
-    catalog::Steps steps = table.steps;
-    steps.insert(std::ranges::find_if(steps, [](const catalog::StepUse& use) { return use.name != "transpose"; }),
+    pipeline::Steps steps = table.steps;
+    steps.insert(std::ranges::find_if(steps, [](const pipeline::StepUse& use) { return use.name != "transpose"; }),
                  {"sample-sheet", {{"sample-sheet", path.string()}}});
     try {
-        if (isDataInItsOwnRight(catalog::load({path}, {}, stop)))
+        if (isDataInItsOwnRight(pipeline::load({path}, {}, stop)))
             return std::nullopt;
     } catch (const InputError&) { // NOLINT(bugprone-empty-catch): a sheet of nothing but text is no dataset.
     }
     try {
-        (void)catalog::prepare(table.loaded, steps, {.cancel = stop});
+        (void)pipeline::prepare(table.loaded, steps, {.cancel = stop});
         return steps;
     } catch (const InputError&) {
         return std::nullopt;
@@ -168,8 +168,8 @@ void Datasets::runIfQuick(int id, const Action& action)
 Datasets::Make Datasets::remaking(const project::Setup& setup) const
 {
     return [setup](const Supervisor& supervisor) {
-        catalog::Loaded loaded = setup.table ? catalog::derivedInput(setup.source, *setup.table, setup.files)
-                                             : catalog::load(setup.source, {}, supervisor.cancel);
+        pipeline::Loaded loaded = setup.table ? pipeline::derivedInput(setup.source, *setup.table, setup.files)
+                                             : pipeline::load(setup.source, {}, supervisor.cancel);
         return openDataAnyway(std::move(loaded), setup.steps, setup.files, supervisor);
     };
 }
@@ -180,7 +180,7 @@ void Datasets::open(const std::vector<fs::path>& paths)
     const auto work = [=, this, data = m_document.entry(shown) ? m_document.entry(shown)->data : nullptr](
                           const Supervisor& supervisor) -> Jobs::Delivery {
         const std::vector<fs::path> files = dataFilesAmong(paths);
-        const std::optional<catalog::Steps> steps =
+        const std::optional<pipeline::Steps> steps =
             data && files.size() == 1 ? withSampleSheet(*data, files[0], supervisor.cancel) : std::nullopt;
         return [=, this] {
             if (steps && m_document.entry(shown) && m_document.entry(shown)->data == data) {
@@ -202,7 +202,7 @@ int Datasets::openFile(const Action& action, const fs::path& path, bool isFirst,
     const int id =
         add(action, {(path.has_filename() ? path : path.parent_path()).filename().string(), {path}}, isFirst);
     const auto make = [=, this](const Supervisor& supervisor) {
-        catalog::Loaded loaded = catalog::load({path}, {}, supervisor.cancel);
+        pipeline::Loaded loaded = pipeline::load({path}, {}, supervisor.cancel);
         if (const std::optional<Figure> figure = firstLookAt(*loaded.data)) {
             m_jobs.onGuiThread([=, this, look = std::make_shared<const Figure>(*figure)] {
                 if (m_document.status(id).isReading)
@@ -232,8 +232,8 @@ void Datasets::openExample(const examples::Example& example)
                         .parameters = {{example.analysis, parameters}}},
                        true);
     const auto make = [&example, folder](const Supervisor& supervisor) {
-        return openData(catalog::load({examples::write(example, folder)}, {}, supervisor.cancel),
-                        catalog::stepsIn(example.parameters), supervisor);
+        return openData(pipeline::load({examples::write(example, folder)}, {}, supervisor.cancel),
+                        pipeline::stepsIn(example.parameters), supervisor);
     };
     readFirst(id, make, [=, this] { m_runner.run(id, action, {.isLive = true}); });
 }
@@ -266,8 +266,8 @@ void Datasets::openText(const Action& action, const std::string& name, const std
 void Datasets::openTable(Item item, const std::string& table)
 {
     const std::shared_ptr<const Entry> parent = m_document.entry(item.entry);
-    const catalog::Outcome outcome = parent->located(parent->results.at(item.result));
-    const catalog::Loaded loaded = catalog::tableOf(outcome, table);
+    const pipeline::Outcome outcome = parent->located(parent->results.at(item.result));
+    const pipeline::Loaded loaded = pipeline::tableOf(outcome, table);
     const std::string title = std::ranges::find(outcome.result.tables, table, &ResultTable::name)->title;
     const bool isCurrent = io::haveSameContent(parent->files, outcome.input.files);
     const bool isGraph = kindOf(*loaded.data) == Kind::Graph;
@@ -282,11 +282,11 @@ void Datasets::openTable(Item item, const std::string& table)
     readFirst(id, remaking(setup), [=, this] { runIfQuick(id, action); });
 }
 
-std::optional<catalog::StepUse> Datasets::cropOf(int id, bool keepsSelected)
+std::optional<pipeline::StepUse> Datasets::cropOf(int id, bool keepsSelected)
 {
     const std::shared_ptr<const Entry> entry = m_document.entry(id);
     const Selection selection = m_document.selection(id);
-    catalog::StepUse crop{"crop"};
+    pipeline::StepUse crop{"crop"};
     for (const Domain domain : {Domain::Rows, Domain::Columns}) {
         if (selection[domain].count() == 0)
             continue;
@@ -302,7 +302,7 @@ std::optional<catalog::StepUse> Datasets::cropOf(int id, bool keepsSelected)
 
 void Datasets::openSelection(int parentId)
 {
-    const std::optional<catalog::StepUse> crop = cropOf(parentId, true);
+    const std::optional<pipeline::StepUse> crop = cropOf(parentId, true);
     if (!crop)
         return;
     const std::shared_ptr<const Entry> parent = m_document.entry(parentId);
@@ -312,7 +312,7 @@ void Datasets::openSelection(int parentId)
     openPrepared(Action("Make a dataset of the selection"), setup, parent->data->loaded);
 }
 
-void Datasets::openPrepared(const Action& action, const project::Setup& setup, const catalog::Loaded& loaded, bool runs)
+void Datasets::openPrepared(const Action& action, const project::Setup& setup, const pipeline::Loaded& loaded, bool runs)
 {
     const int id = add(action, setup, true);
     readFirst(
@@ -322,8 +322,8 @@ void Datasets::openPrepared(const Action& action, const project::Setup& setup, c
 
 void Datasets::cropToSelection(int id, bool keepsSelected)
 {
-    if (const std::optional<catalog::StepUse> crop = cropOf(id, keepsSelected)) {
-        catalog::Steps steps = m_document.entry(id)->steps;
+    if (const std::optional<pipeline::StepUse> crop = cropOf(id, keepsSelected)) {
+        pipeline::Steps steps = m_document.entry(id)->steps;
         // A drift is to be that of the samples that stay.
         steps.insert(steps.end() - (!steps.empty() && steps.back().name == "remove" ? 1 : 0), *crop);
         setSteps(id, steps, keepsSelected ? "Keep the selection" : "Leave out the selection");
@@ -345,7 +345,7 @@ void Datasets::applyToFiles(Item item, const std::vector<fs::path>& paths)
                 m_document.setCurrent(item, *done);
         };
         for (const fs::path& file : files) {
-            catalog::Recipe recipe = model.outcome().recipe;
+            pipeline::Recipe recipe = model.outcome().recipe;
             recipe.input.path = file;
             const int id = add(action,
                                {.name = file.filename().string(),
@@ -353,14 +353,14 @@ void Datasets::applyToFiles(Item item, const std::vector<fs::path>& paths)
                                 .analysis = recipe.analysis,
                                 .parameters = {{recipe.analysis, recipe.parameters}},
                                 .looks = dataLooks,
-                                .ownSteps = {{recipe.analysis, catalog::ownStepsIn(recipe.steps)}}},
+                                .ownSteps = {{recipe.analysis, pipeline::ownStepsIn(recipe.steps)}}},
                                false);
             const auto make = [recipe, team = m_runner.team()](const Supervisor& supervisor) {
-                catalog::Loaded loaded = catalog::inputOf(recipe, team, supervisor);
+                pipeline::Loaded loaded = pipeline::inputOf(recipe, team, supervisor);
                 // The analysis has said what the file is, and a later reading must take it for the same.
                 if (recipe.input.stages.empty() && std::ranges::count(loaded.notices, "kind", &Notice::setting) > 0)
                     loaded.source.options["kind"] = nameOf(kindOf(*loaded.data));
-                return openData(std::move(loaded), catalog::stepsOfDataset(recipe.steps), supervisor);
+                return openData(std::move(loaded), pipeline::stepsOfDataset(recipe.steps), supervisor);
             };
             readFirst(id, make,
                       [=, this] { m_runner.run(id, action, {.shows = false, .model = model, .then = compare}); });
@@ -428,7 +428,7 @@ void Datasets::seekMissingIn(const fs::path& folder, const Action& action)
     }
 }
 
-void Datasets::setSteps(int id, const catalog::Steps& steps, const QString& label)
+void Datasets::setSteps(int id, const pipeline::Steps& steps, const QString& label)
 {
     const auto make = [old = m_document.entry(id)->data, steps](const Supervisor& supervisor) {
         return openDataAnyway(old->loaded, steps, {}, supervisor);

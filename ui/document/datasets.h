@@ -23,7 +23,7 @@ public:
                   const std::function<std::string()>& make);
     /// A new dataset from data that have been read already, with steps of its own. Its analysis `runs`, or does if
     /// quick.
-    void openPrepared(const Action& action, const project::Setup& setup, const catalog::Loaded& loaded,
+    void openPrepared(const Action& action, const project::Setup& setup, const pipeline::Loaded& loaded,
                       bool runs = false);
     /// One of a result's tables, as the input of further analyses.
     void openTable(Item item, const std::string& table);
@@ -39,7 +39,7 @@ public:
     /// Reads it from where it has been moved to. Other missing files are then sought there too.
     void relocate(int entry, const std::filesystem::path& path);
 
-    void setSteps(int entry, const catalog::Steps& steps, const QString& label);
+    void setSteps(int entry, const pipeline::Steps& steps, const QString& label);
     /// Adds a crop step for the selection, or for all but the selection.
     void cropToSelection(int entry, bool keepsSelected);
 
@@ -58,7 +58,7 @@ private:
     void runIfQuick(int id, const Action& action);
     void seekMissingIn(const std::filesystem::path& folder, const Action& action);
     [[nodiscard]] Make remaking(const project::Setup& setup) const;
-    [[nodiscard]] std::optional<catalog::StepUse> cropOf(int id, bool keepsSelected);
+    [[nodiscard]] std::optional<pipeline::StepUse> cropOf(int id, bool keepsSelected);
 
     Document& m_document;
     Jobs& m_jobs;

@@ -11,17 +11,17 @@ bool readAlike(const Settings& some, const Settings& others)
     return withoutDefaults(options, some) == withoutDefaults(options, others);
 }
 
-catalog::Steps thoseThatMoveItems(const catalog::Steps& steps)
+pipeline::Steps thoseThatMoveItems(const pipeline::Steps& steps)
 {
-    catalog::Steps moving = catalog::inEffect(steps);
-    std::erase_if(moving, [](const catalog::StepUse& use) {
+    pipeline::Steps moving = pipeline::inEffect(steps);
+    std::erase_if(moving, [](const pipeline::StepUse& use) {
         return !std::ranges::find(catalog::steps(), use.name, &steps::Step::name)->changesItems;
     });
     return moving;
 }
 
 bool haveSameItems(const Entry& entry, const io::InputFiles& files, const Settings& options,
-                   const catalog::Steps& steps)
+                   const pipeline::Steps& steps)
 {
     return io::haveSameContent(entry.files, files) && readAlike(entry.source.options, options) &&
            thoseThatMoveItems(entry.steps) == thoseThatMoveItems(steps);
@@ -58,12 +58,12 @@ void Entry::adopt(const std::shared_ptr<const OpenData>& opened)
         parameters.emplace(each, withoutDefaults(catalog::analysis(each).parameters, settings));
     ownSteps.clear();
     for (const auto& [each, flags] : data->proposal.ownSteps)
-        ownSteps[each] = catalog::withOwnSteps({}, catalog::stepsIn(flags));
+        ownSteps[each] = pipeline::withOwnSteps({}, pipeline::stepsIn(flags));
 }
 
-catalog::Steps Entry::ownStepsOf(const std::string& command) const
+pipeline::Steps Entry::ownStepsOf(const std::string& command) const
 {
-    return ownSteps.contains(command) ? ownSteps.at(command) : catalog::Steps();
+    return ownSteps.contains(command) ? ownSteps.at(command) : pipeline::Steps();
 }
 
 Presentation Entry::presentationOf(const ResultEntry* result) const
@@ -75,16 +75,16 @@ Presentation Entry::presentationOf(const ResultEntry* result) const
     if (result)
         fitting.push_back({&result->outcome()});
     for (auto each = results.rbegin(); each != results.rend(); ++each)
-        if (const catalog::Outcome& outcome = each->second.outcome();
+        if (const pipeline::Outcome& outcome = each->second.outcome();
             (!result || each->second.open != result->open) && outcome.recipe.analysis == "graph" &&
             io::haveSameContent(files, outcome.input.files) && readAlike(source.options, outcome.recipe.input.options))
             fitting.push_back({&outcome, whyOutOfDate(each->second).isEmpty()});
     return withGraph(own, *data->presentation.vertices, fitting, result != nullptr);
 }
 
-catalog::Outcome Entry::located(const ResultEntry& result) const
+pipeline::Outcome Entry::located(const ResultEntry& result) const
 {
-    catalog::Outcome outcome = result.outcome();
+    pipeline::Outcome outcome = result.outcome();
     outcome.recipe.input.path = source.path;
     if (io::haveSameContent(files, outcome.input.files))
         outcome.input.files = files;
@@ -95,7 +95,7 @@ catalog::Outcome Entry::located(const ResultEntry& result) const
 
 bool Entry::feeds(const Entry& other) const
 {
-    const std::vector<catalog::Stage>& stages = other.source.stages;
+    const std::vector<pipeline::Stage>& stages = other.source.stages;
     const auto isOfOther = [&](const io::InputFile& file) {
         return file.isOfStep || std::ranges::count(other.files, file.sha256, &io::InputFile::sha256) > 0;
     };
@@ -115,50 +115,50 @@ std::string Entry::cropListOf(const Marks& items) const
     return Marks(std::move(flags)).text();
 }
 
-bool Entry::wouldShiftACrop(const catalog::Steps& others) const
+bool Entry::wouldShiftACrop(const pipeline::Steps& others) const
 {
-    const catalog::Steps now = thoseThatMoveItems(steps);
-    const catalog::Steps then = thoseThatMoveItems(others);
+    const pipeline::Steps now = thoseThatMoveItems(steps);
+    const pipeline::Steps then = thoseThatMoveItems(others);
     const auto [first, otherFirst] = std::ranges::mismatch(now, then);
     return data->kind() != Kind::Graph &&
-           std::any_of(first, now.end(), [&, from = otherFirst](const catalog::StepUse& use) {
+           std::any_of(first, now.end(), [&, from = otherFirst](const pipeline::StepUse& use) {
                return use.name == "crop" && std::find(from, then.end(), use) != then.end();
            });
 }
 
 QString Entry::whyOutOfDate(const ResultEntry& result) const
 {
-    const catalog::Outcome& outcome = result.outcome();
+    const pipeline::Outcome& outcome = result.outcome();
     if (!files.empty() && std::ranges::count(outcome.input.files, files[0].sha256, &io::InputFile::sha256) == 0)
         return "The file has changed since this was computed.";
     if (!readAlike(source.options, outcome.recipe.input.options))
         return "The import options have changed since this was computed.";
     if (data && data->prepared.failure)
         return data->stepFailure();
-    if (catalog::inEffect(steps) != catalog::stepsOfDataset(outcome.recipe.steps))
+    if (pipeline::inEffect(steps) != pipeline::stepsOfDataset(outcome.recipe.steps))
         return "The steps have changed since this was computed.";
     std::vector<std::string> names = io::namesOfChanged(outcome.input.files, files);
     for (const io::InputFile& file : outcome.ownFiles)
         if (file.isStale)
             names.push_back(file.path.filename().string());
-    return names.empty() ? QString() : qText(catalog::changeOf(names) + " since this was computed.");
+    return names.empty() ? QString() : qText(pipeline::changeOf(names) + " since this was computed.");
 }
 
 bool Entry::isLinkedWith(const ResultEntry& result) const
 {
-    const catalog::Outcome& outcome = result.outcome();
-    const catalog::Steps own = thoseThatMoveItems(catalog::ownStepsIn(outcome.recipe.steps));
+    const pipeline::Outcome& outcome = result.outcome();
+    const pipeline::Steps own = thoseThatMoveItems(pipeline::ownStepsIn(outcome.recipe.steps));
     return data && !data->prepared.failure &&
            haveSameItems(*this, outcome.input.files, outcome.recipe.input.options,
-                         catalog::stepsOfDataset(outcome.recipe.steps)) &&
+                         pipeline::stepsOfDataset(outcome.recipe.steps)) &&
            (own.empty() ||
-            (data->kind() == Kind::Table && std::ranges::count(own, "transpose", &catalog::StepUse::name) == 0));
+            (data->kind() == Kind::Table && std::ranges::count(own, "transpose", &pipeline::StepUse::name) == 0));
 }
 
 ItemMap Entry::itemsOf(const ResultEntry& result) const
 {
-    const catalog::Outcome& outcome = result.outcome();
-    if (!isLinkedWith(result) || thoseThatMoveItems(catalog::ownStepsIn(outcome.recipe.steps)).empty())
+    const pipeline::Outcome& outcome = result.outcome();
+    if (!isLinkedWith(result) || thoseThatMoveItems(pipeline::ownStepsIn(outcome.recipe.steps)).empty())
         return {};
     return {std::get<Table>(*data->prepared.data), std::get<Table>(*outcome.prepared)};
 }

@@ -9,13 +9,13 @@ namespace spectau::ui {
 
 /// A dataset in memory, after its steps, and ready to be shown.
 struct OpenData {
-    catalog::Loaded loaded;
-    catalog::Steps steps;
-    catalog::Prepared prepared;
+    pipeline::Loaded loaded;
+    pipeline::Steps steps;
+    pipeline::Prepared prepared;
     Facts summary; ///< Of the prepared data.
     Notices notices;
     Presentation presentation;
-    catalog::Proposal proposal; ///< For the data as they were read.
+    pipeline::Proposal proposal; ///< For the data as they were read.
 
     [[nodiscard]] Kind kind() const { return kindOf(*prepared.data); }
     /// If a step fails, a sentence that names it; else nothing. No analysis runs on such data, and none are exported.
@@ -23,7 +23,7 @@ struct OpenData {
 };
 
 struct OpenResult {
-    catalog::Outcome outcome; ///< Without the input's values.
+    pipeline::Outcome outcome; ///< Without the input's values.
     Presentation presentation;
 };
 
@@ -31,7 +31,7 @@ struct ResultEntry {
     std::shared_ptr<const OpenResult> open;
     project::Remarks remarks = {};
 
-    [[nodiscard]] const catalog::Outcome& outcome() const { return open->outcome; }
+    [[nodiscard]] const pipeline::Outcome& outcome() const { return open->outcome; }
     /// The user's, or else the usual one.
     [[nodiscard]] QString title() const;
 };
@@ -48,10 +48,10 @@ struct Entry : project::Setup {
     [[nodiscard]] Presentation presentationOf(const ResultEntry* result) const;
 
     /// The steps that the next result of an analysis will have besides the dataset's.
-    [[nodiscard]] catalog::Steps ownStepsOf(const std::string& name) const;
+    [[nodiscard]] pipeline::Steps ownStepsOf(const std::string& name) const;
 
     /// A result's outcome, on the files where those are now.
-    [[nodiscard]] catalog::Outcome located(const ResultEntry& result) const;
+    [[nodiscard]] pipeline::Outcome located(const ResultEntry& result) const;
     /// Why a result is not what a run would give now; empty if it is.
     [[nodiscard]] QString whyOutOfDate(const ResultEntry& result) const;
     /// Whether the other's data are a table of one of this one's results.
@@ -59,7 +59,7 @@ struct Entry : project::Setup {
     /// Items of the data as a crop counts them.
     [[nodiscard]] std::string cropListOf(const Marks& items) const;
     /// Whether with those steps a crop that is left as it is would count among other items than now.
-    [[nodiscard]] bool wouldShiftACrop(const catalog::Steps& others) const;
+    [[nodiscard]] bool wouldShiftACrop(const pipeline::Steps& others) const;
     /// Whether a result's rows and columns are among those of the data now, so that a selection holds for both.
     [[nodiscard]] bool isLinkedWith(const ResultEntry& result) const;
     /// Which of them a linked result has.

@@ -67,19 +67,19 @@ void Follower::read(int id, Log& log)
     };
     const auto work = [=, this, entry = m_document.entry(id), team = m_runner.team()](const Supervisor& supervisor) {
         const Stopwatch watch;
-        catalog::Source source = entry->source;
+        pipeline::Source source = entry->source;
         source.options["growing"] = "true";
-        Reading reading{entry, openData(catalog::load(source, {Kind::Clock}, supervisor.cancel), entry->steps,
+        Reading reading{entry, openData(pipeline::load(source, {Kind::Clock}, supervisor.cancel), entry->steps,
                                         {.cancel = supervisor.cancel})};
         // Bytes that are mapped have changed with their file, and may be gone.
         if (const system::Bytes& old = entry->files[0].bytes;
-            !old.isMapped && !catalog::continues(old.view, reading.data->loaded.files[0].bytes.view))
+            !old.isMapped && !pipeline::continues(old.view, reading.data->loaded.files[0].bytes.view))
             project::store(reading.earlier = entry->files);
         for (const auto& [resultId, result] : entry->results) {
             if (!result.remarks.isLive)
                 continue;
-            const catalog::Recipe& old = result.outcome().recipe;
-            reading.results[resultId] = openedResult(catalog::run({source, entry->steps, old.analysis, old.parameters},
+            const pipeline::Recipe& old = result.outcome().recipe;
+            reading.results[resultId] = openedResult(pipeline::run({source, entry->steps, old.analysis, old.parameters},
                                                                   team, {.cancel = supervisor.cancel},
                                                                   &reading.data->loaded, &reading.data->prepared),
                                                      result);

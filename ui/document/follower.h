@@ -24,7 +24,7 @@ signals:
 
 private:
     struct Log {
-        catalog::FileWatch watch;
+        pipeline::FileWatch watch;
         std::weak_ptr<const OpenData> delivered;
         bool isBeingRead = false;
         double rest = 0; ///< Seconds to wait, so that a long log does not keep the machine busy.

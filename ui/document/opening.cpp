@@ -6,15 +6,15 @@
 namespace spectau::ui {
 namespace {
 
-using Prepare = catalog::Prepared (*)(const catalog::Loaded&, const catalog::Steps&, const Supervisor&);
+using Prepare = pipeline::Prepared (*)(const pipeline::Loaded&, const pipeline::Steps&, const Supervisor&);
 
-OpenData made(catalog::Loaded loaded, catalog::Steps steps, Prepare prepare, const Supervisor& supervisor)
+OpenData made(pipeline::Loaded loaded, pipeline::Steps steps, Prepare prepare, const Supervisor& supervisor)
 {
     const std::stop_token& stop = supervisor.cancel;
     io::addChecksums(loaded.files, stop);
     if (loaded.summary.empty())
         loaded.summary = summarise(*loaded.data);
-    for (catalog::StepUse& use : steps)
+    for (pipeline::StepUse& use : steps)
         use.isOwn = false; // A new dataset may start from all the steps of a result.
     OpenData data{.loaded = std::move(loaded), .steps = std::move(steps)};
     data.prepared = prepare(data.loaded, data.steps, supervisor);
@@ -26,48 +26,48 @@ OpenData made(catalog::Loaded loaded, catalog::Steps steps, Prepare prepare, con
     if (const auto& failure = data.prepared.failure)
         data.notices.push_back({data.stepFailure().toStdString() + " These are the data that go into it.",
                                 catalog::step(data.steps[failure->step].name, data.kind()).parameters[0].name});
-    for (const Notices& some : {data.loaded.assumptions, catalog::withoutAdviceTaken(data.loaded.notices, data.steps),
+    for (const Notices& some : {data.loaded.assumptions, pipeline::withoutAdviceTaken(data.loaded.notices, data.steps),
                                 data.prepared.effects.warnings})
         data.notices.insert(data.notices.end(), some.begin(), some.end());
     throwIfStopped(stop);
     data.presentation = presentData(dataset, stop);
-    data.proposal = catalog::proposalFor(*data.loaded.data, data.loaded.format);
+    data.proposal = pipeline::proposalFor(*data.loaded.data, data.loaded.format);
     return data;
 }
 
 } // namespace
 
-std::shared_ptr<const OpenData> openData(catalog::Loaded loaded, catalog::Steps steps, const Supervisor& supervisor)
+std::shared_ptr<const OpenData> openData(pipeline::Loaded loaded, pipeline::Steps steps, const Supervisor& supervisor)
 {
-    return std::make_shared<const OpenData>(made(std::move(loaded), std::move(steps), catalog::prepare, supervisor));
+    return std::make_shared<const OpenData>(made(std::move(loaded), std::move(steps), pipeline::prepare, supervisor));
 }
 
-std::shared_ptr<const OpenData> openDataAnyway(catalog::Loaded loaded, catalog::Steps steps,
+std::shared_ptr<const OpenData> openDataAnyway(pipeline::Loaded loaded, pipeline::Steps steps,
                                                const io::InputFiles& earlier, const Supervisor& supervisor)
 {
     const Kind kind = kindOf(*loaded.data);
-    std::erase_if(steps, [&](const catalog::StepUse& use) {
+    std::erase_if(steps, [&](const pipeline::StepUse& use) {
         return std::ranges::none_of(catalog::steps(), [&](const steps::Step& step) {
             return step.name == use.name && step.kind == kind &&
                    withoutDefaults(step.parameters, use.settings) ==
                        withoutDefaults(catalog::parametersOfStep(use.name), use.settings);
         });
     });
-    OpenData data = made(std::move(loaded), std::move(steps), catalog::prepareUntilFailure, supervisor);
+    OpenData data = made(std::move(loaded), std::move(steps), pipeline::prepareUntilFailure, supervisor);
     if (earlier.empty() || data.prepared.failure)
         return std::make_shared<const OpenData>(std::move(data));
     const io::InputFiles files = data.prepared.filesWith(data.loaded.files);
     if (const std::vector<std::string> changed = io::namesOfChanged(earlier, files); !changed.empty()) {
         const bool isMain = changed == std::vector{files[0].path.filename().string()};
         data.notices.insert(data.notices.begin(), {isMain ? "The file has changed since it was last read."
-                                                          : catalog::changeOf(changed) + " since the last reading."});
+                                                          : pipeline::changeOf(changed) + " since the last reading."});
     }
     return std::make_shared<const OpenData>(std::move(data));
 }
 
-std::shared_ptr<const OpenData> openDataAsProposed(catalog::Loaded loaded, const Supervisor& supervisor)
+std::shared_ptr<const OpenData> openDataAsProposed(pipeline::Loaded loaded, const Supervisor& supervisor)
 {
-    const catalog::Steps steps = catalog::stepsIn(catalog::proposalFor(*loaded.data, loaded.format).steps);
+    const pipeline::Steps steps = pipeline::stepsIn(pipeline::proposalFor(*loaded.data, loaded.format).steps);
     return openDataAnyway(std::move(loaded), steps, {}, supervisor);
 }
 

@@ -6,16 +6,16 @@
 namespace spectau::ui {
 
 /// Applies the steps, and builds the figures. Throws what a step throws.
-[[nodiscard]] std::shared_ptr<const OpenData> openData(catalog::Loaded loaded, catalog::Steps steps,
+[[nodiscard]] std::shared_ptr<const OpenData> openData(pipeline::Loaded loaded, pipeline::Steps steps,
                                                        const Supervisor& supervisor);
 
 /// The same, but a step that fails stays in the list with its error, and the data are those that go into it. Steps for
 /// another kind of data are dropped. If the files are not the `earlier` ones, a notice says so.
-[[nodiscard]] std::shared_ptr<const OpenData> openDataAnyway(catalog::Loaded loaded, catalog::Steps steps,
+[[nodiscard]] std::shared_ptr<const OpenData> openDataAnyway(pipeline::Loaded loaded, pipeline::Steps steps,
                                                              const io::InputFiles& earlier,
                                                              const Supervisor& supervisor);
 
 /// With the steps that are usual for such data.
-[[nodiscard]] std::shared_ptr<const OpenData> openDataAsProposed(catalog::Loaded loaded, const Supervisor& supervisor);
+[[nodiscard]] std::shared_ptr<const OpenData> openDataAsProposed(pipeline::Loaded loaded, const Supervisor& supervisor);
 
 } // namespace spectau::ui

@@ -21,19 +21,19 @@ bool isSmall(const Dataset& data)
 }
 
 /// Graph algorithms have little in common, so each counts as an analysis of its own.
-std::string sortOf(const catalog::Recipe& recipe)
+std::string sortOf(const pipeline::Recipe& recipe)
 {
     return recipe.analysis == "graph" ? recipe.parameters.at("algorithm") : recipe.analysis;
 }
 
-catalog::Recipe recipeOf(const Entry& entry)
+pipeline::Recipe recipeOf(const Entry& entry)
 {
     const auto set = entry.parameters.find(entry.analysis);
     Settings parameters = set == entry.parameters.end() ? Settings() : set->second;
     for (const Parameter& parameter : catalog::analysis(entry.analysis).parameters)
         if (parameter.isRequired())
             parameters.emplace(parameter.name, parameter.suggestion);
-    return {entry.source, catalog::withOwnSteps(entry.steps, entry.ownStepsOf(entry.analysis)), entry.analysis,
+    return {entry.source, pipeline::withOwnSteps(entry.steps, entry.ownStepsOf(entry.analysis)), entry.analysis,
             parameters};
 }
 
@@ -49,7 +49,7 @@ int lastLike(const Entry& entry)
 
 } // namespace
 
-std::shared_ptr<const OpenResult> openedResult(catalog::Outcome outcome, const std::optional<ResultEntry>& model)
+std::shared_ptr<const OpenResult> openedResult(pipeline::Outcome outcome, const std::optional<ResultEntry>& model)
 {
     outcome.forgetValues();
     Presentation presentation = presentResult(outcome);
@@ -90,12 +90,12 @@ bool Runner::isQuick(int id) const
         graph && isOneOf(sort, {"betweenness", "closeness", "layout"}))
         return graph->vertexCount() * graph->edgeCount() < 100'000'000;
     // Every analysis of a clock is quick, until its settings make it slow.
-    return catalog::isQuickToAnalyse(*entry->data->prepared.data) &&
+    return pipeline::isQuickToAnalyse(*entry->data->prepared.data) &&
            (entry->data->proposal.analysis == entry->analysis || entry->data->kind() == Kind::Clock);
 }
 
 void Runner::run(int id, const std::string& analysis, const Settings& parameters, const std::function<void(Item)>& then,
-                 const std::optional<catalog::Steps>& ownSteps)
+                 const std::optional<pipeline::Steps>& ownSteps)
 {
     const Action action("Run " + titleOf({.analysis = analysis, .parameters = parameters}));
     setUp(id, action, analysis, parameters, ownSteps.value_or(m_document.entry(id)->ownStepsOf(analysis)));
@@ -116,9 +116,9 @@ void Runner::run(int id, const Action& action, const Options& given)
     };
     if (entry->data->prepared.failure)
         return setError(entry->data->stepFailure());
-    catalog::Recipe recipe = recipeOf(*entry);
+    pipeline::Recipe recipe = recipeOf(*entry);
     recipe.parameters = given.parameters.value_or(recipe.parameters);
-    const std::vector<std::string> programs = catalog::programsIn({{}, {}, recipe.analysis, recipe.parameters});
+    const std::vector<std::string> programs = pipeline::programsIn({{}, {}, recipe.analysis, recipe.parameters});
     if (!programs.empty() && !m_trusted.contains(programs[0]))
         return emit consentNeeded(qText(programs[0]), [=, this] {
             trust(programs[0]);
@@ -139,7 +139,7 @@ void Runner::run(int id, const Action& action, const Options& given)
             return runInChild(graph, parameters, devices, cancel);
         };
         const auto open =
-            openedResult(catalog::run(recipe, team, supervisor, &data->loaded, &data->prepared), options.model);
+            openedResult(pipeline::run(recipe, team, supervisor, &data->loaded, &data->prepared), options.model);
         return [=, this] { add(id, action, options, open); };
     };
     setError({});
@@ -160,7 +160,7 @@ bool Runner::follow(int id, const Action& action, const ResultEntry* shown)
     const std::shared_ptr<const Entry> entry = m_document.entry(id);
     bool followsShown = false;
     for (const auto& [resultId, result] : entry->results) {
-        const catalog::Outcome& outcome = result.outcome();
+        const pipeline::Outcome& outcome = result.outcome();
         if (entry->analysis != "graph" || outcome.recipe.analysis != "graph" || !result.remarks.isLive ||
             isOneOf(sortOf(outcome.recipe), {"program", sortOf(recipeOf(*entry))}) ||
             outcome.result.seconds.compute >= quickSeconds || entry->whyOutOfDate(result).isEmpty())
@@ -179,14 +179,14 @@ bool Runner::follow(int id, const Action& action, const ResultEntry* shown)
 void Runner::add(int id, const Action& action, const Options& options, const std::shared_ptr<const OpenResult>& open)
 {
     const std::shared_ptr<const Entry> entry = m_document.entry(id);
-    const catalog::Recipe& recipe = open->outcome.recipe;
+    const pipeline::Recipe& recipe = open->outcome.recipe;
     ResultEntry result{open,
                        {.looks = options.model ? options.model->remarks.looks : Looks(), .isLive = options.isLive}};
 
     // A run that stays takes the place of a live result that is just the same.
     Item item{id, 0};
     for (const auto& [resultId, other] : entry->results) {
-        const catalog::Recipe& its = other.outcome().recipe;
+        const pipeline::Recipe& its = other.outcome().recipe;
         if (other.remarks.isLive && sortOf(its) == sortOf(recipe) && (options.isLive || its == recipe)) {
             item.result = resultId;
             if (options.model && options.model->open == other.open)
@@ -210,10 +210,10 @@ void Runner::add(int id, const Action& action, const Options& options, const std
 }
 
 void Runner::setUp(int id, const Action& action, const std::string& analysis, const Settings& parameters,
-                   const catalog::Steps& ownSteps)
+                   const pipeline::Steps& ownSteps)
 {
     const Entry& entry = *m_document.entry(id);
-    const catalog::Steps steps = catalog::withOwnSteps({}, ownSteps);
+    const pipeline::Steps steps = pipeline::withOwnSteps({}, ownSteps);
     if (entry.analysis == analysis && entry.parameters.contains(analysis) &&
         entry.parameters.at(analysis) == parameters && entry.ownStepsOf(analysis) == steps)
         return;
@@ -231,7 +231,7 @@ void Runner::choose(int id, const std::string& analysis)
 }
 
 void Runner::setParameters(int id, const std::string& analysis, const Settings& parameters,
-                           const catalog::Steps& ownSteps)
+                           const pipeline::Steps& ownSteps)
 {
     const Action action("Change parameters");
     setUp(id, action, analysis, parameters, ownSteps);
@@ -248,7 +248,7 @@ void Runner::setNames(Item item, std::vector<std::string> names)
 {
     const std::shared_ptr<const OpenResult> old = m_document.result(item)->open;
     const auto work = [this, item, old, names = std::move(names)](const Supervisor&) -> Jobs::Delivery {
-        catalog::Outcome outcome = old->outcome;
+        pipeline::Outcome outcome = old->outcome;
         outcome.result.names = names;
         return [this, item, old, open = openedResult(std::move(outcome), {})] {
             const ResultEntry* now = m_document.result(item);

@@ -8,7 +8,7 @@
 namespace spectau::ui {
 
 /// An outcome ready to be shown, without its input's values. It takes the names of the model's parts.
-[[nodiscard]] std::shared_ptr<const OpenResult> openedResult(catalog::Outcome outcome,
+[[nodiscard]] std::shared_ptr<const OpenResult> openedResult(pipeline::Outcome outcome,
                                                              const std::optional<ResultEntry>& model);
 
 /// Starts analyses, and puts their results into the document.
@@ -35,7 +35,7 @@ public:
     /// Sets an analysis up, with parameters that have been checked, and runs it for a result that stays. If the data
     /// are being changed, it waits for that. With no `ownSteps`, those that the analysis has stay.
     void run(int entry, const std::string& analysis, const Settings& parameters,
-             const std::function<void(Item)>& then = {}, const std::optional<catalog::Steps>& ownSteps = {});
+             const std::function<void(Item)>& then = {}, const std::optional<pipeline::Steps>& ownSteps = {});
 
     /// Runs again the quick live results of a graph's other algorithms, since one drawing shows several of them.
     /// Returns whether `shown` is among those.
@@ -50,7 +50,7 @@ public:
     void choose(int entry, const std::string& analysis);
     /// They must have been checked. A quick analysis then runs live.
     void setParameters(int entry, const std::string& analysis, const Settings& parameters,
-                       const catalog::Steps& ownSteps);
+                       const pipeline::Steps& ownSteps);
 
     /// Makes a live result one that stays.
     void keep(Item item);
@@ -73,7 +73,7 @@ signals:
 
 private:
     void setUp(int entry, const Action& action, const std::string& analysis, const Settings& parameters,
-               const catalog::Steps& ownSteps);
+               const pipeline::Steps& ownSteps);
     void add(int entry, const Action& action, const Options& options, const std::shared_ptr<const OpenResult>& open);
 
     Document& m_document;

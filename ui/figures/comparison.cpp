@@ -35,8 +35,8 @@ Columns differingSettings(const std::vector<Compared>& results)
 {
     Columns columns(results.size());
     for (std::size_t i = 0; i < results.size(); ++i) {
-        const catalog::Outcome& outcome = *results[i].outcome;
-        const catalog::Recipe& recipe = outcome.recipe;
+        const pipeline::Outcome& outcome = *results[i].outcome;
+        const pipeline::Recipe& recipe = outcome.recipe;
         const auto add = [&](const std::vector<Parameter>& parameters, const Settings& settings) {
             for (const Parameter& parameter : parameters)
                 if (const std::string value = settings.contains(parameter.name) ? settings.at(parameter.name) : "";
@@ -50,7 +50,7 @@ Columns differingSettings(const std::vector<Compared>& results)
         columns.set(i, "Analysis", catalog::analysis(recipe.analysis).title);
         add(catalog::analysis(recipe.analysis).parameters, recipe.parameters);
         std::vector<std::string> steps;
-        for (const catalog::StepUse& use : recipe.steps)
+        for (const pipeline::StepUse& use : recipe.steps)
             steps.push_back(titleOf(use, kindOf(*outcome.prepared)).toStdString());
         columns.set(i, "Steps", steps.empty() ? "No steps" : joined(steps, "; "));
         add(parametersOf<io::ReadOptions>(), recipe.input.options);

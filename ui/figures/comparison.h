@@ -7,7 +7,7 @@ namespace spectau::ui {
 struct Compared {
     QString dataset;
     QString title; ///< The user's own, or empty.
-    const catalog::Outcome* outcome;
+    const pipeline::Outcome* outcome;
     std::vector<Figure> figures;
 };
 

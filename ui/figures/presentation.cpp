@@ -31,13 +31,13 @@ Parts componentsIn(const Table& table, const QString& prefix)
             [values = table.values](std::size_t part) { return values.column(part); }};
 }
 
-void describeFactors(Presentation& presentation, const catalog::Outcome& outcome)
+void describeFactors(Presentation& presentation, const pipeline::Outcome& outcome)
 {
     const auto* tensor = std::get_if<Tensor>(outcome.prepared.get());
     const std::string last = "factor_" + std::to_string(tensor ? tensor->axes.size() : 2);
     presentation.parts = {
         "component", "Component ", outcome.result.table("weights").rows(),
-        [spectra = cubes::spectraOf(outcome.result).values](std::size_t part) { return spectra[part]; }};
+        [spectra = cube::spectraOf(outcome.result).values](std::size_t part) { return spectra[part]; }};
     link(presentation, last, Domain::Columns);
     link(presentation, tensor ? "spectra" : "factor_1", tensor ? Domain::Columns : Domain::Rows);
     if (tensor && tensor->isImage && outcome.result.has("factor_1"))
@@ -50,7 +50,7 @@ void describeFactors(Presentation& presentation, const catalog::Outcome& outcome
             "amounts sum to one.";
 }
 
-void describeComponents(Presentation& presentation, const catalog::Outcome& outcome)
+void describeComponents(Presentation& presentation, const pipeline::Outcome& outcome)
 {
     presentation.parts =
         componentsIn(outcome.result.table("loadings"), outcome.recipe.analysis == "pca" ? "PC" : "Component ");
@@ -58,7 +58,7 @@ void describeComponents(Presentation& presentation, const catalog::Outcome& outc
     link(presentation, "loadings", variablesOf(outcome));
 }
 
-void describeClusters(Presentation& presentation, const catalog::Outcome& outcome)
+void describeClusters(Presentation& presentation, const pipeline::Outcome& outcome)
 {
     const Array& centroids = outcome.result.table("centroids").values;
     presentation.parts = {"cluster", "Cluster ", centroids.rows(),
@@ -67,7 +67,7 @@ void describeClusters(Presentation& presentation, const catalog::Outcome& outcom
     link(presentation, "scores", pointsOf(outcome));
 }
 
-void describeVertices(Presentation& presentation, const catalog::Outcome& outcome)
+void describeVertices(Presentation& presentation, const pipeline::Outcome& outcome)
 {
     const std::string& algorithm = outcome.recipe.parameters.at("algorithm");
     presentation.ranking = givesClasses(algorithm) || isOneOf(algorithm, {"bfs", "sssp", "layout"})
@@ -76,12 +76,12 @@ void describeVertices(Presentation& presentation, const catalog::Outcome& outcom
     link(presentation, "vertices", Domain::Rows);
 }
 
-void describeNetwork(Presentation& presentation, const catalog::Outcome& /*outcome*/)
+void describeNetwork(Presentation& presentation, const pipeline::Outcome& /*outcome*/)
 {
     presentation.remark = "To draw it and find its communities, choose Table › Co-expression network.";
 }
 
-void describeRanks(Presentation& presentation, const catalog::Outcome& outcome)
+void describeRanks(Presentation& presentation, const pipeline::Outcome& outcome)
 {
     const Facts& summary = outcome.result.summary;
     if (std::ranges::count(summary, "suggested_rank", &Fact::key) > 0)
@@ -89,7 +89,7 @@ void describeRanks(Presentation& presentation, const catalog::Outcome& outcome)
 }
 
 /// A report lists a mask's test at each decade, at its worst, and where passing and failing meet.
-void describeStability(Presentation& presentation, const catalog::Outcome& /*outcome*/)
+void describeStability(Presentation& presentation, const pipeline::Outcome& /*outcome*/)
 {
     for (ShownTable& shown : presentation.tables) {
         if (shown.name != "mask")
@@ -110,9 +110,9 @@ void describeStability(Presentation& presentation, const catalog::Outcome& /*out
 struct ResultView {
     Kind kind;
     std::string_view analysis;
-    std::vector<Figure> (*figures)(const catalog::Outcome&);
+    std::vector<Figure> (*figures)(const pipeline::Outcome&);
     /// Fills in the rest: which tables are linked, and what can be named.
-    void (*describe)(Presentation&, const catalog::Outcome&);
+    void (*describe)(Presentation&, const pipeline::Outcome&);
 };
 
 constexpr auto resultViews = std::to_array<ResultView>({
@@ -191,7 +191,7 @@ Presentation presentData(const Dataset& data, const std::stop_token& stop)
     return presentation;
 }
 
-Presentation presentResult(const catalog::Outcome& outcome)
+Presentation presentResult(const pipeline::Outcome& outcome)
 {
     Presentation presentation;
     for (const ResultTable& table : outcome.result.tables)
@@ -228,7 +228,7 @@ Presentation withGraph(Presentation presentation, const Vertices& vertices, cons
     return presentation;
 }
 
-std::vector<Figure> figuresNeedingData(const catalog::Outcome& outcome, const DatasetPtr& data)
+std::vector<Figure> figuresNeedingData(const pipeline::Outcome& outcome, const DatasetPtr& data)
 {
     const auto* tensor = std::get_if<Tensor>(data.get());
     if (!tensor || !tensor->isImage || !outcome.result.has("band_error"))
@@ -301,7 +301,7 @@ QString verdictBadge(const Facts& facts)
         .arg(colour, text("mask"), verdict, text("mask_detrended") == "Yes" ? ", after removing offset or drift" : "");
 }
 
-QString titleOf(const catalog::Recipe& recipe)
+QString titleOf(const pipeline::Recipe& recipe)
 {
     // The first parameter is the one that tells results apart.
     const Analysis& analysis = catalog::analysis(recipe.analysis);
@@ -322,20 +322,20 @@ QString titleOf(const catalog::Recipe& recipe)
     return qText(first.type == Parameter::Type::Integer ? fmt::format("{} ({})", analysis.title, value) : value);
 }
 
-QStringList detailsOf(const catalog::Outcome& outcome)
+QStringList detailsOf(const pipeline::Outcome& outcome)
 {
-    const catalog::Recipe& recipe = outcome.recipe;
+    const pipeline::Recipe& recipe = outcome.recipe;
     QStringList parts;
     for (const Parameter& parameter : std::span(catalog::analysis(recipe.analysis).parameters).subspan(1))
         if (const auto given = recipe.parameters.find(parameter.name);
             given != recipe.parameters.end() && given->second != parameter.initial && !parameter.isCode)
             parts << qText(parameter.label + ": " + parameter.shown(given->second));
-    for (const catalog::StepUse& use : recipe.steps)
+    for (const pipeline::StepUse& use : recipe.steps)
         parts << titleOf(use, kindOf(*outcome.prepared));
     return parts;
 }
 
-QString titleOf(const catalog::StepUse& use, Kind kind)
+QString titleOf(const pipeline::StepUse& use, Kind kind)
 {
     const steps::Step& step = catalog::step(use.name, kind);
     std::vector<std::string> parts;

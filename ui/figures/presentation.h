@@ -43,7 +43,7 @@ struct Presentation {
 [[nodiscard]] Presentation presentData(const Dataset& data, const std::stop_token& stop = {});
 
 /// It needs only the outline of the input. The result's names for its parts are in all figures and tables.
-[[nodiscard]] Presentation presentResult(const catalog::Outcome& outcome);
+[[nodiscard]] Presentation presentResult(const pipeline::Outcome& outcome);
 
 /// For a graph, the drawing and the vertex table show all its results together. With `own`, the presentation is that of
 /// the first of them, and else that of the data.
@@ -51,7 +51,7 @@ struct Presentation {
                                      const std::vector<GraphResult>& results, bool own);
 
 /// Further figures of a result, for while its data are at hand.
-[[nodiscard]] std::vector<Figure> figuresNeedingData(const catalog::Outcome& outcome, const DatasetPtr& data);
+[[nodiscard]] std::vector<Figure> figuresNeedingData(const pipeline::Outcome& outcome, const DatasetPtr& data);
 
 /// Something to show at once of a large image, while all of it is being read.
 [[nodiscard]] std::optional<Figure> firstLookAt(const Dataset& data);
@@ -75,12 +75,12 @@ struct Presentation {
 [[nodiscard]] QString verdictBadge(const Facts& facts);
 
 /// A result in a few words, for a list: "OADEV, MDEV", "Clustering (6)".
-[[nodiscard]] QString titleOf(const catalog::Recipe& recipe);
+[[nodiscard]] QString titleOf(const pipeline::Recipe& recipe);
 
 /// The steps of an outcome, and its settings that are not defaults, but for the first, which its title has.
-[[nodiscard]] QStringList detailsOf(const catalog::Outcome& outcome);
+[[nodiscard]] QStringList detailsOf(const pipeline::Outcome& outcome);
 
 /// A step in a few words, with its settings: "Remove: Offset and drift".
-[[nodiscard]] QString titleOf(const catalog::StepUse& use, Kind kind);
+[[nodiscard]] QString titleOf(const pipeline::StepUse& use, Kind kind);
 
 } // namespace spectau::ui

@@ -2,7 +2,7 @@
 
 namespace spectau::ui {
 
-QString titleOf(const catalog::Recipe& recipe, const project::Remarks& remarks, const std::string& dataset)
+QString titleOf(const pipeline::Recipe& recipe, const project::Remarks& remarks, const std::string& dataset)
 {
     return remarks.title.empty() ? titleOf(recipe) + " of " + qText(dataset) : qText(remarks.title + ": " + dataset);
 }

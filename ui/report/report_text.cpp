@@ -108,9 +108,9 @@ QString warningsOf(const ReportItem& item)
 }
 
 /// All that the numbers came from.
-QString provenanceOf(const catalog::Outcome& outcome)
+QString provenanceOf(const pipeline::Outcome& outcome)
 {
-    const catalog::Recipe& recipe = outcome.recipe;
+    const pipeline::Recipe& recipe = outcome.recipe;
     const Result& result = outcome.result;
     const Kind kind = kindOf(*outcome.prepared);
     Pairs input{{"File", recipe.input.path.string()}, {"Format", outcome.input.formatTitle}};
@@ -121,7 +121,7 @@ QString provenanceOf(const catalog::Outcome& outcome)
     addSettings(input, parametersOf<io::ReadOptions>(), recipe.input.options, false);
 
     Pairs parameters;
-    for (const catalog::StepUse& use : recipe.steps)
+    for (const pipeline::StepUse& use : recipe.steps)
         parameters.emplace_back(fmt::format("Step {}: {}", parameters.size() + 1, catalog::step(use.name, kind).title),
                                 titleOf(use, kind).toStdString());
     Settings inContext = recipe.parameters;
@@ -133,7 +133,7 @@ QString provenanceOf(const catalog::Outcome& outcome)
     parameters.emplace_back(
         "Computed", fmt::format("in {} by Spectau {}", withUnit(result.seconds.compute, "s", 2), result.version));
 
-    const std::string command = catalog::commandLineOf(recipe, outcome.team);
+    const std::string command = pipeline::commandLineOf(recipe, outcome.team);
     const QString repeating =
         command.size() > 1500
             ? element("p", "Its selection is too long to print. To repeat it, give its project to spectau-cli run.",
@@ -156,7 +156,7 @@ QString bodyOf(const ReportItem& item, const std::function<QString(const Figure&
     if (!presentation.remark.isEmpty())
         html += element("p", presentation.remark.toHtmlEscaped(), R"(class="muted")");
 
-    const Methods methods = catalog::methodsOf(item.outcome);
+    const Methods methods = pipeline::methodsOf(item.outcome);
     html += element("h2", "Methods") + element("p", escaped(methods.text));
     for (std::size_t i = 0; i < methods.references.size(); ++i)
         html += element("p", escaped(fmt::format("[{}] {}", i + 1, methods.references[i])), R"(class="reference")");

@@ -122,7 +122,7 @@ void Exporter::saveNumbers(Page& page, bool onlyInView)
 
 void Exporter::saveAll(Item item)
 {
-    const catalog::Outcome outcome =
+    const pipeline::Outcome outcome =
         m_workbench.document().entry(item.entry)->located(*m_workbench.document().result(item));
     const std::string name = nameFor(qText(outcome.recipe.analysis)).toStdString();
     askForFolder(m_window, "Export all tables into a new folder in", "export", [=, this](const fs::path& parent) {
@@ -130,7 +130,7 @@ void Exporter::saveAll(Item item)
         for (int copy = 2; QFileInfo::exists(qText(folder.string())); ++copy)
             folder = parent / fmt::format("{}-{}", name, copy);
         writeInBackground(folder, [outcome](const fs::path& path, const auto&) {
-            catalog::writeResult(outcome, path);
+            pipeline::writeResult(outcome, path);
             return Notices();
         });
     });
@@ -152,12 +152,12 @@ void Exporter::saveRecord(int entry)
                    {"Columns (*.txt)", "Stable32 (*.dat)", "CSV table (*.csv)", "NumPy array (*.npy)"},
                    [this, data = m_workbench.document().entry(entry)->data](const fs::path& path) {
                        writeInBackground(path, [data](const fs::path& file, const auto&) {
-                           return catalog::saveRecord(*data->prepared.data, data->loaded.source, data->steps, file);
+                           return pipeline::saveRecord(*data->prepared.data, data->loaded.source, data->steps, file);
                        });
                    });
 }
 
-void Exporter::saveCube(Item item, catalog::CubePart part)
+void Exporter::saveCube(Item item, pipeline::CubePart part)
 {
     if (refusesData(item.entry))
         return;
@@ -166,10 +166,10 @@ void Exporter::saveCube(Item item, catalog::CubePart part)
     const QString name = std::array{"edited", "model", "residual", "maps", "spectra"}[std::size_t(part)];
     askWhereToSave(
         m_window, "Export", "export", nameFor(name),
-        part == catalog::CubePart::Spectra ? libraryFilters() : QStringList{"ENVI (*.hdr)", "GeoTIFF (*.tif)"},
+        part == pipeline::CubePart::Spectra ? libraryFilters() : QStringList{"ENVI (*.hdr)", "GeoTIFF (*.tif)"},
         [=, this](const fs::path& path) {
             writeInBackground(path, [=](const fs::path& file, const std::stop_token& stop) {
-                return catalog::saveCubePart(part, *entry->data->prepared.data, result, entry->files, file, stop);
+                return pipeline::saveCubePart(part, *entry->data->prepared.data, result, entry->files, file, stop);
             });
         });
 }
@@ -179,19 +179,19 @@ void Exporter::saveGraph(int id, Page& page)
     if (refusesData(id))
         return;
     const std::shared_ptr<const Entry> entry = m_workbench.document().entry(id);
-    std::vector<catalog::Outcome> outcomes;
+    std::vector<pipeline::Outcome> outcomes;
     for (const auto& [resultId, result] : entry->results)
         if (entry->whyOutOfDate(result).isEmpty())
             outcomes.push_back(result.outcome());
     const FigurePane* pane = page.linkedEntry() == id ? page.figure() : nullptr;
     const Network drawn = pane ? pane->plainFigure().panels[0].network.value_or(Network()) : Network();
     const auto write = [=](const fs::path& file, const std::stop_token&) {
-        const Graph graph = catalog::withResults(std::get<Graph>(*entry->data->prepared.data), outcomes);
+        const Graph graph = pipeline::withResults(std::get<Graph>(*entry->data->prepared.data), outcomes);
         std::vector<Annotation> annotations = graph.annotations();
         for (const auto& [name, places] : {std::pair("x", drawn.x), {"y", drawn.y}})
             if (!places.empty())
                 setAnnotation(annotations, {name, Labels::ofValues({places.begin(), places.end()})});
-        return catalog::saveGraph(graph.withAnnotations(annotations), {}, entry->files, file);
+        return pipeline::saveGraph(graph.withAnnotations(annotations), {}, entry->files, file);
     };
     askWhereToSave(m_window, "Export the graph", "export", nameFor("graph"),
                    {"GraphML (*.graphml)", "GEXF (*.gexf)", "Matrix Market (*.mtx)", "Edge list (*.csv)"},
@@ -201,12 +201,12 @@ void Exporter::saveGraph(int id, Page& page)
 void Exporter::saveTrees(Item item)
 {
     const std::shared_ptr<const Entry> entry = m_workbench.document().entry(item.entry);
-    catalog::Outcome outcome = entry->results.at(item.result).outcome();
+    pipeline::Outcome outcome = entry->results.at(item.result).outcome();
     outcome.input.files = entry->files;
     askWhereToSave(m_window, "Export the trees", "export", nameFor("clustered"),
                    {"Clustered table, with .gtr and .atr (*.cdt)"}, [=, this](const fs::path& path) {
                        writeInBackground(path, [=](const fs::path& file, const auto&) {
-                           return catalog::saveTreeFiles(outcome, file);
+                           return pipeline::saveTreeFiles(outcome, file);
                        });
                    });
 }
@@ -219,7 +219,7 @@ void Exporter::savePins(int id)
     askWhereToSave(m_window, "Save the pins", "export", nameFor("pins"), libraryFilters(),
                    [=, this](const fs::path& path) {
                        writeInBackground(path, [=](const fs::path& file, const auto&) {
-                           catalog::protectInputs(entry->files, file);
+                           pipeline::protectInputs(entry->files, file);
                            io::writeSpectra(spectraOfPins(*entry->data->prepared.data, entry->looks), file);
                            return Notices();
                        });
@@ -272,8 +272,8 @@ void Exporter::copyNumbers(Page& page)
 void Exporter::copyCommand(Item item)
 {
     const Entry& entry = *m_workbench.document().entry(item.entry);
-    const catalog::Outcome outcome = entry.located(*m_workbench.document().result(item));
-    const QString command = qText(catalog::commandLineOf(outcome.recipe, outcome.team));
+    const pipeline::Outcome outcome = entry.located(*m_workbench.document().result(item));
+    const QString command = qText(pipeline::commandLineOf(outcome.recipe, outcome.team));
     // Linux takes no argument of more than 128 KiB.
     if (command.size() > 120'000)
         return complain(

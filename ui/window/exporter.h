@@ -20,7 +20,7 @@ public:
     /// A clock record as its steps leave it.
     void saveRecord(int entry);
     /// A cube as its steps leave it, or a part of one of its results.
-    void saveCube(Item item, catalog::CubePart part);
+    void saveCube(Item item, pipeline::CubePart part);
     void savePins(int entry);
     void saveTrees(Item result);
     /// As its steps leave it, with the values of all its results that are up to date.

@@ -39,42 +39,42 @@ Settings pickedBy(const std::vector<Parameter>& parameters, Settings settings)
     return settings;
 }
 
-catalog::Outcome outcomeOf(spectau_job& job, std::stop_source stop)
+pipeline::Outcome outcomeOf(spectau_job& job, std::stop_source stop)
 {
     if (!job.matrix && job.path.empty())
         throw UsageError("the job has no input; give it a file or an array");
     throwIfStopped(stop.get_token());
-    catalog::Source source{job.matrix ? "the array" : job.path,
+    pipeline::Source source{job.matrix ? "the array" : job.path,
                            pickedBy(parametersOf<io::ReadOptions>(), job.settings)};
     if (job.matrix && job.command == "hat")
         source.options.try_emplace("column", "all");
     const auto load = [&](const std::vector<Kind>& wanted) {
         return job.matrix ? capi::loadedFrom(*job.matrix, job.names, source, wanted, stop.get_token())
-                          : catalog::load(source, wanted, stop.get_token());
+                          : pipeline::load(source, wanted, stop.get_token());
     };
     if (job.command == "info") {
-        const catalog::Loaded loaded = load({});
-        catalog::checkReadingOptions(source.options, loaded);
-        return catalog::describeFile(loaded);
+        const pipeline::Loaded loaded = load({});
+        pipeline::checkReadingOptions(source.options, loaded);
+        return pipeline::describeFile(loaded);
     }
 
     capi::noteUseOfDevices();
     const Analysis& analysis = catalog::analysis(job.command);
-    const auto suggested = job.settings.find(catalog::suggestedFlag().name);
-    const std::vector<catalog::Invocation> chain{
+    const auto suggested = job.settings.find(pipeline::suggestedFlag().name);
+    const std::vector<pipeline::Invocation> chain{
         {.analysis = job.command,
-         .parameters = catalog::withProgramChosen(pickedBy(analysis.parameters, job.settings)),
+         .parameters = pipeline::withProgramChosen(pickedBy(analysis.parameters, job.settings)),
          .stepFlags = {pickedBy(catalog::stepParameters(analysis.kinds), job.settings)},
          .takesProposal = suggested != job.settings.end() && suggested->second == "true"}};
-    catalog::checkChain(source, chain);
+    pipeline::checkChain(source, chain);
     Supervisor supervisor{.cancel = stop.get_token(), .allowsProgram = [](const std::string&) { return true; }};
     if (job.progress)
         supervisor.onProgress = [&](const Progress& progress) {
             if (job.progress(job.user, progress.fraction.value_or(missingValue), progress.text.c_str()) != 0)
                 stop.request_stop();
         };
-    const catalog::Loaded loaded = load(analysis.kinds);
-    catalog::Outcome outcome = catalog::runChain(
+    const pipeline::Loaded loaded = load(analysis.kinds);
+    pipeline::Outcome outcome = pipeline::runChain(
         source, chain, pickedBy(parametersOf<device::TeamOptions>(), job.settings), supervisor, &loaded);
     throwIfStopped(stop.get_token());
     return outcome;

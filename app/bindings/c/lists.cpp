@@ -71,7 +71,7 @@ std::vector<Parameter> optionsOf(const std::string& command)
         return parametersOf<io::ReadOptions>();
     const Analysis& analysis = catalog::analysis(command);
     std::vector<Parameter> all = analysis.parameters;
-    all.push_back(catalog::suggestedFlag());
+    all.push_back(pipeline::suggestedFlag());
     for (const std::vector<Parameter>& more : {catalog::stepParameters(analysis.kinds), parametersOf<io::ReadOptions>(),
                                                parametersOf<device::TeamOptions>()})
         all.insert(all.end(), more.begin(), more.end());

@@ -219,7 +219,7 @@ Compressed Compressed::over(const void* values, spectau_type type, const void* s
             isByRows};
 }
 
-catalog::Loaded loadedFrom(const Matrix& matrix, const Names& names, const catalog::Source& source,
+pipeline::Loaded loadedFrom(const Matrix& matrix, const Names& names, const pipeline::Source& source,
                            const std::vector<Kind>& wanted, const std::stop_token& stop)
 {
     const Stopwatch watch;

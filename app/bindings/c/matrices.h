@@ -27,7 +27,7 @@ using Matrix = std::variant<Array, Compressed>;
 using Names = std::array<std::vector<std::string>, 2>;
 
 /// As the first of the `wanted` kinds that fits, by the rules for an NPY file. Throws InputError, UsageError.
-[[nodiscard]] catalog::Loaded loadedFrom(const Matrix& matrix, const Names& names, const catalog::Source& source,
+[[nodiscard]] pipeline::Loaded loadedFrom(const Matrix& matrix, const Names& names, const pipeline::Source& source,
                                          const std::vector<Kind>& wanted, const std::stop_token& stop);
 
 } // namespace spectau::capi

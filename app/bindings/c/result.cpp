@@ -27,7 +27,7 @@ spectau_fact plainFact(const Fact& fact)
 
 } // namespace
 
-spectau_result::spectau_result(catalog::Outcome computed) : outcome(std::move(computed)), json(catalog::jsonOf(outcome))
+spectau_result::spectau_result(pipeline::Outcome computed) : outcome(std::move(computed)), json(pipeline::jsonOf(outcome))
 {
     outcome.forgetValues();
     Result& result = outcome.result;
@@ -141,7 +141,7 @@ spectau_status spectau_result_write(const spectau_result* result, const char* fo
     return capi::statusOf([&] {
         capi::require(result, "result");
         capi::require(folder, "folder");
-        catalog::writeResult(result->outcome, folder);
+        pipeline::writeResult(result->outcome, folder);
     });
 }
 

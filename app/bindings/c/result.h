@@ -7,9 +7,9 @@
 
 /// An outcome in the plain forms of spectau.h. It holds nothing of the caller's memory.
 struct spectau_result {
-    explicit spectau_result(spectau::catalog::Outcome computed);
+    explicit spectau_result(spectau::pipeline::Outcome computed);
 
-    spectau::catalog::Outcome outcome;
+    spectau::pipeline::Outcome outcome;
     std::string json;
     std::vector<spectau_fact> facts;
     std::vector<spectau_table> tables;

@@ -3,7 +3,7 @@
 #include <bit>
 #include <cmath>
 
-namespace spectau::stability {
+namespace spectau::clock {
 namespace {
 
 /// As in kernels/clock/blocks.cl.
@@ -12,9 +12,9 @@ struct Plan {
 };
 
 /// One block of factors, a launch at a time.
-class Worker {
+class BlockWorker {
 public:
-    Worker(const device::Block& block, const Stretch& stretch, const Phase& phase, const Phase::Samples& values)
+    BlockWorker(const device::Block& block, const Stretch& stretch, const Phase& phase, const Phase::Samples& values)
         : m_block(block), m_stretch(stretch), m_phase(phase), m_next(block.begin),
           m_program(block.member.build({{"clock/crews.cl", "clock/blocks.cl"}})),
           m_isFolded(stretch.statistic.terms == Terms::Folded),
@@ -151,7 +151,7 @@ Totals blockTotals(const Stretch& stretch, const Phase& phase, device::Team& tea
     const Phase::Samples values = phase.filled();
     return totalsBy(
         team.cut(stretch.factors.size()),
-        [&](const device::Block& block) { return Worker(block, stretch, phase, values); }, windows, onProgress);
+        [&](const device::Block& block) { return BlockWorker(block, stretch, phase, values); }, windows, onProgress);
 }
 
-} // namespace spectau::stability
+} // namespace spectau::clock

@@ -3,7 +3,7 @@
 #include "analyses/clock/taus.h"
 #include "analyses/clock/terms.h"
 
-namespace spectau::stability {
+namespace spectau::clock {
 
 /// The least that a device holds besides the record, for so many windows at a factor.
 [[nodiscard]] std::size_t bytesBesideBlocks(std::size_t m, std::size_t windows, bool hasCpuShape);
@@ -13,4 +13,4 @@ namespace spectau::stability {
 [[nodiscard]] Totals blockTotals(const Stretch& stretch, const Phase& phase, device::Team& team,
                                  const OnProgress& onProgress);
 
-} // namespace spectau::stability
+} // namespace spectau::clock

@@ -2,7 +2,7 @@
 
 #include "analyses/common/plausibility.h"
 
-namespace spectau::stability {
+namespace spectau::clock {
 
 using namespace plausibility;
 
@@ -14,4 +14,21 @@ void checkDeviations(const Dataset& /*data*/, const Settings& /*settings*/, cons
     requireAll("a number of terms", table.column("n"), 0);
 }
 
-} // namespace spectau::stability
+void checkHat(const Dataset& /*data*/, const Settings& /*settings*/, const Result& result)
+{
+    requireAll("a variance", result.table("clocks").column("variance"));
+    requireAll("a deviation", result.table("clocks").column("deviation"), 0);
+}
+
+void checkDynamic(const Dataset& /*data*/, const Settings& /*settings*/, const Result& result)
+{
+    requireAll("a deviation", result.table("dynamic").column("deviation"), 0);
+}
+
+void checkSpectrum(const Dataset& /*data*/, const Settings& /*settings*/, const Result& result)
+{
+    for (const char* density : {"sx", "sy"})
+        requireAll("a spectral density", result.table("spectrum").column(density), 0);
+}
+
+} // namespace spectau::clock

@@ -7,7 +7,7 @@
 #include <functional>
 #include <numbers>
 
-namespace spectau::stability {
+namespace spectau::clock {
 namespace {
 
 /// The autocovariance of a statistic's terms under one power law, at a lag of t averaging times, up to a factor.
@@ -260,4 +260,4 @@ Intervals::Factors Intervals::at(double edf)
     return {std::lerp(below.lower, above.lower, share), std::lerp(below.upper, above.upper, share)};
 }
 
-} // namespace spectau::stability
+} // namespace spectau::clock

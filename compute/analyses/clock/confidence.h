@@ -5,7 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
-namespace spectau::stability {
+namespace spectau::clock {
 
 /// What the uncertainty of one deviation depends on.
 struct Estimate {
@@ -54,4 +54,4 @@ private:
     std::unordered_map<long, Factors> m_nodes;
 };
 
-} // namespace spectau::stability
+} // namespace spectau::clock

@@ -6,7 +6,7 @@
 #include "analyses/clock/curves.h"
 #include "analyses/clock/hat_intervals.h"
 #include "analyses/clock/timing.h"
-#include "analyses/clock/timing_checks.h"
+#include "analyses/clock/checks.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "data/clock_epochs.h"
@@ -14,12 +14,10 @@
 
 #include <cmath>
 
-namespace spectau::timing {
+namespace spectau::clock {
 namespace {
 
-using namespace stability;
-
-struct Parameters {
+struct HatParameters {
     enum class Method : std::uint8_t { Hat, Groslambert };
     enum class Records : std::uint8_t { Pairs, Clocks };
     enum class Variance : std::uint8_t { Oadev, Adev, Mdev, Tdev, Ohdev, Hdev };
@@ -67,7 +65,7 @@ double wanderOf(const ClockRecord& record)
 {
     const ClockRecord phase = asPhase(record);
     std::vector<double> values(phase.samples.begin(), phase.samples.end());
-    subtractTrend(values, 1);
+    numerics::subtractTrend(values, 1);
     double sum = 0;
     for (const double value : values)
         sum += std::isnan(value) ? 0 : value * value;
@@ -86,7 +84,7 @@ ClockRecord negated(const ClockRecord& record)
 }
 
 /// Three pairs add up to nothing but the counters' noise, once each has the right sign.
-Triangle triangleOf(const std::vector<ClockRecord>& records, const Parameters& parameters, Run& run)
+Triangle triangleOf(const std::vector<ClockRecord>& records, const HatParameters& parameters, Run& run)
 {
     const ClockRecord& a = records[0];
     const ClockRecord& b = records[1];
@@ -104,7 +102,7 @@ Triangle triangleOf(const std::vector<ClockRecord>& records, const Parameters& p
         }
     }
     const bool closes = closure < 0.1 * std::min({wanderOf(a), wanderOf(b), wanderOf(c)});
-    const bool arePairs = parameters.records ? parameters.records == Parameters::Records::Pairs : closes;
+    const bool arePairs = parameters.records ? parameters.records == HatParameters::Records::Pairs : closes;
     if (!parameters.records)
         run.warn(arePairs ? "The three records add up to nearly nothing, so they are taken as the pairs AB, BC and CA."
                           : "The three records do not add up to nothing, so they are taken as three clocks against one "
@@ -126,12 +124,12 @@ double square(const Point& point)
 }
 
 /// For each clock, a row at each tau.
-std::vector<Row> rowsOf(const Triangle& triangle, const Parameters& parameters, Run& run)
+std::vector<Row> rowsOf(const Triangle& triangle, const HatParameters& parameters, Run& run)
 {
-    const Statistic& statistic = Statistic::named(Parameters::variances.at(std::size_t(parameters.variance)));
+    const Statistic& statistic = Statistic::named(HatParameters::variances.at(std::size_t(parameters.variance)));
     const ClockRecord& first = triangle.sides[0];
     const Stretch stretch = TauList(parameters.taus, &run).stretches(statistic, Phase::countOf(first), first.tau0)[0];
-    const bool covaries = parameters.method == Parameters::Method::Groslambert && triangle.isMeasured;
+    const bool covaries = parameters.method == HatParameters::Method::Groslambert && triangle.isMeasured;
     const double curves = covaries ? 9 : 3;
     run.expect(curves * Curves::costOf(stretch, first, first.hasGaps()) / run.team().strength(),
                "Octave taus would be quicker.");
@@ -181,7 +179,7 @@ std::vector<Row> rowsOf(const Triangle& triangle, const Parameters& parameters, 
     return rows;
 }
 
-Result separate(const Dataset& data, const Parameters& parameters, Run& run)
+Result separate(const Dataset& data, const HatParameters& parameters, Run& run)
 {
     std::vector<ClockRecord> records = std::get<ClockRecord>(data).clocks();
     std::vector<std::string> names(records.size());
@@ -212,7 +210,7 @@ Result separate(const Dataset& data, const Parameters& parameters, Run& run)
             throw UsageError("--names needs three names, with commas between");
         triangle.names.assign(given.begin(), given.end());
     }
-    if (parameters.method == Parameters::Method::Groslambert && !triangle.isMeasured)
+    if (parameters.method == HatParameters::Method::Groslambert && !triangle.isMeasured)
         run.warn("These records were not measured as three pairs, so their covariance equals the hat.");
 
     const std::vector<Row> rows = rowsOf(triangle, parameters, run);
@@ -252,7 +250,7 @@ Result separate(const Dataset& data, const Parameters& parameters, Run& run)
                  .build()}};
 }
 
-void writeMethods(Methods& methods, const Settings& settings, const Facts& /*summary*/)
+void writeHatMethods(Methods& methods, const Settings& settings, const Facts& /*summary*/)
 {
     const bool isHat = settings.at("method") == "hat";
     methods.add(fmt::format(
@@ -282,9 +280,9 @@ Analysis corneredHat()
                     "The stability of each of three independent clocks, from two records against one reference, from "
                     "three such, or from the three pairs. A negative variance is marked, and has only an upper limit.",
                     {Kind::Clock},
-                    writeMethods,
+                    writeHatMethods,
                     checkHat}
         .with(separate);
 }
 
-} // namespace spectau::timing
+} // namespace spectau::clock

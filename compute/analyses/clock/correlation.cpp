@@ -14,7 +14,7 @@
 #include <map>
 #include <numeric>
 
-namespace spectau::stability {
+namespace spectau::clock {
 namespace {
 
 using Values = std::span<const double>;
@@ -26,7 +26,7 @@ public:
     Values operator()(Values a, Values b, std::size_t reach)
     {
         // Planning a short transform takes longer than all its runs, so short ones come in few sizes.
-        const std::size_t size = Fourier::quickSize(reach < 65536 ? std::bit_ceil(reach) : reach);
+        const std::size_t size = numerics::Fourier::quickSize(reach < 65536 ? std::bit_ceil(reach) : reach);
         auto& [first, second] = m_transforms.try_emplace(size, size, size).first->second;
         first.forward(a);
         second.forward(b);
@@ -39,7 +39,7 @@ public:
     }
 
 private:
-    std::map<std::size_t, std::pair<Fourier, Fourier>> m_transforms;
+    std::map<std::size_t, std::pair<numerics::Fourier, numerics::Fourier>> m_transforms;
 };
 
 /// For each m up to `most`, the sum of x[p] x[p + lag m] over p < length m. Of a range of m, the upper half has a
@@ -126,4 +126,4 @@ std::vector<double> squaredDifferences(const std::vector<double>& values, int or
     return sums;
 }
 
-} // namespace spectau::stability
+} // namespace spectau::clock

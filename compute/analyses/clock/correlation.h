@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-namespace spectau::stability {
+namespace spectau::clock {
 
 /// The sum of the squared differences of this order, 1 to 3, at every lag m up to `most`, by FFT in a time of order
 /// N log² N. Entry m is NaN where rounding could reach its tenth digit, as it does at small m under red noise.
@@ -12,4 +12,4 @@ namespace spectau::stability {
 [[nodiscard]] std::vector<double> squaredDifferences(const std::vector<double>& values, int order, std::size_t most,
                                                      const std::function<void()>& poll);
 
-} // namespace spectau::stability
+} // namespace spectau::clock

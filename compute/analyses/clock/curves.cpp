@@ -9,7 +9,7 @@
 
 #include <cmath>
 
-namespace spectau::stability {
+namespace spectau::clock {
 namespace {
 
 /// The factors of Theo1 whose ratios to OADEV, at three quarters of each, make TheoBR's scale.
@@ -34,7 +34,7 @@ std::vector<double> blockMeans(const Phase& phase, const std::pair<Phase::Sample
         means.push_back(isWhole ? ((highs[i + m] - highs[i]) + (lows[i + m] - lows[i])) / double(m) : missingValue);
     }
     if (std::ranges::count_if(means, [](double mean) { return !std::isnan(mean); }) > 2)
-        subtractTrend(means, 1);
+        numerics::subtractTrend(means, 1);
     return means;
 }
 
@@ -91,8 +91,8 @@ double Curves::costOf(const Stretch& stretch, const ClockRecord& record, bool ha
 {
     const std::size_t phases = Phase::countOf(record);
     const bool scales = stretch.statistic.terms == Terms::TheoScaled && !stretch.factors.empty();
-    return stability::costOf(stretch, phases, hasGaps) +
-           (scales ? stability::costOf({stretch.statistic, biasFactors(phases, {}, hasGaps)}, phases, hasGaps) : 0);
+    return costOf(stretch, phases, hasGaps) +
+           (scales ? costOf({stretch.statistic, biasFactors(phases, {}, hasGaps)}, phases, hasGaps) : 0);
 }
 
 Totals Curves::scaledTheo(const Factors& factors, const OnProgress& onProgress)
@@ -350,4 +350,4 @@ OnProgress reporting(Run& run, std::string text, Run::Snapshot snapshot)
     };
 }
 
-} // namespace spectau::stability
+} // namespace spectau::clock

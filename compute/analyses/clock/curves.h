@@ -4,7 +4,7 @@
 #include "analyses/clock/taus.h"
 #include "analyses/clock/terms.h"
 
-namespace spectau::stability {
+namespace spectau::clock {
 
 /// How deviations become estimates.
 struct Estimation {
@@ -105,4 +105,4 @@ template <typename Row>
     return values;
 }
 
-} // namespace spectau::stability
+} // namespace spectau::clock

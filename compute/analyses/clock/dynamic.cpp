@@ -3,19 +3,17 @@
 
 #include "analyses/clock/curves.h"
 #include "analyses/clock/timing.h"
-#include "analyses/clock/timing_checks.h"
+#include "analyses/clock/checks.h"
 #include "analyses/clock/totals.h"
 #include "base/error.h"
 #include "base/text.h"
 
 #include <cmath>
 
-namespace spectau::timing {
+namespace spectau::clock {
 namespace {
 
-using namespace stability;
-
-struct Parameters {
+struct DynamicParameters {
     std::optional<double> window;
     std::int64_t places = 200;
 
@@ -35,7 +33,7 @@ struct Cell {
     double time, tau, n, deviation;
 };
 
-Result slide(const Dataset& data, const Parameters& parameters, Run& run)
+Result slide(const Dataset& data, const DynamicParameters& parameters, Run& run)
 {
     const ClockRecord& record = firstClock(data, run);
     const Phase phase(record);
@@ -109,7 +107,7 @@ Result slide(const Dataset& data, const Parameters& parameters, Run& run)
                  .build()}};
 }
 
-void writeMethods(Methods& methods, const Settings& /*settings*/, const Facts& summary)
+void writeDynamicMethods(Methods& methods, const Settings& /*settings*/, const Facts& summary)
 {
     methods.add(fmt::format("The dynamic Allan deviation {} was computed as OADEV in a window of {} s at {} places",
                             methods.cite("Galleani L, Tavella P (2009). The dynamic Allan variance. IEEE Transactions "
@@ -126,9 +124,9 @@ Analysis dynamicStability()
                     "The overlapping Allan deviation in a window that slides along the record. It shows when a clock's "
                     "noise changed, and at which taus.",
                     {Kind::Clock},
-                    writeMethods,
+                    writeDynamicMethods,
                     checkDynamic}
         .with(slide);
 }
 
-} // namespace spectau::timing
+} // namespace spectau::clock

@@ -5,7 +5,7 @@
 
 #include <array>
 
-namespace spectau::timing {
+namespace spectau::clock {
 
 struct NoiseParameters {
     std::int64_t samples = 100'000;
@@ -30,4 +30,4 @@ struct NoiseParameters {
 /// It checks the parameters first.
 [[nodiscard]] ClockRecord generateNoise(const NoiseParameters& parameters);
 
-} // namespace spectau::timing
+} // namespace spectau::clock

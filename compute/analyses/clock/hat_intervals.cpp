@@ -2,10 +2,8 @@
 
 #include <cmath>
 
-namespace spectau::timing {
+namespace spectau::clock {
 namespace {
-
-using namespace stability;
 
 /// The noise that two pairs share, which is that of the clock in both.
 NoiseMixture sharedNoise(const NoiseMixture& first, const NoiseMixture& second, const NoiseMixture& opposite)
@@ -89,4 +87,4 @@ CovarianceIntervals::Bounds CovarianceIntervals::of(double covariance, double sc
     return {std::max({0.0, covariance - spreads.down, std::min(oneSided, limitOfZero)}), covariance + spreads.up};
 }
 
-} // namespace spectau::timing
+} // namespace spectau::clock

@@ -4,13 +4,13 @@
 #include "analyses/clock/curves.h"
 
 /// The intervals of a three-cornered hat. A clock's variance there is the covariance of the two pairs that it is in.
-namespace spectau::timing {
+namespace spectau::clock {
 
 /// For each clock and each point, the degrees of freedom of its two pairs together. Clock c is in the pairs c and c
 /// + 2. The pairs have the same gaps, and so the same points.
-[[nodiscard]] std::array<std::vector<double>, 3> freedomOfPairs(const stability::Statistic& statistic,
-                                                                std::array<stability::Curves, 3>& sides,
-                                                                const std::array<stability::Curve, 3>& pairs);
+[[nodiscard]] std::array<std::vector<double>, 3> freedomOfPairs(const Statistic& statistic,
+                                                                std::array<Curves, 3>& sides,
+                                                                const std::array<Curve, 3>& pairs);
 
 /// Intervals of a covariance whose true value is not negative.
 class CovarianceIntervals {
@@ -25,8 +25,8 @@ public:
     [[nodiscard]] Bounds of(double covariance, double scale, double opposite, double freedom);
 
 private:
-    stability::Intervals m_central;
-    stability::Intervals m_oneSided; ///< Its lower end leaves out all that the central interval's two ends do.
+    Intervals m_central;
+    Intervals m_oneSided; ///< Its lower end leaves out all that the central interval's two ends do.
 };
 
-} // namespace spectau::timing
+} // namespace spectau::clock

@@ -10,7 +10,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace spectau::stability {
+namespace spectau::clock {
 namespace {
 
 using Pieces = std::vector<Limit::Piece>;
@@ -136,4 +136,4 @@ std::vector<Choice> Mask::choices()
     return all;
 }
 
-} // namespace spectau::stability
+} // namespace spectau::clock

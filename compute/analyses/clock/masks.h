@@ -3,7 +3,7 @@
 #include "analyses/clock/statistic.h"
 #include "base/parameters.h"
 
-namespace spectau::stability {
+namespace spectau::clock {
 
 /// The limit of one statistic against tau.
 struct Limit {
@@ -35,4 +35,4 @@ struct Mask {
     [[nodiscard]] static std::vector<Choice> choices();
 };
 
-} // namespace spectau::stability
+} // namespace spectau::clock

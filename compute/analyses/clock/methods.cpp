@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-namespace spectau::stability {
+namespace spectau::clock {
 namespace {
 
 void addIntervals(Methods& methods, const Settings& settings, const Facts& summary)
@@ -65,4 +65,4 @@ void writeMethods(Methods& methods, const Settings& settings, const Facts& summa
     addMask(methods, summary);
 }
 
-} // namespace spectau::stability
+} // namespace spectau::clock

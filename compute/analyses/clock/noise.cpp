@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace spectau::stability {
+namespace spectau::clock {
 namespace {
 
 /// The lag-1 autocorrelation, about its mean, of the Differences-th difference of every m-th phase. NaN if that is
@@ -71,4 +71,4 @@ int noiseExponent(std::span<const double> phase, std::size_t m, int order)
     }
 }
 
-} // namespace spectau::stability
+} // namespace spectau::clock

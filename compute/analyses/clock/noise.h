@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <span>
 
-namespace spectau::stability {
+namespace spectau::clock {
 
 /// The fewest values from which the noise type can be told.
 inline constexpr std::size_t fewestForNoiseType = 30;
@@ -19,4 +19,4 @@ inline constexpr std::size_t fewestForNoiseType = 30;
 /// gives 0.
 [[nodiscard]] int noiseExponent(std::span<const double> phase, std::size_t m, int order);
 
-} // namespace spectau::stability
+} // namespace spectau::clock

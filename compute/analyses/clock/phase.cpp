@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-namespace spectau::stability {
+namespace spectau::clock {
 namespace {
 
 bool isGap(double value)
@@ -193,4 +193,4 @@ Phase Phase::reflected(std::size_t margin) const
     return extended;
 }
 
-} // namespace spectau::stability
+} // namespace spectau::clock

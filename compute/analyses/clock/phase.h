@@ -3,7 +3,7 @@
 #include "base/parallel.h"
 #include "data/clock_record.h"
 
-namespace spectau::stability {
+namespace spectau::clock {
 
 /// A record as phase, in the forms that the statistics read. N - 1 frequencies give N phases.
 class Phase {
@@ -67,4 +67,4 @@ private:
     double m_slope = 0;
 };
 
-} // namespace spectau::stability
+} // namespace spectau::clock

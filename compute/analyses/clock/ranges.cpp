@@ -2,16 +2,16 @@
 
 #include <bit>
 
-namespace spectau::stability {
+namespace spectau::clock {
 namespace {
 
 constexpr std::size_t samplesInBlock = 128;
 constexpr std::size_t mostFactors = 4096;
 
 /// One block of factors, a launch at a time.
-class Worker {
+class RangeWorker {
 public:
-    Worker(const device::Block& block, const Factors& factors, const Phase& phase)
+    RangeWorker(const device::Block& block, const Factors& factors, const Phase& phase)
         : m_block(block), m_factors(factors), m_phase(phase), m_launched{block.begin, block.begin},
           m_program(block.member.build({{"clock/ranges.cl"}, {{"BLOCK", samplesInBlock}}})),
           m_values(block.member.share(phase.values())), m_breaks(block.member.share(phase.breaks())),
@@ -78,8 +78,8 @@ private:
 Totals rangeTotals(const Factors& factors, const Phase& phase, device::Team& team, const OnProgress& onProgress)
 {
     return totalsBy(
-        team.cut(factors.size()), [&](const device::Block& block) { return Worker(block, factors, phase); },
+        team.cut(factors.size()), [&](const device::Block& block) { return RangeWorker(block, factors, phase); },
         double(factors.size()), onProgress);
 }
 
-} // namespace spectau::stability
+} // namespace spectau::clock

@@ -3,7 +3,7 @@
 #include "analyses/clock/taus.h"
 #include "analyses/clock/terms.h"
 
-namespace spectau::stability {
+namespace spectau::clock {
 
 /// What a device holds besides the record and its table.
 inline constexpr std::size_t bytesBesideRanges = 100'000;
@@ -12,4 +12,4 @@ inline constexpr std::size_t bytesBesideRanges = 100'000;
 [[nodiscard]] Totals rangeTotals(const Factors& factors, const Phase& phase, device::Team& team,
                                  const OnProgress& onProgress);
 
-} // namespace spectau::stability
+} // namespace spectau::clock

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <numeric>
 
-namespace spectau::stability {
+namespace spectau::clock {
 namespace {
 
 constexpr std::size_t firstFrequencyNoise = 2;
@@ -118,13 +118,13 @@ void Scatter::sumTheo(std::size_t m, double windows)
 {
     const std::size_t reach = std::min(std::size_t(windows), 2 * m);
     const std::size_t length = reach + 2 * m;
-    Fourier ofWeights(Fourier::quickSize(length));
+    numerics::Fourier ofWeights(numerics::Fourier::quickSize(length));
     ofWeights.forward(theoAutocorrelation(m));
     std::vector<PerNoise> ofPhase(reach + m + 1);
     for (std::size_t lag = 0; lag < ofPhase.size(); ++lag)
         ofPhase[lag] = phaseCovariance(double(lag));
 
-    Fourier fourier(ofWeights.values().size());
+    numerics::Fourier fourier(ofWeights.values().size());
     const std::span<double> values = fourier.values();
     std::vector<PerNoise> covariances(reach);
     for (std::size_t a = 0; a < noiseTypes; ++a) {
@@ -279,4 +279,4 @@ double scatterOfTheoScale(const std::function<NoiseMixture(std::size_t m)>& nois
     return meanCorrelation * std::pow(deviations / ratios, 2);
 }
 
-} // namespace spectau::stability
+} // namespace spectau::clock

@@ -5,7 +5,7 @@
 
 #include <functional>
 
-namespace spectau::stability {
+namespace spectau::clock {
 
 /// A steep drift leaves hardly any scatter, and the quantiles of χ² need a finite number of degrees of freedom.
 inline constexpr double mostFreedom = 1e10;
@@ -73,4 +73,4 @@ private:
 [[nodiscard]] double scatterOfTheoScale(const std::function<NoiseMixture(std::size_t m)>& noiseAt, std::size_t phases,
                                         std::size_t longest);
 
-} // namespace spectau::stability
+} // namespace spectau::clock

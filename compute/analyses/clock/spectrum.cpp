@@ -2,7 +2,7 @@
 
 #include "analyses/clock/curves.h"
 #include "analyses/clock/timing.h"
-#include "analyses/clock/timing_checks.h"
+#include "analyses/clock/checks.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "numerics/fourier.h"
@@ -12,15 +12,13 @@
 #include <cmath>
 #include <numbers>
 
-namespace spectau::timing {
+namespace spectau::clock {
 namespace {
-
-using namespace stability;
 using std::numbers::pi;
 
 constexpr std::size_t shortestSegment = 16;
 
-struct Parameters {
+struct SpectrumParameters {
     std::optional<double> carrier;
     std::optional<std::int64_t> segment;
     std::int64_t bins = 50;
@@ -64,13 +62,13 @@ std::vector<double> densityOf(const Phase& phase, const std::vector<std::size_t>
         window[i] = std::pow(std::sin(pi * double(i) / double(length)), 2);
     const double scale = 2 * tau0 / (0.375 * double(length)) / double(starts.size());
 
-    Fourier fourier(length);
+    numerics::Fourier fourier(length);
     std::vector<double> density(length / 2 + 1);
     for (const std::size_t& start : starts) {
         run.checkpoint({double(&start - starts.data()) / double(starts.size()), "segments"});
         const std::span<double> values = fourier.values();
         std::ranges::copy(phase.values().subspan(start, length), values.begin());
-        subtractTrend(values, 1);
+        numerics::subtractTrend(values, 1);
         std::ranges::transform(values, window, values.begin(), std::multiplies());
         fourier.forward();
         std::ranges::transform(density, fourier.spectrum(), density.begin(),
@@ -83,7 +81,7 @@ struct Bin {
     double frequency = 0, ofPhase = 0, ofFrequency = 0, level = 0, lines = 0;
 };
 
-Result estimate(const Dataset& data, const Parameters& parameters, Run& run)
+Result estimate(const Dataset& data, const SpectrumParameters& parameters, Run& run)
 {
     const ClockRecord& record = firstClock(data, run);
     const Phase phase(record);
@@ -132,7 +130,7 @@ Result estimate(const Dataset& data, const Parameters& parameters, Run& run)
                  .build()}};
 }
 
-void writeMethods(Methods& methods, const Settings& /*settings*/, const Facts& summary)
+void writeSpectrumMethods(Methods& methods, const Settings& /*settings*/, const Facts& summary)
 {
     methods.add(fmt::format(
         "The one-sided spectral density of phase was estimated by Welch's method {}, from {} detrended segments of {} "
@@ -151,9 +149,9 @@ Analysis spectrum()
                     "The one-sided spectral densities of phase and of fractional frequency by Welch's method, and the "
                     "phase noise L(f) of IEEE 1139.",
                     {Kind::Clock},
-                    writeMethods,
+                    writeSpectrumMethods,
                     checkSpectrum}
         .with(estimate);
 }
 
-} // namespace spectau::timing
+} // namespace spectau::clock

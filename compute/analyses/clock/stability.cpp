@@ -10,7 +10,7 @@
 
 #include <cmath>
 
-namespace spectau::stability {
+namespace spectau::clock {
 namespace {
 
 /// From alpha = 2 down; each as identified, and as carried from a shorter tau.
@@ -291,8 +291,8 @@ void passOverIdleSettings(const Parameters& parameters, const Run& run)
 void Parameters::describe(Describer& describer)
 {
     std::vector<Choice> choices;
-    choices.reserve(stability::statistics.size());
-    for (const Statistic& statistic : stability::statistics)
+    choices.reserve(statistics.size());
+    for (const Statistic& statistic : statistics)
         choices.push_back({std::string(statistic.name), std::string(statistic.label)});
     describer.add(statistics, {"stat", "Statistics", "One or several, with commas between"}, std::move(choices));
     TauList::describe(taus, describer);
@@ -326,4 +326,4 @@ Analysis analysis()
         .with(deviations, workloadOf);
 }
 
-} // namespace spectau::stability
+} // namespace spectau::clock

@@ -3,7 +3,7 @@
 #include "analyses/clock/verdict.h"
 #include "analyses/common/analysis.h"
 
-namespace spectau::stability {
+namespace spectau::clock {
 
 struct Parameters {
     std::vector<std::string> statistics = {"oadev"};
@@ -24,4 +24,4 @@ struct Parameters {
 
 void writeMethods(Methods& methods, const Settings& settings, const Facts& summary);
 
-} // namespace spectau::stability
+} // namespace spectau::clock

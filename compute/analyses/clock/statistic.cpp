@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace spectau::stability {
+namespace spectau::clock {
 
 std::size_t Statistic::termCount(std::size_t phases, std::size_t m) const
 {
@@ -43,4 +43,4 @@ std::string_view noiseName(int alpha)
     return names.at(std::size_t(2 - alpha));
 }
 
-} // namespace spectau::stability
+} // namespace spectau::clock

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace spectau::stability {
+namespace spectau::clock {
 
 /// What is summed for a statistic.
 enum class Terms : std::uint8_t {
@@ -72,4 +72,4 @@ inline constexpr std::array<Statistic, 16> statistics{{
 /// What the noise type with the exponent alpha, from 2 down to -4, is called.
 [[nodiscard]] std::string_view noiseName(int alpha);
 
-} // namespace spectau::stability
+} // namespace spectau::clock

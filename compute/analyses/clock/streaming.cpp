@@ -1,12 +1,12 @@
 #include "analyses/clock/streaming.h"
 
-namespace spectau::stability {
+namespace spectau::clock {
 namespace {
 
-using Task = TermWork::Task;
+using StreamedTask = TermWork::Task;
 
 /// How many of a task's terms begin before that sample.
-std::size_t termsBefore(const Task& task, std::size_t sample)
+std::size_t termsBefore(const StreamedTask& task, std::size_t sample)
 {
     return std::min<std::size_t>(task.count, divideUp(sample - std::min<std::size_t>(sample, task.first), task.stride));
 }
@@ -42,7 +42,7 @@ public:
         : m_work(work), m_lags(std::min<std::size_t>(work.kind, 3)), m_room(room), m_totalsOfPart(totalsOfPart),
           m_onProgress(onProgress), m_totals(work.tasks.size())
     {
-        for (const Task& task : work.tasks)
+        for (const StreamedTask& task : work.tasks)
             m_terms += double(task.count);
     }
 
@@ -71,10 +71,10 @@ private:
     void forEachStep(Range group, std::size_t step, Use use)
     {
         for (std::size_t first = 0; first < m_work.a.size(); first += step) {
-            std::vector<Task> tasks;
+            std::vector<StreamedTask> tasks;
             std::vector<std::size_t> places;
             for (std::size_t i = group.begin; i < group.end; ++i) {
-                const Task& task = m_work.tasks[i];
+                const StreamedTask& task = m_work.tasks[i];
                 if (const Range terms{termsBefore(task, first), termsBefore(task, first + step)}; terms.size() > 0) {
                     tasks.push_back({task.first + terms.begin * task.stride - first, terms.size(), task.stride,
                                      task.lag, task.reach});
@@ -93,7 +93,7 @@ private:
 
     void addInWindows(Range group, std::size_t step)
     {
-        forEachStep(group, step, [&](std::size_t first, std::vector<Task> tasks) {
+        forEachStep(group, step, [&](std::size_t first, std::vector<StreamedTask> tasks) {
             return TermWork{m_work.kind, windowOf(m_work.a, first, m_room), windowOf(m_work.b, first, m_room),
                             windowOf(m_work.breaks, first, m_room), std::move(tasks)};
         });
@@ -102,8 +102,8 @@ private:
     void addInSpans(Range group, std::size_t length, std::size_t step)
     {
         const std::size_t least = m_work.tasks[group.begin].lag;
-        forEachStep(group, step, [&](std::size_t first, std::vector<Task> tasks) {
-            for (Task& task : tasks) {
+        forEachStep(group, step, [&](std::size_t first, std::vector<StreamedTask> tasks) {
+            for (StreamedTask& task : tasks) {
                 // A reach is 0, or ends at the term's last sample or just before.
                 const std::size_t lag = length + 1 + task.lag - least;
                 task = {task.first + 1, task.count, task.stride, lag,
@@ -132,4 +132,4 @@ Totals streamedTotals(const TermWork& work, std::size_t room,
     return Streamer(work, room, totalsOfPart, onProgress).totals();
 }
 
-} // namespace spectau::stability
+} // namespace spectau::clock

@@ -2,7 +2,7 @@
 
 #include "analyses/clock/terms.h"
 
-namespace spectau::stability {
+namespace spectau::clock {
 
 /// The totals of work whose record does not fit the devices, from parts of at most `room` samples, which `totalsOfPart`
 /// sums. Terms that span little come from windows of the record. For the others the shifted spans that some terms read
@@ -11,4 +11,4 @@ namespace spectau::stability {
                                     const std::function<Totals(const TermWork&)>& totalsOfPart,
                                     const OnProgress& onProgress);
 
-} // namespace spectau::stability
+} // namespace spectau::clock

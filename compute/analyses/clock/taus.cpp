@@ -6,7 +6,7 @@
 #include <charconv>
 #include <cmath>
 
-namespace spectau::stability {
+namespace spectau::clock {
 
 TauList::TauList(const std::string& text, Run* run) : m_spacing(lowered(trimmed(text))), m_run(run)
 {
@@ -112,4 +112,4 @@ double tauOf(double m, double tau0)
     return toNumber({digits.data(), end}).value_or(tau);
 }
 
-} // namespace spectau::stability
+} // namespace spectau::clock

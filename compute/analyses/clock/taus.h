@@ -4,7 +4,7 @@
 #include "analyses/common/run.h"
 #include "base/parameters.h"
 
-namespace spectau::stability {
+namespace spectau::clock {
 
 using Factors = std::vector<std::size_t>;
 
@@ -43,4 +43,4 @@ private:
 /// m × tau0 without the product's last-place error, so that 3 × 0.1 s is written as 0.3.
 [[nodiscard]] double tauOf(double m, double tau0);
 
-} // namespace spectau::stability
+} // namespace spectau::clock

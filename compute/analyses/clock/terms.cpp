@@ -2,7 +2,7 @@
 
 #include "analyses/clock/streaming.h"
 
-namespace spectau::stability {
+namespace spectau::clock {
 namespace {
 
 using Task = TermWork::Task;
@@ -16,9 +16,9 @@ std::size_t mostTasksIn(std::size_t capacity)
 }
 
 /// One block's way through its tasks, a launch at a time.
-class Worker {
+class TermWorker {
 public:
-    Worker(const device::Block& block, const TermWork& work)
+    TermWorker(const device::Block& block, const TermWork& work)
         : m_block(block), m_work(work), m_launched{block.begin, block.begin},
           m_batch(block.member.hasGpuShape() ? 16 : 32),
           m_program(
@@ -97,7 +97,7 @@ Totals totalsAtOnce(const TermWork& work, device::Team& team, const OnProgress& 
         termsBefore.push_back(termsBefore.back() + double(task.count));
     const device::Partition blocks = team.cut(work.tasks.size(), [&](std::size_t i) { return termsBefore[i]; });
     return totalsBy(
-        blocks, [&](const device::Block& block) { return Worker(block, work); }, termsBefore.back(), onProgress);
+        blocks, [&](const device::Block& block) { return TermWorker(block, work); }, termsBefore.back(), onProgress);
 }
 
 } // namespace
@@ -120,4 +120,4 @@ Totals totalsOf(const TermWork& work, device::Team& team, const OnProgress& onPr
         work, samples, [&](const TermWork& part) { return totalsAtOnce(part, team, [](double) {}); }, onProgress);
 }
 
-} // namespace spectau::stability
+} // namespace spectau::clock

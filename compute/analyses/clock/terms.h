@@ -3,7 +3,7 @@
 #include "analyses/clock/phase.h"
 #include "device/group/team.h"
 
-namespace spectau::stability {
+namespace spectau::clock {
 
 struct Total {
     double value = 0; ///< The sum of squared terms; for MTIE, the largest range.
@@ -57,4 +57,4 @@ struct TermWork {
 /// does not fit the devices is streamed, but for Ends.
 [[nodiscard]] Totals totalsOf(const TermWork& work, device::Team& team, const OnProgress& onProgress);
 
-} // namespace spectau::stability
+} // namespace spectau::clock

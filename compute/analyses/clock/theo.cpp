@@ -5,7 +5,7 @@
 #include <cfloat>
 #include <cmath>
 
-namespace spectau::stability {
+namespace spectau::clock {
 namespace {
 
 double termsAt(std::size_t m, std::size_t phases)
@@ -134,7 +134,7 @@ std::vector<double> sumsByLags(const Factors& factors, const Phase::Samples& pha
     const std::size_t most = factors.back();
     const auto x = SharedSpan<double>::allocate(phase.size());
     std::ranges::copy(phase, x.begin());
-    subtractTrend(x, 1);
+    numerics::subtractTrend(x, 1);
     const auto reciprocals = SharedSpan<double>::allocate(most / 2 + 1);
     std::vector<double> harmonic{0};
     reciprocals[0] = 0;
@@ -192,4 +192,4 @@ Totals theoTotals(const Factors& factors, const Phase& phase, device::Team& team
     return totals;
 }
 
-} // namespace spectau::stability
+} // namespace spectau::clock

@@ -3,7 +3,7 @@
 #include "analyses/clock/taus.h"
 #include "analyses/clock/terms.h"
 
-namespace spectau::stability {
+namespace spectau::clock {
 
 /// Theo1's double sums at rising, even factors. A few factors are summed as they are defined, each in a time of order
 /// N m. For many, one pass over the lags gives them all; where too much cancels in it, the definition is used again.
@@ -14,4 +14,4 @@ namespace spectau::stability {
 /// The seconds that this takes on one core.
 [[nodiscard]] double theoCost(const Factors& factors, std::size_t phases, bool hasGaps);
 
-} // namespace spectau::stability
+} // namespace spectau::clock

@@ -3,7 +3,7 @@
 #include "analyses/common/analysis.h"
 
 /// The analyses of clocks that go beyond one sigma-tau curve.
-namespace spectau::timing {
+namespace spectau::clock {
 
 /// The stability of each of three clocks, from records of their differences.
 [[nodiscard]] Analysis corneredHat();
@@ -23,4 +23,4 @@ namespace spectau::timing {
     return record;
 }
 
-} // namespace spectau::timing
+} // namespace spectau::clock

@@ -7,7 +7,7 @@
 
 #include <cmath>
 
-namespace spectau::stability {
+namespace spectau::clock {
 namespace {
 
 double termsIn(const Stretch& stretch, std::size_t phases)
@@ -48,7 +48,7 @@ Totals totalsByTransform(const Stretch& stretch, const Phase& phase, Run& run, c
     TermWork work = termWorkFor(stretch, phase);
     const int order = std::min(int(work.kind), 3);
     std::vector<double> values(work.a.begin(), work.a.end());
-    subtractTrend(values, order - 1);
+    numerics::subtractTrend(values, order - 1);
     for (std::size_t i = 0; i < work.b.size(); ++i)
         values[i] += work.b[i];
     const std::vector<double> sums =
@@ -161,4 +161,4 @@ Totals totalsOf(const Stretch& stretch, const Phase& phase, Run& run, const OnPr
     return totalsOf(termWorkFor(stretch, phase), run.team(), onProgress);
 }
 
-} // namespace spectau::stability
+} // namespace spectau::clock

@@ -3,7 +3,7 @@
 #include "analyses/clock/taus.h"
 #include "analyses/clock/terms.h"
 
-namespace spectau::stability {
+namespace spectau::clock {
 
 /// The totals of a stretch, by the quickest exact method for it. TheoBR's are those of Theo1.
 [[nodiscard]] Totals totalsOf(const Stretch& stretch, const Phase& phase, Run& run, const OnProgress& onProgress);
@@ -17,4 +17,4 @@ void addWorkOf(const Stretch& stretch, std::size_t phases, bool hasGaps, device:
 /// The terms of a stretch that each come from a few samples, with a task for each factor.
 [[nodiscard]] TermWork termWorkFor(const Stretch& stretch, const Phase& phase);
 
-} // namespace spectau::stability
+} // namespace spectau::clock

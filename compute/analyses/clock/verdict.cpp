@@ -8,7 +8,7 @@
 #include <cmath>
 #include <numbers>
 
-namespace spectau::stability {
+namespace spectau::clock {
 namespace {
 
 constexpr double slack = 1 + 1e-9;
@@ -246,4 +246,4 @@ void Verdict::testLimit(const Limit& limit, Curves& curves, const std::string& n
     }
 }
 
-} // namespace spectau::stability
+} // namespace spectau::clock

@@ -3,7 +3,7 @@
 #include "analyses/clock/curves.h"
 #include "analyses/clock/masks.h"
 
-namespace spectau::stability {
+namespace spectau::clock {
 
 /// "12.0% below the limit", "3.4 times the limit".
 [[nodiscard]] std::string marginText(double margin);
@@ -77,4 +77,4 @@ private:
     bool m_passesOverSteps = false;
 };
 
-} // namespace spectau::stability
+} // namespace spectau::clock

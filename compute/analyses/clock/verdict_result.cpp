@@ -7,7 +7,7 @@
 
 #include <cmath>
 
-namespace spectau::stability {
+namespace spectau::clock {
 namespace {
 
 /// In the order of Requirement::Outcome.
@@ -171,4 +171,4 @@ void Verdict::addTo(Result& result) const
     result.tables.insert(result.tables.end(), {requirementsTable(), testsTable(), limitsTable()});
 }
 
-} // namespace spectau::stability
+} // namespace spectau::clock

@@ -3,7 +3,7 @@
 #include "analyses/clock/blocks.h"
 #include "analyses/clock/ranges.h"
 
-namespace spectau::stability {
+namespace spectau::clock {
 namespace {
 
 constexpr std::size_t leastSamples = 256;
@@ -103,4 +103,4 @@ Totals windowTotals(const Stretch& stretch, const Phase& phase, device::Team& te
     return stretch.factors.empty() ? Totals() : Cutter(stretch, phase, team).totals(onProgress);
 }
 
-} // namespace spectau::stability
+} // namespace spectau::clock

@@ -227,7 +227,7 @@ std::vector<Link> linksIn(const Subjects& subjects, const Parameters& parameters
     return links;
 }
 
-device::Workload workloadOf(const Dataset& dataset, const Parameters& /*parameters*/)
+device::Workload coexpressionWorkload(const Dataset& dataset, const Parameters& /*parameters*/)
 {
     const Array& values = cellsOf(dataset);
     const double pairs = double(values.rows()) * double(values.rows()) / 2;
@@ -319,7 +319,7 @@ Analysis coexpression()
                     {Kind::Table},
                     writeNetworkMethods,
                     checkNetwork}
-        .with(correlate, workloadOf);
+        .with(correlate, coexpressionWorkload);
 }
 
 Graph networkOf(const Table& edges)

@@ -129,7 +129,7 @@ private:
         std::vector<double> costs(m_k * m_k);
         for (std::size_t i = 0; i < costs.size(); ++i)
             costs[i] = distance(centre(model, i / m_k), centre(centres, i % m_k));
-        return picked(centres, cheapestMatching(costs, m_k, [this] { m_run.throwIfCancelled(); }));
+        return picked(centres, numerics::cheapestMatching(costs, m_k, [this] { m_run.throwIfCancelled(); }));
     }
 
     void fly(Centres& place, Centres& velocity, const Centres& ownBest, const Centres& pairBest)

@@ -1,17 +1,17 @@
 #include "analyses/cube/model.h"
 
 #include "numerics/colour.h"
+#include "numerics/decompositions.h"
 
-#include <Eigen/QR>
 #include <fmt/core.h>
 
 #include <numeric>
 
-namespace spectau::cubes {
+namespace spectau::cube {
 namespace {
 
-using Eigen::ArrayXd;
-using Eigen::Index;
+using numerics::ArrayXd;
+using numerics::Index;
 
 /// The colour difference is taken at an even sample of about so many pixels.
 constexpr std::size_t mostColours = 50'000;
@@ -19,7 +19,7 @@ constexpr std::size_t mostColours = 50'000;
 struct Sums {
     ArrayXd ofBands, counts;
     double peak = 0, angles = 0, spectra = 0;
-    std::vector<std::pair<spectral::Colour, spectral::Colour>> colours = {};
+    std::vector<std::pair<numerics::Colour, numerics::Colour>> colours = {};
 };
 
 /// Of a measured spectrum x and its model y.
@@ -52,7 +52,7 @@ SPECTAU_VECTORISED Agreement agreementOf(const double* __restrict x, const doubl
 }
 
 /// For reflectance up to 1 the white is a perfect one; for other units, the brightest pixel of the sample.
-double meanColourDifference(const std::vector<Sums>& parts, spectral::Colour white, bool isReflectance,
+double meanColourDifference(const std::vector<Sums>& parts, numerics::Colour white, bool isReflectance,
                             const device::Ranks& ranks)
 {
     double brightest = 0;
@@ -66,7 +66,7 @@ double meanColourDifference(const std::vector<Sums>& parts, spectral::Colour whi
     double count = 0;
     for (const Sums& part : parts) {
         for (const auto& [measured, fitted] : part.colours) {
-            sum += spectral::colourDifference(spectral::labOf(measured, white), spectral::labOf(fitted, white));
+            sum += numerics::colourDifference(numerics::labOf(measured, white), numerics::labOf(fitted, white));
             ++count;
         }
     }
@@ -81,10 +81,10 @@ ResultTable samplesOf(const Result& result, const Shape& shape, const std::vecto
 {
     const Table& factor = result.table("factor_1");
     const std::vector<double> numbers = factor.values.toVector();
-    Eigen::MatrixXd profiles = Eigen::MatrixXd::Map(numbers.data(), Index(factor.columns()), Index(shape[0]));
+    numerics::MatrixXd profiles = numerics::MatrixXd::Map(numbers.data(), Index(factor.columns()), Index(shape[0]));
     profiles = profiles.array().isFinite().select(profiles, 0);
-    const Eigen::VectorXd leverages =
-        profiles.completeOrthogonalDecomposition().pseudoInverse().cwiseProduct(profiles.transpose()).rowwise().sum();
+    const numerics::VectorXd leverages =
+        numerics::pseudoInverseOf(profiles).matrix.cwiseProduct(profiles.transpose()).rowwise().sum();
     std::vector<double> squares(shape[0]);
     std::vector<double> totals(shape[0]);
     for (std::size_t row = 0; row < errors.size(); ++row) {
@@ -112,7 +112,7 @@ void assess(Result& result, const Tensor& tensor, const Run& run)
     std::vector<bool> usable;
     for (const double value : std::span(model.spectra).first(values.columns()))
         usable.push_back(std::isfinite(value));
-    const std::optional<spectral::Observer> observer = spectral::Observer::of(tensor, usable);
+    const std::optional<numerics::Observer> observer = numerics::Observer::of(tensor, usable);
 
     const Pieces pieces(run.team().ownPart(values.rows()), values.columns());
     std::vector<Sums> parts(pieces.size(), {ArrayXd::Zero(bands), ArrayXd::Zero(bands)});
@@ -121,8 +121,8 @@ void assess(Result& result, const Tensor& tensor, const Run& run)
     const std::size_t stride = divideUp(values.rows(), mostColours) | 1;
     pieces.forEach([&](std::size_t piece, Range range) {
         Sums& sums = parts[piece];
-        Eigen::ArrayXXd measured(bands, 64);
-        Eigen::ArrayXXd modelled(bands, 64);
+        numerics::ArrayXXd measured(bands, 64);
+        numerics::ArrayXXd modelled(bands, 64);
         ArrayXd squares(bands);
         double complete = 0;
         for (std::size_t i = range.begin; i < range.end; ++i) {
@@ -204,4 +204,4 @@ void assess(Result& result, const Tensor& tensor, const Run& run)
         result.tables.push_back(samplesOf(result, values.shape(), errors, counts));
 }
 
-} // namespace spectau::cubes
+} // namespace spectau::cube

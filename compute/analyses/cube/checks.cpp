@@ -2,7 +2,7 @@
 
 #include "analyses/common/plausibility.h"
 
-namespace spectau::cubes {
+namespace spectau::cube {
 
 using namespace plausibility;
 
@@ -13,4 +13,4 @@ void checkScores(const Dataset& /*data*/, const Settings& /*settings*/, const Re
     requireSample("a loading", result.table("loadings").values);
 }
 
-} // namespace spectau::cubes
+} // namespace spectau::cube

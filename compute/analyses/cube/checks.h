@@ -3,8 +3,8 @@
 #include "analyses/common/analysis.h"
 
 /// For Analysis::check.
-namespace spectau::cubes {
+namespace spectau::cube {
 
 void checkScores(const Dataset& data, const Settings& settings, const Result& result);
 
-} // namespace spectau::cubes
+} // namespace spectau::cube

@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace spectau::cubes {
+namespace spectau::cube {
 
 Spectra libraryFor(const Dataset& dataset, const std::string& path)
 {
@@ -95,4 +95,4 @@ void addMatches(Result& result, const Spectra& library)
                                 .build());
 }
 
-} // namespace spectau::cubes
+} // namespace spectau::cube

@@ -4,7 +4,7 @@
 #include "analyses/common/run.h"
 #include "data/spectra.h"
 
-namespace spectau::cubes {
+namespace spectau::cube {
 
 /// The spectra of a file, on the last axis of a tensor or a table. Throws InputError.
 [[nodiscard]] Spectra libraryFor(const Dataset& dataset, const std::string& path);
@@ -19,4 +19,4 @@ namespace spectau::cubes {
 /// one's values, scaled to the component.
 void addMatches(Result& result, const Spectra& library);
 
-} // namespace spectau::cubes
+} // namespace spectau::cube

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace spectau::cubes {
+namespace spectau::cube {
 namespace {
 
 /// The columns of a table from `first` on, one after another.
@@ -116,4 +116,4 @@ Fact compressionOf(std::size_t values, std::size_t numbersOfModel)
     return {"compression_ratio", "Compression", double(values) / double(numbersOfModel), "to 1"};
 }
 
-} // namespace spectau::cubes
+} // namespace spectau::cube

@@ -3,7 +3,7 @@
 #include "analyses/common/run.h"
 
 /// What the analyses of cubes have in common, and those of them that need no device.
-namespace spectau::cubes {
+namespace spectau::cube {
 
 /// A result as a model of its tensor: each row is the centres plus its amounts times the spectra.
 struct Model {
@@ -31,4 +31,4 @@ struct Model {
 /// `band_error`, and for an image the array `pixel_error`, else the table `samples`.
 void assess(Result& result, const Tensor& tensor, const Run& run);
 
-} // namespace spectau::cubes
+} // namespace spectau::cube

@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace spectau::cubes {
+namespace spectau::cube {
 
 SavedModel::SavedModel(const std::filesystem::path& path)
 {
@@ -55,4 +55,4 @@ void SavedModel::requireBandsOf(const TensorAxis& axis, Run& run) const
                          *band + 1, saved[*band], axis.coordinates[*band]);
 }
 
-} // namespace spectau::cubes
+} // namespace spectau::cube

@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-namespace spectau::cubes {
+namespace spectau::cube {
 
 /// The tables of a result that has been written to a folder.
 class SavedModel {
@@ -25,4 +25,4 @@ private:
     std::filesystem::path m_folder;
 };
 
-} // namespace spectau::cubes
+} // namespace spectau::cube

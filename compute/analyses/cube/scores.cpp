@@ -12,12 +12,12 @@
 #include <algorithm>
 #include <cmath>
 
-namespace spectau::cubes {
+namespace spectau::cube {
 namespace {
 
-using spectral::Features;
+using numerics::Features;
 
-spectral::Watch watchOf(Run& run, const std::string& text)
+numerics::Watch watchOf(Run& run, const std::string& text)
 {
     return [&run, text](double done) { run.checkpoint({done, text}); };
 }
@@ -75,15 +75,15 @@ Result transform(const Dataset& dataset, const NoiseParameters& parameters, Run&
     if (!tensor.isImage)
         throw InputError("MNF estimates noise from neighbouring pixels, and this is no image; use pca");
     const auto count = std::size_t(parameters.components);
-    const Array filled = spectral::withGapsFilled(tensor.values, count);
+    const Array filled = numerics::withGapsFilled(tensor.values, count);
     const Features features =
-        Features::minimumNoise(filled, count, spectral::partOf(watchOf(run, "covariances"), 0, 0.85));
+        Features::minimumNoise(filled, count, numerics::partOf(watchOf(run, "covariances"), 0, 0.85));
     if (std::ssize(features.loadings) < parameters.components)
         run.warn(fmt::format("Its bands allow only {}.", counted(features.loadings.size(), "component")), "components");
     std::vector<double> explained(features.loadings.size());
     for (std::size_t r = 0; r < explained.size(); ++r)
         explained[r] = features.variances[r] / features.totalVariance;
-    Result result = resultOf(tensor, features.of(filled, spectral::partOf(watchOf(run, "scores"), 0.85, 0.95)),
+    Result result = resultOf(tensor, features.of(filled, numerics::partOf(watchOf(run, "scores"), 0.85, 0.95)),
                              features, std::vector(features.centres.size(), 1.0), explained, run);
     if (features.reducedTo > 0)
         result.summary.push_back({"reduced_to", "Found among principal components", std::int64_t(features.reducedTo)});
@@ -108,7 +108,7 @@ struct ProjectionParameters {
     }
 };
 
-std::vector<std::vector<double>> columnsOf(const Table& table)
+std::vector<std::vector<double>> vectorsOf(const Table& table)
 {
     std::vector<std::vector<double>> columns;
     for (std::size_t j = 0; j < table.columns(); ++j)
@@ -147,8 +147,8 @@ Result project(const Dataset& dataset, const ProjectionParameters& parameters, R
             "--onto needs a saved PCA or MNF. For a factorisation, unmix with its spectra.csv as the --library");
     const Table centres = saved.table("centres");
     const Table variances = saved.table("variance");
-    const Features shown{centres.values.column(0), columnsOf(saved.table("loadings")),
-                         saved.has("patterns") ? columnsOf(saved.table("patterns"))
+    const Features shown{centres.values.column(0), vectorsOf(saved.table("loadings")),
+                         saved.has("patterns") ? vectorsOf(saved.table("patterns"))
                                                : std::vector<std::vector<double>>(),
                          variances.values.column(0)};
     const std::size_t bands = tensor.values.columns();
@@ -170,7 +170,7 @@ Result project(const Dataset& dataset, const ProjectionParameters& parameters, R
         std::ranges::transform(scaled.patterns[r], scales, scaled.patterns[r].begin(), std::multiplies());
     }
     const Array scores =
-        scaled.of(tensor.values, spectral::partOf(watchOf(run, "scores"), 0, 0.95), spreadsOf(saved, scales));
+        scaled.of(tensor.values, numerics::partOf(watchOf(run, "scores"), 0, 0.95), spreadsOf(saved, scales));
     warnOfUndetermined(tensor.values, scores, run);
     return resultOf(tensor, scores, shown, scales, variances.values.column(1), run);
 }
@@ -230,4 +230,4 @@ Analysis projection()
         .with(project);
 }
 
-} // namespace spectau::cubes
+} // namespace spectau::cube

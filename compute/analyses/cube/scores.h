@@ -2,7 +2,7 @@
 
 #include "analyses/common/analysis.h"
 
-namespace spectau::cubes {
+namespace spectau::cube {
 
 /// The minimum noise fraction transform. Its tables are those of PCA, and `patterns`.
 [[nodiscard]] Analysis minimumNoise();
@@ -13,4 +13,4 @@ namespace spectau::cubes {
 /// The table `centres`: what each variable was less, and then divided by.
 [[nodiscard]] ResultTable centresOf(const Labels& variables, std::vector<double> means, std::vector<double> scales);
 
-} // namespace spectau::cubes
+} // namespace spectau::cube

@@ -11,7 +11,7 @@
 namespace spectau::graph {
 namespace {
 
-using Words = SharedSpan<const std::uint32_t>;
+using SharedWords = SharedSpan<const std::uint32_t>;
 
 /// The least span of priorities that go together: half the mean weight over the mean degree.
 float deltaOf(const Graph& graph)
@@ -331,7 +331,7 @@ void Engine::flood()
     launchAll("gasVote", 1);
     launchAll("gasLinkRest", n, int(m_blocks.size() == 1));
     for (std::size_t other = 0; other < m_blocks.size() && m_blocks.size() > 1; ++other) {
-        const Words forest(m_mirrors.at(other).stamps.read());
+        const SharedWords forest(m_mirrors.at(other).stamps.read());
         m_blocks.forEach([&](const Block& block) {
             launch("gasLinkForest", block, block.member.over(n, 4), block.member.share(forest));
         });

@@ -8,7 +8,7 @@
 namespace spectau::graph {
 namespace {
 
-using Words = SharedSpan<const std::uint32_t>;
+using SharedWords = SharedSpan<const std::uint32_t>;
 
 SharedSpan<const double> outWeightSumsOf(const Graph& graph)
 {
@@ -20,7 +20,7 @@ SharedSpan<const double> outWeightSumsOf(const Graph& graph)
 }
 
 /// For each arc of a list: twice its edge, and one more if it is listed at the edge's second vertex.
-Words slotsOf(const Graph& graph, bool isOut)
+SharedWords slotsOf(const Graph& graph, bool isOut)
 {
     const Adjacency& arcs = isOut ? graph.out() : graph.in();
     std::vector<std::uint32_t> next(arcs.offsets.begin(), arcs.offsets.end());
@@ -31,11 +31,11 @@ Words slotsOf(const Graph& graph, bool isOut)
         if (!isOut || !graph.isDirected())
             slots[next[graph.edges().to[e]]++] = 2 * e + 1;
     }
-    return Words(std::move(slots));
+    return SharedWords(std::move(slots));
 }
 
 /// Only the arcs that have an end among some vertices, and their slots.
-std::pair<Adjacency, Words> restricted(const Adjacency& arcs, const Words& slots, Range vertices)
+std::pair<Adjacency, SharedWords> restricted(const Adjacency& arcs, const SharedWords& slots, Range vertices)
 {
     const auto isOwn = [&](std::size_t v) { return v >= vertices.begin && v < vertices.end; };
     std::vector<std::uint32_t> offsets{0};
@@ -54,8 +54,8 @@ std::pair<Adjacency, Words> restricted(const Adjacency& arcs, const Words& slots
         }
         offsets.push_back(std::uint32_t(neighbours.size()));
     }
-    return {{Words(std::move(offsets)), Words(std::move(neighbours)), SharedSpan<const double>(std::move(weights))},
-            Words(std::move(ownSlots))};
+    return {{SharedWords(std::move(offsets)), SharedWords(std::move(neighbours)), SharedSpan<const double>(std::move(weights))},
+            SharedWords(std::move(ownSlots))};
 }
 
 } // namespace
@@ -121,17 +121,17 @@ void Engine::makeMirrors(bool restricts)
 
     const bool sumsWeights = m_graph.isWeighted() && contains(m_program.text, "out_weight");
     const SharedSpan<const double> outWeightSums = sumsWeights ? outWeightSumsOf(m_graph) : SharedSpan<const double>();
-    const std::array slots{m_program.hasEdgeState ? slotsOf(m_graph, false) : Words(),
-                           m_program.hasEdgeState ? slotsOf(m_graph, true) : Words()};
+    const std::array slots{m_program.hasEdgeState ? slotsOf(m_graph, false) : SharedWords(),
+                           m_program.hasEdgeState ? slotsOf(m_graph, true) : SharedWords()};
     m_mirrors = m_blocks.make([&](const Block& block) {
         const device::Member& member = block.member;
-        const auto share = [&](const Adjacency& all, const Words& allSlots) {
+        const auto share = [&](const Adjacency& all, const SharedWords& allSlots) {
             const auto offsets = member.share(all.offsets);
             if (!restricts)
                 return Arcs{offsets, offsets, member.share(all.neighbours), member.share(allSlots),
                             member.share(all.weights)};
             const auto [own, ownSlots] =
-                member.isHere() ? restricted(all, allSlots, {block.begin, block.end}) : std::pair<Adjacency, Words>();
+                member.isHere() ? restricted(all, allSlots, {block.begin, block.end}) : std::pair<Adjacency, SharedWords>();
             return Arcs{offsets, member.share(own.offsets), member.share(own.neighbours), member.share(ownSlots),
                         member.share(own.weights)};
         };
@@ -155,8 +155,8 @@ void Engine::makeMirrors(bool restricts)
                       .stamps = words(n),
                       .far = words(m_cursor.delta >= 0 ? 2 * n : 0),
                       .giants = words(m_arcs / m_tuning.giant + 1),
-                      .giantVertices = member.share(Words(giants)),
-                      .firstChunks = member.share(Words(firstChunks)),
+                      .giantVertices = member.share(SharedWords(giants)),
+                      .firstChunks = member.share(SharedWords(firstChunks)),
                       .log = words(mostSmallSteps),
                       .counters = member.allocate<Counters>(1),
                       .moved = member.allocate<Cursor>(1)};

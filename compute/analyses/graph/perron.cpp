@@ -1,9 +1,8 @@
 // The leading eigenvector of a graph's weights, where the next eigenvalue is too near for the power iteration.
 //
 //   - An undirected graph takes Lanczos' recurrence, twice: once for the tridiagonal matrix, and again to sum the
-//   vector.
-//     So it stores three vectors however many steps it takes. Orthogonality is lost only as a vector converges, and one
-//     vector is all that is wanted.
+//     vector. So it stores three vectors however many steps it takes. Orthogonality is lost only as a vector converges,
+//     and one vector is all that is wanted.
 //   - A directed graph takes Arnoldi's method, with thick restarts. Long rings defeat that, since their eigenvalues lie
 //     on a circle; but their matrices factorise cheaply, so they go on to Noda's inverse iteration.
 //   - A directed graph without a cycle has only the eigenvalue 0, and the limit follows from its longest paths.
@@ -12,20 +11,16 @@
 
 #include "base/error.h"
 #include "base/text.h"
-
-#include <Eigen/Eigenvalues>
-#include <Eigen/QR>
-#include <Eigen/SparseLU>
+#include "numerics/decompositions.h"
 
 #include <numeric>
 
 namespace spectau::graph {
 namespace {
 
-using Vector = Eigen::VectorXd;
-using Dense = Eigen::MatrixXd;
-using SparseMatrix = Eigen::SparseMatrix<double>;
-using Index = Eigen::Index;
+using numerics::Index;
+using numerics::MatrixXd;
+using numerics::VectorXd;
 
 /// The graph's weights as a matrix, scaled so that the largest is 1.
 class Weights {
@@ -37,11 +32,11 @@ public:
     {
     }
 
-    [[nodiscard]] Vector times(const Vector& x)
+    [[nodiscard]] VectorXd times(const VectorXd& x)
     {
         m_run.throwIfCancelled();
         ++m_products;
-        Vector product(x.size());
+        VectorXd product(x.size());
         m_pieces.forEach([&](std::size_t, Range range) {
             for (std::size_t v = range.begin; v < range.end; ++v) {
                 double sum = 0;
@@ -53,16 +48,15 @@ public:
         return product;
     }
 
-    [[nodiscard]] SparseMatrix matrix() const
+    [[nodiscard]] Index size() const { return Index(m_in.offsets.size() - 1); }
+
+    [[nodiscard]] numerics::ShiftedSparseSolver solver() const
     {
-        const std::size_t n = m_in.offsets.size() - 1;
-        std::vector<Eigen::Triplet<double>> entries;
-        for (std::size_t v = 0; v < n; ++v)
+        std::vector<numerics::ShiftedSparseSolver::Entry> entries;
+        for (std::size_t v = 0; v + 1 < m_in.offsets.size(); ++v)
             for (std::uint32_t arc = m_in.offsets[v]; arc < m_in.offsets[v + 1]; ++arc)
-                entries.emplace_back(int(v), int(m_in.neighbours[arc]), m_in.weight(arc) * m_scale);
-        SparseMatrix made{Index(n), Index(n)};
-        made.setFromTriplets(entries.begin(), entries.end());
-        return made;
+                entries.push_back({int(v), int(m_in.neighbours[arc]), m_in.weight(arc) * m_scale});
+        return {size(), entries};
     }
 
     /// Throws InputError once a method has taken far more products than it should need.
@@ -101,7 +95,7 @@ struct Tridiagonal {
     }
 
     /// The largest eigenvalue by bisection, and its vector by inverse iteration.
-    [[nodiscard]] std::pair<double, Vector> leading() const
+    [[nodiscard]] std::pair<double, VectorXd> leading() const
     {
         double low = std::ranges::max(diagonal);
         double high = 2 * (low + 2 * std::ranges::max(beside));
@@ -111,7 +105,7 @@ struct Tridiagonal {
         }
         const std::vector<double> pivots = pivotsAt(high);
         const std::size_t size = pivots.size();
-        Vector vector = Vector::Ones(Index(size));
+        VectorXd vector = VectorXd::Ones(Index(size));
         double* x = vector.data();
         for (int round = 0; round < 3; ++round) {
             for (std::size_t i = 1; i < size; ++i)
@@ -125,13 +119,13 @@ struct Tridiagonal {
 };
 
 struct Recurrence {
-    Vector current;
-    Vector previous = Vector::Zero(current.size());
+    VectorXd current;
+    VectorXd previous = VectorXd::Zero(current.size());
     Tridiagonal matrix = {};
 
     void step(Weights& weights)
     {
-        Vector next = weights.times(current);
+        VectorXd next = weights.times(current);
         next -= (matrix.beside.empty() ? 0 : matrix.beside.back()) * previous;
         matrix.diagonal.push_back(next.dot(current));
         next -= matrix.diagonal.back() * current;
@@ -141,9 +135,9 @@ struct Recurrence {
     }
 };
 
-Vector byLanczos(Weights& weights, const Vector& start, double tolerance)
+VectorXd byLanczos(Weights& weights, const VectorXd& start, double tolerance)
 {
-    Vector shares;
+    VectorXd shares;
     Recurrence first{start};
     for (std::size_t steps = 1, due = 1;; ++steps) {
         first.step(weights);
@@ -159,7 +153,7 @@ Vector byLanczos(Weights& weights, const Vector& start, double tolerance)
             break;
         weights.report(residual);
     }
-    Vector sum = Vector::Zero(start.size());
+    VectorXd sum = VectorXd::Zero(start.size());
     Recurrence second{start};
     for (const double share : shares) {
         sum += share * second.current;
@@ -168,52 +162,34 @@ Vector byLanczos(Weights& weights, const Vector& start, double tolerance)
     return sum;
 }
 
-/// Orthonormal columns that span the `count` eigenvectors whose values lie furthest to the right. The first is the real
-/// part of the rightmost.
-Dense rightmostSpaceOf(const Dense& matrix, Index count)
-{
-    const Eigen::EigenSolver<Dense> solver(matrix);
-    std::vector<Index> order(std::size_t(matrix.rows()));
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, std::greater(), [&](Index i) { return solver.eigenvalues()[i].real(); });
-    // A complex pair has adjacent columns, the real part and the imaginary one, and must stay together.
-    count = std::min(count, matrix.rows());
-    if (solver.eigenvalues()[order[std::size_t(count - 1)]].imag() > 0)
-        ++count;
-    Dense chosen(matrix.rows(), count);
-    for (Index c = 0; c < count; ++c)
-        chosen.col(c) = solver.pseudoEigenvectors().col(order[std::size_t(c)]);
-    return Eigen::HouseholderQR<Dense>(chosen).householderQ() * Dense::Identity(matrix.rows(), count);
-}
-
 /// Nothing if so many restarts do not reach the tolerance.
-std::optional<Vector> byArnoldi(Weights& weights, const Vector& start, double tolerance, std::size_t restarts)
+std::optional<VectorXd> byArnoldi(Weights& weights, const VectorXd& start, double tolerance, std::size_t restarts)
 {
     constexpr Index mostVectors = 32;
     constexpr Index keptVectors = 10;
     const Index room = std::min(mostVectors, start.size());
-    Dense basis(start.size(), room);
-    Dense images(start.size(), room);
-    Vector next = start;
+    MatrixXd basis(start.size(), room);
+    MatrixXd images(start.size(), room);
+    VectorXd next = start;
     for (Index size = 0; restarts > 0; --restarts) {
         for (; size < room; ++size) {
             const double before = next.norm();
             for (int sweep = 0; sweep < 2; ++sweep)
-                next -= basis.leftCols(size) * Vector(basis.leftCols(size).transpose() * next);
+                next -= basis.leftCols(size) * VectorXd(basis.leftCols(size).transpose() * next);
             if (next.norm() <= 1e-14 * before)
                 break;
             basis.col(size) = next.normalized();
             images.col(size) = next = weights.times(basis.col(size));
         }
-        const Dense rotation = rightmostSpaceOf(basis.leftCols(size).transpose() * images.leftCols(size), keptVectors);
-        basis.leftCols(rotation.cols()) = Dense(basis.leftCols(size) * rotation);
-        images.leftCols(rotation.cols()) = Dense(images.leftCols(size) * rotation);
+        const MatrixXd rotation = numerics::rightmostSpaceOf(basis.leftCols(size).transpose() * images.leftCols(size), keptVectors);
+        basis.leftCols(rotation.cols()) = MatrixXd(basis.leftCols(size) * rotation);
+        images.leftCols(rotation.cols()) = MatrixXd(images.leftCols(size) * rotation);
         size = rotation.cols();
         const double value = basis.col(0).dot(images.col(0));
         next = images.col(0) - value * basis.col(0);
         const double residual = next.norm() / std::abs(value);
         if (residual <= tolerance)
-            return Vector(basis.col(0));
+            return VectorXd(basis.col(0));
         weights.report(residual);
     }
     return std::nullopt;
@@ -221,23 +197,21 @@ std::optional<Vector> byArnoldi(Weights& weights, const Vector& start, double to
 
 /// Inverse iteration whose shift falls towards the eigenvalue from above, so that the vector stays positive (Noda
 /// 1971).
-Vector byNoda(Weights& weights, double tolerance)
+VectorXd byNoda(Weights& weights, double tolerance)
 {
-    const SparseMatrix matrix = weights.matrix();
-    SparseMatrix identity(matrix.rows(), matrix.cols());
-    identity.setIdentity();
-    Vector x = Vector::Ones(matrix.rows());
+    const numerics::ShiftedSparseSolver solver = weights.solver();
+    VectorXd x = VectorXd::Ones(weights.size());
     double shift = weights.times(x).maxCoeff();
-    for (Eigen::SparseLU<SparseMatrix> solver;;) {
+    while (true) {
         shift *= 1 + 1e-14; // The matrix must not become singular.
-        solver.compute(shift * identity - matrix);
-        const Vector next = solver.info() == Eigen::Success ? Vector(solver.solve(x)) : x;
+        const std::optional<VectorXd> solution = solver.solve(shift, x);
+        const VectorXd next = solution.value_or(x);
         double fall = shift;
         for (Index v = 0; v < x.size(); ++v)
             fall = x[v] > 0 && next[v] > 0 ? std::min(fall, x[v] / next[v]) : fall;
-        shift -= solver.info() == Eigen::Success ? fall : 0;
+        shift -= solution ? fall : 0;
         x = next.cwiseAbs() / next.cwiseAbs().maxCoeff();
-        const Vector image = weights.times(x);
+        const VectorXd image = weights.times(x);
         const double residual = (image - x.dot(image) / x.squaredNorm() * x).norm() / image.norm();
         if (residual <= tolerance)
             return x;
@@ -293,9 +267,9 @@ PerronVector perronVector(const Graph& graph, const std::vector<double>& start, 
     // The error of the vector is the residual over the gap between the eigenvalues, which is known to be small.
     const double residual = std::max(1e-4 * tolerance, 1e-13);
     Weights weights(graph, run);
-    const Vector unit = Eigen::Map<const Vector>(start.data(), Index(start.size())).normalized();
-    const auto resultOf = [](const Vector& found, const char* method) {
-        const Vector scores = found.cwiseAbs();
+    const VectorXd unit = VectorXd::Map(start.data(), Index(start.size())).normalized();
+    const auto resultOf = [](const VectorXd& found, const char* method) {
+        const VectorXd scores = found.cwiseAbs();
         return PerronVector{{scores.begin(), scores.end()}, method};
     };
     if (!graph.isDirected())
@@ -304,7 +278,7 @@ PerronVector perronVector(const Graph& graph, const std::vector<double>& start, 
     std::size_t branching = 0;
     for (std::size_t v = 0; v < graph.vertexCount(); ++v)
         branching += graph.in().degree(v) > 1 ? 1 : 0;
-    if (const std::optional<Vector> found = byArnoldi(weights, unit, residual, branching <= 5000 ? 150 : SIZE_MAX))
+    if (const std::optional<VectorXd> found = byArnoldi(weights, unit, residual, branching <= 5000 ? 150 : SIZE_MAX))
         return resultOf(*found, "Arnoldi");
     return resultOf(byNoda(weights, residual), "Noda");
 }

@@ -100,7 +100,7 @@ private:
 
     const Library& m_library;
     const Problem& m_problem;
-    spectral::Nnls m_solver;
+    numerics::Nnls m_solver;
     std::vector<double> m_pixel, m_products, m_gram;
     std::vector<std::size_t> m_gaps, m_gapsOfGram;
 };
@@ -114,13 +114,13 @@ Solution solveAmounts(const Array& values, const Problem& problem, const std::ve
     const std::size_t rank = library.rank;
     const std::vector<std::size_t>& rows = problem.kept[0];
     std::vector<double> amounts(rows.size() * rank);
-    std::vector<PixelSolver> solvers(spectral::laneCount, PixelSolver(library, problem, sumsToOne));
+    std::vector<PixelSolver> solvers(numerics::laneCount, PixelSolver(library, problem, sumsToOne));
     const auto report = [&](double done) {
         values.releasePages();
         run.checkpoint({done, "amounts of each pixel"});
     };
     const std::size_t cost = (rank + 20) * values.columns() + 2 * rank * rank * std::min(rank, library.bands);
-    spectral::forEachBatch(run.team().ownPart(rows.size()), cost, report, [&](std::size_t lane, Range batch) {
+    numerics::forEachBatch(run.team().ownPart(rows.size()), cost, report, [&](std::size_t lane, Range batch) {
         std::size_t next = batch.begin;
         values.forEachRow({rows[batch.begin], rows[batch.end - 1] + 1}, [&](std::size_t i, std::span<double> row) {
             run.throwIfCancelled();
@@ -148,7 +148,7 @@ std::vector<double> spectraForSumOfOne(const Solution& solution, std::size_t ran
     const std::size_t free = rank - fixed;
     const std::size_t stride = rank * (amounts.size() / rank / 20'000 | 1);
     std::vector<double> factors(free);
-    spectral::Nnls solver(free);
+    numerics::Nnls solver(free);
     for (int round = 0; round < 12 && free > 0; ++round) {
         std::vector<double> gram(free * free);
         std::vector<double> products(free);

@@ -3,13 +3,13 @@
 namespace spectau::ntf {
 namespace {
 
-using Eigen::Index;
-using Eigen::MatrixXd;
-using Strided = Eigen::Stride<Eigen::Dynamic, Eigen::Dynamic>;
+using numerics::Index;
+using numerics::MatrixXd;
+using numerics::Strides;
 
 constexpr double leastValue = 1e-12;
 
-void improve(Eigen::Ref<MatrixXd> factor, const MatrixXd& product, const MatrixXd& gram, Method method)
+void improve(numerics::MatrixRef factor, const MatrixXd& product, const MatrixXd& gram, Method method)
 {
     if (method == Method::Multiplicative) {
         factor = (factor.array() * product.array() / ((factor * gram).array() + 1e-56)).max(leastValue).eval();
@@ -23,9 +23,9 @@ void improve(Eigen::Ref<MatrixXd> factor, const MatrixXd& product, const MatrixX
 }
 
 /// A column that has died and come back would otherwise be huge, and its partner tiny.
-void balance(Eigen::Ref<MatrixXd> some, Eigen::Ref<MatrixXd> other)
+void balance(numerics::MatrixRef some, numerics::MatrixRef other)
 {
-    const Eigen::VectorXd ratios = (other.colwise().norm().array() / some.colwise().norm().array()).sqrt();
+    const numerics::VectorXd ratios = (other.colwise().norm().array() / some.colwise().norm().array()).sqrt();
     some *= ratios.asDiagonal();
     other *= ratios.cwiseInverse().asDiagonal();
 }
@@ -56,14 +56,14 @@ BlockTerms::BlockTerms(const std::vector<double>& maps, const Shape& shape, std:
 MatrixXd BlockTerms::imageOf(const std::vector<double>& values, Index component) const
 {
     return MatrixXd::Map(values.data() + component, m_down.rows(), m_across.rows(),
-                         Strided(m_rank, m_rank * m_across.rows()));
+                         Strides(m_rank, m_rank * m_across.rows()));
 }
 
 std::vector<double> BlockTerms::maps() const
 {
     std::vector<double> values(std::size_t(m_down.rows() * m_across.rows() * m_rank));
     for (Index r = 0; r < m_rank; ++r)
-        MatrixXd::Map(values.data() + r, m_down.rows(), m_across.rows(), Strided(m_rank, m_rank * m_across.rows())) =
+        MatrixXd::Map(values.data() + r, m_down.rows(), m_across.rows(), Strides(m_rank, m_rank * m_across.rows())) =
             MatrixXd(m_down.middleCols(r * m_blockRank, m_blockRank) *
                      m_across.middleCols(r * m_blockRank, m_blockRank).transpose());
     return values;

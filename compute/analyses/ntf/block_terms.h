@@ -2,8 +2,7 @@
 
 #include "analyses/ntf/sweeper.h"
 #include "base/random.h"
-
-#include <Eigen/Core>
+#include "numerics/matrix.h"
 
 namespace spectau::ntf {
 
@@ -24,10 +23,10 @@ public:
     void update(Sweeper& sweeper, Method method);
 
 private:
-    [[nodiscard]] Eigen::MatrixXd imageOf(const std::vector<double>& values, Eigen::Index component) const;
+    [[nodiscard]] numerics::MatrixXd imageOf(const std::vector<double>& values, numerics::Index component) const;
 
-    Eigen::Index m_rank, m_blockRank;
-    Eigen::MatrixXd m_down, m_across;
+    numerics::Index m_rank, m_blockRank;
+    numerics::MatrixXd m_down, m_across;
 };
 
 } // namespace spectau::ntf

@@ -1,16 +1,16 @@
 #include "analyses/ntf/exchange.h"
 
-#include <Eigen/Cholesky>
+#include "numerics/decompositions.h"
 
 #include <numeric>
 
 namespace spectau::ntf {
 namespace {
 
-using Eigen::Index;
-using Eigen::MatrixXd;
-using Eigen::VectorXd;
-using Rows = Eigen::Map<Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>>;
+using numerics::Index;
+using numerics::MatrixXd;
+using numerics::VectorXd;
+using Rows = numerics::RowMajorMatrix::MapType;
 
 constexpr int rowsSampled = 400;
 
@@ -23,7 +23,7 @@ Index leastMissed(const std::vector<Rows>& factors, std::size_t passedOver)
     for (const Rows& factor : factors)
         gram.array() *= (factor.transpose() * factor).array();
     gram.diagonal().array() += 1e-12 * gram.trace();
-    const VectorXd inverse = gram.ldlt().solve(MatrixXd::Identity(rank, rank)).diagonal();
+    const VectorXd inverse = numerics::solved(gram, MatrixXd::Identity(rank, rank)).diagonal();
     std::vector<Index> order(static_cast<std::size_t>(rank));
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, std::greater(), [&](Index r) { return inverse[r]; });

@@ -38,7 +38,7 @@ Array valuesOf(const Dataset& dataset, const Parameters& parameters, const Spect
     if (std::ssize(known.values) > parameters.rank)
         throw UsageError("--known has {}, which is more than --rank",
                          counted(known.values.size(), "spectrum", "spectra"));
-    return cubes::onBandsOf(known, values, run);
+    return cube::onBandsOf(known, values, run);
 }
 
 /// Local minima a few percent above the best are common, so a problem that is cheap gets several starts.
@@ -60,7 +60,7 @@ class Solver {
 public:
     Solver(const Dataset& dataset, const Parameters& parameters, Run& run)
         : m_dataset(dataset), m_parameters(parameters), m_run(run), m_rank(std::size_t(parameters.rank)),
-          m_known(parameters.known.empty() ? Spectra() : cubes::libraryFor(dataset, parameters.known)),
+          m_known(parameters.known.empty() ? Spectra() : cube::libraryFor(dataset, parameters.known)),
           m_values(valuesOf(dataset, parameters, m_known, run)),
           m_problem(parameters.seeksMaterials(dataset) ? Problem::outlineOf(m_values, run, Problem::Layout::Rows)
                                                        : Problem::of(m_values, run, layoutOf(parameters.model))),
@@ -102,10 +102,10 @@ public:
     }
 
 private:
-    spectral::Materials searchForMaterials(double from, double to)
+    numerics::Materials searchForMaterials(double from, double to)
     {
-        const spectral::Watch watch = [this](double done) { m_run.checkpoint({done, "seeking the materials"}); };
-        return spectral::Materials::of(m_values, m_rank, m_known.values, m_random, spectral::partOf(watch, from, to));
+        const numerics::Watch watch = [this](double done) { m_run.checkpoint({done, "seeking the materials"}); };
+        return numerics::Materials::of(m_values, m_rank, m_known.values, m_random, numerics::partOf(watch, from, to));
     }
 
     /// The exact amounts of some spectra. Its progress fills a span of the job's.
@@ -116,7 +116,7 @@ private:
     }
 
     /// Sets the last factor to the materials, in the data's unit.
-    void place(Factors& factors, spectral::Materials materials) const
+    void place(Factors& factors, numerics::Materials materials) const
     {
         for (std::vector<double>& spectrum : materials.spectra)
             for (double& value : spectrum)
@@ -131,7 +131,7 @@ private:
         const double share = 0.9 / double(m_starts);
         for (std::size_t index = 0; index < m_starts; ++index) {
             const double done = share * double(index);
-            const spectral::Materials found = searchForMaterials(done, done + share / 2);
+            const numerics::Materials found = searchForMaterials(done, done + share / 2);
             if (found.spectra.empty())
                 break;
             Factors spectra{std::vector<double>(m_problem.shape[1] * m_rank)};
@@ -176,7 +176,7 @@ private:
     {
         const bool isSaved = index == 0 && !m_parameters.start.empty();
         if (isSaved) {
-            const cubes::SavedModel saved(m_parameters.start);
+            const cube::SavedModel saved(m_parameters.start);
             placeSaved(factors, m_problem, saved);
             if (const auto* tensor = std::get_if<Tensor>(&m_dataset))
                 saved.requireBandsOf(tensor->axes.back(), m_run);
@@ -203,7 +203,7 @@ private:
     {
         Factors factors = randomFactors(m_problem.shape, m_rank, m_random);
         if (!placeGiven(factors, index)) {
-            const spectral::Materials materials = index == 0 ? searchForMaterials(0, 0) : spectral::Materials();
+            const numerics::Materials materials = index == 0 ? searchForMaterials(0, 0) : numerics::Materials();
             course.isRandom = materials.spectra.empty();
             if (course.isRandom)
                 return factors;
@@ -254,7 +254,7 @@ private:
             numbers = m_blockRank * (m_values.shape()[0] + m_values.shape()[1]) + m_problem.shape[1];
             made.summary.push_back({"block_rank", "Rank of a map", std::int64_t(m_blockRank)});
         }
-        made.summary.push_back(cubes::compressionOf(elementCount(m_problem.shape), numbers * m_rank));
+        made.summary.push_back(cube::compressionOf(elementCount(m_problem.shape), numbers * m_rank));
         return made;
     }
 
@@ -269,7 +269,7 @@ private:
     Random m_random;
     std::size_t m_starts;
     std::size_t m_blockRank;
-    spectral::Materials m_materials; ///< Empty unless they are the result.
+    numerics::Materials m_materials; ///< Empty unless they are the result.
     Solution m_best;
     std::vector<double> m_errorsOfStarts;
 };
@@ -296,12 +296,12 @@ device::Workload workloadOf(const Dataset& dataset, const Parameters& parameters
 
 Result factoriseAndAssess(const Dataset& dataset, const Parameters& parameters, Run& run)
 {
-    const Spectra library = parameters.library.empty() ? Spectra() : cubes::libraryFor(dataset, parameters.library);
+    const Spectra library = parameters.library.empty() ? Spectra() : cube::libraryFor(dataset, parameters.library);
     Result result = factorise(dataset, parameters, run);
     if (const auto* tensor = std::get_if<Tensor>(&dataset))
-        cubes::assess(result, *tensor, run);
+        cube::assess(result, *tensor, run);
     if (!library.values.empty())
-        cubes::addMatches(result, library);
+        cube::addMatches(result, library);
     return result;
 }
 
@@ -364,7 +364,7 @@ bool Parameters::seeksMaterials(const Dataset& dataset) const
     const bool shapesDescent = method != Method::Hals || !start.empty() || iteration.limit != usualIteration.limit ||
                                iteration.tolerance != usualIteration.tolerance;
     return model == Model::Nmf && tensor && tensor->isImage && !leastSquares && !shapesDescent &&
-           std::size_t(rank) <= spectral::Materials::most;
+           std::size_t(rank) <= numerics::Materials::most;
 }
 
 Result factorise(const Dataset& dataset, const Parameters& parameters, Run& run)

@@ -76,7 +76,7 @@ RankChoice bendOf(const std::vector<RankEvidence>& points, double leastGain)
 
 } // namespace
 
-RankChoice chooseRank(const std::vector<RankEvidence>& curve, double leastGain, const spectral::Dimensions& dimensions)
+RankChoice chooseRank(const std::vector<RankEvidence>& curve, double leastGain, const numerics::Dimensions& dimensions)
 {
     const std::size_t cliff = dimensions.beforeCliff;
     if (std::ranges::count(curve, cliff, &RankEvidence::rank) > 0)

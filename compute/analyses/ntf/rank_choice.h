@@ -23,6 +23,6 @@ struct RankChoice {
 /// A fall of less than the share `leastGain` never counts. For an image, a cliff in its `dimensions` overrules the
 /// curve.
 [[nodiscard]] RankChoice chooseRank(const std::vector<RankEvidence>& curve, double leastGain,
-                                    const spectral::Dimensions& dimensions = {});
+                                    const numerics::Dimensions& dimensions = {});
 
 } // namespace spectau::ntf

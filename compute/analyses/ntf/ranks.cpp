@@ -9,17 +9,16 @@
 #include "base/index_list.h"
 #include "base/text.h"
 #include "data/spectra.h"
+#include "numerics/decompositions.h"
 #include "numerics/matching.h"
-
-#include <Eigen/QR>
 
 #include <numeric>
 
 namespace spectau::ntf {
 namespace {
 
-using Eigen::Index;
-using Eigen::MatrixXd;
+using numerics::Index;
+using numerics::MatrixXd;
 
 struct SurveyParameters {
     enum class Comparison : std::uint8_t { Starts, Halves };
@@ -49,7 +48,7 @@ struct SurveyParameters {
 };
 
 /// For each mode, a column for each component, with 0 for what was left out. An unmixing has its spectra alone.
-std::vector<MatrixXd> profilesOf(const Result& result)
+std::vector<MatrixXd> factorsOf(const Result& result)
 {
     std::vector<MatrixXd> profiles;
     const auto rank = Index(result.table("weights").rows());
@@ -68,13 +67,13 @@ std::vector<MatrixXd> profilesOf(const Result& result)
 /// The mean, over the best pairing of components, of the product of their cosines in the modes from `first` on.
 double agreement(const Result& some, const Result& other, std::size_t first)
 {
-    const std::vector<MatrixXd> own = profilesOf(some);
-    const std::vector<MatrixXd> theirs = profilesOf(other);
+    const std::vector<MatrixXd> own = factorsOf(some);
+    const std::vector<MatrixXd> theirs = factorsOf(other);
     MatrixXd costs = MatrixXd::Constant(own[0].cols(), own[0].cols(), -1);
     for (std::size_t mode = std::min(first, own.size() - 1); mode < own.size(); ++mode)
         costs.array() *= (theirs[mode].transpose() * own[mode]).array();
     const std::vector<std::size_t> pairs =
-        cheapestMatching({costs.data(), costs.data() + costs.size()}, std::size_t(costs.rows()), [] {});
+        numerics::cheapestMatching({costs.data(), costs.data() + costs.size()}, std::size_t(costs.rows()), [] {});
     double sum = 0;
     for (std::size_t r = 0; r < pairs.size(); ++r)
         sum -= costs(Index(pairs[r]), Index(r));
@@ -84,28 +83,28 @@ double agreement(const Result& some, const Result& other, std::size_t first)
 /// CORCONDIA (Bro and Kiers 2003), with gaps filled from the model. NaN unless every factor has full column rank.
 double coreConsistency(const Array& values, const Result& result, const Run& run)
 {
-    std::vector<MatrixXd> inverses = profilesOf(result);
+    std::vector<MatrixXd> inverses = factorsOf(result);
     const Index rank = inverses[0].cols();
     if (inverses.size() < 3 || std::pow(double(rank), double(inverses.size())) > 1e8)
         return missingValue;
-    inverses[0] *= Eigen::VectorXd::Map(result.table("weights").column("weight").data(), rank).asDiagonal();
+    inverses[0] *= numerics::VectorXd::Map(result.table("weights").column("weight").data(), rank).asDiagonal();
     for (MatrixXd& factor : inverses) {
-        const auto decomposition = factor.completeOrthogonalDecomposition();
-        if (decomposition.rank() < rank)
+        const numerics::PseudoInverse inverse = numerics::pseudoInverseOf(factor);
+        if (inverse.rank < rank)
             return missingValue;
-        factor = decomposition.pseudoInverse().eval();
+        factor = inverse.matrix;
     }
 
-    const Array model = cubes::Model::of(result, values.shape()).values();
+    const Array model = cube::Model::of(result, values.shape()).values();
     MatrixXd core(Index(values.rows()), rank);
     Pieces(values.rows(), values.columns()).forEach([&](std::size_t, Range range) {
         run.throwIfCancelled();
         values.forEachRow(range, [&](std::size_t i, std::span<double> row) {
-            auto entries = Eigen::VectorXd::Map(row.data(), Index(row.size()));
+            auto entries = numerics::VectorXd::Map(row.data(), Index(row.size()));
             if (!entries.allFinite())
                 entries = entries.array()
                               .isFinite()
-                              .select(entries, Eigen::VectorXd::Map(model.row(i).data(), entries.size()))
+                              .select(entries, numerics::VectorXd::Map(model.row(i).data(), entries.size()))
                               .eval();
             core.row(Index(i)) = inverses.back() * entries.array().isFinite().select(entries, 0).matrix();
         });
@@ -136,7 +135,7 @@ Dataset halfOf(const Tensor& tensor, std::uint32_t first)
 /// The least angle between two spectra of a result; NaN if it has only one.
 double leastAngleOf(const Result& result)
 {
-    const std::vector<std::vector<double>> spectra = cubes::spectraOf(result).values;
+    const std::vector<std::vector<double>> spectra = cube::spectraOf(result).values;
     double least = missingValue;
     for (std::size_t r = 0; r < spectra.size(); ++r)
         for (std::size_t s = 0; s < r; ++s)
@@ -171,7 +170,7 @@ public:
     {
         const std::vector<std::uint32_t> indices = indicesOf(rangesIn(m_parameters.ranks, 1024, "ranks"));
         if (m_tensor.isImage && m_model == Model::Nmf)
-            m_dimensions = spectral::Dimensions::of(m_tensor.values, [this](double) {
+            m_dimensions = numerics::Dimensions::of(m_tensor.values, [this](double) {
                 m_run.checkpoint({0, "principal axes"});
             });
         for (const std::uint32_t index : indices)
@@ -274,12 +273,12 @@ private:
     Model m_model;
     bool m_byHalves;
     std::vector<Dataset> m_halves;
-    spectral::Dimensions m_dimensions;
+    numerics::Dimensions m_dimensions;
     std::vector<std::uint64_t> m_ranks;
     std::vector<double> m_errors, m_stabilities, m_consistencies, m_misfits, m_leastAngles;
 };
 
-Result survey(const Dataset& dataset, const SurveyParameters& parameters, Run& run)
+Result surveyRanks(const Dataset& dataset, const SurveyParameters& parameters, Run& run)
 {
     return RankSurvey(dataset, parameters, run).solve();
 }
@@ -308,7 +307,7 @@ Analysis rankSurvey()
         {Kind::Cube},
         writeSurveyMethods,
         checkRanks}
-        .with(survey);
+        .with(surveyRanks);
 }
 
 } // namespace spectau::ntf

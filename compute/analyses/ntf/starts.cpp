@@ -32,7 +32,7 @@ void placeSpectra(Factors& factors, const Problem& problem, std::span<const std:
         placeColumn(factors.back(), r, problem.kept.back(), spectra[r], 1 / problem.rms);
 }
 
-void placeSaved(Factors& factors, const Problem& problem, const cubes::SavedModel& saved)
+void placeSaved(Factors& factors, const Problem& problem, const cube::SavedModel& saved)
 {
     const Shape& fullShape = problem.fullShape;
     const std::vector<double> weights = saved.table("weights").column("weight");

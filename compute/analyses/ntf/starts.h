@@ -14,6 +14,6 @@ void placeSpectra(Factors& factors, const Problem& problem, std::span<const std:
 
 /// Replaces the columns of `factors` by those of a result that `--out` has written, as far as both have them.
 /// Throws InputError if they do not fit the data.
-void placeSaved(Factors& factors, const Problem& problem, const cubes::SavedModel& saved);
+void placeSaved(Factors& factors, const Problem& problem, const cube::SavedModel& saved);
 
 } // namespace spectau::ntf

@@ -122,7 +122,7 @@ Result tabulate(const Dataset& dataset, const Problem& problem, const Solution& 
         result.tables.push_back(spectraOf(components, tensor->axes[2], shape[2]));
         result.arrays.push_back({"maps", mapsOf(components, shape)});
         if (problem.shape.size() == 2)
-            result.arrays.push_back({"fractions", cubes::fractionsOf(result.array("maps"))});
+            result.arrays.push_back({"fractions", cube::fractionsOf(result.array("maps"))});
     }
     for (std::size_t mode = 0; mode < shape.size() && problem.shape.size() == shape.size(); ++mode)
         result.tables.push_back(factorOf(dataset, components, mode));

@@ -64,9 +64,9 @@ Result unmix(const Dataset& dataset, const UnmixingParameters& parameters, Run& 
             "unmixing needs a --library. To find the spectra from the cube itself, factorise it with --model nmf");
     if (tensor.axes.size() != 3)
         throw InputError("unmixing takes three axes, and it has {}", tensor.axes.size());
-    const Spectra library = chosenOf(cubes::libraryFor(dataset, parameters.library), parameters.names);
+    const Spectra library = chosenOf(cube::libraryFor(dataset, parameters.library), parameters.names);
     const std::size_t rank = library.values.size();
-    const Array values = cubes::onBandsOf(library, tensor.values, run);
+    const Array values = cube::onBandsOf(library, tensor.values, run);
     run.checkpoint({0, "reading"});
     const Problem problem = Problem::outlineOf(values, run, Problem::Layout::Rows);
     if (rank > problem.shape[1])
@@ -83,7 +83,7 @@ Result unmix(const Dataset& dataset, const UnmixingParameters& parameters, Run& 
         run.warn("The fit is poor. The library may lack the materials of this scene.");
 
     Result result = tabulate(dataset, problem, solution, {true, library.names});
-    cubes::assess(result, tensor, run);
+    cube::assess(result, tensor, run);
     return result;
 }
 

@@ -54,9 +54,9 @@ private:
     int m_readsWithoutGain = 0;
 };
 
-class Solver {
+class DeflationSolver {
 public:
-    explicit Solver(const Task& task) : m_task(task), m_nipals(task.centred.matrix, task.count, task.run.team())
+    explicit DeflationSolver(const Task& task) : m_task(task), m_nipals(task.centred.matrix, task.count, task.run.team())
     {
         task.centred.matrix.values = {}; // On a GPU this frees the host's copy.
     }
@@ -191,7 +191,7 @@ private:
 
 Terms termsByNipals(const Task& task)
 {
-    return Solver(task).solve();
+    return DeflationSolver(task).solve();
 }
 
 } // namespace spectau::pca

@@ -11,41 +11,37 @@
 #include "analyses/pca/products.h"
 #include "base/random.h"
 #include "base/text.h"
+#include "numerics/decompositions.h"
 
-#include <Eigen/Eigenvalues>
 #include <fmt/core.h>
 
 namespace spectau::pca {
 namespace {
 
-using Dense = Eigen::MatrixXd;
-using RowMajor = Eigen::Matrix<double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
-using Index = Eigen::Index;
+using numerics::appendColumns;
+using numerics::Index;
+using numerics::MatrixXd;
+using numerics::RowMajorMatrix;
+using numerics::VectorXd;
 
 constexpr double weakestInRound = 1e-3;
 
-Vectors vectorsOf(const Dense& matrix)
+Vectors vectorsOf(const MatrixXd& matrix)
 {
     Vectors vectors{std::size_t(matrix.cols()), std::vector<double>(std::size_t(matrix.size()))};
-    Eigen::Map<RowMajor>(vectors.values.data(), matrix.rows(), matrix.cols()) = matrix;
+    RowMajorMatrix::Map(vectors.values.data(), matrix.rows(), matrix.cols()) = matrix;
     return vectors;
 }
 
-Dense denseOf(const Vectors& vectors)
+MatrixXd denseOf(const Vectors& vectors)
 {
-    return Eigen::Map<const RowMajor>(vectors.values.data(), Index(vectors.length()), Index(vectors.count));
+    return RowMajorMatrix::Map(vectors.values.data(), Index(vectors.length()), Index(vectors.count));
 }
 
-void append(Dense& matrix, const Dense& more)
-{
-    matrix.conservativeResize(Eigen::NoChange, matrix.cols() + more.cols());
-    matrix.rightCols(more.cols()) = more;
-}
-
-void projectOut(Dense& vectors, const Dense& basis)
+void projectOut(MatrixXd& vectors, const MatrixXd& basis)
 {
     if (basis.cols() > 0)
-        vectors.noalias() -= basis * Dense(basis.transpose() * vectors);
+        vectors.noalias() -= basis * MatrixXd(basis.transpose() * vectors);
 }
 
 Index blockFor(std::size_t count)
@@ -53,31 +49,31 @@ Index blockFor(std::size_t count)
     return Index(roundUp(count + 6, Products::panel));
 }
 
-class Solver {
+class LanczosSolver {
 public:
-    Solver(const Task& task, Products& products, std::string method)
+    LanczosSolver(const Task& task, Products& products, std::string method)
         : m_task(task), m_products(products), m_method(std::move(method)), m_size(Index(task.centred.matrix.columns)),
           m_found(m_size, 0), m_random(std::uint64_t(task.iteration.seed))
     {
     }
 
     /// `gram` is M' M, or empty.
-    Terms solve(Dense gram)
+    Terms solve(MatrixXd gram)
     {
         m_passes = gram.size() > 0 ? 1 : 0;
         m_squares = gram.size() > 0 ? gram.trace() : 0;
         while (m_found.cols() < Index(m_task.count)) {
-            const Dense vectors = round(std::exchange(gram, {}));
+            const MatrixXd vectors = round(std::exchange(gram, {}));
             if (vectors.cols() == 0)
                 break;
-            append(m_found, vectors);
+            appendColumns(m_found, vectors);
         }
         return termsOf(m_found);
     }
 
 private:
     /// A trace of noise keeps the vectors independent when residuals have vanished.
-    Dense orthonormal(Dense vectors, const Dense& basis)
+    MatrixXd orthonormal(MatrixXd vectors, const MatrixXd& basis)
     {
         for (Index c = 0; c < vectors.cols(); ++c)
             vectors.col(c).normalize();
@@ -88,7 +84,7 @@ private:
             projectOut(vectors, basis);
             for (Index c = 0; c < vectors.cols(); ++c) {
                 vectors.col(c) -=
-                    vectors.leftCols(c) * Eigen::VectorXd(vectors.leftCols(c).transpose() * vectors.col(c));
+                    vectors.leftCols(c) * VectorXd(vectors.leftCols(c).transpose() * vectors.col(c));
                 vectors.col(c).normalize();
             }
         }
@@ -96,31 +92,31 @@ private:
     }
 
     /// The next few eigenvectors; none if no variance is left.
-    Dense round(const Dense& gram)
+    MatrixXd round(const MatrixXd& gram)
     {
         const bool isOnData = gram.size() == 0;
         const Index wanted = Index(m_task.count) - m_found.cols();
         const Index room = m_size - m_found.cols();
         const Index block = std::min(room, blockFor(std::size_t(wanted)));
-        Dense basis(m_size, 0);
-        Dense images(m_size, 0);
-        Dense small;
-        Dense next = Dense::Zero(m_size, block);
+        MatrixXd basis(m_size, 0);
+        MatrixXd images(m_size, 0);
+        MatrixXd small;
+        MatrixXd next = MatrixXd::Zero(m_size, block);
         for (std::int64_t step = 1;; ++step) {
-            const Dense added = orthonormal(next.leftCols(std::min(block, room - basis.cols())), basis);
-            Dense image = isOnData ? denseOf(m_products.gramTimes(vectorsOf(added))) : Dense(gram * added);
+            const MatrixXd added = orthonormal(next.leftCols(std::min(block, room - basis.cols())), basis);
+            MatrixXd image = isOnData ? denseOf(m_products.gramTimes(vectorsOf(added))) : MatrixXd(gram * added);
             m_passes += isOnData ? 1 : 0;
             if (m_squares == 0)
                 m_squares = m_products.squares();
             projectOut(image, m_found);
-            append(basis, added);
-            append(images, image);
-            small.conservativeResizeLike(Dense::Zero(basis.cols(), basis.cols()));
+            appendColumns(basis, added);
+            appendColumns(images, image);
+            small.conservativeResizeLike(MatrixXd::Zero(basis.cols(), basis.cols()));
             small.bottomRows(added.cols()) = image.transpose() * basis; // The solver reads the lower triangle.
 
-            const Eigen::SelfAdjointEigenSolver<Dense> ritz(small);
-            const Eigen::VectorXd values = ritz.eigenvalues().reverse();
-            const Dense rotation = ritz.eigenvectors().rowwise().reverse();
+            const numerics::Axes ritz = numerics::axesOf(small);
+            const VectorXd& values = ritz.values;
+            const MatrixXd& rotation = ritz.vectors;
             if (values[0] <= negligibleShare * m_squares && (step > 1 || basis.cols() == room))
                 return {};
             next = images * rotation.leftCols(block);
@@ -133,7 +129,7 @@ private:
                     ? 1
                     : (next.leftCols(kept).colwise().norm().transpose().array() / values.head(kept).array().max(1e-300))
                           .maxCoeff(&worst);
-            const auto leading = [&] { return Dense(basis * rotation.leftCols(kept)); };
+            const auto leading = [&] { return MatrixXd(basis * rotation.leftCols(kept)); };
             if (basis.cols() == room || error < (isOnData ? m_task.iteration.tolerance : 1e-10) ||
                 (!isOnData && step > 1000))
                 return leading();
@@ -142,7 +138,7 @@ private:
                 return leading();
             }
             m_task.run.checkpoint({{}, fmt::format("pass {}, residual {:.1e}", m_passes, error), error}, [&] {
-                append(m_found, leading());
+                appendColumns(m_found, leading());
                 return m_task.tabulate(termsOf(m_found));
             });
             if (basis.cols() >= 6 * block) {
@@ -153,7 +149,7 @@ private:
         }
     }
 
-    Terms termsOf(const Dense& vectors)
+    Terms termsOf(const MatrixXd& vectors)
     {
         Terms all{{}, m_passes, m_method};
         Columns images = vectors.cols() > 0 ? m_products.times(vectorsOf(vectors)) : Columns();
@@ -178,7 +174,7 @@ private:
     std::string m_method;
     Index m_size;
     double m_squares = 0;
-    Dense m_found;
+    MatrixXd m_found;
     Random m_random;
     std::int64_t m_passes = 0;
 };
@@ -190,12 +186,12 @@ Terms termsByEigenvectors(const Task& task, const Sparse* sparse)
     const auto widest = std::size_t(blockFor(task.count));
     if (sparse) {
         SparseProducts products(*sparse, task.centred, widest, task.run.team());
-        return Solver(task, products, "sparse-lanczos").solve({});
+        return LanczosSolver(task, products, "sparse-lanczos").solve({});
     }
     // For each cell, the Gram matrix costs `columns` operations, and Lanczos 4 × block in each of a dozen passes.
     const bool formsGram = task.centred.matrix.columns <= 48 * widest;
     DenseProducts products(task.centred, widest, formsGram, task.run.team());
-    return Solver(task, products, formsGram ? "gram" : "lanczos").solve(formsGram ? denseOf(products.gram()) : Dense());
+    return LanczosSolver(task, products, formsGram ? "gram" : "lanczos").solve(formsGram ? denseOf(products.gram()) : MatrixXd());
 }
 
 } // namespace spectau::pca

@@ -103,7 +103,7 @@ Result resultOf(std::vector<Component> components, const Terms& found, const Cen
                            .ids("id", capitalised(observations.variableNoun), observations.variables)
                            .numberedColumns("pc", "PC", std::move(loadings))
                            .build(ValueType::F32),
-                       cubes::centresOf(observations.variables, survey.means, centred.divisors)},
+                       cube::centresOf(observations.variables, survey.means, centred.divisors)},
             .warnings = warnings};
 }
 
@@ -220,8 +220,8 @@ Result principalComponents(const Dataset& dataset, const Parameters& parameters,
         const std::size_t rows = tensor->values.rows();
         const std::size_t bands = tensor->values.columns();
         result.summary.push_back(
-            cubes::compressionOf(rows * bands, result.table("variance").rows() * (rows + bands) + bands));
-        cubes::assess(result, *tensor, run);
+            cube::compressionOf(rows * bands, result.table("variance").rows() * (rows + bands) + bands));
+        cube::assess(result, *tensor, run);
     }
     return result;
 }

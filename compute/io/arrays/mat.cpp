@@ -124,7 +124,7 @@ Variables matVariables(const Input& input)
 
 namespace {
 
-Match match(const Input& input)
+Match matchMat(const Input& input)
 {
     const std::string_view bytes = input.bytes().view;
     const bool marked = bytes.size() >= 128 && (bytes.substr(124, 4) == std::string_view("\0\1IM", 4) ||
@@ -137,7 +137,7 @@ Match match(const Input& input)
 
 Reader matReader()
 {
-    return {"mat", "MATLAB file", {Kind::Cube, Kind::Table, Kind::Clock}, match, [](Input& input) {
+    return {"mat", "MATLAB file", {Kind::Cube, Kind::Table, Kind::Clock}, matchMat, [](Input& input) {
                 return datasetAmong(matVariables(input), input);
             }};
 }

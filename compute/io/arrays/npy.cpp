@@ -78,7 +78,7 @@ std::pair<Array, std::size_t> firstArray(const system::Bytes& file)
     return {columnMajor ? array.reversedAxes() : array, bytes.size() - needed};
 }
 
-Dataset read(Input& input)
+Dataset readNpy(Input& input)
 {
     const auto [array, rest] = firstArray(input.bytes());
     if (rest > 0)
@@ -99,7 +99,7 @@ Reader npyReader()
             "NumPy array",
             {Kind::Cube, Kind::Table, Kind::Clock},
             [](const Input& input) { return input.bytes().view.starts_with(magic) ? Match::Certain : Match::No; },
-            read};
+            readNpy};
 }
 
 std::string npyOf(const Array& array)

@@ -8,7 +8,7 @@
 namespace spectau::io {
 namespace {
 
-Match match(const Input& input)
+Match matchNpz(const Input& input)
 {
     const std::string_view bytes = input.bytes().view;
     if (!bytes.starts_with("PK\x03\x04") || bytes.size() < 30)
@@ -17,7 +17,7 @@ Match match(const Input& input)
     return bytes.substr(30, length).ends_with(".npy") ? Match::Certain : Match::No;
 }
 
-Dataset read(Input& input)
+Dataset readNpz(Input& input)
 {
     Variables variables;
     std::vector<std::string> faults;
@@ -41,7 +41,7 @@ Dataset read(Input& input)
 
 Reader npzReader()
 {
-    return {"npz", "NumPy archive", {Kind::Cube, Kind::Table, Kind::Clock}, match, read};
+    return {"npz", "NumPy archive", {Kind::Cube, Kind::Table, Kind::Clock}, matchNpz, readNpz};
 }
 
 } // namespace spectau::io

@@ -12,7 +12,7 @@
 namespace spectau::io {
 namespace {
 
-Match match(const Input& input)
+Match matchCggtts(const Input& input)
 {
     return !input.head().empty() && contains(input.head()[0], "GGTTS") &&
                    contains(input.head()[0], "DATA FORMAT VERSION")
@@ -50,7 +50,7 @@ void averageEpochs(ClockReadings& readings)
     }
 }
 
-Dataset read(Input& input)
+Dataset readCggtts(Input& input)
 {
     const TextFile& text = *input.text();
     ChannelLog log(input, {.stampsAre = ClockReadings::Stamps::Dates,
@@ -97,7 +97,7 @@ Dataset read(Input& input)
 
 Reader cggttsReader()
 {
-    return {"cggtts", "CGGTTS file", {Kind::Clock}, match, read};
+    return {"cggtts", "CGGTTS file", {Kind::Clock}, matchCggtts, readCggtts};
 }
 
 } // namespace spectau::io

@@ -8,7 +8,7 @@
 namespace spectau::io {
 namespace {
 
-Match match(const Input& input)
+Match matchRinexClock(const Input& input)
 {
     if (input.head().empty())
         return Match::No;
@@ -17,7 +17,7 @@ Match match(const Input& input)
     return contains(first, "rinex version") && words[1].starts_with('c') ? Match::Certain : Match::No;
 }
 
-Dataset read(Input& input)
+Dataset readRinexClock(Input& input)
 {
     const TextFile& text = *input.text();
     std::string_view rest = text.view();
@@ -61,7 +61,7 @@ Dataset read(Input& input)
 
 Reader rinexClockReader()
 {
-    return {"rinex", "RINEX clock file", {Kind::Clock}, match, read};
+    return {"rinex", "RINEX clock file", {Kind::Clock}, matchRinexClock, readRinexClock};
 }
 
 } // namespace spectau::io

@@ -60,7 +60,7 @@ void markGaps(ClockReadings& readings, Input& input)
                                  counted(gaps, "reading is", "readings are")));
 }
 
-Dataset read(Input& input)
+Dataset readStable32(Input& input)
 {
     const ClockText text(input);
     const Header header = headerOf(text.preamble());
@@ -78,7 +78,7 @@ Dataset read(Input& input)
     });
 }
 
-Match match(const Input& input)
+Match matchStable32(const Input& input)
 {
     const Header header = headerOf(input.head());
     const bool byName = !header.contains("type");
@@ -91,7 +91,7 @@ Match match(const Input& input)
 
 Reader stable32Reader()
 {
-    return {"stable32", "Stable32 file", {Kind::Clock}, match, read};
+    return {"stable32", "Stable32 file", {Kind::Clock}, matchStable32, readStable32};
 }
 
 } // namespace spectau::io

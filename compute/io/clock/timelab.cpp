@@ -17,7 +17,7 @@ bool isSetting(std::string_view line)
            words[2].starts_with('"');
 }
 
-Match match(const Input& input)
+Match matchTimeLab(const Input& input)
 {
     return std::ranges::count_if(input.head(), isSetting) >= 2 ? Match::Certain : Match::No;
 }
@@ -96,7 +96,7 @@ private:
 Reader timeLabReader()
 {
     return {
-        "timelab", "TimeLab file", {Kind::Clock}, match, [](Input& input) -> Dataset { return Parser(input).read(); }};
+        "timelab", "TimeLab file", {Kind::Clock}, matchTimeLab, [](Input& input) -> Dataset { return Parser(input).read(); }};
 }
 
 } // namespace spectau::io

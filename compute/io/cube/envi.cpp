@@ -154,7 +154,7 @@ std::vector<std::string> namesIn(const EnviHeader& header, const std::string& ke
     return {names.begin(), names.size() == count ? names.end() : names.begin()};
 }
 
-Dataset read(Input& input)
+Dataset readEnvi(Input& input)
 {
     std::optional<TextFile> text = asHeader(input.bytes());
     fs::path dataPath = input.path();
@@ -206,7 +206,7 @@ Reader enviReader()
         "ENVI image",
         {Kind::Cube},
         [](const Input& input) { return asHeader(input.bytes()) || headerBeside(input) ? Match::Certain : Match::No; },
-        read};
+        readEnvi};
 }
 
 } // namespace spectau::io

@@ -98,7 +98,7 @@ Tensor stacked(Input& input)
     return tensor;
 }
 
-Dataset read(Input& input)
+Dataset readTiff(Input& input)
 {
     return input.options().stacks ? stacked(input) : imageOf(input.bytes(), input);
 }
@@ -125,7 +125,7 @@ Reader tiffReader()
             "TIFF image",
             {Kind::Cube},
             [](const Input& input) { return TiffFile::matches(input.bytes().view) ? Match::Certain : Match::No; },
-            read};
+            readTiff};
 }
 
 Reader pngReader()
@@ -134,7 +134,7 @@ Reader pngReader()
             "PNG image",
             {Kind::Cube},
             [](const Input& input) { return isPng(input.bytes().view) ? Match::Certain : Match::No; },
-            read};
+            readTiff};
 }
 
 } // namespace spectau::io

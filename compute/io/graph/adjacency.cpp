@@ -12,7 +12,7 @@ namespace spectau::io {
 namespace {
 
 /// It is a table as well, so it is a graph only where one is asked for.
-Match match(const Input& input)
+Match matchAdjacency(const Input& input)
 {
     const std::vector<std::string_view>& head = input.head();
     if (input.wantedKinds != std::vector{Kind::Graph} || head.size() < 3)
@@ -31,7 +31,7 @@ Match match(const Input& input)
                : Match::No;
 }
 
-Dataset read(Input& input)
+Dataset readAdjacency(Input& input)
 {
     TableLayout layout = TableLayout::of(input);
     layout.roles[0] = TableLayout::Role::Id;
@@ -66,7 +66,7 @@ Dataset read(Input& input)
 
 Reader adjacencyReader()
 {
-    return {"adjacency", "Adjacency matrix", {Kind::Graph}, match, read};
+    return {"adjacency", "Adjacency matrix", {Kind::Graph}, matchAdjacency, readAdjacency};
 }
 
 } // namespace spectau::io

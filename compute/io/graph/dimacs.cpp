@@ -92,7 +92,7 @@ private:
     bool m_hasArcs = true;
 };
 
-Match match(const Input& input)
+Match matchDimacs(const Input& input)
 {
     for (std::string_view rest = input.text() ? input.text()->view() : ""; !rest.empty();)
         if (const std::string_view line = takeLine(rest); !isEmptyRow(line) && !isComment(line, "c"))
@@ -104,7 +104,7 @@ Match match(const Input& input)
 
 Reader dimacsReader()
 {
-    return {"dimacs", "DIMACS graph", {Kind::Graph}, match, [](Input& input) -> Dataset {
+    return {"dimacs", "DIMACS graph", {Kind::Graph}, matchDimacs, [](Input& input) -> Dataset {
                 return DimacsReader(input).read();
             }};
 }

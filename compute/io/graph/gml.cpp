@@ -135,7 +135,7 @@ private:
     GraphBuilder m_graph;
 };
 
-Match match(const Input& input)
+Match matchGml(const Input& input)
 {
     std::string_view start = input.text() ? input.text()->view().substr(0, 1 << 16) : "";
     return enterGraph(start) ? Match::Certain : Match::No;
@@ -145,7 +145,7 @@ Match match(const Input& input)
 
 Reader gmlReader()
 {
-    return {"gml", "GML graph", {Kind::Graph}, match, [](Input& input) -> Dataset { return GmlReader(input).read(); }};
+    return {"gml", "GML graph", {Kind::Graph}, matchGml, [](Input& input) -> Dataset { return GmlReader(input).read(); }};
 }
 
 } // namespace spectau::io

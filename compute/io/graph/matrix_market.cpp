@@ -31,7 +31,7 @@ std::optional<fs::path> partnerOf(const fs::path& matrix, std::initializer_list<
     return std::nullopt;
 }
 
-Match match(const Input& input, Kind kind)
+Match matchMatrixMarketTable(const Input& input, Kind kind)
 {
     if (input.head().empty() || !lowered(input.head()[0].substr(0, 20)).starts_with("%%matrixmarket"))
         return Match::No;

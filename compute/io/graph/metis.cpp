@@ -89,7 +89,7 @@ Graph parse(const Input& input)
 }
 
 /// Its first lines look like an edge list's. So without its ending, all of it must hold together.
-Match match(const Input& input)
+Match matchMetis(const Input& input)
 {
     std::string_view rest = input.text() ? input.text()->view() : "";
     const Fields header = takeHeader(rest);
@@ -112,7 +112,7 @@ Match match(const Input& input)
 
 Reader metisReader()
 {
-    return {"metis", "METIS graph", {Kind::Graph}, match, [](Input& input) -> Dataset { return parse(input); }};
+    return {"metis", "METIS graph", {Kind::Graph}, matchMetis, [](Input& input) -> Dataset { return parse(input); }};
 }
 
 } // namespace spectau::io

@@ -15,7 +15,7 @@ std::string keywordOf(std::string_view line)
     return line.starts_with('*') ? lowered(line.substr(1, line.find_first_of(" \t") - 1)) : "";
 }
 
-Match match(const Input& input)
+Match matchPajek(const Input& input)
 {
     const auto first = std::ranges::find_if_not(
         input.head(), [](std::string_view line) { return isComment(line, "%") || line.starts_with("/*"); });
@@ -146,7 +146,7 @@ private:
 
 Reader pajekReader()
 {
-    return {"pajek", "Pajek network", {Kind::Graph}, match, [](Input& input) -> Dataset {
+    return {"pajek", "Pajek network", {Kind::Graph}, matchPajek, [](Input& input) -> Dataset {
                 return PajekReader(input).read();
             }};
 }

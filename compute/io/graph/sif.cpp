@@ -10,7 +10,7 @@
 namespace spectau::io {
 namespace {
 
-Match match(const Input& input)
+Match matchSif(const Input& input)
 {
     if (input.head().empty())
         return Match::No;
@@ -26,7 +26,7 @@ Match match(const Input& input)
     return holdsInteractions || isOneOf(input.plainPath().extension().string(), {".sif"}) ? Match::Certain : Match::No;
 }
 
-Dataset read(Input& input)
+Dataset readSif(Input& input)
 {
     const TextFile& text = *input.text();
     const std::string_view separator = contains(text.view(), "\t") ? "\t" : " ";
@@ -48,7 +48,7 @@ Dataset read(Input& input)
 
 Reader sifReader()
 {
-    return {"sif", "SIF network", {Kind::Graph}, match, read};
+    return {"sif", "SIF network", {Kind::Graph}, matchSif, readSif};
 }
 
 } // namespace spectau::io

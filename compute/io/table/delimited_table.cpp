@@ -9,7 +9,7 @@
 namespace spectau::io {
 namespace {
 
-Match match(const Input& input)
+Match matchDelimitedTable(const Input& input)
 {
     const std::span<const std::string_view> head = input.head();
     if (head.empty())
@@ -43,7 +43,7 @@ Table readDelimited(Input& input)
 
 Reader delimitedTableReader()
 {
-    return {"csv", "Delimited table", {Kind::Table}, match, [](Input& input) -> Dataset {
+    return {"csv", "Delimited table", {Kind::Table}, matchDelimitedTable, [](Input& input) -> Dataset {
                 refuseAmbiguousNumbers(input);
                 return readDelimited(input);
             }};

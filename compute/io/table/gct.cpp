@@ -11,7 +11,7 @@ namespace {
 
 using Role = TableLayout::Role;
 
-Match match(const Input& input)
+Match matchGct(const Input& input)
 {
     const std::string_view first = input.head().empty() ? "" : input.head()[0];
     return (first.starts_with("#1.2") || first.starts_with("#1.3")) && isEmptyRow(first.substr(4)) ? Match::Certain
@@ -28,7 +28,7 @@ void blankMissing(std::vector<Annotation>& annotations)
     }
 }
 
-Dataset read(Input& input)
+Dataset readGct(Input& input)
 {
     const TextFile& text = *input.text();
     const std::vector<std::string_view> lines = filledLines(text.view());
@@ -67,7 +67,7 @@ Dataset read(Input& input)
 
 Reader gctReader()
 {
-    return {"gct", "GCT table", {Kind::Table}, match, read};
+    return {"gct", "GCT table", {Kind::Table}, matchGct, readGct};
 }
 
 } // namespace spectau::io

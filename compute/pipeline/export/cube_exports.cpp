@@ -6,14 +6,14 @@
 #include "base/error.h"
 #include "io/cube/cube_files.h"
 
-namespace spectau::catalog {
+namespace spectau::pipeline {
 namespace {
 
 Tensor mapsOf(Tensor tensor, const Result& result)
 {
     const Shape& shape = tensor.values.shape();
     const bool areClasses = result.has("assignments");
-    const Array amounts = areClasses ? result.table("assignments").values : cubes::Model::of(result, shape).amounts;
+    const Array amounts = areClasses ? result.table("assignments").values : cube::Model::of(result, shape).amounts;
     tensor.values = Array::computed({shape[0], shape[1], amounts.columns()},
                                     [amounts](Range rows, double* out) { amounts.readRows(rows, out); });
     tensor.axes[2] = {.name = "Component", .labels = areClasses ? std::vector<std::string>{"Cluster"} : result.names};
@@ -28,7 +28,7 @@ Tensor mapsOf(Tensor tensor, const Result& result)
 
 bool hasPart(const Result& result, CubePart part)
 {
-    return part == CubePart::Data || (part == CubePart::Spectra ? result.has("weights") : cubes::Model::isIn(result)) ||
+    return part == CubePart::Data || (part == CubePart::Spectra ? result.has("weights") : cube::Model::isIn(result)) ||
            (part == CubePart::Maps && result.has("assignments"));
 }
 
@@ -48,16 +48,16 @@ Notices saveCubePart(CubePart part, const Dataset& prepared, const Result& resul
     protectInputs(inputs, path);
     Tensor tensor = std::get<Tensor>(prepared);
     if (part == CubePart::Spectra) {
-        io::writeSpectra(cubes::spectraOf(result, tensor.axes.back()), path);
+        io::writeSpectra(cube::spectraOf(result, tensor.axes.back()), path);
         return {};
     }
     if (part == CubePart::Maps && tensor.axes.size() == 3) {
         tensor = mapsOf(tensor, result);
     } else if (part == CubePart::Model || part == CubePart::Residual) {
-        const cubes::Model model = cubes::Model::of(result, tensor.values.shape());
+        const cube::Model model = cube::Model::of(result, tensor.values.shape());
         tensor.values = part == CubePart::Model ? model.values() : model.residualOf(tensor.values);
     }
     return io::writeCube(tensor, path, [&] { throwIfStopped(stop); });
 }
 
-} // namespace spectau::catalog
+} // namespace spectau::pipeline

@@ -2,7 +2,7 @@
 
 #include "pipeline/recipe.h"
 
-namespace spectau::catalog {
+namespace spectau::pipeline {
 
 enum class CubePart : std::uint8_t { Data, Model, Residual, Maps, Spectra };
 
@@ -17,4 +17,4 @@ Notices saveCubePart(CubePart part, const Dataset& prepared, const Result& resul
 /// Throws OutputError if writing a cube or a library to this path would replace one of the inputs.
 void protectInputs(const io::InputFiles& inputs, const std::filesystem::path& path);
 
-} // namespace spectau::catalog
+} // namespace spectau::pipeline

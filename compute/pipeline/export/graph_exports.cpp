@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace spectau::catalog {
+namespace spectau::pipeline {
 
 Graph withResults(const Graph& graph, const std::vector<Outcome>& outcomes)
 {
@@ -34,4 +34,4 @@ Notices saveGraph(const Graph& graph, const std::vector<Outcome>& outcomes, cons
     return io::writeGraph(withResults(graph, outcomes), path);
 }
 
-} // namespace spectau::catalog
+} // namespace spectau::pipeline

@@ -2,7 +2,7 @@
 
 #include "pipeline/recipe.h"
 
-namespace spectau::catalog {
+namespace spectau::pipeline {
 
 /// Each outcome's values become an attribute of the vertices, named after its algorithm. A layout's replace x and y.
 [[nodiscard]] Graph withResults(const Graph& graph, const std::vector<Outcome>& outcomes);
@@ -12,4 +12,4 @@ namespace spectau::catalog {
 Notices saveGraph(const Graph& graph, const std::vector<Outcome>& outcomes, const io::InputFiles& inputs,
                   const std::filesystem::path& path);
 
-} // namespace spectau::catalog
+} // namespace spectau::pipeline

@@ -6,7 +6,7 @@
 
 #include <nlohmann/json.hpp>
 
-namespace spectau::catalog {
+namespace spectau::pipeline {
 namespace {
 
 namespace fs = std::filesystem;
@@ -47,7 +47,7 @@ Json jsonOf(const std::vector<Stage>& stages)
     for (const Stage& stage : stages)
         all.push_back({{"steps", jsonOf(stage.steps)},
                        {"analysis", stage.analysis},
-                       {"parameters", jsonOf(analysis(stage.analysis).parameters, stage.parameters)},
+                       {"parameters", jsonOf(catalog::analysis(stage.analysis).parameters, stage.parameters)},
                        {"table", stage.table}});
     return all;
 }
@@ -149,8 +149,8 @@ std::string jsonOf(const Outcome& outcome)
     const Kind kind = kindOf(*outcome.prepared);
     Json parameters = Json::object();
     if (recipe.analysis != "info") {
-        parameters = jsonOf(analysis(recipe.analysis).parameters, recipe.parameters);
-        parameters.update(jsonOf(stepParameters({kind}), completed(stepParameters({kind}), settingsOf(recipe.steps))));
+        parameters = jsonOf(catalog::analysis(recipe.analysis).parameters, recipe.parameters);
+        parameters.update(jsonOf(catalog::stepParameters({kind}), completed(catalog::stepParameters({kind}), settingsOf(recipe.steps))));
     }
     Json summary = Json::object();
     for (const Fact& fact : result.summary)
@@ -225,4 +225,4 @@ void removeResult(const fs::path& folder, const io::InputFiles& kept)
     removeFilesOfResult(folder, kept);
 }
 
-} // namespace spectau::catalog
+} // namespace spectau::pipeline

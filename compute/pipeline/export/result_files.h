@@ -2,7 +2,7 @@
 
 #include "pipeline/recipe.h"
 
-namespace spectau::catalog {
+namespace spectau::pipeline {
 
 /// What `spectau-cli info` reports, as an outcome with no tables.
 [[nodiscard]] Outcome describeFile(const Loaded& loaded);
@@ -20,4 +20,4 @@ void writeResult(const Outcome& outcome, const std::filesystem::path& folder, co
 /// Removes the files of the result in a folder, if there is one, but for those among `kept`. Throws OutputError.
 void removeResult(const std::filesystem::path& folder, const io::InputFiles& kept);
 
-} // namespace spectau::catalog
+} // namespace spectau::pipeline

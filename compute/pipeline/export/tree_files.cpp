@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-namespace spectau::catalog {
+namespace spectau::pipeline {
 namespace {
 
 /// The rows or the columns.
@@ -117,4 +117,4 @@ Notices saveTreeFiles(const Outcome& outcome, const std::filesystem::path& path)
                                             counted(left, "row or column that is", "rows or columns that are"))}};
 }
 
-} // namespace spectau::catalog
+} // namespace spectau::pipeline

@@ -2,7 +2,7 @@
 
 #include "pipeline/recipe.h"
 
-namespace spectau::catalog {
+namespace spectau::pipeline {
 
 /// Whether a result has a tree, and the values that it orders.
 [[nodiscard]] bool hasTreeFiles(const Result& result);
@@ -11,4 +11,4 @@ namespace spectau::catalog {
 /// and an .atr for one of columns. It replaces no input. Returns what they leave out. Throws UsageError, OutputError.
 Notices saveTreeFiles(const Outcome& outcome, const std::filesystem::path& path);
 
-} // namespace spectau::catalog
+} // namespace spectau::pipeline

@@ -42,7 +42,7 @@ std::vector<double> weightsOfFit(std::span<const double> readings, int degree)
         const double time = 2 * double(i) / double(weights.size() - 1) - 1;
         weights[i] = (degree == 2 ? time * time : time) + zeroOrGap(readings[i]);
     }
-    subtractTrend(weights, degree - 1);
+    numerics::subtractTrend(weights, degree - 1);
     double squares = 0;
     for (double& weight : weights) {
         weight = std::isnan(weight) ? 0 : weight;
@@ -107,8 +107,8 @@ ClockRecord residualsOf(const ClockRecord& record, bool drifts, std::array<doubl
 
     // A trend may dwarf the noise. Fitting what the first fit leaves removes that one's rounding.
     std::vector<double> values(record.samples.begin(), record.samples.end());
-    fit = subtractTrend(values, degree);
-    std::ranges::transform(fit, subtractTrend(values, degree), fit.begin(), std::plus());
+    fit = numerics::subtractTrend(values, degree);
+    std::ranges::transform(fit, numerics::subtractTrend(values, degree), fit.begin(), std::plus());
 
     const double halfSpan = record.tau0 * double(values.size() - 1) / 2;
     ClockRecord residuals = record.with(std::move(values));
@@ -131,7 +131,7 @@ ClockRecord residualsOfBrokenPhase(const ClockRecord& record, bool drifts, Facts
         const double time = record.timeOf(i) - middle;
         values[i] -= time * (fit[0] + fit[1] * time / (2 * halfSpan));
     }
-    subtractTrend(values, 0);
+    numerics::subtractTrend(values, 0);
     return record.with(std::move(values));
 }
 

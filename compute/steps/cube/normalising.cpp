@@ -82,7 +82,7 @@ Array withoutNegatives(const Array& values, Normalising::Negatives how, Effects&
 Array scaledBySpectrum(const Array& values, Normalising::By by)
 {
     return changedRows(values,
-                       [by, filled = spectral::withGapsFilled(values)](std::size_t pixel, std::span<double> row) {
+                       [by, filled = numerics::withGapsFilled(values)](std::size_t pixel, std::span<double> row) {
                            const double scale = 1 / sizeOf(wholeSpectrum(row, filled, pixel), by);
                            for (double& value : row)
                                value *= scale;
@@ -93,7 +93,7 @@ Array scaledBySample(const Array& values, Normalising::By by, const Surroundings
 {
     const std::size_t samples = values.shape()[0];
     const std::size_t rowsInSample = values.rows() / samples;
-    const Array unfolded = spectral::withGapsFilled(
+    const Array unfolded = numerics::withGapsFilled(
         Array::computed({samples, rowsInSample * values.columns()}, [=](Range rows, double* out) {
             values.readRows({rows.begin * rowsInSample, rows.end * rowsInSample}, out);
         }));

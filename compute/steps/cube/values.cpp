@@ -174,7 +174,7 @@ std::optional<Tensor> mask(const Tensor& tensor, const Mask& parameters, Effects
                              image.shape()[1], shape[0], shape[1]);
         flags = SharedSpan<const double>(image.column(0));
     }
-    const auto leaveOut = [parameters, flags, filled = spectral::withGapsFilled(tensor.values)](std::size_t pixel,
+    const auto leaveOut = [parameters, flags, filled = numerics::withGapsFilled(tensor.values)](std::size_t pixel,
                                                                                                 std::span<double> row) {
         bool isOut = !flags.empty() && !(std::abs(flags[pixel]) > 0);
         for (const double value : row)
@@ -298,10 +298,10 @@ std::optional<Tensor> reduce(const Tensor& tensor, const Reduction& parameters, 
     const bool byNoise = parameters.method == Reduction::Method::Mnf;
     if (byNoise)
         requireImage(tensor, "features-by");
-    const spectral::Watch watch = around.report;
-    const Array filled = spectral::withGapsFilled(tensor.values, count);
-    const auto features = byNoise ? spectral::Features::minimumNoise(filled, count, watch)
-                                  : spectral::Features::principal(filled, count, watch);
+    const numerics::Watch watch = around.report;
+    const Array filled = numerics::withGapsFilled(tensor.values, count);
+    const auto features = byNoise ? numerics::Features::minimumNoise(filled, count, watch)
+                                  : numerics::Features::principal(filled, count, watch);
     Tensor made = withValues(tensor, features.of(filled, watch));
     made.axes.back() = {byNoise ? "MNF component" : "Principal component"};
     made.valueName = "Score";

@@ -10,7 +10,7 @@
 namespace spectau::steps {
 namespace {
 
-struct Parameters {
+struct FilterParameters {
     std::optional<double> weight;
     std::string condition;
     std::optional<std::int64_t> core;
@@ -93,7 +93,7 @@ Graph verticesWhere(const Graph& graph, std::string_view flag, const std::functi
     return part;
 }
 
-std::optional<Graph> filter(const Graph& whole, const Parameters& parameters, Effects& /*effects*/)
+std::optional<Graph> filter(const Graph& whole, const FilterParameters& parameters, Effects& /*effects*/)
 {
     if (parameters.sentence().empty())
         return std::nullopt;

@@ -8,7 +8,7 @@
 namespace spectau::steps {
 namespace {
 
-struct Parameters {
+struct ReweightingParameters {
     std::string weights;
 
     void describe(Describer& describer)
@@ -51,7 +51,7 @@ std::vector<double> weightsFor(const Edges& edges, const std::string& choice)
     throw InputError("its edges have no numeric column {}; --weights can be {}", inQuotes(choice), listed(known, 20));
 }
 
-std::optional<Graph> reweight(const Graph& graph, const Parameters& parameters, Effects& effects)
+std::optional<Graph> reweight(const Graph& graph, const ReweightingParameters& parameters, Effects& effects)
 {
     if (parameters.weights.empty())
         return std::nullopt;

@@ -3,7 +3,7 @@
 namespace spectau::steps {
 namespace {
 
-struct Parameters {
+struct SimplificationParameters {
     bool enabled = false;
 
     void describe(Describer& describer)
@@ -18,7 +18,7 @@ struct Parameters {
     }
 };
 
-std::optional<Graph> simplify(const Graph& graph, const Parameters& parameters, Effects& effects)
+std::optional<Graph> simplify(const Graph& graph, const SimplificationParameters& parameters, Effects& effects)
 {
     if (!parameters.enabled)
         return std::nullopt;

@@ -8,7 +8,7 @@
 namespace spectau::steps {
 namespace {
 
-struct Parameters {
+struct VertexSheetParameters {
     std::string file;
 
     void describe(Describer& describer)
@@ -27,7 +27,7 @@ struct Parameters {
     }
 };
 
-std::optional<Graph> joinVertices(const Graph& graph, const Parameters& parameters, Effects& effects,
+std::optional<Graph> joinVertices(const Graph& graph, const VertexSheetParameters& parameters, Effects& effects,
                                   const Surroundings& around)
 {
     if (parameters.file.empty())

@@ -55,12 +55,12 @@ private slots:
 
     void aSavedRecipeWithIdleSettingsStillRuns()
     {
-        const catalog::Recipe recipe{{m_scratch.path("edges.csv"), {{"variable", "x"}}},
+        const pipeline::Recipe recipe{{m_scratch.path("edges.csv"), {{"variable", "x"}}},
                                      {{"weights", {{"weights", "inverse"}}}},
                                      "graph",
                                      {{"algorithm", "degree"}, {"damping", "0.5"}}};
-        QCOMPARE(catalog::run(recipe, {}).result.table("vertices").rows(), 4U);
-        QVERIFY(!QString::fromStdString(catalog::commandLineOf(recipe)).contains("--damping"));
+        QCOMPARE(pipeline::run(recipe, {}).result.table("vertices").rows(), 4U);
+        QVERIFY(!QString::fromStdString(pipeline::commandLineOf(recipe)).contains("--damping"));
     }
 
 private:

@@ -10,7 +10,7 @@ namespace spectau::bench {
 
 void sigmaTau(Bench& bench)
 {
-    using namespace stability;
+    using namespace clock;
     const std::size_t count = bench.isOnCpu() ? 100'000 : 300'000;
     std::vector<double> x(count);
     Random random(5);

@@ -73,7 +73,7 @@ private slots:
                                      interleave.toStdString());
         m_scratch.write("x.IMG.gz", gzipped(data));
         for (const char* name : {"x.hdr", "x.IMG.gz"}) {
-            const auto cube = std::get<Tensor>(*catalog::load({m_scratch.path(name)}).data);
+            const auto cube = std::get<Tensor>(*pipeline::load({m_scratch.path(name)}).data);
             QCOMPARE(cube.values.shape(), (Shape{2, 3, 2}));
             QCOMPARE(
                 relativeDistance(cube.values.toVector(), {0, 0.5, 1, 1.5, 2, missingValue, 3, 3.5, 4, 4.5, 5, 5.5}),

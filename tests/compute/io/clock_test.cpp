@@ -62,7 +62,7 @@ private slots:
 
     void unevenStampsUnderAStatedIntervalAreConsecutive()
     {
-        const catalog::Loaded loaded =
+        const pipeline::Loaded loaded =
             m_scratch.load("c.txt", "# Type: Freq\n# Tau: 2.5\n0 1\n1.3 2\n2.6 3\n9.1 4\n10.4 5\n");
         QCOMPARE(std::get<ClockRecord>(*loaded.data).samples.size(), 5U);
         VERIFY_CONTAINS(textOf(loaded.notices), "taken as consecutive");
@@ -70,7 +70,7 @@ private slots:
 
     void guessesAreSaid()
     {
-        const catalog::Loaded loaded = m_scratch.load("c.txt", "5000000.12\n5000000.13\n5000000.11\n");
+        const pipeline::Loaded loaded = m_scratch.load("c.txt", "5000000.12\n5000000.13\n5000000.11\n");
         VERIFY_CONTAINS(textOf(loaded.notices), "taken as frequency in hertz, since they sit near 5 MHz");
         VERIFY_CONTAINS(textOf(loaded.notices), "--tau0");
         VERIFY_CONTAINS(textOf(m_scratch.load("c.txt", "# Fractional frequency\n892\n809\n").notices),

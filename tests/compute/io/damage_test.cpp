@@ -34,7 +34,7 @@ std::string mutated(std::string bytes, Random& random)
     return bytes;
 }
 
-std::string factsOf(const catalog::Loaded& loaded)
+std::string factsOf(const pipeline::Loaded& loaded)
 {
     std::string text;
     for (const Fact& fact : summarise(*loaded.data))
@@ -60,7 +60,7 @@ private slots:
     void noDamageGivesAnythingButARefusal()
     {
         const fs::path path = m_specimens / QTest::currentDataTag();
-        QCOMPARE(failureOf([&] { (void)catalog::load({path}); }), "");
+        QCOMPARE(failureOf([&] { (void)pipeline::load({path}); }), "");
         const std::string whole = bytesOf(path);
         Random random(1);
         for (int round = 0; round < 60; ++round) {
@@ -76,7 +76,7 @@ private slots:
         for (const char* name : {"series.txt", "dataset.soft", "graph.gml", "graph.graphml", "graph.gexf", "cube.lan",
                                  "cube.npy", "stored.npz", "packed.npz", "plain.mat", "strips.tif", "tiles.tif",
                                  "image.png", "cube.h5", "table.xlsx", "table.csv.gz", "table.csv.xz", "table.zip"}) {
-            const catalog::Loaded whole = catalog::load({m_specimens / name});
+            const pipeline::Loaded whole = pipeline::load({m_specimens / name});
             const std::string bytes = bytesOf(m_specimens / name);
             for (std::size_t size = bytes.size() / 3; size < bytes.size(); size += 1 + bytes.size() / 40)
                 QVERIFY2(isRefusedOrLike(whole, name, bytes.substr(0, size)),
@@ -88,7 +88,7 @@ private slots:
     {
         for (const char* name : {"stored.npz", "packed.npz", "packed.mat", "image.png", "table.xlsx", "table.csv.gz",
                                  "table.csv.bz2", "table.csv.xz", "table.zip"}) {
-            const catalog::Loaded whole = catalog::load({m_specimens / name});
+            const pipeline::Loaded whole = pipeline::load({m_specimens / name});
             std::string bytes = bytesOf(m_specimens / name);
             // MAT's covers a variable, and not its tag. A zip's covers no name.
             const std::size_t end = contains(name, ".mat") ? 300 : contains(name, ".npz") ? 250 : bytes.size();
@@ -137,7 +137,7 @@ private slots:
     }
 
 private:
-    [[nodiscard]] bool isRefusedOrLike(const catalog::Loaded& whole, const char* name, std::string_view bytes) const
+    [[nodiscard]] bool isRefusedOrLike(const pipeline::Loaded& whole, const char* name, std::string_view bytes) const
     {
         try {
             return factsOf(m_scratch.load(name, bytes)) == factsOf(whole);

@@ -52,7 +52,7 @@ private slots:
 
     void bothWaysIsTwoEdgesWithAWarning()
     {
-        const catalog::Loaded loaded = m_scratch.load("g.txt", "1 2\n2 1\n2 2\n", {{"undirected", "true"}});
+        const pipeline::Loaded loaded = m_scratch.load("g.txt", "1 2\n2 1\n2 2\n", {{"undirected", "true"}});
         QCOMPARE(std::get<Graph>(*loaded.data).out().degree(1), 4U);
         VERIFY_CONTAINS(textOf(loaded.notices), "--simplify");
     }

@@ -61,7 +61,7 @@ private slots:
     {
         QFETCH(QString, extent);
         const auto path = std::filesystem::path(SPECTAU_FIELD_DATA) / QTest::currentDataTag();
-        QCOMPARE(QString::fromStdString(extentOf(*catalog::load({path}).data)), extent);
+        QCOMPARE(QString::fromStdString(extentOf(*pipeline::load({path}).data)), extent);
     }
 };
 

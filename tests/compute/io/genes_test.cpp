@@ -9,7 +9,7 @@ namespace spectau::test {
 namespace {
 
 /// All that a table holds, on one line.
-QString contentsOf(const catalog::Loaded& loaded)
+QString contentsOf(const pipeline::Loaded& loaded)
 {
     const auto& table = std::get<Table>(*loaded.data);
     std::string text = joined(table.ids.toVector(), ",") + " × " + joined(table.names.toVector(), ",") + " =";
@@ -82,7 +82,7 @@ private slots:
             "^PLATFORM = P\n!platform_table_begin\nID\tSymbol\nb\tB1\na\tA1\n!platform_table_end\n" +
             sample("S1", "P", "a\tP\t1\nb\tP\t2\n") + sample("S2", "Q", "z\tP\t9\n") +
             sample("S3", "P", "c\tA\t5\na\tP\t3\n");
-        const catalog::Loaded loaded = m_scratch.load("a", text);
+        const pipeline::Loaded loaded = m_scratch.load("a", text);
         QCOMPARE(contentsOf(loaded), "a,b,c × S1,S3 = 1 3 2 nan nan 5 | Symbol: A1,B1, | platform_id: P,P");
         VERIFY_CONTAINS(textOf(loaded.notices), "platforms P, Q");
         QCOMPARE(contentsOf(m_scratch.load("a", text, {{"variable", "Q"}})), "z × S2 = 9 | platform_id: Q");
@@ -96,7 +96,7 @@ private slots:
         folder.write("s_genes.tsv", "E1\tA\nE2\tB\n");
         folder.write("s_barcodes.tsv", "c1\nc2\nc3\n");
         folder.write("s_matrix.mtx", head + "2 3 7\n1 1 5\n2 1 6\n");
-        const catalog::Loaded loaded = catalog::load({folder.path()});
+        const pipeline::Loaded loaded = pipeline::load({folder.path()});
         QCOMPARE(contentsOf(loaded), "E1,E2 × c1,c2,c3 = 5 0 0 6 0 7 | symbol: A,B");
         QVERIFY(std::get<Table>(*loaded.data).values.sparse());
         QCOMPARE(loaded.files.size(), 3U);
@@ -120,7 +120,7 @@ private slots:
                 file.texts("mm10/genes", {"E1", "E2"});
                 file.texts("mm10/gene_names", {"A", "B"});
             }
-            return catalog::load({m_scratch.path("a.h5")});
+            return pipeline::load({m_scratch.path("a.h5")});
         };
         QCOMPARE(contentsOf(loadWith(0)), "E1,E2 × c1,c2 = 0 5 4 0 | symbol: A,B");
         VERIFY_CONTAINS(failureOf([&] { (void)loadWith(-1); }), "damaged");
@@ -144,11 +144,11 @@ private slots:
             file.attribute("obs", "column-order", {"type"});
             file.texts("var/_index", {"x", "y", "z"});
         }
-        QCOMPARE(contentsOf(catalog::load({path})), "é,f × x,y,z = 1 2 3 4 5 6 | type: T,");
-        QCOMPARE(contentsOf(catalog::load({path, {{"variable", "layers/counts"}}})),
+        QCOMPARE(contentsOf(pipeline::load({path})), "é,f × x,y,z = 1 2 3 4 5 6 | type: T,");
+        QCOMPARE(contentsOf(pipeline::load({path, {{"variable", "layers/counts"}}})),
                  "é,f × x,y,z = 0 0 8 7 0 0 | type: T,");
         VERIFY_CONTAINS(failureOf([&] {
-                            (void)catalog::load({path, {{"variable", "raw/X"}}});
+                            (void)pipeline::load({path, {{"variable", "raw/X"}}});
                         }),
                         "can be X, layers/counts");
     }
@@ -171,9 +171,9 @@ private slots:
                   R"(<x:row r="3"><x:c r="B3" t="str"><x:v>TP53</x:v></x:c><x:c r="D3"><x:f>1+1</x:f><x:v>2</x:v></x:c></x:row>)"
                   R"(<x:row r="5"><x:c r="B5" s="1"><x:v>44076</x:v></x:c><x:c r="C5"><x:v>1.5</x:v></x:c>)" +
                       cell + "</x:row></x:sheetData></x:worksheet>"}});
-            return catalog::load({m_scratch.path("a.xlsx")});
+            return pipeline::load({m_scratch.path("a.xlsx")});
         };
-        const catalog::Loaded loaded = loadWith(R"(<x:c r="D5" t="e"><x:v>#N/A</x:v></x:c>)");
+        const pipeline::Loaded loaded = loadWith(R"(<x:c r="D5" t="e"><x:v>#N/A</x:v></x:c>)");
         QCOMPARE(contentsOf(loaded), "TP53,2020-09-02 × a&\"b\",c = nan 2 1.5 nan");
         VERIFY_CONTAINS(textOf(loaded.notices), "like dates: 2020-09-02");
         VERIFY_CONTAINS(failureOf([&] { (void)loadWith(R"(<x:c r="D5"><x:f>A1</x:f></x:c>)"); }),

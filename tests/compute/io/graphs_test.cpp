@@ -119,14 +119,14 @@ private slots:
     {
         writeZip(m_scratch.path("n.zip"),
                  {{"n.txt", "About it"}, {"d/n.sif", "a binds b\n"}, {"__MACOSX/._n.sif", "x"}});
-        QCOMPARE(contentsOf(*catalog::load({m_scratch.path("n.zip")}).data), "a,b: a>b");
+        QCOMPARE(contentsOf(*pipeline::load({m_scratch.path("n.zip")}).data), "a,b: a>b");
         writeZip(m_scratch.path("n.zip"), {{"a.sif", "a binds b\n"}, {"b.sif", "a binds b\n"}});
-        VERIFY_CONTAINS(failureOf([&] { (void)catalog::load({m_scratch.path("n.zip")}); }),
+        VERIFY_CONTAINS(failureOf([&] { (void)pipeline::load({m_scratch.path("n.zip")}); }),
                         "archive with no single data file");
 
         for (const char* name : {"k.tar", "k.tar.gz", "k.tar.bz2", "k.tar.xz"}) {
             writeTar(m_scratch.path(name), {{"k/out.k", "% sym unweighted\n1 2\n"}, {"k/README.k", "About it\n"}});
-            QCOMPARE(contentsOf(*catalog::load({m_scratch.path(name)}).data), "1,2: 1-2");
+            QCOMPARE(contentsOf(*pipeline::load({m_scratch.path(name)}).data), "1,2: 1-2");
         }
         const std::string packed = contentOf(m_scratch.path("k.tar.xz")).toStdString();
         VERIFY_CONTAINS(m_scratch.refusal("cut.xz", packed.substr(0, 90)), "cut short");
@@ -134,13 +134,13 @@ private slots:
 
     void exportsReadBackWithTheirResults()
     {
-        const catalog::Outcome outcome = catalog::run(
+        const pipeline::Outcome outcome = pipeline::run(
             {{m_scratch.write("g.gml", gml)}, {}, "graph", {{"algorithm", "bfs"}, {"source", "A & <é"}}}, {});
         QCOMPARE(outcome.result.table("vertices").rowAnnotations.back().values[0], "A & <é");
         const auto again = [&](const char* name) {
-            (void)catalog::saveGraph(std::get<Graph>(*outcome.prepared), {outcome}, outcome.input.files,
+            (void)pipeline::saveGraph(std::get<Graph>(*outcome.prepared), {outcome}, outcome.input.files,
                                      m_scratch.path(name));
-            return contentsOf(*catalog::load({m_scratch.path(name)}).data);
+            return contentsOf(*pipeline::load({m_scratch.path(name)}).data);
         };
         const QString edges = "7,10000000000: 7>10000000000=2 7>7=1(cost 3)";
         QCOMPARE(again("o.graphml"), edges + " | label: A & <é, | x: 1, | y: 2, | bfs: 0,1 | source: ,s");
@@ -152,9 +152,9 @@ private slots:
     void aTableOfVerticesIsJoinedAndFollowsACrop()
     {
         const std::string sheet = m_scratch.write("nodes.csv", "Id,Label,age\nc,Cy,3\nb,Bo,2\n").string();
-        const catalog::Loaded loaded = m_scratch.load("e.csv", "source,target\na,b\nb,c\n");
-        QCOMPARE(contentsOf(*catalog::prepare(
-                                 loaded, catalog::stepsIn(
+        const pipeline::Loaded loaded = m_scratch.load("e.csv", "source,target\na,b\nb,c\n");
+        QCOMPARE(contentsOf(*pipeline::prepare(
+                                 loaded, pipeline::stepsIn(
                                              {{"vertex-sheet", sheet}, {"keep-vertices", "2-"}, {"simplify", "true"}}))
                                  .data),
                  "b,c: b>c | label: Bo,Cy | age: 2,3");

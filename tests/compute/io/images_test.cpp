@@ -92,7 +92,7 @@ void writePng(const std::filesystem::path& path, std::uint32_t band, std::uint32
 
 Tensor read(const std::filesystem::path& path, const Settings& options = {})
 {
-    return std::get<Tensor>(*catalog::load({path, options}).data);
+    return std::get<Tensor>(*pipeline::load({path, options}).data);
 }
 
 } // namespace
@@ -200,11 +200,11 @@ private slots:
         Tensor tensor = Mixture(6, 8, 5).tensor;
         tensor.place = {.x = 365000, .y = 5800000, .width = 30, .height = 30, .rotation = 12, .epsg = 32633};
         (void)io::writeCube(tensor, m_scratch.path("out.hdr"), [] {});
-        const catalog::Loaded loaded = catalog::load({m_scratch.path("out.hdr")});
-        const catalog::Prepared cut =
-            catalog::prepare(loaded, catalog::stepsIn({{"keep-columns", "3-"}, {"bin", "2"}}));
+        const pipeline::Loaded loaded = pipeline::load({m_scratch.path("out.hdr")});
+        const pipeline::Prepared cut =
+            pipeline::prepare(loaded, pipeline::stepsIn({{"keep-columns", "3-"}, {"bin", "2"}}));
         QVERIFY(
-            catalog::saveCubePart(catalog::CubePart::Data, *cut.data, {}, loaded.files, m_scratch.path("out.tif"), {})
+            pipeline::saveCubePart(pipeline::CubePart::Data, *cut.data, {}, loaded.files, m_scratch.path("out.tif"), {})
                 .empty());
         const Tensor back = read(m_scratch.path("out.tif"));
         const Georeference place = back.place.value_or(Georeference());
@@ -215,7 +215,7 @@ private slots:
                                      {58.68886, 12.47470, 60, 60, 12}),
                     1e-6);
         VERIFY_CONTAINS(failureOf([&] {
-                            (void)catalog::saveCubePart(catalog::CubePart::Data, *cut.data, {}, loaded.files,
+                            (void)pipeline::saveCubePart(pipeline::CubePart::Data, *cut.data, {}, loaded.files,
                                                         m_scratch.path("out.img"), {});
                         }),
                         "this is an input");

@@ -87,7 +87,7 @@ private slots:
     {
         QFETCH(QByteArray, text);
         QFETCH(double, tau0);
-        const catalog::Loaded loaded = m_scratch.load("log", text.toStdString());
+        const pipeline::Loaded loaded = m_scratch.load("log", text.toStdString());
         const auto& record = std::get<ClockRecord>(*loaded.data);
         QCOMPARE(loaded.format, QTest::currentDataTag());
         QCOMPARE(record.tau0, tau0);

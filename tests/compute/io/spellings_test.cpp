@@ -28,7 +28,7 @@ private slots:
 
     void namesThatLookAlikeAreOne()
     {
-        const catalog::Loaded loaded =
+        const pipeline::Loaded loaded =
             m_scratch.load("g.csv", "source,target\nNe\u0301 A,b\nN\u00E9\u00A0A,\u200Bb\n\"two\nlines\",B\n");
         QCOMPARE(std::get<Graph>(*loaded.data).ids().toVector(), (Texts{"N\u00E9 A", "b", "two\nlines", "B"}));
         VERIFY_CONTAINS(textOf(loaded.notices), "differ only in case, such as 'b' and 'B'");
@@ -139,7 +139,7 @@ private slots:
                                 fmt::format("{}e-9", value), isNext ? 5 : 4) +
                     "\n";
         }
-        const catalog::Loaded loaded = m_scratch.load("log.csv", text);
+        const pipeline::Loaded loaded = m_scratch.load("log.csv", text);
         const auto& record = std::get<ClockRecord>(*loaded.data);
         QCOMPARE(record.tau0, 10.0);
         QCOMPARE(relativeDistance(samplesOf(record), {5e-9, -2e-9, 7e-9, missingValue, 1e-9, 3e-9}), 0.0);
@@ -166,7 +166,7 @@ private slots:
     void unitsCountInAnyCaseAndOnTheirOwnLine()
     {
         for (const char* header : {"TIME,PHASE (NS)\n", "time,phase\ns,ns\n", "time,phase\n[s],[nanoseconds]\n"}) {
-            const catalog::Loaded loaded = m_scratch.load("log.csv", header + std::string("0,5\n1,2\n2,7\n"));
+            const pipeline::Loaded loaded = m_scratch.load("log.csv", header + std::string("0,5\n1,2\n2,7\n"));
             COMPARE_NEAR(std::get<ClockRecord>(*loaded.data).samples[2], 7e-9, 1e-15);
         }
     }

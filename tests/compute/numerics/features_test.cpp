@@ -45,17 +45,17 @@ private slots:
     void aWhiteSpectrumIsTheWhiteOfD65()
     {
         const Mixture scene(2, 2, 19);
-        const auto observer = spectral::Observer::of(scene.tensor, std::vector(19, true));
-        const spectral::Colour white = observer ? observer->tristimulus(std::vector(19, 1.0)) : spectral::Colour();
+        const auto observer = numerics::Observer::of(scene.tensor, std::vector(19, true));
+        const numerics::Colour white = observer ? observer->tristimulus(std::vector(19, 1.0)) : numerics::Colour();
         QCOMPARE_LT(relativeDistance({white.begin(), white.end()}, {0.9504, 1, 1.0888}), 2e-3);
-        QVERIFY(!spectral::Observer::of(Mixture(2, 2, 9).tensor, std::vector(9, true)));
+        QVERIFY(!numerics::Observer::of(Mixture(2, 2, 9).tensor, std::vector(9, true)));
     }
 
     void colourDifferencesAreThoseOfSharmaWuAndDalal()
     {
-        COMPARE_NEAR(spectral::colourDifference({50, 2.6772, -79.7751}, {50, 0, -82.7485}), 2.0425, 1e-4);
-        COMPARE_NEAR(spectral::colourDifference({50, 2.5, 0}, {73, 25, -18}), 27.1492, 1e-5);
-        COMPARE_NEAR(spectral::colourDifference({50, 0, 0}, {50, -1, 2}), 2.3669, 1e-4);
+        COMPARE_NEAR(numerics::colourDifference({50, 2.6772, -79.7751}, {50, 0, -82.7485}), 2.0425, 1e-4);
+        COMPARE_NEAR(numerics::colourDifference({50, 2.5, 0}, {73, 25, -18}), 27.1492, 1e-5);
+        COMPARE_NEAR(numerics::colourDifference({50, 0, 0}, {50, -1, 2}), 2.3669, 1e-4);
     }
 
     void wideBandsAverageALibraryAndNarrowOnesInterpolateIt()
@@ -99,8 +99,8 @@ private slots:
         for (const auto& [analysis, settings] :
              {std::pair("pca", Settings{{"components", "2"}, {"scale", "unit"}}), {"mnf", {{"components", "2"}}}}) {
             const Scratch folder;
-            const catalog::Outcome saved = run(values, analysis, settings);
-            catalog::writeResult(saved, folder.path());
+            const pipeline::Outcome saved = run(values, analysis, settings);
+            pipeline::writeResult(saved, folder.path());
             const Result projected = run(values, "project", {{"onto", folder.path("loadings.csv").string()}}).result;
             QCOMPARE_LT(relativeDistance(projected.table("scores").values.toVector(),
                                          saved.result.table("scores").values.toVector()),
@@ -155,7 +155,7 @@ private slots:
             QCOMPARE(numberOf(result.summary, "above_noise"), 3.0);
             COMPARE_NEAR(numberOf(result.summary, "rmse"), numberOf(expected.summary, "rmse"), 0.02);
             // The noise has a range of 0.02.
-            const MatrixXd filled = matrixOf(spectral::withGapsFilled(scene.tensor().values));
+            const MatrixXd filled = matrixOf(numerics::withGapsFilled(scene.tensor().values));
             QCOMPARE_LT((filled - MatrixXd::Map(whole.data(), 30, 1600)).cwiseAbs().maxCoeff(), 0.04);
         }
     }
@@ -166,7 +166,7 @@ private slots:
         MatrixXd centred = matrixOf(tensor.values);
         centred.colwise() -= Eigen::VectorXd(centred.rowwise().mean());
         const Eigen::SelfAdjointEigenSolver<MatrixXd> exact(MatrixXd(centred.transpose() * centred));
-        const auto features = spectral::Features::principal(tensor.values, 3, [](double) {});
+        const auto features = numerics::Features::principal(tensor.values, 3, [](double) {});
         const MatrixXd scores = matrixOf(features.of(tensor.values, [](double) {}));
         for (Eigen::Index r = 0; r < 3; ++r) {
             COMPARE_NEAR(features.variances[std::size_t(r)], exact.eigenvalues()[120 - r] / 120, 1e-9);
@@ -186,17 +186,17 @@ private:
     static Result save(const Tensor& tensor, const std::string& analysis, const Scratch& folder)
     {
         const Settings settings{{"components", "3"}};
-        const catalog::Outcome outcome{catalog::checked({{}, {}, analysis, settings}),
+        const pipeline::Outcome outcome{pipeline::checked({{}, {}, analysis, settings}),
                                        {},
                                        std::make_shared<const Dataset>(tensor),
                                        analyseCube(analysis, tensor, settings)};
-        catalog::writeResult(outcome, folder.path());
+        pipeline::writeResult(outcome, folder.path());
         return outcome.result;
     }
 
-    catalog::Outcome run(const Array& values, const std::string& analysis, const Settings& settings)
+    pipeline::Outcome run(const Array& values, const std::string& analysis, const Settings& settings)
     {
-        return catalog::run({{m_scratch.write("cube.npy", io::npyOf(values))}, {}, analysis, settings}, {});
+        return pipeline::run({{m_scratch.write("cube.npy", io::npyOf(values))}, {}, analysis, settings}, {});
     }
 
     Scratch m_scratch;

@@ -35,11 +35,11 @@ Table bulkCounts(std::size_t samples, bool areWhole)
     return named(values, samples);
 }
 
-catalog::Outcome suggested(const Table& table, catalog::Invocation invocation)
+pipeline::Outcome suggested(const Table& table, pipeline::Invocation invocation)
 {
     invocation.takesProposal = true;
-    const catalog::Loaded loaded{.data = std::make_shared<const Dataset>(table), .format = "csv"};
-    return catalog::runChain({"counts.csv"}, {invocation}, {}, {}, &loaded);
+    const pipeline::Loaded loaded{.data = std::make_shared<const Dataset>(table), .format = "csv"};
+    return pipeline::runChain({"counts.csv"}, {invocation}, {}, {}, &loaded);
 }
 
 } // namespace
@@ -62,7 +62,7 @@ private slots:
     {
         QFETCH(int, samples);
         QFETCH(bool, areWhole);
-        const catalog::Outcome outcome = suggested(bulkCounts(std::size_t(samples), areWhole), {.analysis = "pca"});
+        const pipeline::Outcome outcome = suggested(bulkCounts(std::size_t(samples), areWhole), {.analysis = "pca"});
         const std::vector<double> scores = outcome.result.table("scores").column("pc1");
         std::vector<double> groups(scores.size());
         std::fill(groups.begin() + samples / 2, groups.end(), 1);
@@ -74,10 +74,10 @@ private slots:
     void onlyThePcaTakesTheMostVariableGenes()
     {
         const Table counts = bulkCounts(6, true);
-        const catalog::Outcome pca = suggested(counts, {.analysis = "pca"});
+        const pipeline::Outcome pca = suggested(counts, {.analysis = "pca"});
         QCOMPARE(pca.result.table("loadings").rows(), 500U);
-        QCOMPARE(catalog::ownStepsIn(pca.recipe.steps).size(), 1U);
-        const catalog::Outcome clusters = suggested(counts, {"cluster", {{"method", "kmeans"}}});
+        QCOMPARE(pipeline::ownStepsIn(pca.recipe.steps).size(), 1U);
+        const pipeline::Outcome clusters = suggested(counts, {"cluster", {{"method", "kmeans"}}});
         QCOMPARE_GT(clusters.result.table("assignments").rows(), 1500U);
         QCOMPARE(clusters.recipe.parameters.at("distance"), "pearson");
     }
@@ -86,7 +86,7 @@ private slots:
     {
         const Table counts = bulkCounts(6, true);
         const auto stepsWith = [&](const Settings& flags) {
-            return catalog::settingsOf(suggested(counts, {"pca", {}, {flags}}).recipe.steps);
+            return pipeline::settingsOf(suggested(counts, {"pca", {}, {flags}}).recipe.steps);
         };
         QCOMPARE(stepsWith({{"top-variable", "900"}}).at("top-variable"), "900");
         QCOMPARE(stepsWith({{"log-offset", "0.5"}}).at("log2"), "true");
@@ -102,7 +102,7 @@ private slots:
         std::vector<double> values = randomValues(std::size_t{230} * 80, 1);
         for (double& value : values)
             value = std::floor(0.25 / value);
-        const catalog::Proposal proposal = catalog::proposalFor(named(values, 80), "csv");
+        const pipeline::Proposal proposal = pipeline::proposalFor(named(values, 80), "csv");
         QCOMPARE(proposal.steps, (Settings{{"library-size", "cells"}}));
         QCOMPARE(proposal.parameters.at("pca").at("observations"), "columns");
     }
@@ -112,7 +112,7 @@ private slots:
         std::vector<double> values = randomValues(std::size_t{3000} * 4, 2);
         for (std::size_t i = 0; i < values.size(); ++i)
             values[i] = std::array{170.0, 70.0, 40.0, 1.0}[i % 4] * (0.8 + 0.4 * values[i]);
-        const catalog::Proposal proposal = catalog::proposalFor(named(values, 4), "csv");
+        const pipeline::Proposal proposal = pipeline::proposalFor(named(values, 4), "csv");
         QVERIFY(proposal.steps.empty() && !proposal.parameters.at("pca").contains("observations"));
     }
 
@@ -121,7 +121,7 @@ private slots:
         std::vector<double> values = randomValues(std::size_t{3000} * 8, 3);
         for (double& value : values)
             value = 40 + std::exp(10 * value * value * value);
-        QCOMPARE(catalog::proposalFor(named(values, 8), "csv").steps, (Settings{{"log2", "true"}}));
+        QCOMPARE(pipeline::proposalFor(named(values, 8), "csv").steps, (Settings{{"log2", "true"}}));
     }
 
     void theCommandLineTakesThemOnRequest()

@@ -16,18 +16,18 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view genes = "id,a,b,c,kind\nw,1,2,4,x\n=x,2,1,3,x\ny,5,,1,y\nz,0,7,7,y\nq,3,3,9,y\n";
 
-project::Project projectOf(const catalog::Recipe& recipe)
+project::Project projectOf(const pipeline::Recipe& recipe)
 {
-    catalog::Outcome outcome = catalog::run(recipe, {});
+    pipeline::Outcome outcome = pipeline::run(recipe, {});
     io::addChecksums(outcome.input.files);
     return project::projectOf(outcome);
 }
 
 /// Everything in a result that a user can see or export.
-QString textOf(const catalog::Outcome& outcome)
+QString textOf(const pipeline::Outcome& outcome)
 {
     const Result& result = outcome.result;
-    std::string text = catalog::methodsOf(outcome).text + extentOf(outlineOf(*outcome.prepared));
+    std::string text = pipeline::methodsOf(outcome).text + extentOf(outlineOf(*outcome.prepared));
     for (const Fact& fact : result.summary)
         text += fact.key + fact.label + fact.shown() + std::to_string(fact.value.index());
     for (const ResultTable& table : result.tables) {
@@ -58,7 +58,7 @@ private slots:
                 projectOf({{examples::write(example, scratch.path())}, {}, example.analysis, parameters});
             project::save(saved, scratch.path("p.spectau"));
             const project::Project read = project::open(scratch.path("p.spectau"));
-            const catalog::Outcome& outcome = read.datasets.at(0).results.at(0).outcome;
+            const pipeline::Outcome& outcome = read.datasets.at(0).results.at(0).outcome;
             QCOMPARE(textOf(outcome), textOf(saved.datasets[0].results[0].outcome));
             QVERIFY(outcome.recipe == saved.datasets[0].results[0].outcome.recipe);
             QCOMPARE(read.datasets[0].setup.files.size(), example.analysis == "ntf" ? 2U : 1U);
@@ -101,7 +101,7 @@ private slots:
         project::save(saved, scratch.path("p.spectau"));
         fs::remove_all(scratch.path("data"));
 
-        catalog::Loaded loaded = catalog::load(project::open(scratch.path("p.spectau")).datasets[0].setup.source);
+        pipeline::Loaded loaded = pipeline::load(project::open(scratch.path("p.spectau")).datasets[0].setup.source);
         io::addChecksums(loaded.files);
         QVERIFY(io::haveSameContent(loaded.files, saved.datasets[0].setup.files));
     }

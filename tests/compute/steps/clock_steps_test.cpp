@@ -8,12 +8,12 @@ namespace {
 
 constexpr double gap = missingValue;
 
-ClockRecord after(const catalog::Loaded& loaded, const Settings& flags)
+ClockRecord after(const pipeline::Loaded& loaded, const Settings& flags)
 {
-    return std::get<ClockRecord>(*catalog::prepare(loaded, catalog::stepsIn(flags)).data);
+    return std::get<ClockRecord>(*pipeline::prepare(loaded, pipeline::stepsIn(flags)).data);
 }
 
-catalog::Loaded inMemory(const ClockRecord& record)
+pipeline::Loaded inMemory(const ClockRecord& record)
 {
     return {.data = std::make_shared<const Dataset>(record)};
 }
@@ -28,7 +28,7 @@ class ClockStepsTest : public QObject {
 private slots:
     void aSpanIsNamedByElapsedTimeOrByDate()
     {
-        const catalog::Loaded loaded =
+        const pipeline::Loaded loaded =
             m_scratch.load("a.txt", "60310.00 1\n60310.25 2\n60310.50 3\n60310.75 4\n60311.00 5\n");
         COMPARE_SAMPLES(after(loaded, {{"from", "6h"}, {"to", "0.5d"}}), {2, 3});
         COMPARE_SAMPLES(after(loaded, {{"from", "MJD 60310.5"}}), {3, 4, 5});
@@ -51,8 +51,8 @@ private slots:
         values[0] -= 400;
         values[100] += 1000;
         std::transform(values.begin() + 300, values.end(), values.begin() + 300, [](double x) { return x + 500; });
-        const catalog::Prepared marked =
-            catalog::prepare(inMemory(clean.with(values)), {{"outliers", {{"outliers", "5"}}}});
+        const pipeline::Prepared marked =
+            pipeline::prepare(inMemory(clean.with(values)), {{"outliers", {{"outliers", "5"}}}});
         const auto& record = std::get<ClockRecord>(*marked.data);
         QCOMPARE(numberOf(marked.effects.facts, "outliers_removed"), 2.0);
         QCOMPARE(numberOf(marked.effects.facts, "outliers_interpolated"), 1.0);
@@ -91,8 +91,8 @@ private slots:
         expected[2000] = expected[2001] = (expected[2000] + expected[2001]) / 2;
         std::fill_n(values.begin() + 3220, 170, -1e5);
         std::fill_n(expected.begin() + 3220, 170, gap);
-        const catalog::Prepared cleaned =
-            catalog::prepare(inMemory(noise.with(values)), {{"outliers", {{"outliers", "5"}}}});
+        const pipeline::Prepared cleaned =
+            pipeline::prepare(inMemory(noise.with(values)), {{"outliers", {{"outliers", "5"}}}});
         QCOMPARE(numberOf(cleaned.effects.facts, "outliers_removed"), 174.0);
         QCOMPARE(numberOf(cleaned.effects.facts, "outliers_interpolated"), 4.0);
         COMPARE_SAMPLES(std::get<ClockRecord>(*cleaned.data), expected);
@@ -110,8 +110,8 @@ private slots:
             stepped[i] += (i > 500 ? 0.02 : 0) + (i > 3520 ? 2 : 0);
         }
         COMPARE_SAMPLES(after(inMemory(clean.with(wrapped)), {{"unwrap", "1s"}}), expected);
-        const catalog::Prepared closed =
-            catalog::prepare(inMemory(clean.with(stepped)), catalog::stepsIn({{"phase-steps", "5"}}));
+        const pipeline::Prepared closed =
+            pipeline::prepare(inMemory(clean.with(stepped)), pipeline::stepsIn({{"phase-steps", "5"}}));
         QCOMPARE(numberOf(closed.effects.facts, "phase_steps_removed"), 2.0);
         QCOMPARE_LT(std::abs(std::get<ClockRecord>(*closed.data).samples.back() - expected.back()), 0.03);
     }
@@ -122,9 +122,9 @@ private slots:
         for (std::size_t i = 0; i < values.size(); ++i)
             values[i] = 5 + double(i);
         std::fill_n(values.begin() + 11, 3, gap);
-        const catalog::Loaded phase = inMemory(asPhase({SharedSpan<const double>(values), ClockType::Frequency}));
+        const pipeline::Loaded phase = inMemory(asPhase({SharedSpan<const double>(values), ClockType::Frequency}));
         QVERIFY(std::isnan(after(phase, {{"average", "10"}}).samples[2]));
-        const catalog::Prepared flat = catalog::prepare(phase, catalog::stepsIn({{"remove", "drift"}}));
+        const pipeline::Prepared flat = pipeline::prepare(phase, pipeline::stepsIn({{"remove", "drift"}}));
         COMPARE_NEAR(numberOf(flat.effects.facts, "drift_per_day"), 86400.0, 1e-9);
         const auto& left = std::get<ClockRecord>(*flat.data).samples;
         QCOMPARE_LT(std::abs(left[100] - left[20]) + std::abs(left[10] - left[0]), 1e-9);
@@ -135,7 +135,7 @@ private slots:
         // A line through N white frequencies has a slope with the standard error σ √(12 / N³).
         const ClockRecord record = noiseOf({{"samples", "10001"}, {"white-fm", "1e-11"}, {"drift", "1e-9"}});
         const Facts facts =
-            catalog::prepare(inMemory(asFrequency(record)), catalog::stepsIn({{"remove", "drift"}})).effects.facts;
+            pipeline::prepare(inMemory(asFrequency(record)), pipeline::stepsIn({{"remove", "drift"}})).effects.facts;
         COMPARE_NEAR(numberOf(facts, "drift_uncertainty"), 86400 * 1e-11 * std::sqrt(12e-12), 0.03);
         QCOMPARE(factOf(facts, "drift_estimator"), "a line in frequency");
         VERIFY_CONTAINS(QString::fromStdString(factOf(facts, "drift")), "30)e-");
@@ -155,9 +155,9 @@ private slots:
 
     void averagingAndConvertingAgree()
     {
-        const catalog::Loaded loaded = inMemory(phaseRecord({0, 2, 6, 8, 14, gap, 20, 22, 30}, 2));
+        const pipeline::Loaded loaded = inMemory(phaseRecord({0, 2, 6, 8, 14, gap, 20, 22, 30}, 2));
         COMPARE_SAMPLES(after(loaded, {{"average", "2"}, {"convert", "frequency"}}), {1.5, 2, 1.5, 2.5});
-        const catalog::Loaded frequency = inMemory(after(loaded, {{"convert", "frequency"}}));
+        const pipeline::Loaded frequency = inMemory(after(loaded, {{"convert", "frequency"}}));
         COMPARE_SAMPLES(after(frequency, {{"average", "2"}, {"scale-by", "2"}}), {3, 4, gap, 5});
         COMPARE_SAMPLES(after(frequency, {{"convert", "phase"}}), {0, 2, 6, 8, 14, gap, gap, 24, 32});
     }
@@ -166,10 +166,10 @@ private slots:
     {
         m_scratch.write("day1.txt", "0 1\n10 2\n20 3\n");
         m_scratch.write("day3.txt", "60 7\n70 8\n80 9\n");
-        const catalog::Loaded second = m_scratch.load("day2.txt", "20 3\n30 4\n40 5\n");
+        const pipeline::Loaded second = m_scratch.load("day2.txt", "20 3\n30 4\n40 5\n");
         const Settings flags{{"join", m_scratch.path("day*.txt").string()}};
         COMPARE_SAMPLES(after(second, flags), {1, 2, 3, 4, 5, gap, 7, 8, 9});
-        QCOMPARE(catalog::prepare(second, catalog::stepsIn(flags)).files.size(), 2U);
+        QCOMPARE(pipeline::prepare(second, pipeline::stepsIn(flags)).files.size(), 2U);
         COMPARE_SAMPLES(after(second, {{"join", "/moved/away/day3.txt"}}), {3, 4, 5, gap, 7, 8, 9});
 
         const auto refusal = [&](std::string_view text) {
@@ -185,7 +185,7 @@ private slots:
 
     void aDifferenceIsTakenOnSharedEpochs()
     {
-        const catalog::Loaded loaded =
+        const pipeline::Loaded loaded =
             m_scratch.load("two.txt", "t a b\n0 1 5\n10 2 7\n20 3 nan\n30 4 4\n40 5 1\n50 7 1\n");
         COMPARE_SAMPLES(after(loaded, {{"minus-column", "b"}}), {-4, -5, gap, 0, 4, 6});
         const std::string slower = m_scratch.write("slow.txt", "10 0.5\n30 0.25\n50 1\n70 9\n").string();
@@ -201,7 +201,7 @@ private slots:
 
     void stepsApplyToEveryClock()
     {
-        const catalog::Loaded loaded =
+        const pipeline::Loaded loaded =
             m_scratch.load("two.txt", "t a b\n0 1 nan\n1 5 7\n2 3 8\n3 4 4\n", {{"column", "all"}});
         const std::vector<ClockRecord> clocks = after(loaded, {{"keep-samples", "1-3"}, {"scale-by", "2"}}).clocks();
         COMPARE_SAMPLES(clocks[0], {2, 10, 6});
@@ -210,18 +210,18 @@ private slots:
 
     void aSavedRecordReadsBackTheSame()
     {
-        const catalog::Loaded loaded = m_scratch.load("in.txt",
+        const pipeline::Loaded loaded = m_scratch.load("in.txt",
                                                       "2024-01-01T00:00:00 1.25e-13\n2024-01-01T00:00:02 "
                                                       "0\n2024-01-01T00:00:04 0.1e-12\n2024-01-01T00:00:08 -3e-13\n",
                                                       {{"type", "frequency"}});
         for (const char* name : {"out.txt", "out.csv", "out.dat"}) {
-            catalog::saveRecord(*loaded.data, loaded.source, {}, m_scratch.path(name));
-            const auto record = std::get<ClockRecord>(*catalog::load({m_scratch.path(name)}).data);
+            pipeline::saveRecord(*loaded.data, loaded.source, {}, m_scratch.path(name));
+            const auto record = std::get<ClockRecord>(*pipeline::load({m_scratch.path(name)}).data);
             COMPARE_SAMPLES(record, {1.25e-13, 0, 1e-13, gap, -3e-13});
             QVERIFY(record.type == ClockType::Frequency && record.tau0 == 2);
             QCOMPARE(factOf(summarise(record), "start"), "2024-01-01 00:00:00 UTC");
         }
-        VERIFY_CONTAINS(failureOf([&] { catalog::saveRecord(*loaded.data, loaded.source, {}, loaded.source.path); }),
+        VERIFY_CONTAINS(failureOf([&] { pipeline::saveRecord(*loaded.data, loaded.source, {}, loaded.source.path); }),
                         "this is the input");
     }
 
@@ -230,10 +230,10 @@ private slots:
         const ClockRecord record =
             asFrequency(noiseOf({{"samples", "200"}, {"tau0", "0.0268435456"}, {"white-fm", "1e-9"}}));
         const auto save = [&](const ClockRecord& saved, const char* name) {
-            return textOf(catalog::saveRecord(saved, {}, {}, m_scratch.path(name)));
+            return textOf(pipeline::saveRecord(saved, {}, {}, m_scratch.path(name)));
         };
         const auto read = [&](const char* name, const Settings& options = {}) {
-            return std::get<ClockRecord>(*catalog::load({m_scratch.path(name), options}, {Kind::Clock}).data);
+            return std::get<ClockRecord>(*pipeline::load({m_scratch.path(name), options}, {Kind::Clock}).data);
         };
         VERIFY_CONTAINS(save(record, "y.npy"), "Read it with --type frequency --tau0 0.0268435456.");
         QCOMPARE(save(phaseRecord({1, 2, 4}), "x.npy"), "");
@@ -241,7 +241,7 @@ private slots:
         COMPARE_NEAR(read("y.txt").tau0, record.tau0, 1e-6);
 
         // Clocks of one file keep their own gaps, ends and types.
-        const catalog::Loaded two =
+        const pipeline::Loaded two =
             m_scratch.load("two.txt", "t a freq\n0 1 nan\n1 5 7\n2 nan 8\n3 4 4\n", {{"column", "all"}});
         QCOMPARE(save(std::get<ClockRecord>(*two.data), "two.csv"), "");
         const std::vector<ClockRecord> clocks = read("two.csv", {{"column", "all"}}).clocks();
@@ -255,10 +255,10 @@ private slots:
         std::string rows;
         for (int i = 0; i < 200; ++i)
             rows += std::to_string(i) + " 1.5\n";
-        QVERIFY(catalog::continues("1 2\n3 4", "1 2\n3 4.5\n"));
-        QVERIFY(catalog::continues("Points: 99\n" + rows, "Points: 100\n" + rows + "200 1\n"));
-        QVERIFY(!catalog::continues(rows, "200 1.5\n"));
-        QVERIFY(!catalog::continues(rows, std::string(5000, '7')));
+        QVERIFY(pipeline::continues("1 2\n3 4", "1 2\n3 4.5\n"));
+        QVERIFY(pipeline::continues("Points: 99\n" + rows, "Points: 100\n" + rows + "200 1\n"));
+        QVERIFY(!pipeline::continues(rows, "200 1.5\n"));
+        QVERIFY(!pipeline::continues(rows, std::string(5000, '7')));
     }
 
 private:

@@ -12,7 +12,7 @@ template <typename Data>
 Data cropped(Data data, const Settings& settings)
 {
     return std::get<Data>(
-        *catalog::prepare({.data = std::make_shared<const Dataset>(std::move(data))}, {{"crop", settings}}).data);
+        *pipeline::prepare({.data = std::make_shared<const Dataset>(std::move(data))}, {{"crop", settings}}).data);
 }
 
 /// The value at (i, j, k) is 100 i + 10 j + k. It is stored with the bands first, as BSQ is.

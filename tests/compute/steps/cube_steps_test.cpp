@@ -118,7 +118,7 @@ private:
     Tensor after(const Array& values, const Settings& flags)
     {
         return std::get<Tensor>(
-            *catalog::prepare(catalog::load({file("cube.npy", values)}), catalog::stepsIn(flags)).data);
+            *pipeline::prepare(pipeline::load({file("cube.npy", values)}), pipeline::stepsIn(flags)).data);
     }
 
     Scratch m_scratch;

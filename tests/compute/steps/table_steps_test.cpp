@@ -192,8 +192,8 @@ private slots:
 private:
     Table after(std::string_view text, const Settings& settings)
     {
-        const catalog::Prepared prepared =
-            catalog::prepare(m_scratch.load("t.csv", text, {{"kind", "table"}}), catalog::stepsIn(settings), {});
+        const pipeline::Prepared prepared =
+            pipeline::prepare(m_scratch.load("t.csv", text, {{"kind", "table"}}), pipeline::stepsIn(settings), {});
         m_warnings = textOf(prepared.effects.warnings);
         return std::get<Table>(*prepared.data);
     }

@@ -135,8 +135,8 @@ private slots:
         std::string text = "time a b\n";
         for (std::size_t i = 0; i < noise.samples.size(); ++i)
             text += fmt::format("{} {} {}\n", i, noise.samples[i], -noise.samples[i]);
-        const catalog::Outcome outcome =
-            catalog::run({{m_scratch.write("hat.txt", text), {{"column", "all"}}}, {}, "hat", {}}, {});
+        const pipeline::Outcome outcome =
+            pipeline::run({{m_scratch.write("hat.txt", text), {{"column", "all"}}}, {}, "hat", {}}, {});
         const std::vector<ui::Series> series = ui::presentResult(outcome).figures[0].panels[0].series;
         QVERIFY(std::ranges::all_of(series[2].y, [](double y) { return std::isnan(y); }));
         const ui::Series& limits = series.back();
@@ -164,7 +164,7 @@ private slots:
         }
         driver.trigger("Export the record");
         driver.giveFile(m_scratch.path("saved.dat"));
-        QCOMPARE(extentOf(*catalog::load({m_scratch.path("saved.dat")}).data), "3,000 samples");
+        QCOMPARE(extentOf(*pipeline::load({m_scratch.path("saved.dat")}).data), "3,000 samples");
     }
 
 private:

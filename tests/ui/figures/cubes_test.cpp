@@ -79,11 +79,11 @@ private slots:
     {
         const Spectra& all = m_scene.spectra;
         const Spectra other{{"water", "soil"}, {all.values[2], all.values[0]}, all.axis};
-        std::vector<catalog::Outcome> outcomes;
+        std::vector<pipeline::Outcome> outcomes;
         for (const Spectra& library : {all, other}) {
             io::writeSpectra(library, m_scratch.path("library.csv"));
             const Settings settings{{"library", m_scratch.path("library.csv").string()}};
-            outcomes.push_back(catalog::run({{m_scratch.path("scene.hdr")}, {}, "unmix", settings}, {}));
+            outcomes.push_back(pipeline::run({{m_scratch.path("scene.hdr")}, {}, "unmix", settings}, {}));
         }
         const ui::Comparison comparison =
             ui::compare({{"scene", "A", outcomes.data(), ui::presentResult(outcomes[0]).figures},
@@ -116,7 +116,7 @@ private slots:
         driver.giveFile(m_scratch.path("residual.tif"));
         double squares = 0;
         for (const double value :
-             std::get<Tensor>(*catalog::load({m_scratch.path("residual.tif")}).data).values.toVector())
+             std::get<Tensor>(*pipeline::load({m_scratch.path("residual.tif")}).data).values.toVector())
             squares += value * value;
         COMPARE_NEAR(std::sqrt(squares / (20 * 24 * 19)), numberOf(driver.outcome().result.summary, "rmse"), 1e-5);
 

@@ -155,12 +155,12 @@ private slots:
     {
         Driver driver;
         driver.open({m_counts});
-        const auto isToldAfter = [&](const catalog::Steps& steps) {
+        const auto isToldAfter = [&](const pipeline::Steps& steps) {
             driver.window().workbench().datasets().setSteps(driver.document().current().entry, steps, "Edit");
             driver.waitForJobs();
             return driver.visibleText().contains("have now moved");
         };
-        const catalog::StepUse later{"crop", {{"keep-rows", "1-20"}}};
+        const pipeline::StepUse later{"crop", {{"keep-rows", "1-20"}}};
         QVERIFY(!isToldAfter({{"crop", {{"keep-rows", "100-"}}}, later}));
         QVERIFY(isToldAfter({later}));
     }
@@ -205,7 +205,7 @@ private slots:
 
         driver.trigger("Export the trees for TreeView");
         driver.giveFile(m_scratch.path("out.cdt"));
-        const Table again = std::get<Table>(*catalog::load({m_scratch.path("out.cdt")}).data);
+        const Table again = std::get<Table>(*pipeline::load({m_scratch.path("out.cdt")}).data);
         QCOMPARE(again.ids.toVector(), driver.outcome().result.table("order").ids.toVector());
         QCOMPARE(again.names.toVector(), driver.outcome().result.table("variable_order").ids.toVector());
         COMPARE_NEAR(again.column("D")[again.ids.find("G17").value_or(0)],

@@ -130,7 +130,7 @@ private slots:
 
         driver.trigger("Export the graph");
         driver.giveFile(m_scratch.path("out.gexf"));
-        const Graph again = std::get<Graph>(*catalog::load({m_scratch.path("out.gexf")}).data);
+        const Graph again = std::get<Graph>(*pipeline::load({m_scratch.path("out.gexf")}).data);
         COMPARE_NEAR(std::stod((*again.annotation("x"))[2]), moved.x[3], 1e-6);
         QVERIFY(again.annotation("louvain"));
         driver.trigger("Release the pinned vertices");

@@ -25,7 +25,7 @@ QString stateOf(Driver& driver)
         text += fmt::format("\n{} {} {} {} ", entry->name, entry->analysis, entry->isEmbedded,
                             extentOf(*entry->data->prepared.data));
         add(entry->source.options);
-        for (const catalog::StepUse& use : entry->steps) {
+        for (const pipeline::StepUse& use : entry->steps) {
             text += fmt::format("{} {} ", use.name, use.isOn);
             add(use.settings);
         }
@@ -34,7 +34,7 @@ QString stateOf(Driver& driver)
         for (const auto& [resultId, result] : entry->results) {
             text += fmt::format("\n {} {} {} {} {}", result.title().toStdString(), result.remarks.notes,
                                 result.remarks.isLive, joined(result.outcome().result.names, ","),
-                                catalog::commandLineOf(result.outcome().recipe));
+                                pipeline::commandLineOf(result.outcome().recipe));
             for (const auto& [scope, settings] : result.remarks.looks)
                 add(settings);
         }

@@ -151,7 +151,7 @@ private slots:
         driver.giveFile(scratch.path("p.spectau"));
         QCOMPARE(runLine(scratch, "spectau-cli run p.spectau --out all && mv all/$(ls all | tail -n 1) project").status,
                  0);
-        catalog::writeResult(driver.outcome(), scratch.path("window"));
+        pipeline::writeResult(driver.outcome(), scratch.path("window"));
         for (const char* other : {"line", "project"})
             QCOMPARE(runLine(scratch, QString("diff -r -x result.json window %1 2>&1").arg(other)).out, "");
     }

@@ -9,10 +9,10 @@ namespace spectau::ui {
 [[nodiscard]] std::vector<Figure> recordFigures(const ClockRecord& record, const std::stop_token& stop);
 
 /// The test against a mask, if there was one, and the sigma-tau plot.
-[[nodiscard]] std::vector<Figure> stabilityFigures(const catalog::Outcome& outcome);
-[[nodiscard]] std::vector<Figure> hatFigures(const catalog::Outcome& outcome);
-[[nodiscard]] std::vector<Figure> dynamicFigures(const catalog::Outcome& outcome);
-[[nodiscard]] std::vector<Figure> spectrumFigures(const catalog::Outcome& outcome);
+[[nodiscard]] std::vector<Figure> stabilityFigures(const pipeline::Outcome& outcome);
+[[nodiscard]] std::vector<Figure> hatFigures(const pipeline::Outcome& outcome);
+[[nodiscard]] std::vector<Figure> dynamicFigures(const pipeline::Outcome& outcome);
+[[nodiscard]] std::vector<Figure> spectrumFigures(const pipeline::Outcome& outcome);
 
 /// An axis for times in seconds, written in the unit that suits a record that ends at `end`.
 [[nodiscard]] Axis elapsedAxis(double end);

@@ -7,7 +7,7 @@
 
 namespace spectau::ui {
 
-std::vector<Figure> dynamicFigures(const catalog::Outcome& outcome)
+std::vector<Figure> dynamicFigures(const pipeline::Outcome& outcome)
 {
     const Table& table = outcome.result.table("dynamic");
     const auto places = std::size_t(numberOf(outcome.result.summary, "places"));
@@ -64,7 +64,7 @@ std::vector<Figure> dynamicFigures(const catalog::Outcome& outcome)
                     .quantity = "Change (dB)"})};
 }
 
-std::vector<Figure> spectrumFigures(const catalog::Outcome& outcome)
+std::vector<Figure> spectrumFigures(const pipeline::Outcome& outcome)
 {
     const Table& table = outcome.result.table("spectrum");
     const Numbers frequencies(table.column("frequency"));

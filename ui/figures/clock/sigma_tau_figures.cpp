@@ -9,7 +9,7 @@
 namespace spectau::ui {
 namespace {
 
-using stability::Statistic;
+using clock::Statistic;
 
 /// Adjacent rows of a table with one id, and for several clocks one clock.
 struct Group {
@@ -104,7 +104,7 @@ Panel panelFor(bool inSeconds, const Table& table)
 /// The modified and parabolic deviations tell the two phase noises apart.
 void addGuidesFor(const Statistic& statistic, Panel& panel)
 {
-    using enum stability::Terms;
+    using enum clock::Terms;
     const bool tellsApart = statistic.terms == Averaged || statistic.terms == Parabolic ||
                             (statistic.terms == Folded && statistic.order == 2);
     if (tellsApart && panel.guides.size() == 4) {
@@ -229,7 +229,7 @@ Panel maskPanel(const Group& limit, const std::vector<Group>& tests, const QStri
         return panel;
     const char* unlessFailed = lacksTaus ? ": Inconclusive" : ": Pass";
     panel.title = qText(statistic.label) + (least >= 0 ? unlessFailed : ": Fail");
-    panel.note = qText(stability::marginText(least) + " at " + readable(worst.x(), 4) + " s");
+    panel.note = qText(clock::marginText(least) + " at " + readable(worst.x(), 4) + " s");
     panel.series.push_back({.name = "Worst margin",
                             .style = Series::Style::Points,
                             .x = Numbers(std::vector{worst.x()}),
@@ -291,14 +291,14 @@ Series takeUpperLimits(Series& curve, const Numbers& variances)
 
 } // namespace
 
-std::vector<Figure> stabilityFigures(const catalog::Outcome& outcome)
+std::vector<Figure> stabilityFigures(const pipeline::Outcome& outcome)
 {
     if (!tableOf(outcome.result, "mask"))
         return {sigmaTauFigure(outcome.result)};
     return {maskFigure(outcome.result), sigmaTauFigure(outcome.result)};
 }
 
-std::vector<Figure> hatFigures(const catalog::Outcome& outcome)
+std::vector<Figure> hatFigures(const pipeline::Outcome& outcome)
 {
     const Table& table = outcome.result.table("clocks");
     const Statistic& statistic = Statistic::named(outcome.recipe.parameters.at("stat"));

@@ -68,14 +68,14 @@ QString partName(const Result& result, std::size_t part, const QString& usual)
     return part < result.names.size() && !result.names[part].empty() ? qText(result.names[part]) : usual;
 }
 
-Domain pointsOf(const catalog::Outcome& outcome)
+Domain pointsOf(const pipeline::Outcome& outcome)
 {
     const Settings& parameters = outcome.recipe.parameters;
     return parameters.contains("observations") && parameters.at("observations") == "columns" ? Domain::Columns
                                                                                              : Domain::Rows;
 }
 
-Domain variablesOf(const catalog::Outcome& outcome)
+Domain variablesOf(const pipeline::Outcome& outcome)
 {
     return pointsOf(outcome) == Domain::Rows ? Domain::Columns : Domain::Rows;
 }
@@ -97,7 +97,7 @@ Figure scoresFigure(const Result& pca, Panel scores)
     return figure;
 }
 
-Panel scoresPanel(const catalog::Outcome& outcome, std::size_t across, std::size_t up)
+Panel scoresPanel(const pipeline::Outcome& outcome, std::size_t across, std::size_t up)
 {
     const Result& pca = outcome.result;
     const Table& scores = pca.table("scores");

@@ -165,7 +165,7 @@ public:
         std::vector<bool> usable;
         for (const double median : m_spectra.series[0].y)
             usable.push_back(std::isfinite(median));
-        m_observer = spectral::Observer::of(tensor, usable);
+        m_observer = numerics::Observer::of(tensor, usable);
         m_usual = usualBands(tensor, usable);
     }
 
@@ -241,7 +241,7 @@ private:
         for (std::size_t c = 0; c < 3; ++c)
             names << bandName(m_tensor, bands[c] = chosenIn(settings, channelNames[c]));
         const Channels channels = channelsOf(m_tensor.values, [&](std::span<const double> spectrum) {
-            return isTrue && m_observer ? spectral::linearRgb(m_observer->tristimulus(spectrum))
+            return isTrue && m_observer ? numerics::linearRgb(m_observer->tristimulus(spectrum))
                                         : std::array{spectrum[bands[0]], spectrum[bands[1]], spectrum[bands[2]]};
         });
         const Panel histogram = histogramOf(channels, isTrue ? "Brightness" : qText(m_tensor.valueName), shares);
@@ -286,7 +286,7 @@ private:
 
     Tensor m_tensor;
     Panel m_spectra;
-    std::optional<spectral::Observer> m_observer;
+    std::optional<numerics::Observer> m_observer;
     std::array<std::size_t, 3> m_usual{};
 };
 

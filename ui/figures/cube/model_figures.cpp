@@ -24,10 +24,10 @@ Panel bandErrorPanel(const Tensor& tensor, const Result& result)
             .area = {0.54, 0, 0.46, 1}};
 }
 
-Figure fitAt(const Tensor& tensor, const cubes::Model& model, std::size_t band, std::size_t worstPixel)
+Figure fitAt(const Tensor& tensor, const cube::Model& model, std::size_t band, std::size_t worstPixel)
 {
     const Numbers measured(tensor.values.column(band));
-    cubes::Model ofBand{model.shape, model.amounts, {}, {model.centres[band]}};
+    cube::Model ofBand{model.shape, model.amounts, {}, {model.centres[band]}};
     ofBand.shape.back() = 1;
     for (std::size_t r = 0; r < model.amounts.columns(); ++r)
         ofBand.spectra.push_back(model.spectra[r * model.centres.size() + band]);
@@ -89,8 +89,8 @@ bool hasFractions(const Result& result)
 
 Figure compositeFigure(const Tensor& tensor, const Result& result, const QString& noun)
 {
-    const Array amounts = hasFractions(result) ? cubes::fractionsOf(result.array("maps")).permuted({1, 2, 0})
-                                               : cubes::Model::of(result, tensor.values.shape()).amounts;
+    const Array amounts = hasFractions(result) ? cube::fractionsOf(result.array("maps")).permuted({1, 2, 0})
+                                               : cube::Model::of(result, tensor.values.shape()).amounts;
     const std::size_t count = amounts.columns();
     QStringList names;
     for (std::size_t r = 0; r < count; ++r)
@@ -155,7 +155,7 @@ Figure fitFigure(const DatasetPtr& data, const Result& result)
         const std::vector<double> ofPixels = result.array("pixel_error").toVector();
         const auto worst =
             std::ranges::max_element(ofPixels, {}, [](double error) { return std::isnan(error) ? -1 : error; });
-        return fitAt(own, cubes::Model::of(result, own.values.shape()), chosenIn(settings, "band"),
+        return fitAt(own, cube::Model::of(result, own.values.shape()), chosenIn(settings, "band"),
                      std::size_t(worst - ofPixels.begin()));
     };
     return {.name = "Model fit",
@@ -167,7 +167,7 @@ Figure fitFigure(const DatasetPtr& data, const Result& result)
                      .isPending = true})};
 }
 
-std::vector<Figure> rankFigures(const catalog::Outcome& outcome)
+std::vector<Figure> rankFigures(const pipeline::Outcome& outcome)
 {
     const Table& table = outcome.result.table("ranks");
     std::vector<double> ranks;

@@ -14,7 +14,7 @@ Image pictureOf(const Channels& channels, const std::array<Interval, 3>& stretch
     std::vector<int> levels;
     for (int step = 0; step <= steps; ++step)
         levels.push_back(
-            int(std::lround(255 * (isLight ? spectral::encodedRgb(double(step) / steps) : double(step) / steps))));
+            int(std::lround(255 * (isLight ? numerics::encodedRgb(double(step) / steps) : double(step) / steps))));
     const auto pixels = SharedSpan<QRgb>::allocate(channels[0].size());
     for (std::size_t i = 0; i < pixels.size(); ++i) {
         const auto level = [&](std::size_t c) {

@@ -61,7 +61,7 @@ Figure landscapesFigure(const Tensor& tensor, const Result& result)
 }
 
 /// The scatter beside the first of its scores as a map, so that a selection in either lights up the other.
-Figure scatterFigure(const catalog::Outcome& outcome)
+Figure scatterFigure(const pipeline::Outcome& outcome)
 {
     const std::size_t count = outcome.result.table("scores").columns();
     const auto make = [outcome](const Settings& settings, const Settings&) {
@@ -111,7 +111,7 @@ Figure mapsBesideSpectra(const Tensor& tensor, const Result& result, bool isInUn
     const ModeAxis bands = ModeAxis::of(tensor, 2);
     Figure figure = cardsFigure("Factors", hasFractions(result) ? "Materials" : "Non-negative factors", weights.size());
     // The fractions are derived here, since a result in an older project has only the maps.
-    const Array maps = hasFractions(result) ? cubes::fractionsOf(result.array("maps")) : result.array("maps");
+    const Array maps = hasFractions(result) ? cube::fractionsOf(result.array("maps")) : result.array("maps");
     for (const std::size_t r : shownOf(weights)) {
         addCard(figure,
                 mapPanel(tensor, partName(result, r, QString("Component %1").arg(r + 1)),
@@ -182,7 +182,7 @@ Figure convergenceFigure(const Result& result)
 
 } // namespace
 
-std::vector<Figure> factorFigures(const catalog::Outcome& outcome)
+std::vector<Figure> factorFigures(const pipeline::Outcome& outcome)
 {
     const auto* tensor = std::get_if<Tensor>(outcome.prepared.get());
     const Result& result = outcome.result;
@@ -208,7 +208,7 @@ std::vector<Figure> factorFigures(const catalog::Outcome& outcome)
     return figures;
 }
 
-std::vector<Figure> cubePcaFigures(const catalog::Outcome& outcome)
+std::vector<Figure> cubePcaFigures(const pipeline::Outcome& outcome)
 {
     const auto& tensor = std::get<Tensor>(*outcome.prepared);
     const Result& result = outcome.result;
@@ -241,7 +241,7 @@ std::vector<Figure> cubePcaFigures(const catalog::Outcome& outcome)
     return figures;
 }
 
-std::vector<Figure> cubeClusterFigures(const catalog::Outcome& outcome)
+std::vector<Figure> cubeClusterFigures(const pipeline::Outcome& outcome)
 {
     const auto& tensor = std::get<Tensor>(*outcome.prepared);
     const Result& result = outcome.result;

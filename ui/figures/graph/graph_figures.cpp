@@ -207,7 +207,7 @@ Figure degreeFigure(const Vertices& vertices)
     return sideBySide("Degrees", "Degrees", top, vertexTailPanel("Degree", degrees));
 }
 
-std::vector<Figure> vertexValueFigures(const catalog::Outcome& outcome)
+std::vector<Figure> vertexValueFigures(const pipeline::Outcome& outcome)
 {
     const Result& result = outcome.result;
     const std::string& algorithm = outcome.recipe.parameters.at("algorithm");
@@ -221,7 +221,7 @@ std::vector<Figure> vertexValueFigures(const catalog::Outcome& outcome)
     return figures;
 }
 
-std::vector<Figure> thresholdFigures(const catalog::Outcome& outcome)
+std::vector<Figure> thresholdFigures(const pipeline::Outcome& outcome)
 {
     const Table& table = outcome.result.table("thresholds");
     std::vector<double> levels;

@@ -24,7 +24,7 @@ struct VertexValues {
 
 /// A result that may go with a graph.
 struct GraphResult {
-    const catalog::Outcome* outcome;
+    const pipeline::Outcome* outcome;
     bool isCurrent = true; ///< Else it was computed before the steps changed, and its vertices are found by their ids.
 };
 

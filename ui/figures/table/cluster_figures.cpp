@@ -15,18 +15,18 @@
 namespace spectau::ui {
 namespace {
 
-bool isByColumns(const catalog::Outcome& outcome)
+bool isByColumns(const pipeline::Outcome& outcome)
 {
     return pointsOf(outcome) == Domain::Columns;
 }
 
-Axis variableAxis(const catalog::Outcome& outcome)
+Axis variableAxis(const pipeline::Outcome& outcome)
 {
     const Labels& names = outcome.result.table("centroids").names;
     return isByColumns(outcome) ? axisOf("Row", names) : axisOf("Column", shortened(names));
 }
 
-Figure centroidsFigure(const catalog::Outcome& outcome)
+Figure centroidsFigure(const pipeline::Outcome& outcome)
 {
     const Table& centroids = outcome.result.table("centroids");
     Image image{.rows = centroids.rows(),
@@ -140,7 +140,7 @@ std::optional<Arrangement> arrangedInTime(const Labels& names)
     return made;
 }
 
-Figure profilesIn(const catalog::Outcome& outcome, const Groups* groups)
+Figure profilesIn(const pipeline::Outcome& outcome, const Groups* groups)
 {
     const Result& result = outcome.result;
     const Table& centroids = result.table("centroids");
@@ -187,7 +187,7 @@ Figure profilesIn(const catalog::Outcome& outcome, const Groups* groups)
     return profiles;
 }
 
-Figure profilesFigure(const catalog::Outcome& outcome)
+Figure profilesFigure(const pipeline::Outcome& outcome)
 {
     const auto& table = std::get<Table>(*outcome.prepared);
     const std::vector<Groups> groupings = Groups::among(table.columnAnnotations);
@@ -205,7 +205,7 @@ Figure profilesFigure(const catalog::Outcome& outcome)
 
 } // namespace
 
-std::vector<Figure> tableClusterFigures(const catalog::Outcome& outcome)
+std::vector<Figure> tableClusterFigures(const pipeline::Outcome& outcome)
 {
     std::vector<Figure> figures{profilesFigure(outcome)};
     if (std::ranges::count(outcome.result.arrays, "values", &ResultArray::name) > 0)
@@ -216,7 +216,7 @@ std::vector<Figure> tableClusterFigures(const catalog::Outcome& outcome)
     return figures;
 }
 
-std::vector<Figure> clusterSweepFigures(const catalog::Outcome& outcome)
+std::vector<Figure> clusterSweepFigures(const pipeline::Outcome& outcome)
 {
     const Table& sweep = outcome.result.table("sweep");
     std::vector<double> counts;

@@ -295,7 +295,7 @@ Figure dataHeatMap(const Table& table)
     return heatMapOf(std::move(subject), "given");
 }
 
-Figure clusterHeatMap(const catalog::Outcome& outcome)
+Figure clusterHeatMap(const pipeline::Outcome& outcome)
 {
     const Result& result = outcome.result;
     Subject subject = subjectOf(std::get<Table>(*outcome.prepared), result.array("values"));

@@ -57,11 +57,11 @@ Groups withBlanksNamed(Groups groups)
 
 /// The scores of a PCA or a clustering, and what they can be told apart by.
 struct Scatter {
-    catalog::Outcome outcome;
+    pipeline::Outcome outcome;
     std::vector<Groups> colourings;
     std::vector<Groups> shapings;
 
-    static std::shared_ptr<const Scatter> of(const catalog::Outcome& outcome)
+    static std::shared_ptr<const Scatter> of(const pipeline::Outcome& outcome)
     {
         const auto& table = std::get<Table>(*outcome.prepared);
         Scatter scatter{outcome, Groups::among(pointsOf(outcome) == Domain::Columns ? table.columnAnnotations
@@ -242,7 +242,7 @@ Figure biplotFigure(const Scatter& scatter, const Settings& settings)
     return {"Biplot", "Biplot", {panel}};
 }
 
-Figure loadingsFigure(const catalog::Outcome& outcome)
+Figure loadingsFigure(const pipeline::Outcome& outcome)
 {
     const Result& pca = outcome.result;
     const QString variable = pointsOf(outcome) == Domain::Columns ? "Row" : "Column";
@@ -291,7 +291,7 @@ Figure associationsFigure(const Result& pca)
 
 } // namespace
 
-std::vector<Figure> tablePcaFigures(const catalog::Outcome& outcome)
+std::vector<Figure> tablePcaFigures(const pipeline::Outcome& outcome)
 {
     const std::shared_ptr<const Scatter> scatter = Scatter::of(outcome);
     const auto scores = [](const Scatter& own, const Settings& settings) {
@@ -307,7 +307,7 @@ std::vector<Figure> tablePcaFigures(const catalog::Outcome& outcome)
     return figures;
 }
 
-Figure clusterScoresFigure(const catalog::Outcome& outcome)
+Figure clusterScoresFigure(const pipeline::Outcome& outcome)
 {
     return viewOf(Scatter::of(outcome), false, [](const Scatter& own, const Settings& settings) {
         return Figure{"PCA", "Clusters on the first principal components", {chosenPanel(own, settings)}};

@@ -9,10 +9,10 @@ namespace spectau::ui {
 /// A row for each column, with its annotations.
 [[nodiscard]] ResultTable columnsTable(const Table& table);
 
-[[nodiscard]] std::vector<Figure> tablePcaFigures(const catalog::Outcome& outcome);
-[[nodiscard]] std::vector<Figure> tableClusterFigures(const catalog::Outcome& outcome);
+[[nodiscard]] std::vector<Figure> tablePcaFigures(const pipeline::Outcome& outcome);
+[[nodiscard]] std::vector<Figure> tableClusterFigures(const pipeline::Outcome& outcome);
 /// Of a clustering that has scores.
-[[nodiscard]] Figure clusterScoresFigure(const catalog::Outcome& outcome);
-[[nodiscard]] std::vector<Figure> clusterSweepFigures(const catalog::Outcome& outcome);
+[[nodiscard]] Figure clusterScoresFigure(const pipeline::Outcome& outcome);
+[[nodiscard]] std::vector<Figure> clusterSweepFigures(const pipeline::Outcome& outcome);
 
 } // namespace spectau::ui

@@ -28,12 +28,12 @@ QString firstLinesOf(const std::filesystem::path& path, const std::stop_token& s
     return lines.join('\n');
 }
 
-catalog::Loaded excerptOf(const catalog::Source& source, const std::stop_token& stop)
+pipeline::Loaded excerptOf(const pipeline::Source& source, const std::stop_token& stop)
 {
     try {
-        return catalog::load(source, {}, stop, previewBytes);
+        return pipeline::load(source, {}, stop, previewBytes);
     } catch (const InputError&) {
-        return catalog::load(source, {}, stop); // A header may count lines that the excerpt lacks.
+        return pipeline::load(source, {}, stop); // A header may count lines that the excerpt lacks.
     }
 }
 
@@ -54,7 +54,7 @@ ResultTable edgesOf(const Graph& graph)
 struct ImportDialog::Preview {
     QString text;
     QString error;
-    catalog::Loaded loaded;
+    pipeline::Loaded loaded;
     Presentation presentation;
 };
 
@@ -125,7 +125,7 @@ ImportDialog::~ImportDialog()
     m_jobs.cancel(m_job);
 }
 
-void ImportDialog::showForm(const catalog::Loaded* loaded)
+void ImportDialog::showForm(const pipeline::Loaded* loaded)
 {
     std::vector<Parameter> parameters = parametersOf<io::ReadOptions>();
     for (Parameter& parameter : parameters)

@@ -25,13 +25,13 @@ public:
 private:
     struct Preview;
 
-    void showForm(const catalog::Loaded* loaded);
+    void showForm(const pipeline::Loaded* loaded);
     void preview();
     void display(const Preview& seen);
 
     Jobs& m_jobs;
     int m_job = 0;
-    catalog::Source m_source;
+    pipeline::Source m_source;
     ParameterForm* m_form;
     QLabel* m_textHeading;
     QPlainTextEdit* m_text;

@@ -16,7 +16,7 @@ namespace spectau::ui {
 
 void askForNoise(Datasets& datasets, QWidget* parent)
 {
-    const std::vector<Parameter> parameters = parametersOf<timing::NoiseParameters>();
+    const std::vector<Parameter> parameters = parametersOf<clock::NoiseParameters>();
     auto* dialog = new QDialog(parent);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle("Generate clock noise");
@@ -35,11 +35,11 @@ void askForNoise(Datasets& datasets, QWidget* parent)
     QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
     QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, [=, &datasets] {
         try {
-            const auto noise = parsed<timing::NoiseParameters>(form->values());
+            const auto noise = parsed<clock::NoiseParameters>(form->values());
             noise.check();
             datasets.openText(Action("Generate noise"), fmt::format("Generated noise {}", noise.seed),
                               fmt::format("noise-{}.dat", noise.seed), [noise] {
-                                  return io::recordFile(timing::generateNoise(noise), ".dat", {noise.sentence()});
+                                  return io::recordFile(clock::generateNoise(noise), ".dat", {noise.sentence()});
                               });
             dialog->accept();
         } catch (const UsageError& fault) {

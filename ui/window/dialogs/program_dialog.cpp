@@ -161,7 +161,7 @@ QLayout* ProgramDialog::makeFileBar()
     connect(open, &QToolButton::clicked, this, [=, this] {
         askForFiles(this, "Open a vertex program", "program", filters, false, [this](const Paths& paths) {
             try {
-                const std::string text = catalog::withProgramRead({{"program", paths[0].string()}})["program-text"];
+                const std::string text = pipeline::withProgramRead({{"program", paths[0].string()}})["program-text"];
                 m_template.clear();
                 load(paths[0].filename().string(), text);
             } catch (const Error& error) {

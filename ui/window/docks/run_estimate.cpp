@@ -18,7 +18,7 @@ RunEstimate::RunEstimate(Workbench& workbench, QWidget* parent) : QLabel(parent)
     connect(&workbench.runner(), &Runner::deviceChanged, this, &RunEstimate::reckon);
 }
 
-void RunEstimate::follow(const std::shared_ptr<const OpenData>& dataset, catalog::Steps ownSteps, std::string analysis,
+void RunEstimate::follow(const std::shared_ptr<const OpenData>& dataset, pipeline::Steps ownSteps, std::string analysis,
                          Settings parameters)
 {
     if (dataset == m_data.lock() && ownSteps == m_ownSteps && analysis == m_analysis && parameters == m_parameters &&
@@ -49,7 +49,7 @@ void RunEstimate::reckon()
     const auto work = [=, ownSteps = m_ownSteps, name = m_analysis, parameters = m_parameters,
                        team = m_workbench.runner().team()](const Supervisor& supervisor) {
         const DatasetPtr analysed =
-            catalog::prepareFurther(dataset->loaded, dataset->prepared, ownSteps, {.cancel = supervisor.cancel}).data;
+            pipeline::prepareFurther(dataset->loaded, dataset->prepared, ownSteps, {.cancel = supervisor.cancel}).data;
         const double seconds = device::secondsExpected(parsed<device::TeamOptions>(team),
                                                        catalog::analysis(name).workload(*analysed, parameters));
         return Jobs::Delivery([=] { say(seconds); });

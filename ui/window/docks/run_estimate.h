@@ -14,7 +14,7 @@ public:
     explicit RunEstimate(Workbench& workbench, QWidget* parent = nullptr);
 
     /// `dataset` may be null, and the parameters need not be right.
-    void follow(const std::shared_ptr<const OpenData>& dataset, catalog::Steps ownSteps, std::string analysis,
+    void follow(const std::shared_ptr<const OpenData>& dataset, pipeline::Steps ownSteps, std::string analysis,
                 Settings parameters);
 
 private:
@@ -22,7 +22,7 @@ private:
 
     Workbench& m_workbench;
     std::weak_ptr<const OpenData> m_data;
-    catalog::Steps m_ownSteps;
+    pipeline::Steps m_ownSteps;
     std::string m_analysis;
     Settings m_parameters;
     int m_job = 0;

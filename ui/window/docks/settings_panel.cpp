@@ -115,14 +115,14 @@ void SettingsPanel::follow()
     const bool hasTurned = isOtherEntry || !old->data || (oldItem != m_item && old->results.contains(m_item.result));
     if (hasData && hasTurned && result && m_analyses->findData(qText(result->outcome().recipe.analysis)) >= 0)
         showAnalysis(result->outcome().recipe.analysis, result->outcome().recipe.parameters,
-                     catalog::ownStepsIn(result->outcome().recipe.steps));
+                     pipeline::ownStepsIn(result->outcome().recipe.steps));
     else if (hasData && (isOtherData || oldItem != m_item || old->analysis != m_entry->analysis ||
                          old->parameters != m_entry->parameters || old->ownSteps != m_entry->ownSteps))
         showAnalysis(m_entry->analysis, draftOf(*m_entry, m_entry->analysis), m_entry->ownStepsOf(m_entry->analysis));
     showState();
 }
 
-void SettingsPanel::showAnalysis(const std::string& name, const Settings& settings, const catalog::Steps& ownSteps)
+void SettingsPanel::showAnalysis(const std::string& name, const Settings& settings, const pipeline::Steps& ownSteps)
 {
     const Analysis& analysis = catalog::analysis(m_analysis = name);
     std::vector<Parameter> main;
@@ -154,11 +154,11 @@ void SettingsPanel::showAdvancedThatApply()
     m_advanced->setContext(context);
 }
 
-void SettingsPanel::setUp(const catalog::Steps& ownSteps)
+void SettingsPanel::setUp(const pipeline::Steps& ownSteps)
 {
     showAdvancedThatApply();
     const std::optional<Settings> values = checkedValues();
-    if (const std::optional<catalog::Steps> steps = values ? checkedSteps(ownSteps) : std::nullopt) {
+    if (const std::optional<pipeline::Steps> steps = values ? checkedSteps(ownSteps) : std::nullopt) {
         m_ownSteps->setSteps(*m_entry->data, *steps);
         m_workbench.runner().setParameters(m_item.entry, m_analysis, *values, *steps);
     }
@@ -203,7 +203,7 @@ std::optional<Settings> SettingsPanel::checkedValues()
         if (values.contains("program") && m_program.contains("program-text") &&
             m_program["program"] == values["program"])
             values["program-text"] = m_program["program-text"];
-        else if (values = catalog::withProgramRead(values); values.contains("program-text"))
+        else if (values = pipeline::withProgramRead(values); values.contains("program-text"))
             m_workbench.runner().trust(values["program-text"]);
         return withoutDefaults(parameters, completed(parameters, values));
     } catch (const Error& error) {
@@ -212,10 +212,10 @@ std::optional<Settings> SettingsPanel::checkedValues()
     }
 }
 
-std::optional<catalog::Steps> SettingsPanel::checkedSteps(catalog::Steps steps)
+std::optional<pipeline::Steps> SettingsPanel::checkedSteps(pipeline::Steps steps)
 {
     try {
-        for (catalog::StepUse& use : steps)
+        for (pipeline::StepUse& use : steps)
             use.settings = withoutDefaults(catalog::parametersOfStep(use.name), use.settings);
         return steps;
     } catch (const UsageError& error) {
@@ -224,9 +224,9 @@ std::optional<catalog::Steps> SettingsPanel::checkedSteps(catalog::Steps steps)
     }
 }
 
-void SettingsPanel::setSteps(const catalog::Steps& wanted, const QString& label)
+void SettingsPanel::setSteps(const pipeline::Steps& wanted, const QString& label)
 {
-    const std::optional<catalog::Steps> steps = checkedSteps(wanted);
+    const std::optional<pipeline::Steps> steps = checkedSteps(wanted);
     if (!steps)
         return;
     // A step that has failed is tried again, since its file may be there by now.
@@ -249,7 +249,7 @@ void SettingsPanel::run()
     const std::optional<Settings> values = checkedValues();
     if (!values || !checkedSteps(m_steps->wanted()))
         return;
-    if (const std::optional<catalog::Steps> ownSteps = checkedSteps(m_ownSteps->wanted()))
+    if (const std::optional<pipeline::Steps> ownSteps = checkedSteps(m_ownSteps->wanted()))
         m_workbench.runner().run(m_item.entry, m_analysis, *values, {}, ownSteps);
 }
 

@@ -31,17 +31,17 @@ signals:
 private:
     /// Without their defaults. If one is wrong, it says so and gives nothing.
     [[nodiscard]] std::optional<Settings> checkedValues();
-    [[nodiscard]] std::optional<catalog::Steps> checkedSteps(catalog::Steps steps);
+    [[nodiscard]] std::optional<pipeline::Steps> checkedSteps(pipeline::Steps steps);
     void follow();
-    void showAnalysis(const std::string& name, const Settings& settings, const catalog::Steps& ownSteps);
+    void showAnalysis(const std::string& name, const Settings& settings, const pipeline::Steps& ownSteps);
     /// An advanced setting may depend on a main one.
     void showAdvancedThatApply();
     /// Hands the forms' values and these own steps to the runner, if they are right.
-    void setUp(const catalog::Steps& ownSteps);
+    void setUp(const pipeline::Steps& ownSteps);
     void showState();
     void showEstimate();
     void showError(const QString& message);
-    void setSteps(const catalog::Steps& wanted, const QString& label);
+    void setSteps(const pipeline::Steps& wanted, const QString& label);
 
     Workbench& m_workbench;
     Item m_item;

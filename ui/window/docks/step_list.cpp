@@ -55,7 +55,7 @@ StepList::StepList(Scope scope, QWidget* parent)
 void StepList::setData(const OpenData& opened)
 {
     setSteps(opened, opened.steps);
-    const std::optional<catalog::Prepared::Failure>& failure = opened.prepared.failure;
+    const std::optional<pipeline::Prepared::Failure>& failure = opened.prepared.failure;
     for (std::size_t i = 0; i < m_cards.size(); ++i) {
         const bool fails = failure && failure->step == i;
         m_cards[i].effect->setText(qText(opened.prepared.changes[i]));
@@ -65,16 +65,16 @@ void StepList::setData(const OpenData& opened)
     }
 }
 
-void StepList::setSteps(const OpenData& opened, const catalog::Steps& steps)
+void StepList::setSteps(const OpenData& opened, const pipeline::Steps& steps)
 {
     const bool keepsCards = opened.kind() == m_kind && !m_menu->isEmpty() &&
-                            std::ranges::equal(steps, m_steps, {}, &catalog::StepUse::name, &catalog::StepUse::name);
+                            std::ranges::equal(steps, m_steps, {}, &pipeline::StepUse::name, &pipeline::StepUse::name);
     m_kind = opened.kind();
     m_steps = steps;
     if (!keepsCards) {
         for (const Card& card : std::exchange(m_cards, {}))
             retire(card.frame, this);
-        for (const catalog::StepUse& use : m_steps)
+        for (const pipeline::StepUse& use : m_steps)
             addCard(catalog::step(use.name, m_kind));
         for (QAction* old : m_menu->actions()) {
             old->setObjectName({});
@@ -91,7 +91,7 @@ void StepList::setSteps(const OpenData& opened, const catalog::Steps& steps)
         }
     }
     for (std::size_t i = 0; i < m_steps.size(); ++i) {
-        const catalog::StepUse& use = m_steps[i];
+        const pipeline::StepUse& use = m_steps[i];
         std::vector<Parameter> parameters = catalog::step(use.name, m_kind).parameters;
         std::erase_if(parameters, [&](const Parameter& parameter) {
             return isOwnSwitch(parameter, use.name) || (parameter.isAdvanced && !use.settings.contains(parameter.name));
@@ -146,23 +146,23 @@ void StepList::addCard(const steps::Step& step)
             [=, this](bool isOn) { emit edited(wanted(), (isOn ? "Switch on " : "Switch off ") + name); });
     connect(card.form, &ParameterForm::edited, this, [=, this] { emit edited(wanted(), "Change " + name); });
     connect(up, &QToolButton::clicked, this, [=, this] {
-        catalog::Steps steps = wanted();
+        pipeline::Steps steps = wanted();
         std::swap(steps[index - 1], steps[index]);
         emit edited(steps, "Move " + name);
     });
     connect(remove, &QToolButton::clicked, this, [=, this] {
-        catalog::Steps steps = wanted();
+        pipeline::Steps steps = wanted();
         steps.erase(steps.begin() + std::ptrdiff_t(index));
         emit edited(steps, "Remove step");
     });
 }
 
-catalog::Steps StepList::wanted() const
+pipeline::Steps StepList::wanted() const
 {
-    catalog::Steps steps;
+    pipeline::Steps steps;
     for (std::size_t i = 0; i < m_steps.size(); ++i) {
-        catalog::StepUse& use = steps.emplace_back(
-            catalog::StepUse{m_steps[i].name, m_cards[i].form->values(), m_cards[i].isOn->isChecked()});
+        pipeline::StepUse& use = steps.emplace_back(
+            pipeline::StepUse{m_steps[i].name, m_cards[i].form->values(), m_cards[i].isOn->isChecked()});
         for (const Parameter& parameter : catalog::step(use.name, m_kind).parameters)
             if (isOwnSwitch(parameter, use.name))
                 use.settings[parameter.name] = "true";
@@ -175,7 +175,7 @@ void StepList::addStepWith(const std::string& name)
     for (const steps::Step& step : catalog::steps()) {
         if (step.kind != m_kind || std::ranges::count(step.parameters, name, &Parameter::name) == 0)
             continue;
-        catalog::Steps steps = wanted();
+        pipeline::Steps steps = wanted();
         steps.push_back({step.name, step.suggestion});
         emit edited(steps, "Add " + qText(lowered(step.title)));
     }

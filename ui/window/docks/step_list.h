@@ -23,9 +23,9 @@ public:
     /// Shows the dataset's steps.
     void setData(const OpenData& opened);
     /// Shows steps that follow the dataset's. Their effects are not known until they run.
-    void setSteps(const OpenData& opened, const catalog::Steps& steps);
+    void setSteps(const OpenData& opened, const pipeline::Steps& steps);
     /// The list as the fields have it; not checked.
-    [[nodiscard]] catalog::Steps wanted() const;
+    [[nodiscard]] pipeline::Steps wanted() const;
     /// Of the last step that has one of this name, or that step's switch. Null if there is none.
     [[nodiscard]] QWidget* fieldOf(const std::string& name) const;
     /// Adds the step that has this parameter, if there is one for the data.
@@ -33,7 +33,7 @@ public:
 
 signals:
     /// The list as the user now wants it; not checked. `label` says what they did.
-    void edited(const spectau::catalog::Steps& steps, const QString& label);
+    void edited(const spectau::pipeline::Steps& steps, const QString& label);
 
 private:
     struct Card {
@@ -48,7 +48,7 @@ private:
 
     Scope m_scope;
     Kind m_kind = Kind::Cube;
-    catalog::Steps m_steps;
+    pipeline::Steps m_steps;
     std::vector<Card> m_cards;
     QVBoxLayout* m_column;
     QMenu* m_menu;

@@ -67,7 +67,7 @@ void Menus::combine(const std::string& step, const std::string& name)
     project::Setup setup{
         .name = name + ": " + first.name, .source = first.source, .analysis = step == "with" ? "hat" : first.analysis};
     for (const auto& [id, entry] : chosen) {
-        if (!catalog::inEffect(entry->steps).empty() || readingOf(*entry) != readingOf(first))
+        if (!pipeline::inEffect(entry->steps).empty() || readingOf(*entry) != readingOf(first))
             return refuse(qText(entry->name) +
                           " has steps, or import options of its own. Add steps after combining; or "
                           "export each record, and combine those files");

@@ -13,7 +13,7 @@ namespace spectau::ui {
 
 void Menus::addCubeMenu()
 {
-    using enum catalog::CubePart;
+    using enum pipeline::CubePart;
     Exporter& exporter = *m_window.m_exporter;
     QMenu* menu = m_window.menuBar()->addMenu("C&ube");
     add(menu, "Choose the &rank", {}, Needs::Cube, [this] { m_workbench.runner().run(current().entry, "ranks", {}); });
@@ -74,11 +74,11 @@ void Menus::askToPin()
 void Menus::continueFactorisation()
 {
     const int id = current().entry;
-    const catalog::Outcome outcome = m_document.result(current())->outcome();
+    const pipeline::Outcome outcome = m_document.result(current())->outcome();
     const auto work = [=, this](const Supervisor&) -> Jobs::Delivery {
         const std::filesystem::path folder =
-            system::cacheDirectory() / "starts" / io::sha256Of(catalog::jsonOf(outcome)).substr(0, 16);
-        catalog::writeResult(outcome, folder);
+            system::cacheDirectory() / "starts" / io::sha256Of(pipeline::jsonOf(outcome)).substr(0, 16);
+        pipeline::writeResult(outcome, folder);
         Settings parameters = outcome.recipe.parameters;
         parameters["start"] = folder.string();
         parameters.erase("restarts");

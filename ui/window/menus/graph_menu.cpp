@@ -50,7 +50,7 @@ void Menus::addGraphMenu()
     QMenu* menu = m_window.menuBar()->addMenu("&Graph");
     add(menu, "&Filter by a column…", {}, Needs::Graph, [this] { askToFilter(); });
     add(menu, "Keep the &largest component", {}, Needs::Graph, [this] {
-        catalog::Steps steps = m_document.entry(current().entry)->steps;
+        pipeline::Steps steps = m_document.entry(current().entry)->steps;
         steps.push_back({"filter-graph", {{"largest-component", "true"}}});
         m_workbench.datasets().setSteps(current().entry, steps, "Keep the largest component");
     });
@@ -130,7 +130,7 @@ void Menus::askToFilter()
         const VertexValues& chosen = vertices->columns[std::size_t(column->currentIndex())];
         const std::string symbol = sign->currentData().toString().toStdString();
         const std::string wanted = value->text().trimmed().toStdString();
-        catalog::Steps steps = m_document.entry(id)->steps;
+        pipeline::Steps steps = m_document.entry(id)->steps;
         if (chosen.isResult) {
             const Marks kept = selectionOf(vertices->graph.vertexCount(), [&](std::size_t v) {
                 return passes(chosen, v, symbol, wanted);

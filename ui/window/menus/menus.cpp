@@ -100,9 +100,9 @@ bool Menus::has(Needs needs) const
     case Needs::Model:
     case Needs::Maps:
         return has(Needs::Cube) && result && entry->whyOutOfDate(*result).isEmpty() &&
-               catalog::hasPart(result->outcome().result, needs == Needs::Factors ? catalog::CubePart::Spectra
-                                                          : needs == Needs::Model ? catalog::CubePart::Model
-                                                                                  : catalog::CubePart::Maps);
+               pipeline::hasPart(result->outcome().result, needs == Needs::Factors ? pipeline::CubePart::Spectra
+                                                          : needs == Needs::Model ? pipeline::CubePart::Model
+                                                                                  : pipeline::CubePart::Maps);
     case Needs::TableData:
         return entry->data && entry->data->kind() == Kind::Table;
     case Needs::TableSelection:
@@ -116,7 +116,7 @@ bool Menus::has(Needs needs) const
     case Needs::GeneSelection:
         return has(Needs::GraphSelection) && entry->table;
     case Needs::Trees:
-        return result && catalog::hasTreeFiles(result->outcome().result);
+        return result && pipeline::hasTreeFiles(result->outcome().result);
     case Needs::Figure:
         return shown->hasFigures();
     case Needs::Table:

@@ -20,9 +20,9 @@ namespace spectau::ui {
 namespace {
 
 /// Where a step goes that must see all of the table: after those that say what its rows and columns are.
-catalog::Steps::iterator afterLabelling(catalog::Steps& steps)
+pipeline::Steps::iterator afterLabelling(pipeline::Steps& steps)
 {
-    return std::ranges::find_if_not(steps, [](const catalog::StepUse& use) {
+    return std::ranges::find_if_not(steps, [](const pipeline::StepUse& use) {
         return isOneOf(use.name, {"transpose", "sample-sheet", "gene-sheet"});
     });
 }
@@ -71,9 +71,9 @@ void Menus::askForSheet(const std::string& step, const QString& title)
     const int id = current().entry;
     askForFiles(&m_window, title, "open", {}, false, [=, this](const Paths& paths) {
         if (const auto entry = m_document.entry(id); entry && entry->data) {
-            catalog::Steps steps = entry->steps;
+            pipeline::Steps steps = entry->steps;
             const auto added = steps.insert(afterLabelling(steps), {step, {{step, paths[0].string()}}});
-            if (step == "gene-sheet" && std::ranges::count(steps, "label", &catalog::StepUse::name) == 0)
+            if (step == "gene-sheet" && std::ranges::count(steps, "label", &pipeline::StepUse::name) == 0)
                 steps.insert(added + 1, {"label"});
             m_workbench.datasets().setSteps(id, steps, "Add " + title.toLower());
         }
@@ -91,8 +91,8 @@ void Menus::askForGenes()
     connect(dialog, &QInputDialog::textValueSelected, this, [=, this](const QString& text) {
         if (text.trimmed().isEmpty() || !m_document.entry(id))
             return;
-        catalog::Steps steps = m_document.entry(id)->steps;
-        for (catalog::StepUse& use : steps)
+        pipeline::Steps steps = m_document.entry(id)->steps;
+        for (pipeline::StepUse& use : steps)
             use.isOn &= !isOneOf(use.name, {"top-variable", "top-different", "keep-genes"});
         steps.push_back({"keep-genes", {{"keep-genes", text.trimmed().replace('\n', ", ").toStdString()}}});
         m_workbench.datasets().setSteps(id, steps, "Keep a list of genes");
@@ -132,10 +132,10 @@ void Menus::askToAnnotate()
         if (!m_document.entry(id) || name->currentText().trimmed().isEmpty())
             return;
         // Several groups of one annotation share a step.
-        catalog::Steps steps = m_document.entry(id)->steps;
+        pipeline::Steps steps = m_document.entry(id)->steps;
         const Settings target{{"annotation-name", name->currentText().trimmed().toStdString()},
                               {"annotation-of", isOfRows ? "rows" : "columns"}};
-        const auto continues = [&](const catalog::StepUse& use) {
+        const auto continues = [&](const pipeline::StepUse& use) {
             Settings own = completed(catalog::parametersOfStep("annotate"), use.settings);
             const std::string groups = own["annotate"];
             own.erase("annotate");

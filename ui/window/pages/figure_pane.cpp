@@ -292,10 +292,10 @@ void FigurePane::cutInto(std::size_t clusters)
     if (!result || m_set.linkedEntry == 0)
         return emit announced(
             "To move the cut, show this result by itself, and run it again on the data as they are now");
-    const catalog::Recipe recipe = result->outcome().recipe;
+    const pipeline::Recipe recipe = result->outcome().recipe;
     Settings parameters = withoutDefaults(catalog::analysis(recipe.analysis).parameters, recipe.parameters);
     parameters["clusters"] = std::to_string(clusters);
-    const catalog::Steps ownSteps = catalog::ownStepsIn(recipe.steps);
+    const pipeline::Steps ownSteps = pipeline::ownStepsIn(recipe.steps);
     if (m_runner.isQuick(m_set.owner.entry) && m_document.entry(m_set.owner.entry)->analysis == recipe.analysis)
         m_runner.setParameters(m_set.owner.entry, recipe.analysis, parameters, ownSteps);
     else

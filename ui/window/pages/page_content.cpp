@@ -16,7 +16,7 @@ FigureSet figuresOf(const QString& tab, const Presentation& presentation, const 
 
 Notices noticesOf(const Entry& entry, const ResultEntry& result, const Status& status)
 {
-    const catalog::Outcome& outcome = result.outcome();
+    const pipeline::Outcome& outcome = result.outcome();
     Notices notices;
     if (status.isMissing)
         notices.push_back(

@@ -44,15 +44,15 @@ void SpanPreview::update()
     if (marks.count() < 3 || !result || !entry->data || !entry->whyOutOfDate(*result).isEmpty())
         return m_pane.setAdditions({});
 
-    catalog::Recipe recipe = result->outcome().recipe;
+    pipeline::Recipe recipe = result->outcome().recipe;
     recipe.steps = {{"crop", {{"keep-samples", marks.text()}}}};
     recipe.parameters.erase("fit");
     const QPointer<FigurePane> pane = &m_pane;
     const auto work = [=, data = entry->data, team = m_workbench.runner().team()](const Supervisor& supervisor) {
-        catalog::Loaded whole = data->loaded;
+        pipeline::Loaded whole = data->loaded;
         whole.data = data->prepared.data;
         std::vector<Panel> panels;
-        for (Figure& figure : presentResult(catalog::run(recipe, team, supervisor, &whole)).figures) {
+        for (Figure& figure : presentResult(pipeline::run(recipe, team, supervisor, &whole)).figures) {
             for (Panel& panel : figure.panels)
                 std::erase_if(panel.series, [](const Series& s) { return s.key == "limit" || s.key == "worst"; });
             std::ranges::move(asAdditions(figure.panels), std::back_inserter(panels));

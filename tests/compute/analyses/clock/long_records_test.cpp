@@ -19,7 +19,7 @@ private slots:
         const std::vector<double> values = randomValues(1237, 1, -1, 1);
         for (const auto& [order, name, divisor] : {std::tuple(1, "tierms", 1), {2, "oadev", 2}, {3, "ohdev", 6}}) {
             const std::size_t most = (values.size() - 1) / std::size_t(order);
-            const std::vector<double> sums = stability::squaredDifferences(values, order, most, [] {});
+            const std::vector<double> sums = clock::squaredDifferences(values, order, most, [] {});
             for (std::size_t m = 1; m <= most; ++m) {
                 const auto expected = reference::deviation(name, values, false, 1 / double(m), m);
                 COMPARE_NEAR(sums[m], expected.value * expected.value * divisor * double(expected.terms), 1e-10);
@@ -30,7 +30,7 @@ private slots:
     void theTransformOwnsUpWhereRedNoiseCancels()
     {
         const ClockRecord record = noiseOf({{"samples", "20001"}, {"random-walk-fm", "1"}});
-        const std::vector<double> sums = stability::squaredDifferences(samplesOf(record), 2, 10000, [] {});
+        const std::vector<double> sums = clock::squaredDifferences(samplesOf(record), 2, 10000, [] {});
         QVERIFY(std::isnan(sums[1]));
         QVERIFY(sums[3000] > 0);
     }

@@ -17,9 +17,9 @@ ClockRecord rampOf(std::size_t count, double offset, double tau0 = 1)
 }
 
 /// The result of a mask on a file, after some steps.
-Result tested(const catalog::Loaded& loaded, const Settings& settings, const catalog::Steps& steps = {})
+Result tested(const pipeline::Loaded& loaded, const Settings& settings, const pipeline::Steps& steps = {})
 {
-    return resultOf("stability", std::get<ClockRecord>(*catalog::prepare(loaded, steps).data), settings);
+    return resultOf("stability", std::get<ClockRecord>(*pipeline::prepare(loaded, steps).data), settings);
 }
 
 std::string verdictOf(const Result& result, std::string_view requirement)
@@ -50,8 +50,8 @@ class MasksTest : public QObject {
 private slots:
     void standardLimitsMeetAtTheirCorners()
     {
-        for (const Choice& choice : stability::Mask::choices())
-            for (const stability::Limit& limit : stability::Mask::named(choice.name, stability::statistics[0]).limits)
+        for (const Choice& choice : clock::Mask::choices())
+            for (const clock::Limit& limit : clock::Mask::named(choice.name, clock::statistics[0]).limits)
                 for (std::size_t i = 0; i + 1 < limit.pieces.size(); ++i)
                     COMPARE_NEAR(limit.at(limit.pieces[i].to * (1 + 1e-9)), limit.at(limit.pieces[i].to), 3e-3);
     }
@@ -76,7 +76,7 @@ private slots:
     void aConstantTimeErrorFailsUnlessItIsDeclared()
     {
         const Scratch scratch;
-        const catalog::Loaded log = scratch.load("a.log", ptpLines(100, 600, -400, "s2"));
+        const pipeline::Loaded log = scratch.load("a.log", ptpLines(100, 600, -400, "s2"));
         const Result plain = tested(log, {{"mask", "prtc-a"}});
         QCOMPARE(factOf(plain.summary, "mask_verdict"), "Fail");
         COMPARE_NEAR(numberOf(plain.summary, "max_te"), 400e-9, 1e-12);
@@ -101,7 +101,7 @@ private slots:
     {
         const Scratch scratch;
         const std::string start = ptpLines(95, 5, 90000, "s0") + ptpLines(100, 300, 1, "s2");
-        const auto lockOf = [&](const std::string& rest, const catalog::Steps& steps = {}) {
+        const auto lockOf = [&](const std::string& rest, const pipeline::Steps& steps = {}) {
             const Result result = tested(scratch.load("a.log", start + rest), {{"mask", "g8262"}}, steps);
             return verdictOf(result, "lock") + (passes(result) ? ", passed" : ", failed");
         };
@@ -122,8 +122,8 @@ private slots:
             samplesOf(noiseOf({{"samples", "1000"}, {"white-pm", "1e-10"}, {"offset", "2e-10"}}));
         values[301] += 500e-9;
         std::transform(values.begin() + 700, values.end(), values.begin() + 700, [](double x) { return x + 300e-9; });
-        const catalog::Loaded loaded{.data = std::make_shared<const Dataset>(phaseRecord(values))};
-        const catalog::StepUse span{"span", {{"to", "900"}}};
+        const pipeline::Loaded loaded{.data = std::make_shared<const Dataset>(phaseRecord(values))};
+        const pipeline::StepUse span{"span", {{"to", "900"}}};
         const Table expected = tested(loaded, {{"mask", "prtc-a"}}, {span}).table("requirements");
         COMPARE_NEAR(expected.column("value")[0], 560.2e-9, 1e-3);
         for (const auto& [name, value] : {std::pair("remove", "drift"),
@@ -140,7 +140,7 @@ private slots:
         const Scratch scratch;
         const Settings own{{"mask", scratch.write("own.mask", "mtie 1 10ns\nmtie 900 10ns\n").string()}};
         QVERIFY(!passes(tested(loaded, own)));
-        QVERIFY(passes(tested(loaded, own, catalog::stepsIn({{"phase-steps", "5"}, {"remove", "offset"}}))));
+        QVERIFY(passes(tested(loaded, own, pipeline::stepsIn({{"phase-steps", "5"}, {"remove", "offset"}}))));
     }
 
     void noPassRestsOnWhatGapsOrFrequenciesHide()

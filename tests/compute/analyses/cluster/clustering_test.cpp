@@ -155,7 +155,7 @@ private slots:
             double least = costOf(columns);
             while (std::ranges::next_permutation(columns).found)
                 least = std::min(least, costOf(columns));
-            QCOMPARE(costOf(cheapestMatching(costs, size, [] {})), least);
+            QCOMPARE(costOf(numerics::cheapestMatching(costs, size, [] {})), least);
         }
     }
 };

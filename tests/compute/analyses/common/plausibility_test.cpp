@@ -73,14 +73,14 @@ private slots:
         QFETCH(QString, place);
         QFETCH(double, factor);
         QFETCH(QString, finding);
-        catalog::Recipe recipe{.input = {m_scratch.path(job[1].toStdString())}, .analysis = job[0].toStdString()};
+        pipeline::Recipe recipe{.input = {m_scratch.path(job[1].toStdString())}, .analysis = job[0].toStdString()};
         if (job[1] == "clocks.npy")
             recipe.input.options["column"] = job[0] == "hat" ? "all" : "1";
         for (const QString& setting : job.mid(2))
             recipe.parameters[setting.section('=', 0, 0).toStdString()] = setting.section('=', 1).toStdString();
         if (recipe.parameters.contains("library"))
             recipe.parameters["library"] = m_scratch.path(recipe.parameters["library"]);
-        const catalog::Outcome right = catalog::run(recipe, {});
+        const pipeline::Outcome right = pipeline::run(recipe, {});
         const Result wrong =
             spoilt(right.result, place.section('.', 0, 0).toStdString(), place.section('.', 1).toStdString(), factor);
         const QString failure = failureOf(

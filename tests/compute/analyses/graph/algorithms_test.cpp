@@ -66,7 +66,7 @@ Vector valuesOf(const Graph& graph, const Settings& settings)
 Graph prepared(const Graph& graph, const Settings& steps)
 {
     return std::get<Graph>(
-        *catalog::prepare({.data = std::make_shared<const Dataset>(graph)}, catalog::stepsIn(steps), {}).data);
+        *pipeline::prepare({.data = std::make_shared<const Dataset>(graph)}, pipeline::stepsIn(steps), {}).data);
 }
 
 } // namespace

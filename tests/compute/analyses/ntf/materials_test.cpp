@@ -26,7 +26,7 @@ struct Match {
 
 Match nearestTo(const std::vector<double>& spectrum, const Result& result)
 {
-    const Spectra found = cubes::spectraOf(result);
+    const Spectra found = cube::spectraOf(result);
     Match best{0, HUGE_VAL};
     for (std::size_t r = 0; r < found.values.size(); ++r)
         if (const double angle = angleBetween(spectrum, found.values[r]); angle < best.angle)
@@ -130,7 +130,7 @@ private slots:
     {
         const Scene scene({.noise = 0.002, .darkness = 0.3});
         const Result result = materialsOf(scene, {{"sum-to-one", "true"}});
-        QCOMPARE_LT(worstAngle(result, cubes::spectraOf(materialsOf(scene))), 1e-6);
+        QCOMPARE_LT(worstAngle(result, cube::spectraOf(materialsOf(scene))), 1e-6);
         QCOMPARE_LT(fractionError(result, scene, false), 0.015);
     }
 
@@ -140,7 +140,7 @@ private slots:
         const Scratch scratch;
         io::writeSpectra({{"known"}, {scene.spectra.values[2]}, scene.spectra.axis}, scratch.path("known.csv"));
         const Result result = materialsOf(scene, {{"known", scratch.path("known.csv").string()}});
-        QCOMPARE_LT(angleBetween(cubes::spectraOf(result).values[0], scene.spectra.values[2]), 1e-6);
+        QCOMPARE_LT(angleBetween(cube::spectraOf(result).values[0], scene.spectra.values[2]), 1e-6);
         QCOMPARE_LT(worstAngle(result, scene.spectra), 0.03);
     }
 
@@ -150,7 +150,7 @@ private slots:
         for (const examples::File& file : examples::farmland("farm.hdr"))
             (void)scratch.write(file.name, file.content);
         const Result result =
-            catalog::run({{scratch.path("farm.hdr")}, {}, "ntf", {{"rank", "5"}, {"model", "nmf"}}}, {}).result;
+            pipeline::run({{scratch.path("farm.hdr")}, {}, "ntf", {{"rank", "5"}, {"model", "nmf"}}}, {}).result;
         const std::vector<double> fractions = result.array("fractions").toVector();
         // A green, a bare and a ripe field, the road and the river: each is mostly a material of its own.
         std::set<std::size_t> leaders;

@@ -19,7 +19,7 @@ double worstAngle(const Result& result, const Spectra& truth)
     double worst = 0;
     for (const std::vector<double>& spectrum : truth.values) {
         double least = HUGE_VAL;
-        for (const std::vector<double>& found : cubes::spectraOf(result).values)
+        for (const std::vector<double>& found : cube::spectraOf(result).values)
             least = std::min(least, angleBetween(spectrum, found));
         worst = std::max(worst, least);
     }
@@ -54,7 +54,7 @@ private slots:
             const Result result =
                 analyse("ntf", scene.tensor, {{"rank", "3"}, {"model", "nmf"}, {"sum-to-one", constraint}});
             QCOMPARE_LT(worstAngle(result, scene.spectra), 0.02);
-            const Array model = cubes::Model::of(result, {13, 11, 29}).values();
+            const Array model = cube::Model::of(result, {13, 11, 29}).values();
             const Eigen::VectorXd data = Eigen::VectorXd::Map(scene.tensor.values.toVector().data(), 4147);
             const double residual = (Eigen::VectorXd::Map(model.toVector().data(), 4147) - data).norm();
             COMPARE_NEAR(numberOf(result.summary, "relative_error"), residual / data.norm(), 1e-3);
@@ -114,12 +114,12 @@ private slots:
     void aSavedResultGoesOnWhereItEnded()
     {
         const Tensor tensor = trilinear({7, 9, 11}, 3);
-        catalog::Outcome outcome{catalog::checked({{}, {}, "ntf", {{"rank", "3"}}}),
+        pipeline::Outcome outcome{pipeline::checked({{}, {}, "ntf", {{"rank", "3"}}}),
                                  {},
                                  std::make_shared<const Dataset>(tensor),
                                  analyse("ntf", tensor, {{"rank", "3"}})};
         const Scratch scratch;
-        catalog::writeResult(outcome, scratch.path());
+        pipeline::writeResult(outcome, scratch.path());
         const Result again =
             analyse("ntf", tensor, {{"rank", "3"}, {"iterations", "1"}, {"start", scratch.path().string()}});
         COMPARE_NEAR(numberOf(again.summary, "relative_error"), numberOf(outcome.result.summary, "relative_error"),

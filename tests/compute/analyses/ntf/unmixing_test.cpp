@@ -26,7 +26,7 @@ VectorXd bestMixture(const MatrixXd& spectra, const VectorXd& pixel, bool sumsTo
             if ((subset >> r & 1) != 0)
                 members.push_back(r);
         const auto count = Eigen::Index(members.size());
-        const MatrixXd own = spectra(Eigen::all, members);
+        const MatrixXd own = spectra(Eigen::indexing::all, members);
         MatrixXd system = MatrixXd::Constant(count + 1, count + 1, sumsToOne ? 1 : 0);
         system.topLeftCorner(count, count) = own.transpose() * own;
         system(count, count) = sumsToOne ? 0 : 1;
@@ -62,7 +62,7 @@ private slots:
         spectra.col(5) = spectra.col(0) / 3;
         const MatrixXd gram = spectra.transpose() * spectra;
         for (const bool sumsToOne : {false, true}) {
-            spectral::Nnls solver(6, sumsToOne);
+            numerics::Nnls solver(6, sumsToOne);
             for (std::uint64_t seed = 10; seed < 60; ++seed) {
                 const VectorXd pixel = VectorXd::Map(randomValues(11, seed, -0.2, 1.5).data(), 11);
                 const VectorXd products = spectra.transpose() * pixel;
