@@ -4,6 +4,7 @@ project(Spectau VERSION 0.2.0 LANGUAGES C CXX)
 option(SPECTAU_GUI "Build the window, and with it figures and reports" ON)
 option(SPECTAU_TESTS "Build the tests, the gallery and the benchmarks" ${SPECTAU_GUI})
 option(SPECTAU_FUZZERS "Build the libFuzzer targets, which needs Clang" OFF)
+option(SPECTAU_UNITY "Compile each folder as one unit, which halves a first build" ON)
 option(SPECTAU_WERROR "Treat compiler warnings as errors" OFF)
 
 include(GNUInstallDirs)

@@ -1,4 +1,5 @@
 spectau_layer(command PUBLIC spectau_project PRIVATE CLI11::CLI11)
+spectau_glue(spectau_command)
 
 add_library(spectau_large_pages OBJECT large_pages.cpp)
 target_link_libraries(spectau_large_pages PRIVATE spectau_base)
@@ -9,11 +10,13 @@ target_link_libraries(spectau-cli PRIVATE spectau_command spectau_large_pages)
 if(SPECTAU_GUI)
     add_executable(spectau desktop/main.cpp)
     target_link_libraries(spectau PRIVATE spectau_command spectau_large_pages spectau_ui_window)
+    target_precompile_headers(spectau REUSE_FROM spectau_qt_headers)
 endif()
 
 # The soname rises only if the API breaks, which it must not. It is never unloaded, since a driver's threads outlive it.
 file(GLOB sources CONFIGURE_DEPENDS bindings/c/*.cpp bindings/c/*.h)
 add_library(libspectau SHARED ${sources})
+spectau_unity(libspectau ${sources})
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/bindings/c/exports.map)
 set_target_properties(libspectau PROPERTIES
     OUTPUT_NAME spectau EXPORT_NAME Spectau SOVERSION 1 VERSION 1.${PROJECT_VERSION} LINK_DEPENDS ${exports}

@@ -1,3 +1,5 @@
+spectau_precompiled_headers(spectau_standard_headers Threads::Threads)
+
 spectau_layer(base PUBLIC fmt::fmt Threads::Threads PRIVATE FastFloat::fast_float ${CMAKE_DL_LIBS})
 target_compile_definitions(spectau_base PRIVATE SPECTAU_VERSION="${PROJECT_VERSION}")
 
@@ -18,6 +20,7 @@ spectau_layer(analyses
     PRIVATE spectau_io spectau_kernels Boost::headers)
 spectau_layer(pipeline PUBLIC spectau_io spectau_steps spectau_analyses PRIVATE nlohmann_json::nlohmann_json)
 spectau_layer(project PUBLIC spectau_pipeline PRIVATE PkgConfig::Archive nlohmann_json::nlohmann_json)
+spectau_glue(spectau_device spectau_pipeline spectau_project)
 
 if(SPECTAU_FUZZERS)
     foreach(layer base data io project)

@@ -21,8 +21,8 @@
 namespace spectau::command {
 namespace {
 
-pipeline::Outcome compute(const Request& request, const Environment& environment,
-                         const pipeline::Loaded* loaded = nullptr)
+pipeline::AnalysisRecord compute(const Request& request, const Environment& environment,
+                                 const pipeline::Loaded* loaded = nullptr)
 {
     if (request.command == "info") {
         const pipeline::Loaded input = pipeline::load(request.source, {}, environment.cancel);
@@ -30,8 +30,8 @@ pipeline::Outcome compute(const Request& request, const Environment& environment
         return pipeline::describeFile(input);
     }
     ProgressLine line(environment.errors);
-    return pipeline::runChain(request.source, request.chain, request.team, supervisorOf(environment, line, true),
-                             loaded);
+    return pipeline::runChain(request.source, request.chain, request.deviceOptions, controlOf(environment, line, true),
+                              loaded);
 }
 
 /// Throws before anything is written, if an output would take the place of an input or of another output.
@@ -46,50 +46,50 @@ void checkOutputs(const Request& request, const Result& result, const io::InputF
     refuseSharedOutputs(paths);
 }
 
-void deliver(pipeline::Outcome outcome, const Request& request, const Environment& environment)
+void deliver(pipeline::AnalysisRecord record, const Request& request, const Environment& environment)
 {
     throwIfStopped(environment.cancel);
     device::Ranks::world().waitForAll(); // Nothing is written unless every rank has come through.
     if (!isFirstRank())
         return;
-    const io::InputFiles inputs = pipeline::filesReadBy(outcome);
-    checkOutputs(request, outcome.result, inputs);
+    const io::InputFiles inputs = pipeline::filesReadBy(record);
+    checkOutputs(request, record.result, inputs);
     for (const auto& [part, path] : request.cubeParts)
         if (!path.empty())
             std::ranges::move(
-                pipeline::saveCubePart(part, *outcome.prepared, outcome.result, inputs, path, environment.cancel),
-                std::back_inserter(outcome.result.warnings));
+                pipeline::saveCubePart(part, *record.prepared, record.result, inputs, path, environment.cancel),
+                std::back_inserter(record.result.warnings));
     if (!request.graph.empty())
         std::ranges::move(
-            pipeline::saveGraph(std::get<Graph>(*outcome.prepared), {outcome}, outcome.input.files, request.graph),
-            std::back_inserter(outcome.result.warnings));
+            pipeline::saveGraph(std::get<Graph>(*record.prepared), {record}, record.input.files, request.graph),
+            std::back_inserter(record.result.warnings));
     if (!request.trees.empty())
-        std::ranges::move(pipeline::saveTreeFiles(outcome, request.trees), std::back_inserter(outcome.result.warnings));
+        std::ranges::move(pipeline::saveTreeFiles(record, request.trees), std::back_inserter(record.result.warnings));
     if (!request.record.empty())
-        std::ranges::move(pipeline::saveRecord(*outcome.prepared, request.source, outcome.recipe.steps, request.record),
-                          std::back_inserter(outcome.result.warnings));
+        std::ranges::move(pipeline::saveRecord(*record.prepared, request.source, record.recipe.steps, request.record),
+                          std::back_inserter(record.result.warnings));
     io::InputFiles written;
     for (const std::filesystem::path& path : request.outputs())
         written.push_back({path});
     if (!request.out.empty())
-        pipeline::writeResult(outcome, request.out, written);
+        pipeline::writeResult(record, request.out, written);
     if (!request.plot.empty())
-        environment.figures.plot({outcome}, request.plot);
+        environment.figures.plot({record}, request.plot);
     if (!request.report.empty() || !request.project.empty()) {
         // These read all of the input once more, so a plain run goes without them.
-        outcome.input.summary = summarise(*outcome.input.data);
-        io::addChecksums(outcome.input.files, environment.cancel);
-        project::Project project = project::projectOf(outcome);
-        project.datasets[0].setup.isEmbedded |= request.embeds;
+        record.input.summary = summarise(*record.input.data);
+        io::addChecksums(record.input.files, environment.cancel);
+        project::Project project = project::projectOf(record);
+        project.datasets[0].spec.isEmbedded |= request.embeds;
         if (!request.project.empty())
             project::save(project, request.project, {.stop = environment.cancel});
         if (!request.report.empty())
             environment.figures.report(project, request.report);
     }
     if (request.json)
-        environment.out << pipeline::jsonOf(outcome);
+        environment.out << pipeline::jsonOf(record);
     else
-        printOutcome(outcome, environment.out, environment.errors);
+        printRecord(record, environment.out, environment.errors);
 }
 
 /// A log that cannot be read may be new, or in the middle of its rotation, so that is told once and waited out.

@@ -125,7 +125,7 @@ std::string manPage(const std::vector<CommandHelp>& commands)
 /// With spaces between them; empty if it takes any text.
 std::string choicesOf(const FlagHelp& flag)
 {
-    std::string words = flag.placeholder == raised(flag.placeholder) ? "" : flag.placeholder;
+    std::string words = flag.placeholder == toUpper(flag.placeholder) ? "" : flag.placeholder;
     std::ranges::replace_if(
         words, [](char c) { return c == '|' || c == ','; }, ' ');
     return words;

@@ -54,20 +54,20 @@ void printTable(const ResultTable& shown, std::ostream& out)
     out << '\n';
     printAligned(rows, true, out);
     if (shown.table.rows() > most)
-        out << "... and " << counted(shown.table.rows() - most, "more row") << "; --out DIR writes them all.\n";
+        out << "... and " << pluralise(shown.table.rows() - most, "more row") << "; --out DIR writes them all.\n";
 }
 
-void printOutcome(const pipeline::Outcome& outcome, std::ostream& out, std::ostream& errors)
+void printRecord(const pipeline::AnalysisRecord& record, std::ostream& out, std::ostream& errors)
 {
-    const Result& result = outcome.result;
-    for (const Notice& assumption : outcome.input.assumptions)
+    const Result& result = record.result;
+    for (const Notice& assumption : record.input.assumptions)
         errors << "Note: " << printable(assumption.text) << '\n';
     for (const Notice& warning : result.warnings)
         errors << "Warning: " << printable(warning.text) << '\n';
     Rows rows;
-    for (const Fact& fact : result.summary)
-        if (!fact.label.empty())
-            rows.push_back({fact.label, fact.shown()});
+    for (const SummaryField& field : result.summary)
+        if (!field.label.empty())
+            rows.push_back({field.label, field.shown()});
     if (!result.devices.empty())
         rows.push_back({"Computed", fmt::format("in {} on {}", withUnit(result.seconds.compute, "s", 2),
                                                 joined(result.devices, ", "))});
@@ -112,18 +112,18 @@ void ProgressLine::show(const Progress& progress)
     m_isShown = true;
 }
 
-Supervisor supervisorOf(const Environment& environment, ProgressLine& line, bool allowsPrograms)
+JobControl controlOf(const Environment& environment, ProgressLine& line, bool allowsPrograms)
 {
-    Supervisor supervisor{.cancel = environment.cancel, .onLongJob = [&](const std::string& text) {
-                              environment.errors << "spectau-cli: " << text << '\n' << std::flush;
-                          }};
-    supervisor.allowsProgram = [allowsPrograms](const std::string&) { return allowsPrograms; };
+    JobControl control{.cancel = environment.cancel, .onLongJob = [&](const std::string& text) {
+                           environment.errors << "spectau-cli: " << text << '\n' << std::flush;
+                       }};
+    control.allowsProgram = [allowsPrograms](const std::string&) { return allowsPrograms; };
     if (!isFirstRank())
-        supervisor.onLongJob = {};
+        control.onLongJob = {};
     // A report of progress may read from the devices, which all ranks would have to do at the same moment.
     if (environment.showsProgress && device::Ranks::world().count() == 1)
-        supervisor.onProgress = [&](const Progress& progress) { line.show(progress); };
-    return supervisor;
+        control.onProgress = [&](const Progress& progress) { line.show(progress); };
+    return control;
 }
 
 } // namespace spectau::command

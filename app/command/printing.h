@@ -11,7 +11,7 @@ namespace spectau::command {
 [[nodiscard]] std::string printable(std::string text);
 
 /// The summary and the main table; and the warnings, on the other stream.
-void printOutcome(const pipeline::Outcome& outcome, std::ostream& out, std::ostream& errors);
+void printRecord(const pipeline::AnalysisRecord& record, std::ostream& out, std::ostream& errors);
 
 /// All of it if it is short, else its first rows.
 void printTable(const ResultTable& shown, std::ostream& out);
@@ -38,6 +38,6 @@ private:
 };
 
 /// It shows progress on the line, if the environment has a terminal, and warns of a long job in any case.
-[[nodiscard]] Supervisor supervisorOf(const Environment& environment, ProgressLine& line, bool allowsPrograms);
+[[nodiscard]] JobControl controlOf(const Environment& environment, ProgressLine& line, bool allowsPrograms);
 
 } // namespace spectau::command

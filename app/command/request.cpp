@@ -28,7 +28,7 @@ std::string placeholderOf(const Parameter& parameter)
     if (parameter.isFile)
         return names.empty() ? "FILE" : "NAME|FILE";
     if (!parameter.unit.empty())
-        return parameter.unit == "s" ? "SECONDS" : raised(parameter.unit);
+        return parameter.unit == "s" ? "SECONDS" : toUpper(parameter.unit);
     return parameter.type == Type::Integer ? "N" : parameter.type == Type::Real ? "X" : "TEXT";
 }
 
@@ -110,7 +110,8 @@ void addAnalysis(CLI::App& program, const Analysis& analysis, Request& request, 
     CLI::App& command = *program.add_subcommand(analysis.name, analysis.title)->footer(analysis.method);
     addFlags(command, "Analysis", analysis.parameters, pending.invocation.parameters);
     command
-        .add_flag("--" + pipeline::suggestedFlag().name, pending.invocation.takesProposal, pipeline::suggestedFlag().help)
+        .add_flag("--" + pipeline::suggestedFlag().name, pending.invocation.takesProposal,
+                  pipeline::suggestedFlag().help)
         ->group("Preparing the data");
     addFlags(command, "Preparing the data", catalog::stepParameters(analysis.kinds), pending.stepFlags);
     command
@@ -157,7 +158,7 @@ void addAnalysis(CLI::App& program, const Analysis& analysis, Request& request, 
             "Hand this table of the result to the analysis that follows, as in: --feed scores cluster --clusters 4")
         ->type_name("TABLE")
         ->group("Output");
-    addFlags(command, "Devices", parametersOf<device::TeamOptions>(), request.team);
+    addFlags(command, "Devices", parametersOf<device::DeviceOptions>(), request.deviceOptions);
     // A script may give these to every analysis, iterative or not.
     for (const char* flag : {"--iterations", "--tolerance", "--seed"})
         if (!command.get_option_no_throw(flag))
@@ -183,7 +184,7 @@ void addRun(CLI::App& program, Request& request)
             "Write each result's main figure into its folder, as .png, .svg or .pdf");
     addPath(command, "--report", request.report, "FILE",
             "Write a report on all results, as .html or .pdf; with --input, one into each file's folder");
-    addFlags(command, "Devices", parametersOf<device::TeamOptions>(), request.team);
+    addFlags(command, "Devices", parametersOf<device::DeviceOptions>(), request.deviceOptions);
 }
 
 void addNoise(CLI::App& program, Request& request)

@@ -14,7 +14,7 @@ struct Request {
     pipeline::Source source;
     std::vector<pipeline::Invocation> chain; ///< The analysis, after any that feed it.
     Settings noise;
-    Settings team;
+    Settings deviceOptions;
     std::vector<std::filesystem::path> inputs; ///< For `run`: the files to take in place of the project's.
     std::filesystem::path out;
     std::filesystem::path plot;

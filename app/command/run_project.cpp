@@ -19,7 +19,7 @@ public:
     ProjectRun(const Request& request, const Environment& environment)
         : m_request(request), m_environment(environment),
           m_project(project::open(request.source.path, environment.cancel)), m_line(environment.errors),
-          m_repeater(request.team, supervisorOf(environment, m_line, request.allowsPrograms))
+          m_repeater(request.deviceOptions, controlOf(environment, m_line, request.allowsPrograms))
     {
     }
 
@@ -28,9 +28,9 @@ public:
         if (std::ranges::all_of(m_project.datasets, [](const auto& dataset) { return dataset.results.empty(); }))
             throw InputError("{}: the project has no result to compute again", m_request.source.path.string());
         for (const project::SavedDataset& dataset : m_project.datasets) {
-            std::ranges::copy(dataset.setup.files, std::back_inserter(m_inputs));
+            std::ranges::copy(dataset.spec.files, std::back_inserter(m_inputs));
             for (const project::SavedResult& result : dataset.results)
-                std::ranges::copy(pipeline::filesReadBy(result.outcome), std::back_inserter(m_inputs));
+                std::ranges::copy(pipeline::filesReadBy(result.record), std::back_inserter(m_inputs));
         }
         for (const fs::path& input : m_request.inputs)
             m_inputs.push_back({input});
@@ -68,8 +68,8 @@ private:
         project::Project repeated{.notes = m_project.notes};
         std::size_t number = 0;
         for (const project::SavedDataset& dataset : m_project.datasets) {
-            project::SavedDataset again{dataset.setup};
-            again.setup.name = input.empty() ? dataset.setup.name : input.filename().string();
+            project::SavedDataset again{dataset.spec};
+            again.spec.name = input.empty() ? dataset.spec.name : input.filename().string();
             for (const project::SavedResult& saved : dataset.results)
                 if (auto result = attempt(saved, input, ++number, folder); result && !report.empty())
                     again.results.push_back(std::move(*result));
@@ -103,14 +103,14 @@ private:
                                                 std::size_t number, const fs::path& parent)
     {
         try {
-            project::SavedResult result{m_repeater.repeat(saved.outcome, input), saved.remarks};
+            project::SavedResult result{m_repeater.repeat(saved.record, input), saved.metadata};
             m_line.erase();
             if (!input.empty())
-                result.remarks.notes.clear(); // They were about other data.
+                result.metadata.notes.clear(); // They were about other data.
             device::Ranks::world().waitForAll();
             if (isFirstRank())
                 write(result, number, parent / std::to_string(number), input.empty());
-            m_summary.add(input.string(), number, "ok", result.outcome.result.summary);
+            m_summary.add(input.string(), number, "ok", result.record.result.summary);
             return result;
         } catch (const Cancelled&) {
             throw;
@@ -130,25 +130,25 @@ private:
 
     void write(project::SavedResult& result, std::size_t number, const fs::path& folder, bool prints)
     {
-        pipeline::Outcome& outcome = result.outcome;
-        for (const ResultTable& table : outcome.result.tables)
+        pipeline::AnalysisRecord& record = result.record;
+        for (const ResultTable& table : record.result.tables)
             if (!m_request.out.empty())
                 io::refuseToReplace(m_inputs, folder / (table.name + ".csv"));
         if (!m_request.out.empty())
-            pipeline::writeResult(outcome, folder, m_inputs);
+            pipeline::writeResult(record, folder, m_inputs);
         if (!m_request.plot.empty()) {
             io::refuseToReplace(m_inputs, folder / m_request.plot.filename());
             m_environment.figures.plot(result, folder / m_request.plot.filename());
         }
         if (m_request.json) {
-            m_texts.push_back(pipeline::jsonOf(outcome));
+            m_texts.push_back(pipeline::jsonOf(record));
         } else if (prints) {
-            m_environment.out << (number > 1 ? "\n" : "") << "Result " << number << ": " << outcome.recipe.analysis
-                              << " of " << outcome.recipe.input.path.filename().string() << '\n';
-            printOutcome(outcome, m_environment.out, m_environment.errors);
+            m_environment.out << (number > 1 ? "\n" : "") << "Result " << number << ": " << record.recipe.analysis
+                              << " of " << record.recipe.input.path.filename().string() << '\n';
+            printRecord(record, m_environment.out, m_environment.errors);
         }
         if (!m_request.report.empty())
-            outcome.input.summary = summarise(*outcome.input.data);
+            record.input.summary = summarise(*record.input.data);
     }
 
     const Request& m_request;

@@ -17,8 +17,8 @@ using namespace spectau;
 
 void writePlot(const project::SavedResult& result, const std::filesystem::path& path)
 {
-    const std::string name = result.outcome.recipe.input.path.filename().string();
-    const ui::Presentation presentation = ui::styled(ui::presentResult(result.outcome), name, result.remarks.looks);
+    const std::string name = result.record.recipe.input.path.filename().string();
+    const ui::Presentation presentation = ui::styled(ui::presentResult(result.record), name, result.metadata.overrides);
     if (presentation.figures.empty())
         throw UsageError("this analysis has no figure for --plot; use --report");
     ui::saveFigure(presentation.figures.front(), ui::exportSize(presentation.figures.front()), path);

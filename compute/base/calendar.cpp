@@ -141,7 +141,7 @@ private:
     {
         if (const std::string_view digits = takeWhile(isDigit); !digits.empty())
             return digits.size() <= 4 ? Part{int(toInteger(digits).value_or(0)), digits.size()} : Part();
-        const std::string name = lowered(letters().substr(0, 12));
+        const std::string name = toLower(letters().substr(0, 12));
         return name.size() < 3 ? Part() : Part{monthNamed(name), 0};
     }
 

@@ -31,7 +31,7 @@ std::string checkedChoice(const Parameter& p, std::string_view text)
 {
     std::vector<std::string> names;
     for (const Choice& choice : p.choices) {
-        if (choice.name == lowered(text))
+        if (choice.name == toLower(text))
             return choice.name;
         names.push_back(choice.name);
     }
@@ -138,7 +138,7 @@ std::string Parameter::checked(std::string_view text) const
     case Type::Switch:
         if (!isOneOf(text, {"true", "false"}))
             throw UsageError("--{} must be true or false, not {}", name, inQuotes(text));
-        return lowered(text);
+        return toLower(text);
     case Type::OneOf:
         return checkedChoice(*this, text);
     case Type::ManyOf: {
@@ -155,8 +155,8 @@ std::string Parameter::checked(std::string_view text) const
     }
     if (!isFile)
         return std::string(text);
-    if (std::ranges::count(choices, lowered(trimmed(text)), &Choice::name) > 0)
-        return lowered(trimmed(text));
+    if (std::ranges::count(choices, toLower(trimmed(text)), &Choice::name) > 0)
+        return toLower(trimmed(text));
     // A recipe must mean the same files from any folder.
     std::vector<std::string> paths;
     for (const std::string_view path : split(text, ";"))

@@ -46,14 +46,14 @@ std::string_view withoutPlus(std::string_view text)
 
 } // namespace
 
-std::string lowered(std::string_view text)
+std::string toLower(std::string_view text)
 {
     std::string result(text);
     std::ranges::transform(result, result.begin(), lower);
     return result;
 }
 
-std::string raised(std::string_view text)
+std::string toUpper(std::string_view text)
 {
     std::string result(text);
     std::ranges::transform(result, result.begin(), upper);
@@ -179,7 +179,7 @@ std::string grouped(std::uint64_t count)
     return digits;
 }
 
-std::string counted(std::uint64_t count, std::string_view noun, std::string_view plural)
+std::string pluralise(std::uint64_t count, std::string_view noun, std::string_view plural)
 {
     if (count == 1)
         return fmt::format("1 {}", noun);

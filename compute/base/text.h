@@ -30,8 +30,8 @@ namespace spectau {
     return text;
 }
 
-[[nodiscard]] std::string lowered(std::string_view text);
-[[nodiscard]] std::string raised(std::string_view text);
+[[nodiscard]] std::string toLower(std::string_view text);
+[[nodiscard]] std::string toUpper(std::string_view text);
 [[nodiscard]] std::string capitalised(std::string_view text);
 [[nodiscard]] bool contains(std::string_view text, std::string_view part);
 
@@ -65,6 +65,6 @@ namespace spectau {
 [[nodiscard]] std::string grouped(std::uint64_t count);
 
 /// "1 row", "2,000 rows". The plural defaults to the noun with an s.
-[[nodiscard]] std::string counted(std::uint64_t count, std::string_view noun, std::string_view plural = {});
+[[nodiscard]] std::string pluralise(std::uint64_t count, std::string_view noun, std::string_view plural = {});
 
 } // namespace spectau

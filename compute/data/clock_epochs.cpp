@@ -136,7 +136,7 @@ std::vector<ClockRecord> onSharedEpochs(std::vector<ClockRecord> clocks, Notices
     }
     if (present < 2)
         throw InputError("the records have {} in common; check that they cover the same time",
-                         counted(present, "epoch"));
+                         pluralise(present, "epoch"));
     const bool gapsBreakPhase = std::ranges::any_of(clocks, &ClockRecord::gapsBreakPhase);
     for (std::size_t c = 0; c < clocks.size(); ++c) {
         clocks[c] = clocks[c].with(std::move(shared[c]), std::ptrdiff_t(begin - places[c]));
@@ -191,7 +191,7 @@ ClockRecord joinedInTime(std::vector<ClockRecord> pieces, const std::vector<std:
                              names[i]);
         if (clashes > 0)
             warnings.push_back({fmt::format("{} has {} at epochs that an earlier file has too; those are left out.",
-                                            names[i], counted(clashes, "other reading"))});
+                                            names[i], pluralise(clashes, "other reading"))});
     }
     ClockRecord whole = first.with(std::move(values), std::ptrdiff_t(begin));
     for (const ClockRecord& piece : pieces)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/facts.h"
+#include "base/summary.h"
 #include "data/clock_record.h"
 
 /// Clock records brought onto one grid of time. These take clocks without partners, and throw InputError for records

@@ -32,7 +32,8 @@ ClockRecord ClockRecord::with(const SharedSpan<const double>& values, std::ptrdi
     const auto begin = std::ranges::find_if(values, isPresent);
     const auto end = std::max(begin, std::find_if(values.rbegin(), values.rend(), isPresent).base());
     if (end - begin < 2)
-        throw InputError("it has {}; a clock record needs at least two", counted(std::size_t(end - begin), "reading"));
+        throw InputError("it has {}; a clock record needs at least two",
+                         pluralise(std::size_t(end - begin), "reading"));
     ClockRecord made = *this;
     made.samples = values.slice(std::size_t(begin - values.begin()), std::size_t(end - begin));
     made.start += double(first + (begin - values.begin())) * tau0;

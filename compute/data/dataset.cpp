@@ -63,27 +63,27 @@ std::string extentOf(const Shape& shape)
     return joined(sizes, " × ");
 }
 
-Facts factsOf(const Tensor& tensor)
+Summary fieldsOf(const Tensor& tensor)
 {
     const Shape& shape = tensor.stored.shape();
     const Sums sums = sumsOf(tensor.stored);
     const auto ifImage = [&](const char* label) { return tensor.isImage ? label : ""; };
-    Facts facts{{"rows", ifImage("Rows"), std::int64_t(shape[0])},
-                {"columns", ifImage("Columns"), std::int64_t(shape[1])},
-                {"bands", ifImage("Bands"), std::int64_t(shape.back())},
-                {"shape", tensor.isImage ? "" : "Size", extentOf(shape)},
-                {"missing", "Missing", sums.missing},
-                {"sum", "", sums.all},
-                {"first_band_sum", "", sums.firstColumn},
-                {"first_row_sum", "", sums.firstSlice}};
+    Summary fields{{"rows", ifImage("Rows"), std::int64_t(shape[0])},
+                   {"columns", ifImage("Columns"), std::int64_t(shape[1])},
+                   {"bands", ifImage("Bands"), std::int64_t(shape.back())},
+                   {"shape", tensor.isImage ? "" : "Size", extentOf(shape)},
+                   {"missing", "Missing", sums.missing},
+                   {"sum", "", sums.all},
+                   {"first_band_sum", "", sums.firstColumn},
+                   {"first_row_sum", "", sums.firstSlice}};
     if (const TensorAxis& bands = tensor.axes.back(); !bands.coordinates.empty() && bands.unit == "nm") {
-        facts.push_back({"wavelength_first", ifImage("First band"), bands.coordinates.front(), "nm"});
-        facts.push_back({"wavelength_last", ifImage("Last band"), bands.coordinates.back(), "nm"});
+        fields.push_back({"wavelength_first", ifImage("First band"), bands.coordinates.front(), "nm"});
+        fields.push_back({"wavelength_last", ifImage("Last band"), bands.coordinates.back(), "nm"});
     }
-    return facts;
+    return fields;
 }
 
-Facts factsOf(const Table& table)
+Summary fieldsOf(const Table& table)
 {
     const Sums sums = sumsOf(table.values);
     return {{"rows", "Rows", std::int64_t(table.rows())},
@@ -94,35 +94,35 @@ Facts factsOf(const Table& table)
             {"first_column", "", table.names[0]}};
 }
 
-Facts factsOf(const Graph& graph)
+Summary fieldsOf(const Graph& graph)
 {
-    Facts facts{{"vertices", "Vertices", std::int64_t(graph.vertexCount())},
-                {"edges", "Edges", std::int64_t(graph.edgeCount())},
-                {"directed", "Directed", graph.isDirected()},
-                {"weighted", "Weighted", graph.isWeighted()}};
-    std::ranges::move(overviewOf(graph), std::back_inserter(facts));
-    return facts;
+    Summary fields{{"vertices", "Vertices", std::int64_t(graph.vertexCount())},
+                   {"edges", "Edges", std::int64_t(graph.edgeCount())},
+                   {"directed", "Directed", graph.isDirected()},
+                   {"weighted", "Weighted", graph.isWeighted()}};
+    std::ranges::move(overviewOf(graph), std::back_inserter(fields));
+    return fields;
 }
 
-Facts factsOf(const ClockRecord& record)
+Summary fieldsOf(const ClockRecord& record)
 {
     const auto gaps = std::ranges::count_if(record.samples, [](double value) { return std::isnan(value); });
-    Facts facts{{"samples", "Samples", std::int64_t(record.samples.size())},
-                {"missing", "Missing", std::int64_t(gaps)},
-                {"tau0", "Sample interval", record.tau0, "s"},
-                {"type", "Type", std::string(record.type == ClockType::Phase ? "phase" : "frequency")},
-                {"channels", record.channels.size() > 1 ? "Clocks in the file" : "",
-                 std::int64_t(std::max<std::size_t>(1, record.channels.size()))}};
+    Summary fields{{"samples", "Samples", std::int64_t(record.samples.size())},
+                   {"missing", "Missing", std::int64_t(gaps)},
+                   {"tau0", "Sample interval", record.tau0, "s"},
+                   {"type", "Type", std::string(record.type == ClockType::Phase ? "phase" : "frequency")},
+                   {"channels", record.channels.size() > 1 ? "Clocks in the file" : "",
+                    std::int64_t(std::max<std::size_t>(1, record.channels.size()))}};
     std::vector<std::string> names;
     for (const ClockRecord& clock : record.clocks())
         names.push_back(clock.name);
     if (names.size() > 1 || record.channels.size() > 1)
-        facts.push_back({"clock", names.size() > 1 ? "Clocks" : "Clock", listed(names, 3)});
+        fields.push_back({"clock", names.size() > 1 ? "Clocks" : "Clock", listed(names, 3)});
     if (record.stamps == ClockRecord::Stamps::Dates)
-        facts.push_back({"start", "Start",
-                         calendar::toIso(record.origin + record.start) + " " +
-                             (record.timescale.empty() ? "UTC" : record.timescale)});
-    return facts;
+        fields.push_back({"start", "Start",
+                          calendar::toIso(record.origin + record.start) + " " +
+                              (record.timescale.empty() ? "UTC" : record.timescale)});
+    return fields;
 }
 
 } // namespace
@@ -144,11 +144,11 @@ std::string extentOf(const Dataset& dataset)
     if (const auto* table = std::get_if<Table>(&dataset))
         return extentOf(table->values.shape());
     if (const auto* graph = std::get_if<Graph>(&dataset))
-        return fmt::format("{}, {}", counted(graph->vertexCount(), "vertex", "vertices"),
-                           counted(graph->edgeCount(), "edge"));
+        return fmt::format("{}, {}", pluralise(graph->vertexCount(), "vertex", "vertices"),
+                           pluralise(graph->edgeCount(), "edge"));
     const auto& record = std::get<ClockRecord>(dataset);
-    return (record.partners ? counted(record.partners->size() + 1, "clock") + ", " : "") +
-           counted(record.samples.size(), "sample");
+    return (record.partners ? pluralise(record.partners->size() + 1, "clock") + ", " : "") +
+           pluralise(record.samples.size(), "sample");
 }
 
 Dataset outlineOf(const Dataset& dataset)
@@ -179,9 +179,9 @@ std::vector<Array::Memory> memoryOf(const Dataset& dataset)
     return {{&graph.edges(), graph.edgeCount() * perEdge}};
 }
 
-Facts summarise(const Dataset& dataset)
+Summary summarise(const Dataset& dataset)
 {
-    return std::visit([](const auto& data) { return factsOf(data); }, dataset);
+    return std::visit([](const auto& data) { return fieldsOf(data); }, dataset);
 }
 
 } // namespace spectau

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/facts.h"
+#include "base/summary.h"
 #include "data/clock_record.h"
 #include "data/graph.h"
 #include "data/table.h"
@@ -38,6 +38,6 @@ enum class Kind : std::uint8_t { Cube, Table, Graph, Clock };
 [[nodiscard]] std::vector<Array::Memory> memoryOf(const Dataset& dataset);
 
 /// Sizes, sums and gaps: what `spectau-cli info` reports. Reads all the data.
-[[nodiscard]] Facts summarise(const Dataset& dataset);
+[[nodiscard]] Summary summarise(const Dataset& dataset);
 
 } // namespace spectau

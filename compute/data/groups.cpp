@@ -95,7 +95,7 @@ const Annotation& annotationNamed(const std::vector<Annotation>& annotations, st
     auto found = std::ranges::find(annotations, name, &Annotation::name);
     if (found == annotations.end())
         found =
-            std::ranges::find(annotations, lowered(name), [](const Annotation& each) { return lowered(each.name); });
+            std::ranges::find(annotations, toLower(name), [](const Annotation& each) { return toLower(each.name); });
     if (found != annotations.end())
         return *found;
     std::vector<std::string> names(annotations.size());

@@ -16,7 +16,7 @@ using Form = std::string (*)(std::string);
 /// R turns all but letters and digits into points, and puts an X before a digit.
 std::string unmangled(std::string name)
 {
-    name = lowered(name);
+    name = toLower(name);
     std::ranges::replace_if(
         name, [](char c) { return c > 0 && !isDigit(c) && (c < 'a' || c > 'z'); }, '.');
     return name.size() > 1 && name[0] == 'x' && (isDigit(name[1]) || name[1] == '.') ? name.substr(1) : name;
@@ -65,11 +65,11 @@ Notices Sheet::Join::warnings(const std::string& file, std::string_view noun, st
 {
     Notices all;
     if (!namesWithoutRow.empty())
-        all.push_back({fmt::format("{} has no row for {}: {}.", file, counted(namesWithoutRow.size(), noun, plural),
+        all.push_back({fmt::format("{} has no row for {}: {}.", file, pluralise(namesWithoutRow.size(), noun, plural),
                                    listed(namesWithoutRow, 10))});
     if (!rowsWithoutName.empty() && withRows)
         all.push_back({fmt::format("{} names {} that the data lack: {}.", file,
-                                   counted(rowsWithoutName.size(), noun, plural), listed(rowsWithoutName, 10))});
+                                   pluralise(rowsWithoutName.size(), noun, plural), listed(rowsWithoutName, 10))});
     if (!repeated.empty())
         all.push_back({fmt::format("{} has more than one row for {}. The first counts.", file, listed(repeated))});
     return all;

@@ -183,7 +183,7 @@ Words coreNumbers(const Graph& graph)
     return cores;
 }
 
-Facts overviewOf(const Graph& graph)
+Summary overviewOf(const Graph& graph)
 {
     const std::size_t n = graph.vertexCount();
     std::int64_t loops = 0;
@@ -201,15 +201,15 @@ Facts overviewOf(const Graph& graph)
     }
     const std::int64_t arcsAnEdge = graph.isDirected() ? 1 : 2;
     const Classes components = weakComponents(graph);
-    Facts facts{{"loops", "Loops", loops / arcsAnEdge},
-                {"repeats", "Repeats", std::int64_t(graph.edgeCount()) - distinct / arcsAnEdge - distinctLoops},
-                {"density", "Density", n > 1 ? double(distinct) / (double(n) * double(n - 1)) : 0.0}};
+    Summary fields{{"loops", "Loops", loops / arcsAnEdge},
+                   {"repeats", "Repeats", std::int64_t(graph.edgeCount()) - distinct / arcsAnEdge - distinctLoops},
+                   {"density", "Density", n > 1 ? double(distinct) / (double(n) * double(n - 1)) : 0.0}};
     if (graph.isDirected())
-        facts.push_back({"reciprocity", "Reciprocity", double(mutual) / double(std::max<std::int64_t>(distinct, 1))});
-    facts.push_back({"components", "Components", std::int64_t(components.sizes.size())});
-    facts.push_back({"largest", components.sizes.size() > 1 ? "In the largest" : "",
-                     std::int64_t(n > 0 ? components.sizes[0] : 0)});
-    return facts;
+        fields.push_back({"reciprocity", "Reciprocity", double(mutual) / double(std::max<std::int64_t>(distinct, 1))});
+    fields.push_back({"components", "Components", std::int64_t(components.sizes.size())});
+    fields.push_back({"largest", components.sizes.size() > 1 ? "In the largest" : "",
+                      std::int64_t(n > 0 ? components.sizes[0] : 0)});
+    return fields;
 }
 
 std::vector<VertexColumn> degreesOf(const Graph& graph)

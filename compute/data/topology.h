@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/facts.h"
+#include "base/summary.h"
 #include "data/graph.h"
 
 /// What follows from a graph's edges alone, for steps, summaries and algorithms alike.
@@ -14,6 +14,8 @@ public:
     [[nodiscard]] std::uint32_t rootOf(std::uint32_t vertex);
     /// Returns whether they were apart.
     bool unite(std::uint32_t a, std::uint32_t b);
+    /// Joins a root's set to another root, which stays one.
+    void attach(std::uint32_t root, std::uint32_t to) { m_parents[root] = to; }
     [[nodiscard]] std::vector<std::uint32_t> roots();
 
 private:
@@ -47,7 +49,7 @@ enum class Merging : std::uint8_t { NoWeights, Least, Sum };
 [[nodiscard]] std::vector<std::uint32_t> coreNumbers(const Graph& graph);
 
 /// Loops, repeats, density, reciprocity and components. The two shares are of the simple graph.
-[[nodiscard]] Facts overviewOf(const Graph& graph);
+[[nodiscard]] Summary overviewOf(const Graph& graph);
 
 /// Each vertex's degree, strength and the like: a name, a heading and the values.
 struct VertexColumn {

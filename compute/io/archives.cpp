@@ -18,7 +18,7 @@ namespace {
 
 using Archive = std::unique_ptr<archive, int (*)(archive*)>;
 
-constexpr std::size_t step = 1 << 22;
+constexpr std::size_t bytesAtOnce = 1 << 22;
 
 template <typename Status>
 Status checked(Status status)
@@ -31,13 +31,13 @@ Status checked(Status status)
 std::size_t readSome(const Archive& own, char* out, std::size_t most, const std::stop_token& stop)
 {
     throwIfStopped(stop);
-    return std::size_t(checked(archive_read_data(own.get(), out, std::min(most, step))));
+    return std::size_t(checked(archive_read_data(own.get(), out, std::min(most, bytesAtOnce))));
 }
 
 /// 0 for a note, or for a part of a format that is an archive itself; 2 if its name is that of a graph.
 int claimOf(const std::filesystem::path& path)
 {
-    const std::string name = lowered(path.filename().string());
+    const std::string name = toLower(path.filename().string());
     const std::string ending = path.extension().string();
     const bool isNote = std::ranges::any_of(std::array{".", "readme", "licen", "meta.", "ent."},
                                             [&](const char* start) { return name.starts_with(start); });
@@ -97,10 +97,10 @@ system::Bytes decompressed(const system::Bytes& bytes, const std::stop_token& st
     checked(archive_read_open_memory(own.get(), bytes.view.data(), bytes.view.size()));
     checked(archive_read_next_header(own.get(), &entry));
     std::string out;
-    for (std::size_t got = step; got > 0; out.resize(out.size() - step + got)) {
+    for (std::size_t got = bytesAtOnce; got > 0; out.resize(out.size() - bytesAtOnce + got)) {
         checkExpansion(out.size(), std::min(std::size_t(archive_filter_bytes(own.get(), -1)), fileSize));
-        out.resize(out.size() + step);
-        got = readSome(own, out.data() + out.size() - step, step, stop);
+        out.resize(out.size() + bytesAtOnce);
+        got = readSome(own, out.data() + out.size() - bytesAtOnce, bytesAtOnce, stop);
     }
     return system::ownedBytes(std::move(out));
 }

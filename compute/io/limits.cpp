@@ -14,7 +14,7 @@ void checkExpansion(std::size_t unpacked, std::size_t packed)
     if (unpacked > alwaysAllowed && unpacked / mostTimes > packed)
         throw InputError("{} of it would become {} MB, and beyond {} MB the limit is {} to 1. If it is not damaged, "
                          "unpack it, or save it without compression",
-                         counted(packed, "byte"), grouped(unpacked >> 20), alwaysAllowed >> 20, mostTimes);
+                         pluralise(packed, "byte"), grouped(unpacked >> 20), alwaysAllowed >> 20, mostTimes);
 }
 
 std::size_t mostDeclared(std::size_t fileSize)

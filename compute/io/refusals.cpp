@@ -45,7 +45,7 @@ void refuseKnownFormats(const Input& input)
         if (signature.place == FileStart && input.bytes().view.starts_with(signature.mark))
             refuse(signature.format, signature.wayOut);
     for (std::size_t i = 0; i < std::min<std::size_t>(input.head().size(), 20); ++i) {
-        const std::string line = lowered(trimmed(input.head()[i].substr(0, 200)));
+        const std::string line = toLower(trimmed(input.head()[i].substr(0, 200)));
         for (const Signature& signature : signatures)
             if (signature.place == LineStart
                     ? line.starts_with(signature.mark)

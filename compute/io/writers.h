@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/facts.h"
+#include "base/summary.h"
 #include "data/clock_record.h"
 #include "data/graph.h"
 #include "data/table.h"

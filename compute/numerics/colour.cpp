@@ -45,7 +45,7 @@ std::optional<Observer> Observer::of(const Tensor& tensor, const std::vector<boo
         return std::nullopt;
 
     // At each nanometre the spectrum is a blend of the two bands around it.
-    const bool isLit = !contains(lowered(tensor.valueName), "radiance");
+    const bool isLit = !contains(toLower(tensor.valueName), "radiance");
     std::vector<Colour> weights(bands.size());
     double white = 0;
     std::size_t below = 0;

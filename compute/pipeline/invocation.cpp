@@ -95,8 +95,8 @@ Recipe recipeOf(const Source& source, const Invocation& invocation, const Additi
             merged(invocation.parameters, additions.parameters)};
 }
 
-Outcome runInvocation(const Source& source, const Invocation& invocation, const Loaded& input, const Settings& team,
-                      const Supervisor& supervisor)
+AnalysisRecord runInvocation(const Source& source, const Invocation& invocation, const Loaded& input,
+                             const Settings& deviceOptions, const JobControl& control)
 {
     Settings typedSteps;
     for (const Settings& flags : invocation.stepFlags)
@@ -105,9 +105,9 @@ Outcome runInvocation(const Source& source, const Invocation& invocation, const 
         invocation.takesProposal ? proposalFor(*input.data, input.format, typedSteps) : Proposal();
     const Additions additions = invocation.takesProposal ? additionsFor(invocation, proposal) : Additions();
     checkUsed(invocation, additions, input.traits());
-    Outcome outcome = run(recipeOf(source, invocation, additions), team, supervisor, &input);
-    std::ranges::move(proposal.noticesOn(outcome.recipe), std::back_inserter(outcome.input.assumptions));
-    return outcome;
+    AnalysisRecord record = run(recipeOf(source, invocation, additions), deviceOptions, control, &input);
+    std::ranges::move(proposal.noticesOn(record.recipe), std::back_inserter(record.input.assumptions));
+    return record;
 }
 
 /// The options of a clock record also serve for the other records that its steps name, whatever their formats.
@@ -155,26 +155,26 @@ void checkReadingOptions(const Settings& typed, const Loaded& input)
     checkUsed(parametersOf<io::ReadOptions>(), typed, input.traits());
 }
 
-Outcome runChain(const Source& source, const std::vector<Invocation>& chain, const Settings& team,
-                 Supervisor supervisor, const Loaded* loaded)
+AnalysisRecord runChain(const Source& source, const std::vector<Invocation>& chain, const Settings& deviceOptions,
+                        JobControl control, const Loaded* loaded)
 {
     checkChain(source, chain);
-    (void)parsed<device::TeamOptions>(team);
-    supervisor.refusesUnused = true;
-    const Loaded input = loaded ? *loaded : load(source, catalog::analysis(chain[0].analysis).kinds, supervisor.cancel);
+    (void)parsed<device::DeviceOptions>(deviceOptions);
+    control.refusesUnused = true;
+    const Loaded input = loaded ? *loaded : load(source, catalog::analysis(chain[0].analysis).kinds, control.cancel);
     if (readsOtherRecords(chain[0], input))
         checkUsed(parametersOf<io::ReadOptions>(), source.options, {{"kind", std::string(nameOf(Kind::Clock))}});
     else
         checkReadingOptions(source.options, input);
 
-    Outcome outcome = runInvocation(source, chain[0], input, team, supervisor);
+    AnalysisRecord record = runInvocation(source, chain[0], input, deviceOptions, control);
     for (std::size_t i = 1; i < chain.size(); ++i) {
-        Loaded table = tableOf(outcome, chain[i - 1].fedTable);
-        table.notices = outcome.result.warnings;
-        table.assumptions = outcome.input.assumptions;
-        outcome = runInvocation(table.source, chain[i], table, team, supervisor);
+        Loaded table = tableOf(record, chain[i - 1].fedTable);
+        table.notices = record.result.warnings;
+        table.assumptions = record.input.assumptions;
+        record = runInvocation(table.source, chain[i], table, deviceOptions, control);
     }
-    return outcome;
+    return record;
 }
 
 } // namespace spectau::pipeline

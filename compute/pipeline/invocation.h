@@ -25,9 +25,10 @@ void checkChain(const Source& source, const std::vector<Invocation>& chain);
 /// Throws UsageError for an option that the reading of this input has had no use for.
 void checkReadingOptions(const Settings& typed, const Loaded& input);
 
-/// Runs each analysis on the table of the one before, and returns the last outcome. A caller that has read the source
+/// Runs each analysis on the table of the one before, and returns the last record. A caller that has read the source
 /// gives it as `loaded`. Throws the errors of base/error.h.
-[[nodiscard]] Outcome runChain(const Source& source, const std::vector<Invocation>& chain, const Settings& team,
-                               Supervisor supervisor, const Loaded* loaded = nullptr);
+[[nodiscard]] AnalysisRecord runChain(const Source& source, const std::vector<Invocation>& chain,
+                                      const Settings& deviceOptions, JobControl control,
+                                      const Loaded* loaded = nullptr);
 
 } // namespace spectau::pipeline

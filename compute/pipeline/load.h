@@ -16,7 +16,7 @@ struct Loaded {
     Notices notices;     ///< The reader's guesses and warnings.
     Notices assumptions; ///< Defaults that applied because the file says nothing.
     double seconds = 0;
-    Facts summary = {};        ///< Empty unless the caller fills it with summarise(), which reads all the data.
+    Summary summary = {};      ///< Empty unless the caller fills it with summarise(), which reads all the data.
     io::InputFiles files = {}; ///< The one that was opened, then its partners.
     std::map<std::string, std::vector<Choice>> offers = {}; ///< What the file has for an option, such as its arrays.
     bool isExcerpt = false;

@@ -27,22 +27,21 @@ std::string effectOf(const Dataset& before, const Dataset& after, const steps::E
         parts.push_back(extentOf(before) + " → " + extentOf(after));
     if (!effects.remark.empty())
         parts.push_back(effects.remark);
-    for (const Fact& fact : effects.facts)
-        parts.push_back(fact.label + " " + fact.shown());
+    for (const SummaryField& field : effects.fields)
+        parts.push_back(field.label + " " + field.shown());
     for (const Notice& unused : effects.unused)
         parts.push_back("No effect, since " + unused.text);
     return joined(parts, "\n");
 }
 
-steps::Surroundings surroundingsOf(const Source& main, const std::string& title, Notices& warnings,
-                                   const Supervisor& supervisor)
+steps::StepContext contextOf(const Source& main, const std::string& title, Notices& warnings, const JobControl& control)
 {
-    const std::stop_token& stop = supervisor.cancel;
+    const std::stop_token& stop = control.cancel;
     const auto report = [&, title, sinceReport = std::make_shared<Stopwatch>()](double fraction) {
         throwIfStopped(stop);
-        if (supervisor.onProgress && sinceReport->seconds() >= 0.1) {
+        if (control.onProgress && sinceReport->seconds() >= 0.1) {
             *sinceReport = {};
-            supervisor.onProgress({fraction, lowered(title)});
+            control.onProgress({fraction, toLower(title)});
         }
     };
     return {.read = [&](const std::string& names,
@@ -56,9 +55,9 @@ steps::Surroundings surroundingsOf(const Source& main, const std::string& title,
 }
 
 /// Adds one step of a list to what has been prepared. If it throws, that is as it was.
-void apply(const StepUse& listed, const Loaded& input, const Supervisor& supervisor, Prepared& prepared)
+void apply(const StepUse& listed, const Loaded& input, const JobControl& control, Prepared& prepared)
 {
-    throwIfStopped(supervisor.cancel);
+    throwIfStopped(control.cancel);
     const Steps effective = inEffect({listed});
     if (effective.empty()) {
         prepared.changes.emplace_back();
@@ -69,17 +68,16 @@ void apply(const StepUse& listed, const Loaded& input, const Supervisor& supervi
     const steps::Step& chosen = catalog::step(use.name, kindOf(*prepared.data));
     steps::Effects effects;
     io::InputLog log;
-    std::optional<Dataset> changed =
-        chosen.apply(*prepared.data, use.settings, effects,
-                     surroundingsOf(input.source, chosen.title, effects.warnings, supervisor));
-    if (supervisor.refusesUnused && !effects.unused.empty())
+    std::optional<Dataset> changed = chosen.apply(*prepared.data, use.settings, effects,
+                                                  contextOf(input.source, chosen.title, effects.warnings, control));
+    if (control.refusesUnused && !effects.unused.empty())
         refuseUnused(effects.unused[0].setting, effects.unused[0].text);
 
     const bool hasNews = changed || !effects.unused.empty();
     prepared.changes.push_back(hasNews ? effectOf(*prepared.data, changed ? *changed : *prepared.data, effects) : "");
     if (changed)
         prepared.data = std::make_shared<const Dataset>(std::move(*changed));
-    std::ranges::move(effects.facts, std::back_inserter(prepared.effects.facts));
+    std::ranges::move(effects.fields, std::back_inserter(prepared.effects.fields));
     std::ranges::move(effects.warnings, std::back_inserter(prepared.effects.warnings));
     for (io::InputFile& file : log.files) {
         file.isOfStep = true;
@@ -100,24 +98,24 @@ io::InputFiles Prepared::filesWith(io::InputFiles input) const
     return input;
 }
 
-Prepared prepare(const Loaded& input, const Steps& steps, const Supervisor& supervisor)
+Prepared prepare(const Loaded& input, const Steps& steps, const JobControl& control)
 {
-    return prepareFurther(input, {input.data}, steps, supervisor);
+    return prepareFurther(input, {input.data}, steps, control);
 }
 
-Prepared prepareFurther(const Loaded& input, Prepared prepared, const Steps& steps, const Supervisor& supervisor)
+Prepared prepareFurther(const Loaded& input, Prepared prepared, const Steps& steps, const JobControl& control)
 {
     for (const StepUse& use : steps)
-        apply(use, input, supervisor, prepared);
+        apply(use, input, control, prepared);
     return prepared;
 }
 
-Prepared prepareUntilFailure(const Loaded& input, const Steps& steps, const Supervisor& supervisor)
+Prepared prepareUntilFailure(const Loaded& input, const Steps& steps, const JobControl& control)
 {
     Prepared prepared{input.data};
     try {
         for (const StepUse& use : steps)
-            apply(use, input, supervisor, prepared);
+            apply(use, input, control, prepared);
     } catch (const Cancelled&) {
         throw;
     } catch (const Error& error) {

@@ -25,14 +25,14 @@ struct Prepared {
 };
 
 /// Throws UsageError for a step or a setting that is for another kind of data, and whatever a step throws.
-[[nodiscard]] Prepared prepare(const Loaded& input, const Steps& steps, const Supervisor& supervisor = {});
+[[nodiscard]] Prepared prepare(const Loaded& input, const Steps& steps, const JobControl& control = {});
 
 /// The same, but a step that fails on its settings or its data ends the list, and is named in the result.
-[[nodiscard]] Prepared prepareUntilFailure(const Loaded& input, const Steps& steps, const Supervisor& supervisor);
+[[nodiscard]] Prepared prepareUntilFailure(const Loaded& input, const Steps& steps, const JobControl& control);
 
 /// Applies further steps, such as a result's own, to data that have been prepared. It throws as prepare() does.
 [[nodiscard]] Prepared prepareFurther(const Loaded& input, Prepared prepared, const Steps& steps,
-                                      const Supervisor& supervisor);
+                                      const JobControl& control);
 
 /// Of a recipe's steps, those of its dataset, and those that are the result's own.
 [[nodiscard]] Steps stepsOfDataset(Steps steps);

@@ -1,7 +1,7 @@
 #include "pipeline/recipe.h"
 
 #include "analyses/cluster/coexpression.h"
-#include "analyses/common/attempts.h"
+#include "analyses/common/fault_recovery.h"
 #include "analyses/graph/vertex_program.h"
 #include "base/text.h"
 #include "io/text/text_file.h"
@@ -16,32 +16,32 @@ bool givesGraph(const Stage& stage)
     return stage.analysis == "coexpression" && stage.table == "edges";
 }
 
-void requireConsent(const std::vector<std::string>& programs, const Supervisor& supervisor)
+void requireConsent(const std::vector<std::string>& programs, const JobControl& control)
 {
-    if (!programs.empty() && !(supervisor.allowsProgram && std::ranges::all_of(programs, supervisor.allowsProgram)))
+    if (!programs.empty() && !(control.allowsProgram && std::ranges::all_of(programs, control.allowsProgram)))
         throw UsageError("it holds a vertex program, which is code that can do whatever you can; if you trust it, add "
                          "--allow-programs");
 }
 
-/// Runs an outcome's analysis on its prepared data, and has the analysis check what comes of it.
-void analyse(Outcome& outcome, bool holdsProgram, const Supervisor& supervisor)
+/// Runs a record's analysis on its prepared data, and has the analysis check what comes of it.
+void analyse(AnalysisRecord& record, bool holdsProgram, const JobControl& control)
 {
-    const Analysis& chosen = catalog::analysis(outcome.recipe.analysis);
-    const Dataset& data = *outcome.prepared;
-    const Settings& parameters = outcome.recipe.parameters;
-    const Settings team = outcome.team;
+    const Analysis& chosen = catalog::analysis(record.recipe.analysis);
+    const Dataset& data = *record.prepared;
+    const Settings& parameters = record.recipe.parameters;
+    const Settings deviceOptions = record.deviceOptions;
     io::InputLog log;
-    outcome.result = runOnDevices(outcome.team, chosen.workload(data, parameters), supervisor, [&](Run& job) {
-        if (holdsProgram && supervisor.isolate)
-            return supervisor.isolate(data, parameters, team);
+    record.result = runOnDevices(record.deviceOptions, chosen.workload(data, parameters), control, [&](Run& job) {
+        if (holdsProgram && control.isolate)
+            return control.isolate(data, parameters, deviceOptions);
         Result result = chosen.run(data, parameters, job);
         if (chosen.check)
             chosen.check(data, parameters, result);
         return result;
     });
     if (!chosen.hasModel)
-        outcome.result.seconds.predicted.reset();
-    std::ranges::move(log.files, std::back_inserter(outcome.ownFiles));
+        record.result.seconds.predicted.reset();
+    std::ranges::move(log.files, std::back_inserter(record.ownFiles));
 }
 
 } // namespace
@@ -72,10 +72,10 @@ Settings withProgramChosen(Settings parameters)
     return withProgramRead(std::move(parameters));
 }
 
-io::InputFiles filesReadBy(const Outcome& outcome)
+io::InputFiles filesReadBy(const AnalysisRecord& record)
 {
-    io::InputFiles files = outcome.files();
-    const Settings& given = outcome.recipe.parameters;
+    io::InputFiles files = record.files();
+    const Settings& given = record.recipe.parameters;
     if (const auto program = given.find("program"); program != given.end())
         files.push_back({program->second});
     // A run may go on from a saved result, and take its place.
@@ -85,7 +85,7 @@ io::InputFiles filesReadBy(const Outcome& outcome)
         const std::filesystem::path folder = is_directory(named, ignored) ? named : named.parent_path();
         const auto isOfStart = [&](const io::InputFile& file) {
             return equivalent(file.path.parent_path(), folder, ignored) &&
-                   !io::holdsPath(outcome.input.files, file.path);
+                   !io::holdsPath(record.input.files, file.path);
         };
         std::erase_if(files, isOfStart);
     }
@@ -105,29 +105,29 @@ std::vector<std::string> programsIn(const Recipe& recipe)
     return texts;
 }
 
-Loaded inputOf(const Recipe& recipe, const Settings& team, const Supervisor& supervisor)
+Loaded inputOf(const Recipe& recipe, const Settings& deviceOptions, const JobControl& control)
 {
     if (recipe.input.stages.empty())
-        return load(recipe.input, catalog::analysis(recipe.analysis).kinds, supervisor.cancel);
+        return load(recipe.input, catalog::analysis(recipe.analysis).kinds, control.cancel);
     const Stage& last = recipe.input.stages.back();
     Recipe earlier{recipe.input, last.steps, last.analysis, last.parameters};
     earlier.input.stages.pop_back();
-    Supervisor toTheEnd = supervisor;
+    JobControl toTheEnd = control;
     toTheEnd.stopAndKeep = {};
-    const Outcome outcome = run(earlier, team, toTheEnd);
-    Loaded loaded = tableOf(outcome, last.table);
-    loaded.notices = outcome.result.warnings;
+    const AnalysisRecord record = run(earlier, deviceOptions, toTheEnd);
+    Loaded loaded = tableOf(record, last.table);
+    loaded.notices = record.result.warnings;
     return loaded;
 }
 
-io::InputFiles Outcome::files() const
+io::InputFiles AnalysisRecord::files() const
 {
     io::InputFiles all = input.files;
     all.insert(all.end(), ownFiles.begin(), ownFiles.end());
     return all;
 }
 
-void Outcome::forgetValues()
+void AnalysisRecord::forgetValues()
 {
     prepared = std::make_shared<const Dataset>(outlineOf(*prepared));
     input.data.reset();
@@ -152,65 +152,67 @@ void checkFeed(const Stage& stage, const std::string& name)
         throw UsageError("--feed gives {}, and {} takes {}", phraseFor(fed), name, phraseFor(taken[0]));
 }
 
-Outcome run(Recipe recipe, const Settings& team, const Supervisor& supervisor, const Loaded* loaded,
-            const Prepared* prepared)
+AnalysisRecord run(Recipe recipe, const Settings& deviceOptions, const JobControl& control, const Loaded* loaded,
+                   const Prepared* prepared)
 {
     // Wrong usage is reported before a large file is read.
     recipe = checked(std::move(recipe));
     recipe.parameters = withFilesFound(catalog::analysis(recipe.analysis).parameters, recipe.parameters, recipe.input);
-    (void)parsed<device::TeamOptions>(team);
+    (void)parsed<device::DeviceOptions>(deviceOptions);
     if (!recipe.input.stages.empty())
         checkFeed(recipe.input.stages.back(), recipe.analysis);
     const std::vector<std::string> programs = programsIn({{}, {}, recipe.analysis, recipe.parameters});
-    requireConsent(programs, supervisor);
+    requireConsent(programs, control);
     if (prepared && prepared->failure)
         throw InputError("{}", prepared->failure->message);
 
-    Outcome outcome{.recipe = recipe, .input = loaded ? *loaded : inputOf(recipe, team, supervisor), .team = team};
-    if (outcome.input.source.options.contains("stack") && recipe.input.stages.empty())
-        outcome.recipe.input = checked({outcome.input.source, {}, recipe.analysis, recipe.parameters}).input;
+    AnalysisRecord record{.recipe = recipe,
+                          .input = loaded ? *loaded : inputOf(recipe, deviceOptions, control),
+                          .deviceOptions = deviceOptions};
+    if (record.input.source.options.contains("stack") && recipe.input.stages.empty())
+        record.recipe.input = checked({record.input.source, {}, recipe.analysis, recipe.parameters}).input;
     Prepared ready;
     try {
         const Stopwatch watch;
-        ready = prepared ? *prepared : prepare(outcome.input, stepsOfDataset(recipe.steps), supervisor);
-        outcome.input.files = ready.filesWith(outcome.input.files);
+        ready = prepared ? *prepared : prepare(record.input, stepsOfDataset(recipe.steps), control);
+        record.input.files = ready.filesWith(record.input.files);
         ready.files.clear();
-        ready = prepareFurther(outcome.input, std::move(ready), ownStepsIn(recipe.steps), supervisor);
-        outcome.ownFiles = ready.files;
-        outcome.prepared = ready.data;
+        ready = prepareFurther(record.input, std::move(ready), ownStepsIn(recipe.steps), control);
+        record.ownFiles = ready.files;
+        record.prepared = ready.data;
         const double secondsOfSteps = watch.seconds();
-        analyse(outcome, !programs.empty(), supervisor);
-        outcome.result.seconds.compute += secondsOfSteps;
-        if (std::optional<double>& predicted = outcome.result.seconds.predicted)
+        analyse(record, !programs.empty(), control);
+        record.result.seconds.compute += secondsOfSteps;
+        if (std::optional<double>& predicted = record.result.seconds.predicted)
             *predicted += secondsOfSteps;
     } catch (const InputError& error) {
-        io::refuseIfChanged(outcome.input.files);
+        io::refuseIfChanged(record.input.files);
         throw InputError("{}: {}", recipe.input.path.string(), error.what());
     }
-    io::refuseIfChanged(outcome.files());
-    io::addChecksums(outcome.ownFiles, supervisor.cancel);
+    io::refuseIfChanged(record.files());
+    io::addChecksums(record.ownFiles, control.cancel);
 
-    Result& result = outcome.result;
-    Notices warnings = withoutAdviceTaken(outcome.input.notices, recipe.steps);
+    Result& result = record.result;
+    Notices warnings = withoutAdviceTaken(record.input.notices, recipe.steps);
     warnings.insert(warnings.end(), ready.effects.warnings.begin(), ready.effects.warnings.end());
     result.warnings.insert(result.warnings.begin(), warnings.begin(), warnings.end());
-    result.summary.insert(result.summary.end(), ready.effects.facts.begin(), ready.effects.facts.end());
-    result.seconds.load = outcome.input.seconds;
-    return outcome;
+    result.summary.insert(result.summary.end(), ready.effects.fields.begin(), ready.effects.fields.end());
+    result.seconds.load = record.input.seconds;
+    return record;
 }
 
-Loaded tableOf(const Outcome& outcome, const std::string& name)
+Loaded tableOf(const AnalysisRecord& record, const std::string& name)
 {
-    const Recipe& recipe = outcome.recipe;
+    const Recipe& recipe = record.recipe;
     std::vector<std::string> names;
-    for (const ResultTable& table : outcome.result.tables) {
+    for (const ResultTable& table : record.result.tables) {
         names.push_back(table.name);
         if (table.name != name)
             continue;
         Source source = recipe.input;
         source.stages.push_back({recipe.steps, recipe.analysis, recipe.parameters, name});
         // To what follows, every file that went into the table is a part of its input.
-        io::InputFiles files = outcome.files();
+        io::InputFiles files = record.files();
         for (io::InputFile& file : files)
             file.isOfStep = false;
         return derivedInput(std::move(source), table.table, std::move(files));
@@ -221,7 +223,7 @@ Loaded tableOf(const Outcome& outcome, const std::string& name)
 Loaded derivedInput(Source source, Table table, io::InputFiles files)
 {
     const std::string title = fmt::format("The table “{}” of {}", source.stages.back().table,
-                                          lowered(catalog::analysis(source.stages.back().analysis).title));
+                                          toLower(catalog::analysis(source.stages.back().analysis).title));
     const auto data =
         std::make_shared<const Dataset>(givesGraph(source.stages.back()) ? Dataset(cluster::networkOf(table)) : table);
     return {.source = std::move(source),

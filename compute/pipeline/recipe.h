@@ -18,19 +18,19 @@ struct Recipe {
 };
 
 /// A result, with what it was made from.
-struct Outcome {
+struct AnalysisRecord {
     Recipe recipe; ///< Checked, and with its defaults filled in.
     Loaded input;
-    DatasetPtr prepared; ///< The input after the steps.
-    Result result;       ///< Its warnings begin with the reader's and the steps'.
-    Settings team = {};  ///< The device options that it was computed with.
+    DatasetPtr prepared;         ///< The input after the steps.
+    Result result;               ///< Its warnings begin with the reader's and the steps'.
+    Settings deviceOptions = {}; ///< The device options that it was computed with.
     /// The files that its analysis and its own steps have read, such as a mask or a library, with their checksums.
     io::InputFiles ownFiles = {};
 
     /// Those of its input, and then its own.
     [[nodiscard]] io::InputFiles files() const;
 
-    /// Lets go of the input's numbers, and keeps its outline. That is how a project holds an outcome, so figures and
+    /// Lets go of the input's numbers, and keeps its outline. That is how a project holds a record, so figures and
     /// reports must need no more. The files that its settings name keep their bytes, so that they can be embedded.
     void forgetValues();
 };
@@ -45,7 +45,7 @@ struct Outcome {
 [[nodiscard]] Settings withProgramChosen(Settings parameters);
 
 /// The files that no output may replace.
-[[nodiscard]] io::InputFiles filesReadBy(const Outcome& outcome);
+[[nodiscard]] io::InputFiles filesReadBy(const AnalysisRecord& record);
 
 /// The program texts in a recipe and in its stages.
 [[nodiscard]] std::vector<std::string> programsIn(const Recipe& recipe);
@@ -56,20 +56,20 @@ void checkFeed(const Stage& stage, const std::string& analysis);
 /// Checks the recipe, reads its input, applies its steps and runs its analysis. Every front end calls this.
 /// A caller that has the input already gives it as `loaded`, and if it has applied the dataset's steps, `prepared`.
 /// Throws the errors of base/error.h.
-[[nodiscard]] Outcome run(Recipe recipe, const Settings& team, const Supervisor& supervisor = {},
-                          const Loaded* loaded = nullptr, const Prepared* prepared = nullptr);
+[[nodiscard]] AnalysisRecord run(Recipe recipe, const Settings& deviceOptions, const JobControl& control = {},
+                                 const Loaded* loaded = nullptr, const Prepared* prepared = nullptr);
 
 /// The recipe's input as its analysis takes it: its file read, and its stages run.
-[[nodiscard]] Loaded inputOf(const Recipe& recipe, const Settings& team, const Supervisor& supervisor);
+[[nodiscard]] Loaded inputOf(const Recipe& recipe, const Settings& deviceOptions, const JobControl& control);
 
-/// One of an outcome's tables as the input of another analysis. Throws UsageError if it has none of that name.
-[[nodiscard]] Loaded tableOf(const Outcome& outcome, const std::string& name);
+/// One of a record's tables as the input of another analysis. Throws UsageError if it has none of that name.
+[[nodiscard]] Loaded tableOf(const AnalysisRecord& record, const std::string& name);
 
 /// The table that a source's last stage gave, as an input. A network's edges become its graph.
 [[nodiscard]] Loaded derivedInput(Source source, Table table, io::InputFiles files);
 
 /// The spectau-cli command that repeats a recipe, quoted for a shell. Defaults are left out.
-[[nodiscard]] std::string commandLineOf(const Recipe& recipe, const Settings& team = {});
+[[nodiscard]] std::string commandLineOf(const Recipe& recipe, const Settings& deviceOptions = {});
 
 /// Writes a clock record as its steps have left it, headed by what they did. Returns what the format could not
 /// keep. Throws UsageError, OutputError.
@@ -80,6 +80,6 @@ Notices saveRecord(const Dataset& prepared, const Source& source, const Steps& s
 [[nodiscard]] std::string changeOf(const std::vector<std::string>& fileNames);
 
 /// What was done, in the words of a paper.
-[[nodiscard]] Methods methodsOf(const Outcome& outcome);
+[[nodiscard]] Methods methodsOf(const AnalysisRecord& record);
 
 } // namespace spectau::pipeline

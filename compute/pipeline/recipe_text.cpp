@@ -39,7 +39,8 @@ std::string flagsOf(const Steps& uses)
     std::string flags;
     std::ptrdiff_t previous = -1;
     for (const StepUse& use : inEffect(uses)) {
-        const std::ptrdiff_t place = std::ranges::find(catalog::steps(), use.name, &steps::Step::name) - catalog::steps().begin();
+        const std::ptrdiff_t place =
+            std::ranges::find(catalog::steps(), use.name, &steps::Step::name) - catalog::steps().begin();
         flags += (place <= previous ? " --then" : "") + flagsOf(catalog::parametersOfStep(use.name), use.settings);
         previous = place;
     }
@@ -74,7 +75,7 @@ void addSentences(Methods& methods, const Steps& uses, std::optional<Kind> kind)
 
 } // namespace
 
-std::string commandLineOf(const Recipe& recipe, const Settings& team)
+std::string commandLineOf(const Recipe& recipe, const Settings& deviceOptions)
 {
     std::vector<Stage> stages = recipe.input.stages;
     stages.push_back({recipe.steps, recipe.analysis, recipe.parameters, {}});
@@ -86,11 +87,11 @@ std::string commandLineOf(const Recipe& recipe, const Settings& team)
                 " " +
                 shellWord((recipe.input.path.string().starts_with('-') ? "./" : "") + recipe.input.path.string()) +
                 flagsOf(parametersOf<io::ReadOptions>(), recipe.input.options);
-        command +=
-            flagsOf(stage.steps) + flagsOf(catalog::analysis(stage.analysis).parameters, withoutTextOnFile(stage.parameters));
+        command += flagsOf(stage.steps) +
+                   flagsOf(catalog::analysis(stage.analysis).parameters, withoutTextOnFile(stage.parameters));
         command += stage.table.empty() ? "" : " --feed " + shellWord(stage.table);
     }
-    return command + flagsOf(parametersOf<device::TeamOptions>(), team);
+    return command + flagsOf(parametersOf<device::DeviceOptions>(), deviceOptions);
 }
 
 Notices saveRecord(const Dataset& prepared, const Source& source, const Steps& steps, const std::filesystem::path& path)
@@ -100,9 +101,9 @@ Notices saveRecord(const Dataset& prepared, const Source& source, const Steps& s
     Methods methods;
     methods.add(fmt::format("Written by Spectau {} from {}", system::version(), source.path.filename().string()));
     addSentences(methods, steps, Kind::Clock);
-    const auto& record = std::get<ClockRecord>(prepared);
-    system::writeFile(path, io::recordFile(record, io::recordEndingOf(path), {methods.text}));
-    return io::lossesOf(record, io::recordEndingOf(path));
+    const auto& clockRecord = std::get<ClockRecord>(prepared);
+    system::writeFile(path, io::recordFile(clockRecord, io::recordEndingOf(path), {methods.text}));
+    return io::lossesOf(clockRecord, io::recordEndingOf(path));
 }
 
 std::string changeOf(const std::vector<std::string>& fileNames)
@@ -110,12 +111,12 @@ std::string changeOf(const std::vector<std::string>& fileNames)
     return listed(fileNames) + (fileNames.size() > 1 ? " have changed" : " has changed");
 }
 
-Methods methodsOf(const Outcome& outcome)
+Methods methodsOf(const AnalysisRecord& record)
 {
-    const Recipe& recipe = outcome.recipe;
+    const Recipe& recipe = record.recipe;
     Methods methods;
     methods.add(fmt::format("The data of {} were analysed with Spectau {}", recipe.input.path.filename().string(),
-                            outcome.result.version));
+                            record.result.version));
     for (const Stage& stage : recipe.input.stages) {
         addSentences(methods, stage.steps, std::nullopt);
         const Analysis& earlier = catalog::analysis(stage.analysis);
@@ -123,13 +124,13 @@ Methods methodsOf(const Outcome& outcome)
         for (const Parameter& parameter : earlier.parameters)
             if (const auto given = stage.parameters.find(parameter.name);
                 !parameter.isCode && given != stage.parameters.end() && given->second != parameter.initial)
-                settings.push_back(lowered(parameter.label) + " " + parameter.shown(given->second));
+                settings.push_back(toLower(parameter.label) + " " + parameter.shown(given->second));
         methods.add(fmt::format("The table “{}” from {} ({}) was the input of what follows", stage.table,
-                                lowered(earlier.title), settings.empty() ? "defaults" : joined(settings, ", ")));
+                                toLower(earlier.title), settings.empty() ? "defaults" : joined(settings, ", ")));
     }
-    addSentences(methods, recipe.steps, kindOf(*outcome.prepared));
-    catalog::analysis(recipe.analysis).writeMethods(methods, recipe.parameters, outcome.result.summary);
-    if (outcome.result.isPartial)
+    addSentences(methods, recipe.steps, kindOf(*record.prepared));
+    catalog::analysis(recipe.analysis).writeMethods(methods, recipe.parameters, record.result.summary);
+    if (record.result.isPartial)
         methods.add("The computation was stopped before it had ended");
     return methods;
 }

@@ -173,7 +173,7 @@ void takeOneLogarithm(Settings& steps, const Settings& chosen)
 {
     const auto size = chosen.find("library-size");
     const bool proposesCells = steps.contains("library-size") && steps.at("library-size") == "cells";
-    if (size != chosen.end() && lowered(size->second) == "cells") {
+    if (size != chosen.end() && toLower(size->second) == "cells") {
         steps.erase("log2");
         steps.erase("log-floor");
     } else if (proposesCells && (size != chosen.end() || chosen.contains("log2"))) {

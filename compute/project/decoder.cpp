@@ -37,23 +37,24 @@ std::vector<Annotation> annotationsOf(const Json& json, std::size_t count)
     return annotations;
 }
 
-Facts factsOf(const Json& json)
+Summary fieldsOf(const Json& json)
 {
-    Facts facts;
+    Summary fields;
     for (const Json& each : json) {
         const Json& value = each.at("value");
-        Fact& fact = facts.emplace_back(Fact{each.at("key"), each.at("label"), false, each.at("unit")});
+        SummaryField& field =
+            fields.emplace_back(SummaryField{each.at("key"), each.at("label"), false, each.at("unit")});
         if (value.is_boolean())
-            fact.value = value.get<bool>();
+            field.value = value.get<bool>();
         else if (value.is_number_integer())
-            fact.value = value.get<std::int64_t>();
+            field.value = value.get<std::int64_t>();
         else if (value.is_string())
-            fact.value = value.get<std::string>();
+            field.value = value.get<std::string>();
         else
-            fact.value = value.is_object() ? toNumber(value.at("real").get<std::string>()).value_or(missingValue)
-                                           : value.get<double>();
+            field.value = value.is_object() ? toNumber(value.at("real").get<std::string>()).value_or(missingValue)
+                                            : value.get<double>();
     }
-    return facts;
+    return fields;
 }
 
 Notices noticesOf(const Json& json)
@@ -64,13 +65,13 @@ Notices noticesOf(const Json& json)
     return notices;
 }
 
-pipeline::Loaded inputOf(const Json& json, const Setup& owner)
+pipeline::Loaded inputOf(const Json& json, const DatasetSpec& owner)
 {
     pipeline::Loaded input{.source = owner.source,
-                          .format = json.at("format"),
-                          .formatTitle = json.at("format_title"),
-                          .assumptions = noticesOf(json.at("assumptions")),
-                          .summary = factsOf(json.at("summary"))};
+                           .format = json.at("format"),
+                           .formatTitle = json.at("format_title"),
+                           .assumptions = noticesOf(json.at("assumptions")),
+                           .summary = fieldsOf(json.at("summary"))};
     input.source.options = Decoder::settings(json.at("options"), parametersOf<io::ReadOptions>());
     for (const Json& file : json.at("files"))
         input.files.push_back(
@@ -172,18 +173,19 @@ Dataset Decoder::outline(const Json& json) const
     return tensor;
 }
 
-SavedResult Decoder::result(const Json& json, const Setup& owner) const
+SavedResult Decoder::result(const Json& json, const DatasetSpec& owner) const
 {
     const Analysis& used = analysis(json.at("analysis"));
-    pipeline::Outcome outcome{.input = inputOf(json.at("input"), owner),
-                             .prepared = std::make_shared<const Dataset>(outline(json.at("outline"))),
-                             .team = settings(json.at("device_options"), parametersOf<device::TeamOptions>())};
-    outcome.recipe = pipeline::checked(
-        {outcome.input.source, steps(json.at("steps")), used.name, settings(json.at("parameters"), used.parameters)});
+    pipeline::AnalysisRecord record{.input = inputOf(json.at("input"), owner),
+                                    .prepared = std::make_shared<const Dataset>(outline(json.at("outline"))),
+                                    .deviceOptions =
+                                        settings(json.at("device_options"), parametersOf<device::DeviceOptions>())};
+    record.recipe = pipeline::checked(
+        {record.input.source, steps(json.at("steps")), used.name, settings(json.at("parameters"), used.parameters)});
 
-    Result& result = outcome.result;
+    Result& result = record.result;
     const Json& seconds = json.at("seconds");
-    result.summary = factsOf(json.at("summary"));
+    result.summary = fieldsOf(json.at("summary"));
     result.warnings = noticesOf(json.at("warnings"));
     result.seconds = {seconds.at("load"), seconds.at("compile"), seconds.at("compute")};
     result.stepSeconds = seconds.value("steps", std::vector<float>());
@@ -203,7 +205,8 @@ SavedResult Decoder::result(const Json& json, const Setup& owner) const
     }
     for (const Json& each : json.at("arrays"))
         result.arrays.push_back({plainName(each.at("name")), array(each.at("values"))});
-    return {std::move(outcome), {json.at("title"), json.at("notes"), json.at("figures").get<Looks>(), json.at("live")}};
+    return {std::move(record),
+            {json.at("title"), json.at("notes"), json.at("figures").get<FigureOverrides>(), json.at("live")}};
 }
 
 } // namespace spectau::project

@@ -23,14 +23,14 @@ Json jsonOf(const std::vector<Annotation>& annotations)
     return all;
 }
 
-Json jsonOf(const Facts& facts)
+Json jsonOf(const Summary& fields)
 {
     Json all = Json::array();
-    for (const Fact& fact : facts) {
-        Json value = std::visit([](const auto& each) { return Json(each); }, fact.value);
-        if (const auto* number = std::get_if<double>(&fact.value); number && !std::isfinite(*number))
+    for (const SummaryField& field : fields) {
+        Json value = std::visit([](const auto& each) { return Json(each); }, field.value);
+        if (const auto* number = std::get_if<double>(&field.value); number && !std::isfinite(*number))
             value = {{"real", fmt::format("{}", *number)}};
-        all.push_back({{"key", fact.key}, {"label", fact.label}, {"value", value}, {"unit", fact.unit}});
+        all.push_back({{"key", field.key}, {"label", field.label}, {"value", value}, {"unit", field.unit}});
     }
     return all;
 }
@@ -43,16 +43,16 @@ Json jsonOf(const Notices& notices)
     return all;
 }
 
-Json jsonOf(const pipeline::Outcome& outcome)
+Json jsonOf(const pipeline::AnalysisRecord& record)
 {
-    const pipeline::Loaded& input = outcome.input;
+    const pipeline::Loaded& input = record.input;
     Json files = Json::array();
     for (const io::InputFile& file : input.files)
         files.push_back({{"name", file.path.filename().string()},
                          {"bytes", file.size},
                          {"sha256", file.sha256},
                          {"step", file.isOfStep}});
-    return {{"options", outcome.recipe.input.options},
+    return {{"options", record.recipe.input.options},
             {"files", files},
             {"format", input.format},
             {"format_title", input.formatTitle},
@@ -117,8 +117,8 @@ Json Encoder::outline(const Dataset& dataset)
 
 Json Encoder::of(const SavedResult& saved)
 {
-    const pipeline::Outcome& outcome = saved.outcome;
-    const Result& result = outcome.result;
+    const pipeline::AnalysisRecord& record = saved.record;
+    const Result& result = record.result;
     Json tables = Json::array();
     for (const ResultTable& table : result.tables) {
         tables.push_back(of(table.table));
@@ -130,16 +130,16 @@ Json Encoder::of(const SavedResult& saved)
     Json arrays = Json::array();
     for (const ResultArray& array : result.arrays)
         arrays.push_back({{"name", array.name}, {"values", of(array.values)}});
-    return {{"title", saved.remarks.title},
-            {"notes", saved.remarks.notes},
-            {"figures", saved.remarks.looks},
-            {"live", saved.remarks.isLive},
-            {"input", jsonOf(outcome)},
-            {"steps", of(outcome.recipe.steps)},
-            {"analysis", outcome.recipe.analysis},
-            {"parameters", outcome.recipe.parameters},
-            {"device_options", outcome.team},
-            {"outline", outline(*outcome.prepared)},
+    return {{"title", saved.metadata.title},
+            {"notes", saved.metadata.notes},
+            {"figures", saved.metadata.overrides},
+            {"live", saved.metadata.isLive},
+            {"input", jsonOf(record)},
+            {"steps", of(record.recipe.steps)},
+            {"analysis", record.recipe.analysis},
+            {"parameters", record.recipe.parameters},
+            {"device_options", record.deviceOptions},
+            {"outline", outline(*record.prepared)},
             {"version", result.version},
             {"partial", result.isPartial},
             {"devices", result.devices},

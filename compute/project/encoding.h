@@ -47,7 +47,7 @@ public:
     [[nodiscard]] static pipeline::Steps steps(const Json& json);
     [[nodiscard]] static std::vector<pipeline::Stage> stages(const Json& json);
     [[nodiscard]] Table table(const Json& json) const;
-    [[nodiscard]] SavedResult result(const Json& json, const Setup& owner) const;
+    [[nodiscard]] SavedResult result(const Json& json, const DatasetSpec& owner) const;
 
 private:
     [[nodiscard]] Array array(const Json& json) const;

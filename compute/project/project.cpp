@@ -21,9 +21,9 @@ bool hasFile(const io::InputFiles& files, const io::InputFile& wanted)
 }
 
 /// The files that a result's settings name, unless its dataset records them. Those of its steps stay together.
-io::InputFiles filesOnlyOf(const pipeline::Outcome& outcome, const Setup& owner)
+io::InputFiles filesOnlyOf(const pipeline::AnalysisRecord& record, const DatasetSpec& owner)
 {
-    io::InputFiles files = outcome.input.files;
+    io::InputFiles files = record.input.files;
     std::erase_if(files, [](const io::InputFile& file) { return !file.isOfStep; });
     if (std::ranges::all_of(files, [&](const io::InputFile& file) { return hasFile(owner.files, file); }))
         files.clear();
@@ -42,47 +42,48 @@ public:
         Json datasets = Json::array();
         for (const SavedDataset& dataset : project.datasets)
             datasets.push_back(jsonOf(dataset));
-        const Json all{{"schema", schema},         {"version", system::version()}, {"notes", project.notes},
-                       {"figures", project.looks}, {"layout", project.layout},     {"datasets", datasets}};
+        const Json all{{"schema", schema},         {"version", system::version()},
+                       {"notes", project.notes},   {"figures", project.overrides},
+                       {"layout", project.layout}, {"datasets", datasets}};
         m_zip.add(indexName, all.dump(1, '\t', false, Json::error_handler_t::replace), true);
         return m_zip.finish();
     }
 
 private:
-    Json jsonOf(const SavedResult& result, const Setup& owner)
+    Json jsonOf(const SavedResult& result, const DatasetSpec& owner)
     {
         Json json = m_encoder.of(result);
-        json["step_files"] = m_files.ofOthers(filesOnlyOf(result.outcome, owner), owner.isEmbedded);
-        json["own_files"] = m_files.ofOthers(result.outcome.ownFiles, owner.isEmbedded);
+        json["step_files"] = m_files.ofOthers(filesOnlyOf(result.record, owner), owner.isEmbedded);
+        json["own_files"] = m_files.ofOthers(result.record.ownFiles, owner.isEmbedded);
         return json;
     }
 
     Json jsonOf(const SavedDataset& dataset)
     {
-        const Setup& setup = dataset.setup;
-        Json input = m_files.placeOf(setup.source.path);
-        input.update({{"options", setup.source.options},
-                      {"files", m_files.ofDataset(setup.files, setup.isEmbedded)},
-                      {"spare_files", m_files.ofOthers(setup.spareFiles, setup.isEmbedded)},
-                      {"embedded", setup.isEmbedded},
-                      {"stages", Encoder::of(setup.source.stages)},
-                      {"table", setup.table ? m_encoder.of(*setup.table) : Json()}});
+        const DatasetSpec& spec = dataset.spec;
+        Json input = m_files.placeOf(spec.source.path);
+        input.update({{"options", spec.source.options},
+                      {"files", m_files.ofDataset(spec.files, spec.isEmbedded)},
+                      {"spare_files", m_files.ofOthers(spec.spareFiles, spec.isEmbedded)},
+                      {"embedded", spec.isEmbedded},
+                      {"stages", Encoder::of(spec.source.stages)},
+                      {"table", spec.table ? m_encoder.of(*spec.table) : Json()}});
         Json results = Json::array();
         for (const SavedResult& result : dataset.results)
-            results.push_back(jsonOf(result, setup));
+            results.push_back(jsonOf(result, spec));
         Json ownSteps = Json::object();
-        for (const auto& [analysis, steps] : setup.ownSteps)
+        for (const auto& [analysis, steps] : spec.ownSteps)
             ownSteps[analysis] = Encoder::of(steps);
-        Json all{{"name", setup.name},
+        Json all{{"name", spec.name},
                  {"input", input},
-                 {"steps", Encoder::of(setup.steps)},
-                 {"analysis", setup.analysis},
-                 {"parameters", setup.parameters},
+                 {"steps", Encoder::of(spec.steps)},
+                 {"analysis", spec.analysis},
+                 {"parameters", spec.parameters},
                  {"own_steps", ownSteps},
-                 {"figures", setup.looks},
+                 {"figures", spec.overrides},
                  {"results", results}};
-        if (!setup.typedProgram.empty())
-            all["typed_program"] = setup.typedProgram;
+        if (!spec.typedProgram.empty())
+            all["typed_program"] = spec.typedProgram;
         return all;
     }
 
@@ -107,7 +108,8 @@ public:
         });
         if (const int found = all.at("schema"); found > schema)
             throw Unknown(fmt::format("format {}, from Spectau {}", found, inQuotes(all.value("version", "?"))));
-        Project project{{}, all.at("notes"), all.at("figures").get<Looks>(), all.at("layout").get<Settings>()};
+        Project project{
+            {}, all.at("notes"), all.at("figures").get<FigureOverrides>(), all.at("layout").get<Settings>()};
         for (const Json& json : all.at("datasets"))
             project.datasets.push_back(datasetOf(json));
         return project;
@@ -116,45 +118,45 @@ public:
 private:
     [[nodiscard]] SavedDataset datasetOf(const Json& json) const
     {
-        SavedDataset dataset{setupOf(json)};
-        Setup& setup = dataset.setup;
-        const Relocation moves = locate(setup, json.at("input"));
+        SavedDataset dataset{specOf(json)};
+        DatasetSpec& spec = dataset.spec;
+        const Relocation moves = locate(spec, json.at("input"));
         // The next run takes a mask or a library from where the last result has it.
         Relocation ofNextRun = moves;
         for (const Json& each : json.at("results")) {
-            SavedResult& result = dataset.results.emplace_back(Decoder(m_members).result(each, setup));
-            locate(result.outcome, each, setup, moves);
-            for (std::size_t i = 0; i < result.outcome.ownFiles.size(); ++i)
+            SavedResult& result = dataset.results.emplace_back(Decoder(m_members).result(each, spec));
+            locate(result.record, each, spec, moves);
+            for (std::size_t i = 0; i < result.record.ownFiles.size(); ++i)
                 ofNextRun.add(each.at("own_files")[i].at("absolute").get<std::string>(),
-                              result.outcome.ownFiles[i].path);
+                              result.record.ownFiles[i].path);
         }
-        for (auto& [analysis, parameters] : setup.parameters)
+        for (auto& [analysis, parameters] : spec.parameters)
             ofNextRun.apply(analysis, parameters);
-        for (auto& [analysis, steps] : setup.ownSteps)
+        for (auto& [analysis, steps] : spec.ownSteps)
             ofNextRun.apply(steps);
         return dataset;
     }
 
-    Relocation locate(Setup& setup, const Json& input) const
+    Relocation locate(DatasetSpec& spec, const Json& input) const
     {
         Relocation moves;
         moves.setMovedFolder(fs::path(input.at("absolute").get<std::string>()).parent_path(),
                              m_files.placeOf(input).parent_path());
-        setup.files = m_files.find(input.at("files"), setup.isEmbedded, moves);
-        if (!setup.files.empty())
-            setup.source.path = setup.files[0].path;
-        moves.matchByName(setup.steps, setup.source.stages);
-        setup.spareFiles = m_files.findOthers(input.value("spare_files", Json::array()), moves);
-        moves.apply(setup.steps);
-        moves.apply(setup.source.stages);
+        spec.files = m_files.find(input.at("files"), spec.isEmbedded, moves);
+        if (!spec.files.empty())
+            spec.source.path = spec.files[0].path;
+        moves.matchByName(spec.steps, spec.source.stages);
+        spec.spareFiles = m_files.findOthers(input.value("spare_files", Json::array()), moves);
+        moves.apply(spec.steps);
+        moves.apply(spec.source.stages);
         return moves;
     }
 
     /// `moves` are those of its dataset.
-    void locate(pipeline::Outcome& outcome, const Json& json, const Setup& owner, Relocation moves) const
+    void locate(pipeline::AnalysisRecord& record, const Json& json, const DatasetSpec& owner, Relocation moves) const
     {
         const io::InputFiles ofSteps = m_files.findOthers(json.value("step_files", Json::array()), moves);
-        for (io::InputFile& file : outcome.input.files) {
+        for (io::InputFile& file : record.input.files) {
             const auto isSame = [&](const io::InputFile& other) {
                 return other.sha256 == file.sha256 && other.isOfStep == file.isOfStep;
             };
@@ -167,38 +169,38 @@ private:
                     file.bytes = system::readFile(file.path);
             }
         }
-        pipeline::Steps steps = pipeline::stepsOfDataset(outcome.recipe.steps);
-        pipeline::Steps ownSteps = pipeline::ownStepsIn(outcome.recipe.steps);
+        pipeline::Steps steps = pipeline::stepsOfDataset(record.recipe.steps);
+        pipeline::Steps ownSteps = pipeline::ownStepsIn(record.recipe.steps);
         moves.apply(steps);
-        outcome.ownFiles = m_files.findOthers(json.value("own_files", Json::array()), moves);
+        record.ownFiles = m_files.findOthers(json.value("own_files", Json::array()), moves);
         moves.apply(ownSteps);
-        moves.apply(outcome.recipe.analysis, outcome.recipe.parameters);
-        outcome.recipe.steps = pipeline::withOwnSteps(steps, ownSteps);
+        moves.apply(record.recipe.analysis, record.recipe.parameters);
+        record.recipe.steps = pipeline::withOwnSteps(steps, ownSteps);
     }
 
-    [[nodiscard]] Setup setupOf(const Json& json) const
+    [[nodiscard]] DatasetSpec specOf(const Json& json) const
     {
         const Json& input = json.at("input");
-        Setup setup{.name = json.at("name"),
-                    .source = {m_files.placeOf(input),
-                               Decoder::settings(input.at("options"), parametersOf<io::ReadOptions>()),
-                               Decoder::stages(input.at("stages"))},
-                    .isEmbedded = input.at("embedded"),
-                    .steps = Decoder::steps(json.at("steps")),
-                    .analysis = json.at("analysis"),
-                    .looks = json.at("figures").get<Looks>()};
-        if (!setup.source.stages.empty())
-            setup.table = std::make_shared<const Table>(Decoder(m_members).table(input.at("table")));
-        if (!setup.analysis.empty())
-            (void)Decoder::analysis(setup.analysis);
+        DatasetSpec spec{.name = json.at("name"),
+                         .source = {m_files.placeOf(input),
+                                    Decoder::settings(input.at("options"), parametersOf<io::ReadOptions>()),
+                                    Decoder::stages(input.at("stages"))},
+                         .isEmbedded = input.at("embedded"),
+                         .steps = Decoder::steps(json.at("steps")),
+                         .analysis = json.at("analysis"),
+                         .overrides = json.at("figures").get<FigureOverrides>()};
+        if (!spec.source.stages.empty())
+            spec.table = std::make_shared<const Table>(Decoder(m_members).table(input.at("table")));
+        if (!spec.analysis.empty())
+            (void)Decoder::analysis(spec.analysis);
         for (const auto& each : json.at("parameters").items())
-            setup.parameters[each.key()] = Decoder::settings(each.value(), Decoder::analysis(each.key()).parameters);
+            spec.parameters[each.key()] = Decoder::settings(each.value(), Decoder::analysis(each.key()).parameters);
         if (json.contains("typed_program"))
-            setup.typedProgram = Decoder::settings(json.at("typed_program"), Decoder::analysis("graph").parameters);
+            spec.typedProgram = Decoder::settings(json.at("typed_program"), Decoder::analysis("graph").parameters);
         const Json ownSteps = json.value("own_steps", Json::object());
         for (const auto& each : ownSteps.items())
-            setup.ownSteps[Decoder::analysis(each.key()).name] = Decoder::steps(each.value());
-        return setup;
+            spec.ownSteps[Decoder::analysis(each.key()).name] = Decoder::steps(each.value());
+        return spec;
     }
 
     FileFinder m_files;
@@ -207,7 +209,7 @@ private:
 
 } // namespace
 
-void Setup::setFiles(io::InputFiles read)
+void DatasetSpec::setFiles(io::InputFiles read)
 {
     const std::vector<fs::path> named = pathsNamedBy(steps);
     const auto isRead = [&](const fs::path& path) { return std::ranges::count(read, path, &io::InputFile::path) > 0; };
@@ -229,26 +231,26 @@ void Setup::setFiles(io::InputFiles read)
 
 bool isProject(const fs::path& path)
 {
-    return lowered((path.extension() == ".bak" ? path.stem() : path).extension().string()) == ending;
+    return toLower((path.extension() == ".bak" ? path.stem() : path).extension().string()) == ending;
 }
 
-Project projectOf(pipeline::Outcome outcome)
+Project projectOf(pipeline::AnalysisRecord record)
 {
-    const pipeline::Recipe& recipe = outcome.recipe;
-    Setup setup{.name = recipe.input.path.filename().string(),
-                .source = recipe.input,
-                .files = outcome.input.files,
-                .isEmbedded = isTransient(recipe.input.path),
-                .steps = pipeline::stepsOfDataset(recipe.steps),
-                .analysis = recipe.analysis,
-                .parameters = {{recipe.analysis, recipe.parameters}},
-                .ownSteps = {{recipe.analysis, pipeline::ownStepsIn(recipe.steps)}}};
+    const pipeline::Recipe& recipe = record.recipe;
+    DatasetSpec spec{.name = recipe.input.path.filename().string(),
+                     .source = recipe.input,
+                     .files = record.input.files,
+                     .isEmbedded = isTransient(recipe.input.path),
+                     .steps = pipeline::stepsOfDataset(recipe.steps),
+                     .analysis = recipe.analysis,
+                     .parameters = {{recipe.analysis, recipe.parameters}},
+                     .ownSteps = {{recipe.analysis, pipeline::ownStepsIn(recipe.steps)}}};
     if (!recipe.input.stages.empty()) {
-        setup.name = recipe.input.stages.back().table + " of " + setup.name;
-        setup.table = outcome.input.table;
+        spec.name = recipe.input.stages.back().table + " of " + spec.name;
+        spec.table = record.input.table;
     }
 
-    return {{{std::move(setup), {{std::move(outcome)}}}}};
+    return {{{std::move(spec), {{std::move(record)}}}}};
 }
 
 std::string stampOf(const fs::path& path)

@@ -10,20 +10,20 @@ namespace spectau::project {
 inline constexpr std::string_view ending = ".spectau";
 
 /// The edits of figures: for each figure, panel or series that has any, its settings. The window gives them meaning.
-using Looks = std::map<std::string, Settings, std::less<>>;
+using FigureOverrides = std::map<std::string, Settings, std::less<>>;
 
 /// What the user has added to a result.
-struct Remarks {
+struct ResultMetadata {
     std::string title = {}; ///< Empty for the usual one.
     std::string notes = {};
-    Looks looks = {};
+    FigureOverrides overrides = {};
     bool isLive = false; ///< A change of its parameters replaces it.
 
-    bool operator==(const Remarks&) const = default;
+    bool operator==(const ResultMetadata&) const = default;
 };
 
 /// How a dataset is made, and what is set for its next analysis.
-struct Setup {
+struct DatasetSpec {
     std::string name;
     pipeline::Source source;
     io::InputFiles files = {}; ///< With their checksums, as they were last read.
@@ -33,7 +33,7 @@ struct Setup {
     pipeline::Steps steps = {};
     std::string analysis = {};
     std::map<std::string, Settings> parameters = {}; ///< For each analysis that has been set up.
-    Looks looks = {};
+    FigureOverrides overrides = {};
     /// A graph's settings as the program editor last had them. `parameters` give way to the next algorithm.
     Settings typedProgram = {};
     std::map<std::string, pipeline::Steps> ownSteps = {}; ///< For each analysis, the own steps of its next result.
@@ -46,27 +46,27 @@ struct Setup {
 };
 
 struct SavedResult {
-    pipeline::Outcome outcome; ///< The file does not hold the input's values.
-    Remarks remarks = {};
+    pipeline::AnalysisRecord record; ///< The file does not hold the input's values.
+    ResultMetadata metadata = {};
 };
 
 struct SavedDataset {
-    Setup setup;
+    DatasetSpec spec;
     std::vector<SavedResult> results = {};
 };
 
 struct Project {
     std::vector<SavedDataset> datasets = {};
     std::string notes = {};
-    Looks looks = {};     ///< Of comparisons.
-    Settings layout = {}; ///< The window's own.
+    FigureOverrides overrides = {}; ///< Of comparisons.
+    Settings layout = {};           ///< The window's own.
 };
 
 /// By its ending, which may be that of a backup.
 [[nodiscard]] bool isProject(const std::filesystem::path& path);
 
-/// A project that holds one result. The outcome needs its input's checksums.
-[[nodiscard]] Project projectOf(pipeline::Outcome outcome);
+/// A project that holds one result. The record needs its input's checksums.
+[[nodiscard]] Project projectOf(pipeline::AnalysisRecord record);
 
 /// Tells one state of a file from another. It is empty if there is no such file.
 [[nodiscard]] std::string stampOf(const std::filesystem::path& path);

@@ -1,31 +1,32 @@
 #include "project/repeat.h"
 
-#include "device/group/roster.h"
+#include "device/group/device_selection.h"
 #include "pipeline/catalog.h"
 
 namespace spectau::project {
 namespace {
 
-bool isOnSameDevices(const pipeline::Outcome& saved)
+bool isOnSameDevices(const pipeline::AnalysisRecord& saved)
 {
     try {
-        return std::ranges::any_of(device::rosterFor(parsed<device::TeamOptions>(saved.team), {}, {}),
+        return std::ranges::any_of(device::selectDevices(parsed<device::DeviceOptions>(saved.deviceOptions), {}, {}),
                                    [&](const auto& each) { return each.device.name == saved.result.devices.at(0); });
     } catch (const std::exception&) {
         return false;
     }
 }
 
-/// The files that an outcome's settings name, which stay the same when it is applied to another input.
-io::InputFiles namedBy(const pipeline::Outcome& outcome)
+/// The files that a record's settings name, which stay the same when it is applied to another input.
+io::InputFiles namedBy(const pipeline::AnalysisRecord& record)
 {
-    io::InputFiles files = outcome.ownFiles;
-    std::ranges::copy_if(outcome.input.files, std::back_inserter(files), &io::InputFile::isOfStep);
+    io::InputFiles files = record.ownFiles;
+    std::ranges::copy_if(record.input.files, std::back_inserter(files), &io::InputFile::isOfStep);
     return files;
 }
 
 /// The names of the files that no longer hold what the saved result was computed from.
-std::vector<std::string> changedFiles(const pipeline::Outcome& saved, pipeline::Outcome now, bool hasOtherInput)
+std::vector<std::string> changedFiles(const pipeline::AnalysisRecord& saved, pipeline::AnalysisRecord now,
+                                      bool hasOtherInput)
 {
     // Schema 1 has no record of a result's own files.
     if (saved.ownFiles.empty())
@@ -42,7 +43,7 @@ std::vector<std::string> changedFiles(const pipeline::Outcome& saved, pipeline::
 
 } // namespace
 
-pipeline::Outcome Repeater::repeat(const pipeline::Outcome& saved, const std::filesystem::path& other)
+pipeline::AnalysisRecord Repeater::repeat(const pipeline::AnalysisRecord& saved, const std::filesystem::path& other)
 {
     pipeline::Recipe recipe = saved.recipe;
     recipe.input.path = other.empty() ? recipe.input.path : other;
@@ -52,35 +53,35 @@ pipeline::Outcome Repeater::repeat(const pipeline::Outcome& saved, const std::fi
         m_last.reset();
 
     // Shares that came from timings hold for the devices that were timed.
-    Settings team = m_team;
-    Settings former = saved.team;
-    if (const auto shares = former.extract("shares");
-        shares && other.empty() && former == team && device::Ranks::world().count() == 1 && isOnSameDevices(saved))
-        team["shares"] = shares.mapped();
-    pipeline::Outcome outcome = pipeline::run(recipe, team, m_supervisor, isAtHand ? &*m_last : nullptr);
-    io::addChecksums(outcome.input.files, m_supervisor.cancel);
-    m_last = outcome.input;
+    Settings deviceOptions = m_deviceOptions;
+    Settings former = saved.deviceOptions;
+    if (const auto shares = former.extract("shares"); shares && other.empty() && former == deviceOptions &&
+                                                      device::Ranks::world().count() == 1 && isOnSameDevices(saved))
+        deviceOptions["shares"] = shares.mapped();
+    pipeline::AnalysisRecord record = pipeline::run(recipe, deviceOptions, m_control, isAtHand ? &*m_last : nullptr);
+    io::addChecksums(record.input.files, m_control.cancel);
+    m_last = record.input;
     m_lastWanted = wanted;
 
-    Notices& warnings = outcome.result.warnings;
-    const std::vector<std::string> changed = changedFiles(saved, outcome, !other.empty());
-    if (changed.empty() && io::haveSameContent(outcome.input.files, saved.input.files) && !saved.result.isPartial)
-        outcome.result.names = saved.result.names;
+    Notices& warnings = record.result.warnings;
+    const std::vector<std::string> changed = changedFiles(saved, record, !other.empty());
+    if (changed.empty() && io::haveSameContent(record.input.files, saved.input.files) && !saved.result.isPartial)
+        record.result.names = saved.result.names;
     if (!changed.empty())
         warnings.insert(warnings.begin(), {pipeline::changeOf(changed) + " since the saved result was computed."});
     if (saved.result.isPartial && other.empty())
         warnings.insert(warnings.begin(), {"The saved result was stopped early; this one has run to its end."});
-    return outcome;
+    return record;
 }
 
-void BatchSummary::add(const std::string& file, std::size_t result, const std::string& status, const Facts& summary)
+void BatchSummary::add(const std::string& file, std::size_t result, const std::string& status, const Summary& summary)
 {
     Settings& row =
         m_rows.emplace_back(Settings{{"file", file}, {"result", std::to_string(result)}, {"status", status}});
-    for (const Fact& fact : summary) {
-        if (std::ranges::count(m_keys, fact.key) == 0)
-            m_keys.push_back(fact.key);
-        row[fact.key] = std::visit([](const auto& value) { return fmt::format("{}", value); }, fact.value);
+    for (const SummaryField& field : summary) {
+        if (std::ranges::count(m_keys, field.key) == 0)
+            m_keys.push_back(field.key);
+        row[field.key] = std::visit([](const auto& value) { return fmt::format("{}", value); }, field.value);
     }
 }
 

@@ -8,15 +8,19 @@ namespace spectau::project {
 /// Runs recipes one after another, and reads a file once for those that follow each other on it.
 class Repeater {
 public:
-    Repeater(Settings team, Supervisor supervisor) : m_team(std::move(team)), m_supervisor(std::move(supervisor)) {}
+    Repeater(Settings deviceOptions, JobControl control)
+        : m_deviceOptions(std::move(deviceOptions)), m_control(std::move(control))
+    {
+    }
 
     /// On its own input, with a warning if that has changed since; or on `other`. The new result has the old one's
     /// names for its components or clusters only if the input is the same.
-    [[nodiscard]] pipeline::Outcome repeat(const pipeline::Outcome& saved, const std::filesystem::path& other = {});
+    [[nodiscard]] pipeline::AnalysisRecord repeat(const pipeline::AnalysisRecord& saved,
+                                                  const std::filesystem::path& other = {});
 
 private:
-    Settings m_team;
-    Supervisor m_supervisor;
+    Settings m_deviceOptions;
+    JobControl m_control;
     std::optional<pipeline::Loaded> m_last;
     std::vector<Kind> m_lastWanted;
 };
@@ -25,7 +29,7 @@ private:
 class BatchSummary {
 public:
     /// `status` is "ok", or the error.
-    void add(const std::string& file, std::size_t result, const std::string& status, const Facts& summary = {});
+    void add(const std::string& file, std::size_t result, const std::string& status, const Summary& summary = {});
 
     [[nodiscard]] ResultTable table() const;
 

@@ -53,7 +53,7 @@ std::optional<Table> takeLogarithm(const Table& table, const Parameters& paramet
     if (lost > 0)
         effects.warnings.push_back({fmt::format("{} at or below {}, and so missing after the logarithm. The data may "
                                                 "be logarithms already; if not, set a --log-floor.",
-                                                counted(lost, "cell is", "cells are"), 0 - offset),
+                                                pluralise(lost, "cell is", "cells are"), 0 - offset),
                                     "log2"});
     Table result = table;
     result.values = sparse ? Array(sparse->mapped(change)) : table.values.mapped([change](std::span<double> row) {

@@ -8,7 +8,7 @@ namespace spectau::steps {
 
 /// What a step did, besides the dataset that it gives.
 struct Effects {
-    Facts facts;
+    Summary fields;
     Notices warnings;
     std::string remark; ///< A few words for its place in a list of steps.
     Notices unused;     ///< Settings that these data leave without effect, each with a reason for refuseUnused().
@@ -21,7 +21,7 @@ struct OtherRecord {
 };
 
 /// What a step may ask for besides its dataset.
-struct Surroundings {
+struct StepContext {
     /// The clock records in these files, or with none in the dataset's own; with no column, as the dataset was chosen.
     std::function<std::vector<OtherRecord>(const std::string& files, const std::string& column)> read;
     std::function<Tensor(const std::string& file)> cube;
@@ -44,21 +44,21 @@ struct Step {
     bool changesItems = false; ///< A row, pixel, vertex or sample may have another position after it.
     std::vector<Parameter> parameters = {};
     /// Returns nothing if these settings leave the dataset as it is.
-    std::function<std::optional<Dataset>(const Dataset&, const Settings&, Effects&, const Surroundings&)> apply = {};
+    std::function<std::optional<Dataset>(const Dataset&, const Settings&, Effects&, const StepContext&)> apply = {};
     /// What it does, for a methods paragraph, with no full stop. Empty if it does nothing.
     std::function<std::string(const Settings&)> sentence = {};
 
     /// Completes a step from its function, and its parameter struct, which has `sentence()` besides `describe()`.
-    /// The function takes the surroundings only if it needs them.
-    template <typename Data, typename Parameters, typename... Around>
+    /// The function takes the context only if it needs them.
+    template <typename Data, typename Parameters, typename... Context>
     [[nodiscard]] Step with(std::optional<Data> (*function)(const Data&, const Parameters&, Effects&,
-                                                            const Around&...)) &&
+                                                            const Context&...)) &&
     {
         parameters = parametersOf<Parameters>();
         apply = [function](const Dataset& data, const Settings& settings, Effects& effects,
-                           const Surroundings& around) -> std::optional<Dataset> {
+                           const StepContext& context) -> std::optional<Dataset> {
             return function(std::get<Data>(data), parsed<Parameters>(settings), effects,
-                            static_cast<const Around&>(around)...);
+                            static_cast<const Context&>(context)...);
         };
         sentence = [](const Settings& settings) { return parsed<Parameters>(settings).sentence(); };
         return std::move(*this);

@@ -1,10 +1,10 @@
 // MTOTDEV, HTOTDEV and PDEV at one factor m, in a time that does not depend on m.
 //
-// The windows are taken in blocks of a few m. A crew takes the block's least-squares line out of its values, which
+// The windows are taken in blocks of a few m. A subgroup takes the block's least-squares line out of its values, which
 // changes none of these statistics, and forms their prefix sums X. Every sum over a window then follows from a few
 // entries of X and of its own prefix sums. Since each block starts afresh, little cancels.
 //
-// Launch:  any number of groups. Each crew has `4 * room` doubles of `workspace`, with room >= block + 3m + 2.
+// Launch:  any number of groups. Each subgroup has `4 * room` doubles of `workspace`, with room >= block + 3m + 2.
 //          With gaps, the totals take their blocks from a list: the first window and the count of each.
 // Output:  a total and a count for each group.
 // Checked: against the plain definitions, in tests/compute/analyses/clock/deviations_test.cpp.
@@ -12,7 +12,7 @@
 typedef struct {
     ulong m, block;    // The factor, and the windows in a block.
     ulong first, end;  // The windows of this launch.
-    ulong crew, room;  //
+    ulong subgroup, room;  //
     ulong reach;       // For PDEV: a window is left out if breaks[i + reach] differs from breaks[i]. 0 without gaps.
     ulong ofFrequency; // For the totals: the values are the differences of x.
     ulong listed;      // For the totals: the number of blocks in the list. 0 without gaps.
@@ -33,20 +33,20 @@ INLINE double valueAt(Values values, ulong i)
 }
 
 // sums[i] is the sum of the first i values less their line; moments[i], if wanted, weighs value j by j.
-INLINE void formSums(local double4* scratch, uint crew, Values values, global double* sums, global double* moments)
+INLINE void formSums(local double4* scratch, uint subgroup, Values values, global double* sums, global double* moments)
 {
-    const ulong2 run = runOf(values.count, crew);
+    const ulong2 run = runOf(values.count, subgroup);
     const double origin = values.count > 0 ? valueAt(values, 0) : 0, n = values.count, middle = (n - 1) / 2;
     double4 fit = 0;
     for (ulong i = run.x; i < run.y; ++i) {
         const double z = valueAt(values, i) - origin;
         fit.xy += (double2)(z, z * ((long)i - middle));
     }
-    fit = crewScan(scratch, fit, crew, true);
+    fit = subgroupScan(scratch, fit, subgroup, true);
     const double slope = 12 * fit.y / (n * (n * n - 1)), level = fit.x / n - slope * middle;
 
     double4 sum = 0;
-    awaitCrew();
+    awaitSubgroup();
     FOR_BOTH_PASSES(writes)
     {
         for (ulong i = run.x; i < run.y; ++i) {
@@ -58,14 +58,14 @@ INLINE void formSums(local double4* scratch, uint crew, Values values, global do
                 moments[i + 1] = sum.y;
         }
         if (!writes)
-            sum = crewScan(scratch, sum, crew, false);
+            sum = subgroupScan(scratch, sum, subgroup, false);
     }
-    if (get_local_id(0) % crew == 0) {
+    if (get_local_id(0) % subgroup == 0) {
         sums[0] = 0;
         if (moments)
             moments[0] = 0;
     }
-    awaitCrew();
+    awaitSubgroup();
 }
 
 // Of X: alternate[i + 2] = X[i] + X[i - 2] + ..., and first[i] and second[i] sum j X[j] and j² X[j] over j < i.
@@ -73,9 +73,9 @@ typedef struct {
     global double *x, *alternate, *first, *second;
 } Tables;
 
-INLINE void formTables(local double4* scratch, uint crew, ulong count, Tables to)
+INLINE void formTables(local double4* scratch, uint subgroup, ulong count, Tables to)
 {
-    const ulong2 run = runOf(count, crew);
+    const ulong2 run = runOf(count, subgroup);
     double4 sum = 0;
     FOR_BOTH_PASSES(writes)
     {
@@ -90,11 +90,11 @@ INLINE void formTables(local double4* scratch, uint crew, ulong count, Tables to
         }
         // Only the last run can be odd, and nothing follows it.
         if (!writes)
-            sum = crewScan(scratch, sum, crew, false);
+            sum = subgroupScan(scratch, sum, subgroup, false);
     }
-    if (get_local_id(0) % crew == 0)
+    if (get_local_id(0) % subgroup == 0)
         to.alternate[0] = to.alternate[1] = to.first[0] = to.second[0] = 0;
-    awaitCrew();
+    awaitSubgroup();
 }
 
 // The sums of X[q + u], times 1, u and u², over u = 0..m.
@@ -116,7 +116,7 @@ INLINE double3 momentsAt(Tables of, ulong q, ulong m)
 // the form U(n + t) + V(n - t) + W(n) + s(n) g(t). This gives the part of the squares that has only U and V...
 INLINE double foldedProducts(Tables of, ulong a, ulong m, ulong windows)
 {
-    const ulong low = a >= windows ? a + 1 - windows : 0, high = LOWER(a, m);
+    const ulong low = a >= windows ? a + 1 - windows : 0, high = MIN(a, m);
     const ulong to = a + m + 2 - 2 * low, from = a + m - 2 * high;
     const double v1 = of.alternate[to] - of.alternate[from], v2 = of.alternate[to + m] - of.alternate[from + m];
     const double v3 = of.alternate[to + 2 * m] - of.alternate[from + 2 * m];
@@ -149,22 +149,22 @@ INLINE double foldedWindow(Tables of, ulong n, ulong m, double4 powers)
     return 2 * near + far - atMirror * atMirror - 2 * atJoint * atJoint;
 }
 
-// The share of `jobs` that this crew takes in a round: adjacent ones on a GPU, a long run on a CPU.
-INLINE ulong jobOf(ulong round, ulong rounds, ulong crew)
+// The share of `jobs` that this subgroup takes in a round: adjacent ones on a GPU, a long run on a CPU.
+INLINE ulong jobOf(ulong round, ulong rounds, ulong subgroup)
 {
-    const ulong own = get_global_id(0) / crew;
-    return GPU_SHAPE ? round * (get_global_size(0) / crew) + own : own * rounds + round;
+    const ulong own = get_global_id(0) / subgroup;
+    return GPU_SHAPE ? round * (get_global_size(0) / subgroup) + own : own * rounds + round;
 }
 
-INLINE ulong roundsFor(ulong jobs, ulong crew)
+INLINE ulong roundsFor(ulong jobs, ulong subgroup)
 {
-    const ulong crews = get_global_size(0) / crew;
-    return (jobs + crews - 1) / crews;
+    const ulong subgroups = get_global_size(0) / subgroup;
+    return (jobs + subgroups - 1) / subgroups;
 }
 
 INLINE ulong windowsFrom(ulong begin, Plan plan)
 {
-    return begin < plan.end ? LOWER(plan.block, plan.end - begin) : 0;
+    return begin < plan.end ? MIN(plan.block, plan.end - begin) : 0;
 }
 
 // The first window of a block of the totals, and the number of its windows.
@@ -188,28 +188,28 @@ kernel void totalFolded(Plan plan, global const double* x, global const ulong* l
 {
     local double4 scratch[GROUP];
     local double sums[GROUP];
-    global double* own = workspace + get_global_id(0) / plan.crew * 4 * plan.room;
+    global double* own = workspace + get_global_id(0) / plan.subgroup * 4 * plan.room;
     const Tables tables = {own, own + plan.room, own + 2 * plan.room, own + 3 * plan.room};
-    const ulong m = plan.m, lane = get_local_id(0) % plan.crew, crew = GPU_SHAPE ? plan.crew : 1;
+    const ulong m = plan.m, lane = get_local_id(0) % plan.subgroup, subgroup = GPU_SHAPE ? plan.subgroup : 1;
     const double k = m, t1 = k * (k + 1) / 2, t2 = t1 * (2 * k + 1) / 3;
     const double4 powers = (double4)(t1, t2, t1 * t1, t2 * (6 * t1 - 1) / 5);
 
     double2 total = 0;
     const ulong blocks = plan.listed > 0 ? plan.listed : (plan.end - plan.first + plan.block - 1) / plan.block;
-    const ulong rounds = roundsFor(2 * blocks, crew);
+    const ulong rounds = roundsFor(2 * blocks, subgroup);
     for (ulong round = 0; round < rounds; ++round) {
-        const ulong job = jobOf(round, rounds, crew);
+        const ulong job = jobOf(round, rounds, subgroup);
         const ulong2 block = foldedBlock(job / 2, plan, list);
         const ulong begin = block.x, windows = block.y, count = windows > 0 ? windows - 1 + 3 * m : 0;
         const Values values = {x + (count == 0 ? 0 : begin + job % 2 * (count - 1)), job % 2 ? -1 : 1, count,
                                plan.ofFrequency};
-        formSums(scratch, crew, values, tables.x, 0);
-        formTables(scratch, crew, windows > 0 ? count + 1 : 0, tables);
+        formSums(scratch, subgroup, values, tables.x, 0);
+        formTables(scratch, subgroup, windows > 0 ? count + 1 : 0, tables);
 
         double sum = 0;
-        for (ulong a = lane; a < (windows > 0 ? windows + m : 0); a += crew)
+        for (ulong a = lane; a < (windows > 0 ? windows + m : 0); a += subgroup)
             sum += foldedProducts(tables, a, m, windows);
-        for (ulong n = lane; n < windows; n += crew)
+        for (ulong n = lane; n < windows; n += subgroup)
             sum += foldedWindow(tables, n, m, powers);
         total += (double2)(sum, lane == 0 && job % 2 == 0 ? windows : 0);
     }
@@ -228,17 +228,17 @@ kernel void totalParabolic(Plan plan, global const double* x, global const uint*
 {
     local double4 scratch[GROUP];
     local double sums[GROUP];
-    global double* own = workspace + get_global_id(0) / plan.crew * 4 * plan.room;
-    const ulong m = plan.m, crew = GPU_SHAPE ? plan.crew : 1;
+    global double* own = workspace + get_global_id(0) / plan.subgroup * 4 * plan.room;
+    const ulong m = plan.m, subgroup = GPU_SHAPE ? plan.subgroup : 1;
 
     double2 total = 0;
-    const ulong rounds = roundsFor((plan.end - plan.first + plan.block - 1) / plan.block, crew);
+    const ulong rounds = roundsFor((plan.end - plan.first + plan.block - 1) / plan.block, subgroup);
     for (ulong round = 0; round < rounds; ++round) {
-        const ulong begin = plan.first + jobOf(round, rounds, crew) * plan.block, windows = windowsFrom(begin, plan);
+        const ulong begin = plan.first + jobOf(round, rounds, subgroup) * plan.block, windows = windowsFrom(begin, plan);
         const Values values = {x + (windows == 0 ? 0 : begin), 1, windows > 0 ? windows - 1 + 2 * m : 0, false};
-        formSums(scratch, crew, values, own, own + plan.room);
+        formSums(scratch, subgroup, values, own, own + plan.room);
 
-        for (ulong i = get_local_id(0) % crew; i < windows; i += crew) {
+        for (ulong i = get_local_id(0) % subgroup; i < windows; i += subgroup) {
             const double term = tiltAt(own, own + plan.room, i + m, m) - tiltAt(own, own + plan.room, i, m);
             if (plan.reach == 0 || breaks[begin + i + plan.reach] == breaks[begin + i])
                 total += (double2)(term * term, 1);

@@ -22,7 +22,7 @@ typedef struct {
 
 INLINE double2 joined(double2 some, double2 others)
 {
-    return (double2)(HIGHER(others.x, some.x), LOWER(others.y, some.y));
+    return (double2)(MAX(others.x, some.x), MIN(others.y, some.y));
 }
 
 INLINE double2 withSample(double2 extremes, Record record, ulong i)
@@ -57,7 +57,7 @@ kernel void startTable(global const double* phase, ulong count, double slope, gl
 {
     const Record record = {phase, slope, table, (count + BLOCK - 1) / BLOCK};
     FOR_EACH(b, record.blocks)
-    table[b] = withSamples(NO_EXTREMES, record, b * BLOCK, LOWER((b + 1) * BLOCK, count));
+    table[b] = withSamples(NO_EXTREMES, record, b * BLOCK, MIN((b + 1) * BLOCK, count));
 }
 
 kernel void extendTable(global double2* table, ulong blocks, ulong level)
@@ -87,7 +87,7 @@ INLINE double largestRange(Record record, ulong begin, ulong end, ulong m, int g
         extremes = withSample(extremes, record, i + m);
         const double2 whole = joined(starts[i - begin], extremes);
         if (gaps != GAPS_IN_FREQUENCY || isCounted(gaps, breaks, i, m))
-            largest = HIGHER(largest, whole.x - whole.y);
+            largest = MAX(largest, whole.x - whole.y);
     }
     return largest;
 }
@@ -102,7 +102,7 @@ kernel void totalRanges(global const double* phase, ulong count, double slope, g
     ulong counted = 0;
     FOR_EACH(b, (windows + BLOCK - 1) / BLOCK)
     {
-        const ulong begin = b * BLOCK, end = LOWER(begin + BLOCK, windows);
+        const ulong begin = b * BLOCK, end = MIN(begin + BLOCK, windows);
         const int own = gaps != NO_GAPS && breaks[end + m] != breaks[begin] ? gaps : NO_GAPS;
         for (ulong i = begin; i < end && own != NO_GAPS; ++i)
             counted += isCounted(own, breaks, i, m);
@@ -110,8 +110,8 @@ kernel void totalRanges(global const double* phase, ulong count, double slope, g
 
         const double2 bound = ofBlocks(record, b, (end + m + BLOCK - 1) / BLOCK);
         for (ulong run = begin; run < end && bound.x - bound.y > largest; run += m) {
-            const double range = largestRange(record, run, LOWER(run + m, end), m, own, breaks);
-            largest = HIGHER(largest, range);
+            const double range = largestRange(record, run, MIN(run + m, end), m, own, breaks);
+            largest = MAX(largest, range);
         }
     }
     const double range = groupReduce(scratch, largest, true), total = groupSum(scratch, counted);

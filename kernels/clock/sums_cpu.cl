@@ -9,7 +9,7 @@
 
 #define TILE 512
 
-#define KIN 4
+#define LAG_BATCH 4
 #define STRETCH 8
 
 typedef PASTE(double, HALF_WIDTH) doublev;
@@ -28,33 +28,33 @@ INLINE double totalOfVectors(global const double* a, global const double* b, ulo
     return sumWide(even + odd);
 }
 
-// The totals of KIN tasks whose lags rise by HALF_WIDTH, so that most of the vectors that one reads another reads too.
+// The totals of LAG_BATCH tasks whose lags rise by HALF_WIDTH, so that most of the vectors that one reads another reads too.
 // Each sum is one register, and the compiler loads each vector of an unrolled stretch once.
-INLINE void totalKin(global const double* a, global const double* b, ulong lag, double totals[KIN])
+INLINE void totalLagBatch(global const double* a, global const double* b, ulong lag, double totals[LAG_BATCH])
 {
-    doublev sums[KIN];
-    UNROLL for (int t = 0; t < KIN; ++t)
+    doublev sums[LAG_BATCH];
+    UNROLL for (int t = 0; t < LAG_BATCH; ++t)
         sums[t] = 0;
     for (ulong i = 0; i < TILE; i += STRETCH * HALF_WIDTH) {
         global const double *ofA[4], *ofB[4];
         UNROLL for (int j = 0; j < 4; ++j)
             ofA[j] = a + i + j * lag, ofB[j] = b + i + j * lag;
         UNROLL for (int v = 0; v < STRETCH; ++v)
-            UNROLL for (int t = 0; t < KIN; ++t) {
-#define KIN_AT(x, j) LOAD(HALF_WIDTH, x[j] + (v + (j) * t) * HALF_WIDTH)
-                const doublev term = TERM(KIN_AT, ofA, ofB);
+            UNROLL for (int t = 0; t < LAG_BATCH; ++t) {
+#define LAG_AT(x, j) LOAD(HALF_WIDTH, x[j] + (v + (j) * t) * HALF_WIDTH)
+                const doublev term = TERM(LAG_AT, ofA, ofB);
                 sums[t] = term * term + sums[t];
             }
     }
-    UNROLL for (int t = 0; t < KIN; ++t)
+    UNROLL for (int t = 0; t < LAG_BATCH; ++t)
         totals[t] = PASTE(SUM, HALF_WIDTH)(sums[t]);
 }
 
 // Whether the tasks from `first` on are such kin, and have no term to leave out in the whole tile from `begin` on.
-INLINE bool areKin(int hasGaps, global const Task* first, ulong begin, global const uint* breaks)
+INLINE bool areOneLagBatch(int hasGaps, global const Task* first, ulong begin, global const uint* breaks)
 {
     bool are = true;
-    for (int t = 0; t < KIN && are; ++t) {
+    for (int t = 0; t < LAG_BATCH && are; ++t) {
         const Task task = first[t * HALF_WIDTH];
         const ulong i = task.first + begin;
         are = task.first == first->first && task.stride == 1 && task.lag == first->lag + t * HALF_WIDTH &&
@@ -90,24 +90,24 @@ kernel void totalTerms(global const Task* tasks, ulong taskCount, ulong span, in
                        global double* partial)
 {
     const ulong segment = get_group_id(0), firstTask = get_group_id(1) * BATCH;
-    const ulong size = LOWER((ulong)BATCH, taskCount - firstTask);
+    const ulong size = MIN((ulong)BATCH, taskCount - firstTask);
     double2 sums[BATCH];
     ulong longest = 0;
     for (ulong t = 0; t < size; ++t) {
         sums[t] = 0;
-        longest = HIGHER(longest, tasks[firstTask + t].count);
+        longest = MAX(longest, tasks[firstTask + t].count);
     }
 
-    const ulong stop = LOWER((segment + 1) * span, longest);
+    const ulong stop = MIN((segment + 1) * span, longest);
     for (ulong begin = segment * span; begin < stop; begin += TILE) {
         bool isDone[BATCH] = {false};
-        for (ulong t = 0; t + (KIN - 1) * HALF_WIDTH < size && KIND != ENDS && begin + TILE <= stop; ++t) {
+        for (ulong t = 0; t + (LAG_BATCH - 1) * HALF_WIDTH < size && KIND != ENDS && begin + TILE <= stop; ++t) {
             global const Task* first = tasks + firstTask + t;
-            if (t % (KIN * HALF_WIDTH) >= HALF_WIDTH || !areKin(hasGaps, first, begin, breaks))
+            if (t % (LAG_BATCH * HALF_WIDTH) >= HALF_WIDTH || !areOneLagBatch(hasGaps, first, begin, breaks))
                 continue;
-            double totals[KIN];
-            totalKin(a + first->first + begin, b + first->first + begin, first->lag, totals);
-            for (int k = 0; k < KIN; ++k)
+            double totals[LAG_BATCH];
+            totalLagBatch(a + first->first + begin, b + first->first + begin, first->lag, totals);
+            for (int k = 0; k < LAG_BATCH; ++k)
                 if (totals[k] == totals[k]) {
                     sums[t + k * HALF_WIDTH] += (double2)(totals[k], TILE);
                     isDone[t + k * HALF_WIDTH] = true;
@@ -115,7 +115,7 @@ kernel void totalTerms(global const Task* tasks, ulong taskCount, ulong span, in
         }
         for (ulong t = 0; t < size; ++t) {
             const Task task = tasks[firstTask + t];
-            const ulong end = LOWER(LOWER(begin + TILE, stop), task.count);
+            const ulong end = MIN(MIN(begin + TILE, stop), task.count);
             if (begin >= end || isDone[t])
                 continue;
             sums[t] += totalOfTile(hasGaps, task, begin, end, a, b, breaks);

@@ -11,7 +11,7 @@ kernel void totalTerms(global const Task* tasks, ulong taskCount, ulong span, in
     local double scratch[GROUP];
     local Task batch[BATCH];
     const ulong segment = get_group_id(0), firstTask = get_group_id(1) * BATCH;
-    const ulong size = LOWER((ulong)BATCH, taskCount - firstTask);
+    const ulong size = MIN((ulong)BATCH, taskCount - firstTask);
     for (ulong t = get_local_id(0); t < size; t += GROUP)
         batch[t] = tasks[firstTask + t];
     barrier(CLK_LOCAL_MEM_FENCE);
@@ -20,9 +20,9 @@ kernel void totalTerms(global const Task* tasks, ulong taskCount, ulong span, in
     ulong longest = 0;
     UNROLL for (int t = 0; t < BATCH; ++t) {
         sums[t] = 0;
-        longest = t < size ? HIGHER(longest, batch[t].count) : longest;
+        longest = t < size ? MAX(longest, batch[t].count) : longest;
     }
-    const ulong stop = LOWER((segment + 1) * span, longest);
+    const ulong stop = MIN((segment + 1) * span, longest);
     for (ulong index = segment * span + get_local_id(0); index < stop; index += GROUP) {
         UNROLL for (int t = 0; t < BATCH; ++t)
             if (t < size && index < batch[t].count)

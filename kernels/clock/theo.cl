@@ -34,22 +34,22 @@ kernel void addLags(global const double* x, ulong count, ulong most, ulong first
                     p[i + 2] = sum;
             }
             if (!writes)
-                sum = crewScan(scratch, (double4)sum, GROUP, false).x;
+                sum = subgroupScan(scratch, (double4)sum, GROUP, false).x;
         }
         if (lane == 0)
             p[0] = 0;
-        awaitCrew();
+        awaitSubgroup();
 
         const double whole = p[count - lag];
         for (ulong j = lag / 2 + 1 + lane; j <= most / 2; j += GROUP) {
             const ulong m = 2 * j, rest = m - lag;
-            double share = (p[count - m] + (whole - p[rest])) * reciprocals[LOWER(lag, rest)] * (rest == lag ? 2 : 1);
+            double share = (p[count - m] + (whole - p[rest])) * reciprocals[MIN(lag, rest)] * (rest == lag ? 2 : 1);
             if (lag % 2 == 0)
                 share -= (p[count - m + rest / 2] - p[rest / 2]) * reciprocals[rest / 2];
             own[j] += share;
         }
         if (lane == 0 && lag % 2 == 0)
             wholes[lag / 2] = whole;
-        awaitCrew();
+        awaitSubgroup();
     }
 }

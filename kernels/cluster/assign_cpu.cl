@@ -10,8 +10,8 @@ constant int lanes[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 
 // Merges the two halves of best<from>, second<from> and label<from> into new variables of half the width.
 #define HALVE(from, to)                                                                                                \
-    const PASTE(float, to) best##to = LOWER(best##from.lo, best##from.hi);                                             \
-    const PASTE(float, to) second##to = LOWER(HIGHER(best##from.lo, best##from.hi), LOWER(second##from.lo, second##from.hi)); \
+    const PASTE(float, to) best##to = MIN(best##from.lo, best##from.hi);                                             \
+    const PASTE(float, to) second##to = MIN(MAX(best##from.lo, best##from.hi), MIN(second##from.lo, second##from.hi)); \
     const PASTE(int, to) label##to = best##from.lo < best##from.hi ? label##from.lo : label##from.hi
 
 typedef struct {
@@ -26,8 +26,8 @@ INLINE Scores scoresOfLanes(floatv PASTE(best, WIDTH), floatv PASTE(second, WIDT
 #endif
     HALVE(8, 4);
     HALVE(4, 2);
-    const Scores scores = {best2.x < best2.y ? label2.x : label2.y, LOWER(best2.x, best2.y),
-                           LOWER(HIGHER(best2.x, best2.y), LOWER(second2.x, second2.y))};
+    const Scores scores = {best2.x < best2.y ? label2.x : label2.y, MIN(best2.x, best2.y),
+                           MIN(MAX(best2.x, best2.y), MIN(second2.x, second2.y))};
     return scores;
 }
 
@@ -44,7 +44,7 @@ kernel void assign(global const float* points, ulong count, global const float* 
     for (ulong turn = 0; begin + turn / layout.particles * stretch < end; ++turn) {
         const ulong p = turn % layout.particles, first = begin + turn / layout.particles * stretch;
         global const float* particle = particleAt(particles, layout, p);
-        for (ulong top = first; top < LOWER(first + stretch, end); top += TILE_ROWS) {
+        for (ulong top = first; top < MIN(first + stretch, end); top += TILE_ROWS) {
             global const float* rows = points + top * pitch;
             ulong offsets[TILE_ROWS];
             tileOffsets(offsets, end - top, pitch);
@@ -63,17 +63,17 @@ kernel void assign(global const float* points, ulong count, global const float* 
                 addTileProduct(tile, rows, offsets, 1, column, PANEL, layout.depth, rows + TILE_ROWS * pitch);
                 UNROLL for (int i = 0; i < TILE_ROWS; ++i)
                     UNROLL for (int v = 0; v < TILE_VECTORS; ++v) {
-                        const floatv score = tile[i][v], loser = HIGHER(best[i], score);
-                        second[i] = LOWER(second[i], loser);
+                        const floatv score = tile[i][v], loser = MAX(best[i], score);
+                        second[i] = MIN(second[i], loser);
                         label[i] = score < best[i] ? loadv(lanes) + (int)(c + v * WIDTH) : label[i];
-                        best[i] = LOWER(score, best[i]);
+                        best[i] = MIN(score, best[i]);
                     }
             }
             // Stage by stage, so that the long chains of the tile's points run side by side.
             Scores scores[TILE_ROWS];
             UNROLL for (int i = 0; i < TILE_ROWS; ++i)
                 scores[i] = scoresOfLanes(best[i], second[i], label[i]);
-            const ulong present = LOWER((ulong)TILE_ROWS, end - top);
+            const ulong present = MIN((ulong)TILE_ROWS, end - top);
             for (ulong i = 0; i < present; ++i)
                 found[p * count + top + i] =
                     confirmed(rows + i * pitch, particle, layout, scores[i].label, scores[i].best, scores[i].second);

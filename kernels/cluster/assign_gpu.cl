@@ -20,7 +20,7 @@ kernel void assign(global const float* points, ulong count, global const float* 
 
     for (ulong top = partStart(count, part, get_num_groups(0)); top < end; top += GROUP) {
         global const float* rows = points + top * pitch;
-        const ulong present = LOWER((ulong)GROUP, end - top);
+        const ulong present = MIN((ulong)GROUP, end - top);
         for (ulong p = 0; p < layout.particles; ++p) {
             global const float* particle = particleAt(particles, layout, p);
             float best = INFINITY, second = INFINITY;
@@ -34,9 +34,9 @@ kernel void assign(global const float* points, ulong count, global const float* 
                 UNROLL for (int v = 0; v < TILE_VECTORS; ++v) {
                     const float scores[WIDTH] = {tile[v].s0, tile[v].s1, tile[v].s2, tile[v].s3};
                     UNROLL for (int lane = 0; lane < WIDTH; ++lane) {
-                        second = LOWER(second, HIGHER(best, scores[lane]));
+                        second = MIN(second, MAX(best, scores[lane]));
                         label = scores[lane] < best ? c + v * WIDTH + lane : label;
-                        best = LOWER(best, scores[lane]);
+                        best = MIN(best, scores[lane]);
                     }
                 }
             }

@@ -19,8 +19,8 @@ kernel void listMoves(global const float* points, ulong count, ulong padded, ulo
         intv chosen[TILE];
         int label[TILE];
         UNROLL for (int i = 0; i < TILE; ++i) {
-            own[i] = points + LOWER(tile * TILE + i, count - 1) * PITCH(padded);
-            label[i] = labels[LOWER(tile * TILE + i, count - 1)];
+            own[i] = points + MIN(tile * TILE + i, count - 1) * PITCH(padded);
+            label[i] = labels[MIN(tile * TILE + i, count - 1)];
             best[i] = INFINITY;
             chosen[i] = 0;
         }
@@ -54,7 +54,7 @@ kernel void listMoves(global const float* points, ulong count, ulong padded, ulo
             storev(chosen[i], numbers);
             for (int lane = 0; lane < WIDTH; ++lane) {
                 target = costs[lane] < least ? numbers[lane] : target;
-                least = LOWER(costs[lane], least);
+                least = MIN(costs[lane], least);
             }
             targets[tile * TILE + i] = target;
         }

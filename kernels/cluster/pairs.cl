@@ -46,7 +46,7 @@ INLINE floatv distanceFrom(const floatv sums[SUMS], ulong depth)
 #else
     const floatv xx = sums[4] - sums[2] * sums[2] / sums[1], yy = sums[5] - sums[3] * sums[3] / sums[1], zero = 0, none = NAN;
     const floatv distance = 2 - 2 * (sums[0] - sums[2] * sums[3] / sums[1]) / (sqrt(xx) * sqrt(yy));
-    return (sums[1] > 2.5f) & (xx > 1e-5f * sums[4]) & (yy > 1e-5f * sums[5]) ? HIGHER(distance, zero) : none;
+    return (sums[1] > 2.5f) & (xx > 1e-5f * sums[4]) & (yy > 1e-5f * sums[5]) ? MAX(distance, zero) : none;
 #endif
 }
 
@@ -71,7 +71,7 @@ INLINE void sumPairs(floatv totals[QUERIES][SUMS], global const float* points, u
         UNROLL for (int q = 0; q < QUERIES; ++q)
             UNROLL for (int s = 0; s < SUMS; ++s)
                 sums[q][s] = 0;
-        for (ulong j = start; j < LOWER(start + RUN, depth); ++j) {
+        for (ulong j = start; j < MIN(start + RUN, depth); ++j) {
             const floatv others = loadv(points + PLACE(first, depth) + 16 * j);
             UNROLL for (int q = 0; q < QUERIES; ++q)
                 addTerms(sums[q], (floatv)points[PLACE(queries[q], depth) + 16 * j] - means[q][0], others - means[q][1]);
@@ -108,7 +108,7 @@ kernel void distanceRows(global const float* points, ulong padded, ulong depth, 
     for (ulong top = get_group_id(0) * QUERIES; top < count; top += get_num_groups(0) * QUERIES) {
         ulong queries[QUERIES];
         UNROLL for (int q = 0; q < QUERIES; ++q)
-            queries[q] = first + LOWER(top + q, count - 1);
+            queries[q] = first + MIN(top + q, count - 1);
         for (ulong other = ((first + top) / WIDTH + get_local_id(0)) * WIDTH; other < padded; other += GROUP * WIDTH) {
             floatv distances[QUERIES];
             distancesTo(distances, points, depth, queries, other);
@@ -135,7 +135,7 @@ kernel void distancesOfProducts(global const float* squares, ulong first, ulong 
 {
     FOR_EACH(e, count * later) {
         global float* cell = out + e / later * padded + first + e % later;
-        *cell = HIGHER(squares[e / later] + squares[e % later] - 2 * *cell, 0.0f);
+        *cell = MAX(squares[e / later] + squares[e % later] - 2 * *cell, 0.0f);
     }
 }
 
@@ -157,7 +157,7 @@ kernel void nearestOthers(global const float* points, ulong padded, ulong depth,
         floatv best[QUERIES], farthest[QUERIES];
         intv chosen[QUERIES], unrelated[QUERIES];
         UNROLL for (int q = 0; q < QUERIES; ++q) {
-            queries[q] = listed[LOWER(top + q, count - 1)];
+            queries[q] = listed[MIN(top + q, count - 1)];
             best[q] = INFINITY;
             chosen[q] = -1;
             farthest[q] = 0;
@@ -192,7 +192,7 @@ kernel void nearestOthers(global const float* points, ulong padded, ulong depth,
                     own.cost = costs[lane];
                     own.index = indices[lane];
                 }
-                own.farthest = HIGHER(own.farthest, mosts[lane]);
+                own.farthest = MAX(own.farthest, mosts[lane]);
                 own.unrelated += counts[lane];
             }
             Neighbour all;

@@ -61,9 +61,9 @@ INLINE Nearest confirmed(global const float* point, global const float* particle
     best = second = INFINITY;
     for (uint c = 0; c < layout.k; ++c) {
         const float distance = distanceTo(point, centres + c * layout.padded, layout.padded);
-        second = LOWER(second, HIGHER(best, distance));
+        second = MIN(second, MAX(best, distance));
         nearest.label = distance < best ? c : nearest.label;
-        best = LOWER(best, distance);
+        best = MIN(best, distance);
     }
     nearest.distance = best;
     nearest.margin = second - best;

@@ -16,13 +16,13 @@ kernel void tryCandidates(global const float* points, ulong count, ulong padded,
     const ulong pitch = PITCH(padded), chunks = (count + CHUNK - 1) / CHUNK;
     const ulong lastChunk = partStart(chunks, get_group_id(0) + 1, get_num_groups(0));
     for (ulong chunk = partStart(chunks, get_group_id(0), get_num_groups(0)); chunk < lastChunk; ++chunk) {
-        const ulong end = LOWER((chunk + 1) * CHUNK, count);
+        const ulong end = MIN((chunk + 1) * CHUNK, count);
         double8 total = 0;
         for (ulong top = chunk * CHUNK + get_local_id(0) * AT_ONCE; top < end; top += GROUP * AT_ONCE) {
             global const float* point[AT_ONCE];
             float8 squares[AT_ONCE];
             UNROLL for (int i = 0; i < AT_ONCE; ++i) {
-                point[i] = points + LOWER(top + i, end - 1) * pitch;
+                point[i] = points + MIN(top + i, end - 1) * pitch;
                 squares[i] = 0;
             }
             for (ulong j = 0; j < dimensions; ++j) {
@@ -38,7 +38,7 @@ kernel void tryCandidates(global const float* points, ulong count, ulong padded,
             UNROLL for (int i = 0; i < AT_ONCE; ++i)
                 if (top + i < end) {
                     const float8 before = chosen < 0 ? INFINITY : trials[(top + i) * 8 + chosen];
-                    const float8 after = LOWER(squares[i], before);
+                    const float8 after = MIN(squares[i], before);
                     STORE(8, after, trials + 8 * (top + i));
                     total += CONVERT(double8, after);
                 }
@@ -62,8 +62,8 @@ kernel void locateDraws(global const float* trials, ulong count, int chosen, Dra
     FOR_EACH(d, 8) {
         ulong last = 0;
         double sum = 0;
-        const ulong end = draws.chunk[d] < 0 ? 0 : LOWER((ulong)(draws.chunk[d] + 1) * CHUNK, count);
-        for (ulong i = HIGHER(draws.chunk[d], 0L) * CHUNK; i < end && sum <= draws.weight[d]; ++i) {
+        const ulong end = draws.chunk[d] < 0 ? 0 : MIN((ulong)(draws.chunk[d] + 1) * CHUNK, count);
+        for (ulong i = MAX(draws.chunk[d], 0L) * CHUNK; i < end && sum <= draws.weight[d]; ++i) {
             sum += trials[i * 8 + chosen];
             last = trials[i * 8 + chosen] > 0 ? i : last;
         }

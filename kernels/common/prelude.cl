@@ -7,7 +7,7 @@
 //   ON_POCL_CPU  1 where Clang's own built-ins can be used
 //
 // Vectors go through loadv and storev, never through a plain cast: a mapped file may start at any offset.
-// PoCL's fma, fmin and fmax are library calls, so hot loops use a * b + c and LOWER and HIGHER.
+// PoCL's fma, fmin and fmax are library calls, so hot loops use a * b + c and MIN and MAX.
 
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 
@@ -15,8 +15,8 @@
 #define PASTE(a, b) PASTE_(a, b)
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("unroll")
-#define LOWER(a, b) ((a) < (b) ? (a) : (b))
-#define HIGHER(a, b) ((a) > (b) ? (a) : (b))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
 
 typedef PASTE(float, WIDTH) floatv;
 typedef PASTE(int, WIDTH) intv;
@@ -112,7 +112,7 @@ INLINE double groupReduce(local double* scratch, double value, bool maximum)
     barrier(CLK_LOCAL_MEM_FENCE);
     for (uint span = GROUP / 2; span > 0; span /= 2) {
         if (item < span)
-            scratch[item] = maximum ? HIGHER(scratch[item], scratch[item + span]) : scratch[item] + scratch[item + span];
+            scratch[item] = maximum ? MAX(scratch[item], scratch[item + span]) : scratch[item] + scratch[item + span];
         barrier(CLK_LOCAL_MEM_FENCE);
     }
     return scratch[0];

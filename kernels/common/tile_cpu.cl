@@ -10,7 +10,7 @@
 INLINE void tileOffsets(ulong offsets[TILE_ROWS], ulong available, ulong pitch)
 {
     UNROLL for (int i = 0; i < TILE_ROWS; ++i)
-        offsets[i] = LOWER((ulong)i, available - 1) * pitch;
+        offsets[i] = MIN((ulong)i, available - 1) * pitch;
 }
 
 INLINE void clearTile(floatv tile[TILE_ROWS][TILE_VECTORS])

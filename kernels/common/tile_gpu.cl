@@ -13,7 +13,7 @@ INLINE void addTileProduct(floatv tile[TILE_VECTORS], global const float* a, ulo
     local float* sharedB = shared + GROUP * (TILE_DEPTH + 1);
     const uint item = get_local_id(0);
     for (ulong first = 0; first < depth; first += TILE_DEPTH) {
-        const uint count = LOWER((ulong)TILE_DEPTH, depth - first);
+        const uint count = MIN((ulong)TILE_DEPTH, depth - first);
         barrier(CLK_LOCAL_MEM_FENCE);
         for (uint e = item; e < GROUP * TILE_DEPTH; e += GROUP) {
             const uint row = e / TILE_DEPTH, k = e % TILE_DEPTH;

@@ -8,6 +8,12 @@
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #endif
 
+// The prelude's MIN and MAX are names that a program may want.
+#undef MIN
+#undef MAX
+#define GAS_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define GAS_MAX(a, b) ((a) > (b) ? (a) : (b))
+
 typedef double real;
 typedef double4 real4;
 

@@ -40,15 +40,15 @@ kernel void gasStart(GAS_ARGUMENTS, int lists)
     uint unlisted = 0;
     FOR_EACH(v, w->at.n) {
         Vertex state = {0};
-        const int raised = init(&w->context, v, &state) & (SIGNAL | STAY);
+        const int toUpper = init(&w->context, v, &state) & (SIGNAL | STAY);
         w->states[v] = state;
 #if defined(GAS_USES_PRIORITY) || defined(GAS_USES_SETTLED)
         w->waits[v] = GAS_UNLISTED;
 #endif
         if (GAS_FLOOD && !lists)
-            unlisted += raised == SIGNAL;
-        else if (raised != 0)
-            gasEnlist(w, shared->queues, &tally, v, &state, raised);
+            unlisted += toUpper == SIGNAL;
+        else if (toUpper != 0)
+            gasEnlist(w, shared->queues, &tally, v, &state, toUpper);
     }
     if (unlisted > 0)
         atomic_add(w->counters + GAS_UPDATES, unlisted);
@@ -68,7 +68,7 @@ kernel void gasClearInboxes(GAS_ARGUMENTS)
 
 INLINE void gasClearCounters(const GasWork* w)
 {
-    for (int i = GAS_ACTIVE; i <= GAS_GIANTS && get_global_id(0) == 0; ++i)
+    for (int i = GAS_ACTIVE; i <= GAS_LARGE_HUBS && get_global_id(0) == 0; ++i)
         w->counters[i] = 0;
 }
 
@@ -88,17 +88,17 @@ kernel void gasScatterUpdates(GAS_ARGUMENTS, uint count, int pushes)
     gasScatterAll(w, shared, count, pushes);
 }
 
-// The groups take turns at the chunks of the giants that gasScatterUpdates has set aside.
-kernel void gasScatterGiants(GAS_ARGUMENTS, int pushes)
+// The groups take turns at the chunks of the large hubs that gasScatterUpdates has set aside.
+kernel void gasScatterLargeHubs(GAS_ARGUMENTS, int pushes)
 {
     GAS_SHARE;
     GAS_OPEN(false);
-    const uint length = w->at.giant / 4, groups = get_num_groups(0);
-    uint own = get_group_id(0); // The first chunk of the next giant that falls to this group.
-    for (uint i = 0; i < w->counters[GAS_GIANTS]; ++i) {
-        const uint chunks = (gasDegree(w, true, w->giants[i]) + length - 1) / length;
+    const uint length = w->at.largeHub / 4, groups = get_num_groups(0);
+    uint own = get_group_id(0); // The first chunk of the next large hub that falls to this group.
+    for (uint i = 0; i < w->counters[GAS_LARGE_HUBS]; ++i) {
+        const uint chunks = (gasDegree(w, true, w->largeHubs[i]) + length - 1) / length;
         for (; own < chunks; own += groups) {
-            gasScatter(w, shared->queues, pushes, w->giants[i], own * length + get_local_id(0), (own + 1) * length, GROUP);
+            gasScatter(w, shared->queues, pushes, w->largeHubs[i], own * length + get_local_id(0), (own + 1) * length, GROUP);
             gasFlush(shared->queues, gasList(w, w->active, GAS_ACTIVE));
         }
         own -= chunks;
@@ -118,16 +118,16 @@ kernel void gasListTerms(GAS_ARGUMENTS)
 }
 #endif
 
-#define GAS_CHUNK_ARGUMENTS uint giants, global const uint *vertices, global const uint *firstChunks, global Gather *sums
+#define GAS_CHUNK_ARGUMENTS uint largeHubs, global const uint *vertices, global const uint *firstChunks, global Gather *sums
 
-kernel void gasGatherGiants(GAS_ARGUMENTS, int direction, GAS_CHUNK_ARGUMENTS)
+kernel void gasGatherLargeHubs(GAS_ARGUMENTS, int direction, GAS_CHUNK_ARGUMENTS)
 {
     GAS_SHARE;
     GAS_OPEN(false);
     w->hasTerms = GAS_LINEAR && direction == GAS_PULL;
-    const uint length = w->at.giant / 4;
-    for (uint chunk = get_group_id(0); chunk < firstChunks[giants]; chunk += get_num_groups(0)) {
-        const uint place = gasPlaceOf(firstChunks, giants, chunk), v = vertices[place];
+    const uint length = w->at.largeHub / 4;
+    for (uint chunk = get_group_id(0); chunk < firstChunks[largeHubs]; chunk += get_num_groups(0)) {
+        const uint place = gasPlaceOf(firstChunks, largeHubs, chunk), v = vertices[place];
         const uint first = (chunk - firstChunks[place]) * length;
         const bool works = gasOwns(w, v) && (direction == GAS_PULL || w->stamps[v] == w->at.step + 1) && !gasIsSettled(w, v);
         const Gather sum = gasGatherTogether(w, shared, v, first, works ? first + length : 0);
@@ -141,12 +141,12 @@ kernel void gasGatherApply(GAS_ARGUMENTS, int direction, GAS_CHUNK_ARGUMENTS)
     GAS_SHARE;
     GAS_OPEN(false);
     w->hasTerms = GAS_LINEAR && direction == GAS_PULL;
-    const GasChunks chunks = {giants, vertices, firstChunks, sums};
+    const GasChunks chunks = {largeHubs, vertices, firstChunks, sums};
     const uint count = direction == GAS_PULL ? w->at.endOwn - w->at.firstOwn : w->counters[GAS_ACTIVE];
     gasApplyAll(w, shared, w->counters[GAS_DONE] ? 0 : count, direction, chunks);
 }
 
-// Delta-stepping. A signal whose priority is past the threshold waits on the far pile. When nothing else is left, the
+// Delta-stepping. A signal whose priority is past the threshold waits on the far bucket. When nothing else is left, the
 // threshold moves to delta past the least that waits.
 
 // Floats as words that order as they do.
@@ -160,9 +160,9 @@ INLINE void gasFindNearest(const GasWork* w, uint count)
 {
     uint least = UINT_MAX;
     FOR_EACH(i, count) {
-        const uint v = gasFarPile(w).entries[i];
+        const uint v = gasFarBucket(w).entries[i];
         const Vertex state = w->states[v];
-        least = w->waits[v] == GAS_WAITING ? LOWER(least, gasKeyOf(gasPriority(&state))) : least;
+        least = w->waits[v] == GAS_WAITING ? GAS_MIN(least, gasKeyOf(gasPriority(&state))) : least;
     }
     atomic_max(w->counters + GAS_NEAREST, ~least);
     if (get_global_id(0) == 0)
@@ -173,23 +173,23 @@ INLINE void gasFindNearest(const GasWork* w, uint count)
 INLINE void gasRelease(GasWork* w, GAS_SHARED GasShared* shared, uint count)
 {
     const uint key = ~w->counters[GAS_NEAREST];
-    global const uint* pile = gasFarPile(w).entries;
+    global const uint* bucket = gasFarBucket(w).entries;
     if (key != UINT_MAX)
         w->at.threshold = as_float(key ^ (key >> 31 ? 0x80000000u : UINT_MAX)) + w->at.delta;
     w->at.side ^= 1;
     GasTally tally = {0, 0};
     FOR_EACH(i, count) {
-        const uint v = pile[i];
+        const uint v = bucket[i];
         const Vertex state = w->states[v];
         if (w->waits[v] == GAS_WAITING && gasPriority(&state) > w->at.threshold) {
-            gasAppend(shared->queues + 1, gasFarPile(w), v);
+            gasAppend(shared->queues + 1, gasFarBucket(w), v);
             continue;
         }
         if (w->waits[v] == GAS_WAITING)
             gasEnlist(w, shared->queues, &tally, v, &state, SIGNAL);
         w->waits[v] = GAS_UNLISTED;
     }
-    gasFlush(shared->queues + 1, gasFarPile(w));
+    gasFlush(shared->queues + 1, gasFarBucket(w));
     gasAddTally(w, shared, tally);
 }
 
@@ -257,7 +257,7 @@ kernel void gasSmallSteps(GAS_ARGUMENTS, int commits, int canPush, uint most, ui
             GAS_SYNC;
             // As Engine::releaseFar.
             const ulong released = (ulong)w->counters[GAS_UPDATES] + w->counters[GAS_SIGNAL_ARCS];
-            w->at.delta = HIGHER(w->at.leastDelta, w->at.delta * (released < 2ul * far ? 2 : released > 8ul * far ? 0.5f : 1));
+            w->at.delta = GAS_MAX(w->at.leastDelta, w->at.delta * (released < 2ul * far ? 2 : released > 8ul * far ? 0.5f : 1));
             commits = false;
         }
 #endif

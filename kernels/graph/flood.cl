@@ -25,7 +25,7 @@ INLINE void gasUnite(global uint* parents, uint a, uint b)
     do {
         a = gasRootOf(parents, a);
         b = gasRootOf(parents, b);
-    } while (a != b && atomic_cmpxchg(parents + HIGHER(a, b), HIGHER(a, b), LOWER(a, b)) != HIGHER(a, b));
+    } while (a != b && atomic_cmpxchg(parents + GAS_MAX(a, b), GAS_MAX(a, b), GAS_MIN(a, b)) != GAS_MAX(a, b));
 }
 
 // Each vertex writes only its own entry, so the link to a lower first neighbour needs no compare-and-swap.
@@ -33,9 +33,9 @@ kernel void gasPlant(GAS_ARGUMENTS)
 {
     FOR_EACH(v, gasCursor.n) {
         const uint first = gasOutOffsets[v];
-        PREFETCH(gasOutNeighbours + gasOutOffsets[LOWER(v + 32, (ulong)gasCursor.n)]);
+        PREFETCH(gasOutNeighbours + gasOutOffsets[GAS_MIN(v + 32, (ulong)gasCursor.n)]);
         gasInbox[v] = identity();
-        gasStamps[v] = first < gasOutOffsets[v + 1] ? LOWER((uint)v, gasOutNeighbours[first]) : v;
+        gasStamps[v] = first < gasOutOffsets[v + 1] ? GAS_MIN((uint)v, gasOutNeighbours[first]) : v;
     }
 }
 
@@ -44,7 +44,7 @@ kernel void gasLinkSome(GAS_ARGUMENTS)
 {
     FOR_EACH(i, gasCursor.endOwn - gasCursor.firstOwn) {
         const uint v = gasCursor.firstOwn + i, first = gasOutOffsets[v], end = gasOutOffsets[v + 1];
-        const uint soon = gasOutOffsets[LOWER(v + 32, gasCursor.n)];
+        const uint soon = gasOutOffsets[GAS_MIN(v + 32, gasCursor.n)];
         PREFETCH(gasOutNeighbours + soon - 1);
         PREFETCH(gasOutNeighbours + soon);
         if (first < end && gasOutNeighbours[first] > v)

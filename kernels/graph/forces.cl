@@ -55,6 +55,6 @@ kernel void findForces(global const Body* bodies, global const Node* nodes, glob
             pull += strength * towards;
         }
         const float radius = sqrt(here.x * here.x + here.y * here.y);
-        vstore2(body.mass * (scaling * push - here / HIGHER(radius, 1e-6f)) + pull, i, forces);
+        vstore2(body.mass * (scaling * push - here / MAX(radius, 1e-6f)) + pull, i, forces);
     }
 }

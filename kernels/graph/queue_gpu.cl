@@ -38,7 +38,7 @@ INLINE void gasAppend(local GasQueue* queue, GasList list, uint entry)
 INLINE void gasFlush(local GasQueue* queue, GasList list)
 {
     barrier(CLK_LOCAL_MEM_FENCE);
-    const uint size = LOWER(queue->size, (uint)GAS_QUEUE);
+    const uint size = GAS_MIN(queue->size, (uint)GAS_QUEUE);
     barrier(CLK_LOCAL_MEM_FENCE);
     if (get_local_id(0) == 0) {
         queue->start = size > 0 ? atomic_add(list.length, size) : 0;

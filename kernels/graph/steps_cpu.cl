@@ -3,7 +3,7 @@
 #define GAS_IN_TURN(i, count)                                                                                          \
     for (ulong length = w->alone ? (count) : 16 + (count) / (16 * get_global_size(0)), run = get_global_id(0) * length; \
          run < (count); run += get_global_size(0) * length)                                                            \
-        for (ulong i = run, i##End = LOWER(run + length, (ulong)(count)); i < i##End; ++i)
+        for (ulong i = run, i##End = GAS_MIN(run + length, (ulong)(count)); i < i##End; ++i)
 
 typedef struct {
     GasQueue queues[2];
@@ -41,7 +41,7 @@ INLINE void gasApplyAll(const GasWork* w, GasShared* shared, uint count, int dir
             gasApply(w, shared->queues, &tally, v, gasTakeOffers(w, v), true);
         else if (gasIsSettled(w, v))
             continue;
-        else if (chunks.count > 0 && gasDegree(w, false, v) >= w->at.giant)
+        else if (chunks.count > 0 && gasDegree(w, false, v) >= w->at.largeHub)
             gasApply(w, shared->queues, &tally, v, gasSumChunks(chunks, v), false);
         else
             gasApply(w, shared->queues, &tally, v, gasGather(w, v, 0, UINT_MAX, 1), false);
@@ -64,5 +64,5 @@ INLINE void gasScatterAll(const GasWork* w, GasShared* shared, uint count, bool 
             gasScatter(w, shared->queues, pushes, w->updates[i], 0, UINT_MAX, 1);
     }
     gasFlush(shared->queues, gasList(w, w->active, GAS_ACTIVE));
-    gasFlush(shared->queues + 1, gasFarPile(w));
+    gasFlush(shared->queues + 1, gasFarBucket(w));
 }

@@ -57,7 +57,7 @@ INLINE void gasApplyAll(const GasWork* w, local GasShared* shared, uint count, i
         const uint v = top + item >= count ? 0 : direction == GAS_PULL ? w->at.firstOwn + top + item : w->active[top + item];
         const bool works = top + item < count && !gasIsSettled(w, v);
         const uint degree = works && !isPushed ? gasDegree(w, false, v) : 0;
-        const bool isGiant = chunks.count > 0 && degree >= w->at.giant, isHub = !isGiant && degree >= GAS_HUB;
+        const bool isLargeHub = chunks.count > 0 && degree >= w->at.largeHub, isHub = !isLargeHub && degree >= GAS_HUB;
         const uint slot = isHub ? atomic_inc(&shared->hubCount) : 0;
         if (isHub)
             shared->hubs[slot] = v;
@@ -74,7 +74,7 @@ INLINE void gasApplyAll(const GasWork* w, local GasShared* shared, uint count, i
         if (works)
             gasApply(w, shared->queues, &tally, v,
                      isPushed  ? gasTakeOffers(w, v)
-                     : isGiant ? gasSumChunks(chunks, v)
+                     : isLargeHub ? gasSumChunks(chunks, v)
                      : isHub   ? shared->hubSums[slot]
                                : gasGather(w, v, 0, UINT_MAX, 1),
                      isPushed);
@@ -102,7 +102,7 @@ INLINE void gasScatterAll(const GasWork* w, local GasShared* shared, uint count,
             gasScatter(w, shared->queues, pushes, shared->hubs[hub], item, UINT_MAX, GROUP);
         gasFlush(shared->queues, gasList(w, w->active, GAS_ACTIVE));
 #ifdef GAS_USES_PRIORITY
-        gasFlush(shared->queues + 1, gasFarPile(w));
+        gasFlush(shared->queues + 1, gasFarBucket(w));
 #endif
     }
 }

@@ -5,7 +5,7 @@
 #define GAS_UPDATES 1
 #define GAS_STAYING 2
 #define GAS_SIGNAL_ARCS 3
-#define GAS_GIANTS 4
+#define GAS_LARGE_HUBS 4
 #define GAS_DONE 5
 #define GAS_FAR 6
 #define GAS_NEAREST 7
@@ -18,9 +18,9 @@
 // As Engine::Cursor.
 typedef struct {
     uint n, firstOwn, endOwn, bothWays, isWeighted;
-    uint giant; // A vertex with so many arcs is shared among the groups.
+    uint largeHub; // A vertex with so many arcs is shared among the groups.
     uint step;
-    uint side;       // Which half of `far` holds the far pile.
+    uint side;       // Which half of `far` holds the far bucket.
     float threshold; // A signal of higher priority waits there.
     float delta, leastDelta;
 } GasCursor;
@@ -41,7 +41,7 @@ typedef struct {
     global Gather* inbox;
     global real* edgeStates;
     global uchar *flags, *waits;
-    global uint *updates, *active, *stamps, *far, *giants, *counters;
+    global uint *updates, *active, *stamps, *far, *largeHubs, *counters;
     bool alone;    // One group does all the work.
     bool hasTerms; // The inbox holds what a linear program gathers from each vertex over a unit of weight.
 } GasWork;
@@ -55,7 +55,7 @@ typedef struct {
         global const uint *gasOutSlots, global const real *gasWeightSums, global Vertex *gasStates,                    \
         global Vertex *gasNext, global Gather *gasInbox, global real *gasEdgeStates, global uchar *gasFlags,           \
         global uchar *gasWaits, global uint *gasUpdates, global uint *gasActive, global uint *gasStamps,               \
-        global uint *gasFar, global uint *gasGiants, global uint *gasCounters
+        global uint *gasFar, global uint *gasLargeHubs, global uint *gasCounters
 
 // Declares `w`.
 #define GAS_OPEN(isAlone)                                                                                              \
@@ -78,14 +78,14 @@ typedef struct {
     w->against = GAS_GATHER_OUT ? gasIn : gasOut;                                                                      \
     w->states = gasStates, w->next = gasNext, w->inbox = gasInbox, w->edgeStates = gasEdgeStates;                      \
     w->flags = gasFlags, w->waits = gasWaits, w->updates = gasUpdates, w->active = gasActive, w->stamps = gasStamps;   \
-    w->far = gasFar, w->giants = gasGiants, w->counters = gasCounters, w->alone = isAlone, w->hasTerms = false
+    w->far = gasFar, w->largeHubs = gasLargeHubs, w->counters = gasCounters, w->alone = isAlone, w->hasTerms = false
 
 #if defined(GAS_REDUCE_SUM)
 #define combine(a, b) ((a) + (b))
 #elif defined(GAS_REDUCE_MIN)
-#define combine(a, b) LOWER(a, b)
+#define combine(a, b) GAS_MIN(a, b)
 #elif defined(GAS_REDUCE_MAX)
-#define combine(a, b) HIGHER(a, b)
+#define combine(a, b) GAS_MAX(a, b)
 #elif defined(GAS_REDUCE_ANY)
 #define combine(a, b) ((a) != identity() ? (a) : (b))
 #endif
@@ -98,7 +98,7 @@ INLINE GasList gasList(const GasWork* w, global uint* entries, int counter)
     return list;
 }
 
-INLINE GasList gasFarPile(const GasWork* w)
+INLINE GasList gasFarBucket(const GasWork* w)
 {
     return gasList(w, w->far + (ulong)w->at.side * w->at.n, GAS_FAR);
 }
@@ -177,7 +177,7 @@ INLINE Gather gasGather(const GasWork* w, uint v, uint first, uint end, uint str
     Gather sum = identity();
     for (uint side = 0; side <= GAS_BOTH_WAYS; ++side) {
         const GasArcs arcs = side == 0 ? w->along : w->against;
-        const ulong start = arcs.offsets[v], stop = LOWER(start + end, (ulong)arcs.offsets[v + 1]);
+        const ulong start = arcs.offsets[v], stop = GAS_MIN(start + end, (ulong)arcs.offsets[v + 1]);
 #if GAS_LINEAR
         if (w->hasTerms) {
             sum += gasSumTerms(w, arcs, start + first, stop, stride);
@@ -203,17 +203,17 @@ typedef struct {
     uint staying, arcs;
 } GasTally;
 
-INLINE void gasEnlist(const GasWork* w, GAS_SHARED GasQueue* queue, GasTally* tally, uint v, const Vertex* state, int raised)
+INLINE void gasEnlist(const GasWork* w, GAS_SHARED GasQueue* queue, GasTally* tally, uint v, const Vertex* state, int toUpper)
 {
-    w->flags[v] = raised;
+    w->flags[v] = toUpper;
     gasAppend(queue, gasList(w, w->updates, GAS_UPDATES), v);
-    tally->staying += (raised & STAY) != 0;
+    tally->staying += (toUpper & STAY) != 0;
     if (w->alone) { // It scatters next, and a narrow frontier fits in the cache.
         PREFETCH(w->against.neighbours + w->against.offsets[v] + 3);
         if (w->against.weights)
             PREFETCH(w->against.weights + w->against.offsets[v] + 3);
     }
-    tally->arcs += (raised & SIGNAL) && !(gasPriority(state) > w->at.threshold) ? gasDegree(w, true, v) : 0;
+    tally->arcs += (toUpper & SIGNAL) && !(gasPriority(state) > w->at.threshold) ? gasDegree(w, true, v) : 0;
 }
 
 // Applies, and lists the vertex if it has flags or has changed. Where nobody reads it, it changes in place.
@@ -221,8 +221,8 @@ INLINE void gasApply(const GasWork* w, GAS_SHARED GasQueue* queue, GasTally* tal
 {
     const Vertex before = w->states[v];
     Vertex after = before;
-    const int raised = apply(&w->context, v, &after, sum) & (SIGNAL | STAY);
-    bool differs = raised != 0;
+    const int toUpper = apply(&w->context, v, &after, sum) & (SIGNAL | STAY);
+    bool differs = toUpper != 0;
 #if !GAS_MAY_PUSH // Such a program signals every change.
     for (uint byte = 0; byte < sizeof(Vertex) && !differs; ++byte)
         differs = ((const uchar*)&before)[byte] != ((const uchar*)&after)[byte];
@@ -230,7 +230,7 @@ INLINE void gasApply(const GasWork* w, GAS_SHARED GasQueue* queue, GasTally* tal
     if (!differs)
         return;
     (inPlace || w->hasTerms ? w->states : w->next)[v] = after;
-    gasEnlist(w, queue, tally, v, &after, raised);
+    gasEnlist(w, queue, tally, v, &after, toUpper);
 }
 
 INLINE Gather gasTakeOffers(const GasWork* w, uint v)
@@ -308,7 +308,7 @@ INLINE void gasScatter(const GasWork* w, GAS_SHARED GasQueue* queue, bool pushes
     const Vertex self = w->states[v];
     for (uint side = 0; side <= GAS_BOTH_WAYS; ++side) {
         const GasArcs arcs = side == 0 ? w->against : w->along;
-        const ulong start = arcs.offsets[v], stop = LOWER(start + end, (ulong)arcs.offsets[v + 1]);
+        const ulong start = arcs.offsets[v], stop = GAS_MIN(start + end, (ulong)arcs.offsets[v + 1]);
         for (ulong arc = start + first; arc < stop; arc += stride) {
             const uint head = arcs.neighbours[arc];
             if (!gasOwns(w, head))
@@ -328,8 +328,8 @@ INLINE void gasScatter(const GasWork* w, GAS_SHARED GasQueue* queue, bool pushes
 #if GAS_MAY_PUSH
             // Applying to a copy tells whether the head stands to gain.
             const Gather offer = gather(&w->context, &other, &self, &edge);
-            const int raised = apply(&w->context, head, &other, offer) & (SIGNAL | STAY);
-            if (raised == 0)
+            const int toUpper = apply(&w->context, head, &other, offer) & (SIGNAL | STAY);
+            if (toUpper == 0)
                 continue;
             if (pushes) {
                 if (gasOffer(w, head, offer))
@@ -345,7 +345,7 @@ INLINE void gasScatter(const GasWork* w, GAS_SHARED GasQueue* queue, bool pushes
 // In `waits`.
 #define GAS_UNLISTED 0
 #define GAS_WAITING 1
-#define GAS_OVERTAKEN 2 // Still on the far pile, though it has signalled since.
+#define GAS_OVERTAKEN 2 // Still on the far bucket, though it has signalled since.
 
 // Deals with a listed vertex, but for its arcs. Returns whether those are to be scattered over now.
 INLINE bool gasSignals(const GasWork* w, GAS_SHARED GasQueue queues[2], uint v)
@@ -359,20 +359,20 @@ INLINE bool gasSignals(const GasWork* w, GAS_SHARED GasQueue queues[2], uint v)
     const uchar waited = w->waits[v];
     if (gasPriority(&state) > w->at.threshold) {
         if (waited == GAS_UNLISTED)
-            gasAppend(queues + 1, gasFarPile(w), v);
+            gasAppend(queues + 1, gasFarBucket(w), v);
         w->waits[v] = GAS_WAITING;
         return false;
     }
     if (waited == GAS_WAITING)
         w->waits[v] = GAS_OVERTAKEN;
 #endif
-    if (w->alone || gasDegree(w, true, v) < w->at.giant)
+    if (w->alone || gasDegree(w, true, v) < w->at.largeHub)
         return true;
-    w->giants[atomic_inc(w->counters + GAS_GIANTS)] = v;
+    w->largeHubs[atomic_inc(w->counters + GAS_LARGE_HUBS)] = v;
     return false;
 }
 
-// The vertices that gather over `giant` arcs or more, each cut into chunks of a quarter of that.
+// The vertices that gather over `largeHub` arcs or more, each cut into chunks of a quarter of that.
 typedef struct {
     uint count;
     global const uint* vertices;    // Rising.

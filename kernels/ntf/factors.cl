@@ -32,7 +32,7 @@ kernel void foldRows(global const float* contracted, global const float* middle,
         for (ulong left = 0; left < columns; left += 8)
             for (int v = 0; v < SPAN; ++v) {
                 floatv sum = 0;
-                for (ulong j = left; j < LOWER(left + 8, columns); ++j) {
+                for (ulong j = left; j < MIN(left + 8, columns); ++j) {
                     const ulong at = j * PADDED + first + v * WIDTH;
                     PREFETCH(contracted + i * columns * PADDED + at + 1024);
                     sum += loadv(contracted + i * columns * PADDED + at) * loadv(middle + at);
@@ -52,7 +52,7 @@ kernel void foldColumns(global const float* contracted, global const float* firs
     first += firstRow * PADDED;
     const ulong batch = GPU_SHAPE ? 64 : 8;
     for (ulong top = 0; top < rows; top += batch) {
-        const ulong bottom = LOWER(top + batch, rows);
+        const ulong bottom = MIN(top + batch, rows);
         FOR_EACH(e, columns * VECTORS) {
             floatv sum = 0;
             for (ulong i = top; i < bottom; ++i) {
@@ -72,7 +72,7 @@ kernel void fillOnes(global float* middle, ulong columns)
 }
 
 // Multiplies one middle mode's factor into `middle`. The mode has `size` indices, and changes every `inner` columns.
-kernel void multiplyMiddle(global float* middle, ulong columns, global const float* factor, ulong size, ulong inner,
+kernel void mttkrpMiddle(global float* middle, ulong columns, global const float* factor, ulong size, ulong inner,
                            int isFirst)
 {
     FOR_EACH(e, columns * VECTORS) {
@@ -147,36 +147,36 @@ INLINE Lanes timesGram(const Lanes values[PADDED], global const double* gramRow,
     return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
-// Updates a factor from its product and the joint Gram matrix of the others, starting from its twin. With
-// `halsRepeats` of 0 the update is multiplicative. The twin becomes the new factor extrapolated by beta.
+// Updates a factor from its product and the joint Gram matrix of the others, starting from its extrapolated copy. With
+// `halsRepeats` of 0 the update is multiplicative. The extrapolated copy becomes the new factor extrapolated by beta.
 // The first `fixed` columns stay as they are.
-kernel void update(global float* factor, global float* twin, ulong rows, ulong rank, global const double* product,
+kernel void update(global float* factor, global float* extrapolated, ulong rows, ulong rank, global const double* product,
                    global const double* gram, int halsRepeats, double beta, ulong fixed)
 {
     FOR_EACH(batch, (rows + TOGETHER - 1) / TOGETHER) {
-        const ulong top = batch * TOGETHER, count = LOWER((ulong)TOGETHER, rows - top);
+        const ulong top = batch * TOGETHER, count = MIN((ulong)TOGETHER, rows - top);
         Lanes values[PADDED], targets[PADDED];
         for (int lane = 0; lane < TOGETHER; ++lane)
-            for (ulong r = 0, i = top + LOWER((ulong)lane, count - 1); r < (rank + 3) / 4 * 4; ++r) {
-                LANE(values, r, lane) = twin[i * PADDED + r];
+            for (ulong r = 0, i = top + MIN((ulong)lane, count - 1); r < (rank + 3) / 4 * 4; ++r) {
+                LANE(values, r, lane) = extrapolated[i * PADDED + r];
                 LANE(targets, r, lane) = product[i * PADDED + r];
             }
         for (int repeat = 0; repeat < halsRepeats; ++repeat)
             for (ulong r = fixed; r < rank; ++r) {
                 const double inverse = 1 / (gram[r * PADDED + r] + 1e-56);
                 const Lanes moved = values[r] + (targets[r] - timesGram(values, gram + r * PADDED, rank)) * inverse;
-                values[r] = HIGHER(moved, (Lanes)FLOOR);
+                values[r] = MAX(moved, (Lanes)FLOOR);
             }
         for (ulong r = fixed; r < rank; ++r) {
             const Lanes value =
                 halsRepeats > 0 ? values[r] : values[r] * (targets[r] / (timesGram(values, gram + r * PADDED, rank) + 1e-56));
-            targets[r] = HIGHER(value, (Lanes)FLOOR);
+            targets[r] = MAX(value, (Lanes)FLOOR);
         }
         for (ulong lane = 0; lane < count; ++lane)
             for (ulong r = fixed, at = (top + lane) * PADDED + fixed; r < rank; ++r, ++at) {
                 const double value = LANE(targets, r, lane), ahead = value + beta * (value - factor[at]);
                 factor[at] = value;
-                twin[at] = HIGHER(ahead, FLOOR);
+                extrapolated[at] = MAX(ahead, FLOOR);
             }
     }
 }

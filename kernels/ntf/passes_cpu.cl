@@ -37,7 +37,7 @@ kernel void project(global const float* x, ulong pixels, ulong columns, ulong ba
         sums[e] = 0;
 
     for (ulong p = partStart(pixels, item, get_global_size(0)); p < end; p += RUN) {
-        const ulong count = LOWER((ulong)RUN, end - p);
+        const ulong count = MIN((ulong)RUN, end - p);
         for (ulong q = 0, i = p / columns, j = p % columns; q < count; ++q) {
             for (int r = 0; r < PADDED; r += WIDTH)
                 storev(loadv(first + i * PADDED + r) * loadv(middle + j * PADDED + r), weights + q * PADDED + r);
@@ -48,7 +48,7 @@ kernel void project(global const float* x, ulong pixels, ulong columns, ulong ba
         }
         for (ulong k = 0; k < bands; k += TILE_ROWS) {
             // A tile that would pass the last band starts earlier, so that its offsets are constants.
-            const ulong band = LOWER(k, bands - LOWER(bands, (ulong)TILE_ROWS));
+            const ulong band = MIN(k, bands - MIN(bands, (ulong)TILE_ROWS));
             for (int r = 0; r < PADDED; r += TILE_COLUMNS) {
                 ulong offsets[TILE_ROWS];
                 floatv tile[TILE_ROWS][TILE_VECTORS];
@@ -85,7 +85,7 @@ kernel void residual(global const float* x, ulong pixels, ulong columns, ulong b
         global const float* rows[8];
         floatv squares[8];
         UNROLL for (int i = 0; i < 8; ++i) {
-            const ulong p = LOWER(batch * 8 + i, pixels - 1);
+            const ulong p = MIN(batch * 8 + i, pixels - 1);
             rows[i] = x + p * bands;
             squares[i] = 0;
             for (int r = 0; r < PADDED; r += WIDTH)

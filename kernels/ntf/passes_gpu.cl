@@ -40,7 +40,7 @@ kernel void project(global const float* x, ulong pixels, ulong columns, ulong ba
             sums[v] = 0;
         }
         for (ulong top = begin; top < end; top += RUN) {
-            const uint count = LOWER((ulong)RUN, end - top);
+            const uint count = MIN((ulong)RUN, end - top);
             barrier(CLK_LOCAL_MEM_FENCE);
             for (uint e = get_local_id(0); e < count * TILE_VECTORS; e += GROUP) {
                 const ulong p = top + e / TILE_VECTORS, i = p / columns, at = r + e % TILE_VECTORS * WIDTH;

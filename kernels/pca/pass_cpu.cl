@@ -30,7 +30,7 @@ kernel void pass(global const float* e, ulong rows, ulong pitch, global float* u
         global const float* row[ROWS];
         floatv numerators[ROWS], denominators[ROWS];
         UNROLL for (int i = 0; i < ROWS; ++i) {
-            row[i] = e + LOWER(top + i, end - 1) * pitch;
+            row[i] = e + MIN(top + i, end - 1) * pitch;
             numerators[i] = 0;
             denominators[i] = 0;
         }

@@ -8,7 +8,7 @@
 // Numbers: a group's rows are summed in floats, and the groups in doubles.
 // Checked: against serial loops, in tests/compute/analyses/pca/nipals_test.cpp.
 
-#define LANES LOWER(GROUP, 16)
+#define LANES MIN(GROUP, 16)
 #define ROWS (GROUP / LANES)
 #define HELD 4
 
@@ -44,7 +44,7 @@ kernel void pass(global const float* e, ulong rows, ulong pitch, global float* u
     }
     double squares = 0;
     for (ulong top = partStart(rows, part, parts); top < end; top += ROWS) {
-        const uint count = LOWER((ulong)ROWS, end - top);
+        const uint count = MIN((ulong)ROWS, end - top);
         floatv numerator = 0, denominator = 0;
         for (ulong j = lane * WIDTH; j < pitch && ownRow < count; j += LANES * WIDTH) {
             const floatv x = loadv(e + (top + ownRow) * pitch + j), weight = loadv(vs + done * pitch + j);

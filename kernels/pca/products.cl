@@ -45,7 +45,7 @@ kernel void sparseProduct(global const ulong* starts, global const uint* indices
             floatv sums[SPAN];
             UNROLL for (int v = 0; v < SPAN; ++v)
                 sums[v] = 0;
-            for (ulong e = first; e < LOWER(first + RUN, end); ++e)
+            for (ulong e = first; e < MIN(first + RUN, end); ++e)
                 UNROLL for (int v = 0; v < SPAN; ++v)
                     sums[v] += values[e] * loadv(block + indices[e] * width + column + v * WIDTH);
             UNROLL for (int v = 0; v < SPAN; ++v)

@@ -70,7 +70,7 @@ kernel void product(global const float* matrix, ulong first, ulong rows, ulong c
     global float *strip = work + item * room, *image = strip + DEPTH * PANEL;
     for (ulong top = partStart(rows, item, get_global_size(0)); top < end; top += DEPTH) {
         global const float* stored = matrix + (first + top) * STRIDE;
-        const ulong count = LOWER((ulong)DEPTH, end - top);
+        const ulong count = MIN((ulong)DEPTH, end - top);
         multiplySlab(stored, count, columns, pitch, centring, strip, 0, block, width, image, stored + DEPTH * STRIDE, 1);
         for (ulong e = 0; e < count * width; e += WIDTH)
             storev(loadv(image + e), out + top * width + e);
@@ -95,7 +95,7 @@ kernel void gramTimes(global const float* matrix, ulong rows, ulong columns, ulo
     for (ulong top = partStart(rows, item, get_global_size(0)), summed = 0; top < end; top += DEPTH) {
         // Half of the next slab is asked for during each product.
         global const float* next = matrix + (top + DEPTH) * STRIDE;
-        multiplySlab(matrix + top * STRIDE, LOWER((ulong)DEPTH, end - top), columns, pitch, centring, strips, DEPTH * PANEL, block,
+        multiplySlab(matrix + top * STRIDE, MIN((ulong)DEPTH, end - top), columns, pitch, centring, strips, DEPTH * PANEL, block,
                      width, image, next, 2);
         for (ulong e = 0; totalsSquares && e < pitch * DEPTH; e += PANEL * DEPTH) {
             floatv recentSquares[4] = {0, 0, 0, 0};
@@ -167,20 +167,20 @@ kernel void gram(global const float* matrix, ulong rows, ulong columns, ulong pi
 {
     const ulong item = get_global_id(0), end = partStart(rows, item + 1, get_global_size(0));
     const long strips = (columns + WIDTH - 1) / WIDTH;
-    const ulong step = LOWER(16ul, 3 * WIDTH / strips + 1); // So that all the tiles together ask for the next rows.
+    const ulong step = MIN(16ul, 3 * WIDTH / strips + 1); // So that all the tiles together ask for the next rows.
     global float* packed = work + item * room;
     global double* sums = partial + item * pitch * pitch;
     for (ulong e = 0; e < pitch * pitch; e += WIDTH)
         storev((widev)0, sums + e);
     for (ulong top = partStart(rows, item, get_global_size(0)); top < end; top += RUN) {
-        const ulong depth = LOWER((ulong)RUN, end - top);
+        const ulong depth = MIN((ulong)RUN, end - top);
         for (ulong i = 0; i < depth; ++i)
             for (long s = 0; s < strips; ++s)
                 storev(centredAt(matrix + (top + i) * STRIDE, s * WIDTH, columns, pitch, centring), packed + s * STRIP + i * WIDTH);
         global const float* next = matrix + (top + depth) * STRIDE;
         for (long last = strips; last > 0; last -= 3)
-            for (ulong j = 0; j < LOWER((ulong)last * WIDTH, columns); j += HALF_WIDTH, next += depth * step) {
-                const long first = HIGHER(last - 3, (long)(j / WIDTH));
+            for (ulong j = 0; j < MIN((ulong)last * WIDTH, columns); j += HALF_WIDTH, next += depth * step) {
+                const long first = MAX(last - 3, (long)(j / WIDTH));
 #define ADD_TILE(vectors)                                                                                              \
     addGramTile(vectors, packed + j / WIDTH * STRIP + j % WIDTH, packed + first * STRIP, depth,                       \
                 sums + j * pitch + first * WIDTH, pitch, next, step)

@@ -38,7 +38,7 @@ kernel void crossProduct(global const float* matrix, ulong rows, ulong columns, 
     UNROLL for (int v = 0; v < TILE_VECTORS; ++v)
         totals[v] = 0;
     for (ulong top = partStart(rows, part, get_num_groups(0)); top < end; top += RUN) {
-        const uint depth = LOWER((ulong)RUN, end - top);
+        const uint depth = MIN((ulong)RUN, end - top);
         barrier(CLK_LOCAL_MEM_FENCE);
         for (uint e = get_local_id(0); e < depth * PANEL; e += GROUP)
             shared[e] = block[(top + e / PANEL) * width + c + e % PANEL];

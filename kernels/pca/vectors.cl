@@ -15,7 +15,7 @@
 
 // The denominator of a regression whose observed cells hold the share `covered` of the other vector's squares. Each
 // missing cell counts as a 0 of the weight `shrinkage`, and no denominator is less than `least`.
-#define SHRUNK(covered, shrinkage, least) HIGHER((covered) + (shrinkage) * (1 - (covered)), least)
+#define SHRUNK(covered, shrinkage, least) MAX((covered) + (shrinkage) * (1 - (covered)), least)
 
 // The next v: the quotient of the sums, made orthogonal to the finished ones and scaled to length 1. Also the
 // coefficients with which the next pass makes u orthogonal. `report` gets |v - old v| and the length before scaling.
@@ -86,7 +86,7 @@ kernel void deflate(global float* e, ulong rows, ulong pitch, global const float
         storev((widev)0, sums + pitch + c * WIDTH);
     }
     for (ulong top = partStart(rows, part, get_num_groups(1)); top < end; top += batch) {
-        const ulong bottom = LOWER(top + batch, end);
+        const ulong bottom = MIN(top + batch, end);
         FOR_EACH(c, pitch / WIDTH) {
             const ulong j = c * WIDTH;
             floatv absolutes = 0, squares = 0;
@@ -98,7 +98,7 @@ kernel void deflate(global float* e, ulong rows, ulong pitch, global const float
                     storev(x, e + i * pitch + j);
                 }
                 x = OBSERVED(x, x);
-                absolutes += HIGHER(x, -x);
+                absolutes += MAX(x, -x);
                 squares += x * x;
             }
             storev(loadv(sums + j) + widen(absolutes), sums + j);

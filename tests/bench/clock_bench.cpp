@@ -26,12 +26,12 @@ SharedSpan<const double> wanderingPhase(std::size_t count)
     return phase;
 }
 
-double secondsFor(device::Team& team, const Dataset& record, const Settings& settings)
+double secondsFor(device::DeviceGroup& devices, const Dataset& record, const Settings& settings)
 {
     double seconds = HUGE_VAL;
     for (int round = 0; round < 3 && (round == 0 || seconds < 3); ++round)
         seconds = std::min(
-            seconds, Run(team, {})
+            seconds, Run(devices, {})
                          .execute([&](Run& run) { return catalog::analysis("stability").run(record, settings, run); })
                          .seconds.compute);
     return seconds;
@@ -39,7 +39,7 @@ double secondsFor(device::Team& team, const Dataset& record, const Settings& set
 
 void showTimes(const Settings& options)
 {
-    device::Team team(parsed<device::TeamOptions>(options));
+    device::DeviceGroup devices(parsed<device::DeviceOptions>(options));
     const ClockRecord longer{wanderingPhase(10'000'000)};
     const ClockRecord shorter{longer.samples.slice(0, 1'000'000)};
     std::cout << fmt::format("{:12} {:>10} {:>10} {:>7}\n", "Octave taus", "10⁶", "10⁷", "ratio");
@@ -47,15 +47,15 @@ void showTimes(const Settings& options)
         if (statistic.name.starts_with("theo"))
             continue;
         const Settings settings{{"stat", std::string(statistic.name)}};
-        const double few = secondsFor(team, shorter, settings);
-        const double many = secondsFor(team, longer, settings);
+        const double few = secondsFor(devices, shorter, settings);
+        const double many = secondsFor(devices, longer, settings);
         std::cout << fmt::format("{:12} {:8.3f} s {:8.3f} s {:7.1f}\n", statistic.label, few, many, many / few)
                   << std::flush;
     }
     for (const auto& [name, count] : {std::pair("oadev", 1'000'000U), {"mdev", 1'000'000U}, {"theo1", 30'000U}})
         std::cout << fmt::format("{} at all taus, {} samples: {:.3f} s\n", clock::Statistic::named(name).label,
                                  grouped(count),
-                                 secondsFor(team, ClockRecord{longer.samples.slice(0, count)},
+                                 secondsFor(devices, ClockRecord{longer.samples.slice(0, count)},
                                             {{"stat", name}, {"taus", "all"}}))
                   << std::flush;
 }

@@ -25,7 +25,7 @@ std::vector<float> randomFloats(std::size_t count, std::uint64_t seed)
     return values;
 }
 
-double secondsOfSweep(device::Team& team, std::size_t rows)
+double secondsOfSweep(device::DeviceGroup& devices, std::size_t rows)
 {
     const Dataset cube = Tensor::of(Array(randomFloats(rows * 1000 * bands, 1), {rows, 1000, bands}));
     const auto secondsOf = [&](const char* sweeps) {
@@ -33,7 +33,7 @@ double secondsOfSweep(device::Team& team, std::size_t rows)
         for (int round = 0; round < 2; ++round)
             least = std::min(
                 least,
-                Run(team, {})
+                Run(devices, {})
                     .execute([&](Run& run) {
                         return catalog::analysis("ntf").run(
                             cube, {{"rank", "16"}, {"iterations", sweeps}, {"tolerance", "0"}, {"restarts", "1"}}, run);
@@ -84,9 +84,9 @@ int main(int argc, char** argv)
     return test::benchInFolder([&](const fs::path& folder) {
         const Settings options{{"device", argc > 1 ? argv[1] : "auto"}, {"kernels", argc > 2 ? argv[2] : "auto"}};
         showLargeCube(folder / "large.hdr", options);
-        device::Team team(parsed<device::TeamOptions>(options));
-        const double few = secondsOfSweep(team, 200);
-        const double many = secondsOfSweep(team, 2000);
+        device::DeviceGroup devices(parsed<device::DeviceOptions>(options));
+        const double few = secondsOfSweep(devices, 200);
+        const double many = secondsOfSweep(devices, 2000);
         std::cout << fmt::format(
             "A sweep at rank 16 of 200,000 pixels: {:.3f} s; of ten times as many: {:.3f} s, {:.1f} times as long\n",
             few, many, many / few);

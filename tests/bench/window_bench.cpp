@@ -85,9 +85,9 @@ void timeStalls(test::Driver& driver, const std::string& what, const std::functi
     check.start(50);
     QTimer::singleShot(0, &loop, start);
     loop.exec();
-    if (!driver.entry().data)
+    if (!driver.node().data)
         throw std::runtime_error(what + ": " +
-                                 driver.document().status(driver.document().current().entry).error.toStdString());
+                                 driver.document().status(driver.document().current().node).error.toStdString());
     report("Longest stall, " + what, fmt::format("{:4.0f} ms in {:.1f} s", worst, watch.seconds()));
 }
 

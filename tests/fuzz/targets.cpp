@@ -65,9 +65,9 @@ void useAll(const project::Project& opened)
 {
     for (const project::SavedDataset& dataset : opened.datasets) {
         for (const project::SavedResult& result : dataset.results) {
-            (void)pipeline::jsonOf(result.outcome);
-            (void)pipeline::commandLineOf(result.outcome.recipe);
-            for (const ResultTable& table : result.outcome.result.tables)
+            (void)pipeline::jsonOf(result.record);
+            (void)pipeline::commandLineOf(result.record.recipe);
+            for (const ResultTable& table : result.record.result.tables)
                 if (table.table.rows() < 1000 && table.table.columns() < 1000)
                     (void)io::csvOf(table.table);
         }

@@ -54,10 +54,10 @@ public:
             shoot(name + "-import");
             closeDialog();
         }
-        const int entry = m_driver.document().current().entry;
-        m_driver.document().setCurrent({entry});
+        const int node = m_driver.document().current().node;
+        m_driver.document().setCurrent({node});
         visitPage(name);
-        const auto data = m_driver.entry().data;
+        const auto data = m_driver.node().data;
         for (const Analysis* analysis :
              data ? catalog::analysesFor(kindOf(*data->loaded.data)) : std::vector<const Analysis*>()) {
             const auto* record = std::get_if<ClockRecord>(data->loaded.data.get());
@@ -277,7 +277,7 @@ private:
     {
         m_driver.click("run");
         m_driver.waitForJobs();
-        if (!m_driver.document().status(m_driver.document().current().entry).error.isEmpty())
+        if (!m_driver.document().status(m_driver.document().current().node).error.isEmpty())
             return shoot(name + "-refused");
         visitPage(name);
         for (const char* ending : {"-report.html", "-report.pdf"}) {

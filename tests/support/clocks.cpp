@@ -21,11 +21,11 @@ std::vector<double> samplesOf(const ClockRecord& record)
 }
 
 Result resultOf(const std::string& analysis, const ClockRecord& record, const Settings& settings,
-                const Supervisor& supervisor)
+                const JobControl& control)
 {
-    device::Team team({});
+    device::DeviceGroup devices({});
     const Analysis& chosen = catalog::analysis(analysis);
-    return Run(team, supervisor).execute([&](Run& run) { return chosen.run(record, settings, run); });
+    return Run(devices, control).execute([&](Run& run) { return chosen.run(record, settings, run); });
 }
 
 std::vector<double> columnOf(const Table& table, std::string_view id, std::string_view column)
@@ -38,10 +38,10 @@ std::vector<double> columnOf(const Table& table, std::string_view id, std::strin
     return values;
 }
 
-std::string factOf(const Facts& facts, std::string_view key)
+std::string fieldOf(const Summary& fields, std::string_view key)
 {
-    const auto found = std::ranges::find(facts, key, &Fact::key);
-    return found == facts.end() ? "" : found->shown();
+    const auto found = std::ranges::find(fields, key, &SummaryField::key);
+    return found == fields.end() ? "" : found->shown();
 }
 
 } // namespace spectau::test

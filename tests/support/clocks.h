@@ -13,12 +13,12 @@ namespace spectau::test {
 
 /// Runs an analysis on the usual device.
 [[nodiscard]] Result resultOf(const std::string& analysis, const ClockRecord& record, const Settings& settings = {},
-                              const Supervisor& supervisor = {});
+                              const JobControl& control = {});
 
 /// The values of a column in the rows that have this id.
 [[nodiscard]] std::vector<double> columnOf(const Table& table, std::string_view id, std::string_view column);
 
 /// A fact of a summary, as a person reads it.
-[[nodiscard]] std::string factOf(const Facts& facts, std::string_view key);
+[[nodiscard]] std::string fieldOf(const Summary& fields, std::string_view key);
 
 } // namespace spectau::test

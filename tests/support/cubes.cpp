@@ -93,11 +93,11 @@ Tensor Scene::tensor() const
 }
 
 Result analyseCube(const std::string& analysis, const Tensor& tensor, const Settings& settings,
-                   const Supervisor& supervisor)
+                   const JobControl& control)
 {
     const Analysis& own = catalog::analysis(analysis);
-    device::Team team{device::TeamOptions()};
-    return Run(team, supervisor).execute([&](Run& run) {
+    device::DeviceGroup devices{device::DeviceOptions()};
+    return Run(devices, control).execute([&](Run& run) {
         return own.run(tensor, completed(own.parameters, settings), run);
     });
 }

@@ -42,6 +42,6 @@ struct Scene {
 
 /// Runs an analysis on the usual device, with every parameter set, as a form or a project would.
 [[nodiscard]] Result analyseCube(const std::string& analysis, const Tensor& tensor, const Settings& settings,
-                                 const Supervisor& supervisor = {});
+                                 const JobControl& control = {});
 
 } // namespace spectau::test

@@ -76,9 +76,9 @@ void Driver::drop(const std::vector<std::filesystem::path>& files, QWidget* targ
     QApplication::sendEvent(target ? target : &m_window, &release);
 }
 
-const ui::ResultEntry& Driver::result()
+const ui::ResultNode& Driver::result()
 {
-    if (const ui::ResultEntry* shown = document().result(document().current()))
+    if (const ui::ResultNode* shown = document().result(document().current()))
         return *shown;
     throw std::runtime_error("no result is shown, but: " + visibleText().toStdString());
 }

@@ -35,12 +35,12 @@ public:
     [[nodiscard]] ui::MainWindow& window() { return m_window; }
     [[nodiscard]] ui::Document& document() { return m_window.workbench().document(); }
     /// What is shown.
-    [[nodiscard]] const ui::Entry& entry() { return *document().entry(document().current().entry); }
-    [[nodiscard]] const ui::ResultEntry& result();
-    [[nodiscard]] const pipeline::Outcome& outcome() { return result().outcome(); }
+    [[nodiscard]] const ui::DatasetNode& node() { return *document().node(document().current().node); }
+    [[nodiscard]] const ui::ResultNode& result();
+    [[nodiscard]] const pipeline::AnalysisRecord& record() { return result().record(); }
     [[nodiscard]] ui::FigureView& view() { return m_window.page()->figure()->view(); }
     [[nodiscard]] ui::TableView& table() { return m_window.page()->table()->view(); }
-    [[nodiscard]] ui::Selection selection() { return document().selection(document().current().entry); }
+    [[nodiscard]] ui::Selection selection() { return document().selection(document().current().node); }
 
     /// The visible widget, or the action, of that type and name. "outer/name" seeks within another widget, and an
     /// open dialog goes before the window.

@@ -27,7 +27,7 @@ void markSkipped();
 } // namespace spectau::test
 
 #define SPECTAU_TEST(Class)                                                                                            \
-    [[maybe_unused]] static const bool registered =                                                                    \
+    [[maybe_unused]] static const bool is##Class##Registered =                                                         \
         spectau::test::add(__FILE__, []() -> std::unique_ptr<QObject> { return std::make_unique<Class>(); });
 
 /// Compares relatively, since QCOMPARE takes all numbers below 1e-12 for equal.

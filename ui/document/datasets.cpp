@@ -55,7 +55,7 @@ std::optional<pipeline::Steps> withSampleSheet(const OpenData& table, const fs::
 
 QString filesText(const std::vector<fs::path>& files)
 {
-    return qText(files.size() == 1 ? files[0].filename().string() : counted(files.size(), "file"));
+    return qText(files.size() == 1 ? files[0].filename().string() : pluralise(files.size(), "file"));
 }
 
 } // namespace
@@ -64,25 +64,26 @@ Datasets::Datasets(Document& document, Jobs& jobs, Runner& runner)
     : m_document(document), m_jobs(jobs), m_runner(runner)
 {
     connect(&document, &Document::changed, this, [this] {
-        m_jobs.cancelIf([this](const Jobs::Job& job) { return job.entry != 0 && !m_document.entry(job.entry); });
+        m_jobs.cancelIf([this](const Jobs::Job& job) { return job.node != 0 && !m_document.node(job.node); });
     });
     connect(&document, &Document::historyEnded, this, [this] { m_firstReadings.clear(); });
     connect(&document, &Document::restored, this, [this](const std::vector<int>& ids) {
         // What was on its way followed from a state that is no more.
         m_jobs.cancelIf([&](const Jobs::Job& job) {
-            return std::ranges::count(ids, job.entry) > 0 &&
+            return std::ranges::count(ids, job.node) > 0 &&
                    (job.purpose == Purpose::Edit || job.purpose == Purpose::LiveRun);
         });
         readSaved(ids);
     });
 }
 
-int Datasets::add(const Action& action, project::Setup setup, bool shows)
+int Datasets::add(const Action& action, project::DatasetSpec spec, bool shows)
 {
     const int id = m_document.newId();
     m_document.setStatus(id, {.isReading = true});
     m_document.edit(
-        action, [&](State& state) { state.entries[id] = std::make_shared<const Entry>(Entry{std::move(setup)}); },
+        action,
+        [&](State& state) { state.nodes[id] = std::make_shared<const DatasetNode>(DatasetNode{std::move(spec)}); },
         shows ? std::optional(Item{id}) : std::nullopt);
     return id;
 }
@@ -91,55 +92,55 @@ void Datasets::readFirst(int id, const Make& make, const std::function<void()>& 
 {
     m_firstReadings[id] = make;
     m_document.setStatus(id, {.isReading = true});
-    const std::shared_ptr<const Entry> entry = m_document.entry(id);
+    const std::shared_ptr<const DatasetNode> node = m_document.node(id);
     const auto fail = [this, id](const QString& message) { m_document.setStatus(id, {.error = message}); };
     const auto failAloud = [=, this](const QString& message) {
         fail(message);
-        if (m_document.current().entry != id)
-            emit announced(qText(entry->name) + " could not be read; its page says why");
+        if (m_document.current().node != id)
+            emit announced(qText(node->name) + " could not be read; its page says why");
     };
-    const auto work = [=, this](const Supervisor& supervisor) -> Jobs::Delivery {
-        if (std::error_code ignored; !entry->files.empty() && !entry->table && !fs::exists(entry->source.path, ignored))
+    const auto work = [=, this](const JobControl& control) -> Jobs::Delivery {
+        if (std::error_code ignored; !node->files.empty() && !node->table && !fs::exists(node->source.path, ignored))
             return
                 [this, id] { m_document.setStatus(id, {.isMissing = true, .error = "The file is not where it was"}); };
-        supervisor.onProgress({{}, "reading"});
-        return [this, id, then, data = make(supervisor)] {
+        control.onProgress({{}, "reading"});
+        return [this, id, then, data = make(control)] {
             m_firstReadings.erase(id);
-            m_document.fillIn(id, [&](Entry& changed) { changed.adopt(data); });
+            m_document.fillIn(id, [&](DatasetNode& changed) { changed.adopt(data); });
             m_document.setStatus(id, {});
             if (then)
                 then();
         };
     };
-    m_jobs.submit({.title = "Open " + qText(entry->name),
+    m_jobs.submit({.title = "Open " + qText(node->name),
                    .lane = Jobs::Lane::Loading,
                    .work = work,
                    .onFailure = failAloud,
                    .onCancel = [fail] { fail("Reading was cancelled"); },
-                   .entry = id,
+                   .node = id,
                    .purpose = Purpose::FirstReading});
 }
 
 void Datasets::change(int id, const Action& action, const Make& make, bool readsFile, const std::function<void()>& then)
 {
-    m_jobs.cancelIf([&](const Jobs::Job& job) { return job.entry == id && job.purpose != Purpose::Other; });
+    m_jobs.cancelIf([&](const Jobs::Job& job) { return job.node == id && job.purpose != Purpose::Other; });
     const Status before = m_document.status(id);
     m_document.setStatus(id, {.isReading = true});
-    const auto work = [=, this](const Supervisor& supervisor) -> Jobs::Delivery {
-        return [=, this, data = make(supervisor)] {
-            const bool hadResults = !m_document.entry(id)->results.empty();
-            const bool hadData = m_document.entry(id)->data != nullptr;
-            m_document.editEntry(action, id, [&](Entry& changed) { changed.adopt(data); });
+    const auto work = [=, this](const JobControl& control) -> Jobs::Delivery {
+        return [=, this, data = make(control)] {
+            const bool hadResults = !m_document.node(id)->results.empty();
+            const bool hadData = m_document.node(id)->data != nullptr;
+            m_document.editNode(action, id, [&](DatasetNode& changed) { changed.adopt(data); });
             m_document.setStatus(id, {});
-            const ResultEntry* shown =
-                m_document.current().entry == id ? m_document.result(m_document.current()) : nullptr;
-            const std::shared_ptr<const Entry> entry = m_document.entry(id);
-            const bool isBehind = std::ranges::none_of(entry->results, [&](const auto& each) {
-                return each.second.outcome().recipe.analysis == entry->analysis &&
-                       entry->whyOutOfDate(each.second).isEmpty();
+            const ResultNode* shown =
+                m_document.current().node == id ? m_document.result(m_document.current()) : nullptr;
+            const std::shared_ptr<const DatasetNode> node = m_document.node(id);
+            const bool isBehind = std::ranges::none_of(node->results, [&](const auto& each) {
+                return each.second.record().recipe.analysis == node->analysis &&
+                       node->whyOutOfDate(each.second).isEmpty();
             });
             const bool followsShown = m_runner.follow(id, action, shown);
-            if (hadResults == hadData && (isBehind || (shown && !entry->whyOutOfDate(*shown).isEmpty())) &&
+            if (hadResults == hadData && (isBehind || (shown && !node->whyOutOfDate(*shown).isEmpty())) &&
                 m_runner.isQuick(id))
                 m_runner.run(id, action,
                              {.isLive = true, .shows = (shown || !hadData) && !followsShown, .cancelsOthers = false});
@@ -147,7 +148,7 @@ void Datasets::change(int id, const Action& action, const Make& make, bool reads
                 then();
         };
     };
-    m_jobs.submit({.title = action.label + ": " + qText(m_document.entry(id)->name),
+    m_jobs.submit({.title = action.label + ": " + qText(m_document.node(id)->name),
                    .lane = readsFile ? Jobs::Lane::Loading : Jobs::Lane::Quick,
                    .work = work,
                    .onFailure =
@@ -155,7 +156,7 @@ void Datasets::change(int id, const Action& action, const Make& make, bool reads
                            m_document.setStatus(id, {.isMissing = before.isMissing, .error = message});
                        },
                    .onCancel = [=, this] { m_document.setStatus(id, before); },
-                   .entry = id,
+                   .node = id,
                    .purpose = Purpose::Edit});
 }
 
@@ -165,25 +166,25 @@ void Datasets::runIfQuick(int id, const Action& action)
         m_runner.run(id, action, {.isLive = true});
 }
 
-Datasets::Make Datasets::remaking(const project::Setup& setup) const
+Datasets::Make Datasets::remaking(const project::DatasetSpec& spec) const
 {
-    return [setup](const Supervisor& supervisor) {
-        pipeline::Loaded loaded = setup.table ? pipeline::derivedInput(setup.source, *setup.table, setup.files)
-                                             : pipeline::load(setup.source, {}, supervisor.cancel);
-        return openDataAnyway(std::move(loaded), setup.steps, setup.files, supervisor);
+    return [spec](const JobControl& control) {
+        pipeline::Loaded loaded = spec.table ? pipeline::derivedInput(spec.source, *spec.table, spec.files)
+                                             : pipeline::load(spec.source, {}, control.cancel);
+        return openDataAnyway(std::move(loaded), spec.steps, spec.files, control);
     };
 }
 
 void Datasets::open(const std::vector<fs::path>& paths)
 {
-    const int shown = m_document.current().entry;
-    const auto work = [=, this, data = m_document.entry(shown) ? m_document.entry(shown)->data : nullptr](
-                          const Supervisor& supervisor) -> Jobs::Delivery {
+    const int shown = m_document.current().node;
+    const auto work = [=, this, data = m_document.node(shown) ? m_document.node(shown)->data : nullptr](
+                          const JobControl& control) -> Jobs::Delivery {
         const std::vector<fs::path> files = dataFilesAmong(paths);
         const std::optional<pipeline::Steps> steps =
-            data && files.size() == 1 ? withSampleSheet(*data, files[0], supervisor.cancel) : std::nullopt;
+            data && files.size() == 1 ? withSampleSheet(*data, files[0], control.cancel) : std::nullopt;
         return [=, this] {
-            if (steps && m_document.entry(shown) && m_document.entry(shown)->data == data) {
+            if (steps && m_document.node(shown) && m_document.node(shown)->data == data) {
                 setSteps(shown, *steps, "Add sample sheet");
                 return emit announced(filesText(files) +
                                       " names the samples of this table, so it is added as their sheet");
@@ -201,19 +202,19 @@ int Datasets::openFile(const Action& action, const fs::path& path, bool isFirst,
 {
     const int id =
         add(action, {(path.has_filename() ? path : path.parent_path()).filename().string(), {path}}, isFirst);
-    const auto make = [=, this](const Supervisor& supervisor) {
-        pipeline::Loaded loaded = pipeline::load({path}, {}, supervisor.cancel);
+    const auto make = [=, this](const JobControl& control) {
+        pipeline::Loaded loaded = pipeline::load({path}, {}, control.cancel);
         if (const std::optional<Figure> figure = firstLookAt(*loaded.data)) {
             m_jobs.onGuiThread([=, this, look = std::make_shared<const Figure>(*figure)] {
                 if (m_document.status(id).isReading)
                     m_document.setStatus(id, {.isReading = true, .firstLook = look});
             });
         }
-        return openDataAsProposed(std::move(loaded), supervisor);
+        return openDataAsProposed(std::move(loaded), control);
     };
     readFirst(id, make, [=, this] {
         runIfQuick(id, action);
-        if (isAlone && std::ranges::count(m_document.entry(id)->data->loaded.assumptions, "kind", &Notice::setting) > 0)
+        if (isAlone && std::ranges::count(m_document.node(id)->data->loaded.assumptions, "kind", &Notice::setting) > 0)
             emit ambiguous(id);
     });
     return id;
@@ -231,9 +232,9 @@ void Datasets::openExample(const examples::Example& example)
                         .analysis = example.analysis,
                         .parameters = {{example.analysis, parameters}}},
                        true);
-    const auto make = [&example, folder](const Supervisor& supervisor) {
-        return openData(pipeline::load({examples::write(example, folder)}, {}, supervisor.cancel),
-                        pipeline::stepsIn(example.parameters), supervisor);
+    const auto make = [&example, folder](const JobControl& control) {
+        return openData(pipeline::load({examples::write(example, folder)}, {}, control.cancel),
+                        pipeline::stepsIn(example.parameters), control);
     };
     readFirst(id, make, [=, this] { m_runner.run(id, action, {.isLive = true}); });
 }
@@ -246,14 +247,14 @@ void Datasets::paste(const QString& text)
 void Datasets::openText(const Action& action, const std::string& name, const std::string& file,
                         const std::function<std::string()>& make)
 {
-    const auto work = [=, this](const Supervisor&) -> Jobs::Delivery {
+    const auto work = [=, this](const JobControl&) -> Jobs::Delivery {
         const system::Bytes text = system::ownedBytes(make());
         io::InputFiles files{{file, text.view.size(), {}, text}};
         project::store(files);
         return [=, this] {
-            m_document.editEntry(action, openFile(action, files[0].path, true, true), [&](Entry& entry) {
-                entry.name = name;
-                entry.isEmbedded = true;
+            m_document.editNode(action, openFile(action, files[0].path, true, true), [&](DatasetNode& node) {
+                node.name = name;
+                node.isEmbedded = true;
             });
         };
     };
@@ -265,37 +266,37 @@ void Datasets::openText(const Action& action, const std::string& name, const std
 
 void Datasets::openTable(Item item, const std::string& table)
 {
-    const std::shared_ptr<const Entry> parent = m_document.entry(item.entry);
-    const pipeline::Outcome outcome = parent->located(parent->results.at(item.result));
-    const pipeline::Loaded loaded = pipeline::tableOf(outcome, table);
-    const std::string title = std::ranges::find(outcome.result.tables, table, &ResultTable::name)->title;
-    const bool isCurrent = io::haveSameContent(parent->files, outcome.input.files);
+    const std::shared_ptr<const DatasetNode> parent = m_document.node(item.node);
+    const pipeline::AnalysisRecord record = parent->located(parent->results.at(item.result));
+    const pipeline::Loaded loaded = pipeline::tableOf(record, table);
+    const std::string title = std::ranges::find(record.result.tables, table, &ResultTable::name)->title;
+    const bool isCurrent = io::haveSameContent(parent->files, record.input.files);
     const bool isGraph = kindOf(*loaded.data) == Kind::Graph;
-    const project::Setup setup{.name = (isGraph ? "Network" : title) + " of " + parent->name,
-                               .source = loaded.source,
-                               .files = loaded.files,
-                               .isEmbedded = isCurrent && parent->isEmbedded,
-                               .table = loaded.table,
-                               .analysis = isGraph ? "" : "cluster"};
+    const project::DatasetSpec spec{.name = (isGraph ? "Network" : title) + " of " + parent->name,
+                                    .source = loaded.source,
+                                    .files = loaded.files,
+                                    .isEmbedded = isCurrent && parent->isEmbedded,
+                                    .table = loaded.table,
+                                    .analysis = isGraph ? "" : "cluster"};
     const Action action("Use table as a dataset");
-    const int id = add(action, setup, true);
-    readFirst(id, remaking(setup), [=, this] { runIfQuick(id, action); });
+    const int id = add(action, spec, true);
+    readFirst(id, remaking(spec), [=, this] { runIfQuick(id, action); });
 }
 
 std::optional<pipeline::StepUse> Datasets::cropOf(int id, bool keepsSelected)
 {
-    const std::shared_ptr<const Entry> entry = m_document.entry(id);
+    const std::shared_ptr<const DatasetNode> node = m_document.node(id);
     const Selection selection = m_document.selection(id);
     pipeline::StepUse crop{"crop"};
     for (const Domain domain : {Domain::Rows, Domain::Columns}) {
         if (selection[domain].count() == 0)
             continue;
-        const Marks kept = keepsSelected ? selection[domain] : selection[domain].inverted(entry->countOf(domain));
+        const IndexSet kept = keepsSelected ? selection[domain] : selection[domain].inverted(node->countOf(domain));
         if (kept.count() == 0) {
-            emit announced(qText("That would leave no " + entry->pluralOf(domain)));
+            emit announced(qText("That would leave no " + node->pluralOf(domain)));
             return std::nullopt;
         }
-        crop.settings["keep-" + entry->pluralOf(domain)] = entry->cropListOf(kept);
+        crop.settings["keep-" + node->pluralOf(domain)] = node->cropListOf(kept);
     }
     return crop.settings.empty() ? std::nullopt : std::optional(crop);
 }
@@ -305,25 +306,26 @@ void Datasets::openSelection(int parentId)
     const std::optional<pipeline::StepUse> crop = cropOf(parentId, true);
     if (!crop)
         return;
-    const std::shared_ptr<const Entry> parent = m_document.entry(parentId);
-    project::Setup setup = static_cast<const project::Setup&>(*parent);
-    setup.name = "Selection of " + parent->name;
-    setup.steps.push_back(*crop);
-    openPrepared(Action("Make a dataset of the selection"), setup, parent->data->loaded);
+    const std::shared_ptr<const DatasetNode> parent = m_document.node(parentId);
+    project::DatasetSpec spec = static_cast<const project::DatasetSpec&>(*parent);
+    spec.name = "Selection of " + parent->name;
+    spec.steps.push_back(*crop);
+    openPrepared(Action("Make a dataset of the selection"), spec, parent->data->loaded);
 }
 
-void Datasets::openPrepared(const Action& action, const project::Setup& setup, const pipeline::Loaded& loaded, bool runs)
+void Datasets::openPrepared(const Action& action, const project::DatasetSpec& spec, const pipeline::Loaded& loaded,
+                            bool runs)
 {
-    const int id = add(action, setup, true);
+    const int id = add(action, spec, true);
     readFirst(
-        id, [loaded, steps = setup.steps](const Supervisor& supervisor) { return openData(loaded, steps, supervisor); },
+        id, [loaded, steps = spec.steps](const JobControl& control) { return openData(loaded, steps, control); },
         [=, this] { runs ? m_runner.run(id, action, {}) : runIfQuick(id, action); });
 }
 
 void Datasets::cropToSelection(int id, bool keepsSelected)
 {
     if (const std::optional<pipeline::StepUse> crop = cropOf(id, keepsSelected)) {
-        pipeline::Steps steps = m_document.entry(id)->steps;
+        pipeline::Steps steps = m_document.node(id)->steps;
         // A drift is to be that of the samples that stay.
         steps.insert(steps.end() - (!steps.empty() && steps.back().name == "remove" ? 1 : 0), *crop);
         setSteps(id, steps, keepsSelected ? "Keep the selection" : "Leave out the selection");
@@ -332,41 +334,41 @@ void Datasets::cropToSelection(int id, bool keepsSelected)
 
 void Datasets::applyToFiles(Item item, const std::vector<fs::path>& paths)
 {
-    const ResultEntry model = *m_document.result(item);
-    const Looks dataLooks = m_document.entry(item.entry)->looks;
+    const ResultNode model = *m_document.result(item);
+    const FigureOverrides dataOverrides = m_document.node(item.node)->overrides;
     const auto start = [=, this](const std::vector<fs::path>& files) {
         const Action action("Apply to " + filesText(files));
         const auto done = std::make_shared<std::vector<Item>>(1, item);
         const auto compare = [=, this](Item added) {
             const bool isWatching =
                 m_document.current() == item && (done->size() == 1 || m_document.compared() == *done);
-            done->insert(std::ranges::upper_bound(*done, added.entry, {}, &Item::entry), added);
+            done->insert(std::ranges::upper_bound(*done, added.node, {}, &Item::node), added);
             if (isWatching)
                 m_document.setCurrent(item, *done);
         };
         for (const fs::path& file : files) {
-            pipeline::Recipe recipe = model.outcome().recipe;
+            pipeline::Recipe recipe = model.record().recipe;
             recipe.input.path = file;
             const int id = add(action,
                                {.name = file.filename().string(),
                                 .source = {file, recipe.input.options},
                                 .analysis = recipe.analysis,
                                 .parameters = {{recipe.analysis, recipe.parameters}},
-                                .looks = dataLooks,
+                                .overrides = dataOverrides,
                                 .ownSteps = {{recipe.analysis, pipeline::ownStepsIn(recipe.steps)}}},
                                false);
-            const auto make = [recipe, team = m_runner.team()](const Supervisor& supervisor) {
-                pipeline::Loaded loaded = pipeline::inputOf(recipe, team, supervisor);
+            const auto make = [recipe, deviceOptions = m_runner.deviceOptions()](const JobControl& control) {
+                pipeline::Loaded loaded = pipeline::inputOf(recipe, deviceOptions, control);
                 // The analysis has said what the file is, and a later reading must take it for the same.
                 if (recipe.input.stages.empty() && std::ranges::count(loaded.notices, "kind", &Notice::setting) > 0)
                     loaded.source.options["kind"] = nameOf(kindOf(*loaded.data));
-                return openData(std::move(loaded), pipeline::stepsOfDataset(recipe.steps), supervisor);
+                return openData(std::move(loaded), pipeline::stepsOfDataset(recipe.steps), control);
             };
             readFirst(id, make,
                       [=, this] { m_runner.run(id, action, {.shows = false, .model = model, .then = compare}); });
         }
     };
-    const auto work = [=](const Supervisor&) -> Jobs::Delivery {
+    const auto work = [=](const JobControl&) -> Jobs::Delivery {
         return [start, files = dataFilesAmong(paths)] { start(files); };
     };
     m_jobs.submit({.lane = Jobs::Lane::Quick, .work = work, .purpose = Jobs::Purpose::Arrival});
@@ -375,30 +377,30 @@ void Datasets::applyToFiles(Item item, const std::vector<fs::path>& paths)
 void Datasets::readSaved(const std::vector<int>& ids)
 {
     for (const int id : ids)
-        if (const auto entry = m_document.entry(id); entry && !entry->data && !m_document.status(id).isReading)
-            readFirst(id, m_firstReadings.contains(id) ? Make(m_firstReadings.at(id)) : remaking(*entry));
+        if (const auto node = m_document.node(id); node && !node->data && !m_document.status(id).isReading)
+            readFirst(id, m_firstReadings.contains(id) ? Make(m_firstReadings.at(id)) : remaking(*node));
 }
 
 void Datasets::reread(int id, const Settings& options)
 {
-    project::Setup setup = static_cast<const project::Setup&>(*m_document.entry(id));
-    const bool isSame = std::exchange(setup.source.options, options) == options;
-    change(id, Action(isSame ? "Read again" : "Change import options"), remaking(setup), true);
+    project::DatasetSpec spec = static_cast<const project::DatasetSpec&>(*m_document.node(id));
+    const bool isSame = std::exchange(spec.source.options, options) == options;
+    change(id, Action(isSame ? "Read again" : "Change import options"), remaking(spec), true);
 }
 
 void Datasets::relocate(int id, const fs::path& path)
 {
-    project::Setup setup = static_cast<const project::Setup&>(*m_document.entry(id));
-    const fs::path old = std::exchange(setup.source.path, path);
+    project::DatasetSpec spec = static_cast<const project::DatasetSpec&>(*m_document.node(id));
+    const fs::path old = std::exchange(spec.source.path, path);
     const Action action("Locate file");
-    change(id, action, remaking(setup), true, [=, this] {
+    change(id, action, remaking(spec), true, [=, this] {
         // Tables of its results name the same file, though they do not read it.
-        const std::shared_ptr<const Entry> found = m_document.entry(id);
-        for (const auto& [other, entry] : State(m_document.state()).entries) {
-            if (!entry->table || entry->source.path != old || entry->files.empty() ||
-                entry->files[0].sha256 != found->files[0].sha256)
+        const std::shared_ptr<const DatasetNode> found = m_document.node(id);
+        for (const auto& [other, node] : State(m_document.state()).nodes) {
+            if (!node->table || node->source.path != old || node->files.empty() ||
+                node->files[0].sha256 != found->files[0].sha256)
                 continue;
-            project::Setup derived = static_cast<const project::Setup&>(*entry);
+            project::DatasetSpec derived = static_cast<const project::DatasetSpec&>(*node);
             derived.source.path = path;
             for (io::InputFile& file : derived.files)
                 if (const auto same = std::ranges::find(found->files, file.sha256, &io::InputFile::sha256);
@@ -412,28 +414,28 @@ void Datasets::relocate(int id, const fs::path& path)
 
 void Datasets::seekMissingIn(const fs::path& folder, const Action& action)
 {
-    for (const auto& each : m_document.entries()) {
+    for (const auto& each : m_document.nodes()) {
         const int id = each.first;
         if (!m_document.status(id).isMissing)
             continue;
-        const auto work = [=, this, entry = each.second](const Supervisor& supervisor) -> Jobs::Delivery {
-            const std::optional<fs::path> copy = project::findCopy(entry->files[0], folder, supervisor.cancel);
+        const auto work = [=, this, node = each.second](const JobControl& control) -> Jobs::Delivery {
+            const std::optional<fs::path> copy = project::findCopy(node->files[0], folder, control.cancel);
             if (!copy)
                 return {};
-            project::Setup setup = static_cast<const project::Setup&>(*entry);
-            setup.source.path = *copy;
-            return [=, this] { change(id, action, remaking(setup), true); };
+            project::DatasetSpec spec = static_cast<const project::DatasetSpec&>(*node);
+            spec.source.path = *copy;
+            return [=, this] { change(id, action, remaking(spec), true); };
         };
-        m_jobs.submit({.lane = Jobs::Lane::Loading, .work = work, .entry = id});
+        m_jobs.submit({.lane = Jobs::Lane::Loading, .work = work, .node = id});
     }
 }
 
 void Datasets::setSteps(int id, const pipeline::Steps& steps, const QString& label)
 {
-    const auto make = [old = m_document.entry(id)->data, steps](const Supervisor& supervisor) {
-        return openDataAnyway(old->loaded, steps, {}, supervisor);
+    const auto make = [old = m_document.node(id)->data, steps](const JobControl& control) {
+        return openDataAnyway(old->loaded, steps, {}, control);
     };
-    const bool shifts = m_document.entry(id)->wouldShiftACrop(steps);
+    const bool shifts = m_document.node(id)->wouldShiftACrop(steps);
     change(id, Action(label), make, false, [this, shifts] {
         if (shifts)
             emit announced(

@@ -23,47 +23,47 @@ public:
                   const std::function<std::string()>& make);
     /// A new dataset from data that have been read already, with steps of its own. Its analysis `runs`, or does if
     /// quick.
-    void openPrepared(const Action& action, const project::Setup& setup, const pipeline::Loaded& loaded,
+    void openPrepared(const Action& action, const project::DatasetSpec& spec, const pipeline::Loaded& loaded,
                       bool runs = false);
     /// One of a result's tables, as the input of further analyses.
     void openTable(Item item, const std::string& table);
     /// The selection, as a dataset of its own.
-    void openSelection(int entry);
+    void openSelection(int node);
     /// Opens the files as the result's own was, computes it for each, and shows them compared.
     void applyToFiles(Item item, const std::vector<std::filesystem::path>& paths);
 
-    /// Reads the entries that have no data yet, as after opening a project.
+    /// Reads the nodes that have no data yet, as after opening a project.
     void readSaved(const std::vector<int>& ids);
-    /// Reads an entry's file again, with other options.
-    void reread(int entry, const Settings& options);
+    /// Reads a node's file again, with other options.
+    void reread(int node, const Settings& options);
     /// Reads it from where it has been moved to. Other missing files are then sought there too.
-    void relocate(int entry, const std::filesystem::path& path);
+    void relocate(int node, const std::filesystem::path& path);
 
-    void setSteps(int entry, const pipeline::Steps& steps, const QString& label);
+    void setSteps(int node, const pipeline::Steps& steps, const QString& label);
     /// Adds a crop step for the selection, or for all but the selection.
-    void cropToSelection(int entry, bool keepsSelected);
+    void cropToSelection(int node, bool keepsSelected);
 
 signals:
     /// A file that was opened by itself could be more than one kind of data.
-    void ambiguous(int entry);
+    void ambiguous(int node);
     void announced(const QString& message);
 
 private:
-    using Make = std::function<std::shared_ptr<const OpenData>(const Supervisor&)>;
+    using Make = std::function<std::shared_ptr<const OpenData>(const JobControl&)>;
 
-    [[nodiscard]] int add(const Action& action, project::Setup setup, bool shows);
+    [[nodiscard]] int add(const Action& action, project::DatasetSpec spec, bool shows);
     int openFile(const Action& action, const std::filesystem::path& path, bool isFirst, bool isAlone);
     void readFirst(int id, const Make& make, const std::function<void()>& then = {});
     void change(int id, const Action& action, const Make& make, bool readsFile, const std::function<void()>& then = {});
     void runIfQuick(int id, const Action& action);
     void seekMissingIn(const std::filesystem::path& folder, const Action& action);
-    [[nodiscard]] Make remaking(const project::Setup& setup) const;
+    [[nodiscard]] Make remaking(const project::DatasetSpec& spec) const;
     [[nodiscard]] std::optional<pipeline::StepUse> cropOf(int id, bool keepsSelected);
 
     Document& m_document;
     Jobs& m_jobs;
     Runner& m_runner;
-    std::map<int, Make> m_firstReadings; ///< Of entries that have never had data, to be tried again after an undo.
+    std::map<int, Make> m_firstReadings; ///< Of nodes that have never had data, to be tried again after an undo.
 };
 
 } // namespace spectau::ui

@@ -12,10 +12,10 @@ public:
     std::size_t add(const State& state)
     {
         m_added = 0;
-        for (const auto& [id, entry] : state.entries) {
-            if (entry->data)
-                add(*entry->data);
-            for (const auto& [resultId, result] : entry->results)
+        for (const auto& [id, node] : state.nodes) {
+            if (node->data)
+                add(*node->data);
+            for (const auto& [resultId, result] : node->results)
                 add(*result.open);
         }
         return m_added;
@@ -53,9 +53,9 @@ private:
         if (!add({&result, 0}))
             return;
         m_added += result.presentation.bytes();
-        for (const ResultArray& array : result.outcome.result.arrays)
+        for (const ResultArray& array : result.record.result.arrays)
             add(array.values.memory());
-        add(result.outcome.files());
+        add(result.record.files());
     }
 
     std::set<const void*> m_seen;
@@ -64,10 +64,10 @@ private:
 
 } // namespace
 
-void State::change(int id, const std::function<void(Entry&)>& edit)
+void State::change(int id, const std::function<void(DatasetNode&)>& edit)
 {
-    if (const auto found = entries.find(id); found != entries.end()) {
-        auto copy = std::make_shared<Entry>(*found->second);
+    if (const auto found = nodes.find(id); found != nodes.end()) {
+        auto copy = std::make_shared<DatasetNode>(*found->second);
         edit(*copy);
         found->second = std::move(copy);
     }
@@ -81,15 +81,15 @@ Action::Action(QString text) : label(std::move(text))
 
 Document::Document(QObject* parent) : QObject(parent), m_history(1) {}
 
-std::shared_ptr<const Entry> Document::entry(int id) const
+std::shared_ptr<const DatasetNode> Document::node(int id) const
 {
-    const auto found = entries().find(id);
-    return found == entries().end() ? nullptr : found->second;
+    const auto found = nodes().find(id);
+    return found == nodes().end() ? nullptr : found->second;
 }
 
-const ResultEntry* Document::result(Item item) const
+const ResultNode* Document::result(Item item) const
 {
-    const auto owner = entry(item.entry);
+    const auto owner = node(item.node);
     return owner && owner->results.contains(item.result) ? &owner->results.at(item.result) : nullptr;
 }
 
@@ -128,24 +128,25 @@ void Document::trimHistory()
     m_history.erase(m_history.begin(), m_history.end() - std::ptrdiff_t(kept));
 }
 
-void Document::editEntry(const Action& action, int id, const std::function<void(Entry&)>& change,
-                         std::optional<Item> show)
+void Document::editNode(const Action& action, int id, const std::function<void(DatasetNode&)>& change,
+                        std::optional<Item> show)
 {
-    if (entry(id))
+    if (node(id))
         edit(
             action, [&](State& next) { next.change(id, change); }, show);
 }
 
-void Document::editRemarks(const Action& action, Item item, const std::function<void(project::Remarks&)>& change)
+void Document::editMetadata(const Action& action, Item item,
+                            const std::function<void(project::ResultMetadata&)>& change)
 {
     if (!result(item))
         return;
-    project::Remarks remarks = result(item)->remarks;
-    change(remarks);
+    project::ResultMetadata metadata = result(item)->metadata;
+    change(metadata);
     // What the user has written on is not to be replaced by the next change of a parameter.
-    remarks.isLive &= remarks.title.empty() && remarks.notes.empty();
-    if (remarks != result(item)->remarks)
-        editEntry(action, item.entry, [&](Entry& owner) { owner.results.at(item.result).remarks = remarks; });
+    metadata.isLive &= metadata.title.empty() && metadata.notes.empty();
+    if (metadata != result(item)->metadata)
+        editNode(action, item.node, [&](DatasetNode& owner) { owner.results.at(item.result).metadata = metadata; });
 }
 
 void Document::remove(const std::vector<Item>& items)
@@ -154,13 +155,13 @@ void Document::remove(const std::vector<Item>& items)
         return;
     const QString what = items.size() > 1       ? QString("%1 items").arg(items.size())
                          : items[0].result != 0 ? result(items[0])->title()
-                                                : qText(entry(items[0].entry)->name);
+                                                : qText(node(items[0].node)->name);
     edit(Action("Remove " + what), [&](State& next) {
         for (const Item item : items) {
             if (item.result == 0)
-                next.entries.erase(item.entry);
+                next.nodes.erase(item.node);
             else
-                next.change(item.entry, [&](Entry& owner) { owner.results.erase(item.result); });
+                next.change(item.node, [&](DatasetNode& owner) { owner.results.erase(item.result); });
         }
     });
 }
@@ -168,38 +169,39 @@ void Document::remove(const std::vector<Item>& items)
 void Document::rename(Item item, const QString& name)
 {
     const std::string text = name.simplified().toStdString();
-    if (const ResultEntry* own = result(item)) {
-        const bool isUsual = name == titleOf(own->outcome().recipe);
-        editRemarks(Action("Rename"), item, [&](project::Remarks& remarks) { remarks.title = isUsual ? "" : text; });
-    } else if (has(item) && text != entry(item.entry)->name) {
-        editEntry(Action("Rename"), item.entry,
-                  [&](Entry& owner) { owner.name = text.empty() ? owner.source.path.filename().string() : text; });
+    if (const ResultNode* own = result(item)) {
+        const bool isUsual = name == titleOf(own->record().recipe);
+        editMetadata(Action("Rename"), item,
+                     [&](project::ResultMetadata& metadata) { metadata.title = isUsual ? "" : text; });
+    } else if (has(item) && text != node(item.node)->name) {
+        editNode(Action("Rename"), item.node,
+                 [&](DatasetNode& owner) { owner.name = text.empty() ? owner.source.path.filename().string() : text; });
     }
 }
 
-Looks Document::looksOf(Item item) const
+FigureOverrides Document::overridesOf(Item item) const
 {
-    if (const ResultEntry* own = result(item))
-        return own->remarks.looks;
-    return has(item) ? entry(item.entry)->looks : state().looks;
+    if (const ResultNode* own = result(item))
+        return own->metadata.overrides;
+    return has(item) ? node(item.node)->overrides : state().overrides;
 }
 
-void Document::editLooks(const QString& label, Item item, const std::function<void(Looks&)>& change)
+void Document::editOverrides(const QString& label, Item item, const std::function<void(FigureOverrides&)>& change)
 {
-    Looks looks = looksOf(item);
-    change(looks);
-    std::erase_if(looks, [](const auto& part) { return part.second.empty(); });
-    if (looks == looksOf(item))
+    FigureOverrides overrides = overridesOf(item);
+    change(overrides);
+    std::erase_if(overrides, [](const auto& part) { return part.second.empty(); });
+    if (overrides == overridesOf(item))
         return;
     if (item.result != 0)
-        editRemarks(Action(label), item, [&](project::Remarks& remarks) { remarks.looks = looks; });
-    else if (item.entry != 0)
-        editEntry(Action(label), item.entry, [&](Entry& owner) { owner.looks = looks; });
+        editMetadata(Action(label), item, [&](project::ResultMetadata& metadata) { metadata.overrides = overrides; });
+    else if (item.node != 0)
+        editNode(Action(label), item.node, [&](DatasetNode& owner) { owner.overrides = overrides; });
     else
-        edit(Action(label), [&](State& next) { next.looks = looks; });
+        edit(Action(label), [&](State& next) { next.overrides = overrides; });
 }
 
-void Document::grow(int id, const std::function<void(Entry&)>& change)
+void Document::grow(int id, const std::function<void(DatasetNode&)>& change)
 {
     m_history[m_place].state.change(id, change);
     m_history[m_place].revision = newId();
@@ -209,11 +211,10 @@ void Document::grow(int id, const std::function<void(Entry&)>& change)
     emit savedChanged();
 }
 
-void Document::fillIn(int id, const std::function<void(Entry&)>& change)
+void Document::fillIn(int id, const std::function<void(DatasetNode&)>& change)
 {
-    for (Moment& moment : m_history)
-        if (const auto found = moment.state.entries.find(id);
-            found != moment.state.entries.end() && !found->second->data)
+    for (Snapshot& moment : m_history)
+        if (const auto found = moment.state.nodes.find(id); found != moment.state.nodes.end() && !found->second->data)
             moment.state.change(id, change);
     emit changed();
 }
@@ -232,13 +233,13 @@ void Document::reset(State first, bool isSaved, Item show)
 
 Settings Document::viewsOf(Item item) const
 {
-    const auto found = m_views.find({item.entry, item.result});
+    const auto found = m_views.find({item.node, item.result});
     return found != m_views.end() ? found->second : Settings();
 }
 
 void Document::setView(Item item, const std::string& control, const std::string& value)
 {
-    m_views[{item.entry, item.result}][control] = value;
+    m_views[{item.node, item.result}][control] = value;
 }
 
 std::vector<Item> Document::removedBy(bool isUndo) const
@@ -246,8 +247,8 @@ std::vector<Item> Document::removedBy(bool isUndo) const
     std::vector<Item> removed;
     if ((isUndo ? undoLabel() : redoLabel()).isEmpty())
         return removed;
-    for (const auto& [id, owner] : entries())
-        if (!m_history[isUndo ? m_place - 1 : m_place + 1].state.entries.contains(id))
+    for (const auto& [id, owner] : nodes())
+        if (!m_history[isUndo ? m_place - 1 : m_place + 1].state.nodes.contains(id))
             removed.push_back({id});
     return removed;
 }
@@ -269,8 +270,8 @@ void Document::goTo(std::size_t place, Item show)
     const State before = state();
     m_place = place;
     std::vector<int> ids;
-    for (const auto& [id, owner] : entries()) {
-        if (const auto old = before.entries.find(id); old != before.entries.end() && old->second == owner)
+    for (const auto& [id, owner] : nodes()) {
+        if (const auto old = before.nodes.find(id); old != before.nodes.end() && old->second == owner)
             continue;
         ids.push_back(id);
         m_statuses[id].error.clear();
@@ -282,9 +283,9 @@ void Document::goTo(std::size_t place, Item show)
 void Document::settle(const State& before, std::optional<Item> show)
 {
     std::erase_if(m_selections, [&](const auto& selected) {
-        const auto old = before.entries.find(selected.first);
-        return old == before.entries.end() || !entry(selected.first) ||
-               !entry(selected.first)->hasSameItemsAs(*old->second);
+        const auto old = before.nodes.find(selected.first);
+        return old == before.nodes.end() || !node(selected.first) ||
+               !node(selected.first)->hasSameItemsAs(*old->second);
     });
 
     std::erase_if(m_compared, [&](Item item) { return !has(item); });
@@ -292,11 +293,11 @@ void Document::settle(const State& before, std::optional<Item> show)
         m_compared.clear();
     m_current = show.value_or(m_current);
     if (!has(m_current)) {
-        const auto next = entries().lower_bound(m_current.entry);
-        m_current = !m_compared.empty()       ? m_compared.front()
-                    : next != entries().end() ? Item{next->first}
-                    : entries().empty()       ? Item()
-                                              : Item{entries().rbegin()->first};
+        const auto next = nodes().lower_bound(m_current.node);
+        m_current = !m_compared.empty()     ? m_compared.front()
+                    : next != nodes().end() ? Item{next->first}
+                    : nodes().empty()       ? Item()
+                                            : Item{nodes().rbegin()->first};
     }
     emit changed();
     emit savedChanged();

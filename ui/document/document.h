@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/document/entry.h"
+#include "ui/document/dataset_node.h"
 
 #include <QObject>
 
@@ -10,12 +10,12 @@ namespace spectau::ui {
 
 /// All that a project holds. It is a value, and cheap to copy, so undo is going back to an earlier one.
 struct State {
-    std::map<int, std::shared_ptr<const Entry>> entries;
+    std::map<int, std::shared_ptr<const DatasetNode>> nodes;
     std::string notes;
-    Looks looks; ///< Of comparisons.
+    FigureOverrides overrides; ///< Of comparisons.
 
-    /// Changes a copy of the entry, and puts that in its place.
-    void change(int id, const std::function<void(Entry&)>& edit);
+    /// Changes a copy of the node, and puts that in its place.
+    void change(int id, const std::function<void(DatasetNode&)>& edit);
 };
 
 /// One thing that the user did. What follows from it later, such as the result of a live run, is given the same
@@ -27,7 +27,7 @@ struct Action {
     int id;
 };
 
-/// What is going on with an entry. It is neither saved nor undone.
+/// What is going on with a node. It is neither saved nor undone.
 struct Status {
     bool isReading = false;
     bool isMissing = false;                       ///< Its file is not where it was.
@@ -43,29 +43,29 @@ public:
     explicit Document(QObject* parent = nullptr);
 
     [[nodiscard]] const State& state() const { return m_history[m_place].state; }
-    [[nodiscard]] const auto& entries() const { return state().entries; }
+    [[nodiscard]] const auto& nodes() const { return state().nodes; }
     /// These are null for what is not there.
-    [[nodiscard]] std::shared_ptr<const Entry> entry(int id) const;
-    [[nodiscard]] const ResultEntry* result(Item item) const;
+    [[nodiscard]] std::shared_ptr<const DatasetNode> node(int id) const;
+    [[nodiscard]] const ResultNode* result(Item item) const;
     [[nodiscard]] int newId() { return ++m_lastId; }
 
     /// If `show` is given, that is shown at the same moment.
     void edit(const Action& action, const std::function<void(State&)>& change, std::optional<Item> show = {});
     /// These do nothing for what is not there.
-    void editEntry(const Action& action, int id, const std::function<void(Entry&)>& change,
-                   std::optional<Item> show = {});
-    void editRemarks(const Action& action, Item item, const std::function<void(project::Remarks&)>& change);
+    void editNode(const Action& action, int id, const std::function<void(DatasetNode&)>& change,
+                  std::optional<Item> show = {});
+    void editMetadata(const Action& action, Item item, const std::function<void(project::ResultMetadata&)>& change);
     void remove(const std::vector<Item>& items);
     /// An empty name gives the usual one back.
     void rename(Item item, const QString& name);
-    /// The figure edits of a dataset, a result, or with no entry the comparisons.
-    [[nodiscard]] Looks looksOf(Item item) const;
-    void editLooks(const QString& label, Item item, const std::function<void(Looks&)>& change);
+    /// The figure edits of a dataset, a result, or with no node the comparisons.
+    [[nodiscard]] FigureOverrides overridesOf(Item item) const;
+    void editOverrides(const QString& label, Item item, const std::function<void(FigureOverrides&)>& change);
 
-    /// Changes an entry wherever in the history it has no data yet. Reading a file is no edit.
-    void fillIn(int id, const std::function<void(Entry&)>& change);
-    /// Changes an entry as it is now, since its file has grown. That is no edit either, and the selection stays.
-    void grow(int id, const std::function<void(Entry&)>& change);
+    /// Changes a node wherever in the history it has no data yet. Reading a file is no edit.
+    void fillIn(int id, const std::function<void(DatasetNode&)>& change);
+    /// Changes a node as it is now, since its file has grown. That is no edit either, and the selection stays.
+    void grow(int id, const std::function<void(DatasetNode&)>& change);
     /// True while changed() tells of that.
     [[nodiscard]] bool isGrowing() const { return m_isGrowing; }
     /// Starts a new history.
@@ -77,7 +77,7 @@ public:
     {
         return m_place + 1 < m_history.size() ? m_history[m_place + 1].label : QString();
     }
-    /// The entries that Undo, or Redo, would take out.
+    /// The nodes that Undo, or Redo, would take out.
     [[nodiscard]] std::vector<Item> removedBy(bool isUndo) const;
     void undo();
     void redo();
@@ -95,7 +95,7 @@ public:
     [[nodiscard]] const std::vector<Item>& compared() const { return m_compared; }
     void setCurrent(Item item, std::vector<Item> with = {});
 
-    /// It is dropped when the entry's rows or columns become other ones.
+    /// It is dropped when the node's rows or columns become other ones.
     [[nodiscard]] Selection selection(int id) const;
     void setSelection(int id, const Selection& next);
 
@@ -104,18 +104,18 @@ public:
     void setView(Item item, const std::string& control, const std::string& value);
 
 signals:
-    /// No entry that there has been so far can come back.
+    /// No node that there has been so far can come back.
     void historyEnded();
     /// The state, or what is shown of it. Views tell what has changed by comparing pointers.
     void changed();
-    /// By undo or redo, which brought back these entries in another form than they had.
+    /// By undo or redo, which brought back these nodes in another form than they had.
     void restored(const std::vector<int>& ids);
     void savedChanged();
     void statusChanged(int id);
     void selectionChanged(int id);
 
 private:
-    struct Moment {
+    struct Snapshot {
         State state;
         QString label; ///< Of the action that led here.
         int action;
@@ -126,13 +126,13 @@ private:
 
     [[nodiscard]] bool has(Item item) const
     {
-        return item.result != 0 ? result(item) != nullptr : entry(item.entry) != nullptr;
+        return item.result != 0 ? result(item) != nullptr : node(item.node) != nullptr;
     }
     void goTo(std::size_t place, Item show);
     void settle(const State& before, std::optional<Item> show);
     void trimHistory();
 
-    std::deque<Moment> m_history;
+    std::deque<Snapshot> m_history;
     std::size_t m_place = 0;
     int m_savedRevision = 0;
     int m_lastId = 0;

@@ -8,7 +8,7 @@
 namespace spectau::ui {
 
 struct Follower::Reading {
-    std::shared_ptr<const Entry> before;
+    std::shared_ptr<const DatasetNode> before;
     std::shared_ptr<const OpenData> data = {};
     std::map<int, std::shared_ptr<const OpenResult>> results = {};
     io::InputFiles earlier = {}; ///< Copies of the files as they were, if the log has started anew.
@@ -27,8 +27,8 @@ void Follower::setFollowed(int id, bool isFollowed)
     if (isFollowed) {
         m_logs.try_emplace(id);
         m_timer.start();
-        const auto& results = m_document.entry(id)->results;
-        if (std::ranges::none_of(results, [](const auto& each) { return each.second.remarks.isLive; }) &&
+        const auto& results = m_document.node(id)->results;
+        if (std::ranges::none_of(results, [](const auto& each) { return each.second.metadata.isLive; }) &&
             m_runner.isQuick(id))
             m_runner.run(id, Action("Follow the file"), {.isLive = true});
     } else {
@@ -39,18 +39,18 @@ void Follower::setFollowed(int id, bool isFollowed)
 
 void Follower::poll()
 {
-    std::erase_if(m_logs, [&](const auto& each) { return !m_document.entry(each.first); });
+    std::erase_if(m_logs, [&](const auto& each) { return !m_document.node(each.first); });
     if (m_logs.empty())
         m_timer.stop();
     for (auto& [id, log] : m_logs) {
-        const std::shared_ptr<const Entry> entry = m_document.entry(id);
-        if (log.isBeingRead || log.sinceReading.seconds() < log.rest || !entry->data || m_document.status(id).isReading)
+        const std::shared_ptr<const DatasetNode> node = m_document.node(id);
+        if (log.isBeingRead || log.sinceReading.seconds() < log.rest || !node->data || m_document.status(id).isReading)
             continue;
         // An edit or an undo has put older readings back.
-        if (log.delivered.lock() != entry->data)
+        if (log.delivered.lock() != node->data)
             log.watch = {};
-        log.delivered = entry->data;
-        if (log.watch.hasChanged(entry->source.path))
+        log.delivered = node->data;
+        if (log.watch.hasChanged(node->source.path))
             read(id, log);
     }
 }
@@ -65,24 +65,25 @@ void Follower::read(int id, Log& log)
             found->second.sinceReading = {};
         }
     };
-    const auto work = [=, this, entry = m_document.entry(id), team = m_runner.team()](const Supervisor& supervisor) {
+    const auto work = [=, this, node = m_document.node(id),
+                       deviceOptions = m_runner.deviceOptions()](const JobControl& control) {
         const Stopwatch watch;
-        pipeline::Source source = entry->source;
+        pipeline::Source source = node->source;
         source.options["growing"] = "true";
-        Reading reading{entry, openData(pipeline::load(source, {Kind::Clock}, supervisor.cancel), entry->steps,
-                                        {.cancel = supervisor.cancel})};
+        Reading reading{node, openData(pipeline::load(source, {Kind::Clock}, control.cancel), node->steps,
+                                       {.cancel = control.cancel})};
         // Bytes that are mapped have changed with their file, and may be gone.
-        if (const system::Bytes& old = entry->files[0].bytes;
+        if (const system::Bytes& old = node->files[0].bytes;
             !old.isMapped && !pipeline::continues(old.view, reading.data->loaded.files[0].bytes.view))
-            project::store(reading.earlier = entry->files);
-        for (const auto& [resultId, result] : entry->results) {
-            if (!result.remarks.isLive)
+            project::store(reading.earlier = node->files);
+        for (const auto& [resultId, result] : node->results) {
+            if (!result.metadata.isLive)
                 continue;
-            const pipeline::Recipe& old = result.outcome().recipe;
-            reading.results[resultId] = openedResult(pipeline::run({source, entry->steps, old.analysis, old.parameters},
-                                                                  team, {.cancel = supervisor.cancel},
-                                                                  &reading.data->loaded, &reading.data->prepared),
-                                                     result);
+            const pipeline::Recipe& old = result.record().recipe;
+            reading.results[resultId] =
+                openedResult(pipeline::run({source, node->steps, old.analysis, old.parameters}, deviceOptions,
+                                           {.cancel = control.cancel}, &reading.data->loaded, &reading.data->prepared),
+                             result);
         }
         reading.seconds = watch.seconds();
         return Jobs::Delivery([=, this] {
@@ -92,54 +93,53 @@ void Follower::read(int id, Log& log)
     };
     const auto fail = [=, this](const QString& message) {
         end(0);
-        if (const auto entry = m_document.entry(id); entry && follows(id))
-            emit announced("Waiting for " + qText(entry->name) +
-                           message.mid(qText(entry->source.path.string()).size()));
+        if (const auto node = m_document.node(id); node && follows(id))
+            emit announced("Waiting for " + qText(node->name) + message.mid(qText(node->source.path.string()).size()));
     };
     m_jobs.submit(
-        {.lane = Jobs::Lane::Loading, .work = work, .onFailure = fail, .onCancel = [end] { end(0); }, .entry = id});
+        {.lane = Jobs::Lane::Loading, .work = work, .onFailure = fail, .onCancel = [end] { end(0); }, .node = id});
 }
 
 void Follower::take(int id, const Reading& reading)
 {
-    const std::shared_ptr<const Entry> entry = m_document.entry(id);
-    if (!follows(id) || !entry)
+    const std::shared_ptr<const DatasetNode> node = m_document.node(id);
+    if (!follows(id) || !node)
         return;
-    if (entry != reading.before || m_document.status(id).isReading) {
+    if (node != reading.before || m_document.status(id).isReading) {
         m_logs.at(id).watch = {};
         return;
     }
     if (!reading.earlier.empty()) {
-        keepEarlier(*entry, reading.earlier);
+        keepEarlier(*node, reading.earlier);
         m_document.setSelection(id, {});
     }
     m_logs.at(id).delivered = reading.data;
-    m_document.grow(id, [&](Entry& grown) {
+    m_document.grow(id, [&](DatasetNode& grown) {
         grown.adopt(reading.data);
         for (const auto& [resultId, open] : reading.results)
             grown.results.at(resultId).open = open;
     });
     if (reading.earlier.empty())
-        emit announced("Following " + qText(entry->name) + ": " + qText(extentOf(*reading.data->prepared.data)) +
+        emit announced("Following " + qText(node->name) + ": " + qText(extentOf(*reading.data->prepared.data)) +
                        " at " + QTime::currentTime().toString());
 }
 
-void Follower::keepEarlier(const Entry& entry, io::InputFiles files)
+void Follower::keepEarlier(const DatasetNode& node, io::InputFiles files)
 {
-    Entry earlier = entry;
+    DatasetNode earlier = node;
     earlier.name += " (until " + QTime::currentTime().toString().toStdString() + ")";
     earlier.source.path = files[0].path;
     earlier.files = std::move(files);
     earlier.isEmbedded = true;
     earlier.data.reset();
     earlier.results.clear();
-    for (const auto& [resultId, result] : entry.results)
+    for (const auto& [resultId, result] : node.results)
         earlier.results[m_document.newId()] = result;
     const int id = m_document.newId();
     m_document.edit(Action("Keep the earlier readings"),
-                    [&](State& state) { state.entries[id] = std::make_shared<const Entry>(earlier); });
+                    [&](State& state) { state.nodes[id] = std::make_shared<const DatasetNode>(earlier); });
     m_datasets.readSaved({id});
-    emit announced(qText(entry.name + " has started anew. Its earlier readings are kept as " + earlier.name));
+    emit announced(qText(node.name + " has started anew. Its earlier readings are kept as " + earlier.name));
 }
 
 } // namespace spectau::ui

@@ -15,8 +15,8 @@ class Follower : public QObject {
 public:
     Follower(Document& document, Jobs& jobs, Runner& runner, Datasets& datasets);
 
-    void setFollowed(int entry, bool isFollowed);
-    [[nodiscard]] bool follows(int entry) const { return m_logs.contains(entry); }
+    void setFollowed(int node, bool isFollowed);
+    [[nodiscard]] bool follows(int node) const { return m_logs.contains(node); }
 
 signals:
     void changed();
@@ -35,7 +35,7 @@ private:
     void poll();
     void read(int id, Log& log);
     void take(int id, const Reading& reading);
-    void keepEarlier(const Entry& entry, io::InputFiles files);
+    void keepEarlier(const DatasetNode& node, io::InputFiles files);
 
     Document& m_document;
     Jobs& m_jobs;

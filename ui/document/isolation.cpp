@@ -13,7 +13,8 @@
 
 namespace spectau::ui {
 
-Result runInChild(const Dataset& data, const Settings& parameters, const Settings& team, const std::stop_token& cancel)
+Result runInChild(const Dataset& data, const Settings& parameters, const Settings& deviceOptions,
+                  const std::stop_token& cancel)
 {
     const QString home = qText(system::programDirectory().string());
     const QString program = QStandardPaths::findExecutable("spectau-cli", {home, home + "/../bin"});
@@ -32,7 +33,7 @@ Result runInChild(const Dataset& data, const Settings& parameters, const Setting
         input.toStdString());
     QStringList arguments{"graph", input, "--save-project", output};
     const std::vector<Parameter>& known = catalog::analysis("graph").parameters;
-    for (const Settings& settings : {withoutUnused(known, withoutDefaults(known, parameters)), team})
+    for (const Settings& settings : {withoutUnused(known, withoutDefaults(known, parameters)), deviceOptions})
         for (const auto& [name, value] : settings)
             arguments << qText("--" + name + "=" + value);
 
@@ -58,7 +59,7 @@ Result runInChild(const Dataset& data, const Settings& parameters, const Setting
         message.remove(QRegularExpression("^spectau-cli: (error: )?")).remove(input + ": ");
         throw InputError("{}", message.trimmed().toStdString());
     }
-    return project::open(output.toStdString(), cancel).datasets.at(0).results.at(0).outcome.result;
+    return project::open(output.toStdString(), cancel).datasets.at(0).results.at(0).record.result;
 }
 
 } // namespace spectau::ui

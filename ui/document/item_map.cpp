@@ -63,7 +63,7 @@ Selection ItemMap::inResult(const Selection& ofDataset) const
             continue;
         std::vector<std::uint8_t> flags(items->size());
         std::ranges::transform(*items, flags.begin(), [&](std::uint32_t item) { return ofDataset[domain].has(item); });
-        selection[domain] = Marks(std::move(flags));
+        selection[domain] = IndexSet(std::move(flags));
     }
     return selection;
 }
@@ -82,7 +82,7 @@ Selection ItemMap::inDataset(const Selection& ofResult) const
                 flags[item] = 1;
             }
         }
-        selection[domain] = Marks(std::move(flags));
+        selection[domain] = IndexSet(std::move(flags));
     }
     return selection;
 }

@@ -75,9 +75,9 @@ void Jobs::startWaiting()
         Worker& worker = m_workers.emplace_back();
         worker.thread =
             std::jthread([this, id, &worker, work = active.job.work,
-                          supervisor = Supervisor{active.cancel.get_token(), active.keep.get_token()}]() mutable {
+                          control = JobControl{active.cancel.get_token(), active.keep.get_token()}]() mutable {
                 // The work, and the data that it holds, are gone by the time that the worker is idle.
-                execute(id, std::exchange(work, {}), supervisor);
+                execute(id, std::exchange(work, {}), control);
                 worker.busy = false;
             });
         if (active.job.lane != Lane::Loading && active.job.lane != Lane::Quick)
@@ -91,22 +91,22 @@ void Jobs::startWaiting()
     }
 }
 
-void Jobs::execute(int id, const std::function<Delivery(const Supervisor&)>& work, Supervisor supervisor)
+void Jobs::execute(int id, const std::function<Delivery(const JobControl&)>& work, JobControl control)
 {
-    supervisor.onProgress = [&](const Progress& progress) {
+    control.onProgress = [&](const Progress& progress) {
         onGuiThread([this, id, progress] { emit progressed(id, progress); });
     };
-    supervisor.onLongJob = [&](const std::string& text) {
+    control.onLongJob = [&](const std::string& text) {
         onGuiThread([this, id, text] {
             if (m_active.contains(id))
                 emit foundLong(id, QString::fromStdString(text));
         });
     };
-    supervisor.onProgress({{}, "working"});
+    control.onProgress({{}, "working"});
 
     std::function<void(const Job&)> conclude;
     try {
-        conclude = [delivery = work(supervisor)](const Job&) {
+        conclude = [delivery = work(control)](const Job&) {
             if (delivery)
                 delivery();
         };

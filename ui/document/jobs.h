@@ -22,7 +22,7 @@ public:
     /// A job in Loading or Quick that proves slow lets the next one start beside it.
     enum class Lane : std::uint8_t { Loading, Quick, Long, Saving };
 
-    /// What a job is for, by which it can be found again. An Arrival brings datasets that have no entries yet.
+    /// What a job is for, by which it can be found again. An Arrival brings datasets that have no nodes yet.
     enum class Purpose : std::uint8_t { Other, Arrival, FirstReading, Edit, LiveRun };
 
     /// What is to be done on the GUI thread with the work's answer.
@@ -31,11 +31,11 @@ public:
     struct Job {
         QString title; ///< Without one the job is not shown.
         Lane lane;
-        std::function<Delivery(const Supervisor&)> work;
+        std::function<Delivery(const JobControl&)> work;
         std::function<void(const QString& message)> onFailure = {};
         std::function<void()> onCancel = {};
         bool canStopAndKeep = false;
-        int entry = 0; ///< The dataset that it works on.
+        int node = 0; ///< The dataset that it works on.
         Purpose purpose = Purpose::Other;
     };
 
@@ -86,7 +86,7 @@ private:
 
     [[nodiscard]] bool hasRoom(Lane lane) const;
     void startWaiting();
-    void execute(int id, const std::function<Delivery(const Supervisor&)>& work, Supervisor supervisor);
+    void execute(int id, const std::function<Delivery(const JobControl&)>& work, JobControl control);
     void deliverNext();
     void finish(int id, const std::function<void(const Job&)>& conclude);
 

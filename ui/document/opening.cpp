@@ -6,18 +6,18 @@
 namespace spectau::ui {
 namespace {
 
-using Prepare = pipeline::Prepared (*)(const pipeline::Loaded&, const pipeline::Steps&, const Supervisor&);
+using Prepare = pipeline::Prepared (*)(const pipeline::Loaded&, const pipeline::Steps&, const JobControl&);
 
-OpenData made(pipeline::Loaded loaded, pipeline::Steps steps, Prepare prepare, const Supervisor& supervisor)
+OpenData made(pipeline::Loaded loaded, pipeline::Steps steps, Prepare prepare, const JobControl& control)
 {
-    const std::stop_token& stop = supervisor.cancel;
+    const std::stop_token& stop = control.cancel;
     io::addChecksums(loaded.files, stop);
     if (loaded.summary.empty())
         loaded.summary = summarise(*loaded.data);
     for (pipeline::StepUse& use : steps)
         use.isOwn = false; // A new dataset may start from all the steps of a result.
     OpenData data{.loaded = std::move(loaded), .steps = std::move(steps)};
-    data.prepared = prepare(data.loaded, data.steps, supervisor);
+    data.prepared = prepare(data.loaded, data.steps, control);
     io::addChecksums(data.prepared.files, stop);
     throwIfStopped(stop);
 
@@ -37,13 +37,13 @@ OpenData made(pipeline::Loaded loaded, pipeline::Steps steps, Prepare prepare, c
 
 } // namespace
 
-std::shared_ptr<const OpenData> openData(pipeline::Loaded loaded, pipeline::Steps steps, const Supervisor& supervisor)
+std::shared_ptr<const OpenData> openData(pipeline::Loaded loaded, pipeline::Steps steps, const JobControl& control)
 {
-    return std::make_shared<const OpenData>(made(std::move(loaded), std::move(steps), pipeline::prepare, supervisor));
+    return std::make_shared<const OpenData>(made(std::move(loaded), std::move(steps), pipeline::prepare, control));
 }
 
 std::shared_ptr<const OpenData> openDataAnyway(pipeline::Loaded loaded, pipeline::Steps steps,
-                                               const io::InputFiles& earlier, const Supervisor& supervisor)
+                                               const io::InputFiles& earlier, const JobControl& control)
 {
     const Kind kind = kindOf(*loaded.data);
     std::erase_if(steps, [&](const pipeline::StepUse& use) {
@@ -53,7 +53,7 @@ std::shared_ptr<const OpenData> openDataAnyway(pipeline::Loaded loaded, pipeline
                        withoutDefaults(catalog::parametersOfStep(use.name), use.settings);
         });
     });
-    OpenData data = made(std::move(loaded), std::move(steps), pipeline::prepareUntilFailure, supervisor);
+    OpenData data = made(std::move(loaded), std::move(steps), pipeline::prepareUntilFailure, control);
     if (earlier.empty() || data.prepared.failure)
         return std::make_shared<const OpenData>(std::move(data));
     const io::InputFiles files = data.prepared.filesWith(data.loaded.files);
@@ -65,10 +65,10 @@ std::shared_ptr<const OpenData> openDataAnyway(pipeline::Loaded loaded, pipeline
     return std::make_shared<const OpenData>(std::move(data));
 }
 
-std::shared_ptr<const OpenData> openDataAsProposed(pipeline::Loaded loaded, const Supervisor& supervisor)
+std::shared_ptr<const OpenData> openDataAsProposed(pipeline::Loaded loaded, const JobControl& control)
 {
     const pipeline::Steps steps = pipeline::stepsIn(pipeline::proposalFor(*loaded.data, loaded.format).steps);
-    return openDataAnyway(std::move(loaded), steps, {}, supervisor);
+    return openDataAnyway(std::move(loaded), steps, {}, control);
 }
 
 } // namespace spectau::ui

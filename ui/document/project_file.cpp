@@ -14,35 +14,35 @@ namespace fs = std::filesystem;
 constexpr int autosaveDelay = 1500;
 constexpr const char* recentKey = "projects/recent";
 
-/// The entries of a project, with their results ready to be shown and numbered from 1.
-std::vector<Entry> entriesOf(project::Project& project, const fs::path& path)
+/// The nodes of a project, with their results ready to be shown and numbered from 1.
+std::vector<DatasetNode> entriesOf(project::Project& project, const fs::path& path)
 {
-    std::vector<Entry> entries;
+    std::vector<DatasetNode> nodes;
     for (project::SavedDataset& dataset : std::exchange(project.datasets, {})) {
-        Entry& entry = entries.emplace_back(Entry{std::move(dataset.setup)});
+        DatasetNode& node = nodes.emplace_back(DatasetNode{std::move(dataset.spec)});
         for (project::SavedResult& saved : dataset.results) {
             Presentation presentation;
             try {
-                presentation = presentResult(saved.outcome);
+                presentation = presentResult(saved.record);
             } catch (const std::exception& error) {
                 throw InputError("{}: the project is damaged ({}), and is left as it is", path.string(), error.what());
             }
-            entry.results.emplace(int(entry.results.size()) + 1,
-                                  ResultEntry{std::make_shared<const OpenResult>(
-                                                  OpenResult{std::move(saved.outcome), std::move(presentation)}),
-                                              std::move(saved.remarks)});
+            node.results.emplace(int(node.results.size()) + 1,
+                                 ResultNode{std::make_shared<const OpenResult>(
+                                                OpenResult{std::move(saved.record), std::move(presentation)}),
+                                            std::move(saved.metadata)});
         }
     }
-    return entries;
+    return nodes;
 }
 
 /// Every dataset and result, in the order of the project tree. A layout names them by their places in this.
 std::vector<Item> itemsOf(const State& state)
 {
     std::vector<Item> items;
-    for (const auto& [id, entry] : state.entries) {
+    for (const auto& [id, node] : state.nodes) {
         items.push_back({id});
-        for (const auto& [resultId, result] : entry->results)
+        for (const auto& [resultId, result] : node->results)
             items.push_back({id, resultId});
     }
     return items;
@@ -79,7 +79,7 @@ bool ProjectFile::hasUnsavedWork() const
 {
     // Files that could not be read are no work.
     const bool holdsAny = std::ranges::any_of(
-        m_document.entries(), [](const auto& each) { return each.second->data || !each.second->results.empty(); });
+        m_document.nodes(), [](const auto& each) { return each.second->data || !each.second->results.empty(); });
     return m_document.isModified() && (holdsAny || !m_path.empty());
 }
 
@@ -97,11 +97,11 @@ void ProjectFile::setPath(const fs::path& path)
 project::Project ProjectFile::snapshot() const
 {
     const State& state = m_document.state();
-    project::Project project{{}, state.notes, state.looks, m_layoutSource ? m_layoutSource() : Settings()};
-    for (const auto& [id, entry] : state.entries) {
-        project.datasets.push_back({static_cast<const project::Setup&>(*entry)});
-        for (const auto& [resultId, result] : entry->results)
-            project.datasets.back().results.push_back({result.outcome(), result.remarks});
+    project::Project project{{}, state.notes, state.overrides, m_layoutSource ? m_layoutSource() : Settings()};
+    for (const auto& [id, node] : state.nodes) {
+        project.datasets.push_back({static_cast<const project::DatasetSpec&>(*node)});
+        for (const auto& [resultId, result] : node->results)
+            project.datasets.back().results.push_back({result.record(), result.metadata});
     }
     const std::vector<Item> items = itemsOf(state);
     std::vector<std::string> shown;
@@ -111,15 +111,15 @@ project::Project ProjectFile::snapshot() const
     return project;
 }
 
-void ProjectFile::adopt(std::vector<Entry> entries, const project::Project& rest, bool isSaved)
+void ProjectFile::adopt(std::vector<DatasetNode> nodes, const project::Project& rest, bool isSaved)
 {
-    State state{{}, rest.notes, rest.looks};
+    State state{{}, rest.notes, rest.overrides};
     std::vector<int> ids;
-    for (Entry& entry : entries) {
+    for (DatasetNode& node : nodes) {
         ids.push_back(m_document.newId());
-        for (auto& [number, result] : std::exchange(entry.results, {}))
-            entry.results.emplace(m_document.newId(), std::move(result));
-        state.entries[ids.back()] = std::make_shared<const Entry>(std::move(entry));
+        for (auto& [number, result] : std::exchange(node.results, {}))
+            node.results.emplace(m_document.newId(), std::move(result));
+        state.nodes[ids.back()] = std::make_shared<const DatasetNode>(std::move(node));
     }
     const std::vector<Item> items = itemsOf(state);
     const std::string places = rest.layout.contains("shown") ? rest.layout.at("shown") : std::to_string(items.size());
@@ -133,19 +133,19 @@ void ProjectFile::adopt(std::vector<Entry> entries, const project::Project& rest
     m_document.reset(std::move(state), isSaved, shown[0]);
     m_document.setCurrent(shown[0], shown);
     // What is shown is read first.
-    std::stable_partition(ids.begin(), ids.end(), [&](int id) { return id == shown[0].entry; });
+    std::stable_partition(ids.begin(), ids.end(), [&](int id) { return id == shown[0].node; });
     m_datasets.readSaved(ids);
 }
 
 void ProjectFile::read(const fs::path& path, const std::shared_ptr<RecoveryFile>& recovered,
                        const std::function<void()>& then)
 {
-    const auto work = [=, this, revision = m_document.revision()](const Supervisor& supervisor) -> Jobs::Delivery {
+    const auto work = [=, this, revision = m_document.revision()](const JobControl& control) -> Jobs::Delivery {
         std::string stamp = project::stampOf(path);
-        project::Project project = project::open(path, supervisor.cancel);
+        project::Project project = project::open(path, control.cancel);
         if (recovered)
             stamp = project.layout["origin-stamp"];
-        const std::vector<Entry> entries = entriesOf(project, path);
+        const std::vector<DatasetNode> nodes = entriesOf(project, path);
         const auto replace = [=, this] {
             ++m_generation;
             dropRecovery();
@@ -155,7 +155,7 @@ void ProjectFile::read(const fs::path& path, const std::shared_ptr<RecoveryFile>
                         ? path
                         : fs::path(recovered && project.layout.contains("origin") ? project.layout.at("origin") : ""));
             m_stamp = std::make_shared<std::string>(stamp);
-            adopt(entries, project, isOwn);
+            adopt(nodes, project, isOwn);
             m_recovery = recovered;
             if (then)
                 then();
@@ -212,14 +212,14 @@ void ProjectFile::saveInPlace(const std::function<void()>& then)
 void ProjectFile::write(const fs::path& path, bool sparesChanges, const std::function<void()>& then)
 {
     const auto work = [=, this, project = snapshot(), revision = m_document.revision(), generation = m_generation,
-                       stamp = m_stamp](const Supervisor& supervisor) -> Jobs::Delivery {
+                       stamp = m_stamp](const JobControl& control) -> Jobs::Delivery {
         const auto report = [&](std::size_t bytes) {
-            supervisor.onProgress({{}, fmt::format("{:.1f} MB written", double(bytes) / 1e6)});
+            control.onProgress({{}, fmt::format("{:.1f} MB written", double(bytes) / 1e6)});
         };
         try {
             *stamp = project::save(project, path,
                                    {.expectedStamp = sparesChanges ? std::optional(*stamp) : std::nullopt,
-                                    .stop = supervisor.cancel,
+                                    .stop = control.cancel,
                                     .onWritten = report});
         } catch (const project::ChangedOnDisk& error) {
             return [=, this, message = qText(error.what())] {
@@ -256,8 +256,8 @@ void ProjectFile::autosave()
     if (!hasUnsavedWork())
         return dropRecovery();
     if (!m_recovery)
-        m_recovery = std::make_shared<RecoveryFile>(m_path.empty() ? qText(m_document.entries().begin()->second->name)
-                                                                   : title());
+        m_recovery =
+            std::make_shared<RecoveryFile>(m_path.empty() ? qText(m_document.nodes().begin()->second->name) : title());
     project::Project project = snapshot();
     project.layout["origin"] = m_path.string();
     m_autosavedRevision = m_document.revision();
@@ -266,13 +266,13 @@ void ProjectFile::autosave()
         m_isAutosaving = false;
         followChanges();
     };
-    const auto work = [=, this, file = m_recovery, stamp = m_stamp](const Supervisor& supervisor) -> Jobs::Delivery {
+    const auto work = [=, this, file = m_recovery, stamp = m_stamp](const JobControl& control) -> Jobs::Delivery {
         const Stopwatch watch;
         project::Project copy = project;
         copy.layout["origin-stamp"] = *stamp;
         system::makePrivateFolder(
             file->path().parent_path()); // It may hold the data of a project that others cannot read.
-        project::save(copy, file->path(), {.keepsBackup = false, .stop = supervisor.cancel});
+        project::save(copy, file->path(), {.keepsBackup = false, .stop = control.cancel});
         return [=, this, seconds = watch.seconds()] {
             // A large project is saved less often, so that this takes a tenth of the time at most.
             m_autosave.setInterval(std::max(autosaveDelay, int(10'000 * seconds)));
@@ -296,7 +296,7 @@ void ProjectFile::dropRecovery()
     file->discard();
     // An autosave that is under way would bring it back.
     if (m_isAutosaving)
-        m_jobs.submit({.lane = Jobs::Lane::Saving, .work = [file](const Supervisor&) -> Jobs::Delivery {
+        m_jobs.submit({.lane = Jobs::Lane::Saving, .work = [file](const JobControl&) -> Jobs::Delivery {
                            file->discard();
                            return {};
                        }});

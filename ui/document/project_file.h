@@ -55,7 +55,7 @@ private:
               const std::function<void()>& then);
     /// Or what was asked for before a project was left would turn up in the next one, or replace it.
     void cancelArrivals();
-    void adopt(std::vector<Entry> entries, const project::Project& rest, bool isSaved);
+    void adopt(std::vector<DatasetNode> nodes, const project::Project& rest, bool isSaved);
     void setPath(const std::filesystem::path& path);
     void followChanges();
     void autosave();

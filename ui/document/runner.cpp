@@ -15,8 +15,8 @@ bool isSmall(const Dataset& data)
 {
     if (const auto* graph = std::get_if<Graph>(&data))
         return graph->edgeCount() < 1'000'000;
-    if (const auto* record = std::get_if<ClockRecord>(&data))
-        return record->samples.size() < 300'000;
+    if (const auto* clockRecord = std::get_if<ClockRecord>(&data))
+        return clockRecord->samples.size() < 300'000;
     return elementCount(cellsOf(data).shape()) < 1'000'000;
 }
 
@@ -26,39 +26,38 @@ std::string sortOf(const pipeline::Recipe& recipe)
     return recipe.analysis == "graph" ? recipe.parameters.at("algorithm") : recipe.analysis;
 }
 
-pipeline::Recipe recipeOf(const Entry& entry)
+pipeline::Recipe recipeOf(const DatasetNode& node)
 {
-    const auto set = entry.parameters.find(entry.analysis);
-    Settings parameters = set == entry.parameters.end() ? Settings() : set->second;
-    for (const Parameter& parameter : catalog::analysis(entry.analysis).parameters)
+    const auto set = node.parameters.find(node.analysis);
+    Settings parameters = set == node.parameters.end() ? Settings() : set->second;
+    for (const Parameter& parameter : catalog::analysis(node.analysis).parameters)
         if (parameter.isRequired())
             parameters.emplace(parameter.name, parameter.suggestion);
-    return {entry.source, pipeline::withOwnSteps(entry.steps, entry.ownStepsOf(entry.analysis)), entry.analysis,
-            parameters};
+    return {node.source, pipeline::withOwnSteps(node.steps, node.ownStepsOf(node.analysis)), node.analysis, parameters};
 }
 
-/// The last result of what the entry is set up for; 0 if there is none.
-int lastLike(const Entry& entry)
+/// The last result of what the node is set up for; 0 if there is none.
+int lastLike(const DatasetNode& node)
 {
-    const std::string sort = sortOf(recipeOf(entry));
-    for (auto each = entry.results.rbegin(); each != entry.results.rend(); ++each)
-        if (sortOf(each->second.outcome().recipe) == sort)
+    const std::string sort = sortOf(recipeOf(node));
+    for (auto each = node.results.rbegin(); each != node.results.rend(); ++each)
+        if (sortOf(each->second.record().recipe) == sort)
             return each->first;
     return 0;
 }
 
 } // namespace
 
-std::shared_ptr<const OpenResult> openedResult(pipeline::Outcome outcome, const std::optional<ResultEntry>& model)
+std::shared_ptr<const OpenResult> openedResult(pipeline::AnalysisRecord record, const std::optional<ResultNode>& model)
 {
-    outcome.forgetValues();
-    Presentation presentation = presentResult(outcome);
-    if (model && outcome.result.names.empty())
-        outcome.result.names =
-            carriedNames(model->open->presentation.parts, model->outcome().result.names, presentation.parts);
-    if (!outcome.result.names.empty())
-        presentation = presentResult(outcome);
-    return std::make_shared<const OpenResult>(OpenResult{std::move(outcome), std::move(presentation)});
+    record.forgetValues();
+    Presentation presentation = presentResult(record);
+    if (model && record.result.names.empty())
+        record.result.names =
+            carriedNames(model->open->presentation.components, model->record().result.names, presentation.components);
+    if (!record.result.names.empty())
+        presentation = presentResult(record);
+    return std::make_shared<const OpenResult>(OpenResult{std::move(record), std::move(presentation)});
 }
 
 Runner::Runner(Document& document, Jobs& jobs) : m_document(document), m_jobs(jobs)
@@ -67,7 +66,7 @@ Runner::Runner(Document& document, Jobs& jobs) : m_document(document), m_jobs(jo
         const Status status = m_document.status(id);
         if (status.isReading)
             return;
-        if (const auto waiting = m_waiting.extract(id); waiting && status.error.isEmpty() && m_document.entry(id))
+        if (const auto waiting = m_waiting.extract(id); waiting && status.error.isEmpty() && m_document.node(id))
             waiting.mapped()();
     };
     connect(&document, &Document::statusChanged, this, startWaiting, Qt::QueuedConnection);
@@ -76,29 +75,29 @@ Runner::Runner(Document& document, Jobs& jobs) : m_document(document), m_jobs(jo
 
 bool Runner::isQuick(int id) const
 {
-    const auto entry = m_document.entry(id);
-    if (!entry || !entry->data || entry->data->prepared.failure)
+    const auto node = m_document.node(id);
+    if (!node || !node->data || node->data->prepared.failure)
         return false;
-    const std::string sort = sortOf(recipeOf(*entry));
+    const std::string sort = sortOf(recipeOf(*node));
     if (sort == "program")
         return false;
-    if (const int last = lastLike(*entry); last != 0) {
-        const Result& result = entry->results.at(last).outcome().result;
+    if (const int last = lastLike(*node); last != 0) {
+        const Result& result = node->results.at(last).record().result;
         return result.seconds.compute < quickSeconds && !result.isPartial;
     }
-    if (const auto* graph = std::get_if<Graph>(entry->data->prepared.data.get());
+    if (const auto* graph = std::get_if<Graph>(node->data->prepared.data.get());
         graph && isOneOf(sort, {"betweenness", "closeness", "layout"}))
         return graph->vertexCount() * graph->edgeCount() < 100'000'000;
     // Every analysis of a clock is quick, until its settings make it slow.
-    return pipeline::isQuickToAnalyse(*entry->data->prepared.data) &&
-           (entry->data->proposal.analysis == entry->analysis || entry->data->kind() == Kind::Clock);
+    return pipeline::isQuickToAnalyse(*node->data->prepared.data) &&
+           (node->data->proposal.analysis == node->analysis || node->data->kind() == Kind::Clock);
 }
 
 void Runner::run(int id, const std::string& analysis, const Settings& parameters, const std::function<void(Item)>& then,
                  const std::optional<pipeline::Steps>& ownSteps)
 {
     const Action action("Run " + titleOf({.analysis = analysis, .parameters = parameters}));
-    setUp(id, action, analysis, parameters, ownSteps.value_or(m_document.entry(id)->ownStepsOf(analysis)));
+    setUp(id, action, analysis, parameters, ownSteps.value_or(m_document.node(id)->ownStepsOf(analysis)));
     const auto start = [=, this] { run(id, action, {.then = then}); };
     if (m_document.status(id).isReading)
         m_waiting.insert_or_assign(id, start);
@@ -108,69 +107,70 @@ void Runner::run(int id, const std::string& analysis, const Settings& parameters
 
 void Runner::run(int id, const Action& action, const Options& given)
 {
-    const std::shared_ptr<const Entry> entry = m_document.entry(id);
+    const std::shared_ptr<const DatasetNode> node = m_document.node(id);
     const auto setError = [this, id](const QString& message) {
         Status status = m_document.status(id);
         status.error = message;
         m_document.setStatus(id, status);
     };
-    if (entry->data->prepared.failure)
-        return setError(entry->data->stepFailure());
-    pipeline::Recipe recipe = recipeOf(*entry);
+    if (node->data->prepared.failure)
+        return setError(node->data->stepFailure());
+    pipeline::Recipe recipe = recipeOf(*node);
     recipe.parameters = given.parameters.value_or(recipe.parameters);
     const std::vector<std::string> programs = pipeline::programsIn({{}, {}, recipe.analysis, recipe.parameters});
     if (!programs.empty() && !m_trusted.contains(programs[0]))
         return emit consentNeeded(qText(programs[0]), [=, this] {
             trust(programs[0]);
-            if (m_document.entry(id) && m_document.entry(id)->data)
+            if (m_document.node(id) && m_document.node(id)->data)
                 run(id, action, given);
         });
     Options options = given;
-    const ResultEntry* shown = m_document.current().entry == id ? m_document.result(m_document.current()) : nullptr;
-    if (!shown || shown->outcome().recipe.analysis != recipe.analysis)
-        shown = m_document.result({id, lastLike(*entry)});
+    const ResultNode* shown = m_document.current().node == id ? m_document.result(m_document.current()) : nullptr;
+    if (!shown || shown->record().recipe.analysis != recipe.analysis)
+        shown = m_document.result({id, lastLike(*node)});
     if (!options.model && shown)
         options.model = *shown;
 
-    const auto work = [=, this, data = entry->data, team = m_team](Supervisor supervisor) -> Jobs::Delivery {
-        supervisor.allowsProgram = [](const std::string&) { return true; };
-        supervisor.isolate = [cancel = supervisor.cancel](const Dataset& graph, const Settings& parameters,
-                                                          const Settings& devices) {
+    const auto work = [=, this, data = node->data,
+                       deviceOptions = m_deviceOptions](JobControl control) -> Jobs::Delivery {
+        control.allowsProgram = [](const std::string&) { return true; };
+        control.isolate = [cancel = control.cancel](const Dataset& graph, const Settings& parameters,
+                                                    const Settings& devices) {
             return runInChild(graph, parameters, devices, cancel);
         };
         const auto open =
-            openedResult(pipeline::run(recipe, team, supervisor, &data->loaded, &data->prepared), options.model);
+            openedResult(pipeline::run(recipe, deviceOptions, control, &data->loaded, &data->prepared), options.model);
         return [=, this] { add(id, action, options, open); };
     };
     setError({});
     if (options.cancelsOthers)
-        m_jobs.cancelIf([&](const Jobs::Job& job) { return job.entry == id && job.purpose == Jobs::Purpose::LiveRun; });
-    const bool isShort = options.isLive || isQuick(id) || isSmall(*entry->data->prepared.data);
-    m_jobs.submit({.title = titleOf(recipe) + " of " + qText(entry->name),
+        m_jobs.cancelIf([&](const Jobs::Job& job) { return job.node == id && job.purpose == Jobs::Purpose::LiveRun; });
+    const bool isShort = options.isLive || isQuick(id) || isSmall(*node->data->prepared.data);
+    m_jobs.submit({.title = titleOf(recipe) + " of " + qText(node->name),
                    .lane = isShort ? Jobs::Lane::Quick : Jobs::Lane::Long,
                    .work = work,
                    .onFailure = setError,
                    .canStopAndKeep = programs.empty(),
-                   .entry = id,
+                   .node = id,
                    .purpose = options.isLive ? Jobs::Purpose::LiveRun : Jobs::Purpose::Other});
 }
 
-bool Runner::follow(int id, const Action& action, const ResultEntry* shown)
+bool Runner::follow(int id, const Action& action, const ResultNode* shown)
 {
-    const std::shared_ptr<const Entry> entry = m_document.entry(id);
+    const std::shared_ptr<const DatasetNode> node = m_document.node(id);
     bool followsShown = false;
-    for (const auto& [resultId, result] : entry->results) {
-        const pipeline::Outcome& outcome = result.outcome();
-        if (entry->analysis != "graph" || outcome.recipe.analysis != "graph" || !result.remarks.isLive ||
-            isOneOf(sortOf(outcome.recipe), {"program", sortOf(recipeOf(*entry))}) ||
-            outcome.result.seconds.compute >= quickSeconds || entry->whyOutOfDate(result).isEmpty())
+    for (const auto& [resultId, result] : node->results) {
+        const pipeline::AnalysisRecord& record = result.record();
+        if (node->analysis != "graph" || record.recipe.analysis != "graph" || !result.metadata.isLive ||
+            isOneOf(sortOf(record.recipe), {"program", sortOf(recipeOf(*node))}) ||
+            record.result.seconds.compute >= quickSeconds || node->whyOutOfDate(result).isEmpty())
             continue;
         followsShown |= shown && shown->open == result.open;
         run(id, action,
             {.isLive = true,
              .shows = false,
              .model = result,
-             .parameters = outcome.recipe.parameters,
+             .parameters = record.recipe.parameters,
              .cancelsOthers = false});
     }
     return followsShown;
@@ -178,27 +178,28 @@ bool Runner::follow(int id, const Action& action, const ResultEntry* shown)
 
 void Runner::add(int id, const Action& action, const Options& options, const std::shared_ptr<const OpenResult>& open)
 {
-    const std::shared_ptr<const Entry> entry = m_document.entry(id);
-    const pipeline::Recipe& recipe = open->outcome.recipe;
-    ResultEntry result{open,
-                       {.looks = options.model ? options.model->remarks.looks : Looks(), .isLive = options.isLive}};
+    const std::shared_ptr<const DatasetNode> node = m_document.node(id);
+    const pipeline::Recipe& recipe = open->record.recipe;
+    ResultNode result{
+        open,
+        {.overrides = options.model ? options.model->metadata.overrides : FigureOverrides(), .isLive = options.isLive}};
 
     // A run that stays takes the place of a live result that is just the same.
     Item item{id, 0};
-    for (const auto& [resultId, other] : entry->results) {
-        const pipeline::Recipe& its = other.outcome().recipe;
-        if (other.remarks.isLive && sortOf(its) == sortOf(recipe) && (options.isLive || its == recipe)) {
+    for (const auto& [resultId, other] : node->results) {
+        const pipeline::Recipe& its = other.record().recipe;
+        if (other.metadata.isLive && sortOf(its) == sortOf(recipe) && (options.isLive || its == recipe)) {
             item.result = resultId;
             if (options.model && options.model->open == other.open)
-                result.remarks.looks = other.remarks.looks; // They may have been edited while this ran.
+                result.metadata.overrides = other.metadata.overrides; // They may have been edited while this ran.
         }
     }
     if (item.result == 0)
         item.result = m_document.newId();
-    const bool shows = options.shows && m_document.current().entry == id;
-    m_document.editEntry(
+    const bool shows = options.shows && m_document.current().node == id;
+    m_document.editNode(
         action, id,
-        [&](Entry& owner) {
+        [&](DatasetNode& owner) {
             owner.results[item.result] = result;
             for (const auto& [analysis, settings] : open->presentation.advice)
                 for (const auto& [name, value] : settings)
@@ -212,12 +213,12 @@ void Runner::add(int id, const Action& action, const Options& options, const std
 void Runner::setUp(int id, const Action& action, const std::string& analysis, const Settings& parameters,
                    const pipeline::Steps& ownSteps)
 {
-    const Entry& entry = *m_document.entry(id);
+    const DatasetNode& node = *m_document.node(id);
     const pipeline::Steps steps = pipeline::withOwnSteps({}, ownSteps);
-    if (entry.analysis == analysis && entry.parameters.contains(analysis) &&
-        entry.parameters.at(analysis) == parameters && entry.ownStepsOf(analysis) == steps)
+    if (node.analysis == analysis && node.parameters.contains(analysis) && node.parameters.at(analysis) == parameters &&
+        node.ownStepsOf(analysis) == steps)
         return;
-    m_document.editEntry(action, id, [&](Entry& owner) {
+    m_document.editNode(action, id, [&](DatasetNode& owner) {
         owner.analysis = analysis;
         owner.parameters[analysis] = parameters;
         owner.ownSteps[analysis] = steps;
@@ -226,8 +227,8 @@ void Runner::setUp(int id, const Action& action, const std::string& analysis, co
 
 void Runner::choose(int id, const std::string& analysis)
 {
-    if (m_document.entry(id)->analysis != analysis)
-        m_document.editEntry(Action("Choose analysis"), id, [&](Entry& owner) { owner.analysis = analysis; });
+    if (m_document.node(id)->analysis != analysis)
+        m_document.editNode(Action("Choose analysis"), id, [&](DatasetNode& owner) { owner.analysis = analysis; });
 }
 
 void Runner::setParameters(int id, const std::string& analysis, const Settings& parameters,
@@ -241,23 +242,24 @@ void Runner::setParameters(int id, const std::string& analysis, const Settings& 
 
 void Runner::keep(Item item)
 {
-    m_document.editRemarks(Action("Keep result"), item, [](project::Remarks& remarks) { remarks.isLive = false; });
+    m_document.editMetadata(Action("Keep result"), item,
+                            [](project::ResultMetadata& metadata) { metadata.isLive = false; });
 }
 
 void Runner::setNames(Item item, std::vector<std::string> names)
 {
     const std::shared_ptr<const OpenResult> old = m_document.result(item)->open;
-    const auto work = [this, item, old, names = std::move(names)](const Supervisor&) -> Jobs::Delivery {
-        pipeline::Outcome outcome = old->outcome;
-        outcome.result.names = names;
-        return [this, item, old, open = openedResult(std::move(outcome), {})] {
-            const ResultEntry* now = m_document.result(item);
-            if (now && now->outcome().recipe == old->outcome.recipe)
-                m_document.editEntry(Action("Rename " + open->presentation.parts.noun), item.entry,
-                                     [&](Entry& owner) { owner.results.at(item.result).open = open; });
+    const auto work = [this, item, old, names = std::move(names)](const JobControl&) -> Jobs::Delivery {
+        pipeline::AnalysisRecord record = old->record;
+        record.result.names = names;
+        return [this, item, old, open = openedResult(std::move(record), {})] {
+            const ResultNode* now = m_document.result(item);
+            if (now && now->record().recipe == old->record.recipe)
+                m_document.editNode(Action("Rename " + open->presentation.components.noun), item.node,
+                                    [&](DatasetNode& owner) { owner.results.at(item.result).open = open; });
         };
     };
-    m_jobs.submit({.lane = Jobs::Lane::Quick, .work = work, .entry = item.entry, .purpose = Jobs::Purpose::Edit});
+    m_jobs.submit({.lane = Jobs::Lane::Quick, .work = work, .node = item.node, .purpose = Jobs::Purpose::Edit});
 }
 
 } // namespace spectau::ui

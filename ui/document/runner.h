@@ -7,9 +7,9 @@
 
 namespace spectau::ui {
 
-/// An outcome ready to be shown, without its input's values. It takes the names of the model's parts.
-[[nodiscard]] std::shared_ptr<const OpenResult> openedResult(pipeline::Outcome outcome,
-                                                             const std::optional<ResultEntry>& model);
+/// A record ready to be shown, without its input's values. It takes the names of the model's parts.
+[[nodiscard]] std::shared_ptr<const OpenResult> openedResult(pipeline::AnalysisRecord record,
+                                                             const std::optional<ResultNode>& model);
 
 /// Starts analyses, and puts their results into the document.
 class Runner : public QObject {
@@ -22,34 +22,34 @@ public:
         /// It is shown when it is ready, unless the user has turned to another dataset.
         bool shows = true;
         /// The result whose figure edits and names it takes. By default the one that is shown, or the last like it.
-        std::optional<ResultEntry> model = {};
+        std::optional<ResultNode> model = {};
         std::function<void(Item)> then = {};
-        std::optional<Settings> parameters = {}; ///< In place of those that the entry is set up with.
-        bool cancelsOthers = true;               ///< The entry's live runs that are under way.
+        std::optional<Settings> parameters = {}; ///< In place of those that the node is set up with.
+        bool cancelsOthers = true;               ///< The node's live runs that are under way.
     };
 
     Runner(Document& document, Jobs& jobs);
 
-    /// The analysis that the entry is set up for.
-    void run(int entry, const Action& action, const Options& options);
+    /// The analysis that the node is set up for.
+    void run(int node, const Action& action, const Options& options);
     /// Sets an analysis up, with parameters that have been checked, and runs it for a result that stays. If the data
     /// are being changed, it waits for that. With no `ownSteps`, those that the analysis has stay.
-    void run(int entry, const std::string& analysis, const Settings& parameters,
+    void run(int node, const std::string& analysis, const Settings& parameters,
              const std::function<void(Item)>& then = {}, const std::optional<pipeline::Steps>& ownSteps = {});
 
     /// Runs again the quick live results of a graph's other algorithms, since one drawing shows several of them.
     /// Returns whether `shown` is among those.
-    bool follow(int entry, const Action& action, const ResultEntry* shown);
+    bool follow(int node, const Action& action, const ResultNode* shown);
 
     /// The user has written this vertex program, chosen it, or agreed to it. That holds until the window closes.
     void trust(const std::string& program) { m_trusted.insert(program); }
 
     /// Whether that analysis takes so little time that it may follow its parameters.
-    [[nodiscard]] bool isQuick(int entry) const;
+    [[nodiscard]] bool isQuick(int node) const;
 
-    void choose(int entry, const std::string& analysis);
+    void choose(int node, const std::string& analysis);
     /// They must have been checked. A quick analysis then runs live.
-    void setParameters(int entry, const std::string& analysis, const Settings& parameters,
+    void setParameters(int node, const std::string& analysis, const Settings& parameters,
                        const pipeline::Steps& ownSteps);
 
     /// Makes a live result one that stays.
@@ -61,10 +61,10 @@ public:
     /// A value for --device.
     void setDevice(const std::string& choice)
     {
-        m_team["device"] = choice;
+        m_deviceOptions["device"] = choice;
         emit deviceChanged();
     }
-    [[nodiscard]] const Settings& team() const { return m_team; }
+    [[nodiscard]] const Settings& deviceOptions() const { return m_deviceOptions; }
 
 signals:
     void deviceChanged();
@@ -72,15 +72,15 @@ signals:
     void consentNeeded(const QString& program, const std::function<void()>& agree);
 
 private:
-    void setUp(int entry, const Action& action, const std::string& analysis, const Settings& parameters,
+    void setUp(int node, const Action& action, const std::string& analysis, const Settings& parameters,
                const pipeline::Steps& ownSteps);
-    void add(int entry, const Action& action, const Options& options, const std::shared_ptr<const OpenResult>& open);
+    void add(int node, const Action& action, const Options& options, const std::shared_ptr<const OpenResult>& open);
 
     Document& m_document;
     Jobs& m_jobs;
-    Settings m_team;
+    Settings m_deviceOptions;
     std::set<std::string> m_trusted;
-    std::map<int, std::function<void()>> m_waiting; ///< Runs of entries whose data are being changed.
+    std::map<int, std::function<void()>> m_waiting; ///< Runs of nodes whose data are being changed.
 };
 
 } // namespace spectau::ui

@@ -25,8 +25,8 @@ public:
     /// Null until they have been listed.
     [[nodiscard]] const device::Inventory* devices() const { return m_devices; }
 
-    /// The entry whose selection holds for all these results; 0 if there is none.
-    [[nodiscard]] int linkedEntry(const std::vector<Item>& results) const;
+    /// The node whose selection holds for all these results; 0 if there is none.
+    [[nodiscard]] int linkedNode(const std::vector<Item>& results) const;
     [[nodiscard]] ItemMap itemsOf(Item result) const;
     /// Its figures are without the edits of comparisons.
     [[nodiscard]] Comparison comparisonOf(const std::vector<Item>& results) const;

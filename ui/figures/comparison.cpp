@@ -35,8 +35,8 @@ Columns differingSettings(const std::vector<Compared>& results)
 {
     Columns columns(results.size());
     for (std::size_t i = 0; i < results.size(); ++i) {
-        const pipeline::Outcome& outcome = *results[i].outcome;
-        const pipeline::Recipe& recipe = outcome.recipe;
+        const pipeline::AnalysisRecord& record = *results[i].record;
+        const pipeline::Recipe& recipe = record.recipe;
         const auto add = [&](const std::vector<Parameter>& parameters, const Settings& settings) {
             for (const Parameter& parameter : parameters)
                 if (const std::string value = settings.contains(parameter.name) ? settings.at(parameter.name) : "";
@@ -51,7 +51,7 @@ Columns differingSettings(const std::vector<Compared>& results)
         add(catalog::analysis(recipe.analysis).parameters, recipe.parameters);
         std::vector<std::string> steps;
         for (const pipeline::StepUse& use : recipe.steps)
-            steps.push_back(titleOf(use, kindOf(*outcome.prepared)).toStdString());
+            steps.push_back(titleOf(use, kindOf(*record.prepared)).toStdString());
         columns.set(i, "Steps", steps.empty() ? "No steps" : joined(steps, "; "));
         add(parametersOf<io::ReadOptions>(), recipe.input.options);
     }
@@ -89,9 +89,9 @@ QStringList labelsOf(const std::vector<Compared>& results, const Columns& settin
 ShownTable tableOf(const std::vector<Compared>& results, const QStringList& labels, Columns columns)
 {
     for (std::size_t i = 0; i < results.size(); ++i)
-        for (const Fact& fact : results[i].outcome->result.summary)
-            if (!fact.label.empty())
-                columns.set(i, fact.label, fact.shown());
+        for (const SummaryField& field : results[i].record->result.summary)
+            if (!field.label.empty())
+                columns.set(i, field.label, field.shown());
     std::vector<std::string> ids;
     for (const QString& label : labels)
         ids.push_back(label.toStdString());
@@ -232,7 +232,7 @@ std::vector<PanelRow> pairedPanels(const std::vector<const Figure*>& figures, co
             for (std::size_t place = 0; place < figures[i]->panels.size(); ++place) {
                 const Panel& panel = figures[i]->panels[place];
                 const bool isKeyed = byKeys && !panel.key.isEmpty();
-                const QString identity = isKeyed ? panel.key : namingTitleOf(panel, results[i].outcome->result);
+                const QString identity = isKeyed ? panel.key : namingTitleOf(panel, results[i].record->result);
                 if (identity.isEmpty() == hasIdentity)
                     continue;
                 auto row = std::ranges::find_if(rows, [&](const Row& each) {

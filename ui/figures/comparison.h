@@ -7,7 +7,7 @@ namespace spectau::ui {
 struct Compared {
     QString dataset;
     QString title; ///< The user's own, or empty.
-    const pipeline::Outcome* outcome;
+    const pipeline::AnalysisRecord* record;
     std::vector<Figure> figures;
 };
 

@@ -8,7 +8,7 @@
 namespace spectau::ui {
 namespace {
 
-std::pair<std::size_t, double> bestMatch(const std::vector<double>& profile, const Parts& among)
+std::pair<std::size_t, double> bestMatch(const std::vector<double>& profile, const Components& among)
 {
     std::pair<std::size_t, double> best{0, -1};
     for (std::size_t part = 0; part < among.count; ++part) {
@@ -28,7 +28,7 @@ void nameInTables(Presentation& presentation, const std::vector<std::string>& na
 {
     if (std::ranges::all_of(names, std::mem_fn(&std::string::empty)))
         return;
-    const Parts& parts = presentation.parts;
+    const Components& parts = presentation.components;
     const std::string noun = parts.noun.toStdString();
     std::vector<std::string> all = names;
     all.resize(parts.count);
@@ -61,7 +61,8 @@ void nameInTables(Presentation& presentation, const std::vector<std::string>& na
     }
 }
 
-std::vector<std::string> carriedNames(const Parts& old, const std::vector<std::string>& names, const Parts& next)
+std::vector<std::string> carriedNames(const Components& old, const std::vector<std::string>& names,
+                                      const Components& next)
 {
     std::vector<std::string> carried;
     for (std::size_t part = 0; part < std::min(names.size(), old.count) && next.count > 0; ++part) {

@@ -25,71 +25,71 @@ void link(Presentation& presentation, std::string_view table, Domain domain)
 }
 
 /// Parts whose profiles are the columns of a table.
-Parts componentsIn(const Table& table, const QString& prefix)
+Components componentsIn(const Table& table, const QString& prefix)
 {
     return {"component", prefix, table.columns(),
             [values = table.values](std::size_t part) { return values.column(part); }};
 }
 
-void describeFactors(Presentation& presentation, const pipeline::Outcome& outcome)
+void describeFactors(Presentation& presentation, const pipeline::AnalysisRecord& record)
 {
-    const auto* tensor = std::get_if<Tensor>(outcome.prepared.get());
+    const auto* tensor = std::get_if<Tensor>(record.prepared.get());
     const std::string last = "factor_" + std::to_string(tensor ? tensor->axes.size() : 2);
-    presentation.parts = {
-        "component", "Component ", outcome.result.table("weights").rows(),
-        [spectra = cube::spectraOf(outcome.result).values](std::size_t part) { return spectra[part]; }};
+    presentation.components = {
+        "component", "Component ", record.result.table("weights").rows(),
+        [spectra = cube::spectraOf(record.result).values](std::size_t part) { return spectra[part]; }};
     link(presentation, last, Domain::Columns);
     link(presentation, tensor ? "spectra" : "factor_1", tensor ? Domain::Columns : Domain::Rows);
-    if (tensor && tensor->isImage && outcome.result.has("factor_1"))
+    if (tensor && tensor->isImage && record.result.has("factor_1"))
         presentation.remark = "Each map is a row profile times a column profile, so it looks like tartan, and its "
                               "spectrum is rarely one material. For materials, choose the model Unmixing (NMF).";
-    else if (tensor && outcome.recipe.analysis == "ntf" && outcome.recipe.parameters.at("model") == "nmf" &&
-             outcome.recipe.parameters.at("sum-to-one") != "true")
+    else if (tensor && record.recipe.analysis == "ntf" && record.recipe.parameters.at("model") == "nmf" &&
+             record.recipe.parameters.at("sum-to-one") != "true")
         presentation.remark =
             "A fraction is a material's share of the pixel's signal. For shares of its area, under even light, let the "
             "amounts sum to one.";
 }
 
-void describeComponents(Presentation& presentation, const pipeline::Outcome& outcome)
+void describeComponents(Presentation& presentation, const pipeline::AnalysisRecord& record)
 {
-    presentation.parts =
-        componentsIn(outcome.result.table("loadings"), outcome.recipe.analysis == "pca" ? "PC" : "Component ");
-    link(presentation, "scores", pointsOf(outcome));
-    link(presentation, "loadings", variablesOf(outcome));
+    presentation.components =
+        componentsIn(record.result.table("loadings"), record.recipe.analysis == "pca" ? "PC" : "Component ");
+    link(presentation, "scores", pointsOf(record));
+    link(presentation, "loadings", variablesOf(record));
 }
 
-void describeClusters(Presentation& presentation, const pipeline::Outcome& outcome)
+void describeClusters(Presentation& presentation, const pipeline::AnalysisRecord& record)
 {
-    const Array& centroids = outcome.result.table("centroids").values;
-    presentation.parts = {"cluster", "Cluster ", centroids.rows(),
-                          [centroids](std::size_t part) { return centroids.row(part); }};
-    link(presentation, "assignments", pointsOf(outcome));
-    link(presentation, "scores", pointsOf(outcome));
+    const Array& centroids = record.result.table("centroids").values;
+    presentation.components = {"cluster", "Cluster ", centroids.rows(),
+                               [centroids](std::size_t part) { return centroids.row(part); }};
+    link(presentation, "assignments", pointsOf(record));
+    link(presentation, "scores", pointsOf(record));
 }
 
-void describeVertices(Presentation& presentation, const pipeline::Outcome& outcome)
+void describeVertices(Presentation& presentation, const pipeline::AnalysisRecord& record)
 {
-    const std::string& algorithm = outcome.recipe.parameters.at("algorithm");
+    const std::string& algorithm = record.recipe.parameters.at("algorithm");
     presentation.ranking = givesClasses(algorithm) || isOneOf(algorithm, {"bfs", "sssp", "layout"})
                                ? Qt::AscendingOrder
                                : Qt::DescendingOrder;
     link(presentation, "vertices", Domain::Rows);
 }
 
-void describeNetwork(Presentation& presentation, const pipeline::Outcome& /*outcome*/)
+void describeNetwork(Presentation& presentation, const pipeline::AnalysisRecord& /*record*/)
 {
     presentation.remark = "To draw it and find its communities, choose Table › Co-expression network.";
 }
 
-void describeRanks(Presentation& presentation, const pipeline::Outcome& outcome)
+void describeRanks(Presentation& presentation, const pipeline::AnalysisRecord& record)
 {
-    const Facts& summary = outcome.result.summary;
-    if (std::ranges::count(summary, "suggested_rank", &Fact::key) > 0)
+    const Summary& summary = record.result.summary;
+    if (std::ranges::count(summary, "suggested_rank", &SummaryField::key) > 0)
         presentation.advice = {{"ntf", {{"rank", fmt::format("{}", numberOf(summary, "suggested_rank"))}}}};
 }
 
 /// A report lists a mask's test at each decade, at its worst, and where passing and failing meet.
-void describeStability(Presentation& presentation, const pipeline::Outcome& /*outcome*/)
+void describeStability(Presentation& presentation, const pipeline::AnalysisRecord& /*record*/)
 {
     for (ShownTable& shown : presentation.tables) {
         if (shown.name != "mask")
@@ -110,9 +110,9 @@ void describeStability(Presentation& presentation, const pipeline::Outcome& /*ou
 struct ResultView {
     Kind kind;
     std::string_view analysis;
-    std::vector<Figure> (*figures)(const pipeline::Outcome&);
+    std::vector<Figure> (*figures)(const pipeline::AnalysisRecord&);
     /// Fills in the rest: which tables are linked, and what can be named.
-    void (*describe)(Presentation&, const pipeline::Outcome&);
+    void (*describe)(Presentation&, const pipeline::AnalysisRecord&);
 };
 
 constexpr auto resultViews = std::to_array<ResultView>({
@@ -145,14 +145,14 @@ ResultTable valuesOf(const Table& table)
     return shown;
 }
 
-ResultTable readingsOf(const ClockRecord& record)
+ResultTable readingsOf(const ClockRecord& clockRecord)
 {
-    const bool isPhase = record.type == ClockType::Phase;
+    const bool isPhase = clockRecord.type == ClockType::Phase;
     return {"readings",
             "Readings",
-            {"sample", Labels::numbered(record.samples.size()),
+            {"sample", Labels::numbered(clockRecord.samples.size()),
              std::vector<std::string>{isPhase ? "phase" : "frequency"},
-             Array(record.samples, {record.samples.size(), 1})},
+             Array(clockRecord.samples, {clockRecord.samples.size(), 1})},
             {"Sample", isPhase ? "Phase (s)" : "Fractional frequency"}};
 }
 
@@ -182,8 +182,8 @@ Presentation presentData(const Dataset& data, const std::stop_token& stop)
     } else if (const auto* graph = std::get_if<Graph>(&data)) {
         const Vertices vertices = Vertices::of(*graph);
         presentation = withGraph({{degreeFigure(vertices)}}, vertices, {}, false);
-    } else if (const auto* record = std::get_if<ClockRecord>(&data)) {
-        presentation = {recordFigures(*record, stop), {{readingsOf(*record), Domain::Rows}}};
+    } else if (const auto* clockRecord = std::get_if<ClockRecord>(&data)) {
+        presentation = {recordFigures(*clockRecord, stop), {{readingsOf(*clockRecord), Domain::Rows}}};
     } else {
         presentation.figures = tensorFigures(std::get<Tensor>(data));
     }
@@ -191,22 +191,22 @@ Presentation presentData(const Dataset& data, const std::stop_token& stop)
     return presentation;
 }
 
-Presentation presentResult(const pipeline::Outcome& outcome)
+Presentation presentResult(const pipeline::AnalysisRecord& record)
 {
     Presentation presentation;
-    for (const ResultTable& table : outcome.result.tables)
+    for (const ResultTable& table : record.result.tables)
         presentation.tables.push_back({table});
     for (const ResultView& view : resultViews) {
-        if (view.kind != kindOf(*outcome.prepared) || view.analysis != outcome.recipe.analysis)
+        if (view.kind != kindOf(*record.prepared) || view.analysis != record.recipe.analysis)
             continue;
-        presentation.figures = view.figures(outcome);
+        presentation.figures = view.figures(record);
         if (view.describe)
-            view.describe(presentation, outcome);
+            view.describe(presentation, record);
     }
-    nameInTables(presentation, outcome.result.names);
+    nameInTables(presentation, record.result.names);
     std::ranges::for_each(presentation.figures, prepareToDraw);
-    if (const auto* graph = std::get_if<Graph>(outcome.prepared.get()); graph && graph->vertexCount() > 0)
-        return withGraph(std::move(presentation), Vertices::of(*graph), {{&outcome}}, true);
+    if (const auto* graph = std::get_if<Graph>(record.prepared.get()); graph && graph->vertexCount() > 0)
+        return withGraph(std::move(presentation), Vertices::of(*graph), {{&record}}, true);
     return presentation;
 }
 
@@ -217,23 +217,23 @@ Presentation withGraph(Presentation presentation, const Vertices& vertices, cons
     const Vertices& all = *presentation.vertices;
     std::vector<Figure>& figures = presentation.figures;
     std::erase_if(figures, [](const Figure& figure) { return figure.panels[0].network.has_value(); });
-    const std::string algorithm = own ? results[0].outcome->recipe.parameters.at("algorithm") : "";
+    const std::string algorithm = own ? results[0].record->recipe.parameters.at("algorithm") : "";
     const bool isFirst = isDrawnAtOnce(all);
     figures.insert(isFirst ? figures.begin() : figures.end(), drawingOf(all, algorithm));
-    if (own && results[0].outcome->result.has("frontiers"))
+    if (own && results[0].record->result.has("frontiers"))
         figures.insert(isFirst ? figures.begin() : figures.end(),
-                       frontierFigure(all, results[0].outcome->result.table("frontiers")));
+                       frontierFigure(all, results[0].record->result.table("frontiers")));
     presentation.tables.resize(std::max<std::size_t>(presentation.tables.size(), 1));
     presentation.tables[0] = {all.table(), Domain::Rows};
     return presentation;
 }
 
-std::vector<Figure> figuresNeedingData(const pipeline::Outcome& outcome, const DatasetPtr& data)
+std::vector<Figure> figuresNeedingData(const pipeline::AnalysisRecord& record, const DatasetPtr& data)
 {
     const auto* tensor = std::get_if<Tensor>(data.get());
-    if (!tensor || !tensor->isImage || !outcome.result.has("band_error"))
+    if (!tensor || !tensor->isImage || !record.result.has("band_error"))
         return {};
-    return {fitFigure(data, outcome.result)};
+    return {fitFigure(data, record.result)};
 }
 
 std::optional<Figure> firstLookAt(const Dataset& data)
@@ -251,10 +251,10 @@ std::string pinsKeyOf(const Dataset& data)
     return pinsKeyOf(std::get<Tensor>(data));
 }
 
-Spectra spectraOfPins(const Dataset& data, const Looks& looks)
+Spectra spectraOfPins(const Dataset& data, const FigureOverrides& overrides)
 {
-    const auto pins = looks.find(pinsKeyOf(data));
-    return spectraOfPins(std::get<Tensor>(data), pins == looks.end() ? Settings() : pins->second);
+    const auto pins = overrides.find(pinsKeyOf(data));
+    return spectraOfPins(std::get<Tensor>(data), pins == overrides.end() ? Settings() : pins->second);
 }
 
 Figure titled(Figure figure, const std::string& subject)
@@ -263,15 +263,16 @@ Figure titled(Figure figure, const std::string& subject)
     return figure;
 }
 
-Presentation styled(Presentation presentation, const std::string& subject, const Looks& looks, bool waits)
+Presentation styled(Presentation presentation, const std::string& subject, const FigureOverrides& overrides, bool waits)
 {
     for (Figure& figure : presentation.figures) {
         const std::shared_ptr<const View> view = figure.view;
-        const Settings kept = view && looks.contains(view->looksKey) ? looks.at(view->looksKey) : Settings();
+        const Settings kept =
+            view && overrides.contains(view->overridesKey) ? overrides.at(view->overridesKey) : Settings();
         for (bool isDue = figure.isUnfinished || (view && view->isKept && !kept.empty()); isDue;
              isDue = waits && figure.isUnfinished)
             figure = remade(figure, view->settingsFrom(view->isKept ? kept : Settings()), kept);
-        figure = edited(titled(std::move(figure), subject), looks);
+        figure = edited(titled(std::move(figure), subject), overrides);
     }
     std::erase_if(presentation.figures, [](const Figure& figure) {
         const std::optional<Network>& network = figure.panels[0].network;
@@ -280,18 +281,18 @@ Presentation styled(Presentation presentation, const std::string& subject, const
     return presentation;
 }
 
-Figure inputFigureOf(Presentation data, const std::string& subject, const Looks& looks)
+Figure inputFigureOf(Presentation data, const std::string& subject, const FigureOverrides& overrides)
 {
     std::erase_if(data.figures, [](const Figure& figure) { return figure.isUnfinished; });
     data.figures.resize(1);
-    return styled(std::move(data), subject, looks).figures[0];
+    return styled(std::move(data), subject, overrides).figures[0];
 }
 
-QString verdictBadge(const Facts& facts)
+QString verdictBadge(const Summary& fields)
 {
     const auto text = [&](std::string_view key) {
-        const auto fact = std::ranges::find(facts, key, &Fact::key);
-        return fact == facts.end() ? QString() : qText(fact->shown()).toHtmlEscaped();
+        const auto field = std::ranges::find(fields, key, &SummaryField::key);
+        return field == fields.end() ? QString() : qText(field->shown()).toHtmlEscaped();
     };
     const QString verdict = text("mask_verdict");
     if (verdict.isEmpty())
@@ -322,16 +323,16 @@ QString titleOf(const pipeline::Recipe& recipe)
     return qText(first.type == Parameter::Type::Integer ? fmt::format("{} ({})", analysis.title, value) : value);
 }
 
-QStringList detailsOf(const pipeline::Outcome& outcome)
+QStringList detailsOf(const pipeline::AnalysisRecord& record)
 {
-    const pipeline::Recipe& recipe = outcome.recipe;
+    const pipeline::Recipe& recipe = record.recipe;
     QStringList parts;
     for (const Parameter& parameter : std::span(catalog::analysis(recipe.analysis).parameters).subspan(1))
         if (const auto given = recipe.parameters.find(parameter.name);
             given != recipe.parameters.end() && given->second != parameter.initial && !parameter.isCode)
             parts << qText(parameter.label + ": " + parameter.shown(given->second));
     for (const pipeline::StepUse& use : recipe.steps)
-        parts << titleOf(use, kindOf(*outcome.prepared));
+        parts << titleOf(use, kindOf(*record.prepared));
     return parts;
 }
 

@@ -15,7 +15,7 @@ struct ShownTable : ResultTable {
 };
 
 /// The components or clusters of a result, which the user may name.
-struct Parts {
+struct Components {
     QString noun = {};   ///< "component" or "cluster", which is also what the id column of their own tables is called.
     QString prefix = {}; ///< Before the number in a usual name: "Component ", "PC".
     std::size_t count = 0;
@@ -30,7 +30,7 @@ struct Presentation {
     std::optional<Qt::SortOrder> ranking = {};
     /// How to read the result, where that is often got wrong.
     QString remark = {};
-    Parts parts = {};
+    Components components = {};
     /// Settings that it suggests for other analyses. Their forms take them.
     std::map<std::string, Settings> advice = {};
     /// Of a graph: those that its drawing and its table show.
@@ -43,7 +43,7 @@ struct Presentation {
 [[nodiscard]] Presentation presentData(const Dataset& data, const std::stop_token& stop = {});
 
 /// It needs only the outline of the input. The result's names for its parts are in all figures and tables.
-[[nodiscard]] Presentation presentResult(const pipeline::Outcome& outcome);
+[[nodiscard]] Presentation presentResult(const pipeline::AnalysisRecord& record);
 
 /// For a graph, the drawing and the vertex table show all its results together. With `own`, the presentation is that of
 /// the first of them, and else that of the data.
@@ -51,34 +51,34 @@ struct Presentation {
                                      const std::vector<GraphResult>& results, bool own);
 
 /// Further figures of a result, for while its data are at hand.
-[[nodiscard]] std::vector<Figure> figuresNeedingData(const pipeline::Outcome& outcome, const DatasetPtr& data);
+[[nodiscard]] std::vector<Figure> figuresNeedingData(const pipeline::AnalysisRecord& record, const DatasetPtr& data);
 
 /// Something to show at once of a large image, while all of it is being read.
 [[nodiscard]] std::optional<Figure> firstLookAt(const Dataset& data);
 
-/// These take an image. Its pins are among its looks, under that key.
+/// These take an image. Its pins are among its overrides, under that key.
 [[nodiscard]] std::string pinsKeyOf(const Dataset& data);
-[[nodiscard]] Spectra spectraOfPins(const Dataset& data, const Looks& looks);
+[[nodiscard]] Spectra spectraOfPins(const Dataset& data, const FigureOverrides& overrides);
 
 /// With the name of what it shows after its title.
 [[nodiscard]] Figure titled(Figure figure, const std::string& subject);
 
 /// With its figures titled, and edited. One that takes long to finish, such as a large drawing, is left out unless this
 /// `waits`.
-[[nodiscard]] Presentation styled(Presentation presentation, const std::string& subject, const Looks& looks,
-                                  bool waits = true);
+[[nodiscard]] Presentation styled(Presentation presentation, const std::string& subject,
+                                  const FigureOverrides& overrides, bool waits = true);
 
 /// The figure that shows the input in a report. That of a graph is not its drawing, which the result has.
-[[nodiscard]] Figure inputFigureOf(Presentation data, const std::string& subject, const Looks& looks);
+[[nodiscard]] Figure inputFigureOf(Presentation data, const std::string& subject, const FigureOverrides& overrides);
 
 /// HTML for a mask's name and its verdict, in colour; empty if the facts have none.
-[[nodiscard]] QString verdictBadge(const Facts& facts);
+[[nodiscard]] QString verdictBadge(const Summary& fields);
 
 /// A result in a few words, for a list: "OADEV, MDEV", "Clustering (6)".
 [[nodiscard]] QString titleOf(const pipeline::Recipe& recipe);
 
-/// The steps of an outcome, and its settings that are not defaults, but for the first, which its title has.
-[[nodiscard]] QStringList detailsOf(const pipeline::Outcome& outcome);
+/// The steps of a record, and its settings that are not defaults, but for the first, which its title has.
+[[nodiscard]] QStringList detailsOf(const pipeline::AnalysisRecord& record);
 
 /// A step in a few words, with its settings: "Remove: Offset and drift".
 [[nodiscard]] QString titleOf(const pipeline::StepUse& use, Kind kind);

@@ -144,7 +144,7 @@ void fillReport(QTextDocument& document, const Report& report, double width, dou
 
 void saveReport(const Report& report, const std::filesystem::path& path)
 {
-    const std::string ending = lowered(path.extension().string());
+    const std::string ending = toLower(path.extension().string());
     if (ending != ".html" && ending != ".pdf")
         throw OutputError("{}: a report's name must end in .html or .pdf", path.string());
     const QByteArray bytes = ending == ".pdf" ? reportPdf(report) : reportHtml(report).toUtf8();

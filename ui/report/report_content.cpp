@@ -2,21 +2,21 @@
 
 namespace spectau::ui {
 
-QString titleOf(const pipeline::Recipe& recipe, const project::Remarks& remarks, const std::string& dataset)
+QString titleOf(const pipeline::Recipe& recipe, const project::ResultMetadata& metadata, const std::string& dataset)
 {
-    return remarks.title.empty() ? titleOf(recipe) + " of " + qText(dataset) : qText(remarks.title + ": " + dataset);
+    return metadata.title.empty() ? titleOf(recipe) + " of " + qText(dataset) : qText(metadata.title + ": " + dataset);
 }
 
 Report reportOf(const project::Project& project)
 {
     Report report{.title = "Project report", .notes = qText(project.notes)};
     for (const project::SavedDataset& dataset : project.datasets) {
-        const std::string& name = dataset.setup.name;
-        for (const auto& [outcome, remarks] : dataset.results) {
-            report.items.push_back({titleOf(outcome.recipe, remarks, name), outcome,
-                                    styled(presentResult(outcome), name, remarks.looks), qText(remarks.notes)});
-            if (outcome.input.data)
-                report.items.back().input = inputFigureOf(presentData(*outcome.prepared), name, dataset.setup.looks);
+        const std::string& name = dataset.spec.name;
+        for (const auto& [record, metadata] : dataset.results) {
+            report.items.push_back({titleOf(record.recipe, metadata, name), record,
+                                    styled(presentResult(record), name, metadata.overrides), qText(metadata.notes)});
+            if (record.input.data)
+                report.items.back().input = inputFigureOf(presentData(*record.prepared), name, dataset.spec.overrides);
         }
     }
     if (report.items.size() == 1)

@@ -8,7 +8,7 @@ namespace spectau::ui {
 /// One result in a report.
 struct ReportItem {
     QString title;
-    pipeline::Outcome outcome;
+    pipeline::AnalysisRecord record;
     Presentation presentation; ///< With the user's edits.
     QString notes = {};
     QString caveat = {};              ///< Why it is out of date, if it is.
@@ -24,7 +24,7 @@ struct Report {
 };
 
 /// "OADEV of maser.txt", or with the user's own title for the result.
-[[nodiscard]] QString titleOf(const pipeline::Recipe& recipe, const project::Remarks& remarks,
+[[nodiscard]] QString titleOf(const pipeline::Recipe& recipe, const project::ResultMetadata& metadata,
                               const std::string& dataset);
 
 /// Presents every result anew. For the command line.

@@ -32,11 +32,11 @@ QString section(const QString& heading, const Pairs& pairs)
     return element("h2", heading) + element("table", rows, R"(cellspacing="0")");
 }
 
-void addFacts(Pairs& pairs, const Facts& facts)
+void addFacts(Pairs& pairs, const Summary& fields)
 {
-    for (const Fact& fact : facts)
-        if (!fact.label.empty())
-            pairs.emplace_back(fact.label, fact.shown());
+    for (const SummaryField& field : fields)
+        if (!field.label.empty())
+            pairs.emplace_back(field.label, field.shown());
 }
 
 void addSettings(Pairs& pairs, const std::vector<Parameter>& parameters, const Settings& settings, bool withDefaults)
@@ -101,23 +101,23 @@ QString notesOf(const QString& notes)
 QString warningsOf(const ReportItem& item)
 {
     QString lines = item.caveat.isEmpty() ? "" : element("li", item.caveat.toHtmlEscaped());
-    for (const Notices& notices : {item.outcome.input.assumptions, item.outcome.result.warnings})
+    for (const Notices& notices : {item.record.input.assumptions, item.record.result.warnings})
         for (const Notice& notice : notices)
             lines += element("li", escaped(notice.text));
     return lines.isEmpty() ? "" : element("h2", "Warnings and assumptions") + element("ul", lines);
 }
 
 /// All that the numbers came from.
-QString provenanceOf(const pipeline::Outcome& outcome)
+QString provenanceOf(const pipeline::AnalysisRecord& record)
 {
-    const pipeline::Recipe& recipe = outcome.recipe;
-    const Result& result = outcome.result;
-    const Kind kind = kindOf(*outcome.prepared);
-    Pairs input{{"File", recipe.input.path.string()}, {"Format", outcome.input.formatTitle}};
-    const io::InputFiles files = outcome.files();
+    const pipeline::Recipe& recipe = record.recipe;
+    const Result& result = record.result;
+    const Kind kind = kindOf(*record.prepared);
+    Pairs input{{"File", recipe.input.path.string()}, {"Format", record.input.formatTitle}};
+    const io::InputFiles files = record.files();
     for (const io::InputFile& file : files)
         input.emplace_back(files.size() > 1 ? "SHA-256 of " + file.path.filename().string() : "SHA-256", file.sha256);
-    addFacts(input, outcome.input.summary);
+    addFacts(input, record.input.summary);
     addSettings(input, parametersOf<io::ReadOptions>(), recipe.input.options, false);
 
     Pairs parameters;
@@ -133,7 +133,7 @@ QString provenanceOf(const pipeline::Outcome& outcome)
     parameters.emplace_back(
         "Computed", fmt::format("in {} by Spectau {}", withUnit(result.seconds.compute, "s", 2), result.version));
 
-    const std::string command = pipeline::commandLineOf(recipe, outcome.team);
+    const std::string command = pipeline::commandLineOf(recipe, record.deviceOptions);
     const QString repeating =
         command.size() > 1500
             ? element("p", "Its selection is too long to print. To repeat it, give its project to spectau-cli run.",
@@ -146,9 +146,9 @@ QString bodyOf(const ReportItem& item, const std::function<QString(const Figure&
 {
     const Presentation& presentation = item.presentation;
     Pairs summary;
-    addFacts(summary, item.outcome.result.summary);
+    addFacts(summary, item.record.result.summary);
     QString verdict;
-    if (const QString badge = verdictBadge(item.outcome.result.summary); !badge.isEmpty())
+    if (const QString badge = verdictBadge(item.record.result.summary); !badge.isEmpty())
         verdict = element("h2", badge);
     QString html = verdict + notesOf(item.notes) + section("Summary", summary) + warningsOf(item);
     if (!presentation.figures.empty())
@@ -156,7 +156,7 @@ QString bodyOf(const ReportItem& item, const std::function<QString(const Figure&
     if (!presentation.remark.isEmpty())
         html += element("p", presentation.remark.toHtmlEscaped(), R"(class="muted")");
 
-    const Methods methods = pipeline::methodsOf(item.outcome);
+    const Methods methods = pipeline::methodsOf(item.record);
     html += element("h2", "Methods") + element("p", escaped(methods.text));
     for (std::size_t i = 0; i < methods.references.size(); ++i)
         html += element("p", escaped(fmt::format("[{}] {}", i + 1, methods.references[i])), R"(class="reference")");
@@ -168,7 +168,7 @@ QString bodyOf(const ReportItem& item, const std::function<QString(const Figure&
     for (std::size_t i = 0; i < std::min<std::size_t>(presentation.tables.size(), 3); ++i)
         if (presentation.tables[i].name != "mask_limits")
             html += tableOf(presentation.tables[i], i == 0 ? 200 : 40, i == 0 ? presentation.ranking : std::nullopt);
-    return html + provenanceOf(item.outcome);
+    return html + provenanceOf(item.record);
 }
 
 } // namespace
@@ -197,7 +197,7 @@ QString reportBody(const Report& report, const std::function<QString(const Figur
         const QString title = item.title.toHtmlEscaped();
         contents +=
             element("li", title + " &nbsp;" +
-                              element("span", detailsOf(item.outcome).join(" · ").toHtmlEscaped(), R"(class="muted")"));
+                              element("span", detailsOf(item.record).join(" · ").toHtmlEscaped(), R"(class="muted")"));
         bodies += element("h1", QString::number(++number) + ". " + title, R"(class="result")") + bodyOf(item, figureOf);
     }
     html += element("h2", "Results") + (number == 0 ? element("p", "There are none yet.") : element("ol", contents)) +

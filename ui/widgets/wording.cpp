@@ -16,7 +16,7 @@ std::map<QString, Parameter> allParameters()
             all.emplace(qText(parameter.name), parameter);
     };
     add(parametersOf<io::ReadOptions>());
-    add(parametersOf<device::TeamOptions>());
+    add(parametersOf<device::DeviceOptions>());
     for (const steps::Step& step : catalog::steps())
         add(step.parameters);
     for (const Analysis& analysis : catalog::analyses())

@@ -39,7 +39,7 @@ constexpr const char* tooManyToCopy = "That is too much for the clipboard; expor
 QString Exporter::nameFor(const QString& part) const
 {
     const Document& document = m_workbench.document();
-    QString name = document.compared().empty() ? qText(document.entry(document.current().entry)->name) : "comparison";
+    QString name = document.compared().empty() ? qText(document.node(document.current().node)->name) : "comparison";
     name.remove(QRegularExpression(R"((\.\w{1,4})?(\.gz)?$)")).replace(QRegularExpression(R"([\s/]+)"), "-");
     return name + "-" + part.toLower().replace(QRegularExpression(R"(\W+)"), "-");
 }
@@ -64,12 +64,12 @@ void Exporter::exportFigure(FigurePane& pane)
         for (const Figure& figure : presentation.figures)
             offers.push_back({figure.name + ": " + name, figure});
     };
-    for (const auto& [id, entry] : m_workbench.document().entries()) {
-        if (entry->data)
-            offer(qText(entry->name), styled(entry->presentationOf(nullptr), entry->name, entry->looks, false));
-        for (const auto& [resultId, result] : entry->results)
-            offer(titleOf(result.outcome().recipe, result.remarks, entry->name),
-                  styled(entry->presentationOf(&result), entry->name, result.remarks.looks, false));
+    for (const auto& [id, node] : m_workbench.document().nodes()) {
+        if (node->data)
+            offer(qText(node->name), styled(node->presentationOf(nullptr), node->name, node->overrides, false));
+        for (const auto& [resultId, result] : node->results)
+            offer(titleOf(result.record().recipe, result.metadata, node->name),
+                  styled(node->presentationOf(&result), node->name, result.metadata.overrides, false));
     }
     auto* dialog = new ExportDialog(std::move(offers), nameFor(shown.name), m_window);
     connect(dialog, &ExportDialog::announced, this, &Exporter::announced);
@@ -122,35 +122,35 @@ void Exporter::saveNumbers(Page& page, bool onlyInView)
 
 void Exporter::saveAll(Item item)
 {
-    const pipeline::Outcome outcome =
-        m_workbench.document().entry(item.entry)->located(*m_workbench.document().result(item));
-    const std::string name = nameFor(qText(outcome.recipe.analysis)).toStdString();
+    const pipeline::AnalysisRecord record =
+        m_workbench.document().node(item.node)->located(*m_workbench.document().result(item));
+    const std::string name = nameFor(qText(record.recipe.analysis)).toStdString();
     askForFolder(m_window, "Export all tables into a new folder in", "export", [=, this](const fs::path& parent) {
         fs::path folder = parent / name;
         for (int copy = 2; QFileInfo::exists(qText(folder.string())); ++copy)
             folder = parent / fmt::format("{}-{}", name, copy);
-        writeInBackground(folder, [outcome](const fs::path& path, const auto&) {
-            pipeline::writeResult(outcome, path);
+        writeInBackground(folder, [record](const fs::path& path, const auto&) {
+            pipeline::writeResult(record, path);
             return Notices();
         });
     });
 }
 
-bool Exporter::refusesData(int entry) const
+bool Exporter::refusesData(int node) const
 {
-    const QString failure = m_workbench.document().entry(entry)->data->stepFailure();
+    const QString failure = m_workbench.document().node(node)->data->stepFailure();
     if (!failure.isEmpty())
         complain(m_window, "The data cannot be exported yet", failure);
     return !failure.isEmpty();
 }
 
-void Exporter::saveRecord(int entry)
+void Exporter::saveRecord(int node)
 {
-    if (refusesData(entry))
+    if (refusesData(node))
         return;
     askWhereToSave(m_window, "Export the record", "export", nameFor("edited"),
                    {"Columns (*.txt)", "Stable32 (*.dat)", "CSV table (*.csv)", "NumPy array (*.npy)"},
-                   [this, data = m_workbench.document().entry(entry)->data](const fs::path& path) {
+                   [this, data = m_workbench.document().node(node)->data](const fs::path& path) {
                        writeInBackground(path, [data](const fs::path& file, const auto&) {
                            return pipeline::saveRecord(*data->prepared.data, data->loaded.source, data->steps, file);
                        });
@@ -159,17 +159,17 @@ void Exporter::saveRecord(int entry)
 
 void Exporter::saveCube(Item item, pipeline::CubePart part)
 {
-    if (refusesData(item.entry))
+    if (refusesData(item.node))
         return;
-    const std::shared_ptr<const Entry> entry = m_workbench.document().entry(item.entry);
-    const Result result = item.result != 0 ? entry->results.at(item.result).outcome().result : Result();
+    const std::shared_ptr<const DatasetNode> node = m_workbench.document().node(item.node);
+    const Result result = item.result != 0 ? node->results.at(item.result).record().result : Result();
     const QString name = std::array{"edited", "model", "residual", "maps", "spectra"}[std::size_t(part)];
     askWhereToSave(
         m_window, "Export", "export", nameFor(name),
         part == pipeline::CubePart::Spectra ? libraryFilters() : QStringList{"ENVI (*.hdr)", "GeoTIFF (*.tif)"},
         [=, this](const fs::path& path) {
             writeInBackground(path, [=](const fs::path& file, const std::stop_token& stop) {
-                return pipeline::saveCubePart(part, *entry->data->prepared.data, result, entry->files, file, stop);
+                return pipeline::saveCubePart(part, *node->data->prepared.data, result, node->files, file, stop);
             });
         });
 }
@@ -178,20 +178,20 @@ void Exporter::saveGraph(int id, Page& page)
 {
     if (refusesData(id))
         return;
-    const std::shared_ptr<const Entry> entry = m_workbench.document().entry(id);
-    std::vector<pipeline::Outcome> outcomes;
-    for (const auto& [resultId, result] : entry->results)
-        if (entry->whyOutOfDate(result).isEmpty())
-            outcomes.push_back(result.outcome());
-    const FigurePane* pane = page.linkedEntry() == id ? page.figure() : nullptr;
+    const std::shared_ptr<const DatasetNode> node = m_workbench.document().node(id);
+    std::vector<pipeline::AnalysisRecord> records;
+    for (const auto& [resultId, result] : node->results)
+        if (node->whyOutOfDate(result).isEmpty())
+            records.push_back(result.record());
+    const FigurePane* pane = page.linkedNode() == id ? page.figure() : nullptr;
     const Network drawn = pane ? pane->plainFigure().panels[0].network.value_or(Network()) : Network();
     const auto write = [=](const fs::path& file, const std::stop_token&) {
-        const Graph graph = pipeline::withResults(std::get<Graph>(*entry->data->prepared.data), outcomes);
+        const Graph graph = pipeline::withResults(std::get<Graph>(*node->data->prepared.data), records);
         std::vector<Annotation> annotations = graph.annotations();
         for (const auto& [name, places] : {std::pair("x", drawn.x), {"y", drawn.y}})
             if (!places.empty())
                 setAnnotation(annotations, {name, Labels::ofValues({places.begin(), places.end()})});
-        return pipeline::saveGraph(graph.withAnnotations(annotations), {}, entry->files, file);
+        return pipeline::saveGraph(graph.withAnnotations(annotations), {}, node->files, file);
     };
     askWhereToSave(m_window, "Export the graph", "export", nameFor("graph"),
                    {"GraphML (*.graphml)", "GEXF (*.gexf)", "Matrix Market (*.mtx)", "Edge list (*.csv)"},
@@ -200,27 +200,27 @@ void Exporter::saveGraph(int id, Page& page)
 
 void Exporter::saveTrees(Item item)
 {
-    const std::shared_ptr<const Entry> entry = m_workbench.document().entry(item.entry);
-    pipeline::Outcome outcome = entry->results.at(item.result).outcome();
-    outcome.input.files = entry->files;
+    const std::shared_ptr<const DatasetNode> node = m_workbench.document().node(item.node);
+    pipeline::AnalysisRecord record = node->results.at(item.result).record();
+    record.input.files = node->files;
     askWhereToSave(m_window, "Export the trees", "export", nameFor("clustered"),
                    {"Clustered table, with .gtr and .atr (*.cdt)"}, [=, this](const fs::path& path) {
                        writeInBackground(path, [=](const fs::path& file, const auto&) {
-                           return pipeline::saveTreeFiles(outcome, file);
+                           return pipeline::saveTreeFiles(record, file);
                        });
                    });
 }
 
 void Exporter::savePins(int id)
 {
-    const std::shared_ptr<const Entry> entry = m_workbench.document().entry(id);
-    if (!entry->looks.contains(pinsKeyOf(*entry->data->prepared.data)))
+    const std::shared_ptr<const DatasetNode> node = m_workbench.document().node(id);
+    if (!node->overrides.contains(pinsKeyOf(*node->data->prepared.data)))
         return emit announced("There are no pins yet. Select pixels, and press Ctrl+B");
     askWhereToSave(m_window, "Save the pins", "export", nameFor("pins"), libraryFilters(),
                    [=, this](const fs::path& path) {
                        writeInBackground(path, [=](const fs::path& file, const auto&) {
-                           pipeline::protectInputs(entry->files, file);
-                           io::writeSpectra(spectraOfPins(*entry->data->prepared.data, entry->looks), file);
+                           pipeline::protectInputs(node->files, file);
+                           io::writeSpectra(spectraOfPins(*node->data->prepared.data, node->overrides), file);
                            return Notices();
                        });
                    });
@@ -228,8 +228,8 @@ void Exporter::savePins(int id)
 
 void Exporter::writeInBackground(const fs::path& path, const Write& write)
 {
-    const auto work = [this, path, write](const Supervisor& supervisor) -> Jobs::Delivery {
-        const Notices lost = write(path, supervisor.cancel);
+    const auto work = [this, path, write](const JobControl& control) -> Jobs::Delivery {
+        const Notices lost = write(path, control.cancel);
         return [=, this] {
             emit announced(lost.empty() ? "Saved " + qText(path.string()) : "Saved. " + qText(lost[0].text));
         };
@@ -256,7 +256,7 @@ void Exporter::copy(Page& page)
 
 void Exporter::copyNumbers(Page& page)
 {
-    const auto work = [this, figure = page.figure()->view().asShown()](const Supervisor&) -> Jobs::Delivery {
+    const auto work = [this, figure = page.figure()->view().asShown()](const JobControl&) -> Jobs::Delivery {
         const ResultTable numbers = numbersOf(figure, true);
         if (numbers.table.rows() > 1'000'000)
             return [this] { emit announced(tooManyToCopy); };
@@ -271,17 +271,17 @@ void Exporter::copyNumbers(Page& page)
 
 void Exporter::copyCommand(Item item)
 {
-    const Entry& entry = *m_workbench.document().entry(item.entry);
-    const pipeline::Outcome outcome = entry.located(*m_workbench.document().result(item));
-    const QString command = qText(pipeline::commandLineOf(outcome.recipe, outcome.team));
+    const DatasetNode& node = *m_workbench.document().node(item.node);
+    const pipeline::AnalysisRecord record = node.located(*m_workbench.document().result(item));
+    const QString command = qText(pipeline::commandLineOf(record.recipe, record.deviceOptions));
     // Linux takes no argument of more than 128 KiB.
     if (command.size() > 120'000)
         return complain(
             m_window, "The command was not copied",
             "its selection is too long for a command line. Save the project, and give that to spectau-cli run");
     QGuiApplication::clipboard()->setText(command);
-    emit announced((outcome.result.isPartial ? "Copied. It runs to the end, where this result was stopped early: "
-                    : io::haveSameContent(entry.files, outcome.input.files)
+    emit announced((record.result.isPartial ? "Copied. It runs to the end, where this result was stopped early: "
+                    : io::haveSameContent(node.files, record.input.files)
                         ? "Copied: "
                         : "Copied. The file has changed since, so its numbers will differ: ") +
                    command.left(300));

@@ -18,13 +18,13 @@ public:
     /// result.json and every table, as `spectau-cli --out` writes them.
     void saveAll(Item result);
     /// A clock record as its steps leave it.
-    void saveRecord(int entry);
+    void saveRecord(int node);
     /// A cube as its steps leave it, or a part of one of its results.
     void saveCube(Item item, pipeline::CubePart part);
-    void savePins(int entry);
+    void savePins(int node);
     void saveTrees(Item result);
     /// As its steps leave it, with the values of all its results that are up to date.
-    void saveGraph(int entry, Page& page);
+    void saveGraph(int node, Page& page);
     /// With a preview and the notes, from which it can be saved.
     void showProjectReport();
 
@@ -42,8 +42,8 @@ private:
     using Write = std::function<Notices(const std::filesystem::path&, const std::stop_token&)>;
 
     [[nodiscard]] QString nameFor(const QString& part) const;
-    /// Says so if a step of the entry fails, since its data are then only partly prepared.
-    [[nodiscard]] bool refusesData(int entry) const;
+    /// Says so if a step of the node fails, since its data are then only partly prepared.
+    [[nodiscard]] bool refusesData(int node) const;
     void exportFigure(FigurePane& pane);
     void saveReportOn(const std::vector<Item>& results, const QString& name, QWidget* parent);
     void saveTable(const QString& name, const std::function<Table()>& make);

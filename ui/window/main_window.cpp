@@ -69,15 +69,15 @@ MainWindow::MainWindow()
     connect(&datasets, &Datasets::announced, m_jobs, &JobsPanel::showMessage);
     connect(&m_workbench.follower(), &Follower::announced, m_jobs, &JobsPanel::showMessage);
     connect(&datasets, &Datasets::ambiguous, this, [this](int id) {
-        if (id == m_workbench.document().current().entry && !QApplication::activeModalWidget())
+        if (id == m_workbench.document().current().node && !QApplication::activeModalWidget())
             changeSetting("kind");
     });
     connectProject();
     guardSaving(this, [this](const std::filesystem::path& path) {
-        for (const auto& [id, entry] : m_workbench.document().entries()) {
-            io::refuseToReplace(entry->files.empty() ? io::InputFiles{{entry->source.path}} : entry->files, path);
-            for (const auto& [resultId, result] : entry->results)
-                io::refuseToReplace(result.outcome().ownFiles, path);
+        for (const auto& [id, node] : m_workbench.document().nodes()) {
+            io::refuseToReplace(node->files.empty() ? io::InputFiles{{node->source.path}} : node->files, path);
+            for (const auto& [resultId, result] : node->results)
+                io::refuseToReplace(result.record().ownFiles, path);
         }
     });
 
@@ -152,7 +152,7 @@ void MainWindow::showCurrent()
     // Another result of the same data opens on the same tab. Anything else opens on its main figure.
     const bool isFromProject = before.items == std::vector<Item>{{}};
     const bool isSibling = before.items.size() == 1 && m_basis.items.size() == 1 &&
-                           before.items[0].entry == m_basis.items[0].entry && before.items[0].result != 0 &&
+                           before.items[0].node == m_basis.items[0].node && before.items[0].result != 0 &&
                            m_pageLayout["tab"] != "Data";
     if (before.items != m_basis.items && !isSibling && !isFromProject)
         m_pageLayout.erase("tab");
@@ -186,7 +186,7 @@ void MainWindow::showCurrent()
 void MainWindow::showTitle()
 {
     const ProjectFile& file = m_workbench.file();
-    const bool isBlank = file.path().empty() && m_workbench.document().entries().empty();
+    const bool isBlank = file.path().empty() && m_workbench.document().nodes().empty();
     setWindowTitle(isBlank ? "Spectau[*]" : file.title() + "[*] – Spectau");
     setWindowModified(!isBlank && m_workbench.document().isModified());
 }
@@ -217,20 +217,20 @@ void MainWindow::showSide(QWidget* panel)
 
 void MainWindow::changeSetting(const QString& setting)
 {
-    const int id = m_workbench.document().current().entry;
-    const std::shared_ptr<const Entry> entry = m_workbench.document().entry(id);
+    const int id = m_workbench.document().current().node;
+    const std::shared_ptr<const DatasetNode> node = m_workbench.document().node(id);
     if (setting == "run") {
         m_settings->run();
     } else if (setting == "locate") {
-        askForFiles(this, "Where is " + qText(entry->source.path.filename().string()) + " now?", "open", {}, false,
+        askForFiles(this, "Where is " + qText(node->source.path.filename().string()) + " now?", "open", {}, false,
                     [this, id](const Paths& paths) {
-                        if (m_workbench.document().entry(id))
+                        if (m_workbench.document().node(id))
                             m_workbench.datasets().relocate(id, paths[0]);
                     });
     } else if (std::ranges::count(parametersOf<io::ReadOptions>(), setting.toStdString(), &Parameter::name) == 0) {
         showSide(m_settings);
         m_settings->revealSetting(setting);
-    } else if (!entry->table) {
+    } else if (!node->table) {
         (new ImportDialog(m_workbench, id, setting, this))->open();
     }
 }

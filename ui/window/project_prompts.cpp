@@ -80,9 +80,9 @@ void ProjectPrompts::askToOverwrite(const std::function<void()>& then)
 
 void ProjectPrompts::saveAs(const std::function<void()>& then)
 {
-    const auto& entries = m_workbench.document().entries();
-    const QString name = m_workbench.file().path().empty() && !entries.empty()
-                             ? qText(entries.begin()->second->name).section('.', 0, 0).replace('/', '-')
+    const auto& nodes = m_workbench.document().nodes();
+    const QString name = m_workbench.file().path().empty() && !nodes.empty()
+                             ? qText(nodes.begin()->second->name).section('.', 0, 0).replace('/', '-')
                              : m_workbench.file().title();
     askWhereToSave(m_window, "Save project", "projects", name, {"Spectau project (*.spectau)"},
                    [this, then](const std::filesystem::path& path) { m_workbench.file().save(path, then); });
@@ -123,7 +123,7 @@ void ProjectPrompts::beforeRemoving(const std::vector<Item>& items, const std::f
 {
     const Jobs::Job* running = m_workbench.jobs().find([&](const Jobs::Job& job) {
         return job.canStopAndKeep && job.purpose != Jobs::Purpose::LiveRun &&
-               std::ranges::count(items, Item{job.entry}) > 0;
+               std::ranges::count(items, Item{job.node}) > 0;
     });
     if (running)
         askToGiveUp("“" + running->title + "” is still running. Give it up, and remove its data?", "&Remove the data",

@@ -39,13 +39,13 @@ Settings pickedBy(const std::vector<Parameter>& parameters, Settings settings)
     return settings;
 }
 
-pipeline::Outcome outcomeOf(spectau_job& job, std::stop_source stop)
+pipeline::AnalysisRecord recordOf(spectau_job& job, std::stop_source stop)
 {
     if (!job.matrix && job.path.empty())
         throw UsageError("the job has no input; give it a file or an array");
     throwIfStopped(stop.get_token());
     pipeline::Source source{job.matrix ? "the array" : job.path,
-                           pickedBy(parametersOf<io::ReadOptions>(), job.settings)};
+                            pickedBy(parametersOf<io::ReadOptions>(), job.settings)};
     if (job.matrix && job.command == "hat")
         source.options.try_emplace("column", "all");
     const auto load = [&](const std::vector<Kind>& wanted) {
@@ -67,17 +67,17 @@ pipeline::Outcome outcomeOf(spectau_job& job, std::stop_source stop)
          .stepFlags = {pickedBy(catalog::stepParameters(analysis.kinds), job.settings)},
          .takesProposal = suggested != job.settings.end() && suggested->second == "true"}};
     pipeline::checkChain(source, chain);
-    Supervisor supervisor{.cancel = stop.get_token(), .allowsProgram = [](const std::string&) { return true; }};
+    JobControl control{.cancel = stop.get_token(), .allowsProgram = [](const std::string&) { return true; }};
     if (job.progress)
-        supervisor.onProgress = [&](const Progress& progress) {
+        control.onProgress = [&](const Progress& progress) {
             if (job.progress(job.user, progress.fraction.value_or(missingValue), progress.text.c_str()) != 0)
                 stop.request_stop();
         };
     const pipeline::Loaded loaded = load(analysis.kinds);
-    pipeline::Outcome outcome = pipeline::runChain(
-        source, chain, pickedBy(parametersOf<device::TeamOptions>(), job.settings), supervisor, &loaded);
+    pipeline::AnalysisRecord record = pipeline::runChain(
+        source, chain, pickedBy(parametersOf<device::DeviceOptions>(), job.settings), control, &loaded);
     throwIfStopped(stop.get_token());
-    return outcome;
+    return record;
 }
 
 } // namespace
@@ -102,7 +102,7 @@ spectau_status spectau_job_set_option(spectau_job* job, const char* name, const 
     return statusOf([&] {
         require(job, "job");
         require(name, "name");
-        std::string flag = lowered(name);
+        std::string flag = toLower(name);
         std::ranges::replace(flag, '_', '-');
         const auto option = std::ranges::find(job->options, flag, &Parameter::name);
         // As on the command line, these may be given to every analysis, iterative or not.
@@ -212,6 +212,6 @@ spectau_status spectau_job_run(spectau_job* job, spectau_result** result)
             job->stop.swap(next);
         };
         const std::unique_ptr<void, decltype(renew)> renewal(job, renew);
-        *result = new spectau_result(outcomeOf(*job, job->stop));
+        *result = new spectau_result(recordOf(*job, job->stop));
     });
 }

@@ -73,7 +73,7 @@ std::vector<Parameter> optionsOf(const std::string& command)
     std::vector<Parameter> all = analysis.parameters;
     all.push_back(pipeline::suggestedFlag());
     for (const std::vector<Parameter>& more : {catalog::stepParameters(analysis.kinds), parametersOf<io::ReadOptions>(),
-                                               parametersOf<device::TeamOptions>()})
+                                               parametersOf<device::DeviceOptions>()})
         all.insert(all.end(), more.begin(), more.end());
     return all;
 }

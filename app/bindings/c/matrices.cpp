@@ -62,7 +62,7 @@ CompressedRows linesOf(const Compressed& matrix)
 Labels labelsFor(const std::vector<std::string>& names, std::size_t count, std::string_view noun)
 {
     if (!names.empty() && names.size() != count)
-        throw UsageError("there are {} for {}", counted(names.size(), "name"), counted(count, noun));
+        throw UsageError("there are {} for {}", pluralise(names.size(), "name"), pluralise(count, noun));
     return names.empty() ? Labels::numbered(count) : Labels(names);
 }
 
@@ -220,7 +220,7 @@ Compressed Compressed::over(const void* values, spectau_type type, const void* s
 }
 
 pipeline::Loaded loadedFrom(const Matrix& matrix, const Names& names, const pipeline::Source& source,
-                           const std::vector<Kind>& wanted, const std::stop_token& stop)
+                            const std::vector<Kind>& wanted, const std::stop_token& stop)
 {
     const Stopwatch watch;
     const auto options = parsed<io::ReadOptions>(source.options);

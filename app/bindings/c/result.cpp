@@ -14,24 +14,25 @@ const T* itemOf(const spectau_result* result, std::vector<T> spectau_result::*li
     return result && index < (result->*list).size() ? &(result->*list)[index] : nullptr;
 }
 
-spectau_fact plainFact(const Fact& fact)
+spectau_fact plainFact(const SummaryField& field)
 {
-    if (const auto* text = std::get_if<std::string>(&fact.value))
-        return {fact.key.c_str(), SPECTAU_TEXT, missingValue, text->c_str()};
-    if (const auto* truth = std::get_if<bool>(&fact.value))
-        return {fact.key.c_str(), SPECTAU_TRUTH, *truth ? 1.0 : 0.0, nullptr};
-    if (const auto* whole = std::get_if<std::int64_t>(&fact.value))
-        return {fact.key.c_str(), SPECTAU_WHOLE, double(*whole), nullptr};
-    return {fact.key.c_str(), SPECTAU_REAL, std::get<double>(fact.value), nullptr};
+    if (const auto* text = std::get_if<std::string>(&field.value))
+        return {field.key.c_str(), SPECTAU_TEXT, missingValue, text->c_str()};
+    if (const auto* truth = std::get_if<bool>(&field.value))
+        return {field.key.c_str(), SPECTAU_TRUTH, *truth ? 1.0 : 0.0, nullptr};
+    if (const auto* whole = std::get_if<std::int64_t>(&field.value))
+        return {field.key.c_str(), SPECTAU_WHOLE, double(*whole), nullptr};
+    return {field.key.c_str(), SPECTAU_REAL, std::get<double>(field.value), nullptr};
 }
 
 } // namespace
 
-spectau_result::spectau_result(pipeline::Outcome computed) : outcome(std::move(computed)), json(pipeline::jsonOf(outcome))
+spectau_result::spectau_result(pipeline::AnalysisRecord computed)
+    : record(std::move(computed)), json(pipeline::jsonOf(record))
 {
-    outcome.forgetValues();
-    Result& result = outcome.result;
-    std::ranges::transform(result.summary, std::back_inserter(facts), plainFact);
+    record.forgetValues();
+    Result& result = record.result;
+    std::ranges::transform(result.summary, std::back_inserter(fields), plainFact);
     for (const Notice& warning : result.warnings)
         warnings.push_back(warning.text.c_str());
     for (const ResultTable& shown : result.tables)
@@ -88,7 +89,7 @@ void spectau_result::addTable(const ResultTable& shown)
 
 const spectau_fact* spectau_result_fact(const spectau_result* result, size_t index)
 {
-    return itemOf(result, &spectau_result::facts, index);
+    return itemOf(result, &spectau_result::fields, index);
 }
 
 const spectau_table* spectau_result_table(const spectau_result* result, size_t index)
@@ -109,9 +110,9 @@ const char* spectau_result_warning(const spectau_result* result, size_t index)
 
 double spectau_result_number(const spectau_result* result, const char* key)
 {
-    for (std::size_t i = 0; const spectau_fact* fact = spectau_result_fact(result, i); ++i)
-        if (key && std::string_view(key) == fact->key)
-            return fact->number;
+    for (std::size_t i = 0; const spectau_fact* field = spectau_result_fact(result, i); ++i)
+        if (key && std::string_view(key) == field->key)
+            return field->number;
     return missingValue;
 }
 
@@ -141,7 +142,7 @@ spectau_status spectau_result_write(const spectau_result* result, const char* fo
     return capi::statusOf([&] {
         capi::require(result, "result");
         capi::require(folder, "folder");
-        pipeline::writeResult(result->outcome, folder);
+        pipeline::writeResult(result->record, folder);
     });
 }
 

@@ -5,13 +5,13 @@
 
 #include <deque>
 
-/// An outcome in the plain forms of spectau.h. It holds nothing of the caller's memory.
+/// A record in the plain forms of spectau.h. It holds nothing of the caller's memory.
 struct spectau_result {
-    explicit spectau_result(spectau::pipeline::Outcome computed);
+    explicit spectau_result(spectau::pipeline::AnalysisRecord computed);
 
-    spectau::pipeline::Outcome outcome;
+    spectau::pipeline::AnalysisRecord record;
     std::string json;
-    std::vector<spectau_fact> facts;
+    std::vector<spectau_fact> fields;
     std::vector<spectau_table> tables;
     std::vector<spectau_array> arrays;
     std::vector<const char*> warnings;

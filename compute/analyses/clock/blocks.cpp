@@ -8,7 +8,7 @@ namespace {
 
 /// As in kernels/clock/blocks.cl.
 struct Plan {
-    std::uint64_t m, block, first, end, crew, room, reach, ofFrequency, listed;
+    std::uint64_t m, block, first, end, subgroup, room, reach, ofFrequency, listed;
 };
 
 /// One block of factors, a launch at a time.
@@ -16,13 +16,13 @@ class BlockWorker {
 public:
     BlockWorker(const device::Block& block, const Stretch& stretch, const Phase& phase, const Phase::Samples& values)
         : m_block(block), m_stretch(stretch), m_phase(phase), m_next(block.begin),
-          m_program(block.member.build({{"clock/crews.cl", "clock/blocks.cl"}})),
+          m_program(block.session.build({{"clock/subgroups.cl", "clock/blocks.cl"}})),
           m_isFolded(stretch.statistic.terms == Terms::Folded),
           m_runs(m_isFolded && phase.hasGaps() ? phase.unbrokenRuns() : std::vector<Range>()),
-          m_values(block.member.share(values)), m_breaks(block.member.share(phase.breaks())),
-          m_list(block.member.allocate<std::size_t>(
+          m_values(block.session.share(values)), m_breaks(block.session.share(phase.breaks())),
+          m_list(block.session.allocate<std::size_t>(
               2 * std::min<std::size_t>(1 + (phase.hasGaps() ? phase.size() / 8 : 0), 1 << 16))),
-          m_partial(block.member.allocate<Total>(block.member.parts(SIZE_MAX, 1)))
+          m_partial(block.session.allocate<Total>(block.session.parts(SIZE_MAX, 1)))
     {
     }
 
@@ -32,17 +32,17 @@ public:
     {
         if (isDone())
             return;
-        const device::Member& member = m_block.member;
+        const device::DeviceSession& session = m_block.session;
         const std::size_t m = m_stretch.factors[m_next];
         m_windows = m_stretch.statistic.termCount(m_phase.size(), m);
         m_plan.m = m;
         m_plan.block = std::min(std::max<std::size_t>(3 * m, m_isFolded ? 16 : 64), m_windows);
         m_plan.room = m_plan.block + 3 * m + 2;
-        m_plan.crew = std::min(std::bit_ceil(m_plan.room / 32), member.groupSize());
+        m_plan.subgroup = std::min(std::bit_ceil(m_plan.room / 32), session.groupSize());
         m_plan.reach = m_phase.hasGaps() ? 2 * m - (m_phase.isFromFrequency() ? 1 : 0) : 0;
         m_plan.ofFrequency = m_stretch.statistic.order == 3 ? 1 : 0;
         m_plan.first = m_plan.end;
-        m_plan.end = std::min(m_windows, m_plan.first + roundUp(member.device().units << 21, m_plan.block));
+        m_plan.end = std::min(m_windows, m_plan.first + roundUp(session.device().units << 21, m_plan.block));
         std::size_t blocks = divideUp(m_plan.end - m_plan.first, m_plan.block);
         if (m_isFolded && m_phase.hasGaps())
             blocks = m_plan.listed = listBlocks();
@@ -51,21 +51,21 @@ public:
             return;
 
         // As many groups as fill the device, and as have room. More long blocks than cores would only crowd the cache.
-        const std::size_t crews = member.groupSize() / m_plan.crew;
+        const std::size_t subgroups = session.groupSize() / m_plan.subgroup;
         const std::size_t jobs = blocks * (m_isFolded ? 2 : 1);
-        const std::size_t perGroup = crews * 4 * m_plan.room;
+        const std::size_t perGroup = subgroups * 4 * m_plan.room;
         if (m_workspace.size() < perGroup) {
             m_workspace = {};
-            const std::size_t room = std::min(member.device().largestBuffer, member.memoryLeft()) / sizeof(double);
-            m_workspace = member.allocate<double>(std::max(perGroup, std::min(9 * m_phase.size() + 2048, room)));
+            const std::size_t room = std::min(session.device().largestBuffer, session.memoryLeft()) / sizeof(double);
+            m_workspace = session.allocate<double>(std::max(perGroup, std::min(9 * m_phase.size() + 2048, room)));
         }
-        m_groups = std::min(member.parts(divideUp(jobs, crews), 1), m_workspace.size() / perGroup);
-        if (!member.hasGpuShape() && m_plan.room > 4096)
-            m_groups = std::min<std::size_t>(m_groups, member.device().units);
+        m_groups = std::min(session.parts(divideUp(jobs, subgroups), 1), m_workspace.size() / perGroup);
+        if (!session.hasGpuShape() && m_plan.room > 4096)
+            m_groups = std::min<std::size_t>(m_groups, session.device().units);
         if (m_isFolded)
-            m_program.launch("totalFolded", member.groups(m_groups), m_plan, m_values, m_list, m_workspace, m_partial);
+            m_program.launch("totalFolded", session.groups(m_groups), m_plan, m_values, m_list, m_workspace, m_partial);
         else
-            m_program.launch("totalParabolic", member.groups(m_groups), m_plan, m_values, m_breaks, m_workspace,
+            m_program.launch("totalParabolic", session.groups(m_groups), m_plan, m_values, m_breaks, m_workspace,
                              m_partial);
     }
 
@@ -138,19 +138,20 @@ private:
 
 std::size_t bytesBesideBlocks(std::size_t m, std::size_t windows, bool hasCpuShape)
 {
-    // The crews of a group of up to 256 items have 64 places for each item, or one crew has all.
+    // The subgroups of a group of up to 256 items have 64 places for each item, or one subgroup has all.
     const std::size_t room = std::min(std::max<std::size_t>(3 * m, 64), windows) + 3 * m + 2;
     return 4 * sizeof(double) * std::max<std::size_t>(room, hasCpuShape ? 0 : 256 * 64);
 }
 
-Totals blockTotals(const Stretch& stretch, const Phase& phase, device::Team& team, const OnProgress& onProgress)
+Totals blockTotals(const Stretch& stretch, const Phase& phase, device::DeviceGroup& devices,
+                   const OnProgress& onProgress)
 {
     double windows = 0;
     for (const std::size_t m : stretch.factors)
         windows += double(stretch.statistic.termCount(phase.size(), m));
     const Phase::Samples values = phase.filled();
     return totalsBy(
-        team.cut(stretch.factors.size()),
+        devices.cut(stretch.factors.size()),
         [&](const device::Block& block) { return BlockWorker(block, stretch, phase, values); }, windows, onProgress);
 }
 

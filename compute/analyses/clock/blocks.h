@@ -9,8 +9,8 @@ namespace spectau::clock {
 [[nodiscard]] std::size_t bytesBesideBlocks(std::size_t m, std::size_t windows, bool hasCpuShape);
 
 /// The totals of a Folded or a Parabolic statistic, by kernels/clock/blocks.cl, scaled as Statistic::deviation
-/// takes them. The factors are shared out among the team.
-[[nodiscard]] Totals blockTotals(const Stretch& stretch, const Phase& phase, device::Team& team,
+/// takes them. The factors are shared out among the device group.
+[[nodiscard]] Totals blockTotals(const Stretch& stretch, const Phase& phase, device::DeviceGroup& devices,
                                  const OnProgress& onProgress);
 
 } // namespace spectau::clock

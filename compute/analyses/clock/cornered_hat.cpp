@@ -3,10 +3,10 @@
 // Both start from the differences AB, BC and CA of three clocks. Every variance here is a quadratic form, so the
 // covariance of two records is a quarter of the variance of their sum less that of their difference.
 
+#include "analyses/clock/checks.h"
 #include "analyses/clock/curves.h"
 #include "analyses/clock/hat_intervals.h"
 #include "analyses/clock/timing.h"
-#include "analyses/clock/checks.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "data/clock_epochs.h"
@@ -131,7 +131,7 @@ std::vector<Row> rowsOf(const Triangle& triangle, const HatParameters& parameter
     const Stretch stretch = TauList(parameters.taus, &run).stretches(statistic, Phase::countOf(first), first.tau0)[0];
     const bool covaries = parameters.method == HatParameters::Method::Groslambert && triangle.isMeasured;
     const double curves = covaries ? 9 : 3;
-    run.expect(curves * Curves::costOf(stretch, first, first.hasGaps()) / run.team().strength(),
+    run.expect(curves * Curves::costOf(stretch, first, first.hasGaps()) / run.devices().strength(),
                "Octave taus would be quicker.");
     double done = 0;
     const auto rawCurveOf = [&](Curves& of) {
@@ -187,7 +187,7 @@ Result separate(const Dataset& data, const HatParameters& parameters, Run& run)
     if (!parameters.clocks.empty()) {
         const std::vector<ClockRecord> all = std::exchange(records, {});
         for (const std::string_view name : split(parameters.clocks, ",")) {
-            const auto found = std::ranges::find(names, lowered(name), lowered);
+            const auto found = std::ranges::find(names, toLower(name), toLower);
             if (found == names.end())
                 throw UsageError("--clocks names {}, and the clocks are {}", inQuotes(name), listed(names, 20));
             records.push_back(all[std::size_t(found - names.begin())]);
@@ -216,7 +216,7 @@ Result separate(const Dataset& data, const HatParameters& parameters, Run& run)
     const std::vector<Row> rows = rowsOf(triangle, parameters, run);
     if (rows.empty())
         throw InputError("the {} that the records share give no term at any of these taus",
-                         counted(records[0].samples.size(), "epoch"));
+                         pluralise(records[0].samples.size(), "epoch"));
     std::vector<std::uint32_t> clocks;
     std::vector<std::uint32_t> marks;
     for (const Row& row : rows) {
@@ -226,12 +226,12 @@ Result separate(const Dataset& data, const HatParameters& parameters, Run& run)
     const std::int64_t negatives = std::ranges::count(marks, 0U);
     if (negatives > 0)
         run.warn(fmt::format("{} negative: there a clock is much quieter than the others, or they are correlated.",
-                             counted(std::size_t(negatives), "variance is", "variances are")));
+                             pluralise(std::size_t(negatives), "variance is", "variances are")));
 
-    Facts summary{{"samples", "Shared epochs", std::int64_t(records[0].samples.size())},
-                  {"tau0", "Sample interval", records[0].tau0, "s"},
-                  {"confidence", "Confidence", parameters.confidence, "%"},
-                  {"negative_variances", "", negatives}};
+    Summary summary{{"samples", "Shared epochs", std::int64_t(records[0].samples.size())},
+                    {"tau0", "Sample interval", records[0].tau0, "s"},
+                    {"confidence", "Confidence", parameters.confidence, "%"},
+                    {"negative_variances", "", negatives}};
     for (std::size_t c = 0; c < 3 && triangle.isMeasured; ++c)
         summary.push_back(
             {fmt::format("pair_{}", c + 1), triangle.names[c] + " − " + triangle.names[(c + 1) % 3], records[c].name});
@@ -250,7 +250,7 @@ Result separate(const Dataset& data, const HatParameters& parameters, Run& run)
                  .build()}};
 }
 
-void writeHatMethods(Methods& methods, const Settings& settings, const Facts& /*summary*/)
+void writeHatMethods(Methods& methods, const Settings& settings, const Summary& /*summary*/)
 {
     const bool isHat = settings.at("method") == "hat";
     methods.add(fmt::format(

@@ -91,8 +91,8 @@ double Curves::costOf(const Stretch& stretch, const ClockRecord& record, bool ha
 {
     const std::size_t phases = Phase::countOf(record);
     const bool scales = stretch.statistic.terms == Terms::TheoScaled && !stretch.factors.empty();
-    return costOf(stretch, phases, hasGaps) +
-           (scales ? costOf({stretch.statistic, biasFactors(phases, {}, hasGaps)}, phases, hasGaps) : 0);
+    return clock::costOf(stretch, phases, hasGaps) +
+           (scales ? clock::costOf({stretch.statistic, biasFactors(phases, {}, hasGaps)}, phases, hasGaps) : 0);
 }
 
 Totals Curves::scaledTheo(const Factors& factors, const OnProgress& onProgress)
@@ -170,7 +170,7 @@ std::vector<int> Curves::exponentsOf(const Statistic& statistic, Curve& curve)
     }
     const bool checks = m_estimation.noiseTest == Estimation::NoiseTest::Averaged && !wanted.empty();
     const auto sums = checks ? m_phase.prefixSums() : std::pair<Phase::Samples, Phase::Samples>();
-    const device::Ranks& ranks = m_run.team().ranks();
+    const device::Ranks& ranks = m_run.devices().ranks();
     std::vector<double> exponents(wanted.size());
     parallelFor(wanted.size(), [&](std::size_t i) {
         m_run.throwIfCancelled();

@@ -96,12 +96,12 @@ void computeSparsely(const Curve& curve, const std::function<void(std::size_t)>&
 /// What a progress report says while this statistic is summed. It ends the job if that is asked for.
 [[nodiscard]] OnProgress reporting(Run& run, std::string text, Run::Snapshot snapshot = {});
 
-/// The values of one member in each of the rows.
+/// The values of one session in each of the rows.
 template <typename Row>
-[[nodiscard]] std::vector<double> columnOf(const std::vector<Row>& rows, double Row::*member)
+[[nodiscard]] std::vector<double> columnOf(const std::vector<Row>& rows, double Row::*session)
 {
     std::vector<double> values(rows.size());
-    std::ranges::transform(rows, values.begin(), member);
+    std::ranges::transform(rows, values.begin(), session);
     return values;
 }
 

@@ -1,9 +1,9 @@
 // Dynamic ADEV. At each factor the record's terms are cut wherever a window begins or ends, and the devices total the
 // pieces. A window is a sum of pieces, so the whole map costs one pass for each tau, and a spike spoils no other cell.
 
+#include "analyses/clock/checks.h"
 #include "analyses/clock/curves.h"
 #include "analyses/clock/timing.h"
-#include "analyses/clock/checks.h"
 #include "analyses/clock/totals.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -66,7 +66,7 @@ Result slide(const Dataset& data, const DynamicParameters& parameters, Run& run)
         for (std::size_t i = 1; i < cuts.size(); ++i)
             work.tasks.push_back({cuts[i - 1], cuts[i] - cuts[i - 1], 1, whole.lag, whole.reach});
     }
-    const Totals pieces = totalsOf(work, run.team(), reporting(run, "OADEV"));
+    const Totals pieces = totalsOf(work, run.devices(), reporting(run, "OADEV"));
 
     const auto totalOf = [&](Range range) {
         Total total;
@@ -107,7 +107,7 @@ Result slide(const Dataset& data, const DynamicParameters& parameters, Run& run)
                  .build()}};
 }
 
-void writeDynamicMethods(Methods& methods, const Settings& /*settings*/, const Facts& summary)
+void writeDynamicMethods(Methods& methods, const Settings& /*settings*/, const Summary& summary)
 {
     methods.add(fmt::format("The dynamic Allan deviation {} was computed as OADEV in a window of {} s at {} places",
                             methods.cite("Galleani L, Tavella P (2009). The dynamic Allan variance. IEEE Transactions "

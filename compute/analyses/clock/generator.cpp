@@ -42,7 +42,7 @@ void NoiseParameters::describe(Describer& describer)
     describer.add(tau0, {"tau0", "Sample interval", "Seconds between samples"}).between(0, 1e15).in("s");
     for (std::size_t i = 0; i < deviations.size(); ++i) {
         const std::string name(noiseName(2 - int(i)));
-        std::string flag = lowered(name);
+        std::string flag = toLower(name);
         std::ranges::replace(flag, ' ', '-');
         describer
             .add(deviations[i], {flag, capitalised(name), "The Allan deviation of " + name + " at the sample interval"})

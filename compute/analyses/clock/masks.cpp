@@ -13,18 +13,18 @@
 namespace spectau::clock {
 namespace {
 
-using Pieces = std::vector<Limit::Piece>;
+using LimitPieces = std::vector<Limit::Piece>;
 
 struct Standard {
     std::string name, title;
-    Pieces mtie, tdev;                       ///< In nanoseconds, from 0.1 s on.
+    LimitPieces mtie, tdev;                  ///< In nanoseconds, from 0.1 s on.
     std::optional<double> maxTimeError = {}; ///< In seconds.
 };
 
 const std::vector<Standard>& standards()
 {
     constexpr double endless = HUGE_VAL;
-    const Pieces primary{{100, 3}, {1000, 0, 0.03}, {1e4, 30}};
+    const LimitPieces primary{{100, 3}, {1000, 0, 0.03}, {1e4, 30}};
     static const std::vector<Standard> all{
         {"g811", "G.811 PRC", {{1000, 25, 0.275}, {endless, 290, 0.01}}, primary},
         {"prtc-a", "G.8272 PRTC-A", {{273, 25, 0.275}, {endless, 100}}, primary, 100e-9},
@@ -42,7 +42,7 @@ const std::vector<Standard>& standards()
     return all;
 }
 
-Limit inSeconds(std::string_view statistic, Pieces pieces)
+Limit inSeconds(std::string_view statistic, LimitPieces pieces)
 {
     for (Limit::Piece& piece : pieces) {
         piece.offset *= 1e-9;
@@ -63,7 +63,7 @@ std::vector<Limit> limitsIn(const io::TextFile& text, const Statistic& usual)
             continue;
         const Statistic* statistic = &usual;
         if (words.size() == 3) {
-            statistic = std::ranges::find(statistics, lowered(words[0]), &Statistic::name);
+            statistic = std::ranges::find(statistics, toLower(words[0]), &Statistic::name);
             words.erase(words.begin());
         }
         const double tau = toQuantity(words[0], "s").value_or(0);

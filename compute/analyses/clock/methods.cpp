@@ -8,7 +8,7 @@
 namespace spectau::clock {
 namespace {
 
-void addIntervals(Methods& methods, const Settings& settings, const Facts& summary)
+void addIntervals(Methods& methods, const Settings& settings, const Summary& summary)
 {
     std::string noise = "a mixture of power-law noises, fitted to OADEV and MDEV at octave averaging times";
     if (settings.contains("alpha"))
@@ -25,12 +25,12 @@ void addIntervals(Methods& methods, const Settings& settings, const Facts& summa
                             readable(100 * numberOf(summary, "confidence")), freedom, noise));
 }
 
-void addMask(Methods& methods, const Facts& summary)
+void addMask(Methods& methods, const Summary& summary)
 {
-    const auto mask = std::ranges::find(summary, "mask", &Fact::key);
+    const auto mask = std::ranges::find(summary, "mask", &SummaryField::key);
     if (mask == summary.end())
         return;
-    const auto record = std::ranges::find(summary, "mask_record", &Fact::key);
+    const auto record = std::ranges::find(summary, "mask_record", &SummaryField::key);
     methods.add(fmt::format("The record was tested against the mask {}, at 20 averaging times in a decade and at its "
                             "corners{}",
                             mask->shown(), record == summary.end() ? "" : ", " + record->shown()));
@@ -38,7 +38,7 @@ void addMask(Methods& methods, const Facts& summary)
 
 } // namespace
 
-void writeMethods(Methods& methods, const Settings& settings, const Facts& summary)
+void writeMethods(Methods& methods, const Settings& settings, const Summary& summary)
 {
     std::vector<std::string> names;
     for (const std::string_view name : split(settings.at("stat"), ","))

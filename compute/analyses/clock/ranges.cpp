@@ -13,34 +13,34 @@ class RangeWorker {
 public:
     RangeWorker(const device::Block& block, const Factors& factors, const Phase& phase)
         : m_block(block), m_factors(factors), m_phase(phase), m_launched{block.begin, block.begin},
-          m_program(block.member.build({{"clock/ranges.cl"}, {{"BLOCK", samplesInBlock}}})),
-          m_values(block.member.share(phase.values())), m_breaks(block.member.share(phase.breaks())),
-          m_wanted(block.member.allocate<std::size_t>(mostFactors)),
-          m_partial(block.member.allocate<Total>(mostFactors + block.member.parts(SIZE_MAX, 1)))
+          m_program(block.session.build({{"clock/ranges.cl"}, {{"BLOCK", samplesInBlock}}})),
+          m_values(block.session.share(phase.values())), m_breaks(block.session.share(phase.breaks())),
+          m_wanted(block.session.allocate<std::size_t>(mostFactors)),
+          m_partial(block.session.allocate<Total>(mostFactors + block.session.parts(SIZE_MAX, 1)))
     {
         const std::size_t blocks = divideUp(phase.size(), samplesInBlock);
         const std::size_t levels = std::bit_width(std::min(blocks, factors[block.end - 1] / samplesInBlock + 2));
-        m_table = block.member.allocate<double>(2 * levels * blocks);
-        m_program.launch("startTable", block.member.over(blocks, samplesInBlock), m_values, phase.size(), phase.slope(),
-                         m_table);
+        m_table = block.session.allocate<double>(2 * levels * blocks);
+        m_program.launch("startTable", block.session.over(blocks, samplesInBlock), m_values, phase.size(),
+                         phase.slope(), m_table);
         for (std::size_t level = 1; level < levels; ++level)
-            m_program.launch("extendTable", block.member.over(blocks), m_table, blocks, level);
+            m_program.launch("extendTable", block.session.over(blocks), m_table, blocks, level);
     }
 
     [[nodiscard]] bool isDone() const { return m_launched.end == m_block.end; }
 
     void launch()
     {
-        const device::Member& member = m_block.member;
-        const std::size_t affordable = 1 + member.device().units * 40'000'000 / m_phase.size();
+        const device::DeviceSession& session = m_block.session;
+        const std::size_t affordable = 1 + session.device().units * 40'000'000 / m_phase.size();
         m_launched = {m_launched.end, std::min(m_block.end, m_launched.end + std::min(affordable, mostFactors))};
         if (m_launched.size() == 0)
             return;
         // Short factors cost the most, so each is cut up unless there are many.
-        m_groups = std::min(member.parts(m_phase.size(), 16 * samplesInBlock),
-                            (mostFactors + member.parts(SIZE_MAX, 1)) / m_launched.size());
+        m_groups = std::min(session.parts(m_phase.size(), 16 * samplesInBlock),
+                            (mostFactors + session.parts(SIZE_MAX, 1)) / m_launched.size());
         m_wanted.write(std::span(m_factors).subspan(m_launched.begin, m_launched.size()));
-        m_program.launch("totalRanges", member.groups(m_groups, m_launched.size()), m_values, m_phase.size(),
+        m_program.launch("totalRanges", session.groups(m_groups, m_launched.size()), m_values, m_phase.size(),
                          m_phase.slope(), m_table, m_wanted,
                          !m_phase.hasGaps()          ? 0
                          : m_phase.isFromFrequency() ? 2
@@ -75,10 +75,11 @@ private:
 
 } // namespace
 
-Totals rangeTotals(const Factors& factors, const Phase& phase, device::Team& team, const OnProgress& onProgress)
+Totals rangeTotals(const Factors& factors, const Phase& phase, device::DeviceGroup& devices,
+                   const OnProgress& onProgress)
 {
     return totalsBy(
-        team.cut(factors.size()), [&](const device::Block& block) { return RangeWorker(block, factors, phase); },
+        devices.cut(factors.size()), [&](const device::Block& block) { return RangeWorker(block, factors, phase); },
         double(factors.size()), onProgress);
 }
 

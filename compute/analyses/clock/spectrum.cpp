@@ -1,8 +1,8 @@
 // Welch's one-sided spectral density of phase: Hann windows that overlap by half, each less its own line.
 
+#include "analyses/clock/checks.h"
 #include "analyses/clock/curves.h"
 #include "analyses/clock/timing.h"
-#include "analyses/clock/checks.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "numerics/fourier.h"
@@ -130,7 +130,7 @@ Result estimate(const Dataset& data, const SpectrumParameters& parameters, Run& 
                  .build()}};
 }
 
-void writeSpectrumMethods(Methods& methods, const Settings& /*settings*/, const Facts& summary)
+void writeSpectrumMethods(Methods& methods, const Settings& /*settings*/, const Summary& summary)
 {
     methods.add(fmt::format(
         "The one-sided spectral density of phase was estimated by Welch's method {}, from {} detrended segments of {} "

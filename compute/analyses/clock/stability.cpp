@@ -55,7 +55,7 @@ public:
         if (m_points.empty())
             throw InputError("its {} give no term of {} at any of these taus; ask for shorter ones, or use a longer "
                              "record",
-                             counted(m_clocks[0].samples.size(), "sample"), joined(labels(), " or "));
+                             pluralise(m_clocks[0].samples.size(), "sample"), joined(labels(), " or "));
         Result made = result();
         if (m_verdict)
             m_verdict->addTo(made);
@@ -84,7 +84,7 @@ private:
                 m_jobs.back().push_back(std::move(job));
             }
         }
-        m_run.expect(m_cost / m_run.team().strength(),
+        m_run.expect(m_cost / m_run.devices().strength(),
                      "Octave taus, --average or a shorter span would be quicker; Theo grows with the square of the "
                      "record.");
     }
@@ -147,7 +147,7 @@ private:
         std::vector<std::string> counts;
         counts.reserve(m_gaps.size());
         for (const auto& [clock, missing] : m_gaps)
-            counts.push_back(counted(missing, "sample") + " missing" +
+            counts.push_back(pluralise(missing, "sample") + " missing" +
                              (m_names[clock].empty() ? "" : " in " + m_names[clock]));
         if (!counts.empty())
             m_run.warn(fmt::format("The record has gaps ({}). Terms that touch one are left out.", listed(counts)));
@@ -291,8 +291,8 @@ void passOverIdleSettings(const Parameters& parameters, const Run& run)
 void Parameters::describe(Describer& describer)
 {
     std::vector<Choice> choices;
-    choices.reserve(statistics.size());
-    for (const Statistic& statistic : statistics)
+    choices.reserve(clock::statistics.size());
+    for (const Statistic& statistic : clock::statistics)
         choices.push_back({std::string(statistic.name), std::string(statistic.label)});
     describer.add(statistics, {"stat", "Statistics", "One or several, with commas between"}, std::move(choices));
     TauList::describe(taus, describer);

@@ -22,6 +22,6 @@ struct Parameters {
 
 [[nodiscard]] Analysis analysis();
 
-void writeMethods(Methods& methods, const Settings& settings, const Facts& summary);
+void writeMethods(Methods& methods, const Settings& settings, const Summary& summary);
 
 } // namespace spectau::clock

@@ -8,7 +8,7 @@
 
 namespace spectau::clock {
 
-TauList::TauList(const std::string& text, Run* run) : m_spacing(lowered(trimmed(text))), m_run(run)
+TauList::TauList(const std::string& text, Run* run) : m_spacing(toLower(trimmed(text))), m_run(run)
 {
     if (isOneOf(m_spacing, {"octave", "decade", "all"}))
         return;

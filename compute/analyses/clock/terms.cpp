@@ -20,15 +20,15 @@ class TermWorker {
 public:
     TermWorker(const device::Block& block, const TermWork& work)
         : m_block(block), m_work(work), m_launched{block.begin, block.begin},
-          m_batch(block.member.hasGpuShape() ? 16 : 32),
+          m_batch(block.session.hasGpuShape() ? 16 : 32),
           m_program(
-              block.member.build({{"clock/terms.cl", "clock/sums_*.cl"}, {{"BATCH", m_batch}, {"KIND", work.kind}}})),
-          m_a(block.member.share(work.a)), m_b(work.b.empty() ? m_a : block.member.share(work.b)),
-          m_breaks(block.member.share(work.breaks)),
-          m_tasks(block.member.allocate<Task>(std::min(mostTasksIn(block.member.capacity()), block.size()))),
+              block.session.build({{"clock/terms.cl", "clock/sums_*.cl"}, {{"BATCH", m_batch}, {"KIND", work.kind}}})),
+          m_a(block.session.share(work.a)), m_b(work.b.empty() ? m_a : block.session.share(work.b)),
+          m_breaks(block.session.share(work.breaks)),
+          m_tasks(block.session.allocate<Task>(std::min(mostTasksIn(block.session.capacity()), block.size()))),
           m_partial(
-              block.member.allocate<Total>(std::min(m_tasks.size() * block.member.parts(SIZE_MAX, 1),
-                                                    m_tasks.size() + 2 * m_batch * block.member.parts(SIZE_MAX, 1))))
+              block.session.allocate<Total>(std::min(m_tasks.size() * block.session.parts(SIZE_MAX, 1),
+                                                     m_tasks.size() + 2 * m_batch * block.session.parts(SIZE_MAX, 1))))
     {
     }
 
@@ -36,8 +36,8 @@ public:
 
     void launch()
     {
-        const device::Member& member = m_block.member;
-        const std::size_t mostTerms = member.device().units * (m_work.breaks.empty() ? 300'000'000 : 100'000'000);
+        const device::DeviceSession& session = m_block.session;
+        const std::size_t mostTerms = session.device().units * (m_work.breaks.empty() ? 300'000'000 : 100'000'000);
         std::size_t longest = 0;
         m_launched.begin = m_launched.end;
         for (m_terms = 0;
@@ -53,9 +53,9 @@ public:
 
         // The terms are cut into as many segments as fill the device.
         const std::size_t batches = divideUp(tasks.size(), m_batch);
-        m_segments = std::min(member.parts(longest, 1024), divideUp(member.parts(SIZE_MAX, 1), batches));
+        m_segments = std::min(session.parts(longest, 1024), divideUp(session.parts(SIZE_MAX, 1), batches));
         m_tasks.write(tasks);
-        m_program.launch("totalTerms", member.groups(m_segments, batches), m_tasks, tasks.size(),
+        m_program.launch("totalTerms", session.groups(m_segments, batches), m_tasks, tasks.size(),
                          roundUp(divideUp(longest, m_segments), 512), int(!m_work.breaks.empty()), m_a, m_b, m_breaks,
                          m_partial);
     }
@@ -88,36 +88,37 @@ private:
     device::Buffer<Total> m_partial;
 };
 
-Totals totalsAtOnce(const TermWork& work, device::Team& team, const OnProgress& onProgress)
+Totals totalsAtOnce(const TermWork& work, device::DeviceGroup& devices, const OnProgress& onProgress)
 {
     if (work.tasks.empty())
         return {};
     std::vector<double> termsBefore{0};
     for (const Task& task : work.tasks)
         termsBefore.push_back(termsBefore.back() + double(task.count));
-    const device::Partition blocks = team.cut(work.tasks.size(), [&](std::size_t i) { return termsBefore[i]; });
+    const device::Partition blocks = devices.cut(work.tasks.size(), [&](std::size_t i) { return termsBefore[i]; });
     return totalsBy(
         blocks, [&](const device::Block& block) { return TermWorker(block, work); }, termsBefore.back(), onProgress);
 }
 
 } // namespace
 
-Totals totalsOf(const TermWork& work, device::Team& team, const OnProgress& onProgress)
+Totals totalsOf(const TermWork& work, device::DeviceGroup& devices, const OnProgress& onProgress)
 {
     constexpr std::size_t leastSamples = 256;
-    const device::Need room = team.room();
+    const device::MemoryFootprint room = devices.room();
     const std::size_t ofTasks =
-        std::min(work.tasks.size(), mostTasksIn(room.all)) * bytesOfTask + 8192 * std::size_t(team.strength());
+        std::min(work.tasks.size(), mostTasksIn(room.all)) * bytesOfTask + 8192 * std::size_t(devices.strength());
     const std::size_t ofSample =
         sizeof(double) * (work.b.empty() ? 1 : 2) + (work.breaks.empty() ? 0 : sizeof(std::uint32_t));
     const std::size_t samples =
         std::min((room.all - std::min(room.all, ofTasks)) / ofSample, room.largestBuffer / sizeof(double));
     if (work.a.size() < samples || work.kind == TermWork::Ends || work.tasks.empty())
-        return totalsAtOnce(work, team, onProgress);
+        return totalsAtOnce(work, devices, onProgress);
     if (samples < leastSamples)
-        throw device::tooLittleMemory(team.cut(1).front().member.device(), ofTasks + leastSamples * ofSample, room.all);
+        throw device::tooLittleMemory(devices.cut(1).front().session.device(), ofTasks + leastSamples * ofSample,
+                                      room.all);
     return streamedTotals(
-        work, samples, [&](const TermWork& part) { return totalsAtOnce(part, team, [](double) {}); }, onProgress);
+        work, samples, [&](const TermWork& part) { return totalsAtOnce(part, devices, [](double) {}); }, onProgress);
 }
 
 } // namespace spectau::clock

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analyses/clock/phase.h"
-#include "device/group/team.h"
+#include "device/group/device_group.h"
 
 namespace spectau::clock {
 
@@ -53,8 +53,8 @@ struct TermWork {
     std::vector<Task> tasks = {};
 };
 
-/// A total for each task. The tasks are shared out among the team by their number of terms. A record that
+/// A total for each task. The tasks are shared out among the device group by their number of terms. A record that
 /// does not fit the devices is streamed, but for Ends.
-[[nodiscard]] Totals totalsOf(const TermWork& work, device::Team& team, const OnProgress& onProgress);
+[[nodiscard]] Totals totalsOf(const TermWork& work, device::DeviceGroup& devices, const OnProgress& onProgress);
 
 } // namespace spectau::clock

@@ -46,7 +46,8 @@ Total totalOverK(std::span<const Total> ofEachK)
     return {meanSquares * count / double(ofEachK.size()), count};
 }
 
-Totals plainTotals(const Factors& factors, const Phase& phase, device::Team& team, const OnProgress& onProgress)
+Totals plainTotals(const Factors& factors, const Phase& phase, device::DeviceGroup& devices,
+                   const OnProgress& onProgress)
 {
     const Phase::Samples& x = phase.values();
     const double cost = plainCost(factors, x.size());
@@ -62,7 +63,7 @@ Totals plainTotals(const Factors& factors, const Phase& phase, device::Team& tea
         for (; next != factors.end() && work.tasks.size() < 100'000; ++next)
             for (std::size_t k = 1; k <= *next / 2; ++k)
                 work.tasks.push_back({0, x.size() - *next, 1, k, *next});
-        const Totals totals = totalsOf(work, team,
+        const Totals totals = totalsOf(work, devices,
                                        partOf(onProgress, plainCost({factors.begin(), first}, x.size()) / cost,
                                               plainCost({factors.begin(), next}, x.size()) / cost));
         std::span<const Total> rest = totals;
@@ -79,12 +80,12 @@ class LagWorker {
 public:
     LagWorker(const device::Block& block, const Phase::Samples& x, const Phase::Samples& reciprocals, std::size_t most)
         : m_block(block), m_most(most), m_next(block.begin),
-          m_groups(std::min(block.member.parts(block.size(), 1), 1 + (std::size_t(1) << 26) / x.size())),
-          m_program(block.member.build({{"clock/crews.cl", "clock/theo.cl"}})), m_x(block.member.share(x)),
-          m_reciprocals(block.member.share(reciprocals)),
-          m_workspace(block.member.allocate<double>(m_groups * x.size())),
-          m_sums(block.member.allocate<double>(m_groups * (most / 2 + 1))),
-          m_wholes(block.member.allocate<double>(most / 2 + 1))
+          m_groups(std::min(block.session.parts(block.size(), 1), 1 + (std::size_t(1) << 26) / x.size())),
+          m_program(block.session.build({{"clock/subgroups.cl", "clock/theo.cl"}})), m_x(block.session.share(x)),
+          m_reciprocals(block.session.share(reciprocals)),
+          m_workspace(block.session.allocate<double>(m_groups * x.size())),
+          m_sums(block.session.allocate<double>(m_groups * (most / 2 + 1))),
+          m_wholes(block.session.allocate<double>(most / 2 + 1))
     {
         m_sums.clear();
         m_wholes.clear();
@@ -94,9 +95,9 @@ public:
 
     void launch()
     {
-        const std::size_t lags = roundUp(1 + m_block.member.device().units * 50'000'000 / m_x.size(), m_groups);
+        const std::size_t lags = roundUp(1 + m_block.session.device().units * 50'000'000 / m_x.size(), m_groups);
         const std::size_t end = std::min(m_block.end, m_next + lags);
-        m_program.launch("addLags", m_block.member.groups(m_groups), m_x, m_x.size(), m_most, m_next + 1, end + 1,
+        m_program.launch("addLags", m_block.session.groups(m_groups), m_x, m_x.size(), m_most, m_next + 1, end + 1,
                          m_reciprocals, m_workspace, m_sums, m_wholes);
         m_next = end;
     }
@@ -111,8 +112,8 @@ public:
 
     [[nodiscard]] device::Buffer<double> sums() const
     {
-        auto summed = m_block.member.allocate<double>(m_wholes.size());
-        m_block.member.sumParts(m_sums, m_groups, m_wholes.size(), summed);
+        auto summed = m_block.session.allocate<double>(m_wholes.size());
+        m_block.session.sumParts(m_sums, m_groups, m_wholes.size(), summed);
         return summed;
     }
 
@@ -128,7 +129,7 @@ private:
 };
 
 /// NaN where rounding could reach the ninth digit, as it does at small m under drift.
-std::vector<double> sumsByLags(const Factors& factors, const Phase::Samples& phase, device::Team& team,
+std::vector<double> sumsByLags(const Factors& factors, const Phase::Samples& phase, device::DeviceGroup& devices,
                                const OnProgress& onProgress)
 {
     const std::size_t most = factors.back();
@@ -141,7 +142,8 @@ std::vector<double> sumsByLags(const Factors& factors, const Phase::Samples& pha
     for (std::size_t k = 1; k <= most / 2; ++k)
         harmonic.push_back(harmonic.back() + (reciprocals[k] = 1 / double(k)));
 
-    const device::Partition blocks = team.cut(most, [&](std::size_t lag) { return differencesBefore(lag, x.size()); });
+    const device::Partition blocks =
+        devices.cut(most, [&](std::size_t lag) { return differencesBefore(lag, x.size()); });
     auto workers = blocks.make([&](const device::Block& block) { return LagWorker(block, x, reciprocals, most); });
     while (!std::ranges::all_of(workers, &LagWorker::isDone)) {
         blocks.forEach([&](const device::Block& block) { workers[block].launch(); });
@@ -173,18 +175,19 @@ double theoCost(const Factors& factors, std::size_t phases, bool hasGaps)
     return hasGaps ? 2 * plainCost(factors, phases) : std::min(plainCost(factors, phases), passCost(factors, phases));
 }
 
-Totals theoTotals(const Factors& factors, const Phase& phase, device::Team& team, const OnProgress& onProgress)
+Totals theoTotals(const Factors& factors, const Phase& phase, device::DeviceGroup& devices,
+                  const OnProgress& onProgress)
 {
     const Phase::Samples& x = phase.values();
     if (phase.hasGaps() || plainCost(factors, x.size()) <= passCost(factors, x.size()))
-        return plainTotals(factors, phase, team, onProgress);
+        return plainTotals(factors, phase, devices, onProgress);
     constexpr double share = 0.95;
-    const std::vector<double> sums = sumsByLags(factors, x, team, partOf(onProgress, 0, share));
+    const std::vector<double> sums = sumsByLags(factors, x, devices, partOf(onProgress, 0, share));
     Factors open;
     for (std::size_t i = 0; i < factors.size(); ++i)
         if (std::isnan(sums[i]))
             open.push_back(factors[i]);
-    const Totals plain = plainTotals(open, phase, team, partOf(onProgress, share, 1));
+    const Totals plain = plainTotals(open, phase, devices, partOf(onProgress, share, 1));
 
     Totals totals;
     for (std::size_t i = 0, next = 0; i < factors.size(); ++i)

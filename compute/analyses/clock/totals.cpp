@@ -55,7 +55,7 @@ Totals totalsByTransform(const Stretch& stretch, const Phase& phase, Run& run, c
         squaredDifferences(values, order, stretch.factors.back(), [&] { run.throwIfCancelled(); });
 
     std::erase_if(work.tasks, [&](const TermWork::Task& task) { return !std::isnan(sums[task.lag]); });
-    const Totals direct = totalsOf(work, run.team(), partOf(onProgress, 0.5, 1));
+    const Totals direct = totalsOf(work, run.devices(), partOf(onProgress, 0.5, 1));
     Totals totals;
     std::size_t next = 0;
     for (const std::size_t m : stretch.factors)
@@ -70,11 +70,11 @@ Totals totalsInBlocks(const Stretch& stretch, const Phase& phase, Run& run, cons
     const Statistic& statistic = stretch.statistic;
     const bool isFolded = statistic.terms == Terms::Folded;
     if (stretch.factors[0] > 1 || (isFolded && statistic.order == 2))
-        return windowTotals(stretch, phase, run.team(), onProgress);
+        return windowTotals(stretch, phase, run.devices(), onProgress);
     const TermWork first = termWorkFor({Statistic::named(isFolded ? "ohdev" : "oadev"), {1}}, phase);
-    Totals totals = totalsOf(first, run.team(), partOf(onProgress, 0, 0));
-    const Totals rest =
-        windowTotals({statistic, {stretch.factors.begin() + 1, stretch.factors.end()}}, phase, run.team(), onProgress);
+    Totals totals = totalsOf(first, run.devices(), partOf(onProgress, 0, 0));
+    const Totals rest = windowTotals({statistic, {stretch.factors.begin() + 1, stretch.factors.end()}}, phase,
+                                     run.devices(), onProgress);
     totals.insert(totals.end(), rest.begin(), rest.end());
     return totals;
 }
@@ -150,15 +150,15 @@ Totals totalsOf(const Stretch& stretch, const Phase& phase, Run& run, const OnPr
     if (stretch.factors.empty())
         return {};
     if (statistic.isTheo())
-        return theoTotals(stretch.factors, phase, run.team(), onProgress);
+        return theoTotals(stretch.factors, phase, run.devices(), onProgress);
     if (statistic.terms == Terms::Range)
-        return windowTotals(stretch, phase, run.team(), onProgress);
+        return windowTotals(stretch, phase, run.devices(), onProgress);
     if (statistic.terms == Terms::Folded || statistic.terms == Terms::Parabolic)
         return totalsInBlocks(stretch, phase, run, onProgress);
     if (transformCost(stretch, phase.size(), phase.hasGaps()) <
-        directCost(stretch, phase.size(), phase.hasGaps()) / run.team().strength())
+        directCost(stretch, phase.size(), phase.hasGaps()) / run.devices().strength())
         return totalsByTransform(stretch, phase, run, onProgress);
-    return totalsOf(termWorkFor(stretch, phase), run.team(), onProgress);
+    return totalsOf(termWorkFor(stretch, phase), run.devices(), onProgress);
 }
 
 } // namespace spectau::clock

@@ -153,7 +153,7 @@ void Verdict::test(const ClockRecord& prepared, const std::string& name, const E
         run.warn("For the mask the record is filtered at 10 Hz, as the ITU measures it. The deviations are not.");
     Curves curves(filters ? filtered(record) : record, estimation, run);
     if (m_mask.followsItu && curves.phase().hasGaps())
-        m_gaps.push_back(counted(curves.phase().breaks().back(), "missing sample") + ofClock(name));
+        m_gaps.push_back(pluralise(curves.phase().breaks().back(), "missing sample") + ofClock(name));
     const auto share = [&](std::size_t i) { return double(i) / double(m_mask.limits.size()); };
     for (std::size_t i = 0; i < m_mask.limits.size(); ++i)
         testLimit(m_mask.limits[i], curves, name, partOf(onProgress, share(i), share(i + 1)));

@@ -62,7 +62,7 @@ private:
     [[nodiscard]] std::vector<std::string> untested() const;
     [[nodiscard]] bool passes() const;
     [[nodiscard]] std::string words() const;
-    [[nodiscard]] Facts facts() const;
+    [[nodiscard]] Summary fields() const;
     [[nodiscard]] ResultTable requirementsTable() const;
     [[nodiscard]] ResultTable testsTable() const;
     [[nodiscard]] ResultTable limitsTable() const;

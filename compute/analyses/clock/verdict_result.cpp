@@ -59,13 +59,13 @@ std::string Verdict::words() const
     return text;
 }
 
-Facts Verdict::facts() const
+Summary Verdict::fields() const
 {
-    Facts facts{{"mask", "Mask", m_mask.title},
-                {"mask_verdict", "Verdict", words()},
-                {"mask_pass", "", passes()},
-                {"mask_complete", "", untested().empty()},
-                {"mask_detrended", "", m_isDetrended}};
+    Summary fields{{"mask", "Mask", m_mask.title},
+                   {"mask_verdict", "Verdict", words()},
+                   {"mask_pass", "", passes()},
+                   {"mask_complete", "", untested().empty()},
+                   {"mask_detrended", "", m_isDetrended}};
     std::vector<std::string> findings;
     const Requirement* worst = nullptr;
     for (const Requirement& each : m_requirements) {
@@ -76,24 +76,24 @@ Facts Verdict::facts() const
             worst = &each;
     }
     if (!findings.empty())
-        facts.push_back({"mask_failed", "Failed", listed(findings, 4)});
+        fields.push_back({"mask_failed", "Failed", listed(findings, 4)});
     if (worst) {
         const double margin = 1 - worst->value / worst->limit;
         const std::string where =
             worst->label + ofClock(worst->clock) + (worst->tau > 0 ? " at " + tauText(worst->tau) : "");
-        facts.insert(facts.end(), {{"mask_worst", "Worst margin", marginText(margin) + ", " + where},
-                                   {"mask_margin", "", margin},
-                                   {"mask_worst_stat", "", worst->name},
-                                   {"mask_worst_tau", "", worst->tau}});
+        fields.insert(fields.end(), {{"mask_worst", "Worst margin", marginText(margin) + ", " + where},
+                                     {"mask_margin", "", margin},
+                                     {"mask_worst_stat", "", worst->name},
+                                     {"mask_worst_tau", "", worst->tau}});
     }
     if (m_maxTimeError)
-        facts.push_back({"max_te", m_options.delay ? "max|TE|, less the delay" : "max|TE|", *m_maxTimeError, "s"});
+        fields.push_back({"max_te", m_options.delay ? "max|TE|, less the delay" : "max|TE|", *m_maxTimeError, "s"});
     if (m_passesOverSteps)
-        facts.push_back(
+        fields.push_back(
             {"mask_record", "Tested", std::string("as measured, with nothing removed, averaged or converted")});
     if (const std::vector<std::string> all = untested(); !all.empty())
-        facts.push_back({"mask_untested", "Untested", joined(all, "; ")});
-    return facts;
+        fields.push_back({"mask_untested", "Untested", joined(all, "; ")});
+    return fields;
 }
 
 ResultTable Verdict::requirementsTable() const
@@ -166,7 +166,7 @@ ResultTable Verdict::limitsTable() const
 
 void Verdict::addTo(Result& result) const
 {
-    const Facts own = facts();
+    const Summary own = fields();
     result.summary.insert(result.summary.begin(), own.begin(), own.end());
     result.tables.insert(result.tables.end(), {requirementsTable(), testsTable(), limitsTable()});
 }

@@ -11,9 +11,9 @@ constexpr std::size_t bytesOfSample = 16; // With its count of gaps, and its sha
 
 class Cutter {
 public:
-    Cutter(const Stretch& stretch, const Phase& phase, device::Team& team)
+    Cutter(const Stretch& stretch, const Phase& phase, device::DeviceGroup& devices)
         : m_stretch(stretch), m_isRange(stretch.statistic.terms == Terms::Range),
-          m_phase(m_isRange ? phase : phase.withGapsFilled()), m_team(team)
+          m_phase(m_isRange ? phase : phase.withGapsFilled()), m_devices(devices)
     {
     }
 
@@ -25,8 +25,8 @@ public:
         std::size_t needed = 0;
         for (const std::size_t m : factors)
             needed = std::max(needed, fixedBytes(m) + bytesOfSample * samplesNeeded(m));
-        if (needed > m_team.room().all)
-            throw device::tooLittleMemory(m_team.cut(1).front().member.device(), needed, m_team.room().all);
+        if (needed > m_devices.room().all)
+            throw device::tooLittleMemory(m_devices.cut(1).front().session.device(), needed, m_devices.room().all);
 
         Totals totals;
         for (const std::size_t m : factors) {
@@ -46,8 +46,8 @@ private:
 
     [[nodiscard]] std::size_t fixedBytes(std::size_t m) const
     {
-        return 8192 * std::size_t(m_team.strength()) +
-               (m_isRange ? bytesBesideRanges : bytesBesideBlocks(m, windowsAt(m), m_team.hasCpuShape()));
+        return 8192 * std::size_t(m_devices.strength()) +
+               (m_isRange ? bytesBesideRanges : bytesBesideBlocks(m, windowsAt(m), m_devices.hasCpuShape()));
     }
 
     /// So that parts overlap by half at most.
@@ -58,15 +58,15 @@ private:
 
     [[nodiscard]] std::size_t samplesThatFit(std::size_t m) const
     {
-        const device::Need room = m_team.room();
+        const device::MemoryFootprint room = m_devices.room();
         return std::min((room.all - std::min(room.all, fixedBytes(m))) / bytesOfSample,
                         room.largestBuffer / sizeof(double));
     }
 
     [[nodiscard]] Totals totalsAtOnce(const Factors& factors, const Phase& phase, const OnProgress& onProgress) const
     {
-        return m_isRange ? rangeTotals(factors, phase, m_team, onProgress)
-                         : blockTotals({m_stretch.statistic, factors}, phase, m_team, onProgress);
+        return m_isRange ? rangeTotals(factors, phase, m_devices, onProgress)
+                         : blockTotals({m_stretch.statistic, factors}, phase, m_devices, onProgress);
     }
 
     [[nodiscard]] Total totalInParts(std::size_t m, const OnProgress& onProgress) const
@@ -93,14 +93,15 @@ private:
     const Stretch& m_stretch;
     bool m_isRange;
     Phase m_phase;
-    device::Team& m_team;
+    device::DeviceGroup& m_devices;
 };
 
 } // namespace
 
-Totals windowTotals(const Stretch& stretch, const Phase& phase, device::Team& team, const OnProgress& onProgress)
+Totals windowTotals(const Stretch& stretch, const Phase& phase, device::DeviceGroup& devices,
+                    const OnProgress& onProgress)
 {
-    return stretch.factors.empty() ? Totals() : Cutter(stretch, phase, team).totals(onProgress);
+    return stretch.factors.empty() ? Totals() : Cutter(stretch, phase, devices).totals(onProgress);
 }
 
 } // namespace spectau::clock

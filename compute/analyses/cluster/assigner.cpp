@@ -24,10 +24,10 @@ struct Draws {
 };
 
 /// Each part has totals of its own, which must stay cheap beside its points.
-std::size_t parts(const device::Member& member, std::size_t count, std::size_t k)
+std::size_t parts(const device::DeviceSession& session, std::size_t count, std::size_t k)
 {
-    const std::size_t units = std::min(member.device().units, divideUp(count, pointsInChunk));
-    return std::max(member.parts(count, std::max(pointsInChunk, 4 * k)), units);
+    const std::size_t units = std::min(session.device().units, divideUp(count, pointsInChunk));
+    return std::max(session.parts(count, std::max(pointsInChunk, 4 * k)), units);
 }
 
 void appendParticle(std::vector<float>& out, const Centres& centres, const Points& points, const Layout& layout,
@@ -54,10 +54,12 @@ void appendParticle(std::vector<float>& out, const Centres& centres, const Point
 } // namespace
 
 Assigner::Assigner(const Points& points, std::size_t mostCentres, Run& run)
-    : m_points(points), m_run(run), m_panel(2 * run.team().vectorWidth()),
+    : m_points(points), m_run(run), m_panel(2 * run.devices().vectorWidth()),
       m_depth(points.dimensions + (points.hasGaps ? points.padded : 0)),
-      m_blocks(run.team().cutToFit(points.count, [&](const device::Member& member,
-                                                     Range some) { return needOf(member, some.size(), mostCentres); })),
+      m_blocks(run.devices().cutToFit(points.count,
+                                      [&](const device::DeviceSession& session, Range some) {
+                                          return footprintOf(session, some.size(), mostCentres);
+                                      })),
       m_programs(m_blocks.build(
           {{"cluster/points.cl", "common/tile_*.cl", "cluster/assign_*.cl", "cluster/seed.cl", "cluster/moves.cl"},
            {{"HAS_GAPS", points.hasGaps}, {"PANEL", m_panel}, {"CHUNK", pointsInChunk}}})),
@@ -69,20 +71,21 @@ Assigner::Assigner(const Points& points, std::size_t mostCentres, Run& run)
       m_found(m_blocks.allocateRows<Nearest>(mostParticles)), m_located(m_blocks.allocate<std::uint64_t>(lanes))
 {
     m_partial = m_blocks.make([&](const Block& block) {
-        return block.member.allocate<double>(parts(block.member, block.size(), mostCentres) * m_sums[block].size());
+        return block.session.allocate<double>(parts(block.session, block.size(), mostCentres) * m_sums[block].size());
     });
     m_chunkSums = m_blocks.make([&](const Block& block) {
-        return block.member.allocate<double>(divideUp(block.size(), pointsInChunk) * lanes);
+        return block.session.allocate<double>(divideUp(block.size(), pointsInChunk) * lanes);
     });
 }
 
-device::Need Assigner::needOf(const device::Member& member, std::size_t count, std::size_t k) const
+device::MemoryFootprint Assigner::footprintOf(const device::DeviceSession& session, std::size_t count,
+                                              std::size_t k) const
 {
     const std::size_t ofPoints = count * m_points.pitch() * sizeof(float);
     const std::size_t ofCentres = sizeof(float) * roundUp(k, m_panel) * mostParticles * (m_depth + 1 + m_points.padded);
     const std::size_t ofTotals = sizeof(double) * mostParticles * k * (m_points.pitch() + extraTotals);
     const std::size_t ofState = (count + pointsInChunk) * (lanes * sizeof(float) + mostParticles * sizeof(Nearest) + 1);
-    return {ofPoints + ofState + ofCentres + (parts(member, count, k) + 1) * ofTotals, std::max(ofPoints, ofState)};
+    return {ofPoints + ofState + ofCentres + (parts(session, count, k) + 1) * ofTotals, std::max(ofPoints, ofState)};
 }
 
 std::vector<std::vector<ClusterTotals>> Assigner::assign(const std::vector<const Centres*>& particles)
@@ -98,9 +101,9 @@ std::vector<std::vector<ClusterTotals>> Assigner::assign(const std::vector<const
     const std::size_t length = particles.size() * k * (pitch + extraTotals);
     m_blocks.forEach([&](const Block& block) {
         const std::size_t count = m_partial[block].size() / m_sums[block].size();
-        m_programs[block].launch("assign", block.member.groups(count), m_values[block], block.size(),
+        m_programs[block].launch("assign", block.session.groups(count), m_values[block], block.size(),
                                  m_particles[block], layout, m_found[block], m_partial[block]);
-        block.member.sumParts(m_partial[block], count, length, m_sums[block]);
+        block.session.sumParts(m_partial[block], count, length, m_sums[block]);
     });
     m_totals = m_blocks.total(m_sums, length);
 
@@ -129,7 +132,7 @@ std::vector<std::uint32_t> Assigner::moves(const std::vector<float>& table, std:
     m_blocks.broadcast<float>(tables, table);
     m_blocks.forEach([&](const Block& block) {
         own[block].write(labels.subspan(block.begin, block.size()));
-        m_programs[block].launch("listMoves", block.member.over(divideUp(block.size(), 4), table.size() / 4),
+        m_programs[block].launch("listMoves", block.session.over(divideUp(block.size(), 4), table.size() / 4),
                                  m_values[block], block.size(), m_points.padded, m_points.dimensions, tables[block], k,
                                  table.size() / (3 * m_points.dimensions), own[block], targets[block]);
     });
@@ -147,7 +150,8 @@ std::vector<double> Assigner::tryCandidates(const std::vector<std::size_t>& cand
     }
     m_blocks.broadcast<float>(m_candidates, coordinates);
     m_blocks.forEach([&](const Block& block) {
-        m_programs[block].launch("tryCandidates", block.member.groups(block.member.parts(block.size(), pointsInChunk)),
+        m_programs[block].launch("tryCandidates",
+                                 block.session.groups(block.session.parts(block.size(), pointsInChunk)),
                                  m_values[block], block.size(), m_points.padded, m_points.dimensions,
                                  m_candidates[block], chosen, m_trials[block], m_chunkSums[block]);
     });
@@ -180,7 +184,7 @@ std::vector<std::size_t> Assigner::draw(std::size_t count, const std::vector<dou
         firstChunk = endChunk;
         if (std::ranges::max(draws.chunk) < 0)
             continue;
-        m_programs[block].launch("locateDraws", block.member.groups(1), m_trials[block], block.size(), lane, draws,
+        m_programs[block].launch("locateDraws", block.session.groups(1), m_trials[block], block.size(), lane, draws,
                                  m_located[block]);
         const std::vector<std::uint64_t> located = m_located[block].read();
         for (std::size_t d = 0; d < count; ++d)
@@ -200,7 +204,7 @@ Centres Assigner::seed(std::size_t k, Random& random)
         m_run.throwIfCancelled();
         if (candidates.empty())
             throw InputError("there {} only {}, too few for {} clusters; lower --clusters", found == 1 ? "is" : "are",
-                             counted(found, "distinct point"), grouped(k));
+                             pluralise(found, "distinct point"), grouped(k));
         const std::vector<double> sums = tryCandidates(candidates, chosen);
         std::vector<double> errors(lanes);
         for (std::size_t i = 0; i < sums.size(); ++i)

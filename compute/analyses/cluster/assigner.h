@@ -32,7 +32,7 @@ public:
     Assigner(const Points& points, std::size_t mostCentres, Run& run);
 
     [[nodiscard]] const Points& points() const { return m_points; }
-    [[nodiscard]] const device::Ranks& ranks() const { return m_run.team().ranks(); }
+    [[nodiscard]] const device::Ranks& ranks() const { return m_run.devices().ranks(); }
 
     /// Assigns every point under each of one or two particles of equal k, in one read of the points.
     /// Returns each particle's totals, which are valid until the next call.
@@ -51,7 +51,8 @@ public:
 private:
     using Block = device::Block;
 
-    [[nodiscard]] device::Need needOf(const device::Member& member, std::size_t count, std::size_t k) const;
+    [[nodiscard]] device::MemoryFootprint footprintOf(const device::DeviceSession& session, std::size_t count,
+                                                      std::size_t k) const;
     [[nodiscard]] std::vector<double> tryCandidates(const std::vector<std::size_t>& candidates, int chosen);
     [[nodiscard]] std::vector<std::size_t> draw(std::size_t count, const std::vector<double>& sums, int lane,
                                                 Random& random);

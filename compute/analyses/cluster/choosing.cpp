@@ -100,19 +100,20 @@ Result resultOf(const std::vector<Trial>& trials, std::size_t points)
 
 Result sweep(const Dataset& dataset, const SweepParameters& parameters, Run& run)
 {
-    const Subjects subjects = Subjects::of(Observations::of(dataset, parameters.orientation), parameters.distance, run);
-    const std::size_t count = subjects.survey.rows.size();
+    const ClusterInput input =
+        ClusterInput::of(Observations::of(dataset, parameters.orientation), parameters.distance, run);
+    const std::size_t count = input.survey.rows.size();
     std::vector<std::uint64_t> tried;
     for (const std::uint32_t index : indicesOf(rangesIn(parameters.range, 65536, "clusters")))
         if (index > 0 && index + 1 < count)
             tried.push_back(index + 1);
     if (tried.empty())
         throw InputError("--clusters must name a number from 2 to one less than its {}",
-                         counted(count, subjects.observations.noun));
+                         pluralise(count, input.observations.noun));
 
-    const Points points = Points::of(subjects.observations.values, subjects.survey, run);
+    const Points points = Points::of(input.observations.values, input.survey, run);
     Assigner assigner(points, tried.back(), run);
-    const PartitionJudge judge(subjects, parameters.distance, std::uint64_t(parameters.iteration.seed), run);
+    const PartitionJudge judge(input, parameters.distance, std::uint64_t(parameters.iteration.seed), run);
     Random random(std::uint64_t(parameters.iteration.seed));
     std::vector<Trial> trials;
     const auto result = [&] { return resultOf(trials, count); };
@@ -134,7 +135,7 @@ Result sweep(const Dataset& dataset, const SweepParameters& parameters, Run& run
             for (const std::vector<std::uint32_t>& earlier : runs)
                 agreement += adjustedRandIndex(earlier, labels);
             runErrors.push_back(
-                numberOf(tabulate(subjects.observations, subjects.survey, labels, k, 0, run.team()).summary, "sse"));
+                numberOf(tabulate(input.observations, input.survey, labels, k, 0, run.devices()).summary, "sse"));
             runs.push_back(std::move(labels));
         }
         const auto best = std::size_t(std::ranges::min_element(runErrors) - runErrors.begin());
@@ -144,7 +145,7 @@ Result sweep(const Dataset& dataset, const SweepParameters& parameters, Run& run
     return result();
 }
 
-void writeSweepMethods(Methods& methods, const Settings& settings, const Facts& summary)
+void writeSweepMethods(Methods& methods, const Settings& settings, const Summary& summary)
 {
     const std::string silhouette =
         methods.cite("Rousseeuw PJ (1987). Silhouettes: a graphical aid to the interpretation and validation of "
@@ -157,7 +158,7 @@ void writeSweepMethods(Methods& methods, const Settings& settings, const Facts& 
                             settings.at("clusters"), capitalised(settings.at("distance")), settings.at("restarts"),
                             settings.at("seed"), silhouette, rand));
     const double suggested = numberOf(summary, "suggested_clusters");
-    const auto verdict = std::ranges::find(summary, "verdict", &Fact::key);
+    const auto verdict = std::ranges::find(summary, "verdict", &SummaryField::key);
     if (verdict != summary.end() && verdict->shown() == "clear")
         return methods.add(fmt::format("The finest partition in which every two clusters stood apart, along the line "
                                        "between their centres, had {} clusters",

@@ -23,13 +23,13 @@ constexpr std::int64_t stepsInDescent = 300;
 /// That one stops here, since rounding could move a point to and fro for ever.
 constexpr std::int64_t stepsInLastDescent = 20'000;
 
-Result partition(const Subjects& subjects, const Parameters& parameters, Run& run)
+Result partition(const ClusterInput& input, const Parameters& parameters, Run& run)
 {
     const auto k = std::size_t(parameters.clusters);
-    const Points points = Points::of(subjects.observations.values, subjects.survey, run);
+    const Points points = Points::of(input.observations.values, input.survey, run);
     Assigner assigner(points, k + deepestBreath, run);
     const auto resultOf = [&](const std::vector<std::uint32_t>& labels, std::int64_t steps) {
-        return tabulate(subjects.observations, subjects.survey, labels, k, steps, run.team());
+        return tabulate(input.observations, input.survey, labels, k, steps, run.devices());
     };
     Lloyd lloyd(assigner, k, run, resultOf);
 
@@ -59,7 +59,7 @@ Result partition(const Subjects& subjects, const Parameters& parameters, Run& ru
     // PK-means ends with single moves, which go on until none is left.
     if (!converged && parameters.method != Method::PkMeans)
         run.warn(fmt::format("Points were still changing cluster after {}; raise --iterations to go on.",
-                             counted(std::size_t(iteration.limit), "step")),
+                             pluralise(std::size_t(iteration.limit), "step")),
                  "iterations");
     std::vector<std::uint32_t> labels = lloyd.bestLabels();
     if (parameters.method == Method::PkMeans)
@@ -69,15 +69,15 @@ Result partition(const Subjects& subjects, const Parameters& parameters, Run& ru
     return resultOf(labels, lloyd.steps());
 }
 
-Result cutTree(const Subjects& subjects, const Parameters& parameters, Run& run)
+Result cutTree(const ClusterInput& input, const Parameters& parameters, Run& run)
 {
     const auto k = std::size_t(parameters.clusters);
-    const Tree tree = treeOf(subjects, parameters, run);
+    const Tree tree = treeOf(input, parameters, run);
     Result result =
-        tabulate(subjects.observations, subjects.survey, tree.cut(k), k, std::int64_t(tree.merges.size()), run.team());
+        tabulate(input.observations, input.survey, tree.cut(k), k, std::int64_t(tree.merges.size()), run.devices());
     result.summary.push_back(
         {"leaf_order", "", std::string(ordersOptimally(parameters, tree.leaves()) ? "optimal" : "tree")});
-    addTreeTables(result, tree, subjects, "");
+    addTreeTables(result, tree, input, "");
     if (const std::size_t undone = tree.leaves() - k;
         k > 1 && undone > 0 && tree.merges[undone].height == tree.merges[undone - 1].height)
         run.warn(
@@ -92,9 +92,9 @@ void addSecondTrees(Result& result, const Table& table, const Parameters& parame
     const bool isOfColumns = parameters.orientation == Orientation::Rows;
     Run part = run.part(1, 1, "the second tree");
     const auto add = [&](const Table& values, const std::string& prefix, std::string_view remark) {
-        const Subjects variables =
-            Subjects::of(Observations::of(values, isOfColumns ? Orientation::Columns : Orientation::Rows),
-                         parameters.distance, part);
+        const ClusterInput variables =
+            ClusterInput::of(Observations::of(values, isOfColumns ? Orientation::Columns : Orientation::Rows),
+                             parameters.distance, part);
         addTreeTables(result, treeOf(variables, parameters, part), variables, prefix, remark);
     };
     try {
@@ -111,24 +111,24 @@ void addSecondTrees(Result& result, const Table& table, const Parameters& parame
 }
 
 /// What the figures of a table's clusters need: a tree of the variables, the points in a plane, and the values.
-void addViews(Result& result, const Table& table, const Subjects& subjects, const Parameters& parameters, Run& run)
+void addViews(Result& result, const Table& table, const ClusterInput& input, const Parameters& parameters, Run& run)
 {
     const bool isSmall = table.rows() * table.columns() <= mostCellsKept;
     const bool suitsTree =
-        parameters.method == Method::Hierarchical && isSmall && subjects.survey.columns.size() <= mostInSecondTree;
+        parameters.method == Method::Hierarchical && isSmall && input.survey.columns.size() <= mostInSecondTree;
     if (parameters.secondTree ? parameters.secondTree == Parameters::Answer::Yes : suitsTree)
         addSecondTrees(result, table, parameters, run);
     if (!isSmall)
         return;
-    if (subjects.survey.rows.size() > 2 &&
-        std::ranges::count_if(subjects.survey.spans, [](double span) { return span > 0; }) > 1) {
+    if (input.survey.rows.size() > 2 &&
+        std::ranges::count_if(input.survey.spans, [](double span) { return span > 0; }) > 1) {
         Run part = run.part(1, 1, "principal components");
-        const Result plane = pca::componentsOf(subjects.observations,
+        const Result plane = pca::componentsOf(input.observations,
                                                {.components = 2, .iteration = {.limit = 200, .tolerance = 1e-4}}, part);
         std::ranges::copy_if(plane.tables, std::back_inserter(result.tables),
                              [](const ResultTable& each) { return each.name == "scores" || each.name == "variance"; });
     }
-    if (run.team().ranks().index() > 0)
+    if (run.devices().ranks().index() > 0)
         return; // Only the first rank writes them.
     std::vector<float> values(table.rows() * table.columns());
     Pieces(table.rows(), table.columns()).forEach([&](std::size_t, Range range) {
@@ -212,15 +212,16 @@ Result findClusters(const Dataset& dataset, const Parameters& parameters, Run& r
 {
     if (parameters.distance == Distance::Euclidean)
         warnOfRawCounts(dataset, run);
-    const Subjects subjects = Subjects::of(Observations::of(dataset, parameters.orientation), parameters.distance, run);
-    if (const std::size_t count = subjects.survey.rows.size(); count < std::size_t(parameters.clusters))
+    const ClusterInput input =
+        ClusterInput::of(Observations::of(dataset, parameters.orientation), parameters.distance, run);
+    if (const std::size_t count = input.survey.rows.size(); count < std::size_t(parameters.clusters))
         throw InputError("it has {} with values, too few for {}; lower --clusters",
-                         counted(count, subjects.observations.noun),
-                         counted(std::size_t(parameters.clusters), "cluster"));
-    Result result = parameters.method == Method::Hierarchical ? cutTree(subjects, parameters, run)
-                                                              : partition(subjects, parameters, run);
+                         pluralise(count, input.observations.noun),
+                         pluralise(std::size_t(parameters.clusters), "cluster"));
+    Result result =
+        parameters.method == Method::Hierarchical ? cutTree(input, parameters, run) : partition(input, parameters, run);
     if (const auto* table = std::get_if<Table>(&dataset))
-        addViews(result, *table, subjects, parameters, run);
+        addViews(result, *table, input, parameters, run);
     return result;
 }
 

@@ -32,6 +32,6 @@ struct Parameters {
 /// Tries a range of numbers of clusters.
 [[nodiscard]] Analysis clusterSweep();
 
-void writeMethods(Methods& methods, const Settings& settings, const Facts& summary);
+void writeMethods(Methods& methods, const Settings& settings, const Summary& summary);
 
 } // namespace spectau::cluster

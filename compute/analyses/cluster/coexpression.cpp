@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::size_t mostEdges = 30'000'000;
 
-struct Parameters {
+struct CoexpressionParameters {
     enum class Correlation : std::uint8_t { Pearson, Spearman };
     enum class Weight : std::uint8_t { Magnitude, Power, Signed };
 
@@ -124,13 +124,14 @@ private:
 /// Turns the device's distances into correlations over each pair's shared cells, and those into scores.
 class Correlator {
 public:
-    Correlator(const Subjects& subjects, const Cloud& cloud, const Parameters& parameters, const Run& run)
-        : m_cloud(cloud), m_isSigned(parameters.weight == Parameters::Weight::Signed)
+    Correlator(const ClusterInput& input, const DistanceInput& distanceInput, const CoexpressionParameters& parameters,
+               const Run& run)
+        : m_input(distanceInput), m_isSigned(parameters.weight == CoexpressionParameters::Weight::Signed)
     {
-        if (subjects.survey.hasGaps)
-            m_shared.emplace(subjects, run);
-        if (subjects.survey.hasGaps && parameters.correlation == Parameters::Correlation::Spearman)
-            m_ranks.emplace(subjects, run);
+        if (input.survey.hasGaps)
+            m_shared.emplace(input, run);
+        if (input.survey.hasGaps && parameters.correlation == CoexpressionParameters::Correlation::Spearman)
+            m_ranks.emplace(input, run);
     }
 
     /// Of row i with each later row. One whose magnitude is below both rows' `bars` and the sweep may be inexact.
@@ -138,7 +139,7 @@ public:
     {
         m_row.resize(distances.size());
         std::ranges::transform(distances, m_row.begin(), [&](float square) {
-            return std::clamp(float(1 - m_cloud.distanceOf(square)), -1.0F, 1.0F);
+            return std::clamp(float(1 - m_input.distanceOf(square)), -1.0F, 1.0F);
         });
         if (m_ranks && m_shared)
             rankAnew(i, *m_ranks, *m_shared, bars);
@@ -158,7 +159,7 @@ private:
     /// The device has correlated the ranks within whole rows. That is near enough to pass over most pairs.
     void rankAnew(std::size_t i, const SharedRanks& ranks, const SharedCells& shared, const std::vector<float>& bars)
     {
-        Pieces({i + 1, m_cloud.count}, m_cloud.dimensions).forEach([&](std::size_t, Range range) {
+        Pieces({i + 1, m_input.count}, m_input.dimensions).forEach([&](std::size_t, Range range) {
             std::vector<double> scratch;
             for (std::size_t j = range.begin; j < range.end; ++j) {
                 float& r = m_row[j - i - 1];
@@ -171,26 +172,27 @@ private:
         });
     }
 
-    const Cloud& m_cloud;
+    const DistanceInput& m_input;
     bool m_isSigned;
     std::optional<SharedCells> m_shared;
     std::optional<SharedRanks> m_ranks;
     std::vector<float> m_row;
 };
 
-std::vector<Link> linksIn(const Subjects& subjects, const Parameters& parameters, Sweep& sweep, Run& run)
+std::vector<Link> linksIn(const ClusterInput& input, const CoexpressionParameters& parameters, Sweep& sweep, Run& run)
 {
     using Offer = std::pair<float, Link>;
-    const Cloud cloud = Cloud::of(subjects.observations.values, subjects.survey, Distance::Pearson, run);
-    Correlator correlator(subjects, cloud, parameters, run);
-    std::vector<std::priority_queue<Offer, std::vector<Offer>, std::greater<>>> best(parameters.neighbours ? cloud.count
-                                                                                                           : 0);
-    std::vector bars(cloud.count, float(parameters.least()));
+    const DistanceInput distanceInput =
+        DistanceInput::of(input.observations.values, input.survey, Distance::Pearson, run);
+    Correlator correlator(input, distanceInput, parameters, run);
+    std::vector<std::priority_queue<Offer, std::vector<Offer>, std::greater<>>> best(
+        parameters.neighbours ? distanceInput.count : 0);
+    std::vector bars(distanceInput.count, float(parameters.least()));
     std::vector<Link> links;
     const auto visit = [&](std::size_t i, std::span<const float> distances) {
         run.throwIfCancelled();
         const std::span<const float> correlations = correlator.correlations(i, distances, bars);
-        for (std::size_t j = i + 1; j < cloud.count; ++j) {
+        for (std::size_t j = i + 1; j < distanceInput.count; ++j) {
             const Link link{std::uint32_t(i), std::uint32_t(j), correlations[j - i - 1]};
             if (!(correlator.plainScore(link.r) >= std::min({Sweep::least, bars[i], bars[j]})))
                 continue;
@@ -214,7 +216,7 @@ std::vector<Link> linksIn(const Subjects& subjects, const Parameters& parameters
                              "fewer rows with --top-variable",
                              grouped(mostEdges));
     };
-    Pairs(cloud, run).forEachRow(Pairs::Digits::Absolute, visit, [&](double fraction) {
+    Pairs(distanceInput, run).forEachRow(Pairs::Digits::Absolute, visit, [&](double fraction) {
         run.checkpoint({fraction, "correlating rows"});
     });
     if (best.empty())
@@ -227,7 +229,7 @@ std::vector<Link> linksIn(const Subjects& subjects, const Parameters& parameters
     return links;
 }
 
-device::Workload coexpressionWorkload(const Dataset& dataset, const Parameters& /*parameters*/)
+device::Workload coexpressionWorkload(const Dataset& dataset, const CoexpressionParameters& /*parameters*/)
 {
     const Array& values = cellsOf(dataset);
     const double pairs = double(values.rows()) * double(values.rows()) / 2;
@@ -235,7 +237,7 @@ device::Workload coexpressionWorkload(const Dataset& dataset, const Parameters& 
         {{1, 4 * pairs, 3 * pairs * double(values.columns())}}, 4 * double(elementCount(values.shape())), 1e-8 * pairs};
 }
 
-Result correlate(const Dataset& dataset, const Parameters& parameters, Run& run)
+Result correlate(const Dataset& dataset, const CoexpressionParameters& parameters, Run& run)
 {
     Observations genes = Observations::of(dataset, Orientation::Rows);
     const std::size_t samples = genes.values.columns();
@@ -244,38 +246,39 @@ Result correlate(const Dataset& dataset, const Parameters& parameters, Run& run)
     if (samples < 15)
         run.warn(
             fmt::format("With only {} samples many rows correlate by chance; a network needs 15 or more.", samples));
-    if (parameters.correlation == Parameters::Correlation::Spearman)
+    if (parameters.correlation == CoexpressionParameters::Correlation::Spearman)
         genes.values = genes.values.mapped(rank);
     else
         warnOfRawCounts(dataset, run);
-    const Subjects subjects = Subjects::of(std::move(genes), Distance::Pearson, run);
-    Sweep sweep(subjects.survey.rows.size());
-    const std::vector<Link> links = linksIn(subjects, parameters, sweep, run);
+    const ClusterInput input = ClusterInput::of(std::move(genes), Distance::Pearson, run);
+    Sweep sweep(input.survey.rows.size());
+    const std::vector<Link> links = linksIn(input, parameters, sweep, run);
     if (links.empty())
         throw InputError("no two rows correlate at {} or more{}; lower --threshold, or set --neighbours",
-                         parameters.least(), subjects.survey.hasGaps ? " over enough shared cells" : "");
+                         parameters.least(), input.survey.hasGaps ? " over enough shared cells" : "");
 
     std::array<std::vector<std::uint32_t>, 2> ends;
     std::array<std::vector<double>, 4> columns;
-    DisjointSets sets(subjects.survey.rows.size());
+    DisjointSets sets(input.survey.rows.size());
     for (const Link& link : links) {
-        const double base = parameters.weight == Parameters::Weight::Signed ? (1 + link.r) / 2 : std::abs(link.r);
+        const double base =
+            parameters.weight == CoexpressionParameters::Weight::Signed ? (1 + link.r) / 2 : std::abs(link.r);
         columns[0].push_back(std::pow(base, parameters.exponent()));
         columns[1].push_back(link.r);
         for (const std::size_t side : {0, 1}) {
-            ends[side].push_back(std::uint32_t(subjects.survey.rows[side == 0 ? link.a : link.b]));
+            ends[side].push_back(std::uint32_t(input.survey.rows[side == 0 ? link.a : link.b]));
             columns[2 + side].push_back(ends[side].back() + 1);
         }
         sets.unite(link.a, link.b);
     }
     std::vector<std::uint32_t> sizes = Classes::byKey(sets.roots()).sizes;
     std::erase(sizes, 1);
-    const Labels& ids = subjects.observations.ids;
+    const Labels& ids = input.observations.ids;
     return {{{"edges", "Edges", std::int64_t(links.size())},
              {"vertices", "Linked rows", std::reduce(sizes.begin(), sizes.end(), std::int64_t{0})},
              {"components", "Components", std::int64_t(sizes.size())},
              {"threshold", "", parameters.least()},
-             {"discounted", "", subjects.survey.hasGaps}},
+             {"discounted", "", input.survey.hasGaps}},
             {TableBuilder("edges", "Edges")
                  .ids("source", "From", ids.picked(std::move(ends[0])))
                  .column("weight", "Weight", std::move(columns[0]))
@@ -287,20 +290,20 @@ Result correlate(const Dataset& dataset, const Parameters& parameters, Run& run)
              sweep.table()}};
 }
 
-void writeNetworkMethods(Methods& methods, const Settings& settings, const Facts& summary)
+void writeNetworkMethods(Methods& methods, const Settings& settings, const Summary& summary)
 {
-    const auto parameters = parsed<Parameters>(settings);
-    const bool isSigned = parameters.weight == Parameters::Weight::Signed;
+    const auto parameters = parsed<CoexpressionParameters>(settings);
+    const bool isSigned = parameters.weight == CoexpressionParameters::Weight::Signed;
     methods.add(fmt::format(
         "Two rows were linked if their {} correlation over the samples that both have was at least {}{}{}",
         capitalised(settings.at("correlation")), parameters.least(), isSigned ? "" : " in magnitude",
         parameters.neighbours ? fmt::format(", and among the {} highest of either", *parameters.neighbours) : ""));
-    if (const auto discounted = std::ranges::find(summary, "discounted", &Fact::key);
-        discounted != summary.end() && discounted->value == Fact::Value(true))
+    if (const auto discounted = std::ranges::find(summary, "discounted", &SummaryField::key);
+        discounted != summary.end() && discounted->value == SummaryField::Value(true))
         methods.add(
             "A correlation over fewer than all samples also had to be as unlikely by chance as that threshold over "
             "all of them, or to have a chance below one in the number of pairs");
-    if (parameters.weight != Parameters::Weight::Magnitude)
+    if (parameters.weight != CoexpressionParameters::Weight::Magnitude)
         methods.add(fmt::format("An edge's weight was {} to the power {} {}", isSigned ? "(1 + r)/2" : "|r|",
                                 parameters.exponent(),
                                 methods.cite("Zhang B, Horvath S (2005). A general framework for weighted gene "

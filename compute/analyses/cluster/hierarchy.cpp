@@ -16,19 +16,20 @@ bool ordersOptimally(const Parameters& parameters, std::size_t leaves)
     return parameters.leafOrder ? parameters.leafOrder == Parameters::LeafOrder::Optimal : leaves <= mostOrderedUnasked;
 }
 
-Tree treeOf(const Subjects& subjects, const Parameters& parameters, Run& run)
+Tree treeOf(const ClusterInput& input, const Parameters& parameters, Run& run)
 {
-    const Cloud cloud = Cloud::of(subjects.observations.values, subjects.survey, parameters.distance, run);
-    Tree tree = agglomerate(cloud, parameters.linkage, subjects.observations.noun, run);
-    if (ordersOptimally(parameters, cloud.count))
-        orderOptimally(tree, cloud, run);
+    const DistanceInput distanceInput =
+        DistanceInput::of(input.observations.values, input.survey, parameters.distance, run);
+    Tree tree = agglomerate(distanceInput, parameters.linkage, input.observations.noun, run);
+    if (ordersOptimally(parameters, distanceInput.count))
+        orderOptimally(tree, distanceInput, run);
     return tree;
 }
 
-void addTreeTables(Result& result, const Tree& tree, const Subjects& subjects, const std::string& prefix,
+void addTreeTables(Result& result, const Tree& tree, const ClusterInput& input, const std::string& prefix,
                    std::string_view remark)
 {
-    const std::vector<std::size_t>& rows = subjects.survey.rows;
+    const std::vector<std::size_t>& rows = input.survey.rows;
     const auto numberOf = [&](std::uint32_t node) {
         return node < tree.leaves() ? -double(rows[node] + 1) : double(node - tree.leaves() + 1);
     };
@@ -46,7 +47,7 @@ void addTreeTables(Result& result, const Tree& tree, const Subjects& subjects, c
         leaf = std::uint32_t(rows[leaf]);
         numbers.push_back(leaf + 1);
     }
-    const std::string noun = subjects.observations.noun;
+    const std::string noun = input.observations.noun;
     result.tables.push_back(TableBuilder(prefix + "merges", fmt::format("Merges of {}s{}", noun, remark))
                                 .ids("step", "Step", Labels::numbered(heights.size()))
                                 .column("left", "Left", lefts)
@@ -54,7 +55,7 @@ void addTreeTables(Result& result, const Tree& tree, const Subjects& subjects, c
                                 .column("height", "Height", heights)
                                 .build());
     result.tables.push_back(TableBuilder(prefix + "order", fmt::format("Order of {}s{}", noun, remark))
-                                .ids("id", capitalised(noun), subjects.observations.ids.picked(order))
+                                .ids("id", capitalised(noun), input.observations.ids.picked(order))
                                 .column("number", "Number in the input", numbers)
                                 .build());
 }

@@ -11,6 +11,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "data/moments.h"
+#include "data/topology.h"
 
 #include <cstring>
 
@@ -22,7 +23,7 @@ void warnOfUnrelated(std::size_t pairs, const std::string& noun, Run& run)
     if (pairs > 0)
         run.warn(fmt::format("{} of {}s {} too few cells for a distance, and got the largest one. --max-missing leaves "
                              "out the emptiest rows.",
-                             counted(pairs, "pair"), noun, pairs == 1 ? "shares" : "share"),
+                             pluralise(pairs, "pair"), noun, pairs == 1 ? "shares" : "share"),
                  "max-missing");
 }
 
@@ -39,30 +40,30 @@ void checkMemory(double bytes, const std::string& what, std::string_view wayOut)
                          wayOut);
 }
 
-std::vector<Merge> bySpanningTree(const Cloud& cloud, const std::string& noun, Run& run)
+std::vector<Merge> bySpanningTree(const DistanceInput& input, const std::string& noun, Run& run)
 {
-    const std::size_t n = cloud.count;
-    Pairs pairs(cloud, run);
-    Forest forest(n);
+    const std::size_t n = input.count;
+    Pairs pairs(input, run);
+    DisjointSets sets(n);
     std::vector<Merge> merges;
     std::vector<Neighbour> nearest(n);
     std::vector<std::int32_t> groups(n);
     std::size_t unrelated = 0;
     float farthest = 0;
     const auto join = [&](std::uint32_t a, std::uint32_t b, float cost) {
-        if (forest.rootOf(a) == forest.rootOf(b))
+        if (sets.rootOf(a) == sets.rootOf(b))
             return;
-        forest.attach(forest.rootOf(a), forest.rootOf(b));
-        merges.push_back({a, b, cloud.distanceOf(cost)});
+        sets.attach(sets.rootOf(a), sets.rootOf(b));
+        merges.push_back({a, b, input.distanceOf(cost)});
     };
     for (std::size_t before = SIZE_MAX; merges.size() + 1 < n && merges.size() != before;) {
         before = merges.size();
         reportMerges(before, n, run);
         std::vector<std::uint32_t> queries;
         for (std::uint32_t i = 0; i < n; ++i) {
-            groups[i] = std::int32_t(forest.rootOf(i));
+            groups[i] = std::int32_t(sets.rootOf(i));
             if (before == 0 ||
-                (nearest[i].index >= 0 && forest.rootOf(std::uint32_t(nearest[i].index)) == forest.rootOf(i)))
+                (nearest[i].index >= 0 && sets.rootOf(std::uint32_t(nearest[i].index)) == sets.rootOf(i)))
                 queries.push_back(i);
         }
         const std::vector<Neighbour> found = pairs.nearest(queries, std::vector(n, 1.0F), groups);
@@ -88,21 +89,21 @@ std::vector<Merge> bySpanningTree(const Cloud& cloud, const std::string& noun, R
 
 class WardByCentroids {
 public:
-    WardByCentroids(Cloud cloud, Run& run)
-        : m_cloud(std::move(cloud)), m_run(run), m_sizes(m_cloud.count, 1), m_heights(m_cloud.count),
-          m_nearest(m_cloud.count), m_hasMerged(m_cloud.count, true)
+    WardByCentroids(DistanceInput input, Run& run)
+        : m_input(std::move(input)), m_run(run), m_sizes(m_input.count, 1), m_heights(m_input.count),
+          m_nearest(m_input.count), m_hasMerged(m_input.count, true)
     {
     }
 
     std::vector<Merge> merges()
     {
         mergeEqualPoints();
-        Pairs pairs(m_cloud, m_run);
-        for (std::vector<std::uint32_t> alive = evenlySpaced(m_cloud.count);;) {
+        Pairs pairs(m_input, m_run);
+        for (std::vector<std::uint32_t> alive = evenlySpaced(m_input.count);;) {
             std::erase_if(alive, [&](std::uint32_t i) { return m_sizes[i] == 0; });
             if (alive.size() == 1)
                 return std::move(m_merges);
-            reportMerges(m_merges.size(), m_cloud.count, m_run);
+            reportMerges(m_merges.size(), m_input.count, m_run);
             refresh(alive, pairs);
             const std::size_t before = m_merges.size();
             for (const std::uint32_t i : alive)
@@ -122,9 +123,9 @@ private:
     /// They would all choose the same one, and take a round each.
     void mergeEqualPoints()
     {
-        std::vector<std::uint32_t> order = evenlySpaced(m_cloud.count);
+        std::vector<std::uint32_t> order = evenlySpaced(m_input.count);
         const auto compare = [&](std::uint32_t a, std::uint32_t b) {
-            return std::memcmp(m_cloud.point(a).data(), m_cloud.point(b).data(), m_cloud.point(a).size_bytes());
+            return std::memcmp(m_input.point(a).data(), m_input.point(b).data(), m_input.point(a).size_bytes());
         };
         std::ranges::stable_sort(order, [&](std::uint32_t a, std::uint32_t b) { return compare(a, b) < 0; });
         for (std::size_t first = 0, i = 1; i < order.size(); ++i) {
@@ -154,17 +155,17 @@ private:
     void merge(std::uint32_t kept, std::uint32_t other, float cost)
     {
         const double share = m_sizes[other] / (m_sizes[kept] += m_sizes[other]);
-        for (std::size_t j = 0; j < m_cloud.dimensions; ++j) {
-            float& value = m_cloud.values[kept * m_cloud.dimensions + j];
-            value = float(value + share * (double(m_cloud.point(other)[j]) - value));
+        for (std::size_t j = 0; j < m_input.dimensions; ++j) {
+            float& value = m_input.values[kept * m_input.dimensions + j];
+            value = float(value + share * (double(m_input.point(other)[j]) - value));
         }
         m_sizes[other] = 0;
         m_hasMerged[kept] = m_hasMerged[other] = true;
-        m_heights[kept] = std::max({m_heights[kept], m_heights[other], std::sqrt(double(cost)) * m_cloud.unit});
+        m_heights[kept] = std::max({m_heights[kept], m_heights[other], std::sqrt(double(cost)) * m_input.unit});
         m_merges.push_back({kept, other, m_heights[kept]});
     }
 
-    Cloud m_cloud;
+    DistanceInput m_input;
     Run& m_run;
     std::vector<double> m_sizes; ///< 0 for a point whose cluster goes by another.
     std::vector<double> m_heights;
@@ -190,21 +191,21 @@ std::size_t fillUnrelated(std::span<float> distances)
 /// The upper triangle. For Ward's linkage it holds squares.
 class Triangle {
 public:
-    Triangle(const Cloud& cloud, Linkage linkage, const std::string& noun, Run& run) : m_size(cloud.count)
+    Triangle(const DistanceInput& input, Linkage linkage, const std::string& noun, Run& run) : m_size(input.count)
     {
-        checkMemory(2.0 * double(m_size) * double(m_size), "the matrix of distances between " + counted(m_size, noun),
+        checkMemory(2.0 * double(m_size) * double(m_size), "the matrix of distances between " + pluralise(m_size, noun),
                     linkage == Linkage::Ward ? "with --impute, Ward's linkage needs none"
                                              : "--linkage ward needs none, and --top-variable keeps fewer rows");
         m_values = SharedSpan<float>::allocate(m_size * (m_size - 1) / 2);
-        const bool takesRoots = linkage != Linkage::Ward && cloud.distance == Distance::Euclidean;
+        const bool takesRoots = linkage != Linkage::Ward && input.distance == Distance::Euclidean;
         const auto store = [&](std::size_t i, std::span<const float> row) {
             std::ranges::transform(row, m_values.data() + (startOf(i) + i + 1),
                                    [=](float square) { return takesRoots ? std::sqrt(square) : square; });
         };
-        Pairs(cloud, run).forEachRow(Pairs::Digits::Relative, store, [&](double done) {
+        Pairs(input, run).forEachRow(Pairs::Digits::Relative, store, [&](double done) {
             run.checkpoint({done / 2, "distances"});
         });
-        if (cloud.measure != Cloud::Measure::Complete)
+        if (input.measure != DistanceInput::Measure::Complete)
             warnOfUnrelated(fillUnrelated(m_values), noun, run);
     }
 
@@ -221,11 +222,11 @@ private:
     SharedSpan<float> m_values;
 };
 
-std::vector<Merge> byChain(const Cloud& cloud, Linkage linkage, const std::string& noun, Run& run)
+std::vector<Merge> byChain(const DistanceInput& input, Linkage linkage, const std::string& noun, Run& run)
 {
-    const Triangle distances(cloud, linkage, noun, run);
-    std::vector<std::uint32_t> alive = evenlySpaced(cloud.count);
-    std::vector<double> sizes(cloud.count, 1);
+    const Triangle distances(input, linkage, noun, run);
+    std::vector<std::uint32_t> alive = evenlySpaced(input.count);
+    std::vector<double> sizes(input.count, 1);
     std::vector<std::uint32_t> chain;
     std::vector<Merge> merges;
     while (alive.size() > 1) {
@@ -261,42 +262,42 @@ std::vector<Merge> byChain(const Cloud& cloud, Linkage linkage, const std::strin
         }
         sizes[kept] += sizes[gone];
         merges.push_back({kept, gone,
-                          linkage == Linkage::Ward              ? std::sqrt(double(least)) * cloud.unit
-                          : cloud.distance == Distance::Pearson ? cloud.distanceOf(least)
-                                                                : least * cloud.unit});
+                          linkage == Linkage::Ward              ? std::sqrt(double(least)) * input.unit
+                          : input.distance == Distance::Pearson ? input.distanceOf(least)
+                                                                : least * input.unit});
         if (merges.size() % 64 == 0)
-            reportMerges(merges.size(), cloud.count, run, 0.5);
+            reportMerges(merges.size(), input.count, run, 0.5);
     }
     return merges;
 }
 
 } // namespace
 
-Tree agglomerate(const Cloud& cloud, Linkage linkage, const std::string& noun, Run& run)
+Tree agglomerate(const DistanceInput& input, Linkage linkage, const std::string& noun, Run& run)
 {
-    if (cloud.count < 2)
+    if (input.count < 2)
         return {};
-    run.expect(double(cloud.count) * double(cloud.count) * double(cloud.dimensions) / (1e10 * run.team().strength()),
+    run.expect(double(input.count) * double(input.count) * double(input.dimensions) / (1e10 * run.devices().strength()),
                "Clustering the scores of a PCA is quicker.");
     if (linkage == Linkage::Single)
-        return Tree::of(bySpanningTree(cloud, noun, run));
-    if (linkage == Linkage::Ward && cloud.measure == Cloud::Measure::Complete)
-        return Tree::of(WardByCentroids(cloud, run).merges());
-    return Tree::of(byChain(cloud, linkage, noun, run));
+        return Tree::of(bySpanningTree(input, noun, run));
+    if (linkage == Linkage::Ward && input.measure == DistanceInput::Measure::Complete)
+        return Tree::of(WardByCentroids(input, run).merges());
+    return Tree::of(byChain(input, linkage, noun, run));
 }
 
-void orderOptimally(Tree& tree, const Cloud& cloud, Run& run)
+void orderOptimally(Tree& tree, const DistanceInput& input, Run& run)
 {
-    const std::size_t n = cloud.count;
-    checkMemory(8.0 * double(n) * double(n), "the optimal order of " + counted(n, "leaf", "leaves"),
+    const std::size_t n = input.count;
+    checkMemory(8.0 * double(n) * double(n), "the optimal order of " + pluralise(n, "leaf", "leaves"),
                 "choose --leaf-order tree");
     run.expect(std::pow(double(n), 3) / 1e10, "--leaf-order tree takes no time.");
     std::vector<float> distances(n * n);
-    Pairs pairs(cloud, run);
+    Pairs pairs(input, run);
     pairs.hold(tree.order());
     const auto store = [&](std::size_t i, std::span<const float> row) {
         for (std::size_t j = i + 1; j < n; ++j)
-            distances[i * n + j] = distances[j * n + i] = float(cloud.distanceOf(row[j - i - 1]) / cloud.unit);
+            distances[i * n + j] = distances[j * n + i] = float(input.distanceOf(row[j - i - 1]) / input.unit);
     };
     pairs.forEachRow(Pairs::Digits::Relative, store, [&](double) { run.throwIfCancelled(); });
     (void)fillUnrelated(distances);

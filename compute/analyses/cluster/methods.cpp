@@ -25,11 +25,11 @@ std::string searchOf(Methods& methods, const Settings& settings)
                        method == "kmeans" ? "k-means" : "a variant of PK-means", source, seeding, settings.at("seed"));
 }
 
-std::string treeOf(Methods& methods, const Settings& settings, const Facts& summary)
+std::string treeOf(Methods& methods, const Settings& settings, const Summary& summary)
 {
     const std::string& linkage = settings.at("linkage");
     std::string text = fmt::format("cutting a tree of {} linkage", linkage == "ward" ? "Ward's" : linkage);
-    if (const auto order = std::ranges::find(summary, "leaf_order", &Fact::key);
+    if (const auto order = std::ranges::find(summary, "leaf_order", &SummaryField::key);
         order != summary.end() && order->shown() == "optimal")
         text += ", whose leaves were in optimal order " +
                 methods.cite("Bar-Joseph Z, Gifford DK, Jaakkola TS (2001). Fast optimal leaf ordering for "
@@ -39,12 +39,12 @@ std::string treeOf(Methods& methods, const Settings& settings, const Facts& summ
 
 } // namespace
 
-void writeMethods(Methods& methods, const Settings& settings, const Facts& summary)
+void writeMethods(Methods& methods, const Settings& settings, const Summary& summary)
 {
     const bool byColumns = settings.at("observations") == "columns";
     methods.add(fmt::format("With {} distance, the {} were divided into {} by {}", capitalised(settings.at("distance")),
-                            counted(std::uint64_t(numberOf(summary, "points")), byColumns ? "column" : "point"),
-                            counted(std::uint64_t(numberOf(summary, "clusters")), "cluster"),
+                            pluralise(std::uint64_t(numberOf(summary, "points")), byColumns ? "column" : "point"),
+                            pluralise(std::uint64_t(numberOf(summary, "clusters")), "cluster"),
                             settings.at("method") == "hierarchical" ? treeOf(methods, settings, summary)
                                                                     : searchOf(methods, settings)));
     methods.add("The sum of squared distances to the centroids was " + readable(numberOf(summary, "sse")));

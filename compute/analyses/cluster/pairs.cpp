@@ -20,7 +20,7 @@ void centreOnMedian(std::span<double> row)
 
 } // namespace
 
-Cloud Cloud::of(const Array& values, const Survey& survey, Distance distance, const Run& run)
+DistanceInput DistanceInput::of(const Array& values, const Survey& survey, Distance distance, const Run& run)
 {
     const Measure measure = !survey.hasGaps                 ? Measure::Complete
                             : distance == Distance::Pearson ? Measure::SharedCorrelation
@@ -29,37 +29,37 @@ Cloud Cloud::of(const Array& values, const Survey& survey, Distance distance, co
     const bool centres = measure != Measure::SharedCorrelation;
     const double span = centres ? std::ranges::max(survey.spans) : 1;
     const std::size_t dimensions = survey.columns.size();
-    Cloud cloud{std::vector<float>(survey.rows.size() * dimensions),
-                survey.rows.size(),
-                dimensions,
-                measure,
-                distance,
-                span > 0 ? span : 1};
-    forEachKeptRow(values, survey, {0, cloud.count}, run, [&](std::size_t i, std::span<double> row) {
+    DistanceInput input{std::vector<float>(survey.rows.size() * dimensions),
+                        survey.rows.size(),
+                        dimensions,
+                        measure,
+                        distance,
+                        span > 0 ? span : 1};
+    forEachKeptRow(values, survey, {0, input.count}, run, [&](std::size_t i, std::span<double> row) {
         if (!centres)
             centreOnMedian(row);
         for (std::size_t j = 0; j < dimensions; ++j)
-            cloud.values[i * dimensions + j] =
-                float((row[j] - (centres ? survey.means[survey.columns[j]] : 0)) / cloud.unit + zeroOrGap(row[j]));
+            input.values[i * dimensions + j] =
+                float((row[j] - (centres ? survey.means[survey.columns[j]] : 0)) / input.unit + zeroOrGap(row[j]));
     });
-    return cloud;
+    return input;
 }
 
-Pairs::Pairs(const Cloud& cloud, Run& run)
-    : m_cloud(cloud), m_run(run), m_blocks(run.team().cut(cloud.count)),
-      m_programs(m_blocks.build({{"cluster/pairs.cl"}, {{"MEASURE", std::size_t(cloud.measure)}}})),
-      m_points(m_blocks.allocate<float>(roundUp(cloud.count, 16) * cloud.dimensions))
+Pairs::Pairs(const DistanceInput& input, Run& run)
+    : m_input(input), m_run(run), m_blocks(run.devices().cut(input.count)),
+      m_programs(m_blocks.build({{"cluster/pairs.cl"}, {{"MEASURE", std::size_t(input.measure)}}})),
+      m_points(m_blocks.allocate<float>(roundUp(input.count, 16) * input.dimensions))
 {
-    hold(evenlySpaced(cloud.count));
+    hold(evenlySpaced(input.count));
 }
 
 void Pairs::hold(const std::vector<std::uint32_t>& members)
 {
     m_count = members.size();
-    const std::size_t depth = m_cloud.dimensions;
+    const std::size_t depth = m_input.dimensions;
     std::vector<float> panels(padded() * depth);
     for (std::size_t i = 0; i < m_count; ++i) {
-        const std::span<const float> point = m_cloud.point(members[i]);
+        const std::span<const float> point = m_input.point(members[i]);
         for (std::size_t j = 0; j < depth; ++j)
             panels[(i / 16 * depth + j) * 16 + i % 16] = point[j];
     }
@@ -68,28 +68,28 @@ void Pairs::hold(const std::vector<std::uint32_t>& members)
 
 std::size_t Pairs::batch() const
 {
-    return std::max(std::size_t(1e9 * m_run.team().strength()) / (padded() * (m_cloud.dimensions + 8)),
+    return std::max(std::size_t(1e9 * m_run.devices().strength()) / (padded() * (m_input.dimensions + 8)),
                     std::size_t{64});
 }
 
 Range Pairs::shareOf(const Block& block, Range range) const
 {
-    return {range.begin + range.size() * block.begin / m_cloud.count,
-            range.begin + range.size() * block.end / m_cloud.count};
+    return {range.begin + range.size() * block.begin / m_input.count,
+            range.begin + range.size() * block.end / m_input.count};
 }
 
 void Pairs::queueProducts(const Block& block, const device::Buffer<float>& rows, Range own,
                           const device::Buffer<float>& out) const
 {
-    const std::size_t depth = m_cloud.dimensions;
+    const std::size_t depth = m_input.dimensions;
     const std::size_t later = m_count - own.begin;
     const device::blas::Matrix all{rows, m_count, depth, depth};
-    const auto squares = block.member.allocate<float>(later);
-    device::blas::multiply(block.member, all.rowsFrom(own.begin, own.size()), all.rowsFrom(own.begin, later), true,
+    const auto squares = block.session.allocate<float>(later);
+    device::blas::multiply(block.session, all.rowsFrom(own.begin, own.size()), all.rowsFrom(own.begin, later), true,
                            {out, own.size(), later, padded(), own.begin});
-    m_programs[block].launch("listSquares", block.member.over(later, depth), m_points[block], depth, own.begin, later,
+    m_programs[block].launch("listSquares", block.session.over(later, depth), m_points[block], depth, own.begin, later,
                              squares);
-    m_programs[block].launch("distancesOfProducts", block.member.over(own.size() * later), squares, own.begin,
+    m_programs[block].launch("distancesOfProducts", block.session.over(own.size() * later), squares, own.begin,
                              own.size(), later, padded(), out);
 }
 
@@ -97,15 +97,15 @@ void Pairs::forEachRow(Digits digits, const std::function<void(std::size_t, std:
                        const std::function<void(double)>& progress)
 {
     const std::size_t most =
-        std::min({batch(), m_count, 1 + (m_run.team().hasCpuShape() ? 4'000'000 : 32'000'000) / padded()});
+        std::min({batch(), m_count, 1 + (m_run.devices().hasCpuShape() ? 4'000'000 : 32'000'000) / padded()});
     const device::Buffers<float> out = m_blocks.allocate<float>(most * padded());
     const device::Buffers<float> forProducts = m_blocks.make([&](const Block& block) {
-        const bool multiplies = digits == Digits::Absolute && m_cloud.measure == Cloud::Measure::Complete &&
-                                m_count == m_cloud.count &&
-                                device::blas::suits(block.member, std::min(most, m_cloud.dimensions),
-                                                    double(m_count) * double(m_cloud.values.size()));
-        const auto buffer = block.member.allocate<float>(multiplies ? m_cloud.values.size() : 0);
-        buffer.write(std::span(m_cloud.values).first(buffer.size()));
+        const bool multiplies = digits == Digits::Absolute && m_input.measure == DistanceInput::Measure::Complete &&
+                                m_count == m_input.count &&
+                                device::blas::suits(block.session, std::min(most, m_input.dimensions),
+                                                    double(m_count) * double(m_input.values.size()));
+        const auto buffer = block.session.allocate<float>(multiplies ? m_input.values.size() : 0);
+        buffer.write(std::span(m_input.values).first(buffer.size()));
         return buffer;
     });
     std::vector<float> rows(most * padded());
@@ -115,8 +115,8 @@ void Pairs::forEachRow(Digits digits, const std::function<void(std::size_t, std:
             const Range own = shareOf(block, range);
             if (forProducts[block].size() > 0 && own.size() > 0)
                 return queueProducts(block, forProducts[block], own, out[block]);
-            m_programs[block].launch("distanceRows", block.member.groups(block.member.parts(own.size(), 8)),
-                                     m_points[block], padded(), m_cloud.dimensions, own.begin, own.size(), out[block]);
+            m_programs[block].launch("distanceRows", block.session.groups(block.session.parts(own.size(), 8)),
+                                     m_points[block], padded(), m_input.dimensions, own.begin, own.size(), out[block]);
         });
         for (const Block& block : m_blocks)
             if (const Range own = shareOf(block, range); own.size() > 0)
@@ -149,8 +149,8 @@ std::vector<Neighbour> Pairs::nearest(std::span<const std::uint32_t> queries, st
             if (own.size() == 0)
                 return;
             listed[block].write(queries.subspan(own.begin, own.size()));
-            m_programs[block].launch("nearestOthers", block.member.groups(block.member.parts(own.size(), 8)),
-                                     m_points[block], padded(), m_cloud.dimensions, sizesThere[block],
+            m_programs[block].launch("nearestOthers", block.session.groups(block.session.parts(own.size(), 8)),
+                                     m_points[block], padded(), m_input.dimensions, sizesThere[block],
                                      groupsThere[block], listed[block], own.size(), out[block]);
         });
         for (const Block& block : m_blocks)

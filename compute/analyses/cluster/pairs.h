@@ -5,7 +5,7 @@
 namespace spectau::cluster {
 
 /// Observations made ready for distances between pairs of them: row after row, with NaN for a missing cell.
-struct Cloud {
+struct DistanceInput {
     /// As MEASURE in kernels/cluster/pairs.cl.
     enum class Measure : std::uint8_t { Complete, SharedCells, SharedCorrelation };
 
@@ -28,7 +28,7 @@ struct Cloud {
     }
 
     /// For Pearson, the values must be standardisedRows().
-    [[nodiscard]] static Cloud of(const Array& values, const Survey& survey, Distance distance, const Run& run);
+    [[nodiscard]] static DistanceInput of(const Array& values, const Survey& survey, Distance distance, const Run& run);
 };
 
 /// The layout is the kernel's.
@@ -46,7 +46,7 @@ public:
     enum class Digits : std::uint8_t { Relative, Absolute };
 
     /// It holds all the points at first. The cloud must outlive it.
-    Pairs(const Cloud& cloud, Run& run);
+    Pairs(const DistanceInput& input, Run& run);
 
     /// From now on point i is the cloud's members[i], as that stands now.
     void hold(const std::vector<std::uint32_t>& members);
@@ -69,7 +69,7 @@ private:
     void queueProducts(const device::Block& block, const device::Buffer<float>& rows, Range own,
                        const device::Buffer<float>& out) const;
 
-    const Cloud& m_cloud;
+    const DistanceInput& m_input;
     Run& m_run;
     std::size_t m_count = 0;
     device::Partition m_blocks;

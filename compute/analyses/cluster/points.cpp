@@ -14,7 +14,7 @@ void describeDistance(Describer& describer, Distance& distance)
         {{"euclidean", "Euclidean"}, {"pearson", "Pearson"}});
 }
 
-Subjects Subjects::of(Observations observations, Distance distance, Run& run)
+ClusterInput ClusterInput::of(Observations observations, Distance distance, Run& run)
 {
     const bool pearson = distance == Distance::Pearson;
     if (pearson)
@@ -35,10 +35,10 @@ Points Points::of(const Array& values, const Survey& survey, const Run& run)
     const double span = std::ranges::max(survey.spans);
     Points points{.count = survey.rows.size(),
                   .dimensions = survey.columns.size(),
-                  .padded = roundUp(survey.columns.size(), run.team().vectorWidth()),
+                  .padded = roundUp(survey.columns.size(), run.devices().vectorWidth()),
                   .hasGaps = survey.hasGaps,
                   .unit = span > 0 ? span : 1};
-    points.own = run.team().ownPart(points.count);
+    points.own = run.devices().ownPart(points.count);
     std::vector<double> means;
     for (const std::size_t j : survey.columns)
         means.push_back(survey.means[j]);

@@ -9,12 +9,12 @@ enum class Distance : std::uint8_t { Euclidean, Pearson };
 void describeDistance(Describer& describer, Distance& distance);
 
 /// What is clustered: for Pearson, standardisedRows().
-struct Subjects {
+struct ClusterInput {
     Observations observations;
     Survey survey;
 
     /// Warns of what is left out. Throws InputError if that is everything.
-    [[nodiscard]] static Subjects of(Observations observations, Distance distance, Run& run);
+    [[nodiscard]] static ClusterInput of(Observations observations, Distance distance, Run& run);
 };
 
 /// Observations made ready for k-means: centred, scaled into the range of a float, and laid out as

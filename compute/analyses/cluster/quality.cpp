@@ -104,25 +104,26 @@ double adjustedRandIndex(const std::vector<std::uint32_t>& some, const std::vect
     return most == chance ? 1 : (both - chance) / (most - chance);
 }
 
-PartitionJudge::PartitionJudge(const Subjects& subjects, Distance distance, std::uint64_t seed, Run& run)
-    : m_distance(distance), m_sample(evenlySpaced(subjects.survey.rows.size()))
+PartitionJudge::PartitionJudge(const ClusterInput& input, Distance distance, std::uint64_t seed, Run& run)
+    : m_distance(distance), m_sample(evenlySpaced(input.survey.rows.size()))
 {
     Random random(seed);
     random.keepSome(m_sample, 5000);
     std::ranges::sort(m_sample);
-    Survey sampled = subjects.survey;
+    Survey sampled = input.survey;
     sampled.rows.clear();
     for (const std::uint32_t i : m_sample)
-        sampled.rows.push_back(subjects.survey.rows[i]);
+        sampled.rows.push_back(input.survey.rows[i]);
 
-    const Cloud cloud = Cloud::of(subjects.observations.values, sampled, distance, run);
-    m_toLater.resize(cloud.count);
+    const DistanceInput distanceInput = DistanceInput::of(input.observations.values, sampled, distance, run);
+    m_toLater.resize(distanceInput.count);
     const auto store = [&](std::size_t i, std::span<const float> row) {
         m_toLater[i].resize(row.size());
-        std::ranges::transform(row, m_toLater[i].begin(),
-                               [&](float square) { return float(cloud.distanceOf(square) / cloud.unit); });
+        std::ranges::transform(row, m_toLater[i].begin(), [&](float square) {
+            return float(distanceInput.distanceOf(square) / distanceInput.unit);
+        });
     };
-    Pairs(cloud, run).forEachRow(Pairs::Digits::Relative, store, [&](double) { run.throwIfCancelled(); });
+    Pairs(distanceInput, run).forEachRow(Pairs::Digits::Relative, store, [&](double) { run.throwIfCancelled(); });
 }
 
 Quality PartitionJudge::of(const std::vector<std::uint32_t>& labels, std::size_t k) const

@@ -21,7 +21,7 @@ struct Quality {
 /// Judges partitions by the distances within a random sample of at most 5,000 points.
 class PartitionJudge {
 public:
-    PartitionJudge(const Subjects& subjects, Distance distance, std::uint64_t seed, Run& run);
+    PartitionJudge(const ClusterInput& input, Distance distance, std::uint64_t seed, Run& run);
 
     /// `labels` has one for each surveyed point.
     [[nodiscard]] Quality of(const std::vector<std::uint32_t>& labels, std::size_t k) const;

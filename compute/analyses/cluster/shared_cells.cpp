@@ -24,13 +24,13 @@ double rankLevels(std::span<double> counts, double cells)
 
 } // namespace
 
-SharedCells::SharedCells(const Subjects& subjects, const Run& run)
-    : m_columns(subjects.survey.columns.size()), m_words(divideUp(m_columns, 64)),
-      m_marks(subjects.survey.rows.size() * m_words), m_counts(subjects.survey.rows.size()),
+SharedCells::SharedCells(const ClusterInput& input, const Run& run)
+    : m_columns(input.survey.columns.size()), m_words(divideUp(m_columns, 64)),
+      m_marks(input.survey.rows.size() * m_words), m_counts(input.survey.rows.size()),
       m_logOfPairs(std::log(double(m_counts.size()) * double(m_counts.size() - 1) / 2)), m_logOfOrders(m_columns + 1),
       m_certain(m_columns + 1, HUGE_VALF)
 {
-    forEachKeptRow(subjects.observations.values, subjects.survey, {0, m_counts.size()}, run,
+    forEachKeptRow(input.observations.values, input.survey, {0, m_counts.size()}, run,
                    [&](std::size_t i, std::span<double> row) {
                        for (std::size_t j = 0; j < row.size(); ++j) {
                            if (!std::isfinite(row[j]))
@@ -65,26 +65,25 @@ float SharedCells::discounted(float r, std::size_t shared) const
     return std::copysign(float(std::sqrt(-std::expm1(-2 * surprise / double(m_columns - 2)))), r);
 }
 
-SharedRanks::SharedRanks(const Subjects& subjects, const Run& run)
-    : m_columns(subjects.survey.columns.size()), m_levels(subjects.survey.rows.size() * m_columns),
-      m_squares(subjects.survey.rows.size())
+SharedRanks::SharedRanks(const ClusterInput& input, const Run& run)
+    : m_columns(input.survey.columns.size()), m_levels(input.survey.rows.size() * m_columns),
+      m_squares(input.survey.rows.size())
 {
-    forEachKeptRow(subjects.observations.values, subjects.survey, {0, m_squares.size()}, run,
-                   [&](std::size_t i, std::span<double> row) {
-                       std::vector<double> distinct = sortedValues(row);
-                       const auto cells = double(distinct.size());
-                       distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
-                       std::vector<double> counts(distinct.size());
-                       for (std::size_t j = 0; j < row.size(); ++j) {
-                           if (!std::isfinite(row[j]))
-                               continue;
-                           const auto place =
-                               std::size_t(std::ranges::lower_bound(distinct, row[j]) - distinct.begin());
-                           m_levels[i * m_columns + j] = std::uint32_t(place + 1);
-                           ++counts[place];
-                       }
-                       m_squares[i] = rankLevels(counts, cells);
-                   });
+    forEachKeptRow(
+        input.observations.values, input.survey, {0, m_squares.size()}, run, [&](std::size_t i, std::span<double> row) {
+            std::vector<double> distinct = sortedValues(row);
+            const auto cells = double(distinct.size());
+            distinct.erase(std::unique(distinct.begin(), distinct.end()), distinct.end());
+            std::vector<double> counts(distinct.size());
+            for (std::size_t j = 0; j < row.size(); ++j) {
+                if (!std::isfinite(row[j]))
+                    continue;
+                const auto place = std::size_t(std::ranges::lower_bound(distinct, row[j]) - distinct.begin());
+                m_levels[i * m_columns + j] = std::uint32_t(place + 1);
+                ++counts[place];
+            }
+            m_squares[i] = rankLevels(counts, cells);
+        });
 }
 
 double SharedRanks::correlation(std::size_t a, std::size_t b, std::vector<double>& scratch) const

@@ -7,7 +7,7 @@ namespace spectau::cluster {
 /// Which cells each surveyed row has, and what a correlation over the cells that two rows share is worth.
 class SharedCells {
 public:
-    SharedCells(const Subjects& subjects, const Run& run);
+    SharedCells(const ClusterInput& input, const Run& run);
 
     /// Of the cells that a row has.
     [[nodiscard]] std::size_t count(std::size_t row) const { return m_counts[row]; }
@@ -32,7 +32,7 @@ private:
 class SharedRanks {
 public:
     /// The subjects' values must be in the order of the data's, as their ranks are.
-    SharedRanks(const Subjects& subjects, const Run& run);
+    SharedRanks(const ClusterInput& input, const Run& run);
 
     /// NaN if either row is constant on the shared cells, or if those are fewer than three.
     [[nodiscard]] double correlation(std::size_t a, std::size_t b, std::vector<double>& scratch) const;

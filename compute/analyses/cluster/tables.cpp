@@ -13,11 +13,11 @@ using Cells = std::vector<std::vector<double>>;
 
 /// Sums term(value, cluster, variable) over the observed cells of each cluster.
 template <typename Term>
-Cells sumByCluster(const Array& values, const std::vector<double>& numbers, std::size_t k, const device::Team& team,
-                   Term term)
+Cells sumByCluster(const Array& values, const std::vector<double>& numbers, std::size_t k,
+                   const device::DeviceGroup& devices, Term term)
 {
     const std::size_t width = values.columns();
-    const Pieces pieces(team.ownPart(values.rows()),
+    const Pieces pieces(devices.ownPart(values.rows()),
                         std::min(width, 1 + 100'000 / (8 * k))); // Few, where their sums would be large.
     std::vector<std::vector<double>> parts(pieces.size());
     pieces.forEach([&](std::size_t piece, Range range) {
@@ -34,7 +34,7 @@ Cells sumByCluster(const Array& values, const std::vector<double>& numbers, std:
     std::vector<double> sums(k * width);
     for (const std::vector<double>& part : parts)
         std::ranges::transform(sums, part, sums.begin(), std::plus());
-    team.ranks().combine(sums);
+    devices.ranks().combine(sums);
     Cells cells(width, std::vector<double>(k));
     for (std::size_t i = 0; i < sums.size(); ++i)
         cells[i % width][i / width] = sums[i];
@@ -53,7 +53,7 @@ ResultTable tableOf(std::string name, std::string title, const Labels& variables
 } // namespace
 
 Result tabulate(const Observations& observations, const Survey& survey, const std::vector<std::uint32_t>& labels,
-                std::size_t k, std::int64_t steps, const device::Team& team)
+                std::size_t k, std::int64_t steps, const device::DeviceGroup& devices)
 {
     // Clusters of equal size are ordered by their first member, so that the numbers do not depend on the search.
     std::vector<std::size_t> order;
@@ -72,15 +72,15 @@ Result tabulate(const Observations& observations, const Survey& survey, const st
 
     const Array& values = observations.values;
     const Cells counts =
-        survey.hasGaps ? sumByCluster(values, numbers, k, team, [](double, std::size_t, std::size_t) { return 1.0; })
+        survey.hasGaps ? sumByCluster(values, numbers, k, devices, [](double, std::size_t, std::size_t) { return 1.0; })
                        : Cells(values.columns(), sizes);
     Cells centroids =
-        sumByCluster(values, numbers, k, team, [](double value, std::size_t, std::size_t) { return value; });
+        sumByCluster(values, numbers, k, devices, [](double value, std::size_t, std::size_t) { return value; });
     for (std::size_t j = 0; j < centroids.size(); ++j)
         for (std::size_t c = 0; c < k; ++c)
             centroids[j][c] =
                 counts[j][c] > 0 && survey.counts[j] > 0 ? centroids[j][c] / counts[j][c] : survey.means[j];
-    Cells spreads = sumByCluster(values, numbers, k, team, [&](double value, std::size_t c, std::size_t j) {
+    Cells spreads = sumByCluster(values, numbers, k, devices, [&](double value, std::size_t c, std::size_t j) {
         return (value - centroids[j][c]) * (value - centroids[j][c]);
     });
     std::vector<double> errors(k);

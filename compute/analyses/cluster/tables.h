@@ -8,6 +8,6 @@ namespace spectau::cluster {
 /// Centroids and the error are computed anew, in float64, from the observations and these labels.
 [[nodiscard]] Result tabulate(const Observations& observations, const Survey& survey,
                               const std::vector<std::uint32_t>& labels, std::size_t k, std::int64_t steps,
-                              const device::Team& team);
+                              const device::DeviceGroup& devices);
 
 } // namespace spectau::cluster

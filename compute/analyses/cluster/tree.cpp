@@ -1,5 +1,7 @@
 #include "analyses/cluster/tree.h"
 
+#include "data/topology.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -27,12 +29,12 @@ Tree Tree::of(std::vector<Merge> merges)
 {
     std::ranges::stable_sort(merges, {}, &Merge::height);
     auto node = std::uint32_t(merges.size() + 1);
-    Forest forest(2 * merges.size() + 1);
+    DisjointSets sets(2 * merges.size() + 1);
     for (Merge& merge : merges) {
-        const auto [first, second] = std::minmax({forest.rootOf(merge.left), forest.rootOf(merge.right)});
+        const auto [first, second] = std::minmax({sets.rootOf(merge.left), sets.rootOf(merge.right)});
         merge = {first, second, merge.height};
-        forest.attach(first, node);
-        forest.attach(second, node++);
+        sets.attach(first, node);
+        sets.attach(second, node++);
     }
     return {std::move(merges)};
 }

@@ -8,24 +8,6 @@
 
 namespace spectau::cluster {
 
-/// Sets that can be joined.
-class Forest {
-public:
-    explicit Forest(std::size_t size) : m_parents(size) { std::iota(m_parents.begin(), m_parents.end(), 0); }
-
-    [[nodiscard]] std::uint32_t rootOf(std::uint32_t item)
-    {
-        while (m_parents[item] != item)
-            item = m_parents[item] = m_parents[m_parents[item]];
-        return item;
-    }
-
-    void attach(std::uint32_t root, std::uint32_t to) { m_parents[root] = to; }
-
-private:
-    std::vector<std::uint32_t> m_parents;
-};
-
 /// Two clusters that are joined. In a Tree they are nodes; before that, any point of each.
 struct Merge {
     std::uint32_t left;

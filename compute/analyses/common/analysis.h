@@ -18,7 +18,7 @@ struct Analysis {
     std::string method;      ///< One or two sentences, for help and reports.
     std::vector<Kind> kinds; ///< What it accepts. A file that could be several things is read as the first that fits.
     /// Adds what was done to a methods paragraph, from the completed settings and the result's summary.
-    void (*writeMethods)(Methods&, const Settings&, const Facts&);
+    void (*writeMethods)(Methods&, const Settings&, const Summary&);
     /// Tests a result cheaply against bounds that any right one keeps: see plausibility.h. It takes the completed
     /// settings, and throws DeviceError.
     void (*check)(const Dataset&, const Settings&, const Result&) = nullptr;

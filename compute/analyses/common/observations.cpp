@@ -108,7 +108,7 @@ Observations Observations::of(const Dataset& dataset, Orientation orientation)
 
 Survey Survey::of(const Array& values, const Run& run)
 {
-    const Pieces pieces(run.team().ownPart(values.rows()), values.columns());
+    const Pieces pieces(run.devices().ownPart(values.rows()), values.columns());
     std::vector<ColumnTotals> parts(pieces.size(), ColumnTotals(values.columns()));
     std::vector<char> isUsed(values.rows());
     pieces.forEach([&](std::size_t piece, Range range) {
@@ -130,7 +130,7 @@ Survey Survey::of(const Array& values, const Run& run)
     ColumnTotals totals(values.columns());
     for (const ColumnTotals& part : parts)
         totals.add(part);
-    const device::Ranks& ranks = run.team().ranks();
+    const device::Ranks& ranks = run.devices().ranks();
     ranks.combine(totals.sums);
     ranks.combine(totals.counts);
     ranks.combine(totals.lows, device::Ranks::Combining::Least);
@@ -166,7 +166,7 @@ void warnOfLeftOut(Run& run, const Labels& all, const std::vector<std::size_t>& 
             names.push_back(all[i]);
     }
     if (!names.empty())
-        run.warn(fmt::format("Left out {} {}: {}.", counted(names.size(), noun), reason, listed(names)));
+        run.warn(fmt::format("Left out {} {}: {}.", pluralise(names.size(), noun), reason, listed(names)));
 }
 
 void warnOfRawCounts(const Dataset& dataset, Run& run)

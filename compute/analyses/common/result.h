@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/facts.h"
+#include "base/summary.h"
 #include "data/dataset.h"
 
 #include <string>
@@ -32,11 +32,11 @@ struct Timings {
     double load = 0;                      ///< From the file to the dataset in host memory.
     double compile = 0;                   ///< Opening devices, and building or fetching programs.
     double compute = 0;                   ///< Everything else, up to the result in host memory.
-    std::optional<double> predicted = {}; ///< What the model of time said of that before the run.
+    std::optional<double> predicted = {}; ///< What the cost model said of that before the run.
 };
 
 struct Result {
-    Facts summary;
+    Summary summary;
     std::vector<ResultTable> tables; ///< The most important first.
     std::vector<ResultArray> arrays = {};
     Notices warnings = {};

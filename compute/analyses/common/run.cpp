@@ -22,24 +22,24 @@ void Run::warn(std::string text, std::string setting)
 
 void Run::passOver(std::string_view setting, std::string_view reason) const
 {
-    if (m_supervisor.refusesUnused)
+    if (m_control.refusesUnused)
         refuseUnused(setting, reason);
 }
 
 void Run::expect(double seconds, std::string_view advice) const
 {
-    if (seconds > 600 && m_supervisor.onLongJob)
-        m_supervisor.onLongJob(fmt::format("This will take roughly {}. {}", roughly(seconds), advice));
+    if (seconds > 600 && m_control.onLongJob)
+        m_control.onLongJob(fmt::format("This will take roughly {}. {}", roughly(seconds), advice));
 }
 
 void Run::throwIfCancelled() const
 {
-    throwIfStopped(m_supervisor.cancel);
+    throwIfStopped(m_control.cancel);
 }
 
 bool Run::isReportDue() const
 {
-    return m_supervisor.onProgress && (!m_sinceReport || m_sinceReport->seconds() >= 0.1);
+    return m_control.onProgress && (!m_sinceReport || m_sinceReport->seconds() >= 0.1);
 }
 
 Run Run::part(double from, double to, const std::string& text)
@@ -47,18 +47,18 @@ Run Run::part(double from, double to, const std::string& text)
     const auto report = [=, this](const Progress& own) {
         checkpoint({from + own.fraction.value_or(0) * (to - from), text});
     };
-    return {m_team, {.cancel = m_supervisor.cancel, .onProgress = report}};
+    return {m_devices, {.cancel = m_control.cancel, .onProgress = report}};
 }
 
 void Run::checkpoint(const Progress& progress, const Snapshot& snapshot)
 {
     if (isReportDue()) {
-        m_supervisor.onProgress(progress);
+        m_control.onProgress(progress);
         m_sinceReport.emplace();
     }
     throwIfCancelled();
-    if (snapshot && m_supervisor.stopAndKeep.stop_requested()) {
-        m_supervisor.stopAndKeep = {}; // Building the snapshot may pass checkpoints of its own.
+    if (snapshot && m_control.stopAndKeep.stop_requested()) {
+        m_control.stopAndKeep = {}; // Building the snapshot may pass checkpoints of its own.
         warn(fmt::format("Stopped on request at {}: this result is not final.", progress.text));
         throw StoppedEarly(snapshot());
     }
@@ -66,8 +66,8 @@ void Run::checkpoint(const Progress& progress, const Snapshot& snapshot)
 
 Result Run::execute(const std::function<Result(Run&)>& analysis)
 {
-    const double preparedBefore = m_team.secondsPreparing();
-    m_team.beforeCompiling([report = m_supervisor.onProgress] {
+    const double preparedBefore = m_devices.secondsPreparing();
+    m_devices.beforeCompiling([report = m_control.onProgress] {
         if (report)
             report({{}, "preparing kernels for this device, which is done only once"});
     });
@@ -79,11 +79,11 @@ Result Run::execute(const std::function<Result(Run&)>& analysis)
         result = std::move(*stopped.result);
         result.isPartial = true;
     }
-    result.seconds.compile = m_team.secondsPreparing();
+    result.seconds.compile = m_devices.secondsPreparing();
     result.seconds.compute = watch.seconds() - (result.seconds.compile - preparedBefore);
-    result.seconds.predicted = m_team.secondsPredicted();
-    result.devices = m_team.names();
-    if (const std::string advice = m_team.advice(); !advice.empty())
+    result.seconds.predicted = m_devices.secondsPredicted();
+    result.devices = m_devices.names();
+    if (const std::string advice = m_devices.advice(); !advice.empty())
         warn(advice);
     result.warnings.insert(result.warnings.begin(), m_warnings.begin(), m_warnings.end());
     return result;

@@ -2,7 +2,7 @@
 
 #include "analyses/common/progress.h"
 #include "analyses/common/result.h"
-#include "device/group/team.h"
+#include "device/group/device_group.h"
 
 #include <functional>
 #include <optional>
@@ -12,7 +12,7 @@
 namespace spectau {
 
 /// How a front end follows and steers a job. The functions are called on the job's thread.
-struct Supervisor {
+struct JobControl {
     std::stop_token cancel = {};      ///< Ends the job with Cancelled.
     std::stop_token stopAndKeep = {}; ///< Ends the job at its next checkpoint, with the result so far.
     std::function<void(const Progress&)> onProgress = {};
@@ -21,7 +21,7 @@ struct Supervisor {
     /// Whether the user has agreed to run this program text. Without it, none runs.
     std::function<bool(const std::string& text)> allowsProgram = {};
     /// If set, it runs an analysis whose settings hold a program, so that a fault in that ends no more than the job.
-    std::function<Result(const Dataset&, const Settings& parameters, const Settings& team)> isolate = {};
+    std::function<Result(const Dataset&, const Settings& parameters, const Settings& deviceOptions)> isolate = {};
     /// The settings have just been typed, so one that these data leave without effect is a mistake. Those of a project
     /// or a form are passed over.
     bool refusesUnused = false;
@@ -32,17 +32,17 @@ class Run {
 public:
     using Snapshot = std::function<Result()>;
 
-    Run(device::Team& team, Supervisor supervisor) : m_team(team), m_supervisor(std::move(supervisor)) {}
+    Run(device::DeviceGroup& devices, JobControl control) : m_devices(devices), m_control(std::move(control)) {}
 
-    [[nodiscard]] device::Team& team() const { return m_team; }
+    [[nodiscard]] device::DeviceGroup& devices() const { return m_devices; }
     /// The same text counts once.
     void warn(std::string text, std::string setting = {});
 
     /// Says that a setting which was given has no effect on these data. It throws as refuseUnused() does, if the
-    /// supervisor asks for that.
+    /// job control asks for that.
     void passOver(std::string_view setting, std::string_view reason) const;
 
-    /// Tells the supervisor if the job is expected to take over ten minutes. `advice` says what would be quicker.
+    /// Tells the job control if the job is expected to take over ten minutes. `advice` says what would be quicker.
     void expect(double seconds, std::string_view advice) const;
 
     /// Throws Cancelled on request. Any thread may call it.
@@ -62,8 +62,8 @@ public:
     [[nodiscard]] Result execute(const std::function<Result(Run&)>& analysis);
 
 private:
-    device::Team& m_team;
-    Supervisor m_supervisor;
+    device::DeviceGroup& m_devices;
+    JobControl m_control;
     Notices m_warnings;
     std::optional<Stopwatch> m_sinceReport;
 };

@@ -114,7 +114,7 @@ void assess(Result& result, const Tensor& tensor, const Run& run)
         usable.push_back(std::isfinite(value));
     const std::optional<numerics::Observer> observer = numerics::Observer::of(tensor, usable);
 
-    const Pieces pieces(run.team().ownPart(values.rows()), values.columns());
+    const Pieces pieces(run.devices().ownPart(values.rows()), values.columns());
     std::vector<Sums> parts(pieces.size(), {ArrayXd::Zero(bands), ArrayXd::Zero(bands)});
     std::vector<float> errors(values.rows());
     std::vector<float> counts(values.rows());
@@ -168,7 +168,7 @@ void assess(Result& result, const Tensor& tensor, const Run& run)
     for (const Sums& part : parts)
         all = {all.ofBands + part.ofBands, all.counts + part.counts, std::max(all.peak, part.peak),
                all.angles + part.angles, all.spectra + part.spectra};
-    const device::Ranks& ranks = run.team().ranks();
+    const device::Ranks& ranks = run.devices().ranks();
     for (const std::span<double> sums :
          {std::span(all.ofBands.data(), values.columns()), std::span(all.counts.data(), values.columns()),
           std::span(&all.angles, 1), std::span(&all.spectra, 1)})
@@ -179,16 +179,16 @@ void assess(Result& result, const Tensor& tensor, const Run& run)
 
     const double rmse = std::sqrt(all.ofBands.sum() / all.counts.sum());
     const auto ifImage = [&](const char* label) { return tensor.isImage ? label : ""; };
-    Facts facts{{"rmse", "RMSE", rmse},
-                {"psnr", ifImage("PSNR"), 20 * std::log10(all.peak / rmse), "dB"},
-                {"psnr_peak", ifImage("Peak for PSNR"), all.peak},
-                {"mean_angle", ifImage("Mean angle"), all.angles / all.spectra, "rad"}};
+    Summary fields{{"rmse", "RMSE", rmse},
+                   {"psnr", ifImage("PSNR"), 20 * std::log10(all.peak / rmse), "dB"},
+                   {"psnr_peak", ifImage("Peak for PSNR"), all.peak},
+                   {"mean_angle", ifImage("Mean angle"), all.angles / all.spectra, "rad"}};
     if (observer)
-        facts.push_back({"mean_delta_e00", "Mean ΔE00",
-                         meanColourDifference(parts, observer->tristimulus(std::vector(values.columns(), 1.0)),
-                                              tensor.valueName == "Reflectance", ranks)});
-    std::ranges::copy_if(facts, std::back_inserter(result.summary),
-                         [](const Fact& fact) { return std::isfinite(std::get<double>(fact.value)); });
+        fields.push_back({"mean_delta_e00", "Mean ΔE00",
+                          meanColourDifference(parts, observer->tristimulus(std::vector(values.columns(), 1.0)),
+                                               tensor.valueName == "Reflectance", ranks)});
+    std::ranges::copy_if(fields, std::back_inserter(result.summary),
+                         [](const SummaryField& field) { return std::isfinite(std::get<double>(field.value)); });
 
     const ArrayXd ofBands = (all.ofBands / all.counts).sqrt();
     const TensorAxis& axis = tensor.axes.back();

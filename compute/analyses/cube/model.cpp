@@ -111,7 +111,7 @@ Array fractionsOf(const Array& maps)
     return {std::move(fractions), maps.shape()};
 }
 
-Fact compressionOf(std::size_t values, std::size_t numbersOfModel)
+SummaryField compressionOf(std::size_t values, std::size_t numbersOfModel)
 {
     return {"compression_ratio", "Compression", double(values) / double(numbersOfModel), "to 1"};
 }

@@ -25,7 +25,7 @@ struct Model {
 [[nodiscard]] Array fractionsOf(const Array& maps);
 
 /// The fact `compression_ratio`.
-[[nodiscard]] Fact compressionOf(std::size_t values, std::size_t numbersOfModel);
+[[nodiscard]] SummaryField compressionOf(std::size_t values, std::size_t numbersOfModel);
 
 /// Compares a result's model with the tensor. It adds RMSE, PSNR, the spectral angle and ΔE00 to the summary, the table
 /// `band_error`, and for an image the array `pixel_error`, else the table `samples`.

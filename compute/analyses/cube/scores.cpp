@@ -79,7 +79,8 @@ Result transform(const Dataset& dataset, const NoiseParameters& parameters, Run&
     const Features features =
         Features::minimumNoise(filled, count, numerics::partOf(watchOf(run, "covariances"), 0, 0.85));
     if (std::ssize(features.loadings) < parameters.components)
-        run.warn(fmt::format("Its bands allow only {}.", counted(features.loadings.size(), "component")), "components");
+        run.warn(fmt::format("Its bands allow only {}.", pluralise(features.loadings.size(), "component")),
+                 "components");
     std::vector<double> explained(features.loadings.size());
     for (std::size_t r = 0; r < explained.size(); ++r)
         explained[r] = features.variances[r] / features.totalVariance;
@@ -135,7 +136,7 @@ void warnOfUndetermined(const Array& values, const Array& scores, Run& run)
         count += std::isnan(row[0]) && hasValue(values.row(i)) ? 1 : 0;
     });
     if (count > 0)
-        run.warn(fmt::format("Too few bands have a value to determine the scores of {}.", counted(count, "pixel")));
+        run.warn(fmt::format("Too few bands have a value to determine the scores of {}.", pluralise(count, "pixel")));
 }
 
 Result project(const Dataset& dataset, const ProjectionParameters& parameters, Run& run)
@@ -159,7 +160,7 @@ Result project(const Dataset& dataset, const ProjectionParameters& parameters, R
         throw InputError("the tables of the saved model do not fit each other; write it again into an empty folder");
     if (centres.rows() != bands)
         throw InputError("the saved model has {}, and the cube {}; give both the same steps",
-                         counted(centres.rows(), "band"), bands);
+                         pluralise(centres.rows(), "band"), bands);
     saved.requireBandsOf(tensor.axes.back(), run);
 
     const std::vector<double> scales = centres.values.column(1);
@@ -188,7 +189,7 @@ ResultTable centresOf(const Labels& variables, std::vector<double> means, std::v
 
 Analysis minimumNoise()
 {
-    const auto write = [](Methods& methods, const Settings&, const Facts& summary) {
+    const auto write = [](Methods& methods, const Settings&, const Summary& summary) {
         methods.add(fmt::format(
             "The first {} components of the minimum noise fraction transform {} were computed, with the noise "
             "estimated from "
@@ -199,7 +200,7 @@ Analysis minimumNoise()
                 "terms "
                 "of image quality with implications for noise removal. IEEE Transactions on Geoscience and Remote "
                 "Sensing 26, 65–74.")));
-        if (std::ranges::count(summary, "reduced_to", &Fact::key) > 0)
+        if (std::ranges::count(summary, "reduced_to", &SummaryField::key) > 0)
             methods.add(fmt::format("They were sought among the first {} principal components of the bands, each "
                                     "divided by its noise",
                                     numberOf(summary, "reduced_to")));
@@ -216,7 +217,7 @@ Analysis minimumNoise()
 
 Analysis projection()
 {
-    const auto write = [](Methods& methods, const Settings&, const Facts& summary) {
+    const auto write = [](Methods& methods, const Settings&, const Summary& summary) {
         methods.add(fmt::format("The spectra were centred as for a saved model, and projected on to its {} components",
                                 numberOf(summary, "components")));
     };

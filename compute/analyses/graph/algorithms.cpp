@@ -42,7 +42,7 @@ Result positions(const Job& job)
                   {.isLinLog = job.parameters.isLinLog,
                    .seed = std::uint64_t(iteration.seed),
                    .steps = iteration.limit == Iteration::unlimited ? 0 : std::size_t(iteration.limit)},
-                  job.run.team());
+                  job.run.devices());
     const Run::Snapshot result = [&] {
         Positions places = layout.positions();
         Result made;

@@ -44,6 +44,6 @@ struct Parameters {
 
 [[nodiscard]] Analysis analysis();
 
-void writeMethods(Methods& methods, const Settings& settings, const Facts& summary);
+void writeMethods(Methods& methods, const Settings& settings, const Summary& summary);
 
 } // namespace spectau::graph

@@ -38,23 +38,23 @@ void Engine::launch(std::string_view kernel, const Block& block, const device::G
     m_programs[block].launch(kernel, grid, cursor, m_numbers[block], m.in.allOffsets, m.out.allOffsets, m.in.offsets,
                              m.in.neighbours, m.in.weights, m.in.stateSlots, m.out.offsets, m.out.neighbours,
                              m.out.weights, m.out.stateSlots, m.outWeightSums, m.states, m.next, m.inbox, m.edgeStates,
-                             m.flags, m.waits, m.updates, m.active, m.stamps, m.far, m.giants, m.counters, more...);
+                             m.flags, m.waits, m.updates, m.active, m.stamps, m.far, m.largeHubs, m.counters, more...);
 }
 
 template <typename... More>
 void Engine::launchAll(std::string_view kernel, std::size_t work, const More&... more) const
 {
-    m_blocks.forEach([&](const Block& block) { launch(kernel, block, block.member.over(work, 4), more...); });
+    m_blocks.forEach([&](const Block& block) { launch(kernel, block, block.session.over(work, 4), more...); });
 }
 
 Engine::Engine(const Graph& graph, const VertexProgram& program, const std::map<std::string, double>& values,
-               device::Team& team, const Tuning& tuning)
+               device::DeviceGroup& devices, const Tuning& tuning)
     : m_graph(graph), m_program(program), m_tuning(tuning),
-      m_blocks(
-          team.cut(graph.vertexCount(), [&](std::size_t v) { return double(graph.in().offsets[v]) + 4.0 * double(v); }))
+      m_blocks(devices.cut(graph.vertexCount(),
+                           [&](std::size_t v) { return double(graph.in().offsets[v]) + 4.0 * double(v); }))
 {
     build();
-    const bool restricts = cutToFit(team);
+    const bool restricts = cutToFit(devices);
     std::vector<double> numbers(totalLength);
     for (const VertexProgram::Parameter& parameter : program.parameters)
         numbers.push_back(values.contains(parameter.name) ? values.at(parameter.name) : parameter.initial.value_or(0));
@@ -62,28 +62,28 @@ Engine::Engine(const Graph& graph, const VertexProgram& program, const std::map<
     m_blocks.broadcast<double>(m_numbers, numbers);
 
     const bool bothWays = program.gather == "both" && graph.isDirected();
-    const bool hasPiles = program.uses.contains("priority") && m_sizes.canPush != 0 && program.reduce != "any" &&
-                          tuning.reorders && tuning.direction.value_or(Direction::Push) == Direction::Push;
+    const bool hasBuckets = program.uses.contains("priority") && m_sizes.canPush != 0 && program.reduce != "any" &&
+                            tuning.reorders && tuning.direction.value_or(Direction::Push) == Direction::Push;
     m_arcs = graph.in().neighbours.size() * (bothWays ? 2 : 1);
-    const float delta = hasPiles ? deltaOf(graph) : -1;
+    const float delta = hasBuckets ? deltaOf(graph) : -1;
     m_cursor = {.n = std::uint32_t(graph.vertexCount()),
                 .firstOwn = 0,
                 .endOwn = 0,
                 .bothWays = bothWays,
                 .isWeighted = graph.isWeighted(),
-                .giant = tuning.giant,
+                .largeHub = tuning.largeHub,
                 .step = 0,
                 .side = 0,
-                .threshold = hasPiles ? -HUGE_VALF : HUGE_VALF,
+                .threshold = hasBuckets ? -HUGE_VALF : HUGE_VALF,
                 .delta = delta,
                 .leastDelta = delta};
     const bool isFree = m_sizes.canPush != 0 && tuning.reorders && !contains(program.text, "STAY");
     m_floods = isFree && program.isFlood && !tuning.direction && program.uses.empty();
-    m_relaxes = isFree && team.hasCpuShape() && tuning.direction != Direction::Wake &&
-                (hasPiles || (program.reduce == "any" && program.uses.contains("settled")));
+    m_relaxes = isFree && devices.hasCpuShape() && tuning.direction != Direction::Wake &&
+                (hasBuckets || (program.reduce == "any" && program.uses.contains("settled")));
     // In place, one item does the work of several that share. A search still widens in time to pull.
     if (m_relaxes && m_tuning.narrow == Tuning().narrow)
-        m_tuning.narrow = hasPiles && team.strength() <= 4 ? UINT32_MAX : 8 * m_tuning.narrow;
+        m_tuning.narrow = hasBuckets && devices.strength() <= 4 ? UINT32_MAX : 8 * m_tuning.narrow;
     makeMirrors(restricts);
     start();
 }
@@ -113,7 +113,7 @@ void Engine::build()
         const auto sizes = m_blocks.allocate<Sizes>(1);
         bool canPush = true;
         for (const Block& block : m_blocks) {
-            m_programs[block].launch("gasReadSizes", block.member.groups(1), sizes[block]);
+            m_programs[block].launch("gasReadSizes", block.session.groups(1), sizes[block]);
             m_sizes = sizes[block].read()[0];
             canPush &= m_sizes.canPush != 0;
         }
@@ -150,7 +150,7 @@ void Engine::exchange()
 {
     m_blocks.forEach([&](const Block& block) {
         const Mirror& mirror = m_mirrors[block];
-        launch("gasPack", block, block.member.over(mirror.ownUpdates), mirror.ownUpdates,
+        launch("gasPack", block, block.session.over(mirror.ownUpdates), mirror.ownUpdates,
                int(m_stage == Stage::InPlace), mirror.packed);
     });
     std::vector<std::byte> all(m_counters.updates * m_sizes.update);
@@ -161,7 +161,7 @@ void Engine::exchange()
     }
     m_blocks.forEach([&](const Block& block) {
         m_mirrors[block].packed.write(all);
-        launch("gasUnpack", block, block.member.over(m_counters.updates), m_counters.updates, m_mirrors[block].packed);
+        launch("gasUnpack", block, block.session.over(m_counters.updates), m_counters.updates, m_mirrors[block].packed);
     });
     m_stage = Stage::InNext;
 }
@@ -214,9 +214,9 @@ void Engine::scatter()
     m_stage = Stage::Scattered;
     if (m_program.uses.contains("total")) {
         m_blocks.forEach([&](const Block& block) {
-            const device::Grid grid = block.member.over(block.size());
+            const device::Grid grid = block.session.over(block.size());
             launch("gasSumTotals", block, grid, m_mirrors[block].partial);
-            block.member.sumParts(m_mirrors[block].partial, grid.groups[0], totalLength, m_numbers[block]);
+            block.session.sumParts(m_mirrors[block].partial, grid.groups[0], totalLength, m_numbers[block]);
         });
         m_blocks.reduce(m_numbers, totalLength);
     }
@@ -226,8 +226,8 @@ void Engine::scatter()
         clearInboxes();
         launchAll("gasScatterUpdates", std::size_t(m_counters.signalArcs) + m_counters.updates, m_counters.updates,
                   pushes);
-        if (m_hasGiantsOut && m_counters.signalArcs >= m_tuning.giant)
-            launchAll("gasScatterGiants", m_counters.signalArcs, pushes);
+        if (m_hasLargeHubsOut && m_counters.signalArcs >= m_tuning.largeHub)
+            launchAll("gasScatterLargeHubs", m_counters.signalArcs, pushes);
     }
     if (m_program.uses.contains("done"))
         launchAll("gasCheckDone", 1);
@@ -252,11 +252,11 @@ void Engine::takeStep()
     m_blocks.forEach([&](const Block& block) {
         const Mirror& m = m_mirrors[block];
         const auto run = [&](std::string_view kernel, std::size_t amount) {
-            launch(kernel, block, block.member.over(amount, 4), int(m_direction), std::uint32_t(m_giantCount),
-                   m.giantVertices, m.firstChunks, m.chunkSums);
+            launch(kernel, block, block.session.over(amount, 4), int(m_direction), std::uint32_t(m_largeHubCount),
+                   m.largeHubVertices, m.firstChunks, m.chunkSums);
         };
-        if (m_giantCount > 0 && m_direction != Direction::Push)
-            run("gasGatherGiants", m_giantCount * m_tuning.giant);
+        if (m_largeHubCount > 0 && m_direction != Direction::Push)
+            run("gasGatherLargeHubs", m_largeHubCount * m_tuning.largeHub);
         run("gasGatherApply", work);
     });
     readCounters(false);
@@ -287,11 +287,11 @@ void Engine::takeSmallSteps(std::size_t most)
     const int commits = m_stage == Stage::InNext;
     const auto limit = std::uint32_t(std::min(most, mostSmallSteps));
     if (m_relaxes) {
-        launch("gasRelaxSteps", block, block.member.groups(1), commits, limit, m_tuning.narrow, mirror.moved,
+        launch("gasRelaxSteps", block, block.session.groups(1), commits, limit, m_tuning.narrow, mirror.moved,
                mirror.log);
     } else {
         clearInboxes();
-        launch("gasSmallSteps", block, block.member.groups(1), commits, int(pushes), limit, m_tuning.narrow,
+        launch("gasSmallSteps", block, block.session.groups(1), commits, int(pushes), limit, m_tuning.narrow,
                mirror.moved, mirror.log);
     }
     followCursor();
@@ -310,11 +310,11 @@ void Engine::releaseFar()
                                  {&cleared, 1});
     launchAll("gasSurveyFar", m_counters.far, m_counters.far);
     m_blocks.forEach([&](const Block& block) {
-        launch("gasReleaseFar", block, block.member.over(m_counters.far, 4), m_counters.far, m_mirrors[block].moved);
+        launch("gasReleaseFar", block, block.session.over(m_counters.far, 4), m_counters.far, m_mirrors[block].moved);
     });
     const std::size_t far = m_counters.far;
     followCursor();
-    // The span grows until what it releases repays going through the pile.
+    // The span grows until what it releases repays going through the far bucket.
     const std::size_t released = std::size_t(m_counters.updates) + m_counters.signalArcs;
     m_cursor.delta = std::max(m_cursor.leastDelta, m_cursor.delta * (released < 2 * far   ? 2
                                                                      : released > 8 * far ? 0.5F
@@ -333,7 +333,7 @@ void Engine::flood()
     for (std::size_t other = 0; other < m_blocks.size() && m_blocks.size() > 1; ++other) {
         const SharedWords forest(m_mirrors.at(other).stamps.read());
         m_blocks.forEach([&](const Block& block) {
-            launch("gasLinkForest", block, block.member.over(n, 4), block.member.share(forest));
+            launch("gasLinkForest", block, block.session.over(n, 4), block.session.share(forest));
         });
     }
     launchAll("gasPool", n);
@@ -380,8 +380,8 @@ std::vector<double> Engine::values()
 {
     settle();
     const Block& block = m_blocks.front();
-    return block.member.computed<double>(m_cursor.n, [&](const device::Buffer<double>& out) {
-        m_programs[block].launch("gasReadValues", block.member.over(m_cursor.n), m_cursor.n, m_mirrors[block].states,
+    return block.session.computed<double>(m_cursor.n, [&](const device::Buffer<double>& out) {
+        m_programs[block].launch("gasReadValues", block.session.over(m_cursor.n), m_cursor.n, m_mirrors[block].states,
                                  out);
     });
 }

@@ -2,7 +2,7 @@
 
 #include "analyses/graph/vertex_program.h"
 #include "data/graph.h"
-#include "device/group/team.h"
+#include "device/group/device_group.h"
 
 #include <map>
 
@@ -16,7 +16,7 @@ struct Tuning {
     /// Off, every step is the model's own: no priorities, and no union-find.
     bool reorders = true;
     std::optional<Direction> direction = {}; ///< Where the program leaves the choice to the engine.
-    std::uint32_t giant = 8192;              ///< A vertex with so many arcs is shared among the groups.
+    std::uint32_t largeHub = 8192;           ///< A vertex with so many arcs is shared among the groups.
     std::uint32_t narrow = 16384;            ///< One group takes the steps whose frontier has no more arcs.
 };
 
@@ -37,7 +37,7 @@ public:
     /// Runs the program's init. `values` has each of its parameters that has no default; a vertex is its row.
     /// Throws InputError if the program does not compile.
     Engine(const Graph& graph, const VertexProgram& program, const std::map<std::string, double>& values,
-           device::Team& team, const Tuning& tuning = {});
+           device::DeviceGroup& devices, const Tuning& tuning = {});
 
     /// Takes at least one step and at most `most`, in a moment's time. Returns false, with none taken, if the run has
     /// ended. A step of a program that is free to reorder counts only if it changes something.
@@ -66,10 +66,10 @@ private:
 
     // These three are laid out as in kernels/graph.
     struct Counters {
-        std::uint32_t active, updates, staying, signalArcs, giants, isDone, far, nearest;
+        std::uint32_t active, updates, staying, signalArcs, largeHubs, isDone, far, nearest;
     };
     struct Cursor {
-        std::uint32_t n, firstOwn, endOwn, bothWays, isWeighted, giant, step, side;
+        std::uint32_t n, firstOwn, endOwn, bothWays, isWeighted, largeHub, step, side;
         float threshold, delta, leastDelta;
     };
     struct Sizes {
@@ -90,7 +90,7 @@ private:
         Arcs in, out;
         device::Buffer<double> outWeightSums, partial, edgeStates;
         device::Buffer<std::byte> states, next, inbox, flags, waits, packed, chunkSums;
-        device::Buffer<std::uint32_t> updates, active, stamps, far, giants, giantVertices, firstChunks, log;
+        device::Buffer<std::uint32_t> updates, active, stamps, far, largeHubs, largeHubVertices, firstChunks, log;
         device::Buffer<Counters> counters;
         device::Buffer<Cursor> moved;
         std::uint32_t ownUpdates = 0;
@@ -103,9 +103,10 @@ private:
     void launchAll(std::string_view kernel, std::size_t work, const More&... more) const;
 
     void build();
-    [[nodiscard]] device::Need needOf(const device::Member& member, std::size_t arcsInList) const;
+    [[nodiscard]] device::MemoryFootprint footprintOf(const device::DeviceSession& session,
+                                                      std::size_t arcsInList) const;
     /// If some device cannot hold all the arcs, cuts the blocks so that each can hold its own. Returns whether it did.
-    bool cutToFit(const device::Team& team);
+    bool cutToFit(const device::DeviceGroup& devices);
     void makeMirrors(bool restricts);
     void start();
     void clearInboxes();
@@ -139,8 +140,8 @@ private:
     Direction m_direction = Direction::Wake;
     std::size_t m_arcs = 0;
     std::size_t m_arcsSignalled = 0;
-    std::size_t m_giantCount = 0;
-    bool m_hasGiantsOut = false;
+    std::size_t m_largeHubCount = 0;
+    bool m_hasLargeHubsOut = false;
     bool m_floods = false;  ///< Its first step is a flood, and its vertices are not listed.
     bool m_relaxes = false; ///< Its narrow steps are those of kernels/graph/relax.cl.
     bool m_hasClearInboxes = false;

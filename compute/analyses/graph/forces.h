@@ -2,7 +2,7 @@
 
 #include "analyses/graph/quadtree.h"
 #include "data/topology.h"
-#include "device/group/team.h"
+#include "device/group/device_group.h"
 
 namespace spectau::graph {
 
@@ -18,7 +18,7 @@ public:
 
     /// `arcs` go both ways, and have weights.
     Forces(const Adjacency& arcs, const std::vector<double>& masses, const Classes& components, const Options& options,
-           device::Team& team);
+           device::DeviceGroup& devices);
 
     /// Both have x and y for each vertex in turn.
     [[nodiscard]] std::vector<float> at(const std::vector<float>& places);

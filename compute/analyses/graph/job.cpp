@@ -47,7 +47,7 @@ void Job::warnOfLimit() const
 {
     if (parameters.iteration.tolerance > 0)
         run.warn(fmt::format("The values were still changing at the limit of {}; raise --iterations.",
-                             counted(std::size_t(parameters.iteration.limit), "step")),
+                             pluralise(std::size_t(parameters.iteration.limit), "step")),
                  "iterations");
 }
 

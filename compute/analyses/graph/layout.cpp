@@ -26,8 +26,8 @@ Adjacency springsOf(const Graph& graph, bool usesWeights)
 
 } // namespace
 
-Layout::Layout(const Graph& graph, const Options& options, device::Team& team)
-    : m_options(options), m_team(team), m_random(options.seed), m_scaling(graph.vertexCount() < 100 ? 10 : 2)
+Layout::Layout(const Graph& graph, const Options& options, device::DeviceGroup& devices)
+    : m_options(options), m_devices(devices), m_random(options.seed), m_scaling(graph.vertexCount() < 100 ? 10 : 2)
 {
     Level finest{springsOf(graph, options.usesWeights), std::vector<double>(graph.vertexCount()),
                  weakComponents(graph)};
@@ -114,7 +114,7 @@ void Layout::refine()
     }
     m_places = std::move(places);
     straighten();
-    m_forces.emplace(level.arcs, level.masses, components, Forces::Options{m_scaling, m_options.isLinLog}, m_team);
+    m_forces.emplace(level.arcs, level.masses, components, Forces::Options{m_scaling, m_options.isLinLog}, m_devices);
     m_lastForces.assign(2 * n, 0);
     m_stepsLeft = limitAt(m_levels.size() - 1);
     m_speed = 0.1;

@@ -17,7 +17,7 @@ public:
         std::size_t steps = 0; ///< The most on the graph itself; 0 leaves that to its size.
     };
 
-    Layout(const Graph& graph, const Options& options, device::Team& team);
+    Layout(const Graph& graph, const Options& options, device::DeviceGroup& devices);
 
     /// Returns false, with none taken, when it has come to rest.
     bool step();
@@ -42,7 +42,7 @@ private:
     void straighten();
 
     Options m_options;
-    device::Team& m_team;
+    device::DeviceGroup& m_devices;
     Random m_random;
     std::vector<Level> m_levels; ///< The last is the one at hand.
     std::optional<Forces> m_forces;

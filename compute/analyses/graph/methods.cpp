@@ -56,12 +56,12 @@ constexpr auto wordings = std::to_array<Wording>({
 
 } // namespace
 
-void writeMethods(Methods& methods, const Settings& settings, const Facts& summary)
+void writeMethods(Methods& methods, const Settings& settings, const Summary& summary)
 {
     const Wording& wording = *std::ranges::find(wordings, settings.at("algorithm"), &Wording::algorithm);
     Settings words = settings;
-    for (const Fact& fact : summary)
-        words[fact.key] = fact.shown();
+    for (const SummaryField& field : summary)
+        words[field.key] = field.shown();
     words["work"] = wording.work.empty() ? "" : methods.cite(wording.work);
     std::string sentence;
     const std::string_view text = wording.sentence;
@@ -74,7 +74,7 @@ void writeMethods(Methods& methods, const Settings& settings, const Facts& summa
         sentence += " and all jumps to " + settings.at("source");
     if (wording.isProgram)
         sentence += fmt::format(", in {} of a Gather-Apply-Scatter vertex program {}",
-                                counted(std::uint64_t(numberOf(summary, "iterations")), "synchronous step"),
+                                pluralise(std::uint64_t(numberOf(summary, "iterations")), "synchronous step"),
                                 methods.cite("Gonzalez JE, Low Y, Gu H, Bickson D, Guestrin C (2012). PowerGraph: "
                                              "distributed graph-parallel computation on natural graphs. Proceedings "
                                              "of OSDI 2012, 17–30."));

@@ -54,40 +54,42 @@ std::pair<Adjacency, SharedWords> restricted(const Adjacency& arcs, const Shared
         }
         offsets.push_back(std::uint32_t(neighbours.size()));
     }
-    return {{SharedWords(std::move(offsets)), SharedWords(std::move(neighbours)), SharedSpan<const double>(std::move(weights))},
+    return {{SharedWords(std::move(offsets)), SharedWords(std::move(neighbours)),
+             SharedSpan<const double>(std::move(weights))},
             SharedWords(std::move(ownSlots))};
 }
 
 } // namespace
 
-device::Need Engine::needOf(const device::Member& member, std::size_t arcsInList) const
+device::MemoryFootprint Engine::footprintOf(const device::DeviceSession& session, std::size_t arcsInList) const
 {
     const std::size_t n = m_graph.vertexCount();
     const std::size_t lists = m_graph.isDirected() ? 2 : 1;
     const std::size_t ofArc = 4 + (m_graph.isWeighted() ? 8 : 0) + (m_program.hasEdgeState ? 4 : 0);
     const std::size_t ofVertex = 2 * m_sizes.vertex + m_sizes.gather + m_sizes.update + 8 * lists + 34;
     const std::size_t ofEdgeStates = m_program.hasEdgeState ? 16 * m_graph.edgeCount() : 0;
-    const std::size_t ofGiants = (16 + 8 * m_sizes.gather) * (2 * m_graph.in().neighbours.size() / m_tuning.giant + 1);
-    return {lists * arcsInList * ofArc + (n + 1) * ofVertex + ofEdgeStates + ofGiants + 4 * mostSmallSteps +
-                8 * totalLength * member.parts(n, 1) + 1024,
+    const std::size_t ofLargeHubs =
+        (16 + 8 * m_sizes.gather) * (2 * m_graph.in().neighbours.size() / m_tuning.largeHub + 1);
+    return {lists * arcsInList * ofArc + (n + 1) * ofVertex + ofEdgeStates + ofLargeHubs + 4 * mostSmallSteps +
+                8 * totalLength * session.parts(n, 1) + 1024,
             arcsInList * (m_graph.isWeighted() ? 8 : 4)};
 }
 
-bool Engine::cutToFit(const device::Team& team)
+bool Engine::cutToFit(const device::DeviceGroup& devices)
 {
     const std::size_t arcs = m_graph.in().neighbours.size();
     if (std::ranges::all_of(m_blocks, [&](const Block& block) {
-            const device::Need need = needOf(block.member, arcs);
-            return need.all <= block.member.capacity() && need.largestBuffer <= block.member.device().largestBuffer;
+            const device::MemoryFootprint need = footprintOf(block.session, arcs);
+            return need.all <= block.session.capacity() && need.largestBuffer <= block.session.device().largestBuffer;
         }))
         return false;
     const auto arcsBefore = [&](std::size_t v) {
         return std::size_t(m_graph.in().offsets[v]) + m_graph.out().offsets[v];
     };
-    m_blocks = team.cutToFit(
+    m_blocks = devices.cutToFit(
         m_graph.vertexCount(),
-        [&](const device::Member& member, Range some) {
-            return needOf(member, std::min(arcs, arcsBefore(some.end) - arcsBefore(some.begin)));
+        [&](const device::DeviceSession& session, Range some) {
+            return footprintOf(session, std::min(arcs, arcsBefore(some.end) - arcsBefore(some.begin)));
         },
         [&](std::size_t v) { return double(arcsBefore(v) + v); });
     build();
@@ -99,50 +101,50 @@ void Engine::makeMirrors(bool restricts)
     const std::size_t n = m_cursor.n;
     const Adjacency& along = m_program.gather == "out" ? m_graph.out() : m_graph.in();
     const Adjacency& against = m_program.gather == "out" ? m_graph.in() : m_graph.out();
-    std::vector<std::uint32_t> giants;
+    std::vector<std::uint32_t> largeHubs;
     std::vector<std::uint32_t> firstChunks{0};
-    const bool hasGiants = std::size_t(m_graph.largestDegree()) * (1 + m_cursor.bothWays) >= m_tuning.giant;
-    for (std::uint32_t v = 0; hasGiants && v < n; ++v) {
+    const bool hasLargeHubs = std::size_t(m_graph.largestDegree()) * (1 + m_cursor.bothWays) >= m_tuning.largeHub;
+    for (std::uint32_t v = 0; hasLargeHubs && v < n; ++v) {
         if (const std::size_t end = std::min<std::size_t>(v + 16, n);
-            along.offsets[end] - along.offsets[v] < m_tuning.giant / 2 &&
-            against.offsets[end] - against.offsets[v] < m_tuning.giant / 2) {
+            along.offsets[end] - along.offsets[v] < m_tuning.largeHub / 2 &&
+            against.offsets[end] - against.offsets[v] < m_tuning.largeHub / 2) {
             v += 15;
             continue;
         }
         const std::uint32_t both = m_cursor.bothWays * (along.degree(v) + against.degree(v));
-        m_hasGiantsOut |= std::max(both, against.degree(v)) >= m_tuning.giant;
-        if (const std::uint32_t degree = std::max(both, along.degree(v)); degree >= m_tuning.giant) {
-            giants.push_back(v);
-            firstChunks.push_back(firstChunks.back() + std::uint32_t(divideUp(degree, m_tuning.giant / 4)));
+        m_hasLargeHubsOut |= std::max(both, against.degree(v)) >= m_tuning.largeHub;
+        if (const std::uint32_t degree = std::max(both, along.degree(v)); degree >= m_tuning.largeHub) {
+            largeHubs.push_back(v);
+            firstChunks.push_back(firstChunks.back() + std::uint32_t(divideUp(degree, m_tuning.largeHub / 4)));
         }
     }
-    // Where one value is enough, a CPU item seldom reads far into a giant's list.
-    m_giantCount = m_program.reduce == "any" && m_relaxes ? 0 : giants.size();
+    // Where one value is enough, a CPU item seldom reads far into a large hub's list.
+    m_largeHubCount = m_program.reduce == "any" && m_relaxes ? 0 : largeHubs.size();
 
     const bool sumsWeights = m_graph.isWeighted() && contains(m_program.text, "out_weight");
     const SharedSpan<const double> outWeightSums = sumsWeights ? outWeightSumsOf(m_graph) : SharedSpan<const double>();
     const std::array slots{m_program.hasEdgeState ? slotsOf(m_graph, false) : SharedWords(),
                            m_program.hasEdgeState ? slotsOf(m_graph, true) : SharedWords()};
     m_mirrors = m_blocks.make([&](const Block& block) {
-        const device::Member& member = block.member;
+        const device::DeviceSession& session = block.session;
         const auto share = [&](const Adjacency& all, const SharedWords& allSlots) {
-            const auto offsets = member.share(all.offsets);
+            const auto offsets = session.share(all.offsets);
             if (!restricts)
-                return Arcs{offsets, offsets, member.share(all.neighbours), member.share(allSlots),
-                            member.share(all.weights)};
-            const auto [own, ownSlots] =
-                member.isHere() ? restricted(all, allSlots, {block.begin, block.end}) : std::pair<Adjacency, SharedWords>();
-            return Arcs{offsets, member.share(own.offsets), member.share(own.neighbours), member.share(ownSlots),
-                        member.share(own.weights)};
+                return Arcs{offsets, offsets, session.share(all.neighbours), session.share(allSlots),
+                            session.share(all.weights)};
+            const auto [own, ownSlots] = session.isHere() ? restricted(all, allSlots, {block.begin, block.end})
+                                                          : std::pair<Adjacency, SharedWords>();
+            return Arcs{offsets, session.share(own.offsets), session.share(own.neighbours), session.share(ownSlots),
+                        session.share(own.weights)};
         };
-        const auto bytes = [&](std::size_t count) { return member.allocate<std::byte>(count); };
-        const auto words = [&](std::size_t count) { return member.allocate<std::uint32_t>(count); };
+        const auto bytes = [&](std::size_t count) { return session.allocate<std::byte>(count); };
+        const auto words = [&](std::size_t count) { return session.allocate<std::uint32_t>(count); };
         const Arcs in = share(m_graph.in(), slots[0]);
         Mirror mirror{.in = in,
                       .out = m_graph.isDirected() ? share(m_graph.out(), slots[1]) : in,
-                      .outWeightSums = member.share(outWeightSums),
-                      .partial = member.allocate<double>(totalLength * member.parts(n, 1)),
-                      .edgeStates = member.allocate<double>(m_program.hasEdgeState ? 2 * m_graph.edgeCount() : 0),
+                      .outWeightSums = session.share(outWeightSums),
+                      .partial = session.allocate<double>(totalLength * session.parts(n, 1)),
+                      .edgeStates = session.allocate<double>(m_program.hasEdgeState ? 2 * m_graph.edgeCount() : 0),
                       .states = bytes(n * m_sizes.vertex),
                       .next = bytes(n * m_sizes.vertex),
                       .inbox = bytes(m_program.isFreeToReorder() || m_program.isLinear ? n * m_sizes.gather : 0),
@@ -154,12 +156,12 @@ void Engine::makeMirrors(bool restricts)
                       .active = words(block.size()),
                       .stamps = words(n),
                       .far = words(m_cursor.delta >= 0 ? 2 * n : 0),
-                      .giants = words(m_arcs / m_tuning.giant + 1),
-                      .giantVertices = member.share(SharedWords(giants)),
-                      .firstChunks = member.share(SharedWords(firstChunks)),
+                      .largeHubs = words(m_arcs / m_tuning.largeHub + 1),
+                      .largeHubVertices = session.share(SharedWords(largeHubs)),
+                      .firstChunks = session.share(SharedWords(firstChunks)),
                       .log = words(mostSmallSteps),
-                      .counters = member.allocate<Counters>(1),
-                      .moved = member.allocate<Cursor>(1)};
+                      .counters = session.allocate<Counters>(1),
+                      .moved = session.allocate<Cursor>(1)};
         if (mirror.edgeStates.size() > 0)
             mirror.edgeStates.clear();
         return mirror;

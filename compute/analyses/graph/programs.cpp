@@ -100,7 +100,7 @@ Result execute(const Job& job, const Task& task)
     const std::size_t limit = isLimited ? std::size_t(job.parameters.iteration.limit) : task.limit;
     const auto recorded = std::size_t(job.parameters.recordedSteps.value_or(0));
     // Whoever counts or watches the steps means those of the model.
-    Engine engine(job.graph, task.program, task.values, job.run.team(),
+    Engine engine(job.graph, task.program, task.values, job.run.devices(),
                   {.reorders = !isLimited && recorded == 0 && !task.betweenSteps});
     Frontiers frontiers;
     bool looksFurther = false; // Whether the values were still changing at the limit.
@@ -137,7 +137,7 @@ Result execute(const Job& job, const Task& task)
             break;
         job.run.checkpoint(
             {{},
-             fmt::format("step {}, {} changed", engine.steps(), counted(engine.changed(), "vertex", "vertices")),
+             fmt::format("step {}, {} changed", engine.steps(), pluralise(engine.changed(), "vertex", "vertices")),
              double(engine.changed())},
             result);
         if (task.betweenSteps)
@@ -253,7 +253,7 @@ Result eigenvector(const Job& job)
     const Graph& graph = job.graph;
     if (const std::size_t count = strongComponents(graph).sizes.size(); count > 1)
         job.run.warn(fmt::format("The graph has {}, so whole parts of it may score 0. PageRank does not mind that.",
-                                 counted(count, graph.isDirected() ? "strong component" : "component")));
+                                 pluralise(count, graph.isDirected() ? "strong component" : "component")));
     // A shift far from the weights' own size would only slow the iteration.
     const Values& weights = graph.edges().weights;
     const double sum = std::reduce(weights.begin(), weights.end());
@@ -296,16 +296,17 @@ Result usersProgram(const Job& job)
     // A flood only copies values, and a program with priorities or settled vertices works towards a bound.
     task.mayDiverge = !program.isFlood && !program.uses.contains("priority") && !program.uses.contains("settled");
     Settings given = assignmentsIn(job.parameters.assignments);
-    Facts facts{{"program", "Program", program.name}};
+    Summary fields{{"program", "Program", program.name}};
     for (const VertexProgram::Parameter& parameter : program.parameters) {
         const double value = task.values[parameter.name] = valueFor(job, parameter, given);
-        facts.push_back({"param_" + parameter.name, parameter.name,
-                         parameter.type == "vertex" ? Fact::Value(job.graph.ids()[std::size_t(value)]) : value});
+        fields.push_back(
+            {"param_" + parameter.name, parameter.name,
+             parameter.type == "vertex" ? SummaryField::Value(job.graph.ids()[std::size_t(value)]) : value});
         given.erase(parameter.name);
     }
     if (!given.empty())
         throw UsageError("{} has no parameter {}; check --param", program.name, inQuotes(given.begin()->first));
-    task.tabulate = [&](Values values) { return Result{facts, {job.vertices("Value", std::move(values)).build()}}; };
+    task.tabulate = [&](Values values) { return Result{fields, {job.vertices("Value", std::move(values)).build()}}; };
     return execute(job, task);
 }
 

@@ -51,7 +51,7 @@ Values trianglesIn(const Adjacency& arcs, const Run& run)
     return {counts.begin(), counts.end()};
 }
 
-Fact totalOf(const Values& counts)
+SummaryField totalOf(const Values& counts)
 {
     return {"triangles", "Triangles",
             std::transform_reduce(counts.begin(), counts.end(), std::int64_t{0}, std::plus(), [](double count) {

@@ -15,7 +15,7 @@ constexpr std::string_view compiledName = "vertex-program.cl";
 
 bool isIdentifier(std::string_view word)
 {
-    return !isDigit(word[0]) && lowered(word).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == word.npos;
+    return !isDigit(word[0]) && toLower(word).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == word.npos;
 }
 
 /// Returns what is wrong with the words after `#pragma spectau`, if anything.
@@ -25,11 +25,11 @@ std::string declare(VertexProgram& program, std::span<const std::string_view> wo
     if (first == "gather") {
         if (words.size() != 2 || !isOneOf(words[1], {"in", "out", "both"}))
             return "gather takes in, out or both";
-        program.gather = lowered(words[1]);
+        program.gather = toLower(words[1]);
     } else if (first == "reduce") {
         if (words.size() != 2 || !isOneOf(words[1], {"sum", "min", "max", "any", "custom"}))
             return "reduce takes sum, min, max, any or custom";
-        program.reduce = lowered(words[1]);
+        program.reduce = toLower(words[1]);
     } else if (first == "param") {
         if ((words.size() != 3 && (words.size() != 4 || !toNumber(words[3]))) ||
             !isOneOf(words[1], {"real", "int", "vertex"}) || !isIdentifier(words[2]))
@@ -38,12 +38,12 @@ std::string declare(VertexProgram& program, std::span<const std::string_view> wo
             std::ranges::count(program.parameters, words[2], &VertexProgram::Parameter::name) > 0)
             return fmt::format("there is a c->{} already", words[2]);
         program.parameters.push_back(
-            {std::string(words[2]), lowered(words[1]), words.size() == 4 ? toNumber(words[3]) : std::nullopt});
+            {std::string(words[2]), toLower(words[1]), words.size() == 4 ? toNumber(words[3]) : std::nullopt});
     } else if (first == "uses") {
         for (const std::string_view word : words.subspan(1)) {
             if (!isOneOf(word, {"scatter", "settled", "priority", "total", "done"}))
                 return "uses takes scatter, settled, priority, total and done";
-            program.uses.insert(lowered(word));
+            program.uses.insert(toLower(word));
         }
     } else if (words.size() == 1 && (first == "monotone" || first == "flood" || first == "edgestate")) {
         (first == "monotone" ? program.isMonotone : first == "flood" ? program.isFlood : program.hasEdgeState) = true;
@@ -155,13 +155,13 @@ device::Source VertexProgram::source() const
                            "graph/engine.cl", "graph/flood.cl", "graph/relax.cl"},
                           {{"GAS_GATHER_OUT", gather == "out"},
                            {"GAS_GATHER_BOTH", gather == "both"},
-                           {"GAS_REDUCE_" + raised(reduce), 1},
+                           {"GAS_REDUCE_" + toUpper(reduce), 1},
                            {"GAS_EDGE_STATE", hasEdgeState},
                            {"GAS_LINEAR", isLinear},
                            {"GAS_MAY_PUSH", isFreeToReorder()},
                            {"GAS_FLOOD", isFlood && isFreeToReorder()}}};
     for (const std::string& function : uses)
-        source.constants["GAS_USES_" + raised(function)] = 1;
+        source.constants["GAS_USES_" + toUpper(function)] = 1;
     source.inserted =
         fmt::format("#define GAS_PARAMETER_FIELDS {}\n#define GAS_LOAD_PARAMETERS(gasTarget, gasValues) {}\n"
                     "GAS_DECLARE_CONTEXT\n#line 1 \"{}\"\n{}\n",

@@ -120,7 +120,7 @@ Solution solveAmounts(const Array& values, const Problem& problem, const std::ve
         run.checkpoint({done, "amounts of each pixel"});
     };
     const std::size_t cost = (rank + 20) * values.columns() + 2 * rank * rank * std::min(rank, library.bands);
-    numerics::forEachBatch(run.team().ownPart(rows.size()), cost, report, [&](std::size_t lane, Range batch) {
+    numerics::forEachBatch(run.devices().ownPart(rows.size()), cost, report, [&](std::size_t lane, Range batch) {
         std::size_t next = batch.begin;
         values.forEachRow({rows[batch.begin], rows[batch.end - 1] + 1}, [&](std::size_t i, std::span<double> row) {
             run.throwIfCancelled();
@@ -132,8 +132,8 @@ Solution solveAmounts(const Array& values, const Problem& problem, const std::ve
     std::array<double, 2> sums{};
     for (const PixelSolver& solver : solvers)
         sums = {sums[0] + solver.errors, sums[1] + solver.squares};
-    run.team().ranks().combine(sums);
-    run.team().ranks().unite(std::as_writable_bytes(std::span(amounts)));
+    run.devices().ranks().combine(sums);
+    run.devices().ranks().unite(std::as_writable_bytes(std::span(amounts)));
     if (sums[1] == 0)
         throw InputError("no pixel has enough bands with a value to tell {} spectra apart", rank);
     const double error = std::sqrt(sums[0] / sums[1]);

@@ -89,20 +89,20 @@ double Descent::relative(double squaredError) const
     return std::sqrt(squaredError / double(m_problem.observed));
 }
 
-double Descent::sweep(const Course& course, double beta, bool isFirst)
+double Descent::sweep(const SolverOptions& options, double beta, bool isFirst)
 {
     const std::size_t modes = m_problem.shape.size();
     for (std::size_t mode = 0; mode < modes; ++mode) {
-        m_sweeper.multiply(mode);
-        if (mode == 0 && isFirst && course.isRandom) {
+        m_sweeper.mttkrp(mode);
+        if (mode == 0 && isFirst && options.isRandom) {
             // The start is scaled to fit. The first mode's product does not depend on its own factor.
             if (const Sweeper::Fit fit = m_sweeper.fit(0); fit.cross > 0)
                 m_sweeper.scaleColumns(0, std::vector(m_sweeper.rank(), fit.cross / fit.squares));
         }
-        if (mode == 0 && course.updateFirst)
-            course.updateFirst(m_sweeper);
+        if (mode == 0 && options.updateFirst)
+            options.updateFirst(m_sweeper);
         else
-            m_sweeper.update(mode, course.method, beta, mode + 1 == modes ? course.fixed : 0);
+            m_sweeper.update(mode, options.method, beta, mode + 1 == modes ? options.fixed : 0);
     }
     return relative(m_sweeper.finishSweep());
 }
@@ -119,19 +119,19 @@ Solution Descent::concluded(Solution solution)
     return solution;
 }
 
-Solution Descent::from(const Factors& start, const Course& course, std::size_t index, std::size_t count,
+Solution Descent::from(const Factors& start, const SolverOptions& options, std::size_t index, std::size_t count,
                        const std::function<Result(const Solution&)>& keep)
 {
-    const Iteration& iteration = course.iteration;
+    const Iteration& iteration = options.iteration;
     m_sweeper.start(start);
     m_sweeper.rememberModel();
-    Extrapolation extrapolation(course.extrapolates);
-    Trials trials(course.exchange != nullptr);
+    Extrapolation extrapolation(options.extrapolates);
+    Trials trials(options.exchange != nullptr);
     Solution solution;
     double best = HUGE_VAL;
     std::vector<double> bests;
     for (std::int64_t done = 1; done <= iteration.limit && !solution.converged; ++done) {
-        const double estimate = sweep(course, extrapolation.beta(), done == 1);
+        const double estimate = sweep(options, extrapolation.beta(), done == 1);
 
         // Under 1% the free error is mostly noise. Only a direct one, taken now and then, can be trusted there.
         const bool measures = done % sweepsInWindow == 0 || done == 1 || done == iteration.limit;
@@ -149,16 +149,16 @@ Solution Descent::from(const Factors& start, const Course& course, std::size_t i
 
         if (move != Trials::Move::GoOn) {
             const Factors kept = m_sweeper.rememberedModel();
-            m_sweeper.start(move == Trials::Move::Begin ? course.exchange(kept, trials.failures()) : kept);
-            extrapolation = Extrapolation(course.extrapolates);
+            m_sweeper.start(move == Trials::Move::Begin ? options.exchange(kept, trials.failures()) : kept);
+            extrapolation = Extrapolation(options.extrapolates);
         } else if (!extrapolation.judge(estimate)) {
             m_sweeper.dropExtrapolation();
         }
-        if (done % sweepsInWindow == 1 && !course.keepsScales)
+        if (done % sweepsInWindow == 1 && !options.keepsScales)
             m_sweeper.balance();
 
         // Whether a report is due depends on the clock, and all ranks must make the same reads from their devices.
-        const bool showsProfiles = m_run.isReportDue() && m_run.team().ranks().count() == 1;
+        const bool showsProfiles = m_run.isReportDue() && m_run.devices().ranks().count() == 1;
         const std::string which = count > 1 ? fmt::format("start {} of {}, ", index + 1, count) : "";
         m_run.checkpoint({(double(index) + double(done) / double(iteration.limit)) / double(count),
                           fmt::format("{}sweep {}, error {:.4g}", which, done, best), best, iteration.tolerance > 0,

@@ -14,7 +14,7 @@ struct Solution {
 };
 
 /// How one start is improved.
-struct Course {
+struct SolverOptions {
     Iteration iteration;
     Method method = Method::Hals;
     bool extrapolates = false;
@@ -33,12 +33,12 @@ public:
     Descent(const Problem& problem, Sweeper& sweeper, Run& run) : m_problem(problem), m_sweeper(sweeper), m_run(run) {}
 
     /// Its progress is that of start `index` of `count`. `keep` builds the result if the user stops it.
-    [[nodiscard]] Solution from(const Factors& start, const Course& course, std::size_t index, std::size_t count,
-                                const std::function<Result(const Solution&)>& keep);
+    [[nodiscard]] Solution from(const Factors& start, const SolverOptions& options, std::size_t index,
+                                std::size_t count, const std::function<Result(const Solution&)>& keep);
 
 private:
     [[nodiscard]] double relative(double squaredError) const;
-    [[nodiscard]] double sweep(const Course& course, double beta, bool isFirst);
+    [[nodiscard]] double sweep(const SolverOptions& options, double beta, bool isFirst);
     [[nodiscard]] Solution concluded(Solution solution);
 
     const Problem& m_problem;

@@ -15,7 +15,7 @@ std::string citeNFindr(Methods& methods)
                         "determination in hyperspectral data. Proceedings of SPIE 3753, 266–275.");
 }
 
-void writeMaterials(Methods& methods, const Settings& settings, const Fact& origin)
+void writeMaterials(Methods& methods, const Settings& settings, const SummaryField& origin)
 {
     methods.add(fmt::format("The spectra of {} materials were found by N-FINDR {} among the pixels scaled to length 1, "
                             "and refined as the means of their purest pixels",
@@ -27,7 +27,7 @@ void writeMaterials(Methods& methods, const Settings& settings, const Fact& orig
                 ", and its fractions are those amounts over their sum");
 }
 
-void writeDescent(Methods& methods, const Settings& settings, const Facts& summary)
+void writeDescent(Methods& methods, const Settings& settings, const Summary& summary)
 {
     const std::string solver =
         settings.at("method") == "mu"
@@ -53,9 +53,9 @@ void writeDescent(Methods& methods, const Settings& settings, const Facts& summa
 
 } // namespace
 
-void writeMethods(Methods& methods, const Settings& settings, const Facts& summary)
+void writeMethods(Methods& methods, const Settings& settings, const Summary& summary)
 {
-    const auto origin = std::ranges::find(summary, "spectra_from", &Fact::key);
+    const auto origin = std::ranges::find(summary, "spectra_from", &SummaryField::key);
     if (origin == summary.end())
         writeDescent(methods, settings, summary);
     else
@@ -66,7 +66,7 @@ void writeMethods(Methods& methods, const Settings& settings, const Facts& summa
     if (settings.contains("sum-to-one") && settings.at("sum-to-one") == "true")
         methods.add("Each pixel's amounts were constrained to sum to one");
     const auto starts = std::uint64_t(numberOf(summary, "restarts"));
-    const std::string sweeps = counted(std::uint64_t(numberOf(summary, "iterations")), "sweep");
+    const std::string sweeps = pluralise(std::uint64_t(numberOf(summary, "iterations")), "sweep");
     methods.add(fmt::format("{} (seed {}) {}left a relative error of {}",
                             starts == 1 ? "One start" : fmt::format("The best of {} starts", starts),
                             settings.at("seed"), origin == summary.end() ? "took " + sweeps + " and " : "",

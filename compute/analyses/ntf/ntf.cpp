@@ -37,7 +37,7 @@ Array valuesOf(const Dataset& dataset, const Parameters& parameters, const Spect
         throw UsageError("--sum-to-one needs --model nmf");
     if (std::ssize(known.values) > parameters.rank)
         throw UsageError("--known has {}, which is more than --rank",
-                         counted(known.values.size(), "spectrum", "spectra"));
+                         pluralise(known.values.size(), "spectrum", "spectra"));
     return cube::onBandsOf(known, values, run);
 }
 
@@ -87,16 +87,16 @@ public:
                 return result();
             m_run.warn(fmt::format("The pixels do not show {} apart from the noise, so the model is that of the least "
                                    "squared error.",
-                                   counted(m_rank, "material")),
+                                   pluralise(m_rank, "material")),
                        "rank");
             m_problem = Problem::of(m_values, m_run, Problem::Layout::Rows);
         }
-        m_sweeper = std::make_unique<Sweeper>(m_problem, m_rank, m_run.team());
+        m_sweeper = std::make_unique<Sweeper>(m_problem, m_rank, m_run.devices());
         for (std::size_t index = 0; index < m_starts; ++index)
             add(fit(index));
         if (!m_best.converged && m_parameters.iteration.tolerance > 0)
             m_run.warn(fmt::format("The error was still falling at the limit of {}; raise --iterations to go on.",
-                                   counted(m_best.errors.size(), "sweep")),
+                                   pluralise(m_best.errors.size(), "sweep")),
                        "iterations");
         return result();
     }
@@ -148,27 +148,28 @@ private:
 
     Solution fit(std::size_t index)
     {
-        Course course{
+        SolverOptions options{
             .iteration = m_parameters.iteration, .method = m_parameters.method, .fixed = m_known.values.size()};
         if (m_parameters.model == Model::Cp)
-            return fitProfiles(course, index);
-        Factors factors = firstMaps(course, index);
-        course.keepsScales = m_parameters.sumsToOne && course.fixed > 0; // The known spectra stay in their unit.
+            return fitProfiles(options, index);
+        Factors factors = firstMaps(options, index);
+        options.keepsScales = m_parameters.sumsToOne && options.fixed > 0; // The known spectra stay in their unit.
         if (m_parameters.model == Model::Nmf)
-            return descend(factors, course, index);
+            return descend(factors, options, index);
         BlockTerms terms(factors[0], m_values.shape(), m_blockRank, m_random, m_run);
         factors[0] = terms.maps();
-        course.keepsScales = true;
-        course.updateFirst = [&](Sweeper& sweeper) { terms.update(sweeper, m_parameters.method); };
-        return descend(factors, course, index);
+        options.keepsScales = true;
+        options.updateFirst = [&](Sweeper& sweeper) { terms.update(sweeper, m_parameters.method); };
+        return descend(factors, options, index);
     }
 
-    Solution descend(const Factors& start, const Course& course, std::size_t index)
+    Solution descend(const Factors& start, const SolverOptions& options, std::size_t index)
     {
-        return Descent(m_problem, *m_sweeper, m_run).from(start, course, index, m_starts, [this](const Solution& kept) {
-            add(kept);
-            return result();
-        });
+        return Descent(m_problem, *m_sweeper, m_run)
+            .from(start, options, index, m_starts, [this](const Solution& kept) {
+                add(kept);
+                return result();
+            });
     }
 
     /// Returns whether the start is a saved one.
@@ -185,27 +186,27 @@ private:
         return isSaved;
     }
 
-    Solution fitProfiles(Course course, std::size_t index)
+    Solution fitProfiles(SolverOptions options, std::size_t index)
     {
         Factors factors = randomFactors(m_problem.shape, m_rank, m_random);
-        course.isRandom = !placeGiven(factors, index);
-        course.extrapolates = m_parameters.method == Method::Hals;
-        if (course.extrapolates && course.isRandom && course.fixed == 0 && m_rank >= leastRankToExchange &&
+        options.isRandom = !placeGiven(factors, index);
+        options.extrapolates = m_parameters.method == Method::Hals;
+        if (options.extrapolates && options.isRandom && options.fixed == 0 && m_rank >= leastRankToExchange &&
             !m_problem.hasGaps())
-            course.exchange = [this](Factors stalled, std::size_t failures) {
+            options.exchange = [this](Factors stalled, std::size_t failures) {
                 return withComponentMoved(std::move(stalled), failures, m_values, m_problem, m_random);
             };
-        return descend(factors, course, index);
+        return descend(factors, options, index);
     }
 
     /// The start of NMF and LL1: saved spectra or the materials, and their exact amounts. Later starts are random.
-    Factors firstMaps(Course& course, std::size_t index)
+    Factors firstMaps(SolverOptions& options, std::size_t index)
     {
         Factors factors = randomFactors(m_problem.shape, m_rank, m_random);
         if (!placeGiven(factors, index)) {
             const numerics::Materials materials = index == 0 ? searchForMaterials(0, 0) : numerics::Materials();
-            course.isRandom = materials.spectra.empty();
-            if (course.isRandom)
+            options.isRandom = materials.spectra.empty();
+            if (options.isRandom)
                 return factors;
             place(factors, materials);
         }
@@ -216,7 +217,7 @@ private:
             std::ranges::replace_if(
                 factor, [](double value) { return std::isnan(value); }, 0);
             const double least = floor * std::ranges::max(factor);
-            const std::size_t fixed = &factor == &factors[1] ? course.fixed : 0;
+            const std::size_t fixed = &factor == &factors[1] ? options.fixed : 0;
             for (std::size_t i = 0; i < factor.size(); ++i)
                 factor[i] = i % m_rank < fixed ? factor[i] : std::max(factor[i], least);
         }

@@ -41,6 +41,6 @@ struct Parameters {
 /// Error, stability and core consistency over a range of ranks.
 [[nodiscard]] Analysis rankSurvey();
 
-void writeMethods(Methods& methods, const Settings& settings, const Facts& summary);
+void writeMethods(Methods& methods, const Settings& settings, const Summary& summary);
 
 } // namespace spectau::ntf

@@ -72,7 +72,7 @@ void splitRow(std::size_t row, const Shape& shape, std::vector<std::size_t>& ind
 Problem survey(const Array& values, const Run& run, Problem::Layout layout)
 {
     const Shape shape = layout == Problem::Layout::Axes ? values.shape() : Shape{values.rows(), values.columns()};
-    const Pieces pieces(run.team().ownPart(values.rows()), values.columns());
+    const Pieces pieces(run.devices().ownPart(values.rows()), values.columns());
     std::vector<ColumnTotals> parts(pieces.size(), ColumnTotals(values.columns()));
     std::vector<char> rowHasValue(values.rows());
     pieces.forEach([&](std::size_t piece, Range range) {
@@ -93,7 +93,7 @@ Problem survey(const Array& values, const Run& run, Problem::Layout layout)
             values.releasePages();
     });
 
-    const device::Ranks& ranks = run.team().ranks();
+    const device::Ranks& ranks = run.devices().ranks();
     ranks.unite(std::as_writable_bytes(std::span(rowHasValue)));
     ColumnTotals all(values.columns());
     for (const auto figure : {&ColumnTotals::sums, &ColumnTotals::squares, &ColumnTotals::counts,
@@ -149,7 +149,7 @@ Problem survey(const Array& values, const Run& run, Problem::Layout layout)
 void copy(const Array& values, Problem& problem, const Run& run)
 {
     const std::vector<std::size_t>& bands = problem.kept.back();
-    const Range own = run.team().ownPart(problem.shape.front());
+    const Range own = run.devices().ownPart(problem.shape.front());
     const std::size_t slice = elementCount(problem.shape) / problem.shape.front();
     const std::size_t rowsInSlice = values.rows() / problem.fullShape.front();
     problem.firstHeld = own.begin * slice;

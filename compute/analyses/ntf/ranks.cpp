@@ -146,7 +146,8 @@ double leastAngleOf(const Result& result)
 /// NaN unless the fit is one of materials.
 double misfitOf(const Result& fit)
 {
-    return std::ranges::count(fit.summary, "misfit", &Fact::key) > 0 ? numberOf(fit.summary, "misfit") : missingValue;
+    return std::ranges::count(fit.summary, "misfit", &SummaryField::key) > 0 ? numberOf(fit.summary, "misfit")
+                                                                             : missingValue;
 }
 
 /// What the fit has made small.
@@ -283,7 +284,7 @@ Result surveyRanks(const Dataset& dataset, const SurveyParameters& parameters, R
     return RankSurvey(dataset, parameters, run).solve();
 }
 
-void writeSurveyMethods(Methods& methods, const Settings& settings, const Facts& /*summary*/)
+void writeSurveyMethods(Methods& methods, const Settings& settings, const Summary& /*summary*/)
 {
     methods.add(fmt::format(
         "Non-negative models with {} components were compared by their error, by the agreement between {}, and for CP "

@@ -24,13 +24,13 @@ std::size_t Slabs::leastBytes(const Problem& problem, std::size_t padded, const 
 Slabs::Slabs(const Problem& problem, std::size_t padded, const device::Block& block)
 {
     const std::size_t slice = sliceOf(problem);
-    const device::Member& member = block.member;
-    if (!member.isHere())
+    const device::DeviceSession& session = block.session;
+    if (!session.isHere())
         return;
     const auto gapsBefore = [&](std::size_t row) { return gapsBeforeRow(problem, block.begin + row); };
     const std::size_t ofTensor = slice * sizeof(float);
     const std::size_t ofContracted = slice / problem.shape.back() * padded * sizeof(float);
-    const std::size_t room = member.memoryLeft() - leastBytes(problem, padded, block) + ofTensor + ofContracted;
+    const std::size_t room = session.memoryLeft() - leastBytes(problem, padded, block) + ofTensor + ofContracted;
 
     // At a high rank the contraction outgrows the tensor, and is then not worth much of the memory.
     const std::size_t rows = block.size();
@@ -40,12 +40,12 @@ Slabs::Slabs(const Problem& problem, std::size_t padded, const device::Block& bl
     m_keepsContracted = isAmple || (streams && rows * ofContracted + ofTensor <= room / 2);
     const std::size_t taking = (streams ? 3 * ofTensor : 0) + (m_keepsContracted ? 0 : ofContracted);
     const std::size_t spare = room - rows * ((streams ? 0 : ofTensor) + (m_keepsContracted ? ofContracted : 0));
-    std::size_t height = std::min(rows, member.device().largestBuffer / std::max(ofTensor, ofContracted));
+    std::size_t height = std::min(rows, session.device().largestBuffer / std::max(ofTensor, ofContracted));
     if (taking > 0)
         height = std::min(height, std::min<std::size_t>(spare, 1 << 28) / taking);
     height = std::max<std::size_t>(height, 1);
 
-    const auto scratch = member.allocate<float>(m_keepsContracted ? 0 : height * ofContracted / sizeof(float));
+    const auto scratch = session.allocate<float>(m_keepsContracted ? 0 : height * ofContracted / sizeof(float));
     for (std::size_t top = 0; top < rows; top += height) {
         const Range own{top, std::min(top + height, rows)};
         const std::size_t first = (block.begin + top) * slice;
@@ -53,10 +53,10 @@ Slabs::Slabs(const Problem& problem, std::size_t padded, const device::Block& bl
         const std::size_t gaps = gapsBefore(own.end) - gapsBefore(top);
         m_slabs.push_back(
             {own,
-             problem.copied.empty() ? member.share(problem.borrowed.slice(first, count))
-                                    : member.share(problem.copied.slice(first - problem.firstHeld, count)),
-             m_keepsContracted ? member.allocate<float>(own.size() * ofContracted / sizeof(float)) : scratch,
-             member.share(problem.gaps.slice(gapsBefore(top), gaps)), first});
+             problem.copied.empty() ? session.share(problem.borrowed.slice(first, count))
+                                    : session.share(problem.copied.slice(first - problem.firstHeld, count)),
+             m_keepsContracted ? session.allocate<float>(own.size() * ofContracted / sizeof(float)) : scratch,
+             session.share(problem.gaps.slice(gapsBefore(top), gaps)), first});
     }
 }
 

@@ -16,7 +16,7 @@ public:
         std::size_t firstEntry; ///< Its flat index in the whole tensor.
     };
 
-    /// It takes the memory that the member has left, which must be leastBytes() or more.
+    /// It takes the memory that the session has left, which must be leastBytes() or more.
     Slabs(const Problem& problem, std::size_t padded, const device::Block& block);
 
     /// For one row, and the list of the block's gaps.

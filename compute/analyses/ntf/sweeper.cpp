@@ -20,10 +20,10 @@ std::size_t gramParts(std::size_t rows, std::size_t padded)
 
 } // namespace
 
-Sweeper::Sweeper(const Problem& problem, std::size_t rank, device::Team& team)
-    : m_problem(problem), m_rank(rank), m_padded(roundUp(rank, team.vectorWidth())),
+Sweeper::Sweeper(const Problem& problem, std::size_t rank, device::DeviceGroup& devices)
+    : m_problem(problem), m_rank(rank), m_padded(roundUp(rank, devices.vectorWidth())),
       m_columns(elementCount(problem.shape) / problem.shape.front() / problem.shape.back()),
-      m_bands(problem.shape.back()), m_blocks(team.cut(problem.shape.front())),
+      m_bands(problem.shape.back()), m_blocks(devices.cut(problem.shape.front())),
       m_programs(m_blocks.build(
           {{"ntf/factors.cl", "common/tile_*.cl", "ntf/passes_*.cl"}, {{"PADDED", m_padded}, {"RUN", pixelsInRun}}}))
 {
@@ -34,7 +34,7 @@ Sweeper::Sweeper(const Problem& problem, std::size_t rank, device::Team& team)
     const auto partialSize = [&](const Block& block) {
         return std::max({projectParts(block) * m_bands * m_padded,
                          gramParts(std::ranges::max(problem.shape), m_padded) * gramSize,
-                         2 * block.member.parts(SIZE_MAX, 1)});
+                         2 * block.session.parts(SIZE_MAX, 1)});
     };
     for (const Block& block : m_blocks) {
         // Each mode has three factors and a product, and the middle modes together a factor and a product.
@@ -43,14 +43,14 @@ Sweeper::Sweeper(const Problem& problem, std::size_t rank, device::Team& team)
             ofColumn += rows(mode, block) * 20;
         const std::size_t needed = ofColumn * m_padded + workSize(block) * sizeof(float) +
                                    partialSize(block) * sizeof(double) + Slabs::leastBytes(problem, m_padded, block);
-        if (const device::Member& member = block.member; needed > member.memoryLeft())
-            throw device::tooLittleMemory(member.device(), member.capacity() - member.memoryLeft() + needed,
-                                          member.capacity());
+        if (const device::DeviceSession& session = block.session; needed > session.memoryLeft())
+            throw device::tooLittleMemory(session.device(), session.capacity() - session.memoryLeft() + needed,
+                                          session.capacity());
     }
     for (std::size_t mode = 0; mode < problem.shape.size(); ++mode) {
         const auto like = [&]<typename T>(T) {
             return m_blocks.make(
-                [&](const Block& block) { return block.member.allocate<T>(rows(mode, block) * m_padded); });
+                [&](const Block& block) { return block.session.allocate<T>(rows(mode, block) * m_padded); });
         };
         m_modes.push_back({like(0.0F), like(0.0F), like(0.0F), like(0.0), m_blocks.allocate<double>(gramSize)});
     }
@@ -59,8 +59,8 @@ Sweeper::Sweeper(const Problem& problem, std::size_t rank, device::Team& team)
     m_folded = m_blocks.allocate<double>(m_columns * m_padded);
     m_joint = m_blocks.allocate<double>(gramSize);
     m_sums = m_blocks.allocate<double>(m_padded);
-    m_work = m_blocks.make([&](const Block& block) { return block.member.allocate<float>(workSize(block)); });
-    m_partial = m_blocks.make([&](const Block& block) { return block.member.allocate<double>(partialSize(block)); });
+    m_work = m_blocks.make([&](const Block& block) { return block.session.allocate<float>(workSize(block)); });
+    m_partial = m_blocks.make([&](const Block& block) { return block.session.allocate<double>(partialSize(block)); });
     m_slabs = m_blocks.make([&](const Block& block) { return Slabs(problem, m_padded, block); });
 }
 
@@ -77,8 +77,8 @@ std::size_t Sweeper::innerSize(std::size_t mode) const
 
 std::size_t Sweeper::projectParts(const Block& block) const
 {
-    return std::min(block.member.parts(block.size() * m_columns, 4 * pixelsInRun),
-                    divideUp(std::min(mostPartialValues, block.member.capacity() / 64), m_bands * m_padded));
+    return std::min(block.session.parts(block.size() * m_columns, 4 * pixelsInRun),
+                    divideUp(std::min(mostPartialValues, block.session.capacity() / 64), m_bands * m_padded));
 }
 
 template <typename T>
@@ -99,7 +99,7 @@ void Sweeper::setFactor(std::size_t mode, const std::vector<double>& values)
     m_blocks.forEach([&](const Block& block) {
         m_modes[mode].factor[block].write(
             std::span(padded).subspan(mode == 0 ? block.begin * m_padded : 0, rows(mode, block) * m_padded));
-        m_modes[mode].twin[block].copyFrom(m_modes[mode].factor[block]);
+        m_modes[mode].extrapolated[block].copyFrom(m_modes[mode].factor[block]);
     });
     formGram(mode);
 }
@@ -116,7 +116,8 @@ void Sweeper::start(const Factors& factors)
 void Sweeper::dropExtrapolation()
 {
     for (std::size_t mode = 0; mode < m_modes.size(); ++mode) {
-        m_blocks.forEach([&](const Block& block) { m_modes[mode].twin[block].copyFrom(m_modes[mode].factor[block]); });
+        m_blocks.forEach(
+            [&](const Block& block) { m_modes[mode].extrapolated[block].copyFrom(m_modes[mode].factor[block]); });
         formGram(mode);
     }
 }
@@ -128,10 +129,10 @@ void Sweeper::formGram(std::size_t mode)
         const std::size_t count = rows(mode, block);
         const std::size_t parts = gramParts(count, m_padded);
         m_programs[block].launch(
-            "gramParts", block.member.over(parts * size / block.member.vectorWidth(), count / parts),
-            m_modes[mode].twin[block], count, parts, (parts == 1 ? m_modes[mode].gram : m_partial)[block]);
+            "gramParts", block.session.over(parts * size / block.session.vectorWidth(), count / parts),
+            m_modes[mode].extrapolated[block], count, parts, (parts == 1 ? m_modes[mode].gram : m_partial)[block]);
         if (parts > 1)
-            block.member.sumParts(m_partial[block], parts, size, m_modes[mode].gram[block]);
+            block.session.sumParts(m_partial[block], parts, size, m_modes[mode].gram[block]);
     });
     if (mode == 0)
         m_blocks.reduce(m_modes[mode].gram, size);
@@ -139,12 +140,13 @@ void Sweeper::formGram(std::size_t mode)
 
 void Sweeper::formMiddle(const Block& block, std::size_t without)
 {
-    const device::Grid grid = block.member.over(m_columns * m_padded / block.member.vectorWidth());
+    const device::Grid grid = block.session.over(m_columns * m_padded / block.session.vectorWidth());
     bool isFirst = true;
     for (std::size_t mode = 1; mode < lastMode(); ++mode)
         if (mode != without)
-            m_programs[block].launch("multiplyMiddle", grid, m_middle[block], m_columns, m_modes[mode].twin[block],
-                                     m_problem.shape[mode], innerSize(mode), int(std::exchange(isFirst, false)));
+            m_programs[block].launch("mttkrpMiddle", grid, m_middle[block], m_columns,
+                                     m_modes[mode].extrapolated[block], m_problem.shape[mode], innerSize(mode),
+                                     int(std::exchange(isFirst, false)));
     if (isFirst)
         m_programs[block].launch("fillOnes", grid, m_middle[block], m_columns);
 }
@@ -152,7 +154,7 @@ void Sweeper::formMiddle(const Block& block, std::size_t without)
 bool Sweeper::usesBlas(const Block& block) const
 {
     constexpr double sweeps = 100;
-    return device::blas::suits(block.member, std::min(m_padded, m_bands),
+    return device::blas::suits(block.session, std::min(m_padded, m_bands),
                                sweeps * 4 * double(block.size() * m_columns * m_bands) * double(m_padded));
 }
 
@@ -160,33 +162,33 @@ void Sweeper::contract(const Block& block, const Slabs::Slab& slab)
 {
     const std::size_t pixels = slab.rows.size() * m_columns;
     if (usesBlas(block))
-        return device::blas::multiply(block.member, {slab.tensor, pixels, m_bands, m_bands},
-                                      {m_modes.back().twin[block], m_bands, m_padded, m_padded}, false,
+        return device::blas::multiply(block.session, {slab.tensor, pixels, m_bands, m_bands},
+                                      {m_modes.back().extrapolated[block], m_bands, m_padded, m_padded}, false,
                                       {slab.contracted, pixels, m_padded, m_padded});
-    m_programs[block].launch("contract", block.member.over(pixels, m_bands), slab.tensor.onlyRead(), pixels, m_bands,
-                             m_modes.back().twin[block], slab.contracted);
+    m_programs[block].launch("contract", block.session.over(pixels, m_bands), slab.tensor.onlyRead(), pixels, m_bands,
+                             m_modes.back().extrapolated[block], slab.contracted);
 }
 
 void Sweeper::gatherParts(const Block& block, const Slabs::Slab& slab, std::size_t parts, std::size_t length,
                           const device::Buffer<double>& out)
 {
-    m_programs[block].launch("addParts", block.member.over(length, parts), m_partial[block], parts, length,
+    m_programs[block].launch("addParts", block.session.over(length, parts), m_partial[block], parts, length,
                              int(slab.rows.begin > 0), out);
 }
 
-void Sweeper::multiplyFirst(const Block& block)
+void Sweeper::mttkrpFirst(const Block& block)
 {
     formMiddle(block, 0);
     for (const Slabs::Slab& slab : m_slabs[block].all()) {
         contract(block, slab);
-        m_programs[block].launch("foldRows",
-                                 block.member.over(slab.rows.size() * m_padded / block.member.vectorWidth(), m_columns),
-                                 slab.contracted, m_middle[block], slab.rows.size(), m_columns, m_problem.scale,
-                                 m_modes.front().product[block], slab.rows.begin);
+        m_programs[block].launch(
+            "foldRows", block.session.over(slab.rows.size() * m_padded / block.session.vectorWidth(), m_columns),
+            slab.contracted, m_middle[block], slab.rows.size(), m_columns, m_problem.scale,
+            m_modes.front().product[block], slab.rows.begin);
     }
 }
 
-void Sweeper::multiplyMiddle(std::size_t mode)
+void Sweeper::mttkrpMiddle(std::size_t mode)
 {
     if (mode == 1) {
         m_blocks.forEach([&](const Block& block) {
@@ -195,8 +197,8 @@ void Sweeper::multiplyMiddle(std::size_t mode)
                     contract(block, slab);
                 m_programs[block].launch(
                     "foldColumns",
-                    block.member.over(m_columns * m_padded / block.member.vectorWidth(), slab.rows.size()),
-                    slab.contracted, m_modes.front().twin[block], slab.rows.size(), m_columns, m_problem.scale,
+                    block.session.over(m_columns * m_padded / block.session.vectorWidth(), slab.rows.size()),
+                    slab.contracted, m_modes.front().extrapolated[block], slab.rows.size(), m_columns, m_problem.scale,
                     m_folded[block], slab.rows.begin);
             }
         });
@@ -206,53 +208,53 @@ void Sweeper::multiplyMiddle(std::size_t mode)
     m_blocks.forEach([&](const Block& block) {
         formMiddle(block, mode);
         m_programs[block].launch(
-            "foldMiddle", block.member.over(size * m_padded / block.member.vectorWidth(), m_columns / size),
+            "foldMiddle", block.session.over(size * m_padded / block.session.vectorWidth(), m_columns / size),
             m_folded[block], m_middle[block], m_columns, size, innerSize(mode), m_modes[mode].product[block]);
     });
 }
 
-void Sweeper::multiplyLastByBlas(const Block& block)
+void Sweeper::mttkrpLastByBlas(const Block& block)
 {
-    device::Member& member = block.member;
+    device::DeviceSession& session = block.session;
     const std::size_t most = std::min(block.size() * m_columns, divideUp(mostPartialValues, m_padded));
-    const auto weights = member.allocate<float>(most * m_padded);
+    const auto weights = session.allocate<float>(most * m_padded);
     formMiddle(block, 0);
     m_modes.back().product[block].clear();
     for (const Slabs::Slab& slab : m_slabs[block].all()) {
         const device::blas::Matrix pixels{slab.tensor, slab.rows.size() * m_columns, m_bands, m_bands};
         for (std::size_t top = 0; top < pixels.rows; top += most) {
             const std::size_t count = std::min(most, pixels.rows - top);
-            m_programs[block].launch("listWeights", member.over(count * m_padded), m_modes.front().twin[block],
+            m_programs[block].launch("listWeights", session.over(count * m_padded), m_modes.front().extrapolated[block],
                                      m_middle[block], m_columns, slab.rows.begin * m_columns + top, count, weights);
-            device::blas::addCrossProduct(member, pixels.rowsFrom(top, count), {weights, count, m_padded, m_padded},
+            device::blas::addCrossProduct(session, pixels.rowsFrom(top, count), {weights, count, m_padded, m_padded},
                                           m_problem.scale, m_modes.back().product[block]);
         }
     }
 }
 
-void Sweeper::multiplyLast(const Block& block)
+void Sweeper::mttkrpLast(const Block& block)
 {
     if (usesBlas(block))
-        return multiplyLastByBlas(block);
+        return mttkrpLastByBlas(block);
     const std::size_t parts = projectParts(block);
-    const std::size_t bandGroups = block.member.hasGpuShape() ? divideUp(m_bands, block.member.groupSize()) : 1;
+    const std::size_t bandGroups = block.session.hasGpuShape() ? divideUp(m_bands, block.session.groupSize()) : 1;
     formMiddle(block, 0);
     for (const Slabs::Slab& slab : m_slabs[block].all()) {
-        m_programs[block].launch("project", block.member.groups(parts, bandGroups), slab.tensor.onlyRead(),
-                                 slab.rows.size() * m_columns, m_columns, m_bands, m_modes.front().twin[block],
+        m_programs[block].launch("project", block.session.groups(parts, bandGroups), slab.tensor.onlyRead(),
+                                 slab.rows.size() * m_columns, m_columns, m_bands, m_modes.front().extrapolated[block],
                                  m_middle[block], m_problem.scale, m_work[block], m_partial[block], slab.rows.begin);
         gatherParts(block, slab, parts, m_bands * m_padded, m_modes.back().product[block]);
     }
 }
 
-void Sweeper::multiply(std::size_t mode)
+void Sweeper::mttkrp(std::size_t mode)
 {
     if (mode == 0) {
-        m_blocks.forEach([&](const Block& block) { multiplyFirst(block); });
+        m_blocks.forEach([&](const Block& block) { mttkrpFirst(block); });
     } else if (mode < lastMode()) {
-        multiplyMiddle(mode);
+        mttkrpMiddle(mode);
     } else {
-        m_blocks.forEach([&](const Block& block) { multiplyLast(block); });
+        m_blocks.forEach([&](const Block& block) { mttkrpLast(block); });
         m_blocks.reduce(m_modes.back().product, m_bands * m_padded);
     }
     m_blocks.forEach([&](const Block& block) {
@@ -260,7 +262,7 @@ void Sweeper::multiply(std::size_t mode)
         if (m_modes.size() == 2)
             m_joint[block].copyFrom(other(0));
         for (std::size_t i = 1; i < lastMode(); ++i)
-            m_programs[block].launch("multiplyGrams", block.member.over(m_padded * m_padded), m_joint[block],
+            m_programs[block].launch("multiplyGrams", block.session.over(m_padded * m_padded), m_joint[block],
                                      i == 1 ? other(0) : m_joint[block], other(i));
     });
 }
@@ -294,10 +296,10 @@ Sweeper::Fit Sweeper::fit(std::size_t mode) const
     m_blocks.forEach([&](const Block& block) {
         if (mode > 0 && block.index > 0)
             return m_sums[block].clear(); // The first block has the whole of this factor.
-        const device::Grid grid = block.member.over(rows(mode, block), m_rank * m_padded);
+        const device::Grid grid = block.session.over(rows(mode, block), m_rank * m_padded);
         m_programs[block].launch("fitTerms", grid, m_modes[mode].factor[block], rows(mode, block), m_rank,
                                  m_modes[mode].product[block], m_joint[block], m_partial[block]);
-        block.member.sumParts(m_partial[block], grid.groups[0], 2, m_sums[block]);
+        block.session.sumParts(m_partial[block], grid.groups[0], 2, m_sums[block]);
     });
     const std::vector<double> sums = m_blocks.total(m_sums, 2);
     return {sums[0], sums[1]};
@@ -307,12 +309,13 @@ void Sweeper::update(std::size_t mode, Method method, double beta, std::size_t f
 {
     const Mode& own = m_modes[mode];
     m_blocks.forEach([&](const Block& block) {
-        m_programs[block].launch("update", block.member.over(rows(mode, block), halsRepeats * m_rank * m_padded),
-                                 own.factor[block], own.twin[block], rows(mode, block), m_rank, own.product[block],
-                                 m_joint[block], method == Method::Hals ? halsRepeats : 0, beta, fixed);
+        m_programs[block].launch("update", block.session.over(rows(mode, block), halsRepeats * m_rank * m_padded),
+                                 own.factor[block], own.extrapolated[block], rows(mode, block), m_rank,
+                                 own.product[block], m_joint[block], method == Method::Hals ? halsRepeats : 0, beta,
+                                 fixed);
     });
     if (mode > 0)
-        m_blocks.broadcast(own.twin);
+        m_blocks.broadcast(own.extrapolated);
     formGram(mode);
 }
 
@@ -322,10 +325,11 @@ double Sweeper::refill(float value)
         return 0;
     m_blocks.forEach([&](const Block& block) {
         for (const Slabs::Slab& slab : m_slabs[block].all()) {
-            const device::Grid grid = block.member.over(slab.gaps.size(), m_padded);
+            const device::Grid grid = block.session.over(slab.gaps.size(), m_padded);
             m_programs[block].launch("refill", grid, slab.tensor, slab.firstEntry, m_columns, m_bands, slab.gaps,
-                                     slab.gaps.size(), block.begin * m_columns * m_bands, m_modes.front().twin[block],
-                                     m_middle[block], m_modes.back().factor[block], value, m_partial[block]);
+                                     slab.gaps.size(), block.begin * m_columns * m_bands,
+                                     m_modes.front().extrapolated[block], m_middle[block], m_modes.back().factor[block],
+                                     value, m_partial[block]);
             gatherParts(block, slab, grid.groups[0], 2, m_sums[block]);
         }
     });
@@ -346,13 +350,13 @@ double Sweeper::directError()
 {
     refill(NAN); // The gaps then add nothing.
     m_blocks.forEach([&](const Block& block) {
-        m_programs[block].launch("transposeFactor", block.member.over(m_bands * m_padded), m_modes.back().factor[block],
-                                 m_bands, m_work[block]);
+        m_programs[block].launch("transposeFactor", block.session.over(m_bands * m_padded),
+                                 m_modes.back().factor[block], m_bands, m_work[block]);
         for (const Slabs::Slab& slab : m_slabs[block].all()) {
             const std::size_t pixels = slab.rows.size() * m_columns;
-            const device::Grid grid = block.member.over(pixels * m_bands);
+            const device::Grid grid = block.session.over(pixels * m_bands);
             m_programs[block].launch("residual", grid, slab.tensor.onlyRead(), pixels, m_columns, m_bands, m_rank,
-                                     m_modes.front().twin[block], m_middle[block], m_modes.back().factor[block],
+                                     m_modes.front().extrapolated[block], m_middle[block], m_modes.back().factor[block],
                                      m_work[block], float(m_problem.scale), m_partial[block], slab.rows.begin);
             gatherParts(block, slab, grid.groups[0], 1, m_sums[block]);
         }
@@ -366,8 +370,8 @@ void Sweeper::scaleColumns(std::size_t mode, const std::vector<double>& scales)
     padded.resize(m_padded, 1);
     m_blocks.broadcast<double>(m_sums, padded);
     m_blocks.forEach([&](const Block& block) {
-        for (const auto* values : {&m_modes[mode].factor, &m_modes[mode].twin})
-            m_programs[block].launch("scaleColumns", block.member.over(rows(mode, block) * m_padded), (*values)[block],
+        for (const auto* values : {&m_modes[mode].factor, &m_modes[mode].extrapolated})
+            m_programs[block].launch("scaleColumns", block.session.over(rows(mode, block) * m_padded), (*values)[block],
                                      rows(mode, block), m_sums[block]);
     });
     formGram(mode);
@@ -395,7 +399,7 @@ void Sweeper::rememberModel()
 {
     m_blocks.forEach([&](const Block& block) {
         for (const Mode& mode : m_modes)
-            mode.remembered[block].copyFrom(&mode == &m_modes.back() ? mode.factor[block] : mode.twin[block]);
+            mode.remembered[block].copyFrom(&mode == &m_modes.back() ? mode.factor[block] : mode.extrapolated[block]);
     });
 }
 

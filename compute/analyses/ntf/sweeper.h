@@ -11,9 +11,9 @@ enum class Method : std::uint8_t { Hals, Multiplicative };
 
 /// The tensor and the factors on the devices, and the steps of a CP sweep.
 ///
-/// The first mode is cut among the blocks. Each factor has a twin, extrapolated from it, from which the other modes'
-/// updates are built. A sweep calls multiply() and update() for each mode in order. It reads the tensor twice: for the
-/// first mode, whose contraction the middle modes use again, and for the last.
+/// The first mode is cut among the blocks. Each factor has a extrapolated copy, extrapolated from it, from which the
+/// other modes' updates are built. A sweep calls multiply() and update() for each mode in order. It reads the tensor
+/// twice: for the first mode, whose contraction the middle modes use again, and for the last.
 ///
 /// "The model" is the last mode's factor with the other modes' twins: the one whose error comes free with a sweep.
 /// All values are in the scaled unit of the Problem.
@@ -25,7 +25,7 @@ public:
     };
 
     /// Throws DeviceError if the factors do not fit the devices.
-    Sweeper(const Problem& problem, std::size_t rank, device::Team& team);
+    Sweeper(const Problem& problem, std::size_t rank, device::DeviceGroup& devices);
     Sweeper(const Sweeper&) = delete;
     Sweeper& operator=(const Sweeper&) = delete;
 
@@ -36,7 +36,7 @@ public:
     void setFactor(std::size_t mode, const std::vector<double>& values);
 
     /// Forms the mode's product with the tensor (the MTTKRP), and the joint Gram matrix of the other modes.
-    void multiply(std::size_t mode);
+    void mttkrp(std::size_t mode);
 
     /// What multiply(mode) formed, as indices × rank.
     [[nodiscard]] std::vector<double> product(std::size_t mode) const;
@@ -70,7 +70,7 @@ private:
     using Block = device::Block;
 
     struct Mode {
-        device::Buffers<float> factor, twin, remembered;
+        device::Buffers<float> factor, extrapolated, remembered;
         device::Buffers<double> product, gram;
     };
 
@@ -88,10 +88,10 @@ private:
     /// Adds the parts in m_partial to `out`, or for a block's first slab sets it.
     void gatherParts(const Block& block, const Slabs::Slab& slab, std::size_t parts, std::size_t length,
                      const device::Buffer<double>& out);
-    void multiplyFirst(const Block& block);
-    void multiplyMiddle(std::size_t mode);
-    void multiplyLast(const Block& block);
-    void multiplyLastByBlas(const Block& block);
+    void mttkrpFirst(const Block& block);
+    void mttkrpMiddle(std::size_t mode);
+    void mttkrpLast(const Block& block);
+    void mttkrpLastByBlas(const Block& block);
 
     /// Returns the sum of squared changes. NaN fills from the model.
     double refill(float value);

@@ -93,7 +93,7 @@ ResultTable factorOf(const Dataset& dataset, const std::vector<Component>& compo
     const std::string axis = table ? (mode == 0 ? "Row" : "Column") : std::get<Tensor>(dataset).axes[mode].name;
     const Labels ids =
         table ? (mode == 0 ? table->ids : table->names) : Labels::numbered(components[0].profiles[mode].size());
-    return TableBuilder(fmt::format("factor_{}", mode + 1), fmt::format("Factor {}: {}", mode + 1, lowered(axis)))
+    return TableBuilder(fmt::format("factor_{}", mode + 1), fmt::format("Factor {}: {}", mode + 1, toLower(axis)))
         .ids("index", axis, ids)
         .numberedColumns("c", "Component ", profilesOf(components, mode))
         .build(ValueType::F32);
@@ -132,10 +132,10 @@ Result tabulate(const Dataset& dataset, const Problem& problem, const Solution& 
                                                         [&](double weight) { return weight < least; }));
     if (dead > 0)
         result.warnings.push_back(
-            {fmt::format("{} came out empty; a lower --rank fits as well.", counted(dead, "component")), "rank"});
+            {fmt::format("{} came out empty; a lower --rank fits as well.", pluralise(dead, "component")), "rank"});
     if (const std::size_t missing = elementCount(shape) - problem.observed; missing > 0)
         result.warnings.push_back(
-            {fmt::format("The fit and its error leave out {}.", counted(missing, "missing value"))});
+            {fmt::format("The fit and its error leave out {}.", pluralise(missing, "missing value"))});
     return result;
 }
 

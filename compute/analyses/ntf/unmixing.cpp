@@ -37,15 +37,15 @@ struct UnmixingParameters {
 Spectra chosenOf(const Spectra& library, const std::string& names)
 {
     Spectra chosen{.axis = library.axis};
-    const std::string lower = lowered(names);
+    const std::string lower = toLower(names);
     const std::vector<std::string_view> wanted = split(lower, ",");
     for (const std::string_view part : wanted)
-        if (std::ranges::none_of(library.names, [&](const std::string& name) { return contains(lowered(name), part); }))
+        if (std::ranges::none_of(library.names, [&](const std::string& name) { return contains(toLower(name), part); }))
             throw UsageError("--use names {}, which is in no name of the library: {}", inQuotes(part),
                              listed(library.names, 12));
     for (std::size_t i = 0; i < library.names.size(); ++i) {
         if (wanted.empty() || std::ranges::any_of(wanted, [&](std::string_view part) {
-                return contains(lowered(library.names[i]), part);
+                return contains(toLower(library.names[i]), part);
             })) {
             chosen.names.push_back(library.names[i]);
             chosen.values.push_back(library.values[i]);
@@ -71,7 +71,7 @@ Result unmix(const Dataset& dataset, const UnmixingParameters& parameters, Run& 
     const Problem problem = Problem::outlineOf(values, run, Problem::Layout::Rows);
     if (rank > problem.shape[1])
         run.warn(fmt::format("With {} spectra on {}, other mixtures may fit as well. --use chooses fewer.", rank,
-                             counted(problem.shape[1], "band")),
+                             pluralise(problem.shape[1], "band")),
                  "use");
 
     Factors spectra{std::vector<double>(problem.shape[1] * rank)};
@@ -87,7 +87,7 @@ Result unmix(const Dataset& dataset, const UnmixingParameters& parameters, Run& 
     return result;
 }
 
-void writeUnmixingMethods(Methods& methods, const Settings& settings, const Facts& summary)
+void writeUnmixingMethods(Methods& methods, const Settings& settings, const Summary& summary)
 {
     methods.add(fmt::format("Each pixel was unmixed into {} spectra of {} by non-negative least squares {}{}, which "
                             "left a relative error of {}",

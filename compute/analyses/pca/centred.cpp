@@ -14,7 +14,7 @@ namespace {
 /// The sample standard deviation of each variable, by a second pass about the means.
 std::vector<double> deviationsOf(const Array& values, const Survey& survey, const Run& run)
 {
-    const Pieces pieces(run.team().ownPart(values.rows()), values.columns());
+    const Pieces pieces(run.devices().ownPart(values.rows()), values.columns());
     std::vector<std::vector<double>> parts(pieces.size(), std::vector<double>(values.columns()));
     pieces.forEach([&](std::size_t piece, Range range) {
         run.throwIfCancelled();
@@ -26,7 +26,7 @@ std::vector<double> deviationsOf(const Array& values, const Survey& survey, cons
     std::vector<double> deviations(values.columns());
     for (const std::vector<double>& part : parts)
         std::ranges::transform(deviations, part, deviations.begin(), std::plus());
-    run.team().ranks().combine(deviations);
+    run.devices().ranks().combine(deviations);
     for (std::size_t j = 0; j < deviations.size(); ++j)
         deviations[j] = std::sqrt(deviations[j] / std::max(double(survey.counts[j]) - 1, 1.0));
     return deviations;
@@ -58,7 +58,7 @@ SPECTAU_VECTORISED void centreInto(float* out, std::size_t step, std::span<const
 void fill(Centred& centred, const Array& observations, const Run& run)
 {
     Matrix& matrix = centred.matrix;
-    const Range own = run.team().ownPart(matrix.rows);
+    const Range own = run.devices().ownPart(matrix.rows);
     matrix.values = SharedSpan<float>::allocate(own.size() * matrix.pitch);
     std::vector<double> means;
     for (const std::size_t j : centred.survey.columns)
@@ -92,7 +92,7 @@ void warnOfUnusable(const Observations& observations, const Survey& survey, Run&
         throw InputError("every {} is constant, so there is no variance to analyse", observations.variableNoun);
     if (!constants.empty())
         run.warn(fmt::format("The loadings are 0 for {}: {}.",
-                             counted(constants.size(), "constant " + observations.variableNoun), listed(constants)));
+                             pluralise(constants.size(), "constant " + observations.variableNoun), listed(constants)));
 }
 
 } // namespace
@@ -123,13 +123,13 @@ Centred Centred::of(const Observations& observations, bool unitVariance, bool is
     centred.matrix = {{},
                       rows,
                       columns,
-                      roundUp(columns, isForNipals || survey.hasGaps ? run.team().vectorWidth() : Products::panel),
+                      roundUp(columns, isForNipals || survey.hasGaps ? run.devices().vectorWidth() : Products::panel),
                       survey.hasGaps};
     const bool isWhole =
         !survey.hasGaps && rows == values.rows() && columns == values.columns() && !centred.isTransposed;
     const bool scalesFit =
         std::ranges::all_of(centred.scales, [](double scale) { return scale == 0 || (scale > 1e-30 && scale < 1e30); });
-    if (isWhole && scalesFit && !isForNipals && run.team().hasCpuShape())
+    if (isWhole && scalesFit && !isForNipals && run.devices().hasCpuShape())
         centred.stored = values.packedFloats().value_or(SharedSpan<const float>());
     if (sparse.empty() && centred.stored.empty())
         fill(centred, values, run);

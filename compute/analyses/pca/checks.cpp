@@ -53,7 +53,7 @@ void checkComponents(const Dataset& data, const Settings& settings, const Result
     requireSample("a loading", result.table("loadings").values, -1 - slack, 1 + slack);
 
     // With missing cells, which only NIPALS takes, neither of these need hold.
-    const auto method = std::ranges::find(result.summary, "method", &Fact::key);
+    const auto method = std::ranges::find(result.summary, "method", &SummaryField::key);
     if (method->shown() == "nipals" || shares.empty())
         return;
     checkSharesAgainstVariances(shares, variances);

@@ -56,7 +56,8 @@ private:
 
 class DeflationSolver {
 public:
-    explicit DeflationSolver(const Task& task) : m_task(task), m_nipals(task.centred.matrix, task.count, task.run.team())
+    explicit DeflationSolver(const Task& task)
+        : m_task(task), m_nipals(task.centred.matrix, task.count, task.run.devices())
     {
         task.centred.matrix.values = {}; // On a GPU this frees the host's copy.
     }

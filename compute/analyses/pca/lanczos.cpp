@@ -83,8 +83,7 @@ private:
             projectOut(vectors, m_found);
             projectOut(vectors, basis);
             for (Index c = 0; c < vectors.cols(); ++c) {
-                vectors.col(c) -=
-                    vectors.leftCols(c) * VectorXd(vectors.leftCols(c).transpose() * vectors.col(c));
+                vectors.col(c) -= vectors.leftCols(c) * VectorXd(vectors.leftCols(c).transpose() * vectors.col(c));
                 vectors.col(c).normalize();
             }
         }
@@ -185,13 +184,14 @@ Terms termsByEigenvectors(const Task& task, const Sparse* sparse)
 {
     const auto widest = std::size_t(blockFor(task.count));
     if (sparse) {
-        SparseProducts products(*sparse, task.centred, widest, task.run.team());
+        SparseProducts products(*sparse, task.centred, widest, task.run.devices());
         return LanczosSolver(task, products, "sparse-lanczos").solve({});
     }
     // For each cell, the Gram matrix costs `columns` operations, and Lanczos 4 × block in each of a dozen passes.
     const bool formsGram = task.centred.matrix.columns <= 48 * widest;
-    DenseProducts products(task.centred, widest, formsGram, task.run.team());
-    return LanczosSolver(task, products, formsGram ? "gram" : "lanczos").solve(formsGram ? denseOf(products.gram()) : MatrixXd());
+    DenseProducts products(task.centred, widest, formsGram, task.run.devices());
+    return LanczosSolver(task, products, formsGram ? "gram" : "lanczos")
+        .solve(formsGram ? denseOf(products.gram()) : MatrixXd());
 }
 
 } // namespace spectau::pca

@@ -8,9 +8,9 @@ namespace spectau::pca {
 
 namespace {
 
-std::string wayOf(const Facts& summary, Methods& methods)
+std::string wayOf(const Summary& summary, Methods& methods)
 {
-    const auto method = std::ranges::find(summary, "method", &Fact::key);
+    const auto method = std::ranges::find(summary, "method", &SummaryField::key);
     if (method != summary.end() && method->shown() != "nipals")
         return method->shown() == "gram" ? "as the eigenvectors of the Gram matrix"
                                          : "by the block Lanczos method, with full reorthogonalisation";
@@ -25,18 +25,18 @@ std::string wayOf(const Facts& summary, Methods& methods)
 
 } // namespace
 
-void writeMethods(Methods& methods, const Settings& settings, const Facts& summary)
+void writeMethods(Methods& methods, const Settings& settings, const Summary& summary)
 {
     methods.add(fmt::format("{}Variables were centred{}",
                             settings.at("observations") == "columns" ? "Each column was one observation. " : "",
                             settings.at("scale") == "unit" ? " and scaled to unit variance" : ", and not scaled"));
     methods.add("Principal components were computed " + wayOf(summary, methods));
-    if (const auto shrunk = std::ranges::find(summary, "shrunk", &Fact::key);
-        shrunk != summary.end() && shrunk->value == Fact::Value(true))
+    if (const auto shrunk = std::ranges::find(summary, "shrunk", &SummaryField::key);
+        shrunk != summary.end() && shrunk->value == SummaryField::Value(true))
         methods.add(
             "Scores and loadings that few values determined were shrunk by a ridge penalty on the missing cells");
     methods.add(fmt::format("The first {} explained {:.1f}% of the variance",
-                            counted(std::uint64_t(numberOf(summary, "components")), "component"),
+                            pluralise(std::uint64_t(numberOf(summary, "components")), "component"),
                             100 * numberOf(summary, "explained")));
 }
 

@@ -4,31 +4,33 @@
 
 namespace spectau::pca {
 
-Nipals::Nipals(const Matrix& matrix, std::size_t components, device::Team& team)
+Nipals::Nipals(const Matrix& matrix, std::size_t components, device::DeviceGroup& devices)
     : m_columns(matrix.columns), m_pitch(matrix.pitch), m_length(2 * m_pitch + 1 + components),
-      m_blocks(team.cutToFit(matrix.rows, [&](const device::Member& member,
-                                              Range rows) { return needOf(member, rows.size(), components); })),
+      m_blocks(
+          devices.cutToFit(matrix.rows, [&](const device::DeviceSession& session,
+                                            Range rows) { return footprintOf(session, rows.size(), components); })),
       m_programs(m_blocks.build({{"pca/vectors.cl", "pca/pass_*.cl"}, {{"HAS_GAPS", matrix.hasGaps}}})),
       m_matrix(m_blocks.shareOwnRows(matrix.values, m_pitch)), m_us(m_blocks.allocateRows<float>(components)),
       m_vs(m_blocks.allocate<float>(components * m_pitch)), m_coefficients(m_blocks.allocate<float>(components)),
       m_work(
-          m_blocks.make([&](const Block& block) { return block.member.allocate<float>(parts(block) * 2 * m_pitch); })),
+          m_blocks.make([&](const Block& block) { return block.session.allocate<float>(parts(block) * 2 * m_pitch); })),
       m_partial(
-          m_blocks.make([&](const Block& block) { return block.member.allocate<double>(parts(block) * m_length); })),
+          m_blocks.make([&](const Block& block) { return block.session.allocate<double>(parts(block) * m_length); })),
       m_sums(m_blocks.allocate<double>(m_length)), m_squaresOfUs(m_blocks.allocate<double>(components)),
       m_quotients(m_blocks.allocate<double>(m_pitch)), m_report(m_blocks.allocate<double>(reportLength))
 {
 }
 
-std::size_t Nipals::partsOf(const device::Member& member, std::size_t rows) const
+std::size_t Nipals::partsOf(const device::DeviceSession& session, std::size_t rows) const
 {
-    return member.parts(rows, std::max<std::size_t>(32, 16384 / m_pitch));
+    return session.parts(rows, std::max<std::size_t>(32, 16384 / m_pitch));
 }
 
-device::Need Nipals::needOf(const device::Member& member, std::size_t rows, std::size_t components) const
+device::MemoryFootprint Nipals::footprintOf(const device::DeviceSession& session, std::size_t rows,
+                                            std::size_t components) const
 {
     const std::size_t floats = rows * (m_pitch + components) + components * (m_pitch + 1);
-    const std::size_t doubles = (partsOf(member, rows) + 1) * (m_length + m_pitch) + components + reportLength;
+    const std::size_t doubles = (partsOf(session, rows) + 1) * (m_length + m_pitch) + components + reportLength;
     return {floats * sizeof(float) + doubles * sizeof(double), rows * m_pitch * sizeof(float)};
 }
 
@@ -50,10 +52,10 @@ void Nipals::start(std::size_t column)
 void Nipals::pass()
 {
     m_blocks.forEach([&](const Block& block) {
-        m_programs[block].launch("pass", block.member.groups(parts(block)), m_matrix[block].onlyRead(), block.size(),
+        m_programs[block].launch("pass", block.session.groups(parts(block)), m_matrix[block].onlyRead(), block.size(),
                                  m_pitch, m_us[block], m_vs[block], m_done, m_coefficients[block], m_shrinkage.ofRows,
                                  m_shrinkage.leastCoverage, m_work[block], m_length, m_partial[block]);
-        block.member.sumParts(m_partial[block], parts(block), m_length, m_sums[block]);
+        block.session.sumParts(m_partial[block], parts(block), m_length, m_sums[block]);
     });
     m_blocks.reduce(m_sums, m_length);
 }
@@ -62,7 +64,7 @@ void Nipals::nextColumnVector()
 {
     // Every block forms v from the same sums, so rounding on unlike devices does not add up.
     m_blocks.forEach([&](const Block& block) {
-        m_programs[block].launch("nextColumnVector", block.member.groups(1), m_sums[block], m_vs[block], m_pitch,
+        m_programs[block].launch("nextColumnVector", block.session.groups(1), m_sums[block], m_vs[block], m_pitch,
                                  m_done, m_squaresOfUs[block], m_coefficients[block], m_quotients[block],
                                  m_shrinkage.ofColumns, m_shrinkage.leastCoverage, m_report[block]);
     });
@@ -105,12 +107,12 @@ Nipals::Residual Nipals::deflate(double scale)
 Nipals::Residual Nipals::subtract(float scale)
 {
     m_blocks.forEach([&](const Block& block) {
-        const device::Member& member = block.member;
+        const device::DeviceSession& session = block.session;
         const std::size_t across =
-            member.hasGpuShape() ? divideUp(m_pitch / member.vectorWidth(), member.groupSize()) : 1;
-        m_programs[block].launch("deflate", member.groups(across, parts(block)), m_matrix[block], block.size(), m_pitch,
-                                 m_us[block], m_vs[block], m_done, scale, m_partial[block]);
-        block.member.sumParts(m_partial[block], parts(block), 2 * m_pitch, m_sums[block]);
+            session.hasGpuShape() ? divideUp(m_pitch / session.vectorWidth(), session.groupSize()) : 1;
+        m_programs[block].launch("deflate", session.groups(across, parts(block)), m_matrix[block], block.size(),
+                                 m_pitch, m_us[block], m_vs[block], m_done, scale, m_partial[block]);
+        block.session.sumParts(m_partial[block], parts(block), 2 * m_pitch, m_sums[block]);
     });
     const std::vector<double> sums = m_blocks.total(m_sums, 2 * m_pitch);
     const auto squares = sums.begin() + std::ptrdiff_t(m_pitch);

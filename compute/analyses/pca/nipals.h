@@ -1,15 +1,15 @@
 #pragma once
 
-#include "device/group/team.h"
+#include "device/group/device_group.h"
 
 namespace spectau::pca {
 
 /// A centred matrix in float32. Rows are `pitch` apart, padding is 0, and NaN marks a missing cell.
 struct Matrix {
-    SharedSpan<float> values; ///< The rows of Team::ownPart().
+    SharedSpan<float> values; ///< The rows of DeviceGroup::ownPart().
     std::size_t rows;
     std::size_t columns;
-    std::size_t pitch; ///< A multiple of the team's vector width.
+    std::size_t pitch; ///< A multiple of the device group's vector width.
     bool hasGaps;
 };
 
@@ -42,7 +42,7 @@ public:
     };
 
     /// Takes over the matrix's values, and changes them.
-    Nipals(const Matrix& matrix, std::size_t components, device::Team& team);
+    Nipals(const Matrix& matrix, std::size_t components, device::DeviceGroup& devices);
 
     [[nodiscard]] Residual residual();
 
@@ -70,9 +70,10 @@ private:
 
     static constexpr std::size_t reportLength = sizeof(Report) / sizeof(double);
 
-    [[nodiscard]] std::size_t partsOf(const device::Member& member, std::size_t rows) const;
-    [[nodiscard]] std::size_t parts(const Block& block) const { return partsOf(block.member, block.size()); }
-    [[nodiscard]] device::Need needOf(const device::Member& member, std::size_t rows, std::size_t components) const;
+    [[nodiscard]] std::size_t partsOf(const device::DeviceSession& session, std::size_t rows) const;
+    [[nodiscard]] std::size_t parts(const Block& block) const { return partsOf(block.session, block.size()); }
+    [[nodiscard]] device::MemoryFootprint footprintOf(const device::DeviceSession& session, std::size_t rows,
+                                                      std::size_t components) const;
     [[nodiscard]] Residual subtract(float scale);
 
     std::size_t m_columns;

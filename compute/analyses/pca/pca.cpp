@@ -111,8 +111,8 @@ std::size_t possibleComponents(std::size_t wanted, const Survey& survey, const O
 {
     const std::size_t most = std::min(survey.rows.size() - 1, survey.columns.size());
     if (wanted > most)
-        run.warn(fmt::format("{} and {} allow only {}, not {}.", counted(survey.rows.size(), observations.noun),
-                             counted(survey.columns.size(), observations.variableNoun), counted(most, "component"),
+        run.warn(fmt::format("{} and {} allow only {}, not {}.", pluralise(survey.rows.size(), observations.noun),
+                             pluralise(survey.columns.size(), observations.variableNoun), pluralise(most, "component"),
                              wanted),
                  "components");
     return std::min(most, wanted);
@@ -161,7 +161,7 @@ device::Workload workloadOf(const Dataset& dataset, const Parameters& parameters
 void warnOfNoConvergence(const Task& task, std::size_t component)
 {
     task.run.warn(fmt::format("PC{} had not converged after {}; raise --iterations.", component + 1,
-                              counted(std::size_t(task.iteration.limit), "iteration")),
+                              pluralise(std::size_t(task.iteration.limit), "iteration")),
                   "iterations");
 }
 
@@ -186,7 +186,7 @@ Result componentsOf(const Observations& observations, const Parameters& paramete
     count = task.count;
     if (found.terms.size() < count)
         run.warn(fmt::format("The first {} hold all the variance; the rest are arbitrary, with scores of 0.",
-                             counted(found.terms.size(), "component")));
+                             pluralise(found.terms.size(), "component")));
     return tabulate(std::move(found));
 }
 

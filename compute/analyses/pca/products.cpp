@@ -44,22 +44,22 @@ Vectors withoutPadding(const std::vector<double>& padded, std::size_t count)
 }
 
 /// Each part has sums of its own, which must stay small beside its rows.
-std::size_t partsOf(const device::Member& member, std::size_t rows, std::size_t leastRows)
+std::size_t partsOf(const device::DeviceSession& session, std::size_t rows, std::size_t leastRows)
 {
-    const std::size_t units = std::min(member.device().units, member.parts(rows, leastRows / 8));
-    return std::max(member.parts(rows, leastRows) / units, std::size_t{1}) * units;
+    const std::size_t units = std::min(session.device().units, session.parts(rows, leastRows / 8));
+    return std::max(session.parts(rows, leastRows) / units, std::size_t{1}) * units;
 }
 
 /// For the largest of the launches below.
-device::Need needOf(const device::Member& member, std::size_t rows, std::size_t pitch, std::size_t width,
-                    bool formsGram)
+device::MemoryFootprint footprintOf(const device::DeviceSession& session, std::size_t rows, std::size_t pitch,
+                                    std::size_t width, bool formsGram)
 {
     const auto ofSums = [&](std::size_t across, std::size_t room) {
-        return (partsOf(member, rows, 16 * across) + 1) * (2 * (pitch * across + 1) + room);
+        return (partsOf(session, rows, 16 * across) + 1) * (2 * (pitch * across + 1) + room);
     };
     const std::size_t floats = std::max({ofSums(width, pitch * width + rowsInSlab * (width + pitch)),
                                          formsGram ? ofSums(pitch, (rowsInRun + 1) * pitch) : 0,
-                                         member.parts(rows, rowsInRun) * rowsInSlab * (Products::panel + width)});
+                                         session.parts(rows, rowsInRun) * rowsInSlab * (Products::panel + width)});
     return {sizeof(float) * (rows * (pitch + width + 2) + pitch * (width + 3) + floats), sizeof(float) * rows * pitch};
 }
 
@@ -76,12 +76,12 @@ void spread(std::span<const T> rows, std::size_t width, Columns& columns, std::s
 
 } // namespace
 
-DenseProducts::DenseProducts(const Centred& centred, std::size_t widest, bool formsGram, device::Team& team)
+DenseProducts::DenseProducts(const Centred& centred, std::size_t widest, bool formsGram, device::DeviceGroup& devices)
     : m_columns(centred.matrix.columns), m_pitch(centred.matrix.pitch),
-      m_blocks(team.cutToFit(centred.matrix.rows,
-                             [&](const device::Member& member, Range rows) {
-                                 return needOf(member, rows.size(), m_pitch, widest, formsGram);
-                             })),
+      m_blocks(devices.cutToFit(centred.matrix.rows,
+                                [&](const device::DeviceSession& session, Range rows) {
+                                    return footprintOf(session, rows.size(), m_pitch, widest, formsGram);
+                                })),
       m_programs(m_blocks.build(source(!centred.stored.empty()))),
       m_matrix(centred.stored.empty() ? m_blocks.shareOwnRows(SharedSpan<const float>(centred.matrix.values), m_pitch)
                                       : m_blocks.shareRows(centred.stored, m_columns)),
@@ -102,7 +102,7 @@ double DenseProducts::squares()
         return *m_squares;
     const device::Buffers<double> sums = m_blocks.allocateRows<double>(1);
     m_blocks.forEach([&](const Block& block) {
-        m_programs[block].launch("rowSquares", block.member.over(block.size(), m_pitch), m_matrix[block], block.size(),
+        m_programs[block].launch("rowSquares", block.session.over(block.size(), m_pitch), m_matrix[block], block.size(),
                                  m_columns, m_pitch, m_centring[block], sums[block]);
     });
     const std::vector<double> all = m_blocks.gather(sums);
@@ -112,21 +112,21 @@ double DenseProducts::squares()
 void DenseProducts::queueProduct(const Block& block, Range rows, const device::Buffer<float>& vectors,
                                  std::size_t width, const device::Buffer<float>& out) const
 {
-    const std::size_t parts = block.member.parts(rows.size(), rowsInRun);
-    const std::size_t room = block.member.hasGpuShape() ? 0 : rowsInSlab * (panel + width);
-    m_programs[block].launch("product", block.member.groups(parts), m_matrix[block], rows.begin, rows.size(), m_columns,
-                             m_pitch, m_centring[block], block.member.allocate<float>(parts * room), room, vectors,
-                             width, out);
+    const std::size_t parts = block.session.parts(rows.size(), rowsInRun);
+    const std::size_t room = block.session.hasGpuShape() ? 0 : rowsInSlab * (panel + width);
+    m_programs[block].launch("product", block.session.groups(parts), m_matrix[block], rows.begin, rows.size(),
+                             m_columns, m_pitch, m_centring[block], block.session.allocate<float>(parts * room), room,
+                             vectors, width, out);
 }
 
 template <typename Queue>
 void DenseProducts::sumByParts(const Block& block, std::size_t leastRows, std::size_t length,
                                const device::Buffer<double>& sums, Queue queue) const
 {
-    const std::size_t parts = partsOf(block.member, block.size(), leastRows);
-    const device::Buffer<double> partial = block.member.allocate<double>(parts * length);
+    const std::size_t parts = partsOf(block.session, block.size(), leastRows);
+    const device::Buffer<double> partial = block.session.allocate<double>(parts * length);
     queue(parts, partial);
-    block.member.sumParts(partial, parts, length, sums);
+    block.session.sumParts(partial, parts, length, sums);
 }
 
 void DenseProducts::queueCrossProduct(const Block& block, const device::Buffer<float>& other, std::size_t width,
@@ -134,7 +134,7 @@ void DenseProducts::queueCrossProduct(const Block& block, const device::Buffer<f
 {
     sumByParts(block, 16 * width, m_columns * width, sums, [&](std::size_t parts, const auto& partial) {
         m_programs[block].launch(
-            "crossProduct", block.member.groups(parts, divideUp(m_columns, block.member.groupSize()), width / panel),
+            "crossProduct", block.session.groups(parts, divideUp(m_columns, block.session.groupSize()), width / panel),
             m_matrix[block], block.size(), m_columns, m_pitch, other, width, int(isGram), partial);
     });
 }
@@ -145,14 +145,15 @@ Columns DenseProducts::times(const Vectors& vectors)
     // on a device should come to it once.
     const std::size_t width = widthOf(vectors);
     const std::size_t longest = std::ranges::max_element(m_blocks, {}, &Block::size)->size();
-    const std::size_t most =
-        m_blocks.front().member.memoryLeft() == 0 ? longest : std::min(std::max(rowsInRun, (1 << 18) / width), longest);
+    const std::size_t most = m_blocks.front().session.memoryLeft() == 0
+                                 ? longest
+                                 : std::min(std::max(rowsInRun, (1 << 18) / width), longest);
     const device::Buffers<float> given = uploaded(vectors, m_blocks);
     std::vector<float> rows(most * width);
     Columns columns(vectors.count);
     parallelFor(columns.size(), [&](std::size_t c) { columns[c].resize((m_blocks.end() - 1)->end); });
     const device::Buffers<float> out = m_blocks.make(
-        [&](const Block& block) { return block.member.allocate<float>(std::min(most, block.size()) * width); });
+        [&](const Block& block) { return block.session.allocate<float>(std::min(most, block.size()) * width); });
     for (std::size_t first = 0; first < longest; first += most) {
         const auto rangeOf = [&](const Block& block) {
             return Range{std::min(first, block.size()), std::min(first + most, block.size())};
@@ -174,19 +175,19 @@ Vectors DenseProducts::gramTimes(const Vectors& vectors)
     const device::Buffers<float> given = uploaded(vectors, m_blocks);
     const std::size_t length = m_pitch * width + 1;
     const bool totalsSquares =
-        !m_squares && std::ranges::none_of(m_blocks, [](const Block& block) { return block.member.hasGpuShape(); });
+        !m_squares && std::ranges::none_of(m_blocks, [](const Block& block) { return block.session.hasGpuShape(); });
     const device::Buffers<double> sums = m_blocks.allocate<double>(length);
     m_blocks.forEach([&](const Block& block) {
-        const device::Member& member = block.member;
-        if (member.hasGpuShape()) {
-            const device::Buffer<float> images = member.allocate<float>(block.size() * width);
+        const device::DeviceSession& session = block.session;
+        if (session.hasGpuShape()) {
+            const device::Buffer<float> images = session.allocate<float>(block.size() * width);
             queueProduct(block, {0, block.size()}, given[block], width, images);
             return queueCrossProduct(block, images, width, false, sums[block]);
         }
         const std::size_t room = m_pitch * width + rowsInSlab * (width + m_pitch);
         sumByParts(block, 128 * width, length, sums[block], [&](std::size_t parts, const auto& partial) {
-            m_programs[block].launch("gramTimes", member.groups(parts), m_matrix[block], block.size(), m_columns,
-                                     m_pitch, m_centring[block], member.allocate<float>(parts * room), room,
+            m_programs[block].launch("gramTimes", session.groups(parts), m_matrix[block], block.size(), m_columns,
+                                     m_pitch, m_centring[block], session.allocate<float>(parts * room), room,
                                      given[block], width, int(totalsSquares), partial);
         });
     });
@@ -201,18 +202,18 @@ Vectors DenseProducts::gram()
 {
     const device::Buffers<double> sums = m_blocks.allocate<double>(m_pitch * m_pitch);
     m_blocks.forEach([&](const Block& block) {
-        device::Member& member = block.member;
-        if (device::blas::suits(member, m_columns, 2 * double(block.size()) * double(m_pitch * m_pitch))) {
+        device::DeviceSession& session = block.session;
+        if (device::blas::suits(session, m_columns, 2 * double(block.size()) * double(m_pitch * m_pitch))) {
             const device::blas::Matrix matrix{m_matrix[block], block.size(), m_pitch, m_pitch};
             sums[block].clear();
-            return device::blas::addCrossProduct(member, matrix, matrix, 1, sums[block]);
+            return device::blas::addCrossProduct(session, matrix, matrix, 1, sums[block]);
         }
-        if (member.hasGpuShape())
+        if (session.hasGpuShape())
             return queueCrossProduct(block, m_matrix[block], m_pitch, true, sums[block]);
         const std::size_t room = (rowsInRun + 1) * m_pitch;
         sumByParts(block, 16 * m_pitch, m_pitch * m_pitch, sums[block], [&](std::size_t parts, const auto& partial) {
-            m_programs[block].launch("gram", member.groups(parts), m_matrix[block], block.size(), m_columns, m_pitch,
-                                     m_centring[block], member.allocate<float>(parts * room), room, partial);
+            m_programs[block].launch("gram", session.groups(parts), m_matrix[block], block.size(), m_columns, m_pitch,
+                                     m_centring[block], session.allocate<float>(parts * room), room, partial);
         });
     });
     Vectors all = withoutPadding(m_blocks.total(sums, m_columns * m_pitch), m_columns);
@@ -222,14 +223,15 @@ Vectors DenseProducts::gram()
     return all;
 }
 
-SparseProducts::Side::Side(const CompressedRows& rows, std::size_t columns, std::size_t widest, device::Team& team)
-    : blocks(team.cutToFit(
+SparseProducts::Side::Side(const CompressedRows& rows, std::size_t columns, std::size_t widest,
+                           device::DeviceGroup& devices)
+    : blocks(devices.cutToFit(
           rows.rows(),
-          [&](const device::Member&, Range some) {
+          [&](const device::DeviceSession&, Range some) {
               const std::size_t entries = rows.starts[some.end] - rows.starts[some.begin] + 1;
-              return device::Need{8 * (entries + (some.size() + 1) * (widest + 1)) +
-                                      4 * roundUp(columns, panel) * widest,
-                                  std::max(4 * entries, 8 * some.size() * widest)};
+              return device::MemoryFootprint{8 * (entries + (some.size() + 1) * (widest + 1)) +
+                                                 4 * roundUp(columns, panel) * widest,
+                                             std::max(4 * entries, 8 * some.size() * widest)};
           },
           [&](std::size_t i) { return double(rows.starts[i] + i); })),
       programs(blocks.build(source()))
@@ -237,12 +239,12 @@ SparseProducts::Side::Side(const CompressedRows& rows, std::size_t columns, std:
     const auto entriesOf = [&]<typename T>(const SharedSpan<const T>& all) {
         return blocks.make([&](const Block& block) {
             const std::size_t count = rows.starts[block.end] - rows.starts[block.begin];
-            return count > 0 ? block.member.share(all.slice(rows.starts[block.begin], count))
-                             : block.member.allocate<T>(1);
+            return count > 0 ? block.session.share(all.slice(rows.starts[block.begin], count))
+                             : block.session.allocate<T>(1);
         });
     };
     starts = blocks.make(
-        [&](const Block& block) { return block.member.share(rows.starts.slice(block.begin, block.size() + 1)); });
+        [&](const Block& block) { return block.session.share(rows.starts.slice(block.begin, block.size() + 1)); });
     indices = entriesOf(rows.indices);
     values = entriesOf(rows.values);
 }
@@ -254,16 +256,16 @@ Vectors SparseProducts::Side::times(const Vectors& vectors) const
     const device::Buffers<double> out = blocks.allocateRows<double>(width);
     blocks.forEach([&](const Block& block) {
         programs[block].launch(
-            "sparseProduct", block.member.over(block.size() * width / block.member.vectorWidth(), 1000), starts[block],
-            indices[block], values[block], block.size(), given[block], width, out[block]);
+            "sparseProduct", block.session.over(block.size() * width / block.session.vectorWidth(), 1000),
+            starts[block], indices[block], values[block], block.size(), given[block], width, out[block]);
     });
     return withoutPadding(blocks.gather(out), vectors.count);
 }
 
 SparseProducts::SparseProducts(const Sparse& observations, const Centred& centred, std::size_t widest,
-                               device::Team& team)
-    : m_byObservations(observations.byRows(), centred.survey.means.size(), widest, team),
-      m_byVariables(observations.transposed().byRows(), centred.survey.rows.size(), widest, team),
+                               device::DeviceGroup& devices)
+    : m_byObservations(observations.byRows(), centred.survey.means.size(), widest, devices),
+      m_byVariables(observations.transposed().byRows(), centred.survey.rows.size(), widest, devices),
       m_means(centred.survey.means), m_scales(centred.scales), m_squares(centred.sparseSquares),
       m_isTransposed(centred.isTransposed)
 {

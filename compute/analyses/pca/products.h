@@ -36,7 +36,7 @@ public:
 class DenseProducts final : public Products {
 public:
     /// No block will have over `widest` vectors.
-    DenseProducts(const Centred& centred, std::size_t widest, bool formsGram, device::Team& team);
+    DenseProducts(const Centred& centred, std::size_t widest, bool formsGram, device::DeviceGroup& devices);
 
     [[nodiscard]] double squares() override;
     [[nodiscard]] Columns times(const Vectors& vectors) override;
@@ -68,7 +68,8 @@ private:
 class SparseProducts final : public Products {
 public:
     /// `observations` has one in each row.
-    SparseProducts(const Sparse& observations, const Centred& centred, std::size_t widest, device::Team& team);
+    SparseProducts(const Sparse& observations, const Centred& centred, std::size_t widest,
+                   device::DeviceGroup& devices);
 
     [[nodiscard]] double squares() override { return m_squares; }
     [[nodiscard]] Columns times(const Vectors& vectors) override;
@@ -77,7 +78,7 @@ public:
 private:
     /// The matrix or its transpose, cut by rows.
     struct Side {
-        Side(const CompressedRows& rows, std::size_t columns, std::size_t widest, device::Team& team);
+        Side(const CompressedRows& rows, std::size_t columns, std::size_t widest, device::DeviceGroup& devices);
         [[nodiscard]] Vectors times(const Vectors& vectors) const;
 
         device::Partition blocks;

@@ -13,13 +13,13 @@ constexpr double ofPeak = 0.65;
 
 double secondsOfPass(const Workload::Pass& pass, const Worker& worker, double share, double dataBytes)
 {
-    const Limits& limits = worker.limits;
-    const double computing =
-        share * std::max(pass.bytes / limits.bytes / ofBandwidth, (pass.floatOperations / limits.floatOperations +
-                                                                   pass.doubleOperations / limits.doubleOperations) /
-                                                                      ofPeak);
-    const double streaming = worker.isCpu ? 0 : (share * dataBytes - worker.capacity) / limits.uploadedBytes;
-    return std::max(computing, streaming) + pass.launches * limits.launch + pass.waits * limits.wait;
+    const DeviceThroughput& throughput = worker.throughput;
+    const double computing = share * std::max(pass.bytes / throughput.bytes / ofBandwidth,
+                                              (pass.floatOperations / throughput.floatOperations +
+                                               pass.doubleOperations / throughput.doubleOperations) /
+                                                  ofPeak);
+    const double streaming = worker.isCpu ? 0 : (share * dataBytes - worker.capacity) / throughput.uploadedBytes;
+    return std::max(computing, streaming) + pass.launches * throughput.launch + pass.waits * throughput.wait;
 }
 
 } // namespace
@@ -34,7 +34,7 @@ double Workload::secondsOn(std::span<const Worker> workers, const Ranks::Link& l
     double seconds = 0;
     for (const Worker& worker : workers)
         if (!worker.isCpu)
-            seconds = std::max(seconds, worker.share / allShares * dataBytes / worker.limits.uploadedBytes);
+            seconds = std::max(seconds, worker.share / allShares * dataBytes / worker.throughput.uploadedBytes);
     for (const Pass& pass : passes) {
         double slowest = 0;
         double exchange = 0;
@@ -43,8 +43,8 @@ double Workload::secondsOn(std::span<const Worker> workers, const Ranks::Link& l
                 continue;
             slowest = std::max(slowest, secondsOfPass(pass, worker, worker.share / allShares, dataBytes));
             // Each block's sums are read and sent in turn, and their total is written back.
-            exchange += 2 * (worker.limits.wait + pass.exchangedBytes / worker.limits.uploadedBytes) + link.seconds +
-                        pass.exchangedBytes / link.bytesInSecond;
+            exchange += 2 * (worker.throughput.wait + pass.exchangedBytes / worker.throughput.uploadedBytes) +
+                        link.seconds + pass.exchangedBytes / link.bytesInSecond;
         }
         seconds += pass.times * (slowest + (working > 1 && pass.exchangedBytes > 0 ? exchange : 0));
     }

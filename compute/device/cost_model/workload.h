@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device/cost_model/limits.h"
+#include "device/cost_model/throughput.h"
 #include "device/group/ranks.h"
 
 #include <span>
@@ -8,9 +8,9 @@
 
 namespace spectau::device {
 
-/// A device as the model of time sees it.
+/// A device as the cost model sees it.
 struct Worker {
-    Limits limits;
+    DeviceThroughput throughput;
     bool isCpu;
     double capacity; ///< Bytes.
     double share = 1;

@@ -1,17 +1,17 @@
 #pragma once
 
 #include "base/parallel.h"
-#include "device/group/member.h"
+#include "device/group/device_session.h"
 
 #include <algorithm>
 #include <functional>
 
 namespace spectau::device {
 
-/// A contiguous, non-empty share of a range, and the member that works on it. A member may have several.
+/// A contiguous, non-empty share of a range, and the session that works on it. A session may have several.
 struct Block : Range {
     std::size_t index;
-    Member& member;
+    DeviceSession& session;
 };
 
 /// One T for each block.
@@ -36,7 +36,7 @@ public:
     [[nodiscard]] auto begin() const { return m_blocks.begin(); }
     [[nodiscard]] auto end() const { return m_blocks.end(); }
 
-    /// Lets `queue` queue each block's work, and starts it. The members then run side by side.
+    /// Lets `queue` queue each block's work, and starts it. The sessions then run side by side.
     void forEach(const std::function<void(const Block&)>& queue) const;
 
     template <typename Make>
@@ -54,31 +54,31 @@ public:
     template <typename T>
     [[nodiscard]] Buffers<T> allocate(std::size_t count) const
     {
-        return make([&](const Block& block) { return block.member.allocate<T>(count); });
+        return make([&](const Block& block) { return block.session.allocate<T>(count); });
     }
 
     /// `width` values for each index of a block.
     template <typename T>
     [[nodiscard]] Buffers<T> allocateRows(std::size_t width) const
     {
-        return make([&](const Block& block) { return block.member.allocate<T>(block.size() * width); });
+        return make([&](const Block& block) { return block.session.allocate<T>(block.size() * width); });
     }
 
-    /// Each block's own rows of a matrix, by Member::share.
+    /// Each block's own rows of a matrix, by DeviceSession::share.
     template <typename T>
     [[nodiscard]] auto shareRows(const SharedSpan<T>& matrix, std::size_t width) const
     {
-        return make([&](const Block& b) { return b.member.share(matrix.slice(b.begin * width, b.size() * width)); });
+        return make([&](const Block& b) { return b.session.share(matrix.slice(b.begin * width, b.size() * width)); });
     }
 
-    /// The same, from just the rows of Team::ownPart().
+    /// The same, from just the rows of DeviceGroup::ownPart().
     template <typename T>
     [[nodiscard]] auto shareOwnRows(const SharedSpan<T>& rows, std::size_t width) const
     {
-        const auto first = std::ranges::find_if(m_blocks, [](const Block& block) { return block.member.isHere(); });
+        const auto first = std::ranges::find_if(m_blocks, [](const Block& block) { return block.session.isHere(); });
         return make([&](const Block& b) {
-            return b.member.isHere() ? b.member.share(rows.slice((b.begin - first->begin) * width, b.size() * width))
-                                     : b.member.allocate<std::remove_const_t<T>>(b.size() * width);
+            return b.session.isHere() ? b.session.share(rows.slice((b.begin - first->begin) * width, b.size() * width))
+                                      : b.session.allocate<std::remove_const_t<T>>(b.size() * width);
         });
     }
 

@@ -1,7 +1,7 @@
 #include "device/opencl/blas.h"
 
 #include "base/parallel.h"
-#include "device/group/store.h"
+#include "device/group/buffer_residency.h"
 
 #include <clblast_c.h>
 
@@ -38,11 +38,11 @@ CLBlastTranspose transposeIf(bool transposes)
     return transposes ? CLBlastTransposeYes : CLBlastTransposeNo;
 }
 
-void multiplyOnce(const Member& member, const Matrix& a, bool transposesA, const Matrix& b, bool transposesB,
+void multiplyOnce(const DeviceSession& session, const Matrix& a, bool transposesA, const Matrix& b, bool transposesB,
                   const Matrix& out)
 {
     const std::array inputs{a.values.onlyRead(), b.values.onlyRead()};
-    member.store().use(
+    session.residency().use(
         std::array<const Memory*, 3>{&inputs.front(), &inputs.back(), &out.values}, [&](cl_command_queue queue) {
             check(required(gemm())(CLBlastLayoutRowMajor, transposeIf(transposesA), transposeIf(transposesB), out.rows,
                                    out.columns, transposesA ? a.rows : a.columns, 1, a.values.handle(), a.first,
@@ -54,46 +54,46 @@ void multiplyOnce(const Member& member, const Matrix& a, bool transposesA, const
 
 } // namespace
 
-bool suits(const Member& member, std::size_t shortestSide, double operations)
+bool suits(const DeviceSession& session, std::size_t shortestSide, double operations)
 {
-    if (member.kernels() == Kernels::Blas)
+    if (session.kernels() == Kernels::Blas)
         return true;
-    return member.kernels() == Kernels::Auto && member.hasGpuShape() && shortestSide >= 128 && operations >= 1e12 &&
-           member.memoryLeft() >= 4 * mostFloatsInCall * sizeof(float) && gemm();
+    return session.kernels() == Kernels::Auto && session.hasGpuShape() && shortestSide >= 128 && operations >= 1e12 &&
+           session.memoryLeft() >= 4 * mostFloatsInCall * sizeof(float) && gemm();
 }
 
-void multiply(const Member& member, const Matrix& a, const Matrix& b, bool transposesB, const Matrix& out)
+void multiply(const DeviceSession& session, const Matrix& a, const Matrix& b, bool transposesB, const Matrix& out)
 {
     out.values.clear(); // CLBlast may multiply what it finds there by 0.
     const std::size_t most = divideUp(mostFloatsInCall, std::max(a.pitch, out.pitch));
     for (std::size_t top = 0; top < a.rows; top += most) {
         const std::size_t count = std::min(most, a.rows - top);
-        multiplyOnce(member, a.rowsFrom(top, count), false, b, transposesB, out.rowsFrom(top, count));
+        multiplyOnce(session, a.rowsFrom(top, count), false, b, transposesB, out.rowsFrom(top, count));
     }
 }
 
-void addCrossProduct(Member& member, const Matrix& a, const Matrix& b, double scale, const Buffer<double>& sums)
+void addCrossProduct(DeviceSession& session, const Matrix& a, const Matrix& b, double scale, const Buffer<double>& sums)
 {
     const std::size_t length = a.columns * b.columns;
     const std::size_t most = std::min(divideUp(a.rows, rowsInRun), divideUp(mostFloatsInCall, length));
-    const Buffer<float> partial = member.allocate<float>(most * length);
+    const Buffer<float> partial = session.allocate<float>(most * length);
     partial.clear(); // CLBlast may multiply what it finds there by 0.
     for (std::size_t top = 0; top < a.rows;) {
         std::size_t runs = 0;
         for (; runs < most && top < a.rows; ++runs, top += rowsInRun) {
             const std::size_t depth = std::min(rowsInRun, a.rows - top);
-            multiplyOnce(member, a.rowsFrom(top, depth), true, b.rowsFrom(top, depth), false,
+            multiplyOnce(session, a.rowsFrom(top, depth), true, b.rowsFrom(top, depth), false,
                          {partial, a.columns, b.columns, b.columns, runs * length});
         }
-        member.addParts(partial, runs, length, scale, sums);
+        session.addParts(partial, runs, length, scale, sums);
     }
 }
 
-void multiplyVector(const Member& member, const Matrix& a, bool transposesA, const Buffer<float>& x,
+void multiplyVector(const DeviceSession& session, const Matrix& a, bool transposesA, const Buffer<float>& x,
                     const Buffer<float>& out)
 {
     static auto* const gemv = loaded<decltype(CLBlastSgemv)>("CLBlastSgemv");
-    member.store().use(std::array<const Memory*, 3>{&a.values, &x, &out}, [&](cl_command_queue queue) {
+    session.residency().use(std::array<const Memory*, 3>{&a.values, &x, &out}, [&](cl_command_queue queue) {
         check(required(gemv)(CLBlastLayoutRowMajor, transposeIf(transposesA), a.rows, a.columns, 1, a.values.handle(),
                              a.first, a.pitch, x.handle(), 0, 1, 0, out.handle(), 0, 1, &queue, nullptr),
               "multiplying with CLBlast");

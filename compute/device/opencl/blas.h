@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device/group/member.h"
+#include "device/group/device_session.h"
 
 /// Matrix products by CLBlast. It is loaded on first use, so that other jobs neither wait for it nor need it.
 namespace spectau::device::blas {
@@ -19,18 +19,19 @@ struct Matrix {
     }
 };
 
-/// Whether the member leaves a product to CLBlast: one whose shortest side is so long, in a job that spends so many
+/// Whether the session leaves a product to CLBlast: one whose shortest side is so long, in a job that spends so many
 /// operations on such products. CLBlast is slow on thin ones, and takes seconds to compile.
-[[nodiscard]] bool suits(const Member& member, std::size_t shortestSide, double operations);
+[[nodiscard]] bool suits(const DeviceSession& session, std::size_t shortestSide, double operations);
 
 /// Queues out = a b, or a b' if `transposesB`. The rest of its buffer becomes 0.
-void multiply(const Member& member, const Matrix& a, const Matrix& b, bool transposesB, const Matrix& out);
+void multiply(const DeviceSession& session, const Matrix& a, const Matrix& b, bool transposesB, const Matrix& out);
 
 /// Queues sums += scale a' b. Runs of 1,024 rows are summed in floats, and the runs in doubles.
-void addCrossProduct(Member& member, const Matrix& a, const Matrix& b, double scale, const Buffer<double>& sums);
+void addCrossProduct(DeviceSession& session, const Matrix& a, const Matrix& b, double scale,
+                     const Buffer<double>& sums);
 
 /// Queues out = a x, or a' x. The analyses fuse their own; this is what the benchmark compares those with.
-void multiplyVector(const Member& member, const Matrix& a, bool transposesA, const Buffer<float>& x,
+void multiplyVector(const DeviceSession& session, const Matrix& a, bool transposesA, const Buffer<float>& x,
                     const Buffer<float>& out);
 
 } // namespace spectau::device::blas

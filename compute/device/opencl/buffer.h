@@ -15,7 +15,7 @@ class Memory {
 public:
     Memory() = default;
 
-    /// It holds only while the Store has the buffer in use.
+    /// It holds only while the BufferResidency has the buffer in use.
     [[nodiscard]] _cl_mem* handle() const;
 
     /// As an argument of a kernel that does not write it: a streamed buffer then need not be fetched back.
@@ -31,7 +31,7 @@ protected:
     void writeBytes(std::span<const std::byte> values, std::size_t offset) const;
 
 private:
-    friend class Store;
+    friend class BufferResidency;
     Memory(std::shared_ptr<Allocation> allocation, std::size_t bytes)
         : m_allocation(std::move(allocation)), m_bytes(bytes)
     {

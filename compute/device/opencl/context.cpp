@@ -24,7 +24,7 @@ std::string checksum(std::string_view bytes)
 }
 
 /// The file is the binary's checksum and then the binary, since some drivers crash on a damaged one.
-void store(cl_program program, const std::filesystem::path& file)
+void residency(cl_program program, const std::filesystem::path& file)
 {
     std::size_t size = 0;
     if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr) != CL_SUCCESS || size == 0)
@@ -77,7 +77,7 @@ std::shared_ptr<_cl_program> Context::program(const std::string& source, const s
             beforeCompiling();
         program = compile(source, options);
         if (!m_cacheFolder.empty())
-            store(program.get(), file);
+            residency(program.get(), file);
     }
     m_programs.push_back({key, program});
     dropOldPrograms();

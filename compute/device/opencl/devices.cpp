@@ -127,7 +127,8 @@ bool repaysNoGpu(const Workload& work, const Device& cpu, const Device& gpu)
 {
     constexpr double secondsToOpenGpu = 0.8;
     const auto secondsOn = [&](const Device& device) {
-        return work.secondsOn(std::array{Worker{Limits::expected(device), device.isCpu, double(device.capacity())}});
+        return work.secondsOn(
+            std::array{Worker{DeviceThroughput::expected(device), device.isCpu, double(device.capacity())}});
     };
     return secondsOn(cpu) < secondsToOpenGpu + secondsOn(gpu);
 }
@@ -184,7 +185,7 @@ std::vector<Device> chooseDevices(const Inventory& available, const std::string&
 {
     std::vector<Device> chosen;
     if (isOneOf(choice, {"auto", "cpu", "gpu", "all"})) {
-        const std::string word = lowered(choice);
+        const std::string word = toLower(choice);
         for (const Device& device : available.devices)
             if (device.hasDoubles && word != (device.isCpu ? "gpu" : "cpu"))
                 chosen.push_back(device);

@@ -11,7 +11,7 @@ public:
 
     bool isOutOfMemory;
     std::size_t device = 0;    ///< Its number, as --device names it.
-    std::size_t member = 0;    ///< Its place in the team.
+    std::size_t session = 0;   ///< Its place in the device group.
     std::size_t heldBytes = 0; ///< What it held, with what it was being given.
 };
 

@@ -8,6 +8,6 @@ struct _cl_mem;
 struct _cl_program;
 
 namespace spectau::device {
-class Store;
+class BufferResidency;
 struct Allocation;
 } // namespace spectau::device

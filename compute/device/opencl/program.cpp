@@ -1,13 +1,13 @@
 #include "device/opencl/program.h"
 
-#include "device/group/store.h"
+#include "device/group/buffer_residency.h"
 
 #include <fmt/core.h>
 
 namespace spectau::device {
 
-Program::Program(std::shared_ptr<_cl_program> program, std::shared_ptr<Store> store)
-    : m_program(std::move(program)), m_store(std::move(store))
+Program::Program(std::shared_ptr<_cl_program> program, std::shared_ptr<BufferResidency> residency)
+    : m_program(std::move(program)), m_residency(std::move(residency))
 {
 }
 
@@ -32,7 +32,7 @@ void Program::enqueue(std::string_view name, const Grid& grid, std::span<const A
     for (const Argument& argument : arguments)
         if (argument.buffer)
             buffers.push_back(argument.buffer);
-    m_store->use(buffers, [&](cl_command_queue queue) {
+    m_residency->use(buffers, [&](cl_command_queue queue) {
         cl_kernel kernel = find(name);
         for (cl_uint index = 0; index < arguments.size(); ++index) {
             const Argument& argument = arguments[index];

@@ -48,7 +48,7 @@ struct Grid {
 class Program {
 public:
     Program() = default;
-    Program(std::shared_ptr<_cl_program> program, std::shared_ptr<Store> store);
+    Program(std::shared_ptr<_cl_program> program, std::shared_ptr<BufferResidency> residency);
 
     /// Queues a kernel. Arguments are buffers, or values of exactly the kernel's types: size_t is ulong.
     template <typename... Arguments>
@@ -79,7 +79,7 @@ private:
     void enqueue(std::string_view name, const Grid& grid, std::span<const Argument> arguments) const;
 
     std::shared_ptr<_cl_program> m_program;
-    std::shared_ptr<Store> m_store;
+    std::shared_ptr<BufferResidency> m_residency;
     mutable std::map<std::string, std::shared_ptr<_cl_kernel>, std::less<>> m_kernels;
 };
 

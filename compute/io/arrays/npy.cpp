@@ -82,7 +82,7 @@ Dataset readNpy(Input& input)
 {
     const auto [array, rest] = firstArray(input.bytes());
     if (rest > 0)
-        input.notice(fmt::format("Only the first array is read; {} follow it.", counted(rest, "more byte")));
+        input.notice(fmt::format("Only the first array is read; {} follow it.", pluralise(rest, "more byte")));
     return datasetOf(array, input);
 }
 

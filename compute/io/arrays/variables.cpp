@@ -100,7 +100,7 @@ void labelAxes(Tensor& tensor, const Variables& variables, Input& input)
     const Variable* wavelengths = named(variables, {"wl", "wavelength", "wavelengths", "lambda"});
     const bool areEnergies = axesOfLength(wavelengths).empty();
     for (const Variable& variable : variables)
-        if (areEnergies && lowered(variable.name).ends_with("energy") && axesOfLength(&variable).size() == 1)
+        if (areEnergies && toLower(variable.name).ends_with("energy") && axesOfLength(&variable).size() == 1)
             wavelengths = &variable;
     const std::vector<std::size_t> axes = axesOfLength(wavelengths);
     if (axes.empty() || !tensor.isImage || (axes.size() > 1 && axes.back() != 2))

@@ -24,7 +24,7 @@ bool hasItsChecksum(std::string_view line, std::string_view checksum)
 {
     const auto* bytes = reinterpret_cast<const unsigned char*>(line.data());
     return fmt::format("{:02x}", std::accumulate(bytes, bytes + (checksum.data() - line.data()), 0U) % 256) ==
-           lowered(checksum);
+           toLower(checksum);
 }
 
 /// A field that is full of nines, or of asterisks, has no value.
@@ -89,7 +89,7 @@ Dataset readCggtts(Input& input)
     });
     if (!damaged.empty())
         input.notice(fmt::format("{} a wrong checksum, first on line {}. They are used as they stand.",
-                                 counted(damaged.size(), "track has", "tracks have"), text.lineOf(damaged[0])));
+                                 pluralise(damaged.size(), "track has", "tracks have"), text.lineOf(damaged[0])));
     return log.record(averageEpochs);
 }
 

@@ -86,7 +86,7 @@ bool namesTime(std::string_view heading)
 
 bool namesSurroundings(std::string_view heading)
 {
-    const std::string name = lowered(heading);
+    const std::string name = toLower(heading);
     return std::ranges::any_of(std::array{"temp", "humid", "press", "volt"},
                                [&](const char* start) { return name.starts_with(start); });
 }
@@ -103,7 +103,7 @@ void applyHeading(std::string_view heading, std::string_view remark, ClockReadin
     const std::string_view word = unitWordOf(heading, remark);
     const std::string label = inQuotes(!word.empty() && contains(remark, word) ? remark : heading);
     const std::optional<double> factor = frequencyFactorOf(word);
-    const bool namesFrequency = isOneOf(heading.substr(0, 4), {"freq", "frek"}) || lowered(heading).starts_with("fréq");
+    const bool namesFrequency = isOneOf(heading.substr(0, 4), {"freq", "frek"}) || toLower(heading).starts_with("fréq");
     if (!options.type && !readings.type && (namesFrequency || factor)) {
         readings.type = ClockType::Frequency;
         input.notice(fmt::format("The readings are taken as frequency, since they are labelled {}.", label), "type");

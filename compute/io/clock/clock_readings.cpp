@@ -181,7 +181,7 @@ void toSeconds(ClockReadings& readings, ClockRecord& record, Input& input)
 
 std::size_t columnNamed(std::string_view wanted, const std::vector<std::string>& names)
 {
-    const auto named = std::ranges::find(names, lowered(wanted), lowered);
+    const auto named = std::ranges::find(names, toLower(wanted), toLower);
     if (const auto number = toInteger(wanted); number >= 1 && number <= std::int64_t(names.size()))
         return std::size_t(*number - 1);
     if (named == names.end())
@@ -202,7 +202,7 @@ std::vector<std::size_t> chooseColumns(const std::vector<std::string>& names, co
         offers.push_back({name, name});
     if (channels.empty())
         throw InputError("it has no column of readings");
-    const bool isOneName = std::ranges::count(names, lowered(wanted), lowered) > 0;
+    const bool isOneName = std::ranges::count(names, toLower(wanted), toLower) > 0;
 
     std::vector<std::size_t> chosen;
     if (wanted.empty() || (isOneOf(wanted, {"all"}) && !isOneName)) {

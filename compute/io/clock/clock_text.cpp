@@ -421,7 +421,7 @@ ClockRecord ClockText::read(Input& input, std::optional<ClockType> declared,
     }
     Lists lists = readLines(plan, input);
     const Labels channelNames = channels;
-    const std::string comments = lowered(joined({m_preamble.begin(), m_preamble.end()}, " "));
+    const std::string comments = toLower(joined({m_preamble.begin(), m_preamble.end()}, " "));
 
     const auto readingsOf = [&](std::size_t j) {
         using enum ClockReadings::Stamps;

@@ -133,7 +133,7 @@ std::string recordEndingOf(const std::filesystem::path& path)
     if (!isOneOf(path.extension().string(), {".txt", ".csv", ".dat", ".phd", ".frd", ".npy"}))
         throw UsageError("{} must end in .txt or .csv for columns, in .dat, .phd or .frd for Stable32, or in .npy",
                          inQuotes(path.filename().string()));
-    return lowered(path.extension().string());
+    return toLower(path.extension().string());
 }
 
 std::string recordFile(const ClockRecord& record, const std::string& ending, const std::vector<std::string>& remarks)

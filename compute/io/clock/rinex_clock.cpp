@@ -12,7 +12,7 @@ Match matchRinexClock(const Input& input)
 {
     if (input.head().empty())
         return Match::No;
-    const std::string first = lowered(input.head()[0].substr(0, 100));
+    const std::string first = toLower(input.head()[0].substr(0, 100));
     const Fields words = split(first, " \t");
     return contains(first, "rinex version") && words[1].starts_with('c') ? Match::Certain : Match::No;
 }
@@ -45,8 +45,8 @@ Dataset readRinexClock(Input& input)
             numbers[i] = log.number(words[2 + i], "part of a record's time");
         const auto whole = [&](std::size_t i) { return std::abs(numbers[i]) < 1e4 ? int(numbers[i]) : 0; };
         continues = numbers[6] > 2;
-        if (numbers[6] > 1 && words.size() == 10 && !contains(lowered(words[9]).substr(0, words[9].size() - 2), "e") &&
-            !contains(lowered(words[9]), "d"))
+        if (numbers[6] > 1 && words.size() == 10 && !contains(toLower(words[9]).substr(0, words[9].size() - 2), "e") &&
+            !contains(toLower(words[9]), "d"))
             throw text.errorAt(line, "the bias is incomplete; the file is cut short");
         if (!isOneOf(words[0], {"as", "ar"}))
             return;

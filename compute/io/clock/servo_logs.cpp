@@ -129,13 +129,13 @@ Dataset readPtp(Input& input)
     }
     if (leftOut > 0)
         input.notice(fmt::format("{} left out as the start-up, since the servo was not locked yet.",
-                                 counted(leftOut, "offset is", "offsets are")));
+                                 pluralise(leftOut, "offset is", "offsets are")));
     warnOfServo(input);
     return log.record([&](const ClockReadings& readings) {
         if (const auto unlocked = std::ranges::count(readings.unlocked, 1.0); unlocked > 0)
             input.notice(
                 fmt::format("The servo of {} was out of lock for {} after its start-up. Those stay in the record.",
-                            readings.name, counted(std::size_t(unlocked), "reading")));
+                            readings.name, pluralise(std::size_t(unlocked), "reading")));
     });
 }
 

@@ -17,14 +17,14 @@ Header headerOf(const std::vector<std::string_view>& lines)
     Header header;
     for (const std::string_view line : lines)
         if (const auto parts = split(line.substr(0, 200), "#:"); parts.size() == 2)
-            header[lowered(parts[0])] = parts[1];
+            header[toLower(parts[0])] = parts[1];
     return header;
 }
 
 std::optional<ClockType> typeOf(const Header& header, const Input& input)
 {
     const std::string stated =
-        header.contains("type") ? lowered(header.at("type")) : lowered(input.plainPath().extension().string());
+        header.contains("type") ? toLower(header.at("type")) : toLower(input.plainPath().extension().string());
     if (stated == "phase" || stated == ".phd")
         return ClockType::Phase;
     return stated.starts_with("freq") || stated == ".frd" ? std::optional(ClockType::Frequency) : std::nullopt;
@@ -57,7 +57,7 @@ void markGaps(ClockReadings& readings, Input& input)
     }
     if (gaps > 0)
         input.notice(fmt::format("{} exactly 0, which in a Stable32 file marks a gap.",
-                                 counted(gaps, "reading is", "readings are")));
+                                 pluralise(gaps, "reading is", "readings are")));
 }
 
 Dataset readStable32(Input& input)

@@ -156,7 +156,7 @@ void placeOnGrid(ClockReadings& readings, double step, Input& input)
     if (!(length <= 2e7 + 20 * double(stamps.size())))
         throw InputError("its time stamps span {:.3g} intervals of {}, but it has only {}; look for a wrong stamp, or "
                          "split the file at its long gap",
-                         length, withUnit(step, "s"), counted(stamps.size(), "reading"));
+                         length, withUnit(step, "s"), pluralise(stamps.size(), "reading"));
 
     for (std::vector<double>* values : {&readings.values, &readings.fractions, &readings.unlocked}) {
         std::vector<double> placed(values->empty() ? 0 : std::size_t(length), missingValue);

@@ -72,11 +72,11 @@ Spectra spectraIn(const Table& table, Input& input)
 {
     Spectra spectra;
     const auto isWavelength = [](const std::string& name) {
-        return lowered(name).starts_with("wave") || isOneOf(name, {"wl", "nm", "lambda"});
+        return toLower(name).starts_with("wave") || isOneOf(name, {"wl", "nm", "lambda"});
     };
     const auto label = [&](std::vector<double> places, const std::string& heading) {
         const std::vector<std::string_view> words = split(heading, " _()[]");
-        const std::string_view unit = lowered(heading).starts_with("wavenumber") ? "wavenumber"
+        const std::string_view unit = toLower(heading).starts_with("wavenumber") ? "wavenumber"
                                       : words.size() > 1                         ? words.back()
                                                                                  : "";
         if (std::ranges::all_of(places, [](double place) { return std::isfinite(place); }))
@@ -136,7 +136,7 @@ void forEachLine(const Array& values, const std::function<void(std::string_view)
 
 std::vector<fs::path> filesWrittenFor(const fs::path& path)
 {
-    const std::string ending = lowered(path.extension().string());
+    const std::string ending = toLower(path.extension().string());
     if (isOneOf(ending, {".tif", ".tiff", ".csv"}))
         return {path};
     if (!isOneOf(ending, {".hdr", ".img", ".sli"}))
@@ -182,7 +182,7 @@ void writeSpectra(const Spectra& spectra, const fs::path& path)
     for (const double place : spectra.axis.coordinates)
         places.push_back(fmt::format("{}", place));
     system::writeFile(
-        path, csvOf({places.empty() ? "band" : lowered(spectra.axis.quantity) + " (" + spectra.axis.unit + ")",
+        path, csvOf({places.empty() ? "band" : toLower(spectra.axis.quantity) + " (" + spectra.axis.unit + ")",
                      places.empty() ? Labels::numbered(bands) : Labels(places), spectra.names, array.reversedAxes()}));
 }
 

@@ -20,7 +20,7 @@ const std::vector<std::string> dataExtensions{"", ".img", ".dat", ".raw", ".bsq"
 std::optional<fs::path> findBeside(const fs::path& base, const std::vector<std::string>& extensions)
 {
     for (const std::string& extension : extensions)
-        for (const std::string& ending : {extension, raised(extension), extension + ".gz", raised(extension) + ".gz"})
+        for (const std::string& ending : {extension, toUpper(extension), extension + ".gz", toUpper(extension) + ".gz"})
             if (std::error_code ignored; fs::is_regular_file(base.string() + ending, ignored))
                 return base.string() + ending;
     return std::nullopt;
@@ -32,9 +32,9 @@ std::optional<std::string> fromEsri(std::string_view text)
     std::map<std::string, std::string> keys{{"nbands", "1"}, {"nbits", "8"}, {"layout", "bil"}, {"skipbytes", "0"}};
     for (const std::string_view line : firstLines(text.size() < 4096 ? text : "", 100))
         if (const auto words = split(line, " \t"); words.size() == 2)
-            keys[lowered(words[0])] = lowered(words[1]);
+            keys[toLower(words[0])] = toLower(words[1]);
     if (!keys.contains("nrows") || !keys.contains("ncols") ||
-        !(keys.contains("byteorder") || contains(lowered(text), "layout")))
+        !(keys.contains("byteorder") || contains(toLower(text), "layout")))
         return std::nullopt;
     const std::map<std::string, int> types{{"u8", 1},  {"s16", 2},  {"s32", 3}, {"f32", 4},
                                            {"f64", 5}, {"u16", 12}, {"u32", 13}};
@@ -66,7 +66,7 @@ std::optional<TextFile> headerBeside(const Input& input)
 {
     fs::path base = input.plainPath();
     auto found = findBeside(base, {".hdr"});
-    if (!found && std::ranges::count(dataExtensions, lowered(base.extension().string())) > 0)
+    if (!found && std::ranges::count(dataExtensions, toLower(base.extension().string())) > 0)
         found = findBeside(base.replace_extension(), {".hdr"});
     return found ? asHeader(input.readPartner(*found)) : std::nullopt;
 }
@@ -91,7 +91,7 @@ Array arrayOf(const EnviHeader& header, const system::Bytes& data, const std::st
     const std::size_t columns = header.count("samples", 1);
     const std::size_t bands = header.count("bands", 1);
     const ValueType type = typeOf(header);
-    const std::string interleave = lowered(header.text("interleave"));
+    const std::string interleave = toLower(header.text("interleave"));
     if (!header.has("interleave") && bands > 1)
         throw InputError("the ENVI header has no 'interleave'; add a line such as 'interleave = bsq'");
     if (header.has("interleave") && !isOneOf(interleave, {"bsq", "bil", "bip"}))
@@ -114,7 +114,7 @@ Array arrayOf(const EnviHeader& header, const system::Bytes& data, const std::st
     const auto stored = [&](Shape shape) {
         return Array(data.from(offset), std::move(shape), type, header.count("byte order", 0, 0) == 1);
     };
-    if (lowered(header.text("file type")) == "envi spectral library" && bands == 1)
+    if (toLower(header.text("file type")) == "envi spectral library" && bands == 1)
         return stored({rows, 1, columns});
     if (interleave == "bsq")
         return stored({bands, rows, columns}).permuted({1, 2, 0});
@@ -127,8 +127,8 @@ std::vector<double> perBand(const EnviHeader& header, const std::string& key, st
     std::vector<double> values = header.numbers(key);
     if (values.empty() || values.size() == bands)
         return values;
-    input.notice(fmt::format("The header's '{}' is not used: it lists {} for {}.", key, counted(values.size(), "value"),
-                             counted(bands, "band")));
+    input.notice(fmt::format("The header's '{}' is not used: it lists {} for {}.", key,
+                             pluralise(values.size(), "value"), pluralise(bands, "band")));
     return {};
 }
 

@@ -22,7 +22,7 @@ EnviHeader::EnviHeader(TextFile text) : m_text(std::move(text))
             rest = opened.substr(close + 1);
         }
         const auto words = split(line.substr(0, equals), " \t");
-        m_entries[lowered(joined({words.begin(), words.end()}, " "))] = value;
+        m_entries[toLower(joined({words.begin(), words.end()}, " "))] = value;
     }
 }
 

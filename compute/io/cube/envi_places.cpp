@@ -37,7 +37,7 @@ std::optional<Georeference> georeferenceOf(const EnviHeader& header)
                        .enviProjection = {std::string(items[0])},
                        .wellKnownText = std::string(header.text("coordinate system string"))};
     for (const std::string_view item : std::span(items).subspan(7)) {
-        if (lowered(item).starts_with("rotation"))
+        if (toLower(item).starts_with("rotation"))
             place.rotation = toNumber(split(item, "=").back()).value_or(0);
         else
             place.enviProjection.emplace_back(item);
@@ -49,10 +49,10 @@ std::optional<Georeference> georeferenceOf(const EnviHeader& header)
     place.y = grid[3] - (grid[0] - 1) * right.y - (grid[1] - 1) * below.y;
 
     const std::vector<std::string>& words = place.enviProjection;
-    if (std::ranges::count(words, "wgs-84", lowered) > 0 && lowered(words[0]).starts_with("geographic"))
+    if (std::ranges::count(words, "wgs-84", toLower) > 0 && toLower(words[0]).starts_with("geographic"))
         place.epsg = latitudeLongitude;
-    if (words.size() > 3 && lowered(words[0]) == "utm" && lowered(words[3]) == "wgs-84")
-        place.epsg = (lowered(words[2]) == "south" ? 32700 : 32600) + int(toInteger(words[1]).value_or(0) % 100);
+    if (words.size() > 3 && toLower(words[0]) == "utm" && toLower(words[3]) == "wgs-84")
+        place.epsg = (toLower(words[2]) == "south" ? 32700 : 32600) + int(toInteger(words[1]).value_or(0) % 100);
     return place;
 }
 

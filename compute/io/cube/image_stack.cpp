@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 /// Sorts as a person would: band2 before band10.
 std::string naturalKey(const fs::path& path)
 {
-    const std::string name = lowered(path.filename().string());
+    const std::string name = toLower(path.filename().string());
     std::string key;
     for (std::size_t i = 0; i < name.size();) {
         const auto digits =

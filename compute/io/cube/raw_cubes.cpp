@@ -34,7 +34,8 @@ void readCalibration(Tensor& tensor, Input& input)
         if (wavelengths.size() == tensor.values.columns())
             return setWavelengths(tensor.axes[2], std::move(wavelengths), "", input);
         input.notice(fmt::format("{} is not used: it lists {} for {}.", path.filename().string(),
-                                 counted(wavelengths.size(), "wavelength"), counted(tensor.values.columns(), "band")));
+                                 pluralise(wavelengths.size(), "wavelength"),
+                                 pluralise(tensor.values.columns(), "band")));
     }
 }
 

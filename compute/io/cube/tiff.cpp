@@ -32,7 +32,7 @@ std::pair<TiffFile::Page, std::size_t> bandPages(TiffFile& file, Input& input)
         std::ranges::max(kinds, {}, [](const auto& kind) { return std::pair(kind.second, kind.first.samples); });
     if (most.second < pages)
         input.notice(fmt::format("{} of another size or type, such as a preview, left out.",
-                                 counted(pages - most.second, "page is", "pages are")));
+                                 pluralise(pages - most.second, "page is", "pages are")));
     file.rewind();
     return most;
 }
@@ -81,7 +81,7 @@ public:
             };
             const std::string_view rest = xml.substr(std::min(at + tag.size() + 1, xml.size()));
             const std::string_view value = trimmed(rest.substr(0, rest.find('<')));
-            std::vector<std::string>& list = m_items[lowered(attribute("name"))];
+            std::vector<std::string>& list = m_items[toLower(attribute("name"))];
             list.resize(bands);
             if (const auto sample = toInteger(attribute("sample")); sample && std::size_t(*sample) < bands)
                 list[std::size_t(*sample)] = value;

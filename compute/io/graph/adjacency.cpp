@@ -38,7 +38,7 @@ Dataset readAdjacency(Input& input)
     const Table table = readCells(std::move(layout), input);
     if (table.ids.toVector() != table.names.toVector() && !input.isExcerpt())
         throw InputError("its {} and {} do not have the same names, as those of an adjacency matrix must",
-                         counted(table.rows(), "row"), counted(table.columns(), "column"));
+                         pluralise(table.rows(), "row"), pluralise(table.columns(), "column"));
     std::vector<double> cells = table.values.toVector();
     std::ranges::replace_if(
         cells, [](double cell) { return std::isnan(cell); }, 0);

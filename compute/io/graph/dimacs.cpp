@@ -30,7 +30,7 @@ public:
                 readEdge(line, words);
         }
         if (m_graph.edgeCount() != m_declaredEdges)
-            throw InputError("its 'p' line declares {}, and it lists {}; {}", counted(m_declaredEdges, "edge"),
+            throw InputError("its 'p' line declares {}, and it lists {}; {}", pluralise(m_declaredEdges, "edge"),
                              grouped(m_graph.edgeCount()),
                              m_graph.edgeCount() < m_declaredEdges ? "it is cut short. Fetch it again"
                                                                    : "correct that line");
@@ -56,7 +56,7 @@ private:
                 if (id < 1 || std::size_t(id) > m_graph.vertexCount() || !toNumber(words[2]) || !toNumber(words[3]))
                     throw InputError(
                         "{}, line {}: expected 'v VERTEX X Y' for one of its {}; correct that file, or move it away",
-                        path.filename().string(), number, counted(m_graph.vertexCount(), "vertex", "vertices"));
+                        path.filename().string(), number, pluralise(m_graph.vertexCount(), "vertex", "vertices"));
                 m_graph.setAttribute(std::uint32_t(id - 1), "x", std::string(words[2]));
                 m_graph.setAttribute(std::uint32_t(id - 1), "y", std::string(words[3]));
             }

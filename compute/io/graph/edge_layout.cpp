@@ -118,7 +118,7 @@ void takeColumns(std::string_view text, EdgeLayout& layout)
     if (columns.size() < 2 || columns.size() > 3 || std::ranges::max(columns) >= layout.width ||
         columns[0] == columns[1])
         throw InputError("--edge-columns must be two or three of its {}, such as 1,2, not {}",
-                         counted(layout.width, "column"), inQuotes(text));
+                         pluralise(layout.width, "column"), inQuotes(text));
     layout.from = columns[0];
     layout.to = columns[1];
     layout.weight = columns.size() == 3 ? std::optional(columns[2]) : std::nullopt;

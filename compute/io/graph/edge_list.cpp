@@ -246,7 +246,7 @@ private:
             names.push_back(textOf(id));
         std::unordered_map<std::string, std::size_t> spellings;
         for (std::size_t v = 0; v < std::min<std::size_t>(names.size(), 100'000); ++v) {
-            if (const auto [other, isNew] = spellings.emplace(lowered(names[v]), v); !isNew) {
+            if (const auto [other, isNew] = spellings.emplace(toLower(names[v]), v); !isNew) {
                 m_input.notice(fmt::format("Names that differ only in case, such as {} and {}, are separate vertices.",
                                            inQuotes(names[other->second]), inQuotes(names[v])));
                 break;
@@ -321,7 +321,7 @@ private:
         if (const std::size_t found = m_edges.from.size(); m_layout.declaredEdges > found && !m_input.isExcerpt())
             throw InputError(
                 "its header declares {}, and it lists {}; it is cut short. Fetch it again, or correct the header",
-                counted(*m_layout.declaredEdges, "edge"), grouped(found));
+                pluralise(*m_layout.declaredEdges, "edge"), grouped(found));
     }
 
     void noticeMutualEdges(const Graph& graph)
@@ -336,7 +336,7 @@ private:
         if (repeats > 0)
             m_input.notice(fmt::format("{} the same two vertices as another, as when a pair is listed both ways. Each "
                                        "counts; --simplify merges them.",
-                                       counted(repeats, "edge joins", "edges join")),
+                                       pluralise(repeats, "edge joins", "edges join")),
                            "simplify");
     }
 

@@ -175,7 +175,7 @@ std::string edgeListOf(const Graph& graph)
 
 Notices writeGraph(const Graph& graph, const std::filesystem::path& path)
 {
-    const std::string ending = lowered(path.extension().string());
+    const std::string ending = toLower(path.extension().string());
     if (!isOneOf(ending, {".graphml", ".gexf", ".mtx", ".csv"}))
         throw UsageError("a graph needs a name that ends in .graphml, .gexf, .mtx or .csv, not {}",
                          inQuotes(path.filename().string()));

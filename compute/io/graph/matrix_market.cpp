@@ -33,7 +33,7 @@ std::optional<fs::path> partnerOf(const fs::path& matrix, std::initializer_list<
 
 Match matchMatrixMarketTable(const Input& input, Kind kind)
 {
-    if (input.head().empty() || !lowered(input.head()[0].substr(0, 20)).starts_with("%%matrixmarket"))
+    if (input.head().empty() || !toLower(input.head()[0].substr(0, 20)).starts_with("%%matrixmarket"))
         return Match::No;
     const bool isTable = input.wantedKinds.empty() ? !cellPartnersOf(input.path()).empty()
                                                    : std::ranges::count(input.wantedKinds, Kind::Table) > 0;
@@ -99,7 +99,7 @@ Coordinates readMatrix(const Input& input)
 {
     const TextFile& text = *input.text();
     std::string_view rest = textFrom(text.view(), input.head()[0]);
-    const std::string banner = lowered(takeLine(rest));
+    const std::string banner = toLower(takeLine(rest));
     const bool isSymmetric = contains(banner, " symmetric");
     if (!contains(banner, "coordinate") || !(contains(banner, "general") || isSymmetric) || contains(banner, "complex"))
         throw text.errorAt(
@@ -128,7 +128,7 @@ Coordinates readMatrix(const Input& input)
                                                     [](const auto& part) { return part.size(); });
     if (count != sizes[2] && !input.isExcerpt())
         throw text.errorAt(line, "it declares {}, and the file has {}; it may be cut short",
-                           counted(sizes[2], "entry", "entries"), grouped(count));
+                           pluralise(sizes[2], "entry", "entries"), grouped(count));
     if (isSymmetric && sizes[0] != sizes[1])
         throw text.errorAt(line, "a symmetric matrix must be square");
     return {sizes, std::move(parts), !contains(banner, "pattern"), isSymmetric};
@@ -141,7 +141,7 @@ std::vector<std::vector<std::string>> readNames(const fs::path& path, std::size_
     const std::vector<std::string_view> lines = filledLines(text ? text->view() : "");
     if (lines.size() != count)
         throw InputError("{} has {}, and the matrix needs {}; the files are not of one run", path.filename().string(),
-                         counted(lines.size(), "line"), grouped(count));
+                         pluralise(lines.size(), "line"), grouped(count));
     std::vector<std::vector<std::string>> columns(std::min<std::size_t>(Dialect{'\t'}.split(lines[0]).size(), 3));
     for (const std::string_view line : lines) {
         const Fields fields = Dialect{'\t'}.split(line);
@@ -218,7 +218,7 @@ Reader matrixMarketTableReader()
     return {"mtx",
             "Sparse table (Matrix Market, 10x)",
             {Kind::Table},
-            [](const Input& input) { return match(input, Kind::Table); },
+            [](const Input& input) { return matchMatrixMarketTable(input, Kind::Table); },
             readTable};
 }
 
@@ -227,7 +227,7 @@ Reader matrixMarketGraphReader()
     return {"mtx",
             "Matrix Market graph",
             {Kind::Graph},
-            [](const Input& input) { return match(input, Kind::Graph); },
+            [](const Input& input) { return matchMatrixMarketTable(input, Kind::Graph); },
             readGraph};
 }
 

@@ -49,10 +49,10 @@ Graph parse(const Input& input)
         Dialect().split(line, words);
         if (vertex == count)
             throw text.errorAt(line, "there are more lines than the {} that a METIS header declares",
-                               counted(count, "vertex", "vertices"));
+                               pluralise(count, "vertex", "vertices"));
         if (words.size() < leading || (words.size() - leading) % step != 0)
-            throw text.errorAt(line, "its {} do not suit the format {} of the header", counted(words.size(), "number"),
-                               header[2]);
+            throw text.errorAt(line, "its {} do not suit the format {} of the header",
+                               pluralise(words.size(), "number"), header[2]);
         for (std::size_t i = 0; i < leading; ++i)
             graph.setAttribute(vertex, i < sizes ? "size" : fmt::format("weight {}", i + 1 - sizes),
                                std::string(words[i]));
@@ -76,7 +76,7 @@ Graph parse(const Input& input)
         throw text.errorAt(
             header[1],
             "it declares {}, and the lines below list {} where twice that are due; the file may be cut short",
-            counted(edges, "edge"), counted(upward.size() + downward.size(), "neighbour"));
+            pluralise(edges, "edge"), pluralise(upward.size() + downward.size(), "neighbour"));
     std::ranges::sort(upward);
     std::ranges::sort(downward);
     if (const auto [up, down] = std::ranges::mismatch(upward, downward); upward != downward) {

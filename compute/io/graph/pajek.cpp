@@ -12,7 +12,7 @@ namespace {
 std::string keywordOf(std::string_view line)
 {
     line = trimmed(line);
-    return line.starts_with('*') ? lowered(line.substr(1, line.find_first_of(" \t") - 1)) : "";
+    return line.starts_with('*') ? toLower(line.substr(1, line.find_first_of(" \t") - 1)) : "";
 }
 
 Match matchPajek(const Input& input)
@@ -72,7 +72,7 @@ private:
     {
         if (m_section == "matrix" && m_cells != matrixCells() && !m_input.isExcerpt())
             throw InputError("its *Matrix has {} of the {} that are due; it may be cut short",
-                             counted(m_cells, "number"), grouped(matrixCells()));
+                             pluralise(m_cells, "number"), grouped(matrixCells()));
     }
 
     void startSection(const std::string& keyword, const Fields& words)
@@ -123,7 +123,7 @@ private:
     {
         for (const std::string_view word : words) {
             if (m_cells == matrixCells())
-                throw m_text.errorAt(word, "the *Matrix has more than its {}", counted(m_cells, "number"));
+                throw m_text.errorAt(word, "the *Matrix has more than its {}", pluralise(m_cells, "number"));
             const std::size_t cell = m_cells++;
             if (toNumber(word) == 0.0)
                 continue;

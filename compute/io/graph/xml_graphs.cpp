@@ -53,7 +53,7 @@ public:
                                                                      pugi::parse_default, pugi::encoding_utf8);
         if (!parsed && !input.isExcerpt())
             throw m_text.errorAt(placeOf(parsed.offset), "the XML is broken ({}); the file may be cut short",
-                                 lowered(parsed.description()));
+                                 toLower(parsed.description()));
         const std::string_view prologue = m_text.view().substr(0, std::size_t(root().offset_debug()));
         if (const std::size_t entity = prologue.find("<!ENTITY"); entity != std::string_view::npos)
             throw m_text.errorAt(prologue.substr(entity), "it declares entities of its own, which are not expanded; "

@@ -131,7 +131,7 @@ Labels takeIds(std::vector<Annotation>& columns, std::size_t count)
 {
     if (columns.empty() || columns[0].values.size() != count)
         throw InputError("its matrix has {} along an axis for which it has {}; it is damaged",
-                         counted(count, "entry", "entries"), counted(lengthOf(columns), "name"));
+                         pluralise(count, "entry", "entries"), pluralise(lengthOf(columns), "name"));
     Labels ids = columns[0].values;
     columns.erase(columns.begin());
     std::erase_if(columns, [&](const Annotation& column) { return column.values.size() != count; });

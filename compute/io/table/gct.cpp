@@ -47,14 +47,14 @@ Dataset readGct(Input& input)
         throw text.errorAt(
             lines[1],
             "it declares {}, and the file has {}; it may be cut short, or edited without correcting this line",
-            counted(sizes[0], "row"), grouped(lines.size() - 3 - std::min(sizes[3], lines.size() - 3)));
+            pluralise(sizes[0], "row"), grouped(lines.size() - 3 - std::min(sizes[3], lines.size() - 3)));
 
     const auto firstRow = lines.begin() + 3 + std::ptrdiff_t(sizes[3]);
     TableLayout layout = TableLayout::plain(lines[2], {firstRow, lines.end()}, input.options());
     if (layout.width != 1 + sizes[2] + sizes[1])
         throw text.errorAt(lines[2], "it has {}, and the line above declares an id, {} and {}",
-                           counted(layout.width, "heading"), counted(sizes[2], "annotation"),
-                           counted(sizes[1], "sample"));
+                           pluralise(layout.width, "heading"), pluralise(sizes[2], "annotation"),
+                           pluralise(sizes[1], "sample"));
     std::fill_n(layout.roles.begin() + 1, sizes[2], Role::Text);
     layout.annotationRows.assign(lines.begin() + 3, firstRow);
     Table table = readCells(std::move(layout), input);

@@ -66,7 +66,7 @@ private:
 
 Match matchSeriesMatrix(const Input& input)
 {
-    const std::string first = input.head().empty() ? "" : lowered(input.head()[0].substr(0, 9));
+    const std::string first = input.head().empty() ? "" : toLower(input.head()[0].substr(0, 9));
     return first.starts_with("!series_") || first.starts_with("\"!series_") ? Match::Certain : Match::No;
 }
 
@@ -76,7 +76,7 @@ Dataset readSeriesMatrix(Input& input)
     const std::vector<std::string_view> lines = filledLines(text.view());
     const auto marker = [&](std::string_view name) {
         return std::ranges::find_if(
-            lines, [&](std::string_view line) { return line[0] == '!' && lowered(line).starts_with(name); });
+            lines, [&](std::string_view line) { return line[0] == '!' && toLower(line).starts_with(name); });
     };
     const auto begin = marker("!series_matrix_table_begin");
     const auto end = marker("!series_matrix_table_end");
@@ -103,7 +103,7 @@ Dataset readSeriesMatrix(Input& input)
     Table table = readCells(TableLayout::plain(begin[1], {begin + 2, end}, input.options()), input);
     SampleNotes notes(table.columns());
     for (const Fields& fields : attributes) {
-        const std::string key = lowered(fields[0]);
+        const std::string key = toLower(fields[0]);
         for (std::size_t j = 1; j < std::min(fields.size(), table.columns() + 1) && key.starts_with("!sample_"); ++j)
             notes.addAttribute(key.substr(8), j - 1, textOf(fields[j]));
     }
@@ -151,7 +151,7 @@ public:
             const auto found =
                 std::ranges::find_if(fields, [&](std::string_view field) { return isOneOf(field, {name}); });
             if (found == fields.end())
-                throw text.errorAt(sample.table[0], "the table of {} has no column {}", sample.name, raised(name));
+                throw text.errorAt(sample.table[0], "the table of {} has no column {}", sample.name, toUpper(name));
             return std::size_t(found - fields.begin());
         };
         const std::size_t id = columnOf("id_ref");
@@ -222,7 +222,7 @@ std::vector<const Entity*> samplesAmong(const std::vector<Entity>& entities, Inp
     if (samples.empty())
         refuseEmptySeries({});
     if (!empty.empty())
-        input.notice(fmt::format("Left out {} with no table: {}.", counted(empty.size(), "sample"), listed(empty)));
+        input.notice(fmt::format("Left out {} with no table: {}.", pluralise(empty.size(), "sample"), listed(empty)));
     const std::string chosen = input.options().variable.empty() ? platforms[0] : input.options().variable;
     if (std::ranges::count(platforms, chosen) == 0)
         throw InputError("it has no platform {}; --variable can be {}", inQuotes(chosen), listed(platforms, 20));

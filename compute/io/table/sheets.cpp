@@ -65,7 +65,7 @@ Sheet readSheet(Input& input)
         if (const Fields fields = dialect.split(line); fields.size() > allowed && !fields[allowed].empty())
             throw input.text()->errorAt(
                 line, "it has {} where the header has {}; put quotes around text that holds the separator",
-                counted(fields.size(), "field"), width);
+                pluralise(fields.size(), "field"), width);
     return sheetOf({header, lines.end()}, dialect);
 }
 

@@ -9,7 +9,7 @@ namespace {
 std::pair<std::string, std::string> keyAndValue(std::string_view line)
 {
     const std::size_t sign = std::min(line.find('='), line.size());
-    return {lowered(trimmed(line.substr(1, sign - 1))),
+    return {toLower(trimmed(line.substr(1, sign - 1))),
             std::string(trimmed(line.substr(std::min(sign + 1, line.size()))))};
 }
 

@@ -62,7 +62,7 @@ public:
         addColumnAnnotations(table);
         if (m_infinities > 0)
             m_input.notice(
-                fmt::format("{} infinite, and taken as missing.", counted(m_infinities, "cell is", "cells are")));
+                fmt::format("{} infinite, and taken as missing.", pluralise(m_infinities, "cell is", "cells are")));
         noticeDoubtfulReadings();
         return table;
     }
@@ -121,7 +121,7 @@ private:
                                                            fields.end(), std::mem_fn(&std::string_view::empty));
         if (fields.size() < m_layout.width || hasExtra)
             throw m_input.text()->errorAt(
-                row, "it has {} where the table has {}; {}", counted(fields.size(), "field"), m_layout.width,
+                row, "it has {} where the table has {}; {}", pluralise(fields.size(), "field"), m_layout.width,
                 hasExtra                                    ? "put quotes around text that holds the separator"
                 : row.data() == m_layout.rows.back().data() ? "the file may be cut short, or end in a note"
                                                             : "fill in or remove the row");
@@ -231,7 +231,7 @@ private:
         }
         if (!names.empty() && !m_layout.isDeclared)
             m_input.notice(fmt::format("{} read as annotations of the columns, not as data: {}.",
-                                       counted(names.size(), "leading row is", "leading rows are"), listed(names)));
+                                       pluralise(names.size(), "leading row is", "leading rows are"), listed(names)));
     }
 
     /// What was read as text or as a fraction, but may have been meant as a plain number.
@@ -300,20 +300,20 @@ void checkIds(const std::vector<std::string>& ids, Input& input)
     if (const std::size_t count = duplicates.size(); count > 0) {
         std::ranges::sort(duplicates);
         duplicates.erase(std::unique(duplicates.begin(), duplicates.end()), duplicates.end());
-        input.notice(fmt::format("{} a duplicate id, and all are kept: {}.", counted(count, "row has", "rows have"),
+        input.notice(fmt::format("{} a duplicate id, and all are kept: {}.", pluralise(count, "row has", "rows have"),
                                  listed(duplicates)),
                      "merge-duplicates");
     }
     if (!dates.empty())
         input.notice(fmt::format(
             "{} like dates: {}. A spreadsheet may have made them from gene symbols; they are kept as they are.",
-            counted(dates.size(), "id looks", "ids look"), listed(dates)));
+            pluralise(dates.size(), "id looks", "ids look"), listed(dates)));
     if (isSummaryName(ids.back()))
         input.notice(fmt::format("The last row, {}, is read as data. If it sums up the others, remove it.",
                                  inQuotes(ids.back())));
     if (const auto empty = std::ranges::count(ids, ""); empty > 0)
         input.notice(fmt::format("{} no id. Such rows are kept, but are often a spreadsheet's totals.",
-                                 counted(std::size_t(empty), "row has", "rows have")));
+                                 pluralise(std::size_t(empty), "row has", "rows have")));
 }
 
 Table readCells(TableLayout layout, Input& input)

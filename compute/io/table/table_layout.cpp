@@ -152,7 +152,7 @@ private:
             ++firstRow;
         if (firstRow != rows.begin() && !rows[0].starts_with("sep="))
             m_input.notice(fmt::format("Skipped {} above the table, starting with {}.",
-                                       counted(std::size_t(firstRow - rows.begin()), "line"),
+                                       pluralise(std::size_t(firstRow - rows.begin()), "line"),
                                        inQuotes(trimmed(rows[0]))));
         rows.erase(rows.begin(), firstRow);
     }
@@ -373,7 +373,7 @@ bool isNumberLike(std::string_view field)
 
 bool isIdHeading(std::string_view heading)
 {
-    const std::string name = lowered(heading);
+    const std::string name = toLower(heading);
     return isOneOf(name, {"id", "uid", "gid", "id_ref", "geneid", "gene", "genes", "name", "symbol", "probe", "probeid",
                           "probeset", "row.names", "rownames", "index", "sample", "orf", "yorf", "unnamed: 0"}) ||
            name.starts_with("entrez") || name.ends_with("_id") || name.ends_with(" id") || name.ends_with(".id");

@@ -9,12 +9,12 @@
 
 namespace spectau::pipeline {
 
-Graph withResults(const Graph& graph, const std::vector<Outcome>& outcomes)
+Graph withResults(const Graph& graph, const std::vector<AnalysisRecord>& records)
 {
     std::vector<Annotation> annotations = graph.annotations();
-    for (const Outcome& outcome : outcomes) {
-        const std::string& algorithm = outcome.recipe.parameters.at("algorithm");
-        const Table& vertices = outcome.result.table("vertices");
+    for (const AnalysisRecord& record : records) {
+        const std::string& algorithm = record.recipe.parameters.at("algorithm");
+        const Table& vertices = record.result.table("vertices");
         for (std::size_t column = 0; column < vertices.columns(); ++column) {
             const std::string stem = vertices.names[column] == "value" ? algorithm : vertices.names[column];
             std::string name = stem;
@@ -27,11 +27,11 @@ Graph withResults(const Graph& graph, const std::vector<Outcome>& outcomes)
     return graph.withAnnotations(std::move(annotations));
 }
 
-Notices saveGraph(const Graph& graph, const std::vector<Outcome>& outcomes, const io::InputFiles& inputs,
+Notices saveGraph(const Graph& graph, const std::vector<AnalysisRecord>& records, const io::InputFiles& inputs,
                   const std::filesystem::path& path)
 {
     io::refuseToReplace(inputs, path);
-    return io::writeGraph(withResults(graph, outcomes), path);
+    return io::writeGraph(withResults(graph, records), path);
 }
 
 } // namespace spectau::pipeline

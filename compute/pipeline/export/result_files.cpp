@@ -131,9 +131,9 @@ void removeFilesOfResult(const fs::path& folder, const io::InputFiles& kept)
 
 } // namespace
 
-Outcome describeFile(const Loaded& loaded)
+AnalysisRecord describeFile(const Loaded& loaded)
 {
-    Facts summary{{"kind", "Kind", std::string(nameOf(kindOf(*loaded.data)))}, {"format", "Format", loaded.format}};
+    Summary summary{{"kind", "Kind", std::string(nameOf(kindOf(*loaded.data)))}, {"format", "Format", loaded.format}};
     std::ranges::move(summarise(*loaded.data), std::back_inserter(summary));
     io::refuseIfChanged(loaded.files);
     return {{{loaded.source.path, completed(parametersOf<io::ReadOptions>(), loaded.source.options)}, {}, "info"},
@@ -142,19 +142,20 @@ Outcome describeFile(const Loaded& loaded)
             {.summary = std::move(summary), .warnings = loaded.notices, .seconds = {.load = loaded.seconds}}};
 }
 
-std::string jsonOf(const Outcome& outcome)
+std::string jsonOf(const AnalysisRecord& record)
 {
-    const Recipe& recipe = outcome.recipe;
-    const Result& result = outcome.result;
-    const Kind kind = kindOf(*outcome.prepared);
+    const Recipe& recipe = record.recipe;
+    const Result& result = record.result;
+    const Kind kind = kindOf(*record.prepared);
     Json parameters = Json::object();
     if (recipe.analysis != "info") {
         parameters = jsonOf(catalog::analysis(recipe.analysis).parameters, recipe.parameters);
-        parameters.update(jsonOf(catalog::stepParameters({kind}), completed(catalog::stepParameters({kind}), settingsOf(recipe.steps))));
+        parameters.update(jsonOf(catalog::stepParameters({kind}),
+                                 completed(catalog::stepParameters({kind}), settingsOf(recipe.steps))));
     }
     Json summary = Json::object();
-    for (const Fact& fact : result.summary)
-        std::visit([&](const auto& value) { summary[fact.key] = value; }, fact.value);
+    for (const SummaryField& field : result.summary)
+        std::visit([&](const auto& value) { summary[field.key] = value; }, field.value);
 
     Json seconds{
         {"load", result.seconds.load}, {"compile", result.seconds.compile}, {"compute", result.seconds.compute}};
@@ -167,14 +168,14 @@ std::string jsonOf(const Outcome& outcome)
                    {"input",
                     {{"file", recipe.input.path.string()},
                      {"kind", nameOf(kind)},
-                     {"format", outcome.input.format},
-                     {"assumptions", textsOf(outcome.input.assumptions)},
+                     {"format", record.input.format},
+                     {"assumptions", textsOf(record.input.assumptions)},
                      {"options", jsonOf(parametersOf<io::ReadOptions>(), recipe.input.options)},
                      {"stages", jsonOf(recipe.input.stages)}}},
                    {"steps", jsonOf(recipe.steps)},
                    {"parameters", parameters},
                    {"devices", result.devices},
-                   {"device_options", outcome.team},
+                   {"device_options", record.deviceOptions},
                    {"seconds", seconds},
                    {"summary", summary},
                    {"warnings", textsOf(result.warnings)},
@@ -193,25 +194,25 @@ std::vector<std::string> fileNamesOf(const Result& result)
     return names;
 }
 
-void writeResult(const Outcome& outcome, const fs::path& folder, const io::InputFiles& kept)
+void writeResult(const AnalysisRecord& record, const fs::path& folder, const io::InputFiles& kept)
 {
-    const io::InputFiles inputs = filesReadBy(outcome);
+    const io::InputFiles inputs = filesReadBy(record);
     std::deque<system::FileDraft> drafts;
     const auto write = [&](const std::string& name, const std::string& content) {
         io::refuseToReplace(inputs, folder / name);
         drafts.emplace_back(folder / name).write(content);
     };
-    for (const ResultTable& table : outcome.result.tables)
+    for (const ResultTable& table : record.result.tables)
         write(table.name + ".csv", io::csvOf(table.table));
-    for (const ResultArray& array : outcome.result.arrays)
+    for (const ResultArray& array : record.result.arrays)
         write(array.name + ".npy", io::npyOf(array.values));
-    write("result.json", jsonOf(outcome));
+    write("result.json", jsonOf(record));
 
     // Nothing is replaced until all is written, and an earlier result.json never stands beside new tables.
     const auto lock = system::lockFolder(folder);
     io::InputFiles staying = kept;
     staying.insert(staying.end(), inputs.begin(), inputs.end());
-    for (const std::string& name : fileNamesOf(outcome.result))
+    for (const std::string& name : fileNamesOf(record.result))
         if (name != "result.json")
             staying.push_back({folder / name});
     removeFilesOfResult(folder, staying);

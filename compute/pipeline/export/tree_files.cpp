@@ -86,15 +86,15 @@ bool hasTreeFiles(const Result& result)
            std::ranges::count(result.arrays, "values", &ResultArray::name) > 0;
 }
 
-Notices saveTreeFiles(const Outcome& outcome, const std::filesystem::path& path)
+Notices saveTreeFiles(const AnalysisRecord& record, const std::filesystem::path& path)
 {
-    const Result& result = outcome.result;
+    const Result& result = record.result;
     if (!hasTreeFiles(result))
         throw UsageError(
             "{} cannot be written: it needs --method hierarchical, and a table of at most 25 million cells",
             path.filename().string());
-    const auto& table = std::get<Table>(*outcome.prepared);
-    const Settings& parameters = outcome.recipe.parameters;
+    const auto& table = std::get<Table>(*record.prepared);
+    const Settings& parameters = record.recipe.parameters;
     const bool isByRows = parameters.at("observations") == "rows";
     const Side rows = Side::of(result, isByRows ? "" : "variable_", "GENE", table.rows());
     const Side columns = Side::of(result, isByRows ? "variable_" : "", "ARRY", table.columns());
@@ -107,14 +107,14 @@ Notices saveTreeFiles(const Outcome& outcome, const std::filesystem::path& path)
                 side->treeText(parameters.at("distance") == "pearson" && parameters.at("linkage") != "ward"));
     files.emplace_back(path, tableText(table, result.array("values"), rows, columns));
     for (const auto& file : files)
-        io::refuseToReplace(outcome.input.files, file.first);
+        io::refuseToReplace(record.input.files, file.first);
     for (const auto& file : files)
         system::writeFile(file.first, file.second);
 
     const std::size_t left = table.rows() - rows.order.size() + table.columns() - columns.order.size();
     return left == 0 ? Notices()
                      : Notices{{fmt::format("{} lacks the {} in no tree.", path.filename().string(),
-                                            counted(left, "row or column that is", "rows or columns that are"))}};
+                                            pluralise(left, "row or column that is", "rows or columns that are"))}};
 }
 
 } // namespace spectau::pipeline

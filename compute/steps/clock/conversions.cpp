@@ -34,7 +34,7 @@ struct Span {
 /// In seconds from the record's origin.
 double timeNamed(const std::string& text, std::string_view flag, const ClockRecord& clock)
 {
-    const std::string lower = lowered(trimmed(text));
+    const std::string lower = toLower(trimmed(text));
     std::optional<double> date = calendar::fromIso(trimmed(text));
     if (const auto mjd = lower.starts_with("mjd") ? toNumber(trimmed(std::string_view(lower).substr(3))) : std::nullopt)
         date = calendar::fromMjd(*mjd);
@@ -128,7 +128,7 @@ std::optional<ClockRecord> average(const ClockRecord& record, const Averaging& a
     return cleanEachClock(record, effects, [&](const ClockRecord& clock, Effects&) {
         if (std::size_t(averaging.count) >= clock.samples.size())
             throw InputError("--average {} leaves fewer than two of its {}", averaging.count,
-                             counted(clock.samples.size(), "sample"));
+                             pluralise(clock.samples.size(), "sample"));
         return averagedDown(clock, std::size_t(averaging.count));
     });
 }

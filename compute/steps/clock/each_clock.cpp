@@ -16,10 +16,10 @@ ClockRecord changeEach(const ClockRecord& record, Effects& effects, const ClockC
         } catch (const InputError& error) {
             throw InputError("{}: {}", name, error.what());
         }
-        for (Fact& fact : &clock == clocks.data() ? std::span(own.facts) : std::span<Fact>()) {
-            if (!fact.label.empty())
-                fact.label += " (" + name + ")";
-            effects.facts.push_back(std::move(fact));
+        for (SummaryField& field : &clock == clocks.data() ? std::span(own.fields) : std::span<SummaryField>()) {
+            if (!field.label.empty())
+                field.label += " (" + name + ")";
+            effects.fields.push_back(std::move(field));
         }
         for (const Notice& warning : own.warnings)
             effects.warnings.push_back({name + ": " + warning.text, warning.setting});

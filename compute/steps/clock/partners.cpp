@@ -24,10 +24,10 @@ std::string otherOf(const std::string& files, const std::string& column)
 }
 
 /// The clocks of other files are called after those, and after their columns too if that is needed.
-std::vector<ClockRecord> clocksIn(const std::string& files, const std::string& column, const Surroundings& around)
+std::vector<ClockRecord> clocksIn(const std::string& files, const std::string& column, const StepContext& context)
 {
     std::vector<ClockRecord> all;
-    for (const OtherRecord& other : around.read(files, column))
+    for (const OtherRecord& other : context.read(files, column))
         for (ClockRecord clock : other.record.clocks()) {
             if (!files.empty() && clock.channels.size() > 1)
                 clock.name += " of " + other.file;
@@ -56,15 +56,15 @@ struct Joining {
 };
 
 std::optional<ClockRecord> join(const ClockRecord& record, const Joining& parameters, Effects& effects,
-                                const Surroundings& around)
+                                const StepContext& context)
 {
     if (parameters.files.empty())
         return std::nullopt;
-    std::vector<OtherRecord> others = around.read(parameters.files, "");
+    std::vector<OtherRecord> others = context.read(parameters.files, "");
     std::erase_if(others, [](const OtherRecord& other) { return other.isMainFile; });
     if (others.empty())
         throw InputError("--join names no file but this one");
-    effects.facts.push_back({"files_joined", "Files", std::int64_t(others.size() + 1)});
+    effects.fields.push_back({"files_joined", "Files", std::int64_t(others.size() + 1)});
 
     return eachClock(record, effects, [&](const ClockRecord& clock, Effects& own) {
         std::vector<ClockRecord> pieces{clock};
@@ -107,17 +107,17 @@ struct Adding {
 };
 
 std::optional<ClockRecord> add(const ClockRecord& record, const Adding& parameters, Effects& effects,
-                               const Surroundings& around)
+                               const StepContext& context)
 {
     if (parameters.sentence().empty())
         return std::nullopt;
     std::vector<ClockRecord> clocks = record.clocks();
-    for (ClockRecord& other : clocksIn(parameters.files, parameters.column, around)) {
+    for (ClockRecord& other : clocksIn(parameters.files, parameters.column, context)) {
         if (std::ranges::count(clocks, other.name, &ClockRecord::name) > 0)
             other.name += fmt::format(" ({})", clocks.size() + 1);
         clocks.push_back(std::move(other));
     }
-    effects.facts.push_back({"clocks_added", "Clocks added", std::int64_t(clocks.size() - record.clocks().size())});
+    effects.fields.push_back({"clocks_added", "Clocks added", std::int64_t(clocks.size() - record.clocks().size())});
     return ClockRecord::of(std::move(clocks));
 }
 
@@ -143,11 +143,11 @@ struct Subtracting {
 };
 
 std::optional<ClockRecord> subtract(const ClockRecord& record, const Subtracting& parameters, Effects& effects,
-                                    const Surroundings& around)
+                                    const StepContext& context)
 {
     if (parameters.sentence().empty())
         return std::nullopt;
-    const std::vector<ClockRecord> others = clocksIn(parameters.file, parameters.column, around);
+    const std::vector<ClockRecord> others = clocksIn(parameters.file, parameters.column, context);
     if (others.size() > 1)
         throw UsageError("--minus takes one record, and this names {}; choose one with --minus-column", others.size());
 

@@ -109,7 +109,7 @@ std::optional<ClockRecord> unwrap(const ClockRecord& record, const Unwrapping& p
             const double expected = to == from + 1 ? rates.usual() : rates.across(from, to);
             return period * std::round((clock.samples[to] - clock.samples[from] - expected) / period);
         });
-        own.facts.push_back({"wraps_removed", "Wraps removed", wraps});
+        own.fields.push_back({"wraps_removed", "Wraps removed", wraps});
         return made;
     });
 }
@@ -193,7 +193,7 @@ std::optional<ClockRecord> closeSteps(const ClockRecord& record, const PhaseStep
         ClockRecord made = withoutJumps(clock, steps, [&](std::size_t from, std::size_t to) {
             return judge.isWild(from, to) ? judge.excess(from, to) : 0;
         });
-        own.facts.push_back({"phase_steps_removed", "Steps closed", steps});
+        own.fields.push_back({"phase_steps_removed", "Steps closed", steps});
         return made;
     });
 }
@@ -301,7 +301,7 @@ std::optional<ClockRecord> removeOutliers(const ClockRecord& record, const Outli
         else if (const std::size_t steps = markWildPhases(clock, *parameters.limit, values); steps > 0)
             own.warnings.push_back({fmt::format("The phase has {} left, which no gap can hide. --phase-steps closes "
                                                 "steps.",
-                                                counted(steps, "step")),
+                                                pluralise(steps, "step")),
                                     "phase-steps"});
 
         const auto gapsIn = [](std::span<const double> readings) {
@@ -309,8 +309,8 @@ std::optional<ClockRecord> removeOutliers(const ClockRecord& record, const Outli
         };
         const std::int64_t removed = filled + gapsIn(values) - gapsIn(clock.samples);
         filled += interpolateLone(clock.samples, values);
-        own.facts.push_back({"outliers_removed", "Outliers removed", removed});
-        own.facts.push_back({"outliers_interpolated", removed > 0 ? "Of those, interpolated" : "", filled});
+        own.fields.push_back({"outliers_removed", "Outliers removed", removed});
+        own.fields.push_back({"outliers_interpolated", removed > 0 ? "Of those, interpolated" : "", filled});
         return clock.with(std::move(values));
     });
 }

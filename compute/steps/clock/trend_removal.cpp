@@ -83,7 +83,7 @@ std::string withUncertainty(double value, std::optional<double> uncertainty)
     return fmt::format("({0:.{2}f} ± {1:.{2}f})e{3}", value / unit, *uncertainty / unit, decimals, exponent);
 }
 
-void addDrift(const ClockRecord& residuals, const std::array<double, 3>& fit, Facts& facts)
+void addDrift(const ClockRecord& residuals, const std::array<double, 3>& fit, Summary& fields)
 {
     const bool isPhase = residuals.type == ClockType::Phase;
     const int degree = isPhase ? 2 : 1;
@@ -92,15 +92,15 @@ void addDrift(const ClockRecord& residuals, const std::array<double, 3>& fit, Fa
     const double drift = perDay * fit[std::size_t(degree)];
     std::optional<double> uncertainty = uncertaintyOfFit(residuals, degree);
     if (uncertainty)
-        facts.push_back({"drift_uncertainty", "", *uncertainty *= perDay, "per day"});
-    facts.push_back({"drift_per_day", "", drift, "per day"});
-    facts.push_back({"drift", "Drift removed", withUncertainty(drift, uncertainty) + " per day"});
-    facts.push_back(
+        fields.push_back({"drift_uncertainty", "", *uncertainty *= perDay, "per day"});
+    fields.push_back({"drift_per_day", "", drift, "per day"});
+    fields.push_back({"drift", "Drift removed", withUncertainty(drift, uncertainty) + " per day"});
+    fields.push_back(
         {"drift_estimator", "Drift fitted as", std::string(isPhase ? "a parabola in phase" : "a line in frequency")});
 }
 
 /// Fits the record as it is, phase or frequency. `fit` gets the coefficients for a time from -1 to 1.
-ClockRecord residualsOf(const ClockRecord& record, bool drifts, std::array<double, 3>& fit, Facts& facts)
+ClockRecord residualsOf(const ClockRecord& record, bool drifts, std::array<double, 3>& fit, Summary& fields)
 {
     const bool isPhase = record.type == ClockType::Phase;
     const int degree = int(isPhase) + int(drifts);
@@ -112,18 +112,18 @@ ClockRecord residualsOf(const ClockRecord& record, bool drifts, std::array<doubl
 
     const double halfSpan = record.tau0 * double(values.size() - 1) / 2;
     ClockRecord residuals = record.with(std::move(values));
-    facts.push_back({"frequency_offset", "Offset removed", isPhase ? fit[1] / halfSpan : fit[0]});
+    fields.push_back({"frequency_offset", "Offset removed", isPhase ? fit[1] / halfSpan : fit[0]});
     if (drifts)
-        addDrift(residuals, fit, facts);
+        addDrift(residuals, fit, fields);
     return residuals;
 }
 
 /// No one curve runs through a phase that its gaps break. So the trend is fitted to its frequencies, and summed.
-ClockRecord residualsOfBrokenPhase(const ClockRecord& record, bool drifts, Facts& facts)
+ClockRecord residualsOfBrokenPhase(const ClockRecord& record, bool drifts, Summary& fields)
 {
     const ClockRecord frequency = asFrequency(record);
     std::array<double, 3> fit{};
-    (void)residualsOf(frequency, drifts, fit, facts);
+    (void)residualsOf(frequency, drifts, fit, fields);
     const double halfSpan = record.tau0 * double(frequency.samples.size() - 1) / 2;
     const double middle = frequency.start + halfSpan + record.tau0 / 2;
     std::vector<double> values(record.samples.begin(), record.samples.end());
@@ -138,8 +138,8 @@ ClockRecord residualsOfBrokenPhase(const ClockRecord& record, bool drifts, Facts
 ClockRecord withoutTrend(const ClockRecord& record, bool drifts, Effects& effects)
 {
     std::array<double, 3> fit{};
-    ClockRecord made = record.gapsBreakPhase ? residualsOfBrokenPhase(record, drifts, effects.facts)
-                                             : residualsOf(record, drifts, fit, effects.facts);
+    ClockRecord made = record.gapsBreakPhase ? residualsOfBrokenPhase(record, drifts, effects.fields)
+                                             : residualsOf(record, drifts, fit, effects.fields);
     made.offset = 0;
     made.isDetrended = true;
     return made;

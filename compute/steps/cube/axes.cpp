@@ -116,7 +116,7 @@ std::vector<double> gridOf(const std::string& text, std::string_view flag, std::
 }
 
 std::optional<Tensor> label(const Tensor& tensor, const Coordinates& parameters, Effects& effects,
-                            const Surroundings& around)
+                            const StepContext& context)
 {
     if (parameters.sentence().empty())
         return std::nullopt;
@@ -126,10 +126,10 @@ std::optional<Tensor> label(const Tensor& tensor, const Coordinates& parameters,
     if (!parameters.file.empty() && !parameters.grid.empty())
         effects.unused.push_back({"--wavelength-file gives the wavelengths", "wavelengths"});
     if (!parameters.file.empty()) {
-        bands.coordinates = around.numbers(parameters.file);
+        bands.coordinates = context.numbers(parameters.file);
         if (bands.coordinates.size() != shape.back())
             throw InputError("--wavelength-file lists {}, and the cube has {}",
-                             counted(bands.coordinates.size(), "wavelength"), counted(shape.back(), "band"));
+                             pluralise(bands.coordinates.size(), "wavelength"), pluralise(shape.back(), "band"));
     } else if (!parameters.grid.empty()) {
         bands.coordinates = gridOf(parameters.grid, "wavelengths", shape.back());
     }

@@ -71,7 +71,7 @@ Array withoutNegatives(const Array& values, Normalising::Negatives how, Effects&
             for (const double value : row)
                 lowest = std::isfinite(value) ? std::min(lowest, value) : lowest;
         });
-        effects.facts.push_back({"raised_by", "Raised by", 0 - lowest});
+        effects.fields.push_back({"raised_by", "Raised by", 0 - lowest});
     }
     return values.mapped([lowest](std::span<double> row) {
         for (double& value : row)
@@ -89,7 +89,7 @@ Array scaledBySpectrum(const Array& values, Normalising::By by)
                        });
 }
 
-Array scaledBySample(const Array& values, Normalising::By by, const Surroundings& around)
+Array scaledBySample(const Array& values, Normalising::By by, const StepContext& context)
 {
     const std::size_t samples = values.shape()[0];
     const std::size_t rowsInSample = values.rows() / samples;
@@ -99,7 +99,7 @@ Array scaledBySample(const Array& values, Normalising::By by, const Surroundings
         }));
     std::vector<double> sizes;
     for (std::size_t sample = 0; sample < samples; ++sample) {
-        around.poll();
+        context.poll();
         sizes.push_back(sizeOf(unfolded.row(sample), by));
     }
     return changedRows(values, [sizes, rowsInSample](std::size_t i, std::span<double> row) {
@@ -109,7 +109,7 @@ Array scaledBySample(const Array& values, Normalising::By by, const Surroundings
 }
 
 std::optional<Tensor> normalise(const Tensor& tensor, const Normalising& parameters, Effects& effects,
-                                const Surroundings& around)
+                                const StepContext& context)
 {
     if (parameters.sentence().empty())
         return std::nullopt;
@@ -117,7 +117,7 @@ std::optional<Tensor> normalise(const Tensor& tensor, const Normalising& paramet
     if (parameters.by == Normalising::By::None)
         return withValues(tensor, values);
     Tensor made = withValues(tensor, tensor.isImage ? scaledBySpectrum(values, parameters.by)
-                                                    : scaledBySample(values, parameters.by, around));
+                                                    : scaledBySample(values, parameters.by, context));
     made.valueName = "Normalised value";
     return made;
 }

@@ -62,17 +62,17 @@ struct References {
 
 /// For each column and band, the mean over the reference's lines. A reference of another width counts as one spectrum.
 std::vector<double> referenceOf(const std::string& file, const Tensor& tensor, Effects& effects,
-                                const Surroundings& around)
+                                const StepContext& context)
 {
     const Shape& shape = tensor.values.shape();
     std::vector<double> levels(shape[1] * shape[2]);
     if (file.empty())
         return levels;
-    const Tensor reference = around.cube(file);
+    const Tensor reference = context.cube(file);
     const Array& values = reference.values;
     if (values.shape().size() != 3 || values.columns() != shape[2])
         throw InputError("{} has {}, and the cube {}; apply references before choosing bands", fileName(file),
-                         counted(values.columns(), "band"), shape[2]);
+                         pluralise(values.columns(), "band"), shape[2]);
     const TensorAxis& own = reference.axes[2];
     if (const auto band = firstBandApart(own.coordinates, tensor.axes[2].coordinates))
         throw InputError("band {} of {} is at {:g} {}, and that of the cube at {:g}; apply references before setting "
@@ -95,14 +95,14 @@ std::vector<double> referenceOf(const std::string& file, const Tensor& tensor, E
 }
 
 std::optional<Tensor> calibrate(const Tensor& tensor, const References& files, Effects& effects,
-                                const Surroundings& around)
+                                const StepContext& context)
 {
     if (files.sentence().empty())
         return std::nullopt;
     requireImage(tensor, files.white.empty() ? "dark" : "white");
     const Shape& shape = tensor.values.shape();
-    const SharedSpan<const double> dark(referenceOf(files.dark, tensor, effects, around));
-    std::vector<double> gains = referenceOf(files.white, tensor, effects, around);
+    const SharedSpan<const double> dark(referenceOf(files.dark, tensor, effects, context));
+    std::vector<double> gains = referenceOf(files.white, tensor, effects, context);
     std::size_t dead = 0;
     for (std::size_t i = 0; i < gains.size(); ++i) {
         dead += !files.white.empty() && gains[i] <= dark[i] ? 1 : 0;
@@ -114,7 +114,7 @@ std::optional<Tensor> calibrate(const Tensor& tensor, const References& files, E
     if (dead > 0)
         effects.warnings.push_back(
             {fmt::format("At {} the white is no brighter than the dark; those values are missing.",
-                         counted(dead, "place on the sensor", "places on the sensor"))});
+                         pluralise(dead, "place on the sensor", "places on the sensor"))});
     Tensor made =
         withValues(tensor, changedRows(tensor.values, [dark, scale = SharedSpan<const double>(std::move(gains)),
                                                        width = shape[1]](std::size_t pixel, std::span<double> row) {
@@ -160,14 +160,14 @@ struct Mask {
 };
 
 std::optional<Tensor> mask(const Tensor& tensor, const Mask& parameters, Effects& /*effects*/,
-                           const Surroundings& around)
+                           const StepContext& context)
 {
     if (parameters.sentence().empty())
         return std::nullopt;
     SharedSpan<const double> flags;
     if (!parameters.file.empty()) {
         requireImage(tensor, "mask-file");
-        const Array image = around.cube(parameters.file).stored;
+        const Array image = context.cube(parameters.file).stored;
         const Shape& shape = tensor.values.shape();
         if (image.rows() != tensor.values.rows() || image.shape()[0] != shape[0])
             throw InputError("{} is {} × {}, and the cube {} × {}", fileName(parameters.file), image.shape()[0],
@@ -208,7 +208,7 @@ struct Binning {
     {
         return pixels * bands == 1 ? ""
                                    : fmt::format("The cube was binned by {0} × {0} pixels and {1}", pixels,
-                                                 counted(std::size_t(bands), "band"));
+                                                 pluralise(std::size_t(bands), "band"));
     }
 };
 
@@ -290,7 +290,7 @@ struct Reduction {
 };
 
 std::optional<Tensor> reduce(const Tensor& tensor, const Reduction& parameters, Effects& /*effects*/,
-                             const Surroundings& around)
+                             const StepContext& context)
 {
     if (!parameters.count)
         return std::nullopt;
@@ -298,7 +298,7 @@ std::optional<Tensor> reduce(const Tensor& tensor, const Reduction& parameters, 
     const bool byNoise = parameters.method == Reduction::Method::Mnf;
     if (byNoise)
         requireImage(tensor, "features-by");
-    const numerics::Watch watch = around.report;
+    const numerics::Watch watch = context.report;
     const Array filled = numerics::withGapsFilled(tensor.values, count);
     const auto features = byNoise ? numerics::Features::minimumNoise(filled, count, watch)
                                   : numerics::Features::principal(filled, count, watch);

@@ -67,7 +67,7 @@ std::function<bool(std::size_t)> testFor(const Graph& graph, std::string_view co
         return [=](std::size_t v) {
             const std::string value = values[v];
             return (sign[0] == '=') == std::ranges::any_of(any, [&](std::string_view one) {
-                       return lowered(one) == lowered(value) || (toNumber(one) && toNumber(one) == toNumber(value));
+                       return toLower(one) == toLower(value) || (toNumber(one) && toNumber(one) == toNumber(value));
                    });
         };
     }

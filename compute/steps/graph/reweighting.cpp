@@ -42,7 +42,7 @@ std::vector<double> weightsFor(const Edges& edges, const std::string& choice)
     }
     std::vector<std::string> known{"none", "abs", "inverse"};
     for (const auto& [name, values] : edges.attributes) {
-        if (lowered(name) == lowered(choice))
+        if (toLower(name) == toLower(choice))
             return values;
         known.push_back(name);
     }

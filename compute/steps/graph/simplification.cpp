@@ -42,7 +42,7 @@ std::optional<Graph> simplify(const Graph& graph, const SimplificationParameters
     }
     if (!graph.isWeighted())
         edges.weights = {};
-    effects.facts.push_back(
+    effects.fields.push_back(
         {"edges_removed", "Loops and repeats removed", std::int64_t(graph.edgeCount() - edges.from.size())});
     return Graph(graph.ids(), std::move(edges), graph.isDirected(), graph.annotations());
 }

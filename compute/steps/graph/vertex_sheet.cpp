@@ -28,11 +28,11 @@ struct VertexSheetParameters {
 };
 
 std::optional<Graph> joinVertices(const Graph& graph, const VertexSheetParameters& parameters, Effects& effects,
-                                  const Surroundings& around)
+                                  const StepContext& context)
 {
     if (parameters.file.empty())
         return std::nullopt;
-    const Sheet::Join join = around.sheet(parameters.file, {}).joinedTo(graph.ids());
+    const Sheet::Join join = context.sheet(parameters.file, {}).joinedTo(graph.ids());
     if (join.namesWithoutRow.size() == graph.vertexCount())
         throw InputError("no column of {} holds the ids of the vertices, such as {}", parameters.name(),
                          inQuotes(graph.ids()[0]));

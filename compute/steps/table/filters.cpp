@@ -136,7 +136,7 @@ struct FilterParameters {
             tests.push_back(fmt::format("at most {}% of their cells missing", *mostMissing));
         if (leastCpm)
             tests.push_back(fmt::format("a CPM of {} or more in at least {}", *leastCpm,
-                                        counted(std::size_t(leastSamples), "sample")));
+                                        pluralise(std::size_t(leastSamples), "sample")));
         return tests.empty() ? "" : fmt::format("Rows with {} were kept", joined(tests, " and "));
     }
 };
@@ -183,19 +183,19 @@ std::optional<Table> keepListed(const Table& table, const ListParameters& parame
     std::unordered_map<std::string, Indices> byId;
     std::unordered_map<std::string, Indices> byAnnotation;
     for (std::uint32_t i = 0; i < table.rows(); ++i) {
-        const std::string id = lowered(table.ids[i]);
+        const std::string id = toLower(table.ids[i]);
         byId[id].push_back(i);
         for (const std::string_view part : contains(id, "//") ? split(id, "/") : std::vector<std::string_view>())
             byId[std::string(part)].push_back(i);
         for (const Annotation& annotation : table.rowAnnotations) {
-            const std::string text = lowered(annotation.values[i]);
+            const std::string text = toLower(annotation.values[i]);
             for (const std::string_view part : split(text, contains(text, "//") ? "/" : ""))
                 byAnnotation[std::string(part)].push_back(i);
         }
     }
     std::vector<bool> isKept(table.rows());
     const auto keep = [&](std::string_view name) {
-        const std::string key = lowered(name);
+        const std::string key = toLower(name);
         const Indices& rows = byId.contains(key) ? byId[key] : byAnnotation[key];
         for (const std::uint32_t i : rows)
             isKept[i] = true;
@@ -213,7 +213,7 @@ std::optional<Table> keepListed(const Table& table, const ListParameters& parame
             inQuotes(table.ids[0]));
     if (!unknown.empty())
         effects.warnings.push_back(
-            {fmt::format("{} not found: {}.", counted(unknown.size(), "listed gene was", "listed genes were"),
+            {fmt::format("{} not found: {}.", pluralise(unknown.size(), "listed gene was", "listed genes were"),
                          listed(unknown, 100))});
     return rowsWhere(table, "keep-genes", [&](std::size_t i) { return bool(isKept[i]); });
 }
@@ -231,7 +231,7 @@ struct VariableParameters {
     }
     [[nodiscard]] std::string sentence() const
     {
-        return count ? fmt::format("The {} of largest variance were kept", counted(std::size_t(*count), "row")) : "";
+        return count ? fmt::format("The {} of largest variance were kept", pluralise(std::size_t(*count), "row")) : "";
     }
 };
 
@@ -291,7 +291,7 @@ struct DifferenceParameters {
     {
         return count ? fmt::format(
                            "For exploration only, the {} with the largest Welch's t between two groups{} were kept",
-                           counted(std::size_t(*count), "row"), between.empty() ? "" : " (" + between + ")")
+                           pluralise(std::size_t(*count), "row"), between.empty() ? "" : " (" + between + ")")
                      : "";
     }
 };

@@ -73,7 +73,7 @@ SPECTAU_VECTORISED void fillFromNeighbours(std::span<double> row, const std::vec
 }
 
 std::optional<Table> impute(const Table& table, const ImputeParameters& parameters, Effects& effects,
-                            const Surroundings& around)
+                            const StepContext& context)
 {
     if (!parameters.way)
         return std::nullopt;
@@ -94,7 +94,7 @@ std::optional<Table> impute(const Table& table, const ImputeParameters& paramete
     // Each batch takes a moment, and this thread reports between them.
     const std::size_t batch = takesMean ? gapped.size() : std::max<std::size_t>(32, 200'000'000 / values.size());
     for (std::size_t done = 0; done < gapped.size(); done += batch) {
-        around.report(double(done) / double(gapped.size()));
+        context.report(double(done) / double(gapped.size()));
         parallelFor(std::min(batch, gapped.size() - done), [&](std::size_t task) {
             const std::uint32_t i = gapped[done + task];
             const std::span<double> row = std::span(values).subspan(i * table.columns(), table.columns());
@@ -106,10 +106,10 @@ std::optional<Table> impute(const Table& table, const ImputeParameters& paramete
         });
     }
     const std::size_t left = gaps();
-    effects.facts.push_back({"imputed", "Cells filled", std::int64_t(before - left)});
+    effects.fields.push_back({"imputed", "Cells filled", std::int64_t(before - left)});
     if (left > 0)
         effects.warnings.push_back({fmt::format("{} nothing to be filled from, as in an empty row.",
-                                                counted(left, "missing cell has", "missing cells have"))});
+                                                pluralise(left, "missing cell has", "missing cells have"))});
     Table result = table;
     result.values = Array(std::move(values), table.values.shape());
     return result;

@@ -61,13 +61,13 @@ struct SheetParameters {
 
 template <bool IsOfSamples>
 std::optional<Table> joinSheet(const Table& table, const SheetParameters<IsOfSamples>& parameters, Effects& effects,
-                               const Surroundings& around)
+                               const StepContext& context)
 {
     if (parameters.file.empty())
         return std::nullopt;
     const Labels& names = IsOfSamples ? table.names : table.ids;
     const std::string file = std::filesystem::path(parameters.file).filename().string();
-    const Sheet::Join join = around.sheet(parameters.file, parameters.sheet).joinedTo(names);
+    const Sheet::Join join = context.sheet(parameters.file, parameters.sheet).joinedTo(names);
     if (join.namesWithoutRow.size() == names.size())
         throw InputError("no column of {} holds the names of the table's {}, such as {}; if those are its {}, give "
                          "--transpose first",
@@ -168,7 +168,7 @@ std::optional<Table> annotate(const Table& table, const TypedParameters& paramet
         const std::vector<std::string_view> values = split(parameters.groups, ",;\t\r\n");
         if (values.size() != count)
             throw InputError("--annotate has {} for {}; give one for each, with NA for none",
-                             counted(values.size(), "value"), counted(count, isOfRows ? "row" : "column"));
+                             pluralise(values.size(), "value"), pluralise(count, isOfRows ? "row" : "column"));
         texts.assign(values.begin(), values.end());
     }
     setAnnotation(annotations, {parameters.name, std::move(texts)});

@@ -144,7 +144,7 @@ std::optional<Table> scaleLibraries(const Table& table, const LibraryParameters&
     }
     if (!empty.empty())
         effects.warnings.push_back({fmt::format("{} no counts at all: {}.",
-                                                counted(empty.size(), "column has", "columns have"), listed(empty))});
+                                                pluralise(empty.size(), "column has", "columns have"), listed(empty))});
     const auto change = [divisors = parameters.way == Ratios ? medianRatios(table, sums) : sizes,
                          takesLog = parameters.way == Cells](std::size_t j, double value) {
         return takesLog ? std::log1p(value / divisors[j]) : value / divisors[j];

@@ -103,14 +103,14 @@ std::uint32_t highestOf(const Indices& rows, const std::vector<Moments>& moments
     });
 }
 
-Array combinedRows(const Array& values, const std::vector<Indices>& sets, bool takesMean, const Surroundings& around)
+Array combinedRows(const Array& values, const std::vector<Indices>& sets, bool takesMean, const StepContext& context)
 {
     std::vector<double> cells;
     std::vector<std::uint64_t> starts{0};
     Indices indices;
     std::vector<float> entries;
     for (const Indices& rows : sets) {
-        around.poll();
+        context.poll();
         const std::vector<double> row = combinedRow(values, rows, takesMean);
         if (!values.sparse())
             cells.insert(cells.end(), row.begin(), row.end());
@@ -130,7 +130,7 @@ Array combinedRows(const Array& values, const std::vector<Indices>& sets, bool t
 }
 
 std::optional<Table> mergeDuplicates(const Table& table, const MergeParameters& parameters, Effects& /*effects*/,
-                                     const Surroundings& around)
+                                     const StepContext& context)
 {
     std::unordered_map<std::string, std::size_t> places;
     std::vector<Indices> sets;
@@ -144,8 +144,8 @@ std::optional<Table> mergeDuplicates(const Table& table, const MergeParameters& 
     Indices rows(sets.size());
     if (parameters.way != MergeParameters::Way::Highest) {
         std::ranges::transform(sets, rows.begin(), [](const Indices& set) { return set[0]; });
-        return table.relabelled(rows,
-                                combinedRows(table.values, sets, parameters.way == MergeParameters::Way::Mean, around));
+        return table.relabelled(
+            rows, combinedRows(table.values, sets, parameters.way == MergeParameters::Way::Mean, context));
     }
     const std::vector<Moments> moments = Moments::ofRows(table.values);
     std::ranges::transform(sets, rows.begin(), [&](const Indices& set) { return highestOf(set, moments); });
@@ -165,7 +165,7 @@ struct QuantileParameters {
 };
 
 std::optional<Table> normaliseQuantiles(const Table& table, const QuantileParameters& parameters, Effects& /*effects*/,
-                                        const Surroundings& around)
+                                        const StepContext& context)
 {
     if (!parameters.enabled)
         return std::nullopt;
@@ -177,14 +177,14 @@ std::optional<Table> normaliseQuantiles(const Table& table, const QuantileParame
     std::vector<double> common(rows);
     double filled = 0;
     for (std::size_t j = 0; j < table.columns(); ++j) {
-        around.poll();
+        context.poll();
         const std::vector<double> sorted = sortedValues(std::span(values).subspan(j * rows, rows));
         filled += sorted.empty() ? 0 : 1;
         for (std::size_t rank = 0; rank < rows && !sorted.empty(); ++rank)
             common[rank] += quantileOfSorted(sorted, shareOf(rank, rows));
     }
     parallelFor(table.columns(), [&](std::size_t j) {
-        around.poll();
+        context.poll();
         const std::span<double> column = std::span(values).subspan(j * rows, rows);
         Indices order = evenlySpaced(rows);
         std::erase_if(order, [&](std::uint32_t i) { return !std::isfinite(column[i]); });
@@ -233,7 +233,7 @@ std::optional<Table> centreRows(const Table& table, const CentreParameters& para
             std::ranges::count_if(all, [](const Moments& moments) { return moments.low == moments.high; });
         flat > 0)
         effects.warnings.push_back(
-            {fmt::format("{} z-scores of 0.", counted(std::size_t(flat), "constant row gets", "constant rows get"))});
+            {fmt::format("{} z-scores of 0.", pluralise(std::size_t(flat), "constant row gets", "constant rows get"))});
     Table result = table;
     result.values = table.values.mapped([way = *parameters.way](std::span<double> row) {
         if (way != Median)

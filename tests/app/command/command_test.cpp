@@ -35,10 +35,10 @@ private slots:
                                   "2"};
             for (const auto& [name, value] : example.parameters)
                 arguments << QString::fromStdString("--" + name) << QString::fromStdString(value);
-            const Exit outcome = run(arguments);
-            QCOMPARE(outcome.errors, "");
-            QCOMPARE(outcome.out, contentOf(m_scratch.path(example.analysis + "/result.json")));
-            const QJsonObject json = QJsonDocument::fromJson(outcome.out).object();
+            const Exit record = run(arguments);
+            QCOMPARE(record.errors, "");
+            QCOMPARE(record.out, contentOf(m_scratch.path(example.analysis + "/result.json")));
+            const QJsonObject json = QJsonDocument::fromJson(record.out).object();
             QCOMPARE(json["schema"].toInt(), 1);
             QCOMPARE(json["analysis"].toString(), arguments[0]);
             QCOMPARE(json["devices"].toArray().size(), 1);
@@ -56,9 +56,9 @@ private slots:
 
     void theLastOfARepeatedFlagWins()
     {
-        const Exit outcome = run({"graph", "synthetic-proteins.csv", "--algorithm", "bfs", "--undirected", "--directed",
-                                  "--algorithm", "components", "--json"});
-        const QJsonObject json = QJsonDocument::fromJson(outcome.out).object();
+        const Exit record = run({"graph", "synthetic-proteins.csv", "--algorithm", "bfs", "--undirected", "--directed",
+                                 "--algorithm", "components", "--json"});
+        const QJsonObject json = QJsonDocument::fromJson(record.out).object();
         QCOMPARE(json["parameters"].toObject()["algorithm"].toString(), "components");
         QVERIFY(json["input"].toObject()["options"].toObject()["directed"].toBool());
     }
@@ -110,11 +110,11 @@ private slots:
     {
         QFETCH(int, status);
         QFETCH(QString, message);
-        const Exit outcome = run(QString(QTest::currentDataTag()).split(' '));
-        VERIFY_CONTAINS(outcome.errors, message);
-        QCOMPARE(outcome.errors.count('\n'), 1);
-        QCOMPARE(outcome.out, "");
-        QCOMPARE(outcome.status, status);
+        const Exit record = run(QString(QTest::currentDataTag()).split(' '));
+        VERIFY_CONTAINS(record.errors, message);
+        QCOMPARE(record.errors.count('\n'), 1);
+        QCOMPARE(record.out, "");
+        QCOMPARE(record.status, status);
     }
 
     void withNoDeviceOnlyInfoWorks()
@@ -123,9 +123,9 @@ private slots:
         QProcessEnvironment bare = QProcessEnvironment::systemEnvironment();
         bare.insert("OCL_ICD_VENDORS", QString::fromStdString(m_scratch.path("vendors")));
         bare.remove("OCL_ICD_FILENAMES");
-        const Exit outcome = run({"pca", "sly.csv", "--components", "1"}, bare);
-        QCOMPARE(outcome.status, 3);
-        VERIFY_CONTAINS(outcome.errors, "pocl-opencl-icd");
+        const Exit record = run({"pca", "sly.csv", "--components", "1"}, bare);
+        QCOMPARE(record.status, 3);
+        VERIFY_CONTAINS(record.errors, "pocl-opencl-icd");
         QCOMPARE(run({"devices"}, bare).status, 3);
         QCOMPARE(run({"info", "sly.csv"}, bare).status, 0);
     }

@@ -1,8 +1,8 @@
 #include "io/writers.h"
 #include "pipeline/recipe.h"
+#include "support/devices.h"
 #include "support/registry.h"
 #include "support/shell.h"
-#include "support/teams.h"
 
 namespace spectau::test {
 
@@ -56,9 +56,9 @@ private slots:
     void aSavedRecipeWithIdleSettingsStillRuns()
     {
         const pipeline::Recipe recipe{{m_scratch.path("edges.csv"), {{"variable", "x"}}},
-                                     {{"weights", {{"weights", "inverse"}}}},
-                                     "graph",
-                                     {{"algorithm", "degree"}, {"damping", "0.5"}}};
+                                      {{"weights", {{"weights", "inverse"}}}},
+                                      "graph",
+                                      {{"algorithm", "degree"}, {"damping", "0.5"}}};
         QCOMPARE(pipeline::run(recipe, {}).result.table("vertices").rows(), 4U);
         QVERIFY(!QString::fromStdString(pipeline::commandLineOf(recipe)).contains("--damping"));
     }

@@ -1,7 +1,7 @@
 #include "io/writers.h"
+#include "support/devices.h"
 #include "support/registry.h"
 #include "support/shell.h"
-#include "support/teams.h"
 
 namespace spectau::test {
 

@@ -1,8 +1,8 @@
 #include "io/writers.h"
 #include "support/containers.h"
+#include "support/devices.h"
 #include "support/registry.h"
 #include "support/shell.h"
-#include "support/teams.h"
 
 namespace spectau::test {
 

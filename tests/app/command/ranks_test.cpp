@@ -1,8 +1,8 @@
 #include "command/request.h"
 #include "io/writers.h"
+#include "support/devices.h"
 #include "support/registry.h"
 #include "support/shell.h"
-#include "support/teams.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>

@@ -13,17 +13,18 @@
 
 namespace spectau::bench {
 
-Bench::Bench(const device::TeamOptions& options)
-    : m_team(options), m_member(m_team.cut(1).front().member), m_limits(device::Limits::of(m_member, 1 << 30, 30))
+Bench::Bench(const device::DeviceOptions& options)
+    : m_devices(options), m_session(m_devices.cut(1).front().session),
+      m_limits(device::DeviceThroughput::of(m_session, 1 << 30, 30))
 {
-    if (m_team.names().size() > 1)
+    if (m_devices.names().size() > 1)
         throw UsageError("name one device");
     std::cout << fmt::format("{}: reads {:.1f} GB/s; {:.0f} GFLOP/s in float32, {:.0f} in float64\n",
-                             m_member.device().name, m_limits.bytes / 1e9, m_limits.floatOperations / 1e9,
+                             m_session.device().name, m_limits.bytes / 1e9, m_limits.floatOperations / 1e9,
                              m_limits.doubleOperations / 1e9);
     if (!isOnCpu()) {
         const std::vector<float> values(std::size_t{1} << 27);
-        const auto buffer = m_member.allocate<float>(values.size());
+        const auto buffer = m_session.allocate<float>(values.size());
         std::cout << fmt::format("It takes data at {:.1f} GB/s\n",
                                  4e-9 * double(values.size()) / secondsOf([&] { buffer.write(values); }));
     }
@@ -43,7 +44,7 @@ std::vector<double> Bench::secondsInTurn(const std::vector<std::function<void()>
         for (std::size_t i = 0; i < works.size(); ++i) {
             const Stopwatch watch;
             works[i]();
-            m_member.finish();
+            m_session.finish();
             least[i] = std::min(least[i], watch.seconds());
         }
     }
@@ -114,7 +115,7 @@ int main(int argc, char** argv)
     using namespace spectau;
     using Part = std::pair<std::string_view, void (*)(bench::Bench&)>;
     try {
-        bench::Bench bench(parsed<device::TeamOptions>(
+        bench::Bench bench(parsed<device::DeviceOptions>(
             {{"device", argc > 1 ? argv[1] : "auto"}, {"kernels", argc > 2 ? argv[2] : "auto"}}));
         for (const auto& [name, run] :
              {Part{"ntf", bench::sweeps}, Part{"high-rank", bench::highRank}, Part{"coexpression", bench::coexpression},

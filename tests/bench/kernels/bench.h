@@ -1,7 +1,7 @@
 #pragma once
 
-#include "device/cost_model/limits.h"
-#include "device/group/team.h"
+#include "device/cost_model/throughput.h"
+#include "device/group/device_group.h"
 
 #include <functional>
 #include <span>
@@ -12,11 +12,11 @@ namespace spectau::bench {
 /// The device under test, and the lines that are printed about it.
 class Bench {
 public:
-    explicit Bench(const device::TeamOptions& options);
+    explicit Bench(const device::DeviceOptions& options);
 
-    [[nodiscard]] device::Team& team() { return m_team; }
-    [[nodiscard]] device::Member& member() const { return m_member; }
-    [[nodiscard]] bool isOnCpu() const { return m_member.device().isCpu; }
+    [[nodiscard]] device::DeviceGroup& devices() { return m_devices; }
+    [[nodiscard]] device::DeviceSession& session() const { return m_session; }
+    [[nodiscard]] bool isOnCpu() const { return m_session.device().isCpu; }
 
     /// The least of 2 to 200 runs, each until the device is idle.
     [[nodiscard]] double secondsOf(const std::function<void()>& work) const;
@@ -37,9 +37,9 @@ public:
     static void ratio(const std::string& baseline, double theirs, double ours);
 
 private:
-    device::Team m_team;
-    device::Member& m_member;
-    device::Limits m_limits;
+    device::DeviceGroup m_devices;
+    device::DeviceSession& m_session;
+    device::DeviceThroughput m_limits;
 };
 
 /// Throws unless they agree within that share of their length.

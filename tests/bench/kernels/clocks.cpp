@@ -17,7 +17,7 @@ void sigmaTau(Bench& bench)
     double walk = 0;
     std::ranges::generate(x, [&] { return 1e-11 * random.normal() + (walk += 1e-12 * random.normal()); });
     const Phase phase(ClockRecord{.samples = SharedSpan<const double>(x), .tau0 = 1});
-    Run run(bench.team(), {});
+    Run run(bench.devices(), {});
     const OnProgress quietly = [](double) {};
 
     struct Case {
@@ -43,7 +43,7 @@ void sigmaTau(Bench& bench)
             return seconds;
         };
         const TermWork work = termWorkFor(stretch, phase);
-        const double direct = checked([&] { return totalsOf(work, bench.team(), quietly); });
+        const double direct = checked([&] { return totalsOf(work, bench.devices(), quietly); });
         double terms = 0;
         for (const Total& total : totals)
             terms += total.count;

@@ -10,7 +10,7 @@
 #else
 #define IN_TURN(i, count)                                                                                              \
     for (uint run = get_global_id(0) * 64; run < (count); run += get_global_size(0) * 64)                              \
-        for (uint i = run; i < LOWER(run + 64, count); ++i)
+        for (uint i = run; i < MIN(run + 64, count); ++i)
 #define BATCH 256
 #endif
 

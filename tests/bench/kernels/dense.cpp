@@ -47,7 +47,7 @@ void generation(Bench& bench, std::size_t count, std::size_t k)
     constexpr std::size_t dimensions = 64;
     Bench::title(fmt::format("A PK-means generation on {} × {}, k = {}: three Lloyd steps for each of two particles",
                              grouped(count), dimensions, k));
-    Run run(bench.team(), {});
+    Run run(bench.devices(), {});
     const Array values(lowRank(count, dimensions), {count, dimensions});
     const cluster::Points points = cluster::Points::of(values, Survey::of(values, run), run);
     cluster::Assigner assigner(points, k, run);
@@ -93,7 +93,7 @@ void sweeps(Bench& bench)
     const Shape shape = bench.isOnCpu() ? Shape{512, 217, 204} : Shape{1024, 1024, 224}; // The first is Salinas's.
     Bench::title(
         fmt::format("A multiplicative NTF sweep of {} × {} × {}, rank {}", shape[0], shape[1], shape[2], rank));
-    const Run run(bench.team(), {});
+    const Run run(bench.devices(), {});
     const ntf::Problem problem = ntf::Problem::of(Array(lowRank(shape[0] * shape[1], shape[2]), shape), run);
     std::vector<float> scaled(problem.borrowed.begin(), problem.borrowed.end());
     cblas_sscal(int(scaled.size()), float(problem.scale), scaled.data(), 1);
@@ -103,7 +103,7 @@ void sweeps(Bench& bench)
     for (std::size_t mode = 0; mode < 3; ++mode)
         factors[mode].assign(start[mode].begin(), start[mode].end());
 
-    ntf::Sweeper sweeper(problem, rank, bench.team());
+    ntf::Sweeper sweeper(problem, rank, bench.devices());
     sweeper.start(start);
     const auto ours = [&] {
         for (std::size_t mode = 0; mode < 3; ++mode) {
@@ -132,8 +132,8 @@ void highRank(Bench& bench)
     const Shape shape = bench.isOnCpu() ? Shape{256, 217, 204} : Shape{1024, 1024, 224};
     Bench::title(fmt::format("The products of a sweep of {} × {} × {}, rank {}", shape[0], shape[1], shape[2], rank));
     const ntf::Problem problem =
-        ntf::Problem::of(Array(lowRank(shape[0] * shape[1], shape[2]), shape), Run(bench.team(), {}));
-    ntf::Sweeper sweeper(problem, rank, bench.team());
+        ntf::Problem::of(Array(lowRank(shape[0] * shape[1], shape[2]), shape), Run(bench.devices(), {}));
+    ntf::Sweeper sweeper(problem, rank, bench.devices());
     Random random(3);
     sweeper.start(ntf::randomFactors(shape, rank, random));
     shareOfProducts(bench, sweeper, double(elementCount(shape)));
@@ -144,10 +144,11 @@ void coexpression(Bench& bench)
     constexpr std::size_t samples = 512;
     const std::size_t genes = bench.isOnCpu() ? 5000 : 50'000;
     Bench::title(fmt::format("The distances between all rows of {} × {}", grouped(genes), samples));
-    Run run(bench.team(), {});
+    Run run(bench.devices(), {});
     const Array values(lowRank(genes, samples), {genes, samples});
-    const cluster::Cloud cloud = cluster::Cloud::of(values, Survey::of(values, run), cluster::Distance::Euclidean, run);
-    cluster::Pairs pairs(cloud, run);
+    const cluster::DistanceInput input =
+        cluster::DistanceInput::of(values, Survey::of(values, run), cluster::Distance::Euclidean, run);
+    cluster::Pairs pairs(input, run);
     const double seconds = bench.secondsOf([&] {
         pairs.forEachRow(
             cluster::Pairs::Digits::Absolute, [](std::size_t, std::span<const float>) {}, [](double) {});
@@ -160,9 +161,9 @@ void nipals(Bench& bench)
 {
     const auto [rows, columns] = bench.isOnCpu() ? std::pair(100'000UL, 1000UL) : std::pair(200'000UL, 2000UL);
     Bench::title(fmt::format("A NIPALS iteration on {} × {}", grouped(rows), grouped(columns)));
-    Run run(bench.team(), {});
+    Run run(bench.devices(), {});
     const pca::Matrix matrix = centredLowRank(rows, columns, true, run).matrix;
-    pca::Nipals solver(matrix, 1, bench.team());
+    pca::Nipals solver(matrix, 1, bench.devices());
     solver.start(0);
     const auto ours = [&] {
         solver.nextColumnVector();
@@ -172,10 +173,11 @@ void nipals(Bench& bench)
     std::vector<float> u(rows);
     std::vector<float> v(columns);
     v[0] = 1;
-    const device::Member& member = bench.member();
-    const device::blas::Matrix there{member.share(SharedSpan<const float>(matrix.values)), rows, columns, matrix.pitch};
-    const auto uThere = member.share(SharedSpan<float>(u));
-    const auto vThere = member.share(SharedSpan<float>(v));
+    const device::DeviceSession& session = bench.session();
+    const device::blas::Matrix there{session.share(SharedSpan<const float>(matrix.values)), rows, columns,
+                                     matrix.pitch};
+    const auto uThere = session.share(SharedSpan<float>(u));
+    const auto vThere = session.share(SharedSpan<float>(v));
     const auto theirs = [&] {
         for (const bool back : {false, true})
             if (bench.isOnCpu())
@@ -183,7 +185,7 @@ void nipals(Bench& bench)
                             matrix.values.data(), int(matrix.pitch), (back ? u : v).data(), 1, 0, (back ? v : u).data(),
                             1);
             else
-                device::blas::multiplyVector(member, there, back, back ? uThere : vThere, back ? vThere : uThere);
+                device::blas::multiplyVector(session, there, back, back ? uThere : vThere, back ? vThere : uThere);
         if (!bench.isOnCpu())
             vThere.read(v);
         normalise(v);
@@ -206,12 +208,12 @@ void nipals(Bench& bench)
 
 void gram(Bench& bench)
 {
-    Run run(bench.team(), {});
+    Run run(bench.devices(), {});
     for (const std::size_t columns : {200, 700}) {
         const std::size_t rows = (bench.isOnCpu() ? 40'000'000 : 400'000'000) / columns;
         Bench::title(fmt::format("The Gram matrix of {} × {}", grouped(rows), columns));
         const pca::Centred centred = centredLowRank(rows, columns, false, run);
-        pca::DenseProducts products(centred, pca::Products::panel, true, bench.team());
+        pca::DenseProducts products(centred, pca::Products::panel, true, bench.devices());
         const auto cells = double(rows * columns);
         bench.share("One triangle", bench.secondsOf([&] { (void)products.gram(); }),
                     {4 * cells, cells * double(columns + 1)});

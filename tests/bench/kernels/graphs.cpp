@@ -41,8 +41,8 @@ Graph rmat(int bits, std::size_t edgeCount)
 /// The kernels of dedicated.cl.
 class Dedicated {
 public:
-    Dedicated(const Graph& graph, device::Member& member)
-        : m_graph(graph), m_member(member), m_program(member.build({{"common/sums.cl"}, {}, dedicatedSource})),
+    Dedicated(const Graph& graph, device::DeviceSession& session)
+        : m_graph(graph), m_session(session), m_program(session.build({{"common/sums.cl"}, {}, dedicatedSource})),
           m_n(std::uint32_t(graph.vertexCount()))
     {
     }
@@ -50,12 +50,12 @@ public:
     /// As an Engine does, it starts from the graph in the host's memory.
     [[nodiscard]] std::vector<double> hops(std::uint32_t source) const
     {
-        const auto offsets = m_member.share(m_graph.out().offsets);
-        const auto neighbours = m_member.share(m_graph.out().neighbours);
-        const auto depths = m_member.allocate<std::uint32_t>(m_n);
-        const auto counts = m_member.allocate<std::uint32_t>(2);
-        std::array lists{m_member.allocate<std::uint32_t>(m_n), m_member.allocate<std::uint32_t>(m_n)};
-        m_program.launch("startSearch", m_member.over(m_n), m_n, source, depths, lists[0]);
+        const auto offsets = m_session.share(m_graph.out().offsets);
+        const auto neighbours = m_session.share(m_graph.out().neighbours);
+        const auto depths = m_session.allocate<std::uint32_t>(m_n);
+        const auto counts = m_session.allocate<std::uint32_t>(2);
+        std::array lists{m_session.allocate<std::uint32_t>(m_n), m_session.allocate<std::uint32_t>(m_n)};
+        m_program.launch("startSearch", m_session.over(m_n), m_n, source, depths, lists[0]);
         std::vector<std::uint32_t> found{1, m_graph.out().degree(source)};
         std::size_t unexplored = neighbours.size();
         bool pulls = false;
@@ -63,7 +63,7 @@ public:
             pulls = found[1] > unexplored / 15 || (pulls && found[0] > m_n / 18);
             unexplored -= found[1];
             counts.clear();
-            m_program.launch("searchLevel", m_member.over(pulls ? m_n : found[1], 4), m_n, offsets, neighbours, depths,
+            m_program.launch("searchLevel", m_session.over(pulls ? m_n : found[1], 4), m_n, offsets, neighbours, depths,
                              depth, lists[depth % 2], pulls ? 0 : found[0], lists[1 - depth % 2], counts);
             counts.read(found);
         }
@@ -79,12 +79,12 @@ public:
         std::vector<double> first(m_n);
         for (std::uint32_t v = 0; v < m_n; ++v)
             first[v] = 1.0 / m_n / m_graph.out().degree(v);
-        m_ranks = m_member.share(SharedSpan<double>(std::vector(m_n, 1.0 / m_n)));
-        const device::Grid grid = m_member.over(m_n, 64);
-        return [this, grid, offsets = m_member.share(m_graph.out().offsets),
-                neighbours = m_member.share(m_graph.out().neighbours),
-                shares = std::array{m_member.share(SharedSpan<double>(first)), m_member.allocate<double>(m_n)},
-                changes = m_member.allocate<double>(grid.groups[0])]() mutable {
+        m_ranks = m_session.share(SharedSpan<double>(std::vector(m_n, 1.0 / m_n)));
+        const device::Grid grid = m_session.over(m_n, 64);
+        return [this, grid, offsets = m_session.share(m_graph.out().offsets),
+                neighbours = m_session.share(m_graph.out().neighbours),
+                shares = std::array{m_session.share(SharedSpan<double>(first)), m_session.allocate<double>(m_n)},
+                changes = m_session.allocate<double>(grid.groups[0])]() mutable {
             m_program.launch("rankStep", grid, m_n, offsets, neighbours, shares[0], shares[1], m_ranks, changes);
             std::swap(shares[0], shares[1]);
             (void)changes.read();
@@ -95,7 +95,7 @@ public:
 
 private:
     const Graph& m_graph;
-    device::Member& m_member;
+    device::DeviceSession& m_session;
     device::Program m_program;
     std::uint32_t m_n;
     device::Buffer<double> m_ranks;
@@ -110,7 +110,7 @@ void vertexPrograms(Bench& bench)
     const std::size_t arcs = graph.out().neighbours.size();
     const std::string name =
         fmt::format("R-MAT with {} vertices and {} arcs", grouped(graph.vertexCount()), grouped(arcs));
-    Dedicated dedicated(graph, bench.member());
+    Dedicated dedicated(graph, bench.session());
 
     Bench::title("Breadth-first searches from eight vertices of " + name);
     const graph::VertexProgram search = graph::VertexProgram::builtIn("bfs");
@@ -120,7 +120,7 @@ void vertexPrograms(Bench& bench)
         std::vector<double> found;
         std::vector<double> expected;
         const auto asProgram = [&] {
-            graph::Engine engine(graph, search, {{"source", source}}, bench.team());
+            graph::Engine engine(graph, search, {{"source", source}}, bench.devices());
             while (engine.advance(SIZE_MAX)) {
             }
             found = engine.lastValues();
@@ -134,7 +134,7 @@ void vertexPrograms(Bench& bench)
 
     Bench::title("A PageRank step on " + name);
     const graph::VertexProgram ranking = graph::VertexProgram::builtIn("pagerank");
-    graph::Engine engine(graph, ranking, {{"tolerance", 0}}, bench.team());
+    graph::Engine engine(graph, ranking, {{"tolerance", 0}}, bench.devices());
     const std::function<void()> step = dedicated.startRanking();
     for (int i = 0; i < 3; ++i) {
         engine.advance();

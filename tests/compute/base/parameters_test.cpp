@@ -63,7 +63,7 @@ private slots:
         for (const Analysis& analysis : catalog::analyses()) {
             std::vector<Parameter> all = analysis.parameters;
             for (const auto& more : {catalog::stepParameters(analysis.kinds), parametersOf<io::ReadOptions>(),
-                                     parametersOf<device::TeamOptions>()})
+                                     parametersOf<device::DeviceOptions>()})
                 all.insert(all.end(), more.begin(), more.end());
             for (const Parameter& parameter : all) {
                 QCOMPARE(std::ranges::count(all, parameter.name, &Parameter::name), 1);

@@ -1,6 +1,6 @@
 #include "data/array.h"
+#include "support/devices.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 #include <rapidcheck.h>
 

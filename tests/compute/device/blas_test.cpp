@@ -1,7 +1,7 @@
 #include "device/opencl/blas.h"
 #include "pipeline/catalog.h"
+#include "support/devices.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 #include <clblast_c.h>
 
@@ -10,8 +10,8 @@ namespace {
 
 Result analyseBy(const std::string& kernels, const std::string& analysis, const Dataset& data, const Settings& settings)
 {
-    device::Team team(parsed<device::TeamOptions>({{"kernels", kernels}}));
-    return Run(team, {}).execute([&](Run& run) { return catalog::analysis(analysis).run(data, settings, run); });
+    device::DeviceGroup devices(parsed<device::DeviceOptions>({{"kernels", kernels}}));
+    return Run(devices, {}).execute([&](Run& run) { return catalog::analysis(analysis).run(data, settings, run); });
 }
 
 /// CLBlast takes its other path, of padded copies and larger tiles, for products of at least `side` cubed.
@@ -66,27 +66,27 @@ private slots:
         QFETCH(int, columnCount);
         const auto rows = std::size_t(rowCount);
         const auto columns = std::size_t(columnCount);
-        device::Team team({.kernels = device::Kernels::Blas});
-        device::Member& member = team.cut(1).front().member;
-        setLeastIndirectSide(member.device(), isIndirect ? 1 : 1024);
+        device::DeviceGroup devices({.kernels = device::Kernels::Blas});
+        device::DeviceSession& session = devices.cut(1).front().session;
+        setLeastIndirectSide(session.device(), isIndirect ? 1 : 1024);
         const auto matrixOf = [&](std::size_t height, std::uint64_t seed) {
             constexpr std::size_t skipped = 128;
             const std::vector<double> values = randomValues((height + skipped) * columns, seed, -1, 1);
             const SharedSpan<const float> floats(std::vector<float>(values.begin(), values.end()));
-            return device::blas::Matrix{member.share(floats), height, columns, columns}.rowsFrom(skipped, height);
+            return device::blas::Matrix{session.share(floats), height, columns, columns}.rowsFrom(skipped, height);
         };
         const device::blas::Matrix a = matrixOf(rows, 1);
         const device::blas::Matrix b = matrixOf(rows, 2);
         std::vector<double> expected = plainProduct(a, b, true);
         for (double& value : expected)
             value = 1 + 2 * value;
-        const auto sums = member.share(SharedSpan<double>(std::vector<double>(columns * columns, 1)));
-        device::blas::addCrossProduct(member, a, b, 2, sums);
+        const auto sums = session.share(SharedSpan<double>(std::vector<double>(columns * columns, 1)));
+        device::blas::addCrossProduct(session, a, b, 2, sums);
         QCOMPARE_LT(relativeDistance(sums.read(), expected), 1e-5);
 
         const device::blas::Matrix square = matrixOf(columns, 3);
-        const device::blas::Matrix out{member.allocate<float>(rows * columns), rows, columns, columns};
-        device::blas::multiply(member, a, square, false, out);
+        const device::blas::Matrix out{session.allocate<float>(rows * columns), rows, columns, columns};
+        device::blas::multiply(session, a, square, false, out);
         const std::vector<float> product = out.values.read();
         QCOMPARE_LT(relativeDistance({product.begin(), product.end()}, plainProduct(a, square, false)), 1e-5);
     }
@@ -98,7 +98,7 @@ private slots:
         for (std::size_t at = 0; at < values.size(); ++at)
             values[at] *= at % columns == at / columns / 1024 ? 9.0 + double(at % columns) : 1;
         const Dataset table = Table::numbered(Array(values, {values.size() / columns, columns}));
-        setLeastIndirectSide(device::Team({}).cut(1).front().member.device(), 1);
+        setLeastIndirectSide(device::DeviceGroup({}).cut(1).front().session.device(), 1);
         const auto variancesBy = [&](const std::string& kernels) {
             return analyseBy(kernels, "pca", table, {{"components", "3"}}).table("variance").column("variance");
         };
@@ -126,14 +126,14 @@ private slots:
 
     void onlyLargeProductsGoToItUnasked()
     {
-        const device::Team onCpu({.device = "cpu"});
-        QVERIFY(!device::blas::suits(onCpu.cut(1).front().member, 4096, 1e15));
-        device::Device card = onCpu.cut(1).front().member.device();
+        const device::DeviceGroup onCpu({.device = "cpu"});
+        QVERIFY(!device::blas::suits(onCpu.cut(1).front().session, 4096, 1e15));
+        device::Device card = onCpu.cut(1).front().session.device();
         card.isCpu = false;
-        const device::Member member(card, device::Kernels::Auto);
-        QVERIFY(device::blas::suits(member, 512, 1e13));
-        QVERIFY(!device::blas::suits(member, 16, 1e13));
-        QVERIFY(!device::blas::suits(member, 512, 1e9));
+        const device::DeviceSession session(card, device::Kernels::Auto);
+        QVERIFY(device::blas::suits(session, 512, 1e13));
+        QVERIFY(!device::blas::suits(session, 16, 1e13));
+        QVERIFY(!device::blas::suits(session, 512, 1e9));
     }
 };
 

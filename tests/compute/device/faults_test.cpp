@@ -1,8 +1,8 @@
-#include "analyses/common/attempts.h"
+#include "analyses/common/fault_recovery.h"
 #include "pipeline/catalog.h"
+#include "support/devices.h"
 #include "support/files.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 #include <dlfcn.h>
 
@@ -38,38 +38,38 @@ private slots:
 
     void aDeviceThatRunsOutOfMemoryGetsSmallerBlocks()
     {
-        Settings team{{"device", "cpu"}};
-        const Result unharmed = analysed(team);
+        Settings deviceOptions{{"device", "cpu"}};
+        const Result unharmed = analysed(deviceOptions);
         failOnce(outOfMemory);
-        const Result result = analysed(team);
+        const Result result = analysed(deviceOptions);
         VERIFY_CONTAINS(textOf(result.warnings), "ran out of memory, so the job started again with blocks that fit");
-        QVERIFY(team.contains("device-memory"));
+        QVERIFY(deviceOptions.contains("device-memory"));
         QCOMPARE_LT(relativeDistance(scoresOf(result), scoresOf(unharmed)), 1e-4);
-        QCOMPARE(scoresOf(analysed(team)), scoresOf(result));
+        QCOMPARE(scoresOf(analysed(deviceOptions)), scoresOf(result));
     }
 
     void theOthersTakeOverFromADeviceThatFails()
     {
-        Settings team{{"device", "cpu"}, {"split", "2"}};
-        const Result unharmed = analysed(team);
+        Settings deviceOptions{{"device", "cpu"}, {"split", "2"}};
+        const Result unharmed = analysed(deviceOptions);
         failOnce(invalidQueue);
-        const Result result = analysed(team);
+        const Result result = analysed(deviceOptions);
         VERIFY_CONTAINS(textOf(result.warnings), "because the device failed while starting the kernel");
         QCOMPARE(unharmed.devices.size(), 2U);
         QCOMPARE(result.devices.size(), 1U);
         QCOMPARE_LT(relativeDistance(scoresOf(result), scoresOf(unharmed)), 1e-4);
-        QCOMPARE(scoresOf(analysed(team)), scoresOf(result));
+        QCOMPARE(scoresOf(analysed(deviceOptions)), scoresOf(result));
     }
 
-    void aDeviceOutsideTheTeamTakesOver()
+    void aDeviceOutsideTheGroupTakesOver()
     {
         if (device::chooseDevices(device::inventory(), "all").size() < 2)
             QSKIP("There is one device");
-        Settings team{{"device", "0"}};
-        const Result unharmed = analysed(team);
+        Settings deviceOptions{{"device", "0"}};
+        const Result unharmed = analysed(deviceOptions);
         failOnce(invalidQueue);
-        const Result result = analysed(team);
-        QCOMPARE(team.at("device"), "1");
+        const Result result = analysed(deviceOptions);
+        QCOMPARE(deviceOptions.at("device"), "1");
         QCOMPARE(result.devices, std::vector{device::inventory().devices[1].name});
         QCOMPARE_LT(relativeDistance(scoresOf(result), scoresOf(unharmed)), 1e-4);
     }
@@ -77,9 +77,9 @@ private slots:
     void theJobEndsWhenNoDeviceIsLeft()
     {
         for (const int error : {outOfMemory, invalidQueue}) {
-            Settings team{{"device", "cpu"}, {"split", "2"}};
+            Settings deviceOptions{{"device", "cpu"}, {"split", "2"}};
             sabotage = [error] { return error; };
-            VERIFY_CONTAINS(failureOf([&] { (void)analysed(team); }), QString("(OpenCL error %1)").arg(error));
+            VERIFY_CONTAINS(failureOf([&] { (void)analysed(deviceOptions); }), QString("(OpenCL error %1)").arg(error));
         }
     }
 
@@ -91,12 +91,12 @@ private:
 
     static std::vector<double> scoresOf(const Result& result) { return result.table("scores").values.toVector(); }
 
-    static Result analysed(Settings& team)
+    static Result analysed(Settings& deviceOptions)
     {
         const Dataset table = Table::numbered(Array(randomValues(std::size_t{2001} * 33, 1), {2001, 33}));
         const Settings settings{{"components", "2"}, {"iterations", "5"}, {"tolerance", "0"}};
         const Analysis& pca = catalog::analysis("pca");
-        return runOnDevices(team, pca.workload(table, settings), {},
+        return runOnDevices(deviceOptions, pca.workload(table, settings), {},
                             [&](Run& run) { return pca.run(table, settings, run); });
     }
 };

@@ -1,5 +1,5 @@
-#include "device/group/roster.h"
-#include "device/group/team.h"
+#include "device/group/device_group.h"
+#include "device/group/device_selection.h"
 #include "support/registry.h"
 
 namespace spectau::test {
@@ -65,26 +65,26 @@ private slots:
     void blocksFitTheMemoryAndARefusalNamesTheLeast()
     {
         constexpr std::size_t megabyte = 1 << 20;
-        const auto footprint = [](const device::Member&, Range rows) {
+        const auto footprint = [](const device::DeviceSession&, Range rows) {
             const std::size_t heavy = rows.begin <= 40 && rows.end > 40 ? 2 * megabyte : 0;
-            return device::Need{megabyte + heavy + rows.size() * megabyte / 4, 0};
+            return device::MemoryFootprint{megabyte + heavy + rows.size() * megabyte / 4, 0};
         };
-        const device::Team team({.megabytes = 3.25});
+        const device::DeviceGroup devices({.megabytes = 3.25});
         std::size_t end = 0;
-        for (const device::Block& block : team.cutToFit(100, footprint)) {
+        for (const device::Block& block : devices.cutToFit(100, footprint)) {
             QCOMPARE(std::exchange(end, block.end), block.begin);
-            QCOMPARE_LE(footprint(block.member, {block.begin, block.end}).all, 13 * megabyte / 4);
+            QCOMPARE_LE(footprint(block.session, {block.begin, block.end}).all, 13 * megabyte / 4);
         }
         QCOMPARE(end, 100U);
-        QCOMPARE(team.cutToFit(9, footprint).size(), 1U);
-        VERIFY_CONTAINS(failureOf([&] { (void)device::Team({.megabytes = 1.1}).cutToFit(100, footprint); }),
+        QCOMPARE(devices.cutToFit(9, footprint).size(), 1U);
+        VERIFY_CONTAINS(failureOf([&] { (void)device::DeviceGroup({.megabytes = 1.1}).cutToFit(100, footprint); }),
                         "--device-memory 3.25 or more");
     }
 
     void sharesMustMatchTheDevices()
     {
         for (const char* shares : {"1", "1,-1", "0,0", "1,x"})
-            VERIFY_CONTAINS(failureOf([&] { const device::Team team({.split = 2, .shares = shares}); }),
+            VERIFY_CONTAINS(failureOf([&] { const device::DeviceGroup devices({.split = 2, .shares = shares}); }),
                             "2: --shares cannot be");
     }
 };

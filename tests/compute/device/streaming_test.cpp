@@ -1,7 +1,7 @@
 #include "pipeline/catalog.h"
+#include "support/devices.h"
 #include "support/graphs.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 #include <QRegularExpression>
 
@@ -28,7 +28,7 @@ class StreamingTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase_data() { addTeamRows(); }
+    void initTestCase_data() { addDeviceRows(); }
 
     void tensors()
     {
@@ -87,10 +87,10 @@ private slots:
         const std::shared_ptr<void> memory = system::allocateOnDisk(1 << 20);
         const SharedSpan<double> values({static_cast<double*>(memory.get()), (1 << 20) / sizeof(double)}, memory);
         std::ranges::fill(values, 0.25);
-        const device::Team team = currentTeam();
-        device::Member& member = team.cut(1).front().member;
-        const auto sums = member.allocate<double>(1024);
-        member.sumParts(member.share(values), values.size() / 1024, 1024, sums);
+        const device::DeviceGroup devices = currentDevices();
+        device::DeviceSession& session = devices.cut(1).front().session;
+        const auto sums = session.allocate<double>(1024);
+        session.sumParts(session.share(values), values.size() / 1024, 1024, sums);
         QCOMPARE(sums.read(), std::vector(1024, 32.0));
         VERIFY_CONTAINS(failureOf([] { (void)system::allocateOnDisk(std::size_t{1} << 60); }), "set TMPDIR");
     }
@@ -103,9 +103,10 @@ private:
         std::vector<double> streamed;
         double megabytes = 0.001;
         const auto attempt = [&] {
-            device::Team team = currentTeam(megabytes);
-            const Result result =
-                Run(team, {}).execute([&](Run& run) { return catalog::analysis(analysis).run(data, settings, run); });
+            device::DeviceGroup devices = currentDevices(megabytes);
+            const Result result = Run(devices, {}).execute([&](Run& run) {
+                return catalog::analysis(analysis).run(data, settings, run);
+            });
             streamed = result.table(table).values.toVector();
         };
         int refusals = 0;

@@ -1,7 +1,7 @@
 #include "io/writers.h"
+#include "support/devices.h"
 #include "support/files.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 #include <matio.h>
 #include <zlib.h>

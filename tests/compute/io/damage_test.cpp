@@ -34,11 +34,11 @@ std::string mutated(std::string bytes, Random& random)
     return bytes;
 }
 
-std::string factsOf(const pipeline::Loaded& loaded)
+std::string fieldsOf(const pipeline::Loaded& loaded)
 {
     std::string text;
-    for (const Fact& fact : summarise(*loaded.data))
-        text += std::visit([](const auto& value) { return fmt::format("{} ", value); }, fact.value);
+    for (const SummaryField& field : summarise(*loaded.data))
+        text += std::visit([](const auto& value) { return fmt::format("{} ", value); }, field.value);
     return text;
 }
 
@@ -140,7 +140,7 @@ private:
     [[nodiscard]] bool isRefusedOrLike(const pipeline::Loaded& whole, const char* name, std::string_view bytes) const
     {
         try {
-            return factsOf(m_scratch.load(name, bytes)) == factsOf(whole);
+            return fieldsOf(m_scratch.load(name, bytes)) == fieldsOf(whole);
         } catch (const InputError&) {
             return true;
         }

@@ -134,12 +134,12 @@ private slots:
 
     void exportsReadBackWithTheirResults()
     {
-        const pipeline::Outcome outcome = pipeline::run(
+        const pipeline::AnalysisRecord record = pipeline::run(
             {{m_scratch.write("g.gml", gml)}, {}, "graph", {{"algorithm", "bfs"}, {"source", "A & <é"}}}, {});
-        QCOMPARE(outcome.result.table("vertices").rowAnnotations.back().values[0], "A & <é");
+        QCOMPARE(record.result.table("vertices").rowAnnotations.back().values[0], "A & <é");
         const auto again = [&](const char* name) {
-            (void)pipeline::saveGraph(std::get<Graph>(*outcome.prepared), {outcome}, outcome.input.files,
-                                     m_scratch.path(name));
+            (void)pipeline::saveGraph(std::get<Graph>(*record.prepared), {record}, record.input.files,
+                                      m_scratch.path(name));
             return contentsOf(*pipeline::load({m_scratch.path(name)}).data);
         };
         const QString edges = "7,10000000000: 7>10000000000=2 7>7=1(cost 3)";

@@ -4,9 +4,9 @@
 #include "numerics/gap_filling.h"
 #include "pipeline/export/result_files.h"
 #include "support/cubes.h"
+#include "support/devices.h"
 #include "support/files.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 #include <Eigen/Dense>
 
@@ -99,7 +99,7 @@ private slots:
         for (const auto& [analysis, settings] :
              {std::pair("pca", Settings{{"components", "2"}, {"scale", "unit"}}), {"mnf", {{"components", "2"}}}}) {
             const Scratch folder;
-            const pipeline::Outcome saved = run(values, analysis, settings);
+            const pipeline::AnalysisRecord saved = run(values, analysis, settings);
             pipeline::writeResult(saved, folder.path());
             const Result projected = run(values, "project", {{"onto", folder.path("loadings.csv").string()}}).result;
             QCOMPARE_LT(relativeDistance(projected.table("scores").values.toVector(),
@@ -186,15 +186,15 @@ private:
     static Result save(const Tensor& tensor, const std::string& analysis, const Scratch& folder)
     {
         const Settings settings{{"components", "3"}};
-        const pipeline::Outcome outcome{pipeline::checked({{}, {}, analysis, settings}),
-                                       {},
-                                       std::make_shared<const Dataset>(tensor),
-                                       analyseCube(analysis, tensor, settings)};
-        pipeline::writeResult(outcome, folder.path());
-        return outcome.result;
+        const pipeline::AnalysisRecord record{pipeline::checked({{}, {}, analysis, settings}),
+                                              {},
+                                              std::make_shared<const Dataset>(tensor),
+                                              analyseCube(analysis, tensor, settings)};
+        pipeline::writeResult(record, folder.path());
+        return record.result;
     }
 
-    pipeline::Outcome run(const Array& values, const std::string& analysis, const Settings& settings)
+    pipeline::AnalysisRecord run(const Array& values, const std::string& analysis, const Settings& settings)
     {
         return pipeline::run({{m_scratch.write("cube.npy", io::npyOf(values))}, {}, analysis, settings}, {});
     }

@@ -1,9 +1,9 @@
 #include "data/moments.h"
 #include "pipeline/invocation.h"
 #include "pipeline/proposal.h"
+#include "support/devices.h"
 #include "support/registry.h"
 #include "support/shell.h"
-#include "support/teams.h"
 
 namespace spectau::test {
 namespace {
@@ -35,7 +35,7 @@ Table bulkCounts(std::size_t samples, bool areWhole)
     return named(values, samples);
 }
 
-pipeline::Outcome suggested(const Table& table, pipeline::Invocation invocation)
+pipeline::AnalysisRecord suggested(const Table& table, pipeline::Invocation invocation)
 {
     invocation.takesProposal = true;
     const pipeline::Loaded loaded{.data = std::make_shared<const Dataset>(table), .format = "csv"};
@@ -62,22 +62,23 @@ private slots:
     {
         QFETCH(int, samples);
         QFETCH(bool, areWhole);
-        const pipeline::Outcome outcome = suggested(bulkCounts(std::size_t(samples), areWhole), {.analysis = "pca"});
-        const std::vector<double> scores = outcome.result.table("scores").column("pc1");
+        const pipeline::AnalysisRecord record =
+            suggested(bulkCounts(std::size_t(samples), areWhole), {.analysis = "pca"});
+        const std::vector<double> scores = record.result.table("scores").column("pc1");
         std::vector<double> groups(scores.size());
         std::fill(groups.begin() + samples / 2, groups.end(), 1);
         QCOMPARE(scores.size(), std::size_t(samples));
         QCOMPARE_GT(std::abs(correlationOf(scores, groups)), 0.98);
-        VERIFY_CONTAINS(textOf(outcome.input.assumptions), "look like counts");
+        VERIFY_CONTAINS(textOf(record.input.assumptions), "look like counts");
     }
 
     void onlyThePcaTakesTheMostVariableGenes()
     {
         const Table counts = bulkCounts(6, true);
-        const pipeline::Outcome pca = suggested(counts, {.analysis = "pca"});
+        const pipeline::AnalysisRecord pca = suggested(counts, {.analysis = "pca"});
         QCOMPARE(pca.result.table("loadings").rows(), 500U);
         QCOMPARE(pipeline::ownStepsIn(pca.recipe.steps).size(), 1U);
-        const pipeline::Outcome clusters = suggested(counts, {"cluster", {{"method", "kmeans"}}});
+        const pipeline::AnalysisRecord clusters = suggested(counts, {"cluster", {{"method", "kmeans"}}});
         QCOMPARE_GT(clusters.result.table("assignments").rows(), 1500U);
         QCOMPARE(clusters.recipe.parameters.at("distance"), "pearson");
     }

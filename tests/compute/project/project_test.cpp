@@ -18,18 +18,18 @@ constexpr std::string_view genes = "id,a,b,c,kind\nw,1,2,4,x\n=x,2,1,3,x\ny,5,,1
 
 project::Project projectOf(const pipeline::Recipe& recipe)
 {
-    pipeline::Outcome outcome = pipeline::run(recipe, {});
-    io::addChecksums(outcome.input.files);
-    return project::projectOf(outcome);
+    pipeline::AnalysisRecord record = pipeline::run(recipe, {});
+    io::addChecksums(record.input.files);
+    return project::projectOf(record);
 }
 
 /// Everything in a result that a user can see or export.
-QString textOf(const pipeline::Outcome& outcome)
+QString textOf(const pipeline::AnalysisRecord& record)
 {
-    const Result& result = outcome.result;
-    std::string text = pipeline::methodsOf(outcome).text + extentOf(outlineOf(*outcome.prepared));
-    for (const Fact& fact : result.summary)
-        text += fact.key + fact.label + fact.shown() + std::to_string(fact.value.index());
+    const Result& result = record.result;
+    std::string text = pipeline::methodsOf(record).text + extentOf(outlineOf(*record.prepared));
+    for (const SummaryField& field : result.summary)
+        text += field.key + field.label + field.shown() + std::to_string(field.value.index());
     for (const ResultTable& table : result.tables) {
         text += table.name + table.title + io::csvOf(table.table);
         for (const std::vector<std::string>& cells : {table.headings, table.cells(0)})
@@ -58,10 +58,10 @@ private slots:
                 projectOf({{examples::write(example, scratch.path())}, {}, example.analysis, parameters});
             project::save(saved, scratch.path("p.spectau"));
             const project::Project read = project::open(scratch.path("p.spectau"));
-            const pipeline::Outcome& outcome = read.datasets.at(0).results.at(0).outcome;
-            QCOMPARE(textOf(outcome), textOf(saved.datasets[0].results[0].outcome));
-            QVERIFY(outcome.recipe == saved.datasets[0].results[0].outcome.recipe);
-            QCOMPARE(read.datasets[0].setup.files.size(), example.analysis == "ntf" ? 2U : 1U);
+            const pipeline::AnalysisRecord& record = read.datasets.at(0).results.at(0).record;
+            QCOMPARE(textOf(record), textOf(saved.datasets[0].results[0].record));
+            QVERIFY(record.recipe == saved.datasets[0].results[0].record.recipe);
+            QCOMPARE(read.datasets[0].spec.files.size(), example.analysis == "ntf" ? 2U : 1U);
         }
     }
 
@@ -75,7 +75,7 @@ private slots:
         const Scratch scratch;
         project::save(ofGenes(scratch.write("old/data/genes.csv", genes)), scratch.path("old/p.spectau"));
         const auto pathFrom = [&](const char* file) {
-            return project::open(scratch.path(file)).datasets[0].setup.source.path;
+            return project::open(scratch.path(file)).datasets[0].spec.source.path;
         };
 
         fs::create_directory(scratch.path("elsewhere"));
@@ -97,13 +97,13 @@ private slots:
         const Scratch scratch;
         const fs::path header = examples::write(examples::all()[0], scratch.path("data"));
         project::Project saved = projectOf({{header}, {}, "ntf", {{"rank", "1"}, {"iterations", "2"}}});
-        saved.datasets[0].setup.isEmbedded = true;
+        saved.datasets[0].spec.isEmbedded = true;
         project::save(saved, scratch.path("p.spectau"));
         fs::remove_all(scratch.path("data"));
 
-        pipeline::Loaded loaded = pipeline::load(project::open(scratch.path("p.spectau")).datasets[0].setup.source);
+        pipeline::Loaded loaded = pipeline::load(project::open(scratch.path("p.spectau")).datasets[0].spec.source);
         io::addChecksums(loaded.files);
-        QVERIFY(io::haveSameContent(loaded.files, saved.datasets[0].setup.files));
+        QVERIFY(io::haveSameContent(loaded.files, saved.datasets[0].spec.files));
     }
 
     void aFullDiskOrAStopLeavesTheOldFileWhole()
@@ -141,7 +141,7 @@ private slots:
         const project::Project saved = ofGenes(scratch.write("genes.csv", genes));
         project::save(saved, scratch.path("p.spectau"));
         const std::string zip = contentOf(scratch.path("p.spectau")).toStdString();
-        const QString expected = textOf(saved.datasets[0].results[0].outcome);
+        const QString expected = textOf(saved.datasets[0].results[0].record);
         for (std::size_t at = 0; at < zip.size(); at += 7) {
             VERIFY_CONTAINS(failureOf([&] { (void)project::open(scratch.write("cut.spectau", zip.substr(0, at))); }),
                             "cut.spectau: the project is damaged");
@@ -149,8 +149,7 @@ private slots:
             flipped[at] ^= 0x10;
             QString read = expected;
             const QString failure = failureOf([&] {
-                read =
-                    textOf(project::open(scratch.write("bit.spectau", flipped)).datasets.at(0).results.at(0).outcome);
+                read = textOf(project::open(scratch.write("bit.spectau", flipped)).datasets.at(0).results.at(0).record);
             });
             QCOMPARE(read, expected);
             QVERIFY2(failure.isEmpty() || failure.contains("is damaged"), qPrintable(failure));

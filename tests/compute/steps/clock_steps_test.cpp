@@ -54,8 +54,8 @@ private slots:
         const pipeline::Prepared marked =
             pipeline::prepare(inMemory(clean.with(values)), {{"outliers", {{"outliers", "5"}}}});
         const auto& record = std::get<ClockRecord>(*marked.data);
-        QCOMPARE(numberOf(marked.effects.facts, "outliers_removed"), 2.0);
-        QCOMPARE(numberOf(marked.effects.facts, "outliers_interpolated"), 1.0);
+        QCOMPARE(numberOf(marked.effects.fields, "outliers_removed"), 2.0);
+        QCOMPARE(numberOf(marked.effects.fields, "outliers_interpolated"), 1.0);
         QVERIFY(record.start == 1 && record.samples[99] == (values[99] + values[101]) / 2);
         VERIFY_CONTAINS(textOf(marked.effects.warnings), "1 step left");
         const ClockRecord closed = after(inMemory(record), {{"phase-steps", "5"}});
@@ -93,8 +93,8 @@ private slots:
         std::fill_n(expected.begin() + 3220, 170, gap);
         const pipeline::Prepared cleaned =
             pipeline::prepare(inMemory(noise.with(values)), {{"outliers", {{"outliers", "5"}}}});
-        QCOMPARE(numberOf(cleaned.effects.facts, "outliers_removed"), 174.0);
-        QCOMPARE(numberOf(cleaned.effects.facts, "outliers_interpolated"), 4.0);
+        QCOMPARE(numberOf(cleaned.effects.fields, "outliers_removed"), 174.0);
+        QCOMPARE(numberOf(cleaned.effects.fields, "outliers_interpolated"), 4.0);
         COMPARE_SAMPLES(std::get<ClockRecord>(*cleaned.data), expected);
     }
 
@@ -112,7 +112,7 @@ private slots:
         COMPARE_SAMPLES(after(inMemory(clean.with(wrapped)), {{"unwrap", "1s"}}), expected);
         const pipeline::Prepared closed =
             pipeline::prepare(inMemory(clean.with(stepped)), pipeline::stepsIn({{"phase-steps", "5"}}));
-        QCOMPARE(numberOf(closed.effects.facts, "phase_steps_removed"), 2.0);
+        QCOMPARE(numberOf(closed.effects.fields, "phase_steps_removed"), 2.0);
         QCOMPARE_LT(std::abs(std::get<ClockRecord>(*closed.data).samples.back() - expected.back()), 0.03);
     }
 
@@ -125,7 +125,7 @@ private slots:
         const pipeline::Loaded phase = inMemory(asPhase({SharedSpan<const double>(values), ClockType::Frequency}));
         QVERIFY(std::isnan(after(phase, {{"average", "10"}}).samples[2]));
         const pipeline::Prepared flat = pipeline::prepare(phase, pipeline::stepsIn({{"remove", "drift"}}));
-        COMPARE_NEAR(numberOf(flat.effects.facts, "drift_per_day"), 86400.0, 1e-9);
+        COMPARE_NEAR(numberOf(flat.effects.fields, "drift_per_day"), 86400.0, 1e-9);
         const auto& left = std::get<ClockRecord>(*flat.data).samples;
         QCOMPARE_LT(std::abs(left[100] - left[20]) + std::abs(left[10] - left[0]), 1e-9);
     }
@@ -134,11 +134,11 @@ private slots:
     {
         // A line through N white frequencies has a slope with the standard error σ √(12 / N³).
         const ClockRecord record = noiseOf({{"samples", "10001"}, {"white-fm", "1e-11"}, {"drift", "1e-9"}});
-        const Facts facts =
-            pipeline::prepare(inMemory(asFrequency(record)), pipeline::stepsIn({{"remove", "drift"}})).effects.facts;
-        COMPARE_NEAR(numberOf(facts, "drift_uncertainty"), 86400 * 1e-11 * std::sqrt(12e-12), 0.03);
-        QCOMPARE(factOf(facts, "drift_estimator"), "a line in frequency");
-        VERIFY_CONTAINS(QString::fromStdString(factOf(facts, "drift")), "30)e-");
+        const Summary fields =
+            pipeline::prepare(inMemory(asFrequency(record)), pipeline::stepsIn({{"remove", "drift"}})).effects.fields;
+        COMPARE_NEAR(numberOf(fields, "drift_uncertainty"), 86400 * 1e-11 * std::sqrt(12e-12), 0.03);
+        QCOMPARE(fieldOf(fields, "drift_estimator"), "a line in frequency");
+        VERIFY_CONTAINS(QString::fromStdString(fieldOf(fields, "drift")), "30)e-");
     }
 
     void aQuantisedLogKeepsItsSingleCounts()
@@ -211,15 +211,15 @@ private slots:
     void aSavedRecordReadsBackTheSame()
     {
         const pipeline::Loaded loaded = m_scratch.load("in.txt",
-                                                      "2024-01-01T00:00:00 1.25e-13\n2024-01-01T00:00:02 "
-                                                      "0\n2024-01-01T00:00:04 0.1e-12\n2024-01-01T00:00:08 -3e-13\n",
-                                                      {{"type", "frequency"}});
+                                                       "2024-01-01T00:00:00 1.25e-13\n2024-01-01T00:00:02 "
+                                                       "0\n2024-01-01T00:00:04 0.1e-12\n2024-01-01T00:00:08 -3e-13\n",
+                                                       {{"type", "frequency"}});
         for (const char* name : {"out.txt", "out.csv", "out.dat"}) {
             pipeline::saveRecord(*loaded.data, loaded.source, {}, m_scratch.path(name));
             const auto record = std::get<ClockRecord>(*pipeline::load({m_scratch.path(name)}).data);
             COMPARE_SAMPLES(record, {1.25e-13, 0, 1e-13, gap, -3e-13});
             QVERIFY(record.type == ClockType::Frequency && record.tau0 == 2);
-            QCOMPARE(factOf(summarise(record), "start"), "2024-01-01 00:00:00 UTC");
+            QCOMPARE(fieldOf(summarise(record), "start"), "2024-01-01 00:00:00 UTC");
         }
         VERIFY_CONTAINS(failureOf([&] { pipeline::saveRecord(*loaded.data, loaded.source, {}, loaded.source.path); }),
                         "this is the input");

@@ -1,9 +1,9 @@
 #include "io/writers.h"
 #include "pipeline/preparation.h"
 #include "support/cubes.h"
+#include "support/devices.h"
 #include "support/files.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 #include <numeric>
 

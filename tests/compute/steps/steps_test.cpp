@@ -16,8 +16,8 @@ private slots:
         steps::Effects effects;
         const auto result = steps::trendRemoval().apply(
             ClockRecord{SharedSpan<const double>(phase), ClockType::Phase, 10}, {{"remove", "drift"}}, effects, {});
-        COMPARE_NEAR(numberOf(effects.facts, "frequency_offset"), 2e-9, 1e-9);
-        COMPARE_NEAR(numberOf(effects.facts, "drift_per_day"), 3e-15 * 86400, 1e-6);
+        COMPARE_NEAR(numberOf(effects.fields, "frequency_offset"), 2e-9, 1e-9);
+        COMPARE_NEAR(numberOf(effects.fields, "drift_per_day"), 3e-15 * 86400, 1e-6);
         const auto& left = std::get<ClockRecord>(result.value()).samples;
         QCOMPARE_LT(std::abs(left[0]), 1e-18);
         QVERIFY(std::isnan(left[57]));

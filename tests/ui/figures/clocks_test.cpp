@@ -23,9 +23,9 @@ std::string rowsOf(int first, int count, int seed = 1)
     return text;
 }
 
-std::size_t samplesIn(const ui::Entry& entry)
+std::size_t samplesIn(const ui::DatasetNode& node)
 {
-    return entry.data ? entry.countOf(ui::Domain::Rows) : 0;
+    return node.data ? node.countOf(ui::Domain::Rows) : 0;
 }
 
 } // namespace
@@ -42,11 +42,11 @@ private slots:
         QCOMPARE(curves().size(), 1U);
         std::vector<std::uint8_t> flags(2000);
         std::fill_n(flags.begin() + 500, 100, 1);
-        driver.document().setSelection(driver.document().current().entry, {ui::Domain::Rows, ui::Marks(flags)});
+        driver.document().setSelection(driver.document().current().node, {ui::Domain::Rows, ui::IndexSet(flags)});
         driver.waitForJobs();
         QCOMPARE(curves().size(), 2U);
-        const auto& record = std::get<ClockRecord>(*driver.entry().data->prepared.data);
-        const Result expected = resultOf("stability", record.with(record.samples.slice(500, 100)));
+        const auto& clockRecord = std::get<ClockRecord>(*driver.node().data->prepared.data);
+        const Result expected = resultOf("stability", clockRecord.with(clockRecord.samples.slice(500, 100)));
         const ui::Numbers drawn = curves()[1].y;
         QCOMPARE(std::vector(drawn.begin(), drawn.end()), expected.table("deviations").column("deviation"));
         driver.trigger("Clear");
@@ -89,19 +89,19 @@ private slots:
         const QString undo = driver.document().undoLabel();
         const QPointer page = driver.window().page();
         std::ofstream(path, std::ios::app) << rowsOf(300, 200) << "60000.00578704 1.2";
-        QTRY_COMPARE_WITH_TIMEOUT(samplesIn(driver.entry()), 500U, 30'000);
-        QCOMPARE(numberOf(driver.outcome().result.summary, "samples"), 500.0);
-        QCOMPARE(driver.entry().whyOutOfDate(driver.result()), "");
+        QTRY_COMPARE_WITH_TIMEOUT(samplesIn(driver.node()), 500U, 30'000);
+        QCOMPARE(numberOf(driver.record().result.summary, "samples"), 500.0);
+        QCOMPARE(driver.node().whyOutOfDate(driver.result()), "");
         QCOMPARE(driver.document().undoLabel(), undo);
         QCOMPARE(driver.window().page(), page.data());
 
         std::ofstream(path).flush();
         QTRY_VERIFY_WITH_TIMEOUT(driver.visibleText().contains("Waiting for live.txt"), 30'000);
-        QCOMPARE(samplesIn(driver.entry()), 500U);
+        QCOMPARE(samplesIn(driver.node()), 500U);
         std::ofstream(path) << rowsOf(600, 50, 2);
-        QTRY_COMPARE_WITH_TIMEOUT(samplesIn(driver.entry()), 50U, 30'000);
+        QTRY_COMPARE_WITH_TIMEOUT(samplesIn(driver.node()), 50U, 30'000);
         driver.waitForJobs();
-        const ui::Entry& earlier = *driver.document().entries().rbegin()->second;
+        const ui::DatasetNode& earlier = *driver.document().nodes().rbegin()->second;
         QVERIFY(earlier.isEmbedded && samplesIn(earlier) == 500);
         QCOMPARE(earlier.whyOutOfDate(earlier.results.begin()->second), "");
     }
@@ -116,14 +116,14 @@ private slots:
         driver.clickRow(2, Qt::ControlModifier);
         driver.trigger("Join the chosen records");
         driver.waitForJobs();
-        QCOMPARE(factOf(driver.entry().data->summary, "missing"), "50");
+        QCOMPARE(fieldOf(driver.node().data->summary, "missing"), "50");
         driver.trigger("Embed all inputs");
         driver.trigger("Save project");
         driver.giveFile(m_scratch.path("joined.spectau"));
         for (const auto& file : files)
             remove(file);
         driver.open({m_scratch.path("joined.spectau")});
-        const ui::Entry& joined = *driver.document().entries().rbegin()->second;
+        const ui::DatasetNode& joined = *driver.document().nodes().rbegin()->second;
         QCOMPARE(samplesIn(joined), 250U);
         QCOMPARE(joined.whyOutOfDate(joined.results.begin()->second), "");
     }
@@ -135,13 +135,13 @@ private slots:
         std::string text = "time a b\n";
         for (std::size_t i = 0; i < noise.samples.size(); ++i)
             text += fmt::format("{} {} {}\n", i, noise.samples[i], -noise.samples[i]);
-        const pipeline::Outcome outcome =
+        const pipeline::AnalysisRecord record =
             pipeline::run({{m_scratch.write("hat.txt", text), {{"column", "all"}}}, {}, "hat", {}}, {});
-        const std::vector<ui::Series> series = ui::presentResult(outcome).figures[0].panels[0].series;
+        const std::vector<ui::Series> series = ui::presentResult(record).figures[0].panels[0].series;
         QVERIFY(std::ranges::all_of(series[2].y, [](double y) { return std::isnan(y); }));
         const ui::Series& limits = series.back();
         QCOMPARE(std::vector(limits.upper.begin(), limits.upper.end()),
-                 columnOf(outcome.result.table("clocks"), "Reference", "upper"));
+                 columnOf(record.result.table("clocks"), "Reference", "upper"));
         QVERIFY(limits.lower[0] == 0 && limits.upper[0] > 0);
     }
 

@@ -55,7 +55,7 @@ private slots:
         for (std::size_t r = 0; r < 3; ++r) {
             std::vector<std::uint8_t> flags(r + 1);
             flags[r] = 1;
-            driver.document().setSelection(driver.document().current().entry, {ui::Domain::Rows, ui::Marks(flags)});
+            driver.document().setSelection(driver.document().current().node, {ui::Domain::Rows, ui::IndexSet(flags)});
             driver.trigger("Pin the selected pixels");
             driver.find<QLineEdit>().setText(ui::qText(m_scene.spectra.names[r]));
             QTest::keyClick(&driver.find<QLineEdit>(), Qt::Key_Return);
@@ -68,7 +68,7 @@ private slots:
         driver.type("library", ui::qText(m_scratch.path("pins.sli").string()));
         driver.click("run");
         driver.waitForJobs();
-        QCOMPARE_LT(numberOf(driver.outcome().result.summary, "relative_error"), 1e-5);
+        QCOMPARE_LT(numberOf(driver.record().result.summary, "relative_error"), 1e-5);
         QCOMPARE(driver.view().figure().panels[0].title, "leaf"); // Pins are saved in the order of their names.
         const ui::Image map = driver.view().figure().panels[0].image.value_or(ui::Image());
         QCOMPARE(map.quantity, "Fraction");
@@ -79,15 +79,15 @@ private slots:
     {
         const Spectra& all = m_scene.spectra;
         const Spectra other{{"water", "soil"}, {all.values[2], all.values[0]}, all.axis};
-        std::vector<pipeline::Outcome> outcomes;
+        std::vector<pipeline::AnalysisRecord> records;
         for (const Spectra& library : {all, other}) {
             io::writeSpectra(library, m_scratch.path("library.csv"));
             const Settings settings{{"library", m_scratch.path("library.csv").string()}};
-            outcomes.push_back(pipeline::run({{m_scratch.path("scene.hdr")}, {}, "unmix", settings}, {}));
+            records.push_back(pipeline::run({{m_scratch.path("scene.hdr")}, {}, "unmix", settings}, {}));
         }
         const ui::Comparison comparison =
-            ui::compare({{"scene", "A", outcomes.data(), ui::presentResult(outcomes[0]).figures},
-                         {"scene", "B", &outcomes[1], ui::presentResult(outcomes[1]).figures}},
+            ui::compare({{"scene", "A", records.data(), ui::presentResult(records[0]).figures},
+                         {"scene", "B", &records[1], ui::presentResult(records[1]).figures}},
                         true);
         QStringList overlaid;
         for (const ui::Panel& panel : comparison.overlays.at(0).panels)
@@ -118,13 +118,13 @@ private slots:
         for (const double value :
              std::get<Tensor>(*pipeline::load({m_scratch.path("residual.tif")}).data).values.toVector())
             squares += value * value;
-        COMPARE_NEAR(std::sqrt(squares / (20 * 24 * 19)), numberOf(driver.outcome().result.summary, "rmse"), 1e-5);
+        COMPARE_NEAR(std::sqrt(squares / (20 * 24 * 19)), numberOf(driver.record().result.summary, "rmse"), 1e-5);
 
-        const double error = numberOf(driver.outcome().result.summary, "relative_error");
+        const double error = numberOf(driver.record().result.summary, "relative_error");
         driver.trigger("Continue this factorisation");
         driver.waitForJobs();
-        QCOMPARE(driver.entry().results.size(), 2U);
-        QCOMPARE_LE(numberOf(driver.outcome().result.summary, "relative_error"), error * 1.0001);
+        QCOMPARE(driver.node().results.size(), 2U);
+        QCOMPARE_LE(numberOf(driver.record().result.summary, "relative_error"), error * 1.0001);
     }
 
 private:

@@ -1,6 +1,6 @@
+#include "support/devices.h"
 #include "support/driver.h"
 #include "support/registry.h"
-#include "support/teams.h"
 #include "ui/figures/table/time_courses.h"
 #include "ui/plot/render/figure_export.h"
 
@@ -36,7 +36,7 @@ private slots:
     {
         Driver driver;
         driver.open({m_counts});
-        QCOMPARE(driver.outcome().result.table("loadings").rows(), 500U);
+        QCOMPARE(driver.record().result.table("loadings").rows(), 500U);
         driver.trigger("Add a sample sheet");
         driver.giveFile(m_sheet);
         const auto scores = [&] { return driver.view().figure().panels[0]; };
@@ -66,12 +66,12 @@ private slots:
         Driver driver;
         driver.open({m_counts});
         driver.open({m_scratch.write("gaps.csv", "id,drug,kind\nA,no,p\nB,no,\nC,no,q\nD,yes,q\nE,yes,p\nF,yes,\n")});
-        QCOMPARE(driver.document().entries().size(), 1U);
+        QCOMPARE(driver.document().nodes().size(), 1U);
         const std::vector<ui::Series> series = driver.view().figure().panels[0].series;
         QCOMPARE(series[0].markers, (std::vector{ui::Marker::Circle, ui::Marker::Triangle, ui::Marker::Square}));
         QCOMPARE(series.back().name, "(blank)");
         driver.open({m_scratch.write("other.csv", "id,drug,kind\nU,no,p\nV,no,p\nW,yes,q\n")});
-        QCOMPARE(driver.document().entries().size(), 2U);
+        QCOMPARE(driver.document().nodes().size(), 2U);
     }
 
     void profilesFollowTheSampleGroups()
@@ -86,7 +86,7 @@ private slots:
         driver.click("Profiles");
         driver.choose("view-columns", "by batch");
         driver.waitForJobs();
-        const std::vector<double> centroid = driver.outcome().result.table("centroids").values.row(0);
+        const std::vector<double> centroid = driver.record().result.table("centroids").values.row(0);
         const ui::Numbers shown = driver.view().figure().panels[0].series[1].y;
         QVERIFY(shown[1] == centroid[2] && std::isnan(shown[3]) && shown[4] == centroid[1]);
         driver.trigger("Clustered heat map");
@@ -105,7 +105,7 @@ private slots:
         driver.trigger("Clustered heat map");
         driver.waitForJobs();
         driver.click("Profiles");
-        const std::vector<double> mean = driver.outcome().result.table("centroids").values.row(0);
+        const std::vector<double> mean = driver.record().result.table("centroids").values.row(0);
         const ui::Series line = driver.view().figure().panels[0].series[1];
         QCOMPARE(std::vector(line.x.begin(), line.x.end()), (std::vector<double>{1, 1.5, 3, 4, 5, 5.5, 6, 8}));
         QCOMPARE(relativeDistance({line.y.begin(), line.y.end()},
@@ -133,7 +133,7 @@ private slots:
             driver.waitForJobs();
             const ui::Margins margins = *driver.view().figure().panels[0].image.value_or(ui::Image()).margins;
             QCOMPARE(margins[1].branches.back().height,
-                     float(driver.outcome().result.table(merges).column("height").back()));
+                     float(driver.record().result.table(merges).column("height").back()));
         }
     }
 
@@ -156,7 +156,7 @@ private slots:
         Driver driver;
         driver.open({m_counts});
         const auto isToldAfter = [&](const pipeline::Steps& steps) {
-            driver.window().workbench().datasets().setSteps(driver.document().current().entry, steps, "Edit");
+            driver.window().workbench().datasets().setSteps(driver.document().current().node, steps, "Edit");
             driver.waitForJobs();
             return driver.visibleText().contains("have now moved");
         };
@@ -172,14 +172,14 @@ private slots:
         for (const char* value : {"treated", "control"}) {
             const std::uint8_t isControl = value[0] == 'c' ? 1 : 0;
             driver.document().setSelection(
-                driver.document().current().entry,
-                {ui::Domain::Columns, ui::Marks({isControl, isControl, isControl, std::uint8_t(1 - isControl)})});
+                driver.document().current().node,
+                {ui::Domain::Columns, ui::IndexSet({isControl, isControl, isControl, std::uint8_t(1 - isControl)})});
             driver.trigger("Annotate the selection");
             driver.type("annotationValue", value);
             QTest::keyClick(&driver.find<QLineEdit>("annotationValue"), Qt::Key_Return);
             driver.waitForJobs();
         }
-        QCOMPARE(driver.entry().steps.back().settings.at("annotate"), "treated: 4; control: 1-3");
+        QCOMPARE(driver.node().steps.back().settings.at("annotate"), "treated: 4; control: 1-3");
         QCOMPARE(driver.view().figure().panels[0].series.size(), 3U);
     }
 
@@ -201,15 +201,15 @@ private slots:
         const double width = driver.view().plots()[0]->projection().area.width();
         Driver::drag(driver.view(), 0, {{-60 / width, 0.5}, {-25 / width, 0.5}});
         driver.waitForJobs();
-        QCOMPARE_GT(numberOf(driver.outcome().result.summary, "clusters"), 4.0);
+        QCOMPARE_GT(numberOf(driver.record().result.summary, "clusters"), 4.0);
 
         driver.trigger("Export the trees for TreeView");
         driver.giveFile(m_scratch.path("out.cdt"));
         const Table again = std::get<Table>(*pipeline::load({m_scratch.path("out.cdt")}).data);
-        QCOMPARE(again.ids.toVector(), driver.outcome().result.table("order").ids.toVector());
-        QCOMPARE(again.names.toVector(), driver.outcome().result.table("variable_order").ids.toVector());
+        QCOMPARE(again.ids.toVector(), driver.record().result.table("order").ids.toVector());
+        QCOMPARE(again.names.toVector(), driver.record().result.table("variable_order").ids.toVector());
         COMPARE_NEAR(again.column("D")[again.ids.find("G17").value_or(0)],
-                     driver.outcome().result.array("values").row(17)[3], 1e-6);
+                     driver.record().result.array("values").row(17)[3], 1e-6);
         QCOMPARE(contentOf(m_scratch.path("out.gtr")).count('\n'), 1199);
         QVERIFY(contentOf(m_scratch.path("out.atr")).startsWith("NODE1X\tARRY"));
     }
@@ -225,7 +225,7 @@ private slots:
         QTest::mouseClick(driver.view().viewport(), Qt::LeftButton, {},
                           driver.view().mapFromScene(driver.view().plots()[1]->bounds().topRight() + QPointF(-40, 14)));
         const QString copied = QApplication::clipboard()->text();
-        const auto size = std::size_t(driver.outcome().result.table("clusters").column("size")[1]);
+        const auto size = std::size_t(driver.record().result.table("clusters").column("size")[1]);
         QCOMPARE(std::size_t(copied.split('\n').size()), size);
 
         driver.trigger("Keep a list of genes");
@@ -236,8 +236,8 @@ private slots:
         dialog->setTextValue(copied + QString("\nG%1\nNOPE").arg(other));
         dialog->accept();
         driver.waitForJobs();
-        QVERIFY(driver.entry().countOf(ui::Domain::Rows) == size + 1);
-        VERIFY_CONTAINS(textOf(driver.entry().data->notices), "not found: NOPE");
+        QVERIFY(driver.node().countOf(ui::Domain::Rows) == size + 1);
+        VERIFY_CONTAINS(textOf(driver.node().data->notices), "not found: NOPE");
     }
 
 private:

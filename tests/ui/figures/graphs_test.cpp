@@ -148,20 +148,20 @@ private slots:
         driver.clickRow(1);
         driver.trigger("Keep the largest component");
         QCOMPARE(networkOf(driver).legendTitle, "Community");
-        QCOMPARE(driver.outcome().recipe.parameters.at("algorithm"), "louvain");
-        QCOMPARE(driver.entry().results.size(), 3U);
-        for (const auto& [id, result] : driver.entry().results)
-            QCOMPARE(driver.entry().whyOutOfDate(result), "");
+        QCOMPARE(driver.record().recipe.parameters.at("algorithm"), "louvain");
+        QCOMPARE(driver.node().results.size(), 3U);
+        for (const auto& [id, result] : driver.node().results)
+            QCOMPARE(driver.node().whyOutOfDate(result), "");
 
         driver.trigger("Filter by a column");
         driver.find<QComboBox>("filterColumn").setCurrentText("Core number");
         driver.type("filterValue", "2");
         QTest::keyClick(&driver.find<QLineEdit>("filterValue"), Qt::Key_Return);
         driver.waitForJobs();
-        driver.window().workbench().datasets().setSteps(driver.document().current().entry,
-                                                        {driver.entry().steps.back()}, "Remove");
+        driver.window().workbench().datasets().setSteps(driver.document().current().node, {driver.node().steps.back()},
+                                                        "Remove");
         driver.waitForJobs();
-        QCOMPARE(driver.outcome().result.table("vertices").ids.toVector(), (std::vector<std::string>{"a", "b", "c"}));
+        QCOMPARE(driver.record().result.table("vertices").ids.toVector(), (std::vector<std::string>{"a", "b", "c"}));
     }
 
     void aProgramIsSteppedThroughAndItsFaultsStayItsOwn()
@@ -188,7 +188,7 @@ private slots:
 
         runProgram(driver, bfs, "Step through program");
         driver.waitForJobs();
-        QCOMPARE(driver.outcome().result.table("vertices").column("value"),
+        QCOMPARE(driver.record().result.table("vertices").column("value"),
                  (std::vector<double>{3, 3, 2, 1, 0, 1, HUGE_VAL, HUGE_VAL}));
         driver.find<QDoubleSpinBox>("view-step").setValue(1);
         const ui::Network network = networkOf(driver);
@@ -228,7 +228,7 @@ private slots:
         QVERIFY(text().toPlainText().startsWith("//mine"));
 
         QTest::keyClicks(&text(), "//mine too");
-        driver.document().remove({{driver.document().current().entry}});
+        driver.document().remove({{driver.document().current().node}});
         driver.document().undo();
         driver.waitForJobs();
         driver.trigger("Write a vertex program");
@@ -245,7 +245,7 @@ private slots:
         QVERIFY(text().window()->actions().contains(&driver.find<QAction>("Save project")));
         text().window()->close();
         ui::Workbench& workbench = driver.window().workbench();
-        workbench.runner().run(driver.document().current().entry, "graph", {{"algorithm", "pagerank"}});
+        workbench.runner().run(driver.document().current().node, "graph", {{"algorithm", "pagerank"}});
         driver.waitForJobs();
         workbench.file().save(m_scratch.path("outlasts.spectau"), {});
         driver.waitForJobs();
@@ -258,14 +258,14 @@ private slots:
     {
         Driver driver;
         driver.open({m_scratch.path("program.spectau")});
-        const std::size_t saved = driver.entry().results.size();
+        const std::size_t saved = driver.node().results.size();
         driver.trigger("Run");
         VERIFY_CONTAINS(driver.answer("Cancel"), "vertex program");
-        QCOMPARE(driver.entry().results.size(), saved);
+        QCOMPARE(driver.node().results.size(), saved);
         driver.trigger("Run");
         driver.answer("Run the program");
         driver.waitForJobs();
-        QCOMPARE(driver.entry().results.size(), saved + 1);
+        QCOMPARE(driver.node().results.size(), saved + 1);
     }
 
     void aCommunityOfGenesBecomesAHeatMap()
@@ -281,16 +281,16 @@ private slots:
             flags[v] = 1;
             ids.push_back(network.label(v).toStdString());
         }
-        driver.document().setSelection(driver.document().current().entry, {ui::Domain::Rows, ui::Marks(flags)});
+        driver.document().setSelection(driver.document().current().node, {ui::Domain::Rows, ui::IndexSet(flags)});
         driver.trigger("Heat map of the selected genes");
         driver.waitForJobs();
-        QCOMPARE(driver.outcome().result.table("assignments").ids.toVector(), ids);
+        QCOMPARE(driver.record().result.table("assignments").ids.toVector(), ids);
         QVERIFY(driver.view().figure().panels[0].image);
 
         driver.trigger("Save project");
         driver.giveFile(m_scratch.path("genes.spectau"));
         driver.open({m_scratch.path("genes.spectau")});
-        driver.document().setCurrent({std::next(driver.document().entries().begin())->first});
+        driver.document().setCurrent({std::next(driver.document().nodes().begin())->first});
         QCOMPARE(networkOf(driver).x.size(), network.x.size());
     }
 

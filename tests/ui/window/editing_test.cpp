@@ -21,21 +21,21 @@ QString stateOf(Driver& driver)
         for (const auto& [name, value] : settings)
             text += fmt::format("{}={} ", name, value);
     };
-    for (const auto& [id, entry] : driver.document().entries()) {
-        text += fmt::format("\n{} {} {} {} ", entry->name, entry->analysis, entry->isEmbedded,
-                            extentOf(*entry->data->prepared.data));
-        add(entry->source.options);
-        for (const pipeline::StepUse& use : entry->steps) {
+    for (const auto& [id, node] : driver.document().nodes()) {
+        text += fmt::format("\n{} {} {} {} ", node->name, node->analysis, node->isEmbedded,
+                            extentOf(*node->data->prepared.data));
+        add(node->source.options);
+        for (const pipeline::StepUse& use : node->steps) {
             text += fmt::format("{} {} ", use.name, use.isOn);
             add(use.settings);
         }
-        for (const auto& [analysis, parameters] : entry->parameters)
+        for (const auto& [analysis, parameters] : node->parameters)
             add(parameters);
-        for (const auto& [resultId, result] : entry->results) {
-            text += fmt::format("\n {} {} {} {} {}", result.title().toStdString(), result.remarks.notes,
-                                result.remarks.isLive, joined(result.outcome().result.names, ","),
-                                pipeline::commandLineOf(result.outcome().recipe));
-            for (const auto& [scope, settings] : result.remarks.looks)
+        for (const auto& [resultId, result] : node->results) {
+            text += fmt::format("\n {} {} {} {} {}", result.title().toStdString(), result.metadata.notes,
+                                result.metadata.isLive, joined(result.record().result.names, ","),
+                                pipeline::commandLineOf(result.record().recipe));
+            for (const auto& [scope, settings] : result.metadata.overrides)
                 add(settings);
         }
     }
@@ -134,7 +134,7 @@ private slots:
     {
         Driver driver;
         const auto undoAtOnce = connect(&driver.document(), &ui::Document::statusChanged, this, [&] {
-            if (!driver.document().entries().empty() && !driver.entry().data)
+            if (!driver.document().nodes().empty() && !driver.node().data)
                 QMetaObject::invokeMethod(
                     &driver.document(), [&] { driver.document().undo(); }, Qt::QueuedConnection);
         });
@@ -143,7 +143,7 @@ private slots:
         QVERIFY(!driver.window().page());
         driver.press("Ctrl+Shift+Z");
         driver.waitForJobs();
-        QVERIFY(driver.entry().data);
+        QVERIFY(driver.node().data);
     }
 
     void aStepShowsItsEffectAndOutdatesResults()
@@ -156,13 +156,13 @@ private slots:
         driver.type("keep-rows", "1-500");
         driver.waitForJobs();
         VERIFY_CONTAINS(driver.visibleText(), "2,400 × 16 → 500 × 16");
-        QCOMPARE(driver.outcome().result.table("loadings").rows(), 500U);
+        QCOMPARE(driver.record().result.table("loadings").rows(), 500U);
 
         driver.type("keep-rows", "1-9999");
         driver.waitForJobs();
         QCOMPARE(driver.find<QLabel>("stepError").text(), "“Keep rows” names 9999, but the last is 2400.");
         driver.trigger("Undo");
-        QCOMPARE(driver.entry().countOf(ui::Domain::Rows), 500U);
+        QCOMPARE(driver.node().countOf(ui::Domain::Rows), 500U);
 
         driver.clickRow(1);
         VERIFY_CONTAINS(driver.visibleText(), "Out of date. The steps have changed");
@@ -178,8 +178,8 @@ private slots:
         bands.setFocus();
         QTest::keyClicks(&bands, "1-7");
         driver.press("Ctrl+R");
-        QTRY_VERIFY_WITH_TIMEOUT(!driver.entry().results.empty(), 120'000);
-        QCOMPARE(driver.outcome().result.table("spectra").rows(), 7U);
+        QTRY_VERIFY_WITH_TIMEOUT(!driver.node().results.empty(), 120'000);
+        QCOMPARE(driver.record().result.table("spectra").rows(), 7U);
     }
 
     void aLiveResultIsReplacedUntilItIsKept()
@@ -189,15 +189,15 @@ private slots:
         driver.click("mdev");
         driver.waitForJobs();
         QCOMPARE(driver.result().title(), "OADEV, MDEV");
-        QCOMPARE(driver.entry().results.size(), 1U);
+        QCOMPARE(driver.node().results.size(), 1U);
         driver.press("Ctrl+K");
         driver.click("hdev");
         driver.waitForJobs();
-        QCOMPARE(driver.entry().results.size(), 2U);
+        QCOMPARE(driver.node().results.size(), 2U);
         driver.click("run");
         driver.waitForJobs();
-        QCOMPARE(driver.entry().results.size(), 2U);
-        QVERIFY(!driver.result().remarks.isLive);
+        QCOMPARE(driver.node().results.size(), 2U);
+        QVERIFY(!driver.result().metadata.isLive);
     }
 
     void aLongJobShowsItsProgressAndHoldsUpNoQuickOne()
@@ -221,9 +221,9 @@ private slots:
                                  120'000);
 
         driver.click("stopAndKeep");
-        const auto cube = [&] { return driver.document().entries().begin()->second; };
+        const auto cube = [&] { return driver.document().nodes().begin()->second; };
         QTRY_COMPARE_WITH_TIMEOUT(cube()->results.size(), 1U, 60'000);
-        QVERIFY(cube()->results.begin()->second.outcome().result.isPartial);
+        QVERIFY(cube()->results.begin()->second.record().result.isPartial);
         VERIFY_CONTAINS(driver.find<QTreeWidget>("project").topLevelItem(0)->child(0)->toolTip(0), "Stopped early");
         driver.click("cancel");
         driver.press("Ctrl+.");
@@ -250,7 +250,7 @@ private slots:
         QVERIFY(isRunning());
         driver.trigger("Undo");
         driver.answer("Remove the data");
-        QVERIFY(driver.document().entries().empty());
+        QVERIFY(driver.document().nodes().empty());
         QVERIFY(!isRunning());
     }
 

@@ -33,8 +33,8 @@ private slots:
         driver.waitForJobs();
         driver.click("apply");
         driver.waitForJobs();
-        QCOMPARE(driver.outcome().result.table("deviations").column("tau")[0], 0.1);
-        QCOMPARE(std::get<ClockRecord>(*driver.entry().data->loaded.data).nominal, 1e7);
+        QCOMPARE(driver.record().result.table("deviations").column("tau")[0], 0.1);
+        QCOMPARE(std::get<ClockRecord>(*driver.node().data->loaded.data).nominal, 1e7);
     }
 
     void theDialogPreviewsEachCorrection()
@@ -45,20 +45,20 @@ private slots:
             driver.press("Ctrl+I");
         driver.waitForJobs();
         VERIFY_CONTAINS(driver.find<QPlainTextEdit>().toPlainText(), "2  1.5,2.5,7");
-        const auto outcomeAfter = [&](const QString& field, const QString& value) {
+        const auto recordAfter = [&](const QString& field, const QString& value) {
             driver.choose(field, value);
             driver.waitForJobs();
             return driver.find<QLabel>("importOutcome").text();
         };
-        QCOMPARE(outcomeAfter("kind", "table"), "It is read as a table: 5 × 3");
-        QCOMPARE(outcomeAfter("header", "yes"), "It is read as a table: 4 × 3");
-        QCOMPARE(outcomeAfter("separator", "semicolon"), "It cannot be read with these options");
-        QCOMPARE(outcomeAfter("separator", "comma"), "It is read as a table: 4 × 3");
-        QCOMPARE(outcomeAfter("id-column", "3"), "It is read as a table: 4 × 2");
+        QCOMPARE(recordAfter("kind", "table"), "It is read as a table: 5 × 3");
+        QCOMPARE(recordAfter("header", "yes"), "It is read as a table: 4 × 3");
+        QCOMPARE(recordAfter("separator", "semicolon"), "It cannot be read with these options");
+        QCOMPARE(recordAfter("separator", "comma"), "It is read as a table: 4 × 3");
+        QCOMPARE(recordAfter("id-column", "3"), "It is read as a table: 4 × 2");
         QCOMPARE(driver.find<ui::TableView>().model()->index(1, 0).data().toString(), "8");
         driver.click("apply");
         driver.waitForJobs();
-        QCOMPARE(extentOf(*driver.entry().data->prepared.data), "4 × 2");
+        QCOMPARE(extentOf(*driver.node().data->prepared.data), "4 × 2");
     }
 
     void onlyRealAmbiguityOpensTheDialog()
@@ -81,23 +81,23 @@ private slots:
         driver.waitForJobs();
         driver.click("apply");
         driver.waitForJobs();
-        QCOMPARE(numberOf(driver.outcome().result.summary, "samples"), 5);
+        QCOMPARE(numberOf(driver.record().result.summary, "samples"), 5);
     }
 
     void aFolderOpensItsFilesAndPastedCellsAreKept()
     {
         Driver driver;
         driver.open({samples().cube.parent_path()});
-        QCOMPARE(driver.document().entries().size(), 4U); // The header and its data are one.
+        QCOMPARE(driver.document().nodes().size(), 4U); // The header and its data are one.
         driver.press("Ctrl+N");
         driver.answer("Don't save");
 
         QApplication::clipboard()->setText("Gene\tA\tB\tC\nx\t1,5\t2\t3\ny\t2\t1\t5\nz\t4\t4\t1\n");
         driver.press("Ctrl+V");
         driver.waitForJobs();
-        QVERIFY2(driver.entry().data, qPrintable(driver.visibleText()));
-        QCOMPARE(std::get<Table>(*driver.entry().data->prepared.data).values.row(0)[0], 1.5);
-        QVERIFY(driver.entry().isEmbedded);
+        QVERIFY2(driver.node().data, qPrintable(driver.visibleText()));
+        QCOMPARE(std::get<Table>(*driver.node().data->prepared.data).values.row(0)[0], 1.5);
+        QVERIFY(driver.node().isEmbedded);
         QVERIFY(!driver.find<QAction>("Embed this input in the project").isEnabled());
     }
 
@@ -141,7 +141,7 @@ private slots:
             then("Add Remove drift");
         }
         then("Run");
-        QVERIFY(!driver.outcome().recipe.steps.empty() || !driver.outcome().recipe.input.stages.empty());
+        QVERIFY(!driver.record().recipe.steps.empty() || !driver.record().recipe.input.stages.empty());
         driver.press("Ctrl+Shift+C");
         const Scratch scratch;
         const Exit exit = runLine(scratch, QApplication::clipboard()->text() + " --out line");
@@ -151,7 +151,7 @@ private slots:
         driver.giveFile(scratch.path("p.spectau"));
         QCOMPARE(runLine(scratch, "spectau-cli run p.spectau --out all && mv all/$(ls all | tail -n 1) project").status,
                  0);
-        pipeline::writeResult(driver.outcome(), scratch.path("window"));
+        pipeline::writeResult(driver.record(), scratch.path("window"));
         for (const char* other : {"line", "project"})
             QCOMPARE(runLine(scratch, QString("diff -r -x result.json window %1 2>&1").arg(other)).out, "");
     }
@@ -174,9 +174,9 @@ private slots:
 
         const std::vector<ui::Item> compared = driver.document().compared();
         QCOMPARE(compared.size(), 3U);
-        const ui::ResultEntry& last = *driver.document().result(compared[2]);
-        QCOMPARE(last.outcome().recipe.parameters.at("stat"), "oadev,mdev");
-        QCOMPARE(last.outcome().recipe.steps.size(), 1U);
+        const ui::ResultNode& last = *driver.document().result(compared[2]);
+        QCOMPARE(last.record().recipe.parameters.at("stat"), "oadev,mdev");
+        QCOMPARE(last.record().recipe.steps.size(), 1U);
         QCOMPARE(driver.view().figure().panels[0].y.title, "Mine");
         QCOMPARE(driver.view().figure().panels[0].series.size(), 6U);
         VERIFY_CONTAINS(driver.table().selectionText(), "\nb.txt\t69");

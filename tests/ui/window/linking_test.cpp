@@ -44,9 +44,9 @@ private slots:
 
         driver.click("Lasso");
         Driver::drag(driver.view(), 0, {{0.1, 0.05}, {0.9, 0.05}, {0.1, 0.95}});
-        const ui::Marks rows = driver.selection()[Domain::Rows];
+        const ui::IndexSet rows = driver.selection()[Domain::Rows];
         const ui::Projection projection = driver.view().plots()[0]->projection();
-        const Table& scores = driver.outcome().result.table("scores");
+        const Table& scores = driver.record().result.table("scores");
         for (std::size_t i = 0; i < scores.rows(); ++i) {
             const QPointF at = projection.sharesOf(projection.at(scores.values.row(i)[0], scores.values.row(i)[1]));
             const double depth = std::min({at.x() - 0.1, 0.95 - at.y(), (at.y() - 0.05) / 0.9 - (at.x() - 0.1) / 0.8});
@@ -74,14 +74,14 @@ private slots:
         QCOMPARE(driver.selection()[Domain::Columns].text(), "5-8");
         const std::size_t first = driver.selection()[Domain::Rows].ranges()[0].begin;
         COMPARE_NEAR(double(first), 1200.0, 0.02);
-        const Table whole = std::get<Table>(*driver.entry().data->prepared.data);
+        const Table whole = std::get<Table>(*driver.node().data->prepared.data);
 
         driver.press("Ctrl+D");
         driver.waitForJobs();
-        const auto& part = std::get<Table>(*driver.entry().data->prepared.data);
+        const auto& part = std::get<Table>(*driver.node().data->prepared.data);
         QCOMPARE(part.ids[0] + part.names[0], whole.ids[first] + whole.names[4]);
         QCOMPARE(relativeDistance({part.values.row(3)[1]}, {whole.values.row(first + 3)[5]}), 0.0);
-        QCOMPARE(driver.document().entries().size(), 2U);
+        QCOMPARE(driver.document().nodes().size(), 2U);
     }
 
     void pixelsAndSamplesCanBeKeptOrLeftOut()
@@ -93,7 +93,7 @@ private slots:
         COMPARE_NEAR(double(driver.selection()[Domain::Rows].count()), 40.0 * 60, 0.06);
         driver.trigger("Keep only it, as a step");
         driver.waitForJobs();
-        COMPARE_NEAR(double(driver.entry().countOf(Domain::Rows)), 40.0 * 60, 0.06);
+        COMPARE_NEAR(double(driver.node().countOf(Domain::Rows)), 40.0 * 60, 0.06);
         QVERIFY(driver.selection().isEmpty());
 
         driver.open({samples().clock});
@@ -103,7 +103,7 @@ private slots:
         QCOMPARE(driver.selection()[Domain::Rows].ranges().size(), 2U);
         driver.trigger("Leave it out, as a step");
         driver.waitForJobs();
-        COMPARE_NEAR(numberOf(driver.entry().data->summary, "missing"), 0.35 * 86400, 0.02);
+        COMPARE_NEAR(numberOf(driver.node().data->summary, "missing"), 0.35 * 86400, 0.02);
     }
 
     void aRowOfATableMarksItsVertex()
@@ -214,7 +214,7 @@ private slots:
         QCOMPARE(driver.view().figure().panels.at(1).title, "synthetic-proteins.csv");
         QVERIFY(!driver.view().figure().panels.at(1).network.value_or(ui::Network()).x.empty());
         driver.press("Ctrl+W");
-        QVERIFY(driver.document().compared().empty() && driver.entry().results.empty());
+        QVERIFY(driver.document().compared().empty() && driver.node().results.empty());
     }
 };
 

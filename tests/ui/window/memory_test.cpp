@@ -10,7 +10,7 @@ void closeProject(Driver& driver)
 {
     driver.window().workbench().file().startNew();
     driver.waitForJobs();
-    QVERIFY(driver.document().entries().empty());
+    QVERIFY(driver.document().nodes().empty());
 }
 
 /// What is left after each time that `work` has been done in a project, and that has been closed.

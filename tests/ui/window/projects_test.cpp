@@ -41,7 +41,7 @@ private slots:
             driver.open({samples().clock});
             driver.trigger("Add Remove drift");
             driver.open({samples().genes});
-            scores = driver.outcome().result.table("scores").column("pc2");
+            scores = driver.record().result.table("scores").column("pc2");
             driver.click("belowData");
             driver.click("Loadings");
             driver.click("Edit");
@@ -57,10 +57,10 @@ private slots:
         driver.waitForJobs();
         for (const QList<QVariant>& job : jobs)
             QVERIFY(job[1].toString().startsWith("Open "));
-        QCOMPARE(driver.outcome().result.table("scores").column("pc2"), scores);
+        QCOMPARE(driver.record().result.table("scores").column("pc2"), scores);
         QCOMPARE(driver.view().figure().panels[0].title, "Early genes");
         QCOMPARE(driver.window().page()->findChildren<ui::FigureView*>().size(), 2);
-        QCOMPARE(driver.document().entries().begin()->second->steps.at(0).name, "remove");
+        QCOMPARE(driver.document().nodes().begin()->second->steps.at(0).name, "remove");
         QVERIFY(!driver.visibleText().contains("Out of date"));
         QVERIFY(!driver.window().isWindowModified());
     }
@@ -82,8 +82,8 @@ private slots:
         QCOMPARE(driver.view().figure().name, "Stability");
         driver.click("Locate…");
         driver.giveFile(scratch.path("moved/synthetic-rubidium.txt"));
-        for (const auto& [id, entry] : driver.document().entries())
-            QVERIFY(entry->data && entry->results.size() == 1);
+        for (const auto& [id, node] : driver.document().nodes())
+            QVERIFY(node->data && node->results.size() == 1);
         QVERIFY(!driver.visibleText().contains("Out of date"));
 
         driver.press("Ctrl+S");
@@ -91,10 +91,10 @@ private slots:
         QCOMPARE(runLine(scratch, "sed -i '$d' moved/synthetic-rubidium.txt").status, 0);
         driver.open({scratch.path("projects/p.spectau")});
         VERIFY_CONTAINS(driver.visibleText(), "Out of date. The file has changed");
-        QCOMPARE(numberOf(driver.outcome().result.summary, "samples"), 86400);
+        QCOMPARE(numberOf(driver.record().result.summary, "samples"), 86400);
         driver.click("Run again");
         driver.waitForJobs();
-        QCOMPARE(numberOf(driver.outcome().result.summary, "samples"), 86399);
+        QCOMPARE(numberOf(driver.record().result.summary, "samples"), 86399);
     }
 
     void anEmbeddedInputNeedsNoFile()
@@ -106,8 +106,8 @@ private slots:
         saveAs(driver, scratch.path("p.spectau"));
         fs::remove(scratch.path("t.csv"));
         driver.open({scratch.path("p.spectau")});
-        QVERIFY(driver.entry().data);
-        QCOMPARE(driver.entry().whyOutOfDate(driver.result()), "");
+        QVERIFY(driver.node().data);
+        QCOMPARE(driver.node().whyOutOfDate(driver.result()), "");
     }
 
     void aProjectThatAnotherWindowHasSavedIsNotOverwrittenUnasked()
@@ -125,7 +125,7 @@ private slots:
         project::Project theirs = project::open(path);
         theirs.notes = "From the other window";
         project::save(theirs, path);
-        driver.document().rename({driver.document().current().entry}, "Mine");
+        driver.document().rename({driver.document().current().node}, "Mine");
         driver.press("Ctrl+S");
         VERIFY_CONTAINS(driver.answer("Cancel"), "has saved “p.spectau” since");
         QCOMPARE(project::open(path).notes, theirs.notes);
@@ -134,7 +134,7 @@ private slots:
         driver.press("Ctrl+S");
         driver.answer("Overwrite");
         driver.waitForJobs();
-        QCOMPARE(project::open(path).datasets.at(0).setup.name, "Mine");
+        QCOMPARE(project::open(path).datasets.at(0).spec.name, "Mine");
         QCOMPARE(project::open(scratch.path("p.spectau.bak")).notes, theirs.notes);
         QVERIFY(!driver.window().isWindowModified());
     }
@@ -148,7 +148,7 @@ private slots:
         const QByteArray cut = contentOf(scratch.path("good.spectau")).chopped(40);
         driver.drop({scratch.write("bad.spectau", cut.toStdString())});
         VERIFY_CONTAINS(driver.answer("OK"), "bad.spectau: the project is damaged");
-        QCOMPARE(driver.outcome().recipe.analysis, "graph");
+        QCOMPARE(driver.record().recipe.analysis, "graph");
         driver.press("Ctrl+S");
         driver.waitForJobs();
         QCOMPARE(contentOf(scratch.path("bad.spectau")), cut);
@@ -213,9 +213,9 @@ private slots:
         driver.open({samples().graph});
         saveAs(driver, path);
         const auto rename = [&](const QString& name) {
-            driver.document().rename({driver.document().current().entry}, name);
+            driver.document().rename({driver.document().current().node}, name);
         };
-        const auto nameInFile = [&] { return project::open(path).datasets.at(0).setup.name; };
+        const auto nameInFile = [&] { return project::open(path).datasets.at(0).spec.name; };
         const auto renameDuringNextJob = [&](const QString& job, const QString& name) {
             auto* once = new QObject(&driver.window());
             connect(&driver.window().workbench().jobs(), &ui::Jobs::added, once, [=](int, const QString& title) {
@@ -232,19 +232,19 @@ private slots:
         driver.answer("Save");
         VERIFY_CONTAINS(driver.answer("Cancel"), "Save the changes");
         QCOMPARE(nameInFile(), "first");
-        QCOMPARE(driver.entry().name, "second");
+        QCOMPARE(driver.node().name, "second");
 
         renameDuringNextJob("Open", "third");
         driver.drop({path});
         driver.answer("Don't save");
         VERIFY_CONTAINS(driver.answer("Cancel"), "Save the changes");
-        QCOMPARE(driver.entry().name, "third");
+        QCOMPARE(driver.node().name, "third");
 
         renameDuringNextJob("Open", "fourth");
         driver.drop({path});
         driver.answer("Don't save");
         driver.answer("Don't save");
-        QCOMPARE(driver.entry().name, "first");
+        QCOMPARE(driver.node().name, "first");
     }
 
     void whatWasOnItsWayStaysOutOfTheNextProject_data()
@@ -277,14 +277,14 @@ private slots:
         start();
         workbench.file().startNew();
         driver.waitForJobs();
-        QCOMPARE(driver.document().entries().size(), 0U);
+        QCOMPARE(driver.document().nodes().size(), 0U);
 
         driver.open({scratch.path("p.spectau")});
         start();
         workbench.file().open(scratch.path("p.spectau"));
         driver.waitForJobs();
         QVERIFY(!QApplication::activeModalWidget());
-        QCOMPARE(driver.document().entries().size(), 1U);
+        QCOMPARE(driver.document().nodes().size(), 1U);
     }
 
     void aKilledProgramLeavesItsWorkToRecover()
@@ -322,11 +322,11 @@ private slots:
         Driver driver;
         driver.open({SPECTAU_TESTS "/compute/project/schemas/1.spectau"});
         QStringList seen;
-        for (const auto& [id, entry] : ui::State(driver.document().state()).entries) {
-            QVERIFY2(entry->data, entry->name.c_str());
-            for (const auto& [resultId, result] : entry->results) {
+        for (const auto& [id, node] : ui::State(driver.document().state()).nodes) {
+            QVERIFY2(node->data, node->name.c_str());
+            for (const auto& [resultId, result] : node->results) {
                 driver.document().setCurrent({id, resultId});
-                QCOMPARE(entry->whyOutOfDate(result), "");
+                QCOMPARE(node->whyOutOfDate(result), "");
                 seen << driver.find<QLabel>("pageTitle").text() + " / " + driver.view().figure().panels[0].title;
             }
         }
@@ -342,7 +342,7 @@ private slots:
                      .status,
                  0);
         const Table& saved =
-            driver.document().entries().begin()->second->results.begin()->second.outcome().result.table("deviations");
+            driver.document().nodes().begin()->second->results.begin()->second.record().result.table("deviations");
         const double again = QString(contentOf(scratch.path("again/1/deviations.csv")))
                                  .section('\n', 1, 1)
                                  .section(',', 4, 4)

@@ -78,7 +78,7 @@ private slots:
     {
         Driver driver;
         driver.open({samples().genes});
-        const Table& scores = driver.outcome().result.table("scores");
+        const Table& scores = driver.record().result.table("scores");
         const QString name = ui::qText(scores.ids[4]);
         const QPoint at =
             driver.view().plots()[0]->projection().at(scores.values.row(4)[0], scores.values.row(4)[1]).toPoint();
@@ -136,7 +136,7 @@ private slots:
         driver.type("keep-rows", "16-");
         driver.click("run");
         driver.waitForJobs();
-        QCOMPARE(driver.outcome().result.names, (std::vector<std::string>{"", "Rising <b>"}));
+        QCOMPARE(driver.record().result.names, (std::vector<std::string>{"", "Rising <b>"}));
     }
 
     void aJournalFigureHasItsSizeItsLettersAndSevenPointText()
@@ -192,7 +192,7 @@ private slots:
         const QStringList lines = QApplication::clipboard()->text().trimmed().split('\n');
         QCOMPARE(lines.size(), 4);
         QCOMPARE(lines[3].section('\t', 2, 2).toDouble(),
-                 driver.outcome().result.table("deviations").column("deviation")[2]);
+                 driver.record().result.table("deviations").column("deviation")[2]);
 
         driver.showTab("Data");
         driver.trigger("Export the figure's numbers");
@@ -217,7 +217,7 @@ private slots:
         VERIFY_CONTAINS(text, "Only rows 1-300 were kept. Each column was one observation.");
         VERIFY_CONTAINS(text, "[1] Wold H (1966)");
         VERIFY_CONTAINS(text, runIn(scratch, "sha256sum", {ui::qText(samples().genes.string())}).out.left(64));
-        VERIFY_CONTAINS(text, ui::qText(driver.outcome().result.devices.at(0)));
+        VERIFY_CONTAINS(text, ui::qText(driver.record().result.devices.at(0)));
         VERIFY_CONTAINS(text, "Seed\n1\n");
         VERIFY_CONTAINS(text, "by Spectau " + QApplication::applicationVersion());
     }

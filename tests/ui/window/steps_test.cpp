@@ -1,8 +1,8 @@
 #include "io/writers.h"
+#include "support/devices.h"
 #include "support/driver.h"
 #include "support/registry.h"
 #include "support/shell.h"
-#include "support/teams.h"
 
 #include <QLabel>
 #include <QLineEdit>
@@ -49,14 +49,14 @@ private slots:
         driver.waitForJobs();
         driver.press("Ctrl+R");
         driver.waitForJobs();
-        QVERIFY(driver.entry().results.empty());
+        QVERIFY(driver.node().results.empty());
         QVERIFY(!driver.find<QPushButton>("run").isEnabled());
         VERIFY_CONTAINS(driver.find<QLabel>("stepError").text(), "wrong.npy");
 
         driver.type("white", QString::fromStdString(m_white));
         driver.press("Ctrl+R");
         driver.waitForJobs();
-        QCOMPARE_LT(driver.outcome().result.table("centres").column("mean")[0], 0.5);
+        QCOMPARE_LT(driver.record().result.table("centres").column("mean")[0], 0.5);
         QVERIFY(!driver.visibleText().contains("fails"));
     }
 
@@ -69,7 +69,7 @@ private slots:
         driver.type("bin", "two");
         driver.click("run");
         driver.waitForJobs();
-        QVERIFY(driver.entry().results.empty());
+        QVERIFY(driver.node().results.empty());
         VERIFY_CONTAINS(driver.find<QLabel>("settingsError").text(), "whole number");
     }
 
@@ -81,14 +81,14 @@ private slots:
         driver.open({m_scratch->path("p.spectau")});
         driver.press("Ctrl+R");
         driver.waitForJobs();
-        QCOMPARE(driver.entry().results.size(), 1U);
-        QVERIFY(driver.entry().steps.at(0).isOn);
+        QCOMPARE(driver.node().results.size(), 1U);
+        QVERIFY(driver.node().steps.at(0).isOn);
         VERIFY_CONTAINS(driver.find<QLabel>("stepError").text(), "white.npy");
 
         fs::rename(m_elsewhere.path("white.npy"), m_white);
         driver.press("F5");
         driver.waitForJobs();
-        QCOMPARE(driver.entry().whyOutOfDate(driver.entry().results.begin()->second), "");
+        QCOMPARE(driver.node().whyOutOfDate(driver.node().results.begin()->second), "");
     }
 
     void savingKeepsTheEmbeddedCopyOfAReference_data()
@@ -109,7 +109,7 @@ private slots:
         {
             Driver driver;
             driver.open({m_scratch->path("p.spectau")});
-            QCOMPARE(driver.entry().whyOutOfDate(driver.result()), "");
+            QCOMPARE(driver.node().whyOutOfDate(driver.result()), "");
             if (switchesOff) {
                 driver.document().remove({driver.document().current()});
                 driver.click("step White and dark");
@@ -119,8 +119,8 @@ private slots:
             driver.waitForJobs();
         }
         QVERIFY(contentOf(m_scratch->path("p.spectau")).contains("inputs/" + QByteArray::fromStdString(original)));
-        const project::Setup setup = project::open(m_scratch->path("p.spectau")).datasets.at(0).setup;
-        QCOMPARE(io::sha256Of(contentOf(setup.steps.at(0).settings.at("white")).toStdString()), original);
+        const project::DatasetSpec spec = project::open(m_scratch->path("p.spectau")).datasets.at(0).spec;
+        QCOMPARE(io::sha256Of(contentOf(spec.steps.at(0).settings.at("white")).toStdString()), original);
     }
 
     void aResultIsOutOfDateIfItsLibraryHasChanged()
@@ -139,14 +139,14 @@ private slots:
     {
         Driver driver;
         driver.open({m_counts});
-        QCOMPARE(driver.entry().countOf(ui::Domain::Rows), 1500U);
-        QCOMPARE(driver.outcome().result.table("loadings").rows(), 500U);
-        QCOMPARE(driver.entry().whyOutOfDate(driver.result()), "");
+        QCOMPARE(driver.node().countOf(ui::Domain::Rows), 1500U);
+        QCOMPARE(driver.record().result.table("loadings").rows(), 500U);
+        QCOMPARE(driver.node().whyOutOfDate(driver.result()), "");
 
         driver.type("top-variable", "200");
         driver.waitForJobs();
-        QCOMPARE(driver.outcome().result.table("loadings").rows(), 200U);
-        QCOMPARE(driver.entry().countOf(ui::Domain::Rows), 1500U);
+        QCOMPARE(driver.record().result.table("loadings").rows(), 200U);
+        QCOMPARE(driver.node().countOf(ui::Domain::Rows), 1500U);
         driver.trigger("Undo");
         QCOMPARE(driver.find<QLineEdit>("top-variable").text(), "500");
 
@@ -154,20 +154,20 @@ private slots:
         driver.choose("method", "kmeans");
         driver.click("run");
         driver.waitForJobs();
-        QCOMPARE(driver.outcome().result.table("assignments").rows(), 1500U);
+        QCOMPARE(driver.record().result.table("assignments").rows(), 1500U);
         driver.trigger("Add own Keep a list of genes");
         driver.waitForJobs();
         driver.type("keep-genes", "G1 G2 G3 G4 G6 G9 G12 G15 G18 G21 G24 G27");
         driver.click("run");
         driver.waitForJobs();
-        QCOMPARE(driver.outcome().result.table("assignments").rows(), 12U);
+        QCOMPARE(driver.record().result.table("assignments").rows(), 12U);
 
         driver.trigger("Save project as");
         driver.giveFile(m_scratch->path("p.spectau"));
         driver.open({m_scratch->path("p.spectau")});
-        QCOMPARE(driver.entry().ownStepsOf("pca").at(0).name, "top-variable");
-        for (const auto& [id, result] : driver.entry().results)
-            QCOMPARE(driver.entry().whyOutOfDate(result), "");
+        QCOMPARE(driver.node().ownStepsOf("pca").at(0).name, "top-variable");
+        for (const auto& [id, result] : driver.node().results)
+            QCOMPARE(driver.node().whyOutOfDate(result), "");
     }
 
     void aSelectionReachesAResultWithFewerRows()
@@ -177,7 +177,7 @@ private slots:
         driver.showTab("Tables");
         driver.choose("tableChooser", "loadings");
         driver.table().selectRow(7);
-        QCOMPARE(driver.outcome().result.table("loadings").ids[7], "G21");
+        QCOMPARE(driver.record().result.table("loadings").ids[7], "G21");
         QCOMPARE(driver.selection()[ui::Domain::Rows].text(), "22");
     }
 
@@ -187,7 +187,7 @@ private slots:
             return Table{.ids = ids, .names = Labels::numbered(1), .values = Array::blank({ids.size(), 1})};
         };
         const ui::ItemMap items(tableOf({"a", "b", "b", "c", "a"}), tableOf({"b", "c", "a"}));
-        const ui::Selection all(ui::Domain::Rows, ui::Marks().inverted(5));
+        const ui::Selection all(ui::Domain::Rows, ui::IndexSet().inverted(5));
         QCOMPARE(items.inDataset(all)[ui::Domain::Rows].text(), "4-5");
         QCOMPARE(items.inResult(all)[ui::Domain::Rows].text(), "2-3");
     }
@@ -201,11 +201,12 @@ private slots:
             ui::Document document;
             for (int i = 0; i < 30; ++i) {
                 const auto cube = std::make_shared<const Dataset>(sharesValues ? first : large());
-                ui::Entry entry;
-                entry.data =
+                ui::DatasetNode node;
+                node.data =
                     std::make_shared<const ui::OpenData>(ui::OpenData{.loaded = {.data = cube}, .prepared = {cube}});
-                document.edit(ui::Action("Step"),
-                              [&](ui::State& state) { state.entries[1] = std::make_shared<const ui::Entry>(entry); });
+                document.edit(ui::Action("Step"), [&](ui::State& state) {
+                    state.nodes[1] = std::make_shared<const ui::DatasetNode>(node);
+                });
             }
             int steps = 0;
             for (; !document.undoLabel().isEmpty(); ++steps)

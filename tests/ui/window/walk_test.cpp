@@ -48,16 +48,16 @@ public:
         for (int i = 0; i < steps; ++i) {
             step();
             QTest::qWait(int(m_random.below(30)));
-            for (const auto& [id, entry] : m_driver.document().entries())
-                if (entry->data)
-                    m_seen.insert(entry->data->prepared.data);
+            for (const auto& [id, node] : m_driver.document().nodes())
+                if (node->data)
+                    m_seen.insert(node->data->prepared.data);
         }
         do {
             closeDialogs();
             m_driver.window().workbench().file().startNew();
             m_driver.waitForJobs();
         } while (QApplication::activeModalWidget());
-        QVERIFY(m_driver.document().entries().empty());
+        QVERIFY(m_driver.document().nodes().empty());
     }
 
     [[nodiscard]] int busyThreads() { return m_driver.window().workbench().jobs().busyThreads(); }
@@ -114,7 +114,7 @@ private:
     {
         if (QApplication::activeModalWidget() || QApplication::activePopupWidget())
             return answerDialog();
-        const std::size_t choice = m_driver.document().entries().empty() ? 0 : m_random.below(100);
+        const std::size_t choice = m_driver.document().nodes().empty() ? 0 : m_random.below(100);
         const fs::path project = m_scratch.path("walk.spectau");
         if (choice < 12) {
             m_driver.drop({anyOf(m_files)});
@@ -136,7 +136,7 @@ private:
             triggerAny();
         } else if (choice < 78) {
             if (anyShown<QTreeWidget>())
-                m_driver.clickRow(int(m_random.below(m_driver.document().entries().size())),
+                m_driver.clickRow(int(m_random.below(m_driver.document().nodes().size())),
                                   choice % 2 == 0 ? Qt::ControlModifier : Qt::NoModifier);
         } else if (choice < 84) {
             if (auto* tabs = anyShown<QTabWidget>())
@@ -199,7 +199,7 @@ private slots:
         Driver driver;
         std::int64_t shared = 0;          // A word of its own: the sanitizer remembers only a few accesses to each.
         std::atomic_bool written = false; // Relaxed, it orders the two writes in time but does not synchronise them.
-        driver.window().workbench().jobs().submit({.lane = ui::Jobs::Lane::Quick, .work = [&](const Supervisor&) {
+        driver.window().workbench().jobs().submit({.lane = ui::Jobs::Lane::Quick, .work = [&](const JobControl&) {
                                                        ++shared;
                                                        written.store(true, std::memory_order_relaxed);
                                                        return ui::Jobs::Delivery();

@@ -54,7 +54,7 @@ private slots:
             Driver driver;
             QTest::mouseClick(driver.window().findChildren<QPushButton*>("card").at(qsizetype(i)), Qt::LeftButton);
             driver.waitForJobs();
-            QCOMPARE(driver.outcome().recipe.analysis, examples::all()[i].analysis);
+            QCOMPARE(driver.record().recipe.analysis, examples::all()[i].analysis);
             QVERIFY(!driver.find<ui::FigureView>().plots().empty());
             QCOMPARE(driver.window().size(), QSize(1280, 720));
         }
@@ -69,10 +69,10 @@ private slots:
                     driver.find<ui::FigureView>().viewport());
         driver.waitForJobs();
         VERIFY_CONTAINS(driver.find<QLabel>("pageMessage").text(), "Line 3: column 'b' holds '<i>'");
-        const auto& entries = driver.document().entries();
-        QCOMPARE(entries.size(), 3U);
-        QCOMPARE(entries.begin()->second->results.size(), 1U);
-        QVERIFY(entries.rbegin()->second->data);
+        const auto& nodes = driver.document().nodes();
+        QCOMPARE(nodes.size(), 3U);
+        QCOMPARE(nodes.begin()->second->results.size(), 1U);
+        QVERIFY(nodes.rbegin()->second->data);
     }
 
     void aWrongSettingIsExplainedInPlace()
@@ -203,7 +203,7 @@ private slots:
         }
         Driver driver;
         driver.open({samples().clock});
-        QCOMPARE(driver.outcome().team.at("device"), "0");
+        QCOMPARE(driver.record().deviceOptions.at("device"), "0");
         QVERIFY(driver.find<QAction>("Dark theme").isChecked());
         QVERIFY(!driver.window().findChild<QDockWidget*>("jobsDock")->isVisible());
         QSettings().clear();

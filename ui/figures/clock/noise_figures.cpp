@@ -7,10 +7,10 @@
 
 namespace spectau::ui {
 
-std::vector<Figure> dynamicFigures(const pipeline::Outcome& outcome)
+std::vector<Figure> dynamicFigures(const pipeline::AnalysisRecord& record)
 {
-    const Table& table = outcome.result.table("dynamic");
-    const auto places = std::size_t(numberOf(outcome.result.summary, "places"));
+    const Table& table = record.result.table("dynamic");
+    const auto places = std::size_t(numberOf(record.result.summary, "places"));
     const std::size_t count = table.rows() / places;
     const std::vector<double> times = table.column("time");
     const std::vector<double> deviations = table.column("deviation");
@@ -42,7 +42,7 @@ std::vector<Figure> dynamicFigures(const pipeline::Outcome& outcome)
                    .digits = 2,
                    .reading =
                        Axis::Reading{std::log10(taus[0]) - rowHeight, rowHeight, Axis::Reading::Form::Logarithm}};
-    const QString window = "in a window of " + qText(readable(numberOf(outcome.result.summary, "window"))) + " s";
+    const QString window = "in a window of " + qText(readable(numberOf(record.result.summary, "window"))) + " s";
     const auto figure = [&](const QString& name, const QString& title, Image image) {
         image.rows = rows;
         image.columns = places;
@@ -64,9 +64,9 @@ std::vector<Figure> dynamicFigures(const pipeline::Outcome& outcome)
                     .quantity = "Change (dB)"})};
 }
 
-std::vector<Figure> spectrumFigures(const pipeline::Outcome& outcome)
+std::vector<Figure> spectrumFigures(const pipeline::AnalysisRecord& record)
 {
-    const Table& table = outcome.result.table("spectrum");
+    const Table& table = record.result.table("spectrum");
     const Numbers frequencies(table.column("frequency"));
     const auto figure = [&](const QString& name, const QString& title, std::string_view column, const Axis& y) {
         return Figure{name,
@@ -76,10 +76,10 @@ std::vector<Figure> spectrumFigures(const pipeline::Outcome& outcome)
                         .y = y,
                         .series = {{.x = frequencies, .y = Numbers(table.column(column))}},
                         .note = "Welch, " +
-                                qText(counted(std::size_t(numberOf(outcome.result.summary, "segments")), "segment"))}},
+                                qText(pluralise(std::size_t(numberOf(record.result.summary, "segments")), "segment"))}},
                       {800, 520}};
     };
-    return {figure("L(f)", "Phase noise at " + qText(withUnit(numberOf(outcome.result.summary, "carrier"), "Hz")), "l",
+    return {figure("L(f)", "Phase noise at " + qText(withUnit(numberOf(record.result.summary, "carrier"), "Hz")), "l",
                    {.title = "L(f)", .unit = "dBc/Hz"}),
             figure("Frequency", "Spectral density of fractional frequency", "sy",
                    {.title = "Sy(f)", .unit = "1/Hz", .isLog = true}),

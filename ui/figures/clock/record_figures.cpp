@@ -41,7 +41,7 @@ void markOutliers(Panel& panel, const Outliers& outliers)
     }
     if (items.empty())
         return;
-    panel.note = qText(counted(items.size(), "outlier")) + QString(" beyond %1σ").arg(outlierLimit);
+    panel.note = qText(pluralise(items.size(), "outlier")) + QString(" beyond %1σ").arg(outlierLimit);
     if (items.size() <= 1000 && panel.series.size() == 1)
         panel.series.push_back({.style = Series::Style::Points,
                                 .x = Numbers(std::move(times)),

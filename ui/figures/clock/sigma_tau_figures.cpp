@@ -63,7 +63,7 @@ Series curveOf(const Group& group, int colour)
 {
     const Numbers terms = group.column("n");
     const Numbers edfs = group.column("edf");
-    const Annotation remarks = group.table.rowAnnotations.front();
+    const Annotation metadata = group.table.rowAnnotations.front();
     Series curve{.style = Series::Style::LineAndPoints,
                  .x = group.column("tau"),
                  .y = group.column("deviation"),
@@ -74,10 +74,10 @@ Series curveOf(const Group& group, int colour)
     for (const double edf : edfs)
         curve.hollow.push_back(edf < 3);
     curve.detail = [=, first = group.rows.begin](std::size_t i) {
-        QString text = qText(counted(std::size_t(terms[i]), "term"));
+        QString text = qText(pluralise(std::size_t(terms[i]), "term"));
         if (!std::isnan(edfs[i]))
             text += ", " + qText(readable(edfs[i], edfs[i] < 1000 ? 3 : 6)) + " degrees of freedom";
-        if (const std::string noise = remarks.values[first + i]; !noise.empty())
+        if (const std::string noise = metadata.values[first + i]; !noise.empty())
             text += "\nNoise: " + qText(noise);
         return text;
     };
@@ -130,7 +130,7 @@ void addNote(Panel& panel, const Result& result)
     if (hasHollow)
         notes << "hollow points have under 3 degrees of freedom";
     if (zeros > 0)
-        notes << qText(counted(zeros, "zero")) + " not shown";
+        notes << qText(pluralise(zeros, "zero")) + " not shown";
     panel.note = qText(capitalised(notes.join("; ").toStdString()));
 }
 
@@ -242,19 +242,19 @@ Panel maskPanel(const Group& limit, const std::vector<Group>& tests, const QStri
 
 Figure maskFigure(const Result& result)
 {
-    const auto fact = [&](std::string_view key) {
-        return qText(std::ranges::find(result.summary, key, &Fact::key)->shown());
+    const auto field = [&](std::string_view key) {
+        return qText(std::ranges::find(result.summary, key, &SummaryField::key)->shown());
     };
     Figure figure{.name = "Mask",
-                  .title = fact("mask") + ", " + fact("mask_verdict").toLower(),
+                  .title = field("mask") + ", " + field("mask_verdict").toLower(),
                   .cardSize = {440, 400},
                   .panelsInCard = 1};
     // The panels show wander alone, so the title must say what else has failed.
-    if (std::ranges::count(result.summary, "mask_failed", &Fact::key) > 0)
-        figure.title += ": " + fact("mask_failed");
+    if (std::ranges::count(result.summary, "mask_failed", &SummaryField::key) > 0)
+        figure.title += ": " + field("mask_failed");
     const std::vector<Group> tests = groupsOf(result.table("mask"));
     for (const Group& limit : groupsOf(result.table("mask_limits")))
-        figure.panels.push_back(maskPanel(limit, tests, fact("mask"), isInconclusive(result, limit.id)));
+        figure.panels.push_back(maskPanel(limit, tests, field("mask"), isInconclusive(result, limit.id)));
     return figure;
 }
 
@@ -291,17 +291,17 @@ Series takeUpperLimits(Series& curve, const Numbers& variances)
 
 } // namespace
 
-std::vector<Figure> stabilityFigures(const pipeline::Outcome& outcome)
+std::vector<Figure> stabilityFigures(const pipeline::AnalysisRecord& record)
 {
-    if (!tableOf(outcome.result, "mask"))
-        return {sigmaTauFigure(outcome.result)};
-    return {maskFigure(outcome.result), sigmaTauFigure(outcome.result)};
+    if (!tableOf(record.result, "mask"))
+        return {sigmaTauFigure(record.result)};
+    return {maskFigure(record.result), sigmaTauFigure(record.result)};
 }
 
-std::vector<Figure> hatFigures(const pipeline::Outcome& outcome)
+std::vector<Figure> hatFigures(const pipeline::AnalysisRecord& record)
 {
-    const Table& table = outcome.result.table("clocks");
-    const Statistic& statistic = Statistic::named(outcome.recipe.parameters.at("stat"));
+    const Table& table = record.result.table("clocks");
+    const Statistic& statistic = Statistic::named(record.recipe.parameters.at("stat"));
     Panel panel = panelFor(statistic.inSeconds, table);
     panel.title = "Each clock by itself";
     panel.y.title = qText(statistic.label);
@@ -314,12 +314,12 @@ std::vector<Figure> hatFigures(const pipeline::Outcome& outcome)
         if (std::ranges::count(curve.lower, 0.0) > 0)
             limits.push_back(takeUpperLimits(curve, clock.column("variance")));
     }
-    addNote(panel, outcome.result);
+    addNote(panel, record.result);
     if (!limits.empty())
         panel.note += (panel.note.isEmpty() ? "Arrows" : "; arrows") + QString(" are upper limits");
     panel.series.insert(panel.series.end(), limits.begin(), limits.end());
     return {{"Clocks",
-             outcome.recipe.parameters.at("method") == "hat" ? "Three-cornered hat" : "Groslambert covariance",
+             record.recipe.parameters.at("method") == "hat" ? "Three-cornered hat" : "Groslambert covariance",
              {panel},
              {800, 520}}};
 }

@@ -9,7 +9,7 @@ namespace spectau::ui {
 
 std::string choiceOf(const Groups& groups)
 {
-    return "by " + lowered(groups.title);
+    return "by " + toLower(groups.title);
 }
 
 Parameter groupControl(std::string name, std::string label, std::vector<Choice> choices,

@@ -39,14 +39,14 @@ std::vector<std::size_t> rowsMatching(const std::vector<Labels>& columns, const 
 {
     std::vector<std::size_t> same;
     std::vector<std::size_t> holding;
-    const std::string query = lowered(text);
+    const std::string query = toLower(text);
     std::vector<std::string_view> words = split(query, ",; ");
     words.push_back(trimmed(query));
     for (std::size_t row = 0; row < columns[0].size() && !words.back().empty(); ++row) {
         bool isSame = false;
         bool holds = false;
         for (const Labels& column : columns) {
-            const std::string own = lowered(column[row]);
+            const std::string own = toLower(column[row]);
             isSame |= std::ranges::count(words, own) > 0;
             holds |= contains(own, words.back());
         }
@@ -68,16 +68,16 @@ QString partName(const Result& result, std::size_t part, const QString& usual)
     return part < result.names.size() && !result.names[part].empty() ? qText(result.names[part]) : usual;
 }
 
-Domain pointsOf(const pipeline::Outcome& outcome)
+Domain pointsOf(const pipeline::AnalysisRecord& record)
 {
-    const Settings& parameters = outcome.recipe.parameters;
+    const Settings& parameters = record.recipe.parameters;
     return parameters.contains("observations") && parameters.at("observations") == "columns" ? Domain::Columns
                                                                                              : Domain::Rows;
 }
 
-Domain variablesOf(const pipeline::Outcome& outcome)
+Domain variablesOf(const pipeline::AnalysisRecord& record)
 {
-    return pointsOf(outcome) == Domain::Rows ? Domain::Columns : Domain::Rows;
+    return pointsOf(record) == Domain::Rows ? Domain::Columns : Domain::Rows;
 }
 
 QString componentTitle(const Result& pca, std::size_t component)
@@ -97,12 +97,12 @@ Figure scoresFigure(const Result& pca, Panel scores)
     return figure;
 }
 
-Panel scoresPanel(const pipeline::Outcome& outcome, std::size_t across, std::size_t up)
+Panel scoresPanel(const pipeline::AnalysisRecord& record, std::size_t across, std::size_t up)
 {
-    const Result& pca = outcome.result;
+    const Result& pca = record.result;
     const Table& scores = pca.table("scores");
     const Numbers first(scores.values.column(across));
-    Series points{.style = Series::Style::Points, .label = textsOf(scores.ids), .link = Link{pointsOf(outcome)}};
+    Series points{.style = Series::Style::Points, .label = textsOf(scores.ids), .link = Link{pointsOf(record)}};
     if (scores.columns() == 1) {
         points.x = sequence(first.size());
         points.y = first;

@@ -21,8 +21,8 @@ inline constexpr std::size_t mostCards = 24;
 [[nodiscard]] QString partName(const Result& result, std::size_t part, const QString& usual);
 
 /// Whether the points of a PCA or a clustering are the dataset's rows or its columns; and so what its variables are.
-[[nodiscard]] Domain pointsOf(const pipeline::Outcome& outcome);
-[[nodiscard]] Domain variablesOf(const pipeline::Outcome& outcome);
+[[nodiscard]] Domain pointsOf(const pipeline::AnalysisRecord& record);
+[[nodiscard]] Domain variablesOf(const pipeline::AnalysisRecord& record);
 
 /// "PC1 (41.2%)", for a component from 0.
 [[nodiscard]] QString componentTitle(const Result& pca, std::size_t component);
@@ -31,7 +31,7 @@ inline constexpr std::size_t mostCards = 24;
 [[nodiscard]] Figure scoresFigure(const Result& pca, Panel scores);
 
 /// One component against another, from 0; if the result has only one, its scores in order.
-[[nodiscard]] Panel scoresPanel(const pipeline::Outcome& outcome, std::size_t across = 0, std::size_t up = 1);
+[[nodiscard]] Panel scoresPanel(const pipeline::AnalysisRecord& record, std::size_t across = 0, std::size_t up = 1);
 
 /// Horizontal bars with their names, of the `count` largest values by magnitude.
 [[nodiscard]] Panel topPanel(const Labels& names, const std::vector<double>& values, std::size_t count,

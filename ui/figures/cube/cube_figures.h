@@ -23,10 +23,10 @@ namespace spectau::ui {
 [[nodiscard]] Spectra spectraOfPins(const Tensor& tensor, const Settings& pins);
 
 /// Also for the factors of a table, and for an unmixing.
-[[nodiscard]] std::vector<Figure> factorFigures(const pipeline::Outcome& outcome);
-[[nodiscard]] std::vector<Figure> cubePcaFigures(const pipeline::Outcome& outcome);
-[[nodiscard]] std::vector<Figure> cubeClusterFigures(const pipeline::Outcome& outcome);
-[[nodiscard]] std::vector<Figure> rankFigures(const pipeline::Outcome& outcome);
+[[nodiscard]] std::vector<Figure> factorFigures(const pipeline::AnalysisRecord& record);
+[[nodiscard]] std::vector<Figure> cubePcaFigures(const pipeline::AnalysisRecord& record);
+[[nodiscard]] std::vector<Figure> cubeClusterFigures(const pipeline::AnalysisRecord& record);
+[[nodiscard]] std::vector<Figure> rankFigures(const pipeline::AnalysisRecord& record);
 
 /// Whether a result is an unmixing, whose maps are shown as fractions.
 [[nodiscard]] bool hasFractions(const Result& result);

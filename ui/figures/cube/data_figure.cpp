@@ -91,7 +91,7 @@ Figure libraryFigure(const Tensor& tensor)
     std::ranges::transform(moments, highs.begin(),
                            [](const Moments& band) { return band.count > 0 ? band.high : missingValue; });
     const ModeAxis bands = ModeAxis::of(tensor, 2);
-    const Series all{qText("All " + counted(choices.size(), "spectrum", "spectra")),
+    const Series all{qText("All " + pluralise(choices.size(), "spectrum", "spectra")),
                      Series::Style::Band,
                      bands.positions,
                      Numbers(lows),

@@ -103,7 +103,7 @@ Panel spectraPanel(const Tensor& tensor)
                 return Series{.x = positions, .y = Numbers(values.row(row * values.shape()[1] + column)), .colour = 1};
             },
         .ofSelection =
-            [values, positions = bands.positions](const Marks& pixels) {
+            [values, positions = bands.positions](const IndexSet& pixels) {
                 // The GUI thread waits for this.
                 constexpr std::size_t most = 2000;
                 return Series{.name =
@@ -298,7 +298,7 @@ Figure imageFigure(const Tensor& tensor)
     return figureOf({.controls = explorer->controls(),
                      .make = [explorer](const Settings& settings,
                                         const Settings& pins) { return explorer->figure(settings, pins); },
-                     .looksKey = pinsKeyOf(tensor)});
+                     .overridesKey = pinsKeyOf(tensor)});
 }
 
 Figure firstLookAt(const Tensor& tensor)

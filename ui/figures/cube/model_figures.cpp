@@ -15,7 +15,7 @@ namespace {
 Panel bandErrorPanel(const Tensor& tensor, const Result& result)
 {
     const ModeAxis bands = ModeAxis::of(tensor, tensor.axes.size() - 1);
-    return {.title = "Error by " + qText(lowered(tensor.axes.back().name)),
+    return {.title = "Error by " + qText(toLower(tensor.axes.back().name)),
             .x = bands.axis,
             .y = {"RMSE"},
             .series = {{.x = bands.positions,
@@ -167,14 +167,14 @@ Figure fitFigure(const DatasetPtr& data, const Result& result)
                      .isPending = true})};
 }
 
-std::vector<Figure> rankFigures(const pipeline::Outcome& outcome)
+std::vector<Figure> rankFigures(const pipeline::AnalysisRecord& record)
 {
-    const Table& table = outcome.result.table("ranks");
+    const Table& table = record.result.table("ranks");
     std::vector<double> ranks;
     for (const std::string& id : table.ids.toVector())
         ranks.push_back(toNumber(id).value_or(0));
-    const Facts& summary = outcome.result.summary;
-    const bool hasSuggestion = std::ranges::count(summary, "suggested_rank", &Fact::key) > 0;
+    const Summary& summary = record.result.summary;
+    const bool hasSuggestion = std::ranges::count(summary, "suggested_rank", &SummaryField::key) > 0;
     Figure figure{"Ranks", "Choosing the rank", {}, {300, 380}, 1};
     const auto add = [&](const QString& title, const QString& note, const Axis& axis, std::vector<double> values) {
         const Series curve{.style = Series::Style::LineAndPoints, .x = Numbers(ranks), .y = Numbers(std::move(values))};

@@ -77,7 +77,7 @@ QString bandName(const Tensor& tensor, std::size_t band)
     if (axis.coordinates.empty() && !axis.labels.empty())
         return qText(axis.labels[band]);
     if (axis.coordinates.empty())
-        return qText(lowered(axis.name)) + QString(" %1").arg(band + 1);
+        return qText(toLower(axis.name)) + QString(" %1").arg(band + 1);
     return qText(readable(axis.coordinates[band], axis.coordinates[band] < 1000 ? 3 : 4) + " " + axis.unit).trimmed();
 }
 

@@ -61,19 +61,19 @@ Figure landscapesFigure(const Tensor& tensor, const Result& result)
 }
 
 /// The scatter beside the first of its scores as a map, so that a selection in either lights up the other.
-Figure scatterFigure(const pipeline::Outcome& outcome)
+Figure scatterFigure(const pipeline::AnalysisRecord& record)
 {
-    const std::size_t count = outcome.result.table("scores").columns();
-    const auto make = [outcome](const Settings& settings, const Settings&) {
-        const auto& tensor = std::get<Tensor>(*outcome.prepared);
+    const std::size_t count = record.result.table("scores").columns();
+    const auto make = [record](const Settings& settings, const Settings&) {
+        const auto& tensor = std::get<Tensor>(*record.prepared);
         const std::size_t across = chosenIn(settings, "across");
-        Panel scores = scoresPanel(outcome, across, chosenIn(settings, "up"));
+        Panel scores = scoresPanel(record, across, chosenIn(settings, "up"));
         scores.series[0].label = [columns = tensor.values.shape()[1]](std::size_t i) {
             return QString("Row %1, column %2").arg(i / columns + 1).arg(i % columns + 1);
         };
-        Image image{.values = Numbers(outcome.result.table("scores").values.column(across)), .quantity = "Score"};
+        Image image{.values = Numbers(record.result.table("scores").values.column(across)), .quantity = "Score"};
         chooseColours(image);
-        Panel map = mapPanel(tensor, componentTitle(outcome.result, across), image);
+        Panel map = mapPanel(tensor, componentTitle(record.result, across), image);
         scores.area = {0, 0, 0.5, 1};
         scores.hint = "select points to find them in the image";
         map.area = {0.5, 0, 0.5, 1};
@@ -182,19 +182,19 @@ Figure convergenceFigure(const Result& result)
 
 } // namespace
 
-std::vector<Figure> factorFigures(const pipeline::Outcome& outcome)
+std::vector<Figure> factorFigures(const pipeline::AnalysisRecord& record)
 {
-    const auto* tensor = std::get_if<Tensor>(outcome.prepared.get());
-    const Result& result = outcome.result;
-    const Settings& parameters = outcome.recipe.parameters;
+    const auto* tensor = std::get_if<Tensor>(record.prepared.get());
+    const Result& result = record.result;
+    const Settings& parameters = record.recipe.parameters;
     std::vector<Figure> figures;
     if (tensor && (tensor->isImage || !result.has("factor_1"))) {
         figures.push_back(mapsBesideSpectra(
-            *tensor, result, outcome.recipe.analysis == "unmix" || parameters.at("sum-to-one") == "true"));
+            *tensor, result, record.recipe.analysis == "unmix" || parameters.at("sum-to-one") == "true"));
         figures.push_back(compositeFigure(*tensor, result, "component"));
     }
     if (result.has("factor_1")) {
-        Figure modes = panelForEachMode(*outcome.prepared, result);
+        Figure modes = panelForEachMode(*record.prepared, result);
         if (!figures.empty())
             modes = {"Axes", modes.title + " by axis", modes.panels, modes.cardSize, 1};
         figures.push_back(modes);
@@ -208,17 +208,17 @@ std::vector<Figure> factorFigures(const pipeline::Outcome& outcome)
     return figures;
 }
 
-std::vector<Figure> cubePcaFigures(const pipeline::Outcome& outcome)
+std::vector<Figure> cubePcaFigures(const pipeline::AnalysisRecord& record)
 {
-    const auto& tensor = std::get<Tensor>(*outcome.prepared);
-    const Result& result = outcome.result;
+    const auto& tensor = std::get<Tensor>(*record.prepared);
+    const Result& result = record.result;
     const Table& scores = result.table("scores");
     if (!tensor.isImage)
-        return {scoresFigure(result, scoresPanel(outcome))};
+        return {scoresFigure(result, scoresPanel(record))};
 
     const ModeAxis bands = ModeAxis::of(tensor, 2);
     Figure maps = cardsFigure(
-        "Maps", outcome.recipe.analysis == "mnf" ? "Minimum noise fraction" : "Principal components", scores.columns());
+        "Maps", record.recipe.analysis == "mnf" ? "Minimum noise fraction" : "Principal components", scores.columns());
     for (std::size_t c = 0; c < std::min(scores.columns(), mostCards); ++c) {
         Image image{.values = Numbers(scores.values.column(c)), .quantity = "Score"};
         chooseColours(image);
@@ -235,19 +235,19 @@ std::vector<Figure> cubePcaFigures(const pipeline::Outcome& outcome)
     Figure scree = scoresFigure(result, {});
     scree = {"Scree", "Variance", {scree.panels.back()}, {640, 420}};
     scree.panels[0].area = {0, 0, 1, 1};
-    std::vector<Figure> figures{maps, scatterFigure(outcome), compositeFigure(tensor, result, "component"), scree};
+    std::vector<Figure> figures{maps, scatterFigure(record), compositeFigure(tensor, result, "component"), scree};
     if (result.has("band_error"))
         figures.push_back(errorFigure(tensor, result));
     return figures;
 }
 
-std::vector<Figure> cubeClusterFigures(const pipeline::Outcome& outcome)
+std::vector<Figure> cubeClusterFigures(const pipeline::AnalysisRecord& record)
 {
-    const auto& tensor = std::get<Tensor>(*outcome.prepared);
-    const Result& result = outcome.result;
+    const auto& tensor = std::get<Tensor>(*record.prepared);
+    const Result& result = record.result;
     const std::size_t k = result.table("clusters").rows();
     const ModeAxis bands = ModeAxis::of(tensor, tensor.axes.size() - 1);
-    const bool pearson = outcome.recipe.parameters.at("distance") == "pearson";
+    const bool pearson = record.recipe.parameters.at("distance") == "pearson";
     Panel spectra{k > distinctColours ? QString("Centroids of the %1 largest").arg(distinctColours) : "Centroids",
                   bands.axis,
                   {pearson ? "Standardised value" : qText(tensor.valueName)}};

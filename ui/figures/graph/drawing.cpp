@@ -234,7 +234,7 @@ void setTexts(Panel& panel, Network& network, const Subject& subject, const Look
 }
 
 /// Moves the vertices that have pins, and returns those.
-Marks pinned(graph::Positions& places, const Labels& ids, const Settings& kept)
+IndexSet pinned(graph::Positions& places, const Labels& ids, const Settings& kept)
 {
     std::vector<std::uint8_t> flags;
     const auto isPin = [](const auto& setting) { return setting.first.starts_with("pin "); };
@@ -249,7 +249,7 @@ Marks pinned(graph::Positions& places, const Labels& ids, const Settings& kept)
         flags.resize(v + 1);
         flags[v] = 1;
     }
-    return Marks(std::move(flags));
+    return IndexSet(std::move(flags));
 }
 
 Figure standIn(const QString& name, const QString& note)
@@ -326,7 +326,7 @@ Figure pendingFigure(const QString& name, const QString& title, View view)
     Figure figure = standIn(name, "Laying out…");
     figure.title = title;
     figure.isUnfinished = true;
-    view.looksKey = drawingKey;
+    view.overridesKey = drawingKey;
     view.isPending = true;
     figure.view = std::make_shared<const View>(std::move(view));
     return figure;
@@ -358,7 +358,8 @@ Figure drawingOf(const Vertices& vertices, const std::string& algorithm)
     size = size && size->isMeasure() ? size : vertices.column("degree");
     colour = colour ? colour : own;
 
-    // A result takes the looks of the one before, and what suits one algorithm must not hide the values of the next.
+    // A result takes the overrides of the one before, and what suits one algorithm must not hide the values of the
+    // next.
     const std::string suffix = algorithm.empty() ? "" : "-" + algorithm;
     std::vector<Choice> names{{"name", "Label: name"}};
     if (vertices.graph.annotation("label"))
@@ -426,7 +427,7 @@ Figure frontierFigure(const Vertices& vertices, const Table& frontiers)
         figure.name = "Frontier";
         Panel& panel = figure.panels[0];
         panel.title = qText(fmt::format("{}: {} changed", step == 0 ? "At the start" : fmt::format("Step {}", step),
-                                        counted(active, "vertex", "vertices")));
+                                        pluralise(active, "vertex", "vertices")));
         for (Series& group : panel.series)
             group.name = group.name == "Others" ? "Not yet changed" : group.name;
         if (panel.network) {

@@ -4,8 +4,8 @@
 
 namespace spectau::ui {
 
-/// The drawing's controls and its pins are kept under this key of the looks. A pin's name is "pin " and the vertex's
-/// id.
+/// The drawing's controls and its pins are kept under this key of the overrides. A pin's name is "pin " and the
+/// vertex's id.
 inline constexpr std::string_view drawingKey = "drawing";
 
 /// Whether it is drawn without being asked for: it is small enough to be laid out in seconds, or it has its places.

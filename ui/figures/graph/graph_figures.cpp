@@ -44,7 +44,7 @@ Panel tailPanel(const QString& quantity, const std::vector<double>& values)
 Panel vertexTailPanel(const QString& quantity, const std::vector<double>& values)
 {
     Panel panel = tailPanel(quantity, values);
-    panel.ofSelection = [all = Numbers(values)](const Marks& vertices) {
+    panel.ofSelection = [all = Numbers(values)](const IndexSet& vertices) {
         std::vector<double> some;
         for (const Range range : vertices.ranges())
             some.insert(some.end(), all.begin() + std::ptrdiff_t(range.begin), all.begin() + std::ptrdiff_t(range.end));
@@ -142,7 +142,7 @@ Figure valueFigure(const Result& result, const std::string& algorithm)
     const bool isWhole =
         std::ranges::all_of(values, [](double value) { return !(std::abs(value - std::round(value)) > 0); });
     const QString from =
-        isPath ? " from " + qText(std::ranges::find(result.summary, "source", &Fact::key)->shown()) : "";
+        isPath ? " from " + qText(std::ranges::find(result.summary, "source", &SummaryField::key)->shown()) : "";
     return sideBySide(
         "Values", quantity + from,
         algorithm == "bfs" ? reachPanel(values)
@@ -207,10 +207,10 @@ Figure degreeFigure(const Vertices& vertices)
     return sideBySide("Degrees", "Degrees", top, vertexTailPanel("Degree", degrees));
 }
 
-std::vector<Figure> vertexValueFigures(const pipeline::Outcome& outcome)
+std::vector<Figure> vertexValueFigures(const pipeline::AnalysisRecord& record)
 {
-    const Result& result = outcome.result;
-    const std::string& algorithm = outcome.recipe.parameters.at("algorithm");
+    const Result& result = record.result;
+    const std::string& algorithm = record.recipe.parameters.at("algorithm");
     std::vector<Figure> figures;
     if (givesClasses(algorithm))
         figures.push_back(classFigure(result, qText(capitalised(result.tables[1].name))));
@@ -221,9 +221,9 @@ std::vector<Figure> vertexValueFigures(const pipeline::Outcome& outcome)
     return figures;
 }
 
-std::vector<Figure> thresholdFigures(const pipeline::Outcome& outcome)
+std::vector<Figure> thresholdFigures(const pipeline::AnalysisRecord& record)
 {
-    const Table& table = outcome.result.table("thresholds");
+    const Table& table = record.result.table("thresholds");
     std::vector<double> levels;
     for (const std::string& id : table.ids.toVector())
         levels.push_back(toNumber(id).value_or(missingValue));

@@ -8,9 +8,9 @@ namespace spectau::ui {
 [[nodiscard]] Figure degreeFigure(const Vertices& vertices);
 
 /// The vertices at the top and the distribution of the value; and for a vertex program, its steps.
-[[nodiscard]] std::vector<Figure> vertexValueFigures(const pipeline::Outcome& outcome);
+[[nodiscard]] std::vector<Figure> vertexValueFigures(const pipeline::AnalysisRecord& record);
 
 /// What a co-expression network comes to at each threshold.
-[[nodiscard]] std::vector<Figure> thresholdFigures(const pipeline::Outcome& outcome);
+[[nodiscard]] std::vector<Figure> thresholdFigures(const pipeline::AnalysisRecord& record);
 
 } // namespace spectau::ui

@@ -71,7 +71,7 @@ bool givesClasses(std::string_view algorithm)
 
 std::string rankingColumnOf(const Result& result)
 {
-    const auto named = std::ranges::find(result.summary, "ranked_by", &Fact::key);
+    const auto named = std::ranges::find(result.summary, "ranked_by", &SummaryField::key);
     return named == result.summary.end() ? "value" : named->shown();
 }
 
@@ -98,15 +98,15 @@ Vertices Vertices::with(const std::vector<GraphResult>& results) const
 {
     Vertices all{graph, {}, placements};
     for (const GraphResult& result : results) {
-        const std::string& algorithm = result.outcome->recipe.parameters.at("algorithm");
-        const ResultTable& own = result.outcome->result.tables[0];
+        const std::string& algorithm = result.record->recipe.parameters.at("algorithm");
+        const ResultTable& own = result.record->result.tables[0];
         const std::optional<std::vector<std::uint32_t>> places =
             result.isCurrent ? std::nullopt : placesOf(graph.ids(), own.table.ids);
         if (algorithm == "degree" || (!result.isCurrent && !places))
             continue;
         const auto add = [&](VertexValues values) {
             const std::string stem = values.name == "value" ? algorithm : algorithm + "_" + values.name;
-            if (const std::string ranking = rankingColumnOf(result.outcome->result);
+            if (const std::string ranking = rankingColumnOf(result.record->result);
                 values.name == "value" && ranking != "value")
                 values.rankedBy = algorithm + "_" + ranking;
             values.name = stem;

@@ -24,7 +24,7 @@ struct VertexValues {
 
 /// A result that may go with a graph.
 struct GraphResult {
-    const pipeline::Outcome* outcome;
+    const pipeline::AnalysisRecord* record;
     bool isCurrent = true; ///< Else it was computed before the steps changed, and its vertices are found by their ids.
 };
 

@@ -15,31 +15,31 @@
 namespace spectau::ui {
 namespace {
 
-bool isByColumns(const pipeline::Outcome& outcome)
+bool isByColumns(const pipeline::AnalysisRecord& record)
 {
-    return pointsOf(outcome) == Domain::Columns;
+    return pointsOf(record) == Domain::Columns;
 }
 
-Axis variableAxis(const pipeline::Outcome& outcome)
+Axis variableAxis(const pipeline::AnalysisRecord& record)
 {
-    const Labels& names = outcome.result.table("centroids").names;
-    return isByColumns(outcome) ? axisOf("Row", names) : axisOf("Column", shortened(names));
+    const Labels& names = record.result.table("centroids").names;
+    return isByColumns(record) ? axisOf("Row", names) : axisOf("Column", shortened(names));
 }
 
-Figure centroidsFigure(const pipeline::Outcome& outcome)
+Figure centroidsFigure(const pipeline::AnalysisRecord& record)
 {
-    const Table& centroids = outcome.result.table("centroids");
+    const Table& centroids = record.result.table("centroids");
     Image image{.rows = centroids.rows(),
                 .columns = centroids.columns(),
                 .values = Numbers(centroids.values.toVector()),
                 .quantity = "Value",
                 .hasSquareCells = false,
-                .columnLink = Link{variablesOf(outcome)}};
+                .columnLink = Link{variablesOf(record)}};
     chooseColours(image);
-    Panel panel{.x = variableAxis(outcome), .y = axisOf("Cluster", clustersOf(outcome.result).names), .image = image};
-    if (!outcome.result.names.empty())
+    Panel panel{.x = variableAxis(record), .y = axisOf("Cluster", clustersOf(record.result).names), .image = image};
+    if (!record.result.names.empty())
         panel.y = {
-            .title = "Cluster", .category = textsOf(clustersOf(outcome.result).names), .categories = centroids.rows()};
+            .title = "Cluster", .category = textsOf(clustersOf(record.result).names), .categories = centroids.rows()};
     panel.x.slantsLabels = panel.y.isReversed = true;
     return {"Centroids", "Cluster centroids", {panel}};
 }
@@ -140,13 +140,13 @@ std::optional<Arrangement> arrangedInTime(const Labels& names)
     return made;
 }
 
-Figure profilesIn(const pipeline::Outcome& outcome, const Groups* groups)
+Figure profilesIn(const pipeline::AnalysisRecord& record, const Groups* groups)
 {
-    const Result& result = outcome.result;
+    const Result& result = record.result;
     const Table& centroids = result.table("centroids");
     const std::vector<double> sizes = result.table("clusters").column("size");
-    const bool pearson = outcome.recipe.parameters.at("distance") == "pearson";
-    const Axis variables = variableAxis(outcome);
+    const bool pearson = record.recipe.parameters.at("distance") == "pearson";
+    const Axis variables = variableAxis(record);
 
     Figure profiles{"Profiles", "Cluster profiles", {}, {320, 220}, 1, "Profiles"};
     if (sizes.size() > mostCards) {
@@ -156,15 +156,15 @@ Figure profilesIn(const pipeline::Outcome& outcome, const Groups* groups)
     Interval range{HUGE_VAL, -HUGE_VAL};
     for (std::size_t c = 0; c < std::min(sizes.size(), mostCards); ++c) {
         profiles.panels.push_back({partName(result, c, QString("Cluster %1").arg(c + 1)) + ": " +
-                                       qText(counted(std::size_t(sizes[c]), isByColumns(outcome) ? "column" : "row")),
+                                       qText(pluralise(std::size_t(sizes[c]), isByColumns(record) ? "column" : "row")),
                                    variables,
                                    {pearson ? "Standardised, ± SD" : "Mean ± SD"},
                                    profileOf(result, c, sequence(centroids.columns()))});
-        profiles.panels.back().members = [assignments = result.table("assignments"), c, domain = pointsOf(outcome)] {
+        profiles.panels.back().members = [assignments = result.table("assignments"), c, domain = pointsOf(record)] {
             std::vector<std::uint8_t> flags;
             for (const double cluster : assignments.column("cluster"))
                 flags.push_back(cluster == double(c + 1) ? 1 : 0);
-            return Selection(domain, Marks(std::move(flags)));
+            return Selection(domain, IndexSet(std::move(flags)));
         };
         profiles.panels.back().memberNames = [assignments = result.table("assignments"), c] {
             QStringList names;
@@ -187,38 +187,38 @@ Figure profilesIn(const pipeline::Outcome& outcome, const Groups* groups)
     return profiles;
 }
 
-Figure profilesFigure(const pipeline::Outcome& outcome)
+Figure profilesFigure(const pipeline::AnalysisRecord& record)
 {
-    const auto& table = std::get<Table>(*outcome.prepared);
+    const auto& table = std::get<Table>(*record.prepared);
     const std::vector<Groups> groupings = Groups::among(table.columnAnnotations);
-    if (isByColumns(outcome) || groupings.empty() || table.columns() != outcome.result.table("centroids").columns())
-        return profilesIn(outcome, nullptr);
+    if (isByColumns(record) || groupings.empty() || table.columns() != record.result.table("centroids").columns())
+        return profilesIn(record, nullptr);
     const Parameter order =
         groupControl("columns", "Order of the columns", {{"file", "Columns as given"}}, groupings, "Columns by ");
     return figureOf(
         {.controls = {order},
          .make = [=](const Settings& settings,
-                     const Settings&) { return profilesIn(outcome, chosenGroups(groupings, settings.at("columns"))); },
-         .looksKey = "view of the profiles",
+                     const Settings&) { return profilesIn(record, chosenGroups(groupings, settings.at("columns"))); },
+         .overridesKey = "view of the profiles",
          .isKept = true});
 }
 
 } // namespace
 
-std::vector<Figure> tableClusterFigures(const pipeline::Outcome& outcome)
+std::vector<Figure> tableClusterFigures(const pipeline::AnalysisRecord& record)
 {
-    std::vector<Figure> figures{profilesFigure(outcome)};
-    if (std::ranges::count(outcome.result.arrays, "values", &ResultArray::name) > 0)
-        figures.insert(outcome.result.has("merges") ? figures.begin() : figures.end(), clusterHeatMap(outcome));
-    if (outcome.result.has("scores"))
-        figures.push_back(clusterScoresFigure(outcome));
-    figures.push_back(centroidsFigure(outcome));
+    std::vector<Figure> figures{profilesFigure(record)};
+    if (std::ranges::count(record.result.arrays, "values", &ResultArray::name) > 0)
+        figures.insert(record.result.has("merges") ? figures.begin() : figures.end(), clusterHeatMap(record));
+    if (record.result.has("scores"))
+        figures.push_back(clusterScoresFigure(record));
+    figures.push_back(centroidsFigure(record));
     return figures;
 }
 
-std::vector<Figure> clusterSweepFigures(const pipeline::Outcome& outcome)
+std::vector<Figure> clusterSweepFigures(const pipeline::AnalysisRecord& record)
 {
-    const Table& sweep = outcome.result.table("sweep");
+    const Table& sweep = record.result.table("sweep");
     std::vector<double> counts;
     for (const std::string& id : sweep.ids.toVector())
         counts.push_back(toNumber(id).value_or(0));
@@ -253,8 +253,8 @@ std::vector<Figure> clusterSweepFigures(const pipeline::Outcome& outcome)
         figure.panels[i].area = {double(i % across) / double(across), i < across ? 0 : height, 1 / double(across),
                                  height};
 
-    const Facts& summary = outcome.result.summary;
-    if (const auto verdict = std::ranges::find(summary, "verdict", &Fact::key);
+    const Summary& summary = record.result.summary;
+    if (const auto verdict = std::ranges::find(summary, "verdict", &SummaryField::key);
         verdict != summary.end() && verdict->shown() != "clear") {
         figure.title += ": none is clear";
         return {figure};

@@ -236,7 +236,7 @@ Figure draw(const std::shared_ptr<const Subject>& subject, const Settings& setti
                 if (flags[row] != 0)
                     names << qText(subject->rows.labels[row]);
             }
-            return std::pair(Marks(std::move(flags)), names);
+            return std::pair(IndexSet(std::move(flags)), names);
         };
     chooseColours(image);
     Panel panel{subject->title,
@@ -269,7 +269,7 @@ Figure heatMapOf(Subject subject, const std::string& scale)
     return figureOf({.controls = std::move(controls),
                      .make = [shared = std::make_shared<const Subject>(std::move(subject))](
                                  const Settings& settings, const Settings&) { return draw(shared, settings); },
-                     .looksKey = "view of the heat map",
+                     .overridesKey = "view of the heat map",
                      .isKept = true});
 }
 
@@ -295,13 +295,13 @@ Figure dataHeatMap(const Table& table)
     return heatMapOf(std::move(subject), "given");
 }
 
-Figure clusterHeatMap(const pipeline::Outcome& outcome)
+Figure clusterHeatMap(const pipeline::AnalysisRecord& record)
 {
-    const Result& result = outcome.result;
-    Subject subject = subjectOf(std::get<Table>(*outcome.prepared), result.array("values"));
-    const bool isPearson = outcome.recipe.parameters.at("distance") == "pearson";
+    const Result& result = record.result;
+    Subject subject = subjectOf(std::get<Table>(*record.prepared), result.array("values"));
+    const bool isPearson = record.recipe.parameters.at("distance") == "pearson";
     for (Side* side : {&subject.rows, &subject.columns}) {
-        const std::string prefix = side->domain == pointsOf(outcome) ? "" : "variable_";
+        const std::string prefix = side->domain == pointsOf(record) ? "" : "variable_";
         if (prefix.empty())
             side->clusters = clustersOf(result);
         if (prefix.empty() && result.has("scores"))

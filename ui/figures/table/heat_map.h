@@ -9,6 +9,6 @@ namespace spectau::ui {
 [[nodiscard]] Figure dataHeatMap(const Table& table);
 
 /// In the order of a clustering's trees or clusters. The result must have the array `values`.
-[[nodiscard]] Figure clusterHeatMap(const pipeline::Outcome& outcome);
+[[nodiscard]] Figure clusterHeatMap(const pipeline::AnalysisRecord& record);
 
 } // namespace spectau::ui

@@ -126,8 +126,8 @@ Figure samplesFigure(const Table& table)
                 across,
                 {isRaw ? "log2(value + 1)" : "Value"},
                 boxesOf(boxed, items, hasGroups ? groupings.data() : nullptr)};
-    const std::string sampled = items.size() < table.columns() ? counted(items.size(), "column")
-                                : rows.size() < table.rows()   ? counted(rows.size(), "row")
+    const std::string sampled = items.size() < table.columns() ? pluralise(items.size(), "column")
+                                : rows.size() < table.rows()   ? pluralise(rows.size(), "row")
                                                                : "";
     boxes.note = sampled.empty() ? "" : qText("of " + sampled + ", evenly spaced");
     Panel alike{"Correlations", across, across, {}, correlationsOf(columns, link)};

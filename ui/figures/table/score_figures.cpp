@@ -57,17 +57,17 @@ Groups withBlanksNamed(Groups groups)
 
 /// The scores of a PCA or a clustering, and what they can be told apart by.
 struct Scatter {
-    pipeline::Outcome outcome;
+    pipeline::AnalysisRecord record;
     std::vector<Groups> colourings;
     std::vector<Groups> shapings;
 
-    static std::shared_ptr<const Scatter> of(const pipeline::Outcome& outcome)
+    static std::shared_ptr<const Scatter> of(const pipeline::AnalysisRecord& record)
     {
-        const auto& table = std::get<Table>(*outcome.prepared);
-        Scatter scatter{outcome, Groups::among(pointsOf(outcome) == Domain::Columns ? table.columnAnnotations
-                                                                                    : table.rowAnnotations)};
-        if (outcome.result.has("assignments"))
-            scatter.colourings.insert(scatter.colourings.begin(), clustersOf(outcome.result));
+        const auto& table = std::get<Table>(*record.prepared);
+        Scatter scatter{record, Groups::among(pointsOf(record) == Domain::Columns ? table.columnAnnotations
+                                                                                  : table.rowAnnotations)};
+        if (record.result.has("assignments"))
+            scatter.colourings.insert(scatter.colourings.begin(), clustersOf(record.result));
         for (Groups& groups : scatter.colourings) {
             if (!groups.numbers.empty())
                 groups = inClasses(groups);
@@ -77,7 +77,7 @@ struct Scatter {
         return std::make_shared<const Scatter>(std::move(scatter));
     }
 
-    [[nodiscard]] std::size_t components() const { return outcome.result.table("scores").columns(); }
+    [[nodiscard]] std::size_t components() const { return record.result.table("scores").columns(); }
 
     /// At first the colour is the first grouping, and the shape the next one that says something else.
     [[nodiscard]] std::vector<Parameter> controls(bool choosesAxes) const
@@ -92,7 +92,7 @@ struct Scatter {
                                .minimum = 1,
                                .maximum = double(components())});
         all.push_back(groupControl("colour", "Colour", {{"none", "One colour"}}, colourings, "Colour: "));
-        if (!colourings.empty() && (colourings[0].names.size() <= distinctColours || outcome.result.has("assignments")))
+        if (!colourings.empty() && (colourings[0].names.size() <= distinctColours || record.result.has("assignments")))
             all.back().initial = choiceOf(colourings[0]);
         all.push_back(groupControl("shape", "Shape", {{"none", "Shape as colour"}}, shapings, "Shape: "));
         const auto other = std::ranges::find_if(
@@ -107,10 +107,10 @@ struct Scatter {
 
     [[nodiscard]] Panel panel(std::size_t across, std::size_t up, const Settings& settings) const
     {
-        Panel result = scoresPanel(outcome, across, up);
+        Panel result = scoresPanel(record, across, up);
         Series all = result.series[0];
-        const Labels& ids = outcome.result.table("scores").ids;
-        const Labels names = pointsOf(outcome) == Domain::Columns ? shortened(ids) : ids;
+        const Labels& ids = record.result.table("scores").ids;
+        const Labels names = pointsOf(record) == Domain::Columns ? shortened(ids) : ids;
         const Groups* colours = chosenGroups(colourings, settings.at("colour"));
         const Groups* forms = chosenGroups(shapings, settings.at("shape"));
         std::map<std::uint32_t, std::vector<std::uint32_t>> members;
@@ -132,7 +132,7 @@ struct Scatter {
             series.x = Numbers(std::move(x));
             series.y = Numbers(std::move(y));
             series.label = textsOf(names.picked(own));
-            series.link = Link{pointsOf(outcome), SharedSpan<const std::uint32_t>(own)};
+            series.link = Link{pointsOf(record), SharedSpan<const std::uint32_t>(own)};
             series.outline = settings.at("ellipses") == "yes" ? ellipseAround(series.x, series.y) : QPolygonF();
             if (colours)
                 colourAs(series, *colours, group);
@@ -177,7 +177,7 @@ Figure viewOf(const std::shared_ptr<const Scatter>& scatter, bool choosesAxes,
 {
     return figureOf({.controls = scatter->controls(choosesAxes),
                      .make = [=](const Settings& settings, const Settings&) { return make(*scatter, settings); },
-                     .looksKey = "view of the scores",
+                     .overridesKey = "view of the scores",
                      .isKept = true});
 }
 
@@ -199,7 +199,7 @@ Figure pairsFigure(const Scatter& scatter, const Settings& settings)
 /// The longest loadings as rays, stretched to the reach of the scores.
 Figure biplotFigure(const Scatter& scatter, const Settings& settings)
 {
-    const Table& loadings = scatter.outcome.result.table("loadings");
+    const Table& loadings = scatter.record.result.table("loadings");
     const std::vector<double> across = loadings.values.column(componentIn(settings, "x", scatter.components()));
     const std::vector<double> up = loadings.values.column(componentIn(settings, "y", scatter.components()));
     std::vector<std::uint32_t> longest = evenlySpaced(across.size());
@@ -219,7 +219,7 @@ Figure biplotFigure(const Scatter& scatter, const Settings& settings)
     Series ends{.style = Series::Style::Points,
                 .colour = Series::grey,
                 .label = textsOf(loadings.ids.picked(longest)),
-                .link = Link{variablesOf(scatter.outcome), SharedSpan<const std::uint32_t>(longest)},
+                .link = Link{variablesOf(scatter.record), SharedSpan<const std::uint32_t>(longest)},
                 .key = "loadings",
                 .look = {.markerScale = 0.5}};
     for (const std::uint32_t j : longest) {
@@ -242,10 +242,10 @@ Figure biplotFigure(const Scatter& scatter, const Settings& settings)
     return {"Biplot", "Biplot", {panel}};
 }
 
-Figure loadingsFigure(const pipeline::Outcome& outcome)
+Figure loadingsFigure(const pipeline::AnalysisRecord& record)
 {
-    const Result& pca = outcome.result;
-    const QString variable = pointsOf(outcome) == Domain::Columns ? "Row" : "Column";
+    const Result& pca = record.result;
+    const QString variable = pointsOf(record) == Domain::Columns ? "Row" : "Column";
     const Table& loadings = pca.table("loadings");
     Figure figure{"Loadings", "Loadings", {}, {440, 250}, 1};
     for (std::size_t c = 0; c < std::min(loadings.columns(), mostCards); ++c) {
@@ -254,9 +254,9 @@ Figure loadingsFigure(const pipeline::Outcome& outcome)
                     .series = {{.style = Series::Style::Bars,
                                 .x = sequence(loadings.rows()),
                                 .y = Numbers(loadings.values.column(c)),
-                                .link = Link{variablesOf(outcome)}}}};
+                                .link = Link{variablesOf(record)}}}};
         if (loadings.rows() > 100) {
-            panel = topPanel(loadings.ids, loadings.values.column(c), 8, variablesOf(outcome));
+            panel = topPanel(loadings.ids, loadings.values.column(c), 8, variablesOf(record));
             panel.x.title = "Loading";
             panel.y.title = variable;
             panel.note = "the 8 largest";
@@ -291,25 +291,25 @@ Figure associationsFigure(const Result& pca)
 
 } // namespace
 
-std::vector<Figure> tablePcaFigures(const pipeline::Outcome& outcome)
+std::vector<Figure> tablePcaFigures(const pipeline::AnalysisRecord& record)
 {
-    const std::shared_ptr<const Scatter> scatter = Scatter::of(outcome);
+    const std::shared_ptr<const Scatter> scatter = Scatter::of(record);
     const auto scores = [](const Scatter& own, const Settings& settings) {
-        return scoresFigure(own.outcome.result, chosenPanel(own, settings));
+        return scoresFigure(own.record.result, chosenPanel(own, settings));
     };
-    std::vector<Figure> figures{viewOf(scatter, true, scores), loadingsFigure(outcome)};
+    std::vector<Figure> figures{viewOf(scatter, true, scores), loadingsFigure(record)};
     if (scatter->components() > 1)
         figures.push_back(viewOf(scatter, true, biplotFigure));
     if (scatter->components() > 2)
         figures.push_back(viewOf(scatter, false, pairsFigure));
-    if (outcome.result.has("associations"))
-        figures.push_back(associationsFigure(outcome.result));
+    if (record.result.has("associations"))
+        figures.push_back(associationsFigure(record.result));
     return figures;
 }
 
-Figure clusterScoresFigure(const pipeline::Outcome& outcome)
+Figure clusterScoresFigure(const pipeline::AnalysisRecord& record)
 {
-    return viewOf(Scatter::of(outcome), false, [](const Scatter& own, const Settings& settings) {
+    return viewOf(Scatter::of(record), false, [](const Scatter& own, const Settings& settings) {
         return Figure{"PCA", "Clusters on the first principal components", {chosenPanel(own, settings)}};
     });
 }

@@ -9,10 +9,10 @@ namespace spectau::ui {
 /// A row for each column, with its annotations.
 [[nodiscard]] ResultTable columnsTable(const Table& table);
 
-[[nodiscard]] std::vector<Figure> tablePcaFigures(const pipeline::Outcome& outcome);
-[[nodiscard]] std::vector<Figure> tableClusterFigures(const pipeline::Outcome& outcome);
+[[nodiscard]] std::vector<Figure> tablePcaFigures(const pipeline::AnalysisRecord& record);
+[[nodiscard]] std::vector<Figure> tableClusterFigures(const pipeline::AnalysisRecord& record);
 /// Of a clustering that has scores.
-[[nodiscard]] Figure clusterScoresFigure(const pipeline::Outcome& outcome);
-[[nodiscard]] std::vector<Figure> clusterSweepFigures(const pipeline::Outcome& outcome);
+[[nodiscard]] Figure clusterScoresFigure(const pipeline::AnalysisRecord& record);
+[[nodiscard]] std::vector<Figure> clusterSweepFigures(const pipeline::AnalysisRecord& record);
 
 } // namespace spectau::ui

@@ -24,7 +24,7 @@ constexpr auto units = std::to_array<Unit>({{"s", "sec", 1},
 
 const Unit* unitCalled(std::string_view word)
 {
-    const std::string name = lowered(word);
+    const std::string name = toLower(word);
     for (const Unit& unit : units)
         if (name == unit.symbol || std::ranges::count(split(unit.otherNames, " "), name) > 0)
             return &unit;

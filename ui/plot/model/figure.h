@@ -175,7 +175,7 @@ struct Image {
     std::function<std::vector<std::size_t>(const QString&)> search = {};
     bool writesValues = false; ///< In the cells, where they have room.
     /// If set, the dataset's rows that are in one cluster with a row from 0, and their names.
-    std::function<std::pair<Marks, QStringList>(std::size_t)> clusterOf = {};
+    std::function<std::pair<IndexSet, QStringList>(std::size_t)> clusterOf = {};
 
     [[nodiscard]] ColourMap colourMap() const
     {
@@ -211,7 +211,7 @@ struct Network {
     std::optional<Key> sizeKey = {}, colourKey = {}, widthKey = {};
     std::function<QString(std::size_t)> label = {};
     std::size_t labels = 0; ///< The most that are drawn unasked.
-    Marks pinned = {};
+    IndexSet pinned = {};
     bool isMoving = false;
     /// The vertices that match what the user has typed.
     std::function<std::vector<std::size_t>(const QString&)> search = {};
@@ -243,7 +243,7 @@ struct Panel {
     /// If set, the series that this panel adds for the cell under the cursor in one of the figure's images.
     std::function<Series(std::size_t row, std::size_t column)> atCursor = {};
     /// If set, the series that it adds while some rows are selected.
-    std::function<Series(const Marks& rows)> ofSelection = {};
+    std::function<Series(const IndexSet& rows)> ofSelection = {};
     /// If set, what the panel sums up: the members of a cluster.
     std::function<Selection()> members = {};
     QString key = {}; ///< What edits know it by, if its place among the panels may change.
@@ -271,11 +271,11 @@ struct Figure;
 /// Controls that choose what a figure shows, such as a band.
 struct View {
     std::vector<Parameter> controls;
-    /// From a value for each control, and from the part of the owner's looks that `looksKey` names. It may be slow.
+    /// From a value for each control, and from the part of the owner's looks that `overridesKey` names. It may be slow.
     std::function<Figure(const Settings& settings, const Settings& kept)> make;
-    std::string looksKey = {};
+    std::string overridesKey = {};
     bool isPending = false; ///< The figure that has it is a stand-in.
-    bool isKept = false;    ///< The controls' values are that part of the looks, so they are saved and undone.
+    bool isKept = false;    ///< The controls' values are that part of the overrides, so they are saved and undone.
 
     /// A value for each control: the given one if that is valid, else its first.
     [[nodiscard]] Settings settingsFrom(const Settings& given) const;

@@ -105,7 +105,7 @@ struct AxisEdits {
 
     void describe(Describer& describer)
     {
-        const std::string name = raised(letter);
+        const std::string name = toUpper(letter);
         const std::string unit = axis.unit.isEmpty() ? "" : ", in " + axis.unit.toStdString();
         addText(describer, title, {letter + "-title", name + " title", "The unit is added to it"}, axis.title);
         for (const bool isLow : {true, false}) {
@@ -189,7 +189,7 @@ struct PanelEdits {
         if (!showsGuides)
             target.guides.clear();
         if (const std::size_t lost = std::max(x.apply(target.x, target.series), y.apply(target.y, target.series)))
-            target.note = qText(counted(lost, "point") + " at or below zero not shown");
+            target.note = qText(pluralise(lost, "point") + " at or below zero not shown");
         if (!showsTitle)
             target.title = target.note = {};
         if (!target.image)
@@ -277,10 +277,10 @@ std::vector<Parameter> parametersIn(Edits edits)
 }
 
 template <typename Edits, typename Target>
-void applyTo(Target& target, const Looks& looks, const std::string& scope)
+void applyTo(Target& target, const FigureOverrides& overrides, const std::string& scope)
 {
-    const auto found = looks.find(scope);
-    if (found == looks.end())
+    const auto found = overrides.find(scope);
+    if (found == overrides.end())
         return;
     Edits edits{target};
     Describer describer;
@@ -361,39 +361,39 @@ Settings checkedEdits(const Editable& part, const Settings& settings)
     return withoutDefaults(part.parameters, settings);
 }
 
-Figure edited(Figure figure, const Looks& looks)
+Figure edited(Figure figure, const FigureOverrides& overrides)
 {
-    if (looks.empty())
+    if (overrides.empty())
         return figure;
-    applyTo<FigureEdits>(figure, looks, scopeOf(figure));
+    applyTo<FigureEdits>(figure, overrides, scopeOf(figure));
     for (std::size_t p = 0; p < figure.panels.size(); ++p) {
         Panel& panel = figure.panels[p];
-        applyTo<PanelEdits>(panel, looks, scopeOf(figure, p));
+        applyTo<PanelEdits>(panel, overrides, scopeOf(figure, p));
         for (std::size_t s = 0; s < panel.series.size(); ++s) {
             const std::string scope = scopeOf(figure, p, s);
-            applyTo<SeriesEdits>(panel.series[s], looks, scope);
-            if (const auto labels = looks.find(labelsScopeOf(figure, p, s)); labels != looks.end())
+            applyTo<SeriesEdits>(panel.series[s], overrides, scope);
+            if (const auto labels = overrides.find(labelsScopeOf(figure, p, s)); labels != overrides.end())
                 findLabels(panel, panel.series[s], labels->second);
         }
     }
     return figure;
 }
 
-void setLabelled(Looks& looks, const Figure& figure, std::size_t panel, std::size_t series, std::size_t point,
-                 bool isLabelled)
+void setLabelled(FigureOverrides& overrides, const Figure& figure, std::size_t panel, std::size_t series,
+                 std::size_t point, bool isLabelled)
 {
     const std::string scope = labelsScopeOf(figure, panel, series);
     const std::string id = idOf(figure.panels[panel].series[series], point);
     if (isLabelled)
-        looks[scope][id] = std::to_string(point + 1);
-    else if (looks[scope].erase(id), looks[scope].empty())
-        looks.erase(scope);
+        overrides[scope][id] = std::to_string(point + 1);
+    else if (overrides[scope].erase(id), overrides[scope].empty())
+        overrides.erase(scope);
 }
 
-void removeEdits(Looks& looks, const Figure& figure, bool all)
+void removeEdits(FigureOverrides& overrides, const Figure& figure, bool all)
 {
     const std::string scope = scopeOf(figure);
-    std::erase_if(looks, [&](const auto& part) {
+    std::erase_if(overrides, [&](const auto& part) {
         return (part.first == scope || part.first.starts_with(scope + "/")) &&
                (all || part.first.ends_with(labelsSuffix));
     });

@@ -8,7 +8,7 @@
 namespace spectau::ui {
 
 /// The settings of each part that has any, by its scope.
-using Looks = std::map<std::string, Settings, std::less<>>;
+using FigureOverrides = std::map<std::string, Settings, std::less<>>;
 
 /// A figure, one of its panels, or a series of that. Editing it means setting `parameters` under `scope`.
 struct Editable {
@@ -25,13 +25,13 @@ struct Editable {
 [[nodiscard]] Settings checkedEdits(const Editable& part, const Settings& settings);
 
 /// Settings that do not fit the figure are passed over.
-[[nodiscard]] Figure edited(Figure figure, const Looks& looks);
+[[nodiscard]] Figure edited(Figure figure, const FigureOverrides& overrides);
 
 /// Puts a label on a point, or takes it off. The point is remembered by its name, or failing that by its x.
-void setLabelled(Looks& looks, const Figure& figure, std::size_t panel, std::size_t series, std::size_t point,
-                 bool isLabelled);
+void setLabelled(FigureOverrides& overrides, const Figure& figure, std::size_t panel, std::size_t series,
+                 std::size_t point, bool isLabelled);
 
 /// Removes the labels of a figure; with `all`, its other edits too.
-void removeEdits(Looks& looks, const Figure& figure, bool all);
+void removeEdits(FigureOverrides& overrides, const Figure& figure, bool all);
 
 } // namespace spectau::ui

@@ -20,20 +20,20 @@ struct Link {
 };
 
 /// Some of a dataset's rows, or of its columns. Copies share their storage.
-class Marks {
+class IndexSet {
 public:
-    Marks() = default;
+    IndexSet() = default;
     /// Not zero where an item is marked. Items past the end are not.
-    explicit Marks(std::vector<std::uint8_t> flags);
+    explicit IndexSet(std::vector<std::uint8_t> flags);
 
     [[nodiscard]] bool has(std::size_t item) const { return item < m_flags.size() && m_flags[item] != 0; }
     [[nodiscard]] std::size_t count() const { return m_count; }
     [[nodiscard]] std::span<const Range> ranges() const { return m_ranges; }
     /// As a crop step takes them.
     [[nodiscard]] std::string text() const { return textOf({m_ranges.begin(), m_ranges.end()}); }
-    [[nodiscard]] Marks unitedWith(const Marks& other) const;
+    [[nodiscard]] IndexSet unitedWith(const IndexSet& other) const;
     /// The others of `total` items.
-    [[nodiscard]] Marks inverted(std::size_t total) const;
+    [[nodiscard]] IndexSet inverted(std::size_t total) const;
 
 private:
     SharedSpan<const std::uint8_t> m_flags;
@@ -45,15 +45,15 @@ private:
 class Selection {
 public:
     Selection() = default;
-    Selection(Domain domain, Marks marks) { (*this)[domain] = std::move(marks); }
+    Selection(Domain domain, IndexSet marks) { (*this)[domain] = std::move(marks); }
 
-    [[nodiscard]] Marks& operator[](Domain domain) { return m_marks[std::size_t(domain)]; }
-    [[nodiscard]] const Marks& operator[](Domain domain) const { return m_marks[std::size_t(domain)]; }
+    [[nodiscard]] IndexSet& operator[](Domain domain) { return m_marks[std::size_t(domain)]; }
+    [[nodiscard]] const IndexSet& operator[](Domain domain) const { return m_marks[std::size_t(domain)]; }
     [[nodiscard]] bool isEmpty() const { return m_marks[0].count() + m_marks[1].count() == 0; }
     [[nodiscard]] Selection unitedWith(const Selection& other) const;
 
 private:
-    std::array<Marks, 2> m_marks;
+    std::array<IndexSet, 2> m_marks;
 };
 
 } // namespace spectau::ui

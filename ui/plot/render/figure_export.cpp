@@ -14,7 +14,7 @@ namespace spectau::ui {
 namespace {
 
 constexpr double titleHeight = 34;
-constexpr double margin = 8;
+constexpr double pageMargin = 8;
 
 double roomAbove(const Figure& figure)
 {
@@ -30,7 +30,8 @@ double resolutionOf(const Figure& figure)
 
 QSizeF exportSize(const Figure& figure, double width)
 {
-    const QSizeF size = FigureScene::naturalSize(figure, width) + QSizeF(2 * margin, roomAbove(figure) + margin);
+    const QSizeF size =
+        FigureScene::naturalSize(figure, width) + QSizeF(2 * pageMargin, roomAbove(figure) + pageMargin);
     return figure.cards() > 1 ? size * std::max(1.0, figure.textScale)
                               : size; // Cards cannot give up room to larger text.
 }
@@ -59,14 +60,14 @@ void paintFigure(QPainter& painter, const Figure& figure, const Theme& theme, QS
     const QFont font = lettering.font(15, true);
     painter.setPen(theme.text);
     painter.setFont(font);
-    painter.drawText(QPointF(margin + 6, 25),
-                     QFontMetricsF(font).elidedText(figure.title, Qt::ElideMiddle, size.width() - 4 * margin));
+    painter.drawText(QPointF(pageMargin + 6, 25),
+                     QFontMetricsF(font).elidedText(figure.title, Qt::ElideMiddle, size.width() - 4 * pageMargin));
 
     Figure still = figure;
     for (Panel& panel : still.panels)
         panel.hint.clear();
     FigureScene scene(std::move(still), theme);
-    const double edge = figure.isForPrint ? 0 : margin;
+    const double edge = figure.isForPrint ? 0 : pageMargin;
     const QRectF source({}, size - QSizeF(2 * edge, roomAbove(figure) + edge));
     scene.arrange(source.size(), resolution * figure.textScale);
     scene.scene().render(&painter, source.translated(edge, roomAbove(figure)), source);
@@ -136,7 +137,7 @@ QByteArray pdfOf(const QString& title, QSizeF pageSize, const std::function<void
 
 void saveFigure(const Figure& figure, QSizeF size, const std::filesystem::path& path)
 {
-    const std::string ending = lowered(path.extension().string());
+    const std::string ending = toLower(path.extension().string());
     QByteArray bytes;
     if (QBuffer buffer(&bytes); ending == ".png")
         printedImageOf(figure, size).save(&buffer, "PNG");

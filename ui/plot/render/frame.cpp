@@ -11,8 +11,8 @@
 namespace spectau::ui {
 namespace {
 
-constexpr double line = 16; // The height of a line of text.
-constexpr double gap = 5;
+constexpr double lineHeight = 16;
+constexpr double spacing = 5;
 constexpr double swatch = 22;
 constexpr double barWidth = 10;
 
@@ -74,15 +74,16 @@ Frame::Frame(const Panel& panel, const std::vector<Series>& series, const Scale&
              const QRectF& bounds)
     : m_panel(panel), m_x(x), m_y(y), m_theme(theme), m_bounds(bounds.adjusted(6, 6, -6, -4))
 {
-    m_area = m_bounds.adjusted(
-        0,
-        panel.title.isEmpty() && panel.letter.isEmpty() && panel.note.isEmpty() && panel.hint.isEmpty() ? gap
-                                                                                                        : line + gap,
-        -10, 0);
+    m_area = m_bounds.adjusted(0,
+                               panel.title.isEmpty() && panel.letter.isEmpty() && panel.note.isEmpty() &&
+                                       panel.hint.isEmpty()
+                                   ? spacing
+                                   : lineHeight + spacing,
+                               -10, 0);
     if (m_panel.hasColourBar()) {
         m_barAxis = {.title = panel.image->quantity, .range = panel.image->range};
-        const double labels = widest(Scale(m_barAxis, {}, false).ticks(m_area.height() - 3 * line, 36));
-        m_area.setRight(m_bounds.right() - (8 + barWidth + gap + labels + gap + line));
+        const double labels = widest(Scale(m_barAxis, {}, false).ticks(m_area.height() - 3 * lineHeight, 36));
+        m_area.setRight(m_bounds.right() - (8 + barWidth + spacing + labels + spacing + lineHeight));
     }
 
     if (panel.network)
@@ -104,11 +105,13 @@ Frame::Frame(const Panel& panel, const std::vector<Series>& series, const Scale&
         m_xLabelHeight = arrangeXTicks(m_area.width());
         const double slantedOverhang = m_isSlanted && !m_xTicks.empty() ? 0.71 * widthOf(m_xTicks.front()) : 0;
         const double left =
-            isBare() ? gap : std::max(line + gap + (m_margins.empty() ? m_yLabelWidth + gap : beside), slantedOverhang);
-        m_right = m_margins.empty() ? 0 : std::max(m_yLabelWidth, names) + 2 * gap;
+            isBare() ? spacing
+                     : std::max(lineHeight + spacing + (m_margins.empty() ? m_yLabelWidth + spacing : beside),
+                                slantedOverhang);
+        m_right = m_margins.empty() ? 0 : std::max(m_yLabelWidth, names) + 2 * spacing;
         m_legendHeight = arrangeLegend(series, room.width() - left);
-        m_area =
-            room.adjusted(left, m_legendHeight + m_above, -m_right, isBare() ? -gap : -(m_xLabelHeight + line + 2));
+        m_area = room.adjusted(left, m_legendHeight + m_above, -m_right,
+                               isBare() ? -spacing : -(m_xLabelHeight + lineHeight + 2));
         m_area.setSize(m_area.size().expandedTo({20, 20}));
         if (panel.image && panel.image->hasSquareCells)
             keepCellsSquare();
@@ -160,11 +163,11 @@ double Frame::arrangeLegend(const std::vector<Series>& series, double width)
         const bool isHeading = !entry.colour.isValid();
         const double needed = (isHeading ? 0 : swatch) + textWidth(entry.text, tickFont());
         if (place.x() > 0 && (!isAbove || place.x() + needed + (isHeading ? 80 : 0) > width))
-            place = {0, place.y() + line};
+            place = {0, place.y() + lineHeight};
         entry.place = place;
         place.rx() += needed + (isHeading ? 8 : m_margins.empty() ? 12 : 4);
     }
-    return m_legend.empty() || !isAbove ? 0 : place.y() + line + 3;
+    return m_legend.empty() || !isAbove ? 0 : place.y() + lineHeight + 3;
 }
 
 double Frame::arrangeYTicks(double height)
@@ -188,10 +191,10 @@ double Frame::arrangeXTicks(double width)
     const double labelWidth = ticksEvery(axis.category ? 17 : axis.isWhole && m_x.range().high < 13 ? 22 : 52, 110);
     m_isSlanted = axis.slantsLabels && (labelWidth + 8) * double(m_xTicks.size()) > width;
     if (m_isSlanted)
-        return 0.71 * ticksEvery(17, std::min(120.0, 0.3 * m_bounds.height())) + line;
+        return 0.71 * ticksEvery(17, std::min(120.0, 0.3 * m_bounds.height())) + lineHeight;
     if (axis.category || labelWidth > 38)
         ticksEvery(labelWidth + (axis.category ? 10 : 16), 110);
-    return line + 3;
+    return lineHeight + 3;
 }
 
 void Frame::drawGrid(QPainter& painter) const
@@ -229,7 +232,7 @@ void Frame::drawLabels(QPainter& painter) const
 
 void Frame::drawTitle(QPainter& painter) const
 {
-    QPointF start(m_bounds.left(), m_area.top() - m_above - m_legendHeight - gap - 3);
+    QPointF start(m_bounds.left(), m_area.top() - m_above - m_legendHeight - spacing - 3);
     painter.setPen(m_theme.text);
     if (!m_panel.letter.isEmpty()) {
         QFont letterFont = m_theme.font(14, true);
@@ -264,13 +267,13 @@ void Frame::drawAxes(QPainter& painter) const
     for (const Tick& tick : m_yTicks) {
         const double y = projection.ownToY(tick.position);
         // The name of a strip stands just above the first of many rows.
-        if (tick.text.isEmpty() || (m_above > gap && y < m_area.top() + 4))
+        if (tick.text.isEmpty() || (m_above > spacing && y < m_area.top() + 4))
             continue;
         painter.setPen(m_theme.border);
         const double edge = m_margins.empty() ? m_area.left() - 3 : m_area.right() + 1;
         painter.drawLine(QLineF(edge, snapped(y), edge + 2, snapped(y)));
         painter.setPen(m_theme.muted);
-        drawTick(painter, tick, {m_margins.empty() ? m_area.left() - gap - 1 : m_area.right() + gap + 1, y},
+        drawTick(painter, tick, {m_margins.empty() ? m_area.left() - spacing - 1 : m_area.right() + spacing + 1, y},
                  m_margins.empty() ? 1 : 0);
     }
     drawXLabels(painter);
@@ -279,10 +282,11 @@ void Frame::drawAxes(QPainter& painter) const
     const double roomX = 2 * std::min(m_area.center().x() - m_bounds.left(), m_bounds.right() - m_area.center().x());
     painter.setPen(m_theme.text);
     drawAxisTitle(painter, m_y.title(),
-                  {m_area.left() - gap - (m_margins.empty() ? gap + m_yLabelWidth : m_margins[0].depth()) - line / 2,
+                  {m_area.left() - spacing - (m_margins.empty() ? spacing + m_yLabelWidth : m_margins[0].depth()) -
+                       lineHeight / 2,
                    m_area.center().y()},
                   -90, roomY);
-    drawAxisTitle(painter, m_x.title(), {m_area.center().x(), m_area.bottom() + m_xLabelHeight + 2 + line / 2}, 0,
+    drawAxisTitle(painter, m_x.title(), {m_area.center().x(), m_area.bottom() + m_xLabelHeight + 2 + lineHeight / 2}, 0,
                   roomX);
 }
 
@@ -315,9 +319,9 @@ void Frame::drawLegend(QPainter& painter) const
     for (const LegendEntry& entry : m_legend)
         width = std::max(width, entry.place.x() + swatch + textWidth(entry.text, tickFont()));
     QPointF origin(std::min(m_area.left(), m_bounds.right() - width),
-                   m_area.top() - m_above - m_legendHeight + line / 2 - 1);
+                   m_area.top() - m_above - m_legendHeight + lineHeight / 2 - 1);
     if (const Legend place = m_panel.legend; place != Legend::Above && !m_legend.empty()) {
-        QRectF box(m_area.topLeft() + QPointF(6, 6), QSizeF(width + 12, line * double(m_legend.size()) + 6));
+        QRectF box(m_area.topLeft() + QPointF(6, 6), QSizeF(width + 12, lineHeight * double(m_legend.size()) + 6));
         if (place == Legend::TopRight || place == Legend::BottomRight)
             box.moveRight(m_area.right() - 6);
         if (place == Legend::BottomLeft || place == Legend::BottomRight)
@@ -325,7 +329,7 @@ void Frame::drawLegend(QPainter& painter) const
         painter.setPen(QPen(m_theme.grid, 1));
         painter.setBrush(faded(m_theme.plot, 0.88));
         painter.drawRect(box);
-        origin = box.topLeft() + QPointF(6, 3 + line / 2);
+        origin = box.topLeft() + QPointF(6, 3 + lineHeight / 2);
     }
     for (const LegendEntry& entry : m_legend) {
         const QPointF left = origin + entry.place;
@@ -359,12 +363,13 @@ void Frame::drawColourBar(QPainter& painter) const
     const std::vector<Tick> ticks = scale.ticks(bar.height(), 36);
     painter.setPen(m_theme.muted);
     for (const Tick& tick : ticks)
-        drawTick(painter, tick, {bar.right() + gap, bar.bottom() - bar.height() * scale.shareOf(tick.position)}, 0);
+        drawTick(painter, tick, {bar.right() + spacing, bar.bottom() - bar.height() * scale.shareOf(tick.position)}, 0);
     painter.setPen(m_theme.text);
     drawAxisTitle(
         painter, scale.title(),
-        {std::min(bar.right() + 2 * gap + widest(ticks), m_bounds.right() - line + 4) + line / 2, bar.center().y()},
-        -90, bar.height() + 3 * line);
+        {std::min(bar.right() + 2 * spacing + widest(ticks), m_bounds.right() - lineHeight + 4) + lineHeight / 2,
+         bar.center().y()},
+        -90, bar.height() + 3 * lineHeight);
 }
 
 } // namespace spectau::ui

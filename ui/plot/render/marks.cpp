@@ -6,7 +6,7 @@
 
 namespace spectau::ui {
 
-const Marks* Canvas::marksFor(const Series& series) const
+const IndexSet* Canvas::marksFor(const Series& series) const
 {
     return series.link && selection[series.link->domain].count() > 0 ? &selection[series.link->domain] : nullptr;
 }
@@ -110,7 +110,7 @@ void drawUpperLimits(const Canvas& canvas, const Series& series)
 
 void drawBars(const Canvas& canvas, const Series& series)
 {
-    const Marks* marks = canvas.marksFor(series);
+    const IndexSet* marks = canvas.marksFor(series);
     for (std::size_t i = 0; i < series.x.size(); ++i) {
         const QRectF bar = barOf(series, i, canvas.projection);
         const bool isLeftOut = marks && series.link && !marks->has(series.link->item(i));
@@ -123,7 +123,7 @@ void drawBars(const Canvas& canvas, const Series& series)
 void drawBoxes(const Canvas& canvas, const Series& series)
 {
     const Projection& projection = canvas.projection;
-    const Marks* marks = canvas.marksFor(series);
+    const IndexSet* marks = canvas.marksFor(series);
     const auto drawLine = [&](QPointF from, QPointF to) {
         if (const auto line = isFinite(from) && isFinite(to) ? clipped({from, to}, projection.area) : std::nullopt)
             canvas.painter.drawLine(*line);
@@ -160,7 +160,7 @@ void drawOutline(const Canvas& canvas, const Series& series)
 
 void drawSelectedSpans(const Canvas& canvas, const Series& series)
 {
-    const Marks* marks = canvas.marksFor(series);
+    const IndexSet* marks = canvas.marksFor(series);
     if (!marks || series.x.empty())
         return;
     const QRectF& area = canvas.projection.area;

@@ -16,7 +16,7 @@ struct Canvas {
     const Selection& selection;
 
     /// Null unless some of what the series stands for is selected.
-    [[nodiscard]] const Marks* marksFor(const Series& series) const;
+    [[nodiscard]] const IndexSet* marksFor(const Series& series) const;
 };
 
 [[nodiscard]] QColor faded(QColor colour, double opacity);

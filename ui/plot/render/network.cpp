@@ -73,7 +73,7 @@ private:
     const Canvas& m_canvas;
     const Network& m_network;
     const QRectF m_area;
-    const Marks& m_selected;
+    const IndexSet& m_selected;
     const bool m_isHurried;
     const double m_radiusScale;
     std::vector<QPointF> m_at;

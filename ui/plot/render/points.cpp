@@ -33,7 +33,7 @@ std::size_t crowdOf(const Series& series, const std::vector<Series>& all, const 
 struct Points {
     const Series& series;
     Range range;
-    const Marks* only = nullptr;
+    const IndexSet* only = nullptr;
 
     [[nodiscard]] bool has(std::size_t i) const { return !only || !series.link || only->has(series.link->item(i)); }
 };
@@ -177,7 +177,7 @@ void drawPoints(const Canvas& canvas, const Series& series, const std::vector<Se
             drawBand(canvas, series); // So many error bars would be a smear anyway.
         return;
     }
-    const Marks* marks = canvas.marksFor(series);
+    const IndexSet* marks = canvas.marksFor(series);
     const std::size_t crowd = crowdOf(series, all, canvas.projection);
     canvas.painter.setOpacity(marks ? 0.22 : 1);
     drawSome(canvas, {series, range}, range.size(), crowd);

@@ -413,7 +413,7 @@ void FigureView::drawForeground(QPainter* painter, const QRectF& /*rect*/)
         painter->setPen(QPen(m_theme.accent, 2));
         painter->drawLine(m_cut->line);
         drawTag(*painter, {m_cut->line.center() + QPointF(8, 8), QSizeF(96, 20)},
-                qText(counted(m_cut->clusters, "cluster")));
+                qText(pluralise(m_cut->clusters, "cluster")));
     }
     for (const auto& plot : plots())
         if (!copyButtonOf(*plot).isEmpty())

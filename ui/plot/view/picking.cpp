@@ -51,7 +51,7 @@ public:
     {
         Selection all;
         for (const Domain domain : {Domain::Rows, Domain::Columns})
-            all[domain] = Marks(std::move(m_flags[std::size_t(domain)]));
+            all[domain] = IndexSet(std::move(m_flags[std::size_t(domain)]));
         return all;
     }
 

@@ -28,7 +28,7 @@ QWidget* cardOf(const device::Device& device, std::size_t number, bool isAutomat
                                                : "Ready";
     for (const auto& [label, value] : std::initializer_list<std::pair<const char*, std::string>>{
              {"State", use},
-             {"Type", fmt::format("{}, {}", device.isCpu ? "CPU" : "GPU", counted(device.units, "compute unit"))},
+             {"Type", fmt::format("{}, {}", device.isCpu ? "CPU" : "GPU", pluralise(device.units, "compute unit"))},
              {"Memory", fmt::format("{} MB; at most {} MB in one piece", grouped(device.memory >> 20),
                                     grouped(device.largestBuffer >> 20))},
              {"Platform", device.platform},

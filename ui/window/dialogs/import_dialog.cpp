@@ -58,10 +58,10 @@ struct ImportDialog::Preview {
     Presentation presentation;
 };
 
-ImportDialog::ImportDialog(Workbench& workbench, int entry, const QString& setting, QWidget* parent)
-    : QDialog(parent), m_jobs(workbench.jobs()), m_source(workbench.document().entry(entry)->source),
+ImportDialog::ImportDialog(Workbench& workbench, int node, const QString& setting, QWidget* parent)
+    : QDialog(parent), m_jobs(workbench.jobs()), m_source(workbench.document().node(node)->source),
       m_form(new ParameterForm(ParameterForm::Labels::Beside)), m_textHeading(plainLabel("The file begins", "muted")),
-      m_text(new QPlainTextEdit), m_outcome(paragraph("Reading…")), m_notices(paragraph({}, "muted")),
+      m_text(new QPlainTextEdit), m_record(paragraph("Reading…")), m_notices(paragraph({}, "muted")),
       m_error(paragraph({}, "error")), m_table(new TableView(m_jobs)), m_figure(new FigureView)
 {
     setWindowTitle("Import options: " + qText(m_source.path.filename().string()));
@@ -72,8 +72,8 @@ ImportDialog::ImportDialog(Workbench& workbench, int entry, const QString& setti
     m_text->setAccessibleName("The first lines of the file");
     m_text->setLineWrapMode(QPlainTextEdit::NoWrap);
     m_text->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
-    m_outcome->setObjectName("importOutcome");
-    scaleFont(*m_outcome, 1, QFont::DemiBold);
+    m_record->setObjectName("importOutcome");
+    scaleFont(*m_record, 1, QFont::DemiBold);
     m_error->setObjectName("importError");
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     m_apply = buttons->addButton("Apply", QDialogButtonBox::AcceptRole);
@@ -83,7 +83,7 @@ ImportDialog::ImportDialog(Workbench& workbench, int entry, const QString& setti
     seen->setSpacing(6);
     seen->addWidget(m_textHeading);
     seen->addWidget(m_text, 2);
-    for (QLabel* label : {m_outcome, m_error, m_notices})
+    for (QLabel* label : {m_record, m_error, m_notices})
         seen->addWidget(label);
     seen->addWidget(m_table, 3);
     seen->addWidget(m_figure, 3);
@@ -104,16 +104,16 @@ ImportDialog::ImportDialog(Workbench& workbench, int entry, const QString& setti
         preview();
     });
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
-    connect(buttons, &QDialogButtonBox::accepted, this, [this, &workbench, entry] {
+    connect(buttons, &QDialogButtonBox::accepted, this, [this, &workbench, node] {
         // Return in a field asks for its preview, and not yet for the file.
         if (m_form->isAncestorOf(focusWidget()) && focusWidget()->inherits("QLineEdit"))
             return;
-        if (workbench.document().entry(entry))
-            workbench.datasets().reread(entry, withoutDefaults(parametersOf<io::ReadOptions>(), m_source.options));
+        if (workbench.document().node(node))
+            workbench.datasets().reread(node, withoutDefaults(parametersOf<io::ReadOptions>(), m_source.options));
         accept();
     });
 
-    const std::shared_ptr<const OpenData> opened = workbench.document().entry(entry)->data;
+    const std::shared_ptr<const OpenData> opened = workbench.document().node(node)->data;
     showForm(opened ? &opened->loaded : nullptr);
     if (QWidget* field = m_form->fieldOf(setting.toStdString()))
         field->setFocus();
@@ -142,11 +142,11 @@ void ImportDialog::showForm(const pipeline::Loaded* loaded)
 void ImportDialog::preview()
 {
     m_jobs.cancel(m_job);
-    const auto work = [this, source = m_source](const Supervisor& supervisor) -> Jobs::Delivery {
+    const auto work = [this, source = m_source](const JobControl& control) -> Jobs::Delivery {
         Preview seen;
         try {
-            seen.text = firstLinesOf(source.path, supervisor.cancel);
-            seen.loaded = excerptOf(source, supervisor.cancel);
+            seen.text = firstLinesOf(source.path, control.cancel);
+            seen.loaded = excerptOf(source, control.cancel);
             const auto* graph = std::get_if<Graph>(seen.loaded.data.get());
             seen.presentation = graph ? Presentation{{}, {{edgesOf(*graph)}}} : presentData(*seen.loaded.data);
         } catch (const std::exception&) {
@@ -179,11 +179,11 @@ void ImportDialog::display(const Preview& seen)
     m_figure->setVisible(showsFigure);
     m_notices->setVisible(isRead);
     if (!isRead)
-        return m_outcome->setText("It cannot be read with these options");
+        return m_record->setText("It cannot be read with these options");
 
     const Dataset& dataset = *seen.loaded.data;
-    m_outcome->setText(qText(fmt::format("{} read as {}: {}", seen.loaded.isExcerpt ? "Its first megabyte is" : "It is",
-                                         phraseFor(kindOf(dataset)), extentOf(dataset))));
+    m_record->setText(qText(fmt::format("{} read as {}: {}", seen.loaded.isExcerpt ? "Its first megabyte is" : "It is",
+                                        phraseFor(kindOf(dataset)), extentOf(dataset))));
     QStringList notices;
     for (const Notices& some : {seen.loaded.assumptions, seen.loaded.notices})
         for (const Notice& notice : some)

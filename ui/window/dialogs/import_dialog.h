@@ -13,13 +13,13 @@ class QPushButton;
 
 namespace spectau::ui {
 
-/// How an entry's file is read, beside the file's first lines and what the options make of them.
+/// How a node's file is read, beside the file's first lines and what the options make of them.
 class ImportDialog : public QDialog {
     Q_OBJECT
 
 public:
     /// `setting` is the field that starts with the focus.
-    ImportDialog(Workbench& workbench, int entry, const QString& setting, QWidget* parent);
+    ImportDialog(Workbench& workbench, int node, const QString& setting, QWidget* parent);
     ~ImportDialog() override;
 
 private:
@@ -35,7 +35,7 @@ private:
     ParameterForm* m_form;
     QLabel* m_textHeading;
     QPlainTextEdit* m_text;
-    QLabel* m_outcome;
+    QLabel* m_record;
     QLabel* m_notices;
     QLabel* m_error;
     TableView* m_table;

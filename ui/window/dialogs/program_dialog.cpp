@@ -27,18 +27,18 @@ constexpr const char* contract =
     "You have c-\u200C\u2060>n, c-\u200C\u2060>step, c-\u200C\u2060>total, e-\u200C\u2060>weight, and in_degree, "
     "out_degree and out_weight of (c, id).";
 
-Settings startOf(const Entry& entry, const ResultEntry* shown)
+Settings startOf(const DatasetNode& node, const ResultNode* shown)
 {
     const auto textOf = [](Settings settings) { return settings["program-text"]; };
-    const Settings draft = entry.parameters.contains("graph") ? entry.parameters.at("graph") : Settings();
-    for (const Settings& unrun : {entry.typedProgram, draft})
-        if (!textOf(unrun).empty() && std::ranges::none_of(entry.results, [&](const auto& each) {
-                return textOf(each.second.outcome().recipe.parameters) == textOf(unrun);
+    const Settings draft = node.parameters.contains("graph") ? node.parameters.at("graph") : Settings();
+    for (const Settings& unrun : {node.typedProgram, draft})
+        if (!textOf(unrun).empty() && std::ranges::none_of(node.results, [&](const auto& each) {
+                return textOf(each.second.record().recipe.parameters) == textOf(unrun);
             }))
             return unrun;
-    if (shown && shown->outcome().recipe.parameters.contains("program-text"))
-        return shown->outcome().recipe.parameters;
-    return draft.contains("program") || entry.typedProgram.empty() ? draft : entry.typedProgram;
+    if (shown && shown->record().recipe.parameters.contains("program-text"))
+        return shown->record().recipe.parameters;
+    return draft.contains("program") || node.typedProgram.empty() ? draft : node.typedProgram;
 }
 
 /// The text of the template that a program is called after. Empty if its name is its own.
@@ -52,8 +52,8 @@ std::string templateOf(const std::filesystem::path& name)
 
 } // namespace
 
-ProgramDialog::ProgramDialog(Workbench& workbench, int entry, QWidget* parent)
-    : QDialog(parent), m_workbench(workbench), m_entry(entry), m_editor(new CodeEditor), m_form(new ParameterForm),
+ProgramDialog::ProgramDialog(Workbench& workbench, int node, QWidget* parent)
+    : QDialog(parent), m_workbench(workbench), m_node(node), m_editor(new CodeEditor), m_form(new ParameterForm),
       m_noParameters(paragraph("None. Declare one with #pragma spectau param.", "muted")),
       m_fault(paragraph({}, "error")), m_state(plainLabel({}, "muted"))
 {
@@ -107,20 +107,20 @@ ProgramDialog::ProgramDialog(Workbench& workbench, int entry, QWidget* parent)
     connect(m_editor, &CodeEditor::textChanged, this, &ProgramDialog::showTitle);
     connect(m_form, &ParameterForm::edited, this, [this] { m_values = m_form->values(); });
     connect(&document, &Document::statusChanged, this, [this, &document](int id) {
-        if (id == m_entry && document.entry(id))
-            showFault(forWindow(document.status(id).error, qText(document.entry(id)->source.path.string())));
+        if (id == m_node && document.node(id))
+            showFault(forWindow(document.status(id).error, qText(document.node(id)->source.path.string())));
     });
     connect(&document, &Document::changed, this, [this, &document] {
-        if (const auto now = document.entry(m_entry); !now || !now->data || now->data->kind() != Kind::Graph)
+        if (const auto now = document.node(m_node); !now || !now->data || now->data->kind() != Kind::Graph)
             QDialog::reject();
     });
     connect(&workbench.jobs(), &Jobs::ended, this, [this] {
         if (m_state->text() == "Running…" &&
-            !m_workbench.jobs().any([this](const Jobs::Job& job) { return job.entry == m_entry; }))
+            !m_workbench.jobs().any([this](const Jobs::Job& job) { return job.node == m_node; }))
             m_state->clear();
     });
 
-    Settings start = startOf(*document.entry(entry), document.result(document.current()));
+    Settings start = startOf(*document.node(node), document.result(document.current()));
     try {
         m_values = graph::assignmentsIn(start["param"]);
         const VertexProgram program = VertexProgram::of(start["program"], start["program-text"]);
@@ -262,11 +262,11 @@ void ProgramDialog::run(bool recordsSteps)
     m_unedited = settings();
     Runner& runner = m_workbench.runner();
     runner.trust(parameters["program-text"]);
-    runner.run(m_entry, "graph", parameters, [self = QPointer(this)](Item item) {
-        const ResultEntry* result = self ? self->m_workbench.document().result(item) : nullptr;
+    runner.run(m_node, "graph", parameters, [self = QPointer(this)](Item item) {
+        const ResultNode* result = self ? self->m_workbench.document().result(item) : nullptr;
         if (result)
             self->m_state->setText(qText(
-                "Done in " + counted(std::size_t(numberOf(result->outcome().result.summary, "iterations")), "step") +
+                "Done in " + pluralise(std::size_t(numberOf(result->record().result.summary, "iterations")), "step") +
                 ". The result is in the main window."));
     });
 }
@@ -274,13 +274,13 @@ void ProgramDialog::run(bool recordsSteps)
 void ProgramDialog::keep()
 {
     const Settings now = settings();
-    const std::shared_ptr<const Entry> entry = m_workbench.document().entry(m_entry);
-    if (!entry || now == m_unedited)
+    const std::shared_ptr<const DatasetNode> node = m_workbench.document().node(m_node);
+    if (!node || now == m_unedited)
         return;
     m_unedited.reset();
-    if (entry->typedProgram != now)
-        m_workbench.document().editEntry(m_typing, m_entry,
-                                         [&](Entry& next) { next.parameters["graph"] = next.typedProgram = now; });
+    if (node->typedProgram != now)
+        m_workbench.document().editNode(m_typing, m_node,
+                                        [&](DatasetNode& next) { next.parameters["graph"] = next.typedProgram = now; });
 }
 
 void ProgramDialog::reject()

@@ -17,8 +17,8 @@ class ProgramDialog : public QDialog {
 
 public:
     /// It starts with a program that is yet to be run, else with that of the result that is shown, else with the
-    /// entry's last one, else with a template.
-    ProgramDialog(Workbench& workbench, int entry, QWidget* parent);
+    /// node's last one, else with a template.
+    ProgramDialog(Workbench& workbench, int node, QWidget* parent);
 
     void reject() override;
 
@@ -31,12 +31,12 @@ private:
     void showParameters();
     void showFault(const QString& message);
     [[nodiscard]] Settings settings() const;
-    /// Each change goes into the entry's settings, so that it is saved, recovered and asked about like any other.
+    /// Each change goes into the node's settings, so that it is saved, recovered and asked about like any other.
     void keep();
     void run(bool recordsSteps);
 
     Workbench& m_workbench;
-    int m_entry;
+    int m_node;
     std::string m_name;
     std::string m_template; ///< The text that was loaded, if it was a template's.
     Settings m_values;

@@ -77,8 +77,9 @@ FigurePanel::FigurePanel(Workbench& workbench, QWidget* parent)
     connect(m_allSeries, &QComboBox::activated, this, &FigurePanel::follow);
     connect(limits, &QToolButton::clicked, this, &FigurePanel::takeLimitsFromView);
     connect(reset, &QToolButton::clicked, this, [this] {
-        m_workbench.document().editLooks("Reset figure", m_pane->owner(),
-                                         [&](Looks& looks) { removeEdits(looks, m_pane->plainFigure(), true); });
+        m_workbench.document().editOverrides("Reset figure", m_pane->owner(), [&](FigureOverrides& overrides) {
+            removeEdits(overrides, m_pane->plainFigure(), true);
+        });
     });
     // By then the page has followed the change too.
     connect(&workbench.document(), &Document::changed, this, &FigurePanel::follow, Qt::QueuedConnection);
@@ -133,17 +134,17 @@ void FigurePanel::showPart(Part& part, Editable editable)
 {
     part.editable = std::move(editable);
     part.form->setParameters(part.editable.parameters,
-                             m_workbench.document().looksOf(m_pane->owner())[part.editable.scope]);
+                             m_workbench.document().overridesOf(m_pane->owner())[part.editable.scope]);
 }
 
 void FigurePanel::showNames()
 {
-    const ResultEntry* result = m_workbench.document().result(m_pane->owner());
-    m_nameSection->setVisible(result && result->open->presentation.parts.count > 0);
+    const ResultNode* result = m_workbench.document().result(m_pane->owner());
+    m_nameSection->setVisible(result && result->open->presentation.components.count > 0);
     if (!result)
         return;
-    const Parts& parts = result->open->presentation.parts;
-    const std::vector<std::string>& names = result->outcome().result.names;
+    const Components& parts = result->open->presentation.components;
+    const std::vector<std::string>& names = result->record().result.names;
     std::vector<Parameter> parameters;
     Settings values;
     for (std::size_t i = 0; i < std::min(parts.count, mostNames); ++i) {
@@ -170,8 +171,8 @@ void FigurePanel::store(const Part& part, const Settings& values, const QString&
     try {
         const Settings settings = checkedEdits(part.editable, values);
         m_error->hide();
-        m_workbench.document().editLooks(label, m_pane->owner(),
-                                         [&](Looks& looks) { looks[part.editable.scope] = settings; });
+        m_workbench.document().editOverrides(
+            label, m_pane->owner(), [&](FigureOverrides& overrides) { overrides[part.editable.scope] = settings; });
     } catch (const UsageError& error) {
         m_error->setText(forWindow(error.what(), part.editable.parameters));
         m_error->show();
@@ -180,11 +181,11 @@ void FigurePanel::store(const Part& part, const Settings& values, const QString&
 
 void FigurePanel::storeNames()
 {
-    const ResultEntry* result = m_pane ? m_workbench.document().result(m_pane->owner()) : nullptr;
+    const ResultNode* result = m_pane ? m_workbench.document().result(m_pane->owner()) : nullptr;
     if (!result)
         return;
     Settings values = m_names->values();
-    std::vector<std::string> names(values.empty() ? 0 : result->open->presentation.parts.count);
+    std::vector<std::string> names(values.empty() ? 0 : result->open->presentation.components.count);
     for (std::size_t i = 0; i < names.size(); ++i)
         names[i] = values[nameOfField(i)];
     m_workbench.runner().setNames(m_pane->owner(), std::move(names));

@@ -13,13 +13,13 @@
 namespace spectau::ui {
 namespace {
 
-constexpr int entryRole = Qt::UserRole;
+constexpr int nodeRole = Qt::UserRole;
 constexpr int resultRole = Qt::UserRole + 1;
 constexpr int detailRole = Qt::AccessibleDescriptionRole;
 
 Item itemOf(const QTreeWidgetItem& row)
 {
-    return {row.data(0, entryRole).toInt(), row.data(0, resultRole).toInt()};
+    return {row.data(0, nodeRole).toInt(), row.data(0, resultRole).toInt()};
 }
 
 /// A name, and under it a muted line of detail. The name can be edited.
@@ -58,7 +58,7 @@ public:
     void setModelData(QWidget* editor, QAbstractItemModel* /*model*/, const QModelIndex& index) const override
     {
         // The rows are made anew by the change, so it waits until this one's editor has closed.
-        const Item item{index.data(entryRole).toInt(), index.data(resultRole).toInt()};
+        const Item item{index.data(nodeRole).toInt(), index.data(resultRole).toInt()};
         QMetaObject::invokeMethod(
             &m_document,
             [&document = m_document, item, name = qobject_cast<QLineEdit*>(editor)->text()] {
@@ -106,35 +106,35 @@ ProjectTree::ProjectTree(Document& document, QWidget* parent) : QTreeWidget(pare
 std::vector<ProjectTree::Row> ProjectTree::rows() const
 {
     std::vector<Row> all;
-    for (const auto& [id, entry] : m_document.entries()) {
+    for (const auto& [id, node] : m_document.nodes()) {
         const Status status = m_document.status(id);
-        const QString path = qText(entry->source.path.string());
+        const QString path = qText(node->source.path.string());
         const bool failed = !status.error.isEmpty();
         const QString detail =
             status.isReading   ? "Reading…"
             : status.isMissing ? "Not found"
-            : !entry->data     ? "Could not be read"
+            : !node->data      ? "Could not be read"
             : failed           ? forWindow(status.error, path)
-                               : qText(extentOf(*entry->data->prepared.data) + (entry->isEmbedded ? ", embedded" : ""));
+                               : qText(extentOf(*node->data->prepared.data) + (node->isEmbedded ? ", embedded" : ""));
         all.push_back({{id},
-                       failed        ? "warning"
-                       : entry->data ? qText(nameOf(entry->data->kind()))
-                                     : "file",
-                       qText(entry->name),
+                       failed       ? "warning"
+                       : node->data ? qText(nameOf(node->data->kind()))
+                                    : "file",
+                       qText(node->name),
                        detail,
                        path});
-        for (const auto& [resultId, result] : entry->results) {
-            const QString why = entry->whyOutOfDate(result);
-            QStringList details = detailsOf(result.outcome());
-            if (!result.remarks.title.empty())
-                details.prepend(titleOf(result.outcome().recipe));
-            if (result.outcome().result.isPartial)
+        for (const auto& [resultId, result] : node->results) {
+            const QString why = node->whyOutOfDate(result);
+            QStringList details = detailsOf(result.record());
+            if (!result.metadata.title.empty())
+                details.prepend(titleOf(result.record().recipe));
+            if (result.record().result.isPartial)
                 details.prepend("Stopped early");
-            if (!why.isEmpty() || result.remarks.isLive)
+            if (!why.isEmpty() || result.metadata.isLive)
                 details.prepend(why.isEmpty() ? "Live" : "Out of date");
-            const QString tip = !why.isEmpty()          ? why
-                                : result.remarks.isLive ? "It follows the settings until you press Keep."
-                                                        : "Ctrl-click other results to compare them.";
+            const QString tip = !why.isEmpty()           ? why
+                                : result.metadata.isLive ? "It follows the settings until you press Keep."
+                                                         : "Ctrl-click other results to compare them.";
             all.push_back(
                 {{id, resultId}, why.isEmpty() ? "result" : "stale", result.title(), details.join(" · "), tip});
         }
@@ -156,7 +156,7 @@ void ProjectTree::follow()
             auto* made = row.item.result == 0 ? new QTreeWidgetItem(this)
                                               : new QTreeWidgetItem(topLevelItem(topLevelItemCount() - 1));
             made->setFlags(made->flags() | Qt::ItemIsEditable);
-            made->setData(0, entryRole, row.item.entry);
+            made->setData(0, nodeRole, row.item.node);
             made->setData(0, resultRole, row.item.result);
         }
         expandAll();
@@ -192,7 +192,7 @@ std::vector<Item> ProjectTree::chosen() const
     std::vector<Item> items;
     for (const QTreeWidgetItem* row : selectedItems())
         items.push_back(itemOf(*row));
-    std::ranges::sort(items, {}, [](Item item) { return std::pair(item.entry, item.result); });
+    std::ranges::sort(items, {}, [](Item item) { return std::pair(item.node, item.result); });
     return items.empty() ? std::vector{m_document.current()} : items;
 }
 

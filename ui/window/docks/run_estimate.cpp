@@ -1,6 +1,6 @@
 #include "ui/window/docks/run_estimate.h"
 
-#include "device/group/roster.h"
+#include "device/group/device_selection.h"
 #include "pipeline/catalog.h"
 #include "ui/widgets/wording.h"
 
@@ -47,10 +47,10 @@ void RunEstimate::reckon()
         }
     };
     const auto work = [=, ownSteps = m_ownSteps, name = m_analysis, parameters = m_parameters,
-                       team = m_workbench.runner().team()](const Supervisor& supervisor) {
+                       deviceOptions = m_workbench.runner().deviceOptions()](const JobControl& control) {
         const DatasetPtr analysed =
-            pipeline::prepareFurther(dataset->loaded, dataset->prepared, ownSteps, {.cancel = supervisor.cancel}).data;
-        const double seconds = device::secondsExpected(parsed<device::TeamOptions>(team),
+            pipeline::prepareFurther(dataset->loaded, dataset->prepared, ownSteps, {.cancel = control.cancel}).data;
+        const double seconds = device::secondsExpected(parsed<device::DeviceOptions>(deviceOptions),
                                                        catalog::analysis(name).workload(*analysed, parameters));
         return Jobs::Delivery([=] { say(seconds); });
     };

@@ -6,7 +6,7 @@
 
 namespace spectau::ui {
 
-/// Says what the model of time expects of a run, where that is long enough to matter.
+/// Says what the cost model expects of a run, where that is long enough to matter.
 class RunEstimate : public QLabel {
     Q_OBJECT
 

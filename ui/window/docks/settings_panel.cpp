@@ -18,9 +18,9 @@ Settings valuesOf(const ParameterForm& main, const ParameterForm& advanced)
     return values;
 }
 
-Settings draftOf(const Entry& entry, const std::string& analysis)
+Settings draftOf(const DatasetNode& node, const std::string& analysis)
 {
-    return entry.parameters.contains(analysis) ? entry.parameters.at(analysis) : Settings();
+    return node.parameters.contains(analysis) ? node.parameters.at(analysis) : Settings();
 }
 
 } // namespace
@@ -67,22 +67,22 @@ SettingsPanel::SettingsPanel(Workbench& workbench, QWidget* parent)
     connect(m_ownSteps, &StepList::edited, this, &SettingsPanel::setUp);
     connect(m_analyses, &QComboBox::activated, this, [&runner, this] {
         const std::string chosen = m_analyses->currentData().toString().toStdString();
-        runner.choose(m_item.entry, chosen);
-        showAnalysis(chosen, draftOf(*m_entry, chosen), m_entry->ownStepsOf(chosen));
+        runner.choose(m_item.node, chosen);
+        showAnalysis(chosen, draftOf(*m_node, chosen), m_node->ownStepsOf(chosen));
         showEstimate();
     });
     for (const ParameterForm* form : {m_main, m_advanced}) {
         connect(form, &ParameterForm::edited, this, [this] { setUp(m_ownSteps->wanted()); });
         connect(form, &ParameterForm::typed, this, &SettingsPanel::showEstimate);
         const auto runUnlessLive = [&runner, this] {
-            if (!runner.isQuick(m_item.entry))
+            if (!runner.isQuick(m_item.node))
                 run();
         };
         connect(form, &ParameterForm::returnPressed, this, runUnlessLive, Qt::QueuedConnection);
     }
     connect(&workbench.document(), &Document::changed, this, &SettingsPanel::follow);
     connect(&workbench.document(), &Document::statusChanged, this, [this](int id) {
-        if (id == m_item.entry)
+        if (id == m_item.node)
             showState();
     });
     follow();
@@ -92,33 +92,33 @@ void SettingsPanel::follow()
 {
     const Document& document = m_workbench.document();
     const Item oldItem = std::exchange(m_item, document.current());
-    const std::shared_ptr<const Entry> old = std::exchange(m_entry, document.entry(m_item.entry));
+    const std::shared_ptr<const DatasetNode> old = std::exchange(m_node, document.node(m_item.node));
     if (document.isGrowing())
         return;
-    const bool isOtherEntry = oldItem.entry != m_item.entry || !old || !m_entry;
-    const bool hasData = m_entry && m_entry->data;
-    const bool isOtherData = isOtherEntry || old->data != m_entry->data;
+    const bool isOtherNode = oldItem.node != m_item.node || !old || !m_node;
+    const bool hasData = m_node && m_node->data;
+    const bool isOtherData = isOtherNode || old->data != m_node->data;
     for (QWidget* widget : std::initializer_list<QWidget*>{m_analyses, m_main, m_advancedSection, m_stepSection})
         if (!hasData || isOtherData)
             widget->setVisible(hasData);
-    m_ownStepSection->setVisible(hasData && m_entry->data->kind() == Kind::Table);
-    m_import->setVisible(m_entry && !m_entry->table);
+    m_ownStepSection->setVisible(hasData && m_node->data->kind() == Kind::Table);
+    m_import->setVisible(m_node && !m_node->table);
 
     if (hasData && isOtherData) {
-        m_steps->setData(*m_entry->data);
+        m_steps->setData(*m_node->data);
         m_analyses->clear();
-        for (const Analysis* analysis : catalog::analysesFor(m_entry->data->kind()))
+        for (const Analysis* analysis : catalog::analysesFor(m_node->data->kind()))
             m_analyses->addItem(qText(analysis->title), qText(analysis->name));
     }
     // Turning to a result puts its settings in the form. One that has just arrived leaves what was typed meanwhile.
-    const ResultEntry* result = document.result(m_item);
-    const bool hasTurned = isOtherEntry || !old->data || (oldItem != m_item && old->results.contains(m_item.result));
-    if (hasData && hasTurned && result && m_analyses->findData(qText(result->outcome().recipe.analysis)) >= 0)
-        showAnalysis(result->outcome().recipe.analysis, result->outcome().recipe.parameters,
-                     pipeline::ownStepsIn(result->outcome().recipe.steps));
-    else if (hasData && (isOtherData || oldItem != m_item || old->analysis != m_entry->analysis ||
-                         old->parameters != m_entry->parameters || old->ownSteps != m_entry->ownSteps))
-        showAnalysis(m_entry->analysis, draftOf(*m_entry, m_entry->analysis), m_entry->ownStepsOf(m_entry->analysis));
+    const ResultNode* result = document.result(m_item);
+    const bool hasTurned = isOtherNode || !old->data || (oldItem != m_item && old->results.contains(m_item.result));
+    if (hasData && hasTurned && result && m_analyses->findData(qText(result->record().recipe.analysis)) >= 0)
+        showAnalysis(result->record().recipe.analysis, result->record().recipe.parameters,
+                     pipeline::ownStepsIn(result->record().recipe.steps));
+    else if (hasData && (isOtherData || oldItem != m_item || old->analysis != m_node->analysis ||
+                         old->parameters != m_node->parameters || old->ownSteps != m_node->ownSteps))
+        showAnalysis(m_node->analysis, draftOf(*m_node, m_node->analysis), m_node->ownStepsOf(m_node->analysis));
     showState();
 }
 
@@ -132,10 +132,10 @@ void SettingsPanel::showAnalysis(const std::string& name, const Settings& settin
             (parameter.isAdvanced ? advanced : main).push_back(parameter);
     m_program = settings;
     std::erase_if(m_program, [](const auto& each) { return !each.first.starts_with("program"); });
-    m_main->setParameters(main, settings, m_entry->data->loaded.traits());
+    m_main->setParameters(main, settings, m_node->data->loaded.traits());
     m_advanced->setParameters(advanced, settings);
     showAdvancedThatApply();
-    m_ownSteps->setSteps(*m_entry->data, ownSteps);
+    m_ownSteps->setSteps(*m_node->data, ownSteps);
     if (!ownSteps.empty())
         m_ownStepSection->open();
     m_analyses->setCurrentIndex(m_analyses->findData(qText(name)));
@@ -147,7 +147,7 @@ void SettingsPanel::showAnalysis(const std::string& name, const Settings& settin
 void SettingsPanel::showAdvancedThatApply()
 {
     Settings context = m_main->values();
-    context.merge(m_entry->data->loaded.traits());
+    context.merge(m_node->data->loaded.traits());
     for (const Parameter& parameter : catalog::analysis(m_analysis).parameters)
         if (!parameter.isAdvanced && !parameter.initial.empty())
             context.emplace(parameter.name, parameter.initial);
@@ -159,31 +159,31 @@ void SettingsPanel::setUp(const pipeline::Steps& ownSteps)
     showAdvancedThatApply();
     const std::optional<Settings> values = checkedValues();
     if (const std::optional<pipeline::Steps> steps = values ? checkedSteps(ownSteps) : std::nullopt) {
-        m_ownSteps->setSteps(*m_entry->data, *steps);
-        m_workbench.runner().setParameters(m_item.entry, m_analysis, *values, *steps);
+        m_ownSteps->setSteps(*m_node->data, *steps);
+        m_workbench.runner().setParameters(m_item.node, m_analysis, *values, *steps);
     }
     showEstimate();
 }
 
 void SettingsPanel::showState()
 {
-    const bool hasData = m_entry && m_entry->data;
-    const ResultEntry* result = m_workbench.document().result(m_item);
-    const bool isLive = result && result->remarks.isLive && m_workbench.document().compared().empty();
-    const QString stepFailure = hasData ? m_entry->data->stepFailure() : QString();
+    const bool hasData = m_node && m_node->data;
+    const ResultNode* result = m_workbench.document().result(m_item);
+    const bool isLive = result && result->metadata.isLive && m_workbench.document().compared().empty();
+    const QString stepFailure = hasData ? m_node->data->stepFailure() : QString();
     m_run->setEnabled(hasData && stepFailure.isEmpty());
     m_write->setVisible(hasData && m_main->values()["algorithm"] == "program");
     m_keep->setVisible(isLive);
     m_hint->setVisible(isLive);
     showEstimate();
     // A file that has never been read has its message on its page.
-    const QString error = hasData ? m_workbench.document().status(m_item.entry).error : QString();
-    showError(error.isEmpty() ? stepFailure : forWindow(error, qText(m_entry->source.path.string())));
+    const QString error = hasData ? m_workbench.document().status(m_item.node).error : QString();
+    showError(error.isEmpty() ? stepFailure : forWindow(error, qText(m_node->source.path.string())));
 }
 
 void SettingsPanel::showEstimate()
 {
-    m_estimate->follow(m_entry ? m_entry->data : nullptr, m_ownSteps->wanted(), m_analysis,
+    m_estimate->follow(m_node ? m_node->data : nullptr, m_ownSteps->wanted(), m_analysis,
                        valuesOf(*m_main, *m_advanced));
 }
 
@@ -198,7 +198,7 @@ std::optional<Settings> SettingsPanel::checkedValues()
     Settings values = valuesOf(*m_main, *m_advanced);
     const std::vector<Parameter>& parameters = catalog::analysis(m_analysis).parameters;
     try {
-        showError(m_entry->data->stepFailure());
+        showError(m_node->data->stepFailure());
         // A program that was edited, or came with the project, stays until another file is chosen.
         if (values.contains("program") && m_program.contains("program-text") &&
             m_program["program"] == values["program"])
@@ -230,16 +230,16 @@ void SettingsPanel::setSteps(const pipeline::Steps& wanted, const QString& label
     if (!steps)
         return;
     // A step that has failed is tried again, since its file may be there by now.
-    if (*steps != m_entry->steps || m_entry->data->prepared.failure ||
-        m_workbench.document().status(m_item.entry).isReading)
-        m_workbench.datasets().setSteps(m_item.entry, *steps, label);
+    if (*steps != m_node->steps || m_node->data->prepared.failure ||
+        m_workbench.document().status(m_item.node).isReading)
+        m_workbench.datasets().setSteps(m_item.node, *steps, label);
     else
-        m_workbench.document().setStatus(m_item.entry, {});
+        m_workbench.document().setStatus(m_item.node, {});
 }
 
 void SettingsPanel::run()
 {
-    if (!m_entry || !m_entry->data)
+    if (!m_node || !m_node->data)
         return;
     // Ctrl+R may come while a step's field still has the focus.
     if (QWidget* focused = focusWidget(); focused && focused->hasFocus() && m_steps->isAncestorOf(focused)) {
@@ -250,7 +250,7 @@ void SettingsPanel::run()
     if (!values || !checkedSteps(m_steps->wanted()))
         return;
     if (const std::optional<pipeline::Steps> ownSteps = checkedSteps(m_ownSteps->wanted()))
-        m_workbench.runner().run(m_item.entry, m_analysis, *values, {}, ownSteps);
+        m_workbench.runner().run(m_item.node, m_analysis, *values, {}, ownSteps);
 }
 
 void SettingsPanel::revealSetting(const QString& name)

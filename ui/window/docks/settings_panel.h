@@ -45,7 +45,7 @@ private:
 
     Workbench& m_workbench;
     Item m_item;
-    std::shared_ptr<const Entry> m_entry;
+    std::shared_ptr<const DatasetNode> m_node;
     std::string m_analysis;
     Settings m_program; ///< The file and the text of the vertex program that the form was given.
     QComboBox* m_analyses;

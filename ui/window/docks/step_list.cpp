@@ -177,7 +177,7 @@ void StepList::addStepWith(const std::string& name)
             continue;
         pipeline::Steps steps = wanted();
         steps.push_back({step.name, step.suggestion});
-        emit edited(steps, "Add " + qText(lowered(step.title)));
+        emit edited(steps, "Add " + qText(toLower(step.title)));
     }
 }
 

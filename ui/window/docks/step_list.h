@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/document/entry.h"
+#include "ui/document/dataset_node.h"
 #include "ui/widgets/parameter_form.h"
 
 class QCheckBox;

@@ -16,11 +16,11 @@ void Menus::addClockMenu()
     QMenu* menu = m_window.menuBar()->addMenu("&Clock");
     Follower& follower = m_workbench.follower();
     m_follow = add(menu, "&Follow the file as it grows", {"Ctrl+G"}, Needs::Clock,
-                   [&] { follower.setFollowed(current().entry, m_follow->isChecked()); });
+                   [&] { follower.setFollowed(current().node, m_follow->isChecked()); });
     m_follow->setCheckable(true);
     connect(&follower, &Follower::changed, this, &Menus::refresh);
-    QAction* save = add(menu, "&Export the record…", {}, Needs::Clock,
-                        [this] { m_window.m_exporter->saveRecord(current().entry); });
+    QAction* save =
+        add(menu, "&Export the record…", {}, Needs::Clock, [this] { m_window.m_exporter->saveRecord(current().node); });
     m_exports->insertAction(m_forPages.table.back(), save);
 
     menu->addSeparator();
@@ -41,10 +41,10 @@ void Menus::addClockMenu()
 
 void Menus::combine(const std::string& step, const std::string& name)
 {
-    std::map<int, std::shared_ptr<const Entry>> chosen;
+    std::map<int, std::shared_ptr<const DatasetNode>> chosen;
     for (const Item item : m_window.m_tree->chosen())
-        if (const auto entry = m_document.entry(item.entry); entry->data && entry->data->kind() == Kind::Clock)
-            chosen[item.entry] = entry;
+        if (const auto node = m_document.node(item.node); node->data && node->data->kind() == Kind::Clock)
+            chosen[item.node] = node;
     if (step == "with" && chosen.size() == 1 &&
         std::get<ClockRecord>(*chosen.begin()->second->data->prepared.data).partners)
         return m_workbench.runner().run(chosen.begin()->first, "hat", {});
@@ -57,34 +57,33 @@ void Menus::combine(const std::string& step, const std::string& name)
                                            : "two or more"));
 
     // The step reads the other files as the first one is read, and can name one column for them.
-    const Entry& first = *chosen.begin()->second;
-    const auto readingOf = [&](const Entry& entry) {
-        Settings options = withoutDefaults(parametersOf<io::ReadOptions>(), entry.source.options);
+    const DatasetNode& first = *chosen.begin()->second;
+    const auto readingOf = [&](const DatasetNode& node) {
+        Settings options = withoutDefaults(parametersOf<io::ReadOptions>(), node.source.options);
         for (const char* same : {"kind", "growing", step == "join" ? "kind" : "column"})
             options.erase(same);
         return options;
     };
-    project::Setup setup{
+    project::DatasetSpec spec{
         .name = name + ": " + first.name, .source = first.source, .analysis = step == "with" ? "hat" : first.analysis};
-    for (const auto& [id, entry] : chosen) {
-        if (!pipeline::inEffect(entry->steps).empty() || readingOf(*entry) != readingOf(first))
-            return refuse(qText(entry->name) +
-                          " has steps, or import options of its own. Add steps after combining; or "
-                          "export each record, and combine those files");
-        if (entry.get() == &first)
+    for (const auto& [id, node] : chosen) {
+        if (!pipeline::inEffect(node->steps).empty() || readingOf(*node) != readingOf(first))
+            return refuse(qText(node->name) + " has steps, or import options of its own. Add steps after combining; or "
+                                              "export each record, and combine those files");
+        if (node.get() == &first)
             continue;
-        const std::string path = entry->source.path.string();
-        const auto& record = std::get<ClockRecord>(*entry->data->loaded.data);
-        if (step == "join" && !setup.steps.empty())
-            setup.steps[0].settings[step] += ";" + path;
+        const std::string path = node->source.path.string();
+        const auto& record = std::get<ClockRecord>(*node->data->loaded.data);
+        if (step == "join" && !spec.steps.empty())
+            spec.steps[0].settings[step] += ";" + path;
         else
-            setup.steps.push_back({step, {{step, path}}});
+            spec.steps.push_back({step, {{step, path}}});
         if (step != "join" && record.channels.size() > 1)
-            setup.steps.back().settings[step + "-column"] =
-                entry->source.options.contains("column") ? entry->source.options.at("column") : record.channels[0];
-        setup.name += chosen.size() <= 3 ? ", " + entry->name : "";
+            spec.steps.back().settings[step + "-column"] =
+                node->source.options.contains("column") ? node->source.options.at("column") : record.channels[0];
+        spec.name += chosen.size() <= 3 ? ", " + node->name : "";
     }
-    m_workbench.datasets().openPrepared(Action("Combine records"), setup, first.data->loaded);
+    m_workbench.datasets().openPrepared(Action("Combine records"), spec, first.data->loaded);
 }
 
 } // namespace spectau::ui

@@ -16,7 +16,7 @@ void Menus::addCubeMenu()
     using enum pipeline::CubePart;
     Exporter& exporter = *m_window.m_exporter;
     QMenu* menu = m_window.menuBar()->addMenu("C&ube");
-    add(menu, "Choose the &rank", {}, Needs::Cube, [this] { m_workbench.runner().run(current().entry, "ranks", {}); });
+    add(menu, "Choose the &rank", {}, Needs::Cube, [this] { m_workbench.runner().run(current().node, "ranks", {}); });
     add(menu, "C&ontinue this factorisation", {}, Needs::Factors, [this] { continueFactorisation(); });
 
     menu->addSeparator();
@@ -26,15 +26,16 @@ void Menus::addCubeMenu()
     QMenu* pins = menu->addMenu("Remo&ve a pin");
     connect(menu, &QMenu::aboutToShow, pins, [this, pins] {
         pins->clear();
-        const int id = current().entry;
-        const std::string key = has(Needs::Image) ? pinsKeyOf(*m_document.entry(id)->data->prepared.data) : "";
-        for (const auto& pin : key.empty() ? Settings() : Settings(m_document.looksOf({id})[key]))
+        const int id = current().node;
+        const std::string key = has(Needs::Image) ? pinsKeyOf(*m_document.node(id)->data->prepared.data) : "";
+        for (const auto& pin : key.empty() ? Settings() : Settings(m_document.overridesOf({id})[key]))
             pins->addAction(qText(pin.first).replace('&', "&&"), this, [=, this, name = pin.first] {
-                m_document.editLooks("Remove pin", {id}, [&](Looks& looks) { looks[key].erase(name); });
+                m_document.editOverrides("Remove pin", {id},
+                                         [&](FigureOverrides& overrides) { overrides[key].erase(name); });
             });
         pins->setEnabled(!pins->isEmpty());
     });
-    add(menu, "Save the pins as a &library…", {}, Needs::Image, [&] { exporter.savePins(current().entry); });
+    add(menu, "Save the pins as a &library…", {}, Needs::Image, [&] { exporter.savePins(current().node); });
     add(menu, "Save the &fitted spectra as a library…", {}, Needs::Factors,
         [&] { exporter.saveCube(current(), Spectra); });
 
@@ -49,23 +50,25 @@ void Menus::addCubeMenu()
 
 void Menus::askToPin()
 {
-    const int id = current().entry;
-    const Marks pixels = m_document.selection(id)[Domain::Rows];
+    const int id = current().node;
+    const IndexSet pixels = m_document.selection(id)[Domain::Rows];
     if (pixels.count() == 0)
         return m_window.m_jobs->showMessage(
             "Shift-click a pixel, or draw a region with Select or Lasso, and then pin it");
-    const std::string key = pinsKeyOf(*m_document.entry(id)->data->prepared.data);
+    const std::string key = pinsKeyOf(*m_document.node(id)->data->prepared.data);
     auto* dialog = new QInputDialog(&m_window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle("Pin");
     dialog->setLabelText("The name of its spectrum");
-    dialog->setTextValue(
-        QString("%1 %2").arg(pixels.count() > 1 ? "Region" : "Pixel").arg(m_document.looksOf({id})[key].size() + 1));
+    dialog->setTextValue(QString("%1 %2")
+                             .arg(pixels.count() > 1 ? "Region" : "Pixel")
+                             .arg(m_document.overridesOf({id})[key].size() + 1));
     connect(dialog, &QInputDialog::textValueSelected, this, [=, this](const QString& name) {
-        if (name.trimmed().isEmpty() || !m_document.entry(id))
+        if (name.trimmed().isEmpty() || !m_document.node(id))
             return;
-        m_document.editLooks("Pin " + name, {id},
-                             [&](Looks& looks) { looks[key][name.trimmed().toStdString()] = pixels.text(); });
+        m_document.editOverrides("Pin " + name, {id}, [&](FigureOverrides& overrides) {
+            overrides[key][name.trimmed().toStdString()] = pixels.text();
+        });
         m_document.setSelection(id, {});
     });
     dialog->open();
@@ -73,24 +76,24 @@ void Menus::askToPin()
 
 void Menus::continueFactorisation()
 {
-    const int id = current().entry;
-    const pipeline::Outcome outcome = m_document.result(current())->outcome();
-    const auto work = [=, this](const Supervisor&) -> Jobs::Delivery {
+    const int id = current().node;
+    const pipeline::AnalysisRecord record = m_document.result(current())->record();
+    const auto work = [=, this](const JobControl&) -> Jobs::Delivery {
         const std::filesystem::path folder =
-            system::cacheDirectory() / "starts" / io::sha256Of(pipeline::jsonOf(outcome)).substr(0, 16);
-        pipeline::writeResult(outcome, folder);
-        Settings parameters = outcome.recipe.parameters;
+            system::cacheDirectory() / "starts" / io::sha256Of(pipeline::jsonOf(record)).substr(0, 16);
+        pipeline::writeResult(record, folder);
+        Settings parameters = record.recipe.parameters;
         parameters["start"] = folder.string();
         parameters.erase("restarts");
         return [=, this] { m_workbench.runner().run(id, "ntf", parameters); };
     };
-    if (outcome.recipe.analysis != "ntf")
+    if (record.recipe.analysis != "ntf")
         return m_window.m_jobs->showMessage("An unmixing by a library is exact, so there is nothing to continue");
     m_workbench.jobs().submit(
         {.lane = Jobs::Lane::Quick,
          .work = work,
          .onFailure = [this](const QString& message) { complain(&m_window, "It was not continued", message); },
-         .entry = id});
+         .node = id});
 }
 
 } // namespace spectau::ui

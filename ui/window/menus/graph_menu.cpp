@@ -23,7 +23,7 @@ Selection selectionOf(std::size_t count, const std::function<bool(std::size_t)>&
     std::vector<std::uint8_t> flags(count);
     for (std::size_t v = 0; v < count; ++v)
         flags[v] = has(v) ? 1 : 0;
-    return {Domain::Rows, Marks(std::move(flags))};
+    return {Domain::Rows, IndexSet(std::move(flags))};
 }
 
 /// The filter step knows the graph's own columns. For those of results, this picks the vertices for a crop.
@@ -42,7 +42,7 @@ bool passes(const VertexValues& column, std::size_t vertex, const std::string& s
 
 const Graph& Menus::graph() const
 {
-    return std::get<Graph>(*m_document.entry(current().entry)->data->prepared.data);
+    return std::get<Graph>(*m_document.node(current().node)->data->prepared.data);
 }
 
 void Menus::addGraphMenu()
@@ -50,9 +50,9 @@ void Menus::addGraphMenu()
     QMenu* menu = m_window.menuBar()->addMenu("&Graph");
     add(menu, "&Filter by a column…", {}, Needs::Graph, [this] { askToFilter(); });
     add(menu, "Keep the &largest component", {}, Needs::Graph, [this] {
-        pipeline::Steps steps = m_document.entry(current().entry)->steps;
+        pipeline::Steps steps = m_document.node(current().node)->steps;
         steps.push_back({"filter-graph", {{"largest-component", "true"}}});
-        m_workbench.datasets().setSteps(current().entry, steps, "Keep the largest component");
+        m_workbench.datasets().setSteps(current().node, steps, "Keep the largest component");
     });
     menu->addSeparator();
     m_forPages.selection->addSeparator();
@@ -62,10 +62,11 @@ void Menus::addGraphMenu()
          add(menu, "Path between the two, by &weight", {}, Needs::TwoVertices, [this] { tracePath(true); }),
          add(menu, "&Heat map of the selected genes", {}, Needs::GeneSelection, [this] { showGenesOfSelection(); })});
     add(menu, "&Release the pinned vertices", {}, Needs::Graph, [this] {
-        m_document.editLooks("Release pins", page().figure() ? page().figure()->owner() : current(), [](Looks& looks) {
-            std::erase_if(looks[std::string(drawingKey)],
-                          [](const auto& each) { return each.first.starts_with("pin "); });
-        });
+        m_document.editOverrides("Release pins", page().figure() ? page().figure()->owner() : current(),
+                                 [](FigureOverrides& overrides) {
+                                     std::erase_if(overrides[std::string(drawingKey)],
+                                                   [](const auto& each) { return each.first.starts_with("pin "); });
+                                 });
     });
     menu->addSeparator();
     add(menu, "Write a &vertex program…", {}, Needs::Graph, [this] { editProgram(); });
@@ -75,16 +76,16 @@ void Menus::editProgram()
 {
     if (auto* open = m_window.findChild<ProgramDialog*>())
         open->reject();
-    auto* dialog = new ProgramDialog(m_workbench, current().entry, &m_window);
+    auto* dialog = new ProgramDialog(m_workbench, current().node, &m_window);
     dialog->addAction(m_window.findChild<QAction*>("Save project"));
     dialog->show();
 }
 
 void Menus::askToFilter()
 {
-    const int id = current().entry;
+    const int id = current().node;
     const std::shared_ptr<const Vertices> vertices =
-        m_document.entry(id)->presentationOf(m_document.result(current())).vertices;
+        m_document.node(id)->presentationOf(m_document.result(current())).vertices;
     auto* dialog = new QDialog(&m_window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle("Filter the vertices");
@@ -124,20 +125,20 @@ void Menus::askToFilter()
     connect(value, &QLineEdit::textChanged, dialog, check);
     connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
-    connect(dialog, &QDialog::accepted, this, [=, this, data = m_document.entry(id)->data] {
-        if (!m_document.entry(id) || m_document.entry(id)->data != data)
+    connect(dialog, &QDialog::accepted, this, [=, this, data = m_document.node(id)->data] {
+        if (!m_document.node(id) || m_document.node(id)->data != data)
             return;
         const VertexValues& chosen = vertices->columns[std::size_t(column->currentIndex())];
         const std::string symbol = sign->currentData().toString().toStdString();
         const std::string wanted = value->text().trimmed().toStdString();
-        pipeline::Steps steps = m_document.entry(id)->steps;
+        pipeline::Steps steps = m_document.node(id)->steps;
         if (chosen.isResult) {
-            const Marks kept = selectionOf(vertices->graph.vertexCount(), [&](std::size_t v) {
+            const IndexSet kept = selectionOf(vertices->graph.vertexCount(), [&](std::size_t v) {
                 return passes(chosen, v, symbol, wanted);
             })[Domain::Rows];
             if (kept.count() == 0)
                 return m_window.m_jobs->showMessage("No vertex passes that filter, so nothing was changed");
-            steps.push_back({"crop", {{"keep-vertices", m_document.entry(id)->cropListOf(kept)}}});
+            steps.push_back({"crop", {{"keep-vertices", m_document.node(id)->cropListOf(kept)}}});
         } else {
             steps.push_back({"filter-graph", {{"keep-where", chosen.name + symbol + wanted}}});
         }
@@ -148,10 +149,10 @@ void Menus::askToFilter()
 
 void Menus::addNeighbours()
 {
-    const Marks picked = m_document.selection(current().entry)[Domain::Rows];
+    const IndexSet picked = m_document.selection(current().node)[Domain::Rows];
     const Graph& all = graph();
     const auto isPicked = [&](std::size_t v) { return picked.has(v); };
-    m_document.setSelection(current().entry, selectionOf(all.vertexCount(), [&](std::size_t v) {
+    m_document.setSelection(current().node, selectionOf(all.vertexCount(), [&](std::size_t v) {
                                 return picked.has(v) || std::ranges::any_of(all.out().of(v), isPicked) ||
                                        std::ranges::any_of(all.in().of(v), isPicked);
                             }));
@@ -159,9 +160,9 @@ void Menus::addNeighbours()
 
 void Menus::tracePath(bool byWeight)
 {
-    const int id = current().entry;
-    const Marks picked = m_document.selection(id)[Domain::Rows];
-    const auto work = [=, this, data = m_document.entry(id)->data](const Supervisor&) -> Jobs::Delivery {
+    const int id = current().node;
+    const IndexSet picked = m_document.selection(id)[Domain::Rows];
+    const auto work = [=, this, data = m_document.node(id)->data](const JobControl&) -> Jobs::Delivery {
         const Vertices& vertices = *data->presentation.vertices;
         const graph::Route route = graph::routeBetween(vertices.graph, std::uint32_t(picked.ranges().front().begin),
                                                        std::uint32_t(picked.ranges().back().end - 1), byWeight);
@@ -174,7 +175,7 @@ void Menus::tracePath(bool byWeight)
         const std::string text =
             names.empty()
                 ? "No path joins the two"
-                : fmt::format("{}{}{}{}: {}", counted(names.size() - 1, "hop"),
+                : fmt::format("{}{}{}{}: {}", pluralise(names.size() - 1, "hop"),
                               byWeight ? ", length " + readable(route.length) : "",
                               route.followsArcs ? "" : ", only if direction is ignored",
                               !route.lengthBack ? ""
@@ -182,8 +183,8 @@ void Menus::tracePath(bool byWeight)
                                   ? " (no way back)"
                                   : " (the way back takes " + readable(*route.lengthBack) + ")",
                               joined(names, route.followsArcs && vertices.graph.isDirected() ? " → " : " – "));
-        return [=, this, path = Marks(std::move(flags))] {
-            if (path.count() > 0 && m_document.entry(id)->data == data)
+        return [=, this, path = IndexSet(std::move(flags))] {
+            if (path.count() > 0 && m_document.node(id)->data == data)
                 m_document.setSelection(id, {Domain::Rows, path});
             m_window.m_jobs->showMessage(qText(text).left(400));
         };
@@ -193,44 +194,44 @@ void Menus::tracePath(bool byWeight)
          .lane = Jobs::Lane::Quick,
          .work = work,
          .onFailure = [this](const QString& message) { complain(&m_window, "No path was found", message); },
-         .entry = id});
+         .node = id});
 }
 
 void Menus::makeNetwork()
 {
     const auto open = [this](Item item) { m_workbench.datasets().openTable(item, "edges"); };
-    if (const ResultEntry* shown = m_document.result(current());
-        shown && shown->outcome().recipe.analysis == "coexpression")
+    if (const ResultNode* shown = m_document.result(current());
+        shown && shown->record().recipe.analysis == "coexpression")
         return open(current());
-    m_workbench.runner().run(current().entry, "coexpression",
-                             Entry(*m_document.entry(current().entry)).parameters["coexpression"], open);
+    m_workbench.runner().run(current().node, "coexpression",
+                             DatasetNode(*m_document.node(current().node)).parameters["coexpression"], open);
 }
 
 void Menus::showGenesOfSelection()
 {
-    const std::shared_ptr<const Entry> network = m_document.entry(current().entry);
+    const std::shared_ptr<const DatasetNode> network = m_document.node(current().node);
     const auto parent = std::ranges::find_if(
-        m_document.entries(), [&](const auto& each) { return each.second->data && each.second->feeds(*network); });
-    if (parent == m_document.entries().end())
+        m_document.nodes(), [&](const auto& each) { return each.second->data && each.second->feeds(*network); });
+    if (parent == m_document.nodes().end())
         return m_window.m_jobs->showMessage("The table that this network was made from is no longer in the project");
 
     std::vector<std::uint8_t> rows;
-    const Marks picked = m_document.selection(current().entry)[Domain::Rows];
+    const IndexSet picked = m_document.selection(current().node)[Domain::Rows];
     for (std::size_t v = 0; v < graph().vertexCount(); ++v) {
         const auto row = std::size_t(toInteger((*graph().annotation("row"))[v]).value_or(1));
         rows.resize(std::max(rows.size(), row));
         rows[row - 1] = picked.has(v) ? 1 : 0;
     }
-    project::Setup setup = static_cast<const project::Setup&>(*parent->second);
-    setup.name = counted(picked.count(), "gene") + " of " + setup.name;
-    setup.steps = network->source.stages.back().steps;
-    setup.steps.push_back({"crop", {{"keep-rows", Marks(std::move(rows)).text()}}});
-    setup.analysis = "cluster";
-    setup.parameters["cluster"] = {{"clusters", picked.count() > 2 ? "2" : "1"},
-                                   {"method", "hierarchical"},
-                                   {"distance", "pearson"},
-                                   {"linkage", "average"}};
-    m_workbench.datasets().openPrepared(Action("Heat map of the selected genes"), setup, parent->second->data->loaded,
+    project::DatasetSpec spec = static_cast<const project::DatasetSpec&>(*parent->second);
+    spec.name = pluralise(picked.count(), "gene") + " of " + spec.name;
+    spec.steps = network->source.stages.back().steps;
+    spec.steps.push_back({"crop", {{"keep-rows", IndexSet(std::move(rows)).text()}}});
+    spec.analysis = "cluster";
+    spec.parameters["cluster"] = {{"clusters", picked.count() > 2 ? "2" : "1"},
+                                  {"method", "hierarchical"},
+                                  {"distance", "pearson"},
+                                  {"linkage", "average"}};
+    m_workbench.datasets().openPrepared(Action("Heat map of the selected genes"), spec, parent->second->data->loaded,
                                         true);
 }
 

@@ -81,42 +81,42 @@ void Menus::addToBar(QAction* action, const QString& picture, const QString& tex
 bool Menus::has(Needs needs) const
 {
     const Page* shown = m_window.m_page;
-    const std::shared_ptr<const Entry> entry = shown ? m_document.entry(current().entry) : nullptr;
-    const ResultEntry* result = m_document.compared().empty() ? m_document.result(current()) : nullptr;
-    if (!entry)
+    const std::shared_ptr<const DatasetNode> node = shown ? m_document.node(current().node) : nullptr;
+    const ResultNode* result = m_document.compared().empty() ? m_document.result(current()) : nullptr;
+    if (!node)
         return needs == Needs::Nothing;
     switch (needs) {
     case Needs::File:
-        return !entry->table;
+        return !node->table;
     case Needs::Data:
-        return entry->data != nullptr;
+        return node->data != nullptr;
     case Needs::Clock:
-        return entry->data && entry->data->kind() == Kind::Clock;
+        return node->data && node->data->kind() == Kind::Clock;
     case Needs::Cube:
-        return entry->data && entry->data->kind() == Kind::Cube;
+        return node->data && node->data->kind() == Kind::Cube;
     case Needs::Image:
-        return has(Needs::Cube) && std::get<Tensor>(*entry->data->prepared.data).isImage;
+        return has(Needs::Cube) && std::get<Tensor>(*node->data->prepared.data).isImage;
     case Needs::Factors:
     case Needs::Model:
     case Needs::Maps:
-        return has(Needs::Cube) && result && entry->whyOutOfDate(*result).isEmpty() &&
-               pipeline::hasPart(result->outcome().result, needs == Needs::Factors ? pipeline::CubePart::Spectra
+        return has(Needs::Cube) && result && node->whyOutOfDate(*result).isEmpty() &&
+               pipeline::hasPart(result->record().result, needs == Needs::Factors ? pipeline::CubePart::Spectra
                                                           : needs == Needs::Model ? pipeline::CubePart::Model
                                                                                   : pipeline::CubePart::Maps);
     case Needs::TableData:
-        return entry->data && entry->data->kind() == Kind::Table;
+        return node->data && node->data->kind() == Kind::Table;
     case Needs::TableSelection:
         return has(Needs::TableData) && has(Needs::Selection);
     case Needs::Graph:
-        return entry->data && entry->data->kind() == Kind::Graph;
+        return node->data && node->data->kind() == Kind::Graph;
     case Needs::GraphSelection:
         return has(Needs::Graph) && has(Needs::Selection);
     case Needs::TwoVertices:
-        return has(Needs::Graph) && m_document.selection(shown->linkedEntry())[Domain::Rows].count() == 2;
+        return has(Needs::Graph) && m_document.selection(shown->linkedNode())[Domain::Rows].count() == 2;
     case Needs::GeneSelection:
-        return has(Needs::GraphSelection) && entry->table;
+        return has(Needs::GraphSelection) && node->table;
     case Needs::Trees:
-        return result && pipeline::hasTreeFiles(result->outcome().result);
+        return result && pipeline::hasTreeFiles(result->record().result);
     case Needs::Figure:
         return shown->hasFigures();
     case Needs::Table:
@@ -126,11 +126,11 @@ bool Menus::has(Needs needs) const
     case Needs::OneResult:
         return result;
     case Needs::LiveResult:
-        return result && result->remarks.isLive;
-    case Needs::Parts:
-        return result && result->open->presentation.parts.count > 0;
+        return result && result->metadata.isLive;
+    case Needs::Components:
+        return result && result->open->presentation.components.count > 0;
     case Needs::Selection:
-        return !m_document.selection(shown->linkedEntry()).isEmpty();
+        return !m_document.selection(shown->linkedNode()).isEmpty();
     default:
         return true;
     }
@@ -147,12 +147,12 @@ void Menus::refresh()
         action->setToolTip(toolTipOf(action->objectName() + (label.isEmpty() ? "" : ": " + label) + " (" +
                                      action->shortcut().toString() + ")"));
     }
-    const std::shared_ptr<const Entry> entry = m_document.entry(current().entry);
-    m_follow->setChecked(m_workbench.follower().follows(current().entry));
+    const std::shared_ptr<const DatasetNode> node = m_document.node(current().node);
+    m_follow->setChecked(m_workbench.follower().follows(current().node));
 
     m_followButton->setVisible(has(Needs::Clock));
-    m_embed->setChecked(entry && entry->isEmbedded);
-    m_embed->setEnabled(entry && entry->data && !(entry->isEmbedded && project::isStored(entry->source.path)));
+    m_embed->setChecked(node && node->isEmbedded);
+    m_embed->setEnabled(node && node->data && !(node->isEmbedded && project::isStored(node->source.path)));
 }
 
 void Menus::addFileMenu()
@@ -181,15 +181,15 @@ void Menus::addFileMenu()
                            [this, &example] { m_workbench.datasets().openExample(example); });
 
     file->addSeparator();
-    addToBar(add(file, "&Save project", {"Ctrl+S"}, Needs::Entry, [&] { prompts.save(); }), "save", "Save");
-    add(file, "Save project &as…", {"Ctrl+Shift+S"}, Needs::Entry, [&] { prompts.saveAs(); });
+    addToBar(add(file, "&Save project", {"Ctrl+S"}, Needs::DatasetNode, [&] { prompts.save(); }), "save", "Save");
+    add(file, "Save project &as…", {"Ctrl+Shift+S"}, Needs::DatasetNode, [&] { prompts.saveAs(); });
     m_embed = add(file, "Embe&d this input in the project", {}, Needs::Data,
-                  [this] { setEmbedded({current().entry}, m_embed->isChecked()); });
+                  [this] { setEmbedded({current().node}, m_embed->isChecked()); });
     m_embed->setCheckable(true);
-    add(file, "Em&bed all inputs", {}, Needs::Entry, [this] {
+    add(file, "Em&bed all inputs", {}, Needs::DatasetNode, [this] {
         std::vector<int> ids;
-        for (const auto& [id, entry] : m_document.entries())
-            if (entry->data)
+        for (const auto& [id, node] : m_document.nodes())
+            if (node->data)
                 ids.push_back(id);
         setEmbedded(ids, true);
     });
@@ -199,7 +199,7 @@ void Menus::addFileMenu()
         {add(file, "&Import options…", {"Ctrl+I"}, Needs::File, [this] { m_window.changeSetting("kind"); }),
          add(file, "&Read the file again", {"F5"}, Needs::File,
              [this] {
-                 m_workbench.datasets().reread(current().entry, m_document.entry(current().entry)->source.options);
+                 m_workbench.datasets().reread(current().node, m_document.node(current().node)->source.options);
              }),
          add(file, "&Locate the file…", {}, Needs::File, [this] { m_window.changeSetting("locate"); }), m_embed});
 
@@ -213,9 +213,10 @@ void Menus::addExports(QMenu* file)
 {
     using Content = Page::Content;
     Exporter& exporter = *m_window.m_exporter;
-    add(file, "Export &what is shown…", {"Ctrl+E"}, Needs::Entry, [&] { exporter.save(page(), page().content()); });
+    add(file, "Export &what is shown…", {"Ctrl+E"}, Needs::DatasetNode,
+        [&] { exporter.save(page(), page().content()); });
     m_exports = file->addMenu("&Export");
-    m_actions.emplace_back(m_exports->menuAction(), Needs::Entry);
+    m_actions.emplace_back(m_exports->menuAction(), Needs::DatasetNode);
     m_forPages.figure = {
         add(m_exports, "Export &figure…", {}, Needs::Figure, [&] { exporter.save(page(), Content::Figure); }),
         add(m_exports, "Export the figure's &numbers…", {}, Needs::Figure,
@@ -225,17 +226,17 @@ void Menus::addExports(QMenu* file)
     m_forPages.table = {
         add(m_exports, "Export &table…", {}, Needs::Table, [&] { exporter.save(page(), Content::Table); })};
     add(m_exports, "Export &all tables…", {}, Needs::OneResult, [&] { exporter.saveAll(current()); });
-    add(m_exports, "Export the &graph…", {}, Needs::Graph, [&] { exporter.saveGraph(current().entry, page()); });
+    add(m_exports, "Export the &graph…", {}, Needs::Graph, [&] { exporter.saveGraph(current().node, page()); });
     m_exports->addSeparator();
     add(m_exports, "Export &report…", {}, Needs::Results, [&] { exporter.save(page(), Content::Report); });
-    add(m_exports, "Report on the &project…", {"Ctrl+P"}, Needs::Entry, [&] { exporter.showProjectReport(); });
+    add(m_exports, "Report on the &project…", {"Ctrl+P"}, Needs::DatasetNode, [&] { exporter.showProjectReport(); });
 }
 
 void Menus::setEmbedded(const std::vector<int>& ids, bool isEmbedded)
 {
     m_document.edit(Action(isEmbedded ? "Embed input" : "Stop embedding input"), [&](State& state) {
         for (const int id : ids)
-            state.change(id, [&](Entry& entry) { entry.isEmbedded = isEmbedded; });
+            state.change(id, [&](DatasetNode& node) { node.isEmbedded = isEmbedded; });
     });
 }
 
@@ -263,7 +264,7 @@ void Menus::addEditMenu()
     m_bar->addSeparator();
 
     edit->addSeparator();
-    QAction* copy = add(edit, "&Copy figure or cells", {"Ctrl+C"}, Needs::Entry, [&] { exporter.copy(page()); });
+    QAction* copy = add(edit, "&Copy figure or cells", {"Ctrl+C"}, Needs::DatasetNode, [&] { exporter.copy(page()); });
     QAction* numbers = add(edit, "Copy the num&bers in view", {}, Needs::Figure, [&] { exporter.copyNumbers(page()); });
     QAction* command =
         add(edit, "Copy as co&mmand", {"Ctrl+Shift+C"}, Needs::OneResult, [&] { exporter.copyCommand(current()); });
@@ -272,20 +273,21 @@ void Menus::addEditMenu()
 
     edit->addSeparator();
     QAction* figure = add(edit, "&Edit the figure", {"Ctrl+T"}, Needs::Figure, [this] { m_window.editFigure(); });
-    QAction* names = add(edit, "N&ame components or clusters", {}, Needs::Parts, [this] {
-        page().showTab(m_document.entry(current().entry)->data ? 1 : 0);
+    QAction* names = add(edit, "N&ame components or clusters", {}, Needs::Components, [this] {
+        page().showTab(m_document.node(current().node)->data ? 1 : 0);
         m_window.editFigure();
         m_window.m_figureEditor->revealNames();
     });
     QAction* unlabel = add(edit, "Remove the fi&gure's labels", {}, Needs::Figure, [this] {
         const FigurePane& pane = *page().figure();
-        m_document.editLooks("Remove labels", pane.owner(),
-                             [&](Looks& looks) { removeEdits(looks, pane.plainFigure(), false); });
+        m_document.editOverrides("Remove labels", pane.owner(), [&](FigureOverrides& overrides) {
+            removeEdits(overrides, pane.plainFigure(), false);
+        });
     });
 
     edit->addSeparator();
-    QAction* rename = add(edit, "Re&name", {"F2"}, Needs::Entry, [&] { tree.renameCurrent(); });
-    QAction* remove = add(edit, "Remove fr&om the project", {"Ctrl+W"}, Needs::Entry,
+    QAction* rename = add(edit, "Re&name", {"F2"}, Needs::DatasetNode, [&] { tree.renameCurrent(); });
+    QAction* remove = add(edit, "Remove fr&om the project", {"Ctrl+W"}, Needs::DatasetNode,
                           [&] { emit tree.removalRequested(tree.chosen()); });
 
     const auto separator = [this] {
@@ -320,25 +322,25 @@ void Menus::addSelectionMenu()
     Datasets& datasets = m_workbench.datasets();
     QMenu* menu = m_forPages.selection = m_window.menuBar()->addMenu("&Selection");
     add(menu, "Make a &dataset of it", {"Ctrl+D"}, Needs::Selection,
-        [&] { datasets.openSelection(page().linkedEntry()); });
+        [&] { datasets.openSelection(page().linkedNode()); });
     add(menu, "&Keep only it, as a step", {}, Needs::Selection,
-        [&] { datasets.cropToSelection(page().linkedEntry(), true); });
+        [&] { datasets.cropToSelection(page().linkedNode(), true); });
     add(menu, "Leave it &out, as a step", {}, Needs::Selection,
-        [&] { datasets.cropToSelection(page().linkedEntry(), false); });
+        [&] { datasets.cropToSelection(page().linkedNode(), false); });
     add(menu, "&Label its points", {"Ctrl+L"}, Needs::Selection, [this] {
         if (FigurePane* pane = page().figure())
             pane->labelSelection();
     });
     menu->addSeparator();
     add(menu, "&Invert", {}, Needs::Selection, [this] {
-        const int id = page().linkedEntry();
+        const int id = page().linkedNode();
         Selection selection = m_document.selection(id);
         for (const Domain domain : {Domain::Rows, Domain::Columns})
             if (selection[domain].count() > 0)
-                selection[domain] = selection[domain].inverted(m_document.entry(id)->countOf(domain));
+                selection[domain] = selection[domain].inverted(m_document.node(id)->countOf(domain));
         m_document.setSelection(id, selection);
     });
-    add(menu, "&Clear", {"Esc"}, Needs::Selection, [this] { m_document.setSelection(page().linkedEntry(), {}); });
+    add(menu, "&Clear", {"Esc"}, Needs::Selection, [this] { m_document.setSelection(page().linkedNode(), {}); });
 }
 
 void Menus::addViewMenu()
@@ -349,9 +351,9 @@ void Menus::addViewMenu()
     })->setIcon(icon("fit"));
     QMenu* tabs = view->addMenu("&Go to");
     for (int tab = 0; tab < 4; ++tab)
-        add(tabs, QString("Tab &%1").arg(tab + 1), {QString("Ctrl+%1").arg(tab + 1)}, Needs::Entry,
+        add(tabs, QString("Tab &%1").arg(tab + 1), {QString("Ctrl+%1").arg(tab + 1)}, Needs::DatasetNode,
             [this, tab] { page().showTab(tab); });
-    add(tabs, "&Next part of the window", {"F6"}, Needs::Entry, [this] { m_window.focusNextPart(); });
+    add(tabs, "&Next part of the window", {"F6"}, Needs::DatasetNode, [this] { m_window.focusNextPart(); });
 
     view->addSeparator();
     auto* themes = new QActionGroup(this);
@@ -367,9 +369,9 @@ void Menus::addViewMenu()
     view->addSeparator();
     for (const QDockWidget* dock : m_window.m_docks) {
         view->addAction(dock->toggleViewAction());
-        m_actions.emplace_back(dock->toggleViewAction(), Needs::Entry);
+        m_actions.emplace_back(dock->toggleViewAction(), Needs::DatasetNode);
     }
-    add(view, "&Reset layout", {}, Needs::Entry, [this] { m_window.resetLayout(); });
+    add(view, "&Reset layout", {}, Needs::DatasetNode, [this] { m_window.resetLayout(); });
 }
 
 void Menus::addAnalysisMenu()
@@ -385,17 +387,17 @@ void Menus::addAnalysisMenu()
                             m_workbench.datasets().applyToFiles(item, paths);
                     });
     });
-    QAction* compare = add(menu, "Compare &this dataset's results", {}, Needs::Entry, [this] {
+    QAction* compare = add(menu, "Compare &this dataset's results", {}, Needs::DatasetNode, [this] {
         std::vector<Item> results;
-        for (const auto& [id, result] : m_document.entry(current().entry)->results)
-            results.push_back({current().entry, id});
+        for (const auto& [id, result] : m_document.node(current().node)->results)
+            results.push_back({current().node, id});
         m_document.setCurrent(current(), results);
         if (results.size() < 2)
             m_window.m_jobs->showMessage("That takes two results. Ctrl-click compares those of any datasets");
     });
     m_window.m_tree->insertActions(m_window.findChild<QAction*>("Copy as command"), {keep, apply, compare});
     menu->addSeparator();
-    add(menu, "&Cancel all jobs", {"Ctrl+."}, Needs::Entry,
+    add(menu, "&Cancel all jobs", {"Ctrl+."}, Needs::DatasetNode,
         [this] { m_workbench.jobs().cancelIf([](const Jobs::Job& job) { return !job.title.isEmpty(); }); });
     add(menu, "&Devices…", {}, Needs::Nothing, [this] {
         if (const device::Inventory* inventory = m_workbench.devices())

@@ -21,7 +21,7 @@ private:
     /// What there must be for a command to be on offer.
     enum class Needs : std::uint8_t {
         Nothing,
-        Entry,
+        DatasetNode,
         File,
         Data,
         Clock,
@@ -42,7 +42,7 @@ private:
         Results,
         OneResult,
         LiveResult,
-        Parts,
+        Components,
         Selection
     };
 

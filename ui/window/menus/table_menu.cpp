@@ -43,20 +43,20 @@ void Menus::addTableMenu()
 
     menu->addSeparator();
     add(menu, "Clustered &heat map", {}, Needs::TableData, [this] {
-        const std::size_t rows = m_document.entry(current().entry)->countOf(Domain::Rows);
+        const std::size_t rows = m_document.node(current().node)->countOf(Domain::Rows);
         m_window.m_pageLayout["cluster/Result"] = "Heat map";
         m_window.m_pageLayout.erase("tab");
-        m_workbench.runner().run(current().entry, "cluster",
+        m_workbench.runner().run(current().node, "cluster",
                                  {{"clusters", std::to_string(std::min<std::size_t>(rows, 4))},
                                   {"method", "hierarchical"},
                                   {"distance", "pearson"},
                                   {"linkage", rows > 20'000 ? "ward" : "average"}});
     });
     add(menu, "Choose the &number of clusters", {}, Needs::TableData, [this] {
-        Settings settings = Entry(*m_document.entry(current().entry)).parameters["cluster"];
+        Settings settings = DatasetNode(*m_document.node(current().node)).parameters["cluster"];
         std::erase_if(settings,
                       [](const auto& each) { return each.first != "distance" && each.first != "observations"; });
-        m_workbench.runner().run(current().entry, "choose-k", settings);
+        m_workbench.runner().run(current().node, "choose-k", settings);
     });
 
     add(menu, "Co-&expression network", {}, Needs::TableData, [this] { makeNetwork(); });
@@ -68,10 +68,10 @@ void Menus::addTableMenu()
 
 void Menus::askForSheet(const std::string& step, const QString& title)
 {
-    const int id = current().entry;
+    const int id = current().node;
     askForFiles(&m_window, title, "open", {}, false, [=, this](const Paths& paths) {
-        if (const auto entry = m_document.entry(id); entry && entry->data) {
-            pipeline::Steps steps = entry->steps;
+        if (const auto node = m_document.node(id); node && node->data) {
+            pipeline::Steps steps = node->steps;
             const auto added = steps.insert(afterLabelling(steps), {step, {{step, paths[0].string()}}});
             if (step == "gene-sheet" && std::ranges::count(steps, "label", &pipeline::StepUse::name) == 0)
                 steps.insert(added + 1, {"label"});
@@ -82,16 +82,16 @@ void Menus::askForSheet(const std::string& step, const QString& title)
 
 void Menus::askForGenes()
 {
-    const int id = current().entry;
+    const int id = current().node;
     auto* dialog = new QInputDialog(&m_window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setOption(QInputDialog::UsePlainTextEditForTextInput);
     dialog->setWindowTitle("Keep a list of genes");
     dialog->setLabelText("Paste ids or symbols. They take the place of the most variable genes.");
     connect(dialog, &QInputDialog::textValueSelected, this, [=, this](const QString& text) {
-        if (text.trimmed().isEmpty() || !m_document.entry(id))
+        if (text.trimmed().isEmpty() || !m_document.node(id))
             return;
-        pipeline::Steps steps = m_document.entry(id)->steps;
+        pipeline::Steps steps = m_document.node(id)->steps;
         for (pipeline::StepUse& use : steps)
             use.isOn &= !isOneOf(use.name, {"top-variable", "top-different", "keep-genes"});
         steps.push_back({"keep-genes", {{"keep-genes", text.trimmed().replace('\n', ", ").toStdString()}}});
@@ -102,15 +102,15 @@ void Menus::askForGenes()
 
 void Menus::askToAnnotate()
 {
-    const int id = current().entry;
+    const int id = current().node;
     const Selection selection = m_document.selection(id);
     const bool isOfRows = selection[Domain::Columns].count() == 0;
-    const Marks& marks = selection[isOfRows ? Domain::Rows : Domain::Columns];
-    const auto& table = std::get<Table>(*m_document.entry(id)->data->prepared.data);
+    const IndexSet& marks = selection[isOfRows ? Domain::Rows : Domain::Columns];
+    const auto& table = std::get<Table>(*m_document.node(id)->data->prepared.data);
 
     auto* dialog = new QDialog(&m_window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(qText("Annotate " + counted(marks.count(), isOfRows ? "row" : "column")));
+    dialog->setWindowTitle(qText("Annotate " + pluralise(marks.count(), isOfRows ? "row" : "column")));
     auto* name = new QComboBox;
     name->setEditable(true);
     name->addItem("group");
@@ -129,10 +129,10 @@ void Menus::askToAnnotate()
     connect(buttons, &QDialogButtonBox::accepted, dialog, &QDialog::accept);
     connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
     connect(dialog, &QDialog::accepted, this, [=, this, positions = marks.text()] {
-        if (!m_document.entry(id) || name->currentText().trimmed().isEmpty())
+        if (!m_document.node(id) || name->currentText().trimmed().isEmpty())
             return;
         // Several groups of one annotation share a step.
-        pipeline::Steps steps = m_document.entry(id)->steps;
+        pipeline::Steps steps = m_document.node(id)->steps;
         const Settings target{{"annotation-name", name->currentText().trimmed().toStdString()},
                               {"annotation-of", isOfRows ? "rows" : "columns"}};
         const auto continues = [&](const pipeline::StepUse& use) {
@@ -154,16 +154,16 @@ void Menus::askToAnnotate()
 
 void Menus::copySelectedIds()
 {
-    const Selection selection = m_document.selection(current().entry);
+    const Selection selection = m_document.selection(current().node);
     const bool isOfRows = selection[Domain::Rows].count() > 0;
-    const auto& table = std::get<Table>(*m_document.entry(current().entry)->data->prepared.data);
+    const auto& table = std::get<Table>(*m_document.node(current().node)->data->prepared.data);
     const Labels& labels = isOfRows ? table.ids : table.names;
     std::vector<std::string> ids;
     for (std::size_t i = 0; i < labels.size(); ++i)
         if (selection[isOfRows ? Domain::Rows : Domain::Columns].has(i))
             ids.push_back(io::inertText(labels[i]));
     QGuiApplication::clipboard()->setText(qText(joined(ids, "\n")));
-    m_window.m_jobs->showMessage(qText("Copied " + counted(ids.size(), "id")));
+    m_window.m_jobs->showMessage(qText("Copied " + pluralise(ids.size(), "id")));
 }
 
 } // namespace spectau::ui

@@ -19,7 +19,7 @@ namespace spectau::ui {
 
 FigurePane::FigurePane(Workbench& workbench, FigureSet set, bool hasTools, QList<QAction*> commands, QWidget* parent)
     : QWidget(parent), m_document(workbench.document()), m_runner(workbench.runner()), m_set(std::move(set)),
-      m_commands(std::move(commands)), m_looks(m_document.looksOf(m_set.owner)), m_view(new FigureView),
+      m_commands(std::move(commands)), m_overrides(m_document.overridesOf(m_set.owner)), m_view(new FigureView),
       m_maker(new ViewMaker(workbench.jobs(), this)), m_choices(new QButtonGroup(this)), m_tools(new QButtonGroup(this))
 {
     QWidget* bar = makeBar();
@@ -35,21 +35,22 @@ FigurePane::FigurePane(Workbench& workbench, FigureSet set, bool hasTools, QList
     connect(m_view, &FigureView::nothingToSelect, this,
             [this] { emit announced("This panel shows no single rows, pixels, vertices or samples to select"); });
     connect(m_view, &FigureView::selected, this, [this](const Selection& selected) {
-        if (m_set.linkedEntry != 0)
+        if (m_set.linkedNode != 0)
             select(selected);
         else
             emit announced("This result is not of the data as they are now. Run it again to select in it");
     });
     connect(&m_document, &Document::selectionChanged, this, [this](int id) {
-        if (id == m_set.linkedEntry)
+        if (id == m_set.linkedNode)
             m_view->setSelection(selection());
     });
     connect(&m_document, &Document::changed, this, [this] {
-        Looks old = std::exchange(m_looks, m_document.looksOf(m_set.owner));
-        if (old == m_looks)
+        FigureOverrides old = std::exchange(m_overrides, m_document.overridesOf(m_set.owner));
+        if (old == m_overrides)
             return;
         m_view->restyle(shownFigure(), currentTheme());
-        if (const auto& view = plainFigure().view; view && old[view->looksKey] != Looks(m_looks)[view->looksKey]) {
+        if (const auto& view = plainFigure().view;
+            view && old[view->overridesKey] != FigureOverrides(m_overrides)[view->overridesKey]) {
             m_controls->setValues(viewSettings());
             remake();
         }
@@ -73,12 +74,12 @@ FigurePane::FigurePane(Workbench& workbench, FigureSet set, bool hasTools, QList
 
 Selection FigurePane::selection() const
 {
-    return m_set.items.inResult(m_document.selection(m_set.linkedEntry));
+    return m_set.items.inResult(m_document.selection(m_set.linkedNode));
 }
 
 void FigurePane::select(const Selection& selected)
 {
-    m_document.setSelection(m_set.linkedEntry, m_set.items.inDataset(selected));
+    m_document.setSelection(m_set.linkedNode, m_set.items.inDataset(selected));
 }
 
 QWidget* FigurePane::makeBar()
@@ -135,7 +136,7 @@ QWidget* FigurePane::makeBar()
 
 Figure FigurePane::shownFigure() const
 {
-    Figure figure = edited(plainFigure(), m_looks);
+    Figure figure = edited(plainFigure(), m_overrides);
     for (Panel& panel : figure.panels) {
         const auto added = std::ranges::find(m_additions, panel.key, &Panel::key);
         if (added == m_additions.end())
@@ -164,7 +165,7 @@ void FigurePane::setAdditions(std::vector<Panel> panels)
 Settings FigurePane::viewSettings() const
 {
     const View& view = *plainFigure().view;
-    Settings given = view.isKept ? Looks(m_looks)[view.looksKey] : Settings();
+    Settings given = view.isKept ? FigureOverrides(m_overrides)[view.overridesKey] : Settings();
     const Settings views = m_document.viewsOf(m_set.owner);
     for (const Parameter& control : view.controls)
         if (const auto set = views.find(plainFigure().name.toStdString() + "/" + control.name); set != views.end())
@@ -177,9 +178,9 @@ void FigurePane::changeView(const Settings& changes)
     if (!m_controls)
         return;
     if (const std::shared_ptr<const View> view = plainFigure().view; view->isKept)
-        return m_document.editLooks("Change the view", m_set.owner, [&](Looks& looks) {
+        return m_document.editOverrides("Change the view", m_set.owner, [&](FigureOverrides& overrides) {
             for (const auto& [name, value] : changes)
-                looks[view->looksKey][name] = value;
+                overrides[view->overridesKey][name] = value;
         });
     for (const auto& [name, value] : changes)
         m_document.setView(m_set.owner, plainFigure().name.toStdString() + "/" + name, value);
@@ -189,7 +190,7 @@ void FigurePane::changeView(const Settings& changes)
 
 void FigurePane::remake()
 {
-    m_maker->make(plainFigure(), viewSettings(), Looks(m_looks)[plainFigure().view->looksKey]);
+    m_maker->make(plainFigure(), viewSettings(), FigureOverrides(m_overrides)[plainFigure().view->overridesKey]);
 }
 
 void FigurePane::showControls()
@@ -204,7 +205,7 @@ void FigurePane::showControls()
     if (const Panel& first = plainFigure().panels[0]; first.network || (first.image && first.image->search))
         addSearchBox(first.network ? "Find vertices" : "Find genes");
     if (view->isPending || viewSettings() != plainFigure().viewSettings ||
-        (!view->isKept && m_looks.contains(view->looksKey)))
+        (!view->isKept && m_overrides.contains(view->overridesKey)))
         remake();
 }
 
@@ -232,7 +233,7 @@ void FigurePane::endSearch()
     if (std::exchange(m_lastSearch, {}).first.isEmpty())
         return;
     m_view->fit();
-    if (m_set.linkedEntry != 0)
+    if (m_set.linkedNode != 0)
         select({});
 }
 
@@ -257,7 +258,7 @@ void FigurePane::findVertices(const Network& network, const QString& text)
     const std::size_t vertex = found[m_lastSearch.second];
     std::vector<std::uint8_t> flags(vertex + 1);
     flags.back() = 1;
-    select({Domain::Rows, Marks(std::move(flags))});
+    select({Domain::Rows, IndexSet(std::move(flags))});
     m_view->bringIntoView({network.x[vertex], network.y[vertex]});
     emit announced(QString("Match %1 of %2: ").arg(m_lastSearch.second + 1).arg(found.size()) + network.label(vertex));
 }
@@ -279,8 +280,8 @@ void FigurePane::find(const QString& text)
         flags.resize(std::max(flags.size(), image.rowLink->item(row) + 1));
         flags[image.rowLink->item(row)] = 1;
     }
-    if (m_set.linkedEntry != 0)
-        select({Domain::Rows, Marks(std::move(flags))});
+    if (m_set.linkedNode != 0)
+        select({Domain::Rows, IndexSet(std::move(flags))});
     m_view->showRow(rows[m_lastSearch.second]);
     emit announced(
         QString("Match %1 of %2. Double-click the map to see all of it").arg(m_lastSearch.second + 1).arg(rows.size()));
@@ -288,18 +289,18 @@ void FigurePane::find(const QString& text)
 
 void FigurePane::cutInto(std::size_t clusters)
 {
-    const ResultEntry* result = m_document.result(m_set.owner);
-    if (!result || m_set.linkedEntry == 0)
+    const ResultNode* result = m_document.result(m_set.owner);
+    if (!result || m_set.linkedNode == 0)
         return emit announced(
             "To move the cut, show this result by itself, and run it again on the data as they are now");
-    const pipeline::Recipe recipe = result->outcome().recipe;
+    const pipeline::Recipe recipe = result->record().recipe;
     Settings parameters = withoutDefaults(catalog::analysis(recipe.analysis).parameters, recipe.parameters);
     parameters["clusters"] = std::to_string(clusters);
     const pipeline::Steps ownSteps = pipeline::ownStepsIn(recipe.steps);
-    if (m_runner.isQuick(m_set.owner.entry) && m_document.entry(m_set.owner.entry)->analysis == recipe.analysis)
-        m_runner.setParameters(m_set.owner.entry, recipe.analysis, parameters, ownSteps);
+    if (m_runner.isQuick(m_set.owner.node) && m_document.node(m_set.owner.node)->analysis == recipe.analysis)
+        m_runner.setParameters(m_set.owner.node, recipe.analysis, parameters, ownSteps);
     else
-        m_runner.run(m_set.owner.entry, recipe.analysis, parameters, {}, ownSteps);
+        m_runner.run(m_set.owner.node, recipe.analysis, parameters, {}, ownSteps);
 }
 
 void FigurePane::copyNames(QStringList names)
@@ -307,7 +308,7 @@ void FigurePane::copyNames(QStringList names)
     for (QString& name : names)
         name = qText(io::inertText(name.toStdString()));
     QGuiApplication::clipboard()->setText(names.join('\n'));
-    emit announced(qText("Copied " + counted(std::size_t(names.size()), "id") + ", one to a line"));
+    emit announced(qText("Copied " + pluralise(std::size_t(names.size()), "id") + ", one to a line"));
 }
 
 void FigurePane::display(std::size_t index)
@@ -344,7 +345,7 @@ void FigurePane::labelSelection()
         for (std::size_t s = 0; s < figure.panels[p].series.size(); ++s) {
             const Series& series = figure.panels[p].series[s];
             for (std::size_t i = 0; series.link && series.label && i < series.x.size(); ++i) {
-                const Marks& marks = selected[series.link->domain];
+                const IndexSet& marks = selected[series.link->domain];
                 if (marks.count() <= most && marks.has(series.link->item(i)))
                     points.push_back({p, s, i});
             }
@@ -353,9 +354,9 @@ void FigurePane::labelSelection()
     if (points.empty())
         return emit announced(
             QString("To label points, select up to %1 of a figure that shows them one by one").arg(most));
-    m_document.editLooks("Label points", m_set.owner, [&](Looks& looks) {
+    m_document.editOverrides("Label points", m_set.owner, [&](FigureOverrides& overrides) {
         for (const auto& [panel, series, point] : points)
-            setLabelled(looks, figure, panel, series, point, true);
+            setLabelled(overrides, figure, panel, series, point, true);
     });
 }
 
@@ -369,26 +370,27 @@ void FigurePane::showMenu(QPoint place, const std::optional<Probe>& probe)
         const bool has = std::ranges::any_of(panel.series[probe->series].chosenLabels,
                                              [&](const auto& label) { return label.first == probe->point; });
         menu->addAction(has ? "Remove this point's &label" : "&Label this point", this, [=, this, point = *probe] {
-            m_document.editLooks(has ? "Remove label" : "Label point", m_set.owner, [&](Looks& looks) {
-                setLabelled(looks, plainFigure(), index, point.series, point.point, !has);
-            });
+            m_document.editOverrides(has ? "Remove label" : "Label point", m_set.owner,
+                                     [&](FigureOverrides& overrides) {
+                                         setLabelled(overrides, plainFigure(), index, point.series, point.point, !has);
+                                     });
         });
     }
-    if (probe && panel.network && panel.series.size() > 1 && m_set.linkedEntry != 0)
+    if (probe && panel.network && panel.series.size() > 1 && m_set.linkedNode != 0)
         menu->addAction("Select all of its &colour", this,
                         [this, members = panel.network->members[panel.series[probe->series].group]] {
                             std::vector<std::uint8_t> flags(members.back() + 1);
                             for (const std::uint32_t v : members)
                                 flags[v] = 1;
-                            select({Domain::Rows, Marks(std::move(flags))});
+                            select({Domain::Rows, IndexSet(std::move(flags))});
                         });
     if (probe && probe->cell && panel.image && panel.image->clusterOf) {
         const auto cluster = [of = panel.image->clusterOf, row = std::size_t(probe->cell->y())] { return of(row); };
-        if (m_set.linkedEntry != 0)
+        if (m_set.linkedNode != 0)
             menu->addAction("Select this &cluster", this, [=, this] { select({Domain::Rows, cluster().first}); });
         menu->addAction("Copy the l&ist of this cluster", this, [=, this] { copyNames(cluster().second); });
     }
-    if (panel.members && m_set.linkedEntry != 0)
+    if (panel.members && m_set.linkedNode != 0)
         menu->addAction("Select its &members", this, [this, members = panel.members] { select(members()); });
     if (panel.memberNames)
         menu->addAction("Copy the l&ist of its members", this,

@@ -71,7 +71,7 @@ private:
     Runner& m_runner;
     FigureSet m_set;
     QList<QAction*> m_commands;
-    Looks m_looks;
+    FigureOverrides m_overrides;
     std::vector<Panel> m_additions;
     std::size_t m_shown = 0;
     FigureView* m_view;

@@ -26,32 +26,32 @@ FigureView::Tool toolNamed(const std::string& name)
     return FigureView::Tool(std::size_t(std::ranges::find(toolNames, name) - toolNames.begin()) % toolNames.size());
 }
 
-QString textOf(const Selection& selection, const Entry& entry)
+QString textOf(const Selection& selection, const DatasetNode& node)
 {
     QStringList parts;
     for (const Domain domain : {Domain::Rows, Domain::Columns})
         if (selection[domain].count() > 0)
-            parts << qText(grouped(selection[domain].count()) + " of " + grouped(entry.countOf(domain)) + " " +
-                           entry.pluralOf(domain));
+            parts << qText(grouped(selection[domain].count()) + " of " + grouped(node.countOf(domain)) + " " +
+                           node.pluralOf(domain));
     return parts.join(", ") + "  ▾";
 }
 
 /// With four digits; the report and the tables have more.
-QString briefly(Fact fact)
+QString briefly(SummaryField field)
 {
-    if (auto* number = std::get_if<double>(&fact.value); number && fact.unit.empty() && std::abs(*number) < 1000)
+    if (auto* number = std::get_if<double>(&field.value); number && field.unit.empty() && std::abs(*number) < 1000)
         *number = toNumber(fmt::format("{:.4g}", *number)).value_or(*number);
-    return qText(fact.shown());
+    return qText(field.shown());
 }
 
-QString stripOf(const Facts& facts)
+QString stripOf(const Summary& fields)
 {
-    QStringList parts{verdictBadge(facts)};
+    QStringList parts{verdictBadge(fields)};
     parts.removeAll(QString());
-    for (const Fact& fact : facts)
-        if (!fact.label.empty() && fact.key != "mask" && fact.key != "mask_verdict")
+    for (const SummaryField& field : fields)
+        if (!field.label.empty() && field.key != "mask" && field.key != "mask_verdict")
             parts << QString("<span style='white-space: nowrap'>%1 <b>%2</b></span>")
-                         .arg(qText(fact.label).toHtmlEscaped(), briefly(fact).left(60).toHtmlEscaped());
+                         .arg(qText(field.label).toHtmlEscaped(), briefly(field).left(60).toHtmlEscaped());
     return parts.join(" &nbsp;&nbsp;&nbsp; ");
 }
 
@@ -100,9 +100,9 @@ Page::Page(Workbench& workbench, Settings& layout, Commands commands, QWidget* p
 
 void Page::showMessage()
 {
-    const int id = m_workbench.document().current().entry;
+    const int id = m_workbench.document().current().node;
     const Status status = m_workbench.document().status(id);
-    const QString path = qText(m_workbench.document().entry(id)->source.path.string());
+    const QString path = qText(m_workbench.document().node(id)->source.path.string());
     const bool isReading = status.isReading || status.error.isEmpty();
     QLabel* heading =
         paragraph(isReading ? "Reading " + m_content.title + "…"
@@ -148,10 +148,10 @@ void Page::addHeader()
     top->addWidget(heading, 1);
     column->addLayout(top);
 
-    if (const QString strip = stripOf(m_content.facts); !strip.isEmpty()) {
-        m_facts = paragraph(strip, "muted");
-        m_facts->setTextFormat(Qt::RichText);
-        column->addWidget(m_facts);
+    if (const QString strip = stripOf(m_content.fields); !strip.isEmpty()) {
+        m_fields = paragraph(strip, "muted");
+        m_fields->setTextFormat(Qt::RichText);
+        column->addWidget(m_fields);
     }
     if (!m_content.remark.isEmpty())
         column->addWidget(paragraph(m_content.remark, "muted"));
@@ -163,7 +163,8 @@ void Page::addHeader()
 void Page::addBanner(QBoxLayout& top, QBoxLayout& column)
 {
     auto* banner = new Banner(m_content.notices);
-    QToolButton* unfold = toolButton("warning", qText(counted(m_content.notices.size(), "notice")), "Show them again");
+    QToolButton* unfold =
+        toolButton("warning", qText(pluralise(m_content.notices.size(), "notice")), "Show them again");
     unfold->setProperty("role", "marked");
     top.addWidget(unfold, 0, Qt::AlignTop);
     column.addSpacing(3);
@@ -245,10 +246,10 @@ QWidget* Page::makeCorner()
     row->addWidget(selected);
     row->addSpacing(8);
     const auto showSelection = [this, selected] {
-        const Selection selection = m_workbench.document().selection(linkedEntry());
+        const Selection selection = m_workbench.document().selection(linkedNode());
         selected->setVisible(!selection.isEmpty());
         if (!selection.isEmpty())
-            selected->setText(textOf(selection, *m_workbench.document().entry(linkedEntry())));
+            selected->setText(textOf(selection, *m_workbench.document().node(linkedNode())));
         selected->setAccessibleName("Selected: " + selected->text());
     };
     connect(&m_workbench.document(), &Document::selectionChanged, selected, showSelection);
@@ -408,12 +409,12 @@ bool Page::grow()
     const auto haveSameFigures = [](const FigureSet& a, const FigureSet& b) {
         return std::ranges::equal(a.figures, b.figures, {}, &Figure::name, &Figure::name);
     };
-    if (!m_facts || !std::ranges::equal(next.figures, m_content.figures, haveSameFigures) ||
-        next.linkedEntry != m_content.linkedEntry ||
+    if (!m_fields || !std::ranges::equal(next.figures, m_content.figures, haveSameFigures) ||
+        next.linkedNode != m_content.linkedNode ||
         !std::ranges::equal(next.notices, m_content.notices, {}, &Notice::text, &Notice::text))
         return false;
     m_content = std::move(next);
-    m_facts->setText(stripOf(m_content.facts));
+    m_fields->setText(stripOf(m_content.fields));
     for (int tab = 0; tab < m_tabs->count(); ++tab) {
         QLayout* holder = m_tabs->widget(tab)->layout();
         QWidget* pane = holder->count() > 0 ? holder->itemAt(0)->widget() : nullptr;

@@ -32,8 +32,8 @@ public:
     Page(Workbench& workbench, Settings& layout, Commands commands, QWidget* parent = nullptr);
 
     [[nodiscard]] const std::vector<Item>& results() const { return m_content.results; }
-    /// The entry whose selection it shows; 0 for none.
-    [[nodiscard]] int linkedEntry() const { return m_content.linkedEntry; }
+    /// The node whose selection it shows; 0 for none.
+    [[nodiscard]] int linkedNode() const { return m_content.linkedNode; }
     [[nodiscard]] bool hasFigures() const { return !m_content.figures.empty(); }
     [[nodiscard]] bool hasTables() const { return !m_content.tables.tables.empty(); }
 
@@ -84,7 +84,7 @@ private:
     Commands m_commands;
     PageContent m_content;
     QSplitter* m_splitter = nullptr;
-    QLabel* m_facts = nullptr;
+    QLabel* m_fields = nullptr;
     QTabWidget* m_tabs = nullptr;
     QWidget* m_below = nullptr;
     bool m_isBelowActive = false;

@@ -8,8 +8,8 @@ namespace spectau::ui {
 struct FigureSet {
     QString tab;
     std::vector<Figure> figures;
-    Item owner;      ///< Whose edits they take.
-    int linkedEntry; ///< Whose selection they show and set; 0 for none.
+    Item owner;     ///< Whose edits they take.
+    int linkedNode; ///< Whose selection they show and set; 0 for none.
     ItemMap items = {};
 };
 
@@ -17,7 +17,7 @@ struct TableSet {
     std::vector<ShownTable> tables;
     std::optional<Qt::SortOrder> ranking = {};
     Item owner = {};
-    int linkedEntry = 0;
+    int linkedNode = 0;
     ItemMap items = {};
 };
 
@@ -25,14 +25,14 @@ struct TableSet {
 struct PageContent {
     QString kind; ///< "data", "comparison" or the analysis. Pages of one kind share a layout.
     QString title;
-    Facts facts = {};
+    Summary fields = {};
     QString remark = {};
     Notices notices = {};
     std::vector<FigureSet> figures = {};
     std::size_t mainFigures = 0;
     TableSet tables = {};
     std::vector<Item> results = {};
-    int linkedEntry = 0;
+    int linkedNode = 0;
 
     /// Of the document's current item, which must be there.
     [[nodiscard]] static PageContent of(Workbench& workbench);
@@ -43,7 +43,7 @@ struct PageBasis {
     std::vector<Item> items;
     std::vector<std::shared_ptr<const void>> parts;
     QStringList texts;
-    std::vector<Looks> looks;
+    std::vector<FigureOverrides> overrides;
 
     bool operator==(const PageBasis&) const = default;
 

@@ -53,16 +53,16 @@ ReportPane::ReportPane(Workbench& workbench, std::vector<Item> results, QWidget*
 QString ReportPane::storedNotes() const
 {
     const Document& document = m_workbench.document();
-    const ResultEntry* result = m_results.size() == 1 ? document.result(m_results[0]) : nullptr;
-    return qText(result ? result->remarks.notes : document.state().notes);
+    const ResultNode* result = m_results.size() == 1 ? document.result(m_results[0]) : nullptr;
+    return qText(result ? result->metadata.notes : document.state().notes);
 }
 
 void ReportPane::storeNotes()
 {
     const std::string text = m_notes->toPlainText().toStdString();
     if (m_results.size() == 1)
-        m_workbench.document().editRemarks(m_typing, m_results[0],
-                                           [&](project::Remarks& remarks) { remarks.notes = text; });
+        m_workbench.document().editMetadata(m_typing, m_results[0],
+                                            [&](project::ResultMetadata& metadata) { metadata.notes = text; });
     else
         m_workbench.document().edit(m_typing, [&](State& state) { state.notes = text; });
 }

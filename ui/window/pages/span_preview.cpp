@@ -27,7 +27,7 @@ std::vector<Panel> asAdditions(std::vector<Panel> panels)
 SpanPreview::SpanPreview(Workbench& workbench, FigurePane& pane) : QObject(&pane), m_workbench(workbench), m_pane(pane)
 {
     connect(&workbench.document(), &Document::selectionChanged, this, [this](int id) {
-        if (id == m_pane.owner().entry)
+        if (id == m_pane.owner().node)
             update();
     });
     update();
@@ -38,21 +38,22 @@ void SpanPreview::update()
     m_workbench.jobs().cancel(std::exchange(m_job, 0));
     const Document& document = m_workbench.document();
     const Item item = m_pane.owner();
-    const Marks marks = document.selection(item.entry)[Domain::Rows];
-    const std::shared_ptr<const Entry> entry = document.entry(item.entry);
-    const ResultEntry* result = document.result(item);
-    if (marks.count() < 3 || !result || !entry->data || !entry->whyOutOfDate(*result).isEmpty())
+    const IndexSet marks = document.selection(item.node)[Domain::Rows];
+    const std::shared_ptr<const DatasetNode> node = document.node(item.node);
+    const ResultNode* result = document.result(item);
+    if (marks.count() < 3 || !result || !node->data || !node->whyOutOfDate(*result).isEmpty())
         return m_pane.setAdditions({});
 
-    pipeline::Recipe recipe = result->outcome().recipe;
+    pipeline::Recipe recipe = result->record().recipe;
     recipe.steps = {{"crop", {{"keep-samples", marks.text()}}}};
     recipe.parameters.erase("fit");
     const QPointer<FigurePane> pane = &m_pane;
-    const auto work = [=, data = entry->data, team = m_workbench.runner().team()](const Supervisor& supervisor) {
+    const auto work = [=, data = node->data,
+                       deviceOptions = m_workbench.runner().deviceOptions()](const JobControl& control) {
         pipeline::Loaded whole = data->loaded;
         whole.data = data->prepared.data;
         std::vector<Panel> panels;
-        for (Figure& figure : presentResult(pipeline::run(recipe, team, supervisor, &whole)).figures) {
+        for (Figure& figure : presentResult(pipeline::run(recipe, deviceOptions, control, &whole)).figures) {
             for (Panel& panel : figure.panels)
                 std::erase_if(panel.series, [](const Series& s) { return s.key == "limit" || s.key == "worst"; });
             std::ranges::move(asAdditions(figure.panels), std::back_inserter(panels));
@@ -68,12 +69,12 @@ void SpanPreview::update()
             emit pane->announced("The selection is too short for these statistics");
         }
     };
-    const bool isSlow = result->outcome().result.seconds.compute > 0.5;
+    const bool isSlow = result->record().result.seconds.compute > 0.5;
     m_job = m_workbench.jobs().submit({.title = isSlow ? "Stability of the selection" : "",
                                        .lane = Jobs::Lane::Quick,
                                        .work = work,
                                        .onFailure = fail,
-                                       .entry = item.entry});
+                                       .node = item.node});
 }
 
 } // namespace spectau::ui

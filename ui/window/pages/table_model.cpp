@@ -16,7 +16,7 @@ void TableModel::setOrder(std::optional<RowOrder> order, int sortedBy, Qt::SortO
     endResetModel();
 }
 
-void TableModel::setMarks(Marks marks)
+void TableModel::setMarks(IndexSet marks)
 {
     m_marks = std::move(marks);
     if (rowCount({}) > 0)

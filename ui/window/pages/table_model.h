@@ -23,7 +23,7 @@ public:
     /// The rows to show; without any, all in their own order. The heading of `sortedBy` gets an arrow.
     void setOrder(std::optional<RowOrder> order, int sortedBy, Qt::SortOrder direction);
     /// Marked rows are tinted, and bold.
-    void setMarks(Marks marks);
+    void setMarks(IndexSet marks);
 
     [[nodiscard]] int rowCount(const QModelIndex& parent) const override;
     [[nodiscard]] int columnCount(const QModelIndex& parent) const override;
@@ -38,7 +38,7 @@ private:
 
     ResultTable m_shown;
     std::optional<RowOrder> m_order;
-    Marks m_marks;
+    IndexSet m_marks;
     int m_sortedBy = -1;
     Qt::SortOrder m_direction = Qt::AscendingOrder;
     mutable std::size_t m_cachedRow = SIZE_MAX;

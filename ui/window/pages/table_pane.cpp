@@ -60,12 +60,12 @@ TablePane::TablePane(Workbench& workbench, TableSet set, QWidget* parent)
         emit exportRequested();
     });
     connect(m_view, &TableView::rowsChanged, this, &TablePane::showCount);
-    connect(m_view, &TableView::picked, this, [this](const Marks& rows) {
+    connect(m_view, &TableView::picked, this, [this](const IndexSet& rows) {
         if (const std::optional<Domain> own = domain())
-            m_document.setSelection(m_set.linkedEntry, m_set.items.inDataset({*own, rows}));
+            m_document.setSelection(m_set.linkedNode, m_set.items.inDataset({*own, rows}));
     });
     connect(&m_document, &Document::selectionChanged, this, [this](int id) {
-        if (id == m_set.linkedEntry)
+        if (id == m_set.linkedNode)
             showSelection();
     });
     display();
@@ -78,7 +78,7 @@ const ShownTable& TablePane::shown() const
 
 std::optional<Domain> TablePane::domain() const
 {
-    return m_set.linkedEntry != 0 ? shown().domain : std::nullopt;
+    return m_set.linkedNode != 0 ? shown().domain : std::nullopt;
 }
 
 void TablePane::showTable(const QString& name)
@@ -102,7 +102,7 @@ void TablePane::display()
 void TablePane::showSelection()
 {
     const std::optional<Domain> own = domain();
-    const Marks marks = own ? m_set.items.inResult(m_document.selection(m_set.linkedEntry))[*own] : Marks();
+    const IndexSet marks = own ? m_set.items.inResult(m_document.selection(m_set.linkedNode))[*own] : IndexSet();
     m_onlySelected->setVisible(marks.count() > 0);
     if (own)
         m_view->setMarks(marks);
@@ -112,7 +112,7 @@ void TablePane::showCount()
 {
     const auto listed = std::size_t(m_view->model()->rowCount());
     const std::size_t all = shown().table.rows();
-    m_size->setText(qText((listed < all ? grouped(listed) + " of " : "") + counted(all, "row")));
+    m_size->setText(qText((listed < all ? grouped(listed) + " of " : "") + pluralise(all, "row")));
 }
 
 } // namespace spectau::ui

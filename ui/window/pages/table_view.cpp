@@ -116,12 +116,12 @@ void TableView::reorder()
     if (table().table.rows() < 20'000 || (m_sortedBy < 0 && m_terms.isEmpty() && !filtersMarks))
         return take(order());
     setCursor(Qt::BusyCursor);
-    m_job = m_jobs.submit({.lane = Jobs::Lane::Quick, .work = [=](const Supervisor&) -> Jobs::Delivery {
+    m_job = m_jobs.submit({.lane = Jobs::Lane::Quick, .work = [=](const JobControl&) -> Jobs::Delivery {
                                return [take, rows = order()] { take(rows); };
                            }});
 }
 
-void TableView::setMarks(const Marks& marks)
+void TableView::setMarks(const IndexSet& marks)
 {
     m_marks = marks;
     m_model->setMarks(marks);
@@ -147,7 +147,7 @@ void TableView::selectionChanged(const QItemSelection& selected, const QItemSele
         for (int row = range.top(); row <= range.bottom(); ++row)
             flags[m_model->rowOf(row)] = 1;
     const QScopedValueRollback picking(m_isPicking, true);
-    emit picked(Marks(std::move(flags)));
+    emit picked(IndexSet(std::move(flags)));
 }
 
 QString TableView::selectionText() const

@@ -23,7 +23,7 @@ public:
     /// -1 gives the table's own order.
     void sortBy(int column, Qt::SortOrder direction);
     void setFilter(const QString& terms, bool onlyMarked);
-    void setMarks(const Marks& marks);
+    void setMarks(const IndexSet& marks);
 
     /// The selected cells, or with no selection all that is listed, as text with tabs. Empty if that is over two
     /// million.
@@ -31,7 +31,7 @@ public:
 
 signals:
     /// The user has selected cells in these rows.
-    void picked(const spectau::ui::Marks& rows);
+    void picked(const spectau::ui::IndexSet& rows);
     void rowsChanged();
 
 protected:
@@ -49,7 +49,7 @@ private:
     Qt::SortOrder m_direction = Qt::AscendingOrder;
     QString m_terms;
     bool m_onlyMarked = false;
-    Marks m_marks;
+    IndexSet m_marks;
     bool m_isPicking = false;
 };
 

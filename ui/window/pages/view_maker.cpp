@@ -22,7 +22,7 @@ void ViewMaker::startWaiting()
             self->startWaiting();
         }
     };
-    const auto work = [=, make = std::exchange(m_waiting, {})](const Supervisor&) -> Jobs::Delivery {
+    const auto work = [=, make = std::exchange(m_waiting, {})](const JobControl&) -> Jobs::Delivery {
         return [=, figure = make()] {
             if (self)
                 emit self->made(figure);

@@ -12,7 +12,7 @@ class ViewMaker : public QObject {
 public:
     ViewMaker(Jobs& jobs, QObject* parent) : QObject(parent), m_jobs(jobs) {}
 
-    /// `kept` is the part of the looks that the view names.
+    /// `kept` is the part of the overrides that the view names.
     void make(const Figure& figure, const Settings& settings, const Settings& kept);
 
 signals:

@@ -1,8 +1,8 @@
 #include "analyses/clock/confidence.h"
 #include "analyses/clock/noise.h"
 #include "reference/reference.h"
+#include "support/devices.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 #include <numeric>
 

@@ -239,8 +239,8 @@ private slots:
                 for (const ClockRecord& form : {phase, asFrequency(phase)}) {
                     steps::Effects effects;
                     (void)steps::trendRemoval().apply(form, {{"remove", "drift"}}, effects, {});
-                    const double error = std::abs(numberOf(effects.facts, "drift_per_day") - 3e-7);
-                    held[std::size_t(form.type)] += error <= numberOf(effects.facts, "drift_uncertainty") ? 1 : 0;
+                    const double error = std::abs(numberOf(effects.fields, "drift_per_day") - 3e-7);
+                    held[std::size_t(form.type)] += error <= numberOf(effects.fields, "drift_uncertainty") ? 1 : 0;
                 }
             }
             for (const double count : held)

@@ -1,7 +1,7 @@
 #include "reference/reference.h"
+#include "support/devices.h"
 #include "support/files.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 #include <numeric>
 
@@ -19,7 +19,7 @@ class DeviationsTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase_data() { addTeamRows(); }
+    void initTestCase_data() { addDeviceRows(); }
 
     void everyStatisticMatchesItsDefinition_data()
     {
@@ -66,7 +66,7 @@ private slots:
         for (int m = 4; m < 40; ++m)
             taus += "," + std::to_string(m);
         for (const bool isFrequency : {false, true}) {
-            std::vector<double> values = randomValues(currentTeam().hasCpuShape() ? 4801 : 150, 5);
+            std::vector<double> values = randomValues(currentDevices().hasCpuShape() ? 4801 : 150, 5);
             values[values.size() / 3] = missingValue;
             const Table table = analyse("stability", recordOf(values, isFrequency, 1),
                                         {{"stat", "oadev,mdev,ohdev,tierms"}, {"taus", taus}})

@@ -1,9 +1,9 @@
 #include "analyses/clock/correlation.h"
 #include "reference/reference.h"
 #include "support/clocks.h"
+#include "support/devices.h"
 #include "support/files.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 #include <numeric>
 
@@ -95,15 +95,15 @@ private slots:
     {
         std::stop_source stop;
         std::string told;
-        const Supervisor supervisor{.cancel = stop.get_token(), .onLongJob = [&](const std::string& text) {
-                                        told = text;
-                                        stop.request_stop();
-                                    }};
+        const JobControl control{.cancel = stop.get_token(), .onLongJob = [&](const std::string& text) {
+                                     told = text;
+                                     stop.request_stop();
+                                 }};
         const ClockRecord record = phaseRecord(std::vector<double>(3'000'000));
-        (void)resultOf("stability", record, {{"taus", "1"}}, supervisor);
+        (void)resultOf("stability", record, {{"taus", "1"}}, control);
         QVERIFY(told.empty());
         VERIFY_CONTAINS(failureOf([&] {
-                            (void)resultOf("stability", record, {{"stat", "mtotdev"}, {"taus", "all"}}, supervisor);
+                            (void)resultOf("stability", record, {{"stat", "mtotdev"}, {"taus", "all"}}, control);
                         }),
                         "130: interrupted");
         VERIFY_CONTAINS(QString::fromStdString(told), "This will take roughly");

@@ -30,7 +30,7 @@ std::string verdictOf(const Result& result, std::string_view requirement)
 
 bool passes(const Result& result)
 {
-    return std::get<bool>(std::ranges::find(result.summary, "mask_pass", &Fact::key)->value);
+    return std::get<bool>(std::ranges::find(result.summary, "mask_pass", &SummaryField::key)->value);
 }
 
 /// Lines of ptp4l, a second apart, with a steady offset in ns.
@@ -59,17 +59,17 @@ private slots:
     void theVerdictNamesTheWorstMargin()
     {
         // A frequency offset y has an MTIE of y tau, and PRTC-A allows 100 ns.
-        const Facts passing =
+        const Summary passing =
             resultOf("stability", rampOf(5001, 1.5e-11), {{"mask", "prtc-a"}, {"taus", "1"}, {"delay", "10ns"}})
                 .summary;
-        QCOMPARE(factOf(passing, "mask_verdict"), "Pass where tested, less a delay of 10 ns");
-        QCOMPARE(factOf(passing, "mask_worst"), "25.0% below the limit, MTIE at 5,000 s");
-        QCOMPARE(factOf(passing, "mask_untested"), "MTIE below 1 s; TDEV below 1 s and above 416 s");
-        const Facts failing = resultOf("stability", rampOf(5001, 1.5e-11), {{"mask", "prtc-b"}}).summary;
-        QCOMPARE(factOf(failing, "mask_verdict"), "Fail");
+        QCOMPARE(fieldOf(passing, "mask_verdict"), "Pass where tested, less a delay of 10 ns");
+        QCOMPARE(fieldOf(passing, "mask_worst"), "25.0% below the limit, MTIE at 5,000 s");
+        QCOMPARE(fieldOf(passing, "mask_untested"), "MTIE below 1 s; TDEV below 1 s and above 416 s");
+        const Summary failing = resultOf("stability", rampOf(5001, 1.5e-11), {{"mask", "prtc-b"}}).summary;
+        QCOMPARE(fieldOf(failing, "mask_verdict"), "Fail");
         COMPARE_NEAR(numberOf(failing, "mask_margin"), 1 - 75.0 / 40, 1e-9);
         QCOMPARE(
-            factOf(resultOf("stability", rampOf(121'000, 1e-12, 0.1), {{"mask", "g8262"}}).summary, "mask_verdict"),
+            fieldOf(resultOf("stability", rampOf(121'000, 1e-12, 0.1), {{"mask", "g8262"}}).summary, "mask_verdict"),
             "Pass");
     }
 
@@ -78,7 +78,7 @@ private slots:
         const Scratch scratch;
         const pipeline::Loaded log = scratch.load("a.log", ptpLines(100, 600, -400, "s2"));
         const Result plain = tested(log, {{"mask", "prtc-a"}});
-        QCOMPARE(factOf(plain.summary, "mask_verdict"), "Fail");
+        QCOMPARE(fieldOf(plain.summary, "mask_verdict"), "Fail");
         COMPARE_NEAR(numberOf(plain.summary, "max_te"), 400e-9, 1e-12);
         COMPARE_NEAR(numberOf(plain.summary, "mask_margin"), -3.0, 1e-12);
         QCOMPARE(plain.table("requirements").ids.toVector(),
@@ -92,7 +92,7 @@ private slots:
             QCOMPARE(passes(delayed), passing);
         }
         const Result wander = tested(log, {{"mask", "prtc-a"}, {"wander-only", "true"}});
-        QCOMPARE(factOf(wander.summary, "mask_verdict"), "Pass where tested, wander only");
+        QCOMPARE(fieldOf(wander.summary, "mask_verdict"), "Pass where tested, wander only");
         QCOMPARE(verdictOf(wander, "max_te"), "Not tested");
         QVERIFY(passes(tested(log, {{"mask", "g811"}})));
     }
@@ -133,7 +133,7 @@ private slots:
                                           {"convert", "frequency"}}) {
             const Result result = tested(loaded, {{"mask", "prtc-a"}}, {{name, {{name, value}}}, span});
             QCOMPARE(result.table("requirements").column("value"), expected.column("value"));
-            VERIFY_CONTAINS(QString::fromStdString(factOf(result.summary, "mask_record")), "as measured");
+            VERIFY_CONTAINS(QString::fromStdString(fieldOf(result.summary, "mask_record")), "as measured");
         }
 
         // A mask of one's own tests what the steps have left.
@@ -151,12 +151,12 @@ private slots:
             return resultOf("stability", {SharedSpan<const double>(values), ClockType::Frequency}, settings);
         };
         const Settings wander{{"mask", "prtc-a"}, {"wander-only", "true"}};
-        QCOMPARE(factOf(verdict(wander).summary, "mask_verdict"), "Fail");
+        QCOMPARE(fieldOf(verdict(wander).summary, "mask_verdict"), "Fail");
         values[2000] = missingValue;
         const Result broken = verdict(wander);
-        QCOMPARE(factOf(broken.summary, "mask_verdict"), "Inconclusive");
+        QCOMPARE(fieldOf(broken.summary, "mask_verdict"), "Inconclusive");
         QVERIFY(!passes(broken));
-        VERIFY_CONTAINS(QString::fromStdString(factOf(broken.summary, "mask_untested")), "from 2,001 s to 4,000 s");
+        VERIFY_CONTAINS(QString::fromStdString(fieldOf(broken.summary, "mask_untested")), "from 2,001 s to 4,000 s");
 
         values.resize(2000);
         QVERIFY(passes(verdict(wander)));
@@ -175,19 +175,19 @@ private slots:
             values[400 + i] = 20e-9 + 0.2e-9 * double(i);
         const Scratch scratch;
         const std::string mask = scratch.write("own.mask", "mtie 100 52.5ns\nmtie 273 100.075ns\n").string();
-        const Facts facts = resultOf("stability", phaseRecord(values), {{"mask", mask}}).summary;
-        QCOMPARE(factOf(facts, "mask_verdict"), "Pass");
+        const Summary fields = resultOf("stability", phaseRecord(values), {{"mask", mask}}).summary;
+        QCOMPARE(fieldOf(fields, "mask_verdict"), "Pass");
         const std::string tighter = scratch.write("tight.mask", "mtie 100 51ns\nmtie 273 99ns\n").string();
-        const Facts found = resultOf("stability", phaseRecord(values), {{"mask", tighter}}).summary;
-        QCOMPARE(factOf(found, "mask_verdict"), "Fail");
+        const Summary found = resultOf("stability", phaseRecord(values), {{"mask", tighter}}).summary;
+        QCOMPARE(fieldOf(found, "mask_verdict"), "Fail");
         QVERIFY(numberOf(found, "mask_worst_tau") >= 150 && numberOf(found, "mask_worst_tau") < 158);
     }
 
     void nothingTestedIsNoPass()
     {
-        const Facts facts = resultOf("stability", rampOf(50, 0, 86400), {{"mask", "g8262"}}).summary;
-        QCOMPARE(factOf(facts, "mask_verdict"), "Not tested");
-        QVERIFY(!std::get<bool>(std::ranges::find(facts, "mask_pass", &Fact::key)->value));
+        const Summary fields = resultOf("stability", rampOf(50, 0, 86400), {{"mask", "g8262"}}).summary;
+        QCOMPARE(fieldOf(fields, "mask_verdict"), "Not tested");
+        QVERIFY(!std::get<bool>(std::ranges::find(fields, "mask_pass", &SummaryField::key)->value));
     }
 
     void aMaskFileMayLimitAnyDeviation()
@@ -195,8 +195,8 @@ private slots:
         const Scratch scratch;
         const ClockRecord record = noiseOf({{"samples", "20000"}, {"white-fm", "1e-11"}});
         const auto verdict = [&](std::string_view text) {
-            return factOf(resultOf("stability", record, {{"mask", scratch.write("m.txt", text).string()}}).summary,
-                          "mask_verdict");
+            return fieldOf(resultOf("stability", record, {{"mask", scratch.write("m.txt", text).string()}}).summary,
+                           "mask_verdict");
         };
         QCOMPARE(verdict("# data sheet\n1 1.3e-11\n100 1.3e-12\n"), "Pass");
         QCOMPARE(verdict("oadev, 1, 1.3e-11\noadev, 100, 0.8e-12\n"), "Fail");

@@ -1,8 +1,8 @@
 #include "reference/reference.h"
 #include "support/clocks.h"
+#include "support/devices.h"
 #include "support/files.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 #include <numbers>
 

@@ -1,9 +1,9 @@
 #include "data/clock_epochs.h"
 #include "reference/reference.h"
 #include "support/clocks.h"
+#include "support/devices.h"
 #include "support/files.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 namespace spectau::test {
 namespace {

@@ -1,6 +1,6 @@
 #include "analyses/cluster/assigner.h"
+#include "support/devices.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 #include <set>
 
@@ -13,8 +13,8 @@ struct Fixture {
     {
     }
 
-    device::Team team = currentTeam();
-    Run run{team, {}};
+    device::DeviceGroup devices = currentDevices();
+    Run run{devices, {}};
     cluster::Points points;
     cluster::Assigner assigner;
 };
@@ -37,7 +37,7 @@ class AssignerTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase_data() { addTeamRows(); }
+    void initTestCase_data() { addDeviceRows(); }
 
     void assignmentMatchesPlainDistances_data()
     {

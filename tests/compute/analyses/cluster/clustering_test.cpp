@@ -1,8 +1,8 @@
 #include "base/random.h"
 #include "numerics/matching.h"
+#include "support/devices.h"
 #include "support/files.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 #include <numeric>
 
@@ -12,7 +12,7 @@ class ClusteringTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase_data() { addTeamRows(); }
+    void initTestCase_data() { addDeviceRows(); }
 
     void findsPlantedGroupsAndReportsTheTrueError_data()
     {
@@ -117,7 +117,7 @@ private slots:
             QVERIFY(found.warnings.empty());
         }
         const Result none = analyse("choose-k", Table::numbered(Array(noise, {rows, columns})), settings);
-        QCOMPARE(std::ranges::find(none.summary, "verdict", &Fact::key)->shown(), "none is clear");
+        QCOMPARE(std::ranges::find(none.summary, "verdict", &SummaryField::key)->shown(), "none is clear");
     }
 
     void pearsonGroupsByShapeAndLeavesOutConstantRows()

@@ -1,7 +1,7 @@
 #include "analyses/cluster/coexpression.h"
+#include "support/devices.h"
 #include "support/files.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 #include <set>
 
@@ -53,7 +53,7 @@ class CoexpressionTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase_data() { addTeamRows(); }
+    void initTestCase_data() { addDeviceRows(); }
 
     void edgesAreThePairsAboveTheThreshold()
     {

@@ -2,9 +2,9 @@
 #include "analyses/cluster/tree.h"
 #include "data/moments.h"
 #include "reference/reference.h"
+#include "support/devices.h"
 #include "support/files.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 namespace spectau::test {
 namespace {
@@ -21,7 +21,7 @@ class TreesTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase_data() { addTeamRows(); }
+    void initTestCase_data() { addDeviceRows(); }
 
     void heightsMatchTheDefinitions_data()
     {

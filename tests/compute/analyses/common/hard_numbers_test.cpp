@@ -1,7 +1,7 @@
 #include "base/random.h"
 #include "pipeline/catalog.h"
+#include "support/devices.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 #include <numeric>
 
@@ -105,8 +105,8 @@ Result resultOf(const Subject& subject, const Values& values, std::size_t width 
     const Analysis& analysis = catalog::analysis(subject.analysis);
     const Dataset data = datasetFor(subject.analysis, values, width, order);
     const Settings settings = completed(analysis.parameters, subject.settings);
-    device::Team team({}, analysis.workload(data, settings));
-    return Run(team, {}).execute([&](Run& run) { return analysis.run(data, settings, run); });
+    device::DeviceGroup devices({}, analysis.workload(data, settings));
+    return Run(devices, {}).execute([&](Run& run) { return analysis.run(data, settings, run); });
 }
 
 Values answerIn(const Result& result, const Subject& subject, double unit = 1)
@@ -199,9 +199,9 @@ private slots:
             if (!refusal.isEmpty())
                 continue;
             QVERIFY2(name != "all missing", "it has found something in nothing");
-            for (const Fact& fact : result.summary)
-                QVERIFY2(!std::holds_alternative<double>(fact.value) || !std::isnan(std::get<double>(fact.value)),
-                         (name + ": " + fact.key).c_str());
+            for (const SummaryField& field : result.summary)
+                QVERIFY2(!std::holds_alternative<double>(field.value) || !std::isnan(std::get<double>(field.value)),
+                         (name + ": " + field.key).c_str());
             // What measures a spread finds none.
             const bool hasNoSpread =
                 name == "constant" || name == "zeros" || (name == "duplicates" && kind < Kind::Graph);

@@ -1,9 +1,9 @@
 #include "io/writers.h"
 #include "pipeline/catalog.h"
 #include "pipeline/recipe.h"
+#include "support/devices.h"
 #include "support/files.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 namespace spectau::test {
 namespace {
@@ -80,7 +80,7 @@ private slots:
             recipe.parameters[setting.section('=', 0, 0).toStdString()] = setting.section('=', 1).toStdString();
         if (recipe.parameters.contains("library"))
             recipe.parameters["library"] = m_scratch.path(recipe.parameters["library"]);
-        const pipeline::Outcome right = pipeline::run(recipe, {});
+        const pipeline::AnalysisRecord right = pipeline::run(recipe, {});
         const Result wrong =
             spoilt(right.result, place.section('.', 0, 0).toStdString(), place.section('.', 1).toStdString(), factor);
         const QString failure = failureOf(

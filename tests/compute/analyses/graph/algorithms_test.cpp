@@ -1,10 +1,10 @@
 #include "analyses/graph/paths.h"
 #include "base/text.h"
 #include "pipeline/preparation.h"
+#include "support/devices.h"
 #include "support/files.h"
 #include "support/graphs.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 #include <numbers>
 #include <numeric>
@@ -75,7 +75,7 @@ class GraphAlgorithmsTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase_data() { addTeamRows(); }
+    void initTestCase_data() { addDeviceRows(); }
 
     void centralitiesFollowTheirDefinitions()
     {
@@ -90,7 +90,7 @@ private slots:
                 QCOMPARE_LT(relativeDistance(between.table("vertices").column("value"),
                                              betweennessOf(n, arcs, weighs, directed)),
                             1e-12);
-                QCOMPARE(std::ranges::find(between.summary, "weights", &Fact::key)->shown(),
+                QCOMPARE(std::ranges::find(between.summary, "weights", &SummaryField::key)->shown(),
                          weighs ? "as lengths" : "not used");
 
                 const Table close = analyse("graph", graph, {{"algorithm", "closeness"}}).table("vertices");
@@ -147,7 +147,7 @@ private slots:
             }
             const Result result = analyse("graph", graphOf(n, edges, true), {{"algorithm", "eigenvector"}});
             QCOMPARE_LT(relativeDistance(result.table("vertices").column("value"), expected), 1e-7);
-            QCOMPARE(std::ranges::find(result.summary, "finish", &Fact::key)->shown(), method);
+            QCOMPARE(std::ranges::find(result.summary, "finish", &SummaryField::key)->shown(), method);
         }
     }
 
@@ -162,7 +162,7 @@ private slots:
         const auto topOf = [](const Graph& graph) {
             const Result result = analyse("graph", graph, {{"algorithm", "closeness"}});
             const auto shown = [&](const char* key) {
-                return std::ranges::find(result.summary, key, &Fact::key)->shown();
+                return std::ranges::find(result.summary, key, &SummaryField::key)->shown();
             };
             return shown("top") + " by " + shown("ranked_by");
         };

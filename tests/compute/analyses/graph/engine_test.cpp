@@ -1,8 +1,8 @@
 #include "analyses/graph/engine.h"
+#include "support/devices.h"
 #include "support/files.h"
 #include "support/graphs.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 #include <QRegularExpression>
 
@@ -38,12 +38,12 @@ reference::Program relaxation(double start, double worst, const std::function<do
             }};
 }
 
-/// Each direction by force, and thresholds so low that small graphs have giant vertices and wide frontiers.
+/// Each direction by force, and thresholds so low that small graphs have large hub vertices and wide frontiers.
 std::vector<graph::Tuning> tunings(bool reorders)
 {
     using graph::Direction;
     return {{.reorders = reorders},
-            {.reorders = reorders, .giant = 16, .narrow = 12},
+            {.reorders = reorders, .largeHub = 16, .narrow = 12},
             {reorders, Direction::Push, 16, 0},
             {reorders, Direction::Wake, 16, 0},
             {reorders, Direction::Pull, 16, 0}};
@@ -55,7 +55,7 @@ class EngineTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase_data() { addTeamRows(); }
+    void initTestCase_data() { addDeviceRows(); }
 
     void builtInsMatchTheReference_data()
     {
@@ -115,18 +115,18 @@ private slots:
             {"sssp", relaxation(0, HUGE_VAL, std::plus())},
             {"widest-path",
              relaxation(HUGE_VAL, 0, [](double other, double weight) { return std::min(other, weight); })}};
-        device::Team team = currentTeam();
+        device::DeviceGroup devices = currentDevices();
         for (const auto& [name, model] : models) {
             const auto program = graph::VertexProgram::builtIn(name);
             const reference::Trace trace = reference::execute(n, arcs, model);
             for (const graph::Tuning& tuning : tunings(false)) {
-                graph::Engine engine(graph, program, {{"source", 0}}, team, tuning);
+                graph::Engine engine(graph, program, {{"source", 0}}, devices, tuning);
                 while (engine.advance())
                     QCOMPARE(engine.values(), trace.states.at(engine.steps()));
                 QCOMPARE(engine.values(), trace.states.back());
             }
             for (const graph::Tuning& tuning : tunings(true)) {
-                graph::Engine engine(graph, program, {{"source", 0}}, team, tuning);
+                graph::Engine engine(graph, program, {{"source", 0}}, devices, tuning);
                 while (engine.advance(1000)) {
                 }
                 QCOMPARE(engine.values(), trace.states.back());
@@ -136,18 +136,18 @@ private slots:
 
     void searchesInPlaceCrossHubsAndLongFrontiers()
     {
-        if (!currentTeam().hasCpuShape())
+        if (!currentDevices().hasCpuShape())
             return; // Only the CPU shape works in place.
         constexpr std::size_t n = 1501;
         Arcs listed = randomEdges(n, 5000, 11);
         for (std::size_t v = 1; v < n; v += 3)
             listed.push_back({v % 2, v, double(v % 17)});
         const Graph graph = graphOf(n, listed, false);
-        device::Team team = currentTeam();
+        device::DeviceGroup devices = currentDevices();
         for (const bool hops : {true, false}) {
             const auto program = graph::VertexProgram::builtIn(hops ? "bfs" : "sssp");
             for (const graph::Tuning& tuning : {graph::Tuning(), graph::Tuning{.narrow = 900}}) {
-                graph::Engine engine(graph, program, {{"source", 5}}, team, tuning);
+                graph::Engine engine(graph, program, {{"source", 5}}, devices, tuning);
                 while (engine.advance(3)) {
                 }
                 QCOMPARE(engine.lastValues(), reference::distances(n, arcsOf(listed, false), 5, hops));
@@ -160,10 +160,10 @@ private slots:
         const Graph graph = graphOf(97, randomEdges(97, 700, 5), true);
         const std::string text = graph::VertexProgram::builtIn("pagerank").text;
         const std::string plain = QString::fromStdString(text).remove("#pragma spectau linear").toStdString();
-        device::Team team = currentTeam();
+        device::DeviceGroup devices = currentDevices();
         const auto ranksBy = [&](const std::string& source) {
             const auto program = graph::VertexProgram::parse("ranks.cl", source);
-            graph::Engine engine(graph, program, {}, team, {.giant = 16});
+            graph::Engine engine(graph, program, {}, devices, {.largeHub = 16});
             for (int step = 0; step < 3; ++step)
                 engine.advance();
             return engine.values();
@@ -183,10 +183,10 @@ private slots:
         const Graph graph = graphOf(131, arcs, true);
         const std::vector<std::size_t> roots = reference::componentRoots(131, arcs);
         const auto program = graph::VertexProgram::builtIn("components");
-        device::Team team = currentTeam();
+        device::DeviceGroup devices = currentDevices();
         for (const bool reorders : {true, false}) {
             for (const graph::Tuning& tuning : tunings(reorders)) {
-                graph::Engine engine(graph, program, {}, team, tuning);
+                graph::Engine engine(graph, program, {}, devices, tuning);
                 while (engine.advance(1000)) {
                 }
                 QCOMPARE(engine.values(), std::vector<double>(roots.begin(), roots.end()));
@@ -213,9 +213,9 @@ private slots:
         const reference::Trace trace = reference::execute(n, arcs, model);
         QCOMPARE_GT(trace.states.size(), 4U);
         const auto program = graph::VertexProgram::builtIn("cascade");
-        device::Team team = currentTeam();
+        device::DeviceGroup devices = currentDevices();
         for (const graph::Tuning& tuning : tunings(true)) {
-            graph::Engine engine(graph, program, {{"source", 0}, {"share", 0.3}}, team, tuning);
+            graph::Engine engine(graph, program, {{"source", 0}, {"share", 0.3}}, devices, tuning);
             while (engine.advance(1000)) {
             }
             QCOMPARE(engine.values(), trace.states.back());
@@ -265,8 +265,8 @@ private slots:
         // three.
         const auto program = graph::VertexProgram::parse("wave.cl", waveProgram);
         const Graph path = graphOf(5, {{0, 1, 1}, {1, 2, 1}, {2, 3, 1}, {3, 4, 1}}, true);
-        device::Team team = currentTeam();
-        graph::Engine engine(path, program, {{"source", 3}}, team);
+        device::DeviceGroup devices = currentDevices();
+        graph::Engine engine(path, program, {{"source", 3}}, devices);
         while (engine.advance()) {
         }
         QCOMPARE(engine.steps(), 4U);

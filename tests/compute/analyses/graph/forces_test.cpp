@@ -1,7 +1,7 @@
 #include "analyses/graph/forces.h"
+#include "support/devices.h"
 #include "support/graphs.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 namespace spectau::test {
 
@@ -9,7 +9,7 @@ class ForcesTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase_data() { addTeamRows(); }
+    void initTestCase_data() { addDeviceRows(); }
 
     void theyMatchTheReference_data()
     {
@@ -34,9 +34,9 @@ private slots:
         const std::vector<double> masses = randomValues(n, 2, 1, 9);
         const std::vector<double> random = randomValues(2 * n, 3, -40, 40);
         const std::vector<float> places(random.begin(), random.end());
-        device::Team team = currentTeam();
+        device::DeviceGroup devices = currentDevices();
         graph::Forces forces(simpleArcs(graph, Sense::Both, Merging::Sum), masses, weakComponents(graph),
-                             {2, isLinLog, float(theta), std::uint32_t(mostExact)}, team);
+                             {2, isLinLog, float(theta), std::uint32_t(mostExact)}, devices);
         const std::vector<float> found = forces.at(places);
         QCOMPARE_LT(relativeDistance(
                         std::vector<double>(found.begin(), found.end()),

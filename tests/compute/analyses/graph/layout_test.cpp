@@ -1,8 +1,8 @@
 #include "analyses/graph/packing.h"
 #include "data/moments.h"
+#include "support/devices.h"
 #include "support/graphs.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 namespace spectau::test {
 namespace {
@@ -24,7 +24,7 @@ class LayoutTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase_data() { addTeamRows(); }
+    void initTestCase_data() { addDeviceRows(); }
 
     void aMeshUnfolds()
     {

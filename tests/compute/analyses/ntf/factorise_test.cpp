@@ -1,7 +1,7 @@
 #include "reference/reference.h"
+#include "support/devices.h"
 #include "support/files.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 namespace spectau::test {
 namespace {
@@ -37,7 +37,7 @@ class FactoriseTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase_data() { addTeamRows(); }
+    void initTestCase_data() { addDeviceRows(); }
 
     void recoversAnExactModelInAnyUnit()
     {

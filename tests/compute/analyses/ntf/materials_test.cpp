@@ -3,9 +3,9 @@
 #include "pipeline/examples/examples.h"
 #include "pipeline/recipe.h"
 #include "support/cubes.h"
+#include "support/devices.h"
 #include "support/files.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 #include <numeric>
 #include <set>

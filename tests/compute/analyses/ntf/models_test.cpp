@@ -5,9 +5,9 @@
 #include "pipeline/export/result_files.h"
 #include "reference/reference.h"
 #include "support/cubes.h"
+#include "support/devices.h"
 #include "support/files.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 #include <Eigen/SVD>
 
@@ -45,7 +45,7 @@ class ModelsTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase_data() { addTeamRows(); }
+    void initTestCase_data() { addDeviceRows(); }
 
     void nmfFindsThePureSpectraAndItsErrorIsTheResidual()
     {
@@ -114,15 +114,15 @@ private slots:
     void aSavedResultGoesOnWhereItEnded()
     {
         const Tensor tensor = trilinear({7, 9, 11}, 3);
-        pipeline::Outcome outcome{pipeline::checked({{}, {}, "ntf", {{"rank", "3"}}}),
-                                 {},
-                                 std::make_shared<const Dataset>(tensor),
-                                 analyse("ntf", tensor, {{"rank", "3"}})};
+        pipeline::AnalysisRecord record{pipeline::checked({{}, {}, "ntf", {{"rank", "3"}}}),
+                                        {},
+                                        std::make_shared<const Dataset>(tensor),
+                                        analyse("ntf", tensor, {{"rank", "3"}})};
         const Scratch scratch;
-        pipeline::writeResult(outcome, scratch.path());
+        pipeline::writeResult(record, scratch.path());
         const Result again =
             analyse("ntf", tensor, {{"rank", "3"}, {"iterations", "1"}, {"start", scratch.path().string()}});
-        COMPARE_NEAR(numberOf(again.summary, "relative_error"), numberOf(outcome.result.summary, "relative_error"),
+        COMPARE_NEAR(numberOf(again.summary, "relative_error"), numberOf(record.result.summary, "relative_error"),
                      1e-3);
         VERIFY_CONTAINS(
             failureOf([&] {
@@ -147,9 +147,9 @@ private slots:
             Tensor tensor = trilinear(sizes, 3);
             tensor.values = Array(withGaps(tensor.values.toVector(), 0.01), sizes);
             const auto fit = [&](const char* megabytes) {
-                device::Team team(
-                    parsed<device::TeamOptions>({{"kernels", shape.toStdString()}, {"device-memory", megabytes}}));
-                return Run(team, {}).execute([&](Run& run) {
+                device::DeviceGroup devices(
+                    parsed<device::DeviceOptions>({{"kernels", shape.toStdString()}, {"device-memory", megabytes}}));
+                return Run(devices, {}).execute([&](Run& run) {
                     return catalog::analysis("ntf").run(tensor, {{"rank", "3"}, {"restarts", "1"}, {"iterations", "5"}},
                                                         run);
                 });

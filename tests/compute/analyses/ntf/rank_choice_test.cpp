@@ -16,7 +16,7 @@ std::size_t choiceFor(const std::vector<double>& errors, std::size_t firstUnsoun
 
 double suggestionFor(const SceneRecipe& recipe, const Settings& settings)
 {
-    const Facts summary = analyseCube("ranks", Scene(recipe).tensor(), settings).summary;
+    const Summary summary = analyseCube("ranks", Scene(recipe).tensor(), settings).summary;
     return summary[0].key == "suggested_rank" ? numberOf(summary, "suggested_rank") : 0;
 }
 
@@ -56,7 +56,7 @@ private slots:
     void moreMaterialsThanWereTriedAreNotMistakenForFew()
     {
         const Result result = analyseCube("ranks", Scene({.materials = 10, .side = 24}).tensor(), {{"ranks", "1-4"}});
-        QCOMPARE(std::ranges::count(result.summary, "suggested_rank", &Fact::key), 0);
+        QCOMPARE(std::ranges::count(result.summary, "suggested_rank", &SummaryField::key), 0);
         VERIFY_CONTAINS(QString::fromStdString(result.warnings.at(0).text), "span 10 dimensions");
     }
 };

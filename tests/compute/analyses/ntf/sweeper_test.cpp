@@ -1,7 +1,7 @@
 #include "analyses/ntf/sweeper.h"
 #include "reference/reference.h"
+#include "support/devices.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 namespace spectau::test {
 namespace {
@@ -31,7 +31,7 @@ class SweeperTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase_data() { addTeamRows(); }
+    void initTestCase_data() { addDeviceRows(); }
 
     void aSweepMatchesTheReference_data()
     {
@@ -52,18 +52,18 @@ private slots:
         QFETCH(ntf::Method, method);
         // Stored as float32 and not scaled, so that the kernels' own scaling is tested.
         std::vector<double> tensor = randomValues(elementCount(sizes), 1, 0, 50);
-        device::Team team = currentTeam();
+        device::DeviceGroup devices = currentDevices();
         const auto problem =
-            ntf::Problem::of(Array(std::vector<float>(tensor.begin(), tensor.end()), sizes), Run(team, {}));
+            ntf::Problem::of(Array(std::vector<float>(tensor.begin(), tensor.end()), sizes), Run(devices, {}));
         QVERIFY(!problem.borrowed.empty());
         for (double& value : tensor)
             value /= problem.rms;
 
         ntf::Factors factors = randomFactors(sizes, std::size_t(rank));
-        ntf::Sweeper sweeper(problem, std::size_t(rank), team);
+        ntf::Sweeper sweeper(problem, std::size_t(rank), devices);
         sweeper.start(factors);
         for (std::size_t mode = 0; mode < sizes.size(); ++mode) {
-            sweeper.multiply(mode);
+            sweeper.mttkrp(mode);
             QCOMPARE_LT(relativeDistance(sweeper.product(mode), reference::mttkrp(tensor, sizes, factors, mode)), 2e-5);
             sweeper.update(mode, method, 0);
             factors[mode] = reference::updatedFactor(tensor, sizes, factors, mode, method == ntf::Method::Hals ? 5 : 0);
@@ -83,15 +83,15 @@ private slots:
     {
         const Shape sizes{9, 7, 11};
         std::vector<double> tensor = withGaps(randomValues(elementCount(sizes), 2), 0.2);
-        device::Team team = currentTeam();
-        const auto problem = ntf::Problem::of(Array(tensor, sizes), Run(team, {}));
+        device::DeviceGroup devices = currentDevices();
+        const auto problem = ntf::Problem::of(Array(tensor, sizes), Run(devices, {}));
         for (double& value : tensor)
             value /= problem.rms;
-        ntf::Sweeper sweeper(problem, 3, team);
+        ntf::Sweeper sweeper(problem, 3, devices);
         sweeper.start(randomFactors(sizes, 3));
         for (int sweep = 0; sweep < 2; ++sweep) {
             for (std::size_t mode = 0; mode < sizes.size(); ++mode) {
-                sweeper.multiply(mode);
+                sweeper.mttkrp(mode);
                 sweeper.update(mode, ntf::Method::Hals, 0.5);
             }
             const double estimate = sweeper.finishSweep();

@@ -3,9 +3,9 @@
 #include "io/cube/cube_files.h"
 #include "numerics/nnls.h"
 #include "support/cubes.h"
+#include "support/devices.h"
 #include "support/files.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 #include <Eigen/Dense>
 
@@ -112,23 +112,23 @@ private slots:
     void itReportsProgressAndCanBeCancelled()
     {
         std::stop_source stop;
-        const Supervisor supervisor{.cancel = stop.get_token(), .onProgress = [&](const Progress& progress) {
-                                        if (progress.fraction)
-                                            stop.request_stop();
-                                    }};
+        const JobControl control{.cancel = stop.get_token(), .onProgress = [&](const Progress& progress) {
+                                     if (progress.fraction)
+                                         stop.request_stop();
+                                 }};
         const Scene scene({});
-        QVERIFY_THROWS_EXCEPTION(Cancelled, (void)unmixed(scene, {}, supervisor));
+        QVERIFY_THROWS_EXCEPTION(Cancelled, (void)unmixed(scene, {}, control));
         stop = {};
-        const Supervisor again{.cancel = stop.get_token(), .onProgress = supervisor.onProgress};
+        const JobControl again{.cancel = stop.get_token(), .onProgress = control.onProgress};
         QVERIFY_THROWS_EXCEPTION(Cancelled, (void)analyseCube("mnf", scene.tensor(), {{"components", "3"}}, again));
     }
 
 private:
-    Result unmixed(const Scene& scene, Settings settings = {}, const Supervisor& supervisor = {})
+    Result unmixed(const Scene& scene, Settings settings = {}, const JobControl& control = {})
     {
         settings["library"] = m_scratch.path("library.csv").string();
         io::writeSpectra(scene.spectra, settings["library"]);
-        return analyseCube("unmix", scene.tensor(), settings, supervisor);
+        return analyseCube("unmix", scene.tensor(), settings, control);
     }
 
     Scratch m_scratch;

@@ -1,9 +1,9 @@
 #include "analyses/pca/nipals.h"
 #include "base/random.h"
 #include "reference/reference.h"
+#include "support/devices.h"
 #include "support/files.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 namespace spectau::test {
 namespace {
@@ -31,7 +31,7 @@ class NipalsTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase_data() { addTeamRows(); }
+    void initTestCase_data() { addDeviceRows(); }
 
     void componentsMatchTheReference_data()
     {
@@ -71,8 +71,8 @@ private slots:
     void onePassMatchesPlainSums()
     {
         QFETCH(Shape, sizes);
-        device::Team team = currentTeam();
-        const std::size_t pitch = roundUp(sizes[1], team.vectorWidth());
+        device::DeviceGroup devices = currentDevices();
+        const std::size_t pitch = roundUp(sizes[1], devices.vectorWidth());
         const std::vector<double> values = randomValues(elementCount(sizes), 5, -1, 1);
         std::vector<float> padded(sizes[0] * pitch);
         std::vector<double> expected(sizes[1]);
@@ -80,7 +80,7 @@ private slots:
             padded[i / sizes[1] * pitch + i % sizes[1]] = float(values[i]);
             expected[i % sizes[1]] += values[i] * values[i - i % sizes[1]];
         }
-        pca::Nipals nipals({SharedSpan<float>(padded), sizes[0], sizes[1], pitch, false}, 1, team);
+        pca::Nipals nipals({SharedSpan<float>(padded), sizes[0], sizes[1], pitch, false}, 1, devices);
         COMPARE_NEAR(nipals.residual().squares, std::inner_product(values.begin(), values.end(), values.begin(), 0.0),
                      1e-6);
         nipals.start(0);
@@ -109,12 +109,12 @@ private slots:
             }
             return slopes;
         };
-        device::Team team = currentTeam();
-        const std::size_t pitch = roundUp(columns, team.vectorWidth());
+        device::DeviceGroup devices = currentDevices();
+        const std::size_t pitch = roundUp(columns, devices.vectorWidth());
         std::vector<float> padded(rows * pitch);
         for (std::size_t i = 0; i < values.size(); ++i)
             padded[i / columns * pitch + i % columns] = float(values[i]);
-        pca::Nipals nipals({SharedSpan<float>(padded), rows, columns, pitch, true}, 1, team);
+        pca::Nipals nipals({SharedSpan<float>(padded), rows, columns, pitch, true}, 1, devices);
         nipals.setShrinkage(shrinkage);
         nipals.start(0);
         std::vector<double> expected = regress(nipals.rowVector(), false, shrinkage.ofColumns);

@@ -1,7 +1,7 @@
 #include "data/sparse.h"
+#include "support/devices.h"
 #include "support/files.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 #include <Eigen/SVD>
 
@@ -62,7 +62,7 @@ double errorOf(const Result& result, Matrix matrix, bool scales = false)
 
 QString methodOf(const Result& result)
 {
-    return QString::fromStdString(std::ranges::find(result.summary, "method", &Fact::key)->shown());
+    return QString::fromStdString(std::ranges::find(result.summary, "method", &SummaryField::key)->shown());
 }
 
 } // namespace
@@ -71,7 +71,7 @@ class SolversTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase_data() { addTeamRows(); }
+    void initTestCase_data() { addDeviceRows(); }
 
     void theGramMatrixGivesTheSingularVectors()
     {
@@ -121,7 +121,7 @@ private slots:
 
     void lanczosSettlesOnAFlatSpectrumOrSaysThatItHasNot()
     {
-        if (currentTeam().names()[0].find("Oclgrind") != std::string::npos)
+        if (currentDevices().names()[0].find("Oclgrind") != std::string::npos)
             return; // The same kernels ran above, and this would take minutes.
         const std::vector<double> values = randomValues(std::size_t(811) * 773, 8);
         const Table table = Table::numbered(Array(std::vector<float>(values.begin(), values.end()), {811, 773}));

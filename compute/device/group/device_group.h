@@ -5,7 +5,7 @@
 
 namespace spectau::device {
 
-struct TeamOptions {
+struct DeviceOptions {
     std::string device = "auto";
     std::int64_t split = 1;
     Kernels kernels = Kernels::Auto;
@@ -16,33 +16,33 @@ struct TeamOptions {
 };
 
 /// The bytes that a solver needs on a device at once, for one block.
-struct Need {
+struct MemoryFootprint {
     std::size_t all;
     std::size_t largestBuffer;
 };
-using Footprint = std::function<Need(const Member&, Range)>;
+using FootprintOf = std::function<MemoryFootprint(const DeviceSession&, Range)>;
 
 /// The devices that work on one job: under MPI, those of every rank.
-class Team {
+class DeviceGroup {
 public:
     using CostBefore = std::function<double(std::size_t)>;
 
     /// The `workload` lets --device auto choose, and unlike devices get shares that follow their measured speed.
     /// Without it they follow the compute units. Throws DeviceError, UsageError.
-    explicit Team(const TeamOptions& options, const std::optional<Workload>& workload = {});
-    Team(const Team&) = delete;
-    Team& operator=(const Team&) = delete;
+    explicit DeviceGroup(const DeviceOptions& options, const std::optional<Workload>& workload = {});
+    DeviceGroup(const DeviceGroup&) = delete;
+    DeviceGroup& operator=(const DeviceGroup&) = delete;
 
-    /// See Member::beforeCompiling.
+    /// See DeviceSession::beforeCompiling.
     void beforeCompiling(const std::function<void()>& notice);
 
     /// Cuts [0, count) into blocks of equal cost for their shares. `costBefore(i)` is the cost of [0, i), and
-    /// defaults to i. A member whose share comes to nothing gets no block.
+    /// defaults to i. A session whose share comes to nothing gets no block.
     [[nodiscard]] Partition cut(std::size_t count, const CostBefore& costBefore = {}) const;
 
     /// The same, but a share that does not fit its device becomes several blocks, which take turns there.
     /// Throws DeviceError, with the least memory that would do.
-    [[nodiscard]] Partition cutToFit(std::size_t count, const Footprint& footprint,
+    [[nodiscard]] Partition cutToFit(std::size_t count, const FootprintOf& footprint,
                                      const CostBefore& costBefore = {}) const;
 
     /// What falls to this rank when `count` things of equal cost are cut.
@@ -50,11 +50,11 @@ public:
     [[nodiscard]] const Ranks& ranks() const { return m_ranks; }
 
     /// The least that any of its devices holds.
-    [[nodiscard]] Need room() const;
+    [[nodiscard]] MemoryFootprint room() const;
 
-    /// A multiple of every member's vector width.
+    /// A multiple of every session's vector width.
     [[nodiscard]] std::size_t vectorWidth() const;
-    /// Whether all its members use the CPU shape.
+    /// Whether all its sessions use the CPU shape.
     [[nodiscard]] bool hasCpuShape() const;
     /// Of those with a share. Where none has been given any work, the host has done it all, and it is just the first.
     [[nodiscard]] std::vector<std::string> names() const;
@@ -62,7 +62,7 @@ public:
     [[nodiscard]] const std::vector<double>& shares() const { return m_shares; }
     /// Whether those came from timings, and so must be saved for a rerun to give the same bits.
     [[nodiscard]] bool hasMeasuredShares() const { return m_hasMeasuredShares; }
-    /// What the model says of the work on this team, in seconds.
+    /// What the model says of the work on this device group, in seconds.
     [[nodiscard]] std::optional<double> secondsPredicted() const { return m_secondsPredicted; }
     /// Of cores that the launcher has left idle. Empty if there are none.
     [[nodiscard]] std::string advice() const;
@@ -77,7 +77,7 @@ private:
     void plan(const Workload& work, bool choosesShares);
 
     Ranks m_ranks = Ranks::world();
-    std::vector<std::unique_ptr<Member>> m_members;
+    std::vector<std::unique_ptr<DeviceSession>> m_sessions;
     std::vector<double> m_shares;
     bool m_hasMeasuredShares = false;
     std::optional<double> m_secondsPredicted;

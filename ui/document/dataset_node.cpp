@@ -1,4 +1,4 @@
-#include "ui/document/entry.h"
+#include "ui/document/dataset_node.h"
 
 #include "pipeline/catalog.h"
 
@@ -20,11 +20,11 @@ pipeline::Steps thoseThatMoveItems(const pipeline::Steps& steps)
     return moving;
 }
 
-bool haveSameItems(const Entry& entry, const io::InputFiles& files, const Settings& options,
+bool haveSameItems(const DatasetNode& node, const io::InputFiles& files, const Settings& options,
                    const pipeline::Steps& steps)
 {
-    return io::haveSameContent(entry.files, files) && readAlike(entry.source.options, options) &&
-           thoseThatMoveItems(entry.steps) == thoseThatMoveItems(steps);
+    return io::haveSameContent(node.files, files) && readAlike(node.source.options, options) &&
+           thoseThatMoveItems(node.steps) == thoseThatMoveItems(steps);
 }
 
 } // namespace
@@ -37,12 +37,12 @@ QString OpenData::stepFailure() const
                              catalog::step(steps[prepared.failure->step].name, kind()).title));
 }
 
-QString ResultEntry::title() const
+QString ResultNode::title() const
 {
-    return remarks.title.empty() ? titleOf(outcome().recipe) : qText(remarks.title);
+    return metadata.title.empty() ? titleOf(record().recipe) : qText(metadata.title);
 }
 
-void Entry::adopt(const std::shared_ptr<const OpenData>& opened)
+void DatasetNode::adopt(const std::shared_ptr<const OpenData>& opened)
 {
     data = opened;
     source = data->loaded.source;
@@ -61,39 +61,39 @@ void Entry::adopt(const std::shared_ptr<const OpenData>& opened)
         ownSteps[each] = pipeline::withOwnSteps({}, pipeline::stepsIn(flags));
 }
 
-pipeline::Steps Entry::ownStepsOf(const std::string& command) const
+pipeline::Steps DatasetNode::ownStepsOf(const std::string& command) const
 {
     return ownSteps.contains(command) ? ownSteps.at(command) : pipeline::Steps();
 }
 
-Presentation Entry::presentationOf(const ResultEntry* result) const
+Presentation DatasetNode::presentationOf(const ResultNode* result) const
 {
     const Presentation& own = result ? result->open->presentation : data->presentation;
     if (!data || !data->presentation.vertices || results.empty() || (result && !isLinkedWith(*result)))
         return own;
     std::vector<GraphResult> fitting;
     if (result)
-        fitting.push_back({&result->outcome()});
+        fitting.push_back({&result->record()});
     for (auto each = results.rbegin(); each != results.rend(); ++each)
-        if (const pipeline::Outcome& outcome = each->second.outcome();
-            (!result || each->second.open != result->open) && outcome.recipe.analysis == "graph" &&
-            io::haveSameContent(files, outcome.input.files) && readAlike(source.options, outcome.recipe.input.options))
-            fitting.push_back({&outcome, whyOutOfDate(each->second).isEmpty()});
+        if (const pipeline::AnalysisRecord& record = each->second.record();
+            (!result || each->second.open != result->open) && record.recipe.analysis == "graph" &&
+            io::haveSameContent(files, record.input.files) && readAlike(source.options, record.recipe.input.options))
+            fitting.push_back({&record, whyOutOfDate(each->second).isEmpty()});
     return withGraph(own, *data->presentation.vertices, fitting, result != nullptr);
 }
 
-pipeline::Outcome Entry::located(const ResultEntry& result) const
+pipeline::AnalysisRecord DatasetNode::located(const ResultNode& result) const
 {
-    pipeline::Outcome outcome = result.outcome();
-    outcome.recipe.input.path = source.path;
-    if (io::haveSameContent(files, outcome.input.files))
-        outcome.input.files = files;
-    else if (!outcome.input.files.empty())
-        outcome.input.files[0].path = source.path; // A saved result knows an earlier content by its name only.
-    return outcome;
+    pipeline::AnalysisRecord record = result.record();
+    record.recipe.input.path = source.path;
+    if (io::haveSameContent(files, record.input.files))
+        record.input.files = files;
+    else if (!record.input.files.empty())
+        record.input.files[0].path = source.path; // A saved result knows an earlier content by its name only.
+    return record;
 }
 
-bool Entry::feeds(const Entry& other) const
+bool DatasetNode::feeds(const DatasetNode& other) const
 {
     const std::vector<pipeline::Stage>& stages = other.source.stages;
     const auto isOfOther = [&](const io::InputFile& file) {
@@ -104,7 +104,7 @@ bool Entry::feeds(const Entry& other) const
            std::ranges::all_of(files, isOfOther) && readAlike(source.options, other.source.options);
 }
 
-std::string Entry::cropListOf(const Marks& items) const
+std::string DatasetNode::cropListOf(const IndexSet& items) const
 {
     const auto* graph = std::get_if<Graph>(data->prepared.data.get());
     if (!graph || !graph->origin())
@@ -112,10 +112,10 @@ std::string Entry::cropListOf(const Marks& items) const
     std::vector<std::uint8_t> flags(graph->origin()->whole.vertexCount());
     for (std::size_t v = 0; v < graph->vertexCount(); ++v)
         flags[graph->origin()->rows[v]] = items.has(v) ? 1 : 0;
-    return Marks(std::move(flags)).text();
+    return IndexSet(std::move(flags)).text();
 }
 
-bool Entry::wouldShiftACrop(const pipeline::Steps& others) const
+bool DatasetNode::wouldShiftACrop(const pipeline::Steps& others) const
 {
     const pipeline::Steps now = thoseThatMoveItems(steps);
     const pipeline::Steps then = thoseThatMoveItems(others);
@@ -126,62 +126,62 @@ bool Entry::wouldShiftACrop(const pipeline::Steps& others) const
            });
 }
 
-QString Entry::whyOutOfDate(const ResultEntry& result) const
+QString DatasetNode::whyOutOfDate(const ResultNode& result) const
 {
-    const pipeline::Outcome& outcome = result.outcome();
-    if (!files.empty() && std::ranges::count(outcome.input.files, files[0].sha256, &io::InputFile::sha256) == 0)
+    const pipeline::AnalysisRecord& record = result.record();
+    if (!files.empty() && std::ranges::count(record.input.files, files[0].sha256, &io::InputFile::sha256) == 0)
         return "The file has changed since this was computed.";
-    if (!readAlike(source.options, outcome.recipe.input.options))
+    if (!readAlike(source.options, record.recipe.input.options))
         return "The import options have changed since this was computed.";
     if (data && data->prepared.failure)
         return data->stepFailure();
-    if (pipeline::inEffect(steps) != pipeline::stepsOfDataset(outcome.recipe.steps))
+    if (pipeline::inEffect(steps) != pipeline::stepsOfDataset(record.recipe.steps))
         return "The steps have changed since this was computed.";
-    std::vector<std::string> names = io::namesOfChanged(outcome.input.files, files);
-    for (const io::InputFile& file : outcome.ownFiles)
+    std::vector<std::string> names = io::namesOfChanged(record.input.files, files);
+    for (const io::InputFile& file : record.ownFiles)
         if (file.isStale)
             names.push_back(file.path.filename().string());
     return names.empty() ? QString() : qText(pipeline::changeOf(names) + " since this was computed.");
 }
 
-bool Entry::isLinkedWith(const ResultEntry& result) const
+bool DatasetNode::isLinkedWith(const ResultNode& result) const
 {
-    const pipeline::Outcome& outcome = result.outcome();
-    const pipeline::Steps own = thoseThatMoveItems(pipeline::ownStepsIn(outcome.recipe.steps));
+    const pipeline::AnalysisRecord& record = result.record();
+    const pipeline::Steps own = thoseThatMoveItems(pipeline::ownStepsIn(record.recipe.steps));
     return data && !data->prepared.failure &&
-           haveSameItems(*this, outcome.input.files, outcome.recipe.input.options,
-                         pipeline::stepsOfDataset(outcome.recipe.steps)) &&
+           haveSameItems(*this, record.input.files, record.recipe.input.options,
+                         pipeline::stepsOfDataset(record.recipe.steps)) &&
            (own.empty() ||
             (data->kind() == Kind::Table && std::ranges::count(own, "transpose", &pipeline::StepUse::name) == 0));
 }
 
-ItemMap Entry::itemsOf(const ResultEntry& result) const
+ItemMap DatasetNode::itemsOf(const ResultNode& result) const
 {
-    const pipeline::Outcome& outcome = result.outcome();
-    if (!isLinkedWith(result) || thoseThatMoveItems(pipeline::ownStepsIn(outcome.recipe.steps)).empty())
+    const pipeline::AnalysisRecord& record = result.record();
+    if (!isLinkedWith(result) || thoseThatMoveItems(pipeline::ownStepsIn(record.recipe.steps)).empty())
         return {};
-    return {std::get<Table>(*data->prepared.data), std::get<Table>(*outcome.prepared)};
+    return {std::get<Table>(*data->prepared.data), std::get<Table>(*record.prepared)};
 }
 
-bool Entry::hasSameItemsAs(const Entry& other) const
+bool DatasetNode::hasSameItemsAs(const DatasetNode& other) const
 {
-    const auto fails = [](const Entry& entry) { return entry.data && entry.data->prepared.failure; };
+    const auto fails = [](const DatasetNode& node) { return node.data && node.data->prepared.failure; };
     return data == other.data ||
            (!fails(*this) && !fails(other) && haveSameItems(*this, other.files, other.source.options, other.steps));
 }
 
-std::size_t Entry::countOf(Domain domain) const
+std::size_t DatasetNode::countOf(Domain domain) const
 {
     const Dataset& dataset = *data->prepared.data;
     if (const auto* graph = std::get_if<Graph>(&dataset))
         return domain == Domain::Rows ? graph->vertexCount() : 0;
-    if (const auto* record = std::get_if<ClockRecord>(&dataset))
-        return domain == Domain::Rows ? record->samples.size() : 0;
+    if (const auto* clockRecord = std::get_if<ClockRecord>(&dataset))
+        return domain == Domain::Rows ? clockRecord->samples.size() : 0;
     const Array& values = cellsOf(dataset);
     return domain == Domain::Rows ? values.rows() : values.columns();
 }
 
-std::string Entry::pluralOf(Domain domain) const
+std::string DatasetNode::pluralOf(Domain domain) const
 {
     if (domain == Domain::Columns)
         return data->kind() == Kind::Cube ? "bands" : "columns";

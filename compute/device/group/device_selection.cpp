@@ -1,8 +1,8 @@
-#include "device/group/roster.h"
+#include "device/group/device_selection.h"
 
 #include "base/error.h"
 #include "base/text.h"
-#include "device/group/team.h"
+#include "device/group/device_group.h"
 
 #include <iomanip>
 #include <sstream>
@@ -31,7 +31,7 @@ std::vector<Device> devicesIn(const std::string& text)
     return devices;
 }
 
-std::vector<Device> ownDevices(const TeamOptions& options, const Ranks& ranks, const std::optional<Workload>& work)
+std::vector<Device> ownDevices(const DeviceOptions& options, const Ranks& ranks, const std::optional<Workload>& work)
 {
     const bool splits = options.split > 1;
     const std::string choice = splits && options.device == "auto" ? "cpu" : options.device;
@@ -71,26 +71,27 @@ std::vector<Device> dealtTo(std::size_t rank, std::size_t ranks, const std::vect
     return dealt;
 }
 
-double secondsExpected(const TeamOptions& options, const Workload& work)
+double secondsExpected(const DeviceOptions& options, const Workload& work)
 {
     std::vector<Worker> workers;
     for (const Device& device : ownDevices(options, {}, work))
-        workers.push_back({Limits::expected(device), device.isCpu, double(device.capacity())});
+        workers.push_back({DeviceThroughput::expected(device), device.isCpu, double(device.capacity())});
     const std::vector<double> shares = work.sharesFor(workers);
     for (std::size_t i = 0; i < workers.size(); ++i)
         workers[i].share = shares[i];
     return work.secondsOn(workers) + work.hostSeconds / double(system::coreCount());
 }
 
-std::vector<Recruit> rosterFor(const TeamOptions& options, const Ranks& ranks, const std::optional<Workload>& work)
+std::vector<RankedDevice> selectDevices(const DeviceOptions& options, const Ranks& ranks,
+                                        const std::optional<Workload>& work)
 {
     const std::vector<Device> own = ownDevices(options, ranks, work);
     const std::vector<std::string> texts = ranks.gather(ranks.count() > 1 ? textOf(own) : "");
-    std::vector<Recruit> roster;
+    std::vector<RankedDevice> selected;
     for (std::size_t rank = 0; rank < texts.size(); ++rank)
         for (const Device& device : rank == ranks.index() ? own : devicesIn(texts[rank]))
-            roster.push_back({device, rank});
-    return roster;
+            selected.push_back({device, rank});
+    return selected;
 }
 
 } // namespace spectau::device

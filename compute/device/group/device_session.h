@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device/group/seat.h"
+#include "device/group/rank_placement.h"
 #include "device/opencl/devices.h"
 #include "device/opencl/program.h"
 
@@ -15,17 +15,17 @@ namespace spectau::device {
 /// GPU leaves the large products to CLBlast.
 enum class Kernels : std::uint8_t { Auto, Cpu, Gpu, Blas };
 
-/// One device of a Team, with the queue of the job that the Team serves.
-class Member {
+/// One device of a DeviceGroup, with the queue of the job that the DeviceGroup serves.
+class DeviceSession {
 public:
     /// It holds `mostBytes` at once, and streams whatever buffers are beyond that.
-    Member(Device device, Kernels kernels, std::size_t mostBytes = SIZE_MAX, Seat seat = {});
-    Member(const Member&) = delete;
-    Member& operator=(const Member&) = delete;
-    ~Member();
+    DeviceSession(Device device, Kernels kernels, std::size_t mostBytes = SIZE_MAX, RankPlacement placement = {});
+    DeviceSession(const DeviceSession&) = delete;
+    DeviceSession& operator=(const DeviceSession&) = delete;
+    ~DeviceSession();
 
     [[nodiscard]] const Device& device() const { return m_device; }
-    [[nodiscard]] Store& store() const { return *m_store; }
+    [[nodiscard]] BufferResidency& residency() const { return *m_residency; }
     /// Else it is the stand-in for a device of another rank.
     [[nodiscard]] bool isHere() const;
     /// Whether it has been given any command.
@@ -105,7 +105,7 @@ private:
 
     Device m_device;
     Kernels m_kernels;
-    std::shared_ptr<Store> m_store;
+    std::shared_ptr<BufferResidency> m_residency;
     std::unique_ptr<Program> m_sums;
     std::function<void()> m_beforeCompiling;
     double m_secondsBuilding = 0;

@@ -1,6 +1,6 @@
-// What a second core, a second rank and streaming do to whole commands, and how well the model of time predicts them.
+// What a second core, a second rank and streaming do to whole commands, and how well the cost model predicts them.
 //
-//     spectau-team-bench [ANALYSIS]
+//     spectau-device group-bench [ANALYSIS]
 //
 // It plots the model in time-model.png, beside itself.
 

@@ -8,14 +8,14 @@ namespace spectau::test {
 
 /// For initTestCase_data(): makes every test of a class run in the CPU shape, in the GPU shape, and on three members
 /// with uneven shares, one of them nothing. Under Oclgrind it is the GPU shape alone.
-void addTeamRows();
+void addDeviceRows();
 
-/// The team of the current row.
-[[nodiscard]] device::Team currentTeam(std::optional<double> megabytes = {});
+/// The device group of the current row.
+[[nodiscard]] device::DeviceGroup currentDevices(std::optional<double> megabytes = {});
 
-/// Runs an analysis on the team of the current row.
+/// Runs an analysis on the device group of the current row.
 [[nodiscard]] Result analyse(const std::string& analysis, const Dataset& data, const Settings& settings,
-                             const Supervisor& supervisor = {});
+                             const JobControl& control = {});
 
 [[nodiscard]] std::vector<double> randomValues(std::size_t count, std::uint64_t seed, double low = 0, double high = 1);
 

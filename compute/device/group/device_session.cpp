@@ -1,9 +1,9 @@
-#include "device/group/member.h"
+#include "device/group/device_session.h"
 
 #include "base/parallel.h"
 #include "base/stopwatch.h"
 #include "base/text.h"
-#include "device/group/store.h"
+#include "device/group/buffer_residency.h"
 #include "device/opencl/context.h"
 #include "kernels/embedded.h"
 
@@ -20,57 +20,58 @@ std::string included(const std::string& path)
 
 } // namespace
 
-Member::Member(Device device, Kernels kernels, std::size_t mostBytes, Seat seat)
+DeviceSession::DeviceSession(Device device, Kernels kernels, std::size_t mostBytes, RankPlacement placement)
     : m_device(std::move(device)), m_kernels(kernels),
-      m_store(std::make_shared<Store>(m_device, std::min(mostBytes, m_device.capacity()), std::move(seat)))
+      m_residency(
+          std::make_shared<BufferResidency>(m_device, std::min(mostBytes, m_device.capacity()), std::move(placement)))
 {
 }
 
-Member::~Member() = default;
+DeviceSession::~DeviceSession() = default;
 
-bool Member::isHere() const
+bool DeviceSession::isHere() const
 {
-    return m_store->seat().isHere();
+    return m_residency->placement().isHere();
 }
 
-bool Member::hasWorked() const
+bool DeviceSession::hasWorked() const
 {
-    return m_store->hasWorked();
+    return m_residency->hasWorked();
 }
 
-std::size_t Member::vectorWidth() const
+std::size_t DeviceSession::vectorWidth() const
 {
     if (hasGpuShape())
         return 4;
     return m_device.floatsInVector >= 16 ? 16 : 8;
 }
 
-std::size_t Member::groupSize() const
+std::size_t DeviceSession::groupSize() const
 {
     return hasGpuShape() ? std::bit_floor(std::min<std::size_t>(m_device.largestGroup, 128)) : 1;
 }
 
-std::size_t Member::parts(std::size_t count, std::size_t least) const
+std::size_t DeviceSession::parts(std::size_t count, std::size_t least) const
 {
     return std::clamp<std::size_t>(count / std::max<std::size_t>(least, 1), 1,
                                    m_device.units * (hasGpuShape() ? 8 : 4));
 }
 
-Grid Member::groups(std::size_t x, std::size_t y, std::size_t z) const
+Grid DeviceSession::groups(std::size_t x, std::size_t y, std::size_t z) const
 {
     return {{x, y, z}, groupSize()};
 }
 
-Grid Member::over(std::size_t count, std::size_t cost) const
+Grid DeviceSession::over(std::size_t count, std::size_t cost) const
 {
     constexpr std::size_t worthAThread = 8192;
     return groups(parts(count, hasGpuShape() ? groupSize() : divideUp(worthAThread, std::max<std::size_t>(cost, 1))));
 }
 
-Program Member::build(const Source& source)
+Program DeviceSession::build(const Source& source)
 {
     if (!isHere())
-        return {nullptr, m_store};
+        return {nullptr, m_residency};
     const Stopwatch watch;
     std::map<std::string, std::size_t> constants = source.constants;
     constants.insert({{"GPU_SHAPE", hasGpuShape()},
@@ -90,55 +91,57 @@ Program Member::build(const Source& source)
     }
     // Never -cl-fast-relaxed-math: NaN marks missing values, and it may remove the tests for it.
     Program program;
-    m_store->answeringFor([&] {
-        program = {m_store->context().program(text, "-cl-std=CL1.2 -cl-denorms-are-zero -w", m_beforeCompiling),
-                   m_store};
+    m_residency->answeringFor([&] {
+        program = {m_residency->context().program(text, "-cl-std=CL1.2 -cl-denorms-are-zero -w", m_beforeCompiling),
+                   m_residency};
     });
     m_secondsBuilding += watch.seconds();
     return program;
 }
 
-const Program& Member::sums()
+const Program& DeviceSession::sums()
 {
     if (!m_sums)
         m_sums = std::make_unique<Program>(build({{"common/sums.cl"}}));
     return *m_sums;
 }
 
-void Member::sumParts(const Buffer<double>& partial, std::size_t count, std::size_t length, const Buffer<double>& out)
+void DeviceSession::sumParts(const Buffer<double>& partial, std::size_t count, std::size_t length,
+                             const Buffer<double>& out)
 {
     sums().launch("sumParts", over(length, count), partial, count, length, out);
 }
 
-void Member::addParts(const Buffer<float>& partial, std::size_t count, std::size_t length, double scale,
-                      const Buffer<double>& out)
+void DeviceSession::addParts(const Buffer<float>& partial, std::size_t count, std::size_t length, double scale,
+                             const Buffer<double>& out)
 {
     sums().launch("addFloatParts", over(length, count), partial, count, length, scale, out);
 }
 
-void Member::finish() const
+void DeviceSession::finish() const
 {
-    m_store->finish();
+    m_residency->finish();
 }
 
-void Member::flush() const
+void DeviceSession::flush() const
 {
-    m_store->flush();
+    m_residency->flush();
 }
 
-std::size_t Member::capacity() const
+std::size_t DeviceSession::capacity() const
 {
-    return m_store->capacity();
+    return m_residency->capacity();
 }
 
-std::size_t Member::memoryLeft() const
+std::size_t DeviceSession::memoryLeft() const
 {
-    return capacity() - std::min(capacity(), m_store->allocatedBytes());
+    return capacity() - std::min(capacity(), m_residency->allocatedBytes());
 }
 
-Memory Member::create(std::size_t bytes, const void* values, std::shared_ptr<const void> owner, bool writable) const
+Memory DeviceSession::create(std::size_t bytes, const void* values, std::shared_ptr<const void> owner,
+                             bool writable) const
 {
-    return m_store->create(bytes, values, std::move(owner), writable);
+    return m_residency->create(bytes, values, std::move(owner), writable);
 }
 
 } // namespace spectau::device

@@ -12,7 +12,7 @@ struct OpenData {
     pipeline::Loaded loaded;
     pipeline::Steps steps;
     pipeline::Prepared prepared;
-    Facts summary; ///< Of the prepared data.
+    Summary summary; ///< Of the prepared data.
     Notices notices;
     Presentation presentation;
     pipeline::Proposal proposal; ///< For the data as they were read.
@@ -23,57 +23,57 @@ struct OpenData {
 };
 
 struct OpenResult {
-    pipeline::Outcome outcome; ///< Without the input's values.
+    pipeline::AnalysisRecord record; ///< Without the input's values.
     Presentation presentation;
 };
 
-struct ResultEntry {
+struct ResultNode {
     std::shared_ptr<const OpenResult> open;
-    project::Remarks remarks = {};
+    project::ResultMetadata metadata = {};
 
-    [[nodiscard]] const pipeline::Outcome& outcome() const { return open->outcome; }
+    [[nodiscard]] const pipeline::AnalysisRecord& record() const { return open->record; }
     /// The user's, or else the usual one.
     [[nodiscard]] QString title() const;
 };
 
 /// A dataset in the window, with what has been computed from it. Copies share all that is large.
-struct Entry : project::Setup {
+struct DatasetNode : project::DatasetSpec {
     std::shared_ptr<const OpenData> data = {}; ///< Null until it has been read.
-    std::map<int, ResultEntry> results = {};
+    std::map<int, ResultNode> results = {};
 
     /// Takes these data, and an analysis that suits them.
     void adopt(const std::shared_ptr<const OpenData>& opened);
 
     /// Of one of its results, or with null of its data. That of a graph takes in all the results that fit it.
-    [[nodiscard]] Presentation presentationOf(const ResultEntry* result) const;
+    [[nodiscard]] Presentation presentationOf(const ResultNode* result) const;
 
     /// The steps that the next result of an analysis will have besides the dataset's.
     [[nodiscard]] pipeline::Steps ownStepsOf(const std::string& name) const;
 
-    /// A result's outcome, on the files where those are now.
-    [[nodiscard]] pipeline::Outcome located(const ResultEntry& result) const;
+    /// A result's record, on the files where those are now.
+    [[nodiscard]] pipeline::AnalysisRecord located(const ResultNode& result) const;
     /// Why a result is not what a run would give now; empty if it is.
-    [[nodiscard]] QString whyOutOfDate(const ResultEntry& result) const;
+    [[nodiscard]] QString whyOutOfDate(const ResultNode& result) const;
     /// Whether the other's data are a table of one of this one's results.
-    [[nodiscard]] bool feeds(const Entry& other) const;
+    [[nodiscard]] bool feeds(const DatasetNode& other) const;
     /// Items of the data as a crop counts them.
-    [[nodiscard]] std::string cropListOf(const Marks& items) const;
+    [[nodiscard]] std::string cropListOf(const IndexSet& items) const;
     /// Whether with those steps a crop that is left as it is would count among other items than now.
     [[nodiscard]] bool wouldShiftACrop(const pipeline::Steps& others) const;
     /// Whether a result's rows and columns are among those of the data now, so that a selection holds for both.
-    [[nodiscard]] bool isLinkedWith(const ResultEntry& result) const;
+    [[nodiscard]] bool isLinkedWith(const ResultNode& result) const;
     /// Which of them a linked result has.
-    [[nodiscard]] ItemMap itemsOf(const ResultEntry& result) const;
-    [[nodiscard]] bool hasSameItemsAs(const Entry& other) const;
+    [[nodiscard]] ItemMap itemsOf(const ResultNode& result) const;
+    [[nodiscard]] bool hasSameItemsAs(const DatasetNode& other) const;
     /// How many rows, or columns, a selection can be made of.
     [[nodiscard]] std::size_t countOf(Domain domain) const;
     /// What those are called, in the plural. It is also the end of the crop step's flag for them.
     [[nodiscard]] std::string pluralOf(Domain domain) const;
 };
 
-/// An entry, or with `result` one of its results. Ids start at 1, and are never used twice.
+/// A node, or with `result` one of its results. Ids start at 1, and are never used twice.
 struct Item {
-    int entry = 0;
+    int node = 0;
     int result = 0;
 
     bool operator==(const Item&) const = default;

@@ -1,4 +1,4 @@
-#include "device/group/store.h"
+#include "device/group/buffer_residency.h"
 
 #include "base/text.h"
 #include "device/opencl/context.h"
@@ -28,36 +28,36 @@ void giveHostMemory(Allocation& allocation)
 
 } // namespace
 
-Store::Store(Device device, std::size_t capacity, Seat seat)
-    : m_device(std::move(device)), m_capacity(capacity), m_seat(std::move(seat))
+BufferResidency::BufferResidency(Device device, std::size_t capacity, RankPlacement placement)
+    : m_device(std::move(device)), m_capacity(capacity), m_placement(std::move(placement))
 {
-    if (m_seat.isHere())
+    if (m_placement.isHere())
         answeringFor([&] {
             m_context = &Context::of(m_device);
             m_queue.emplace(m_context->handle(), m_device.id, m_device.isCpu ? 0 : pinnedSlotBytes);
         });
 }
 
-Memory Store::create(std::size_t bytes, const void* values, Owner owner, bool isWritable)
+Memory BufferResidency::create(std::size_t bytes, const void* values, Owner owner, bool isWritable)
 {
     if (bytes > m_device.largestBuffer)
         throw DeviceError("the data need a buffer of {} MB, and {} allows {} MB; choose another with --device",
                           grouped(bytes >> 20), m_device.name, grouped(m_device.largestBuffer >> 20));
     Allocation made{shared_from_this(), bytes, isWritable, static_cast<std::byte*>(const_cast<void*>(values)),
                     std::move(owner)};
-    if (m_device.isCpu && !values && m_seat.isHere())
+    if (m_device.isCpu && !values && m_placement.isHere())
         giveHostMemory(made);
     m_allocated += bytes;
     return Memory({new Allocation(std::move(made)),
                    [](Allocation* allocation) {
-                       allocation->store->drop(*allocation);
-                       allocation->store->m_allocated -= allocation->bytes;
+                       allocation->residency->drop(*allocation);
+                       allocation->residency->m_allocated -= allocation->bytes;
                        delete allocation;
                    }},
                   bytes);
 }
 
-void Store::drop(Allocation& allocation)
+void BufferResidency::drop(Allocation& allocation)
 {
     if (std::exchange(allocation.memory, nullptr)) {
         std::erase(m_present, &allocation);
@@ -66,7 +66,7 @@ void Store::drop(Allocation& allocation)
 }
 
 /// A solver goes round its blocks, so what was used last is needed again latest. But the very last may still be in use.
-void Store::evictOne(std::uint64_t now)
+void BufferResidency::evictOne(std::uint64_t now)
 {
     std::vector<Allocation*> idle;
     std::ranges::copy_if(m_present, std::back_inserter(idle),
@@ -90,7 +90,7 @@ void Store::evictOne(std::uint64_t now)
     drop(leaving);
 }
 
-void Store::bring(Allocation& allocation, std::uint64_t now)
+void BufferResidency::bring(Allocation& allocation, std::uint64_t now)
 {
     while (m_held + allocation.bytes > m_capacity)
         evictOne(now);
@@ -123,10 +123,10 @@ void Store::bring(Allocation& allocation, std::uint64_t now)
     m_present.push_back(&allocation);
 }
 
-void Store::use(std::span<const Memory* const> buffers, const Enqueue& enqueue)
+void BufferResidency::use(std::span<const Memory* const> buffers, const Enqueue& enqueue)
 {
     const std::uint64_t now = ++m_uses;
-    if (!m_seat.isHere())
+    if (!m_placement.isHere())
         return;
     std::size_t needed = 0;
     for (const Memory* buffer : buffers)
@@ -153,11 +153,11 @@ void Store::use(std::span<const Memory* const> buffers, const Enqueue& enqueue)
     });
 }
 
-void Store::read(const Memory& buffer, std::span<std::byte> out, std::size_t offset)
+void BufferResidency::read(const Memory& buffer, std::span<std::byte> out, std::size_t offset)
 {
     const Allocation& allocation = *buffer.m_allocation;
     const Memory viewed = buffer.onlyRead();
-    if (m_seat.isHere() && !allocation.memory && allocation.host)
+    if (m_placement.isHere() && !allocation.memory && allocation.host)
         std::memmove(out.data(), allocation.host + offset, out.size());
     else
         use(std::array{&viewed}, [&](cl_command_queue queue) {
@@ -165,28 +165,28 @@ void Store::read(const Memory& buffer, std::span<std::byte> out, std::size_t off
                                       nullptr),
                   "computing");
         });
-    if (m_seat.ranks.count() > 1) {
-        m_seat.finishOwn();
-        m_seat.ranks.broadcast(out, m_seat.rank);
+    if (m_placement.ranks.count() > 1) {
+        m_placement.finishOwn();
+        m_placement.ranks.broadcast(out, m_placement.rank);
     }
 }
 
-void Store::write(const Memory& buffer, std::span<const std::byte> values, std::size_t offset)
+void BufferResidency::write(const Memory& buffer, std::span<const std::byte> values, std::size_t offset)
 {
     const Allocation& allocation = *buffer.m_allocation;
-    if (m_seat.isHere() && !allocation.memory && allocation.host)
+    if (m_placement.isHere() && !allocation.memory && allocation.host)
         std::memcpy(allocation.host + offset, values.data(), values.size());
     else
         use(std::array{&buffer}, [&](cl_command_queue) { m_queue->write(buffer.handle(), offset, values); });
 }
 
-void Store::flush() const
+void BufferResidency::flush() const
 {
     if (m_queue)
         answeringFor([&] { check(clFlush(m_queue->handle()), "starting its work"); });
 }
 
-void Store::finish() const
+void BufferResidency::finish() const
 {
     if (m_queue)
         answeringFor([&] { check(clFinish(m_queue->handle()), "computing"); });

@@ -1,8 +1,8 @@
-#include "device/cost_model/limits.h"
+#include "device/cost_model/throughput.h"
 
 #include "base/stopwatch.h"
 #include "base/text.h"
-#include "device/group/member.h"
+#include "device/group/device_session.h"
 
 #include <algorithm>
 #include <cmath>
@@ -23,7 +23,7 @@ std::filesystem::path fileOf(const Device& device)
     return cache.empty() ? cache : cache / "limits" / fmt::format("{:016x}.txt", key);
 }
 
-Limits betterOf(const Limits& a, const Limits& b)
+DeviceThroughput betterOf(const DeviceThroughput& a, const DeviceThroughput& b)
 {
     return {std::max(a.bytes, b.bytes),
             std::max(a.floatOperations, b.floatOperations),
@@ -33,10 +33,10 @@ Limits betterOf(const Limits& a, const Limits& b)
             std::min(a.wait, b.wait)};
 }
 
-constexpr Limits unmeasured{0, 0, 0, 0, HUGE_VAL, HUGE_VAL};
+constexpr DeviceThroughput unmeasured{0, 0, 0, 0, HUGE_VAL, HUGE_VAL};
 
 /// What the cache holds, and the best of how many calibrations that is.
-std::pair<Limits, int> rememberedOf(const Device& device)
+std::pair<DeviceThroughput, int> rememberedOf(const Device& device)
 {
     std::vector<double> figures;
     try {
@@ -54,37 +54,37 @@ std::pair<Limits, int> rememberedOf(const Device& device)
 
 } // namespace
 
-Limits Limits::of(Member& member, std::size_t bytes, int rounds)
+DeviceThroughput DeviceThroughput::of(DeviceSession& session, std::size_t bytes, int rounds)
 {
     constexpr std::size_t chains = 12;
-    const Program program = member.build({{"common/limits.cl"}, {{"CHAINS", chains}}});
-    const Grid grid = member.groups(member.parts(SIZE_MAX, 1));
+    const Program program = session.build({{"common/limits.cl"}, {{"CHAINS", chains}}});
+    const Grid grid = session.groups(session.parts(SIZE_MAX, 1));
     const std::size_t items = grid.groups[0] * grid.groupSize;
-    const Buffer<double> out = member.allocate<double>(items);
-    const std::size_t vectors = std::min(bytes, member.device().largestBuffer) / sizeof(float) / member.vectorWidth();
-    const Buffer<float> values = member.allocate<float>(vectors * member.vectorWidth());
+    const Buffer<double> out = session.allocate<double>(items);
+    const std::size_t vectors = std::min(bytes, session.device().largestBuffer) / sizeof(float) / session.vectorWidth();
+    const Buffer<float> values = session.allocate<float>(vectors * session.vectorWidth());
     values.clear();
-    const std::size_t steps = member.hasGpuShape() ? 2000 : 200'000;
-    const auto operations = double(2 * items * steps * chains * member.vectorWidth());
-    const std::vector<float> uploaded(std::min<std::size_t>(values.size(), member.device().isCpu ? 1 << 20 : 1 << 24));
+    const std::size_t steps = session.hasGpuShape() ? 2000 : 200'000;
+    const auto operations = double(2 * items * steps * chains * session.vectorWidth());
+    const std::vector<float> uploaded(std::min<std::size_t>(values.size(), session.device().isCpu ? 1 << 20 : 1 << 24));
     const auto secondsFor = [&](const auto& action, int times) {
         const Stopwatch watch;
         for (int i = 0; i < times; ++i)
             action();
-        member.finish();
+        session.finish();
         return watch.seconds() / times;
     };
     const auto secondsOf = [&](std::string_view kernel, const auto&... arguments) {
         return secondsFor([&] { program.launch(kernel, grid, arguments..., out); }, 1);
     };
-    const auto nothing = [&] { program.launch("readAll", member.groups(1), values, std::size_t{0}, out); };
+    const auto nothing = [&] { program.launch("readAll", session.groups(1), values, std::size_t{0}, out); };
     const auto readBack = [&] {
         std::array<double, 1> value{};
         nothing();
         out.read(value);
     };
 
-    Limits best = unmeasured;
+    DeviceThroughput best = unmeasured;
     for (int round = 0; round < rounds; ++round) // In turn, so that a busy moment spoils no figure.
         best = betterOf(best, {double(values.size() * sizeof(float)) / secondsOf("readAll", values, vectors),
                                operations / secondsOf("multiplyFloats", steps, 0.5),
@@ -94,34 +94,35 @@ Limits Limits::of(Member& member, std::size_t bytes, int rounds)
     return best;
 }
 
-Limits Limits::expected(const Device& device)
+DeviceThroughput DeviceThroughput::expected(const Device& device)
 {
     const auto units = double(device.units);
-    const Limits usual = device.isCpu ? Limits{12e9 * std::min(units, 6.0), 90e9 * units, 45e9 * units, 5e9, 5e-6, 3e-5}
-                                      : Limits{10e9 * units, 250e9 * units, 10e9 * units, 10e9, 6e-6, 2e-5};
+    const DeviceThroughput usual =
+        device.isCpu ? DeviceThroughput{12e9 * std::min(units, 6.0), 90e9 * units, 45e9 * units, 5e9, 5e-6, 3e-5}
+                     : DeviceThroughput{10e9 * units, 250e9 * units, 10e9 * units, 10e9, 6e-6, 2e-5};
     const auto [remembered, count] = rememberedOf(device);
-    Limits known = count > 0 ? remembered : usual;
+    DeviceThroughput known = count > 0 ? remembered : usual;
     known.bytes = known.bytes == unknownBandwidth ? usual.bytes : known.bytes;
     return known;
 }
 
-Limits Limits::calibrated(Member& member)
+DeviceThroughput DeviceThroughput::calibrated(DeviceSession& session)
 {
     // The machine may be busy just now, so later jobs measure again, each after a longer time.
     using Clock = std::filesystem::file_time_type::clock;
-    const Device& device = member.device();
+    const Device& device = session.device();
     const auto [before, count] = rememberedOf(device);
     std::error_code ignored;
     const std::chrono::duration<double> age =
         Clock::now() - (count > 0 ? last_write_time(fileOf(device), ignored) : Clock::now());
-    const bool isRoomy = member.capacity() >= 2 * calibrationBytes;
+    const bool isRoomy = session.capacity() >= 2 * calibrationBytes;
     const bool isDue =
         count == 0 || age.count() > 10 * std::pow(4, count) || (isRoomy && before.bytes == unknownBandwidth);
-    if (!isDue || member.capacity() < 4 * smallBytes)
+    if (!isDue || session.capacity() < 4 * smallBytes)
         return expected(device);
-    Limits measured = of(member, isRoomy ? calibrationBytes : smallBytes, 6);
+    DeviceThroughput measured = of(session, isRoomy ? calibrationBytes : smallBytes, 6);
     measured.bytes = isRoomy ? measured.bytes : unknownBandwidth; // A small buffer stays in the caches.
-    const Limits found = betterOf(before, measured);
+    const DeviceThroughput found = betterOf(before, measured);
     try {
         if (const std::filesystem::path file = fileOf(device); !file.empty())
             system::writeFile(file, fmt::format("{} {} {} {} {} {} {}\n", found.bytes, found.floatOperations,

@@ -1,4 +1,4 @@
-#include "support/teams.h"
+#include "support/devices.h"
 
 #include "base/random.h"
 #include "base/text.h"
@@ -8,7 +8,7 @@
 
 namespace spectau::test {
 
-void addTeamRows()
+void addDeviceRows()
 {
     QTest::addColumn<QString>("shape");
     QTest::addColumn<bool>("uneven");
@@ -20,20 +20,20 @@ void addTeamRows()
         QTest::newRow("three uneven blocks") << "cpu" << true;
 }
 
-device::Team currentTeam(std::optional<double> megabytes)
+device::DeviceGroup currentDevices(std::optional<double> megabytes)
 {
     QFETCH_GLOBAL(QString, shape);
     QFETCH_GLOBAL(bool, uneven);
-    auto options = parsed<device::TeamOptions>(
+    auto options = parsed<device::DeviceOptions>(
         {{"kernels", shape.toStdString()}, {"split", uneven ? "3" : "1"}, {"shares", uneven ? "27,0,73" : "1"}});
     options.megabytes = megabytes;
-    return device::Team(options);
+    return device::DeviceGroup(options);
 }
 
-Result analyse(const std::string& analysis, const Dataset& data, const Settings& settings, const Supervisor& supervisor)
+Result analyse(const std::string& analysis, const Dataset& data, const Settings& settings, const JobControl& control)
 {
-    device::Team team = currentTeam();
-    return Run(team, supervisor).execute([&](Run& run) {
+    device::DeviceGroup devices = currentDevices();
+    return Run(devices, control).execute([&](Run& run) {
         return catalog::analysis(analysis).run(data, settings, run);
     });
 }

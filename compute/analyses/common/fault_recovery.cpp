@@ -1,4 +1,4 @@
-#include "analyses/common/attempts.h"
+#include "analyses/common/fault_recovery.h"
 
 #include "base/text.h"
 
@@ -10,11 +10,11 @@ namespace spectau {
 namespace {
 
 /// What is still to be tried after faults.
-class Retreat {
+class FaultRecovery {
 public:
-    explicit Retreat(Settings& team) : m_team(team) {}
+    explicit FaultRecovery(Settings& deviceOptions) : m_deviceOptions(deviceOptions) {}
 
-    std::vector<double> shares; ///< Of the latest team.
+    std::vector<double> shares; ///< Of the latest device group.
     Notices warnings;
 
     /// Each of these changes the options, and returns false if it cannot.
@@ -23,10 +23,10 @@ public:
         constexpr int mostHalvings = 4;
         if (!fault.isOutOfMemory || fault.heldBytes == 0 || ++m_halvings > mostHalvings)
             return false;
-        m_team["device-memory"] = fmt::format("{:.4g}", double(fault.heldBytes) / 2 / (1 << 20));
+        m_deviceOptions["device-memory"] = fmt::format("{:.4g}", double(fault.heldBytes) / 2 / (1 << 20));
         warnings.push_back(
             {fmt::format("{} ran out of memory, so the job started again with blocks that fit into {} MB.",
-                         nameOf(fault), m_team["device-memory"]),
+                         nameOf(fault), m_deviceOptions["device-memory"]),
              "device-memory"});
         return true;
     }
@@ -35,23 +35,23 @@ public:
     {
         m_failed.insert(fault.device);
         if (std::exchange(m_halvings, 0) > 0) {
-            m_team.erase("device-memory");
+            m_deviceOptions.erase("device-memory");
             if (m_given.contains("device-memory"))
-                m_team["device-memory"] = m_given.at("device-memory");
+                m_deviceOptions["device-memory"] = m_given.at("device-memory");
         }
-        if (fault.member < shares.size())
-            shares[fault.member] = 0;
+        if (fault.session < shares.size())
+            shares[fault.session] = 0;
         if (std::ranges::any_of(shares, [](double share) { return share > 0; })) {
-            m_team["shares"] = fmt::format("{}", fmt::join(shares, ","));
+            m_deviceOptions["shares"] = fmt::format("{}", fmt::join(shares, ","));
         } else {
             const std::vector<device::Device> all = device::chooseDevices(device::inventory(), "all");
             const auto other =
                 std::ranges::find_if(all, [&](const device::Device& each) { return !m_failed.contains(each.number); });
             if (other == all.end())
                 return false;
-            m_team["device"] = std::to_string(other->number);
-            m_team.erase("split");
-            m_team.erase("shares");
+            m_deviceOptions["device"] = std::to_string(other->number);
+            m_deviceOptions.erase("split");
+            m_deviceOptions.erase("shares");
         }
         const std::string_view message = fault.what();
         warnings.push_back({fmt::format("The job started again without {}, because {}.", nameOf(fault),
@@ -63,41 +63,41 @@ public:
 private:
     static std::string nameOf(const device::Fault& fault) { return device::inventory().devices.at(fault.device).name; }
 
-    Settings& m_team;
-    Settings m_given = m_team;
+    Settings& m_deviceOptions;
+    Settings m_given = m_deviceOptions;
     std::set<std::size_t> m_failed;
     int m_halvings = 0;
 };
 
 } // namespace
 
-Result runOnDevices(Settings& team, const device::Workload& workload, const Supervisor& supervisor,
+Result runOnDevices(Settings& deviceOptions, const device::Workload& workload, const JobControl& control,
                     const std::function<Result(Run&)>& analysis)
 {
-    Retreat retreat(team);
+    FaultRecovery recovery(deviceOptions);
     std::optional<device::Fault> shrunkFor;
     for (;;) {
         try {
-            retreat.shares.clear();
-            device::Team members(parsed<device::TeamOptions>(team), workload);
-            retreat.shares = members.shares();
-            Result result = Run(members, supervisor).execute(analysis);
-            if (members.hasMeasuredShares())
-                team["shares"] = fmt::format("{}", fmt::join(members.shares(), ","));
-            result.warnings.insert(result.warnings.begin(), retreat.warnings.begin(), retreat.warnings.end());
+            recovery.shares.clear();
+            device::DeviceGroup devices(parsed<device::DeviceOptions>(deviceOptions), workload);
+            recovery.shares = devices.shares();
+            Result result = Run(devices, control).execute(analysis);
+            if (devices.hasMeasuredShares())
+                deviceOptions["shares"] = fmt::format("{}", fmt::join(devices.shares(), ","));
+            result.warnings.insert(result.warnings.begin(), recovery.warnings.begin(), recovery.warnings.end());
             return result;
         } catch (const device::Fault& fault) {
             // The other ranks cannot be told to start again.
             if (device::Ranks::world().count() > 1)
                 throw;
-            shrunkFor = retreat.shrink(fault) ? std::optional(fault) : std::nullopt;
-            if (!shrunkFor && !retreat.leave(fault))
+            shrunkFor = recovery.shrink(fault) ? std::optional(fault) : std::nullopt;
+            if (!shrunkFor && !recovery.leave(fault))
                 throw;
         } catch (const DeviceError&) {
             // Not every analysis can do with smaller blocks.
             if (!shrunkFor)
                 throw;
-            if (!retreat.leave(*shrunkFor))
+            if (!recovery.leave(*shrunkFor))
                 throw device::Fault(*shrunkFor);
             shrunkFor.reset();
         }

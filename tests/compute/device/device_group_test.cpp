@@ -1,26 +1,26 @@
-#include "device/cost_model/limits.h"
+#include "device/cost_model/throughput.h"
 #include "device/opencl/context.h"
 #include "pipeline/catalog.h"
+#include "support/devices.h"
 #include "support/files.h"
 #include "support/registry.h"
-#include "support/teams.h"
 
 #include <numeric>
 
 namespace spectau::test {
 
-class TeamTest : public QObject {
+class DeviceGroupTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase_data() { addTeamRows(); }
+    void initTestCase_data() { addDeviceRows(); }
 
     void blocksCoverTheRangeAndNoneIsEmpty()
     {
-        const device::Team team = currentTeam();
+        const device::DeviceGroup devices = currentDevices();
         for (const std::size_t count : {0, 1, 2, 7, 1000}) {
             std::size_t end = 0;
-            for (const device::Block& block : team.cut(count)) {
+            for (const device::Block& block : devices.cut(count)) {
                 QCOMPARE(block.begin, end);
                 QVERIFY(block.size() > 0);
                 end = block.end;
@@ -31,23 +31,23 @@ private slots:
 
     void blocksFollowSharesAndCosts()
     {
-        const device::Team team({.split = 3, .shares = "1,0,3"});
-        QCOMPARE(team.cut(100).size(), 2U);
-        QCOMPARE(team.cut(100).front().end, 25U);
-        QCOMPARE(team.cut(100, [](std::size_t i) { return double(i * i); }).front().end, 50U);
+        const device::DeviceGroup devices({.split = 3, .shares = "1,0,3"});
+        QCOMPARE(devices.cut(100).size(), 2U);
+        QCOMPARE(devices.cut(100).front().end, 25U);
+        QCOMPARE(devices.cut(100, [](std::size_t i) { return double(i * i); }).front().end, 50U);
     }
 
     void exchangesAgreeOnEveryBlock()
     {
-        const device::Team team = currentTeam();
-        const device::Partition blocks = team.cut(93);
+        const device::DeviceGroup devices = currentDevices();
+        const device::Partition blocks = devices.cut(93);
         const std::vector<double> values = randomValues(std::size_t{93} * 131, 1);
         const auto rows = blocks.shareRows(SharedSpan<const double>(values), 131);
         QCOMPARE(blocks.gather(rows), values);
 
         const auto sums = blocks.allocate<double>(131);
         blocks.forEach(
-            [&](const device::Block& block) { block.member.sumParts(rows[block], block.size(), 131, sums[block]); });
+            [&](const device::Block& block) { block.session.sumParts(rows[block], block.size(), 131, sums[block]); });
         blocks.reduce(sums, 131);
         std::vector<double> expected(131);
         for (std::size_t i = 0; i < values.size(); ++i)
@@ -61,10 +61,10 @@ private slots:
         // Taken for a card, the device gets copies of its own. Three slots' worth makes one slot serve twice.
         device::Device card = device::inventory().devices.at(0);
         card.isCpu = false;
-        const device::Member member(card, device::Kernels::Auto);
+        const device::DeviceSession session(card, device::Kernels::Auto);
         std::vector<std::uint32_t> values((std::size_t{17} << 20) + 13);
         std::iota(values.begin(), values.end(), 0);
-        const auto buffer = member.share(SharedSpan<std::uint32_t>(values));
+        const auto buffer = session.share(SharedSpan<std::uint32_t>(values));
         QVERIFY(buffer.read() == values);
         std::ranges::reverse(values.begin() + 7, values.end());
         buffer.write(std::span(values).subspan(7), 7);
@@ -73,11 +73,11 @@ private slots:
 
     void theLimitsThatAreMeasuredCouldBeReal()
     {
-        const device::Team team = currentTeam();
-        const auto limits = device::Limits::of(team.cut(1).front().member, 1 << 22, 1);
+        const device::DeviceGroup devices = currentDevices();
+        const auto throughput = device::DeviceThroughput::of(devices.cut(1).front().session, 1 << 22, 1);
         // Had the compiler dropped a loop, its rate would be absurd.
-        for (const double rate : {limits.bytes, limits.floatOperations, limits.doubleOperations})
-            QVERIFY(rate > 0 && rate < 1e12 * team.strength());
+        for (const double rate : {throughput.bytes, throughput.floatOperations, throughput.doubleOperations})
+            QVERIFY(rate > 0 && rate < 1e12 * devices.strength());
     }
 
     void choosesAmongDevices()
@@ -145,8 +145,8 @@ private slots:
     }
 };
 
-SPECTAU_TEST(TeamTest)
+SPECTAU_TEST(DeviceGroupTest)
 
 } // namespace spectau::test
 
-#include "team_test.moc"
+#include "device_group_test.moc"

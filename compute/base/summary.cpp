@@ -1,4 +1,4 @@
-#include "base/facts.h"
+#include "base/summary.h"
 
 #include "base/text.h"
 
@@ -8,7 +8,7 @@
 
 namespace spectau {
 
-std::string Fact::shown() const
+std::string SummaryField::shown() const
 {
     if (const auto* flag = std::get_if<bool>(&value))
         return *flag ? "yes" : "no";
@@ -25,13 +25,13 @@ std::string Fact::shown() const
                        unit.empty() ? "" : " ", unit);
 }
 
-double numberOf(const Facts& facts, std::string_view key)
+double numberOf(const Summary& fields, std::string_view key)
 {
-    for (const Fact& fact : facts) {
-        if (fact.key != key)
+    for (const SummaryField& field : fields) {
+        if (field.key != key)
             continue;
-        const auto* count = std::get_if<std::int64_t>(&fact.value);
-        return count ? double(*count) : std::get<double>(fact.value);
+        const auto* count = std::get_if<std::int64_t>(&field.value);
+        return count ? double(*count) : std::get<double>(field.value);
     }
     throw std::out_of_range(fmt::format("no fact named {}", key));
 }

@@ -4,11 +4,11 @@
 
 namespace spectau::device {
 
-class Member;
+class DeviceSession;
 struct Device;
 
 /// The best that a device was seen to do, by kernels that do nothing else.
-struct Limits {
+struct DeviceThroughput {
     // In a second.
     double bytes; ///< Read from its memory.
     double floatOperations;
@@ -19,12 +19,12 @@ struct Limits {
     double wait;   ///< For a few bytes to be read back.
 
     /// Reads a buffer of so many bytes, which should be well above the caches. Each figure is the best of `rounds`.
-    [[nodiscard]] static Limits of(Member& member, std::size_t bytes, int rounds);
+    [[nodiscard]] static DeviceThroughput of(DeviceSession& session, std::size_t bytes, int rounds);
 
     /// What an earlier run has measured, or else what is usual for a device of its kind and size. It opens no device.
-    [[nodiscard]] static Limits expected(const Device& device);
-    /// Those, after measuring again if that is due. The bandwidth is measured only if the member may hold 512 MB.
-    [[nodiscard]] static Limits calibrated(Member& member);
+    [[nodiscard]] static DeviceThroughput expected(const Device& device);
+    /// Those, after measuring again if that is due. The bandwidth is measured only if the session may hold 512 MB.
+    [[nodiscard]] static DeviceThroughput calibrated(DeviceSession& session);
 };
 
 } // namespace spectau::device

@@ -9,7 +9,7 @@
 namespace spectau {
 
 /// One entry of a summary.
-struct Fact {
+struct SummaryField {
     using Value = std::variant<bool, std::int64_t, double, std::string>;
 
     std::string key;   ///< In result.json.
@@ -21,10 +21,10 @@ struct Fact {
     [[nodiscard]] std::string shown() const;
 };
 
-using Facts = std::vector<Fact>;
+using Summary = std::vector<SummaryField>;
 
 /// The numeric value of the fact with this key. Throws std::out_of_range if there is none.
-[[nodiscard]] double numberOf(const Facts& facts, std::string_view key);
+[[nodiscard]] double numberOf(const Summary& fields, std::string_view key);
 
 /// Something that the user should know about the data or a result.
 struct Notice {

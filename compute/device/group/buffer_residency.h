@@ -2,7 +2,7 @@
 
 // Private to this folder, as opencl.h is.
 
-#include "device/group/seat.h"
+#include "device/group/rank_placement.h"
 #include "device/opencl/buffer.h"
 #include "device/opencl/devices.h"
 #include "device/opencl/fault.h"
@@ -17,7 +17,7 @@ class Context;
 
 /// What a Memory refers to. It comes to the device when it is first used, and leaves again if others need its room.
 struct Allocation {
-    std::shared_ptr<Store> store;
+    std::shared_ptr<BufferResidency> residency;
     std::size_t bytes;
     bool isWritable;
     std::byte* host; ///< Its values while it is not on the device; on a CPU, always. Null if it has none yet.
@@ -28,18 +28,18 @@ struct Allocation {
     std::shared_ptr<_cl_event> lastUseEnded = {};
 };
 
-/// One member's buffers, and the queue of its work.
+/// One session's buffers, and the queue of its work.
 ///
 /// The buffers together may be larger than the device: only those of one command must fit at once. They are brought in
 /// on a second queue, while the command before still runs.
-class Store : public std::enable_shared_from_this<Store> {
+class BufferResidency : public std::enable_shared_from_this<BufferResidency> {
 public:
     using Enqueue = std::function<void(cl_command_queue)>;
 
-    Store(Device device, std::size_t capacity, Seat seat);
+    BufferResidency(Device device, std::size_t capacity, RankPlacement placement);
 
     [[nodiscard]] Context& context() const { return *m_context; }
-    [[nodiscard]] const Seat& seat() const { return m_seat; }
+    [[nodiscard]] const RankPlacement& placement() const { return m_placement; }
     [[nodiscard]] std::size_t capacity() const { return m_capacity; }
     [[nodiscard]] std::size_t allocatedBytes() const { return m_allocated; }
     [[nodiscard]] bool hasWorked() const { return m_uses > 0; }
@@ -61,7 +61,7 @@ public:
             action();
         } catch (Fault& fault) {
             fault.device = m_device.number;
-            fault.member = m_seat.member;
+            fault.session = m_placement.session;
             fault.heldBytes = m_held;
             throw;
         }
@@ -77,7 +77,7 @@ private:
 
     Device m_device;
     std::size_t m_capacity;
-    Seat m_seat;
+    RankPlacement m_placement;
     Context* m_context = nullptr;
     std::optional<Queue> m_queue, m_transfers;
     std::vector<Allocation*> m_present;
