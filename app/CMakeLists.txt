@@ -32,6 +32,13 @@ foreach(script IN LISTS scripts)
     configure_file(bindings/matlab/+spectau/${script} ${package}/${script} COPYONLY)
 endforeach()
 configure_file(bindings/c/spectau.h ${package}/+internal/spectau.h COPYONLY)
+add_custom_command(
+    OUTPUT matlab-functions.stamp
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/bindings/matlab/write-functions $<TARGET_FILE:spectau-cli> ${package}
+    COMMAND ${CMAKE_COMMAND} -E touch matlab-functions.stamp
+    DEPENDS spectau-cli bindings/matlab/write-functions
+    COMMENT "Writing the functions for MATLAB and Octave")
+add_custom_target(spectau_matlab_functions ALL DEPENDS matlab-functions.stamp)
 find_program(MKOCTFILE mkoctfile)
 if(MKOCTFILE)
     execute_process(COMMAND ${MKOCTFILE} -p OCTINCLUDEDIR OUTPUT_VARIABLE octave_headers OUTPUT_STRIP_TRAILING_WHITESPACE)

@@ -15,8 +15,7 @@ configure_file(spectau.pc.in ${made}/spectau.pc @ONLY)
 install(FILES ${made}/spectau.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 set(matlab ${CMAKE_INSTALL_LIBDIR}/spectau/matlab)
-install(DIRECTORY ../app/bindings/matlab/+spectau DESTINATION ${matlab})
-install(FILES ../app/bindings/c/spectau.h DESTINATION ${matlab}/+spectau/+internal)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/lib/spectau/matlab/+spectau DESTINATION ${matlab} PATTERN *.mex EXCLUDE)
 if(TARGET spectau_mex)
     set_target_properties(spectau_mex PROPERTIES INSTALL_RPATH $ORIGIN/../../../..)
     install(TARGETS spectau_mex DESTINATION ${matlab}/+spectau/+internal)
@@ -57,7 +56,7 @@ endif()
 
 # All that is installed, without the tests.
 add_custom_target(spectau_product ALL DEPENDS ${generated})
-foreach(target spectau libspectau spectau_mex)
+foreach(target spectau libspectau spectau_matlab_functions spectau_mex)
     if(TARGET ${target})
         add_dependencies(spectau_product ${target})
     endif()

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "command/matlab_functions.h"
 #include "command/request.h"
 
 #include <algorithm>
@@ -175,12 +176,17 @@ std::string fishCompletion(const std::vector<CommandHelp>& commands)
 
 std::string manual(std::string_view form)
 {
-    if (!isOneOf(form, {"markdown", "man", "bash", "fish"}))
-        throw UsageError("the manual comes as markdown, man, bash or fish, not as {}", inQuotes(form));
-    return (form == "markdown" ? markdown
-            : form == "man"    ? manPage
-            : form == "bash"   ? bashCompletion
-                               : fishCompletion)(commandHelp());
+    if (form == "markdown")
+        return markdown(commandHelp());
+    if (form == "man")
+        return manPage(commandHelp());
+    if (form == "bash")
+        return bashCompletion(commandHelp());
+    if (form == "fish")
+        return fishCompletion(commandHelp());
+    if (form == "matlab")
+        return matlabFunctions();
+    throw UsageError("the manual comes as markdown, man, bash, fish or matlab, not as {}", inQuotes(form));
 }
 
 } // namespace spectau::command

@@ -249,7 +249,7 @@ void addCommands(CLI::App& program, Request& request, Pending& pending)
         addRun(program, request);
         addNoise(program, request);
         addPath(*program.add_subcommand("manual", "Print all commands and flags, or a script that completes them"),
-                "FORM", request.source.path, "", "markdown, man, bash or fish");
+                "FORM", request.source.path, "", "markdown, man, bash, fish or matlab");
     }
     for (const Analysis& analysis : catalog::analyses())
         addAnalysis(program, analysis, request, pending);
@@ -291,7 +291,8 @@ bool parseOne(const std::vector<std::string>& arguments, Request& request, std::
                              flag->get_name());
     pending.endSteps();
     pending.invocation.analysis = request.command;
-    pending.invocation.parameters = pipeline::withProgramChosen(pending.invocation.parameters);
+    pending.invocation.parameters =
+        pipeline::withProgramChosen(catalog::analysis(pending.invocation.analysis), pending.invocation.parameters);
     request.chain.push_back(pending.invocation);
     return true;
 }

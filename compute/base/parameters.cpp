@@ -40,8 +40,8 @@ std::string checkedChoice(const Parameter& p, std::string_view text)
 
 bool holds(const Parameter::Condition& condition, const Settings& settings)
 {
-    for (const auto& [name, value] : settings)
-        if (std::ranges::count(condition.values, name + "=" + value) > 0)
+    for (const auto& [name, value] : condition.alternatives)
+        if (const auto given = settings.find(name); given != settings.end() && given->second == value)
             return true;
     const auto other = settings.find(condition.other);
     if (condition.values.empty())
@@ -105,9 +105,16 @@ Parameter& Parameter::advanced()
     return *this;
 }
 
-Parameter& Parameter::onlyWith(std::string other, std::vector<std::string> values)
+Parameter& Parameter::codeFrom(std::string fileParameter)
 {
-    conditions.push_back({std::move(other), std::move(values)});
+    isCode = true;
+    codeFile = std::move(fileParameter);
+    return *this;
+}
+
+Parameter& Parameter::onlyWith(std::string other, std::vector<std::string> values, Settings alternatives)
+{
+    conditions.push_back({std::move(other), std::move(values), std::move(alternatives)});
     return *this;
 }
 

@@ -26,12 +26,11 @@ struct Parameter {
     /// What of the data its text names, so that a form can offer those.
     enum class Naming : std::uint8_t { Nothing, RowAnnotation, ColumnAnnotation, ColumnGroup };
 
-    /// Another setting, or a fact of the data such as "kind" or "format", on which a parameter's effect depends.
+    /// Another setting, or a trait of the data such as "kind" or "format", on which a parameter's effect depends.
     struct Condition {
         std::string other;
-        /// It has one of these. With none listed, it only has to be set. One that is written as name=value is an
-        /// alternative on another setting.
-        std::vector<std::string> values;
+        std::vector<std::string> values; ///< It has one of these. With none listed, it only has to be set.
+        Settings alternatives = {};      ///< Any of these settings meets the condition too.
     };
 
     Type type = Type::Text;
@@ -50,7 +49,10 @@ struct Parameter {
     bool isCode = false;      ///< Its text is a program: forms and lists leave it out, and running it needs consent.
     bool accumulates = false; ///< A repeated flag adds to it, after a ;
     bool isFile = false;      ///< Its text names files, with ; between them, unless it is one of the choices.
-    std::string opposite;     ///< A switch that turning this one on turns off.
+    std::string codeFile;     ///< For a program's text: the parameter that names its file, or a built-in program.
+    bool isContinued =
+        false;            ///< It names a saved result that a run goes on from, and whose place the new one may take.
+    std::string opposite; ///< A switch that turning this one on turns off.
     std::vector<Condition> conditions; ///< It has an effect only while all of these hold.
     Naming naming = Naming::Nothing;
 
@@ -62,7 +64,8 @@ struct Parameter {
     Parameter& proposing(std::vector<Choice> proposals);
     Parameter& advanced();
     Parameter& file();
-    Parameter& onlyWith(std::string other, std::vector<std::string> values = {});
+    Parameter& codeFrom(std::string fileParameter);
+    Parameter& onlyWith(std::string other, std::vector<std::string> values = {}, Settings alternatives = {});
 
     [[nodiscard]] bool isRequired() const { return !suggestion.empty(); }
     /// The first condition that the settings break, or null. A condition on the value of one that they lack holds.

@@ -45,6 +45,11 @@ Proposal proposalFor(const Dataset& data, const std::string& format, const Setti
     return {.analysis = "ntf", .parameters = {{"ntf", isImage ? Settings{{"model", "nmf"}} : Settings()}}};
 }
 
+std::string analysisAfterFeed(Kind kind)
+{
+    return kind == Kind::Table ? "cluster" : "";
+}
+
 bool isQuickToAnalyse(const Dataset& data)
 {
     if (const auto* table = std::get_if<Table>(&data))

@@ -19,6 +19,9 @@ struct Proposal {
 /// `format` is the reader's. `chosen` has the flags of steps that the user has asked for, which it works around.
 [[nodiscard]] Proposal proposalFor(const Dataset& data, const std::string& format, const Settings& chosen = {});
 
+/// The usual analysis of a result's table, such as scores. Empty where it is the same as for a file.
+[[nodiscard]] std::string analysisAfterFeed(Kind kind);
+
 /// Whether the first analysis of these data takes so little time that it can be run unasked.
 [[nodiscard]] bool isQuickToAnalyse(const Dataset& data);
 

@@ -1,8 +1,6 @@
 #include "pipeline/recipe.h"
 
-#include "analyses/cluster/coexpression.h"
 #include "analyses/common/fault_recovery.h"
-#include "analyses/graph/vertex_program.h"
 #include "base/text.h"
 #include "io/text/text_file.h"
 #include "pipeline/catalog.h"
@@ -11,9 +9,21 @@
 namespace spectau::pipeline {
 namespace {
 
-bool givesGraph(const Stage& stage)
+/// Null if the stage's table is handed over as a table.
+const Feed* feedOf(const Stage& stage)
 {
-    return stage.analysis == "coexpression" && stage.table == "edges";
+    const std::optional<Feed>& feed = catalog::analysis(stage.analysis).feed;
+    return feed && feed->table == stage.table ? &*feed : nullptr;
+}
+
+/// Takes from `files` those of the saved result that `named` is, or is in, unless they are among the `inputs`.
+void dropSavedResult(io::InputFiles& files, const std::filesystem::path& named, const io::InputFiles& inputs)
+{
+    std::error_code ignored;
+    const std::filesystem::path folder = is_directory(named, ignored) ? named : named.parent_path();
+    std::erase_if(files, [&](const io::InputFile& file) {
+        return equivalent(file.path.parent_path(), folder, ignored) && !io::holdsPath(inputs, file.path);
+    });
 }
 
 void requireConsent(const std::vector<std::string>& programs, const JobControl& control)
@@ -46,48 +56,48 @@ void analyse(AnalysisRecord& record, bool holdsProgram, const JobControl& contro
 
 } // namespace
 
-Settings withProgramRead(Settings parameters)
+Settings withProgramRead(const Analysis& analysis, Settings parameters)
 {
-    const auto file = parameters.find("program");
-    if (file == parameters.end() || parameters.contains("program-text") ||
-        std::ranges::count(graph::VertexProgram::builtIns(), file->second, &Choice::name) > 0)
+    const Parameter* code = analysis.codeParameter();
+    if (!code || !parameters.contains(code->codeFile) || parameters.contains(code->name))
+        return parameters;
+    const auto file = parameters.find(code->codeFile);
+    const std::vector<Choice>& builtIns =
+        std::ranges::find(analysis.parameters, file->first, &Parameter::name)->choices;
+    if (std::ranges::count(builtIns, file->second, &Choice::name) > 0)
         return parameters;
     try {
         const io::Input input(file->second, {});
         if (!input.text())
             throw InputError("it is no text, so it cannot be a vertex program");
-        parameters["program-text"] = input.text()->view();
+        parameters[code->name] = input.text()->view();
     } catch (const InputError& error) {
         throw InputError("{}: {}", file->second, error.what());
     }
     return parameters;
 }
 
-Settings withProgramChosen(Settings parameters)
+Settings withProgramChosen(const Analysis& analysis, Settings parameters)
 {
-    if (!parameters.contains("program") && !parameters.contains("program-text"))
+    const Parameter* code = analysis.codeParameter();
+    if (!code || (!parameters.contains(code->codeFile) && !parameters.contains(code->name)))
         return parameters;
-    if (parameters.try_emplace("algorithm", "program").first->second != "program")
-        throw UsageError("--program takes the place of --algorithm; give only one of them");
-    return withProgramRead(std::move(parameters));
+    for (const Parameter::Condition& needed : code->conditions)
+        if (parameters.try_emplace(needed.other, needed.values.at(0)).first->second != needed.values[0])
+            throw UsageError("--{} takes the place of --{}; give only one of them", code->codeFile, needed.other);
+    return withProgramRead(analysis, std::move(parameters));
 }
 
 io::InputFiles filesReadBy(const AnalysisRecord& record)
 {
     io::InputFiles files = record.files();
-    const Settings& given = record.recipe.parameters;
-    if (const auto program = given.find("program"); program != given.end())
-        files.push_back({program->second});
-    // A run may go on from a saved result, and take its place.
-    if (const auto start = given.find("start"); start != given.end()) {
-        const std::filesystem::path named = start->second;
-        std::error_code ignored;
-        const std::filesystem::path folder = is_directory(named, ignored) ? named : named.parent_path();
-        const auto isOfStart = [&](const io::InputFile& file) {
-            return equivalent(file.path.parent_path(), folder, ignored) &&
-                   !io::holdsPath(record.input.files, file.path);
-        };
-        std::erase_if(files, isOfStart);
+    for (const auto& [name, value] : record.recipe.parameters) {
+        const std::vector<Parameter>& parameters = catalog::analysis(record.recipe.analysis).parameters;
+        if (std::ranges::count(parameters, name, &Parameter::codeFile) > 0)
+            files.push_back({value});
+        if (const auto parameter = std::ranges::find(parameters, name, &Parameter::name);
+            parameter != parameters.end() && parameter->isContinued)
+            dropSavedResult(files, value, record.input.files);
     }
     return files;
 }
@@ -147,7 +157,8 @@ Recipe checked(Recipe recipe)
 
 void checkFeed(const Stage& stage, const std::string& name)
 {
-    const Kind fed = givesGraph(stage) ? Kind::Graph : Kind::Table;
+    const Feed* feed = feedOf(stage);
+    const Kind fed = feed ? feed->kind : Kind::Table;
     if (const std::vector<Kind>& taken = catalog::analysis(name).kinds; std::ranges::count(taken, fed) == 0)
         throw UsageError("--feed gives {}, and {} takes {}", phraseFor(fed), name, phraseFor(taken[0]));
 }
@@ -224,8 +235,8 @@ Loaded derivedInput(Source source, Table table, io::InputFiles files)
 {
     const std::string title = fmt::format("The table “{}” of {}", source.stages.back().table,
                                           toLower(catalog::analysis(source.stages.back().analysis).title));
-    const auto data =
-        std::make_shared<const Dataset>(givesGraph(source.stages.back()) ? Dataset(cluster::networkOf(table)) : table);
+    const Feed* feed = feedOf(source.stages.back());
+    const auto data = std::make_shared<const Dataset>(feed ? feed->datasetOf(table) : table);
     return {.source = std::move(source),
             .data = data,
             .format = "result",

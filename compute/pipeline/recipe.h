@@ -1,7 +1,6 @@
 #pragma once
 
-#include "analyses/common/methods.h"
-#include "analyses/common/run.h"
+#include "analyses/common/analysis.h"
 #include "pipeline/load.h"
 #include "pipeline/preparation.h"
 
@@ -39,10 +38,10 @@ struct AnalysisRecord {
 [[nodiscard]] Recipe checked(Recipe recipe);
 
 /// With the text of the vertex program whose file the settings name, unless they have a text. Throws InputError.
-[[nodiscard]] Settings withProgramRead(Settings parameters);
+[[nodiscard]] Settings withProgramRead(const Analysis& analysis, Settings parameters);
 
 /// The same for what a user has typed: a program also chooses the algorithm. Throws UsageError too.
-[[nodiscard]] Settings withProgramChosen(Settings parameters);
+[[nodiscard]] Settings withProgramChosen(const Analysis& analysis, Settings parameters);
 
 /// The files that no output may replace.
 [[nodiscard]] io::InputFiles filesReadBy(const AnalysisRecord& record);

@@ -48,12 +48,13 @@ std::string flagsOf(const Steps& uses)
 }
 
 /// A program is spelt out only if its file no longer holds it.
-Settings withoutTextOnFile(const Settings& parameters)
+Settings withoutTextOnFile(const Analysis& analysis, const Settings& parameters)
 {
     Settings brief = parameters;
-    brief.erase("program-text");
+    if (const Parameter* code = analysis.codeParameter())
+        brief.erase(code->name);
     try {
-        return withProgramRead(brief) == parameters ? brief : parameters;
+        return withProgramRead(analysis, brief) == parameters ? brief : parameters;
     } catch (const InputError&) {
         return parameters;
     }
@@ -87,8 +88,8 @@ std::string commandLineOf(const Recipe& recipe, const Settings& deviceOptions)
                 " " +
                 shellWord((recipe.input.path.string().starts_with('-') ? "./" : "") + recipe.input.path.string()) +
                 flagsOf(parametersOf<io::ReadOptions>(), recipe.input.options);
-        command += flagsOf(stage.steps) +
-                   flagsOf(catalog::analysis(stage.analysis).parameters, withoutTextOnFile(stage.parameters));
+        const Analysis& analysis = catalog::analysis(stage.analysis);
+        command += flagsOf(stage.steps) + flagsOf(analysis.parameters, withoutTextOnFile(analysis, stage.parameters));
         command += stage.table.empty() ? "" : " --feed " + shellWord(stage.table);
     }
     return command + flagsOf(parametersOf<device::DeviceOptions>(), deviceOptions);

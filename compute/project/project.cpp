@@ -195,8 +195,9 @@ private:
             (void)Decoder::analysis(spec.analysis);
         for (const auto& each : json.at("parameters").items())
             spec.parameters[each.key()] = Decoder::settings(each.value(), Decoder::analysis(each.key()).parameters);
-        if (json.contains("typed_program"))
-            spec.typedProgram = Decoder::settings(json.at("typed_program"), Decoder::analysis("graph").parameters);
+        for (const Analysis& analysis : catalog::analyses())
+            if (analysis.codeParameter() && json.contains("typed_program"))
+                spec.typedProgram = Decoder::settings(json.at("typed_program"), analysis.parameters);
         const Json ownSteps = json.value("own_steps", Json::object());
         for (const auto& each : ownSteps.items())
             spec.ownSteps[Decoder::analysis(each.key()).name] = Decoder::steps(each.value());

@@ -76,7 +76,7 @@ Presentation DatasetNode::presentationOf(const ResultNode* result) const
         fitting.push_back({&result->record()});
     for (auto each = results.rbegin(); each != results.rend(); ++each)
         if (const pipeline::AnalysisRecord& record = each->second.record();
-            (!result || each->second.open != result->open) && record.recipe.analysis == "graph" &&
+            (!result || each->second.open != result->open) && isOfVertices(record) &&
             io::haveSameContent(files, record.input.files) && readAlike(source.options, record.recipe.input.options))
             fitting.push_back({&record, whyOutOfDate(each->second).isEmpty()});
     return withGraph(own, *data->presentation.vertices, fitting, result != nullptr);

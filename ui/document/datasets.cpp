@@ -277,7 +277,7 @@ void Datasets::openTable(Item item, const std::string& table)
                                     .files = loaded.files,
                                     .isEmbedded = isCurrent && parent->isEmbedded,
                                     .table = loaded.table,
-                                    .analysis = isGraph ? "" : "cluster"};
+                                    .analysis = pipeline::analysisAfterFeed(kindOf(*loaded.data))};
     const Action action("Use table as a dataset");
     const int id = add(action, spec, true);
     readFirst(id, remaking(spec), [=, this] { runIfQuick(id, action); });

@@ -8,9 +8,9 @@
 namespace spectau::ui {
 namespace {
 
-/// Whether analyses of it take moments, and may go before those of larger data.
 constexpr double quickSeconds = 1.5;
 
+/// Whether analyses of these data take moments, and may go before those of larger data.
 bool isSmall(const Dataset& data)
 {
     if (const auto* graph = std::get_if<Graph>(&data))
@@ -20,10 +20,15 @@ bool isSmall(const Dataset& data)
     return elementCount(cellsOf(data).shape()) < 1'000'000;
 }
 
-/// Graph algorithms have little in common, so each counts as an analysis of its own.
-std::string sortOf(const pipeline::Recipe& recipe)
+std::string variantOf(const pipeline::Recipe& recipe)
 {
-    return recipe.analysis == "graph" ? recipe.parameters.at("algorithm") : recipe.analysis;
+    return catalog::analysis(recipe.analysis).variantOf(recipe.parameters);
+}
+
+bool mayRunLive(const pipeline::Recipe& recipe)
+{
+    const Analysis& analysis = catalog::analysis(recipe.analysis);
+    return !analysis.mayRunLive || analysis.mayRunLive(recipe.parameters);
 }
 
 pipeline::Recipe recipeOf(const DatasetNode& node)
@@ -39,9 +44,9 @@ pipeline::Recipe recipeOf(const DatasetNode& node)
 /// The last result of what the node is set up for; 0 if there is none.
 int lastLike(const DatasetNode& node)
 {
-    const std::string sort = sortOf(recipeOf(node));
+    const std::string variant = variantOf(recipeOf(node));
     for (auto each = node.results.rbegin(); each != node.results.rend(); ++each)
-        if (sortOf(each->second.record().recipe) == sort)
+        if (variantOf(each->second.record().recipe) == variant)
             return each->first;
     return 0;
 }
@@ -78,16 +83,16 @@ bool Runner::isQuick(int id) const
     const auto node = m_document.node(id);
     if (!node || !node->data || node->data->prepared.failure)
         return false;
-    const std::string sort = sortOf(recipeOf(*node));
-    if (sort == "program")
+    const pipeline::Recipe recipe = recipeOf(*node);
+    if (!mayRunLive(recipe))
         return false;
     if (const int last = lastLike(*node); last != 0) {
         const Result& result = node->results.at(last).record().result;
         return result.seconds.compute < quickSeconds && !result.isPartial;
     }
-    if (const auto* graph = std::get_if<Graph>(node->data->prepared.data.get());
-        graph && isOneOf(sort, {"betweenness", "closeness", "layout"}))
-        return graph->vertexCount() * graph->edgeCount() < 100'000'000;
+    if (const auto isQuickOn = catalog::analysis(recipe.analysis).isQuick)
+        if (const std::optional<bool> answer = isQuickOn(*node->data->prepared.data, recipe.parameters))
+            return *answer;
     // Every analysis of a clock is quick, until its settings make it slow.
     return pipeline::isQuickToAnalyse(*node->data->prepared.data) &&
            (node->data->proposal.analysis == node->analysis || node->data->kind() == Kind::Clock);
@@ -161,8 +166,9 @@ bool Runner::follow(int id, const Action& action, const ResultNode* shown)
     bool followsShown = false;
     for (const auto& [resultId, result] : node->results) {
         const pipeline::AnalysisRecord& record = result.record();
-        if (node->analysis != "graph" || record.recipe.analysis != "graph" || !result.metadata.isLive ||
-            isOneOf(sortOf(record.recipe), {"program", sortOf(recipeOf(*node))}) ||
+        const bool isOtherVariant =
+            record.recipe.analysis == node->analysis && variantOf(record.recipe) != variantOf(recipeOf(*node));
+        if (!isOtherVariant || !result.metadata.isLive || !mayRunLive(record.recipe) ||
             record.result.seconds.compute >= quickSeconds || node->whyOutOfDate(result).isEmpty())
             continue;
         followsShown |= shown && shown->open == result.open;
@@ -188,7 +194,7 @@ void Runner::add(int id, const Action& action, const Options& options, const std
     Item item{id, 0};
     for (const auto& [resultId, other] : node->results) {
         const pipeline::Recipe& its = other.record().recipe;
-        if (other.metadata.isLive && sortOf(its) == sortOf(recipe) && (options.isLive || its == recipe)) {
+        if (other.metadata.isLive && variantOf(its) == variantOf(recipe) && (options.isLive || its == recipe)) {
             item.result = resultId;
             if (options.model && options.model->open == other.open)
                 result.metadata.overrides = other.metadata.overrides; // They may have been edited while this ran.

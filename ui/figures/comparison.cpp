@@ -304,7 +304,7 @@ Figure sideBySideOf(const std::vector<const Figure*>& figures, const std::vector
             panel.title = labels[qsizetype(i)] + (panel.title.isEmpty() || rows == 1 ? "" : ": " + panel.title);
             panel.key = panel.note = {};
             if (panel.network)
-                panel.network->pinAt = {};
+                panel.network->hooks.pinAt = {};
             panel.area = isThere ? QRectF(double(i % inCard) / double(inCard), 0, 1 / double(inCard), 1) : QRectF();
         }
     }
@@ -314,8 +314,8 @@ Figure sideBySideOf(const std::vector<const Figure*>& figures, const std::vector
 void unlink(Figure& figure)
 {
     for (Panel& panel : figure.panels) {
-        panel.ofSelection = {};
-        panel.members = {};
+        panel.hooks.ofSelection = {};
+        panel.hooks.members = {};
         for (Series& series : panel.series)
             series.link.reset();
         if (panel.image)

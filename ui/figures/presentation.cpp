@@ -1,140 +1,20 @@
 #include "ui/figures/presentation.h"
 
-#include "analyses/cube/library.h"
-#include "analyses/cube/model.h"
+#include "analyses/clock/verdict.h"
 #include "base/text.h"
 #include "pipeline/catalog.h"
 #include "ui/figures/clock/clock_figures.h"
-#include "ui/figures/common/panels.h"
 #include "ui/figures/cube/cube_figures.h"
 #include "ui/figures/graph/drawing.h"
 #include "ui/figures/graph/graph_figures.h"
 #include "ui/figures/naming.h"
+#include "ui/figures/presenters.h"
 #include "ui/figures/table/table_figures.h"
 
-#include <array>
+#include <ranges>
 
 namespace spectau::ui {
 namespace {
-
-void link(Presentation& presentation, std::string_view table, Domain domain)
-{
-    for (ShownTable& shown : presentation.tables)
-        if (shown.name == table)
-            shown.domain = domain;
-}
-
-/// Parts whose profiles are the columns of a table.
-Components componentsIn(const Table& table, const QString& prefix)
-{
-    return {"component", prefix, table.columns(),
-            [values = table.values](std::size_t part) { return values.column(part); }};
-}
-
-void describeFactors(Presentation& presentation, const pipeline::AnalysisRecord& record)
-{
-    const auto* tensor = std::get_if<Tensor>(record.prepared.get());
-    const std::string last = "factor_" + std::to_string(tensor ? tensor->axes.size() : 2);
-    presentation.components = {
-        "component", "Component ", record.result.table("weights").rows(),
-        [spectra = cube::spectraOf(record.result).values](std::size_t part) { return spectra[part]; }};
-    link(presentation, last, Domain::Columns);
-    link(presentation, tensor ? "spectra" : "factor_1", tensor ? Domain::Columns : Domain::Rows);
-    if (tensor && tensor->isImage && record.result.has("factor_1"))
-        presentation.remark = "Each map is a row profile times a column profile, so it looks like tartan, and its "
-                              "spectrum is rarely one material. For materials, choose the model Unmixing (NMF).";
-    else if (tensor && record.recipe.analysis == "ntf" && record.recipe.parameters.at("model") == "nmf" &&
-             record.recipe.parameters.at("sum-to-one") != "true")
-        presentation.remark =
-            "A fraction is a material's share of the pixel's signal. For shares of its area, under even light, let the "
-            "amounts sum to one.";
-}
-
-void describeComponents(Presentation& presentation, const pipeline::AnalysisRecord& record)
-{
-    presentation.components =
-        componentsIn(record.result.table("loadings"), record.recipe.analysis == "pca" ? "PC" : "Component ");
-    link(presentation, "scores", pointsOf(record));
-    link(presentation, "loadings", variablesOf(record));
-}
-
-void describeClusters(Presentation& presentation, const pipeline::AnalysisRecord& record)
-{
-    const Array& centroids = record.result.table("centroids").values;
-    presentation.components = {"cluster", "Cluster ", centroids.rows(),
-                               [centroids](std::size_t part) { return centroids.row(part); }};
-    link(presentation, "assignments", pointsOf(record));
-    link(presentation, "scores", pointsOf(record));
-}
-
-void describeVertices(Presentation& presentation, const pipeline::AnalysisRecord& record)
-{
-    const std::string& algorithm = record.recipe.parameters.at("algorithm");
-    presentation.ranking = givesClasses(algorithm) || isOneOf(algorithm, {"bfs", "sssp", "layout"})
-                               ? Qt::AscendingOrder
-                               : Qt::DescendingOrder;
-    link(presentation, "vertices", Domain::Rows);
-}
-
-void describeNetwork(Presentation& presentation, const pipeline::AnalysisRecord& /*record*/)
-{
-    presentation.remark = "To draw it and find its communities, choose Table › Co-expression network.";
-}
-
-void describeRanks(Presentation& presentation, const pipeline::AnalysisRecord& record)
-{
-    const Summary& summary = record.result.summary;
-    if (std::ranges::count(summary, "suggested_rank", &SummaryField::key) > 0)
-        presentation.advice = {{"ntf", {{"rank", fmt::format("{}", numberOf(summary, "suggested_rank"))}}}};
-}
-
-/// A report lists a mask's test at each decade, at its worst, and where passing and failing meet.
-void describeStability(Presentation& presentation, const pipeline::AnalysisRecord& /*record*/)
-{
-    for (ShownTable& shown : presentation.tables) {
-        if (shown.name != "mask")
-            continue;
-        const std::vector<double> taus = shown.table.column("tau");
-        const std::vector<double> margins = shown.table.column("margin");
-        const auto isUnlike = [&](std::size_t i, std::size_t j) {
-            return j >= taus.size() || shown.table.ids[i] != shown.table.ids[j] || (margins[i] < 0) != (margins[j] < 0);
-        };
-        for (std::size_t i = 0; i < taus.size(); ++i)
-            if (isUnlike(i, i - 1) || isUnlike(i, i + 1) ||
-                std::floor(std::log10(taus[i])) != std::floor(std::log10(taus[i - 1])) ||
-                margins[i] == std::ranges::min(margins))
-                shown.digest.push_back(i);
-    }
-}
-
-struct ResultView {
-    Kind kind;
-    std::string_view analysis;
-    std::vector<Figure> (*figures)(const pipeline::AnalysisRecord&);
-    /// Fills in the rest: which tables are linked, and what can be named.
-    void (*describe)(Presentation&, const pipeline::AnalysisRecord&);
-};
-
-constexpr auto resultViews = std::to_array<ResultView>({
-    {Kind::Cube, "ntf", factorFigures, describeFactors},
-    {Kind::Cube, "pca", cubePcaFigures, describeComponents},
-    {Kind::Cube, "unmix", factorFigures, describeFactors},
-    {Kind::Cube, "ranks", rankFigures, describeRanks},
-    {Kind::Cube, "mnf", cubePcaFigures, describeComponents},
-    {Kind::Cube, "project", cubePcaFigures, describeComponents},
-    {Kind::Cube, "cluster", cubeClusterFigures, describeClusters},
-    {Kind::Table, "ntf", factorFigures, describeFactors},
-    {Kind::Table, "pca", tablePcaFigures, describeComponents},
-    {Kind::Table, "cluster", tableClusterFigures, describeClusters},
-    {Kind::Table, "choose-k", clusterSweepFigures, nullptr},
-    {Kind::Cube, "choose-k", clusterSweepFigures, nullptr},
-    {Kind::Table, "coexpression", thresholdFigures, describeNetwork},
-    {Kind::Graph, "graph", vertexValueFigures, describeVertices},
-    {Kind::Clock, "stability", stabilityFigures, describeStability},
-    {Kind::Clock, "hat", hatFigures, nullptr},
-    {Kind::Clock, "dynamic", dynamicFigures, nullptr},
-    {Kind::Clock, "spectrum", spectrumFigures, nullptr},
-});
 
 ResultTable valuesOf(const Table& table)
 {
@@ -196,16 +76,17 @@ Presentation presentResult(const pipeline::AnalysisRecord& record)
     Presentation presentation;
     for (const ResultTable& table : record.result.tables)
         presentation.tables.push_back({table});
-    for (const ResultView& view : resultViews) {
-        if (view.kind != kindOf(*record.prepared) || view.analysis != record.recipe.analysis)
+    for (const Presenter& presenter : presenters()) {
+        if (presenter.kind != kindOf(*record.prepared) || presenter.analysis != record.recipe.analysis)
             continue;
-        presentation.figures = view.figures(record);
-        if (view.describe)
-            view.describe(presentation, record);
+        presentation.figures = presenter.figures(record);
+        if (presenter.describe)
+            presenter.describe(presentation, record);
     }
     nameInTables(presentation, record.result.names);
     std::ranges::for_each(presentation.figures, prepareToDraw);
-    if (const auto* graph = std::get_if<Graph>(record.prepared.get()); graph && graph->vertexCount() > 0)
+    if (const auto* graph = std::get_if<Graph>(record.prepared.get());
+        graph && graph->vertexCount() > 0 && isOfVertices(record))
         return withGraph(std::move(presentation), Vertices::of(*graph), {{&record}}, true);
     return presentation;
 }
@@ -290,44 +171,29 @@ Figure inputFigureOf(Presentation data, const std::string& subject, const Figure
 
 QString verdictBadge(const Summary& fields)
 {
-    const auto text = [&](std::string_view key) {
-        const auto field = std::ranges::find(fields, key, &SummaryField::key);
-        return field == fields.end() ? QString() : qText(field->shown()).toHtmlEscaped();
-    };
-    const QString verdict = text("mask_verdict");
-    if (verdict.isEmpty())
+    const std::optional<clock::VerdictView> verdict = clock::VerdictView::of(fields);
+    if (!verdict)
         return {};
-    const char* colour = verdict.startsWith("Pass") ? "#00704f" : verdict == "Fail" ? "#b3261e" : "#5c636b";
+    const char* colour = "#5c636b";
+    if (verdict->passes)
+        colour = "#00704f";
+    else if (verdict->fails)
+        colour = "#b3261e";
     return QString("<span style='background-color: %1; color: white; font-weight: bold'>&nbsp;%2: %3%4&nbsp;</span>")
-        .arg(colour, text("mask"), verdict, text("mask_detrended") == "Yes" ? ", after removing offset or drift" : "");
+        .arg(colour, qText(verdict->mask).toHtmlEscaped(), qText(verdict->words).toHtmlEscaped(),
+             verdict->isDetrended ? ", after removing offset or drift" : "");
 }
 
 QString titleOf(const pipeline::Recipe& recipe)
 {
-    // The first parameter is the one that tells results apart.
-    const Analysis& analysis = catalog::analysis(recipe.analysis);
-    const Parameter& first = analysis.parameters.front();
-    const std::string value =
-        first.shown(recipe.parameters.contains(first.name) ? recipe.parameters.at(first.name) : first.initial);
-    if (recipe.analysis == "ntf" && recipe.parameters.contains("model") && recipe.parameters.at("model") != "cp")
-        return qText(
-            fmt::format("{} ({})", recipe.parameters.at("model") == "nmf" ? "Unmixing" : "Low-rank maps", value));
-    if (const auto program = recipe.parameters.find("program");
-        program != recipe.parameters.end() && recipe.parameters.at("algorithm") == "program")
-        return qText(std::filesystem::path(program->second).filename().string());
-    if (recipe.analysis == "ranks" || recipe.analysis == "choose-k") // Their own titles are commands.
-        return qText(fmt::format("{} compared ({})", recipe.analysis == "ranks" ? "Ranks" : "Cluster counts", value));
-    if (first.type == Parameter::Type::Real || first.type == Parameter::Type::Text)
-        return qText(recipe.parameters.contains(first.name) ? fmt::format("{} ({})", analysis.title, value)
-                                                            : analysis.title);
-    return qText(first.type == Parameter::Type::Integer ? fmt::format("{} ({})", analysis.title, value) : value);
+    return qText(catalog::analysis(recipe.analysis).titleOf(recipe.parameters));
 }
 
 QStringList detailsOf(const pipeline::AnalysisRecord& record)
 {
     const pipeline::Recipe& recipe = record.recipe;
     QStringList parts;
-    for (const Parameter& parameter : std::span(catalog::analysis(recipe.analysis).parameters).subspan(1))
+    for (const Parameter& parameter : catalog::analysis(recipe.analysis).parameters | std::views::drop(1))
         if (const auto given = recipe.parameters.find(parameter.name);
             given != recipe.parameters.end() && given->second != parameter.initial && !parameter.isCode)
             parts << qText(parameter.label + ": " + parameter.shown(given->second));

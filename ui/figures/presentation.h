@@ -5,8 +5,8 @@
 #include "ui/figures/graph/vertices.h"
 #include "ui/plot/model/figure_edits.h"
 
-/// How each kind of data and each analysis is shown. This is the one place that knows them all: the window and the
-/// report ask here. It makes no widget, so jobs call it on their own threads.
+/// How each kind of data and each analysis is shown. The window and the report ask here.
+/// It makes no widget, so jobs call it on their own threads.
 namespace spectau::ui {
 
 struct ShownTable : ResultTable {
@@ -33,6 +33,9 @@ struct Presentation {
     Components components = {};
     /// Settings that it suggests for other analyses. Their forms take them.
     std::map<std::string, Settings> advice = {};
+    /// Its page starts with the data below it, and a span that is dragged across those previews the result of that
+    /// span.
+    bool standsOverData = false;
     /// Of a graph: those that its drawing and its table show.
     std::shared_ptr<const Vertices> vertices = {};
 

@@ -46,8 +46,6 @@ pipeline::AnalysisRecord recordOf(spectau_job& job, std::stop_source stop)
     throwIfStopped(stop.get_token());
     pipeline::Source source{job.matrix ? "the array" : job.path,
                             pickedBy(parametersOf<io::ReadOptions>(), job.settings)};
-    if (job.matrix && job.command == "hat")
-        source.options.try_emplace("column", "all");
     const auto load = [&](const std::vector<Kind>& wanted) {
         return job.matrix ? capi::loadedFrom(*job.matrix, job.names, source, wanted, stop.get_token())
                           : pipeline::load(source, wanted, stop.get_token());
@@ -60,10 +58,12 @@ pipeline::AnalysisRecord recordOf(spectau_job& job, std::stop_source stop)
 
     capi::noteUseOfDevices();
     const Analysis& analysis = catalog::analysis(job.command);
+    if (job.matrix)
+        source.options.merge(Settings(analysis.arrayOptions));
     const auto suggested = job.settings.find(pipeline::suggestedFlag().name);
     const std::vector<pipeline::Invocation> chain{
         {.analysis = job.command,
-         .parameters = pipeline::withProgramChosen(pickedBy(analysis.parameters, job.settings)),
+         .parameters = pipeline::withProgramChosen(analysis, pickedBy(analysis.parameters, job.settings)),
          .stepFlags = {pickedBy(catalog::stepParameters(analysis.kinds), job.settings)},
          .takesProposal = suggested != job.settings.end() && suggested->second == "true"}};
     pipeline::checkChain(source, chain);

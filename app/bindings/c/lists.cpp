@@ -13,11 +13,11 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-Json commandOf(const std::string& name, const std::string& title, const std::string& method)
+Json commandOf(const Analysis& command)
 {
     constexpr std::array types{"integer", "real", "text", "switch", "choice", "choices"};
     Json options = Json::array();
-    for (const Parameter& option : optionsOf(name)) {
+    for (const Parameter& option : optionsOf(command.name)) {
         std::vector<std::string> choices(option.choices.size());
         std::ranges::transform(option.choices, choices.begin(), &Choice::name);
         options.push_back({{"name", option.name},
@@ -26,14 +26,19 @@ Json commandOf(const std::string& name, const std::string& title, const std::str
                            {"default", option.initial},
                            {"choices", choices}});
     }
-    return {{"name", name}, {"title", title}, {"method", method}, {"options", options}};
+    Json kinds = Json::array();
+    for (const Kind kind : command.kinds)
+        kinds.push_back(std::string(nameOf(kind)));
+    return {{"name", command.name},   {"title", command.title}, {"method", command.method},
+            {"gives", command.gives}, {"kinds", kinds},         {"options", options}};
 }
 
 std::string commandList()
 {
-    Json all = Json::array({commandOf("info", "What a file holds", "")});
+    Json all = Json::array({commandOf(
+        {.name = "info", .title = "What a file holds", .gives = "The summary has its kind, format and sizes."})});
     for (const Analysis& analysis : catalog::analyses())
-        all.push_back(commandOf(analysis.name, analysis.title, analysis.method));
+        all.push_back(commandOf(analysis));
     return all.dump();
 }
 

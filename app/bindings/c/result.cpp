@@ -78,7 +78,7 @@ void spectau_result::addTable(const ResultTable& shown)
     for (std::size_t j = 0; j < table.columns(); ++j) {
         const std::string& name = m_names.emplace_back(table.names[j]);
         const auto values = std::span(byColumns).subspan(j * rows, rows);
-        const bool isWhole = shown.name == "assignments" &&
+        const bool isWhole = shown.holdsWholeNumbers &&
                              std::ranges::all_of(values, [](double value) { return value == std::floor(value); });
         columns.push_back({name.c_str(), isWhole ? SPECTAU_WHOLE : SPECTAU_REAL, values.data(), nullptr});
     }

@@ -59,7 +59,8 @@ const char* spectau_version(void);
 /* The message of this thread's last call that failed. It lasts until the next that fails. */
 const char* spectau_last_error(void);
 
-/* JSON: a list of {name, title, method, options}, with options as {name, type, help, default, choices}. */
+/* JSON: a list of {name, title, method, gives, kinds, options}, with options as {name, type, help, default, choices}.
+ */
 const char* spectau_commands(void);
 
 /* JSON: a list of {number, name, platform, is_cpu, usable, units, memory}. */
@@ -99,6 +100,12 @@ spectau_status spectau_job_set_names(spectau_job* job, size_t axis, size_t count
  * Returning other than 0 cancels the job. */
 typedef int (*spectau_progress)(void* user, double fraction, const char* text);
 void spectau_job_set_progress(spectau_job* job, spectau_progress progress, void* user);
+
+/* Messages name an option by its flag, as in "give --type phase". With this, the job's errors and its results' warnings
+ * and assumptions have what `wording` returns in its place; that is copied at once. `name` has no dashes, and `choice`
+ * is NULL unless the message names one. It is called on the thread of the job's call. result.json keeps the flags. */
+typedef const char* (*spectau_wording)(void* user, const char* name, const char* choice);
+void spectau_job_set_wording(spectau_job* job, spectau_wording wording, void* user);
 
 /* Makes the present run, or if there is none the next, end soon with SPECTAU_CANCELLED. */
 void spectau_job_cancel(spectau_job* job);
@@ -143,6 +150,8 @@ const spectau_fact* spectau_result_fact(const spectau_result* result, size_t ind
 const spectau_table* spectau_result_table(const spectau_result* result, size_t index);
 const spectau_array* spectau_result_array(const spectau_result* result, size_t index);
 const char* spectau_result_warning(const spectau_result* result, size_t index);
+/* A default that applied because the input says nothing. */
+const char* spectau_result_assumption(const spectau_result* result, size_t index);
 
 /* A number of the summary; NaN if there is none. */
 double spectau_result_number(const spectau_result* result, const char* key);

@@ -275,13 +275,16 @@ void writeHatMethods(Methods& methods, const Settings& settings, const Summary& 
 
 Analysis corneredHat()
 {
-    return Analysis{"hat",
-                    "Three-cornered hat",
-                    "The stability of each of three independent clocks, from two records against one reference, from "
-                    "three such, or from the three pairs. A negative variance is marked, and has only an upper limit.",
-                    {Kind::Clock},
-                    writeHatMethods,
-                    checkHat}
+    return Analysis{
+        .name = "hat",
+        .title = "Three-cornered hat",
+        .method = "The stability of each of three independent clocks, from two records against one reference, from "
+                  "three such, or from the three pairs. A negative variance is marked, and has only an upper limit.",
+        .kinds = {Kind::Clock},
+        .gives = "The table clocks has each clock's own deviation. An array has a column for each record.",
+        .writeMethods = writeHatMethods,
+        .check = checkHat,
+        .arrayOptions = {{"column", "all"}}}
         .with(separate);
 }
 

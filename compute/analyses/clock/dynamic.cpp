@@ -119,13 +119,15 @@ void writeDynamicMethods(Methods& methods, const Settings& /*settings*/, const S
 
 Analysis dynamicStability()
 {
-    return Analysis{"dynamic",
-                    "Dynamic ADEV",
-                    "The overlapping Allan deviation in a window that slides along the record. It shows when a clock's "
-                    "noise changed, and at which taus.",
-                    {Kind::Clock},
-                    writeDynamicMethods,
-                    checkDynamic}
+    return Analysis{
+        .name = "dynamic",
+        .title = "Dynamic ADEV",
+        .method = "The overlapping Allan deviation in a window that slides along the record. It shows when a clock's "
+                  "noise changed, and at which taus.",
+        .kinds = {Kind::Clock},
+        .gives = "The table dynamic has a deviation for each time and tau.",
+        .writeMethods = writeDynamicMethods,
+        .check = checkDynamic}
         .with(slide);
 }
 

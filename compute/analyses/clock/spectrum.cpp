@@ -144,13 +144,15 @@ void writeSpectrumMethods(Methods& methods, const Settings& /*settings*/, const 
 
 Analysis spectrum()
 {
-    return Analysis{"spectrum",
-                    "Noise spectrum",
-                    "The one-sided spectral densities of phase and of fractional frequency by Welch's method, and the "
-                    "phase noise L(f) of IEEE 1139.",
-                    {Kind::Clock},
-                    writeSpectrumMethods,
-                    checkSpectrum}
+    return Analysis{
+        .name = "spectrum",
+        .title = "Noise spectrum",
+        .method = "The one-sided spectral densities of phase and of fractional frequency by Welch's method, and the "
+                  "phase noise L(f) of IEEE 1139.",
+        .kinds = {Kind::Clock},
+        .gives = "The table spectrum has the densities at each frequency.",
+        .writeMethods = writeSpectrumMethods,
+        .check = checkSpectrum}
         .with(estimate);
 }
 

@@ -316,13 +316,16 @@ Result deviations(const Dataset& dataset, const Parameters& parameters, Run& run
 
 Analysis analysis()
 {
-    return Analysis{"stability",
-                    "Clock stability",
-                    "Allan-family statistics as NIST SP 1065 defines them. Intervals are chi-squared, with the degrees "
-                    "of freedom of the mixture of noises that fits the record.",
-                    {Kind::Clock},
-                    writeMethods,
-                    checkDeviations}
+    return Analysis{
+        .name = "stability",
+        .title = "Clock stability",
+        .method = "Allan-family statistics as NIST SP 1065 defines them. Intervals are chi-squared, with the degrees "
+                  "of freedom of the mixture of noises that fits the record.",
+        .kinds = {Kind::Clock},
+        .gives = "The table deviations has stat, tau, deviation, lower, upper and more. An array is phase in seconds "
+                 "unless its type is given, and NaN is a gap.",
+        .writeMethods = writeMethods,
+        .check = checkDeviations}
         .with(deviations, workloadOf);
 }
 

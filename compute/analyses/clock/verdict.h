@@ -77,4 +77,19 @@ private:
     bool m_passesOverSteps = false;
 };
 
+/// The verdict in a result's summary.
+struct VerdictView {
+    std::string mask;
+    std::string words;
+    bool passes;
+    bool fails; ///< It does neither if the record cannot settle it.
+    bool isDetrended;
+
+    /// Nothing if no mask was tested.
+    [[nodiscard]] static std::optional<VerdictView> of(const Summary& summary);
+};
+
+/// Whether gaps have taken some taus from the test of a statistic.
+[[nodiscard]] bool isInconclusive(const Result& result, std::string_view statistic);
+
 } // namespace spectau::clock

@@ -11,7 +11,10 @@ namespace spectau::clock {
 namespace {
 
 /// In the order of Requirement::Outcome.
-constexpr std::array outcomeNames{"Pass", "Pass where tested", "Not tested", "Inconclusive", "Fail"};
+// Results store these words, so they are identifiers too.
+constexpr const char* inconclusiveWord = "Inconclusive";
+constexpr const char* failWord = "Fail";
+constexpr std::array outcomeNames{"Pass", "Pass where tested", "Not tested", inconclusiveWord, failWord};
 
 /// Ends a table of rows that each have a clock, with a column of those if there are several.
 template <typename Row>
@@ -169,6 +172,32 @@ void Verdict::addTo(Result& result) const
     const Summary own = fields();
     result.summary.insert(result.summary.begin(), own.begin(), own.end());
     result.tables.insert(result.tables.end(), {requirementsTable(), testsTable(), limitsTable()});
+}
+
+std::optional<VerdictView> VerdictView::of(const Summary& summary)
+{
+    const auto valueOf = [&]<typename Value>(std::string_view key, Value otherwise) {
+        const auto field = std::ranges::find(summary, key, &SummaryField::key);
+        const Value* value = field == summary.end() ? nullptr : std::get_if<Value>(&field->value);
+        return value ? *value : otherwise;
+    };
+    const std::string words = valueOf("mask_verdict", std::string());
+    if (words.empty())
+        return std::nullopt;
+    return VerdictView{.mask = valueOf("mask", std::string()),
+                       .words = words,
+                       .passes = valueOf("mask_pass", false),
+                       .fails = words == failWord,
+                       .isDetrended = valueOf("mask_detrended", false)};
+}
+
+bool isInconclusive(const Result& result, std::string_view statistic)
+{
+    if (!result.has("requirements"))
+        return false;
+    const Table& table = result.table("requirements");
+    const std::optional<std::size_t> row = table.ids.find(statistic);
+    return row && table.rowAnnotations.front().values[*row] == inconclusiveWord;
 }
 
 } // namespace spectau::clock

@@ -168,18 +168,26 @@ void writeSweepMethods(Methods& methods, const Settings& settings, const Summary
         methods.add("At no number did all clusters stand apart");
 }
 
+std::string sweepTitle(const Settings& settings)
+{
+    return fmt::format("Cluster counts compared ({})", parsed<SweepParameters>(settings).range);
+}
+
 } // namespace
 
 Analysis clusterSweep()
 {
     return Analysis{
-        "choose-k",
-        "Choose the number of clusters",
-        "Runs k-means from several seeds for each number of clusters, and gives the least sum of squares, its "
-        "mean silhouette, how far its clusters stand apart, and the adjusted Rand index between the seeds.",
-        {Kind::Table, Kind::Cube},
-        writeSweepMethods,
-        checkSweep}
+        .name = "choose-k",
+        .title = "Choose the number of clusters",
+        .method =
+            "Runs k-means from several seeds for each number of clusters, and gives the least sum of squares, its "
+            "mean silhouette, how far its clusters stand apart, and the adjusted Rand index between the seeds.",
+        .kinds = {Kind::Table, Kind::Cube},
+        .gives = "The table sweep has a row for each number of clusters, and the summary has suggested_clusters.",
+        .writeMethods = writeSweepMethods,
+        .check = checkSweep,
+        .resultTitle = sweepTitle}
         .with(sweep);
 }
 

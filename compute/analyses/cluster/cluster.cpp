@@ -178,7 +178,7 @@ void Parameters::describe(Describer& describer)
               "The distance between two clusters: the mean, the largest or the least over their pairs, or Ward's rise "
               "in the sum of squares"},
              {{"average", "Average"}, {"complete", "Complete"}, {"single", "Single"}, {"ward", "Ward"}})
-        .onlyWith("method", {"hierarchical", "second-tree=yes"});
+        .onlyWith("method", {"hierarchical"}, {{"second-tree", "yes"}});
     describeOrientation(describer, orientation);
     describer
         .add(leafOrder,
@@ -186,7 +186,7 @@ void Parameters::describe(Describer& describer)
               "Optimal puts like leaves side by side; unasked, that is done for up to 2,000"},
              {{"optimal", "Optimal"}, {"tree", "Tighter branch first"}})
         .unset("automatic")
-        .onlyWith("method", {"hierarchical", "second-tree=yes"})
+        .onlyWith("method", {"hierarchical"}, {{"second-tree", "yes"}})
         .advanced();
     describer
         .add(secondTree,
@@ -228,13 +228,16 @@ Result findClusters(const Dataset& dataset, const Parameters& parameters, Run& r
 Analysis analysis()
 {
     return Analysis{
-        "cluster",
-        "Clustering",
-        "k-means and PK-means, a particle-pair search, minimise the sum of squared distances to the centroids. "
-        "Hierarchical clustering joins the nearest clusters in turn. Distances run over observed values.",
-        {Kind::Table, Kind::Cube},
-        writeMethods,
-        checkClusters}
+        .name = "cluster",
+        .title = "Clustering",
+        .method =
+            "k-means and PK-means, a particle-pair search, minimise the sum of squared distances to the centroids. "
+            "Hierarchical clustering joins the nearest clusters in turn. Distances run over observed values.",
+        .kinds = {Kind::Table, Kind::Cube},
+        .gives = "The table assignments has each point's cluster, numbered from 1, and centroids their means. A tree "
+                 "is in merges.",
+        .writeMethods = writeMethods,
+        .check = checkClusters}
         .with(findClusters, workloadOf);
 }
 

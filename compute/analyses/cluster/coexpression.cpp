@@ -315,13 +315,16 @@ void writeNetworkMethods(Methods& methods, const Settings& settings, const Summa
 
 Analysis coexpression()
 {
-    return Analysis{"coexpression",
-                    "Co-expression network",
-                    "Links the rows that correlate across the columns. Its table of edges is a graph for the next "
-                    "analysis.",
-                    {Kind::Table},
-                    writeNetworkMethods,
-                    checkNetwork}
+    return Analysis{.name = "coexpression",
+                    .title = "Co-expression network",
+                    .method =
+                        "Links the rows that correlate across the columns. Its table of edges is a graph for the next "
+                        "analysis.",
+                    .kinds = {Kind::Table},
+                    .gives = "The table edges has the pairs of rows that correlate strongly.",
+                    .writeMethods = writeNetworkMethods,
+                    .check = checkNetwork,
+                    .feed = Feed{"edges", Kind::Graph, [](const Table& edges) { return Dataset(networkOf(edges)); }}}
         .with(correlate, coexpressionWorkload);
 }
 

@@ -104,6 +104,7 @@ Result tabulate(const Observations& observations, const Survey& survey, const st
              TableBuilder("assignments", "Assignments")
                  .ids("id", capitalised(observations.noun), observations.ids)
                  .column("cluster", "Cluster", std::move(numbers))
+                 .ofWholeNumbers()
                  .build(),
              tableOf("centroids", "Centroids", observations.variables, std::move(centroids)),
              tableOf("spreads", "Standard deviations", observations.variables, std::move(spreads))}};

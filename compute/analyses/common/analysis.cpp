@@ -36,4 +36,29 @@ void Iteration::describe(Describer& describer, const std::string& limitHelp, con
         .advanced();
 }
 
+std::string Analysis::titleOf(const Settings& settings) const
+{
+    if (resultTitle)
+        return resultTitle(settings);
+    if (parameters.empty())
+        return title;
+    const Parameter& first = parameters.front();
+    const bool isGiven = settings.contains(first.name);
+    const std::string value = first.shown(isGiven ? settings.at(first.name) : first.initial);
+    if (first.type == Parameter::Type::OneOf || first.type == Parameter::Type::ManyOf)
+        return value;
+    return isGiven || first.type == Parameter::Type::Integer ? fmt::format("{} ({})", title, value) : title;
+}
+
+std::string Analysis::variantOf(const Settings& settings) const
+{
+    return variantParameter.empty() ? name : name + " " + settings.at(variantParameter);
+}
+
+const Parameter* Analysis::codeParameter() const
+{
+    const auto found = std::ranges::find_if(parameters, &Parameter::isCode);
+    return found == parameters.end() ? nullptr : &*found;
+}
+
 } // namespace spectau

@@ -6,10 +6,18 @@
 
 namespace spectau {
 
+/// A hundred light passes over the data.
 [[nodiscard]] device::Workload usualWorkload(const Dataset& data, const Settings& settings);
 
-/// Of a cube or a table.
+/// The values of a cube or a table, as one matrix.
 [[nodiscard]] const Array& cellsOf(const Dataset& data);
+
+/// A table of a result that another analysis takes as data of some other kind than a table.
+struct Feed {
+    std::string table;
+    Kind kind;
+    Dataset (*datasetOf)(const Table&);
+};
 
 /// All that the front ends know of an analysis.
 struct Analysis {
@@ -17,16 +25,36 @@ struct Analysis {
     std::string title;
     std::string method;      ///< One or two sentences, for help and reports.
     std::vector<Kind> kinds; ///< What it accepts. A file that could be several things is read as the first that fits.
+    std::string gives;       ///< A sentence on its tables and arrays, for the help of the bindings.
     /// Adds what was done to a methods paragraph, from the completed settings and the result's summary.
     void (*writeMethods)(Methods&, const Settings&, const Summary&);
     /// Tests a result cheaply against bounds that any right one keeps: see plausibility.h. It takes the completed
     /// settings, and throws DeviceError.
     void (*check)(const Dataset&, const Settings&, const Result&) = nullptr;
+
+    /// Names a result in a list. Without it, the name is the title and the first parameter's value.
+    std::string (*resultTitle)(const Settings&) = nullptr;
+    /// A parameter whose choices have so little in common that each keeps a result of its own in the window.
+    std::string variantParameter = {};
+    /// Whether the window may run it unasked when a setting changes, once it has proved quick. By default it may.
+    bool (*mayRunLive)(const Settings&) = nullptr;
+    /// Whether its first run is quick, where the size of the data alone does not tell.
+    std::optional<bool> (*isQuick)(const Dataset&, const Settings&) = nullptr;
+    std::optional<Feed> feed = {};
+    Settings arrayOptions = {}; ///< Reading options that it implies for an array, which has no header to choose by.
+
+    // with() fills in the rest.
     std::vector<Parameter> parameters = {};
     std::function<Result(const Dataset&, const Settings&, Run&)> run = {};
-    /// By default a hundred light passes over the data.
     std::function<device::Workload(const Dataset&, const Settings&)> workload = usualWorkload;
     bool hasModel = false; ///< Its workload is its own, and so good for a prediction.
+
+    /// A result in a few words: "OADEV, MDEV", "Clustering (6)".
+    [[nodiscard]] std::string titleOf(const Settings& settings) const;
+    /// Results replace each other in the window if they have the same variant.
+    [[nodiscard]] std::string variantOf(const Settings& settings) const;
+    /// The parameter that holds a program's text. Null if it runs no program.
+    [[nodiscard]] const Parameter* codeParameter() const;
 
     /// Completes an analysis from its typed parameter struct and its function.
     template <typename Parameters>

@@ -94,6 +94,12 @@ TableBuilder& TableBuilder::text(std::string name, std::string heading, Labels l
     return *this;
 }
 
+TableBuilder& TableBuilder::ofWholeNumbers()
+{
+    m_result.holdsWholeNumbers = true;
+    return *this;
+}
+
 ResultTable TableBuilder::build(ValueType type)
 {
     Table& table = m_result.table;

@@ -18,6 +18,7 @@ struct ResultTable {
 
     /// What a person reads in place of the ids, if those are names for programs.
     std::optional<Labels> shownIds = {};
+    bool holdsWholeNumbers = false; ///< The bindings give its complete columns as integers.
 
     /// A row as a person reads it, in the order of the headings.
     [[nodiscard]] std::vector<std::string> cells(std::size_t row) const;
@@ -69,6 +70,8 @@ public:
 
     /// Text columns follow all the numeric ones.
     TableBuilder& text(std::string name, std::string heading, Labels labels);
+
+    TableBuilder& ofWholeNumbers();
 
     /// Call it once. F32 suits values that were computed in float32: they are written with the digits that they have.
     [[nodiscard]] ResultTable build(ValueType type = ValueType::F64);

@@ -1,5 +1,7 @@
 #include "analyses/cube/model.h"
 
+#include "analyses/common/result_views.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -54,19 +56,19 @@ SPECTAU_VECTORISED void mix(const Model& model, std::span<const double> amounts,
 
 bool Model::isIn(const Result& result)
 {
-    return result.has("weights") || result.has("centres");
+    return FactorView::of(result) || result.has("centres");
 }
 
 Model Model::of(const Result& result, const Shape& shape)
 {
     const std::vector<double> zeros(shape.back());
-    if (result.has("factor_1"))
+    if (FactorView::isOfForm(result, FactorView::Form::Profiles))
         return {shape, amountsOfProfiles(result, shape),
                 columnsOf(result.table(fmt::format("factor_{}", shape.size())), 0), zeros};
-    if (result.has("spectra"))
+    if (FactorView::isOfForm(result, FactorView::Form::Maps))
         return {shape, result.array("maps").permuted({1, 2, 0}), columnsOf(result.table("spectra"), 1), zeros};
-    Model model{shape, result.table("scores").values,
-                columnsOf(result.table(result.has("patterns") ? "patterns" : "loadings"), 0),
+    const ComponentView components = ComponentView::of(result).value();
+    Model model{shape, components.scores.values, columnsOf(components.patterns, 0),
                 result.table("centres").column("mean")};
     const std::vector<double> scales = result.table("centres").column("scale");
     for (std::size_t i = 0; i < model.spectra.size(); ++i)

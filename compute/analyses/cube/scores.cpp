@@ -205,13 +205,15 @@ Analysis minimumNoise()
                                     "divided by its noise",
                                     numberOf(summary, "reduced_to")));
     };
-    return Analysis{"mnf",
-                    "Minimum noise fraction",
-                    "Principal components after whitening by the noise. A component's variance is in units of the "
-                    "noise, so those near 1 hold nothing else.",
-                    {Kind::Cube},
-                    write,
-                    checkScores}
+    return Analysis{.name = "mnf",
+                    .title = "Minimum noise fraction",
+                    .method =
+                        "Principal components after whitening by the noise. A component's variance is in units of the "
+                        "noise, so those near 1 hold nothing else.",
+                    .kinds = {Kind::Cube},
+                    .gives = "The tables are scores, loadings and variance.",
+                    .writeMethods = write,
+                    .check = checkScores}
         .with(transform);
 }
 
@@ -222,12 +224,14 @@ Analysis projection()
                                 numberOf(summary, "components")));
     };
     return Analysis{
-        "project",
-        "Project on a saved model",
-        "The scores of this cube on the components of another's PCA or MNF. The variances are the saved model's.",
-        {Kind::Cube},
-        write,
-        checkScores}
+        .name = "project",
+        .title = "Project on a saved model",
+        .method =
+            "The scores of this cube on the components of another's PCA or MNF. The variances are the saved model's.",
+        .kinds = {Kind::Cube},
+        .gives = "The table scores has each pixel's scores. The model is a folder that pca or mnf has written.",
+        .writeMethods = write,
+        .check = checkScores}
         .with(project);
 }
 

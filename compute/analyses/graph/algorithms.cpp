@@ -2,7 +2,7 @@
 
 #include "analyses/graph/checks.h"
 #include "analyses/graph/job.h"
-#include "analyses/graph/layout.h"
+#include "analyses/graph/traits.h"
 #include "analyses/graph/vertex_program.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -10,87 +10,45 @@
 namespace spectau::graph {
 namespace {
 
-Result degrees(const Job& job)
+bool runsUsersProgram(const Settings& settings)
 {
-    const std::vector<VertexColumn> columns = degreesOf(job.graph);
-    TableBuilder builder = job.vertices(columns[0].heading, columns[0].values);
-    for (const VertexColumn& column : std::span(columns).subspan(1))
-        builder.column(column.name, column.heading, column.values);
-    return job.finished(
-        {{{"mean_degree", "Mean degree", 2 * double(job.graph.edgeCount()) / double(job.graph.vertexCount())}},
-         {builder.build()}},
-        Weighing::Strength);
+    return algorithmOf(settings).run == usersProgram;
 }
 
-Result strongOnes(const Job& job)
+std::string titleOf(const Settings& settings)
 {
-    return job.finished(job.classified(strongComponents(job.graph), "component", "components"), Weighing::Ignored);
+    if (!settings.contains("algorithm"))
+        return "Graph analysis";
+    if (runsUsersProgram(settings) && settings.contains("program"))
+        return std::filesystem::path(settings.at("program")).filename().string();
+    return std::string(algorithmOf(settings).label);
 }
 
-Result cores(const Job& job)
+/// A user's program may never end.
+bool mayRunLive(const Settings& settings)
 {
-    const std::vector<std::uint32_t> numbers = coreNumbers(job.graph);
-    return job.finished({{{"degeneracy", "Highest core", std::int64_t(std::ranges::max(numbers))}},
-                         {job.vertices("Core number", {numbers.begin(), numbers.end()}).build()}},
-                        Weighing::Ignored);
+    return !runsUsersProgram(settings);
 }
 
-Result positions(const Job& job)
+std::optional<bool> isQuick(const Dataset& dataset, const Settings& settings)
 {
-    const Iteration& iteration = job.parameters.iteration;
-    Layout layout(job.graph,
-                  {.isLinLog = job.parameters.isLinLog,
-                   .seed = std::uint64_t(iteration.seed),
-                   .steps = iteration.limit == Iteration::unlimited ? 0 : std::size_t(iteration.limit)},
-                  job.run.devices());
-    const Run::Snapshot result = [&] {
-        Positions places = layout.positions();
-        Result made;
-        made.tables.push_back(TableBuilder("vertices", "Vertices")
-                                  .ids("id", "Vertex", job.graph.ids())
-                                  .column("x", "x", std::move(places.x))
-                                  .column("y", "y", std::move(places.y))
-                                  .build());
-        return job.finished(std::move(made), Weighing::Strength, layout.steps());
-    };
-    while (layout.step())
-        job.run.checkpoint({layout.fraction(), fmt::format("step {}", layout.steps()), {}, true}, result);
-    return result();
+    if (!algorithmOf(settings).isQuadratic)
+        return std::nullopt;
+    const auto& graph = std::get<Graph>(dataset);
+    return graph.vertexCount() * graph.edgeCount() < 100'000'000;
 }
-
-struct Offer {
-    const char *name, *label;
-    Result (*run)(const Job&);
-};
-
-/// In the order of Parameters::Algorithm.
-constexpr auto offers = std::to_array<Offer>({
-    {"louvain", "Communities (Louvain)", louvain},
-    {"labelprop", "Label propagation", labelPropagation},
-    {"pagerank", "PageRank", pageRank},
-    {"degree", "Degree", degrees},
-    {"betweenness", "Betweenness", betweenness},
-    {"closeness", "Closeness", closeness},
-    {"eigenvector", "Eigenvector centrality", eigenvector},
-    {"bfs", "Hops (BFS)", hops},
-    {"sssp", "Shortest paths", distances},
-    {"components", "Components", components},
-    {"scc", "Strong components", strongOnes},
-    {"kcore", "Core number", cores},
-    {"triangles", "Triangles", triangles},
-    {"clustering", "Clustering coefficient", clustering},
-    {"layout", "Layout (ForceAtlas2)", positions},
-    {"program", "Vertex program", usersProgram},
-});
 
 } // namespace
 
 void Parameters::describe(Describer& describer)
 {
     std::vector<Choice> choices;
-    choices.reserve(offers.size());
-    for (const Offer& offer : offers)
-        choices.push_back({offer.name, offer.label});
+    std::vector<std::string> onTheEngine;
+    for (const AlgorithmTraits& each : algorithms()) {
+        choices.push_back({std::string(each.name), std::string(each.label)});
+        if (each.isVertexProgram)
+            onTheEngine.emplace_back(each.name);
+    }
     describer.add(algorithm, {"algorithm", "Algorithm", "What to compute for each vertex"}, choices)
         .required("louvain");
     describer
@@ -102,7 +60,7 @@ void Parameters::describe(Describer& describer)
         .onlyWith("algorithm", {"program"});
     describer.add(programText, {"program-text", "Program text", "The program itself, in place of what its file holds"})
         .onlyWith("algorithm", {"program"})
-        .isCode = true;
+        .codeFrom("program");
     describer.add(assignments, {"param", "Parameters", "NAME=VALUE for the program's parameters, with ; between them"})
         .unset("its defaults")
         .onlyWith("algorithm", {"program"})
@@ -130,7 +88,7 @@ void Parameters::describe(Describer& describer)
              {"record-steps", "Steps to record", "Keep the frontier of so many steps, taken one at a time"})
         .range(1, 1e5)
         .unset("none")
-        .onlyWith("algorithm", {"bfs", "sssp", "pagerank", "eigenvector", "components", "program"});
+        .onlyWith("algorithm", onTheEngine);
     iteration.describe(
         describer,
         "The most steps. With a limit, label propagation and eigenvector centrality take synchronous steps alone",
@@ -139,18 +97,26 @@ void Parameters::describe(Describer& describer)
 
 Result runAlgorithm(const Dataset& dataset, const Parameters& parameters, Run& run)
 {
-    return offers[std::size_t(parameters.algorithm)].run({std::get<Graph>(dataset), parameters, run});
+    return algorithms()[std::size_t(parameters.algorithm)].run({std::get<Graph>(dataset), parameters, run});
 }
 
 Analysis analysis()
 {
-    return Analysis{"graph",
-                    "Graph analysis",
-                    "A value for each vertex, from a built-in algorithm or from a Gather-Apply-Scatter vertex program "
-                    "of your own. Each result says what a weight meant.",
-                    {Kind::Graph},
-                    writeMethods,
-                    checkValues}
+    return Analysis{
+        .name = "graph",
+        .title = "Graph analysis",
+        .method = "A value for each vertex, from a built-in algorithm or from a Gather-Apply-Scatter vertex program "
+                  "of your own. Each result says what a weight meant.",
+        .kinds = {Kind::Graph},
+        .gives = "The table vertices has the id and the value of each vertex. A sparse or a square matrix holds the "
+                 "weights from rows to columns; its vertices are numbered from 1, and it is undirected if it is "
+                 "symmetric. Any other matrix has a row for each edge: from, to and an optional weight.",
+        .writeMethods = writeMethods,
+        .check = checkValues,
+        .resultTitle = titleOf,
+        .variantParameter = "algorithm",
+        .mayRunLive = mayRunLive,
+        .isQuick = isQuick}
         .with(runAlgorithm);
 }
 

@@ -306,6 +306,17 @@ Result factoriseAndAssess(const Dataset& dataset, const Parameters& parameters, 
     return result;
 }
 
+std::string resultTitleOf(const Settings& given)
+{
+    Settings settings = given;
+    const char* title = "Tensor factorisation";
+    if (settings["model"] == "nmf")
+        title = "Unmixing";
+    else if (settings["model"] == "ll1")
+        title = "Low-rank maps";
+    return fmt::format("{} ({})", title, settings["rank"]);
+}
+
 } // namespace
 
 void Parameters::describe(Describer& describer)
@@ -347,7 +358,8 @@ void Parameters::describe(Describer& describer)
                      "The folder of a saved result, or a file in it. Further components start at random"})
         .file()
         .unset("a new start")
-        .advanced();
+        .advanced()
+        .isContinued = true;
     describer
         .add(method, {"method", "Method", "HALS needs far fewer sweeps than multiplicative updates"},
              {{"hals", "HALS"}, {"mu", "Multiplicative updates"}})
@@ -376,13 +388,17 @@ Result factorise(const Dataset& dataset, const Parameters& parameters, Run& run)
 Analysis analysis()
 {
     return Analysis{
-        "ntf",
-        "Tensor factorisation",
-        "Non-negative factorisation of the observed values: into a profile for each axis (CP), or into spectra and "
-        "their maps (NMF and LL1). NMF of an image finds its materials, and their fractions in each pixel.",
-        {Kind::Cube, Kind::Table},
-        writeMethods,
-        checkFactors}
+        .name = "ntf",
+        .title = "Tensor factorisation",
+        .method =
+            "Non-negative factorisation of the observed values: into a profile for each axis (CP), or into spectra and "
+            "their maps (NMF and LL1). NMF of an image finds its materials, and their fractions in each pixel.",
+        .kinds = {Kind::Cube, Kind::Table},
+        .gives = "The tables are weights, and factor_1 to factor_N. An image, of rows x columns x bands, also gives "
+                 "the table spectra, and the array maps of components x rows x columns.",
+        .writeMethods = writeMethods,
+        .check = checkFactors,
+        .resultTitle = resultTitleOf}
         .with(factoriseAndAssess, workloadOf);
 }
 

@@ -296,18 +296,26 @@ void writeSurveyMethods(Methods& methods, const Settings& settings, const Summar
             "models. Journal of Chemometrics 17, 274–286.")));
 }
 
+std::string surveyTitle(const Settings& settings)
+{
+    return fmt::format("Ranks compared ({})", parsed<SurveyParameters>(settings).ranks);
+}
+
 } // namespace
 
 Analysis rankSurvey()
 {
     return Analysis{
-        "ranks",
-        "Choose the rank",
-        "Fits a range of ranks, and gives the error, the stability and the core consistency of each. It suggests "
-        "the rank at which the error levels off, or says that the curve shows none.",
-        {Kind::Cube},
-        writeSurveyMethods,
-        checkRanks}
+        .name = "ranks",
+        .title = "Choose the rank",
+        .method =
+            "Fits a range of ranks, and gives the error, the stability and the core consistency of each. It suggests "
+            "the rank at which the error levels off, or says that the curve shows none.",
+        .kinds = {Kind::Cube},
+        .gives = "The table ranks has a row for each rank, and the summary has suggested_rank.",
+        .writeMethods = writeSurveyMethods,
+        .check = checkRanks,
+        .resultTitle = surveyTitle}
         .with(surveyRanks);
 }
 

@@ -102,13 +102,15 @@ void writeUnmixingMethods(Methods& methods, const Settings& settings, const Summ
 
 Analysis unmixing()
 {
-    return Analysis{"unmix",
-                    "Unmixing by a library",
-                    "The amounts of a library's spectra in each pixel, by non-negative least squares. The library is "
-                    "resampled on to the cube's bands.",
-                    {Kind::Cube},
-                    writeUnmixingMethods,
-                    checkAmounts}
+    return Analysis{
+        .name = "unmix",
+        .title = "Unmixing by a library",
+        .method = "The amounts of a library's spectra in each pixel, by non-negative least squares. The library is "
+                  "resampled on to the cube's bands.",
+        .kinds = {Kind::Cube},
+        .gives = "The array maps has the amounts, as spectra x rows x columns.",
+        .writeMethods = writeUnmixingMethods,
+        .check = checkAmounts}
         .with(unmix);
 }
 

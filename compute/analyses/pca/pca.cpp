@@ -228,13 +228,15 @@ Result principalComponents(const Dataset& dataset, const Parameters& parameters,
 
 Analysis analysis()
 {
-    return Analysis{"pca",
-                    "Principal components",
-                    "Principal component analysis of variables that are centred on their means. With missing values it "
-                    "uses NIPALS, and leaves them out of every sum.",
-                    {Kind::Table, Kind::Cube},
-                    writeMethods,
-                    checkComponents}
+    return Analysis{
+        .name = "pca",
+        .title = "Principal components",
+        .method = "Principal component analysis of variables that are centred on their means. With missing values it "
+                  "uses NIPALS, and leaves them out of every sum.",
+        .kinds = {Kind::Table, Kind::Cube},
+        .gives = "The tables are scores, loadings and variance.",
+        .writeMethods = writeMethods,
+        .check = checkComponents}
         .with(principalComponents, workloadOf);
 }
 

@@ -81,7 +81,7 @@ private slots:
         driver.open({m_sheet});
         driver.trigger("Clustered heat map");
         driver.waitForJobs();
-        const auto [rows, names] = driver.view().figure().panels[0].image.value_or(ui::Image()).clusterOf(0);
+        const auto [rows, names] = driver.view().figure().panels[0].image.value_or(ui::Image()).hooks.clusterOf(0);
         QVERIFY(rows.count() > 1 && rows.count() == std::size_t(names.size()));
         driver.click("Profiles");
         driver.choose("view-columns", "by batch");

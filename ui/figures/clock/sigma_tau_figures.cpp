@@ -180,16 +180,6 @@ Figure sigmaTauFigure(const Result& result)
     return {"Stability", "Clock stability", panels, panels.size() == 1 ? QSizeF(800, 520) : QSizeF(500, 440), 1};
 }
 
-/// Whether gaps have taken some taus from the test of a statistic.
-bool isInconclusive(const Result& result, const std::string& statistic)
-{
-    const Table* table = tableOf(result, "requirements");
-    for (std::size_t row = 0; table && row < table->rows(); ++row)
-        if (table->ids[row] == statistic && table->rowAnnotations.front().values[row] == "Inconclusive")
-            return true;
-    return false;
-}
-
 Panel maskPanel(const Group& limit, const std::vector<Group>& tests, const QString& mask, bool lacksTaus)
 {
     const Statistic& statistic = Statistic::named(limit.id);
@@ -254,7 +244,7 @@ Figure maskFigure(const Result& result)
         figure.title += ": " + field("mask_failed");
     const std::vector<Group> tests = groupsOf(result.table("mask"));
     for (const Group& limit : groupsOf(result.table("mask_limits")))
-        figure.panels.push_back(maskPanel(limit, tests, field("mask"), isInconclusive(result, limit.id)));
+        figure.panels.push_back(maskPanel(limit, tests, field("mask"), clock::isInconclusive(result, limit.id)));
     return figure;
 }
 

@@ -1,5 +1,6 @@
 #include "ui/figures/common/panels.h"
 
+#include "analyses/common/result_views.h"
 #include "base/text.h"
 #include "ui/plot/model/colours.h"
 
@@ -83,9 +84,11 @@ Domain variablesOf(const pipeline::AnalysisRecord& record)
 QString componentTitle(const Result& pca, std::size_t component)
 {
     const double percent = 100 * pca.table("variance").column("explained")[component];
-    const QString usual = QString(pca.has("patterns") ? "MNF%1" : "PC%1").arg(component + 1);
+    const std::optional<ComponentView> components = ComponentView::of(pca);
+    const bool isMnf = components && components->method == ComponentView::Method::Mnf;
+    const QString usual = QString(isMnf ? "MNF%1" : "PC%1").arg(component + 1);
     return QString("%1 (%2%)")
-        .arg(pca.has("assignments") ? usual : partName(pca, component, usual),
+        .arg(ClusterView::of(pca) ? usual : partName(pca, component, usual),
              percent < 0.01 ? "<0.01" : QString::number(percent, 'f', percent < 1 ? 2 : 1));
 }
 

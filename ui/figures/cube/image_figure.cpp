@@ -84,35 +84,31 @@ Panel spectraPanel(const Tensor& tensor)
     const ModeAxis bands = ModeAxis::of(tensor, 2);
     // The range leaves room for any pixel's spectrum, so that the plot stands still while the pointer moves.
     const Interval range{percentile(percentiles(0.001), 0), percentile(percentiles(0.999), 1)};
-    return {
-        .title = "Spectra",
-        .x = bands.axis,
-        .y = {.title = qText(tensor.valueName),
-              .range = Interval{range.low - 0.04 * range.width(), range.high + 0.04 * range.width()}},
-        .series = {{.name = "Median", .x = bands.positions, .y = medians, .link = Link{Domain::Columns}},
-                   {.name = "5 to 95% of pixels",
-                    .style = Series::Style::Band,
-                    .x = bands.positions,
-                    .y = medians,
-                    .lower = percentiles(0.05),
-                    .upper = percentiles(0.95)}},
-        .area = {0.56, 0, 0.44, 0.66},
-
-        .atCursor =
-            [values, positions = bands.positions](std::size_t row, std::size_t column) {
-                return Series{.x = positions, .y = Numbers(values.row(row * values.shape()[1] + column)), .colour = 1};
-            },
-        .ofSelection =
-            [values, positions = bands.positions](const IndexSet& pixels) {
-                // The GUI thread waits for this.
-                constexpr std::size_t most = 2000;
-                return Series{.name =
-                                  pixels.count() > most ? "Mean of the selection, sampled" : "Mean of the selection",
-                              .x = positions,
-                              .y = spreadOf(values, pixels.ranges(), most).y,
-                              .colour = 2};
-            },
-        .hint = "point at a pixel to add its own"};
+    const auto spectrumAt = [values, positions = bands.positions](std::size_t row, std::size_t column) {
+        return Series{.x = positions, .y = Numbers(values.row(row * values.shape()[1] + column)), .colour = 1};
+    };
+    const auto meanOf = [values, positions = bands.positions](const IndexSet& pixels) {
+        // The GUI thread waits for this.
+        constexpr std::size_t most = 2000;
+        return Series{.name = pixels.count() > most ? "Mean of the selection, sampled" : "Mean of the selection",
+                      .x = positions,
+                      .y = spreadOf(values, pixels.ranges(), most).y,
+                      .colour = 2};
+    };
+    return {.title = "Spectra",
+            .x = bands.axis,
+            .y = {.title = qText(tensor.valueName),
+                  .range = Interval{range.low - 0.04 * range.width(), range.high + 0.04 * range.width()}},
+            .series = {{.name = "Median", .x = bands.positions, .y = medians, .link = Link{Domain::Columns}},
+                       {.name = "5 to 95% of pixels",
+                        .style = Series::Style::Band,
+                        .x = bands.positions,
+                        .y = medians,
+                        .lower = percentiles(0.05),
+                        .upper = percentiles(0.95)}},
+            .area = {0.56, 0, 0.44, 0.66},
+            .hooks = {.atCursor = spectrumAt, .ofSelection = meanOf},
+            .hint = "point at a pixel to add its own"};
 }
 
 /// Of the channels together, with the stretch marked. A drag across it sets the stretch.
@@ -138,6 +134,10 @@ Panel histogramOf(std::span<const Numbers> channels, const QString& quantity, In
             100 * (shareBelow(range.low + double(bin + 1) * width) - shareBelow(range.low + double(bin) * width)));
     const Interval stretch = stretchOf(sorted, shares.low, shares.high);
     const double top = std::ranges::max(heights);
+    const auto stretchTo = [shareBelow](Interval span) {
+        return Settings{{"from", readable(100 * shareBelow(span.low), 4)},
+                        {"to", readable(100 * shareBelow(span.high), 4)}};
+    };
     return {.title = "Stretch",
             .x = {quantity},
             .y = {"Pixels", "%"},
@@ -149,12 +149,7 @@ Panel histogramOf(std::span<const Numbers> channels, const QString& quantity, In
                         .y = Numbers(std::vector{0.0, top}),
                         .colour = 1}},
             .area = {0.56, 0.66, 0.44, 0.34},
-
-            .onSpan =
-                [shareBelow](Interval span) {
-                    return Settings{{"from", readable(100 * shareBelow(span.low), 4)},
-                                    {"to", readable(100 * shareBelow(span.high), 4)}};
-                },
+            .hooks = {.onSpan = stretchTo},
             .hint = "drag across it"};
 }
 

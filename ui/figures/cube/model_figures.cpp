@@ -1,5 +1,6 @@
 // How well a model fits a cube, and what its rank should be.
 
+#include "analyses/common/result_views.h"
 #include "analyses/cube/model.h"
 #include "base/text.h"
 #include "ui/figures/common/panels.h"
@@ -75,7 +76,7 @@ Figure fitAt(const Tensor& tensor, const cube::Model& model, std::size_t band, s
                              .y = {quantity},
                              .series = both(worstPixel / width, worstPixel % width),
                              .area = {0, 0.55, 1, 0.45},
-                             .seriesAtCursor = both,
+                             .hooks = {.seriesAtCursor = both},
                              .hint = "of the worst pixel, until you point at another"});
     return figure;
 }
@@ -84,7 +85,7 @@ Figure fitAt(const Tensor& tensor, const cube::Model& model, std::size_t band, s
 
 bool hasFractions(const Result& result)
 {
-    return result.has("spectra") && !result.has("factor_1");
+    return FactorView::isOfForm(result, FactorView::Form::Maps);
 }
 
 Figure compositeFigure(const Tensor& tensor, const Result& result, const QString& noun)

@@ -1,3 +1,4 @@
+#include "analyses/common/result_views.h"
 #include "analyses/cube/model.h"
 #include "base/text.h"
 #include "ui/figures/common/panels.h"
@@ -187,13 +188,14 @@ std::vector<Figure> factorFigures(const pipeline::AnalysisRecord& record)
     const auto* tensor = std::get_if<Tensor>(record.prepared.get());
     const Result& result = record.result;
     const Settings& parameters = record.recipe.parameters;
+    const bool hasProfiles = FactorView::isOfForm(result, FactorView::Form::Profiles);
     std::vector<Figure> figures;
-    if (tensor && (tensor->isImage || !result.has("factor_1"))) {
+    if (tensor && (tensor->isImage || !hasProfiles)) {
         figures.push_back(mapsBesideSpectra(
             *tensor, result, record.recipe.analysis == "unmix" || parameters.at("sum-to-one") == "true"));
         figures.push_back(compositeFigure(*tensor, result, "component"));
     }
-    if (result.has("factor_1")) {
+    if (hasProfiles) {
         Figure modes = panelForEachMode(*record.prepared, result);
         if (!figures.empty())
             modes = {"Axes", modes.title + " by axis", modes.panels, modes.cardSize, 1};
@@ -217,8 +219,8 @@ std::vector<Figure> cubePcaFigures(const pipeline::AnalysisRecord& record)
         return {scoresFigure(result, scoresPanel(record))};
 
     const ModeAxis bands = ModeAxis::of(tensor, 2);
-    Figure maps = cardsFigure(
-        "Maps", record.recipe.analysis == "mnf" ? "Minimum noise fraction" : "Principal components", scores.columns());
+    const bool isMnf = ComponentView::of(result)->method == ComponentView::Method::Mnf;
+    Figure maps = cardsFigure("Maps", isMnf ? "Minimum noise fraction" : "Principal components", scores.columns());
     for (std::size_t c = 0; c < std::min(scores.columns(), mostCards); ++c) {
         Image image{.values = Numbers(scores.values.column(c)), .quantity = "Score"};
         chooseColours(image);

@@ -144,6 +144,7 @@ Series groupOf(Panel& panel, Network& network, Indices members, const QString& n
             .colour = colour,
             .link = Link{Domain::Rows, items},
             .key = "group of vertices " + name,
+            .grouping = Series::Grouping::Vertices,
             .markers = {Marker::Circle},
             .tint = colour >= distinctColours ? QColor(groupColour(std::size_t(colour))) : QColor(),
             .group = panel.series.size()};
@@ -210,7 +211,7 @@ void setTexts(Panel& panel, Network& network, const Subject& subject, const Look
         const VertexValues* column = choice.starts_with("by ") ? subject->column(choice.substr(3)) : nullptr;
         return qText(column ? column->textAt(v) : choice == "id" ? subject->graph.ids()[v] : subject->nameOf(v));
     };
-    network.search = [subject](const QString& text) {
+    network.hooks.search = [subject](const QString& text) {
         std::vector<Labels> columns{subject->graph.ids()};
         for (const VertexValues& column : subject->columns)
             if (column.numbers.empty() && !column.isResult)
@@ -286,7 +287,7 @@ Figure draw(const Subject& subject, const Look& look, const Settings& kept)
     network.extent = {across.width(), up.width()};
     network.x = Numbers(std::move(state.places.x));
     network.y = Numbers(std::move(state.places.y));
-    network.pinAt = [subject](std::size_t v, QPointF place) {
+    network.hooks.pinAt = [subject](std::size_t v, QPointF place) {
         return Settings{{"pin " + subject->graph.ids()[v], fmt::format("{:.9g} {:.9g}", place.x(), place.y())}};
     };
 
@@ -341,15 +342,11 @@ bool isDrawnAtOnce(const Vertices& vertices)
 
 Figure drawingOf(const Vertices& vertices, const std::string& algorithm)
 {
-    const auto isCentrality = [](const VertexValues& column) {
-        return column.isResult && isOneOf(column.name, {"pagerank", "betweenness", "closeness", "closeness_harmonic",
-                                                        "eigenvector", "triangles"});
-    };
     const VertexValues* own = vertices.column(algorithm);
     if (own && !own->rankedBy.empty())
         own = vertices.column(own->rankedBy);
-    const VertexValues* size = own && isCentrality(*own) ? own : vertices.column("pagerank");
-    const VertexValues* colour = own && own->isResult && !isCentrality(*own) ? own : vertices.column("louvain");
+    const VertexValues* size = own && own->isCentrality ? own : vertices.column("pagerank");
+    const VertexValues* colour = own && own->isResult && !own->isCentrality ? own : vertices.column("louvain");
     if (!colour)
         colour = firstThat(vertices, [](const VertexValues& column) {
             return column.classes && column.classes->names.size() > 1 &&
@@ -428,10 +425,10 @@ Figure frontierFigure(const Vertices& vertices, const Table& frontiers)
         Panel& panel = figure.panels[0];
         panel.title = qText(fmt::format("{}: {} changed", step == 0 ? "At the start" : fmt::format("Step {}", step),
                                         pluralise(active, "vertex", "vertices")));
-        for (Series& group : panel.series)
-            group.name = group.name == "Others" ? "Not yet changed" : group.name;
+        if (!panel.series.empty() && panel.series.back().colour == Series::grey)
+            panel.series.back().name = "Not yet changed";
         if (panel.network) {
-            panel.network->pinAt = {};
+            panel.network->hooks.pinAt = {};
             panel.network->sizeKey.reset();
         }
         return figure;

@@ -1,5 +1,6 @@
 #include "ui/figures/graph/graph_figures.h"
 
+#include "analyses/graph/traits.h"
 #include "base/text.h"
 #include "ui/figures/common/panels.h"
 
@@ -44,7 +45,7 @@ Panel tailPanel(const QString& quantity, const std::vector<double>& values)
 Panel vertexTailPanel(const QString& quantity, const std::vector<double>& values)
 {
     Panel panel = tailPanel(quantity, values);
-    panel.ofSelection = [all = Numbers(values)](const IndexSet& vertices) {
+    panel.hooks.ofSelection = [all = Numbers(values)](const IndexSet& vertices) {
         std::vector<double> some;
         for (const Range range : vertices.ranges())
             some.insert(some.end(), all.begin() + std::ptrdiff_t(range.begin), all.begin() + std::ptrdiff_t(range.end));
@@ -132,24 +133,24 @@ Figure classFigure(const Result& result, const QString& title)
     return sideBySide("Sizes", title, top, tail);
 }
 
-Figure valueFigure(const Result& result, const std::string& algorithm)
+Figure valueFigure(const Result& result, const graph::AlgorithmTraits& algorithm)
 {
     const Table& vertices = result.table("vertices");
     const std::size_t column = vertices.names.find(rankingColumnOf(result)).value_or(0);
     const QString quantity = qText(result.tables[0].headings[1 + column]);
     const std::vector<double> values = vertices.values.column(column);
-    const bool isPath = isOneOf(algorithm, {"bfs", "sssp"});
+    const bool isPath = algorithm.givesPaths();
     const bool isWhole =
         std::ranges::all_of(values, [](double value) { return !(std::abs(value - std::round(value)) > 0); });
     const QString from =
         isPath ? " from " + qText(std::ranges::find(result.summary, "source", &SummaryField::key)->shown()) : "";
-    return sideBySide(
-        "Values", quantity + from,
-        algorithm == "bfs" ? reachPanel(values)
-                           : topVertices(isPath ? "Farthest" : "Highest", quantity, namesOf(vertices), values),
-        isOneOf(algorithm, {"pagerank", "degree", "betweenness", "triangles"}) && std::ranges::max(values) > 0
-            ? vertexTailPanel(quantity, values)
-            : histogramPanel(quantity, values, isWhole));
+    return sideBySide("Values", quantity + from,
+                      algorithm.value == graph::AlgorithmTraits::Value::Hops
+                          ? reachPanel(values)
+                          : topVertices(isPath ? "Farthest" : "Highest", quantity, namesOf(vertices), values),
+                      algorithm.hasLongTail && std::ranges::max(values) > 0
+                          ? vertexTailPanel(quantity, values)
+                          : histogramPanel(quantity, values, isWhole));
 }
 
 /// A series of points for each direction that the engine took.
@@ -210,11 +211,11 @@ Figure degreeFigure(const Vertices& vertices)
 std::vector<Figure> vertexValueFigures(const pipeline::AnalysisRecord& record)
 {
     const Result& result = record.result;
-    const std::string& algorithm = record.recipe.parameters.at("algorithm");
+    const graph::AlgorithmTraits& algorithm = graph::algorithmOf(record.recipe.parameters);
     std::vector<Figure> figures;
-    if (givesClasses(algorithm))
+    if (algorithm.value == graph::AlgorithmTraits::Value::Class)
         figures.push_back(classFigure(result, qText(capitalised(result.tables[1].name))));
-    else if (algorithm != "layout")
+    else if (algorithm.value != graph::AlgorithmTraits::Value::Position)
         figures.push_back(valueFigure(result, algorithm));
     if (result.has("steps"))
         figures.push_back(stepFigure(result));

@@ -1,5 +1,7 @@
 #include "ui/figures/graph/vertices.h"
 
+#include "analyses/graph/algorithms.h"
+#include "analyses/graph/traits.h"
 #include "base/text.h"
 #include "data/moments.h"
 #include "data/topology.h"
@@ -64,9 +66,10 @@ std::optional<std::vector<std::uint32_t>> placesOf(const Labels& some, const Lab
 
 } // namespace
 
-bool givesClasses(std::string_view algorithm)
+bool isOfVertices(const pipeline::AnalysisRecord& record)
 {
-    return isOneOf(algorithm, {"louvain", "labelprop", "components", "scc"});
+    static const std::string command = graph::analysis().name;
+    return record.recipe.analysis == command;
 }
 
 std::string rankingColumnOf(const Result& result)
@@ -96,19 +99,23 @@ Vertices Vertices::of(const Graph& graph)
 
 Vertices Vertices::with(const std::vector<GraphResult>& results) const
 {
+    using Value = graph::AlgorithmTraits::Value;
     Vertices all{graph, {}, placements};
     for (const GraphResult& result : results) {
-        const std::string& algorithm = result.record->recipe.parameters.at("algorithm");
+        const graph::AlgorithmTraits& traits = graph::algorithmOf(result.record->recipe.parameters);
+        const std::string algorithm(traits.name);
         const ResultTable& own = result.record->result.tables[0];
         const std::optional<std::vector<std::uint32_t>> places =
             result.isCurrent ? std::nullopt : placesOf(graph.ids(), own.table.ids);
-        if (algorithm == "degree" || (!result.isCurrent && !places))
+        if (traits.value == Value::Degree || (!result.isCurrent && !places))
             continue;
         const auto add = [&](VertexValues values) {
             const std::string stem = values.name == "value" ? algorithm : algorithm + "_" + values.name;
-            if (const std::string ranking = rankingColumnOf(result.record->result);
-                values.name == "value" && ranking != "value")
+            const std::string ranking = rankingColumnOf(result.record->result);
+            if (values.name == "value" && ranking != "value")
                 values.rankedBy = algorithm + "_" + ranking;
+            values.isCentrality =
+                traits.value == Value::Centrality && (values.name == "value" || values.name == ranking);
             values.name = stem;
             int number = 1;
             while (all.column(values.name) || column(values.name))
@@ -120,19 +127,14 @@ Vertices Vertices::with(const std::vector<GraphResult>& results) const
             all.columns.push_back(std::move(values));
         };
         const Table table = places ? own.table.picked(*places, evenlySpaced(own.table.columns())) : own.table;
-        // Some algorithms give columns of one name.
-        const std::string note = std::string(algorithm == "labelprop" ? " by propagation"
-                                             : algorithm == "program" ? " of the program"
-                                             : algorithm == "scc"     ? ", strong"
-                                                                      : "") +
-                                 (result.isCurrent ? "" : " (earlier)");
+        const std::string note = std::string(traits.headingSuffix) + (result.isCurrent ? "" : " (earlier)");
         for (std::size_t c = 0; c < table.columns(); ++c) {
             const Numbers numbers(table.values.column(c));
             add({table.names[c],
                  own.headings[c + 1] + note,
                  numbers,
                  {},
-                 givesClasses(algorithm) ? classesOf(numbers) : nullptr});
+                 traits.value == Value::Class ? classesOf(numbers) : nullptr});
         }
         for (std::size_t a = 0; a < table.rowAnnotations.size(); ++a)
             if (const Annotation& annotation = table.rowAnnotations[a]; annotation.name != "label")

@@ -16,6 +16,7 @@ struct VertexValues {
     Labels texts = {};                          ///< Empty for numbers that were computed.
     std::shared_ptr<const Groups> classes = {}; ///< If it sorts the vertices into a few kinds, or into communities.
     bool isResult = false;
+    bool isCentrality = false; ///< It suits the sizes of vertices, and not their colours.
     std::string rankedBy = {}; ///< The column to rank the vertices by, if this one would mislead.
 
     [[nodiscard]] bool isMeasure() const { return !numbers.empty() && !(isResult && classes); }
@@ -50,7 +51,7 @@ struct Vertices {
 /// The column of a result's table `vertices` by which they rank: "value", or where closeness would mislead "harmonic".
 [[nodiscard]] std::string rankingColumnOf(const Result& result);
 
-/// Whether the algorithm's value is the number of a community or a component.
-[[nodiscard]] bool givesClasses(std::string_view algorithm);
+/// Whether a result gives each vertex a value, and so can join the columns of its graph.
+[[nodiscard]] bool isOfVertices(const pipeline::AnalysisRecord& record);
 
 } // namespace spectau::ui

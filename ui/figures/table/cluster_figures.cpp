@@ -1,5 +1,6 @@
 // The figures of a table's clusters, and of the choice of their number.
 
+#include "analyses/common/result_views.h"
 #include "base/text.h"
 #include "data/moments.h"
 #include "ui/figures/common/groupings.h"
@@ -160,13 +161,14 @@ Figure profilesIn(const pipeline::AnalysisRecord& record, const Groups* groups)
                                    variables,
                                    {pearson ? "Standardised, ± SD" : "Mean ± SD"},
                                    profileOf(result, c, sequence(centroids.columns()))});
-        profiles.panels.back().members = [assignments = result.table("assignments"), c, domain = pointsOf(record)] {
+        profiles.panels.back().hooks.members = [assignments = result.table("assignments"), c,
+                                                domain = pointsOf(record)] {
             std::vector<std::uint8_t> flags;
             for (const double cluster : assignments.column("cluster"))
                 flags.push_back(cluster == double(c + 1) ? 1 : 0);
             return Selection(domain, IndexSet(std::move(flags)));
         };
-        profiles.panels.back().memberNames = [assignments = result.table("assignments"), c] {
+        profiles.panels.back().hooks.memberNames = [assignments = result.table("assignments"), c] {
             QStringList names;
             const std::vector<double> clusters = assignments.column("cluster");
             for (std::size_t i = 0; i < clusters.size(); ++i)
@@ -209,8 +211,9 @@ std::vector<Figure> tableClusterFigures(const pipeline::AnalysisRecord& record)
 {
     std::vector<Figure> figures{profilesFigure(record)};
     if (std::ranges::count(record.result.arrays, "values", &ResultArray::name) > 0)
-        figures.insert(record.result.has("merges") ? figures.begin() : figures.end(), clusterHeatMap(record));
-    if (record.result.has("scores"))
+        figures.insert(ClusterView::of(record.result)->hasTree ? figures.begin() : figures.end(),
+                       clusterHeatMap(record));
+    if (ClusterView::of(record.result)->hasScores)
         figures.push_back(clusterScoresFigure(record));
     figures.push_back(centroidsFigure(record));
     return figures;

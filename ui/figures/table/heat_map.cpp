@@ -1,5 +1,6 @@
 #include "ui/figures/table/heat_map.h"
 
+#include "analyses/common/result_views.h"
 #include "base/text.h"
 #include "data/moments.h"
 #include "ui/figures/common/groupings.h"
@@ -214,20 +215,21 @@ Figure draw(const std::shared_ptr<const Subject>& subject, const Settings& setti
             std::ranges::transform(columns, &values[place * row.size()], [&](std::uint32_t j) { return row[j]; });
         }
     });
-    Image image{.rows = rows.size(),
-                .columns = columns.size(),
-                .values = values,
-                .quantity = scale == "given" ? subject->quantity
-                            : scale == "z"   ? "Row z-score"
-                                             : "From the row's mean",
-                .hasSquareCells = false,
-                .rowLink = linkOf(subject->rows, rows),
-                .columnLink = linkOf(subject->columns, columns),
-                .margins = std::make_shared<const Margins>(
-                    Margins{marginOf(subject->rows, rows, settings), marginOf(columnSide, columns, settings)}),
-                .search = [=](const QString& text) { return search(subject->rows, rows, text.toStdString()); }};
+    Image image{
+        .rows = rows.size(),
+        .columns = columns.size(),
+        .values = values,
+        .quantity = scale == "given" ? subject->quantity
+                    : scale == "z"   ? "Row z-score"
+                                     : "From the row's mean",
+        .hasSquareCells = false,
+        .rowLink = linkOf(subject->rows, rows),
+        .columnLink = linkOf(subject->columns, columns),
+        .margins = std::make_shared<const Margins>(
+            Margins{marginOf(subject->rows, rows, settings), marginOf(columnSide, columns, settings)}),
+        .hooks = {.search = [=](const QString& text) { return search(subject->rows, rows, text.toStdString()); }}};
     if (subject->rows.clusters)
-        image.clusterOf = [=](std::size_t place) {
+        image.hooks.clusterOf = [=](std::size_t place) {
             const std::vector<std::uint32_t>& of = subject->rows.clusters->of;
             std::vector<std::uint8_t> flags(of.size());
             QStringList names;
@@ -304,7 +306,7 @@ Figure clusterHeatMap(const pipeline::AnalysisRecord& record)
         const std::string prefix = side->domain == pointsOf(record) ? "" : "variable_";
         if (prefix.empty())
             side->clusters = clustersOf(result);
-        if (prefix.empty() && result.has("scores"))
+        if (prefix.empty() && ClusterView::of(result)->hasScores)
             side->scores = result.table("scores").values.column(0);
         // Scaling the rows changes no correlation between them, and centring them no distance between columns.
         std::vector<std::string> scales{"given"};

@@ -1,5 +1,6 @@
 // The figures of a table's principal components.
 
+#include "analyses/common/result_views.h"
 #include "base/text.h"
 #include "data/moments.h"
 #include "ui/figures/common/groupings.h"
@@ -66,7 +67,7 @@ struct Scatter {
         const auto& table = std::get<Table>(*record.prepared);
         Scatter scatter{record, Groups::among(pointsOf(record) == Domain::Columns ? table.columnAnnotations
                                                                                   : table.rowAnnotations)};
-        if (record.result.has("assignments"))
+        if (ClusterView::of(record.result))
             scatter.colourings.insert(scatter.colourings.begin(), clustersOf(record.result));
         for (Groups& groups : scatter.colourings) {
             if (!groups.numbers.empty())
@@ -92,7 +93,7 @@ struct Scatter {
                                .minimum = 1,
                                .maximum = double(components())});
         all.push_back(groupControl("colour", "Colour", {{"none", "One colour"}}, colourings, "Colour: "));
-        if (!colourings.empty() && (colourings[0].names.size() <= distinctColours || record.result.has("assignments")))
+        if (!colourings.empty() && (colourings[0].names.size() <= distinctColours || ClusterView::of(record.result)))
             all.back().initial = choiceOf(colourings[0]);
         all.push_back(groupControl("shape", "Shape", {{"none", "Shape as colour"}}, shapings, "Shape: "));
         const auto other = std::ranges::find_if(
@@ -154,6 +155,7 @@ struct Scatter {
     {
         const QString name = group == Groups::none ? "(blank)" : qText(groups.names[group]);
         series.key = "group " + name;
+        series.grouping = Series::Grouping::Points;
         series.colour = group == Groups::none ? Series::grey : int(group);
         series.detail = [text = qText(groups.title) + ": " + name](std::size_t) { return text; };
         series.name = groups.names.size() <= mostCards ? name : QString();

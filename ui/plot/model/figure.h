@@ -18,6 +18,8 @@
 namespace spectau::ui {
 
 using Numbers = SharedSpan<const double>;
+/// A text for each position, made when it is read: there may be millions, and few are ever shown.
+using LazyTexts = std::function<QString(std::size_t position)>;
 
 [[nodiscard]] inline QString qText(std::string_view text)
 {
@@ -51,9 +53,9 @@ struct Axis {
     QString unit = {};
     bool takesPrefix = false; ///< The unit gets the SI prefix that suits the visible range: ns, µs.
     bool isLog = false;
-    bool isWhole = false;                              ///< Ticks stand only at whole numbers.
-    bool isReversed = false;                           ///< For y: values rise downwards.
-    std::function<QString(std::size_t)> category = {}; ///< If set, the name of position i + 1.
+    bool isWhole = false;    ///< Ticks stand only at whole numbers.
+    bool isReversed = false; ///< For y: values rise downwards.
+    LazyTexts category = {}; ///< If set, the name of position i + 1.
     std::size_t categories = 0;
     bool slantsLabels = false;          ///< For x: show as many names as possible, at an angle if need be.
     std::optional<Interval> range = {}; ///< By default, what shows all the data.
@@ -77,6 +79,8 @@ struct CellColours;
 
 struct Series {
     enum class Style : std::uint8_t { Line, Points, LineAndPoints, Bars, HorizontalBars, Band, Boxes };
+    /// Whether it is one of the groups into which a panel's points, or a network's vertices, are sorted.
+    enum class Grouping : std::uint8_t { None, Points, Vertices };
     static constexpr int grey = -1;
 
     /// What the user has set in place of what `colour` picks.
@@ -97,10 +101,11 @@ struct Series {
     int colour = 0; ///< Also picks the marker and the dashes, so that colour is never the only sign.
     bool isDashed = false;
     std::vector<bool> hollow = {};
-    std::function<QString(std::size_t)> label = {};  ///< What a point is called. Drawn beside it where few are shown.
-    std::function<QString(std::size_t)> detail = {}; ///< More lines for the hover text.
-    std::optional<Link> link = {};                   ///< A Line must link to its items in order.
-    QString key = {}; ///< What edits know it by, if its place among the series may change.
+    LazyTexts label = {};          ///< What a point is called. Drawn beside it where few are shown.
+    LazyTexts detail = {};         ///< More lines for the hover text.
+    std::optional<Link> link = {}; ///< A Line must link to its items in order.
+    QString key = {};              ///< What edits know it by, if its place among the series may change.
+    Grouping grouping = Grouping::None;
     Look look = {};
     std::vector<std::pair<std::size_t, QString>> chosenLabels = {};
     std::shared_ptr<const SeriesIndex> index = {};
@@ -127,8 +132,8 @@ struct Margin {
     struct Strip {
         QString name;
         SharedSpan<const QRgb> colours;
-        std::function<QString(std::size_t)> text;      ///< Under the cursor.
-        std::function<QString(std::size_t)> mark = {}; ///< Written on a stretch that has room for it.
+        LazyTexts text;      ///< Under the cursor.
+        LazyTexts mark = {}; ///< Written on a stretch that has room for it.
         std::vector<std::pair<QString, QRgb>> legend = {};
     };
 
@@ -152,6 +157,38 @@ struct Margin {
 /// For the rows, and for the columns.
 using Margins = std::array<Margin, 2>;
 
+// A figure is data, but for its hooks. Those answer what the user does in the window, and exports leave them alone.
+// Each may be empty.
+
+/// The rows or vertices, from 0, that match what the user has typed.
+using Search = std::function<std::vector<std::size_t>(const QString&)>;
+
+struct ImageHooks {
+    Search search = {};
+    /// The dataset's rows that are in one cluster with a row from 0, and their names.
+    std::function<std::pair<IndexSet, QStringList>(std::size_t)> clusterOf = {};
+};
+
+struct NetworkHooks {
+    Search search = {};
+    /// The settings that the figure's view gets when a vertex is dragged to a place.
+    std::function<Settings(std::size_t vertex, QPointF place)> pinAt = {};
+};
+
+struct PanelHooks {
+    /// The series that the panel adds for the cell under the cursor in one of the figure's images.
+    std::function<Series(std::size_t row, std::size_t column)> atCursor = {};
+    /// The series that take the place of its own for that cell.
+    std::function<std::vector<Series>(std::size_t row, std::size_t column)> seriesAtCursor = {};
+    /// The series that it adds while some rows are selected.
+    std::function<Series(const IndexSet& rows)> ofSelection = {};
+    /// The settings that the figure's view gets from any drag across the panel.
+    std::function<Settings(Interval)> onSpan = {};
+    /// What the panel sums up, such as the members of a cluster, and their names, which a button on it copies.
+    std::function<Selection()> members = {};
+    std::function<QStringList()> memberNames = {};
+};
+
 /// Cell (row, column), from 0, is centred on x = column + 1, y = row + 1.
 struct Image {
     enum class Colours : std::uint8_t { Magnitude, Signed, Categories, Given };
@@ -171,11 +208,8 @@ struct Image {
     std::optional<ColourMap> map = {};
     std::shared_ptr<const CellColours> cells = {};
     std::shared_ptr<const Margins> margins = {}; ///< With these, the names of its rows stand at its right.
-    /// If set, the rows from 0 that match what the user has typed.
-    std::function<std::vector<std::size_t>(const QString&)> search = {};
-    bool writesValues = false; ///< In the cells, where they have room.
-    /// If set, the dataset's rows that are in one cluster with a row from 0, and their names.
-    std::function<std::pair<IndexSet, QStringList>(std::size_t)> clusterOf = {};
+    bool writesValues = false;                   ///< In the cells, where they have room.
+    ImageHooks hooks = {};
 
     [[nodiscard]] ColourMap colourMap() const
     {
@@ -209,14 +243,11 @@ struct Network {
     bool coloursEdges = false; ///< By their ends.
     QString legendTitle = {};
     std::optional<Key> sizeKey = {}, colourKey = {}, widthKey = {};
-    std::function<QString(std::size_t)> label = {};
+    LazyTexts label = {};
     std::size_t labels = 0; ///< The most that are drawn unasked.
     IndexSet pinned = {};
     bool isMoving = false;
-    /// The vertices that match what the user has typed.
-    std::function<std::vector<std::size_t>(const QString&)> search = {};
-    /// If set, dragging a vertex to a place gives these settings to the figure's view.
-    std::function<Settings(std::size_t vertex, QPointF place)> pinAt = {};
+    NetworkHooks hooks = {};
 
     [[nodiscard]] std::size_t vertexOf(const Series& group, std::size_t point) const
     {
@@ -240,23 +271,12 @@ struct Panel {
     QString note = {};          ///< Small print after the title.
     bool isThumbnail = false;   ///< A picture that goes without axes while it is small.
 
-    /// If set, the series that this panel adds for the cell under the cursor in one of the figure's images.
-    std::function<Series(std::size_t row, std::size_t column)> atCursor = {};
-    /// If set, the series that it adds while some rows are selected.
-    std::function<Series(const IndexSet& rows)> ofSelection = {};
-    /// If set, what the panel sums up: the members of a cluster.
-    std::function<Selection()> members = {};
+    PanelHooks hooks = {};
     QString key = {}; ///< What edits know it by, if its place among the panels may change.
     QString letter = {};
     Legend legend = Legend::Above;
     bool namesPoints = true;
     std::vector<Guide> guides = {};
-    /// If set, the series that take the place of its own for the cell under the cursor.
-    std::function<std::vector<Series>(std::size_t row, std::size_t column)> seriesAtCursor = {};
-    /// If set, any drag across it gives these settings to the figure's view.
-    std::function<Settings(Interval)> onSpan = {};
-    /// If set, the names of its members, which a button on it copies.
-    std::function<QStringList()> memberNames = {};
     QString hint = {};                   ///< Stands on the screen where there is no note, and is left out of exports.
     std::optional<Network> network = {}; ///< With this it has no axes, and a unit is as long across as up.
 
@@ -271,7 +291,8 @@ struct Figure;
 /// Controls that choose what a figure shows, such as a band.
 struct View {
     std::vector<Parameter> controls;
-    /// From a value for each control, and from the part of the owner's looks that `overridesKey` names. It may be slow.
+    /// From a value for each control, and from the part of the owner's overrides that `overridesKey` names. It may be
+    /// slow.
     std::function<Figure(const Settings& settings, const Settings& kept)> make;
     std::string overridesKey = {};
     bool isPending = false; ///< The figure that has it is a stand-in.

@@ -37,7 +37,7 @@ std::string scopeOf(const Figure& figure, std::size_t panel, std::size_t series)
 /// The groups of a scatter share their labels, so that those stay when the points are grouped otherwise.
 std::string labelsScopeOf(const Figure& figure, std::size_t panel, std::size_t series)
 {
-    const bool isGroup = figure.panels[panel].series[series].key.startsWith("group ");
+    const bool isGroup = figure.panels[panel].series[series].grouping != Series::Grouping::None;
     return (isGroup ? scopeOf(figure, panel) + "/1" : scopeOf(figure, panel, series)) + std::string(labelsSuffix);
 }
 
@@ -239,7 +239,7 @@ struct SeriesEdits {
                 .unset("automatic");
             describer.add(points, {"width", "Line width (pt)", "At a text size of 9 pt"}).range(0.1, 8).unset("1.2");
         }
-        if ((!hasLine && series.style != Style::Points) || series.key.startsWith("group of vertices"))
+        if ((!hasLine && series.style != Style::Points) || series.grouping == Series::Grouping::Vertices)
             return;
         describer
             .add(look.marker, {"marker", "Marker", "A line shows markers while at most 150 points are in view"},

@@ -136,8 +136,8 @@ void Plot::setSelection(const Selection& selection)
 {
     m_selection = selection;
     m_ofSelection.reset();
-    if (m_panel.ofSelection && selection[Domain::Rows].count() > 0)
-        m_ofSelection = m_panel.ofSelection(selection[Domain::Rows]);
+    if (m_panel.hooks.ofSelection && selection[Domain::Rows].count() > 0)
+        m_ofSelection = m_panel.hooks.ofSelection(selection[Domain::Rows]);
     gatherSeries();
 }
 

@@ -114,7 +114,7 @@ void FigureView::bringIntoView(QPointF place)
 
 QRectF FigureView::copyButtonOf(const Plot& plot)
 {
-    return plot.panel().memberNames && !plot.bounds().isEmpty()
+    return plot.panel().hooks.memberNames && !plot.bounds().isEmpty()
                ? QRectF(plot.bounds().right() - 76, plot.bounds().top() + 5, 60, 18)
                : QRectF();
 }
@@ -233,13 +233,14 @@ void FigureView::mousePressEvent(QMouseEvent* event)
         return mouseMoveEvent(event);
     }
     // A selection may start in the margin, so that it can take in the points at the very edge.
-    const Tool tool = current().panel().onSpan || ((event->modifiers() & Qt::ShiftModifier) && m_tool != Tool::Lasso)
-                          ? Tool::Box
-                          : m_tool;
+    const Tool tool =
+        current().panel().hooks.onSpan || ((event->modifiers() & Qt::ShiftModifier) && m_tool != Tool::Lasso)
+            ? Tool::Box
+            : m_tool;
     if (tool == Tool::Pan && !plotAt(point))
         return;
     m_drag = {tool, QList{point}};
-    if (const std::optional<Network>& network = current().panel().network; network && network->pinAt)
+    if (const std::optional<Network>& network = current().panel().network; network && network->hooks.pinAt)
         m_drag->vertex = vertexAt(*network, current().projection(), point, network->x.size() < 1000 ? 3 : 0);
     hover(std::nullopt);
     viewport()->setCursor(tool == Tool::Pan ? Qt::ClosedHandCursor : Qt::CrossCursor);
@@ -293,7 +294,7 @@ void FigureView::mouseReleaseEvent(QMouseEvent* event)
         if (!drag->hasMoved)
             select(drag->outline(), event->modifiers());
         else if (drag->vertex)
-            emit viewChanged(network->pinAt(*drag->vertex, placeAt(mapToScene(event->pos()))));
+            emit viewChanged(network->hooks.pinAt(*drag->vertex, placeAt(mapToScene(event->pos()))));
     }
     hover(mapToScene(event->pos()));
 }
@@ -303,8 +304,8 @@ void FigureView::select(const QPolygonF& outline, Qt::KeyboardModifiers modifier
     const ui::Panel& panel = current().panel();
     const QRectF box = outline.boundingRect();
     const bool isClick = box.width() < 3 && box.height() < 3;
-    if (panel.onSpan && !isClick)
-        return emit viewChanged(panel.onSpan({placeAt(box.topLeft()).x(), placeAt(box.topRight()).x()}));
+    if (panel.hooks.onSpan && !isClick)
+        return emit viewChanged(panel.hooks.onSpan({placeAt(box.topLeft()).x(), placeAt(box.topRight()).x()}));
     if (!isLinked(panel)) {
         if (!isClick)
             emit nothingToSelect();
@@ -391,10 +392,10 @@ void FigureView::hover(std::optional<QPointF> point)
             break;
         const auto row = std::size_t(m_probe->cell->y());
         const auto column = std::size_t(m_probe->cell->x());
-        if (plot->panel().atCursor)
-            plot->setCursorSeries(plot->panel().atCursor(row, column));
-        if (plot->panel().seriesAtCursor)
-            plot->replaceSeries(plot->panel().seriesAtCursor(row, column));
+        if (plot->panel().hooks.atCursor)
+            plot->setCursorSeries(plot->panel().hooks.atCursor(row, column));
+        if (plot->panel().hooks.seriesAtCursor)
+            plot->replaceSeries(plot->panel().hooks.seriesAtCursor(row, column));
     }
     viewport()->update();
 }

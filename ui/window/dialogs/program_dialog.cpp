@@ -3,6 +3,7 @@
 #include "analyses/graph/vertex_program.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "pipeline/catalog.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/code_editor.h"
 #include "ui/widgets/parameter_form.h"
@@ -85,16 +86,17 @@ ProgramDialog::ProgramDialog(Workbench& workbench, int node, QWidget* parent)
         button->setObjectName(text + " program");
         button->setToolTip(toolTipOf(tip));
         button->setAutoDefault(false);
-        button->setProperty("role", text == "Run" ? "primary" : "secondary");
+        button->setProperty("role", "secondary");
         connect(button, &QPushButton::clicked, this, act);
         foot->addWidget(button);
         return button;
     };
     addButton("Close", "The text stays in the project", [this] { reject(); });
     addButton("Step through", "Run it a step at a time, and show each frontier on the drawing", [this] { run(true); });
-    addButton("Run", "It runs in a process of its own, which Cancel ends (Ctrl+R)", [this] {
-        run(false);
-    })->setShortcut({"Ctrl+R"});
+    QPushButton* runButton =
+        addButton("Run", "It runs in a process of its own, which Cancel ends (Ctrl+R)", [this] { run(false); });
+    runButton->setShortcut({"Ctrl+R"});
+    runButton->setProperty("role", "primary");
 
     auto* all = new QVBoxLayout(this);
     all->addLayout(makeFileBar());
@@ -115,9 +117,8 @@ ProgramDialog::ProgramDialog(Workbench& workbench, int node, QWidget* parent)
             QDialog::reject();
     });
     connect(&workbench.jobs(), &Jobs::ended, this, [this] {
-        if (m_state->text() == "Running…" &&
-            !m_workbench.jobs().any([this](const Jobs::Job& job) { return job.node == m_node; }))
-            m_state->clear();
+        if (m_isRunning && !m_workbench.jobs().any([this](const Jobs::Job& job) { return job.node == m_node; }))
+            showState({});
     });
 
     Settings start = startOf(*document.node(node), document.result(document.current()));
@@ -161,7 +162,8 @@ QLayout* ProgramDialog::makeFileBar()
     connect(open, &QToolButton::clicked, this, [=, this] {
         askForFiles(this, "Open a vertex program", "program", filters, false, [this](const Paths& paths) {
             try {
-                const std::string text = pipeline::withProgramRead({{"program", paths[0].string()}})["program-text"];
+                const std::string text = pipeline::withProgramRead(catalog::analysis("graph"),
+                                                                   {{"program", paths[0].string()}})["program-text"];
                 m_template.clear();
                 load(paths[0].filename().string(), text);
             } catch (const Error& error) {
@@ -200,6 +202,12 @@ void ProgramDialog::load(const std::string& name, const std::string& text)
 std::string ProgramDialog::programName() const
 {
     return m_template.empty() || m_editor->toPlainText().toStdString() == m_template ? m_name : "my-program.cl";
+}
+
+void ProgramDialog::showState(const QString& text)
+{
+    m_state->setText(text);
+    m_isRunning = false;
 }
 
 void ProgramDialog::showTitle()
@@ -258,14 +266,15 @@ void ProgramDialog::run(bool recordsSteps)
     if (recordsSteps)
         parameters["record-steps"] = "500";
     showFault({});
-    m_state->setText("Running…");
+    showState("Running…");
+    m_isRunning = true;
     m_unedited = settings();
     Runner& runner = m_workbench.runner();
     runner.trust(parameters["program-text"]);
     runner.run(m_node, "graph", parameters, [self = QPointer(this)](Item item) {
         const ResultNode* result = self ? self->m_workbench.document().result(item) : nullptr;
         if (result)
-            self->m_state->setText(qText(
+            self->showState(qText(
                 "Done in " + pluralise(std::size_t(numberOf(result->record().result.summary, "iterations")), "step") +
                 ". The result is in the main window."));
     });

@@ -27,6 +27,7 @@ private:
     void load(const std::string& name, const std::string& text);
     /// A template's name holds only until its text is edited.
     [[nodiscard]] std::string programName() const;
+    void showState(const QString& text);
     void showTitle();
     void showParameters();
     void showFault(const QString& message);
@@ -47,6 +48,7 @@ private:
     QLabel* m_noParameters;
     QLabel* m_fault;
     QLabel* m_state;
+    bool m_isRunning = false;
 };
 
 } // namespace spectau::ui

@@ -130,8 +130,7 @@ void SettingsPanel::showAnalysis(const std::string& name, const Settings& settin
     for (const Parameter& parameter : analysis.parameters)
         if (!parameter.isCode)
             (parameter.isAdvanced ? advanced : main).push_back(parameter);
-    m_program = settings;
-    std::erase_if(m_program, [](const auto& each) { return !each.first.starts_with("program"); });
+    m_shownSettings = settings;
     m_main->setParameters(main, settings, m_node->data->loaded.traits());
     m_advanced->setParameters(advanced, settings);
     showAdvancedThatApply();
@@ -172,7 +171,8 @@ void SettingsPanel::showState()
     const bool isLive = result && result->metadata.isLive && m_workbench.document().compared().empty();
     const QString stepFailure = hasData ? m_node->data->stepFailure() : QString();
     m_run->setEnabled(hasData && stepFailure.isEmpty());
-    m_write->setVisible(hasData && m_main->values()["algorithm"] == "program");
+    const Parameter* code = hasData && !m_analysis.empty() ? catalog::analysis(m_analysis).codeParameter() : nullptr;
+    m_write->setVisible(code && code->appliesWith(m_main->values()));
     m_keep->setVisible(isLive);
     m_hint->setVisible(isLive);
     showEstimate();
@@ -193,18 +193,27 @@ void SettingsPanel::showError(const QString& message)
     m_error->setVisible(!message.isEmpty());
 }
 
+void SettingsPanel::addProgram(const Parameter& code, Settings& values)
+{
+    // A program that was edited, or came with the project, stays until another file is chosen.
+    if (values.contains(code.codeFile) && m_shownSettings.contains(code.name) &&
+        m_shownSettings[code.codeFile] == values[code.codeFile]) {
+        values[code.name] = m_shownSettings[code.name];
+        return;
+    }
+    values = pipeline::withProgramRead(catalog::analysis(m_analysis), values);
+    if (values.contains(code.name))
+        m_workbench.runner().trust(values[code.name]);
+}
+
 std::optional<Settings> SettingsPanel::checkedValues()
 {
     Settings values = valuesOf(*m_main, *m_advanced);
     const std::vector<Parameter>& parameters = catalog::analysis(m_analysis).parameters;
     try {
         showError(m_node->data->stepFailure());
-        // A program that was edited, or came with the project, stays until another file is chosen.
-        if (values.contains("program") && m_program.contains("program-text") &&
-            m_program["program"] == values["program"])
-            values["program-text"] = m_program["program-text"];
-        else if (values = pipeline::withProgramRead(values); values.contains("program-text"))
-            m_workbench.runner().trust(values["program-text"]);
+        if (const Parameter* code = catalog::analysis(m_analysis).codeParameter())
+            addProgram(*code, values);
         return withoutDefaults(parameters, completed(parameters, values));
     } catch (const Error& error) {
         showError(forWindow(error.what(), parameters));

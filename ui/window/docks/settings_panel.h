@@ -40,6 +40,8 @@ private:
     void setUp(const pipeline::Steps& ownSteps);
     void showState();
     void showEstimate();
+    /// Adds the text of the program that the values name. Throws InputError.
+    void addProgram(const Parameter& code, Settings& values);
     void showError(const QString& message);
     void setSteps(const pipeline::Steps& wanted, const QString& label);
 
@@ -47,7 +49,7 @@ private:
     Item m_item;
     std::shared_ptr<const DatasetNode> m_node;
     std::string m_analysis;
-    Settings m_program; ///< The file and the text of the vertex program that the form was given.
+    Settings m_shownSettings; ///< As the form was given them, with a program's text, which it has no field for.
     QComboBox* m_analyses;
     ParameterForm* m_main;
     ParameterForm* m_advanced;

@@ -77,7 +77,7 @@ void Menus::editProgram()
     if (auto* open = m_window.findChild<ProgramDialog*>())
         open->reject();
     auto* dialog = new ProgramDialog(m_workbench, current().node, &m_window);
-    dialog->addAction(m_window.findChild<QAction*>("Save project"));
+    dialog->addAction(m_save);
     dialog->show();
 }
 

@@ -181,7 +181,8 @@ void Menus::addFileMenu()
                            [this, &example] { m_workbench.datasets().openExample(example); });
 
     file->addSeparator();
-    addToBar(add(file, "&Save project", {"Ctrl+S"}, Needs::DatasetNode, [&] { prompts.save(); }), "save", "Save");
+    m_save = add(file, "&Save project", {"Ctrl+S"}, Needs::DatasetNode, [&] { prompts.save(); });
+    addToBar(m_save, "save", "Save");
     add(file, "Save project &as…", {"Ctrl+Shift+S"}, Needs::DatasetNode, [&] { prompts.saveAs(); });
     m_embed = add(file, "Embe&d this input in the project", {}, Needs::Data,
                   [this] { setEmbedded({current().node}, m_embed->isChecked()); });
@@ -266,7 +267,7 @@ void Menus::addEditMenu()
     edit->addSeparator();
     QAction* copy = add(edit, "&Copy figure or cells", {"Ctrl+C"}, Needs::DatasetNode, [&] { exporter.copy(page()); });
     QAction* numbers = add(edit, "Copy the num&bers in view", {}, Needs::Figure, [&] { exporter.copyNumbers(page()); });
-    QAction* command =
+    m_copyCommand =
         add(edit, "Copy as co&mmand", {"Ctrl+Shift+C"}, Needs::OneResult, [&] { exporter.copyCommand(current()); });
     add(edit, "&Paste cells as a dataset", {"Ctrl+V"}, Needs::Nothing, [this] { paste(); });
     add(edit, "&Search the table", {"Ctrl+F"}, Needs::Table, [this] { page().startSearch(); });
@@ -297,8 +298,7 @@ void Menus::addEditMenu()
     };
     m_forPages.figure = QList{figure, names, unlabel, separator(), copy, numbers, separator()} + m_forPages.figure;
     m_forPages.table.prepend(copy);
-    tree.insertActions(tree.actions().front(), {rename, remove, separator(), command});
-    tree.insertAction(m_window.findChild<QAction*>("Import options"), separator());
+    tree.insertActions(tree.actions().front(), {rename, remove, separator(), m_copyCommand, separator()});
 }
 
 void Menus::paste()
@@ -395,7 +395,7 @@ void Menus::addAnalysisMenu()
         if (results.size() < 2)
             m_window.m_jobs->showMessage("That takes two results. Ctrl-click compares those of any datasets");
     });
-    m_window.m_tree->insertActions(m_window.findChild<QAction*>("Copy as command"), {keep, apply, compare});
+    m_window.m_tree->insertActions(m_copyCommand, {keep, apply, compare});
     menu->addSeparator();
     add(menu, "&Cancel all jobs", {"Ctrl+."}, Needs::DatasetNode,
         [this] { m_workbench.jobs().cancelIf([](const Jobs::Job& job) { return !job.title.isEmpty(); }); });

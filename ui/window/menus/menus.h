@@ -87,6 +87,8 @@ private:
     Document& m_document;
     QToolBar* m_bar;
     Page::Commands m_forPages{};
+    QAction* m_save = nullptr;
+    QAction* m_copyCommand = nullptr;
     QAction* m_undo = nullptr;
     QAction* m_redo = nullptr;
     QAction* m_embed = nullptr;

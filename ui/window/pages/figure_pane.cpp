@@ -67,7 +67,7 @@ FigurePane::FigurePane(Workbench& workbench, FigureSet set, bool hasTools, QList
     connect(m_view, &FigureView::viewChanged, this, &FigurePane::changeView);
     connect(m_view, &FigureView::cutRequested, this, &FigurePane::cutInto);
     connect(m_view, &FigureView::copyRequested, this,
-            [this](std::size_t panel) { copyNames(m_view->figure().panels[panel].memberNames()); });
+            [this](std::size_t panel) { copyNames(m_view->figure().panels[panel].hooks.memberNames()); });
     m_view->setSelection(selection());
     display(0);
 }
@@ -202,7 +202,7 @@ void FigurePane::showControls()
     m_controls = new ViewBar(view->controls, viewSettings());
     qobject_cast<QVBoxLayout*>(layout())->insertWidget(1, m_controls);
     connect(m_controls, &ViewBar::changed, this, &FigurePane::changeView);
-    if (const Panel& first = plainFigure().panels[0]; first.network || (first.image && first.image->search))
+    if (const Panel& first = plainFigure().panels[0]; first.network || (first.image && first.image->hooks.search))
         addSearchBox(first.network ? "Find vertices" : "Find genes");
     if (view->isPending || viewSettings() != plainFigure().viewSettings ||
         (!view->isKept && m_overrides.contains(view->overridesKey)))
@@ -249,7 +249,8 @@ bool FigurePane::startSearch()
 
 void FigurePane::findVertices(const Network& network, const QString& text)
 {
-    const std::vector<std::size_t> found = network.search ? network.search(text) : std::vector<std::size_t>();
+    const std::vector<std::size_t> found =
+        network.hooks.search ? network.hooks.search(text) : std::vector<std::size_t>();
     if (found.empty()) {
         endSearch();
         return emit announced("No vertex matches. A filter may have left it out");
@@ -268,7 +269,7 @@ void FigurePane::find(const QString& text)
     if (const std::optional<Network> network = plainFigure().panels[0].network)
         return findVertices(*network, text);
     const Image image = plainFigure().panels[0].image.value_or(Image());
-    const std::vector<std::size_t> rows = image.search(text);
+    const std::vector<std::size_t> rows = image.hooks.search(text);
     if (rows.empty())
         endSearch();
     if (rows.empty() || !image.rowLink)
@@ -384,17 +385,19 @@ void FigurePane::showMenu(QPoint place, const std::optional<Probe>& probe)
                                 flags[v] = 1;
                             select({Domain::Rows, IndexSet(std::move(flags))});
                         });
-    if (probe && probe->cell && panel.image && panel.image->clusterOf) {
-        const auto cluster = [of = panel.image->clusterOf, row = std::size_t(probe->cell->y())] { return of(row); };
+    if (probe && probe->cell && panel.image && panel.image->hooks.clusterOf) {
+        const auto cluster = [of = panel.image->hooks.clusterOf, row = std::size_t(probe->cell->y())] {
+            return of(row);
+        };
         if (m_set.linkedNode != 0)
             menu->addAction("Select this &cluster", this, [=, this] { select({Domain::Rows, cluster().first}); });
         menu->addAction("Copy the l&ist of this cluster", this, [=, this] { copyNames(cluster().second); });
     }
-    if (panel.members && m_set.linkedNode != 0)
-        menu->addAction("Select its &members", this, [this, members = panel.members] { select(members()); });
-    if (panel.memberNames)
+    if (panel.hooks.members && m_set.linkedNode != 0)
+        menu->addAction("Select its &members", this, [this, members = panel.hooks.members] { select(members()); });
+    if (panel.hooks.memberNames)
         menu->addAction("Copy the l&ist of its members", this,
-                        [this, names = panel.memberNames] { copyNames(names()); });
+                        [this, names = panel.hooks.memberNames] { copyNames(names()); });
     menu->addSeparator();
     menu->addActions(m_commands);
     m_view->setFocus();

@@ -60,11 +60,11 @@ FigureSet flattened(FigureSet set)
 {
     std::erase_if(set.figures, [](const Figure& figure) { return figure.isUnfinished; });
     // Of a table's figures, only the heat map shows single rows.
-    if (const Figure& last = set.figures.back(); last.panels[0].image && last.panels[0].image->search)
+    if (const Figure& last = set.figures.back(); last.panels[0].image && last.panels[0].image->hooks.search)
         set.figures.erase(set.figures.begin(), set.figures.end() - 1);
     for (Figure& figure : set.figures) {
         figure.view.reset();
-        if (std::erase_if(figure.panels, [](const Panel& panel) { return bool(panel.onSpan); }) > 0)
+        if (std::erase_if(figure.panels, [](const Panel& panel) { return bool(panel.hooks.onSpan); }) > 0)
             figure.panels.back().area.setBottom(1);
         if (figure.sharesX && figure.panels.size() == 2) {
             figure.panels[0].area = {0, 0, 0.5, 1};

@@ -10,51 +10,19 @@ name, and the command's flags as keywords, with _ for -::
 result.json and the tables, and `progress` is called with the share done, or None, and a text.
 """
 
-from ._commands import (
-    choose_k,
-    cluster,
-    coexpression,
-    devices,
-    dynamic,
-    graph,
-    hat,
-    info,
-    mnf,
-    ntf,
-    options,
-    pca,
-    project,
-    ranks,
-    spectrum,
-    stability,
-    unmix,
-)
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from ._commands import FUNCTIONS, devices, options
 from ._library import DataError, DeviceError, Error, UsageError, library
 from ._result import Result
 
 __version__: str = library.spectau_version().decode()
 
-__all__ = [
-    "DataError",
-    "DeviceError",
-    "Error",
-    "Result",
-    "UsageError",
-    "choose_k",
-    "cluster",
-    "coexpression",
-    "devices",
-    "dynamic",
-    "graph",
-    "hat",
-    "info",
-    "mnf",
-    "ntf",
-    "options",
-    "pca",
-    "project",
-    "ranks",
-    "spectrum",
-    "stability",
-    "unmix",
-]
+__all__ = ["DataError", "DeviceError", "Error", "Result", "UsageError", "devices", "options"]
+__all__ += list(FUNCTIONS)
+globals().update(FUNCTIONS)
+
+if TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Callable[..., Result]: ...

@@ -1,17 +1,17 @@
-"""A function for each command. The keywords that are not spelt out here are listed by options()."""
+"""A function for each command, made from the library's own list of them."""
 
+import inspect
 import json
-import os
-from collections.abc import Iterable
-from typing import Any, Literal, TypeAlias
+import textwrap
+from collections.abc import Callable
+from typing import Any
 
-from ._inputs import Data
 from ._job import run
 from ._library import UsageError, library, refuse_after_fork
 from ._result import Result
+from ._wording import keyword_of
 
-_Path: TypeAlias = str | os.PathLike[str]
-_Observations: TypeAlias = Literal["rows", "columns"]
+_COMMANDS: list[dict[str, Any]] = json.loads(library.spectau_commands())
 
 
 def options(command: str) -> dict[str, dict[str, Any]]:
@@ -29,108 +29,49 @@ def devices() -> list[dict[str, Any]]:
     return found
 
 
-def info(data: Data, **options: Any) -> Result:
-    """What a file holds, in the summary. It needs no device."""
-    return run("info", data, **options)
-
-
-def ntf(data: Data, rank: int, *, model: Literal["cp", "nmf", "ll1"] | None = None, **options: Any) -> Result:
-    """Non-negative factorisation of a tensor, or of an image of rows x columns x bands.
-
-    Tables: weights, and factor_1 ... factor_N. An image also gives the table spectra and the array maps.
-    """
-    return run("ntf", data, rank=rank, model=model, **options)
-
-
-def ranks(data: Data, **options: Any) -> Result:
-    """The error and the stability of a factorisation at each rank, and summary["suggested_rank"]."""
-    return run("ranks", data, **options)
-
-
-def unmix(data: Data, library: _Path, **options: Any) -> Result:
-    """Each pixel's amounts of the spectra in a library file, as the array maps."""
-    return run("unmix", data, library=library, **options)
-
-
-def pca(
-    data: Data,
-    components: int,
-    *,
-    observations: _Observations | None = None,
-    scale: Literal["none", "unit"] | None = None,
-    **options: Any,
-) -> Result:
-    """Principal components, also with missing cells or of a sparse matrix. Tables: scores, loadings, variance."""
-    return run("pca", data, components=components, observations=observations, scale=scale, **options)
-
-
-def mnf(data: Data, components: int, **options: Any) -> Result:
-    """The minimum noise fraction transform of an image. The tables are those of pca."""
-    return run("mnf", data, components=components, **options)
-
-
-def project(data: Data, onto: _Path, **options: Any) -> Result:
-    """The scores of an image on the components that pca or mnf has written to a folder."""
-    return run("project", data, onto=onto, **options)
-
-
-def cluster(
-    data: Data,
-    clusters: int,
-    *,
-    method: Literal["pkmeans", "kmeans", "hierarchical", "pkmeans-plain"] | None = None,
-    distance: Literal["euclidean", "pearson"] | None = None,
-    observations: _Observations | None = None,
-    **options: Any,
-) -> Result:
-    """Clusters, numbered from 1. Tables: assignments and centroids; for a tree also merges."""
-    return run(
-        "cluster", data, clusters=clusters, method=method, distance=distance, observations=observations, **options
+def _signature_of(first: list[str], others: list[str]) -> inspect.Signature:
+    parameter = inspect.Parameter
+    return inspect.Signature(
+        [
+            parameter("data", parameter.POSITIONAL_OR_KEYWORD),
+            *(parameter(name, parameter.POSITIONAL_OR_KEYWORD, default=None) for name in first),
+            *(parameter(name, parameter.KEYWORD_ONLY, default=None) for name in others),
+            parameter("options", parameter.VAR_KEYWORD),
+        ],
+        return_annotation=Result,
     )
 
 
-def choose_k(data: Data, **options: Any) -> Result:
-    """The error, silhouette and agreement at each number of clusters, and summary["suggested_clusters"]."""
-    return run("choose-k", data, **options)
+def _help_of(command: dict[str, Any]) -> str:
+    paragraphs = [textwrap.fill(text, 100) for text in (command["title"] + ".", command["method"], command["gives"])]
+    keywords = [
+        textwrap.fill(
+            f"{keyword_of(option['name'])}: {option['help']}"
+            + (f" [{', '.join(option['choices'])}]" if option["choices"] else ""),
+            100,
+            subsequent_indent="    ",
+        )
+        for option in command["options"]
+    ]
+    return "\n\n".join(filter(None, [*paragraphs, "\n".join(keywords)]))
 
 
-def coexpression(data: Data, **options: Any) -> Result:
-    """The pairs of rows that correlate strongly, as the table edges."""
-    return run("coexpression", data, **options)
+def _function_for(command: dict[str, Any]) -> Callable[..., Result]:
+    """A command's first option, such as the rank, may follow the data without its name."""
+    names = list(dict.fromkeys(keyword_of(option["name"]) for option in command["options"]))
+    signature = _signature_of(names[:1], names[1:])
+    kind = command["kinds"][0] if len(command["kinds"]) == 1 else ""
+
+    def function(*values: Any, **keywords: Any) -> Result:
+        given = signature.bind(*values, **keywords).arguments
+        data, further = given.pop("data"), given.pop("options", {})
+        return run(command["name"], kind, data, given | further)
+
+    function.__name__ = function.__qualname__ = command["name"].replace("-", "_")
+    function.__module__ = "spectau"
+    function.__doc__ = _help_of(command)
+    function.__dict__["__signature__"] = signature
+    return function
 
 
-def graph(data: Data, algorithm: str | None = None, *, source: int | str | None = None, **options: Any) -> Result:
-    """A graph algorithm, or with `program` and `param` a vertex program. Table: vertices.
-
-    A sparse or a square matrix holds the weights from rows to columns. Its vertices are numbered from 1, and it is
-    undirected if it is symmetric. Any other matrix has a row for each edge: from, to and an optional weight.
-    """
-    return run("graph", data, algorithm=algorithm, source=source, **options)
-
-
-def stability(
-    data: Data,
-    *,
-    tau0: float | None = None,
-    stat: str | Iterable[str] | None = None,
-    taus: str | float | Iterable[float] | None = None,
-    type: Literal["phase", "frequency"] | None = None,
-    **options: Any,
-) -> Result:
-    """Allan-family statistics of phase in seconds, or of fractional frequency; NaN is a gap. Table: deviations."""
-    return run("stability", data, tau0=tau0, stat=stat, taus=taus, type=type, **options)
-
-
-def hat(data: Data, **options: Any) -> Result:
-    """The three-cornered hat of the clocks that `column` picks, such as "all". Table: clocks."""
-    return run("hat", data, **options)
-
-
-def dynamic(data: Data, **options: Any) -> Result:
-    """The Allan deviation in a sliding window. Table: dynamic."""
-    return run("dynamic", data, **options)
-
-
-def spectrum(data: Data, **options: Any) -> Result:
-    """The spectral densities of a clock's phase and frequency, and its phase noise. Table: spectrum."""
-    return run("spectrum", data, **options)
+FUNCTIONS = {function.__name__: function for function in map(_function_for, _COMMANDS)}

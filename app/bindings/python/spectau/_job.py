@@ -13,9 +13,9 @@ import numpy as np
 from ._inputs import Data, give
 from ._library import Progress, check, library, refuse_after_fork, text_of
 from ._result import Result, result_of
+from ._wording import IN_KEYWORDS
 
 _SECONDS_TO_STOP = 5
-_KINDS = {"graph": "graph", "stability": "clock", "hat": "clock", "dynamic": "clock", "spectrum": "clock"}
 
 
 def _text_for(value: Any) -> str:
@@ -40,8 +40,9 @@ def _text_for(value: Any) -> str:
 
 
 class _Job:
-    def __init__(self, command: str, data: Data, options: dict[str, Any]) -> None:
+    def __init__(self, command: str, kind: str, data: Data, options: dict[str, Any]) -> None:
         self._handle: int = library.spectau_job_new(command.encode())
+        library.spectau_job_set_wording(self._handle, IN_KEYWORDS, None)
         self._out = options.pop("out", None)
         self._progress: Callable[[float | None, str], object] | None = options.pop("progress", None)
         self._outcome: Result | BaseException | None = None
@@ -50,7 +51,7 @@ class _Job:
             if value is not None:
                 flag = name.rstrip("_").encode()  # As in from_ and with_.
                 check(library.spectau_job_set_option(self._handle, flag, os.fsencode(_text_for(value))))
-        self._input = give(self._handle, data, options.get("kind") or _KINDS.get(command, ""))
+        self._input = give(self._handle, data, options.get("kind") or kind)
 
     def __del__(self, free: Any = library.spectau_job_free) -> None:
         free(self._handle)
@@ -96,7 +97,8 @@ class _Job:
         raise outcome
 
 
-def run(command: str, data: Data, **options: Any) -> Result:
+def run(command: str, kind: str, data: Data, options: dict[str, Any]) -> Result:
+    """`kind` is that of the data which the command takes, if it takes only one."""
     if command != "info":
         refuse_after_fork()
-    return _Job(command, data, options).run()
+    return _Job(command, kind, data, options).run()

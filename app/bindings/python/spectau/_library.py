@@ -6,8 +6,6 @@ from ctypes import POINTER, c_char_p, c_double, c_int, c_size_t, c_void_p
 from pathlib import Path
 from typing import Any
 
-from ._wording import in_keywords
-
 
 class Error(Exception):
     """A failure, with a message that names the place, the cause and the way out."""
@@ -46,6 +44,7 @@ ROW_MAJOR, COLUMN_MAJOR = range(2)
 TYPES = ("u1", "i1", "u2", "i2", "u4", "i4", "u8", "i8", "f4", "f8")
 
 Progress = ctypes.CFUNCTYPE(c_int, c_void_p, c_double, c_char_p)
+Wording = ctypes.CFUNCTYPE(c_void_p, c_void_p, c_char_p, c_char_p)
 
 # What each returns, and then what it takes.
 _FUNCTIONS: dict[str, tuple[Any, ...]] = {
@@ -61,11 +60,14 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {
     "job_set_sparse": (c_int, c_void_p, c_void_p, c_int, c_void_p, c_void_p, c_int, c_void_p, c_int),
     "job_set_names": (c_int, c_void_p, c_size_t, c_size_t, c_void_p),
     "job_set_progress": (None, c_void_p, Progress, c_void_p),
+    "job_set_wording": (None, c_void_p, Wording, c_void_p),
     "job_cancel": (None, c_void_p),
     "job_run": (c_int, c_void_p, c_void_p),
     "result_fact": (POINTER(Fact), c_void_p, c_size_t),
     "result_table": (POINTER(Table), c_void_p, c_size_t),
     "result_array": (POINTER(Array), c_void_p, c_size_t),
+    "result_warning": (c_char_p, c_void_p, c_size_t),
+    "result_assumption": (c_char_p, c_void_p, c_size_t),
     "result_json": (c_char_p, c_void_p),
     "result_write": (c_int, c_void_p, c_char_p),
     "result_free": (None, c_void_p),
@@ -105,12 +107,8 @@ def text_of(raw: bytes) -> str:
     return raw.decode(errors="replace")
 
 
-def reworded(message: str) -> str:
-    return in_keywords(message, library.spectau_commands())
-
-
 def check(status: int) -> None:
     """Raises what this thread's last call has met."""
     if status != 0:
-        message = reworded(text_of(library.spectau_last_error()))
+        message = text_of(library.spectau_last_error())
         raise {1: DataError, 2: UsageError, 3: DeviceError}.get(status, Error)(message)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
-from ._library import REAL, TEXT, WHOLE, Column, Fact, library, reworded, text_of
+from ._library import REAL, TEXT, WHOLE, Column, Fact, library, text_of
 
 
 @dataclass(frozen=True, repr=False)
@@ -68,6 +68,10 @@ def _columns_of(table: Any) -> dict[str, npt.NDArray[Any]]:
     return columns
 
 
+def _texts_of(item: Any, handle: int) -> list[str]:
+    return [text_of(text) for text in itertools.takewhile(bool, (item(handle, i) for i in itertools.count()))]
+
+
 def result_of(handle: int) -> Result:
     details = json.loads(library.spectau_result_json(handle))
     return Result(
@@ -77,7 +81,7 @@ def result_of(handle: int) -> Result:
             text_of(array.name): _copy_of(array.values, tuple(array.shape[: array.axes]), np.float64)
             for array in _items(library.spectau_result_array, handle)
         },
-        warnings=[reworded(each) for each in details["warnings"]],
-        assumptions=[reworded(each) for each in details["input"]["assumptions"]],
+        warnings=_texts_of(library.spectau_result_warning, handle),
+        assumptions=_texts_of(library.spectau_result_assumption, handle),
         details=details,
     )

@@ -1,24 +1,21 @@
-"""The library's messages name flags. Here they come to name keywords."""
+"""How the library's messages name an option here."""
 
-import json
+import ctypes
+import functools
 import keyword
-import re
 
-_FLAG = re.compile(r"(?<![^\s(])--([a-z][a-z0-9-]*)(?![\w/]|\.\w)( [a-z][a-z0-9-]*)?")
+from ._library import Wording
 
 
-def in_keywords(message: str, commands: bytes) -> str:
-    """`commands` is what spectau_commands gives."""
-    known = [option for command in json.loads(commands) for option in command["options"]] if "--" in message else []
+def keyword_of(option: str) -> str:
+    return option.replace("-", "_") + ("_" if keyword.iskeyword(option) else "")
 
-    def reworded(found: re.Match[str]) -> str:
-        flag, after = found[1], found[2] or ""
-        options = [option for option in known if option["name"] == flag]
-        if not options:
-            return found[0]
-        name = flag.replace("-", "_") + ("_" if keyword.iskeyword(flag) else "")
-        if any(after.strip() in option["choices"] for option in options):
-            return f"`{name}={after.strip()!r}`"
-        return f"`{name}`{after}"
 
-    return _FLAG.sub(reworded, message)
+@functools.cache
+def _spelling_of(name: bytes, choice: bytes | None) -> ctypes.Array[ctypes.c_char]:
+    """The cache keeps each text alive for the library to copy."""
+    value = "" if choice is None else f"={choice.decode()!r}"
+    return ctypes.create_string_buffer(f"`{keyword_of(name.decode())}{value}`".encode())
+
+
+IN_KEYWORDS = Wording(lambda _, name, choice: ctypes.addressof(_spelling_of(name, choice)))

@@ -22,21 +22,16 @@ function r = analyse(command, data, varargin)
         data = char(data);
     end
 
-    [facts, tables, arrays, json] = spectau.internal.native(command, data, settings, names, folder);
+    [facts, tables, arrays, json, warnings, assumptions] = ...
+        spectau.internal.native(command, data, settings, names, folder);
     tables(2, :) = cellfun(@structOf, tables(2, :), 'UniformOutput', false);
     for i = 1:size(arrays, 2)
         if arrays{3, i} > 1
             arrays{2, i} = permute(arrays{2, i}, arrays{3, i}:-1:1);
         end
     end
-    details = jsondecode(json);
     r = struct('summary', structOf(facts), 'tables', structOf(tables), 'arrays', structOf(arrays), ...
-               'warnings', {notesOf(details.warnings)}, ...
-               'assumptions', {notesOf(details.input.assumptions)}, 'details', details);
-end
-
-function notes = notesOf(list)
-    notes = cellfun(@spectau.internal.reworded, [cell(0, 1); list], 'UniformOutput', false);
+               'warnings', {warnings}, 'assumptions', {assumptions}, 'details', jsondecode(json));
 end
 
 function text = textOf(value)

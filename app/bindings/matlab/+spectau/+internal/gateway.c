@@ -1,7 +1,7 @@
 /* The MEX file behind +spectau, for MATLAB and Octave.
  *
  *     json = gateway('commands' | 'devices')
- *     [facts, tables, arrays, json] = gateway(command, data, options, names, folder)
+ *     [facts, tables, arrays, json, warnings, assumptions] = gateway(command, data, options, names, folder)
  *
  * `options` is a cell array of texts, name and value in turn. `names` has a cell array of texts for each axis.
  * Facts, arrays and a table's columns are cell arrays with a name above each value. Tables have a name above their
@@ -14,6 +14,7 @@
 
 #include <dlfcn.h>
 #include <signal.h>
+#include <stdio.h>
 #include <string.h>
 
 /* An error leaves this file at once, and so does a lack of memory. The next call then frees these. */
@@ -49,6 +50,19 @@ static int isInterrupted(void* user, double fraction, const char* text)
     memcpy(&inMatlab, &found, sizeof found);
     (void)user, (void)fraction, (void)text;
     return (inOctave && *inOctave > 0) || (inMatlab && inMatlab());
+}
+
+/* An option as a call has it: 'tau0', or 'type', 'phase'. */
+static const char* spelt(void* user, const char* name, const char* choice)
+{
+    static char text[200];
+    const int length = snprintf(text, sizeof text, "'%.80s'", name);
+    for (char* dash = strchr(text, '-'); dash; dash = strchr(dash, '-'))
+        *dash = '_';
+    if (choice)
+        snprintf(text + length, sizeof text - (size_t)length, ", '%.80s'", choice);
+    (void)user;
+    return text;
 }
 
 /* Its memory goes when the call ends. */
@@ -174,6 +188,17 @@ static mxArray* arrays(void)
     return pairs;
 }
 
+static mxArray* notes(const char* (*note)(const spectau_result*, size_t))
+{
+    size_t count = 0;
+    while (note(result, count))
+        ++count;
+    mxArray* texts = mxCreateCellMatrix(count, 1);
+    for (size_t i = 0; i < count; ++i)
+        mxSetCell(texts, i, mxCreateString(note(result, i)));
+    return texts;
+}
+
 void mexFunction(int outputs, mxArray* out[], int inputs, const mxArray* in[])
 {
     release();
@@ -181,11 +206,12 @@ void mexFunction(int outputs, mxArray* out[], int inputs, const mxArray* in[])
         out[0] = mxCreateString(strcmp(textOf(in[0]), "devices") == 0 ? spectau_devices() : spectau_commands());
         return;
     }
-    if (inputs != 5 || outputs != 4 || !mxIsCell(in[2]) || !mxIsCell(in[3]))
+    if (inputs != 5 || outputs != 6 || !mxIsCell(in[2]) || !mxIsCell(in[3]))
         mexErrMsgIdAndTxt("spectau:usage", "this is for the functions of +spectau");
 
     job = spectau_job_new(textOf(in[0]));
     check(job ? SPECTAU_OK : SPECTAU_BAD_USAGE);
+    spectau_job_set_wording(job, spelt, NULL);
     for (size_t i = 0; i + 1 < mxGetNumberOfElements(in[2]); i += 2)
         check(spectau_job_set_option(job, textOf(mxGetCell(in[2], i)), textOf(mxGetCell(in[2], i + 1))));
     check(setInput(in[1]));
@@ -199,5 +225,7 @@ void mexFunction(int outputs, mxArray* out[], int inputs, const mxArray* in[])
     out[1] = tables();
     out[2] = arrays();
     out[3] = mxCreateString(spectau_result_json(result));
+    out[4] = notes(spectau_result_warning);
+    out[5] = notes(spectau_result_assumption);
     release();
 }

@@ -7,7 +7,7 @@ function varargout = native(varargin)
         [varargout{1:nargout}] = spectau.internal.gateway(varargin{:});
     catch failure
         % Octave puts the MEX file's name before a message.
-        message = spectau.internal.reworded(regexprep(failure.message, '^gateway: ', ''));
+        message = regexprep(failure.message, '^gateway: ', '');
         rethrow(struct('identifier', failure.identifier, 'message', message));
     end
 end

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "ui/figures/presentation.h"
+
+/// What a result's page has besides its figures: which tables are linked to the data, what can be named, and remarks.
+namespace spectau::ui {
+
+void describeFactors(Presentation& presentation, const pipeline::AnalysisRecord& record);
+void describeComponents(Presentation& presentation, const pipeline::AnalysisRecord& record);
+void describeClusters(Presentation& presentation, const pipeline::AnalysisRecord& record);
+void describeVertices(Presentation& presentation, const pipeline::AnalysisRecord& record);
+void describeNetwork(Presentation& presentation, const pipeline::AnalysisRecord& record);
+void describeRanks(Presentation& presentation, const pipeline::AnalysisRecord& record);
+void describeStability(Presentation& presentation, const pipeline::AnalysisRecord& record);
+
+} // namespace spectau::ui

@@ -1,0 +1,36 @@
+#include "ui/figures/presenters.h"
+
+#include "ui/figures/clock/clock_figures.h"
+#include "ui/figures/cube/cube_figures.h"
+#include "ui/figures/describers.h"
+#include "ui/figures/graph/graph_figures.h"
+#include "ui/figures/table/table_figures.h"
+
+namespace spectau::ui {
+
+const std::vector<Presenter>& presenters()
+{
+    static const std::vector<Presenter> all{
+        {Kind::Cube, "ntf", factorFigures, describeFactors},
+        {Kind::Cube, "pca", cubePcaFigures, describeComponents},
+        {Kind::Cube, "unmix", factorFigures, describeFactors},
+        {Kind::Cube, "ranks", rankFigures, describeRanks},
+        {Kind::Cube, "mnf", cubePcaFigures, describeComponents},
+        {Kind::Cube, "project", cubePcaFigures, describeComponents},
+        {Kind::Cube, "cluster", cubeClusterFigures, describeClusters},
+        {Kind::Table, "ntf", factorFigures, describeFactors},
+        {Kind::Table, "pca", tablePcaFigures, describeComponents},
+        {Kind::Table, "cluster", tableClusterFigures, describeClusters},
+        {Kind::Table, "choose-k", clusterSweepFigures},
+        {Kind::Cube, "choose-k", clusterSweepFigures},
+        {Kind::Table, "coexpression", thresholdFigures, describeNetwork},
+        {Kind::Graph, "graph", vertexValueFigures, describeVertices},
+        {Kind::Clock, "stability", stabilityFigures, describeStability},
+        {Kind::Clock, "hat", hatFigures},
+        {Kind::Clock, "dynamic", dynamicFigures},
+        {Kind::Clock, "spectrum", spectrumFigures},
+    };
+    return all;
+}
+
+} // namespace spectau::ui
