@@ -17,7 +17,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initial
 # No code reads the floating-point flags. Without them, loops that choose between values can use vectors.
 add_compile_options(-fno-trapping-math)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
-    add_compile_options(-Wno-restrict -Wno-stringop-overflow) # GCC 12 reports these inside std::string's own code.
+    add_compile_options(-Wno-restrict -Wno-stringop-overflow -Wno-array-bounds) # GCC 12 reports these inside std::string's own code.
 endif()
 if(SPECTAU_WERROR)
     add_compile_options(-Werror)
