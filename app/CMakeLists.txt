@@ -13,16 +13,19 @@ if(SPECTAU_GUI)
     target_precompile_headers(spectau REUSE_FROM spectau_qt_headers)
 endif()
 
-# The soname rises only if the API breaks, which it must not. It is never unloaded, since a driver's threads outlive it.
 file(GLOB sources CONFIGURE_DEPENDS bindings/c/*.cpp bindings/c/*.h)
-add_library(libspectau SHARED ${sources})
-spectau_unity(libspectau ${sources})
+add_library(spectau_c_api OBJECT ${sources})
+target_link_libraries(spectau_c_api PRIVATE spectau_pipeline nlohmann_json::nlohmann_json)
+spectau_unity(spectau_c_api ${sources})
+
+# The soname rises only if the API breaks, which it must not. It is never unloaded, since a driver's threads outlive it.
+add_library(libspectau SHARED)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/bindings/c/exports.map)
 set_target_properties(libspectau PROPERTIES
     OUTPUT_NAME spectau EXPORT_NAME Spectau SOVERSION 1 VERSION 1.${PROJECT_VERSION} LINK_DEPENDS ${exports}
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 target_include_directories(libspectau INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/bindings/c>)
-target_link_libraries(libspectau PRIVATE spectau_pipeline nlohmann_json::nlohmann_json)
+target_link_libraries(libspectau PRIVATE spectau_c_api)
 target_link_options(libspectau PRIVATE -Wl,--version-script=${exports} -Wl,-z,nodelete)
 
 # The +spectau package is laid out in the build folder as it is installed. MATLAB's own MEX comes from spectau.build.

@@ -20,6 +20,8 @@ spectau_layer(analyses
     PRIVATE spectau_io spectau_kernels Boost::headers)
 spectau_layer(pipeline PUBLIC spectau_io spectau_steps spectau_analyses PRIVATE nlohmann_json::nlohmann_json)
 spectau_layer(project PUBLIC spectau_pipeline PRIVATE PkgConfig::Archive nlohmann_json::nlohmann_json)
+# A new line in a list compiles in seconds so, and tests/extension can link its own.
+set_source_files_properties(pipeline/catalog.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 spectau_glue(spectau_device spectau_pipeline spectau_project)
 
 if(SPECTAU_FUZZERS)

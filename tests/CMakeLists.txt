@@ -1,5 +1,8 @@
 find_package(Qt6 REQUIRED COMPONENTS Test Xml)
 find_package(rapidcheck REQUIRED)
+# The tests of the bindings need NumPy, so the system's Python goes before one that merely comes first on the path.
+find_program(Python3_EXECUTABLE python3 HINTS ${CMAKE_PREFIX_PATH} /usr PATH_SUFFIXES bin)
+find_package(Python3 REQUIRED)
 set(CMAKE_AUTOMOC ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 set(SPECTAU_FIELD_DATA ${PROJECT_SOURCE_DIR}/../shared/data CACHE PATH
@@ -62,6 +65,8 @@ set_tests_properties(ui/figures/graphs PROPERTIES ENVIRONMENT_MODIFICATION ASAN_
 # glibc counts the freed blocks in each thread's cache as in use, and those caches fill by more than this test allows.
 set_tests_properties(ui/window/memory PROPERTIES ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)
 
+add_subdirectory(extension)
+
 # The walk alone, which builds far sooner under a sanitizer.
 add_executable(spectau-walk EXCLUDE_FROM_ALL ui/window/walk_test.cpp support/window_main.cpp)
 target_link_libraries(spectau-walk PRIVATE spectau_driver)
@@ -114,16 +119,16 @@ foreach(name compute/device/streaming ${kernel_tests})
     set_tests_properties(oclgrind/${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77)
 endforeach()
 
-# The library as its users meet it. Debian's Python is the one that has Debian's NumPy.
+# The library as its users meet it.
 set(bindings SPECTAU_LIBRARY=$<TARGET_FILE:libspectau> PYTHONPATH=${PROJECT_SOURCE_DIR}/app/bindings/python
     PYTHONDONTWRITEBYTECODE=1 OCTAVE_PATH=${PROJECT_BINARY_DIR}/lib/spectau/matlab)
 add_test(NAME app/bindings/c COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/bindings/c/installed ${PROJECT_BINARY_DIR})
-add_test(NAME app/bindings/python COMMAND /usr/bin/python3 -m pytest -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/app/bindings/python)
+add_test(NAME app/bindings/python COMMAND Python3::Interpreter -m pytest -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/app/bindings/python)
 add_test(NAME app/bindings/octave
          COMMAND octave --no-gui --norc --no-history --quiet --eval
                  "[passed, tried] = test('spectau_test.m', 'quiet', stdout), exit(tried == 0 || passed < tried)"
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/app/bindings/matlab)
-add_test(NAME app/bindings/manual COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/bindings/manual ${PROJECT_BINARY_DIR})
+add_test(NAME app/bindings/manual COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/app/bindings/manual ${PROJECT_BINARY_DIR} ${Python3_EXECUTABLE})
 set_tests_properties(app/bindings/c app/bindings/python app/bindings/octave app/bindings/manual
                      PROPERTIES TIMEOUT 900 ENVIRONMENT "${bindings}")
 

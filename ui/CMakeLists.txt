@@ -13,6 +13,8 @@ spectau_ui_layer(report PUBLIC spectau_ui_figures spectau_project)
 spectau_ui_layer(document PUBLIC spectau_ui_report)
 spectau_ui_layer(widgets PUBLIC spectau_ui_plot spectau_pipeline PRIVATE Qt6::Svg)
 spectau_ui_layer(window PUBLIC spectau_ui_document spectau_ui_widgets)
+# A new line in this list compiles in seconds so, and tests/extension can link its own.
+set_source_files_properties(figures/presenters.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 spectau_glue(spectau_ui_report spectau_ui_document spectau_ui_widgets spectau_ui_window)
 
 file(GLOB pictures CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)

@@ -82,13 +82,15 @@ const std::vector<steps::Step>& steps()
         duplicateMerging(), rowFilter(),        librarySizes(),   logarithm(),   quantileNormalising(), imputation(),
         geneList(),         mostVariable(),     mostDifferent(),  rowCentring(), spanOfTime(),          unwrapping(),
         scaling(),          phaseStepRemoval(), outlierRemoval(), averaging(),   conversion(),          trendRemoval(),
-        reweighting(),      simplification(),   graphFilter()};
+        reweighting(),      simplification(),   graphFilter(),
+};
     return all;
 }
 
 const std::vector<Analysis>& analyses()
 {
-    static const std::vector<Analysis> all{ntf::analysis(),
+    static const std::vector<Analysis> all{
+ntf::analysis(),
                                            ntf::rankSurvey(),
                                            ntf::unmixing(),
                                            pca::analysis(),
@@ -101,7 +103,8 @@ const std::vector<Analysis>& analyses()
                                            clock::analysis(),
                                            clock::corneredHat(),
                                            clock::dynamicStability(),
-                                           clock::spectrum()};
+                                           clock::spectrum(),
+};
     return all;
 }
 

@@ -74,6 +74,17 @@ private slots:
         }
     }
 
+    void twoStepsNeverShareAFlag()
+    {
+        for (const Analysis& analysis : catalog::analyses()) {
+            std::map<std::string, std::string> owners;
+            for (const steps::Step& step : catalog::steps())
+                for (const Parameter& parameter : step.parameters)
+                    if (std::ranges::count(analysis.kinds, step.kind) > 0)
+                        QCOMPARE(owners.emplace(parameter.name, step.name).first->second, step.name);
+        }
+    }
+
     void quotingKeepsCharactersWholeAndHarmless()
     {
         QCOMPARE(inQuotes("a\x1b[2Jb"), "'a [2Jb'");
