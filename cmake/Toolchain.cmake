@@ -19,6 +19,10 @@ add_compile_options(-fno-trapping-math)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     add_compile_options(-Wno-restrict -Wno-stringop-overflow -Wno-array-bounds) # GCC 12 reports these inside std::string's own code.
 endif()
+if(SPECTAU_UNITY)
+    # GCC takes each source of a unity build for a header.
+    add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
+endif()
 if(SPECTAU_WERROR)
     add_compile_options(-Werror)
 endif()

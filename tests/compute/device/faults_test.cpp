@@ -4,6 +4,7 @@
 #include "support/files.h"
 #include "support/registry.h"
 
+#include <CL/cl.h>
 #include <dlfcn.h>
 
 namespace {
@@ -15,9 +16,9 @@ std::function<int()> sabotage;
 
 /// The test program's own definition stands in front of the driver's.
 // NOLINTNEXTLINE(readability-identifier-naming)
-extern "C" int clEnqueueNDRangeKernel(void* queue, void* kernel, unsigned dimensions, const void* offset,
-                                      const void* global, const void* local, unsigned count, const void* events,
-                                      void* event)
+extern "C" cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                                         const size_t* offset, const size_t* global, const size_t* local, cl_uint count,
+                                         const cl_event* events, cl_event* event)
 {
     static auto* const real =
         reinterpret_cast<decltype(clEnqueueNDRangeKernel)*>(dlsym(RTLD_NEXT, "clEnqueueNDRangeKernel"));

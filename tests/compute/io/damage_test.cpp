@@ -14,7 +14,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string bytesOf(const fs::path& path)
+std::string bytesOfFile(const fs::path& path)
 {
     return contentOf(path).toStdString();
 }
@@ -61,7 +61,7 @@ private slots:
     {
         const fs::path path = m_specimens / QTest::currentDataTag();
         QCOMPARE(failureOf([&] { (void)pipeline::load({path}); }), "");
-        const std::string whole = bytesOf(path);
+        const std::string whole = bytesOfFile(path);
         Random random(1);
         for (int round = 0; round < 60; ++round) {
             const std::string bytes = round < 15 ? whole.substr(0, random.below(whole.size())) : mutated(whole, random);
@@ -77,7 +77,7 @@ private slots:
                                  "cube.npy", "stored.npz", "packed.npz", "plain.mat", "strips.tif", "tiles.tif",
                                  "image.png", "cube.h5", "table.xlsx", "table.csv.gz", "table.csv.xz", "table.zip"}) {
             const pipeline::Loaded whole = pipeline::load({m_specimens / name});
-            const std::string bytes = bytesOf(m_specimens / name);
+            const std::string bytes = bytesOfFile(m_specimens / name);
             for (std::size_t size = bytes.size() / 3; size < bytes.size(); size += 1 + bytes.size() / 40)
                 QVERIFY2(isRefusedOrLike(whole, name, bytes.substr(0, size)),
                          fmt::format("{} cut at {}", name, size).c_str());
@@ -89,7 +89,7 @@ private slots:
         for (const char* name : {"stored.npz", "packed.npz", "packed.mat", "image.png", "table.xlsx", "table.csv.gz",
                                  "table.csv.bz2", "table.csv.xz", "table.zip"}) {
             const pipeline::Loaded whole = pipeline::load({m_specimens / name});
-            std::string bytes = bytesOf(m_specimens / name);
+            std::string bytes = bytesOfFile(m_specimens / name);
             // MAT's covers a variable, and not its tag. A zip's covers no name.
             const std::size_t end = contains(name, ".mat") ? 300 : contains(name, ".npz") ? 250 : bytes.size();
             for (std::size_t at = contains(name, ".mat") ? 136 : 45; at < end; at += 1 + end / 50) {
@@ -115,7 +115,7 @@ private slots:
 
     void aDamagedProjectIsRefused()
     {
-        const std::string zip = bytesOf(SPECTAU_TESTS "/compute/project/schemas/1.spectau");
+        const std::string zip = bytesOfFile(SPECTAU_TESTS "/compute/project/schemas/1.spectau");
         const std::string index(project::unzipped(zip, [](std::string_view name) { return name == "project.json"; }, {})
                                     .begin()
                                     ->second.view);
@@ -127,8 +127,8 @@ private slots:
     void aProjectCannotNameAFileElsewhere()
     {
         std::map<std::string, std::string> members;
-        for (const auto& [name, bytes] : project::unzipped(bytesOf(SPECTAU_TESTS "/compute/project/schemas/1.spectau"),
-                                                           [](auto) { return true; }, {}))
+        for (const auto& [name, bytes] : project::unzipped(
+                 bytesOfFile(SPECTAU_TESTS "/compute/project/schemas/1.spectau"), [](auto) { return true; }, {}))
             members[name] = bytes.view;
         std::string& index = members.at("project.json");
         index = QByteArray::fromStdString(index).replace(": \"deviations\"", ": \"../elsewhere\"").toStdString();

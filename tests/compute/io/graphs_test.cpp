@@ -10,7 +10,7 @@ namespace spectau::test {
 namespace {
 
 /// All that a graph holds, on one line.
-QString contentsOf(const Dataset& data)
+QString contentsOfGraph(const Dataset& data)
 {
     const auto& graph = std::get<Graph>(data);
     const Edges& edges = graph.edges();
@@ -79,8 +79,8 @@ private slots:
     {
         QFETCH(QByteArray, text);
         QFETCH(QString, contents);
-        QCOMPARE(contentsOf(*m_scratch.load("data", text.toStdString()).data), contents);
-        QCOMPARE(contentsOf(*m_scratch.load("data", text.replace('\n', '\r').toStdString()).data), contents);
+        QCOMPARE(contentsOfGraph(*m_scratch.load("data", text.toStdString()).data), contents);
+        QCOMPARE(contentsOfGraph(*m_scratch.load("data", text.replace('\n', '\r').toStdString()).data), contents);
     }
 
     void faultsAreNamed()
@@ -105,28 +105,30 @@ private slots:
     void verticesMayBeListedBesideTheEdges()
     {
         m_scratch.write("g.v", "3\n2\n1\n");
-        QCOMPARE(contentsOf(*m_scratch.load("g.e", "1 2 0.5\n", {{"kind", "graph"}}).data), "3,2,1: 1>2=0.5");
+        QCOMPARE(contentsOfGraph(*m_scratch.load("g.e", "1 2 0.5\n", {{"kind", "graph"}}).data), "3,2,1: 1>2=0.5");
     }
 
     void aSquareTableIsAnAdjacencyMatrix()
     {
-        QCOMPARE(contentsOf(*m_scratch.load("m.csv", ",a,b,c\na,0,2,\nb,2,1,0\nc,0,0,0\n", {{"kind", "graph"}}).data),
-                 "a,b,c: a-b=2 b-b=1");
-        QCOMPARE(contentsOf(*m_scratch.load("m.csv", ",1,2\n1,0,1\n2,0,0\n", {{"kind", "graph"}}).data), "1,2: 1>2");
+        QCOMPARE(
+            contentsOfGraph(*m_scratch.load("m.csv", ",a,b,c\na,0,2,\nb,2,1,0\nc,0,0,0\n", {{"kind", "graph"}}).data),
+            "a,b,c: a-b=2 b-b=1");
+        QCOMPARE(contentsOfGraph(*m_scratch.load("m.csv", ",1,2\n1,0,1\n2,0,0\n", {{"kind", "graph"}}).data),
+                 "1,2: 1>2");
     }
 
     void anArchiveGivesItsOneGraph()
     {
         writeZip(m_scratch.path("n.zip"),
                  {{"n.txt", "About it"}, {"d/n.sif", "a binds b\n"}, {"__MACOSX/._n.sif", "x"}});
-        QCOMPARE(contentsOf(*pipeline::load({m_scratch.path("n.zip")}).data), "a,b: a>b");
+        QCOMPARE(contentsOfGraph(*pipeline::load({m_scratch.path("n.zip")}).data), "a,b: a>b");
         writeZip(m_scratch.path("n.zip"), {{"a.sif", "a binds b\n"}, {"b.sif", "a binds b\n"}});
         VERIFY_CONTAINS(failureOf([&] { (void)pipeline::load({m_scratch.path("n.zip")}); }),
                         "archive with no single data file");
 
         for (const char* name : {"k.tar", "k.tar.gz", "k.tar.bz2", "k.tar.xz"}) {
             writeTar(m_scratch.path(name), {{"k/out.k", "% sym unweighted\n1 2\n"}, {"k/README.k", "About it\n"}});
-            QCOMPARE(contentsOf(*pipeline::load({m_scratch.path(name)}).data), "1,2: 1-2");
+            QCOMPARE(contentsOfGraph(*pipeline::load({m_scratch.path(name)}).data), "1,2: 1-2");
         }
         const std::string packed = contentOf(m_scratch.path("k.tar.xz")).toStdString();
         VERIFY_CONTAINS(m_scratch.refusal("cut.xz", packed.substr(0, 90)), "cut short");
@@ -140,7 +142,7 @@ private slots:
         const auto again = [&](const char* name) {
             (void)pipeline::saveGraph(std::get<Graph>(*record.prepared), {record}, record.input.files,
                                       m_scratch.path(name));
-            return contentsOf(*pipeline::load({m_scratch.path(name)}).data);
+            return contentsOfGraph(*pipeline::load({m_scratch.path(name)}).data);
         };
         const QString edges = "7,10000000000: 7>10000000000=2 7>7=1(cost 3)";
         QCOMPARE(again("o.graphml"), edges + " | label: A & <é, | x: 1, | y: 2, | bfs: 0,1 | source: ,s");
@@ -153,10 +155,10 @@ private slots:
     {
         const std::string sheet = m_scratch.write("nodes.csv", "Id,Label,age\nc,Cy,3\nb,Bo,2\n").string();
         const pipeline::Loaded loaded = m_scratch.load("e.csv", "source,target\na,b\nb,c\n");
-        QCOMPARE(contentsOf(*pipeline::prepare(
-                                 loaded, pipeline::stepsIn(
-                                             {{"vertex-sheet", sheet}, {"keep-vertices", "2-"}, {"simplify", "true"}}))
-                                 .data),
+        QCOMPARE(contentsOfGraph(*pipeline::prepare(loaded, pipeline::stepsIn({{"vertex-sheet", sheet},
+                                                                               {"keep-vertices", "2-"},
+                                                                               {"simplify", "true"}}))
+                                      .data),
                  "b,c: b>c | label: Bo,Cy | age: 2,3");
     }
 

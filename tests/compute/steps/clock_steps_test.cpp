@@ -6,8 +6,6 @@
 namespace spectau::test {
 namespace {
 
-constexpr double gap = missingValue;
-
 ClockRecord after(const pipeline::Loaded& loaded, const Settings& flags)
 {
     return std::get<ClockRecord>(*pipeline::prepare(loaded, pipeline::stepsIn(flags)).data);
@@ -40,8 +38,10 @@ private slots:
 
     void unwrappingCountsThePeriodsInAGap()
     {
-        COMPARE_SAMPLES(after(inMemory(phaseRecord({0.5, 0.8, 0.1, 0.4, gap, gap, gap, 0.6})), {{"unwrap", "1s"}}),
-                        {0.5, 0.8, 1.1, 1.4, gap, gap, gap, 2.6});
+        COMPARE_SAMPLES(
+            after(inMemory(phaseRecord({0.5, 0.8, 0.1, 0.4, missingValue, missingValue, missingValue, 0.6})),
+                  {{"unwrap", "1s"}}),
+            {0.5, 0.8, 1.1, 1.4, missingValue, missingValue, missingValue, 2.6});
     }
 
     void spikesAreInterpolatedAndStepsAreClosed()
@@ -90,7 +90,7 @@ private slots:
         values[2001] -= 50;
         expected[2000] = expected[2001] = (expected[2000] + expected[2001]) / 2;
         std::fill_n(values.begin() + 3220, 170, -1e5);
-        std::fill_n(expected.begin() + 3220, 170, gap);
+        std::fill_n(expected.begin() + 3220, 170, missingValue);
         const pipeline::Prepared cleaned =
             pipeline::prepare(inMemory(noise.with(values)), {{"outliers", {{"outliers", "5"}}}});
         QCOMPARE(numberOf(cleaned.effects.fields, "outliers_removed"), 174.0);
@@ -102,7 +102,7 @@ private slots:
     {
         const ClockRecord clean = noiseOf({{"samples", "4000"}, {"white-fm", "1e-3"}, {"drift", "8"}});
         std::vector<double> expected = samplesOf(clean);
-        std::fill_n(expected.begin() + 3500, 60, gap);
+        std::fill_n(expected.begin() + 3500, 60, missingValue);
         std::vector<double> wrapped = expected;
         std::vector<double> stepped = expected;
         for (std::size_t i = 0; i < expected.size(); ++i) {
@@ -121,7 +121,7 @@ private slots:
         std::vector<double> values(101);
         for (std::size_t i = 0; i < values.size(); ++i)
             values[i] = 5 + double(i);
-        std::fill_n(values.begin() + 11, 3, gap);
+        std::fill_n(values.begin() + 11, 3, missingValue);
         const pipeline::Loaded phase = inMemory(asPhase({SharedSpan<const double>(values), ClockType::Frequency}));
         QVERIFY(std::isnan(after(phase, {{"average", "10"}}).samples[2]));
         const pipeline::Prepared flat = pipeline::prepare(phase, pipeline::stepsIn({{"remove", "drift"}}));
@@ -155,11 +155,11 @@ private slots:
 
     void averagingAndConvertingAgree()
     {
-        const pipeline::Loaded loaded = inMemory(phaseRecord({0, 2, 6, 8, 14, gap, 20, 22, 30}, 2));
+        const pipeline::Loaded loaded = inMemory(phaseRecord({0, 2, 6, 8, 14, missingValue, 20, 22, 30}, 2));
         COMPARE_SAMPLES(after(loaded, {{"average", "2"}, {"convert", "frequency"}}), {1.5, 2, 1.5, 2.5});
         const pipeline::Loaded frequency = inMemory(after(loaded, {{"convert", "frequency"}}));
-        COMPARE_SAMPLES(after(frequency, {{"average", "2"}, {"scale-by", "2"}}), {3, 4, gap, 5});
-        COMPARE_SAMPLES(after(frequency, {{"convert", "phase"}}), {0, 2, 6, 8, 14, gap, gap, 24, 32});
+        COMPARE_SAMPLES(after(frequency, {{"average", "2"}, {"scale-by", "2"}}), {3, 4, missingValue, 5});
+        COMPARE_SAMPLES(after(frequency, {{"convert", "phase"}}), {0, 2, 6, 8, 14, missingValue, missingValue, 24, 32});
     }
 
     void dailyFilesJoinWithTheirGaps()
@@ -168,9 +168,9 @@ private slots:
         m_scratch.write("day3.txt", "60 7\n70 8\n80 9\n");
         const pipeline::Loaded second = m_scratch.load("day2.txt", "20 3\n30 4\n40 5\n");
         const Settings flags{{"join", m_scratch.path("day*.txt").string()}};
-        COMPARE_SAMPLES(after(second, flags), {1, 2, 3, 4, 5, gap, 7, 8, 9});
+        COMPARE_SAMPLES(after(second, flags), {1, 2, 3, 4, 5, missingValue, 7, 8, 9});
         QCOMPARE(pipeline::prepare(second, pipeline::stepsIn(flags)).files.size(), 2U);
-        COMPARE_SAMPLES(after(second, {{"join", "/moved/away/day3.txt"}}), {3, 4, 5, gap, 7, 8, 9});
+        COMPARE_SAMPLES(after(second, {{"join", "/moved/away/day3.txt"}}), {3, 4, 5, missingValue, 7, 8, 9});
 
         const auto refusal = [&](std::string_view text) {
             return failureOf([&] { (void)after(second, {{"join", m_scratch.write("other.txt", text).string()}}); });
@@ -187,7 +187,7 @@ private slots:
     {
         const pipeline::Loaded loaded =
             m_scratch.load("two.txt", "t a b\n0 1 5\n10 2 7\n20 3 nan\n30 4 4\n40 5 1\n50 7 1\n");
-        COMPARE_SAMPLES(after(loaded, {{"minus-column", "b"}}), {-4, -5, gap, 0, 4, 6});
+        COMPARE_SAMPLES(after(loaded, {{"minus-column", "b"}}), {-4, -5, missingValue, 0, 4, 6});
         const std::string slower = m_scratch.write("slow.txt", "10 0.5\n30 0.25\n50 1\n70 9\n").string();
         const ClockRecord difference = after(loaded, {{"minus", slower}});
         COMPARE_SAMPLES(difference, {1.5, 3.75, 6});
@@ -217,7 +217,7 @@ private slots:
         for (const char* name : {"out.txt", "out.csv", "out.dat"}) {
             pipeline::saveRecord(*loaded.data, loaded.source, {}, m_scratch.path(name));
             const auto record = std::get<ClockRecord>(*pipeline::load({m_scratch.path(name)}).data);
-            COMPARE_SAMPLES(record, {1.25e-13, 0, 1e-13, gap, -3e-13});
+            COMPARE_SAMPLES(record, {1.25e-13, 0, 1e-13, missingValue, -3e-13});
             QVERIFY(record.type == ClockType::Frequency && record.tau0 == 2);
             QCOMPARE(fieldOf(summarise(record), "start"), "2024-01-01 00:00:00 UTC");
         }
@@ -245,7 +245,7 @@ private slots:
             m_scratch.load("two.txt", "t a freq\n0 1 nan\n1 5 7\n2 nan 8\n3 4 4\n", {{"column", "all"}});
         QCOMPARE(save(std::get<ClockRecord>(*two.data), "two.csv"), "");
         const std::vector<ClockRecord> clocks = read("two.csv", {{"column", "all"}}).clocks();
-        COMPARE_SAMPLES(clocks[0], {1, 5, gap, 4});
+        COMPARE_SAMPLES(clocks[0], {1, 5, missingValue, 4});
         COMPARE_SAMPLES(clocks[1], {7, 8, 4});
         QVERIFY(clocks[1].start == 1 && clocks[1].type == ClockType::Frequency);
     }

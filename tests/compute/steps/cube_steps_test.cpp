@@ -10,8 +10,6 @@
 namespace spectau::test {
 namespace {
 
-constexpr double gap = missingValue;
-
 Array counting(const Shape& shape, double first = 1)
 {
     std::vector<double> values(elementCount(shape));
@@ -45,7 +43,7 @@ private slots:
                                                         {"band-range", "450-850"},
                                                         {"bad-range", "590-610"},
                                                         {"bad-bands", "5"}});
-        COMPARE_VALUES(made, {2, gap, 4, gap});
+        COMPARE_VALUES(made, {2, missingValue, 4, missingValue});
         QCOMPARE_LT(relativeDistance(made.axes[2].coordinates, {500, 600, 700, 800}), 1e-12);
         const std::string list = m_scratch.write("bands.txt", "nm\tfwhm\n410,5\t9\n420\t9\n").string();
         QCOMPARE(after(counting({1, 1, 2}), {{"wavelength-file", list}}).axes[2].coordinates,
@@ -63,7 +61,7 @@ private slots:
             after(counting({2, 3, 2}), {{"mask-below", "2"}, {"mask-above", "9"}, {"bin", "2"}, {"bin-bands", "2"}}),
             {5.5});
         const std::string mask = file("mask.npy", Array(std::vector{1.0, 0.0}, {1, 2, 1}));
-        COMPARE_VALUES(after(counting({1, 2, 2}), {{"mask-file", mask}}), {1, 2, gap, gap});
+        COMPARE_VALUES(after(counting({1, 2, 2}), {{"mask-file", mask}}), {1, 2, missingValue, missingValue});
     }
 
     void spectraAreNormalisedAfterTheirNegatives()
@@ -100,7 +98,7 @@ private slots:
         // Water's Raman line lies at 334 nm for 300 nm, and at 397 nm for 350 nm.
         COMPARE_VALUES(after(counting({1, 4, 2}),
                              {{"emission", "300,100"}, {"excitation", "300,50"}, {"rayleigh", "10"}, {"raman", "5"}}),
-                       {gap, 2, 3, gap, 5, 6, gap, 8});
+                       {missingValue, 2, 3, missingValue, 5, 6, missingValue, 8});
     }
 
     void featuresTakeThePlaceOfBands()

@@ -9,7 +9,6 @@
 namespace spectau::test {
 namespace {
 
-constexpr double gap = missingValue;
 constexpr std::string_view counts =
     "gene,symbol,ctl_1,ctl_2,hot_1,hot_2\nE1,A,10,20,40,45\nE2,B,30,60,60,55\nE3,A,0,0,0,1\nE4,,60,120,0,99\n";
 
@@ -49,10 +48,10 @@ private slots:
     {
         // The columns are one sample at depths of 1, 2 and 4, and every gene has a gap.
         const std::string_view text = "id,a,b,c\nx,,20,40\ny,30,,120\nz,60,120,\n";
-        const std::vector<double> perMillion{gap, 1e5, 1e5, 3e5, gap, 3e5, 6e5, 6e5, gap};
+        const std::vector<double> perMillion{missingValue, 1e5, 1e5, 3e5, missingValue, 3e5, 6e5, 6e5, missingValue};
         QCOMPARE_LT(relativeDistance(after(text, {{"library-size", "cpm"}}).values.toVector(), perMillion), 1e-9);
         QCOMPARE_LT(relativeDistance(after(text, {{"library-size", "ratios"}}).values.toVector(),
-                                     {gap, 20, 20, 60, gap, 60, 120, 120, gap}),
+                                     {missingValue, 20, 20, 60, missingValue, 60, 120, 120, missingValue}),
                     1e-6);
         QCOMPARE(listOf(after(text, {{"min-cpm", "1.2e5"}, {"min-samples", "1"}}).ids), "y,z");
     }
@@ -61,7 +60,8 @@ private slots:
     {
         const std::string_view text = "id,a,b,c,d\nx,1,2,3,4\nx,11,12,,14\nx,,,,\nw,5,5,5,5\n";
         QCOMPARE_LT(relativeDistance(after(text, {{"merge-duplicates", "mean"}}).values.row(0), {6, 7, 8, 9}), 1e-9);
-        QCOMPARE(relativeDistance(after(text, {{"merge-duplicates", "sum"}}).values.row(0), {12, 14, gap, 18}), 0.0);
+        QCOMPARE(relativeDistance(after(text, {{"merge-duplicates", "sum"}}).values.row(0), {12, 14, missingValue, 18}),
+                 0.0);
         COMPARE_VALUES(after("id,a,b,c\nx,,9,\nx,1,9,2\n", {{"merge-duplicates", "highest"}}), {1, 9, 2});
     }
 
@@ -93,15 +93,15 @@ private slots:
     {
         COMPARE_VALUES(after("id,a,b\nx,5,4\ny,2,1\nz,3,4\n", {{"quantile", "true"}}), {4.5, 4, 1.5, 1.5, 3.5, 4});
         COMPARE_VALUES(after("id,a,b\nx,1,30\ny,2,\nz,3,10\n", {{"quantile", "true"}}),
-                       {5.5, 16.5, 11, gap, 16.5, 5.5});
+                       {5.5, 16.5, 11, missingValue, 16.5, 5.5});
     }
 
     void rowsAreCentredAndPicked()
     {
         const std::string_view text = "id,a,b,c\nx,1,2,6\ny,4,4,4\nz,0,,2\n";
-        COMPARE_VALUES(after(text, {{"centre-rows", "median"}}), {-1, 0, 4, 0, 0, 0, -1, gap, 1});
+        COMPARE_VALUES(after(text, {{"centre-rows", "median"}}), {-1, 0, 4, 0, 0, 0, -1, missingValue, 1});
         COMPARE_VALUES(after(text, {{"centre-rows", "z"}, {"keep-rows", "2-3"}}),
-                       {0, 0, 0, -std::sqrt(0.5), gap, std::sqrt(0.5)});
+                       {0, 0, 0, -std::sqrt(0.5), missingValue, std::sqrt(0.5)});
         VERIFY_CONTAINS(m_warnings, "1 constant row");
         QCOMPARE(listOf(after(text, {{"top-variable", "2"}}).ids), "x,z");
         QCOMPARE(listOf(after(text, {{"transpose", "true"}, {"top-variable", "1"}}).ids), "a");

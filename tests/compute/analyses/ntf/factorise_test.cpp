@@ -6,28 +6,28 @@
 namespace spectau::test {
 namespace {
 
-const Shape sizes{13, 11, 17};
+const Shape usualShape{13, 11, 17};
 
 std::vector<double> planted(double unit)
 {
     std::vector<std::vector<double>> factors;
-    for (const std::size_t size : sizes)
+    for (const std::size_t size : usualShape)
         for (double& value : factors.emplace_back(randomValues(size * 3, size)))
             value *= value * std::cbrt(unit);
-    return reference::cpModel(sizes, factors);
+    return reference::cpModel(usualShape, factors);
 }
 
 Dataset cubeOf(const std::vector<double>& values)
 {
-    return Tensor::of(Array(values, sizes));
+    return Tensor::of(Array(values, usualShape));
 }
 
 /// The sum of map × spectrum.
 std::vector<double> modelOf(const Result& result)
 {
     const Array maps =
-        result.array("maps").reshaped({result.table("weights").rows(), sizes[0] * sizes[1]}).reversedAxes();
-    return reference::cpModel({sizes[0] * sizes[1], sizes[2]},
+        result.array("maps").reshaped({result.table("weights").rows(), usualShape[0] * usualShape[1]}).reversedAxes();
+    return reference::cpModel({usualShape[0] * usualShape[1], usualShape[2]},
                               {maps.toVector(), result.table("factor_3").values.toVector()});
 }
 
@@ -55,7 +55,7 @@ private slots:
         const std::vector<double> whole = planted(1);
         std::vector<double> tensor = withGaps(whole, 0.15);
         std::vector<double> expected = whole;
-        for (std::size_t i = 4; i < tensor.size(); i += sizes[2])
+        for (std::size_t i = 4; i < tensor.size(); i += usualShape[2])
             tensor[i] = expected[i] = missingValue;
         const Result result = analyse("ntf", cubeOf(tensor), {{"rank", "3"}});
         QCOMPARE_LT(relativeDistance(modelOf(result), expected), 0.02);
@@ -64,7 +64,7 @@ private slots:
     void multiplicativeUpdatesNeverRaiseTheError()
     {
         const Result result =
-            analyse("ntf", cubeOf(randomValues(elementCount(sizes), 4)),
+            analyse("ntf", cubeOf(randomValues(elementCount(usualShape), 4)),
                     {{"rank", "3"}, {"method", "mu"}, {"iterations", "37"}, {"tolerance", "0"}, {"restarts", "1"}});
         const std::vector<double> errors = result.table("convergence").column("relative_error");
         QCOMPARE(errors.size(), 37U);
@@ -104,7 +104,7 @@ private slots:
     void negativeValuesAreKeptWithAWarning()
     {
         VERIFY_CONTAINS(
-            textOf(analyse("ntf", cubeOf(randomValues(elementCount(sizes), 3, -2, 1)), {{"rank", "2"}}).warnings),
+            textOf(analyse("ntf", cubeOf(randomValues(elementCount(usualShape), 3, -2, 1)), {{"rank", "2"}}).warnings),
             "are negative");
         VERIFY_CONTAINS(failureOf([] {
                             (void)analyse("ntf", cubeOf(planted(-1)), {{"rank", "2"}});

@@ -14,7 +14,7 @@
 namespace spectau::test {
 namespace {
 
-double worstAngle(const Result& result, const Spectra& truth)
+double worstAngleToSpectra(const Result& result, const Spectra& truth)
 {
     double worst = 0;
     for (const std::vector<double>& spectrum : truth.values) {
@@ -53,7 +53,7 @@ private slots:
         for (const char* constraint : {"false", "true"}) {
             const Result result =
                 analyse("ntf", scene.tensor, {{"rank", "3"}, {"model", "nmf"}, {"sum-to-one", constraint}});
-            QCOMPARE_LT(worstAngle(result, scene.spectra), 0.02);
+            QCOMPARE_LT(worstAngleToSpectra(result, scene.spectra), 0.02);
             const Array model = cube::Model::of(result, {13, 11, 29}).values();
             const Eigen::VectorXd data = Eigen::VectorXd::Map(scene.tensor.values.toVector().data(), 4147);
             const double residual = (Eigen::VectorXd::Map(model.toVector().data(), 4147) - data).norm();
