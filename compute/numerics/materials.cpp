@@ -5,11 +5,14 @@
 // 1. N-FINDR picks the first vertices.
 // 2. Each vertex moves to the mean of its purest pixels, a few times over. How pure they must be follows from the
 //    scatter, so that in a clean image a vertex stays at its one pure pixel.
-// 3. A pixel that fits badly is tried as one more vertex, and the vertex that is missed least is dropped. The exchange
-//    stands if it lowers the misfit, which is a mean of angles and not of their squares: a material then counts for
-//    more than a few odd pixels do.
+// 3. A pixel that fits badly is tried in place of the vertex that is missed least. The exchange stands if it lowers the
+//    cost, which is the misfit over a power of the distinctness.
+//    - The misfit is a mean of angles and not of their squares, so a material counts for more than a few odd pixels.
+//      But it favours area: a second shade of a large material gains more than a small material does.
+//    - The distinctness is the cone's volume, with each edge in units of its own pixels' noise, to the power of
+//      1 / rank. It takes no account of area. Alone, it would favour the oddest pixels.
 // 4. If the pixels still lie farther outside the cone than their scatter explains, there are no pure ones, and the
-//    facets are moved out to enclose them.
+//    facets are moved out to enclose them. The new vertices stand only if the pixels support each of them.
 
 #include "numerics/materials.h"
 
@@ -27,13 +30,18 @@ constexpr Index mostToExchange = 20;
 constexpr int mostFailures = 6;
 /// A pixel counts as pure if no more than this fraction of it is of other materials, however large the scatter.
 constexpr double mostImpurity = 0.15;
+/// The power of the distinctness in the cost. Real scenes give much the same materials from 1 to 2.
+constexpr double distinctnessPower = 1.5;
 
 /// Vertices, and the best mixture of them for each point.
 struct Cone {
     MatrixXd vertices;
     MatrixXd amounts;
     VectorXd angles; ///< The sine of the angle between each pixel and its mixture.
+    MatrixXd purest; ///< The weight of each pixel in the mean of each material, as pixels × materials.
+    VectorXd noise;  ///< For each material, the mean angle between its purest pixels and the pool's basis.
     double misfit = 0;
+    double cost = HUGE_VAL;
 };
 
 MatrixXd without(const MatrixXd& columns, Index column)
@@ -42,6 +50,22 @@ MatrixXd without(const MatrixXd& columns, Index column)
     rest.leftCols(column) = columns.leftCols(column);
     rest.rightCols(rest.cols() - column) = columns.rightCols(rest.cols() - column);
     return rest;
+}
+
+/// The sine of the angle between a vertex and the best mixture of the others. There must be two at least.
+double heightOf(const MatrixXd& vertices, Index vertex)
+{
+    const MatrixXd others = without(vertices, vertex);
+    const VectorXd products = others.transpose() * vertices.col(vertex);
+    VectorXd amounts(others.cols());
+    Nnls solver(std::size_t(others.cols()));
+    const double explained = solver.solve(crossProduct(others, others).data(), products.data(), amounts.data());
+    return std::sqrt(std::max(1 - explained, 1e-14));
+}
+
+bool leavesWhiteNoise(const PixelPool& pool, Index rank)
+{
+    return pool.excessOverWhiteNoise(rank) < 2;
 }
 
 class Search {
@@ -67,6 +91,11 @@ public:
             }
         });
         cone.misfit = m_weights.dot(cone.angles);
+        cone.purest = purestOf(cone);
+        cone.noise = cone.purest.transpose() * m_pool.outside;
+        const double logVolume = axesOf(gram).values.array().max(1e-14).log().sum() / 2;
+        const double logDistinctness = (logVolume - cone.noise.array().log().sum()) / double(rank);
+        cone.cost = cone.misfit * std::exp(-distinctnessPower * logDistinctness);
         return cone;
     }
 
@@ -89,19 +118,46 @@ public:
         const Index rank = best.vertices.cols();
         if (rank == 1 || rank == m_known.cols() || rank > mostToExchange)
             return best;
+        MatrixXd residuals;
         for (int trial = 0, failures = 0; failures < mostFailures; ++trial) {
             watch(double(trial) / (trial + mostFailures - failures));
+            if (failures == 0)
+                residuals = m_pool.points - best.vertices * best.amounts;
+            // The first kind of newcomer is a material that is widespread, and the second one that is rare.
+            const Index newcomer = failures % 2 == 0 ? mostHelpful(best, residuals) : worstFitted(residuals);
+            // Pixels that are missed in the same way are not tried again.
+            const VectorXd direction = residuals.col(newcomer).normalized();
+            residuals -= direction * (direction.transpose() * residuals).cwiseMax(0).eval();
+
             MatrixXd more(best.vertices.rows(), rank + 1);
-            more << best.vertices, m_pool.points.col(newcomerTo(best, failures % 2 == 0 ? 16 : 1)).normalized();
-            const Cone tried = refined(withOneFewer(refined(coneOf(more), 2)), 6);
-            const bool gains = tried.misfit < 0.995 * best.misfit;
+            more << best.vertices, m_pool.points.col(newcomer).normalized();
+            Cone tried = refined(withOneFewer(refined(coneOf(more), 2)), 6);
+            const bool gains = tried.cost < 0.995 * best.cost;
             failures = gains ? 0 : failures + 1;
-            best = gains ? tried : best;
+            if (gains)
+                best = std::move(tried);
         }
         return best;
     }
 
-    /// The weight of each pixel in the mean of each material, as pixels × materials.
+    /// Whether the points lie farther outside the cone than their scatter explains.
+    [[nodiscard]] bool isTooNarrow(const Cone& cone) const
+    {
+        const Index rank = cone.vertices.cols();
+        const MatrixXd residuals = m_pool.points.topRows(rank) - cone.vertices.topRows(rank) * cone.amounts;
+        const VectorXd weights = m_weights.cwiseProduct(m_pool.brightness);
+        const VectorXd squares =
+            residuals.colwise().squaredNorm().transpose().cwiseQuotient(m_pool.scatter.cwiseAbs2());
+        const auto meanUpTo = [&](double most) { return weights.dot(squares.cwiseMin(most)) / weights.sum(); };
+        // White noise alone puts a pure pixel outside half of its facets.
+        if (leavesWhiteNoise(m_pool, rank))
+            return meanUpTo(25) > double(rank - 1) / 2;
+        // Variability may be far larger along the axes of the materials than across them. So then many pixels must be
+        // outside by much more than all that the model leaves out.
+        return meanUpTo(10 / m_pool.scatterShare) > 2.5 / m_pool.scatterShare;
+    }
+
+private:
     [[nodiscard]] MatrixXd purestOf(const Cone& cone) const
     {
         const Index rank = cone.vertices.cols();
@@ -126,32 +182,15 @@ public:
             const double usual = 2 * quantileOf(angles, 0.5);
             for (const Index i : members)
                 weights(i, r) = m_pool.counts[i] * std::pow(m_pool.brightness[i] / std::max(cone.angles[i], usual), 2);
+            weights.col(r) /= weights.col(r).sum();
         }
         return weights;
     }
 
-    /// Whether the points lie farther outside the cone than their scatter explains.
-    [[nodiscard]] bool isTooNarrow(const Cone& cone) const
-    {
-        const Index rank = cone.vertices.cols();
-        const MatrixXd residuals = m_pool.points.topRows(rank) - cone.vertices.topRows(rank) * cone.amounts;
-        const VectorXd weights = m_weights.cwiseProduct(m_pool.brightness);
-        const VectorXd squares =
-            residuals.colwise().squaredNorm().transpose().cwiseQuotient(m_pool.scatter.cwiseAbs2());
-        const auto meanUpTo = [&](double most) { return weights.dot(squares.cwiseMin(most)) / weights.sum(); };
-        // White noise alone puts a pure pixel outside half of its facets.
-        if (m_pool.excessOverWhiteNoise(rank) < 2)
-            return meanUpTo(25) > double(rank - 1) / 2;
-        // Variability may be far larger along the axes of the materials than across them. So then many pixels must be
-        // outside by much more than all that the model leaves out.
-        return meanUpTo(10 / m_pool.scatterShare) > 2.5 / m_pool.scatterShare;
-    }
-
-private:
     [[nodiscard]] Cone refined(Cone cone, int rounds) const
     {
         for (int round = 0; round < rounds; ++round) {
-            MatrixXd moved = thinProduct(m_pool.points, purestOf(cone)).colwise().normalized();
+            MatrixXd moved = thinProduct(m_pool.points, cone.purest).colwise().normalized();
             moved.leftCols(m_known.cols()) = m_known;
             if (!moved.allFinite() || (moved - cone.vertices).colwise().norm().maxCoeff() < 0.01 * cone.misfit)
                 break;
@@ -160,10 +199,17 @@ private:
         return cone;
     }
 
-    /// Draws pixels by their squared residuals, and gives the one that would help the other pixels most.
-    [[nodiscard]] Index newcomerTo(const Cone& cone, int draws)
+    [[nodiscard]] Index worstFitted(const MatrixXd& residuals) const
     {
-        const MatrixXd residuals = m_pool.points - cone.vertices * cone.amounts;
+        Index worst = 0;
+        residuals.colwise().norm().transpose().cwiseProduct(m_pool.brightness).maxCoeff(&worst);
+        return worst;
+    }
+
+    /// Draws pixels by their squared residuals, and gives the one that would help the other pixels most.
+    [[nodiscard]] Index mostHelpful(const Cone& cone, const MatrixXd& residuals)
+    {
+        constexpr int draws = 16;
         VectorXd odds = residuals.colwise().squaredNorm().transpose().cwiseProduct(m_pool.brightness.cwiseAbs2());
         std::partial_sum(odds.begin(), odds.end(), odds.begin());
         std::pair<double, Index> best{HUGE_VAL, 0};
@@ -177,27 +223,23 @@ private:
         return best.second;
     }
 
-    /// Drops the vertex that is missed least. A bound on each loss picks the few that are worth solving for.
+    /// Drops the vertex that is missed least, other than the last. An estimate of each cost picks the few that are
+    /// worth solving for.
     [[nodiscard]] Cone withOneFewer(const Cone& cone) const
     {
-        const Index rank = cone.vertices.cols();
-        std::vector<std::pair<double, Index>> bounds;
-        Nnls solver(std::size_t(rank) - 1);
-        VectorXd amounts(rank - 1);
-        for (Index r = m_known.cols(); r < rank; ++r) {
-            const MatrixXd others = without(cone.vertices, r);
-            const VectorXd products = others.transpose() * cone.vertices.col(r);
-            const double missed =
-                1 - solver.solve(crossProduct(others, others).data(), products.data(), amounts.data());
-            const VectorXd lost = std::max(missed, 0.0) * cone.amounts.row(r).cwiseAbs2();
-            bounds.emplace_back(m_weights.dot((cone.angles.cwiseAbs2() + lost).cwiseSqrt()), r);
+        const Index left = cone.vertices.cols() - 1;
+        std::vector<std::pair<double, Index>> estimates;
+        for (Index r = m_known.cols(); r < left; ++r) {
+            const double height = heightOf(cone.vertices, r);
+            const VectorXd lost = height * cone.amounts.row(r);
+            const double misfit = m_weights.dot((cone.angles.cwiseAbs2() + lost.cwiseAbs2()).cwiseSqrt());
+            estimates.emplace_back(misfit * std::pow(height / cone.noise[r], distinctnessPower / double(left)), r);
         }
-        std::ranges::sort(bounds);
-        bounds.resize(std::min<std::size_t>(bounds.size(), 3));
-        Cone best{.misfit = HUGE_VAL};
-        for (const auto& bound : bounds)
-            if (Cone tried = coneOf(without(cone.vertices, bound.second)); tried.misfit < best.misfit)
-                best = std::move(tried);
+        std::ranges::sort(estimates);
+        Cone best = coneOf(without(cone.vertices, estimates[0].second));
+        if (estimates.size() > 1)
+            if (Cone other = coneOf(without(cone.vertices, estimates[1].second)); other.cost < best.cost)
+                return other;
         return best;
     }
 
@@ -213,6 +255,39 @@ MatrixXd asSpectra(const MatrixXd& columns)
     MatrixXd spectra = columns.cwiseMax(0);
     for (auto spectrum : spectra.colwise())
         spectrum.stableNormalize();
+    return spectra;
+}
+
+/// Whether mixtures of that many materials account for the pixels. If their weakest axis is not well above all that
+/// they leave out, it may be only noise or variability, and those have no facet at which the pixels end.
+bool fillsItsAxes(const PixelPool& pool, Index rank)
+{
+    if (rank >= pool.variances.size())
+        return true;
+    // Variability gives a slope of axes, on which one is often ten times as strong as the next.
+    const double leastRatio = leavesWhiteNoise(pool, rank) ? 2 : 25;
+    return pool.variances[rank - 1] > leastRatio * pool.variances[rank];
+}
+
+/// The spectra at which the facets of the pixels meet, unless the pixels do not support one of them.
+std::optional<MatrixXd> extrapolated(const Cone& cone, const PixelPool& pool, const Search& search, const Watch& watch)
+{
+    // A material has no negative values beyond its noise, and makes up the greater part of some pixel.
+    constexpr double mostNegative = 0.05;
+    constexpr double leastFraction = 0.5;
+
+    const Index rank = cone.vertices.cols();
+    if (!fillsItsAxes(pool, rank) || !search.isTooNarrow(cone))
+        return {};
+    const MatrixXd corners =
+        thinProduct(pool.basis.leftCols(rank), withFacetsFitted(cone.vertices.topRows(rank), pool, watch));
+    if (!corners.allFinite() || corners.cwiseMin(0).colwise().norm().maxCoeff() > mostNegative)
+        return {};
+    const MatrixXd spectra = asSpectra(corners);
+    const Cone wider = search.coneOf(crossProduct(pool.basis, spectra));
+    const MatrixXd fractions = wider.amounts.array().rowwise() / wider.amounts.colwise().sum().array().max(1e-300);
+    if (wider.misfit >= cone.misfit || fractions.rowwise().maxCoeff().minCoeff() < leastFraction)
+        return {};
     return spectra;
 }
 
@@ -234,14 +309,16 @@ Materials Materials::of(const Array& values, std::size_t rank, const std::vector
 
     Search search(pool, fixed, random);
     const Cone cone = search.afterExchanges(search.first(Index(rank)), partOf(watch, 0.4, 0.9));
-    MatrixXd spectra = asSpectra(thinProduct(pool.pixels, search.purestOf(cone)));
-    Materials found{{}, cone.misfit};
-    if (rank > 1 && known.empty() && search.isTooNarrow(cone)) {
-        const MatrixXd vertices = withFacetsFitted(cone.vertices.topRows(Index(rank)), pool, partOf(watch, 0.9, 1));
-        const MatrixXd wider = asSpectra(thinProduct(pool.basis.leftCols(Index(rank)), vertices));
-        found.isExtrapolated = search.coneOf(crossProduct(pool.basis, wider)).misfit < cone.misfit;
-        if (found.isExtrapolated)
-            spectra = wider;
+    std::optional<MatrixXd> wider;
+    // With two materials, a pixel on a facet is pure, so there is nothing to extrapolate.
+    if (rank > 2 && known.empty())
+        wider = extrapolated(cone, pool, search, partOf(watch, 0.9, 1));
+    const MatrixXd spectra = wider ? *wider : asSpectra(thinProduct(pool.pixels, cone.purest));
+    Materials found{.misfit = cone.misfit, .cost = cone.cost, .isExtrapolated = wider.has_value()};
+    for (Index r = 0; r < Index(rank) && rank > 1; ++r) {
+        const double height = heightOf(cone.vertices, r);
+        found.separation = std::fmin(found.separation, height);
+        found.contrast = std::fmin(found.contrast, height / cone.purest.col(r).dot(cone.angles));
     }
     for (const auto spectrum : spectra.colwise())
         VectorXd::Map(found.spectra.emplace_back(values.columns()).data(), bands)(pool.bands) = spectrum;

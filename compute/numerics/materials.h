@@ -16,6 +16,13 @@ struct Materials {
     /// The mean angle between a pixel and its best mixture of the purest pixels, before any extrapolation. Dark pixels
     /// count less, and outliers not at all.
     double misfit = 0;
+    /// What the search makes small: the misfit, raised for spectra that are hard to tell apart. It compares searches of
+    /// one image and rank.
+    double cost = 0;
+    /// The least angle between a material's purest pixels and a mixture of the other materials. NaN at rank 1.
+    double separation = missingValue;
+    /// The least ratio of such an angle to the misfit of those pixels. NaN at rank 1.
+    double contrast = missingValue;
     bool isExtrapolated = false; ///< The spectra lie beyond the purest pixels.
 
     /// The first spectra stand for the `known` ones, which are held fixed. There are none if the rank is above the most

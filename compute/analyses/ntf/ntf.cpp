@@ -138,7 +138,7 @@ private:
             place(spectra, found);
             Solution solution = unmixed(spectra[0], false, done + share / 2, done + share);
             m_errorsOfStarts.push_back(solution.error);
-            if (index == 0 || found.misfit < m_materials.misfit) {
+            if (index == 0 || found.cost < m_materials.cost) {
                 m_materials = found;
                 m_best = std::move(solution);
             }
@@ -247,6 +247,10 @@ private:
             made.summary.push_back(
                 {"spectra_from", "Spectra from", std::string(m_materials.isExtrapolated ? "facets" : "purest pixels")});
             made.summary.push_back({"misfit", "", m_materials.misfit, "rad"});
+            if (m_rank > 1) {
+                made.summary.push_back({"separation", "", m_materials.separation, "rad"});
+                made.summary.push_back({"contrast", "", m_materials.contrast});
+            }
         }
         std::size_t numbers = 0;
         for (const std::size_t size : m_problem.shape)

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 namespace spectau::ntf {
 namespace {
@@ -14,6 +15,8 @@ constexpr double exactError = 1e-4;
 // variability of a material gains up to about 0.15.
 constexpr double clearGain = 0.18;
 constexpr double steepGain = 0.5;
+constexpr const char* notLevelled = "the error has not levelled off by the last rank; try higher --ranks";
+constexpr const char* noBend = "the error falls evenly, with no bend at these --ranks";
 
 class Curve {
 public:
@@ -57,12 +60,12 @@ RankChoice bendOf(const std::vector<RankEvidence>& points, double leastGain)
         while (bend > 0 && !curve.counts(bend, leastGain))
             --bend;
         if (bend + 1 == points.size())
-            return {0, "the error has not levelled off by the last rank; try higher --ranks"};
+            return {0, notLevelled};
         // One component is the answer only if it fits well, and more add next to nothing.
         const bool isBend = bend > 0 ? curve.gainAt(bend) >= 1.5 * curve.gainAfter(bend)
                                      : curve.gainAt(1) < 0.05 && curve.gainAfter(0) < 0.05 && points[0].error < 0.3;
         if (!isBend)
-            return {0, "the error falls evenly, with no bend at these --ranks"};
+            return {0, noBend};
         if (bend > 0 && curve.gainAt(bend + 1) >= std::max(clearGain, curve.gainAt(bend) / 6))
             return {0, fmt::format("the error still falls after {}, but further components are too much alike to trust",
                                    points[bend].rank)};
@@ -74,16 +77,38 @@ RankChoice bendOf(const std::vector<RankEvidence>& points, double leastGain)
     return {points[bend].rank};
 }
 
+/// There is none if the principal axes show no cliff.
+std::optional<RankChoice> choiceByCliff(const std::vector<RankEvidence>& curve, std::size_t cliff)
+{
+    if (cliff == 0)
+        return {};
+    if (std::ranges::count(curve, cliff, &RankEvidence::rank) > 0)
+        return RankChoice{cliff};
+    return RankChoice{
+        0, fmt::format("the pixels span {} dimensions, a rank that was not tried; try --ranks 1-{}", cliff, cliff + 2)};
+}
+
+enum class Support : std::uint8_t { None, Possible, Certain };
+
+/// Whether a fit has one more material than that of the rank before. Neither sign is enough alone: a second shade of a
+/// large material may gain much, and a small material gains little however distinct it is.
+Support supportFor(const RankEvidence& fit, double gain)
+{
+    // In real scenes, two shades of one material mostly have a separation under 0.07 rad, and a contrast under 4.
+    const bool isDistinct = fit.contrast >= 4.5;
+    const bool isApart = isDistinct || fit.separation >= 0.1;
+    if (isApart && gain >= clearGain)
+        return Support::Certain;
+    const bool gainsSome = gain >= 0.14 && (isApart || fit.contrast >= 3);
+    return isDistinct || gainsSome || gain >= 2 * clearGain ? Support::Possible : Support::None;
+}
+
 } // namespace
 
 RankChoice chooseRank(const std::vector<RankEvidence>& curve, double leastGain, const numerics::Dimensions& dimensions)
 {
-    const std::size_t cliff = dimensions.beforeCliff;
-    if (std::ranges::count(curve, cliff, &RankEvidence::rank) > 0)
-        return {cliff};
-    if (cliff > 0)
-        return {0, fmt::format("the pixels span {} dimensions, a rank that was not tried; try --ranks 1-{}", cliff,
-                               cliff + 2)};
+    if (const auto choice = choiceByCliff(curve, dimensions.beforeCliff))
+        return *choice;
 
     // Faint materials gain little beside the noise, but stand out of it. So does the variability of the strong ones.
     const RankChoice bend = bendOf(curve, leastGain);
@@ -93,6 +118,38 @@ RankChoice chooseRank(const std::vector<RankEvidence>& curve, double leastGain, 
     if (aboveNoise == bend.rank + 1)
         return {aboveNoise};
     return {0, fmt::format("the error bends at {}, but {} components stand above the noise", bend.rank, aboveNoise)};
+}
+
+RankChoice countMaterials(const std::vector<RankEvidence>& curve, const numerics::Dimensions& dimensions)
+{
+    if (const auto choice = choiceByCliff(curve, dimensions.beforeCliff))
+        return *choice;
+
+    const Curve gains(curve);
+    std::size_t certain = 1;
+    std::size_t possible = curve[0].rank;
+    for (std::size_t i = 1; i < curve.size() && curve[i - 1].error >= exactError; ++i) {
+        const Support support = supportFor(curve[i], gains.gainAt(i));
+        if (support == Support::Certain)
+            certain = curve[i - 1].rank + 1;
+        if (support != Support::None)
+            possible = curve[i].rank;
+    }
+    // Faint materials gain little beside the noise, but stand out of it.
+    if (dimensions.aboveNoise <= curve.back().rank)
+        possible = std::max(possible, dimensions.aboveNoise);
+
+    if (possible == curve.back().rank && curve.back().error >= exactError)
+        return {0, notLevelled};
+    if (possible > certain + 1)
+        return {0, fmt::format("there may be from {} to {} materials; compare the spectra at those ranks", certain,
+                               possible)};
+    if (possible < curve.back().rank && std::ranges::count(curve, possible + 1, &RankEvidence::rank) == 0)
+        return {0, fmt::format("rank {} was not tried; try --ranks 1-{}", possible + 1, possible + 3)};
+    // Without a certain second material, the first must fit well.
+    if (certain == 1 && curve[0].error >= 0.3)
+        return {0, noBend};
+    return {possible};
 }
 
 } // namespace spectau::ntf

@@ -12,6 +12,8 @@ struct RankEvidence {
     double error;
     /// Whether its components are distinct and can be trusted. If not, only a steep fall of the error speaks for it.
     bool isSound = true;
+    /// For the materials of an image, as numerics::Materials defines them.
+    double separation = missingValue, contrast = missingValue;
 };
 
 struct RankChoice {
@@ -24,5 +26,9 @@ struct RankChoice {
 /// curve.
 [[nodiscard]] RankChoice chooseRank(const std::vector<RankEvidence>& curve, double leastGain,
                                     const numerics::Dimensions& dimensions = {});
+
+/// The same for the materials of an image, where the error is the misfit. It counts the materials that are certain and
+/// those that are possible, and gives the second count only if it exceeds the first by one at most.
+[[nodiscard]] RankChoice countMaterials(const std::vector<RankEvidence>& curve, const numerics::Dimensions& dimensions);
 
 } // namespace spectau::ntf

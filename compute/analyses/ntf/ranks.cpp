@@ -143,17 +143,17 @@ double leastAngleOf(const Result& result)
     return least;
 }
 
-/// NaN unless the fit is one of materials.
-double misfitOf(const Result& fit)
+/// A figure that only a fit of materials has. NaN for any other fit.
+double figureOf(const Result& fit, const std::string& key)
 {
-    return std::ranges::count(fit.summary, "misfit", &SummaryField::key) > 0 ? numberOf(fit.summary, "misfit")
-                                                                             : missingValue;
+    return std::ranges::count(fit.summary, key, &SummaryField::key) > 0 ? numberOf(fit.summary, key) : missingValue;
 }
 
 /// What the fit has made small.
 double lossOf(const Result& fit)
 {
-    return std::isnan(misfitOf(fit)) ? numberOf(fit.summary, "relative_error") : misfitOf(fit);
+    const double misfit = figureOf(fit, "misfit");
+    return std::isnan(misfit) ? numberOf(fit.summary, "relative_error") : misfit;
 }
 
 class RankSurvey {
@@ -223,7 +223,9 @@ private:
         m_errors.push_back(numberOf(fits[0].summary, "relative_error"));
         m_stabilities.push_back(stability);
         m_consistencies.push_back(coreConsistency(m_tensor.values, fits[0], m_run));
-        m_misfits.push_back(misfitOf(fits[0]));
+        m_misfits.push_back(figureOf(fits[0], "misfit"));
+        m_separations.push_back(figureOf(fits[0], "separation"));
+        m_contrasts.push_back(figureOf(fits[0], "contrast"));
         m_leastAngles.push_back(m_model == Model::Nmf ? leastAngleOf(fits[0]) : missingValue);
     }
 
@@ -242,7 +244,10 @@ private:
         const bool hasMisfits = std::ranges::none_of(m_misfits, [](double misfit) { return std::isnan(misfit); });
         std::vector<RankEvidence> curve;
         for (std::size_t i = 0; i < m_ranks.size(); ++i)
-            curve.push_back({m_ranks[i], hasMisfits ? m_misfits[i] : m_errors[i], isSound(i)});
+            curve.push_back(
+                {m_ranks[i], hasMisfits ? m_misfits[i] : m_errors[i], isSound(i), m_separations[i], m_contrasts[i]});
+        if (hasMisfits)
+            return countMaterials(curve, m_dimensions);
         // Core consistency vouches for a small gain. Without it, one may be a material's variability.
         return chooseRank(curve, m_model == Model::Cp ? 0.02 : 0.1, m_dimensions);
     }
@@ -255,7 +260,10 @@ private:
             .column("stability", "Stability", m_stabilities)
             .column("core_consistency", "Core consistency (%)", m_consistencies);
         if (m_model == Model::Nmf)
-            table.column("misfit", "Misfit (rad)", m_misfits).column("least_angle", "Least angle (rad)", m_leastAngles);
+            table.column("misfit", "Misfit (rad)", m_misfits)
+                .column("least_angle", "Least angle (rad)", m_leastAngles)
+                .column("separation", "Separation (rad)", m_separations)
+                .column("contrast", "Contrast", m_contrasts);
         Result made{{{"model", "", std::string(m_model == Model::Cp ? "cp" : "nmf")}}, {table.build()}};
         if (const RankChoice chosen = choice(); chosen.rank > 0) {
             made.summary.insert(made.summary.begin(),
@@ -276,7 +284,7 @@ private:
     std::vector<Dataset> m_halves;
     numerics::Dimensions m_dimensions;
     std::vector<std::uint64_t> m_ranks;
-    std::vector<double> m_errors, m_stabilities, m_consistencies, m_misfits, m_leastAngles;
+    std::vector<double> m_errors, m_stabilities, m_consistencies, m_misfits, m_leastAngles, m_separations, m_contrasts;
 };
 
 Result surveyRanks(const Dataset& dataset, const SurveyParameters& parameters, Run& run)
