@@ -11,6 +11,10 @@ namespace {
 std::vector<double> amountsOf(std::size_t pixel, const SceneRecipe& recipe, Random& random)
 {
     std::vector<double> amounts(recipe.materials);
+    if (recipe.groundShades > 0) {
+        amounts[pixel % recipe.rarity == 0 ? 1 + pixel / recipe.rarity % (recipe.materials - 1) : 0] = 1;
+        return amounts;
+    }
     do {
         std::ranges::generate(amounts, [&] { return std::pow(random.uniform(), 6); });
         if (recipe.rarity > 1)
@@ -66,6 +70,7 @@ Scene::Scene(const SceneRecipe& recipe)
         for (std::size_t k = 0; k < recipe.bands; ++k) {
             const double fromPeak = 1.5 * (placeOf(k) * double(recipe.materials) - double(r) - 0.5);
             spectrum.push_back((r == 0 ? recipe.darkness : 1) * (base + 0.5 * std::exp(-fromPeak * fromPeak)));
+            spectrum.back() /= 1 + recipe.tilt * placeOf(k);
         }
     }
     for (std::size_t pixel = 0; pixel < recipe.side * recipe.side; ++pixel) {
@@ -79,6 +84,11 @@ Scene::Scene(const SceneRecipe& recipe)
             const double phase = random.uniform(0, 7);
             for (std::size_t k = 0; k < row.size(); ++k)
                 row[k] += light * own[r] * spectra.values[r][k] * (1 + swing * std::sin(pace * placeOf(k) + phase));
+        }
+        if (recipe.groundShades > 0) {
+            const double swing = own[0] * recipe.groundShades * random.uniform(-1, 1);
+            for (std::size_t k = 0; k < row.size(); ++k)
+                row[k] *= 1 + swing * std::sin(7 * placeOf(k));
         }
         for (double& value : row)
             value += recipe.noise * random.normal();

@@ -25,6 +25,10 @@ struct SceneRecipe {
     double shade = 1;       ///< The least light on a pixel.
     double variability = 0; ///< Each material's spectrum varies by so much from pixel to pixel, in smooth ways.
     std::size_t rarity = 1; ///< The last material is only in every so-manieth pixel, which it then mostly fills.
+    /// Above 0, the first material covers the image, in shades that differ by up to so much. Each other material then
+    /// has only some pure pixels: together, every `rarity`-th.
+    double groundShades = 0;
+    double tilt = 0; ///< The last band is divided by about 1 + this, and the first by 1.
     std::uint64_t seed = 1;
 };
 

@@ -17,9 +17,11 @@ std::string citeNFindr(Methods& methods)
 
 void writeMaterials(Methods& methods, const Settings& settings, const SummaryField& origin)
 {
-    methods.add(fmt::format("The spectra of {} materials were found by N-FINDR {} among the pixels scaled to length 1, "
-                            "and refined as the means of their purest pixels",
-                            settings.at("rank"), citeNFindr(methods)));
+    methods.add(
+        fmt::format("The spectra of {} materials were found by N-FINDR {} among the pixels scaled to length 1, "
+                    "refined as the means of their purest pixels, and exchanged for other pixels where that gave a "
+                    "better balance of fit and distinctness",
+                    settings.at("rank"), citeNFindr(methods)));
     if (std::get<std::string>(origin.value) == "facets")
         methods.add("The pixels did not fit inside that simplex, so its facets were moved out to enclose them");
     methods.add("Each pixel's amounts were solved by non-negative least squares over its observed bands " +

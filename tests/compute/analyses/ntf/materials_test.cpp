@@ -89,6 +89,12 @@ private slots:
         QTest::newRow("variable") << SceneRecipe{.variability = 0.05} << 0.04 << 0.06;
         QTest::newRow("a rare one") << SceneRecipe{.rarity = 150} << 0.03 << 0.015;
         QTest::newRow("a rare one that a sample misses") << SceneRecipe{.side = 200, .rarity = 5003} << 0.04 << 0.015;
+        QTest::newRow("no pure pixel, and variable")
+            << SceneRecipe{.mostAmount = 0.7, .variability = 0.02} << 0.025 << 0.03;
+        QTest::newRow("small ones on a varied ground")
+            << SceneRecipe{.rarity = 100, .groundShades = 0.06} << 0.02 << 0.03;
+        QTest::newRow("the same under tilted light")
+            << SceneRecipe{.noise = 0.003, .rarity = 100, .groundShades = 0.06, .tilt = 2} << 0.02 << 0.03;
     }
 
     void theDefaultFindsThem()
@@ -101,6 +107,31 @@ private slots:
             const Result result = materialsOf(scene);
             QCOMPARE_LT(worstAngle(result, scene.spectra), mostAngle);
             QCOMPARE_LT(fractionError(result, scene, true), mostError);
+        }
+    }
+
+    void aRankThatIsWrongInventsNoMaterial_data()
+    {
+        QTest::addColumn<SceneRecipe>("recipe");
+        QTest::addColumn<int>("rank");
+        QTest::newRow("two too many") << SceneRecipe{.variability = 0.05} << 6;
+        QTest::newRow("one too many, and no pure pixel") << SceneRecipe{.mostAmount = 0.7, .variability = 0.02} << 5;
+    }
+
+    void aRankThatIsWrongInventsNoMaterial()
+    {
+        QFETCH(SceneRecipe, recipe);
+        QFETCH(int, rank);
+        for (recipe.seed = 1; recipe.seed <= 3; ++recipe.seed) {
+            const Scene scene(recipe);
+            const Array pixels = scene.tensor().values;
+            const Spectra found = cube::spectraOf(materialsOf(scene, {{"rank", std::to_string(rank)}}));
+            for (const std::vector<double>& spectrum : found.values) {
+                double nearest = HUGE_VAL;
+                for (std::size_t i = 0; i < pixels.rows(); ++i)
+                    nearest = std::min(nearest, angleBetween(spectrum, pixels.row(i)));
+                QCOMPARE_LT(nearest, 0.05);
+            }
         }
     }
 
