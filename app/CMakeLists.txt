@@ -1,15 +1,22 @@
 spectau_layer(command PUBLIC spectau_project PRIVATE CLI11::CLI11)
 spectau_glue(spectau_command)
 
-add_library(spectau_large_pages OBJECT large_pages.cpp)
-target_link_libraries(spectau_large_pages PRIVATE spectau_base)
+# Only the helper links the libraries that a damaged file can crash.
+file(GLOB sources CONFIGURE_DEPENDS helper/*.cpp helper/*.h)
+add_executable(spectau-helper ${sources})
+spectau_unity(spectau-helper ${sources})
+spectau_glue(spectau-helper)
+target_include_directories(spectau-helper PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(spectau-helper PRIVATE spectau_pipeline PkgConfig::Hdf5 PkgConfig::Matio)
 
 add_executable(spectau-cli cli/main.cpp)
-target_link_libraries(spectau-cli PRIVATE spectau_command spectau_large_pages)
+target_link_libraries(spectau-cli PRIVATE spectau_command)
+add_dependencies(spectau-cli spectau-helper)
 
 if(SPECTAU_GUI)
     add_executable(spectau desktop/main.cpp)
-    target_link_libraries(spectau PRIVATE spectau_command spectau_large_pages spectau_ui_window)
+    target_link_libraries(spectau PRIVATE spectau_command spectau_ui_window)
+    add_dependencies(spectau spectau-helper)
     target_precompile_headers(spectau REUSE_FROM spectau_qt_headers)
 endif()
 
@@ -23,6 +30,7 @@ set_target_properties(libspectau PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 target_include_directories(libspectau INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/bindings/c>)
 target_link_libraries(libspectau PRIVATE spectau_pipeline nlohmann_json::nlohmann_json)
+add_dependencies(libspectau spectau-helper)
 target_link_options(libspectau PRIVATE -Wl,--version-script=${exports} -Wl,-z,nodelete)
 
 # The +spectau package is laid out in the build folder as it is installed. MATLAB's own MEX comes from spectau.build.

@@ -11,8 +11,8 @@ target_compile_definitions(spectau_device PRIVATE CL_TARGET_OPENCL_VERSION=120)
 
 spectau_layer(numerics PUBLIC spectau_data Eigen3::Eigen PRIVATE PkgConfig::Fftw)
 spectau_layer(io
-    PUBLIC spectau_data
-    PRIVATE ZLIB::ZLIB PkgConfig::Matio PkgConfig::Hdf5 PkgConfig::Nettle PkgConfig::Archive PkgConfig::Images
+    PUBLIC spectau_data cereal::cereal
+    PRIVATE ZLIB::ZLIB PkgConfig::Nettle PkgConfig::Archive PkgConfig::Images
         PkgConfig::Utf8proc pugixml::pugixml FastFloat::fast_float)
 spectau_layer(steps PUBLIC spectau_data PRIVATE spectau_numerics)
 spectau_layer(analyses

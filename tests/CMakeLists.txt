@@ -89,7 +89,7 @@ spectau_unity(spectau-bench ${sources})
 set_source_files_properties(bench/kernels/serial.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
     COMPILE_OPTIONS "-O3;-march=${SPECTAU_BASELINE_ARCH};-ffp-contract=fast")
 target_include_directories(spectau-bench SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
-target_link_libraries(spectau-bench PRIVATE spectau_analyses spectau_large_pages PkgConfig::OpenBlas)
+target_link_libraries(spectau-bench PRIVATE spectau_analyses PkgConfig::OpenBlas)
 
 add_library(spectau_bench_processes OBJECT bench/processes.cpp)
 target_include_directories(spectau_bench_processes PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

@@ -1,9 +1,8 @@
 #include "base/pages.h"
 
 #include "base/parallel.h"
+#include "base/platform/forks.h"
 #include "base/platform/system.h"
-
-#include <pthread.h>
 
 #include <cstdint>
 #include <span>
@@ -29,9 +28,7 @@ PagePool::~PagePool()
 PagePool& PagePool::shared()
 {
     static PagePool* const pool = [] {
-        // A forked child must not find the lock held by a thread that it lacks.
-        const auto unlock = [] { shared().m_mutex.unlock(); };
-        pthread_atfork([] { shared().m_mutex.lock(); }, unlock, unlock);
+        system::holdAcrossForks([] { shared().m_mutex.lock(); }, [] { shared().m_mutex.unlock(); });
         return new PagePool(64 << 20);
     }();
     return *pool;

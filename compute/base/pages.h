@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdlib>
 #include <map>
 #include <mutex>
 
@@ -31,24 +30,7 @@ public:
     [[nodiscard]] std::size_t keptBytes() const { return m_kept; }
 
 private:
-    /// The pool may serve operator new, so its own lists must not.
-    template <typename T>
-    struct Malloc {
-        using value_type = T;
-        Malloc() = default;
-        template <typename Other>
-        Malloc(const Malloc<Other>& /*other*/)
-        {
-        }
-        T* allocate(std::size_t count)
-        {
-            void* memory = std::malloc(count * sizeof(T));
-            return memory ? static_cast<T*>(memory) : throw std::bad_alloc();
-        }
-        void deallocate(T* memory, std::size_t /*count*/) { std::free(memory); }
-        bool operator==(const Malloc&) const = default;
-    };
-    using Runs = std::map<std::byte*, std::size_t, std::less<>, Malloc<std::pair<std::byte* const, std::size_t>>>;
+    using Runs = std::map<std::byte*, std::size_t>;
 
     void keep(Runs::node_type run) noexcept;
     void releaseDownTo(std::size_t bytes) noexcept;

@@ -4,10 +4,8 @@
 
 namespace spectau::io {
 
-/// Calls `read`, and turns a change of the file meanwhile into an InputError.
-///
-/// HDF5 and matio crash or hang on some damaged files, and need not be safe for threads. So their files are read one at
-/// a time, and first in a rehearsal: a forked process that goes through all but the bulk of the values.
+/// Calls `read`, and turns a change of the file meanwhile into an InputError. The readers that need the helper for this
+/// input share one until it returns: see io/helper/guarded_file.h.
 void readGuarded(const Input& input, const std::function<void()>& read);
 
 } // namespace spectau::io

@@ -1,11 +1,11 @@
 #include "pipeline/recipe.h"
 
 #include "analyses/cluster/coexpression.h"
-#include "analyses/common/fault_recovery.h"
 #include "analyses/graph/vertex_program.h"
 #include "base/text.h"
 #include "io/text/text_file.h"
 #include "pipeline/catalog.h"
+#include "pipeline/isolation.h"
 #include "pipeline/other_records.h"
 
 namespace spectau::pipeline {
@@ -24,21 +24,11 @@ void requireConsent(const std::vector<std::string>& programs, const JobControl& 
 }
 
 /// Runs a record's analysis on its prepared data, and has the analysis check what comes of it.
-void analyse(AnalysisRecord& record, bool holdsProgram, const JobControl& control)
+void analyse(AnalysisRecord& record, const JobControl& control)
 {
     const Analysis& chosen = catalog::analysis(record.recipe.analysis);
-    const Dataset& data = *record.prepared;
-    const Settings& parameters = record.recipe.parameters;
-    const Settings deviceOptions = record.deviceOptions;
     io::InputLog log;
-    record.result = runOnDevices(record.deviceOptions, chosen.workload(data, parameters), control, [&](Run& job) {
-        if (holdsProgram && control.isolate)
-            return control.isolate(data, parameters, deviceOptions);
-        Result result = chosen.run(data, parameters, job);
-        if (chosen.check)
-            chosen.check(data, parameters, result);
-        return result;
-    });
+    record.result = runAnalysis(chosen, *record.prepared, record.recipe.parameters, record.deviceOptions, control);
     if (!chosen.hasModel)
         record.result.seconds.predicted.reset();
     std::ranges::move(log.files, std::back_inserter(record.ownFiles));
@@ -161,8 +151,7 @@ AnalysisRecord run(Recipe recipe, const Settings& deviceOptions, const JobContro
     (void)parsed<device::DeviceOptions>(deviceOptions);
     if (!recipe.input.stages.empty())
         checkFeed(recipe.input.stages.back(), recipe.analysis);
-    const std::vector<std::string> programs = programsIn({{}, {}, recipe.analysis, recipe.parameters});
-    requireConsent(programs, control);
+    requireConsent(programsIn({{}, {}, recipe.analysis, recipe.parameters}), control);
     if (prepared && prepared->failure)
         throw InputError("{}", prepared->failure->message);
 
@@ -181,7 +170,7 @@ AnalysisRecord run(Recipe recipe, const Settings& deviceOptions, const JobContro
         record.ownFiles = ready.files;
         record.prepared = ready.data;
         const double secondsOfSteps = watch.seconds();
-        analyse(record, !programs.empty(), control);
+        analyse(record, control);
         record.result.seconds.compute += secondsOfSteps;
         if (std::optional<double>& predicted = record.result.seconds.predicted)
             *predicted += secondsOfSteps;

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "pipeline/catalog.h"
-#include "ui/document/isolation.h"
 #include "ui/figures/naming.h"
 
 namespace spectau::ui {
@@ -134,10 +133,6 @@ void Runner::run(int id, const Action& action, const Options& given)
     const auto work = [=, this, data = node->data,
                        deviceOptions = m_deviceOptions](JobControl control) -> Jobs::Delivery {
         control.allowsProgram = [](const std::string&) { return true; };
-        control.isolate = [cancel = control.cancel](const Dataset& graph, const Settings& parameters,
-                                                    const Settings& devices) {
-            return runInChild(graph, parameters, devices, cancel);
-        };
         const auto open =
             openedResult(pipeline::run(recipe, deviceOptions, control, &data->loaded, &data->prepared), options.model);
         return [=, this] { add(id, action, options, open); };
@@ -150,7 +145,7 @@ void Runner::run(int id, const Action& action, const Options& given)
                    .lane = isShort ? Jobs::Lane::Quick : Jobs::Lane::Long,
                    .work = work,
                    .onFailure = setError,
-                   .canStopAndKeep = programs.empty(),
+                   .canStopAndKeep = true,
                    .node = id,
                    .purpose = options.isLive ? Jobs::Purpose::LiveRun : Jobs::Purpose::Other});
 }

@@ -1,7 +1,6 @@
 #include "ui/widgets/appearance.h"
 
 #include "base/platform/system.h"
-#include "ui/widgets/tidy_style.h"
 
 #include <QApplication>
 #include <QFile>
@@ -9,6 +8,7 @@
 #include <QIconEngine>
 #include <QLayout>
 #include <QPainter>
+#include <QProxyStyle>
 #include <QStyleOption>
 #include <QSvgRenderer>
 
@@ -57,9 +57,9 @@ private:
     QByteArray m_svg;
 };
 
-class AdjustedFusion : public TidyStyle {
+class AdjustedFusion : public QProxyStyle {
 public:
-    AdjustedFusion() : TidyStyle("Fusion") {}
+    AdjustedFusion() : QProxyStyle("Fusion") {}
 
     /// A wheel that scrolls a form must not change the lists that pass under it.
     int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
@@ -67,14 +67,14 @@ public:
     {
         return hint == SH_ComboBox_AllowWheelScrolling || hint == SH_DialogButtonBox_ButtonsHaveIcons
                    ? 0
-                   : TidyStyle::styleHint(hint, option, widget, extra);
+                   : QProxyStyle::styleHint(hint, option, widget, extra);
     }
 
     /// Fusion draws outlines darker than the window, which on a dark one leaves nothing to see.
     void drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                        const QWidget* widget) const override
     {
-        TidyStyle::drawPrimitive(element, option, painter, widget);
+        QProxyStyle::drawPrimitive(element, option, painter, widget);
         if (element == PE_IndicatorCheckBox)
             outline(*painter, *option, mixed(theme().muted, theme().panel, 0.25F), 0);
         else if (element == PE_PanelMenu && theme().isDark)
@@ -84,7 +84,7 @@ public:
     void drawComplexControl(ComplexControl control, const QStyleOptionComplex* option, QPainter* painter,
                             const QWidget* widget) const override
     {
-        TidyStyle::drawComplexControl(control, option, painter, widget);
+        QProxyStyle::drawComplexControl(control, option, painter, widget);
         if ((control == CC_SpinBox || control == CC_ComboBox) && theme().isDark)
             outline(*painter, *option, theme().border, 2);
     }

@@ -1,5 +1,5 @@
 // setenv() may free the list that another thread's getenv() is walking. So each change here makes a new list, and the
-// earlier ones stay for good. There are only a few in the life of a process.
+// earlier ones stay for good. They are few, since a list that is needed a second time is used again.
 
 #include "base/platform/environment.h"
 #include "base/text.h"
@@ -9,9 +9,10 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <deque>
 #include <fstream>
+#include <list>
 #include <mutex>
+#include <set>
 
 namespace spectau::system {
 namespace {
@@ -19,19 +20,20 @@ namespace {
 void changeEnvironment(const Variables& added, const std::vector<std::string>& removed)
 {
     static std::mutex mutex;
-    static auto* const texts = new std::deque<std::string>;
-    static auto* const lists = new std::deque<std::vector<char*>>;
+    static auto* const texts = new std::set<std::string>;
+    static auto* const lists = new std::list<std::vector<char*>>;
     const std::scoped_lock lock(mutex);
-    std::vector<char*>& list = lists->emplace_back();
+    std::vector<char*> list;
     for (char** entry = environ; entry && *entry; ++entry) {
         const std::string_view text = *entry;
         if (std::ranges::count(removed, text.substr(0, text.find('='))) == 0)
             list.push_back(*entry);
     }
     for (const auto& [name, value] : added)
-        list.push_back(texts->emplace_back(name + "=" + value).data());
+        list.push_back(const_cast<char*>(texts->insert(name + "=" + value).first->c_str()));
     list.push_back(nullptr);
-    environ = list.data();
+    const auto earlier = std::ranges::find(*lists, list);
+    environ = earlier != lists->end() ? earlier->data() : lists->emplace_back(std::move(list)).data();
 }
 
 } // namespace
@@ -46,13 +48,15 @@ std::vector<std::string> setEnvironmentDefaults(const Variables& defaults)
             names.push_back(name);
         }
     }
-    changeEnvironment(added, {});
+    if (!added.empty())
+        changeEnvironment(added, {});
     return names;
 }
 
 ScopedEnvironment::~ScopedEnvironment()
 {
-    changeEnvironment({}, m_added);
+    if (!m_added.empty())
+        changeEnvironment({}, m_added);
 }
 
 std::filesystem::path folderWithProgram(const std::string& name, const std::string& folders)

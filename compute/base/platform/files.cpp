@@ -6,7 +6,6 @@
 #include <fnmatch.h>
 #include <iconv.h>
 #include <sys/file.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -170,14 +169,6 @@ std::shared_ptr<void> lockFolder(const fs::path& folder)
     const auto descriptor = std::make_shared<Descriptor>(open(folder.c_str(), O_RDONLY | O_CLOEXEC | O_DIRECTORY));
     flock(descriptor->get(), LOCK_EX);
     return descriptor;
-}
-
-void withTemporaryFile(std::string_view content, const std::function<void(const std::string&)>& use)
-{
-    const Descriptor file(memfd_create("spectau", MFD_CLOEXEC));
-    if (!writeAll(file.get(), content))
-        throw InputError("there is no room to unpack it: {}", lastError());
-    use(fmt::format("/proc/self/fd/{}", file.get()));
 }
 
 std::optional<std::string> toUtf8(std::string_view text, const char* encoding)

@@ -38,29 +38,36 @@ void unmapPages(std::span<std::byte> pages)
         munmap(pages.data(), pages.size());
 }
 
-std::shared_ptr<void> allocateOnDisk(std::size_t bytes)
+bool exceedsMemory(std::size_t bytes)
+{
+    return bytes >= 256 << 20 && bytes > availableMemory() / 10 * 9;
+}
+
+std::shared_ptr<Descriptor> scratchFile(std::size_t bytes)
 {
     // /tmp is often in memory itself.
     const std::string chosen = environmentVariable("TMPDIR");
     const std::string folder = chosen.empty() ? "/var/tmp" : chosen;
     std::string name = folder + "/spectau-XXXXXX";
-    const int descriptor = mkostemp(name.data(), O_CLOEXEC);
-    void* memory = MAP_FAILED;
-    if (descriptor >= 0 && unlink(name.c_str()) == 0 && (errno = posix_fallocate(descriptor, 0, off_t(bytes))) == 0)
-        memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
-    const std::string cause = lastError();
-    if (descriptor >= 0)
-        close(descriptor);
-    if (memory == MAP_FAILED)
+    auto file = std::make_shared<Descriptor>(mkostemp(name.data(), O_CLOEXEC));
+    if (file->get() < 0 || unlink(name.c_str()) != 0 || (errno = posix_fallocate(file->get(), 0, off_t(bytes))) != 0)
         throw OutputError("{} MB of working data fit neither the memory nor {} ({}); set TMPDIR to a folder with room, "
                           "or use a part of the data",
-                          bytes >> 20, folder, cause);
+                          bytes >> 20, folder, lastError());
+    return file;
+}
+
+std::shared_ptr<void> allocateOnDisk(std::size_t bytes)
+{
+    void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, scratchFile(bytes)->get(), 0);
+    if (memory == MAP_FAILED)
+        throw std::bad_alloc();
     return {memory, [bytes](void* pages) { munmap(pages, bytes); }};
 }
 
 std::shared_ptr<void> allocate(std::size_t bytes)
 {
-    if (bytes >= 256 << 20 && bytes > availableMemory() / 10 * 9)
+    if (exceedsMemory(bytes))
         return allocateOnDisk(bytes);
 #ifndef __SANITIZE_ADDRESS__ // The sanitizer sees only the bounds of what malloc gives.
     if (bytes >= PagePool::leastBytes)

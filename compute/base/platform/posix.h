@@ -1,6 +1,6 @@
 #pragma once
 
-// Private to the system_*.cpp files.
+// Private to this folder.
 
 #include <unistd.h>
 
@@ -35,6 +35,12 @@ private:
 
 /// Returns false if it fails.
 [[nodiscard]] bool writeAll(int descriptor, std::string_view content);
+
+/// Whether so large an array had better be on disk.
+[[nodiscard]] bool exceedsMemory(std::size_t bytes);
+
+/// A file of that size with no name, in TMPDIR or else /var/tmp. Throws OutputError if there is no room.
+[[nodiscard]] std::shared_ptr<Descriptor> scratchFile(std::size_t bytes);
 
 /// Maps a file that is open, and keeps watch on it. Null if it cannot be mapped.
 [[nodiscard]] std::shared_ptr<const void> mapWatched(int descriptor, std::size_t size);

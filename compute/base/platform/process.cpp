@@ -1,17 +1,13 @@
 #include "base/error.h"
+#include "base/platform/forks.h"
 #include "base/platform/posix.h"
 #include "base/platform/system.h"
-#include "base/stopwatch.h"
 
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <link.h>
-#include <poll.h>
+#include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
 
 #include <array>
 #include <atomic>
@@ -37,34 +33,6 @@ void onInterrupt(int /*signal*/)
     if (++interruptCount > 1)
         _exit(int(ExitStatus::Interrupted));
     sem_post(&interruptions);
-}
-
-/// In a rehearsal, the pipe to the process that waits for it.
-int verdictPipe = -1;
-
-[[noreturn]] void giveVerdict(std::string_view refusal)
-{
-    _exit(writeAll(verdictPipe, std::string(refusal.substr(0, 2000)) + '\n') ? 0 : 1);
-}
-
-[[noreturn]] void play(const std::function<void()>& action, double seconds, int pipe)
-{
-    verdictPipe = pipe;
-    endWithParent();
-    for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT})
-        std::signal(signal, SIG_DFL);
-    const rlimit time{rlim_t(seconds), rlim_t(seconds)};
-    const rlimit none{};
-    setrlimit(RLIMIT_CPU, &time);
-    setrlimit(RLIMIT_CORE, &none);
-    dup2(open("/dev/null", O_WRONLY), STDERR_FILENO);
-    try {
-        action();
-    } catch (const InputError& error) {
-        giveVerdict(error.what());
-    } catch (...) { // NOLINT(bugprone-empty-catch): the real run will meet it too.
-    }
-    giveVerdict({});
 }
 
 } // namespace
@@ -141,39 +109,9 @@ void guardProcess()
     catchLostPages();
 }
 
-bool rehearse(const std::function<void()>& action, double seconds, const std::stop_token& stop)
+void holdAcrossForks(void (*lock)(), void (*unlock)())
 {
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0)
-        return true;
-    const Descriptor reading(ends[0]);
-    const pid_t child = fork();
-    if (child == 0)
-        play(action, seconds, ends[1]);
-    close(ends[1]);
-    if (child < 0)
-        return true;
-
-    // It may wait for a lock that another thread held at the fork. That says nothing about the action.
-    pollfd answer{reading.get(), POLLIN, 0};
-    for (const Stopwatch watch; poll(&answer, 1, 20) <= 0 && watch.seconds() < 4 * seconds && !stop.stop_requested();) {
-    }
-    std::array<char, 2048> verdict{};
-    const ssize_t length = answer.revents != 0 ? read(reading.get(), verdict.data(), verdict.size()) : 1;
-    if (answer.revents == 0)
-        kill(child, SIGKILL);
-    waitpid(child, nullptr, 0);
-    if (stop.stop_requested())
-        throw Cancelled();
-    if (length > 1)
-        throw InputError("{}", std::string_view(verdict.data(), std::size_t(length - 1)));
-    return length != 0;
-}
-
-void endAnyRehearsal()
-{
-    if (verdictPipe >= 0)
-        giveVerdict({});
+    pthread_atfork(lock, unlock, unlock);
 }
 
 bool errorStreamIsTerminal()
@@ -219,11 +157,6 @@ void replaceProcess(const fs::path& program, const std::vector<std::string>& arg
         pointers.push_back(const_cast<char*>(argument.c_str()));
     pointers.push_back(nullptr);
     execv(program.c_str(), pointers.data());
-}
-
-void endWithParent()
-{
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
 }
 
 std::string_view version()

@@ -24,7 +24,7 @@ std::string checksum(std::string_view bytes)
 }
 
 /// The file is the binary's checksum and then the binary, since some drivers crash on a damaged one.
-void residency(cl_program program, const std::filesystem::path& file)
+void storeBinary(cl_program program, const std::filesystem::path& file)
 {
     std::size_t size = 0;
     if (clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, nullptr) != CL_SUCCESS || size == 0)
@@ -69,6 +69,7 @@ std::shared_ptr<_cl_program> Context::program(const std::string& source, const s
         m_programs.splice(m_programs.end(), m_programs, known);
         return known->program;
     }
+    const pocl::WorkingSettings settings;
     const std::filesystem::path file = m_cacheFolder / (key + ".bin");
     std::shared_ptr<_cl_program> program = m_cacheFolder.empty() ? nullptr : load(file, options);
     if (!program) {
@@ -77,7 +78,7 @@ std::shared_ptr<_cl_program> Context::program(const std::string& source, const s
             beforeCompiling();
         program = compile(source, options);
         if (!m_cacheFolder.empty())
-            residency(program.get(), file);
+            storeBinary(program.get(), file);
     }
     m_programs.push_back({key, program});
     dropOldPrograms();

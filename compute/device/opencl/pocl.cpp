@@ -6,6 +6,7 @@
 #include "base/text.h"
 
 #include <algorithm>
+#include <mutex>
 
 namespace spectau::device::pocl {
 namespace {
@@ -36,7 +37,7 @@ std::size_t threadCount()
 }
 
 /// It reads these whenever it builds or launches a kernel.
-system::Variables lastingSettings()
+system::Variables workingSettings()
 {
     // Else it compiles each kernel a second time, at its first launch, for no gain.
     system::Variables settings{{"POCL_WORK_GROUP_SPECIALIZATION", "0"}};
@@ -71,7 +72,27 @@ void requireAddressSpace(std::size_t needed, std::string_view purpose)
                           purpose, needed / megabyte, left / megabyte);
 }
 
+std::mutex workersMutex;
+std::size_t workerCount = 0;
+/// It is not destroyed at exit, when a job may still be running.
+const system::ScopedEnvironment* workersSettings = nullptr;
+
 } // namespace
+
+WorkingSettings::WorkingSettings()
+{
+    const std::scoped_lock lock(workersMutex);
+    if (workerCount == 0)
+        workersSettings = new system::ScopedEnvironment(workingSettings());
+    ++workerCount;
+}
+
+WorkingSettings::~WorkingSettings()
+{
+    const std::scoped_lock lock(workersMutex);
+    if (--workerCount == 0)
+        delete std::exchange(workersSettings, nullptr);
+}
 
 std::filesystem::path carriedDriver()
 {
@@ -83,7 +104,7 @@ std::filesystem::path carriedDriver()
 void startWith(const std::function<void()>& listDevices)
 {
     requireAddressSpace(spaceForLibraries + spaceForThread, "starting OpenCL");
-    system::setEnvironmentDefaults(lastingSettings());
+    const WorkingSettings working;
     const system::ScopedEnvironment settings(startingSettings());
     // Its compiler installs its own handlers for SIGINT, SIGSEGV and more while it starts.
     system::keepingSignalHandlers(listDevices);

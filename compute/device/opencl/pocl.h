@@ -12,8 +12,18 @@ namespace spectau::device::pocl {
 /// Where a package that carries its own libraries has PoCL. Empty if this is no such package.
 [[nodiscard]] std::filesystem::path carriedDriver();
 
-/// Calls `listDevices`, which starts the drivers, with PoCL's settings in place. Those that would harm a child process
-/// are there only meanwhile. Throws DeviceError if there is too little address space for the drivers.
+/// While one of these lives, the environment has the settings that PoCL reads whenever it builds or launches a kernel.
+/// The last one to go takes them out again.
+class WorkingSettings {
+public:
+    WorkingSettings();
+    WorkingSettings(const WorkingSettings&) = delete;
+    WorkingSettings& operator=(const WorkingSettings&) = delete;
+    ~WorkingSettings();
+};
+
+/// Calls `listDevices`, which starts the drivers, with PoCL's settings in place only meanwhile. Throws DeviceError if
+/// there is too little address space for the drivers.
 void startWith(const std::function<void()>& listDevices);
 
 /// Throws DeviceError if the device is PoCL's, and its compiler would abort: with no linker, or too little address

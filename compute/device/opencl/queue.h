@@ -3,6 +3,7 @@
 // Private to this folder, as opencl.h is.
 
 #include "device/opencl/opencl.h"
+#include "device/opencl/pocl.h"
 
 #include <array>
 #include <span>
@@ -35,6 +36,7 @@ private:
 
     [[nodiscard]] Slot& freeSlot();
 
+    pocl::WorkingSettings m_settings; ///< First, so that they outlast all that is queued.
     cl_context m_context;
     std::shared_ptr<_cl_command_queue> m_queue;
     std::size_t m_slotBytes;

@@ -1,80 +1,15 @@
-// HDF5, and so NeXus, NetCDF-4 and MAT 7.3. The last is read here too, because matio finds nothing in those that other
-// programs than MATLAB have written.
+// HDF5, and so NeXus and NetCDF-4. The helper opens the file.
 
-#include "io/arrays/hdf5_file.h"
-#include "io/arrays/variables.h"
+#include "io/arrays/hdf5.h"
+
 #include "io/formats.h"
-
-#include <algorithm>
+#include "io/helper/guarded_file.h"
 
 namespace spectau::io {
-namespace {
 
-using hdf5::Handle;
-
-std::optional<double> attribute(hid_t dataset, const char* name)
+bool isHdf5(const Input& input)
 {
-    if (H5Aexists(dataset, name) <= 0)
-        return std::nullopt;
-    const Handle own(H5Aopen(dataset, name, H5P_DEFAULT));
-    double value = 0;
-    return H5Sget_simple_extent_npoints(Handle(H5Aget_space(own))) == 1 && H5Aread(own, H5T_NATIVE_DOUBLE, &value) >= 0
-               ? std::optional(value)
-               : std::nullopt;
-}
-
-/// An open dataset keeps its file open.
-std::optional<Variable> variableOf(const std::string& name, const std::shared_ptr<Handle>& dataset, bool isMat)
-{
-    // MATLAB stores text and logical arrays as integers, with a note on how to decode them.
-    if (!hdf5::typeOf(Handle(H5Dget_type(*dataset))) || H5Aexists(*dataset, "MATLAB_empty") > 0 ||
-        H5Aexists(*dataset, "MATLAB_int_decode") > 0)
-        return std::nullopt;
-    Shape shape = hdf5::shapeOf(*dataset);
-    shape.resize(std::max<std::size_t>(shape.size(), isMat ? 2 : 1), 1);
-    if (elementCount(shape) == 0)
-        return std::nullopt;
-
-    const auto turned = [isMat](const Array& array) { return isMat ? array.reversedAxes() : array; };
-    const auto read = [=] { return turned(hdf5::readArray(*dataset, shape, name)); };
-    // What could describe an axis is read at once.
-    const bool isSmall = elementCount(shape) == std::ranges::max(shape) && elementCount(shape) < 100'000;
-    Variable variable{name, isSmall ? read() : turned(Array::blank(shape)), isSmall ? nullptr : std::function(read)};
-    for (const char* key : {"missing_value", "Data_Ignore_Value", "_FillValue"})
-        variable.noData = attribute(*dataset, key) ? attribute(*dataset, key) : variable.noData;
-    // NEON's Scale_Factor is a divisor.
-    variable.gain = attribute(*dataset, "scale_factor").value_or(1 / attribute(*dataset, "Scale_Factor").value_or(1));
-    variable.offset = attribute(*dataset, "add_offset").value_or(0);
-    return variable;
-}
-
-} // namespace
-
-Variables hdf5Variables(const Input& input, bool isMat)
-{
-    const Handle file = hdf5::open(input);
-    std::vector<std::string> paths;
-    const auto collect = [](hid_t, const char* name, const H5L_info_t* link, void* all) -> herr_t {
-        if (link->type == H5L_TYPE_HARD && name[0] != '#') // Cells and objects keep their parts under #refs#.
-            static_cast<std::vector<std::string>*>(all)->emplace_back(name);
-        return 0;
-    };
-    hdf5::check(H5Lvisit(file, H5_INDEX_NAME, H5_ITER_INC, collect, &paths));
-
-    Variables found;
-    std::string sparseGroup = "#";
-    for (std::string& name : paths) {
-        input.throwIfCancelled();
-        const auto object = std::make_shared<Handle>(H5Oopen(file, name.c_str(), H5P_DEFAULT));
-        if (H5Aexists(*object, "MATLAB_sparse") > 0)
-            sparseGroup = name + "/";
-        if (H5Iget_type(*object) != H5I_DATASET || name.starts_with(sparseGroup))
-            continue;
-        std::ranges::replace(name, '/', isMat ? '.' : '/');
-        if (const std::optional<Variable> variable = variableOf(name, object, isMat))
-            found.push_back(*variable);
-    }
-    return found;
+    return input.bytes().view.starts_with("\x89HDF");
 }
 
 Reader hdf5Reader()
@@ -82,8 +17,8 @@ Reader hdf5Reader()
     return {"hdf5",
             "HDF5 file",
             {Kind::Cube, Kind::Table, Kind::Clock},
-            [](const Input& input) { return hdf5::isHdf5(input) ? Match::Certain : Match::No; },
-            [](Input& input) { return datasetAmong(hdf5Variables(input, false), input); }};
+            [](const Input& input) { return isHdf5(input) ? Match::Certain : Match::No; },
+            [](Input& input) { return datasetAmong(guardedVariables(input, "hdf5 variables"), input); }};
 }
 
 } // namespace spectau::io

@@ -1,150 +1,61 @@
 // Single-cell matrices in HDF5: 10x Genomics' own, versions 2 and 3, and AnnData's h5ad, old and new.
+// The helper opens the file.
 
 #include "base/text.h"
 #include "data/sparse.h"
-#include "io/arrays/hdf5_file.h"
+#include "io/arrays/hdf5.h"
 #include "io/formats.h"
-#include "io/limits.h"
+#include "io/helper/guarded_file.h"
 #include "io/table/table_cells.h"
 
 #include <algorithm>
-#include <cmath>
 #include <cstring>
 
 namespace spectau::io {
 namespace {
 
-using hdf5::Handle;
 using Texts = std::vector<std::string>;
 
-bool has(hid_t group, const std::string& path)
-{
-    return H5Lexists(group, path.c_str(), H5P_DEFAULT) > 0;
-}
-
-Handle child(hid_t group, const std::string& path)
-{
-    if (!has(group, path))
-        throw InputError("it lacks its part {}; save it again", path);
-    return Handle(H5Oopen(group, path.c_str(), H5P_DEFAULT));
-}
-
-bool isGroup(hid_t object)
-{
-    return H5Iget_type(object) == H5I_GROUP;
-}
-
-Texts childrenOf(hid_t group)
-{
-    Texts names;
-    const auto collect = [](hid_t, const char* name, const H5L_info_t*, void* all) -> herr_t {
-        static_cast<Texts*>(all)->emplace_back(name);
-        return 0;
-    };
-    hdf5::check(H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, nullptr, collect, &names));
-    return names;
-}
-
-/// `count` strings, numbers or truth values of that stored type. `fetch` reads them as the type that it is given.
-Texts textsOf(hid_t stored, std::size_t count, const std::function<void(hid_t, void*)>& fetch)
-{
-    Texts texts;
-    const H5T_class_t kind = H5Tget_class(stored);
-    if (kind == H5T_STRING && H5Tis_variable_str(stored) > 0) {
-        std::vector<char*> pointers(count);
-        fetch(Handle(H5Tget_native_type(stored, H5T_DIR_DEFAULT)), pointers.data());
-        for (char* pointer : pointers) {
-            texts.emplace_back(pointer ? pointer : "");
-            H5free_memory(pointer);
-        }
-    } else if (kind == H5T_STRING) {
-        const std::size_t size = H5Tget_size(stored);
-        std::vector<char> letters(elementCount({count, size}));
-        fetch(stored, letters.data());
-        for (std::size_t i = 0; i < count; ++i)
-            texts.emplace_back(&letters[i * size], strnlen(&letters[i * size], size));
-    } else if (kind == H5T_INTEGER || kind == H5T_FLOAT || kind == H5T_ENUM) {
-        std::vector<double> numbers(count);
-        fetch(H5T_NATIVE_DOUBLE, numbers.data());
-        const bool isSingle = kind == H5T_FLOAT && H5Tget_size(stored) == 4;
-        for (const double number : numbers)
-            texts.push_back(kind == H5T_ENUM     ? (number != 0 ? "true" : "false")
-                            : std::isnan(number) ? ""
-                            : isSingle           ? fmt::format("{}", float(number))
-                                                 : fmt::format("{}", number));
-    }
-    return texts;
-}
-
-Texts textsIn(hid_t group, const std::string& name)
-{
-    const Handle dataset = child(group, name);
-    return textsOf(Handle(H5Dget_type(dataset)), hdf5::countToRead(dataset),
-                   [&](hid_t type, void* out) { hdf5::read(dataset, type, out, name); });
-}
-
-/// None if there is no such attribute.
-Texts attributeOf(hid_t object, const char* name)
-{
-    if (H5Aexists(object, name) <= 0)
-        return {};
-    const Handle own(H5Aopen(object, name, H5P_DEFAULT));
-    const auto count = std::size_t(std::max<hssize_t>(0, H5Sget_simple_extent_npoints(Handle(H5Aget_space(own)))));
-    checkExpansion(elementCount({count, sizeof(std::string)}), H5Aget_storage_size(own));
-    return textsOf(Handle(H5Aget_type(own)), count,
-                   [&](hid_t type, void* out) { hdf5::check(H5Aread(own, type, out)); });
-}
-
+/// What lies in the file is copied: an index that changed after its check could point anywhere.
 template <typename T>
-SharedSpan<const T> numbersIn(hid_t group, const std::string& name, hid_t type)
+SharedSpan<const T> numbersOf(const StoredArray& stored, const GuardedFile& file)
 {
-    const Handle dataset = child(group, name);
-    const auto numbers = SharedSpan<T>::allocate(hdf5::countToRead(dataset));
-    hdf5::read(dataset, type, numbers.data(), name);
+    const system::Bytes bytes = file.bytesOf(stored);
+    const std::size_t count = bytes.view.size() / sizeof(T);
+    if (!stored.offsetInFile)
+        return {{reinterpret_cast<const T*>(bytes.view.data()), count}, bytes.owner};
+    const auto numbers = SharedSpan<T>::allocate(count);
+    Pieces(count, 1).forEach([&](std::size_t, Range range) {
+        std::memcpy(&numbers[range.begin], &bytes.view[range.begin * sizeof(T)], range.size() * sizeof(T));
+    });
+    system::releasePages(bytes);
     return numbers;
 }
 
-/// `names` is the most rows or columns that have one.
-Array sparseIn(hid_t group, const Texts& sizes, bool isByRows, std::size_t names)
+Array valuesOf(const StoredMatrix& matrix, const GuardedFile& file)
 {
-    const auto size = [&](std::size_t axis) {
-        return std::size_t(sizes.size() == 2 ? toInteger(sizes[axis]).value_or(0) : 0);
-    };
-    // HDF5 would turn a negative index into 0, were it read as unsigned.
-    const auto indices = numbersIn<std::uint32_t>(group, "indices", H5T_NATIVE_INT32);
-    CompressedRows lines{size(isByRows ? 1 : 0), numbersIn<std::uint64_t>(group, "indptr", H5T_NATIVE_UINT64), indices,
-                         numbersIn<float>(group, "data", H5T_NATIVE_FLOAT)};
-    if (lines.starts.size() != size(isByRows ? 0 : 1) + 1 || lines.columns > mostDeclared(names))
-        throw InputError("its sparse matrix does not have the shape that it declares; it is damaged");
+    if (const auto* dense = std::get_if<StoredArray>(&matrix.values))
+        return file.arrayOf(*dense);
+    const auto& stored = std::get<StoredSparse>(matrix.values);
+    CompressedRows lines{stored.width, numbersOf<std::uint64_t>(stored.starts, file),
+                         numbersOf<std::uint32_t>(stored.indices, file), numbersOf<float>(stored.values, file)};
     lines.check();
     const Sparse sparse(std::move(lines));
-    return Array(isByRows ? sparse : sparse.transposed());
+    return Array(stored.isByRows ? sparse : sparse.transposed());
 }
 
-std::size_t lengthOf(const std::vector<Annotation>& columns)
+/// The first texts give the ids, and the others that are as long are annotations.
+std::pair<Labels, std::vector<Annotation>> labelsOfAxis(std::vector<StoredTexts> all, std::size_t count)
 {
-    return columns.empty() ? 0 : columns[0].values.size();
-}
-
-/// The first column gives the ids.
-Labels takeIds(std::vector<Annotation>& columns, std::size_t count)
-{
-    if (columns.empty() || columns[0].values.size() != count)
+    const std::size_t names = all.empty() ? 0 : all[0].texts.size();
+    if (all.empty() || names != count)
         throw InputError("its matrix has {} along an axis for which it has {}; it is damaged",
-                         pluralise(count, "entry", "entries"), pluralise(lengthOf(columns), "name"));
-    Labels ids = columns[0].values;
-    columns.erase(columns.begin());
-    std::erase_if(columns, [&](const Annotation& column) { return column.values.size() != count; });
-    return ids;
-}
-
-Table tableOf(const Array& values, std::vector<Annotation> rows, std::vector<Annotation> columns, Input& input)
-{
-    Table table{.ids = takeIds(rows, values.rows()), .names = takeIds(columns, values.columns()), .values = values};
-    table.rowAnnotations = std::move(rows);
-    table.columnAnnotations = std::move(columns);
-    checkIds(table.ids.toVector(), input);
-    return table;
+                         pluralise(count, "entry", "entries"), pluralise(names, "name"));
+    std::vector<Annotation> annotations;
+    for (StoredTexts& each : std::span(all).subspan(1))
+        if (each.texts.size() == count)
+            annotations.push_back({each.name, std::move(each.texts)});
+    return {std::move(all[0].texts), std::move(annotations)};
 }
 
 /// The one that the options name, or the first.
@@ -163,129 +74,26 @@ std::string chosenAmong(const Texts& names, Input& input)
     return wanted.empty() ? names[0] : wanted;
 }
 
-/// Version 3 has the one group "matrix", and version 2 one for each genome.
-Texts tenXGroupsIn(hid_t file)
+Table readCellMatrix(Input& input, const std::string& format)
 {
-    Texts groups = childrenOf(file);
-    std::erase_if(groups, [&](const std::string& name) {
-        return !has(file, name + "/barcodes") || !has(file, name + "/indptr");
-    });
-    return groups;
+    const std::shared_ptr<GuardedFile> file = GuardedFile::of(input);
+    const std::string name = chosenAmong(file->ask<Texts>(format + " matrices"), input);
+    auto matrix = file->ask<StoredMatrix>(format + " matrix", name);
+    Table table{.values = valuesOf(matrix, *file)};
+    std::tie(table.ids, table.rowAnnotations) = labelsOfAxis(std::move(matrix.rows), table.rows());
+    std::tie(table.names, table.columnAnnotations) = labelsOfAxis(std::move(matrix.columns), table.columns());
+    checkIds(table.ids.toVector(), input);
+    return table;
 }
 
 Dataset readTenX(Input& input)
 {
-    const Handle file = hdf5::open(input);
-    const Handle group = child(file, chosenAmong(tenXGroupsIn(file), input));
-    std::vector<Annotation> genes;
-    for (const auto& [path, name] : {std::pair("features/id", "id"),
-                                     {"genes", "id"},
-                                     {"features/name", "symbol"},
-                                     {"gene_names", "symbol"},
-                                     {"features/feature_type", "type"},
-                                     {"features/genome", "genome"}})
-        if (has(group, path))
-            genes.push_back({name, textsIn(group, path)});
-    const std::vector<Annotation> cells{{"id", textsIn(group, "barcodes")}};
-    return tableOf(sparseIn(group, textsIn(group, "shape"), false, lengthOf(genes)), genes, cells, input);
-}
-
-Labels decoded(const Texts& codes, const Texts& categories)
-{
-    std::vector<std::uint32_t> indices;
-    for (const std::string& code : codes) {
-        const auto index = std::size_t(toInteger(code).value_or(-1));
-        indices.push_back(index < categories.size() ? std::uint32_t(index) : Labels::none);
-    }
-    return Labels(categories).picked(std::move(indices));
-}
-
-/// An old file has one compound dataset, whose categories are kept apart.
-std::vector<Annotation> recordsIn(hid_t file, hid_t dataset)
-{
-    std::vector<Annotation> columns;
-    const Handle record(H5Dget_type(dataset));
-    for (int member = 0; member < H5Tget_nmembers(record); ++member) {
-        const std::unique_ptr<char, herr_t (*)(void*)> own(H5Tget_member_name(record, unsigned(member)), H5free_memory);
-        const std::string name = own ? own.get() : "";
-        const Texts texts = textsOf(Handle(H5Tget_member_type(record, unsigned(member))), hdf5::countToRead(dataset),
-                                    [&](hid_t type, void* out) {
-                                        const Handle single(H5Tcreate(H5T_COMPOUND, H5Tget_size(type)));
-                                        H5Tinsert(single, name.c_str(), 0, type);
-                                        hdf5::read(dataset, single, out, name);
-                                    });
-        const std::string categories = "uns/" + name + "_categories";
-        columns.insert(name == "index" ? columns.begin() : columns.end(),
-                       {name, has(file, categories) ? decoded(texts, textsIn(file, categories)) : texts});
-    }
-    return columns;
-}
-
-Labels columnIn(hid_t frame, const std::string& name)
-{
-    const Handle column = child(frame, name);
-    if (!isGroup(column))
-        return has(frame, "__categories/" + name)
-                   ? decoded(textsIn(frame, name), textsIn(frame, "__categories/" + name))
-                   : textsIn(frame, name);
-    if (has(column, "codes"))
-        return decoded(textsIn(column, "codes"), columnIn(column, "categories").toVector());
-    Texts texts = has(column, "values") ? textsIn(column, "values") : Texts();
-    const Texts mask = has(column, "mask") ? textsIn(column, "mask") : Texts();
-    for (std::size_t i = 0; i < std::min(texts.size(), mask.size()); ++i)
-        texts[i] = mask[i] == "true" ? "" : texts[i];
-    return texts;
-}
-
-std::vector<Annotation> frameIn(hid_t file, const std::string& path)
-{
-    const Handle frame = child(file, path);
-    if (!isGroup(frame))
-        return recordsIn(file, frame);
-    Texts names = attributeOf(frame, "_index");
-    names.resize(1, "_index");
-    std::ranges::copy(attributeOf(frame, "column-order"), std::back_inserter(names));
-    std::vector<Annotation> columns;
-    for (const std::string& name : names)
-        if (columns.empty() || has(frame, name))
-            columns.push_back({name, columnIn(frame, name)});
-    return columns;
+    return readCellMatrix(input, "10x");
 }
 
 Dataset readAnnData(Input& input)
 {
-    const Handle file = hdf5::open(input);
-    Texts matrices{"X", "raw/X", "raw.X"};
-    for (const std::string& layer : has(file, "layers") ? childrenOf(child(file, "layers")) : Texts())
-        matrices.push_back("layers/" + layer);
-    std::erase_if(matrices, [&](const std::string& path) { return !has(file, path); });
-    const std::string path = chosenAmong(matrices, input);
-    const Handle matrix = child(file, path);
-
-    // These come first, so that a rehearsal covers them.
-    const std::vector<Annotation> rows = frameIn(file, "obs");
-    const std::vector<Annotation> columns = frameIn(file, path.starts_with("raw") ? path.substr(0, 4) + "var" : "var");
-
-    Array values;
-    if (isGroup(matrix)) {
-        const bool isOld = H5Aexists(matrix, "h5sparse_format") > 0;
-        const Texts format = attributeOf(matrix, isOld ? "h5sparse_format" : "encoding-type");
-        if (format.empty() || !(format[0].starts_with("csr") || format[0].starts_with("csc")))
-            throw InputError("its {} is neither dense nor a CSR or CSC matrix", path);
-        values = sparseIn(matrix, attributeOf(matrix, isOld ? "h5sparse_shape" : "shape"), format[0].starts_with("csr"),
-                          std::max(lengthOf(rows), lengthOf(columns)));
-    } else {
-        const Shape shape = hdf5::shapeOf(matrix);
-        if (shape.size() != 2 || elementCount(shape) == 0)
-            throw InputError("its {} is not a matrix with values", path);
-        values = hdf5::readArray(matrix, shape, path);
-    }
-    return tableOf(values, rows, columns, input);
-}
-
-Match matchIf(const Input& input, bool (*holds)(hid_t))
-{
-    return hdf5::isHdf5(input) && holds(hdf5::open(input)) ? Match::Certain : Match::No;
+    return readCellMatrix(input, "h5ad");
 }
 
 } // namespace
@@ -293,7 +101,8 @@ Match matchIf(const Input& input, bool (*holds)(hid_t))
 Reader tenXReader()
 {
     const auto match = [](const Input& input) {
-        return matchIf(input, [](hid_t file) { return !tenXGroupsIn(file).empty(); });
+        return isHdf5(input) && !GuardedFile::of(input)->ask<Texts>("10x matrices").empty() ? Match::Certain
+                                                                                            : Match::No;
     };
     return {"10x", "10x Genomics matrix", {Kind::Table}, match, readTenX};
 }
@@ -301,9 +110,7 @@ Reader tenXReader()
 Reader annDataReader()
 {
     const auto match = [](const Input& input) {
-        return matchIf(input, [](hid_t file) {
-            return has(file, "obs") && has(file, "var") && (has(file, "X") || has(file, "layers"));
-        });
+        return isHdf5(input) && GuardedFile::of(input)->ask<bool>("is h5ad") ? Match::Certain : Match::No;
     };
     return {"h5ad", "AnnData file", {Kind::Table}, match, readAnnData};
 }

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "io/reader.h"
+#include "helper/reading.h"
 
 #include <hdf5.h>
 
 /// What the readers of HDF5 files share.
-namespace spectau::io::hdf5 {
+namespace spectau::helper::hdf5 {
 
 /// Owns an open object of any type.
 class Handle {
@@ -25,20 +25,20 @@ private:
 /// Throws InputError if the library says that a call has failed.
 void check(hid_t status);
 
-[[nodiscard]] bool isHdf5(const Input& input);
-[[nodiscard]] Handle open(const Input& input);
+[[nodiscard]] Handle open(const File& file);
 
 /// Nothing for what is not a plain number.
 [[nodiscard]] std::optional<ValueType> typeOf(hid_t type);
 [[nodiscard]] Shape shapeOf(hid_t dataset);
 
-/// The number of its values. Throws InputError if the file is far too small for them. A rehearsal ends at a large one.
+/// The number of its values. Throws InputError if the file is far too small for them.
 [[nodiscard]] std::size_t countToRead(hid_t dataset);
 
 /// Reads all of a dataset as that type. Throws InputError, which calls it `name`.
 void read(hid_t dataset, hid_t type, void* out, const std::string& name);
 
-/// A dataset of plain numbers, as they are stored.
-[[nodiscard]] Array readArray(hid_t dataset, const Shape& shape, const std::string& name);
+/// A dataset of plain numbers, as they are stored, or converted to the type `wanted`.
+[[nodiscard]] StoredArray readArray(const File& file, hid_t dataset, const Shape& shape, const std::string& name,
+                                    std::optional<hid_t> wanted = {});
 
-} // namespace spectau::io::hdf5
+} // namespace spectau::helper::hdf5

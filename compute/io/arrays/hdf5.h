@@ -1,0 +1,10 @@
+#pragma once
+
+#include "io/reader.h"
+
+namespace spectau::io {
+
+/// By its first bytes.
+[[nodiscard]] bool isHdf5(const Input& input);
+
+} // namespace spectau::io

@@ -1,0 +1,124 @@
+#include "io/helper/guarded_file.h"
+
+#include "base/cancellation.h"
+#include "io/guarded.h"
+#include "io/helper/helper.h"
+
+namespace spectau::io {
+namespace {
+
+/// A call of readGuarded(), while it lasts.
+struct GuardedReading {
+    static thread_local GuardedReading* current;
+
+    explicit GuardedReading(const Input& read) : input(&read) {}
+    GuardedReading(const GuardedReading&) = delete;
+    GuardedReading& operator=(const GuardedReading&) = delete;
+    ~GuardedReading() { current = outer; }
+
+    const Input* input;
+    std::shared_ptr<GuardedFile> file;
+    GuardedReading* outer = std::exchange(current, this);
+};
+
+thread_local GuardedReading* GuardedReading::current = nullptr;
+
+FileToRead fileToRead(const Input& input)
+{
+    const std::size_t size = input.bytes().view.size();
+    // A name such as /dev/stdin would mean another file to the helper, so links are followed here.
+    std::error_code error;
+    const std::filesystem::path path = canonical(input.path(), error);
+    return input.isPlainFile() && !error ? FileToRead{path, {}, size} : FileToRead{{}, input.bytes(), size};
+}
+
+} // namespace
+
+void readGuarded(const Input& input, const std::function<void()>& read)
+{
+    try {
+        const GuardedReading reading(input);
+        read();
+    } catch (const InputError&) {
+        refuseIfChanged(input.files);
+        throw;
+    }
+    refuseIfChanged(input.files);
+}
+
+std::shared_ptr<GuardedFile> GuardedFile::of(const Input& input)
+{
+    GuardedReading* reading = GuardedReading::current;
+    if (!reading || reading->input != &input)
+        return std::make_shared<GuardedFile>(input);
+    if (!reading->file)
+        reading->file = std::make_shared<GuardedFile>(input);
+    return reading->file;
+}
+
+GuardedFile::GuardedFile(const Input& input)
+    : m_bytes(input.bytes()), m_stop(input.stopToken()), m_helper(startHelper(readingRole, m_stop))
+{
+    if (!m_helper->channel().send(wire::packed(fileToRead(input))))
+        refuseAsDamaged();
+}
+
+void GuardedFile::refuseAsDamaged()
+{
+    throw InputError("it is damaged beyond reading: the library for its format gave up; fetch or save it again");
+}
+
+/// The helper replies with a packet that says whether it has failed, and if it has not, with one that has the answer.
+std::optional<system::Packet> GuardedFile::exchange(const std::string& question, const std::string& argument) const
+{
+    const system::Channel channel = m_helper->channel();
+    const auto receive = [&] { return channel.receive([&] { throwIfStopped(m_stop); }); };
+    if (!channel.send(wire::packed(std::pair(question, argument))))
+        return std::nullopt;
+    const auto verdict = wire::unpacked<std::optional<wire::Failure>>(receive());
+    if (verdict && *verdict)
+        (*verdict)->raise();
+    return verdict ? receive() : std::nullopt;
+}
+
+system::Bytes GuardedFile::bytesOf(const StoredArray& stored) const
+{
+    if (stored.type > ValueType::F64 || stored.offsetInFile > m_bytes.view.size())
+        refuseAsDamaged();
+    system::Bytes bytes = stored.offsetInFile ? m_bytes.from(*stored.offsetInFile) : stored.bytes;
+    const std::size_t size = elementCount(stored.shape) * spectau::sizeOf(stored.type);
+    if (size > bytes.view.size())
+        refuseAsDamaged();
+    bytes.view = bytes.view.substr(0, size);
+    return bytes;
+}
+
+Array GuardedFile::arrayOf(const StoredArray& stored) const
+{
+    return {bytesOf(stored), stored.shape, stored.type, stored.isBigEndian};
+}
+
+Variables guardedVariables(const Input& input, const std::string& question)
+{
+    const std::shared_ptr<GuardedFile> file = GuardedFile::of(input);
+    Variables variables;
+    for (const StoredVariable& stored : file->ask<std::vector<StoredVariable>>(question)) {
+        const auto turned = [reverses = stored.isColumnMajor](const Array& array) {
+            return reverses ? array.reversedAxes() : array;
+        };
+        Variable variable{.name = stored.name,
+                          .values =
+                              turned(stored.ticket ? Array::blank(stored.values.shape) : file->arrayOf(stored.values)),
+                          .noData = stored.noData,
+                          .gain = stored.gain,
+                          .offset = stored.offset};
+        if (stored.ticket)
+            variable.read = [file, turned, ticket = *stored.ticket] {
+                return turned(file->arrayOf(file->ask<StoredArray>("values", ticket)));
+            };
+        variables.push_back(std::move(variable));
+    }
+    return variables;
+}
+
+} // namespace spectau::io
