@@ -5,6 +5,7 @@ set(made ${CMAKE_CURRENT_BINARY_DIR}/made)
 set(data ${CMAKE_INSTALL_DATADIR})
 
 install(TARGETS spectau-cli)
+install(TARGETS spectau-helper DESTINATION libexec) # compute/io/helper/helper.cpp looks for it there.
 install(TARGETS libspectau EXPORT Spectau INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES ../app/bindings/c/spectau.h TYPE INCLUDE)
 install(EXPORT Spectau NAMESPACE Spectau:: FILE SpectauConfig.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/Spectau)
@@ -38,7 +39,7 @@ generate(spectau-cli.fish ${data}/fish/vendor_completions.d spectau-cli manual f
 set(manual ${data}/doc/spectau)
 generate(changelog.gz ${manual} ${pack} ${CMAKE_CURRENT_SOURCE_DIR}/changelog)
 install(FILES ../README.md ../CITATION.cff copyright DESTINATION ${manual})
-foreach(package libeigen3-dev libboost-dev libcli11-dev nlohmann-json3-dev libfast-float-dev)
+foreach(package libeigen3-dev libboost-dev libcereal-dev libcli11-dev nlohmann-json3-dev libfast-float-dev)
     file(REAL_PATH /usr/share/doc/${package}/copyright notice)
     install(FILES ${notice} DESTINATION ${manual}/licences RENAME ${package} OPTIONAL)
 endforeach()

@@ -57,8 +57,6 @@ target_link_libraries(spectau_driver PUBLIC spectau_test_support spectau_ui_wind
 
 spectau_tests(window-tests FOLDERS ui SOURCES support/window_main.cpp LINK spectau_driver Qt6::Xml)
 add_dependencies(window-tests spectau spectau-cli)
-# A vertex program crashes there on purpose, and the address sanitizer would turn its signal into an exit status.
-set_tests_properties(ui/figures/graphs PROPERTIES ENVIRONMENT_MODIFICATION ASAN_OPTIONS=string_append::handle_segv=0)
 # glibc counts the freed blocks in each thread's cache as in use, and those caches fill by more than this test allows.
 set_tests_properties(ui/window/memory PROPERTIES ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)
 

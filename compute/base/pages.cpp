@@ -1,7 +1,7 @@
 #include "base/pages.h"
 
 #include "base/parallel.h"
-#include "base/platform/forks.h"
+#include "base/platform/paging.h"
 #include "base/platform/system.h"
 
 #include <cstdint>

@@ -10,9 +10,17 @@ namespace spectau {
 /// costs a fault and a clearing for every page, which for a quick analysis takes longer than the arithmetic.
 class PagePool {
 public:
-    /// Smaller arrays are better left to malloc.
-    static constexpr std::size_t leastBytes = 128 << 10;
     static constexpr std::size_t alignment = 4096;
+
+    /// Small arrays are better left to malloc. So are all under the address sanitizer, which sees no other bounds.
+    [[nodiscard]] static constexpr bool suits([[maybe_unused]] std::size_t bytes)
+    {
+#ifdef __SANITIZE_ADDRESS__
+        return false;
+#else
+        return bytes >= 128 << 10;
+#endif
+    }
 
     explicit PagePool(std::size_t mostKept) : m_mostKept(mostKept) {}
     PagePool(const PagePool&) = delete;
@@ -27,7 +35,10 @@ public:
     /// Returns false, and does nothing, for memory that is not from take().
     bool giveBack(void* memory) noexcept;
 
-    [[nodiscard]] std::size_t keptBytes() const { return m_kept; }
+    [[nodiscard]] std::size_t keptBytes() const
+    {
+        return m_kept;
+    }
 
 private:
     using Runs = std::map<std::byte*, std::size_t>;

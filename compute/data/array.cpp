@@ -1,6 +1,7 @@
 #include "data/array.h"
 
 #include "base/error.h"
+#include "base/large_arrays.h"
 #include "data/sparse.h"
 
 #include <algorithm>
@@ -229,7 +230,7 @@ Array Array::picked(const std::vector<std::vector<std::uint32_t>>& indices) cons
     if (isView)
         return view;
 
-    std::vector<double> values(elementCount(view.m_shape));
+    auto values = largeVector<double>(elementCount(view.m_shape));
     Pieces(view.rows(), columns()).forEach([&](std::size_t, Range range) {
         std::vector<double> whole(columns());
         for (std::size_t i = range.begin; i < range.end; ++i) {
@@ -309,7 +310,7 @@ std::vector<double> Array::row(std::size_t index) const
 
 std::vector<double> Array::column(std::size_t index) const
 {
-    std::vector<double> values(rows());
+    auto values = largeVector<double>(rows());
     if (isPlain())
         convert({0, values.size()}, {index, index + 1}, values.data());
     else
@@ -321,7 +322,7 @@ std::vector<double> Array::column(std::size_t index) const
 
 std::vector<double> Array::toVector() const
 {
-    std::vector<double> values(rows() * columns());
+    auto values = largeVector<double>(rows() * columns());
     Pieces(rows(), columns()).forEach([&](std::size_t, Range range) {
         readRows(range, values.data() + range.begin * columns());
     });

@@ -1,5 +1,6 @@
 #include "data/topology.h"
 
+#include "base/large_arrays.h"
 #include "base/parallel.h"
 
 #include <algorithm>
@@ -38,7 +39,7 @@ Words DisjointSets::roots()
 
 Classes Classes::byKey(Words keys)
 {
-    Words counts(keys.size());
+    PooledVector<std::uint32_t> counts(keys.size());
     Words used;
     for (auto run = keys.begin(); run != keys.end();) { // Counting one by one would wait on the last count.
         const auto end = std::find_if(run, keys.end(), [key = *run](std::uint32_t other) { return other != key; });
@@ -83,8 +84,8 @@ Adjacency simpleArcs(const Graph& graph, Sense sense, Merging merging)
     const auto roomBefore = [&](std::size_t v) {
         return std::size_t(sides[0]->offsets[v]) + (sides.size() > 1 ? sides[1]->offsets[v] : 0);
     };
-    Words neighbours(roomBefore(n));
-    std::vector<double> weights(merging == Merging::NoWeights ? 0 : neighbours.size());
+    Words neighbours = largeVector<std::uint32_t>(roomBefore(n));
+    auto weights = largeVector<double>(merging == Merging::NoWeights ? 0 : neighbours.size());
     Words offsets(n + 1);
     Pieces(n, 32).forEach([&](std::size_t, Range range) {
         std::vector<std::pair<std::uint32_t, double>> own;

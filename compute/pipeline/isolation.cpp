@@ -124,7 +124,7 @@ HelperReport outcomeOf(IsolatedJob job, const JobControl& control)
 Result runAnalysis(const Analysis& analysis, const Dataset& data, const Settings& parameters, Settings& deviceOptions,
                    const JobControl& control)
 {
-    if (parameters.contains("program-text") && device::Ranks::world().count() == 1) // NEEDS
+    if (analysis.needsIsolation && analysis.needsIsolation(parameters) && device::Ranks::world().count() == 1)
         return runInHelper(analysis, std::get<Graph>(data), parameters, deviceOptions, control);
     return runHere(analysis, data, parameters, deviceOptions, control);
 }

@@ -12,7 +12,7 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size)
         {"readers", fuzz::readers},
         {"project", fuzz::project},
         {"texts", fuzz::texts}}.at(system::environmentVariable("SPECTAU_FUZZ"));
-    // Those are parsed by their libraries, in a forked process, where the fuzzer sees nothing.
+    // Those are parsed by their libraries, in the helper, where the fuzzer sees nothing.
     const std::string_view bytes(data, size);
     if (bytes.starts_with("\x89HDF") || bytes.starts_with("MATLAB"))
         return -1;

@@ -7,6 +7,7 @@
 #include "analyses/cluster/tables.h"
 #include "analyses/pca/pca.h"
 #include "base/error.h"
+#include "base/large_arrays.h"
 #include "base/text.h"
 #include "data/moments.h"
 
@@ -130,7 +131,7 @@ void addViews(Result& result, const Table& table, const ClusterInput& input, con
     }
     if (run.devices().ranks().index() > 0)
         return; // Only the first rank writes them.
-    std::vector<float> values(table.rows() * table.columns());
+    auto values = largeVector<float>(table.rows() * table.columns());
     Pieces(table.rows(), table.columns()).forEach([&](std::size_t, Range range) {
         table.values.forEachRow(
             range, [&](std::size_t i, std::span<double> row) { std::ranges::copy(row, &values[i * row.size()]); });

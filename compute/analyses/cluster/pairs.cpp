@@ -1,5 +1,6 @@
 #include "analyses/cluster/pairs.h"
 
+#include "base/large_arrays.h"
 #include "data/gaps.h"
 #include "data/moments.h"
 #include "device/opencl/blas.h"
@@ -57,7 +58,7 @@ void Pairs::hold(const std::vector<std::uint32_t>& members)
 {
     m_count = members.size();
     const std::size_t depth = m_input.dimensions;
-    std::vector<float> panels(padded() * depth);
+    PooledVector<float> panels(padded() * depth);
     for (std::size_t i = 0; i < m_count; ++i) {
         const std::span<const float> point = m_input.point(members[i]);
         for (std::size_t j = 0; j < depth; ++j)
@@ -108,7 +109,7 @@ void Pairs::forEachRow(Digits digits, const std::function<void(std::size_t, std:
         buffer.write(std::span(m_input.values).first(buffer.size()));
         return buffer;
     });
-    std::vector<float> rows(most * padded());
+    PooledVector<float> rows(most * padded());
     for (std::size_t first = 0; first < m_count; first += most) {
         const Range range{first, std::min(first + most, m_count)};
         m_blocks.forEach([&](const Block& block) {

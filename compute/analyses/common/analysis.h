@@ -27,6 +27,9 @@ struct Analysis {
     /// By default a hundred light passes over the data.
     std::function<device::Workload(const Dataset&, const Settings&)> workload = usualWorkload;
     bool hasModel = false; ///< Its workload is its own, and so good for a prediction.
+    /// Whether, with these completed settings, it runs a user's code, which could crash or never end. It is then run in
+    /// another process: see pipeline/isolation.h. Only a graph can be handed over to that.
+    bool (*needsIsolation)(const Settings&) = nullptr;
 
     /// Completes an analysis from its typed parameter struct and its function.
     template <typename Parameters>

@@ -1,5 +1,6 @@
 #include "analyses/common/result.h"
 
+#include "base/large_arrays.h"
 #include "base/text.h"
 
 #include <fmt/core.h>
@@ -25,7 +26,7 @@ Array matrixOf(std::vector<std::vector<double>> columns, std::size_t rows)
     if (std::is_same_v<T, double> && columns.size() == 1)
         return {std::move(columns[0]), {rows, 1}};
     std::vector<T> values;
-    values.reserve(columns.size() * rows);
+    reserveLarge(values, columns.size() * rows);
     for (const std::vector<double>& column : columns)
         values.insert(values.end(), column.begin(), column.end());
     return Array(std::move(values), {columns.size(), rows}).reversedAxes();

@@ -20,8 +20,6 @@ struct JobControl {
     std::function<void(const std::string&)> onLongJob = {};
     /// Whether the user has agreed to run this program text. Without it, none runs.
     std::function<bool(const std::string& text)> allowsProgram = {};
-    /// If set, it runs an analysis whose settings hold a program, so that a fault in that ends no more than the job.
-    std::function<Result(const Dataset&, const Settings& parameters, const Settings& deviceOptions)> isolate = {};
     /// The settings have just been typed, so one that these data leave without effect is a mistake. Those of a project
     /// or a form are passed over.
     bool refusesUnused = false;

@@ -83,6 +83,12 @@ constexpr auto offers = std::to_array<Offer>({
     {"program", "Vertex program", usersProgram},
 });
 
+bool runsUsersProgram(const Settings& settings)
+{
+    const auto parameters = parsed<Parameters>(settings);
+    return offers[std::size_t(parameters.algorithm)].run == usersProgram && !parameters.programText.empty();
+}
+
 } // namespace
 
 void Parameters::describe(Describer& describer)
@@ -144,14 +150,17 @@ Result runAlgorithm(const Dataset& dataset, const Parameters& parameters, Run& r
 
 Analysis analysis()
 {
-    return Analysis{"graph",
-                    "Graph analysis",
-                    "A value for each vertex, from a built-in algorithm or from a Gather-Apply-Scatter vertex program "
-                    "of your own. Each result says what a weight meant.",
-                    {Kind::Graph},
-                    writeMethods,
-                    checkValues}
-        .with(runAlgorithm);
+    Analysis described =
+        Analysis{"graph",
+                 "Graph analysis",
+                 "A value for each vertex, from a built-in algorithm or from a Gather-Apply-Scatter vertex program "
+                 "of your own. Each result says what a weight meant.",
+                 {Kind::Graph},
+                 writeMethods,
+                 checkValues}
+            .with(runAlgorithm);
+    described.needsIsolation = runsUsersProgram;
+    return described;
 }
 
 } // namespace spectau::graph

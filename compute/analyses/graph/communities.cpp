@@ -2,6 +2,7 @@
 
 #include "analyses/graph/job.h"
 #include "analyses/graph/merging.h"
+#include "base/large_arrays.h"
 #include "base/random.h"
 #include "base/text.h"
 
@@ -15,7 +16,7 @@ using Words = std::vector<std::uint32_t>;
 
 Words countingTo(std::size_t count)
 {
-    Words numbers(count);
+    Words numbers = largeVector<std::uint32_t>(count);
     std::iota(numbers.begin(), numbers.end(), 0);
     return numbers;
 }
@@ -24,7 +25,7 @@ Words countingTo(std::size_t count)
 double modularityOf(const Graph& graph, const Words& classes, double resolution, Weighing weighing)
 {
     const Edges& edges = graph.edges();
-    Values strengths(graph.vertexCount());
+    PooledVector<double> strengths(graph.vertexCount());
     double inner = 0;
     double all = 0;
     for (std::size_t e = 0; e < graph.edgeCount(); ++e) {
@@ -112,8 +113,8 @@ private:
     void move(const Level& level, Words& communities)
     {
         const std::size_t n = communities.size();
-        Values totals(n);
-        Words sizes(n);
+        PooledVector<double> totals(n);
+        PooledVector<std::uint32_t> sizes(n);
         for (std::size_t v = 0; v < n; ++v) {
             totals[communities[v]] += level.strengths[v];
             ++sizes[communities[v]];
@@ -163,14 +164,14 @@ private:
                 if (communities[level.arcs.neighbours[arc]] == communities[v])
                     visit(level.arcs.neighbours[arc], level.arcs.weights[arc]);
         };
-        Values wholes(n);
-        Values outward(n); // From each part to the rest of its community.
+        PooledVector<double> wholes(n);
+        PooledVector<double> outward(n); // From each part to the rest of its community.
         for (std::uint32_t v = 0; v < n; ++v) {
             wholes[communities[v]] += level.strengths[v];
             forInnerArcs(v, [&](std::uint32_t, double weight) { outward[v] += weight; });
         }
         Words parts = countingTo(n);
-        Values totals = level.strengths;
+        PooledVector<double> totals(level.strengths.begin(), level.strengths.end());
         std::vector<char> hasGrown(n);
         const auto isWellJoined = [&](std::uint32_t part) {
             return outward[part] >= m_price * totals[part] * (wholes[communities[part]] - totals[part]);

@@ -1,6 +1,7 @@
 #include "analyses/graph/job.h"
 
 #include "base/error.h"
+#include "base/large_arrays.h"
 #include "base/text.h"
 
 namespace spectau::graph {
@@ -66,7 +67,7 @@ Result Job::ranked(const std::string& heading, Values values) const
 
 Result Job::classified(const Classes& classes, const std::string& noun, const std::string& key) const
 {
-    Values numbers(classes.of.size());
+    Values numbers = largeVector<double>(classes.of.size());
     std::ranges::transform(classes.of, numbers.begin(), [](std::uint32_t index) { return index + 1; });
     return {{{key, capitalised(key), std::int64_t(classes.sizes.size())},
              {"largest", "In the largest", std::int64_t(classes.sizes[0])}},

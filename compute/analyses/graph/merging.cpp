@@ -1,12 +1,24 @@
 #include "analyses/graph/merging.h"
 
+#include "base/large_arrays.h"
+
 namespace spectau::graph {
+namespace {
+
+template <typename T>
+SharedSpan<const T> sharedSpanOf(PooledVector<T> values)
+{
+    const auto owner = std::make_shared<const PooledVector<T>>(std::move(values));
+    return {*owner, owner};
+}
+
+} // namespace
 
 Adjacency mergedArcs(const Adjacency& arcs, const Classes& classes)
 {
     std::vector<std::uint32_t> offsets{0};
-    std::vector<std::uint32_t> neighbours;
-    std::vector<double> weights;
+    PooledVector<std::uint32_t> neighbours;
+    PooledVector<double> weights;
     SparseSums sums(classes.sizes.size());
     const std::vector<std::uint32_t> members = classes.members();
     std::size_t first = 0;
@@ -21,8 +33,8 @@ Adjacency mergedArcs(const Adjacency& arcs, const Classes& classes)
         });
         offsets.push_back(std::uint32_t(neighbours.size()));
     }
-    return {SharedSpan<const std::uint32_t>(std::move(offsets)), SharedSpan<const std::uint32_t>(std::move(neighbours)),
-            SharedSpan<const double>(std::move(weights))};
+    return {SharedSpan<const std::uint32_t>(std::move(offsets)), sharedSpanOf(std::move(neighbours)),
+            sharedSpanOf(std::move(weights))};
 }
 
 } // namespace spectau::graph

@@ -1,6 +1,7 @@
 #include "analyses/graph/paths.h"
 
 #include "base/error.h"
+#include "base/large_arrays.h"
 #include "base/parallel.h"
 
 #include <algorithm>
@@ -36,7 +37,7 @@ std::uint32_t nearerParentOf(const Adjacency& in, const double* distances, std::
 std::vector<std::uint32_t> parentsByHops(const Graph& graph, const std::vector<double>& hops, std::uint32_t source)
 {
     const Adjacency& in = graph.in();
-    std::vector<std::uint32_t> parents(hops.size(), Labels::none);
+    std::vector<std::uint32_t> parents = largeVector(hops.size(), Labels::none);
     Pieces(hops.size(), 8).forEach([&](std::size_t, Range range) {
         for (std::size_t v = range.begin; v < range.end; ++v) {
             if (v + lookahead < range.end && hops[v + lookahead] > 1)
@@ -58,7 +59,7 @@ std::vector<std::uint32_t> parentsByDistance(const Graph& graph, const std::vect
                                              std::uint32_t source)
 {
     const Adjacency& out = graph.out();
-    std::vector<std::uint32_t> parents(distances.size(), Labels::none);
+    std::vector<std::uint32_t> parents = largeVector(distances.size(), Labels::none);
     // An in-neighbour that is strictly nearer can close no cycle. Only if some vertex has none is a search needed.
     const Adjacency& in = graph.in();
     std::atomic isComplete = true;

@@ -6,6 +6,7 @@
 #include "analyses/graph/paths.h"
 #include "analyses/graph/perron.h"
 #include "base/error.h"
+#include "base/large_arrays.h"
 #include "base/text.h"
 
 #include <bit>
@@ -150,6 +151,14 @@ Result execute(const Job& job, const Task& task)
     return made;
 }
 
+std::vector<std::uint32_t> asWords(const Values& values)
+{
+    std::vector<std::uint32_t> words;
+    reserveLarge(words, values.size());
+    words.assign(values.begin(), values.end());
+    return words;
+}
+
 Result pathResult(const Job& job, Values values, std::vector<std::uint32_t> parents, std::uint32_t from,
                   const std::string& heading)
 {
@@ -283,7 +292,7 @@ Result eigenvector(const Job& job)
 Result components(const Job& job)
 {
     return execute(job, {VertexProgram::builtIn("components"), {}, Weighing::Ignored, [&](Values keys) {
-                             const Classes classes = Classes::byKey({keys.begin(), keys.end()});
+                             const Classes classes = Classes::byKey(asWords(keys));
                              keys = Values(); // Its memory serves the table.
                              return job.classified(classes, "component", "components");
                          }});

@@ -3,6 +3,7 @@
 #include "analyses/common/analysis.h"
 #include "analyses/common/observations.h"
 #include "analyses/cube/model.h"
+#include "base/large_arrays.h"
 #include "base/text.h"
 
 #include <fmt/core.h>
@@ -68,7 +69,7 @@ std::vector<std::vector<double>> profilesOf(const std::vector<Component>& compon
 Array mapsOf(const std::vector<Component>& components, const Shape& shape)
 {
     std::vector<float> maps;
-    maps.reserve(components.size() * shape[0] * shape[1]);
+    reserveLarge(maps, components.size() * shape[0] * shape[1]);
     const std::vector<double> one{1};
     for (const Component& component : components)
         for (const double down : component.profiles[0])

@@ -1,5 +1,6 @@
 #include "analyses/pca/products.h"
 
+#include "base/large_arrays.h"
 #include "device/opencl/blas.h"
 
 #include <numeric>
@@ -26,7 +27,7 @@ std::size_t widthOf(const Vectors& vectors)
 device::Buffers<float> uploaded(const Vectors& vectors, const device::Partition& blocks)
 {
     const std::size_t width = widthOf(vectors);
-    std::vector<float> padded(roundUp(vectors.length(), Products::panel) * width);
+    PooledVector<float> padded(roundUp(vectors.length(), Products::panel) * width);
     for (std::size_t i = 0; i < vectors.length(); ++i)
         std::copy_n(&vectors.values[i * vectors.count], vectors.count, &padded[i * width]);
     device::Buffers<float> buffers = blocks.allocate<float>(padded.size());
@@ -37,7 +38,7 @@ device::Buffers<float> uploaded(const Vectors& vectors, const device::Partition&
 Vectors withoutPadding(const std::vector<double>& padded, std::size_t count)
 {
     const std::size_t width = roundUp(count, Products::panel);
-    Vectors vectors{count, std::vector<double>(padded.size() / width * count)};
+    Vectors vectors{count, largeVector<double>(padded.size() / width * count)};
     for (std::size_t i = 0; i < vectors.length(); ++i)
         std::copy_n(&padded[i * width], count, &vectors.values[i * count]);
     return vectors;
@@ -151,7 +152,7 @@ Columns DenseProducts::times(const Vectors& vectors)
     const device::Buffers<float> given = uploaded(vectors, m_blocks);
     std::vector<float> rows(most * width);
     Columns columns(vectors.count);
-    parallelFor(columns.size(), [&](std::size_t c) { columns[c].resize((m_blocks.end() - 1)->end); });
+    parallelFor(columns.size(), [&](std::size_t c) { columns[c] = largeVector<double>((m_blocks.end() - 1)->end); });
     const device::Buffers<float> out = m_blocks.make(
         [&](const Block& block) { return block.session.allocate<float>(std::min(most, block.size()) * width); });
     for (std::size_t first = 0; first < longest; first += most) {

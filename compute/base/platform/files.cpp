@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/large_arrays.h"
 #include "base/platform/posix.h"
 #include "base/platform/system.h"
 
@@ -18,9 +19,10 @@ namespace {
 namespace fs = std::filesystem;
 
 /// A pipe or a device may never end.
-std::string readAll(int descriptor)
+std::string readAll(int descriptor, std::size_t expected)
 {
     std::string content;
+    reserveLarge(content, expected);
     std::array<char, 65536> block{};
     for (ssize_t got = 0; (got = read(descriptor, block.data(), block.size())) != 0;) {
         if (got < 0 && errno != EINTR)
@@ -82,7 +84,7 @@ Bytes readFile(const fs::path& path, bool mayShrink)
     const auto size = std::size_t(status.st_size);
     const auto mapping = size < worthMapping || mayShrink ? nullptr : mapWatched(file.get(), size);
     return mapping ? Bytes{{static_cast<const char*>(mapping.get()), size}, mapping, true}
-                   : ownedBytes(readAll(file.get()));
+                   : ownedBytes(readAll(file.get(), size));
 }
 
 FileDraft::FileDraft(fs::path path) : m_path(std::move(path))

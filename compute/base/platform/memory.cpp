@@ -1,10 +1,12 @@
 #include "base/error.h"
 #include "base/pages.h"
 #include "base/parallel.h"
+#include "base/platform/paging.h"
 #include "base/platform/posix.h"
 #include "base/platform/system.h"
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <sys/mman.h>
 
 #include <fstream>
@@ -38,6 +40,28 @@ void unmapPages(std::span<std::byte> pages)
         munmap(pages.data(), pages.size());
 }
 
+void bringPages(std::span<std::byte> memory)
+{
+    constexpr int populateForWriting =
+        23; // MADV_POPULATE_WRITE, of Linux 5.14. Older ones refuse it, and lose nothing.
+    const auto begin = reinterpret_cast<std::uintptr_t>(memory.data());
+    const std::uintptr_t end = begin + memory.size();
+    const auto advise = [&](std::uintptr_t from, std::uintptr_t to, int advice) {
+        if (from < to)
+            madvise(memory.data() + (from - begin), to - from, advice);
+    };
+    const std::uintptr_t hugeBegin = std::min(roundUp(begin, hugePage), end);
+    const std::uintptr_t hugeEnd = std::max(end / hugePage * hugePage, hugeBegin);
+    advise(hugeBegin, hugeEnd, MADV_HUGEPAGE);
+    advise(roundUp(begin, std::size_t(getpagesize())), hugeBegin, populateForWriting);
+    advise(hugeEnd, end, populateForWriting);
+}
+
+void holdAcrossForks(void (*lock)(), void (*unlock)())
+{
+    pthread_atfork(lock, unlock, unlock);
+}
+
 bool exceedsMemory(std::size_t bytes)
 {
     return bytes >= 256 << 20 && bytes > availableMemory() / 10 * 9;
@@ -69,10 +93,8 @@ std::shared_ptr<void> allocate(std::size_t bytes)
 {
     if (exceedsMemory(bytes))
         return allocateOnDisk(bytes);
-#ifndef __SANITIZE_ADDRESS__ // The sanitizer sees only the bounds of what malloc gives.
-    if (bytes >= PagePool::leastBytes)
+    if (PagePool::suits(bytes))
         return {PagePool::shared().take(bytes), [](void* memory) { PagePool::shared().giveBack(memory); }};
-#endif
     void* memory = std::aligned_alloc(128, roundUp(bytes + 1, 128));
     if (!memory)
         throw std::bad_alloc();

@@ -1,11 +1,9 @@
 #include "base/error.h"
-#include "base/platform/forks.h"
 #include "base/platform/posix.h"
 #include "base/platform/system.h"
 
 #include <dlfcn.h>
 #include <link.h>
-#include <pthread.h>
 #include <sched.h>
 #include <semaphore.h>
 
@@ -107,11 +105,6 @@ void guardProcess()
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
     catchLostPages();
-}
-
-void holdAcrossForks(void (*lock)(), void (*unlock)())
-{
-    pthread_atfork(lock, unlock, unlock);
 }
 
 bool errorStreamIsTerminal()

@@ -81,7 +81,7 @@ public:
     template <typename T, typename Enqueue>
     [[nodiscard]] std::vector<T> computed(std::size_t count, Enqueue queue) const
     {
-        const auto values = std::make_shared<std::vector<T>>(count);
+        const auto values = std::make_shared<std::vector<T>>(largeVector<T>(count));
         const Buffer<T> buffer = m_device.isCpu ? share(SharedSpan<T>(*values, values)) : allocate<T>(count);
         queue(buffer);
         buffer.read(*values);

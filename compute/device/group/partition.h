@@ -124,7 +124,11 @@ public:
     template <typename T>
     [[nodiscard]] std::vector<T> gather(const Buffers<T>& buffers) const
     {
+        std::size_t count = 0;
+        for (const Buffer<T>& buffer : buffers)
+            count += buffer.size();
         std::vector<T> all;
+        reserveLarge(all, count);
         for (const Buffer<T>& buffer : buffers) {
             all.resize(all.size() + buffer.size());
             buffer.read(std::span(all).last(buffer.size()));

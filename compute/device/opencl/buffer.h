@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/large_arrays.h"
 #include "base/shared_span.h"
 #include "device/opencl/handles.h"
 
@@ -58,7 +59,7 @@ public:
 
     [[nodiscard]] std::vector<T> read() const
     {
-        std::vector<T> values(size());
+        std::vector<T> values = largeVector<T>(size());
         read(values);
         return values;
     }

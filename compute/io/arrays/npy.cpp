@@ -1,5 +1,6 @@
 // NumPy's NPY, versions 1 to 3: a magic string, a Python dictionary as text, and the packed values.
 
+#include "base/large_arrays.h"
 #include "base/text.h"
 #include "io/arrays/plain_array.h"
 #include "io/formats.h"
@@ -115,6 +116,7 @@ std::string npyOf(const Array& array)
 
     std::string file =
         std::string(magic) + '\1' + '\0' + char(header.size() % 256) + char(header.size() / 256) + header;
+    reserveLarge(file, file.size() + array.rows() * array.columns() * (single ? 4 : 8));
     array.forEachRow({0, array.rows()}, [&](std::size_t, std::span<double> row) {
         const std::vector<float> singles(row.begin(), single ? row.end() : row.begin());
         const auto values = single ? std::as_bytes(std::span(singles)) : std::as_bytes(row);

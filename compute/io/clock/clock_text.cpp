@@ -54,12 +54,13 @@ struct ClockText::Plan {
 };
 
 /// What some lines hold: the values and the fractions of each column of a plan, and last the stamps.
-struct ClockText::Lists : std::vector<std::vector<double>> {
-    explicit Lists(const Plan& plan) : vector(2 * plan.columns.size() + 1) {}
+template <typename List>
+struct ClockText::ListsOf : std::vector<List> {
+    explicit ListsOf(const Plan& plan) : std::vector<List>(2 * plan.columns.size() + 1) {}
 
-    std::vector<double>& values(std::size_t column) { return (*this)[2 * column]; }
-    std::vector<double>& fractions(std::size_t column) { return (*this)[2 * column + 1]; }
-    std::vector<double>& stamps() { return back(); }
+    List& values(std::size_t column) { return (*this)[2 * column]; }
+    List& fractions(std::size_t column) { return (*this)[2 * column + 1]; }
+    List& stamps() { return this->back(); }
 };
 
 ClockText::ClockText(const Input& input) : m_options(input.options())
@@ -264,7 +265,7 @@ void ClockText::readUnits(const Fields& headings, const Fields& units, const std
                          "unit");
 }
 
-void ClockText::readLine(std::string_view line, const Plan& plan, Fields& fields, Lists& out,
+void ClockText::readLine(std::string_view line, const Plan& plan, Fields& fields, ChunkLists& out,
                          const TextFile& text) const
 {
     split(line, fields);
@@ -311,10 +312,10 @@ ClockText::Lists ClockText::readLines(const Plan& plan, const Input& input) cons
     const bool mayBePlain = !m_stamps.hasDates() && m_stamps.column == 0 && !m_dialect.decimalComma && !plan.flag &&
                             std::ranges::none_of(plan.columns, &Plan::Column::keepsFractions);
     const std::vector<std::string_view> chunks = chunksOfLines(m_body);
-    std::vector<Lists> parts(chunks.size(), Lists(plan));
+    std::vector<ChunkLists> parts(chunks.size(), ChunkLists(plan));
     parallelFor(chunks.size(), [&](std::size_t index) {
         input.throwIfCancelled();
-        Lists& part = parts[index];
+        ChunkLists& part = parts[index];
         Fields fields;
         std::vector<double> row(m_columns);
         for (std::string_view rest = chunks[index]; !rest.empty();) {
@@ -332,11 +333,11 @@ ClockText::Lists ClockText::readLines(const Plan& plan, const Input& input) cons
     Lists whole(plan);
     parallelFor(whole.size(), [&](std::size_t list) {
         std::size_t count = 0;
-        for (const Lists& part : parts)
+        for (const ChunkLists& part : parts)
             count += part[list].size();
-        whole[list].reserve(count);
-        for (Lists& part : parts) {
-            const std::vector<double> piece = std::move(part[list]);
+        reserveLarge(whole[list], count);
+        for (ChunkLists& part : parts) {
+            const PooledVector<double> piece = std::move(part[list]);
             whole[list].insert(whole[list].end(), piece.begin(), piece.end());
         }
     });

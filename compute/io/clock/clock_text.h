@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/large_arrays.h"
 #include "io/clock/clock_readings.h"
 #include "io/clock/clock_stamps.h"
 
@@ -25,7 +26,10 @@ public:
 
 private:
     struct Plan;
-    struct Lists;
+    template <typename List>
+    struct ListsOf;
+    using Lists = ListsOf<std::vector<double>>;
+    using ChunkLists = ListsOf<PooledVector<double>>;
 
     /// With the time stamp as one field, and the first.
     void split(std::string_view line, Fields& fields) const;
@@ -40,7 +44,7 @@ private:
                    ClockReadings& readings, Input& input) const;
     /// Whether a column's numbers have more digits than a double.
     [[nodiscard]] bool needsFractions(std::size_t column) const;
-    void readLine(std::string_view line, const Plan& plan, Fields& fields, Lists& out, const TextFile& text) const;
+    void readLine(std::string_view line, const Plan& plan, Fields& fields, ChunkLists& out, const TextFile& text) const;
     [[nodiscard]] Lists readLines(const Plan& plan, const Input& input) const;
     [[nodiscard]] std::size_t lineOfReading(std::size_t index, const TextFile& text) const;
     void noticeShortEnd(Input& input) const;

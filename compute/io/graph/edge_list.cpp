@@ -2,6 +2,7 @@
 //
 // Chunks of the file are parsed side by side. Ids that are all plain integers never become strings.
 
+#include "base/large_arrays.h"
 #include "base/text.h"
 #include "io/formats.h"
 #include "io/graph/edge_layout.h"
@@ -29,9 +30,9 @@ std::optional<std::uint64_t> plainInteger(std::string_view id)
 
 /// The edges of one chunk. The ends alternate: from, to, from, to.
 struct Chunk {
-    std::vector<std::uint64_t> numbers;
-    std::vector<std::string_view> names;
-    std::vector<double> weights;
+    PooledVector<std::uint64_t> numbers;
+    PooledVector<std::string_view> names;
+    PooledVector<double> weights;
     std::vector<std::vector<double>> attributes;
     std::vector<bool> undirected;
     bool needsNames = false;
@@ -212,7 +213,7 @@ private:
 
     /// Numbers the vertices by first appearance. `slotOf` gives an id's place in a table that starts as Labels::none.
     template <typename Id, typename SlotOf>
-    std::vector<Id> number(std::vector<Id> Chunk::*ends, SlotOf slotOf)
+    std::vector<Id> number(PooledVector<Id> Chunk::*ends, SlotOf slotOf)
     {
         std::vector<Id> ids;
         const auto rowOf = [&](Id id) {
@@ -227,13 +228,13 @@ private:
         for (Chunk& chunk : m_chunks) {
             for (std::size_t i = 0; i < (chunk.*ends).size(); ++i)
                 (i % 2 == 0 ? m_edges.from : m_edges.to).push_back(rowOf((chunk.*ends)[i]));
-            chunk.*ends = std::vector<Id>();
+            chunk.*ends = PooledVector<Id>();
         }
         return ids;
     }
 
     template <typename Id>
-    std::vector<Id> numberByHashing(std::vector<Id> Chunk::*ends)
+    std::vector<Id> numberByHashing(PooledVector<Id> Chunk::*ends)
     {
         std::unordered_map<Id, std::uint32_t> slots;
         return number(ends, [&](Id id) -> std::uint32_t& { return slots.try_emplace(id, Labels::none).first->second; });
@@ -263,8 +264,8 @@ private:
             largest = std::max(largest, chunk.numbers.empty() ? 0 : std::ranges::max(chunk.numbers));
             ends += chunk.numbers.size();
         }
-        m_edges.from.reserve(ends / 2);
-        m_edges.to.reserve(ends / 2);
+        reserveLarge(m_edges.from, ends / 2);
+        reserveLarge(m_edges.to, ends / 2);
         if (largest > 4 * ends + 1024)
             return Labels::ofNumbers(numberByHashing(&Chunk::numbers));
         std::vector<std::uint32_t> slots(largest + 1, Labels::none);
@@ -276,6 +277,8 @@ private:
     {
         const auto append = [](auto& all, const auto& part) { all.insert(all.end(), part.begin(), part.end()); };
         std::vector<bool> undirected;
+        if (m_layout.weight)
+            reserveLarge(m_edges.weights, m_edges.from.size());
         for (const Chunk& chunk : m_chunks) {
             append(m_edges.weights, chunk.weights);
             append(undirected, chunk.undirected);

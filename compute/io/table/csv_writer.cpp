@@ -1,3 +1,4 @@
+#include "base/large_arrays.h"
 #include "base/text.h"
 #include "io/writers.h"
 
@@ -62,6 +63,10 @@ std::string csvOf(const Table& table)
             out += '\n';
         });
     });
+    std::size_t size = csv.size();
+    for (const std::string& part : parts)
+        size += part.size();
+    reserveLarge(csv, size);
     for (const std::string& part : parts)
         csv += part;
     return csv;

@@ -100,19 +100,6 @@ private slots:
         }
     }
 
-    void aLibraryThatCrashesOrHangsTakesOnlyItsRehearsal()
-    {
-        QVERIFY(system::rehearse([] {}, 1, {}));
-        QVERIFY(!system::rehearse([] { std::abort(); }, 1, {}));
-        QVERIFY(!system::rehearse(
-            [] {
-                while (system::processId() > 0) {
-                }
-            },
-            1.9, {}));
-        QCOMPARE(failureOf([] { (void)system::rehearse([] { throw InputError("told"); }, 1, {}); }), "1: told");
-    }
-
     void aDamagedProjectIsRefused()
     {
         const std::string zip = bytesOf(SPECTAU_TESTS "/compute/project/schemas/1.spectau");

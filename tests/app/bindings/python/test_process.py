@@ -3,7 +3,11 @@
 import os
 import subprocess
 import sys
+from pathlib import Path
 
+import pytest
+
+SPECIMENS = Path(__file__).parents[3] / "fuzz/specimens"
 JOB = """
 import multiprocessing, os, subprocess, sys
 import numpy as np
@@ -13,7 +17,7 @@ def variance(scale):
     return float(spectau.pca(scale * np.arange(12.0).reshape(4, 3), 1).tables["variance"]["variance"][0])
 
 def inherited():
-    return {line.split("=")[0] for line in subprocess.check_output("env", text=True).splitlines() if "POCL" in line}
+    return set(subprocess.check_output(["/usr/bin/env"], text=True).splitlines())
 """
 
 
@@ -32,13 +36,28 @@ with multiprocessing.get_context("fork").Pool(3) as pool:
     assert output_of(script) == "[45, 180, 405] 720"
 
 
-def test_children_inherit_nothing_that_binds_them():
-    script = """
+@pytest.mark.parametrize("path", [os.environ["PATH"], "/no/linker/here"], ids=["with a linker", "without"])
+def test_children_inherit_nothing(path):
+    script = f"""
+os.environ["PATH"] = {path!r}
 before = inherited()
 variance(1)
-print(before, inherited() - {"POCL_WORK_GROUP_SPECIALIZATION"})
+print(before ^ inherited())
 """
-    assert output_of(script) == "set() set()"
+    assert output_of(script) == "set()"
+
+
+def test_a_fork_pool_reads_through_the_helper():
+    script = f"""
+def summary(name):
+    return str(spectau.info({str(SPECIMENS)!r} + "/" + name).summary)
+
+names = ["cube.h5", "plain.mat", "cells.h5ad"]
+here = [summary(name) for name in names]
+with multiprocessing.get_context("fork").Pool(3) as pool:
+    print(pool.map(summary, names, 1) == here)
+"""
+    assert output_of(script) == "True"
 
 
 def test_the_driver_keeps_to_the_cores_that_it_is_given():
