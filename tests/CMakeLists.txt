@@ -60,8 +60,6 @@ target_link_libraries(spectau_driver PUBLIC spectau_test_support spectau_ui_wind
 
 spectau_tests(window-tests FOLDERS ui SOURCES support/window_main.cpp LINK spectau_driver Qt6::Xml)
 add_dependencies(window-tests spectau spectau-cli)
-# A vertex program crashes there on purpose, and the address sanitizer would turn its signal into an exit status.
-set_tests_properties(ui/figures/graphs PROPERTIES ENVIRONMENT_MODIFICATION ASAN_OPTIONS=string_append::handle_segv=0)
 # glibc counts the freed blocks in each thread's cache as in use, and those caches fill by more than this test allows.
 set_tests_properties(ui/window/memory PROPERTIES ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)
 
@@ -94,7 +92,7 @@ spectau_unity(spectau-bench ${sources})
 set_source_files_properties(bench/kernels/serial.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
     COMPILE_OPTIONS "-O3;-march=${SPECTAU_BASELINE_ARCH};-ffp-contract=fast")
 target_include_directories(spectau-bench SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
-target_link_libraries(spectau-bench PRIVATE spectau_analyses spectau_large_pages PkgConfig::OpenBlas)
+target_link_libraries(spectau-bench PRIVATE spectau_analyses PkgConfig::OpenBlas)
 
 add_library(spectau_bench_processes OBJECT bench/processes.cpp)
 target_include_directories(spectau_bench_processes PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})

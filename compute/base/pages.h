@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdlib>
 #include <map>
 #include <mutex>
 
@@ -11,9 +10,17 @@ namespace spectau {
 /// costs a fault and a clearing for every page, which for a quick analysis takes longer than the arithmetic.
 class PagePool {
 public:
-    /// Smaller arrays are better left to malloc.
-    static constexpr std::size_t leastBytes = 128 << 10;
     static constexpr std::size_t alignment = 4096;
+
+    /// Small arrays are better left to malloc. So are all under the address sanitizer, which sees no other bounds.
+    [[nodiscard]] static constexpr bool suits([[maybe_unused]] std::size_t bytes)
+    {
+#ifdef __SANITIZE_ADDRESS__
+        return false;
+#else
+        return bytes >= 128 << 10;
+#endif
+    }
 
     explicit PagePool(std::size_t mostKept) : m_mostKept(mostKept) {}
     PagePool(const PagePool&) = delete;
@@ -28,27 +35,13 @@ public:
     /// Returns false, and does nothing, for memory that is not from take().
     bool giveBack(void* memory) noexcept;
 
-    [[nodiscard]] std::size_t keptBytes() const { return m_kept; }
+    [[nodiscard]] std::size_t keptBytes() const
+    {
+        return m_kept;
+    }
 
 private:
-    /// The pool may serve operator new, so its own lists must not.
-    template <typename T>
-    struct Malloc {
-        using value_type = T;
-        Malloc() = default;
-        template <typename Other>
-        Malloc(const Malloc<Other>& /*other*/)
-        {
-        }
-        T* allocate(std::size_t count)
-        {
-            void* memory = std::malloc(count * sizeof(T));
-            return memory ? static_cast<T*>(memory) : throw std::bad_alloc();
-        }
-        void deallocate(T* memory, std::size_t /*count*/) { std::free(memory); }
-        bool operator==(const Malloc&) const = default;
-    };
-    using Runs = std::map<std::byte*, std::size_t, std::less<>, Malloc<std::pair<std::byte* const, std::size_t>>>;
+    using Runs = std::map<std::byte*, std::size_t>;
 
     void keep(Runs::node_type run) noexcept;
     void releaseDownTo(std::size_t bytes) noexcept;

@@ -40,6 +40,9 @@ struct Analysis {
     bool (*mayRunLive)(const Settings&) = nullptr;
     /// Whether its first run is quick, where the size of the data alone does not tell.
     std::optional<bool> (*isQuick)(const Dataset&, const Settings&) = nullptr;
+    /// Whether, with these completed settings, it runs a user's code, which could crash or never end. It is then run in
+    /// another process: see pipeline/isolation.h. Only a graph can be handed over to that.
+    bool (*needsIsolation)(const Settings&) = nullptr;
     std::optional<Feed> feed = {};
     Settings arrayOptions = {}; ///< Reading options that it implies for an array, which has no header to choose by.
 

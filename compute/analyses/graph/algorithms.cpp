@@ -38,6 +38,11 @@ std::optional<bool> isQuick(const Dataset& dataset, const Settings& settings)
     return graph.vertexCount() * graph.edgeCount() < 100'000'000;
 }
 
+bool needsIsolation(const Settings& settings)
+{
+    return runsUsersProgram(settings) && !parsed<Parameters>(settings).programText.empty();
+}
+
 } // namespace
 
 void Parameters::describe(Describer& describer)
@@ -116,7 +121,8 @@ Analysis analysis()
         .resultTitle = titleOf,
         .variantParameter = "algorithm",
         .mayRunLive = mayRunLive,
-        .isQuick = isQuick}
+        .isQuick = isQuick,
+.needsIsolation = needsIsolation}
         .with(runAlgorithm);
 }
 

@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/large_arrays.h"
 #include "base/platform/posix.h"
 #include "base/platform/system.h"
 
@@ -6,7 +7,6 @@
 #include <fnmatch.h>
 #include <iconv.h>
 #include <sys/file.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -19,9 +19,10 @@ namespace {
 namespace fs = std::filesystem;
 
 /// A pipe or a device may never end.
-std::string readAll(int descriptor)
+std::string readAll(int descriptor, std::size_t expected)
 {
     std::string content;
+    reserveLarge(content, expected);
     std::array<char, 65536> block{};
     for (ssize_t got = 0; (got = read(descriptor, block.data(), block.size())) != 0;) {
         if (got < 0 && errno != EINTR)
@@ -83,7 +84,7 @@ Bytes readFile(const fs::path& path, bool mayShrink)
     const auto size = std::size_t(status.st_size);
     const auto mapping = size < worthMapping || mayShrink ? nullptr : mapWatched(file.get(), size);
     return mapping ? Bytes{{static_cast<const char*>(mapping.get()), size}, mapping, true}
-                   : ownedBytes(readAll(file.get()));
+                   : ownedBytes(readAll(file.get(), size));
 }
 
 FileDraft::FileDraft(fs::path path) : m_path(std::move(path))
@@ -170,14 +171,6 @@ std::shared_ptr<void> lockFolder(const fs::path& folder)
     const auto descriptor = std::make_shared<Descriptor>(open(folder.c_str(), O_RDONLY | O_CLOEXEC | O_DIRECTORY));
     flock(descriptor->get(), LOCK_EX);
     return descriptor;
-}
-
-void withTemporaryFile(std::string_view content, const std::function<void(const std::string&)>& use)
-{
-    const Descriptor file(memfd_create("spectau", MFD_CLOEXEC));
-    if (!writeAll(file.get(), content))
-        throw InputError("there is no room to unpack it: {}", lastError());
-    use(fmt::format("/proc/self/fd/{}", file.get()));
 }
 
 std::optional<std::string> toUtf8(std::string_view text, const char* encoding)
