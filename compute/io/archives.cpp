@@ -20,11 +20,17 @@ using Archive = std::unique_ptr<archive, int (*)(archive*)>;
 
 constexpr std::size_t bytesAtOnce = 1 << 22;
 
+[[noreturn]] void refuseArchive()
+{
+    throw InputError("it is an archive that is cut short or damaged; fetch or save it again");
+}
+
+/// libarchive returns a negative number for a failure.
 template <typename Status>
 Status checked(Status status)
 {
     if (status < 0)
-        throw InputError("it is an archive that is cut short or damaged; fetch or save it again");
+        refuseArchive();
     return status;
 }
 
@@ -34,19 +40,40 @@ std::size_t readSome(const Archive& own, char* out, std::size_t most, const std:
     return std::size_t(checked(archive_read_data(own.get(), out, std::min(most, bytesAtOnce))));
 }
 
-/// 0 for a note, or for a part of a format that is an archive itself; 2 if its name is that of a graph.
-int claimOf(const std::filesystem::path& path)
+/// The member whose header was read last. It must have the size that the header declares.
+system::Bytes readMember(const Archive& own, std::size_t size, const std::stop_token& stop)
+{
+    const auto member = SharedSpan<char>::allocate(size);
+    for (std::size_t done = 0; done < size;) {
+        const std::size_t got = readSome(own, member.data() + done, size - done, stop);
+        if (got == 0)
+            refuseArchive();
+        done += got;
+    }
+    char beyond = 0; // The checksum is compared only by a read at the end.
+    if (readSome(own, &beyond, 1, stop) > 0)
+        refuseArchive();
+    return {{member.data(), size}, member.owner()};
+}
+
+/// How strongly a member's name says that it holds the archive's data.
+enum class Claim : std::uint8_t {
+    None, ///< A note, or a part of a format that is an archive itself.
+    Plain,
+    Graph, ///< The archives of graph collections have further files, with the vertices' attributes.
+};
+
+Claim claimOf(const std::filesystem::path& path)
 {
     const std::string name = toLower(path.filename().string());
     const std::string ending = path.extension().string();
     const bool isNote = std::ranges::any_of(std::array{".", "readme", "licen", "meta.", "ent."},
                                             [&](const char* start) { return name.starts_with(start); });
     if (isNote || isOneOf(ending, {".npy", ".json", ".rels"}))
-        return 0;
-    return name.starts_with("out.") || isOneOf(ending, {".gml", ".graphml", ".gexf", ".net", ".paj", ".mtx", ".graph",
-                                                        ".gr", ".sif", ".edges"})
-               ? 2
-               : 1;
+        return Claim::None;
+    const bool isGraph = name.starts_with("out.") || isOneOf(ending, {".gml", ".graphml", ".gexf", ".net", ".paj",
+                                                                      ".mtx", ".graph", ".gr", ".sif", ".edges"});
+    return isGraph ? Claim::Graph : Claim::Plain;
 }
 
 } // namespace
@@ -60,25 +87,23 @@ void forEachMember(std::string_view bytes, const std::stop_token& stop,
                    const std::function<void(const std::string&, const std::function<system::Bytes()>&)>& visit)
 {
     const Archive own(archive_read_new(), archive_read_free);
-    (isTar(bytes) ? archive_read_support_format_tar : archive_read_support_format_zip_seekable)(own.get());
+    if (isTar(bytes))
+        archive_read_support_format_tar(own.get());
+    else
+        archive_read_support_format_zip_seekable(own.get());
     checked(archive_read_open_memory(own.get(), bytes.data(), bytes.size()));
 
     archive_entry* entry = nullptr;
     std::size_t unpackedSoFar = 0;
-    const auto unpack = [&]() -> system::Bytes {
-        checkExpansion(unpackedSoFar += std::size_t(checked(archive_entry_size(entry))), bytes.size());
-        const auto member = SharedSpan<char>::allocate(std::size_t(archive_entry_size(entry)));
-        for (std::size_t done = 0; done < member.size();)
-            done += std::size_t(
-                        checked(std::int64_t(readSome(own, member.data() + done, member.size() - done, stop)) - 1)) +
-                    1;
-        char beyond = 0; // The checksum is compared only at the end.
-        checked(-std::int64_t(readSome(own, &beyond, 1, stop)));
-        return {{member.data(), member.size()}, member.owner()};
+    const auto unpack = [&] {
+        const auto size = std::size_t(checked(archive_entry_size(entry)));
+        unpackedSoFar += size;
+        checkExpansion(unpackedSoFar, bytes.size());
+        return readMember(own, size, stop);
     };
-    // A name that the locale cannot hold gives a warning, and no name.
     for (int status = 0; (status = archive_read_next_header(own.get(), &entry)) != ARCHIVE_EOF;) {
-        checked(status == ARCHIVE_WARN ? 0 : status);
+        if (status != ARCHIVE_WARN) // A name that the locale cannot hold gives a warning, and no name.
+            checked(status);
         const char* path = archive_entry_pathname(entry);
         if (archive_entry_filetype(entry) == AE_IFREG)
             visit(path ? path : "", unpack);
@@ -91,18 +116,24 @@ system::Bytes decompressed(const system::Bytes& bytes, const std::stop_token& st
     if (!isBzip2 && !bytes.view.starts_with("\xFD\x37zXZ"))
         return unpacked(bytes, fileSize, stop);
     const Archive own(archive_read_new(), archive_read_free);
-    (isBzip2 ? archive_read_support_filter_bzip2 : archive_read_support_filter_xz)(own.get());
+    if (isBzip2)
+        archive_read_support_filter_bzip2(own.get());
+    else
+        archive_read_support_filter_xz(own.get());
     archive_read_support_format_raw(own.get());
     archive_entry* entry = nullptr;
     checked(archive_read_open_memory(own.get(), bytes.view.data(), bytes.view.size()));
     checked(archive_read_next_header(own.get(), &entry));
     std::string out;
-    for (std::size_t got = bytesAtOnce; got > 0; out.resize(out.size() - bytesAtOnce + got)) {
-        checkExpansion(out.size(), std::min(std::size_t(archive_filter_bytes(own.get(), -1)), fileSize));
-        out.resize(out.size() + bytesAtOnce);
-        got = readSome(own, out.data() + out.size() - bytesAtOnce, bytesAtOnce, stop);
+    while (true) {
+        const std::size_t done = out.size();
+        const auto packedSoFar = std::size_t(archive_filter_bytes(own.get(), -1));
+        checkExpansion(done, std::min(packedSoFar, fileSize));
+        out.resize(done + bytesAtOnce);
+        out.resize(done + readSome(own, out.data() + done, bytesAtOnce, stop));
+        if (out.size() == done)
+            return system::ownedBytes(std::move(out));
     }
-    return system::ownedBytes(std::move(out));
 }
 
 std::optional<Member> dataMemberOf(std::string_view bytes, std::size_t fileSize, const std::stop_token& stop)
@@ -111,7 +142,7 @@ std::optional<Member> dataMemberOf(std::string_view bytes, std::size_t fileSize,
         return std::nullopt;
     std::vector<std::string> names;
     forEachMember(bytes, stop, [&](const std::string& name, const auto&) { names.push_back(name); });
-    int strongest = 1;
+    Claim strongest = Claim::Plain;
     for (const std::string& name : names)
         strongest = std::max(strongest, claimOf(name));
     std::erase_if(names, [&](const std::string& name) { return claimOf(name) < strongest; });

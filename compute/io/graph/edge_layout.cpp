@@ -91,15 +91,20 @@ bool looksLikeHeader(const Rows& rows, const Dialect& dialect, std::string_view 
            (first.size() < 3 || !dialect.cell(first[2]).isNumber());
 }
 
-/// Returns whether the header names the two ends.
-bool readHeader(const Fields& header, const Rows& rows, EdgeLayout& layout)
+/// The columns of the source and the target, if a header names both.
+std::optional<std::pair<std::size_t, std::size_t>> endsNamedBy(const Fields& header)
 {
     const auto from = columnNamed(header, {"source", "from", "node1", "src", "fromnodeid"});
     const auto to = columnNamed(header, {"target", "to", "node2", "dst", "tonodeid"});
-    if (from && to) {
-        layout.from = *from;
-        layout.to = *to;
-    }
+    return from && to ? std::optional(std::pair(*from, *to)) : std::nullopt;
+}
+
+/// The header is the first of the rows.
+void readHeader(const Rows& rows, EdgeLayout& layout)
+{
+    const Fields& header = rows[0];
+    if (const auto ends = endsNamedBy(header))
+        std::tie(layout.from, layout.to) = *ends;
     layout.width = header.size();
     layout.weight = columnNamed(header, {"weight"});
     layout.type = columnNamed(header, {"type"});
@@ -107,7 +112,6 @@ bool readHeader(const Fields& header, const Rows& rows, EdgeLayout& layout)
         if (j != layout.from && j != layout.to && j != layout.weight && !isOneOf(header[j], {"", "id"}) &&
             rows.size() > 1 && j < rows[1].size() && layout.dialect.cell(rows[1][j]).isNumber())
             layout.attributes[textOf(header[j])] = j;
-    return from && to;
 }
 
 void takeColumns(std::string_view text, EdgeLayout& layout)
@@ -125,27 +129,31 @@ void takeColumns(std::string_view text, EdgeLayout& layout)
     std::erase_if(layout.attributes, [&](const auto& each) { return std::ranges::count(columns, each.second) > 0; });
 }
 
-/// How much rows with no telling header look like edges.
-Match matchOf(const Rows& rows, const Dialect& dialect)
+/// Whether the first two fields could name vertices: no times, no measurements, and both numbers or both names.
+bool isPairOfIds(const Fields& row, const Dialect& dialect)
 {
     const auto isMeasurement = [&](std::string_view field) {
         const Cell cell = dialect.cell(field);
         return cell.isNumber() && (cell.value != std::floor(cell.value) || cell.value < 0);
     };
-    const auto isPair = [&](const Fields& row) {
-        return row.size() >= 2 && !calendar::fromText(row[0]) && !calendar::fromTimeOfDay(row[0]) &&
-               !isMeasurement(row[0]) && !isMeasurement(row[1]) &&
-               dialect.cell(row[0]).isNumber() == dialect.cell(row[1]).isNumber();
+    return row.size() >= 2 && !calendar::fromText(row[0]) && !calendar::fromTimeOfDay(row[0]) &&
+           !isMeasurement(row[0]) && !isMeasurement(row[1]) &&
+           dialect.cell(row[0]).isNumber() == dialect.cell(row[1]).isNumber();
+}
+
+/// "5,772" on every line is a reading with a decimal comma.
+bool areDecimalReadings(const Rows& rows, const Dialect& dialect)
+{
+    const std::size_t decimals = rows[0].back().size();
+    const auto isReading = [&](const Fields& row) {
+        return row.size() == 2 && row[0].size() < decimals && row[1].size() == decimals && toInteger(row[1]);
     };
-    if (!mostRows(rows, isPair) || (rows.size() == 1 && dialect.cell(rows[0][0]).isText()))
-        return Match::No;
-    // "5,772" on every line is a reading with a decimal comma.
-    if (dialect.separator == ',' && rows.size() > 5 && std::ranges::all_of(rows, [&](const Fields& row) {
-            return row.size() == 2 && row[1].size() > 2 && row[1].size() == rows[0].back().size() &&
-                   toInteger(row[1]) && row[0].size() < row[1].size();
-        }))
-        return Match::Possible;
-    // A vertex is usually named more than once; the first column of a table or a log never repeats.
+    return dialect.separator == ',' && rows.size() > 5 && decimals > 2 && std::ranges::all_of(rows, isReading);
+}
+
+/// A vertex is usually named more than once; the first column of a table or a log never repeats.
+bool repeatsIds(const Rows& rows, const Dialect& dialect)
+{
     std::set<std::string_view> tails;
     std::set<std::string_view> heads;
     for (const Fields& row : rows) {
@@ -157,11 +165,88 @@ Match matchOf(const Rows& rows, const Dialect& dialect)
     const auto shared =
         std::size_t(std::ranges::count_if(heads, [&](std::string_view id) { return tails.contains(id); }));
     const bool rises = std::ranges::is_sorted(rows, {}, [&](const Fields& row) { return dialect.cell(row[0]).value; });
-    const bool repeats = tails.size() < rows.size() || (!rises && 2 * heads.size() < rows.size()) ||
-                         2 * shared > heads.size() || dialect.cell(rows.back()[0]).isText();
-    const bool narrow = mostRows(rows, [](const Fields& row) { return row.size() <= 4; });
-    return repeats && narrow && (rows.back().size() < 4 || !dialect.cell(rows.back()[0]).isText()) ? Match::Likely
-                                                                                                   : Match::Possible;
+    const bool tailsRepeat = tails.size() < rows.size();
+    const bool headsRepeat = !rises && 2 * heads.size() < rows.size(); // A coarse reading repeats too, but time rises.
+    const bool mostHeadsAreTails = 2 * shared > heads.size();
+    return tailsRepeat || headsRepeat || mostHeadsAreTails;
+}
+
+/// How much rows with no telling header look like edges.
+Match matchOf(const Rows& rows, const Dialect& dialect)
+{
+    const bool areNames = dialect.cell(rows.back()[0]).isText();
+    if (!mostRows(rows, [&](const Fields& row) { return isPairOfIds(row, dialect); }) || (rows.size() == 1 && areNames))
+        return Match::No;
+    if (areDecimalReadings(rows, dialect) || !mostRows(rows, [](const Fields& row) { return row.size() <= 4; }))
+        return Match::Possible;
+    if (areNames) // With four columns, they may as well be the ids and symbols of a table.
+        return rows.back().size() < 4 ? Match::Likely : Match::Possible;
+    return repeatsIds(rows, dialect) ? Match::Likely : Match::Possible;
+}
+
+/// The first lines of a file that are no comments, and the fields of each.
+struct FirstRows {
+    std::vector<std::string_view> lines;
+    Rows rows;
+    bool isMarked = false; ///< A comment marks the file as a graph.
+};
+
+/// Sets the dialect, and what the comments say. Leading lines of one field are left out.
+FirstRows firstRowsOf(const Input& input, EdgeLayout& layout)
+{
+    FirstRows first;
+    std::vector<std::string_view> lines;
+    for (const std::string_view line : input.head()) {
+        if (isComment(line, EdgeLayout::commentMarks))
+            first.isMarked |= readComment(line, layout);
+        else if (!isEmptyRow(line))
+            lines.push_back(line);
+    }
+    lines = withQuotedBreaksJoined(lines);
+    layout.dialect = Dialect::of(lines, input.options());
+    for (const std::string_view line : lines) {
+        Fields fields = layout.dialect.split(line);
+        while (fields.size() > 1 && fields.back().empty())
+            fields.pop_back();
+        const bool isTitle = fields.size() < 2 && first.rows.empty() && lines.size() > 1;
+        if (!isTitle) {
+            first.lines.push_back(line);
+            first.rows.push_back(std::move(fields));
+        } else if (layout.stray.empty()) {
+            layout.stray = line;
+        }
+    }
+    return first;
+}
+
+/// A header that names the ends may stand under a title, or under a row that groups the columns.
+void skipToNamedEnds(FirstRows& first, EdgeLayout& layout)
+{
+    const auto top = std::span(first.rows).first(std::min<std::size_t>(first.rows.size(), 4));
+    const std::ptrdiff_t above =
+        std::ranges::find_if(top, [](const Fields& row) { return endsNamedBy(row).has_value(); }) - top.begin();
+    if (above == 0 || above == std::ssize(top))
+        return;
+    if (layout.stray.empty())
+        layout.stray = first.lines[0];
+    first.rows.erase(first.rows.begin(), first.rows.begin() + above);
+    first.lines.erase(first.lines.begin(), first.lines.begin() + above);
+}
+
+/// With no header, a third field that is a number is the weight.
+void readBareRows(const Rows& rows, const ReadOptions& options, EdgeLayout& layout)
+{
+    const bool reportsWords = layout.dialect.separator == ' ' && options.edgeColumns.empty();
+    for (const Fields& row : rows) {
+        layout.width = std::max(layout.width, row.size());
+        if (row.size() < 3)
+            continue;
+        const Cell third = layout.dialect.cell(row[2]);
+        if (third.isNumber())
+            layout.weight = 2;
+        else if (third.isText() && reportsWords && layout.unused.empty())
+            layout.unused = row[2];
+    }
 }
 
 } // namespace
@@ -169,66 +254,36 @@ Match matchOf(const Rows& rows, const Dialect& dialect)
 EdgeLayout EdgeLayout::of(const Input& input)
 {
     EdgeLayout layout;
-    bool isMarked = false;
-    std::vector<std::string_view> lines;
-    for (const std::string_view line : input.head()) {
-        if (isComment(line, commentMarks))
-            isMarked |= readComment(line, layout);
-        else if (!isEmptyRow(line))
-            lines.push_back(line);
-    }
-    lines = withQuotedBreaksJoined(lines);
-    layout.dialect = Dialect::of(lines, input.options());
-    Rows rows;
-    for (const std::string_view line : lines) {
-        Fields fields = layout.dialect.split(line);
-        while (fields.size() > 1 && fields.back().empty())
-            fields.pop_back();
-        if (fields.size() < 2 && rows.empty() && lines.size() > 1)
-            layout.stray = layout.stray.empty() ? line : layout.stray;
-        else
-            rows.push_back(std::move(fields));
-    }
-    // A header that names the ends may stand under a title, or under a row that groups the columns.
-    for (std::size_t i = 1; i < std::min<std::size_t>(rows.size(), 4); ++i) {
-        if (EdgeLayout trial = layout; !readHeader(rows[0], rows, trial) && readHeader(rows[i], rows, trial)) {
-            layout.stray = lines[0];
-            rows.erase(rows.begin(), rows.begin() + std::ptrdiff_t(i));
-        }
-    }
+    FirstRows first = firstRowsOf(input, layout);
+    skipToNamedEnds(first, layout);
+    Rows& rows = first.rows;
     if (rows.empty() || rows[0].size() < 2)
         return layout;
-    lines.erase(lines.begin(), lines.end() - std::ptrdiff_t(rows.size()));
 
-    EdgeLayout named = layout;
-    const bool namesEnds = readHeader(rows[0], rows, named);
-    const auto said = input.options().header;
-    const bool hasHeader = said ? said == ReadOptions::Header::Yes
-                                : namesEnds || looksLikeHeader(rows, layout.dialect, input.text()->view());
+    const ReadOptions& options = input.options();
+    const std::string_view text = input.text()->view();
+    const bool namesEnds = endsNamedBy(rows[0]).has_value();
+    const bool hasHeader = options.header ? options.header == ReadOptions::Header::Yes
+                                          : namesEnds || looksLikeHeader(rows, layout.dialect, text);
     const bool isMatrix = hasHeader && rows.size() > 1 && rows[0][1] == rows[1][0];
+    layout.body = textFrom(text, first.lines[0]);
     if (hasHeader) {
-        layout = named;
-        layout.guessedHeader = namesEnds || said ? "" : lines[0];
+        readHeader(rows, layout);
+        layout.guessedHeader = namesEnds || options.header ? "" : first.lines[0];
         rows.erase(rows.begin());
-    } else {
-        for (const Fields& row : rows) {
-            layout.width = std::max(layout.width, row.size());
-            if (layout.unused.empty() && layout.dialect.separator == ' ' && row.size() > 2 &&
-                layout.dialect.cell(row[2]).isText() && input.options().edgeColumns.empty())
-                layout.unused = row[2];
-            layout.weight = row.size() > 2 && layout.dialect.cell(row[2]).isNumber() ? 2 : layout.weight;
-        }
-    }
-    layout.body = textFrom(input.text()->view(), lines[0]);
-    if (hasHeader)
         (void)takeLine(layout.body);
-    const std::string& columns = input.options().edgeColumns;
-    if (!columns.empty())
-        takeColumns(columns, layout);
-    layout.match = rows.empty() && !namesEnds                     ? Match::No
-                   : isMarked || namesEnds || !columns.empty()    ? Match::Certain
-                   : isMatrix || (!hasHeader && layout.width > 5) ? Match::No
-                                                                  : matchOf(rows, layout.dialect);
+    } else {
+        readBareRows(rows, options, layout);
+    }
+    if (!options.edgeColumns.empty())
+        takeColumns(options.edgeColumns, layout);
+
+    const bool isDeclared = first.isMarked || !options.edgeColumns.empty();
+    const bool isWideTable = !hasHeader && layout.width > 5;
+    if (namesEnds || (isDeclared && !rows.empty()))
+        layout.match = Match::Certain;
+    else if (!rows.empty() && !isMatrix && !isWideTable)
+        layout.match = matchOf(rows, layout.dialect);
     return layout;
 }
 
