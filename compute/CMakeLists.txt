@@ -1,6 +1,6 @@
 spectau_precompiled_headers(spectau_standard_headers Threads::Threads)
 
-spectau_layer(base PUBLIC fmt::fmt Threads::Threads PRIVATE FastFloat::fast_float ${CMAKE_DL_LIBS})
+spectau_layer(base PUBLIC fmt::fmt Threads::Threads PRIVATE FastFloat::fast_float PkgConfig::Icu ${CMAKE_DL_LIBS})
 target_compile_definitions(spectau_base PRIVATE SPECTAU_VERSION="${PROJECT_VERSION}")
 
 spectau_layer(data PUBLIC spectau_base)
@@ -13,7 +13,7 @@ spectau_layer(numerics PUBLIC spectau_data Eigen3::Eigen PRIVATE PkgConfig::Fftw
 spectau_layer(io
     PUBLIC spectau_data
     PRIVATE ZLIB::ZLIB PkgConfig::Matio PkgConfig::Hdf5 PkgConfig::Nettle PkgConfig::Archive PkgConfig::Images
-        PkgConfig::Utf8proc pugixml::pugixml FastFloat::fast_float)
+        PkgConfig::Icu pugixml::pugixml FastFloat::fast_float)
 spectau_layer(steps PUBLIC spectau_data PRIVATE spectau_numerics)
 spectau_layer(analyses
     PUBLIC spectau_device spectau_numerics

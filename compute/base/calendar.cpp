@@ -3,9 +3,9 @@
 #include "base/text.h"
 
 #include <fmt/core.h>
+#include <unicode/dtfmtsym.h>
 
 #include <algorithm>
-#include <array>
 #include <chrono>
 #include <cmath>
 #include <vector>
@@ -13,32 +13,38 @@
 namespace spectau::calendar {
 namespace {
 
+using Seconds = std::chrono::duration<double>;
+
 constexpr std::chrono::sys_days firstDay = std::chrono::year(2000) / 1 / 1;
 
-/// From 1, for the start of a name in lower case; -1 if it could be several months, or none.
-int monthNamed(std::string_view start)
+using MonthNames = std::vector<std::pair<std::string, int>>;
+
+/// ICU's names of the months in the languages that are read, in lower case and sorted, with their numbers from 1.
+MonthNames monthNames()
 {
-    // English, German, French, Spanish, Italian and Turkish.
-    static constexpr std::array<std::string_view, 12> months{"january januar jänner janvier enero gennaio ocak",
-                                                             "february februar février febrero febbraio şubat Şubat",
-                                                             "march märz mrz mars marzo mart",
-                                                             "april avril abril aprile nisan",
-                                                             "may mai mayo maggio mayıs",
-                                                             "june juni juin junio giugno haziran",
-                                                             "july juli juillet julio luglio temmuz",
-                                                             "august août agosto ağustos",
-                                                             "september septembre septiembre settembre eylül",
-                                                             "october oktober octobre octubre ottobre ekim",
-                                                             "november novembre noviembre kasım",
-                                                             "december dezember décembre diciembre dicembre aralık"};
-    static const auto names = [] {
-        std::vector<std::pair<std::string_view, int>> all;
-        for (std::size_t i = 0; i < months.size(); ++i)
-            for (const std::string_view name : split(months[i], " "))
-                all.emplace_back(name, int(i) + 1);
-        std::ranges::sort(all);
-        return all;
-    }();
+    MonthNames names{{"mrz", 3}}; // German Windows writes März so.
+    for (const icu::Locale language : {"en", "de", "de_AT", "fr", "es", "it", "tr"}) {
+        UErrorCode status = U_ZERO_ERROR;
+        const icu::DateFormatSymbols symbols(language, status);
+        std::int32_t count = 0;
+        const icu::UnicodeString* months = symbols.getMonths(count);
+        for (int i = 0; i < count; ++i) {
+            // Our toLower() leaves a capital that is not ASCII, so such a name is listed both ways.
+            for (const icu::UnicodeString& name : {months[i], icu::UnicodeString(months[i]).toLower(language)}) {
+                std::string text;
+                names.emplace_back(toLower(name.toUTF8String(text)), i + 1);
+            }
+        }
+    }
+    std::ranges::sort(names);
+    return names;
+}
+
+/// From 1, for the start of a name; -1 if it could be several months, or none.
+int monthNamed(std::string_view word)
+{
+    static const MonthNames names = monthNames();
+    const std::string start = toLower(word.substr(0, 12));
     int month = -1;
     for (auto each = std::ranges::lower_bound(names, std::pair(start, 0));
          each != names.end() && each->first.starts_with(start); ++each) {
@@ -63,18 +69,26 @@ public:
         const Part b = part();
         const std::string_view nextMark = any("-/., ");
         const Part c = part();
-        if (a.value < 0 || b.value < 0 || c.digits == 0)
+        if (!a.isValid() || !b.isValid() || c.digits == 0)
             return std::nullopt;
         const bool hasName = a.digits == 0 || b.digits == 0;
         if (!hasName && (mark != nextMark || (mark != "-" && mark != "/" && mark != ".")))
             return std::nullopt;
         if (a.digits == 4)
-            return std::max(b.digits, c.digits) <= 2 ? fromDate(a.value, b.value, c.value) : std::nullopt;
+            return std::max(b.digits, c.digits) <= 2 ? fromDate(a.value, b.month(), c.value) : std::nullopt;
         if (std::max(a.digits, b.digits) > 2 || (c.digits != 2 && c.digits != 4))
             return std::nullopt;
-        const int year = c.value + (c.digits == 4 ? 0 : c.value < 70 ? 2000 : 1900);
-        const bool isMonthFirst = hasName ? a.digits == 0 : order ? order == Order::MonthFirst : b.value > 12;
-        return isMonthFirst ? fromDate(year, a.value, b.value) : fromDate(year, b.value, a.value);
+
+        int year = c.value;
+        if (c.digits == 2)
+            year += year < 70 ? 2000 : 1900;
+        bool isMonthFirst = b.value > 12;
+        if (hasName)
+            isMonthFirst = a.digits == 0;
+        else if (order)
+            isMonthFirst = order == Order::MonthFirst;
+        const auto [month, day] = isMonthFirst ? std::pair(a, b) : std::pair(b, a);
+        return day.digits > 0 ? fromDate(year, month.month(), day.value) : std::nullopt;
     }
 
     /// What stands between a date and its time.
@@ -91,33 +105,49 @@ public:
         if (hour.digits == 0 || hour.value > mostHours || minute.digits != 2 || minute.value > 59 || !second ||
             *second >= 62)
             return std::nullopt;
-        double time = 3600.0 * hour.value + 60.0 * minute.value + *second;
 
+        std::chrono::hours hours(hour.value);
         any(" ");
         std::string_view zone = letters();
         if (isOneOf(zone, {"am", "pm"})) {
-            time += 3600.0 * (hour.value % 12 - hour.value + (isOneOf(zone, {"pm"}) ? 12 : 0));
+            hours = std::chrono::make24(std::chrono::make12(hours), isOneOf(zone, {"pm"}));
             any(" ");
             zone = letters();
         }
-        if (const std::string_view sign = any("+-"); !sign.empty()) {
-            const Part hours = part();
-            const int minutes = any(":") == ":" ? part().value : 0;
-            if (hours.digits == 0 || minutes < 0)
-                return std::nullopt;
-            time -= (sign == "-" ? -60.0 : 60.0) *
-                    (hours.digits > 2 ? hours.value / 100 * 60 + hours.value % 100 : 60 * hours.value + minutes);
-        }
+        const std::optional<std::chrono::minutes> ahead = offset();
+        if (!ahead)
+            return std::nullopt;
+        const double time = Seconds(hours + std::chrono::minutes(minute.value) - *ahead).count() + *second;
         return zone.size() <= 5 && !isOneOf(zone, {"nan", "na", "inf", "null", "none"}) ? std::optional(time)
                                                                                         : std::nullopt;
     }
 
 private:
-    /// A number, or with no digits a month's name. Negative if it is neither.
+    /// A number, or a word that may name a month, or neither.
     struct Part {
         int value = -1;
         std::size_t digits = 0;
+        std::string_view word = {};
+
+        [[nodiscard]] bool isValid() const { return digits > 0 || word.size() >= 3; }
+        [[nodiscard]] int month() const { return digits > 0 ? value : monthNamed(word); }
     };
+
+    /// +01:00, -0500 or +1; zero if there is no sign, and nothing if it is malformed.
+    std::optional<std::chrono::minutes> offset()
+    {
+        using std::chrono::hours, std::chrono::minutes;
+        const std::string_view sign = any("+-");
+        if (sign.empty())
+            return minutes(0);
+        const Part first = part();
+        const int second = any(":") == ":" ? part().value : 0;
+        if (first.digits == 0 || second < 0)
+            return std::nullopt;
+        const minutes size = first.digits > 2 ? hours(first.value / 100) + minutes(first.value % 100)
+                                              : hours(first.value) + minutes(second);
+        return sign == "-" ? -size : size;
+    }
 
     template <typename Test>
     std::string_view takeWhile(Test test)
@@ -141,8 +171,7 @@ private:
     {
         if (const std::string_view digits = takeWhile(isDigit); !digits.empty())
             return digits.size() <= 4 ? Part{int(toInteger(digits).value_or(0)), digits.size()} : Part();
-        const std::string name = toLower(letters().substr(0, 12));
-        return name.size() < 3 ? Part() : Part{monthNamed(name), 0};
+        return {.word = letters()};
     }
 
     std::string_view m_rest;
@@ -153,9 +182,9 @@ private:
 std::optional<double> fromDate(int year, int month, int day)
 {
     const std::chrono::year_month_day date = std::chrono::year(year) / month / day;
-    if (!date.ok() || year > 9999 || month > 12 || day > 31)
+    if (!date.ok() || year > 9999 || month < 1 || month > 12 || day > 31)
         return std::nullopt;
-    return secondsInDay * double((std::chrono::sys_days(date) - firstDay).count());
+    return Seconds(std::chrono::sys_days(date) - firstDay).count();
 }
 
 std::optional<double> fromText(std::string_view text, std::optional<Order> order)
@@ -182,15 +211,16 @@ std::optional<double> fromIso(std::string_view text)
 
 std::string toIso(double seconds, int decimals)
 {
+    using namespace std::chrono;
     const double scale = std::pow(10.0, decimals);
     const double ticks = std::round(seconds * scale);
-    const double days = std::floor(ticks / (secondsInDay * scale));
-    const double ofDay = ticks - days * secondsInDay * scale;
-    const auto minutes = int(ofDay / (60 * scale));
-    const std::chrono::year_month_day date(firstDay + std::chrono::days(long(days)));
+    const double wholeMinutes = std::floor(ticks / (60 * scale));
+    const auto time = firstDay + minutes(std::llround(wholeMinutes));
+    const year_month_day date(floor<days>(time));
+    const hh_mm_ss ofDay(time - floor<days>(time));
     return fmt::format("{:04}-{:02}-{:02} {:02}:{:02}:{:0{}.{}f}", int(date.year()), unsigned(date.month()),
-                       unsigned(date.day()), minutes / 60, minutes % 60, (ofDay - minutes * 60 * scale) / scale,
-                       decimals > 0 ? decimals + 3 : 2, decimals);
+                       unsigned(date.day()), ofDay.hours().count(), ofDay.minutes().count(),
+                       (ticks - wholeMinutes * 60 * scale) / scale, decimals > 0 ? decimals + 3 : 2, decimals);
 }
 
 } // namespace spectau::calendar

@@ -27,7 +27,7 @@ void ReadOptions::describe(Describer& describer)
                                              "adjacency", "edgelist", "columns",       "stable32"};
     std::vector<std::string> withNumbersAsText = delimited;
     withNumbersAsText.insert(withNumbersAsText.end(), {"xlsx", "counter"});
-    describer.add(encoding, {"encoding", "Encoding", "Of a text file that is not Unicode, by its name in iconv"})
+    describer.add(encoding, {"encoding", "Encoding", "Of text files that are not Unicode, such as windows-1250"})
         .proposing({{"windows-1252", "Western"},
                     {"windows-1250", "Central European"},
                     {"windows-1251", "Cyrillic"},

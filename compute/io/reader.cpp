@@ -38,6 +38,16 @@ system::Bytes Input::readPartner(const std::filesystem::path& path) const
     }
 }
 
+std::optional<TextFile> Input::readPartnerText(const std::filesystem::path& path) const
+{
+    const system::Bytes partner = readPartner(path);
+    try {
+        return TextFile::decode(partner, m_stop, m_options.encoding);
+    } catch (const InputError& error) {
+        throw InputError("{}: {}", path.filename().string(), error.what());
+    }
+}
+
 void Input::replaceByTabbedText(std::string text)
 {
     m_bytes = system::ownedBytes(std::move(text));

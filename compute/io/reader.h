@@ -32,6 +32,9 @@ public:
     /// Reads and unpacks another file that belongs to this one, and lists it. An InputError names it.
     [[nodiscard]] system::Bytes readPartner(const std::filesystem::path& path) const;
 
+    /// The text of such a file, decoded as this one is. Nothing if it is not text.
+    [[nodiscard]] std::optional<TextFile> readPartnerText(const std::filesystem::path& path) const;
+
     [[nodiscard]] bool isExcerpt() const { return m_isExcerpt; }
 
     /// From now on its bytes are this text, which a reader has made of them, with tabs between the fields.
@@ -51,6 +54,7 @@ public:
     std::vector<Kind> wantedKinds; ///< For a format that can hold several kinds; empty if any will do.
     std::map<std::string, std::vector<Choice>> offers; ///< The values that the file has for an option.
     mutable InputFiles files;
+    bool isIntervalAssumed = false; ///< Neither a clock's file nor an option gives the time between its samples.
 
 private:
     std::filesystem::path m_path;

@@ -151,7 +151,8 @@ Loaded load(const Source& source, std::vector<Kind> wanted, const std::stop_toke
                 .files = std::move(input.files),
                 .offers = std::move(input.offers),
                 .isExcerpt = input.isExcerpt(),
-                .isText = input.text() != nullptr};
+                .isText = input.text() != nullptr,
+                .isIntervalAssumed = input.isIntervalAssumed};
     } catch (const InputError& error) {
         const std::string_view message = error.what();
         throw InputError("{}{} {}", source.path.string(), message.starts_with("line ") ? "," : ":", message);

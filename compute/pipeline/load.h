@@ -22,6 +22,7 @@ struct Loaded {
     bool isExcerpt = false;
     std::shared_ptr<const Table> table = {}; ///< That of an earlier result, if the data were made from one.
     bool isText = false;
+    bool isIntervalAssumed = false; ///< Neither a clock's file nor an option gives the time between its samples.
 
     /// What the conditions of parameters may ask of it: its "kind", its "format", and its "content", text or binary.
     [[nodiscard]] Settings traits() const;

@@ -75,7 +75,7 @@ std::vector<steps::OtherRecord> readOthers(const Source& main, const std::string
             continue;
         // Guesses are the same for like files, and the main input has told them.
         for (const Notice& notice : loaded.notices)
-            if (notice.setting.empty() || (notice.setting == "tau0" && notice.text.starts_with("The time")))
+            if (notice.setting.empty() || (notice.setting == "tau0" && !loaded.isIntervalAssumed))
                 warnings.push_back({file + ": " + notice.text});
     }
     return records;
@@ -97,7 +97,7 @@ Sheet readOtherSheet(const Source& main, const std::string& name, const std::str
     const bool isMain = fs::path(name).filename() == main.path.filename() && !fs::exists(name);
     const fs::path path = isMain ? main.path : filesNamed(name, main.path).at(0);
     try {
-        io::Input input(path, {.variable = sheet}, stop);
+        io::Input input(path, {.variable = sheet, .encoding = parsed<io::ReadOptions>(main.options).encoding}, stop);
         return io::readSheet(input);
     } catch (const InputError& error) {
         throw InputError("{}: {}", path.filename().string(), error.what());

@@ -4,7 +4,6 @@
 
 #include <fcntl.h>
 #include <fnmatch.h>
-#include <iconv.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -178,22 +177,6 @@ void withTemporaryFile(std::string_view content, const std::function<void(const 
     if (!writeAll(file.get(), content))
         throw InputError("there is no room to unpack it: {}", lastError());
     use(fmt::format("/proc/self/fd/{}", file.get()));
-}
-
-std::optional<std::string> toUtf8(std::string_view text, const char* encoding)
-{
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if (reinterpret_cast<std::intptr_t>(converter) == -1)
-        return std::nullopt;
-    std::string result(text.size() * 3, '\0');
-    char* in = const_cast<char*>(text.data());
-    char* out = result.data();
-    std::size_t inLeft = text.size();
-    std::size_t outLeft = result.size();
-    iconv(converter, &in, &inLeft, &out, &outLeft);
-    iconv_close(converter);
-    result.resize(result.size() - outLeft);
-    return inLeft == 0 ? std::optional(std::move(result)) : std::nullopt;
 }
 
 } // namespace spectau::system

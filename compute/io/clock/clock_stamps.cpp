@@ -1,11 +1,13 @@
 #include "io/clock/clock_stamps.h"
 
 #include "base/text.h"
+#include "base/time_zones.h"
 #include "io/clock/clock_headings.h"
 #include "io/clock/time_grid.h"
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace spectau::io {
 namespace {
@@ -129,6 +131,36 @@ void StampPlace::settleOrder(std::string_view body, const Dialect& dialect, Inpu
             inQuotes(first));
     order = DayFirst;
     input.assumptions.push_back({fmt::format("In {} the day is taken to come first.", inQuotes(first)), "dates"});
+}
+
+std::string applyZones(std::vector<double>& stamps, const std::vector<ZoneChange>& changes, Input& input)
+{
+    std::vector<std::string> words;
+    std::set<std::string_view> seen;
+    std::string_view newest;
+    for (const ZoneChange& change : changes)
+        if (!change.word.empty() && seen.insert(change.word).second)
+            words.emplace_back(newest = change.word);
+    if (words.empty())
+        return {};
+
+    const auto offsets = calendar::offsetsOfZones(words, stamps.front());
+    if (!offsets)
+        throw input.text()->errorAt(newest,
+                                    "the time stamps are in {}, and it is not certain how far apart those are; write "
+                                    "offsets such as -06:00 in their place, or give --stamps ignore",
+                                    listed(words));
+    for (std::size_t c = 0; c < changes.size(); ++c) {
+        const auto offset = offsets->seconds.find(changes[c].word);
+        const std::size_t end = c + 1 < changes.size() ? changes[c + 1].stamp : stamps.size();
+        for (std::size_t i = changes[c].stamp; i < end && offset != offsets->seconds.end(); ++i)
+            stamps[i] -= offset->second;
+    }
+    if (!offsets->scale.empty())
+        input.notice(fmt::format("Several time zones are called {0}, so the dates stay in {0} and are not UTC. The "
+                                 "intervals are right. To match the record with others, write offsets such as -06:00.",
+                                 offsets->scale));
+    return offsets->scale;
 }
 
 } // namespace spectau::io

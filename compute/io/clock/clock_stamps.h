@@ -29,4 +29,14 @@ struct StampPlace {
     void settleOrder(std::string_view body, const Dialect& dialect, Input& input);
 };
 
+/// From one stamp on, the stamps end in this word, which may name a time zone. It is a part of the file's text.
+struct ZoneChange {
+    std::size_t stamp;
+    std::string_view word;
+};
+
+/// Brings stamps from the time zones that they name to UTC, and returns nothing; or, where a name has several meanings,
+/// to the time of the first, and returns its name. Throws InputError if the zones cannot be related.
+std::string applyZones(std::vector<double>& stamps, const std::vector<ZoneChange>& changes, Input& input);
+
 } // namespace spectau::io

@@ -2,6 +2,7 @@
 
 #include "base/calendar.h"
 #include "base/text.h"
+#include "base/time_zones.h"
 #include "io/clock/clock_headings.h"
 #include "io/clock/clock_numbers.h"
 #include "io/clock/time_grid.h"
@@ -60,16 +61,40 @@ struct ClockText::Lists : std::vector<std::vector<double>> {
     std::vector<double>& values(std::size_t column) { return (*this)[2 * column]; }
     std::vector<double>& fractions(std::size_t column) { return (*this)[2 * column + 1]; }
     std::vector<double>& stamps() { return back(); }
+
+    std::vector<ZoneChange> zones;
 };
 
 ClockText::ClockText(const Input& input) : m_options(input.options())
 {
+    const std::string_view text = input.text() ? input.text()->view() : "";
+    const bool endsInTitle = takePreamble(text);
+    std::vector<std::string_view> lines = firstLines(m_body, 200);
+    std::erase_if(lines, std::not_fn(holdsReadings));
+    chooseDialect(lines);
+    takeUnitsLine();
+
+    // A first reading whose stamp is damaged is no title: it is to be an error that names it.
+    if (endsInTitle && !m_preamble.empty() && endsInReading(m_preamble.back())) {
+        m_body = textFrom(text, m_preamble.back());
+        m_preamble.pop_back();
+    }
+    while (sampleStartsWithTitle()) {
+        m_preamble.push_back(lines[0]);
+        lines.erase(lines.begin());
+        m_body = textFrom(m_body, lines[0]);
+        chooseDialect(lines);
+    }
+}
+
+bool ClockText::takePreamble(std::string_view text)
+{
+    constexpr std::size_t mostLines = 10000;
     bool endsInTitle = false;
-    for (std::string_view rest = input.text() ? input.text()->view() : "";
-         !rest.empty() && m_preamble.size() < 10000;) {
+    for (std::string_view rest = text; !rest.empty() && m_preamble.size() < mostLines;) {
         const std::string_view line = takeLine(rest);
         if (!isComment(line, commentMarks) && startsWithReading(line)) {
-            m_body = textFrom(input.text()->view(), line);
+            m_body = textFrom(text, line);
             break;
         }
         if (!isEmptyRow(line)) {
@@ -77,33 +102,36 @@ ClockText::ClockText(const Input& input) : m_options(input.options())
             m_preamble.push_back(trimmed(trimmed(line).substr(endsInTitle ? 0 : 1)));
         }
     }
-    std::vector<std::string_view> lines = firstLines(m_body, 200);
-    std::erase_if(lines, std::not_fn(holdsReadings));
-    chooseDialect(lines);
-    takeUnitsLine();
+    return endsInTitle;
+}
 
-    // A first reading whose stamp is damaged is no title: it is to be an error that names it.
-    if (const Fields last = m_dialect.split(m_preamble.empty() ? "" : m_preamble.back());
-        endsInTitle && m_columns > 1 && last.size() == m_columns && contains(last.back(), ".") &&
-        m_dialect.cell(last.back()).isNumber()) {
-        m_body = textFrom(input.text()->view(), m_preamble.back());
-        m_preamble.pop_back();
-    }
+bool ClockText::endsInReading(std::string_view line) const
+{
+    const Fields fields = m_dialect.split(line);
+    return m_columns > 1 && fields.size() == m_columns && contains(fields.back(), ".") &&
+           m_dialect.cell(fields.back()).isNumber();
+}
 
-    const auto isDamagedRow = [&] {
-        return m_sample[0].size() == m_sample[1].size() && m_columns > 1 &&
-               (m_stamps.hasDates() ? stampOf(m_sample[0][0]).has_value()
-                                    : m_dialect.separator != ' ' && m_dialect.cell(m_sample[0].back()).isNumber());
-    };
-    // A title may itself start with a number, as in "10 MHz OCXO against the maser".
-    while (m_sample.size() > 2 && leadingValues(m_sample[0]) < m_sample[0].size() &&
-           (leadingValues(m_sample[0]) < m_columns || leadingValues(m_sample[1]) == m_sample[1].size()) &&
-           !isComment(m_sample[0][leadingValues(m_sample[0])], commentMarks) && !isDamagedRow()) {
-        m_preamble.push_back(lines[0]);
-        lines.erase(lines.begin());
-        m_body = textFrom(m_body, lines[0]);
-        chooseDialect(lines);
-    }
+bool ClockText::sampleStartsWithTitle() const
+{
+    if (m_sample.size() <= 2)
+        return false;
+    const Fields& first = m_sample[0];
+    const Fields& second = m_sample[1];
+    const std::size_t numbers = leadingValues(first);
+    if (numbers == first.size() || isComment(first[numbers], commentMarks))
+        return false;
+
+    // Words may follow the numbers of every row, as a unit does.
+    const bool secondHasWords = leadingValues(second) < second.size();
+    if (numbers >= m_columns && secondHasWords)
+        return false;
+
+    // A row with a damaged reading still has the shape of the next.
+    const bool keepsAnEnd = m_stamps.hasDates() ? stampOf(first[0]).has_value()
+                                                : m_dialect.separator != ' ' && m_dialect.cell(first.back()).isNumber();
+    const bool isDamagedRow = m_columns > 1 && first.size() == second.size() && keepsAnEnd;
+    return !isDamagedRow;
 }
 
 void ClockText::takeUnitsLine()
@@ -302,6 +330,11 @@ void ClockText::readLine(std::string_view line, const Plan& plan, Fields& fields
             throw text.errorAt(
                 line, "{} is not a time stamp like those before it; correct it, or start the line with # to skip it",
                 inQuotes(fields[0]));
+        if (m_stamps.hasDates()) {
+            const std::string_view zone = calendar::zoneNameIn(fields[0]);
+            if (out.zones.empty() || out.zones.back().word != zone)
+                out.zones.push_back({out.stamps().size(), zone});
+        }
         out.stamps().push_back(*stamp * plan.secondsInStamp);
     }
 }
@@ -330,6 +363,12 @@ ClockText::Lists ClockText::readLines(const Plan& plan, const Input& input) cons
         }
     });
     Lists whole(plan);
+    std::size_t stampsBefore = 0;
+    for (Lists& part : parts) {
+        for (const ZoneChange& change : part.zones)
+            whole.zones.push_back({stampsBefore + change.stamp, change.word});
+        stampsBefore += part.stamps().size();
+    }
     parallelFor(whole.size(), [&](std::size_t list) {
         std::size_t count = 0;
         for (const Lists& part : parts)
@@ -420,6 +459,8 @@ ClockRecord ClockText::read(Input& input, std::optional<ClockType> declared,
         plan.readsStamps |= hasStamps && place > 0;
     }
     Lists lists = readLines(plan, input);
+    const bool usesStamps = m_options.stamps != ReadOptions::Stamps::Ignore;
+    const std::string timescale = usesStamps ? applyZones(lists.stamps(), lists.zones, input) : "";
     const Labels channelNames = channels;
     const std::string comments = toLower(joined({m_preamble.begin(), m_preamble.end()}, " "));
 
@@ -432,6 +473,7 @@ ClockRecord ClockText::read(Input& input, std::optional<ClockType> declared,
                                             : m_stamps.hasDates() ? Dates
                                             : stampUnit           ? Seconds
                                                                   : Numbers,
+                               .timescale = timescale,
                                .name = names[j],
                                .channels = channelNames,
                                .type = declared,

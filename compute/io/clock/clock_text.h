@@ -33,6 +33,12 @@ private:
     [[nodiscard]] std::optional<double> stampOf(std::string_view field) const;
     [[nodiscard]] Fields headings() const;
     [[nodiscard]] Fields headingsIn(std::string_view line) const;
+    /// Parts the text into the preamble and the body. Returns whether the preamble ends in a title, not in a comment.
+    bool takePreamble(std::string_view text);
+    /// Whether a line has a field for each column, and a decimal number in the last.
+    [[nodiscard]] bool endsInReading(std::string_view line) const;
+    /// A title may itself start with a number, as in "10 MHz OCXO against the maser".
+    [[nodiscard]] bool sampleStartsWithTitle() const;
     void takeUnitsLine();
     void chooseDialect(const std::vector<std::string_view>& lines);
     /// `comments` are those of the preamble, in lower case.

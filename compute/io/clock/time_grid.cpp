@@ -238,6 +238,7 @@ ClockRecord placeInTime(ClockReadings& readings, Input& input)
     const double implied = intervalOf(readings.stamps);
     record.tau0 = stated.value_or(implied > 0 ? implied : 1);
     if (implied == 0) {
+        input.isIntervalAssumed = !stated;
         if (!stated)
             input.notice(
                 "There are no time stamps, so the samples are taken as 1 s apart. If they are not, set --tau0.",

@@ -5,6 +5,7 @@
 #include "io/cube/envi_header.h"
 #include "io/cube/envi_places.h"
 #include "io/formats.h"
+#include "io/text/unicode.h"
 
 #include <algorithm>
 #include <cmath>
@@ -30,7 +31,7 @@ std::optional<fs::path> findBeside(const fs::path& base, const std::vector<std::
 std::optional<std::string> fromEsri(std::string_view text)
 {
     std::map<std::string, std::string> keys{{"nbands", "1"}, {"nbits", "8"}, {"layout", "bil"}, {"skipbytes", "0"}};
-    for (const std::string_view line : firstLines(text.size() < 4096 ? text : "", 100))
+    for (const std::string_view line : firstLines(text, 100))
         if (const auto words = split(line, " \t"); words.size() == 2)
             keys[toLower(words[0])] = toLower(words[1]);
     if (!keys.contains("nrows") || !keys.contains("ncols") ||
@@ -51,13 +52,14 @@ std::optional<std::string> fromEsri(std::string_view text)
                        number("xdim"), number("ydim"));
 }
 
-std::optional<TextFile> asHeader(const system::Bytes& bytes)
+std::optional<TextFile> asHeader(const system::Bytes& bytes, const Input& input)
 {
-    const std::string_view start = trimmed(bytes.view.substr(bytes.view.starts_with("\xEF\xBB\xBF") ? 3 : 0, 16));
-    const bool marked = start.starts_with("ENVI") && (start.size() == 4 || isBlank(start[4]));
-    if (marked)
-        return TextFile::decode(bytes);
-    const std::optional<std::string> translated = fromEsri(bytes.view);
+    constexpr std::size_t longestEsriHeader = 4096;
+    const std::string start = startOfText(bytes.view, longestEsriHeader);
+    const std::string_view word = trimmed(start);
+    if (word.starts_with("ENVI") && (word.size() == 4 || isBlank(word[4])))
+        return TextFile::decode(bytes, input.stopToken(), input.options().encoding);
+    const auto translated = bytes.view.size() < longestEsriHeader ? fromEsri(start) : std::nullopt;
     return translated ? TextFile::decode(system::ownedBytes(*translated)) : std::nullopt;
 }
 
@@ -68,7 +70,7 @@ std::optional<TextFile> headerBeside(const Input& input)
     auto found = findBeside(base, {".hdr"});
     if (!found && std::ranges::count(dataExtensions, toLower(base.extension().string())) > 0)
         found = findBeside(base.replace_extension(), {".hdr"});
-    return found ? asHeader(input.readPartner(*found)) : std::nullopt;
+    return found ? asHeader(input.readPartner(*found), input) : std::nullopt;
 }
 
 ValueType typeOf(const EnviHeader& header)
@@ -156,7 +158,7 @@ std::vector<std::string> namesIn(const EnviHeader& header, const std::string& ke
 
 Dataset readEnvi(Input& input)
 {
-    std::optional<TextFile> text = asHeader(input.bytes());
+    std::optional<TextFile> text = asHeader(input.bytes(), input);
     fs::path dataPath = input.path();
     system::Bytes data = input.bytes();
     if (text) {
@@ -201,12 +203,13 @@ std::optional<fs::path> enviDataFileOf(fs::path header)
 
 Reader enviReader()
 {
-    return {
-        "envi",
-        "ENVI image",
-        {Kind::Cube},
-        [](const Input& input) { return asHeader(input.bytes()) || headerBeside(input) ? Match::Certain : Match::No; },
-        readEnvi};
+    return {"envi",
+            "ENVI image",
+            {Kind::Cube},
+            [](const Input& input) {
+                return asHeader(input.bytes(), input) || headerBeside(input) ? Match::Certain : Match::No;
+            },
+            readEnvi};
 }
 
 } // namespace spectau::io

@@ -72,7 +72,7 @@ private:
         if (std::error_code ignored;
             path.extension() != ".e" || !is_regular_file(path.replace_extension(".v"), ignored))
             return;
-        m_vertexFile = TextFile::decode(m_input.readPartner(path));
+        m_vertexFile = m_input.readPartnerText(path);
         for (const std::string_view line : filledLines(m_vertexFile ? m_vertexFile->view() : "")) {
             const std::optional<std::uint64_t> number =
                 plainInteger(m_declared.names.emplace_back(Dialect().split(line)[0]));

@@ -137,7 +137,7 @@ Coordinates readMatrix(const Input& input)
 /// Its fields, as columns.
 std::vector<std::vector<std::string>> readNames(const fs::path& path, std::size_t count, const Input& input)
 {
-    const std::optional<TextFile> text = TextFile::decode(input.readPartner(path));
+    const std::optional<TextFile> text = input.readPartnerText(path);
     const std::vector<std::string_view> lines = filledLines(text ? text->view() : "");
     if (lines.size() != count)
         throw InputError("{} has {}, and the matrix needs {}; the files are not of one run", path.filename().string(),

@@ -1,10 +1,8 @@
 #include "io/text/text_file.h"
 
-#include "base/cancellation.h"
 #include "base/text.h"
 #include "io/limits.h"
-
-#include <utf8proc.h>
+#include "io/text/unicode.h"
 
 #include <algorithm>
 
@@ -13,18 +11,6 @@ namespace {
 
 constexpr std::size_t headSize = 1 << 16;
 
-bool isAscii(std::string_view bytes, const std::stop_token& stop)
-{
-    constexpr std::size_t piece = 16 << 20;
-    unsigned char all = 0;
-    for (std::size_t at = 0; at < bytes.size() && all < 0x80; at += piece) {
-        throwIfStopped(stop);
-        for (const char byte : bytes.substr(at, piece))
-            all |= static_cast<unsigned char>(byte);
-    }
-    return all < 0x80;
-}
-
 bool isBinary(std::string_view bytes)
 {
     const std::string_view head = bytes.substr(0, 4096);
@@ -32,75 +18,18 @@ bool isBinary(std::string_view bytes)
     return head.find('\0') != std::string_view::npos || std::size_t(controls) > 1 + head.size() / 50;
 }
 
-/// By the byte-order mark; without one, by the zeros between the letters. Null for an encoding of single bytes.
-const char* wideEncodingOf(std::string_view bytes)
+/// Whether a file is text at all. Raw numbers of 16 bits can be valid UTF-16, but then lack the digits and separators
+/// that any of our formats has.
+bool isText(std::string_view bytes)
 {
-    using namespace std::string_view_literals;
-    if (bytes.starts_with("\xFF\xFE\0\0"sv) || bytes.starts_with("\0\0\xFE\xFF"sv))
-        return "UTF-32";
-    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
-        return "UTF-16";
-    const std::size_t pairs = std::min<std::size_t>(bytes.size() / 2, 2048);
-    for (const std::size_t low : {0, 1}) {
-        std::size_t letters = 0;
-        std::size_t lines = 0;
-        for (std::size_t i = 0; i < pairs; ++i) {
-            const char letter = bytes[2 * i + 1 - low] == 0 ? bytes[2 * i + low] : '\0';
-            letters += letter >= ' ' || isBlank(letter) ? 1 : 0;
-            lines += letter == '\n' || letter == '\r' ? 1 : 0;
-        }
-        if (lines > 0 && 10 * letters > 9 * pairs)
-            return low == 0 ? "UTF-16LE" : "UTF-16BE";
-    }
-    return nullptr;
-}
-
-/// With each accented letter in one spelling (NFC), no characters of zero width, and a no-break space only where it
-/// groups digits. All that looks alike is then alike.
-std::string tidied(std::string_view text)
-{
-    const auto isPlain = [](char c) { return static_cast<unsigned char>(c) < 0x80; };
-    std::string out;
-    out.reserve(text.size());
-    while (!text.empty()) {
-        const auto start = std::size_t(std::ranges::find_if_not(text, isPlain) - text.begin());
-        const auto end = std::size_t(std::find_if(text.begin() + start, text.end(), isPlain) - text.begin());
-        const std::size_t base = start - (start > 0 && end > start ? 1 : 0); // It may take an accent.
-        out += text.substr(0, base);
-        std::string run(text.substr(base, end - base));
-        const bool isAmongDigits = base < start && isDigit(text[base]) && end < text.size() && isDigit(text[end]);
-        text.remove_prefix(end);
-
-        const std::string_view space = isAmongDigits ? "\u00A0" : " ";
-        for (const auto& [odd, usual] : {std::pair<std::string_view, std::string_view>("\u00A0", space),
-                                         {"\u202F", space},
-                                         {"\u2009", space},
-                                         {"\u200B", ""},
-                                         {"\uFEFF", ""},
-                                         {"（", "("},
-                                         {"）", ")"}})
-            if (contains(run, odd)) {
-                std::string changed;
-                for (std::string_view rest = run; !rest.empty();) {
-                    const bool isOdd = rest.starts_with(odd);
-                    changed += isOdd ? usual : rest.substr(0, 1);
-                    rest.remove_prefix(isOdd ? odd.size() : 1);
-                }
-                run = std::move(changed);
-            }
-        utf8proc_uint8_t* composed = nullptr;
-        // Nothing below U+0300 changes. Sorting a flood of accents would take long.
-        const bool mayChange =
-            run.size() < 1000 && std::ranges::any_of(run, [](char c) { return std::uint8_t(c) >= 0xCC; });
-        const utf8proc_ssize_t size =
-            mayChange ? utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(run.data()), std::ssize(run), &composed,
-                                     utf8proc_option_t(UTF8PROC_STABLE | UTF8PROC_COMPOSE))
-                      : -1;
-        out +=
-            size < 0 ? std::string_view(run) : std::string_view(reinterpret_cast<char*>(composed), std::size_t(size));
-        std::free(composed);
-    }
-    return out;
+    const std::string_view head = bytes.substr(0, 4096);
+    if (!isBinary(head))
+        return true;
+    const std::string start = startOfText(head, head.size());
+    const auto ascii = std::size_t(std::ranges::count_if(start, [](char c) { return (c & 0x80) == 0; }));
+    const bool isMarked = head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF");
+    const bool hasLines = start.find_first_of("\r\n") != std::string::npos;
+    return !isBinary(start) && (isMarked || (hasLines && 2 * ascii > start.size()));
 }
 
 } // namespace
@@ -129,24 +58,10 @@ void TextFile::refuseLongLines() const
 
 std::optional<TextFile> TextFile::decode(system::Bytes bytes, const std::stop_token& stop, const std::string& encoding)
 {
-    bool isGuessed = false;
-    const char* wide = wideEncodingOf(bytes.view);
-    if (!wide && isBinary(bytes.view))
+    std::optional<Utf8Text> decoded = isText(bytes.view) ? utf8Of(bytes, encoding, stop) : std::nullopt;
+    if (!decoded)
         return std::nullopt;
-    if (bytes.view.starts_with("\xEF\xBB\xBF"))
-        bytes.view.remove_prefix(3);
-    if (wide || !isAscii(bytes.view, stop)) {
-        auto converted = system::toUtf8(bytes.view, wide ? wide : "UTF-8");
-        if (!converted && !wide && !encoding.empty() && !(converted = system::toUtf8(bytes.view, encoding.c_str())))
-            throw InputError("it is not text in the --encoding {}, or there is none of that name", inQuotes(encoding));
-        isGuessed = !converted;
-        for (const char* other : {"WINDOWS-1252", "ISO-8859-1"}) // The first has five bytes that stand for nothing.
-            if (!converted && !wide)
-                converted = system::toUtf8(bytes.view, other);
-        if (!converted || isBinary(*converted))
-            return std::nullopt;
-        bytes = system::ownedBytes(tidied(*converted));
-    }
+    bytes = std::move(decoded->bytes);
 
     const std::string_view head = bytes.view.substr(0, std::max(headSize, bytes.view.find_first_of("\r\n") + 2));
     if (std::ranges::count(head, '\r') > 2 * std::ranges::count(head, '\n')) {
@@ -158,14 +73,14 @@ std::optional<TextFile> TextFile::decode(system::Bytes bytes, const std::stop_to
     if (bytes.view.ends_with('\x1A')) // The end-of-file mark of DOS.
         bytes.view.remove_suffix(1);
     TextFile text(std::move(bytes));
-    text.m_isGuessed = isGuessed;
+    text.m_isGuessed = decoded->isAssumed;
     return text;
 }
 
 std::string_view TextFile::guessedLine() const
 {
     for (std::string_view rest = m_isGuessed ? view() : ""; !rest.empty();)
-        if (const std::string_view line = takeLine(rest); !isAscii(line, {}))
+        if (const std::string_view line = takeLine(rest); !isAscii(line))
             return line;
     return {};
 }

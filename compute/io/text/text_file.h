@@ -11,9 +11,7 @@ namespace spectau::io {
 /// A file's content as composed UTF-8 with no byte-order mark, and with lines that end in LF or CRLF.
 class TextFile {
 public:
-    /// Converts from UTF-16 or -32, or from Windows-1252 where the bytes are not UTF-8. Nothing if they are not text at
-    /// all.
-    /// An `encoding` takes the place of Windows-1252; if the bytes are not valid in it, it throws InputError.
+    /// Nothing if the bytes are not text at all. utf8Of() says what `encoding` means, and what is thrown.
     [[nodiscard]] static std::optional<TextFile> decode(system::Bytes bytes, const std::stop_token& stop = {},
                                                         const std::string& encoding = {});
 

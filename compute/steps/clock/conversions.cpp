@@ -2,6 +2,7 @@
 
 #include "base/calendar.h"
 #include "base/text.h"
+#include "base/time_zones.h"
 #include "data/clock_epochs.h"
 #include "steps/clock/each_clock.h"
 
@@ -31,11 +32,24 @@ struct Span {
     }
 };
 
+/// A date on the record's scale of time.
+std::optional<double> dateNamed(std::string_view text, std::string_view flag, const ClockRecord& clock)
+{
+    const std::optional<double> date = calendar::fromIso(text);
+    const std::string zone(calendar::zoneNameIn(text));
+    if (!date || zone.empty() || zone == clock.timescale)
+        return date;
+    const std::optional<calendar::ZoneOffsets> offsets = calendar::offsetsOfZones({zone}, *date);
+    if (!offsets || !offsets->scale.empty() || offsets->seconds.empty())
+        throw UsageError("in --{}, {} does not name one time zone; write an offset such as -06:00", flag, zone);
+    return *date - offsets->seconds.at(zone);
+}
+
 /// In seconds from the record's origin.
 double timeNamed(const std::string& text, std::string_view flag, const ClockRecord& clock)
 {
     const std::string lower = toLower(trimmed(text));
-    std::optional<double> date = calendar::fromIso(trimmed(text));
+    std::optional<double> date = dateNamed(trimmed(text), flag, clock);
     if (const auto mjd = lower.starts_with("mjd") ? toNumber(trimmed(std::string_view(lower).substr(3))) : std::nullopt)
         date = calendar::fromMjd(*mjd);
     if (date && clock.stamps != ClockRecord::Stamps::Dates)
