@@ -7,11 +7,9 @@
 #include "command/manual.h"
 #include "command/printing.h"
 #include "command/run_project.h"
-#include "io/writers.h"
+#include "pipeline/catalog.h"
 #include "pipeline/examples/examples.h"
-#include "pipeline/export/graph_exports.h"
 #include "pipeline/export/result_files.h"
-#include "pipeline/export/tree_files.h"
 #include "pipeline/growth.h"
 #include "project/inputs.h"
 
@@ -54,20 +52,11 @@ void deliver(pipeline::AnalysisRecord record, const Request& request, const Envi
         return;
     const io::InputFiles inputs = pipeline::filesReadBy(record);
     checkOutputs(request, record.result, inputs);
-    for (const auto& [part, path] : request.cubeParts)
-        if (!path.empty())
-            std::ranges::move(
-                pipeline::saveCubePart(part, *record.prepared, record.result, inputs, path, environment.cancel),
-                std::back_inserter(record.result.warnings));
-    if (!request.graph.empty())
-        std::ranges::move(
-            pipeline::saveGraph(std::get<Graph>(*record.prepared), {record}, record.input.files, request.graph),
-            std::back_inserter(record.result.warnings));
-    if (!request.trees.empty())
-        std::ranges::move(pipeline::saveTreeFiles(record, request.trees), std::back_inserter(record.result.warnings));
-    if (!request.record.empty())
-        std::ranges::move(pipeline::saveRecord(*record.prepared, request.source, record.recipe.steps, request.record),
+    for (const auto& [what, path] : request.exports) {
+        const pipeline::ExportSource source{record.prepared, request.source, record.recipe.steps, {record}, inputs};
+        std::ranges::move(pipeline::save(*what, source, path, environment.cancel),
                           std::back_inserter(record.result.warnings));
+    }
     io::InputFiles written;
     for (const std::filesystem::path& path : request.outputs())
         written.push_back({path});
@@ -153,10 +142,8 @@ ExitStatus dispatch(const Request& request, const Environment& environment)
             environment.out << examples::write(example, request.source.path).string() << '\n';
     } else if (request.command == "noise") {
         const auto parameters = parsed<clock::NoiseParameters>(request.noise);
-        const std::filesystem::path& path = request.source.path;
-        const ClockRecord noise = clock::generateNoise(parameters);
-        system::writeFile(path, io::recordFile(noise, io::recordEndingOf(path), {parameters.sentence()}));
-        for (const Notice& loss : io::lossesOf(noise, io::recordEndingOf(path)))
+        const io::Output output{request.source.path, {parameters.sentence()}};
+        for (const Notice& loss : io::write(catalog::clockWriters(), clock::generateNoise(parameters), output))
             environment.errors << "Warning: " << loss.text << '\n';
     } else if (request.follows) {
         follow(request, environment);

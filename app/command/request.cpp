@@ -2,8 +2,6 @@
 
 #include "analyses/clock/generator.h"
 #include "base/text.h"
-#include "io/cube/cube_files.h"
-#include "io/writers.h"
 #include "pipeline/catalog.h"
 #include "project/project.h"
 
@@ -97,6 +95,20 @@ void addFileFlags(CLI::App& command, Request& request, const std::vector<Kind>& 
             command.get_option("--" + parameter.name)->group("");
 }
 
+void addExportFlags(CLI::App& command, const Analysis& analysis, Request& request)
+{
+    for (const pipeline::Export& each : catalog::exports()) {
+        const bool isNamed = each.analyses.empty() || std::ranges::count(each.analyses, analysis.name) > 0;
+        if (!isNamed || std::ranges::count(analysis.kinds, each.kind) == 0)
+            continue;
+        const auto set = [&request, &each](const std::string& path) { request.exports[&each] = path; };
+        command
+            .add_option_function<std::string>(each.flag(), set, each.help + ": " + io::endingsInWords(each.fileTypes))
+            ->type_name("FILE")
+            ->group("Output");
+    }
+}
+
 /// What the flags of one analysis gather in while they are parsed.
 struct Pending {
     pipeline::Invocation invocation;
@@ -126,30 +138,10 @@ void addAnalysis(CLI::App& program, const Analysis& analysis, Request& request, 
     addPath(command, "--report", request.report, "FILE", "Write a report, as .html or .pdf");
     addPath(command, "--save-project", request.project, "FILE",
             "Write a .spectau project with the result and its recipe");
-    if (std::ranges::count(analysis.kinds, Kind::Cube) > 0) {
-        using enum pipeline::CubePart;
-        addPath(command, "--save-cube", request.cubeParts[Data], "FILE",
-                "Write the cube after its steps: .hdr for ENVI, or .tif for GeoTIFF");
-        addPath(command, "--save-model", request.cubeParts[Model], "FILE",
-                "The same for the cube that the model gives");
-        addPath(command, "--save-residual", request.cubeParts[Residual], "FILE",
-                "The same for the data less the model");
-        addPath(command, "--save-maps", request.cubeParts[Maps], "FILE", "The same for the maps, scores or clusters");
-        addPath(command, "--save-library", request.cubeParts[Spectra], "FILE",
-                "Write the fitted spectra: .sli for ENVI, or .csv");
-    }
-    if (analysis.name == "graph")
-        addPath(command, "--save-graph", request.graph, "FILE",
-                "Write the graph after its steps, with the result: .graphml, .gexf, .mtx or .csv");
-    if (analysis.name == "cluster")
-        addPath(command, "--save-cdt", request.trees, "FILE",
-                "Write the ordered table as .cdt, with its trees as .gtr and .atr");
-    if (analysis.kinds == std::vector{Kind::Clock}) {
-        addPath(command, "--save-record", request.record, "FILE",
-                "Write the record after its steps: .txt or .csv, .dat for Stable32, or .npy");
+    addExportFlags(command, analysis, request);
+    if (analysis.kinds == std::vector{Kind::Clock})
         command.add_flag("--follow", request.follows, "Run again whenever the file has grown, until interrupted")
             ->group("Output");
-    }
     command.add_flag("--embed", request.embeds, "Put a copy of every file that is read into that project")
         ->group("Output");
     command
@@ -207,18 +199,20 @@ void check(const Request& request)
 {
     checkEnding(request.plot, "--plot", {".png", ".svg", ".pdf"});
     checkEnding(request.report, "--report", {".html", ".pdf"});
-    checkEnding(request.graph, "--save-graph", {".graphml", ".gexf", ".mtx", ".csv"});
-    checkEnding(request.trees, "--save-cdt", {".cdt"});
     checkEnding(request.project, "--save-project", {project::ending});
-    if (!request.record.empty() || request.command == "noise")
-        io::recordEndingOf(request.record.empty() ? request.source.path : request.record);
-    if ((request.follows || !request.record.empty()) && request.chain.size() > 1)
-        throw UsageError("--follow and --save-record cannot be used with --feed");
-    for (const auto& [part, path] : request.cubeParts)
-        if (part == pipeline::CubePart::Spectra)
-            checkEnding(path, "--save-library", {".sli", ".csv"});
-        else
-            checkEnding(path, "a cube", {".hdr", ".img", ".tif", ".tiff"});
+    if (request.command == "noise")
+        (void)io::indexOfType(io::typesOf(catalog::clockWriters()), request.source.path);
+    if (request.follows && request.chain.size() > 1)
+        throw UsageError("--follow cannot be used with --feed");
+    for (const auto& [what, path] : request.exports) {
+        if (what->kind == Kind::Clock && request.chain.size() > 1)
+            throw UsageError("{} cannot be used with --feed", what->flag());
+        try {
+            (void)io::indexOfType(what->fileTypes, path);
+        } catch (const UsageError& error) {
+            throw UsageError("{} {}", what->flag(), error.what());
+        }
+    }
     if (request.embeds && request.project.empty())
         throw UsageError("--embed needs --save-project");
     if (request.command == "run" && request.out.empty() &&
@@ -300,13 +294,9 @@ bool parseOne(const std::vector<std::string>& arguments, Request& request, std::
 
 std::vector<std::filesystem::path> Request::outputs() const
 {
-    std::vector<std::filesystem::path> paths{plot, report, project, record, graph, trees};
-    for (const char* ending : {".gtr", ".atr"})
-        if (!trees.empty())
-            paths.push_back(std::filesystem::path(trees).replace_extension(ending));
-    for (const auto& [part, path] : cubeParts)
-        if (!path.empty())
-            std::ranges::move(io::filesWrittenFor(path), std::back_inserter(paths));
+    std::vector<std::filesystem::path> paths{plot, report, project};
+    for (const auto& [what, path] : exports)
+        std::ranges::move(io::filesWrittenFor(what->fileTypes, path), std::back_inserter(paths));
     std::erase(paths, std::filesystem::path());
     return paths;
 }

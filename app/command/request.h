@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/export/cube_exports.h"
+#include "pipeline/export/export.h"
 #include "pipeline/invocation.h"
 
 #include <iosfwd>
@@ -20,12 +20,9 @@ struct Request {
     std::filesystem::path plot;
     std::filesystem::path report;
     std::filesystem::path project;
-    std::filesystem::path record; ///< Where the clock record goes, after its steps.
-    std::filesystem::path trees;
-    std::filesystem::path graph;
+    std::map<const pipeline::Export*, std::filesystem::path> exports; ///< Those that are asked for.
     bool follows = false;
     bool allowsPrograms = false; ///< For `run`. A program on the command line is the user's own wish.
-    std::map<pipeline::CubePart, std::filesystem::path> cubeParts;
     bool embeds = false;
     bool json = false;
 

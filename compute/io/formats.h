@@ -43,21 +43,4 @@ namespace spectau::io {
 [[nodiscard]] Reader loopstatsReader();
 [[nodiscard]] Reader chronyReader();
 
-/// The data file beside a file whose name is that of an ENVI header, if there is one.
-[[nodiscard]] std::optional<std::filesystem::path> enviDataFileOf(std::filesystem::path header);
-
-/// The files beside a 10x matrix that name its genes and cells.
-[[nodiscard]] std::vector<std::filesystem::path> cellPartnersOf(const std::filesystem::path& matrix);
-
-/// The most grey images of one size in a folder, in natural order; none unless they are two or more.
-/// Throws InputError if an image there is damaged.
-[[nodiscard]] std::vector<std::filesystem::path> bandImagesIn(const std::filesystem::path& folder);
-
-/// The array in the bytes of an NPY file. Throws InputError.
-[[nodiscard]] Array npyArray(const system::Bytes& bytes);
-
-/// Throws InputError, naming the format and a way out, if the file is of a format that is known but has no reader.
-/// Many of those would otherwise pass for plain columns of numbers, and be misread.
-void refuseKnownFormats(const Input& input);
-
 } // namespace spectau::io

@@ -72,12 +72,29 @@ private:
 /// How sure a reader is, from the first bytes, that a file is its own.
 enum class Match : std::uint8_t { No, Possible, Likely, Certain };
 
+/// A folder that is one dataset.
+struct FolderFormat {
+    std::string holds; ///< For a message: "one 10x matrix".
+    /// The file in it that is read for all; nothing for another folder. Throws InputError if it is such, but damaged.
+    std::optional<std::filesystem::path> (*mainFileIn)(const std::filesystem::path& folder);
+    Settings options = {}; ///< With which that file is read.
+    /// Whether such a folder holds other data too, so that opening all of it means opening its files one by one.
+    bool (*holdsMore)(const std::filesystem::path& folder) = nullptr;
+};
+
+/// All that the rest of the program knows of a format.
 struct Reader {
     std::string format; ///< As `info` reports it.
     std::string title;
     std::vector<Kind> kinds;
     Match (*match)(const Input&);
     Dataset (*read)(Input&); ///< Throws InputError with the place and the cause; the caller adds the file's name.
+    std::vector<std::string> endings = {}; ///< Its usual ones, for file dialogs. It is match() that tells a format.
+    /// The files beside a file that are read with it, going by names alone. They are not opened by themselves.
+    std::vector<std::filesystem::path> (*partnersOf)(const std::filesystem::path&) = nullptr;
+    std::optional<FolderFormat> folder = {};
+    bool hasCellsInRows = false;    ///< Its tables have a row for each cell, and not for each gene.
+    bool weightsAreLengths = false; ///< Its edges' weights are lengths, and not strengths.
 };
 
 } // namespace spectau::io

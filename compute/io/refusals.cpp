@@ -1,6 +1,7 @@
+#include "io/refusals.h"
+
 #include "base/text.h"
 #include "io/archives.h"
-#include "io/formats.h"
 
 #include <algorithm>
 #include <array>
@@ -54,6 +55,13 @@ void refuseKnownFormats(const Input& input)
     }
     if (isTar(input.bytes().view))
         refuse("a tar archive with no single data file", "unpack it");
+}
+
+void refuseUnknownBytes(const Input& input)
+{
+    TextFile::refuseStrayZero(input.bytes().view);
+    throw InputError("it holds binary bytes, in no format that Spectau reads. If it is the data of an ENVI image, put "
+                     "its .hdr file beside it");
 }
 
 } // namespace spectau::io

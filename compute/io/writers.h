@@ -1,9 +1,10 @@
 #pragma once
 
-#include "base/summary.h"
 #include "data/clock_record.h"
 #include "data/graph.h"
+#include "data/spectra.h"
 #include "data/table.h"
+#include "io/writer.h"
 
 #include <string>
 
@@ -19,19 +20,26 @@ namespace spectau::io {
 /// An NPY file of float32 if the array is that, else of float64.
 [[nodiscard]] std::string npyOf(const Array& array);
 
-/// As .graphml, .gexf, .mtx or .csv. Returns what the format could not keep. Throws UsageError, OutputError.
-Notices writeGraph(const Graph& graph, const std::filesystem::path& path);
+/// A clock record as a Stable32 file, headed by the remarks.
+[[nodiscard]] std::string stable32Of(const ClockRecord& record, const std::vector<std::string>& remarks);
 
-/// A clock record in the format that an ending stands for: .txt or .csv for columns of time and readings, .dat, .phd or
-/// .frd for Stable32, or .npy. The remarks head it as comments, where the format has those.
-/// Throws UsageError if the format cannot hold the record.
-[[nodiscard]] std::string recordFile(const ClockRecord& record, const std::string& ending,
-                                     const std::vector<std::string>& remarks);
+/// Three axes as float32, with their wavelengths and georeference.
+[[nodiscard]] Writer<Tensor> enviWriter();
+[[nodiscard]] Writer<Tensor> geoTiffWriter();
 
-/// What such a file does not keep of the record, and the flags that make up for it when the file is read.
-[[nodiscard]] Notices lossesOf(const ClockRecord& record, const std::string& ending);
+[[nodiscard]] Writer<Spectra> enviLibraryWriter();
+/// With a column for each spectrum.
+[[nodiscard]] Writer<Spectra> csvLibraryWriter();
 
-/// Throws UsageError if it is none of those.
-std::string recordEndingOf(const std::filesystem::path& path);
+[[nodiscard]] Writer<Graph> graphMlWriter();
+[[nodiscard]] Writer<Graph> gexfWriter();
+[[nodiscard]] Writer<Graph> matrixMarketWriter();
+[[nodiscard]] Writer<Graph> edgeListWriter();
+
+/// Their notices name the flags that make up for what a file does not keep.
+[[nodiscard]] Writer<ClockRecord> clockColumnsWriter();
+[[nodiscard]] Writer<ClockRecord> stable32Writer();
+[[nodiscard]] Writer<ClockRecord> clockCsvWriter();
+[[nodiscard]] Writer<ClockRecord> clockNpyWriter();
 
 } // namespace spectau::io

@@ -9,6 +9,7 @@
 #include "analyses/ntf/ntf.h"
 #include "analyses/pca/pca.h"
 #include "io/formats.h"
+#include "pipeline/export/exports.h"
 #include "steps/table/table_steps.h"
 
 namespace spectau::catalog {
@@ -71,6 +72,47 @@ const std::vector<io::Reader>& readers()
     return all;
 }
 
+const io::Reader* readerOf(std::string_view format)
+{
+    const auto found = std::ranges::find(readers(), format, &io::Reader::format);
+    return found == readers().end() ? nullptr : &*found;
+}
+
+const io::Writers<Tensor>& cubeWriters()
+{
+    static const io::Writers<Tensor> all{io::enviWriter(), io::geoTiffWriter()};
+    return all;
+}
+
+const io::Writers<Spectra>& libraryWriters()
+{
+    static const io::Writers<Spectra> all{io::enviLibraryWriter(), io::csvLibraryWriter()};
+    return all;
+}
+
+const io::Writers<Graph>& graphWriters()
+{
+    static const io::Writers<Graph> all{io::graphMlWriter(), io::gexfWriter(), io::matrixMarketWriter(),
+                                        io::edgeListWriter()};
+    return all;
+}
+
+const io::Writers<ClockRecord>& clockWriters()
+{
+    static const io::Writers<ClockRecord> all{io::clockColumnsWriter(), io::stable32Writer(), io::clockCsvWriter(),
+                                              io::clockNpyWriter()};
+    return all;
+}
+
+const std::vector<pipeline::Export>& exports()
+{
+    static const std::vector<pipeline::Export> all{
+        pipeline::cubeExport(),  pipeline::mapsExport(),     pipeline::fractionsExport(),
+        pipeline::modelExport(), pipeline::residualExport(), pipeline::libraryExport(),
+        pipeline::treesExport(), pipeline::graphExport(),    pipeline::recordExport()};
+    return all;
+}
+
 const std::vector<steps::Step>& steps()
 {
     using namespace steps;
@@ -88,20 +130,11 @@ const std::vector<steps::Step>& steps()
 
 const std::vector<Analysis>& analyses()
 {
-    static const std::vector<Analysis> all{ntf::analysis(),
-                                           ntf::rankSurvey(),
-                                           ntf::unmixing(),
-                                           pca::analysis(),
-                                           cube::minimumNoise(),
-                                           cube::projection(),
-                                           cluster::analysis(),
-                                           cluster::clusterSweep(),
-                                           cluster::coexpression(),
-                                           graph::analysis(),
-                                           clock::analysis(),
-                                           clock::corneredHat(),
-                                           clock::dynamicStability(),
-                                           clock::spectrum()};
+    static const std::vector<Analysis> all{ntf::analysis(),           ntf::rankSurvey(),       ntf::unmixing(),
+                                           pca::analysis(),           cube::minimumNoise(),    cube::projection(),
+                                           cluster::analysis(),       cluster::clusterSweep(), cluster::coexpression(),
+                                           graph::analysis(),         clock::analysis(),       clock::corneredHat(),
+                                           clock::dynamicStability(), clock::spectrum()};
     return all;
 }
 

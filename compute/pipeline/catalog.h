@@ -2,13 +2,27 @@
 
 #include "analyses/common/analysis.h"
 #include "io/reader.h"
+#include "io/writers.h"
+#include "pipeline/export/export.h"
 #include "steps/step.h"
 
-/// The lists of what Spectau can read, prepare and analyse. Whatever is listed here works in every front end.
+/// The lists of what Spectau can read, prepare, analyse and write. Whatever is listed here works in every front end.
 namespace spectau::catalog {
 
 /// Of readers that are equally sure of a file, the first wins.
 [[nodiscard]] const std::vector<io::Reader>& readers();
+
+/// The first reader of a format; null if there is none, as for data that were not read from a file.
+[[nodiscard]] const io::Reader* readerOf(std::string_view format);
+
+/// The formats in which each type of data can be written. A dialog proposes the first.
+[[nodiscard]] const io::Writers<Tensor>& cubeWriters();
+[[nodiscard]] const io::Writers<Spectra>& libraryWriters();
+[[nodiscard]] const io::Writers<Graph>& graphWriters();
+[[nodiscard]] const io::Writers<ClockRecord>& clockWriters();
+
+/// In the order of their flags and menu entries.
+[[nodiscard]] const std::vector<pipeline::Export>& exports();
 
 /// In the order in which their flags apply. Those of one name stand together.
 [[nodiscard]] const std::vector<steps::Step>& steps();

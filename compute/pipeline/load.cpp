@@ -2,8 +2,8 @@
 
 #include "base/stopwatch.h"
 #include "base/text.h"
-#include "io/formats.h"
 #include "io/guarded.h"
+#include "io/refusals.h"
 #include "pipeline/catalog.h"
 
 #include <set>
@@ -57,10 +57,7 @@ const io::Reader& chooseReader(io::Input& input)
     if (best.match != Match::Certain)
         io::refuseKnownFormats(input);
     if (!input.text() && !best.reader)
-        io::TextFile::refuseStrayZero(input.bytes().view);
-    if (!input.text() && !best.reader)
-        throw InputError("it holds binary bytes, in no format that Spectau reads. If it is the data of an ENVI image, "
-                         "put its .hdr file beside it");
+        io::refuseUnknownBytes(input);
     if (input.head().empty() && !best.reader)
         throw InputError("it holds no data, only blank lines");
 
@@ -83,27 +80,34 @@ const io::Reader& chooseReader(io::Input& input)
     return *bestWanted.reader;
 }
 
-/// A folder is its 10x matrix, or its first image with --stack, so that a source is always a file.
+/// A folder that is one dataset becomes the file that is read for all, so that a source is always a file.
 Source fileIn(Source folder)
 {
-    if (const auto matrices = system::filesMatching(folder.path / "*matrix.mtx*"); matrices.size() == 1)
-        return {matrices[0], folder.options};
-    const std::vector<std::filesystem::path> images = io::bandImagesIn(folder.path);
-    if (images.empty())
-        throw InputError(
-            "{}: it is a folder, but holds neither grey images of one size nor one 10x matrix; give a file inside it",
-            folder.path.string());
-    folder.path = images[0];
-    folder.options["stack"] = "true";
-    return folder;
+    std::vector<std::string> known;
+    for (const io::Reader& reader : catalog::readers()) {
+        if (!reader.folder)
+            continue;
+        if (const auto file = reader.folder->mainFileIn(folder.path)) {
+            for (const auto& [name, value] : reader.folder->options)
+                folder.options[name] = value;
+            return {*file, folder.options};
+        }
+        known.push_back(reader.folder->holds);
+    }
+    throw InputError("{}: it is a folder, but holds neither {}; give a file inside it", folder.path.string(),
+                     joined(known, " nor "));
 }
 
-bool isStack(const std::filesystem::path& folder)
+bool isOneDataset(const std::filesystem::path& folder)
 {
+    const auto takesAll = [&](const io::Reader& reader) {
+        const std::optional<io::FolderFormat>& format = reader.folder;
+        return format && format->mainFileIn(folder) && !(format->holdsMore && format->holdsMore(folder));
+    };
     try {
-        return !io::bandImagesIn(folder).empty();
+        return std::ranges::any_of(catalog::readers(), takesAll);
     } catch (const InputError&) {
-        return true; // Reading it will say which image is damaged.
+        return true; // Reading it will say which file is damaged.
     }
 }
 
@@ -172,20 +176,17 @@ std::vector<std::filesystem::path> filesAmong(const std::vector<std::filesystem:
         for (const fs::directory_entry& child : fs::directory_iterator(path, ignored))
             if (child.is_regular_file(ignored) && !child.path().filename().string().starts_with('.'))
                 inside.insert(child.path());
-        if (!inside.empty() &&
-            (isStack(path) || (inside.size() == 3 && system::filesMatching(path / "matrix.mtx*").size() == 1)))
+        if (!inside.empty() && isOneDataset(path))
             inside.clear();
         files.insert(files.end(), inside.begin(), inside.end());
         if (inside.empty())
             files.push_back(path);
     }
     std::set<fs::path> partners;
-    for (const fs::path& file : files) {
-        if (const auto partner = io::enviDataFileOf(file))
-            partners.insert(*partner);
-        for (const fs::path& partner : io::cellPartnersOf(file))
-            partners.insert(partner);
-    }
+    for (const fs::path& file : files)
+        for (const io::Reader& reader : catalog::readers())
+            if (reader.partnersOf)
+                std::ranges::copy(reader.partnersOf(file), std::inserter(partners, partners.end()));
     std::erase_if(files, [&](const fs::path& file) { return partners.contains(file); });
     return files;
 }

@@ -35,8 +35,8 @@ struct Loaded {
 [[nodiscard]] Loaded load(const Source& source, std::vector<Kind> wanted = {}, const std::stop_token& stop = {},
                           std::size_t mostText = SIZE_MAX);
 
-/// The files to open for what a user has named. A folder of grey images is one cube, and another gives the files in it,
-/// and of a header and its data file the header stands for both.
+/// The files to open for what a user has named. A folder gives the files in it, unless a reader takes it as one
+/// dataset. A file stands for its partners.
 [[nodiscard]] std::vector<std::filesystem::path> filesAmong(const std::vector<std::filesystem::path>& paths);
 
 } // namespace spectau::pipeline

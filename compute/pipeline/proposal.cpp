@@ -1,5 +1,6 @@
 #include "pipeline/proposal.h"
 
+#include "pipeline/catalog.h"
 #include "pipeline/table_proposal.h"
 
 #include <algorithm>
@@ -12,7 +13,8 @@ std::string algorithmFor(const Graph& graph, const std::string& format)
     if (graph.leastWeight() < 0)
         return "components";
     // Louvain would take the lengths of roads for strengths.
-    return format == "dimacs" && graph.isWeighted() ? "sssp" : "louvain";
+    const io::Reader* reader = catalog::readerOf(format);
+    return reader && reader->weightsAreLengths && graph.isWeighted() ? "sssp" : "louvain";
 }
 
 } // namespace

@@ -71,10 +71,8 @@ void checkFeed(const Stage& stage, const std::string& analysis);
 /// The spectau-cli command that repeats a recipe, quoted for a shell. Defaults are left out.
 [[nodiscard]] std::string commandLineOf(const Recipe& recipe, const Settings& deviceOptions = {});
 
-/// Writes a clock record as its steps have left it, headed by what they did. Returns what the format could not
-/// keep. Throws UsageError, OutputError.
-Notices saveRecord(const Dataset& prepared, const Source& source, const Steps& steps,
-                   const std::filesystem::path& path);
+/// Adds what the steps did to data of a kind.
+void addSentences(Methods& methods, const Steps& uses, std::optional<Kind> kind);
 
 /// "a.txt has changed", "a.txt, b.txt have changed".
 [[nodiscard]] std::string changeOf(const std::vector<std::string>& fileNames);

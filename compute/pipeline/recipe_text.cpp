@@ -1,7 +1,6 @@
 // A recipe in words: for a shell, and for a paper.
 
 #include "base/text.h"
-#include "io/writers.h"
 #include "pipeline/catalog.h"
 #include "pipeline/recipe.h"
 
@@ -59,6 +58,8 @@ Settings withoutTextOnFile(const Settings& parameters)
     }
 }
 
+} // namespace
+
 void addSentences(Methods& methods, const Steps& uses, std::optional<Kind> kind)
 {
     for (const StepUse& use : inEffect(uses)) {
@@ -72,8 +73,6 @@ void addSentences(Methods& methods, const Steps& uses, std::optional<Kind> kind)
             methods.add(fullest);
     }
 }
-
-} // namespace
 
 std::string commandLineOf(const Recipe& recipe, const Settings& deviceOptions)
 {
@@ -92,18 +91,6 @@ std::string commandLineOf(const Recipe& recipe, const Settings& deviceOptions)
         command += stage.table.empty() ? "" : " --feed " + shellWord(stage.table);
     }
     return command + flagsOf(parametersOf<device::DeviceOptions>(), deviceOptions);
-}
-
-Notices saveRecord(const Dataset& prepared, const Source& source, const Steps& steps, const std::filesystem::path& path)
-{
-    if (std::error_code ignored; std::filesystem::equivalent(path, source.path, ignored))
-        throw OutputError("{}: this is the input, and would be overwritten; choose another name", path.string());
-    Methods methods;
-    methods.add(fmt::format("Written by Spectau {} from {}", system::version(), source.path.filename().string()));
-    addSentences(methods, steps, Kind::Clock);
-    const auto& clockRecord = std::get<ClockRecord>(prepared);
-    system::writeFile(path, io::recordFile(clockRecord, io::recordEndingOf(path), {methods.text}));
-    return io::lossesOf(clockRecord, io::recordEndingOf(path));
 }
 
 std::string changeOf(const std::vector<std::string>& fileNames)

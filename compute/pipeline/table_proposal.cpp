@@ -204,13 +204,15 @@ void proposeVariableGenes(Proposal& proposal, Measure measure, std::size_t genes
 Proposal proposalForTable(const Table& given, const std::string& format, const Settings& chosen)
 {
     Proposal proposal{"pca"};
+    const io::Reader* reader = catalog::readerOf(format);
+    const bool hasCellsInRows = reader && reader->hasCellsInRows;
     const auto turning = chosen.find("transpose");
-    const bool turns = turning == chosen.end() ? format == "h5ad" : turning->second == "true";
+    const bool turns = turning == chosen.end() ? hasCellsInRows : turning->second == "true";
     const Table table = turns ? given.transposed() : given;
-    if (turns && format == "h5ad") {
+    if (turns && hasCellsInRows) {
         proposal.steps["transpose"] = "true";
         proposal.notices.push_back(
-            {"An h5ad file has a row for each cell, so a step transposes it, to make genes the rows.", "transpose"});
+            {"The file has a row for each cell, so a step transposes it, to make genes the rows.", "transpose"});
     }
 
     const Excerpt excerpt(table.values);

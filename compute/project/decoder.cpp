@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "io/formats.h"
+#include "io/arrays/npy.h"
 #include "pipeline/catalog.h"
 #include "project/encoding.h"
 

@@ -28,9 +28,9 @@ Result runInChild(const Dataset& data, const Settings& parameters, const Setting
     const Labels* labels = graph.annotation("label");
     const QString input = folder.filePath("graph.graphml");
     const QString output = folder.filePath("result.spectau");
-    (void)io::writeGraph(
+    (void)io::graphMlWriter().write(
         graph.withAnnotations(labels ? std::vector<Annotation>{{"label", *labels}} : std::vector<Annotation>()),
-        input.toStdString());
+        {input.toStdString()});
     QStringList arguments{"graph", input, "--save-project", output};
     const std::vector<Parameter>& known = catalog::analysis("graph").parameters;
     for (const Settings& settings : {withoutUnused(known, withoutDefaults(known, parameters)), deviceOptions})

@@ -1,11 +1,8 @@
 #include "ui/window/exporter.h"
 
-#include "data/groups.h"
-#include "io/cube/cube_files.h"
 #include "io/writers.h"
-#include "pipeline/export/graph_exports.h"
+#include "pipeline/catalog.h"
 #include "pipeline/export/result_files.h"
-#include "pipeline/export/tree_files.h"
 #include "ui/plot/render/figure_export.h"
 #include "ui/report/report.h"
 #include "ui/widgets/appearance.h"
@@ -27,9 +24,26 @@ namespace {
 
 namespace fs = std::filesystem;
 
-QStringList libraryFilters()
+QStringList filtersOf(const io::FileTypes& types)
 {
-    return {"ENVI spectral library (*.sli)", "CSV table (*.csv)"};
+    QStringList filters;
+    for (const io::FileType& type : types)
+        filters << qText(fmt::format("{} (*{})", type.title, type.endings.front()));
+    return filters;
+}
+
+/// None unless the page shows a drawing of that node.
+std::vector<Annotation> placesDrawnOn(Page& page, int node)
+{
+    const FigurePane* pane = page.linkedNode() == node ? page.figure() : nullptr;
+    if (!pane || pane->plainFigure().panels.empty())
+        return {};
+    const Network drawn = pane->plainFigure().panels[0].network.value_or(Network());
+    std::vector<Annotation> annotations;
+    for (const auto& [name, places] : {std::pair("x", drawn.x), {"y", drawn.y}})
+        if (!places.empty())
+            annotations.push_back({name, Labels::ofValues({places.begin(), places.end()})});
+    return annotations;
 }
 
 constexpr const char* tooManyToCopy = "That is too much for the clipboard; export it as a file";
@@ -144,71 +158,30 @@ bool Exporter::refusesData(int node) const
     return !failure.isEmpty();
 }
 
-void Exporter::saveRecord(int node)
+void Exporter::save(const pipeline::Export& what, Item item, Page& page)
 {
-    if (refusesData(node))
-        return;
-    askWhereToSave(m_window, "Export the record", "export", nameFor("edited"),
-                   {"Columns (*.txt)", "Stable32 (*.dat)", "CSV table (*.csv)", "NumPy array (*.npy)"},
-                   [this, data = m_workbench.document().node(node)->data](const fs::path& path) {
-                       writeInBackground(path, [data](const fs::path& file, const auto&) {
-                           return pipeline::saveRecord(*data->prepared.data, data->loaded.source, data->steps, file);
-                       });
-                   });
-}
-
-void Exporter::saveCube(Item item, pipeline::CubePart part)
-{
-    if (refusesData(item.node))
+    using Uses = pipeline::Export::Uses;
+    if (what.uses != Uses::Result && refusesData(item.node))
         return;
     const std::shared_ptr<const DatasetNode> node = m_workbench.document().node(item.node);
-    const Result result = item.result != 0 ? node->results.at(item.result).record().result : Result();
-    const QString name = std::array{"edited", "model", "residual", "maps", "spectra"}[std::size_t(part)];
-    askWhereToSave(
-        m_window, "Export", "export", nameFor(name),
-        part == pipeline::CubePart::Spectra ? libraryFilters() : QStringList{"ENVI (*.hdr)", "GeoTIFF (*.tif)"},
-        [=, this](const fs::path& path) {
-            writeInBackground(path, [=](const fs::path& file, const std::stop_token& stop) {
-                return pipeline::saveCubePart(part, *node->data->prepared.data, result, node->files, file, stop);
-            });
-        });
-}
-
-void Exporter::saveGraph(int id, Page& page)
-{
-    if (refusesData(id))
-        return;
-    const std::shared_ptr<const DatasetNode> node = m_workbench.document().node(id);
-    std::vector<pipeline::AnalysisRecord> records;
-    for (const auto& [resultId, result] : node->results)
-        if (node->whyOutOfDate(result).isEmpty())
-            records.push_back(result.record());
-    const FigurePane* pane = page.linkedNode() == id ? page.figure() : nullptr;
-    const Network drawn = pane ? pane->plainFigure().panels[0].network.value_or(Network()) : Network();
-    const auto write = [=](const fs::path& file, const std::stop_token&) {
-        const Graph graph = pipeline::withResults(std::get<Graph>(*node->data->prepared.data), records);
-        std::vector<Annotation> annotations = graph.annotations();
-        for (const auto& [name, places] : {std::pair("x", drawn.x), {"y", drawn.y}})
-            if (!places.empty())
-                setAnnotation(annotations, {name, Labels::ofValues({places.begin(), places.end()})});
-        return pipeline::saveGraph(graph.withAnnotations(annotations), {}, node->files, file);
+    pipeline::ExportSource source{.files = node->files};
+    for (const auto& [id, result] : node->results)
+        if (what.isOfOneResult() ? id == item.result
+                                 : what.uses == Uses::DataAndAllResults && node->whyOutOfDate(result).isEmpty())
+            source.records.push_back(result.record());
+    if (what.uses == Uses::Result) {
+        source.data = source.records.at(0).prepared;
+    } else {
+        source.data = node->data->prepared.data;
+        source.input = node->data->loaded.source;
+        source.steps = node->data->steps;
+        source.drawnPlaces = placesDrawnOn(page, item.node);
+    }
+    const Write write = [&what, source](const fs::path& file, const std::stop_token& stop) {
+        return pipeline::save(what, source, file, stop);
     };
-    askWhereToSave(m_window, "Export the graph", "export", nameFor("graph"),
-                   {"GraphML (*.graphml)", "GEXF (*.gexf)", "Matrix Market (*.mtx)", "Edge list (*.csv)"},
-                   [=, this](const fs::path& path) { writeInBackground(path, write); });
-}
-
-void Exporter::saveTrees(Item item)
-{
-    const std::shared_ptr<const DatasetNode> node = m_workbench.document().node(item.node);
-    pipeline::AnalysisRecord record = node->results.at(item.result).record();
-    record.input.files = node->files;
-    askWhereToSave(m_window, "Export the trees", "export", nameFor("clustered"),
-                   {"Clustered table, with .gtr and .atr (*.cdt)"}, [=, this](const fs::path& path) {
-                       writeInBackground(path, [=](const fs::path& file, const auto&) {
-                           return pipeline::saveTreeFiles(record, file);
-                       });
-                   });
+    askWhereToSave(m_window, qText(what.title), "export", nameFor(qText(what.name)), filtersOf(what.fileTypes),
+                   [this, write](const fs::path& path) { writeInBackground(path, write); });
 }
 
 void Exporter::savePins(int id)
@@ -216,12 +189,13 @@ void Exporter::savePins(int id)
     const std::shared_ptr<const DatasetNode> node = m_workbench.document().node(id);
     if (!node->overrides.contains(pinsKeyOf(*node->data->prepared.data)))
         return emit announced("There are no pins yet. Select pixels, and press Ctrl+B");
-    askWhereToSave(m_window, "Save the pins", "export", nameFor("pins"), libraryFilters(),
+    const io::FileTypes types = io::typesOf(catalog::libraryWriters());
+    askWhereToSave(m_window, "Save the pins", "export", nameFor("pins"), filtersOf(types),
                    [=, this](const fs::path& path) {
                        writeInBackground(path, [=](const fs::path& file, const auto&) {
-                           pipeline::protectInputs(node->files, file);
-                           io::writeSpectra(spectraOfPins(*node->data->prepared.data, node->overrides), file);
-                           return Notices();
+                           pipeline::protectInputs(node->files, types, file);
+                           const Spectra pins = spectraOfPins(*node->data->prepared.data, node->overrides);
+                           return io::write(catalog::libraryWriters(), pins, {file});
                        });
                    });
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/export/cube_exports.h"
+#include "pipeline/export/export.h"
 #include "ui/window/pages/page.h"
 
 namespace spectau::ui {
@@ -17,14 +17,9 @@ public:
     void saveNumbers(Page& page, bool onlyInView);
     /// result.json and every table, as `spectau-cli --out` writes them.
     void saveAll(Item result);
-    /// A clock record as its steps leave it.
-    void saveRecord(int node);
-    /// A cube as its steps leave it, or a part of one of its results.
-    void saveCube(Item item, pipeline::CubePart part);
+    /// Asks where, and writes an export of the item that the page shows.
+    void save(const pipeline::Export& what, Item item, Page& page);
     void savePins(int node);
-    void saveTrees(Item result);
-    /// As its steps leave it, with the values of all its results that are up to date.
-    void saveGraph(int node, Page& page);
     /// With a preview and the notes, from which it can be saved.
     void showProjectReport();
 

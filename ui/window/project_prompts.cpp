@@ -1,5 +1,7 @@
 #include "ui/window/project_prompts.h"
 
+#include "base/text.h"
+#include "pipeline/catalog.h"
 #include "ui/widgets/appearance.h"
 
 #include <QHBoxLayout>
@@ -46,7 +48,13 @@ void ProjectPrompts::open(const Paths& paths)
 
 void ProjectPrompts::askToOpen()
 {
-    askForFiles(m_window, "Open", "open", {"Data and projects (*)", "Spectau projects (*.spectau)"}, true,
+    QStringList formats;
+    for (const io::Reader& reader : catalog::readers())
+        if (!reader.endings.empty())
+            formats << qText(reader.title) + " (*" + qText(joined(reader.endings, " *")) + ")";
+    formats.sort(Qt::CaseInsensitive);
+    askForFiles(m_window, "Open", "open",
+                QStringList{"Data and projects (*)", "Spectau projects (*.spectau)"} + formats, true,
                 [this](const Paths& paths) { open(paths); });
 }
 

@@ -95,6 +95,11 @@ Array Model::residualOf(const Array& measured) const
     });
 }
 
+bool hasFractions(const Result& result)
+{
+    return result.has("spectra") && !result.has("factor_1");
+}
+
 Array fractionsOf(const Array& maps)
 {
     const std::size_t pixels = maps.shape()[1] * maps.shape()[2];

@@ -21,6 +21,9 @@ struct Model {
     [[nodiscard]] Array residualOf(const Array& measured) const;
 };
 
+/// Whether a result is an unmixing, whose maps are shown as fractions.
+[[nodiscard]] bool hasFractions(const Result& result);
+
 /// Each pixel's amounts over their sum, as components × rows × columns like `maps`. NaN where a pixel has none.
 [[nodiscard]] Array fractionsOf(const Array& maps);
 

@@ -79,11 +79,12 @@ Variables hdf5Variables(const Input& input, bool isMat)
 
 Reader hdf5Reader()
 {
-    return {"hdf5",
-            "HDF5 file",
-            {Kind::Cube, Kind::Table, Kind::Clock},
-            [](const Input& input) { return hdf5::isHdf5(input) ? Match::Certain : Match::No; },
-            [](Input& input) { return datasetAmong(hdf5Variables(input, false), input); }};
+    return {.format = "hdf5",
+            .title = "HDF5 file",
+            .kinds = {Kind::Cube, Kind::Table, Kind::Clock},
+            .match = [](const Input& input) { return hdf5::isHdf5(input) ? Match::Certain : Match::No; },
+            .read = [](Input& input) { return datasetAmong(hdf5Variables(input, false), input); },
+            .endings = {".h5", ".hdf5", ".he5", ".nc"}};
 }
 
 } // namespace spectau::io

@@ -137,9 +137,12 @@ Match matchMat(const Input& input)
 
 Reader matReader()
 {
-    return {"mat", "MATLAB file", {Kind::Cube, Kind::Table, Kind::Clock}, matchMat, [](Input& input) {
-                return datasetAmong(matVariables(input), input);
-            }};
+    return {.format = "mat",
+            .title = "MATLAB file",
+            .kinds = {Kind::Cube, Kind::Table, Kind::Clock},
+            .match = matchMat,
+            .read = [](Input& input) { return datasetAmong(matVariables(input), input); },
+            .endings = {".mat"}};
 }
 
 } // namespace spectau::io

@@ -1,5 +1,7 @@
 // NumPy's NPY, versions 1 to 3: a magic string, a Python dictionary as text, and the packed values.
 
+#include "io/arrays/npy.h"
+
 #include "base/text.h"
 #include "io/arrays/plain_array.h"
 #include "io/formats.h"
@@ -95,11 +97,13 @@ Array npyArray(const system::Bytes& bytes)
 
 Reader npyReader()
 {
-    return {"npy",
-            "NumPy array",
-            {Kind::Cube, Kind::Table, Kind::Clock},
-            [](const Input& input) { return input.bytes().view.starts_with(magic) ? Match::Certain : Match::No; },
-            readNpy};
+    return {
+        .format = "npy",
+        .title = "NumPy array",
+        .kinds = {Kind::Cube, Kind::Table, Kind::Clock},
+        .match = [](const Input& input) { return input.bytes().view.starts_with(magic) ? Match::Certain : Match::No; },
+        .read = readNpy,
+        .endings = {".npy"}};
 }
 
 std::string npyOf(const Array& array)

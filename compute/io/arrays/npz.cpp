@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "io/archives.h"
+#include "io/arrays/npy.h"
 #include "io/arrays/variables.h"
 #include "io/formats.h"
 
@@ -41,7 +42,12 @@ Dataset readNpz(Input& input)
 
 Reader npzReader()
 {
-    return {"npz", "NumPy archive", {Kind::Cube, Kind::Table, Kind::Clock}, matchNpz, readNpz};
+    return {.format = "npz",
+            .title = "NumPy archive",
+            .kinds = {Kind::Cube, Kind::Table, Kind::Clock},
+            .match = matchNpz,
+            .read = readNpz,
+            .endings = {".npz"}};
 }
 
 } // namespace spectau::io

@@ -97,7 +97,8 @@ Dataset readCggtts(Input& input)
 
 Reader cggttsReader()
 {
-    return {"cggtts", "CGGTTS file", {Kind::Clock}, matchCggtts, readCggtts};
+    return {
+        .format = "cggtts", .title = "CGGTTS file", .kinds = {Kind::Clock}, .match = matchCggtts, .read = readCggtts};
 }
 
 } // namespace spectau::io

@@ -490,11 +490,12 @@ ClockRecord ClockText::read(Input& input, std::optional<ClockType> declared,
 
 Reader clockColumnsReader()
 {
-    return {"columns",
-            "Clock log",
-            {Kind::Clock},
-            [](const Input& input) { return ClockText(input).match(); },
-            [](Input& input) -> Dataset { return ClockText(input).read(input, std::nullopt); }};
+    return {.format = "columns",
+            .title = "Clock log",
+            .kinds = {Kind::Clock},
+            .match = [](const Input& input) { return ClockText(input).match(); },
+            .read = [](Input& input) -> Dataset { return ClockText(input).read(input, std::nullopt); },
+            .endings = {".txt", ".csv", ".dat", ".log"}};
 }
 
 } // namespace spectau::io

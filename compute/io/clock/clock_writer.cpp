@@ -50,23 +50,6 @@ std::string remarksOn(const ClockRecord& record, const std::vector<std::string>&
     return text;
 }
 
-std::string stable32Of(const ClockRecord& record, const std::vector<std::string>& remarks)
-{
-    const Times times(record);
-    std::string text = remarksOn(record, remarks) + fmt::format("# Type: {}\n# Tau: {}\n# Points: {}\n# Header End\n",
-                                                                record.type == ClockType::Phase ? "Phase" : "Freq",
-                                                                record.tau0, record.samples.size());
-    for (std::size_t i = 0; i < record.samples.size(); ++i) {
-        if (times.areDates()) {
-            times.write(text, i);
-            text += ' ';
-        }
-        const double value = record.samples[i];
-        fmt::format_to(std::back_inserter(text), "{}\n", std::isnan(value) ? 0 : value == 0 ? 1e-99 : value);
-    }
-    return text;
-}
-
 /// Seconds from the first sample of one clock to that of another, in intervals.
 double leadOf(const ClockRecord& clock, const ClockRecord& first)
 {
@@ -126,28 +109,10 @@ std::string columnsOf(std::vector<ClockRecord> clocks, char separator, const std
     return text + '\n';
 }
 
-} // namespace
+/// How much a format holds besides the readings.
+enum class Holds : std::uint8_t { Nothing, Dates, AnyTimes };
 
-std::string recordEndingOf(const std::filesystem::path& path)
-{
-    if (!isOneOf(path.extension().string(), {".txt", ".csv", ".dat", ".phd", ".frd", ".npy"}))
-        throw UsageError("{} must end in .txt or .csv for columns, in .dat, .phd or .frd for Stable32, or in .npy",
-                         inQuotes(path.filename().string()));
-    return toLower(path.extension().string());
-}
-
-std::string recordFile(const ClockRecord& record, const std::string& ending, const std::vector<std::string>& remarks)
-{
-    if (ending == ".txt" || ending == ".csv")
-        return columnsOf(record.clocks(), ending == ".csv" ? ',' : '\t', remarks);
-    if (record.partners)
-        throw UsageError("a {} file holds one clock, and this record has more; save it as .txt or .csv", ending);
-    if (ending == (record.type == ClockType::Phase ? ".frd" : ".phd"))
-        throw UsageError("a {} file does not hold this type of reading; save it as .dat, or convert it first", ending);
-    return ending == ".npy" ? npyOf(Array(record.samples, {record.samples.size()})) : stable32Of(record, remarks);
-}
-
-Notices lossesOf(const ClockRecord& record, const std::string& ending)
+Notices lossesOf(const ClockRecord& record, Holds holds, const Output& output)
 {
     std::vector<std::string> lost;
     std::string flags;
@@ -159,8 +124,8 @@ Notices lossesOf(const ClockRecord& record, const std::string& ending)
     };
     const std::vector<ClockRecord> clocks = record.clocks();
     const auto any = [&](const auto& test) { return std::ranges::any_of(clocks, test); };
-    const bool isArray = ending == ".npy";
-    const bool keepsSeconds = record.stamps == Stamps::Seconds && (ending == ".txt" || ending == ".csv");
+    const bool isArray = holds == Holds::Nothing;
+    const bool keepsSeconds = record.stamps == Stamps::Seconds && holds == Holds::AnyTimes;
     const bool keepsDates = !isArray && Times(record).areDates();
 
     lose(isArray && record.type == ClockType::Frequency, "that these are frequencies", "--type frequency");
@@ -177,8 +142,78 @@ Notices lossesOf(const ClockRecord& record, const std::string& ending)
          "when the servo lost its lock");
     if (lost.empty())
         return {};
-    return {{fmt::format("A {} file does not keep {}.{}", ending, joined(lost, ", nor "),
-                         flags.empty() ? "" : " Read it with" + flags + ".")}};
+    return {{fmt::format("A {} file does not keep {}.{}", toLower(output.path.extension().string()),
+                         joined(lost, ", nor "), flags.empty() ? "" : " Read it with" + flags + ".")}};
+}
+
+void refuseSeveralClocks(const ClockRecord& record, const Output& output)
+{
+    if (record.partners)
+        throw UsageError("a {} file holds one clock, and this record has more; save it as .txt or .csv",
+                         output.path.extension().string());
+}
+
+template <char separator>
+Notices writeColumns(const ClockRecord& record, const Output& output)
+{
+    system::writeFile(output.path, columnsOf(record.clocks(), separator, output.remarks));
+    return lossesOf(record, Holds::AnyTimes, output);
+}
+
+Notices writeStable32(const ClockRecord& record, const Output& output)
+{
+    refuseSeveralClocks(record, output);
+    const std::string ending = toLower(output.path.extension().string());
+    if (ending == (record.type == ClockType::Phase ? ".frd" : ".phd"))
+        throw UsageError("a {} file does not hold this type of reading; save it as .dat, or convert it first", ending);
+    system::writeFile(output.path, stable32Of(record, output.remarks));
+    return lossesOf(record, Holds::Dates, output);
+}
+
+Notices writeClockNpy(const ClockRecord& record, const Output& output)
+{
+    refuseSeveralClocks(record, output);
+    system::writeFile(output.path, npyOf(Array(record.samples, {record.samples.size()})));
+    return lossesOf(record, Holds::Nothing, output);
+}
+
+} // namespace
+
+std::string stable32Of(const ClockRecord& record, const std::vector<std::string>& remarks)
+{
+    const Times times(record);
+    std::string text = remarksOn(record, remarks) + fmt::format("# Type: {}\n# Tau: {}\n# Points: {}\n# Header End\n",
+                                                                record.type == ClockType::Phase ? "Phase" : "Freq",
+                                                                record.tau0, record.samples.size());
+    for (std::size_t i = 0; i < record.samples.size(); ++i) {
+        if (times.areDates()) {
+            times.write(text, i);
+            text += ' ';
+        }
+        const double value = record.samples[i];
+        fmt::format_to(std::back_inserter(text), "{}\n", std::isnan(value) ? 0 : value == 0 ? 1e-99 : value);
+    }
+    return text;
+}
+
+Writer<ClockRecord> clockColumnsWriter()
+{
+    return {{"Columns", {".txt"}}, writeColumns<'\t'>};
+}
+
+Writer<ClockRecord> stable32Writer()
+{
+    return {{"Stable32", {".dat", ".phd", ".frd"}}, writeStable32};
+}
+
+Writer<ClockRecord> clockCsvWriter()
+{
+    return {{"CSV table", {".csv"}}, writeColumns<','>};
+}
+
+Writer<ClockRecord> clockNpyWriter()
+{
+    return {{"NumPy array", {".npy"}}, writeClockNpy};
 }
 
 } // namespace spectau::io

@@ -108,12 +108,22 @@ Dataset readCounter(Input& input)
 Reader ticcReader()
 {
     const auto match = [](const Input& input) { return mostLinesPass(input, isTiccLine) ? Match::Certain : Match::No; };
-    return {"ticc", "TICC log", {Kind::Clock}, match, readTicc};
+    return {.format = "ticc",
+            .title = "TICC log",
+            .kinds = {Kind::Clock},
+            .match = match,
+            .read = readTicc,
+            .endings = {".txt", ".log"}};
 }
 
 Reader counterReader()
 {
-    return {"counter", "Counter log", {Kind::Clock}, matchCounter, readCounter};
+    return {.format = "counter",
+            .title = "Counter log",
+            .kinds = {Kind::Clock},
+            .match = matchCounter,
+            .read = readCounter,
+            .endings = {".txt", ".csv", ".log"}};
 }
 
 } // namespace spectau::io

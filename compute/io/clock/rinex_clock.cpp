@@ -61,7 +61,12 @@ Dataset readRinexClock(Input& input)
 
 Reader rinexClockReader()
 {
-    return {"rinex", "RINEX clock file", {Kind::Clock}, matchRinexClock, readRinexClock};
+    return {.format = "rinex",
+            .title = "RINEX clock file",
+            .kinds = {Kind::Clock},
+            .match = matchRinexClock,
+            .read = readRinexClock,
+            .endings = {".clk"}};
 }
 
 } // namespace spectau::io

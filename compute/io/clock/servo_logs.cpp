@@ -220,17 +220,31 @@ Dataset readChrony(Input& input)
 
 Reader linuxptpReader()
 {
-    return {"linuxptp", "linuxptp log", {Kind::Clock}, matchPtp, readPtp};
+    return {.format = "linuxptp",
+            .title = "linuxptp log",
+            .kinds = {Kind::Clock},
+            .match = matchPtp,
+            .read = readPtp,
+            .endings = {".log"}};
 }
 
 Reader loopstatsReader()
 {
-    return {"loopstats", "ntpd loopstats", {Kind::Clock}, matchLoopstats, readLoopstats};
+    return {.format = "loopstats",
+            .title = "ntpd loopstats",
+            .kinds = {Kind::Clock},
+            .match = matchLoopstats,
+            .read = readLoopstats};
 }
 
 Reader chronyReader()
 {
-    return {"chrony", "chrony tracking log", {Kind::Clock}, matchChrony, readChrony};
+    return {.format = "chrony",
+            .title = "chrony tracking log",
+            .kinds = {Kind::Clock},
+            .match = matchChrony,
+            .read = readChrony,
+            .endings = {".log"}};
 }
 
 } // namespace spectau::io

@@ -91,7 +91,12 @@ Match matchStable32(const Input& input)
 
 Reader stable32Reader()
 {
-    return {"stable32", "Stable32 file", {Kind::Clock}, matchStable32, readStable32};
+    return {.format = "stable32",
+            .title = "Stable32 file",
+            .kinds = {Kind::Clock},
+            .match = matchStable32,
+            .read = readStable32,
+            .endings = {".dat", ".phd", ".frd"}};
 }
 
 } // namespace spectau::io

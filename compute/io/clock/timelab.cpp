@@ -95,8 +95,12 @@ private:
 
 Reader timeLabReader()
 {
-    return {
-        "timelab", "TimeLab file", {Kind::Clock}, matchTimeLab, [](Input& input) -> Dataset { return Parser(input).read(); }};
+    return {.format = "timelab",
+            .title = "TimeLab file",
+            .kinds = {Kind::Clock},
+            .match = matchTimeLab,
+            .read = [](Input& input) -> Dataset { return Parser(input).read(); },
+            .endings = {".tim"}};
 }
 
 } // namespace spectau::io

@@ -1,5 +1,6 @@
 #include "io/cube/cube_files.h"
 
+#include "base/cancellation.h"
 #include "base/text.h"
 #include "io/arrays/plain_array.h"
 #include "io/cube/envi_places.h"
@@ -34,6 +35,13 @@ std::string listLine(std::string_view key, const std::vector<double>& numbers)
     return listLine(key, items);
 }
 
+/// The header, and then the data.
+std::vector<fs::path> enviFilesFor(const fs::path& path)
+{
+    const bool isHeader = isOneOf(path.extension().string(), {".hdr"});
+    return {fs::path(path).replace_extension(".hdr"), isHeader ? fs::path(path).replace_extension(".img") : path};
+}
+
 /// ENVI takes two files, and the user has named one. The other is replaced only along with it, as our own pair.
 void refuseStrangers(const std::vector<fs::path>& files, const fs::path& named)
 {
@@ -50,7 +58,7 @@ void refuseStrangers(const std::vector<fs::path>& files, const fs::path& named)
 void writeEnvi(const Array& values, const Shape& declared, const TensorAxis& bands, const std::string& more,
                const fs::path& path, const std::function<void()>& poll)
 {
-    const std::vector<fs::path> files = filesWrittenFor(path);
+    const std::vector<fs::path> files = enviFilesFor(path);
     refuseStrangers(files, path);
     system::FileDraft data(files[1]);
     forEachLine(values, [&](std::string_view bytes) {
@@ -66,6 +74,67 @@ void writeEnvi(const Array& values, const Shape& declared, const TensorAxis& ban
                               int(std::endian::native == std::endian::big), more,
                               bands.coordinates.empty() ? "" : "wavelength units = " + unit + "\n",
                               listLine("wavelength", bands.coordinates), listLine("fwhm", bands.widths)));
+}
+
+void refuseOtherThanThreeAxes(const Tensor& tensor)
+{
+    if (tensor.axes.size() != 3)
+        throw UsageError("only three axes can be written as a cube");
+}
+
+Notices lossOfProjection(const Output& output)
+{
+    return {{fmt::format(
+        "{} has the map coordinates, but not the name of their projection. The input's own format would keep it.",
+        output.path.filename().string())}};
+}
+
+Notices writeEnviCube(const Tensor& tensor, const Output& output)
+{
+    refuseOtherThanThreeAxes(tensor);
+    writeEnvi(tensor.values, tensor.values.shape(), tensor.axes[2],
+              "file type = ENVI Standard\n" + listLine("band names", tensor.axes[2].labels) +
+                  (tensor.place ? enviLinesOf(*tensor.place) : ""),
+              output.path, [&] { throwIfStopped(output.stop); });
+    return tensor.place && !hasEnviProjection(*tensor.place) ? lossOfProjection(output) : Notices();
+}
+
+Notices writeTiffCube(const Tensor& tensor, const Output& output)
+{
+    refuseOtherThanThreeAxes(tensor);
+    writeGeoTiff(tensor, output.path, [&] { throwIfStopped(output.stop); });
+    const bool losesProjection = tensor.place && tensor.place->geoKeys.empty() && tensor.place->epsg == 0;
+    return losesProjection ? lossOfProjection(output) : Notices();
+}
+
+/// With a row for each spectrum.
+Array matrixOf(const Spectra& spectra)
+{
+    std::vector<double> values;
+    for (const std::vector<double>& spectrum : spectra.values)
+        values.insert(values.end(), spectrum.begin(), spectrum.end());
+    return {std::move(values), {spectra.values.size(), spectra.values.at(0).size()}};
+}
+
+Notices writeEnviLibrary(const Spectra& spectra, const Output& output)
+{
+    const Array array = matrixOf(spectra);
+    writeEnvi(array.reshaped({array.rows(), 1, array.columns()}), {array.rows(), array.columns(), 1}, spectra.axis,
+              "file type = ENVI Spectral Library\n" + listLine("spectra names", spectra.names), output.path, [] {});
+    return {};
+}
+
+Notices writeCsvLibrary(const Spectra& spectra, const Output& output)
+{
+    const Array array = matrixOf(spectra);
+    std::vector<std::string> places;
+    for (const double place : spectra.axis.coordinates)
+        places.push_back(fmt::format("{}", place));
+    system::writeFile(output.path,
+                      csvOf({places.empty() ? "band" : toLower(spectra.axis.quantity) + " (" + spectra.axis.unit + ")",
+                             places.empty() ? Labels::numbered(array.columns()) : Labels(places), spectra.names,
+                             array.reversedAxes()}));
+    return {};
 }
 
 Spectra spectraIn(const Table& table, Input& input)
@@ -134,56 +203,24 @@ void forEachLine(const Array& values, const std::function<void(std::string_view)
     }
 }
 
-std::vector<fs::path> filesWrittenFor(const fs::path& path)
+Writer<Tensor> enviWriter()
 {
-    const std::string ending = toLower(path.extension().string());
-    if (isOneOf(ending, {".tif", ".tiff", ".csv"}))
-        return {path};
-    if (!isOneOf(ending, {".hdr", ".img", ".sli"}))
-        throw UsageError("{} must end in .hdr or .img for ENVI, or in .tif for GeoTIFF; a library in .sli or .csv",
-                         inQuotes(path.filename().string()));
-    return {fs::path(path).replace_extension(".hdr"),
-            ending == ".hdr" ? fs::path(path).replace_extension(".img") : path};
+    return {{"ENVI", {".hdr", ".img"}, enviFilesFor}, writeEnviCube};
 }
 
-Notices writeCube(const Tensor& tensor, const fs::path& path, const std::function<void()>& poll)
+Writer<Tensor> geoTiffWriter()
 {
-    if (tensor.axes.size() != 3 || isOneOf(path.extension().string(), {".csv", ".sli"}))
-        throw UsageError("only three axes can be written as a cube, to a name that ends in .hdr, .img or .tif");
-    const bool isTiff = filesWrittenFor(path).size() == 1;
-    if (isTiff)
-        writeGeoTiff(tensor, path, poll);
-    else
-        writeEnvi(tensor.values, tensor.values.shape(), tensor.axes[2],
-                  "file type = ENVI Standard\n" + listLine("band names", tensor.axes[2].labels) +
-                      (tensor.place ? enviLinesOf(*tensor.place) : ""),
-                  path, poll);
-    if (tensor.place &&
-        (isTiff ? tensor.place->geoKeys.empty() && tensor.place->epsg == 0 : !hasEnviProjection(*tensor.place)))
-        return {{fmt::format(
-            "{} has the map coordinates, but not the name of their projection. The input's own format would keep it.",
-            path.filename().string())}};
-    return {};
+    return {{"GeoTIFF", {".tif", ".tiff"}}, writeTiffCube};
 }
 
-void writeSpectra(const Spectra& spectra, const fs::path& path)
+Writer<Spectra> enviLibraryWriter()
 {
-    const std::size_t bands = spectra.values.at(0).size();
-    std::vector<double> values;
-    for (const std::vector<double>& spectrum : spectra.values)
-        values.insert(values.end(), spectrum.begin(), spectrum.end());
-    const Array array(std::move(values), {spectra.values.size(), bands});
-    if (isOneOf(path.extension().string(), {".sli"}))
-        return writeEnvi(array.reshaped({array.rows(), 1, bands}), {array.rows(), bands, 1}, spectra.axis,
-                         "file type = ENVI Spectral Library\n" + listLine("spectra names", spectra.names), path, [] {});
-    if (!isOneOf(path.extension().string(), {".csv"}))
-        throw UsageError("a library needs a name that ends in .sli or .csv");
-    std::vector<std::string> places;
-    for (const double place : spectra.axis.coordinates)
-        places.push_back(fmt::format("{}", place));
-    system::writeFile(
-        path, csvOf({places.empty() ? "band" : toLower(spectra.axis.quantity) + " (" + spectra.axis.unit + ")",
-                     places.empty() ? Labels::numbered(bands) : Labels(places), spectra.names, array.reversedAxes()}));
+    return {{"ENVI spectral library", {".sli"}, enviFilesFor}, writeEnviLibrary};
+}
+
+Writer<Spectra> csvLibraryWriter()
+{
+    return {{"CSV table", {".csv"}}, writeCsvLibrary};
 }
 
 Spectra readSpectra(const fs::path& path)

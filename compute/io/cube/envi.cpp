@@ -193,23 +193,28 @@ Dataset readEnvi(Input& input)
     return tensor;
 }
 
-} // namespace
-
-std::optional<fs::path> enviDataFileOf(fs::path header)
+std::vector<fs::path> enviDataFileOf(const fs::path& header)
 {
-    return isOneOf(header.extension().string(), {".hdr"}) ? findBeside(header.replace_extension(), dataExtensions)
-                                                          : std::nullopt;
+    if (!isOneOf(header.extension().string(), {".hdr"}))
+        return {};
+    const std::optional<fs::path> data = findBeside(fs::path(header).replace_extension(), dataExtensions);
+    return data ? std::vector{*data} : std::vector<fs::path>();
 }
+
+} // namespace
 
 Reader enviReader()
 {
-    return {"envi",
-            "ENVI image",
-            {Kind::Cube},
-            [](const Input& input) {
-                return asHeader(input.bytes(), input) || headerBeside(input) ? Match::Certain : Match::No;
-            },
-            readEnvi};
+    return {.format = "envi",
+            .title = "ENVI image",
+            .kinds = {Kind::Cube},
+            .match =
+                [](const Input& input) {
+                    return asHeader(input.bytes(), input) || headerBeside(input) ? Match::Certain : Match::No;
+                },
+            .read = readEnvi,
+            .endings = {".hdr"},
+            .partnersOf = enviDataFileOf};
 }
 
 } // namespace spectau::io

@@ -52,6 +52,28 @@ std::optional<Shape> greyShapeOf(const fs::path& path)
     }
 }
 
+/// The most grey images of one size in a folder, in natural order; none unless they are two or more.
+/// Throws InputError if an image there is damaged.
+std::vector<fs::path> bandImagesIn(const fs::path& folder)
+{
+    std::map<Shape, std::vector<fs::path>> bySize;
+    std::error_code ignored;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored))
+        if (const auto shape = entry.is_regular_file(ignored) ? greyShapeOf(entry.path()) : std::nullopt)
+            bySize[*shape].push_back(entry.path());
+    std::vector<fs::path> most;
+    for (const auto& [shape, files] : bySize)
+        most = files.size() >= std::max<std::size_t>(most.size(), 2) ? files : most;
+    std::ranges::sort(most, {}, naturalKey);
+    return most;
+}
+
+std::optional<fs::path> firstBandImageIn(const fs::path& folder)
+{
+    const std::vector<fs::path> images = bandImagesIn(folder);
+    return images.empty() ? std::nullopt : std::optional(images[0]);
+}
+
 Tensor imageOf(const system::Bytes& bytes, Input& input)
 {
     return isPng(bytes.view) ? pngImage(bytes) : tiffImage(bytes, input);
@@ -105,36 +127,26 @@ Dataset readTiff(Input& input)
 
 } // namespace
 
-std::vector<fs::path> bandImagesIn(const fs::path& folder)
-{
-    std::map<Shape, std::vector<fs::path>> bySize;
-    std::error_code ignored;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored))
-        if (const auto shape = entry.is_regular_file(ignored) ? greyShapeOf(entry.path()) : std::nullopt)
-            bySize[*shape].push_back(entry.path());
-    std::vector<fs::path> most;
-    for (const auto& [shape, files] : bySize)
-        most = files.size() >= std::max<std::size_t>(most.size(), 2) ? files : most;
-    std::ranges::sort(most, {}, naturalKey);
-    return most;
-}
-
 Reader tiffReader()
 {
-    return {"tiff",
-            "TIFF image",
-            {Kind::Cube},
-            [](const Input& input) { return TiffFile::matches(input.bytes().view) ? Match::Certain : Match::No; },
-            readTiff};
+    return {
+        .format = "tiff",
+        .title = "TIFF image",
+        .kinds = {Kind::Cube},
+        .match = [](const Input& input) { return TiffFile::matches(input.bytes().view) ? Match::Certain : Match::No; },
+        .read = readTiff,
+        .endings = {".tif", ".tiff"},
+        .folder = FolderFormat{"grey images of one size", firstBandImageIn, {{"stack", "true"}}}};
 }
 
 Reader pngReader()
 {
-    return {"png",
-            "PNG image",
-            {Kind::Cube},
-            [](const Input& input) { return isPng(input.bytes().view) ? Match::Certain : Match::No; },
-            readTiff};
+    return {.format = "png",
+            .title = "PNG image",
+            .kinds = {Kind::Cube},
+            .match = [](const Input& input) { return isPng(input.bytes().view) ? Match::Certain : Match::No; },
+            .read = readTiff,
+            .endings = {".png"}};
 }
 
 } // namespace spectau::io

@@ -23,13 +23,26 @@ void requireBytes(const Input& input, double rows, double columns, double bands,
                          rows, columns, bands, needed, grouped(input.bytes().view.size()));
 }
 
-/// An AVIRIS calibration beside the image has a wavelength and a width at the start of each line.
+/// The AVIRIS calibrations beside an image.
+std::vector<std::filesystem::path> calibrationsBeside(std::filesystem::path image)
+{
+    std::vector<std::filesystem::path> found;
+    for (const char* ending : {".spc", ".SPC"})
+        if (std::error_code ignored; is_regular_file(image.replace_extension(ending), ignored))
+            found.push_back(image);
+    return found;
+}
+
+std::vector<std::filesystem::path> calibrationOf(const std::filesystem::path& file)
+{
+    return isOneOf(file.extension().string(), {".lan"}) ? calibrationsBeside(file)
+                                                        : std::vector<std::filesystem::path>();
+}
+
+/// A calibration has a wavelength and a width at the start of each line.
 void readCalibration(Tensor& tensor, Input& input)
 {
-    for (const char* ending : {".spc", ".SPC"}) {
-        const std::filesystem::path path = input.plainPath().replace_extension(ending);
-        if (std::error_code ignored; !is_regular_file(path, ignored))
-            continue;
+    for (const std::filesystem::path& path : calibrationsBeside(input.plainPath())) {
         std::vector<double> wavelengths = leadingNumbers(input.readPartner(path));
         if (wavelengths.size() == tensor.values.columns())
             return setWavelengths(tensor.axes[2], std::move(wavelengths), "", input);
@@ -108,7 +121,13 @@ Reader lanReader()
         const bool isMarked = bytes.starts_with("HEAD74") || bytes.starts_with("HEADER");
         return isMarked && bytes.size() > 128 && contains(bytes.substr(6, 4), {"\0", 1}) ? Match::Certain : Match::No;
     };
-    return {"lan", "ERDAS LAN image", {Kind::Cube}, match, readLan};
+    return {.format = "lan",
+            .title = "ERDAS LAN image",
+            .kinds = {Kind::Cube},
+            .match = match,
+            .read = readLan,
+            .endings = {".lan"},
+            .partnersOf = calibrationOf};
 }
 
 Reader spbReader()
@@ -117,7 +136,12 @@ Reader spbReader()
         const std::string_view bytes = input.bytes().view;
         return bytes.starts_with("SPB") && bytes.size() > 27 && bytes[6] == 0 ? Match::Certain : Match::No;
     };
-    return {"spb", "SPB image", {Kind::Cube}, match, readSpb};
+    return {.format = "spb",
+            .title = "SPB image",
+            .kinds = {Kind::Cube},
+            .match = match,
+            .read = readSpb,
+            .endings = {".spb"}};
 }
 
 } // namespace spectau::io

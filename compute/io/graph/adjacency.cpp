@@ -66,7 +66,12 @@ Dataset readAdjacency(Input& input)
 
 Reader adjacencyReader()
 {
-    return {"adjacency", "Adjacency matrix", {Kind::Graph}, matchAdjacency, readAdjacency};
+    return {.format = "adjacency",
+            .title = "Adjacency matrix",
+            .kinds = {Kind::Graph},
+            .match = matchAdjacency,
+            .read = readAdjacency,
+            .endings = {".csv", ".tsv", ".txt"}};
 }
 
 } // namespace spectau::io

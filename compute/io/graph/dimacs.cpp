@@ -104,9 +104,13 @@ Match matchDimacs(const Input& input)
 
 Reader dimacsReader()
 {
-    return {"dimacs", "DIMACS graph", {Kind::Graph}, matchDimacs, [](Input& input) -> Dataset {
-                return DimacsReader(input).read();
-            }};
+    return {.format = "dimacs",
+            .title = "DIMACS graph",
+            .kinds = {Kind::Graph},
+            .match = matchDimacs,
+            .read = [](Input& input) -> Dataset { return DimacsReader(input).read(); },
+            .endings = {".gr"},
+            .weightsAreLengths = true};
 }
 
 } // namespace spectau::io

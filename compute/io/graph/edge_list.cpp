@@ -13,6 +13,15 @@
 namespace spectau::io {
 namespace {
 
+/// LDBC lists the vertices of x.e in x.v.
+std::vector<std::filesystem::path> vertexFileOf(const std::filesystem::path& edges)
+{
+    const std::filesystem::path vertices = std::filesystem::path(edges).replace_extension(".v");
+    if (std::error_code ignored; edges.extension() == ".e" && is_regular_file(vertices, ignored))
+        return {vertices};
+    return {};
+}
+
 /// The number that an id is, if writing that number gives the id back: not "007" or "+7".
 std::optional<std::uint64_t> plainInteger(std::string_view id)
 {
@@ -65,15 +74,13 @@ public:
     }
 
 private:
-    /// LDBC lists the vertices of x.e in x.v.
     void readDeclaredVertices()
     {
-        std::filesystem::path path = m_input.plainPath();
-        if (std::error_code ignored;
-            path.extension() != ".e" || !is_regular_file(path.replace_extension(".v"), ignored))
+        for (const std::filesystem::path& path : vertexFileOf(m_input.plainPath()))
+            m_vertexFile = m_input.readPartnerText(path);
+        if (!m_vertexFile)
             return;
-        m_vertexFile = m_input.readPartnerText(path);
-        for (const std::string_view line : filledLines(m_vertexFile ? m_vertexFile->view() : "")) {
+        for (const std::string_view line : filledLines(m_vertexFile->view())) {
             const std::optional<std::uint64_t> number =
                 plainInteger(m_declared.names.emplace_back(Dialect().split(line)[0]));
             m_declared.numbers.push_back(number.value_or(0));
@@ -353,11 +360,13 @@ private:
 
 Reader edgeListReader()
 {
-    return {"edgelist",
-            "Edge list",
-            {Kind::Graph},
-            [](const Input& input) { return EdgeLayout::of(input).match; },
-            [](Input& input) -> Dataset { return EdgeReader(input).read(); }};
+    return {.format = "edgelist",
+            .title = "Edge list",
+            .kinds = {Kind::Graph},
+            .match = [](const Input& input) { return EdgeLayout::of(input).match; },
+            .read = [](Input& input) -> Dataset { return EdgeReader(input).read(); },
+            .endings = {".csv", ".tsv", ".txt", ".edges", ".e"},
+            .partnersOf = vertexFileOf};
 }
 
 } // namespace spectau::io

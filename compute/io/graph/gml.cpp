@@ -145,7 +145,12 @@ Match matchGml(const Input& input)
 
 Reader gmlReader()
 {
-    return {"gml", "GML graph", {Kind::Graph}, matchGml, [](Input& input) -> Dataset { return GmlReader(input).read(); }};
+    return {.format = "gml",
+            .title = "GML graph",
+            .kinds = {Kind::Graph},
+            .match = matchGml,
+            .read = [](Input& input) -> Dataset { return GmlReader(input).read(); },
+            .endings = {".gml"}};
 }
 
 } // namespace spectau::io

@@ -171,23 +171,48 @@ std::string edgeListOf(const Graph& graph)
     return csvOf(table);
 }
 
+Notices lossOfVertices(const Output& output, std::string_view more = {})
+{
+    return {{fmt::format("{} has the edges alone{}. GraphML and GEXF keep the vertices' values too.",
+                         output.path.filename().string(), more)}};
+}
+
 } // namespace
 
-Notices writeGraph(const Graph& graph, const std::filesystem::path& path)
+Writer<Graph> graphMlWriter()
 {
-    const std::string ending = toLower(path.extension().string());
-    if (!isOneOf(ending, {".graphml", ".gexf", ".mtx", ".csv"}))
-        throw UsageError("a graph needs a name that ends in .graphml, .gexf, .mtx or .csv, not {}",
-                         inQuotes(path.filename().string()));
-    system::writeFile(path, (ending == ".graphml" ? graphMlOf
-                             : ending == ".gexf"  ? gexfOf
-                             : ending == ".mtx"   ? matrixMarketOf
-                                                  : edgeListOf)(graph));
-    if (ending == ".mtx" || ending == ".csv")
-        return {{fmt::format("{} has the edges alone{}. GraphML and GEXF keep the vertices' values too.",
-                             path.filename().string(),
-                             ending == ".mtx" ? ", between vertices that are numbered in order" : "")}};
-    return {};
+    const auto write = [](const Graph& graph, const Output& output) {
+        system::writeFile(output.path, graphMlOf(graph));
+        return Notices();
+    };
+    return {{"GraphML", {".graphml"}}, write};
+}
+
+Writer<Graph> gexfWriter()
+{
+    const auto write = [](const Graph& graph, const Output& output) {
+        system::writeFile(output.path, gexfOf(graph));
+        return Notices();
+    };
+    return {{"GEXF", {".gexf"}}, write};
+}
+
+Writer<Graph> matrixMarketWriter()
+{
+    const auto write = [](const Graph& graph, const Output& output) {
+        system::writeFile(output.path, matrixMarketOf(graph));
+        return lossOfVertices(output, ", between vertices that are numbered in order");
+    };
+    return {{"Matrix Market", {".mtx"}}, write};
+}
+
+Writer<Graph> edgeListWriter()
+{
+    const auto write = [](const Graph& graph, const Output& output) {
+        system::writeFile(output.path, edgeListOf(graph));
+        return lossOfVertices(output);
+    };
+    return {{"Edge list", {".csv"}}, write};
 }
 
 } // namespace spectau::io

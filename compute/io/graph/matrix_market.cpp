@@ -31,6 +31,29 @@ std::optional<fs::path> partnerOf(const fs::path& matrix, std::initializer_list<
     return std::nullopt;
 }
 
+/// The files beside a 10x matrix that name its genes and cells.
+std::vector<fs::path> cellPartnersOf(const fs::path& matrix)
+{
+    std::vector<fs::path> partners;
+    if (contains(matrix.filename().string(), ".mtx"))
+        for (const auto& partner : {partnerOf(matrix, {"features", "genes"}), partnerOf(matrix, {"barcodes"})})
+            if (partner)
+                partners.push_back(*partner);
+    return partners;
+}
+
+std::optional<fs::path> matrixIn(const fs::path& folder)
+{
+    const std::vector<fs::path> matrices = system::filesMatching(folder / "*matrix.mtx*");
+    return matrices.size() == 1 ? std::optional(matrices[0]) : std::nullopt;
+}
+
+/// Cell Ranger's own folder has just the matrix, the genes and the cells.
+bool holdsMoreThanAMatrix(const fs::path& folder)
+{
+    return system::filesMatching(folder / "matrix.mtx*").size() != 1 || system::filesMatching(folder / "*").size() != 3;
+}
+
 Match matchMatrixMarketTable(const Input& input, Kind kind)
 {
     if (input.head().empty() || !toLower(input.head()[0].substr(0, 20)).starts_with("%%matrixmarket"))
@@ -203,32 +226,27 @@ Dataset readTable(Input& input)
 
 } // namespace
 
-std::vector<fs::path> cellPartnersOf(const fs::path& matrix)
-{
-    std::vector<fs::path> partners;
-    if (contains(matrix.filename().string(), ".mtx"))
-        for (const auto& partner : {partnerOf(matrix, {"features", "genes"}), partnerOf(matrix, {"barcodes"})})
-            if (partner)
-                partners.push_back(*partner);
-    return partners;
-}
-
 Reader matrixMarketTableReader()
 {
-    return {"mtx",
-            "Sparse table (Matrix Market, 10x)",
-            {Kind::Table},
-            [](const Input& input) { return matchMatrixMarketTable(input, Kind::Table); },
-            readTable};
+    return {.format = "mtx",
+            .title = "Sparse table (Matrix Market, 10x)",
+            .kinds = {Kind::Table},
+            .match = [](const Input& input) { return matchMatrixMarketTable(input, Kind::Table); },
+            .read = readTable,
+            .endings = {".mtx"},
+            .partnersOf = cellPartnersOf,
+            .folder =
+                FolderFormat{.holds = "one 10x matrix", .mainFileIn = matrixIn, .holdsMore = holdsMoreThanAMatrix}};
 }
 
 Reader matrixMarketGraphReader()
 {
-    return {"mtx",
-            "Matrix Market graph",
-            {Kind::Graph},
-            [](const Input& input) { return matchMatrixMarketTable(input, Kind::Graph); },
-            readGraph};
+    return {.format = "mtx",
+            .title = "Matrix Market graph",
+            .kinds = {Kind::Graph},
+            .match = [](const Input& input) { return matchMatrixMarketTable(input, Kind::Graph); },
+            .read = readGraph,
+            .endings = {".mtx"}};
 }
 
 } // namespace spectau::io

@@ -112,7 +112,12 @@ Match matchMetis(const Input& input)
 
 Reader metisReader()
 {
-    return {"metis", "METIS graph", {Kind::Graph}, matchMetis, [](Input& input) -> Dataset { return parse(input); }};
+    return {.format = "metis",
+            .title = "METIS graph",
+            .kinds = {Kind::Graph},
+            .match = matchMetis,
+            .read = [](Input& input) -> Dataset { return parse(input); },
+            .endings = {".graph", ".metis"}};
 }
 
 } // namespace spectau::io

@@ -146,9 +146,12 @@ private:
 
 Reader pajekReader()
 {
-    return {"pajek", "Pajek network", {Kind::Graph}, matchPajek, [](Input& input) -> Dataset {
-                return PajekReader(input).read();
-            }};
+    return {.format = "pajek",
+            .title = "Pajek network",
+            .kinds = {Kind::Graph},
+            .match = matchPajek,
+            .read = [](Input& input) -> Dataset { return PajekReader(input).read(); },
+            .endings = {".net", ".paj"}};
 }
 
 } // namespace spectau::io

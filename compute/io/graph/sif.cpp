@@ -48,7 +48,12 @@ Dataset readSif(Input& input)
 
 Reader sifReader()
 {
-    return {"sif", "SIF network", {Kind::Graph}, matchSif, readSif};
+    return {.format = "sif",
+            .title = "SIF network",
+            .kinds = {Kind::Graph},
+            .match = matchSif,
+            .read = readSif,
+            .endings = {".sif"}};
 }
 
 } // namespace spectau::io

@@ -224,16 +224,22 @@ Match matchRoot(const Input& input, std::string_view name)
 
 Reader graphMlReader()
 {
-    return {"graphml",
-            "GraphML graph",
-            {Kind::Graph},
-            [](const Input& input) { return matchRoot(input, "graphml"); },
-            readGraphMl};
+    return {.format = "graphml",
+            .title = "GraphML graph",
+            .kinds = {Kind::Graph},
+            .match = [](const Input& input) { return matchRoot(input, "graphml"); },
+            .read = readGraphMl,
+            .endings = {".graphml"}};
 }
 
 Reader gexfReader()
 {
-    return {"gexf", "GEXF graph", {Kind::Graph}, [](const Input& input) { return matchRoot(input, "gexf"); }, readGexf};
+    return {.format = "gexf",
+            .title = "GEXF graph",
+            .kinds = {Kind::Graph},
+            .match = [](const Input& input) { return matchRoot(input, "gexf"); },
+            .read = readGexf,
+            .endings = {".gexf"}};
 }
 
 } // namespace spectau::io

@@ -295,7 +295,12 @@ Reader tenXReader()
     const auto match = [](const Input& input) {
         return matchIf(input, [](hid_t file) { return !tenXGroupsIn(file).empty(); });
     };
-    return {"10x", "10x Genomics matrix", {Kind::Table}, match, readTenX};
+    return {.format = "10x",
+            .title = "10x Genomics matrix",
+            .kinds = {Kind::Table},
+            .match = match,
+            .read = readTenX,
+            .endings = {".h5"}};
 }
 
 Reader annDataReader()
@@ -305,7 +310,13 @@ Reader annDataReader()
             return has(file, "obs") && has(file, "var") && (has(file, "X") || has(file, "layers"));
         });
     };
-    return {"h5ad", "AnnData file", {Kind::Table}, match, readAnnData};
+    return {.format = "h5ad",
+            .title = "AnnData file",
+            .kinds = {Kind::Table},
+            .match = match,
+            .read = readAnnData,
+            .endings = {".h5ad"},
+            .hasCellsInRows = true};
 }
 
 } // namespace spectau::io

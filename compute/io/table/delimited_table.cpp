@@ -43,10 +43,15 @@ Table readDelimited(Input& input)
 
 Reader delimitedTableReader()
 {
-    return {"csv", "Delimited table", {Kind::Table}, matchDelimitedTable, [](Input& input) -> Dataset {
+    return {.format = "csv",
+            .title = "Delimited table",
+            .kinds = {Kind::Table},
+            .match = matchDelimitedTable,
+            .read = [](Input& input) -> Dataset {
                 refuseAmbiguousNumbers(input);
                 return readDelimited(input);
-            }};
+            },
+            .endings = {".csv", ".tsv", ".txt", ".pcl", ".cdt"}};
 }
 
 } // namespace spectau::io

@@ -67,7 +67,12 @@ Dataset readGct(Input& input)
 
 Reader gctReader()
 {
-    return {"gct", "GCT table", {Kind::Table}, matchGct, readGct};
+    return {.format = "gct",
+            .title = "GCT table",
+            .kinds = {Kind::Table},
+            .match = matchGct,
+            .read = readGct,
+            .endings = {".gct"}};
 }
 
 } // namespace spectau::io

@@ -261,16 +261,22 @@ Dataset readSoft(Input& input)
 
 Reader seriesMatrixReader()
 {
-    return {"series-matrix", "GEO series matrix", {Kind::Table}, matchSeriesMatrix, readSeriesMatrix};
+    return {.format = "series-matrix",
+            .title = "GEO series matrix",
+            .kinds = {Kind::Table},
+            .match = matchSeriesMatrix,
+            .read = readSeriesMatrix,
+            .endings = {".txt"}};
 }
 
 Reader softReader()
 {
-    return {"soft",
-            "GEO SOFT file",
-            {Kind::Table},
-            [](const Input& input) { return isSoft(input) ? Match::Certain : Match::No; },
-            readSoft};
+    return {.format = "soft",
+            .title = "GEO SOFT file",
+            .kinds = {Kind::Table},
+            .match = [](const Input& input) { return isSoft(input) ? Match::Certain : Match::No; },
+            .read = readSoft,
+            .endings = {".soft"}};
 }
 
 } // namespace spectau::io

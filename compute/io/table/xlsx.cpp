@@ -209,14 +209,15 @@ void openWorksheet(Input& input)
 
 Reader workbookReader()
 {
-    return {"xlsx",
-            "Excel workbook",
-            {Kind::Table},
-            [](const Input& input) { return isWorkbook(input) ? Match::Certain : Match::No; },
-            [](Input& input) -> Dataset {
+    return {.format = "xlsx",
+            .title = "Excel workbook",
+            .kinds = {Kind::Table},
+            .match = [](const Input& input) { return isWorkbook(input) ? Match::Certain : Match::No; },
+            .read = [](Input& input) -> Dataset {
                 openWorksheet(input);
                 return readDelimited(input);
-            }};
+            },
+            .endings = {".xlsx"}};
 }
 
 } // namespace spectau::io

@@ -1,63 +1,160 @@
-#include "pipeline/export/cube_exports.h"
+// A cube after its steps, and the parts of a result of it.
 
 #include "analyses/cube/library.h"
 #include "analyses/cube/model.h"
-#include "base/cancellation.h"
-#include "base/error.h"
-#include "io/cube/cube_files.h"
+#include "pipeline/catalog.h"
+#include "pipeline/export/exports.h"
 
 namespace spectau::pipeline {
 namespace {
 
-Tensor mapsOf(Tensor tensor, const Result& result)
+const Tensor& tensorIn(const ExportSource& source)
 {
-    const Shape& shape = tensor.values.shape();
-    const bool areClasses = result.has("assignments");
-    const Array amounts = areClasses ? result.table("assignments").values : cube::Model::of(result, shape).amounts;
-    tensor.values = Array::computed({shape[0], shape[1], amounts.columns()},
-                                    [amounts](Range rows, double* out) { amounts.readRows(rows, out); });
-    tensor.axes[2] = {.name = "Component", .labels = areClasses ? std::vector<std::string>{"Cluster"} : result.names};
-    std::vector<std::string>& names = tensor.axes[2].labels;
-    names.resize(amounts.columns());
+    return std::get<Tensor>(*source.data);
+}
+
+cube::Model modelIn(const ExportSource& source)
+{
+    return cube::Model::of(source.records.at(0).result, tensorIn(source).values.shape());
+}
+
+/// The source's cube with other values of the same shape.
+Notices writeValues(const Array& values, const ExportSource& source, const io::Output& output)
+{
+    Tensor tensor = tensorIn(source);
+    tensor.values = values;
+    return io::write(catalog::cubeWriters(), tensor, output);
+}
+
+/// An image of the source's size, with a band for each column of `layers`, which has a row for each pixel.
+Notices writeLayers(const Array& layers, std::vector<std::string> names, const ExportSource& source,
+                    const io::Output& output)
+{
+    names.resize(layers.columns());
     for (std::size_t r = 0; r < names.size(); ++r)
-        names[r] = names[r].empty() ? fmt::format("Component {}", r + 1) : names[r];
-    return tensor;
+        if (names[r].empty())
+            names[r] = fmt::format("Component {}", r + 1);
+    Tensor tensor = tensorIn(source);
+    if (tensor.axes.size() != 3)
+        throw UsageError("only the maps of three axes can be written as an image");
+    const Shape shape{tensor.values.shape()[0], tensor.values.shape()[1], layers.columns()};
+    tensor.values = Array::computed(shape, [layers](Range rows, double* out) { layers.readRows(rows, out); });
+    tensor.axes[2] = {.name = "Component", .labels = std::move(names)};
+    return io::write(catalog::cubeWriters(), tensor, output);
+}
+
+Notices writeData(const ExportSource& source, const io::Output& output)
+{
+    return io::write(catalog::cubeWriters(), tensorIn(source), output);
+}
+
+Notices writeMaps(const ExportSource& source, const io::Output& output)
+{
+    const Result& result = source.records.at(0).result;
+    if (result.has("assignments"))
+        return writeLayers(result.table("assignments").values, {"Cluster"}, source, output);
+    return writeLayers(modelIn(source).amounts, result.names, source, output);
+}
+
+Notices writeFractions(const ExportSource& source, const io::Output& output)
+{
+    const Result& result = source.records.at(0).result;
+    return writeLayers(cube::fractionsOf(result.array("maps")).permuted({1, 2, 0}), result.names, source, output);
+}
+
+Notices writeModel(const ExportSource& source, const io::Output& output)
+{
+    return writeValues(modelIn(source).values(), source, output);
+}
+
+Notices writeResidual(const ExportSource& source, const io::Output& output)
+{
+    return writeValues(modelIn(source).residualOf(tensorIn(source).values), source, output);
+}
+
+Notices writeLibrary(const ExportSource& source, const io::Output& output)
+{
+    const Spectra spectra = cube::spectraOf(source.records.at(0).result, tensorIn(source).axes.back());
+    return io::write(catalog::libraryWriters(), spectra, output);
 }
 
 } // namespace
 
-bool hasPart(const Result& result, CubePart part)
+Export cubeExport()
 {
-    return part == CubePart::Data || (part == CubePart::Spectra ? result.has("weights") : cube::Model::isIn(result)) ||
-           (part == CubePart::Maps && result.has("assignments"));
+    return {.name = "cube",
+            .title = "Export the cube",
+            .help = "Write the cube after its steps",
+            .kind = Kind::Cube,
+            .uses = Export::Uses::Data,
+            .fileTypes = io::typesOf(catalog::cubeWriters()),
+            .write = writeData};
 }
 
-void protectInputs(const io::InputFiles& inputs, const std::filesystem::path& path)
+Export mapsExport()
 {
-    for (const std::filesystem::path& written : io::filesWrittenFor(path))
-        io::refuseToReplace(inputs, written);
+    return {.name = "maps",
+            .title = "Export the maps of amounts, scores or clusters",
+            .help = "Write an image of the amounts in the cube's unit, or of the scores or clusters",
+            .kind = Kind::Cube,
+            .uses = Export::Uses::DataAndResult,
+            .fileTypes = io::typesOf(catalog::cubeWriters()),
+            .write = writeMaps,
+            .suits = [](const Result& result) { return cube::Model::isIn(result) || result.has("assignments"); },
+            .needs = "an analysis that gives amounts, scores or clusters"};
 }
 
-Notices saveCubePart(CubePart part, const Dataset& prepared, const Result& result, const io::InputFiles& inputs,
-                     const std::filesystem::path& path, const std::stop_token& stop)
+Export fractionsExport()
 {
-    io::refuseIfChanged(inputs);
-    if (kindOf(prepared) != Kind::Cube || !hasPart(result, part))
-        throw UsageError("{} cannot be written: it needs a cube, and an analysis that gives that part",
-                         path.filename().string());
-    protectInputs(inputs, path);
-    Tensor tensor = std::get<Tensor>(prepared);
-    if (part == CubePart::Spectra) {
-        io::writeSpectra(cube::spectraOf(result, tensor.axes.back()), path);
-        return {};
-    }
-    if (part == CubePart::Maps && tensor.axes.size() == 3) {
-        tensor = mapsOf(tensor, result);
-    } else if (part == CubePart::Model || part == CubePart::Residual) {
-        const cube::Model model = cube::Model::of(result, tensor.values.shape());
-        tensor.values = part == CubePart::Model ? model.values() : model.residualOf(tensor.values);
-    }
-    return io::writeCube(tensor, path, [&] { throwIfStopped(stop); });
+    return {.name = "fractions",
+            .title = "Export the maps of fractions, from 0 to 1",
+            .help = "Write an image of each material's fraction of a pixel, from 0 to 1",
+            .kind = Kind::Cube,
+            .uses = Export::Uses::DataAndResult,
+            .fileTypes = io::typesOf(catalog::cubeWriters()),
+            .write = writeFractions,
+            .suits = cube::hasFractions,
+            .needs = "the materials of an image, from unmix or from ntf --model nmf",
+            .analyses = {"ntf", "unmix"}};
+}
+
+Export modelExport()
+{
+    return {.name = "model",
+            .title = "Export the model",
+            .help = "Write the cube that the model gives",
+            .kind = Kind::Cube,
+            .uses = Export::Uses::DataAndResult,
+            .fileTypes = io::typesOf(catalog::cubeWriters()),
+            .write = writeModel,
+            .suits = cube::Model::isIn,
+            .needs = "an analysis that fits a model"};
+}
+
+Export residualExport()
+{
+    return {.name = "residual",
+            .title = "Export the residual",
+            .help = "Write the data less the model",
+            .kind = Kind::Cube,
+            .uses = Export::Uses::DataAndResult,
+            .fileTypes = io::typesOf(catalog::cubeWriters()),
+            .write = writeResidual,
+            .suits = cube::Model::isIn,
+            .needs = "an analysis that fits a model"};
+}
+
+Export libraryExport()
+{
+    return {.name = "library",
+            .title = "Save the fitted spectra as a library",
+            .help = "Write the fitted spectra",
+            .kind = Kind::Cube,
+            .uses = Export::Uses::DataAndResult,
+            .fileTypes = io::typesOf(catalog::libraryWriters()),
+            .write = writeLibrary,
+            .suits = [](const Result& result) { return result.has("weights"); },
+            .needs = "an analysis that fits spectra"};
 }
 
 } // namespace spectau::pipeline

@@ -66,6 +66,25 @@ private slots:
         QCOMPARE(run("ls all/table.npy").out, "1\nr.html\n");
     }
 
+    void fractionsAreTheAmountsOverTheirSum()
+    {
+        QCOMPARE(run("spectau-cli ntf cube.npy --model nmf --rank 2 --save-maps a.tif --save-fractions f.hdr").status,
+                 0);
+        const auto read = [&](const char* name) {
+            return std::get<Tensor>(*pipeline::load({m_scratch->path(name)}).data).values;
+        };
+        const Array amounts = read("a.tif");
+        const Array fractions = read("f.hdr");
+        QCOMPARE(fractions.shape(), (Shape{9, 8, 2}));
+        for (std::size_t pixel = 0; pixel < amounts.rows(); ++pixel) {
+            const std::vector<double> own = amounts.row(pixel);
+            QCOMPARE_LT(std::abs(fractions.row(pixel)[0] - own[0] / (own[0] + own[1])), 1e-6);
+        }
+        const Exit exit = run("spectau-cli ntf cube.npy --model cp --rank 2 --save-fractions g.tif");
+        QCOMPARE(exit.status, 2);
+        VERIFY_CONTAINS(exit.errors, "--model nmf");
+    }
+
     void oneNameForTwoOutputsIsRefused_data()
     {
         QTest::addColumn<QString>("flags");

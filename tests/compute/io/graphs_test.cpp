@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "pipeline/export/graph_exports.h"
+#include "pipeline/export/exports.h"
 #include "support/containers.h"
 #include "support/files.h"
 #include "support/registry.h"
@@ -138,8 +138,8 @@ private slots:
             {{m_scratch.write("g.gml", gml)}, {}, "graph", {{"algorithm", "bfs"}, {"source", "A & <é"}}}, {});
         QCOMPARE(record.result.table("vertices").rowAnnotations.back().values[0], "A & <é");
         const auto again = [&](const char* name) {
-            (void)pipeline::saveGraph(std::get<Graph>(*record.prepared), {record}, record.input.files,
-                                      m_scratch.path(name));
+            (void)pipeline::save(pipeline::graphExport(), {.data = record.prepared, .records = {record}},
+                                 m_scratch.path(name));
             return contentsOf(*pipeline::load({m_scratch.path(name)}).data);
         };
         const QString edges = "7,10000000000: 7>10000000000=2 7>7=1(cost 3)";

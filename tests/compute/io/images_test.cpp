@@ -1,6 +1,6 @@
-#include "io/cube/cube_files.h"
 #include "io/writers.h"
-#include "pipeline/export/cube_exports.h"
+#include "pipeline/catalog.h"
+#include "pipeline/export/exports.h"
 #include "support/containers.h"
 #include "support/cubes.h"
 #include "support/files.h"
@@ -188,23 +188,25 @@ private slots:
     {
         const Spectra spectra = Mixture(2, 2, 5).spectra;
         m_scratch.write("other.hdr", "ENVI\n");
-        VERIFY_CONTAINS(failureOf([&] { io::writeSpectra(spectra, m_scratch.path("other.sli")); }),
-                        "other.hdr: this would be overwritten too");
+        VERIFY_CONTAINS(
+            failureOf([&] { io::write(catalog::libraryWriters(), spectra, {m_scratch.path("other.sli")}); }),
+            "other.hdr: this would be overwritten too");
         QCOMPARE(contentOf(m_scratch.path("other.hdr")), "ENVI\n");
         for (int time = 0; time < 2; ++time)
-            QCOMPARE(failureOf([&] { io::writeSpectra(spectra, m_scratch.path("own.sli")); }), "");
+            QCOMPARE(failureOf([&] { io::write(catalog::libraryWriters(), spectra, {m_scratch.path("own.sli")}); }),
+                     "");
     }
 
     void exportsKeepWavelengthsAndTheirPlaceOnTheMap()
     {
         Tensor tensor = Mixture(6, 8, 5).tensor;
         tensor.place = {.x = 365000, .y = 5800000, .width = 30, .height = 30, .rotation = 12, .epsg = 32633};
-        (void)io::writeCube(tensor, m_scratch.path("out.hdr"), [] {});
+        io::write(catalog::cubeWriters(), tensor, {m_scratch.path("out.hdr")});
         const pipeline::Loaded loaded = pipeline::load({m_scratch.path("out.hdr")});
         const pipeline::Prepared cut =
             pipeline::prepare(loaded, pipeline::stepsIn({{"keep-columns", "3-"}, {"bin", "2"}}));
         QVERIFY(
-            pipeline::saveCubePart(pipeline::CubePart::Data, *cut.data, {}, loaded.files, m_scratch.path("out.tif"), {})
+            pipeline::save(pipeline::cubeExport(), {.data = cut.data, .files = loaded.files}, m_scratch.path("out.tif"))
                 .empty());
         const Tensor back = read(m_scratch.path("out.tif"));
         const Georeference place = back.place.value_or(Georeference());
@@ -215,8 +217,8 @@ private slots:
                                      {58.68886, 12.47470, 60, 60, 12}),
                     1e-6);
         VERIFY_CONTAINS(failureOf([&] {
-                            (void)pipeline::saveCubePart(pipeline::CubePart::Data, *cut.data, {}, loaded.files,
-                                                        m_scratch.path("out.img"), {});
+                            (void)pipeline::save(pipeline::cubeExport(), {.data = cut.data, .files = loaded.files},
+                                                 m_scratch.path("out.img"));
                         }),
                         "this is an input");
     }

@@ -1,11 +1,10 @@
 #include "base/calendar.h"
+#include "io/text/text_file.h"
 #include "support/clocks.h"
 #include "support/files.h"
 #include "support/registry.h"
 
 #include <fmt/core.h>
-
-#include <QStringEncoder>
 
 namespace spectau::test {
 
@@ -16,14 +15,44 @@ class SpellingsTest : public QObject {
     using Texts = std::vector<std::string>;
 
 private slots:
-    void wideEncodingsNeedNoMark()
+    void everyProposedEncodingOpens()
     {
-        using enum QStringEncoder::Encoding;
-        const QString text = "gene,first,second\nNäh,1.5,2\nnext,3,4\n";
-        for (const auto& [encoding, mark] : {std::pair(Utf16LE, false), {Utf16BE, false}, {Utf32LE, true}}) {
-            const QByteArray bytes = QStringEncoder(encoding)(mark ? QChar(0xFEFF) + text : text);
-            QCOMPARE(table(bytes.toStdString()).ids.toVector(), (Texts{"Näh", "next"}));
+        const std::map<std::string, std::pair<std::string, std::string>> letters{
+            {"windows-1252", {"\x80", "€"}}, {"windows-1250", {"\xA3", "Ł"}}, {"windows-1251", {"\xC6", "Ж"}},
+            {"windows-1254", {"\xF0", "ğ"}}, {"macintosh", {"\x8E", "é"}},    {"gb18030", {"\xBB\xF9", "基"}},
+            {"cp932", {"\x82\xA0", "あ"}}};
+        for (const auto& [encoding, letter] : letters)
+            QCOMPARE(table("id,a,b\n" + letter.first + ",1,2\nx,3,4\n", {{"encoding", encoding}}).ids[0],
+                     letter.second);
+        for (const char* encoding : {"cp932", "no-such"})
+            VERIFY_CONTAINS(m_scratch.refusal("t.csv", "id,a\n\x82,1\n", {{"encoding", encoding}}), "--encoding");
+    }
+
+    void utf8IsNotCopied()
+    {
+        std::string text = "\uFEFF";
+        for (int i = 0; i < 5000; ++i)
+            text += fmt::format("gène {} µ 基因\n", i);
+        const system::Bytes bytes = system::ownedBytes(text);
+        const auto decoded = io::TextFile::decode(bytes);
+        QVERIFY(decoded && decoded->view().data() == bytes.view.data() + 3);
+    }
+
+    void accentsAreComposedAnywhereInALongText()
+    {
+        const auto decoded =
+            io::TextFile::decode(system::ownedBytes(QString("e\u0301,1\u202F000\n").repeated(3000).toStdString()));
+        QVERIFY(decoded && decoded->view() == QString("\u00E9,1\u00A0000\n").repeated(3000).toStdString());
+    }
+
+    void rawNumbersAreNoWideText()
+    {
+        std::string bytes;
+        for (int i = 0; i < 3000; ++i) {
+            const int value = i == 100 ? '\n' : 40 + i;
+            bytes += {char(value % 256), char(value / 256)};
         }
+        QVERIFY(!io::TextFile::decode(system::ownedBytes(bytes)));
     }
 
     void namesThatLookAlikeAreOne()
@@ -108,6 +137,61 @@ private slots:
         QCOMPARE(calendar::toIso(record.origin), "2024-03-14 15:00:00");
         QCOMPARE(record.tau0, 60.0);
         QCOMPARE(relativeDistance(samplesOf(record), {5e-9, -2e-9, 7e-9, missingValue, 1e-9, 3e-9}), 0.0);
+    }
+
+    void aLogDoesNotJumpWithSummerTime_data()
+    {
+        QTest::addColumn<QString>("before"); // The last minute of one time, and the first of the other.
+        QTest::addColumn<QString>("after");
+        QTest::addColumn<QString>("start");
+        const auto row = [](const char* before, const char* after, const char* start) {
+            QTest::newRow(before) << before << after << start;
+        };
+        row("2024-03-31 01:59:{} CET", "2024-03-31 03:00:{} CEST", "2024-03-31 00:59:30 UTC");
+        row("27.10.2024 02:59:{} MESZ", "27.10.2024 02:00:{} MEZ", "2024-10-27 00:59:30 UTC");
+        row("10 Mar 2024 1:59:{} AM EST", "10 Mar 2024 3:00:{} AM EDT", "2024-03-10 06:59:30 UTC");
+        row("2024-03-31 00:59:{} GMT", "2024-03-31 02:00:{} BST", "2024-03-31 00:59:30 UTC");
+        row("2024-04-07 02:59:{} AEDT", "2024-04-07 02:00:{} AEST", "2024-04-06 15:59:30 UTC");
+        row("2024-03-31 01:59:{} GMT+1", "2024-03-31 03:00:{} CEST+02:00", "2024-03-31 00:59:30 UTC");
+        // Chicago and Havana both use these.
+        row("2024-03-10 01:59:{} CST", "2024-03-10 03:00:{} CDT", "2024-03-10 01:59:30 CST");
+    }
+
+    void aLogDoesNotJumpWithSummerTime()
+    {
+        QFETCH(QString, before);
+        QFETCH(QString, after);
+        QFETCH(QString, start);
+        for (const char* separator : {",", " "}) {
+            std::string text;
+            for (int step = 3; step < 9; ++step)
+                text +=
+                    fmt::format(fmt::runtime((step < 6 ? before : after).toStdString()), fmt::format("{}0", step % 6)) +
+                    fmt::format("{}{}e-9\n", separator, step);
+            const auto record = std::get<ClockRecord>(*m_scratch.load("log.txt", text).data);
+            QCOMPARE(std::pair(record.tau0, record.samples.size()), std::pair(10.0, std::size_t{6}));
+            QCOMPARE(calendar::toIso(record.origin) + " " + (record.timescale.empty() ? "UTC" : record.timescale),
+                     start.toStdString());
+        }
+    }
+
+    void summerTimeMayBeginFarIntoALog()
+    {
+        std::string text;
+        const double change = calendar::fromDate(2024, 3, 31).value_or(0) + 3600;
+        for (int second = -60'000; second < 20'000; ++second)
+            text += calendar::toIso(change + second + (second < 0 ? 3600 : 7200)) + (second < 0 ? " CET" : " CEST") +
+                    ",1e-9\n";
+        const auto record = std::get<ClockRecord>(*m_scratch.load("log.csv", text).data);
+        QCOMPARE(std::pair(record.origin, record.samples.size()), std::pair(change - 60'000, std::size_t{80'000}));
+    }
+
+    void anAmbiguousZoneIsNotGuessed()
+    {
+        const std::string text = "2024-03-01 12:00:00 IST,1e-9\n2024-03-01 12:00:01 IST,2e-9\n";
+        VERIFY_CONTAINS(textOf(m_scratch.load("log.csv", text).notices), "Several time zones are called IST");
+        VERIFY_CONTAINS(m_scratch.refusal("log.csv", text + "2024-03-01 10:00:02 UTC,3e-9\n"),
+                        "line 3: the time stamps are in IST");
     }
 
     void aMonthIsKnownByAnyStartThatIsItsAlone()

@@ -1,3 +1,4 @@
+#include "pipeline/export/exports.h"
 #include "pipeline/growth.h"
 #include "support/clocks.h"
 #include "support/files.h"
@@ -215,14 +216,18 @@ private slots:
                                                        "0\n2024-01-01T00:00:04 0.1e-12\n2024-01-01T00:00:08 -3e-13\n",
                                                        {{"type", "frequency"}});
         for (const char* name : {"out.txt", "out.csv", "out.dat"}) {
-            pipeline::saveRecord(*loaded.data, loaded.source, {}, m_scratch.path(name));
+            pipeline::save(pipeline::recordExport(), {.data = loaded.data, .files = loaded.files},
+                           m_scratch.path(name));
             const auto record = std::get<ClockRecord>(*pipeline::load({m_scratch.path(name)}).data);
             COMPARE_SAMPLES(record, {1.25e-13, 0, 1e-13, gap, -3e-13});
             QVERIFY(record.type == ClockType::Frequency && record.tau0 == 2);
             QCOMPARE(fieldOf(summarise(record), "start"), "2024-01-01 00:00:00 UTC");
         }
-        VERIFY_CONTAINS(failureOf([&] { pipeline::saveRecord(*loaded.data, loaded.source, {}, loaded.source.path); }),
-                        "this is the input");
+        VERIFY_CONTAINS(failureOf([&] {
+                            pipeline::save(pipeline::recordExport(), {.data = loaded.data, .files = loaded.files},
+                                           loaded.source.path);
+                        }),
+                        "this is an input");
     }
 
     void aSavedFileSaysWhatItLoses()
@@ -230,7 +235,8 @@ private slots:
         const ClockRecord record =
             asFrequency(noiseOf({{"samples", "200"}, {"tau0", "0.0268435456"}, {"white-fm", "1e-9"}}));
         const auto save = [&](const ClockRecord& saved, const char* name) {
-            return textOf(pipeline::saveRecord(saved, {}, {}, m_scratch.path(name)));
+            return textOf(pipeline::save(pipeline::recordExport(), {std::make_shared<const Dataset>(saved)},
+                                         m_scratch.path(name)));
         };
         const auto read = [&](const char* name, const Settings& options = {}) {
             return std::get<ClockRecord>(*pipeline::load({m_scratch.path(name), options}, {Kind::Clock}).data);

@@ -1,4 +1,4 @@
-#include "io/cube/cube_files.h"
+#include "pipeline/catalog.h"
 #include "support/cubes.h"
 #include "support/driver.h"
 #include "support/files.h"
@@ -14,10 +14,7 @@ class CubesTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void initTestCase()
-    {
-        (void)io::writeCube(m_scene.tensor, m_scratch.path("scene.hdr"), [] {});
-    }
+    void initTestCase() { io::write(catalog::cubeWriters(), m_scene.tensor, {m_scratch.path("scene.hdr")}); }
 
     void theSliderShowsABandAndTheHistogramSetsItsStretch()
     {
@@ -81,7 +78,7 @@ private slots:
         const Spectra other{{"water", "soil"}, {all.values[2], all.values[0]}, all.axis};
         std::vector<pipeline::AnalysisRecord> records;
         for (const Spectra& library : {all, other}) {
-            io::writeSpectra(library, m_scratch.path("library.csv"));
+            io::write(catalog::libraryWriters(), library, {m_scratch.path("library.csv")});
             const Settings settings{{"library", m_scratch.path("library.csv").string()}};
             records.push_back(pipeline::run({{m_scratch.path("scene.hdr")}, {}, "unmix", settings}, {}));
         }

@@ -28,9 +28,6 @@ namespace spectau::ui {
 [[nodiscard]] std::vector<Figure> cubeClusterFigures(const pipeline::AnalysisRecord& record);
 [[nodiscard]] std::vector<Figure> rankFigures(const pipeline::AnalysisRecord& record);
 
-/// Whether a result is an unmixing, whose maps are shown as fractions.
-[[nodiscard]] bool hasFractions(const Result& result);
-
 /// Three of a model's maps as red, green and blue. `noun` is what a component is called.
 [[nodiscard]] Figure compositeFigure(const Tensor& tensor, const Result& result, const QString& noun);
 

@@ -82,15 +82,10 @@ Figure fitAt(const Tensor& tensor, const cube::Model& model, std::size_t band, s
 
 } // namespace
 
-bool hasFractions(const Result& result)
-{
-    return result.has("spectra") && !result.has("factor_1");
-}
-
 Figure compositeFigure(const Tensor& tensor, const Result& result, const QString& noun)
 {
-    const Array amounts = hasFractions(result) ? cube::fractionsOf(result.array("maps")).permuted({1, 2, 0})
-                                               : cube::Model::of(result, tensor.values.shape()).amounts;
+    const Array amounts = cube::hasFractions(result) ? cube::fractionsOf(result.array("maps")).permuted({1, 2, 0})
+                                                     : cube::Model::of(result, tensor.values.shape()).amounts;
     const std::size_t count = amounts.columns();
     QStringList names;
     for (std::size_t r = 0; r < count; ++r)

@@ -109,13 +109,14 @@ Figure mapsBesideSpectra(const Tensor& tensor, const Result& result, bool isInUn
 {
     const std::vector<double> weights = result.table("weights").column("weight");
     const ModeAxis bands = ModeAxis::of(tensor, 2);
-    Figure figure = cardsFigure("Factors", hasFractions(result) ? "Materials" : "Non-negative factors", weights.size());
+    Figure figure =
+        cardsFigure("Factors", cube::hasFractions(result) ? "Materials" : "Non-negative factors", weights.size());
     // The fractions are derived here, since a result in an older project has only the maps.
-    const Array maps = hasFractions(result) ? cube::fractionsOf(result.array("maps")) : result.array("maps");
+    const Array maps = cube::hasFractions(result) ? cube::fractionsOf(result.array("maps")) : result.array("maps");
     for (const std::size_t r : shownOf(weights)) {
         addCard(figure,
                 mapPanel(tensor, partName(result, r, QString("Component %1").arg(r + 1)),
-                         mapOf(maps, r, hasFractions(result))),
+                         mapOf(maps, r, cube::hasFractions(result))),
                 {"Spectrum of " + partName(result, r, QString("component %1").arg(r + 1)),
                  bands.axis,
                  {isInUnit ? qText(tensor.valueName) : "Loading"},

@@ -38,9 +38,8 @@ void askForNoise(Datasets& datasets, QWidget* parent)
             const auto noise = parsed<clock::NoiseParameters>(form->values());
             noise.check();
             datasets.openText(Action("Generate noise"), fmt::format("Generated noise {}", noise.seed),
-                              fmt::format("noise-{}.dat", noise.seed), [noise] {
-                                  return io::recordFile(clock::generateNoise(noise), ".dat", {noise.sentence()});
-                              });
+                              fmt::format("noise-{}.dat", noise.seed),
+                              [noise] { return io::stable32Of(clock::generateNoise(noise), {noise.sentence()}); });
             dialog->accept();
         } catch (const UsageError& fault) {
             error->setText(forWindow(fault.what(), parameters));

@@ -4,7 +4,6 @@
 #include "pipeline/catalog.h"
 #include "ui/window/dialogs/noise_dialog.h"
 #include "ui/window/docks/project_tree.h"
-#include "ui/window/exporter.h"
 #include "ui/window/menus/menus.h"
 
 #include <QMenuBar>
@@ -19,9 +18,6 @@ void Menus::addClockMenu()
                    [&] { follower.setFollowed(current().node, m_follow->isChecked()); });
     m_follow->setCheckable(true);
     connect(&follower, &Follower::changed, this, &Menus::refresh);
-    QAction* save =
-        add(menu, "&Export the record…", {}, Needs::Clock, [this] { m_window.m_exporter->saveRecord(current().node); });
-    m_exports->insertAction(m_forPages.table.back(), save);
 
     menu->addSeparator();
     for (const auto& [text, setting] : {std::pair("Remove &outliers", "outliers"),
@@ -37,6 +33,7 @@ void Menus::addClockMenu()
 
     menu->addSeparator();
     add(menu, "&Generate noise…", {}, Needs::Nothing, [this] { askForNoise(m_workbench.datasets(), &m_window); });
+    addExportsOf(Kind::Clock, menu);
 }
 
 void Menus::combine(const std::string& step, const std::string& name)

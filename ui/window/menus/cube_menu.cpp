@@ -1,6 +1,5 @@
 // The menu of what only cubes can do.
 
-#include "pipeline/export/cube_exports.h"
 #include "pipeline/export/result_files.h"
 #include "ui/window/docks/jobs_panel.h"
 #include "ui/window/exporter.h"
@@ -13,7 +12,6 @@ namespace spectau::ui {
 
 void Menus::addCubeMenu()
 {
-    using enum pipeline::CubePart;
     Exporter& exporter = *m_window.m_exporter;
     QMenu* menu = m_window.menuBar()->addMenu("C&ube");
     add(menu, "Choose the &rank", {}, Needs::Cube, [this] { m_workbench.runner().run(current().node, "ranks", {}); });
@@ -36,16 +34,7 @@ void Menus::addCubeMenu()
         pins->setEnabled(!pins->isEmpty());
     });
     add(menu, "Save the pins as a &library…", {}, Needs::Image, [&] { exporter.savePins(current().node); });
-    add(menu, "Save the &fitted spectra as a library…", {}, Needs::Factors,
-        [&] { exporter.saveCube(current(), Spectra); });
-
-    menu->addSeparator();
-    m_exports->addSeparator();
-    m_exports->addActions(
-        {add(menu, "Export the &cube…", {}, Needs::Cube, [&] { exporter.saveCube(current(), Data); }),
-         add(menu, "Export the &maps…", {}, Needs::Maps, [&] { exporter.saveCube(current(), Maps); }),
-         add(menu, "Export the mo&del…", {}, Needs::Model, [&] { exporter.saveCube(current(), Model); }),
-         add(menu, "Export the re&sidual…", {}, Needs::Model, [&] { exporter.saveCube(current(), Residual); })});
+    addExportsOf(Kind::Cube, menu);
 }
 
 void Menus::askToPin()

@@ -70,6 +70,7 @@ void Menus::addGraphMenu()
     });
     menu->addSeparator();
     add(menu, "Write a &vertex program…", {}, Needs::Graph, [this] { editProgram(); });
+    addExportsOf(Kind::Graph, menu);
 }
 
 void Menus::editProgram()

@@ -1,7 +1,5 @@
 #include "ui/window/menus/menus.h"
 
-#include "pipeline/export/cube_exports.h"
-#include "pipeline/export/tree_files.h"
 #include "project/inputs.h"
 #include "ui/widgets/appearance.h"
 #include "ui/window/device_chooser.h"
@@ -97,12 +95,8 @@ bool Menus::has(Needs needs) const
     case Needs::Image:
         return has(Needs::Cube) && std::get<Tensor>(*node->data->prepared.data).isImage;
     case Needs::Factors:
-    case Needs::Model:
-    case Needs::Maps:
         return has(Needs::Cube) && result && node->whyOutOfDate(*result).isEmpty() &&
-               pipeline::hasPart(result->record().result, needs == Needs::Factors ? pipeline::CubePart::Spectra
-                                                          : needs == Needs::Model ? pipeline::CubePart::Model
-                                                                                  : pipeline::CubePart::Maps);
+               result->record().result.has("weights");
     case Needs::TableData:
         return node->data && node->data->kind() == Kind::Table;
     case Needs::TableSelection:
@@ -115,8 +109,6 @@ bool Menus::has(Needs needs) const
         return has(Needs::Graph) && m_document.selection(shown->linkedNode())[Domain::Rows].count() == 2;
     case Needs::GeneSelection:
         return has(Needs::GraphSelection) && node->table;
-    case Needs::Trees:
-        return result && pipeline::hasTreeFiles(result->record().result);
     case Needs::Figure:
         return shown->hasFigures();
     case Needs::Table:
@@ -140,6 +132,8 @@ void Menus::refresh()
 {
     for (const auto& [action, needs] : m_actions)
         action->setEnabled(has(needs));
+    for (const auto& [action, what] : m_exportActions)
+        action->setEnabled(canExport(*what));
     for (QAction* action : {m_undo, m_redo}) {
         const QString label = action == m_undo ? m_document.undoLabel() : m_document.redoLabel();
         action->setEnabled(!label.isEmpty());
@@ -226,7 +220,6 @@ void Menus::addExports(QMenu* file)
     m_forPages.table = {
         add(m_exports, "Export &table…", {}, Needs::Table, [&] { exporter.save(page(), Content::Table); })};
     add(m_exports, "Export &all tables…", {}, Needs::OneResult, [&] { exporter.saveAll(current()); });
-    add(m_exports, "Export the &graph…", {}, Needs::Graph, [&] { exporter.saveGraph(current().node, page()); });
     m_exports->addSeparator();
     add(m_exports, "Export &report…", {}, Needs::Results, [&] { exporter.save(page(), Content::Report); });
     add(m_exports, "Report on the &project…", {"Ctrl+P"}, Needs::DatasetNode, [&] { exporter.showProjectReport(); });

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "pipeline/export/export.h"
 #include "ui/window/main_window.h"
 
 class QToolBar;
@@ -28,11 +29,8 @@ private:
         Cube,
         Image,
         Factors,
-        Model,
-        Maps,
         TableData,
         TableSelection,
-        Trees,
         Graph,
         GraphSelection,
         TwoVertices,
@@ -55,6 +53,9 @@ private:
 
     void addFileMenu();
     void addExports(QMenu* file);
+    /// The catalog's exports of a kind of data, at the end of that kind's menu and in the Export menu.
+    void addExportsOf(Kind kind, QMenu* menu);
+    [[nodiscard]] bool canExport(const pipeline::Export& what) const;
     void addEditMenu();
     void addSelectionMenu();
     void addViewMenu();
@@ -94,6 +95,7 @@ private:
     QAction* m_followButton = nullptr;
     QMenu* m_exports = nullptr;
     std::vector<std::pair<QAction*, Needs>> m_actions;
+    std::vector<std::pair<QAction*, const pipeline::Export*>> m_exportActions;
 };
 
 } // namespace spectau::ui

@@ -4,7 +4,6 @@
 #include "io/writers.h"
 #include "pipeline/catalog.h"
 #include "ui/window/docks/jobs_panel.h"
-#include "ui/window/exporter.h"
 #include "ui/window/menus/menus.h"
 
 #include <QClipboard>
@@ -60,10 +59,7 @@ void Menus::addTableMenu()
     });
 
     add(menu, "Co-&expression network", {}, Needs::TableData, [this] { makeNetwork(); });
-
-    menu->addSeparator();
-    m_exports->addAction(add(menu, "Export the trees for TreeVie&w…", {}, Needs::Trees,
-                             [this] { m_window.m_exporter->saveTrees(current()); }));
+    addExportsOf(Kind::Table, menu);
 }
 
 void Menus::askForSheet(const std::string& step, const QString& title)

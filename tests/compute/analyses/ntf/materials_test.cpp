@@ -1,5 +1,5 @@
 #include "analyses/cube/library.h"
-#include "io/cube/cube_files.h"
+#include "pipeline/catalog.h"
 #include "pipeline/examples/examples.h"
 #include "pipeline/recipe.h"
 #include "support/cubes.h"
@@ -138,7 +138,8 @@ private slots:
     {
         const Scene scene({});
         const Scratch scratch;
-        io::writeSpectra({{"known"}, {scene.spectra.values[2]}, scene.spectra.axis}, scratch.path("known.csv"));
+        io::write(catalog::libraryWriters(), {{"known"}, {scene.spectra.values[2]}, scene.spectra.axis},
+                  {scratch.path("known.csv")});
         const Result result = materialsOf(scene, {{"known", scratch.path("known.csv").string()}});
         QCOMPARE_LT(angleBetween(cube::spectraOf(result).values[0], scene.spectra.values[2]), 1e-6);
         QCOMPARE_LT(worstAngle(result, scene.spectra), 0.03);

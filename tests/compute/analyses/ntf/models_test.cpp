@@ -1,6 +1,5 @@
 #include "analyses/cube/library.h"
 #include "analyses/cube/model.h"
-#include "io/cube/cube_files.h"
 #include "pipeline/catalog.h"
 #include "pipeline/export/result_files.h"
 #include "reference/reference.h"
@@ -94,8 +93,9 @@ private slots:
     {
         const Mixture scene(13, 11, 29, 0.01);
         const Scratch scratch;
-        io::writeSpectra({{"leaf"}, {scene.spectra.values[1]}, scene.spectra.axis}, scratch.path("known.csv"));
-        io::writeSpectra(scene.spectra, scratch.path("all.csv"));
+        io::write(catalog::libraryWriters(), {{"leaf"}, {scene.spectra.values[1]}, scene.spectra.axis},
+                  {scratch.path("known.csv")});
+        io::write(catalog::libraryWriters(), scene.spectra, {scratch.path("all.csv")});
         for (const char* model : {"cp", "nmf"}) {
             const Result result = analyse("ntf", scene.tensor,
                                           {{"rank", "3"},

@@ -1,6 +1,5 @@
 #include "base/cancellation.h"
 #include "base/error.h"
-#include "io/cube/cube_files.h"
 #include "numerics/nnls.h"
 #include "support/cubes.h"
 #include "support/devices.h"
@@ -127,7 +126,7 @@ private:
     Result unmixed(const Scene& scene, Settings settings = {}, const JobControl& control = {})
     {
         settings["library"] = m_scratch.path("library.csv").string();
-        io::writeSpectra(scene.spectra, settings["library"]);
+        io::write(catalog::libraryWriters(), scene.spectra, {settings["library"]});
         return analyseCube("unmix", scene.tensor(), settings, control);
     }
 
@@ -138,4 +137,5 @@ SPECTAU_TEST(UnmixingTest)
 
 } // namespace spectau::test
 
+#include "pipeline/catalog.h"
 #include "unmixing_test.moc"

@@ -1,9 +1,11 @@
-#include "pipeline/export/tree_files.h"
+// Cluster 3.0's files for TreeView and Morpheus: a .cdt, and beside it a .gtr for a tree of rows and an .atr for one of
+// columns.
 
 #include "base/error.h"
 #include "base/text.h"
 #include "data/moments.h"
 #include "io/writers.h"
+#include "pipeline/export/exports.h"
 
 #include <algorithm>
 
@@ -78,21 +80,24 @@ std::string tableText(const Table& table, const Array& values, const Side& rows,
     return text;
 }
 
-} // namespace
-
-bool hasTreeFiles(const Result& result)
+/// Whether a result has a tree, and the values that it orders.
+bool hasTrees(const Result& result)
 {
     return (result.has("merges") || result.has("variable_merges")) &&
            std::ranges::count(result.arrays, "values", &ResultArray::name) > 0;
 }
 
-Notices saveTreeFiles(const AnalysisRecord& record, const std::filesystem::path& path)
+std::vector<std::filesystem::path> treeFilesFor(const std::filesystem::path& path)
 {
+    return {path, std::filesystem::path(path).replace_extension(".gtr"),
+            std::filesystem::path(path).replace_extension(".atr")};
+}
+
+Notices writeTrees(const ExportSource& source, const io::Output& output)
+{
+    const AnalysisRecord& record = source.records.at(0);
     const Result& result = record.result;
-    if (!hasTreeFiles(result))
-        throw UsageError(
-            "{} cannot be written: it needs --method hierarchical, and a table of at most 25 million cells",
-            path.filename().string());
+    const std::filesystem::path& path = output.path;
     const auto& table = std::get<Table>(*record.prepared);
     const Settings& parameters = record.recipe.parameters;
     const bool isByRows = parameters.at("observations") == "rows";
@@ -107,14 +112,28 @@ Notices saveTreeFiles(const AnalysisRecord& record, const std::filesystem::path&
                 side->treeText(parameters.at("distance") == "pearson" && parameters.at("linkage") != "ward"));
     files.emplace_back(path, tableText(table, result.array("values"), rows, columns));
     for (const auto& file : files)
-        io::refuseToReplace(record.input.files, file.first);
-    for (const auto& file : files)
         system::writeFile(file.first, file.second);
 
     const std::size_t left = table.rows() - rows.order.size() + table.columns() - columns.order.size();
     return left == 0 ? Notices()
                      : Notices{{fmt::format("{} lacks the {} in no tree.", path.filename().string(),
                                             pluralise(left, "row or column that is", "rows or columns that are"))}};
+}
+
+} // namespace
+
+Export treesExport()
+{
+    return {.name = "cdt",
+            .title = "Export the trees for TreeView",
+            .help = "Write the ordered table, and its trees beside it",
+            .kind = Kind::Table,
+            .uses = Export::Uses::Result,
+            .fileTypes = {{"Clustered table, with .gtr and .atr", {".cdt"}, treeFilesFor}},
+            .write = writeTrees,
+            .suits = hasTrees,
+            .needs = "--method hierarchical, and a table of at most 25 million cells",
+            .analyses = {"cluster"}};
 }
 
 } // namespace spectau::pipeline

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "pipeline/export/export.h"
+
+/// The exports. catalog::exports() lists them.
+namespace spectau::pipeline {
+
+[[nodiscard]] Export cubeExport();
+[[nodiscard]] Export mapsExport();
+[[nodiscard]] Export fractionsExport();
+[[nodiscard]] Export modelExport();
+[[nodiscard]] Export residualExport();
+[[nodiscard]] Export libraryExport();
+[[nodiscard]] Export treesExport();
+[[nodiscard]] Export graphExport();
+[[nodiscard]] Export recordExport();
+
+} // namespace spectau::pipeline

@@ -1,0 +1,53 @@
+#include "data/groups.h"
+#include "pipeline/catalog.h"
+#include "pipeline/export/exports.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace spectau::pipeline {
+namespace {
+
+/// Each record's values become an attribute of the vertices, named after its algorithm. A layout's replace x and y.
+std::vector<Annotation> annotationsWith(const Graph& graph, const std::vector<AnalysisRecord>& records)
+{
+    std::vector<Annotation> annotations = graph.annotations();
+    for (const AnalysisRecord& record : records) {
+        const std::string& algorithm = record.recipe.parameters.at("algorithm");
+        const Table& vertices = record.result.table("vertices");
+        for (std::size_t column = 0; column < vertices.columns(); ++column) {
+            const std::string stem = vertices.names[column] == "value" ? algorithm : vertices.names[column];
+            std::string name = stem;
+            for (int number = 2; algorithm != "layout" && std::ranges::count(annotations, name, &Annotation::name) > 0;
+                 ++number)
+                name = fmt::format("{} {}", stem, number);
+            setAnnotation(annotations, {name, Labels::ofValues(vertices.values.column(column))});
+        }
+    }
+    return annotations;
+}
+
+Notices writeGraph(const ExportSource& source, const io::Output& output)
+{
+    const auto& graph = std::get<Graph>(*source.data);
+    std::vector<Annotation> annotations = annotationsWith(graph, source.records);
+    for (const Annotation& places : source.drawnPlaces)
+        setAnnotation(annotations, places);
+    return io::write(catalog::graphWriters(), graph.withAnnotations(std::move(annotations)), output);
+}
+
+} // namespace
+
+Export graphExport()
+{
+    return {.name = "graph",
+            .title = "Export the graph",
+            .help = "Write the graph after its steps, with the result",
+            .kind = Kind::Graph,
+            .uses = Export::Uses::DataAndAllResults,
+            .fileTypes = io::typesOf(catalog::graphWriters()),
+            .write = writeGraph};
+}
+
+} // namespace spectau::pipeline
