@@ -55,7 +55,7 @@ std::optional<std::string> fromEsri(std::string_view text)
 std::optional<TextFile> asHeader(const system::Bytes& bytes, const Input& input)
 {
     constexpr std::size_t longestEsriHeader = 4096;
-    const std::string start = startOfText(bytes.view, longestEsriHeader);
+    const std::string start = startOfText(bytes.view, longestEsriHeader).text;
     const std::string_view word = trimmed(start);
     if (word.starts_with("ENVI") && (word.size() == 4 || isBlank(word[4])))
         return TextFile::decode(bytes, input.stopToken(), input.options().encoding);

@@ -25,9 +25,8 @@ bool isText(std::string_view bytes)
     const std::string_view head = bytes.substr(0, 4096);
     if (!isBinary(head))
         return true;
-    const std::string start = startOfText(head, head.size());
+    const auto [start, isMarked] = startOfText(head, head.size());
     const auto ascii = std::size_t(std::ranges::count_if(start, [](char c) { return (c & 0x80) == 0; }));
-    const bool isMarked = head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF");
     const bool hasLines = start.find_first_of("\r\n") != std::string::npos;
     return !isBinary(start) && (isMarked || (hasLines && 2 * ascii > start.size()));
 }

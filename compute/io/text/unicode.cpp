@@ -184,7 +184,7 @@ std::optional<Utf8Text> utf8Of(system::Bytes bytes, const std::string& encoding,
     return Utf8Text{normalised(bytes, piecesBeyondAscii(bytes.view, stop), stop), !isWide && encoding.empty()};
 }
 
-std::string startOfText(std::string_view bytes, std::size_t size)
+StartOfText startOfText(std::string_view bytes, std::size_t size)
 {
     std::string text(bytes.substr(0, size));
     if (const std::string name = wideFormOf(bytes); !name.empty()) {
@@ -192,7 +192,7 @@ std::string startOfText(std::string_view bytes, std::size_t size)
         text.clear();
         start.toUTF8String(text);
     }
-    return std::string(withoutMark(text));
+    return {std::string(withoutMark(text)), text.starts_with(byteOrderMark)};
 }
 
 bool isAscii(std::string_view bytes)

@@ -17,8 +17,13 @@ struct Utf8Text {
 [[nodiscard]] std::optional<Utf8Text> utf8Of(system::Bytes bytes, const std::string& encoding,
                                              const std::stop_token& stop);
 
-/// The text of the first `size` bytes with no byte-order mark, at little cost. Only its ASCII can be relied on.
-[[nodiscard]] std::string startOfText(std::string_view bytes, std::size_t size);
+struct StartOfText {
+    std::string text; ///< Only its ASCII can be relied on.
+    bool isMarked;    ///< A byte-order mark stands before it.
+};
+
+/// The text of the first `size` bytes, at little cost.
+[[nodiscard]] StartOfText startOfText(std::string_view bytes, std::size_t size);
 
 [[nodiscard]] bool isAscii(std::string_view bytes);
 
