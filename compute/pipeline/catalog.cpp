@@ -9,6 +9,7 @@
 #include "analyses/ntf/ntf.h"
 #include "analyses/pca/pca.h"
 #include "io/formats.h"
+#include "pipeline/export/exports.h"
 #include "steps/table/table_steps.h"
 
 namespace spectau::catalog {
@@ -68,6 +69,47 @@ const std::vector<io::Reader>& readers()
         io::clockColumnsReader(),
         io::delimitedTableReader(),
     };
+    return all;
+}
+
+const io::Reader* readerOf(std::string_view format)
+{
+    const auto found = std::ranges::find(readers(), format, &io::Reader::format);
+    return found == readers().end() ? nullptr : &*found;
+}
+
+const io::Writers<Tensor>& cubeWriters()
+{
+    static const io::Writers<Tensor> all{io::enviWriter(), io::geoTiffWriter()};
+    return all;
+}
+
+const io::Writers<Spectra>& libraryWriters()
+{
+    static const io::Writers<Spectra> all{io::enviLibraryWriter(), io::csvLibraryWriter()};
+    return all;
+}
+
+const io::Writers<Graph>& graphWriters()
+{
+    static const io::Writers<Graph> all{io::graphMlWriter(), io::gexfWriter(), io::matrixMarketWriter(),
+                                        io::edgeListWriter()};
+    return all;
+}
+
+const io::Writers<ClockRecord>& clockWriters()
+{
+    static const io::Writers<ClockRecord> all{io::clockColumnsWriter(), io::stable32Writer(), io::clockCsvWriter(),
+                                              io::clockNpyWriter()};
+    return all;
+}
+
+const std::vector<pipeline::Export>& exports()
+{
+    static const std::vector<pipeline::Export> all{
+        pipeline::cubeExport(),  pipeline::mapsExport(),     pipeline::fractionsExport(),
+        pipeline::modelExport(), pipeline::residualExport(), pipeline::libraryExport(),
+        pipeline::treesExport(), pipeline::graphExport(),    pipeline::recordExport()};
     return all;
 }
 

@@ -2,7 +2,7 @@
 
 #include "analyses/common/progress.h"
 #include "analyses/common/result.h"
-#include "io/formats.h"
+#include "io/arrays/npy.h"
 #include "io/helper/wire.h"
 #include "io/writers.h"
 

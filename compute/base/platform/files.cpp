@@ -5,7 +5,6 @@
 
 #include <fcntl.h>
 #include <fnmatch.h>
-#include <iconv.h>
 #include <sys/file.h>
 #include <sys/stat.h>
 
@@ -171,22 +170,6 @@ std::shared_ptr<void> lockFolder(const fs::path& folder)
     const auto descriptor = std::make_shared<Descriptor>(open(folder.c_str(), O_RDONLY | O_CLOEXEC | O_DIRECTORY));
     flock(descriptor->get(), LOCK_EX);
     return descriptor;
-}
-
-std::optional<std::string> toUtf8(std::string_view text, const char* encoding)
-{
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    if (reinterpret_cast<std::intptr_t>(converter) == -1)
-        return std::nullopt;
-    std::string result(text.size() * 3, '\0');
-    char* in = const_cast<char*>(text.data());
-    char* out = result.data();
-    std::size_t inLeft = text.size();
-    std::size_t outLeft = result.size();
-    iconv(converter, &in, &inLeft, &out, &outLeft);
-    iconv_close(converter);
-    result.resize(result.size() - outLeft);
-    return inLeft == 0 ? std::optional(std::move(result)) : std::nullopt;
 }
 
 } // namespace spectau::system

@@ -104,7 +104,12 @@ Reader tenXReader()
         return isHdf5(input) && !GuardedFile::of(input)->ask<Texts>("10x matrices").empty() ? Match::Certain
                                                                                             : Match::No;
     };
-    return {"10x", "10x Genomics matrix", {Kind::Table}, match, readTenX};
+    return {.format = "10x",
+            .title = "10x Genomics matrix",
+            .kinds = {Kind::Table},
+            .match = match,
+            .read = readTenX,
+            .endings = {".h5"}};
 }
 
 Reader annDataReader()
@@ -112,7 +117,13 @@ Reader annDataReader()
     const auto match = [](const Input& input) {
         return isHdf5(input) && GuardedFile::of(input)->ask<bool>("is h5ad") ? Match::Certain : Match::No;
     };
-    return {"h5ad", "AnnData file", {Kind::Table}, match, readAnnData};
+    return {.format = "h5ad",
+            .title = "AnnData file",
+            .kinds = {Kind::Table},
+            .match = match,
+            .read = readAnnData,
+            .endings = {".h5ad"},
+            .hasCellsInRows = true};
 }
 
 } // namespace spectau::io
