@@ -40,15 +40,15 @@ kernel void gasStart(GAS_ARGUMENTS, int lists)
     uint unlisted = 0;
     FOR_EACH(v, w->at.n) {
         Vertex state = {0};
-        const int toUpper = init(&w->context, v, &state) & (SIGNAL | STAY);
+        const int raised = init(&w->context, v, &state) & (SIGNAL | STAY);
         w->states[v] = state;
 #if defined(GAS_USES_PRIORITY) || defined(GAS_USES_SETTLED)
         w->waits[v] = GAS_UNLISTED;
 #endif
         if (GAS_FLOOD && !lists)
-            unlisted += toUpper == SIGNAL;
-        else if (toUpper != 0)
-            gasEnlist(w, shared->queues, &tally, v, &state, toUpper);
+            unlisted += raised == SIGNAL;
+        else if (raised != 0)
+            gasEnlist(w, shared->queues, &tally, v, &state, raised);
     }
     if (unlisted > 0)
         atomic_add(w->counters + GAS_UPDATES, unlisted);

@@ -46,16 +46,20 @@ typedef struct {
     bool hasTerms; // The inbox holds what a linear program gathers from each vertex over a unit of weight.
 } GasWork;
 
+// The arguments that every kernel starts with. Engine::launch() passes them in the same groups.
+#define GAS_ARC_ARGUMENTS(way)                                                                                         \
+    global const uint *gasAll##way##Offsets, global const uint *gas##way##Offsets,                                     \
+        global const uint *gas##way##Neighbours, global const real *gas##way##Weights, global const uint *gas##way##Slots
+#define GAS_STATE_ARGUMENTS                                                                                            \
+    global Vertex *gasStates, global Vertex *gasNext, global Gather *gasInbox, global real *gasEdgeStates,             \
+        global uchar *gasFlags
+#define GAS_SCHEDULE_ARGUMENTS                                                                                         \
+    global uchar *gasWaits, global uint *gasUpdates, global uint *gasActive, global uint *gasStamps,                   \
+        global uint *gasFar, global uint *gasLargeHubs, global uint *gasCounters
 // `gasNumbers` holds the total, and then the parameters.
 #define GAS_ARGUMENTS                                                                                                  \
-    GasCursor gasCursor, global const real *gasNumbers, global const uint *gasAllInOffsets,                            \
-        global const uint *gasAllOutOffsets, global const uint *gasInOffsets,                                          \
-        global const uint *gasInNeighbours, global const real *gasInWeights, global const uint *gasInSlots,            \
-        global const uint *gasOutOffsets, global const uint *gasOutNeighbours, global const real *gasOutWeights,       \
-        global const uint *gasOutSlots, global const real *gasWeightSums, global Vertex *gasStates,                    \
-        global Vertex *gasNext, global Gather *gasInbox, global real *gasEdgeStates, global uchar *gasFlags,           \
-        global uchar *gasWaits, global uint *gasUpdates, global uint *gasActive, global uint *gasStamps,               \
-        global uint *gasFar, global uint *gasLargeHubs, global uint *gasCounters
+    GasCursor gasCursor, global const real *gasNumbers, global const real *gasWeightSums, GAS_ARC_ARGUMENTS(In),       \
+        GAS_ARC_ARGUMENTS(Out), GAS_STATE_ARGUMENTS, GAS_SCHEDULE_ARGUMENTS
 
 // Declares `w`.
 #define GAS_OPEN(isAlone)                                                                                              \
@@ -203,17 +207,17 @@ typedef struct {
     uint staying, arcs;
 } GasTally;
 
-INLINE void gasEnlist(const GasWork* w, GAS_SHARED GasQueue* queue, GasTally* tally, uint v, const Vertex* state, int toUpper)
+INLINE void gasEnlist(const GasWork* w, GAS_SHARED GasQueue* queue, GasTally* tally, uint v, const Vertex* state, int raised)
 {
-    w->flags[v] = toUpper;
+    w->flags[v] = raised;
     gasAppend(queue, gasList(w, w->updates, GAS_UPDATES), v);
-    tally->staying += (toUpper & STAY) != 0;
+    tally->staying += (raised & STAY) != 0;
     if (w->alone) { // It scatters next, and a narrow frontier fits in the cache.
         PREFETCH(w->against.neighbours + w->against.offsets[v] + 3);
         if (w->against.weights)
             PREFETCH(w->against.weights + w->against.offsets[v] + 3);
     }
-    tally->arcs += (toUpper & SIGNAL) && !(gasPriority(state) > w->at.threshold) ? gasDegree(w, true, v) : 0;
+    tally->arcs += (raised & SIGNAL) && !(gasPriority(state) > w->at.threshold) ? gasDegree(w, true, v) : 0;
 }
 
 // Applies, and lists the vertex if it has flags or has changed. Where nobody reads it, it changes in place.
@@ -221,8 +225,8 @@ INLINE void gasApply(const GasWork* w, GAS_SHARED GasQueue* queue, GasTally* tal
 {
     const Vertex before = w->states[v];
     Vertex after = before;
-    const int toUpper = apply(&w->context, v, &after, sum) & (SIGNAL | STAY);
-    bool differs = toUpper != 0;
+    const int raised = apply(&w->context, v, &after, sum) & (SIGNAL | STAY);
+    bool differs = raised != 0;
 #if !GAS_MAY_PUSH // Such a program signals every change.
     for (uint byte = 0; byte < sizeof(Vertex) && !differs; ++byte)
         differs = ((const uchar*)&before)[byte] != ((const uchar*)&after)[byte];
@@ -230,7 +234,7 @@ INLINE void gasApply(const GasWork* w, GAS_SHARED GasQueue* queue, GasTally* tal
     if (!differs)
         return;
     (inPlace || w->hasTerms ? w->states : w->next)[v] = after;
-    gasEnlist(w, queue, tally, v, &after, toUpper);
+    gasEnlist(w, queue, tally, v, &after, raised);
 }
 
 INLINE Gather gasTakeOffers(const GasWork* w, uint v)
@@ -328,8 +332,8 @@ INLINE void gasScatter(const GasWork* w, GAS_SHARED GasQueue* queue, bool pushes
 #if GAS_MAY_PUSH
             // Applying to a copy tells whether the head stands to gain.
             const Gather offer = gather(&w->context, &other, &self, &edge);
-            const int toUpper = apply(&w->context, head, &other, offer) & (SIGNAL | STAY);
-            if (toUpper == 0)
+            const int raised = apply(&w->context, head, &other, offer) & (SIGNAL | STAY);
+            if (raised == 0)
                 continue;
             if (pushes) {
                 if (gasOffer(w, head, offer))

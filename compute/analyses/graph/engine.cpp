@@ -3,7 +3,6 @@
 #include "base/error.h"
 #include "base/parallel.h"
 #include "base/stopwatch.h"
-#include "base/text.h"
 
 #include <cmath>
 #include <numeric>
@@ -31,14 +30,14 @@ float deltaOf(const Graph& graph)
 template <typename... More>
 void Engine::launch(std::string_view kernel, const Block& block, const device::Grid& grid, const More&... more) const
 {
-    const Mirror& m = m_mirrors[block];
+    const Mirror& mirror = m_mirrors[block];
     Cursor cursor = m_cursor;
     cursor.firstOwn = std::uint32_t(block.begin);
     cursor.endOwn = std::uint32_t(block.end);
-    m_programs[block].launch(kernel, grid, cursor, m_numbers[block], m.in.allOffsets, m.out.allOffsets, m.in.offsets,
-                             m.in.neighbours, m.in.weights, m.in.stateSlots, m.out.offsets, m.out.neighbours,
-                             m.out.weights, m.out.stateSlots, m.outWeightSums, m.states, m.next, m.inbox, m.edgeStates,
-                             m.flags, m.waits, m.updates, m.active, m.stamps, m.far, m.largeHubs, m.counters, more...);
+    const auto arguments =
+        std::tuple_cat(std::tie(cursor, m_numbers[block], mirror.outWeightSums), mirror.in.arguments(),
+                       mirror.out.arguments(), mirror.stateArguments(), mirror.scheduleArguments(), std::tie(more...));
+    std::apply([&](const auto&... each) { m_programs[block].launch(kernel, grid, each...); }, arguments);
 }
 
 template <typename... More>
@@ -55,37 +54,56 @@ Engine::Engine(const Graph& graph, const VertexProgram& program, const std::map<
 {
     build();
     const bool restricts = cutToFit(devices);
+    loadParameters(values);
+    m_cursor = firstCursor();
+    m_arcs = graph.in().neighbours.size() * (m_cursor.bothWays != 0 ? 2 : 1);
+    chooseShortcuts(devices);
+    makeMirrors(restricts);
+    start();
+}
+
+void Engine::loadParameters(const std::map<std::string, double>& values)
+{
     std::vector<double> numbers(totalLength);
-    for (const VertexProgram::Parameter& parameter : program.parameters)
+    for (const VertexProgram::Parameter& parameter : m_program.parameters)
         numbers.push_back(values.contains(parameter.name) ? values.at(parameter.name) : parameter.initial.value_or(0));
     m_numbers = m_blocks.allocate<double>(numbers.size());
     m_blocks.broadcast<double>(m_numbers, numbers);
+}
 
-    const bool bothWays = program.gather == "both" && graph.isDirected();
-    const bool hasBuckets = program.uses.contains("priority") && m_sizes.canPush != 0 && program.reduce != "any" &&
-                            tuning.reorders && tuning.direction.value_or(Direction::Push) == Direction::Push;
-    m_arcs = graph.in().neighbours.size() * (bothWays ? 2 : 1);
-    const float delta = hasBuckets ? deltaOf(graph) : -1;
-    m_cursor = {.n = std::uint32_t(graph.vertexCount()),
-                .firstOwn = 0,
-                .endOwn = 0,
-                .bothWays = bothWays,
-                .isWeighted = graph.isWeighted(),
-                .largeHub = tuning.largeHub,
-                .step = 0,
-                .side = 0,
-                .threshold = hasBuckets ? -HUGE_VALF : HUGE_VALF,
-                .delta = delta,
-                .leastDelta = delta};
-    const bool isFree = m_sizes.canPush != 0 && tuning.reorders && !contains(program.text, "STAY");
-    m_floods = isFree && program.isFlood && !tuning.direction && program.uses.empty();
-    m_relaxes = isFree && devices.hasCpuShape() && tuning.direction != Direction::Wake &&
-                (hasBuckets || (program.reduce == "any" && program.uses.contains("settled")));
+bool Engine::hasBuckets() const
+{
+    const bool pushes = m_sizes.canPush != 0 && m_tuning.direction.value_or(Direction::Push) == Direction::Push;
+    return pushes && m_tuning.reorders && m_program.uses.contains("priority") && m_program.reduce != "any";
+}
+
+Engine::Cursor Engine::firstCursor() const
+{
+    const float delta = hasBuckets() ? deltaOf(m_graph) : -1;
+    return {.n = std::uint32_t(m_graph.vertexCount()),
+            .firstOwn = 0,
+            .endOwn = 0,
+            .bothWays = m_program.gather == "both" && m_graph.isDirected(),
+            .isWeighted = m_graph.isWeighted(),
+            .largeHub = m_tuning.largeHub,
+            .step = 0,
+            .side = 0,
+            .threshold = hasBuckets() ? -HUGE_VALF : HUGE_VALF,
+            .delta = delta,
+            .leastDelta = delta};
+}
+
+void Engine::chooseShortcuts(const device::DeviceGroup& devices)
+{
+    if (m_sizes.canPush == 0 || !m_tuning.reorders || m_program.canStay)
+        return;
+    m_floods = m_program.isFlood && !m_tuning.direction && m_program.uses.empty();
+
+    const bool isSearch = m_program.reduce == "any" && m_program.uses.contains("settled");
+    m_relaxes = (hasBuckets() || isSearch) && devices.hasCpuShape() && m_tuning.direction != Direction::Wake;
     // In place, one item does the work of several that share. A search still widens in time to pull.
     if (m_relaxes && m_tuning.narrow == Tuning().narrow)
-        m_tuning.narrow = hasBuckets && devices.strength() <= 4 ? UINT32_MAX : 8 * m_tuning.narrow;
-    makeMirrors(restricts);
-    start();
+        m_tuning.narrow = hasBuckets() && devices.strength() <= 4 ? UINT32_MAX : 8 * m_tuning.narrow;
 }
 
 void Engine::start()
@@ -316,9 +334,11 @@ void Engine::releaseFar()
     followCursor();
     // The span grows until what it releases repays going through the far bucket.
     const std::size_t released = std::size_t(m_counters.updates) + m_counters.signalArcs;
-    m_cursor.delta = std::max(m_cursor.leastDelta, m_cursor.delta * (released < 2 * far   ? 2
-                                                                     : released > 8 * far ? 0.5F
-                                                                                          : 1));
+    if (released < 2 * far)
+        m_cursor.delta *= 2;
+    else if (released > 8 * far)
+        m_cursor.delta /= 2;
+    m_cursor.delta = std::max(m_cursor.leastDelta, m_cursor.delta);
 }
 
 void Engine::flood()

@@ -5,6 +5,7 @@
 #include "device/group/device_group.h"
 
 #include <map>
+#include <tuple>
 
 namespace spectau::graph {
 
@@ -84,6 +85,9 @@ private:
             allOffsets; ///< Of the whole graph, for the degrees. The others may leave arcs out.
         device::Buffer<std::uint32_t> offsets, neighbours, stateSlots;
         device::Buffer<double> weights;
+
+        /// As GAS_ARC_ARGUMENTS in kernels/graph/vertices.cl.
+        [[nodiscard]] auto arguments() const { return std::tie(allOffsets, offsets, neighbours, weights, stateSlots); }
     };
 
     struct Mirror {
@@ -94,6 +98,14 @@ private:
         device::Buffer<Counters> counters;
         device::Buffer<Cursor> moved;
         std::uint32_t ownUpdates = 0;
+
+        /// As GAS_STATE_ARGUMENTS: what the program computes.
+        [[nodiscard]] auto stateArguments() const { return std::tie(states, next, inbox, edgeStates, flags); }
+        /// As GAS_SCHEDULE_ARGUMENTS: which vertices run when.
+        [[nodiscard]] auto scheduleArguments() const
+        {
+            return std::tie(waits, updates, active, stamps, far, largeHubs, counters);
+        }
     };
 
     template <typename... More>
@@ -103,6 +115,12 @@ private:
     void launchAll(std::string_view kernel, std::size_t work, const More&... more) const;
 
     void build();
+    void loadParameters(const std::map<std::string, double>& values);
+    /// Whether signals wait in buckets by their priority.
+    [[nodiscard]] bool hasBuckets() const;
+    [[nodiscard]] Cursor firstCursor() const;
+    /// Decides whether to flood and to relax, which need a program that leaves the order of its work to the engine.
+    void chooseShortcuts(const device::DeviceGroup& devices);
     [[nodiscard]] device::MemoryFootprint footprintOf(const device::DeviceSession& session,
                                                       std::size_t arcsInList) const;
     /// If some device cannot hold all the arcs, cuts the blocks so that each can hold its own. Returns whether it did.

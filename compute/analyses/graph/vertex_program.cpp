@@ -13,9 +13,23 @@ namespace {
 /// What the compiler is told that the program is called, since its own name may hold anything.
 constexpr std::string_view compiledName = "vertex-program.cl";
 
+constexpr std::string_view nameCharacters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_";
+
 bool isIdentifier(std::string_view word)
 {
-    return !isDigit(word[0]) && toLower(word).find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") == word.npos;
+    return !isDigit(word[0]) && word.find_first_not_of(nameCharacters) == word.npos;
+}
+
+/// Whether code without comments has this name, and not only as a part of a longer one.
+bool usesName(std::string_view code, std::string_view name)
+{
+    for (std::size_t start = code.find_first_of(nameCharacters); start != code.npos;) {
+        const std::size_t end = code.find_first_not_of(nameCharacters, start);
+        if (code.substr(start, end - start) == name)
+            return true;
+        start = code.find_first_of(nameCharacters, end);
+    }
+    return false;
 }
 
 /// Returns what is wrong with the words after `#pragma spectau`, if anything.
@@ -108,6 +122,7 @@ VertexProgram VertexProgram::parse(std::string name, std::string text)
         if (const std::size_t at = definitionOf(code, function); at != code.npos && !program.uses.contains(function))
             throw InputError("{0}, line {1}: {2} would never be called; add '#pragma spectau uses {2}'", program.name,
                              lineAt(code.data() + at), function);
+    program.canStay = usesName(code, "STAY");
     if (program.isFlood) {
         program.isMonotone = true;
         program.gather = "both";

@@ -26,6 +26,7 @@ struct VertexProgram {
     bool isFlood = false;
     bool isLinear = false;
     bool hasEdgeState = false;
+    bool canStay = false; ///< Its code names the flag STAY, so a vertex may be active without a signal.
     std::set<std::string> uses = {};
     std::vector<Parameter> parameters = {};
 

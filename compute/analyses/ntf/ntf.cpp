@@ -275,24 +275,62 @@ private:
     std::vector<double> m_errorsOfStarts;
 };
 
+/// The search for an image's materials runs on the host alone. The rates are measured ones, for one core.
+device::Workload workloadOfSearch(double cells, const Parameters& parameters)
+{
+    constexpr double secondsPerPairOfMaterials = 0.02;
+    constexpr double secondsPerCell = 12e-9;
+    constexpr double secondsPerCellAndMaterial = 0.3e-9;
+    const auto rank = double(parameters.rank);
+    const double ofOneStart =
+        secondsPerPairOfMaterials * rank * rank + cells * (secondsPerCell + secondsPerCellAndMaterial * rank);
+    return {.passes = {}, .hostSeconds = double(startsFor(parameters, 0)) * ofOneStart};
+}
+
+/// What the host does for each cell before and after the sweeps.
+double hostSecondsPerCell(const Array& values, double rank, bool isCp)
+{
+    constexpr double toScanInPlace = 3.5e-9;
+    constexpr double toConvert = 9e-9;
+    constexpr double perComponent = 0.12e-9;
+    constexpr double toFindStart = 6e-9;
+    return (values.packedFloats() ? toScanInPlace : toConvert) + perComponent * rank + (isCp ? 0 : toFindStart);
+}
+
 device::Workload workloadOf(const Dataset& dataset, const Parameters& parameters)
 {
     const Array& values = cellsOf(dataset);
     const auto cells = double(elementCount(values.shape()));
-    const auto rank = double(parameters.rank);
     if (parameters.seeksMaterials(dataset))
-        return {{}, 0, double(startsFor(parameters, 0)) * (0.02 * rank * rank + cells * (12e-9 + 0.3e-9 * rank))};
-    const auto padded = double(roundUp(std::size_t(parameters.rank), 16));
-    const double sweeps = parameters.iteration.expected(parameters.model == Model::Cp ? 300 : 100) *
-                          double(startsFor(parameters, elementCount(values.shape())));
-    // Each pixel has a contraction that is written and read twice, and outside CP also amounts to update.
-    const double ofPixels = double(values.rows()) * padded;
+        return workloadOfSearch(cells, parameters);
+
+    const auto rank = double(parameters.rank);
+    const auto paddedRank = double(roundUp(std::size_t(parameters.rank), 16));
     const bool isCp = parameters.model == Model::Cp && values.shape().size() > 2;
-    const double hostSeconds = cells * ((values.packedFloats() ? 3.5e-9 : 9e-9) + 0.12e-9 * rank + (isCp ? 0 : 6e-9));
-    return {{{2 * sweeps + 1, 4 * cells, 2 * cells * padded, 0, 11, 0.5, 8 * padded * double(values.columns())},
-             {sweeps, (isCp ? 12 : 60) * ofPixels, 0, isCp ? 0 : 14 * ofPixels * rank, 0, 0}},
-            4 * cells,
-            hostSeconds};
+    const double usualSweeps = parameters.model == Model::Cp ? 300 : 100;
+    const double sweeps =
+        parameters.iteration.expected(usualSweeps) * double(startsFor(parameters, elementCount(values.shape())));
+    const double dataBytes = sizeof(float) * cells;
+
+    // A sweep goes through the data twice, and the first error takes one pass more.
+    const device::Workload::Pass overData{.times = 2 * sweeps + 1,
+                                          .bytes = dataBytes,
+                                          .floatOperations = 2 * cells * paddedRank,
+                                          .launches = 11,
+                                          .waits = 0.5,
+                                          .exchangedBytes = sizeof(double) * paddedRank * double(values.columns())};
+    // Each pixel has a contraction that is written and read twice, and outside CP also amounts to update.
+    const double amounts = double(values.rows()) * paddedRank;
+    const double bytesPerAmount = isCp ? 12 : 60;
+    const double operationsPerAmount = isCp ? 0 : 14 * rank;
+    const device::Workload::Pass overPixels{.times = sweeps,
+                                            .bytes = bytesPerAmount * amounts,
+                                            .doubleOperations = operationsPerAmount * amounts,
+                                            .launches = 0,
+                                            .waits = 0};
+    return {.passes = {overData, overPixels},
+            .dataBytes = dataBytes,
+            .hostSeconds = cells * hostSecondsPerCell(values, rank, isCp)};
 }
 
 Result factoriseAndAssess(const Dataset& dataset, const Parameters& parameters, Run& run)

@@ -194,6 +194,20 @@ private slots:
         }
     }
 
+    void onlyCodeThatNamesStayForgoesTheFlood()
+    {
+        const Graph graph = graphOf(131, randomEdges(131, 110, 9), true);
+        device::DeviceGroup devices = currentDevices();
+        const auto floodsWith = [&](const std::string& line) {
+            const auto program =
+                graph::VertexProgram::parse("p.cl", graph::VertexProgram::builtIn("components").text + line);
+            graph::Engine engine(graph, program, {}, devices);
+            return engine.advance() && engine.records()[0].direction == graph::Direction::Flood;
+        };
+        QVERIFY(floodsWith("#define OVERSTAYED 1 // No vertex needs to STAY."));
+        QVERIFY(!floodsWith("#define LINGER STAY"));
+    }
+
     void aScatterWritesEdgeStatesAsTheSerialEngineDoes()
     {
         constexpr std::size_t n = 97;
