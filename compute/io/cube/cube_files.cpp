@@ -99,6 +99,25 @@ Spectra spectraIn(const Table& table, Input& input)
     return spectra;
 }
 
+/// ENVI's "ASCII Plot File" as a table with tabs. Lines such as "Column 2: Grass~~1" name its columns.
+std::string tableOfEnviPlot(std::string_view text)
+{
+    std::vector<std::string> names;
+    std::string rows;
+    (void)takeLine(text); // The title.
+    while (!text.empty()) {
+        const std::string_view line = trimmed(takeLine(text));
+        if (line.starts_with("Column ")) {
+            const std::string_view name = line.substr(line.find(':') + 1);
+            names.emplace_back(trimmed(name.substr(0, name.find("~~"))));
+        } else {
+            const std::vector<std::string_view> numbers = split(line, " \t");
+            rows += joined({numbers.begin(), numbers.end()}, "\t") + "\n";
+        }
+    }
+    return joined(names, "\t") + "\n" + rows;
+}
+
 Spectra spectraIn(const Tensor& library)
 {
     if (library.values.shape()[1] != 1)
@@ -190,7 +209,10 @@ Spectra readSpectra(const fs::path& path)
 {
     try {
         Input input(path, {.header = ReadOptions::Header::Yes, .idColumn = "1"});
-        const bool isEnvi = enviReader().match(input) == Match::Certain;
+        const bool isPlot = input.text() && input.text()->view().starts_with("ENVI ASCII Plot File");
+        if (isPlot)
+            input.replaceByTabbedText(tableOfEnviPlot(input.text()->view()));
+        const bool isEnvi = !isPlot && enviReader().match(input) == Match::Certain;
         if (!isEnvi && !input.text())
             throw InputError("it is neither an ENVI spectral library nor a table of spectra");
         Spectra spectra = isEnvi ? spectraIn(std::get<Tensor>(enviReader().read(input)))

@@ -1,9 +1,11 @@
-// ENVI: a text header beside raw data. Either file may be the one that is named, and either may be gzipped.
+// ENVI: a text header beside raw data or a TIFF image. Either file may be the one that is named, and either may be
+// gzipped.
 
 #include "base/text.h"
 #include "io/arrays/plain_array.h"
 #include "io/cube/envi_header.h"
 #include "io/cube/envi_places.h"
+#include "io/cube/images.h"
 #include "io/formats.h"
 
 #include <algorithm>
@@ -15,6 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 const std::vector<std::string> dataExtensions{"", ".img", ".dat", ".raw", ".bsq", ".bil", ".bip", ".sli", ".bin"};
+const std::vector<std::string> tiffExtensions{".tif", ".tiff", ""};
 
 /// The first file there is with this base and one of the extensions, in either case, gzipped or not.
 std::optional<fs::path> findBeside(const fs::path& base, const std::vector<std::string>& extensions)
@@ -54,7 +57,8 @@ std::optional<std::string> fromEsri(std::string_view text)
 std::optional<TextFile> asHeader(const system::Bytes& bytes)
 {
     const std::string_view start = trimmed(bytes.view.substr(bytes.view.starts_with("\xEF\xBB\xBF") ? 3 : 0, 16));
-    const bool marked = start.starts_with("ENVI") && (start.size() == 4 || isBlank(start[4]));
+    const bool marked =
+        start.starts_with("ENVI") && (start.size() == 4 || isBlank(start[4])) && !start.starts_with("ENVI ASCII");
     if (marked)
         return TextFile::decode(bytes);
     const std::optional<std::string> translated = fromEsri(bytes.view);
@@ -154,31 +158,20 @@ std::vector<std::string> namesIn(const EnviHeader& header, const std::string& ke
     return {names.begin(), names.size() == count ? names.end() : names.begin()};
 }
 
-Dataset readEnvi(Input& input)
+bool describesTiff(const EnviHeader& header)
 {
-    std::optional<TextFile> text = asHeader(input.bytes());
-    fs::path dataPath = input.path();
-    system::Bytes data = input.bytes();
-    if (text) {
-        const fs::path base = input.plainPath().replace_extension();
-        const auto found = findBeside(base, dataExtensions);
-        if (!found || *found == input.path())
-            throw InputError(
-                "this ENVI header has no data file beside it; put {0}, {0}.img, .dat or .raw in the same folder",
-                base.filename().string());
-        dataPath = *found;
-        data = input.readPartner(dataPath);
-    } else {
-        text = headerBeside(input);
-    }
-    const EnviHeader header(text.value());
+    return toLower(header.text("file type")) == "tiff";
+}
 
-    const std::vector<double> noData = header.numbers("data ignore value");
-    Tensor tensor = Tensor::of(withoutNoData(arrayOf(header, data, dataPath.filename().string(), input),
-                                             noData.empty() ? std::nullopt : std::optional(noData[0])));
+/// Adds what the header says of the values. What it does not say stays as it is.
+void describeBy(const EnviHeader& header, Tensor& tensor, Input& input)
+{
     const std::size_t bands = tensor.stored.columns();
+    if (const std::vector<double> noData = header.numbers("data ignore value"); !noData.empty())
+        tensor.values = tensor.stored = withoutNoData(tensor.stored, noData[0]);
     calibrateBy(header, tensor, input);
-    tensor.place = georeferenceOf(header);
+    if (!tensor.place)
+        tensor.place = georeferenceOf(header);
     tensor.axes[0].labels = namesIn(header, "spectra names", tensor.stored.shape()[0]);
     tensor.axes[2].labels = namesIn(header, "band names", bands);
     if (header.numbers("fwhm").size() == bands)
@@ -188,15 +181,52 @@ Dataset readEnvi(Input& input)
     for (const double band : header.numbers("default bands"))
         if (band >= 1 && band <= double(bands))
             tensor.defaultBands.push_back(std::size_t(band) - 1);
+}
+
+Tensor valuesBeside(const EnviHeader& header, Input& input)
+{
+    const fs::path base = input.plainPath().replace_extension();
+    const bool isTiff = describesTiff(header);
+    const auto found = findBeside(base, isTiff ? tiffExtensions : dataExtensions);
+    if (!found || *found == input.path()) {
+        const std::string name = base.filename().string();
+        throw InputError("this ENVI header has no data file beside it; put {} in the same folder",
+                         isTiff ? name + ".tif" : fmt::format("{0}, {0}.img, .dat or .raw", name));
+    }
+    const system::Bytes data = input.readPartner(*found);
+    return isTiff ? tiffImage(data, input) : Tensor::of(arrayOf(header, data, found->filename().string(), input));
+}
+
+Dataset readEnvi(Input& input)
+{
+    const std::optional<TextFile> own = asHeader(input.bytes());
+    const EnviHeader header(own ? *own : headerBeside(input).value());
+    Tensor tensor = own ? valuesBeside(header, input)
+                        : Tensor::of(arrayOf(header, input.bytes(), input.path().filename().string(), input));
+    describeBy(header, tensor, input);
     return tensor;
 }
 
 } // namespace
 
+void addEnviHeader(Tensor& image, Input& input)
+{
+    std::optional<fs::path> path = findBeside(input.plainPath(), {".hdr"});
+    if (!path)
+        path = findBeside(input.plainPath().replace_extension(), {".hdr"});
+    const std::optional<TextFile> text = path ? asHeader(input.readPartner(*path)) : std::nullopt;
+    if (text && describesTiff(EnviHeader(*text)))
+        describeBy(EnviHeader(*text), image, input);
+    else if (path)
+        input.files.pop_back(); // It belongs to other data of this name.
+}
+
 std::optional<fs::path> enviDataFileOf(fs::path header)
 {
-    return isOneOf(header.extension().string(), {".hdr"}) ? findBeside(header.replace_extension(), dataExtensions)
-                                                          : std::nullopt;
+    if (!isOneOf(header.extension().string(), {".hdr"}))
+        return std::nullopt;
+    const std::optional<fs::path> raw = findBeside(header.replace_extension(), dataExtensions);
+    return raw ? raw : findBeside(header, tiffExtensions);
 }
 
 Reader enviReader()

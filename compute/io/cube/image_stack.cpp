@@ -100,7 +100,12 @@ Tensor stacked(Input& input)
 
 Dataset readTiff(Input& input)
 {
-    return input.options().stacks ? stacked(input) : imageOf(input.bytes(), input);
+    if (input.options().stacks)
+        return stacked(input);
+    Tensor image = imageOf(input.bytes(), input);
+    if (!isPng(input.bytes().view))
+        addEnviHeader(image, input);
+    return image;
 }
 
 } // namespace

@@ -27,6 +27,9 @@ enum TiffTag : std::uint16_t {
 [[nodiscard]] Tensor tiffImage(const system::Bytes& bytes, Input& input);
 [[nodiscard]] Tensor pngImage(const system::Bytes& bytes);
 
+/// Adds to a TIFF image what the header says that ENVI has written beside it, if there is one.
+void addEnviHeader(Tensor& image, Input& input);
+
 /// The rows, columns and channels of a PNG file, from its header.
 [[nodiscard]] Shape pngShape(std::string_view bytes);
 

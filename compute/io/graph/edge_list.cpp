@@ -34,6 +34,7 @@ struct Chunk {
     std::vector<double> weights;
     std::vector<std::vector<double>> attributes;
     std::vector<bool> undirected;
+    std::size_t blankWeights = 0;
     bool needsNames = false;
 };
 
@@ -202,6 +203,7 @@ private:
                 throw text.errorAt(line, "the weight {} is not a finite number; correct it, or leave it empty for 1",
                                    inQuotes(field));
             chunk.weights.push_back(field.empty() ? 1 : cell.value);
+            chunk.blankWeights += field.empty() ? 1 : 0;
         }
         auto values = chunk.attributes.begin();
         for (const auto& [name, column] : m_layout.attributes)
@@ -297,6 +299,10 @@ private:
     {
         if (!m_layout.statesDirection && !m_layout.type)
             assumeDirected(m_input);
+        std::size_t blankWeights = 0;
+        for (const Chunk& chunk : m_chunks)
+            blankWeights += chunk.blankWeights;
+        assumeUnitWeights(blankWeights, m_input);
         if (!m_layout.stray.empty())
             m_input.notice(fmt::format("Skipped line {}, {}, which is not an edge.",
                                        m_input.text()->lineOf(m_layout.stray), inQuotes(m_layout.stray)));

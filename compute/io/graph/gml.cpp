@@ -76,6 +76,7 @@ public:
                     m_graph.setEdgeAttribute(std::string(key), value);
             }
         }
+        assumeUnitWeights(m_graph.missingWeights(), m_input);
         return m_graph.build(m_input);
     }
 
@@ -145,7 +146,8 @@ Match matchGml(const Input& input)
 
 Reader gmlReader()
 {
-    return {"gml", "GML graph", {Kind::Graph}, matchGml, [](Input& input) -> Dataset { return GmlReader(input).read(); }};
+    return {
+        "gml", "GML graph", {Kind::Graph}, matchGml, [](Input& input) -> Dataset { return GmlReader(input).read(); }};
 }
 
 } // namespace spectau::io

@@ -45,6 +45,7 @@ void GraphBuilder::addEdge(std::uint32_t from, std::uint32_t to, bool isDirected
 
 void GraphBuilder::setWeight(double weight)
 {
+    m_weighted += m_edges.weights.size() < edgeCount() ? 1 : 0;
     m_edges.weights.resize(edgeCount(), 1);
     m_edges.weights.back() = weight;
 }
@@ -118,6 +119,16 @@ void assumeDirected(Input& input)
         input.assumptions.push_back(
             {"The file states no direction, so the edges are taken as directed. If they are not, set --undirected.",
              "undirected"});
+}
+
+void assumeUnitWeights(std::size_t count, Input& input)
+{
+    if (count > 0)
+        input.assumptions.push_back(
+            {fmt::format(
+                 "{} no weight in the file, and the weight 1 here. To leave out all weights, set --weights none.",
+                 pluralise(count, "edge has", "edges have")),
+             "weights"});
 }
 
 } // namespace spectau::io

@@ -29,6 +29,9 @@ public:
     /// Of the last edge. Text that is no number is passed over.
     void setEdgeAttribute(const std::string& name, std::string_view text);
 
+    /// How many edges have got no weight, though others have one.
+    [[nodiscard]] std::size_t missingWeights() const { return m_weighted == 0 ? 0 : edgeCount() - m_weighted; }
+
     /// A graph with any directed edge is directed, and its undirected edges go both ways. Throws InputError if it has
     /// no vertex.
     [[nodiscard]] Graph build(const Input& input);
@@ -39,6 +42,7 @@ private:
 
     std::size_t m_values = 0;
     std::size_t m_count = 0;
+    std::size_t m_weighted = 0;
     std::vector<std::string> m_ids;
     std::unordered_map<std::string, std::uint32_t> m_rows;
     std::vector<std::pair<std::string, std::vector<std::string>>> m_attributes;
@@ -55,5 +59,8 @@ private:
 
 /// For a file that states no direction.
 void assumeDirected(Input& input);
+
+/// For a file in which so many edges lack the weight that the others have.
+void assumeUnitWeights(std::size_t count, Input& input);
 
 } // namespace spectau::io

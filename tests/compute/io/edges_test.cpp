@@ -57,6 +57,18 @@ private slots:
         VERIFY_CONTAINS(textOf(loaded.notices), "--simplify");
     }
 
+    void aWeightThatIsLeftOutIsSaidToBeOne()
+    {
+        const auto assumptionsOf = [&](std::string_view text) {
+            return textOf(m_scratch.load("g.txt", text).assumptions);
+        };
+        VERIFY_CONTAINS(assumptionsOf("source,target,weight\n1,2,\n2,3,5\n3,a,\n"), "2 edges have no weight");
+        VERIFY_CONTAINS(assumptionsOf("graph [\nnode [ id 1 ]\nnode [ id 2 ]\nedge [ source 1 target 2 ]\n"
+                                      "edge [ source 2 target 1 weight 3 ]\n]\n"),
+                        "1 edge has no weight");
+        QVERIFY(!assumptionsOf("source,target,weight\na,b,1\nb,c,5\n").contains("no weight"));
+    }
+
     void faultsNameTheirPlace()
     {
         VERIFY_CONTAINS(m_scratch.refusal("g.csv", "source,target,weight\na,b,1\nb,c,NaN\n"),

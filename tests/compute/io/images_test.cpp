@@ -121,6 +121,35 @@ private slots:
         }
     }
 
+    void aTiffTakesTheEnviHeaderBesideIt()
+    {
+        TIFF* file = TIFFOpen(m_scratch.path("pair.tif").c_str(), "wl");
+        writePage(file, {"wl", COMPRESSION_NONE, false, false, false}, 0, bands, 0);
+        TIFFClose(file);
+        const std::string header = "ENVI\nwavelength = {400, 500, 600, 700}\nreflectance scale factor = 2\n";
+        m_scratch.write("pair.hdr", header + "file type = TIFF\n");
+        for (const char* name : {"pair.hdr", "pair.tif"}) {
+            const Tensor cube = read(m_scratch.path(name));
+            QCOMPARE(cube.axes[2].coordinates, (std::vector<double>{400, 500, 600, 700}));
+            QCOMPARE(cube.values.row(1)[3], valueAt(0, 1, 3) / 2.0);
+        }
+        QCOMPARE(pipeline::filesAmong({m_scratch.path("pair.hdr"), m_scratch.path("pair.tif")}).size(), 1U);
+
+        m_scratch.write("pair.hdr", header + "file type = ENVI Standard\n");
+        QCOMPARE(read(m_scratch.path("pair.tif")).values.toVector(), scene<double>());
+    }
+
+    void anEnviPlotFileIsALibrary()
+    {
+        const Spectra library = io::readSpectra(
+            m_scratch.write("plot.txt", "ENVI ASCII Plot File [Mon Jun 07 11:45:37 2021]\r\nColumn 1: Wavelength\r\n"
+                                        "Column 2: Red sheets (n: 1;2)~~1\r\nColumn 3: Grass~~2\r\n"
+                                        "  0.40   644.0   461.0\r\n  0.45   687.0   444.0\r\n"));
+        QCOMPARE(library.names, (std::vector<std::string>{"Red sheets (n: 1;2)", "Grass"}));
+        QCOMPARE(library.axis.coordinates, (std::vector<double>{400, 450}));
+        QCOMPARE(library.values.at(1), (std::vector<double>{461, 444}));
+    }
+
     void aFolderIsSortedNaturallyAndKeepsSixteenBits()
     {
         const Scratch folder;
@@ -216,7 +245,7 @@ private slots:
                     1e-6);
         VERIFY_CONTAINS(failureOf([&] {
                             (void)pipeline::saveCubePart(pipeline::CubePart::Data, *cut.data, {}, loaded.files,
-                                                        m_scratch.path("out.img"), {});
+                                                         m_scratch.path("out.img"), {});
                         }),
                         "this is an input");
     }
