@@ -30,6 +30,37 @@ io::InputFiles filesOnlyOf(const pipeline::AnalysisRecord& record, const Dataset
     return files;
 }
 
+/// A default that has changed since schema 1, whose recipes may lack the setting.
+struct FormerDefault {
+    std::string_view analysis, name, value;
+};
+
+constexpr std::array formerDefaults{FormerDefault{"stability", "noise-test", "stable32"},
+                                    FormerDefault{"ntf", "least-squares", "true"}};
+
+/// Makes a result or a stage of schema 1 say how it was computed, where today's defaults would say otherwise.
+void addFormerDefaults(Json& recipe)
+{
+    const std::string analysis = recipe.at("analysis");
+    Settings given = recipe.at("parameters").get<Settings>();
+    for (const FormerDefault& former : formerDefaults) {
+        if (former.analysis != analysis)
+            continue;
+        const std::vector<Parameter>& parameters = catalog::analysis(analysis).parameters;
+        if (std::ranges::find(parameters, former.name, &Parameter::name)->appliesWith(given))
+            given.emplace(former.name, former.value);
+    }
+    recipe["parameters"] = given;
+}
+
+void upgradeFromSchema1(Json& project)
+{
+    for (Json& dataset : project.at("datasets")) {
+        std::ranges::for_each(dataset.at("results"), addFormerDefaults);
+        std::ranges::for_each(dataset.at("input").at("stages"), addFormerDefaults);
+    }
+}
+
 class Writer {
 public:
     Writer(const fs::path& path, const SaveOptions& options)
@@ -103,11 +134,13 @@ public:
     {
         if (!m_members.contains(indexName))
             throw InputError("it has no {}", indexName);
-        const Json all = Json::parse(m_members.at(indexName).view, [](int depth, Json::parse_event_t, const Json&) {
+        Json all = Json::parse(m_members.at(indexName).view, [](int depth, Json::parse_event_t, const Json&) {
             return depth <= io::deepestNesting ? true : throw InputError("its {} is nested too deeply", indexName);
         });
         if (const int found = all.at("schema"); found > schema)
             throw Unknown(fmt::format("format {}, from Spectau {}", found, inQuotes(all.value("version", "?"))));
+        if (all.at("schema") == 1)
+            upgradeFromSchema1(all);
         Project project{
             {}, all.at("notes"), all.at("figures").get<FigureOverrides>(), all.at("layout").get<Settings>()};
         for (const Json& json : all.at("datasets"))

@@ -2,6 +2,7 @@
 #include "pipeline/examples/examples.h"
 #include "project/archive.h"
 #include "project/project.h"
+#include "support/devices.h"
 #include "support/files.h"
 #include "support/registry.h"
 
@@ -156,6 +157,24 @@ private slots:
         }
     }
 
+    void aResultOfSchemaOneKeepsTheDefaultsThatComputedIt()
+    {
+        const project::Project first = project::open(SPECTAU_TESTS "/compute/project/schemas/1.spectau");
+        QCOMPARE(first.datasets.at(0).results.at(0).record.recipe.parameters.at("noise-test"), "stable32");
+
+        const Scratch scratch;
+        project::Project saved =
+            projectOf({{scratch.write("cube.npy", io::npyOf(Array(randomValues(60, 1, 1, 2), {3, 4, 5})))},
+                       {},
+                       "ntf",
+                       {{"model", "nmf"}, {"rank", "2"}}});
+        saved.datasets[0].results[0].record.recipe.parameters.erase("least-squares");
+        project::save(saved, scratch.path("p.spectau"));
+        rewrite(scratch.path("p.spectau"), scratch.path("old.spectau"), "\"schema\": 2", "\"schema\": 1");
+        const project::Project old = project::open(scratch.path("old.spectau"));
+        QCOMPARE(old.datasets.at(0).results.at(0).record.recipe.parameters.at("least-squares"), "true");
+    }
+
     void whatALaterVersionWroteIsRefused_data()
     {
         QTest::addColumn<QString>("from");
@@ -185,8 +204,18 @@ private slots:
         QFETCH(QString, cause);
         const Scratch scratch;
         project::save(ofGenes(scratch.write("genes.csv", genes)), scratch.path("p.spectau"));
-        project::ZipWriter zip(scratch.path("later.spectau"), {});
-        const system::Bytes old = system::readFile(scratch.path("p.spectau"));
+        rewrite(scratch.path("p.spectau"), scratch.path("later.spectau"), from, to);
+        const QString failure = failureOf([&] { (void)project::open(scratch.path("later.spectau")); });
+        VERIFY_CONTAINS(failure, "needs a newer Spectau");
+        VERIFY_CONTAINS(failure, cause);
+    }
+
+private:
+    /// Copies a project, with a text of its index replaced.
+    static void rewrite(const fs::path& original, const fs::path& copy, const QString& from, const QString& to)
+    {
+        project::ZipWriter zip(copy, {});
+        const system::Bytes old = system::readFile(original);
         for (const auto& [name, bytes] : project::unzipped(old.view, [](std::string_view) { return true; }, {})) {
             const std::string content(bytes.view);
             zip.add(name,
@@ -194,12 +223,8 @@ private slots:
                     true);
         }
         zip.finish().commit();
-        const QString failure = failureOf([&] { (void)project::open(scratch.path("later.spectau")); });
-        VERIFY_CONTAINS(failure, "needs a newer Spectau");
-        VERIFY_CONTAINS(failure, cause);
     }
 
-private:
     static project::Project ofGenes(const fs::path& path)
     {
         return projectOf({{path}, {{"log2", {{"log2", "true"}}}}, "pca", {{"components", "2"}}});
