@@ -46,6 +46,20 @@ void checkOutputs(const Request& request, const Result& result, const io::InputF
     refuseSharedOutputs(paths);
 }
 
+/// The names of the plot and the report, where those go into the folder of the result.
+std::vector<std::string> figuresBesideResult(const Request& request)
+{
+    const auto whole = [](const std::filesystem::path& path) {
+        std::error_code ignored;
+        return weakly_canonical(absolute(path), ignored) / "";
+    };
+    std::vector<std::string> names;
+    for (const std::filesystem::path& path : {request.plot, request.report})
+        if (!path.empty() && whole(absolute(path).parent_path()) == whole(request.out))
+            names.push_back(path.filename().string());
+    return names;
+}
+
 void deliver(pipeline::AnalysisRecord record, const Request& request, const Environment& environment)
 {
     throwIfStopped(environment.cancel);
@@ -72,7 +86,7 @@ void deliver(pipeline::AnalysisRecord record, const Request& request, const Envi
     for (const std::filesystem::path& path : request.outputs())
         written.push_back({path});
     if (!request.out.empty())
-        pipeline::writeResult(record, request.out, written);
+        pipeline::writeResult(record, request.out, written, {.figures = figuresBesideResult(request)});
     if (!request.plot.empty())
         environment.figures.plot({record}, request.plot);
     if (!request.report.empty() || !request.project.empty()) {

@@ -79,8 +79,8 @@ private:
         if (!isFirstRank())
             return;
         // An earlier run may have had more results.
-        while (!m_request.out.empty() && fs::exists(folder / std::to_string(++number) / "result.json"))
-            clear(folder / std::to_string(number));
+        if (!m_request.out.empty())
+            pipeline::removeNumberedResults(folder, number + 1, m_inputs);
         if (std::error_code ignored; !repeated.datasets.empty())
             m_environment.figures.report(repeated, report);
         else if (!input.empty() && !io::holdsPath(m_inputs, report))
@@ -91,11 +91,7 @@ private:
     void clear(const fs::path& folder) const
     {
         pipeline::removeResult(folder, m_inputs);
-        std::error_code ignored;
-        if (const fs::path plot = folder / m_request.plot.filename();
-            !m_request.plot.empty() && !io::holdsPath(m_inputs, plot))
-            fs::remove(plot, ignored);
-        if (fs::is_directory(folder, ignored))
+        if (std::error_code ignored; fs::is_directory(folder, ignored))
             fs::remove(folder, ignored); // Only if nothing else is in it.
     }
 
@@ -128,18 +124,28 @@ private:
         }
     }
 
+    void writeFiles(const project::SavedResult& result, std::size_t number, const fs::path& folder) const
+    {
+        std::vector<std::string> figures;
+        if (!m_request.plot.empty())
+            figures.push_back(m_request.plot.filename().string());
+        for (const std::vector<std::string>& names : {pipeline::fileNamesOf(result.record.result), figures})
+            for (const std::string& name : names)
+                io::refuseToReplace(m_inputs, folder / name);
+        pipeline::writeResult(result.record, folder, m_inputs, {number, figures});
+        // What an earlier command has written straight into --out would pass for a result of this one.
+        pipeline::removeResult(m_request.out, m_inputs);
+        if (!m_request.inputs.empty())
+            pipeline::removeNumberedResults(m_request.out, 1, m_inputs);
+        for (const std::string& name : figures)
+            m_environment.figures.plot(result, folder / name);
+    }
+
     void write(project::SavedResult& result, std::size_t number, const fs::path& folder, bool prints)
     {
         pipeline::AnalysisRecord& record = result.record;
-        for (const ResultTable& table : record.result.tables)
-            if (!m_request.out.empty())
-                io::refuseToReplace(m_inputs, folder / (table.name + ".csv"));
         if (!m_request.out.empty())
-            pipeline::writeResult(record, folder, m_inputs);
-        if (!m_request.plot.empty()) {
-            io::refuseToReplace(m_inputs, folder / m_request.plot.filename());
-            m_environment.figures.plot(result, folder / m_request.plot.filename());
-        }
+            writeFiles(result, number, folder);
         if (m_request.json) {
             m_texts.push_back(pipeline::jsonOf(record));
         } else if (prints) {

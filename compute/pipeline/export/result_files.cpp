@@ -60,6 +60,52 @@ Json textsOf(const Notices& notices)
     return texts;
 }
 
+/// The content of result.json.
+Json indexOf(const AnalysisRecord& record)
+{
+    const Recipe& recipe = record.recipe;
+    const Result& result = record.result;
+    const Kind kind = kindOf(*record.prepared);
+    Json parameters = Json::object();
+    if (recipe.analysis != "info") {
+        parameters = jsonOf(catalog::analysis(recipe.analysis).parameters, recipe.parameters);
+        parameters.update(jsonOf(catalog::stepParameters({kind}),
+                                 completed(catalog::stepParameters({kind}), settingsOf(recipe.steps))));
+    }
+    Json summary = Json::object();
+    for (const SummaryField& field : result.summary)
+        std::visit([&](const auto& value) { summary[field.key] = value; }, field.value);
+
+    Json seconds{
+        {"load", result.seconds.load}, {"compile", result.seconds.compile}, {"compute", result.seconds.compute}};
+    if (result.seconds.predicted)
+        seconds["predicted"] = *result.seconds.predicted;
+
+    return {{"schema", 1},
+            {"version", result.version},
+            {"analysis", recipe.analysis},
+            {"input",
+             {{"file", recipe.input.path.string()},
+              {"kind", nameOf(kind)},
+              {"format", record.input.format},
+              {"assumptions", textsOf(record.input.assumptions)},
+              {"options", jsonOf(parametersOf<io::ReadOptions>(), recipe.input.options)},
+              {"stages", jsonOf(recipe.input.stages)}}},
+            {"steps", jsonOf(recipe.steps)},
+            {"parameters", parameters},
+            {"devices", result.devices},
+            {"device_options", record.deviceOptions},
+            {"seconds", seconds},
+            {"summary", summary},
+            {"warnings", textsOf(result.warnings)},
+            {"files", fileNamesOf(result)}};
+}
+
+std::string textOf(const Json& index)
+{
+    return index.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; // A file's name need not be UTF-8.
+}
+
 /// A result.json of version 0.1.0 does not list its files. These are the tables and arrays that each analysis had.
 std::vector<std::string> filesOfFirstRelease(const std::string& analysis)
 {
@@ -90,30 +136,40 @@ std::vector<std::string> filesOfFirstRelease(const std::string& analysis)
     return {names.begin(), names.end()};
 }
 
-/// The tables and arrays of the result in a folder. Nothing if it has no result.json of ours.
+/// The result.json of ours in a folder; null if it has none.
+Json indexIn(const fs::path& folder)
+{
+    if (std::error_code ignored; !is_regular_file(folder / "result.json", ignored))
+        return {};
+    const Json index = Json::parse(system::readFile(folder / "result.json", true).view, nullptr, false);
+    return index.contains("schema") && index.at("schema").is_number() ? index : Json();
+}
+
+/// The tables, arrays and figures of the result in a folder. Nothing if it has no result.json of ours.
 std::optional<std::vector<fs::path>> filesOfResultIn(const fs::path& folder)
 {
-    std::error_code ignored;
-    const fs::path index = folder / "result.json";
-    if (!is_regular_file(index, ignored))
-        return std::nullopt;
+    using Names = std::vector<std::string>;
+    const Json index = indexIn(folder);
+    const bool isListed = index.contains("files");
+    Names names;
     try {
-        const Json json = Json::parse(system::readFile(index, true).view);
-        const bool isListed = json.contains("files");
-        std::vector<fs::path> files;
-        for (const fs::path name :
-             isListed ? json.at("files").get<std::vector<std::string>>() : filesOfFirstRelease(json.at("analysis"))) {
-            const fs::path file = folder / name;
-            // An unlisted file that is far older or newer than the result is somebody else's.
-            const bool isOfItsTime = std::chrono::abs(last_write_time(file, ignored) -
-                                                      last_write_time(index, ignored)) < std::chrono::minutes(10);
-            if (name == name.filename() && is_regular_file(file, ignored) && (isListed || isOfItsTime))
-                files.push_back(file);
-        }
-        return json.at("schema").is_number() ? std::optional(files) : std::nullopt;
+        names = isListed ? index.at("files").get<Names>() : filesOfFirstRelease(index.at("analysis"));
+        std::ranges::move(index.value("figures", Names()), std::back_inserter(names));
     } catch (const Json::exception&) {
         return std::nullopt;
     }
+    std::error_code ignored;
+    std::vector<fs::path> files;
+    for (const fs::path name : names) {
+        const fs::path file = folder / name;
+        // An unlisted file that is far older or newer than the result is somebody else's.
+        const bool isOfItsTime =
+            std::chrono::abs(last_write_time(file, ignored) - last_write_time(folder / "result.json", ignored)) <
+            std::chrono::minutes(10);
+        if (name == name.filename() && is_regular_file(file, ignored) && (isListed || isOfItsTime))
+            files.push_back(file);
+    }
+    return files;
 }
 
 /// result.json goes first, so that it never stands beside anything but its own tables.
@@ -144,43 +200,7 @@ AnalysisRecord describeFile(const Loaded& loaded)
 
 std::string jsonOf(const AnalysisRecord& record)
 {
-    const Recipe& recipe = record.recipe;
-    const Result& result = record.result;
-    const Kind kind = kindOf(*record.prepared);
-    Json parameters = Json::object();
-    if (recipe.analysis != "info") {
-        parameters = jsonOf(catalog::analysis(recipe.analysis).parameters, recipe.parameters);
-        parameters.update(jsonOf(catalog::stepParameters({kind}),
-                                 completed(catalog::stepParameters({kind}), settingsOf(recipe.steps))));
-    }
-    Json summary = Json::object();
-    for (const SummaryField& field : result.summary)
-        std::visit([&](const auto& value) { summary[field.key] = value; }, field.value);
-
-    Json seconds{
-        {"load", result.seconds.load}, {"compile", result.seconds.compile}, {"compute", result.seconds.compute}};
-    if (result.seconds.predicted)
-        seconds["predicted"] = *result.seconds.predicted;
-
-    const Json all{{"schema", 1},
-                   {"version", result.version},
-                   {"analysis", recipe.analysis},
-                   {"input",
-                    {{"file", recipe.input.path.string()},
-                     {"kind", nameOf(kind)},
-                     {"format", record.input.format},
-                     {"assumptions", textsOf(record.input.assumptions)},
-                     {"options", jsonOf(parametersOf<io::ReadOptions>(), recipe.input.options)},
-                     {"stages", jsonOf(recipe.input.stages)}}},
-                   {"steps", jsonOf(recipe.steps)},
-                   {"parameters", parameters},
-                   {"devices", result.devices},
-                   {"device_options", record.deviceOptions},
-                   {"seconds", seconds},
-                   {"summary", summary},
-                   {"warnings", textsOf(result.warnings)},
-                   {"files", fileNamesOf(result)}};
-    return all.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; // A file's name need not be UTF-8.
+    return textOf(indexOf(record));
 }
 
 std::vector<std::string> fileNamesOf(const Result& result)
@@ -194,7 +214,8 @@ std::vector<std::string> fileNamesOf(const Result& result)
     return names;
 }
 
-void writeResult(const AnalysisRecord& record, const fs::path& folder, const io::InputFiles& kept)
+void writeResult(const AnalysisRecord& record, const fs::path& folder, const io::InputFiles& kept,
+                 const ResultPlacement& placement)
 {
     const io::InputFiles inputs = filesReadBy(record);
     std::deque<system::FileDraft> drafts;
@@ -206,7 +227,12 @@ void writeResult(const AnalysisRecord& record, const fs::path& folder, const io:
         write(table.name + ".csv", io::csvOf(table.table));
     for (const ResultArray& array : record.result.arrays)
         write(array.name + ".npy", io::npyOf(array.values));
-    write("result.json", jsonOf(record));
+    Json index = indexOf(record);
+    if (placement.number)
+        index["number"] = *placement.number;
+    if (!placement.figures.empty())
+        index["figures"] = placement.figures;
+    write("result.json", textOf(index));
 
     // Nothing is replaced until all is written, and an earlier result.json never stands beside new tables.
     const auto lock = system::lockFolder(folder);
@@ -216,6 +242,7 @@ void writeResult(const AnalysisRecord& record, const fs::path& folder, const io:
         if (name != "result.json")
             staying.push_back({folder / name});
     removeFilesOfResult(folder, staying);
+    removeNumberedResults(folder, 1, staying);
     for (system::FileDraft& draft : drafts)
         draft.commit();
 }
@@ -224,6 +251,22 @@ void removeResult(const fs::path& folder, const io::InputFiles& kept)
 {
     const auto lock = system::lockFolder(folder);
     removeFilesOfResult(folder, kept);
+}
+
+void removeNumberedResults(const fs::path& folder, std::size_t first, const io::InputFiles& kept)
+{
+    std::error_code ignored;
+    std::vector<fs::path> numbered;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored))
+        if (toInteger(entry.path().filename().string()) >= std::int64_t(first) && !entry.is_symlink(ignored))
+            numbered.push_back(entry.path());
+    // A result without a number is in a folder that the user has named so.
+    for (const fs::path& own : numbered) {
+        if (indexIn(own).contains("number")) {
+            removeResult(own, kept);
+            fs::remove(own, ignored);
+        }
+    }
 }
 
 } // namespace spectau::pipeline

@@ -66,6 +66,34 @@ private slots:
         QCOMPARE(run("ls all/table.npy").out, "1\nr.html\n");
     }
 
+    void aResultAndAProjectsResultsReplaceEachOther()
+    {
+        const QString alone = "spectau-cli pca table.npy --components 2 --out d";
+        const QString project = "spectau-cli run p.spectau --out d";
+        QCOMPARE(run(alone + " --plot d/first.svg --save-project p.spectau && echo mine > d/notes.csv").status, 0);
+        QCOMPARE(run(project + " --plot p.svg").status, 0);
+        QCOMPARE(run("ls d").out, "1\nnotes.csv\n");
+        QVERIFY(exists(m_scratch->path("d/1/p.svg")));
+        QCOMPARE(run(project).status, 0);
+        QVERIFY(!exists(m_scratch->path("d/1/p.svg")));
+
+        // A folder that the user has named is not the project's, though its name is a number.
+        QCOMPARE(run(alone + "/2 && " + alone).status, 0);
+        QVERIFY(!exists(m_scratch->path("d/1")) && exists(m_scratch->path("d/2/result.json")));
+        QCOMPARE(run(project + " && echo mine > d/1/notes.csv && " + alone).status, 0);
+        QCOMPARE(run("ls d/1").out, "notes.csv\n");
+    }
+
+    void aSavedChainKeepsTheAssumptionsOfItsFile()
+    {
+        m_scratch->write("edges.csv", "source,target\na,b\nb,c\nc,a\nc,d\n");
+        QCOMPARE(run("spectau-cli graph edges.csv --algorithm degree --feed vertices pca --components 1 "
+                     "--save-project p.spectau")
+                     .status,
+                 0);
+        VERIFY_CONTAINS(run("spectau-cli run p.spectau --json").out, "states no direction");
+    }
+
     void oneNameForTwoOutputsIsRefused_data()
     {
         QTest::addColumn<QString>("flags");
