@@ -357,6 +357,9 @@ std::optional<Request> parseArguments(const std::vector<std::string>& arguments,
         request.chain.back().fedTable = feed[1];
         first = feed + 2;
     }
+    if (!request.chain.empty())
+        request.chain.back().keepsData =
+            !(request.graph.empty() && request.plot.empty() && request.report.empty() && request.project.empty());
     check(request);
     return request;
 }

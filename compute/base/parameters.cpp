@@ -41,7 +41,8 @@ std::string checkedChoice(const Parameter& p, std::string_view text)
 bool holds(const Parameter::Condition& condition, const Settings& settings)
 {
     for (const auto& [name, value] : settings)
-        if (std::ranges::count(condition.values, name + "=" + value) > 0)
+        if (std::ranges::count(condition.values, name + "=" + value) > 0 ||
+            std::ranges::count(condition.values, name + "=*") > 0)
             return true;
     const auto other = settings.find(condition.other);
     if (condition.values.empty())
@@ -289,10 +290,8 @@ Settings withoutDefaults(const std::vector<Parameter>& parameters, const Setting
 
 Settings withoutUnused(const std::vector<Parameter>& parameters, Settings settings)
 {
-    Settings all = settings;
-    for (const Parameter& parameter : parameters)
-        if (!parameter.initial.empty())
-            all.emplace(parameter.name, parameter.initial);
+    Settings all = completed(parameters, settings);
+    all.insert(settings.begin(), settings.end());
     for (const Parameter& parameter : parameters)
         if (!parameter.appliesWith(all))
             settings.erase(parameter.name);

@@ -2,58 +2,64 @@
 
 #include "base/text.h"
 #include "pipeline/catalog.h"
+#include "pipeline/program_traits.h"
 #include "pipeline/proposal.h"
 
 namespace spectau::pipeline {
 namespace {
 
+/// Why a flag is idle, for the traits that are either there or not.
+const Settings reasonsOfTraits{{"content", "the input is no text"},
+                               {"program-takes", "the program has no such parameter, or --param sets it"}};
+
+/// The flags that would meet a condition: "--method a or b or --other".
+std::string flagsThatMeet(const Parameter::Condition& condition)
+{
+    std::vector<std::string> ways;
+    for (const std::string& value : condition.values) {
+        const std::vector<std::string_view> parts = split(value, "=");
+        if (parts.size() == 1)
+            ways.push_back(value);
+        else if (parts[0] != "data-kept")
+            ways.push_back(parts[1] == "*" ? fmt::format("--{}", parts[0])
+                                           : fmt::format("--{} {}", parts[0], parts[1]));
+    }
+    if (ways.empty() || ways == std::vector<std::string>{"true"})
+        return "--" + condition.other;
+    return fmt::format("--{} {}", condition.other, joined(ways, " or "));
+}
+
 std::string reasonOf(const Parameter::Condition& condition, const Settings& all)
 {
     const std::string& other = condition.other;
-    if (other == "content")
-        return "the input is no text";
+    if (reasonsOfTraits.contains(other))
+        return reasonsOfTraits.at(other);
     if (other == "format")
         return fmt::format("it is for the formats {}, and this input's is {}", joined(condition.values, ", "),
                            all.at(other));
     if (other == "kind")
         return fmt::format("it is for a {}, and this is a {}", joined(condition.values, " or "), all.at(other));
-    if (condition.values.empty() || condition.values == std::vector<std::string>{"true"})
-        return fmt::format("it needs --{}", other);
-    std::vector<std::string> ways = condition.values;
-    for (std::string& way : ways)
-        if (const std::size_t sign = way.find('='); sign != std::string::npos)
-            way = "--" + way.replace(sign, 1, " ");
-    return fmt::format("it needs --{} {}", other, joined(ways, " or "));
-}
-
-/// `besides` has the traits of the data, and settings that were not typed.
-void checkUsed(const std::vector<Parameter>& parameters, const Settings& typed, const Settings& besides = {})
-{
-    Settings all;
-    for (const Parameter& parameter : parameters)
-        if (const auto given = typed.find(parameter.name); given != typed.end())
-            all[parameter.name] = parameter.checked(given->second);
-    const Settings plain = all;
-    all.insert(besides.begin(), besides.end());
-    for (const Parameter& parameter : parameters)
-        if (!parameter.initial.empty())
-            all.emplace(parameter.name, parameter.initial);
-
-    for (const Parameter& parameter : parameters) {
-        const auto given = plain.find(parameter.name);
-        // A script may give the settings of iteration to every analysis.
-        if (given == plain.end() || isOneOf(parameter.name, {"iterations", "tolerance", "seed"}) ||
-            (parameter.type == Parameter::Type::Switch && given->second == "false"))
-            continue;
-        if (const Parameter::Condition* unmet = parameter.unmetBy(all))
-            refuseUnused(parameter.name, reasonOf(*unmet, all));
-    }
+    return "it needs " + flagsThatMeet(condition);
 }
 
 Settings merged(Settings first, Settings second)
 {
     first.merge(second);
     return first;
+}
+
+/// `besides` has the traits of the data, and the settings that were not typed for these parameters.
+void checkUsed(const std::vector<Parameter>& parameters, const Settings& typed, const Settings& besides)
+{
+    const Settings all = merged(completed(parameters, merged(typed, besides)), besides);
+    for (const Parameter& parameter : parameters) {
+        // A script may give the settings of iteration to every analysis.
+        if (!typed.contains(parameter.name) || isOneOf(parameter.name, {"iterations", "tolerance", "seed"}) ||
+            (parameter.type == Parameter::Type::Switch && all.at(parameter.name) == "false"))
+            continue;
+        if (const Parameter::Condition* unmet = parameter.unmetBy(all))
+            refuseUnused(parameter.name, reasonOf(*unmet, all));
+    }
 }
 
 /// What is proposed for an invocation's analysis. It is empty unless the invocation takes it.
@@ -77,10 +83,15 @@ Additions additionsFor(const Invocation& invocation, Proposal proposal)
 void checkUsed(const Invocation& invocation, const Additions& additions, const Settings& traits)
 {
     const Analysis& chosen = catalog::analysis(invocation.analysis);
-    checkUsed(chosen.parameters, invocation.parameters, merged(traits, additions.parameters));
-    for (const Settings& flags : invocation.stepFlags)
-        checkUsed(catalog::stepParameters(chosen.kinds), flags,
-                  &flags == invocation.stepFlags.data() ? merged(traits, additions.steps) : traits);
+    const Settings parameters = completed(chosen.parameters, merged(invocation.parameters, additions.parameters));
+    const Settings context = merged(parameters, merged(traits, traitsOfProgram(parameters)));
+    checkUsed(chosen.parameters, invocation.parameters, context);
+    for (const Settings& flags : invocation.stepFlags) {
+        Settings besides = &flags == &invocation.stepFlags.front() ? merged(context, additions.steps) : context;
+        if (invocation.keepsData || &flags != &invocation.stepFlags.back())
+            besides["data-kept"] = "true";
+        checkUsed(catalog::stepParameters(chosen.kinds), flags, besides);
+    }
 }
 
 Recipe recipeOf(const Source& source, const Invocation& invocation, const Additions& additions)
@@ -158,7 +169,6 @@ void checkReadingOptions(const Settings& typed, const Loaded& input)
 AnalysisRecord runChain(const Source& source, const std::vector<Invocation>& chain, const Settings& deviceOptions,
                         JobControl control, const Loaded* loaded)
 {
-    checkChain(source, chain);
     (void)parsed<device::DeviceOptions>(deviceOptions);
     control.refusesUnused = true;
     const Loaded input = loaded ? *loaded : load(source, catalog::analysis(chain[0].analysis).kinds, control.cancel);
@@ -169,9 +179,7 @@ AnalysisRecord runChain(const Source& source, const std::vector<Invocation>& cha
 
     AnalysisRecord record = runInvocation(source, chain[0], input, deviceOptions, control);
     for (std::size_t i = 1; i < chain.size(); ++i) {
-        Loaded table = tableOf(record, chain[i - 1].fedTable);
-        table.notices = record.result.warnings;
-        table.assumptions = record.input.assumptions;
+        const Loaded table = tableOf(record, chain[i - 1].fedTable);
         record = runInvocation(table.source, chain[i], table, deviceOptions, control);
     }
     return record;

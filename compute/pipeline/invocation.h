@@ -14,6 +14,7 @@ struct Invocation {
     std::vector<Settings> stepFlags = {}; ///< Each group applies in the catalog's order, and --then starts the next.
     bool takesProposal = false;           ///< What is usual in the field applies where no flag says otherwise.
     std::string fedTable = {};            ///< The table that the next analysis of a chain takes.
+    bool keepsData = false;               ///< The data that its steps give are also drawn or saved.
 };
 
 /// The flag that sets `takesProposal`.
@@ -25,8 +26,8 @@ void checkChain(const Source& source, const std::vector<Invocation>& chain);
 /// Throws UsageError for an option that the reading of this input has had no use for.
 void checkReadingOptions(const Settings& typed, const Loaded& input);
 
-/// Runs each analysis on the table of the one before, and returns the last record. A caller that has read the source
-/// gives it as `loaded`. Throws the errors of base/error.h.
+/// Runs each analysis of a chain that has passed checkChain() on the table of the one before, and returns the last
+/// record. A caller that has read the source gives it as `loaded`. Throws the errors of base/error.h.
 [[nodiscard]] AnalysisRecord runChain(const Source& source, const std::vector<Invocation>& chain,
                                       const Settings& deviceOptions, JobControl control,
                                       const Loaded* loaded = nullptr);

@@ -91,14 +91,16 @@ std::vector<double> readOtherNumbers(const Source& main, const std::string& name
     return io::leadingNumbers(io::readInput(filesNamed(name, main.path).at(0)).bytes);
 }
 
-Sheet readOtherSheet(const Source& main, const std::string& name, const std::string& sheet, const std::stop_token& stop)
+OtherSheet readOtherSheet(const Source& main, const std::string& name, const std::string& sheet,
+                          const std::stop_token& stop)
 {
     // One workbook may hold both the values and the samples.
     const bool isMain = fs::path(name).filename() == main.path.filename() && !fs::exists(name);
     const fs::path path = isMain ? main.path : filesNamed(name, main.path).at(0);
     try {
         io::Input input(path, {.variable = sheet}, stop);
-        return io::readSheet(input);
+        const bool isOfWorkbook = io::isWorkbook(input);
+        return {io::readSheet(input), isOfWorkbook};
     } catch (const InputError& error) {
         throw InputError("{}: {}", path.filename().string(), error.what());
     }

@@ -18,11 +18,17 @@ namespace spectau::pipeline {
                                                          const std::string& column, Notices& warnings,
                                                          const std::stop_token& stop);
 
-/// The same for a cube, which is read with no options, for the numbers that start the lines of a text, and for
-/// annotations.
+/// The same for a cube, which is read with no options, and for the numbers that start the lines of a text.
 [[nodiscard]] Tensor readOtherCube(const Source& main, const std::string& name, const std::stop_token& stop);
 [[nodiscard]] std::vector<double> readOtherNumbers(const Source& main, const std::string& name);
-[[nodiscard]] Sheet readOtherSheet(const Source& main, const std::string& name, const std::string& sheet,
-                                   const std::stop_token& stop);
+
+struct OtherSheet {
+    Sheet sheet;
+    bool isOfWorkbook;
+};
+
+/// The same for annotations. `sheet` picks among those of a workbook.
+[[nodiscard]] OtherSheet readOtherSheet(const Source& main, const std::string& name, const std::string& sheet,
+                                        const std::stop_token& stop);
 
 } // namespace spectau::pipeline

@@ -28,28 +28,35 @@ std::string effectOf(const Dataset& before, const Dataset& after, const steps::E
     if (!effects.remark.empty())
         parts.push_back(effects.remark);
     for (const SummaryField& field : effects.fields)
-        parts.push_back(field.label + " " + field.shown());
+        if (!field.label.empty())
+            parts.push_back(field.label + " " + field.shown());
     for (const Notice& unused : effects.unused)
         parts.push_back("No effect, since " + unused.text);
     return joined(parts, "\n");
 }
 
-steps::StepContext contextOf(const Source& main, const std::string& title, Notices& warnings, const JobControl& control)
+steps::StepContext contextOf(const Source& main, const steps::Step& step, steps::Effects& effects,
+                             const JobControl& control)
 {
     const std::stop_token& stop = control.cancel;
-    const auto report = [&, title, sinceReport = std::make_shared<Stopwatch>()](double fraction) {
+    const auto report = [&, sinceReport = std::make_shared<Stopwatch>()](double fraction) {
         throwIfStopped(stop);
         if (control.onProgress && sinceReport->seconds() >= 0.1) {
             *sinceReport = {};
-            control.onProgress({fraction, toLower(title)});
+            control.onProgress({fraction, toLower(step.title)});
         }
     };
+    const auto readSheet = [&](const std::string& file, const std::string& name) {
+        OtherSheet read = readOtherSheet(main, file, name, stop);
+        if (!name.empty() && !read.isOfWorkbook)
+            effects.unused.push_back({"the file is no workbook", step.name + "-name"});
+        return std::move(read.sheet);
+    };
     return {.read = [&](const std::string& names,
-                        const std::string& column) { return readOthers(main, names, column, warnings, stop); },
+                        const std::string& column) { return readOthers(main, names, column, effects.warnings, stop); },
             .cube = [&](const std::string& name) { return readOtherCube(main, name, stop); },
             .numbers = [&](const std::string& name) { return readOtherNumbers(main, name); },
-            .sheet = [&](const std::string& file,
-                         const std::string& name) { return readOtherSheet(main, file, name, stop); },
+            .sheet = readSheet,
             .poll = [&] { throwIfStopped(stop); },
             .report = report};
 }
@@ -68,8 +75,8 @@ void apply(const StepUse& listed, const Loaded& input, const JobControl& control
     const steps::Step& chosen = catalog::step(use.name, kindOf(*prepared.data));
     steps::Effects effects;
     io::InputLog log;
-    std::optional<Dataset> changed = chosen.apply(*prepared.data, use.settings, effects,
-                                                  contextOf(input.source, chosen.title, effects.warnings, control));
+    std::optional<Dataset> changed =
+        chosen.apply(*prepared.data, use.settings, effects, contextOf(input.source, chosen, effects, control));
     if (control.refusesUnused && !effects.unused.empty())
         refuseUnused(effects.unused[0].setting, effects.unused[0].text);
 

@@ -114,10 +114,7 @@ Loaded inputOf(const Recipe& recipe, const Settings& deviceOptions, const JobCon
     earlier.input.stages.pop_back();
     JobControl toTheEnd = control;
     toTheEnd.stopAndKeep = {};
-    const AnalysisRecord record = run(earlier, deviceOptions, toTheEnd);
-    Loaded loaded = tableOf(record, last.table);
-    loaded.notices = record.result.warnings;
-    return loaded;
+    return tableOf(run(earlier, deviceOptions, toTheEnd), last.table);
 }
 
 io::InputFiles AnalysisRecord::files() const
@@ -215,7 +212,10 @@ Loaded tableOf(const AnalysisRecord& record, const std::string& name)
         io::InputFiles files = record.files();
         for (io::InputFile& file : files)
             file.isOfStep = false;
-        return derivedInput(std::move(source), table.table, std::move(files));
+        Loaded input = derivedInput(std::move(source), table.table, std::move(files));
+        input.notices = record.result.warnings;
+        input.assumptions = record.input.assumptions;
+        return input;
     }
     throw UsageError("--feed cannot be {}; {} gives {}", inQuotes(name), recipe.analysis, listed(names, 20));
 }

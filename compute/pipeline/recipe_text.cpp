@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "io/writers.h"
 #include "pipeline/catalog.h"
+#include "pipeline/program_traits.h"
 #include "pipeline/recipe.h"
 
 namespace spectau::pipeline {
@@ -20,9 +21,13 @@ std::string shellWord(const std::string& text)
     return word + "'";
 }
 
-std::string flagsOf(const std::vector<Parameter>& parameters, const Settings& settings)
+/// A setting that is idle beside the others and the `context` is left out, since its flag would be refused.
+std::string flagsOf(const std::vector<Parameter>& parameters, const Settings& settings, Settings context = {})
 {
-    const Settings used = withoutUnused(parameters, settings);
+    for (const Parameter& parameter : parameters)
+        context.erase(parameter.name);
+    context.insert(settings.begin(), settings.end());
+    const Settings used = withoutUnused(parameters, context);
     std::string flags;
     for (const Parameter& parameter : parameters)
         if (const auto given = used.find(parameter.name); given != used.end() && given->second != parameter.initial)
@@ -34,14 +39,20 @@ std::string flagsOf(const std::vector<Parameter>& parameters, const Settings& se
 }
 
 /// Flags apply in the catalog's order, so a step that comes against it needs --then.
-std::string flagsOf(const Steps& uses)
+std::string stepFlagsOf(const Stage& stage)
 {
+    const Steps uses = inEffect(stage.steps);
     std::string flags;
     std::ptrdiff_t previous = -1;
-    for (const StepUse& use : inEffect(uses)) {
+    for (auto use = uses.begin(); use != uses.end(); ++use) {
+        Settings later = settingsOf({use + 1, uses.end()});
+        later.insert(stage.parameters.begin(), stage.parameters.end());
+        const std::string own = flagsOf(catalog::parametersOfStep(use->name), use->settings, later);
+        if (own.empty())
+            continue;
         const std::ptrdiff_t place =
-            std::ranges::find(catalog::steps(), use.name, &steps::Step::name) - catalog::steps().begin();
-        flags += (place <= previous ? " --then" : "") + flagsOf(catalog::parametersOfStep(use.name), use.settings);
+            std::ranges::find(catalog::steps(), use->name, &steps::Step::name) - catalog::steps().begin();
+        flags += (place <= previous ? " --then" : "") + own;
         previous = place;
     }
     return flags;
@@ -87,8 +98,8 @@ std::string commandLineOf(const Recipe& recipe, const Settings& deviceOptions)
                 " " +
                 shellWord((recipe.input.path.string().starts_with('-') ? "./" : "") + recipe.input.path.string()) +
                 flagsOf(parametersOf<io::ReadOptions>(), recipe.input.options);
-        command += flagsOf(stage.steps) +
-                   flagsOf(catalog::analysis(stage.analysis).parameters, withoutTextOnFile(stage.parameters));
+        command += stepFlagsOf(stage) + flagsOf(catalog::analysis(stage.analysis).parameters,
+                                                withoutTextOnFile(stage.parameters), traitsOfProgram(stage.parameters));
         command += stage.table.empty() ? "" : " --feed " + shellWord(stage.table);
     }
     return command + flagsOf(parametersOf<device::DeviceOptions>(), deviceOptions);

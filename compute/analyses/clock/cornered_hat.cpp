@@ -210,8 +210,10 @@ Result separate(const Dataset& data, const HatParameters& parameters, Run& run)
             throw UsageError("--names needs three names, with commas between");
         triangle.names.assign(given.begin(), given.end());
     }
-    if (parameters.method == HatParameters::Method::Groslambert && !triangle.isMeasured)
+    if (parameters.method == HatParameters::Method::Groslambert && !triangle.isMeasured) {
+        run.passOver("method", "these records were not measured as three pairs, so their covariance equals the hat");
         run.warn("These records were not measured as three pairs, so their covariance equals the hat.");
+    }
 
     const std::vector<Row> rows = rowsOf(triangle, parameters, run);
     if (rows.empty())

@@ -144,6 +144,8 @@ void Verdict::test(const ClockRecord& prepared, const std::string& name, const E
     const ClockRecord& record = passesOverSteps ? *prepared.measured : prepared;
     m_passesOverSteps |= passesOverSteps;
     m_isDetrended |= record.isDetrended;
+    if (m_options.delay && record.type != ClockType::Phase)
+        run.passOver("delay", "the readings are frequencies, which show no time error");
     if (m_mask.followsItu) {
         testTimeError(record, name);
         testLock(record, name);

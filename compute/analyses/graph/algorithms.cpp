@@ -111,10 +111,12 @@ void Parameters::describe(Describer& describer)
         .add(source,
              {"source", "Source vertex", "The id or label at which paths start; for PageRank, where every jump lands"})
         .unset("automatic")
-        .onlyWith("algorithm", {"bfs", "sssp", "pagerank", "program"});
+        .onlyWith("algorithm", {"bfs", "sssp", "pagerank", "program"})
+        .onlyWith("program-takes", {"source"});
     describer.add(damping, {"damping", "Damping", "PageRank's chance of following an edge, and not jumping"})
         .range(0, 0.9999)
-        .onlyWith("algorithm", {"pagerank", "program"});
+        .onlyWith("algorithm", {"pagerank", "program"})
+        .onlyWith("program-takes", {"damping"});
     describer.add(resolution, {"resolution", "Resolution", "Above 1 it gives more and smaller communities"})
         .range(0, 1e6)
         .onlyWith("algorithm", {"louvain"});

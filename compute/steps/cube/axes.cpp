@@ -134,7 +134,10 @@ std::optional<Tensor> label(const Tensor& tensor, const Coordinates& parameters,
         bands.coordinates = gridOf(parameters.grid, "wavelengths", shape.back());
     }
     const bool areNew = !(parameters.file + parameters.grid).empty();
-    if (areNew || parameters.unit != Coordinates::Unit::Nanometres) {
+    const bool hasOtherUnit = parameters.unit != Coordinates::Unit::Nanometres;
+    if (hasOtherUnit && bands.coordinates.empty()) {
+        effects.unused.push_back({"the bands have no wavelengths", "wavelength-unit"});
+    } else if (areNew || hasOtherUnit) {
         const bool inWavenumbers = parameters.unit == Coordinates::Unit::Wavenumbers;
         for (double& value : bands.coordinates)
             value *= parameters.unit == Coordinates::Unit::Micrometres ? 1000 : 1;

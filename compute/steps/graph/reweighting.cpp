@@ -17,7 +17,11 @@ struct ReweightingParameters {
             .add(weights, {"weights", "Edge weights",
                            "none drops the weights; abs and inverse change them; or the name of a numeric column"})
             .proposing({{"none", "None"}, {"abs", "Absolute value"}, {"inverse", "Inverse"}})
-            .unset("as in the file");
+            .unset("as in the file")
+            // A script may ask for no weights, whatever it runs.
+            .onlyWith("algorithm",
+                      {"louvain", "pagerank", "degree", "betweenness", "closeness", "eigenvector", "sssp", "layout",
+                       "program", "min-weight=*", "keep-where=*", "weights=none", "data-kept=true"});
     }
 
     [[nodiscard]] std::string sentence() const

@@ -1,4 +1,5 @@
 #include "io/writers.h"
+#include "pipeline/catalog.h"
 #include "pipeline/recipe.h"
 #include "support/devices.h"
 #include "support/registry.h"
@@ -15,6 +16,10 @@ private slots:
         m_scratch.write("t.csv", "id,a,b,c\nw,1,2,4\nx,2,1,3\ny,5,5,1\nz,0,7,6\nq,3,1,2\n");
         m_scratch.write("edges.csv", "source,target\na,b\nb,c\nc,a\nc,d\n");
         m_scratch.write("phase.npy", io::npyOf(Array(randomValues(200, 1), {200})));
+        m_scratch.write("weighted.csv", "source,target,weight\na,b,1\nb,c,2\nc,a,4\nc,d,1\n");
+        m_scratch.write("cube.npy", io::npyOf(Array(randomValues(60, 1), {3, 4, 5})));
+        m_scratch.write("sheet.csv", "sample,dose\na,1\nb,2\nc,2\n");
+        m_scratch.write("two.npy", io::npyOf(Array(randomValues(200, 2), {200})));
     }
 
     void aFlagThatWouldDoNothingIsRefused_data()
@@ -38,6 +43,14 @@ private slots:
         add("stability phase.npy", "--skip 1");
         add("stability phase.npy", "--wander-only", "--mask prtc-a");
         add("stability phase.npy --stat mtie", "--confidence 0.9", "--stat mtie,oadev");
+        add("stability phase.npy --type frequency --mask prtc-a", "--delay 1ns", "--type phase");
+        add("hat phase.npy --with two.npy", "--method groslambert");
+        add("pca cube.npy --components 1", "--wavelength-unit um", "--wavelengths 1,1");
+        add("pca t.csv --components 1 --sample-sheet sheet.csv", "--sample-sheet-name x");
+        add("graph weighted.csv --algorithm kcore", "--weights abs", "--min-weight 2");
+        add("graph weighted.csv --algorithm components", "--weights weight", "--save-graph g.csv");
+        add("graph edges.csv --program components", "--source a", "--program bfs");
+        add("graph edges.csv --program pagerank --param damping=0.6", "--damping 0.7");
     }
 
     void aFlagThatWouldDoNothingIsRefused()
@@ -51,6 +64,22 @@ private slots:
         VERIFY_CONTAINS(refused.errors, idle.section(' ', 0, 0) + " would do nothing");
         const Exit taken = runLine(m_scratch, needed.isEmpty() ? line : line + idle + " " + needed);
         QVERIFY2(taken.status == 0, qPrintable(taken.errors));
+    }
+
+    void weightsAreRefusedByExactlyTheAlgorithmsThatIgnoreThem()
+    {
+        const std::vector<Parameter>& parameters = catalog::analysis("graph").parameters;
+        for (const Choice& algorithm : std::ranges::find(parameters, "algorithm", &Parameter::name)->choices) {
+            const pipeline::Recipe recipe{{m_scratch.path("weighted.csv")},
+                                          {{"weights", {{"weights", "inverse"}}}},
+                                          "graph",
+                                          {{"algorithm", algorithm.name}, {"program", "sssp"}}};
+            const Summary summary = pipeline::run(recipe, {}).result.summary;
+            const bool areUsed = std::ranges::find(summary, "weights", &SummaryField::key)->shown() != "not used";
+            const QString command = QString::fromStdString(pipeline::commandLineOf(recipe));
+            QCOMPARE(command.contains("--weights"), areUsed);
+            QCOMPARE(runLine(m_scratch, command + " --weights inverse").status, areUsed ? 0 : 2);
+        }
     }
 
     void aSavedRecipeWithIdleSettingsStillRuns()
