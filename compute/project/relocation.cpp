@@ -75,6 +75,12 @@ void Relocation::matchByName(const pipeline::Steps& steps, const std::vector<pip
     }
 }
 
+fs::path Relocation::placeOfFile(const fs::path& was) const
+{
+    const auto found = std::ranges::find(m_moves.rbegin(), m_moves.rend(), was, &Move::was);
+    return found == m_moves.rend() ? was : found->is;
+}
+
 std::optional<fs::path> Relocation::byEntry(const fs::path& named) const
 {
     for (auto move = m_moves.rbegin(); move != m_moves.rend(); ++move)

@@ -18,6 +18,9 @@ public:
     /// that they name and that has no entry was found under its name in another folder, and gets the entry of that.
     void matchByName(const pipeline::Steps& steps, const std::vector<pipeline::Stage>& stages);
 
+    /// Where a file with an entry is now. Any other stays where it is.
+    [[nodiscard]] std::filesystem::path placeOfFile(const std::filesystem::path& was) const;
+
     void apply(const std::string& analysis, Settings& parameters) const;
     void apply(pipeline::Steps& steps) const;
     void apply(std::vector<pipeline::Stage>& stages) const;

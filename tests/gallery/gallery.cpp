@@ -54,7 +54,7 @@ public:
             shoot(name + "-import");
             closeDialog();
         }
-        const int node = m_driver.document().current().node;
+        const ui::DatasetId node = m_driver.document().current().node;
         m_driver.document().setCurrent({node});
         visitPage(name);
         const auto data = m_driver.node().data;

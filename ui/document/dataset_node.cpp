@@ -27,14 +27,16 @@ bool haveSameItems(const DatasetNode& node, const io::InputFiles& files, const S
            thoseThatMoveItems(node.steps) == thoseThatMoveItems(steps);
 }
 
+QString sentenceOnFailed(const pipeline::StepUse& use, Kind kind)
+{
+    return qText(fmt::format("The step “{}” fails. Mend it or switch it off.", catalog::step(use.name, kind).title));
+}
+
 } // namespace
 
 QString OpenData::stepFailure() const
 {
-    if (!prepared.failure)
-        return {};
-    return qText(fmt::format("The step “{}” fails. Mend it or switch it off.",
-                             catalog::step(steps[prepared.failure->step].name, kind()).title));
+    return prepared.failure ? sentenceOnFailed(steps[prepared.failure->step], kind()) : QString();
 }
 
 QString ResultNode::title() const
@@ -64,6 +66,22 @@ void DatasetNode::adopt(const std::shared_ptr<const OpenData>& opened)
 pipeline::Steps DatasetNode::ownStepsOf(const std::string& command) const
 {
     return ownSteps.contains(command) ? ownSteps.at(command) : pipeline::Steps();
+}
+
+const pipeline::Prepared::Failure* DatasetNode::ownStepFailureOf(const std::string& command) const
+{
+    const auto found = ownStepFailures.find(command);
+    if (!data || found == ownStepFailures.end())
+        return nullptr;
+    const OwnStepFailure& known = found->second;
+    return known.data.lock() == data && known.steps == ownStepsOf(command) ? &known.failure : nullptr;
+}
+
+QString DatasetNode::stepFailureOf(const std::string& command) const
+{
+    if (const pipeline::Prepared::Failure* own = ownStepFailureOf(command))
+        return sentenceOnFailed(ownSteps.at(command)[own->step], data->kind());
+    return data->stepFailure();
 }
 
 Presentation DatasetNode::presentationOf(const ResultNode* result) const
@@ -135,11 +153,14 @@ QString DatasetNode::whyOutOfDate(const ResultNode& result) const
         return "The import options have changed since this was computed.";
     if (data && data->prepared.failure)
         return data->stepFailure();
+    // A result that has been kept has steps of its own, whatever those of the next one are.
+    if (result.metadata.isLive && ownStepFailureOf(record.recipe.analysis))
+        return stepFailureOf(record.recipe.analysis);
     if (pipeline::inEffect(steps) != pipeline::stepsOfDataset(record.recipe.steps))
         return "The steps have changed since this was computed.";
     std::vector<std::string> names = io::namesOfChanged(record.input.files, files);
     for (const io::InputFile& file : record.ownFiles)
-        if (file.isStale)
+        if (ownChecksums.contains(file.path) ? ownChecksums.at(file.path) != file.sha256 : file.isStale)
             names.push_back(file.path.filename().string());
     return names.empty() ? QString() : qText(pipeline::changeOf(names) + " since this was computed.");
 }

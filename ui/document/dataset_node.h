@@ -2,6 +2,7 @@
 
 #include "pipeline/proposal.h"
 #include "project/project.h"
+#include "ui/document/ids.h"
 #include "ui/document/item_map.h"
 #include "ui/figures/presentation.h"
 
@@ -36,10 +37,23 @@ struct ResultNode {
     [[nodiscard]] QString title() const;
 };
 
+/// One of an analysis's own steps has failed. That holds while the data and the steps are these.
+struct OwnStepFailure {
+    std::weak_ptr<const OpenData> data;
+    pipeline::Steps steps;
+    pipeline::Prepared::Failure failure;
+};
+
+/// The SHA-256 of what each file holds; empty for one that cannot be read.
+using Checksums = std::map<std::filesystem::path, std::string>;
+
 /// A dataset in the window, with what has been computed from it. Copies share all that is large.
 struct DatasetNode : project::DatasetSpec {
     std::shared_ptr<const OpenData> data = {}; ///< Null until it has been read.
-    std::map<int, ResultNode> results = {};
+    std::map<ResultId, ResultNode> results = {};
+    std::map<std::string, OwnStepFailure> ownStepFailures = {}; ///< By analysis.
+    Checksums ownChecksums =
+        {}; ///< Of the results' own files, where those have been read since the project was opened.
 
     /// Takes these data, and an analysis that suits them.
     void adopt(const std::shared_ptr<const OpenData>& opened);
@@ -49,6 +63,10 @@ struct DatasetNode : project::DatasetSpec {
 
     /// The steps that the next result of an analysis will have besides the dataset's.
     [[nodiscard]] pipeline::Steps ownStepsOf(const std::string& name) const;
+    /// Which of those is known to fail; null if none is.
+    [[nodiscard]] const pipeline::Prepared::Failure* ownStepFailureOf(const std::string& name) const;
+    /// If a step of the dataset or one of those fails, a sentence that names it; else nothing. It needs data.
+    [[nodiscard]] QString stepFailureOf(const std::string& name) const;
 
     /// A result's record, on the files where those are now.
     [[nodiscard]] pipeline::AnalysisRecord located(const ResultNode& result) const;
@@ -71,12 +89,12 @@ struct DatasetNode : project::DatasetSpec {
     [[nodiscard]] std::string pluralOf(Domain domain) const;
 };
 
-/// A node, or with `result` one of its results. Ids start at 1, and are never used twice.
+/// A node, or with `result` one of its results.
 struct Item {
-    int node = 0;
-    int result = 0;
+    DatasetId node = DatasetId::None;
+    ResultId result = ResultId::None;
 
-    bool operator==(const Item&) const = default;
+    auto operator<=>(const Item&) const = default;
 };
 
 } // namespace spectau::ui

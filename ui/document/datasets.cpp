@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "pipeline/catalog.h"
 #include "project/inputs.h"
+#include "ui/document/input_files.h"
 #include "ui/document/opening.h"
 
 #include <QStandardPaths>
@@ -64,10 +65,11 @@ Datasets::Datasets(Document& document, Jobs& jobs, Runner& runner)
     : m_document(document), m_jobs(jobs), m_runner(runner)
 {
     connect(&document, &Document::changed, this, [this] {
-        m_jobs.cancelIf([this](const Jobs::Job& job) { return job.node != 0 && !m_document.node(job.node); });
+        m_jobs.cancelIf(
+            [this](const Jobs::Job& job) { return job.node != DatasetId::None && !m_document.node(job.node); });
     });
     connect(&document, &Document::historyEnded, this, [this] { m_firstReadings.clear(); });
-    connect(&document, &Document::restored, this, [this](const std::vector<int>& ids) {
+    connect(&document, &Document::restored, this, [this](const std::vector<DatasetId>& ids) {
         // What was on its way followed from a state that is no more.
         m_jobs.cancelIf([&](const Jobs::Job& job) {
             return std::ranges::count(ids, job.node) > 0 &&
@@ -77,9 +79,9 @@ Datasets::Datasets(Document& document, Jobs& jobs, Runner& runner)
     });
 }
 
-int Datasets::add(const Action& action, project::DatasetSpec spec, bool shows)
+DatasetId Datasets::add(const Action& action, project::DatasetSpec spec, bool shows)
 {
-    const int id = m_document.newId();
+    const DatasetId id = m_document.newDatasetId();
     m_document.setStatus(id, {.isReading = true});
     m_document.edit(
         action,
@@ -88,7 +90,7 @@ int Datasets::add(const Action& action, project::DatasetSpec spec, bool shows)
     return id;
 }
 
-void Datasets::readFirst(int id, const Make& make, const std::function<void()>& then)
+void Datasets::readFirst(DatasetId id, const Make& make, const std::function<void()>& then)
 {
     m_firstReadings[id] = make;
     m_document.setStatus(id, {.isReading = true});
@@ -121,52 +123,78 @@ void Datasets::readFirst(int id, const Make& make, const std::function<void()>& 
                    .purpose = Purpose::FirstReading});
 }
 
-void Datasets::change(int id, const Action& action, const Make& make, bool readsFile, const std::function<void()>& then)
+void Datasets::change(DatasetId id, const Action& action, const Change& wanted, const std::function<void()>& then)
 {
+    using Reach = EmbeddedCopies::Reach;
     m_jobs.cancelIf([&](const Jobs::Job& job) { return job.node == id && job.purpose != Purpose::Other; });
-    const Status before = m_document.status(id);
+    const Status status = m_document.status(id);
     m_document.setStatus(id, {.isReading = true});
-    const auto work = [=, this](const JobControl& control) -> Jobs::Delivery {
-        return [=, this, data = make(control)] {
-            const bool hadResults = !m_document.node(id)->results.empty();
-            const bool hadData = m_document.node(id)->data != nullptr;
-            m_document.editNode(action, id, [&](DatasetNode& changed) { changed.adopt(data); });
-            m_document.setStatus(id, {});
-            const ResultNode* shown =
-                m_document.current().node == id ? m_document.result(m_document.current()) : nullptr;
-            const std::shared_ptr<const DatasetNode> node = m_document.node(id);
-            const bool isBehind = std::ranges::none_of(node->results, [&](const auto& each) {
-                return each.second.record().recipe.analysis == node->analysis &&
-                       node->whyOutOfDate(each.second).isEmpty();
+
+    const bool readsFile = wanted.extent != Change::Extent::Steps;
+    const Reach reach = wanted.extent == Change::Extent::SameFile ? Reach::Source : Reach::Steps;
+    const auto work = [=, this, old = m_document.node(id)](const JobControl& control) -> Jobs::Delivery {
+        const EmbeddedCopies copies(*old, reach);
+        DatasetNode next{wanted.spec, old->data, old->results};
+        copies.applyTo(next);
+        const auto data =
+            readsFile ? remaking(next)(control) : openDataAnyway(old->data->loaded, next.steps, {}, control);
+        const Checksums checksums = readsFile ? checksumsOfOwnFiles(next, control.cancel) : Checksums();
+        return [=, this] {
+            const std::shared_ptr<const DatasetNode> before = m_document.node(id);
+            m_document.editNode(action, id, [&](DatasetNode& changed) {
+                copies.applyTo(changed);
+                changed.adopt(data);
+                for (const auto& [path, checksum] : checksums)
+                    changed.ownChecksums[path] = checksum;
             });
-            const bool followsShown = m_runner.follow(id, action, shown);
-            if (hadResults == hadData && (isBehind || (shown && !node->whyOutOfDate(*shown).isEmpty())) &&
-                m_runner.isQuick(id))
-                m_runner.run(id, action,
-                             {.isLive = true, .shows = (shown || !hadData) && !followsShown, .cancelsOthers = false});
+            m_document.setStatus(id, {});
+            runAfterChange(id, action, *before);
             if (then)
                 then();
         };
     };
+    const auto fail = [=, this](const QString& message) {
+        m_document.setStatus(id, {.isMissing = status.isMissing, .error = message});
+    };
     m_jobs.submit({.title = action.label + ": " + qText(m_document.node(id)->name),
                    .lane = readsFile ? Jobs::Lane::Loading : Jobs::Lane::Quick,
                    .work = work,
-                   .onFailure =
-                       [=, this](const QString& message) {
-                           m_document.setStatus(id, {.isMissing = before.isMissing, .error = message});
-                       },
-                   .onCancel = [=, this] { m_document.setStatus(id, before); },
+                   .onFailure = fail,
+                   .onCancel = [=, this] { m_document.setStatus(id, status); },
                    .node = id,
                    .purpose = Purpose::Edit});
 }
 
-void Datasets::runIfQuick(int id, const Action& action)
+void Datasets::runAfterChange(DatasetId id, const Action& action, const DatasetNode& before)
+{
+    const std::shared_ptr<const DatasetNode> node = m_document.node(id);
+    const ResultNode* shown = m_document.current().node == id ? m_document.result(m_document.current()) : nullptr;
+    const bool followsShown = m_runner.follow(id, action, shown);
+
+    // Results keep up with their data, and the first data get a first result. Nothing runs where the user has had data
+    // and no result, or where saved results have only now found their file.
+    const bool isFirstReading = !before.data && before.results.empty();
+    const bool hasResultsToUpdate = before.data && !before.results.empty();
+    if (!(isFirstReading || hasResultsToUpdate) || !m_runner.isQuick(id))
+        return;
+
+    const auto isCurrent = [&](const ResultNode& result) { return node->whyOutOfDate(result).isEmpty(); };
+    const bool hasCurrentResult = std::ranges::any_of(node->results, [&](const auto& each) {
+        return each.second.record().recipe.analysis == node->analysis && isCurrent(each.second);
+    });
+    if (hasCurrentResult && (!shown || isCurrent(*shown)))
+        return;
+    m_runner.run(id, action,
+                 {.isLive = true, .shows = (shown || isFirstReading) && !followsShown, .cancelsOthers = false});
+}
+
+void Datasets::runIfQuick(DatasetId id, const Action& action)
 {
     if (m_runner.isQuick(id))
         m_runner.run(id, action, {.isLive = true});
 }
 
-Datasets::Make Datasets::remaking(const project::DatasetSpec& spec) const
+Datasets::Make Datasets::remaking(const project::DatasetSpec& spec)
 {
     return [spec](const JobControl& control) {
         pipeline::Loaded loaded = spec.table ? pipeline::derivedInput(spec.source, *spec.table, spec.files)
@@ -177,7 +205,7 @@ Datasets::Make Datasets::remaking(const project::DatasetSpec& spec) const
 
 void Datasets::open(const std::vector<fs::path>& paths)
 {
-    const int shown = m_document.current().node;
+    const DatasetId shown = m_document.current().node;
     const auto work = [=, this, data = m_document.node(shown) ? m_document.node(shown)->data : nullptr](
                           const JobControl& control) -> Jobs::Delivery {
         const std::vector<fs::path> files = dataFilesAmong(paths);
@@ -198,9 +226,9 @@ void Datasets::open(const std::vector<fs::path>& paths)
         m_jobs.submit({.lane = Jobs::Lane::Quick, .work = work, .purpose = Jobs::Purpose::Arrival});
 }
 
-int Datasets::openFile(const Action& action, const fs::path& path, bool isFirst, bool isAlone)
+DatasetId Datasets::openFile(const Action& action, const fs::path& path, bool isFirst, bool isAlone)
 {
-    const int id =
+    const DatasetId id =
         add(action, {(path.has_filename() ? path : path.parent_path()).filename().string(), {path}}, isFirst);
     const auto make = [=, this](const JobControl& control) {
         pipeline::Loaded loaded = pipeline::load({path}, {}, control.cancel);
@@ -226,12 +254,12 @@ void Datasets::openExample(const examples::Example& example)
         fs::path(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation).toStdString()) / "examples";
     const Action action("Open " + qText(example.file));
     const Settings parameters = withoutDefaults(catalog::analysis(example.analysis).parameters, example.parameters);
-    const int id = add(action,
-                       {.name = example.file,
-                        .source = {folder / example.file},
-                        .analysis = example.analysis,
-                        .parameters = {{example.analysis, parameters}}},
-                       true);
+    const DatasetId id = add(action,
+                             {.name = example.file,
+                              .source = {folder / example.file},
+                              .analysis = example.analysis,
+                              .parameters = {{example.analysis, parameters}}},
+                             true);
     const auto make = [&example, folder](const JobControl& control) {
         return openData(pipeline::load({examples::write(example, folder)}, {}, control.cancel),
                         pipeline::stepsIn(example.parameters), control);
@@ -279,11 +307,11 @@ void Datasets::openTable(Item item, const std::string& table)
                                     .table = loaded.table,
                                     .analysis = isGraph ? "" : "cluster"};
     const Action action("Use table as a dataset");
-    const int id = add(action, spec, true);
+    const DatasetId id = add(action, spec, true);
     readFirst(id, remaking(spec), [=, this] { runIfQuick(id, action); });
 }
 
-std::optional<pipeline::StepUse> Datasets::cropOf(int id, bool keepsSelected)
+std::optional<pipeline::StepUse> Datasets::cropOf(DatasetId id, bool keepsSelected)
 {
     const std::shared_ptr<const DatasetNode> node = m_document.node(id);
     const Selection selection = m_document.selection(id);
@@ -301,7 +329,7 @@ std::optional<pipeline::StepUse> Datasets::cropOf(int id, bool keepsSelected)
     return crop.settings.empty() ? std::nullopt : std::optional(crop);
 }
 
-void Datasets::openSelection(int parentId)
+void Datasets::openSelection(DatasetId parentId)
 {
     const std::optional<pipeline::StepUse> crop = cropOf(parentId, true);
     if (!crop)
@@ -316,13 +344,13 @@ void Datasets::openSelection(int parentId)
 void Datasets::openPrepared(const Action& action, const project::DatasetSpec& spec, const pipeline::Loaded& loaded,
                             bool runs)
 {
-    const int id = add(action, spec, true);
+    const DatasetId id = add(action, spec, true);
     readFirst(
         id, [loaded, steps = spec.steps](const JobControl& control) { return openData(loaded, steps, control); },
         [=, this] { runs ? m_runner.run(id, action, {}) : runIfQuick(id, action); });
 }
 
-void Datasets::cropToSelection(int id, bool keepsSelected)
+void Datasets::cropToSelection(DatasetId id, bool keepsSelected)
 {
     if (const std::optional<pipeline::StepUse> crop = cropOf(id, keepsSelected)) {
         pipeline::Steps steps = m_document.node(id)->steps;
@@ -349,14 +377,14 @@ void Datasets::applyToFiles(Item item, const std::vector<fs::path>& paths)
         for (const fs::path& file : files) {
             pipeline::Recipe recipe = model.record().recipe;
             recipe.input.path = file;
-            const int id = add(action,
-                               {.name = file.filename().string(),
-                                .source = {file, recipe.input.options},
-                                .analysis = recipe.analysis,
-                                .parameters = {{recipe.analysis, recipe.parameters}},
-                                .overrides = dataOverrides,
-                                .ownSteps = {{recipe.analysis, pipeline::ownStepsIn(recipe.steps)}}},
-                               false);
+            const DatasetId id = add(action,
+                                     {.name = file.filename().string(),
+                                      .source = {file, recipe.input.options},
+                                      .analysis = recipe.analysis,
+                                      .parameters = {{recipe.analysis, recipe.parameters}},
+                                      .overrides = dataOverrides,
+                                      .ownSteps = {{recipe.analysis, pipeline::ownStepsIn(recipe.steps)}}},
+                                     false);
             const auto make = [recipe, deviceOptions = m_runner.deviceOptions()](const JobControl& control) {
                 pipeline::Loaded loaded = pipeline::inputOf(recipe, deviceOptions, control);
                 // The analysis has said what the file is, and a later reading must take it for the same.
@@ -374,26 +402,26 @@ void Datasets::applyToFiles(Item item, const std::vector<fs::path>& paths)
     m_jobs.submit({.lane = Jobs::Lane::Quick, .work = work, .purpose = Jobs::Purpose::Arrival});
 }
 
-void Datasets::readSaved(const std::vector<int>& ids)
+void Datasets::readSaved(const std::vector<DatasetId>& ids)
 {
-    for (const int id : ids)
+    for (const DatasetId id : ids)
         if (const auto node = m_document.node(id); node && !node->data && !m_document.status(id).isReading)
             readFirst(id, m_firstReadings.contains(id) ? Make(m_firstReadings.at(id)) : remaking(*node));
 }
 
-void Datasets::reread(int id, const Settings& options)
+void Datasets::reread(DatasetId id, const Settings& options)
 {
     project::DatasetSpec spec = static_cast<const project::DatasetSpec&>(*m_document.node(id));
     const bool isSame = std::exchange(spec.source.options, options) == options;
-    change(id, Action(isSame ? "Read again" : "Change import options"), remaking(spec), true);
+    change(id, Action(isSame ? "Read again" : "Change import options"), {spec, Change::Extent::SameFile});
 }
 
-void Datasets::relocate(int id, const fs::path& path)
+void Datasets::relocate(DatasetId id, const fs::path& path)
 {
     project::DatasetSpec spec = static_cast<const project::DatasetSpec&>(*m_document.node(id));
     const fs::path old = std::exchange(spec.source.path, path);
     const Action action("Locate file");
-    change(id, action, remaking(spec), true, [=, this] {
+    change(id, action, {spec, Change::Extent::OtherFile}, [=, this] {
         // Tables of its results name the same file, though they do not read it.
         const std::shared_ptr<const DatasetNode> found = m_document.node(id);
         for (const auto& [other, node] : State(m_document.state()).nodes) {
@@ -406,7 +434,7 @@ void Datasets::relocate(int id, const fs::path& path)
                 if (const auto same = std::ranges::find(found->files, file.sha256, &io::InputFile::sha256);
                     same != found->files.end())
                     file = {same->path, file.size, file.sha256, same->bytes, file.isOfStep};
-            change(other, action, remaking(derived), false);
+            change(other, action, {derived, Change::Extent::OtherFile});
         }
         seekMissingIn(path.parent_path(), action);
     });
@@ -415,7 +443,7 @@ void Datasets::relocate(int id, const fs::path& path)
 void Datasets::seekMissingIn(const fs::path& folder, const Action& action)
 {
     for (const auto& each : m_document.nodes()) {
-        const int id = each.first;
+        const DatasetId id = each.first;
         if (!m_document.status(id).isMissing)
             continue;
         const auto work = [=, this, node = each.second](const JobControl& control) -> Jobs::Delivery {
@@ -424,19 +452,18 @@ void Datasets::seekMissingIn(const fs::path& folder, const Action& action)
                 return {};
             project::DatasetSpec spec = static_cast<const project::DatasetSpec&>(*node);
             spec.source.path = *copy;
-            return [=, this] { change(id, action, remaking(spec), true); };
+            return [=, this] { change(id, action, {spec, Change::Extent::OtherFile}); };
         };
         m_jobs.submit({.lane = Jobs::Lane::Loading, .work = work, .node = id});
     }
 }
 
-void Datasets::setSteps(int id, const pipeline::Steps& steps, const QString& label)
+void Datasets::setSteps(DatasetId id, const pipeline::Steps& steps, const QString& label)
 {
-    const auto make = [old = m_document.node(id)->data, steps](const JobControl& control) {
-        return openDataAnyway(old->loaded, steps, {}, control);
-    };
+    project::DatasetSpec spec = static_cast<const project::DatasetSpec&>(*m_document.node(id));
+    spec.steps = steps;
     const bool shifts = m_document.node(id)->wouldShiftACrop(steps);
-    change(id, Action(label), make, false, [this, shifts] {
+    change(id, Action(label), {spec, Change::Extent::Steps}, [this, shifts] {
         if (shifts)
             emit announced(
                 "A later Crop counts positions, and those have now moved. Check that it keeps what you meant");

@@ -28,42 +28,51 @@ public:
     /// One of a result's tables, as the input of further analyses.
     void openTable(Item item, const std::string& table);
     /// The selection, as a dataset of its own.
-    void openSelection(int node);
+    void openSelection(DatasetId node);
     /// Opens the files as the result's own was, computes it for each, and shows them compared.
     void applyToFiles(Item item, const std::vector<std::filesystem::path>& paths);
 
     /// Reads the nodes that have no data yet, as after opening a project.
-    void readSaved(const std::vector<int>& ids);
+    void readSaved(const std::vector<DatasetId>& ids);
     /// Reads a node's file again, with other options.
-    void reread(int node, const Settings& options);
+    void reread(DatasetId node, const Settings& options);
     /// Reads it from where it has been moved to. Other missing files are then sought there too.
-    void relocate(int node, const std::filesystem::path& path);
+    void relocate(DatasetId node, const std::filesystem::path& path);
 
-    void setSteps(int node, const pipeline::Steps& steps, const QString& label);
+    void setSteps(DatasetId node, const pipeline::Steps& steps, const QString& label);
     /// Adds a crop step for the selection, or for all but the selection.
-    void cropToSelection(int node, bool keepsSelected);
+    void cropToSelection(DatasetId node, bool keepsSelected);
 
 signals:
     /// A file that was opened by itself could be more than one kind of data.
-    void ambiguous(int node);
+    void ambiguous(DatasetId node);
     void announced(const QString& message);
 
 private:
     using Make = std::function<std::shared_ptr<const OpenData>(const JobControl&)>;
 
-    [[nodiscard]] int add(const Action& action, project::DatasetSpec spec, bool shows);
-    int openFile(const Action& action, const std::filesystem::path& path, bool isFirst, bool isAlone);
-    void readFirst(int id, const Make& make, const std::function<void()>& then = {});
-    void change(int id, const Action& action, const Make& make, bool readsFile, const std::function<void()>& then = {});
-    void runIfQuick(int id, const Action& action);
+    /// What a dataset is to become, and how much must be done anew for that.
+    struct Change {
+        enum class Extent : std::uint8_t { Steps, SameFile, OtherFile };
+
+        project::DatasetSpec spec;
+        Extent extent;
+    };
+
+    [[nodiscard]] DatasetId add(const Action& action, project::DatasetSpec spec, bool shows);
+    DatasetId openFile(const Action& action, const std::filesystem::path& path, bool isFirst, bool isAlone);
+    void readFirst(DatasetId id, const Make& make, const std::function<void()>& then = {});
+    void change(DatasetId id, const Action& action, const Change& wanted, const std::function<void()>& then = {});
+    void runAfterChange(DatasetId id, const Action& action, const DatasetNode& before);
+    void runIfQuick(DatasetId id, const Action& action);
     void seekMissingIn(const std::filesystem::path& folder, const Action& action);
-    [[nodiscard]] Make remaking(const project::DatasetSpec& spec) const;
-    [[nodiscard]] std::optional<pipeline::StepUse> cropOf(int id, bool keepsSelected);
+    [[nodiscard]] static Make remaking(const project::DatasetSpec& spec);
+    [[nodiscard]] std::optional<pipeline::StepUse> cropOf(DatasetId id, bool keepsSelected);
 
     Document& m_document;
     Jobs& m_jobs;
     Runner& m_runner;
-    std::map<int, Make> m_firstReadings; ///< Of nodes that have never had data, to be tried again after an undo.
+    std::map<DatasetId, Make> m_firstReadings; ///< Of nodes that have never had data, to be tried again after an undo.
 };
 
 } // namespace spectau::ui

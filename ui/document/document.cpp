@@ -64,7 +64,7 @@ private:
 
 } // namespace
 
-void State::change(int id, const std::function<void(DatasetNode&)>& edit)
+void State::change(DatasetId id, const std::function<void(DatasetNode&)>& edit)
 {
     if (const auto found = nodes.find(id); found != nodes.end()) {
         auto copy = std::make_shared<DatasetNode>(*found->second);
@@ -81,7 +81,7 @@ Action::Action(QString text) : label(std::move(text))
 
 Document::Document(QObject* parent) : QObject(parent), m_history(1) {}
 
-std::shared_ptr<const DatasetNode> Document::node(int id) const
+std::shared_ptr<const DatasetNode> Document::node(DatasetId id) const
 {
     const auto found = nodes().find(id);
     return found == nodes().end() ? nullptr : found->second;
@@ -103,7 +103,7 @@ void Document::edit(const Action& action, const std::function<void(State&)>& cha
     if (!follows)
         m_history.push_back({{}, action.label, action.id, 0, m_current, {}});
     m_history.back().state = std::move(next);
-    m_history.back().revision = newId();
+    m_history.back().revision = ++m_lastRevision;
     m_history.back().shownAfter = show.value_or(m_current);
     trimHistory();
     m_place = m_history.size() - 1;
@@ -128,7 +128,7 @@ void Document::trimHistory()
     m_history.erase(m_history.begin(), m_history.end() - std::ptrdiff_t(kept));
 }
 
-void Document::editNode(const Action& action, int id, const std::function<void(DatasetNode&)>& change,
+void Document::editNode(const Action& action, DatasetId id, const std::function<void(DatasetNode&)>& change,
                         std::optional<Item> show)
 {
     if (node(id))
@@ -153,12 +153,12 @@ void Document::remove(const std::vector<Item>& items)
 {
     if (items.empty() || !has(items[0]))
         return;
-    const QString what = items.size() > 1       ? QString("%1 items").arg(items.size())
-                         : items[0].result != 0 ? result(items[0])->title()
-                                                : qText(node(items[0].node)->name);
+    const QString what = items.size() > 1                    ? QString("%1 items").arg(items.size())
+                         : items[0].result != ResultId::None ? result(items[0])->title()
+                                                             : qText(node(items[0].node)->name);
     edit(Action("Remove " + what), [&](State& next) {
         for (const Item item : items) {
-            if (item.result == 0)
+            if (item.result == ResultId::None)
                 next.nodes.erase(item.node);
             else
                 next.change(item.node, [&](DatasetNode& owner) { owner.results.erase(item.result); });
@@ -193,25 +193,31 @@ void Document::editOverrides(const QString& label, Item item, const std::functio
     std::erase_if(overrides, [](const auto& part) { return part.second.empty(); });
     if (overrides == overridesOf(item))
         return;
-    if (item.result != 0)
+    if (item.result != ResultId::None)
         editMetadata(Action(label), item, [&](project::ResultMetadata& metadata) { metadata.overrides = overrides; });
-    else if (item.node != 0)
+    else if (item.node != DatasetId::None)
         editNode(Action(label), item.node, [&](DatasetNode& owner) { owner.overrides = overrides; });
     else
         edit(Action(label), [&](State& next) { next.overrides = overrides; });
 }
 
-void Document::grow(int id, const std::function<void(DatasetNode&)>& change)
+void Document::annotate(DatasetId id, const std::function<void(DatasetNode&)>& change)
 {
     m_history[m_place].state.change(id, change);
-    m_history[m_place].revision = newId();
+    emit changed();
+}
+
+void Document::grow(DatasetId id, const std::function<void(DatasetNode&)>& change)
+{
+    m_history[m_place].state.change(id, change);
+    m_history[m_place].revision = ++m_lastRevision;
     m_isGrowing = true;
     emit changed();
     m_isGrowing = false;
     emit savedChanged();
 }
 
-void Document::fillIn(int id, const std::function<void(DatasetNode&)>& change)
+void Document::fillIn(DatasetId id, const std::function<void(DatasetNode&)>& change)
 {
     for (Snapshot& moment : m_history)
         if (const auto found = moment.state.nodes.find(id); found != moment.state.nodes.end() && !found->second->data)
@@ -221,7 +227,7 @@ void Document::fillIn(int id, const std::function<void(DatasetNode&)>& change)
 
 void Document::reset(State first, bool isSaved, Item show)
 {
-    m_history = {{std::move(first), {}, 0, newId(), show, show}};
+    m_history = {{std::move(first), {}, 0, ++m_lastRevision, show, show}};
     m_place = 0;
     m_savedRevision = isSaved ? revision() : 0;
     m_statuses.clear();
@@ -233,13 +239,13 @@ void Document::reset(State first, bool isSaved, Item show)
 
 Settings Document::viewsOf(Item item) const
 {
-    const auto found = m_views.find({item.node, item.result});
+    const auto found = m_views.find(item);
     return found != m_views.end() ? found->second : Settings();
 }
 
 void Document::setView(Item item, const std::string& control, const std::string& value)
 {
-    m_views[{item.node, item.result}][control] = value;
+    m_views[item][control] = value;
 }
 
 std::vector<Item> Document::removedBy(bool isUndo) const
@@ -269,7 +275,7 @@ void Document::goTo(std::size_t place, Item show)
 {
     const State before = state();
     m_place = place;
-    std::vector<int> ids;
+    std::vector<DatasetId> ids;
     for (const auto& [id, owner] : nodes()) {
         if (const auto old = before.nodes.find(id); old != before.nodes.end() && old->second == owner)
             continue;
@@ -309,12 +315,12 @@ void Document::markSaved(int savedRevision)
     emit savedChanged();
 }
 
-Status Document::status(int id) const
+Status Document::status(DatasetId id) const
 {
     return m_statuses.contains(id) ? m_statuses.at(id) : Status();
 }
 
-void Document::setStatus(int id, const Status& next)
+void Document::setStatus(DatasetId id, const Status& next)
 {
     m_statuses[id] = next;
     emit statusChanged(id);
@@ -334,12 +340,12 @@ void Document::setCurrent(Item item, std::vector<Item> with)
     emit changed();
 }
 
-Selection Document::selection(int id) const
+Selection Document::selection(DatasetId id) const
 {
     return m_selections.contains(id) ? m_selections.at(id) : Selection();
 }
 
-void Document::setSelection(int id, const Selection& next)
+void Document::setSelection(DatasetId id, const Selection& next)
 {
     if (next.isEmpty() && selection(id).isEmpty())
         return;

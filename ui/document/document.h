@@ -10,12 +10,12 @@ namespace spectau::ui {
 
 /// All that a project holds. It is a value, and cheap to copy, so undo is going back to an earlier one.
 struct State {
-    std::map<int, std::shared_ptr<const DatasetNode>> nodes;
+    std::map<DatasetId, std::shared_ptr<const DatasetNode>> nodes;
     std::string notes;
     FigureOverrides overrides; ///< Of comparisons.
 
     /// Changes a copy of the node, and puts that in its place.
-    void change(int id, const std::function<void(DatasetNode&)>& edit);
+    void change(DatasetId id, const std::function<void(DatasetNode&)>& edit);
 };
 
 /// One thing that the user did. What follows from it later, such as the result of a live run, is given the same
@@ -45,14 +45,15 @@ public:
     [[nodiscard]] const State& state() const { return m_history[m_place].state; }
     [[nodiscard]] const auto& nodes() const { return state().nodes; }
     /// These are null for what is not there.
-    [[nodiscard]] std::shared_ptr<const DatasetNode> node(int id) const;
+    [[nodiscard]] std::shared_ptr<const DatasetNode> node(DatasetId id) const;
     [[nodiscard]] const ResultNode* result(Item item) const;
-    [[nodiscard]] int newId() { return ++m_lastId; }
+    [[nodiscard]] DatasetId newDatasetId() { return nextId(m_lastDataset); }
+    [[nodiscard]] ResultId newResultId() { return nextId(m_lastResult); }
 
     /// If `show` is given, that is shown at the same moment.
     void edit(const Action& action, const std::function<void(State&)>& change, std::optional<Item> show = {});
     /// These do nothing for what is not there.
-    void editNode(const Action& action, int id, const std::function<void(DatasetNode&)>& change,
+    void editNode(const Action& action, DatasetId id, const std::function<void(DatasetNode&)>& change,
                   std::optional<Item> show = {});
     void editMetadata(const Action& action, Item item, const std::function<void(project::ResultMetadata&)>& change);
     void remove(const std::vector<Item>& items);
@@ -63,9 +64,11 @@ public:
     void editOverrides(const QString& label, Item item, const std::function<void(FigureOverrides&)>& change);
 
     /// Changes a node wherever in the history it has no data yet. Reading a file is no edit.
-    void fillIn(int id, const std::function<void(DatasetNode&)>& change);
+    void fillIn(DatasetId id, const std::function<void(DatasetNode&)>& change);
+    /// Adds to a node as it is now what has been found out about it. That is no edit either, and nothing to save.
+    void annotate(DatasetId id, const std::function<void(DatasetNode&)>& change);
     /// Changes a node as it is now, since its file has grown. That is no edit either, and the selection stays.
-    void grow(int id, const std::function<void(DatasetNode&)>& change);
+    void grow(DatasetId id, const std::function<void(DatasetNode&)>& change);
     /// True while changed() tells of that.
     [[nodiscard]] bool isGrowing() const { return m_isGrowing; }
     /// Starts a new history.
@@ -87,8 +90,8 @@ public:
     void markSaved(int savedRevision);
     [[nodiscard]] bool isModified() const { return revision() != m_savedRevision; }
 
-    [[nodiscard]] Status status(int id) const;
-    void setStatus(int id, const Status& next);
+    [[nodiscard]] Status status(DatasetId id) const;
+    void setStatus(DatasetId id, const Status& next);
 
     [[nodiscard]] Item current() const { return m_current; }
     /// Several results, with the current one among them; or none.
@@ -96,8 +99,8 @@ public:
     void setCurrent(Item item, std::vector<Item> with = {});
 
     /// It is dropped when the node's rows or columns become other ones.
-    [[nodiscard]] Selection selection(int id) const;
-    void setSelection(int id, const Selection& next);
+    [[nodiscard]] Selection selection(DatasetId id) const;
+    void setSelection(DatasetId id, const Selection& next);
 
     /// How the controls of an item's figures stand. That is no part of the project.
     [[nodiscard]] Settings viewsOf(Item item) const;
@@ -109,10 +112,10 @@ signals:
     /// The state, or what is shown of it. Views tell what has changed by comparing pointers.
     void changed();
     /// By undo or redo, which brought back these nodes in another form than they had.
-    void restored(const std::vector<int>& ids);
+    void restored(const std::vector<DatasetId>& ids);
     void savedChanged();
-    void statusChanged(int id);
-    void selectionChanged(int id);
+    void statusChanged(DatasetId id);
+    void selectionChanged(DatasetId id);
 
 private:
     struct Snapshot {
@@ -126,7 +129,7 @@ private:
 
     [[nodiscard]] bool has(Item item) const
     {
-        return item.result != 0 ? result(item) != nullptr : node(item.node) != nullptr;
+        return item.result != ResultId::None ? result(item) != nullptr : node(item.node) != nullptr;
     }
     void goTo(std::size_t place, Item show);
     void settle(const State& before, std::optional<Item> show);
@@ -135,13 +138,15 @@ private:
     std::deque<Snapshot> m_history;
     std::size_t m_place = 0;
     int m_savedRevision = 0;
-    int m_lastId = 0;
+    int m_lastRevision = 0;
+    DatasetId m_lastDataset = DatasetId::None;
+    ResultId m_lastResult = ResultId::None;
     bool m_isGrowing = false;
     Item m_current;
     std::vector<Item> m_compared;
-    std::map<int, Status> m_statuses;
-    std::map<int, Selection> m_selections;
-    std::map<std::pair<int, int>, Settings> m_views;
+    std::map<DatasetId, Status> m_statuses;
+    std::map<DatasetId, Selection> m_selections;
+    std::map<Item, Settings> m_views;
 };
 
 } // namespace spectau::ui

@@ -10,7 +10,7 @@ namespace spectau::ui {
 struct Follower::Reading {
     std::shared_ptr<const DatasetNode> before;
     std::shared_ptr<const OpenData> data = {};
-    std::map<int, std::shared_ptr<const OpenResult>> results = {};
+    std::map<ResultId, std::shared_ptr<const OpenResult>> results = {};
     io::InputFiles earlier = {}; ///< Copies of the files as they were, if the log has started anew.
     double seconds = 0;
 };
@@ -22,7 +22,7 @@ Follower::Follower(Document& document, Jobs& jobs, Runner& runner, Datasets& dat
     connect(&m_timer, &QTimer::timeout, this, &Follower::poll);
 }
 
-void Follower::setFollowed(int id, bool isFollowed)
+void Follower::setFollowed(DatasetId id, bool isFollowed)
 {
     if (isFollowed) {
         m_logs.try_emplace(id);
@@ -55,7 +55,7 @@ void Follower::poll()
     }
 }
 
-void Follower::read(int id, Log& log)
+void Follower::read(DatasetId id, Log& log)
 {
     log.isBeingRead = true;
     const auto end = [this, id](double seconds) {
@@ -100,7 +100,7 @@ void Follower::read(int id, Log& log)
         {.lane = Jobs::Lane::Loading, .work = work, .onFailure = fail, .onCancel = [end] { end(0); }, .node = id});
 }
 
-void Follower::take(int id, const Reading& reading)
+void Follower::take(DatasetId id, const Reading& reading)
 {
     const std::shared_ptr<const DatasetNode> node = m_document.node(id);
     if (!follows(id) || !node)
@@ -134,8 +134,8 @@ void Follower::keepEarlier(const DatasetNode& node, io::InputFiles files)
     earlier.data.reset();
     earlier.results.clear();
     for (const auto& [resultId, result] : node.results)
-        earlier.results[m_document.newId()] = result;
-    const int id = m_document.newId();
+        earlier.results[m_document.newResultId()] = result;
+    const DatasetId id = m_document.newDatasetId();
     m_document.edit(Action("Keep the earlier readings"),
                     [&](State& state) { state.nodes[id] = std::make_shared<const DatasetNode>(earlier); });
     m_datasets.readSaved({id});

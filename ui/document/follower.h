@@ -15,8 +15,8 @@ class Follower : public QObject {
 public:
     Follower(Document& document, Jobs& jobs, Runner& runner, Datasets& datasets);
 
-    void setFollowed(int node, bool isFollowed);
-    [[nodiscard]] bool follows(int node) const { return m_logs.contains(node); }
+    void setFollowed(DatasetId node, bool isFollowed);
+    [[nodiscard]] bool follows(DatasetId node) const { return m_logs.contains(node); }
 
 signals:
     void changed();
@@ -33,15 +33,15 @@ private:
     struct Reading;
 
     void poll();
-    void read(int id, Log& log);
-    void take(int id, const Reading& reading);
+    void read(DatasetId id, Log& log);
+    void take(DatasetId id, const Reading& reading);
     void keepEarlier(const DatasetNode& node, io::InputFiles files);
 
     Document& m_document;
     Jobs& m_jobs;
     Runner& m_runner;
     Datasets& m_datasets;
-    std::map<int, Log> m_logs;
+    std::map<DatasetId, Log> m_logs;
     QTimer m_timer;
 };
 

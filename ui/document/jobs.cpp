@@ -41,9 +41,9 @@ void Jobs::deliverNext()
     action();
 }
 
-int Jobs::submit(Job job)
+JobId Jobs::submit(Job job)
 {
-    const int id = ++m_lastId;
+    const JobId id = nextId(m_lastId);
     const Job& kept = m_active.emplace(id, Active{std::move(job)}).first->second.job;
     if (!kept.title.isEmpty())
         emit added(id, kept.title, kept.canStopAndKeep);
@@ -66,7 +66,7 @@ bool Jobs::hasRoom(Lane lane) const
 void Jobs::startWaiting()
 {
     for (auto& each : m_active) {
-        const int id = each.first;
+        const JobId id = each.first;
         Active& active = each.second;
         if (active.stage != Active::Stage::Waiting || !hasRoom(active.job.lane))
             continue;
@@ -91,7 +91,7 @@ void Jobs::startWaiting()
     }
 }
 
-void Jobs::execute(int id, const std::function<Delivery(const JobControl&)>& work, JobControl control)
+void Jobs::execute(JobId id, const std::function<Delivery(const JobControl&)>& work, JobControl control)
 {
     control.onProgress = [&](const Progress& progress) {
         onGuiThread([this, id, progress] { emit progressed(id, progress); });
@@ -119,7 +119,7 @@ void Jobs::execute(int id, const std::function<Delivery(const JobControl&)>& wor
     onGuiThread([this, id, conclude = std::move(conclude)] { finish(id, conclude); });
 }
 
-void Jobs::finish(int id, const std::function<void(const Job&)>& conclude)
+void Jobs::finish(JobId id, const std::function<void(const Job&)>& conclude)
 {
     const auto active = m_active.extract(id);
     if (active.empty())
@@ -129,7 +129,7 @@ void Jobs::finish(int id, const std::function<void(const Job&)>& conclude)
     startWaiting();
 }
 
-void Jobs::cancel(int id)
+void Jobs::cancel(JobId id)
 {
     if (const auto active = m_active.find(id); active != m_active.end())
         active->second.cancel.request_stop();
@@ -142,11 +142,11 @@ void Jobs::cancel(int id)
 void Jobs::cancelIf(const std::function<bool(const Job&)>& test)
 {
     // The last go first, or each would start as the one before it ends.
-    std::vector<int> chosen;
+    std::vector<JobId> chosen;
     for (const auto& [id, active] : m_active)
         if (test(active.job))
             chosen.insert(chosen.begin(), id);
-    for (const int id : chosen)
+    for (const JobId id : chosen)
         cancel(id);
 }
 
@@ -156,7 +156,7 @@ const Jobs::Job* Jobs::find(const std::function<bool(const Job&)>& test) const
     return found != m_active.end() ? &found->second.job : nullptr;
 }
 
-void Jobs::stopAndKeep(int id)
+void Jobs::stopAndKeep(JobId id)
 {
     if (const auto active = m_active.find(id); active != m_active.end())
         active->second.keep.request_stop();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analyses/common/run.h"
+#include "ui/document/ids.h"
 
 #include <QObject>
 
@@ -35,22 +36,22 @@ public:
         std::function<void(const QString& message)> onFailure = {};
         std::function<void()> onCancel = {};
         bool canStopAndKeep = false;
-        int node = 0; ///< The dataset that it works on.
+        DatasetId node = DatasetId::None; ///< The dataset that it works on.
         Purpose purpose = Purpose::Other;
     };
 
     explicit Jobs(QObject* parent = nullptr);
     ~Jobs() override { shutDown(); }
 
-    /// Returns the job's id, which is never 0. Exactly one of its delivery, onFailure and onCancel is called.
-    int submit(Job job);
+    /// Returns the job's id, which is never None. Exactly one of its delivery, onFailure and onCancel is called.
+    JobId submit(Job job);
     /// Takes effect at once for the window: the job's answer is dropped, even if it is already on its way.
-    void cancel(int id);
+    void cancel(JobId id);
     void cancelIf(const std::function<bool(const Job&)>& test);
     /// The oldest such job, or null.
     [[nodiscard]] const Job* find(const std::function<bool(const Job&)>& test) const;
     [[nodiscard]] bool any(const std::function<bool(const Job&)>& test) const { return find(test) != nullptr; }
-    void stopAndKeep(int id);
+    void stopAndKeep(JobId id);
     /// Cancels all jobs without a word to anyone, and waits for their threads.
     void shutDown();
     /// For a job's work to call, with what it has to show before its answer.
@@ -62,11 +63,11 @@ public:
     [[nodiscard]] int busyThreads() const;
 
 signals:
-    void added(int id, const QString& title, bool canStopAndKeep);
-    void progressed(int id, const spectau::Progress& progress);
+    void added(JobId id, const QString& title, bool canStopAndKeep);
+    void progressed(JobId id, const spectau::Progress& progress);
     /// Before its work starts, the job has found that it will take long.
-    void foundLong(int id, const QString& message);
-    void ended(int id);
+    void foundLong(JobId id, const QString& message);
+    void ended(JobId id);
     void posted(QPrivateSignal);
 
 private:
@@ -86,12 +87,12 @@ private:
 
     [[nodiscard]] bool hasRoom(Lane lane) const;
     void startWaiting();
-    void execute(int id, const std::function<Delivery(const JobControl&)>& work, JobControl control);
+    void execute(JobId id, const std::function<Delivery(const JobControl&)>& work, JobControl control);
     void deliverNext();
-    void finish(int id, const std::function<void(const Job&)>& conclude);
+    void finish(JobId id, const std::function<void(const Job&)>& conclude);
 
-    std::map<int, Active> m_active;
-    int m_lastId = 0;
+    std::map<JobId, Active> m_active;
+    JobId m_lastId = JobId::None;
     // The standard library's threads and lock, not Qt's, so that the thread sanitizer sees each hand-over. Nor
     // std::async: its work runs inside pthread_once, where the sanitizer, told to ignore Qt, watches nothing.
     std::list<Worker> m_workers;

@@ -27,7 +27,7 @@ std::vector<DatasetNode> entriesOf(project::Project& project, const fs::path& pa
             } catch (const std::exception& error) {
                 throw InputError("{}: the project is damaged ({}), and is left as it is", path.string(), error.what());
             }
-            node.results.emplace(int(node.results.size()) + 1,
+            node.results.emplace(ResultId(node.results.size() + 1),
                                  ResultNode{std::make_shared<const OpenResult>(
                                                 OpenResult{std::move(saved.record), std::move(presentation)}),
                                             std::move(saved.metadata)});
@@ -114,11 +114,11 @@ project::Project ProjectFile::snapshot() const
 void ProjectFile::adopt(std::vector<DatasetNode> nodes, const project::Project& rest, bool isSaved)
 {
     State state{{}, rest.notes, rest.overrides};
-    std::vector<int> ids;
+    std::vector<DatasetId> ids;
     for (DatasetNode& node : nodes) {
-        ids.push_back(m_document.newId());
+        ids.push_back(m_document.newDatasetId());
         for (auto& [number, result] : std::exchange(node.results, {}))
-            node.results.emplace(m_document.newId(), std::move(result));
+            node.results.emplace(m_document.newResultId(), std::move(result));
         state.nodes[ids.back()] = std::make_shared<const DatasetNode>(std::move(node));
     }
     const std::vector<Item> items = itemsOf(state);
@@ -133,7 +133,7 @@ void ProjectFile::adopt(std::vector<DatasetNode> nodes, const project::Project& 
     m_document.reset(std::move(state), isSaved, shown[0]);
     m_document.setCurrent(shown[0], shown);
     // What is shown is read first.
-    std::stable_partition(ids.begin(), ids.end(), [&](int id) { return id == shown[0].node; });
+    std::stable_partition(ids.begin(), ids.end(), [&](DatasetId id) { return id == shown[0].node; });
     m_datasets.readSaved(ids);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "pipeline/catalog.h"
+#include "ui/document/input_files.h"
 #include "ui/document/isolation.h"
 #include "ui/figures/naming.h"
 
@@ -36,14 +37,14 @@ pipeline::Recipe recipeOf(const DatasetNode& node)
     return {node.source, pipeline::withOwnSteps(node.steps, node.ownStepsOf(node.analysis)), node.analysis, parameters};
 }
 
-/// The last result of what the node is set up for; 0 if there is none.
-int lastLike(const DatasetNode& node)
+/// The last result of what the node is set up for, if there is one.
+ResultId lastLike(const DatasetNode& node)
 {
     const std::string sort = sortOf(recipeOf(node));
     for (auto each = node.results.rbegin(); each != node.results.rend(); ++each)
         if (sortOf(each->second.record().recipe) == sort)
             return each->first;
-    return 0;
+    return ResultId::None;
 }
 
 } // namespace
@@ -62,7 +63,7 @@ std::shared_ptr<const OpenResult> openedResult(pipeline::AnalysisRecord record, 
 
 Runner::Runner(Document& document, Jobs& jobs) : m_document(document), m_jobs(jobs)
 {
-    const auto startWaiting = [this](int id) {
+    const auto startWaiting = [this](DatasetId id) {
         const Status status = m_document.status(id);
         if (status.isReading)
             return;
@@ -73,7 +74,7 @@ Runner::Runner(Document& document, Jobs& jobs) : m_document(document), m_jobs(jo
     connect(&document, &Document::historyEnded, this, [this] { m_waiting.clear(); });
 }
 
-bool Runner::isQuick(int id) const
+bool Runner::isQuick(DatasetId id) const
 {
     const auto node = m_document.node(id);
     if (!node || !node->data || node->data->prepared.failure)
@@ -81,7 +82,7 @@ bool Runner::isQuick(int id) const
     const std::string sort = sortOf(recipeOf(*node));
     if (sort == "program")
         return false;
-    if (const int last = lastLike(*node); last != 0) {
+    if (const ResultId last = lastLike(*node); last != ResultId::None) {
         const Result& result = node->results.at(last).record().result;
         return result.seconds.compute < quickSeconds && !result.isPartial;
     }
@@ -93,8 +94,8 @@ bool Runner::isQuick(int id) const
            (node->data->proposal.analysis == node->analysis || node->data->kind() == Kind::Clock);
 }
 
-void Runner::run(int id, const std::string& analysis, const Settings& parameters, const std::function<void(Item)>& then,
-                 const std::optional<pipeline::Steps>& ownSteps)
+void Runner::run(DatasetId id, const std::string& analysis, const Settings& parameters,
+                 const std::function<void(Item)>& then, const std::optional<pipeline::Steps>& ownSteps)
 {
     const Action action("Run " + titleOf({.analysis = analysis, .parameters = parameters}));
     setUp(id, action, analysis, parameters, ownSteps.value_or(m_document.node(id)->ownStepsOf(analysis)));
@@ -105,7 +106,7 @@ void Runner::run(int id, const std::string& analysis, const Settings& parameters
         start();
 }
 
-void Runner::run(int id, const Action& action, const Options& given)
+void Runner::run(DatasetId id, const Action& action, const Options& given)
 {
     const std::shared_ptr<const DatasetNode> node = m_document.node(id);
     const auto setError = [this, id](const QString& message) {
@@ -115,6 +116,13 @@ void Runner::run(int id, const Action& action, const Options& given)
     };
     if (node->data->prepared.failure)
         return setError(node->data->stepFailure());
+    // An own step that fails shows that on its card.
+    if (node->ownStepFailureOf(node->analysis))
+        return;
+    const auto fail = [=, this](const QString& message) {
+        if (const auto now = m_document.node(id); now && !now->ownStepFailureOf(node->analysis))
+            setError(message);
+    };
     pipeline::Recipe recipe = recipeOf(*node);
     recipe.parameters = given.parameters.value_or(recipe.parameters);
     const std::vector<std::string> programs = pipeline::programsIn({{}, {}, recipe.analysis, recipe.parameters});
@@ -138,9 +146,12 @@ void Runner::run(int id, const Action& action, const Options& given)
                                                     const Settings& devices) {
             return runInChild(graph, parameters, devices, cancel);
         };
+        const EmbeddedCopies copies(*node, EmbeddedCopies::Reach::Results);
+        pipeline::Recipe located = recipe;
+        copies.applyTo(located);
         const auto open =
-            openedResult(pipeline::run(recipe, deviceOptions, control, &data->loaded, &data->prepared), options.model);
-        return [=, this] { add(id, action, options, open); };
+            openedResult(pipeline::run(located, deviceOptions, control, &data->loaded, &data->prepared), options.model);
+        return [=, this] { add(id, action, options, open, copies); };
     };
     setError({});
     if (options.cancelsOthers)
@@ -149,13 +160,13 @@ void Runner::run(int id, const Action& action, const Options& given)
     m_jobs.submit({.title = titleOf(recipe) + " of " + qText(node->name),
                    .lane = isShort ? Jobs::Lane::Quick : Jobs::Lane::Long,
                    .work = work,
-                   .onFailure = setError,
+                   .onFailure = fail,
                    .canStopAndKeep = programs.empty(),
                    .node = id,
                    .purpose = options.isLive ? Jobs::Purpose::LiveRun : Jobs::Purpose::Other});
 }
 
-bool Runner::follow(int id, const Action& action, const ResultNode* shown)
+bool Runner::follow(DatasetId id, const Action& action, const ResultNode* shown)
 {
     const std::shared_ptr<const DatasetNode> node = m_document.node(id);
     bool followsShown = false;
@@ -176,7 +187,8 @@ bool Runner::follow(int id, const Action& action, const ResultNode* shown)
     return followsShown;
 }
 
-void Runner::add(int id, const Action& action, const Options& options, const std::shared_ptr<const OpenResult>& open)
+void Runner::add(DatasetId id, const Action& action, const Options& options,
+                 const std::shared_ptr<const OpenResult>& open, const EmbeddedCopies& copies)
 {
     const std::shared_ptr<const DatasetNode> node = m_document.node(id);
     const pipeline::Recipe& recipe = open->record.recipe;
@@ -185,7 +197,7 @@ void Runner::add(int id, const Action& action, const Options& options, const std
         {.overrides = options.model ? options.model->metadata.overrides : FigureOverrides(), .isLive = options.isLive}};
 
     // A run that stays takes the place of a live result that is just the same.
-    Item item{id, 0};
+    Item item{id};
     for (const auto& [resultId, other] : node->results) {
         const pipeline::Recipe& its = other.record().recipe;
         if (other.metadata.isLive && sortOf(its) == sortOf(recipe) && (options.isLive || its == recipe)) {
@@ -194,13 +206,16 @@ void Runner::add(int id, const Action& action, const Options& options, const std
                 result.metadata.overrides = other.metadata.overrides; // They may have been edited while this ran.
         }
     }
-    if (item.result == 0)
-        item.result = m_document.newId();
+    if (item.result == ResultId::None)
+        item.result = m_document.newResultId();
     const bool shows = options.shows && m_document.current().node == id;
     m_document.editNode(
         action, id,
         [&](DatasetNode& owner) {
+            copies.applyTo(owner);
             owner.results[item.result] = result;
+            for (const io::InputFile& file : open->record.ownFiles)
+                owner.ownChecksums[file.path] = file.sha256;
             for (const auto& [analysis, settings] : open->presentation.advice)
                 for (const auto& [name, value] : settings)
                     owner.parameters[analysis][name] = value;
@@ -210,7 +225,7 @@ void Runner::add(int id, const Action& action, const Options& options, const std
         options.then(item);
 }
 
-void Runner::setUp(int id, const Action& action, const std::string& analysis, const Settings& parameters,
+void Runner::setUp(DatasetId id, const Action& action, const std::string& analysis, const Settings& parameters,
                    const pipeline::Steps& ownSteps)
 {
     const DatasetNode& node = *m_document.node(id);
@@ -225,13 +240,13 @@ void Runner::setUp(int id, const Action& action, const std::string& analysis, co
     });
 }
 
-void Runner::choose(int id, const std::string& analysis)
+void Runner::choose(DatasetId id, const std::string& analysis)
 {
     if (m_document.node(id)->analysis != analysis)
         m_document.editNode(Action("Choose analysis"), id, [&](DatasetNode& owner) { owner.analysis = analysis; });
 }
 
-void Runner::setParameters(int id, const std::string& analysis, const Settings& parameters,
+void Runner::setParameters(DatasetId id, const std::string& analysis, const Settings& parameters,
                            const pipeline::Steps& ownSteps)
 {
     const Action action("Change parameters");

@@ -7,6 +7,8 @@
 
 namespace spectau::ui {
 
+class EmbeddedCopies;
+
 /// A record ready to be shown, without its input's values. It takes the names of the model's parts.
 [[nodiscard]] std::shared_ptr<const OpenResult> openedResult(pipeline::AnalysisRecord record,
                                                              const std::optional<ResultNode>& model);
@@ -31,25 +33,25 @@ public:
     Runner(Document& document, Jobs& jobs);
 
     /// The analysis that the node is set up for.
-    void run(int node, const Action& action, const Options& options);
+    void run(DatasetId node, const Action& action, const Options& options);
     /// Sets an analysis up, with parameters that have been checked, and runs it for a result that stays. If the data
     /// are being changed, it waits for that. With no `ownSteps`, those that the analysis has stay.
-    void run(int node, const std::string& analysis, const Settings& parameters,
+    void run(DatasetId node, const std::string& analysis, const Settings& parameters,
              const std::function<void(Item)>& then = {}, const std::optional<pipeline::Steps>& ownSteps = {});
 
     /// Runs again the quick live results of a graph's other algorithms, since one drawing shows several of them.
     /// Returns whether `shown` is among those.
-    bool follow(int node, const Action& action, const ResultNode* shown);
+    bool follow(DatasetId node, const Action& action, const ResultNode* shown);
 
     /// The user has written this vertex program, chosen it, or agreed to it. That holds until the window closes.
     void trust(const std::string& program) { m_trusted.insert(program); }
 
     /// Whether that analysis takes so little time that it may follow its parameters.
-    [[nodiscard]] bool isQuick(int node) const;
+    [[nodiscard]] bool isQuick(DatasetId node) const;
 
-    void choose(int node, const std::string& analysis);
+    void choose(DatasetId node, const std::string& analysis);
     /// They must have been checked. A quick analysis then runs live.
-    void setParameters(int node, const std::string& analysis, const Settings& parameters,
+    void setParameters(DatasetId node, const std::string& analysis, const Settings& parameters,
                        const pipeline::Steps& ownSteps);
 
     /// Makes a live result one that stays.
@@ -72,15 +74,16 @@ signals:
     void consentNeeded(const QString& program, const std::function<void()>& agree);
 
 private:
-    void setUp(int node, const Action& action, const std::string& analysis, const Settings& parameters,
+    void setUp(DatasetId node, const Action& action, const std::string& analysis, const Settings& parameters,
                const pipeline::Steps& ownSteps);
-    void add(int node, const Action& action, const Options& options, const std::shared_ptr<const OpenResult>& open);
+    void add(DatasetId node, const Action& action, const Options& options,
+             const std::shared_ptr<const OpenResult>& open, const EmbeddedCopies& copies);
 
     Document& m_document;
     Jobs& m_jobs;
     Settings m_deviceOptions;
     std::set<std::string> m_trusted;
-    std::map<int, std::function<void()>> m_waiting; ///< Runs of nodes whose data are being changed.
+    std::map<DatasetId, std::function<void()>> m_waiting; ///< Runs of nodes whose data are being changed.
 };
 
 } // namespace spectau::ui

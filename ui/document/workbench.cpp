@@ -15,13 +15,13 @@ Workbench::Workbench(QObject* parent) : QObject(parent)
                    }});
 }
 
-int Workbench::linkedNode(const std::vector<Item>& results) const
+DatasetId Workbench::linkedNode(const std::vector<Item>& results) const
 {
     const bool isShared = std::ranges::all_of(results, [&](Item item) {
         return item.node == results[0].node && m_document.node(item.node)->isLinkedWith(*m_document.result(item)) &&
                (item == results[0] || itemsOf(item) == itemsOf(results[0]));
     });
-    return isShared ? results[0].node : 0;
+    return isShared ? results[0].node : DatasetId::None;
 }
 
 ItemMap Workbench::itemsOf(Item result) const
@@ -39,7 +39,7 @@ Comparison Workbench::comparisonOf(const std::vector<Item>& results) const
             {qText(name), qText(result.metadata.title), &result.record(),
              styled(m_document.node(item.node)->presentationOf(&result), name, result.metadata.overrides).figures});
     }
-    return compare(all, linkedNode(results) != 0);
+    return compare(all, linkedNode(results) != DatasetId::None);
 }
 
 Report Workbench::reportOn(const std::vector<Item>& results) const

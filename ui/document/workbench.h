@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/document/follower.h"
+#include "ui/document/own_step_checker.h"
 #include "ui/document/project_file.h"
 #include "ui/figures/comparison.h"
 #include "ui/report/report_content.h"
@@ -25,8 +26,8 @@ public:
     /// Null until they have been listed.
     [[nodiscard]] const device::Inventory* devices() const { return m_devices; }
 
-    /// The node whose selection holds for all these results; 0 if there is none.
-    [[nodiscard]] int linkedNode(const std::vector<Item>& results) const;
+    /// The node whose selection holds for all these results, if there is one.
+    [[nodiscard]] DatasetId linkedNode(const std::vector<Item>& results) const;
     [[nodiscard]] ItemMap itemsOf(Item result) const;
     /// Its figures are without the edits of comparisons.
     [[nodiscard]] Comparison comparisonOf(const std::vector<Item>& results) const;
@@ -40,6 +41,7 @@ private:
     Document m_document;
     Jobs m_jobs;
     Runner m_runner{m_document, m_jobs};
+    OwnStepChecker m_ownStepChecker{m_document, m_jobs};
     Datasets m_datasets{m_document, m_jobs, m_runner};
     ProjectFile m_file{m_document, m_jobs, m_datasets};
     Follower m_follower{m_document, m_jobs, m_runner, m_datasets};

@@ -136,7 +136,7 @@ void Exporter::saveAll(Item item)
     });
 }
 
-bool Exporter::refusesData(int node) const
+bool Exporter::refusesData(DatasetId node) const
 {
     const QString failure = m_workbench.document().node(node)->data->stepFailure();
     if (!failure.isEmpty())
@@ -144,7 +144,7 @@ bool Exporter::refusesData(int node) const
     return !failure.isEmpty();
 }
 
-void Exporter::saveRecord(int node)
+void Exporter::saveRecord(DatasetId node)
 {
     if (refusesData(node))
         return;
@@ -162,7 +162,7 @@ void Exporter::saveCube(Item item, pipeline::CubePart part)
     if (refusesData(item.node))
         return;
     const std::shared_ptr<const DatasetNode> node = m_workbench.document().node(item.node);
-    const Result result = item.result != 0 ? node->results.at(item.result).record().result : Result();
+    const Result result = item.result != ResultId::None ? node->results.at(item.result).record().result : Result();
     const QString name = std::array{"edited", "model", "residual", "maps", "spectra"}[std::size_t(part)];
     askWhereToSave(
         m_window, "Export", "export", nameFor(name),
@@ -174,7 +174,7 @@ void Exporter::saveCube(Item item, pipeline::CubePart part)
         });
 }
 
-void Exporter::saveGraph(int id, Page& page)
+void Exporter::saveGraph(DatasetId id, Page& page)
 {
     if (refusesData(id))
         return;
@@ -211,7 +211,7 @@ void Exporter::saveTrees(Item item)
                    });
 }
 
-void Exporter::savePins(int id)
+void Exporter::savePins(DatasetId id)
 {
     const std::shared_ptr<const DatasetNode> node = m_workbench.document().node(id);
     if (!node->overrides.contains(pinsKeyOf(*node->data->prepared.data)))

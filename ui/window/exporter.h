@@ -18,13 +18,13 @@ public:
     /// result.json and every table, as `spectau-cli --out` writes them.
     void saveAll(Item result);
     /// A clock record as its steps leave it.
-    void saveRecord(int node);
+    void saveRecord(DatasetId node);
     /// A cube as its steps leave it, or a part of one of its results.
     void saveCube(Item item, pipeline::CubePart part);
-    void savePins(int node);
+    void savePins(DatasetId node);
     void saveTrees(Item result);
     /// As its steps leave it, with the values of all its results that are up to date.
-    void saveGraph(int node, Page& page);
+    void saveGraph(DatasetId node, Page& page);
     /// With a preview and the notes, from which it can be saved.
     void showProjectReport();
 
@@ -43,7 +43,7 @@ private:
 
     [[nodiscard]] QString nameFor(const QString& part) const;
     /// Says so if a step of the node fails, since its data are then only partly prepared.
-    [[nodiscard]] bool refusesData(int node) const;
+    [[nodiscard]] bool refusesData(DatasetId node) const;
     void exportFigure(FigurePane& pane);
     void saveReportOn(const std::vector<Item>& results, const QString& name, QWidget* parent);
     void saveTable(const QString& name, const std::function<Table()>& make);

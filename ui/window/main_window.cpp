@@ -68,7 +68,7 @@ MainWindow::MainWindow()
             [this](const QString& program, const std::function<void()>& agree) { askToTrust(this, program, agree); });
     connect(&datasets, &Datasets::announced, m_jobs, &JobsPanel::showMessage);
     connect(&m_workbench.follower(), &Follower::announced, m_jobs, &JobsPanel::showMessage);
-    connect(&datasets, &Datasets::ambiguous, this, [this](int id) {
+    connect(&datasets, &Datasets::ambiguous, this, [this](DatasetId id) {
         if (id == m_workbench.document().current().node && !QApplication::activeModalWidget())
             changeSetting("kind");
     });
@@ -152,7 +152,7 @@ void MainWindow::showCurrent()
     // Another result of the same data opens on the same tab. Anything else opens on its main figure.
     const bool isFromProject = before.items == std::vector<Item>{{}};
     const bool isSibling = before.items.size() == 1 && m_basis.items.size() == 1 &&
-                           before.items[0].node == m_basis.items[0].node && before.items[0].result != 0 &&
+                           before.items[0].node == m_basis.items[0].node && before.items[0].result != ResultId::None &&
                            m_pageLayout["tab"] != "Data";
     if (before.items != m_basis.items && !isSibling && !isFromProject)
         m_pageLayout.erase("tab");
@@ -217,7 +217,7 @@ void MainWindow::showSide(QWidget* panel)
 
 void MainWindow::changeSetting(const QString& setting)
 {
-    const int id = m_workbench.document().current().node;
+    const DatasetId id = m_workbench.document().current().node;
     const std::shared_ptr<const DatasetNode> node = m_workbench.document().node(id);
     if (setting == "run") {
         m_settings->run();

@@ -211,13 +211,14 @@ private slots:
 
         // Nor does a job that was taken for quick, and is not.
         driver.drop({samples().graph});
-        QTRY_VERIFY_WITH_TIMEOUT(driver.document().current().result != 0, 120'000);
+        QTRY_VERIFY_WITH_TIMEOUT(driver.document().current().result != ui::ResultId::None, 120'000);
         driver.click("Advanced");
         driver.click("Advanced");
         driver.type("iterations", "999999999");
         driver.type("tolerance", "0");
         driver.drop({samples().clock});
-        QTRY_VERIFY_WITH_TIMEOUT(driver.visibleText().contains("OADEV of") && driver.document().current().result != 0,
+        QTRY_VERIFY_WITH_TIMEOUT(driver.visibleText().contains("OADEV of") &&
+                                     driver.document().current().result != ui::ResultId::None,
                                  120'000);
 
         driver.click("stopAndKeep");

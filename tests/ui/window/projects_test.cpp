@@ -198,9 +198,10 @@ private slots:
         driver.open({samples().graph});
         std::string last;
         const QObject listener;
-        connect(
-            &driver.window().workbench().jobs(), &ui::Jobs::progressed, &listener,
-            [&](int, const Progress& progress) { last = progress.text.ends_with("written") ? progress.text : last; });
+        connect(&driver.window().workbench().jobs(), &ui::Jobs::progressed, &listener,
+                [&](ui::JobId, const Progress& progress) {
+                    last = progress.text.ends_with("written") ? progress.text : last;
+                });
         saveAs(driver, scratch.path("p.spectau"));
         QCOMPARE(last, fmt::format("{:.1f} MB written", double(fs::file_size(scratch.path("p.spectau"))) / 1e6));
     }
@@ -218,7 +219,7 @@ private slots:
         const auto nameInFile = [&] { return project::open(path).datasets.at(0).spec.name; };
         const auto renameDuringNextJob = [&](const QString& job, const QString& name) {
             auto* once = new QObject(&driver.window());
-            connect(&driver.window().workbench().jobs(), &ui::Jobs::added, once, [=](int, const QString& title) {
+            connect(&driver.window().workbench().jobs(), &ui::Jobs::added, once, [=](ui::JobId, const QString& title) {
                 if (title.startsWith(job)) {
                     rename(name);
                     once->deleteLater();

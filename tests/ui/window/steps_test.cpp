@@ -3,10 +3,12 @@
 #include "support/driver.h"
 #include "support/registry.h"
 #include "support/shell.h"
+#include "ui/widgets/appearance.h"
 
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
+#include <QRegularExpression>
 
 namespace spectau::test {
 
@@ -58,6 +60,143 @@ private slots:
         driver.waitForJobs();
         QCOMPARE_LT(driver.record().result.table("centres").column("mean")[0], 0.5);
         QVERIFY(!driver.visibleText().contains("fails"));
+    }
+
+    void anOwnStepThatFailsStaysUntilItIsMended()
+    {
+        Driver driver;
+        driver.open({m_counts});
+        driver.trigger("Add own Keep a list of genes");
+        driver.waitForJobs();
+        driver.type("keep-genes", "Nope");
+        driver.waitForJobs();
+        for (const int row : {1, 0, 1}) {
+            driver.clickRow(row);
+            QCOMPARE(driver.find<QLineEdit>("keep-genes").text(), "Nope");
+            VERIFY_CONTAINS(driver.find<QLabel>("stepError").text(), "is in the table");
+            QVERIFY(!driver.find<QPushButton>("run").isEnabled());
+        }
+        VERIFY_CONTAINS(driver.visibleText(), "Out of date. The step “Keep a list of genes” fails");
+        driver.press("Ctrl+R");
+        driver.waitForJobs();
+        QVERIFY(driver.node().results.size() == 1 && driver.result().metadata.isLive);
+
+        driver.type("keep-genes", "G3 G6 G9 G12 G15 G18 G24 G27");
+        driver.waitForJobs();
+        QCOMPARE(driver.record().result.table("loadings").rows(), 8U);
+        QVERIFY(driver.find<QPushButton>("run").isEnabled());
+        QVERIFY(!driver.visibleText().contains("fails") && !driver.visibleText().contains("is in the table"));
+    }
+
+    void aMaskThatIsEditedMeanwhileOutdatesItsResult_data()
+    {
+        QTest::addColumn<QString>("keys");
+        QTest::newRow("read again") << "F5";
+        QTest::newRow("run again") << "Ctrl+R";
+    }
+
+    void aMaskThatIsEditedMeanwhileOutdatesItsResult()
+    {
+        QFETCH(QString, keys);
+        saveMaskedClock("--mask mask.txt");
+        Driver driver;
+        driver.open({m_scratch->path("p.spectau")});
+        const ui::Item first = driver.document().current();
+        driver.press(keys);
+        driver.waitForJobs();
+        QCOMPARE(driver.node().whyOutOfDate(*driver.document().result(first)), "");
+
+        m_scratch->write("mask.txt", "mtie 1 1ns\nmtie 10 1ns\n");
+        driver.press(keys);
+        driver.waitForJobs();
+        QCOMPARE(driver.node().whyOutOfDate(driver.result()), "");
+        driver.document().setCurrent(first);
+        QTRY_VERIFY(driver.visibleText().contains("Out of date. mask.txt has changed"));
+    }
+
+    void embeddedFilesStandInAtOnce_data()
+    {
+        QTest::addColumn<QString>("gone");
+        QTest::addColumn<QString>("action");
+        QTest::newRow("a sheet, on reading") << "sheet.csv"
+                                             << "F5";
+        QTest::newRow("a sheet, on another step") << "sheet.csv"
+                                                  << "Add Logarithm";
+        QTest::newRow("the data") << "counts.csv"
+                                  << "F5";
+    }
+
+    void embeddedFilesStandInAtOnce()
+    {
+        QFETCH(QString, gone);
+        QFETCH(QString, action);
+        m_scratch->write("sheet.csv", "sample,dose\nA,a\nB,a\nC,a\nD,b\nE,b\nF,b\n");
+        QCOMPARE(
+            run("spectau-cli pca counts.csv --sample-sheet sheet.csv --components 2 --save-project p.spectau").status,
+            0);
+        Driver driver;
+        driver.open({m_scratch->path("p.spectau")});
+        const ui::Item saved = driver.document().current();
+        driver.trigger("Embed all inputs");
+        fs::remove(m_scratch->path(gone.toStdString()));
+        action == "F5" ? driver.press(action) : driver.trigger(action);
+        driver.waitForJobs();
+        QCOMPARE(driver.document().status(saved.node).error + driver.node().data->stepFailure(), "");
+        QCOMPARE(std::get<Table>(*driver.node().data->prepared.data).columnAnnotations.at(0).name, "dose");
+        QCOMPARE(driver.node().whyOutOfDate(*driver.document().result(saved)).isEmpty(), action == "F5");
+
+        driver.press("Ctrl+S");
+        driver.waitForJobs();
+        QCOMPARE(run("spectau-cli run p.spectau").status, 0);
+    }
+
+    void anEmbeddedMaskStandsInForTheNextRun()
+    {
+        saveMaskedClock("--mask mask.txt --embed");
+        Driver driver;
+        driver.open({m_scratch->path("p.spectau")});
+        fs::remove(m_scratch->path("mask.txt"));
+        for (const char* keys : {"Ctrl+R", "F5"}) {
+            driver.press(keys);
+            driver.waitForJobs();
+            QCOMPARE(driver.node().results.size(), 2U);
+            for (const auto& [id, result] : driver.node().results)
+                QCOMPARE(driver.node().whyOutOfDate(result), "");
+        }
+    }
+
+    void cardsAndHeadersShowWholeLabelledValues()
+    {
+        saveMaskedClock("--mask prtc-a --remove drift");
+        Driver driver;
+        driver.open({m_scratch->path("p.spectau")});
+        const QStringList lines = ui::qText(driver.node().data->prepared.changes.at(0)).split('\n');
+        QCOMPARE(lines.filter("per day").size(), 1);
+        QVERIFY(lines.filter("per day")[0].startsWith("Drift removed"));
+
+        const Summary& summary = driver.record().result.summary;
+        const QString failures = ui::qText(std::ranges::find(summary, "mask_failed", &SummaryField::key)->shown());
+        QCOMPARE_GT(failures.size(), 60);
+        VERIFY_CONTAINS(driver.visibleText(), failures.toHtmlEscaped());
+    }
+
+    void aProgramShowsOnlyTheFieldsThatItTakes()
+    {
+        m_scratch->write("edges.csv", "source,target\na,b\nb,c\nc,a\nc,d\n");
+        QCOMPARE(run("spectau-cli graph edges.csv --program bfs --source a --save-project p.spectau").status, 0);
+        Driver driver;
+        driver.open({m_scratch->path("p.spectau")});
+        VERIFY_CONTAINS(driver.visibleText(), "Source vertex");
+        QVERIFY(!driver.visibleText().contains("Damping"));
+        driver.choose("program", "pagerank");
+        VERIFY_CONTAINS(driver.visibleText(), "Damping");
+    }
+
+    void anIconWithNoRoomPaintsNothing()
+    {
+        QTest::failOnWarning(QRegularExpression("QPainter"));
+        QVERIFY(ui::icon("add").pixmap(0, 16).isNull());
+        QVERIFY(!ui::icon("add").pixmap(16, 16).isNull());
     }
 
     void aValueThatIsNoNumberStopsTheRun()
@@ -205,7 +344,7 @@ private slots:
                 node.data =
                     std::make_shared<const ui::OpenData>(ui::OpenData{.loaded = {.data = cube}, .prepared = {cube}});
                 document.edit(ui::Action("Step"), [&](ui::State& state) {
-                    state.nodes[1] = std::make_shared<const ui::DatasetNode>(node);
+                    state.nodes[ui::DatasetId(1)] = std::make_shared<const ui::DatasetNode>(node);
                 });
             }
             int steps = 0;
@@ -219,6 +358,14 @@ private slots:
 
 private:
     [[nodiscard]] Exit run(const QString& line) const { return runLine(*m_scratch, line); }
+
+    /// As p.spectau. The clock's phase is in seconds, so it passes mask.txt and fails any standard.
+    void saveMaskedClock(const QString& flags) const
+    {
+        m_scratch->write("phase.npy", io::npyOf(Array(randomValues(2000, 1), {2000})));
+        m_scratch->write("mask.txt", "mtie 1 9s\nmtie 10 9s\n");
+        QCOMPARE(run("spectau-cli stability phase.npy --tau0 1 --save-project p.spectau " + flags).status, 0);
+    }
 
     std::optional<Scratch> m_scratch;
     Scratch m_elsewhere;

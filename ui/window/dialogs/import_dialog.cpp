@@ -58,7 +58,7 @@ struct ImportDialog::Preview {
     Presentation presentation;
 };
 
-ImportDialog::ImportDialog(Workbench& workbench, int node, const QString& setting, QWidget* parent)
+ImportDialog::ImportDialog(Workbench& workbench, DatasetId node, const QString& setting, QWidget* parent)
     : QDialog(parent), m_jobs(workbench.jobs()), m_source(workbench.document().node(node)->source),
       m_form(new ParameterForm(ParameterForm::Labels::Beside)), m_textHeading(plainLabel("The file begins", "muted")),
       m_text(new QPlainTextEdit), m_record(paragraph("Reading…")), m_notices(paragraph({}, "muted")),

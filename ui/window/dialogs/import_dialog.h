@@ -19,7 +19,7 @@ class ImportDialog : public QDialog {
 
 public:
     /// `setting` is the field that starts with the focus.
-    ImportDialog(Workbench& workbench, int node, const QString& setting, QWidget* parent);
+    ImportDialog(Workbench& workbench, DatasetId node, const QString& setting, QWidget* parent);
     ~ImportDialog() override;
 
 private:
@@ -30,7 +30,7 @@ private:
     void display(const Preview& seen);
 
     Jobs& m_jobs;
-    int m_job = 0;
+    JobId m_job = JobId::None;
     pipeline::Source m_source;
     ParameterForm* m_form;
     QLabel* m_textHeading;

@@ -52,7 +52,7 @@ std::string templateOf(const std::filesystem::path& name)
 
 } // namespace
 
-ProgramDialog::ProgramDialog(Workbench& workbench, int node, QWidget* parent)
+ProgramDialog::ProgramDialog(Workbench& workbench, DatasetId node, QWidget* parent)
     : QDialog(parent), m_workbench(workbench), m_node(node), m_editor(new CodeEditor), m_form(new ParameterForm),
       m_noParameters(paragraph("None. Declare one with #pragma spectau param.", "muted")),
       m_fault(paragraph({}, "error")), m_state(plainLabel({}, "muted"))
@@ -106,7 +106,7 @@ ProgramDialog::ProgramDialog(Workbench& workbench, int node, QWidget* parent)
     connect(m_editor, &CodeEditor::textChanged, this, &ProgramDialog::showParameters);
     connect(m_editor, &CodeEditor::textChanged, this, &ProgramDialog::showTitle);
     connect(m_form, &ParameterForm::edited, this, [this] { m_values = m_form->values(); });
-    connect(&document, &Document::statusChanged, this, [this, &document](int id) {
+    connect(&document, &Document::statusChanged, this, [this, &document](DatasetId id) {
         if (id == m_node && document.node(id))
             showFault(forWindow(document.status(id).error, qText(document.node(id)->source.path.string())));
     });

@@ -18,7 +18,7 @@ class ProgramDialog : public QDialog {
 public:
     /// It starts with a program that is yet to be run, else with that of the result that is shown, else with the
     /// node's last one, else with a template.
-    ProgramDialog(Workbench& workbench, int node, QWidget* parent);
+    ProgramDialog(Workbench& workbench, DatasetId node, QWidget* parent);
 
     void reject() override;
 
@@ -36,7 +36,7 @@ private:
     void run(bool recordsSteps);
 
     Workbench& m_workbench;
-    int m_node;
+    DatasetId m_node;
     std::string m_name;
     std::string m_template; ///< The text that was loaded, if it was a template's.
     Settings m_values;

@@ -54,7 +54,7 @@ JobsPanel::JobsPanel(Jobs& jobs, QWidget* parent)
     m_rows->addWidget(m_message);
     m_rows->addWidget(m_waiting);
     connect(&jobs, &Jobs::added, this, &JobsPanel::addRow);
-    connect(&jobs, &Jobs::foundLong, this, [this](int id, const QString& message) {
+    connect(&jobs, &Jobs::foundLong, this, [this](JobId id, const QString& message) {
         auto* box = new QMessageBox(QMessageBox::Warning, "A long analysis", forWindow(message), QMessageBox::NoButton,
                                     window());
         box->setAttribute(Qt::WA_DeleteOnClose);
@@ -63,7 +63,7 @@ JobsPanel::JobsPanel(Jobs& jobs, QWidget* parent)
                 [this, id] { m_jobs.cancel(id); });
         box->open();
     });
-    connect(&jobs, &Jobs::ended, this, [this](int id) {
+    connect(&jobs, &Jobs::ended, this, [this](JobId id) {
         if (const auto row = m_widgets.extract(id)) {
             row.mapped()->hide();
             row.mapped()->deleteLater();
@@ -79,7 +79,7 @@ void JobsPanel::showMessage(const QString& message)
     m_sinceMessage.start();
 }
 
-void JobsPanel::addRow(int id, const QString& title, bool canStopAndKeep)
+void JobsPanel::addRow(JobId id, const QString& title, bool canStopAndKeep)
 {
     auto* row = m_widgets[id] = new QWidget;
     auto* bar = new QProgressBar;
@@ -119,7 +119,7 @@ void JobsPanel::addRow(int id, const QString& title, bool canStopAndKeep)
         m_jobs.cancel(id);
         showMessage("Cancelled: " + title);
     });
-    connect(&m_jobs, &Jobs::progressed, row, [=, timeLeft = TimeLeft()](int job, const Progress& progress) mutable {
+    connect(&m_jobs, &Jobs::progressed, row, [=, timeLeft = TimeLeft()](JobId job, const Progress& progress) mutable {
         if (job != id)
             return;
         curve->setComponents(progress.components);

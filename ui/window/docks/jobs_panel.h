@@ -21,7 +21,7 @@ public:
     void showMessage(const QString& message);
 
 private:
-    void addRow(int id, const QString& title, bool canStopAndKeep);
+    void addRow(JobId id, const QString& title, bool canStopAndKeep);
     void showRows();
 
     Jobs& m_jobs;
@@ -29,7 +29,7 @@ private:
     QLabel* m_message;
     QElapsedTimer m_sinceMessage;
     QLabel* m_waiting;
-    std::map<int, QWidget*> m_widgets;
+    std::map<JobId, QWidget*> m_widgets;
 };
 
 } // namespace spectau::ui

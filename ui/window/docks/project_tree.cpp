@@ -13,13 +13,12 @@
 namespace spectau::ui {
 namespace {
 
-constexpr int nodeRole = Qt::UserRole;
-constexpr int resultRole = Qt::UserRole + 1;
+constexpr int itemRole = Qt::UserRole;
 constexpr int detailRole = Qt::AccessibleDescriptionRole;
 
 Item itemOf(const QTreeWidgetItem& row)
 {
-    return {row.data(0, nodeRole).toInt(), row.data(0, resultRole).toInt()};
+    return row.data(0, itemRole).value<Item>();
 }
 
 /// A name, and under it a muted line of detail. The name can be edited.
@@ -58,7 +57,7 @@ public:
     void setModelData(QWidget* editor, QAbstractItemModel* /*model*/, const QModelIndex& index) const override
     {
         // The rows are made anew by the change, so it waits until this one's editor has closed.
-        const Item item{index.data(nodeRole).toInt(), index.data(resultRole).toInt()};
+        const auto item = index.data(itemRole).value<Item>();
         QMetaObject::invokeMethod(
             &m_document,
             [&document = m_document, item, name = qobject_cast<QLineEdit*>(editor)->text()] {
@@ -153,11 +152,10 @@ void ProjectTree::follow()
         const int scrolled = verticalScrollBar()->value();
         clear();
         for (const Row& row : next) {
-            auto* made = row.item.result == 0 ? new QTreeWidgetItem(this)
-                                              : new QTreeWidgetItem(topLevelItem(topLevelItemCount() - 1));
+            auto* made = row.item.result == ResultId::None ? new QTreeWidgetItem(this)
+                                                           : new QTreeWidgetItem(topLevelItem(topLevelItemCount() - 1));
             made->setFlags(made->flags() | Qt::ItemIsEditable);
-            made->setData(0, nodeRole, row.item.node);
-            made->setData(0, resultRole, row.item.result);
+            made->setData(0, itemRole, QVariant::fromValue(row.item));
         }
         expandAll();
         verticalScrollBar()->setValue(scrolled);

@@ -34,7 +34,7 @@ void RunEstimate::follow(const std::shared_ptr<const OpenData>& dataset, pipelin
 void RunEstimate::reckon()
 {
     constexpr double leastWorthSaying = 2;
-    m_workbench.jobs().cancel(std::exchange(m_job, 0));
+    m_workbench.jobs().cancel(std::exchange(m_job, JobId::None));
     const std::shared_ptr<const OpenData> dataset = m_data.lock();
     if (!dataset || dataset->prepared.failure || !m_workbench.devices() || !catalog::analysis(m_analysis).hasModel)
         return hide();

@@ -25,7 +25,7 @@ private:
     pipeline::Steps m_ownSteps;
     std::string m_analysis;
     Settings m_parameters;
-    int m_job = 0;
+    JobId m_job = JobId::None;
 };
 
 } // namespace spectau::ui

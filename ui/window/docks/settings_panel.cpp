@@ -1,6 +1,7 @@
 #include "ui/window/docks/settings_panel.h"
 
 #include "pipeline/catalog.h"
+#include "pipeline/program_traits.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/wording.h"
 
@@ -69,7 +70,7 @@ SettingsPanel::SettingsPanel(Workbench& workbench, QWidget* parent)
         const std::string chosen = m_analyses->currentData().toString().toStdString();
         runner.choose(m_item.node, chosen);
         showAnalysis(chosen, draftOf(*m_node, chosen), m_node->ownStepsOf(chosen));
-        showEstimate();
+        showState();
     });
     for (const ParameterForm* form : {m_main, m_advanced}) {
         connect(form, &ParameterForm::edited, this, [this] { setUp(m_ownSteps->wanted()); });
@@ -81,7 +82,7 @@ SettingsPanel::SettingsPanel(Workbench& workbench, QWidget* parent)
         connect(form, &ParameterForm::returnPressed, this, runUnlessLive, Qt::QueuedConnection);
     }
     connect(&workbench.document(), &Document::changed, this, &SettingsPanel::follow);
-    connect(&workbench.document(), &Document::statusChanged, this, [this](int id) {
+    connect(&workbench.document(), &Document::statusChanged, this, [this](DatasetId id) {
         if (id == m_item.node)
             showState();
     });
@@ -119,6 +120,11 @@ void SettingsPanel::follow()
     else if (hasData && (isOtherData || oldItem != m_item || old->analysis != m_node->analysis ||
                          old->parameters != m_node->parameters || old->ownSteps != m_node->ownSteps))
         showAnalysis(m_node->analysis, draftOf(*m_node, m_node->analysis), m_node->ownStepsOf(m_node->analysis));
+    // A step that fails stays in view until it is mended, whichever result of its analysis is shown.
+    if (hasData && m_node->ownStepFailureOf(m_analysis)) {
+        m_ownSteps->setSteps(*m_node->data, m_node->ownStepsOf(m_analysis));
+        m_ownStepSection->open();
+    }
     showState();
 }
 
@@ -132,7 +138,9 @@ void SettingsPanel::showAnalysis(const std::string& name, const Settings& settin
             (parameter.isAdvanced ? advanced : main).push_back(parameter);
     m_program = settings;
     std::erase_if(m_program, [](const auto& each) { return !each.first.starts_with("program"); });
-    m_main->setParameters(main, settings, m_node->data->loaded.traits());
+    Settings traits = m_node->data->loaded.traits();
+    traits.merge(pipeline::traitsOfProgram(settings));
+    m_main->setParameters(main, settings, traits);
     m_advanced->setParameters(advanced, settings);
     showAdvancedThatApply();
     m_ownSteps->setSteps(*m_node->data, ownSteps);
@@ -170,7 +178,8 @@ void SettingsPanel::showState()
     const bool hasData = m_node && m_node->data;
     const ResultNode* result = m_workbench.document().result(m_item);
     const bool isLive = result && result->metadata.isLive && m_workbench.document().compared().empty();
-    const QString stepFailure = hasData ? m_node->data->stepFailure() : QString();
+    const QString stepFailure = hasData ? m_node->stepFailureOf(m_analysis) : QString();
+    m_ownSteps->showFailure(hasData ? m_node->ownStepFailureOf(m_analysis) : nullptr);
     m_run->setEnabled(hasData && stepFailure.isEmpty());
     m_write->setVisible(hasData && m_main->values()["algorithm"] == "program");
     m_keep->setVisible(isLive);
@@ -198,7 +207,7 @@ std::optional<Settings> SettingsPanel::checkedValues()
     Settings values = valuesOf(*m_main, *m_advanced);
     const std::vector<Parameter>& parameters = catalog::analysis(m_analysis).parameters;
     try {
-        showError(m_node->data->stepFailure());
+        showError(m_node->stepFailureOf(m_analysis));
         // A program that was edited, or came with the project, stays until another file is chosen.
         if (values.contains("program") && m_program.contains("program-text") &&
             m_program["program"] == values["program"])

@@ -55,11 +55,17 @@ StepList::StepList(Scope scope, QWidget* parent)
 void StepList::setData(const OpenData& opened)
 {
     setSteps(opened, opened.steps);
-    const std::optional<pipeline::Prepared::Failure>& failure = opened.prepared.failure;
     for (std::size_t i = 0; i < m_cards.size(); ++i) {
-        const bool fails = failure && failure->step == i;
         m_cards[i].effect->setText(qText(opened.prepared.changes[i]));
         m_cards[i].effect->setVisible(!opened.prepared.changes[i].empty());
+    }
+    showFailure(opened.prepared.failure ? &*opened.prepared.failure : nullptr);
+}
+
+void StepList::showFailure(const pipeline::Prepared::Failure* failure)
+{
+    for (std::size_t i = 0; i < m_cards.size(); ++i) {
+        const bool fails = failure && failure->step == i;
         m_cards[i].error->setText(fails ? forWindow(qText(failure->message)) : QString());
         m_cards[i].error->setVisible(fails);
     }

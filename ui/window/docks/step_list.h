@@ -24,6 +24,8 @@ public:
     void setData(const OpenData& opened);
     /// Shows steps that follow the dataset's. Their effects are not known until they run.
     void setSteps(const OpenData& opened, const pipeline::Steps& steps);
+    /// Puts the error on the step that fails, or with null on none.
+    void showFailure(const pipeline::Prepared::Failure* failure);
     /// The list as the fields have it; not checked.
     [[nodiscard]] pipeline::Steps wanted() const;
     /// Of the last step that has one of this name, or that step's switch. Null if there is none.

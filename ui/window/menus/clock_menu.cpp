@@ -41,7 +41,7 @@ void Menus::addClockMenu()
 
 void Menus::combine(const std::string& step, const std::string& name)
 {
-    std::map<int, std::shared_ptr<const DatasetNode>> chosen;
+    std::map<DatasetId, std::shared_ptr<const DatasetNode>> chosen;
     for (const Item item : m_window.m_tree->chosen())
         if (const auto node = m_document.node(item.node); node->data && node->data->kind() == Kind::Clock)
             chosen[item.node] = node;

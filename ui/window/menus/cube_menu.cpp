@@ -26,7 +26,7 @@ void Menus::addCubeMenu()
     QMenu* pins = menu->addMenu("Remo&ve a pin");
     connect(menu, &QMenu::aboutToShow, pins, [this, pins] {
         pins->clear();
-        const int id = current().node;
+        const DatasetId id = current().node;
         const std::string key = has(Needs::Image) ? pinsKeyOf(*m_document.node(id)->data->prepared.data) : "";
         for (const auto& pin : key.empty() ? Settings() : Settings(m_document.overridesOf({id})[key]))
             pins->addAction(qText(pin.first).replace('&', "&&"), this, [=, this, name = pin.first] {
@@ -50,7 +50,7 @@ void Menus::addCubeMenu()
 
 void Menus::askToPin()
 {
-    const int id = current().node;
+    const DatasetId id = current().node;
     const IndexSet pixels = m_document.selection(id)[Domain::Rows];
     if (pixels.count() == 0)
         return m_window.m_jobs->showMessage(
@@ -76,7 +76,7 @@ void Menus::askToPin()
 
 void Menus::continueFactorisation()
 {
-    const int id = current().node;
+    const DatasetId id = current().node;
     const pipeline::AnalysisRecord record = m_document.result(current())->record();
     const auto work = [=, this](const JobControl&) -> Jobs::Delivery {
         const std::filesystem::path folder =

@@ -83,7 +83,7 @@ void Menus::editProgram()
 
 void Menus::askToFilter()
 {
-    const int id = current().node;
+    const DatasetId id = current().node;
     const std::shared_ptr<const Vertices> vertices =
         m_document.node(id)->presentationOf(m_document.result(current())).vertices;
     auto* dialog = new QDialog(&m_window);
@@ -160,7 +160,7 @@ void Menus::addNeighbours()
 
 void Menus::tracePath(bool byWeight)
 {
-    const int id = current().node;
+    const DatasetId id = current().node;
     const IndexSet picked = m_document.selection(id)[Domain::Rows];
     const auto work = [=, this, data = m_document.node(id)->data](const JobControl&) -> Jobs::Delivery {
         const Vertices& vertices = *data->presentation.vertices;

@@ -187,7 +187,7 @@ void Menus::addFileMenu()
                   [this] { setEmbedded({current().node}, m_embed->isChecked()); });
     m_embed->setCheckable(true);
     add(file, "Em&bed all inputs", {}, Needs::DatasetNode, [this] {
-        std::vector<int> ids;
+        std::vector<DatasetId> ids;
         for (const auto& [id, node] : m_document.nodes())
             if (node->data)
                 ids.push_back(id);
@@ -232,10 +232,10 @@ void Menus::addExports(QMenu* file)
     add(m_exports, "Report on the &project…", {"Ctrl+P"}, Needs::DatasetNode, [&] { exporter.showProjectReport(); });
 }
 
-void Menus::setEmbedded(const std::vector<int>& ids, bool isEmbedded)
+void Menus::setEmbedded(const std::vector<DatasetId>& ids, bool isEmbedded)
 {
     m_document.edit(Action(isEmbedded ? "Embed input" : "Stop embedding input"), [&](State& state) {
-        for (const int id : ids)
+        for (const DatasetId id : ids)
             state.change(id, [&](DatasetNode& node) { node.isEmbedded = isEmbedded; });
     });
 }
@@ -333,7 +333,7 @@ void Menus::addSelectionMenu()
     });
     menu->addSeparator();
     add(menu, "&Invert", {}, Needs::Selection, [this] {
-        const int id = page().linkedNode();
+        const DatasetId id = page().linkedNode();
         Selection selection = m_document.selection(id);
         for (const Domain domain : {Domain::Rows, Domain::Columns})
             if (selection[domain].count() > 0)

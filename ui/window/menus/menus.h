@@ -80,7 +80,7 @@ private:
     void combine(const std::string& step, const std::string& name);
     void addHelpMenu();
     void paste();
-    void setEmbedded(const std::vector<int>& ids, bool isEmbedded);
+    void setEmbedded(const std::vector<DatasetId>& ids, bool isEmbedded);
 
     MainWindow& m_window;
     Workbench& m_workbench;

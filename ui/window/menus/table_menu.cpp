@@ -68,7 +68,7 @@ void Menus::addTableMenu()
 
 void Menus::askForSheet(const std::string& step, const QString& title)
 {
-    const int id = current().node;
+    const DatasetId id = current().node;
     askForFiles(&m_window, title, "open", {}, false, [=, this](const Paths& paths) {
         if (const auto node = m_document.node(id); node && node->data) {
             pipeline::Steps steps = node->steps;
@@ -82,7 +82,7 @@ void Menus::askForSheet(const std::string& step, const QString& title)
 
 void Menus::askForGenes()
 {
-    const int id = current().node;
+    const DatasetId id = current().node;
     auto* dialog = new QInputDialog(&m_window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setOption(QInputDialog::UsePlainTextEditForTextInput);
@@ -102,7 +102,7 @@ void Menus::askForGenes()
 
 void Menus::askToAnnotate()
 {
-    const int id = current().node;
+    const DatasetId id = current().node;
     const Selection selection = m_document.selection(id);
     const bool isOfRows = selection[Domain::Columns].count() == 0;
     const IndexSet& marks = selection[isOfRows ? Domain::Rows : Domain::Columns];

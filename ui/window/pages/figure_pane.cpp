@@ -35,12 +35,12 @@ FigurePane::FigurePane(Workbench& workbench, FigureSet set, bool hasTools, QList
     connect(m_view, &FigureView::nothingToSelect, this,
             [this] { emit announced("This panel shows no single rows, pixels, vertices or samples to select"); });
     connect(m_view, &FigureView::selected, this, [this](const Selection& selected) {
-        if (m_set.linkedNode != 0)
+        if (m_set.linkedNode != DatasetId::None)
             select(selected);
         else
             emit announced("This result is not of the data as they are now. Run it again to select in it");
     });
-    connect(&m_document, &Document::selectionChanged, this, [this](int id) {
+    connect(&m_document, &Document::selectionChanged, this, [this](DatasetId id) {
         if (id == m_set.linkedNode)
             m_view->setSelection(selection());
     });
@@ -233,7 +233,7 @@ void FigurePane::endSearch()
     if (std::exchange(m_lastSearch, {}).first.isEmpty())
         return;
     m_view->fit();
-    if (m_set.linkedNode != 0)
+    if (m_set.linkedNode != DatasetId::None)
         select({});
 }
 
@@ -280,7 +280,7 @@ void FigurePane::find(const QString& text)
         flags.resize(std::max(flags.size(), image.rowLink->item(row) + 1));
         flags[image.rowLink->item(row)] = 1;
     }
-    if (m_set.linkedNode != 0)
+    if (m_set.linkedNode != DatasetId::None)
         select({Domain::Rows, IndexSet(std::move(flags))});
     m_view->showRow(rows[m_lastSearch.second]);
     emit announced(
@@ -290,7 +290,7 @@ void FigurePane::find(const QString& text)
 void FigurePane::cutInto(std::size_t clusters)
 {
     const ResultNode* result = m_document.result(m_set.owner);
-    if (!result || m_set.linkedNode == 0)
+    if (!result || m_set.linkedNode == DatasetId::None)
         return emit announced(
             "To move the cut, show this result by itself, and run it again on the data as they are now");
     const pipeline::Recipe recipe = result->record().recipe;
@@ -376,7 +376,7 @@ void FigurePane::showMenu(QPoint place, const std::optional<Probe>& probe)
                                      });
         });
     }
-    if (probe && panel.network && panel.series.size() > 1 && m_set.linkedNode != 0)
+    if (probe && panel.network && panel.series.size() > 1 && m_set.linkedNode != DatasetId::None)
         menu->addAction("Select all of its &colour", this,
                         [this, members = panel.network->members[panel.series[probe->series].group]] {
                             std::vector<std::uint8_t> flags(members.back() + 1);
@@ -386,11 +386,11 @@ void FigurePane::showMenu(QPoint place, const std::optional<Probe>& probe)
                         });
     if (probe && probe->cell && panel.image && panel.image->clusterOf) {
         const auto cluster = [of = panel.image->clusterOf, row = std::size_t(probe->cell->y())] { return of(row); };
-        if (m_set.linkedNode != 0)
+        if (m_set.linkedNode != DatasetId::None)
             menu->addAction("Select this &cluster", this, [=, this] { select({Domain::Rows, cluster().first}); });
         menu->addAction("Copy the l&ist of this cluster", this, [=, this] { copyNames(cluster().second); });
     }
-    if (panel.members && m_set.linkedNode != 0)
+    if (panel.members && m_set.linkedNode != DatasetId::None)
         menu->addAction("Select its &members", this, [this, members = panel.members] { select(members()); });
     if (panel.memberNames)
         menu->addAction("Copy the l&ist of its members", this,

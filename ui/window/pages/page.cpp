@@ -20,6 +20,8 @@ namespace spectau::ui {
 namespace {
 
 constexpr std::array toolNames{"pan", "zoom", "box", "lasso"};
+/// In the order of Page::Below, as a layout and the buttons have them.
+constexpr std::array belowNames{"", "Data", "Table"};
 
 FigureView::Tool toolNamed(const std::string& name)
 {
@@ -44,14 +46,28 @@ QString briefly(SummaryField field)
     return qText(field.shown());
 }
 
+/// A short field stays on one line. A long one, such as a list of failures, wraps between its words.
+QString htmlOf(const SummaryField& field)
+{
+    constexpr qsizetype longestUnbroken = 60;
+    constexpr qsizetype longest = 300;
+    QString value = briefly(field);
+    if (value.size() > longest) {
+        const qsizetype blank = value.lastIndexOf(' ', longest);
+        value = value.left(blank > 0 ? blank : longest) + " …";
+    }
+    return QString("<span style='white-space: %1'>%2 <b>%3</b></span>")
+        .arg(value.size() > longestUnbroken ? "normal" : "nowrap", qText(field.label).toHtmlEscaped(),
+             value.toHtmlEscaped());
+}
+
 QString stripOf(const Summary& fields)
 {
     QStringList parts{verdictBadge(fields)};
     parts.removeAll(QString());
     for (const SummaryField& field : fields)
         if (!field.label.empty() && field.key != "mask" && field.key != "mask_verdict")
-            parts << QString("<span style='white-space: nowrap'>%1 <b>%2</b></span>")
-                         .arg(qText(field.label).toHtmlEscaped(), briefly(field).left(60).toHtmlEscaped());
+            parts << htmlOf(field);
     return parts.join(" &nbsp;&nbsp;&nbsp; ");
 }
 
@@ -100,7 +116,7 @@ Page::Page(Workbench& workbench, Settings& layout, Commands commands, QWidget* p
 
 void Page::showMessage()
 {
-    const int id = m_workbench.document().current().node;
+    const DatasetId id = m_workbench.document().current().node;
     const Status status = m_workbench.document().status(id);
     const QString path = qText(m_workbench.document().node(id)->source.path.string());
     const bool isReading = status.isReading || status.error.isEmpty();
@@ -209,7 +225,7 @@ void Page::addTabs()
         m_tabs->addTab(holder, name);
     }
     if (!m_layout.contains((m_content.kind + "/below").toStdString()))
-        stored("below") = m_content.results.size() > 1 ? "Table" : m_content.kind == "stability" ? "Data" : "";
+        chooseBelow(usualBelow());
     m_tabs->setCornerWidget(makeCorner());
     m_splitter = new QSplitter(Qt::Vertical);
     m_splitter->setChildrenCollapsible(false);
@@ -255,28 +271,29 @@ QWidget* Page::makeCorner()
     connect(&m_workbench.document(), &Document::selectionChanged, selected, showSelection);
     showSelection();
 
-    QStringList choices;
+    std::vector<Below> choices;
     if (m_content.mainFigures > 0)
-        choices << "Data";
+        choices.push_back(Below::Data);
     if (hasTables() && hasFigures())
-        choices << "Table";
-    if (!choices.isEmpty())
+        choices.push_back(Below::Table);
+    if (!choices.empty())
         row->addWidget(plainLabel("Show below ", "muted"));
-    for (const QString& choice : choices) {
+    for (const Below choice : choices) {
+        const QString name = belowNames[std::size_t(choice)];
         auto* button = new QToolButton;
-        button->setObjectName("below" + choice);
+        button->setObjectName("below" + name);
         button->setProperty("role", "toggle");
-        button->setText(choice);
-        button->setAccessibleName("Show the " + choice.toLower() + " below");
+        button->setText(name);
+        button->setAccessibleName("Show the " + name.toLower() + " below");
         button->setToolTip(
-            toolTipOf("See the " + choice.toLower() + " together with the figure. A selection shows in both"));
+            toolTipOf("See the " + name.toLower() + " together with the figure. A selection shows in both"));
         button->setCheckable(true);
-        button->setChecked(qText(stored("below")) == choice);
+        button->setChecked(chosenBelow() == choice);
         row->addWidget(button);
         connect(button, &QToolButton::clicked, this, [=, this](bool isOn) {
             for (QToolButton* other : corner->findChildren<QToolButton*>())
                 other->setChecked(other == button && isOn);
-            stored("below") = isOn ? choice.toStdString() : "";
+            chooseBelow(isOn ? choice : Below::Nothing);
             showBelow();
         });
     }
@@ -286,7 +303,7 @@ QWidget* Page::makeCorner()
 QWidget* Page::makeFigurePane(const FigureSet& set, bool isBelow)
 {
     auto* pane = new FigurePane(m_workbench, isBelow ? flattened(set) : set, !isBelow, m_commands.figure);
-    if (m_content.kind == "stability" && set.owner.result != 0)
+    if (m_content.kind == "stability" && set.owner.result != ResultId::None)
         new SpanPreview(m_workbench, *pane);
     pane->showFigure(qText(stored(set.tab)));
     pane->setTool(toolNamed(m_layout["tool"]));
@@ -346,25 +363,60 @@ QWidget* Page::paneOf(int tab)
     return pane;
 }
 
-void Page::showBelow()
+Page::Below Page::usualBelow() const
+{
+    if (m_content.results.size() > 1)
+        return Below::Table;
+    return m_content.kind == "stability" ? Below::Data : Below::Nothing;
+}
+
+Page::Below Page::chosenBelow()
+{
+    const auto found = std::ranges::find(belowNames, stored("below"));
+    return found == belowNames.end() ? Below::Nothing : Below(found - belowNames.begin());
+}
+
+void Page::chooseBelow(Below choice)
+{
+    stored("below") = belowNames[std::size_t(choice)];
+}
+
+bool Page::suitsTab(Below choice) const
 {
     const int tab = m_tabs->currentIndex();
-    const std::string choice = stored("below");
-    const bool wantsData = choice == "Data" && m_content.mainFigures > 0 && tab > 0 && tab <= tableTab();
-    const bool wantsTable = choice == "Table" && hasTables() && tab < tableTab();
-    if (wantsData != (qobject_cast<FigurePane*>(m_below) != nullptr) ||
-        wantsTable != (qobject_cast<TablePane*>(m_below) != nullptr)) {
-        m_isBelowActive = false;
-        delete std::exchange(m_below, nullptr);
-        m_below = wantsData ? makeFigurePane(m_content.figures[0], true) : wantsTable ? makeTablePane(true) : nullptr;
-        if (m_below) {
-            const int usual = wantsData                      ? (m_content.kind == "stability" ? 68 : 58)
-                              : m_content.results.size() > 1 ? 72
-                                                             : 64;
-            const int share = int(std::clamp<std::int64_t>(toInteger(stored("split")).value_or(usual), 10, 90));
-            m_splitter->addWidget(m_below);
-            m_splitter->setSizes({100 * share, 100 * (100 - share)});
-        }
+    if (choice == Below::Data)
+        return m_content.mainFigures > 0 && tab > 0 && tab <= tableTab();
+    return choice == Below::Table && hasTables() && tab < tableTab();
+}
+
+int Page::usualShareAbove(Below choice) const
+{
+    // A second view that the user has not asked for gets less room.
+    const bool isUnasked = choice == usualBelow();
+    if (choice == Below::Data)
+        return isUnasked ? 68 : 58;
+    return isUnasked ? 72 : 64;
+}
+
+void Page::removeBelow()
+{
+    m_isBelowActive = false;
+    m_shownBelow = Below::Nothing;
+    delete std::exchange(m_below, nullptr);
+}
+
+void Page::showBelow()
+{
+    const Below wanted = suitsTab(chosenBelow()) ? chosenBelow() : Below::Nothing;
+    if (wanted != m_shownBelow)
+        removeBelow();
+    if (wanted != Below::Nothing && !m_below) {
+        m_shownBelow = wanted;
+        m_below = wanted == Below::Data ? makeFigurePane(m_content.figures[0], true) : makeTablePane(true);
+        const std::int64_t split = toInteger(stored("split")).value_or(usualShareAbove(wanted));
+        const int share = int(std::clamp<std::int64_t>(split, 10, 90));
+        m_splitter->addWidget(m_below);
+        m_splitter->setSizes({100 * share, 100 * (100 - share)});
     }
     emit figureChanged();
 }
@@ -373,18 +425,21 @@ QWidget* Page::activePane() const
 {
     if (!m_tabs)
         return nullptr;
+    if (m_isBelowActive && m_below)
+        return m_below;
     // The focus may move while a tab is being turned to, before it has its pane.
     QLayoutItem* held = m_tabs->currentWidget()->layout()->itemAt(0);
-    return m_isBelowActive && m_below ? m_below : held ? held->widget() : nullptr;
+    return held ? held->widget() : nullptr;
 }
 
 Page::Content Page::content() const
 {
     QWidget* pane = activePane();
-    return !pane                             ? Content::Nothing
-           : qobject_cast<FigurePane*>(pane) ? Content::Figure
-           : qobject_cast<TablePane*>(pane)  ? Content::Table
-                                             : Content::Report;
+    if (qobject_cast<FigurePane*>(pane))
+        return Content::Figure;
+    if (qobject_cast<TablePane*>(pane))
+        return Content::Table;
+    return pane ? Content::Report : Content::Nothing;
 }
 
 FigurePane* Page::figure()
@@ -426,7 +481,7 @@ bool Page::grow()
     if (auto* figures = qobject_cast<FigurePane*>(m_below)) {
         figures->setFigures(flattened(m_content.figures[0]).figures);
     } else if (m_below && !m_isBelowActive) {
-        delete std::exchange(m_below, nullptr);
+        removeBelow();
         showBelow();
     }
     return true;

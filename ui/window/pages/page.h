@@ -32,8 +32,8 @@ public:
     Page(Workbench& workbench, Settings& layout, Commands commands, QWidget* parent = nullptr);
 
     [[nodiscard]] const std::vector<Item>& results() const { return m_content.results; }
-    /// The node whose selection it shows; 0 for none.
-    [[nodiscard]] int linkedNode() const { return m_content.linkedNode; }
+    /// The node whose selection it shows, if any.
+    [[nodiscard]] DatasetId linkedNode() const { return m_content.linkedNode; }
     [[nodiscard]] bool hasFigures() const { return !m_content.figures.empty(); }
     [[nodiscard]] bool hasTables() const { return !m_content.tables.tables.empty(); }
 
@@ -63,6 +63,9 @@ signals:
     void announced(const QString& message);
 
 private:
+    /// What the second view holds.
+    enum class Below : std::uint8_t { Nothing, Data, Table };
+
     [[nodiscard]] std::string& stored(const QString& key)
     {
         return m_layout[(m_content.kind + "/" + key).toStdString()];
@@ -77,7 +80,16 @@ private:
     [[nodiscard]] QWidget* paneOf(int tab);
     [[nodiscard]] QWidget* makeFigurePane(const FigureSet& set, bool isBelow);
     [[nodiscard]] QWidget* makeTablePane(bool isBelow);
+    [[nodiscard]] Below usualBelow() const;
+    /// What the user has chosen for pages of this kind.
+    [[nodiscard]] Below chosenBelow();
+    void chooseBelow(Below choice);
+    /// Whether the page has that, and the current tab is another view than that.
+    [[nodiscard]] bool suitsTab(Below choice) const;
+    /// The percentage of the height that the tabs get at first.
+    [[nodiscard]] int usualShareAbove(Below choice) const;
     void showBelow();
+    void removeBelow();
 
     Workbench& m_workbench;
     Settings& m_layout;
@@ -87,6 +99,7 @@ private:
     QLabel* m_fields = nullptr;
     QTabWidget* m_tabs = nullptr;
     QWidget* m_below = nullptr;
+    Below m_shownBelow = Below::Nothing;
     bool m_isBelowActive = false;
 };
 

@@ -6,7 +6,7 @@ namespace spectau::ui {
 namespace {
 
 FigureSet figuresOf(const QString& tab, const Presentation& presentation, const DatasetNode& node, Item owner,
-                    int linkedNode)
+                    DatasetId linkedNode)
 {
     FigureSet set{tab, {}, owner, linkedNode};
     for (const Figure& figure : presentation.figures)
@@ -17,6 +17,7 @@ FigureSet figuresOf(const QString& tab, const Presentation& presentation, const 
 Notices noticesOf(const DatasetNode& node, const ResultNode& result, const Status& status)
 {
     const pipeline::AnalysisRecord& record = result.record();
+    const bool canRun = node.data && node.stepFailureOf(record.recipe.analysis).isEmpty();
     Notices notices;
     if (status.isMissing)
         notices.push_back(
@@ -24,8 +25,7 @@ Notices noticesOf(const DatasetNode& node, const ResultNode& result, const Statu
     else if (!node.data && !status.error.isEmpty())
         notices.push_back({"This is the saved result. Its file could not be read: " + status.error.toStdString()});
     if (const QString why = node.whyOutOfDate(result); !why.isEmpty())
-        notices.push_back(
-            {"Out of date. " + why.toStdString(), node.data && !node.data->prepared.failure ? "run" : ""});
+        notices.push_back({"Out of date. " + why.toStdString(), canRun ? "run" : ""});
     if (node.data && record.recipe.analysis == node.data->proposal.analysis)
         std::ranges::move(node.data->proposal.noticesOn(record.recipe), std::back_inserter(notices));
     // A result from the command line has the proposal's notices among its assumptions.
@@ -39,7 +39,7 @@ Notices noticesOf(const DatasetNode& node, const ResultNode& result, const Statu
 PageContent comparisonContent(Workbench& workbench)
 {
     const std::vector<Item>& results = workbench.document().compared();
-    const int linked = workbench.linkedNode(results);
+    const DatasetId linked = workbench.linkedNode(results);
     const ItemMap items = workbench.itemsOf(results[0]);
     Comparison comparison = workbench.comparisonOf(results);
     PageContent content{.kind = "comparison",
@@ -67,13 +67,14 @@ PageContent PageContent::of(Workbench& workbench)
 
     const Item item = document.current();
     const DatasetNode& node = *document.node(item.node);
-    PageContent content{.kind = "data", .title = qText(node.name), .linkedNode = node.data ? item.node : 0};
+    PageContent content{
+        .kind = "data", .title = qText(node.name), .linkedNode = node.data ? item.node : DatasetId::None};
     const Presentation ofData = node.data ? node.presentationOf(nullptr) : Presentation();
     if (node.data)
         content.figures = {figuresOf("Data", ofData, node, {item.node}, item.node)};
     if (const ResultNode* result = document.result(item)) {
         const Presentation presentation = node.presentationOf(result);
-        const int linked = workbench.linkedNode({item});
+        const DatasetId linked = workbench.linkedNode({item});
         content.kind = qText(result->record().recipe.analysis);
         content.title = titleOf(result->record().recipe, result->metadata, node.name);
         content.fields = result->record().result.summary;
@@ -122,7 +123,7 @@ PageBasis PageBasis::of(const Document& document)
         }
         if (const ResultNode* result = document.result(item)) {
             basis.parts.push_back(result->open);
-            basis.texts << result->title();
+            basis.texts << result->title() << node.whyOutOfDate(*result);
             if (basis.items.size() > 1)
                 basis.overrides.push_back(result->metadata.overrides);
         }

@@ -8,8 +8,8 @@ namespace spectau::ui {
 struct FigureSet {
     QString tab;
     std::vector<Figure> figures;
-    Item owner;     ///< Whose edits they take.
-    int linkedNode; ///< Whose selection they show and set; 0 for none.
+    Item owner;           ///< Whose edits they take.
+    DatasetId linkedNode; ///< Whose selection they show and set, if any.
     ItemMap items = {};
 };
 
@@ -17,7 +17,7 @@ struct TableSet {
     std::vector<ShownTable> tables;
     std::optional<Qt::SortOrder> ranking = {};
     Item owner = {};
-    int linkedNode = 0;
+    DatasetId linkedNode = DatasetId::None;
     ItemMap items = {};
 };
 
@@ -32,7 +32,7 @@ struct PageContent {
     std::size_t mainFigures = 0;
     TableSet tables = {};
     std::vector<Item> results = {};
-    int linkedNode = 0;
+    DatasetId linkedNode = DatasetId::None;
 
     /// Of the document's current item, which must be there.
     [[nodiscard]] static PageContent of(Workbench& workbench);

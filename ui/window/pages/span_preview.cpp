@@ -26,7 +26,7 @@ std::vector<Panel> asAdditions(std::vector<Panel> panels)
 
 SpanPreview::SpanPreview(Workbench& workbench, FigurePane& pane) : QObject(&pane), m_workbench(workbench), m_pane(pane)
 {
-    connect(&workbench.document(), &Document::selectionChanged, this, [this](int id) {
+    connect(&workbench.document(), &Document::selectionChanged, this, [this](DatasetId id) {
         if (id == m_pane.owner().node)
             update();
     });
@@ -35,7 +35,7 @@ SpanPreview::SpanPreview(Workbench& workbench, FigurePane& pane) : QObject(&pane
 
 void SpanPreview::update()
 {
-    m_workbench.jobs().cancel(std::exchange(m_job, 0));
+    m_workbench.jobs().cancel(std::exchange(m_job, JobId::None));
     const Document& document = m_workbench.document();
     const Item item = m_pane.owner();
     const IndexSet marks = document.selection(item.node)[Domain::Rows];

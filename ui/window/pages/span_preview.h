@@ -18,7 +18,7 @@ public:
 private:
     Workbench& m_workbench;
     FigurePane& m_pane;
-    int m_job = 0;
+    JobId m_job = JobId::None;
 };
 
 } // namespace spectau::ui

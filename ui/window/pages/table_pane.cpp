@@ -46,7 +46,7 @@ TablePane::TablePane(Workbench& workbench, TableSet set, QWidget* parent)
     layout->addWidget(bar);
     layout->addWidget(m_view, 1);
     m_chooser->setVisible(m_set.tables.size() > 1);
-    feed->setVisible(m_set.owner.result != 0);
+    feed->setVisible(m_set.owner.result != ResultId::None);
 
     const auto filter = [this] { m_view->setFilter(m_search->text(), m_onlySelected->isChecked()); };
     connect(m_search, &QLineEdit::textChanged, this, filter);
@@ -64,7 +64,7 @@ TablePane::TablePane(Workbench& workbench, TableSet set, QWidget* parent)
         if (const std::optional<Domain> own = domain())
             m_document.setSelection(m_set.linkedNode, m_set.items.inDataset({*own, rows}));
     });
-    connect(&m_document, &Document::selectionChanged, this, [this](int id) {
+    connect(&m_document, &Document::selectionChanged, this, [this](DatasetId id) {
         if (id == m_set.linkedNode)
             showSelection();
     });
@@ -78,7 +78,7 @@ const ShownTable& TablePane::shown() const
 
 std::optional<Domain> TablePane::domain() const
 {
-    return m_set.linkedNode != 0 ? shown().domain : std::nullopt;
+    return m_set.linkedNode != DatasetId::None ? shown().domain : std::nullopt;
 }
 
 void TablePane::showTable(const QString& name)

@@ -43,7 +43,7 @@ private:
     void reorder();
 
     Jobs& m_jobs;
-    int m_job = 0;
+    JobId m_job = JobId::None;
     TableModel* m_model = nullptr;
     int m_sortedBy = -1;
     Qt::SortOrder m_direction = Qt::AscendingOrder;
