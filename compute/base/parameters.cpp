@@ -41,7 +41,8 @@ std::string checkedChoice(const Parameter& p, std::string_view text)
 bool holds(const Parameter::Condition& condition, const Settings& settings)
 {
     for (const auto& [name, value] : condition.alternatives)
-        if (const auto given = settings.find(name); given != settings.end() && given->second == value)
+        if (const auto given = settings.find(name);
+            given != settings.end() && (value.empty() || given->second == value))
             return true;
     const auto other = settings.find(condition.other);
     if (condition.values.empty())
@@ -296,10 +297,8 @@ Settings withoutDefaults(const std::vector<Parameter>& parameters, const Setting
 
 Settings withoutUnused(const std::vector<Parameter>& parameters, Settings settings)
 {
-    Settings all = settings;
-    for (const Parameter& parameter : parameters)
-        if (!parameter.initial.empty())
-            all.emplace(parameter.name, parameter.initial);
+    Settings all = completed(parameters, settings);
+    all.insert(settings.begin(), settings.end());
     for (const Parameter& parameter : parameters)
         if (!parameter.appliesWith(all))
             settings.erase(parameter.name);

@@ -30,7 +30,7 @@ struct Parameter {
     struct Condition {
         std::string other;
         std::vector<std::string> values; ///< It has one of these. With none listed, it only has to be set.
-        Settings alternatives = {};      ///< Any of these settings meets the condition too.
+        Settings alternatives = {};      ///< Any of these settings meets it too; an empty one with any value.
     };
 
     Type type = Type::Text;

@@ -33,7 +33,7 @@ QStringList filtersOf(const io::FileTypes& types)
 }
 
 /// None unless the page shows a drawing of that node.
-std::vector<Annotation> placesDrawnOn(Page& page, int node)
+std::vector<Annotation> placesDrawnOn(Page& page, DatasetId node)
 {
     const FigurePane* pane = page.linkedNode() == node ? page.figure() : nullptr;
     if (!pane || pane->plainFigure().panels.empty())
@@ -150,7 +150,7 @@ void Exporter::saveAll(Item item)
     });
 }
 
-bool Exporter::refusesData(int node) const
+bool Exporter::refusesData(DatasetId node) const
 {
     const QString failure = m_workbench.document().node(node)->data->stepFailure();
     if (!failure.isEmpty())
@@ -184,7 +184,7 @@ void Exporter::save(const pipeline::Export& what, Item item, Page& page)
                    [this, write](const fs::path& path) { writeInBackground(path, write); });
 }
 
-void Exporter::savePins(int id)
+void Exporter::savePins(DatasetId id)
 {
     const std::shared_ptr<const DatasetNode> node = m_workbench.document().node(id);
     if (!node->overrides.contains(pinsKeyOf(*node->data->prepared.data)))

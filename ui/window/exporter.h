@@ -19,7 +19,7 @@ public:
     void saveAll(Item result);
     /// Asks where, and writes an export of the item that the page shows.
     void save(const pipeline::Export& what, Item item, Page& page);
-    void savePins(int node);
+    void savePins(DatasetId node);
     /// With a preview and the notes, from which it can be saved.
     void showProjectReport();
 
@@ -38,7 +38,7 @@ private:
 
     [[nodiscard]] QString nameFor(const QString& part) const;
     /// Says so if a step of the node fails, since its data are then only partly prepared.
-    [[nodiscard]] bool refusesData(int node) const;
+    [[nodiscard]] bool refusesData(DatasetId node) const;
     void exportFigure(FigurePane& pane);
     void saveReportOn(const std::vector<Item>& results, const QString& name, QWidget* parent);
     void saveTable(const QString& name, const std::function<Table()>& make);

@@ -43,6 +43,8 @@ struct Analysis {
     /// Whether, with these completed settings, it runs a user's code, which could crash or never end. It is then run in
     /// another process: see pipeline/isolation.h. Only a graph can be handed over to that.
     bool (*needsIsolation)(const Settings&) = nullptr;
+    /// What the conditions of its parameters may ask besides the settings themselves.
+    Settings (*traitsOf)(const Settings&) = [](const Settings&) { return Settings(); };
     std::optional<Feed> feed = {};
     Settings arrayOptions = {}; ///< Reading options that it implies for an array, which has no header to choose by.
 

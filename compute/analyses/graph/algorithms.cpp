@@ -38,6 +38,25 @@ std::optional<bool> isQuick(const Dataset& dataset, const Settings& settings)
     return graph.vertexCount() * graph.edgeCount() < 100'000'000;
 }
 
+/// "program-takes" lists the program's parameters that --param leaves to other flags.
+Settings traitsOfProgram(const Settings& settings)
+{
+    const auto given = [&](const char* name) { return settings.contains(name) ? settings.at(name) : ""; };
+    try {
+        if (!runsUsersProgram(settings))
+            return {};
+        const auto program = VertexProgram::of(given("program"), given("program-text"));
+        const Settings assigned = assignmentsIn(given("param"));
+        std::vector<std::string> names;
+        for (const VertexProgram::Parameter& parameter : program.parameters)
+            if (!assigned.contains(parameter.name))
+                names.push_back(parameter.name);
+        return {{"program-takes", joined(names, ",")}};
+    } catch (const Error&) {
+        return {}; // The run says what is wrong.
+    }
+}
+
 bool needsIsolation(const Settings& settings)
 {
     return runsUsersProgram(settings) && !parsed<Parameters>(settings).programText.empty();
@@ -74,10 +93,12 @@ void Parameters::describe(Describer& describer)
         .add(source,
              {"source", "Source vertex", "The id or label at which paths start; for PageRank, where every jump lands"})
         .unset("automatic")
-        .onlyWith("algorithm", {"bfs", "sssp", "pagerank", "program"});
+        .onlyWith("algorithm", {"bfs", "sssp", "pagerank", "program"})
+        .onlyWith("program-takes", {"source"});
     describer.add(damping, {"damping", "Damping", "PageRank's chance of following an edge, and not jumping"})
         .range(0, 0.9999)
-        .onlyWith("algorithm", {"pagerank", "program"});
+        .onlyWith("algorithm", {"pagerank", "program"})
+        .onlyWith("program-takes", {"damping"});
     describer.add(resolution, {"resolution", "Resolution", "Above 1 it gives more and smaller communities"})
         .range(0, 1e6)
         .onlyWith("algorithm", {"louvain"});
@@ -122,7 +143,8 @@ Analysis analysis()
         .variantParameter = "algorithm",
         .mayRunLive = mayRunLive,
         .isQuick = isQuick,
-.needsIsolation = needsIsolation}
+        .needsIsolation = needsIsolation,
+        .traitsOf = traitsOfProgram}
         .with(runAlgorithm);
 }
 

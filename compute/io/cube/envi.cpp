@@ -1,9 +1,11 @@
-// ENVI: a text header beside raw data. Either file may be the one that is named, and either may be gzipped.
+// ENVI: a text header beside raw data or a TIFF image. Either file may be the one that is named, and either may be
+// gzipped.
 
 #include "base/text.h"
 #include "io/arrays/plain_array.h"
 #include "io/cube/envi_header.h"
 #include "io/cube/envi_places.h"
+#include "io/cube/images.h"
 #include "io/formats.h"
 #include "io/text/unicode.h"
 
@@ -16,6 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 const std::vector<std::string> dataExtensions{"", ".img", ".dat", ".raw", ".bsq", ".bil", ".bip", ".sli", ".bin"};
+const std::vector<std::string> tiffExtensions{".tif", ".tiff", ""};
 
 /// The first file there is with this base and one of the extensions, in either case, gzipped or not.
 std::optional<fs::path> findBeside(const fs::path& base, const std::vector<std::string>& extensions)
@@ -57,7 +60,7 @@ std::optional<TextFile> asHeader(const system::Bytes& bytes, const Input& input)
     constexpr std::size_t longestEsriHeader = 4096;
     const std::string start = startOfText(bytes.view, longestEsriHeader).text;
     const std::string_view word = trimmed(start);
-    if (word.starts_with("ENVI") && (word.size() == 4 || isBlank(word[4])))
+    if (word.starts_with("ENVI") && (word.size() == 4 || isBlank(word[4])) && !word.starts_with("ENVI ASCII"))
         return TextFile::decode(bytes, input.stopToken(), input.options().encoding);
     const auto translated = bytes.view.size() < longestEsriHeader ? fromEsri(start) : std::nullopt;
     return translated ? TextFile::decode(system::ownedBytes(*translated)) : std::nullopt;
@@ -156,31 +159,20 @@ std::vector<std::string> namesIn(const EnviHeader& header, const std::string& ke
     return {names.begin(), names.size() == count ? names.end() : names.begin()};
 }
 
-Dataset readEnvi(Input& input)
+bool describesTiff(const EnviHeader& header)
 {
-    std::optional<TextFile> text = asHeader(input.bytes(), input);
-    fs::path dataPath = input.path();
-    system::Bytes data = input.bytes();
-    if (text) {
-        const fs::path base = input.plainPath().replace_extension();
-        const auto found = findBeside(base, dataExtensions);
-        if (!found || *found == input.path())
-            throw InputError(
-                "this ENVI header has no data file beside it; put {0}, {0}.img, .dat or .raw in the same folder",
-                base.filename().string());
-        dataPath = *found;
-        data = input.readPartner(dataPath);
-    } else {
-        text = headerBeside(input);
-    }
-    const EnviHeader header(text.value());
+    return toLower(header.text("file type")) == "tiff";
+}
 
-    const std::vector<double> noData = header.numbers("data ignore value");
-    Tensor tensor = Tensor::of(withoutNoData(arrayOf(header, data, dataPath.filename().string(), input),
-                                             noData.empty() ? std::nullopt : std::optional(noData[0])));
+/// Adds what the header says of the values. What it does not say stays as it is.
+void describeBy(const EnviHeader& header, Tensor& tensor, Input& input)
+{
     const std::size_t bands = tensor.stored.columns();
+    if (const std::vector<double> noData = header.numbers("data ignore value"); !noData.empty())
+        tensor.values = tensor.stored = withoutNoData(tensor.stored, noData[0]);
     calibrateBy(header, tensor, input);
-    tensor.place = georeferenceOf(header);
+    if (!tensor.place)
+        tensor.place = georeferenceOf(header);
     tensor.axes[0].labels = namesIn(header, "spectra names", tensor.stored.shape()[0]);
     tensor.axes[2].labels = namesIn(header, "band names", bands);
     if (header.numbers("fwhm").size() == bands)
@@ -190,6 +182,29 @@ Dataset readEnvi(Input& input)
     for (const double band : header.numbers("default bands"))
         if (band >= 1 && band <= double(bands))
             tensor.defaultBands.push_back(std::size_t(band) - 1);
+}
+
+Tensor valuesBeside(const EnviHeader& header, Input& input)
+{
+    const fs::path base = input.plainPath().replace_extension();
+    const bool isTiff = describesTiff(header);
+    const auto found = findBeside(base, isTiff ? tiffExtensions : dataExtensions);
+    if (!found || *found == input.path()) {
+        const std::string name = base.filename().string();
+        throw InputError("this ENVI header has no data file beside it; put {} in the same folder",
+                         isTiff ? name + ".tif" : fmt::format("{0}, {0}.img, .dat or .raw", name));
+    }
+    const system::Bytes data = input.readPartner(*found);
+    return isTiff ? tiffImage(data, input) : Tensor::of(arrayOf(header, data, found->filename().string(), input));
+}
+
+Dataset readEnvi(Input& input)
+{
+    const std::optional<TextFile> own = asHeader(input.bytes(), input);
+    const EnviHeader header(own ? *own : headerBeside(input).value());
+    Tensor tensor = own ? valuesBeside(header, input)
+                        : Tensor::of(arrayOf(header, input.bytes(), input.path().filename().string(), input));
+    describeBy(header, tensor, input);
     return tensor;
 }
 
@@ -197,11 +212,26 @@ std::vector<fs::path> enviDataFileOf(const fs::path& header)
 {
     if (!isOneOf(header.extension().string(), {".hdr"}))
         return {};
-    const std::optional<fs::path> data = findBeside(fs::path(header).replace_extension(), dataExtensions);
+    const fs::path base = fs::path(header).replace_extension();
+    std::optional<fs::path> data = findBeside(base, dataExtensions);
+    if (!data)
+        data = findBeside(base, tiffExtensions);
     return data ? std::vector{*data} : std::vector<fs::path>();
 }
 
 } // namespace
+
+void addEnviHeader(Tensor& image, Input& input)
+{
+    std::optional<fs::path> path = findBeside(input.plainPath(), {".hdr"});
+    if (!path)
+        path = findBeside(input.plainPath().replace_extension(), {".hdr"});
+    const std::optional<TextFile> text = path ? asHeader(input.readPartner(*path), input) : std::nullopt;
+    if (text && describesTiff(EnviHeader(*text)))
+        describeBy(EnviHeader(*text), image, input);
+    else if (path)
+        input.files.pop_back(); // It belongs to other data of this name.
+}
 
 Reader enviReader()
 {

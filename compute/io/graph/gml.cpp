@@ -76,6 +76,7 @@ public:
                     m_graph.setEdgeAttribute(std::string(key), value);
             }
         }
+        assumeUnitWeights(m_graph.missingWeights(), m_input);
         return m_graph.build(m_input);
     }
 
