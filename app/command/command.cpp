@@ -28,8 +28,8 @@ pipeline::AnalysisRecord compute(const Request& request, const Environment& envi
         return pipeline::describeFile(input);
     }
     ProgressLine line(environment.errors);
-    return pipeline::runChain(request.source, request.chain, request.deviceOptions, controlOf(environment, line, true),
-                              loaded);
+    return pipeline::runChain(request.source, request.chain, parsed<device::DeviceOptions>(request.deviceOptions),
+                              controlOf(environment, line, true), loaded);
 }
 
 /// Throws before anything is written, if an output would take the place of an input or of another output.
@@ -104,7 +104,9 @@ void follow(Request request, const Environment& environment)
     system::Bytes earlier;
     std::string complaint;
     if (std::error_code ignored; !is_regular_file(source.path, ignored))
-        throw InputError("{}: there is no such file to follow; check its name and folder", source.path.string());
+        throw InputError("there is no such file to follow")
+            .withRemedy("check its name and folder")
+            .within(source.path.string());
     for (double pause = 0; !environment.cancel.stop_requested();) {
         for (const Stopwatch waited; waited.seconds() < pause && !environment.cancel.stop_requested();)
             std::this_thread::sleep_for(std::chrono::milliseconds(20));
@@ -141,7 +143,7 @@ ExitStatus dispatch(const Request& request, const Environment& environment)
     // After that, since a process that has started MPI cannot become another program.
     device::Ranks::start();
     if (request.follows && device::Ranks::world().count() > 1)
-        throw UsageError("--follow does not work under MPI; run it alone");
+        throw UsageError("--follow does not work under MPI").withRemedy("run it alone");
     project::removeExpiredCopies();
     if (request.command == "run")
         return runProject(request, environment);
@@ -157,8 +159,8 @@ ExitStatus dispatch(const Request& request, const Environment& environment)
     } else if (request.command == "noise") {
         const auto parameters = parsed<clock::NoiseParameters>(request.noise);
         const io::Output output{request.source.path, {parameters.sentence()}};
-        for (const Notice& loss : io::write(catalog::clockWriters(), clock::generateNoise(parameters), output))
-            environment.errors << "Warning: " << loss.text << '\n';
+        for (const Message& loss : io::write(catalog::clockWriters(), clock::generateNoise(parameters), output))
+            environment.errors << "Warning: " << loss.text() << '\n';
     } else if (request.follows) {
         follow(request, environment);
     } else {

@@ -60,10 +60,10 @@ void printTable(const ResultTable& shown, std::ostream& out)
 void printRecord(const pipeline::AnalysisRecord& record, std::ostream& out, std::ostream& errors)
 {
     const Result& result = record.result;
-    for (const Notice& assumption : record.input.assumptions)
-        errors << "Note: " << printable(assumption.text) << '\n';
-    for (const Notice& warning : result.warnings)
-        errors << "Warning: " << printable(warning.text) << '\n';
+    for (const Message& assumption : record.input.assumptions)
+        errors << "Note: " << printable(assumption.text()) << '\n';
+    for (const Message& warning : result.warnings)
+        errors << "Warning: " << printable(warning.text()) << '\n';
     Rows rows;
     for (const SummaryField& field : result.summary)
         if (!field.label.empty())
@@ -114,8 +114,8 @@ void ProgressLine::show(const Progress& progress)
 
 JobControl controlOf(const Environment& environment, ProgressLine& line, bool allowsPrograms)
 {
-    JobControl control{.cancel = environment.cancel, .onLongJob = [&](const std::string& text) {
-                           environment.errors << "spectau-cli: " << text << '\n' << std::flush;
+    JobControl control{.cancel = environment.cancel, .onLongJob = [&](const Message& message) {
+                           environment.errors << "spectau-cli: " << message.text() << '\n' << std::flush;
                        }};
     control.allowsProgram = [allowsPrograms](const std::string&) { return allowsPrograms; };
     if (!isFirstRank())

@@ -210,7 +210,7 @@ void check(const Request& request)
         try {
             (void)io::indexOfType(what->fileTypes, path);
         } catch (const UsageError& error) {
-            throw UsageError("{} {}", what->flag(), error.what());
+            throw UsageError("{} {}", what->flag(), error.message());
         }
     }
     if (request.embeds && request.project.empty())
@@ -266,7 +266,8 @@ bool parseOne(const std::vector<std::string>& arguments, Request& request, std::
     } catch (const CLI::ParseError& error) {
         if (program.get_subcommands().empty() && !arguments.empty())
             throw UsageError("{} is not a command; 'spectau-cli --help' lists them", inQuotes(arguments[0]));
-        throw UsageError("{}; see 'spectau-cli {} --help'", error.what(), program.get_subcommands().at(0)->get_name());
+        throw UsageError("{}", error.what())
+            .withRemedy("see 'spectau-cli {} --help'", program.get_subcommands().at(0)->get_name());
     }
     if (program.get_subcommands().empty())
         throw UsageError("a command is needed; 'spectau-cli --help' lists them");
@@ -280,9 +281,9 @@ bool parseOne(const std::vector<std::string>& arguments, Request& request, std::
     for (const CLI::Option* flag : command.get_options())
         if (flag->get_group() == "Output" && *flag && flag->get_expected_min() > 0 &&
             !outputFlags.insert(flag->get_name()).second)
-            throw UsageError("{} is given before and after --feed, but only the last analysis is written; give it "
-                             "once, or run each analysis by itself",
-                             flag->get_name());
+            throw UsageError("{} is given before and after --feed, but only the last analysis is written",
+                             flag->get_name())
+                .withRemedy("give it once, or run each analysis by itself");
     pending.endSteps();
     pending.invocation.analysis = request.command;
     pending.invocation.parameters =
@@ -312,7 +313,8 @@ void refuseSharedOutputs(std::vector<std::filesystem::path> paths)
     }
     std::ranges::sort(paths);
     if (const auto twice = std::ranges::adjacent_find(paths); twice != paths.end())
-        throw UsageError("two outputs would be written to {}; give each a name of its own", twice->string());
+        throw UsageError("two outputs would be written to {}", twice->string())
+            .withRemedy("give each a name of its own");
 }
 
 std::vector<CommandHelp> commandHelp()

@@ -19,14 +19,15 @@ public:
     ProjectRun(const Request& request, const Environment& environment)
         : m_request(request), m_environment(environment),
           m_project(project::open(request.source.path, environment.cancel)), m_line(environment.errors),
-          m_repeater(request.deviceOptions, controlOf(environment, m_line, request.allowsPrograms))
+          m_repeater(parsed<device::DeviceOptions>(request.deviceOptions),
+                     controlOf(environment, m_line, request.allowsPrograms))
     {
     }
 
     ExitStatus run()
     {
         if (std::ranges::all_of(m_project.datasets, [](const auto& dataset) { return dataset.results.empty(); }))
-            throw InputError("{}: the project has no result to compute again", m_request.source.path.string());
+            throw InputError("the project has no result to compute again").within(m_request.source.path.string());
         for (const project::SavedDataset& dataset : m_project.datasets) {
             std::ranges::copy(dataset.spec.files, std::back_inserter(m_inputs));
             for (const project::SavedResult& result : dataset.results)

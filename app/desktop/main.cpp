@@ -20,7 +20,7 @@ void writePlot(const project::SavedResult& result, const std::filesystem::path& 
     const std::string name = result.record.recipe.input.path.filename().string();
     const ui::Presentation presentation = ui::styled(ui::presentResult(result.record), name, result.metadata.overrides);
     if (presentation.figures.empty())
-        throw UsageError("this analysis has no figure for --plot; use --report");
+        throw UsageError("this analysis has no figure for --plot").withRemedy("use --report");
     ui::saveFigure(presentation.figures.front(), ui::exportSize(presentation.figures.front()), path);
 }
 

@@ -24,7 +24,7 @@ bool has(hid_t group, const std::string& path)
 Handle child(hid_t group, const std::string& path)
 {
     if (!has(group, path))
-        throw InputError("it lacks its part {}; save it again", path);
+        throw InputError("it lacks its part {}", path).withRemedy("save it again");
     return Handle(H5Oopen(group, path.c_str(), H5P_DEFAULT));
 }
 

@@ -39,7 +39,7 @@ Handle::Handle(hid_t id) : m_id(id)
 void check(hid_t status)
 {
     if (status < 0)
-        throw InputError("it is an HDF5 or MAT file that is cut short or damaged; fetch or save it again");
+        throw InputError("it is an HDF5 or MAT file that is cut short or damaged").withRemedy("fetch or save it again");
 }
 
 Handle open(const File& file)
@@ -79,7 +79,7 @@ std::size_t countToRead(hid_t dataset)
     // Values in other files could be anything that this user may read.
     const Handle creation(H5Dget_create_plist(dataset));
     if (H5Pget_external_count(creation) > 0)
-        throw InputError("it keeps values in other files; join them into one with h5repack");
+        throw InputError("it keeps values in other files").withRemedy("join them into one with h5repack");
     const std::size_t count = elementCount(shapeOf(dataset));
     const std::size_t bytes =
         elementCount({count, std::max<std::size_t>(H5Tget_size(Handle(H5Dget_type(dataset))), 4)});
@@ -92,8 +92,8 @@ std::size_t countToRead(hid_t dataset)
 void read(hid_t dataset, hid_t type, void* out, const std::string& name)
 {
     if (H5Dread(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, out) < 0)
-        throw InputError(
-            "its variable {} is damaged, or packed with a filter that HDF5 lacks; save it again, with gzip", name);
+        throw InputError("its variable {} is damaged, or packed with a filter that HDF5 lacks", name)
+            .withRemedy("save it again, with gzip");
 }
 
 StoredArray readArray(const File& file, hid_t dataset, const Shape& shape, const std::string& name,

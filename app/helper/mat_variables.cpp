@@ -54,8 +54,9 @@ std::vector<Element> checkedElements(const system::Bytes& file)
     for (std::size_t at = matHeaderSize, end = 0; bytes.find_first_not_of('\0', at) != bytes.npos; at = end) {
         end = at + tagSize + (at + tagSize <= bytes.size() ? wordAt(bytes, at + 4, isBigEndian) : 0);
         if (end > bytes.size())
-            throw InputError("it is cut short: a variable runs to byte {}, and the file has {}; fetch it again",
-                             grouped(end), grouped(bytes.size()));
+            throw InputError("it is cut short: a variable runs to byte {}, and the file has {}", grouped(end),
+                             grouped(bytes.size()))
+                .withRemedy("fetch it again");
         if (wordAt(bytes, at, isBigEndian) != MAT_T_COMPRESSED) {
             elements.push_back({{bytes.substr(at, end - at), file.owner}, at, isBigEndian});
             continue;
@@ -63,7 +64,8 @@ std::vector<Element> checkedElements(const system::Bytes& file)
         allowTimeFor(10 * (end - at));
         system::Bytes own = system::ownedBytes(io::unpackedZlib(bytes.substr(at + tagSize, end - at - tagSize), {}));
         if (own.view.size() < tagSize || wordAt(own.view, 4, isBigEndian) > own.view.size() - tagSize)
-            throw InputError("the variable at byte {} is damaged; fetch or save the file again", grouped(at));
+            throw InputError("the variable at byte {} is damaged", grouped(at))
+                .withRemedy("fetch or save the file again");
         own.view = own.view.substr(0, tagSize + wordAt(own.view, 4, isBigEndian));
         io::checkExpansion(unpacked += own.view.size(), end);
         allowTimeFor(own.view.size());
@@ -129,7 +131,7 @@ public:
     {
         const std::unique_ptr<mat_t, decltype(&Mat_Close)> mat(Mat_Open(path.c_str(), MAT_ACC_RDONLY), Mat_Close);
         if (!mat)
-            throw InputError("it is a MAT file that is cut short or damaged; fetch or save it again");
+            throw InputError("it is a MAT file that is cut short or damaged").withRemedy("fetch or save it again");
         std::vector<std::shared_ptr<matvar_t>> variables;
         while (matvar_t* next = variables.size() < elements.size() ? Mat_VarReadNextInfo(mat.get()) : nullptr)
             variables.emplace_back(next, Mat_VarFree);
@@ -187,7 +189,7 @@ StoredVariables mat5Variables(File& file)
 {
     const system::Bytes bytes = file.path.empty() ? file.content : system::readFile(file.path);
     if (bytes.view.size() != file.size)
-        throw InputError("it changed while it was being read; read it again when it is complete");
+        throw InputError("it changed while it was being read").withRemedy("read it again when it is complete");
     const std::vector<Element> elements = checkedElements(bytes);
     listenToMatio();
     MatReading reading(file);
@@ -202,7 +204,7 @@ StoredVariables mat5Variables(File& file)
         system::withTemporaryFile(pieces, readAll);
     }
     if (!matioComplaint.empty())
-        throw InputError("the MAT file is damaged ({}); fetch or save it again", matioComplaint);
+        throw InputError("the MAT file is damaged ({})", matioComplaint).withRemedy("fetch or save it again");
     return std::move(reading.found);
 }
 

@@ -4,6 +4,27 @@
 
 namespace spectau {
 
+Error::Error(ExitStatus status, const Message& message)
+    : std::runtime_error(message.text()), m_status(status), m_message(std::make_shared<const Message>(message))
+{
+}
+
+Error::Error(ExitStatus status, const Phrase& cause) : Error(status, Message{cause}) {}
+
+Message Error::messageWithRemedy(Phrase remedy) const
+{
+    Message fuller = message();
+    fuller.remedy = std::move(remedy);
+    return fuller;
+}
+
+Message Error::messageAtLine(std::size_t line) const
+{
+    Message placed = message();
+    placed.line = line;
+    return placed;
+}
+
 Error currentError()
 {
     try {
@@ -11,9 +32,10 @@ Error currentError()
     } catch (const Error& error) {
         return error;
     } catch (const std::bad_alloc&) {
-        return {ExitStatus::BadData, "there is not enough memory for these data; use a part of them"};
+        return {ExitStatus::BadData,
+                InputError("there is not enough memory for these data").withRemedy("use a part of them").message()};
     } catch (const std::exception& error) {
-        return {ExitStatus::BadData, fmt::format("internal error: {}", error.what())};
+        return {ExitStatus::BadData, InputError("internal error: {}", std::string_view(error.what())).message()};
     }
 }
 

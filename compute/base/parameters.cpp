@@ -35,7 +35,7 @@ std::string checkedChoice(const Parameter& p, std::string_view text)
             return choice.name;
         names.push_back(choice.name);
     }
-    throw UsageError("--{} cannot be {}; choose from {}", p.name, inQuotes(text), joined(names, ", "));
+    throw UsageError("--{} cannot be {}", p.name, inQuotes(text)).withRemedy("choose from {}", joined(names, ", "));
 }
 
 bool holds(const Parameter::Condition& condition, const Settings& settings)
@@ -305,7 +305,7 @@ Settings withoutUnused(const std::vector<Parameter>& parameters, Settings settin
     return settings;
 }
 
-void refuseUnused(std::string_view name, std::string_view reason)
+void refuseUnused(std::string_view name, const Phrase& reason)
 {
     throw UsageError("--{} would do nothing, since {}", name, reason);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/message.h"
+
 #include <cstdint>
 #include <deque>
 #include <functional>
@@ -157,6 +159,6 @@ template <typename Struct>
 [[nodiscard]] Settings withoutUnused(const std::vector<Parameter>& parameters, Settings settings);
 
 /// Throws the UsageError for a flag that would do nothing. `reason` follows the words "would do nothing, since".
-[[noreturn]] void refuseUnused(std::string_view name, std::string_view reason);
+[[noreturn]] void refuseUnused(std::string_view name, const Phrase& reason);
 
 } // namespace spectau

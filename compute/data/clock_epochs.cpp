@@ -37,7 +37,7 @@ void addTraits(ClockRecord& record, const ClockRecord& other)
     record.unlockedTimes = SharedSpan<const double>(std::move(times));
 }
 
-void warnOfUnlikeTimes(const std::vector<ClockRecord>& clocks, Notices& warnings)
+void warnOfUnlikeTimes(const std::vector<ClockRecord>& clocks, Messages& warnings)
 {
     const ClockRecord& first = clocks[0];
     const auto scaleOf = [](const ClockRecord& clock) { return clock.timescale.empty() ? "UTC" : clock.timescale; };
@@ -48,14 +48,14 @@ void warnOfUnlikeTimes(const std::vector<ClockRecord>& clocks, Notices& warnings
         }
         if (clock.timescale != first.timescale)
             warnings.push_back(
-                {fmt::format("The stamps of {} are in {} and those of {} in {}; they are matched as they "
-                             "stand.",
-                             first.name, scaleOf(first), clock.name, scaleOf(clock))});
+                {Phrase::format("The stamps of {} are in {} and those of {} in {}; they are matched as they "
+                                "stand.",
+                                first.name, scaleOf(first), clock.name, scaleOf(clock))});
     }
 }
 
 /// At the interval of `grid` and on its epochs, as near as the clock's own allow.
-ClockRecord onGridOf(const ClockRecord& clock, const ClockRecord& grid, Notices& warnings)
+ClockRecord onGridOf(const ClockRecord& clock, const ClockRecord& grid, Messages& warnings)
 {
     const double ratio = std::round(grid.tau0 / clock.tau0);
     if (std::abs(ratio * clock.tau0 / grid.tau0 - 1) > 1e-6)
@@ -63,8 +63,8 @@ ClockRecord onGridOf(const ClockRecord& clock, const ClockRecord& grid, Notices&
                          clock.name, withUnit(clock.tau0, "s"), grid.name, withUnit(grid.tau0, "s"));
     const double lead = -delayOf(clock, grid) / clock.tau0;
     if (const double miss = std::abs(lead - std::round(lead)); miss > 0.1)
-        warnings.push_back({fmt::format("The epochs of {} lie {} from those of {}; the nearest ones are matched.",
-                                        clock.name, withUnit(miss * clock.tau0, "s", 2), grid.name)});
+        warnings.push_back({Phrase::format("The epochs of {} lie {} from those of {}; the nearest ones are matched.",
+                                           clock.name, withUnit(miss * clock.tau0, "s", 2), grid.name)});
     const double first = std::round(lead) - ratio * std::floor(std::round(lead) / ratio);
     return averagedDown(clock, std::size_t(ratio), std::size_t(first));
 }
@@ -75,8 +75,9 @@ void checkAlike(const ClockRecord& piece, const std::string& name, const ClockRe
         throw InputError("{} holds {}, unlike this record, so they cannot be joined", name,
                          piece.type == ClockType::Phase ? "phase" : "frequency");
     if (std::abs(piece.tau0 / first.tau0 - 1) > 1e-6)
-        throw InputError("{} has a sample every {}, and this record every {}; if they are alike, set --tau0", name,
-                         withUnit(piece.tau0, "s"), withUnit(first.tau0, "s"));
+        throw InputError("{} has a sample every {}, and this record every {}", name, withUnit(piece.tau0, "s"),
+                         withUnit(first.tau0, "s"))
+            .withRemedy("if they are alike, set --tau0");
     if (piece.stamps != first.stamps)
         throw InputError("{} has another kind of time stamp than this record, so its place in time is unknown", name);
 }
@@ -106,7 +107,7 @@ ClockRecord averagedDown(const ClockRecord& record, std::size_t n, std::size_t f
     return coarse.with(std::move(values));
 }
 
-std::vector<ClockRecord> onSharedEpochs(std::vector<ClockRecord> clocks, Notices& warnings)
+std::vector<ClockRecord> onSharedEpochs(std::vector<ClockRecord> clocks, Messages& warnings)
 {
     warnOfUnlikeTimes(clocks, warnings);
     if (std::ranges::count(clocks, ClockType::Frequency, &ClockRecord::type) > 0)
@@ -135,8 +136,8 @@ std::vector<ClockRecord> onSharedEpochs(std::vector<ClockRecord> clocks, Notices
         present += isWhole ? 1 : 0;
     }
     if (present < 2)
-        throw InputError("the records have {} in common; check that they cover the same time",
-                         pluralise(present, "epoch"));
+        throw InputError("the records have {} in common", pluralise(present, "epoch"))
+            .withRemedy("check that they cover the same time");
     const bool gapsBreakPhase = std::ranges::any_of(clocks, &ClockRecord::gapsBreakPhase);
     for (std::size_t c = 0; c < clocks.size(); ++c) {
         clocks[c] = clocks[c].with(std::move(shared[c]), std::ptrdiff_t(begin - places[c]));
@@ -155,7 +156,7 @@ ClockRecord combined(const ClockRecord& a, double weight, const ClockRecord& b)
     return made;
 }
 
-ClockRecord joinedInTime(std::vector<ClockRecord> pieces, const std::vector<std::string>& names, Notices& warnings)
+ClockRecord joinedInTime(std::vector<ClockRecord> pieces, const std::vector<std::string>& names, Messages& warnings)
 {
     const ClockRecord first = pieces[0];
     std::vector<double> places;
@@ -173,8 +174,8 @@ ClockRecord joinedInTime(std::vector<ClockRecord> pieces, const std::vector<std:
     for (std::size_t i = 0; i < pieces.size(); ++i)
         end = std::max(end, places[i] + double(pieces[i].samples.size()));
     if (end - begin > 2e7 + 20 * readings)
-        throw InputError("the files span {:.3g} intervals, but hold only {:.0f}; leave out those that lie far off",
-                         end - begin, readings);
+        throw InputError("the files span {:.3g} intervals, but hold only {:.0f}", end - begin, readings)
+            .withRemedy("leave out those that lie far off");
     std::vector<double> values(std::size_t(end - begin), missingValue);
     for (std::size_t i = 0; i < pieces.size(); ++i) {
         const auto shift = double(pieces[i].offset - first.offset);
@@ -186,12 +187,11 @@ ClockRecord joinedInTime(std::vector<ClockRecord> pieces, const std::vector<std:
             ++place;
         }
         if (2 * clashes > pieces[i].samples.size())
-            throw InputError("{} has other readings at the same time stamps. If the stamps start anew in each file, "
-                             "give --stamps ignore and --tau0",
-                             names[i]);
+            throw InputError("{} has other readings at the same time stamps.", names[i])
+                .withRemedy("If the stamps start anew in each file, give --stamps ignore and --tau0");
         if (clashes > 0)
-            warnings.push_back({fmt::format("{} has {} at epochs that an earlier file has too; those are left out.",
-                                            names[i], pluralise(clashes, "other reading"))});
+            warnings.push_back({Phrase::format("{} has {} at epochs that an earlier file has too; those are left out.",
+                                               names[i], pluralise(clashes, "other reading"))});
     }
     ClockRecord whole = first.with(std::move(values), std::ptrdiff_t(begin));
     for (const ClockRecord& piece : pieces)

@@ -11,7 +11,7 @@ namespace spectau {
 [[nodiscard]] ClockRecord averagedDown(const ClockRecord& record, std::size_t n, std::size_t first = 0);
 
 /// The clocks at the epochs that all of them have: with one type, interval, start and length, and the same gaps.
-[[nodiscard]] std::vector<ClockRecord> onSharedEpochs(std::vector<ClockRecord> clocks, Notices& warnings);
+[[nodiscard]] std::vector<ClockRecord> onSharedEpochs(std::vector<ClockRecord> clocks, Messages& warnings);
 
 /// a + weight × b, of two clocks on shared epochs.
 [[nodiscard]] ClockRecord combined(const ClockRecord& a, double weight, const ClockRecord& b);
@@ -19,6 +19,6 @@ namespace spectau {
 /// Pieces of one clock's record, put in order by their stamps, with gaps between them where time has passed.
 /// `names` are what messages call them.
 [[nodiscard]] ClockRecord joinedInTime(std::vector<ClockRecord> pieces, const std::vector<std::string>& names,
-                                       Notices& warnings);
+                                       Messages& warnings);
 
 } // namespace spectau

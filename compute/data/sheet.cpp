@@ -60,10 +60,10 @@ Indices rowsOf(const std::vector<std::string>& names, const std::vector<std::str
 
 } // namespace
 
-Notices Sheet::Join::warnings(const std::string& file, std::string_view noun, std::string_view plural,
-                              bool withRows) const
+Messages Sheet::Join::warnings(const std::string& file, std::string_view noun, std::string_view plural,
+                               bool withRows) const
 {
-    Notices all;
+    Messages all;
     if (!namesWithoutRow.empty())
         all.push_back({fmt::format("{} has no row for {}: {}.", file, pluralise(namesWithoutRow.size(), noun, plural),
                                    listed(namesWithoutRow, 10))});

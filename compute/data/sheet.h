@@ -16,8 +16,8 @@ struct Sheet {
         std::vector<std::string> repeated; ///< Names with several rows, of which the first counts.
 
         /// What did not match. Rows with no name are listed only `withRows`.
-        [[nodiscard]] Notices warnings(const std::string& file, std::string_view noun, std::string_view plural,
-                                       bool withRows) const;
+        [[nodiscard]] Messages warnings(const std::string& file, std::string_view noun, std::string_view plural,
+                                        bool withRows) const;
     };
 
     /// By the column that holds the most of these names, as they are or as R and aligners change them.

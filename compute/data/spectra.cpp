@@ -47,9 +47,9 @@ Spectra Spectra::resampled(const TensorAxis& onto, std::size_t bands) const
     if (axis.coordinates.empty() || onto.coordinates.empty() ||
         std::ranges::equal(axis.coordinates, onto.coordinates, isSame)) {
         if (own != bands)
-            throw InputError("the spectra have {} bands and the cube {}, and {} no wavelengths to match them by; give "
-                             "both wavelengths, or the same bands",
-                             own, bands, onto.coordinates.empty() ? "the cube has" : "the spectra have");
+            throw InputError("the spectra have {} bands and the cube {}, and {} no wavelengths to match them by", own,
+                             bands, onto.coordinates.empty() ? "the cube has" : "the spectra have")
+                .withRemedy("give both wavelengths, or the same bands");
         made.values = values;
         return made;
     }

@@ -22,7 +22,7 @@ constexpr std::size_t bytesAtOnce = 1 << 22;
 
 [[noreturn]] void refuseArchive()
 {
-    throw InputError("it is an archive that is cut short or damaged; fetch or save it again");
+    throw InputError("it is an archive that is cut short or damaged").withRemedy("fetch or save it again");
 }
 
 /// libarchive returns a negative number for a failure.

@@ -40,11 +40,12 @@ std::string inflated(std::string_view packed, int format, std::size_t fileSize, 
         if (status == Z_STREAM_END)
             inflateReset(&stream);
         else if (status == Z_BUF_ERROR)
-            throw InputError("the {} data are cut short at byte {}; fetch the file again", name,
-                             grouped(packed.size()));
+            throw InputError("the {} data are cut short at byte {}", name, grouped(packed.size()))
+                .withRemedy("fetch the file again");
         else if (status != Z_OK)
-            throw InputError("the {} data are damaged near byte {} ({}); fetch the file again", name,
-                             grouped(packed.size() - rest.size()), stream.msg ? stream.msg : "no cause given");
+            throw InputError("the {} data are damaged near byte {} ({})", name, grouped(packed.size() - rest.size()),
+                             stream.msg ? stream.msg : "no cause given")
+                .withRemedy("fetch the file again");
     }
 }
 

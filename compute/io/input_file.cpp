@@ -72,14 +72,16 @@ void refuseIfChanged(const InputFiles& files)
 {
     for (const InputFile& file : files)
         if (system::hasChanged(file.bytes))
-            throw InputError("{} was cut short or rewritten while it was in use; read it again when it is complete",
-                             file.path.filename().string());
+            throw InputError("{} was cut short or rewritten while it was in use", file.path.filename().string())
+                .withRemedy("read it again when it is complete");
 }
 
 void refuseToReplace(const InputFiles& files, const std::filesystem::path& path)
 {
     if (holdsPath(files, path))
-        throw OutputError("{}: this is an input, and would be overwritten; choose another name", path.string());
+        throw OutputError("this is an input, and would be overwritten")
+            .withRemedy("choose another name")
+            .within(path.string());
 }
 
 bool haveSameContent(const InputFiles& some, const InputFiles& others)

@@ -129,7 +129,7 @@ void ReadOptions::describe(Describer& describer)
 bool ReadOptions::isDirected(bool byFile) const
 {
     if (directed && undirected)
-        throw UsageError("--directed and --undirected contradict each other; choose one");
+        throw UsageError("--directed and --undirected contradict each other").withRemedy("choose one");
     return directed || (byFile && !undirected);
 }
 

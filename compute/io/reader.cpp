@@ -16,7 +16,7 @@ Input::Input(std::filesystem::path path, ReadOptions options, std::stop_token st
     if (const std::optional<Member> member = dataMemberOf(m_bytes.view, packed.view.size(), m_stop)) {
         m_member = member->name;
         m_bytes = member->bytes;
-        assumptions.push_back({fmt::format("Of the archive, {} is read.", inQuotes(m_member.string()))});
+        assumptions.push_back({Phrase::format("Of the archive, {} is read.", inQuotes(m_member.string()))});
     }
     if (m_options.isGrowing && !contains(m_bytes.view.substr(0, 256), {"\0", 1}))
         m_bytes.view = m_bytes.view.substr(0, m_bytes.view.find_last_of("\r\n") + 1);
@@ -34,7 +34,7 @@ system::Bytes Input::readPartner(const std::filesystem::path& path) const
     try {
         return decompressed(files.emplace_back(readInput(path)).bytes, m_stop);
     } catch (const InputError& error) {
-        throw InputError("{}: {}", path.filename().string(), error.what());
+        throw error.within(path.filename().string());
     }
 }
 
@@ -44,7 +44,7 @@ std::optional<TextFile> Input::readPartnerText(const std::filesystem::path& path
     try {
         return TextFile::decode(partner, m_stop, m_options.encoding);
     } catch (const InputError& error) {
-        throw InputError("{}: {}", path.filename().string(), error.what());
+        throw error.within(path.filename().string());
     }
 }
 
@@ -92,10 +92,11 @@ const std::vector<std::string_view>& Input::head() const
     return m_head;
 }
 
-void Input::notice(std::string text, std::string setting)
+void Input::notice(Phrase cause, std::string parameter, Phrase remedy)
 {
-    if (std::ranges::count(notices, text, &Notice::text) == 0)
-        notices.push_back({std::move(text), std::move(setting)});
+    Message message{std::move(cause), std::move(parameter), std::move(remedy)};
+    if (std::ranges::count(notices, message.text(), &Message::text) == 0)
+        notices.push_back(std::move(message));
 }
 
 } // namespace spectau::io

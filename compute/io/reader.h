@@ -46,11 +46,11 @@ public:
     /// The first lines that are not blank; none if the file is not text.
     [[nodiscard]] const std::vector<std::string_view>& head() const;
 
-    /// `setting` names the option that overrules a guess.
-    void notice(std::string text, std::string setting = {});
+    /// `parameter` names the option that overrules a guess.
+    void notice(Phrase cause, std::string parameter = {}, Phrase remedy = {});
 
-    Notices notices;
-    Notices assumptions; ///< Defaults that applied because the file says nothing. They are no cause for a warning.
+    Messages notices;
+    Messages assumptions; ///< Defaults that applied because the file says nothing. They are no cause for a warning.
     std::vector<Kind> wantedKinds; ///< For a format that can hold several kinds; empty if any will do.
     std::map<std::string, std::vector<Choice>> offers; ///< The values that the file has for an option.
     mutable InputFiles files;

@@ -61,7 +61,8 @@ void refuseUnknownBytes(const Input& input)
 {
     TextFile::refuseStrayZero(input.bytes().view);
     throw InputError("it holds binary bytes, in no format that Spectau reads. If it is the data of an ENVI image, put "
-                     "its .hdr file beside it; if it is text, save it as UTF-8");
+                     "its .hdr file beside it")
+        .withRemedy("if it is text, save it as UTF-8");
 }
 
 } // namespace spectau::io

@@ -27,7 +27,7 @@ template <typename Data>
 struct Writer {
     FileType type;
     /// Returns what the format could not keep. Throws UsageError if it cannot hold the data at all, and OutputError.
-    Notices (*write)(const Data&, const Output&);
+    Messages (*write)(const Data&, const Output&);
 };
 
 template <typename Data>
@@ -54,7 +54,7 @@ template <typename Data>
 
 /// Writes with the writer that the path's ending chooses.
 template <typename Data>
-Notices write(const Writers<Data>& writers, const std::type_identity_t<Data>& data, const Output& output)
+Messages write(const Writers<Data>& writers, const std::type_identity_t<Data>& data, const Output& output)
 {
     return writers[indexOfType(typesOf(writers), output.path)].write(data, output);
 }

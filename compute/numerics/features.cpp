@@ -220,7 +220,8 @@ Axes noiseAxesOf(Covariances covariances)
     const MatrixXd half = noise.matrixL().solve(covariances.ofData).transpose();
     const MatrixXd whitened = noise.matrixL().solve(half);
     if (noise.info() != Eigen::Success || !whitened.allFinite())
-        throw InputError("its noise cannot be estimated from neighbouring pixels; use principal components");
+        throw InputError("its noise cannot be estimated from neighbouring pixels")
+            .withRemedy("use principal components");
     const Axes axes = axesOf(whitened);
     return {noise.matrixU().solve(axes.vectors), axes.values};
 }
@@ -302,8 +303,9 @@ Features Features::minimumNoise(const Array& values, std::size_t count, const Wa
     const Index wanted = std::min(Index(count), centred.size());
     if (centred.pairs < 2 * double(wanted))
         throw InputError("the noise of {} components cannot be estimated from {} pairs of neighbouring pixels, which "
-                         "must be twice as many; ask for fewer, or use principal components",
-                         wanted, centred.pairs);
+                         "must be twice as many",
+                         wanted, centred.pairs)
+            .withRemedy("ask for fewer, or use principal components");
     if (centred.size() > std::max(mostBandsForNoise, wanted) || centred.pairs < 2 * double(centred.size()))
         return reducedMinimumNoise(centred, wanted, partOf(watch, 0.2, 1));
 

@@ -99,7 +99,7 @@ Recipe recipeOf(const Source& source, const Invocation& invocation, const Additi
 }
 
 AnalysisRecord runInvocation(const Source& source, const Invocation& invocation, const Loaded& input,
-                             const Settings& deviceOptions, const JobControl& control)
+                             const device::DeviceOptions& deviceOptions, const JobControl& control)
 {
     Settings typedSteps;
     for (const Settings& flags : invocation.stepFlags)
@@ -158,10 +158,9 @@ void checkReadingOptions(const Settings& typed, const Loaded& input)
     checkUsed(parametersOf<io::ReadOptions>(), typed, input.traits());
 }
 
-AnalysisRecord runChain(const Source& source, const std::vector<Invocation>& chain, const Settings& deviceOptions,
-                        JobControl control, const Loaded* loaded)
+AnalysisRecord runChain(const Source& source, const std::vector<Invocation>& chain,
+                        const device::DeviceOptions& deviceOptions, JobControl control, const Loaded* loaded)
 {
-    (void)parsed<device::DeviceOptions>(deviceOptions);
     control.refusesUnused = true;
     const Loaded input = loaded ? *loaded : load(source, catalog::analysis(chain[0].analysis).kinds, control.cancel);
     if (readsOtherRecords(chain[0], input))

@@ -19,7 +19,8 @@ namespace wire = io::wire;
 
 struct IsolatedJob {
     std::string analysis;
-    Settings parameters, deviceOptions;
+    Settings parameters;
+    device::DeviceOptions deviceOptions;
     bool refusesUnused = false;
     bool reportsProgress = false;
     Labels ids;
@@ -35,14 +36,14 @@ struct IsolatedJob {
 };
 
 struct LongJobWarning {
-    std::string text;
+    Message message;
 
-    void serialize(auto& archive) { archive(text); }
+    void serialize(auto& archive) { archive(message); }
 };
 
 struct IsolatedOutcome {
     Result result;
-    Settings deviceOptions;
+    device::DeviceOptions deviceOptions;
     std::vector<std::string> pathsRead;
 
     void serialize(auto& archive) { archive(result, deviceOptions, pathsRead); }
@@ -50,8 +51,8 @@ struct IsolatedOutcome {
 
 using HelperReport = std::variant<Progress, LongJobWarning, IsolatedOutcome, wire::Failure>;
 
-Result runHere(const Analysis& analysis, const Dataset& data, const Settings& parameters, Settings& deviceOptions,
-               const JobControl& control)
+Result runHere(const Analysis& analysis, const Dataset& data, const Settings& parameters,
+               device::DeviceOptions& deviceOptions, const JobControl& control)
 {
     return runOnDevices(deviceOptions, analysis.workload(data, parameters), control, [&](Run& job) {
         Result result = analysis.run(data, parameters, job);
@@ -78,13 +79,13 @@ std::optional<IsolatedOutcome> awaitOutcome(const system::Channel& helper, const
         if (const auto* progress = std::get_if<Progress>(&*report); progress && control.onProgress)
             control.onProgress(*progress);
         if (const auto* warning = std::get_if<LongJobWarning>(&*report); warning && control.onLongJob)
-            control.onLongJob(warning->text);
+            control.onLongJob(warning->message);
     }
     return std::nullopt;
 }
 
-Result runInHelper(const Analysis& analysis, const Graph& graph, const Settings& parameters, Settings& deviceOptions,
-                   const JobControl& control)
+Result runInHelper(const Analysis& analysis, const Graph& graph, const Settings& parameters,
+                   device::DeviceOptions& deviceOptions, const JobControl& control)
 {
     const Stopwatch watch;
     constexpr std::chrono::milliseconds timeToTidyUp(300);
@@ -121,8 +122,8 @@ HelperReport outcomeOf(IsolatedJob job, const JobControl& control)
 
 } // namespace
 
-Result runAnalysis(const Analysis& analysis, const Dataset& data, const Settings& parameters, Settings& deviceOptions,
-                   const JobControl& control)
+Result runAnalysis(const Analysis& analysis, const Dataset& data, const Settings& parameters,
+                   device::DeviceOptions& deviceOptions, const JobControl& control)
 {
     if (analysis.needsIsolation && analysis.needsIsolation(parameters) && device::Ranks::world().count() == 1)
         return runInHelper(analysis, std::get<Graph>(data), parameters, deviceOptions, control);
@@ -144,7 +145,7 @@ void serveAnalysis(const system::Channel& parent)
     const auto report = [&](const HelperReport& what) { (void)parent.send(wire::packed(what)); };
     JobControl control{.cancel = cancel.get_token(),
                        .stopAndKeep = stopAndKeep.get_token(),
-                       .onLongJob = [&](const std::string& text) { report(LongJobWarning{text}); },
+                       .onLongJob = [&](const Message& message) { report(LongJobWarning{message}); },
                        .refusesUnused = job->refusesUnused};
     if (job->reportsProgress)
         control.onProgress = report;

@@ -11,7 +11,7 @@ namespace spectau::pipeline {
 /// ends an endless loop. The exception is a job of several MPI ranks, which talk to each other throughout. Each runs
 /// its part itself, and the launcher ends the job if one crashes.
 [[nodiscard]] Result runAnalysis(const Analysis& analysis, const Dataset& data, const Settings& parameters,
-                                 Settings& deviceOptions, const JobControl& control);
+                                 device::DeviceOptions& deviceOptions, const JobControl& control);
 
 /// The helper's side of that.
 void serveAnalysis(const system::Channel& parent);

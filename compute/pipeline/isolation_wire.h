@@ -2,6 +2,7 @@
 
 #include "analyses/common/progress.h"
 #include "analyses/common/result.h"
+#include "device/group/device_group.h"
 #include "io/arrays/npy.h"
 #include "io/helper/wire.h"
 #include "io/writers.h"
@@ -58,10 +59,10 @@ void serialize(auto& archive, spectau::SummaryField& field)
     archive(key, label, value, unit);
 }
 
-void serialize(auto& archive, spectau::Notice& notice)
+void serialize(auto& archive, spectau::device::DeviceOptions& options)
 {
-    auto& [text, setting] = notice;
-    archive(text, setting);
+    auto& [device, split, kernels, megabytes, shares] = options;
+    archive(device, split, kernels, megabytes, shares);
 }
 
 void serialize(auto& archive, spectau::Progress& progress)

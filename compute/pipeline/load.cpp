@@ -32,11 +32,11 @@ bool allows(const std::vector<Kind>& wanted, Kind kind)
         phrases.emplace_back(phraseFor(kind));
     for (const Analysis* analysis : catalog::analysesFor(found))
         commands.push_back(analysis->name);
-    throw InputError("it {} {}, not {}; analyse it with {}{}", isCertain ? "is" : "looks like", phraseFor(found),
-                     joined(phrases, " or "), joined(commands, " or "),
-                     isCertain || wanted[0] == Kind::Cube ? ""
-                     : wanted[0] == Kind::Graph           ? ", or name the ends with --edge-columns"
-                                                          : ", or insist with --kind");
+    throw InputError("it {} {}, not {}", isCertain ? "is" : "looks like", phraseFor(found), joined(phrases, " or "))
+        .withRemedy("analyse it with {}{}", joined(commands, " or "),
+                    isCertain || wanted[0] == Kind::Cube ? ""
+                    : wanted[0] == Kind::Graph           ? ", or name the ends with --edge-columns"
+                                                         : ", or insist with --kind");
 }
 
 const io::Reader& chooseReader(io::Input& input)
@@ -66,14 +66,14 @@ const io::Reader& chooseReader(io::Input& input)
     if (best.match > bestWanted.match && !insists) {
         if (best.match == Match::Certain || bestWanted.match == Match::No)
             refuseKind(best.reader->kinds[0], wanted, best.match == Match::Certain);
-        input.notice(fmt::format("The file looks like {}, but is read as {}.", phraseFor(best.reader->kinds[0]),
-                                 phraseFor(bestWanted.reader->kinds[0])),
+        input.notice(Phrase::format("The file looks like {}, but is read as {}.", phraseFor(best.reader->kinds[0]),
+                                    phraseFor(bestWanted.reader->kinds[0])),
                      "kind");
     }
     if (wanted.empty() && best.match == Match::Possible)
-        input.assumptions.push_back(
-            {fmt::format("It is not plain what the file holds, so it is read as {}.", phraseFor(best.reader->kinds[0])),
-             "kind"});
+        input.assumptions.push_back({Phrase::format("It is not plain what the file holds, so it is read as {}.",
+                                                    phraseFor(best.reader->kinds[0])),
+                                     "kind"});
     if (bestWanted.match == Match::No && (wanted.empty() || wanted == std::vector{Kind::Cube}))
         throw InputError("it is text, but no table, edge list or clock log: its first line is {}",
                          inQuotes(input.head().front()));
@@ -94,8 +94,9 @@ Source fileIn(Source folder)
         }
         known.push_back(reader.folder->holds);
     }
-    throw InputError("{}: it is a folder, but holds neither {}; give a file inside it", folder.path.string(),
-                     joined(known, " nor "));
+    throw InputError("it is a folder, but holds neither {}", joined(known, " nor "))
+        .withRemedy("give a file inside it")
+        .within(folder.path.string());
 }
 
 bool isOneDataset(const std::filesystem::path& folder)
@@ -139,10 +140,8 @@ Loaded load(const Source& source, std::vector<Kind> wanted, const std::stop_toke
         });
         if (const std::string_view line = input.text() ? input.text()->guessedLine() : ""; !line.empty())
             input.assumptions.push_back(
-                {fmt::format("It is not Unicode, and is read as Windows-1252, as in {}. If that "
-                             "looks wrong, set --encoding.",
-                             inQuotes(line)),
-                 "encoding"});
+                {Phrase::format("It is not Unicode, and is read as Windows-1252, as in {}.", inQuotes(line)),
+                 "encoding", "If that looks wrong, set --encoding."});
         if (!allows(input.wantedKinds, kindOf(*data)))
             refuseKind(kindOf(*data), input.wantedKinds, true);
         return {.source = source,
@@ -158,11 +157,11 @@ Loaded load(const Source& source, std::vector<Kind> wanted, const std::stop_toke
                 .isText = input.text() != nullptr,
                 .isIntervalAssumed = input.isIntervalAssumed};
     } catch (const InputError& error) {
-        const std::string_view message = error.what();
-        throw InputError("{}{} {}", source.path.string(), message.starts_with("line ") ? "," : ":", message);
+        throw error.within(source.path.string());
     } catch (const std::bad_alloc&) {
-        throw InputError("{}: there is not enough memory to read it; close other programs, or use a part of it",
-                         source.path.string());
+        throw InputError("there is not enough memory to read it")
+            .withRemedy("close other programs, or use a part of it")
+            .within(source.path.string());
     }
 }
 

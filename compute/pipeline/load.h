@@ -13,8 +13,8 @@ struct Loaded {
     DatasetPtr data;
     std::string format;
     std::string formatTitle;
-    Notices notices;     ///< The reader's guesses and warnings.
-    Notices assumptions; ///< Defaults that applied because the file says nothing.
+    Messages notices;     ///< The reader's guesses and warnings.
+    Messages assumptions; ///< Defaults that applied because the file says nothing.
     double seconds = 0;
     Summary summary = {};      ///< Empty unless the caller fills it with summarise(), which reads all the data.
     io::InputFiles files = {}; ///< The one that was opened, then its partners.

@@ -38,7 +38,7 @@ std::vector<fs::path> filesNamed(const std::string& names, const fs::path& main)
             std::erase_if(found, std::not_fn(isNew));
         }
         if (found.empty())
-            throw InputError("there is no file {}; check its name and folder", named.string());
+            throw InputError("there is no file {}", named.string()).withRemedy("check its name and folder");
         std::ranges::copy_if(found, std::back_inserter(files), isNew);
     }
     return files;
@@ -60,7 +60,7 @@ Settings withFilesFound(const std::vector<Parameter>& parameters, Settings setti
 }
 
 std::vector<steps::OtherRecord> readOthers(const Source& main, const std::string& names, const std::string& column,
-                                           Notices& warnings, const std::stop_token& stop)
+                                           Messages& warnings, const std::stop_token& stop)
 {
     std::vector<steps::OtherRecord> records;
     for (const fs::path& path : names.empty() ? std::vector{main.path} : filesNamed(names, main.path)) {
@@ -74,9 +74,9 @@ std::vector<steps::OtherRecord> readOthers(const Source& main, const std::string
         if (records.back().isMainFile)
             continue;
         // Guesses are the same for like files, and the main input has told them.
-        for (const Notice& notice : loaded.notices)
-            if (notice.setting.empty() || (notice.setting == "tau0" && !loaded.isIntervalAssumed))
-                warnings.push_back({file + ": " + notice.text});
+        for (const Message& notice : loaded.notices)
+            if (notice.parameter.empty() || (notice.parameter == "tau0" && !loaded.isIntervalAssumed))
+                warnings.push_back(Message{.cause = notice.cause, .remedy = notice.remedy}.within(file));
     }
     return records;
 }
@@ -102,7 +102,7 @@ OtherSheet readOtherSheet(const Source& main, const std::string& name, const std
         const bool isOfWorkbook = io::isWorkbook(input);
         return {io::readSheet(input), isOfWorkbook};
     } catch (const InputError& error) {
-        throw InputError("{}: {}", path.filename().string(), error.what());
+        throw error.within(path.filename().string());
     }
 }
 

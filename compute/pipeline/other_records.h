@@ -15,7 +15,7 @@ namespace spectau::pipeline {
 /// `names` has paths with ; between them, whose last part may hold * and ?; if it is empty, the main input is meant.
 /// The readers' warnings are added to `warnings`.
 [[nodiscard]] std::vector<steps::OtherRecord> readOthers(const Source& main, const std::string& names,
-                                                         const std::string& column, Notices& warnings,
+                                                         const std::string& column, Messages& warnings,
                                                          const std::stop_token& stop);
 
 /// The same for a cube, which is read with no options, and for the numbers that start the lines of a text.

@@ -30,8 +30,8 @@ std::string effectOf(const Dataset& before, const Dataset& after, const steps::E
     for (const SummaryField& field : effects.fields)
         if (!field.label.empty())
             parts.push_back(field.label + " " + field.shown());
-    for (const Notice& unused : effects.unused)
-        parts.push_back("No effect, since " + unused.text);
+    for (const Message& unused : effects.unused)
+        parts.push_back("No effect, since " + unused.text());
     return joined(parts, "\n");
 }
 
@@ -78,7 +78,7 @@ void apply(const StepUse& listed, const Loaded& input, const JobControl& control
     std::optional<Dataset> changed =
         chosen.apply(*prepared.data, use.settings, effects, contextOf(input.source, chosen, effects, control));
     if (control.refusesUnused && !effects.unused.empty())
-        refuseUnused(effects.unused[0].setting, effects.unused[0].text);
+        refuseUnused(effects.unused[0].parameter, effects.unused[0].cause);
 
     const bool hasNews = changed || !effects.unused.empty();
     prepared.changes.push_back(hasNews ? effectOf(*prepared.data, changed ? *changed : *prepared.data, effects) : "");
@@ -126,7 +126,7 @@ Prepared prepareUntilFailure(const Loaded& input, const Steps& steps, const JobC
     } catch (const Cancelled&) {
         throw;
     } catch (const Error& error) {
-        prepared.failure = {prepared.changes.size(), error.what()};
+        prepared.failure = {prepared.changes.size(), error.message()};
         prepared.changes.resize(steps.size());
     }
     return prepared;
@@ -180,10 +180,10 @@ Settings settingsOf(const Steps& steps)
     return settings;
 }
 
-Notices withoutAdviceTaken(Notices notices, const Steps& steps)
+Messages withoutAdviceTaken(Messages notices, const Steps& steps)
 {
     const Settings used = settingsOf(steps);
-    std::erase_if(notices, [&](const Notice& notice) { return used.contains(notice.setting); });
+    std::erase_if(notices, [&](const Message& notice) { return used.contains(notice.parameter); });
     return notices;
 }
 

@@ -15,7 +15,7 @@ struct Prepared {
 
     struct Failure {
         std::size_t step; ///< Its place in the list.
-        std::string message;
+        Message message;
     };
     /// Set only by prepareUntilFailure(). The data are then those that went into that step.
     std::optional<Failure> failure = {};
@@ -52,6 +52,6 @@ struct Prepared {
 [[nodiscard]] Settings settingsOf(const Steps& steps);
 
 /// A reader's warnings, without its advice to use a step that is in use.
-[[nodiscard]] Notices withoutAdviceTaken(Notices notices, const Steps& steps);
+[[nodiscard]] Messages withoutAdviceTaken(Messages notices, const Steps& steps);
 
 } // namespace spectau::pipeline

@@ -19,7 +19,7 @@ std::string algorithmFor(const Graph& graph, const std::string& format)
 
 } // namespace
 
-Notices Proposal::noticesOn(const Recipe& recipe) const
+Messages Proposal::noticesOn(const Recipe& recipe) const
 {
     Settings proposed = steps;
     for (const auto* more : {&parameters, &ownSteps})
@@ -27,9 +27,9 @@ Notices Proposal::noticesOn(const Recipe& recipe) const
             proposed.insert(found->second.begin(), found->second.end());
     Settings used = settingsOf(recipe.steps);
     used.insert(recipe.parameters.begin(), recipe.parameters.end());
-    Notices taken;
-    std::ranges::copy_if(notices, std::back_inserter(taken), [&](const Notice& notice) {
-        return proposed.contains(notice.setting) && used[notice.setting] == proposed[notice.setting];
+    Messages taken;
+    std::ranges::copy_if(notices, std::back_inserter(taken), [&](const Message& notice) {
+        return proposed.contains(notice.parameter) && used[notice.parameter] == proposed[notice.parameter];
     });
     return taken;
 }

@@ -10,10 +10,10 @@ struct Proposal {
     Settings steps = {};                             ///< The flags of steps that prepare the dataset for everything.
     std::map<std::string, Settings> parameters = {}; ///< For each analysis.
     std::map<std::string, Settings> ownSteps = {};   ///< For each analysis, the flags of its results' own steps.
-    Notices notices = {};                            ///< Each states why the setting that it names is proposed.
+    Messages notices = {};                           ///< Each states why the setting that it names is proposed.
 
     /// The notices on what a recipe has taken over.
-    [[nodiscard]] Notices noticesOn(const Recipe& recipe) const;
+    [[nodiscard]] Messages noticesOn(const Recipe& recipe) const;
 };
 
 /// `format` is the reader's. `chosen` has the flags of steps that the user has asked for, which it works around.

@@ -29,8 +29,8 @@ void dropSavedResult(io::InputFiles& files, const std::filesystem::path& named, 
 void requireConsent(const std::vector<std::string>& programs, const JobControl& control)
 {
     if (!programs.empty() && !(control.allowsProgram && std::ranges::all_of(programs, control.allowsProgram)))
-        throw UsageError("it holds a vertex program, which is code that can do whatever you can; if you trust it, add "
-                         "--allow-programs");
+        throw UsageError("it holds a vertex program, which is code that can do whatever you can")
+            .withRemedy("if you trust it, add --allow-programs");
 }
 
 /// Runs a record's analysis on its prepared data, and has the analysis check what comes of it.
@@ -62,7 +62,7 @@ Settings withProgramRead(const Analysis& analysis, Settings parameters)
             throw InputError("it is no text, so it cannot be a vertex program");
         parameters[code->name] = input.text()->view();
     } catch (const InputError& error) {
-        throw InputError("{}: {}", file->second, error.what());
+        throw error.within(file->second);
     }
     return parameters;
 }
@@ -74,7 +74,8 @@ Settings withProgramChosen(const Analysis& analysis, Settings parameters)
         return parameters;
     for (const Parameter::Condition& needed : code->conditions)
         if (parameters.try_emplace(needed.other, needed.values.at(0)).first->second != needed.values[0])
-            throw UsageError("--{} takes the place of --{}; give only one of them", code->codeFile, needed.other);
+            throw UsageError("--{} takes the place of --{}", code->codeFile, needed.other)
+                .withRemedy("give only one of them");
     return withProgramRead(analysis, std::move(parameters));
 }
 
@@ -105,7 +106,7 @@ std::vector<std::string> programsIn(const Recipe& recipe)
     return texts;
 }
 
-Loaded inputOf(const Recipe& recipe, const Settings& deviceOptions, const JobControl& control)
+Loaded inputOf(const Recipe& recipe, const device::DeviceOptions& deviceOptions, const JobControl& control)
 {
     if (recipe.input.stages.empty())
         return load(recipe.input, catalog::analysis(recipe.analysis).kinds, control.cancel);
@@ -150,18 +151,17 @@ void checkFeed(const Stage& stage, const std::string& name)
         throw UsageError("--feed gives {}, and {} takes {}", phraseFor(fed), name, phraseFor(taken[0]));
 }
 
-AnalysisRecord run(Recipe recipe, const Settings& deviceOptions, const JobControl& control, const Loaded* loaded,
-                   const Prepared* prepared)
+AnalysisRecord run(Recipe recipe, const device::DeviceOptions& deviceOptions, const JobControl& control,
+                   const Loaded* loaded, const Prepared* prepared)
 {
     // Wrong usage is reported before a large file is read.
     recipe = checked(std::move(recipe));
     recipe.parameters = withFilesFound(catalog::analysis(recipe.analysis).parameters, recipe.parameters, recipe.input);
-    (void)parsed<device::DeviceOptions>(deviceOptions);
     if (!recipe.input.stages.empty())
         checkFeed(recipe.input.stages.back(), recipe.analysis);
     requireConsent(programsIn({{}, {}, recipe.analysis, recipe.parameters}), control);
     if (prepared && prepared->failure)
-        throw InputError("{}", prepared->failure->message);
+        throw InputError(prepared->failure->message);
 
     AnalysisRecord record{.recipe = recipe,
                           .input = loaded ? *loaded : inputOf(recipe, deviceOptions, control),
@@ -184,13 +184,13 @@ AnalysisRecord run(Recipe recipe, const Settings& deviceOptions, const JobContro
             *predicted += secondsOfSteps;
     } catch (const InputError& error) {
         io::refuseIfChanged(record.input.files);
-        throw InputError("{}: {}", recipe.input.path.string(), error.what());
+        throw error.within(recipe.input.path.string());
     }
     io::refuseIfChanged(record.files());
     io::addChecksums(record.ownFiles, control.cancel);
 
     Result& result = record.result;
-    Notices warnings = withoutAdviceTaken(record.input.notices, recipe.steps);
+    Messages warnings = withoutAdviceTaken(record.input.notices, recipe.steps);
     warnings.insert(warnings.end(), ready.effects.warnings.begin(), ready.effects.warnings.end());
     result.warnings.insert(result.warnings.begin(), warnings.begin(), warnings.end());
     result.summary.insert(result.summary.end(), ready.effects.fields.begin(), ready.effects.fields.end());

@@ -20,9 +20,9 @@ struct Recipe {
 struct AnalysisRecord {
     Recipe recipe; ///< Checked, and with its defaults filled in.
     Loaded input;
-    DatasetPtr prepared;         ///< The input after the steps.
-    Result result;               ///< Its warnings begin with the reader's and the steps'.
-    Settings deviceOptions = {}; ///< The device options that it was computed with.
+    DatasetPtr prepared;                      ///< The input after the steps.
+    Result result;                            ///< Its warnings begin with the reader's and the steps'.
+    device::DeviceOptions deviceOptions = {}; ///< The device options that it was computed with.
     /// The files that its analysis and its own steps have read, such as a mask or a library, with their checksums.
     io::InputFiles ownFiles = {};
 
@@ -55,11 +55,13 @@ void checkFeed(const Stage& stage, const std::string& analysis);
 /// Checks the recipe, reads its input, applies its steps and runs its analysis. Every front end calls this.
 /// A caller that has the input already gives it as `loaded`, and if it has applied the dataset's steps, `prepared`.
 /// Throws the errors of base/error.h.
-[[nodiscard]] AnalysisRecord run(Recipe recipe, const Settings& deviceOptions, const JobControl& control = {},
-                                 const Loaded* loaded = nullptr, const Prepared* prepared = nullptr);
+[[nodiscard]] AnalysisRecord run(Recipe recipe, const device::DeviceOptions& deviceOptions,
+                                 const JobControl& control = {}, const Loaded* loaded = nullptr,
+                                 const Prepared* prepared = nullptr);
 
 /// The recipe's input as its analysis takes it: its file read, and its stages run.
-[[nodiscard]] Loaded inputOf(const Recipe& recipe, const Settings& deviceOptions, const JobControl& control);
+[[nodiscard]] Loaded inputOf(const Recipe& recipe, const device::DeviceOptions& deviceOptions,
+                             const JobControl& control);
 
 /// One of a record's tables as the input of another analysis. Throws UsageError if it has none of that name.
 [[nodiscard]] Loaded tableOf(const AnalysisRecord& record, const std::string& name);
@@ -68,7 +70,7 @@ void checkFeed(const Stage& stage, const std::string& analysis);
 [[nodiscard]] Loaded derivedInput(Source source, Table table, io::InputFiles files);
 
 /// The spectau-cli command that repeats a recipe, quoted for a shell. Defaults are left out.
-[[nodiscard]] std::string commandLineOf(const Recipe& recipe, const Settings& deviceOptions = {});
+[[nodiscard]] std::string commandLineOf(const Recipe& recipe, const device::DeviceOptions& deviceOptions = {});
 
 /// Adds what the steps did to data of a kind.
 void addSentences(Methods& methods, const Steps& uses, std::optional<Kind> kind);

@@ -85,7 +85,7 @@ void addSentences(Methods& methods, const Steps& uses, std::optional<Kind> kind)
     }
 }
 
-std::string commandLineOf(const Recipe& recipe, const Settings& deviceOptions)
+std::string commandLineOf(const Recipe& recipe, const device::DeviceOptions& deviceOptions)
 {
     std::vector<Stage> stages = recipe.input.stages;
     stages.push_back({recipe.steps, recipe.analysis, recipe.parameters, {}});
@@ -102,7 +102,7 @@ std::string commandLineOf(const Recipe& recipe, const Settings& deviceOptions)
                                                 analysis.traitsOf(stage.parameters));
         command += stage.table.empty() ? "" : " --feed " + shellWord(stage.table);
     }
-    return command + flagsOf(parametersOf<device::DeviceOptions>(), deviceOptions);
+    return command + flagsOf(parametersOf<device::DeviceOptions>(), deviceOptions.settings());
 }
 
 std::string changeOf(const std::vector<std::string>& fileNames)

@@ -196,7 +196,7 @@ void proposeVariableGenes(Proposal& proposal, Measure measure, std::size_t genes
         if (settings.contains("observations"))
             proposal.ownSteps[analysis] = {{"top-variable", std::to_string(count)}};
     proposal.notices.push_back(
-        {fmt::format("This result is of the {} most variable genes.", grouped(count)), "top-variable"});
+        {Phrase::format("This result is of the {} most variable genes.", grouped(count)), "top-variable"});
 }
 
 } // namespace

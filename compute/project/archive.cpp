@@ -68,7 +68,7 @@ void ZipWriter::check(bool succeeded) const
     if (m_failure)
         std::rethrow_exception(m_failure);
     if (!succeeded)
-        throw OutputError("{}: it cannot be written: {}", m_path.string(), causeIn(m_archive));
+        throw OutputError("it cannot be written: {}", causeIn(m_archive)).within(m_path.string());
     throwIfStopped(m_stop);
 }
 

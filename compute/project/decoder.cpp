@@ -57,11 +57,12 @@ Summary fieldsOf(const Json& json)
     return fields;
 }
 
-Notices noticesOf(const Json& json)
+/// A file holds each message as the command line says it, so all of its text counts as our own wording.
+Messages noticesOf(const Json& json)
 {
-    Notices notices;
+    Messages notices;
     for (const Json& each : json)
-        notices.push_back({each.at("text"), each.at("setting")});
+        notices.push_back({each.at("text").get<std::string>().c_str(), each.at("setting")});
     return notices;
 }
 
@@ -178,8 +179,8 @@ SavedResult Decoder::result(const Json& json, const DatasetSpec& owner) const
     const Analysis& used = analysis(json.at("analysis"));
     pipeline::AnalysisRecord record{.input = inputOf(json.at("input"), owner),
                                     .prepared = std::make_shared<const Dataset>(outline(json.at("outline"))),
-                                    .deviceOptions =
-                                        settings(json.at("device_options"), parametersOf<device::DeviceOptions>())};
+                                    .deviceOptions = parsed<device::DeviceOptions>(
+                                        settings(json.at("device_options"), parametersOf<device::DeviceOptions>()))};
     record.recipe = pipeline::checked(
         {record.input.source, steps(json.at("steps")), used.name, settings(json.at("parameters"), used.parameters)});
 

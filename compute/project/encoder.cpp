@@ -35,11 +35,11 @@ Json jsonOf(const Summary& fields)
     return all;
 }
 
-Json jsonOf(const Notices& notices)
+Json jsonOf(const Messages& notices)
 {
     Json all = Json::array();
-    for (const Notice& notice : notices)
-        all.push_back({{"text", notice.text}, {"setting", notice.setting}});
+    for (const Message& notice : notices)
+        all.push_back({{"text", notice.text()}, {"setting", notice.parameter}});
     return all;
 }
 
@@ -138,7 +138,7 @@ Json Encoder::of(const SavedResult& saved)
             {"steps", of(record.recipe.steps)},
             {"analysis", record.recipe.analysis},
             {"parameters", record.recipe.parameters},
-            {"device_options", record.deviceOptions},
+            {"device_options", record.deviceOptions.settings()},
             {"outline", outline(*record.prepared)},
             {"version", result.version},
             {"partial", result.isPartial},

@@ -26,7 +26,8 @@ fs::path recordedPath(const Json& record)
 
 [[noreturn]] void refuseToEmbed(const io::InputFile& file)
 {
-    throw OutputError("{} cannot be embedded, since it has changed or gone; read it again first", file.path.string());
+    throw OutputError("{} cannot be embedded, since it has changed or gone", file.path.string())
+        .withRemedy("read it again first");
 }
 
 } // namespace
@@ -90,9 +91,9 @@ Json FileRecorder::ofOthers(const io::InputFiles& files, bool embeds)
         const bool isWanted = embeds || isTransient(file.path);
         const bool isEmbedded = isWanted && embed(file);
         if (isWanted && !isEmbedded && file.bytes.owner)
-            throw OutputError("{} cannot be embedded, since it has changed after a result was computed from it; put it "
-                              "back, or remove that result",
-                              file.path.string());
+            throw OutputError("{} cannot be embedded, since it has changed after a result was computed from it",
+                              file.path.string())
+                .withRemedy("put it back, or remove that result");
         records.push_back(recordOf(file, isEmbedded));
     }
     return records;

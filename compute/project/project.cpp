@@ -299,7 +299,7 @@ std::string save(const Project& project, const fs::path& path, const SaveOptions
 {
     const auto refuseIfChanged = [&] {
         if (const std::string now = stampOf(path); !now.empty() && options.expectedStamp.value_or(now) != now)
-            throw ChangedOnDisk("{}: it has been changed since it was read, and is left as it is", path.string());
+            throw ChangedOnDisk("it has been changed since it was read, and is left as it is").within(path.string());
     };
     refuseIfChanged();
     Writer writer(path, options);
@@ -323,23 +323,25 @@ Project open(const fs::path& path, const std::stop_token& stop)
     const auto damaged = [&](std::string_view cause) {
         std::error_code ignored;
         const bool hasBackup = fs::exists(path.string() + ".bak", ignored);
-        return InputError("{}: the project is damaged ({}), and is left as it is; {}", path.string(), cause,
+        return InputError("the project is damaged ({}), and is left as it is; {}", cause,
                           hasBackup ? "open " + path.filename().string() + ".bak, which is the save before"
-                                    : "open another copy of it");
+                                    : "open another copy of it")
+            .within(path.string());
     };
     system::Bytes bytes;
     try {
         bytes = system::readFile(path);
     } catch (const InputError& error) {
-        throw InputError("{}: {}", path.string(), error.what());
+        throw error.within(path.string());
     }
     if (!bytes.view.starts_with("PK"))
         throw damaged(bytes.view.empty() ? "the file is empty" : "it is no zip file, so it may be no project at all");
     try {
         return Reader(path, bytes.view, stop).read();
     } catch (const Unknown& unknown) {
-        throw InputError("{}: the project needs a newer Spectau than {}, and is left as it is: it has {}",
-                         path.string(), system::version(), unknown.what());
+        throw InputError("the project needs a newer Spectau than {}, and is left as it is: it has {}",
+                         system::version(), unknown.what())
+            .within(path.string());
     } catch (const InputError& error) {
         throw damaged(error.what());
     } catch (const UsageError& error) {

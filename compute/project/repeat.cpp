@@ -9,7 +9,7 @@ namespace {
 bool isOnSameDevices(const pipeline::AnalysisRecord& saved)
 {
     try {
-        return std::ranges::any_of(device::selectDevices(parsed<device::DeviceOptions>(saved.deviceOptions), {}, {}),
+        return std::ranges::any_of(device::selectDevices(saved.deviceOptions, {}, {}),
                                    [&](const auto& each) { return each.device.name == saved.result.devices.at(0); });
     } catch (const std::exception&) {
         return false;
@@ -53,17 +53,18 @@ pipeline::AnalysisRecord Repeater::repeat(const pipeline::AnalysisRecord& saved,
         m_last.reset();
 
     // Shares that came from timings hold for the devices that were timed.
-    Settings deviceOptions = m_deviceOptions;
-    Settings former = saved.deviceOptions;
-    if (const auto shares = former.extract("shares"); shares && other.empty() && former == deviceOptions &&
-                                                      device::Ranks::world().count() == 1 && isOnSameDevices(saved))
-        deviceOptions["shares"] = shares.mapped();
+    device::DeviceOptions deviceOptions = m_deviceOptions;
+    device::DeviceOptions former = saved.deviceOptions;
+    former.shares.clear();
+    if (!saved.deviceOptions.shares.empty() && other.empty() && former == deviceOptions &&
+        device::Ranks::world().count() == 1 && isOnSameDevices(saved))
+        deviceOptions = saved.deviceOptions;
     pipeline::AnalysisRecord record = pipeline::run(recipe, deviceOptions, m_control, isAtHand ? &*m_last : nullptr);
     io::addChecksums(record.input.files, m_control.cancel);
     m_last = record.input;
     m_lastWanted = wanted;
 
-    Notices& warnings = record.result.warnings;
+    Messages& warnings = record.result.warnings;
     const std::vector<std::string> changed = changedFiles(saved, record, !other.empty());
     if (changed.empty() && io::haveSameContent(record.input.files, saved.input.files) && !saved.result.isPartial)
         record.result.names = saved.result.names;

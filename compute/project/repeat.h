@@ -8,7 +8,7 @@ namespace spectau::project {
 /// Runs recipes one after another, and reads a file once for those that follow each other on it.
 class Repeater {
 public:
-    Repeater(Settings deviceOptions, JobControl control)
+    Repeater(device::DeviceOptions deviceOptions, JobControl control)
         : m_deviceOptions(std::move(deviceOptions)), m_control(std::move(control))
     {
     }
@@ -19,7 +19,7 @@ public:
                                                   const std::filesystem::path& other = {});
 
 private:
-    Settings m_deviceOptions;
+    device::DeviceOptions m_deviceOptions;
     JobControl m_control;
     std::optional<pipeline::Loaded> m_last;
     std::vector<Kind> m_lastWanted;

@@ -166,7 +166,7 @@ std::optional<Graph> cropGraph(const Graph& graph, const GraphParameters& parame
             kept.push_back(v);
     Graph part = graph.subgraph(kept);
     if (part.edgeCount() == 0)
-        throw InputError("no edge joins the vertices of --keep-vertices; keep more of them");
+        throw InputError("no edge joins the vertices of --keep-vertices").withRemedy("keep more of them");
     return part;
 }
 
@@ -202,7 +202,7 @@ std::optional<ClockRecord> cropClock(const ClockRecord& record, const ClockParam
         const Range span = boundsOf(kept);
         samples = samples.slice(span.begin, span.size());
         if (std::ranges::count_if(samples, [](double value) { return !std::isnan(value); }) < 2)
-            throw InputError("--keep-samples leaves fewer than two readings; keep more of them");
+            throw InputError("--keep-samples leaves fewer than two readings").withRemedy("keep more of them");
         return clock.with(samples, std::ptrdiff_t(span.begin));
     });
 }

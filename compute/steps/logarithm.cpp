@@ -51,10 +51,10 @@ std::optional<Table> takeLogarithm(const Table& table, const Parameters& paramet
         sparse ? table.values : table.values.mapped([](std::span<double>) {}),
         [&](std::size_t, std::size_t, double value) { lost += std::max(value, floor) + offset <= 0 ? 1 : 0; });
     if (lost > 0)
-        effects.warnings.push_back({fmt::format("{} at or below {}, and so missing after the logarithm. The data may "
-                                                "be logarithms already; if not, set a --log-floor.",
-                                                pluralise(lost, "cell is", "cells are"), 0 - offset),
-                                    "log2"});
+        effects.warnings.push_back(
+            {Phrase::format("{} at or below {}, and so missing after the logarithm. The data may be logarithms already",
+                            pluralise(lost, "cell is", "cells are"), 0 - offset),
+             "log2", "if not, set a --log-floor."});
     Table result = table;
     result.values = sparse ? Array(sparse->mapped(change)) : table.values.mapped([change](std::span<double> row) {
         for (double& value : row)

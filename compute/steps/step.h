@@ -9,9 +9,9 @@ namespace spectau::steps {
 /// What a step did, besides the dataset that it gives.
 struct Effects {
     Summary fields;
-    Notices warnings;
+    Messages warnings;
     std::string remark; ///< A few words for its place in a list of steps.
-    Notices unused;     ///< Settings that these data leave without effect, each with a reason for refuseUnused().
+    Messages unused;    ///< Settings that these data leave without effect, each with a reason for refuseUnused().
 };
 
 struct OtherRecord {

@@ -48,9 +48,10 @@ int main(int argc, char** argv)
         const auto secondsOf = [&](const fs::path& file, const Settings& parameters, int runs) {
             double least = HUGE_VAL;
             for (int run = 0; run < runs; ++run)
-                least = std::min(least, pipeline::run({{file, {{"undirected", "true"}}}, {}, "graph", parameters},
-                                                     {{"device", device}, {"kernels", kernels}})
-                                            .result.seconds.compute);
+                least = std::min(
+                    least, pipeline::run({{file, {{"undirected", "true"}}}, {}, "graph", parameters},
+                                         parsed<device::DeviceOptions>({{"device", device}, {"kernels", kernels}}))
+                               .result.seconds.compute);
             return least;
         };
         for (const bool isPath : {true, false}) {

@@ -86,8 +86,7 @@ void timeStalls(test::Driver& driver, const std::string& what, const std::functi
     QTimer::singleShot(0, &loop, start);
     loop.exec();
     if (!driver.node().data)
-        throw std::runtime_error(what + ": " +
-                                 driver.document().status(driver.document().current().node).error.toStdString());
+        throw std::runtime_error(what + ": " + driver.document().status(driver.document().current().node).error.text());
     report("Longest stall, " + what, fmt::format("{:4.0f} ms in {:.1f} s", worst, watch.seconds()));
 }
 

@@ -277,7 +277,7 @@ private:
     {
         m_driver.click("run");
         m_driver.waitForJobs();
-        if (!m_driver.document().status(m_driver.document().current().node).error.isEmpty())
+        if (!m_driver.document().status(m_driver.document().current().node).error.empty())
             return shoot(name + "-refused");
         visitPage(name);
         for (const char* ending : {"-report.html", "-report.pdf"}) {

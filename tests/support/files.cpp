@@ -34,11 +34,11 @@ QByteArray contentOf(const std::filesystem::path& path)
     return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 
-QString textOf(const Notices& notices)
+QString textOf(const Messages& notices)
 {
     QString text;
-    for (const Notice& notice : notices)
-        text += QString::fromStdString(notice.text) + "\n";
+    for (const Message& notice : notices)
+        text += QString::fromStdString(notice.text()) + "\n";
     return text;
 }
 

@@ -14,7 +14,7 @@ public:
 
     /// Writes a file and reads it as the product would.
     [[nodiscard]] pipeline::Loaded load(const std::string& name, std::string_view content,
-                                       const Settings& options = {}) const;
+                                        const Settings& options = {}) const;
 
     /// The status and the message with which that fails.
     [[nodiscard]] QString refusal(const std::string& name, std::string_view content,
@@ -27,6 +27,6 @@ private:
 [[nodiscard]] QByteArray contentOf(const std::filesystem::path& path);
 
 /// One to a line.
-[[nodiscard]] QString textOf(const Notices& notices);
+[[nodiscard]] QString textOf(const Messages& notices);
 
 } // namespace spectau::test

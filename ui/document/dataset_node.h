@@ -14,7 +14,7 @@ struct OpenData {
     pipeline::Steps steps;
     pipeline::Prepared prepared;
     Summary summary; ///< Of the prepared data.
-    Notices notices;
+    Messages notices;
     Presentation presentation;
     pipeline::Proposal proposal; ///< For the data as they were read.
 

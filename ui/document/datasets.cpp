@@ -30,7 +30,7 @@ bool isDataInItsOwnRight(const pipeline::Loaded& file)
     // Samples and their groups read as edges too, but no such edge leads on to another.
     if (const auto* graph = std::get_if<Graph>(file.data.get()))
         return std::ranges::any_of(graph->edges().to, [&](std::uint32_t v) { return graph->out().degree(v) > 0; });
-    return std::ranges::count(file.assumptions, "kind", &Notice::setting) == 0;
+    return std::ranges::count(file.assumptions, "kind", &Message::parameter) == 0;
 }
 
 /// The table's steps with a file as its sample sheet, if that names its samples and is no dataset in its own right.
@@ -95,16 +95,17 @@ void Datasets::readFirst(DatasetId id, const Make& make, const std::function<voi
     m_firstReadings[id] = make;
     m_document.setStatus(id, {.isReading = true});
     const std::shared_ptr<const DatasetNode> node = m_document.node(id);
-    const auto fail = [this, id](const QString& message) { m_document.setStatus(id, {.error = message}); };
-    const auto failAloud = [=, this](const QString& message) {
+    const auto fail = [this, id](const Message& message) { m_document.setStatus(id, {.error = message}); };
+    const auto failAloud = [=, this](const Message& message) {
         fail(message);
         if (m_document.current().node != id)
             emit announced(qText(node->name) + " could not be read; its page says why");
     };
     const auto work = [=, this](const JobControl& control) -> Jobs::Delivery {
         if (std::error_code ignored; !node->files.empty() && !node->table && !fs::exists(node->source.path, ignored))
-            return
-                [this, id] { m_document.setStatus(id, {.isMissing = true, .error = "The file is not where it was"}); };
+            return [this, id] {
+                m_document.setStatus(id, {.isMissing = true, .error = {"The file is not where it was"}});
+            };
         control.onProgress({{}, "reading"});
         return [this, id, then, data = make(control)] {
             m_firstReadings.erase(id);
@@ -153,7 +154,7 @@ void Datasets::change(DatasetId id, const Action& action, const Change& wanted, 
                 then();
         };
     };
-    const auto fail = [=, this](const QString& message) {
+    const auto fail = [=, this](const Message& message) {
         m_document.setStatus(id, {.isMissing = status.isMissing, .error = message});
     };
     m_jobs.submit({.title = action.label + ": " + qText(m_document.node(id)->name),
@@ -242,7 +243,8 @@ DatasetId Datasets::openFile(const Action& action, const fs::path& path, bool is
     };
     readFirst(id, make, [=, this] {
         runIfQuick(id, action);
-        if (isAlone && std::ranges::count(m_document.node(id)->data->loaded.assumptions, "kind", &Notice::setting) > 0)
+        if (isAlone &&
+            std::ranges::count(m_document.node(id)->data->loaded.assumptions, "kind", &Message::parameter) > 0)
             emit ambiguous(id);
     });
     return id;
@@ -288,7 +290,7 @@ void Datasets::openText(const Action& action, const std::string& name, const std
     };
     m_jobs.submit({.lane = Jobs::Lane::Quick,
                    .work = work,
-                   .onFailure = [this](const QString& message) { emit announced(message); },
+                   .onFailure = [this](const Message& message) { emit announced(qText(message.text())); },
                    .purpose = Jobs::Purpose::Arrival});
 }
 
@@ -388,7 +390,7 @@ void Datasets::applyToFiles(Item item, const std::vector<fs::path>& paths)
             const auto make = [recipe, deviceOptions = m_runner.deviceOptions()](const JobControl& control) {
                 pipeline::Loaded loaded = pipeline::inputOf(recipe, deviceOptions, control);
                 // The analysis has said what the file is, and a later reading must take it for the same.
-                if (recipe.input.stages.empty() && std::ranges::count(loaded.notices, "kind", &Notice::setting) > 0)
+                if (recipe.input.stages.empty() && std::ranges::count(loaded.notices, "kind", &Message::parameter) > 0)
                     loaded.source.options["kind"] = nameOf(kindOf(*loaded.data));
                 return openData(std::move(loaded), pipeline::stepsOfDataset(recipe.steps), control);
             };

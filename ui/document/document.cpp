@@ -280,7 +280,7 @@ void Document::goTo(std::size_t place, Item show)
         if (const auto old = before.nodes.find(id); old != before.nodes.end() && old->second == owner)
             continue;
         ids.push_back(id);
-        m_statuses[id].error.clear();
+        m_statuses[id].error = {};
     }
     settle(before, show == m_current ? std::nullopt : std::optional(show));
     emit restored(ids);

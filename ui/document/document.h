@@ -31,7 +31,7 @@ struct Action {
 struct Status {
     bool isReading = false;
     bool isMissing = false;                       ///< Its file is not where it was.
-    QString error = {};                           ///< Of the last attempt to read, prepare or analyse it.
+    Message error = {};                           ///< Of the last attempt to read, prepare or analyse it.
     std::shared_ptr<const Figure> firstLook = {}; ///< While it is being read.
 };
 

@@ -91,10 +91,11 @@ void Follower::read(DatasetId id, Log& log)
             take(id, reading);
         });
     };
-    const auto fail = [=, this](const QString& message) {
+    const auto fail = [=, this](const Message& message) {
         end(0);
         if (const auto node = m_document.node(id); node && follows(id))
-            emit announced("Waiting for " + qText(node->name) + message.mid(qText(node->source.path.string()).size()));
+            emit announced(
+                qText("Waiting for " + message.withoutPlace(node->source.path.string()).within(node->name).text()));
     };
     m_jobs.submit(
         {.lane = Jobs::Lane::Loading, .work = work, .onFailure = fail, .onCancel = [end] { end(0); }, .node = id});

@@ -96,10 +96,10 @@ void Jobs::execute(JobId id, const std::function<Delivery(const JobControl&)>& w
     control.onProgress = [&](const Progress& progress) {
         onGuiThread([this, id, progress] { emit progressed(id, progress); });
     };
-    control.onLongJob = [&](const std::string& text) {
+    control.onLongJob = [&](const Message& message) {
         onGuiThread([this, id, text] {
             if (m_active.contains(id))
-                emit foundLong(id, QString::fromStdString(text));
+                emit foundLong(id, message);
         });
     };
     control.onProgress({{}, "working"});
@@ -111,7 +111,7 @@ void Jobs::execute(JobId id, const std::function<Delivery(const JobControl&)>& w
                 delivery();
         };
     } catch (const std::exception&) {
-        conclude = [message = QString::fromUtf8(currentError().what())](const Job& job) {
+        conclude = [message = currentError().message()](const Job& job) {
             if (job.onFailure)
                 job.onFailure(message);
         };

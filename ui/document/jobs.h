@@ -33,7 +33,7 @@ public:
         QString title; ///< Without one the job is not shown.
         Lane lane;
         std::function<Delivery(const JobControl&)> work;
-        std::function<void(const QString& message)> onFailure = {};
+        std::function<void(const Message&)> onFailure = {};
         std::function<void()> onCancel = {};
         bool canStopAndKeep = false;
         DatasetId node = DatasetId::None; ///< The dataset that it works on.
@@ -66,7 +66,7 @@ signals:
     void added(JobId id, const QString& title, bool canStopAndKeep);
     void progressed(JobId id, const spectau::Progress& progress);
     /// Before its work starts, the job has found that it will take long.
-    void foundLong(JobId id, const QString& message);
+    void foundLong(JobId id, const spectau::Message& message);
     void ended(JobId id);
     void posted(QPrivateSignal);
 

@@ -26,8 +26,8 @@ OpenData made(pipeline::Loaded loaded, pipeline::Steps steps, Prepare prepare, c
     if (const auto& failure = data.prepared.failure)
         data.notices.push_back({data.stepFailure().toStdString() + " These are the data that go into it.",
                                 catalog::step(data.steps[failure->step].name, data.kind()).parameters[0].name});
-    for (const Notices& some : {data.loaded.assumptions, pipeline::withoutAdviceTaken(data.loaded.notices, data.steps),
-                                data.prepared.effects.warnings})
+    for (const Messages& some : {data.loaded.assumptions, pipeline::withoutAdviceTaken(data.loaded.notices, data.steps),
+                                 data.prepared.effects.warnings})
         data.notices.insert(data.notices.end(), some.begin(), some.end());
     throwIfStopped(stop);
     data.presentation = presentData(dataset, stop);

@@ -45,8 +45,8 @@ void OwnStepChecker::mark(DatasetId id, const std::string& analysis, const OwnSt
     m_trials.erase(id);
     m_document.annotate(id, [&](DatasetNode& node) { node.ownStepFailures.insert_or_assign(analysis, found); });
     // A run may have met the same failure, which now has its place on the step.
-    if (Status status = m_document.status(id); !status.error.isEmpty()) {
-        status.error.clear();
+    if (Status status = m_document.status(id); !status.error.empty()) {
+        status.error = {};
         m_document.setStatus(id, status);
     }
 }

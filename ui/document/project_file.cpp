@@ -25,7 +25,8 @@ std::vector<DatasetNode> entriesOf(project::Project& project, const fs::path& pa
             try {
                 presentation = presentResult(saved.record);
             } catch (const std::exception& error) {
-                throw InputError("{}: the project is damaged ({}), and is left as it is", path.string(), error.what());
+                throw InputError("the project is damaged ({}), and is left as it is", error.what())
+                    .within(path.string());
             }
             node.results.emplace(ResultId(node.results.size() + 1),
                                  ResultNode{std::make_shared<const OpenResult>(
@@ -171,7 +172,7 @@ void ProjectFile::read(const fs::path& path, const std::shared_ptr<RecoveryFile>
     m_jobs.submit({.title = "Open " + (recovered ? recovered->title() : qText(path.filename().string())),
                    .lane = Jobs::Lane::Saving,
                    .work = work,
-                   .onFailure = [this](const QString& message) { emit failed("The project was not opened", message); },
+                   .onFailure = [this](const Message& message) { emit failed("The project was not opened", message); },
                    .purpose = Jobs::Purpose::Arrival});
 }
 
@@ -222,7 +223,7 @@ void ProjectFile::write(const fs::path& path, bool sparesChanges, const std::fun
                                     .stop = control.cancel,
                                     .onWritten = report});
         } catch (const project::ChangedOnDisk& error) {
-            return [=, this, message = qText(error.what())] {
+            return [=, this, message = error.message()] {
                 if (generation == m_generation)
                     emit changedOnDisk(then);
                 else
@@ -240,7 +241,7 @@ void ProjectFile::write(const fs::path& path, bool sparesChanges, const std::fun
         };
     };
     m_jobs.submit({"Save " + qText(path.filename().string()), Jobs::Lane::Saving, work,
-                   [this](const QString& message) { emit failed("The project was not saved", message); }});
+                   [this](const Message& message) { emit failed("The project was not saved", message); }});
 }
 
 void ProjectFile::followChanges()
@@ -280,8 +281,8 @@ void ProjectFile::autosave()
             emit autosaved();
         };
     };
-    m_jobs.submit({.lane = Jobs::Lane::Saving, .work = work, .onFailure = [=, this](const QString& message) {
-                       emit announced("No recovery copy could be made: " + message);
+    m_jobs.submit({.lane = Jobs::Lane::Saving, .work = work, .onFailure = [=, this](const Message& message) {
+                       emit announced("No recovery copy could be made: " + qText(message.text()));
                        end();
                    }});
 }

@@ -44,7 +44,7 @@ signals:
     void changedOnDisk(const std::function<void()>& then);
     /// Just before the project is shown.
     void layoutRead(const spectau::Settings& layout);
-    void failed(const QString& heading, const QString& message);
+    void failed(const QString& heading, const spectau::Message& message);
     void announced(const QString& message);
     void autosaved();
 

@@ -71,7 +71,7 @@ Runner::Runner(Document& document, Jobs& jobs) : m_document(document), m_jobs(jo
         const Status status = m_document.status(id);
         if (status.isReading)
             return;
-        if (const auto waiting = m_waiting.extract(id); waiting && status.error.isEmpty() && m_document.node(id))
+        if (const auto waiting = m_waiting.extract(id); waiting && status.error.empty() && m_document.node(id))
             waiting.mapped()();
     };
     connect(&document, &Document::statusChanged, this, startWaiting, Qt::QueuedConnection);
@@ -113,17 +113,17 @@ void Runner::run(DatasetId id, const std::string& analysis, const Settings& para
 void Runner::run(DatasetId id, const Action& action, const Options& given)
 {
     const std::shared_ptr<const DatasetNode> node = m_document.node(id);
-    const auto setError = [this, id](const QString& message) {
+    const auto setError = [this, id](const Message& message) {
         Status status = m_document.status(id);
         status.error = message;
         m_document.setStatus(id, status);
     };
     if (node->data->prepared.failure)
-        return setError(node->data->stepFailure());
+        return setError({node->data->stepFailure().toStdString()});
     // An own step that fails shows that on its card.
     if (node->ownStepFailureOf(node->analysis))
         return;
-    const auto fail = [=, this](const QString& message) {
+    const auto fail = [=, this](const Message& message) {
         if (const auto now = m_document.node(id); now && !now->ownStepFailureOf(node->analysis))
             setError(message);
     };

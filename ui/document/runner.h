@@ -63,10 +63,10 @@ public:
     /// A value for --device.
     void setDevice(const std::string& choice)
     {
-        m_deviceOptions["device"] = choice;
+        m_deviceOptions.device = choice;
         emit deviceChanged();
     }
-    [[nodiscard]] const Settings& deviceOptions() const { return m_deviceOptions; }
+    [[nodiscard]] const device::DeviceOptions& deviceOptions() const { return m_deviceOptions; }
 
 signals:
     void deviceChanged();
@@ -81,7 +81,7 @@ private:
 
     Document& m_document;
     Jobs& m_jobs;
-    Settings m_deviceOptions;
+    device::DeviceOptions m_deviceOptions;
     std::set<std::string> m_trusted;
     std::map<DatasetId, std::function<void()>> m_waiting; ///< Runs of nodes whose data are being changed.
 };

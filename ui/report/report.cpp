@@ -146,7 +146,7 @@ void saveReport(const Report& report, const std::filesystem::path& path)
 {
     const std::string ending = toLower(path.extension().string());
     if (ending != ".html" && ending != ".pdf")
-        throw OutputError("{}: a report's name must end in .html or .pdf", path.string());
+        throw OutputError("a report's name must end in .html or .pdf").within(path.string());
     const QByteArray bytes = ending == ".pdf" ? reportPdf(report) : reportHtml(report).toUtf8();
     system::writeFile(path, {bytes.data(), std::size_t(bytes.size())});
 }

@@ -101,9 +101,9 @@ QString notesOf(const QString& notes)
 QString warningsOf(const ReportItem& item)
 {
     QString lines = item.caveat.isEmpty() ? "" : element("li", item.caveat.toHtmlEscaped());
-    for (const Notices& notices : {item.record.input.assumptions, item.record.result.warnings})
-        for (const Notice& notice : notices)
-            lines += element("li", escaped(notice.text));
+    for (const Messages& notices : {item.record.input.assumptions, item.record.result.warnings})
+        for (const Message& notice : notices)
+            lines += element("li", escaped(notice.text()));
     return lines.isEmpty() ? "" : element("h2", "Warnings and assumptions") + element("ul", lines);
 }
 

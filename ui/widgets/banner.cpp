@@ -13,7 +13,7 @@ constexpr std::size_t shownAtFirst = 2;
 
 } // namespace
 
-Banner::Banner(const Notices& notices, QWidget* parent) : QFrame(parent)
+Banner::Banner(const Messages& notices, QWidget* parent) : QFrame(parent)
 {
     setObjectName("banner");
     setAccessibleName("Warnings");
@@ -34,13 +34,13 @@ Banner::Banner(const Notices& notices, QWidget* parent) : QFrame(parent)
         auto* line = new QHBoxLayout(row);
         line->setContentsMargins({});
         line->addWidget(iconLabel("warning", {scaled(16), scaled(16)}), 0, Qt::AlignTop);
-        line->addWidget(paragraph(forWindow(qText(notices[i].text))), 1, Qt::AlignTop);
-        if (!notices[i].setting.empty()) {
-            QToolButton* change = linkButton(notices[i].setting == "run"      ? "Run again"
-                                             : notices[i].setting == "locate" ? "Locate…"
-                                                                              : "Change");
+        line->addWidget(paragraph(forWindow(notices[i])), 1, Qt::AlignTop);
+        if (!notices[i].parameter.empty()) {
+            QToolButton* change = linkButton(notices[i].parameter == "run"      ? "Run again"
+                                             : notices[i].parameter == "locate" ? "Locate…"
+                                                                                : "Change");
             connect(change, &QToolButton::clicked, this,
-                    [this, setting = qText(notices[i].setting)] { emit changeRequested(setting); });
+                    [this, setting = qText(notices[i].parameter)] { emit changeRequested(setting); });
             line->addWidget(change, 0, Qt::AlignTop);
         }
         layout->addWidget(row);

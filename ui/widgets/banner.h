@@ -12,7 +12,7 @@ class Banner : public QFrame {
     Q_OBJECT
 
 public:
-    explicit Banner(const Notices& notices, QWidget* parent = nullptr);
+    explicit Banner(const Messages& notices, QWidget* parent = nullptr);
 
 signals:
     void changeRequested(const QString& setting);

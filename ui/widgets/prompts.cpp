@@ -100,7 +100,7 @@ void askWhereToSave(QWidget* parent, const QString& title, const QString& purpos
             askGuards(parent, path.toStdString());
             write(path.toStdString());
         } catch (const std::exception&) {
-            complain(parent, "Nothing was saved", currentError().what());
+            complain(parent, "Nothing was saved", currentError().message());
         }
     });
     dialog->setAcceptMode(QFileDialog::AcceptSave);
@@ -130,7 +130,12 @@ void askToTrust(QWidget* parent, const QString& program, const std::function<voi
     box->open();
 }
 
-void complain(QWidget* parent, const QString& heading, const QString& message)
+void complain(QWidget* parent, const QString& heading, const QString& text)
+{
+    complain(parent, heading, Message{text.toStdString()});
+}
+
+void complain(QWidget* parent, const QString& heading, const Message& message)
 {
     auto* box =
         new QMessageBox(QMessageBox::Warning, heading, heading + ".\n\n" + forWindow(message), QMessageBox::Ok, parent);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/message.h"
+
 #include <QStringList>
 
 #include <filesystem>
@@ -30,6 +32,7 @@ void askWhereToSave(QWidget* parent, const QString& title, const QString& purpos
 void askToTrust(QWidget* parent, const QString& program, const std::function<void()>& agree);
 
 /// The message is one of the core's, and is put into the window's words.
-void complain(QWidget* parent, const QString& heading, const QString& message);
+void complain(QWidget* parent, const QString& heading, const Message& message);
+void complain(QWidget* parent, const QString& heading, const QString& text);
 
 } // namespace spectau::ui

@@ -22,7 +22,7 @@ void fill(QComboBox& list, const device::Inventory& inventory)
     } catch (const DeviceError& error) {
         list.setItemText(0, "None found");
         list.setItemIcon(0, icon("warning"));
-        advice = forWindow(error.what()).toStdString();
+        advice = forWindow(error.message()).toStdString();
     }
     list.setToolTip(toolTipOf(qText(trimmed(advice))));
     for (std::size_t i = 0; i < inventory.devices.size(); ++i)

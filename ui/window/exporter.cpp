@@ -7,6 +7,7 @@
 #include "ui/report/report.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/prompts.h"
+#include "ui/widgets/wording.h"
 #include "ui/window/dialogs/export_dialog.h"
 #include "ui/window/pages/report_pane.h"
 
@@ -123,7 +124,7 @@ void Exporter::saveTable(const QString& name, const std::function<Table()>& make
     askWhereToSave(m_window, "Export table", "export", name, {"CSV table (*.csv)"}, [this, make](const fs::path& path) {
         writeInBackground(path, [make](const fs::path& file, const auto&) {
             system::writeFile(file, io::csvOf(make()));
-            return Notices();
+            return Messages();
         });
     });
 }
@@ -145,7 +146,7 @@ void Exporter::saveAll(Item item)
             folder = parent / fmt::format("{}-{}", name, copy);
         writeInBackground(folder, [record](const fs::path& path, const auto&) {
             pipeline::writeResult(record, path);
-            return Notices();
+            return Messages();
         });
     });
 }
@@ -203,13 +204,13 @@ void Exporter::savePins(DatasetId id)
 void Exporter::writeInBackground(const fs::path& path, const Write& write)
 {
     const auto work = [this, path, write](const JobControl& control) -> Jobs::Delivery {
-        const Notices lost = write(path, control.cancel);
+        const Messages lost = write(path, control.cancel);
         return [=, this] {
-            emit announced(lost.empty() ? "Saved " + qText(path.string()) : "Saved. " + qText(lost[0].text));
+            emit announced(lost.empty() ? "Saved " + qText(path.string()) : "Saved. " + qText(lost[0].text()));
         };
     };
     m_workbench.jobs().submit({"Save " + qText(path.filename().string()), Jobs::Lane::Saving, work,
-                               [this](const QString& message) { complain(m_window, "Nothing was saved", message); }});
+                               [this](const Message& message) { complain(m_window, "Nothing was saved", message); }});
 }
 
 void Exporter::copy(Page& page)
@@ -239,8 +240,8 @@ void Exporter::copyNumbers(Page& page)
             emit announced("Copied the numbers in view");
         };
     };
-    m_workbench.jobs().submit(
-        {"Copy numbers", Jobs::Lane::Quick, work, [this](const QString& message) { emit announced(message); }});
+    m_workbench.jobs().submit({"Copy numbers", Jobs::Lane::Quick, work,
+                               [this](const Message& message) { emit announced(forWindow(message)); }});
 }
 
 void Exporter::copyCommand(Item item)

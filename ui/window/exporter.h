@@ -34,7 +34,7 @@ signals:
 
 private:
     /// It may return what the file could not keep.
-    using Write = std::function<Notices(const std::filesystem::path&, const std::stop_token&)>;
+    using Write = std::function<Messages(const std::filesystem::path&, const std::stop_token&)>;
 
     [[nodiscard]] QString nameFor(const QString& part) const;
     /// Says so if a step of the node fails, since its data are then only partly prepared.

@@ -27,7 +27,7 @@ ProjectPrompts::ProjectPrompts(Workbench& workbench, QWidget* window)
     : QObject(window), m_workbench(workbench), m_window(window)
 {
     connect(&workbench.file(), &ProjectFile::failed, this,
-            [window](const QString& heading, const QString& message) { complain(window, heading, message); });
+            [window](const QString& heading, const Message& message) { complain(window, heading, message); });
     connect(&workbench.file(), &ProjectFile::editedWhileOpening, this, &ProjectPrompts::beforeClosing,
             Qt::QueuedConnection);
     connect(&workbench.file(), &ProjectFile::changedOnDisk, this, &ProjectPrompts::askToOverwrite,

@@ -1,22 +1,33 @@
 #include "errors.h"
 
 #include "base/error.h"
+#include "pipeline/wording.h"
 
 #include <array>
 
 namespace spectau::capi {
 namespace {
 
-thread_local std::array<char, 4096> message{};
+thread_local std::array<char, 4096> lastError{};
 
 } // namespace
 
-spectau_status failure() noexcept
+std::string Wording::textOf(const Message& message) const
 {
-    const auto keep = [](std::string_view text) { message[text.copy(message.data(), message.size() - 1)] = 0; };
+    if (!spell)
+        return message.text();
+    return pipeline::worded(message, [this](const Parameter& parameter, const Choice* choice) -> std::string {
+        const char* text = spell(user, parameter.name.c_str(), choice ? choice->name.c_str() : nullptr);
+        return text ? text : parameter.name;
+    });
+}
+
+spectau_status failure(const Wording& wording) noexcept
+{
+    const auto keep = [](std::string_view text) { lastError[text.copy(lastError.data(), lastError.size() - 1)] = 0; };
     try {
         const Error error = currentError();
-        keep(error.what());
+        keep(wording.textOf(error.message()));
         return spectau_status(error.status());
     } catch (...) {
         keep("there is not enough memory");
@@ -34,5 +45,5 @@ void require(const void* pointer, const char* name)
 
 const char* spectau_last_error(void)
 {
-    return spectau::capi::message.data();
+    return spectau::capi::lastError.data();
 }

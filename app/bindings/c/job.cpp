@@ -12,7 +12,6 @@
 
 using namespace spectau;
 using capi::require;
-using capi::statusOf;
 
 struct spectau_job {
     explicit spectau_job(const char* name) : command(name), options(capi::optionsOf(command)) {}
@@ -25,12 +24,19 @@ struct spectau_job {
     capi::Names names;
     spectau_progress progress = nullptr;
     void* user = nullptr;
+    capi::Wording wording;
 
     std::mutex stopMutex;
     std::stop_source stop;
 };
 
 namespace {
+
+template <typename Action>
+spectau_status statusOf(const spectau_job* job, Action action)
+{
+    return capi::statusOf(action, job ? job->wording : capi::Wording());
+}
 
 Settings pickedBy(const std::vector<Parameter>& parameters, Settings settings)
 {
@@ -42,7 +48,7 @@ Settings pickedBy(const std::vector<Parameter>& parameters, Settings settings)
 pipeline::AnalysisRecord recordOf(spectau_job& job, std::stop_source stop)
 {
     if (!job.matrix && job.path.empty())
-        throw UsageError("the job has no input; give it a file or an array");
+        throw UsageError("the job has no input").withRemedy("give it a file or an array");
     throwIfStopped(stop.get_token());
     pipeline::Source source{job.matrix ? "the array" : job.path,
                             pickedBy(parametersOf<io::ReadOptions>(), job.settings)};
@@ -67,6 +73,7 @@ pipeline::AnalysisRecord recordOf(spectau_job& job, std::stop_source stop)
          .stepFlags = {pickedBy(catalog::stepParameters(analysis.kinds), job.settings)},
          .takesProposal = suggested != job.settings.end() && suggested->second == "true"}};
     pipeline::checkChain(source, chain);
+    const auto deviceOptions = parsed<device::DeviceOptions>(job.settings);
     JobControl control{.cancel = stop.get_token(), .allowsProgram = [](const std::string&) { return true; }};
     if (job.progress)
         control.onProgress = [&](const Progress& progress) {
@@ -74,8 +81,7 @@ pipeline::AnalysisRecord recordOf(spectau_job& job, std::stop_source stop)
                 stop.request_stop();
         };
     const pipeline::Loaded loaded = load(analysis.kinds);
-    pipeline::AnalysisRecord record = pipeline::runChain(
-        source, chain, pickedBy(parametersOf<device::DeviceOptions>(), job.settings), control, &loaded);
+    pipeline::AnalysisRecord record = pipeline::runChain(source, chain, deviceOptions, control, &loaded);
     throwIfStopped(stop.get_token());
     return record;
 }
@@ -85,7 +91,7 @@ pipeline::AnalysisRecord recordOf(spectau_job& job, std::stop_source stop)
 spectau_job* spectau_job_new(const char* command)
 {
     spectau_job* job = nullptr;
-    statusOf([&] {
+    capi::statusOf([&] {
         require(command, "command");
         job = new spectau_job(command);
     });
@@ -99,7 +105,7 @@ void spectau_job_free(spectau_job* job)
 
 spectau_status spectau_job_set_option(spectau_job* job, const char* name, const char* value)
 {
-    return statusOf([&] {
+    return statusOf(job, [&] {
         require(job, "job");
         require(name, "name");
         std::string flag = toLower(name);
@@ -137,7 +143,7 @@ spectau_status spectau_job_set_number(spectau_job* job, const char* name, double
 
 spectau_status spectau_job_set_file(spectau_job* job, const char* path)
 {
-    return statusOf([&] {
+    return statusOf(job, [&] {
         require(job, "job");
         require(path, "path");
         job->path = path;
@@ -148,7 +154,7 @@ spectau_status spectau_job_set_file(spectau_job* job, const char* path)
 spectau_status spectau_job_set_array(spectau_job* job, const void* values, spectau_type type, size_t axes,
                                      const size_t* shape, spectau_order order)
 {
-    return statusOf([&] {
+    return statusOf(job, [&] {
         require(job, "job");
         if (axes == 0)
             throw InputError("the array is a single number");
@@ -161,7 +167,7 @@ spectau_status spectau_job_set_sparse(spectau_job* job, const void* values, spec
                                       const void* indices, spectau_type index_type, const size_t shape[2],
                                       spectau_order order)
 {
-    return statusOf([&] {
+    return statusOf(job, [&] {
         require(job, "job");
         require(shape, "shape");
         job->matrix = capi::Compressed::over(values, type, starts, indices, index_type, shape, order);
@@ -170,7 +176,7 @@ spectau_status spectau_job_set_sparse(spectau_job* job, const void* values, spec
 
 spectau_status spectau_job_set_names(spectau_job* job, size_t axis, size_t count, const char* const* names)
 {
-    return statusOf([&] {
+    return statusOf(job, [&] {
         require(job, "job");
         if (axis > 1)
             throw UsageError("only the axes 0 and 1 can have names");
@@ -190,6 +196,12 @@ void spectau_job_set_progress(spectau_job* job, spectau_progress progress, void*
     }
 }
 
+void spectau_job_set_wording(spectau_job* job, spectau_wording wording, void* user)
+{
+    if (job)
+        job->wording = {wording, user};
+}
+
 void spectau_job_cancel(spectau_job* job)
 {
     if (job) {
@@ -202,7 +214,7 @@ spectau_status spectau_job_run(spectau_job* job, spectau_result** result)
 {
     if (result)
         *result = nullptr;
-    return statusOf([&] {
+    return statusOf(job, [&] {
         require(job, "job");
         require(result, "place for the result");
         // A request to cancel holds for one run.
@@ -212,6 +224,6 @@ spectau_status spectau_job_run(spectau_job* job, spectau_result** result)
             job->stop.swap(next);
         };
         const std::unique_ptr<void, decltype(renew)> renewal(job, renew);
-        *result = new spectau_result(recordOf(*job, job->stop));
+        *result = new spectau_result(recordOf(*job, job->stop), job->wording);
     });
 }

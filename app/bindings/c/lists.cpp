@@ -87,8 +87,8 @@ void noteUseOfDevices()
 {
     static const long first = system::processId();
     if (first != system::processId())
-        throw DeviceError("OpenCL cannot be used in a process that was forked from one that has used it; start the "
-                          "process anew, as Python's multiprocessing does with 'spawn'");
+        throw DeviceError("OpenCL cannot be used in a process that was forked from one that has used it")
+            .withRemedy("start the process anew, as Python's multiprocessing does with 'spawn'");
 }
 
 } // namespace spectau::capi

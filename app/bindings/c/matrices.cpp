@@ -233,7 +233,7 @@ pipeline::Loaded loadedFrom(const Matrix& matrix, const Names& names, const pipe
                              phraseFor(wanted[0]));
         return {source, data, "array", "Array", input.notices, input.assumptions, watch.seconds()};
     } catch (const InputError& error) {
-        throw InputError("{}: {}", source.path.string(), error.what());
+        throw error.within(source.path.string());
     }
 }
 

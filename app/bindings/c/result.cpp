@@ -27,14 +27,16 @@ spectau_fact plainFact(const SummaryField& field)
 
 } // namespace
 
-spectau_result::spectau_result(pipeline::AnalysisRecord computed)
+spectau_result::spectau_result(pipeline::AnalysisRecord computed, const capi::Wording& wording)
     : record(std::move(computed)), json(pipeline::jsonOf(record))
 {
     record.forgetValues();
     Result& result = record.result;
     std::ranges::transform(result.summary, std::back_inserter(fields), plainFact);
-    for (const Notice& warning : result.warnings)
-        warnings.push_back(warning.text.c_str());
+    for (const Message& warning : result.warnings)
+        warnings.push_back(wording.textOf(warning));
+    for (const Message& assumption : record.input.assumptions)
+        assumptions.push_back(wording.textOf(assumption));
     for (const ResultTable& shown : result.tables)
         addTable(shown);
     for (ResultArray& array : result.arrays) {
@@ -104,8 +106,14 @@ const spectau_array* spectau_result_array(const spectau_result* result, size_t i
 
 const char* spectau_result_warning(const spectau_result* result, size_t index)
 {
-    const char* const* warning = itemOf(result, &spectau_result::warnings, index);
-    return warning ? *warning : nullptr;
+    const std::string* warning = itemOf(result, &spectau_result::warnings, index);
+    return warning ? warning->c_str() : nullptr;
+}
+
+const char* spectau_result_assumption(const spectau_result* result, size_t index)
+{
+    const std::string* assumption = itemOf(result, &spectau_result::assumptions, index);
+    return assumption ? assumption->c_str() : nullptr;
 }
 
 double spectau_result_number(const spectau_result* result, const char* key)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "errors.h"
 #include "pipeline/recipe.h"
 #include "spectau.h"
 
@@ -7,14 +8,15 @@
 
 /// A record in the plain forms of spectau.h. It holds nothing of the caller's memory.
 struct spectau_result {
-    explicit spectau_result(spectau::pipeline::AnalysisRecord computed);
+    spectau_result(spectau::pipeline::AnalysisRecord computed, const spectau::capi::Wording& wording);
 
     spectau::pipeline::AnalysisRecord record;
     std::string json;
     std::vector<spectau_fact> fields;
     std::vector<spectau_table> tables;
     std::vector<spectau_array> arrays;
-    std::vector<const char*> warnings;
+    std::vector<std::string> warnings;
+    std::vector<std::string> assumptions;
 
 private:
     [[nodiscard]] spectau_column columnOf(const std::string& name, const spectau::Labels& labels, bool mayBeNumbers);

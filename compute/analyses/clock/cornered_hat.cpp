@@ -193,17 +193,17 @@ Result separate(const Dataset& data, const HatParameters& parameters, Run& run)
             records.push_back(all[std::size_t(found - names.begin())]);
         }
     } else if (records.size() > 3) {
-        run.warn(fmt::format("These are the first three of {}. --clocks chooses others.", listed(names, 20)), "clocks");
+        run.warn(Phrase::format("These are the first three of {}. --clocks chooses others.", listed(names, 20)),
+                 "clocks");
         records.resize(3);
     }
     if (records.size() < 2 || records.size() > 3)
-        throw InputError("a three-cornered hat takes two or three records, and this is {}. Choose them with --column "
-                         "a,b,c, or add files with --with",
-                         records.size());
-    Notices warnings;
+        throw InputError("a three-cornered hat takes two or three records, and this is {}.", records.size())
+            .withRemedy("Choose them with --column a,b,c, or add files with --with");
+    Messages warnings;
     records = onSharedEpochs(std::move(records), warnings);
-    for (const Notice& warning : warnings)
-        run.warn(warning.text);
+    for (const Message& warning : warnings)
+        run.warn(warning.cause, {}, warning.remedy);
     Triangle triangle = triangleOf(records, parameters, run);
     if (const auto given = split(parameters.names, ","); !given.empty()) {
         if (given.size() != 3)
@@ -227,8 +227,8 @@ Result separate(const Dataset& data, const HatParameters& parameters, Run& run)
     }
     const std::int64_t negatives = std::ranges::count(marks, 0U);
     if (negatives > 0)
-        run.warn(fmt::format("{} negative: there a clock is much quieter than the others, or they are correlated.",
-                             pluralise(std::size_t(negatives), "variance is", "variances are")));
+        run.warn(Phrase::format("{} negative: there a clock is much quieter than the others, or they are correlated.",
+                                pluralise(std::size_t(negatives), "variance is", "variances are")));
 
     Summary summary{{"samples", "Shared epochs", std::int64_t(records[0].samples.size())},
                     {"tau0", "Sample interval", records[0].tau0, "s"},

@@ -66,7 +66,7 @@ std::string NoiseParameters::sentence() const
 void NoiseParameters::check() const
 {
     if (std::ranges::max(deviations) == 0 && offset == 0 && drift == 0)
-        throw UsageError("there is no noise to generate; give a level, such as 1e-12 for --white-fm");
+        throw UsageError("there is no noise to generate").withRemedy("give a level, such as 1e-12 for --white-fm");
 }
 
 ClockRecord generateNoise(const NoiseParameters& parameters)

@@ -69,12 +69,11 @@ std::vector<Limit> limitsIn(const io::TextFile& text, const Statistic& usual)
         const double tau = toQuantity(words[0], "s").value_or(0);
         const double value = toQuantity(words.back(), "s").value_or(0);
         if (statistic == statistics.end() || words.size() != 2 || !std::isnormal(tau * value) || tau < 0 || value < 0)
-            throw text.errorAt(line,
-                               "{} is no corner of a mask; write a statistic, a tau and a limit, as in: mtie 100 "
-                               "25ns",
-                               inQuotes(line));
+            throw text.errorAt(line, "{} is no corner of a mask", inQuotes(line))
+                .withRemedy("write a statistic, a tau and a limit, as in: mtie 100 25ns");
         if (statistic->isTheo() || statistic->terms == Terms::Hybrid)
-            throw text.errorAt(line, "a mask cannot be for {}; name oadev, which it estimates", statistic->label);
+            throw text.errorAt(line, "a mask cannot be for {}", statistic->label)
+                .withRemedy("name oadev, which it estimates");
 
         const auto [last, isFirst] = lastCorners.try_emplace(statistic, tau, value);
         if (isFirst) {
@@ -83,7 +82,7 @@ std::vector<Limit> limitsIn(const io::TextFile& text, const Statistic& usual)
         }
         const auto [lastTau, lastValue] = std::exchange(last->second, {tau, value});
         if (tau < lastTau)
-            throw text.errorAt(line, "the tau is below the one before it; list the corners by rising tau");
+            throw text.errorAt(line, "the tau is below the one before it").withRemedy("list the corners by rising tau");
         const double exponent = std::log(value / lastValue) / std::log(tau / lastTau);
         if (tau > lastTau)
             std::ranges::find(limits, statistic, &Limit::statistic)
@@ -116,15 +115,15 @@ Mask Mask::named(const std::string& name, const Statistic& usual)
     }
     const std::filesystem::path path(name);
     if (std::error_code ignored; !exists(path, ignored))
-        throw UsageError("--mask cannot be {}; give {}, or a file", inQuotes(path.filename().string()),
-                         joined(names, ", "));
+        throw UsageError("--mask cannot be {}", inQuotes(path.filename().string()))
+            .withRemedy("give {}, or a file", joined(names, ", "));
     try {
         const auto text = io::TextFile::decode(io::readInput(path).bytes);
         if (!text)
             throw InputError("it is not text");
         return {path.filename().string(), limitsIn(*text, usual)};
     } catch (const InputError& error) {
-        throw InputError("the mask {}: {}", name, error.what());
+        throw InputError("the mask {}: {}", name, error.message());
     }
 }
 

@@ -53,9 +53,9 @@ public:
         for (std::uint32_t clock = 0; clock < m_clocks.size(); ++clock)
             solve(clock);
         if (m_points.empty())
-            throw InputError("its {} give no term of {} at any of these taus; ask for shorter ones, or use a longer "
-                             "record",
-                             pluralise(m_clocks[0].samples.size(), "sample"), joined(labels(), " or "));
+            throw InputError("its {} give no term of {} at any of these taus",
+                             pluralise(m_clocks[0].samples.size(), "sample"), joined(labels(), " or "))
+                .withRemedy("ask for shorter ones, or use a longer record");
         Result made = result();
         if (m_verdict)
             m_verdict->addTo(made);
@@ -116,12 +116,12 @@ private:
                 m_statisticOfPoint.resize(m_points.size(), job.statistic);
                 m_clockOfPoint.resize(m_points.size(), clock);
                 if (stretch.statistic.terms == Terms::TheoScaled && !stretch.factors.empty() && !curves.theoFactor())
-                    m_run.warn(
-                        fmt::format("{} too short to match TheoBR to OADEV, or has no noise.", subject(clock, "is")));
+                    m_run.warn(Phrase::format("{} too short to match TheoBR to OADEV, or has no noise.",
+                                              subject(clock, "is")));
             }
             if (m_points.size() == before)
-                m_run.warn(fmt::format("{} too short for {}{}.", subject(clock, "is"), label,
-                                       curves.phase().hasGaps() ? ", or its gaps leave no term" : ""));
+                m_run.warn(Phrase::format("{} too short for {}{}.", subject(clock, "is"), label,
+                                          curves.phase().hasGaps() ? ", or its gaps leave no term" : ""));
         }
         if (curves.phase().hasGaps())
             m_gaps.emplace_back(clock, curves.phase().breaks().back());
@@ -133,7 +133,7 @@ private:
             if (const NoiseFit* fit = curves.noiseFit())
                 m_fits.emplace_back(clock, fit->overall());
             else
-                m_run.warn(fmt::format("{} too short to fit noise levels, or has no noise.", subject(clock, "is")));
+                m_run.warn(Phrase::format("{} too short to fit noise levels, or has no noise.", subject(clock, "is")));
         }
     }
 
@@ -150,7 +150,7 @@ private:
             counts.push_back(pluralise(missing, "sample") + " missing" +
                              (m_names[clock].empty() ? "" : " in " + m_names[clock]));
         if (!counts.empty())
-            m_run.warn(fmt::format("The record has gaps ({}). Terms that touch one are left out.", listed(counts)));
+            m_run.warn(Phrase::format("The record has gaps ({}). Terms that touch one are left out.", listed(counts)));
     }
 
     [[nodiscard]] std::vector<std::string> labels() const

@@ -15,8 +15,8 @@ TauList::TauList(const std::string& text, Run* run) : m_spacing(toLower(trimmed(
     for (const std::string_view piece : split(text, ","))
         m_listed.push_back(toQuantity(piece, "s").value_or(0));
     if (m_listed.empty() || !std::ranges::all_of(m_listed, [](double tau) { return std::isfinite(tau) && tau > 0; }))
-        throw UsageError("--taus cannot be {}; give octave, decade, all, or positive times such as 1,10,100",
-                         inQuotes(text));
+        throw UsageError("--taus cannot be {}", inQuotes(text))
+            .withRemedy("give octave, decade, all, or positive times such as 1,10,100");
     std::ranges::sort(m_listed);
 }
 
@@ -64,8 +64,8 @@ Factors TauList::rounded(const Statistic& statistic, std::span<const double> tau
                         : fmt::format("A tau must be a multiple of {:g} s, so these moved: {}.", tau0, listed(moved)),
                     "taus");
     if (m_run && !dropped.empty())
-        m_run->warn(fmt::format("The record is too short for {} at these taus, which are dropped: {}.", statistic.label,
-                                listed(dropped)),
+        m_run->warn(Phrase::format("The record is too short for {} at these taus, which are dropped: {}.",
+                                   statistic.label, listed(dropped)),
                     "taus");
     return factors;
 }

@@ -140,7 +140,8 @@ void Verdict::test(const ClockRecord& prepared, const std::string& name, const E
     const bool passesOverSteps = m_mask.followsItu && prepared.isCleaned;
     if (passesOverSteps && !prepared.measured)
         throw UsageError("--mask tests a standard on the record as it was measured, and a later step here works only "
-                         "after --average, --convert, --outliers, --phase-steps or --remove; leave those out");
+                         "after --average, --convert, --outliers, --phase-steps or --remove")
+            .withRemedy("leave those out");
     const ClockRecord& record = passesOverSteps ? *prepared.measured : prepared;
     m_passesOverSteps |= passesOverSteps;
     m_isDetrended |= record.isDetrended;

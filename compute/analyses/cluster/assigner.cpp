@@ -203,8 +203,9 @@ Centres Assigner::seed(std::size_t k, Random& random)
     for (std::size_t found = 0; found < k; ++found) {
         m_run.throwIfCancelled();
         if (candidates.empty())
-            throw InputError("there {} only {}, too few for {} clusters; lower --clusters", found == 1 ? "is" : "are",
-                             pluralise(found, "distinct point"), grouped(k));
+            throw InputError("there {} only {}, too few for {} clusters", found == 1 ? "is" : "are",
+                             pluralise(found, "distinct point"), grouped(k))
+                .withRemedy("lower --clusters");
         const std::vector<double> sums = tryCandidates(candidates, chosen);
         std::vector<double> errors(lanes);
         for (std::size_t i = 0; i < sums.size(); ++i)

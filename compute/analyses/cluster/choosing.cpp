@@ -64,7 +64,7 @@ Result resultOf(const std::vector<Trial>& trials, std::size_t points)
         *std::ranges::max_element(trials, {}, [](const Trial& trial) { return trial.quality.silhouette; });
     const Trial* choice = clearChoiceAmong(trials, widest, points);
     const Trial& named = choice ? *choice : widest;
-    Notices warnings;
+    Messages warnings;
     if (!choice)
         warnings.push_back(
             {"The curves show no number of clusters: at each one that was tried, some clusters run into "

@@ -59,9 +59,9 @@ Result partition(const ClusterInput& input, const Parameters& parameters, Run& r
     }
     // PK-means ends with single moves, which go on until none is left.
     if (!converged && parameters.method != Method::PkMeans)
-        run.warn(fmt::format("Points were still changing cluster after {}; raise --iterations to go on.",
-                             pluralise(std::size_t(iteration.limit), "step")),
-                 "iterations");
+        run.warn(Phrase::format("Points were still changing cluster after {}",
+                                pluralise(std::size_t(iteration.limit), "step")),
+                 "iterations", "raise --iterations to go on.");
     std::vector<std::uint32_t> labels = lloyd.bestLabels();
     if (parameters.method == Method::PkMeans)
         applyHartiganMoves(assigner, k, labels, [&] {
@@ -81,9 +81,9 @@ Result cutTree(const ClusterInput& input, const Parameters& parameters, Run& run
     addTreeTables(result, tree, input, "");
     if (const std::size_t undone = tree.leaves() - k;
         k > 1 && undone > 0 && tree.merges[undone].height == tree.merges[undone - 1].height)
-        run.warn(
-            fmt::format("The cut into {} falls among merges of equal height, so other clusters would do as well.", k),
-            "clusters");
+        run.warn(Phrase::format(
+                     "The cut into {} falls among merges of equal height, so other clusters would do as well.", k),
+                 "clusters");
     return result;
 }
 
@@ -106,8 +106,8 @@ void addSecondTrees(Result& result, const Table& table, const Parameters& parame
             add(scaled, "scaled_variable_", ", by z-scores");
         }
     } catch (const InputError& error) {
-        run.warn(fmt::format("The {} have no tree{}: {}.", isOfColumns ? "columns" : "rows",
-                             result.has("variable_merges") ? " of z-scores" : "", error.what()));
+        run.warn(Phrase::format("The {} have no tree{}: {}.", isOfColumns ? "columns" : "rows",
+                                result.has("variable_merges") ? " of z-scores" : "", error.what()));
     }
 }
 
@@ -216,9 +216,9 @@ Result findClusters(const Dataset& dataset, const Parameters& parameters, Run& r
     const ClusterInput input =
         ClusterInput::of(Observations::of(dataset, parameters.orientation), parameters.distance, run);
     if (const std::size_t count = input.survey.rows.size(); count < std::size_t(parameters.clusters))
-        throw InputError("it has {} with values, too few for {}; lower --clusters",
-                         pluralise(count, input.observations.noun),
-                         pluralise(std::size_t(parameters.clusters), "cluster"));
+        throw InputError("it has {} with values, too few for {}", pluralise(count, input.observations.noun),
+                         pluralise(std::size_t(parameters.clusters), "cluster"))
+            .withRemedy("lower --clusters");
     Result result =
         parameters.method == Method::Hierarchical ? cutTree(input, parameters, run) : partition(input, parameters, run);
     if (const auto* table = std::get_if<Table>(&dataset))

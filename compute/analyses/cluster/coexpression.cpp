@@ -212,9 +212,8 @@ std::vector<Link> linksIn(const ClusterInput& input, const CoexpressionParameter
             }
         }
         if (links.size() > mostEdges)
-            throw InputError("over {} pairs of rows correlate so well; raise --threshold, set --neighbours, or keep "
-                             "fewer rows with --top-variable",
-                             grouped(mostEdges));
+            throw InputError("over {} pairs of rows correlate so well", grouped(mostEdges))
+                .withRemedy("raise --threshold, set --neighbours, or keep fewer rows with --top-variable");
     };
     Pairs(distanceInput, run).forEachRow(Pairs::Digits::Absolute, visit, [&](double fraction) {
         run.checkpoint({fraction, "correlating rows"});
@@ -245,7 +244,7 @@ Result correlate(const Dataset& dataset, const CoexpressionParameters& parameter
         throw InputError("a correlation needs at least 3 columns, and it has {}", samples);
     if (samples < 15)
         run.warn(
-            fmt::format("With only {} samples many rows correlate by chance; a network needs 15 or more.", samples));
+            Phrase::format("With only {} samples many rows correlate by chance; a network needs 15 or more.", samples));
     if (parameters.correlation == CoexpressionParameters::Correlation::Spearman)
         genes.values = genes.values.mapped(rank);
     else
@@ -254,8 +253,9 @@ Result correlate(const Dataset& dataset, const CoexpressionParameters& parameter
     Sweep sweep(input.survey.rows.size());
     const std::vector<Link> links = linksIn(input, parameters, sweep, run);
     if (links.empty())
-        throw InputError("no two rows correlate at {} or more{}; lower --threshold, or set --neighbours",
-                         parameters.least(), input.survey.hasGaps ? " over enough shared cells" : "");
+        throw InputError("no two rows correlate at {} or more{}", parameters.least(),
+                         input.survey.hasGaps ? " over enough shared cells" : "")
+            .withRemedy("lower --threshold, or set --neighbours");
 
     std::array<std::vector<std::uint32_t>, 2> ends;
     std::array<std::vector<double>, 4> columns;

@@ -21,10 +21,11 @@ namespace {
 void warnOfUnrelated(std::size_t pairs, const std::string& noun, Run& run)
 {
     if (pairs > 0)
-        run.warn(fmt::format("{} of {}s {} too few cells for a distance, and got the largest one. --max-missing leaves "
-                             "out the emptiest rows.",
-                             pluralise(pairs, "pair"), noun, pairs == 1 ? "shares" : "share"),
-                 "max-missing");
+        run.warn(
+            Phrase::format("{} of {}s {} too few cells for a distance, and got the largest one. --max-missing leaves "
+                           "out the emptiest rows.",
+                           pluralise(pairs, "pair"), noun, pairs == 1 ? "shares" : "share"),
+            "max-missing");
 }
 
 void reportMerges(std::size_t done, std::size_t count, Run& run, double from = 0)
@@ -33,11 +34,11 @@ void reportMerges(std::size_t done, std::size_t count, Run& run, double from = 0
                     fmt::format("{} of {} merges", grouped(done), grouped(count - 1))});
 }
 
-void checkMemory(double bytes, const std::string& what, std::string_view wayOut)
+void checkMemory(double bytes, const std::string& what, const Phrase& wayOut)
 {
     if (const auto available = double(system::availableMemory()); bytes > available)
-        throw InputError("{} needs {:.1f} GB of memory, and {:.1f} GB are free; {}", what, bytes / 1e9, available / 1e9,
-                         wayOut);
+        throw InputError("{} needs {:.1f} GB of memory, and {:.1f} GB are free", what, bytes / 1e9, available / 1e9)
+            .withRemedy("{}", wayOut);
 }
 
 std::vector<Merge> bySpanningTree(const DistanceInput& input, const std::string& noun, Run& run)

@@ -124,7 +124,7 @@ std::vector<std::uint32_t> Lloyd::bestLabels()
         }
         moveCentres(particle, 0, totals[0]);
     }
-    throw InputError("there are too few distinct points for {} clusters; lower --clusters", m_k);
+    throw InputError("there are too few distinct points for {} clusters", m_k).withRemedy("lower --clusters");
 }
 
 } // namespace spectau::cluster

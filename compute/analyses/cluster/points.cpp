@@ -21,8 +21,8 @@ ClusterInput ClusterInput::of(Observations observations, Distance distance, Run&
         observations.values = standardisedRows(observations.values);
     Survey survey = Survey::of(observations.values, run);
     if (survey.rows.empty() && pearson)
-        throw InputError("every {} is constant or empty, so none has a correlation; use --distance euclidean",
-                         observations.noun);
+        throw InputError("every {} is constant or empty, so none has a correlation", observations.noun)
+            .withRemedy("use --distance euclidean");
     if (survey.rows.empty())
         throw InputError("every {} is empty", observations.noun);
     warnOfLeftOut(run, observations.ids, survey.rows, observations.noun,

@@ -12,10 +12,10 @@ namespace {
 /// What is still to be tried after faults.
 class FaultRecovery {
 public:
-    explicit FaultRecovery(Settings& deviceOptions) : m_deviceOptions(deviceOptions) {}
+    explicit FaultRecovery(device::DeviceOptions& deviceOptions) : m_deviceOptions(deviceOptions) {}
 
     std::vector<double> shares; ///< Of the latest device group.
-    Notices warnings;
+    Messages warnings;
 
     /// Each of these changes the options, and returns false if it cannot.
     bool shrink(const device::Fault& fault)
@@ -23,10 +23,10 @@ public:
         constexpr int mostHalvings = 4;
         if (!fault.isOutOfMemory || fault.heldBytes == 0 || ++m_halvings > mostHalvings)
             return false;
-        m_deviceOptions["device-memory"] = fmt::format("{:.4g}", double(fault.heldBytes) / 2 / (1 << 20));
+        m_deviceOptions.megabytes = toNumber(fmt::format("{:.4g}", double(fault.heldBytes) / 2 / (1 << 20)));
         warnings.push_back(
-            {fmt::format("{} ran out of memory, so the job started again with blocks that fit into {} MB.",
-                         nameOf(fault), m_deviceOptions["device-memory"]),
+            {Phrase::format("{} ran out of memory, so the job started again with blocks that fit into {} MB.",
+                            nameOf(fault), *m_deviceOptions.megabytes),
              "device-memory"});
         return true;
     }
@@ -34,44 +34,40 @@ public:
     bool leave(const device::Fault& fault)
     {
         m_failed.insert(fault.device);
-        if (std::exchange(m_halvings, 0) > 0) {
-            m_deviceOptions.erase("device-memory");
-            if (m_given.contains("device-memory"))
-                m_deviceOptions["device-memory"] = m_given.at("device-memory");
-        }
+        if (std::exchange(m_halvings, 0) > 0)
+            m_deviceOptions.megabytes = m_givenMegabytes;
         if (fault.session < shares.size())
             shares[fault.session] = 0;
         if (std::ranges::any_of(shares, [](double share) { return share > 0; })) {
-            m_deviceOptions["shares"] = fmt::format("{}", fmt::join(shares, ","));
+            m_deviceOptions.shares = fmt::format("{}", fmt::join(shares, ","));
         } else {
             const std::vector<device::Device> all = device::chooseDevices(device::inventory(), "all");
             const auto other =
                 std::ranges::find_if(all, [&](const device::Device& each) { return !m_failed.contains(each.number); });
             if (other == all.end())
                 return false;
-            m_deviceOptions["device"] = std::to_string(other->number);
-            m_deviceOptions.erase("split");
-            m_deviceOptions.erase("shares");
+            m_deviceOptions.device = std::to_string(other->number);
+            m_deviceOptions.split = 1;
+            m_deviceOptions.shares.clear();
         }
-        const std::string_view message = fault.what();
-        warnings.push_back({fmt::format("The job started again without {}, because {}.", nameOf(fault),
-                                        message.substr(0, message.find(';'))),
-                            "device"});
+        warnings.push_back(
+            {Phrase::format("The job started again without {}, because {}.", nameOf(fault), fault.message().cause),
+             "device"});
         return true;
     }
 
 private:
     static std::string nameOf(const device::Fault& fault) { return device::inventory().devices.at(fault.device).name; }
 
-    Settings& m_deviceOptions;
-    Settings m_given = m_deviceOptions;
+    device::DeviceOptions& m_deviceOptions;
+    std::optional<double> m_givenMegabytes = m_deviceOptions.megabytes;
     std::set<std::size_t> m_failed;
     int m_halvings = 0;
 };
 
 } // namespace
 
-Result runOnDevices(Settings& deviceOptions, const device::Workload& workload, const JobControl& control,
+Result runOnDevices(device::DeviceOptions& deviceOptions, const device::Workload& workload, const JobControl& control,
                     const std::function<Result(Run&)>& analysis)
 {
     FaultRecovery recovery(deviceOptions);
@@ -79,11 +75,11 @@ Result runOnDevices(Settings& deviceOptions, const device::Workload& workload, c
     for (;;) {
         try {
             recovery.shares.clear();
-            device::DeviceGroup devices(parsed<device::DeviceOptions>(deviceOptions), workload);
+            device::DeviceGroup devices(deviceOptions, workload);
             recovery.shares = devices.shares();
             Result result = Run(devices, control).execute(analysis);
             if (devices.hasMeasuredShares())
-                deviceOptions["shares"] = fmt::format("{}", fmt::join(devices.shares(), ","));
+                deviceOptions.shares = fmt::format("{}", fmt::join(devices.shares(), ","));
             result.warnings.insert(result.warnings.begin(), recovery.warnings.begin(), recovery.warnings.end());
             return result;
         } catch (const device::Fault& fault) {

@@ -166,7 +166,7 @@ void warnOfLeftOut(Run& run, const Labels& all, const std::vector<std::size_t>& 
             names.push_back(all[i]);
     }
     if (!names.empty())
-        run.warn(fmt::format("Left out {} {}: {}.", pluralise(names.size(), noun), reason, listed(names)));
+        run.warn(Phrase::format("Left out {} {}: {}.", pluralise(names.size(), noun), reason, listed(names)));
 }
 
 void warnOfRawCounts(const Dataset& dataset, Run& run)

@@ -7,9 +7,9 @@ namespace spectau::plausibility {
 
 void refuse(const std::string& finding)
 {
-    throw DeviceError("the result is impossible, and is withheld: {}. The device or its driver has computed wrongly; "
-                      "try another --device, or other --kernels",
-                      finding);
+    throw DeviceError("the result is impossible, and is withheld: {}. The device or its driver has computed wrongly",
+                      finding)
+        .withRemedy("try another --device, or other --kernels");
 }
 
 void require(std::string_view what, double value, double low, double high)

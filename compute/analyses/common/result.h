@@ -40,7 +40,7 @@ struct Result {
     Summary summary;
     std::vector<ResultTable> tables; ///< The most important first.
     std::vector<ResultArray> arrays = {};
-    Notices warnings = {};
+    Messages warnings = {};
     std::vector<std::string> devices = {};
     Timings seconds = {};
     bool isPartial = false;                 ///< It was stopped on request, so its recipe would give other numbers.

@@ -14,22 +14,23 @@ struct StoppedEarly : std::exception {
 
 } // namespace
 
-void Run::warn(std::string text, std::string setting)
+void Run::warn(Phrase cause, std::string parameter, Phrase remedy)
 {
-    if (std::ranges::count(m_warnings, text, &Notice::text) == 0)
-        m_warnings.push_back({std::move(text), std::move(setting)});
+    Message message{std::move(cause), std::move(parameter), std::move(remedy)};
+    if (std::ranges::count(m_warnings, message.text(), &Message::text) == 0)
+        m_warnings.push_back(std::move(message));
 }
 
-void Run::passOver(std::string_view setting, std::string_view reason) const
+void Run::passOver(std::string_view setting, const Phrase& reason) const
 {
     if (m_control.refusesUnused)
         refuseUnused(setting, reason);
 }
 
-void Run::expect(double seconds, std::string_view advice) const
+void Run::expect(double seconds, const Phrase& advice) const
 {
     if (seconds > 600 && m_control.onLongJob)
-        m_control.onLongJob(fmt::format("This will take roughly {}. {}", roughly(seconds), advice));
+        m_control.onLongJob({.cause = fmt::format("This will take roughly {}.", roughly(seconds)), .remedy = advice});
 }
 
 void Run::throwIfCancelled() const
@@ -83,8 +84,8 @@ Result Run::execute(const std::function<Result(Run&)>& analysis)
     result.seconds.compute = watch.seconds() - (result.seconds.compile - preparedBefore);
     result.seconds.predicted = m_devices.secondsPredicted();
     result.devices = m_devices.names();
-    if (const std::string advice = m_devices.advice(); !advice.empty())
-        warn(advice);
+    if (const Message advice = m_devices.advice(); !advice.empty())
+        warn(advice.cause, {}, advice.remedy);
     result.warnings.insert(result.warnings.begin(), m_warnings.begin(), m_warnings.end());
     return result;
 }

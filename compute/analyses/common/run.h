@@ -17,7 +17,7 @@ struct JobControl {
     std::stop_token stopAndKeep = {}; ///< Ends the job at its next checkpoint, with the result so far.
     std::function<void(const Progress&)> onProgress = {};
     /// Is told, before the work starts, that it will take many minutes or more.
-    std::function<void(const std::string&)> onLongJob = {};
+    std::function<void(const Message&)> onLongJob = {};
     /// Whether the user has agreed to run this program text. Without it, none runs.
     std::function<bool(const std::string& text)> allowsProgram = {};
     /// The settings have just been typed, so one that these data leave without effect is a mistake. Those of a project
@@ -34,14 +34,14 @@ public:
 
     [[nodiscard]] device::DeviceGroup& devices() const { return m_devices; }
     /// The same text counts once.
-    void warn(std::string text, std::string setting = {});
+    void warn(Phrase cause, std::string parameter = {}, Phrase remedy = {});
 
     /// Says that a setting which was given has no effect on these data. It throws as refuseUnused() does, if the
     /// job control asks for that.
-    void passOver(std::string_view setting, std::string_view reason) const;
+    void passOver(std::string_view setting, const Phrase& reason) const;
 
     /// Tells the job control if the job is expected to take over ten minutes. `advice` says what would be quicker.
-    void expect(double seconds, std::string_view advice) const;
+    void expect(double seconds, const Phrase& advice) const;
 
     /// Throws Cancelled on request. Any thread may call it.
     void throwIfCancelled() const;
@@ -62,7 +62,7 @@ public:
 private:
     device::DeviceGroup& m_devices;
     JobControl m_control;
-    Notices m_warnings;
+    Messages m_warnings;
     std::optional<Stopwatch> m_sinceReport;
 };
 

@@ -17,7 +17,7 @@ Spectra libraryFor(const Dataset& dataset, const std::string& path)
         return tensor ? library.resampled(tensor->axes.back(), tensor->values.columns())
                       : library.resampled({}, std::get<Table>(dataset).columns());
     } catch (const InputError& error) {
-        throw InputError("{}: {}", std::filesystem::path(path).filename().string(), error.what());
+        throw error.within(std::filesystem::path(path).filename().string());
     }
 }
 
@@ -29,10 +29,10 @@ Array onBandsOf(const Spectra& spectra, const Array& values, Run& run)
                                 [&](const std::vector<double>& spectrum) { return !std::isfinite(spectrum[k]); }))
             lacking.push_back(k);
     if (lacking.size() == values.columns())
-        throw InputError("no band of it is in all of the library's spectra; choose fewer of those");
+        throw InputError("no band of it is in all of the library's spectra").withRemedy("choose fewer of those");
     if (!lacking.empty())
-        run.warn(fmt::format("The library does not cover {} of the {} bands, which count as missing.", lacking.size(),
-                             values.columns()));
+        run.warn(Phrase::format("The library does not cover {} of the {} bands, which count as missing.",
+                                lacking.size(), values.columns()));
     return lacking.empty() ? values : values.mapped([lacking](std::span<double> row) {
         for (const std::size_t k : lacking)
             row[k] = missingValue;

@@ -25,8 +25,8 @@ Table SavedModel::table(const std::string& name) const
 {
     using Options = io::ReadOptions;
     if (!has(name))
-        throw InputError("{} has no {}.csv; name the folder into which a result of this kind was written",
-                         m_folder.string(), name);
+        throw InputError("{} has no {}.csv", m_folder.string(), name)
+            .withRemedy("name the folder into which a result of this kind was written");
     try {
         io::Input input(m_folder / (name + ".csv"),
                         {.separator = Options::Separator::Comma, .header = Options::Header::Yes, .idColumn = "1"});
@@ -34,7 +34,7 @@ Table SavedModel::table(const std::string& name) const
             throw InputError("it is not text");
         return std::get<Table>(io::delimitedTableReader().read(input));
     } catch (const InputError& error) {
-        throw InputError("the saved {}.csv: {}", name, error.what());
+        throw InputError("the saved {}.csv: {}", name, error.message());
     }
 }
 
@@ -47,8 +47,8 @@ void SavedModel::requireBandsOf(const TensorAxis& axis, Run& run) const
     if (std::ranges::all_of(saved, [](double wavelength) { return std::isnan(wavelength); }))
         saved.clear();
     if (saved.empty() != axis.coordinates.empty())
-        run.warn(fmt::format("The {} has no wavelengths, so the bands are paired by their numbers.",
-                             saved.empty() ? "saved result" : "cube"));
+        run.warn(Phrase::format("The {} has no wavelengths, so the bands are paired by their numbers.",
+                                saved.empty() ? "saved result" : "cube"));
     if (const auto band = firstBandApart(saved, axis.coordinates))
         throw InputError("band {} of the saved result is at {:g}, and that of the cube at {:g}; a model holds only for "
                          "the wavelengths that it was fitted to",

@@ -73,13 +73,13 @@ Result transform(const Dataset& dataset, const NoiseParameters& parameters, Run&
 {
     const auto& tensor = std::get<Tensor>(dataset);
     if (!tensor.isImage)
-        throw InputError("MNF estimates noise from neighbouring pixels, and this is no image; use pca");
+        throw InputError("MNF estimates noise from neighbouring pixels, and this is no image").withRemedy("use pca");
     const auto count = std::size_t(parameters.components);
     const Array filled = numerics::withGapsFilled(tensor.values, count);
     const Features features =
         Features::minimumNoise(filled, count, numerics::partOf(watchOf(run, "covariances"), 0, 0.85));
     if (std::ssize(features.loadings) < parameters.components)
-        run.warn(fmt::format("Its bands allow only {}.", pluralise(features.loadings.size(), "component")),
+        run.warn(Phrase::format("Its bands allow only {}.", pluralise(features.loadings.size(), "component")),
                  "components");
     std::vector<double> explained(features.loadings.size());
     for (std::size_t r = 0; r < explained.size(); ++r)
@@ -125,7 +125,8 @@ std::vector<double> spreadsOf(const SavedModel& saved, const std::vector<double>
         return scales;
     std::vector<double> errors = saved.table("band_error").column("rmse");
     if (errors.size() != scales.size())
-        throw InputError("the tables of the saved model do not fit each other; write it again into an empty folder");
+        throw InputError("the tables of the saved model do not fit each other")
+            .withRemedy("write it again into an empty folder");
     return errors;
 }
 
@@ -136,7 +137,8 @@ void warnOfUndetermined(const Array& values, const Array& scores, Run& run)
         count += std::isnan(row[0]) && hasValue(values.row(i)) ? 1 : 0;
     });
     if (count > 0)
-        run.warn(fmt::format("Too few bands have a value to determine the scores of {}.", pluralise(count, "pixel")));
+        run.warn(
+            Phrase::format("Too few bands have a value to determine the scores of {}.", pluralise(count, "pixel")));
 }
 
 Result project(const Dataset& dataset, const ProjectionParameters& parameters, Run& run)
@@ -157,10 +159,11 @@ Result project(const Dataset& dataset, const ProjectionParameters& parameters, R
         shown.loadings[0].size() != centres.rows() ||
         (!shown.patterns.empty() &&
          (shown.patterns.size() != variances.rows() || shown.patterns[0].size() != centres.rows())))
-        throw InputError("the tables of the saved model do not fit each other; write it again into an empty folder");
+        throw InputError("the tables of the saved model do not fit each other")
+            .withRemedy("write it again into an empty folder");
     if (centres.rows() != bands)
-        throw InputError("the saved model has {}, and the cube {}; give both the same steps",
-                         pluralise(centres.rows(), "band"), bands);
+        throw InputError("the saved model has {}, and the cube {}", pluralise(centres.rows(), "band"), bands)
+            .withRemedy("give both the same steps");
     saved.requireBandsOf(tensor.axes.back(), run);
 
     const std::vector<double> scales = centres.values.column(1);

@@ -167,7 +167,7 @@ std::size_t lanesFor(const Graph& graph)
 }
 
 /// Task i goes to lane i % lanes. Between rounds of a moment's work it reports.
-void inLanes(const Job& job, std::size_t tasks, std::string_view advice,
+void inLanes(const Job& job, std::size_t tasks, const Phrase& advice,
              const std::function<void(std::size_t lane, std::size_t task)>& work)
 {
     const std::size_t lanes = lanesFor(job.graph);
@@ -232,7 +232,7 @@ Result betweenness(const Job& job)
 
 Result closeness(const Job& job)
 {
-    constexpr std::string_view advice = "A filter such as --min-core would shorten it.";
+    const Phrase advice = "A filter such as --min-core would shorten it.";
     const std::size_t n = job.graph.vertexCount();
     const bool weighs = usesLengths(job, "closeness");
     std::vector<Reach> reaches(n);

@@ -15,7 +15,7 @@ void DivergenceWatch::look(const Values& values, std::size_t step)
             throw InputError("the program diverged: the value of vertex {} grew to {:.3g}, and by step {} was {}",
                              inQuotes(m_job.graph.ids()[v]), m_last[v], step, values[v]);
         if (hasOverflowed && !std::exchange(m_hasWarned, true))
-            m_job.run.warn(fmt::format(
+            m_job.run.warn(Phrase::format(
                 "The program may have diverged: the value of vertex {} grew to {:.3g}, and by step {} was {}.",
                 inQuotes(m_job.graph.ids()[v]), m_last[v], step, values[v]));
         m_wasGrowing[v] = std::abs(values[v]) > std::abs(m_last[v]);

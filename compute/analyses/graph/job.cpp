@@ -15,7 +15,8 @@ std::uint32_t Job::vertexNamed(const std::string& name, std::string_view flag) c
     if (const auto count = std::ranges::count(names, name); count == 1)
         return std::uint32_t(std::ranges::find(names, name) - names.begin());
     else if (count > 1)
-        throw InputError("{} vertices have the label {}; give --{} the id of one", count, inQuotes(name), flag);
+        throw InputError("{} vertices have the label {}", count, inQuotes(name))
+            .withRemedy("give --{} the id of one", flag);
     throw InputError("there is no such vertex as {}; --{} takes a label, or an id as the file writes it, such as {}",
                      inQuotes(name), flag, inQuotes(graph.ids()[0]));
 }
@@ -27,8 +28,8 @@ std::uint32_t Job::source() const
     std::uint32_t busiest = 0;
     for (std::uint32_t v = 1; v < graph.vertexCount(); ++v)
         busiest = graph.out().degree(v) > graph.out().degree(busiest) ? v : busiest;
-    run.warn(fmt::format("No --source was given, so paths start at {}, which has the most edges leaving it.",
-                         inQuotes(graph.ids()[busiest])),
+    run.warn(Phrase::format("No --source was given, so paths start at {}, which has the most edges leaving it.",
+                            inQuotes(graph.ids()[busiest])),
              "source");
     return busiest;
 }
@@ -38,18 +39,18 @@ void Job::refuseNegativeWeights(std::string_view algorithm, bool allowsZero) con
     const Edges& edges = graph.edges();
     for (std::size_t e = 0; e < edges.weights.size() && graph.leastWeight() <= 0; ++e)
         if (edges.weights[e] < 0 || (edges.weights[e] == 0 && !allowsZero && edges.from[e] != edges.to[e]))
-            throw InputError("the edge from {} to {} has the {}weight {}, which {} cannot use; choose {}--weights none",
+            throw InputError("the edge from {} to {} has the {}weight {}, which {} cannot use",
                              inQuotes(graph.ids()[edges.from[e]]), inQuotes(graph.ids()[edges.to[e]]),
-                             edges.weights[e] < 0 ? "negative " : "", edges.weights[e], algorithm,
-                             edges.weights[e] < 0 ? "--weights abs or " : "");
+                             edges.weights[e] < 0 ? "negative " : "", edges.weights[e], algorithm)
+                .withRemedy("choose {}--weights none", edges.weights[e] < 0 ? "--weights abs or " : "");
 }
 
 void Job::warnOfLimit() const
 {
     if (parameters.iteration.tolerance > 0)
-        run.warn(fmt::format("The values were still changing at the limit of {}; raise --iterations.",
-                             pluralise(std::size_t(parameters.iteration.limit), "step")),
-                 "iterations");
+        run.warn(Phrase::format("The values were still changing at the limit of {}",
+                                pluralise(std::size_t(parameters.iteration.limit), "step")),
+                 "iterations", "raise --iterations.");
 }
 
 TableBuilder Job::vertices(const std::string& heading, Values values) const

@@ -132,7 +132,8 @@ std::vector<std::uint32_t> negativeCycle(const Graph& graph, const std::vector<d
 Route routeBetween(const Graph& graph, std::uint32_t a, std::uint32_t b, bool byWeight)
 {
     if (byWeight && graph.leastWeight() < 0)
-        throw InputError("some weights are negative, so they cannot be lengths here; take the path by hops");
+        throw InputError("some weights are negative, so they cannot be lengths here")
+            .withRemedy("take the path by hops");
     const auto search = [&](std::uint32_t from, std::uint32_t to, bool followsArcs) {
         std::vector lengths(graph.vertexCount(), HUGE_VAL);
         std::vector parents(lengths.size(), Labels::none);

@@ -63,9 +63,10 @@ public:
     void report(double residual)
     {
         if (m_products > m_mostProducts)
-            throw InputError("its eigenvector had not converged after {} steps, because other eigenvalues lie too near "
-                             "the largest; choose --algorithm pagerank",
-                             grouped(m_products));
+            throw InputError(
+                "its eigenvector had not converged after {} steps, because other eigenvalues lie too near the largest",
+                grouped(m_products))
+                .withRemedy("choose --algorithm pagerank");
         m_run.checkpoint({{}, fmt::format("product {}, residual {:.1e}", m_products, residual), residual});
     }
 
@@ -181,7 +182,8 @@ std::optional<VectorXd> byArnoldi(Weights& weights, const VectorXd& start, doubl
             basis.col(size) = next.normalized();
             images.col(size) = next = weights.times(basis.col(size));
         }
-        const MatrixXd rotation = numerics::rightmostSpaceOf(basis.leftCols(size).transpose() * images.leftCols(size), keptVectors);
+        const MatrixXd rotation =
+            numerics::rightmostSpaceOf(basis.leftCols(size).transpose() * images.leftCols(size), keptVectors);
         basis.leftCols(rotation.cols()) = MatrixXd(basis.leftCols(size) * rotation);
         images.leftCols(rotation.cols()) = MatrixXd(images.leftCols(size) * rotation);
         size = rotation.cols();

@@ -128,7 +128,8 @@ Result execute(const Job& job, const Task& task)
         if (records && frontiers.vertices.size() < mostRecordedVertices)
             frontiers.add(engine);
         else if (records)
-            job.run.warn(fmt::format("Frontiers were recorded only up to {} vertices.", grouped(mostRecordedVertices)));
+            job.run.warn(
+                Phrase::format("Frontiers were recorded only up to {} vertices.", grouped(mostRecordedVertices)));
         std::size_t most = task.mayDiverge ? nextLook - engine.steps() : limit;
         if (task.betweenSteps)
             most = std::max<std::size_t>(engine.steps(), 1);
@@ -181,9 +182,9 @@ void refuseNegativeCycle(const Graph& graph, Engine& engine, std::size_t& due)
     for (const std::uint32_t v : negativeCycle(graph, engine.values()))
         names.push_back(inQuotes(graph.ids()[v]));
     if (overdue || !names.empty())
-        throw InputError("there are no shortest paths, because the source reaches a negative cycle{}{}; choose "
-                         "--weights abs or --weights none",
-                         names.empty() ? "" : " through ", listed(names, 8));
+        throw InputError("there are no shortest paths, because the source reaches a negative cycle{}{}",
+                         names.empty() ? "" : " through ", listed(names, 8))
+            .withRemedy("choose --weights abs or --weights none");
 }
 
 double valueFor(const Job& job, const VertexProgram::Parameter& parameter, const Settings& given)
@@ -261,8 +262,8 @@ Result eigenvector(const Job& job)
     job.refuseNegativeWeights("eigenvector centrality");
     const Graph& graph = job.graph;
     if (const std::size_t count = strongComponents(graph).sizes.size(); count > 1)
-        job.run.warn(fmt::format("The graph has {}, so whole parts of it may score 0. PageRank does not mind that.",
-                                 pluralise(count, graph.isDirected() ? "strong component" : "component")));
+        job.run.warn(Phrase::format("The graph has {}, so whole parts of it may score 0. PageRank does not mind that.",
+                                    pluralise(count, graph.isDirected() ? "strong component" : "component")));
     // A shift far from the weights' own size would only slow the iteration.
     const Values& weights = graph.edges().weights;
     const double sum = std::reduce(weights.begin(), weights.end());
@@ -314,7 +315,8 @@ Result usersProgram(const Job& job)
         given.erase(parameter.name);
     }
     if (!given.empty())
-        throw UsageError("{} has no parameter {}; check --param", program.name, inQuotes(given.begin()->first));
+        throw UsageError("{} has no parameter {}", program.name, inQuotes(given.begin()->first))
+            .withRemedy("check --param");
     task.tabulate = [&](Values values) { return Result{fields, {job.vertices("Value", std::move(values)).build()}}; };
     return execute(job, task);
 }

@@ -147,7 +147,7 @@ VertexProgram VertexProgram::of(const std::string& file, const std::string& text
     if (!text.empty())
         return parse(file.empty() ? "program.cl" : file.substr(file.rfind('/') + 1), text);
     if (std::ranges::count(builtIns(), file, &Choice::name) == 0)
-        throw UsageError("a vertex program is needed; name its file with --program");
+        throw UsageError("a vertex program is needed").withRemedy("name its file with --program");
     return builtIn(file);
 }
 

@@ -114,8 +114,8 @@ Solution Descent::concluded(Solution solution)
     m_sweeper.start(solution.factors);
     solution.error = relative(m_sweeper.directError());
     if (!std::isfinite(solution.error))
-        throw InputError(
-            "its values span too many orders of magnitude for a fit in float32; mask the extreme ones, or normalise");
+        throw InputError("its values span too many orders of magnitude for a fit in float32")
+            .withRemedy("mask the extreme ones, or normalise");
     return solution;
 }
 

@@ -30,9 +30,10 @@ Array valuesOf(const Dataset& dataset, const Parameters& parameters, const Spect
 {
     const Array& values = cellsOf(dataset);
     if (parameters.model != Model::Cp && values.shape().size() > 3)
-        throw UsageError("--model nmf and ll1 take three axes, and these data have {}; use cp", values.shape().size());
+        throw UsageError("--model nmf and ll1 take three axes, and these data have {}", values.shape().size())
+            .withRemedy("use cp");
     if (parameters.model == Model::Ll1 && kindOf(dataset) != Kind::Cube)
-        throw UsageError("--model ll1 takes a cube, and this is a table; use nmf");
+        throw UsageError("--model ll1 takes a cube, and this is a table").withRemedy("use nmf");
     if (parameters.sumsToOne && parameters.model != Model::Nmf)
         throw UsageError("--sum-to-one needs --model nmf");
     if (std::ssize(known.values) > parameters.rank)
@@ -78,26 +79,27 @@ public:
     Result solve()
     {
         if (m_problem.negatives > 0)
-            m_run.warn(fmt::format(
+            m_run.warn(Phrase::format(
                            "{} of the {} values are negative. They are kept, but non-negative factors cannot fit them.",
                            grouped(m_problem.negatives), grouped(m_problem.observed)),
                        "negatives");
         if (m_parameters.seeksMaterials(m_dataset)) {
             if (findMaterials())
                 return result();
-            m_run.warn(fmt::format("The pixels do not show {} apart from the noise, so the model is that of the least "
-                                   "squared error.",
-                                   pluralise(m_rank, "material")),
-                       "rank");
+            m_run.warn(
+                Phrase::format("The pixels do not show {} apart from the noise, so the model is that of the least "
+                               "squared error.",
+                               pluralise(m_rank, "material")),
+                "rank");
             m_problem = Problem::of(m_values, m_run, Problem::Layout::Rows);
         }
         m_sweeper = std::make_unique<Sweeper>(m_problem, m_rank, m_run.devices());
         for (std::size_t index = 0; index < m_starts; ++index)
             add(fit(index));
         if (!m_best.converged && m_parameters.iteration.tolerance > 0)
-            m_run.warn(fmt::format("The error was still falling at the limit of {}; raise --iterations to go on.",
-                                   pluralise(m_best.errors.size(), "sweep")),
-                       "iterations");
+            m_run.warn(Phrase::format("The error was still falling at the limit of {}",
+                                      pluralise(m_best.errors.size(), "sweep")),
+                       "iterations", "raise --iterations to go on.");
         return result();
     }
 

@@ -131,8 +131,8 @@ Problem survey(const Array& values, const Run& run, Problem::Layout layout)
                          grouped(elementCount(shape)), grouped(problem.negatives));
     problem.rms = std::sqrt(squares / double(problem.observed));
     if (!std::isnormal(problem.rms))
-        throw InputError(
-            "its values are too large or too small to square; if they are fill values, mark them as missing");
+        throw InputError("its values are too large or too small to square")
+            .withRemedy("if they are fill values, mark them as missing");
     problem.mean = sum / double(problem.observed) / problem.rms;
 
     for (const std::vector<bool>& mode : used) {

@@ -72,8 +72,8 @@ RankChoice bendOf(const std::vector<RankEvidence>& points, double leastGain)
     }
     const std::size_t below = bend > 0 ? points[bend - 1].rank : 0;
     if (points[bend].rank > below + 2)
-        return {0, fmt::format("the bend lies somewhere in {0}-{1}; try --ranks {2}-{3}", below + 1, points[bend].rank,
-                               std::max<std::size_t>(below, 1), points[bend].rank + 2)};
+        return {0, Phrase::format("the bend lies somewhere in {0}-{1}; try --ranks {2}-{3}", below + 1,
+                                  points[bend].rank, std::max<std::size_t>(below, 1), points[bend].rank + 2)};
     return {points[bend].rank};
 }
 
@@ -84,8 +84,8 @@ std::optional<RankChoice> choiceByCliff(const std::vector<RankEvidence>& curve, 
         return {};
     if (std::ranges::count(curve, cliff, &RankEvidence::rank) > 0)
         return RankChoice{cliff};
-    return RankChoice{
-        0, fmt::format("the pixels span {} dimensions, a rank that was not tried; try --ranks 1-{}", cliff, cliff + 2)};
+    return RankChoice{0, Phrase::format("the pixels span {} dimensions, a rank that was not tried; try --ranks 1-{}",
+                                        cliff, cliff + 2)};
 }
 
 enum class Support : std::uint8_t { None, Possible, Certain };
@@ -145,7 +145,7 @@ RankChoice countMaterials(const std::vector<RankEvidence>& curve, const numerics
         return {0, fmt::format("there may be from {} to {} materials; compare the spectra at those ranks", certain,
                                possible)};
     if (possible < curve.back().rank && std::ranges::count(curve, possible + 1, &RankEvidence::rank) == 0)
-        return {0, fmt::format("rank {} was not tried; try --ranks 1-{}", possible + 1, possible + 3)};
+        return {0, Phrase::format("rank {} was not tried; try --ranks 1-{}", possible + 1, possible + 3)};
     // Without a certain second material, the first must fit well.
     if (certain == 1 && curve[0].error >= 0.3)
         return {0, noBend};

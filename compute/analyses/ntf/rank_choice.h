@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/message.h"
+
 #include "numerics/dimensions.h"
 
 #include <string>
@@ -17,8 +19,8 @@ struct RankEvidence {
 };
 
 struct RankChoice {
-    std::size_t rank = 0;    ///< 0 if the evidence does not tell.
-    std::string reason = {}; ///< Why it does not.
+    std::size_t rank = 0; ///< 0 if the evidence does not tell.
+    Phrase reason = {};   ///< Why it does not.
 };
 
 /// The last rank at which the error falls by much more than it does at the ranks beyond. The ranks rise.

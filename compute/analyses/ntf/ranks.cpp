@@ -270,7 +270,7 @@ private:
                                 {"suggested_rank", "Suggested components", std::int64_t(chosen.rank)});
         } else {
             made.summary.push_back({"no_suggestion", "Suggested components", std::string("cannot tell")});
-            made.warnings.push_back({fmt::format("These fits cannot tell the rank: {}.", chosen.reason), "ranks"});
+            made.warnings.push_back({Phrase::format("These fits cannot tell the rank: {}.", chosen.reason), "ranks"});
         }
         return made;
     }

@@ -42,10 +42,9 @@ void placeSaved(Factors& factors, const Problem& problem, const cube::SavedModel
     for (std::size_t mode = bySpectra ? 1 : 0; mode < factors.size(); ++mode) {
         const Table table = saved.table(bySpectra ? "spectra" : fmt::format("factor_{}", mode + 1));
         if (table.rows() != fullShape[mode] || table.columns() < count + (bySpectra ? 1 : 0))
-            throw InputError(
-                "the saved result has {} values along axis {}, and the data have {}; start from a result of "
-                "the same data and steps",
-                table.rows(), bySpectra ? 3 : mode + 1, fullShape[mode]);
+            throw InputError("the saved result has {} values along axis {}, and the data have {}", table.rows(),
+                             bySpectra ? 3 : mode + 1, fullShape[mode])
+                .withRemedy("start from a result of the same data and steps");
         for (std::size_t r = 0; r < count; ++r)
             placeColumn(factors[mode], r, problem.kept[mode], table.values.column(r + (bySpectra ? 1 : 0)),
                         bySpectra ? 1 / problem.rms : std::pow(weights[r] / problem.rms, 1 / double(factors.size())));

@@ -133,10 +133,10 @@ Result tabulate(const Dataset& dataset, const Problem& problem, const Solution& 
                                                         [&](double weight) { return weight < least; }));
     if (dead > 0)
         result.warnings.push_back(
-            {fmt::format("{} came out empty; a lower --rank fits as well.", pluralise(dead, "component")), "rank"});
+            {Phrase::format("{} came out empty; a lower --rank fits as well.", pluralise(dead, "component")), "rank"});
     if (const std::size_t missing = elementCount(shape) - problem.observed; missing > 0)
         result.warnings.push_back(
-            {fmt::format("The fit and its error leave out {}.", pluralise(missing, "missing value"))});
+            {Phrase::format("The fit and its error leave out {}.", pluralise(missing, "missing value"))});
     return result;
 }
 

@@ -52,7 +52,8 @@ Spectra chosenOf(const Spectra& library, const std::string& names)
         }
     }
     if (chosen.names.size() > 1024)
-        throw UsageError("the library has {} spectra; choose at most 1,024 with --use", grouped(chosen.names.size()));
+        throw UsageError("the library has {} spectra", grouped(chosen.names.size()))
+            .withRemedy("choose at most 1,024 with --use");
     return chosen;
 }
 
@@ -60,8 +61,8 @@ Result unmix(const Dataset& dataset, const UnmixingParameters& parameters, Run& 
 {
     const auto& tensor = std::get<Tensor>(dataset);
     if (parameters.library.empty())
-        throw UsageError(
-            "unmixing needs a --library. To find the spectra from the cube itself, factorise it with --model nmf");
+        throw UsageError("unmixing needs a --library.")
+            .withRemedy("To find the spectra from the cube itself, factorise it with --model nmf");
     if (tensor.axes.size() != 3)
         throw InputError("unmixing takes three axes, and it has {}", tensor.axes.size());
     const Spectra library = chosenOf(cube::libraryFor(dataset, parameters.library), parameters.names);
@@ -70,8 +71,8 @@ Result unmix(const Dataset& dataset, const UnmixingParameters& parameters, Run& 
     run.checkpoint({0, "reading"});
     const Problem problem = Problem::outlineOf(values, run, Problem::Layout::Rows);
     if (rank > problem.shape[1])
-        run.warn(fmt::format("With {} spectra on {}, other mixtures may fit as well. --use chooses fewer.", rank,
-                             pluralise(problem.shape[1], "band")),
+        run.warn(Phrase::format("With {} spectra on {}, other mixtures may fit as well. --use chooses fewer.", rank,
+                                pluralise(problem.shape[1], "band")),
                  "use");
 
     Factors spectra{std::vector<double>(problem.shape[1] * rank)};

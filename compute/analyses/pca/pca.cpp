@@ -69,22 +69,23 @@ Result resultOf(std::vector<Component> components, const Terms& found, const Cen
     std::vector<Vector> loadings;
     Vector variances;
     Vector explained;
-    Notices warnings;
+    Messages warnings;
     for (Component& component : components) {
         const double variance = dot(component.scores, component.scores) / double(survey.rows.size() - 1);
         scores.push_back(expanded(std::move(component.scores), survey.rows, observations.ids.size()));
         loadings.push_back(expanded(std::move(component.loading), survey.columns, observations.variables.size()));
         if (!variances.empty() && variance > 0.99 * variances.back() && 0.99 * variance < variances.back())
-            warnings.push_back({fmt::format("PC{} and PC{} have nearly the same variance. They can rotate into each "
-                                            "other, so read them as a plane, not singly.",
-                                            variances.size(), variances.size() + 1)});
+            warnings.push_back({Phrase::format("PC{} and PC{} have nearly the same variance. They can rotate into each "
+                                               "other, so read them as a plane, not singly.",
+                                               variances.size(), variances.size() + 1)});
         variances.push_back(variance);
         explained.push_back(component.explained);
     }
     if (found.firstShrunk)
-        warnings.push_back({fmt::format("From PC{} on, few cells determine some scores or loadings. Those were shrunk "
-                                        "towards 0, so they differ from plain NIPALS.",
-                                        *found.firstShrunk + 1)});
+        warnings.push_back(
+            {Phrase::format("From PC{} on, few cells determine some scores or loadings. Those were shrunk "
+                            "towards 0, so they differ from plain NIPALS.",
+                            *found.firstShrunk + 1)});
     return {.summary = {{"components", "Components", std::int64_t(variances.size())},
                         {"explained", "Variance explained", std::reduce(explained.begin(), explained.end()), "%"},
                         {"iterations", "Iterations", found.iterations},
@@ -111,9 +112,9 @@ std::size_t possibleComponents(std::size_t wanted, const Survey& survey, const O
 {
     const std::size_t most = std::min(survey.rows.size() - 1, survey.columns.size());
     if (wanted > most)
-        run.warn(fmt::format("{} and {} allow only {}, not {}.", pluralise(survey.rows.size(), observations.noun),
-                             pluralise(survey.columns.size(), observations.variableNoun), pluralise(most, "component"),
-                             wanted),
+        run.warn(Phrase::format("{} and {} allow only {}, not {}.", pluralise(survey.rows.size(), observations.noun),
+                                pluralise(survey.columns.size(), observations.variableNoun),
+                                pluralise(most, "component"), wanted),
                  "components");
     return std::min(most, wanted);
 }
@@ -160,9 +161,9 @@ device::Workload workloadOf(const Dataset& dataset, const Parameters& parameters
 
 void warnOfNoConvergence(const Task& task, std::size_t component)
 {
-    task.run.warn(fmt::format("PC{} had not converged after {}; raise --iterations.", component + 1,
-                              pluralise(std::size_t(task.iteration.limit), "iteration")),
-                  "iterations");
+    task.run.warn(Phrase::format("PC{} had not converged after {}", component + 1,
+                                 pluralise(std::size_t(task.iteration.limit), "iteration")),
+                  "iterations", "raise --iterations.");
 }
 
 Result componentsOf(const Observations& observations, const Parameters& parameters, Run& run)
@@ -185,8 +186,8 @@ Result componentsOf(const Observations& observations, const Parameters& paramete
                                                         : termsByEigenvectors(task, observations.values.sparse());
     count = task.count;
     if (found.terms.size() < count)
-        run.warn(fmt::format("The first {} hold all the variance; the rest are arbitrary, with scores of 0.",
-                             pluralise(found.terms.size(), "component")));
+        run.warn(Phrase::format("The first {} hold all the variance; the rest are arbitrary, with scores of 0.",
+                                pluralise(found.terms.size(), "component")));
     return tabulate(std::move(found));
 }
 

@@ -71,12 +71,12 @@ Bytes readFile(const fs::path& path, bool mayShrink)
 {
     const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
     if (file.get() < 0 && errno == ENOENT)
-        throw InputError("there is no such file; check its name and folder");
+        throw InputError("there is no such file").withRemedy("check its name and folder");
     struct stat status {};
     if (file.get() < 0 || fstat(file.get(), &status) != 0)
         throw InputError("it cannot be opened: {}", lastError());
     if (S_ISDIR(status.st_mode))
-        throw InputError("it is a folder; give a file inside it");
+        throw InputError("it is a folder").withRemedy("give a file inside it");
 
     // A small file is copied, so that rewriting it later cannot disturb the open dataset.
     constexpr std::size_t worthMapping = 16 << 20;
@@ -90,12 +90,12 @@ FileDraft::FileDraft(fs::path path) : m_path(std::move(path))
 {
     std::error_code error;
     if (m_path.has_parent_path() && !fs::create_directories(m_path.parent_path(), error) && error)
-        throw OutputError("{}: the folder cannot be made: {}", m_path.parent_path().string(), error.message());
+        throw OutputError("the folder cannot be made: {}", error.message()).within(m_path.parent_path().string());
     // Renaming would replace a file that is marked as not to be written.
     if (fs::exists(m_path, error) && access(m_path.c_str(), W_OK) != 0)
         fail();
     if (fs::is_directory(m_path, error))
-        throw OutputError("{}: it is a folder; choose another name", m_path.string());
+        throw OutputError("it is a folder").withRemedy("choose another name").within(m_path.string());
     if (fs::is_other(m_path, error)) {
         m_descriptor = open(m_path.c_str(), O_WRONLY | O_CLOEXEC);
     } else {
@@ -127,7 +127,7 @@ FileDraft::~FileDraft()
 void FileDraft::fail() const
 {
     const std::string cause = lastError();
-    throw OutputError("{}: it cannot be written: {}; choose another place", m_path.string(), cause);
+    throw OutputError("it cannot be written: {}", cause).withRemedy("choose another place").within(m_path.string());
 }
 
 void FileDraft::write(std::string_view content)

@@ -75,9 +75,8 @@ std::shared_ptr<Descriptor> scratchFile(std::size_t bytes)
     std::string name = folder + "/spectau-XXXXXX";
     auto file = std::make_shared<Descriptor>(mkostemp(name.data(), O_CLOEXEC));
     if (file->get() < 0 || unlink(name.c_str()) != 0 || (errno = posix_fallocate(file->get(), 0, off_t(bytes))) != 0)
-        throw OutputError("{} MB of working data fit neither the memory nor {} ({}); set TMPDIR to a folder with room, "
-                          "or use a part of the data",
-                          bytes >> 20, folder, lastError());
+        throw OutputError("{} MB of working data fit neither the memory nor {} ({})", bytes >> 20, folder, lastError())
+            .withRemedy("set TMPDIR to a folder with room, or use a part of the data");
     return file;
 }
 

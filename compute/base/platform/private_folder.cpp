@@ -13,9 +13,11 @@ void makePrivateFolder(const std::filesystem::path& folder)
     std::filesystem::create_directories(folder.parent_path(), ignored);
     struct stat status {};
     if ((mkdir(folder.c_str(), 0700) != 0 && errno != EEXIST) || lstat(folder.c_str(), &status) != 0)
-        throw OutputError("{}: the folder cannot be made: {}", folder.string(), lastError());
+        throw OutputError("the folder cannot be made: {}", lastError()).within(folder.string());
     if (status.st_uid != geteuid())
-        throw OutputError("{}: the folder belongs to another user; remove it, or set XDG_CACHE_HOME", folder.string());
+        throw OutputError("the folder belongs to another user")
+            .withRemedy("remove it, or set XDG_CACHE_HOME")
+            .within(folder.string());
     chmod(folder.c_str(), 0700);
 }
 

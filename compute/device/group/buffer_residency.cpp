@@ -41,8 +41,9 @@ BufferResidency::BufferResidency(Device device, std::size_t capacity, RankPlacem
 Memory BufferResidency::create(std::size_t bytes, const void* values, Owner owner, bool isWritable)
 {
     if (bytes > m_device.largestBuffer)
-        throw DeviceError("the data need a buffer of {} MB, and {} allows {} MB; choose another with --device",
-                          grouped(bytes >> 20), m_device.name, grouped(m_device.largestBuffer >> 20));
+        throw DeviceError("the data need a buffer of {} MB, and {} allows {} MB", grouped(bytes >> 20), m_device.name,
+                          grouped(m_device.largestBuffer >> 20))
+            .withRemedy("choose another with --device");
     Allocation made{shared_from_this(), bytes, isWritable, static_cast<std::byte*>(const_cast<void*>(values)),
                     std::move(owner)};
     if (m_device.isCpu && !values && m_placement.isHere())

@@ -22,8 +22,8 @@ std::vector<double> sharesIn(const std::string& text, std::size_t sessions)
     if (shares.size() != sessions ||
         !std::ranges::all_of(shares, [](double share) { return share >= 0 && share < 1e15; }) ||
         std::ranges::max(shares) == 0)
-        throw UsageError("--shares cannot be {}; give {}, one for each device, as in 3,1", inQuotes(text),
-                         pluralise(sessions, "number"));
+        throw UsageError("--shares cannot be {}", inQuotes(text))
+            .withRemedy("give {}, one for each device, as in 3,1", pluralise(sessions, "number"));
     return shares;
 }
 
@@ -101,6 +101,18 @@ void DeviceOptions::describe(Describer& describer)
         .between(0, 1e9);
     describer.add(shares, {"shares", "Shares", "How the work is divided among the devices, as in 3,1"})
         .unset("by their speed");
+}
+
+Settings DeviceOptions::settings() const
+{
+    // A description takes the values that its members have for their defaults.
+    DeviceOptions copy = *this;
+    Describer describer;
+    copy.describe(describer);
+    Settings all = completed(describer.parameters(), {});
+    if (megabytes)
+        all["device-memory"] = fmt::format("{}", *megabytes);
+    return withoutDefaults(parametersOf<DeviceOptions>(), all);
 }
 
 DeviceGroup::DeviceGroup(const DeviceOptions& options, const std::optional<Workload>& workload)
@@ -218,15 +230,15 @@ MemoryFootprint DeviceGroup::room() const
     return least;
 }
 
-std::string DeviceGroup::advice() const
+Message DeviceGroup::advice() const
 {
     const std::size_t used = system::coreCount() * m_ranks.countOnNode();
     const bool usesCpu = std::ranges::any_of(m_sessions, [](const auto& session) { return session->device().isCpu; });
     if (!Ranks::areLaunched() || !usesCpu || used >= system::parentCoreCount())
         return {};
-    return fmt::format("The launcher has bound the ranks of this node to {} of its {} cores. Give mpirun --bind-to "
-                       "none, or more ranks.",
-                       used, system::parentCoreCount());
+    return {.cause = fmt::format("The launcher has bound the ranks of this node to {} of its {} cores.", used,
+                                 system::parentCoreCount()),
+            .remedy = "Give mpirun --bind-to none, or more ranks."};
 }
 
 std::size_t DeviceGroup::vectorWidth() const

@@ -13,6 +13,10 @@ struct DeviceOptions {
     std::string shares = {};
 
     void describe(Describer& describer);
+    /// As flags and files have them, without the defaults.
+    [[nodiscard]] Settings settings() const;
+
+    bool operator==(const DeviceOptions&) const = default;
 };
 
 /// The bytes that a solver needs on a device at once, for one block.
@@ -65,7 +69,7 @@ public:
     /// What the model says of the work on this device group, in seconds.
     [[nodiscard]] std::optional<double> secondsPredicted() const { return m_secondsPredicted; }
     /// Of cores that the launcher has left idle. Empty if there are none.
-    [[nodiscard]] std::string advice() const;
+    [[nodiscard]] Message advice() const;
 
     /// Roughly how many processor cores its devices are worth in double precision, for estimates of time.
     [[nodiscard]] double strength() const;

@@ -25,8 +25,8 @@ void* symbol(const char* name)
 {
     void* found = system::librarySymbol("libmpi.so.40", name);
     if (!found)
-        throw DeviceError("it was started by an MPI launcher, and Open MPI's library, libmpi.so.40, cannot be loaded; "
-                          "install it (the package libopenmpi3), or load its module");
+        throw DeviceError("it was started by an MPI launcher, and Open MPI's library, libmpi.so.40, cannot be loaded")
+            .withRemedy("install it (the package libopenmpi3), or load its module");
     return found;
 }
 
@@ -85,10 +85,10 @@ void refuseOtherLaunchers()
 {
     for (const char* variable : {"PMI_SIZE", "MV2_COMM_WORLD_SIZE"})
         if (toInteger(system::environmentVariable(variable)).value_or(1) > 1)
-            throw UsageError("it was started as several ranks by a launcher that is not Open MPI's, so each would do "
-                             "the whole job; use Open MPI's mpirun, or srun --mpi=pmix. For a job of its own in each "
-                             "rank, unset {}",
-                             variable);
+            throw UsageError(
+                "it was started as several ranks by a launcher that is not Open MPI's, so each would do the whole job")
+                .withRemedy("use Open MPI's mpirun, or srun --mpi=pmix. For a job of its own in each rank, unset {}",
+                            variable);
 }
 
 } // namespace

@@ -22,7 +22,7 @@ template <typename Function>
 Function* required(Function* function)
 {
     if (!function)
-        throw DeviceError("CLBlast is not installed (the package libclblast1); leave out --kernels blas");
+        throw DeviceError("CLBlast is not installed (the package libclblast1)").withRemedy("leave out --kernels blas");
     return function;
 }
 

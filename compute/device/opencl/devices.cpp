@@ -139,13 +139,14 @@ std::vector<Device> byNumbers(const std::vector<Device>& devices, const std::str
     for (const std::string_view piece : split(choice, ",")) {
         const auto number = toInteger(piece);
         if (!number || *number < 0)
-            throw UsageError("--device cannot be {}; give auto, cpu, gpu, all, or numbers such as 0,1",
-                             inQuotes(choice));
+            throw UsageError("--device cannot be {}", inQuotes(choice))
+                .withRemedy("give auto, cpu, gpu, all, or numbers such as 0,1");
         if (std::size_t(*number) >= devices.size())
             throw DeviceError("there is no device {}; 'spectau-cli devices' lists those there are", *number);
         chosen.push_back(devices[std::size_t(*number)]);
         if (!chosen.back().hasDoubles)
-            throw DeviceError("device {}, {}, has no double precision; choose another", *number, chosen.back().name);
+            throw DeviceError("device {}, {}, has no double precision", *number, chosen.back().name)
+                .withRemedy("choose another");
     }
     return chosen;
 }
@@ -156,9 +157,9 @@ DeviceError tooLittleMemory(const Device& device, std::size_t needed, std::size_
 {
     const double megabytes = std::ceil(100.0 * double(needed) / (1 << 20)) / 100;
     if (needed > device.capacity())
-        return DeviceError("this analysis needs {:.2f} MB at once, and {} has {} MB for it; choose another with "
-                           "--device, or use less data",
-                           megabytes, device.name, grouped(device.capacity() >> 20));
+        return DeviceError("this analysis needs {:.2f} MB at once, and {} has {} MB for it", megabytes, device.name,
+                           grouped(device.capacity() >> 20))
+            .withRemedy("choose another with --device, or use less data");
     return DeviceError(
         "this analysis needs {0:.2f} MB on {1} at once, and may use {2:.2f}; give it --device-memory {0:.2f} or more",
         megabytes, device.name, double(capacity) / (1 << 20));
@@ -204,9 +205,9 @@ std::vector<Device> chooseDevices(const Inventory& available, const std::string&
 
     const std::string advice = available.advice.empty() ? "" : ". " + joined(available.advice, " ");
     if (available.devices.empty())
-        throw DeviceError("no OpenCL device was found; install your GPU's OpenCL driver, or PoCL for the CPU "
-                          "(the package pocl-opencl-icd){}",
-                          advice);
+        throw DeviceError("no OpenCL device was found")
+            .withRemedy("install your GPU's OpenCL driver, or PoCL for the CPU (the package pocl-opencl-icd){}",
+                        advice);
     throw DeviceError("no OpenCL device with double precision fits --device {}; 'spectau-cli devices' lists those "
                       "there are{}",
                       choice, advice);

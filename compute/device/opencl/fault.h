@@ -7,7 +7,7 @@ namespace spectau::device {
 /// A device or its driver has failed, where nothing was wrong with what it was asked. Another may do better.
 class Fault : public DeviceError {
 public:
-    Fault(const std::string& message, bool lacksMemory) : DeviceError("{}", message), isOutOfMemory(lacksMemory) {}
+    Fault(const Message& message, bool lacksMemory) : DeviceError(message), isOutOfMemory(lacksMemory) {}
 
     bool isOutOfMemory;
     std::size_t device = 0;    ///< Its number, as --device names it.

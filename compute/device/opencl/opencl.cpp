@@ -13,14 +13,14 @@ void check(cl_int status, std::string_view doing)
     case CL_OUT_OF_RESOURCES:
     case CL_OUT_OF_HOST_MEMORY:
     case CL_INVALID_BUFFER_SIZE:
-        throw Fault(fmt::format("the device ran out of memory or resources while {} (OpenCL error {}); choose another "
-                                "with --device",
-                                doing, status),
+        throw Fault({.cause = fmt::format("the device ran out of memory or resources while {} (OpenCL error {})", doing,
+                                          status),
+                     .remedy = "choose another with --device"},
                     true);
     default:
-        throw Fault(
-            fmt::format("the device failed while {} (OpenCL error {}); choose another with --device", doing, status),
-            false);
+        throw Fault({.cause = fmt::format("the device failed while {} (OpenCL error {})", doing, status),
+                     .remedy = "choose another with --device"},
+                    false);
     }
 }
 

@@ -67,9 +67,9 @@ system::Variables startingSettings()
 void requireAddressSpace(std::size_t needed, std::string_view purpose)
 {
     if (const std::size_t left = system::addressSpaceLeft(); left < needed)
-        throw DeviceError("{} needs {} MB of address space, and the limit on virtual memory leaves {}; raise it, as "
-                          "with ulimit -v",
-                          purpose, needed / megabyte, left / megabyte);
+        throw DeviceError("{} needs {} MB of address space, and the limit on virtual memory leaves {}", purpose,
+                          needed / megabyte, left / megabyte)
+            .withRemedy("raise it, as with ulimit -v");
 }
 
 std::mutex workersMutex;
@@ -115,9 +115,9 @@ void checkCanCompile(const Device& device)
     if (!contains(device.platform, "Portable Computing"))
         return;
     if (device.isCpu && !findsLinker())
-        throw DeviceError("PoCL needs the linker ld to build kernels for {}, and there is none on the PATH; install "
-                          "the package binutils",
-                          device.name);
+        throw DeviceError("PoCL needs the linker ld to build kernels for {}, and there is none on the PATH",
+                          device.name)
+            .withRemedy("install the package binutils");
     requireAddressSpace(spaceForCompiler, "building kernels");
 }
 

@@ -25,8 +25,8 @@ struct Source {
 class BuildError : public Fault {
 public:
     BuildError(const std::string& name, const std::string& log)
-        : Fault(fmt::format("{} could not build a program; choose another with --device. Its compiler said:\n{}", name,
-                            log),
+        : Fault({.cause = name + " could not build a program",
+                 .remedy = Phrase::format("choose another with --device. Its compiler said:\n{}", log)},
                 false),
           m_log(std::make_shared<const std::string>(log))
     {

@@ -10,7 +10,8 @@ Variables matVariables(const Input& input)
 {
     const std::string_view bytes = input.bytes().view;
     if (bytes.size() < 128)
-        throw InputError("it is cut short within its MAT header, at byte {}; fetch it again", bytes.size());
+        throw InputError("it is cut short within its MAT header, at byte {}", bytes.size())
+            .withRemedy("fetch it again");
     const bool isVersion5 = bytes[bytes[126] == 'M' ? 124 : 125] == 1;
     return guardedVariables(input, isVersion5 ? "mat5 variables" : "mat73 variables");
 }

@@ -39,7 +39,7 @@ ValueType typeOf(std::string_view description)
                              : code.starts_with('O')      ? "pickled Python objects"
                              : code.starts_with('c')      ? "complex numbers"
                                                      : "values of type " + inQuotes(code.substr(0, code.find('\'')));
-    throw InputError("it holds {}; save a plain array of integers, float32 or float64", what);
+    throw InputError("it holds {}", what).withRemedy("save a plain array of integers, float32 or float64");
 }
 
 Shape shapeOf(std::string_view tuple)
@@ -63,7 +63,8 @@ std::pair<Array, std::size_t> firstArray(const system::Bytes& file)
     for (std::size_t i = std::min(start, bytes.size()); i-- > 8;)
         length = length << 8 | static_cast<unsigned char>(bytes[i]);
     if (bytes.size() < start + length)
-        throw InputError("it is cut short within its NPY header, at byte {}; fetch it again", bytes.size());
+        throw InputError("it is cut short within its NPY header, at byte {}", bytes.size())
+            .withRemedy("fetch it again");
 
     const std::string_view header = bytes.substr(start, length);
     const std::string_view description = valueOf(header, "descr");
@@ -72,8 +73,9 @@ std::pair<Array, std::size_t> firstArray(const system::Bytes& file)
     Shape shape = shapeOf(valueOf(header, "shape"));
     const std::size_t needed = start + length + elementCount(shape) * sizeOf(type);
     if (bytes.size() < needed)
-        throw InputError("it is cut short: its header calls for {} bytes, and it has {}; fetch it again",
-                         grouped(needed), grouped(bytes.size()));
+        throw InputError("it is cut short: its header calls for {} bytes, and it has {}", grouped(needed),
+                         grouped(bytes.size()))
+            .withRemedy("fetch it again");
 
     if (columnMajor)
         std::ranges::reverse(shape);
@@ -85,7 +87,7 @@ Dataset readNpy(Input& input)
 {
     const auto [array, rest] = firstArray(input.bytes());
     if (rest > 0)
-        input.notice(fmt::format("Only the first array is read; {} follow it.", pluralise(rest, "more byte")));
+        input.notice(Phrase::format("Only the first array is read; {} follow it.", pluralise(rest, "more byte")));
     return datasetOf(array, input);
 }
 

@@ -49,8 +49,8 @@ void setWavelengths(TensorAxis& axis, std::vector<double> values, std::string_vi
     double factor = 1;
     if (isOneOf(unit, {"", "unknown"})) {
         factor = std::ranges::max(values) < 100 ? 1000 : 1;
-        input.notice(fmt::format("The wavelengths have no unit, and are taken as {}.",
-                                 factor == 1 ? "nanometres" : "micrometres"));
+        input.notice(Phrase::format("The wavelengths have no unit, and are taken as {}.",
+                                    factor == 1 ? "nanometres" : "micrometres"));
     } else if (isOneOf(unit, {"micrometers", "micrometres", "micrometer", "microns", "um", "µm"})) {
         factor = 1000;
     } else if (isOneOf(unit, {"wavenumber", "cm-1", "1/cm"})) {
@@ -86,8 +86,8 @@ void calibrate(Tensor& tensor, Calibration calibration, Input& input)
     for (std::size_t k = 0; k < calibration.good.size(); ++k)
         calibration.gains[k] = calibration.good[k] == 0 ? missingValue : calibration.gains[k];
     if (const auto bad = std::ranges::count(calibration.good, 0.0); bad > 0)
-        input.notice(
-            fmt::format("The header marks {} as bad; analyses leave them out.", pluralise(std::size_t(bad), "band")));
+        input.notice(Phrase::format("The header marks {} as bad; analyses leave them out.",
+                                    pluralise(std::size_t(bad), "band")));
     if (calibration.gains != std::vector(bands, 1.0) || calibration.offsets != std::vector(bands, 0.0))
         tensor.values = tensor.stored.mapped([calibration = std::move(calibration)](std::span<double> row) {
             for (std::size_t k = 0; k < row.size(); ++k)

@@ -50,7 +50,8 @@ std::string listOf(const Variables& variables, const Variable* except, std::size
 const Variable& choose(const Variables& variables, Input& input)
 {
     if (variables.empty())
-        throw InputError("it holds no real numeric array; save the data as one, outside any cell, table or object");
+        throw InputError("it holds no real numeric array")
+            .withRemedy("save the data as one, outside any cell, table or object");
     for (const Variable& variable : variables)
         if (sizeOf(variable) > 1)
             input.offers["variable"].push_back(
@@ -71,7 +72,7 @@ const Variable& choose(const Variables& variables, Input& input)
     const std::size_t rival =
         std::max<std::size_t>(2, std::min(sizeOf(best), 1 + std::ranges::max(best.values.shape())));
     if (const std::string others = listOf(variables, &best, rival); !others.empty())
-        input.notice(fmt::format("Read the variable {}. The file also holds {}.", best.name, others), "variable");
+        input.notice(Phrase::format("Read the variable {}. The file also holds {}.", best.name, others), "variable");
     return best;
 }
 

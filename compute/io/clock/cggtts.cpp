@@ -75,8 +75,8 @@ Dataset readCggtts(Input& input)
         if (value == titles.size())
             throw text.errorAt(titles[0], "the titles have neither REFSYS nor REFGPS");
         if (words.size() <= checksum)
-            throw text.errorAt(line, "the track has {} of its {} fields; if it is the last, the file is cut short",
-                               words.size(), checksum + 1);
+            throw text.errorAt(line, "the track has {} of its {} fields", words.size(), checksum + 1)
+                .withRemedy("if it is the last, the file is cut short");
         if (!hasItsChecksum(line, words[checksum]))
             damaged.push_back(line);
         if (isBlanked(words[value]))
@@ -88,8 +88,8 @@ Dataset readCggtts(Input& input)
             .values.push_back(log.number(words[value], "a time difference"));
     });
     if (!damaged.empty())
-        input.notice(fmt::format("{} a wrong checksum, first on line {}. They are used as they stand.",
-                                 pluralise(damaged.size(), "track has", "tracks have"), text.lineOf(damaged[0])));
+        input.notice(Phrase::format("{} a wrong checksum, first on line {}. They are used as they stand.",
+                                    pluralise(damaged.size(), "track has", "tracks have"), text.lineOf(damaged[0])));
     return log.record(averageEpochs);
 }
 

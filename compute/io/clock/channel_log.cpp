@@ -26,14 +26,18 @@ double ChannelLog::number(std::string_view word, std::string_view what) const
 {
     const Cell cell = readingOf(word, {});
     if (cell.isText())
-        throw m_input.text()->errorAt(word, "{} cannot be {}; correct or remove the line", inQuotes(word), what);
+        throw m_input.text()
+            ->errorAt(word, "{} cannot be {}", inQuotes(word), what)
+            .withRemedy("correct or remove the line");
     return cell.value;
 }
 
 ClockReadings& ChannelLog::at(std::string_view name, std::string_view line, double stamp)
 {
     if (!std::isfinite(stamp))
-        throw m_input.text()->errorAt(line, "{} has no valid time; correct or remove the line", inQuotes(line));
+        throw m_input.text()
+            ->errorAt(line, "{} has no valid time", inQuotes(line))
+            .withRemedy("correct or remove the line");
     auto place = m_places.find(name);
     if (place == m_places.end()) {
         place = m_places.emplace(name, m_clocks.size()).first;

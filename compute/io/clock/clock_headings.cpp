@@ -106,12 +106,13 @@ void applyHeading(std::string_view heading, std::string_view remark, ClockReadin
     const bool namesFrequency = isOneOf(heading.substr(0, 4), {"freq", "frek"}) || toLower(heading).starts_with("fréq");
     if (!options.type && !readings.type && (namesFrequency || factor)) {
         readings.type = ClockType::Frequency;
-        input.notice(fmt::format("The readings are taken as frequency, since they are labelled {}.", label), "type");
+        input.notice(Phrase::format("The readings are taken as frequency, since they are labelled {}.", label), "type");
     }
     if ((options.type ? options.type : readings.type) == ClockType::Frequency && factor.value_or(1) != 1) {
         scale(readings, *factor);
         readings.isFractional = isOneOf(word.substr(0, 2), {"pp"});
-        input.notice(fmt::format("The readings are multiplied by {:g}, since they are labelled {}.", *factor, label));
+        input.notice(
+            Phrase::format("The readings are multiplied by {:g}, since they are labelled {}.", *factor, label));
     }
 
     readings.unit = unitNamed(word);
@@ -123,7 +124,7 @@ void applyHeading(std::string_view heading, std::string_view remark, ClockReadin
             throw InputError("its phase is labelled {}, which needs --nominal, the frequency of the signal", label);
     }
     if (readings.unit > Unit::Seconds && !options.unit)
-        input.notice(fmt::format("The phase is scaled to seconds, since it is labelled {}.", label), "unit");
+        input.notice(Phrase::format("The phase is scaled to seconds, since it is labelled {}.", label), "unit");
 }
 
 } // namespace spectau::io

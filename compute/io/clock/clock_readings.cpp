@@ -65,38 +65,34 @@ Meaning meaningOf(const ClockReadings& readings, Input& input)
     const bool isNearNominal = level && options.nominal && std::abs(*level / *options.nominal - 1) < 0.01;
     if (stated && options.nominal) {
         if (!isNearNominal && options.nominal != 1)
-            input.notice(fmt::format("The readings are not near the nominal {}. If they are fractional frequencies, "
-                                     "leave out --nominal.",
-                                     withUnit(*options.nominal, "Hz")),
-                         "nominal");
+            input.notice(Phrase::format("The readings are not near the nominal {}.", withUnit(*options.nominal, "Hz")),
+                         "nominal", "If they are fractional frequencies, leave out --nominal.");
         return plain;
     }
     std::optional<double> nominal = isNearNominal ? options.nominal : std::nullopt;
     if (level && !options.nominal)
         nominal = roundFrequency(*level);
     if (nominal && stated)
-        input.notice(fmt::format("The frequencies are taken as hertz, with a nominal of {}. --nominal gives another; "
-                                 "--nominal 1 leaves the deviations in hertz.",
-                                 withUnit(*nominal, "Hz")),
-                     "nominal");
+        input.notice(
+            Phrase::format("The frequencies are taken as hertz, with a nominal of {}. --nominal gives another; "
+                           "--nominal 1 leaves the deviations in hertz.",
+                           withUnit(*nominal, "Hz")),
+            "nominal");
     else if (nominal)
-        input.notice(fmt::format("The readings are taken as frequency in hertz, since they sit near {}. If they are "
-                                 "not, set --type or --nominal.",
-                                 withUnit(*nominal, "Hz")),
-                     "type");
+        input.notice(Phrase::format("The readings are taken as frequency in hertz, since they sit near {}.",
+                                    withUnit(*nominal, "Hz")),
+                     "type", "If they are not, set --type or --nominal.");
     else if (level && stated)
-        input.notice(fmt::format("The frequencies sit near {:.6g}, so the deviations are in their unit. For "
-                                 "fractional ones, give --nominal.",
-                                 *level),
+        input.notice(Phrase::format("The frequencies sit near {:.6g}, so the deviations are in their unit. For "
+                                    "fractional ones, give --nominal.",
+                                    *level),
                      "nominal");
     else if (level)
-        input.notice(fmt::format("The readings are taken as phase in seconds, but they sit near {:.6g}. If they are "
-                                 "something else, set --unit, or --type and --nominal.",
-                                 *level),
-                     "type");
-    else if (!stated && std::ranges::count(input.assumptions, "type", &Notice::setting) == 0)
+        input.notice(Phrase::format("The readings are taken as phase in seconds, but they sit near {:.6g}.", *level),
+                     "type", "If they are something else, set --unit, or --type and --nominal.");
+    else if (!stated && std::ranges::count(input.assumptions, "type", &Message::parameter) == 0)
         input.assumptions.push_back(
-            {"The readings are taken as phase, in seconds. If they are not, set --type or --unit.", "type"});
+            {"The readings are taken as phase, in seconds.", "type", "If they are not, set --type or --unit."});
     return nominal ? Meaning{ClockType::Frequency, nominal} : plain;
 }
 
@@ -137,7 +133,7 @@ void changeEach(ClockReadings& readings, const Change& change)
 void toFractional(ClockReadings& readings, std::optional<double> hertz, const ReadOptions& options)
 {
     if (options.unit)
-        throw UsageError("--unit is the unit of phase, and these readings are frequencies; leave it out");
+        throw UsageError("--unit is the unit of phase, and these readings are frequencies").withRemedy("leave it out");
     const double nominal = readings.isFractional ? 0 : hertz.value_or(0);
     changeEach(readings, [&](std::size_t, double whole, double fraction) {
         return ((whole - nominal) + fraction) / (nominal > 0 ? nominal : 1);
@@ -224,9 +220,9 @@ std::vector<std::size_t> chooseColumns(const std::vector<std::string>& names, co
     if (wanted.empty() && channels.size() > 1) {
         std::vector<std::string> others = channels;
         others.erase(std::ranges::find(others, names[chosen[0]]));
-        input.notice(fmt::format("Read column {}, {} of {} with data. --column chooses another, or all: {}.",
-                                 names[chosen[0]], names[chosen[0]] == channels[0] ? "the first" : "one",
-                                 channels.size(), listed(others)),
+        input.notice(Phrase::format("Read column {}, {} of {} with data. --column chooses another, or all: {}.",
+                                    names[chosen[0]], names[chosen[0]] == channels[0] ? "the first" : "one",
+                                    channels.size(), listed(others)),
                      "column");
     }
     if (chosen.empty())
@@ -276,7 +272,7 @@ ClockRecord clockRecordOf(const std::vector<std::size_t>& chosen,
     if (clocks.empty() || (!scant.empty() && !isOneOf(input.options().column, {"all"})))
         throw InputError("it has fewer than two readings of {}; a clock record needs at least two", listed(scant));
     if (!scant.empty())
-        input.notice(fmt::format("These have fewer than two readings, and are left out: {}.", listed(scant)));
+        input.notice(Phrase::format("These have fewer than two readings, and are left out: {}.", listed(scant)));
     return ClockRecord::of(std::move(clocks));
 }
 

@@ -125,12 +125,11 @@ void StampPlace::settleOrder(std::string_view body, const Dialect& dialect, Inpu
     if (order || first.empty())
         return;
     if (!staysOnADay)
-        throw input.text()->errorAt(
-            first,
-            "dates such as {} may have the day or the month first; give --dates day-first or --dates month-first",
-            inQuotes(first));
+        throw input.text()
+            ->errorAt(first, "dates such as {} may have the day or the month first", inQuotes(first))
+            .withRemedy("give --dates day-first or --dates month-first");
     order = DayFirst;
-    input.assumptions.push_back({fmt::format("In {} the day is taken to come first.", inQuotes(first)), "dates"});
+    input.assumptions.push_back({Phrase::format("In {} the day is taken to come first.", inQuotes(first)), "dates"});
 }
 
 std::string applyZones(std::vector<double>& stamps, const std::vector<ZoneChange>& changes, Input& input)
@@ -146,10 +145,9 @@ std::string applyZones(std::vector<double>& stamps, const std::vector<ZoneChange
 
     const auto offsets = calendar::offsetsOfZones(words, stamps.front());
     if (!offsets)
-        throw input.text()->errorAt(newest,
-                                    "the time stamps are in {}, and it is not certain how far apart those are; write "
-                                    "offsets such as -06:00 in their place, or give --stamps ignore",
-                                    listed(words));
+        throw input.text()
+            ->errorAt(newest, "the time stamps are in {}, and it is not certain how far apart those are", listed(words))
+            .withRemedy("write offsets such as -06:00 in their place, or give --stamps ignore");
     for (std::size_t c = 0; c < changes.size(); ++c) {
         const auto offset = offsets->seconds.find(changes[c].word);
         const std::size_t end = c + 1 < changes.size() ? changes[c + 1].stamp : stamps.size();
@@ -157,9 +155,10 @@ std::string applyZones(std::vector<double>& stamps, const std::vector<ZoneChange
             stamps[i] -= offset->second;
     }
     if (!offsets->scale.empty())
-        input.notice(fmt::format("Several time zones are called {0}, so the dates stay in {0} and are not UTC. The "
-                                 "intervals are right. To match the record with others, write offsets such as -06:00.",
-                                 offsets->scale));
+        input.notice(
+            Phrase::format("Several time zones are called {0}, so the dates stay in {0} and are not UTC. The "
+                           "intervals are right. To match the record with others, write offsets such as -06:00.",
+                           offsets->scale));
     return offsets->scale;
 }
 

@@ -268,8 +268,9 @@ void ClockText::readUnits(const Fields& headings, const Fields& units, const std
 {
     const bool hasRemark = column + 1 == m_columns && m_sample[0].size() > m_columns;
     if (hasRemark && isOneOf(m_sample[0][m_columns], {"khz", "mhz", "ghz"})) // Those may change from line to line.
-        throw input.text()->errorAt(m_sample[0][m_columns], "the readings are in {}; write them in hertz",
-                                    m_sample[0][m_columns]);
+        throw input.text()
+            ->errorAt(m_sample[0][m_columns], "the readings are in {}", m_sample[0][m_columns])
+            .withRemedy("write them in hertz");
     applyHeading(headings.empty() ? "" : headings[column],
                  hasRemark && isUnit(m_sample[0][m_columns]) ? m_sample[0][m_columns]
                  : column < units.size()                     ? units[column]
@@ -280,17 +281,14 @@ void ClockText::readUnits(const Fields& headings, const Fields& units, const std
     if (!readings.unit && !input.options().unit && !contains(comments, "phase") &&
         (contains(comments, "fractional freq") || contains(comments, "frequency data"))) {
         readings.type = ClockType::Frequency;
-        return input.notice("The readings are taken as frequency, since the file's comments speak of frequency. If "
-                            "they are not, set --type.",
-                            "type");
+        return input.notice("The readings are taken as frequency, since the file's comments speak of frequency.",
+                            "type", "If they are not, set --type.");
     }
     for (const std::string_view unit : {"ms", "us", "µs", "ns", "ps"})
         if (headings.empty() && !readings.unit && !input.options().unit &&
             (contains(comments, fmt::format("({})", unit)) || contains(comments, fmt::format("[{}]", unit))))
-            input.notice(fmt::format("The readings are taken as seconds, but a line above them speaks of {}. If they "
-                                     "are in that, set --unit.",
-                                     unit),
-                         "unit");
+            input.notice(Phrase::format("The readings are taken as seconds, but a line above them speaks of {}.", unit),
+                         "unit", "If they are in that, set --unit.");
 }
 
 void ClockText::readLine(std::string_view line, const Plan& plan, Fields& fields, ChunkLists& out,
@@ -298,25 +296,23 @@ void ClockText::readLine(std::string_view line, const Plan& plan, Fields& fields
 {
     split(line, fields);
     if (fields.size() <= std::ranges::max(plan.columns, {}, &Plan::Column::place).place || fields.size() <= plan.flag)
-        throw text.errorAt(line,
-                           "{} has too few columns; if this is the last line, the file is cut short: remove the line",
-                           inQuotes(line));
+        throw text.errorAt(line, "{} has too few columns", inQuotes(line))
+            .withRemedy("if this is the last line, the file is cut short: remove the line");
     if (fields.size() > m_columns && m_sample[0].size() == m_columns &&
         readingOf(fields[m_columns], m_dialect).isNumber())
-        throw text.errorAt(line, "{} has more numbers than the {} of the first lines; correct or remove it",
-                           inQuotes(line), m_columns);
+        throw text.errorAt(line, "{} has more numbers than the {} of the first lines", inQuotes(line), m_columns)
+            .withRemedy("correct or remove it");
     const bool isFlagged = plan.flag && readingOf(fields[*plan.flag], m_dialect).value == 0;
     for (std::size_t c = 0; c < plan.columns.size(); ++c) {
         const std::string_view field = fields[plan.columns[c].place];
         const Cell cell = readingOf(field, m_dialect);
         if (cell.isText())
-            throw text.errorAt(
-                line, "{} is not a number; correct it, write NaN for a gap, or start the line with # to skip it",
-                inQuotes(field));
+            throw text.errorAt(line, "{} is not a number", inQuotes(field))
+                .withRemedy("correct it, write NaN for a gap, or start the line with # to skip it");
         if (!plan.unitWord.empty() && cell.isNumber() && fields.size() > m_columns &&
             fields[m_columns] != plan.unitWord)
-            throw text.errorAt(line, "the unit changes from {} to {}; write all readings in one", plan.unitWord,
-                               inQuotes(fields[m_columns]));
+            throw text.errorAt(line, "the unit changes from {} to {}", plan.unitWord, inQuotes(fields[m_columns]))
+                .withRemedy("write all readings in one");
         const bool isPresent = cell.isNumber() && !isFlagged;
         SplitNumber number{isPresent ? cell.value : missingValue, 0};
         if (plan.columns[c].keepsFractions) {
@@ -328,9 +324,8 @@ void ClockText::readLine(std::string_view line, const Plan& plan, Fields& fields
     if (plan.readsStamps) {
         const auto stamp = stampOf(fields[0]);
         if (!stamp)
-            throw text.errorAt(
-                line, "{} is not a time stamp like those before it; correct it, or start the line with # to skip it",
-                inQuotes(fields[0]));
+            throw text.errorAt(line, "{} is not a time stamp like those before it", inQuotes(fields[0]))
+                .withRemedy("correct it, or start the line with # to skip it");
         if (m_stamps.hasDates()) {
             const std::string_view zone = calendar::zoneNameIn(fields[0]);
             if (out.zones.empty() || out.zones.back().word != zone)
@@ -409,10 +404,9 @@ void ClockText::noticeShortEnd(Input& input) const
     if (lines.size() > 10 && !isBlank(tail.back()) && holdsReadings(lines.back()) &&
         std::all_of(lines.begin(), lines.end() - 1,
                     [&](std::string_view line) { return line.size() > lines.back().size(); }))
-        input.notice(fmt::format("The last line, {}, is shorter than those before it and has no line ending. If it was "
-                                 "cut off, --growing leaves it out.",
-                                 inQuotes(lines.back())),
-                     "growing");
+        input.notice(Phrase::format("The last line, {}, is shorter than those before it and has no line ending.",
+                                    inQuotes(lines.back())),
+                     "growing", "If it was cut off, --growing leaves it out.");
 }
 
 ClockRecord ClockText::read(Input& input, std::optional<ClockType> declared,
@@ -449,7 +443,8 @@ ClockRecord ClockText::read(Input& input, std::optional<ClockType> declared,
     if (m_isOneColumnByGuess && std::ranges::all_of(m_sample, [](const Fields& row) {
             return row[0].find_first_of("eE") == std::string_view::npos;
         }))
-        input.notice("Each line is read as one number with a decimal comma. If it is two columns, give them a header.");
+        input.notice("Each line is read as one number with a decimal comma.", {},
+                     "If it is two columns, give them a header.");
     noticeShortEnd(input);
 
     // All the chosen columns are read in one pass over the text.

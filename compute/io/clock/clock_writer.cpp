@@ -89,7 +89,7 @@ std::vector<ClockRecord> padded(std::vector<ClockRecord> clocks)
 
 std::string columnsOf(std::vector<ClockRecord> clocks, char separator, const std::vector<std::string>& remarks)
 {
-    Notices ignored;
+    Messages ignored;
     if (clocks.size() > 1)
         clocks = shareAGrid(clocks) ? padded(std::move(clocks)) : onSharedEpochs(std::move(clocks), ignored);
     const Times times(clocks[0]);
@@ -112,15 +112,16 @@ std::string columnsOf(std::vector<ClockRecord> clocks, char separator, const std
 /// How much a format holds besides the readings.
 enum class Holds : std::uint8_t { Nothing, Dates, AnyTimes };
 
-Notices lossesOf(const ClockRecord& record, Holds holds, const Output& output)
+Messages lossesOf(const ClockRecord& record, Holds holds, const Output& output)
 {
     std::vector<std::string> lost;
-    std::string flags;
-    const auto lose = [&](bool isLost, std::string what, const std::string& flag = {}) {
+    Phrase flags;
+    const auto lose = [&](bool isLost, std::string what, const Phrase& flag = {}) {
         if (!isLost)
             return;
         lost.push_back(std::move(what));
-        flags += flag.empty() ? "" : " " + flag;
+        if (!flag.empty())
+            flags += Phrase::format(" {}", flag);
     };
     const std::vector<ClockRecord> clocks = record.clocks();
     const auto any = [&](const auto& test) { return std::ranges::any_of(clocks, test); };
@@ -129,7 +130,7 @@ Notices lossesOf(const ClockRecord& record, Holds holds, const Output& output)
     const bool keepsDates = !isArray && Times(record).areDates();
 
     lose(isArray && record.type == ClockType::Frequency, "that these are frequencies", "--type frequency");
-    lose(isArray && record.tau0 != 1, "the sample interval", fmt::format("--tau0 {}", record.tau0));
+    lose(isArray && record.tau0 != 1, "the sample interval", Phrase::format("--tau0 {}", record.tau0));
     lose(record.stamps != Stamps::None && !keepsSeconds && !keepsDates, "the time of the first reading");
     lose(keepsDates && !record.timescale.empty(), "that the dates are in " + record.timescale + " time");
     lose(!shareAGrid(clocks), "the readings at epochs that not all the clocks have");
@@ -142,35 +143,37 @@ Notices lossesOf(const ClockRecord& record, Holds holds, const Output& output)
          "when the servo lost its lock");
     if (lost.empty())
         return {};
-    return {{fmt::format("A {} file does not keep {}.{}", toLower(output.path.extension().string()),
-                         joined(lost, ", nor "), flags.empty() ? "" : " Read it with" + flags + ".")}};
+    return {{.cause = fmt::format("A {} file does not keep {}.", toLower(output.path.extension().string()),
+                                  joined(lost, ", nor ")),
+             .remedy = flags.empty() ? Phrase() : Phrase::format("Read it with{}.", flags)}};
 }
 
 void refuseSeveralClocks(const ClockRecord& record, const Output& output)
 {
     if (record.partners)
-        throw UsageError("a {} file holds one clock, and this record has more; save it as .txt or .csv",
-                         output.path.extension().string());
+        throw UsageError("a {} file holds one clock, and this record has more", output.path.extension().string())
+            .withRemedy("save it as .txt or .csv");
 }
 
 template <char separator>
-Notices writeColumns(const ClockRecord& record, const Output& output)
+Messages writeColumns(const ClockRecord& record, const Output& output)
 {
     system::writeFile(output.path, columnsOf(record.clocks(), separator, output.remarks));
     return lossesOf(record, Holds::AnyTimes, output);
 }
 
-Notices writeStable32(const ClockRecord& record, const Output& output)
+Messages writeStable32(const ClockRecord& record, const Output& output)
 {
     refuseSeveralClocks(record, output);
     const std::string ending = toLower(output.path.extension().string());
     if (ending == (record.type == ClockType::Phase ? ".frd" : ".phd"))
-        throw UsageError("a {} file does not hold this type of reading; save it as .dat, or convert it first", ending);
+        throw UsageError("a {} file does not hold this type of reading", ending)
+            .withRemedy("save it as .dat, or convert it first");
     system::writeFile(output.path, stable32Of(record, output.remarks));
     return lossesOf(record, Holds::Dates, output);
 }
 
-Notices writeClockNpy(const ClockRecord& record, const Output& output)
+Messages writeClockNpy(const ClockRecord& record, const Output& output)
 {
     refuseSeveralClocks(record, output);
     system::writeFile(output.path, npyOf(Array(record.samples, {record.samples.size()})));

@@ -29,8 +29,8 @@ Dataset readTicc(Input& input)
             const SplitNumber time = splitNumber(words.end()[-2]);
             log.at(words.back(), line, time.whole + time.fraction).add(time);
         } else if (!log.isEmpty()) {
-            throw text.errorAt(line, "{} is no time with a channel; correct it, or start the line with # to skip it",
-                               inQuotes(line));
+            throw text.errorAt(line, "{} is no time with a channel", inQuotes(line))
+                .withRemedy("correct it, or start the line with # to skip it");
         }
     });
     return log.record([](ClockReadings& readings) {
@@ -92,10 +92,9 @@ Dataset readCounter(Input& input)
             !contains(line, ","))
             return;
         if (!quantity || readings.type.value_or(quantity->type) != quantity->type)
-            throw input.text()->errorAt(line,
-                                        "{} is no reading like those before it; correct it, or start the line with # "
-                                        "to skip it",
-                                        inQuotes(line));
+            throw input.text()
+                ->errorAt(line, "{} is no reading like those before it", inQuotes(line))
+                .withRemedy("correct it, or start the line with # to skip it");
         readings.type = quantity->type;
         readings.add(splitNumber(quantity->digits, quantity->exponent));
     });

@@ -38,8 +38,8 @@ Dataset readRinexClock(Input& input)
         if (std::exchange(continues, false) && readingOf(words[0], {}).isNumber())
             return;
         if (words.size() < 10 || !isOneOf(words[0], {"as", "ar", "cr", "dr", "ms"}))
-            throw text.errorAt(line, "{} is no whole clock record; if this is the last line, the file is cut short",
-                               inQuotes(line));
+            throw text.errorAt(line, "{} is no whole clock record", inQuotes(line))
+                .withRemedy("if this is the last line, the file is cut short");
         std::array<double, 7> numbers{};
         for (std::size_t i = 0; i < numbers.size(); ++i)
             numbers[i] = log.number(words[2 + i], "part of a record's time");

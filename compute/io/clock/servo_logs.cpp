@@ -120,22 +120,22 @@ Dataset readPtp(Input& input)
                            .unit = ReadOptions::Unit::Nanoseconds});
     const std::size_t leftOut = addOffsets(log, input.text()->view(), false);
     if (log.isEmpty() && leftOut == 0)
-        throw InputError("it is a linuxptp log with no single offsets. Set summary_interval no longer than the sync "
-                         "interval, so that each is logged");
+        throw InputError("it is a linuxptp log with no single offsets.")
+            .withRemedy("Set summary_interval no longer than the sync interval, so that each is logged");
     if (log.isEmpty()) {
         addOffsets(log, input.text()->view(), true);
         input.notice("The servo never locks, so the log is taken as a monitor's, and all its offsets are read.");
         return log.record();
     }
     if (leftOut > 0)
-        input.notice(fmt::format("{} left out as the start-up, since the servo was not locked yet.",
-                                 pluralise(leftOut, "offset is", "offsets are")));
+        input.notice(Phrase::format("{} left out as the start-up, since the servo was not locked yet.",
+                                    pluralise(leftOut, "offset is", "offsets are")));
     warnOfServo(input);
     return log.record([&](const ClockReadings& readings) {
         if (const auto unlocked = std::ranges::count(readings.unlocked, 1.0); unlocked > 0)
             input.notice(
-                fmt::format("The servo of {} was out of lock for {} after its start-up. Those stay in the record.",
-                            readings.name, pluralise(std::size_t(unlocked), "reading")));
+                Phrase::format("The servo of {} was out of lock for {} after its start-up. Those stay in the record.",
+                               readings.name, pluralise(std::size_t(unlocked), "reading")));
     });
 }
 
@@ -171,8 +171,9 @@ Dataset readLoopstats(Input& input)
     ChannelLog log = datedLog(input);
     log.forEachLine(input.text()->view(), [&](std::string_view line, const Fields& words) {
         if (words.size() != 7)
-            throw input.text()->errorAt(line, "{} has not the 7 fields of loopstats; correct or remove it",
-                                        inQuotes(line));
+            throw input.text()
+                ->errorAt(line, "{} has not the 7 fields of loopstats", inQuotes(line))
+                .withRemedy("correct or remove it");
         addState(log, line, calendar::fromMjd(log.number(words[0], "an MJD")) + log.number(words[1], "a second"),
                  words[2], words[3]);
     });
@@ -205,8 +206,9 @@ Dataset readChrony(Input& input)
             return;
         const std::optional<double> stamp = timeOfTracking(words);
         if (!stamp)
-            throw input.text()->errorAt(line, "{} is no whole line of chrony's tracking log; correct or remove it",
-                                        inQuotes(line));
+            throw input.text()
+                ->errorAt(line, "{} is no whole line of chrony's tracking log", inQuotes(line))
+                .withRemedy("correct or remove it");
         // With no source, chrony logs an offset of zero that it has not measured.
         if (words[3] == "0")
             return markLossOfLock(log, "offset");

@@ -37,7 +37,9 @@ std::optional<double> numberIn(const Header& header, const std::string& key, con
     const std::string_view text = header.at(key);
     const Cell cell = Dialect{' ', contains(text, ",")}.cell(text);
     if (!cell.isNumber() || (key == "tau" && cell.value <= 0))
-        throw input.text()->errorAt(text, "{} cannot be the header's {}; correct it", inQuotes(text), capitalised(key));
+        throw input.text()
+            ->errorAt(text, "{} cannot be the header's {}", inQuotes(text), capitalised(key))
+            .withRemedy("correct it");
     return cell.value;
 }
 
@@ -56,8 +58,8 @@ void markGaps(ClockReadings& readings, Input& input)
         }
     }
     if (gaps > 0)
-        input.notice(fmt::format("{} exactly 0, which in a Stable32 file marks a gap.",
-                                 pluralise(gaps, "reading is", "readings are")));
+        input.notice(Phrase::format("{} exactly 0, which in a Stable32 file marks a gap.",
+                                    pluralise(gaps, "reading is", "readings are")));
 }
 
 Dataset readStable32(Input& input)
@@ -71,9 +73,9 @@ Dataset readStable32(Input& input)
         readings.tau0 = numberIn(header, "tau", input);
         const auto points = numberIn(header, "points", input);
         if (points > double(readings.values.size()) && !input.options().isGrowing && !input.isExcerpt())
-            throw InputError(
-                "its header declares {} points, and it has {}; it is cut short. Fetch it again, or correct the header",
-                *points, grouped(readings.values.size()));
+            throw InputError("its header declares {} points, and it has {}; it is cut short.", *points,
+                             grouped(readings.values.size()))
+                .withRemedy("Fetch it again, or correct the header");
         markGaps(readings, input);
     });
 }

@@ -61,9 +61,9 @@ void decodeLargeStamps(ClockReadings& readings, Input& input)
                 fmt::format("{}-{}-{} {}:{}:{}", digits.substr(0, 4), digits.substr(4, 2), digits.substr(6, 2),
                             digits.substr(8, 2), digits.substr(10, 2), digits.substr(12)));
             if (!date)
-                throw InputError(
-                    "{}: {} is no date and time, as the first stamp is; correct it, or give --stamps ignore",
-                    placeOf(readings, std::size_t(&stamp - stamps.data())), digits);
+                throw InputError("{}: {} is no date and time, as the first stamp is",
+                                 placeOf(readings, std::size_t(&stamp - stamps.data())), digits)
+                    .withRemedy("correct it, or give --stamps ignore");
             stamp = *date + (stamp - std::floor(stamp));
         }
         readings.stampsAre = ClockReadings::Stamps::Dates;
@@ -73,7 +73,7 @@ void decodeLargeStamps(ClockReadings& readings, Input& input)
         if (stamps[0] > 6e8 * parts && stamps[0] < 4e9 * parts) {
             for (double& stamp : stamps)
                 stamp /= parts;
-            return input.notice(fmt::format("The time stamps are taken as Unix time in {}.", name), "tau0");
+            return input.notice(Phrase::format("The time stamps are taken as Unix time in {}.", name), "tau0");
         }
     }
 }
@@ -114,10 +114,11 @@ bool countFromOrigin(ClockReadings& readings, ClockRecord& record)
 void refuseBackwardStamps(const ClockReadings& readings)
 {
     if (const auto back = std::ranges::is_sorted_until(readings.stamps); back != readings.stamps.end())
-        throw InputError("{}: the time stamp goes back by {}. Correct it; or give --stamps sort to put the readings in "
-                         "order, or --stamps ignore to take them as evenly spaced",
+        throw InputError("{}: the time stamp goes back by {}.",
                          placeOf(readings, std::size_t(back - readings.stamps.begin())),
-                         withUnit(back[-1] - *back, "s", 4));
+                         withUnit(back[-1] - *back, "s", 4))
+            .withRemedy("Correct it; or give --stamps sort to put the readings in order, or --stamps ignore to take "
+                        "them as evenly spaced");
 }
 
 /// If the stamps are too uneven for a grid, the readings stay as they are, with a notice.
@@ -140,17 +141,17 @@ void placeOnGrid(ClockReadings& readings, double step, Input& input)
     }
     if (10 * uneven > stamps.size() - 1) {
         input.notice(
-            fmt::format("The time stamps are uneven: {} of {} steps are no multiple of {}. The samples are taken as "
-                        "consecutive, so gaps go unseen.",
-                        grouped(uneven), grouped(stamps.size() - 1), withUnit(step, "s")),
+            Phrase::format("The time stamps are uneven: {} of {} steps are no multiple of {}. The samples are taken as "
+                           "consecutive, so gaps go unseen.",
+                           grouped(uneven), grouped(stamps.size() - 1), withUnit(step, "s")),
             "tau0");
         return;
     }
     if (stalled > 0)
-        input.notice(fmt::format("{}, first at {}. Such readings are kept, in the file's order.",
-                                 stalled == 1 ? "A time stamp repeats"
-                                              : fmt::format("In {} places a time stamp repeats", grouped(stalled)),
-                                 placeOf(readings, firstStalled)));
+        input.notice(Phrase::format("{}, first at {}. Such readings are kept, in the file's order.",
+                                    stalled == 1 ? "A time stamp repeats"
+                                                 : fmt::format("In {} places a time stamp repeats", grouped(stalled)),
+                                    placeOf(readings, firstStalled)));
     if (length == double(stamps.size()))
         return;
     if (!(length <= 2e7 + 20 * double(stamps.size())))
@@ -240,26 +241,24 @@ ClockRecord placeInTime(ClockReadings& readings, Input& input)
     if (implied == 0) {
         input.isIntervalAssumed = !stated;
         if (!stated)
-            input.notice(
-                "There are no time stamps, so the samples are taken as 1 s apart. If they are not, set --tau0.",
-                "tau0");
+            input.notice("There are no time stamps, so the samples are taken as 1 s apart.", "tau0",
+                         "If they are not, set --tau0.");
         return record;
     }
     if (!stated && implied >= calendar::secondsInDay && areMjd)
-        input.notice(
-            fmt::format(
-                "The time stamps are taken as MJD, so the samples are {:g} days apart. If they are not, set --tau0.",
-                implied / calendar::secondsInDay),
-            "tau0");
+        input.notice(Phrase::format("The time stamps are taken as MJD, so the samples are {:g} days apart.",
+                                    implied / calendar::secondsInDay),
+                     "tau0", "If they are not, set --tau0.");
 
     // Stamps that merely count the samples, or are in another unit, still show the gaps: on a grid of their own step.
     const bool areRegular = readings.stamps.back() < 1.25 * implied * double(readings.stamps.size());
     const bool agree = std::abs(implied / record.tau0 - 1) < 0.25 || !areRegular;
     placeOnGrid(readings, agree ? record.tau0 : implied, input);
     if (!agree) {
-        input.notice(fmt::format("The time stamps step by {}, but the sample interval is given as {}, which is used.",
-                                 withUnit(implied, "s"), withUnit(record.tau0, "s")),
-                     "tau0");
+        input.notice(
+            Phrase::format("The time stamps step by {}, but the sample interval is given as {}, which is used.",
+                           withUnit(implied, "s"), withUnit(record.tau0, "s")),
+            "tau0");
         record.stamps = ClockRecord::Stamps::None;
     }
     return record;

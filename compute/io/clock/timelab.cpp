@@ -33,12 +33,13 @@ public:
         if (!m_declared)
             throw InputError("it is a TimeLab file with no TIC block, so it holds no phase record");
         if (double(m_readings.values.size()) < *m_declared && !m_input.options().isGrowing && !m_input.isExcerpt())
-            throw InputError("it declares {} phases, and has {}; it is cut short. Save it again", *m_declared,
-                             grouped(m_readings.values.size()));
+            throw InputError("it declares {} phases, and has {}; it is cut short.", *m_declared,
+                             grouped(m_readings.values.size()))
+                .withRemedy("Save it again");
         if (const double scale = positive("Scale Factor").value_or(1); scale != 1) {
             for (double& value : m_readings.values)
                 value *= scale;
-            m_input.notice(fmt::format("The phases are multiplied by the file's Scale Factor, {}.", scale));
+            m_input.notice(Phrase::format("The phases are multiplied by the file's Scale Factor, {}.", scale));
         }
         m_readings.tau0 = positive("Sample Interval");
         m_readings.nominal = positive("Input Freq");
@@ -70,8 +71,9 @@ private:
             m_input.notice("The file has more than one TIC block. Only the first is read.");
             m_isInPhases = false;
         } else if (std::exchange(m_isInPhases, false) && readingOf(words[0], {}).isNumber()) {
-            throw m_input.text()->errorAt(line, "there are more phases than the {} declared; correct the TIC line",
-                                          m_readings.values.size());
+            throw m_input.text()
+                ->errorAt(line, "there are more phases than the {} declared", m_readings.values.size())
+                .withRemedy("correct the TIC line");
         }
     }
 

@@ -50,8 +50,9 @@ void refuseStrangers(const std::vector<fs::path>& files, const fs::path& named)
     if (exists(other, ignored) &&
         !(exists(named, ignored) &&
           (files[0] == named || contains(system::readFile(other, true).view, "{Written by Spectau"))))
-        throw OutputError("{}: this would be overwritten too, and may belong to other data; choose another name",
-                          other.string());
+        throw OutputError("this would be overwritten too, and may belong to other data")
+            .withRemedy("choose another name")
+            .within(other.string());
 }
 
 /// The data go first, so that a header never describes a file that is not there.
@@ -82,29 +83,29 @@ void refuseOtherThanThreeAxes(const Tensor& tensor)
         throw UsageError("only three axes can be written as a cube");
 }
 
-Notices lossOfProjection(const Output& output)
+Messages lossOfProjection(const Output& output)
 {
     return {{fmt::format(
         "{} has the map coordinates, but not the name of their projection. The input's own format would keep it.",
         output.path.filename().string())}};
 }
 
-Notices writeEnviCube(const Tensor& tensor, const Output& output)
+Messages writeEnviCube(const Tensor& tensor, const Output& output)
 {
     refuseOtherThanThreeAxes(tensor);
     writeEnvi(tensor.values, tensor.values.shape(), tensor.axes[2],
               "file type = ENVI Standard\n" + listLine("band names", tensor.axes[2].labels) +
                   (tensor.place ? enviLinesOf(*tensor.place) : ""),
               output.path, [&] { throwIfStopped(output.stop); });
-    return tensor.place && !hasEnviProjection(*tensor.place) ? lossOfProjection(output) : Notices();
+    return tensor.place && !hasEnviProjection(*tensor.place) ? lossOfProjection(output) : Messages();
 }
 
-Notices writeTiffCube(const Tensor& tensor, const Output& output)
+Messages writeTiffCube(const Tensor& tensor, const Output& output)
 {
     refuseOtherThanThreeAxes(tensor);
     writeGeoTiff(tensor, output.path, [&] { throwIfStopped(output.stop); });
     const bool losesProjection = tensor.place && tensor.place->geoKeys.empty() && tensor.place->epsg == 0;
-    return losesProjection ? lossOfProjection(output) : Notices();
+    return losesProjection ? lossOfProjection(output) : Messages();
 }
 
 /// With a row for each spectrum.
@@ -116,7 +117,7 @@ Array matrixOf(const Spectra& spectra)
     return {std::move(values), {spectra.values.size(), spectra.values.at(0).size()}};
 }
 
-Notices writeEnviLibrary(const Spectra& spectra, const Output& output)
+Messages writeEnviLibrary(const Spectra& spectra, const Output& output)
 {
     const Array array = matrixOf(spectra);
     writeEnvi(array.reshaped({array.rows(), 1, array.columns()}), {array.rows(), array.columns(), 1}, spectra.axis,
@@ -124,7 +125,7 @@ Notices writeEnviLibrary(const Spectra& spectra, const Output& output)
     return {};
 }
 
-Notices writeCsvLibrary(const Spectra& spectra, const Output& output)
+Messages writeCsvLibrary(const Spectra& spectra, const Output& output)
 {
     const Array array = matrixOf(spectra);
     std::vector<std::string> places;
@@ -258,7 +259,7 @@ Spectra readSpectra(const fs::path& path)
             throw InputError("it has no column of spectra");
         return spectra;
     } catch (const InputError& error) {
-        throw InputError("{}: {}", path.string(), error.what());
+        throw error.within(path.string());
     }
 }
 

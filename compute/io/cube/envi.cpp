@@ -46,7 +46,8 @@ std::optional<std::string> fromEsri(std::string_view text)
     const auto number = [&](const char* key) { return toNumber(keys[key]).value_or(missingValue); };
     if (type == types.end() || number("totalrowbytes") > number("ncols") * number("nbands") * number("nbits") / 8 ||
         number("bandgapbytes") > 0)
-        throw InputError("its ESRI header describes packed bits or padded rows; save it as ENVI or GeoTIFF");
+        throw InputError("its ESRI header describes packed bits or padded rows")
+            .withRemedy("save it as ENVI or GeoTIFF");
     return fmt::format("ENVI\nlines = {}\nsamples = {}\nbands = {}\ndata type = {}\ninterleave = {}\nheader offset = "
                        "{}\nbyte order = {}\n"
                        "data ignore value = {}\nmap info = {{Arbitrary, 1.5, 1.5, {}, {}, {}, {}}}\n",
@@ -98,7 +99,7 @@ Array arrayOf(const EnviHeader& header, const system::Bytes& data, const std::st
     const ValueType type = typeOf(header);
     const std::string interleave = toLower(header.text("interleave"));
     if (!header.has("interleave") && bands > 1)
-        throw InputError("the ENVI header has no 'interleave'; add a line such as 'interleave = bsq'");
+        throw InputError("the ENVI header has no 'interleave'").withRemedy("add a line such as 'interleave = bsq'");
     if (header.has("interleave") && !isOneOf(interleave, {"bsq", "bil", "bip"}))
         throw header.errorIn("interleave", "it must be bsq, bil or bip");
     if (header.count("byte order", 0, 0) > 1)
@@ -107,14 +108,13 @@ Array arrayOf(const EnviHeader& header, const system::Bytes& data, const std::st
     const std::size_t offset = header.count("header offset", 0, 0);
     const std::size_t needed = offset + elementCount({rows, columns, bands}) * sizeOf(type);
     if (data.view.size() < needed)
-        throw InputError(
-            "{} is cut short: {} lines × {} samples × {} bands need {} bytes, and it has {}; fetch it again, "
-            "or correct the header",
-            dataName, rows, columns, bands, grouped(needed), grouped(data.view.size()));
+        throw InputError("{} is cut short: {} lines × {} samples × {} bands need {} bytes, and it has {}", dataName,
+                         rows, columns, bands, grouped(needed), grouped(data.view.size()))
+            .withRemedy("fetch it again, or correct the header");
     if (data.view.size() > needed)
-        input.notice(fmt::format("The header describes {} bytes, but {} has {}. If the picture looks wrong, check the "
-                                 "header's sizes and data type.",
-                                 grouped(needed), dataName, grouped(data.view.size())));
+        input.notice(Phrase::format("The header describes {} bytes, but {} has {}.", grouped(needed), dataName,
+                                    grouped(data.view.size())),
+                     {}, "If the picture looks wrong, check the header's sizes and data type.");
 
     const auto stored = [&](Shape shape) {
         return Array(data.from(offset), std::move(shape), type, header.count("byte order", 0, 0) == 1);
@@ -132,8 +132,8 @@ std::vector<double> perBand(const EnviHeader& header, const std::string& key, st
     std::vector<double> values = header.numbers(key);
     if (values.empty() || values.size() == bands)
         return values;
-    input.notice(fmt::format("The header's '{}' is not used: it lists {} for {}.", key,
-                             pluralise(values.size(), "value"), pluralise(bands, "band")));
+    input.notice(Phrase::format("The header's '{}' is not used: it lists {} for {}.", key,
+                                pluralise(values.size(), "value"), pluralise(bands, "band")));
     return {};
 }
 
@@ -191,8 +191,9 @@ Tensor valuesBeside(const EnviHeader& header, Input& input)
     const auto found = findBeside(base, isTiff ? tiffExtensions : dataExtensions);
     if (!found || *found == input.path()) {
         const std::string name = base.filename().string();
-        throw InputError("this ENVI header has no data file beside it; put {} in the same folder",
-                         isTiff ? name + ".tif" : fmt::format("{0}, {0}.img, .dat or .raw", name));
+        throw InputError("this ENVI header has no data file beside it")
+            .withRemedy("put {} in the same folder",
+                        isTiff ? name + ".tif" : fmt::format("{0}, {0}.img, .dat or .raw", name));
     }
     const system::Bytes data = input.readPartner(*found);
     return isTiff ? tiffImage(data, input) : Tensor::of(arrayOf(header, data, found->filename().string(), input));

@@ -142,7 +142,7 @@ void writeGeoTiff(const Tensor& tensor, const std::filesystem::path& path, const
 {
     const Shape& shape = tensor.values.shape();
     if (shape[2] > 65535)
-        throw UsageError("a TIFF file holds at most 65,535 bands; write it as ENVI");
+        throw UsageError("a TIFF file holds at most 65,535 bands").withRemedy("write it as ENVI");
     const std::uint64_t line = shape[1] * shape[2] * sizeof(float);
     const bool isBig = shape[0] * line > 4'000'000'000;
     const std::uint64_t start = isBig ? 16 : 8;

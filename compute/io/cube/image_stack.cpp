@@ -48,7 +48,7 @@ std::optional<Shape> greyShapeOf(const fs::path& path)
         }
         return shape[2] == 1 ? std::optional(shape) : std::nullopt;
     } catch (const InputError& error) {
-        throw InputError("{}: {}", path.filename().string(), error.what());
+        throw error.within(path.filename().string());
     }
 }
 
@@ -96,7 +96,7 @@ Tensor stacked(Input& input)
         try {
             band = imageOf(isOwn ? input.bytes() : input.readPartner(file), input);
         } catch (const InputError& error) {
-            throw InputError("{}: {}", file.filename().string(), error.what());
+            throw error.within(file.filename().string());
         }
         if (names.empty()) {
             first = band;
@@ -114,8 +114,8 @@ Tensor stacked(Input& input)
     tensor.place = first.place;
     if (wavelengths.size() == files.size())
         setWavelengths(tensor.axes[2], std::move(wavelengths), "nm", input);
-    input.assumptions.push_back({fmt::format("The bands are the {} grey images of this size, from {} to {}.",
-                                             files.size(), names.front(), names.back())});
+    input.assumptions.push_back({Phrase::format("The bands are the {} grey images of this size, from {} to {}.",
+                                                files.size(), names.front(), names.back())});
     tensor.axes[2].labels = std::move(names);
     return tensor;
 }

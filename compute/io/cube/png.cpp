@@ -28,7 +28,7 @@ bool decode(png_structp png, png_infop info, png_bytepp rows)
 Shape pngShape(std::string_view bytes)
 {
     if (bytes.size() < 33)
-        throw InputError("it is a PNG image that is cut short; fetch it again");
+        throw InputError("it is a PNG image that is cut short").withRemedy("fetch it again");
     const std::vector<double> sizes = Array({bytes.substr(16, 8), {}}, {2}, ValueType::U32, true).toVector();
     // A palette's indices are read as they are, which suits masks and class maps.
     return {std::size_t(sizes[1]), std::size_t(sizes[0]), (bytes[25] & 3) == PNG_COLOR_TYPE_RGB ? 3U : 1U};
@@ -41,7 +41,7 @@ Tensor pngImage(const system::Bytes& bytes)
     const std::size_t pitch = shape[1] * shape[2] * sizeOf(type);
     // Deflate packs at most about a thousand to one, and a byte holds at most eight pixels.
     if (elementCount(shape) == 0 || elementCount(shape) / 9000 > bytes.view.size())
-        throw InputError("it is a PNG image that is cut short or damaged; fetch it again");
+        throw InputError("it is a PNG image that is cut short or damaged").withRemedy("fetch it again");
     checkExpansion(shape[0] * (pitch + sizeof(png_bytep)), bytes.view.size());
     const auto pixels = SharedSpan<char>::allocate(shape[0] * pitch);
     std::vector<png_bytep> rows(shape[0]);
@@ -62,7 +62,7 @@ Tensor pngImage(const system::Bytes& bytes)
     const bool isWhole = info && decode(png, info, rows.data());
     png_destroy_read_struct(&png, &info, nullptr);
     if (!isWhole)
-        throw InputError("it is a PNG image that is cut short or damaged; fetch it again");
+        throw InputError("it is a PNG image that is cut short or damaged").withRemedy("fetch it again");
     Tensor tensor = Tensor::of(Array({{pixels.data(), pixels.size()}, pixels.owner()}, shape, type, true));
     if (shape[2] == 3)
         tensor.defaultBands = {0, 1, 2};

@@ -46,9 +46,9 @@ void readCalibration(Tensor& tensor, Input& input)
         std::vector<double> wavelengths = leadingNumbers(input.readPartner(path));
         if (wavelengths.size() == tensor.values.columns())
             return setWavelengths(tensor.axes[2], std::move(wavelengths), "", input);
-        input.notice(fmt::format("{} is not used: it lists {} for {}.", path.filename().string(),
-                                 pluralise(wavelengths.size(), "wavelength"),
-                                 pluralise(tensor.values.columns(), "band")));
+        input.notice(Phrase::format("{} is not used: it lists {} for {}.", path.filename().string(),
+                                    pluralise(wavelengths.size(), "wavelength"),
+                                    pluralise(tensor.values.columns(), "band")));
     }
 }
 

@@ -31,8 +31,8 @@ std::pair<TiffFile::Page, std::size_t> bandPages(TiffFile& file, Input& input)
     const auto most =
         std::ranges::max(kinds, {}, [](const auto& kind) { return std::pair(kind.second, kind.first.samples); });
     if (most.second < pages)
-        input.notice(fmt::format("{} of another size or type, such as a preview, left out.",
-                                 pluralise(pages - most.second, "page is", "pages are")));
+        input.notice(Phrase::format("{} of another size or type, such as a preview, left out.",
+                                    pluralise(pages - most.second, "page is", "pages are")));
     file.rewind();
     return most;
 }
@@ -48,7 +48,8 @@ Array valuesOf(TiffFile& file, Input& input)
         if (const std::optional<Array> stack = file.inPlace(images))
             return *stack;
         if (images > 1)
-            throw InputError("it is an ImageJ stack of {} images, and is cut short; fetch or save it again", images);
+            throw InputError("it is an ImageJ stack of {} images, and is cut short", images)
+                .withRemedy("fetch or save it again");
     }
     if (const std::optional<Array> plain = count == 1 && file.page() == page ? file.inPlace() : std::nullopt)
         return *plain;

@@ -58,7 +58,8 @@ TiffFile::~TiffFile()
 
 void TiffFile::fail() const
 {
-    throw InputError("it is a TIFF file that is cut short or damaged ({}); fetch or save it again", m_error);
+    throw InputError("it is a TIFF file that is cut short or damaged ({})", m_error)
+        .withRemedy("fetch or save it again");
 }
 
 template <typename T>
@@ -95,11 +96,12 @@ TiffFile::Page TiffFile::page() const
     const unsigned format = field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT);
     const bool isFloat = format == SAMPLEFORMAT_IEEEFP;
     if (!std::has_single_bit(bits) || bits < (isFloat ? 32 : 8) || bits > 64 || format > SAMPLEFORMAT_VOID)
-        throw InputError("it is a TIFF file with {} samples of {} bits; save it with real samples of 8, 16, 32 or 64",
+        throw InputError("it is a TIFF file with {} samples of {} bits",
                          format > SAMPLEFORMAT_VOID ? "complex"
                          : isFloat                  ? "floating-point"
                                                     : "integer",
-                         bits);
+                         bits)
+            .withRemedy("save it with real samples of 8, 16, 32 or 64");
     return {field<std::uint32_t>(TIFFTAG_IMAGELENGTH), field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
             field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL),
             isFloat ? (bits == 32 ? ValueType::F32 : ValueType::F64)
@@ -129,7 +131,8 @@ std::optional<Array> TiffFile::inPlace(std::size_t pages) const
 void TiffFile::decode(std::span<char> planes, const std::function<void()>& poll) const
 {
     if (field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR)
-        throw InputError("it is a TIFF photograph in YCbCr, whose values are not measurements; save it without JPEG");
+        throw InputError("it is a TIFF photograph in YCbCr, whose values are not measurements")
+            .withRemedy("save it without JPEG");
     const Page own = page();
     const bool isTiled = TIFFIsTiled(m_tiff) != 0;
     const std::size_t width = isTiled ? field<std::uint32_t>(TIFFTAG_TILEWIDTH) : own.columns;

@@ -54,9 +54,9 @@ private:
                     continue;
                 const std::int64_t id = words.size() == 4 ? toInteger(words[1]).value_or(0) : 0;
                 if (id < 1 || std::size_t(id) > m_graph.vertexCount() || !toNumber(words[2]) || !toNumber(words[3]))
-                    throw InputError(
-                        "{}, line {}: expected 'v VERTEX X Y' for one of its {}; correct that file, or move it away",
-                        path.filename().string(), number, pluralise(m_graph.vertexCount(), "vertex", "vertices"));
+                    throw InputError("{}, line {}: expected 'v VERTEX X Y' for one of its {}", path.filename().string(),
+                                     number, pluralise(m_graph.vertexCount(), "vertex", "vertices"))
+                        .withRemedy("correct that file, or move it away");
                 m_graph.setAttribute(std::uint32_t(id - 1), "x", std::string(words[2]));
                 m_graph.setAttribute(std::uint32_t(id - 1), "y", std::string(words[3]));
             }
@@ -74,8 +74,9 @@ private:
     {
         if (m_graph.vertexCount() == 0 || words[0] != (m_hasArcs ? "a" : "e") || words.size() < (m_hasArcs ? 4U : 3U) ||
             words.size() > 4)
-            throw m_text.errorAt(line, "expected {}, not {}; if this is the last line, the file is cut short",
-                                 m_hasArcs ? "'a FROM TO WEIGHT'" : "'e FROM TO'", inQuotes(line));
+            throw m_text
+                .errorAt(line, "expected {}, not {}", m_hasArcs ? "'a FROM TO WEIGHT'" : "'e FROM TO'", inQuotes(line))
+                .withRemedy("if this is the last line, the file is cut short");
         m_input.throwIfCancelled();
         const auto vertexOf = [&](std::string_view word) {
             return std::uint32_t(wholeNumber(word, 1, m_graph.vertexCount(), "a vertex", m_text) - 1);

@@ -123,7 +123,9 @@ private:
             if (rest.empty() && rest.data() != m_layout.body.data() + m_layout.body.size())
                 throw CutInQuotes();
             if (rest.empty() || lines > 50)
-                throw m_input.text()->errorAt(line, "a quote is opened and never closed; close it, or remove it");
+                throw m_input.text()
+                    ->errorAt(line, "a quote is opened and never closed")
+                    .withRemedy("close it, or remove it");
             const std::string_view next = takeLine(rest);
             line = {line.data(), next.data() + next.size()};
         }
@@ -186,17 +188,13 @@ private:
         while (fields.size() > m_layout.width && fields.back().empty())
             fields.pop_back();
         if (fields.size() > m_layout.width)
-            throw text.errorAt(
-                line,
-                "it has {} fields where the first lines have {}; put quotes around a name that holds the separator",
-                fields.size(), m_layout.width);
+            throw text.errorAt(line, "it has {} fields where the first lines have {}", fields.size(), m_layout.width)
+                .withRemedy("put quotes around a name that holds the separator");
         fields.resize(m_layout.width);
         for (const std::string_view id : {fields[m_layout.from], fields[m_layout.to]}) {
             if (id.empty())
-                throw text.errorAt(line,
-                                   "{} does not name two vertices; complete or remove it. If it is the last line, the "
-                                   "file may be cut short",
-                                   inQuotes(line));
+                throw text.errorAt(line, "{} does not name two vertices; complete or remove it.", inQuotes(line))
+                    .withRemedy("If it is the last line, the file may be cut short");
             if (chunk.needsNames)
                 chunk.names.push_back(id);
             else if (const auto number = plainInteger(id))
@@ -208,8 +206,8 @@ private:
             const std::string_view field = fields[*m_layout.weight];
             const Cell cell = m_layout.dialect.cell(field);
             if (!cell.isNumber() && !field.empty())
-                throw text.errorAt(line, "the weight {} is not a finite number; correct it, or leave it empty for 1",
-                                   inQuotes(field));
+                throw text.errorAt(line, "the weight {} is not a finite number", inQuotes(field))
+                    .withRemedy("correct it, or leave it empty for 1");
             chunk.weights.push_back(field.empty() ? 1 : cell.value);
             chunk.blankWeights += field.empty() ? 1 : 0;
         }
@@ -257,8 +255,9 @@ private:
         std::unordered_map<std::string, std::size_t> spellings;
         for (std::size_t v = 0; v < std::min<std::size_t>(names.size(), 100'000); ++v) {
             if (const auto [other, isNew] = spellings.emplace(toLower(names[v]), v); !isNew) {
-                m_input.notice(fmt::format("Names that differ only in case, such as {} and {}, are separate vertices.",
-                                           inQuotes(names[other->second]), inQuotes(names[v])));
+                m_input.notice(
+                    Phrase::format("Names that differ only in case, such as {} and {}, are separate vertices.",
+                                   inQuotes(names[other->second]), inQuotes(names[v])));
                 break;
             }
         }
@@ -314,30 +313,31 @@ private:
             blankWeights += chunk.blankWeights;
         assumeUnitWeights(blankWeights, m_input);
         if (!m_layout.stray.empty())
-            m_input.notice(fmt::format("Skipped line {}, {}, which is not an edge.",
-                                       m_input.text()->lineOf(m_layout.stray), inQuotes(m_layout.stray)));
+            m_input.notice(Phrase::format("Skipped line {}, {}, which is not an edge.",
+                                          m_input.text()->lineOf(m_layout.stray), inQuotes(m_layout.stray)));
         if (!m_layout.guessedHeader.empty())
             m_input.notice(
-                fmt::format("Took {} as a header, and columns {} and {} as the ends of each edge. --header no "
-                            "and --edge-columns overrule that.",
-                            inQuotes(m_layout.guessedHeader), m_layout.from + 1, m_layout.to + 1),
+                Phrase::format("Took {} as a header, and columns {} and {} as the ends of each edge. --header no "
+                               "and --edge-columns overrule that.",
+                               inQuotes(m_layout.guessedHeader), m_layout.from + 1, m_layout.to + 1),
                 "header");
         if (!m_layout.unused.empty())
-            m_input.notice(fmt::format("What follows the two ends, such as {} on line {}, is not used. A name with a "
-                                       "space in it needs quotes.",
-                                       inQuotes(m_layout.unused), m_input.text()->lineOf(m_layout.unused)),
-                           "edge-columns");
+            m_input.notice(
+                Phrase::format("What follows the two ends, such as {} on line {}, is not used. A name with a "
+                               "space in it needs quotes.",
+                               inQuotes(m_layout.unused), m_input.text()->lineOf(m_layout.unused)),
+                "edge-columns");
         if (!m_layout.weight && !m_layout.attributes.empty())
             m_input.notice(
-                fmt::format(
+                Phrase::format(
                     "No column is called weight, so the edges have none. --weights can name a column, such as {}.",
                     inQuotes(m_layout.attributes.begin()->first)),
                 "weights");
         // SNAP counts an undirected edge once, whether it lists it once or both ways.
         if (const std::size_t found = m_edges.from.size(); m_layout.declaredEdges > found && !m_input.isExcerpt())
-            throw InputError(
-                "its header declares {}, and it lists {}; it is cut short. Fetch it again, or correct the header",
-                pluralise(*m_layout.declaredEdges, "edge"), grouped(found));
+            throw InputError("its header declares {}, and it lists {}; it is cut short.",
+                             pluralise(*m_layout.declaredEdges, "edge"), grouped(found))
+                .withRemedy("Fetch it again, or correct the header");
     }
 
     void noticeMutualEdges(const Graph& graph)
@@ -350,10 +350,11 @@ private:
             for (const std::uint32_t u : arcs.neighbours.subspan(arcs.offsets[v], arcs.degree(v)))
                 repeats += u > v && std::exchange(lastSeenFrom[u], v) == v ? 1 : 0;
         if (repeats > 0)
-            m_input.notice(fmt::format("{} the same two vertices as another, as when a pair is listed both ways. Each "
-                                       "counts; --simplify merges them.",
-                                       pluralise(repeats, "edge joins", "edges join")),
-                           "simplify");
+            m_input.notice(
+                Phrase::format("{} the same two vertices as another, as when a pair is listed both ways. Each "
+                               "counts; --simplify merges them.",
+                               pluralise(repeats, "edge joins", "edges join")),
+                "simplify");
     }
 
     Input& m_input;

@@ -30,7 +30,8 @@ void GraphBuilder::setAttribute(std::uint32_t row, const std::string& name, std:
 void GraphBuilder::checkAttributes()
 {
     if (std::max(m_attributes.size(), m_edges.attributes.size()) > mostAttributes)
-        throw InputError("its vertices or edges have over {} attributes; save it with fewer", grouped(mostAttributes));
+        throw InputError("its vertices or edges have over {} attributes", grouped(mostAttributes))
+            .withRemedy("save it with fewer");
     checkExpansion(m_attributes.size() * m_count * sizeof(std::string) +
                        m_edges.attributes.size() * edgeCount() * sizeof(double),
                    ++m_values + m_count + edgeCount());
@@ -116,19 +117,16 @@ std::size_t declaredVertices(std::string_view word, const TextFile& file)
 void assumeDirected(Input& input)
 {
     if (!input.options().directed && !input.options().undirected)
-        input.assumptions.push_back(
-            {"The file states no direction, so the edges are taken as directed. If they are not, set --undirected.",
-             "undirected"});
+        input.assumptions.push_back({"The file states no direction, so the edges are taken as directed.", "undirected",
+                                     "If they are not, set --undirected."});
 }
 
 void assumeUnitWeights(std::size_t count, Input& input)
 {
     if (count > 0)
-        input.assumptions.push_back(
-            {fmt::format(
-                 "{} no weight in the file, and the weight 1 here. To leave out all weights, set --weights none.",
-                 pluralise(count, "edge has", "edges have")),
-             "weights"});
+        input.assumptions.push_back({Phrase::format("{} no weight in the file, and the weight 1 here.",
+                                                    pluralise(count, "edge has", "edges have")),
+                                     "weights", "To leave out all weights, set --weights none."});
 }
 
 } // namespace spectau::io

@@ -171,7 +171,7 @@ std::string edgeListOf(const Graph& graph)
     return csvOf(table);
 }
 
-Notices lossOfVertices(const Output& output, std::string_view more = {})
+Messages lossOfVertices(const Output& output, std::string_view more = {})
 {
     return {{fmt::format("{} has the edges alone{}. GraphML and GEXF keep the vertices' values too.",
                          output.path.filename().string(), more)}};
@@ -183,7 +183,7 @@ Writer<Graph> graphMlWriter()
 {
     const auto write = [](const Graph& graph, const Output& output) {
         system::writeFile(output.path, graphMlOf(graph));
-        return Notices();
+        return Messages();
     };
     return {{"GraphML", {".graphml"}}, write};
 }
@@ -192,7 +192,7 @@ Writer<Graph> gexfWriter()
 {
     const auto write = [](const Graph& graph, const Output& output) {
         system::writeFile(output.path, gexfOf(graph));
-        return Notices();
+        return Messages();
     };
     return {{"GEXF", {".gexf"}}, write};
 }

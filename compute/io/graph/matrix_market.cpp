@@ -125,9 +125,10 @@ Coordinates readMatrix(const Input& input)
     const std::string banner = toLower(takeLine(rest));
     const bool isSymmetric = contains(banner, " symmetric");
     if (!contains(banner, "coordinate") || !(contains(banner, "general") || isSymmetric) || contains(banner, "complex"))
-        throw text.errorAt(
-            input.head()[0],
-            "the matrix must be in the form 'coordinate', general or symmetric, and not complex; save it as CSV");
+        throw text
+            .errorAt(input.head()[0],
+                     "the matrix must be in the form 'coordinate', general or symmetric, and not complex")
+            .withRemedy("save it as CSV");
     std::string_view line;
     while (!rest.empty() && (isEmptyRow(line) || isComment(line, "%")))
         line = takeLine(rest);
@@ -192,10 +193,11 @@ Dataset readGraph(Input& input)
         }
     }
     if (first > 0)
-        input.notice(fmt::format("The matrix is not square, so it is read as a bipartite graph, whose columns are "
-                                 "numbered from {}. If it is a table, give --kind table.",
-                                 first + 1),
-                     "kind");
+        input.notice(
+            Phrase::format(
+                "The matrix is not square, so it is read as a bipartite graph, whose columns are numbered from {}.",
+                first + 1),
+            "kind", "If it is a table, give --kind table.");
     return graph.build(input);
 }
 
@@ -219,8 +221,8 @@ Dataset readTable(Input& input)
     if (cells)
         table.names = readNames(*cells, table.columns(), input)[0];
     if (genes.has_value() != cells.has_value())
-        input.notice(fmt::format("There is no {}.tsv beside it, so the {} are numbered.",
-                                 genes ? "barcodes" : "features", genes ? "columns" : "rows"));
+        input.notice(Phrase::format("There is no {}.tsv beside it, so the {} are numbered.",
+                                    genes ? "barcodes" : "features", genes ? "columns" : "rows"));
     return table;
 }
 

@@ -101,7 +101,8 @@ private:
             return readMatrix(words);
         const bool isList = m_section.ends_with("list");
         if (m_section.empty() || (words.size() < 2 && !isList))
-            throw m_text.errorAt(words[0], "expected two vertices; if this is the last line, the file is cut short");
+            throw m_text.errorAt(words[0], "expected two vertices")
+                .withRemedy("if this is the last line, the file is cut short");
         for (std::size_t i = 1; i < (isList ? words.size() : 2); ++i)
             m_graph.addEdge(vertexOf(words[0]), vertexOf(words[i]), m_section.starts_with("arcs"));
         // Words such as "c Red" may follow in place of a weight.

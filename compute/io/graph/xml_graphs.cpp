@@ -56,8 +56,8 @@ public:
                                  toLower(parsed.description()));
         const std::string_view prologue = m_text.view().substr(0, std::size_t(root().offset_debug()));
         if (const std::size_t entity = prologue.find("<!ENTITY"); entity != std::string_view::npos)
-            throw m_text.errorAt(prologue.substr(entity), "it declares entities of its own, which are not expanded; "
-                                                          "write their text in their place, as xmllint --noent does");
+            throw m_text.errorAt(prologue.substr(entity), "it declares entities of its own, which are not expanded")
+                .withRemedy("write their text in their place, as xmllint --noent does");
         if (const Node deep = firstTooDeep(m_document))
             fail(deep, fmt::format("its elements are nested over {} deep", deepestNesting));
     }

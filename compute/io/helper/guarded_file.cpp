@@ -65,7 +65,8 @@ GuardedFile::GuardedFile(const Input& input)
 
 void GuardedFile::refuseAsDamaged()
 {
-    throw InputError("it is damaged beyond reading: the library for its format gave up; fetch or save it again");
+    throw InputError("it is damaged beyond reading: the library for its format gave up")
+        .withRemedy("fetch or save it again");
 }
 
 /// The helper replies with a packet that says whether it has failed, and if it has not, with one that has the answer.

@@ -7,9 +7,10 @@ namespace {
 
 [[noreturn]] void refuseHelper(const std::filesystem::path& program, std::string_view fault)
 {
-    throw Error(ExitStatus::BadData,
-                fmt::format("{} {}. HDF5 and MAT files and vertex programs need it; install Spectau again",
-                            program.string(), fault));
+    throw Error(
+        ExitStatus::BadData,
+        Message{.cause = fmt::format("{} {}. HDF5 and MAT files and vertex programs need it", program.string(), fault),
+                .remedy = "install Spectau again"});
 }
 
 std::filesystem::path helperProgram()

@@ -5,7 +5,7 @@ namespace spectau::io::wire {
 Failure Failure::current()
 {
     const Error error = currentError();
-    const auto as = [&](Type type) { return Failure{type, error.status(), error.what()}; };
+    const auto as = [&](Type type) { return Failure{type, error.status(), error.message()}; };
     try {
         throw;
     } catch (const InputError&) {
@@ -27,13 +27,13 @@ void Failure::raise() const
 {
     switch (type) {
     case Type::Input:
-        throw InputError("{}", message);
+        throw InputError(message);
     case Type::Output:
-        throw OutputError("{}", message);
+        throw OutputError(message);
     case Type::Usage:
-        throw UsageError("{}", message);
+        throw UsageError(message);
     case Type::Device:
-        throw DeviceError("{}", message);
+        throw DeviceError(message);
     case Type::Memory:
         throw std::bad_alloc();
     case Type::Other:

@@ -23,7 +23,7 @@ struct Failure {
 
     Type type = Type::Other;
     ExitStatus status = ExitStatus::BadData;
-    std::string message;
+    Message message;
 
     /// The one that is being handled.
     [[nodiscard]] static Failure current();
@@ -78,5 +78,21 @@ namespace cereal {
 
 void save(BinaryOutputArchive& archive, const spectau::system::Bytes& bytes);
 void load(BinaryInputArchive& archive, spectau::system::Bytes& bytes);
+
+void serialize(auto& archive, spectau::Phrase::Flag& flag)
+{
+    archive(flag.at, flag.name);
+}
+
+void serialize(auto& archive, spectau::Phrase& phrase)
+{
+    archive(phrase.text, phrase.flags);
+}
+
+void serialize(auto& archive, spectau::Message& message)
+{
+    auto& [cause, parameter, remedy, places, line] = message;
+    archive(cause, parameter, remedy, places, line);
+}
 
 } // namespace cereal

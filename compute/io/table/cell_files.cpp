@@ -70,7 +70,8 @@ std::string chosenAmong(const Texts& names, Input& input)
     if (!wanted.empty() && std::ranges::count(names, wanted) == 0)
         throw InputError("it has no matrix {}; --variable can be {}", inQuotes(wanted), listed(names, 20));
     if (wanted.empty() && names.size() > 1)
-        input.assumptions.push_back({fmt::format("The first of its matrices is read: {}.", listed(names)), "variable"});
+        input.assumptions.push_back(
+            {Phrase::format("The first of its matrices is read: {}.", listed(names)), "variable"});
     return wanted.empty() ? names[0] : wanted;
 }
 

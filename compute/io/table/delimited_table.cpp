@@ -37,7 +37,7 @@ Table readDelimited(Input& input)
     // HTSeq ends its counts with rows such as __no_feature, which are not genes.
     if (const std::size_t dropped =
             std::erase_if(layout.rows, [](std::string_view row) { return row.starts_with("__"); }))
-        input.notice(fmt::format("Left out {} whose id starts with __.", pluralise(dropped, "summary row")));
+        input.notice(Phrase::format("Left out {} whose id starts with __.", pluralise(dropped, "summary row")));
     return readCells(std::move(layout), input);
 }
 

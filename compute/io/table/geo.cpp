@@ -81,8 +81,9 @@ Dataset readSeriesMatrix(Input& input)
     const auto begin = marker("!series_matrix_table_begin");
     const auto end = marker("!series_matrix_table_end");
     if (begin >= end || (end == lines.end() && !input.isExcerpt()))
-        throw InputError("it is a GEO series matrix whose table does not {}, so it is cut short; fetch it again",
-                         begin == lines.end() ? "begin" : "end");
+        throw InputError("it is a GEO series matrix whose table does not {}, so it is cut short",
+                         begin == lines.end() ? "begin" : "end")
+            .withRemedy("fetch it again");
 
     // Quoted text may hold a line break, so an attribute runs up to the next one.
     const Dialect tabs{'\t'};
@@ -168,10 +169,11 @@ public:
             isGiven.resize(m_ids.size());
             const Cell cell = tabs.cell(fields[value]);
             if (cell.isText())
-                throw text.errorAt(line, "column 'VALUE' holds {}, which is not a number; correct it",
-                                   inQuotes(fields[value]));
+                throw text.errorAt(line, "column 'VALUE' holds {}, which is not a number", inQuotes(fields[value]))
+                    .withRemedy("correct it");
             if (isGiven[place->second])
-                throw text.errorAt(line, "{} has a second value for {}; remove one", sample.name, inQuotes(fields[id]));
+                throw text.errorAt(line, "{} has a second value for {}", sample.name, inQuotes(fields[id]))
+                    .withRemedy("remove one");
             isGiven[place->second] = true;
             column[place->second] = cell.value;
         }
@@ -216,20 +218,21 @@ std::vector<const Entity*> samplesAmong(const std::vector<Entity>& entities, Inp
         }
     }
     if (samples.empty() && empty.empty())
-        throw InputError(
-            "it describes a GEO platform or series, and has no values. To annotate the genes of a table with "
-            "it, give it as --gene-sheet");
+        throw InputError("it describes a GEO platform or series, and has no values.")
+            .withRemedy("To annotate the genes of a table with it, give it as --gene-sheet");
     if (samples.empty())
         refuseEmptySeries({});
     if (!empty.empty())
-        input.notice(fmt::format("Left out {} with no table: {}.", pluralise(empty.size(), "sample"), listed(empty)));
+        input.notice(
+            Phrase::format("Left out {} with no table: {}.", pluralise(empty.size(), "sample"), listed(empty)));
     const std::string chosen = input.options().variable.empty() ? platforms[0] : input.options().variable;
     if (std::ranges::count(platforms, chosen) == 0)
         throw InputError("it has no platform {}; --variable can be {}", inQuotes(chosen), listed(platforms, 20));
     if (platforms.size() > 1 && input.options().variable.empty())
-        input.notice(fmt::format("The samples are on the platforms {}. Those on {} are read; --variable picks another.",
-                                 listed(platforms), chosen),
-                     "variable");
+        input.notice(
+            Phrase::format("The samples are on the platforms {}. Those on {} are read; --variable picks another.",
+                           listed(platforms), chosen),
+            "variable");
     std::erase_if(samples, [&](const Entity* sample) { return (*sample)["platform_id"] != chosen; });
     return samples;
 }

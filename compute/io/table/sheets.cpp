@@ -35,7 +35,7 @@ Sheet readSheet(Input& input)
     if (isWorkbook(input))
         openWorksheet(input);
     if (!input.text())
-        throw InputError("it is neither text nor an .xlsx workbook; save it as CSV");
+        throw InputError("it is neither text nor an .xlsx workbook").withRemedy("save it as CSV");
     if (isSoft(input)) {
         for (const Entity& entity : entitiesIn(input))
             if ((entity.type == "platform" || entity.type == "annotation") && entity.table.size() > 1)
@@ -63,9 +63,9 @@ Sheet readSheet(Input& input)
     const std::size_t allowed = std::max(width, std::min(width + 1, dialect.split(header[1]).size()));
     for (const std::string_view line : std::span(header, lines.end()))
         if (const Fields fields = dialect.split(line); fields.size() > allowed && !fields[allowed].empty())
-            throw input.text()->errorAt(
-                line, "it has {} where the header has {}; put quotes around text that holds the separator",
-                pluralise(fields.size(), "field"), width);
+            throw input.text()
+                ->errorAt(line, "it has {} where the header has {}", pluralise(fields.size(), "field"), width)
+                .withRemedy("put quotes around text that holds the separator");
     return sheetOf({header, lines.end()}, dialect);
 }
 

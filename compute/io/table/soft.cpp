@@ -53,8 +53,9 @@ std::vector<Entity> entitiesIn(const Input& input)
         }
     }
     if (!open.empty() && !input.isExcerpt())
-        throw input.text()->errorAt(open,
-                                    "a table begins here and does not end, so the file is cut short; fetch it again");
+        throw input.text()
+            ->errorAt(open, "a table begins here and does not end, so the file is cut short")
+            .withRemedy("fetch it again");
     return entities;
 }
 

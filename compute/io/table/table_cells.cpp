@@ -54,15 +54,14 @@ public:
         for (const std::size_t j : m_numeric)
             names.push_back(m_layout.names[j].empty() ? std::to_string(names.size() + 1) : m_layout.names[j]);
         if (names.size() > 2 && isSummaryName(names.back()) && !m_layout.isDeclared)
-            m_input.notice(fmt::format("The last column, {}, is read as data. If it sums up the others, leave it out "
-                                       "with --text-columns {}.",
-                                       inQuotes(names.back()), m_numeric.back() + 1),
-                           "text-columns");
+            m_input.notice(
+                Phrase::format("The last column, {}, is read as data.", inQuotes(names.back())), "text-columns",
+                Phrase::format("If it sums up the others, leave it out with --text-columns {}.", m_numeric.back() + 1));
         table.names = std::move(names);
         addColumnAnnotations(table);
         if (m_infinities > 0)
             m_input.notice(
-                fmt::format("{} infinite, and taken as missing.", pluralise(m_infinities, "cell is", "cells are")));
+                Phrase::format("{} infinite, and taken as missing.", pluralise(m_infinities, "cell is", "cells are")));
         noticeDoubtfulReadings();
         return table;
     }
@@ -101,8 +100,8 @@ private:
         if (m_layout.isDeclared || m_layout.rows.size() < 4 || std::ranges::none_of(m_texts, namesSummary) ||
             !endsInSummary())
             return;
-        m_input.notice(fmt::format("Left out the last row, {}, which sums up the others.",
-                                   inQuotes(std::ranges::find_if(m_texts, namesSummary)->back())));
+        m_input.notice(Phrase::format("Left out the last row, {}, which sums up the others.",
+                                      inQuotes(std::ranges::find_if(m_texts, namesSummary)->back())));
         m_layout.rows.pop_back();
         for (Texts& column : m_texts)
             column.resize(std::min(column.size(), m_layout.rows.size()));
@@ -140,8 +139,9 @@ private:
                 m_texts[j].resize(rows);
         }
         if (m_numeric.empty() || rows == 0)
-            throw InputError("it has no column of numbers. If it describes the samples or genes of a table, open that "
-                             "table, and add this file as its --sample-sheet or --gene-sheet");
+            throw InputError("it has no column of numbers.")
+                .withRemedy("If it describes the samples or genes of a table, open that table, and add this file as "
+                            "its --sample-sheet or --gene-sheet");
         m_values = SharedSpan<double>::allocate(rows * m_numeric.size());
         m_infinities = 0;
 
@@ -194,6 +194,23 @@ private:
         return {};
     }
 
+    [[nodiscard]] InputError notANumber(std::string_view field, std::size_t column) const
+    {
+        const bool hasCommas = m_layout.dialect.decimalComma;
+        const char* where = "";
+        if (hasCommas)
+            where = " in a file with decimal commas";
+        else if (isNumberWithEitherMark(field))
+            where = " in a file with decimal points";
+        Phrase remedy = "correct it, or write NA if it is missing";
+        if (Dialect{' ', hasCommas, true}.cell(field).isNumber())
+            remedy += Phrase::format(". If its digits are grouped, give --decimal {}", hasCommas ? "comma" : "point");
+        return m_input.text()
+            ->errorAt(field, "column {} holds {}, which is not a number{}", inQuotes(nameOf(column)), inQuotes(field),
+                      where)
+            .withRemedy("{}", remedy);
+    }
+
     /// A column that looked empty may hold a few notes. Text among numbers is an error.
     void reconsider(std::string_view field, std::size_t column)
     {
@@ -201,16 +218,7 @@ private:
         for (const std::string_view row : m_layout.rows) {
             m_layout.dialect.split(row, fields);
             if (m_layout.isDeclared || (column < fields.size() && isNumberWithEitherMark(fields[column])))
-                throw m_input.text()->errorAt(
-                    field, "column {} holds {}, which is not a number{}; correct it, or write NA if it is missing{}",
-                    inQuotes(nameOf(column)), inQuotes(field),
-                    m_layout.dialect.decimalComma   ? " in a file with decimal commas"
-                    : isNumberWithEitherMark(field) ? " in a file with decimal points"
-                                                    : "",
-                    Dialect{' ', m_layout.dialect.decimalComma, true}.cell(field).isNumber()
-                        ? fmt::format(". If its digits are grouped, give --decimal {}",
-                                      m_layout.dialect.decimalComma ? "comma" : "point")
-                        : "");
+                throw notANumber(field, column);
         }
         m_layout.roles[column] = Role::Text;
     }
@@ -230,8 +238,9 @@ private:
             table.columnAnnotations.push_back({names.back(), std::move(values)});
         }
         if (!names.empty() && !m_layout.isDeclared)
-            m_input.notice(fmt::format("{} read as annotations of the columns, not as data: {}.",
-                                       pluralise(names.size(), "leading row is", "leading rows are"), listed(names)));
+            m_input.notice(Phrase::format("{} read as annotations of the columns, not as data: {}.",
+                                          pluralise(names.size(), "leading row is", "leading rows are"),
+                                          listed(names)));
     }
 
     /// What was read as text or as a fraction, but may have been meant as a plain number.
@@ -258,13 +267,11 @@ private:
             if (3 * counts[j] > rows)
                 numberLike.push_back(nameOf(j));
         if (!numberLike.empty() && !m_layout.isDeclared)
-            m_input.notice(
-                fmt::format("Read as text, not as data: {}. If they hold numbers, write those plainly, with no units.",
-                            listed(numberLike)));
+            m_input.notice(Phrase::format("Read as text, not as data: {}.", listed(numberLike)), {},
+                           "If they hold numbers, write those plainly, with no units.");
         if (mayGroupDigits)
-            m_input.notice(
-                "Commas in numbers are read as decimal commas. If they group thousands, give --decimal point.",
-                "decimal");
+            m_input.notice("Commas in numbers are read as decimal commas.", "decimal",
+                           "If they group thousands, give --decimal point.");
     }
 
     Input& m_input;
@@ -300,20 +307,20 @@ void checkIds(const std::vector<std::string>& ids, Input& input)
     if (const std::size_t count = duplicates.size(); count > 0) {
         std::ranges::sort(duplicates);
         duplicates.erase(std::unique(duplicates.begin(), duplicates.end()), duplicates.end());
-        input.notice(fmt::format("{} a duplicate id, and all are kept: {}.", pluralise(count, "row has", "rows have"),
-                                 listed(duplicates)),
+        input.notice(Phrase::format("{} a duplicate id, and all are kept: {}.",
+                                    pluralise(count, "row has", "rows have"), listed(duplicates)),
                      "merge-duplicates");
     }
     if (!dates.empty())
-        input.notice(fmt::format(
+        input.notice(Phrase::format(
             "{} like dates: {}. A spreadsheet may have made them from gene symbols; they are kept as they are.",
             pluralise(dates.size(), "id looks", "ids look"), listed(dates)));
     if (isSummaryName(ids.back()))
-        input.notice(fmt::format("The last row, {}, is read as data. If it sums up the others, remove it.",
-                                 inQuotes(ids.back())));
+        input.notice(Phrase::format("The last row, {}, is read as data.", inQuotes(ids.back())), {},
+                     "If it sums up the others, remove it.");
     if (const auto empty = std::ranges::count(ids, ""); empty > 0)
-        input.notice(fmt::format("{} no id. Such rows are kept, but are often a spreadsheet's totals.",
-                                 pluralise(std::size_t(empty), "row has", "rows have")));
+        input.notice(Phrase::format("{} no id. Such rows are kept, but are often a spreadsheet's totals.",
+                                    pluralise(std::size_t(empty), "row has", "rows have")));
 }
 
 Table readCells(TableLayout layout, Input& input)

@@ -151,9 +151,9 @@ private:
                isTitle(m_layout.dialect.split(*firstRow), m_layout.dialect.split(*(firstRow + 1))))
             ++firstRow;
         if (firstRow != rows.begin() && !rows[0].starts_with("sep="))
-            m_input.notice(fmt::format("Skipped {} above the table, starting with {}.",
-                                       pluralise(std::size_t(firstRow - rows.begin()), "line"),
-                                       inQuotes(trimmed(rows[0]))));
+            m_input.notice(Phrase::format("Skipped {} above the table, starting with {}.",
+                                          pluralise(std::size_t(firstRow - rows.begin()), "line"),
+                                          inQuotes(trimmed(rows[0]))));
         rows.erase(rows.begin(), firstRow);
     }
 
@@ -175,9 +175,8 @@ private:
         } else if (looksLikeData(header) && !hasCorner &&
                    (std::ranges::all_of(header, isValue) || holdsMeasurements(header))) {
             if (!std::ranges::all_of(header, isValue))
-                m_input.notice("The first line looks like data, so the columns are numbered. If it is a header, give "
-                               "--header yes.",
-                               "header");
+                m_input.notice("The first line looks like data, so the columns are numbered.", "header",
+                               "If it is a header, give --header yes.");
             header.clear();
         } else {
             m_layout.rows.erase(m_layout.rows.begin());
@@ -356,7 +355,7 @@ Lines joinedRows(const Lines& lines, const Dialect& dialect, const TextFile& tex
         const bool mayBeOpen = row.find('"') != std::string_view::npos && std::ranges::count(row, '"') % 2 == 1;
         for (const std::size_t first = i; mayBeOpen && !dialect.split(row, fields);) {
             if (++i == lines.size() || i > first + 50)
-                throw text.errorAt(row, "a quote is opened and never closed; close it, or remove it");
+                throw text.errorAt(row, "a quote is opened and never closed").withRemedy("close it, or remove it");
             row = {row.data(), lines[i].data() + lines[i].size()};
         }
         rows.push_back(row);

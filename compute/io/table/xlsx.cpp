@@ -61,7 +61,8 @@ public:
                     {sheet.attribute("name").value(), target.starts_with('/') ? target.substr(1) : "xl/" + target});
         }
         if (m_sheets.empty())
-            throw InputError("it is a workbook with no sheet that can be read; save it again as .xlsx or CSV");
+            throw InputError("it is a workbook with no sheet that can be read")
+                .withRemedy("save it again as .xlsx or CSV");
         const pugi::xml_document strings = part("xl/sharedStrings.xml");
         for (const Node string : strings.document_element())
             if (isNamed(string, "si"))
@@ -79,8 +80,8 @@ public:
         if (found == names.end())
             throw InputError("it has no sheet {}; --variable can be {}", inQuotes(wanted), listed(names, 20));
         if (wanted.empty() && names.size() > 1)
-            m_input.notice(fmt::format("Only its first sheet, {}, is read. It also has {}; --variable picks one.",
-                                       inQuotes(names[0]), listed({names.begin() + 1, names.end()})),
+            m_input.notice(Phrase::format("Only its first sheet, {}, is read. It also has {}; --variable picks one.",
+                                          inQuotes(names[0]), listed({names.begin() + 1, names.end()})),
                            "variable");
 
         const pugi::xml_document sheet = part(m_sheets[std::size_t(found - names.begin())].second);
@@ -132,7 +133,7 @@ private:
             const system::Bytes bytes = unpack();
             if (!document.load_buffer(bytes.view.data(), bytes.view.size(),
                                       pugi::parse_default | pugi::parse_ws_pcdata_single))
-                throw InputError("its part {} is damaged; save the workbook again", path);
+                throw InputError("its part {} is damaged", path).withRemedy("save the workbook again");
         });
         return document;
     }
@@ -163,13 +164,13 @@ private:
         const std::string_view type = cell.attribute("t").value();
         std::string value = type == "inlineStr" ? textIn(childOf(cell, "is")) : childOf(cell, "v").text().get();
         if (value.empty() && childOf(cell, "f") && type != "str")
-            throw InputError(
-                "the formula in cell {} has no saved value; open the workbook in a spreadsheet, and save it",
-                cell.attribute("r").value());
+            throw InputError("the formula in cell {} has no saved value", cell.attribute("r").value())
+                .withRemedy("open the workbook in a spreadsheet, and save it");
         if (type == "s") {
             const auto index = std::size_t(toInteger(value).value_or(-1));
             if (index >= m_strings.size())
-                throw InputError("the text of cell {} is lost; save the workbook again", cell.attribute("r").value());
+                throw InputError("the text of cell {} is lost", cell.attribute("r").value())
+                    .withRemedy("save the workbook again");
             value = m_strings[index];
         } else if (type == "b") {
             return value == "0" ? "FALSE" : "TRUE";

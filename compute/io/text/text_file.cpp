@@ -39,8 +39,9 @@ void TextFile::refuseStrayZero(std::string_view bytes)
     const std::size_t zero = head.find('\0');
     if (std::erase(head, '\0') > 0 && head.size() > std::min<std::size_t>(bytes.size(), 4096) / 2 &&
         contains(head, "\n") && !isBinary(head))
-        throw InputError("line {}: it holds a zero byte, as a crash or a full disk leaves them; remove that",
-                         1 + std::ranges::count(bytes.substr(0, zero), '\n'));
+        throw InputError("it holds a zero byte, as a crash or a full disk leaves them")
+            .withRemedy("remove that")
+            .atLine(1 + std::ranges::count(bytes.substr(0, zero), '\n'));
 }
 
 void TextFile::refuseLongLines() const

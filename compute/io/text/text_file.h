@@ -40,7 +40,7 @@ public:
     template <typename... Args>
     [[nodiscard]] InputError errorAt(std::string_view part, fmt::format_string<Args...> format, Args&&... args) const
     {
-        return InputError("line {}: {}", lineOf(part), fmt::format(format, std::forward<Args>(args)...));
+        return InputError(format, std::forward<Args>(args)...).atLine(lineOf(part));
     }
 
 private:

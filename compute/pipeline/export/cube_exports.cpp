@@ -19,7 +19,7 @@ cube::Model modelIn(const ExportSource& source)
 }
 
 /// The source's cube with other values of the same shape.
-Notices writeValues(const Array& values, const ExportSource& source, const io::Output& output)
+Messages writeValues(const Array& values, const ExportSource& source, const io::Output& output)
 {
     Tensor tensor = tensorIn(source);
     tensor.values = values;
@@ -27,8 +27,8 @@ Notices writeValues(const Array& values, const ExportSource& source, const io::O
 }
 
 /// An image of the source's size, with a band for each column of `layers`, which has a row for each pixel.
-Notices writeLayers(const Array& layers, std::vector<std::string> names, const ExportSource& source,
-                    const io::Output& output)
+Messages writeLayers(const Array& layers, std::vector<std::string> names, const ExportSource& source,
+                     const io::Output& output)
 {
     names.resize(layers.columns());
     for (std::size_t r = 0; r < names.size(); ++r)
@@ -43,12 +43,12 @@ Notices writeLayers(const Array& layers, std::vector<std::string> names, const E
     return io::write(catalog::cubeWriters(), tensor, output);
 }
 
-Notices writeData(const ExportSource& source, const io::Output& output)
+Messages writeData(const ExportSource& source, const io::Output& output)
 {
     return io::write(catalog::cubeWriters(), tensorIn(source), output);
 }
 
-Notices writeMaps(const ExportSource& source, const io::Output& output)
+Messages writeMaps(const ExportSource& source, const io::Output& output)
 {
     const Result& result = source.records.at(0).result;
     if (result.has("assignments"))
@@ -56,23 +56,23 @@ Notices writeMaps(const ExportSource& source, const io::Output& output)
     return writeLayers(modelIn(source).amounts, result.names, source, output);
 }
 
-Notices writeFractions(const ExportSource& source, const io::Output& output)
+Messages writeFractions(const ExportSource& source, const io::Output& output)
 {
     const Result& result = source.records.at(0).result;
     return writeLayers(cube::fractionsOf(result.array("maps")).permuted({1, 2, 0}), result.names, source, output);
 }
 
-Notices writeModel(const ExportSource& source, const io::Output& output)
+Messages writeModel(const ExportSource& source, const io::Output& output)
 {
     return writeValues(modelIn(source).values(), source, output);
 }
 
-Notices writeResidual(const ExportSource& source, const io::Output& output)
+Messages writeResidual(const ExportSource& source, const io::Output& output)
 {
     return writeValues(modelIn(source).residualOf(tensorIn(source).values), source, output);
 }
 
-Notices writeLibrary(const ExportSource& source, const io::Output& output)
+Messages writeLibrary(const ExportSource& source, const io::Output& output)
 {
     const Spectra spectra = cube::spectraOf(source.records.at(0).result, tensorIn(source).axes.back());
     return io::write(catalog::libraryWriters(), spectra, output);

@@ -4,8 +4,8 @@
 
 namespace spectau::pipeline {
 
-Notices save(const Export& what, const ExportSource& source, const std::filesystem::path& path,
-             const std::stop_token& stop)
+Messages save(const Export& what, const ExportSource& source, const std::filesystem::path& path,
+              const std::stop_token& stop)
 {
     if (what.kind == Kind::Cube) // Its values are still those of the mapped file.
         io::refuseIfChanged(source.files);

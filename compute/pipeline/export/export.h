@@ -25,9 +25,9 @@ struct Export {
     Kind kind;
     Uses uses;
     io::FileTypes fileTypes;
-    Notices (*write)(const ExportSource&, const io::Output&); ///< As that of an io::Writer.
-    bool (*suits)(const Result&) = nullptr;                   ///< Whether a result has what it writes.
-    std::string needs = {};                                   ///< What that is, for a message.
+    Messages (*write)(const ExportSource&, const io::Output&); ///< As that of an io::Writer.
+    bool (*suits)(const Result&) = nullptr;                    ///< Whether a result has what it writes.
+    Phrase needs = {};                                         ///< What that is, for a message.
     std::vector<std::string> analyses = {}; ///< The commands that have its flag. None means all that take its kind.
 
     [[nodiscard]] std::string flag() const { return "--save-" + name; }
@@ -36,8 +36,8 @@ struct Export {
 
 /// Returns what the format could not keep. Throws UsageError if the source lacks what the export needs, and
 /// OutputError, also if an input would be replaced.
-Notices save(const Export& what, const ExportSource& source, const std::filesystem::path& path,
-             const std::stop_token& stop = {});
+Messages save(const Export& what, const ExportSource& source, const std::filesystem::path& path,
+              const std::stop_token& stop = {});
 
 /// Throws OutputError if writing to this path would replace one of the inputs.
 void protectInputs(const io::InputFiles& inputs, const io::FileTypes& types, const std::filesystem::path& path);

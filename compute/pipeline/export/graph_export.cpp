@@ -28,7 +28,7 @@ std::vector<Annotation> annotationsWith(const Graph& graph, const std::vector<An
     return annotations;
 }
 
-Notices writeGraph(const ExportSource& source, const io::Output& output)
+Messages writeGraph(const ExportSource& source, const io::Output& output)
 {
     const auto& graph = std::get<Graph>(*source.data);
     std::vector<Annotation> annotations = annotationsWith(graph, source.records);

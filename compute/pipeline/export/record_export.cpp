@@ -4,7 +4,7 @@
 namespace spectau::pipeline {
 namespace {
 
-Notices writeRecord(const ExportSource& source, const io::Output& output)
+Messages writeRecord(const ExportSource& source, const io::Output& output)
 {
     Methods methods;
     methods.add(fmt::format("Written by Spectau {} from {}", system::version(), source.input.path.filename().string()));

@@ -52,11 +52,11 @@ Json jsonOf(const std::vector<Stage>& stages)
     return all;
 }
 
-Json textsOf(const Notices& notices)
+Json textsOf(const Messages& notices)
 {
     Json texts = Json::array();
-    for (const Notice& notice : notices)
-        texts.push_back(notice.text);
+    for (const Message& notice : notices)
+        texts.push_back(notice.text());
     return texts;
 }
 
@@ -94,7 +94,7 @@ Json indexOf(const AnalysisRecord& record)
             {"steps", jsonOf(recipe.steps)},
             {"parameters", parameters},
             {"devices", result.devices},
-            {"device_options", record.deviceOptions},
+            {"device_options", record.deviceOptions.settings()},
             {"seconds", seconds},
             {"summary", summary},
             {"warnings", textsOf(result.warnings)},
@@ -181,8 +181,8 @@ void removeFilesOfResult(const fs::path& folder, const io::InputFiles& kept)
     files->insert(files->begin(), folder / "result.json");
     for (const fs::path& file : *files)
         if (std::error_code error; !io::holdsPath(kept, file) && !fs::remove(file, error) && error)
-            throw OutputError("{}: it is of an earlier result, and cannot be removed: {}", file.string(),
-                              error.message());
+            throw OutputError("it is of an earlier result, and cannot be removed: {}", error.message())
+                .within(file.string());
 }
 
 } // namespace

@@ -93,7 +93,7 @@ std::vector<std::filesystem::path> treeFilesFor(const std::filesystem::path& pat
             std::filesystem::path(path).replace_extension(".atr")};
 }
 
-Notices writeTrees(const ExportSource& source, const io::Output& output)
+Messages writeTrees(const ExportSource& source, const io::Output& output)
 {
     const AnalysisRecord& record = source.records.at(0);
     const Result& result = record.result;
@@ -115,9 +115,9 @@ Notices writeTrees(const ExportSource& source, const io::Output& output)
         system::writeFile(file.first, file.second);
 
     const std::size_t left = table.rows() - rows.order.size() + table.columns() - columns.order.size();
-    return left == 0 ? Notices()
-                     : Notices{{fmt::format("{} lacks the {} in no tree.", path.filename().string(),
-                                            pluralise(left, "row or column that is", "rows or columns that are"))}};
+    return left == 0 ? Messages()
+                     : Messages{{fmt::format("{} lacks the {} in no tree.", path.filename().string(),
+                                             pluralise(left, "row or column that is", "rows or columns that are"))}};
 }
 
 } // namespace

@@ -41,7 +41,8 @@ std::optional<double> dateNamed(std::string_view text, std::string_view flag, co
         return date;
     const std::optional<calendar::ZoneOffsets> offsets = calendar::offsetsOfZones({zone}, *date);
     if (!offsets || !offsets->scale.empty() || offsets->seconds.empty())
-        throw UsageError("in --{}, {} does not name one time zone; write an offset such as -06:00", flag, zone);
+        throw UsageError("in --{}, {} does not name one time zone", flag, zone)
+            .withRemedy("write an offset such as -06:00");
     return *date - offsets->seconds.at(zone);
 }
 
@@ -53,7 +54,8 @@ double timeNamed(const std::string& text, std::string_view flag, const ClockReco
     if (const auto mjd = lower.starts_with("mjd") ? toNumber(trimmed(std::string_view(lower).substr(3))) : std::nullopt)
         date = calendar::fromMjd(*mjd);
     if (date && clock.stamps != ClockRecord::Stamps::Dates)
-        throw UsageError("--{} is a date, and the record has none; give a time after its start, such as 2h", flag);
+        throw UsageError("--{} is a date, and the record has none", flag)
+            .withRemedy("give a time after its start, such as 2h");
     if (date && std::isfinite(*date))
         return *date - clock.origin;
     for (const auto& [unit, seconds] : {std::pair("min", 60.0), {"h", 3600.0}, {"d", 86400.0}, {"days", 86400.0}})
@@ -62,8 +64,8 @@ double timeNamed(const std::string& text, std::string_view flag, const ClockReco
             return *count * seconds;
     if (const auto seconds = toQuantity(text, "s"); seconds && std::isfinite(*seconds))
         return *seconds;
-    throw UsageError("--{} cannot be {}; give a time such as 600, 2h or 1.5d, 'MJD 60310.5' or 2024-01-01T12:00", flag,
-                     inQuotes(text));
+    throw UsageError("--{} cannot be {}", flag, inQuotes(text))
+        .withRemedy("give a time such as 600, 2h or 1.5d, 'MJD 60310.5' or 2024-01-01T12:00");
 }
 
 std::optional<ClockRecord> keepSpan(const ClockRecord& record, const Span& span, Effects& effects)

@@ -14,15 +14,15 @@ ClockRecord changeEach(const ClockRecord& record, Effects& effects, const ClockC
         try {
             clock = change(clock, own);
         } catch (const InputError& error) {
-            throw InputError("{}: {}", name, error.what());
+            throw error.within(name);
         }
         for (SummaryField& field : &clock == clocks.data() ? std::span(own.fields) : std::span<SummaryField>()) {
             if (!field.label.empty())
                 field.label += " (" + name + ")";
             effects.fields.push_back(std::move(field));
         }
-        for (const Notice& warning : own.warnings)
-            effects.warnings.push_back({name + ": " + warning.text, warning.setting});
+        for (const Message& warning : own.warnings)
+            effects.warnings.push_back(warning.within(name));
     }
     return ClockRecord::of(std::move(clocks));
 }

@@ -74,7 +74,8 @@ std::optional<ClockRecord> join(const ClockRecord& record, const Joining& parame
             const bool isNamed = clock.channels.size() > 1 && other.record.channels.size() > 1;
             const auto same = isNamed ? std::ranges::find(clocks, clock.name, &ClockRecord::name) : clocks.begin();
             if (same == clocks.end() && !record.partners)
-                throw InputError("{} starts with another clock than {}; name it with --column", other.file, clock.name);
+                throw InputError("{} starts with another clock than {}", other.file, clock.name)
+                    .withRemedy("name it with --column");
             if (same == clocks.end())
                 continue;
             pieces.push_back(*same);
@@ -149,14 +150,15 @@ std::optional<ClockRecord> subtract(const ClockRecord& record, const Subtracting
         return std::nullopt;
     const std::vector<ClockRecord> others = clocksIn(parameters.file, parameters.column, context);
     if (others.size() > 1)
-        throw UsageError("--minus takes one record, and this names {}; choose one with --minus-column", others.size());
+        throw UsageError("--minus takes one record, and this names {}", others.size())
+            .withRemedy("choose one with --minus-column");
 
     // Among many clocks of one file, the one that is subtracted would leave nothing.
     std::vector<ClockRecord> clocks = record.clocks();
     if (parameters.file.empty())
         std::erase_if(clocks, [&](const ClockRecord& clock) { return clock.name == others[0].name; });
     if (clocks.empty())
-        throw UsageError("--minus-column names the clock that is being read; choose another");
+        throw UsageError("--minus-column names the clock that is being read").withRemedy("choose another");
     return eachClock(ClockRecord::of(std::move(clocks)), effects, [&](const ClockRecord& clock, Effects& own) {
         const std::vector<ClockRecord> shared = onSharedEpochs({clock, others[0]}, own.warnings);
         ClockRecord difference = combined(shared[0], -1, shared[1]);

@@ -11,10 +11,10 @@
 namespace spectau::steps {
 namespace {
 
-void requirePhase(const ClockRecord& clock, std::string_view flag, std::string_view wayOut)
+void requirePhase(const ClockRecord& clock, std::string_view flag, const Phrase& wayOut)
 {
     if (clock.type != ClockType::Phase)
-        throw UsageError("--{} works on phase, and this record is frequency; {}", flag, wayOut);
+        throw UsageError("--{} works on phase, and this record is frequency", flag).withRemedy("{}", wayOut);
 }
 
 /// Shifts each phase, and all after it, by `jumpOf(from, to)`, where `from` is the last phase before it that is no gap.
@@ -299,9 +299,9 @@ std::optional<ClockRecord> removeOutliers(const ClockRecord& record, const Outli
         if (clock.type == ClockType::Frequency)
             filled = markWildFrequencies(clock, *parameters.limit, values);
         else if (const std::size_t steps = markWildPhases(clock, *parameters.limit, values); steps > 0)
-            own.warnings.push_back({fmt::format("The phase has {} left, which no gap can hide. --phase-steps closes "
-                                                "steps.",
-                                                pluralise(steps, "step")),
+            own.warnings.push_back({Phrase::format("The phase has {} left, which no gap can hide. --phase-steps closes "
+                                                   "steps.",
+                                                   pluralise(steps, "step")),
                                     "phase-steps"});
 
         const auto gapsIn = [](std::span<const double> readings) {

@@ -191,12 +191,13 @@ struct Bands {
 std::vector<std::uint32_t> bandsWithin(const std::string& text, std::string_view flag, const TensorAxis& axis)
 {
     if (axis.coordinates.empty())
-        throw InputError("--{} needs wavelengths, and the cube has none; give them with --wavelengths", flag);
+        throw InputError("--{} needs wavelengths, and the cube has none", flag)
+            .withRemedy("give them with --wavelengths");
     std::vector<std::pair<double, double>> ranges;
     for (const std::string_view piece : split(text, ",")) {
         const auto ends = split(piece, "-");
         if (ends.size() != 2 || !toNumber(ends[0]) || !toNumber(ends[1]))
-            throw UsageError("--{} cannot be {}; give ranges such as 450-900", flag, inQuotes(piece));
+            throw UsageError("--{} cannot be {}", flag, inQuotes(piece)).withRemedy("give ranges such as 450-900");
         ranges.emplace_back(std::minmax({toNumber(ends[0]).value_or(0), toNumber(ends[1]).value_or(0)}));
     }
     std::vector<std::uint32_t> bands;
@@ -267,7 +268,8 @@ std::optional<Tensor> maskScatter(const Tensor& tensor, const Scatter& parameter
     const auto find = [&](std::string_view name) {
         const auto axis = std::ranges::find(tensor.axes, name, &TensorAxis::name);
         if (axis == tensor.axes.end() || axis->coordinates.empty())
-            throw InputError("a scatter mask needs the wavelengths of both axes; give --emission and --excitation");
+            throw InputError("a scatter mask needs the wavelengths of both axes")
+                .withRemedy("give --emission and --excitation");
         return std::pair(axis->coordinates,
                          elementCount({shape.begin() + (axis - tensor.axes.begin()) + 1, shape.end()}));
     };

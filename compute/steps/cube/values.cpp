@@ -82,8 +82,8 @@ std::vector<double> referenceOf(const std::string& file, const Tensor& tensor, E
     const std::size_t width = values.shape()[1] == shape[1] ? shape[1] : 1;
     if (width != values.shape()[1])
         effects.warnings.push_back(
-            {fmt::format("{} has {} columns and the cube {}, so its mean spectrum serves for every column.",
-                         fileName(file), values.shape()[1], shape[1])});
+            {Phrase::format("{} has {} columns and the cube {}, so its mean spectrum serves for every column.",
+                            fileName(file), values.shape()[1], shape[1])});
     std::vector<Mean> means(width * shape[2]);
     values.forEachRow({0, values.rows()}, [&](std::size_t pixel, std::span<double> row) {
         for (std::size_t k = 0; k < row.size(); ++k)
@@ -109,12 +109,12 @@ std::optional<Tensor> calibrate(const Tensor& tensor, const References& files, E
         gains[i] = files.white.empty() ? 1 : gains[i] > dark[i] ? 1 / (gains[i] - dark[i]) : missingValue;
     }
     if (2 * dead > gains.size())
-        throw InputError(
-            "the white reference is mostly no brighter than the dark one; check that they are not swapped");
+        throw InputError("the white reference is mostly no brighter than the dark one")
+            .withRemedy("check that they are not swapped");
     if (dead > 0)
         effects.warnings.push_back(
-            {fmt::format("At {} the white is no brighter than the dark; those values are missing.",
-                         pluralise(dead, "place on the sensor", "places on the sensor"))});
+            {Phrase::format("At {} the white is no brighter than the dark; those values are missing.",
+                            pluralise(dead, "place on the sensor", "places on the sensor"))});
     Tensor made =
         withValues(tensor, changedRows(tensor.values, [dark, scale = SharedSpan<const double>(std::move(gains)),
                                                        width = shape[1]](std::size_t pixel, std::span<double> row) {

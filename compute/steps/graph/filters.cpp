@@ -89,7 +89,7 @@ Graph verticesWhere(const Graph& graph, std::string_view flag, const std::functi
             kept.push_back(v);
     Graph part = graph.subgraph(kept, leastWeight);
     if (part.edgeCount() == 0)
-        throw InputError("--{} leaves no edge; ask for less", flag);
+        throw InputError("--{} leaves no edge", flag).withRemedy("ask for less");
     return part;
 }
 
@@ -99,7 +99,7 @@ std::optional<Graph> filter(const Graph& whole, const FilterParameters& paramete
         return std::nullopt;
     Graph graph = whole;
     if (parameters.weight && !graph.isWeighted())
-        throw InputError("its edges have no weights for --min-weight; name a column with --weights");
+        throw InputError("its edges have no weights for --min-weight").withRemedy("name a column with --weights");
     if (parameters.weight)
         graph = verticesWhere(
             graph, "min-weight", [](std::size_t) { return true; }, *parameters.weight);

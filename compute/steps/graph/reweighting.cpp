@@ -71,9 +71,9 @@ std::optional<Graph> reweight(const Graph& graph, const ReweightingParameters& p
     edges.areWeightsChosen = true;
     const auto bad = std::ranges::find_if(edges.weights, [](double weight) { return !std::isfinite(weight); });
     if (const auto edge = std::size_t(bad - edges.weights.begin()); bad != edges.weights.end())
-        throw InputError(
-            "with --weights {} the edge from {} to {} has no finite weight; correct it, or choose other weights",
-            parameters.weights, inQuotes(graph.ids()[edges.from[edge]]), inQuotes(graph.ids()[edges.to[edge]]));
+        throw InputError("with --weights {} the edge from {} to {} has no finite weight", parameters.weights,
+                         inQuotes(graph.ids()[edges.from[edge]]), inQuotes(graph.ids()[edges.to[edge]]))
+            .withRemedy("correct it, or choose other weights");
     return Graph(graph.ids(), std::move(edges), graph.isDirected(), graph.annotations());
 }
 

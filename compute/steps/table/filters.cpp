@@ -213,8 +213,8 @@ std::optional<Table> keepListed(const Table& table, const ListParameters& parame
             inQuotes(table.ids[0]));
     if (!unknown.empty())
         effects.warnings.push_back(
-            {fmt::format("{} not found: {}.", pluralise(unknown.size(), "listed gene was", "listed genes were"),
-                         listed(unknown, 100))});
+            {Phrase::format("{} not found: {}.", pluralise(unknown.size(), "listed gene was", "listed genes were"),
+                            listed(unknown, 100))});
     return rowsWhere(table, "keep-genes", [&](std::size_t i) { return bool(isKept[i]); });
 }
 
@@ -302,7 +302,8 @@ GroupChoice twoGroupsOf(const Table& table, const std::string& between)
         if (groups.names.size() == 2)
             return {groups, {0, 1}};
     if (between.empty() && table.columnAnnotations.empty())
-        throw InputError("--top-different needs two groups of samples; add a --sample-sheet, or annotate them, first");
+        throw InputError("--top-different needs two groups of samples")
+            .withRemedy("add a --sample-sheet, or annotate them, first");
     GroupChoice choice = between.empty() ? GroupChoice{Groups::from(table.columnAnnotations[0])}
                                          : GroupChoice::of(table, between, "between");
     if (choice.chosen.empty() && choice.groups.names.size() == 2)
@@ -334,10 +335,11 @@ std::optional<Table> keepDifferent(const Table& table, const DifferenceParameter
         const double freedom = 2 * (std::min(a.count, b.count) - 1);
         return freedom * std::log1p(t * t / freedom);
     });
-    effects.warnings.push_back({fmt::format("Exploratory: the rows were picked for differing between {} and {} of {}, "
-                                            "so those groups would come apart even in pure noise.",
-                                            inQuotes(choice.groups.names[choice.chosen[0]]),
-                                            inQuotes(choice.groups.names[choice.chosen[1]]), choice.groups.title)});
+    effects.warnings.push_back(
+        {Phrase::format("Exploratory: the rows were picked for differing between {} and {} of {}, "
+                        "so those groups would come apart even in pure noise.",
+                        inQuotes(choice.groups.names[choice.chosen[0]]),
+                        inQuotes(choice.groups.names[choice.chosen[1]]), choice.groups.title)});
     return highestRows(table, scores, *parameters.count, "top-different");
 }
 

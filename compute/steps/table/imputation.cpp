@@ -108,8 +108,8 @@ std::optional<Table> impute(const Table& table, const ImputeParameters& paramete
     const std::size_t left = gaps();
     effects.fields.push_back({"imputed", "Cells filled", std::int64_t(before - left)});
     if (left > 0)
-        effects.warnings.push_back({fmt::format("{} nothing to be filled from, as in an empty row.",
-                                                pluralise(left, "missing cell has", "missing cells have"))});
+        effects.warnings.push_back({Phrase::format("{} nothing to be filled from, as in an empty row.",
+                                                   pluralise(left, "missing cell has", "missing cells have"))});
     Table result = table;
     result.values = Array(std::move(values), table.values.shape());
     return result;

@@ -69,9 +69,9 @@ std::optional<Table> joinSheet(const Table& table, const SheetParameters<IsOfSam
     const std::string file = std::filesystem::path(parameters.file).filename().string();
     const Sheet::Join join = context.sheet(parameters.file, parameters.sheet).joinedTo(names);
     if (join.namesWithoutRow.size() == names.size())
-        throw InputError("no column of {} holds the names of the table's {}, such as {}; if those are its {}, give "
-                         "--transpose first",
-                         file, IsOfSamples ? "columns" : "rows", inQuotes(names[0]), IsOfSamples ? "genes" : "samples");
+        throw InputError("no column of {} holds the names of the table's {}, such as {}", file,
+                         IsOfSamples ? "columns" : "rows", inQuotes(names[0]))
+            .withRemedy("if those are its {}, give --transpose first", IsOfSamples ? "genes" : "samples");
     effects.warnings = join.warnings(file, parameters.noun, {}, IsOfSamples);
 
     Table result = table;
@@ -167,8 +167,9 @@ std::optional<Table> annotate(const Table& table, const TypedParameters& paramet
     } else {
         const std::vector<std::string_view> values = split(parameters.groups, ",;\t\r\n");
         if (values.size() != count)
-            throw InputError("--annotate has {} for {}; give one for each, with NA for none",
-                             pluralise(values.size(), "value"), pluralise(count, isOfRows ? "row" : "column"));
+            throw InputError("--annotate has {} for {}", pluralise(values.size(), "value"),
+                             pluralise(count, isOfRows ? "row" : "column"))
+                .withRemedy("give one for each, with NA for none");
         texts.assign(values.begin(), values.end());
     }
     setAnnotation(annotations, {parameters.name, std::move(texts)});

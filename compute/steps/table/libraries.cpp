@@ -113,7 +113,7 @@ std::vector<double> medianRatios(const Table& table, const std::vector<double>& 
 {
     const std::vector<std::vector<double>> genes = logsOfExpressedGenes(table);
     if (genes.empty())
-        throw InputError("every gene has a zero, so there are no ratios; choose --library-size cpm");
+        throw InputError("every gene has a zero, so there are no ratios").withRemedy("choose --library-size cpm");
     // Without gaps the sizes cancel, and the second round only confirms the first.
     std::vector<double> sizes = sums;
     for (int round = 0; round < 50; ++round) {
@@ -123,9 +123,9 @@ std::vector<double> medianRatios(const Table& table, const std::vector<double>& 
     }
     for (std::size_t j = 0; j < sizes.size(); ++j)
         if (std::isnan(sizes[j]) && sums[j] > 0)
-            throw InputError(
-                "column {} has none of the genes with no zero, so it has no ratios; choose --library-size cpm",
-                inQuotes(table.names[j]));
+            throw InputError("column {} has none of the genes with no zero, so it has no ratios",
+                             inQuotes(table.names[j]))
+                .withRemedy("choose --library-size cpm");
     return sizes;
 }
 
@@ -143,8 +143,8 @@ std::optional<Table> scaleLibraries(const Table& table, const LibraryParameters&
         sizes[j] = sizes[j] == 0 ? 1 : sizes[j] / (parameters.way == Cpm ? 1e6 : 1e4);
     }
     if (!empty.empty())
-        effects.warnings.push_back({fmt::format("{} no counts at all: {}.",
-                                                pluralise(empty.size(), "column has", "columns have"), listed(empty))});
+        effects.warnings.push_back({Phrase::format(
+            "{} no counts at all: {}.", pluralise(empty.size(), "column has", "columns have"), listed(empty))});
     const auto change = [divisors = parameters.way == Ratios ? medianRatios(table, sums) : sizes,
                          takesLog = parameters.way == Cells](std::size_t j, double value) {
         return takesLog ? std::log1p(value / divisors[j]) : value / divisors[j];

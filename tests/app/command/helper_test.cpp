@@ -137,7 +137,7 @@ int apply(Ctx c, uint id, Vertex* v, Gather g) { )" +
         control.allowsProgram = [](const std::string&) { return true; };
         return pipeline::run(
                    {{m_scratch.path("pair.csv")}, {}, "graph", {{"algorithm", "program"}, {"program-text", text}}},
-                   {{"device", "cpu"}}, control)
+                   {.device = "cpu"}, control)
             .result;
     }
 

@@ -39,19 +39,19 @@ private slots:
 
     void aDeviceThatRunsOutOfMemoryGetsSmallerBlocks()
     {
-        Settings deviceOptions{{"device", "cpu"}};
+        device::DeviceOptions deviceOptions{.device = "cpu"};
         const Result unharmed = analysed(deviceOptions);
         failOnce(outOfMemory);
         const Result result = analysed(deviceOptions);
         VERIFY_CONTAINS(textOf(result.warnings), "ran out of memory, so the job started again with blocks that fit");
-        QVERIFY(deviceOptions.contains("device-memory"));
+        QVERIFY(deviceOptions.megabytes);
         QCOMPARE_LT(relativeDistance(scoresOf(result), scoresOf(unharmed)), 1e-4);
         QCOMPARE(scoresOf(analysed(deviceOptions)), scoresOf(result));
     }
 
     void theOthersTakeOverFromADeviceThatFails()
     {
-        Settings deviceOptions{{"device", "cpu"}, {"split", "2"}};
+        device::DeviceOptions deviceOptions{.device = "cpu", .split = 2};
         const Result unharmed = analysed(deviceOptions);
         failOnce(invalidQueue);
         const Result result = analysed(deviceOptions);
@@ -66,11 +66,11 @@ private slots:
     {
         if (device::chooseDevices(device::inventory(), "all").size() < 2)
             QSKIP("There is one device");
-        Settings deviceOptions{{"device", "0"}};
+        device::DeviceOptions deviceOptions{.device = "0"};
         const Result unharmed = analysed(deviceOptions);
         failOnce(invalidQueue);
         const Result result = analysed(deviceOptions);
-        QCOMPARE(deviceOptions.at("device"), "1");
+        QCOMPARE(deviceOptions.device, "1");
         QCOMPARE(result.devices, std::vector{device::inventory().devices[1].name});
         QCOMPARE_LT(relativeDistance(scoresOf(result), scoresOf(unharmed)), 1e-4);
     }
@@ -78,7 +78,7 @@ private slots:
     void theJobEndsWhenNoDeviceIsLeft()
     {
         for (const int error : {outOfMemory, invalidQueue}) {
-            Settings deviceOptions{{"device", "cpu"}, {"split", "2"}};
+            device::DeviceOptions deviceOptions{.device = "cpu", .split = 2};
             sabotage = [error] { return error; };
             VERIFY_CONTAINS(failureOf([&] { (void)analysed(deviceOptions); }), QString("(OpenCL error %1)").arg(error));
         }
@@ -92,7 +92,7 @@ private:
 
     static std::vector<double> scoresOf(const Result& result) { return result.table("scores").values.toVector(); }
 
-    static Result analysed(Settings& deviceOptions)
+    static Result analysed(device::DeviceOptions& deviceOptions)
     {
         const Dataset table = Table::numbered(Array(randomValues(std::size_t{2001} * 33, 1), {2001, 33}));
         const Settings settings{{"components", "2"}, {"iterations", "5"}, {"tolerance", "0"}};

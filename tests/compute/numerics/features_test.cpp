@@ -124,7 +124,7 @@ private slots:
             const MatrixXd scores = matrixOf(result.table("scores").values);
             QCOMPARE_LT((scores.rightCols(255) - expected).norm() / expected.norm(), 0.03);
             QVERIFY(scores.col(0).array().isNaN().all());
-            VERIFY_CONTAINS(QString::fromStdString(result.warnings.at(0).text), "the scores of 1 pixel");
+            VERIFY_CONTAINS(QString::fromStdString(result.warnings.at(0).text()), "the scores of 1 pixel");
         }
     }
 

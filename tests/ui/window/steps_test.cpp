@@ -141,7 +141,7 @@ private slots:
         fs::remove(m_scratch->path(gone.toStdString()));
         action == "F5" ? driver.press(action) : driver.trigger(action);
         driver.waitForJobs();
-        QCOMPARE(driver.document().status(saved.node).error + driver.node().data->stepFailure(), "");
+        QCOMPARE(ui::qText(driver.document().status(saved.node).error.text()) + driver.node().data->stepFailure(), "");
         QCOMPARE(std::get<Table>(*driver.node().data->prepared.data).columnAnnotations.at(0).name, "dose");
         QCOMPARE(driver.node().whyOutOfDate(*driver.document().result(saved)).isEmpty(), action == "F5");
 

@@ -203,7 +203,7 @@ private slots:
         }
         Driver driver;
         driver.open({samples().clock});
-        QCOMPARE(driver.record().deviceOptions.at("device"), "0");
+        QCOMPARE(driver.record().deviceOptions.device, "0");
         QVERIFY(driver.find<QAction>("Dark theme").isChecked());
         QVERIFY(!driver.window().findChild<QDockWidget*>("jobsDock")->isVisible());
         QSettings().clear();

@@ -28,9 +28,9 @@ Placements::State Placements::advance(Style style, const Graph& part)
     const std::scoped_lock lock(m_mutex);
     Progress& own = m_styles[std::size_t(style)];
     if (own.places.x.empty() && !own.layout) {
-        own.deviceOptions = std::make_unique<device::DeviceGroup>(device::DeviceOptions());
+        own.devices = std::make_unique<device::DeviceGroup>(device::DeviceOptions());
         own.layout = std::make_unique<graph::Layout>(
-            m_whole, graph::Layout::Options{style == Style::LinLog, style != Style::Unweighted}, *own.deviceOptions);
+            m_whole, graph::Layout::Options{style == Style::LinLog, style != Style::Unweighted}, *own.devices);
     }
     State state{{}, 1};
     if (own.layout) {
@@ -43,7 +43,7 @@ Placements::State Placements::advance(Style style, const Graph& part)
         state.fraction = goesOn ? std::min(own.layout->fraction(), 0.99) : 1;
         if (!goesOn) {
             own.layout.reset();
-            own.deviceOptions.reset();
+            own.devices.reset();
         }
     }
     for (std::size_t v = 0; v < part.vertexCount(); ++v) {

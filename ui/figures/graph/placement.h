@@ -29,7 +29,7 @@ public:
 
 private:
     struct Progress {
-        std::unique_ptr<device::DeviceGroup> deviceOptions;
+        std::unique_ptr<device::DeviceGroup> devices;
         std::unique_ptr<graph::Layout> layout; ///< Null before it starts, and after it ends.
         graph::Positions places;
     };

@@ -148,7 +148,7 @@ void saveFigure(const Figure& figure, QSizeF size, const std::filesystem::path& 
             paintFigure(painter, figure, Theme::light(), size, resolutionOf(figure));
         });
     else
-        throw OutputError("{}: a figure's name must end in .png, .svg or .pdf", path.string());
+        throw OutputError("a figure's name must end in .png, .svg or .pdf").within(path.string());
     system::writeFile(path, {bytes.data(), std::size_t(bytes.size())});
 }
 

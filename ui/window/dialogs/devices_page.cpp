@@ -50,7 +50,7 @@ void showDevices(const device::Inventory& inventory, QWidget* window)
     try {
         automatic = device::chooseDevices(inventory, "auto").front().id;
     } catch (const DeviceError& error) {
-        column->addWidget(paragraph(forWindow(error.what()), "error"));
+        column->addWidget(paragraph(forWindow(error.message()), "error"));
     }
     for (std::size_t i = 0; i < inventory.devices.size(); ++i)
         column->addWidget(cardOf(inventory.devices[i], i, inventory.devices[i].id == automatic));

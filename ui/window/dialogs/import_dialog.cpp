@@ -150,7 +150,7 @@ void ImportDialog::preview()
             const auto* graph = std::get_if<Graph>(seen.loaded.data.get());
             seen.presentation = graph ? Presentation{{}, {{edgesOf(*graph)}}} : presentData(*seen.loaded.data);
         } catch (const std::exception&) {
-            seen.error = forWindow(currentError().what(), qText(source.path.string()));
+            seen.error = forWindow(currentError().message(), source.path);
         }
         return [this, seen] { display(seen); };
     };
@@ -159,7 +159,7 @@ void ImportDialog::preview()
         m_apply->setEnabled(true);
         m_job = m_jobs.submit({.lane = Jobs::Lane::Loading, .work = work});
     } catch (const UsageError& error) {
-        display({.text = m_text->toPlainText(), .error = forWindow(error.what())});
+        display({.text = m_text->toPlainText(), .error = forWindow(error.message())});
     }
 }
 
@@ -185,9 +185,9 @@ void ImportDialog::display(const Preview& seen)
     m_record->setText(qText(fmt::format("{} read as {}: {}", seen.loaded.isExcerpt ? "Its first megabyte is" : "It is",
                                         phraseFor(kindOf(dataset)), extentOf(dataset))));
     QStringList notices;
-    for (const Notices& some : {seen.loaded.assumptions, seen.loaded.notices})
-        for (const Notice& notice : some)
-            notices << forWindow(qText(notice.text));
+    for (const Messages& some : {seen.loaded.assumptions, seen.loaded.notices})
+        for (const Message& notice : some)
+            notices << forWindow(notice);
     m_notices->setText(notices.mid(0, 3).join('\n'));
     m_notices->setVisible(!notices.isEmpty());
     if (showsFigure) {

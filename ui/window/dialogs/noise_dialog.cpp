@@ -42,7 +42,7 @@ void askForNoise(Datasets& datasets, QWidget* parent)
                               [noise] { return io::stable32Of(clock::generateNoise(noise), {noise.sentence()}); });
             dialog->accept();
         } catch (const UsageError& fault) {
-            error->setText(forWindow(fault.what(), parameters));
+            error->setText(forWindow(fault.message(), parameters));
         }
     });
     dialog->open();

@@ -110,7 +110,7 @@ ProgramDialog::ProgramDialog(Workbench& workbench, DatasetId node, QWidget* pare
     connect(m_form, &ParameterForm::edited, this, [this] { m_values = m_form->values(); });
     connect(&document, &Document::statusChanged, this, [this, &document](DatasetId id) {
         if (id == m_node && document.node(id))
-            showFault(forWindow(document.status(id).error, qText(document.node(id)->source.path.string())));
+            showFault(forWindow(document.status(id).error, document.node(id)->source.path));
     });
     connect(&document, &Document::changed, this, [this, &document] {
         if (const auto now = document.node(m_node); !now || !now->data || now->data->kind() != Kind::Graph)
@@ -167,7 +167,7 @@ QLayout* ProgramDialog::makeFileBar()
                 m_template.clear();
                 load(paths[0].filename().string(), text);
             } catch (const Error& error) {
-                showFault(forWindow(error.what()));
+                showFault(forWindow(error.message()));
             }
         });
     });

@@ -174,7 +174,7 @@ void FigurePanel::store(const Part& part, const Settings& values, const QString&
         m_workbench.document().editOverrides(
             label, m_pane->owner(), [&](FigureOverrides& overrides) { overrides[part.editable.scope] = settings; });
     } catch (const UsageError& error) {
-        m_error->setText(forWindow(error.what(), part.editable.parameters));
+        m_error->setText(forWindow(error.message(), part.editable.parameters));
         m_error->show();
     }
 }

@@ -54,7 +54,7 @@ JobsPanel::JobsPanel(Jobs& jobs, QWidget* parent)
     m_rows->addWidget(m_message);
     m_rows->addWidget(m_waiting);
     connect(&jobs, &Jobs::added, this, &JobsPanel::addRow);
-    connect(&jobs, &Jobs::foundLong, this, [this](JobId id, const QString& message) {
+    connect(&jobs, &Jobs::foundLong, this, [this](JobId id, const Message& message) {
         auto* box = new QMessageBox(QMessageBox::Warning, "A long analysis", forWindow(message), QMessageBox::NoButton,
                                     window());
         box->setAttribute(Qt::WA_DeleteOnClose);

@@ -108,12 +108,12 @@ std::vector<ProjectTree::Row> ProjectTree::rows() const
     for (const auto& [id, node] : m_document.nodes()) {
         const Status status = m_document.status(id);
         const QString path = qText(node->source.path.string());
-        const bool failed = !status.error.isEmpty();
+        const bool failed = !status.error.empty();
         const QString detail =
             status.isReading   ? "Reading…"
             : status.isMissing ? "Not found"
             : !node->data      ? "Could not be read"
-            : failed           ? forWindow(status.error, path)
+            : failed           ? forWindow(status.error, node->source.path)
                                : qText(extentOf(*node->data->prepared.data) + (node->isEmbedded ? ", embedded" : ""));
         all.push_back({{id},
                        failed       ? "warning"

@@ -50,12 +50,12 @@ void RunEstimate::reckon()
                        deviceOptions = m_workbench.runner().deviceOptions()](const JobControl& control) {
         const DatasetPtr analysed =
             pipeline::prepareFurther(dataset->loaded, dataset->prepared, ownSteps, {.cancel = control.cancel}).data;
-        const double seconds = device::secondsExpected(parsed<device::DeviceOptions>(deviceOptions),
-                                                       catalog::analysis(name).workload(*analysed, parameters));
+        const double seconds =
+            device::secondsExpected(deviceOptions, catalog::analysis(name).workload(*analysed, parameters));
         return Jobs::Delivery([=] { say(seconds); });
     };
     m_job = m_workbench.jobs().submit(
-        {.lane = Jobs::Lane::Quick, .work = work, .onFailure = [=](const QString&) { say(0); }});
+        {.lane = Jobs::Lane::Quick, .work = work, .onFailure = [=](const Message&) { say(0); }});
 }
 
 } // namespace spectau::ui

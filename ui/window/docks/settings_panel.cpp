@@ -185,8 +185,8 @@ void SettingsPanel::showState()
     m_hint->setVisible(isLive);
     showEstimate();
     // A file that has never been read has its message on its page.
-    const QString error = hasData ? m_workbench.document().status(m_item.node).error : QString();
-    showError(error.isEmpty() ? stepFailure : forWindow(error, qText(m_node->source.path.string())));
+    const Message error = hasData ? m_workbench.document().status(m_item.node).error : Message();
+    showError(error.empty() ? stepFailure : forWindow(error, m_node->source.path));
 }
 
 void SettingsPanel::showEstimate()
@@ -224,7 +224,7 @@ std::optional<Settings> SettingsPanel::checkedValues()
             addProgram(*code, values);
         return withoutDefaults(parameters, completed(parameters, values));
     } catch (const Error& error) {
-        showError(forWindow(error.what(), parameters));
+        showError(forWindow(error.message(), parameters));
         return std::nullopt;
     }
 }
@@ -236,7 +236,7 @@ std::optional<pipeline::Steps> SettingsPanel::checkedSteps(pipeline::Steps steps
             use.settings = withoutDefaults(catalog::parametersOfStep(use.name), use.settings);
         return steps;
     } catch (const UsageError& error) {
-        showError(forWindow(error.what()));
+        showError(forWindow(error.message()));
         return std::nullopt;
     }
 }

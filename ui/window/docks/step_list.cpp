@@ -66,7 +66,7 @@ void StepList::showFailure(const pipeline::Prepared::Failure* failure)
 {
     for (std::size_t i = 0; i < m_cards.size(); ++i) {
         const bool fails = failure && failure->step == i;
-        m_cards[i].error->setText(fails ? forWindow(qText(failure->message)) : QString());
+        m_cards[i].error->setText(fails ? forWindow(failure->message) : QString());
         m_cards[i].error->setVisible(fails);
     }
 }

@@ -81,7 +81,7 @@ void Menus::continueFactorisation()
     m_workbench.jobs().submit(
         {.lane = Jobs::Lane::Quick,
          .work = work,
-         .onFailure = [this](const QString& message) { complain(&m_window, "It was not continued", message); },
+         .onFailure = [this](const Message& message) { complain(&m_window, "It was not continued", message); },
          .node = id});
 }
 

@@ -194,7 +194,7 @@ void Menus::tracePath(bool byWeight)
         {.title = "Find the path",
          .lane = Jobs::Lane::Quick,
          .work = work,
-         .onFailure = [this](const QString& message) { complain(&m_window, "No path was found", message); },
+         .onFailure = [this](const Message& message) { complain(&m_window, "No path was found", message); },
          .node = id});
 }
 

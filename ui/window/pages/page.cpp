@@ -118,8 +118,8 @@ void Page::showMessage()
 {
     const DatasetId id = m_workbench.document().current().node;
     const Status status = m_workbench.document().status(id);
-    const QString path = qText(m_workbench.document().node(id)->source.path.string());
-    const bool isReading = status.isReading || status.error.isEmpty();
+    const std::filesystem::path path = m_workbench.document().node(id)->source.path;
+    const bool isReading = status.isReading || status.error.empty();
     QLabel* heading =
         paragraph(isReading ? "Reading " + m_content.title + "…"
                             : m_content.title + (status.isMissing ? " was not found" : " could not be read"));
@@ -132,7 +132,7 @@ void Page::showMessage()
     column->setSpacing(10);
     column->addStretch(2);
     column->addWidget(iconLabel(isReading ? "file" : "warning", {scaled(40), scaled(40)}), 0, Qt::AlignHCenter);
-    for (QLabel* label : {heading, message, paragraph(path, "muted")}) {
+    for (QLabel* label : {heading, message, paragraph(qText(path.string()), "muted")}) {
         label->setAlignment(Qt::AlignHCenter);
         column->addWidget(label);
     }
@@ -188,8 +188,8 @@ void Page::addBanner(QBoxLayout& top, QBoxLayout& column)
 
     // It stays folded only while it says the same.
     std::string text;
-    for (const Notice& notice : m_content.notices)
-        text += notice.text;
+    for (const Message& notice : m_content.notices)
+        text += notice.text();
     const std::string key = "folded/" + io::sha256Of(text).substr(0, 12);
     const auto fold = [=, this](bool isFolded) {
         banner->setVisible(!isFolded);
@@ -466,7 +466,7 @@ bool Page::grow()
     };
     if (!m_fields || !std::ranges::equal(next.figures, m_content.figures, haveSameFigures) ||
         next.linkedNode != m_content.linkedNode ||
-        !std::ranges::equal(next.notices, m_content.notices, {}, &Notice::text, &Notice::text))
+        !std::ranges::equal(next.notices, m_content.notices, {}, &Message::text, &Message::text))
         return false;
     m_content = std::move(next);
     m_fields->setText(stripOf(m_content.fields));

@@ -14,23 +14,23 @@ FigureSet figuresOf(const QString& tab, const Presentation& presentation, const 
     return set;
 }
 
-Notices noticesOf(const DatasetNode& node, const ResultNode& result, const Status& status)
+Messages noticesOf(const DatasetNode& node, const ResultNode& result, const Status& status)
 {
     const pipeline::AnalysisRecord& record = result.record();
     const bool canRun = node.data && node.stepFailureOf(record.recipe.analysis).isEmpty();
-    Notices notices;
+    Messages notices;
     if (status.isMissing)
         notices.push_back(
             {node.source.path.filename().string() + " is not where it was. This is the saved result.", "locate"});
-    else if (!node.data && !status.error.isEmpty())
-        notices.push_back({"This is the saved result. Its file could not be read: " + status.error.toStdString()});
+    else if (!node.data && !status.error.empty())
+        notices.push_back({Phrase::format("This is the saved result. Its file could not be read: {}", status.error)});
     if (const QString why = node.whyOutOfDate(result); !why.isEmpty())
         notices.push_back({"Out of date. " + why.toStdString(), canRun ? "run" : ""});
     if (node.data && record.recipe.analysis == node.data->proposal.analysis)
         std::ranges::move(node.data->proposal.noticesOn(record.recipe), std::back_inserter(notices));
     // A result from the command line has the proposal's notices among its assumptions.
-    for (const Notice& assumption : record.input.assumptions)
-        if (!assumption.setting.empty() && std::ranges::count(notices, assumption.text, &Notice::text) == 0)
+    for (const Message& assumption : record.input.assumptions)
+        if (!assumption.parameter.empty() && std::ranges::count(notices, assumption.text(), &Message::text) == 0)
             notices.push_back(assumption);
     notices.insert(notices.end(), record.result.warnings.begin(), record.result.warnings.end());
     return notices;
@@ -119,7 +119,7 @@ PageBasis PageBasis::of(const Document& document)
             if (node.data && node.data->presentation.vertices)
                 basis.parts.push_back(other.open);
         if (const Status status = document.status(item.node); !node.data) {
-            basis.texts << (status.isReading ? QString() : status.error);
+            basis.texts << (status.isReading ? QString() : qText(status.error.text()));
             basis.parts.push_back(status.firstLook);
         }
         if (const ResultNode* result = document.result(item)) {

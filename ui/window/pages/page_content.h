@@ -27,7 +27,7 @@ struct PageContent {
     QString title;
     Summary fields = {};
     QString remark = {};
-    Notices notices = {};
+    Messages notices = {};
     std::vector<FigureSet> figures = {};
     std::size_t mainFigures = 0;
     TableSet tables = {};

@@ -63,7 +63,7 @@ void SpanPreview::update()
                 pane->setAdditions(panels);
         });
     };
-    const auto fail = [pane](const QString&) {
+    const auto fail = [pane](const Message&) {
         if (pane) {
             pane->setAdditions({});
             emit pane->announced("The selection is too short for these statistics");

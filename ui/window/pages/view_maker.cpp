@@ -1,5 +1,7 @@
 #include "ui/window/pages/view_maker.h"
 
+#include "ui/widgets/wording.h"
+
 #include <QPointer>
 
 namespace spectau::ui {
@@ -29,9 +31,9 @@ void ViewMaker::startWaiting()
             goOn();
         };
     };
-    const auto fail = [=](const QString& message) {
+    const auto fail = [=](const Message& message) {
         if (self)
-            emit self->failed(message);
+            emit self->failed(forWindow(message));
         goOn();
     };
     m_jobs.submit({.lane = Jobs::Lane::Quick, .work = work, .onFailure = fail, .onCancel = goOn});

@@ -95,8 +95,8 @@ private slots:
     {
         std::stop_source stop;
         std::string told;
-        const JobControl control{.cancel = stop.get_token(), .onLongJob = [&](const std::string& text) {
-                                     told = text;
+        const JobControl control{.cancel = stop.get_token(), .onLongJob = [&](const Message& message) {
+                                     told = message.text();
                                      stop.request_stop();
                                  }};
         const ClockRecord record = phaseRecord(std::vector<double>(3'000'000));

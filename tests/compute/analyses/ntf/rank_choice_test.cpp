@@ -104,7 +104,7 @@ private slots:
     {
         const Result result = analyseCube("ranks", Scene({.materials = 10, .side = 24}).tensor(), {{"ranks", "1-4"}});
         QCOMPARE(std::ranges::count(result.summary, "suggested_rank", &SummaryField::key), 0);
-        VERIFY_CONTAINS(QString::fromStdString(result.warnings.at(0).text), "span 10 dimensions");
+        VERIFY_CONTAINS(QString::fromStdString(result.warnings.at(0).text()), "span 10 dimensions");
     }
 };
 
