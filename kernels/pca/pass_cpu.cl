@@ -54,7 +54,8 @@ kernel void pass(global const float* e, ulong rows, ulong pitch, global float* u
             if (top + i < end) {
                 const float covered = sumv(denominators[i]);
                 const float denominator = HAS_GAPS ? SHRUNK(covered, shrinkage, least) : 1;
-                const float raw = denominator > 0 ? sumv(numerators[i]) / denominator : 0;
+                // A branch around this division makes the compiler of PoCL 6 abort.
+                const float raw = sumv(numerators[i]) / (denominator > 0 ? denominator : INFINITY);
                 u[i] = orthogonalised(raw, us + top + i, rows, done, coefficients);
                 us[done * rows + top + i] = u[i];
                 squares += (double)u[i] * u[i];
