@@ -352,7 +352,7 @@ std::optional<Request> parseArguments(const std::vector<std::string>& arguments,
     }
     if (!request.chain.empty())
         request.chain.back().keepsData =
-            !(request.graph.empty() && request.plot.empty() && request.report.empty() && request.project.empty());
+            !(request.exports.empty() && request.plot.empty() && request.report.empty() && request.project.empty());
     check(request);
     return request;
 }

@@ -119,7 +119,7 @@ void Datasets::readFirst(DatasetId id, const Make& make, const std::function<voi
                    .lane = Jobs::Lane::Loading,
                    .work = work,
                    .onFailure = failAloud,
-                   .onCancel = [fail] { fail("Reading was cancelled"); },
+                   .onCancel = [fail] { fail({"Reading was cancelled"}); },
                    .node = id,
                    .purpose = Purpose::FirstReading});
 }

@@ -97,7 +97,7 @@ void Jobs::execute(JobId id, const std::function<Delivery(const JobControl&)>& w
         onGuiThread([this, id, progress] { emit progressed(id, progress); });
     };
     control.onLongJob = [&](const Message& message) {
-        onGuiThread([this, id, text] {
+        onGuiThread([this, id, message] {
             if (m_active.contains(id))
                 emit foundLong(id, message);
         });

@@ -36,7 +36,7 @@ void normalise(std::vector<float>& vector)
 
 void shareOfProducts(const Bench& bench, ntf::Sweeper& sweeper, double cells)
 {
-    const std::vector seconds = bench.secondsInTurn({[&] { sweeper.multiply(0); }, [&] { sweeper.multiply(2); }});
+    const std::vector seconds = bench.secondsInTurn({[&] { sweeper.mttkrp(0); }, [&] { sweeper.mttkrp(2); }});
     const Bench::Work work{4 * cells, 2 * cells * double(sweeper.rank())};
     bench.share("The product with the last factor", seconds[0], work);
     bench.share("The product with the others", seconds[1], work);
@@ -107,7 +107,7 @@ void sweeps(Bench& bench)
     sweeper.start(start);
     const auto ours = [&] {
         for (std::size_t mode = 0; mode < 3; ++mode) {
-            sweeper.multiply(mode);
+            sweeper.mttkrp(mode);
             sweeper.update(mode, ntf::Method::Multiplicative, 0);
         }
         (void)sweeper.finishSweep();
