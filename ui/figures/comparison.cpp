@@ -206,18 +206,8 @@ std::optional<Panel> overlayOf(const std::vector<Layer>& layers)
 /// Panels that go together: one for each result, or null.
 using PanelRow = std::vector<const Panel*>;
 
-/// The title of a panel that shows a named component or cluster, such as "Spectrum of soil"; otherwise empty.
-QString namingTitleOf(const Panel& panel, const Result& result)
-{
-    const bool names = std::ranges::any_of(result.names, [&](const std::string& name) {
-        return !name.empty() && (panel.title == qText(name) || panel.title.endsWith(" of " + qText(name)));
-    });
-    return names ? panel.title : QString();
-}
-
 /// Panels go together by the names of their components, `byKeys` also by their keys, and else by their places.
-std::vector<PanelRow> pairedPanels(const std::vector<const Figure*>& figures, const std::vector<Compared>& results,
-                                   bool byKeys)
+std::vector<PanelRow> pairedPanels(const std::vector<const Figure*>& figures, bool byKeys)
 {
     struct Row {
         QString identity;
@@ -232,7 +222,8 @@ std::vector<PanelRow> pairedPanels(const std::vector<const Figure*>& figures, co
             for (std::size_t place = 0; place < figures[i]->panels.size(); ++place) {
                 const Panel& panel = figures[i]->panels[place];
                 const bool isKeyed = byKeys && !panel.key.isEmpty();
-                const QString identity = isKeyed ? panel.key : namingTitleOf(panel, results[i].record->result);
+                const QString name = panel.isNamedByUser ? panel.title : QString();
+                const QString identity = isKeyed ? panel.key : name;
                 if (identity.isEmpty() == hasIdentity)
                     continue;
                 auto row = std::ranges::find_if(rows, [&](const Row& each) {
@@ -254,8 +245,7 @@ std::vector<PanelRow> pairedPanels(const std::vector<const Figure*>& figures, co
 }
 
 /// Panels that are pictures, or on unlike axes, are left out.
-Figure overlayOf(const std::vector<const Figure*>& figures, const std::vector<Compared>& results,
-                 const QStringList& labels)
+Figure overlayOf(const std::vector<const Figure*>& figures, const QStringList& labels)
 {
     std::vector<int> firstColours{0};
     for (const Figure* figure : figures) {
@@ -270,7 +260,7 @@ Figure overlayOf(const std::vector<const Figure*>& figures, const std::vector<Co
                    .cardSize = {460, 300},
                    .panelsInCard = 1,
                    .key = "Overlay of " + keyOf(*figures[0])};
-    for (const PanelRow& row : pairedPanels(figures, results, true)) {
+    for (const PanelRow& row : pairedPanels(figures, true)) {
         std::vector<Layer> layers;
         for (std::size_t i = 0; i < row.size(); ++i)
             if (row[i])
@@ -284,11 +274,10 @@ Figure overlayOf(const std::vector<const Figure*>& figures, const std::vector<Co
 }
 
 /// A column for each result and a row for each panel. Of many results, only the first panels.
-Figure sideBySideOf(const std::vector<const Figure*>& figures, const std::vector<Compared>& results,
-                    const QStringList& labels)
+Figure sideBySideOf(const std::vector<const Figure*>& figures, const QStringList& labels)
 {
     const std::size_t count = figures.size();
-    std::vector<PanelRow> paired = pairedPanels(figures, results, false);
+    std::vector<PanelRow> paired = pairedPanels(figures, false);
     paired.resize(count <= 4 ? std::max<std::size_t>(paired.size(), 1) : 1, PanelRow(count));
     const std::size_t rows = paired.size();
     const std::size_t inCard = rows > 1 ? count : 1;
@@ -342,15 +331,15 @@ Comparison compare(const std::vector<Compared>& results, bool keepsLinks)
                 figures.push_back(&*like);
         if (figures.size() < results.size())
             continue;
-        comparison.sideBySide.push_back(sideBySideOf(figures, results, labels));
-        if (Figure overlay = overlayOf(figures, results, labels); !overlay.panels.empty())
+        comparison.sideBySide.push_back(sideBySideOf(figures, labels));
+        if (Figure overlay = overlayOf(figures, labels); !overlay.panels.empty())
             comparison.overlays.push_back(std::move(overlay));
     }
     if (comparison.sideBySide.empty()) {
         std::vector<const Figure*> mainFigures(results.size());
         std::ranges::transform(results, mainFigures.begin(),
                                [](const Compared& result) { return result.figures.data(); });
-        comparison.sideBySide.push_back(sideBySideOf(mainFigures, results, labels));
+        comparison.sideBySide.push_back(sideBySideOf(mainFigures, labels));
         comparison.sideBySide[0].title = "Results, side by side";
     }
     if (!keepsLinks)

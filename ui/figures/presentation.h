@@ -74,7 +74,7 @@ struct Presentation {
 /// The figure that shows the input in a report. That of a graph is not its drawing, which the result has.
 [[nodiscard]] Figure inputFigureOf(Presentation data, const std::string& subject, const FigureOverrides& overrides);
 
-/// HTML for a mask's name and its verdict, in colour; empty if the facts have none.
+/// HTML for a mask's name and its verdict, in colour; empty if the summary has none.
 [[nodiscard]] QString verdictBadge(const Summary& fields);
 
 /// A result in a few words, for a list: "OADEV, MDEV", "Clustering (6)".

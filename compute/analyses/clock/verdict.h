@@ -32,7 +32,7 @@ public:
     void test(const ClockRecord& prepared, const std::string& name, const Estimation& estimation, Run& run,
               const OnProgress& onProgress);
 
-    /// The facts mask_* and max_te, and the tables `requirements`, `mask` and `mask_limits`.
+    /// The fields mask_* and max_te, and the tables `requirements`, `mask` and `mask_limits`.
     void addTo(Result& result) const;
 
 private:

@@ -1,4 +1,4 @@
-// A mask's verdict in words, facts and tables.
+// A mask's verdict in words, summary fields and tables.
 
 #include "analyses/clock/verdict.h"
 #include "base/text.h"

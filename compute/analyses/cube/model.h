@@ -27,7 +27,7 @@ struct Model {
 /// Each pixel's amounts over their sum, as components × rows × columns like `maps`. NaN where a pixel has none.
 [[nodiscard]] Array fractionsOf(const Array& maps);
 
-/// The fact `compression_ratio`.
+/// The summary field `compression_ratio`.
 [[nodiscard]] SummaryField compressionOf(std::size_t values, std::size_t numbersOfModel);
 
 /// Compares a result's model with the tensor. It adds RMSE, PSNR, the spectral angle and ΔE00 to the summary, the table

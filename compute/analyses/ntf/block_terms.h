@@ -19,7 +19,7 @@ public:
     /// As pixels × rank.
     [[nodiscard]] std::vector<double> maps() const;
 
-    /// Follows Sweeper::multiply(0), and sets the first factor.
+    /// Follows Sweeper::mttkrp(0), and sets the first factor.
     void update(Sweeper& sweeper, Method method);
 
 private:

@@ -12,7 +12,7 @@ enum class Method : std::uint8_t { Hals, Multiplicative };
 /// The tensor and the factors on the devices, and the steps of a CP sweep.
 ///
 /// The first mode is cut among the blocks. Each factor has a extrapolated copy, extrapolated from it, from which the
-/// other modes' updates are built. A sweep calls multiply() and update() for each mode in order. It reads the tensor
+/// other modes' updates are built. A sweep calls mttkrp() and update() for each mode in order. It reads the tensor
 /// twice: for the first mode, whose contraction the middle modes use again, and for the last.
 ///
 /// "The model" is the last mode's factor with the other modes' twins: the one whose error comes free with a sweep.
@@ -38,13 +38,13 @@ public:
     /// Forms the mode's product with the tensor (the MTTKRP), and the joint Gram matrix of the other modes.
     void mttkrp(std::size_t mode);
 
-    /// What multiply(mode) formed, as indices × rank.
+    /// What mttkrp(mode) formed, as indices × rank.
     [[nodiscard]] std::vector<double> product(std::size_t mode) const;
 
     /// The Gram matrix that it formed, as rank × rank.
     [[nodiscard]] std::vector<double> jointGram() const;
 
-    /// These follow multiply(mode). An update leaves the first `fixed` columns alone.
+    /// These follow mttkrp(mode). An update leaves the first `fixed` columns alone.
     [[nodiscard]] Fit fit(std::size_t mode) const;
     void update(std::size_t mode, Method method, double beta, std::size_t fixed = 0);
 

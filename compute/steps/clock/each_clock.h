@@ -7,7 +7,7 @@ namespace spectau::steps {
 
 using ClockChange = std::function<ClockRecord(const ClockRecord& clock, Effects& effects)>;
 
-/// A record with the change made to it and to each of its partners. The facts are those of the first.
+/// A record with the change made to it and to each of its partners. The summary is that of the first.
 /// This is for a step that says what was measured, such as a span or a difference. It changes `measured` too.
 [[nodiscard]] ClockRecord eachClock(const ClockRecord& record, Effects& effects, const ClockChange& change);
 

@@ -88,8 +88,8 @@ private slots:
         QCOMPARE(run(pca + "scores cluster --clusters 4 --method kmeans --out fed --save-project fed.spectau").status,
                  0);
         QVERIFY(content("fed/centroids.csv").startsWith("cluster,pc1,pc2,pc3\n"));
-        QCOMPARE(run("spectau-cli run fed.spectau --out fed").status, 0);
-        QCOMPARE(content("fed/1/assignments.csv"), content("fed/assignments.csv"));
+        QCOMPARE(run("spectau-cli run fed.spectau --out again").status, 0);
+        QCOMPARE(content("again/1/assignments.csv"), content("fed/assignments.csv"));
         VERIFY_CONTAINS(run(pca + "score cluster --clusters 4").errors, "pca gives variance, scores");
         QCOMPARE(run(pca + "scores stability").status, 2);
         QCOMPARE(run(pca + "scores").status, 2);

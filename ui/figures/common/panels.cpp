@@ -69,6 +69,12 @@ QString partName(const Result& result, std::size_t part, const QString& usual)
     return part < result.names.size() && !result.names[part].empty() ? qText(result.names[part]) : usual;
 }
 
+Panel ofPart(Panel panel, const Result& result, std::size_t part)
+{
+    panel.isNamedByUser = !partName(result, part, {}).isEmpty();
+    return panel;
+}
+
 Domain pointsOf(const pipeline::AnalysisRecord& record)
 {
     const Settings& parameters = record.recipe.parameters;

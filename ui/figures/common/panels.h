@@ -19,6 +19,8 @@ inline constexpr std::size_t mostCards = 24;
 
 /// What the user calls a component or a cluster, from 0; else `usual`.
 [[nodiscard]] QString partName(const Result& result, std::size_t part, const QString& usual);
+/// The panel of one component or cluster, marked if the user has named that.
+[[nodiscard]] Panel ofPart(Panel panel, const Result& result, std::size_t part);
 
 /// Whether the points of a PCA or a clustering are the dataset's rows or its columns; and so what its variables are.
 [[nodiscard]] Domain pointsOf(const pipeline::AnalysisRecord& record);

@@ -15,7 +15,7 @@ namespace spectau::ui {
 /// A coarse picture from three bands of an image as they are stored. It reads little else of the file.
 [[nodiscard]] Figure firstLookAt(const Tensor& tensor);
 
-/// Pinned pixels and regions are kept among a dataset's looks under this key: each name with its list of pixels.
+/// Pinned pixels and regions are kept among a dataset's overrides under this key: each name with its list of pixels.
 /// The key has the image's size, since the lists mean other pixels after a crop.
 [[nodiscard]] std::string pinsKeyOf(const Tensor& tensor);
 

@@ -55,8 +55,9 @@ Figure landscapesFigure(const Tensor& tensor, const Result& result)
             for (const double x : across)
                 levels.push_back(10 * std::round(10 * x * y / peak));
         figure.panels.push_back(
-            landscapePanel(tensor, partName(result, r, QString("Component %1").arg(r + 1)),
-                           {.values = Numbers(levels), .range = {0, 100}, .quantity = "% of the peak"}));
+            ofPart(landscapePanel(tensor, partName(result, r, QString("Component %1").arg(r + 1)),
+                                  {.values = Numbers(levels), .range = {0, 100}, .quantity = "% of the peak"}),
+                   result, r));
     }
     return figure;
 }
@@ -116,12 +117,14 @@ Figure mapsBesideSpectra(const Tensor& tensor, const Result& result, bool isInUn
     const Array maps = cube::hasFractions(result) ? cube::fractionsOf(result.array("maps")) : result.array("maps");
     for (const std::size_t r : shownOf(weights)) {
         addCard(figure,
-                mapPanel(tensor, partName(result, r, QString("Component %1").arg(r + 1)),
-                         mapOf(maps, r, cube::hasFractions(result))),
-                {"Spectrum of " + partName(result, r, QString("component %1").arg(r + 1)),
-                 bands.axis,
-                 {isInUnit ? qText(tensor.valueName) : "Loading"},
-                 {{.x = bands.positions, .y = Numbers(result.table("spectra").values.column(r + 1))}}});
+                ofPart(mapPanel(tensor, partName(result, r, QString("Component %1").arg(r + 1)),
+                                mapOf(maps, r, cube::hasFractions(result))),
+                       result, r),
+                ofPart({"Spectrum of " + partName(result, r, QString("component %1").arg(r + 1)),
+                        bands.axis,
+                        {isInUnit ? qText(tensor.valueName) : "Loading"},
+                        {{.x = bands.positions, .y = Numbers(result.table("spectra").values.column(r + 1))}}},
+                       result, r));
         if (result.has("matched"))
             addMatch(figure.panels.back(), result, r);
     }
@@ -229,10 +232,11 @@ std::vector<Figure> cubePcaFigures(const pipeline::AnalysisRecord& record)
         image.colours = Image::Colours::Signed;
         image.range = {-reach, reach};
         addCard(maps, mapPanel(tensor, componentTitle(result, c), image),
-                {"Loading of " + componentTitle(result, c).section(" (", 0, -2),
-                 bands.axis,
-                 {"Loading"},
-                 {{.x = bands.positions, .y = Numbers(result.table("loadings").values.column(c))}}});
+                ofPart({"Loading of " + componentTitle(result, c).section(" (", 0, -2),
+                        bands.axis,
+                        {"Loading"},
+                        {{.x = bands.positions, .y = Numbers(result.table("loadings").values.column(c))}}},
+                       result, c));
     }
     maps.linksMaps = true;
     Figure scree = scoresFigure(result, {});

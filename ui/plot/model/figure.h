@@ -272,7 +272,8 @@ struct Panel {
     bool isThumbnail = false;   ///< A picture that goes without axes while it is small.
 
     PanelHooks hooks = {};
-    QString key = {}; ///< What edits know it by, if its place among the panels may change.
+    QString key = {};           ///< What edits know it by, if its place among the panels may change.
+    bool isNamedByUser = false; ///< Its title has the user's name for a component, by which comparisons pair it.
     QString letter = {};
     Legend legend = Legend::Above;
     bool namesPoints = true;
