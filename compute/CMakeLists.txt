@@ -17,7 +17,8 @@ spectau_layer(io
 spectau_layer(steps PUBLIC spectau_data PRIVATE spectau_numerics)
 spectau_layer(analyses
     PUBLIC spectau_device spectau_numerics
-    PRIVATE spectau_io spectau_kernels Boost::headers)
+    PRIVATE spectau_io spectau_kernels)
+target_include_directories(spectau_analyses SYSTEM PRIVATE ${BOOST_HEADERS})
 spectau_layer(pipeline PUBLIC spectau_io spectau_steps spectau_analyses PRIVATE nlohmann_json::nlohmann_json)
 spectau_layer(project PUBLIC spectau_pipeline PRIVATE PkgConfig::Archive nlohmann_json::nlohmann_json)
 # A new line in a list compiles in seconds so, and tests/extension can link its own.

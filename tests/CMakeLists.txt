@@ -30,14 +30,14 @@ add_library(spectau_test_support STATIC ${sources})
 spectau_unity(spectau_test_support ${sources})
 target_compile_definitions(spectau_test_support PUBLIC SPECTAU_BIN="${PROJECT_BINARY_DIR}/bin" SPECTAU_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")
 target_include_directories(spectau_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(spectau_test_support PUBLIC spectau_pipeline Qt6::Test PkgConfig::Hdf5 PRIVATE PkgConfig::Archive)
+target_link_libraries(spectau_test_support PUBLIC spectau_pipeline Qt6::Test HDF5::HDF5 PRIVATE PkgConfig::Archive)
 
 file(GLOB references CONFIGURE_DEPENDS reference/*.cpp)
 spectau_tests(compute-tests
     FOLDERS compute app
     SOURCES support/compute_main.cpp fuzz/targets.cpp ${references}
-    LINK spectau_command ZLIB::ZLIB PkgConfig::Matio
-        PkgConfig::Archive PkgConfig::Hdf5 PkgConfig::Images Eigen3::Eigen rapidcheck)
+    LINK spectau_command ZLIB::ZLIB matio::matio
+        PkgConfig::Archive HDF5::HDF5 PkgConfig::Images Eigen3::Eigen rapidcheck)
 target_compile_definitions(compute-tests PRIVATE CL_TARGET_OPENCL_VERSION=120 SPECTAU_FIELD_DATA="${SPECTAU_FIELD_DATA}")
 target_include_directories(compute-tests SYSTEM PRIVATE ${CLBLAST_HEADERS} ${OpenCL_INCLUDE_DIRS})
 target_precompile_headers(compute-tests PRIVATE <QTest> <deque> <filesystem> <span> <stop_token> <fmt/format.h>)
