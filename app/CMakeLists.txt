@@ -1,23 +1,23 @@
-spectau_layer(command PUBLIC spectau_project PRIVATE CLI11::CLI11)
-spectau_glue(spectau_command)
+spectau_layer(command GLUE PUBLIC spectau_project PRIVATE CLI11::CLI11)
 
 # Only the helper links the libraries that a damaged file can crash.
 file(GLOB sources CONFIGURE_DEPENDS helper/*.cpp helper/*.h)
 add_executable(spectau-helper ${sources})
 spectau_unity(spectau-helper ${sources})
-spectau_glue(spectau-helper)
+spectau_glue(spectau-helper spectau_standard_headers)
 target_include_directories(spectau-helper PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(spectau-helper PRIVATE spectau_pipeline HDF5::HDF5 matio::matio)
 
 add_executable(spectau-cli cli/main.cpp)
 target_link_libraries(spectau-cli PRIVATE spectau_command)
 add_dependencies(spectau-cli spectau-helper)
+spectau_glue(spectau-cli spectau_standard_headers)
 
 if(SPECTAU_GUI)
     add_executable(spectau desktop/main.cpp)
     target_link_libraries(spectau PRIVATE spectau_command spectau_ui_window)
     add_dependencies(spectau spectau-helper)
-    target_precompile_headers(spectau REUSE_FROM spectau_qt_headers)
+    spectau_glue(spectau spectau_qt_headers)
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS bindings/c/*.cpp bindings/c/*.h)

@@ -13,35 +13,39 @@ function(spectau_unity target)
     endforeach()
 endfunction()
 
-# spectau_glue(<target>...)
+# spectau_glue(<target> [<precompiled>])
 #
 # For code with no loops over data. It compiles in far less time, and runs no slower.
-function(spectau_glue)
-    foreach(target IN LISTS ARGN)
-        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
-    endforeach()
+function(spectau_glue target)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+    if(ARGN)
+        target_precompile_headers(${target} REUSE_FROM ${ARGN}_for_glue)
+    endif()
 endfunction()
 
-# spectau_precompiled_headers(<target> <library> <header>...)
+# spectau_precompiled_headers(<name> <library> <header>...)
 #
-# Compiles headers of other libraries once, for all the targets that reuse them.
-function(spectau_precompiled_headers target library)
-    file(CONFIGURE OUTPUT ${target}.cpp CONTENT "")
-    add_library(${target} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${target}.cpp)
-    set_target_properties(${target} PROPERTIES AUTOMOC OFF)
-    target_link_libraries(${target} PRIVATE ${library} fmt::fmt)
-    target_precompile_headers(${target} PRIVATE
-        <algorithm> <array> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory> <mutex> <numeric> <optional>
-        <span> <stop_token> <string> <variant> <vector> <fmt/format.h> ${ARGN})
+# Compiles headers of other libraries for all the targets that reuse them. Glue needs a copy with its own options.
+function(spectau_precompiled_headers name library)
+    foreach(target ${name} ${name}_for_glue)
+        file(CONFIGURE OUTPUT ${target}.cpp CONTENT "")
+        add_library(${target} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${target}.cpp)
+        set_target_properties(${target} PROPERTIES AUTOMOC OFF)
+        target_link_libraries(${target} PRIVATE ${library} fmt::fmt)
+        target_precompile_headers(${target} PRIVATE
+            <algorithm> <array> <chrono> <cmath> <deque> <filesystem> <functional> <map> <memory> <mutex> <numeric>
+            <optional> <span> <stop_token> <string> <variant> <vector> <fmt/format.h> ${ARGN})
+    endforeach()
+    spectau_glue(${name}_for_glue)
 endfunction()
 
-# spectau_layer(<folder> [PREFIX <prefix>] [HEADERS <precompiled>] [PUBLIC <target>...] [PRIVATE <target>...])
+# spectau_layer(<folder> [GLUE] [PREFIX <prefix>] [HEADERS <precompiled>] [PUBLIC <target>...] [PRIVATE <target>...])
 #
 # Makes the static library spectau_[<prefix>_]<folder> from the sources in and below <folder>. Its headers are included
 # as "[<prefix>/]<folder>/name.h" through a directory that holds a link to that folder alone. So a layer sees only the
 # layers that it links, and an include that points the wrong way does not compile.
 function(spectau_layer folder)
-    cmake_parse_arguments(ARG "" "PREFIX;HEADERS" "PUBLIC;PRIVATE" ${ARGN})
+    cmake_parse_arguments(ARG "GLUE" "PREFIX;HEADERS" "PUBLIC;PRIVATE" ${ARGN})
     string(JOIN "_" target spectau ${ARG_PREFIX} ${folder})
     set(root ${PROJECT_BINARY_DIR}/include/${target})
     file(MAKE_DIRECTORY ${root}/${ARG_PREFIX})
@@ -54,6 +58,10 @@ function(spectau_layer folder)
     if(NOT ARG_HEADERS)
         set(ARG_HEADERS spectau_standard_headers)
     endif()
-    target_precompile_headers(${target} REUSE_FROM ${ARG_HEADERS})
+    if(ARG_GLUE)
+        spectau_glue(${target} ${ARG_HEADERS})
+    else()
+        target_precompile_headers(${target} REUSE_FROM ${ARG_HEADERS})
+    endif()
     spectau_unity(${target} ${sources})
 endfunction()

@@ -5,7 +5,7 @@ target_compile_definitions(spectau_base PRIVATE SPECTAU_VERSION="${PROJECT_VERSI
 
 spectau_layer(data PUBLIC spectau_base)
 
-spectau_layer(device PUBLIC spectau_base PRIVATE spectau_kernels OpenCL::OpenCL)
+spectau_layer(device GLUE PUBLIC spectau_base PRIVATE spectau_kernels OpenCL::OpenCL)
 target_include_directories(spectau_device SYSTEM PRIVATE ${CLBLAST_HEADERS} ${OpenMpi_INCLUDE_DIRS})
 target_compile_definitions(spectau_device PRIVATE CL_TARGET_OPENCL_VERSION=120)
 
@@ -19,11 +19,10 @@ spectau_layer(analyses
     PUBLIC spectau_device spectau_numerics
     PRIVATE spectau_io spectau_kernels)
 target_include_directories(spectau_analyses SYSTEM PRIVATE ${BOOST_HEADERS})
-spectau_layer(pipeline PUBLIC spectau_io spectau_steps spectau_analyses PRIVATE nlohmann_json::nlohmann_json)
-spectau_layer(project PUBLIC spectau_pipeline PRIVATE PkgConfig::Archive nlohmann_json::nlohmann_json)
+spectau_layer(pipeline GLUE PUBLIC spectau_io spectau_steps spectau_analyses PRIVATE nlohmann_json::nlohmann_json)
+spectau_layer(project GLUE PUBLIC spectau_pipeline PRIVATE PkgConfig::Archive nlohmann_json::nlohmann_json)
 # A new line in a list compiles in seconds so, and tests/extension can link its own.
 set_source_files_properties(pipeline/catalog.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-spectau_glue(spectau_device spectau_pipeline spectau_project)
 
 if(SPECTAU_FUZZERS)
     foreach(layer base data io project)

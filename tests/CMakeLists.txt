@@ -77,8 +77,7 @@ add_executable(spectau-window-bench bench/window_bench.cpp)
 target_link_libraries(spectau-window-bench PRIVATE spectau_driver)
 
 foreach(target spectau_driver window-tests spectau-walk spectau-gallery spectau-window-bench)
-    target_precompile_headers(${target} REUSE_FROM spectau_qt_headers)
-    spectau_glue(${target})
+    spectau_glue(${target} spectau_qt_headers)
 endforeach()
 
 pkg_check_modules(OpenBlas REQUIRED IMPORTED_TARGET openblas)

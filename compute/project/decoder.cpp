@@ -123,7 +123,8 @@ std::vector<pipeline::Stage> Decoder::stages(const Json& json)
 {
     std::vector<pipeline::Stage> all;
     for (const Json& each : json) {
-        const Analysis& used = analysis(each.at("analysis"));
+        const std::string command = each.at("analysis");
+        const Analysis& used = analysis(command);
         all.push_back(
             {steps(each.at("steps")), used.name, settings(each.at("parameters"), used.parameters), each.at("table")});
     }
@@ -176,7 +177,8 @@ Dataset Decoder::outline(const Json& json) const
 
 SavedResult Decoder::result(const Json& json, const DatasetSpec& owner) const
 {
-    const Analysis& used = analysis(json.at("analysis"));
+    const std::string command = json.at("analysis");
+    const Analysis& used = analysis(command);
     pipeline::AnalysisRecord record{.input = inputOf(json.at("input"), owner),
                                     .prepared = std::make_shared<const Dataset>(outline(json.at("outline"))),
                                     .deviceOptions = parsed<device::DeviceOptions>(

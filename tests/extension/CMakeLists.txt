@@ -15,15 +15,14 @@ add_custom_target(spectau_example_sources DEPENDS extracted.stamp)
 
 add_library(spectau_example_core OBJECT ${core})
 target_link_libraries(spectau_example_core PUBLIC spectau_pipeline)
-target_precompile_headers(spectau_example_core REUSE_FROM spectau_standard_headers)
+spectau_glue(spectau_example_core spectau_standard_headers)
 add_library(spectau_example_figures OBJECT ${figures})
 target_link_libraries(spectau_example_figures PUBLIC spectau_ui_figures)
-target_precompile_headers(spectau_example_figures REUSE_FROM spectau_qt_headers)
+spectau_glue(spectau_example_figures spectau_qt_headers)
 foreach(target spectau_example_core spectau_example_figures)
     set_target_properties(${target} PROPERTIES AUTOMOC OFF)
     target_include_directories(${target} PRIVATE ${example} ${example}/compute)
     add_dependencies(${target} spectau_example_sources)
-    spectau_glue(${target})
 endforeach()
 
 add_library(spectau_example_library SHARED)
@@ -31,8 +30,7 @@ target_link_libraries(spectau_example_library PRIVATE spectau_c_api spectau_exam
 
 add_executable(extension-tests example_test.cpp ../support/window_main.cpp)
 target_link_libraries(extension-tests PRIVATE spectau_example_core spectau_example_figures spectau_driver spectau_command)
-target_precompile_headers(extension-tests REUSE_FROM spectau_qt_headers)
-spectau_glue(extension-tests)
+spectau_glue(extension-tests spectau_qt_headers)
 add_dependencies(extension-tests spectau_example_library)
 add_test(NAME extension/example COMMAND extension-tests extension/example)
 set_tests_properties(extension/example PROPERTIES TIMEOUT 900 ENVIRONMENT
