@@ -46,13 +46,22 @@ int monthNamed(std::string_view word)
     static const MonthNames names = monthNames();
     const std::string start = toLower(word.substr(0, 12));
     int month = -1;
-    for (auto each = std::ranges::lower_bound(names, std::pair(start, 0));
+    for (auto each = std::ranges::lower_bound(names, start, {}, &MonthNames::value_type::first);
          each != names.end() && each->first.starts_with(start); ++each) {
         if (month > 0 && month != each->second)
             return -1;
         month = each->second;
     }
     return month;
+}
+
+/// The same, and quick for the rows of a log, which repeat one name.
+int rememberedMonth(std::string_view word)
+{
+    thread_local std::pair<std::string, int> last{"", -1};
+    if (word != last.first)
+        last = {std::string(word), monthNamed(word)};
+    return last.second;
 }
 
 /// Takes the parts of a date off the front of a text.
@@ -99,14 +108,17 @@ public:
     {
         const Part hour = part();
         const Part minute = any(":") == ":" ? part() : Part();
-        std::string seconds(any(":") == ":" ? any("0123456789.,") : "0");
-        std::ranges::replace(seconds, ',', '.');
-        const std::optional<double> second = toNumber(seconds);
+        const std::optional<double> second = any(":") == ":" ? seconds() : 0;
         if (hour.digits == 0 || hour.value > mostHours || minute.digits != 2 || minute.value > 59 || !second ||
             *second >= 62)
             return std::nullopt;
 
         std::chrono::hours hours(hour.value);
+        const auto timeWith = [&](std::chrono::minutes ahead) {
+            return Seconds(hours + std::chrono::minutes(minute.value) - ahead).count() + *second;
+        };
+        if (isDone())
+            return timeWith({});
         any(" ");
         std::string_view zone = letters();
         if (isOneOf(zone, {"am", "pm"})) {
@@ -115,11 +127,8 @@ public:
             zone = letters();
         }
         const std::optional<std::chrono::minutes> ahead = offset();
-        if (!ahead)
-            return std::nullopt;
-        const double time = Seconds(hours + std::chrono::minutes(minute.value) - *ahead).count() + *second;
-        return zone.size() <= 5 && !isOneOf(zone, {"nan", "na", "inf", "null", "none"}) ? std::optional(time)
-                                                                                        : std::nullopt;
+        const bool isMissingReading = isOneOf(zone, {"nan", "na", "inf", "null", "none"});
+        return ahead && zone.size() <= 5 && !isMissingReading ? std::optional(timeWith(*ahead)) : std::nullopt;
     }
 
 private:
@@ -130,8 +139,27 @@ private:
         std::string_view word = {};
 
         [[nodiscard]] bool isValid() const { return digits > 0 || word.size() >= 3; }
-        [[nodiscard]] int month() const { return digits > 0 ? value : monthNamed(word); }
+        [[nodiscard]] int month() const { return digits > 0 ? value : rememberedMonth(word); }
     };
+
+    /// With either decimal mark.
+    std::optional<double> seconds()
+    {
+        const std::string_view text = takeWhile([](char c) { return isDigit(c) || c == '.' || c == ','; });
+        if (text.size() == 2 && isDigit(text[0]) && isDigit(text[1]))
+            return valueOf(text);
+        std::string number(text);
+        std::ranges::replace(number, ',', '.');
+        return toNumber(number);
+    }
+
+    static int valueOf(std::string_view digits)
+    {
+        int value = 0;
+        for (const char digit : digits)
+            value = 10 * value + (digit - '0');
+        return value;
+    }
 
     /// +01:00, -0500 or +1; zero if there is no sign, and nothing if it is malformed.
     std::optional<std::chrono::minutes> offset()
@@ -169,8 +197,8 @@ private:
 
     Part part()
     {
-        if (const std::string_view digits = takeWhile(isDigit); !digits.empty())
-            return digits.size() <= 4 ? Part{int(toInteger(digits).value_or(0)), digits.size()} : Part();
+        if (const std::string_view digits = takeWhile([](char c) { return isDigit(c); }); !digits.empty())
+            return digits.size() <= 4 ? Part{valueOf(digits), digits.size()} : Part();
         return {.word = letters()};
     }
 

@@ -113,7 +113,7 @@ std::string_view zoneNameIn(std::string_view time)
     while (start > 0 && isLetter(time[start - 1]))
         --start;
     const std::string_view word = time.substr(start);
-    return isOneOf(word, {"am", "pm"}) ? "" : word;
+    return word.size() == 2 && isOneOf(word, {"am", "pm"}) ? "" : word;
 }
 
 std::optional<ZoneOffsets> offsetsOfZones(const std::vector<std::string>& words, double date)
