@@ -113,7 +113,7 @@ void StampPlace::settleOrder(std::string_view body, const Dialect& dialect, Inpu
         const auto monthFirst = row.empty() ? std::nullopt : calendar::fromText(row[0], MonthFirst);
         if (!dayFirst && !monthFirst)
             continue;
-        const std::string_view date = row[0].substr(0, row[0].find_first_of(" \t,;T"));
+        const std::string_view date = row[0].substr(0, row[0].find_first_of(" \t,;|\"_T"));
         if (!monthFirst || contains(date, ".") || calendar::fromIso(row[0]) ||
             std::ranges::count_if(date, isDigit) + 2 != std::ssize(date)) // It has a name, or its year comes first.
             order = DayFirst;

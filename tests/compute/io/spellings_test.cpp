@@ -118,6 +118,8 @@ private slots:
                                  "14. März 2024 15:0{}:00;{}", "14-Mrz-24 15:0{}:00;{}", "14 mars 2024 15:0{}:00,{}"})
             QTest::newRow(line) << "";
         QTest::newRow("{1},2024-03-14 15:0{0}:00") << "offset,time\n";
+        QTest::newRow("\"3/14/2024\",\"3:0{0}:00 PM\",\"{1}\"") << "date,time,offset\n";
+        QTest::newRow("3/14/2024_15:0{0}:00,{1}") << "";
         QTest::newRow("{1},1710428{2}") << "offset,time\n";
         QTest::newRow("1710428{2},{1}") << "time,offset\ns,s\n";
         QTest::newRow("1710428{2}000,{1}") << "timestamp,offset\n";
