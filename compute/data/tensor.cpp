@@ -1,6 +1,25 @@
 #include "data/tensor.h"
 
+#include <algorithm>
+#include <array>
+
 namespace spectau {
+namespace {
+
+constexpr std::array<std::string_view, 4> valueKindNames{"Value", "Reflectance", "Normalised value", "Score"};
+
+} // namespace
+
+std::string_view nameOf(ValueKind valueKind)
+{
+    return valueKindNames.at(std::size_t(valueKind));
+}
+
+ValueKind valueKindNamed(std::string_view name)
+{
+    const auto* found = std::ranges::find(valueKindNames, name);
+    return found == valueKindNames.end() ? ValueKind::Unknown : ValueKind(found - valueKindNames.begin());
+}
 
 TensorAxis TensorAxis::picked(const std::vector<std::uint32_t>& indices) const
 {

@@ -20,13 +20,21 @@ struct TensorAxis {
     [[nodiscard]] TensorAxis picked(const std::vector<std::uint32_t>& indices) const;
 };
 
+/// What a tensor's values measure, as far as that is known.
+enum class ValueKind : std::uint8_t { Unknown, Reflectance, Normalised, Score };
+
+/// As figures and projects call it.
+[[nodiscard]] std::string_view nameOf(ValueKind valueKind);
+/// Unknown if none has that name.
+[[nodiscard]] ValueKind valueKindNamed(std::string_view name);
+
 /// Numbers on three or more axes. A cube is a tensor of rows × columns × bands.
 struct Tensor {
     Array stored; ///< As in the file, but for NaN in place of its no-data value.
     Array values; ///< What analyses read: scaled as the file says, and with its bad bands missing.
     std::vector<TensorAxis> axes;
     bool isImage = false; ///< The first two of three axes are a picture's rows and columns.
-    std::string valueName = "Value";
+    ValueKind valueKind = ValueKind::Unknown;
     std::vector<std::size_t> defaultBands = {}; ///< Red, green and blue, from 0, if the file proposes them.
     std::optional<Georeference> place = {};
 

@@ -1,7 +1,5 @@
 #include "numerics/colour.h"
 
-#include "base/text.h"
-
 #include <algorithm>
 #include <cmath>
 #include <numbers>
@@ -45,7 +43,6 @@ std::optional<Observer> Observer::of(const Tensor& tensor, const std::vector<boo
         return std::nullopt;
 
     // At each nanometre the spectrum is a blend of the two bands around it.
-    const bool isLit = !contains(toLower(tensor.valueName), "radiance");
     std::vector<Colour> weights(bands.size());
     double white = 0;
     std::size_t below = 0;
@@ -58,7 +55,7 @@ std::optional<Observer> Observer::of(const Tensor& tensor, const std::vector<boo
             ++below;
         const double share = std::clamp(
             (place - bands[below].first) / std::max(bands[below + 1].first - bands[below].first, 1e-9), 0.0, 1.0);
-        const double light = isLit ? at(3) : 1;
+        const double light = at(3);
         for (std::size_t c = 0; c < 3; ++c) {
             weights[below][c] += (1 - share) * light * at(c);
             weights[below + 1][c] += share * light * at(c);

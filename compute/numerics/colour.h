@@ -8,7 +8,7 @@ namespace spectau::numerics {
 
 using Colour = std::array<double, 3>;
 
-/// What the CIE 1931 observer sees of a cube's spectra: under D65 for reflectance, and as they are for radiance.
+/// What the CIE 1931 observer sees of a cube's spectra, taken as reflectance under D65.
 class Observer {
 public:
     /// Nothing unless the bands that are `usable` cover about 420 to 680 nm.

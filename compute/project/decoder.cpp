@@ -162,7 +162,7 @@ Dataset Decoder::outline(const Json& json) const
 
     const Array blank = Array::blank(json.at("shape").get<Shape>());
     require(elementCount(blank.shape()) > 0, "a cube is empty");
-    Tensor tensor{blank, blank, {}, json.at("is_image"), json.at("value_name")};
+    Tensor tensor{blank, blank, {}, json.at("is_image"), valueKindNamed(json.at("value_name").get<std::string>())};
     require(blank.shape().size() > 2 && json.at("axes").size() == blank.shape().size(), "a cube lacks an axis");
     for (const Json& each : json.at("axes")) {
         const std::size_t size = blank.shape()[tensor.axes.size()];

@@ -104,7 +104,9 @@ Json Encoder::outline(const Dataset& dataset)
     if (const auto* table = std::get_if<Table>(&dataset)) {
         json = of(*table, false);
     } else if (const auto* tensor = std::get_if<Tensor>(&dataset)) {
-        json = {{"shape", tensor->values.shape()}, {"is_image", tensor->isImage}, {"value_name", tensor->valueName}};
+        json = {{"shape", tensor->values.shape()},
+                {"is_image", tensor->isImage},
+                {"value_name", nameOf(tensor->valueKind)}};
         for (const TensorAxis& axis : tensor->axes)
             json["axes"].push_back({{"name", axis.name},
                                     {"quantity", axis.quantity},

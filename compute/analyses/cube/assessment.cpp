@@ -186,7 +186,7 @@ void assess(Result& result, const Tensor& tensor, const Run& run)
     if (observer)
         fields.push_back({"mean_delta_e00", "Mean ΔE00",
                           meanColourDifference(parts, observer->tristimulus(std::vector(values.columns(), 1.0)),
-                                               tensor.valueName == "Reflectance", ranks)});
+                                               tensor.valueKind == ValueKind::Reflectance, ranks)});
     std::ranges::copy_if(fields, std::back_inserter(result.summary),
                          [](const SummaryField& field) { return std::isfinite(std::get<double>(field.value)); });
 

@@ -73,9 +73,6 @@ void writeFile(const std::filesystem::path& path, std::string_view content);
 /// Calls `use` with a path at which the bytes can be opened, for libraries that take only file names.
 void withTemporaryFile(std::string_view content, const std::function<void(const std::string& path)>& use);
 
-/// The text as UTF-8, or nothing if it is not valid in the named encoding.
-[[nodiscard]] std::optional<std::string> toUtf8(std::string_view text, const char* encoding);
-
 inline constexpr std::size_t hugePage = 2 << 20;
 
 /// Fresh memory. `bytes` is a multiple of hugePage. Throws std::bad_alloc.

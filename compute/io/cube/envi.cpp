@@ -147,7 +147,7 @@ void calibrateBy(const EnviHeader& header, Tensor& tensor, Input& input)
         for (std::vector<double>* values : {&calibration.gains, &calibration.offsets})
             for (double& value : *values)
                 value /= divisors[0] == 0 ? 1 : divisors[0];
-        tensor.valueName = "Reflectance";
+        tensor.valueKind = ValueKind::Reflectance;
     }
     calibrate(tensor, std::move(calibration), input);
 }

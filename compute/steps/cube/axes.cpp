@@ -54,7 +54,7 @@ std::optional<Tensor> reorder(const Tensor& tensor, const Order& parameters, Eff
         throw UsageError("--axes-are image needs three axes, and there are {}", plain.size());
 
     Tensor made = Tensor::of(order == plain ? tensor.values : tensor.values.permuted(order));
-    made.valueName = tensor.valueName;
+    made.valueKind = tensor.valueKind;
     made.isImage = isImage;
     for (std::size_t axis = 0; axis < order.size(); ++axis) {
         const TensorAxis& old = tensor.axes[order[axis]];

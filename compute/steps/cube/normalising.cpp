@@ -118,7 +118,7 @@ std::optional<Tensor> normalise(const Tensor& tensor, const Normalising& paramet
         return withValues(tensor, values);
     Tensor made = withValues(tensor, tensor.isImage ? scaledBySpectrum(values, parameters.by)
                                                     : scaledBySample(values, parameters.by, context));
-    made.valueName = "Normalised value";
+    made.valueKind = ValueKind::Normalised;
     return made;
 }
 

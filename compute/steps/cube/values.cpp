@@ -121,7 +121,7 @@ std::optional<Tensor> calibrate(const Tensor& tensor, const References& files, E
                        for (std::size_t k = 0, at = pixel % width * row.size(); k < row.size(); ++k, ++at)
                            row[k] = (row[k] - dark[at]) * scale[at];
                    }));
-    made.valueName = files.white.empty() ? tensor.valueName : "Reflectance";
+    made.valueKind = files.white.empty() ? tensor.valueKind : ValueKind::Reflectance;
     return made;
 }
 
@@ -304,7 +304,7 @@ std::optional<Tensor> reduce(const Tensor& tensor, const Reduction& parameters, 
                                   : numerics::Features::principal(filled, count, watch);
     Tensor made = withValues(tensor, features.of(filled, watch));
     made.axes.back() = {byNoise ? "MNF component" : "Principal component"};
-    made.valueName = "Score";
+    made.valueKind = ValueKind::Score;
     made.defaultBands = features.loadings.size() >= 3 ? std::vector<std::size_t>{0, 1, 2} : std::vector<std::size_t>();
     return made;
 }

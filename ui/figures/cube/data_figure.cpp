@@ -71,7 +71,7 @@ Figure samplesFigure(const Tensor& tensor)
             "A sample over both wavelengths",
             {landscapePanel(
                 tensor, QString("Sample %1").arg(sample + 1),
-                {.values = Numbers(std::move(values)), .range = range, .quantity = qText(tensor.valueName)})}};
+                {.values = Numbers(std::move(values)), .range = range, .quantity = qText(nameOf(tensor.valueKind))})}};
     };
     return figureOf({{numberControl("sample", "Sample", 0, tensor.values.shape()[0])}, make});
 }
@@ -103,7 +103,8 @@ Figure libraryFigure(const Tensor& tensor)
         const Series own{.name = qText(tensor.axes[0].labels[chosen]),
                          .x = bands.positions,
                          .y = Numbers(tensor.values.row(chosen))};
-        return Figure{"Library", "A spectral library", {{{}, bands.axis, {qText(tensor.valueName)}, {own, all}}}};
+        return Figure{
+            "Library", "A spectral library", {{{}, bands.axis, {qText(nameOf(tensor.valueKind))}, {own, all}}}};
     };
     return figureOf({{groupControl("spectrum", "Spectrum", choices)}, make});
 }

@@ -97,7 +97,7 @@ Panel spectraPanel(const Tensor& tensor)
     };
     return {.title = "Spectra",
             .x = bands.axis,
-            .y = {.title = qText(tensor.valueName),
+            .y = {.title = qText(nameOf(tensor.valueKind)),
                   .range = Interval{range.low - 0.04 * range.width(), range.high + 0.04 * range.width()}},
             .series = {{.name = "Median", .x = bands.positions, .y = medians, .link = Link{Domain::Columns}},
                        {.name = "5 to 95% of pixels",
@@ -214,7 +214,7 @@ private:
     [[nodiscard]] std::pair<Panel, Panel> oneBand(std::size_t band, Interval shares) const
     {
         const Numbers values(m_tensor.values.column(band));
-        const QString quantity = qText(m_tensor.valueName);
+        const QString quantity = qText(nameOf(m_tensor.valueKind));
         const std::vector<std::string>& labels = m_tensor.axes[2].labels;
         const QString title =
             QString("Band %1").arg(band + 1) + (!m_tensor.axes[2].coordinates.empty() ? ": " + bandName(m_tensor, band)
@@ -239,7 +239,8 @@ private:
             return isTrue && m_observer ? numerics::linearRgb(m_observer->tristimulus(spectrum))
                                         : std::array{spectrum[bands[0]], spectrum[bands[1]], spectrum[bands[2]]};
         });
-        const Panel histogram = histogramOf(channels, isTrue ? "Brightness" : qText(m_tensor.valueName), shares);
+        const Panel histogram =
+            histogramOf(channels, isTrue ? "Brightness" : qText(nameOf(m_tensor.valueKind)), shares);
         // One stretch for all three keeps true colours in balance.
         std::array<Interval, 3> stretches{};
         for (std::size_t c = 0; c < 3; ++c)

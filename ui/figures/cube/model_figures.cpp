@@ -38,7 +38,7 @@ Figure fitAt(const Tensor& tensor, const cube::Model& model, std::size_t band, s
     const Interval spread = stretchOf(residual, 0.01, 0.99);
     const double reach = std::max(-spread.low, spread.high);
 
-    const QString quantity = qText(tensor.valueName);
+    const QString quantity = qText(nameOf(tensor.valueKind));
     const Interval range = stretchOf(measured);
     Figure figure{.name = "Model fit", .title = "Data, model and residual", .cardSize = {960, 540}, .linksMaps = true};
     figure.panels = {mapPanel(tensor, "Measured at " + bandName(tensor, band),

@@ -120,7 +120,7 @@ Figure mapsBesideSpectra(const Tensor& tensor, const Result& result, bool isInUn
                          mapOf(maps, r, cube::hasFractions(result))),
                 {"Spectrum of " + partName(result, r, QString("component %1").arg(r + 1)),
                  bands.axis,
-                 {isInUnit ? qText(tensor.valueName) : "Loading"},
+                 {isInUnit ? qText(nameOf(tensor.valueKind)) : "Loading"},
                  {{.x = bands.positions, .y = Numbers(result.table("spectra").values.column(r + 1))}}});
         if (result.has("matched"))
             addMatch(figure.panels.back(), result, r);
@@ -253,7 +253,7 @@ std::vector<Figure> cubeClusterFigures(const pipeline::AnalysisRecord& record)
     const bool pearson = record.recipe.parameters.at("distance") == "pearson";
     Panel spectra{k > distinctColours ? QString("Centroids of the %1 largest").arg(distinctColours) : "Centroids",
                   bands.axis,
-                  {pearson ? "Standardised value" : qText(tensor.valueName)}};
+                  {pearson ? "Standardised value" : qText(nameOf(tensor.valueKind))}};
     for (std::size_t c = 0; c < std::min<std::size_t>(k, distinctColours); ++c) {
         spectra.series.push_back(profileOf(result, c, bands.positions).back());
         spectra.series.back().name = partName(result, c, QString::number(c + 1));
