@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <span>
 #include <vector>
 
 namespace spectau::calendar {
@@ -28,11 +29,13 @@ MonthNames monthNames()
         const icu::DateFormatSymbols symbols(language, status);
         std::int32_t count = 0;
         const icu::UnicodeString* months = symbols.getMonths(count);
-        for (int i = 0; i < count; ++i) {
+        int number = 0;
+        for (const icu::UnicodeString& month : std::span(months, std::size_t(count))) {
+            ++number;
             // Our toLower() leaves a capital that is not ASCII, so such a name is listed both ways.
-            for (const icu::UnicodeString& name : {months[i], icu::UnicodeString(months[i]).toLower(language)}) {
+            for (const icu::UnicodeString& name : {month, icu::UnicodeString(month).toLower(language)}) {
                 std::string text;
-                names.emplace_back(toLower(name.toUTF8String(text)), i + 1);
+                names.emplace_back(toLower(name.toUTF8String(text)), number);
             }
         }
     }
