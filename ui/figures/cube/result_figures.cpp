@@ -122,7 +122,7 @@ Figure mapsBesideSpectra(const Tensor& tensor, const Result& result, bool isInUn
                        result, r),
                 ofPart({"Spectrum of " + partName(result, r, QString("component %1").arg(r + 1)),
                         bands.axis,
-                        {isInUnit ? qText(tensor.valueName) : "Loading"},
+                        {isInUnit ? qText(nameOf(tensor.valueKind)) : "Loading"},
                         {{.x = bands.positions, .y = Numbers(result.table("spectra").values.column(r + 1))}}},
                        result, r));
         if (result.has("matched"))
@@ -257,7 +257,7 @@ std::vector<Figure> cubeClusterFigures(const pipeline::AnalysisRecord& record)
     const bool pearson = record.recipe.parameters.at("distance") == "pearson";
     Panel spectra{k > distinctColours ? QString("Centroids of the %1 largest").arg(distinctColours) : "Centroids",
                   bands.axis,
-                  {pearson ? "Standardised value" : qText(tensor.valueName)}};
+                  {pearson ? "Standardised value" : qText(nameOf(tensor.valueKind))}};
     for (std::size_t c = 0; c < std::min<std::size_t>(k, distinctColours); ++c) {
         spectra.series.push_back(profileOf(result, c, bands.positions).back());
         spectra.series.back().name = partName(result, c, QString::number(c + 1));
