@@ -1,6 +1,6 @@
 spectau_precompiled_headers(spectau_standard_headers Threads::Threads)
 
-spectau_layer(base PUBLIC fmt::fmt Threads::Threads PRIVATE FastFloat::fast_float ${CMAKE_DL_LIBS})
+spectau_layer(base PUBLIC fmt::fmt Threads::Threads PRIVATE FastFloat::fast_float PkgConfig::Icu ${CMAKE_DL_LIBS})
 target_compile_definitions(spectau_base PRIVATE SPECTAU_VERSION="${PROJECT_VERSION}")
 
 spectau_layer(data PUBLIC spectau_base)
@@ -13,13 +13,15 @@ spectau_layer(numerics PUBLIC spectau_data Eigen3::Eigen PRIVATE PkgConfig::Fftw
 spectau_layer(io
     PUBLIC spectau_data cereal::cereal
     PRIVATE ZLIB::ZLIB PkgConfig::Nettle PkgConfig::Archive PkgConfig::Images
-        PkgConfig::Utf8proc pugixml::pugixml FastFloat::fast_float)
+        PkgConfig::Icu pugixml::pugixml FastFloat::fast_float)
 spectau_layer(steps PUBLIC spectau_data PRIVATE spectau_numerics)
 spectau_layer(analyses
     PUBLIC spectau_device spectau_numerics
     PRIVATE spectau_io spectau_kernels Boost::headers)
 spectau_layer(pipeline PUBLIC spectau_io spectau_steps spectau_analyses PRIVATE nlohmann_json::nlohmann_json)
 spectau_layer(project PUBLIC spectau_pipeline PRIVATE PkgConfig::Archive nlohmann_json::nlohmann_json)
+# A new line in a list compiles in seconds so, and tests/extension can link its own.
+set_source_files_properties(pipeline/catalog.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 spectau_glue(spectau_device spectau_pipeline spectau_project)
 
 if(SPECTAU_FUZZERS)

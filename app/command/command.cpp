@@ -7,11 +7,9 @@
 #include "command/manual.h"
 #include "command/printing.h"
 #include "command/run_project.h"
-#include "io/writers.h"
+#include "pipeline/catalog.h"
 #include "pipeline/examples/examples.h"
-#include "pipeline/export/graph_exports.h"
 #include "pipeline/export/result_files.h"
-#include "pipeline/export/tree_files.h"
 #include "pipeline/growth.h"
 #include "project/inputs.h"
 
@@ -30,8 +28,8 @@ pipeline::AnalysisRecord compute(const Request& request, const Environment& envi
         return pipeline::describeFile(input);
     }
     ProgressLine line(environment.errors);
-    return pipeline::runChain(request.source, request.chain, request.deviceOptions, controlOf(environment, line, true),
-                              loaded);
+    return pipeline::runChain(request.source, request.chain, parsed<device::DeviceOptions>(request.deviceOptions),
+                              controlOf(environment, line, true), loaded);
 }
 
 /// Throws before anything is written, if an output would take the place of an input or of another output.
@@ -46,6 +44,20 @@ void checkOutputs(const Request& request, const Result& result, const io::InputF
     refuseSharedOutputs(paths);
 }
 
+/// The names of the plot and the report, where those go into the folder of the result.
+std::vector<std::string> figuresBesideResult(const Request& request)
+{
+    const auto whole = [](const std::filesystem::path& path) {
+        std::error_code ignored;
+        return weakly_canonical(absolute(path), ignored) / "";
+    };
+    std::vector<std::string> names;
+    for (const std::filesystem::path& path : {request.plot, request.report})
+        if (!path.empty() && whole(absolute(path).parent_path()) == whole(request.out))
+            names.push_back(path.filename().string());
+    return names;
+}
+
 void deliver(pipeline::AnalysisRecord record, const Request& request, const Environment& environment)
 {
     throwIfStopped(environment.cancel);
@@ -54,25 +66,16 @@ void deliver(pipeline::AnalysisRecord record, const Request& request, const Envi
         return;
     const io::InputFiles inputs = pipeline::filesReadBy(record);
     checkOutputs(request, record.result, inputs);
-    for (const auto& [part, path] : request.cubeParts)
-        if (!path.empty())
-            std::ranges::move(
-                pipeline::saveCubePart(part, *record.prepared, record.result, inputs, path, environment.cancel),
-                std::back_inserter(record.result.warnings));
-    if (!request.graph.empty())
-        std::ranges::move(
-            pipeline::saveGraph(std::get<Graph>(*record.prepared), {record}, record.input.files, request.graph),
-            std::back_inserter(record.result.warnings));
-    if (!request.trees.empty())
-        std::ranges::move(pipeline::saveTreeFiles(record, request.trees), std::back_inserter(record.result.warnings));
-    if (!request.record.empty())
-        std::ranges::move(pipeline::saveRecord(*record.prepared, request.source, record.recipe.steps, request.record),
+    for (const auto& [what, path] : request.exports) {
+        const pipeline::ExportSource source{record.prepared, request.source, record.recipe.steps, {record}, inputs};
+        std::ranges::move(pipeline::save(*what, source, path, environment.cancel),
                           std::back_inserter(record.result.warnings));
+    }
     io::InputFiles written;
     for (const std::filesystem::path& path : request.outputs())
         written.push_back({path});
     if (!request.out.empty())
-        pipeline::writeResult(record, request.out, written);
+        pipeline::writeResult(record, request.out, written, {.figures = figuresBesideResult(request)});
     if (!request.plot.empty())
         environment.figures.plot({record}, request.plot);
     if (!request.report.empty() || !request.project.empty()) {
@@ -101,7 +104,9 @@ void follow(Request request, const Environment& environment)
     system::Bytes earlier;
     std::string complaint;
     if (std::error_code ignored; !is_regular_file(source.path, ignored))
-        throw InputError("{}: there is no such file to follow; check its name and folder", source.path.string());
+        throw InputError("there is no such file to follow")
+            .withRemedy("check its name and folder")
+            .within(source.path.string());
     for (double pause = 0; !environment.cancel.stop_requested();) {
         for (const Stopwatch waited; waited.seconds() < pause && !environment.cancel.stop_requested();)
             std::this_thread::sleep_for(std::chrono::milliseconds(20));
@@ -138,7 +143,7 @@ ExitStatus dispatch(const Request& request, const Environment& environment)
     // After that, since a process that has started MPI cannot become another program.
     device::Ranks::start();
     if (request.follows && device::Ranks::world().count() > 1)
-        throw UsageError("--follow does not work under MPI; run it alone");
+        throw UsageError("--follow does not work under MPI").withRemedy("run it alone");
     project::removeExpiredCopies();
     if (request.command == "run")
         return runProject(request, environment);
@@ -153,11 +158,9 @@ ExitStatus dispatch(const Request& request, const Environment& environment)
             environment.out << examples::write(example, request.source.path).string() << '\n';
     } else if (request.command == "noise") {
         const auto parameters = parsed<clock::NoiseParameters>(request.noise);
-        const std::filesystem::path& path = request.source.path;
-        const ClockRecord noise = clock::generateNoise(parameters);
-        system::writeFile(path, io::recordFile(noise, io::recordEndingOf(path), {parameters.sentence()}));
-        for (const Notice& loss : io::lossesOf(noise, io::recordEndingOf(path)))
-            environment.errors << "Warning: " << loss.text << '\n';
+        const io::Output output{request.source.path, {parameters.sentence()}};
+        for (const Message& loss : io::write(catalog::clockWriters(), clock::generateNoise(parameters), output))
+            environment.errors << "Warning: " << loss.text() << '\n';
     } else if (request.follows) {
         follow(request, environment);
     } else {

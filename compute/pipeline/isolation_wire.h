@@ -2,7 +2,8 @@
 
 #include "analyses/common/progress.h"
 #include "analyses/common/result.h"
-#include "io/formats.h"
+#include "device/group/device_group.h"
+#include "io/arrays/npy.h"
 #include "io/helper/wire.h"
 #include "io/writers.h"
 
@@ -58,10 +59,10 @@ void serialize(auto& archive, spectau::SummaryField& field)
     archive(key, label, value, unit);
 }
 
-void serialize(auto& archive, spectau::Notice& notice)
+void serialize(auto& archive, spectau::device::DeviceOptions& options)
 {
-    auto& [text, setting] = notice;
-    archive(text, setting);
+    auto& [device, split, kernels, megabytes, shares] = options;
+    archive(device, split, kernels, megabytes, shares);
 }
 
 void serialize(auto& archive, spectau::Progress& progress)
@@ -72,8 +73,8 @@ void serialize(auto& archive, spectau::Progress& progress)
 
 void serialize(auto& archive, spectau::ResultTable& shown)
 {
-    auto& [name, title, table, headings, shownIds] = shown;
-    archive(name, title, table, headings, shownIds);
+    auto& [name, title, table, headings, shownIds, holdsWholeNumbers] = shown;
+    archive(name, title, table, headings, shownIds, holdsWholeNumbers);
 }
 
 void serialize(auto& archive, spectau::ResultArray& array)

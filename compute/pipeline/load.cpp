@@ -2,8 +2,8 @@
 
 #include "base/stopwatch.h"
 #include "base/text.h"
-#include "io/formats.h"
 #include "io/guarded.h"
+#include "io/refusals.h"
 #include "pipeline/catalog.h"
 
 #include <set>
@@ -32,11 +32,11 @@ bool allows(const std::vector<Kind>& wanted, Kind kind)
         phrases.emplace_back(phraseFor(kind));
     for (const Analysis* analysis : catalog::analysesFor(found))
         commands.push_back(analysis->name);
-    throw InputError("it {} {}, not {}; analyse it with {}{}", isCertain ? "is" : "looks like", phraseFor(found),
-                     joined(phrases, " or "), joined(commands, " or "),
-                     isCertain || wanted[0] == Kind::Cube ? ""
-                     : wanted[0] == Kind::Graph           ? ", or name the ends with --edge-columns"
-                                                          : ", or insist with --kind");
+    throw InputError("it {} {}, not {}", isCertain ? "is" : "looks like", phraseFor(found), joined(phrases, " or "))
+        .withRemedy("analyse it with {}{}", joined(commands, " or "),
+                    isCertain || wanted[0] == Kind::Cube ? ""
+                    : wanted[0] == Kind::Graph           ? ", or name the ends with --edge-columns"
+                                                         : ", or insist with --kind");
 }
 
 const io::Reader& chooseReader(io::Input& input)
@@ -57,10 +57,7 @@ const io::Reader& chooseReader(io::Input& input)
     if (best.match != Match::Certain)
         io::refuseKnownFormats(input);
     if (!input.text() && !best.reader)
-        io::TextFile::refuseStrayZero(input.bytes().view);
-    if (!input.text() && !best.reader)
-        throw InputError("it holds binary bytes, in no format that Spectau reads. If it is the data of an ENVI image, "
-                         "put its .hdr file beside it");
+        io::refuseUnknownBytes(input);
     if (input.head().empty() && !best.reader)
         throw InputError("it holds no data, only blank lines");
 
@@ -69,41 +66,49 @@ const io::Reader& chooseReader(io::Input& input)
     if (best.match > bestWanted.match && !insists) {
         if (best.match == Match::Certain || bestWanted.match == Match::No)
             refuseKind(best.reader->kinds[0], wanted, best.match == Match::Certain);
-        input.notice(fmt::format("The file looks like {}, but is read as {}.", phraseFor(best.reader->kinds[0]),
-                                 phraseFor(bestWanted.reader->kinds[0])),
+        input.notice(Phrase::format("The file looks like {}, but is read as {}.", phraseFor(best.reader->kinds[0]),
+                                    phraseFor(bestWanted.reader->kinds[0])),
                      "kind");
     }
     if (wanted.empty() && best.match == Match::Possible)
-        input.assumptions.push_back(
-            {fmt::format("It is not plain what the file holds, so it is read as {}.", phraseFor(best.reader->kinds[0])),
-             "kind"});
+        input.assumptions.push_back({Phrase::format("It is not plain what the file holds, so it is read as {}.",
+                                                    phraseFor(best.reader->kinds[0])),
+                                     "kind"});
     if (bestWanted.match == Match::No && (wanted.empty() || wanted == std::vector{Kind::Cube}))
         throw InputError("it is text, but no table, edge list or clock log: its first line is {}",
                          inQuotes(input.head().front()));
     return *bestWanted.reader;
 }
 
-/// A folder is its 10x matrix, or its first image with --stack, so that a source is always a file.
+/// A folder that is one dataset becomes the file that is read for all, so that a source is always a file.
 Source fileIn(Source folder)
 {
-    if (const auto matrices = system::filesMatching(folder.path / "*matrix.mtx*"); matrices.size() == 1)
-        return {matrices[0], folder.options};
-    const std::vector<std::filesystem::path> images = io::bandImagesIn(folder.path);
-    if (images.empty())
-        throw InputError(
-            "{}: it is a folder, but holds neither grey images of one size nor one 10x matrix; give a file inside it",
-            folder.path.string());
-    folder.path = images[0];
-    folder.options["stack"] = "true";
-    return folder;
+    std::vector<std::string> known;
+    for (const io::Reader& reader : catalog::readers()) {
+        if (!reader.folder)
+            continue;
+        if (const auto file = reader.folder->mainFileIn(folder.path)) {
+            for (const auto& [name, value] : reader.folder->options)
+                folder.options[name] = value;
+            return {*file, folder.options};
+        }
+        known.push_back(reader.folder->holds);
+    }
+    throw InputError("it is a folder, but holds neither {}", joined(known, " nor "))
+        .withRemedy("give a file inside it")
+        .within(folder.path.string());
 }
 
-bool isStack(const std::filesystem::path& folder)
+bool isOneDataset(const std::filesystem::path& folder)
 {
+    const auto takesAll = [&](const io::Reader& reader) {
+        const std::optional<io::FolderFormat>& format = reader.folder;
+        return format && format->mainFileIn(folder) && !(format->holdsMore && format->holdsMore(folder));
+    };
     try {
-        return !io::bandImagesIn(folder).empty();
+        return std::ranges::any_of(catalog::readers(), takesAll);
     } catch (const InputError&) {
-        return true; // Reading it will say which image is damaged.
+        return true; // Reading it will say which file is damaged.
     }
 }
 
@@ -135,10 +140,8 @@ Loaded load(const Source& source, std::vector<Kind> wanted, const std::stop_toke
         });
         if (const std::string_view line = input.text() ? input.text()->guessedLine() : ""; !line.empty())
             input.assumptions.push_back(
-                {fmt::format("It is not Unicode, and is read as Windows-1252, as in {}. If that "
-                             "looks wrong, set --encoding.",
-                             inQuotes(line)),
-                 "encoding"});
+                {Phrase::format("It is not Unicode, and is read as Windows-1252, as in {}.", inQuotes(line)),
+                 "encoding", "If that looks wrong, set --encoding."});
         if (!allows(input.wantedKinds, kindOf(*data)))
             refuseKind(kindOf(*data), input.wantedKinds, true);
         return {.source = source,
@@ -151,13 +154,14 @@ Loaded load(const Source& source, std::vector<Kind> wanted, const std::stop_toke
                 .files = std::move(input.files),
                 .offers = std::move(input.offers),
                 .isExcerpt = input.isExcerpt(),
-                .isText = input.text() != nullptr};
+                .isText = input.text() != nullptr,
+                .isIntervalAssumed = input.isIntervalAssumed};
     } catch (const InputError& error) {
-        const std::string_view message = error.what();
-        throw InputError("{}{} {}", source.path.string(), message.starts_with("line ") ? "," : ":", message);
+        throw error.within(source.path.string());
     } catch (const std::bad_alloc&) {
-        throw InputError("{}: there is not enough memory to read it; close other programs, or use a part of it",
-                         source.path.string());
+        throw InputError("there is not enough memory to read it")
+            .withRemedy("close other programs, or use a part of it")
+            .within(source.path.string());
     }
 }
 
@@ -171,20 +175,17 @@ std::vector<std::filesystem::path> filesAmong(const std::vector<std::filesystem:
         for (const fs::directory_entry& child : fs::directory_iterator(path, ignored))
             if (child.is_regular_file(ignored) && !child.path().filename().string().starts_with('.'))
                 inside.insert(child.path());
-        if (!inside.empty() &&
-            (isStack(path) || (inside.size() == 3 && system::filesMatching(path / "matrix.mtx*").size() == 1)))
+        if (!inside.empty() && isOneDataset(path))
             inside.clear();
         files.insert(files.end(), inside.begin(), inside.end());
         if (inside.empty())
             files.push_back(path);
     }
     std::set<fs::path> partners;
-    for (const fs::path& file : files) {
-        if (const auto partner = io::enviDataFileOf(file))
-            partners.insert(*partner);
-        for (const fs::path& partner : io::cellPartnersOf(file))
-            partners.insert(partner);
-    }
+    for (const fs::path& file : files)
+        for (const io::Reader& reader : catalog::readers())
+            if (reader.partnersOf)
+                std::ranges::copy(reader.partnersOf(file), std::inserter(partners, partners.end()));
     std::erase_if(files, [&](const fs::path& file) { return partners.contains(file); });
     return files;
 }

@@ -15,14 +15,20 @@ namespace spectau::pipeline {
 /// `names` has paths with ; between them, whose last part may hold * and ?; if it is empty, the main input is meant.
 /// The readers' warnings are added to `warnings`.
 [[nodiscard]] std::vector<steps::OtherRecord> readOthers(const Source& main, const std::string& names,
-                                                         const std::string& column, Notices& warnings,
+                                                         const std::string& column, Messages& warnings,
                                                          const std::stop_token& stop);
 
-/// The same for a cube, which is read with no options, for the numbers that start the lines of a text, and for
-/// annotations.
+/// The same for a cube, which is read with no options, and for the numbers that start the lines of a text.
 [[nodiscard]] Tensor readOtherCube(const Source& main, const std::string& name, const std::stop_token& stop);
 [[nodiscard]] std::vector<double> readOtherNumbers(const Source& main, const std::string& name);
-[[nodiscard]] Sheet readOtherSheet(const Source& main, const std::string& name, const std::string& sheet,
-                                   const std::stop_token& stop);
+
+struct OtherSheet {
+    Sheet sheet;
+    bool isOfWorkbook;
+};
+
+/// The same for annotations. `sheet` picks among those of a workbook.
+[[nodiscard]] OtherSheet readOtherSheet(const Source& main, const std::string& name, const std::string& sheet,
+                                        const std::stop_token& stop);
 
 } // namespace spectau::pipeline

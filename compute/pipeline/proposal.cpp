@@ -1,5 +1,6 @@
 #include "pipeline/proposal.h"
 
+#include "pipeline/catalog.h"
 #include "pipeline/table_proposal.h"
 
 #include <algorithm>
@@ -12,12 +13,13 @@ std::string algorithmFor(const Graph& graph, const std::string& format)
     if (graph.leastWeight() < 0)
         return "components";
     // Louvain would take the lengths of roads for strengths.
-    return format == "dimacs" && graph.isWeighted() ? "sssp" : "louvain";
+    const io::Reader* reader = catalog::readerOf(format);
+    return reader && reader->weightsAreLengths && graph.isWeighted() ? "sssp" : "louvain";
 }
 
 } // namespace
 
-Notices Proposal::noticesOn(const Recipe& recipe) const
+Messages Proposal::noticesOn(const Recipe& recipe) const
 {
     Settings proposed = steps;
     for (const auto* more : {&parameters, &ownSteps})
@@ -25,9 +27,9 @@ Notices Proposal::noticesOn(const Recipe& recipe) const
             proposed.insert(found->second.begin(), found->second.end());
     Settings used = settingsOf(recipe.steps);
     used.insert(recipe.parameters.begin(), recipe.parameters.end());
-    Notices taken;
-    std::ranges::copy_if(notices, std::back_inserter(taken), [&](const Notice& notice) {
-        return proposed.contains(notice.setting) && used[notice.setting] == proposed[notice.setting];
+    Messages taken;
+    std::ranges::copy_if(notices, std::back_inserter(taken), [&](const Message& notice) {
+        return proposed.contains(notice.parameter) && used[notice.parameter] == proposed[notice.parameter];
     });
     return taken;
 }
@@ -43,6 +45,11 @@ Proposal proposalFor(const Dataset& data, const std::string& format, const Setti
     const auto axes = chosen.find("axes-are");
     const bool isImage = axes == chosen.end() ? std::get<Tensor>(data).isImage : axes->second == "image";
     return {.analysis = "ntf", .parameters = {{"ntf", isImage ? Settings{{"model", "nmf"}} : Settings()}}};
+}
+
+std::string analysisAfterFeed(Kind kind)
+{
+    return kind == Kind::Table ? "cluster" : "";
 }
 
 bool isQuickToAnalyse(const Dataset& data)

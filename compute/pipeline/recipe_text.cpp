@@ -1,7 +1,6 @@
 // A recipe in words: for a shell, and for a paper.
 
 #include "base/text.h"
-#include "io/writers.h"
 #include "pipeline/catalog.h"
 #include "pipeline/recipe.h"
 
@@ -20,9 +19,13 @@ std::string shellWord(const std::string& text)
     return word + "'";
 }
 
-std::string flagsOf(const std::vector<Parameter>& parameters, const Settings& settings)
+/// A setting that is idle beside the others and the `context` is left out, since its flag would be refused.
+std::string flagsOf(const std::vector<Parameter>& parameters, const Settings& settings, Settings context = {})
 {
-    const Settings used = withoutUnused(parameters, settings);
+    for (const Parameter& parameter : parameters)
+        context.erase(parameter.name);
+    context.insert(settings.begin(), settings.end());
+    const Settings used = withoutUnused(parameters, context);
     std::string flags;
     for (const Parameter& parameter : parameters)
         if (const auto given = used.find(parameter.name); given != used.end() && given->second != parameter.initial)
@@ -34,30 +37,39 @@ std::string flagsOf(const std::vector<Parameter>& parameters, const Settings& se
 }
 
 /// Flags apply in the catalog's order, so a step that comes against it needs --then.
-std::string flagsOf(const Steps& uses)
+std::string stepFlagsOf(const Stage& stage)
 {
+    const Steps uses = inEffect(stage.steps);
     std::string flags;
     std::ptrdiff_t previous = -1;
-    for (const StepUse& use : inEffect(uses)) {
+    for (auto use = uses.begin(); use != uses.end(); ++use) {
+        Settings later = settingsOf({use + 1, uses.end()});
+        later.insert(stage.parameters.begin(), stage.parameters.end());
+        const std::string own = flagsOf(catalog::parametersOfStep(use->name), use->settings, later);
+        if (own.empty())
+            continue;
         const std::ptrdiff_t place =
-            std::ranges::find(catalog::steps(), use.name, &steps::Step::name) - catalog::steps().begin();
-        flags += (place <= previous ? " --then" : "") + flagsOf(catalog::parametersOfStep(use.name), use.settings);
+            std::ranges::find(catalog::steps(), use->name, &steps::Step::name) - catalog::steps().begin();
+        flags += (place <= previous ? " --then" : "") + own;
         previous = place;
     }
     return flags;
 }
 
 /// A program is spelt out only if its file no longer holds it.
-Settings withoutTextOnFile(const Settings& parameters)
+Settings withoutTextOnFile(const Analysis& analysis, const Settings& parameters)
 {
     Settings brief = parameters;
-    brief.erase("program-text");
+    if (const Parameter* code = analysis.codeParameter())
+        brief.erase(code->name);
     try {
-        return withProgramRead(brief) == parameters ? brief : parameters;
+        return withProgramRead(analysis, brief) == parameters ? brief : parameters;
     } catch (const InputError&) {
         return parameters;
     }
 }
+
+} // namespace
 
 void addSentences(Methods& methods, const Steps& uses, std::optional<Kind> kind)
 {
@@ -73,9 +85,7 @@ void addSentences(Methods& methods, const Steps& uses, std::optional<Kind> kind)
     }
 }
 
-} // namespace
-
-std::string commandLineOf(const Recipe& recipe, const Settings& deviceOptions)
+std::string commandLineOf(const Recipe& recipe, const device::DeviceOptions& deviceOptions)
 {
     std::vector<Stage> stages = recipe.input.stages;
     stages.push_back({recipe.steps, recipe.analysis, recipe.parameters, {}});
@@ -87,23 +97,12 @@ std::string commandLineOf(const Recipe& recipe, const Settings& deviceOptions)
                 " " +
                 shellWord((recipe.input.path.string().starts_with('-') ? "./" : "") + recipe.input.path.string()) +
                 flagsOf(parametersOf<io::ReadOptions>(), recipe.input.options);
-        command += flagsOf(stage.steps) +
-                   flagsOf(catalog::analysis(stage.analysis).parameters, withoutTextOnFile(stage.parameters));
+        const Analysis& analysis = catalog::analysis(stage.analysis);
+        command += stepFlagsOf(stage) + flagsOf(analysis.parameters, withoutTextOnFile(analysis, stage.parameters),
+                                                analysis.traitsOf(stage.parameters));
         command += stage.table.empty() ? "" : " --feed " + shellWord(stage.table);
     }
-    return command + flagsOf(parametersOf<device::DeviceOptions>(), deviceOptions);
-}
-
-Notices saveRecord(const Dataset& prepared, const Source& source, const Steps& steps, const std::filesystem::path& path)
-{
-    if (std::error_code ignored; std::filesystem::equivalent(path, source.path, ignored))
-        throw OutputError("{}: this is the input, and would be overwritten; choose another name", path.string());
-    Methods methods;
-    methods.add(fmt::format("Written by Spectau {} from {}", system::version(), source.path.filename().string()));
-    addSentences(methods, steps, Kind::Clock);
-    const auto& clockRecord = std::get<ClockRecord>(prepared);
-    system::writeFile(path, io::recordFile(clockRecord, io::recordEndingOf(path), {methods.text}));
-    return io::lossesOf(clockRecord, io::recordEndingOf(path));
+    return command + flagsOf(parametersOf<device::DeviceOptions>(), deviceOptions.settings());
 }
 
 std::string changeOf(const std::vector<std::string>& fileNames)

@@ -30,6 +30,37 @@ io::InputFiles filesOnlyOf(const pipeline::AnalysisRecord& record, const Dataset
     return files;
 }
 
+/// A default that has changed since schema 1, whose recipes may lack the setting.
+struct FormerDefault {
+    std::string_view analysis, name, value;
+};
+
+constexpr std::array formerDefaults{FormerDefault{"stability", "noise-test", "stable32"},
+                                    FormerDefault{"ntf", "least-squares", "true"}};
+
+/// Makes a result or a stage of schema 1 say how it was computed, where today's defaults would say otherwise.
+void addFormerDefaults(Json& recipe)
+{
+    const std::string analysis = recipe.at("analysis");
+    Settings given = recipe.at("parameters").get<Settings>();
+    for (const FormerDefault& former : formerDefaults) {
+        if (former.analysis != analysis)
+            continue;
+        const std::vector<Parameter>& parameters = catalog::analysis(analysis).parameters;
+        if (std::ranges::find(parameters, former.name, &Parameter::name)->appliesWith(given))
+            given.emplace(former.name, former.value);
+    }
+    recipe["parameters"] = given;
+}
+
+void upgradeFromSchema1(Json& project)
+{
+    for (Json& dataset : project.at("datasets")) {
+        std::ranges::for_each(dataset.at("results"), addFormerDefaults);
+        std::ranges::for_each(dataset.at("input").at("stages"), addFormerDefaults);
+    }
+}
+
 class Writer {
 public:
     Writer(const fs::path& path, const SaveOptions& options)
@@ -103,11 +134,13 @@ public:
     {
         if (!m_members.contains(indexName))
             throw InputError("it has no {}", indexName);
-        const Json all = Json::parse(m_members.at(indexName).view, [](int depth, Json::parse_event_t, const Json&) {
+        Json all = Json::parse(m_members.at(indexName).view, [](int depth, Json::parse_event_t, const Json&) {
             return depth <= io::deepestNesting ? true : throw InputError("its {} is nested too deeply", indexName);
         });
         if (const int found = all.at("schema"); found > schema)
             throw Unknown(fmt::format("format {}, from Spectau {}", found, inQuotes(all.value("version", "?"))));
+        if (all.at("schema") == 1)
+            upgradeFromSchema1(all);
         Project project{
             {}, all.at("notes"), all.at("figures").get<FigureOverrides>(), all.at("layout").get<Settings>()};
         for (const Json& json : all.at("datasets"))
@@ -195,8 +228,9 @@ private:
             (void)Decoder::analysis(spec.analysis);
         for (const auto& each : json.at("parameters").items())
             spec.parameters[each.key()] = Decoder::settings(each.value(), Decoder::analysis(each.key()).parameters);
-        if (json.contains("typed_program"))
-            spec.typedProgram = Decoder::settings(json.at("typed_program"), Decoder::analysis("graph").parameters);
+        for (const Analysis& analysis : catalog::analyses())
+            if (analysis.codeParameter() && json.contains("typed_program"))
+                spec.typedProgram = Decoder::settings(json.at("typed_program"), analysis.parameters);
         const Json ownSteps = json.value("own_steps", Json::object());
         for (const auto& each : ownSteps.items())
             spec.ownSteps[Decoder::analysis(each.key()).name] = Decoder::steps(each.value());
@@ -265,7 +299,7 @@ std::string save(const Project& project, const fs::path& path, const SaveOptions
 {
     const auto refuseIfChanged = [&] {
         if (const std::string now = stampOf(path); !now.empty() && options.expectedStamp.value_or(now) != now)
-            throw ChangedOnDisk("{}: it has been changed since it was read, and is left as it is", path.string());
+            throw ChangedOnDisk("it has been changed since it was read, and is left as it is").within(path.string());
     };
     refuseIfChanged();
     Writer writer(path, options);
@@ -289,23 +323,25 @@ Project open(const fs::path& path, const std::stop_token& stop)
     const auto damaged = [&](std::string_view cause) {
         std::error_code ignored;
         const bool hasBackup = fs::exists(path.string() + ".bak", ignored);
-        return InputError("{}: the project is damaged ({}), and is left as it is; {}", path.string(), cause,
+        return InputError("the project is damaged ({}), and is left as it is; {}", cause,
                           hasBackup ? "open " + path.filename().string() + ".bak, which is the save before"
-                                    : "open another copy of it");
+                                    : "open another copy of it")
+            .within(path.string());
     };
     system::Bytes bytes;
     try {
         bytes = system::readFile(path);
     } catch (const InputError& error) {
-        throw InputError("{}: {}", path.string(), error.what());
+        throw error.within(path.string());
     }
     if (!bytes.view.starts_with("PK"))
         throw damaged(bytes.view.empty() ? "the file is empty" : "it is no zip file, so it may be no project at all");
     try {
         return Reader(path, bytes.view, stop).read();
     } catch (const Unknown& unknown) {
-        throw InputError("{}: the project needs a newer Spectau than {}, and is left as it is: it has {}",
-                         path.string(), system::version(), unknown.what());
+        throw InputError("the project needs a newer Spectau than {}, and is left as it is: it has {}",
+                         system::version(), unknown.what())
+            .within(path.string());
     } catch (const InputError& error) {
         throw damaged(error.what());
     } catch (const UsageError& error) {

@@ -25,9 +25,10 @@ std::vector<DatasetNode> entriesOf(project::Project& project, const fs::path& pa
             try {
                 presentation = presentResult(saved.record);
             } catch (const std::exception& error) {
-                throw InputError("{}: the project is damaged ({}), and is left as it is", path.string(), error.what());
+                throw InputError("the project is damaged ({}), and is left as it is", error.what())
+                    .within(path.string());
             }
-            node.results.emplace(int(node.results.size()) + 1,
+            node.results.emplace(ResultId(node.results.size() + 1),
                                  ResultNode{std::make_shared<const OpenResult>(
                                                 OpenResult{std::move(saved.record), std::move(presentation)}),
                                             std::move(saved.metadata)});
@@ -114,11 +115,11 @@ project::Project ProjectFile::snapshot() const
 void ProjectFile::adopt(std::vector<DatasetNode> nodes, const project::Project& rest, bool isSaved)
 {
     State state{{}, rest.notes, rest.overrides};
-    std::vector<int> ids;
+    std::vector<DatasetId> ids;
     for (DatasetNode& node : nodes) {
-        ids.push_back(m_document.newId());
+        ids.push_back(m_document.newDatasetId());
         for (auto& [number, result] : std::exchange(node.results, {}))
-            node.results.emplace(m_document.newId(), std::move(result));
+            node.results.emplace(m_document.newResultId(), std::move(result));
         state.nodes[ids.back()] = std::make_shared<const DatasetNode>(std::move(node));
     }
     const std::vector<Item> items = itemsOf(state);
@@ -133,7 +134,7 @@ void ProjectFile::adopt(std::vector<DatasetNode> nodes, const project::Project& 
     m_document.reset(std::move(state), isSaved, shown[0]);
     m_document.setCurrent(shown[0], shown);
     // What is shown is read first.
-    std::stable_partition(ids.begin(), ids.end(), [&](int id) { return id == shown[0].node; });
+    std::stable_partition(ids.begin(), ids.end(), [&](DatasetId id) { return id == shown[0].node; });
     m_datasets.readSaved(ids);
 }
 
@@ -171,7 +172,7 @@ void ProjectFile::read(const fs::path& path, const std::shared_ptr<RecoveryFile>
     m_jobs.submit({.title = "Open " + (recovered ? recovered->title() : qText(path.filename().string())),
                    .lane = Jobs::Lane::Saving,
                    .work = work,
-                   .onFailure = [this](const QString& message) { emit failed("The project was not opened", message); },
+                   .onFailure = [this](const Message& message) { emit failed("The project was not opened", message); },
                    .purpose = Jobs::Purpose::Arrival});
 }
 
@@ -222,7 +223,7 @@ void ProjectFile::write(const fs::path& path, bool sparesChanges, const std::fun
                                     .stop = control.cancel,
                                     .onWritten = report});
         } catch (const project::ChangedOnDisk& error) {
-            return [=, this, message = qText(error.what())] {
+            return [=, this, message = error.message()] {
                 if (generation == m_generation)
                     emit changedOnDisk(then);
                 else
@@ -240,7 +241,7 @@ void ProjectFile::write(const fs::path& path, bool sparesChanges, const std::fun
         };
     };
     m_jobs.submit({"Save " + qText(path.filename().string()), Jobs::Lane::Saving, work,
-                   [this](const QString& message) { emit failed("The project was not saved", message); }});
+                   [this](const Message& message) { emit failed("The project was not saved", message); }});
 }
 
 void ProjectFile::followChanges()
@@ -280,8 +281,8 @@ void ProjectFile::autosave()
             emit autosaved();
         };
     };
-    m_jobs.submit({.lane = Jobs::Lane::Saving, .work = work, .onFailure = [=, this](const QString& message) {
-                       emit announced("No recovery copy could be made: " + message);
+    m_jobs.submit({.lane = Jobs::Lane::Saving, .work = work, .onFailure = [=, this](const Message& message) {
+                       emit announced("No recovery copy could be made: " + qText(message.text()));
                        end();
                    }});
 }

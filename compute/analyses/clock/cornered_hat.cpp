@@ -193,25 +193,27 @@ Result separate(const Dataset& data, const HatParameters& parameters, Run& run)
             records.push_back(all[std::size_t(found - names.begin())]);
         }
     } else if (records.size() > 3) {
-        run.warn(fmt::format("These are the first three of {}. --clocks chooses others.", listed(names, 20)), "clocks");
+        run.warn(Phrase::format("These are the first three of {}. --clocks chooses others.", listed(names, 20)),
+                 "clocks");
         records.resize(3);
     }
     if (records.size() < 2 || records.size() > 3)
-        throw InputError("a three-cornered hat takes two or three records, and this is {}. Choose them with --column "
-                         "a,b,c, or add files with --with",
-                         records.size());
-    Notices warnings;
+        throw InputError("a three-cornered hat takes two or three records, and this is {}.", records.size())
+            .withRemedy("Choose them with --column a,b,c, or add files with --with");
+    Messages warnings;
     records = onSharedEpochs(std::move(records), warnings);
-    for (const Notice& warning : warnings)
-        run.warn(warning.text);
+    for (const Message& warning : warnings)
+        run.warn(warning.cause, {}, warning.remedy);
     Triangle triangle = triangleOf(records, parameters, run);
     if (const auto given = split(parameters.names, ","); !given.empty()) {
         if (given.size() != 3)
             throw UsageError("--names needs three names, with commas between");
         triangle.names.assign(given.begin(), given.end());
     }
-    if (parameters.method == HatParameters::Method::Groslambert && !triangle.isMeasured)
+    if (parameters.method == HatParameters::Method::Groslambert && !triangle.isMeasured) {
+        run.passOver("method", "these records were not measured as three pairs, so their covariance equals the hat");
         run.warn("These records were not measured as three pairs, so their covariance equals the hat.");
+    }
 
     const std::vector<Row> rows = rowsOf(triangle, parameters, run);
     if (rows.empty())
@@ -225,8 +227,8 @@ Result separate(const Dataset& data, const HatParameters& parameters, Run& run)
     }
     const std::int64_t negatives = std::ranges::count(marks, 0U);
     if (negatives > 0)
-        run.warn(fmt::format("{} negative: there a clock is much quieter than the others, or they are correlated.",
-                             pluralise(std::size_t(negatives), "variance is", "variances are")));
+        run.warn(Phrase::format("{} negative: there a clock is much quieter than the others, or they are correlated.",
+                                pluralise(std::size_t(negatives), "variance is", "variances are")));
 
     Summary summary{{"samples", "Shared epochs", std::int64_t(records[0].samples.size())},
                     {"tau0", "Sample interval", records[0].tau0, "s"},
@@ -275,13 +277,16 @@ void writeHatMethods(Methods& methods, const Settings& settings, const Summary& 
 
 Analysis corneredHat()
 {
-    return Analysis{"hat",
-                    "Three-cornered hat",
-                    "The stability of each of three independent clocks, from two records against one reference, from "
-                    "three such, or from the three pairs. A negative variance is marked, and has only an upper limit.",
-                    {Kind::Clock},
-                    writeHatMethods,
-                    checkHat}
+    return Analysis{
+        .name = "hat",
+        .title = "Three-cornered hat",
+        .method = "The stability of each of three independent clocks, from two records against one reference, from "
+                  "three such, or from the three pairs. A negative variance is marked, and has only an upper limit.",
+        .kinds = {Kind::Clock},
+        .gives = "The table clocks has each clock's own deviation. An array has a column for each record.",
+        .writeMethods = writeHatMethods,
+        .check = checkHat,
+        .arrayOptions = {{"column", "all"}}}
         .with(separate);
 }
 

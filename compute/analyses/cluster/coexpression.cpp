@@ -212,9 +212,8 @@ std::vector<Link> linksIn(const ClusterInput& input, const CoexpressionParameter
             }
         }
         if (links.size() > mostEdges)
-            throw InputError("over {} pairs of rows correlate so well; raise --threshold, set --neighbours, or keep "
-                             "fewer rows with --top-variable",
-                             grouped(mostEdges));
+            throw InputError("over {} pairs of rows correlate so well", grouped(mostEdges))
+                .withRemedy("raise --threshold, set --neighbours, or keep fewer rows with --top-variable");
     };
     Pairs(distanceInput, run).forEachRow(Pairs::Digits::Absolute, visit, [&](double fraction) {
         run.checkpoint({fraction, "correlating rows"});
@@ -245,7 +244,7 @@ Result correlate(const Dataset& dataset, const CoexpressionParameters& parameter
         throw InputError("a correlation needs at least 3 columns, and it has {}", samples);
     if (samples < 15)
         run.warn(
-            fmt::format("With only {} samples many rows correlate by chance; a network needs 15 or more.", samples));
+            Phrase::format("With only {} samples many rows correlate by chance; a network needs 15 or more.", samples));
     if (parameters.correlation == CoexpressionParameters::Correlation::Spearman)
         genes.values = genes.values.mapped(rank);
     else
@@ -254,8 +253,9 @@ Result correlate(const Dataset& dataset, const CoexpressionParameters& parameter
     Sweep sweep(input.survey.rows.size());
     const std::vector<Link> links = linksIn(input, parameters, sweep, run);
     if (links.empty())
-        throw InputError("no two rows correlate at {} or more{}; lower --threshold, or set --neighbours",
-                         parameters.least(), input.survey.hasGaps ? " over enough shared cells" : "");
+        throw InputError("no two rows correlate at {} or more{}", parameters.least(),
+                         input.survey.hasGaps ? " over enough shared cells" : "")
+            .withRemedy("lower --threshold, or set --neighbours");
 
     std::array<std::vector<std::uint32_t>, 2> ends;
     std::array<std::vector<double>, 4> columns;
@@ -315,13 +315,16 @@ void writeNetworkMethods(Methods& methods, const Settings& settings, const Summa
 
 Analysis coexpression()
 {
-    return Analysis{"coexpression",
-                    "Co-expression network",
-                    "Links the rows that correlate across the columns. Its table of edges is a graph for the next "
-                    "analysis.",
-                    {Kind::Table},
-                    writeNetworkMethods,
-                    checkNetwork}
+    return Analysis{.name = "coexpression",
+                    .title = "Co-expression network",
+                    .method =
+                        "Links the rows that correlate across the columns. Its table of edges is a graph for the next "
+                        "analysis.",
+                    .kinds = {Kind::Table},
+                    .gives = "The table edges has the pairs of rows that correlate strongly.",
+                    .writeMethods = writeNetworkMethods,
+                    .check = checkNetwork,
+                    .feed = Feed{"edges", Kind::Graph, [](const Table& edges) { return Dataset(networkOf(edges)); }}}
         .with(correlate, coexpressionWorkload);
 }
 

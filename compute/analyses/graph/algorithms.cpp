@@ -2,7 +2,7 @@
 
 #include "analyses/graph/checks.h"
 #include "analyses/graph/job.h"
-#include "analyses/graph/layout.h"
+#include "analyses/graph/traits.h"
 #include "analyses/graph/vertex_program.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -10,83 +10,56 @@
 namespace spectau::graph {
 namespace {
 
-Result degrees(const Job& job)
-{
-    const std::vector<VertexColumn> columns = degreesOf(job.graph);
-    TableBuilder builder = job.vertices(columns[0].heading, columns[0].values);
-    for (const VertexColumn& column : std::span(columns).subspan(1))
-        builder.column(column.name, column.heading, column.values);
-    return job.finished(
-        {{{"mean_degree", "Mean degree", 2 * double(job.graph.edgeCount()) / double(job.graph.vertexCount())}},
-         {builder.build()}},
-        Weighing::Strength);
-}
-
-Result strongOnes(const Job& job)
-{
-    return job.finished(job.classified(strongComponents(job.graph), "component", "components"), Weighing::Ignored);
-}
-
-Result cores(const Job& job)
-{
-    const std::vector<std::uint32_t> numbers = coreNumbers(job.graph);
-    return job.finished({{{"degeneracy", "Highest core", std::int64_t(std::ranges::max(numbers))}},
-                         {job.vertices("Core number", {numbers.begin(), numbers.end()}).build()}},
-                        Weighing::Ignored);
-}
-
-Result positions(const Job& job)
-{
-    const Iteration& iteration = job.parameters.iteration;
-    Layout layout(job.graph,
-                  {.isLinLog = job.parameters.isLinLog,
-                   .seed = std::uint64_t(iteration.seed),
-                   .steps = iteration.limit == Iteration::unlimited ? 0 : std::size_t(iteration.limit)},
-                  job.run.devices());
-    const Run::Snapshot result = [&] {
-        Positions places = layout.positions();
-        Result made;
-        made.tables.push_back(TableBuilder("vertices", "Vertices")
-                                  .ids("id", "Vertex", job.graph.ids())
-                                  .column("x", "x", std::move(places.x))
-                                  .column("y", "y", std::move(places.y))
-                                  .build());
-        return job.finished(std::move(made), Weighing::Strength, layout.steps());
-    };
-    while (layout.step())
-        job.run.checkpoint({layout.fraction(), fmt::format("step {}", layout.steps()), {}, true}, result);
-    return result();
-}
-
-struct Offer {
-    const char *name, *label;
-    Result (*run)(const Job&);
-};
-
-/// In the order of Parameters::Algorithm.
-constexpr auto offers = std::to_array<Offer>({
-    {"louvain", "Communities (Louvain)", louvain},
-    {"labelprop", "Label propagation", labelPropagation},
-    {"pagerank", "PageRank", pageRank},
-    {"degree", "Degree", degrees},
-    {"betweenness", "Betweenness", betweenness},
-    {"closeness", "Closeness", closeness},
-    {"eigenvector", "Eigenvector centrality", eigenvector},
-    {"bfs", "Hops (BFS)", hops},
-    {"sssp", "Shortest paths", distances},
-    {"components", "Components", components},
-    {"scc", "Strong components", strongOnes},
-    {"kcore", "Core number", cores},
-    {"triangles", "Triangles", triangles},
-    {"clustering", "Clustering coefficient", clustering},
-    {"layout", "Layout (ForceAtlas2)", positions},
-    {"program", "Vertex program", usersProgram},
-});
-
 bool runsUsersProgram(const Settings& settings)
 {
-    const auto parameters = parsed<Parameters>(settings);
-    return offers[std::size_t(parameters.algorithm)].run == usersProgram && !parameters.programText.empty();
+    return algorithmOf(settings).run == usersProgram;
+}
+
+std::string titleOf(const Settings& settings)
+{
+    if (!settings.contains("algorithm"))
+        return "Graph analysis";
+    if (runsUsersProgram(settings) && settings.contains("program"))
+        return std::filesystem::path(settings.at("program")).filename().string();
+    return std::string(algorithmOf(settings).label);
+}
+
+/// A user's program may never end.
+bool mayRunLive(const Settings& settings)
+{
+    return !runsUsersProgram(settings);
+}
+
+std::optional<bool> isQuick(const Dataset& dataset, const Settings& settings)
+{
+    if (!algorithmOf(settings).isQuadratic)
+        return std::nullopt;
+    const auto& graph = std::get<Graph>(dataset);
+    return graph.vertexCount() * graph.edgeCount() < 100'000'000;
+}
+
+/// "program-takes" lists the program's parameters that --param leaves to other flags.
+Settings traitsOfProgram(const Settings& settings)
+{
+    const auto given = [&](const char* name) { return settings.contains(name) ? settings.at(name) : ""; };
+    try {
+        if (!runsUsersProgram(settings))
+            return {};
+        const auto program = VertexProgram::of(given("program"), given("program-text"));
+        const Settings assigned = assignmentsIn(given("param"));
+        std::vector<std::string> names;
+        for (const VertexProgram::Parameter& parameter : program.parameters)
+            if (!assigned.contains(parameter.name))
+                names.push_back(parameter.name);
+        return {{"program-takes", joined(names, ",")}};
+    } catch (const Error&) {
+        return {}; // The run says what is wrong.
+    }
+}
+
+bool needsIsolation(const Settings& settings)
+{
+    return runsUsersProgram(settings) && !parsed<Parameters>(settings).programText.empty();
 }
 
 } // namespace
@@ -94,9 +67,12 @@ bool runsUsersProgram(const Settings& settings)
 void Parameters::describe(Describer& describer)
 {
     std::vector<Choice> choices;
-    choices.reserve(offers.size());
-    for (const Offer& offer : offers)
-        choices.push_back({offer.name, offer.label});
+    std::vector<std::string> onTheEngine;
+    for (const AlgorithmTraits& each : algorithms()) {
+        choices.push_back({std::string(each.name), std::string(each.label)});
+        if (each.isVertexProgram)
+            onTheEngine.emplace_back(each.name);
+    }
     describer.add(algorithm, {"algorithm", "Algorithm", "What to compute for each vertex"}, choices)
         .required("louvain");
     describer
@@ -108,7 +84,7 @@ void Parameters::describe(Describer& describer)
         .onlyWith("algorithm", {"program"});
     describer.add(programText, {"program-text", "Program text", "The program itself, in place of what its file holds"})
         .onlyWith("algorithm", {"program"})
-        .isCode = true;
+        .codeFrom("program");
     describer.add(assignments, {"param", "Parameters", "NAME=VALUE for the program's parameters, with ; between them"})
         .unset("its defaults")
         .onlyWith("algorithm", {"program"})
@@ -117,10 +93,12 @@ void Parameters::describe(Describer& describer)
         .add(source,
              {"source", "Source vertex", "The id or label at which paths start; for PageRank, where every jump lands"})
         .unset("automatic")
-        .onlyWith("algorithm", {"bfs", "sssp", "pagerank", "program"});
+        .onlyWith("algorithm", {"bfs", "sssp", "pagerank", "program"})
+        .onlyWith("program-takes", {"source"});
     describer.add(damping, {"damping", "Damping", "PageRank's chance of following an edge, and not jumping"})
         .range(0, 0.9999)
-        .onlyWith("algorithm", {"pagerank", "program"});
+        .onlyWith("algorithm", {"pagerank", "program"})
+        .onlyWith("program-takes", {"damping"});
     describer.add(resolution, {"resolution", "Resolution", "Above 1 it gives more and smaller communities"})
         .range(0, 1e6)
         .onlyWith("algorithm", {"louvain"});
@@ -136,7 +114,7 @@ void Parameters::describe(Describer& describer)
              {"record-steps", "Steps to record", "Keep the frontier of so many steps, taken one at a time"})
         .range(1, 1e5)
         .unset("none")
-        .onlyWith("algorithm", {"bfs", "sssp", "pagerank", "eigenvector", "components", "program"});
+        .onlyWith("algorithm", onTheEngine);
     iteration.describe(
         describer,
         "The most steps. With a limit, label propagation and eigenvector centrality take synchronous steps alone",
@@ -145,22 +123,29 @@ void Parameters::describe(Describer& describer)
 
 Result runAlgorithm(const Dataset& dataset, const Parameters& parameters, Run& run)
 {
-    return offers[std::size_t(parameters.algorithm)].run({std::get<Graph>(dataset), parameters, run});
+    return algorithms()[std::size_t(parameters.algorithm)].run({std::get<Graph>(dataset), parameters, run});
 }
 
 Analysis analysis()
 {
-    Analysis described =
-        Analysis{"graph",
-                 "Graph analysis",
-                 "A value for each vertex, from a built-in algorithm or from a Gather-Apply-Scatter vertex program "
-                 "of your own. Each result says what a weight meant.",
-                 {Kind::Graph},
-                 writeMethods,
-                 checkValues}
-            .with(runAlgorithm);
-    described.needsIsolation = runsUsersProgram;
-    return described;
+    return Analysis{
+        .name = "graph",
+        .title = "Graph analysis",
+        .method = "A value for each vertex, from a built-in algorithm or from a Gather-Apply-Scatter vertex program "
+                  "of your own. Each result says what a weight meant.",
+        .kinds = {Kind::Graph},
+        .gives = "The table vertices has the id and the value of each vertex. A sparse or a square matrix holds the "
+                 "weights from rows to columns; its vertices are numbered from 1, and it is undirected if it is "
+                 "symmetric. Any other matrix has a row for each edge: from, to and an optional weight.",
+        .writeMethods = writeMethods,
+        .check = checkValues,
+        .resultTitle = titleOf,
+        .variantParameter = "algorithm",
+        .mayRunLive = mayRunLive,
+        .isQuick = isQuick,
+        .needsIsolation = needsIsolation,
+        .traitsOf = traitsOfProgram}
+        .with(runAlgorithm);
 }
 
 } // namespace spectau::graph

@@ -14,11 +14,12 @@ bool isHdf5(const Input& input)
 
 Reader hdf5Reader()
 {
-    return {"hdf5",
-            "HDF5 file",
-            {Kind::Cube, Kind::Table, Kind::Clock},
-            [](const Input& input) { return isHdf5(input) ? Match::Certain : Match::No; },
-            [](Input& input) { return datasetAmong(guardedVariables(input, "hdf5 variables"), input); }};
+    return {.format = "hdf5",
+            .title = "HDF5 file",
+            .kinds = {Kind::Cube, Kind::Table, Kind::Clock},
+            .match = [](const Input& input) { return isHdf5(input) ? Match::Certain : Match::No; },
+            .read = [](Input& input) { return datasetAmong(guardedVariables(input, "hdf5 variables"), input); },
+            .endings = {".h5", ".hdf5", ".he5", ".nc"}};
 }
 
 } // namespace spectau::io

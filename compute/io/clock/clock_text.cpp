@@ -2,6 +2,7 @@
 
 #include "base/calendar.h"
 #include "base/text.h"
+#include "base/time_zones.h"
 #include "io/clock/clock_headings.h"
 #include "io/clock/clock_numbers.h"
 #include "io/clock/time_grid.h"
@@ -61,16 +62,40 @@ struct ClockText::ListsOf : std::vector<List> {
     List& values(std::size_t column) { return (*this)[2 * column]; }
     List& fractions(std::size_t column) { return (*this)[2 * column + 1]; }
     List& stamps() { return this->back(); }
+
+    std::vector<ZoneChange> zones;
 };
 
 ClockText::ClockText(const Input& input) : m_options(input.options())
 {
+    const std::string_view text = input.text() ? input.text()->view() : "";
+    const bool endsInTitle = takePreamble(text);
+    std::vector<std::string_view> lines = firstLines(m_body, 200);
+    std::erase_if(lines, std::not_fn(holdsReadings));
+    chooseDialect(lines);
+    takeUnitsLine();
+
+    // A first reading whose stamp is damaged is no title: it is to be an error that names it.
+    if (endsInTitle && !m_preamble.empty() && endsInReading(m_preamble.back())) {
+        m_body = textFrom(text, m_preamble.back());
+        m_preamble.pop_back();
+    }
+    while (sampleStartsWithTitle()) {
+        m_preamble.push_back(lines[0]);
+        lines.erase(lines.begin());
+        m_body = textFrom(m_body, lines[0]);
+        chooseDialect(lines);
+    }
+}
+
+bool ClockText::takePreamble(std::string_view text)
+{
+    constexpr std::size_t mostLines = 10000;
     bool endsInTitle = false;
-    for (std::string_view rest = input.text() ? input.text()->view() : "";
-         !rest.empty() && m_preamble.size() < 10000;) {
+    for (std::string_view rest = text; !rest.empty() && m_preamble.size() < mostLines;) {
         const std::string_view line = takeLine(rest);
         if (!isComment(line, commentMarks) && startsWithReading(line)) {
-            m_body = textFrom(input.text()->view(), line);
+            m_body = textFrom(text, line);
             break;
         }
         if (!isEmptyRow(line)) {
@@ -78,33 +103,36 @@ ClockText::ClockText(const Input& input) : m_options(input.options())
             m_preamble.push_back(trimmed(trimmed(line).substr(endsInTitle ? 0 : 1)));
         }
     }
-    std::vector<std::string_view> lines = firstLines(m_body, 200);
-    std::erase_if(lines, std::not_fn(holdsReadings));
-    chooseDialect(lines);
-    takeUnitsLine();
+    return endsInTitle;
+}
 
-    // A first reading whose stamp is damaged is no title: it is to be an error that names it.
-    if (const Fields last = m_dialect.split(m_preamble.empty() ? "" : m_preamble.back());
-        endsInTitle && m_columns > 1 && last.size() == m_columns && contains(last.back(), ".") &&
-        m_dialect.cell(last.back()).isNumber()) {
-        m_body = textFrom(input.text()->view(), m_preamble.back());
-        m_preamble.pop_back();
-    }
+bool ClockText::endsInReading(std::string_view line) const
+{
+    const Fields fields = m_dialect.split(line);
+    return m_columns > 1 && fields.size() == m_columns && contains(fields.back(), ".") &&
+           m_dialect.cell(fields.back()).isNumber();
+}
 
-    const auto isDamagedRow = [&] {
-        return m_sample[0].size() == m_sample[1].size() && m_columns > 1 &&
-               (m_stamps.hasDates() ? stampOf(m_sample[0][0]).has_value()
-                                    : m_dialect.separator != ' ' && m_dialect.cell(m_sample[0].back()).isNumber());
-    };
-    // A title may itself start with a number, as in "10 MHz OCXO against the maser".
-    while (m_sample.size() > 2 && leadingValues(m_sample[0]) < m_sample[0].size() &&
-           (leadingValues(m_sample[0]) < m_columns || leadingValues(m_sample[1]) == m_sample[1].size()) &&
-           !isComment(m_sample[0][leadingValues(m_sample[0])], commentMarks) && !isDamagedRow()) {
-        m_preamble.push_back(lines[0]);
-        lines.erase(lines.begin());
-        m_body = textFrom(m_body, lines[0]);
-        chooseDialect(lines);
-    }
+bool ClockText::sampleStartsWithTitle() const
+{
+    if (m_sample.size() <= 2)
+        return false;
+    const Fields& first = m_sample[0];
+    const Fields& second = m_sample[1];
+    const std::size_t numbers = leadingValues(first);
+    if (numbers == first.size() || isComment(first[numbers], commentMarks))
+        return false;
+
+    // Words may follow the numbers of every row, as a unit does.
+    const bool secondHasWords = leadingValues(second) < second.size();
+    if (numbers >= m_columns && secondHasWords)
+        return false;
+
+    // A row with a damaged reading still has the shape of the next.
+    const bool keepsAnEnd = m_stamps.hasDates() ? stampOf(first[0]).has_value()
+                                                : m_dialect.separator != ' ' && m_dialect.cell(first.back()).isNumber();
+    const bool isDamagedRow = m_columns > 1 && first.size() == second.size() && keepsAnEnd;
+    return !isDamagedRow;
 }
 
 void ClockText::takeUnitsLine()
@@ -240,8 +268,9 @@ void ClockText::readUnits(const Fields& headings, const Fields& units, const std
 {
     const bool hasRemark = column + 1 == m_columns && m_sample[0].size() > m_columns;
     if (hasRemark && isOneOf(m_sample[0][m_columns], {"khz", "mhz", "ghz"})) // Those may change from line to line.
-        throw input.text()->errorAt(m_sample[0][m_columns], "the readings are in {}; write them in hertz",
-                                    m_sample[0][m_columns]);
+        throw input.text()
+            ->errorAt(m_sample[0][m_columns], "the readings are in {}", m_sample[0][m_columns])
+            .withRemedy("write them in hertz");
     applyHeading(headings.empty() ? "" : headings[column],
                  hasRemark && isUnit(m_sample[0][m_columns]) ? m_sample[0][m_columns]
                  : column < units.size()                     ? units[column]
@@ -252,17 +281,14 @@ void ClockText::readUnits(const Fields& headings, const Fields& units, const std
     if (!readings.unit && !input.options().unit && !contains(comments, "phase") &&
         (contains(comments, "fractional freq") || contains(comments, "frequency data"))) {
         readings.type = ClockType::Frequency;
-        return input.notice("The readings are taken as frequency, since the file's comments speak of frequency. If "
-                            "they are not, set --type.",
-                            "type");
+        return input.notice("The readings are taken as frequency, since the file's comments speak of frequency.",
+                            "type", "If they are not, set --type.");
     }
     for (const std::string_view unit : {"ms", "us", "µs", "ns", "ps"})
         if (headings.empty() && !readings.unit && !input.options().unit &&
             (contains(comments, fmt::format("({})", unit)) || contains(comments, fmt::format("[{}]", unit))))
-            input.notice(fmt::format("The readings are taken as seconds, but a line above them speaks of {}. If they "
-                                     "are in that, set --unit.",
-                                     unit),
-                         "unit");
+            input.notice(Phrase::format("The readings are taken as seconds, but a line above them speaks of {}.", unit),
+                         "unit", "If they are in that, set --unit.");
 }
 
 void ClockText::readLine(std::string_view line, const Plan& plan, Fields& fields, ChunkLists& out,
@@ -270,25 +296,23 @@ void ClockText::readLine(std::string_view line, const Plan& plan, Fields& fields
 {
     split(line, fields);
     if (fields.size() <= std::ranges::max(plan.columns, {}, &Plan::Column::place).place || fields.size() <= plan.flag)
-        throw text.errorAt(line,
-                           "{} has too few columns; if this is the last line, the file is cut short: remove the line",
-                           inQuotes(line));
+        throw text.errorAt(line, "{} has too few columns", inQuotes(line))
+            .withRemedy("if this is the last line, the file is cut short: remove the line");
     if (fields.size() > m_columns && m_sample[0].size() == m_columns &&
         readingOf(fields[m_columns], m_dialect).isNumber())
-        throw text.errorAt(line, "{} has more numbers than the {} of the first lines; correct or remove it",
-                           inQuotes(line), m_columns);
+        throw text.errorAt(line, "{} has more numbers than the {} of the first lines", inQuotes(line), m_columns)
+            .withRemedy("correct or remove it");
     const bool isFlagged = plan.flag && readingOf(fields[*plan.flag], m_dialect).value == 0;
     for (std::size_t c = 0; c < plan.columns.size(); ++c) {
         const std::string_view field = fields[plan.columns[c].place];
         const Cell cell = readingOf(field, m_dialect);
         if (cell.isText())
-            throw text.errorAt(
-                line, "{} is not a number; correct it, write NaN for a gap, or start the line with # to skip it",
-                inQuotes(field));
+            throw text.errorAt(line, "{} is not a number", inQuotes(field))
+                .withRemedy("correct it, write NaN for a gap, or start the line with # to skip it");
         if (!plan.unitWord.empty() && cell.isNumber() && fields.size() > m_columns &&
             fields[m_columns] != plan.unitWord)
-            throw text.errorAt(line, "the unit changes from {} to {}; write all readings in one", plan.unitWord,
-                               inQuotes(fields[m_columns]));
+            throw text.errorAt(line, "the unit changes from {} to {}", plan.unitWord, inQuotes(fields[m_columns]))
+                .withRemedy("write all readings in one");
         const bool isPresent = cell.isNumber() && !isFlagged;
         SplitNumber number{isPresent ? cell.value : missingValue, 0};
         if (plan.columns[c].keepsFractions) {
@@ -300,9 +324,13 @@ void ClockText::readLine(std::string_view line, const Plan& plan, Fields& fields
     if (plan.readsStamps) {
         const auto stamp = stampOf(fields[0]);
         if (!stamp)
-            throw text.errorAt(
-                line, "{} is not a time stamp like those before it; correct it, or start the line with # to skip it",
-                inQuotes(fields[0]));
+            throw text.errorAt(line, "{} is not a time stamp like those before it", inQuotes(fields[0]))
+                .withRemedy("correct it, or start the line with # to skip it");
+        if (m_stamps.hasDates()) {
+            const std::string_view zone = calendar::zoneNameIn(fields[0]);
+            if (out.zones.empty() || out.zones.back().word != zone)
+                out.zones.push_back({out.stamps().size(), zone});
+        }
         out.stamps().push_back(*stamp * plan.secondsInStamp);
     }
 }
@@ -331,6 +359,12 @@ ClockText::Lists ClockText::readLines(const Plan& plan, const Input& input) cons
         }
     });
     Lists whole(plan);
+    std::size_t stampsBefore = 0;
+    for (ChunkLists& part : parts) {
+        for (const ZoneChange& change : part.zones)
+            whole.zones.push_back({stampsBefore + change.stamp, change.word});
+        stampsBefore += part.stamps().size();
+    }
     parallelFor(whole.size(), [&](std::size_t list) {
         std::size_t count = 0;
         for (const ChunkLists& part : parts)
@@ -370,10 +404,9 @@ void ClockText::noticeShortEnd(Input& input) const
     if (lines.size() > 10 && !isBlank(tail.back()) && holdsReadings(lines.back()) &&
         std::all_of(lines.begin(), lines.end() - 1,
                     [&](std::string_view line) { return line.size() > lines.back().size(); }))
-        input.notice(fmt::format("The last line, {}, is shorter than those before it and has no line ending. If it was "
-                                 "cut off, --growing leaves it out.",
-                                 inQuotes(lines.back())),
-                     "growing");
+        input.notice(Phrase::format("The last line, {}, is shorter than those before it and has no line ending.",
+                                    inQuotes(lines.back())),
+                     "growing", "If it was cut off, --growing leaves it out.");
 }
 
 ClockRecord ClockText::read(Input& input, std::optional<ClockType> declared,
@@ -410,7 +443,8 @@ ClockRecord ClockText::read(Input& input, std::optional<ClockType> declared,
     if (m_isOneColumnByGuess && std::ranges::all_of(m_sample, [](const Fields& row) {
             return row[0].find_first_of("eE") == std::string_view::npos;
         }))
-        input.notice("Each line is read as one number with a decimal comma. If it is two columns, give them a header.");
+        input.notice("Each line is read as one number with a decimal comma.", {},
+                     "If it is two columns, give them a header.");
     noticeShortEnd(input);
 
     // All the chosen columns are read in one pass over the text.
@@ -421,6 +455,8 @@ ClockRecord ClockText::read(Input& input, std::optional<ClockType> declared,
         plan.readsStamps |= hasStamps && place > 0;
     }
     Lists lists = readLines(plan, input);
+    const bool usesStamps = m_options.stamps != ReadOptions::Stamps::Ignore;
+    const std::string timescale = usesStamps ? applyZones(lists.stamps(), lists.zones, input) : "";
     const Labels channelNames = channels;
     const std::string comments = toLower(joined({m_preamble.begin(), m_preamble.end()}, " "));
 
@@ -433,6 +469,7 @@ ClockRecord ClockText::read(Input& input, std::optional<ClockType> declared,
                                             : m_stamps.hasDates() ? Dates
                                             : stampUnit           ? Seconds
                                                                   : Numbers,
+                               .timescale = timescale,
                                .name = names[j],
                                .channels = channelNames,
                                .type = declared,
@@ -449,11 +486,12 @@ ClockRecord ClockText::read(Input& input, std::optional<ClockType> declared,
 
 Reader clockColumnsReader()
 {
-    return {"columns",
-            "Clock log",
-            {Kind::Clock},
-            [](const Input& input) { return ClockText(input).match(); },
-            [](Input& input) -> Dataset { return ClockText(input).read(input, std::nullopt); }};
+    return {.format = "columns",
+            .title = "Clock log",
+            .kinds = {Kind::Clock},
+            .match = [](const Input& input) { return ClockText(input).match(); },
+            .read = [](Input& input) -> Dataset { return ClockText(input).read(input, std::nullopt); },
+            .endings = {".txt", ".csv", ".dat", ".log"}};
 }
 
 } // namespace spectau::io

@@ -31,6 +31,29 @@ std::optional<fs::path> partnerOf(const fs::path& matrix, std::initializer_list<
     return std::nullopt;
 }
 
+/// The files beside a 10x matrix that name its genes and cells.
+std::vector<fs::path> cellPartnersOf(const fs::path& matrix)
+{
+    std::vector<fs::path> partners;
+    if (contains(matrix.filename().string(), ".mtx"))
+        for (const auto& partner : {partnerOf(matrix, {"features", "genes"}), partnerOf(matrix, {"barcodes"})})
+            if (partner)
+                partners.push_back(*partner);
+    return partners;
+}
+
+std::optional<fs::path> matrixIn(const fs::path& folder)
+{
+    const std::vector<fs::path> matrices = system::filesMatching(folder / "*matrix.mtx*");
+    return matrices.size() == 1 ? std::optional(matrices[0]) : std::nullopt;
+}
+
+/// Cell Ranger's own folder has just the matrix, the genes and the cells.
+bool holdsMoreThanAMatrix(const fs::path& folder)
+{
+    return system::filesMatching(folder / "matrix.mtx*").size() != 1 || system::filesMatching(folder / "*").size() != 3;
+}
+
 Match matchMatrixMarketTable(const Input& input, Kind kind)
 {
     if (input.head().empty() || !toLower(input.head()[0].substr(0, 20)).starts_with("%%matrixmarket"))
@@ -102,9 +125,10 @@ Coordinates readMatrix(const Input& input)
     const std::string banner = toLower(takeLine(rest));
     const bool isSymmetric = contains(banner, " symmetric");
     if (!contains(banner, "coordinate") || !(contains(banner, "general") || isSymmetric) || contains(banner, "complex"))
-        throw text.errorAt(
-            input.head()[0],
-            "the matrix must be in the form 'coordinate', general or symmetric, and not complex; save it as CSV");
+        throw text
+            .errorAt(input.head()[0],
+                     "the matrix must be in the form 'coordinate', general or symmetric, and not complex")
+            .withRemedy("save it as CSV");
     std::string_view line;
     while (!rest.empty() && (isEmptyRow(line) || isComment(line, "%")))
         line = takeLine(rest);
@@ -137,7 +161,7 @@ Coordinates readMatrix(const Input& input)
 /// Its fields, as columns.
 std::vector<std::vector<std::string>> readNames(const fs::path& path, std::size_t count, const Input& input)
 {
-    const std::optional<TextFile> text = TextFile::decode(input.readPartner(path));
+    const std::optional<TextFile> text = input.readPartnerText(path);
     const std::vector<std::string_view> lines = filledLines(text ? text->view() : "");
     if (lines.size() != count)
         throw InputError("{} has {}, and the matrix needs {}; the files are not of one run", path.filename().string(),
@@ -169,10 +193,11 @@ Dataset readGraph(Input& input)
         }
     }
     if (first > 0)
-        input.notice(fmt::format("The matrix is not square, so it is read as a bipartite graph, whose columns are "
-                                 "numbered from {}. If it is a table, give --kind table.",
-                                 first + 1),
-                     "kind");
+        input.notice(
+            Phrase::format(
+                "The matrix is not square, so it is read as a bipartite graph, whose columns are numbered from {}.",
+                first + 1),
+            "kind", "If it is a table, give --kind table.");
     return graph.build(input);
 }
 
@@ -196,39 +221,34 @@ Dataset readTable(Input& input)
     if (cells)
         table.names = readNames(*cells, table.columns(), input)[0];
     if (genes.has_value() != cells.has_value())
-        input.notice(fmt::format("There is no {}.tsv beside it, so the {} are numbered.",
-                                 genes ? "barcodes" : "features", genes ? "columns" : "rows"));
+        input.notice(Phrase::format("There is no {}.tsv beside it, so the {} are numbered.",
+                                    genes ? "barcodes" : "features", genes ? "columns" : "rows"));
     return table;
 }
 
 } // namespace
 
-std::vector<fs::path> cellPartnersOf(const fs::path& matrix)
-{
-    std::vector<fs::path> partners;
-    if (contains(matrix.filename().string(), ".mtx"))
-        for (const auto& partner : {partnerOf(matrix, {"features", "genes"}), partnerOf(matrix, {"barcodes"})})
-            if (partner)
-                partners.push_back(*partner);
-    return partners;
-}
-
 Reader matrixMarketTableReader()
 {
-    return {"mtx",
-            "Sparse table (Matrix Market, 10x)",
-            {Kind::Table},
-            [](const Input& input) { return matchMatrixMarketTable(input, Kind::Table); },
-            readTable};
+    return {.format = "mtx",
+            .title = "Sparse table (Matrix Market, 10x)",
+            .kinds = {Kind::Table},
+            .match = [](const Input& input) { return matchMatrixMarketTable(input, Kind::Table); },
+            .read = readTable,
+            .endings = {".mtx"},
+            .partnersOf = cellPartnersOf,
+            .folder =
+                FolderFormat{.holds = "one 10x matrix", .mainFileIn = matrixIn, .holdsMore = holdsMoreThanAMatrix}};
 }
 
 Reader matrixMarketGraphReader()
 {
-    return {"mtx",
-            "Matrix Market graph",
-            {Kind::Graph},
-            [](const Input& input) { return matchMatrixMarketTable(input, Kind::Graph); },
-            readGraph};
+    return {.format = "mtx",
+            .title = "Matrix Market graph",
+            .kinds = {Kind::Graph},
+            .match = [](const Input& input) { return matchMatrixMarketTable(input, Kind::Graph); },
+            .read = readGraph,
+            .endings = {".mtx"}};
 }
 
 } // namespace spectau::io

@@ -70,7 +70,8 @@ std::string chosenAmong(const Texts& names, Input& input)
     if (!wanted.empty() && std::ranges::count(names, wanted) == 0)
         throw InputError("it has no matrix {}; --variable can be {}", inQuotes(wanted), listed(names, 20));
     if (wanted.empty() && names.size() > 1)
-        input.assumptions.push_back({fmt::format("The first of its matrices is read: {}.", listed(names)), "variable"});
+        input.assumptions.push_back(
+            {Phrase::format("The first of its matrices is read: {}.", listed(names)), "variable"});
     return wanted.empty() ? names[0] : wanted;
 }
 
@@ -104,7 +105,12 @@ Reader tenXReader()
         return isHdf5(input) && !GuardedFile::of(input)->ask<Texts>("10x matrices").empty() ? Match::Certain
                                                                                             : Match::No;
     };
-    return {"10x", "10x Genomics matrix", {Kind::Table}, match, readTenX};
+    return {.format = "10x",
+            .title = "10x Genomics matrix",
+            .kinds = {Kind::Table},
+            .match = match,
+            .read = readTenX,
+            .endings = {".h5"}};
 }
 
 Reader annDataReader()
@@ -112,7 +118,13 @@ Reader annDataReader()
     const auto match = [](const Input& input) {
         return isHdf5(input) && GuardedFile::of(input)->ask<bool>("is h5ad") ? Match::Certain : Match::No;
     };
-    return {"h5ad", "AnnData file", {Kind::Table}, match, readAnnData};
+    return {.format = "h5ad",
+            .title = "AnnData file",
+            .kinds = {Kind::Table},
+            .match = match,
+            .read = readAnnData,
+            .endings = {".h5ad"},
+            .hasCellsInRows = true};
 }
 
 } // namespace spectau::io

@@ -17,7 +17,12 @@ struct ReweightingParameters {
             .add(weights, {"weights", "Edge weights",
                            "none drops the weights; abs and inverse change them; or the name of a numeric column"})
             .proposing({{"none", "None"}, {"abs", "Absolute value"}, {"inverse", "Inverse"}})
-            .unset("as in the file");
+            .unset("as in the file")
+            // A script may ask for no weights, whatever it runs.
+            .onlyWith("algorithm",
+                      {"louvain", "pagerank", "degree", "betweenness", "closeness", "eigenvector", "sssp", "layout",
+                       "program"},
+                      {{"min-weight", ""}, {"keep-where", ""}, {"weights", "none"}, {"data-kept", "true"}});
     }
 
     [[nodiscard]] std::string sentence() const
@@ -66,9 +71,9 @@ std::optional<Graph> reweight(const Graph& graph, const ReweightingParameters& p
     edges.areWeightsChosen = true;
     const auto bad = std::ranges::find_if(edges.weights, [](double weight) { return !std::isfinite(weight); });
     if (const auto edge = std::size_t(bad - edges.weights.begin()); bad != edges.weights.end())
-        throw InputError(
-            "with --weights {} the edge from {} to {} has no finite weight; correct it, or choose other weights",
-            parameters.weights, inQuotes(graph.ids()[edges.from[edge]]), inQuotes(graph.ids()[edges.to[edge]]));
+        throw InputError("with --weights {} the edge from {} to {} has no finite weight", parameters.weights,
+                         inQuotes(graph.ids()[edges.from[edge]]), inQuotes(graph.ids()[edges.to[edge]]))
+            .withRemedy("correct it, or choose other weights");
     return Graph(graph.ids(), std::move(edges), graph.isDirected(), graph.annotations());
 }
 

@@ -1,6 +1,6 @@
-#include "io/cube/cube_files.h"
 #include "io/writers.h"
-#include "pipeline/export/cube_exports.h"
+#include "pipeline/catalog.h"
+#include "pipeline/export/exports.h"
 #include "support/containers.h"
 #include "support/cubes.h"
 #include "support/files.h"
@@ -121,6 +121,35 @@ private slots:
         }
     }
 
+    void aTiffTakesTheEnviHeaderBesideIt()
+    {
+        TIFF* file = TIFFOpen(m_scratch.path("pair.tif").c_str(), "wl");
+        writePage(file, {"wl", COMPRESSION_NONE, false, false, false}, 0, bands, 0);
+        TIFFClose(file);
+        const std::string header = "ENVI\nwavelength = {400, 500, 600, 700}\nreflectance scale factor = 2\n";
+        m_scratch.write("pair.hdr", header + "file type = TIFF\n");
+        for (const char* name : {"pair.hdr", "pair.tif"}) {
+            const Tensor cube = read(m_scratch.path(name));
+            QCOMPARE(cube.axes[2].coordinates, (std::vector<double>{400, 500, 600, 700}));
+            QCOMPARE(cube.values.row(1)[3], valueAt(0, 1, 3) / 2.0);
+        }
+        QCOMPARE(pipeline::filesAmong({m_scratch.path("pair.hdr"), m_scratch.path("pair.tif")}).size(), 1U);
+
+        m_scratch.write("pair.hdr", header + "file type = ENVI Standard\n");
+        QCOMPARE(read(m_scratch.path("pair.tif")).values.toVector(), scene<double>());
+    }
+
+    void anEnviPlotFileIsALibrary()
+    {
+        const Spectra library = io::readSpectra(
+            m_scratch.write("plot.txt", "ENVI ASCII Plot File [Mon Jun 07 11:45:37 2021]\r\nColumn 1: Wavelength\r\n"
+                                        "Column 2: Red sheets (n: 1;2)~~1\r\nColumn 3: Grass~~2\r\n"
+                                        "  0.40   644.0   461.0\r\n  0.45   687.0   444.0\r\n"));
+        QCOMPARE(library.names, (std::vector<std::string>{"Red sheets (n: 1;2)", "Grass"}));
+        QCOMPARE(library.axis.coordinates, (std::vector<double>{400, 450}));
+        QCOMPARE(library.values.at(1), (std::vector<double>{461, 444}));
+    }
+
     void aFolderIsSortedNaturallyAndKeepsSixteenBits()
     {
         const Scratch folder;
@@ -188,23 +217,25 @@ private slots:
     {
         const Spectra spectra = Mixture(2, 2, 5).spectra;
         m_scratch.write("other.hdr", "ENVI\n");
-        VERIFY_CONTAINS(failureOf([&] { io::writeSpectra(spectra, m_scratch.path("other.sli")); }),
-                        "other.hdr: this would be overwritten too");
+        VERIFY_CONTAINS(
+            failureOf([&] { io::write(catalog::libraryWriters(), spectra, {m_scratch.path("other.sli")}); }),
+            "other.hdr: this would be overwritten too");
         QCOMPARE(contentOf(m_scratch.path("other.hdr")), "ENVI\n");
         for (int time = 0; time < 2; ++time)
-            QCOMPARE(failureOf([&] { io::writeSpectra(spectra, m_scratch.path("own.sli")); }), "");
+            QCOMPARE(failureOf([&] { io::write(catalog::libraryWriters(), spectra, {m_scratch.path("own.sli")}); }),
+                     "");
     }
 
     void exportsKeepWavelengthsAndTheirPlaceOnTheMap()
     {
         Tensor tensor = Mixture(6, 8, 5).tensor;
         tensor.place = {.x = 365000, .y = 5800000, .width = 30, .height = 30, .rotation = 12, .epsg = 32633};
-        (void)io::writeCube(tensor, m_scratch.path("out.hdr"), [] {});
+        io::write(catalog::cubeWriters(), tensor, {m_scratch.path("out.hdr")});
         const pipeline::Loaded loaded = pipeline::load({m_scratch.path("out.hdr")});
         const pipeline::Prepared cut =
             pipeline::prepare(loaded, pipeline::stepsIn({{"keep-columns", "3-"}, {"bin", "2"}}));
         QVERIFY(
-            pipeline::saveCubePart(pipeline::CubePart::Data, *cut.data, {}, loaded.files, m_scratch.path("out.tif"), {})
+            pipeline::save(pipeline::cubeExport(), {.data = cut.data, .files = loaded.files}, m_scratch.path("out.tif"))
                 .empty());
         const Tensor back = read(m_scratch.path("out.tif"));
         const Georeference place = back.place.value_or(Georeference());
@@ -215,8 +246,8 @@ private slots:
                                      {58.68886, 12.47470, 60, 60, 12}),
                     1e-6);
         VERIFY_CONTAINS(failureOf([&] {
-                            (void)pipeline::saveCubePart(pipeline::CubePart::Data, *cut.data, {}, loaded.files,
-                                                        m_scratch.path("out.img"), {});
+                            (void)pipeline::save(pipeline::cubeExport(), {.data = cut.data, .files = loaded.files},
+                                                 m_scratch.path("out.img"));
                         }),
                         "this is an input");
     }

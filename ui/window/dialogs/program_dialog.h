@@ -18,7 +18,7 @@ class ProgramDialog : public QDialog {
 public:
     /// It starts with a program that is yet to be run, else with that of the result that is shown, else with the
     /// node's last one, else with a template.
-    ProgramDialog(Workbench& workbench, int node, QWidget* parent);
+    ProgramDialog(Workbench& workbench, DatasetId node, QWidget* parent);
 
     void reject() override;
 
@@ -27,6 +27,7 @@ private:
     void load(const std::string& name, const std::string& text);
     /// A template's name holds only until its text is edited.
     [[nodiscard]] std::string programName() const;
+    void showState(const QString& text);
     void showTitle();
     void showParameters();
     void showFault(const QString& message);
@@ -36,7 +37,7 @@ private:
     void run(bool recordsSteps);
 
     Workbench& m_workbench;
-    int m_node;
+    DatasetId m_node;
     std::string m_name;
     std::string m_template; ///< The text that was loaded, if it was a template's.
     Settings m_values;
@@ -47,6 +48,7 @@ private:
     QLabel* m_noParameters;
     QLabel* m_fault;
     QLabel* m_state;
+    bool m_isRunning = false;
 };
 
 } // namespace spectau::ui

@@ -1,6 +1,5 @@
 // The menu of what only cubes can do.
 
-#include "pipeline/export/cube_exports.h"
 #include "pipeline/export/result_files.h"
 #include "ui/window/docks/jobs_panel.h"
 #include "ui/window/exporter.h"
@@ -13,7 +12,6 @@ namespace spectau::ui {
 
 void Menus::addCubeMenu()
 {
-    using enum pipeline::CubePart;
     Exporter& exporter = *m_window.m_exporter;
     QMenu* menu = m_window.menuBar()->addMenu("C&ube");
     add(menu, "Choose the &rank", {}, Needs::Cube, [this] { m_workbench.runner().run(current().node, "ranks", {}); });
@@ -26,7 +24,7 @@ void Menus::addCubeMenu()
     QMenu* pins = menu->addMenu("Remo&ve a pin");
     connect(menu, &QMenu::aboutToShow, pins, [this, pins] {
         pins->clear();
-        const int id = current().node;
+        const DatasetId id = current().node;
         const std::string key = has(Needs::Image) ? pinsKeyOf(*m_document.node(id)->data->prepared.data) : "";
         for (const auto& pin : key.empty() ? Settings() : Settings(m_document.overridesOf({id})[key]))
             pins->addAction(qText(pin.first).replace('&', "&&"), this, [=, this, name = pin.first] {
@@ -36,21 +34,12 @@ void Menus::addCubeMenu()
         pins->setEnabled(!pins->isEmpty());
     });
     add(menu, "Save the pins as a &library…", {}, Needs::Image, [&] { exporter.savePins(current().node); });
-    add(menu, "Save the &fitted spectra as a library…", {}, Needs::Factors,
-        [&] { exporter.saveCube(current(), Spectra); });
-
-    menu->addSeparator();
-    m_exports->addSeparator();
-    m_exports->addActions(
-        {add(menu, "Export the &cube…", {}, Needs::Cube, [&] { exporter.saveCube(current(), Data); }),
-         add(menu, "Export the &maps…", {}, Needs::Maps, [&] { exporter.saveCube(current(), Maps); }),
-         add(menu, "Export the mo&del…", {}, Needs::Model, [&] { exporter.saveCube(current(), Model); }),
-         add(menu, "Export the re&sidual…", {}, Needs::Model, [&] { exporter.saveCube(current(), Residual); })});
+    addExportsOf(Kind::Cube, menu);
 }
 
 void Menus::askToPin()
 {
-    const int id = current().node;
+    const DatasetId id = current().node;
     const IndexSet pixels = m_document.selection(id)[Domain::Rows];
     if (pixels.count() == 0)
         return m_window.m_jobs->showMessage(
@@ -76,7 +65,7 @@ void Menus::askToPin()
 
 void Menus::continueFactorisation()
 {
-    const int id = current().node;
+    const DatasetId id = current().node;
     const pipeline::AnalysisRecord record = m_document.result(current())->record();
     const auto work = [=, this](const JobControl&) -> Jobs::Delivery {
         const std::filesystem::path folder =
@@ -92,7 +81,7 @@ void Menus::continueFactorisation()
     m_workbench.jobs().submit(
         {.lane = Jobs::Lane::Quick,
          .work = work,
-         .onFailure = [this](const QString& message) { complain(&m_window, "It was not continued", message); },
+         .onFailure = [this](const Message& message) { complain(&m_window, "It was not continued", message); },
          .node = id});
 }
 

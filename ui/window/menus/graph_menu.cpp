@@ -70,6 +70,7 @@ void Menus::addGraphMenu()
     });
     menu->addSeparator();
     add(menu, "Write a &vertex program…", {}, Needs::Graph, [this] { editProgram(); });
+    addExportsOf(Kind::Graph, menu);
 }
 
 void Menus::editProgram()
@@ -77,13 +78,13 @@ void Menus::editProgram()
     if (auto* open = m_window.findChild<ProgramDialog*>())
         open->reject();
     auto* dialog = new ProgramDialog(m_workbench, current().node, &m_window);
-    dialog->addAction(m_window.findChild<QAction*>("Save project"));
+    dialog->addAction(m_save);
     dialog->show();
 }
 
 void Menus::askToFilter()
 {
-    const int id = current().node;
+    const DatasetId id = current().node;
     const std::shared_ptr<const Vertices> vertices =
         m_document.node(id)->presentationOf(m_document.result(current())).vertices;
     auto* dialog = new QDialog(&m_window);
@@ -160,7 +161,7 @@ void Menus::addNeighbours()
 
 void Menus::tracePath(bool byWeight)
 {
-    const int id = current().node;
+    const DatasetId id = current().node;
     const IndexSet picked = m_document.selection(id)[Domain::Rows];
     const auto work = [=, this, data = m_document.node(id)->data](const JobControl&) -> Jobs::Delivery {
         const Vertices& vertices = *data->presentation.vertices;
@@ -193,7 +194,7 @@ void Menus::tracePath(bool byWeight)
         {.title = "Find the path",
          .lane = Jobs::Lane::Quick,
          .work = work,
-         .onFailure = [this](const QString& message) { complain(&m_window, "No path was found", message); },
+         .onFailure = [this](const Message& message) { complain(&m_window, "No path was found", message); },
          .node = id});
 }
 

@@ -1,7 +1,5 @@
 #include "ui/window/menus/menus.h"
 
-#include "pipeline/export/cube_exports.h"
-#include "pipeline/export/tree_files.h"
 #include "project/inputs.h"
 #include "ui/widgets/appearance.h"
 #include "ui/window/device_chooser.h"
@@ -97,12 +95,8 @@ bool Menus::has(Needs needs) const
     case Needs::Image:
         return has(Needs::Cube) && std::get<Tensor>(*node->data->prepared.data).isImage;
     case Needs::Factors:
-    case Needs::Model:
-    case Needs::Maps:
         return has(Needs::Cube) && result && node->whyOutOfDate(*result).isEmpty() &&
-               pipeline::hasPart(result->record().result, needs == Needs::Factors ? pipeline::CubePart::Spectra
-                                                          : needs == Needs::Model ? pipeline::CubePart::Model
-                                                                                  : pipeline::CubePart::Maps);
+               result->record().result.has("weights");
     case Needs::TableData:
         return node->data && node->data->kind() == Kind::Table;
     case Needs::TableSelection:
@@ -115,8 +109,6 @@ bool Menus::has(Needs needs) const
         return has(Needs::Graph) && m_document.selection(shown->linkedNode())[Domain::Rows].count() == 2;
     case Needs::GeneSelection:
         return has(Needs::GraphSelection) && node->table;
-    case Needs::Trees:
-        return result && pipeline::hasTreeFiles(result->record().result);
     case Needs::Figure:
         return shown->hasFigures();
     case Needs::Table:
@@ -140,6 +132,8 @@ void Menus::refresh()
 {
     for (const auto& [action, needs] : m_actions)
         action->setEnabled(has(needs));
+    for (const auto& [action, what] : m_exportActions)
+        action->setEnabled(canExport(*what));
     for (QAction* action : {m_undo, m_redo}) {
         const QString label = action == m_undo ? m_document.undoLabel() : m_document.redoLabel();
         action->setEnabled(!label.isEmpty());
@@ -181,13 +175,14 @@ void Menus::addFileMenu()
                            [this, &example] { m_workbench.datasets().openExample(example); });
 
     file->addSeparator();
-    addToBar(add(file, "&Save project", {"Ctrl+S"}, Needs::DatasetNode, [&] { prompts.save(); }), "save", "Save");
+    m_save = add(file, "&Save project", {"Ctrl+S"}, Needs::DatasetNode, [&] { prompts.save(); });
+    addToBar(m_save, "save", "Save");
     add(file, "Save project &as…", {"Ctrl+Shift+S"}, Needs::DatasetNode, [&] { prompts.saveAs(); });
     m_embed = add(file, "Embe&d this input in the project", {}, Needs::Data,
                   [this] { setEmbedded({current().node}, m_embed->isChecked()); });
     m_embed->setCheckable(true);
     add(file, "Em&bed all inputs", {}, Needs::DatasetNode, [this] {
-        std::vector<int> ids;
+        std::vector<DatasetId> ids;
         for (const auto& [id, node] : m_document.nodes())
             if (node->data)
                 ids.push_back(id);
@@ -226,16 +221,15 @@ void Menus::addExports(QMenu* file)
     m_forPages.table = {
         add(m_exports, "Export &table…", {}, Needs::Table, [&] { exporter.save(page(), Content::Table); })};
     add(m_exports, "Export &all tables…", {}, Needs::OneResult, [&] { exporter.saveAll(current()); });
-    add(m_exports, "Export the &graph…", {}, Needs::Graph, [&] { exporter.saveGraph(current().node, page()); });
     m_exports->addSeparator();
     add(m_exports, "Export &report…", {}, Needs::Results, [&] { exporter.save(page(), Content::Report); });
     add(m_exports, "Report on the &project…", {"Ctrl+P"}, Needs::DatasetNode, [&] { exporter.showProjectReport(); });
 }
 
-void Menus::setEmbedded(const std::vector<int>& ids, bool isEmbedded)
+void Menus::setEmbedded(const std::vector<DatasetId>& ids, bool isEmbedded)
 {
     m_document.edit(Action(isEmbedded ? "Embed input" : "Stop embedding input"), [&](State& state) {
-        for (const int id : ids)
+        for (const DatasetId id : ids)
             state.change(id, [&](DatasetNode& node) { node.isEmbedded = isEmbedded; });
     });
 }
@@ -266,7 +260,7 @@ void Menus::addEditMenu()
     edit->addSeparator();
     QAction* copy = add(edit, "&Copy figure or cells", {"Ctrl+C"}, Needs::DatasetNode, [&] { exporter.copy(page()); });
     QAction* numbers = add(edit, "Copy the num&bers in view", {}, Needs::Figure, [&] { exporter.copyNumbers(page()); });
-    QAction* command =
+    m_copyCommand =
         add(edit, "Copy as co&mmand", {"Ctrl+Shift+C"}, Needs::OneResult, [&] { exporter.copyCommand(current()); });
     add(edit, "&Paste cells as a dataset", {"Ctrl+V"}, Needs::Nothing, [this] { paste(); });
     add(edit, "&Search the table", {"Ctrl+F"}, Needs::Table, [this] { page().startSearch(); });
@@ -297,8 +291,7 @@ void Menus::addEditMenu()
     };
     m_forPages.figure = QList{figure, names, unlabel, separator(), copy, numbers, separator()} + m_forPages.figure;
     m_forPages.table.prepend(copy);
-    tree.insertActions(tree.actions().front(), {rename, remove, separator(), command});
-    tree.insertAction(m_window.findChild<QAction*>("Import options"), separator());
+    tree.insertActions(tree.actions().front(), {rename, remove, separator(), m_copyCommand, separator()});
 }
 
 void Menus::paste()
@@ -333,7 +326,7 @@ void Menus::addSelectionMenu()
     });
     menu->addSeparator();
     add(menu, "&Invert", {}, Needs::Selection, [this] {
-        const int id = page().linkedNode();
+        const DatasetId id = page().linkedNode();
         Selection selection = m_document.selection(id);
         for (const Domain domain : {Domain::Rows, Domain::Columns})
             if (selection[domain].count() > 0)
@@ -395,7 +388,7 @@ void Menus::addAnalysisMenu()
         if (results.size() < 2)
             m_window.m_jobs->showMessage("That takes two results. Ctrl-click compares those of any datasets");
     });
-    m_window.m_tree->insertActions(m_window.findChild<QAction*>("Copy as command"), {keep, apply, compare});
+    m_window.m_tree->insertActions(m_copyCommand, {keep, apply, compare});
     menu->addSeparator();
     add(menu, "&Cancel all jobs", {"Ctrl+."}, Needs::DatasetNode,
         [this] { m_workbench.jobs().cancelIf([](const Jobs::Job& job) { return !job.title.isEmpty(); }); });

@@ -4,7 +4,6 @@
 #include "io/writers.h"
 #include "pipeline/catalog.h"
 #include "ui/window/docks/jobs_panel.h"
-#include "ui/window/exporter.h"
 #include "ui/window/menus/menus.h"
 
 #include <QClipboard>
@@ -60,15 +59,12 @@ void Menus::addTableMenu()
     });
 
     add(menu, "Co-&expression network", {}, Needs::TableData, [this] { makeNetwork(); });
-
-    menu->addSeparator();
-    m_exports->addAction(add(menu, "Export the trees for TreeVie&w…", {}, Needs::Trees,
-                             [this] { m_window.m_exporter->saveTrees(current()); }));
+    addExportsOf(Kind::Table, menu);
 }
 
 void Menus::askForSheet(const std::string& step, const QString& title)
 {
-    const int id = current().node;
+    const DatasetId id = current().node;
     askForFiles(&m_window, title, "open", {}, false, [=, this](const Paths& paths) {
         if (const auto node = m_document.node(id); node && node->data) {
             pipeline::Steps steps = node->steps;
@@ -82,7 +78,7 @@ void Menus::askForSheet(const std::string& step, const QString& title)
 
 void Menus::askForGenes()
 {
-    const int id = current().node;
+    const DatasetId id = current().node;
     auto* dialog = new QInputDialog(&m_window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setOption(QInputDialog::UsePlainTextEditForTextInput);
@@ -102,7 +98,7 @@ void Menus::askForGenes()
 
 void Menus::askToAnnotate()
 {
-    const int id = current().node;
+    const DatasetId id = current().node;
     const Selection selection = m_document.selection(id);
     const bool isOfRows = selection[Domain::Columns].count() == 0;
     const IndexSet& marks = selection[isOfRows ? Domain::Rows : Domain::Columns];

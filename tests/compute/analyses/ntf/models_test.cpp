@@ -1,6 +1,5 @@
 #include "analyses/cube/library.h"
 #include "analyses/cube/model.h"
-#include "io/cube/cube_files.h"
 #include "pipeline/catalog.h"
 #include "pipeline/export/result_files.h"
 #include "reference/reference.h"
@@ -14,7 +13,7 @@
 namespace spectau::test {
 namespace {
 
-double worstAngle(const Result& result, const Spectra& truth)
+double worstAngleToSpectra(const Result& result, const Spectra& truth)
 {
     double worst = 0;
     for (const std::vector<double>& spectrum : truth.values) {
@@ -53,7 +52,7 @@ private slots:
         for (const char* constraint : {"false", "true"}) {
             const Result result =
                 analyse("ntf", scene.tensor, {{"rank", "3"}, {"model", "nmf"}, {"sum-to-one", constraint}});
-            QCOMPARE_LT(worstAngle(result, scene.spectra), 0.02);
+            QCOMPARE_LT(worstAngleToSpectra(result, scene.spectra), 0.02);
             const Array model = cube::Model::of(result, {13, 11, 29}).values();
             const Eigen::VectorXd data = Eigen::VectorXd::Map(scene.tensor.values.toVector().data(), 4147);
             const double residual = (Eigen::VectorXd::Map(model.toVector().data(), 4147) - data).norm();
@@ -94,8 +93,9 @@ private slots:
     {
         const Mixture scene(13, 11, 29, 0.01);
         const Scratch scratch;
-        io::writeSpectra({{"leaf"}, {scene.spectra.values[1]}, scene.spectra.axis}, scratch.path("known.csv"));
-        io::writeSpectra(scene.spectra, scratch.path("all.csv"));
+        io::write(catalog::libraryWriters(), {{"leaf"}, {scene.spectra.values[1]}, scene.spectra.axis},
+                  {scratch.path("known.csv")});
+        io::write(catalog::libraryWriters(), scene.spectra, {scratch.path("all.csv")});
         for (const char* model : {"cp", "nmf"}) {
             const Result result = analyse("ntf", scene.tensor,
                                           {{"rank", "3"},
