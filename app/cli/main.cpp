@@ -1,9 +1,11 @@
+#include "base/platform/paging.h"
 #include "base/platform/system.h"
 #include "command/command.h"
 
 int main(int argc, char** argv)
 {
     using namespace spectau;
+    system::prepareHeap();
     const std::vector<std::string> arguments(argv + 1, argv + argc);
     command::Environment environment = command::Environment::ofProcess();
 

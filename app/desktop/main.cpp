@@ -1,5 +1,6 @@
 #include "base/error.h"
 #include "base/platform/environment.h"
+#include "base/platform/paging.h"
 #include "base/platform/system.h"
 #include "command/command.h"
 #include "ui/plot/render/figure_export.h"
@@ -61,6 +62,7 @@ bool hasDisplay()
 
 int main(int argc, char** argv)
 {
+    system::prepareHeap();
     useCarriedFontSetup();
     const std::string_view first = argc > 1 ? argv[1] : "";
     if (first == command::delegationFlag)

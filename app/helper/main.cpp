@@ -2,6 +2,7 @@
 // file, and a user's own code. Each process reads one file, or runs one analysis.
 
 #include "base/error.h"
+#include "base/platform/paging.h"
 #include "helper/reading.h"
 #include "io/helper/helper.h"
 #include "pipeline/isolation.h"
@@ -11,6 +12,7 @@
 int main(int argc, char** argv)
 {
     using namespace spectau;
+    system::prepareHeap();
     const std::string_view role = argc == 2 ? argv[1] : "";
     const std::optional<system::Channel> parent = system::joinParent();
     if (!parent || (role != io::readingRole && role != io::analysingRole)) {

@@ -37,7 +37,7 @@ std::size_t wordAt(std::string_view bytes, std::size_t at, bool isBigEndian)
     return word;
 }
 
-/// A variable at the top of the file, with its tag, and not compressed.
+/// A variable or a field, with its tag, and not compressed.
 struct Element {
     system::Bytes bytes;
     std::optional<std::size_t> offsetInFile; ///< Not set if it has been unpacked.
@@ -74,6 +74,25 @@ std::vector<Element> checkedElements(const system::Bytes& file)
     return elements;
 }
 
+/// The parts of a struct's element that are arrays.
+std::vector<Element> fieldsIn(const Element& structure)
+{
+    const std::string_view bytes = structure.bytes.view;
+    std::vector<Element> fields;
+    for (std::size_t at = tagSize, size = 0; at + tagSize <= bytes.size(); at += size) {
+        const std::size_t type = wordAt(bytes, at, structure.isBigEndian);
+        const bool isWithinTag = type > 0xFFFF;
+        size = tagSize + (isWithinTag ? 0 : roundUp(wordAt(bytes, at + 4, structure.isBigEndian), tagSize));
+        if (type != MAT_T_MATRIX)
+            continue;
+        Element& field = fields.emplace_back(structure);
+        field.bytes.view = bytes.substr(at, size);
+        if (field.offsetInFile)
+            *field.offsetInFile += at;
+    }
+    return fields;
+}
+
 struct NumberClass {
     ValueType type;
     matio_types stored; ///< MATLAB may also store the values in a narrower type.
@@ -100,19 +119,17 @@ Shape reversedShapeOf(const matvar_t& variable)
 }
 
 /// An array's values are the last part of its element. If they have the type of its class, they need no reading.
-std::optional<StoredArray> valuesInPlace(const matvar_t& variable, const Element& element)
+std::optional<StoredArray> valuesInPlace(const Shape& shape, NumberClass numbers, const Element& element)
 {
-    const std::optional<NumberClass> numbers = numberClassOf(variable);
-    const Shape shape = reversedShapeOf(variable);
     const std::string_view bytes = element.bytes.view;
-    const std::size_t size = numbers ? elementCount(shape) * sizeOf(numbers->type) : 0;
-    if (!numbers || size < tagSize || roundUp(size, tagSize) + tagSize > bytes.size())
+    const std::size_t size = elementCount(shape) * sizeOf(numbers.type);
+    if (size < tagSize || roundUp(size, tagSize) + tagSize > bytes.size())
         return std::nullopt;
     const std::size_t start = bytes.size() - roundUp(size, tagSize);
-    if (wordAt(bytes, start - tagSize, element.isBigEndian) != std::size_t(numbers->stored) ||
+    if (wordAt(bytes, start - tagSize, element.isBigEndian) != std::size_t(numbers.stored) ||
         wordAt(bytes, start - 4, element.isBigEndian) != size)
         return std::nullopt;
-    StoredArray array{shape, numbers->type, element.isBigEndian};
+    StoredArray array{shape, numbers.type, element.isBigEndian};
     if (element.offsetInFile)
         array.offsetInFile = *element.offsetInFile + start;
     else
@@ -136,38 +153,42 @@ public:
         while (matvar_t* next = variables.size() < elements.size() ? Mat_VarReadNextInfo(mat.get()) : nullptr)
             variables.emplace_back(next, Mat_VarFree);
         for (std::size_t i = 0; i < variables.size(); ++i)
-            read(*mat, variables[i], elements[i]);
+            if (const char* name = variables[i]->name; name && *name != '\0')
+                read(*mat, *variables[i], name, elements[i], variables[i]);
     }
 
 private:
-    void read(mat_t& mat, const std::shared_ptr<matvar_t>& variable, const Element& element)
-    {
-        const std::string name = variable->name ? variable->name : "";
-        // matio would take memory for whatever size it claims. A value has a byte or more, unless it is sparse.
-        if (variable->class_type != MAT_C_SPARSE &&
-            elementCount(reversedShapeOf(*variable)) > element.bytes.view.size())
-            throw InputError("its variable {} claims more values than the file holds; it is damaged", inQuotes(name));
-        if (name.empty() || (!numberClassOf(*variable) && variable->class_type != MAT_C_STRUCT))
-            return;
-        if (const std::optional<StoredArray> values = valuesInPlace(*variable, element))
-            add(name, *values);
-        else if (Mat_VarReadDataAll(&mat, variable.get()) == 0)
-            collect(*variable, name, variable);
-    }
-
-    void collect(matvar_t& variable, const std::string& name, const std::shared_ptr<matvar_t>& owner)
+    /// `owner` is the variable at the top, of which this one may be a field.
+    void read(mat_t& mat, matvar_t& variable, const std::string& name, const Element& element,
+              const std::shared_ptr<matvar_t>& owner)
     {
         const Shape shape = reversedShapeOf(variable);
-        if (!variable.data || elementCount(shape) == 0)
+        if (variable.class_type == MAT_C_STRUCT && variable.data && elementCount(shape) == 1)
+            return readFields(mat, variable, name, element, owner);
+        const std::optional<NumberClass> numbers = numberClassOf(variable);
+        if (!numbers || elementCount(shape) == 0)
             return;
-        if (variable.class_type == MAT_C_STRUCT && elementCount(shape) == 1) {
-            for (std::size_t i = 0; i < Mat_VarGetNumberOfFields(&variable); ++i)
-                if (matvar_t* field = Mat_VarGetStructFieldByIndex(&variable, i, 0); field && field->name)
-                    collect(*field, name + "." + field->name, owner);
-        } else if (const std::optional<NumberClass> numbers = numberClassOf(variable)) {
+        // matio would take memory for whatever size it claims. A value has a byte or more.
+        if (elementCount(shape) > element.bytes.view.size())
+            throw InputError("its variable {} claims more values than the file holds; it is damaged", inQuotes(name));
+        if (const std::optional<StoredArray> values = valuesInPlace(shape, *numbers, element)) {
+            add(name, *values);
+        } else if (Mat_VarReadDataAll(&mat, &variable) == 0 && variable.data) {
             const system::Bytes bytes{{static_cast<const char*>(variable.data), variable.nbytes}, owner};
             add(name, {shape, numbers->type, std::endian::native == std::endian::big, bytes});
         }
+    }
+
+    void readFields(mat_t& mat, matvar_t& structure, const std::string& name, const Element& element,
+                    const std::shared_ptr<matvar_t>& owner)
+    {
+        const std::vector<Element> fields = fieldsIn(element);
+        if (fields.size() != Mat_VarGetNumberOfFields(&structure))
+            throw InputError("its struct {} lacks some of its fields", inQuotes(name))
+                .withRemedy("fetch or save it again");
+        for (std::size_t i = 0; i < fields.size(); ++i)
+            if (matvar_t* field = Mat_VarGetStructFieldByIndex(&structure, i, 0); field && field->name)
+                read(mat, *field, name + "." + field->name, fields[i], owner);
     }
 
     void add(const std::string& name, const StoredArray& values)

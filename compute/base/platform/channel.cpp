@@ -4,6 +4,7 @@
 #include "base/platform/channel.h"
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "base/platform/posix.h"
 
 #include <fcntl.h>
@@ -52,13 +53,27 @@ std::shared_ptr<Descriptor> fileToShare(std::size_t bytes)
     return file;
 }
 
-/// Mapping all the pages at once takes a fraction of the time of a fault for each.
+/// At the start of a huge page, so that those of the file can be mapped whole.
 char* mapShared(int file, std::size_t size, int access)
 {
-    void* pages = mmap(nullptr, size, access, MAP_SHARED | (exceedsMemory(size) ? 0 : MAP_POPULATE), file, 0);
-    if (pages == MAP_FAILED)
+    const std::span<std::byte> place = mapHugePages(roundUp(size, hugePage));
+    if (mmap(place.data(), size, access, MAP_SHARED | MAP_FIXED, file, 0) == MAP_FAILED) {
+        unmapPages(place);
         throw std::bad_alloc();
-    return static_cast<char*>(pages);
+    }
+    unmapPages(place.subspan(roundUp(size, std::size_t(getpagesize()))));
+    return reinterpret_cast<char*>(place.data());
+}
+
+/// Most systems give shared memory huge pages only on this request, which passes over those that are wholly untouched.
+/// Filling small pages takes four times as long.
+void makeHuge(char* pages, std::size_t size)
+{
+    constexpr int collapse = 25; // MADV_COLLAPSE, of Linux 6.1. Older ones refuse it.
+    const std::size_t whole = size / hugePage * hugePage;
+    for (std::size_t at = 0; at < whole; at += hugePage)
+        pages[at] = 0;
+    madvise(pages, whole, collapse);
 }
 
 /// A piece of a stream, with room for a descriptor.
@@ -95,10 +110,9 @@ bool sendBlock(int socket, const Bytes& block)
     const std::size_t size = block.view.size();
     if (const auto* shared = std::get_deleter<SharedPages>(block.owner))
         return sendPlace(socket, shared->file->get(), {std::size_t(block.view.data() - shared->begin), size});
-    const std::shared_ptr<Descriptor> file = fileToShare(size);
-    if (!writeAll(file->get(), block.view))
-        throw std::bad_alloc();
-    return sendPlace(socket, file->get(), {0, size});
+    const std::shared_ptr<char> copy = allocateShared(size);
+    std::ranges::copy(block.view, copy.get());
+    return sendBlock(socket, {{copy.get(), size}, copy});
 }
 
 void awaitData(int socket, const std::function<void()>& whileWaiting)
@@ -133,7 +147,7 @@ std::optional<Bytes> receiveBlock(int socket)
     if (got != sizeof place || fstat(file.get(), &status) != 0)
         return std::nullopt;
     const auto size = std::size_t(status.st_size);
-    if (place.offset > size || place.size > size - place.offset)
+    if (size == 0 || place.offset > size || place.size > size - place.offset)
         return std::nullopt;
     const std::shared_ptr<char> pages(mapShared(file.get(), size, PROT_READ),
                                       [size](char* begin) { munmap(begin, size); });
@@ -172,6 +186,8 @@ std::shared_ptr<char> allocateShared(std::size_t bytes)
     const std::size_t size = std::max<std::size_t>(bytes, 1);
     const std::shared_ptr<Descriptor> file = fileToShare(size);
     char* begin = mapShared(file->get(), size, PROT_READ | PROT_WRITE);
+    if (!exceedsMemory(size))
+        makeHuge(begin, size);
     return {begin, SharedPages{file, begin, size}};
 }
 

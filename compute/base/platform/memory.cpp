@@ -6,6 +6,7 @@
 #include "base/platform/system.h"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <sys/mman.h>
 
@@ -55,6 +56,25 @@ void bringPages(std::span<std::byte> memory)
     advise(hugeBegin, hugeEnd, MADV_HUGEPAGE);
     advise(roundUp(begin, std::size_t(getpagesize())), hugeBegin, populateForWriting);
     advise(hugeEnd, end, populateForWriting);
+}
+
+void prepareHeap()
+{
+#ifdef __GLIBC__
+    // These are the limits to which malloc raises itself once it has seen large blocks.
+    constexpr int largestInHeap = 32 << 20;
+    constexpr std::size_t half = 30 << 20;
+    mallopt(M_MMAP_THRESHOLD, largestInHeap);
+    mallopt(M_TRIM_THRESHOLD, 2 * largestInHeap);
+    // Two blocks make the heap grow, and the advice outlasts them.
+    using Block = std::unique_ptr<void, void (*)(void*)>;
+    const Block first(std::malloc(half), std::free);
+    const auto start = roundUp(reinterpret_cast<std::uintptr_t>(first.get()), std::size_t(getpagesize()));
+    const Block second(std::malloc(half), std::free);
+    const auto end = reinterpret_cast<std::uintptr_t>(second.get()) + half;
+    if (first && end > start && end - start < 2 * half + hugePage)
+        madvise(reinterpret_cast<void*>(start), end - start, MADV_HUGEPAGE); // NOLINT(performance-no-int-to-ptr)
+#endif
 }
 
 void holdAcrossForks(void (*lock)(), void (*unlock)())

@@ -9,6 +9,10 @@ namespace spectau::system {
 /// Asks for huge pages wherever whole ones fit into this memory, and brings in the pages at its ends at once.
 void bringPages(std::span<std::byte> memory);
 
+/// For programs, not for libraries; call it first. The next 60 MB of the main thread's heap come as huge pages when
+/// they are touched, and malloc keeps that much for reuse. Vectors of a few MB are too short for bringPages() to help.
+void prepareHeap();
+
 /// Spectau never forks, but a program that loads the library may, and its child must not find a lock held by a thread
 /// that it lacks. So `lock` is called before each fork, and `unlock` after it in both processes.
 void holdAcrossForks(void (*lock)(), void (*unlock)());

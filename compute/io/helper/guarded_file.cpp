@@ -26,9 +26,12 @@ thread_local GuardedReading* GuardedReading::current = nullptr;
 FileToRead fileToRead(const Input& input)
 {
     const std::size_t size = input.bytes().view.size();
-    // A name such as /dev/stdin would mean another file to the helper, so links are followed here.
+    // A name such as /dev/stdin would mean another file to the helper. Other links stay, since a file may refer to
+    // those beside its link.
     std::error_code error;
-    const std::filesystem::path path = canonical(input.path(), error);
+    std::filesystem::path path = absolute(input.path(), error);
+    if (path.string().starts_with("/dev/") || path.string().starts_with("/proc/"))
+        path = canonical(path, error);
     return input.isPlainFile() && !error ? FileToRead{path, {}, size} : FileToRead{{}, input.bytes(), size};
 }
 
