@@ -50,6 +50,31 @@ class ArraysTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void theFieldsOfAStructAreToldApart()
+    {
+        for (const matio_compression packing : {MAT_COMPRESSION_NONE, MAT_COMPRESSION_ZLIB}) {
+            const std::filesystem::path path = m_scratch.path("fields.mat");
+            std::array<std::size_t, 2> one{1, 1};
+            std::array<std::size_t, 2> sizes{3, 2};
+            std::array<double, 6> wide{1, 2, 3, 4, 5, 6};
+            std::array<std::uint8_t, 6> narrow{7, 8, 9, 10, 11, 12}; // MATLAB stores whole doubles so.
+            std::array<matvar_t*, 3> fields{
+                Mat_VarCreate("narrow", MAT_C_DOUBLE, MAT_T_UINT8, 2, sizes.data(), narrow.data(), 0),
+                Mat_VarCreate("wide", MAT_C_DOUBLE, MAT_T_DOUBLE, 2, sizes.data(), wide.data(), 0), nullptr};
+            matvar_t* scene = Mat_VarCreate("scene", MAT_C_STRUCT, MAT_T_STRUCT, 2, one.data(), fields.data(), 0);
+            mat_t* file = Mat_CreateVer(path.c_str(), nullptr, MAT_FT_MAT5);
+            Mat_VarWrite(file, scene, packing);
+            Mat_VarFree(scene);
+            Mat_Close(file);
+
+            const auto valuesOfField = [&](const char* name) {
+                return std::get<Table>(*pipeline::load({path, {{"variable", name}}}).data).values.toVector();
+            };
+            QCOMPARE(valuesOfField("scene.wide"), (std::vector<double>{1, 4, 2, 5, 3, 6}));
+            QCOMPARE(valuesOfField("scene.narrow"), (std::vector<double>{7, 10, 8, 11, 9, 12}));
+        }
+    }
+
     void enviInterleavesAgree_data()
     {
         QTest::addColumn<QString>("interleave");
