@@ -59,6 +59,15 @@ ScopedEnvironment::~ScopedEnvironment()
         changeEnvironment({}, m_added);
 }
 
+void keepingVariable(const std::string& name, const std::function<void()>& action)
+{
+    Variables former;
+    if (const char* value = std::getenv(name.c_str()))
+        former[name] = value;
+    action();
+    changeEnvironment(former, {name});
+}
+
 std::filesystem::path folderWithProgram(const std::string& name, const std::string& folders)
 {
     for (const std::filesystem::path folder : split(folders, ":"))

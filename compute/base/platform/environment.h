@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -24,6 +25,9 @@ public:
 private:
     std::vector<std::string> m_added;
 };
+
+/// Runs `action`, and then gives the variable the value that it had, or none.
+void keepingVariable(const std::string& name, const std::function<void()>& action);
 
 /// The first of the folders, which have : between them, that holds a program of this name. Empty if none does.
 [[nodiscard]] std::filesystem::path folderWithProgram(const std::string& name, const std::string& folders);

@@ -106,8 +106,9 @@ void startWith(const std::function<void()>& listDevices)
     requireAddressSpace(spaceForLibraries + spaceForThread, "starting OpenCL");
     const WorkingSettings working;
     const system::ScopedEnvironment settings(startingSettings());
-    // Its compiler installs its own handlers for SIGINT, SIGSEGV and more while it starts.
-    system::keepingSignalHandlers(listDevices);
+    // Its compiler installs its own handlers for SIGINT, SIGSEGV and more while it starts. And it sets a
+    // variable that would keep any child process from using the plugins of hwloc.
+    system::keepingVariable("HWLOC_PLUGINS_PATH", [&] { system::keepingSignalHandlers(listDevices); });
 }
 
 void checkCanCompile(const Device& device)

@@ -36,10 +36,10 @@ with multiprocessing.get_context("fork").Pool(3) as pool:
     assert output_of(script) == "[45, 180, 405] 720"
 
 
-@pytest.mark.parametrize("path", [os.environ["PATH"], "/no/linker/here"], ids=["with a linker", "without"])
-def test_children_inherit_nothing(path):
+@pytest.mark.parametrize("given", [{}, {"PATH": "/no/linker/here"}, {"HWLOC_PLUGINS_PATH": "/my/own"}], ids=str)
+def test_children_inherit_nothing(given):
     script = f"""
-os.environ["PATH"] = {path!r}
+os.environ.update({given!r})
 before = inherited()
 variance(1)
 print(before ^ inherited())
