@@ -53,6 +53,23 @@ private slots:
         VERIFY_CONTAINS(exit.errors, "circle.h5ad: it is damaged beyond reading");
     }
 
+    void anEndlessLoopIsARefusal()
+    {
+        // HDF5 1.10 never gets past an object of no size in its heap of texts. Later versions may refuse it themselves.
+        {
+            const Hdf5Writer file(m_scratch.path("loop.h5ad"));
+            file.dataset("X", H5T_NATIVE_DOUBLE, {1, 1}, std::array{1.0}.data());
+            file.texts("obs/_index", {"cell"});
+            file.texts("var/_index", {"gene"});
+        }
+        QCOMPARE(runLine(m_scratch, "spectau-cli info loop.h5ad").status, 0);
+        std::string bytes = contentOf(m_scratch.path("loop.h5ad")).toStdString();
+        m_scratch.write("loop.h5ad", bytes.replace(bytes.find("GCOL") + 16, 16, 16, '\0'));
+        const Exit exit = runLine(m_scratch, "timeout 120 spectau-cli info loop.h5ad");
+        QCOMPARE(exit.status, 1);
+        VERIFY_CONTAINS(exit.errors, "damaged");
+    }
+
     void aStuckHelperEndsWithItsParent_data()
     {
         QTest::addColumn<int>("status");
