@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-/// Every call to the operating system is made here, in the system_*.cpp files, so that a port is small.
+/// Every call to the operating system is made in this folder, so that a port is small.
 namespace spectau::system {
 
 struct Bytes {
@@ -70,12 +70,6 @@ void writeFile(const std::filesystem::path& path, std::string_view content);
 /// It makes the folder if that is missing.
 [[nodiscard]] bool canWriteIn(const std::filesystem::path& folder);
 
-/// Calls `use` with a path at which the bytes can be opened, for libraries that take only file names.
-void withTemporaryFile(std::string_view content, const std::function<void(const std::string& path)>& use);
-
-/// The text as UTF-8, or nothing if it is not valid in the named encoding.
-[[nodiscard]] std::optional<std::string> toUtf8(std::string_view text, const char* encoding);
-
 inline constexpr std::size_t hugePage = 2 << 20;
 
 /// Fresh memory. `bytes` is a multiple of hugePage. Throws std::bad_alloc.
@@ -119,12 +113,6 @@ void unmapPages(std::span<std::byte> pages);
 /// file has lost reads as zeros.
 void guardProcess();
 
-/// Runs `action` in a copy of this process. Returns false if it crashes there, or computes for more than `seconds`.
-/// An InputError of it is thrown here. Throws Cancelled on request.
-[[nodiscard]] bool rehearse(const std::function<void()>& action, double seconds, const std::stop_token& stop);
-/// Within such a copy, ends it as a success.
-void endAnyRehearsal();
-
 /// Runs `action`, and puts back every signal handler that it replaced.
 void keepingSignalHandlers(const std::function<void()>& action);
 
@@ -133,9 +121,6 @@ void keepingSignalHandlers(const std::function<void()>& action);
 
 /// Replaces this process with another program. Returns only if that cannot be started.
 void replaceProcess(const std::filesystem::path& program, const std::vector<std::string>& arguments);
-
-/// For a child process, before it starts its program: it is killed when the thread that made it ends.
-void endWithParent();
 
 [[nodiscard]] std::string_view version();
 
