@@ -110,18 +110,21 @@ void ReadOptions::describe(Describer& describer)
         .between(0, unbounded)
         .in("Hz")
         .unset("none")
-        .onlyWith("kind", {"clock"});
+        .onlyWith("kind", {"clock"})
+        .onlyWith("takes-nominal", {"true"}, {{"analysis", "spectrum"}, {"unwrap", "carrier"}});
     describer
         .add(stamps,
              {"stamps", "Time stamps",
               "Stamps that go back are an error, unless the readings are sorted by them, or taken as evenly spaced"},
              {{"use", "Use them"}, {"sort", "Sort by them"}, {"ignore", "Ignore them"}})
-        .onlyWith("kind", {"clock"});
+        .onlyWith("kind", {"clock"})
+        .onlyWith("takes-stamps", {"true"});
     describer
         .add(dates, {"dates", "Dates", "Whether 01/02/2024 is in February or in January"},
              {{"day-first", "Day first"}, {"month-first", "Month first"}})
         .unset("automatic")
-        .onlyWith("format", {"columns", "stable32"});
+        .onlyWith("format", {"columns", "stable32"})
+        .onlyWith("takes-dates", {"true"});
     describer.add(isGrowing, {"growing", "Still being written", "Leave out a last line that has no line ending yet"})
         .onlyWith("kind", {"clock"});
 }

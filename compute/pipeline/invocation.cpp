@@ -24,6 +24,12 @@ Phrase reasonOf(const Parameter::Condition& condition, const Settings& all)
     const std::string& other = condition.other;
     if (other == "content")
         return "the input is no text";
+    if (other == "takes-stamps")
+        return "the log has no time stamps";
+    if (other == "takes-dates")
+        return "the log has no dates";
+    if (other == "takes-nominal")
+        return "the readings are not in hertz, cycles or radians";
     if (other == "program-takes")
         return "the program has no such parameter, or --param sets it";
     if (other == "format")
@@ -98,14 +104,19 @@ Recipe recipeOf(const Source& source, const Invocation& invocation, const Additi
             merged(invocation.parameters, additions.parameters)};
 }
 
+Settings typedStepsOf(const Invocation& invocation)
+{
+    Settings all;
+    for (const Settings& flags : invocation.stepFlags)
+        all.insert(flags.begin(), flags.end());
+    return all;
+}
+
 AnalysisRecord runInvocation(const Source& source, const Invocation& invocation, const Loaded& input,
                              const device::DeviceOptions& deviceOptions, const JobControl& control)
 {
-    Settings typedSteps;
-    for (const Settings& flags : invocation.stepFlags)
-        typedSteps.insert(flags.begin(), flags.end());
     const Proposal proposal =
-        invocation.takesProposal ? proposalFor(*input.data, input.format, typedSteps) : Proposal();
+        invocation.takesProposal ? proposalFor(*input.data, input.format, typedStepsOf(invocation)) : Proposal();
     const Additions additions = invocation.takesProposal ? additionsFor(invocation, proposal) : Additions();
     checkUsed(invocation, additions, input.traits());
     AnalysisRecord record = run(recipeOf(source, invocation, additions), deviceOptions, control, &input);
@@ -122,6 +133,26 @@ bool readsOtherRecords(const Invocation& invocation, const Loaded& input)
                           return flags.contains(parameter.name);
                       });
            });
+}
+
+/// An input's traits, with "takes-OPTION" false for each option that its file offers nothing for.
+Settings traitsForOptions(const Loaded& input)
+{
+    Settings traits = input.traits();
+    for (const auto& [option, values] : input.offers)
+        if (values.empty())
+            traits["takes-" + option] = "false";
+    return traits;
+}
+
+/// What decides whether an option for reading does anything: the input, and what is then done with it.
+Settings contextOfReading(const Invocation& invocation, const Loaded& input)
+{
+    if (readsOtherRecords(invocation, input))
+        return {{"kind", std::string(nameOf(Kind::Clock))}};
+    Settings context = merged(typedStepsOf(invocation), traitsForOptions(input));
+    context["analysis"] = invocation.analysis;
+    return context;
 }
 
 } // namespace
@@ -155,7 +186,7 @@ void checkChain(const Source& source, const std::vector<Invocation>& chain)
 
 void checkReadingOptions(const Settings& typed, const Loaded& input)
 {
-    checkUsed(parametersOf<io::ReadOptions>(), typed, input.traits());
+    checkUsed(parametersOf<io::ReadOptions>(), typed, traitsForOptions(input));
 }
 
 AnalysisRecord runChain(const Source& source, const std::vector<Invocation>& chain,
@@ -163,10 +194,7 @@ AnalysisRecord runChain(const Source& source, const std::vector<Invocation>& cha
 {
     control.refusesUnused = true;
     const Loaded input = loaded ? *loaded : load(source, catalog::analysis(chain[0].analysis).kinds, control.cancel);
-    if (readsOtherRecords(chain[0], input))
-        checkUsed(parametersOf<io::ReadOptions>(), source.options, {{"kind", std::string(nameOf(Kind::Clock))}});
-    else
-        checkReadingOptions(source.options, input);
+    checkUsed(parametersOf<io::ReadOptions>(), source.options, contextOfReading(chain[0], input));
 
     AnalysisRecord record = runInvocation(source, chain[0], input, deviceOptions, control);
     for (std::size_t i = 1; i < chain.size(); ++i) {

@@ -231,7 +231,14 @@ pipeline::Loaded loadedFrom(const Matrix& matrix, const Names& names, const pipe
         if (!wanted.empty() && std::ranges::count(wanted, kindOf(*data)) == 0)
             throw InputError("by its axes it is {}, and this analysis takes {}", phraseFor(kindOf(*data)),
                              phraseFor(wanted[0]));
-        return {source, data, "array", "Array", input.notices, input.assumptions, watch.seconds()};
+        return {.source = source,
+                .data = data,
+                .format = "array",
+                .formatTitle = "Array",
+                .notices = input.notices,
+                .assumptions = input.assumptions,
+                .seconds = watch.seconds(),
+                .offers = input.offers};
     } catch (const InputError& error) {
         throw error.within(source.path.string());
     }

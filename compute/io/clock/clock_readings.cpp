@@ -175,6 +175,18 @@ void toSeconds(ClockReadings& readings, ClockRecord& record, Input& input)
     });
 }
 
+/// Leaves an empty offer for each option that these readings have nothing for.
+void noteIdleOptions(const ClockReadings& readings, ClockType type, Input& input)
+{
+    if (readings.stamps.empty())
+        input.offers["stamps"] = {};
+    if (readings.stamps.empty() || readings.stampsAre != ClockReadings::Stamps::Dates)
+        input.offers["dates"] = {};
+    const Unit unit = input.options().unit.value_or(readings.unit.value_or(Unit::Seconds));
+    if (type == ClockType::Phase ? unit != Unit::Cycles && unit != Unit::Radians : readings.isFractional)
+        input.offers["nominal"] = {};
+}
+
 std::size_t columnNamed(std::string_view wanted, const std::vector<std::string>& names)
 {
     const auto named = std::ranges::find(names, toLower(wanted), toLower);
@@ -234,6 +246,7 @@ ClockRecord clockRecordOf(ClockReadings readings, Input& input)
 {
     const ReadOptions& options = input.options();
     const auto [type, nominal] = meaningOf(readings, input);
+    noteIdleOptions(readings, type, input);
     ClockRecord record = placeInTime(readings, input);
     if (type == ClockType::Frequency)
         toFractional(readings, nominal, options);
@@ -259,16 +272,21 @@ ClockRecord clockRecordOf(const std::vector<std::size_t>& chosen,
 {
     std::vector<ClockRecord> clocks;
     std::vector<std::string> scant;
+    bool anyTakesNominal = false;
     for (const std::size_t index : chosen) {
         ClockReadings readings = readingsOf(index);
         const auto second = std::ranges::find_if(
             std::ranges::next(std::ranges::find_if(readings.values, isPresent), 1, readings.values.end()),
             readings.values.end(), isPresent);
-        if (second == readings.values.end() && readings.channels.size() > 1)
+        if (second == readings.values.end() && readings.channels.size() > 1) {
             scant.push_back(readings.name);
-        else
-            clocks.push_back(clockRecordOf(std::move(readings), input));
+            continue;
+        }
+        clocks.push_back(clockRecordOf(std::move(readings), input));
+        anyTakesNominal |= input.offers.erase("nominal") == 0;
     }
+    if (!anyTakesNominal)
+        input.offers["nominal"] = {};
     if (clocks.empty() || (!scant.empty() && !isOneOf(input.options().column, {"all"})))
         throw InputError("it has fewer than two readings of {}; a clock record needs at least two", listed(scant));
     if (!scant.empty())

@@ -19,6 +19,7 @@ private slots:
         m_scratch.write("weighted.csv", "source,target,weight\na,b,1\nb,c,2\nc,a,4\nc,d,1\n");
         m_scratch.write("cube.npy", io::npyOf(Array(randomValues(60, 1), {3, 4, 5})));
         m_scratch.write("sheet.csv", "sample,dose\na,1\nb,2\nc,2\n");
+        m_scratch.write("log.txt", "1e-9\n3e-9\n2e-9\n7e-9\n4e-9\n1e-9\n8e-9\n2e-9\n");
         m_scratch.write("two.npy", io::npyOf(Array(randomValues(200, 2), {200})));
     }
 
@@ -44,6 +45,10 @@ private slots:
         add("stability phase.npy", "--wander-only", "--mask prtc-a");
         add("stability phase.npy --stat mtie", "--confidence 0.9", "--stat mtie,oadev");
         add("stability phase.npy --type frequency --mask prtc-a", "--delay 1ns", "--type phase");
+        add("stability phase.npy", "--nominal 10MHz", "--unit cycles");
+        add("stability phase.npy", "--nominal 5MHz", "--unwrap carrier");
+        add("stability log.txt", "--stamps sort");
+        add("stability log.txt", "--dates day-first");
         add("hat phase.npy --with two.npy", "--method groslambert");
         add("pca cube.npy --components 1", "--wavelength-unit um", "--wavelengths 1,1");
         add("pca t.csv --components 1 --sample-sheet sheet.csv", "--sample-sheet-name x");
@@ -64,6 +69,16 @@ private slots:
         VERIFY_CONTAINS(refused.errors, idle.section(' ', 0, 0) + " would do nothing");
         const Exit taken = runLine(m_scratch, needed.isEmpty() ? line : line + idle + " " + needed);
         QVERIFY2(taken.status == 0, qPrintable(taken.errors));
+    }
+
+    void optionsForReadingAreTakenWhereTheyServe()
+    {
+        std::string log;
+        for (int day = 1; day < 10; ++day)
+            log += fmt::format("{:02}/02/2024 00:00:00,{}e-9\n", day, day * day % 7);
+        m_scratch.write("dated.csv", log);
+        QCOMPARE(runLine(m_scratch, "spectau-cli stability dated.csv --stamps sort --dates day-first").status, 0);
+        QCOMPARE(runLine(m_scratch, "spectau-cli spectrum phase.npy --nominal 5MHz").status, 0);
     }
 
     void weightsAreRefusedByExactlyTheAlgorithmsThatIgnoreThem()

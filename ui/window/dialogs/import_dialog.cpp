@@ -129,7 +129,7 @@ void ImportDialog::showForm(const pipeline::Loaded* loaded)
 {
     std::vector<Parameter> parameters = parametersOf<io::ReadOptions>();
     for (Parameter& parameter : parameters)
-        if (loaded && loaded->offers.contains(parameter.name))
+        if (loaded && loaded->offers.contains(parameter.name) && !loaded->offers.at(parameter.name).empty())
             parameter.choices = loaded->offers.at(parameter.name);
     const QString focused = focusWidget() ? focusWidget()->objectName() : QString();
     // Until the file has been read somehow, it is taken for a table, as most such files are.
