@@ -167,10 +167,11 @@ private slots:
 
     void cardsAndHeadersShowWholeLabelledValues()
     {
-        saveMaskedClock("--mask prtc-a --remove drift");
+        m_scratch->write("other.npy", io::npyOf(Array(randomValues(2000, 2), {2000})));
+        saveMaskedClock("--mask prtc-a --with other.npy --remove drift");
         Driver driver;
         driver.open({m_scratch->path("p.spectau")});
-        const QStringList lines = ui::qText(driver.node().data->prepared.changes.at(0)).split('\n');
+        const QStringList lines = ui::qText(driver.node().data->prepared.changes.back()).split('\n');
         QCOMPARE(lines.filter("per day").size(), 1);
         QVERIFY(lines.filter("per day")[0].startsWith("Drift removed"));
 
