@@ -35,13 +35,14 @@ std::string checkedChoice(const Parameter& p, std::string_view text)
             return choice.name;
         names.push_back(choice.name);
     }
-    throw UsageError("--{} cannot be {}; choose from {}", p.name, inQuotes(text), joined(names, ", "));
+    throw UsageError("--{} cannot be {}", p.name, inQuotes(text)).withRemedy("choose from {}", joined(names, ", "));
 }
 
 bool holds(const Parameter::Condition& condition, const Settings& settings)
 {
-    for (const auto& [name, value] : settings)
-        if (std::ranges::count(condition.values, name + "=" + value) > 0)
+    for (const auto& [name, value] : condition.alternatives)
+        if (const auto given = settings.find(name);
+            given != settings.end() && (value.empty() || given->second == value))
             return true;
     const auto other = settings.find(condition.other);
     if (condition.values.empty())
@@ -105,9 +106,16 @@ Parameter& Parameter::advanced()
     return *this;
 }
 
-Parameter& Parameter::onlyWith(std::string other, std::vector<std::string> values)
+Parameter& Parameter::codeFrom(std::string fileParameter)
 {
-    conditions.push_back({std::move(other), std::move(values)});
+    isCode = true;
+    codeFile = std::move(fileParameter);
+    return *this;
+}
+
+Parameter& Parameter::onlyWith(std::string other, std::vector<std::string> values, Settings alternatives)
+{
+    conditions.push_back({std::move(other), std::move(values), std::move(alternatives)});
     return *this;
 }
 
@@ -289,17 +297,15 @@ Settings withoutDefaults(const std::vector<Parameter>& parameters, const Setting
 
 Settings withoutUnused(const std::vector<Parameter>& parameters, Settings settings)
 {
-    Settings all = settings;
-    for (const Parameter& parameter : parameters)
-        if (!parameter.initial.empty())
-            all.emplace(parameter.name, parameter.initial);
+    Settings all = completed(parameters, settings);
+    all.insert(settings.begin(), settings.end());
     for (const Parameter& parameter : parameters)
         if (!parameter.appliesWith(all))
             settings.erase(parameter.name);
     return settings;
 }
 
-void refuseUnused(std::string_view name, std::string_view reason)
+void refuseUnused(std::string_view name, const Phrase& reason)
 {
     throw UsageError("--{} would do nothing, since {}", name, reason);
 }

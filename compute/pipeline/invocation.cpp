@@ -7,53 +7,51 @@
 namespace spectau::pipeline {
 namespace {
 
-std::string reasonOf(const Parameter::Condition& condition, const Settings& all)
+/// The flags that would meet a condition: "--method a or b or --other".
+Phrase flagsThatMeet(const Parameter::Condition& condition)
+{
+    Phrase ways = Phrase::format("--{}", condition.other);
+    if (!condition.values.empty() && condition.values != std::vector<std::string>{"true"})
+        ways += " " + joined(condition.values, " or ");
+    for (const auto& [name, value] : condition.alternatives)
+        if (name != "data-kept")
+            ways += Phrase::format(" or --{}{}{}", name, value.empty() ? "" : " ", value);
+    return ways;
+}
+
+Phrase reasonOf(const Parameter::Condition& condition, const Settings& all)
 {
     const std::string& other = condition.other;
     if (other == "content")
         return "the input is no text";
+    if (other == "program-takes")
+        return "the program has no such parameter, or --param sets it";
     if (other == "format")
         return fmt::format("it is for the formats {}, and this input's is {}", joined(condition.values, ", "),
                            all.at(other));
     if (other == "kind")
         return fmt::format("it is for a {}, and this is a {}", joined(condition.values, " or "), all.at(other));
-    if (condition.values.empty() || condition.values == std::vector<std::string>{"true"})
-        return fmt::format("it needs --{}", other);
-    std::vector<std::string> ways = condition.values;
-    for (std::string& way : ways)
-        if (const std::size_t sign = way.find('='); sign != std::string::npos)
-            way = "--" + way.replace(sign, 1, " ");
-    return fmt::format("it needs --{} {}", other, joined(ways, " or "));
-}
-
-/// `besides` has the traits of the data, and settings that were not typed.
-void checkUsed(const std::vector<Parameter>& parameters, const Settings& typed, const Settings& besides = {})
-{
-    Settings all;
-    for (const Parameter& parameter : parameters)
-        if (const auto given = typed.find(parameter.name); given != typed.end())
-            all[parameter.name] = parameter.checked(given->second);
-    const Settings plain = all;
-    all.insert(besides.begin(), besides.end());
-    for (const Parameter& parameter : parameters)
-        if (!parameter.initial.empty())
-            all.emplace(parameter.name, parameter.initial);
-
-    for (const Parameter& parameter : parameters) {
-        const auto given = plain.find(parameter.name);
-        // A script may give the settings of iteration to every analysis.
-        if (given == plain.end() || isOneOf(parameter.name, {"iterations", "tolerance", "seed"}) ||
-            (parameter.type == Parameter::Type::Switch && given->second == "false"))
-            continue;
-        if (const Parameter::Condition* unmet = parameter.unmetBy(all))
-            refuseUnused(parameter.name, reasonOf(*unmet, all));
-    }
+    return Phrase::format("it needs {}", flagsThatMeet(condition));
 }
 
 Settings merged(Settings first, Settings second)
 {
     first.merge(second);
     return first;
+}
+
+/// `besides` has the traits of the data, and the settings that were not typed for these parameters.
+void checkUsed(const std::vector<Parameter>& parameters, const Settings& typed, const Settings& besides)
+{
+    const Settings all = merged(completed(parameters, merged(typed, besides)), besides);
+    for (const Parameter& parameter : parameters) {
+        // A script may give the settings of iteration to every analysis.
+        if (!typed.contains(parameter.name) || isOneOf(parameter.name, {"iterations", "tolerance", "seed"}) ||
+            (parameter.type == Parameter::Type::Switch && all.at(parameter.name) == "false"))
+            continue;
+        if (const Parameter::Condition* unmet = parameter.unmetBy(all))
+            refuseUnused(parameter.name, reasonOf(*unmet, all));
+    }
 }
 
 /// What is proposed for an invocation's analysis. It is empty unless the invocation takes it.
@@ -77,10 +75,15 @@ Additions additionsFor(const Invocation& invocation, Proposal proposal)
 void checkUsed(const Invocation& invocation, const Additions& additions, const Settings& traits)
 {
     const Analysis& chosen = catalog::analysis(invocation.analysis);
-    checkUsed(chosen.parameters, invocation.parameters, merged(traits, additions.parameters));
-    for (const Settings& flags : invocation.stepFlags)
-        checkUsed(catalog::stepParameters(chosen.kinds), flags,
-                  &flags == invocation.stepFlags.data() ? merged(traits, additions.steps) : traits);
+    const Settings parameters = completed(chosen.parameters, merged(invocation.parameters, additions.parameters));
+    const Settings context = merged(parameters, merged(traits, chosen.traitsOf(parameters)));
+    checkUsed(chosen.parameters, invocation.parameters, context);
+    for (const Settings& flags : invocation.stepFlags) {
+        Settings besides = &flags == &invocation.stepFlags.front() ? merged(context, additions.steps) : context;
+        if (invocation.keepsData || &flags != &invocation.stepFlags.back())
+            besides["data-kept"] = "true";
+        checkUsed(catalog::stepParameters(chosen.kinds), flags, besides);
+    }
 }
 
 Recipe recipeOf(const Source& source, const Invocation& invocation, const Additions& additions)
@@ -96,7 +99,7 @@ Recipe recipeOf(const Source& source, const Invocation& invocation, const Additi
 }
 
 AnalysisRecord runInvocation(const Source& source, const Invocation& invocation, const Loaded& input,
-                             const Settings& deviceOptions, const JobControl& control)
+                             const device::DeviceOptions& deviceOptions, const JobControl& control)
 {
     Settings typedSteps;
     for (const Settings& flags : invocation.stepFlags)
@@ -155,11 +158,9 @@ void checkReadingOptions(const Settings& typed, const Loaded& input)
     checkUsed(parametersOf<io::ReadOptions>(), typed, input.traits());
 }
 
-AnalysisRecord runChain(const Source& source, const std::vector<Invocation>& chain, const Settings& deviceOptions,
-                        JobControl control, const Loaded* loaded)
+AnalysisRecord runChain(const Source& source, const std::vector<Invocation>& chain,
+                        const device::DeviceOptions& deviceOptions, JobControl control, const Loaded* loaded)
 {
-    checkChain(source, chain);
-    (void)parsed<device::DeviceOptions>(deviceOptions);
     control.refusesUnused = true;
     const Loaded input = loaded ? *loaded : load(source, catalog::analysis(chain[0].analysis).kinds, control.cancel);
     if (readsOtherRecords(chain[0], input))
@@ -169,9 +170,7 @@ AnalysisRecord runChain(const Source& source, const std::vector<Invocation>& cha
 
     AnalysisRecord record = runInvocation(source, chain[0], input, deviceOptions, control);
     for (std::size_t i = 1; i < chain.size(); ++i) {
-        Loaded table = tableOf(record, chain[i - 1].fedTable);
-        table.notices = record.result.warnings;
-        table.assumptions = record.input.assumptions;
+        const Loaded table = tableOf(record, chain[i - 1].fedTable);
         record = runInvocation(table.source, chain[i], table, deviceOptions, control);
     }
     return record;

@@ -13,8 +13,8 @@ struct Loaded {
     DatasetPtr data;
     std::string format;
     std::string formatTitle;
-    Notices notices;     ///< The reader's guesses and warnings.
-    Notices assumptions; ///< Defaults that applied because the file says nothing.
+    Messages notices;     ///< The reader's guesses and warnings.
+    Messages assumptions; ///< Defaults that applied because the file says nothing.
     double seconds = 0;
     Summary summary = {};      ///< Empty unless the caller fills it with summarise(), which reads all the data.
     io::InputFiles files = {}; ///< The one that was opened, then its partners.
@@ -22,6 +22,7 @@ struct Loaded {
     bool isExcerpt = false;
     std::shared_ptr<const Table> table = {}; ///< That of an earlier result, if the data were made from one.
     bool isText = false;
+    bool isIntervalAssumed = false; ///< Neither a clock's file nor an option gives the time between its samples.
 
     /// What the conditions of parameters may ask of it: its "kind", its "format", and its "content", text or binary.
     [[nodiscard]] Settings traits() const;
@@ -34,8 +35,8 @@ struct Loaded {
 [[nodiscard]] Loaded load(const Source& source, std::vector<Kind> wanted = {}, const std::stop_token& stop = {},
                           std::size_t mostText = SIZE_MAX);
 
-/// The files to open for what a user has named. A folder of grey images is one cube, and another gives the files in it,
-/// and of a header and its data file the header stands for both.
+/// The files to open for what a user has named. A folder gives the files in it, unless a reader takes it as one
+/// dataset. A file stands for its partners.
 [[nodiscard]] std::vector<std::filesystem::path> filesAmong(const std::vector<std::filesystem::path>& paths);
 
 } // namespace spectau::pipeline

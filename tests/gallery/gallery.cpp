@@ -54,7 +54,7 @@ public:
             shoot(name + "-import");
             closeDialog();
         }
-        const int node = m_driver.document().current().node;
+        const ui::DatasetId node = m_driver.document().current().node;
         m_driver.document().setCurrent({node});
         visitPage(name);
         const auto data = m_driver.node().data;
@@ -277,7 +277,7 @@ private:
     {
         m_driver.click("run");
         m_driver.waitForJobs();
-        if (!m_driver.document().status(m_driver.document().current().node).error.isEmpty())
+        if (!m_driver.document().status(m_driver.document().current().node).error.empty())
             return shoot(name + "-refused");
         visitPage(name);
         for (const char* ending : {"-report.html", "-report.pdf"}) {

@@ -2,15 +2,15 @@
 
 #include "base/text.h"
 #include "pipeline/catalog.h"
-#include "ui/document/isolation.h"
+#include "ui/document/input_files.h"
 #include "ui/figures/naming.h"
 
 namespace spectau::ui {
 namespace {
 
-/// Whether analyses of it take moments, and may go before those of larger data.
 constexpr double quickSeconds = 1.5;
 
+/// Whether analyses of these data take moments, and may go before those of larger data.
 bool isSmall(const Dataset& data)
 {
     if (const auto* graph = std::get_if<Graph>(&data))
@@ -20,10 +20,15 @@ bool isSmall(const Dataset& data)
     return elementCount(cellsOf(data).shape()) < 1'000'000;
 }
 
-/// Graph algorithms have little in common, so each counts as an analysis of its own.
-std::string sortOf(const pipeline::Recipe& recipe)
+std::string variantOf(const pipeline::Recipe& recipe)
 {
-    return recipe.analysis == "graph" ? recipe.parameters.at("algorithm") : recipe.analysis;
+    return catalog::analysis(recipe.analysis).variantOf(recipe.parameters);
+}
+
+bool mayRunLive(const pipeline::Recipe& recipe)
+{
+    const Analysis& analysis = catalog::analysis(recipe.analysis);
+    return !analysis.mayRunLive || analysis.mayRunLive(recipe.parameters);
 }
 
 pipeline::Recipe recipeOf(const DatasetNode& node)
@@ -36,14 +41,14 @@ pipeline::Recipe recipeOf(const DatasetNode& node)
     return {node.source, pipeline::withOwnSteps(node.steps, node.ownStepsOf(node.analysis)), node.analysis, parameters};
 }
 
-/// The last result of what the node is set up for; 0 if there is none.
-int lastLike(const DatasetNode& node)
+/// The last result of what the node is set up for, if there is one.
+ResultId lastLike(const DatasetNode& node)
 {
-    const std::string sort = sortOf(recipeOf(node));
+    const std::string variant = variantOf(recipeOf(node));
     for (auto each = node.results.rbegin(); each != node.results.rend(); ++each)
-        if (sortOf(each->second.record().recipe) == sort)
+        if (variantOf(each->second.record().recipe) == variant)
             return each->first;
-    return 0;
+    return ResultId::None;
 }
 
 } // namespace
@@ -62,39 +67,39 @@ std::shared_ptr<const OpenResult> openedResult(pipeline::AnalysisRecord record, 
 
 Runner::Runner(Document& document, Jobs& jobs) : m_document(document), m_jobs(jobs)
 {
-    const auto startWaiting = [this](int id) {
+    const auto startWaiting = [this](DatasetId id) {
         const Status status = m_document.status(id);
         if (status.isReading)
             return;
-        if (const auto waiting = m_waiting.extract(id); waiting && status.error.isEmpty() && m_document.node(id))
+        if (const auto waiting = m_waiting.extract(id); waiting && status.error.empty() && m_document.node(id))
             waiting.mapped()();
     };
     connect(&document, &Document::statusChanged, this, startWaiting, Qt::QueuedConnection);
     connect(&document, &Document::historyEnded, this, [this] { m_waiting.clear(); });
 }
 
-bool Runner::isQuick(int id) const
+bool Runner::isQuick(DatasetId id) const
 {
     const auto node = m_document.node(id);
     if (!node || !node->data || node->data->prepared.failure)
         return false;
-    const std::string sort = sortOf(recipeOf(*node));
-    if (sort == "program")
+    const pipeline::Recipe recipe = recipeOf(*node);
+    if (!mayRunLive(recipe))
         return false;
-    if (const int last = lastLike(*node); last != 0) {
+    if (const ResultId last = lastLike(*node); last != ResultId::None) {
         const Result& result = node->results.at(last).record().result;
         return result.seconds.compute < quickSeconds && !result.isPartial;
     }
-    if (const auto* graph = std::get_if<Graph>(node->data->prepared.data.get());
-        graph && isOneOf(sort, {"betweenness", "closeness", "layout"}))
-        return graph->vertexCount() * graph->edgeCount() < 100'000'000;
+    if (const auto isQuickOn = catalog::analysis(recipe.analysis).isQuick)
+        if (const std::optional<bool> answer = isQuickOn(*node->data->prepared.data, recipe.parameters))
+            return *answer;
     // Every analysis of a clock is quick, until its settings make it slow.
     return pipeline::isQuickToAnalyse(*node->data->prepared.data) &&
            (node->data->proposal.analysis == node->analysis || node->data->kind() == Kind::Clock);
 }
 
-void Runner::run(int id, const std::string& analysis, const Settings& parameters, const std::function<void(Item)>& then,
-                 const std::optional<pipeline::Steps>& ownSteps)
+void Runner::run(DatasetId id, const std::string& analysis, const Settings& parameters,
+                 const std::function<void(Item)>& then, const std::optional<pipeline::Steps>& ownSteps)
 {
     const Action action("Run " + titleOf({.analysis = analysis, .parameters = parameters}));
     setUp(id, action, analysis, parameters, ownSteps.value_or(m_document.node(id)->ownStepsOf(analysis)));
@@ -105,16 +110,23 @@ void Runner::run(int id, const std::string& analysis, const Settings& parameters
         start();
 }
 
-void Runner::run(int id, const Action& action, const Options& given)
+void Runner::run(DatasetId id, const Action& action, const Options& given)
 {
     const std::shared_ptr<const DatasetNode> node = m_document.node(id);
-    const auto setError = [this, id](const QString& message) {
+    const auto setError = [this, id](const Message& message) {
         Status status = m_document.status(id);
         status.error = message;
         m_document.setStatus(id, status);
     };
     if (node->data->prepared.failure)
-        return setError(node->data->stepFailure());
+        return setError({node->data->stepFailure().toStdString()});
+    // An own step that fails shows that on its card.
+    if (node->ownStepFailureOf(node->analysis))
+        return;
+    const auto fail = [=, this](const Message& message) {
+        if (const auto now = m_document.node(id); now && !now->ownStepFailureOf(node->analysis))
+            setError(message);
+    };
     pipeline::Recipe recipe = recipeOf(*node);
     recipe.parameters = given.parameters.value_or(recipe.parameters);
     const std::vector<std::string> programs = pipeline::programsIn({{}, {}, recipe.analysis, recipe.parameters});
@@ -134,13 +146,12 @@ void Runner::run(int id, const Action& action, const Options& given)
     const auto work = [=, this, data = node->data,
                        deviceOptions = m_deviceOptions](JobControl control) -> Jobs::Delivery {
         control.allowsProgram = [](const std::string&) { return true; };
-        control.isolate = [cancel = control.cancel](const Dataset& graph, const Settings& parameters,
-                                                    const Settings& devices) {
-            return runInChild(graph, parameters, devices, cancel);
-        };
+        const EmbeddedCopies copies(*node, EmbeddedCopies::Reach::Results);
+        pipeline::Recipe located = recipe;
+        copies.applyTo(located);
         const auto open =
-            openedResult(pipeline::run(recipe, deviceOptions, control, &data->loaded, &data->prepared), options.model);
-        return [=, this] { add(id, action, options, open); };
+            openedResult(pipeline::run(located, deviceOptions, control, &data->loaded, &data->prepared), options.model);
+        return [=, this] { add(id, action, options, open, copies); };
     };
     setError({});
     if (options.cancelsOthers)
@@ -149,20 +160,21 @@ void Runner::run(int id, const Action& action, const Options& given)
     m_jobs.submit({.title = titleOf(recipe) + " of " + qText(node->name),
                    .lane = isShort ? Jobs::Lane::Quick : Jobs::Lane::Long,
                    .work = work,
-                   .onFailure = setError,
-                   .canStopAndKeep = programs.empty(),
+                   .onFailure = fail,
+                   .canStopAndKeep = true,
                    .node = id,
                    .purpose = options.isLive ? Jobs::Purpose::LiveRun : Jobs::Purpose::Other});
 }
 
-bool Runner::follow(int id, const Action& action, const ResultNode* shown)
+bool Runner::follow(DatasetId id, const Action& action, const ResultNode* shown)
 {
     const std::shared_ptr<const DatasetNode> node = m_document.node(id);
     bool followsShown = false;
     for (const auto& [resultId, result] : node->results) {
         const pipeline::AnalysisRecord& record = result.record();
-        if (node->analysis != "graph" || record.recipe.analysis != "graph" || !result.metadata.isLive ||
-            isOneOf(sortOf(record.recipe), {"program", sortOf(recipeOf(*node))}) ||
+        const bool isOtherVariant =
+            record.recipe.analysis == node->analysis && variantOf(record.recipe) != variantOf(recipeOf(*node));
+        if (!isOtherVariant || !result.metadata.isLive || !mayRunLive(record.recipe) ||
             record.result.seconds.compute >= quickSeconds || node->whyOutOfDate(result).isEmpty())
             continue;
         followsShown |= shown && shown->open == result.open;
@@ -176,7 +188,8 @@ bool Runner::follow(int id, const Action& action, const ResultNode* shown)
     return followsShown;
 }
 
-void Runner::add(int id, const Action& action, const Options& options, const std::shared_ptr<const OpenResult>& open)
+void Runner::add(DatasetId id, const Action& action, const Options& options,
+                 const std::shared_ptr<const OpenResult>& open, const EmbeddedCopies& copies)
 {
     const std::shared_ptr<const DatasetNode> node = m_document.node(id);
     const pipeline::Recipe& recipe = open->record.recipe;
@@ -185,22 +198,25 @@ void Runner::add(int id, const Action& action, const Options& options, const std
         {.overrides = options.model ? options.model->metadata.overrides : FigureOverrides(), .isLive = options.isLive}};
 
     // A run that stays takes the place of a live result that is just the same.
-    Item item{id, 0};
+    Item item{id};
     for (const auto& [resultId, other] : node->results) {
         const pipeline::Recipe& its = other.record().recipe;
-        if (other.metadata.isLive && sortOf(its) == sortOf(recipe) && (options.isLive || its == recipe)) {
+        if (other.metadata.isLive && variantOf(its) == variantOf(recipe) && (options.isLive || its == recipe)) {
             item.result = resultId;
             if (options.model && options.model->open == other.open)
                 result.metadata.overrides = other.metadata.overrides; // They may have been edited while this ran.
         }
     }
-    if (item.result == 0)
-        item.result = m_document.newId();
+    if (item.result == ResultId::None)
+        item.result = m_document.newResultId();
     const bool shows = options.shows && m_document.current().node == id;
     m_document.editNode(
         action, id,
         [&](DatasetNode& owner) {
+            copies.applyTo(owner);
             owner.results[item.result] = result;
+            for (const io::InputFile& file : open->record.ownFiles)
+                owner.ownChecksums[file.path] = file.sha256;
             for (const auto& [analysis, settings] : open->presentation.advice)
                 for (const auto& [name, value] : settings)
                     owner.parameters[analysis][name] = value;
@@ -210,7 +226,7 @@ void Runner::add(int id, const Action& action, const Options& options, const std
         options.then(item);
 }
 
-void Runner::setUp(int id, const Action& action, const std::string& analysis, const Settings& parameters,
+void Runner::setUp(DatasetId id, const Action& action, const std::string& analysis, const Settings& parameters,
                    const pipeline::Steps& ownSteps)
 {
     const DatasetNode& node = *m_document.node(id);
@@ -225,13 +241,13 @@ void Runner::setUp(int id, const Action& action, const std::string& analysis, co
     });
 }
 
-void Runner::choose(int id, const std::string& analysis)
+void Runner::choose(DatasetId id, const std::string& analysis)
 {
     if (m_document.node(id)->analysis != analysis)
         m_document.editNode(Action("Choose analysis"), id, [&](DatasetNode& owner) { owner.analysis = analysis; });
 }
 
-void Runner::setParameters(int id, const std::string& analysis, const Settings& parameters,
+void Runner::setParameters(DatasetId id, const std::string& analysis, const Settings& parameters,
                            const pipeline::Steps& ownSteps)
 {
     const Action action("Change parameters");

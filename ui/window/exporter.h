@@ -1,6 +1,6 @@
 #pragma once
 
-#include "pipeline/export/cube_exports.h"
+#include "pipeline/export/export.h"
 #include "ui/window/pages/page.h"
 
 namespace spectau::ui {
@@ -17,14 +17,9 @@ public:
     void saveNumbers(Page& page, bool onlyInView);
     /// result.json and every table, as `spectau-cli --out` writes them.
     void saveAll(Item result);
-    /// A clock record as its steps leave it.
-    void saveRecord(int node);
-    /// A cube as its steps leave it, or a part of one of its results.
-    void saveCube(Item item, pipeline::CubePart part);
-    void savePins(int node);
-    void saveTrees(Item result);
-    /// As its steps leave it, with the values of all its results that are up to date.
-    void saveGraph(int node, Page& page);
+    /// Asks where, and writes an export of the item that the page shows.
+    void save(const pipeline::Export& what, Item item, Page& page);
+    void savePins(DatasetId node);
     /// With a preview and the notes, from which it can be saved.
     void showProjectReport();
 
@@ -39,11 +34,11 @@ signals:
 
 private:
     /// It may return what the file could not keep.
-    using Write = std::function<Notices(const std::filesystem::path&, const std::stop_token&)>;
+    using Write = std::function<Messages(const std::filesystem::path&, const std::stop_token&)>;
 
     [[nodiscard]] QString nameFor(const QString& part) const;
     /// Says so if a step of the node fails, since its data are then only partly prepared.
-    [[nodiscard]] bool refusesData(int node) const;
+    [[nodiscard]] bool refusesData(DatasetId node) const;
     void exportFigure(FigurePane& pane);
     void saveReportOn(const std::vector<Item>& results, const QString& name, QWidget* parent);
     void saveTable(const QString& name, const std::function<Table()>& make);

@@ -6,6 +6,7 @@
 #include "analyses/graph/paths.h"
 #include "analyses/graph/perron.h"
 #include "base/error.h"
+#include "base/large_arrays.h"
 #include "base/text.h"
 
 #include <bit>
@@ -127,7 +128,8 @@ Result execute(const Job& job, const Task& task)
         if (records && frontiers.vertices.size() < mostRecordedVertices)
             frontiers.add(engine);
         else if (records)
-            job.run.warn(fmt::format("Frontiers were recorded only up to {} vertices.", grouped(mostRecordedVertices)));
+            job.run.warn(
+                Phrase::format("Frontiers were recorded only up to {} vertices.", grouped(mostRecordedVertices)));
         std::size_t most = task.mayDiverge ? nextLook - engine.steps() : limit;
         if (task.betweenSteps)
             most = std::max<std::size_t>(engine.steps(), 1);
@@ -148,6 +150,14 @@ Result execute(const Job& job, const Task& task)
     if (looksFurther && engine.advance())
         job.warnOfLimit();
     return made;
+}
+
+std::vector<std::uint32_t> asWords(const Values& values)
+{
+    std::vector<std::uint32_t> words;
+    reserveLarge(words, values.size());
+    words.assign(values.begin(), values.end());
+    return words;
 }
 
 Result pathResult(const Job& job, Values values, std::vector<std::uint32_t> parents, std::uint32_t from,
@@ -172,9 +182,9 @@ void refuseNegativeCycle(const Graph& graph, Engine& engine, std::size_t& due)
     for (const std::uint32_t v : negativeCycle(graph, engine.values()))
         names.push_back(inQuotes(graph.ids()[v]));
     if (overdue || !names.empty())
-        throw InputError("there are no shortest paths, because the source reaches a negative cycle{}{}; choose "
-                         "--weights abs or --weights none",
-                         names.empty() ? "" : " through ", listed(names, 8));
+        throw InputError("there are no shortest paths, because the source reaches a negative cycle{}{}",
+                         names.empty() ? "" : " through ", listed(names, 8))
+            .withRemedy("choose --weights abs or --weights none");
 }
 
 double valueFor(const Job& job, const VertexProgram::Parameter& parameter, const Settings& given)
@@ -252,8 +262,8 @@ Result eigenvector(const Job& job)
     job.refuseNegativeWeights("eigenvector centrality");
     const Graph& graph = job.graph;
     if (const std::size_t count = strongComponents(graph).sizes.size(); count > 1)
-        job.run.warn(fmt::format("The graph has {}, so whole parts of it may score 0. PageRank does not mind that.",
-                                 pluralise(count, graph.isDirected() ? "strong component" : "component")));
+        job.run.warn(Phrase::format("The graph has {}, so whole parts of it may score 0. PageRank does not mind that.",
+                                    pluralise(count, graph.isDirected() ? "strong component" : "component")));
     // A shift far from the weights' own size would only slow the iteration.
     const Values& weights = graph.edges().weights;
     const double sum = std::reduce(weights.begin(), weights.end());
@@ -283,7 +293,7 @@ Result eigenvector(const Job& job)
 Result components(const Job& job)
 {
     return execute(job, {VertexProgram::builtIn("components"), {}, Weighing::Ignored, [&](Values keys) {
-                             const Classes classes = Classes::byKey({keys.begin(), keys.end()});
+                             const Classes classes = Classes::byKey(asWords(keys));
                              keys = Values(); // Its memory serves the table.
                              return job.classified(classes, "component", "components");
                          }});
@@ -305,7 +315,8 @@ Result usersProgram(const Job& job)
         given.erase(parameter.name);
     }
     if (!given.empty())
-        throw UsageError("{} has no parameter {}; check --param", program.name, inQuotes(given.begin()->first));
+        throw UsageError("{} has no parameter {}", program.name, inQuotes(given.begin()->first))
+            .withRemedy("check --param");
     task.tabulate = [&](Values values) { return Result{fields, {job.vertices("Value", std::move(values)).build()}}; };
     return execute(job, task);
 }

@@ -30,9 +30,10 @@ Array valuesOf(const Dataset& dataset, const Parameters& parameters, const Spect
 {
     const Array& values = cellsOf(dataset);
     if (parameters.model != Model::Cp && values.shape().size() > 3)
-        throw UsageError("--model nmf and ll1 take three axes, and these data have {}; use cp", values.shape().size());
+        throw UsageError("--model nmf and ll1 take three axes, and these data have {}", values.shape().size())
+            .withRemedy("use cp");
     if (parameters.model == Model::Ll1 && kindOf(dataset) != Kind::Cube)
-        throw UsageError("--model ll1 takes a cube, and this is a table; use nmf");
+        throw UsageError("--model ll1 takes a cube, and this is a table").withRemedy("use nmf");
     if (parameters.sumsToOne && parameters.model != Model::Nmf)
         throw UsageError("--sum-to-one needs --model nmf");
     if (std::ssize(known.values) > parameters.rank)
@@ -78,26 +79,27 @@ public:
     Result solve()
     {
         if (m_problem.negatives > 0)
-            m_run.warn(fmt::format(
+            m_run.warn(Phrase::format(
                            "{} of the {} values are negative. They are kept, but non-negative factors cannot fit them.",
                            grouped(m_problem.negatives), grouped(m_problem.observed)),
                        "negatives");
         if (m_parameters.seeksMaterials(m_dataset)) {
             if (findMaterials())
                 return result();
-            m_run.warn(fmt::format("The pixels do not show {} apart from the noise, so the model is that of the least "
-                                   "squared error.",
-                                   pluralise(m_rank, "material")),
-                       "rank");
+            m_run.warn(
+                Phrase::format("The pixels do not show {} apart from the noise, so the model is that of the least "
+                               "squared error.",
+                               pluralise(m_rank, "material")),
+                "rank");
             m_problem = Problem::of(m_values, m_run, Problem::Layout::Rows);
         }
         m_sweeper = std::make_unique<Sweeper>(m_problem, m_rank, m_run.devices());
         for (std::size_t index = 0; index < m_starts; ++index)
             add(fit(index));
         if (!m_best.converged && m_parameters.iteration.tolerance > 0)
-            m_run.warn(fmt::format("The error was still falling at the limit of {}; raise --iterations to go on.",
-                                   pluralise(m_best.errors.size(), "sweep")),
-                       "iterations");
+            m_run.warn(Phrase::format("The error was still falling at the limit of {}",
+                                      pluralise(m_best.errors.size(), "sweep")),
+                       "iterations", "raise --iterations to go on.");
         return result();
     }
 
@@ -279,24 +281,62 @@ private:
     std::vector<double> m_errorsOfStarts;
 };
 
+/// The search for an image's materials runs on the host alone. The rates are measured ones, for one core.
+device::Workload workloadOfSearch(double cells, const Parameters& parameters)
+{
+    constexpr double secondsPerPairOfMaterials = 0.02;
+    constexpr double secondsPerCell = 12e-9;
+    constexpr double secondsPerCellAndMaterial = 0.3e-9;
+    const auto rank = double(parameters.rank);
+    const double ofOneStart =
+        secondsPerPairOfMaterials * rank * rank + cells * (secondsPerCell + secondsPerCellAndMaterial * rank);
+    return {.passes = {}, .hostSeconds = double(startsFor(parameters, 0)) * ofOneStart};
+}
+
+/// What the host does for each cell before and after the sweeps.
+double hostSecondsPerCell(const Array& values, double rank, bool isCp)
+{
+    constexpr double toScanInPlace = 3.5e-9;
+    constexpr double toConvert = 9e-9;
+    constexpr double perComponent = 0.12e-9;
+    constexpr double toFindStart = 6e-9;
+    return (values.packedFloats() ? toScanInPlace : toConvert) + perComponent * rank + (isCp ? 0 : toFindStart);
+}
+
 device::Workload workloadOf(const Dataset& dataset, const Parameters& parameters)
 {
     const Array& values = cellsOf(dataset);
     const auto cells = double(elementCount(values.shape()));
-    const auto rank = double(parameters.rank);
     if (parameters.seeksMaterials(dataset))
-        return {{}, 0, double(startsFor(parameters, 0)) * (0.02 * rank * rank + cells * (12e-9 + 0.3e-9 * rank))};
-    const auto padded = double(roundUp(std::size_t(parameters.rank), 16));
-    const double sweeps = parameters.iteration.expected(parameters.model == Model::Cp ? 300 : 100) *
-                          double(startsFor(parameters, elementCount(values.shape())));
-    // Each pixel has a contraction that is written and read twice, and outside CP also amounts to update.
-    const double ofPixels = double(values.rows()) * padded;
+        return workloadOfSearch(cells, parameters);
+
+    const auto rank = double(parameters.rank);
+    const auto paddedRank = double(roundUp(std::size_t(parameters.rank), 16));
     const bool isCp = parameters.model == Model::Cp && values.shape().size() > 2;
-    const double hostSeconds = cells * ((values.packedFloats() ? 3.5e-9 : 9e-9) + 0.12e-9 * rank + (isCp ? 0 : 6e-9));
-    return {{{2 * sweeps + 1, 4 * cells, 2 * cells * padded, 0, 11, 0.5, 8 * padded * double(values.columns())},
-             {sweeps, (isCp ? 12 : 60) * ofPixels, 0, isCp ? 0 : 14 * ofPixels * rank, 0, 0}},
-            4 * cells,
-            hostSeconds};
+    const double usualSweeps = parameters.model == Model::Cp ? 300 : 100;
+    const double sweeps =
+        parameters.iteration.expected(usualSweeps) * double(startsFor(parameters, elementCount(values.shape())));
+    const double dataBytes = sizeof(float) * cells;
+
+    // A sweep goes through the data twice, and the first error takes one pass more.
+    const device::Workload::Pass overData{.times = 2 * sweeps + 1,
+                                          .bytes = dataBytes,
+                                          .floatOperations = 2 * cells * paddedRank,
+                                          .launches = 11,
+                                          .waits = 0.5,
+                                          .exchangedBytes = sizeof(double) * paddedRank * double(values.columns())};
+    // Each pixel has a contraction that is written and read twice, and outside CP also amounts to update.
+    const double amounts = double(values.rows()) * paddedRank;
+    const double bytesPerAmount = isCp ? 12 : 60;
+    const double operationsPerAmount = isCp ? 0 : 14 * rank;
+    const device::Workload::Pass overPixels{.times = sweeps,
+                                            .bytes = bytesPerAmount * amounts,
+                                            .doubleOperations = operationsPerAmount * amounts,
+                                            .launches = 0,
+                                            .waits = 0};
+    return {.passes = {overData, overPixels},
+            .dataBytes = dataBytes,
+            .hostSeconds = cells * hostSecondsPerCell(values, rank, isCp)};
 }
 
 Result factoriseAndAssess(const Dataset& dataset, const Parameters& parameters, Run& run)
@@ -308,6 +348,17 @@ Result factoriseAndAssess(const Dataset& dataset, const Parameters& parameters, 
     if (!library.values.empty())
         cube::addMatches(result, library);
     return result;
+}
+
+std::string resultTitleOf(const Settings& given)
+{
+    Settings settings = given;
+    const char* title = "Tensor factorisation";
+    if (settings["model"] == "nmf")
+        title = "Unmixing";
+    else if (settings["model"] == "ll1")
+        title = "Low-rank maps";
+    return fmt::format("{} ({})", title, settings["rank"]);
 }
 
 } // namespace
@@ -351,7 +402,8 @@ void Parameters::describe(Describer& describer)
                      "The folder of a saved result, or a file in it. Further components start at random"})
         .file()
         .unset("a new start")
-        .advanced();
+        .advanced()
+        .isContinued = true;
     describer
         .add(method, {"method", "Method", "HALS needs far fewer sweeps than multiplicative updates"},
              {{"hals", "HALS"}, {"mu", "Multiplicative updates"}})
@@ -380,13 +432,17 @@ Result factorise(const Dataset& dataset, const Parameters& parameters, Run& run)
 Analysis analysis()
 {
     return Analysis{
-        "ntf",
-        "Tensor factorisation",
-        "Non-negative factorisation of the observed values: into a profile for each axis (CP), or into spectra and "
-        "their maps (NMF and LL1). NMF of an image finds its materials, and their fractions in each pixel.",
-        {Kind::Cube, Kind::Table},
-        writeMethods,
-        checkFactors}
+        .name = "ntf",
+        .title = "Tensor factorisation",
+        .method =
+            "Non-negative factorisation of the observed values: into a profile for each axis (CP), or into spectra and "
+            "their maps (NMF and LL1). NMF of an image finds its materials, and their fractions in each pixel.",
+        .kinds = {Kind::Cube, Kind::Table},
+        .gives = "The tables are weights, and factor_1 to factor_N. An image, of rows x columns x bands, also gives "
+                 "the table spectra, and the array maps of components x rows x columns.",
+        .writeMethods = writeMethods,
+        .check = checkFactors,
+        .resultTitle = resultTitleOf}
         .with(factoriseAndAssess, workloadOf);
 }
 

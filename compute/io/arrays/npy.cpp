@@ -1,5 +1,8 @@
 // NumPy's NPY, versions 1 to 3: a magic string, a Python dictionary as text, and the packed values.
 
+#include "io/arrays/npy.h"
+
+#include "base/large_arrays.h"
 #include "base/text.h"
 #include "io/arrays/plain_array.h"
 #include "io/formats.h"
@@ -36,7 +39,7 @@ ValueType typeOf(std::string_view description)
                              : code.starts_with('O')      ? "pickled Python objects"
                              : code.starts_with('c')      ? "complex numbers"
                                                      : "values of type " + inQuotes(code.substr(0, code.find('\'')));
-    throw InputError("it holds {}; save a plain array of integers, float32 or float64", what);
+    throw InputError("it holds {}", what).withRemedy("save a plain array of integers, float32 or float64");
 }
 
 Shape shapeOf(std::string_view tuple)
@@ -60,7 +63,8 @@ std::pair<Array, std::size_t> firstArray(const system::Bytes& file)
     for (std::size_t i = std::min(start, bytes.size()); i-- > 8;)
         length = length << 8 | static_cast<unsigned char>(bytes[i]);
     if (bytes.size() < start + length)
-        throw InputError("it is cut short within its NPY header, at byte {}; fetch it again", bytes.size());
+        throw InputError("it is cut short within its NPY header, at byte {}", bytes.size())
+            .withRemedy("fetch it again");
 
     const std::string_view header = bytes.substr(start, length);
     const std::string_view description = valueOf(header, "descr");
@@ -69,8 +73,9 @@ std::pair<Array, std::size_t> firstArray(const system::Bytes& file)
     Shape shape = shapeOf(valueOf(header, "shape"));
     const std::size_t needed = start + length + elementCount(shape) * sizeOf(type);
     if (bytes.size() < needed)
-        throw InputError("it is cut short: its header calls for {} bytes, and it has {}; fetch it again",
-                         grouped(needed), grouped(bytes.size()));
+        throw InputError("it is cut short: its header calls for {} bytes, and it has {}", grouped(needed),
+                         grouped(bytes.size()))
+            .withRemedy("fetch it again");
 
     if (columnMajor)
         std::ranges::reverse(shape);
@@ -82,7 +87,7 @@ Dataset readNpy(Input& input)
 {
     const auto [array, rest] = firstArray(input.bytes());
     if (rest > 0)
-        input.notice(fmt::format("Only the first array is read; {} follow it.", pluralise(rest, "more byte")));
+        input.notice(Phrase::format("Only the first array is read; {} follow it.", pluralise(rest, "more byte")));
     return datasetOf(array, input);
 }
 
@@ -95,11 +100,13 @@ Array npyArray(const system::Bytes& bytes)
 
 Reader npyReader()
 {
-    return {"npy",
-            "NumPy array",
-            {Kind::Cube, Kind::Table, Kind::Clock},
-            [](const Input& input) { return input.bytes().view.starts_with(magic) ? Match::Certain : Match::No; },
-            readNpy};
+    return {
+        .format = "npy",
+        .title = "NumPy array",
+        .kinds = {Kind::Cube, Kind::Table, Kind::Clock},
+        .match = [](const Input& input) { return input.bytes().view.starts_with(magic) ? Match::Certain : Match::No; },
+        .read = readNpy,
+        .endings = {".npy"}};
 }
 
 std::string npyOf(const Array& array)
@@ -115,6 +122,7 @@ std::string npyOf(const Array& array)
 
     std::string file =
         std::string(magic) + '\1' + '\0' + char(header.size() % 256) + char(header.size() / 256) + header;
+    reserveLarge(file, file.size() + array.rows() * array.columns() * (single ? 4 : 8));
     array.forEachRow({0, array.rows()}, [&](std::size_t, std::span<double> row) {
         const std::vector<float> singles(row.begin(), single ? row.end() : row.begin());
         const auto values = single ? std::as_bytes(std::span(singles)) : std::as_bytes(row);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/large_arrays.h"
 #include "io/clock/clock_readings.h"
 #include "io/clock/clock_stamps.h"
 
@@ -25,7 +26,10 @@ public:
 
 private:
     struct Plan;
-    struct Lists;
+    template <typename List>
+    struct ListsOf;
+    using Lists = ListsOf<std::vector<double>>;
+    using ChunkLists = ListsOf<PooledVector<double>>;
 
     /// With the time stamp as one field, and the first.
     void split(std::string_view line, Fields& fields) const;
@@ -33,6 +37,12 @@ private:
     [[nodiscard]] std::optional<double> stampOf(std::string_view field) const;
     [[nodiscard]] Fields headings() const;
     [[nodiscard]] Fields headingsIn(std::string_view line) const;
+    /// Parts the text into the preamble and the body. Returns whether the preamble ends in a title, not in a comment.
+    bool takePreamble(std::string_view text);
+    /// Whether a line has a field for each column, and a decimal number in the last.
+    [[nodiscard]] bool endsInReading(std::string_view line) const;
+    /// A title may itself start with a number, as in "10 MHz OCXO against the maser".
+    [[nodiscard]] bool sampleStartsWithTitle() const;
     void takeUnitsLine();
     void chooseDialect(const std::vector<std::string_view>& lines);
     /// `comments` are those of the preamble, in lower case.
@@ -40,7 +50,7 @@ private:
                    ClockReadings& readings, Input& input) const;
     /// Whether a column's numbers have more digits than a double.
     [[nodiscard]] bool needsFractions(std::size_t column) const;
-    void readLine(std::string_view line, const Plan& plan, Fields& fields, Lists& out, const TextFile& text) const;
+    void readLine(std::string_view line, const Plan& plan, Fields& fields, ChunkLists& out, const TextFile& text) const;
     [[nodiscard]] Lists readLines(const Plan& plan, const Input& input) const;
     [[nodiscard]] std::size_t lineOfReading(std::size_t index, const TextFile& text) const;
     void noticeShortEnd(Input& input) const;

@@ -1,10 +1,13 @@
-// ENVI: a text header beside raw data. Either file may be the one that is named, and either may be gzipped.
+// ENVI: a text header beside raw data or a TIFF image. Either file may be the one that is named, and either may be
+// gzipped.
 
 #include "base/text.h"
 #include "io/arrays/plain_array.h"
 #include "io/cube/envi_header.h"
 #include "io/cube/envi_places.h"
+#include "io/cube/images.h"
 #include "io/formats.h"
+#include "io/text/unicode.h"
 
 #include <algorithm>
 #include <cmath>
@@ -15,6 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 const std::vector<std::string> dataExtensions{"", ".img", ".dat", ".raw", ".bsq", ".bil", ".bip", ".sli", ".bin"};
+const std::vector<std::string> tiffExtensions{".tif", ".tiff", ""};
 
 /// The first file there is with this base and one of the extensions, in either case, gzipped or not.
 std::optional<fs::path> findBeside(const fs::path& base, const std::vector<std::string>& extensions)
@@ -30,7 +34,7 @@ std::optional<fs::path> findBeside(const fs::path& base, const std::vector<std::
 std::optional<std::string> fromEsri(std::string_view text)
 {
     std::map<std::string, std::string> keys{{"nbands", "1"}, {"nbits", "8"}, {"layout", "bil"}, {"skipbytes", "0"}};
-    for (const std::string_view line : firstLines(text.size() < 4096 ? text : "", 100))
+    for (const std::string_view line : firstLines(text, 100))
         if (const auto words = split(line, " \t"); words.size() == 2)
             keys[toLower(words[0])] = toLower(words[1]);
     if (!keys.contains("nrows") || !keys.contains("ncols") ||
@@ -42,7 +46,8 @@ std::optional<std::string> fromEsri(std::string_view text)
     const auto number = [&](const char* key) { return toNumber(keys[key]).value_or(missingValue); };
     if (type == types.end() || number("totalrowbytes") > number("ncols") * number("nbands") * number("nbits") / 8 ||
         number("bandgapbytes") > 0)
-        throw InputError("its ESRI header describes packed bits or padded rows; save it as ENVI or GeoTIFF");
+        throw InputError("its ESRI header describes packed bits or padded rows")
+            .withRemedy("save it as ENVI or GeoTIFF");
     return fmt::format("ENVI\nlines = {}\nsamples = {}\nbands = {}\ndata type = {}\ninterleave = {}\nheader offset = "
                        "{}\nbyte order = {}\n"
                        "data ignore value = {}\nmap info = {{Arbitrary, 1.5, 1.5, {}, {}, {}, {}}}\n",
@@ -51,13 +56,14 @@ std::optional<std::string> fromEsri(std::string_view text)
                        number("xdim"), number("ydim"));
 }
 
-std::optional<TextFile> asHeader(const system::Bytes& bytes)
+std::optional<TextFile> asHeader(const system::Bytes& bytes, const Input& input)
 {
-    const std::string_view start = trimmed(bytes.view.substr(bytes.view.starts_with("\xEF\xBB\xBF") ? 3 : 0, 16));
-    const bool marked = start.starts_with("ENVI") && (start.size() == 4 || isBlank(start[4]));
-    if (marked)
-        return TextFile::decode(bytes);
-    const std::optional<std::string> translated = fromEsri(bytes.view);
+    constexpr std::size_t longestEsriHeader = 4096;
+    const std::string start = startOfText(bytes.view, longestEsriHeader).text;
+    const std::string_view word = trimmed(start);
+    if (word.starts_with("ENVI") && (word.size() == 4 || isBlank(word[4])) && !word.starts_with("ENVI ASCII"))
+        return TextFile::decode(bytes, input.stopToken(), input.options().encoding);
+    const auto translated = bytes.view.size() < longestEsriHeader ? fromEsri(start) : std::nullopt;
     return translated ? TextFile::decode(system::ownedBytes(*translated)) : std::nullopt;
 }
 
@@ -68,7 +74,7 @@ std::optional<TextFile> headerBeside(const Input& input)
     auto found = findBeside(base, {".hdr"});
     if (!found && std::ranges::count(dataExtensions, toLower(base.extension().string())) > 0)
         found = findBeside(base.replace_extension(), {".hdr"});
-    return found ? asHeader(input.readPartner(*found)) : std::nullopt;
+    return found ? asHeader(input.readPartner(*found), input) : std::nullopt;
 }
 
 ValueType typeOf(const EnviHeader& header)
@@ -93,7 +99,7 @@ Array arrayOf(const EnviHeader& header, const system::Bytes& data, const std::st
     const ValueType type = typeOf(header);
     const std::string interleave = toLower(header.text("interleave"));
     if (!header.has("interleave") && bands > 1)
-        throw InputError("the ENVI header has no 'interleave'; add a line such as 'interleave = bsq'");
+        throw InputError("the ENVI header has no 'interleave'").withRemedy("add a line such as 'interleave = bsq'");
     if (header.has("interleave") && !isOneOf(interleave, {"bsq", "bil", "bip"}))
         throw header.errorIn("interleave", "it must be bsq, bil or bip");
     if (header.count("byte order", 0, 0) > 1)
@@ -102,14 +108,13 @@ Array arrayOf(const EnviHeader& header, const system::Bytes& data, const std::st
     const std::size_t offset = header.count("header offset", 0, 0);
     const std::size_t needed = offset + elementCount({rows, columns, bands}) * sizeOf(type);
     if (data.view.size() < needed)
-        throw InputError(
-            "{} is cut short: {} lines × {} samples × {} bands need {} bytes, and it has {}; fetch it again, "
-            "or correct the header",
-            dataName, rows, columns, bands, grouped(needed), grouped(data.view.size()));
+        throw InputError("{} is cut short: {} lines × {} samples × {} bands need {} bytes, and it has {}", dataName,
+                         rows, columns, bands, grouped(needed), grouped(data.view.size()))
+            .withRemedy("fetch it again, or correct the header");
     if (data.view.size() > needed)
-        input.notice(fmt::format("The header describes {} bytes, but {} has {}. If the picture looks wrong, check the "
-                                 "header's sizes and data type.",
-                                 grouped(needed), dataName, grouped(data.view.size())));
+        input.notice(Phrase::format("The header describes {} bytes, but {} has {}.", grouped(needed), dataName,
+                                    grouped(data.view.size())),
+                     {}, "If the picture looks wrong, check the header's sizes and data type.");
 
     const auto stored = [&](Shape shape) {
         return Array(data.from(offset), std::move(shape), type, header.count("byte order", 0, 0) == 1);
@@ -127,8 +132,8 @@ std::vector<double> perBand(const EnviHeader& header, const std::string& key, st
     std::vector<double> values = header.numbers(key);
     if (values.empty() || values.size() == bands)
         return values;
-    input.notice(fmt::format("The header's '{}' is not used: it lists {} for {}.", key,
-                             pluralise(values.size(), "value"), pluralise(bands, "band")));
+    input.notice(Phrase::format("The header's '{}' is not used: it lists {} for {}.", key,
+                                pluralise(values.size(), "value"), pluralise(bands, "band")));
     return {};
 }
 
@@ -154,31 +159,20 @@ std::vector<std::string> namesIn(const EnviHeader& header, const std::string& ke
     return {names.begin(), names.size() == count ? names.end() : names.begin()};
 }
 
-Dataset readEnvi(Input& input)
+bool describesTiff(const EnviHeader& header)
 {
-    std::optional<TextFile> text = asHeader(input.bytes());
-    fs::path dataPath = input.path();
-    system::Bytes data = input.bytes();
-    if (text) {
-        const fs::path base = input.plainPath().replace_extension();
-        const auto found = findBeside(base, dataExtensions);
-        if (!found || *found == input.path())
-            throw InputError(
-                "this ENVI header has no data file beside it; put {0}, {0}.img, .dat or .raw in the same folder",
-                base.filename().string());
-        dataPath = *found;
-        data = input.readPartner(dataPath);
-    } else {
-        text = headerBeside(input);
-    }
-    const EnviHeader header(text.value());
+    return toLower(header.text("file type")) == "tiff";
+}
 
-    const std::vector<double> noData = header.numbers("data ignore value");
-    Tensor tensor = Tensor::of(withoutNoData(arrayOf(header, data, dataPath.filename().string(), input),
-                                             noData.empty() ? std::nullopt : std::optional(noData[0])));
+/// Adds what the header says of the values. What it does not say stays as it is.
+void describeBy(const EnviHeader& header, Tensor& tensor, Input& input)
+{
     const std::size_t bands = tensor.stored.columns();
+    if (const std::vector<double> noData = header.numbers("data ignore value"); !noData.empty())
+        tensor.values = tensor.stored = withoutNoData(tensor.stored, noData[0]);
     calibrateBy(header, tensor, input);
-    tensor.place = georeferenceOf(header);
+    if (!tensor.place)
+        tensor.place = georeferenceOf(header);
     tensor.axes[0].labels = namesIn(header, "spectra names", tensor.stored.shape()[0]);
     tensor.axes[2].labels = namesIn(header, "band names", bands);
     if (header.numbers("fwhm").size() == bands)
@@ -188,25 +182,70 @@ Dataset readEnvi(Input& input)
     for (const double band : header.numbers("default bands"))
         if (band >= 1 && band <= double(bands))
             tensor.defaultBands.push_back(std::size_t(band) - 1);
+}
+
+Tensor valuesBeside(const EnviHeader& header, Input& input)
+{
+    const fs::path base = input.plainPath().replace_extension();
+    const bool isTiff = describesTiff(header);
+    const auto found = findBeside(base, isTiff ? tiffExtensions : dataExtensions);
+    if (!found || *found == input.path()) {
+        const std::string name = base.filename().string();
+        throw InputError("this ENVI header has no data file beside it")
+            .withRemedy("put {} in the same folder",
+                        isTiff ? name + ".tif" : fmt::format("{0}, {0}.img, .dat or .raw", name));
+    }
+    const system::Bytes data = input.readPartner(*found);
+    return isTiff ? tiffImage(data, input) : Tensor::of(arrayOf(header, data, found->filename().string(), input));
+}
+
+Dataset readEnvi(Input& input)
+{
+    const std::optional<TextFile> own = asHeader(input.bytes(), input);
+    const EnviHeader header(own ? *own : headerBeside(input).value());
+    Tensor tensor = own ? valuesBeside(header, input)
+                        : Tensor::of(arrayOf(header, input.bytes(), input.path().filename().string(), input));
+    describeBy(header, tensor, input);
     return tensor;
+}
+
+std::vector<fs::path> enviDataFileOf(const fs::path& header)
+{
+    if (!isOneOf(header.extension().string(), {".hdr"}))
+        return {};
+    const fs::path base = fs::path(header).replace_extension();
+    std::optional<fs::path> data = findBeside(base, dataExtensions);
+    if (!data)
+        data = findBeside(base, tiffExtensions);
+    return data ? std::vector{*data} : std::vector<fs::path>();
 }
 
 } // namespace
 
-std::optional<fs::path> enviDataFileOf(fs::path header)
+void addEnviHeader(Tensor& image, Input& input)
 {
-    return isOneOf(header.extension().string(), {".hdr"}) ? findBeside(header.replace_extension(), dataExtensions)
-                                                          : std::nullopt;
+    std::optional<fs::path> path = findBeside(input.plainPath(), {".hdr"});
+    if (!path)
+        path = findBeside(input.plainPath().replace_extension(), {".hdr"});
+    const std::optional<TextFile> text = path ? asHeader(input.readPartner(*path), input) : std::nullopt;
+    if (text && describesTiff(EnviHeader(*text)))
+        describeBy(EnviHeader(*text), image, input);
+    else if (path)
+        input.files.pop_back(); // It belongs to other data of this name.
 }
 
 Reader enviReader()
 {
-    return {
-        "envi",
-        "ENVI image",
-        {Kind::Cube},
-        [](const Input& input) { return asHeader(input.bytes()) || headerBeside(input) ? Match::Certain : Match::No; },
-        readEnvi};
+    return {.format = "envi",
+            .title = "ENVI image",
+            .kinds = {Kind::Cube},
+            .match =
+                [](const Input& input) {
+                    return asHeader(input.bytes(), input) || headerBeside(input) ? Match::Certain : Match::No;
+                },
+            .read = readEnvi,
+            .endings = {".hdr"},
+            .partnersOf = enviDataFileOf};
 }
 
 } // namespace spectau::io

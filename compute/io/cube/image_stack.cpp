@@ -48,8 +48,30 @@ std::optional<Shape> greyShapeOf(const fs::path& path)
         }
         return shape[2] == 1 ? std::optional(shape) : std::nullopt;
     } catch (const InputError& error) {
-        throw InputError("{}: {}", path.filename().string(), error.what());
+        throw error.within(path.filename().string());
     }
+}
+
+/// The most grey images of one size in a folder, in natural order; none unless they are two or more.
+/// Throws InputError if an image there is damaged.
+std::vector<fs::path> bandImagesIn(const fs::path& folder)
+{
+    std::map<Shape, std::vector<fs::path>> bySize;
+    std::error_code ignored;
+    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored))
+        if (const auto shape = entry.is_regular_file(ignored) ? greyShapeOf(entry.path()) : std::nullopt)
+            bySize[*shape].push_back(entry.path());
+    std::vector<fs::path> most;
+    for (const auto& [shape, files] : bySize)
+        most = files.size() >= std::max<std::size_t>(most.size(), 2) ? files : most;
+    std::ranges::sort(most, {}, naturalKey);
+    return most;
+}
+
+std::optional<fs::path> firstBandImageIn(const fs::path& folder)
+{
+    const std::vector<fs::path> images = bandImagesIn(folder);
+    return images.empty() ? std::nullopt : std::optional(images[0]);
 }
 
 Tensor imageOf(const system::Bytes& bytes, Input& input)
@@ -74,7 +96,7 @@ Tensor stacked(Input& input)
         try {
             band = imageOf(isOwn ? input.bytes() : input.readPartner(file), input);
         } catch (const InputError& error) {
-            throw InputError("{}: {}", file.filename().string(), error.what());
+            throw error.within(file.filename().string());
         }
         if (names.empty()) {
             first = band;
@@ -92,49 +114,44 @@ Tensor stacked(Input& input)
     tensor.place = first.place;
     if (wavelengths.size() == files.size())
         setWavelengths(tensor.axes[2], std::move(wavelengths), "nm", input);
-    input.assumptions.push_back({fmt::format("The bands are the {} grey images of this size, from {} to {}.",
-                                             files.size(), names.front(), names.back())});
+    input.assumptions.push_back({Phrase::format("The bands are the {} grey images of this size, from {} to {}.",
+                                                files.size(), names.front(), names.back())});
     tensor.axes[2].labels = std::move(names);
     return tensor;
 }
 
 Dataset readTiff(Input& input)
 {
-    return input.options().stacks ? stacked(input) : imageOf(input.bytes(), input);
+    if (input.options().stacks)
+        return stacked(input);
+    Tensor image = imageOf(input.bytes(), input);
+    if (!isPng(input.bytes().view))
+        addEnviHeader(image, input);
+    return image;
 }
 
 } // namespace
 
-std::vector<fs::path> bandImagesIn(const fs::path& folder)
-{
-    std::map<Shape, std::vector<fs::path>> bySize;
-    std::error_code ignored;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored))
-        if (const auto shape = entry.is_regular_file(ignored) ? greyShapeOf(entry.path()) : std::nullopt)
-            bySize[*shape].push_back(entry.path());
-    std::vector<fs::path> most;
-    for (const auto& [shape, files] : bySize)
-        most = files.size() >= std::max<std::size_t>(most.size(), 2) ? files : most;
-    std::ranges::sort(most, {}, naturalKey);
-    return most;
-}
-
 Reader tiffReader()
 {
-    return {"tiff",
-            "TIFF image",
-            {Kind::Cube},
-            [](const Input& input) { return TiffFile::matches(input.bytes().view) ? Match::Certain : Match::No; },
-            readTiff};
+    return {
+        .format = "tiff",
+        .title = "TIFF image",
+        .kinds = {Kind::Cube},
+        .match = [](const Input& input) { return TiffFile::matches(input.bytes().view) ? Match::Certain : Match::No; },
+        .read = readTiff,
+        .endings = {".tif", ".tiff"},
+        .folder = FolderFormat{"grey images of one size", firstBandImageIn, {{"stack", "true"}}}};
 }
 
 Reader pngReader()
 {
-    return {"png",
-            "PNG image",
-            {Kind::Cube},
-            [](const Input& input) { return isPng(input.bytes().view) ? Match::Certain : Match::No; },
-            readTiff};
+    return {.format = "png",
+            .title = "PNG image",
+            .kinds = {Kind::Cube},
+            .match = [](const Input& input) { return isPng(input.bytes().view) ? Match::Certain : Match::No; },
+            .read = readTiff,
+            .endings = {".png"}};
 }
 
 } // namespace spectau::io

@@ -56,8 +56,8 @@ public:
                                  toLower(parsed.description()));
         const std::string_view prologue = m_text.view().substr(0, std::size_t(root().offset_debug()));
         if (const std::size_t entity = prologue.find("<!ENTITY"); entity != std::string_view::npos)
-            throw m_text.errorAt(prologue.substr(entity), "it declares entities of its own, which are not expanded; "
-                                                          "write their text in their place, as xmllint --noent does");
+            throw m_text.errorAt(prologue.substr(entity), "it declares entities of its own, which are not expanded")
+                .withRemedy("write their text in their place, as xmllint --noent does");
         if (const Node deep = firstTooDeep(m_document))
             fail(deep, fmt::format("its elements are nested over {} deep", deepestNesting));
     }
@@ -113,6 +113,7 @@ public:
     {
         if (std::count_if(root().begin(), root().end(), [](Node node) { return isNamed(node, "graph"); }) > 1)
             m_input.notice("It holds several graphs, and the first is read.");
+        assumeUnitWeights(m_graph.missingWeights(), m_input);
         return m_graph.build(m_input);
     }
 
@@ -224,16 +225,22 @@ Match matchRoot(const Input& input, std::string_view name)
 
 Reader graphMlReader()
 {
-    return {"graphml",
-            "GraphML graph",
-            {Kind::Graph},
-            [](const Input& input) { return matchRoot(input, "graphml"); },
-            readGraphMl};
+    return {.format = "graphml",
+            .title = "GraphML graph",
+            .kinds = {Kind::Graph},
+            .match = [](const Input& input) { return matchRoot(input, "graphml"); },
+            .read = readGraphMl,
+            .endings = {".graphml"}};
 }
 
 Reader gexfReader()
 {
-    return {"gexf", "GEXF graph", {Kind::Graph}, [](const Input& input) { return matchRoot(input, "gexf"); }, readGexf};
+    return {.format = "gexf",
+            .title = "GEXF graph",
+            .kinds = {Kind::Graph},
+            .match = [](const Input& input) { return matchRoot(input, "gexf"); },
+            .read = readGexf,
+            .endings = {".gexf"}};
 }
 
 } // namespace spectau::io

@@ -2,6 +2,7 @@
 
 #include "base/calendar.h"
 #include "base/text.h"
+#include "base/time_zones.h"
 #include "data/clock_epochs.h"
 #include "steps/clock/each_clock.h"
 
@@ -31,15 +32,30 @@ struct Span {
     }
 };
 
+/// A date on the record's scale of time.
+std::optional<double> dateNamed(std::string_view text, std::string_view flag, const ClockRecord& clock)
+{
+    const std::optional<double> date = calendar::fromIso(text);
+    const std::string zone(calendar::zoneNameIn(text));
+    if (!date || zone.empty() || zone == clock.timescale)
+        return date;
+    const std::optional<calendar::ZoneOffsets> offsets = calendar::offsetsOfZones({zone}, *date);
+    if (!offsets || !offsets->scale.empty() || offsets->seconds.empty())
+        throw UsageError("in --{}, {} does not name one time zone", flag, zone)
+            .withRemedy("write an offset such as -06:00");
+    return *date - offsets->seconds.at(zone);
+}
+
 /// In seconds from the record's origin.
 double timeNamed(const std::string& text, std::string_view flag, const ClockRecord& clock)
 {
     const std::string lower = toLower(trimmed(text));
-    std::optional<double> date = calendar::fromIso(trimmed(text));
+    std::optional<double> date = dateNamed(trimmed(text), flag, clock);
     if (const auto mjd = lower.starts_with("mjd") ? toNumber(trimmed(std::string_view(lower).substr(3))) : std::nullopt)
         date = calendar::fromMjd(*mjd);
     if (date && clock.stamps != ClockRecord::Stamps::Dates)
-        throw UsageError("--{} is a date, and the record has none; give a time after its start, such as 2h", flag);
+        throw UsageError("--{} is a date, and the record has none", flag)
+            .withRemedy("give a time after its start, such as 2h");
     if (date && std::isfinite(*date))
         return *date - clock.origin;
     for (const auto& [unit, seconds] : {std::pair("min", 60.0), {"h", 3600.0}, {"d", 86400.0}, {"days", 86400.0}})
@@ -48,8 +64,8 @@ double timeNamed(const std::string& text, std::string_view flag, const ClockReco
             return *count * seconds;
     if (const auto seconds = toQuantity(text, "s"); seconds && std::isfinite(*seconds))
         return *seconds;
-    throw UsageError("--{} cannot be {}; give a time such as 600, 2h or 1.5d, 'MJD 60310.5' or 2024-01-01T12:00", flag,
-                     inQuotes(text));
+    throw UsageError("--{} cannot be {}", flag, inQuotes(text))
+        .withRemedy("give a time such as 600, 2h or 1.5d, 'MJD 60310.5' or 2024-01-01T12:00");
 }
 
 std::optional<ClockRecord> keepSpan(const ClockRecord& record, const Span& span, Effects& effects)

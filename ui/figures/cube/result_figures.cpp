@@ -1,3 +1,4 @@
+#include "analyses/common/result_views.h"
 #include "analyses/cube/model.h"
 #include "base/text.h"
 #include "ui/figures/common/panels.h"
@@ -109,13 +110,14 @@ Figure mapsBesideSpectra(const Tensor& tensor, const Result& result, bool isInUn
 {
     const std::vector<double> weights = result.table("weights").column("weight");
     const ModeAxis bands = ModeAxis::of(tensor, 2);
-    Figure figure = cardsFigure("Factors", hasFractions(result) ? "Materials" : "Non-negative factors", weights.size());
+    Figure figure =
+        cardsFigure("Factors", cube::hasFractions(result) ? "Materials" : "Non-negative factors", weights.size());
     // The fractions are derived here, since a result in an older project has only the maps.
-    const Array maps = hasFractions(result) ? cube::fractionsOf(result.array("maps")) : result.array("maps");
+    const Array maps = cube::hasFractions(result) ? cube::fractionsOf(result.array("maps")) : result.array("maps");
     for (const std::size_t r : shownOf(weights)) {
         addCard(figure,
                 mapPanel(tensor, partName(result, r, QString("Component %1").arg(r + 1)),
-                         mapOf(maps, r, hasFractions(result))),
+                         mapOf(maps, r, cube::hasFractions(result))),
                 {"Spectrum of " + partName(result, r, QString("component %1").arg(r + 1)),
                  bands.axis,
                  {isInUnit ? qText(tensor.valueName) : "Loading"},
@@ -187,13 +189,14 @@ std::vector<Figure> factorFigures(const pipeline::AnalysisRecord& record)
     const auto* tensor = std::get_if<Tensor>(record.prepared.get());
     const Result& result = record.result;
     const Settings& parameters = record.recipe.parameters;
+    const bool hasProfiles = FactorView::isOfForm(result, FactorView::Form::Profiles);
     std::vector<Figure> figures;
-    if (tensor && (tensor->isImage || !result.has("factor_1"))) {
+    if (tensor && (tensor->isImage || !hasProfiles)) {
         figures.push_back(mapsBesideSpectra(
             *tensor, result, record.recipe.analysis == "unmix" || parameters.at("sum-to-one") == "true"));
         figures.push_back(compositeFigure(*tensor, result, "component"));
     }
-    if (result.has("factor_1")) {
+    if (hasProfiles) {
         Figure modes = panelForEachMode(*record.prepared, result);
         if (!figures.empty())
             modes = {"Axes", modes.title + " by axis", modes.panels, modes.cardSize, 1};
@@ -217,8 +220,8 @@ std::vector<Figure> cubePcaFigures(const pipeline::AnalysisRecord& record)
         return {scoresFigure(result, scoresPanel(record))};
 
     const ModeAxis bands = ModeAxis::of(tensor, 2);
-    Figure maps = cardsFigure(
-        "Maps", record.recipe.analysis == "mnf" ? "Minimum noise fraction" : "Principal components", scores.columns());
+    const bool isMnf = ComponentView::of(result)->method == ComponentView::Method::Mnf;
+    Figure maps = cardsFigure("Maps", isMnf ? "Minimum noise fraction" : "Principal components", scores.columns());
     for (std::size_t c = 0; c < std::min(scores.columns(), mostCards); ++c) {
         Image image{.values = Numbers(scores.values.column(c)), .quantity = "Score"};
         chooseColours(image);

@@ -13,13 +13,12 @@
 namespace spectau::ui {
 namespace {
 
-constexpr int nodeRole = Qt::UserRole;
-constexpr int resultRole = Qt::UserRole + 1;
+constexpr int itemRole = Qt::UserRole;
 constexpr int detailRole = Qt::AccessibleDescriptionRole;
 
 Item itemOf(const QTreeWidgetItem& row)
 {
-    return {row.data(0, nodeRole).toInt(), row.data(0, resultRole).toInt()};
+    return row.data(0, itemRole).value<Item>();
 }
 
 /// A name, and under it a muted line of detail. The name can be edited.
@@ -58,7 +57,7 @@ public:
     void setModelData(QWidget* editor, QAbstractItemModel* /*model*/, const QModelIndex& index) const override
     {
         // The rows are made anew by the change, so it waits until this one's editor has closed.
-        const Item item{index.data(nodeRole).toInt(), index.data(resultRole).toInt()};
+        const auto item = index.data(itemRole).value<Item>();
         QMetaObject::invokeMethod(
             &m_document,
             [&document = m_document, item, name = qobject_cast<QLineEdit*>(editor)->text()] {
@@ -109,12 +108,12 @@ std::vector<ProjectTree::Row> ProjectTree::rows() const
     for (const auto& [id, node] : m_document.nodes()) {
         const Status status = m_document.status(id);
         const QString path = qText(node->source.path.string());
-        const bool failed = !status.error.isEmpty();
+        const bool failed = !status.error.empty();
         const QString detail =
             status.isReading   ? "Reading…"
             : status.isMissing ? "Not found"
             : !node->data      ? "Could not be read"
-            : failed           ? forWindow(status.error, path)
+            : failed           ? forWindow(status.error, node->source.path)
                                : qText(extentOf(*node->data->prepared.data) + (node->isEmbedded ? ", embedded" : ""));
         all.push_back({{id},
                        failed       ? "warning"
@@ -153,11 +152,10 @@ void ProjectTree::follow()
         const int scrolled = verticalScrollBar()->value();
         clear();
         for (const Row& row : next) {
-            auto* made = row.item.result == 0 ? new QTreeWidgetItem(this)
-                                              : new QTreeWidgetItem(topLevelItem(topLevelItemCount() - 1));
+            auto* made = row.item.result == ResultId::None ? new QTreeWidgetItem(this)
+                                                           : new QTreeWidgetItem(topLevelItem(topLevelItemCount() - 1));
             made->setFlags(made->flags() | Qt::ItemIsEditable);
-            made->setData(0, nodeRole, row.item.node);
-            made->setData(0, resultRole, row.item.result);
+            made->setData(0, itemRole, QVariant::fromValue(row.item));
         }
         expandAll();
         verticalScrollBar()->setValue(scrolled);

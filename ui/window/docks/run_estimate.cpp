@@ -34,7 +34,7 @@ void RunEstimate::follow(const std::shared_ptr<const OpenData>& dataset, pipelin
 void RunEstimate::reckon()
 {
     constexpr double leastWorthSaying = 2;
-    m_workbench.jobs().cancel(std::exchange(m_job, 0));
+    m_workbench.jobs().cancel(std::exchange(m_job, JobId::None));
     const std::shared_ptr<const OpenData> dataset = m_data.lock();
     if (!dataset || dataset->prepared.failure || !m_workbench.devices() || !catalog::analysis(m_analysis).hasModel)
         return hide();
@@ -50,12 +50,12 @@ void RunEstimate::reckon()
                        deviceOptions = m_workbench.runner().deviceOptions()](const JobControl& control) {
         const DatasetPtr analysed =
             pipeline::prepareFurther(dataset->loaded, dataset->prepared, ownSteps, {.cancel = control.cancel}).data;
-        const double seconds = device::secondsExpected(parsed<device::DeviceOptions>(deviceOptions),
-                                                       catalog::analysis(name).workload(*analysed, parameters));
+        const double seconds =
+            device::secondsExpected(deviceOptions, catalog::analysis(name).workload(*analysed, parameters));
         return Jobs::Delivery([=] { say(seconds); });
     };
     m_job = m_workbench.jobs().submit(
-        {.lane = Jobs::Lane::Quick, .work = work, .onFailure = [=](const QString&) { say(0); }});
+        {.lane = Jobs::Lane::Quick, .work = work, .onFailure = [=](const Message&) { say(0); }});
 }
 
 } // namespace spectau::ui

@@ -69,7 +69,7 @@ SettingsPanel::SettingsPanel(Workbench& workbench, QWidget* parent)
         const std::string chosen = m_analyses->currentData().toString().toStdString();
         runner.choose(m_item.node, chosen);
         showAnalysis(chosen, draftOf(*m_node, chosen), m_node->ownStepsOf(chosen));
-        showEstimate();
+        showState();
     });
     for (const ParameterForm* form : {m_main, m_advanced}) {
         connect(form, &ParameterForm::edited, this, [this] { setUp(m_ownSteps->wanted()); });
@@ -81,7 +81,7 @@ SettingsPanel::SettingsPanel(Workbench& workbench, QWidget* parent)
         connect(form, &ParameterForm::returnPressed, this, runUnlessLive, Qt::QueuedConnection);
     }
     connect(&workbench.document(), &Document::changed, this, &SettingsPanel::follow);
-    connect(&workbench.document(), &Document::statusChanged, this, [this](int id) {
+    connect(&workbench.document(), &Document::statusChanged, this, [this](DatasetId id) {
         if (id == m_item.node)
             showState();
     });
@@ -119,6 +119,11 @@ void SettingsPanel::follow()
     else if (hasData && (isOtherData || oldItem != m_item || old->analysis != m_node->analysis ||
                          old->parameters != m_node->parameters || old->ownSteps != m_node->ownSteps))
         showAnalysis(m_node->analysis, draftOf(*m_node, m_node->analysis), m_node->ownStepsOf(m_node->analysis));
+    // A step that fails stays in view until it is mended, whichever result of its analysis is shown.
+    if (hasData && m_node->ownStepFailureOf(m_analysis)) {
+        m_ownSteps->setSteps(*m_node->data, m_node->ownStepsOf(m_analysis));
+        m_ownStepSection->open();
+    }
     showState();
 }
 
@@ -130,9 +135,10 @@ void SettingsPanel::showAnalysis(const std::string& name, const Settings& settin
     for (const Parameter& parameter : analysis.parameters)
         if (!parameter.isCode)
             (parameter.isAdvanced ? advanced : main).push_back(parameter);
-    m_program = settings;
-    std::erase_if(m_program, [](const auto& each) { return !each.first.starts_with("program"); });
-    m_main->setParameters(main, settings, m_node->data->loaded.traits());
+    m_shownSettings = settings;
+    Settings traits = m_node->data->loaded.traits();
+    traits.merge(analysis.traitsOf(settings));
+    m_main->setParameters(main, settings, traits);
     m_advanced->setParameters(advanced, settings);
     showAdvancedThatApply();
     m_ownSteps->setSteps(*m_node->data, ownSteps);
@@ -170,15 +176,17 @@ void SettingsPanel::showState()
     const bool hasData = m_node && m_node->data;
     const ResultNode* result = m_workbench.document().result(m_item);
     const bool isLive = result && result->metadata.isLive && m_workbench.document().compared().empty();
-    const QString stepFailure = hasData ? m_node->data->stepFailure() : QString();
+    const QString stepFailure = hasData ? m_node->stepFailureOf(m_analysis) : QString();
+    m_ownSteps->showFailure(hasData ? m_node->ownStepFailureOf(m_analysis) : nullptr);
     m_run->setEnabled(hasData && stepFailure.isEmpty());
-    m_write->setVisible(hasData && m_main->values()["algorithm"] == "program");
+    const Parameter* code = hasData && !m_analysis.empty() ? catalog::analysis(m_analysis).codeParameter() : nullptr;
+    m_write->setVisible(code && code->appliesWith(m_main->values()));
     m_keep->setVisible(isLive);
     m_hint->setVisible(isLive);
     showEstimate();
     // A file that has never been read has its message on its page.
-    const QString error = hasData ? m_workbench.document().status(m_item.node).error : QString();
-    showError(error.isEmpty() ? stepFailure : forWindow(error, qText(m_node->source.path.string())));
+    const Message error = hasData ? m_workbench.document().status(m_item.node).error : Message();
+    showError(error.empty() ? stepFailure : forWindow(error, m_node->source.path));
 }
 
 void SettingsPanel::showEstimate()
@@ -193,21 +201,30 @@ void SettingsPanel::showError(const QString& message)
     m_error->setVisible(!message.isEmpty());
 }
 
+void SettingsPanel::addProgram(const Parameter& code, Settings& values)
+{
+    // A program that was edited, or came with the project, stays until another file is chosen.
+    if (values.contains(code.codeFile) && m_shownSettings.contains(code.name) &&
+        m_shownSettings[code.codeFile] == values[code.codeFile]) {
+        values[code.name] = m_shownSettings[code.name];
+        return;
+    }
+    values = pipeline::withProgramRead(catalog::analysis(m_analysis), values);
+    if (values.contains(code.name))
+        m_workbench.runner().trust(values[code.name]);
+}
+
 std::optional<Settings> SettingsPanel::checkedValues()
 {
     Settings values = valuesOf(*m_main, *m_advanced);
     const std::vector<Parameter>& parameters = catalog::analysis(m_analysis).parameters;
     try {
-        showError(m_node->data->stepFailure());
-        // A program that was edited, or came with the project, stays until another file is chosen.
-        if (values.contains("program") && m_program.contains("program-text") &&
-            m_program["program"] == values["program"])
-            values["program-text"] = m_program["program-text"];
-        else if (values = pipeline::withProgramRead(values); values.contains("program-text"))
-            m_workbench.runner().trust(values["program-text"]);
+        showError(m_node->stepFailureOf(m_analysis));
+        if (const Parameter* code = catalog::analysis(m_analysis).codeParameter())
+            addProgram(*code, values);
         return withoutDefaults(parameters, completed(parameters, values));
     } catch (const Error& error) {
-        showError(forWindow(error.what(), parameters));
+        showError(forWindow(error.message(), parameters));
         return std::nullopt;
     }
 }
@@ -219,7 +236,7 @@ std::optional<pipeline::Steps> SettingsPanel::checkedSteps(pipeline::Steps steps
             use.settings = withoutDefaults(catalog::parametersOfStep(use.name), use.settings);
         return steps;
     } catch (const UsageError& error) {
-        showError(forWindow(error.what()));
+        showError(forWindow(error.message()));
         return std::nullopt;
     }
 }
