@@ -94,6 +94,9 @@ enum class Support : std::uint8_t { None, Possible, Certain };
 /// large material may gain much, and a small material gains little however distinct it is.
 Support supportFor(const RankEvidence& fit, double gain)
 {
+    // One odd pixel can be distinct, but a material also improves the fit.
+    if (gain <= 0)
+        return Support::None;
     // In real scenes, two shades of one material mostly have a separation under 0.07 rad, and a contrast under 4.
     const bool isDistinct = fit.contrast >= 4.5;
     const bool isApart = isDistinct || fit.separation >= 0.1;

@@ -71,11 +71,13 @@ private slots:
     void materialsAreCountedOnlyToWithinOne()
     {
         constexpr NextRank nothing{0.03, 0.02, 1.5};
+        constexpr NextRank oddPixel{-0.2, 0.06, 8};
         constexpr NextRank material{0.4, 0.2, 8};
         constexpr NextRank smallMaterial{0.05, 0.2, 8};
         constexpr NextRank shade{0.25, 0.05, 3.5};
         constexpr NextRank faintShade{0.2, 0.04, 2};
         QCOMPARE(countFor({nothing, nothing}), 3U);
+        QCOMPARE(countFor({oddPixel, nothing}), 3U);
         QCOMPARE(countFor({material, nothing}), 4U);
         QCOMPARE(countFor({smallMaterial, nothing}), 4U);
         QCOMPARE(countFor({shade, nothing, faintShade, nothing}), 4U);
