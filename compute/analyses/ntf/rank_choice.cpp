@@ -145,7 +145,7 @@ RankChoice countMaterials(const std::vector<RankEvidence>& curve, const numerics
     if (possible == curve.back().rank && curve.back().error >= exactError)
         return {0, notLevelled};
     if (possible > certain + 1)
-        return {0, fmt::format("there may be from {} to {} materials; compare the spectra at those ranks", certain,
+        return {0, fmt::format("there are at least {} materials, but perhaps {} or more; compare those fits", certain,
                                possible)};
     if (possible < curve.back().rank && std::ranges::count(curve, possible + 1, &RankEvidence::rank) == 0)
         return {0, Phrase::format("rank {} was not tried; try --ranks 1-{}", possible + 1, possible + 3)};
