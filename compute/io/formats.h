@@ -15,6 +15,7 @@ namespace spectau::io {
 [[nodiscard]] Reader lanReader();
 [[nodiscard]] Reader spbReader();
 [[nodiscard]] Reader delimitedTableReader();
+[[nodiscard]] Reader spectraTextReader();
 [[nodiscard]] Reader gctReader();
 [[nodiscard]] Reader seriesMatrixReader();
 [[nodiscard]] Reader softReader();
@@ -41,6 +42,8 @@ namespace spectau::io {
 [[nodiscard]] Reader counterReader();
 [[nodiscard]] Reader linuxptpReader();
 [[nodiscard]] Reader loopstatsReader();
+[[nodiscard]] Reader peerstatsReader();
 [[nodiscard]] Reader chronyReader();
+[[nodiscard]] Reader sp3Reader();
 
 } // namespace spectau::io

@@ -22,9 +22,10 @@ void ReadOptions::describe(Describer& describer)
     describer
         .add(stacks, {"stack", "With the like images beside it",
                       "Read all grey images of its folder as bands, as naming the folder does"})
-        .onlyWith("format", {"tiff", "png"});
-    const std::vector<std::string> delimited{"csv",       "gct",      "series-matrix", "soft",
-                                             "adjacency", "edgelist", "columns",       "stable32"};
+        .onlyWith("format", {"tiff", "png", "spectra"});
+    const std::vector<std::string> grids{"csv", "xlsx", "adjacency", "edgelist", "columns", "stable32", "spectra"};
+    const std::vector<std::string> delimited{"csv",      "gct",     "series-matrix", "soft",   "adjacency",
+                                             "edgelist", "columns", "stable32",      "spectra"};
     std::vector<std::string> withNumbersAsText = delimited;
     withNumbersAsText.insert(withNumbersAsText.end(), {"xlsx", "counter"});
     describer.add(encoding, {"encoding", "Encoding", "Of text files that are not Unicode, such as windows-1250"})
@@ -54,23 +55,48 @@ void ReadOptions::describe(Describer& describer)
         .add(header, {"header", "Header", "Whether the first line of a table or an edge list names the columns"},
              {{"yes", "First line has names"}, {"no", "None"}})
         .unset("automatic")
-        .onlyWith("format", {"csv", "xlsx", "edgelist"});
+        .onlyWith("format", grids);
     describer
         .add(idColumn, {"id-column", "Id column",
                         "The column of a text table that names the rows: its number from 1, its name, or none"})
         .unset("automatic")
-        .onlyWith("format", {"csv", "xlsx"});
+        .onlyWith("format", {"csv", "xlsx"})
+        .onlyWith("kind", {"table"});
     describer
         .add(textColumns, {"text-columns", "Annotation columns",
                            "Columns of a text table that are no data even if they hold numbers, from 1, such as 2,5-7"})
         .unset("those with text")
-        .onlyWith("format", {"csv", "xlsx"});
+        .onlyWith("format", {"csv", "xlsx"})
+        .onlyWith("kind", {"table"});
     describer
         .add(edgeColumns,
              {"edge-columns", "Edge columns",
               "The columns of an edge list with the source, the target and any weight, from 1, such as 2,3 or 1,2,4"})
         .unset("automatic")
-        .onlyWith("format", {"edgelist"});
+        .onlyWith("format", {"edgelist", "xlsx"})
+        .onlyWith("kind", {"graph"});
+    describer
+        .add(roles,
+             {"roles", "Roles",
+              "What columns and lines are, such as 2=id,5-7=annotation,line 3=header. A column can be id, sample, "
+              "annotation, time, value, source, target, weight or left-out; a line header, unit, annotation, "
+              "value or left-out"})
+        .unset("automatic")
+        .onlyWith("format", grids);
+    describer
+        .add(shape, {"shape", "Shape", "How the values or the edges are laid out"},
+             {{"plain", "As it stands"},
+              {"long", "A row for each value"},
+              {"spectra-in-columns", "A column for each spectrum"},
+              {"lists", "A vertex, then its neighbours"},
+              {"matrix", "Adjacency matrix"}})
+        .unset("automatic")
+        .onlyWith("format", grids)
+        .onlyWith("kind", {"table", "graph", "cube"});
+    describer
+        .add(missing, {"missing", "Words for missing", "Words that stand for a missing value, with commas between"})
+        .unset("the usual ones")
+        .onlyWith("format", withNumbersAsText);
     describer
         .add(directed, {"directed", "Directed", "Each edge leads one way; the default unless the file says otherwise"})
         .onlyWith("kind", {"graph"})
@@ -120,10 +146,27 @@ void ReadOptions::describe(Describer& describer)
         .onlyWith("kind", {"clock"})
         .onlyWith("takes-stamps", {"true"});
     describer
+        .add(timeUnit, {"time-unit", "Unit of the stamps", "Of time stamps that are plain numbers"},
+             {{"s", "s"},
+              {"ms", "ms"},
+              {"us", "µs"},
+              {"ns", "ns"},
+              {"min", "minutes"},
+              {"h", "hours"},
+              {"d", "days"},
+              {"mjd", "MJD"},
+              {"jd", "Julian date"},
+              {"hhmmss", "hhmmss"}})
+        .unset("automatic")
+        .onlyWith("kind", {"clock"})
+        .onlyWith("takes-time-unit", {"true"});
+    describer.add(arePeriods, {"periods", "Periods", "The readings are periods in seconds, which give the frequency"})
+        .onlyWith("kind", {"clock"});
+    describer
         .add(dates, {"dates", "Dates", "Whether 01/02/2024 is in February or in January"},
              {{"day-first", "Day first"}, {"month-first", "Month first"}})
         .unset("automatic")
-        .onlyWith("format", {"columns", "stable32"})
+        .onlyWith("format", {"columns", "stable32", "xlsx"})
         .onlyWith("takes-dates", {"true"});
     describer.add(isGrowing, {"growing", "Still being written", "Leave out a last line that has no line ending yet"})
         .onlyWith("kind", {"clock"});

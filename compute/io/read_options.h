@@ -13,6 +13,19 @@ struct ReadOptions {
     enum class Decimal : std::uint8_t { Point, Comma };
     enum class Header : std::uint8_t { Yes, No };
     enum class Stamps : std::uint8_t { Use, Sort, Ignore };
+    enum class TimeUnit : std::uint8_t {
+        Seconds,
+        Milliseconds,
+        Microseconds,
+        Nanoseconds,
+        Minutes,
+        Hours,
+        Days,
+        Mjd,
+        Jd,
+        Packed
+    };
+    enum class Shape : std::uint8_t { Plain, Long, SpectraInColumns, Lists, Matrix };
 
     std::optional<Kind> kind = {};
     std::string variable = {};
@@ -31,7 +44,12 @@ struct ReadOptions {
     std::string idColumn = {};
     std::string textColumns = {};
     std::string edgeColumns = {};
+    std::string roles = {};
+    std::string missing = {};
+    std::optional<Shape> shape = {};
+    bool arePeriods = false;
     Stamps stamps = Stamps::Use;
+    std::optional<TimeUnit> timeUnit = {};
     std::optional<calendar::Order> dates = {};
     bool isGrowing = false;
     bool stacks = false;

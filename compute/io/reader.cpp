@@ -3,6 +3,7 @@
 #include "base/cancellation.h"
 #include "base/text.h"
 #include "io/archives.h"
+#include "io/grid/grid.h"
 
 #include <algorithm>
 
@@ -53,6 +54,7 @@ void Input::replaceByTabbedText(std::string text)
     m_bytes = system::ownedBytes(std::move(text));
     m_options.separator = ReadOptions::Separator::Tab;
     m_isDecoded = false;
+    m_grid.reset();
 }
 
 std::filesystem::path Input::plainPath() const
@@ -78,6 +80,11 @@ const TextFile* Input::text() const
         m_text = TextFile::decode(m_bytes, m_stop, m_options.encoding);
         if (m_text) {
             m_text->refuseLongLines();
+            std::vector<std::size_t> leftOut;
+            for (const auto& [line, role] : StatedRoles::parse(m_options.roles).lines)
+                if (role == Role::LeftOut)
+                    leftOut.push_back(line);
+            m_text->emptyLines(leftOut);
             m_text->skipLines(std::size_t(m_options.skip));
             m_isExcerpt = m_text->shortenTo(m_mostText);
         }
@@ -90,6 +97,13 @@ const std::vector<std::string_view>& Input::head() const
 {
     (void)text();
     return m_head;
+}
+
+const Grid& Input::grid() const
+{
+    if (!m_grid)
+        m_grid = std::make_shared<const Grid>(text() ? Grid::scan(*text(), m_options) : Grid());
+    return *m_grid;
 }
 
 void Input::notice(Phrase cause, std::string parameter, Phrase remedy)

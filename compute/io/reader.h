@@ -1,5 +1,6 @@
 #pragma once
 
+#include "io/grid/roles.h"
 #include "io/input_file.h"
 #include "io/read_options.h"
 #include "io/text/text_file.h"
@@ -8,6 +9,8 @@
 #include <stop_token>
 
 namespace spectau::io {
+
+struct Grid;
 
 /// An opened file, and what a reader is told and may say about it.
 class Input {
@@ -40,11 +43,15 @@ public:
     /// From now on its bytes are this text, which a reader has made of them, with tabs between the fields.
     void replaceByTabbedText(std::string text);
 
-    /// Without the lines that --skip leaves out. Null if the file is not text. It is decoded on the first call.
+    /// Without the lines that --skip and --roles leave out. Null if the file is not text. It is decoded on the first
+    /// call.
     [[nodiscard]] const TextFile* text() const;
 
     /// The first lines that are not blank; none if the file is not text.
     [[nodiscard]] const std::vector<std::string_view>& head() const;
+
+    /// The text as a grid, which is scanned on the first call. It has no columns if the file is not text.
+    [[nodiscard]] const Grid& grid() const;
 
     /// `parameter` names the option that overrules a guess.
     void notice(Phrase cause, std::string parameter = {}, Phrase remedy = {});
@@ -52,7 +59,9 @@ public:
     Messages notices;
     Messages assumptions; ///< Defaults that applied because the file says nothing. They are no cause for a warning.
     std::vector<Kind> wantedKinds; ///< For a format that can hold several kinds; empty if any will do.
-    std::map<std::string, std::vector<Choice>> offers; ///< The values that the file has for an option.
+    /// The values that the file has for an option. With none, the option would do nothing, and is refused.
+    std::map<std::string, std::vector<Choice>> offers;
+    Roles roles; ///< Of a grid's columns and rows.
     mutable InputFiles files;
     bool isIntervalAssumed = false; ///< Neither a clock's file nor an option gives the time between its samples.
 
@@ -67,6 +76,7 @@ private:
     mutable bool m_isExcerpt = false;
     mutable std::optional<TextFile> m_text;
     mutable std::vector<std::string_view> m_head;
+    mutable std::shared_ptr<const Grid> m_grid;
 };
 
 /// How sure a reader is, from the first bytes, that a file is its own.

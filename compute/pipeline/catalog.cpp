@@ -64,7 +64,10 @@ const std::vector<io::Reader>& readers()
         io::counterReader(),
         io::linuxptpReader(),
         io::loopstatsReader(),
+        io::peerstatsReader(),
         io::chronyReader(),
+        io::sp3Reader(),
+        io::spectraTextReader(),
         io::edgeListReader(),
         io::clockColumnsReader(),
         io::delimitedTableReader(),
@@ -125,28 +128,18 @@ const std::vector<steps::Step>& steps()
         geneList(),         mostVariable(),     mostDifferent(),  rowCentring(), spanOfTime(),          unwrapping(),
         scaling(),          phaseStepRemoval(), outlierRemoval(), averaging(),   conversion(),          trendRemoval(),
         reweighting(),      simplification(),   graphFilter(),
-};
+    };
     return all;
 }
 
 const std::vector<Analysis>& analyses()
 {
     static const std::vector<Analysis> all{
-ntf::analysis(),
-                                           ntf::rankSurvey(),
-                                           ntf::unmixing(),
-                                           pca::analysis(),
-                                           cube::minimumNoise(),
-                                           cube::projection(),
-                                           cluster::analysis(),
-                                           cluster::clusterSweep(),
-                                           cluster::coexpression(),
-                                           graph::analysis(),
-                                           clock::analysis(),
-                                           clock::corneredHat(),
-                                           clock::dynamicStability(),
-                                           clock::spectrum(),
-};
+        ntf::analysis(),           ntf::rankSurvey(),  ntf::unmixing(),     pca::analysis(),
+        cube::minimumNoise(),      cube::projection(), cluster::analysis(), cluster::clusterSweep(),
+        cluster::coexpression(),   graph::analysis(),  clock::analysis(),   clock::corneredHat(),
+        clock::dynamicStability(), clock::spectrum(),
+    };
     return all;
 }
 

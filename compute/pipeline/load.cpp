@@ -153,6 +153,7 @@ Loaded load(const Source& source, std::vector<Kind> wanted, const std::stop_toke
                 .seconds = watch.seconds(),
                 .files = std::move(input.files),
                 .offers = std::move(input.offers),
+                .roles = std::move(input.roles),
                 .isExcerpt = input.isExcerpt(),
                 .isText = input.text() != nullptr,
                 .isIntervalAssumed = input.isIntervalAssumed};

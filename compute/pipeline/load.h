@@ -1,6 +1,7 @@
 #pragma once
 
 #include "data/dataset.h"
+#include "io/grid/roles.h"
 #include "io/input_file.h"
 #include "pipeline/source.h"
 
@@ -18,7 +19,9 @@ struct Loaded {
     double seconds = 0;
     Summary summary = {};      ///< Empty unless the caller fills it with summarise(), which reads all the data.
     io::InputFiles files = {}; ///< The one that was opened, then its partners.
-    std::map<std::string, std::vector<Choice>> offers = {}; ///< What the file has for an option, such as its arrays.
+    /// What the file has for an option, such as its arrays. With nothing, "takes-OPTION" is false for conditions.
+    std::map<std::string, std::vector<Choice>> offers = {};
+    io::Roles roles = {}; ///< Of the columns and rows of a grid.
     bool isExcerpt = false;
     std::shared_ptr<const Table> table = {}; ///< That of an earlier result, if the data were made from one.
     bool isText = false;

@@ -77,6 +77,10 @@ pipeline::Loaded inputOf(const Json& json, const DatasetSpec& owner)
     for (const Json& file : json.at("files"))
         input.files.push_back(
             {file.at("name").get<std::string>(), file.at("bytes"), file.at("sha256"), {}, file.value("step", false)});
+    for (const Json& entry : json.value("roles", Json::array()))
+        input.roles.push_back({entry.at("axis") == "row" ? io::Axis::Row : io::Axis::Column, entry.at("index"),
+                               entry.at("name"),
+                               io::roleNamed(entry.at("role").get<std::string>()).value_or(io::Role::LeftOut)});
     return input;
 }
 

@@ -52,11 +52,19 @@ Json jsonOf(const pipeline::AnalysisRecord& record)
                          {"bytes", file.size},
                          {"sha256", file.sha256},
                          {"step", file.isOfStep}});
+    Json roles = Json::array();
+    for (const io::RoleEntry& entry : input.roles)
+        if (entry.role != io::Role::Value)
+            roles.push_back({{"axis", nameOf(entry.axis)},
+                             {"index", entry.index},
+                             {"name", entry.name},
+                             {"role", nameOf(entry.role)}});
     return {{"options", record.recipe.input.options},
             {"files", files},
             {"format", input.format},
             {"format_title", input.formatTitle},
             {"assumptions", jsonOf(input.assumptions)},
+            {"roles", roles},
             {"summary", jsonOf(input.summary)}};
 }
 

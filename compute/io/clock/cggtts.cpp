@@ -33,6 +33,30 @@ bool isBlanked(std::string_view field)
     return field.size() >= 10 && field.find_first_not_of("+-9*") == std::string_view::npos;
 }
 
+constexpr double trackInterval = 960;
+
+/// The schedule follows the stars, and so steps by 720 s once a day. Each epoch is carried to its place on an even
+/// grid by the clock's mean frequency, so that the step does not become one of phase.
+void carryToGrid(ClockReadings& readings)
+{
+    std::vector<double>& stamps = readings.stamps;
+    std::vector<double> slopes;
+    const std::size_t lag = std::clamp<std::size_t>(stamps.size() / 2, 1, 89);
+    for (std::size_t i = lag; i < stamps.size(); ++i)
+        if (const double slope = (readings.values[i] - readings.values[i - lag]) / (stamps[i] - stamps[i - lag]);
+            std::isfinite(slope))
+            slopes.push_back(slope);
+    if (slopes.empty())
+        return;
+    std::ranges::sort(slopes);
+    const double frequency = (slopes[slopes.size() / 2] + slopes[(slopes.size() - 1) / 2]) / 2;
+    for (std::size_t i = 1; i < stamps.size(); ++i) {
+        const double place = stamps[0] + trackInterval * std::round((stamps[i] - stamps[0]) / trackInterval);
+        readings.values[i] += frequency * (place - stamps[i]);
+        stamps[i] = place;
+    }
+}
+
 /// The tracks of one epoch become their mean.
 void averageEpochs(ClockReadings& readings)
 {
@@ -48,6 +72,8 @@ void averageEpochs(ClockReadings& readings)
         readings.stamps.push_back(stamp);
         readings.values.push_back(tracks.first / tracks.second / 10);
     }
+    readings.lineOf = {};
+    carryToGrid(readings);
 }
 
 Dataset readCggtts(Input& input)
@@ -55,7 +81,7 @@ Dataset readCggtts(Input& input)
     const TextFile& text = *input.text();
     ChannelLog log(input, {.stampsAre = ClockReadings::Stamps::Dates,
                            .type = ClockType::Phase,
-                           .tau0 = 960,
+                           .tau0 = trackInterval,
                            .unit = ReadOptions::Unit::Nanoseconds});
     Fields titles;
     const auto placeOf = [&](std::string_view title) {

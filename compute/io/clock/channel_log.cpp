@@ -56,6 +56,17 @@ ClockReadings* ChannelLog::find(std::string_view name)
     return place == m_places.end() ? nullptr : &m_clocks[place->second];
 }
 
+void ChannelLog::markLossOfLock(std::string_view name)
+{
+    if (ClockReadings* readings = find(name); readings && !readings->unlocked.empty())
+        readings->unlocked.back() = 1;
+}
+
+void ChannelLog::warnOfServo() const
+{
+    m_input.notice("This is a servo's own log of its error, not an independent measurement of the clock.");
+}
+
 ClockRecord ChannelLog::record(const std::function<void(ClockReadings&)>& finish)
 {
     if (m_clocks.empty())
@@ -65,6 +76,12 @@ ClockRecord ChannelLog::record(const std::function<void(ClockReadings&)>& finish
     for (const ClockReadings& clock : m_clocks)
         names.push_back(clock.name);
     const Labels channels = names;
+    // The clock that the others are measured against has no noise of its own.
+    const auto merit = [&](std::size_t index) {
+        const std::vector<double>& values = m_clocks[index].values;
+        const bool isConstant = std::ranges::adjacent_find(values, std::not_equal_to()) == values.end();
+        return isConstant || m_references.contains(names[index]) ? 0 : 1;
+    };
     const auto readingsOf = [&](std::size_t index) {
         ClockReadings readings = std::move(m_clocks[index]);
         readings.channels = channels;
@@ -73,7 +90,7 @@ ClockRecord ChannelLog::record(const std::function<void(ClockReadings&)>& finish
             finish(readings);
         return readings;
     };
-    return clockRecordOf(chooseColumns(names, names, m_input), readingsOf, m_input);
+    return clockRecordOf(chooseColumns(names, names, m_input, merit), readingsOf, m_input);
 }
 
 bool mostLinesPass(const Input& input, const std::function<bool(const Fields&)>& test)

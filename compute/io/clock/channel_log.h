@@ -3,12 +3,16 @@
 #include "io/clock/clock_readings.h"
 
 #include <map>
+#include <set>
 
 namespace spectau::io {
 
 /// Gathers a text log in which each line has a stamped reading of one of several named clocks.
 class ChannelLog {
 public:
+    /// A servo stamps its messages by another clock than the one that paces them.
+    static constexpr double servoSlack = 2e-3;
+
     /// `model` says what is common to all the clocks.
     ChannelLog(Input& input, ClockReadings model) : m_input(input), m_model(std::move(model)) {}
 
@@ -24,6 +28,14 @@ public:
     /// The readings of a clock so far; null if it has none.
     [[nodiscard]] ClockReadings* find(std::string_view name);
 
+    /// Marks a clock's last reading, where the log says that the lock was lost after it.
+    void markLossOfLock(std::string_view name);
+
+    void warnOfServo() const;
+
+    /// That clock is read only if it is asked for.
+    void addReference(std::string_view name) { m_references.emplace(name); }
+
     [[nodiscard]] bool isEmpty() const { return m_clocks.empty(); }
 
     /// Of the clocks that --column chooses. `finish` may change their readings first. Call it once.
@@ -33,6 +45,7 @@ private:
     Input& m_input;
     ClockReadings m_model;
     std::map<std::string, std::size_t, std::less<>> m_places;
+    std::set<std::string> m_references;
     std::vector<ClockReadings> m_clocks;
     std::vector<std::vector<const char*>> m_lines;
 };

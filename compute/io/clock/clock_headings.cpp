@@ -9,42 +9,9 @@ namespace spectau::io {
 namespace {
 
 using Unit = ReadOptions::Unit;
+using Quantity = Measure::Of;
 
-Fields wordsOf(std::string_view heading)
-{
-    return split(heading, " _/()[]");
-}
-
-/// The remark, or the end of "phase (ns)", "offset_ns" or "t/ms".
-std::string_view unitWordOf(std::string_view heading, std::string_view remark)
-{
-    const Fields apart = wordsOf(remark);
-    const Fields words = wordsOf(heading);
-    return apart.size() == 1 && isUnit(remark) && apart[0] != "-" ? apart[0] : words.size() > 1 ? words.back() : "";
-}
-
-std::optional<double> secondsIn(std::string_view word)
-{
-    if (const auto unit = unitNamed(word))
-        return std::pow(0.001, int(*unit));
-    if (isOneOf(word, {"min", "mins", "minute", "minutes", "minuten"}))
-        return 60;
-    if (isOneOf(word, {"h", "hr", "hrs", "hour", "hours", "stunden"}))
-        return 3600;
-    return isOneOf(word, {"d", "day", "days", "tag", "tage"}) ? std::optional(86400.0) : std::nullopt;
-}
-
-/// What makes hertz, or a fractional frequency, of a reading.
-std::optional<double> frequencyFactorOf(std::string_view word)
-{
-    if (word == "mHz")
-        return 1e-3;
-    for (const auto& [name, factor] :
-         {std::pair("hz", 1.0), {"khz", 1e3}, {"mhz", 1e6}, {"ghz", 1e9}, {"ppm", 1e-6}, {"ppb", 1e-9}, {"ppt", 1e-12}})
-        if (isOneOf(word, {name}))
-            return factor;
-    return std::nullopt;
-}
+constexpr double speedOfLight = 299'792'458;
 
 void scale(ClockReadings& readings, double factor)
 {
@@ -53,78 +20,116 @@ void scale(ClockReadings& readings, double factor)
             value *= factor;
 }
 
+/// A unit says more than a word: an offset in ppb is a frequency, and a frequency standard's error in ns a phase.
+bool namesFrequency(const Heading& heading)
+{
+    if (heading.isIn(Quantity::Frequency) || heading.isIn(Quantity::Ratio))
+        return true;
+    return heading.says(Meaning::Frequency) && !heading.isIn(Quantity::Time) && !heading.isIn(Quantity::Angle) &&
+           !contains(heading.key, "phase");
+}
+
+bool namesSignal(const Heading& heading)
+{
+    return (heading.says(Meaning::Sensor) && !heading.isIn(Quantity::Time) && !heading.isIn(Quantity::Length)) ||
+           (heading.isIn(Quantity::Signal) && !contains(heading.key, "phase"));
+}
+
+void applyPhaseUnit(const Measure& unit, const std::string& label, ClockReadings& readings, Input& input)
+{
+    if (unit.quantity == Quantity::Angle) {
+        readings.unit = Unit::Cycles;
+        scale(readings, unit.factor);
+        if (!input.options().nominal && !readings.nominal)
+            throw InputError("its phase is labelled {}, which needs --nominal, the frequency of the signal", label);
+    } else if (unit.quantity == Quantity::Length) {
+        readings.unit = Unit::Seconds;
+        scale(readings, unit.factor / speedOfLight);
+        return input.notice(
+            Phrase::format("The phase is divided by the speed of light, since it is labelled {}.", label), "unit");
+    } else if (unit.quantity == Quantity::Time && unit.factor <= 1) {
+        const double thousands = std::round(-std::log10(unit.factor) / 3);
+        readings.unit = Unit(std::min(thousands, double(Unit::Picoseconds)));
+        if (thousands > double(Unit::Picoseconds))
+            scale(readings, 1e-3);
+    } else {
+        return input.notice(
+            Phrase::format("The readings are labelled {}, which is no unit of phase, and are taken as seconds.", label),
+            "type", "If they are not, set --type or --unit.");
+    }
+    if (readings.unit > Unit::Seconds)
+        input.notice(Phrase::format("The phase is scaled to seconds, since it is labelled {}.", label), "unit");
+}
+
 } // namespace
 
-std::optional<Unit> unitNamed(std::string_view word)
+bool namesReadings(const Heading& heading)
 {
-    if (isOneOf(word, {"s", "sec", "secs", "seconds"}))
-        return Unit::Seconds;
-    if (isOneOf(word, {"ms", "msec", "milliseconds"}))
-        return Unit::Milliseconds;
-    if (isOneOf(word, {"us", "µs", "μs", "usec", "microseconds"}))
-        return Unit::Microseconds;
-    if (isOneOf(word, {"ns", "nsec", "nanoseconds"}))
-        return Unit::Nanoseconds;
-    return isOneOf(word, {"ps", "psec", "picoseconds"}) ? std::optional(Unit::Picoseconds) : std::nullopt;
+    return heading.says(Meaning::Phase, Meaning::Frequency, Meaning::Period, Meaning::Sensor, Meaning::Setting,
+                        Meaning::Surroundings) ||
+           (heading.unit && !heading.isIn(Quantity::Time) && !heading.isIn(Quantity::Other));
 }
 
-bool isUnit(std::string_view field)
+bool namesTime(const Heading& heading)
 {
-    return field.starts_with('(') || field.starts_with('[') || secondsIn(field) || frequencyFactorOf(field) ||
-           isOneOf(field, {"", "-", "mjd", "k", "°c", "c", "v", "%", "rad", "deg", "°", "cycles"});
+    return heading.says(Meaning::Time, Meaning::WithinDay, Meaning::PackedTime, Meaning::JulianDate) &&
+           !namesReadings(heading);
 }
 
-bool namesTime(std::string_view heading)
+std::optional<ReadOptions::TimeUnit> timeUnitOf(const Heading& heading)
 {
-    const Fields words = wordsOf(heading);
-    return (words.size() == 1 && words[0].size() > 2 && secondsIn(words[0]) >= 60) ||
-           std::ranges::any_of(words, [](std::string_view word) {
-               return isOneOf(word, {"t", "time", "mjd", "timestamp", "epoch", "seconds", "date", "datetime", "utc",
-                                     "elapsed", "zeit", "datum", "temps", "tiempo", "zaman", "tarih"});
-           });
+    using enum ReadOptions::TimeUnit;
+    if (heading.says(Meaning::Mjd, Meaning::JulianDate))
+        return heading.says(Meaning::Mjd) ? Mjd : Jd;
+    if (heading.says(Meaning::PackedTime))
+        return Packed;
+    for (const auto& [factor, unit] : {std::pair(1.0, Seconds),
+                                       {1e-3, Milliseconds},
+                                       {1e-6, Microseconds},
+                                       {1e-9, Nanoseconds},
+                                       {60, Minutes},
+                                       {3600, Hours},
+                                       {86400, Days}})
+        if (heading.unit && heading.isIn(Quantity::Time) && heading.unit->factor == factor)
+            return unit;
+    if (heading.says(Meaning::WithinDay))
+        return heading.key == "itow" ? Milliseconds : Seconds;
+    return std::nullopt;
 }
 
-bool namesSurroundings(std::string_view heading)
-{
-    const std::string name = toLower(heading);
-    return std::ranges::any_of(std::array{"temp", "humid", "press", "volt"},
-                               [&](const char* start) { return name.starts_with(start); });
-}
-
-std::optional<double> secondsInStamp(std::string_view heading, std::string_view remark)
-{
-    const std::string_view word = unitWordOf(heading, remark);
-    return word.empty() && heading.size() > 2 ? secondsIn(heading) : secondsIn(word);
-}
-
-void applyHeading(std::string_view heading, std::string_view remark, ClockReadings& readings, Input& input)
+void applyHeading(const Heading& heading, std::string_view label, ClockReadings& readings, Input& input)
 {
     const ReadOptions& options = input.options();
-    const std::string_view word = unitWordOf(heading, remark);
-    const std::string label = inQuotes(!word.empty() && contains(remark, word) ? remark : heading);
-    const std::optional<double> factor = frequencyFactorOf(word);
-    const bool namesFrequency = isOneOf(heading.substr(0, 4), {"freq", "frek"}) || toLower(heading).starts_with("fréq");
-    if (!options.type && !readings.type && (namesFrequency || factor)) {
+    const std::string quoted = inQuotes(label);
+    const bool isOpen = !options.type && !options.unit && !readings.type && !options.arePeriods;
+    readings.isOfSensor = namesSignal(heading);
+    if (isOpen && heading.says(Meaning::Period) && !heading.says(Meaning::Phase)) {
+        readings.arePeriods = true;
+        input.notice(Phrase::format("The readings are taken as periods, since they are labelled {}.", quoted), "type");
+    } else if (isOpen && readings.isOfSensor) {
         readings.type = ClockType::Frequency;
-        input.notice(Phrase::format("The readings are taken as frequency, since they are labelled {}.", label), "type");
-    }
-    if ((options.type ? options.type : readings.type) == ClockType::Frequency && factor.value_or(1) != 1) {
-        scale(readings, *factor);
-        readings.isFractional = isOneOf(word.substr(0, 2), {"pp"});
         input.notice(
-            Phrase::format("The readings are multiplied by {:g}, since they are labelled {}.", *factor, label));
+            Phrase::format("The readings are taken as a rate, and the deviations are in their unit, since they are "
+                           "labelled {}.",
+                           quoted),
+            "type");
+    } else if (isOpen && namesFrequency(heading)) {
+        readings.type = ClockType::Frequency;
+        input.notice(Phrase::format("The readings are taken as frequency, since they are labelled {}.", quoted),
+                     "type");
     }
 
-    readings.unit = unitNamed(word);
-    if (!options.unit && isOneOf(word, {"rad", "radians", "cycles", "deg", "degrees", "°"})) {
-        readings.unit = isOneOf(word, {"rad", "radians"}) ? Unit::Radians : Unit::Cycles;
-        if (isOneOf(word, {"deg", "degrees", "°"}))
-            scale(readings, 1.0 / 360);
-        if (!options.nominal)
-            throw InputError("its phase is labelled {}, which needs --nominal, the frequency of the signal", label);
+    if ((options.type ? options.type : readings.type) != ClockType::Frequency) {
+        if (heading.unit && !options.unit && heading.unitText != "-")
+            applyPhaseUnit(*heading.unit, quoted, readings, input);
+        return;
     }
-    if (readings.unit > Unit::Seconds && !options.unit)
-        input.notice(Phrase::format("The phase is scaled to seconds, since it is labelled {}.", label), "unit");
+    readings.isFractional = readings.isOfSensor || heading.isIn(Quantity::Ratio);
+    if (heading.unit && namesFrequency(heading) && heading.unit->factor != 1) {
+        scale(readings, heading.unit->factor);
+        input.notice(Phrase::format("The readings are multiplied by {:g}, since they are labelled {}.",
+                                    heading.unit->factor, quoted));
+    }
 }
 
 } // namespace spectau::io

@@ -1,26 +1,21 @@
 #pragma once
 
 #include "io/clock/clock_readings.h"
+#include "io/grid/headings.h"
 
-/// What the heading of a clock log's column says. A `remark` is a unit that stands apart: below the heading, or after
-/// each reading.
+/// What the heading of a clock log's column says.
 namespace spectau::io {
 
-[[nodiscard]] std::optional<ReadOptions::Unit> unitNamed(std::string_view word);
-
-/// Whether the field could stand in a line of units.
-[[nodiscard]] bool isUnit(std::string_view field);
+/// Whether it is that of something measured. A time error or a time interval is.
+[[nodiscard]] bool namesReadings(const Heading& heading);
 
 /// Whether it is the heading of time stamps.
-[[nodiscard]] bool namesTime(std::string_view heading);
+[[nodiscard]] bool namesTime(const Heading& heading);
 
-/// Whether it is that of something measured beside the clock, such as a temperature.
-[[nodiscard]] bool namesSurroundings(std::string_view heading);
+[[nodiscard]] std::optional<ReadOptions::TimeUnit> timeUnitOf(const Heading& heading);
 
-/// The seconds in a unit of the stamps, if they have one.
-[[nodiscard]] std::optional<double> secondsInStamp(std::string_view heading, std::string_view remark);
-
-/// Gives the readings their type and unit, and scales them where it is none of --unit's. It says what it has done.
-void applyHeading(std::string_view heading, std::string_view remark, ClockReadings& readings, Input& input);
+/// Gives the readings their type and unit, and scales them where it is none of --unit's. It says what it has done,
+/// and calls the column `label`.
+void applyHeading(const Heading& heading, std::string_view label, ClockReadings& readings, Input& input);
 
 } // namespace spectau::io

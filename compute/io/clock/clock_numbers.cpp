@@ -11,8 +11,6 @@
 namespace spectau::io {
 namespace {
 
-constexpr double counterOverflow = 9.91e37;
-
 /// Digits as a whole number, and the power of ten that they stand at.
 struct Digits {
     std::uint64_t value = 0;
@@ -50,7 +48,7 @@ Cell readingOf(std::string_view field, const Dialect& dialect)
     if (const std::size_t d = cell.isText() ? field.find_first_of("dD") : std::string_view::npos;
         d != std::string_view::npos)
         cell = dialect.cell(std::string(field).replace(d, 1, "e"));
-    return std::abs(cell.value) == counterOverflow ? Cell{Cell::Type::Missing, missingValue} : cell;
+    return isFillValue(cell.value) ? Cell{Cell::Type::Missing, missingValue} : cell;
 }
 
 SplitNumber splitNumber(std::string_view number, int exponent)
@@ -90,7 +88,7 @@ bool readPlainRow(std::string_view line, char separator, std::span<double> value
     for (double& value : values) {
         const char* start = next + (end - next > 1 && *next == '+' && isDigit(next[1]) ? 1 : 0);
         const auto [stop, error] = fast_float::from_chars(start, end, value);
-        if (error != std::errc() || !(std::abs(value) < counterOverflow))
+        if (error != std::errc() || !(std::abs(value) < 9e36))
             return false;
         next = stop;
         skipBlanks();

@@ -5,7 +5,7 @@
 /// The numbers of clock logs.
 namespace spectau::io {
 
-/// As Dialect::cell, but it also takes Fortran's D exponent, and a counter's 9.91E37 is missing.
+/// As Dialect::cell, but it also takes Fortran's D exponent, and a counter's 9.9E37 is missing.
 [[nodiscard]] Cell readingOf(std::string_view field, const Dialect& dialect);
 
 /// A double near 10 MHz resolves only 2e-16 of it, and one near 1e6 s only 0.1 ns. These two keep every digit that a

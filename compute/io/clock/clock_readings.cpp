@@ -1,7 +1,6 @@
 #include "io/clock/clock_readings.h"
 
 #include "base/text.h"
-#include "io/clock/clock_headings.h"
 #include "io/clock/time_grid.h"
 
 #include <algorithm>
@@ -18,8 +17,8 @@ bool isPresent(double value)
     return std::isfinite(value);
 }
 
-/// The level at which the readings sit, if they look like a counter's readings in hertz.
-std::optional<double> levelInHertz(const ClockReadings& readings)
+/// The level at which the readings sit, if they stay as close to it as a counter's readings of an oscillator do.
+std::optional<double> steadyLevel(const ClockReadings& readings)
 {
     std::vector<double> sample;
     for (std::size_t i = 0; i < readings.values.size(); i += 1 + readings.values.size() / 101)
@@ -30,7 +29,7 @@ std::optional<double> levelInHertz(const ClockReadings& readings)
     std::ranges::sort(sample);
     const double level = sample[sample.size() / 2];
     const double spread = sample[sample.size() * 3 / 4] - sample[sample.size() / 4];
-    return level > 40 && spread < (level > 1e4 ? 1e-4 : 1e-3) * level ? std::optional(level) : std::nullopt;
+    return level > 0 && spread < (level > 1e4 ? 1e-4 : 1e-3) * level ? std::optional(level) : std::nullopt;
 }
 
 /// The number with the fewest digits within 200 ppm: 10 MHz, 32,768 Hz, 50 Hz. A low level that is no round number
@@ -48,20 +47,24 @@ std::optional<double> roundFrequency(double level)
 }
 
 /// What the readings are, and for hertz the frequency that they are compared with.
-struct Meaning {
+struct Interpretation {
     ClockType type;
     std::optional<double> nominal;
 };
 
 /// An option goes before the file's words, and those before its numbers. A guess from the numbers is said.
-Meaning meaningOf(const ClockReadings& readings, Input& input)
+Interpretation interpretationOf(const ClockReadings& readings, Input& input)
 {
     const ReadOptions& options = input.options();
     const std::optional<ClockType> stated = options.type ? options.type : readings.type;
-    const Meaning plain{stated.value_or(ClockType::Phase), options.nominal};
+    const bool isAngle = options.unit.value_or(readings.unit.value_or(Unit::Seconds)) >= Unit::Cycles;
+    const Interpretation plain{stated.value_or(ClockType::Phase),
+                               isAngle && !options.nominal ? readings.nominal : options.nominal};
     if (readings.isFractional || stated == ClockType::Phase || options.unit || readings.unit)
         return plain;
-    const std::optional<double> level = levelInHertz(readings);
+    std::optional<double> level = steadyLevel(readings);
+    if (level <= 40)
+        level.reset();
     const bool isNearNominal = level && options.nominal && std::abs(*level / *options.nominal - 1) < 0.01;
     if (stated && options.nominal) {
         if (!isNearNominal && options.nominal != 1)
@@ -93,7 +96,7 @@ Meaning meaningOf(const ClockReadings& readings, Input& input)
     else if (!stated && std::ranges::count(input.assumptions, "type", &Message::parameter) == 0)
         input.assumptions.push_back(
             {"The readings are taken as phase, in seconds.", "type", "If they are not, set --type or --unit."});
-    return nominal ? Meaning{ClockType::Frequency, nominal} : plain;
+    return nominal ? Interpretation{ClockType::Frequency, nominal} : plain;
 }
 
 SharedSpan<const double> unlockedTimesOf(const ClockReadings& readings, const ClockRecord& record)
@@ -112,9 +115,10 @@ long double unitsInSecond(const ClockReadings& readings, const ReadOptions& opti
     const Unit unit = options.unit.value_or(readings.unit.value_or(Unit::Seconds));
     if (unit != Unit::Cycles && unit != Unit::Radians)
         return std::pow(1000.0, int(unit));
-    if (!options.nominal)
+    const std::optional<double> nominal = options.nominal ? options.nominal : readings.nominal;
+    if (!nominal)
         throw UsageError("phase in cycles or radians needs --nominal, the frequency of the signal");
-    return *options.nominal * (unit == Unit::Radians ? 2 * std::numbers::pi_v<long double> : 1);
+    return *nominal * (unit == Unit::Radians ? 2 * std::numbers::pi_v<long double> : 1);
 }
 
 /// Replaces each value by `change(index, value, fraction)`.
@@ -138,6 +142,51 @@ void toFractional(ClockReadings& readings, std::optional<double> hertz, const Re
     changeEach(readings, [&](std::size_t, double whole, double fraction) {
         return ((whole - nominal) + fraction) / (nominal > 0 ? nominal : 1);
     });
+}
+
+/// A period T gives the fractional frequency (T0 - T) / T. Returns the nominal frequency 1 / T0.
+double periodsToFractional(ClockReadings& readings, Input& input)
+{
+    const ReadOptions& options = input.options();
+    const auto units = double(unitsInSecond(readings, options));
+    const std::optional<double> level = steadyLevel(readings);
+    if (!level && !options.nominal)
+        throw InputError("its readings do not stay near one value, as periods would")
+            .withRemedy("give --type, or --nominal");
+    const double measured = units / level.value_or(1);
+    const double nominal = options.nominal.value_or(roundFrequency(measured).value_or(measured));
+    if (!options.nominal)
+        input.assumptions.push_back(
+            {Phrase::format("The nominal frequency is taken as {}.", withUnit(nominal, "Hz")), "nominal"});
+    const double period = units / nominal;
+    changeEach(readings, [&](std::size_t, double whole, double fraction) {
+        return ((period - whole) - fraction) / (whole + fraction);
+    });
+    return nominal;
+}
+
+/// What is plainly not a clock's noise means that the wrong thing was read.
+void checkReadings(const ClockReadings& readings, const ClockRecord& record, Input& input)
+{
+    const std::vector<double>& values = readings.values;
+    const auto first = std::ranges::find_if(values, isPresent);
+    if (values.end() - first > 4 &&
+        std::all_of(first, values.end(), [&](double value) { return !isPresent(value) || value == *first; }))
+        input.notice(Phrase::format("All the readings of {} are the same, so its deviations are 0.", record.name),
+                     "column");
+}
+
+/// A counter's periods and its time intervals are both in seconds, and only the user knows which they are.
+void noticePossiblePeriods(const ClockReadings& readings, Input& input)
+{
+    const std::optional<double> level = steadyLevel(readings);
+    if (!level || input.options().type || !readings.stamps.empty())
+        return;
+    const double seconds = *level / double(unitsInSecond(readings, input.options()));
+    if (std::abs(seconds / std::pow(10.0, std::round(std::log10(seconds))) - 1) < 2e-5)
+        input.notice(Phrase::format("The readings are taken as phase, but they sit near {}, as periods would.",
+                                    withUnit(seconds, "s", 3)),
+                     "periods", "If they are periods, give --periods.");
 }
 
 /// Long readings that rise as time does are the times of events, or a count of all cycles. Their phase is what they
@@ -182,6 +231,8 @@ void noteIdleOptions(const ClockReadings& readings, ClockType type, Input& input
         input.offers["stamps"] = {};
     if (readings.stamps.empty() || readings.stampsAre != ClockReadings::Stamps::Dates)
         input.offers["dates"] = {};
+    if (readings.stamps.empty() || readings.stampsAre > ClockReadings::Stamps::Counts)
+        input.offers["time-unit"] = {};
     const Unit unit = input.options().unit.value_or(readings.unit.value_or(Unit::Seconds));
     if (type == ClockType::Phase ? unit != Unit::Cycles && unit != Unit::Radians : readings.isFractional)
         input.offers["nominal"] = {};
@@ -199,8 +250,13 @@ std::size_t columnNamed(std::string_view wanted, const std::vector<std::string>&
 
 } // namespace
 
+std::string ClockReadings::placeOf(std::size_t index) const
+{
+    return lineOf ? fmt::format("line {}", lineOf(index)) : "reading " + grouped(index + 1);
+}
+
 std::vector<std::size_t> chooseColumns(const std::vector<std::string>& names, const std::vector<std::string>& channels,
-                                       Input& input)
+                                       Input& input, const std::function<int(std::size_t)>& merit)
 {
     const std::string& wanted = input.options().column;
     std::vector<Choice>& offers = input.offers["column"];
@@ -220,10 +276,8 @@ std::vector<std::size_t> chooseColumns(const std::vector<std::string>& names, co
                 chosen.insert(chosen.begin(), j);
                 --left;
             }
-        if (const auto clock =
-                std::ranges::find_if(chosen, [&](std::size_t j) { return !namesSurroundings(names[j]); });
-            wanted.empty())
-            chosen = {clock == chosen.end() ? chosen.at(0) : *clock};
+        if (wanted.empty())
+            chosen = {merit ? *std::ranges::max_element(chosen, {}, merit) : chosen.at(0)};
     } else {
         for (const std::string_view name : isOneName ? Fields{wanted} : split(wanted, ","))
             if (const std::size_t column = columnNamed(name, names); std::ranges::count(chosen, column) == 0)
@@ -245,13 +299,20 @@ std::vector<std::size_t> chooseColumns(const std::vector<std::string>& names, co
 ClockRecord clockRecordOf(ClockReadings readings, Input& input)
 {
     const ReadOptions& options = input.options();
-    const auto [type, nominal] = meaningOf(readings, input);
+    const bool arePeriods = readings.arePeriods || options.arePeriods;
+    if (options.arePeriods && options.type)
+        throw UsageError("--periods and --type contradict each other").withRemedy("choose one");
+    auto [type, nominal] = arePeriods ? Interpretation{ClockType::Frequency, {}} : interpretationOf(readings, input);
     noteIdleOptions(readings, type, input);
     ClockRecord record = placeInTime(readings, input);
-    if (type == ClockType::Frequency)
+    if (arePeriods) {
+        nominal = periodsToFractional(readings, input);
+    } else if (type == ClockType::Frequency) {
         toFractional(readings, nominal, options);
-    else
+    } else {
+        noticePossiblePeriods(readings, input);
         toSeconds(readings, record, input);
+    }
 
     record.type = type;
     record.nominal = nominal.value_or(readings.nominal.value_or(0));
@@ -261,6 +322,7 @@ ClockRecord clockRecordOf(ClockReadings readings, Input& input)
     record.name = isNamed ? readings.name : input.plainPath().filename().string();
     if (toInteger(record.name))
         record.name = "column " + record.name;
+    checkReadings(readings, record, input);
     record.channels = std::move(readings.channels);
     for (const InputFile& file : input.files)
         system::releasePages(file.bytes);

@@ -7,8 +7,9 @@ namespace spectau::io {
 
 /// One clock of a file as it was read, and what the file says about it.
 struct ClockReadings {
-    /// Numbers are MJD, Unix time or seconds, as their size suggests. Dates count seconds since 2000.
-    enum class Stamps : std::uint8_t { Numbers, Seconds, Dates, TimesOfDay };
+    /// Numbers are in the `stampUnit`, or in the one that their size suggests. Counts only number the samples. Dates
+    /// count seconds since 2000.
+    enum class Stamps : std::uint8_t { Numbers, Counts, Seconds, Dates, TimesOfDay };
 
     std::vector<double> values; ///< NaN where missing.
     /// Empty, or a part of each value that is kept apart, since the two together have more digits than a double.
@@ -18,6 +19,9 @@ struct ClockReadings {
     bool startsUnlocked = false;     ///< The servo's start-up came before these values.
     std::vector<double> stamps = {}; ///< One for each value, or none.
     Stamps stampsAre = Stamps::Numbers;
+    std::optional<ReadOptions::TimeUnit> stampUnit = {};
+    double stampSlack =
+        0; ///< How far, relatively, the clock of the stamps may be from the one that paced the readings.
     std::optional<double> date = {}; ///< Of the first value, in a file that has no stamps.
     std::string timescale = {};
     std::string name = {};
@@ -29,8 +33,13 @@ struct ClockReadings {
     std::optional<double> nominal = {};
     bool isFractional = false; ///< They are frequencies to which --nominal does not apply.
     bool areEventTimes = false;
+    bool arePeriods = false;
+    bool isOfSensor = false;
     /// The number of the line that holds a value, for messages.
     std::function<std::size_t(std::size_t index)> lineOf = {};
+
+    /// "line 7", or "reading 7".
+    [[nodiscard]] std::string placeOf(std::size_t index) const;
 
     void add(SplitNumber number)
     {
@@ -39,10 +48,12 @@ struct ClockReadings {
     }
 };
 
-/// The places in `names` that --column asks for: one, several or all; by default the first of `channels`, which are
-/// those of the names that hold data. Throws InputError, listing the names, for one that is not there.
+/// The places in `names` that --column asks for: one, several or all; by default the first with the most `merit` of
+/// `channels`, which are those of the names that hold data. Throws InputError, listing the names, for one that is not
+/// there.
 [[nodiscard]] std::vector<std::size_t> chooseColumns(const std::vector<std::string>& names,
-                                                     const std::vector<std::string>& channels, Input& input);
+                                                     const std::vector<std::string>& channels, Input& input,
+                                                     const std::function<int(std::size_t)>& merit = {});
 
 /// Applies the options, the units and the time grid. An option goes before the file, and that before a guess.
 /// Throws InputError if fewer than two values are left.

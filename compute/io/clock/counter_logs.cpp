@@ -5,35 +5,59 @@
 #include "io/formats.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace spectau::io {
 namespace {
 
-/// chA and chB mark the times of events; TI(A->B) and chC(int(chB)) intervals and derived times.
+/// The word that names a line's channel, after its number. chA and chB mark the times of events; TI(A->B) and
+/// chC (int(B) + (B - A)) intervals and derived times.
+Fields::const_iterator ticcChannelIn(const Fields& words)
+{
+    const auto tag = std::ranges::find_if(words, [](std::string_view word) {
+        return word.starts_with("TI(") ||
+               (word.starts_with("ch") && word.size() >= 3 && word[2] >= 'A' && word[2] <= 'Z');
+    });
+    return tag != words.begin() && tag != words.end() && contains(tag[-1], ".") && toNumber(tag[-1]) ? tag
+                                                                                                     : words.end();
+}
+
 bool isTiccLine(const Fields& words)
 {
-    const std::string_view tag = words.back();
-    return words.size() >= 2 &&
-           (tag.starts_with("TI(") || (tag.starts_with("ch") && tag.size() >= 3 && tag[2] >= 'A' && tag[2] <= 'Z')) &&
-           contains(words.end()[-2], ".") && toNumber(words.end()[-2]);
+    return ticcChannelIn(words) != words.end();
+}
+
+/// The TICC can be set to print only the last digits of the whole seconds.
+void unwrapSeconds(ClockReadings& readings, Input& input)
+{
+    const double period = std::pow(10.0, std::ceil(std::log10(std::ranges::max(readings.stamps) + 1e-9)));
+    double passed = 0;
+    for (std::size_t i = 1; i < readings.stamps.size() && period >= 10; ++i) {
+        passed += readings.stamps[i] + passed + 0.8 * period < readings.stamps[i - 1] ? period : 0;
+        readings.stamps[i] += passed;
+        readings.values[i] += passed;
+    }
+    if (passed > 0)
+        input.notice(Phrase::format("The times wrap at {:g} s, and are counted on.", period));
 }
 
 Dataset readTicc(Input& input)
 {
     const TextFile& text = *input.text();
-    ChannelLog log(
-        input,
-        {.stampsAre = ClockReadings::Stamps::Seconds, .type = ClockType::Phase, .unit = ReadOptions::Unit::Seconds});
+    ChannelLog log(input, {.stampsAre = ClockReadings::Stamps::Seconds,
+                           .stampSlack = 2e-4,
+                           .type = ClockType::Phase,
+                           .unit = ReadOptions::Unit::Seconds});
     log.forEachLine(text.view(), [&](std::string_view line, const Fields& words) {
-        if (isTiccLine(words)) {
-            const SplitNumber time = splitNumber(words.end()[-2]);
-            log.at(words.back(), line, time.whole + time.fraction).add(time);
+        if (const auto channel = ticcChannelIn(words); channel != words.end()) {
+            const SplitNumber time = splitNumber(channel[-1]);
+            log.at(*channel, line, time.whole + time.fraction).add(time);
         } else if (!log.isEmpty()) {
             throw text.errorAt(line, "{} is no time with a channel", inQuotes(line))
                 .withRemedy("correct it, or start the line with # to skip it");
         }
     });
-    return log.record([](ClockReadings& readings) {
+    return log.record([&](ClockReadings& readings) {
         // In its interval and period modes the TICC prints no times, only readings that stay near one value.
         const std::vector<double>& times = readings.stamps;
         std::size_t rises = 0;
@@ -42,17 +66,19 @@ Dataset readTicc(Input& input)
         if (readings.name.starts_with("TI") || 2 * rises < times.size() - 1)
             readings.stamps.clear();
         readings.areEventTimes = !readings.stamps.empty();
+        if (readings.areEventTimes)
+            unwrapSeconds(readings, input);
     });
 }
 
-struct Quantity {
+struct CounterReading {
     std::string digits;
     int exponent;
     ClockType type;
 };
 
 /// "10.000,009,715 MHz". The mark that comes once, or else the point, is the decimal one.
-std::optional<Quantity> quantityIn(const Fields& words, const ReadOptions& options)
+std::optional<CounterReading> quantityIn(const Fields& words, const ReadOptions& options)
 {
     using enum ClockType;
     static const std::map<std::string_view, std::pair<int, ClockType>> units{
@@ -69,14 +95,14 @@ std::optional<Quantity> quantityIn(const Fields& words, const ReadOptions& optio
     std::ranges::replace(digits, ',', '.');
     if (!Dialect().cell(digits).isNumber())
         return std::nullopt;
-    return Quantity{digits, unit->second.first, unit->second.second};
+    return CounterReading{digits, unit->second.first, unit->second.second};
 }
 
 Match matchCounter(const Input& input)
 {
     // Plain numbers with a plain unit are columns.
     const auto test = [&](const Fields& words) {
-        const std::optional<Quantity> quantity = quantityIn(words, input.options());
+        const std::optional<CounterReading> quantity = quantityIn(words, input.options());
         return quantity && (quantity->exponent > 0 ||
                             (quantity->digits.size() < words[0].size() && words[0].find('.') < words[0].rfind(',')));
     };
@@ -87,7 +113,7 @@ Dataset readCounter(Input& input)
 {
     ClockReadings readings{.channels = Labels::numbered(1)};
     ChannelLog(input, {}).forEachLine(input.text()->view(), [&](std::string_view line, const Fields& words) {
-        const std::optional<Quantity> quantity = quantityIn(words, input.options());
+        const std::optional<CounterReading> quantity = quantityIn(words, input.options());
         if (!quantity && readings.values.empty() && !isDigit(words[0][0]) && !words.back().ends_with("Hz") &&
             !contains(line, ","))
             return;

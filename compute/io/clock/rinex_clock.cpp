@@ -22,17 +22,22 @@ Dataset readRinexClock(Input& input)
     const TextFile& text = *input.text();
     std::string_view rest = text.view();
     std::string timescale = "GPS";
+    Fields references;
     for (std::string_view line; !contains(line, "END OF HEADER"); line = takeLine(rest)) {
         if (rest.empty())
             throw InputError("it has no line END OF HEADER; it is cut short, so fetch it again");
         if (contains(line, "TIME SYSTEM ID") && !trimmed(line).starts_with("TIME"))
             timescale = split(line, " \t")[0];
+        if (contains(line, "ANALYSIS CLK REF"))
+            references.push_back(split(line, " \t")[0]);
     }
 
     ChannelLog log(input, {.stampsAre = ClockReadings::Stamps::Dates,
                            .timescale = timescale == "UTC" ? "" : timescale,
                            .type = ClockType::Phase,
                            .unit = ReadOptions::Unit::Seconds});
+    for (const std::string_view name : references)
+        log.addReference(name);
     bool continues = false;
     log.forEachLine(rest, [&](std::string_view line, const Fields& words) {
         if (std::exchange(continues, false) && readingOf(words[0], {}).isNumber())

@@ -2,8 +2,9 @@
 // In these alone an exact 0 is a gap, and 1e-99 stands for a true zero.
 
 #include "base/text.h"
-#include "io/clock/clock_text.h"
+#include "io/clock/clock_columns.h"
 #include "io/formats.h"
+#include "io/grid/grid.h"
 
 #include <map>
 
@@ -64,12 +65,11 @@ void markGaps(ClockReadings& readings, Input& input)
 
 Dataset readStable32(Input& input)
 {
-    const ClockText text(input);
-    const Header header = headerOf(text.preamble());
+    const Header header = headerOf(input.grid().preamble());
     if (numberIn(header, "addend", input).value_or(0) != 0 || numberIn(header, "multiplier", input).value_or(1) != 1)
         input.notice(
             "The header has an Addend or a Multiplier. Neither is applied: the readings are used as they stand.");
-    return text.read(input, typeOf(header, input), [&](ClockReadings& readings) {
+    return readGridAsClock(input, typeOf(header, input), [&](ClockReadings& readings) {
         readings.tau0 = numberIn(header, "tau", input);
         const auto points = numberIn(header, "points", input);
         if (points > double(readings.values.size()) && !input.options().isGrowing && !input.isExcerpt())

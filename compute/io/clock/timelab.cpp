@@ -32,25 +32,31 @@ public:
                           [this](std::string_view line, const Fields& words) { take(line, words); });
         if (!m_declared)
             throw InputError("it is a TimeLab file with no TIC block, so it holds no phase record");
-        if (double(m_readings.values.size()) < *m_declared && !m_input.options().isGrowing && !m_input.isExcerpt())
+        if (double(m_phases[0].size()) < *m_declared && !m_input.options().isGrowing && !m_input.isExcerpt())
             throw InputError("it declares {} phases, and has {}; it is cut short.", *m_declared,
-                             grouped(m_readings.values.size()))
+                             grouped(m_phases[0].size()))
                 .withRemedy("Save it again");
-        if (const double scale = positive("Scale Factor").value_or(1); scale != 1) {
-            for (double& value : m_readings.values)
-                value *= scale;
+        const double scale = positive("Scale Factor").value_or(1);
+        if (scale != 1)
             m_input.notice(Phrase::format("The phases are multiplied by the file's Scale Factor, {}.", scale));
-        }
-        m_readings.tau0 = positive("Sample Interval");
-        m_readings.nominal = positive("Input Freq");
-        if (const auto mjd = positive("MJD"))
-            m_readings.date = calendar::fromMjd(*mjd);
-        m_readings.name = m_settings["Trace"];
-        m_readings.isTitled = !m_readings.name.empty();
-        const std::vector<std::string> names{m_readings.name.empty() ? "1" : m_readings.name};
-        m_readings.channels = names;
-        (void)chooseColumns(names, names, m_input);
-        return clockRecordOf(std::move(m_readings), m_input);
+        const std::string trace(m_settings["Trace"]);
+        const std::vector<std::string> names =
+            m_phases.size() == 1 && !trace.empty() ? std::vector{trace} : Labels::numbered(m_phases.size()).toVector();
+        const auto mjd = positive("MJD");
+        const auto readingsOf = [&](std::size_t channel) {
+            for (double& value : m_phases[channel])
+                value *= scale;
+            return ClockReadings{.values = std::move(m_phases[channel]),
+                                 .date = mjd ? std::optional(calendar::fromMjd(*mjd)) : std::nullopt,
+                                 .name = names[channel],
+                                 .isTitled = !trace.empty(),
+                                 .channels = names,
+                                 .type = ClockType::Phase,
+                                 .tau0 = positive("Sample Interval"),
+                                 .unit = ReadOptions::Unit::Seconds,
+                                 .nominal = positive("Input Freq")};
+        };
+        return clockRecordOf(chooseColumns(names, names, m_input), readingsOf, m_input);
     }
 
 private:
@@ -58,8 +64,14 @@ private:
     {
         if (isComment(line, ";"))
             return;
-        if (m_isInPhases && double(m_readings.values.size()) < m_declared) {
-            m_readings.values.push_back(m_log.number(words[0], "a phase"));
+        if (m_isInPhases && double(m_phases[0].size()) < m_declared) {
+            if (m_phases[0].empty())
+                m_phases.resize(words.size());
+            if (words.size() != m_phases.size())
+                throw m_input.text()->errorAt(line, "it has {} where the first line has {}",
+                                              pluralise(words.size(), "phase"), m_phases.size());
+            for (std::size_t channel = 0; channel < words.size(); ++channel)
+                m_phases[channel].push_back(m_log.number(words[channel], "a phase"));
         } else if (isSetting(line)) {
             const std::size_t open = line.find('"') + 1;
             const std::size_t close = std::min(line.find('"', open), line.size() - 1);
@@ -72,7 +84,7 @@ private:
             m_isInPhases = false;
         } else if (std::exchange(m_isInPhases, false) && readingOf(words[0], {}).isNumber()) {
             throw m_input.text()
-                ->errorAt(line, "there are more phases than the {} declared", m_readings.values.size())
+                ->errorAt(line, "there are more phases than the {} declared", m_phases[0].size())
                 .withRemedy("correct the TIC line");
         }
     }
@@ -87,7 +99,7 @@ private:
 
     Input& m_input;
     ChannelLog m_log;
-    ClockReadings m_readings{.type = ClockType::Phase, .unit = ReadOptions::Unit::Seconds};
+    std::vector<std::vector<double>> m_phases{1}; ///< Of each channel.
     std::map<std::string_view, std::string_view> m_settings;
     std::optional<double> m_declared;
     bool m_isInPhases = false;

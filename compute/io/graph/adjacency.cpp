@@ -1,7 +1,8 @@
-// A square table whose rows and columns have the same names, as a graph. A symmetric one is undirected.
+// A square table whose rows and columns name the same vertices, as a graph. A symmetric one is undirected.
 
 #include "base/text.h"
 #include "io/formats.h"
+#include "io/graph/edge_roles.h"
 #include "io/graph/graph_builder.h"
 #include "io/table/table_cells.h"
 
@@ -11,34 +12,72 @@
 namespace spectau::io {
 namespace {
 
-/// It is a table as well, so it is a graph only where one is asked for.
-Match matchAdjacency(const Input& input)
+/// Whether a column's heading is a row's name, perhaps as R has changed it: IL.6 for IL-6, X7 or V7 for 7.
+bool namesSameVertex(std::string_view heading, std::string_view id)
 {
-    const std::vector<std::string_view>& head = input.head();
-    if (input.wantedKinds != std::vector{Kind::Graph} || head.size() < 3)
-        return Match::No;
-    const Dialect dialect = Dialect::of(std::span(head).subspan(1), input.options());
-    Fields names = dialect.split(head[0]);
-    if (names.size() == dialect.split(head[1]).size() && dialect.cell(names[0]).isNumber())
-        return Match::No;
-    if (names.size() == dialect.split(head[1]).size())
-        names.erase(names.begin());
-    const auto namesItsRow = [&](std::string_view line, std::string_view name) {
-        return dialect.split(line)[0] == name;
-    };
-    return names.size() + 1 >= head.size() && std::equal(head.begin() + 1, head.end(), names.begin(), namesItsRow)
-               ? Match::Certain
-               : Match::No;
+    if (heading.size() == id.size() + 1 && contains("XV", heading.substr(0, 1)))
+        heading.remove_prefix(1);
+    return std::ranges::equal(heading, id, [](char changed, char given) { return changed == given || changed == '.'; });
+}
+
+bool isBareMatrix(const Grid& grid)
+{
+    const std::size_t size = grid.columns.size();
+    const auto isNumeric = [](const GridColumn& column) { return column.holdsNumbers(); };
+    if (size < 3 || grid.firstRows.size() != std::min<std::size_t>(size, 200) ||
+        !std::ranges::all_of(grid.columns, isNumeric))
+        return false;
+    // So few columns could also be as many weighted edges.
+    bool hasZeroDiagonal = true;
+    for (std::size_t i = 0; i < grid.firstRows.size(); ++i)
+        hasZeroDiagonal &= i < grid.firstRows[i].size() && grid.dialect.cell(grid.firstRows[i][i]).value == 0;
+    return size > 4 || hasZeroDiagonal;
+}
+
+bool hasNamedRows(const Grid& grid)
+{
+    const std::size_t rows = grid.firstRows.size();
+    if (!grid.hasHeader() || rows < 2 || rows >= grid.columns.size())
+        return false;
+    for (std::size_t i = 0; i < rows; ++i)
+        if (!namesSameVertex(grid.columns[i + 1].name, textOf(grid.firstRows[i][0])))
+            return false;
+    return true;
+}
+
+/// The names of the vertices are those of the rows, or with none those of the columns.
+std::vector<std::string> vertexNamesOf(const Table& table, bool hasIds, Input& input)
+{
+    std::vector<std::string> names = table.names.toVector();
+    if (table.rows() != table.columns() && !(input.isExcerpt() && table.rows() < table.columns()))
+        throw InputError("it has {} and {}, and an adjacency matrix must have as many of each",
+                         pluralise(table.rows(), "row"), pluralise(table.columns(), "column"));
+    for (std::size_t i = 0; i < table.rows() && hasIds; ++i) {
+        const std::string id = table.ids[i];
+        if (id.empty())
+            input.notice(Phrase::format("Vertex {} has no name, and is called by that number.", i + 1));
+        else if (!namesSameVertex(names[i], id))
+            throw InputError("its row {} and its column {} should name the same vertex", inQuotes(id),
+                             inQuotes(names[i]))
+                .withRemedy("put the rows and the columns in one order");
+        names[i] = id.empty() ? std::to_string(i + 1) : id;
+    }
+    return names;
 }
 
 Dataset readAdjacency(Input& input)
 {
-    TableLayout layout = TableLayout::of(input);
-    layout.roles[0] = TableLayout::Role::Id;
-    const Table table = readCells(std::move(layout), input);
-    if (table.ids.toVector() != table.names.toVector() && !input.isExcerpt())
-        throw InputError("its {} and {} do not have the same names, as those of an adjacency matrix must",
-                         pluralise(table.rows(), "row"), pluralise(table.columns(), "column"));
+    const Grid& grid = input.grid();
+    TableRoles roles = TableRoles::declared(grid, input);
+    const bool hasIds = hasNamedRows(grid) || grid.columns[0].holdsText();
+    if (hasIds)
+        roles.roles[0] = Role::Id;
+    const Table table = readCells(roles, input);
+    grid.report(roles.roles, roles.leftOut, input);
+    const std::vector<std::string> names = vertexNamesOf(table, hasIds, input);
+    if (!hasIds && !input.options().shape)
+        input.assumptions.push_back({"It is a square of numbers, and is read as an adjacency matrix.", "shape"});
+
     std::vector<double> cells = table.values.toVector();
     std::ranges::replace_if(
         cells, [](double cell) { return std::isnan(cell); }, 0);
@@ -48,9 +87,9 @@ Dataset readAdjacency(Input& input)
         isSymmetric = cells[i] == cells[i % count * count + i / count];
 
     GraphBuilder graph;
-    for (const std::string& name : table.names.toVector())
+    for (const std::string& name : names)
         (void)graph.vertex(name);
-    if (graph.vertexCount() < count || table.rows() > count)
+    if (graph.vertexCount() < count)
         throw InputError("its columns must name each vertex once");
     for (std::size_t i = 0; i < cells.size(); ++i) {
         if (cells[i] == 0 || (isSymmetric && i % count < i / count))
@@ -64,12 +103,24 @@ Dataset readAdjacency(Input& input)
 
 } // namespace
 
+bool isAdjacencyMatrix(const Grid& grid, const ReadOptions& options)
+{
+    if (options.shape || !options.edgeColumns.empty())
+        return options.shape == ReadOptions::Shape::Matrix;
+    return hasNamedRows(grid) || isBareMatrix(grid);
+}
+
 Reader adjacencyReader()
 {
+    // It is a table as well, so it is a graph only where one is asked for.
+    const auto match = [](const Input& input) {
+        const bool isAsked = input.wantedKinds == std::vector{Kind::Graph} || input.options().shape;
+        return isAsked && isAdjacencyMatrix(input.grid(), input.options()) ? Match::Certain : Match::No;
+    };
     return {.format = "adjacency",
             .title = "Adjacency matrix",
             .kinds = {Kind::Graph},
-            .match = matchAdjacency,
+            .match = match,
             .read = readAdjacency,
             .endings = {".csv", ".tsv", ".txt"}};
 }

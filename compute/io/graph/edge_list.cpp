@@ -1,14 +1,18 @@
-// Edge lists: `from to [weight [time]]` as SNAP, KONECT and LDBC write it, and CSV with a header.
+// Reads the edges of a grid, once edge_roles.cpp has said which columns are what.
 //
 // Chunks of the file are parsed side by side. Ids that are all plain integers never become strings.
 
 #include "base/large_arrays.h"
 #include "base/text.h"
 #include "io/formats.h"
-#include "io/graph/edge_layout.h"
+#include "io/graph/edge_roles.h"
 #include "io/graph/graph_builder.h"
+#include "io/grid/layouts.h"
 
 #include <algorithm>
+#include <atomic>
+#include <bit>
+#include <cmath>
 #include <unordered_map>
 
 namespace spectau::io {
@@ -37,6 +41,25 @@ std::optional<std::uint64_t> plainInteger(std::string_view id)
     return value;
 }
 
+/// A data frame writes whole numbers as 2.0 or 1e+05, once their column has held a missing value.
+std::optional<std::uint64_t> wholeNumberInDisguise(std::string_view id)
+{
+    const double value = id.ends_with(".0") || contains(id, "e+") ? toNumber(id).value_or(-1) : -1;
+    return value >= 0 && value < 0x1p53 && value == std::floor(value) ? std::optional(std::uint64_t(value))
+                                                                      : std::nullopt;
+}
+
+/// The value of 'weight' in a Python dictionary; empty if it has none.
+std::string_view weightInDictionary(std::string_view text)
+{
+    const std::size_t key = std::min(text.find("'weight':"), text.find("\"weight\":"));
+    if (key == std::string_view::npos)
+        return {};
+    text = text.substr(key + 9);
+    text = trimmed(text.substr(0, text.find_first_of(",})")));
+    return text.substr(text.find('(') + 1); // NumPy writes np.float64(0.5).
+}
+
 /// The edges of one chunk. The ends alternate: from, to, from, to.
 struct Chunk {
     PooledVector<std::uint64_t> numbers;
@@ -44,18 +67,63 @@ struct Chunk {
     PooledVector<double> weights;
     std::vector<std::vector<double>> attributes;
     std::vector<bool> undirected;
+    PooledVector<std::uint64_t> loneNumbers; ///< Vertices that a row names with no partner.
+    PooledVector<std::string_view> loneNames;
     std::size_t blankWeights = 0;
+    std::size_t comments = 0;
+    std::string_view disguised; ///< An id such as 2.0.
     bool needsNames = false;
 };
 
+/// Whether each edge has one of the same weight that leads back. Sums of hashes tell it in one pass.
+bool isMirrored(const Edges& edges)
+{
+    const auto hashOf = [&](std::uint64_t from, std::uint64_t to, std::size_t edge) {
+        std::uint64_t hash = (from << 32 | to) * 0x9E3779B97F4A7C15 +
+                             (edges.weights.empty() ? 0 : std::bit_cast<std::uint64_t>(edges.weights[edge]));
+        hash = (hash ^ hash >> 31) * 0xBF58476D1CE4E5B9;
+        return hash ^ hash >> 29;
+    };
+    std::atomic<std::uint64_t> balance = 0;
+    Pieces(edges.from.size(), 4).forEach([&](std::size_t, Range range) {
+        std::uint64_t sum = 0;
+        for (std::size_t e = range.begin; e < range.end; ++e)
+            sum += hashOf(edges.from[e], edges.to[e], e) - hashOf(edges.to[e], edges.from[e], e);
+        balance += sum;
+    });
+    return balance == 0 && edges.from != edges.to;
+}
+
+void dropMirrors(Edges& edges)
+{
+    std::vector<bool> isKept;
+    for (std::size_t e = 0; e < edges.from.size(); ++e)
+        isKept.push_back(edges.from[e] <= edges.to[e]);
+    const auto thin = [&](auto& values) {
+        std::erase_if(values, [&](const auto& value) { return !isKept[std::size_t(&value - values.data())]; });
+    };
+    thin(edges.from);
+    thin(edges.to);
+    thin(edges.weights);
+    for (auto& [name, values] : edges.attributes)
+        thin(values);
+}
+
 class EdgeReader {
 public:
-    explicit EdgeReader(Input& input) : m_input(input), m_layout(EdgeLayout::of(input)) {}
+    explicit EdgeReader(Input& input) : m_input(input), m_grid(input.grid()), m_layout(EdgeRoles::of(m_grid, input)) {}
 
     Graph read()
     {
-        if (m_layout.body.data() == nullptr)
+        if (m_grid.firstRows.empty() && m_grid.hasHeader())
+            throw InputError("it lists no edges");
+        if (m_grid.firstRows.empty() || (m_grid.columns.size() < 2 && m_layout.form != EdgeRoles::Form::Lists))
             throw InputError("it is not an edge list: each line needs the ids of two vertices");
+        if (m_layout.form == EdgeRoles::Form::Unclear)
+            throw InputError(
+                "its rows differ in length, so they may be a vertex and its neighbours, or an edge and more words")
+                .withRemedy("give --shape lists or --shape plain. A name with a space in it needs quotes");
+        m_layout.report(m_grid, m_input);
         refuseAmbiguousNumbers(m_input);
         readDeclaredVertices();
         parse(false);
@@ -68,6 +136,7 @@ public:
             throw InputError("it lists no edges");
         collectValues();
         noticeGuesses();
+        handleMirroredEdges();
 
         Graph graph(std::move(ids), std::move(m_edges), m_directed);
         if (!m_directed && m_layout.isDirected)
@@ -110,17 +179,17 @@ private:
     void parse(bool byName)
     {
         try {
-            parse(chunksOfLines(m_layout.body), byName);
+            parse(chunksOfLines(m_grid.body), byName);
         } catch (const CutInQuotes&) {
-            parse({m_layout.body}, byName);
+            parse({m_grid.body}, byName);
         }
     }
 
     /// Takes further lines off `rest` while the line has a quote open.
     std::string_view wholeRow(std::string_view line, std::string_view& rest, Fields& fields) const
     {
-        for (int lines = 1; !m_layout.dialect.split(line, fields); ++lines) {
-            if (rest.empty() && rest.data() != m_layout.body.data() + m_layout.body.size())
+        for (int lines = 1; !m_grid.dialect.split(line, fields); ++lines) {
+            if (rest.empty() && rest.data() != m_grid.body.data() + m_grid.body.size())
                 throw CutInQuotes();
             if (rest.empty() || lines > 50)
                 throw m_input.text()
@@ -136,7 +205,8 @@ private:
     {
         m_chunks.assign(texts.size(), {.attributes = std::vector<std::vector<double>>(m_layout.attributes.size()),
                                        .needsNames = byName});
-        const bool isPlain = !byName && m_layout.from == 0 && m_layout.to == 1 && m_layout.weight.value_or(2) == 2 &&
+        const bool isPlain = !byName && m_layout.form == EdgeRoles::Form::Columns && m_layout.from == 0 &&
+                             m_layout.to == 1 && m_layout.weight.value_or(2) == 2 &&
                              m_layout.width == (m_layout.weight ? 3 : 2);
         parallelFor(texts.size(), [&](std::size_t index) {
             m_input.throwIfCancelled();
@@ -146,8 +216,11 @@ private:
                 chunk.numbers.reserve(2 * std::size_t(std::ranges::count(texts[index], '\n') + 1));
             for (std::string_view rest = texts[index]; !rest.empty() && chunk.needsNames == byName;) {
                 const std::string_view line = takeLine(rest);
-                if (!(isPlain && parsePlainLine(line, chunk)) && !isEmptyRow(line) &&
-                    !isComment(line, EdgeLayout::commentMarks))
+                if ((isPlain && parsePlainLine(line, chunk)) || isEmptyRow(line))
+                    continue;
+                if (m_grid.isComment(line))
+                    ++chunk.comments;
+                else
                     parseLine(wholeRow(line, rest, fields), fields, chunk);
             }
             if (!chunk.needsNames)
@@ -159,7 +232,7 @@ private:
     /// false, having added nothing, for any other line.
     bool parsePlainLine(std::string_view line, Chunk& chunk) const
     {
-        const char separator = m_layout.dialect.separator;
+        const char separator = m_grid.dialect.separator;
         const auto takeInteger = [&](bool isLast) -> std::optional<std::uint64_t> {
             const auto size = isLast ? line.size() : std::size_t(std::ranges::find(line, separator) - line.begin());
             const auto number = plainInteger(line.substr(0, size));
@@ -171,8 +244,7 @@ private:
         if (!from || !to)
             return false;
         if (m_layout.weight) {
-            const Cell cell =
-                line.find(separator) == line.npos ? m_layout.dialect.cell(line) : Cell{Cell::Type::Text, 0};
+            const Cell cell = line.find(separator) == line.npos ? m_grid.dialect.cell(line) : Cell{Cell::Type::Text, 0};
             if (!cell.isNumber())
                 return false;
             chunk.weights.push_back(cell.value);
@@ -182,45 +254,88 @@ private:
         return true;
     }
 
+    void addEnd(std::string_view id, PooledVector<std::uint64_t>& numbers, PooledVector<std::string_view>& names,
+                Chunk& chunk) const
+    {
+        if (chunk.needsNames)
+            return names.push_back(id);
+        std::optional<std::uint64_t> number = plainInteger(id);
+        if (!number) {
+            number = wholeNumberInDisguise(id);
+            chunk.disguised = chunk.disguised.empty() && number ? id : chunk.disguised;
+        }
+        numbers.push_back(number.value_or(0));
+        chunk.needsNames = !number;
+    }
+
+    /// A data frame has NA or nothing where a vertex has no partner. Among names, NA is one, unless they are quoted.
+    [[nodiscard]] bool isNoPartner(std::string_view id, std::string_view other, std::string_view line) const
+    {
+        const auto isQuoted = [&](std::string_view field) {
+            return field.data() > line.data() && field.data()[-1] == '"';
+        };
+        return id.empty() || (isOneOf(id, {"na", "nan", "null", "none", "#n/a", "<na>"}) &&
+                              (m_grid.columns[m_layout.from].holdsNumbers() || (isQuoted(other) && !isQuoted(id))));
+    }
+
+    void parseList(const Fields& fields, Chunk& chunk) const
+    {
+        const bool byName = chunk.needsNames;
+        const std::string_view vertex = fields[0].substr(0, fields[0].size() - (fields[0].ends_with(':') ? 1 : 0));
+        if (filledWidth(fields) == 1)
+            addEnd(vertex, chunk.loneNumbers, chunk.loneNames, chunk);
+        for (const std::string_view neighbour : std::span(fields).subspan(1))
+            for (const std::string_view id : {vertex, neighbour})
+                if (!neighbour.empty() && chunk.needsNames == byName)
+                    addEnd(id, chunk.numbers, chunk.names, chunk);
+    }
+
+    void addWeight(std::string_view field, const Dialect& dialect, std::string_view line, Chunk& chunk) const
+    {
+        const Cell cell = dialect.cell(field);
+        if (!cell.isNumber() && !field.empty())
+            throw m_input.text()
+                ->errorAt(line, "the weight {} is not a finite number", inQuotes(field))
+                .withRemedy("correct it, or leave it empty for 1");
+        chunk.weights.push_back(field.empty() ? 1 : cell.value);
+        chunk.blankWeights += field.empty() ? 1 : 0;
+    }
+
     void parseLine(std::string_view line, Fields& fields, Chunk& chunk) const
     {
         const TextFile& text = *m_input.text();
-        while (fields.size() > m_layout.width && fields.back().empty())
-            fields.pop_back();
-        if (fields.size() > m_layout.width)
-            throw text.errorAt(line, "it has {} fields where the first lines have {}", fields.size(), m_layout.width)
+        if (m_layout.form == EdgeRoles::Form::Lists)
+            return parseList(fields, chunk);
+        const bool hasDictionary = m_layout.form == EdgeRoles::Form::Dictionaries;
+        if (filledWidth(fields) > m_layout.width && !hasDictionary)
+            throw text
+                .errorAt(line, "it has {} fields where the first lines have {}", filledWidth(fields), m_layout.width)
                 .withRemedy("put quotes around a name that holds the separator");
+        const bool isShort = fields.size() <= std::max(m_layout.from, m_layout.to);
         fields.resize(m_layout.width);
-        for (const std::string_view id : {fields[m_layout.from], fields[m_layout.to]}) {
-            if (id.empty())
-                throw text.errorAt(line, "{} does not name two vertices; complete or remove it.", inQuotes(line))
-                    .withRemedy("If it is the last line, the file may be cut short");
-            if (chunk.needsNames)
-                chunk.names.push_back(id);
-            else if (const auto number = plainInteger(id))
-                chunk.numbers.push_back(*number);
-            else
-                chunk.needsNames = true;
-        }
-        if (m_layout.weight) {
-            const std::string_view field = fields[*m_layout.weight];
-            const Cell cell = m_layout.dialect.cell(field);
-            if (!cell.isNumber() && !field.empty())
-                throw text.errorAt(line, "the weight {} is not a finite number", inQuotes(field))
-                    .withRemedy("correct it, or leave it empty for 1");
-            chunk.weights.push_back(field.empty() ? 1 : cell.value);
-            chunk.blankWeights += field.empty() ? 1 : 0;
-        }
+        const std::string_view from = fields[m_layout.from];
+        const std::string_view to = fields[m_layout.to];
+        if (isShort || from.empty())
+            throw text.errorAt(line, "{} does not name two vertices; complete or remove it.", inQuotes(line))
+                .withRemedy("If it is the last line, the file may be cut short");
+        if (isNoPartner(to, from, line) || isNoPartner(from, to, line))
+            return addEnd(isNoPartner(to, from, line) ? from : to, chunk.loneNumbers, chunk.loneNames, chunk);
+        addEnd(from, chunk.numbers, chunk.names, chunk);
+        addEnd(to, chunk.numbers, chunk.names, chunk);
+        if (hasDictionary)
+            return addWeight(weightInDictionary(line), {}, line, chunk);
+        if (m_layout.weight)
+            addWeight(fields[*m_layout.weight], m_grid.dialect, line, chunk);
         auto values = chunk.attributes.begin();
         for (const auto& [name, column] : m_layout.attributes)
-            (values++)->push_back(m_layout.dialect.cell(fields[column]).value);
-        if (m_layout.type)
-            chunk.undirected.push_back(isOneOf(fields[*m_layout.type], {"undirected"}));
+            (values++)->push_back(m_grid.dialect.cell(fields[column]).value);
+        if (m_layout.direction)
+            chunk.undirected.push_back(isOneOf(fields[*m_layout.direction], {"undirected", "mutual"}));
     }
 
     /// Numbers the vertices by first appearance. `slotOf` gives an id's place in a table that starts as Labels::none.
     template <typename Id, typename SlotOf>
-    std::vector<Id> number(PooledVector<Id> Chunk::*ends, SlotOf slotOf)
+    std::vector<Id> number(PooledVector<Id> Chunk::*ends, PooledVector<Id> Chunk::*lone, SlotOf slotOf)
     {
         std::vector<Id> ids;
         const auto rowOf = [&](Id id) {
@@ -237,20 +352,23 @@ private:
                 (i % 2 == 0 ? m_edges.from : m_edges.to).push_back(rowOf((chunk.*ends)[i]));
             chunk.*ends = PooledVector<Id>();
         }
+        for (const Chunk& chunk : m_chunks)
+            std::ranges::for_each(chunk.*lone, rowOf);
         return ids;
     }
 
     template <typename Id>
-    std::vector<Id> numberByHashing(PooledVector<Id> Chunk::*ends)
+    std::vector<Id> numberByHashing(PooledVector<Id> Chunk::*ends, PooledVector<Id> Chunk::*lone)
     {
         std::unordered_map<Id, std::uint32_t> slots;
-        return number(ends, [&](Id id) -> std::uint32_t& { return slots.try_emplace(id, Labels::none).first->second; });
+        return number(ends, lone,
+                      [&](Id id) -> std::uint32_t& { return slots.try_emplace(id, Labels::none).first->second; });
     }
 
     Labels numberByName()
     {
         std::vector<std::string> names;
-        for (const std::string_view id : numberByHashing(&Chunk::names))
+        for (const std::string_view id : numberByHashing(&Chunk::names, &Chunk::loneNames))
             names.push_back(textOf(id));
         std::unordered_map<std::string, std::size_t> spellings;
         for (std::size_t v = 0; v < std::min<std::size_t>(names.size(), 100'000); ++v) {
@@ -270,15 +388,16 @@ private:
         std::size_t ends = 0;
         for (const Chunk& chunk : m_chunks) {
             largest = std::max(largest, chunk.numbers.empty() ? 0 : std::ranges::max(chunk.numbers));
+            largest = std::max(largest, chunk.loneNumbers.empty() ? 0 : std::ranges::max(chunk.loneNumbers));
             ends += chunk.numbers.size();
         }
         reserveLarge(m_edges.from, ends / 2);
         reserveLarge(m_edges.to, ends / 2);
         if (largest > 4 * ends + 1024)
-            return Labels::ofNumbers(numberByHashing(&Chunk::numbers));
+            return Labels::ofNumbers(numberByHashing(&Chunk::numbers, &Chunk::loneNumbers));
         std::vector<std::uint32_t> slots(largest + 1, Labels::none);
-        return Labels::ofNumbers(
-            number(&Chunk::numbers, [&](std::uint64_t id) -> std::uint32_t& { return slots[id]; }));
+        return Labels::ofNumbers(number(&Chunk::numbers, &Chunk::loneNumbers,
+                                        [&](std::uint64_t id) -> std::uint32_t& { return slots[id]; }));
     }
 
     void collectValues()
@@ -306,38 +425,49 @@ private:
 
     void noticeGuesses()
     {
-        if (!m_layout.statesDirection && !m_layout.type)
+        if (!m_layout.statesDirection && !m_layout.direction)
             assumeDirected(m_input);
-        std::size_t blankWeights = 0;
-        for (const Chunk& chunk : m_chunks)
-            blankWeights += chunk.blankWeights;
-        assumeUnitWeights(blankWeights, m_input);
-        if (!m_layout.stray.empty())
-            m_input.notice(Phrase::format("Skipped line {}, {}, which is not an edge.",
-                                          m_input.text()->lineOf(m_layout.stray), inQuotes(m_layout.stray)));
-        if (!m_layout.guessedHeader.empty())
+        Chunk all;
+        std::size_t lone = 0;
+        for (const Chunk& chunk : m_chunks) {
+            all.blankWeights += chunk.blankWeights;
+            all.comments += chunk.comments;
+            all.disguised = all.disguised.empty() ? chunk.disguised : all.disguised;
+            lone += chunk.loneNumbers.size() + chunk.loneNames.size();
+        }
+        if (m_layout.form == EdgeRoles::Form::Dictionaries && all.blankWeights == m_edges.weights.size())
+            m_edges.weights.clear();
+        else
+            assumeUnitWeights(all.blankWeights, m_input);
+        if (all.comments > 0)
+            m_input.assumptions.emplace_back(Phrase::format("{} among the edges taken as a comment.",
+                                                            pluralise(all.comments, "line is", "lines are")));
+        if (!all.disguised.empty())
+            m_input.assumptions.emplace_back(
+                Phrase::format("Ids such as {} are taken as whole numbers.", inQuotes(all.disguised)));
+        if (lone > 0 && m_layout.form != EdgeRoles::Form::Lists)
             m_input.notice(
-                Phrase::format("Took {} as a header, and columns {} and {} as the ends of each edge. --header no "
-                               "and --edge-columns overrule that.",
-                               inQuotes(m_layout.guessedHeader), m_layout.from + 1, m_layout.to + 1),
-                "header");
-        if (!m_layout.unused.empty())
-            m_input.notice(
-                Phrase::format("What follows the two ends, such as {} on line {}, is not used. A name with a "
-                               "space in it needs quotes.",
-                               inQuotes(m_layout.unused), m_input.text()->lineOf(m_layout.unused)),
-                "edge-columns");
-        if (!m_layout.weight && !m_layout.attributes.empty())
-            m_input.notice(
-                Phrase::format(
-                    "No column is called weight, so the edges have none. --weights can name a column, such as {}.",
-                    inQuotes(m_layout.attributes.begin()->first)),
-                "weights");
+                Phrase::format("{} a vertex with no partner, and no edge.", pluralise(lone, "row gives", "rows give")));
         // SNAP counts an undirected edge once, whether it lists it once or both ways.
         if (const std::size_t found = m_edges.from.size(); m_layout.declaredEdges > found && !m_input.isExcerpt())
             throw InputError("its header declares {}, and it lists {}; it is cut short.",
                              pluralise(*m_layout.declaredEdges, "edge"), grouped(found))
                 .withRemedy("Fetch it again, or correct the header");
+    }
+
+    /// An undirected network is often written with each edge in both directions.
+    void handleMirroredEdges()
+    {
+        const bool isKnownUndirected = m_grid.layout && m_grid.layout->isUndirected && !m_directed;
+        const bool isAssumedDirected =
+            m_directed && !m_layout.statesDirection && !m_layout.direction && !m_input.options().directed;
+        if ((!isKnownUndirected && !isAssumedDirected) || !isMirrored(m_edges))
+            return;
+        if (isAssumedDirected)
+            return m_input.notice("Every edge is listed in both directions, and counts twice.", "undirected",
+                                  "For the undirected network, give --undirected and --simplify.");
+        dropMirrors(m_edges);
+        m_input.assumptions.emplace_back("Every edge is listed in both directions, and counts once.");
     }
 
     void noticeMutualEdges(const Graph& graph)
@@ -358,7 +488,8 @@ private:
     }
 
     Input& m_input;
-    EdgeLayout m_layout;
+    const Grid& m_grid;
+    EdgeRoles m_layout;
     std::vector<Chunk> m_chunks;
     std::optional<TextFile> m_vertexFile;
     Chunk m_declared; ///< The ids in that file, one after another.
@@ -373,7 +504,7 @@ Reader edgeListReader()
     return {.format = "edgelist",
             .title = "Edge list",
             .kinds = {Kind::Graph},
-            .match = [](const Input& input) { return EdgeLayout::of(input).match; },
+            .match = [](const Input& input) { return EdgeRoles::of(input.grid(), input).match; },
             .read = [](Input& input) -> Dataset { return EdgeReader(input).read(); },
             .endings = {".csv", ".tsv", ".txt", ".edges", ".e"},
             .partnersOf = vertexFileOf};

@@ -1,44 +1,50 @@
-// CSV and TSV tables. table_layout.cpp finds what the lines and columns are, and table_cells.cpp reads them.
+// CSV and TSV tables. table_roles.cpp says what the lines and columns of the grid are, and table_cells.cpp reads them.
 
 #include "base/text.h"
 #include "io/formats.h"
+#include "io/table/long_table.h"
 #include "io/table/table_cells.h"
+#include "io/table/table_columns.h"
 
 #include <algorithm>
 
 namespace spectau::io {
 namespace {
 
-Match matchDelimitedTable(const Input& input)
+/// Wavelengths run down the first column, and each other is a spectrum. With numbers for names too it is a matrix of
+/// emission by excitation.
+bool hasSpectraInColumns(const Grid& grid, const TableRoles& roles, const ReadOptions& options)
 {
-    const std::span<const std::string_view> head = input.head();
-    if (head.empty())
-        return Match::No;
-    const auto later = head.subspan(head.size() / 2);
-    const Dialect dialect = Dialect::of(later, input.options());
-    std::vector<std::size_t> counts;
-    std::size_t named = 0;
-    for (const std::string_view line : later) {
-        const Fields fields = dialect.split(line);
-        counts.push_back(
-            std::size_t(std::ranges::count_if(fields, [&](auto field) { return dialect.cell(field).isNumber(); })));
-        named += dialect.cell(fields[0]).isText() ? 1 : 0;
-    }
-    if (std::ranges::max(counts) == 0)
-        return Match::No;
-    return 2 * named > later.size() || commonest(counts) > 2 ? Match::Likely : Match::Possible;
+    if (options.shape)
+        return options.shape == ReadOptions::Shape::SpectraInColumns;
+    const GridColumn& first = grid.columns[0];
+    return roles.roles[0] == Role::Id && options.idColumn.empty() && first.holdsNumbers() &&
+           first.heading.says(Meaning::Wavelength) && std::ranges::count(roles.roles, Role::Value) > 1 &&
+           !hasNumbersForNames(grid, 1) && std::ranges::count(roles.names, first.name) == 1;
 }
 
 } // namespace
 
-Table readDelimited(Input& input)
+Table readGridAsTable(Input& input)
 {
-    TableLayout layout = TableLayout::of(input);
-    // HTSeq ends its counts with rows such as __no_feature, which are not genes.
-    if (const std::size_t dropped =
-            std::erase_if(layout.rows, [](std::string_view row) { return row.starts_with("__"); }))
-        input.notice(Phrase::format("Left out {} whose id starts with __.", pluralise(dropped, "summary row")));
-    return readCells(std::move(layout), input);
+    const Grid& grid = input.grid();
+    TableRoles roles = TableRoles::of(grid, input);
+    Table table = readCells(roles, input);
+    for (const std::string_view row : roles.annotationRows)
+        roles.leftOut.push_back({row, Role::Annotation});
+    grid.report(roles.roles, roles.leftOut, input);
+
+    if (const auto sample = roles.columnOf(Role::Sample)) {
+        const auto before = std::ranges::count(std::span(roles.roles).first(*sample), Role::Annotation);
+        return widened(table, std::size_t(before), input);
+    }
+    if (!hasSpectraInColumns(grid, roles, input.options()))
+        return table;
+    if (!input.options().shape)
+        input.assumptions.push_back(
+            {Phrase::format("Each column is a spectrum over {}, and becomes a row.", inQuotes(table.idName)), "shape",
+             "To keep the table as it stands, give --shape plain."});
+    return table.transposed();
 }
 
 Reader delimitedTableReader()
@@ -46,10 +52,10 @@ Reader delimitedTableReader()
     return {.format = "csv",
             .title = "Delimited table",
             .kinds = {Kind::Table},
-            .match = matchDelimitedTable,
+            .match = [](const Input& input) { return matchAsTable(input.grid()); },
             .read = [](Input& input) -> Dataset {
                 refuseAmbiguousNumbers(input);
-                return readDelimited(input);
+                return readGridAsTable(input);
             },
             .endings = {".csv", ".tsv", ".txt", ".pcl", ".cdt"}};
 }

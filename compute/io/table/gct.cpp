@@ -9,8 +9,6 @@
 namespace spectau::io {
 namespace {
 
-using Role = TableLayout::Role;
-
 Match matchGct(const Input& input)
 {
     const std::string_view first = input.head().empty() ? "" : input.head()[0];
@@ -50,14 +48,14 @@ Dataset readGct(Input& input)
             pluralise(sizes[0], "row"), grouped(lines.size() - 3 - std::min(sizes[3], lines.size() - 3)));
 
     const auto firstRow = lines.begin() + 3 + std::ptrdiff_t(sizes[3]);
-    TableLayout layout = TableLayout::plain(lines[2], {firstRow, lines.end()}, input.options());
-    if (layout.width != 1 + sizes[2] + sizes[1])
+    TableRoles layout = TableRoles::plain(lines[2], {firstRow, lines.end()}, input.options());
+    if (layout.width() != 1 + sizes[2] + sizes[1])
         throw text.errorAt(lines[2], "it has {}, and the line above declares an id, {} and {}",
-                           pluralise(layout.width, "heading"), pluralise(sizes[2], "annotation"),
+                           pluralise(layout.width(), "heading"), pluralise(sizes[2], "annotation"),
                            pluralise(sizes[1], "sample"));
-    std::fill_n(layout.roles.begin() + 1, sizes[2], Role::Text);
+    std::fill_n(layout.roles.begin() + 1, sizes[2], Role::Annotation);
     layout.annotationRows.assign(lines.begin() + 3, firstRow);
-    Table table = readCells(std::move(layout), input);
+    Table table = readCells(layout, input);
     blankMissing(table.rowAnnotations);
     blankMissing(table.columnAnnotations);
     return table;

@@ -101,7 +101,8 @@ Dataset readSeriesMatrix(Input& input)
         refuseEmptySeries(files);
     }
 
-    Table table = readCells(TableLayout::plain(begin[1], {begin + 2, end}, input.options()), input);
+    TableRoles roles = TableRoles::plain(begin[1], {begin + 2, end}, input.options());
+    Table table = readCells(roles, input);
     SampleNotes notes(table.columns());
     for (const Fields& fields : attributes) {
         const std::string key = toLower(fields[0]);
@@ -114,11 +115,11 @@ Dataset readSeriesMatrix(Input& input)
 
 Table readDataset(const Entity& dataset, const std::vector<Entity>& entities, Input& input)
 {
-    TableLayout layout =
-        TableLayout::plain(dataset.table[0], {dataset.table.begin() + 1, dataset.table.end()}, input.options());
-    for (std::size_t j = 1; j < layout.width; ++j)
-        layout.roles[j] = layout.names[j].starts_with("GSM") ? TableLayout::Role::Number : TableLayout::Role::Text;
-    Table table = readCells(std::move(layout), input);
+    TableRoles layout =
+        TableRoles::plain(dataset.table[0], {dataset.table.begin() + 1, dataset.table.end()}, input.options());
+    for (std::size_t j = 1; j < layout.width(); ++j)
+        layout.roles[j] = layout.names[j].starts_with("GSM") ? Role::Value : Role::Annotation;
+    Table table = readCells(layout, input);
 
     SampleNotes notes(table.columns());
     for (const Entity& subset : entities) {

@@ -1,8 +1,8 @@
 #include "io/table/sheets.h"
 
 #include "base/text.h"
+#include "io/grid/grid.h"
 #include "io/table/soft.h"
-#include "io/table/table_layout.h"
 
 #include <algorithm>
 

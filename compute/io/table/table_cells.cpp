@@ -10,7 +10,6 @@
 namespace spectau::io {
 namespace {
 
-using Role = TableLayout::Role;
 using Texts = std::vector<std::string>;
 
 /// "1-Mar", "Sep-02": what a spreadsheet makes of gene symbols such as MARCH1 and SEPT2.
@@ -32,33 +31,33 @@ bool isSummaryName(std::string_view id)
 
 class TableReader {
 public:
-    TableReader(TableLayout layout, Input& input) : m_input(input), m_layout(std::move(layout)) {}
+    TableReader(TableRoles& layout, Input& input) : m_input(input), m_layout(layout) {}
 
     Table read()
     {
         while (!readCells()) {
         }
         dropSummaryRows();
+        markAbsentValues();
         Table table{.ids = Labels::numbered(m_layout.rows.size()),
                     .values = Array(m_values, {m_layout.rows.size(), m_numeric.size()})};
-        for (std::size_t j = 0; j < m_layout.width; ++j) {
+        for (std::size_t j = 0; j < m_layout.width(); ++j) {
             if (m_layout.roles[j] == Role::Id) {
-                checkIds(m_texts[j], m_input);
+                if (!m_layout.columnOf(Role::Sample))
+                    checkIds(m_texts[j], m_input);
                 table.ids = std::move(m_texts[j]);
                 table.idName = m_layout.names[j].empty() ? "id" : m_layout.names[j];
-            } else if (m_layout.roles[j] == Role::Text) {
+            } else if (m_layout.roles[j] == Role::Annotation || m_layout.roles[j] == Role::Sample) {
                 table.rowAnnotations.push_back({nameOf(j), std::move(m_texts[j])});
             }
         }
-        Texts names;
-        for (const std::size_t j : m_numeric)
-            names.push_back(m_layout.names[j].empty() ? std::to_string(names.size() + 1) : m_layout.names[j]);
+        addColumnAnnotations(table);
+        Texts names = columnNames(table.columnAnnotations);
         if (names.size() > 2 && isSummaryName(names.back()) && !m_layout.isDeclared)
             m_input.notice(
                 Phrase::format("The last column, {}, is read as data.", inQuotes(names.back())), "text-columns",
                 Phrase::format("If it sums up the others, leave it out with --text-columns {}.", m_numeric.back() + 1));
         table.names = std::move(names);
-        addColumnAnnotations(table);
         if (m_infinities > 0)
             m_input.notice(
                 Phrase::format("{} infinite, and taken as missing.", pluralise(m_infinities, "cell is", "cells are")));
@@ -102,9 +101,53 @@ private:
             return;
         m_input.notice(Phrase::format("Left out the last row, {}, which sums up the others.",
                                       inQuotes(std::ranges::find_if(m_texts, namesSummary)->back())));
+        m_layout.leftOut.push_back({m_layout.rows.back(), Role::Total});
         m_layout.rows.pop_back();
         for (Texts& column : m_texts)
             column.resize(std::min(column.size(), m_layout.rows.size()));
+    }
+
+    /// Zeros where the program that wrote them means no measurement, and the fill values of instruments.
+    void markAbsentValues()
+    {
+        std::atomic<std::size_t> fills = 0;
+        Pieces(m_values.size(), 1).forEach([&](std::size_t, Range range) {
+            for (double& value : std::span(m_values.data() + range.begin, range.size())) {
+                if (isFillValue(value))
+                    ++fills;
+                if (isFillValue(value) || (m_layout.zeroIsMissing && value == 0))
+                    value = missingValue;
+            }
+        });
+        if (fills > 0)
+            m_input.notice(Phrase::format("{} 9.9e37 or 9.97e36, which marks a missing value.",
+                                          pluralise(fills, "cell holds", "cells hold")));
+        if (m_layout.zeroIsMissing)
+            m_input.assumptions.emplace_back("An intensity of 0 is taken as missing.");
+    }
+
+    /// A heading that stands over several columns is completed by a row that tells them apart.
+    [[nodiscard]] Texts columnNames(const std::vector<Annotation>& annotations) const
+    {
+        Texts names;
+        for (const std::size_t j : m_numeric)
+            names.push_back(m_layout.names[j]);
+        const auto areDistinct = [](const Texts& texts) {
+            return std::unordered_set<std::string_view>(texts.begin(), texts.end()).size() == texts.size();
+        };
+        for (const Annotation& annotation : annotations) {
+            if (m_layout.isDeclared || areDistinct(names))
+                break;
+            Texts longer = names;
+            for (std::size_t k = 0; k < names.size(); ++k)
+                longer[k] = trimmed(names[k] + " " + annotation.values[k]);
+            if (areDistinct(longer))
+                names = longer;
+        }
+        for (std::size_t k = 0; k < names.size(); ++k)
+            if (names[k].empty())
+                names[k] = std::to_string(k + 1);
+        return names;
     }
 
     [[nodiscard]] std::string nameOf(std::size_t column) const
@@ -116,11 +159,11 @@ private:
     {
         m_layout.dialect.split(row, fields);
         const bool hasExtra =
-            fields.size() > m_layout.width && !std::all_of(fields.begin() + std::ptrdiff_t(m_layout.width),
-                                                           fields.end(), std::mem_fn(&std::string_view::empty));
-        if (fields.size() < m_layout.width || hasExtra)
+            fields.size() > m_layout.width() && !std::all_of(fields.begin() + std::ptrdiff_t(m_layout.width()),
+                                                             fields.end(), std::mem_fn(&std::string_view::empty));
+        if (fields.size() < m_layout.width() || hasExtra)
             throw m_input.text()->errorAt(
-                row, "it has {} where the table has {}; {}", pluralise(fields.size(), "field"), m_layout.width,
+                row, "it has {} where the table has {}; {}", pluralise(fields.size(), "field"), m_layout.width(),
                 hasExtra                                    ? "put quotes around text that holds the separator"
                 : row.data() == m_layout.rows.back().data() ? "the file may be cut short, or end in a note"
                                                             : "fill in or remove the row");
@@ -131,9 +174,9 @@ private:
     {
         const std::size_t rows = m_layout.rows.size();
         m_numeric.clear();
-        m_texts.assign(m_layout.width, {});
-        for (std::size_t j = 0; j < m_layout.width; ++j) {
-            if (m_layout.roles[j] == Role::Number)
+        m_texts.assign(m_layout.width(), {});
+        for (std::size_t j = 0; j < m_layout.width(); ++j) {
+            if (m_layout.roles[j] == Role::Value)
                 m_numeric.push_back(j);
             else
                 m_texts[j].resize(rows);
@@ -145,7 +188,7 @@ private:
         m_values = SharedSpan<double>::allocate(rows * m_numeric.size());
         m_infinities = 0;
 
-        const Pieces pieces(rows, 4 * m_layout.width);
+        const Pieces pieces(rows, 4 * m_layout.width());
         std::vector<std::pair<std::string_view, std::size_t>> firstBad(pieces.size());
         pieces.forEach([&](std::size_t piece, Range range) {
             m_input.throwIfCancelled();
@@ -167,7 +210,7 @@ private:
     {
         const std::size_t count = m_numeric.size();
         const std::size_t leading = m_numeric[0];
-        if (leading + count != m_layout.width ||
+        if (leading + count != m_layout.width() ||
             !m_layout.dialect.readPlainRow(m_layout.rows[row], leading, fields, {m_values.data() + row * count, count}))
             return false;
         for (std::size_t j = 0; j < leading; ++j)
@@ -179,8 +222,8 @@ private:
     std::pair<std::string_view, std::size_t> readRow(std::size_t row, const Fields& fields)
     {
         double* out = m_values.data() + row * m_numeric.size();
-        for (std::size_t j = 0; j < m_layout.width; ++j) {
-            if (m_layout.roles[j] != Role::Number) {
+        for (std::size_t j = 0; j < m_layout.width(); ++j) {
+            if (m_layout.roles[j] != Role::Value) {
                 m_texts[j][row] = textOf(fields[j]);
                 continue;
             }
@@ -203,6 +246,8 @@ private:
         else if (isNumberWithEitherMark(field))
             where = " in a file with decimal points";
         Phrase remedy = "correct it, or write NA if it is missing";
+        if (std::ranges::none_of(field, isDigit))
+            remedy = Phrase::format("correct it; or if it means a missing value, give --missing {}", inQuotes(field));
         if (Dialect{' ', hasCommas, true}.cell(field).isNumber())
             remedy += Phrase::format(". If its digits are grouped, give --decimal {}", hasCommas ? "comma" : "point");
         return m_input.text()
@@ -211,16 +256,24 @@ private:
             .withRemedy("{}", remedy);
     }
 
-    /// A column that looked empty may hold a few notes. Text among numbers is an error.
+    /// A column that looked empty may hold a few notes, and one of numbers may hold lists of them, such as 4;3.
+    /// Other text among numbers is an error.
     void reconsider(std::string_view field, std::size_t column)
     {
+        const Fields parts = spectau::split(field, ";|");
+        if (!m_layout.isDeclared && parts.size() > 1 && std::ranges::all_of(parts, isNumberWithEitherMark)) {
+            m_input.notice(Phrase::format("Column {} holds lists such as {}, so it is read as text.",
+                                          inQuotes(nameOf(column)), inQuotes(field)));
+            m_layout.roles[column] = Role::Annotation;
+            return;
+        }
         Fields fields;
         for (const std::string_view row : m_layout.rows) {
             m_layout.dialect.split(row, fields);
             if (m_layout.isDeclared || (column < fields.size() && isNumberWithEitherMark(fields[column])))
                 throw notANumber(field, column);
         }
-        m_layout.roles[column] = Role::Text;
+        m_layout.roles[column] = Role::Annotation;
     }
 
     void addColumnAnnotations(Table& table) const
@@ -229,10 +282,15 @@ private:
         Texts names;
         for (const std::string_view row : m_layout.annotationRows) {
             m_layout.dialect.split(row, fields);
-            fields.resize(m_layout.width);
+            fields.resize(m_layout.width());
             Texts values;
-            for (const std::size_t j : m_numeric)
-                values.push_back(textOf(fields[j]));
+            // A row above the header names each group of columns once.
+            const bool spreads = !m_layout.isDeclared && row.data() < m_input.grid().headerLine().data();
+            for (const std::size_t j : m_numeric) {
+                const std::string_view cell = fields[j].empty() && spreads ? fields[j - (j > 0 ? 1 : 0)] : fields[j];
+                fields[j] = cell;
+                values.push_back(textOf(cell));
+            }
             names.push_back(m_numeric[0] > 0 && !fields[0].empty() ? textOf(fields[0])
                                                                    : fmt::format("Annotation {}", names.size() + 1));
             table.columnAnnotations.push_back({names.back(), std::move(values)});
@@ -248,22 +306,22 @@ private:
     {
         Texts numberLike;
         bool mayGroupDigits = m_layout.dialect.decimalComma && !m_input.options().decimal;
-        std::vector<std::size_t> counts(m_layout.width);
+        std::vector<std::size_t> counts(m_layout.width());
         const std::size_t rows = std::min<std::size_t>(m_layout.rows.size(), 50);
         for (std::size_t i = 0; i < rows; ++i) {
             const Fields fields = m_layout.dialect.split(m_layout.rows[i]);
-            for (std::size_t j = 0; j < m_layout.width; ++j) {
+            for (std::size_t j = 0; j < m_layout.width(); ++j) {
                 const std::size_t comma = fields[j].find(',');
-                if (m_layout.roles[j] == Role::Number && comma != std::string_view::npos)
+                if (m_layout.roles[j] == Role::Value && comma != std::string_view::npos)
                     mayGroupDigits &=
                         comma + 4 == fields[j].size() && comma <= 4 && !contains(fields[j].substr(0, 2), "0,");
-                counts[j] += m_layout.roles[j] == Role::Text && m_layout.dialect.cell(fields[j]).isText() &&
+                counts[j] += m_layout.roles[j] == Role::Annotation && m_layout.dialect.cell(fields[j]).isText() &&
                                      isNumberLike(fields[j])
                                  ? 1
                                  : 0;
             }
         }
-        for (std::size_t j = 0; j < m_layout.width; ++j)
+        for (std::size_t j = 0; j < m_layout.width(); ++j)
             if (3 * counts[j] > rows)
                 numberLike.push_back(nameOf(j));
         if (!numberLike.empty() && !m_layout.isDeclared)
@@ -275,7 +333,7 @@ private:
     }
 
     Input& m_input;
-    TableLayout m_layout;
+    TableRoles& m_layout;
     std::vector<std::size_t> m_numeric;
     std::vector<Texts> m_texts;
     SharedSpan<double> m_values;
@@ -323,9 +381,9 @@ void checkIds(const std::vector<std::string>& ids, Input& input)
                                     pluralise(std::size_t(empty), "row has", "rows have")));
 }
 
-Table readCells(TableLayout layout, Input& input)
+Table readCells(TableRoles& roles, Input& input)
 {
-    return TableReader(std::move(layout), input).read();
+    return TableReader(roles, input).read();
 }
 
 } // namespace spectau::io

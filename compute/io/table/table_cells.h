@@ -1,14 +1,15 @@
 #pragma once
 
-#include "io/table/table_layout.h"
+#include "io/table/table_roles.h"
 
 namespace spectau::io {
 
-/// Reads the cells of a table whose layout is known. Throws InputError, with the line and the column, for a bad one.
-[[nodiscard]] Table readCells(TableLayout layout, Input& input);
+/// Reads the cells of a table whose roles are known, and corrects those where all the rows show more than a sample
+/// did. Throws InputError, with the line and the column, for a bad cell.
+[[nodiscard]] Table readCells(TableRoles& roles, Input& input);
 
-/// Reads the text as a table, whatever its layout.
-[[nodiscard]] Table readDelimited(Input& input);
+/// Reads the input's grid as a table, whatever its layout.
+[[nodiscard]] Table readGridAsTable(Input& input);
 
 /// Warns of ids that are repeated, are absent, or look like dates.
 void checkIds(const std::vector<std::string>& ids, Input& input);

@@ -100,7 +100,8 @@ Dialect Dialect::of(std::span<const std::string_view> lines, const ReadOptions& 
     const Marks marks = decimalMarks(separator, lines);
     const bool comma = options.decimal ? options.decimal == ReadOptions::Decimal::Comma : marks.favourComma();
     // Whoever names the decimal mark has not said that a file full of the other mark's fractions has none.
-    return {separator, comma, marks.certain[!comma] == 0 && (options.decimal || marks.grouped[comma] > 0)};
+    return {separator, comma, marks.certain[!comma] == 0 && (options.decimal || marks.grouped[comma] > 0),
+            options.missing};
 }
 
 void refuseAmbiguousNumbers(const Input& input)
@@ -201,6 +202,8 @@ Fields Dialect::split(std::string_view line) const
 
 Cell Dialect::cell(std::string_view field) const
 {
+    if (!missing.empty() && std::ranges::count(spectau::split(missing, ","), field) > 0)
+        return {Cell::Type::Missing, missingValue};
     constexpr std::string_view typographicMinus = "−";
     const bool negated = field.starts_with(typographicMinus);
     const std::string_view digits = field.substr(negated ? typographicMinus.size() : field.starts_with('+') ? 1 : 0);
@@ -216,13 +219,16 @@ Cell Dialect::cell(std::string_view field) const
     }
     if (const std::string plain = ungrouped(field); !plain.empty())
         return cell(plain);
-    const bool missing = isOneOf(field, {"", "na", "n/a", "null", "none", "#n/a", "#div/0!", "#num!", "#value!", "#nv",
-                                         "#wert!", "#zahl!", "#yok", "?", "-", "."});
-    return {missing ? Cell::Type::Missing : Cell::Type::Text, missingValue};
+    const bool isMissing =
+        isOneOf(field, {"",       "na",     "n/a",  "null", "none", "#n/a", "#div/0!", "#num!", "#value!", "#nv",
+                        "#wert!", "#zahl!", "#yok", "?",    "-",    ".",    "n.d.",    "n.a.",  "<na>",    "filtered"});
+    return {isMissing ? Cell::Type::Missing : Cell::Type::Text, missingValue};
 }
 
 bool Dialect::readPlainRow(std::string_view line, std::size_t leading, Fields& fields, std::span<double> numbers) const
 {
+    if (!missing.empty()) // It may be a number, such as -999.
+        return false;
     std::size_t start = 0;
     for (std::size_t i = 0; i < leading; ++i)
         if (start = line.find(separator, start) + 1; start == 0)
@@ -251,10 +257,18 @@ bool Dialect::readPlainRow(std::string_view line, std::size_t leading, Fields& f
 
 std::string textOf(std::string_view field)
 {
-    std::string text(field);
+    const bool isGuarded = field.size() > 1 && field[0] == '\'' && contains("=+-@", field.substr(1, 1));
+    std::string text(field.substr(isGuarded ? 1 : 0));
     for (std::size_t at = text.find("\"\""); at != std::string::npos; at = text.find("\"\"", at + 1))
         text.erase(at, 1);
     return text;
+}
+
+std::size_t filledWidth(const Fields& fields)
+{
+    return std::size_t(
+        std::find_if(fields.rbegin(), fields.rend(), [](std::string_view f) { return !f.empty(); }).base() -
+        fields.begin());
 }
 
 bool isEmptyRow(std::string_view line)

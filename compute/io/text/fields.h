@@ -2,6 +2,7 @@
 
 #include "io/read_options.h"
 
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -27,7 +28,8 @@ struct Cell {
 struct Dialect {
     char separator = ' '; ///< A space stands for any run of blanks.
     bool decimalComma = false;
-    bool groupsDigits = false; ///< The mark that is not the decimal one stands between thousands.
+    bool groupsDigits = false;     ///< The mark that is not the decimal one stands between thousands.
+    std::string_view missing = {}; ///< The user's words for a missing value, with commas between them.
 
     /// From lines of data. Tabs go before semicolons, those before commas, and those before blanks.
     /// What the options say goes before all that.
@@ -56,14 +58,25 @@ struct Dialect {
     return Dialect{' ', false}.cell(field).isNumber() || Dialect{' ', true}.cell(field).isNumber();
 }
 
+/// What counters write for an overflow, and NetCDF for a value that was never written.
+[[nodiscard]] inline bool isFillValue(double value)
+{
+    const double size = std::abs(value);
+    return size > 9.9e36 && (size < 1e37 ? size > 9.969e36 && size <= 9.97e36 : size >= 9.9e37 && size <= 1e38);
+}
+
 class Input;
 
 /// Throws InputError, which names --decimal, if the first lines have numbers such as 1.487 among small whole ones, and
 /// nothing tells whether those are fractions or counts with grouped digits.
 void refuseAmbiguousNumbers(const Input& input);
 
-/// A field as its author meant it: a doubled quote is one.
+/// A field as its author meant it: a doubled quote is one, and the ' that keeps a spreadsheet from taking it for a
+/// formula is gone.
 [[nodiscard]] std::string textOf(std::string_view field);
+
+/// The number of fields without the empty ones at the end.
+[[nodiscard]] std::size_t filledWidth(const Fields& fields);
 
 /// Whether a line holds nothing but blanks, separators and quotes.
 [[nodiscard]] bool isEmptyRow(std::string_view line);

@@ -91,6 +91,21 @@ void TextFile::skipLines(std::size_t count)
         (void)takeLine(m_bytes.view);
 }
 
+void TextFile::emptyLines(const std::vector<std::size_t>& numbers)
+{
+    if (numbers.empty())
+        return;
+    std::string kept;
+    std::string_view rest = view();
+    for (std::size_t number = 1; number <= numbers.back(); ++number) {
+        if (rest.empty())
+            throw InputError("--roles names line {}, and it has only {}", numbers.back(), number - 1);
+        const std::string_view line = takeLine(rest);
+        kept.append(std::ranges::binary_search(numbers, number) ? "" : line) += '\n';
+    }
+    m_bytes = system::ownedBytes(std::move(kept.append(rest)));
+}
+
 bool TextFile::shortenTo(std::size_t size)
 {
     const std::size_t whole = view().size();

@@ -25,6 +25,8 @@ public:
 
     /// Lines keep their numbers.
     void skipLines(std::size_t count);
+    /// Call it before skipLines(). The numbers rise, from 1. Throws InputError for a line that is not there.
+    void emptyLines(const std::vector<std::size_t>& numbers);
     /// Keeps the lines that start within `size` bytes. Returns whether there were more.
     bool shortenTo(std::size_t size);
 

@@ -60,6 +60,40 @@ Json textsOf(const Messages& notices)
     return texts;
 }
 
+/// The columns and rows that hold no values.
+Json jsonOf(const io::Roles& roles)
+{
+    Json all = Json::array();
+    for (const io::RoleEntry& entry : roles)
+        if (entry.role != io::Role::Value)
+            all.push_back({{"axis", nameOf(entry.axis)},
+                           {"index", entry.index},
+                           {"name", entry.name},
+                           {"role", nameOf(entry.role)}});
+    return all;
+}
+
+ResultTable tableOf(const io::Roles& roles)
+{
+    std::vector<std::string> axes;
+    std::vector<double> indices;
+    std::vector<std::string> names;
+    std::vector<std::string> given;
+    for (const io::RoleEntry& entry : roles) {
+        axes.emplace_back(nameOf(entry.axis));
+        indices.push_back(double(entry.index));
+        names.push_back(entry.name);
+        given.emplace_back(nameOf(entry.role));
+    }
+    return TableBuilder("roles", "Roles")
+        .ids("axis", "Axis", axes)
+        .column("index", "Number", indices)
+        .text("name", "Name", names)
+        .text("role", "Role", given)
+        .ofWholeNumbers()
+        .build();
+}
+
 /// The content of result.json.
 Json indexOf(const AnalysisRecord& record)
 {
@@ -89,6 +123,7 @@ Json indexOf(const AnalysisRecord& record)
               {"kind", nameOf(kind)},
               {"format", record.input.format},
               {"assumptions", textsOf(record.input.assumptions)},
+              {"roles", jsonOf(record.input.roles)},
               {"options", jsonOf(parametersOf<io::ReadOptions>(), recipe.input.options)},
               {"stages", jsonOf(recipe.input.stages)}}},
             {"steps", jsonOf(recipe.steps)},
@@ -192,10 +227,16 @@ AnalysisRecord describeFile(const Loaded& loaded)
     Summary summary{{"kind", "Kind", std::string(nameOf(kindOf(*loaded.data)))}, {"format", "Format", loaded.format}};
     std::ranges::move(summarise(*loaded.data), std::back_inserter(summary));
     io::refuseIfChanged(loaded.files);
+    std::vector<ResultTable> tables;
+    if (!loaded.roles.empty())
+        tables.push_back(tableOf(loaded.roles));
     return {{{loaded.source.path, completed(parametersOf<io::ReadOptions>(), loaded.source.options)}, {}, "info"},
             loaded,
             loaded.data,
-            {.summary = std::move(summary), .warnings = loaded.notices, .seconds = {.load = loaded.seconds}}};
+            {.summary = std::move(summary),
+             .tables = std::move(tables),
+             .warnings = loaded.notices,
+             .seconds = {.load = loaded.seconds}}};
 }
 
 std::string jsonOf(const AnalysisRecord& record)

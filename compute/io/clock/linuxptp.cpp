@@ -1,6 +1,5 @@
-// The logs of programs that steer a clock: linuxptp, ntpd and chrony.
+// The logs of linuxptp: ptp4l, phc2sys and ts2phc, as they print them or as a journal keeps them.
 
-#include "base/calendar.h"
 #include "base/text.h"
 #include "io/clock/channel_log.h"
 #include "io/formats.h"
@@ -10,11 +9,6 @@
 
 namespace spectau::io {
 namespace {
-
-void warnOfServo(Input& input)
-{
-    input.notice("This is a servo's own log of its error, not an independent measurement of the clock.");
-}
 
 /// The word that names a linuxptp program, as in ptp4l[141663.023]:
 Fields::const_iterator programIn(const Fields& words)
@@ -81,34 +75,79 @@ std::optional<std::string_view> clockThatLostItsMaster(const Fields& words)
     return nameOfProgram(*program);
 }
 
-/// Marks a clock's last reading, where the log says that the lock was lost after it.
-void markLossOfLock(ChannelLog& log, std::string_view clock)
-{
-    if (ClockReadings* readings = log.find(clock); readings && !readings->unlocked.empty())
-        readings->unlocked.back() = 1;
-}
+/// In a journal, "box ptp4l[801]:" tells apart programs that log under one name at the same time. One that was started
+/// anew goes on with the same clock.
+class Sources {
+public:
+    Sources(const ChannelLog& log, std::string_view text)
+    {
+        std::map<std::string_view, std::map<std::string, std::pair<std::size_t, std::size_t>>> spans;
+        std::size_t count = 0;
+        log.forEachLine(text, [&](std::string_view, const Fields& words) {
+            if (const std::optional<PtpOffset> offset = offsetIn(words); offset && !processIn(words).empty())
+                spans[offset->clock].try_emplace(processIn(words), count, count).first->second.second = count;
+            ++count;
+        });
+        for (const auto& [clock, processes] : spans) {
+            std::map<std::size_t, std::size_t> ends;
+            for (const auto& [process, span] : processes)
+                ends.insert(span);
+            const auto overlap = [](const auto& one, const auto& next) { return next.first < one.second; };
+            if (std::ranges::adjacent_find(ends, overlap) != ends.end())
+                m_shared.insert(clock);
+        }
+    }
+
+    [[nodiscard]] std::string nameOf(std::string_view clock, const Fields& words) const
+    {
+        if (!m_shared.contains(clock))
+            return std::string(clock);
+        return clock == nameOfProgram(*programIn(words)) ? processIn(words)
+                                                         : fmt::format("{} {}", processIn(words), clock);
+    }
+
+private:
+    /// The host and the process; empty if the line is not a journal's.
+    static std::string processIn(const Fields& words)
+    {
+        const auto program = programIn(words);
+        if (program == words.begin() || program == words.end() || contains(*program, "."))
+            return {};
+        return fmt::format("{} {}", program[-1], program->substr(0, program->find(':')));
+    }
+
+    std::set<std::string_view> m_shared;
+};
 
 /// Adds the offsets of each clock from its first lock on, and returns the number of those before it.
 /// For a monitor, which never locks, it adds them all.
 std::size_t addOffsets(ChannelLog& log, std::string_view text, bool isMonitor)
 {
-    std::set<std::string_view> starting;
+    const Sources sources(log, text);
+    std::set<std::string> starting;
+    std::map<std::string, std::pair<double, std::string_view>> latest;
     std::size_t leftOut = 0;
     log.forEachLine(text, [&](std::string_view line, const Fields& words) {
         const std::optional<PtpOffset> offset = offsetIn(words);
         if (!offset) {
             if (const auto clock = clockThatLostItsMaster(words))
-                markLossOfLock(log, *clock);
-        } else if (!isMonitor && !offset->isLocked && !log.find(offset->clock)) {
-            starting.insert(offset->clock);
-            ++leftOut;
-        } else {
-            ClockReadings& readings = log.at(offset->clock, line, offset->stamp);
-            readings.values.push_back(log.number(offset->value, "an offset"));
-            readings.startsUnlocked = starting.contains(offset->clock);
-            if (!isMonitor)
-                readings.unlocked.push_back(offset->isLocked ? 0 : 1);
+                log.markLossOfLock(sources.nameOf(*clock, words));
+            return;
         }
+        // A journal has each line twice if the program both prints and logs it.
+        const std::string clock = sources.nameOf(offset->clock, words);
+        if (std::exchange(latest[clock], {offset->stamp, offset->value}) == std::pair(offset->stamp, offset->value))
+            return;
+        if (!isMonitor && !offset->isLocked && !log.find(clock)) {
+            starting.insert(clock);
+            ++leftOut;
+            return;
+        }
+        ClockReadings& readings = log.at(clock, line, offset->stamp);
+        readings.values.push_back(log.number(offset->value, "an offset"));
+        readings.startsUnlocked = starting.contains(clock);
+        if (!isMonitor)
+            readings.unlocked.push_back(offset->isLocked ? 0 : 1);
     });
     return leftOut;
 }
@@ -116,6 +155,7 @@ std::size_t addOffsets(ChannelLog& log, std::string_view text, bool isMonitor)
 Dataset readPtp(Input& input)
 {
     ChannelLog log(input, {.stampsAre = ClockReadings::Stamps::Seconds,
+                           .stampSlack = ChannelLog::servoSlack,
                            .type = ClockType::Phase,
                            .unit = ReadOptions::Unit::Nanoseconds});
     const std::size_t leftOut = addOffsets(log, input.text()->view(), false);
@@ -130,92 +170,13 @@ Dataset readPtp(Input& input)
     if (leftOut > 0)
         input.notice(Phrase::format("{} left out as the start-up, since the servo was not locked yet.",
                                     pluralise(leftOut, "offset is", "offsets are")));
-    warnOfServo(input);
+    log.warnOfServo();
     return log.record([&](const ClockReadings& readings) {
         if (const auto unlocked = std::ranges::count(readings.unlocked, 1.0); unlocked > 0)
             input.notice(
                 Phrase::format("The servo of {} was out of lock for {} after its start-up. Those stay in the record.",
                                readings.name, pluralise(std::size_t(unlocked), "reading")));
     });
-}
-
-/// The offset, which is the default, and the frequency that the servo has set.
-void addState(ChannelLog& log, std::string_view line, double stamp, std::string_view offset, std::string_view ppm)
-{
-    ClockReadings& offsets = log.at("offset", line, stamp);
-    offsets.values.push_back(log.number(offset, "an offset"));
-    ClockReadings& frequencies = log.at("frequency", line, stamp);
-    frequencies.values.push_back(log.number(ppm, "a frequency") * 1e-6);
-    frequencies.type = ClockType::Frequency;
-    frequencies.isFractional = true;
-}
-
-ChannelLog datedLog(Input& input)
-{
-    warnOfServo(input);
-    return {input, {.stampsAre = ClockReadings::Stamps::Dates, .type = ClockType::Phase}};
-}
-
-Match matchLoopstats(const Input& input)
-{
-    const auto test = [](const Fields& words) {
-        return words.size() == 7 && calendar::couldBeMjd(double(toInteger(words[0]).value_or(0))) &&
-               contains(words[1], ".") && toNumber(words[1]).value_or(1e9) < 86401 && words[2].size() > 10 &&
-               toNumber(words[2]) && toInteger(words[6]).value_or(99) < 18;
-    };
-    return mostLinesPass(input, test) ? Match::Certain : Match::No;
-}
-
-Dataset readLoopstats(Input& input)
-{
-    ChannelLog log = datedLog(input);
-    log.forEachLine(input.text()->view(), [&](std::string_view line, const Fields& words) {
-        if (words.size() != 7)
-            throw input.text()
-                ->errorAt(line, "{} has not the 7 fields of loopstats", inQuotes(line))
-                .withRemedy("correct or remove it");
-        addState(log, line, calendar::fromMjd(log.number(words[0], "an MJD")) + log.number(words[1], "a second"),
-                 words[2], words[3]);
-    });
-    return log.record();
-}
-
-std::optional<double> timeOfTracking(const Fields& words)
-{
-    return words.size() < 7 ? std::nullopt : calendar::fromIso(fmt::format("{} {}", words[0], words[1]));
-}
-
-Match matchChrony(const Input& input)
-{
-    const bool hasBanner = std::ranges::any_of(input.head(), [](std::string_view line) {
-        return contains(line, "Date (UTC)") && contains(line, "Freq ppm") && contains(line, "Skew ppm");
-    });
-    const auto test = [](const Fields& words) {
-        return timeOfTracking(words) && words.size() > 7 && !toNumber(words[2]) && toInteger(words[3]) &&
-               toNumber(words[4]) && toNumber(words[5]) && toNumber(words[6]) &&
-               isOneOf(words[7], {"n", "+", "-", "?"});
-    };
-    return hasBanner || mostLinesPass(input, test) ? Match::Certain : Match::No;
-}
-
-Dataset readChrony(Input& input)
-{
-    ChannelLog log = datedLog(input);
-    log.forEachLine(input.text()->view(), [&](std::string_view line, const Fields& words) {
-        if (words[0].starts_with("===") || words[0] == "Date")
-            return;
-        const std::optional<double> stamp = timeOfTracking(words);
-        if (!stamp)
-            throw input.text()
-                ->errorAt(line, "{} is no whole line of chrony's tracking log", inQuotes(line))
-                .withRemedy("correct or remove it");
-        // With no source, chrony logs an offset of zero that it has not measured.
-        if (words[3] == "0")
-            return markLossOfLock(log, "offset");
-        addState(log, line, *stamp, words[6], words[4]);
-        log.find("offset")->unlocked.push_back(0);
-    });
-    return log.record();
 }
 
 } // namespace
@@ -227,25 +188,6 @@ Reader linuxptpReader()
             .kinds = {Kind::Clock},
             .match = matchPtp,
             .read = readPtp,
-            .endings = {".log"}};
-}
-
-Reader loopstatsReader()
-{
-    return {.format = "loopstats",
-            .title = "ntpd loopstats",
-            .kinds = {Kind::Clock},
-            .match = matchLoopstats,
-            .read = readLoopstats};
-}
-
-Reader chronyReader()
-{
-    return {.format = "chrony",
-            .title = "chrony tracking log",
-            .kinds = {Kind::Clock},
-            .match = matchChrony,
-            .read = readChrony,
             .endings = {".log"}};
 }
 
