@@ -6,6 +6,7 @@
 #include "base/index_list.h"
 #include "base/text.h"
 #include "io/cube/cube_files.h"
+#include "io/grid/preview.h"
 #include "io/table/sheets.h"
 #include "io/writers.h"
 #include "pipeline/catalog.h"
@@ -84,6 +85,9 @@ void readers(std::string_view bytes)
         options["kind"] = nameOf(Kind(choice + 1));
     else if (choice == 3)
         options = {{"column", "all"}, {"stamps", "sort"}, {"decimal", "comma"}};
+    else if (choice == 4)
+        options = {{"roles", std::array{"line 2=header,2=time", "1=left-out,3=source",
+                                        "2=sample,line 3=annotation"}[bytes.size() / 8 % 3]}};
     mayRefuse([&] {
         const pipeline::Loaded loaded = pipeline::load({path, options});
         return isSmall(*loaded.data) ? pipeline::jsonOf(pipeline::describeFile(loaded)) : "";
@@ -119,6 +123,8 @@ void texts(std::string_view bytes)
         io::Input input(path, {});
         return io::readSheet(input);
     });
+    mayRefuse([&] { return io::GridPreview::of(path, {}, {}); });
+    mayRefuse([&] { return io::StatedRoles::parse(text); });
     mayRefuse([&] { return io::readSpectra(path); });
     mayRefuse([&] { return clock::Mask::named(path, oadev); });
     mayRefuse([&] { return graph::VertexProgram::parse("program.cl", text).source(); });

@@ -33,9 +33,11 @@ std::optional<double> steadyLevel(const ClockReadings& readings)
 }
 
 /// The number with the fewest digits within 200 ppm: 10 MHz, 32,768 Hz, 50 Hz. A low level that is no round number
-/// could as well be a steady delay in nanoseconds, and has none.
+/// could as well be a steady delay in nanoseconds, and has none. Nor has a laser, which is made to no round frequency.
 std::optional<double> roundFrequency(double level)
 {
+    if (level > 1e12)
+        return std::nullopt;
     for (const double usual : {32768.0, 50.0, 60.0})
         if (std::abs(level / usual - 1) < 2e-3)
             return usual;

@@ -64,31 +64,14 @@ bool isFeatureless(const std::vector<double>& numbers)
 int meritOf(const Grid& grid, std::size_t column)
 {
     const Heading& heading = grid.columns[column].heading;
+    if (!holdsReadings(grid.columns[column]))
+        return -1;
     if (heading.says(Meaning::Setting, Meaning::Surroundings) || isFeatureless(grid.firstNumbersIn(column)))
         return 0;
     return namesReadings(heading) || heading.isIn(Measure::Of::Time) ? 2 : 1;
 }
 
 } // namespace
-
-std::string_view numberIn(std::string_view field, const Dialect& dialect)
-{
-    const std::size_t blank = field.find(' ');
-    return blank == std::string_view::npos || dialect.cell(field).isNumber() ? field : field.substr(0, blank);
-}
-
-std::string_view unitAfter(const Fields& row, std::size_t column)
-{
-    if (column >= row.size())
-        return {};
-    const Fields words = split(row[column], " ");
-    const std::string_view next = column + 1 < row.size() ? row[column + 1] : "";
-    const std::string_view word = words.size() > 1 ? words[1] : next;
-    const std::optional<Measure> unit = Measure::parse(word);
-    return unit && unit->quantity != Measure::Of::Other && unit->standsBare && word != "H" && word != "D" && word != "M"
-               ? word
-               : "";
-}
 
 ClockRoles ClockRoles::of(const Grid& grid, const ReadOptions& options, bool isDeclared)
 {
@@ -105,10 +88,12 @@ ClockRoles ClockRoles::of(const Grid& grid, const ReadOptions& options, bool isD
             continue;
         roles.entries.push_back({j, column.name.empty() ? std::to_string(roles.entries.size() + 1) : column.name});
         const bool hasTime = !roles.time.parts.empty();
+        const bool isUnfilled = column.content == GridColumn::Content::Empty && !column.name.empty();
         const bool onlyCounts =
             hasTime && (namesTime(column.heading) || (j == 0 && column.content == GridColumn::Content::Whole &&
                                                       (grid.counts(j) || column.heading.says(Meaning::Counter))));
-        if (column.stated ? column.stated == Role::Value : holdsReadings(column) && !isTime && !onlyCounts)
+        if (column.stated ? column.stated == Role::Value
+                          : (holdsReadings(column) || isUnfilled) && !isTime && !onlyCounts)
             roles.channels.push_back(j);
         if (!column.stated && column.heading.says(Meaning::Flag) && column.holdsNumbers())
             roles.flag = j;
@@ -139,7 +124,7 @@ Match ClockRoles::match(const Grid& grid) const
     if (channels.empty() ||
         (first->holdsText() && !(hasTime && (clock || !first->heading.says(Meaning::Id, Meaning::Gene)))))
         return Match::No;
-    if (first->heading.says(Meaning::Wavelength))
+    if (first->heading.says(Meaning::Wavelength, Meaning::Gene))
         return Match::Possible;
     const auto saysClock = [&](std::size_t j) {
         const Heading& heading = grid.columns[j].heading;

@@ -32,10 +32,4 @@ struct ClockRoles {
     void report(const Grid& grid, const std::vector<std::size_t>& chosen, Input& input) const;
 };
 
-/// The unit that follows each reading of a column, in its own field or in the next. Empty if there is none.
-[[nodiscard]] std::string_view unitAfter(const Fields& row, std::size_t column);
-
-/// A reading without any words that follow it in its field.
-[[nodiscard]] std::string_view numberIn(std::string_view field, const Dialect& dialect);
-
 } // namespace spectau::io

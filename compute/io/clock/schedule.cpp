@@ -15,7 +15,7 @@
 namespace spectau::io {
 namespace {
 
-using Times = std::span<const double>;
+using StampSpan = std::span<const double>;
 
 constexpr std::size_t leastPatience = 16; ///< Readings within which a delay is expected to pass.
 
@@ -29,7 +29,7 @@ double medianOf(std::vector<double> values)
 }
 
 /// A few thousand, spread over the record, tell as much as all.
-std::vector<double> someSteps(Times stamps, std::size_t lag = 1, std::size_t count = 4096)
+std::vector<double> someSteps(StampSpan stamps, std::size_t lag = 1, std::size_t count = 4096)
 {
     std::vector<double> steps;
     for (std::size_t i = lag; i < stamps.size(); i += (stamps.size() / count) | 1)
@@ -68,7 +68,7 @@ struct Recurrence {
     double length = 0;     ///< The usual one's, in seconds.
     bool isSteady = false; ///< Nearly every distance is that, give or take one.
 
-    Recurrence(Times stamps, double limit)
+    Recurrence(StampSpan stamps, double limit)
     {
         std::vector<double> distances;
         std::vector<double> lengths;
@@ -101,7 +101,7 @@ struct Pacing {
     bool isRegular = true; ///< Each step is about a multiple of the interval.
     bool isBunched = false;
 
-    explicit Pacing(Times stamps)
+    explicit Pacing(StampSpan stamps)
     {
         const std::vector<double> steps = someSteps(stamps);
         const double usual = medianOf(steps);
@@ -127,7 +127,7 @@ struct Pacing {
     }
 };
 
-std::vector<Schedule::Gap> gapsIn(Times stamps, double interval, const Pacing& pacing)
+std::vector<Schedule::Gap> gapsIn(StampSpan stamps, double interval, const Pacing& pacing)
 {
     const std::size_t patience = leastPatience + (pacing.isRegular ? 0 : std::size_t(4 * pacing.bunch));
     const double least = pacing.isBunched ? std::max(0.5, 0.75 * pacing.bunch) : 0.5;
@@ -162,12 +162,12 @@ std::vector<Schedule::Gap> gapsIn(Times stamps, double interval, const Pacing& p
 }
 
 /// The least-squares line of time against place.
-struct Fit {
+struct LineFit {
     double slope = 0;
     double scatter = 0; ///< From the lowest residual to the highest, in seconds.
     double places = 0;
 
-    Fit(Times stamps, const std::vector<Schedule::Gap>& gaps)
+    LineFit(StampSpan stamps, const std::vector<Schedule::Gap>& gaps)
     {
         std::vector<std::pair<double, double>> points;
         auto gap = gaps.begin();
@@ -219,7 +219,7 @@ double simplestInterval(double value, double tolerance, double slack)
     return value;
 }
 
-Schedule scheduleAt(double interval, Times stamps, const Pacing& pacing)
+Schedule scheduleAt(double interval, StampSpan stamps, const Pacing& pacing)
 {
     Schedule schedule{interval, gapsIn(stamps, interval, pacing), true, pacing.isBunched};
     const bool areStepsOnGrid = !pacing.isBunched && shareOnGrid(someSteps(stamps), interval) >= 0.75;
@@ -231,7 +231,7 @@ Schedule scheduleAt(double interval, Times stamps, const Pacing& pacing)
 
 } // namespace
 
-Schedule Schedule::of(Times stamps, double slack)
+Schedule Schedule::of(StampSpan stamps, double slack)
 {
     if (stamps.size() < 2 || !std::isnormal(stamps.back() - stamps.front()))
         return {};
@@ -240,8 +240,8 @@ Schedule Schedule::of(Times stamps, double slack)
         return {.interval = (stamps.back() - stamps.front()) / double(stamps.size() - 1), .isEven = false};
     Schedule schedule = scheduleAt(pacing.interval, stamps, pacing);
     if (!pacing.isRegular && schedule.isEven) // The first estimate may be too rough to count a gap by.
-        schedule = scheduleAt(Fit(stamps, schedule.gaps).slope, stamps, pacing);
-    const Fit fit(stamps, schedule.gaps);
+        schedule = scheduleAt(LineFit(stamps, schedule.gaps).slope, stamps, pacing);
+    const LineFit fit(stamps, schedule.gaps);
     if (!std::isnormal(fit.slope) || fit.slope < 0)
         return {};
 
@@ -253,30 +253,30 @@ Schedule Schedule::of(Times stamps, double slack)
     return schedule;
 }
 
-Schedule Schedule::at(double interval, Times stamps)
+Schedule Schedule::at(double interval, StampSpan stamps)
 {
     return scheduleAt(interval, stamps, Pacing(stamps));
 }
 
-std::optional<RateChange> RateChange::in(Times stamps, std::optional<double> wanted)
+std::optional<RateChange> RateChange::in(StampSpan stamps, std::optional<double> wanted)
 {
     const std::size_t blocks = std::min<std::size_t>(stamps.size() / 8, 64);
     if (blocks < 3)
         return std::nullopt;
     const auto startOf = [&](std::size_t block) { return block * (stamps.size() - 1) / blocks; };
-    std::vector<double> medians;
-    std::vector<double> means;
+    // Gaps move only a block's mean step, and coarse stamps only its median. Where the two agree, that is its spacing.
+    std::vector<double> spacings;
     for (std::size_t block = 0; block < blocks; ++block) {
-        const Times part = stamps.subspan(startOf(block), startOf(block + 1) - startOf(block) + 1);
-        medians.push_back(medianOf(someSteps(part, 1, 100)));
-        means.push_back((part.back() - part.front()) / double(part.size() - 1));
+        const StampSpan part = stamps.subspan(startOf(block), startOf(block + 1) - startOf(block) + 1);
+        const double median = medianOf(someSteps(part, 1, 100));
+        if (median > 0 && isNearStep((part.back() - part.front()) / double(part.size() - 1), median, 0.1))
+            spacings.push_back(median);
     }
-    // Gaps move only the means, and coarse stamps only the medians.
-    RateChange change{std::ranges::min(medians), std::ranges::max(medians), std::nullopt};
-    if (change.shortest < 1e-3 * medianOf(means) || change.longest < 1.5 * change.shortest ||
-        std::ranges::max(means) < 1.5 * std::ranges::min(means))
+    if (spacings.empty() || std::ranges::max(spacings) < 1.6 * std::ranges::min(spacings) ||
+        (blocks > 8 && 4 * spacings.size() < blocks) || Pacing(stamps).isBunched)
         return std::nullopt;
-    const double spacing = wanted.value_or(medianOf(medians));
+    RateChange change{std::ranges::min(spacings), std::ranges::max(spacings), std::nullopt};
+    const double spacing = wanted.value_or(medianOf(spacings));
     if (isNearStep(change.shortest, spacing) && shareOnGrid(someSteps(stamps), spacing) >= 0.9)
         return change;
 

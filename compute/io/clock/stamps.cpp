@@ -167,16 +167,16 @@ std::optional<double> unpackedTime(double digits)
 
 void countFromOrigin(ClockReadings& readings, ClockRecord& record, Input& input)
 {
-    using Stamps = ClockReadings::Stamps;
+    using enum ClockReadings::Stamps;
     std::vector<double>& stamps = readings.stamps;
     const std::optional<TimeUnit> stated = input.options().timeUnit ? input.options().timeUnit : readings.stampUnit;
-    if (readings.stampsAre == Stamps::Counts && stated)
-        readings.stampsAre = Stamps::Numbers;
-    if (readings.stampsAre == Stamps::Numbers && !stated && stamps[0] > 1.97e13 && stamps[0] < 2.1e13)
+    if (readings.stampsAre == Counts && stated)
+        readings.stampsAre = Numbers;
+    if (readings.stampsAre == Numbers && !stated && stamps[0] > 1.97e13 && stamps[0] < 2.1e13)
         unpackDates(readings);
 
     TimeUnit unit = TimeUnit::Seconds;
-    if (readings.stampsAre == Stamps::Numbers) {
+    if (readings.stampsAre == Numbers) {
         unit = stated ? *stated : guessedUnit(readings, input);
         if (!stated)
             assumeUnit(unit, couldBeUnixTime(stamps[0] * secondsIn(unit)) && unit <= TimeUnit::Nanoseconds, input);
@@ -185,7 +185,7 @@ void countFromOrigin(ClockReadings& readings, ClockRecord& record, Input& input)
         if (unit == TimeUnit::Packed)
             unpackTimes(readings);
     }
-    if (readings.stampsAre == Stamps::TimesOfDay)
+    if (readings.stampsAre == TimesOfDay)
         countDays(stamps, input);
 
     const double first = stamps.front();
@@ -194,9 +194,9 @@ void countFromOrigin(ClockReadings& readings, ClockRecord& record, Input& input)
     record.stamps = ClockRecord::Stamps::Dates;
     if (unit == TimeUnit::Mjd || unit == TimeUnit::Jd)
         record.origin = calendar::fromMjd(first - (unit == TimeUnit::Jd ? julianDateOfMjd : 0));
-    else if (readings.stampsAre != Stamps::Dates && couldBeUnixTime(record.origin))
+    else if (readings.stampsAre != Dates && couldBeUnixTime(record.origin))
         record.origin = calendar::fromUnix(record.origin);
-    else if (readings.stampsAre != Stamps::Dates)
+    else if (readings.stampsAre != Dates)
         record.stamps = ClockRecord::Stamps::Seconds;
     for (double& stamp : stamps)
         stamp = (stamp - first) * factor;

@@ -13,7 +13,6 @@ namespace {
 using Content = GridColumn::Content;
 using Part = TimeColumns::Part;
 using Form = TimeColumns::Form;
-using Stamps = ClockReadings::Stamps;
 
 constexpr double secondsInWeek = 7 * calendar::secondsInDay;
 constexpr double gpsEpoch = calendar::fromMjd(44244);
@@ -34,7 +33,9 @@ std::optional<double> secondsOf(const Part& part, const Fields& row, const Diale
         return calendar::fromText(together(row, part.columns), order);
     if (part.form == Form::TimeOfDay)
         return calendar::fromTimeOfDay(together(row, part.columns));
-    const auto number = [&](std::size_t k) { return readingOf(row[part.columns.begin + k], dialect).value; };
+    const auto number = [&](std::size_t k) {
+        return readingOf(numberIn(row[part.columns.begin + k], dialect), dialect).value;
+    };
     const double first = number(0);
     if (std::isnan(first))
         return std::nullopt;
@@ -227,13 +228,13 @@ private:
     bool tryFrom(std::size_t j)
     {
         m_start = j;
-        m_time = {.stampsAre = Stamps::Dates};
+        m_time = {.stampsAre = ClockReadings::Stamps::Dates};
         if (isCandidate(j, Content::Date))
             return tryDate(j);
         if (isCandidate(j, Content::TimeOfDay)) {
             if (isCandidate(m_grid.date.begin, Content::Date))
                 return tryDate(m_grid.date.begin);
-            m_time = {.parts = {timeOfDayAt(j)}, .stampsAre = Stamps::TimesOfDay};
+            m_time = {.parts = {timeOfDayAt(j)}, .stampsAre = ClockReadings::Stamps::TimesOfDay};
             return true;
         }
         const bool mayBeDay =
@@ -253,7 +254,7 @@ private:
 
     [[nodiscard]] bool isNumberTime(std::size_t j) const
     {
-        if (!isCandidate(j) || !m_grid.columns[j].holdsNumbers())
+        if (!isCandidate(j) || !(m_grid.columns[j].holdsNumbers() || m_grid.columns[j].content == Content::Quantity))
             return false;
         if (m_isStated)
             return true;
@@ -288,11 +289,12 @@ private:
             found = 0;
         if (!found)
             return {};
+        const std::string_view unit = unitAfter(m_grid.firstRows[0], *found);
         const bool isCounter = m_grid.hasHeader() && !m_isStated && countsRows(*found) &&
                                (headingOf(*found).says(Meaning::Counter) || headingOf(*found).key.empty());
         return {.parts = {{Form::Number, {*found, *found + 1}}},
-                .stampsAre = isCounter ? Stamps::Counts : Stamps::Numbers,
-                .unit = timeUnitOf(headingOf(*found))};
+                .stampsAre = isCounter ? ClockReadings::Stamps::Counts : ClockReadings::Stamps::Numbers,
+                .unit = timeUnitOf(unit.empty() ? headingOf(*found) : Heading::parse({}, unit))};
     }
 
     const Grid& m_grid;

@@ -315,7 +315,7 @@ private:
         fields.resize(m_layout.width);
         const std::string_view from = fields[m_layout.from];
         const std::string_view to = fields[m_layout.to];
-        if (isShort || from.empty())
+        if (isShort || from.empty() || (to.empty() && m_layout.weight && !fields[*m_layout.weight].empty()))
             throw text.errorAt(line, "{} does not name two vertices; complete or remove it.", inQuotes(line))
                 .withRemedy("If it is the last line, the file may be cut short");
         if (isNoPartner(to, from, line) || isNoPartner(from, to, line))

@@ -52,7 +52,7 @@ std::vector<double> Grid::firstNumbersIn(std::size_t column) const
 {
     std::vector<double> numbers;
     for (const Fields& row : firstRows)
-        if (const Cell cell = dialect.cell(column < row.size() ? row[column] : ""); cell.isNumber())
+        if (const Cell cell = dialect.cell(column < row.size() ? numberIn(row[column], dialect) : ""); cell.isNumber())
             numbers.push_back(cell.value);
     return numbers;
 }
@@ -125,6 +125,25 @@ std::string_view together(const Fields& row, Range columns)
         return {};
     const std::string_view last = row[columns.end - 1];
     return {row[columns.begin].data(), last.data() + last.size()};
+}
+
+std::string_view numberIn(std::string_view field, const Dialect& dialect)
+{
+    const std::size_t blank = field.find(' ');
+    return blank == std::string_view::npos || dialect.cell(field).isNumber() ? field : field.substr(0, blank);
+}
+
+std::string_view unitAfter(const Fields& row, std::size_t column)
+{
+    if (column >= row.size())
+        return {};
+    const Fields words = split(row[column], " ");
+    const std::string_view next = column + 1 < row.size() ? row[column + 1] : "";
+    const std::string_view word = words.size() > 1 ? words[1] : next;
+    const std::optional<Measure> unit = Measure::parse(word);
+    return unit && unit->quantity != Measure::Of::Other && unit->standsBare && word != "H" && word != "D" && word != "M"
+               ? word
+               : "";
 }
 
 bool isNumberLike(std::string_view field)

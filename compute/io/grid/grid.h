@@ -102,6 +102,12 @@ struct Grid {
 /// Some fields of a row, with what stands between them.
 [[nodiscard]] std::string_view together(const Fields& row, Range columns);
 
+/// The unit that follows a number, in its own field or in the next. Empty if there is none.
+[[nodiscard]] std::string_view unitAfter(const Fields& row, std::size_t column);
+
+/// A number without any words that follow it in its field.
+[[nodiscard]] std::string_view numberIn(std::string_view field, const Dialect& dialect);
+
 /// Whether text looks like a number that is grouped, bracketed, or followed by a unit.
 [[nodiscard]] bool isNumberLike(std::string_view field);
 

@@ -156,7 +156,7 @@ Heading Heading::parse(std::string_view text, std::string_view unitBelow)
     Heading heading;
     const std::string rest = takeMarkedUnit(text.substr(0, 200), heading);
     Words words = wordsOfHeading(rest);
-    if (!heading.unit)
+    if (!heading.unit && !trimmed(rest).ends_with(')'))
         takeBareUnit(words, heading);
     for (const std::string_view word : words)
         heading.key += toLower(word);

@@ -261,7 +261,14 @@ Dialect dialectOf(const SampledLines& lines, const ReadOptions& options)
     Lines sample;
     for (const std::string_view line : lines.later)
         sample.push_back(line.substr(0, numbersIn(line) > 0 ? line.find(" # ") : std::string_view::npos));
-    const Dialect dialect = Dialect::of(sample, options);
+    Dialect dialect = Dialect::of(sample, options);
+    if (dialect.separator == ' ' && sample.size() < 3) { // One of so few may be cut short.
+        std::ranges::copy_if(lines.top, std::back_inserter(sample), std::not_fn(hasMark));
+        if (const Dialect wider = Dialect::of(sample, options);
+            wider.split(sample[0]).size() > dialect.split(sample[0]).size())
+            dialect = wider;
+        sample.resize(lines.later.size());
+    }
     const auto hasFraction = [](std::string_view line) { return line.find_first_of(",.") != std::string_view::npos; };
     if (dialect.separator == ',' || std::ranges::any_of(sample, hasFraction))
         return dialect;

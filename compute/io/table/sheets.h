@@ -18,4 +18,7 @@ namespace spectau::io {
 /// Throws InputError.
 void openWorksheet(Input& input);
 
+/// The same, but by default it passes over sheets that hold no data, such as a legend.
+void openSheetWithData(Input& input);
+
 } // namespace spectau::io

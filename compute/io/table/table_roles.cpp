@@ -102,9 +102,10 @@ void takeLeadingAnnotations(const Grid& grid, TableRoles& table, const TextFile&
         const bool isNamedSo = name.says(Meaning::Design) && fields[id] != toUpper(fields[id]) &&
                                std::ranges::none_of(fields[id], isDigit) &&
                                !grid.columns[id].heading.says(Meaning::Design);
-        const bool isSecondHeader = table.roles[id] == Role::Id && numbers > 0 &&
-                                    (isNamedSo || name.key == grid.columns[id].heading.key || fields[id].empty() ||
-                                     (table.names[id].empty() && name.says(Meaning::Id)));
+        const bool isSecondHeader =
+            table.roles[id] == Role::Id && numbers > 0 &&
+            (isNamedSo || (!name.key.empty() && name.key == grid.columns[id].heading.key) ||
+             (fields[id].empty() && !grid.columns[id].isSparse) || (table.names[id].empty() && name.says(Meaning::Id)));
         const bool isRemark =
             numbers == 0 && grid.columns[id].holdsNumbers() && !table.dialect.cell(fields[id]).isNumber();
         if ((2 * texts > numeric && !repeatsHeader) || isOneOf(fields[0], {"aid", "eweight", "eorder"}) ||
@@ -219,7 +220,7 @@ Match matchAsTable(const Grid& grid)
         return Match::No;
     const bool hasIds =
         !grid.columns[0].holdsNumbers() || grid.columns[0].heading.says(Meaning::Wavelength, Meaning::Id);
-    return hasIds || numeric > 2 ? Match::Likely : Match::Possible;
+    return hasIds || numeric > 2 || isLongTable(grid) ? Match::Likely : Match::Possible;
 }
 
 } // namespace spectau::io

@@ -288,12 +288,7 @@ void openSheet(Input& input, const std::function<bool()>& holdsData)
 
 Dataset readWorkbook(Input& input)
 {
-    // Words alone are a legend, unless their headings name the ends of edges.
-    openSheet(input, [&] {
-        const Match match = readerOfSheet(input).second;
-        return match == Match::Certain ||
-               (match != Match::No && std::ranges::any_of(input.grid().columns, &GridColumn::holdsNumbers));
-    });
+    openSheetWithData(input);
     return readerOfSheet(input).first.read(input);
 }
 
@@ -309,6 +304,16 @@ bool isWorkbook(const Input& input)
 void openWorksheet(Input& input)
 {
     openSheet(input, [] { return true; });
+}
+
+void openSheetWithData(Input& input)
+{
+    // Words alone are a legend, unless their headings name the ends of edges.
+    openSheet(input, [&] {
+        const Match match = readerOfSheet(input).second;
+        return match == Match::Certain ||
+               (match != Match::No && std::ranges::any_of(input.grid().columns, &GridColumn::holdsNumbers));
+    });
 }
 
 Reader workbookReader()

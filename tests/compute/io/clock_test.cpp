@@ -73,7 +73,7 @@ private slots:
         const pipeline::Loaded loaded = m_scratch.load("c.txt", "5000000.12\n5000000.13\n5000000.11\n");
         VERIFY_CONTAINS(textOf(loaded.notices), "taken as frequency in hertz, since they sit near 5 MHz");
         VERIFY_CONTAINS(textOf(loaded.notices), "--tau0");
-        VERIFY_CONTAINS(textOf(m_scratch.load("c.txt", "# Fractional frequency\n892\n809\n").notices),
+        VERIFY_CONTAINS(textOf(m_scratch.load("c.txt", "# Fractional frequency\n# Run 7\n892\n809\n").notices),
                         "speak of frequency");
         VERIFY_CONTAINS(textOf(m_scratch.load("c.txt", "892\n809\n").assumptions), "taken as phase");
     }

@@ -62,8 +62,8 @@ private slots:
                       {"001000", "+900", "L2P"},
                       {"002600", "+20", "L1C"},
                       {"002600", "+9999999999", "L1C"},
-                      {"005400", "+40", "L1C"},
-                      {"011000", "+50", "L1C"}}));
+                      {"005800", "+40", "L1C"},
+                      {"011400", "+50", "L1C"}}));
         row("linuxptp", 1,
             "Jan 1 host ptp4l[77]: [9.001] port 1: LISTENING to UNCALIBRATED\nJan 1 host ptp4l[77]: [10.001] master "
             "offset 900 s1 freq +1\n"
@@ -73,6 +73,16 @@ private slots:
         row("loopstats", 16,
             "60000 86376.100 0.000000001 1.5 0.000000100 0.001 4\n60000 86392.100 0.000000002 1.5 0.000000100 0.001 4\n"
             "60001 24.100 0.000000004 1.5 0.000000100 0.001 4\n60001 40.100 0.000000005 1.5 0.000000100 0.001 4\n");
+        row("peerstats", 64,
+            "60000 10.5 192.0.2.1 961a 0.000000001 0.1 0.1 0.1\n60000 30.5 192.0.2.9 941a 0.000700000 0.1 0.1 0.1\n"
+            "60000 74.5 192.0.2.1 961a 0.000000002 0.1 0.1 0.1\n60000 202.5 192.0.2.1 961a 0.000000004 0.1 0.1 0.1\n"
+            "60000 266.5 192.0.2.1 961a 0.000000005 0.1 0.1 0.1\n");
+        std::string orbits = "#dP2024  3 14  0  0  0.00000000       5 ORBIT IGS20 FIT TEST\n## 2305\n%c M  cc GAL\n";
+        for (const auto& [minute, bias] :
+             {std::pair(0, 0.001), {5, 0.002}, {10, 999999.999999}, {15, 0.004}, {20, 0.005}})
+            orbits += fmt::format("*  2024  3 14  0 {:2}  0.00000000\nPE01{:14.6f}{:14.6f}{:14.6f}{:14.6f}\n", minute,
+                                  -11044.8, -10475.6, 21929.4, bias);
+        row("sp3", 300, orbits + "EOF\n");
         const std::string banner =
             "=========\n   Date (UTC) Time     IP Address   St   Freq ppm   Skew ppm     Offset L Co\n=========\n";
         row("chrony", 2,
@@ -103,6 +113,64 @@ private slots:
         const ClockRecord record =
             read(lines + "ptp4l[3.0]: master offset 1 s2 freq +1\nptp4l[4.0]: master offset 700 s0 freq +1\n");
         QCOMPARE_LT(relativeDistance(samplesOf(record), {1e-9, 700e-9}), 1e-12);
+    }
+
+    void aJournalTellsItsProcessesApart()
+    {
+        const auto line = [](int process, int second, int offset) {
+            return fmt::format("Jan 1 10:00:00 box ptp4l[{}]: [{}.5] master offset {} s2 freq +1\n", process, second,
+                               offset);
+        };
+        const std::string together =
+            line(7, 1, 1) + line(8, 1, 50) + line(7, 2, 2) + line(7, 2, 2) + line(8, 2, 60) + line(7, 3, 4);
+        QCOMPARE_LT(relativeDistance(samplesOf(read(together)), {1e-9, 2e-9, 4e-9}), 1e-12);
+        QCOMPARE(read(together, {{"column", "box ptp4l[8]"}}).samples.size(), 2U);
+        QCOMPARE(read(line(7, 1, 1) + line(7, 2, 2) + line(9, 3, 4)).samples.size(), 3U);
+    }
+
+    void eachOfChronysLogsGivesItsOffsets()
+    {
+        for (const char* line :
+             {"2024-05-01 10:00:0{} 192.0.2.1 N 2 111 111 1111 10 10 1.0 {}e-09 2.2e-03 1e-06 0 0 C0000201 4B D K\n",
+              "2024-05-01 10:00:0{} PPS 1.7e-07 {}e-09 1.2e-07 -3e-08 1.7e-07 3e-03 7 1 4 0.00\n",
+              "2024-05-01 10:00:0{0}.0 PPS 2 N 1 7e-07 {1}e-09 1e-06\n2024-05-01 10:00:0{0}.0 PPS - N - - 9e-07 "
+              "1e-06\n"}) {
+            std::string text;
+            for (int i = 0; i < 3; ++i)
+                text += fmt::format(fmt::runtime(line), i, 1 + i * i);
+            QCOMPARE_LT(relativeDistance(samplesOf(read(text)), {1e-9, 2e-9, 5e-9}), 1e-12);
+        }
+    }
+
+    void aStepOfTheScheduleIsNoStepOfPhase()
+    {
+        // 1 ns in 960 s, with the daily step of 1,680 s after the third track.
+        const ClockRecord record = read(cggttsOf({{"001000", "+0", "L1C"},
+                                                  {"002600", "+100", "L1C"},
+                                                  {"004200", "+200", "L1C"},
+                                                  {"011000", "+375", "L1C"},
+                                                  {"012600", "+475", "L1C"}}));
+        QCOMPARE_LT(relativeDistance(samplesOf(record), {0, 1e-8, 2e-8, gap, 4e-8, 5e-8}), 1e-12);
+    }
+
+    void theReferenceClockIsReadOnlyOnRequest()
+    {
+        std::string text =
+            "     3.00           C                                       RINEX VERSION / TYPE\n"
+            "USN7 40451S009                                              ANALYSIS CLK REF\nEND OF HEADER\n";
+        for (int i = 0; i < 3; ++i)
+            for (const char* name : {"USN7", "ZERO", "PTBB"})
+                text += fmt::format("AR {} 2020 01 01 00 0{} 0.0 1 {}E-09\n", name, i, name[0] == 'Z' ? 0 : i * i);
+        QCOMPARE(read(text).name, "PTBB");
+    }
+
+    void aTiccMayWrapAndATimeLabFileHaveChannels()
+    {
+        const ClockRecord wrapped = read("98.000000001 chA\n98.0000005 chC (int(B) + (B - A))\n99.000000002 "
+                                         "chA\n0.000000004 chA\n1.000000005 chA\n");
+        QCOMPARE_LT(relativeDistance(samplesOf(wrapped), {1e-9, 2e-9, 4e-9, 5e-9}), 1e-6);
+        QCOMPARE(samplesOf(read("STR 0x1 \"A\" b\nSTR 0x2 \"B\" c\nTIC 3 2\n1 4\n2 6\n3 5\n", {{"column", "2"}})),
+                 (std::vector<double>{4, 6, 5}));
     }
 
     void groupedDigitsAndUnitsLoseNothing()

@@ -206,7 +206,7 @@ private slots:
     void timesOfDayPassMidnight_data()
     {
         QTest::addColumn<QString>("header");
-        for (const char* line : {"{0},{2}", "{0}.250 {2}", "{0},5;{2}", "{1} {2}", "{1},{2}", "2024031{3},{0},{2}"})
+        for (const char* line : {"{0},{2}", "{0}.250 {2}", "{0},5;{2}", "{1} {2}", "{1},{2}", "{3},{0},{2}"})
             QTest::newRow(line) << "";
         QTest::newRow("{2},{0}") << "offset,time\n";
         QTest::newRow("{0}\t{2}") << "12:00:00 Start of the log\nTime\tPhase\n";
@@ -285,8 +285,8 @@ private slots:
         VERIFY_CONTAINS(m_scratch.refusal("t.csv", "id,a,b\nw,<0.01,1\nx,<0.01,4.5\ny,2.5,2\nz,<0.01,1\n"), "'<0.01'");
         VERIFY_CONTAINS(m_scratch.refusal("g.csv", "Source,Target,Weight\nA,B,\"1,500\"\nB,C,\"2,500\"\nC,A,900\n"),
                         "--decimal");
-        VERIFY_CONTAINS(textOf(m_scratch.load("g.txt", "New York Boston\nBoston Rome\nRome New York\n").notices),
-                        "is not used");
+        VERIFY_CONTAINS(m_scratch.refusal("g.txt", "New York Boston\nBoston Rome\nRome New York\n"),
+                        "A name with a space in it needs quotes");
         const std::string turkish = "gen,a,b\n\xDDL6,1,2\nx,3,4\n";
         VERIFY_CONTAINS(textOf(m_scratch.load("t.csv", turkish).assumptions), "--encoding");
         QCOMPARE(table(turkish, {{"encoding", "windows-1254"}}).ids[0], "İL6");

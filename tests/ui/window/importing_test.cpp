@@ -2,11 +2,13 @@
 #include "support/driver.h"
 #include "support/registry.h"
 #include "support/shell.h"
+#include "ui/window/dialogs/role_table.h"
 
 #include <QClipboard>
 #include <QComboBox>
+#include <QHeaderView>
 #include <QLabel>
-#include <QPlainTextEdit>
+#include <QMenu>
 #include <QPushButton>
 
 namespace spectau::test {
@@ -44,7 +46,7 @@ private slots:
         if (!QApplication::activeModalWidget())
             driver.press("Ctrl+I");
         driver.waitForJobs();
-        VERIFY_CONTAINS(driver.find<QPlainTextEdit>().toPlainText(), "2  1.5,2.5,7");
+        QCOMPARE(driver.find<ui::RoleTable>().item(1, 2)->text(), "7");
         const auto recordAfter = [&](const QString& field, const QString& value) {
             driver.choose(field, value);
             driver.waitForJobs();
@@ -59,6 +61,38 @@ private slots:
         driver.click("apply");
         driver.waitForJobs();
         QCOMPARE(extentOf(*driver.node().data->prepared.data), "4 × 2");
+    }
+
+    void aClickChangesARoleAndTheRecipeKeepsIt()
+    {
+        Driver driver;
+        driver.open(
+            {m_scratch.write("genes.csv", "Plate 7\ngene,dose,a,b,c\nw,1,5,6,7\nx,2,4,8,1\ny,3,9,2,2\nz,4,1,1,6\n")});
+        driver.press("Ctrl+I");
+        driver.waitForJobs();
+        const auto& table = driver.find<ui::RoleTable>();
+        QCOMPARE(table.horizontalHeaderItem(0)->text() + table.verticalHeaderItem(0)->text(), "1  Id1  Title");
+        const auto choose = [&](QHeaderView* heads, int section, const QString& role) {
+            const int middle = heads->sectionViewportPosition(section) + heads->sectionSize(section) / 2;
+            QTest::mouseClick(heads->viewport(), Qt::LeftButton, {},
+                              heads->orientation() == Qt::Horizontal ? QPoint(middle, 5) : QPoint(5, middle));
+            auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
+            QVERIFY(menu);
+            for (QAction* action : menu->actions())
+                if (action->text() == role)
+                    action->trigger();
+            menu->close();
+            driver.waitForJobs();
+        };
+        choose(table.horizontalHeader(), 1, "Annotation");
+        choose(table.verticalHeader(), 3, "Left out");
+        QCOMPARE(driver.find<QLabel>("importOutcome").text(), "It is read as a table: 3 × 3");
+        QCOMPARE(table.verticalHeaderItem(3)->text() + table.item(3, 0)->text(), "4  Left outx");
+        driver.click("apply");
+        driver.waitForJobs();
+        QCOMPARE(driver.node().source.options.at("roles"), "2=annotation,line 4=left-out");
+        QCOMPARE(std::get<Table>(*driver.node().data->loaded.data).ids.toVector(),
+                 (std::vector<std::string>{"w", "y", "z"}));
     }
 
     void onlyRealAmbiguityOpensTheDialog()

@@ -7,6 +7,7 @@
 
 #include <QDialogButtonBox>
 #include <QFontDatabase>
+#include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QVBoxLayout>
@@ -56,17 +57,19 @@ struct ImportDialog::Preview {
     QString error;
     pipeline::Loaded loaded;
     Presentation presentation;
+    io::GridPreview grid;
 };
 
 ImportDialog::ImportDialog(Workbench& workbench, DatasetId node, const QString& setting, QWidget* parent)
     : QDialog(parent), m_jobs(workbench.jobs()), m_source(workbench.document().node(node)->source),
       m_form(new ParameterForm(ParameterForm::Labels::Beside)), m_textHeading(plainLabel("The file begins", "muted")),
-      m_text(new QPlainTextEdit), m_record(paragraph("Reading…")), m_notices(paragraph({}, "muted")),
-      m_error(paragraph({}, "error")), m_table(new TableView(m_jobs)), m_figure(new FigureView)
+      m_text(new QPlainTextEdit), m_roles(new RoleTable), m_record(paragraph("Reading…")),
+      m_notices(paragraph({}, "muted")), m_error(paragraph({}, "error")), m_table(new TableView(m_jobs)),
+      m_figure(new FigureView)
 {
     setWindowTitle("Import options: " + qText(m_source.path.filename().string()));
     setAttribute(Qt::WA_DeleteOnClose);
-    resize(scaled(940), scaled(560));
+    resize(scaled(1020), scaled(660));
     m_form->setFixedWidth(scaled(300));
     m_text->setReadOnly(true);
     m_text->setAccessibleName("The first lines of the file");
@@ -83,6 +86,7 @@ ImportDialog::ImportDialog(Workbench& workbench, DatasetId node, const QString& 
     seen->setSpacing(6);
     seen->addWidget(m_textHeading);
     seen->addWidget(m_text, 2);
+    seen->addWidget(m_roles, 3);
     for (QLabel* label : {m_record, m_error, m_notices})
         seen->addWidget(label);
     seen->addWidget(m_table, 3);
@@ -96,11 +100,19 @@ ImportDialog::ImportDialog(Workbench& workbench, DatasetId node, const QString& 
     layout->setContentsMargins(16, 16, 16, 12);
     layout->addLayout(sides, 1);
     layout->addWidget(buttons);
-    for (QWidget* widget : std::initializer_list<QWidget*>{m_textHeading, m_text, m_error, m_table, m_figure})
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_textHeading, m_text, m_roles, m_error, m_table, m_figure})
         widget->hide();
 
     connect(m_form, &ParameterForm::edited, this, [this] {
         m_source.options = m_form->values();
+        preview();
+    });
+    connect(m_roles, &RoleTable::rolesChosen, this, [this](const QString& roles) {
+        // These would overrule the click.
+        for (const char* option : {"roles", "column"})
+            m_source.options.erase(option);
+        if (!roles.isEmpty())
+            m_source.options["roles"] = roles.toStdString();
         preview();
     });
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
@@ -146,6 +158,7 @@ void ImportDialog::preview()
         Preview seen;
         try {
             seen.text = firstLinesOf(source.path, control.cancel);
+            seen.grid = io::GridPreview::of(source.path, parsed<io::ReadOptions>(source.options), control.cancel);
             seen.loaded = excerptOf(source, control.cancel);
             const auto* graph = std::get_if<Graph>(seen.loaded.data.get());
             seen.presentation = graph ? Presentation{{}, {{edgesOf(*graph)}}} : presentData(*seen.loaded.data);
@@ -163,23 +176,39 @@ void ImportDialog::preview()
     }
 }
 
+void ImportDialog::displayBeginning(const Preview& seen)
+{
+    // A format that says itself what its lines are has no roles to choose.
+    const bool isGrid = !seen.grid.rows.empty() && (!seen.error.isEmpty() || !seen.loaded.roles.empty());
+    if (isGrid) {
+        const auto options = parsed<io::ReadOptions>(m_source.options);
+        m_roles->setGrid(seen.grid, seen.loaded.roles, io::StatedRoles::parse(options.roles));
+    }
+    if (m_text->toPlainText() != seen.text)
+        m_text->setPlainText(seen.text);
+    m_textHeading->setText(isGrid ? "Click the head of a column or a line to change its role" : "The file begins");
+    m_textHeading->setVisible(isGrid || !seen.text.isEmpty());
+    m_roles->setVisible(isGrid);
+    m_text->setVisible(!isGrid && !seen.text.isEmpty());
+}
+
 void ImportDialog::display(const Preview& seen)
 {
     const bool isRead = seen.error.isEmpty();
     const bool showsTable = isRead && !seen.presentation.tables.empty();
     const bool showsFigure = isRead && (!showsTable || kindOf(*seen.loaded.data) == Kind::Clock);
-    if (m_text->toPlainText() != seen.text)
-        m_text->setPlainText(seen.text);
-    m_textHeading->setVisible(!seen.text.isEmpty());
-    m_text->setVisible(!seen.text.isEmpty());
+    displayBeginning(seen);
     m_error->setText(seen.error);
     m_error->setVisible(!isRead);
     m_apply->setEnabled(isRead);
     m_table->setVisible(showsTable && !showsFigure);
     m_figure->setVisible(showsFigure);
     m_notices->setVisible(isRead);
-    if (!isRead)
+    if (!isRead) {
+        if (auto* roles = qobject_cast<QLineEdit*>(m_form->fieldOf("roles")))
+            roles->setText(m_source.options.contains("roles") ? qText(m_source.options["roles"]) : QString());
         return m_record->setText("It cannot be read with these options");
+    }
 
     const Dataset& dataset = *seen.loaded.data;
     m_record->setText(qText(fmt::format("{} read as {}: {}", seen.loaded.isExcerpt ? "Its first megabyte is" : "It is",

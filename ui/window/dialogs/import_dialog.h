@@ -3,6 +3,7 @@
 #include "ui/document/workbench.h"
 #include "ui/plot/view/figure_view.h"
 #include "ui/widgets/parameter_form.h"
+#include "ui/window/dialogs/role_table.h"
 #include "ui/window/pages/table_view.h"
 
 #include <QDialog>
@@ -13,7 +14,8 @@ class QPushButton;
 
 namespace spectau::ui {
 
-/// How a node's file is read, beside the file's first lines and what the options make of them.
+/// How a node's file is read, beside the file's first cells with their roles, or its first lines, and what the options
+/// make of them.
 class ImportDialog : public QDialog {
     Q_OBJECT
 
@@ -28,6 +30,7 @@ private:
     void showForm(const pipeline::Loaded* loaded);
     void preview();
     void display(const Preview& seen);
+    void displayBeginning(const Preview& seen);
 
     Jobs& m_jobs;
     JobId m_job = JobId::None;
@@ -35,6 +38,7 @@ private:
     ParameterForm* m_form;
     QLabel* m_textHeading;
     QPlainTextEdit* m_text;
+    RoleTable* m_roles;
     QLabel* m_record;
     QLabel* m_notices;
     QLabel* m_error;
