@@ -90,8 +90,9 @@ ClockRoles ClockRoles::of(const Grid& grid, const ReadOptions& options, bool isD
         const bool hasTime = !roles.time.parts.empty();
         const bool isUnfilled = column.content == GridColumn::Content::Empty && !column.name.empty();
         const bool onlyCounts =
-            hasTime && (namesTime(column.heading) || (j == 0 && column.content == GridColumn::Content::Whole &&
-                                                      (grid.counts(j) || column.heading.says(Meaning::Counter))));
+            hasTime && (namesTime(column.heading) ||
+                        (j == 0 && column.content == GridColumn::Content::Whole &&
+                         (std::ranges::is_sorted(grid.firstNumbersIn(j)) || column.heading.says(Meaning::Counter))));
         if (column.stated ? column.stated == Role::Value
                           : (holdsReadings(column) || isUnfilled) && !isTime && !onlyCounts)
             roles.channels.push_back(j);

@@ -165,9 +165,10 @@ std::optional<bool> cellFits(const Fields& row, std::size_t j, const Grid& grid)
 {
     const std::string_view field = row[j];
     switch (grid.columns[j].content) {
+    case Content::Quantity:
+        return !grid.dialect.cell(field).isText() || startsWithNumber(field);
     case Content::Whole:
     case Content::Number:
-    case Content::Quantity:
         return !grid.dialect.cell(field).isText() || isAnyNumber(field) ||
                (j + 1 == row.size() && startsWithNumber(field) && (j > 0 || grid.columns.size() == 1));
     case Content::Date:

@@ -201,12 +201,15 @@ private:
         const bool leadsData = line + 1 < m_top.size() && isDataLike(line + 1);
         if (Fields names = aligned(own, hasRowNames() && !isMarked && (!isAlone || leadsData)); !names.empty())
             return names;
+        if (m_grid.dialect.separator != ' ' && !isMarked && filledWidth(own) > width() &&
+            own.size() == m_later[0].size())
+            return own; // Its last columns are empty in the rows that were looked at.
         for (const Fields& other : {Dialect{'\t'}.split(text), Dialect{','}.split(text), wordsWithUnits(text)})
             if (Fields names = aligned(other, false);
                 !names.empty() &&
                 (isMarked || width() == 1 || m_grid.dialect.separator == ' ' || meaningsIn(names) != 0))
                 return names;
-        // Its last columns may be unnamed, or be empty in the rows that were looked at.
+        // Its last columns may be unnamed.
         const bool isLongEnough = own.size() >= width() && !isAlone;
         return isLongEnough && m_grid.dialect.separator != ' ' ? own : Fields();
     }
