@@ -136,7 +136,8 @@ ExitStatus dispatch(const Request& request, const Environment& environment)
     const bool wantsFigures = !request.plot.empty() || !request.report.empty();
     if (wantsFigures && environment.beforeFigures)
         environment.beforeFigures();
-    if (wantsFigures && !environment.figures.plot)
+    if ((!request.plot.empty() && !environment.figures.plot) ||
+        (!request.report.empty() && !environment.figures.report))
         throw OutputError("--plot and --report need the program spectau in the same folder as spectau-cli; build or "
                           "install it there");
 

@@ -89,4 +89,5 @@ struct fmt::formatter<spectau::Phrase> : formatter<string_view> {
 };
 
 template <>
-struct fmt::formatter<spectau::Message> : formatter<spectau::Phrase> {};
+struct fmt::formatter<spectau::Message> : formatter<spectau::Phrase> {
+};

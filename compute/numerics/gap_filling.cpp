@@ -96,7 +96,8 @@ private:
     void sample()
     {
         Random random(1);
-        m_sample = PixelSample::of(m_values, std::max(valuesLearntFrom / m_values.columns(), leastPixelsLearntFrom), random);
+        m_sample =
+            PixelSample::of(m_values, std::max(valuesLearntFrom / m_values.columns(), leastPixelsLearntFrom), random);
     }
 
     /// Gives each band a mean of 0 and a deviation of 1, and each gap the value 0.

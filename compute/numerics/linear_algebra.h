@@ -22,9 +22,9 @@ struct PixelSample {
     [[nodiscard]] static PixelSample of(const Array& values, std::size_t count, Random& random);
 };
 
-/// The leading `count` eigenvectors of a positive semi-definite matrix that is known by its product with a block of vectors.
-/// Block Lanczos takes up to `steps` products, and fewer if the axes have converged. It starts from the columns of
-/// `start`, which has a row for each of the matrix, and from random vectors.
+/// The leading `count` eigenvectors of a positive semi-definite matrix that is known by its product with a block of
+/// vectors. Block Lanczos takes up to `steps` products, and fewer if the axes have converged. It starts from the
+/// columns of `start`, which has a row for each of the matrix, and from random vectors.
 [[nodiscard]] Axes leadingAxes(const std::function<MatrixXd(const MatrixXd&)>& times, Index count, int steps,
                                const MatrixXd& start);
 

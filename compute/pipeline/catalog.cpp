@@ -6,6 +6,7 @@
 #include "analyses/cluster/coexpression.h"
 #include "analyses/cube/scores.h"
 #include "analyses/graph/algorithms.h"
+#include "analyses/graph/traits.h"
 #include "analyses/ntf/ntf.h"
 #include "analyses/pca/pca.h"
 #include "io/formats.h"
@@ -24,6 +25,15 @@ std::vector<Parameter> parametersOfSteps(const std::function<bool(const steps::S
             if (counts(each) && std::ranges::count(parameters, parameter.name, &Parameter::name) == 0)
                 parameters.push_back(parameter);
     return parameters;
+}
+
+std::vector<std::string> algorithmsWithWeights()
+{
+    std::vector<std::string> names;
+    for (const graph::AlgorithmTraits& algorithm : graph::algorithms())
+        if (algorithm.usesWeights)
+            names.emplace_back(algorithm.name);
+    return names;
 }
 
 } // namespace
@@ -117,36 +127,63 @@ const std::vector<steps::Step>& steps()
 {
     using namespace steps;
     static const std::vector<Step> all{
-        joining(),          addingClocks(),     subtraction(),    axisOrder(),   wavelengths(),         calibration(),
-        pixelMask(),        transposing(),      sampleSheet(),    geneSheet(),   labelling(),           nameSplitting(),
-        typedAnnotation(),  vertexSheet(),      cubeCrop(),       tableCrop(),   graphCrop(),           clockCrop(),
-        bandChoice(),       scatterMask(),      binning(),        normalising(), reduction(),           sampleChoice(),
-        duplicateMerging(), rowFilter(),        librarySizes(),   logarithm(),   quantileNormalising(), imputation(),
-        geneList(),         mostVariable(),     mostDifferent(),  rowCentring(), spanOfTime(),          unwrapping(),
-        scaling(),          phaseStepRemoval(), outlierRemoval(), averaging(),   conversion(),          trendRemoval(),
-        reweighting(),      simplification(),   graphFilter(),
-};
+        joining(),
+        addingClocks(),
+        subtraction(),
+        axisOrder(),
+        wavelengths(),
+        calibration(),
+        pixelMask(),
+        transposing(),
+        sampleSheet(),
+        geneSheet(),
+        labelling(),
+        nameSplitting(),
+        typedAnnotation(),
+        vertexSheet(),
+        cubeCrop(),
+        tableCrop(),
+        graphCrop(),
+        clockCrop(),
+        bandChoice(),
+        scatterMask(),
+        binning(),
+        normalising(),
+        reduction(),
+        sampleChoice(),
+        duplicateMerging(),
+        rowFilter(),
+        librarySizes(),
+        logarithm(),
+        quantileNormalising(),
+        imputation(),
+        geneList(),
+        mostVariable(),
+        mostDifferent(),
+        rowCentring(),
+        spanOfTime(),
+        unwrapping(),
+        scaling(),
+        phaseStepRemoval(),
+        outlierRemoval(),
+        averaging(),
+        conversion(),
+        trendRemoval(),
+        reweighting(algorithmsWithWeights()),
+        simplification(),
+        graphFilter(),
+    };
     return all;
 }
 
 const std::vector<Analysis>& analyses()
 {
     static const std::vector<Analysis> all{
-ntf::analysis(),
-                                           ntf::rankSurvey(),
-                                           ntf::unmixing(),
-                                           pca::analysis(),
-                                           cube::minimumNoise(),
-                                           cube::projection(),
-                                           cluster::analysis(),
-                                           cluster::clusterSweep(),
-                                           cluster::coexpression(),
-                                           graph::analysis(),
-                                           clock::analysis(),
-                                           clock::corneredHat(),
-                                           clock::dynamicStability(),
-                                           clock::spectrum(),
-};
+        ntf::analysis(),           ntf::rankSurvey(),  ntf::unmixing(),     pca::analysis(),
+        cube::minimumNoise(),      cube::projection(), cluster::analysis(), cluster::clusterSweep(),
+        cluster::coexpression(),   graph::analysis(),  clock::analysis(),   clock::corneredHat(),
+        clock::dynamicStability(), clock::spectrum(),
+    };
     return all;
 }
 

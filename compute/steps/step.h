@@ -91,7 +91,7 @@ struct Step {
 [[nodiscard]] Step conversion();
 [[nodiscard]] Step trendRemoval();
 [[nodiscard]] Step vertexSheet();
-[[nodiscard]] Step reweighting();
+[[nodiscard]] Step reweighting(std::vector<std::string> algorithmsWithWeights);
 [[nodiscard]] Step simplification();
 [[nodiscard]] Step graphFilter();
 

@@ -41,8 +41,9 @@ private slots:
 
     void inPython()
     {
-        const Exit exit = runIn(m_scratch, SPECTAU_PYTHON,
-                                {"-c", "import spectau; print(*spectau.spread('table.csv', 3).tables['spread']['sd'])"});
+        const Exit exit =
+            runIn(m_scratch, SPECTAU_PYTHON,
+                  {"-c", "import spectau; print(*spectau.spread('table.csv', 3).tables['spread']['sd'])"});
         QCOMPARE(exit.errors, "");
         QCOMPARE(exit.out, "1.0 0.0 4.0\n");
     }

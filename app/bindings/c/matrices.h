@@ -28,6 +28,6 @@ using Names = std::array<std::vector<std::string>, 2>;
 
 /// As the first of the `wanted` kinds that fits, by the rules for an NPY file. Throws InputError, UsageError.
 [[nodiscard]] pipeline::Loaded loadedFrom(const Matrix& matrix, const Names& names, const pipeline::Source& source,
-                                         const std::vector<Kind>& wanted, const std::stop_token& stop);
+                                          const std::vector<Kind>& wanted, const std::stop_token& stop);
 
 } // namespace spectau::capi

@@ -8,9 +8,8 @@ namespace spectau::clock {
 
 /// For each clock and each point, the degrees of freedom of its two pairs together. Clock c is in the pairs c and c
 /// + 2. The pairs have the same gaps, and so the same points.
-[[nodiscard]] std::array<std::vector<double>, 3> freedomOfPairs(const Statistic& statistic,
-                                                                std::array<Curves, 3>& sides,
-                                                                const std::array<Curve, 3>& pairs);
+[[nodiscard]] std::array<std::vector<double>, 3>
+freedomOfPairs(const Statistic& statistic, std::array<Curves, 3>& sides, const std::array<Curve, 3>& pairs);
 
 /// Intervals of a covariance whose true value is not negative.
 class CovarianceIntervals {

@@ -21,6 +21,7 @@ struct AlgorithmTraits {
     Result (*run)(const Job&);
     Value value;
     Bounds bounds = Bounds::NotNegative;
+    bool usesWeights = false;
     bool hasLongTail = false;            ///< Its distribution is drawn on logarithmic axes.
     bool isQuadratic = false;            ///< Its time grows about as vertices × edges.
     bool isVertexProgram = false;        ///< The engine runs it, and can record its steps.

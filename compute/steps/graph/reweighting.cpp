@@ -17,12 +17,7 @@ struct ReweightingParameters {
             .add(weights, {"weights", "Edge weights",
                            "none drops the weights; abs and inverse change them; or the name of a numeric column"})
             .proposing({{"none", "None"}, {"abs", "Absolute value"}, {"inverse", "Inverse"}})
-            .unset("as in the file")
-            // A script may ask for no weights, whatever it runs.
-            .onlyWith("algorithm",
-                      {"louvain", "pagerank", "degree", "betweenness", "closeness", "eigenvector", "sssp", "layout",
-                       "program"},
-                      {{"min-weight", ""}, {"keep-where", ""}, {"weights", "none"}, {"data-kept", "true"}});
+            .unset("as in the file");
     }
 
     [[nodiscard]] std::string sentence() const
@@ -79,9 +74,13 @@ std::optional<Graph> reweight(const Graph& graph, const ReweightingParameters& p
 
 } // namespace
 
-Step reweighting()
+Step reweighting(std::vector<std::string> algorithmsWithWeights)
 {
-    return Step{"weights", "Change weights", Kind::Graph, {{"weights", "none"}}}.with(reweight);
+    Step step = Step{"weights", "Change weights", Kind::Graph, {{"weights", "none"}}}.with(reweight);
+    // A script may ask for no weights, whatever it runs.
+    step.parameters[0].onlyWith("algorithm", std::move(algorithmsWithWeights),
+                                {{"min-weight", ""}, {"keep-where", ""}, {"weights", "none"}, {"data-kept", "true"}});
+    return step;
 }
 
 } // namespace spectau::steps

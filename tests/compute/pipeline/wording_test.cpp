@@ -21,8 +21,12 @@ class WordingTest : public QObject {
 private slots:
     void aMessageKeepsItsPartsApart()
     {
-        const Message message =
-            InputError("{} is no number", 7).withRemedy("give --decimal {}", "comma").atLine(3).within("b").within("a").message();
+        const Message message = InputError("{} is no number", 7)
+                                    .withRemedy("give --decimal {}", "comma")
+                                    .atLine(3)
+                                    .within("b")
+                                    .within("a")
+                                    .message();
         QCOMPARE(message.text(), "a: b, line 3: 7 is no number; give --decimal comma");
         QCOMPARE(message.cause.text, "7 is no number");
         QCOMPARE(message.withoutPlace("a").withoutPlace("b").text(), "line 3: 7 is no number; give --decimal comma");

@@ -42,14 +42,14 @@ private slots:
             return std::get<Graph>(step.apply(graph, settings, effects, {}).value()).edges().weights;
         };
         QCOMPARE(weightsAfter(steps::simplification(), {{"simplify", "true"}}), (std::vector<double>{-1, 0}));
-        QCOMPARE(weightsAfter(steps::reweighting(), {{"weights", "abs"}}), (std::vector<double>{2, 3, 9, 0}));
-        QCOMPARE(weightsAfter(steps::reweighting(), {{"weights", "score"}}), (std::vector<double>{5, 6, 7, 8}));
+        QCOMPARE(weightsAfter(steps::reweighting({}), {{"weights", "abs"}}), (std::vector<double>{2, 3, 9, 0}));
+        QCOMPARE(weightsAfter(steps::reweighting({}), {{"weights", "score"}}), (std::vector<double>{5, 6, 7, 8}));
         VERIFY_CONTAINS(failureOf([&] {
-                            weightsAfter(steps::reweighting(), {{"weights", "inverse"}});
+                            weightsAfter(steps::reweighting({}), {{"weights", "inverse"}});
                         }),
                         "from '2' to '3' has no finite weight");
         VERIFY_CONTAINS(failureOf([&] {
-                            weightsAfter(steps::reweighting(), {{"weights", "cost"}});
+                            weightsAfter(steps::reweighting({}), {{"weights", "cost"}});
                         }),
                         "none, abs, inverse, Score");
     }
