@@ -27,7 +27,11 @@ def build_library(into: Path) -> None:
 class BuildWithLibrary(build_py):
     def run(self) -> None:
         super().run()
-        native = ROOT / "app/bindings/python/spectau/native" if self.editable_mode else Path(self.build_lib) / "spectau/native"
+        native = (
+            ROOT / "app/bindings/python/spectau/native"
+            if self.editable_mode
+            else Path(self.build_lib) / "spectau/native"
+        )
         shutil.rmtree(native, ignore_errors=True)
         if prebuilt := os.environ.get("SPECTAU_NATIVE"):
             shutil.copytree(prebuilt, native)
