@@ -23,7 +23,10 @@ Table Table::picked(const std::vector<std::uint32_t>& rows, const std::vector<st
 
 Table Table::transposed() const
 {
-    return {"id", names, ids, values.reversedAxes(), columnAnnotations, rowAnnotations};
+    Table result{"id", names, ids, values.reversedAxes(), columnAnnotations, rowAnnotations};
+    if (geneAxis != GeneAxis::Unstated)
+        result.geneAxis = geneAxis == GeneAxis::Rows ? GeneAxis::Columns : GeneAxis::Rows;
+    return result;
 }
 
 } // namespace spectau

@@ -17,12 +17,16 @@ struct Annotation {
 
 /// Rows with ids, and named numeric columns. NaN marks a missing cell.
 struct Table {
+    /// Steps take the rows for genes, unless the table is known to have them in its columns.
+    enum class GeneAxis : std::uint8_t { Unstated, Rows, Columns };
+
     std::string idName = "id";
     Labels ids;
     Labels names;
     Array values;
     std::vector<Annotation> rowAnnotations = {};
     std::vector<Annotation> columnAnnotations = {};
+    GeneAxis geneAxis = GeneAxis::Unstated;
 
     [[nodiscard]] std::size_t rows() const { return values.rows(); }
     [[nodiscard]] std::size_t columns() const { return values.columns(); }
@@ -37,6 +41,7 @@ struct Table {
     [[nodiscard]] Table picked(const std::vector<std::uint32_t>& rows, const std::vector<std::uint32_t>& columns) const;
     /// With other values, whose rows have the ids and annotations of these rows.
     [[nodiscard]] Table relabelled(const std::vector<std::uint32_t>& rows, Array newValues) const;
+    /// A stated gene axis turns with it.
     [[nodiscard]] Table transposed() const;
 
     /// A matrix whose rows and columns are numbered from 1.

@@ -49,8 +49,8 @@ void serialize(auto& archive, spectau::Edges& edges)
 
 void serialize(auto& archive, spectau::Table& table)
 {
-    auto& [idName, ids, names, values, rowAnnotations, columnAnnotations] = table;
-    archive(idName, ids, names, values, rowAnnotations, columnAnnotations);
+    auto& [idName, ids, names, values, rowAnnotations, columnAnnotations, geneAxis] = table;
+    archive(idName, ids, names, values, rowAnnotations, columnAnnotations, geneAxis);
 }
 
 void serialize(auto& archive, spectau::SummaryField& field)
