@@ -7,91 +7,24 @@
 #include "io/limits.h"
 
 #include <algorithm>
-#include <cmath>
-#include <cstring>
 
 namespace spectau::helper {
 namespace {
 
+using hdf5::attributeOf;
+using hdf5::child;
+using hdf5::childrenOf;
 using hdf5::Handle;
+using hdf5::has;
+using hdf5::isGroup;
+using hdf5::textsOf;
 using io::StoredTexts;
-
-bool has(hid_t group, const std::string& path)
-{
-    return H5Lexists(group, path.c_str(), H5P_DEFAULT) > 0;
-}
-
-Handle child(hid_t group, const std::string& path)
-{
-    if (!has(group, path))
-        throw InputError("it lacks its part {}", path).withRemedy("save it again");
-    return Handle(H5Oopen(group, path.c_str(), H5P_DEFAULT));
-}
-
-bool isGroup(hid_t object)
-{
-    return H5Iget_type(object) == H5I_GROUP;
-}
-
-Texts childrenOf(hid_t group)
-{
-    Texts names;
-    const auto collect = [](hid_t, const char* name, const H5L_info_t*, void* all) -> herr_t {
-        static_cast<Texts*>(all)->emplace_back(name);
-        return 0;
-    };
-    hdf5::check(H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, nullptr, collect, &names));
-    return names;
-}
-
-/// `count` strings, numbers or truth values of that stored type. `fetch` reads them as the type that it is given.
-Texts textsOf(hid_t stored, std::size_t count, const std::function<void(hid_t, void*)>& fetch)
-{
-    Texts texts;
-    const H5T_class_t kind = H5Tget_class(stored);
-    if (kind == H5T_STRING && H5Tis_variable_str(stored) > 0) {
-        std::vector<char*> pointers(count);
-        fetch(Handle(H5Tget_native_type(stored, H5T_DIR_DEFAULT)), pointers.data());
-        for (char* pointer : pointers) {
-            texts.emplace_back(pointer ? pointer : "");
-            H5free_memory(pointer);
-        }
-    } else if (kind == H5T_STRING) {
-        const std::size_t size = H5Tget_size(stored);
-        std::vector<char> letters(elementCount({count, size}));
-        fetch(stored, letters.data());
-        for (std::size_t i = 0; i < count; ++i)
-            texts.emplace_back(&letters[i * size], strnlen(&letters[i * size], size));
-    } else if (kind == H5T_INTEGER || kind == H5T_FLOAT || kind == H5T_ENUM) {
-        std::vector<double> numbers(count);
-        fetch(H5T_NATIVE_DOUBLE, numbers.data());
-        const bool isSingle = kind == H5T_FLOAT && H5Tget_size(stored) == 4;
-        for (const double number : numbers)
-            texts.push_back(kind == H5T_ENUM     ? (number != 0 ? "true" : "false")
-                            : std::isnan(number) ? ""
-                            : isSingle           ? fmt::format("{}", float(number))
-                                                 : fmt::format("{}", number));
-    }
-    return texts;
-}
 
 Texts textsIn(hid_t group, const std::string& name)
 {
     const Handle dataset = child(group, name);
     return textsOf(Handle(H5Dget_type(dataset)), hdf5::countToRead(dataset),
                    [&](hid_t type, void* out) { hdf5::read(dataset, type, out, name); });
-}
-
-/// None if there is no such attribute.
-Texts attributeOf(hid_t object, const char* name)
-{
-    if (H5Aexists(object, name) <= 0)
-        return {};
-    const Handle own(H5Aopen(object, name, H5P_DEFAULT));
-    const auto count = std::size_t(std::max<hssize_t>(0, H5Sget_simple_extent_npoints(Handle(H5Aget_space(own)))));
-    io::checkExpansion(elementCount({count, sizeof(std::string)}), H5Aget_storage_size(own));
-    return textsOf(Handle(H5Aget_type(own)), count,
-                   [&](hid_t type, void* out) { hdf5::check(H5Aread(own, type, out)); });
 }
 
 StoredArray numbersIn(const File& file, hid_t group, const std::string& name, hid_t type)

@@ -74,15 +74,21 @@ std::vector<Element> checkedElements(const system::Bytes& file)
     return elements;
 }
 
-/// The parts of a struct's element that are arrays.
+/// With its tag and its padding.
+std::size_t sizeOfPart(std::string_view bytes, std::size_t at, bool isBigEndian)
+{
+    const bool isWithinTag = wordAt(bytes, at, isBigEndian) > 0xFFFF;
+    return tagSize + (isWithinTag ? 0 : roundUp(wordAt(bytes, at + 4, isBigEndian), tagSize));
+}
+
+/// The parts of a struct's or a cell array's element that are arrays.
 std::vector<Element> fieldsIn(const Element& structure)
 {
     const std::string_view bytes = structure.bytes.view;
     std::vector<Element> fields;
     for (std::size_t at = tagSize, size = 0; at + tagSize <= bytes.size(); at += size) {
         const std::size_t type = wordAt(bytes, at, structure.isBigEndian);
-        const bool isWithinTag = type > 0xFFFF;
-        size = tagSize + (isWithinTag ? 0 : roundUp(wordAt(bytes, at + 4, structure.isBigEndian), tagSize));
+        size = sizeOfPart(bytes, at, structure.isBigEndian);
         if (type != MAT_T_MATRIX)
             continue;
         Element& field = fields.emplace_back(structure);
@@ -91,6 +97,29 @@ std::vector<Element> fieldsIn(const Element& structure)
             *field.offsetInFile += at;
     }
     return fields;
+}
+
+/// matio does not read an object of an old-style class, such as PLS_Toolbox's dataset. But for the name of its class,
+/// which is its fourth part, it is laid out as a struct, so it is rewritten as one.
+Element withObjectAsStruct(const Element& element)
+{
+    const std::string_view bytes = element.bytes.view;
+    const bool isBigEndian = element.isBigEndian;
+    const std::size_t classAt = 2 * tagSize + (isBigEndian ? 3 : 0);
+    if (bytes.size() < 3 * tagSize || bytes[classAt] != MAT_C_OBJECT)
+        return element;
+    std::size_t start = 0;
+    std::size_t end = tagSize;
+    for (int part = 0; part < 4 && end + tagSize <= bytes.size(); ++part)
+        start = std::exchange(end, end + sizeOfPart(bytes, end, isBigEndian));
+    if (end + tagSize > bytes.size())
+        return element;
+
+    std::string rewritten = std::string(bytes.substr(0, start)).append(bytes.substr(end));
+    rewritten[classAt] = MAT_C_STRUCT;
+    for (std::size_t i = 0; i < 4; ++i)
+        rewritten[4 + (isBigEndian ? 3 - i : i)] = char((rewritten.size() - tagSize) >> 8 * i);
+    return {system::ownedBytes(std::move(rewritten)), std::nullopt, isBigEndian};
 }
 
 struct NumberClass {
@@ -135,6 +164,21 @@ std::optional<StoredArray> valuesInPlace(const Shape& shape, NumberClass numbers
     else
         array.bytes = {bytes.substr(start, size), element.bytes.owner};
     return array;
+}
+
+/// The ASCII letters of a character array, whose values are its fourth part, in any encoding.
+std::string textOfCell(const Element& cell)
+{
+    const std::string_view bytes = cell.bytes.view;
+    std::size_t at = tagSize;
+    for (int part = 0; part < 3 && at + tagSize <= bytes.size(); ++part)
+        at += sizeOfPart(bytes, at, cell.isBigEndian);
+    if (at + tagSize > bytes.size() || bytes[2 * tagSize + (cell.isBigEndian ? 3 : 0)] != MAT_C_CHAR)
+        return "";
+    const bool isWithinTag = wordAt(bytes, at, cell.isBigEndian) > 0xFFFF;
+    std::string text(bytes.substr(at + (isWithinTag ? 4 : tagSize), 200));
+    std::erase_if(text, [](char letter) { return letter < ' ' || letter > '~'; });
+    return text;
 }
 
 class MatReading {
@@ -189,6 +233,34 @@ private:
         for (std::size_t i = 0; i < fields.size(); ++i)
             if (matvar_t* field = Mat_VarGetStructFieldByIndex(&structure, i, 0); field && field->name)
                 read(mat, *field, name + "." + field->name, fields[i], owner);
+        for (std::size_t i = 0; i < fields.size(); ++i)
+            if (matvar_t* field = Mat_VarGetStructFieldByIndex(&structure, i, 0);
+                field && field->name && std::string_view(field->name) == "axisscale")
+                readAxisScales(mat, *field, name, fields[i], owner);
+    }
+
+    /// A PLS_Toolbox dataset has a cell array with a row for each axis of its data: the coordinates, and their name.
+    void readAxisScales(mat_t& mat, matvar_t& scales, const std::string& dataset, const Element& element,
+                        const std::shared_ptr<matvar_t>& owner)
+    {
+        const auto data =
+            std::size_t(std::ranges::find(found, dataset + ".data", &io::StoredVariable::name) - found.begin());
+        if (data == found.size() || scales.class_type != MAT_C_CELL || !scales.data)
+            return;
+        const std::vector<Element> cells = fieldsIn(element);
+        const std::size_t rank = found[data].values.shape.size();
+        const Shape shape = reversedShapeOf(scales);
+        if (shape.empty() || shape.back() != rank || cells.size() != elementCount(shape) || cells.size() < 2 * rank)
+            return;
+        std::vector<io::VariableAxis> axes(rank);
+        for (std::size_t k = 0; k < rank; ++k) {
+            axes[k].name = textOfCell(cells[rank + k]);
+            axes[k].dimension = fmt::format("{}.axisscale{}", dataset, k + 1);
+            if (matvar_t* values = Mat_VarGetCell(&scales, int(k)))
+                read(mat, *values, axes[k].dimension, cells[k], owner);
+        }
+        axes[0].role = io::VariableAxis::Role::Sample; // Its images are stored as matrices.
+        found[data].description.axes.assign(axes.rbegin(), axes.rend());
     }
 
     void add(const std::string& name, const StoredArray& values)
@@ -211,7 +283,8 @@ StoredVariables mat5Variables(File& file)
     const system::Bytes bytes = file.path.empty() ? file.content : system::readFile(file.path);
     if (bytes.view.size() != file.size)
         throw InputError("it changed while it was being read").withRemedy("read it again when it is complete");
-    const std::vector<Element> elements = checkedElements(bytes);
+    std::vector<Element> elements = checkedElements(bytes);
+    std::ranges::transform(elements, elements.begin(), withObjectAsStruct);
     listenToMatio();
     MatReading reading(file);
     const auto readAll = [&](const std::string& path) { reading.readAll(path, elements); };

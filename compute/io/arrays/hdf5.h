@@ -4,7 +4,7 @@
 
 namespace spectau::io {
 
-/// By its first bytes.
+/// By its signature.
 [[nodiscard]] bool isHdf5(const Input& input);
 
 } // namespace spectau::io

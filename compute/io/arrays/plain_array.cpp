@@ -23,7 +23,29 @@ ClockRecord clockOf(const Array& columns, Input& input)
     return clockRecordOf(chooseColumns(names, channels, input), readingsOf, input);
 }
 
+/// The numbers among its first `most` words. Unless all words are wanted, they end at the first that is no number.
+std::vector<double> numbersAtStart(std::string_view line, bool commasSeparate, std::size_t most)
+{
+    std::vector<double> numbers;
+    const std::vector<std::string_view> words = split(line, commasSeparate ? " \t;," : " \t;");
+    for (const std::string_view word : std::span(words).first(std::min(words.size(), most))) {
+        const bool hasPoint = contains(word, ".");
+        const Cell cell = Dialect{' ', !hasPoint}.cell(hasPoint ? word.substr(0, word.find(',')) : word);
+        if (cell.isNumber())
+            numbers.push_back(cell.value);
+        else if (most != SIZE_MAX)
+            break;
+    }
+    return numbers;
+}
+
 } // namespace
+
+bool isCounter(std::span<const double> values)
+{
+    return values.size() > 1 && (values[0] == 0 || values[0] == 1) &&
+           std::ranges::adjacent_find(values, [](double a, double b) { return b != a + 1; }) == values.end();
+}
 
 Dataset datasetOf(const Array& array, Input& input)
 {
@@ -42,23 +64,39 @@ Dataset datasetOf(const Array& array, Input& input)
     return clockRecordOf({.values = array.toVector()}, input);
 }
 
+std::optional<SpectralUnit> spectralUnitOf(std::string_view word)
+{
+    static const std::vector<std::pair<std::string_view, SpectralUnit>> units{
+        {"nm nanometer nanometre", {"Wavelength", "nm", 1}},
+        {"um \u00B5m \u03BCm micrometer micrometre micron", {"Wavelength", "nm", 1e3}},
+        {"mm millimeter millimetre", {"Wavelength", "nm", 1e6}},
+        {"m meter metre", {"Wavelength", "nm", 1e9}},
+        {"\u00C5 \u212B angstrom", {"Wavelength", "nm", 0.1}},
+        {"cm-1 1/cm cm^-1 cm**-1 cm^{-1} cm⁻¹ wavenumber", {"Wavenumber", "cm⁻¹", 1}},
+        {"ev", {"Energy", "eV", 1}},
+        {"kev", {"Energy", "keV", 1}}};
+    std::string name = toLower(word);
+    std::erase(name, ' ');
+    if (name.size() > 5 && name.ends_with('s'))
+        name.pop_back();
+    for (const auto& [spellings, unit] : units)
+        if (std::ranges::count(split(spellings, " "), name) > 0)
+            return unit;
+    return std::nullopt;
+}
+
 void setWavelengths(TensorAxis& axis, std::vector<double> values, std::string_view unit, Input& input)
 {
-    axis.quantity = "Wavelength";
-    axis.unit = "nm";
-    double factor = 1;
     if (isOneOf(unit, {"", "unknown"})) {
-        factor = std::ranges::max(values) < 100 ? 1000 : 1;
-        input.notice(Phrase::format("The wavelengths have no unit, and are taken as {}.",
-                                    factor == 1 ? "nanometres" : "micrometres"));
-    } else if (isOneOf(unit, {"micrometers", "micrometres", "micrometer", "microns", "um", "µm"})) {
-        factor = 1000;
-    } else if (isOneOf(unit, {"wavenumber", "cm-1", "1/cm"})) {
-        axis.quantity = "Wavenumber";
-        axis.unit = "cm⁻¹";
-    } else if (!isOneOf(unit, {"nanometers", "nanometres", "nanometer", "nm"})) {
-        axis.unit = unit;
+        const double highest = std::ranges::max(values);
+        unit = "nanometres";
+        if (highest < 100)
+            unit = highest > 0 && highest < 1e-4 ? "metres" : "micrometres";
+        input.notice(Phrase::format("The wavelengths have no unit, and are taken as {}.", unit));
     }
+    const auto [quantity, ownUnit, factor] = spectralUnitOf(unit).value_or(SpectralUnit{"Wavelength", unit, 1});
+    axis.quantity = quantity;
+    axis.unit = ownUnit;
     for (double& value : values)
         value = factor == 1 ? value : std::round(value * factor * 1e6) / 1e6;
     for (double& width : axis.widths)
@@ -80,13 +118,15 @@ Array withoutNoData(const Array& array, std::optional<double> noData)
 
 void calibrate(Tensor& tensor, Calibration calibration, Input& input)
 {
+    if (calibration.gains.empty() && calibration.offsets.empty() && calibration.good.empty())
+        return;
     const std::size_t bands = tensor.stored.columns();
     calibration.gains.resize(bands, 1);
     calibration.offsets.resize(bands, 0);
     for (std::size_t k = 0; k < calibration.good.size(); ++k)
         calibration.gains[k] = calibration.good[k] == 0 ? missingValue : calibration.gains[k];
     if (const auto bad = std::ranges::count(calibration.good, 0.0); bad > 0)
-        input.notice(Phrase::format("The header marks {} as bad; analyses leave them out.",
+        input.notice(Phrase::format("The file marks {} as bad; analyses leave them out.",
                                     pluralise(std::size_t(bad), "band")));
     if (calibration.gains != std::vector(bands, 1.0) || calibration.offsets != std::vector(bands, 0.0))
         tensor.values = tensor.stored.mapped([calibration = std::move(calibration)](std::span<double> row) {
@@ -100,20 +140,28 @@ std::vector<double> leadingNumbers(const system::Bytes& bytes)
     const std::optional<TextFile> text = TextFile::decode(bytes);
     if (!text)
         throw InputError("the list of wavelengths is not text");
-    std::vector<double> numbers;
     const std::vector<std::string_view> lines = firstLines(text->view(), SIZE_MAX);
-    for (const std::string_view line : lines) {
-        // A list may also stand in one line.
-        const std::vector<std::string_view> words = split(line, lines.size() == 1 ? " \t,;" : " \t;");
-        for (const std::string_view word :
-             std::span(words).first(std::min<std::size_t>(words.size(), lines.size() == 1 ? SIZE_MAX : 1))) {
-            const Cell cell =
-                Dialect{' ', !contains(word, ".")}.cell(contains(word, ".") ? word.substr(0, word.find(',')) : word);
-            if (cell.isNumber())
-                numbers.push_back(cell.value);
+    if (lines.size() == 1)
+        return numbersAtStart(lines[0], true, SIZE_MAX); // A list may also stand in one line.
+
+    // "1,450" is a counter and a wavelength only if every line is such.
+    for (const bool commasSeparate : {false, true}) {
+        std::vector<double> counter;
+        std::vector<double> next;
+        for (const std::string_view line : lines) {
+            const std::vector<double> numbers = numbersAtStart(line, commasSeparate, 2);
+            if (!numbers.empty())
+                counter.push_back(numbers[0]);
+            if (numbers.size() == 2)
+                next.push_back(numbers[1]);
         }
+        if (next.size() == counter.size() && isCounter(counter))
+            return next;
     }
-    return numbers;
+    std::vector<double> first;
+    for (const std::string_view line : lines)
+        std::ranges::copy(numbersAtStart(line, false, 1), std::back_inserter(first));
+    return first;
 }
 
 } // namespace spectau::io

@@ -1,6 +1,7 @@
 #include "io/helper/guarded_file.h"
 
 #include "base/cancellation.h"
+#include "io/arrays/variable_values.h"
 #include "io/guarded.h"
 #include "io/helper/helper.h"
 
@@ -107,18 +108,23 @@ Variables guardedVariables(const Input& input, const std::string& question)
     const std::shared_ptr<GuardedFile> file = GuardedFile::of(input);
     Variables variables;
     for (const StoredVariable& stored : file->ask<std::vector<StoredVariable>>(question)) {
-        const auto turned = [reverses = stored.isColumnMajor](const Array& array) {
-            return reverses ? array.reversedAxes() : array;
+        const auto arrayOf = [file, reverses = stored.isColumnMajor,
+                              isUnsigned = isMarkedUnsigned(stored.description)](StoredArray values) {
+            if (isUnsigned)
+                values.type = unsignedType(values.type);
+            return reverses ? file->arrayOf(values).reversedAxes() : file->arrayOf(values);
         };
-        Variable variable{.name = stored.name,
-                          .values =
-                              turned(stored.ticket ? Array::blank(stored.values.shape) : file->arrayOf(stored.values)),
-                          .noData = stored.noData,
-                          .gain = stored.gain,
-                          .offset = stored.offset};
+        Variable variable{.name = stored.name, .description = stored.description};
+        Shape shape = stored.values.shape;
+        if (stored.isColumnMajor) {
+            std::ranges::reverse(shape);
+            std::ranges::reverse(variable.description.axes);
+        }
+        const bool isAtHand = !stored.ticket && !stored.description.isElsewhere;
+        variable.values = isAtHand ? arrayOf(stored.values) : Array::blank(shape);
         if (stored.ticket)
-            variable.read = [file, turned, ticket = *stored.ticket] {
-                return turned(file->arrayOf(file->ask<StoredArray>("values", ticket)));
+            variable.read = [file, arrayOf, ticket = *stored.ticket] {
+                return arrayOf(file->ask<StoredArray>("values", ticket));
             };
         variables.push_back(std::move(variable));
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "data/array.h"
+#include "io/arrays/variable_description.h"
 
 #include <string>
 #include <variant>
@@ -34,11 +35,9 @@ struct StoredVariable {
     bool isColumnMajor = false;
     /// If it is set, `values` has only the shape, and the question "values" with this argument gives the rest.
     std::optional<std::string> ticket = {};
-    std::optional<double> noData = {};
-    double gain = 1;
-    double offset = 0;
+    VariableDescription description = {}; ///< Its axes are in the order of `values`.
 
-    void serialize(auto& archive) { archive(name, values, isColumnMajor, ticket, noData, gain, offset); }
+    void serialize(auto& archive) { archive(name, values, isColumnMajor, ticket, description); }
 };
 
 struct StoredTexts {
@@ -61,8 +60,9 @@ struct StoredSparse {
 struct StoredMatrix {
     std::variant<StoredArray, StoredSparse> values;
     std::vector<StoredTexts> rows, columns;
+    bool isTransposed = false; ///< The file has a line of values for each of the columns.
 
-    void serialize(auto& archive) { archive(values, rows, columns); }
+    void serialize(auto& archive) { archive(values, rows, columns, isTransposed); }
 };
 
 } // namespace spectau::io
