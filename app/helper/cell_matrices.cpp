@@ -1,4 +1,4 @@
-// Single-cell matrices in HDF5: 10x Genomics' own, versions 2 and 3, and AnnData's h5ad, old and new.
+// Gene matrices in HDF5: 10x Genomics' own, versions 2 and 3; AnnData's h5ad, old and new, and MuData; loom; and GCTX.
 
 #include "base/error.h"
 #include "base/text.h"
@@ -117,12 +117,33 @@ std::vector<StoredTexts> frameIn(hid_t file, const std::string& path)
     return columns;
 }
 
-} // namespace
+StoredArray denseIn(const File& file, hid_t dataset, const std::string& path)
+{
+    const Shape shape = isGroup(dataset) ? Shape() : hdf5::shapeOf(dataset);
+    if (shape.size() != 2 || elementCount(shape) == 0)
+        throw InputError("its {} is not a matrix with values", path);
+    return hdf5::readArray(file, dataset, shape, path);
+}
+
+StoredTexts numberedIds(std::size_t count)
+{
+    return {"id", Labels::numbered(count).toVector()};
+}
+
+/// The paths of a group's members; none if there is no such group.
+Texts pathsIn(hid_t root, const std::string& path)
+{
+    if (!has(root, path) || !isGroup(child(root, path)))
+        return {};
+    Texts paths = childrenOf(child(root, path));
+    for (std::string& name : paths)
+        name.insert(0, path + "/");
+    return paths;
+}
 
 /// Version 3 has the one group "matrix", and version 2 one for each genome.
-Texts tenXMatrices(File& file)
+Texts tenXMatrices(hid_t root)
 {
-    const Handle root = hdf5::open(file);
     Texts groups = childrenOf(root);
     std::erase_if(groups, [&](const std::string& name) {
         return !has(root, name + "/barcodes") || !has(root, name + "/indptr");
@@ -130,9 +151,8 @@ Texts tenXMatrices(File& file)
     return groups;
 }
 
-io::StoredMatrix tenXMatrix(File& file, const std::string& name)
+io::StoredMatrix tenXMatrix(const File& file, hid_t root, const std::string& name)
 {
-    const Handle root = hdf5::open(file);
     const Handle group = child(root, name);
     io::StoredMatrix matrix;
     for (const auto& [path, heading] : {std::pair("features/id", "id"),
@@ -148,43 +168,159 @@ io::StoredMatrix tenXMatrix(File& file, const std::string& name)
     return matrix;
 }
 
-bool isAnnData(File& file)
+/// The path of each AnnData object, with its last slash. MuData has one for each modality, of which RNA is put first.
+Texts annDataObjects(hid_t root)
 {
-    const Handle root = hdf5::open(file);
-    return has(root, "obs") && has(root, "var") && (has(root, "X") || has(root, "layers"));
+    Texts objects = pathsIn(root, "mod");
+    std::ranges::stable_partition(objects, [](const std::string& path) {
+        return isOneOf(path, {"mod/rna", "mod/gex", "mod/gene expression"});
+    });
+    for (std::string& path : objects)
+        path += '/';
+    if (objects.empty())
+        objects.emplace_back();
+    return objects;
 }
 
-Texts annDataMatrices(File& file)
+Texts annDataMatrices(hid_t root)
 {
-    const Handle root = hdf5::open(file);
-    Texts matrices{"X", "raw/X", "raw.X"};
-    for (const std::string& layer : has(root, "layers") ? childrenOf(child(root, "layers")) : Texts())
-        matrices.push_back("layers/" + layer);
-    std::erase_if(matrices, [&](const std::string& path) { return !has(root, path); });
+    Texts matrices;
+    for (const std::string& object : annDataObjects(root)) {
+        matrices.insert(matrices.end(), {object + "X", object + "raw/X", object + "raw.X"});
+        std::ranges::copy(pathsIn(root, object + "layers"), std::back_inserter(matrices));
+    }
+    // Embeddings serve where the file has been saved without its values.
+    const auto isAbsent = [&](const std::string& path) {
+        return !has(root, path) || attributeOf(child(root, path), "encoding-type") == Texts{"null"};
+    };
+    std::erase_if(matrices, isAbsent);
+    if (matrices.empty())
+        std::ranges::copy_if(pathsIn(root, "obsm"), std::back_inserter(matrices),
+                             [&](const std::string& path) { return !isGroup(child(root, path)); });
     return matrices;
 }
 
-io::StoredMatrix annDataMatrix(File& file, const std::string& path)
+io::StoredMatrix annDataMatrix(const File& file, hid_t root, const std::string& path)
+{
+    const std::string object = path.starts_with("mod/") ? path.substr(0, path.find('/', 4) + 1) : "";
+    const std::string name = path.substr(object.size());
+    const Handle values = child(root, path);
+    io::StoredMatrix matrix{.rows = frameIn(root, object + "obs")};
+    if (name.starts_with("obsm/")) {
+        matrix.values = denseIn(file, values, path);
+        matrix.columns = {numberedIds(hdf5::shapeOf(values)[1])};
+        return matrix;
+    }
+    matrix.columns = frameIn(root, object + (name.starts_with("raw") ? name.substr(0, 4) : "") + "var");
+    if (!isGroup(values)) {
+        matrix.values = denseIn(file, values, path);
+        return matrix;
+    }
+    const bool isOld = H5Aexists(values, "h5sparse_format") > 0;
+    const Texts format = attributeOf(values, isOld ? "h5sparse_format" : "encoding-type");
+    if (format.empty() || !(format[0].starts_with("csr") || format[0].starts_with("csc")))
+        throw InputError("its {} is neither dense nor a CSR or CSC matrix", path);
+    matrix.values = sparseIn(file, values, attributeOf(values, isOld ? "h5sparse_shape" : "shape"),
+                             format[0].starts_with("csr"), std::max(lengthOf(matrix.rows), lengthOf(matrix.columns)));
+    return matrix;
+}
+
+/// A group's vectors, after the first of `idNames` that it has. Without one the ids are numbers.
+std::vector<StoredTexts> vectorsIn(hid_t root, const std::string& path, std::size_t count,
+                                   std::initializer_list<std::string_view> idNames)
+{
+    std::vector<StoredTexts> vectors;
+    for (const std::string& member : pathsIn(root, path))
+        if (const Handle dataset = child(root, member); !isGroup(dataset) && hdf5::shapeOf(dataset).size() == 1)
+            vectors.push_back({member.substr(path.size() + 1), textsIn(root, member)});
+    for (const std::string_view name : idNames) {
+        const auto ids =
+            std::ranges::find_if(vectors, [&](const StoredTexts& each) { return isOneOf(each.name, {name}); });
+        if (ids != vectors.end()) {
+            std::rotate(vectors.begin(), ids, ids + 1);
+            return vectors;
+        }
+    }
+    vectors.insert(vectors.begin(), numberedIds(count));
+    return vectors;
+}
+
+Texts loomMatrices(hid_t root)
+{
+    Texts matrices = pathsIn(root, "layers");
+    matrices.insert(matrices.begin(), "matrix");
+    return matrices;
+}
+
+io::StoredMatrix loomMatrix(const File& file, hid_t root, const std::string& path)
+{
+    const StoredArray values = denseIn(file, child(root, path), path);
+    return {values,
+            vectorsIn(root, "row_attrs", values.shape[0],
+                      {"gene", "var_names", "gene_names", "gene_name", "genename", "genes", "accession", "gene_ids",
+                       "ensembl_ids", "rownames", "id", "name", "index"}),
+            vectorsIn(root, "col_attrs", values.shape[1],
+                      {"cellid", "obs_names", "cell_names", "cell_id", "cell_name", "barcode", "colnames", "id", "name",
+                       "index"})};
+}
+
+constexpr const char* gctxValues = "0/DATA/0/matrix";
+
+io::StoredMatrix gctxMatrix(const File& file, hid_t root, const std::string& path)
+{
+    const StoredArray values = denseIn(file, child(root, path), path);
+    io::StoredMatrix matrix{values, vectorsIn(root, "0/META/ROW", values.shape[1], {"id"}),
+                            vectorsIn(root, "0/META/COL", values.shape[0], {"id"}), true};
+    // MATLAB pads its texts with spaces, and -666 stands for none.
+    for (std::vector<StoredTexts>* vectors : {&matrix.rows, &matrix.columns})
+        for (StoredTexts& vector : *vectors)
+            for (std::string& text : vector.texts)
+                text = toNumber(trimmed(text)) == -666 ? "" : std::string(trimmed(text));
+    return matrix;
+}
+
+struct GeneFormat {
+    std::string_view name;
+    bool (*isOwn)(hid_t root);
+    Texts (*matricesIn)(hid_t root);
+    io::StoredMatrix (*read)(const File& file, hid_t root, const std::string& path);
+};
+
+/// Null if the file is of none.
+const GeneFormat* geneFormatOf(hid_t root)
+{
+    static const std::vector<GeneFormat> formats{
+        {"10x", [](hid_t top) { return !tenXMatrices(top).empty(); }, tenXMatrices, tenXMatrix},
+        {"h5ad", [](hid_t top) { return has(top, "obs") && has(top, "var"); }, annDataMatrices, annDataMatrix},
+        {"loom", [](hid_t top) { return has(top, "matrix") && has(top, "row_attrs") && has(top, "col_attrs"); },
+         loomMatrices, loomMatrix},
+        {"gctx", [](hid_t top) { return has(top, gctxValues); }, [](hid_t) { return Texts{gctxValues}; }, gctxMatrix}};
+    const auto found = std::ranges::find_if(formats, [&](const GeneFormat& format) { return format.isOwn(root); });
+    return found == formats.end() ? nullptr : &*found;
+}
+
+} // namespace
+
+std::string geneFormat(File& file)
+{
+    const GeneFormat* format = geneFormatOf(hdf5::open(file));
+    return format ? std::string(format->name) : "";
+}
+
+Texts geneMatrices(File& file)
 {
     const Handle root = hdf5::open(file);
-    const Handle values = child(root, path);
-    io::StoredMatrix matrix{.rows = frameIn(root, "obs"),
-                            .columns = frameIn(root, path.starts_with("raw") ? path.substr(0, 4) + "var" : "var")};
-    if (isGroup(values)) {
-        const bool isOld = H5Aexists(values, "h5sparse_format") > 0;
-        const Texts format = attributeOf(values, isOld ? "h5sparse_format" : "encoding-type");
-        if (format.empty() || !(format[0].starts_with("csr") || format[0].starts_with("csc")))
-            throw InputError("its {} is neither dense nor a CSR or CSC matrix", path);
-        matrix.values =
-            sparseIn(file, values, attributeOf(values, isOld ? "h5sparse_shape" : "shape"),
-                     format[0].starts_with("csr"), std::max(lengthOf(matrix.rows), lengthOf(matrix.columns)));
-    } else {
-        const Shape shape = hdf5::shapeOf(values);
-        if (shape.size() != 2 || elementCount(shape) == 0)
-            throw InputError("its {} is not a matrix with values", path);
-        matrix.values = hdf5::readArray(file, values, shape, path);
-    }
-    return matrix;
+    const GeneFormat* format = geneFormatOf(root);
+    return format ? format->matricesIn(root) : Texts();
+}
+
+io::StoredMatrix geneMatrix(File& file, const std::string& path)
+{
+    const Handle root = hdf5::open(file);
+    const GeneFormat* format = geneFormatOf(root);
+    if (!format)
+        throw InputError("it changed while it was being read");
+    return format->read(file, root, path);
 }
 
 } // namespace spectau::helper

@@ -65,6 +65,7 @@ void check(hid_t status)
 Handle open(const File& file)
 {
     H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+    registerLzf();
     if (H5Lis_registered(H5L_TYPE_EXTERNAL) > 0)
         check(H5Lunregister(H5L_TYPE_EXTERNAL)); // No call can follow a link to another file after this.
     const Handle access(H5Pcreate(H5P_FILE_ACCESS));

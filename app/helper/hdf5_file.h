@@ -25,6 +25,9 @@ private:
 /// Throws InputError if the library says that a call has failed.
 void check(hid_t status);
 
+/// Lets the library unpack what h5py has packed with LZF.
+void registerLzf();
+
 /// Nothing that is done with it opens another file.
 [[nodiscard]] Handle open(const File& file);
 

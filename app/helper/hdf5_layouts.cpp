@@ -54,7 +54,8 @@ void applyNeXus(const Attributes& group, StoredVariable& variable, const StoredV
     const bool isSignal = textIn(group, "signal") == lastPartOf(variable.name) || numberIn(own, "signal") == 1;
     if (!isSignal && textIn(group, "NX_class") != "NXdata")
         return;
-    variable.description.isSignal = isSignal;
+    // A monitor of the beam has a signal too.
+    variable.description.isSignal = isSignal && isOneOf(textIn(group, "NX_class"), {"nxdata", ""});
     std::vector<io::VariableAxis>& axes = variable.description.axes;
     const std::string prefix = groupOf(variable.name);
     const auto tie = [&](std::string_view name, double axis) {

@@ -71,14 +71,9 @@ std::string unitIn(const VariableAttribute* attribute)
 AxisVector vectorOf(const Variable& variable)
 {
     const std::vector<VariableAxis>& axes = variable.description.axes;
-    AxisVector vector{std::string(variable.ownName()), variable.name, axes.size() == 1 ? axes[0].dimension : "",
-                      unitIn(variable.attribute({"units", "unit"})), variable.values.toVector()};
-    if (scaleCount(variable) == 1) {
-        const Calibration scale = calibrationOf(variable, 1);
-        for (double& value : vector.values)
-            value = value * (scale.gains.empty() ? 1 : scale.gains[0]) + (scale.offsets.empty() ? 0 : scale.offsets[0]);
-    }
-    return vector;
+    return {std::string(variable.ownName()), variable.name, axes.size() == 1 ? axes[0].dimension : "",
+            unitIn(variable.attribute({"units", "unit"})),
+            (scaleCount(variable) == 1 ? scaled(variable.values, variable) : variable.values).toVector()};
 }
 
 /// Those of the data's own struct or group come first.
@@ -224,13 +219,17 @@ private:
     [[nodiscard]] std::optional<AxisVector> spectralVectorFor(const DescribedAxis& axis) const
     {
         const std::optional<AxisVector> scale = scaleOf(axis);
-        if (scale && (!quantityNamed(scale->name).empty() || spectralUnitOf(scale->unit)))
+        // The depths of a stack are lengths too.
+        const bool isNamedBands = roleNamed(axis.name) != Role::Unknown ||
+                                  (axis.role == Role::Band && isOneOf(axis.name, {"", "<undefined>"}));
+        const std::optional<SpectralUnit> unit = scale ? spectralUnitOf(scale->unit) : std::nullopt;
+        if (scale && (!quantityNamed(axis.name).empty() || (unit && (isNamedBands || unit->unit != "nm"))))
             return scale;
         for (const std::string_view quantity : {"Wavelength", "Wavenumber", "Energy"})
             if (const AxisVector* vector =
                     vectorFor(axis, [&](std::string_view name) { return quantityNamed(name) == quantity; }))
                 return *vector;
-        const bool isUnlabelled = scale && axis.role == Role::Band && scale->unit.empty();
+        const bool isUnlabelled = scale && isNamedBands && scale->unit.empty();
         return isUnlabelled && !areBandNumbers(scale->values) ? scale : std::nullopt;
     }
 
@@ -289,9 +288,7 @@ private:
         if (const auto other = only(std::not_fn(isSpatial)))
             return other;
         const AxisTest hasSpectralVector = [&](const DescribedAxis& axis) {
-            const std::optional<AxisVector> vector = isSpatial(axis) ? std::nullopt : spectralVectorFor(axis);
-            // Positions under a microscope are lengths too.
-            return vector && (!quantityNamed(vector->name).empty() || spectralUnitOf(vector->unit)->factor == 1);
+            return !isSpatial(axis) && spectralVectorFor(axis);
         };
         const AxisTest hasOwnScales = [&](const DescribedAxis& axis) {
             return axis.size > 1 && axis.size == scaleCount(m_variable);

@@ -39,6 +39,11 @@ std::vector<double> offsetsOf(const Variable& variable)
     return numbersIn(variable.attribute({"add_offset"}));
 }
 
+double firstOr(const std::vector<double>& numbers, double otherwise)
+{
+    return numbers.empty() ? otherwise : numbers[0];
+}
+
 /// Bytes have none, since all their values are likely to be used.
 std::optional<double> defaultFillOf(ValueType type)
 {
@@ -84,10 +89,8 @@ struct ValidRange {
 /// In the units of the stored values.
 ValidRange validRangeOf(const Variable& variable, ValueType type)
 {
-    const std::vector<double> gains = gainsOf(variable);
-    const std::vector<double> offsets = offsetsOf(variable);
-    const double gain = gains.empty() ? 1 : gains[0];
-    const double offset = offsets.empty() ? 0 : offsets[0];
+    const double gain = firstOr(gainsOf(variable), 1);
+    const double offset = firstOr(offsetsOf(variable), 0);
     ValidRange range;
     const auto take = [&](std::string_view name, std::size_t count, bool isLeast) {
         const VariableAttribute* attribute = variable.attribute({name});
@@ -141,6 +144,18 @@ Array withoutInvalid(const Array& stored, const Variable& variable, Input& input
 std::size_t scaleCount(const Variable& variable)
 {
     return std::max<std::size_t>({1, gainsOf(variable).size(), offsetsOf(variable).size()});
+}
+
+Array scaled(const Array& stored, const Variable& variable)
+{
+    const double gain = firstOr(gainsOf(variable), 1);
+    const double offset = firstOr(offsetsOf(variable), 0);
+    if (gain == 1 && offset == 0)
+        return stored;
+    return stored.mapped([gain, offset](std::span<double> row) {
+        for (double& value : row)
+            value = value * gain + offset;
+    });
 }
 
 Calibration calibrationOf(const Variable& variable, std::size_t bands)

@@ -17,6 +17,9 @@ namespace spectau::io {
 /// The number of its scale factors or offsets: 1, unless each band has its own.
 [[nodiscard]] std::size_t scaleCount(const Variable& variable);
 
+/// With its scale and offset, of which it has one at most.
+[[nodiscard]] Array scaled(const Array& stored, const Variable& variable);
+
 /// Its scale and offset for each of so many bands. Throws InputError if it lists another number of them.
 [[nodiscard]] Calibration calibrationOf(const Variable& variable, std::size_t bands);
 

@@ -93,7 +93,7 @@ bool isAuxiliary(const Variable& variable)
 {
     throw InputError("its variable {} is kept in another file, or is virtual, and no other file is opened for it",
                      variable.name)
-        .withRemedy("open the file that has the values, or copy them into this one");
+        .withRemedy("open the file that has the values, or name another array with --variable");
 }
 
 const Variable& variableNamed(const Variables& variables, const std::string& name)
@@ -131,8 +131,8 @@ const Variable& likeliestData(const Variables& variables, Input& input)
     if (!elsewhere.empty())
         input.notice(Phrase::format("What it keeps in other files is not read: {}.", listed(elsewhere)));
     // Scalars and axis vectors are not worth a mention.
-    const std::size_t rival =
-        std::max<std::size_t>(2, std::min(best.size(), 1 + std::ranges::max(best.values.shape())));
+    const std::size_t longest = best.values.shape().empty() ? 1 : std::ranges::max(best.values.shape());
+    const std::size_t rival = std::max<std::size_t>(2, std::min(best.size(), longest + 1));
     if (const std::string others = listOf(variables, &best, rival); !others.empty())
         input.notice(Phrase::format("Read the variable {}. The file also holds {}.", best.name, others), "variable");
     return best;
@@ -167,8 +167,8 @@ Dataset datasetAmong(const Variables& variables, Input& input)
     Array array = variable.read ? variable.read() : variable.values;
     if (const auto folding = foldingOf(variable, variables); folding && input.options().kind != Kind::Table)
         array = folding->applyTo(array);
-    if (array.shape().empty() || variable.size() == 0)
-        return datasetOf(array, input); // It says what is wrong.
+    if (variable.size() == 0 || (array.shape().size() < 3 && scaleCount(variable) == 1))
+        return datasetOf(scaled(withoutInvalid(array, variable, input), variable), input);
 
     auto [tensor, good] =
         array.shape().size() > 2 ? arranged(array, variable, variables, input) : ArrangedTensor{Tensor::of(array)};

@@ -6,6 +6,7 @@
 #include "io/formats.h"
 #include "io/graph/graph_builder.h"
 #include "io/limits.h"
+#include "io/table/cell_files.h"
 #include "io/table/table_cells.h"
 
 #include <algorithm>
@@ -56,7 +57,10 @@ bool holdsMoreThanAMatrix(const fs::path& folder)
 
 Match matchMatrixMarketTable(const Input& input, Kind kind)
 {
-    if (input.head().empty() || !toLower(input.head()[0].substr(0, 20)).starts_with("%%matrixmarket"))
+    // The banner should start with %%MatrixMarket. Some collections have one %, or a space after them.
+    const std::string banner = input.head().empty() ? "" : toLower(input.head()[0].substr(0, 40));
+    if (!banner.starts_with('%') || banner.find("matrixmarket") != banner.find_first_not_of("% ") ||
+        !contains(banner, "matrixmarket"))
         return Match::No;
     const bool isTable = input.wantedKinds.empty() ? !cellPartnersOf(input.path()).empty()
                                                    : std::ranges::count(input.wantedKinds, Kind::Table) > 0;
@@ -223,7 +227,7 @@ Dataset readTable(Input& input)
     if (genes.has_value() != cells.has_value())
         input.notice(Phrase::format("There is no {}.tsv beside it, so the {} are numbered.",
                                     genes ? "barcodes" : "features", genes ? "columns" : "rows"));
-    return table;
+    return withFeatureType(table, input.options().variable, input);
 }
 
 } // namespace

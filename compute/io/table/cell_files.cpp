@@ -1,7 +1,9 @@
-// Single-cell matrices in HDF5: 10x Genomics' own, versions 2 and 3, and AnnData's h5ad, old and new.
-// The helper opens the file.
+// Gene matrices in HDF5: 10x Genomics' own, AnnData's h5ad and MuData, loom, and GCTX. The helper opens the file.
+
+#include "io/table/cell_files.h"
 
 #include "base/text.h"
+#include "data/moments.h"
 #include "data/sparse.h"
 #include "io/arrays/hdf5.h"
 #include "io/formats.h"
@@ -35,7 +37,7 @@ SharedSpan<const T> numbersOf(const StoredArray& stored, const GuardedFile& file
 Array valuesOf(const StoredMatrix& matrix, const GuardedFile& file)
 {
     if (const auto* dense = std::get_if<StoredArray>(&matrix.values))
-        return file.arrayOf(*dense);
+        return matrix.isTransposed ? file.arrayOf(*dense).reversedAxes() : file.arrayOf(*dense);
     const auto& stored = std::get<StoredSparse>(matrix.values);
     CompressedRows lines{stored.width, numbersOf<std::uint64_t>(stored.starts, file),
                          numbersOf<std::uint32_t>(stored.indices, file), numbersOf<float>(stored.values, file)};
@@ -58,14 +60,13 @@ std::pair<Labels, std::vector<Annotation>> labelsOfAxis(std::vector<StoredTexts>
     return {std::move(all[0].texts), std::move(annotations)};
 }
 
-/// The one that the options name, or the first.
-std::string chosenAmong(const Texts& names, Input& input)
+/// The one that is wanted, or the first.
+std::string chosenAmong(const Texts& names, std::string wanted, Input& input)
 {
     if (names.empty())
-        throw InputError("it has no matrix of values");
+        throw InputError("it has no matrix of values").withRemedy("save it with its X, or with a layer");
     for (const std::string& name : names)
         input.offers["variable"].push_back({name, name});
-    std::string wanted = input.options().variable;
     wanted.erase(0, wanted.starts_with('/') ? 1 : 0);
     if (!wanted.empty() && std::ranges::count(names, wanted) == 0)
         throw InputError("it has no matrix {}; --variable can be {}", inQuotes(wanted), listed(names, 20));
@@ -75,11 +76,10 @@ std::string chosenAmong(const Texts& names, Input& input)
     return wanted.empty() ? names[0] : wanted;
 }
 
-Table readCellMatrix(Input& input, const std::string& format)
+Table readGeneMatrix(const std::string& name, Input& input)
 {
     const std::shared_ptr<GuardedFile> file = GuardedFile::of(input);
-    const std::string name = chosenAmong(file->ask<Texts>(format + " matrices"), input);
-    auto matrix = file->ask<StoredMatrix>(format + " matrix", name);
+    auto matrix = file->ask<StoredMatrix>("gene matrix", name);
     Table table{.values = valuesOf(matrix, *file)};
     std::tie(table.ids, table.rowAnnotations) = labelsOfAxis(std::move(matrix.rows), table.rows());
     std::tie(table.names, table.columnAnnotations) = labelsOfAxis(std::move(matrix.columns), table.columns());
@@ -87,44 +87,116 @@ Table readCellMatrix(Input& input, const std::string& format)
     return table;
 }
 
+Texts geneMatricesOf(const Input& input)
+{
+    return GuardedFile::of(input)->ask<Texts>("gene matrices");
+}
+
+Dataset readGenesInRows(Input& input)
+{
+    return readGeneMatrix(chosenAmong(geneMatricesOf(input), input.options().variable, input), input);
+}
+
+/// Version 2 may have a matrix for each genome. Version 3 has one, and there --variable may name a type of features.
 Dataset readTenX(Input& input)
 {
-    return readCellMatrix(input, "10x");
+    const Texts names = geneMatricesOf(input);
+    const std::string& variable = input.options().variable;
+    const bool namesType = names == Texts{"matrix"} && !isOneOf(variable, {"matrix", "/matrix"});
+    const Table table = readGeneMatrix(chosenAmong(names, namesType ? "" : variable, input), input);
+    return withFeatureType(table, namesType ? variable : "", input);
 }
 
 Dataset readAnnData(Input& input)
 {
-    return readCellMatrix(input, "h5ad");
+    const std::string name = chosenAmong(geneMatricesOf(input), input.options().variable, input);
+    Table table = readGeneMatrix(name, input);
+    if (name.starts_with("obsm/"))
+        input.notice(Phrase::format("It has no values of genes, so its embedding {} is read.", name), "variable");
+    else
+        table.geneAxis = Table::GeneAxis::Columns;
+    return table;
+}
+
+Match matchGeneFormat(const Input& input, std::string_view format)
+{
+    return isHdf5(input) && GuardedFile::of(input)->ask<std::string>("gene format") == format ? Match::Certain
+                                                                                              : Match::No;
 }
 
 } // namespace
 
+Table withFeatureType(const Table& table, const std::string& wanted, Input& input)
+{
+    const auto annotation = std::ranges::find(table.rowAnnotations, "type", &Annotation::name);
+    const Texts types = annotation == table.rowAnnotations.end() ? Texts() : annotation->values.toVector();
+    std::map<std::string, std::size_t> counts;
+    for (const std::string& type : types)
+        ++counts[type];
+    const std::string kept = wanted.empty() ? "Gene Expression" : wanted;
+    Texts known{"all"};
+    Texts others;
+    for (const auto& [type, count] : counts) {
+        known.push_back(type);
+        if (type != kept)
+            others.push_back(fmt::format("{} of {}", pluralise(count, "feature"), inQuotes(type)));
+    }
+    if (!wanted.empty() && std::ranges::count(known, wanted) == 0)
+        throw InputError("it has no features of the type {}; --variable can be {}", inQuotes(wanted),
+                         listed(known, 20));
+    if (!counts.contains(kept) && kept != "all")
+        return table;
+    for (const std::string& type : counts.size() > 1 ? known : Texts())
+        input.offers["variable"].push_back({type, type});
+    if (kept == "all" || others.empty())
+        return table;
+
+    if (wanted.empty())
+        input.notice(Phrase::format("Only Gene Expression is read. That leaves out {}.", listed(others)), "variable",
+                     "For another type, give its name or all as --variable.");
+    std::vector<std::uint32_t> rows = evenlySpaced(table.rows());
+    std::erase_if(rows, [&](std::uint32_t i) { return types[i] != kept; });
+    return table.picked(rows, evenlySpaced(table.columns()));
+}
+
 Reader tenXReader()
 {
-    const auto match = [](const Input& input) {
-        return isHdf5(input) && !GuardedFile::of(input)->ask<Texts>("10x matrices").empty() ? Match::Certain
-                                                                                            : Match::No;
-    };
     return {.format = "10x",
             .title = "10x Genomics matrix",
             .kinds = {Kind::Table},
-            .match = match,
+            .match = [](const Input& input) { return matchGeneFormat(input, "10x"); },
             .read = readTenX,
             .endings = {".h5"}};
 }
 
 Reader annDataReader()
 {
-    const auto match = [](const Input& input) {
-        return isHdf5(input) && GuardedFile::of(input)->ask<bool>("is h5ad") ? Match::Certain : Match::No;
-    };
     return {.format = "h5ad",
             .title = "AnnData file",
             .kinds = {Kind::Table},
-            .match = match,
+            .match = [](const Input& input) { return matchGeneFormat(input, "h5ad"); },
             .read = readAnnData,
-            .endings = {".h5ad"},
-            .hasCellsInRows = true};
+            .endings = {".h5ad", ".h5mu"}};
+}
+
+Reader loomReader()
+{
+    return {.format = "loom",
+            .title = "Loom file",
+            .kinds = {Kind::Table},
+            .match = [](const Input& input) { return matchGeneFormat(input, "loom"); },
+            .read = readGenesInRows,
+            .endings = {".loom"}};
+}
+
+Reader gctxReader()
+{
+    return {.format = "gctx",
+            .title = "GCTX table",
+            .kinds = {Kind::Table},
+            .match = [](const Input& input) { return matchGeneFormat(input, "gctx"); },
+            .read = readGenesInRows,
+            .endings = {".gctx"}};
 }
 
 } // namespace spectau::io

@@ -15,11 +15,9 @@ class HelperTest : public QObject {
 private slots:
     void initTestCase()
     {
-        // Following its link waits for ever, since nothing writes to the pipe.
-        QCOMPARE(runLine(m_scratch, "mkfifo pipe").status, 0);
-        const hid_t file = H5Fcreate(m_scratch.path("stuck.h5").c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT);
-        H5Lcreate_external(m_scratch.path("pipe").c_str(), "/", file, "matrix", H5P_DEFAULT, H5P_DEFAULT);
-        H5Fclose(file);
+        // HDF5 seeks an unknown filter among its plugins, and waits for ever at one that is a pipe with no writer.
+        QCOMPARE(runLine(m_scratch, "mkdir plugins && mkfifo plugins/libpipe.so").status, 0);
+        Hdf5Writer(m_scratch.path("stuck.h5")).packedChunk("x", {2}, 300, "ab");
         m_scratch.write("pair.csv", "source,target\na,b\nb,a\n");
     }
 
@@ -81,7 +79,7 @@ private slots:
     {
         QFETCH(int, status);
         // The helper discards its error stream once it has the file. One that has ended has no program any more.
-        m_scratch.write("stop.sh", R"sh(spectau-cli info stuck.h5 &
+        m_scratch.write("stop.sh", R"sh(HDF5_PLUGIN_PATH=$PWD/plugins spectau-cli info stuck.h5 &
 until helper=$(grep -ls "^PPid:\s*$!$" /proc/[0-9]*/status | xargs -r dirname)
     [ "$(readlink "$helper/fd/2")" = /dev/null ]; do sleep 0.05; done
 kill -s "$1" $!; wait $!; status=$?

@@ -153,6 +153,76 @@ private slots:
                         "can be X, layers/counts");
     }
 
+    void annDataMayHaveNoAnnotationsOrSeveralModalities()
+    {
+        const std::filesystem::path path = m_scratch.path("a.h5mu");
+        {
+            const Hdf5Writer file(path, 512);
+            for (const std::string object : {"", "mod/adt/", "mod/rna/"}) {
+                file.texts(object + "obs/_index/values", {"c"});
+                file.numbers(object + "obs/_index/mask", {0});
+                file.numberAttribute(object + "obs", "column-order", {});
+                file.texts(object + "var/_index", {object == "mod/rna/" ? "gene" : "CD3"});
+                if (!object.empty())
+                    file.dataset(object + "X", H5T_NATIVE_DOUBLE, {1, 1}, std::array{2.0}.data());
+            }
+        }
+        QCOMPARE(contentsOf(pipeline::load({path})), "c × gene = 2");
+        QCOMPARE(contentsOf(pipeline::load({path, {{"variable", "mod/adt/X"}}})), "c × CD3 = 2");
+        QVERIFY(std::get<Table>(*pipeline::load({path}).data).geneAxis == Table::GeneAxis::Columns);
+    }
+
+    void loomAndGctxNameTheirRowsAndColumns()
+    {
+        const std::array<double, 6> values{1, 2, 3, 4, 5, 6};
+        const std::filesystem::path path = m_scratch.path("a.h5");
+        for (const auto& [genes, cells] : {std::pair("Gene", "CellID"), {"var_names", "obs_names"}}) {
+            {
+                const Hdf5Writer file(path);
+                file.dataset("matrix", H5T_NATIVE_DOUBLE, {2, 3}, values.data());
+                file.texts("row_attrs/Accession", {"E1", "E2"});
+                file.texts(std::string("row_attrs/") + genes, {"A", "B"});
+                file.texts(std::string("col_attrs/") + cells, {"x", "y", "z"});
+                file.dataset("col_attrs/umap", H5T_NATIVE_DOUBLE, {3, 2}, values.data());
+            }
+            QCOMPARE(contentsOf(pipeline::load({path})), "A,B × x,y,z = 1 2 3 4 5 6 | Accession: E1,E2");
+        }
+        {
+            const Hdf5Writer file(path);
+            file.dataset("0/DATA/0/matrix", H5T_NATIVE_DOUBLE, {2, 3}, values.data());
+            file.numbers("0/META/ROW/id", {7, 8, 9});
+            file.texts("0/META/COL/id", {"x  ", "yy "});
+            file.numbers("0/META/COL/dose", {-666, 10});
+        }
+        QCOMPARE(contentsOf(pipeline::load({path})), "7,8,9 × x,yy = 1 4 2 5 3 6 | dose: ,10");
+    }
+
+    void otherFeaturesThanGenesAreLeftOutAndNamed()
+    {
+        const Scratch folder;
+        folder.write("features.tsv", "E1\tA\tGene Expression\nCD3\tCD3\tAntibody Capture\n");
+        folder.write("barcodes.tsv", "c\n");
+        folder.write("matrix.mtx", "%%MatrixMarket matrix coordinate integer general\n2 1 2\n1 1 4\n2 1 5\n");
+        {
+            const Hdf5Writer file(m_scratch.path("a.h5"));
+            file.numbers("matrix/data", {4, 5});
+            file.numbers("matrix/indices", {0, 1});
+            file.numbers("matrix/indptr", {0, 2});
+            file.numbers("matrix/shape", {2, 1});
+            file.texts("matrix/barcodes", {"c"});
+            file.texts("matrix/features/id", {"E1", "CD3"});
+            file.texts("matrix/features/feature_type", {"Gene Expression", "Antibody Capture"});
+        }
+        for (const std::filesystem::path& path : {folder.path(), m_scratch.path("a.h5")}) {
+            const auto loadWith = [&](const char* type) { return pipeline::load({path, {{"variable", type}}}); };
+            VERIFY_CONTAINS(contentsOf(pipeline::load({path})), "E1 × c = 4 |");
+            VERIFY_CONTAINS(textOf(pipeline::load({path}).notices), "1 feature of 'Antibody Capture'");
+            VERIFY_CONTAINS(contentsOf(loadWith("Antibody Capture")), "CD3 × c = 5 |");
+            VERIFY_CONTAINS(contentsOf(loadWith("all")), "E1,CD3 × c = 4 5 |");
+            VERIFY_CONTAINS(failureOf([&] { (void)loadWith("Peaks"); }), "can be all, Antibody Capture");
+        }
+    }
+
     void aWorkbookIsReadByItsCellReferences()
     {
         const auto loadWith = [&](const std::string& cell) {
