@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <unordered_set>
 
 namespace spectau {
 namespace {
@@ -58,6 +59,65 @@ Indices rowsOf(const std::vector<std::string>& names, const std::vector<std::str
     return rows;
 }
 
+/// As programs and this one's readers call a first column that has no heading.
+bool isUnnamed(const Annotation& column)
+{
+    return isOneOf(column.name, {"", "column 1", "x", "...1", "x1", "unnamed: 0"});
+}
+
+bool isHeadedAsId(const Annotation& column)
+{
+    const std::string name = toLower(column.name);
+    return name.ends_with("id") ||
+           isOneOf(name, {"name", "sample", "samples", "node", "vertex", "gene", "cell", "barcode", "key"});
+}
+
+/// Whole numbers under no heading, or 1, 2, 3 under one that is not of ids.
+bool holdsRowNumbers(const Annotation& column)
+{
+    const bool mayBeSorted = isUnnamed(column);
+    const std::int64_t first = column.values.size() == 0 ? -1 : toInteger(column.values[0]).value_or(-1);
+    if (first < 0 || (!mayBeSorted && (first > 1 || isHeadedAsId(column))))
+        return false;
+    for (std::size_t row = 1; row < column.values.size(); ++row)
+        if (const auto number = toInteger(column.values[row]);
+            !number || (!mayBeSorted && *number != first + std::int64_t(row)))
+            return false;
+    return true;
+}
+
+/// A column that names might be joined on.
+struct Key {
+    std::size_t column = 0;
+    Indices rows;
+
+    [[nodiscard]] std::size_t matches() const { return rows.size() - std::ranges::count(rows, Labels::none); }
+};
+
+/// Of the columns that pass, the one with the most names; or the first with nine in ten.
+Key bestKey(const std::vector<Annotation>& columns, const std::vector<std::string>& names,
+            bool (*passes)(const Annotation&))
+{
+    Key best{0, Indices(names.size(), Labels::none)};
+    for (std::size_t c = 0; c < columns.size() && 10 * best.matches() <= 9 * names.size(); ++c)
+        if (passes(columns[c]))
+            if (Key key{c, rowsOf(names, columns[c].values.toVector())}; key.matches() > best.matches())
+                best = std::move(key);
+    return best;
+}
+
+/// Row numbers match any names that are small numbers, so a column of ids need not match as many to go before them.
+bool goesBeforeRowNumbers(const Key& key, const Key& numbers, const std::vector<Annotation>& columns)
+{
+    if (key.matches() == 0 || key.matches() > numbers.matches())
+        return key.matches() > 0;
+    const Annotation& column = columns[key.column];
+    const std::vector<std::string> values = column.values.toVector();
+    const bool isUnique = std::unordered_set(values.begin(), values.end()).size() == values.size();
+    return 2 * key.matches() >= numbers.matches() &&
+           (isHeadedAsId(column) || (isUnique && isUnnamed(columns[numbers.column])));
+}
+
 } // namespace
 
 Messages Sheet::Join::warnings(const std::string& file, std::string_view noun, std::string_view plural,
@@ -72,26 +132,26 @@ Messages Sheet::Join::warnings(const std::string& file, std::string_view noun, s
                                    pluralise(rowsWithoutName.size(), noun, plural), listed(rowsWithoutName, 10))});
     if (!repeated.empty())
         all.push_back({fmt::format("{} has more than one row for {}. The first counts.", file, listed(repeated))});
+    if (!guessedKey.empty())
+        all.push_back({fmt::format("{} is joined on its column {}, and not on its row numbers. If those are the ids, "
+                                   "give them the heading id.",
+                                   file, inQuotes(guessedKey))});
     return all;
 }
 
 Sheet::Join Sheet::joinedTo(const Labels& names) const
 {
     const std::vector<std::string> texts = names.toVector();
-    Indices best(texts.size(), Labels::none);
-    std::size_t key = 0;
-    for (std::size_t c = 0;
-         c < columns.size() && 10 * std::size_t(std::ranges::count(best, Labels::none)) > best.size() - 1; ++c) {
-        Indices rows = rowsOf(texts, columns[c].values.toVector());
-        if (std::ranges::count(rows, Labels::none) < std::ranges::count(best, Labels::none)) {
-            best = std::move(rows);
-            key = c;
-        }
-    }
+    const Key numbers = bestKey(columns, texts, holdsRowNumbers);
+    const Key named = bestKey(columns, texts, [](const Annotation& column) { return !holdsRowNumbers(column); });
+    const bool isNamed = goesBeforeRowNumbers(named, numbers, columns);
+    const auto& [key, best] = isNamed ? named : numbers;
 
     Join join;
+    if (isNamed && numbers.matches() >= named.matches() && !isHeadedAsId(columns[key]))
+        join.guessedKey = columns[key].name;
     for (std::size_t c = 0; c < columns.size(); ++c)
-        if (c != key)
+        if (c != key && !(c == 0 && isUnnamed(columns[c]) && holdsRowNumbers(columns[c])))
             join.annotations.push_back({columns[c].name, columns[c].values.picked(best)});
     std::unordered_map<std::string, std::uint32_t> used;
     for (std::size_t i = 0; i < texts.size(); ++i) {

@@ -106,7 +106,8 @@ bool areColumnsSamples(const Table& table, const Excerpt& excerpt, const std::st
 {
     if (table.columns() <= 2)
         return false;
-    if (isOneOf(format, {"gct", "series-matrix", "soft", "mtx", "10x", "h5ad"}) || !table.columnAnnotations.empty())
+    if (isOneOf(format, {"gct", "series-matrix", "soft", "mtx", "10x", "h5ad", "loom", "gctx"}) ||
+        !table.columnAnnotations.empty())
         return true;
     if (table.columns() > 5)
         return table.rows() > 5 * table.columns();
@@ -204,11 +205,12 @@ void proposeVariableGenes(Proposal& proposal, Measure measure, std::size_t genes
 Proposal proposalForTable(const Table& given, const std::string& format, const Settings& chosen)
 {
     Proposal proposal{"pca"};
-    const io::Reader* reader = catalog::readerOf(format);
-    const bool hasCellsInRows = reader && reader->hasCellsInRows;
+    const bool hasCellsInRows = given.geneAxis == Table::GeneAxis::Columns;
     const auto turning = chosen.find("transpose");
     const bool turns = turning == chosen.end() ? hasCellsInRows : turning->second == "true";
-    const Table table = turns ? given.transposed() : given;
+    // The proposal is worked out with the genes in the rows, also where the analysis will have them in the columns.
+    const bool keepsCellsInRows = given.geneAxis == (turns ? Table::GeneAxis::Rows : Table::GeneAxis::Columns);
+    const Table table = turns != keepsCellsInRows ? given.transposed() : given;
     if (turns && hasCellsInRows) {
         proposal.steps["transpose"] = "true";
         proposal.notices.push_back(
@@ -237,6 +239,9 @@ Proposal proposalForTable(const Table& given, const std::string& format, const S
             measure == Measure::CellCounts ? Settings{{"observations", "columns"}} : Settings{{"distance", "pearson"}};
     proposeLabels(proposal.steps, table);
     proposeVariableGenes(proposal, measure, table.rows(), chosen);
+    for (auto& [analysis, settings] : proposal.parameters)
+        if (keepsCellsInRows && settings.erase("observations") == 0)
+            settings["observations"] = "columns";
     return proposal;
 }
 

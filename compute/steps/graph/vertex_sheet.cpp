@@ -41,6 +41,10 @@ std::optional<Graph> joinVertices(const Graph& graph, const VertexSheetParameter
     for (const Annotation& annotation : join.annotations)
         setAnnotation(annotations,
                       {isOneOf(annotation.name, {"label"}) ? "label" : annotation.name, annotation.values});
+    const auto name =
+        std::ranges::find_if(join.annotations, [](const Annotation& each) { return isOneOf(each.name, {"name"}); });
+    if (name != join.annotations.end() && std::ranges::count(annotations, "label", &Annotation::name) == 0)
+        annotations.push_back({"label", name->values});
     return graph.withAnnotations(std::move(annotations));
 }
 

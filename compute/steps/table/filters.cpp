@@ -347,27 +347,28 @@ std::optional<Table> keepDifferent(const Table& table, const DifferenceParameter
 
 Step sampleChoice()
 {
-    return Step{"samples", "Drop samples", Kind::Table, {}, true}.with(chooseSamples);
+    return onGenes(Step{"samples", "Drop samples", Kind::Table, {}, true}.with(chooseSamples));
 }
 
 Step rowFilter()
 {
-    return Step{"filter", "Filter rows", Kind::Table, {{"max-missing", "20"}}, true}.with(filterRows);
+    return onGenes(Step{"filter", "Filter rows", Kind::Table, {{"max-missing", "20"}}, true}.with(filterRows));
 }
 
 Step geneList()
 {
-    return Step{"keep-genes", "Keep a list of genes", Kind::Table, {}, true}.with(keepListed);
+    return onGenes(Step{"keep-genes", "Keep a list of genes", Kind::Table, {}, true}.with(keepListed));
 }
 
 Step mostVariable()
 {
-    return Step{"top-variable", "Most variable genes", Kind::Table, {{"top-variable", "500"}}, true}.with(keepVariable);
+    return onGenes(
+        Step{"top-variable", "Most variable genes", Kind::Table, {{"top-variable", "500"}}, true}.with(keepVariable));
 }
 
 Step mostDifferent()
 {
-    return Step{"top-different", "Most different genes", Kind::Table, {}, true}.with(keepDifferent);
+    return onGenes(Step{"top-different", "Most different genes", Kind::Table, {}, true}.with(keepDifferent));
 }
 
 } // namespace spectau::steps

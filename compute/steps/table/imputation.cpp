@@ -119,7 +119,7 @@ std::optional<Table> impute(const Table& table, const ImputeParameters& paramete
 
 Step imputation()
 {
-    return Step{"impute", "Impute missing cells", Kind::Table, {{"impute", "knn"}}}.with(impute);
+    return onGenes(Step{"impute", "Impute missing cells", Kind::Table, {{"impute", "knn"}}}.with(impute));
 }
 
 } // namespace spectau::steps

@@ -19,8 +19,10 @@ struct TransposeParameters {
 
     void describe(Describer& describer)
     {
-        describer.add(enabled, {"transpose", "Transpose",
-                                "Swap rows and columns. The other steps take genes for rows, and samples for columns"});
+        describer.add(
+            enabled,
+            {"transpose", "Transpose",
+             "Swap rows and columns. The other steps take genes for rows, but find an h5ad's genes either way"});
     }
     [[nodiscard]] std::string sentence() const { return enabled ? "The table was transposed" : ""; }
 };
@@ -68,6 +70,9 @@ std::optional<Table> joinSheet(const Table& table, const SheetParameters<IsOfSam
     const Labels& names = IsOfSamples ? table.names : table.ids;
     const std::string file = std::filesystem::path(parameters.file).filename().string();
     const Sheet::Join join = context.sheet(parameters.file, parameters.sheet).joinedTo(names);
+    if (join.namesWithoutRow.size() == names.size() && table.geneAxis != Table::GeneAxis::Unstated)
+        throw InputError("no column of {} holds the names of the table's {}s, such as {}", file, parameters.noun,
+                         inQuotes(names[0]));
     if (join.namesWithoutRow.size() == names.size())
         throw InputError("no column of {} holds the names of the table's {}, such as {}", file,
                          IsOfSamples ? "columns" : "rows", inQuotes(names[0]))
@@ -250,6 +255,24 @@ std::optional<Table> splitNames(const Table& table, const SplitParameters& param
 
 } // namespace
 
+Step onGenes(Step step)
+{
+    step.apply = [apply = std::move(step.apply)](const Dataset& data, const Settings& settings, Effects& effects,
+                                                 const StepContext& context) -> std::optional<Dataset> {
+        const auto& table = std::get<Table>(data);
+        if (table.geneAxis != Table::GeneAxis::Columns)
+            return apply(data, settings, effects, context);
+        const std::optional<Dataset> turned = apply(table.transposed(), settings, effects, context);
+        if (!turned)
+            return std::nullopt;
+        Table result = std::get<Table>(*turned).transposed();
+        result.idName = table.idName;
+        result.geneAxis = table.geneAxis;
+        return result;
+    };
+    return step;
+}
+
 Step transposing()
 {
     return Step{"transpose", "Transpose", Kind::Table, {{"transpose", "true"}}, true}.with(transpose);
@@ -257,17 +280,17 @@ Step transposing()
 
 Step sampleSheet()
 {
-    return Step{"sample-sheet", "Sample sheet", Kind::Table}.with(joinSheet<true>);
+    return onGenes(Step{"sample-sheet", "Sample sheet", Kind::Table}.with(joinSheet<true>));
 }
 
 Step geneSheet()
 {
-    return Step{"gene-sheet", "Gene annotations", Kind::Table}.with(joinSheet<false>);
+    return onGenes(Step{"gene-sheet", "Gene annotations", Kind::Table}.with(joinSheet<false>));
 }
 
 Step labelling()
 {
-    return Step{"label", "Label the rows", Kind::Table}.with(relabel);
+    return onGenes(Step{"label", "Label the rows", Kind::Table}.with(relabel));
 }
 
 Step typedAnnotation()
@@ -277,7 +300,7 @@ Step typedAnnotation()
 
 Step nameSplitting()
 {
-    return Step{"split-names", "Groups from names", Kind::Table, {{"split-names", "true"}}}.with(splitNames);
+    return onGenes(Step{"split-names", "Groups from names", Kind::Table, {{"split-names", "true"}}}.with(splitNames));
 }
 
 } // namespace spectau::steps

@@ -179,7 +179,7 @@ std::vector<double> librarySizesOf(const Table& table, std::string_view flag)
 
 Step librarySizes()
 {
-    return Step{"library-size", "Library sizes", Kind::Table, {{"library-size", "cpm"}}}.with(scaleLibraries);
+    return onGenes(Step{"library-size", "Library sizes", Kind::Table, {{"library-size", "cpm"}}}.with(scaleLibraries));
 }
 
 } // namespace spectau::steps

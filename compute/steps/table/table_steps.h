@@ -2,8 +2,11 @@
 
 #include "steps/step.h"
 
-/// The steps of gene tables. They take genes for rows, and samples for columns.
+/// The steps of gene tables. They are written for genes in rows, and samples in columns.
 namespace spectau::steps {
+
+/// The same step for any table: one that has its genes in its columns is turned for it, and turned back.
+[[nodiscard]] Step onGenes(Step step);
 
 [[nodiscard]] Step transposing();
 [[nodiscard]] Step sampleSheet();

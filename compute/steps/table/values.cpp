@@ -249,18 +249,21 @@ std::optional<Table> centreRows(const Table& table, const CentreParameters& para
 
 Step duplicateMerging()
 {
-    return Step{"merge-duplicates", "Merge duplicate ids", Kind::Table, {{"merge-duplicates", "mean"}}, true}.with(
-        mergeDuplicates);
+    return onGenes(
+        Step{"merge-duplicates", "Merge duplicate ids", Kind::Table, {{"merge-duplicates", "mean"}}, true}.with(
+            mergeDuplicates));
 }
 
 Step quantileNormalising()
 {
-    return Step{"quantile", "Quantile normalisation", Kind::Table, {{"quantile", "true"}}}.with(normaliseQuantiles);
+    return onGenes(
+        Step{"quantile", "Quantile normalisation", Kind::Table, {{"quantile", "true"}}}.with(normaliseQuantiles));
 }
 
 Step rowCentring()
 {
-    return Step{"centre-rows", "Centre or z-score rows", Kind::Table, {{"centre-rows", "mean"}}}.with(centreRows);
+    return onGenes(
+        Step{"centre-rows", "Centre or z-score rows", Kind::Table, {{"centre-rows", "mean"}}}.with(centreRows));
 }
 
 } // namespace spectau::steps

@@ -98,6 +98,17 @@ private slots:
                  6U);
     }
 
+    void samplesInRowsStayThePoints()
+    {
+        Table cells = bulkCounts(6, true).transposed();
+        cells.geneAxis = Table::GeneAxis::Columns;
+        QCOMPARE(pipeline::proposalFor(cells, "h5ad").steps.at("transpose"), "true");
+        const pipeline::Proposal unturned = pipeline::proposalFor(cells, "h5ad", {{"transpose", "false"}});
+        QCOMPARE(unturned.steps.at("library-size"), "cpm");
+        QVERIFY(!unturned.parameters.at("pca").contains("observations"));
+        QCOMPARE(unturned.parameters.at("cluster").at("observations"), "columns");
+    }
+
     void aDenseTableOfCellsIsScaledAsOne()
     {
         std::vector<double> values = randomValues(std::size_t{230} * 80, 1);

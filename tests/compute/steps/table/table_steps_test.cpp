@@ -33,6 +33,38 @@ private slots:
                 QCOMPARE(owners.emplace(parameter.name, step.name).first->second, step.name);
     }
 
+    void stepsFindTheGenesOnEitherAxis()
+    {
+        const Settings settings{{"label", "symbol"}, {"library-size", "cpm"}, {"top-variable", "2"}};
+        const Table expected = after(counts, settings);
+        Table cells = after(counts, {}).transposed();
+        cells.geneAxis = Table::GeneAxis::Columns;
+        const auto prepared = [&](const Settings& flags) {
+            const pipeline::Loaded loaded{.data = std::make_shared<const Dataset>(cells)};
+            return std::get<Table>(*pipeline::prepare(loaded, pipeline::stepsIn(flags), {}).data);
+        };
+        QCOMPARE(listOf(prepared(settings).names), listOf(expected.ids));
+        COMPARE_VALUES(prepared(settings).transposed(), expected.values.toVector());
+        Settings turning = settings;
+        turning["transpose"] = "true";
+        COMPARE_VALUES(prepared(turning), expected.values.toVector());
+    }
+
+    void aSheetIsNotJoinedOnItsRowNumbers()
+    {
+        const auto groupsBy = [&](std::string_view sheet) {
+            const Table table =
+                after("gene,3,1,2\ng,10,20,30\nh,40,50,70\n", {{"sample-sheet", m_scratch.write("s.csv", sheet)}});
+            return listOf(annotationNamed(table.columnAnnotations, "group", "").values);
+        };
+        QCOMPARE(groupsBy("\"\",sample,group\n1,3,c\n2,1,a\n3,2,b\n"), "c,a,b");
+        QCOMPARE(m_warnings, "");
+        QCOMPARE(groupsBy("No,SampleID,group\n1,3,c\n2,9,z\n3,2,b\n"), "c,,b");
+        QCOMPARE(groupsBy(",mouse,group\n2,3,c\n3,1,a\n1,2,b\n"), "c,a,b");
+        VERIFY_CONTAINS(m_warnings, "joined on its column 'mouse'");
+        QCOMPARE(groupsBy(",batch,group\n1,1,a\n2,1,b\n3,2,c\n"), "c,a,b");
+    }
+
     void countsAreFilteredAndScaled()
     {
         QCOMPARE(listOf(after(counts, {{"min-cpm", "1e5"}, {"min-samples", "4"}}).ids), "E1,E2");
