@@ -1,4 +1,5 @@
 // DIMACS graphs: `p sp n m` with arcs `a u v w`, or `p edge n m` with undirected edges `e u v`. Vertices count from 1.
+// A flow problem, `p max n m`, has capacities for weights, and names its terminals as `n v s` and `n v t`.
 
 #include "base/text.h"
 #include "io/formats.h"
@@ -9,7 +10,7 @@ namespace {
 
 bool isProblemLine(const Fields& words)
 {
-    return words.size() == 4 && words[0] == "p" && isOneOf(words[1], {"sp", "edge", "col"});
+    return words.size() == 4 && words[0] == "p" && isOneOf(words[1], {"sp", "max", "edge", "col"});
 }
 
 class DimacsReader {
@@ -26,6 +27,8 @@ public:
             Dialect().split(line, words);
             if (isProblemLine(words) && m_graph.vertexCount() == 0)
                 readProblem(words);
+            else if (words.size() == 3 && words[0] == "n")
+                m_graph.setAttribute(vertexOf(words[1]), "terminal", std::string(words[2]));
             else
                 readEdge(line, words);
         }
@@ -67,7 +70,12 @@ private:
     {
         m_graph.numberVertices(declaredVertices(words[2], m_text));
         m_declaredEdges = wholeNumber(words[3], 0, INT32_MAX, "the count of edges", m_text);
-        m_hasArcs = words[1] == "sp";
+        m_hasArcs = isOneOf(words[1], {"sp", "max"});
+    }
+
+    [[nodiscard]] std::uint32_t vertexOf(std::string_view word) const
+    {
+        return std::uint32_t(wholeNumber(word, 1, m_graph.vertexCount(), "a vertex", m_text) - 1);
     }
 
     void readEdge(std::string_view line, const Fields& words)
@@ -78,9 +86,6 @@ private:
                 .errorAt(line, "expected {}, not {}", m_hasArcs ? "'a FROM TO WEIGHT'" : "'e FROM TO'", inQuotes(line))
                 .withRemedy("if this is the last line, the file is cut short");
         m_input.throwIfCancelled();
-        const auto vertexOf = [&](std::string_view word) {
-            return std::uint32_t(wholeNumber(word, 1, m_graph.vertexCount(), "a vertex", m_text) - 1);
-        };
         m_graph.addEdge(vertexOf(words[1]), vertexOf(words[2]), m_hasArcs);
         if (words.size() == 4)
             m_graph.setWeight(words[3], m_text);

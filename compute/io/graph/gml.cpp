@@ -29,8 +29,11 @@ bool enterGraph(std::string_view& rest)
 {
     for (int pair = 0; pair < 10; ++pair) {
         const std::string_view key = takeToken(rest);
-        if (takeToken(rest) == "[")
-            return key == "graph";
+        const std::string_view value = takeToken(rest);
+        if (contains(key, "{") || (contains(value, "{") && !value.starts_with('"')))
+            return false; // DOT has "graph [" too, within its braces.
+        if (value == "[")
+            return isOneOf(key, {"graph"});
     }
     return false;
 }
@@ -40,9 +43,16 @@ std::string unquoted(std::string_view value)
     return value.starts_with('"') ? withoutEntities(value.substr(1, value.size() - 2)) : std::string(value);
 }
 
+/// How the list spells this lower-case key. A list with both `id` and `ID` means the former.
+std::string_view spellingOf(const Pairs& pairs, std::string_view key)
+{
+    const auto other = std::ranges::find_if(pairs, [&](const auto& pair) { return isOneOf(pair.first, {key}); });
+    return other == pairs.end() || std::ranges::count(pairs, key, &Pairs::value_type::first) > 0 ? key : other->first;
+}
+
 std::string_view valueOf(const Pairs& pairs, std::string_view key)
 {
-    const auto found = std::ranges::find(pairs, key, &Pairs::value_type::first);
+    const auto found = std::ranges::find(pairs, spellingOf(pairs, key), &Pairs::value_type::first);
     return found == pairs.end() ? std::string_view() : found->second;
 }
 
@@ -59,18 +69,19 @@ public:
             m_input.throwIfCancelled();
             const std::string_view value = next();
             const Pairs pairs = value == "[" ? takeList() : Pairs();
-            isDirected |= key == "directed" && value == "1";
-            if (key == "node")
+            isDirected |= isOneOf(key, {"directed"}) && value == "1";
+            if (isOneOf(key, {"node"}))
                 addNode(key, pairs);
-            else if (key == "edge")
+            else if (isOneOf(key, {"edge"}))
                 edges.emplace_back(key, pairs);
         }
         const bool hasWeights =
             std::ranges::any_of(edges, [](const auto& edge) { return !valueOf(edge.second, "weight").empty(); });
         for (const auto& [place, pairs] : edges) {
             m_graph.addEdge(endOf(place, pairs, "source"), endOf(place, pairs, "target"), isDirected);
+            const std::string_view weight = spellingOf(pairs, hasWeights ? "weight" : "value");
             for (const auto& [key, value] : pairs) {
-                if (key == (hasWeights ? "weight" : "value"))
+                if (key == weight)
                     m_graph.setWeight(value.starts_with('"') ? value.substr(1, value.size() - 2) : value, m_text);
                 else if (!isOneOf(key, {"source", "target", "id"}))
                     m_graph.setEdgeAttribute(std::string(key), value);
@@ -103,8 +114,8 @@ private:
             if (value == "]")
                 --depth;
             else if (value == "[")
-                isGraphics = ++depth == 2 ? key == "graphics" : isGraphics;
-            else if (depth == 1 || (depth == 2 && isGraphics && (key == "x" || key == "y")))
+                isGraphics = ++depth == 2 ? isOneOf(key, {"graphics"}) : isGraphics;
+            else if (depth == 1 || (depth == 2 && isGraphics && isOneOf(key, {"x", "y"})))
                 pairs.emplace_back(key, value);
         }
         return pairs;
@@ -117,9 +128,11 @@ private:
             throw m_text.errorAt(place, "each node needs an id of its own, and this one has {}",
                                  id.empty() ? "none" : inQuotes(id) + " again");
         const std::uint32_t row = m_graph.vertex(id);
+        const std::string_view idKey = spellingOf(pairs, "id");
+        const std::string_view labelKey = spellingOf(pairs, "label");
         for (const auto& [key, value] : pairs)
-            if (key != "id")
-                m_graph.setAttribute(row, std::string(key), unquoted(value));
+            if (key != idKey)
+                m_graph.setAttribute(row, key == labelKey ? "label" : std::string(key), unquoted(value));
     }
 
     std::uint32_t endOf(std::string_view place, const Pairs& pairs, std::string_view key)

@@ -95,6 +95,11 @@ Graph GraphBuilder::build(const Input& input)
         if (texts != m_ids)
             annotations.push_back({name, std::move(texts)});
     }
+    // igraph and Cytoscape keep the vertices' names under "name".
+    const auto name =
+        std::ranges::find_if(annotations, [](const Annotation& each) { return isOneOf(each.name, {"name"}); });
+    if (name != annotations.end() && annotations[0].name != "label")
+        annotations.insert(annotations.begin(), {"label", name->values});
     return {m_ids.empty() ? Labels::numbered(m_count) : Labels(std::move(m_ids)), std::move(m_edges), isDirected,
             std::move(annotations)};
 }

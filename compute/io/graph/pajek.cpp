@@ -19,9 +19,14 @@ Match matchPajek(const Input& input)
 {
     const auto first = std::ranges::find_if_not(
         input.head(), [](std::string_view line) { return isComment(line, "%") || line.starts_with("/*"); });
-    return first != input.head().end() && isOneOf(keywordOf(*first), {"vertices", "network", "partition", "vector"})
-               ? Match::Certain
-               : Match::No;
+    if (first != input.head().end() && isOneOf(keywordOf(*first), {"vertices", "network", "partition", "vector"}))
+        return Match::Certain;
+    // Titles may come first.
+    const auto declaresVertices = [](std::string_view line) {
+        const Fields words = split(line.substr(0, 200), " \t");
+        return keywordOf(line) == "vertices" && words.size() > 1 && toInteger(words[1]);
+    };
+    return std::ranges::any_of(input.head(), declaresVertices) ? Match::Certain : Match::No;
 }
 
 class PajekReader {
@@ -48,6 +53,8 @@ public:
                 isInNetwork = keyword == "network";
             } else if (isInNetwork && !keyword.empty()) {
                 startSection(keyword, words);
+            } else if (isInNetwork && m_section.empty()) {
+                skipTitle(line);
             } else if (isInNetwork) {
                 readLine(words);
             }
@@ -80,6 +87,7 @@ private:
         checkMatrix();
         m_section = keyword;
         m_cells = 0;
+        m_relation = words.size() > 1 && words[1].starts_with(':') ? words[1].substr(1) : "";
         if (keyword == "vertices" && words.size() > 1 && m_graph.vertexCount() == 0) {
             m_graph.numberVertices(declaredVertices(words[1], m_text));
             m_firstMode = words.size() > 2 ? wholeNumber(words[2], 0, m_graph.vertexCount() - 1,
@@ -93,25 +101,41 @@ private:
         }
     }
 
-    void readLine(const Fields& words)
+    void skipTitle(std::string_view line)
+    {
+        if (!std::exchange(m_hasTitle, true))
+            m_input.assumptions.push_back(
+                {Phrase::format("The text before *Vertices, from {} on, is taken as a title.", inQuotes(line))});
+    }
+
+    /// In a network of several relations, the number of one follows the keyword as ":2", or starts a line as "2:".
+    void readLine(std::span<const std::string_view> words)
     {
         if (m_section == "vertices")
             return readVertex(words);
         if (m_section == "matrix")
             return readMatrix(words);
+        std::string_view relation = m_relation;
+        if (words.size() > 1 && words[0].ends_with(':')) {
+            relation = words[0].substr(0, words[0].size() - 1);
+            words = words.subspan(1);
+        }
         const bool isList = m_section.ends_with("list");
-        if (m_section.empty() || (words.size() < 2 && !isList))
+        if (words.size() < 2 && !isList)
             throw m_text.errorAt(words[0], "expected two vertices")
                 .withRemedy("if this is the last line, the file is cut short");
-        for (std::size_t i = 1; i < (isList ? words.size() : 2); ++i)
+        for (std::size_t i = 1; i < (isList ? words.size() : 2); ++i) {
             m_graph.addEdge(vertexOf(words[0]), vertexOf(words[i]), m_section.starts_with("arcs"));
+            if (!relation.empty())
+                m_graph.setEdgeAttribute("relation", relation);
+        }
         // Words such as "c Red" may follow in place of a weight.
         if (!isList && words.size() > 2 &&
             (!Dialect().cell(words[2]).isText() || std::ranges::any_of(words[2].substr(0, 1), isDigit)))
             m_graph.setWeight(words[2], m_text);
     }
 
-    void readVertex(const Fields& words)
+    void readVertex(std::span<const std::string_view> words)
     {
         const std::uint32_t row = vertexOf(words[0]);
         if (words.size() > 1)
@@ -120,7 +144,7 @@ private:
             m_graph.setAttribute(row, std::string(1, "xyz"[i - 2]), std::string(words[i]));
     }
 
-    void readMatrix(const Fields& words)
+    void readMatrix(std::span<const std::string_view> words)
     {
         for (const std::string_view word : words) {
             if (m_cells == matrixCells())
@@ -139,6 +163,8 @@ private:
     const TextFile& m_text;
     GraphBuilder m_graph;
     std::string m_section;
+    std::string m_relation;
+    bool m_hasTitle = false;
     std::size_t m_firstMode = 0; ///< Its vertices, in a network of two modes.
     std::size_t m_cells = 0;
 };

@@ -26,21 +26,46 @@ Match matchSif(const Input& input)
     return holdsInteractions || isOneOf(input.plainPath().extension().string(), {".sif"}) ? Match::Certain : Match::No;
 }
 
+/// Cytoscape's own, and those of Pathway Commons.
+bool hasNoDirection(std::string_view relation)
+{
+    return isOneOf(relation, {"pp", "gl", "interacts", "interacts with", "interacts-with", "interacts_with",
+                              "in-complex-with", "neighbor-of", "reacts-with"});
+}
+
 Dataset readSif(Input& input)
 {
     const TextFile& text = *input.text();
     const std::string_view separator = contains(text.view(), "\t") ? "\t" : " ";
     GraphBuilder graph;
+    std::size_t undirected = 0;
+    std::vector<std::string_view> withoutSource;
     for (const std::string_view line : filledLines(text.view())) {
         input.throwIfCancelled();
         const Fields words = split(line, separator);
+        if (separator == "\t" && words.size() > 1 && trimmed(line.substr(0, line.find('\t'))).empty()) {
+            withoutSource.push_back(line);
+            continue;
+        }
         if (words.size() == 2)
             throw text.errorAt(line, "{} has a relation and no target; complete or remove it", inQuotes(line));
         const std::uint32_t from = graph.vertex(std::string(words[0]));
-        for (std::size_t i = 2; i < words.size(); ++i)
-            graph.addEdge(from, graph.vertex(std::string(words[i])), true);
+        for (std::size_t i = 2; i < words.size(); ++i) {
+            const bool isDirected = input.options().directed || !hasNoDirection(words[1]);
+            graph.addEdge(from, graph.vertex(std::string(words[i])), isDirected);
+            undirected += isDirected ? 0 : 1;
+        }
     }
-    assumeDirected(input);
+    if (!withoutSource.empty())
+        input.notice(Phrase::format("{} with no source, from line {} on.",
+                                    pluralise(withoutSource.size(), "line is left out", "lines are left out"),
+                                    text.lineOf(withoutSource[0])));
+    if (undirected == 0)
+        assumeDirected(input);
+    else if (!input.options().undirected)
+        input.assumptions.push_back({Phrase::format("{} both ways, since a relation such as pp has no direction.",
+                                                    pluralise(undirected, "edge leads", "edges lead")),
+                                     "directed", "To take each from its source to its target, set --directed."});
     return graph.build(input);
 }
 

@@ -62,7 +62,76 @@ private slots:
             "Red\n*Edgeslist\n3 1 2\n*Vector v\n*Vertices 3\n9\n",
             "1,2,3: 1-2=4 3-1=1 3-2=1 | label: ,b c, | x: ,0.5, | y: ,0.25,");
         add("mixed Pajek", "*Vertices 2\n*Matrix\n0 3\n0 0\n*Edges\n1 2\n", "1,2: 1>2=3 1>2=1 2>1=1");
-        add("SIF", "a b\tpp\tc\td\n", "a b,c,d: a b>c a b>d");
+        add("SIF", "a b\tpp\tc\td\n", "a b,c,d: a b-c a b-d");
+        add("SIF with both types of relation", "a pp b\nb pd c\n", "a,b,c: a>b b>c b>a");
+        add("Matrix Market with one %", "%MatrixMarket matrix coordinate pattern general\n2 2 1\n1 2\n", "1,2: 1>2");
+        add("GML in capitals",
+            "Graph [ Directed 1 Node [ ID 1 Label \"a\" ] node [ id 2 ID 7 ] Edge [ Source 1 Target 2 Weight 5 ] ]",
+            "1,2: 1>2=5 | label: a, | ID: ,7");
+        add("names as labels", "graph [ node [ id 1 name \"TP53\" ] edge [ source 1 target 1 ] ]",
+            "1: 1-1 | label: TP53 | name: TP53");
+        add("Pajek with a title and relations", "Friends\nof 1977\n*Vertices 2\n*Arcs :1 \"likes\"\n1 2\n2: 2 1 3\n",
+            "1,2: 1>2=1(relation 1) 2>1=3(relation 2)");
+        add("DIMACS flow", "p max 2 1\nn 1 s\nn 2 t\na 1 2 9\n", "1,2: 1>2=9 | terminal: s,t");
+        add("node-link JSON",
+            R"({"directed": true, "graph": {}, "nodes": [{"id": 2, "club": "x"}, {"id": 0, "club": NaN}, {"id": 1}],)"
+            R"("edges": [{"source": 0, "target": 2.0, "key": 0, "weight": 0.5, "cost": 3}]})",
+            "2,0,1: 0>2=0.5(cost 3) | club: x,,");
+        add("d3's positions",
+            R"({"nodes": [{"name": "1"}, {"name": "0"}], "links": [{"source": 0, "target": 1, "value": 4}]})",
+            "1,0: 1>0=4");
+        add("old networkx's positions",
+            R"({"directed": false, "nodes": [{"id": "a"}, {"id": "b"}], "links": [{"source": 1, "target": 0}]})",
+            "a,b: b-a");
+        add("networkx's adjacency",
+            R"({"directed": false, "nodes": [{"id": "a"}, {"id": "b"}],)"
+            R"("adjacency": [[{"id": "b", "weight": 2}], [{"id": "a", "weight": 2}, {"id": "b", "weight": 3}]]})",
+            "a,b: a-b=2 b-b=3");
+        add("cyjs",
+            R"({"data": {"name": "n"}, "elements": {"nodes": [{"data": {"id": "7", "name": "A"}, "position": {"x": 1,)"
+            R"("y": 2}}], "edges": [{"data": {"id": "8", "SUID": 8, "source": "7", "target": "7"}}]}})",
+            "7: 7>7 | label: A | name: A | x: 1 | y: 2");
+        add("Cytoscape's one list",
+            R"([{"data": {"id": "e", "source": "a", "target": "b"}}, {"data": {"id": "b"}}, {"data": {"id": "a"}}])",
+            "b,a: a>b");
+        add("JGF",
+            R"({"graph": {"directed": false, "nodes": {"a": {"label": "A"}, "b": {}}, "edges": [{"source": "a",)"
+            R"("target": "b", "metadata": {"weight": 2}}]}})",
+            "a,b: a-b=2 | label: A,");
+        add("CX",
+            R"([{"numberVerification": []}, {"nodes": [{"@id": 5, "n": "A"}]}, {"nodes": [{"@id": 0, "n": "B"}]},)"
+            R"({"edges": [{"@id": 5, "s": 0, "t": 5}]}, {"edgeAttributes": [{"po": 5, "n": "weight", "v": "1.5"}]}])",
+            "5,0: 0>5=1.5 | label: A,B | name: A,B");
+        add("CX2",
+            R"([{"CXVersion": "2.0"}, {"attributeDeclarations": [{"edges": {"weight": {"a": "w"}}}]},)"
+            R"({"nodes": [{"id": 1, "v": {"k": 2}}]}, {"edges": [{"id": 0, "s": 1, "t": 1, "v": {"w": 3}}]}])",
+            "1: 1>1=3 | k: 2");
+        add("JSON records", R"([{"From": "a", "To": "b"}])", "a,b: a>b");
+        add("JSON lines", "{\"src\": 1, \"dst\": 2}\n{\"src\": 2, \"dst\": 3}\n", "1,2,3: 1>2 2>3");
+        add("DOT",
+            "/* c */ // d\n# 1\nDiGraph \"g\" { rankdir=LR; node [shape=box]\n a:p:n -> \"b \\\"\" + \"c\" -> {d e} "
+            "[weight=2][len=1e-1];\n subgraph s { node [shape=oval] f [label=<<b>F</b>>, pos=\"1,2!\"] } f -> -1.5 }",
+            "a,b \"c,d,e,f,-1.5: a>b \"c=2(len 0.1) b \"c>d=2(len 0.1) b \"c>e=2(len 0.1) f>-1.5=1 | label: "
+            ",,,,<b>F</b>, | "
+            "shape: box,box,box,box,oval,box | x: ,,,,1, | y: ,,,,2,");
+        add("DOT that starts like GML", "digraph G { graph [label=x] a -> b }", "a,b: a>b");
+        add("strict DOT", "strict graph{edge[weight=3] a--b;b--a[weight=4] a,b--c}", "a,b,c: a-b=4 a-c=3 b-c=3");
+        add("GDF",
+            "nodedef>name VARCHAR, label VARCHAR,age INT default 1\na,'O'Neil, Ann',\nb,Bo,3\n"
+            "edgedef>node1 VARCHAR,node2 VARCHAR,directed BOOLEAN,weight DOUBLE\na,b,false,2\n",
+            "a,b: a-b=2 | label: O'Neil, Ann,Bo | age: ,3");
+        add("VNA", "*Node data\nID age\n\"a b\" 3\n*Tie data\nfrom to talk strength\n\"a b\" c 1 2\n",
+            "a b,c: a b>c=2(talk 1) | age: 3,");
+        add("TGF", "1 First one\n2 Second\n#\n1 2 knows\n", "1,2: 1>2 | label: First one,Second");
+        add("LGL", "# a\nb 2\nc 3\n# b\nc 4\n", "a,b,c: a-b=2 a-c=3 b-c=4");
+        add("DL's edges", "dl n=3 format=edgelist1\nlabels embedded:\ndata:\na b 2\n\"c d\" a 1\n",
+            "a,b,c d: a>b=2 c d>a=1");
+        add("DL's neighbours", "DL N = 3, FORMAT = NODELIST1\nlabels:\nx,y,z\ndata:\n1 2 3\n",
+            "1,2,3: 1>2 1>3 | label: x,y,z");
+        add("DL's matrix",
+            "DL\nN=2\nFORMAT = FULLMATRIX DIAGONAL PRESENT\nROW LABELS:\n\"x\"\ny\nCOLUMN LABELS:\nx\ny\nDATA:\n0 2\n2 "
+            "0\n",
+            "1,2: 1-2=2 | label: x,y");
         add("GraphML",
             R"(<?xml version="1.0"?><graphml><key id="d0" for="edge" attr.name="Weight"><default>2</default></key><key id="d1" for="node" attr.name="kind"/>)"
             R"(<graph edgedefault="undirected"><edge source="a" target="b" directed="true"><data key="d0">5</data></edge>)"
@@ -100,6 +169,64 @@ private slots:
         VERIFY_CONTAINS(m_scratch.refusal("g", "<graphml><graph>\n<node id='a'/>\n<node"), "line 3: the XML is broken");
         VERIFY_CONTAINS(m_scratch.refusal("g", "<gexf><graph><node id='a'/>\n<node id='a'/></graph></gexf>"),
                         "line 2: each node needs an id of its own");
+    }
+
+    void faultsOfJsonAndDotAreNamed()
+    {
+        VERIFY_CONTAINS(m_scratch.refusal("g", R"({"nodes": [1, 2], "edges": [[1, 2])"), "cut short");
+        VERIFY_CONTAINS(m_scratch.refusal("g", "{\"nodes\":\n[1 2], \"edges\": []}"), "line 2: its JSON is broken");
+        VERIFY_CONTAINS(m_scratch.refusal("g", R"({"nodes": 3})"), "JSON with no list of edges");
+        VERIFY_CONTAINS(m_scratch.refusal("g", R"({"edges": [{"source": 1}]})"), "edge 1 of its JSON lacks");
+        VERIFY_CONTAINS(m_scratch.refusal("g", "{\"edges\":" + std::string(100'000, '[')), "nested over 200");
+        VERIFY_CONTAINS(m_scratch.refusal("g", "graph " + std::string(100'000, '{')), "nested over 200");
+        VERIFY_CONTAINS(m_scratch.refusal("g", "graph { a -- \"b }"), "never closed");
+        VERIFY_CONTAINS(m_scratch.refusal("g", "graph {\na -- ; }"), "line 2: DOT needs a name here, not ';'");
+        std::string many;
+        for (int v = 0; v < 10'000; ++v)
+            many += fmt::format("{} ", v);
+        VERIFY_CONTAINS(m_scratch.refusal("g", fmt::format("graph {{ {{{0}}} -- {{{0}}} }}", many)), "the limit is");
+        VERIFY_CONTAINS(m_scratch.refusal("g", "dl nr=2 nc=3\ndata:\n"), "UCINET DL with 'nr'");
+    }
+
+    void aPreviewReadsTheStartOfJsonAndDot()
+    {
+        for (const char* text : {"{\"links\": [\n{\"source\": 1, \"target\": 2},\n{\"source\": 2,\n\"target\": 3}]}",
+                                 "digraph { /* the first edge of two */\n1 -> 2 [color=\nred]\n2 -> 3 }"}) {
+            const pipeline::Loaded loaded = pipeline::load({m_scratch.write("g", text)}, {}, {}, 45);
+            QCOMPARE(contentsOfGraph(*loaded.data), "1,2: 1>2");
+        }
+    }
+
+    void aLineOfSifWithNoSourceIsLeftOut()
+    {
+        const pipeline::Loaded loaded = m_scratch.load("g.sif", "a\tpp\tb\n\tpp\tc\td\n", {{"directed", "true"}});
+        QCOMPARE(contentsOfGraph(*loaded.data), "a,b: a>b");
+        VERIFY_CONTAINS(textOf(loaded.notices), "no source, from line 2");
+    }
+
+    void writtenGraphsReadBackAsThemselves()
+    {
+        const Edges edges{{1, 2, 2, 1}, {0, 1, 2, 0}, {0.1, -1e-300, 0, 1.0 / 3}, {{"a<b", {1, missingValue, 3, 4}}}};
+        const std::vector<std::string> ids{"007", "a \"b\" & <c>", "é", "lone"};
+        const std::vector<Annotation> annotations{{"label", std::vector<std::string>{"1", "x", "", "y"}},
+                                                  {"code", std::vector<std::string>{"01", "", "2", "3"}}};
+        const auto again = [&](const Graph& graph, const char* name) {
+            const DatasetPtr data = std::make_shared<const Dataset>(graph);
+            (void)pipeline::save(pipeline::graphExport(), {.data = data}, m_scratch.path(name));
+            return contentsOfGraph(*pipeline::load({m_scratch.path(name)}).data);
+        };
+        for (const bool isDirected : {false, true}) {
+            for (const bool isWeighted : {false, true}) {
+                Edges own = edges;
+                own.weights.resize(isWeighted ? own.weights.size() : 0);
+                const Graph graph(ids, own, isDirected, annotations);
+                QCOMPARE(again(graph, "o.graphml"), contentsOfGraph(graph));
+                QCOMPARE(again(graph, "o.gexf"), contentsOfGraph(graph));
+                own.attributes.clear();
+                const Graph numbered(Labels::numbered(ids.size()), own, isDirected);
+                QCOMPARE(again(numbered, "o.mtx"), contentsOfGraph(numbered));
+            }
+        }
     }
 
     void verticesMayBeListedBesideTheEdges()
@@ -160,6 +287,12 @@ private slots:
                                                                                {"simplify", "true"}}))
                                       .data),
                  "b,c: b>c | label: Bo,Cy | age: 2,3");
+
+        const std::string ofPandas = m_scratch.write("nodes.csv", ",id,name\n0,1,one\n1,0,zero\n").string();
+        QCOMPARE(contentsOfGraph(*pipeline::prepare(m_scratch.load("e.csv", "source,target\n0,1\n"),
+                                                    pipeline::stepsIn({{"vertex-sheet", ofPandas}}))
+                                      .data),
+                 "0,1: 0>1 | name: zero,one | label: zero,one");
     }
 
 private:
