@@ -43,6 +43,10 @@ Spectra Spectra::resampled(const TensorAxis& onto, std::size_t bands) const
 {
     Spectra made{names, {}, onto};
     const std::size_t own = values.at(0).size();
+    if (!axis.coordinates.empty() && !onto.coordinates.empty() && !axis.unit.empty() && !onto.unit.empty() &&
+        axis.unit != onto.unit)
+        throw InputError("the spectra's axis has the unit {}, and the cube's {}", axis.unit, onto.unit)
+            .withRemedy("give both in one unit; if the cube's is wrong, correct it with --wavelength-unit");
     const auto isSame = [](double a, double b) { return std::abs(a - b) <= 1e-5 * std::abs(a); };
     if (axis.coordinates.empty() || onto.coordinates.empty() ||
         std::ranges::equal(axis.coordinates, onto.coordinates, isSame)) {
@@ -70,7 +74,7 @@ Spectra Spectra::resampled(const TensorAxis& onto, std::size_t bands) const
     }
     if (std::ranges::all_of(made.values[0], [](double value) { return std::isnan(value); }))
         throw InputError("the spectra run from {:g} to {:g} {}, and the cube has no band there", lowest, highest,
-                         axis.unit);
+                         onto.unit);
     return made;
 }
 

@@ -11,7 +11,8 @@ struct Spectra {
     TensorAxis axis = {"Band"};
 
     /// On the bands of a cube. Where those have widths, each is a Gaussian mean of the bands that it covers; otherwise
-    /// it is interpolated. Without wavelengths on both sides the bands must be as many. Throws InputError.
+    /// it is interpolated. Without wavelengths on both sides the bands must be as many. Throws InputError,
+    /// also if the two axes have different units.
     [[nodiscard]] Spectra resampled(const TensorAxis& onto, std::size_t bands) const;
 };
 

@@ -83,7 +83,15 @@ std::vector<steps::OtherRecord> readOthers(const Source& main, const std::string
 
 Tensor readOtherCube(const Source& main, const std::string& name, const std::stop_token& stop)
 {
-    return std::get<Tensor>(*load({filesNamed(name, main.path).at(0)}, {Kind::Cube}, stop).data);
+    const fs::path path = filesNamed(name, main.path).at(0);
+    const Loaded loaded = load({path}, {Kind::Cube, Kind::Table}, stop);
+    const auto* matrix = std::get_if<Table>(loaded.data.get());
+    if (!matrix)
+        return std::get<Tensor>(*loaded.data);
+    // An array with two axes is an image of one band, as a mask is. In other tables a header or ids would be guessed.
+    if (!isOneOf(loaded.format, {"npy", "npz", "mat", "hdf5"}))
+        throw InputError("it is a table, not an image").withRemedy("save it as NPY, TIFF or PNG").within(path.string());
+    return Tensor::of(matrix->values.reshaped({matrix->rows(), matrix->columns(), 1}));
 }
 
 std::vector<double> readOtherNumbers(const Source& main, const std::string& name)

@@ -2,7 +2,7 @@
 
 #include "base/cancellation.h"
 #include "base/text.h"
-#include "io/arrays/plain_array.h"
+#include "io/arrays/library_table.h"
 #include "io/cube/envi_places.h"
 #include "io/formats.h"
 #include "io/writers.h"
@@ -138,35 +138,16 @@ Messages writeCsvLibrary(const Spectra& spectra, const Output& output)
     return {};
 }
 
-Spectra spectraIn(const Table& table, Input& input)
+/// A number in the corner shows that the first line is no header.
+Spectra spectraInText(Input& input)
 {
-    Spectra spectra;
-    const auto isWavelength = [](const std::string& name) {
-        return toLower(name).starts_with("wave") || isOneOf(name, {"wl", "nm", "lambda"});
-    };
-    const auto label = [&](std::vector<double> places, const std::string& heading) {
-        const std::vector<std::string_view> words = split(heading, " _()[]");
-        const std::string_view unit = toLower(heading).starts_with("wavenumber") ? "wavenumber"
-                                      : words.size() > 1                         ? words.back()
-                                                                                 : "";
-        if (std::ranges::all_of(places, [](double place) { return std::isfinite(place); }))
-            setWavelengths(spectra.axis, std::move(places), unit, input);
-    };
-    if (!isOneOf(table.idName, {"band", "id", "index"})) {
-        std::vector<double> places;
-        for (const std::string& id : table.ids.toVector())
-            places.push_back(toNumber(id).value_or(missingValue));
-        label(places, table.idName);
-    }
-    for (std::size_t j = 0; j < table.columns(); ++j) {
-        if (isWavelength(table.names[j])) {
-            label(table.values.column(j), table.names[j]);
-        } else {
-            spectra.names.push_back(table.names[j]);
-            spectra.values.push_back(table.values.column(j));
-        }
-    }
-    return spectra;
+    const auto table = std::get<Table>(delimitedTableReader().read(input));
+    if (!toNumber(table.idName))
+        return spectraInTable(table, input);
+    Input bare(input.path(), {.header = ReadOptions::Header::No, .idColumn = "1"});
+    Table rows = std::get<Table>(delimitedTableReader().read(bare));
+    rows.idName.clear();
+    return spectraInTable(rows, bare);
 }
 
 /// ENVI's "ASCII Plot File" as a table with tabs. Lines such as "Column 2: Grass~~1" name its columns.
@@ -253,8 +234,8 @@ Spectra readSpectra(const fs::path& path)
         const bool isEnvi = !isPlot && enviReader().match(input) == Match::Certain;
         if (!isEnvi && !input.text())
             throw InputError("it is neither an ENVI spectral library nor a table of spectra");
-        Spectra spectra = isEnvi ? spectraIn(std::get<Tensor>(enviReader().read(input)))
-                                 : spectraIn(std::get<Table>(delimitedTableReader().read(input)), input);
+        Spectra spectra = isEnvi ? spectraIn(std::get<Tensor>(enviReader().read(input))) : spectraInText(input);
+        markDeletedChannels(spectra);
         if (spectra.values.empty())
             throw InputError("it has no column of spectra");
         return spectra;

@@ -7,7 +7,7 @@
 /// Writing cubes, and reading and writing spectral libraries.
 namespace spectau::io {
 
-/// An ENVI library; or a table with a column for each spectrum, after one of bands or wavelengths, or both.
+/// An ENVI library; or a table with a spectrum in each column or in each row.
 /// Throws InputError, with the file's name.
 [[nodiscard]] Spectra readSpectra(const std::filesystem::path& path);
 
