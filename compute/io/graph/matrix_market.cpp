@@ -182,6 +182,8 @@ std::vector<std::vector<std::string>> readNames(const fs::path& path, std::size_
 /// The columns of a rectangular matrix are vertices of their own, after those of its rows.
 Dataset readGraph(Input& input)
 {
+    if (!input.options().variable.empty())
+        throw UsageError("--variable picks the features of a 10x matrix, and has no effect on a graph");
     Coordinates matrix = readMatrix(input);
     const std::size_t first = matrix.shape[0] == matrix.shape[1] ? 0 : matrix.shape[0];
     GraphBuilder graph;
