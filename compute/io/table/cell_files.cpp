@@ -107,12 +107,28 @@ Dataset readTenX(Input& input)
     return withFeatureType(table, namesType ? variable : "", input);
 }
 
+/// Whether most of them hold a run of bases, as "AAACCTGAGCGTAGTG-1" does.
+bool areBarcodes(const Labels& names)
+{
+    const std::vector<std::uint32_t> sample = evenlySpaced(names.size(), 100);
+    const auto isBarcode = [&](std::uint32_t i) {
+        std::size_t run = 0;
+        return std::ranges::any_of(names[i], [&](char letter) {
+            run = contains("ACGT", {&letter, 1}) ? run + 1 : 0;
+            return run >= 12;
+        });
+    };
+    return 2 * std::ranges::count_if(sample, isBarcode) > std::ssize(sample);
+}
+
 Dataset readAnnData(Input& input)
 {
     const std::string name = chosenAmong(geneMatricesOf(input), input.options().variable, input);
     Table table = readGeneMatrix(name, input);
     if (name.starts_with("obsm/"))
         input.notice(Phrase::format("It has no values of genes, so its embedding {} is read.", name), "variable");
+    else if (areBarcodes(table.names) && !areBarcodes(table.ids)) // Some converters from R leave it so.
+        input.assumptions.push_back({"Unusually, its var has the barcodes of cells, so its rows are taken as genes."});
     else
         table.geneAxis = Table::GeneAxis::Columns;
     return table;

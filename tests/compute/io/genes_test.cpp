@@ -172,6 +172,19 @@ private slots:
         QVERIFY(std::get<Table>(*pipeline::load({path}).data).geneAxis == Table::GeneAxis::Columns);
     }
 
+    void barcodesInVarShowThatTheGenesAreRows()
+    {
+        {
+            const Hdf5Writer file(m_scratch.path("a.h5ad"));
+            file.dataset("X", H5T_NATIVE_DOUBLE, {1, 1}, std::array{2.0}.data());
+            file.texts("obs/_index", {"ACTG1"});
+            file.texts("var/_index", {"s1_CCTCTAGCAAGTGATA-1"});
+        }
+        const pipeline::Loaded loaded = pipeline::load({m_scratch.path("a.h5ad")});
+        QVERIFY(std::get<Table>(*loaded.data).geneAxis != Table::GeneAxis::Columns);
+        VERIFY_CONTAINS(textOf(loaded.assumptions), "rows are taken as genes");
+    }
+
     void loomAndGctxNameTheirRowsAndColumns()
     {
         const std::array<double, 6> values{1, 2, 3, 4, 5, 6};
