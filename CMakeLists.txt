@@ -32,6 +32,7 @@ set_target_properties(matio::matio PROPERTIES IMPORTED_LOCATION ${MATIO_LIBRARY}
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(OpenMpi REQUIRED ompi-c) # Its headers; the library is loaded only under a launcher.
 pkg_check_modules(Archive REQUIRED IMPORTED_TARGET libarchive)
+pkg_check_modules(Lzf REQUIRED IMPORTED_TARGET liblzf)
 pkg_check_modules(Nettle REQUIRED IMPORTED_TARGET nettle)
 pkg_check_modules(Icu REQUIRED IMPORTED_TARGET icu-i18n icu-uc)
 pkg_check_modules(Fftw REQUIRED IMPORTED_TARGET fftw3)

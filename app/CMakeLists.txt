@@ -6,7 +6,7 @@ add_executable(spectau-helper ${sources})
 spectau_unity(spectau-helper ${sources})
 spectau_glue(spectau-helper)
 target_include_directories(spectau-helper PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(spectau-helper PRIVATE spectau_pipeline HDF5::HDF5 matio::matio)
+target_link_libraries(spectau-helper PRIVATE spectau_pipeline HDF5::HDF5 matio::matio PkgConfig::Lzf)
 
 add_executable(spectau-cli cli/main.cpp)
 target_link_libraries(spectau-cli PRIVATE spectau_command)

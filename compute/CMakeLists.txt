@@ -13,7 +13,7 @@ spectau_layer(numerics PUBLIC spectau_data Eigen3::Eigen PRIVATE PkgConfig::Fftw
 spectau_layer(io
     PUBLIC spectau_data cereal::cereal
     PRIVATE ZLIB::ZLIB PkgConfig::Nettle PkgConfig::Archive PkgConfig::Images
-        PkgConfig::Icu pugixml::pugixml FastFloat::fast_float)
+        PkgConfig::Icu pugixml::pugixml FastFloat::fast_float nlohmann_json::nlohmann_json)
 spectau_layer(steps PUBLIC spectau_data PRIVATE spectau_numerics)
 spectau_layer(analyses
     PUBLIC spectau_device spectau_numerics

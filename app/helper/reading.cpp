@@ -29,15 +29,10 @@ StoredArray postponedValues(File& file, const std::string& ticket)
 const std::map<std::string, Answerer>& questions()
 {
     static const std::map<std::string, Answerer> all{
-        {"values", answerBy(postponedValues)},
-        {"hdf5 variables", answerBy(hdf5Variables)},
-        {"mat5 variables", answerBy(mat5Variables)},
-        {"mat73 variables", answerBy(mat73Variables)},
-        {"10x matrices", answerBy(tenXMatrices)},
-        {"10x matrix", answerBy(tenXMatrix)},
-        {"is h5ad", answerBy(isAnnData)},
-        {"h5ad matrices", answerBy(annDataMatrices)},
-        {"h5ad matrix", answerBy(annDataMatrix)},
+        {"values", answerBy(postponedValues)},       {"hdf5 variables", answerBy(hdf5Variables)},
+        {"mat5 variables", answerBy(mat5Variables)}, {"mat73 variables", answerBy(mat73Variables)},
+        {"gene format", answerBy(geneFormat)},       {"gene matrices", answerBy(geneMatrices)},
+        {"gene matrix", answerBy(geneMatrix)},
     };
     return all;
 }

@@ -36,12 +36,10 @@ void serveReading(const system::Channel& parent);
 [[nodiscard]] StoredVariables mat73Variables(File& file);
 [[nodiscard]] StoredVariables mat5Variables(File& file);
 
-/// The names of its matrices; none if it is not of this format.
-[[nodiscard]] Texts tenXMatrices(File& file);
-[[nodiscard]] io::StoredMatrix tenXMatrix(File& file, const std::string& name);
-
-[[nodiscard]] bool isAnnData(File& file);
-[[nodiscard]] Texts annDataMatrices(File& file);
-[[nodiscard]] io::StoredMatrix annDataMatrix(File& file, const std::string& path);
+/// "10x", "h5ad", "loom" or "gctx"; empty for any other HDF5 file.
+[[nodiscard]] std::string geneFormat(File& file);
+/// The paths of its matrices, with the usual one first.
+[[nodiscard]] Texts geneMatrices(File& file);
+[[nodiscard]] io::StoredMatrix geneMatrix(File& file, const std::string& path);
 
 } // namespace spectau::helper

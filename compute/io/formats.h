@@ -23,6 +23,8 @@ namespace spectau::io {
 [[nodiscard]] Reader matrixMarketTableReader();
 [[nodiscard]] Reader tenXReader();
 [[nodiscard]] Reader annDataReader();
+[[nodiscard]] Reader loomReader();
+[[nodiscard]] Reader gctxReader();
 [[nodiscard]] Reader edgeListReader();
 [[nodiscard]] Reader dimacsReader();
 [[nodiscard]] Reader matrixMarketGraphReader();
@@ -30,6 +32,13 @@ namespace spectau::io {
 [[nodiscard]] Reader gexfReader();
 [[nodiscard]] Reader gmlReader();
 [[nodiscard]] Reader pajekReader();
+[[nodiscard]] Reader jsonGraphReader();
+[[nodiscard]] Reader dotReader();
+[[nodiscard]] Reader gdfReader();
+[[nodiscard]] Reader ucinetReader();
+[[nodiscard]] Reader vnaReader();
+[[nodiscard]] Reader tgfReader();
+[[nodiscard]] Reader lglReader();
 [[nodiscard]] Reader sifReader();
 [[nodiscard]] Reader metisReader();
 [[nodiscard]] Reader adjacencyReader();

@@ -18,7 +18,7 @@ void ReadOptions::describe(Describer& describer)
              {"variable", "Variable",
               "The array of a MAT, NPZ, HDF5 or h5ad file, the sheet of a workbook, or the platform of a GEO family"})
         .unset("automatic")
-        .onlyWith("format", {"mat", "npz", "hdf5", "h5ad", "10x", "xlsx", "soft"});
+        .onlyWith("format", {"mat", "npz", "hdf5", "h5ad", "10x", "mtx", "loom", "gctx", "xlsx", "soft"});
     describer
         .add(stacks, {"stack", "With the like images beside it",
                       "Read all grey images of its folder as bands, as naming the folder does"})

@@ -103,7 +103,6 @@ struct Reader {
     /// The files beside a file that are read with it, going by names alone. They are not opened by themselves.
     std::vector<std::filesystem::path> (*partnersOf)(const std::filesystem::path&) = nullptr;
     std::optional<FolderFormat> folder = {};
-    bool hasCellsInRows = false;    ///< Its tables have a row for each cell, and not for each gene.
     bool weightsAreLengths = false; ///< Its edges' weights are lengths, and not strengths.
 };
 

@@ -94,6 +94,7 @@ Source fileIn(Source folder)
         }
         known.push_back(reader.folder->holds);
     }
+    io::refuseKnownFolders(folder.path);
     throw InputError("it is a folder, but holds neither {}", joined(known, " nor "))
         .withRemedy("give a file inside it")
         .within(folder.path.string());
