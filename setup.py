@@ -1,4 +1,4 @@
-"""Puts libspectau and its helper into the Python package: what SPECTAU_NATIVE holds, or what CMake builds now."""
+"""Puts libspectau and its helpers into the Python package: what SPECTAU_NATIVE holds, or what CMake builds now."""
 
 import os
 import re
@@ -21,7 +21,8 @@ def build_library(into: Path) -> None:
         raise SystemExit(f"{error}\nThe library could not be built. './run packages' lists what it needs.") from None
     into.mkdir(parents=True, exist_ok=True)
     shutil.copy(build / "lib" / "libspectau.so.1", into)
-    shutil.copy(build / "bin" / "spectau-helper", into)
+    for helper in ("spectau-helper", "spectau-gdal"):
+        shutil.copy(build / "bin" / helper, into)
 
 
 class BuildWithLibrary(build_py):

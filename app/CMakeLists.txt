@@ -8,6 +8,15 @@ spectau_glue(spectau-helper)
 target_include_directories(spectau-helper PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(spectau-helper PRIVATE spectau_pipeline HDF5::HDF5 matio::matio)
 
+# GDAL loads a hundred libraries, so it has a helper of its own.
+file(GLOB sources CONFIGURE_DEPENDS gdal/*.cpp gdal/*.h)
+add_executable(spectau-gdal ${sources})
+spectau_unity(spectau-gdal ${sources})
+spectau_glue(spectau-gdal)
+target_include_directories(spectau-gdal PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(spectau-gdal PRIVATE spectau_io PkgConfig::Gdal)
+add_dependencies(spectau-helper spectau-gdal) # Whatever needs the one needs the other.
+
 add_executable(spectau-cli cli/main.cpp)
 target_link_libraries(spectau-cli PRIVATE spectau_command)
 add_dependencies(spectau-cli spectau-helper)

@@ -5,7 +5,7 @@ set(made ${CMAKE_CURRENT_BINARY_DIR}/made)
 set(data ${CMAKE_INSTALL_DATADIR})
 
 install(TARGETS spectau-cli)
-install(TARGETS spectau-helper DESTINATION libexec) # compute/io/helper/helper.cpp looks for it there.
+install(TARGETS spectau-helper spectau-gdal DESTINATION libexec) # compute/io/helper/helper.cpp looks for them there.
 install(TARGETS libspectau EXPORT Spectau INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(FILES ../app/bindings/c/spectau.h TYPE INCLUDE)
 install(EXPORT Spectau NAMESPACE Spectau:: FILE SpectauConfig.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/Spectau)

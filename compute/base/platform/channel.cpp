@@ -22,6 +22,7 @@
 #include <csignal>
 #include <cstring>
 #include <thread>
+#include <utility>
 
 namespace spectau::system {
 namespace {
@@ -280,6 +281,22 @@ void allowProcessorSeconds(double seconds)
 void discardErrorStream()
 {
     dup2(Descriptor(open("/dev/null", O_WRONLY | O_CLOEXEC)).get(), STDERR_FILENO);
+}
+
+OpeningRule::OpeningRule(bool isAllowed)
+{
+    rlimit limit{};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    m_earlierLimit = std::exchange(limit.rlim_cur, isAllowed ? limit.rlim_max : 0);
+    setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+OpeningRule::~OpeningRule()
+{
+    rlimit limit{};
+    getrlimit(RLIMIT_NOFILE, &limit);
+    limit.rlim_cur = m_earlierLimit;
+    setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 } // namespace spectau::system

@@ -62,4 +62,16 @@ void allowProcessorSeconds(double seconds);
 
 void discardErrorStream();
 
+/// While it lives, this process can or cannot open a file or a socket, on any thread. Those that are open still work.
+class OpeningRule {
+public:
+    explicit OpeningRule(bool isAllowed);
+    OpeningRule(const OpeningRule&) = delete;
+    OpeningRule& operator=(const OpeningRule&) = delete;
+    ~OpeningRule();
+
+private:
+    std::size_t m_earlierLimit = 0;
+};
+
 } // namespace spectau::system

@@ -3,9 +3,12 @@
 #include "base/cancellation.h"
 #include "base/text.h"
 #include "io/arrays/plain_array.h"
-#include "io/cube/envi_places.h"
+#include "io/cube/images.h"
+#include "io/cube/projections.h"
 #include "io/formats.h"
 #include "io/writers.h"
+
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
@@ -15,6 +18,27 @@ namespace spectau::io {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// Shows `write` each line of an image as float32, pixel by pixel.
+void forEachLine(const Array& values, const std::function<void(std::string_view)>& write)
+{
+    const std::size_t width = values.shape()[1];
+    const std::size_t batch = 1 + (std::size_t(1) << 22) / (width * values.columns());
+    std::vector<float> floats;
+    for (std::size_t top = 0; top < values.shape()[0]; top += batch) {
+        const std::size_t lines = std::min(batch, values.shape()[0] - top);
+        floats.resize(lines * width * values.columns());
+        parallelFor(lines, [&](std::size_t line) {
+            values.forEachRow(
+                {(top + line) * width, (top + line + 1) * width}, [&](std::size_t pixel, std::span<double> row) {
+                    std::ranges::copy(row, floats.begin() + std::ptrdiff_t((pixel - top * width) * row.size()));
+                });
+        });
+        const std::size_t size = floats.size() / lines * sizeof(float);
+        for (std::size_t line = 0; line < lines; ++line)
+            write({reinterpret_cast<const char*>(floats.data()) + line * size, size});
+    }
+}
 
 std::string listLine(std::string_view key, std::vector<std::string> items)
 {
@@ -33,6 +57,39 @@ std::string listLine(std::string_view key, const std::vector<double>& numbers)
     std::vector<std::string> items(numbers.size());
     std::ranges::transform(numbers, items.begin(), [](double number) { return fmt::format("{}", number); });
     return listLine(key, items);
+}
+
+/// The quantity of an axis, unless its unit implies it.
+std::string unusualQuantityOf(const TensorAxis& bands)
+{
+    const bool isUsual = (bands.quantity == "Wavelength" && bands.unit == "nm") ||
+                         (bands.quantity == "Wavenumber" && bands.unit == "cm⁻¹");
+    return isUsual ? "" : bands.quantity;
+}
+
+/// As ENVI calls it.
+std::string unitWordOf(const TensorAxis& bands)
+{
+    if (!unusualQuantityOf(bands).empty())
+        return bands.unit.empty() ? "Unknown" : bands.unit;
+    if (bands.unit == "nm")
+        return "Nanometers";
+    return bands.unit == "cm⁻¹" ? "Wavenumber" : bands.unit;
+}
+
+std::string valueLine(std::string_view key, std::string_view value)
+{
+    return value.empty() ? "" : fmt::format("{} = {}\n", key, value);
+}
+
+/// Counting from 1.
+std::vector<double> defaultBandsOf(const Tensor& tensor)
+{
+    std::vector<double> numbers;
+    for (const std::size_t band : tensor.defaultBands)
+        if (band < tensor.values.columns() && tensor.values.columns() == tensor.stored.columns())
+            numbers.push_back(double(band + 1));
+    return numbers;
 }
 
 /// The header, and then the data.
@@ -67,14 +124,15 @@ void writeEnvi(const Array& values, const Shape& declared, const TensorAxis& ban
         data.write(bytes);
     });
     data.commit();
-    const std::string unit = bands.unit == "nm" ? "Nanometers" : bands.unit == "cm⁻¹" ? "Wavenumber" : bands.unit;
+    const std::string units =
+        valueLine("wavelength units", unitWordOf(bands)) + valueLine("axis quantity", unusualQuantityOf(bands));
     system::writeFile(
-        files[0], fmt::format("ENVI\ndescription = {{Written by Spectau {}}}\nlines = {}\nsamples = {}\nbands = {}\n"
-                              "header offset = 0\ndata type = 4\ninterleave = bip\nbyte order = {}\n{}{}{}{}",
-                              system::version(), declared[0], declared[1], declared[2],
-                              int(std::endian::native == std::endian::big), more,
-                              bands.coordinates.empty() ? "" : "wavelength units = " + unit + "\n",
-                              listLine("wavelength", bands.coordinates), listLine("fwhm", bands.widths)));
+        files[0],
+        fmt::format("ENVI\ndescription = {{Written by Spectau {}}}\nlines = {}\nsamples = {}\nbands = {}\n"
+                    "header offset = 0\ndata type = 4\ninterleave = bip\nbyte order = {}\n{}{}{}{}",
+                    system::version(), declared[0], declared[1], declared[2],
+                    int(std::endian::native == std::endian::big), more, bands.coordinates.empty() ? "" : units,
+                    listLine("wavelength", bands.coordinates), listLine("fwhm", bands.widths)));
 }
 
 void refuseOtherThanThreeAxes(const Tensor& tensor)
@@ -83,29 +141,85 @@ void refuseOtherThanThreeAxes(const Tensor& tensor)
         throw UsageError("only three axes can be written as a cube");
 }
 
-Messages lossOfProjection(const Output& output)
+/// What a file of a cube will not tell its next reader.
+Messages lossesOf(const Tensor& tensor, bool keepsProjection, const Output& output)
 {
-    return {{fmt::format(
-        "{} has the map coordinates, but not the name of their projection. The input's own format would keep it.",
-        output.path.filename().string())}};
+    const std::string name = output.path.filename().string();
+    Messages losses;
+    if (tensor.place && hasProjection(*tensor.place) && !keepsProjection)
+        losses.push_back({fmt::format("{} has the map coordinates, but not their projection, which GDAL does not know. "
+                                      "The input's own format would keep it.",
+                                      name)});
+    if (!tensor.axes[0].coordinates.empty() || !tensor.axes[1].coordinates.empty())
+        losses.push_back({fmt::format("{} has the coordinates of the last axis only.", name)});
+    return losses;
 }
 
 Messages writeEnviCube(const Tensor& tensor, const Output& output)
 {
     refuseOtherThanThreeAxes(tensor);
-    writeEnvi(tensor.values, tensor.values.shape(), tensor.axes[2],
-              "file type = ENVI Standard\n" + listLine("band names", tensor.axes[2].labels) +
-                  (tensor.place ? enviLinesOf(*tensor.place) : ""),
+    std::string lines =
+        "file type = ENVI Standard\ndata ignore value = nan\n" + listLine("band names", tensor.axes[2].labels) +
+        listLine("spectra names", tensor.axes[0].labels) + listLine("default bands", defaultBandsOf(tensor));
+    if (tensor.valueKind == ValueKind::Reflectance && tensor.values.columns() == tensor.axes[2].coordinates.size())
+        lines += "reflectance scale factor = 1\n";
+    Gdal gdal(output.stop);
+    const Georeference place = tensor.place ? inEnviWords(*tensor.place, gdal) : Georeference();
+    writeEnvi(tensor.values, tensor.values.shape(), tensor.axes[2], lines + (tensor.place ? enviLinesOf(place) : ""),
               output.path, [&] { throwIfStopped(output.stop); });
-    return tensor.place && !hasEnviProjection(*tensor.place) ? lossOfProjection(output) : Messages();
+    return lossesOf(tensor, hasProjection(place), output);
+}
+
+std::vector<RasterItem> rasterItemsOf(const Tensor& tensor)
+{
+    const TensorAxis& bands = tensor.axes[2];
+    std::vector<RasterItem> items;
+    for (std::size_t k = 0; k < bands.coordinates.size(); ++k) {
+        items.push_back({"wavelength", k, fmt::format("{}", bands.coordinates[k])});
+        items.push_back({"wavelength_units", k, unitWordOf(bands)});
+    }
+    for (std::size_t k = 0; k < bands.widths.size(); ++k)
+        items.push_back({"fwhm", k, fmt::format("{}", bands.widths[k])});
+    for (std::size_t k = 0; k < bands.labels.size(); ++k)
+        items.push_back({"description", k, bands.labels[k]});
+    if (!bands.coordinates.empty() && !unusualQuantityOf(bands).empty())
+        items.push_back({"axis_quantity", {}, bands.quantity});
+    if (tensor.valueKind == ValueKind::Reflectance && tensor.values.columns() == bands.coordinates.size())
+        items.push_back({"value_kind", {}, std::string(nameOf(tensor.valueKind))});
+    if (const std::vector<double> colours = defaultBandsOf(tensor); !colours.empty())
+        items.push_back({"default_bands", {}, fmt::format("{{{}}}", fmt::join(colours, ", "))});
+    return items;
 }
 
 Messages writeTiffCube(const Tensor& tensor, const Output& output)
 {
     refuseOtherThanThreeAxes(tensor);
-    writeGeoTiff(tensor, output.path, [&] { throwIfStopped(output.stop); });
-    const bool losesProjection = tensor.place && tensor.place->geoKeys.empty() && tensor.place->epsg == 0;
-    return losesProjection ? lossOfProjection(output) : Messages();
+    if (tensor.values.columns() > 65535)
+        throw UsageError("a TIFF file holds at most 65,535 bands").withRemedy("write it as ENVI");
+    Gdal gdal(output.stop);
+    GeoTiffPlan plan{tensor.values.shape(), rasterItemsOf(tensor)};
+    if (tensor.place) {
+        plan.transform = transformOf(*tensor.place);
+        plan.wellKnownText = wellKnownTextOf(*tensor.place, gdal);
+    }
+    const std::string start = gdal.startOfGeoTiff(plan);
+    system::FileDraft file(output.path);
+    file.write(start);
+    forEachLine(tensor.values, [&](std::string_view bytes) {
+        throwIfStopped(output.stop);
+        file.write(bytes);
+    });
+    file.commit();
+
+    // Keys may say no more than that a pixel is an area.
+    const bool hadNone = plan.wellKnownText.empty() && tensor.place && !tensor.place->geoKeys.empty();
+    Messages losses =
+        lossesOf(tensor, hadNone || !TiffFile(system::ownedBytes(start)).numbers(GeoKeys).empty(), output);
+    for (const fs::path& sidecar : sidecarsOf(output.path))
+        losses.push_back(
+            {fmt::format("{} is older than {}, and will be read with it. Remove it unless it still applies.",
+                         sidecar.filename().string(), output.path.filename().string())});
+    return losses;
 }
 
 /// With a row for each spectrum.
@@ -202,26 +316,6 @@ Spectra spectraIn(const Tensor& library)
 }
 
 } // namespace
-
-void forEachLine(const Array& values, const std::function<void(std::string_view)>& write)
-{
-    const std::size_t width = values.shape()[1];
-    const std::size_t batch = 1 + (std::size_t(1) << 22) / (width * values.columns());
-    std::vector<float> floats;
-    for (std::size_t top = 0; top < values.shape()[0]; top += batch) {
-        const std::size_t lines = std::min(batch, values.shape()[0] - top);
-        floats.resize(lines * width * values.columns());
-        parallelFor(lines, [&](std::size_t line) {
-            values.forEachRow(
-                {(top + line) * width, (top + line + 1) * width}, [&](std::size_t pixel, std::span<double> row) {
-                    std::ranges::copy(row, floats.begin() + std::ptrdiff_t((pixel - top * width) * row.size()));
-                });
-        });
-        const std::size_t size = floats.size() / lines * sizeof(float);
-        for (std::size_t line = 0; line < lines; ++line)
-            write({reinterpret_cast<const char*>(floats.data()) + line * size, size});
-    }
-}
 
 Writer<Tensor> enviWriter()
 {

@@ -11,10 +11,4 @@ namespace spectau::io {
 /// Throws InputError, with the file's name.
 [[nodiscard]] Spectra readSpectra(const std::filesystem::path& path);
 
-/// The work of geoTiffWriter().
-void writeGeoTiff(const Tensor& tensor, const std::filesystem::path& path, const std::function<void()>& poll);
-
-/// Shows `write` each line of an image as float32, pixel by pixel.
-void forEachLine(const Array& values, const std::function<void(std::string_view bytes)>& write);
-
 } // namespace spectau::io

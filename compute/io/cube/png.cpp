@@ -15,7 +15,6 @@ bool decode(png_structp png, png_infop info, png_bytepp rows)
         return false;
     png_read_info(png, info);
     png_set_packing(png);
-    png_set_strip_alpha(png);
     png_set_interlace_handling(png);
     png_read_update_info(png, info);
     png_read_image(png, rows);
@@ -34,9 +33,15 @@ Shape pngShape(std::string_view bytes)
     return {std::size_t(sizes[1]), std::size_t(sizes[0]), (bytes[25] & 3) == PNG_COLOR_TYPE_RGB ? 3U : 1U};
 }
 
-Tensor pngImage(const system::Bytes& bytes)
+Raster pngRaster(const ImageFile& file)
 {
-    const Shape shape = pngShape(bytes.view);
+    const system::Bytes& bytes = file.bytes;
+    Shape shape = pngShape(bytes.view);
+    Raster raster;
+    if (shape[2] == 3)
+        raster.items = {{"colorinterp", 0, "red"}, {"colorinterp", 1, "green"}, {"colorinterp", 2, "blue"}};
+    if ((bytes.view[25] & PNG_COLOR_MASK_ALPHA) != 0)
+        raster.items.push_back({"colorinterp", shape[2]++, "alpha"});
     const ValueType type = bytes.view[24] == 16 ? ValueType::U16 : ValueType::U8;
     const std::size_t pitch = shape[1] * shape[2] * sizeOf(type);
     // Deflate packs at most about a thousand to one, and a byte holds at most eight pixels.
@@ -60,13 +65,16 @@ Tensor pngImage(const system::Bytes& bytes)
         source.remove_prefix(size);
     });
     const bool isWhole = info && decode(png, info, rows.data());
+    if (png_color_16p clear = nullptr;
+        isWhole && bytes.view[25] == PNG_COLOR_TYPE_GRAY && png_get_tRNS(png, info, nullptr, nullptr, &clear) != 0)
+        raster.items.push_back({"nodata", {}, std::to_string(clear->gray)});
     png_destroy_read_struct(&png, &info, nullptr);
     if (!isWhole)
         throw InputError("it is a PNG image that is cut short or damaged").withRemedy("fetch it again");
-    Tensor tensor = Tensor::of(Array({{pixels.data(), pixels.size()}, pixels.owner()}, shape, type, true));
-    if (shape[2] == 3)
-        tensor.defaultBands = {0, 1, 2};
-    return tensor;
+    raster.values = Array({{pixels.data(), pixels.size()}, pixels.owner()}, shape, type, true);
+    if (const std::vector<NamedFile> files = withSidecars(file, false); files.size() > 1)
+        describeByGdal(raster, file.gdal.raster({.files = files, .wantsValues = false}), files);
+    return raster;
 }
 
 } // namespace spectau::io

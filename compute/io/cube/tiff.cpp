@@ -1,170 +1,159 @@
-// TIFF and GeoTIFF, with the bands as samples or as pages.
+// TIFF and GeoTIFF. Libtiff finds the pages, and decodes plain ones. GDAL is asked for sidecars, masks, unwritten
+// tiles, packed bits and JPEG's colours.
 
 #include "base/text.h"
-#include "io/arrays/plain_array.h"
 #include "io/cube/images.h"
-#include "io/cube/tiff_file.h"
+#include "io/cube/projections.h"
+#include "io/cube/tiff_series.h"
 #include "io/limits.h"
+#include "io/text/xml.h"
+
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <bit>
-#include <cmath>
-#include <numbers>
 
 namespace spectau::io {
 namespace {
 
-/// The pages that are bands: those like the one that gives the most. A preview is not.
-std::pair<TiffFile::Page, std::size_t> bandPages(TiffFile& file, Input& input)
+std::vector<TiffDirectory> directoriesOf(TiffFile& tiff)
 {
-    std::vector<std::pair<TiffFile::Page, std::size_t>> kinds;
-    std::size_t pages = 0;
+    std::vector<TiffDirectory> directories;
     do {
-        if (file.isAuxiliary())
-            continue;
-        const auto kind = std::ranges::find(kinds, file.page(), [](const auto& each) { return each.first; });
-        ++(kind == kinds.end() ? kinds.emplace_back(file.page(), 0) : *kind).second;
-        ++pages;
-    } while (file.next());
-    if (kinds.empty())
-        throw InputError("it is a TIFF file with only overviews or masks");
-    const auto most =
-        std::ranges::max(kinds, {}, [](const auto& kind) { return std::pair(kind.second, kind.first.samples); });
-    if (most.second < pages)
-        input.notice(Phrase::format("{} of another size or type, such as a preview, left out.",
-                                    pluralise(pages - most.second, "page is", "pages are")));
-    file.rewind();
-    return most;
+        const std::uint64_t offset = directories.empty() ? 0 : tiff.offset();
+        directories.push_back({tiff.page(), offset, tiff.isAuxiliary(), tiff.isMask(), tiff.text(ImageDescription)});
+    } while (tiff.next());
+    tiff.goTo(0);
+    return directories;
 }
 
-Array valuesOf(TiffFile& file, Input& input)
+/// What a page's tags say. GDAL's has items such as <Item name="wavelength" sample="0">418.2</Item>.
+void addTags(std::vector<RasterItem>& items, const TiffFile& tiff, std::size_t firstBand)
 {
-    const auto [page, count] = bandPages(file, input);
-    const std::string description = file.text(ImageDescription);
-    if (const std::size_t at = description.find("images=");
-        description.starts_with("ImageJ") && at != std::string::npos && count == 1) {
-        std::string_view rest = std::string_view(description).substr(at + 7);
-        const auto images = std::size_t(std::max<std::int64_t>(1, toInteger(takeLine(rest)).value_or(1)));
-        if (const std::optional<Array> stack = file.inPlace(images))
-            return *stack;
-        if (images > 1)
-            throw InputError("it is an ImageJ stack of {} images, and is cut short", images)
-                .withRemedy("fetch or save it again");
+    const std::vector<std::string> colours = tiff.colours();
+    const std::string noData = tiff.text(GdalNoData);
+    if (firstBand == 0)
+        items.push_back({"nodata", {}, noData});
+    for (std::size_t k = 0; k < colours.size(); ++k) {
+        items.push_back({"colorinterp", firstBand + k, colours[k]});
+        items.push_back({"nodata", firstBand + k, noData});
     }
-    if (const std::optional<Array> plain = count == 1 && file.page() == page ? file.inPlace() : std::nullopt)
-        return *plain;
-
-    const std::size_t pageSize = elementCount({page.rows, page.columns, page.samples, sizeOf(page.type)});
-    checkExpansion(elementCount({pageSize, count}), file.size());
-    const auto bytes = SharedSpan<char>::allocate(pageSize * count);
-    std::size_t done = 0;
-    do {
-        if (!file.isAuxiliary() && file.page() == page)
-            file.decode(bytes.subspan(pageSize * done++, pageSize), [&] { input.throwIfCancelled(); });
-    } while (file.next());
-    file.rewind();
-    return Array({{bytes.data(), bytes.size()}, bytes.owner()}, {count * page.samples, page.rows, page.columns},
-                 page.type, std::endian::native == std::endian::big)
-        .permuted({1, 2, 0});
+    pugi::xml_document document;
+    document.load_string(tiff.text(GdalMetadata).c_str());
+    for (const pugi::xml_node item : document.document_element().children("Item")) {
+        // GDAL escapes a value twice.
+        RasterItem found{toLower(item.attribute("name").value()), {}, withoutEntities(item.child_value())};
+        if (!item.attribute("sample").empty())
+            found.band = firstBand + item.attribute("sample").as_uint();
+        else if (firstBand > 0 && colours.size() == 1 && isOneOf(found.name, {"wavelength", "fwhm"}))
+            found.band = firstBand;
+        items.push_back(std::move(found));
+    }
 }
 
-/// GDAL's items, such as <Item name="wavelength" sample="0">418.2</Item>, by their names in lower case.
-class Metadata {
-public:
-    Metadata(std::string_view xml, std::size_t bands)
-    {
-        for (std::size_t at = xml.find("<Item"); at != std::string_view::npos; at = xml.find("<Item", at + 1)) {
-            const std::string_view tag = xml.substr(at, xml.find('>', at) - at);
-            const auto attribute = [&](const std::string& key) {
-                const std::size_t start = tag.find(key + "=\"");
-                const std::string_view rest = start == std::string_view::npos ? "" : tag.substr(start + key.size() + 2);
-                return rest.substr(0, rest.find('"'));
-            };
-            const std::string_view rest = xml.substr(std::min(at + tag.size() + 1, xml.size()));
-            const std::string_view value = trimmed(rest.substr(0, rest.find('<')));
-            std::vector<std::string>& list = m_items[toLower(attribute("name"))];
-            list.resize(bands);
-            if (const auto sample = toInteger(attribute("sample")); sample && std::size_t(*sample) < bands)
-                list[std::size_t(*sample)] = value;
-            else if (const auto parts = split(value, "{},"); parts.size() == bands)
-                list.assign(parts.begin(), parts.end());
-            else
-                std::ranges::fill(list, value);
-        }
+/// The University of Eastern Finland lists the wavelengths in a tag of any page.
+void addListedWavelengths(Raster& raster, TiffFile& tiff, const TiffSeries& series)
+{
+    for (const std::size_t directory : {std::size_t(0), series.directories.front(), series.directories.back()}) {
+        tiff.goTo(directory);
+        const std::vector<double> wavelengths = tiff.numbers(Wavelengths);
+        if (wavelengths.size() == raster.values.columns())
+            raster.items.insert(raster.items.begin(),
+                                {"wavelength", {}, fmt::format("{}", fmt::join(wavelengths, ","))});
     }
+}
 
-    [[nodiscard]] std::string first(const std::string& name) const
-    {
-        return m_items.contains(name) ? m_items.at(name)[0] : "";
-    }
-
-    /// With `usual` for the bands that have none; empty if no band has one.
-    [[nodiscard]] std::vector<double> numbers(const std::string& name, double usual) const
-    {
-        std::vector<double> values;
-        for (const std::string& text : m_items.contains(name) ? m_items.at(name) : std::vector<std::string>())
-            values.push_back(toNumber(text).value_or(usual));
-        return std::ranges::all_of(values, [](double value) { return std::isfinite(value); }) ? values
-                                                                                              : std::vector<double>();
-    }
-
-private:
-    std::map<std::string, std::vector<std::string>> m_items;
+/// What one pass over the pages of a series finds.
+struct PageSurvey {
+    std::vector<RasterItem> items;
+    bool isSparse = false;
+    bool isPhotograph = false;
 };
 
-std::optional<Georeference> placeOf(const TiffFile& file)
+PageSurvey surveyOf(TiffFile& tiff, const TiffSeries& series)
 {
-    const std::vector<double> scale = file.numbers(PixelScale);
-    const std::vector<double> ties = file.numbers(TiePoints);
-    const std::vector<double> matrix = file.numbers(Transformation);
-    Georeference place;
-    if (scale.size() >= 2 && ties.size() == 6)
-        place = {ties[3] - ties[0] * scale[0], ties[4] + ties[1] * scale[1], scale[0], scale[1]};
-    else if (matrix.size() == 16) {
-        const double angle = std::atan2(matrix[4], matrix[0]);
-        place = {matrix[3], matrix[7], std::hypot(matrix[0], matrix[4]),
-                 matrix[1] * std::sin(angle) - matrix[5] * std::cos(angle), angle * 180 / std::numbers::pi};
-    } else
-        return std::nullopt;
-
-    for (const double key : file.numbers(GeoKeys))
-        place.geoKeys.push_back(std::uint16_t(key));
-    place.geoNumbers = file.numbers(GeoNumbers);
-    place.geoText = file.text(GeoText);
-    for (std::size_t i = 4; i + 3 < place.geoKeys.size(); i += 4) {
-        const std::uint16_t key = place.geoKeys[i];
-        std::uint16_t& value = place.geoKeys[i + 3];
-        if (key == 2048 || key == 3072)
-            place.epsg = value < 32767 ? value : 0;
-        // The coordinates are those of a pixel's centre, and become those of its corner.
-        if (key == 1025 && std::exchange(value, 1) == 2) {
-            const Georeference next = place.from(1, 1);
-            place.x -= (next.x - place.x) / 2;
-            place.y -= (next.y - place.y) / 2;
-        }
+    PageSurvey survey;
+    for (std::size_t i = 0; i < series.directories.size(); ++i) {
+        tiff.goTo(series.directories[i]);
+        addTags(survey.items, tiff, i * tiff.page().samples);
+        survey.isSparse |= tiff.isSparse();
+        survey.isPhotograph |= tiff.isPhotograph();
     }
-    return place;
+    return survey;
+}
+
+Array decodedByLibtiff(TiffFile& tiff, const TiffSeries& series, const ImageFile& file)
+{
+    tiff.goTo(series.directories[0]);
+    const TiffFile::Page page = tiff.page();
+    const std::size_t count = elementCount(series.shape);
+    const std::size_t inPage = elementCount({page.rows, page.columns, page.samples});
+    if (const auto plain = series.directories.size() == 1 ? tiff.inPlace(count / inPage) : std::nullopt)
+        return *plain;
+    const std::size_t pageSize = elementCount({inPage, page.bits / 8});
+    checkExpansion(elementCount({pageSize, series.directories.size()}), file.bytes.view.size());
+    const auto bytes = SharedSpan<char>::allocate(pageSize * series.directories.size());
+    for (std::size_t i = 0; i < series.directories.size(); ++i) {
+        tiff.goTo(series.directories[i]);
+        tiff.decode(bytes.subspan(pageSize * i, pageSize), [&] { file.input.throwIfCancelled(); });
+    }
+    return {{{bytes.data(), bytes.size()}, bytes.owner()},
+            {inPage * series.directories.size()},
+            page.type().value_or(ValueType::U8),
+            std::endian::native == std::endian::big};
+}
+
+void reportOddities(const PageSurvey& survey, const Raster& raster, Input& input)
+{
+    if (survey.isPhotograph)
+        input.notice("It is stored as a photograph, in YCbCr, so its values are not quite those that were measured.");
+    const auto isNoData = [](const RasterItem& item) { return item.name == "nodata" && !item.value.empty(); };
+    if (survey.isSparse && !raster.mask && std::ranges::none_of(raster.items, isNoData))
+        input.notice("Some of its tiles were never written, and it declares no no-data value, so they are read as 0.");
 }
 
 } // namespace
 
-Tensor tiffImage(const system::Bytes& bytes, Input& input)
+Raster tiffRaster(const ImageFile& file)
 {
-    TiffFile file(bytes);
-    const Array values = valuesOf(file, input);
-    Tensor tensor = Tensor::of(withoutNoData(values, toNumber(trimmed(file.text(GdalNoData)))));
-    const std::size_t bands = values.columns();
-    const Metadata metadata(file.text(GdalMetadata), bands);
-    calibrate(tensor, {metadata.numbers("scale", 1), metadata.numbers("offset", 0), metadata.numbers("bbl", 1)}, input);
-    tensor.place = placeOf(file);
+    TiffFile tiff(file.bytes);
+    const std::vector<TiffDirectory> directories = directoriesOf(tiff);
+    const std::optional<Georeference> place = placeOf(tiff);
+    const std::vector<TiffSeries> all = seriesOf(tiff, directories, file.input);
+    const TiffChoice choice = chooseCube(all, file.input);
+    const TiffSeries& series = *choice.series;
+    const TiffFile::Page& page = directories[series.directories[0]].page;
+    const PageSurvey survey = surveyOf(tiff, series);
 
-    std::vector<double> wavelengths = metadata.numbers("wavelength", missingValue);
-    tensor.axes[2].widths = metadata.numbers("fwhm", missingValue);
-    for (bool hasPage = true; hasPage && wavelengths.size() != bands; hasPage = file.next())
-        wavelengths = file.numbers(Wavelengths);
-    if (wavelengths.size() == bands)
-        setWavelengths(tensor.axes[2], std::move(wavelengths), metadata.first("wavelength_units"), input);
-    return tensor;
+    RasterRequest request{.files = withSidecars(file, place.has_value()),
+                          .pages = {},
+                          .wantsValues = !page.type() || survey.isSparse || survey.isPhotograph,
+                          .isPlanar = page.isPlanar};
+    for (const std::size_t directory : series.directories)
+        request.pages.push_back(directories[directory].offset);
+    const bool hasMask = std::ranges::any_of(directories, &TiffDirectory::isMask) ||
+                         std::ranges::count(survey.items, "nodata_values", &RasterItem::name) > 0;
+    const bool asksGdal = request.wantsValues || hasMask || request.files.size() > 1;
+    const RasterAnswer answer = asksGdal ? file.gdal.raster(request) : RasterAnswer();
+    const Array stored = request.wantsValues ? checkedArray(answer.values) : decodedByLibtiff(tiff, series, file);
+    if (elementCount(stored.shape()) != elementCount(series.shape))
+        throw InputError("it is a TIFF stack that has fewer images than it describes, and is cut short")
+            .withRemedy("fetch or save it again");
+
+    Raster raster = arranged(stored, choice);
+    Raster tagged{.items = survey.items, .place = place};
+    describeByGdal(tagged, answer, request.files);
+    // Items count the samples of page after page. They suit the bands only if those are the same.
+    const Shape& shape = raster.values.shape();
+    if (shape.size() != 3 || shape[0] != page.rows || shape[1] != page.columns ||
+        (shape[2] != page.samples * request.pages.size() && shape[2] != page.samples))
+        std::erase_if(tagged.items, [](const RasterItem& item) { return item.band.has_value(); });
+    raster.items.insert(raster.items.begin(), tagged.items.begin(), tagged.items.end());
+    raster.mask = tagged.mask;
+    raster.place = tagged.place;
+    addListedWavelengths(raster, tiff, series);
+    reportOddities(survey, raster, file.input);
+    return raster;
 }
 
 } // namespace spectau::io

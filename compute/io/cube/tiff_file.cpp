@@ -10,10 +10,14 @@
 
 namespace spectau::io {
 
-bool TiffFile::matches(std::string_view bytes)
+std::optional<ValueType> TiffFile::Page::type() const
 {
-    using namespace std::string_view_literals;
-    return std::ranges::count(std::array{"II*\0"sv, "MM\0*"sv, "II+\0"sv, "MM\0+"sv}, bytes.substr(0, 4)) > 0;
+    const bool isFloat = format == SAMPLEFORMAT_IEEEFP;
+    if (!std::has_single_bit(bits) || bits < (isFloat ? 32 : 8) || bits > 64 || format > SAMPLEFORMAT_VOID)
+        return std::nullopt;
+    if (isFloat)
+        return bits == 32 ? ValueType::F32 : ValueType::F64;
+    return ValueType(2 * std::countr_zero(bits / 8) + (format == SAMPLEFORMAT_INT ? 1 : 0));
 }
 
 TiffFile::TiffFile(system::Bytes bytes) : m_bytes(std::move(bytes))
@@ -76,13 +80,22 @@ bool TiffFile::next()
         return false;
     if (TIFFReadDirectory(m_tiff) == 0)
         fail();
+    ++m_directory;
     return true;
 }
 
-void TiffFile::rewind()
+void TiffFile::goTo(std::size_t directory)
 {
-    if (TIFFSetDirectory(m_tiff, 0) == 0)
+    if (directory == m_directory || (directory == m_directory + 1 && next()))
+        return;
+    if (TIFFSetDirectory(m_tiff, tdir_t(directory)) == 0)
         fail();
+    m_directory = directory;
+}
+
+std::uint64_t TiffFile::offset() const
+{
+    return TIFFCurrentDirOffset(m_tiff);
 }
 
 bool TiffFile::isAuxiliary() const
@@ -90,82 +103,93 @@ bool TiffFile::isAuxiliary() const
     return (field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & (FILETYPE_REDUCEDIMAGE | FILETYPE_MASK)) != 0;
 }
 
+bool TiffFile::isMask() const
+{
+    return (field<std::uint32_t>(TIFFTAG_SUBFILETYPE) & FILETYPE_MASK) != 0;
+}
+
+bool TiffFile::isPhotograph() const
+{
+    return field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR;
+}
+
+bool TiffFile::isSparse() const
+{
+    const std::uint32_t pieces = TIFFIsTiled(m_tiff) != 0 ? TIFFNumberOfTiles(m_tiff) : TIFFNumberOfStrips(m_tiff);
+    for (std::uint32_t piece = 0; piece < pieces; ++piece)
+        if (TIFFGetStrileByteCount(m_tiff, piece) == 0)
+            return true;
+    return false;
+}
+
 TiffFile::Page TiffFile::page() const
 {
-    const unsigned bits = field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE);
-    const unsigned format = field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT);
-    const bool isFloat = format == SAMPLEFORMAT_IEEEFP;
-    if (!std::has_single_bit(bits) || bits < (isFloat ? 32 : 8) || bits > 64 || format > SAMPLEFORMAT_VOID)
-        throw InputError("it is a TIFF file with {} samples of {} bits",
-                         format > SAMPLEFORMAT_VOID ? "complex"
-                         : isFloat                  ? "floating-point"
-                                                    : "integer",
-                         bits)
-            .withRemedy("save it with real samples of 8, 16, 32 or 64");
-    return {field<std::uint32_t>(TIFFTAG_IMAGELENGTH), field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
-            field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL),
-            isFloat ? (bits == 32 ? ValueType::F32 : ValueType::F64)
-                    : ValueType(2 * std::countr_zero(bits / 8) + (format == SAMPLEFORMAT_INT ? 1 : 0))};
+    const std::size_t samples = field<std::uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
+    return {.rows = field<std::uint32_t>(TIFFTAG_IMAGELENGTH),
+            .columns = field<std::uint32_t>(TIFFTAG_IMAGEWIDTH),
+            .samples = samples,
+            .bits = field<std::uint16_t>(TIFFTAG_BITSPERSAMPLE),
+            .format = field<std::uint16_t>(TIFFTAG_SAMPLEFORMAT),
+            .isPlanar = samples == 1 || field<std::uint16_t>(TIFFTAG_PLANARCONFIG) != PLANARCONFIG_CONTIG};
+}
+
+std::vector<std::string> TiffFile::colours() const
+{
+    std::vector<std::string> names;
+    if (field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_RGB)
+        names = {"red", "green", "blue"};
+    names.resize(page().samples);
+    std::uint16_t count = 0;
+    const std::uint16_t* extras = nullptr;
+    if (TIFFGetField(m_tiff, TIFFTAG_EXTRASAMPLES, &count, &extras) != 0 && count <= names.size())
+        for (std::size_t i = 0; i < count; ++i)
+            if (extras[i] == EXTRASAMPLE_ASSOCALPHA || extras[i] == EXTRASAMPLE_UNASSALPHA)
+                names[names.size() - count + i] = "alpha";
+    return names;
 }
 
 std::optional<Array> TiffFile::inPlace(std::size_t pages) const
 {
-    if (TIFFIsTiled(m_tiff) != 0 || field<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_NONE)
-        return std::nullopt;
     const Page own = page();
+    const std::optional<ValueType> type = own.type();
+    if (!type || TIFFIsTiled(m_tiff) != 0 || field<std::uint16_t>(TIFFTAG_COMPRESSION) != COMPRESSION_NONE)
+        return std::nullopt;
     const std::uint64_t start = TIFFGetStrileOffset(m_tiff, 0);
     std::uint64_t end = start;
     for (std::uint32_t strip = 0; strip < TIFFNumberOfStrips(m_tiff); end += TIFFGetStrileByteCount(m_tiff, strip++))
         if (TIFFGetStrileOffset(m_tiff, strip) != end)
             return std::nullopt;
-    const std::size_t needed = elementCount({own.rows, own.columns, own.samples, pages, sizeOf(own.type)});
+    const std::size_t needed = elementCount({own.rows, own.columns, own.samples, pages, sizeOf(*type)});
     if (start > m_bytes.view.size() || needed > m_bytes.view.size() - start || (pages == 1 && end - start != needed))
         return std::nullopt;
-    const bool isBig = TIFFIsBigEndian(m_tiff) != 0;
-    if (pages == 1 && field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG)
-        return Array(m_bytes.from(start), {own.rows, own.columns, own.samples}, own.type, isBig);
-    return Array(m_bytes.from(start), {pages * own.samples, own.rows, own.columns}, own.type, isBig)
-        .permuted({1, 2, 0});
+    return Array(m_bytes.from(start), {needed / sizeOf(*type)}, *type, TIFFIsBigEndian(m_tiff) != 0);
 }
 
-void TiffFile::decode(std::span<char> planes, const std::function<void()>& poll) const
+void TiffFile::decode(std::span<char> values, const std::function<void()>& poll) const
 {
-    if (field<std::uint16_t>(TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_YCBCR)
-        throw InputError("it is a TIFF photograph in YCbCr, whose values are not measurements")
-            .withRemedy("save it without JPEG");
     const Page own = page();
     const bool isTiled = TIFFIsTiled(m_tiff) != 0;
     const std::size_t width = isTiled ? field<std::uint32_t>(TIFFTAG_TILEWIDTH) : own.columns;
     const std::size_t height = isTiled ? field<std::uint32_t>(TIFFTAG_TILELENGTH)
                                        : std::min<std::size_t>(field<std::uint32_t>(TIFFTAG_ROWSPERSTRIP), own.rows);
-    const std::size_t depth = field<std::uint16_t>(TIFFTAG_PLANARCONFIG) == PLANARCONFIG_CONTIG ? own.samples : 1;
-    const std::size_t size = sizeOf(own.type);
+    const std::size_t pixel = (own.isPlanar ? 1 : own.samples) * own.bits / 8;
     if (width == 0 || height == 0)
         fail();
-    checkExpansion(elementCount({width, height, depth, size}), m_bytes.view.size());
-    const auto piece = SharedSpan<char>::allocate(elementCount({width, height, depth, size}));
+    checkExpansion(elementCount({width, height, pixel}), m_bytes.view.size());
+    const auto piece = SharedSpan<char>::allocate(width * height * pixel);
+    const auto read = isTiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip;
 
     std::uint32_t index = 0;
-    for (std::size_t plane = 0; plane < own.samples; plane += depth) {
+    for (std::size_t plane = 0; plane < (own.isPlanar ? own.samples : 1); ++plane) {
         for (std::size_t top = 0; top < own.rows; top += height) {
-            for (std::size_t left = 0; left < own.columns; left += width, ++index) {
+            const std::size_t lines = std::min(height, own.rows - top);
+            for (std::size_t left = 0; left < own.columns; left += width) {
                 poll();
-                // GDAL leaves out pieces that hold nothing.
-                if (TIFFGetStrileByteCount(m_tiff, index) == 0)
-                    std::ranges::fill(piece, 0);
-                else if ((isTiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(m_tiff, index, piece.data(),
-                                                                                tmsize_t(piece.size())) <
-                         tmsize_t(std::min(height, own.rows - top) * width * depth * size))
+                if (read(m_tiff, index++, piece.data(), tmsize_t(piece.size())) < tmsize_t(lines * width * pixel))
                     fail();
-                const std::size_t across = std::min(width, own.columns - left);
-                for (std::size_t i = 0; i < std::min(height, own.rows - top); ++i) {
-                    for (std::size_t k = 0; k < depth; ++k) {
-                        char* to = planes.data() + (((plane + k) * own.rows + top + i) * own.columns + left) * size;
-                        const char* from = piece.data() + (i * width * depth + k) * size;
-                        for (std::size_t j = 0; j < (depth == 1 ? 1 : across); ++j)
-                            std::memcpy(to + j * size, from + j * depth * size, depth == 1 ? across * size : size);
-                    }
-                }
+                for (std::size_t i = 0; i < lines; ++i)
+                    std::memcpy(values.data() + ((plane * own.rows + top + i) * own.columns + left) * pixel,
+                                piece.data() + i * width * pixel, std::min(width, own.columns - left) * pixel);
             }
         }
     }
@@ -196,20 +220,32 @@ std::vector<double> TiffFile::numbers(std::uint32_t tag) const
         return std::vector<double>(static_cast<const T*>(found.first),
                                    static_cast<const T*>(found.first) + found.second);
     };
-    const TIFFDataType type = found.first ? TIFFFieldDataType(TIFFFindField(m_tiff, tag, TIFF_ANY)) : TIFF_NOTYPE;
-    return type == TIFF_DOUBLE  ? as(0.0)
-           : type == TIFF_FLOAT ? as(0.0F)
-           : type == TIFF_SHORT ? as(std::uint16_t())
-                                : std::vector<double>();
+    switch (found.first ? TIFFFieldDataType(TIFFFindField(m_tiff, tag, TIFF_ANY)) : TIFF_NOTYPE) {
+    case TIFF_DOUBLE:
+        return as(0.0);
+    case TIFF_FLOAT:
+        return as(0.0F);
+    case TIFF_SHORT:
+        return as(std::uint16_t());
+    case TIFF_LONG:
+        return as(std::uint32_t());
+    default:
+        return {};
+    }
+}
+
+std::string TiffFile::bytes(std::uint32_t tag) const
+{
+    const auto [values, count] = list(tag);
+    if (!values || TIFFDataWidth(TIFFFieldDataType(TIFFFindField(m_tiff, tag, TIFF_ANY))) != 1)
+        return {};
+    return {static_cast<const char*>(values), count};
 }
 
 std::string TiffFile::text(std::uint32_t tag) const
 {
-    const auto [values, count] = list(tag);
-    if (!values || TIFFFieldDataType(TIFFFindField(m_tiff, tag, TIFF_ANY)) != TIFF_ASCII)
-        return {};
-    const std::string_view whole(static_cast<const char*>(values), count);
-    return std::string(whole.substr(0, whole.find('\0')));
+    const std::string whole = bytes(tag);
+    return whole.substr(0, whole.find('\0'));
 }
 
 } // namespace spectau::io

@@ -28,6 +28,8 @@ private slots:
         VERIFY_CONTAINS(runLine(m_scratch, "ldd $(command -v spectau-helper)").out, "libhdf5");
         const QByteArray linked = runLine(m_scratch, "ldd $(command -v spectau-cli)").out;
         QVERIFY(linked.contains("libc.so") && !linked.contains("hdf5") && !linked.contains("matio"));
+        QVERIFY(!linked.contains("gdal") &&
+                !runLine(m_scratch, "ldd $(command -v spectau-helper)").out.contains("gdal"));
     }
 
     void aMissingHelperIsNamed()

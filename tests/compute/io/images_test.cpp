@@ -229,7 +229,12 @@ private slots:
     void exportsKeepWavelengthsAndTheirPlaceOnTheMap()
     {
         Tensor tensor = Mixture(6, 8, 5).tensor;
-        tensor.place = {.x = 365000, .y = 5800000, .width = 30, .height = 30, .rotation = 12, .epsg = 32633};
+        tensor.place = {.x = 365000,
+                        .y = 5800000,
+                        .width = 30,
+                        .height = 30,
+                        .rotation = 12,
+                        .enviProjection = {"UTM", "33", "North", "WGS-84"}};
         io::write(catalog::cubeWriters(), tensor, {m_scratch.path("out.hdr")});
         const pipeline::Loaded loaded = pipeline::load({m_scratch.path("out.hdr")});
         const pipeline::Prepared cut =
@@ -241,7 +246,7 @@ private slots:
         const Georeference place = back.place.value_or(Georeference());
         QCOMPARE_LT(relativeDistance(back.values.toVector(), std::get<Tensor>(*cut.data).values.toVector()), 1e-7);
         QCOMPARE(back.axes[2].coordinates, tensor.axes[2].coordinates);
-        QCOMPARE(place.epsg, 32633);
+        QCOMPARE(std::ranges::count(place.geoKeys, 32633), 1);
         QCOMPARE_LT(relativeDistance({place.x - 365000, place.y - 5800000, place.width, place.height, place.rotation},
                                      {58.68886, 12.47470, 60, 60, 12}),
                     1e-6);

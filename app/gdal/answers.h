@@ -1,0 +1,14 @@
+#pragma once
+
+#include "io/helper/gdal_messages.h"
+
+/// The answers to the questions of io::Gdal, which describes them.
+namespace spectau::gdal {
+
+[[nodiscard]] io::RasterAnswer readRaster(const io::RasterRequest& request);
+
+[[nodiscard]] std::string projectionOf(const std::vector<io::NamedFile>& files);
+[[nodiscard]] std::string enviHeaderFor(const std::string& wellKnownText);
+[[nodiscard]] std::string startOfGeoTiff(const io::GeoTiffPlan& plan);
+
+} // namespace spectau::gdal
