@@ -39,7 +39,7 @@ spectau_tests(compute-tests
     LINK spectau_command ZLIB::ZLIB matio::matio
         PkgConfig::Archive HDF5::HDF5 PkgConfig::Images Eigen3::Eigen rapidcheck)
 target_compile_definitions(compute-tests PRIVATE CL_TARGET_OPENCL_VERSION=120 SPECTAU_FIELD_DATA="${SPECTAU_FIELD_DATA}")
-target_include_directories(compute-tests SYSTEM PRIVATE ${CLBLAST_HEADERS} ${OpenCL_INCLUDE_DIRS})
+target_include_directories(compute-tests SYSTEM PRIVATE ${Gdal_INCLUDE_DIRS} ${CLBLAST_HEADERS} ${OpenCL_INCLUDE_DIRS})
 target_precompile_headers(compute-tests PRIVATE <QTest> <deque> <filesystem> <span> <stop_token> <fmt/format.h>)
 add_dependencies(compute-tests spectau-cli)
 set_tests_properties(compute/device/faults PROPERTIES ENVIRONMENT "POCL_DEVICES=pthread basic")

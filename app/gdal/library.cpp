@@ -67,7 +67,8 @@ void closeFileSystems()
     VSIFreeFilesystemPluginCallbacksStruct(nothing);
 }
 
-/// PROJ must have its database open before it can open nothing. The archive and the wheel carry one beside this program.
+/// PROJ must have its database open before it can open nothing. The archive and the wheel carry one beside this
+/// program.
 void openProjections()
 {
     OSRSetPROJEnableNetwork(0);
@@ -107,7 +108,9 @@ void check(bool isWell)
     const std::scoped_lock lock(firstFailure().mutex);
     if (isWell && !firstFailure().words)
         return;
-    std::string words = firstFailure().words.value_or("no reason given");
+    std::string words = firstFailure().words.value_or("a part of it cannot be read");
+    if (contains(words, "not recognized as"))
+        words = "its header cannot be read";
     for (std::size_t at = 0; (at = words.find(memoryFolder, at)) != std::string::npos;)
         words.erase(at, memoryFolder.size());
     std::ranges::replace_if(

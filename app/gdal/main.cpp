@@ -33,6 +33,8 @@ const std::map<std::string, Question>& questions()
     static const Drivers forWriting{"GTiff", "ENVI"};
     static const std::map<std::string, Question> all{
         {"raster", answeredBy(readRaster, forImages)},
+        {"netcdf variables", answeredBy(netCdfVariables, {"netCDF"})},
+        {"netcdf values", answeredBy(netCdfValues, {"netCDF"})},
         {"projection", answeredBy(projectionOf, forWriting)},
         {"envi header", answeredBy(enviHeaderFor, forWriting)},
         {"geotiff", answeredBy(startOfGeoTiff, forWriting)},

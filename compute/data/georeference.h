@@ -6,14 +6,14 @@
 
 namespace spectau {
 
-/// Where an image lies on a map. Each format's own description of the projection is kept, to be written back.
+/// Where an image lies on a map. Each format's own description of the projection is kept, for GDAL to translate.
 struct Georeference {
     double x = 0, y = 0;          ///< Of the top left corner of the first pixel.
     double width = 1, height = 1; ///< Of a pixel. y falls by the height with each row.
     double rotation = 0;          ///< In degrees, anticlockwise.
-    int epsg = 0;                 ///< 0 if it is not known.
 
     std::vector<std::string> enviProjection = {}; ///< The items of `map info` that are not numbers of the grid.
+    std::string enviParameters = {};              ///< Its `projection info`.
     std::string wellKnownText = {};
     std::vector<std::uint16_t> geoKeys = {};
     std::vector<double> geoNumbers = {};

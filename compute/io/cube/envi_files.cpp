@@ -119,7 +119,7 @@ std::optional<TextFile> asEnviHeader(const system::Bytes& bytes, const Input& in
         word.starts_with("ENVI") && (word.size() == 4 || isBlank(word[4])) && !word.starts_with("ENVI ASCII");
     const auto has = [&](std::string_view key) { return contains(start, key); };
     const bool isEnvi = hasMark || (isNamedAsOne && has("samples") && has("lines") && has("data type") && has("="));
-    constexpr std::size_t longestEsriHeader = 1 << 20;
+    const std::size_t longestEsriHeader = isNamedAsOne ? 1 << 20 : 4096;
     if (!isEnvi && !(has("nrows") && has("ncols") && bytes.view.size() < longestEsriHeader))
         return std::nullopt;
     std::optional<TextFile> text = TextFile::decode(bytes, input.stopToken(), input.options().encoding);

@@ -110,8 +110,8 @@ std::optional<Georeference> placeOf(const EnviHeader& header)
     Georeference place{.width = grid[4],
                        .height = grid[5],
                        .enviProjection = {std::string(items[0])},
+                       .enviParameters = std::string(header.text("projection info")),
                        .wellKnownText = std::string(header.text("coordinate system string"))};
-    place.geoText /*EP*/ = header.text("projection info");
     for (const std::string_view item : std::span(items).subspan(7)) {
         if (toLower(item).starts_with("rotation"))
             place.rotation = toNumber(split(item, "=").back()).value_or(0);
@@ -178,7 +178,7 @@ std::string enviLinesOf(const Georeference& place)
     const auto line = [](std::string_view key, const std::string& value) {
         return value.empty() ? "" : fmt::format("{} = {{{}}}\n", key, value);
     };
-    return line("map info", joined(items, ", ")) + line("projection info", place.geoText /*EP*/) +
+    return line("map info", joined(items, ", ")) + line("projection info", place.enviParameters) +
            line("coordinate system string", place.wellKnownText);
 }
 

@@ -40,6 +40,16 @@ RasterAnswer Gdal::raster(const RasterRequest& request)
     return ask<RasterAnswer>("raster", request);
 }
 
+std::vector<StoredVariable> Gdal::netCdfVariables(const NamedFile& file)
+{
+    return ask<std::vector<StoredVariable>>("netcdf variables", file);
+}
+
+StoredArray Gdal::netCdfValues(const NamedFile& file, const std::string& name)
+{
+    return ask<StoredArray>("netcdf values", std::pair(file, name));
+}
+
 std::string Gdal::projectionOf(const std::vector<NamedFile>& files)
 {
     return ask<std::string>("projection", files);

@@ -6,7 +6,8 @@
 namespace spectau::io {
 
 /// GDAL, in a helper of its own: the program in app/gdal. That takes several times as long to start as a small file
-/// takes to read, so it is started by the first question. One object serves either reading or writing.
+/// takes to read, so it is started by the first question. Its drivers are those for that question, so one
+/// object serves images, or NetCDF, or writing.
 ///
 /// The questions throw InputError if GDAL refuses, crashes or hangs, and Cancelled on request.
 class Gdal {
@@ -15,6 +16,10 @@ public:
 
     /// A TIFF, PNG, JPEG 2000 or ERDAS Imagine image.
     [[nodiscard]] RasterAnswer raster(const RasterRequest& request);
+
+    /// The numeric variables of a classic NetCDF file. A ticket is a name for netCdfValues().
+    [[nodiscard]] std::vector<StoredVariable> netCdfVariables(const NamedFile& file);
+    [[nodiscard]] StoredArray netCdfValues(const NamedFile& file, const std::string& name);
 
     /// The projection of a GeoTIFF or ENVI image, as well-known text. Empty if it has none.
     [[nodiscard]] std::string projectionOf(const std::vector<NamedFile>& files);

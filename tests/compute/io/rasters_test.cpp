@@ -5,6 +5,7 @@
 
 #include <cpl_string.h>
 #include <gdal_utils.h>
+#include <netcdf.h>
 #include <ogr_srs_api.h>
 #include <tiffio.h>
 
@@ -12,6 +13,7 @@
 
 /// GDAL makes these tests' files and judges their exports. It is loaded only now, so that other tests start quickly.
 #define FROM_GDAL(name) (reinterpret_cast<decltype(&(name))>(system::librarySymbol("libgdal.so", #name)))
+#define FROM_NETCDF(name) (reinterpret_cast<decltype(&(name))>(system::librarySymbol("libnetcdf.so", #name)))
 
 namespace spectau::test {
 namespace {
@@ -99,6 +101,33 @@ std::vector<double> planes(const std::vector<std::size_t>& order)
     return values;
 }
 
+/// Bands × rows × columns, with the bands as records, stored as 100 less than twice the ramp.
+void writeNetCdf(const std::filesystem::path& path, int version, nc_type type, const std::string& history)
+{
+    int file = 0;
+    int cube = 0;
+    int axis = 0;
+    std::array<int, 3> dimensions{};
+    const Shape sizes{2, high, wide};
+    FROM_NETCDF(nc_create)(path.c_str(), version, &file);
+    for (const auto& [k, name] : {std::pair(0, "wavelength"), {1, "y"}, {2, "x"}})
+        FROM_NETCDF(nc_def_dim)(file, name, k == 0 ? NC_UNLIMITED : sizes[k], &dimensions[k]);
+    FROM_NETCDF(nc_def_var)(file, "wavelength", NC_DOUBLE, 1, dimensions.data(), &axis);
+    FROM_NETCDF(nc_put_att_text)(file, axis, "units", 2, "um");
+    FROM_NETCDF(nc_def_var)(file, "reflectance", type, 3, dimensions.data(), &cube);
+    for (const auto& [name, value] : {std::pair("scale_factor", 0.5), {"add_offset", 50.0}, {"_FillValue", -128.0}})
+        FROM_NETCDF(nc_put_att_double)(file, cube, name, name[0] == '_' ? type : NC_DOUBLE, 1, &value);
+    FROM_NETCDF(nc_put_att_text)(file, NC_GLOBAL, "history", history.size(), history.data());
+    FROM_NETCDF(nc_enddef)(file);
+    std::vector<double> values = planes({0, 1});
+    for (std::size_t i = 0; i < values.size(); ++i)
+        values[i] = isInHole(i / wide % high, i % wide) ? -128 : 2 * values[i] - 100;
+    const Shape start(3);
+    FROM_NETCDF(nc_put_vara_double)(file, cube, start.data(), sizes.data(), values.data());
+    FROM_NETCDF(nc_put_var_double)(file, axis, std::array{0.45, 0.55}.data());
+    FROM_NETCDF(nc_close)(file);
+}
+
 } // namespace
 
 #define COMPARE_VALUES(loaded, expected) QCOMPARE(relativeDistance(cubeIn(loaded).values.toVector(), expected), 0.0)
@@ -123,9 +152,21 @@ private slots:
         }
         QCOMPARE(load("spilt.img").files.size(), 2U);
         for (const char* name : {"box.jp2", "packed.img", "bits.tif"}) {
-            const QByteArray whole = contentOf(m_folder->path(name));
-            VERIFY_CONTAINS(m_folder->refusal("cut", whole.left(whole.size() / 2).toStdString()),
+            const QByteArray bytes = contentOf(m_folder->path(name));
+            VERIFY_CONTAINS(m_folder->refusal("cut", bytes.left(bytes.size() / 2).toStdString()),
                             "cut short or damaged");
+        }
+    }
+
+    void classicNetCdfFollowsItsNamesAndAttributes()
+    {
+        for (const auto& [version, type] : {std::pair(0, NC_BYTE), {NC_64BIT_OFFSET, NC_SHORT}, {0, NC_FLOAT}}) {
+            writeNetCdf(m_folder->path("a.nc"), version, type, std::string(type == NC_SHORT ? 9000 : 9, 'x'));
+            COMPARE_VALUES(load("a.nc"), cells(2, holed(missingValue)));
+            QCOMPARE(cubeIn(load("a.nc")).axes[2].coordinates, (std::vector<double>{450, 550}));
+            const std::string bytes = contentOf(m_folder->path("a.nc")).toStdString();
+            const std::size_t end = bytes.find_last_not_of('\0'); // The library may pad the file.
+            VERIFY_CONTAINS(m_folder->refusal("cut.nc", bytes.substr(0, end - 40)), "cut short or damaged");
         }
     }
 
