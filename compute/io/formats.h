@@ -12,6 +12,9 @@ namespace spectau::io {
 [[nodiscard]] Reader hdf5Reader();
 [[nodiscard]] Reader tiffReader();
 [[nodiscard]] Reader pngReader();
+[[nodiscard]] Reader netCdfReader();
+[[nodiscard]] Reader jpeg2000Reader();
+[[nodiscard]] Reader imagineReader();
 [[nodiscard]] Reader lanReader();
 [[nodiscard]] Reader spbReader();
 [[nodiscard]] Reader delimitedTableReader();

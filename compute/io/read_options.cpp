@@ -16,18 +16,13 @@ void ReadOptions::describe(Describer& describer)
     describer
         .add(variable,
              {"variable", "Variable",
-              "The array of a MAT, NPZ, HDF5 or h5ad file, the sheet of a workbook, or the platform of a GEO family"})
+              "The array of a MAT, NPZ, HDF5, NetCDF or h5ad file, the cube of a TIFF file, the sheet of a workbook, or the platform of a GEO family"})
         .unset("automatic")
-        .onlyWith("format", {"mat", "npz", "hdf5", "h5ad", "10x", "mtx", "loom", "gctx", "xlsx", "soft"});
+        .onlyWith("format-takes-variable", {"true"});
     describer
         .add(stacks, {"stack", "With the like images beside it",
                       "Read all grey images of its folder as bands, as naming the folder does"})
-        .onlyWith("format", {"tiff", "png", "spectra"});
-    const std::vector<std::string> grids{"csv", "xlsx", "adjacency", "edgelist", "columns", "stable32", "spectra"};
-    const std::vector<std::string> delimited{"csv",      "gct",     "series-matrix", "soft",   "adjacency",
-                                             "edgelist", "columns", "stable32",      "spectra"};
-    std::vector<std::string> withNumbersAsText = delimited;
-    withNumbersAsText.insert(withNumbersAsText.end(), {"xlsx", "counter"});
+        .onlyWith("format-takes-stack", {"true"});
     describer.add(encoding, {"encoding", "Encoding", "Of text files that are not Unicode, such as windows-1250"})
         .proposing({{"windows-1252", "Western"},
                     {"windows-1250", "Central European"},
@@ -45,35 +40,35 @@ void ReadOptions::describe(Describer& describer)
         .add(separator, {"separator", "Separator", "What stands between the fields of a text file"},
              {{"tab", "Tab"}, {"comma", "Comma"}, {"semicolon", "Semicolon"}, {"space", "Spaces"}, {"bar", "Bar |"}})
         .unset("automatic")
-        .onlyWith("format", delimited);
+        .onlyWith("format-takes-separator", {"true"});
     describer
         .add(decimal, {"decimal", "Decimal mark", "Whether a half is written 0.5 or 0,5"},
              {{"point", "Point"}, {"comma", "Comma"}})
         .unset("automatic")
-        .onlyWith("format", withNumbersAsText);
+        .onlyWith("format-takes-decimal", {"true"});
     describer
         .add(header, {"header", "Header", "Whether the first line of a table or an edge list names the columns"},
              {{"yes", "First line has names"}, {"no", "None"}})
         .unset("automatic")
-        .onlyWith("format", grids);
+        .onlyWith("format-takes-header", {"true"});
     describer
         .add(idColumn, {"id-column", "Id column",
                         "The column of a text table that names the rows: its number from 1, its name, or none"})
         .unset("automatic")
-        .onlyWith("format", {"csv", "xlsx"})
+        .onlyWith("format-takes-id-column", {"true"})
         .onlyWith("kind", {"table"});
     describer
         .add(textColumns, {"text-columns", "Annotation columns",
                            "Columns of a text table that are no data even if they hold numbers, from 1, such as 2,5-7"})
         .unset("those with text")
-        .onlyWith("format", {"csv", "xlsx"})
+        .onlyWith("format-takes-text-columns", {"true"})
         .onlyWith("kind", {"table"});
     describer
         .add(edgeColumns,
              {"edge-columns", "Edge columns",
               "The columns of an edge list with the source, the target and any weight, from 1, such as 2,3 or 1,2,4"})
         .unset("automatic")
-        .onlyWith("format", {"edgelist", "xlsx"})
+        .onlyWith("format-takes-edge-columns", {"true"})
         .onlyWith("kind", {"graph"});
     describer
         .add(roles,
@@ -82,7 +77,7 @@ void ReadOptions::describe(Describer& describer)
               "annotation, time, value, source, target, weight or left-out; a line header, unit, annotation, "
               "value or left-out"})
         .unset("automatic")
-        .onlyWith("format", grids);
+        .onlyWith("format-takes-roles", {"true"});
     describer
         .add(shape, {"shape", "Shape", "How the values or the edges are laid out"},
              {{"plain", "As it stands"},
@@ -91,12 +86,12 @@ void ReadOptions::describe(Describer& describer)
               {"lists", "A vertex, then its neighbours"},
               {"matrix", "Adjacency matrix"}})
         .unset("automatic")
-        .onlyWith("format", grids)
+        .onlyWith("format-takes-shape", {"true"})
         .onlyWith("kind", {"table", "graph", "cube"});
     describer
         .add(missing, {"missing", "Words for missing", "Words that stand for a missing value, with commas between"})
         .unset("the usual ones")
-        .onlyWith("format", withNumbersAsText);
+        .onlyWith("format-takes-missing", {"true"});
     describer
         .add(directed, {"directed", "Directed", "Each edge leads one way; the default unless the file says otherwise"})
         .onlyWith("kind", {"graph"})
@@ -156,7 +151,7 @@ void ReadOptions::describe(Describer& describer)
               {"d", "days"},
               {"mjd", "MJD"},
               {"jd", "Julian date"},
-              {"hhmmss", "hhmmss"}})
+              {"hhmmss", "hhmmss"}, {"spreadsheet", "days of a spreadsheet"}})
         .unset("automatic")
         .onlyWith("kind", {"clock"})
         .onlyWith("takes-time-unit", {"true"});
@@ -166,7 +161,7 @@ void ReadOptions::describe(Describer& describer)
         .add(dates, {"dates", "Dates", "Whether 01/02/2024 is in February or in January"},
              {{"day-first", "Day first"}, {"month-first", "Month first"}})
         .unset("automatic")
-        .onlyWith("format", {"columns", "stable32", "xlsx"})
+        .onlyWith("format-takes-dates", {"true"})
         .onlyWith("takes-dates", {"true"});
     describer.add(isGrowing, {"growing", "Still being written", "Leave out a last line that has no line ending yet"})
         .onlyWith("kind", {"clock"});

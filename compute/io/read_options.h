@@ -23,7 +23,7 @@ struct ReadOptions {
         Days,
         Mjd,
         Jd,
-        Packed
+        Packed, Spreadsheet
     };
     enum class Shape : std::uint8_t { Plain, Long, SpectraInColumns, Lists, Matrix };
 

@@ -113,4 +113,10 @@ void Input::notice(Phrase cause, std::string parameter, Phrase remedy)
         notices.push_back(std::move(message));
 }
 
+std::vector<std::string> gridOptions(std::vector<std::string> more)
+{
+    more.insert(more.end(), {"decimal", "missing", "header", "roles"});
+    return more;
+}
+
 } // namespace spectau::io

@@ -104,6 +104,10 @@ struct Reader {
     std::vector<std::filesystem::path> (*partnersOf)(const std::filesystem::path&) = nullptr;
     std::optional<FolderFormat> folder = {};
     bool weightsAreLengths = false; ///< Its edges' weights are lengths, and not strengths.
+    std::vector<std::string> options = {}; ///< The reading options that it takes, of those that only some formats do.
 };
+
+/// The options of every reader of a grid, and some more.
+[[nodiscard]] std::vector<std::string> gridOptions(std::vector<std::string> more);
 
 } // namespace spectau::io

@@ -32,9 +32,15 @@ Phrase reasonOf(const Parameter::Condition& condition, const Settings& all)
         return "the readings are not in hertz, cycles or radians";
     if (other == "program-takes")
         return "the program has no such parameter, or --param sets it";
-    if (other == "format")
-        return fmt::format("it is for the formats {}, and this input's is {}", joined(condition.values, ", "),
-                           all.at(other));
+    if (other == "takes-time-unit")
+        return "the log has no time stamps that are plain numbers";
+    if (const std::string prefix = "format-takes-"; other.starts_with(prefix)) {
+        std::vector<std::string> formats;
+        for (const io::Reader& reader : catalog::readers())
+            if (std::ranges::count(reader.options, other.substr(prefix.size())) > 0)
+                formats.push_back(reader.format);
+        return fmt::format("it is for the formats {}, and this input's is {}", joined(formats, ", "), all.at("format"));
+    }
     if (other == "kind")
         return fmt::format("it is for a {}, and this is a {}", joined(condition.values, " or "), all.at(other));
     return Phrase::format("it needs {}", flagsThatMeet(condition));

@@ -27,7 +27,8 @@ struct Loaded {
     bool isText = false;
     bool isIntervalAssumed = false; ///< Neither a clock's file nor an option gives the time between its samples.
 
-    /// What the conditions of parameters may ask of it: its "kind", its "format", and its "content", text or binary.
+    /// What the conditions of parameters may ask of it: its "kind", its "format", its "content", text or binary, and
+    /// "format-takes-OPTION".
     [[nodiscard]] Settings traits() const;
 };
 

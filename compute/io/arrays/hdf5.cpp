@@ -55,7 +55,8 @@ Reader hdf5Reader()
             .kinds = {Kind::Cube, Kind::Table, Kind::Clock},
             .match = [](const Input& input) { return isHdf5(input) ? Match::Certain : Match::No; },
             .read = readHdf5,
-            .endings = {".h5", ".hdf5", ".he5", ".nc", ".nxs", ".hspy"}};
+            .endings = {".h5", ".hdf5", ".he5", ".nc", ".nxs", ".hspy"},
+.options = {"variable"}};
 }
 
 } // namespace spectau::io

@@ -34,7 +34,8 @@ Reader matReader()
             .kinds = {Kind::Cube, Kind::Table, Kind::Clock},
             .match = matchMat,
             .read = [](Input& input) { return datasetAmong(matVariables(input), input); },
-            .endings = {".mat"}};
+            .endings = {".mat"},
+.options = {"variable"}};
 }
 
 } // namespace spectau::io

@@ -47,7 +47,8 @@ Reader npzReader()
             .kinds = {Kind::Cube, Kind::Table, Kind::Clock},
             .match = matchNpz,
             .read = readNpz,
-            .endings = {".npz"}};
+            .endings = {".npz"},
+.options = {"variable"}};
 }
 
 } // namespace spectau::io

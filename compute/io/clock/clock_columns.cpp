@@ -384,7 +384,8 @@ Reader clockColumnsReader()
             .kinds = {Kind::Clock},
             .match = match,
             .read = [](Input& input) -> Dataset { return readGridAsClock(input); },
-            .endings = {".txt", ".csv", ".dat", ".log"}};
+            .endings = {".txt", ".csv", ".dat", ".log"},
+.options = gridOptions({"separator", "dates"})};
 }
 
 } // namespace spectau::io

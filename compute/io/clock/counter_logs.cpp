@@ -148,7 +148,8 @@ Reader counterReader()
             .kinds = {Kind::Clock},
             .match = matchCounter,
             .read = readCounter,
-            .endings = {".txt", ".csv", ".log"}};
+            .endings = {".txt", ".csv", ".log"},
+.options = {"decimal"}};
 }
 
 } // namespace spectau::io

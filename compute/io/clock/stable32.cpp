@@ -98,7 +98,8 @@ Reader stable32Reader()
             .kinds = {Kind::Clock},
             .match = matchStable32,
             .read = readStable32,
-            .endings = {".dat", ".phd", ".frd"}};
+            .endings = {".dat", ".phd", ".frd"},
+.options = gridOptions({"separator", "dates"})};
 }
 
 } // namespace spectau::io

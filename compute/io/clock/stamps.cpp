@@ -13,6 +13,7 @@ namespace {
 using TimeUnit = ReadOptions::TimeUnit;
 
 constexpr double julianDateOfMjd = 2400000.5;
+constexpr double mjdOfSpreadsheetZero = 15018;
 
 bool couldBeUnixTime(double seconds)
 {
@@ -23,7 +24,7 @@ double secondsIn(TimeUnit unit)
 {
     using calendar::secondsInDay;
     return std::array{
-        1.0, 1e-3, 1e-6, 1e-9, 60.0, 3600.0, secondsInDay, secondsInDay, secondsInDay, 1.0}[std::size_t(unit)];
+        1.0, 1e-3, 1e-6, 1e-9, 60.0, 3600.0, secondsInDay, secondsInDay, secondsInDay, 1.0, secondsInDay}[std::size_t(unit)];
 }
 
 /// Of the first few hundred.
@@ -69,7 +70,7 @@ bool skipAsPackedTimes(const std::vector<double>& stamps)
     return gain > 0 && stamps[0] >= 100;
 }
 
-/// Stamps from 30,000 to 80,000 are MJD, or the seconds of a day.
+/// Stamps from 30,000 to 80,000 are MJD, the days of a spreadsheet, or the seconds of a day.
 TimeUnit dayOrSecond(const std::vector<double>& stamps, Input& input)
 {
     const double step = usualStep(stamps);
@@ -87,7 +88,8 @@ TimeUnit dayOrSecond(const std::vector<double>& stamps, Input& input)
     if (step >= 1 && !input.options().tau0)
         input.notice(Phrase::format("The time stamps are taken as MJD, so the samples are {:g} days apart.", step),
                      "time-unit", "If they are not, set --time-unit or --tau0.");
-    return TimeUnit::Mjd;
+    // Those are the years since 2009 in a spreadsheet. As MJD they would be 1968 to 1990, when logs were daily.
+    return step < 1 && stamps[0] > 40000 && stamps[0] < 48000 ? TimeUnit::Spreadsheet : TimeUnit::Mjd;
 }
 
 /// By their size.
@@ -117,7 +119,7 @@ TimeUnit guessedUnit(const ClockReadings& readings, Input& input)
 void assumeUnit(TimeUnit unit, bool isUnix, Input& input)
 {
     const char* name = std::array{"seconds", "milliseconds", "microseconds",           "nanoseconds", "", "", "",
-                                  "MJD",     "Julian dates", "times of day, as hhmmss"}[std::size_t(unit)];
+                                  "MJD",     "Julian dates", "times of day, as hhmmss", "the day numbers of a spreadsheet"}[std::size_t(unit)];
     const Message message{Phrase::format("The time stamps are taken as {}{}.", isUnix ? "Unix time in " : "", name),
                           "time-unit", "If they are not, set --time-unit."};
     if (std::ranges::count(input.assumptions, message) +
@@ -192,7 +194,9 @@ void countFromOrigin(ClockReadings& readings, ClockRecord& record, Input& input)
     const double factor = secondsIn(unit);
     record.origin = first * factor;
     record.stamps = ClockRecord::Stamps::Dates;
-    if (unit == TimeUnit::Mjd || unit == TimeUnit::Jd)
+    if (unit == TimeUnit::Spreadsheet)
+        record.origin = calendar::fromMjd(first + mjdOfSpreadsheetZero);
+    else if (unit == TimeUnit::Mjd || unit == TimeUnit::Jd)
         record.origin = calendar::fromMjd(first - (unit == TimeUnit::Jd ? julianDateOfMjd : 0));
     else if (readings.stampsAre != Dates && couldBeUnixTime(record.origin))
         record.origin = calendar::fromUnix(record.origin);

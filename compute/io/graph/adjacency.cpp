@@ -122,7 +122,8 @@ Reader adjacencyReader()
             .kinds = {Kind::Graph},
             .match = match,
             .read = readAdjacency,
-            .endings = {".csv", ".tsv", ".txt"}};
+            .endings = {".csv", ".tsv", ".txt"},
+.options = gridOptions({"separator", "shape"})};
 }
 
 } // namespace spectau::io

@@ -507,7 +507,8 @@ Reader edgeListReader()
             .match = [](const Input& input) { return EdgeRoles::of(input.grid(), input).match; },
             .read = [](Input& input) -> Dataset { return EdgeReader(input).read(); },
             .endings = {".csv", ".tsv", ".txt", ".edges", ".e"},
-            .partnersOf = vertexFileOf};
+            .partnersOf = vertexFileOf,
+.options = gridOptions({"separator", "shape", "edge-columns"})};
 }
 
 } // namespace spectau::io

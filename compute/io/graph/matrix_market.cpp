@@ -244,7 +244,8 @@ Reader matrixMarketTableReader()
             .endings = {".mtx"},
             .partnersOf = cellPartnersOf,
             .folder =
-                FolderFormat{.holds = "one 10x matrix", .mainFileIn = matrixIn, .holdsMore = holdsMoreThanAMatrix}};
+                FolderFormat{.holds = "one 10x matrix", .mainFileIn = matrixIn, .holdsMore = holdsMoreThanAMatrix},
+.options = {"variable"}};
 }
 
 Reader matrixMarketGraphReader()

@@ -182,7 +182,8 @@ Reader tenXReader()
             .kinds = {Kind::Table},
             .match = [](const Input& input) { return matchGeneFormat(input, "10x"); },
             .read = readTenX,
-            .endings = {".h5"}};
+            .endings = {".h5"},
+.options = {"variable"}};
 }
 
 Reader annDataReader()
@@ -192,7 +193,8 @@ Reader annDataReader()
             .kinds = {Kind::Table},
             .match = [](const Input& input) { return matchGeneFormat(input, "h5ad"); },
             .read = readAnnData,
-            .endings = {".h5ad", ".h5mu"}};
+            .endings = {".h5ad", ".h5mu"},
+.options = {"variable"}};
 }
 
 Reader loomReader()
@@ -202,7 +204,8 @@ Reader loomReader()
             .kinds = {Kind::Table},
             .match = [](const Input& input) { return matchGeneFormat(input, "loom"); },
             .read = readGenesInRows,
-            .endings = {".loom"}};
+            .endings = {".loom"},
+.options = {"variable"}};
 }
 
 Reader gctxReader()
@@ -212,7 +215,8 @@ Reader gctxReader()
             .kinds = {Kind::Table},
             .match = [](const Input& input) { return matchGeneFormat(input, "gctx"); },
             .read = readGenesInRows,
-            .endings = {".gctx"}};
+            .endings = {".gctx"},
+.options = {"variable"}};
 }
 
 } // namespace spectau::io

@@ -57,7 +57,8 @@ Reader delimitedTableReader()
                 refuseAmbiguousNumbers(input);
                 return readGridAsTable(input);
             },
-            .endings = {".csv", ".tsv", ".txt", ".pcl", ".cdt"}};
+            .endings = {".csv", ".tsv", ".txt", ".pcl", ".cdt"},
+.options = gridOptions({"separator", "shape", "id-column", "text-columns"})};
 }
 
 } // namespace spectau::io

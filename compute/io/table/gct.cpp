@@ -70,7 +70,8 @@ Reader gctReader()
             .kinds = {Kind::Table},
             .match = matchGct,
             .read = readGct,
-            .endings = {".gct"}};
+            .endings = {".gct"},
+.options = {"separator", "decimal", "missing"}};
 }
 
 } // namespace spectau::io

@@ -270,7 +270,8 @@ Reader seriesMatrixReader()
             .kinds = {Kind::Table},
             .match = matchSeriesMatrix,
             .read = readSeriesMatrix,
-            .endings = {".txt"}};
+            .endings = {".txt"},
+.options = {"separator", "decimal", "missing"}};
 }
 
 Reader softReader()
@@ -280,7 +281,8 @@ Reader softReader()
             .kinds = {Kind::Table},
             .match = [](const Input& input) { return isSoft(input) ? Match::Certain : Match::No; },
             .read = readSoft,
-            .endings = {".soft"}};
+            .endings = {".soft"},
+.options = {"variable", "separator", "decimal", "missing"}};
 }
 
 } // namespace spectau::io

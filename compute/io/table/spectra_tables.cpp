@@ -209,7 +209,8 @@ Reader spectraTextReader()
                 return input.options().stacks ? readFluorescenceFolder(input) : readMap(input);
             },
             .endings = {".txt", ".csv", ".dat"},
-            .folder = FolderFormat{"fluorescence tables", firstFluorescenceTableIn, {{"stack", "true"}}}};
+            .folder = FolderFormat{"fluorescence tables", firstFluorescenceTableIn, {{"stack", "true"}}},
+.options = gridOptions({"separator", "shape", "stack"})};
 }
 
 } // namespace spectau::io

@@ -323,7 +323,8 @@ Reader workbookReader()
             .kinds = {Kind::Table, Kind::Graph, Kind::Clock, Kind::Cube},
             .match = [](const Input& input) { return isWorkbook(input) ? Match::Certain : Match::No; },
             .read = readWorkbook,
-            .endings = {".xlsx"}};
+            .endings = {".xlsx"},
+.options = gridOptions({"variable", "shape", "id-column", "text-columns", "edge-columns", "dates"})};
 }
 
 } // namespace spectau::io

@@ -79,6 +79,7 @@ private slots:
         QCOMPARE(read(log("", 2460383.5, 1.0 / 24)).tau0, 3600.0);
         QCOMPARE(read(log("time (s),x\n", 60383, 1)).tau0, 1.0);
         QCOMPARE(read("0 min,1.5 ns\n5 min,2 ns\n10 min,1 ns\n").tau0, 300.0);
+        QCOMPARE(calendar::toIso(read(log("", 45365.5, 1.0 / 24)).origin), "2024-03-14 12:00:00");
         QCOMPARE(read(log("elapsedMillis,x\n", 0, 250)).tau0, 0.25);
         VERIFY_CONTAINS(textOf(m_scratch.load("c.txt", log("", 5, 2)).assumptions), "taken as seconds");
         VERIFY_CONTAINS(m_scratch.refusal("c.txt", log("", 60383, 0.01)), "--time-unit mjd or --time-unit s");
