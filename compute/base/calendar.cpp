@@ -67,6 +67,12 @@ int rememberedMonth(std::string_view word)
     return last.second;
 }
 
+bool startsWithWeekday(std::string_view text)
+{
+    return text.size() > 10 && text.size() < 60 && (text[3] == ' ' || text[3] == ',') && !isDigit(text[0]) &&
+           isOneOf(text.substr(0, 3), {"mon", "tue", "wed", "thu", "fri", "sat", "sun"});
+}
+
 /// Takes the parts of a date off the front of a text.
 class Scanner {
 public:
@@ -220,6 +226,13 @@ std::optional<double> fromDate(int year, int month, int day)
 
 std::optional<double> fromText(std::string_view text, std::optional<Order> order)
 {
+    if (startsWithWeekday(text)) {
+        // date(1) puts the year last: "Sat Mar 30 22:39:00 CET 2024".
+        std::vector<std::string_view> words = split(text.substr(4), " ");
+        if (words.size() > 3 && contains(words[2], ":") && words.back().size() == 4 && toInteger(words.back()))
+            std::rotate(words.begin() + 2, words.end() - 1, words.end());
+        return fromText(joined({words.begin(), words.end()}, " "), order);
+    }
     Scanner scanner(text);
     const std::optional<double> midnight = scanner.day(order);
     if (!midnight || scanner.isDone())

@@ -109,6 +109,8 @@ std::set<Offsets> relativeToFirst(const std::set<Offsets>& meanings)
 std::string_view zoneNameIn(std::string_view time)
 {
     const auto isLetter = [](char c) { return (c >= 'A' && c <= 'Z') || (c >= 'a' && c <= 'z'); };
+    if (time.size() > 5 && time[time.size() - 5] == ' ' && isDigit(time[time.size() - 4])) // The year comes last.
+        time.remove_suffix(5);
     std::size_t start = time.size();
     while (start > 0 && isLetter(time[start - 1]))
         --start;

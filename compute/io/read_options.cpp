@@ -14,9 +14,9 @@ void ReadOptions::describe(Describer& describer)
              {{"cube", "Cube"}, {"table", "Table"}, {"graph", "Graph"}, {"clock", "Clock record"}})
         .unset("automatic");
     describer
-        .add(variable,
-             {"variable", "Variable",
-              "The array of a MAT, NPZ, HDF5, NetCDF or h5ad file, the cube of a TIFF file, the sheet of a workbook, or the platform of a GEO family"})
+        .add(variable, {"variable", "Variable",
+                        "The array of a MAT, NPZ, HDF5, NetCDF or h5ad file, the cube of a TIFF file, the sheet of a "
+                        "workbook, or the platform of a GEO family"})
         .unset("automatic")
         .onlyWith("format-takes-variable", {"true"});
     describer
@@ -151,7 +151,8 @@ void ReadOptions::describe(Describer& describer)
               {"d", "days"},
               {"mjd", "MJD"},
               {"jd", "Julian date"},
-              {"hhmmss", "hhmmss"}, {"spreadsheet", "days of a spreadsheet"}})
+              {"hhmmss", "hhmmss"},
+              {"spreadsheet", "days of a spreadsheet"}})
         .unset("automatic")
         .onlyWith("kind", {"clock"})
         .onlyWith("takes-time-unit", {"true"});

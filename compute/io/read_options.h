@@ -23,7 +23,8 @@ struct ReadOptions {
         Days,
         Mjd,
         Jd,
-        Packed, Spreadsheet
+        Packed,
+        Spreadsheet
     };
     enum class Shape : std::uint8_t { Plain, Long, SpectraInColumns, Lists, Matrix };
 

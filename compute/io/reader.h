@@ -103,7 +103,8 @@ struct Reader {
     /// The files beside a file that are read with it, going by names alone. They are not opened by themselves.
     std::vector<std::filesystem::path> (*partnersOf)(const std::filesystem::path&) = nullptr;
     std::optional<FolderFormat> folder = {};
-    bool weightsAreLengths = false; ///< Its edges' weights are lengths, and not strengths.
+    bool weightsAreLengths = false;        ///< Its edges' weights are lengths, and not strengths.
+    bool holdsGenes = false;               ///< Its tables are of genes and samples, whatever their shape.
     std::vector<std::string> options = {}; ///< The reading options that it takes, of those that only some formats do.
 };
 

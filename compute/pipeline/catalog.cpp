@@ -11,6 +11,7 @@
 #include "analyses/pca/pca.h"
 #include "io/formats.h"
 #include "pipeline/export/exports.h"
+#include "steps/steps.h"
 #include "steps/table/table_steps.h"
 
 namespace spectau::catalog {

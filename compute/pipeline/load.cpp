@@ -117,7 +117,8 @@ bool isOneDataset(const std::filesystem::path& folder)
 
 Settings Loaded::traits() const
 {
-    Settings all{{"kind", std::string(nameOf(kindOf(*data)))}, {"format", format}, {"content", isText ? "text" : "binary"}};
+    Settings all{
+        {"kind", std::string(nameOf(kindOf(*data)))}, {"format", format}, {"content", isText ? "text" : "binary"}};
     for (const io::Reader& reader : catalog::readers())
         for (const std::string& option : reader.options)
             if (const auto trait = all.emplace("format-takes-" + option, "false").first; reader.format == format)

@@ -106,8 +106,8 @@ bool areColumnsSamples(const Table& table, const Excerpt& excerpt, const std::st
 {
     if (table.columns() <= 2)
         return false;
-    if (isOneOf(format, {"gct", "series-matrix", "soft", "mtx", "10x", "h5ad", "loom", "gctx"}) ||
-        !table.columnAnnotations.empty())
+    if (const io::Reader* reader = catalog::readerOf(format);
+        (reader && reader->holdsGenes) || !table.columnAnnotations.empty())
         return true;
     if (table.columns() > 5)
         return table.rows() > 5 * table.columns();

@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "steps/clock/each_clock.h"
 #include "steps/cube/cube_steps.h"
+#include "steps/steps.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "base/text.h"
 #include "data/moments.h"
-#include "steps/step.h"
+#include "steps/steps.h"
 
 #include <fmt/core.h>
 

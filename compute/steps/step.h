@@ -65,34 +65,4 @@ struct Step {
     }
 };
 
-[[nodiscard]] Step cubeCrop();
-[[nodiscard]] Step axisOrder();
-[[nodiscard]] Step wavelengths();
-[[nodiscard]] Step calibration();
-[[nodiscard]] Step bandChoice();
-[[nodiscard]] Step pixelMask();
-[[nodiscard]] Step scatterMask();
-[[nodiscard]] Step binning();
-[[nodiscard]] Step normalising();
-[[nodiscard]] Step reduction();
-[[nodiscard]] Step tableCrop();
-[[nodiscard]] Step graphCrop();
-[[nodiscard]] Step clockCrop();
-[[nodiscard]] Step logarithm();
-[[nodiscard]] Step joining();
-[[nodiscard]] Step addingClocks();
-[[nodiscard]] Step subtraction();
-[[nodiscard]] Step spanOfTime();
-[[nodiscard]] Step unwrapping();
-[[nodiscard]] Step scaling();
-[[nodiscard]] Step phaseStepRemoval();
-[[nodiscard]] Step outlierRemoval();
-[[nodiscard]] Step averaging();
-[[nodiscard]] Step conversion();
-[[nodiscard]] Step trendRemoval();
-[[nodiscard]] Step vertexSheet();
-[[nodiscard]] Step reweighting(std::vector<std::string> algorithmsWithWeights);
-[[nodiscard]] Step simplification();
-[[nodiscard]] Step graphFilter();
-
 } // namespace spectau::steps

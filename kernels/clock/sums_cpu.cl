@@ -50,7 +50,7 @@ INLINE void totalLagBatch(global const double* a, global const double* b, ulong 
         totals[t] = PASTE(SUM, HALF_WIDTH)(sums[t]);
 }
 
-// Whether the tasks from `first` on are such kin, and have no term to leave out in the whole tile from `begin` on.
+// Whether the tasks from `first` on are one lag batch, and have no term to leave out in the whole tile from `begin` on.
 INLINE bool areOneLagBatch(int hasGaps, global const Task* first, ulong begin, global const uint* breaks)
 {
     bool are = true;

@@ -87,7 +87,8 @@ QString DatasetNode::stepFailureOf(const std::string& command) const
 Presentation DatasetNode::presentationOf(const ResultNode* result) const
 {
     const Presentation& own = result ? result->open->presentation : data->presentation;
-    if (!data || !data->presentation.vertices || results.empty() || (result && !isLinkedWith(*result)))
+    if (!data || !data->presentation.vertices || results.empty() ||
+        (result && (!isLinkedWith(*result) || !isOfVertices(result->record()))))
         return own;
     std::vector<GraphResult> fitting;
     if (result)

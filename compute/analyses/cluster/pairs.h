@@ -39,16 +39,17 @@ struct Neighbour {
     std::int32_t unrelated;
 };
 
-/// Some points of a cloud on every device, and the squared distances between them. The devices share out the queries.
+/// Some points of a DistanceInput on every device, and the squared distances between them. The devices share out the
+/// queries.
 class Pairs {
 public:
     /// Whether near points must keep the digits of their small distance. If not, distances may come from products.
     enum class Digits : std::uint8_t { Relative, Absolute };
 
-    /// It holds all the points at first. The cloud must outlive it.
+    /// It holds all the points at first. The input must outlive it.
     Pairs(const DistanceInput& input, Run& run);
 
-    /// From now on point i is the cloud's members[i], as that stands now.
+    /// From now on point i is the input's members[i], as that stands now.
     void hold(const std::vector<std::uint32_t>& members);
 
     /// Shows `visit` each point's distances to the later ones; NaN for a pair that has none. It may run on any thread.

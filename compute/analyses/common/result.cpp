@@ -104,6 +104,11 @@ TableBuilder& TableBuilder::ofWholeNumbers()
 ResultTable TableBuilder::build(ValueType type)
 {
     Table& table = m_result.table;
+    if (table.ids.size() == 0 && !m_columns.empty())
+        table.ids = Labels::numbered(m_columns[0].size());
+    const auto isOfOtherLength = [&](std::size_t length) { return length != table.ids.size(); };
+    if (std::ranges::any_of(m_columns, isOfOtherLength, &std::vector<double>::size))
+        throw std::logic_error(fmt::format("the columns of the table {} differ in length", m_result.name));
     table.names = std::move(m_names);
     table.values = type == ValueType::F32 ? matrixOf<float>(std::move(m_columns), table.ids.size())
                                           : matrixOf<double>(std::move(m_columns), table.ids.size());

@@ -56,7 +56,7 @@ struct Result {
     [[nodiscard]] const Array& array(std::string_view name) const;
 };
 
-/// Builds a ResultTable from named columns of equal length.
+/// Builds a ResultTable from named columns of equal length. Without ids, its rows are numbered.
 class TableBuilder {
 public:
     TableBuilder(std::string name, std::string title);

@@ -56,7 +56,7 @@ Reader hdf5Reader()
             .match = [](const Input& input) { return isHdf5(input) ? Match::Certain : Match::No; },
             .read = readHdf5,
             .endings = {".h5", ".hdf5", ".he5", ".nc", ".nxs", ".hspy"},
-.options = {"variable"}};
+            .options = {"variable"}};
 }
 
 } // namespace spectau::io

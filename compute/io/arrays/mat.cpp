@@ -35,7 +35,7 @@ Reader matReader()
             .match = matchMat,
             .read = [](Input& input) { return datasetAmong(matVariables(input), input); },
             .endings = {".mat"},
-.options = {"variable"}};
+            .options = {"variable"}};
 }
 
 } // namespace spectau::io

@@ -48,7 +48,7 @@ Reader npzReader()
             .match = matchNpz,
             .read = readNpz,
             .endings = {".npz"},
-.options = {"variable"}};
+            .options = {"variable"}};
 }
 
 } // namespace spectau::io

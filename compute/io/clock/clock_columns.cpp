@@ -385,7 +385,7 @@ Reader clockColumnsReader()
             .match = match,
             .read = [](Input& input) -> Dataset { return readGridAsClock(input); },
             .endings = {".txt", ".csv", ".dat", ".log"},
-.options = gridOptions({"separator", "dates"})};
+            .options = gridOptions({"separator", "dates"})};
 }
 
 } // namespace spectau::io

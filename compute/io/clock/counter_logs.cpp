@@ -149,7 +149,7 @@ Reader counterReader()
             .match = matchCounter,
             .read = readCounter,
             .endings = {".txt", ".csv", ".log"},
-.options = {"decimal"}};
+            .options = {"decimal"}};
 }
 
 } // namespace spectau::io

@@ -99,7 +99,7 @@ Reader stable32Reader()
             .match = matchStable32,
             .read = readStable32,
             .endings = {".dat", ".phd", ".frd"},
-.options = gridOptions({"separator", "dates"})};
+            .options = gridOptions({"separator", "dates"})};
 }
 
 } // namespace spectau::io

@@ -24,7 +24,8 @@ double secondsIn(TimeUnit unit)
 {
     using calendar::secondsInDay;
     return std::array{
-        1.0, 1e-3, 1e-6, 1e-9, 60.0, 3600.0, secondsInDay, secondsInDay, secondsInDay, 1.0, secondsInDay}[std::size_t(unit)];
+        1.0, 1e-3, 1e-6, 1e-9, 60.0, 3600.0, secondsInDay, secondsInDay, secondsInDay, 1.0, secondsInDay}[std::size_t(
+        unit)];
 }
 
 /// Of the first few hundred.
@@ -118,8 +119,17 @@ TimeUnit guessedUnit(const ClockReadings& readings, Input& input)
 
 void assumeUnit(TimeUnit unit, bool isUnix, Input& input)
 {
-    const char* name = std::array{"seconds", "milliseconds", "microseconds",           "nanoseconds", "", "", "",
-                                  "MJD",     "Julian dates", "times of day, as hhmmss", "the day numbers of a spreadsheet"}[std::size_t(unit)];
+    const char* name = std::array{"seconds",
+                                  "milliseconds",
+                                  "microseconds",
+                                  "nanoseconds",
+                                  "",
+                                  "",
+                                  "",
+                                  "MJD",
+                                  "Julian dates",
+                                  "times of day, as hhmmss",
+                                  "the day numbers of a spreadsheet"}[std::size_t(unit)];
     const Message message{Phrase::format("The time stamps are taken as {}{}.", isUnix ? "Unix time in " : "", name),
                           "time-unit", "If they are not, set --time-unit."};
     if (std::ranges::count(input.assumptions, message) +

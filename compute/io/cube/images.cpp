@@ -79,7 +79,8 @@ Reader imageReader(std::string format, std::string title, std::vector<std::strin
             [](const Input& input) { return imageFormatOf(input.bytes().view) == Format ? Match::Certain : Match::No; },
         .read = readImageOrFolder,
         .endings = std::move(endings),
-.options = Format == ImageFormat::Tiff ? std::vector<std::string>{"stack", "variable"} : std::vector<std::string>{"stack"}};
+        .options = Format == ImageFormat::Tiff ? std::vector<std::string>{"stack", "variable"}
+                                               : std::vector<std::string>{"stack"}};
 }
 
 } // namespace

@@ -44,7 +44,7 @@ Reader netCdfReader()
             .match = match,
             .read = readNetCdf,
             .endings = {".nc", ".cdf"},
-.options = {"variable"}};
+            .options = {"variable"}};
 }
 
 } // namespace spectau::io

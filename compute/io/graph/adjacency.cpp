@@ -123,7 +123,7 @@ Reader adjacencyReader()
             .match = match,
             .read = readAdjacency,
             .endings = {".csv", ".tsv", ".txt"},
-.options = gridOptions({"separator", "shape"})};
+            .options = gridOptions({"separator", "shape"})};
 }
 
 } // namespace spectau::io

@@ -508,7 +508,7 @@ Reader edgeListReader()
             .read = [](Input& input) -> Dataset { return EdgeReader(input).read(); },
             .endings = {".csv", ".tsv", ".txt", ".edges", ".e"},
             .partnersOf = vertexFileOf,
-.options = gridOptions({"separator", "shape", "edge-columns"})};
+            .options = gridOptions({"separator", "shape", "edge-columns"})};
 }
 
 } // namespace spectau::io

@@ -245,7 +245,8 @@ Reader matrixMarketTableReader()
             .partnersOf = cellPartnersOf,
             .folder =
                 FolderFormat{.holds = "one 10x matrix", .mainFileIn = matrixIn, .holdsMore = holdsMoreThanAMatrix},
-.options = {"variable"}};
+            .holdsGenes = true,
+            .options = {"variable"}};
 }
 
 Reader matrixMarketGraphReader()

@@ -90,10 +90,13 @@ Lines spreadOver(std::string_view text, std::size_t count)
 /// How many fields from this one on make a date. A reading after it must not pass for the offset of a zone.
 std::size_t fieldsOfDate(const Fields& row, std::size_t first)
 {
-    for (std::size_t count = std::min<std::size_t>(6, row.size() - first); count > 0; --count) {
+    for (std::size_t count = std::min<std::size_t>(7, row.size() - first); count > 0; --count) {
         const std::string_view text = together(row, {first, first + count});
         const std::string_view last = row[first + count - 1];
-        const bool endsInReading = contains(text, ":") && count > 1 && (last.empty() || isNumberWithEitherMark(last));
+        const bool endsInYear = count > 4 && !isDigit(row[first].empty() ? '0' : row[first][0]) && last.size() == 4 &&
+                                toInteger(last) >= 1970;
+        const bool endsInReading =
+            !endsInYear && contains(text, ":") && count > 1 && (last.empty() || isNumberWithEitherMark(last));
         if (!endsInReading && calendar::fromText(text))
             return count;
     }

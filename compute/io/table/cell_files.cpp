@@ -183,7 +183,8 @@ Reader tenXReader()
             .match = [](const Input& input) { return matchGeneFormat(input, "10x"); },
             .read = readTenX,
             .endings = {".h5"},
-.options = {"variable"}};
+            .holdsGenes = true,
+            .options = {"variable"}};
 }
 
 Reader annDataReader()
@@ -194,7 +195,8 @@ Reader annDataReader()
             .match = [](const Input& input) { return matchGeneFormat(input, "h5ad"); },
             .read = readAnnData,
             .endings = {".h5ad", ".h5mu"},
-.options = {"variable"}};
+            .holdsGenes = true,
+            .options = {"variable"}};
 }
 
 Reader loomReader()
@@ -205,7 +207,8 @@ Reader loomReader()
             .match = [](const Input& input) { return matchGeneFormat(input, "loom"); },
             .read = readGenesInRows,
             .endings = {".loom"},
-.options = {"variable"}};
+            .holdsGenes = true,
+            .options = {"variable"}};
 }
 
 Reader gctxReader()
@@ -216,7 +219,8 @@ Reader gctxReader()
             .match = [](const Input& input) { return matchGeneFormat(input, "gctx"); },
             .read = readGenesInRows,
             .endings = {".gctx"},
-.options = {"variable"}};
+            .holdsGenes = true,
+            .options = {"variable"}};
 }
 
 } // namespace spectau::io

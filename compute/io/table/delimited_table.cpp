@@ -58,7 +58,7 @@ Reader delimitedTableReader()
                 return readGridAsTable(input);
             },
             .endings = {".csv", ".tsv", ".txt", ".pcl", ".cdt"},
-.options = gridOptions({"separator", "shape", "id-column", "text-columns"})};
+            .options = gridOptions({"separator", "shape", "id-column", "text-columns"})};
 }
 
 } // namespace spectau::io

@@ -71,7 +71,8 @@ Reader gctReader()
             .match = matchGct,
             .read = readGct,
             .endings = {".gct"},
-.options = {"separator", "decimal", "missing"}};
+            .holdsGenes = true,
+            .options = {"separator", "decimal", "missing"}};
 }
 
 } // namespace spectau::io

@@ -271,7 +271,8 @@ Reader seriesMatrixReader()
             .match = matchSeriesMatrix,
             .read = readSeriesMatrix,
             .endings = {".txt"},
-.options = {"separator", "decimal", "missing"}};
+            .holdsGenes = true,
+            .options = {"separator", "decimal", "missing"}};
 }
 
 Reader softReader()
@@ -282,7 +283,8 @@ Reader softReader()
             .match = [](const Input& input) { return isSoft(input) ? Match::Certain : Match::No; },
             .read = readSoft,
             .endings = {".soft"},
-.options = {"variable", "separator", "decimal", "missing"}};
+            .holdsGenes = true,
+            .options = {"variable", "separator", "decimal", "missing"}};
 }
 
 } // namespace spectau::io

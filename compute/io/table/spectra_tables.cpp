@@ -210,7 +210,7 @@ Reader spectraTextReader()
             },
             .endings = {".txt", ".csv", ".dat"},
             .folder = FolderFormat{"fluorescence tables", firstFluorescenceTableIn, {{"stack", "true"}}},
-.options = gridOptions({"separator", "shape", "stack"})};
+            .options = gridOptions({"separator", "shape", "stack"})};
 }
 
 } // namespace spectau::io

@@ -324,7 +324,7 @@ Reader workbookReader()
             .match = [](const Input& input) { return isWorkbook(input) ? Match::Certain : Match::No; },
             .read = readWorkbook,
             .endings = {".xlsx"},
-.options = gridOptions({"variable", "shape", "id-column", "text-columns", "edge-columns", "dates"})};
+            .options = gridOptions({"variable", "shape", "id-column", "text-columns", "edge-columns", "dates"})};
 }
 
 } // namespace spectau::io

@@ -9,12 +9,17 @@
 namespace spectau::pipeline {
 namespace {
 
-/// Each record's values become an attribute of the vertices, named after its algorithm. A layout's replace x and y.
+/// What a record gives each vertex becomes an attribute, named after its algorithm or analysis. A layout's replace x
+/// and y.
 std::vector<Annotation> annotationsWith(const Graph& graph, const std::vector<AnalysisRecord>& records)
 {
     std::vector<Annotation> annotations = graph.annotations();
     for (const AnalysisRecord& record : records) {
-        const std::string& algorithm = record.recipe.parameters.at("algorithm");
+        if (!record.result.has("vertices"))
+            continue;
+        const auto chosen = record.recipe.parameters.find("algorithm");
+        const std::string& algorithm =
+            chosen == record.recipe.parameters.end() ? record.recipe.analysis : chosen->second;
         const Table& vertices = record.result.table("vertices");
         for (std::size_t column = 0; column < vertices.columns(); ++column) {
             const std::string stem = vertices.names[column] == "value" ? algorithm : vertices.names[column];

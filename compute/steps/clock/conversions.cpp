@@ -5,6 +5,7 @@
 #include "base/time_zones.h"
 #include "data/clock_epochs.h"
 #include "steps/clock/each_clock.h"
+#include "steps/steps.h"
 
 #include <algorithm>
 #include <cmath>

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "data/clock_outliers.h"
 #include "steps/clock/each_clock.h"
+#include "steps/steps.h"
 
 #include <algorithm>
 #include <cmath>

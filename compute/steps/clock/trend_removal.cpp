@@ -5,6 +5,7 @@
 #include "data/gaps.h"
 #include "numerics/trend.h"
 #include "steps/clock/each_clock.h"
+#include "steps/steps.h"
 
 #include <algorithm>
 #include <array>

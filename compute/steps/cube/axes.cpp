@@ -4,6 +4,7 @@
 #include "base/index_list.h"
 #include "base/text.h"
 #include "steps/cube/cube_steps.h"
+#include "steps/steps.h"
 
 #include <algorithm>
 #include <cmath>

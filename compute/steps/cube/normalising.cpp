@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "numerics/gap_filling.h"
 #include "steps/cube/cube_steps.h"
+#include "steps/steps.h"
 
 #include <fmt/core.h>
 

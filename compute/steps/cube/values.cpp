@@ -6,6 +6,7 @@
 #include "numerics/features.h"
 #include "numerics/gap_filling.h"
 #include "steps/cube/cube_steps.h"
+#include "steps/steps.h"
 
 #include <algorithm>
 #include <cmath>

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "data/groups.h"
 #include "data/topology.h"
-#include "steps/step.h"
+#include "steps/steps.h"
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "base/error.h"
 #include "base/text.h"
-#include "steps/step.h"
+#include "steps/steps.h"
 
 #include <algorithm>
 #include <cmath>

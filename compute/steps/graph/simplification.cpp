@@ -1,4 +1,4 @@
-#include "steps/step.h"
+#include "steps/steps.h"
 
 namespace spectau::steps {
 namespace {

@@ -1,7 +1,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "data/groups.h"
-#include "steps/step.h"
+#include "steps/steps.h"
 
 #include <filesystem>
 

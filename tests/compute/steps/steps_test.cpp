@@ -1,4 +1,4 @@
-#include "steps/step.h"
+#include "steps/steps.h"
 #include "support/files.h"
 #include "support/registry.h"
 

@@ -4,6 +4,7 @@
 #include "base/random.h"
 #include "data/clock_epochs.h"
 #include "reference/reference.h"
+#include "steps/steps.h"
 #include "support/clocks.h"
 #include "support/files.h"
 #include "support/registry.h"
