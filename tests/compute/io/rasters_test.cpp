@@ -161,12 +161,12 @@ private slots:
     void classicNetCdfFollowsItsNamesAndAttributes()
     {
         for (const auto& [version, type] : {std::pair(0, NC_BYTE), {NC_64BIT_OFFSET, NC_SHORT}, {0, NC_FLOAT}}) {
-            writeNetCdf(m_folder->path("a.nc"), version, type, std::string(type == NC_SHORT ? 9000 : 9, 'x'));
+            const std::string history(type == NC_SHORT ? 9000 : 9, 'x'); // One file is mostly header.
+            writeNetCdf(m_folder->path("a.nc"), version, type, history);
             COMPARE_VALUES(load("a.nc"), cells(2, holed(missingValue)));
             QCOMPARE(cubeIn(load("a.nc")).axes[2].coordinates, (std::vector<double>{450, 550}));
             const std::string bytes = contentOf(m_folder->path("a.nc")).toStdString();
-            const std::size_t end = bytes.find_last_not_of('\0'); // The library may pad the file.
-            VERIFY_CONTAINS(m_folder->refusal("cut.nc", bytes.substr(0, end - 40)), "cut short or damaged");
+            VERIFY_CONTAINS(m_folder->refusal("cut.nc", bytes.substr(0, history.size() + 800)), "cut short or damaged");
         }
     }
 
