@@ -18,8 +18,8 @@
 namespace spectau::test {
 namespace {
 
-constexpr std::size_t high = 18;
-constexpr std::size_t wide = 20;
+constexpr std::size_t sceneHeight = 18;
+constexpr std::size_t sceneWidth = 20;
 
 using CellRule = std::function<double(std::size_t row, std::size_t column, std::size_t band)>;
 
@@ -50,8 +50,8 @@ double rampAndAlpha(std::size_t row, std::size_t column, std::size_t band)
 std::vector<double> cells(std::size_t count, const CellRule& cell = ramp)
 {
     std::vector<double> values;
-    for (std::size_t i = 0; i < high * wide * count; ++i)
-        values.push_back(cell(i / count / wide, i / count % wide, i % count));
+    for (std::size_t i = 0; i < sceneHeight * sceneWidth * count; ++i)
+        values.push_back(cell(i / count / sceneWidth, i / count % sceneWidth, i % count));
     return values;
 }
 
@@ -63,8 +63,8 @@ std::string shortsOf(const std::vector<double>& values)
 
 std::string rawHeader(std::size_t count, std::string_view more = "")
 {
-    return fmt::format("ENVI\nlines = {}\nsamples = {}\nbands = {}\ndata type = 2\ninterleave = bip\n{}\n", high, wide,
-                       count, more);
+    return fmt::format("ENVI\nlines = {}\nsamples = {}\nbands = {}\ndata type = 2\ninterleave = bip\n{}\n", sceneHeight,
+                       sceneWidth, count, more);
 }
 
 const Tensor& cubeIn(const pipeline::Loaded& loaded)
@@ -74,7 +74,7 @@ const Tensor& cubeIn(const pipeline::Loaded& loaded)
 
 /// A page of 16-bit grey for each plane, with the description on the first.
 void writeStack(const std::filesystem::path& path, const std::string& description, const std::vector<double>& values,
-                std::size_t height = high, std::size_t width = wide)
+                std::size_t height = sceneHeight, std::size_t width = sceneWidth)
 {
     TIFF* file = TIFFOpen(path.c_str(), "w");
     std::string bytes = shortsOf(values);
@@ -108,7 +108,7 @@ void writeNetCdf(const std::filesystem::path& path, int version, nc_type type, c
     int cube = 0;
     int axis = 0;
     std::array<int, 3> dimensions{};
-    const Shape sizes{2, high, wide};
+    const Shape sizes{2, sceneHeight, sceneWidth};
     FROM_NETCDF(nc_create)(path.c_str(), version, &file);
     for (const auto& [k, name] : {std::pair(0, "wavelength"), {1, "y"}, {2, "x"}})
         FROM_NETCDF(nc_def_dim)(file, name, k == 0 ? NC_UNLIMITED : sizes[k], &dimensions[k]);
@@ -121,7 +121,7 @@ void writeNetCdf(const std::filesystem::path& path, int version, nc_type type, c
     FROM_NETCDF(nc_enddef)(file);
     std::vector<double> values = planes({0, 1});
     for (std::size_t i = 0; i < values.size(); ++i)
-        values[i] = isInHole(i / wide % high, i % wide) ? -128 : 2 * values[i] - 100;
+        values[i] = isInHole(i / sceneWidth % sceneHeight, i % sceneWidth) ? -128 : 2 * values[i] - 100;
     const Shape start(3);
     FROM_NETCDF(nc_put_vara_double)(file, cube, start.data(), sizes.data(), values.data());
     FROM_NETCDF(nc_put_var_double)(file, axis, std::array{0.45, 0.55}.data());
@@ -263,7 +263,7 @@ private slots:
         for (const char* name : {"j.tif", "o.tif", "t.tif"}) {
             VERIFY_CONTAINS(textOf(load(name).notices), "It holds 2 cubes");
             COMPARE_VALUES(load(name, {{"variable", "2"}}), cells(2));
-            QCOMPARE(cubeIn(load(name, {{"variable", "all"}})).values.shape(), (Shape{2, high, wide, 2}));
+            QCOMPARE(cubeIn(load(name, {{"variable", "all"}})).values.shape(), (Shape{2, sceneHeight, sceneWidth, 2}));
             VERIFY_CONTAINS(failureOf([&] { (void)load(name, {{"variable", "3"}}); }), "can be 1 to 2, or all");
         }
         QCOMPARE(cubeIn(load("o.tif")).axes[2].coordinates, (std::vector<double>{450, 550}));
@@ -284,7 +284,7 @@ private slots:
     void anArrayKeepsItsOwnAxesAndCalibration()
     {
         for (const char* description : {R"({"shape": [18, 20, 3], "axes": "YXC"})", "shape=(18,20,3)"}) {
-            writeStack(m_folder->path("a.tif"), description, cells(3), wide, 3);
+            writeStack(m_folder->path("a.tif"), description, cells(3), sceneWidth, 3);
             COMPARE_VALUES(load("a.tif"), cells(3));
         }
         VERIFY_CONTAINS(textOf(load("a.tif").notices), "the last is taken as the bands");
@@ -318,7 +318,7 @@ private slots:
     void frameOffsetsAreSkipped()
     {
         const std::string values = shortsOf(cells(2));
-        for (const auto& [key, length] : {std::pair<const char*, std::size_t>{"major", wide * 4}, {"minor", 4}}) {
+        for (const auto& [key, length] : {std::pair<const char*, std::size_t>{"major", sceneWidth * 4}, {"minor", 4}}) {
             std::string padded;
             for (std::size_t at = 0; at < values.size(); at += length)
                 padded += "abc" + values.substr(at, length) + "d";
@@ -375,7 +375,7 @@ private slots:
 
     void whatIsWrittenReadsBackAsItself()
     {
-        Tensor cube = Tensor::of(Array(cells(4, holed(missingValue)), {high, wide, 4}));
+        Tensor cube = Tensor::of(Array(cells(4, holed(missingValue)), {sceneHeight, sceneWidth, 4}));
         cube.defaultBands = {2, 1, 0};
         cube.valueKind = ValueKind::Reflectance;
         for (const auto& [quantity, unit] :
