@@ -3,7 +3,6 @@
 #include "base/cancellation.h"
 #include "base/text.h"
 #include "io/arrays/library_table.h"
-#include "io/arrays/plain_array.h"
 #include "io/cube/images.h"
 #include "io/cube/projections.h"
 #include "io/formats.h"
