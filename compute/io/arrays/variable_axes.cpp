@@ -10,7 +10,7 @@
 namespace spectau::io {
 namespace {
 
-using Role = VariableAxis::Role;
+using AxisRole = VariableAxis::Role;
 
 bool hasWord(std::string_view name, std::initializer_list<std::string_view> words)
 {
@@ -32,25 +32,25 @@ std::string_view quantityNamed(std::string_view name)
 }
 
 /// The first word that tells decides, so "pixels_per_line" are columns.
-Role roleNamed(std::string_view name)
+AxisRole roleNamed(std::string_view name)
 {
     for (const std::string& word : wordsInName(name)) {
         if (isOneOf(word, {"em", "emission", "emax"}))
-            return Role::Emission;
+            return AxisRole::Emission;
         if (isOneOf(word, {"ex", "excitation", "exax"}))
-            return Role::Excitation;
+            return AxisRole::Excitation;
         if (isOneOf(word, {"band", "bands", "nbands", "channel", "channels", "spectral", "frequency", "mz"}))
-            return Role::Band;
+            return AxisRole::Band;
         if (isOneOf(word, {"y", "ydim", "ny", "lat", "latitude", "rlat", "row", "rows", "nrows", "line", "lines",
                            "scans", "nscan", "scanline", "downtrack", "along", "alongtrack", "northing", "south"}))
-            return Role::Row;
+            return AxisRole::Row;
         if (isOneOf(word, {"x", "xdim", "nx", "lon", "longitude", "rlon", "col", "cols", "ncols", "column", "columns",
                            "pixel", "pixels", "crosstrack", "cross", "across", "easting", "west"}))
-            return Role::Column;
+            return AxisRole::Column;
     }
     if (isOneOf(name, {"sample", "samples"}))
-        return Role::Column;
-    return isOneOf(name, {"c"}) || !quantityNamed(name).empty() ? Role::Band : Role::Unknown;
+        return AxisRole::Column;
+    return isOneOf(name, {"c"}) || !quantityNamed(name).empty() ? AxisRole::Band : AxisRole::Unknown;
 }
 
 /// A vector that may describe an axis: another variable, or an attribute of the data.
@@ -112,7 +112,7 @@ std::vector<DescribedAxis> axesOf(const Variable& variable, const Shape& shape)
         VariableAxis axis;
         if (variable.description.axes.size() == shape.size())
             axis = variable.description.axes[k];
-        if (axis.role == Role::Unknown)
+        if (axis.role == AxisRole::Unknown)
             axis.role = roleNamed(axis.name);
         axes.push_back({axis, shape[k]});
     }
@@ -137,12 +137,12 @@ public:
     {
         dropSingleAxes();
         findFluorescenceAxes();
-        if (only(Role::Sample) || (only(Role::Emission) && only(Role::Excitation)))
+        if (only(AxisRole::Sample) || (only(AxisRole::Emission) && only(AxisRole::Excitation)))
             return {samplesAndModes()};
         const std::optional<std::size_t> bands = findBands();
         if (!bands)
             return {Tensor::of(m_array)};
-        m_axes[*bands].role = Role::Band;
+        m_axes[*bands].role = AxisRole::Band;
         ArrangedTensor made{Tensor::of(withBandsLast(*bands))};
         labelBands(made, m_axes[*bands]);
         return made;
@@ -159,14 +159,14 @@ private:
         return std::size_t(std::ranges::find_if(m_axes, test) - m_axes.begin());
     }
 
-    [[nodiscard]] std::optional<std::size_t> only(Role role) const
+    [[nodiscard]] std::optional<std::size_t> only(AxisRole role) const
     {
         return only([role](const DescribedAxis& axis) { return axis.role == role; });
     }
 
     [[nodiscard]] static bool isSpatial(const DescribedAxis& axis)
     {
-        return axis.role == Role::Row || axis.role == Role::Column;
+        return axis.role == AxisRole::Row || axis.role == AxisRole::Column;
     }
 
     /// Microscopes and climate models write every axis that they know of, such as one time and one depth.
@@ -174,7 +174,7 @@ private:
     {
         if (std::ranges::none_of(m_axes, isSpatial))
             return;
-        for (const Role role : {Role::Unknown, Role::Band})
+        for (const AxisRole role : {AxisRole::Unknown, AxisRole::Band})
             for (std::size_t k = m_axes.size(); k-- > 0 && m_axes.size() > 3;)
                 if (m_axes[k].size == 1 && m_axes[k].role == role)
                     m_axes.erase(m_axes.begin() + std::ptrdiff_t(k));
@@ -210,7 +210,7 @@ private:
                 continue;
             if (!axis.dimension.empty() && vector.dimension == axis.dimension)
                 return &vector;
-            if (!found && (axis.role == Role::Band || axis.dimension.empty() || vector.dimension.empty()))
+            if (!found && (axis.role == AxisRole::Band || axis.dimension.empty() || vector.dimension.empty()))
                 found = &vector;
         }
         return found;
@@ -220,8 +220,8 @@ private:
     {
         const std::optional<AxisVector> scale = scaleOf(axis);
         // The depths of a stack are lengths too.
-        const bool isNamedBands = roleNamed(axis.name) != Role::Unknown ||
-                                  (axis.role == Role::Band && isOneOf(axis.name, {"", "<undefined>"}));
+        const bool isNamedBands = roleNamed(axis.name) != AxisRole::Unknown ||
+                                  (axis.role == AxisRole::Band && isOneOf(axis.name, {"", "<undefined>"}));
         const std::optional<SpectralUnit> unit = scale ? spectralUnitOf(scale->unit) : std::nullopt;
         if (scale && (!quantityNamed(axis.name).empty() || (unit && (isNamedBands || unit->unit != "nm"))))
             return scale;
@@ -233,7 +233,7 @@ private:
         return isUnlabelled && !areBandNumbers(scale->values) ? scale : std::nullopt;
     }
 
-    [[nodiscard]] const AxisVector* fluorescenceVectorFor(const DescribedAxis& axis, Role role) const
+    [[nodiscard]] const AxisVector* fluorescenceVectorFor(const DescribedAxis& axis, AxisRole role) const
     {
         return vectorFor(axis, [role](std::string_view name) { return roleNamed(name) == role; });
     }
@@ -241,13 +241,13 @@ private:
     /// Toolboxes keep the wavelengths beside the array, as Em and Ex. Its usual order is tried first.
     void findFluorescenceAxes()
     {
-        if (m_axes.size() < 3 || (only(Role::Emission) && only(Role::Excitation)))
+        if (m_axes.size() < 3 || (only(AxisRole::Emission) && only(AxisRole::Excitation)))
             return;
         for (const auto& [emission, excitation] : {std::pair(1U, 2U), {2, 1}, {0, 1}, {1, 0}, {0, 2}, {2, 0}}) {
-            if (fluorescenceVectorFor(m_axes[emission], Role::Emission) &&
-                fluorescenceVectorFor(m_axes[excitation], Role::Excitation)) {
-                m_axes[emission].role = Role::Emission;
-                m_axes[excitation].role = Role::Excitation;
+            if (fluorescenceVectorFor(m_axes[emission], AxisRole::Emission) &&
+                fluorescenceVectorFor(m_axes[excitation], AxisRole::Excitation)) {
+                m_axes[emission].role = AxisRole::Emission;
+                m_axes[excitation].role = AxisRole::Excitation;
                 return;
             }
         }
@@ -262,8 +262,8 @@ private:
             const DescribedAxis& axis = m_axes[k];
             TensorAxis& made = tensor.axes[k];
             const std::optional<AxisVector> scale = scaleOf(axis);
-            if (axis.role == Role::Emission || axis.role == Role::Excitation) {
-                const std::string name = axis.role == Role::Emission ? "Emission" : "Excitation";
+            if (axis.role == AxisRole::Emission || axis.role == AxisRole::Excitation) {
+                const std::string name = axis.role == AxisRole::Emission ? "Emission" : "Excitation";
                 made = {name, name + " wavelength", "nm"};
                 if (const AxisVector* vector = scale ? &*scale : fluorescenceVectorFor(axis, axis.role))
                     made.coordinates = vector->values;
@@ -281,7 +281,7 @@ private:
 
     [[nodiscard]] std::optional<std::size_t> findBands() const
     {
-        if (const auto named = only(Role::Band))
+        if (const auto named = only(AxisRole::Band))
             return named;
         if (m_axes.size() != 3)
             return std::nullopt;
@@ -309,7 +309,7 @@ private:
         std::vector<std::size_t> order(m_axes.size());
         std::iota(order.begin(), order.end(), 0);
         std::erase(order, bands);
-        if (order.size() == 2 && m_axes[order[0]].role == Role::Column && m_axes[order[1]].role == Role::Row)
+        if (order.size() == 2 && m_axes[order[0]].role == AxisRole::Column && m_axes[order[1]].role == AxisRole::Row)
             std::swap(order[0], order[1]);
         order.push_back(bands);
         if (std::ranges::is_sorted(order))
@@ -374,7 +374,7 @@ std::vector<std::string> wordsInName(std::string_view name)
 bool hasNamedBands(const Variable& variable)
 {
     return std::ranges::any_of(axesOf(variable, variable.values.shape()),
-                               [](const DescribedAxis& axis) { return axis.role == Role::Band && axis.size > 4; });
+                               [](const DescribedAxis& axis) { return axis.role == AxisRole::Band && axis.size > 4; });
 }
 
 ArrangedTensor arranged(const Array& array, const Variable& variable, const Variables& variables, Input& input)
