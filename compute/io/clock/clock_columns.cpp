@@ -113,6 +113,8 @@ public:
                 readings.stamps = j == chosen.back() ? std::exchange(lists.stamps(), {}) : lists.stamps();
             if (finish)
                 finish(readings);
+            else
+                applyComments(commentsAbove(), readings, m_input);
             return readings;
         };
         return m_roles.clock ? recordOfNamedClocks(readingsOf(chosen[0])) : clockRecordOf(chosen, readingsOf, m_input);
@@ -148,6 +150,7 @@ private:
                                .fractions = std::move(fractions),
                                .stampsAre = m_roles.time.stampsAre,
                                .stampUnit = m_roles.time.unit,
+                               .stampResolution = m_roles.time.resolutionIn(m_grid),
                                .timescale = m_timescale,
                                .name = m_roles.nameOf(column.index),
                                .channels = channels,
@@ -158,28 +161,19 @@ private:
         const Heading heading = column.unitWord.empty() ? headed.heading : Heading::parse(headed.name, column.unitWord);
         const bool isInName = contains(headed.name, heading.unitText);
         applyHeading(heading, isInName ? headed.name : heading.unitText, readings, m_input);
-        if (!m_input.options().type && !readings.type && !readings.unit && !m_input.options().unit &&
-            !readings.arePeriods)
-            heedComments(readings);
         return readings;
     }
 
-    void heedComments(ClockReadings& readings) const
+    /// Without a header of several columns, whose units are those of others.
+    [[nodiscard]] Lines commentsAbove() const
     {
-        const Lines preamble = m_grid.preamble();
-        const std::string comments = toLower(joined({preamble.begin(), preamble.end()}, " "));
-        if (!contains(comments, "phase") &&
-            (contains(comments, "fractional freq") || contains(comments, "frequency data"))) {
-            readings.type = ClockType::Frequency;
-            return m_input.notice("The readings are taken as frequency, since the file's comments speak of frequency.",
-                                  "type", "If they are not, set --type.");
-        }
-        for (const std::string_view unit : {"ms", "us", "µs", "ns", "ps"})
-            if (!m_grid.hasHeader() &&
-                (contains(comments, fmt::format("({})", unit)) || contains(comments, fmt::format("[{}]", unit))))
-                m_input.notice(
-                    Phrase::format("The readings are taken as seconds, but a line above them speaks of {}.", unit),
-                    "unit", "If they are in that, set --unit.");
+        Lines lines;
+        const Lines all = m_grid.preamble();
+        for (std::size_t i = 0; i < all.size(); ++i)
+            if (m_grid.columns.size() == 1 ||
+                (m_grid.above[i].role != Role::Header && m_grid.above[i].role != Role::Unit))
+                lines.push_back(all[i]);
+        return lines;
     }
 
     /// Shares the readings of one column among the clocks that their rows name.

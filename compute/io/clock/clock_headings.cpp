@@ -61,6 +61,35 @@ void applyPhaseUnit(const Measure& unit, const std::string& label, ClockReadings
         input.notice(Phrase::format("The phase is scaled to seconds, since it is labelled {}.", label), "unit");
 }
 
+/// The seconds between samples that a clause such as "Sample rate: 10 Hz" states.
+std::optional<double> intervalIn(std::string_view clause)
+{
+    const std::size_t digit =
+        std::min(clause.find_first_of("0123456789", clause.starts_with("tau0") ? 4 : 0), clause.size());
+    const std::string key = Heading::parse(clause.substr(0, digit)).key;
+    const Fields words = split(clause.substr(digit), " ");
+    const std::string value = joined({words.begin(), words.end()}, " ");
+    if (isOneOf(key, {"interval", "sampleinterval", "samplinginterval", "sampleperiod", "samplingperiod", "tau", "tau0",
+                      "gate", "gatetime"}))
+        return key.starts_with("tau") || !toNumber(value) ? toQuantity(value, "s") : std::nullopt;
+    const auto rate =
+        isOneOf(key, {"rate", "samplerate", "samplingrate", "samplingfrequency", "acquisitionrate"}) && !toNumber(value)
+            ? toQuantity(value, "Hz")
+            : std::nullopt;
+    return rate > 0 ? std::optional(1 / rate.value_or(1)) : std::nullopt;
+}
+
+/// The unit of phase that a clause such as "Unit: ns" or "phase in ps" states.
+std::optional<Measure> phaseUnitIn(std::string_view clause)
+{
+    const Fields words = split(clause, " :=");
+    const bool isStated =
+        (words.size() == 2 && isOneOf(words[0], {"unit", "units"})) ||
+        (words.size() > 2 && isOneOf(words.end()[-2], {"in"}) && Heading::parse(words[0]).says(Meaning::Phase));
+    const std::optional<Measure> unit = isStated ? Measure::parse(words.back()) : std::nullopt;
+    return unit && unit->quantity == Quantity::Time && unit->factor <= 1 ? unit : std::nullopt;
+}
+
 } // namespace
 
 bool namesReadings(const Heading& heading)
@@ -130,6 +159,39 @@ void applyHeading(const Heading& heading, std::string_view label, ClockReadings&
         input.notice(Phrase::format("The readings are multiplied by {:g}, since they are labelled {}.",
                                     heading.unit->factor, quoted));
     }
+}
+
+void applyComments(const std::vector<std::string_view>& lines, ClockReadings& readings, Input& input)
+{
+    const ReadOptions& options = input.options();
+    const auto isOpen = [&] {
+        return options.type != ClockType::Frequency && readings.type != ClockType::Frequency && !readings.unit &&
+               !options.unit;
+    };
+    for (const std::string_view line : lines) {
+        for (const std::string_view clause : split(line.substr(0, 300), ",;")) {
+            if (const auto unit = phaseUnitIn(clause); unit && isOpen())
+                applyPhaseUnit(*unit, inQuotes(clause), readings, input);
+            if (const auto interval = intervalIn(clause);
+                interval > 0 && !options.tau0 && !readings.tau0 && readings.stamps.empty()) {
+                readings.tau0 = interval;
+                input.assumptions.push_back(
+                    {Phrase::format("The sample interval is that of {}.", inQuotes(clause)), "tau0"});
+            }
+        }
+    }
+    if (!isOpen() || options.type || readings.type || readings.arePeriods)
+        return;
+    const std::string all = toLower(joined({lines.begin(), lines.end()}, " "));
+    if (!contains(all, "phase") && (contains(all, "fractional freq") || contains(all, "frequency data"))) {
+        readings.type = ClockType::Frequency;
+        return input.notice("The readings are taken as frequency, since the file's comments speak of frequency.",
+                            "type", "If they are not, set --type.");
+    }
+    for (const std::string_view unit : {"ms", "us", "µs", "ns", "ps"})
+        if (contains(all, fmt::format("({})", unit)) || contains(all, fmt::format("[{}]", unit)))
+            input.notice(Phrase::format("The readings are taken as seconds, but a line above them speaks of {}.", unit),
+                         "unit", "If they are in that, set --unit.");
 }
 
 } // namespace spectau::io

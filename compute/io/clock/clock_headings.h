@@ -18,4 +18,7 @@ namespace spectau::io {
 /// and calls the column `label`.
 void applyHeading(const Heading& heading, std::string_view label, ClockReadings& readings, Input& input);
 
+/// The same for the lines above the data, where the heading has said nothing: "Unit: ns", "gate time 10 s".
+void applyComments(const std::vector<std::string_view>& lines, ClockReadings& readings, Input& input);
+
 } // namespace spectau::io

@@ -20,6 +20,7 @@ struct ClockReadings {
     std::vector<double> stamps = {}; ///< One for each value, or none.
     Stamps stampsAre = Stamps::Numbers;
     std::optional<ReadOptions::TimeUnit> stampUnit = {};
+    double stampResolution = 0; ///< What the last digit of a stamp is worth, in its unit; 0 if that is not known.
     double stampSlack =
         0; ///< How far, relatively, the clock of the stamps may be from the one that paced the readings.
     std::optional<double> date = {}; ///< Of the first value, in a file that has no stamps.

@@ -68,7 +68,10 @@ int meritOf(const Grid& grid, std::size_t column)
         return -1;
     if (heading.says(Meaning::Setting, Meaning::Surroundings) || isFeatureless(grid.firstNumbersIn(column)))
         return 0;
-    return namesReadings(heading) || heading.isIn(Measure::Of::Time) ? 2 : 1;
+    if (heading.says(Meaning::Phase, Meaning::Frequency, Meaning::Period, Meaning::Sensor))
+        return 2;
+    const bool hasUnit = heading.unit && !heading.isIn(Measure::Of::Other) && heading.key != toLower(heading.unitText);
+    return hasUnit ? 2 : 1;
 }
 
 } // namespace
@@ -135,16 +138,19 @@ Match ClockRoles::match(const Grid& grid) const
     };
     const bool isTimeNamed = hasTime && namesTime(grid.columns[time.parts[0].columns.begin].heading);
     const bool namesIds = grid.hasHeader() && (first->name.empty() || first->heading.says(Meaning::Id, Meaning::Gene));
+    const bool hasWords = std::ranges::any_of(entries, [&](const Entry& entry) {
+        return grid.hasHeader() && grid.columns[entry.column].holdsText() && !grid.columns[entry.column].name.empty();
+    });
+    const bool isSaid = hasTime ? std::ranges::any_of(channels, saysClock) : std::ranges::all_of(channels, saysClock);
     bool isLog = entries.size() == 1 || (grid.firstRows.size() == 1 && !grid.hasHeader() && entries.size() >= 8);
-    if (hasTime && !time.isOneNumber())
-        isLog = !first->holdsText() || clock || std::ranges::any_of(channels, saysClock);
-    else if (hasTime)
-        isLog = (isTimeNamed && entries.size() <= 8 && !first->holdsText()) ||
-                (entries.size() <= 3 && !namesIds && !first->holdsText()) || clock ||
-                std::ranges::any_of(channels, saysClock);
-    else if (!first->holdsText())
-        isLog |= std::ranges::all_of(channels, saysClock);
-    return isLog ? Match::Likely : Match::Possible;
+    if (hasTime && !time.isOneNumber()) {
+        isLog = !first->holdsText() || clock;
+    } else if (hasTime && !first->holdsText() && first->heading.key != "year") {
+        // No row is numbered, and no spectrum measured, in the millions.
+        const bool countsTicks = !grid.hasHeader() && time.stampOf(grid.firstRows[0], grid.dialect) > 1e6;
+        isLog = (isTimeNamed && entries.size() <= 8) || (entries.size() <= 3 && !namesIds && !hasWords) || countsTicks;
+    }
+    return isLog || isSaid ? Match::Likely : Match::Possible;
 }
 
 std::string ClockRoles::nameOf(std::size_t column) const

@@ -4,13 +4,13 @@
 
 #include "io/clock/schedule.h"
 
-#include "base/calendar.h"
 #include "base/text.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace spectau::io {
 namespace {
@@ -89,9 +89,14 @@ struct Recurrence {
     }
 };
 
-bool isPowerOfTen(double value)
+/// The median step; but where half of the readings are lost, a shorter one of which nearly all are multiples.
+double usualStepOf(std::vector<double> steps)
 {
-    return std::abs(value / std::pow(10.0, std::round(std::log10(value))) - 1) < 1e-3;
+    std::ranges::sort(steps);
+    const double median = steps[(steps.size() - 1) / 2];
+    const double shorter = steps[steps.size() / 8];
+    const bool isFinerGrid = steps.size() > 16 && shorter > 0.1 * median && shorter < 0.75 * median;
+    return isFinerGrid && shareOnGrid(steps, shorter) >= 0.95 ? shorter : median;
 }
 
 /// How the delay behaves.
@@ -100,20 +105,21 @@ struct Pacing {
     double bunch = 1;      ///< Readings from one long step to the next, where those are no gaps.
     bool isRegular = true; ///< Each step is about a multiple of the interval.
     bool isBunched = false;
+    bool isCoarse = false;
 
-    explicit Pacing(StampSpan stamps)
+    explicit Pacing(StampSpan stamps, double resolution = 0)
     {
         const std::vector<double> steps = someSteps(stamps);
-        const double usual = medianOf(steps);
+        const double usual = usualStepOf(steps);
         const Recurrence doubles(stamps, 1.5 * usual);
         const Recurrence pauses(stamps, 5 * usual);
         // A program prints what it has buffered within microseconds, many times a minute.
         isBunched = usual < 1e-3 && pauses.distance > 1 && pauses.distance <= 256 && pauses.length <= 5 &&
                     pauses.length > 2 * pauses.distance * usual;
         // Stamps whose last digit is nearly the interval skip one now and then, at even distances.
-        const bool isCoarse = usual > 0 && doubles.isSteady && doubles.distance <= 100 &&
-                              isNearStep(doubles.length, 2 * usual, 1e-3) &&
-                              (isPowerOfTen(usual) || isPowerOfTen(usual / calendar::secondsInDay));
+        const auto longer = std::ranges::count_if(steps, [&](double step) { return step > 2.5 * usual; });
+        isCoarse = usual > 0 && isNearStep(resolution, usual, 1e-3) && doubles.isSteady && doubles.distance <= 100 &&
+                   20 * longer <= std::ssize(steps);
         isRegular = usual > 0 && !isBunched && !isCoarse && shareOnGrid(steps, usual) >= 0.75;
         if (isRegular) {
             interval = meanNear(steps, usual, 0.25);
@@ -221,7 +227,7 @@ double simplestInterval(double value, double tolerance, double slack)
 
 Schedule scheduleAt(double interval, StampSpan stamps, const Pacing& pacing)
 {
-    Schedule schedule{interval, gapsIn(stamps, interval, pacing), true, pacing.isBunched};
+    Schedule schedule{interval, gapsIn(stamps, interval, pacing), true, pacing.isBunched, pacing.isCoarse};
     const bool areStepsOnGrid = !pacing.isBunched && shareOnGrid(someSteps(stamps), interval) >= 0.75;
     schedule.isEven = areStepsOnGrid || 50 * schedule.gaps.size() <= stamps.size() + (stamps.size() > 20 ? 50 : 0);
     if (!schedule.isEven)
@@ -231,11 +237,11 @@ Schedule scheduleAt(double interval, StampSpan stamps, const Pacing& pacing)
 
 } // namespace
 
-Schedule Schedule::of(StampSpan stamps, double slack)
+Schedule Schedule::of(StampSpan stamps, double slack, double resolution)
 {
     if (stamps.size() < 2 || !std::isnormal(stamps.back() - stamps.front()))
         return {};
-    const Pacing pacing(stamps);
+    const Pacing pacing(stamps, resolution);
     if (!std::isnormal(pacing.interval))
         return {.interval = (stamps.back() - stamps.front()) / double(stamps.size() - 1), .isEven = false};
     Schedule schedule = scheduleAt(pacing.interval, stamps, pacing);
@@ -280,15 +286,16 @@ std::optional<RateChange> RateChange::in(StampSpan stamps, std::optional<double>
     if (isNearStep(change.shortest, spacing) && shareOnGrid(someSteps(stamps), spacing) >= 0.9)
         return change;
 
+    // A few odd steps are gaps or late stamps. A run of them ends the stretch.
+    constexpr std::size_t longestOddRun = 5;
     Range best;
-    for (std::size_t i = 1, begin = 0; i < stamps.size(); ++i) {
-        // One odd step among right ones is a gap or a late stamp.
-        const auto isRight = [&](std::size_t k) {
-            return k > 0 && k < stamps.size() && isNearStep(stamps[k] - stamps[k - 1], spacing);
-        };
-        if (!isRight(i) && !((isRight(i - 1) || isRight(i - 2)) && (isRight(i + 1) || isRight(i + 2))))
-            begin = i;
-        else if (isRight(i) && i + 1 - begin > best.size())
+    for (std::size_t i = 1, begin = 0, odd = longestOddRun + 1; i < stamps.size(); ++i) {
+        if (!isNearStep(stamps[i] - stamps[i - 1], spacing)) {
+            ++odd;
+            continue;
+        }
+        begin = std::exchange(odd, 0) > longestOddRun ? i - 1 : begin;
+        if (i + 1 - begin > best.size())
             best = {begin, i + 1};
     }
     // Stamps that keep no spacing for long are merely uneven.

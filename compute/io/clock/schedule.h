@@ -20,9 +20,11 @@ struct Schedule {
     std::vector<Gap> gaps = {};
     bool isEven = true;     ///< If not, the stamps fit no grid, and the interval is only their mean step.
     bool isBunched = false; ///< Several readings at a time were stamped as they arrived.
+    bool isCoarse = false;  ///< The stamps skip their last digit at even distances, which is taken for no loss.
 
     /// `slack` is how far, relatively, the clock that made the stamps may be from the one that paced the readings.
-    [[nodiscard]] static Schedule of(std::span<const double> stamps, double slack);
+    /// `resolution` is what their last digit is worth, or 0 if that is not known.
+    [[nodiscard]] static Schedule of(std::span<const double> stamps, double slack, double resolution);
     /// The same for an interval that is known.
     [[nodiscard]] static Schedule at(double interval, std::span<const double> stamps);
 };

@@ -80,7 +80,10 @@ TimeUnit dayOrSecond(const std::vector<double>& stamps, Input& input)
         std::ranges::any_of(std::array{0.001, 0.002, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2}, isStep);
     if (isOfInstrument && (stamps[0] < 40000 || stamps[0] > 70000))
         return TimeUnit::Seconds;
-    if (isOfInstrument && !input.options().tau0)
+    // Daily readings from before 1990 are as rare as those from the future.
+    const bool isOfOddYears = (stamps[0] < 48000 || stamps[0] > 65000) &&
+                              std::ranges::any_of(std::array{1.0, 2.0, 10.0, 15.0, 30.0, 60.0}, isStep);
+    if ((isOfInstrument || isOfOddYears) && !input.options().tau0)
         throw InputError("its time stamps, from {:g} in steps of {:g}, may be MJD or the seconds of a day", stamps[0],
                          step)
             .withRemedy("give --time-unit mjd or --time-unit s");
@@ -107,11 +110,11 @@ TimeUnit guessedUnit(const ClockReadings& readings, Input& input)
         std::abs(1 / usualStep(stamps) / std::pow(10, std::round(-std::log10(usualStep(stamps)))) - 1) > 1e-4)
         return TimeUnit::Jd;
     for (const TimeUnit unit : {TimeUnit::Milliseconds, TimeUnit::Microseconds, TimeUnit::Nanoseconds})
-        if (couldBeUnixTime(stamps.front() * secondsIn(unit)))
+        if (const double seconds = stamps.front() * secondsIn(unit); seconds > 1.1e9 && seconds < 2.2e9)
             return unit;
-    // A sensor is read many times a second, and its stamps count the ticks since it was switched on.
-    if (readings.isOfSensor && usualStep(stamps) >= 5 && stamps.front() == std::floor(stamps.front()) &&
-        !input.options().tau0)
+    // A sensor is read many times a second, and no log runs for centuries: such stamps count ticks.
+    if ((readings.isOfSensor || stamps.front() > 4e9) && usualStep(stamps) >= 5 &&
+        stamps.front() == std::floor(stamps.front()) && !input.options().tau0)
         throw InputError("its time stamps step by {:g} and have no unit", usualStep(stamps))
             .withRemedy("give --time-unit, such as ms or us, or --tau0");
     return TimeUnit::Seconds;
@@ -212,6 +215,7 @@ void countFromOrigin(ClockReadings& readings, ClockRecord& record, Input& input)
         record.origin = calendar::fromUnix(record.origin);
     else if (readings.stampsAre != Dates)
         record.stamps = ClockRecord::Stamps::Seconds;
+    readings.stampResolution *= factor;
     for (double& stamp : stamps)
         stamp = (stamp - first) * factor;
 }

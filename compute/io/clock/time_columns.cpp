@@ -55,6 +55,11 @@ std::optional<double> secondsOf(const Part& part, const Fields& row, const Diale
     }
 }
 
+bool isBareUnit(const Heading& heading)
+{
+    return heading.key == toLower(heading.unitText);
+}
+
 /// Tries the ways in which a time is written, from the most telling to the least.
 class TimeFinder {
 public:
@@ -66,8 +71,10 @@ public:
             return {};
         const bool startsWithTime = isNumberTime(0) && !countsRows(0);
         for (std::size_t j = 0; j < std::min<std::size_t>(m_grid.columns.size(), 64); ++j) {
-            if (tryFrom(j))
+            if (tryFrom(j)) {
+                addPartOfSecond(m_time.parts.back().columns.end);
                 return m_time;
+            }
             if (startsWithTime && !isCandidate(1, Content::TimeOfDay))
                 break;
         }
@@ -175,6 +182,21 @@ private:
                add({Form::Count, {j, j + 1}, countsHours ? 3600.0 : 1});
     }
 
+    /// Milliseconds and the like, in a column that is headed by that unit alone.
+    void addPartOfSecond(std::size_t j)
+    {
+        const std::optional<Measure> unit = j < m_grid.columns.size() ? headingOf(j).unit : std::nullopt;
+        if (unit && unit->quantity == Measure::Of::Time && unit->factor < 1 && isBareUnit(headingOf(j)) &&
+            lies(j, 0, 1 / unit->factor - 0.5))
+            add({Form::Count, {j, j + 1}, unit->factor});
+    }
+
+    [[nodiscard]] bool isHeadedAsClockTime(std::size_t j) const
+    {
+        return j + 1 < m_grid.columns.size() && isOneOf(headingOf(j).key, {"h", "hh", "hr", "hour", "hours"}) &&
+               isOneOf(headingOf(j + 1).key, {"m", "mm", "min", "minute", "minutes"});
+    }
+
     bool tryDate(std::size_t j)
     {
         m_time.parts = {{Form::Date, m_grid.date}};
@@ -199,6 +221,11 @@ private:
             addWithinDay(j + 3);
             return looksLikeTime(firstStamps());
         }
+        m_time.parts.clear();
+        if (lies(j, 0, 99) && isConstant(j) && lies(j + 1, 1, 12) && lies(j + 2, 1, 31) && lies(j + 3, 0, 24) &&
+            starts({Form::Calendar, {j, j + 3}}) && addWithinDay(j + 3) && !isTooCoarse() &&
+            looksLikeTime(firstStamps()))
+            return true;
         m_time.parts.clear();
         if (isYear && lies(j + 1, 1, 366) && starts({Form::DayOfYear, {j, j + 2}}) &&
             (addWithinDay(j + 2) || (isConstant(j) && headingOf(j).key == "year")))
@@ -237,6 +264,13 @@ private:
             m_time = {.parts = {timeOfDayAt(j)}, .stampsAre = ClockReadings::Stamps::TimesOfDay};
             return true;
         }
+        if (isHeadedAsClockTime(j) && lies(j, 0, 24) && lies(j + 1, 0, 59)) {
+            m_time = {.parts = {{Form::Count, {j, j + 1}, 3600}, {Form::Count, {j + 1, j + 2}, 60}},
+                      .stampsAre = ClockReadings::Stamps::TimesOfDay};
+            if (lies(j + 2, 0, 61, false))
+                add({Form::Count, {j + 2, j + 3}, 1});
+            return true;
+        }
         const bool mayBeDay =
             j == 0 || (j == 1 && countsRows(0)) || (isCandidate(j) && headingOf(j).says(Meaning::Time)) || m_isStated;
         if (mayBeDay && tryNumberedDay(j))
@@ -259,7 +293,8 @@ private:
         if (m_isStated)
             return true;
         const std::vector<double> numbers = m_grid.firstNumbersIn(j);
-        if (namesTime(headingOf(j)))
+        if (namesTime(headingOf(j)) || (j == 0 && isBareUnit(headingOf(j)) && headingOf(j).isIn(Measure::Of::Time) &&
+                                        m_grid.columns[0].content == Content::Whole))
             return looksLikeTime(numbers) || (j == 0 && !numbers.empty() && !isConstant(j));
         // A phase that gains a few nanoseconds in each row rises too.
         return j == 0 && !namesReadings(headingOf(j)) && looksLikeTime(numbers) &&
@@ -326,6 +361,25 @@ std::optional<double> TimeColumns::stampOf(const Fields& row, const Dialect& dia
         sum += *seconds;
     }
     return sum;
+}
+
+double TimeColumns::resolutionIn(const Grid& grid) const
+{
+    if (parts.empty())
+        return 0;
+    const Part& last = parts.back();
+    const bool isText = last.form == Form::Date || last.form == Form::TimeOfDay;
+    std::size_t decimals = 0;
+    for (const Fields& row : grid.firstRows) {
+        std::string_view text = together(row, last.columns);
+        if (isText ? !contains(text, ":") : text.find_first_of("eE") != std::string_view::npos)
+            return 0;
+        text = text.substr(isText ? text.find(':') : 0);
+        text = text.substr(std::min(text.find_first_of(".,"), text.size()));
+        if (!text.empty())
+            decimals = std::max(decimals, std::min(text.find_first_not_of("0123456789", 1), text.size()) - 1);
+    }
+    return last.seconds * std::pow(0.1, double(decimals));
 }
 
 std::string_view TimeColumns::dateIn(const Fields& row) const

@@ -39,6 +39,9 @@ struct TimeColumns {
     /// In seconds, but a Number as it stands. Nothing if the row's stamp is not like the others.
     [[nodiscard]] std::optional<double> stampOf(const Fields& row, const Dialect& dialect) const;
 
+    /// What the last digit of the stamps is worth, as stampOf() counts.
+    [[nodiscard]] double resolutionIn(const Grid& grid) const;
+
     /// The row's date as it is written; empty if the stamps have none as text.
     [[nodiscard]] std::string_view dateIn(const Fields& row) const;
 

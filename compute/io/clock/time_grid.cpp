@@ -88,6 +88,12 @@ void noticeStamps(const ClockReadings& readings, const Schedule& schedule, Input
             Phrase::format("The time stamps come in bunches, so the readings are taken as evenly spaced, {} apart.",
                            withUnit(schedule.interval, "s")),
             "tau0");
+    else if (schedule.isCoarse)
+        input.notice(
+            Phrase::format("The time stamps are hardly finer than their steps, and skip one at even distances. The "
+                           "readings are taken as {} apart.",
+                           withUnit(schedule.interval, "s")),
+            "tau0", "If the skipped ones are lost, set --tau0.");
     else if (repeat != stamps.end())
         input.notice(Phrase::format("A time stamp repeats, first at {}. Such readings are kept, in the file's order.",
                                     readings.placeOf(std::size_t(repeat - stamps.begin()) + 1)));
@@ -166,7 +172,7 @@ ClockRecord placeInTime(ClockReadings& readings, Input& input)
     refuseBackwardStamps(readings);
     keepOneSpacing(readings, record, stated, input);
 
-    Schedule schedule = Schedule::of(readings.stamps, readings.stampSlack);
+    Schedule schedule = Schedule::of(readings.stamps, readings.stampSlack, readings.stampResolution);
     const double implied = schedule.interval;
     record.tau0 = stated.value_or(implied > 0 ? implied : 1);
     input.isIntervalAssumed = !stated && (implied == 0 || readings.stampsAre == ClockReadings::Stamps::Counts);

@@ -221,7 +221,8 @@ private:
                 if (m_grid.isComment(line))
                     ++chunk.comments;
                 else
-                    parseLine(wholeRow(line, rest, fields), fields, chunk);
+                    parseLine(wholeRow(m_grid.dialect.separator == ' ' ? withoutRemark(line) : line, rest, fields),
+                              fields, chunk);
             }
             if (!chunk.needsNames)
                 m_input.text()->release(texts[index]);

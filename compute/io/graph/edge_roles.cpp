@@ -74,6 +74,16 @@ bool hasRelationBetween(const Grid& grid, std::size_t first)
             middle.size() <= last.size() && 2 * middle.size() <= grid.firstRows.size());
 }
 
+/// In "TF,target,source" the source is a database: it follows the target, repeats, and names no vertex.
+bool tellsProvenance(const Grid& grid, std::size_t source, std::size_t target)
+{
+    const Names sources = namesInColumn(grid, source);
+    return target > 0 && source > target && grid.columns[target - 1].holdsText() &&
+           !grid.columns[target - 1].heading.says(Meaning::Direction, Meaning::Relation, Meaning::Id) &&
+           sources.size() < namesInColumn(grid, target - 1).size() &&
+           sharedBy(sources, namesInColumn(grid, target)) == 0;
+}
+
 void findEnds(const Grid& grid, EdgeRoles& edges)
 {
     const auto from = grid.columnThatSays(Meaning::Source);
@@ -86,6 +96,9 @@ void findEnds(const Grid& grid, EdgeRoles& edges)
             edges.weight = std::size_t(weight - roles.begin());
         edges.isDirected = !grid.layout->isUndirected;
         edges.statesDirection = edges.areEndsKnown = true;
+    } else if (from && to && tellsProvenance(grid, *from, *to)) {
+        edges.from = *to - 1;
+        edges.to = *to;
     } else if (from && to && grid.columns[*from].content != GridColumn::Content::Date &&
                (!grid.columns[*from].heading.says(Meaning::Gene) || grid.columns[*from].holdsText() || *from == 0)) {
         edges.from = *from;
@@ -316,7 +329,7 @@ void EdgeRoles::report(const Grid& grid, Input& input) const
     if (hasHeader && !areEndsKnown && !input.options().header)
         input.notice(Phrase::format("Took {} as a header, and columns {} and {} as the ends of each edge. --header no "
                                     "and --edge-columns overrule that.",
-                                    inQuotes(grid.headerLine()), from + 1, to + 1),
+                                    inQuotes(grid.headerLine), from + 1, to + 1),
                      "header");
     else if (!areEndsKnown && to > from + 1)
         input.notice(Phrase::format("Column {} is taken as the relation between the ends.", from + 2), "edge-columns");

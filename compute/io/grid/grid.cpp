@@ -9,21 +9,16 @@
 
 namespace spectau::io {
 
-std::string_view Grid::headerLine() const
-{
-    const auto found = std::ranges::find(above, Role::Header, &Line::role);
-    return found == above.end() ? "" : found->text;
-}
-
 bool Grid::isComment(std::string_view line) const
 {
     if (!io::isComment(line, "#%;"))
-        return false;
+        return header == Header::Certain && line == headerLine;
     line = trimmed(line);
     const bool standsApart = line.size() == 1 || isBlank(line[1]) || line[1] == line[0];
     if (line[0] == ';' && dialect.separator == ';')
         return line.size() > 1 && isBlank(line[1]);
-    if (standsApart || columns.empty() || !columns[0].holdsText() || (dialect.separator == ' ' && !hasHeader()))
+    if (standsApart || columns.empty() || !columns[0].holdsText() ||
+        (dialect.separator == ' ' && !hasHeader() && !hasMarkedNames))
         return true;
     const Fields fields = dialect.split(line);
     return fields.size() < columns.size() || filledWidth(fields) > columns.size() || fitOf(fields, *this).misses > 0;
@@ -117,6 +112,11 @@ void Grid::report(const std::vector<Role>& roles, std::vector<Line> rows, Input&
                                     inQuotes(trimmed(notes[0]))));
     if (layout)
         input.assumptions.push_back({Phrase::format("Its columns are those of {}.", layout->title), "roles"});
+}
+
+std::string_view withoutRemark(std::string_view line)
+{
+    return contains(line, "\"") ? line : line.substr(0, std::min(line.find(" # "), line.find("\t# ")));
 }
 
 std::string_view together(const Fields& row, Range columns)

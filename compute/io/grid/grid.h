@@ -65,14 +65,16 @@ struct Grid {
     Rows firstRows;          ///< Their fields, without the empty ones at the end.
     const KnownLayout* layout = nullptr;
     StatedRoles stated;
+    std::string_view headerLine;
+    bool hasMarkedNames = false; ///< Names such as #ai stand within its rows.
 
     /// It throws only for a wrong --roles. A text with no rows gives no columns.
     [[nodiscard]] static Grid scan(const TextFile& text, const ReadOptions& options);
 
     [[nodiscard]] bool hasHeader() const { return header >= Header::Guessed; }
-    [[nodiscard]] std::string_view headerLine() const;
 
-    /// A line that starts with # is none if it has the shape of a row: #ai is a name.
+    /// A line that starts with # is none if it has the shape of a row: #ai is a name. A header that comes
+    /// again, as where a logger was started anew, is one.
     [[nodiscard]] bool isComment(std::string_view line) const;
 
     /// The first column whose heading says this.
@@ -98,6 +100,9 @@ struct Grid {
     /// hold no values, and any that are more than the scan could tell.
     void report(const std::vector<Role>& roles, std::vector<Line> rows, Input& input) const;
 };
+
+/// A line up to any remark that starts with a # between blanks.
+[[nodiscard]] std::string_view withoutRemark(std::string_view line);
 
 /// Some fields of a row, with what stands between them.
 [[nodiscard]] std::string_view together(const Fields& row, Range columns);

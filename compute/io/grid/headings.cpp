@@ -12,7 +12,8 @@ namespace {
 
 using Words = std::vector<std::string_view>;
 
-/// A plain entry is a whole heading, as a key. <word is its first word, word> its last, and +word any.
+/// A plain entry is a whole heading, as a key. <word is its first word, word> its last, and +word any, or a run of up
+/// to three.
 struct VocabularyRow {
     Meaning meaning;
     std::string_view entries;
@@ -32,10 +33,12 @@ constexpr auto vocabulary = std::to_array<VocabularyRow>({
     {Meaning::Feature, "gweight gorder description chr chrom chromosome seqnames chromosomename genelength "
                        "effectivelength efflength transcriptlength exonlength taxid geneweight"},
     {Meaning::Extent, "length len width start end stop strand position pos startposition endposition txstart txend "
-                      "gc gccontent genestart geneend"},
+                      "gc gccontent genestart geneend "
+                      "length> start> end> position>"},
     {Meaning::Test, "basemean log2foldchange foldchange log2fc logfc fc lfcse pvalue pval padj adjpval adjpvalue "
                     "qvalue qval fdr aveexpr pvaladj avglog2fc avglogfc <detection +pval +pvalue +padj +logfc +fdr "
-                    "+log2fc +stderr +nbeads"},
+                    "+log2fc +stderr +nbeads "
+                    "+log2foldchange +foldchange +adjpval +basemean +lfcse +qvalue +aveexpr"},
     {Meaning::Summary, "t b f lr stat statistic p q z logcpm mean> <mean average> <average avg median sd se sem "
                        "variance cv rank"},
     {Meaning::Design, "aid eweight eorder <time timepoint hour hours day days week weeks replicate rep batch dose age "
@@ -162,13 +165,17 @@ Heading Heading::parse(std::string_view text, std::string_view unitBelow)
         heading.key += toLower(word);
 
     heading.meanings = meaningsOf(heading.key);
+    for (std::size_t i = 0; i < words.size() && words.size() <= 10; ++i)
+        for (std::size_t count = 2; count <= 3 && i + count <= words.size(); ++count)
+            heading.meanings |= meaningsOf("+" + toLower(joined({&words[i], &words[i] + count}, "")));
     // A longer text is a remark, in which a word may stand for any reason.
     for (std::size_t i = 0; i < words.size() && words.size() <= 5; ++i) {
         const std::string word = toLower(words[i]);
         heading.meanings |= meaningsOf("+" + word) | (i == 0 ? meaningsOf("<" + word) : 0) |
                             (i + 1 == words.size() ? meaningsOf(word + ">") : 0);
     }
-    if (const auto whole = Measure::parse(text); whole && !heading.unit && text.size() > 1 && whole->standsBare) {
+    if (const auto whole = Measure::parse(text);
+        whole && !heading.unit && text.size() > 1 && whole->standsBare && !isOneOf(text, {"mm"})) {
         heading.unit = whole;
         heading.unitText = text;
         if (whole->quantity == Measure::Of::Time && whole->factor >= 1)

@@ -208,9 +208,13 @@ SampledLines SampledLines::of(std::string_view text)
     SampledLines lines{.top = leadingLines(text, 2 * count)};
     Lines rows = lines.top;
     std::erase_if(rows, hasMark);
-    if (rows.empty()) // Every name may start with a #.
-        std::ranges::copy_if(lines.top, std::back_inserter(rows),
-                             [](std::string_view line) { return line.size() > 1 && !isBlank(line[1]); });
+    if (rows.size() < 2) { // Every name may start with a #.
+        const auto isRow = [](std::string_view line) {
+            return !hasMark(line) || (line.size() > 1 && !isBlank(line[1]) && line[1] != line[0]);
+        };
+        const auto afterHeader = rows.empty() ? lines.top.begin() : std::ranges::find(lines.top, rows[0]) + 1;
+        std::copy_if(afterHeader, lines.top.end(), std::back_inserter(rows), isRow);
+    }
     if (rows.empty())
         return lines;
 
@@ -264,7 +268,7 @@ Dialect dialectOf(const SampledLines& lines, const ReadOptions& options)
 {
     Lines sample;
     for (const std::string_view line : lines.later)
-        sample.push_back(line.substr(0, numbersIn(line) > 0 ? line.find(" # ") : std::string_view::npos));
+        sample.push_back(numbersIn(line) > 0 ? withoutRemark(line) : line);
     Dialect dialect = Dialect::of(sample, options);
     if (dialect.separator == ' ' && sample.size() < 3) { // One of so few may be cut short.
         std::ranges::copy_if(lines.top, std::back_inserter(sample), std::not_fn(hasMark));
@@ -293,11 +297,17 @@ void profileColumns(const SampledLines& lines, const ReadOptions& options, Grid&
     std::vector<std::size_t> counts;
     std::size_t width = 0;
     for (const std::string_view line : lines.later) {
-        rows.push_back(grid.dialect.split(line));
+        rows.push_back(grid.dialect.split(grid.dialect.separator == ' ' ? withoutRemark(line) : line));
+        grid.hasMarkedNames |= rows.back().size() > 1 && rows.back()[1].size() > 1 && rows.back()[1][0] == '#';
         counts.push_back(rows.back().size());
         width = std::max(width, filledWidth(rows.back()));
     }
     width = std::min(width, commonest(counts));
+
+    for (const std::string_view line : std::span(lines.top).first(std::min<std::size_t>(lines.top.size(), 50)))
+        if (const Fields words = split(line.substr(0, 200), " \t");
+            !hasMark(line) && words.size() == width && width > 1)
+            grid.hasMarkedNames |= words[1].size() > 1 && words[1][0] == '#';
 
     for (std::size_t j = 0; j < width; ++j) {
         Tally tally;

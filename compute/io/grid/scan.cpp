@@ -146,10 +146,24 @@ private:
                (m_grid.columns[0].content == GridColumn::Content::Number || Measure::parse(words[1]));
     }
 
+    /// One field short of the rows below: numbers for names with no corner, or a count of the rows.
+    [[nodiscard]] bool isShortAndAlone(std::size_t line) const
+    {
+        const auto isFull = [&](std::string_view each) { return m_grid.dialect.split(each).size() == width(); };
+        const auto below = std::span(m_top).subspan(line + 1).first(std::min<std::size_t>(m_top.size() - line - 1, 20));
+        return width() > 2 && m_grid.columns.back().holdsNumbers() && fieldsOf(line).size() + 1 == width() &&
+               below.size() > 2 && numbersOf(fieldsOf(line)).size() + 1 == width() &&
+               std::ranges::all_of(below, isFull);
+    }
+
     [[nodiscard]] bool isDataLike(std::size_t line) const
     {
         const Fields row = fieldsOf(line);
         if (isComment(line) || (filledWidth(row) < 2 && width() > 1) || isNumberedTitle(m_top[line]))
+            return false;
+        if (contains(m_top[line], " {") && trimmed(m_top[line]).ends_with('}')) // NetworkX's attributes.
+            return true;
+        if (isShortAndAlone(line))
             return false;
         const Fit fit = fitOf(row, m_grid);
         if (!m_isTyped)
@@ -182,10 +196,10 @@ private:
         return names;
     }
 
-    [[nodiscard]] bool hasRowNames() const
+    [[nodiscard]] bool hasRowNames(const Fields& names) const
     {
-        return m_grid.columns[0].holdsText() ||
-               (width() > 2 && m_grid.columns[0].content == GridColumn::Content::Whole);
+        const bool mayBeNumbered = width() > 2 && m_grid.columns[0].content == GridColumn::Content::Whole;
+        return m_grid.columns[0].holdsText() || (mayBeNumbered && numbersOf(names).empty());
     }
 
     /// The names that a line gives to the columns. None if it is a title.
@@ -199,7 +213,7 @@ private:
             return {};
         const bool isAlone = filledWidth(own) == 1 && width() > 1;
         const bool leadsData = line + 1 < m_top.size() && isDataLike(line + 1);
-        if (Fields names = aligned(own, hasRowNames() && !isMarked && (!isAlone || leadsData)); !names.empty())
+        if (Fields names = aligned(own, hasRowNames(own) && !isMarked && (!isAlone || leadsData)); !names.empty())
             return names;
         if (m_grid.dialect.separator != ' ' && !isMarked && filledWidth(own) > width() &&
             own.size() == m_later[0].size())
@@ -274,6 +288,9 @@ private:
             return Certain;
         const std::vector<double> numbers = numbersOf(row);
         const bool hasRowsBelow = line + 2 < m_top.size();
+        if (m_grid.columns[0].holdsText() && row.size() > 1 && row[0] == "0" && row[1] == "1" &&
+            !recursBelow(line, "0"))
+            return Guessed; // pandas numbers the columns that have no names.
         if (!m_isTyped) {
             // Among names, a heading shows only by naming no vertex. An edge apart from all others is rarely first.
             const auto isHeading = [&](std::string_view name) { return !toNumber(name) && !recursBelow(line, name); };
@@ -351,6 +368,9 @@ private:
             if (m_start < m_top.size() && (statedFor(m_start) ? statedFor(m_start) == Role::Unit : isUnitsRow(m_start)))
                 units = m_start++;
             nameColumns(*header, units);
+            while (m_start < first && isNumberedTitle(m_top[m_start]))
+                ++m_start;
+            m_grid.headerLine = m_top[*header];
         }
         for (std::size_t line = 0; line < m_start; ++line) {
             Role role = isComment(line) ? Role::Comment : Role::Title;
@@ -385,12 +405,19 @@ private:
 
     void takeBody()
     {
+        const std::string_view last = trimmed(m_text).substr(trimmed(m_text).rfind('\n') + 1);
+        if (m_start < m_top.size() && last.data() > m_top[m_start].data() && isNumberedTitle(last) &&
+            m_grid.columns[0].content == GridColumn::Content::Number) {
+            m_grid.footer = textFrom(m_file.view(), last);
+            m_text.remove_suffix(textFrom(m_text, last).size());
+        }
         m_grid.body = m_start < m_top.size() ? textFrom(m_text, m_top[m_start]) : m_text.substr(m_text.size());
         for (const std::string_view line : leadingLines(m_grid.body, 200)) {
             if (m_grid.isComment(line) || m_grid.firstLines.size() == 200)
                 continue;
             m_grid.firstLines.push_back(line);
-            Fields& row = m_grid.firstRows.emplace_back(m_grid.dialect.split(line));
+            Fields& row = m_grid.firstRows.emplace_back(
+                m_grid.dialect.split(m_grid.dialect.separator == ' ' ? withoutRemark(line) : line));
             row.resize(std::max<std::size_t>(filledWidth(row), 1));
         }
         for (const auto& [column, role] : m_grid.stated.columns)

@@ -51,6 +51,7 @@ constexpr auto unitRows = std::to_array<UnitRow>({
     {"cm-1 cm^-1 cm⁻¹ 1/cm", {Of::Wavenumber}},
     {"dps mdps mg µg μg ut µt μt nt gauss mv uv µv volts", {Of::Signal}},
     {"g v", {Of::Signal, 1, false}},
+    {"bp kb kbp", {Of::Other}},
     {"k c °c degc % pa hpa mbar db dbm a.u. au counts mjd -", {Of::Other, 1, false}},
 });
 

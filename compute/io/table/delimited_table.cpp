@@ -20,7 +20,18 @@ bool hasSpectraInColumns(const Grid& grid, const TableRoles& roles, const ReadOp
     const GridColumn& first = grid.columns[0];
     return roles.roles[0] == Role::Id && options.idColumn.empty() && first.holdsNumbers() &&
            first.heading.says(Meaning::Wavelength) && std::ranges::count(roles.roles, Role::Value) > 1 &&
-           !hasNumbersForNames(grid, 1) && std::ranges::count(roles.names, first.name) == 1;
+           !hasNumbersForNames(grid, 1);
+}
+
+/// A spectrometer may write each spectrum with its own column of wavelengths.
+void dropRepeatedWavelengths(Table& table)
+{
+    std::erase_if(table.rowAnnotations, [&](const Annotation& annotation) {
+        if (annotation.name == table.idName && annotation.values.toVector() != table.ids.toVector())
+            throw InputError("its spectra are not all at the same wavelengths")
+                .withRemedy("export them on one grid, or give --shape plain");
+        return annotation.name == table.idName;
+    });
 }
 
 } // namespace
@@ -40,6 +51,7 @@ Table readGridAsTable(Input& input)
     }
     if (!hasSpectraInColumns(grid, roles, input.options()))
         return table;
+    dropRepeatedWavelengths(table);
     if (!input.options().shape)
         input.assumptions.push_back(
             {Phrase::format("Each column is a spectrum over {}, and becomes a row.", inQuotes(table.idName)), "shape",

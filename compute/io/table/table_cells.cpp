@@ -285,7 +285,7 @@ private:
             fields.resize(m_layout.width());
             Texts values;
             // A row above the header names each group of columns once.
-            const bool spreads = !m_layout.isDeclared && row.data() < m_input.grid().headerLine().data();
+            const bool spreads = !m_layout.isDeclared && row.data() < m_input.grid().headerLine.data();
             for (const std::size_t j : m_numeric) {
                 const std::string_view cell = fields[j].empty() && spreads ? fields[j - (j > 0 ? 1 : 0)] : fields[j];
                 fields[j] = cell;

@@ -94,6 +94,28 @@ std::optional<std::size_t> idColumnOf(const Grid& grid)
     return isId ? std::optional(others[0]) : std::nullopt;
 }
 
+/// Samples may be called by their initials, or start and end. Then others have such names too, or the numbers do not
+/// fit.
+bool couldNameSample(const Grid& grid, std::size_t column)
+{
+    const std::string& key = grid.columns[column].heading.key;
+    if (key == "start" || key == "end") {
+        const Columns starts = columnsMatching("start", grid);
+        const Columns ends = columnsMatching("end", grid);
+        const bool hasPlace = !columnsMatching("chr*", grid).empty() || !columnsMatching("chr", grid).empty() ||
+                              !columnsMatching("strand", grid).empty() || !columnsMatching("seqnames", grid).empty();
+        return !hasPlace &&
+               (starts.empty() || ends.empty() || grid.columns[column].content != Content::Whole ||
+                !std::ranges::equal(grid.firstNumbersIn(starts[0]), grid.firstNumbersIn(ends[0]), std::less()));
+    }
+    const auto hasInitials = [](const GridColumn& each) {
+        return each.holdsNumbers() && each.name.size() == 2 && std::ranges::none_of(each.name, isDigit) &&
+               !each.heading.says(Meaning::Test, Meaning::Summary, Meaning::Extent, Meaning::Id);
+    };
+    return key.size() == 2 && !grid.columns[column].heading.says(Meaning::Id) &&
+           std::ranges::any_of(grid.columns, hasInitials);
+}
+
 /// The columns of numbers that describe the rows, and are no samples.
 Columns describingColumns(const Grid& grid, std::optional<std::size_t> id)
 {
@@ -105,14 +127,19 @@ Columns describingColumns(const Grid& grid, std::optional<std::size_t> id)
     const auto isTest = [&](std::size_t j) {
         return j < grid.columns.size() && grid.columns[j].heading.says(Meaning::Test);
     };
+    // Beside a spectrum under its wavelengths stand the values that it is to predict.
+    const std::size_t bands =
+        columnsWhere(grid, [](const GridColumn& each) { return isNumberWithEitherMark(each.name); }).size();
+    const bool areSpectra = bands >= 10 && 3 * bands > 2 * grid.columns.size();
     Columns found;
     for (std::size_t j = 0; j < grid.columns.size(); ++j) {
         const Heading& heading = grid.columns[j].heading;
         // A sample may well be called B.
         const bool sumsUp =
             hasTests && heading.says(Meaning::Summary) && (heading.key.size() > 2 || isTest(j - 1) || isTest(j + 1));
-        if (grid.columns[j].holdsNumbers() && j != id &&
+        if (grid.columns[j].holdsNumbers() && j != id && !couldNameSample(grid, j) &&
             (heading.says(Meaning::Id, Meaning::Feature, Meaning::Test) || sumsUp ||
+             (areSpectra && !isNumberWithEitherMark(grid.columns[j].name)) ||
              (isOfGenes && heading.says(Meaning::Extent)) || (j == 0 && numbersTheRows(grid)) ||
              (heading.says(Meaning::Wavelength) && id && grid.columns[*id].heading.says(Meaning::Wavelength))))
             found.push_back(j);

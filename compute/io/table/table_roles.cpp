@@ -39,6 +39,11 @@ void leaveOutOtherRows(const Grid& grid, TableRoles& table, Input& input)
     if (const auto names = leaveOut(table, Role::Total, isCountersSummary); !names.empty())
         input.notice(Phrase::format("Left out {} of the counting program: {}.", pluralise(names.size(), "summary row"),
                                     listed(names)));
+    if (!grid.hasHeader() && table.width() == 4 && !grid.firstLines.empty() &&
+        grid.firstLines[0].starts_with("N_unmapped")) {
+        table.names = {"gene", "unstranded", "forward", "reverse"};
+        input.notice("These are STAR's counts of one sample, in three ways. Keep the column that suits its library.");
+    }
     if (!grid.layout)
         return;
     std::vector<std::size_t> marks;
@@ -220,7 +225,9 @@ Match matchAsTable(const Grid& grid)
         return Match::No;
     const bool hasIds =
         !grid.columns[0].holdsNumbers() || grid.columns[0].heading.says(Meaning::Wavelength, Meaning::Id);
-    return hasIds || numeric > 2 || isLongTable(grid) ? Match::Likely : Match::Possible;
+    return hasIds || numeric > 2 || (grid.hasHeader() && std::ranges::any_of(grid.columns, &GridColumn::holdsText))
+               ? Match::Likely
+               : Match::Possible;
 }
 
 } // namespace spectau::io

@@ -194,10 +194,10 @@ private:
     [[nodiscard]] std::string shownAs(Shown shown, const std::string& number) const
     {
         const double days = toNumber(number).value_or(-1);
-        if (shown == Shown::Number || days < 0 || days > 3e6 || (shown == Shown::Date && days < 1))
+        if (shown == Shown::Number || days < 0 || days > 3e6)
             return number;
         const double seconds = std::round(days * calendar::secondsInDay * 1000) / 1000;
-        if (shown == Shown::Time && days < 1000)
+        if (days < (shown == Shown::Time ? 1000 : 1))
             return fmt::format("{:02}:{:02}:{:06.3f}", int(seconds / 3600), int(seconds / 60) % 60,
                                std::fmod(seconds, 60));
         return calendar::toIso(calendar::fromMjd(m_dayZero) + seconds, seconds == std::floor(seconds) ? 0 : 3)

@@ -43,7 +43,7 @@ private slots:
                     if (i < 600 || i >= 600 + lost)
                         stamps.push_back(std::max(stamps.empty() ? 0 : stamps.back(),
                                                   m_stampings[stamping](i * interval, i, random)));
-                const io::Schedule schedule = io::Schedule::of(stamps, 0);
+                const io::Schedule schedule = io::Schedule::of(stamps, 0, m_names[stamping] == "mjd" ? 0.864 : 1);
                 QVERIFY(schedule.isEven);
                 QCOMPARE(schedule.interval, interval);
                 QCOMPARE(schedule.gaps.size(), lost > 0 ? 1U : 0U);
@@ -53,18 +53,26 @@ private slots:
         }
     }
 
+    void manyShortGapsAreEachFound_data()
+    {
+        QTest::addColumn<double>("share");
+        for (const double share : {0.2, 0.5, 0.6})
+            QTest::addRow("%g", share) << share;
+    }
+
     void manyShortGapsAreEachFound()
     {
+        QFETCH(double, share);
         Random random(7);
         std::vector<double> stamps{0};
         std::size_t lost = 0;
         for (int i = 1; i <= 3000; ++i) {
-            const bool isLost = i < 3000 && random.below(5) == 0;
+            const bool isLost = i < 3000 && random.uniform() < share;
             lost += isLost ? 1 : 0;
             if (!isLost)
                 stamps.push_back(i);
         }
-        const io::Schedule schedule = io::Schedule::of(stamps, 0);
+        const io::Schedule schedule = io::Schedule::of(stamps, 0, 1);
         double found = 0;
         for (const io::Schedule::Gap& gap : schedule.gaps)
             found += gap.length;
@@ -77,7 +85,7 @@ private slots:
         std::vector<double> stamps{0};
         for (int i = 0; i < 2000; ++i)
             stamps.push_back(stamps.back() - std::log(1 - random.uniform()));
-        QVERIFY(!io::Schedule::of(stamps, 0).isEven);
+        QVERIFY(!io::Schedule::of(stamps, 0, 1).isEven);
         QVERIFY(!io::RateChange::in(stamps, {}));
     }
 
@@ -86,8 +94,8 @@ private slots:
         std::vector<double> stamps;
         for (int i = 0; i < 500; ++i)
             stamps.push_back(i * 1.001 / 128);
-        QCOMPARE(io::Schedule::of(stamps, 2e-3).interval, 1.0 / 128);
-        COMPARE_NEAR(io::Schedule::of(stamps, 0).interval, 1.001 / 128, 1e-12);
+        QCOMPARE(io::Schedule::of(stamps, 2e-3, 0).interval, 1.0 / 128);
+        COMPARE_NEAR(io::Schedule::of(stamps, 0, 1).interval, 1.001 / 128, 1e-12);
     }
 
     void aSpacingThatChangesGivesItsLongestStretch()

@@ -27,6 +27,8 @@ private slots:
         row("240314 {0:02}{1:02}{2:02}.000 {4} 7.5");
         row("2024-03-14 {3} {4}");
         row("{0}:{1:02}:{2:02},14.03.2024,{4}", "time,date,offset\n");
+        row("24 03 14 {0} {1:02} {2:02} {4}");
+        row("2024,03,14,{0},{1:02},{2:02},{4}", "YYYY,MM,DD,hh,mm,ss,phase\n");
         row("2305,{5},{4}", "week,sow,clock bias\n");
         row("2024-03-14T{0}:{1:02}:{2:02},{3},ok,{4}", "date,uptime,state,phase\n");
         row("2024-03-14T{0}:{1:02}:{2:02} {4} # checked 2025-01-01");
@@ -49,6 +51,43 @@ private slots:
         QCOMPARE(calendar::toIso(record.origin), "2024-03-14 14:59:00");
         QCOMPARE(record.tau0, 20.0);
         QCOMPARE(relativeDistance(samplesOf(record), expected), 0.0);
+    }
+
+    void partsOfATimeAreNoReadings()
+    {
+        QCOMPARE(read("hh,mm,ss,x\n1,0,58,5.5\n1,0,59,2\n1,1,0,7\n1,1,1,4\n").samples[0], 5.5);
+        QCOMPARE(read("time,ms,x\n10:00:00,0,5.5\n10:00:00,500,2\n10:00:01,0,7\n10:00:01,500,4\n").tau0, 0.5);
+    }
+
+    void stampsAreCoarseOnlyIfTheirDigitsAre()
+    {
+        const auto log = [](const char* line) {
+            std::string text;
+            for (int second = 0; second < 60; ++second)
+                text += second % 10 == 5 ? "" : fmt::format(fmt::runtime(line), second, second * second % 7);
+            return text;
+        };
+        QCOMPARE(read(log("{}.000 {}.5\n")).samples.size(), 60U);
+        QCOMPARE(read(log("2024-03-14T10:00:{:02}.000Z,{}.5\n")).samples.size(), 60U);
+        VERIFY_CONTAINS(textOf(m_scratch.load("c.txt", log("{} {}.5\n")).notices), "If the skipped ones are lost");
+        QCOMPARE(read(log("{} {}.5\n"), {{"tau0", "1"}}).samples.size(), 60U);
+    }
+
+    void titlesNotesAndRepeatedHeadersAreNoReadings()
+    {
+        for (const char* text : {"OCXO\n10 MHz against GPS\n1.5\n2.5\n0.5\n", "1.5\n2.5\n0.5\n3 samples written\n",
+                                 "t,x\n0,1.5\nt,x\n1,2.5\n2,0.5\n"})
+            QCOMPARE(samplesOf(read(text)), (std::vector{1.5, 2.5, 0.5}));
+    }
+
+    void commentsMayStateTheUnitAndTheInterval()
+    {
+        for (const char* top :
+             {"# phase in ns, gate time 10 s\n", "# Unit: ns\n# Interval: 10 s\n", "Units=ns\nSample rate: 0.1 Hz\n"}) {
+            const ClockRecord record = read(top + std::string("1.5\n2.5\n0.5\n4\n"));
+            QCOMPARE(record.tau0, 10.0);
+            COMPARE_NEAR(record.samples[0], 1.5e-9, 1e-12);
+        }
     }
 
     void aRemarkChangesNothing()

@@ -19,6 +19,13 @@ private slots:
         row("hashtags", "from\tto\n#a\t#b\n# a comment\n#b\tc\n", "#a>#b #b>c", "1 line is among the edges");
         row("hashtags, no header", "u,#a\n#a,#b\n#b,u\n", "u>#a #a>#b #b>u");
         row("an edge that is commented out", "1,2\n#2,9\n2,3\n3,1\n", "1>2 2>3 3>1", "comment");
+        row("hashtags between blanks", "u #a\n#a #b\n#b v\nv u\n", "u>#a #a>#b #b>v v>u");
+        row("remarks", "a b # met at school\nb c\nc a # 1990\n", "a>b b>c c>a");
+        row("a database as the source", "TF,target,source\na,b,ChEA\nb,c,ChEA\nc,a,TRRUST\n", "a>b b>c c>a");
+        row("pandas' header", "0,1\na,b\nb,c\nc,a\n", "a>b b>c c>a");
+        row("a line of counts", "3 3\n1 2 5\n2 3 6\n3 1 7\n", "1>2:5 2>3:6 3>1:7", "Skipped line 1");
+        row("longer dictionaries", "0 1 {'weight': 4}\n1 2 {'weight': 2, 'k': 'x'}\n2 3 {'weight': 3, 'k': 'y'}\n",
+            "0>1:4 1>2:2 2>3:3");
         row("triples", "a likes b\nb likes c\nc hates a\nd likes a\n", "a>b b>c c>a d>a", "relation");
         row("headed triples", "tf,interaction,gene\na,up,b\nc,down,d\ne,up,f\n", "a>b c>d e>f");
         row("lists", "1 2 3 4 5\n2 3\n3\n", "1>2 1>3 1>4 1>5 2>3", "neighbours");

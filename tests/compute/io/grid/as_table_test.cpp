@@ -24,6 +24,8 @@ private slots:
         row("no corner, padded twice", "a,b,c,,", "G{0},{1},");
         row("lengths", "transcript_id,length,eff_length,a,b,c", "G{0},1{0}00,9{0}1.5,{1}");
         row("widths", "Gene,a,b,c,Width,GC", "G{0},{1},4{0}0,0.4{0}");
+        row("BioMart", "Gene stable ID,Gene start (bp),exonic.length,a,b,c", "G{0},1{0}00,9{0}1,{1}");
+        row("contrasts", "gene,a,b,c,KO_vs_WT.log2FoldChange,adj.P.Val_KO", "G{0},{1},1.{0},0.01");
         row("limma", "ProbeID,logFC,AveExpr,t,P.Value,adj.P.Val,B,a,b,c", "G{0},1.{0},7.1,3.{0},0.01,0.2,-4.1,{1}");
         row("edgeR", "\"\",a,b,c,logFC,logCPM,LR,PValue,FDR", "G{0},{1},0.{0},5.5,9.1,1e-3,0.1");
         row("detection", "ID_REF,a,b,c,Detection Pval", "G{0},{1},0.0{0}");
@@ -65,6 +67,8 @@ private slots:
     void variablesKeepNamesThatWouldDescribeGenes()
     {
         QCOMPARE(read("flower,length,width,mean\na,1,2,3\nb,4,5,7\n").columns(), 3U);
+        QCOMPARE(read("gene,AB,GC,FC,start,end\na,1,2,3,9.5,1\nb,4,5,7,2,6\n").columns(), 5U);
+        QCOMPARE(read("tag,a,b\n#x,1,2\n#y,4,5\n#z,3,3\n").rows(), 3U);
         QCOMPARE(read("X1,X2,X3\n5,2,3\n9,5,7\n4,1,1\n").columns(), 3U);
         QCOMPARE(read("gene,logFC,pvalue\na,1.5,0.2\nb,-4,0.5\n").columns(), 2U);
     }
@@ -121,6 +125,12 @@ private slots:
         const std::string expected = "id,400,410,420\np,1,2,3\nq,4,5,7\n";
         QCOMPARE(io::csvOf(read("Wavelength (nm),p,q\n400,1,4\n410,2,5\n420,3,7\n")), expected);
         QCOMPARE(io::csvOf(read("wavenumber;p;q\n400;1;4\n410;2;5\n420;3;7\n")), expected);
+        QCOMPARE(
+            read("p,,q,,\nWavelength (nm),Abs,Wavelength (nm),Abs,\n400,1,400,4,\n410,2,410,5,\n420,3,420,7,\n").ids[1],
+            "Abs q");
+        QCOMPARE(
+            read("sample,protein,1,2,3,4,5,6,7,8,9,10\nx,9,0,1,2,3,4,5,6,7,8,9\ny,8,5,1,2,3,4,5,6,7,8,9\n").columns(),
+            10U);
         QCOMPARE(io::csvOf(read(expected)), expected);
         QCOMPARE(read("Wavelength (nm),p,q\n400,1,4\n410,2,5\n420,3,7\n", {{"shape", "plain"}}).rows(), 3U);
     }
