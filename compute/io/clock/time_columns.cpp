@@ -268,7 +268,8 @@ private:
             m_time = {.parts = {{Form::Count, {j, j + 1}, 3600}, {Form::Count, {j + 1, j + 2}, 60}},
                       .stampsAre = ClockReadings::Stamps::TimesOfDay};
             if (lies(j + 2, 0, 61, false))
-                add({Form::Count, {j + 2, j + 3}, 1});
+                add({Form::Count, {j + 2, j + 3}, 1},
+                    isOneOf(headingOf(j + 2).key, {"s", "ss", "sec", "second", "seconds"}));
             return true;
         }
         const bool mayBeDay =

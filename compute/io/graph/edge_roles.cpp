@@ -80,7 +80,7 @@ bool tellsProvenance(const Grid& grid, std::size_t source, std::size_t target)
     const Names sources = namesInColumn(grid, source);
     return target > 0 && source > target && grid.columns[target - 1].holdsText() &&
            !grid.columns[target - 1].heading.says(Meaning::Direction, Meaning::Relation, Meaning::Id) &&
-           sources.size() < namesInColumn(grid, target - 1).size() &&
+           sources.size() <= namesInColumn(grid, target - 1).size() &&
            sharedBy(sources, namesInColumn(grid, target)) == 0;
 }
 

@@ -302,6 +302,9 @@ void profileColumns(const SampledLines& lines, const ReadOptions& options, Grid&
         counts.push_back(rows.back().size());
         width = std::max(width, filledWidth(rows.back()));
     }
+    for (const std::string_view line : lines.top)
+        if (rows.size() < 3 && !hasMark(line) && startsWithNumber(line)) // One of so few may have a remark.
+            counts.push_back(grid.dialect.split(line).size());
     width = std::min(width, commonest(counts));
 
     for (const std::string_view line : std::span(lines.top).first(std::min<std::size_t>(lines.top.size(), 50)))

@@ -1,5 +1,6 @@
 #include "io/text/fields.h"
 
+#include "base/calendar.h"
 #include "base/text.h"
 #include "data/array.h"
 #include "io/reader.h"
@@ -31,6 +32,12 @@ bool separates(char separator, std::span<const std::string_view> lines)
     const std::size_t usual = commonest(counts);
     return usual > 1 &&
            2 * std::size_t(std::ranges::count_if(counts, [](std::size_t n) { return n > 1; })) > counts.size();
+}
+
+/// As date(1) writes a time.
+bool endsInYear(std::string_view text)
+{
+    return text.size() > 20 && text[text.size() - 5] == ' ' && !isDigit(text[0]) && calendar::fromText(text);
 }
 
 /// How many fields speak for each decimal mark: the point, then the comma.
@@ -91,7 +98,8 @@ Dialect Dialect::of(std::span<const std::string_view> lines, const ReadOptions& 
         }
     }
     // "1,5 2,5" is two numbers, not three fields.
-    if (separator == ',' && !options.decimal && separates(' ', lines))
+    if (separator == ',' && !options.decimal && separates(' ', lines) &&
+        !endsInYear(lines[0].substr(0, lines[0].find(','))))
         if (const Marks marks = decimalMarks(' ', lines);
             marks.of(true) - marks.grouped[1] > 10 * (marks.others + marks.grouped[1]) && marks.of(false) == 0)
             separator = ' ';

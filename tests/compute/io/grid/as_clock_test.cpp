@@ -55,7 +55,7 @@ private slots:
 
     void partsOfATimeAreNoReadings()
     {
-        QCOMPARE(read("hh,mm,ss,x\n1,0,58,5.5\n1,0,59,2\n1,1,0,7\n1,1,1,4\n").samples[0], 5.5);
+        QCOMPARE(read("hh,mm,ss,x\n23,59,58,5.5\n23,59,59,2\n0,0,0,7\n0,0,2,4\n").samples.size(), 5U);
         QCOMPARE(read("time,ms,x\n10:00:00,0,5.5\n10:00:00,500,2\n10:00:01,0,7\n10:00:01,500,4\n").tau0, 0.5);
     }
 
