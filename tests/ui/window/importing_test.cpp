@@ -95,6 +95,20 @@ private slots:
                  (std::vector<std::string>{"w", "y", "z"}));
     }
 
+    void theFormHasTheFieldThatARefusalNames()
+    {
+        Driver driver;
+        driver.open(
+            {m_scratch.write("imu.csv", "stamp,accel_z\n5000,9.81\n5010,9.79\n5020,9.8\n5030,9.83\n5040,9.8\n")});
+        driver.click("mend");
+        driver.waitForJobs();
+        driver.choose("time-unit", "ms");
+        driver.waitForJobs();
+        driver.click("apply");
+        driver.waitForJobs();
+        QCOMPARE(std::get<ClockRecord>(*driver.node().data->loaded.data).tau0, 0.01);
+    }
+
     void onlyRealAmbiguityOpensTheDialog()
     {
         Driver driver;

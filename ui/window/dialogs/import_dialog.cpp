@@ -7,7 +7,7 @@
 
 #include <QDialogButtonBox>
 #include <QFontDatabase>
-#include <QLineEdit>
+
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QVBoxLayout>
@@ -38,6 +38,21 @@ pipeline::Loaded excerptOf(const pipeline::Source& source, const std::stop_token
     }
 }
 
+/// The kind of data whose form has the fields that an error names. `usual` goes first.
+std::string kindThatTakes(const std::vector<Phrase::Flag>& flags, const std::string& usual)
+{
+    const std::vector<Parameter> parameters = parametersOf<io::ReadOptions>();
+    for (const std::string& kind : {usual, std::string("table"), std::string("graph"), std::string("clock")}) {
+        const auto isOffered = [&](const Phrase::Flag& flag) {
+            const auto parameter = std::ranges::find(parameters, flag.name, &Parameter::name);
+            return parameter == parameters.end() || parameter->appliesWith({{"kind", kind}});
+        };
+        if (std::ranges::all_of(flags, isOffered))
+            return kind;
+    }
+    return usual;
+}
+
 ResultTable edgesOf(const Graph& graph)
 {
     const Edges& edges = graph.edges();
@@ -58,6 +73,7 @@ struct ImportDialog::Preview {
     pipeline::Loaded loaded;
     Presentation presentation;
     io::GridPreview grid;
+    std::vector<Phrase::Flag> flagsInError = {};
 };
 
 ImportDialog::ImportDialog(Workbench& workbench, DatasetId node, const QString& setting, QWidget* parent)
@@ -139,13 +155,16 @@ ImportDialog::~ImportDialog()
 
 void ImportDialog::showForm(const pipeline::Loaded* loaded)
 {
+    if (loaded)
+        m_offers = loaded->offers;
     std::vector<Parameter> parameters = parametersOf<io::ReadOptions>();
     for (Parameter& parameter : parameters)
-        if (loaded && loaded->offers.contains(parameter.name) && !loaded->offers.at(parameter.name).empty())
-            parameter.choices = loaded->offers.at(parameter.name);
+        if (const auto offered = m_offers.find(parameter.name); offered != m_offers.end() && !offered->second.empty())
+            parameter.choices = offered->second;
     const QString focused = focusWidget() ? focusWidget()->objectName() : QString();
-    // Until the file has been read somehow, it is taken for a table, as most such files are.
-    m_form->setParameters(parameters, m_source.options, loaded ? loaded->traits() : Settings{{"kind", "table"}});
+    if (loaded)
+        m_traits = loaded->traits();
+    m_form->setParameters(parameters, m_source.options, m_traits);
     orderTabStops(*m_form);
     if (QWidget* field = m_form->fieldOf(focused.toStdString()))
         field->setFocus();
@@ -163,7 +182,9 @@ void ImportDialog::preview()
             const auto* graph = std::get_if<Graph>(seen.loaded.data.get());
             seen.presentation = graph ? Presentation{{}, {{edgesOf(*graph)}}} : presentData(*seen.loaded.data);
         } catch (const std::exception&) {
-            seen.error = forWindow(currentError().message(), source.path);
+            const Message message = currentError().message();
+            seen.error = forWindow(message, source.path);
+            seen.flagsInError = Phrase(message).flags;
         }
         return [this, seen] { display(seen); };
     };
@@ -205,8 +226,8 @@ void ImportDialog::display(const Preview& seen)
     m_figure->setVisible(showsFigure);
     m_notices->setVisible(isRead);
     if (!isRead) {
-        if (auto* roles = qobject_cast<QLineEdit*>(m_form->fieldOf("roles")))
-            roles->setText(m_source.options.contains("roles") ? qText(m_source.options["roles"]) : QString());
+        m_traits["kind"] = kindThatTakes(seen.flagsInError, m_traits["kind"]);
+        showForm(nullptr);
         return m_record->setText("It cannot be read with these options");
     }
 

@@ -35,6 +35,9 @@ private:
     Jobs& m_jobs;
     JobId m_job = JobId::None;
     pipeline::Source m_source;
+    /// Those of the last reading that succeeded. Until there is one, the file is taken for a table, as most are.
+    Settings m_traits{{"kind", "table"}};
+    std::map<std::string, std::vector<Choice>> m_offers;
     ParameterForm* m_form;
     QLabel* m_textHeading;
     QPlainTextEdit* m_text;

@@ -38,7 +38,7 @@ QColor colourOfRole(Role role)
     case Role::Unit:
         return theme.series(3);
     case Role::Annotation:
-        return theme.series(4);
+        return theme.muted;
     default:
         return {};
     }
@@ -72,7 +72,7 @@ QTableWidgetItem* cellOfRole(const std::string& text, std::optional<Role> role)
 {
     auto* cell = new QTableWidgetItem(qText(text).replace('\t', "   "));
     if (QColor colour = role ? colourOfRole(*role) : QColor(); colour.isValid()) {
-        colour.setAlphaF(role == Role::Value ? 0.1F : 0.22F);
+        colour.setAlphaF(role == Role::Value || role == Role::Annotation ? 0.13F : 0.22F);
         cell->setBackground(colour);
     } else if (role) {
         cell->setForeground(currentTheme().muted);
@@ -96,6 +96,9 @@ RoleTable::RoleTable(QWidget* parent) : QTableWidget(parent)
     for (QHeaderView* heads : {horizontalHeader(), verticalHeader()}) {
         heads->setHighlightSections(false);
         heads->viewport()->setCursor(Qt::PointingHandCursor);
+        // A press would move the cursor there, and so scroll the head away from under the pointer.
+        disconnect(heads, &QHeaderView::sectionPressed, this, nullptr);
+        disconnect(heads, &QHeaderView::sectionEntered, this, nullptr);
         connect(heads, &QHeaderView::sectionClicked, this, [this, heads](int section) {
             const bool isColumn = heads->orientation() == Qt::Horizontal;
             const int start = heads->sectionViewportPosition(section);
