@@ -146,6 +146,12 @@ private:
                (m_grid.columns[0].content == GridColumn::Content::Number || Measure::parse(words[1]));
     }
 
+    /// "Operator: JK", between a log's headings and its readings.
+    [[nodiscard]] bool isSetting(std::size_t line) const
+    {
+        return !m_grid.columns[0].holdsText() && contains(m_top[line], ": ") && !isDigit(m_top[line][0]);
+    }
+
     /// One field short of the rows below: numbers for names with no corner, or a count of the rows.
     [[nodiscard]] bool isShortAndAlone(std::size_t line) const
     {
@@ -208,7 +214,8 @@ private:
         const bool isMarked = isComment(line);
         const std::string_view text = isMarked ? trimmed(m_top[line]).substr(1) : m_top[line];
         Fields own = m_grid.dialect.split(text);
-        if (own.empty() || own[0].ends_with(':') || (contains(text, ": ") && (isMarked || own.size() == 1)) ||
+        if (own.empty() || own[0].ends_with(':') ||
+            (contains(text, ": ") && (isMarked || own.size() == 1 || m_grid.dialect.separator == ' ')) ||
             text.starts_with("sep="))
             return {};
         const bool isAlone = filledWidth(own) == 1 && width() > 1;
@@ -368,7 +375,7 @@ private:
             if (m_start < m_top.size() && (statedFor(m_start) ? statedFor(m_start) == Role::Unit : isUnitsRow(m_start)))
                 units = m_start++;
             nameColumns(*header, units);
-            while (m_start < first && isNumberedTitle(m_top[m_start]))
+            while (m_start < first && (isNumberedTitle(m_top[m_start]) || isSetting(m_start)))
                 ++m_start;
             m_grid.headerLine = m_top[*header];
         }

@@ -76,7 +76,7 @@ private slots:
     void titlesNotesAndRepeatedHeadersAreNoReadings()
     {
         for (const char* text : {"OCXO\n10 MHz against GPS\n1.5\n2.5\n0.5\n", "1.5\n2.5\n0.5\n3 samples written\n",
-                                 "t,x\n0,1.5\nt,x\n1,2.5\n2,0.5\n"})
+                                 "phase\nRun: 7\n1.5\n2.5\n0.5\n", "t,x\n0,1.5\nt,x\n1,2.5\n2,0.5\n"})
             QCOMPARE(samplesOf(read(text)), (std::vector{1.5, 2.5, 0.5}));
     }
 
