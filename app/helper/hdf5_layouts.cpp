@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <bit>
 
+#include <fmt/format.h>
+
 namespace spectau::helper::hdf5 {
 namespace {
 

@@ -10,6 +10,8 @@
 
 #include <bit>
 
+#include <algorithm>
+
 namespace spectau::helper {
 namespace {
 

@@ -2,6 +2,8 @@
 
 #include "io/helper/wire.h"
 
+#include <algorithm>
+
 namespace spectau::helper {
 namespace {
 

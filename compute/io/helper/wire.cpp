@@ -62,8 +62,12 @@ void load(BinaryInputArchive& archive, spectau::system::Bytes& bytes)
     auto& blocks = dynamic_cast<spectau::io::wire::Unpacker&>(archive).blocks;
     if (isShared && blocks.empty())
         throw Exception("a block is missing");
-    bytes = isShared ? blocks.front() : spectau::system::ownedBytes(std::move(text));
-    blocks = blocks.subspan(isShared ? 1 : 0);
+    if (isShared) {
+        bytes = blocks.front();
+        blocks = blocks.subspan(1);
+    } else {
+        bytes = spectau::system::ownedBytes(std::move(text));
+    }
 }
 
 } // namespace cereal

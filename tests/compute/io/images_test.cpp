@@ -1,3 +1,4 @@
+#include "io/cube/cube_files.h"
 #include "io/writers.h"
 #include "pipeline/catalog.h"
 #include "pipeline/export/exports.h"

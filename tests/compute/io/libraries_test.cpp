@@ -1,3 +1,4 @@
+#include "analyses/common/analysis.h"
 #include "base/text.h"
 #include "io/arrays/plain_array.h"
 #include "io/cube/cube_files.h"

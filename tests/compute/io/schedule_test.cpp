@@ -124,8 +124,8 @@ private:
         [](double time, int, Random&) { return std::floor(time + 1e-9); },
         [](double time, int, Random&) { return 0.864 * std::round(time / 0.864); },
         [](double, int i, Random& random) {
-            return 0.05 * (i / 10) + 2e-5 * (i % 10) + (i % 10 == 0 ? 0.004 * random.uniform() : 0);
-        }}; // NOLINT(bugprone-integer-division)
+            return 0.005 * (i - i % 10) + 2e-5 * (i % 10) + (i % 10 == 0 ? 0.004 * random.uniform() : 0);
+        }};
 };
 
 SPECTAU_TEST(ScheduleTest)

@@ -1,3 +1,4 @@
+#include "analyses/common/analysis.h"
 #include "support/containers.h"
 #include "support/files.h"
 #include "support/registry.h"

@@ -90,9 +90,13 @@ def _named_numbers_of(job: int, frame: Any) -> Any:
     return _numbers_of(frame)
 
 
-def _give_as_text(job: int, frame: Any) -> object:
+def _has_words(frame: Any) -> bool:
+    return frame.ndim == 2 and any(kind.kind not in "biuf" for kind in frame.dtypes)
+
+
+def _give_as_text(job: int, frame: Any, with_index: bool = False) -> object:
     file = tempfile.NamedTemporaryFile(prefix="frame-", suffix=".csv")  # noqa: SIM115
-    frame.to_csv(file.name, index=False, na_rep="NaN")
+    frame.to_csv(file.name, index=with_index, na_rep="NaN")
     check(library.spectau_job_set_file(job, os.fsencode(file.name)))
     return file
 
@@ -105,6 +109,9 @@ def give(job: int, data: Data, kind: str) -> object:
             return _give_as_text(job, data)
         if kind == "clock":
             data = _numbers_of(data)
+    elif is_frame(data) and _has_words(data):
+        # The importer tells ids, annotations and long tables apart. Row numbers are none of them.
+        return _give_as_text(job, data, with_index=data.index.name is not None or data.index.dtype.kind not in "iu")
     if isinstance(data, str | os.PathLike):
         check(library.spectau_job_set_file(job, os.fsencode(os.path.expanduser(data))))
         return None

@@ -84,8 +84,16 @@ def test_a_frame_keeps_its_names():
     clusters = dict(zip(*r.tables["assignments"].values(), strict=True))
     assert clusters["ä"] == clusters["b"] != clusters["007"]
     assert list(r.tables["centroids"]) == ["cluster", "x", "y"]
-    with pytest.raises(spectau.DataError, match="'note' does not hold numbers"):
-        spectau.cluster(frame.assign(note="a"), 2)
+    annotated = spectau.cluster(frame.assign(note="a"), 2)
+    assert list(annotated.tables["assignments"]["id"]) == ["ä", "b", "007", "d"]
+    assert annotated.summary["sse"] == r.summary["sse"]
+
+
+def test_a_long_frame_is_turned_as_its_file_would_be():
+    pandas = pytest.importorskip("pandas")
+    frame = pandas.DataFrame({"gene": list("aabbcc"), "sample": list("xyxyxy"), "tpm": [1, 2, 3, 4, 5, 7.5]})
+    summary = spectau.info(frame[frame.tpm > 0]).summary
+    assert (summary["rows"], summary["columns"], summary["sum"]) == (3, 2, 22.5)
 
 
 def test_the_names_of_a_frame_say_what_its_columns_are():
