@@ -94,6 +94,10 @@ def _has_words(frame: Any) -> bool:
     return frame.ndim == 2 and any(kind.kind not in "biuf" for kind in frame.dtypes)
 
 
+def _has_named_rows(frame: Any) -> bool:
+    return frame.index.name is not None or frame.index.dtype.kind not in "iu"
+
+
 def _give_as_text(job: int, frame: Any, with_index: bool = False) -> object:
     file = tempfile.NamedTemporaryFile(prefix="frame-", suffix=".csv")  # noqa: SIM115
     frame.to_csv(file.name, index=with_index, na_rep="NaN")
@@ -111,7 +115,7 @@ def give(job: int, data: Data, kind: str) -> object:
             data = _numbers_of(data)
     elif is_frame(data) and _has_words(data):
         # The importer tells ids, annotations and long tables apart. Row numbers are none of them.
-        return _give_as_text(job, data, with_index=data.index.name is not None or data.index.dtype.kind not in "iu")
+        return _give_as_text(job, data, with_index=_has_named_rows(data))
     if isinstance(data, str | os.PathLike):
         check(library.spectau_job_set_file(job, os.fsencode(os.path.expanduser(data))))
         return None
