@@ -1,6 +1,7 @@
 #include "base/cancellation.h"
 #include "base/error.h"
 #include "numerics/nnls.h"
+#include "pipeline/catalog.h"
 #include "support/cubes.h"
 #include "support/devices.h"
 #include "support/files.h"
@@ -137,5 +138,4 @@ SPECTAU_TEST(UnmixingTest)
 
 } // namespace spectau::test
 
-#include "pipeline/catalog.h"
 #include "unmixing_test.moc"
