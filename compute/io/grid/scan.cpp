@@ -132,9 +132,10 @@ private:
         return numbers;
     }
 
-    [[nodiscard]] bool recursBelow(std::size_t line, std::string_view name) const
+    /// It is asked of many lines, and so by default looks no further than a megabyte.
+    [[nodiscard]] bool recursBelow(std::size_t line, std::string_view name, std::size_t bytes = 1 << 20) const
     {
-        return occursIn(textFrom(m_text, m_top[line]).substr(m_top[line].size()), name);
+        return !name.empty() && occursIn(textFrom(m_text, m_top[line]).substr(m_top[line].size(), bytes), name);
     }
 
     /// A title may start with a number, as "10 MHz OCXO" does, but not with one like the readings.
@@ -300,7 +301,9 @@ private:
             return Guessed; // pandas numbers the columns that have no names.
         if (!m_isTyped) {
             // Among names, a heading shows only by naming no vertex. An edge apart from all others is rarely first.
-            const auto isHeading = [&](std::string_view name) { return !toNumber(name) && !recursBelow(line, name); };
+            const auto isHeading = [&](std::string_view name) {
+                return !name.empty() && !toNumber(name) && !recursBelow(line, name, m_text.size());
+            };
             return hasRowsBelow && row.size() > 1 && isHeading(row[0]) && isHeading(row[1]) ? Guessed : None;
         }
         if (!m_grid.columns[0].holdsText()) {
