@@ -27,5 +27,6 @@ set_source_files_properties(pipeline/catalog.cpp PROPERTIES SKIP_UNITY_BUILD_INC
 if(SPECTAU_FUZZERS)
     foreach(layer base data io project)
         target_compile_options(spectau_${layer} PRIVATE -fsanitize=fuzzer-no-link)
+        set_target_properties(spectau_${layer} PROPERTIES DISABLE_PRECOMPILE_HEADERS ON) # They lack that option.
     endforeach()
 endif()

@@ -5,6 +5,8 @@
 #include "io/guarded.h"
 #include "io/helper/helper.h"
 
+#include <algorithm>
+
 namespace spectau::io {
 namespace {
 
