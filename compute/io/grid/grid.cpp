@@ -121,7 +121,8 @@ std::string_view withoutRemark(std::string_view line)
 
 std::string_view together(const Fields& row, Range columns)
 {
-    if (columns.end > row.size())
+    // An empty field may be one that was added, and lie in no line.
+    if (columns.end > row.size() || row[columns.begin].empty() || row[columns.end - 1].empty())
         return {};
     const std::string_view last = row[columns.end - 1];
     return {row[columns.begin].data(), last.data() + last.size()};

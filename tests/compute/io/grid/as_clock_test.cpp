@@ -56,6 +56,7 @@ private slots:
     void partsOfATimeAreNoReadings()
     {
         QCOMPARE(read("hh,mm,ss,x\n23,59,58,5.5\n23,59,59,2\n0,0,0,7\n0,0,2,4\n").samples.size(), 5U);
+        QCOMPARE(read("time x\n2024-03-14 10:00:00 5.5\n2024-03-14 10:00:02 2\n2024-03-14 10:00:04 7\n").tau0, 2.0);
         QCOMPARE(read("time,ms,x\n10:00:00,0,5.5\n10:00:00,500,2\n10:00:01,0,7\n10:00:01,500,4\n").tau0, 0.5);
     }
 
