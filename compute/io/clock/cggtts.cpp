@@ -100,8 +100,10 @@ Dataset readCggtts(Input& input)
         const std::size_t checksum = std::min(placeOf("CK"), titles.size() - 1);
         if (value == titles.size())
             throw text.errorAt(titles[0], "the titles have neither REFSYS nor REFGPS");
-        if (words.size() <= checksum)
-            throw text.errorAt(line, "the track has {} of its {} fields", words.size(), checksum + 1)
+        const std::size_t signal = placeOf("FRC");
+        const std::size_t last = std::max({checksum, value, signal < titles.size() ? signal : 0, std::size_t{3}});
+        if (words.size() <= last)
+            throw text.errorAt(line, "the track has {} of its {} fields", words.size(), last + 1)
                 .withRemedy("if it is the last, the file is cut short");
         if (!hasItsChecksum(line, words[checksum]))
             damaged.push_back(line);
@@ -110,7 +112,7 @@ Dataset readCggtts(Input& input)
         const double time = log.number(words[3], "a track's start");
         const double stamp = calendar::fromMjd(log.number(words[2], "an MJD")) + 3600 * std::floor(time / 10000) +
                              60 * std::fmod(std::floor(time / 100), 100) + std::fmod(time, 100);
-        log.at(placeOf("FRC") < titles.size() ? words[placeOf("FRC")] : "L1C", line, stamp)
+        log.at(signal < titles.size() ? words[signal] : "L1C", line, stamp)
             .values.push_back(log.number(words[value], "a time difference"));
     });
     if (!damaged.empty())

@@ -236,6 +236,9 @@ private slots:
                         "declares 4 phases, and has 3");
         VERIFY_CONTAINS(m_scratch.refusal("log", "ptp4l[1.0]: rms 5 max 9 freq +1 +/- 2\n"), "no single offsets");
         std::string tracks = cggttsOf({{"001000", "+51", "L1C"}, {"002600", "+20", "L1C"}});
+        VERIFY_CONTAINS(
+            m_scratch.refusal("log", std::string(tracks).replace(tracks.find(" CL "), 4, " CK ") + "G01 FF 60000\n"),
+            "has 3 of its 12 fields");
         tracks.replace(tracks.find("+51"), 3, "+52");
         VERIFY_CONTAINS(textOf(m_scratch.load("log", tracks).notices), "1 track has a wrong checksum, first on line 6");
     }
