@@ -5,6 +5,9 @@
 #include "gdal/answers.h"
 #include "gdal/library.h"
 
+#include <bit>
+#include <cstring>
+#include <map>
 #include <ogr_srs_api.h>
 
 namespace spectau::gdal {
@@ -40,14 +43,63 @@ void setItem(GDALDatasetH image, const io::RasterItem& item)
         GDALSetMetadataItem(owner, item.name.c_str(), item.value.c_str(), nullptr);
 }
 
-/// Where a file's first line lies, as a reader finds it.
-std::size_t startOfValues(const std::string& bytes)
-{
-    const Folder folder({{"start.tif", {.content = {bytes, {}}}}});
-    const Dataset image = openDataset(Folder::pathOf("start.tif"));
-    const char* offset = GDALGetMetadataItem(GDALGetRasterBand(image.get(), 1), "BLOCK_OFFSET_0_0", "TIFF");
-    return std::size_t(toInteger(offset ? offset : "").value_or(0));
-}
+/// The start of a TIFF file in this machine's byte order, with one directory and no values yet.
+class TiffStart {
+public:
+    TiffStart(std::string bytes, bool isBig) : m_bytes(std::move(bytes)), m_word(isBig ? 8 : 4) {}
+
+    /// With the directory's strips pointing at lines of that size, which are to follow one after another.
+    std::string beforeLines(std::size_t count, std::size_t size) &&
+    {
+        constexpr std::uint16_t stripOffsets = 273;
+        constexpr std::uint16_t stripByteCounts = 279;
+        m_bytes.resize(roundUp(m_bytes.size(), 16));
+        fill(stripOffsets, count, m_bytes.size(), size);
+        fill(stripByteCounts, count, size, 0);
+        return std::move(m_bytes);
+    }
+
+private:
+    [[noreturn]] static void refuse()
+    {
+        throw OutputError("GDAL has laid the TIFF file out in a way that is not known");
+    }
+
+    /// Where the low bytes of a number lie in 64 bits.
+    static std::size_t lowBytes(std::size_t size) { return std::endian::native == std::endian::little ? 0 : 8 - size; }
+
+    [[nodiscard]] std::uint64_t numberAt(std::size_t at, std::size_t size) const
+    {
+        if (at + size > m_bytes.size())
+            refuse();
+        std::uint64_t number = 0;
+        std::memcpy(reinterpret_cast<char*>(&number) + lowBytes(size), &m_bytes[at], size);
+        return number;
+    }
+
+    /// Sets the list of a tag to first, first + step and so on.
+    void fill(std::uint16_t tag, std::size_t count, std::uint64_t first, std::uint64_t step)
+    {
+        const std::size_t directory = numberAt(m_word, m_word);
+        const std::size_t sizeOfCount = m_word == 8 ? 8 : 2;
+        std::size_t entry = directory + sizeOfCount;
+        for (std::size_t left = numberAt(directory, sizeOfCount); left > 1 && numberAt(entry, 2) != tag; --left)
+            entry += 4 + 2 * m_word;
+        const std::size_t size = std::map<std::uint64_t, std::size_t>{{3, 2}, {4, 4}, {16, 8}}[numberAt(entry + 2, 2)];
+        const std::size_t value = entry + 4 + m_word; // A list that fits there needs no offset.
+        const std::size_t list = count * size <= m_word ? value : numberAt(value, m_word);
+        if (numberAt(entry, 2) != tag || numberAt(entry + 4, m_word) != count || size == 0 ||
+            list + count * size > m_bytes.size() || (size < 8 && (first + count * step) >> 8 * size != 0))
+            refuse();
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::uint64_t number = first + i * step;
+            std::memcpy(&m_bytes[list + i * size], reinterpret_cast<const char*>(&number) + lowBytes(size), size);
+        }
+    }
+
+    std::string m_bytes;
+    std::size_t m_word; ///< The size of an offset.
+};
 
 } // namespace
 
@@ -64,27 +116,23 @@ std::string enviHeaderFor(const std::string& wellKnownText)
     return Folder::contentOf("pixel.hdr");
 }
 
-/// GDAL's streamable layout has the directory first, and then the lines in order. So GDAL writes only as far as the
-/// first line, and the parent streams the values into a draft of the file, with no copy through this process.
+/// GDAL writes a file whose strips are all unwritten. The parent then streams the values after it into a draft of the
+/// file, with no copy through this process. GDAL's own streamable layout is broken in version 3.10.
 std::string startOfGeoTiff(const io::GeoTiffPlan& plan)
 {
     const bool isBig = elementCount(plan.shape) * sizeof(float) > 4'000'000'000;
-    // It is never closed, since GDAL would then fill in all the other lines.
-    GDALDatasetH image = create("GTiff", "stream.tif", plan.shape,
-                                {"STREAMABLE_OUTPUT=YES", "INTERLEAVE=PIXEL", "BLOCKYSIZE=1", "PHOTOMETRIC=MINISBLACK",
-                                 isBig ? "BIGTIFF=YES" : "BIGTIFF=NO"});
-    GDALSetRasterNoDataValue(GDALGetRasterBand(image, 1), missingValue);
-    for (const io::RasterItem& item : plan.items)
-        setItem(image, item);
-    if (plan.transform)
-        setPlace(image, *plan.transform, plan.wellKnownText);
-    std::vector<float> line(plan.shape[1]);
-    const bool isBegun = GDALWriteBlock(GDALGetRasterBand(image, 1), 0, 0, line.data()) == CE_None;
-    const std::string bytes = Folder::contentOf("stream.tif");
-    const std::size_t size = isBegun ? startOfValues(bytes) : 0;
-    if (size == 0 || size > bytes.size())
-        throw OutputError("GDAL cannot write it: {}", CPLGetLastErrorMsg());
-    return bytes.substr(0, size);
+    {
+        const Dataset image = owned(create("GTiff", "start.tif", plan.shape,
+                                           {"SPARSE_OK=YES", "INTERLEAVE=PIXEL", "BLOCKYSIZE=1",
+                                            "PHOTOMETRIC=MINISBLACK", isBig ? "BIGTIFF=YES" : "BIGTIFF=NO"}));
+        GDALSetRasterNoDataValue(GDALGetRasterBand(image.get(), 1), missingValue);
+        for (const io::RasterItem& item : plan.items)
+            setItem(image.get(), item);
+        if (plan.transform)
+            setPlace(image.get(), *plan.transform, plan.wellKnownText);
+    }
+    return TiffStart(Folder::contentOf("start.tif"), isBig)
+        .beforeLines(plan.shape[0], plan.shape[1] * plan.shape[2] * sizeof(float));
 }
 
 } // namespace spectau::gdal

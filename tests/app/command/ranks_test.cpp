@@ -17,6 +17,12 @@ QString launcher(int ranks)
     return QString("timeout 200 mpirun --oversubscribe --allow-run-as-root -n %1 ").arg(ranks);
 }
 
+/// Each runs its own command. The mpirun of Open MPI 5.0.7 crashes if it is given two with a colon between them.
+QString twoRanks(const QString& first, const QString& second)
+{
+    return launcher(2) + QString("sh -c '[ $OMPI_COMM_WORLD_RANK = 0 ] && exec %1 || exec %2'").arg(first, second);
+}
+
 /// A command that writes into DIR, and the files there whose numbers are compared.
 struct Trial {
     QString command;
@@ -176,8 +182,8 @@ private slots:
 
     void anErrorOnOneRankEndsThemAll()
     {
-        const Exit exit = runLine(m_scratch, launcher(1) + "spectau-cli pca table.npy --components 2 --out none : -n 1 "
-                                                           "spectau-cli pca absent.npy --components 2 --out none");
+        const Exit exit = runLine(m_scratch, twoRanks("spectau-cli pca table.npy --components 2 --out none",
+                                                      "spectau-cli pca absent.npy --components 2 --out none"));
         QCOMPARE(exit.status, 1);
         VERIFY_CONTAINS(exit.errors, "rank 1: absent.npy");
         QVERIFY(!exists(m_scratch.path("none")));
@@ -187,7 +193,7 @@ private slots:
     {
         const QString endless =
             "spectau-cli pca table.npy --components 2 --iterations 1000000000 --tolerance 0 --out none";
-        const Exit exit = runLine(m_scratch, launcher(1) + endless + " : -n 1 timeout -s KILL 3 " + endless);
+        const Exit exit = runLine(m_scratch, twoRanks(endless, "timeout -s KILL 3 " + endless));
         QCOMPARE(exit.status, 137);
         QVERIFY(!exists(m_scratch.path("none")));
     }

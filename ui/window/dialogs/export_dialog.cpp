@@ -57,6 +57,9 @@ ExportDialog::ExportDialog(std::vector<Offer> offers, QString fileName, QWidget*
     copy->setObjectName("copy");
     write->setObjectName("save");
     write->setDefault(true);
+    // In Qt 6.8 the box would hand the focus to Save, and Tab would never reach Copy.
+    buttons->setFocusProxy(nullptr);
+    buttons->setFocusPolicy(Qt::NoFocus);
     m_outputs = {copy, write};
     auto* bottom = new QHBoxLayout;
     bottom->addWidget(m_caption, 1);
