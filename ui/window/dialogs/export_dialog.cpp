@@ -8,7 +8,6 @@
 #include <QCheckBox>
 #include <QClipboard>
 #include <QComboBox>
-#include <QDialogButtonBox>
 #include <QFormLayout>
 #include <QGuiApplication>
 #include <QMimeData>
@@ -51,19 +50,18 @@ ExportDialog::ExportDialog(std::vector<Offer> offers, QString fileName, QWidget*
     m_preview->setAlignment(Qt::AlignCenter);
     m_preview->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
 
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
-    QPushButton* copy = buttons->addButton("Copy", QDialogButtonBox::ActionRole);
-    QPushButton* write = buttons->addButton("Save…", QDialogButtonBox::ActionRole);
+    // In the QDialogButtonBox of Qt 6.8, Tab does not reach a button that stands before the default one.
+    auto* copy = new QPushButton("Copy");
+    auto* write = new QPushButton("Save…");
+    auto* dismiss = new QPushButton("Close");
     copy->setObjectName("copy");
     write->setObjectName("save");
     write->setDefault(true);
-    // In Qt 6.8 the box would hand the focus to Save, and Tab would never reach Copy.
-    buttons->setFocusProxy(nullptr);
-    buttons->setFocusPolicy(Qt::NoFocus);
     m_outputs = {copy, write};
     auto* bottom = new QHBoxLayout;
     bottom->addWidget(m_caption, 1);
-    bottom->addWidget(buttons);
+    for (QPushButton* button : {copy, write, dismiss})
+        bottom->addWidget(button);
     auto* right = new QVBoxLayout;
     right->addWidget(m_preview, 1);
     right->addLayout(bottom);
@@ -75,7 +73,7 @@ ExportDialog::ExportDialog(std::vector<Offer> offers, QString fileName, QWidget*
 
     m_redraw.setSingleShot(true);
     connect(&m_redraw, &QTimer::timeout, this, &ExportDialog::showPreview);
-    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(dismiss, &QPushButton::clicked, this, &QDialog::reject);
     connect(write, &QPushButton::clicked, this, [this] {
         if (!qobject_cast<QAbstractSpinBox*>(focusWidget())) // Return in a field only sets it.
             save();
