@@ -230,7 +230,7 @@ void check(const Request& request)
 
 void addCommands(CLI::App& program, Request& request, Pending& pending)
 {
-    program.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+    program.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)->group("Options");
     program.set_version_flag("--version", fmt::format("spectau-cli {}", system::version()));
     program.require_subcommand(0, 1);
     if (request.chain.empty()) {

@@ -27,16 +27,17 @@ ZipWriter::ZipWriter(const std::filesystem::path& path, std::stop_token stop,
     : m_path(path), m_stop(std::move(stop)), m_onWritten(std::move(onWritten)), m_draft(path),
       m_archive(archive_write_new())
 {
-    // An exception must not pass through the library, so it is kept until that returns.
+    // An exception must not pass through the library, so it is kept until that returns. The library is told of no
+    // failure, since it would then never free its compressor.
     const auto write = [](archive*, void* self, const void* bytes, std::size_t size) -> la_ssize_t {
         auto& writer = *static_cast<ZipWriter*>(self);
         try {
             writer.write({static_cast<const char*>(bytes), size});
-            return la_ssize_t(size);
-        } catch (const std::exception&) {
+            } catch (const std::exception&) {
             writer.m_failure = std::current_exception();
-            return -1;
+            writer.m_discards = true;
         }
+        return la_ssize_t(size);
     };
     archive_write_set_format_zip(m_archive);
     archive_write_set_options(m_archive, "zip:compression-level=3");
