@@ -83,9 +83,9 @@ void printDevices(std::ostream& out)
         (void)device::chooseDevices(inventory, "auto"); // Throws, with the advice.
     Rows rows{{"Number", "Type", "Name", "Units", "Memory", "Platform"}};
     for (const device::Device& device : inventory.devices)
-        rows.push_back({std::to_string(rows.size() - 1), device.isCpu ? "CPU" : "GPU",
-                        device.name + (device.hasDoubles ? "" : " (not usable: no double precision)"),
-                        std::to_string(device.units), grouped(device.memory >> 20) + " MB", device.platform});
+        rows.push_back({std::to_string(rows.size() - 1), device.kind(),
+                        device.name + (device.hasDoubles ? "" : " (no float64)"), std::to_string(device.units),
+                        grouped(device.memory >> 20) + " MB", device.platform});
     printAligned(rows, false, out);
     for (const std::string& advice : inventory.advice)
         out << '\n' << advice << '\n';

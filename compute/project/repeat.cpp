@@ -9,8 +9,10 @@ namespace {
 bool isOnSameDevices(const pipeline::AnalysisRecord& saved)
 {
     try {
-        return std::ranges::any_of(device::selectDevices(saved.deviceOptions, {}, {}),
-                                   [&](const auto& each) { return each.device.name == saved.result.devices.at(0); });
+        const std::string& name = saved.result.devices.at(0);
+        return name == device::hostName(device::inventory()) ||
+               std::ranges::any_of(device::selectDevices(saved.deviceOptions, {}, {}),
+                                   [&](const auto& each) { return each.device.name == name; });
     } catch (const std::exception&) {
         return false;
     }

@@ -32,34 +32,53 @@ INLINE double valueAt(Values values, ulong i)
     return values.differenced ? at[1] - at[0] : at[0];
 }
 
-// sums[i] is the sum of the first i values less their line; moments[i], if wanted, weighs value j by j.
-INLINE void formSums(local double4* scratch, uint subgroup, Values values, global double* sums, global double* moments)
+// The sums of the values, and of their products with their places from the middle, over a run. The first value is the origin.
+INLINE double4 fitOfRun(Values values, ulong2 run)
 {
-    const ulong2 run = runOf(values.count, subgroup);
-    const double origin = values.count > 0 ? valueAt(values, 0) : 0, n = values.count, middle = (n - 1) / 2;
+    const double origin = values.count > 0 ? valueAt(values, 0) : 0, middle = ((double)values.count - 1) / 2;
     double4 fit = 0;
     for (ulong i = run.x; i < run.y; ++i) {
         const double z = valueAt(values, i) - origin;
         fit.xy += (double2)(z, z * ((long)i - middle));
     }
-    fit = subgroupScan(scratch, fit, subgroup, true);
-    const double slope = 12 * fit.y / (n * (n * n - 1)), level = fit.x / n - slope * middle;
+    return fit;
+}
 
-    double4 sum = 0;
-    awaitSubgroup();
-    FOR_BOTH_PASSES(writes)
-    {
-        for (ulong i = run.x; i < run.y; ++i) {
-            const double z = ((valueAt(values, i) - origin) - slope * (long)i) - level;
-            sum.xy += (double2)(z, z * (long)i);
-            if (writes)
-                sums[i + 1] = sum.x;
-            if (writes && moments)
-                moments[i + 1] = sum.y;
-        }
-        if (!writes)
-            sum = subgroupScan(scratch, sum, subgroup, false);
+// Value i less its line is ((value - origin) - slope * i) - level.
+typedef struct {
+    double origin, slope, level;
+} Line;
+
+// `fit` is that of all runs.
+INLINE Line lineOf(Values values, double4 fit)
+{
+    const double n = values.count, slope = 12 * fit.y / (n * (n * n - 1));
+    const Line line = {values.count > 0 ? valueAt(values, 0) : 0, slope, fit.x / n - slope * ((n - 1) / 2)};
+    return line;
+}
+
+// Carries `sum` over a run. sums[i] is the sum of the first i values less their line; moments[i], if wanted, weighs value
+// j by j.
+INLINE double4 sumsOverRun(double4 sum, Values values, ulong2 run, Line line, bool writes, global double* sums, global double* moments)
+{
+    for (ulong i = run.x; i < run.y; ++i) {
+        const double z = ((valueAt(values, i) - line.origin) - line.slope * (long)i) - line.level;
+        sum.xy += (double2)(z, z * (long)i);
+        if (writes)
+            sums[i + 1] = sum.x;
+        if (writes && moments)
+            moments[i + 1] = sum.y;
     }
+    return sum;
+}
+
+INLINE void formSums(local double4* scratch, uint subgroup, Values values, global double* sums, global double* moments)
+{
+    const ulong2 run = runOf(values.count, subgroup);
+    const Line line = lineOf(values, subgroupScan(scratch, fitOfRun(values, run), subgroup, true));
+    awaitSubgroup();
+    const double4 before = GPU_SHAPE ? subgroupScan(scratch, sumsOverRun(0, values, run, line, false, 0, 0), subgroup, false) : 0;
+    sumsOverRun(before, values, run, line, true, sums, moments);
     if (get_local_id(0) % subgroup == 0) {
         sums[0] = 0;
         if (moments)
@@ -73,25 +92,33 @@ typedef struct {
     global double *x, *alternate, *first, *second;
 } Tables;
 
+INLINE Tables tablesAt(global double* workspace, ulong place, Plan plan)
+{
+    global double* own = workspace + place * 4 * plan.room;
+    const Tables tables = {own, own + plan.room, own + 2 * plan.room, own + 3 * plan.room};
+    return tables;
+}
+
+// Carries `sum` over a run. Only the last run can be odd, and nothing follows it.
+INLINE double4 tablesOverRun(double4 sum, ulong2 run, bool writes, Tables to)
+{
+    for (ulong i = run.x; i < run.y; ++i) {
+        const double x = to.x[i], j = (long)i;
+        sum = (double4)(sum.y, sum.x + x, sum.z + j * x, sum.w + j * j * x);
+        if (writes) {
+            to.alternate[i + 2] = sum.y;
+            to.first[i + 1] = sum.z;
+            to.second[i + 1] = sum.w;
+        }
+    }
+    return sum;
+}
+
 INLINE void formTables(local double4* scratch, uint subgroup, ulong count, Tables to)
 {
     const ulong2 run = runOf(count, subgroup);
-    double4 sum = 0;
-    FOR_BOTH_PASSES(writes)
-    {
-        for (ulong i = run.x; i < run.y; ++i) {
-            const double x = to.x[i], j = (long)i;
-            sum = (double4)(sum.y, sum.x + x, sum.z + j * x, sum.w + j * j * x);
-            if (writes) {
-                to.alternate[i + 2] = sum.y;
-                to.first[i + 1] = sum.z;
-                to.second[i + 1] = sum.w;
-            }
-        }
-        // Only the last run can be odd, and nothing follows it.
-        if (!writes)
-            sum = subgroupScan(scratch, sum, subgroup, false);
-    }
+    const double4 before = GPU_SHAPE ? subgroupScan(scratch, tablesOverRun(0, run, false, to), subgroup, false) : 0;
+    tablesOverRun(before, run, true, to);
     if (get_local_id(0) % subgroup == 0)
         to.alternate[0] = to.alternate[1] = to.first[0] = to.second[0] = 0;
     awaitSubgroup();
@@ -152,13 +179,13 @@ INLINE double foldedWindow(Tables of, ulong n, ulong m, double4 powers)
 // The share of `jobs` that this subgroup takes in a round: adjacent ones on a GPU, a long run on a CPU.
 INLINE ulong jobOf(ulong round, ulong rounds, ulong subgroup)
 {
-    const ulong own = get_global_id(0) / subgroup;
-    return GPU_SHAPE ? round * (get_global_size(0) / subgroup) + own : own * rounds + round;
+    const ulong own = gridItem() / subgroup;
+    return GPU_SHAPE ? round * (gridItems() / subgroup) + own : own * rounds + round;
 }
 
 INLINE ulong roundsFor(ulong jobs, ulong subgroup)
 {
-    const ulong subgroups = get_global_size(0) / subgroup;
+    const ulong subgroups = gridItems() / subgroup;
     return (jobs + subgroups - 1) / subgroups;
 }
 
@@ -178,21 +205,40 @@ INLINE ulong2 foldedBlock(ulong index, Plan plan, global const ulong* list)
 
 INLINE void storeTotal(local double* scratch, double2 total, global double* partial)
 {
-    storeGroupSum(scratch, total.x, partial + 2 * get_group_id(0));
-    storeGroupSum(scratch, total.y, partial + 2 * get_group_id(0) + 1);
+    storeGroupSum(scratch, total.x, partial + 2 * gridIndex(0));
+    storeGroupSum(scratch, total.y, partial + 2 * gridIndex(0) + 1);
+}
+
+// The values of a block of the totals, forwards for an even job and backwards for an odd one.
+INLINE Values foldedValues(global const double* x, ulong2 block, ulong job, Plan plan)
+{
+    const ulong count = block.y > 0 ? block.y - 1 + 3 * plan.m : 0;
+    const Values values = {x + (count == 0 ? 0 : block.x + job % 2 * (count - 1)), job % 2 ? -1 : 1, count, plan.ofFrequency};
+    return values;
+}
+
+// What falls to one of `lanes` items of a job's total and count.
+INLINE double2 foldedShare(Tables tables, ulong job, ulong windows, ulong m, ulong lane, ulong lanes)
+{
+    const double k = m, t1 = k * (k + 1) / 2, t2 = t1 * (2 * k + 1) / 3;
+    const double4 powers = (double4)(t1, t2, t1 * t1, t2 * (6 * t1 - 1) / 5);
+    double sum = 0;
+    for (ulong a = lane; a < (windows > 0 ? windows + m : 0); a += lanes)
+        sum += foldedProducts(tables, a, m, windows);
+    for (ulong n = lane; n < windows; n += lanes)
+        sum += foldedWindow(tables, n, m, powers);
+    return (double2)(sum, lane == 0 && job % 2 == 0 ? windows : 0);
 }
 
 // The total is that of m (a - 2b + c) squared, over the 6m places of each window. Each block is two jobs.
+MANY_REGISTERS
 kernel void totalFolded(Plan plan, global const double* x, global const ulong* list, global double* workspace,
                         global double* partial)
 {
     local double4 scratch[GROUP];
     local double sums[GROUP];
-    global double* own = workspace + get_global_id(0) / plan.subgroup * 4 * plan.room;
-    const Tables tables = {own, own + plan.room, own + 2 * plan.room, own + 3 * plan.room};
-    const ulong m = plan.m, lane = get_local_id(0) % plan.subgroup, subgroup = GPU_SHAPE ? plan.subgroup : 1;
-    const double k = m, t1 = k * (k + 1) / 2, t2 = t1 * (2 * k + 1) / 3;
-    const double4 powers = (double4)(t1, t2, t1 * t1, t2 * (6 * t1 - 1) / 5);
+    const Tables tables = tablesAt(workspace, gridItem() / plan.subgroup, plan);
+    const ulong lane = get_local_id(0) % plan.subgroup, subgroup = GPU_SHAPE ? plan.subgroup : 1;
 
     double2 total = 0;
     const ulong blocks = plan.listed > 0 ? plan.listed : (plan.end - plan.first + plan.block - 1) / plan.block;
@@ -200,18 +246,10 @@ kernel void totalFolded(Plan plan, global const double* x, global const ulong* l
     for (ulong round = 0; round < rounds; ++round) {
         const ulong job = jobOf(round, rounds, subgroup);
         const ulong2 block = foldedBlock(job / 2, plan, list);
-        const ulong begin = block.x, windows = block.y, count = windows > 0 ? windows - 1 + 3 * m : 0;
-        const Values values = {x + (count == 0 ? 0 : begin + job % 2 * (count - 1)), job % 2 ? -1 : 1, count,
-                               plan.ofFrequency};
+        const Values values = foldedValues(x, block, job, plan);
         formSums(scratch, subgroup, values, tables.x, 0);
-        formTables(scratch, subgroup, windows > 0 ? count + 1 : 0, tables);
-
-        double sum = 0;
-        for (ulong a = lane; a < (windows > 0 ? windows + m : 0); a += subgroup)
-            sum += foldedProducts(tables, a, m, windows);
-        for (ulong n = lane; n < windows; n += subgroup)
-            sum += foldedWindow(tables, n, m, powers);
-        total += (double2)(sum, lane == 0 && job % 2 == 0 ? windows : 0);
+        formTables(scratch, subgroup, block.y > 0 ? values.count + 1 : 0, tables);
+        total += foldedShare(tables, job, block.y, plan.m, lane, subgroup);
     }
     storeTotal(sums, total, partial);
 }
@@ -222,27 +260,40 @@ INLINE double tiltAt(global const double* sums, global const double* moments, ul
     return (long)(2 * i + m - 1) * 0.5 * (sums[i + m] - sums[i]) - (moments[i + m] - moments[i]);
 }
 
+INLINE Values parabolicValues(global const double* x, ulong begin, Plan plan)
+{
+    const ulong windows = windowsFrom(begin, plan);
+    const Values values = {x + (windows == 0 ? 0 : begin), 1, windows > 0 ? windows - 1 + 2 * plan.m : 0, false};
+    return values;
+}
+
+// Adds what falls to one of `lanes` items of a block's total and count. Its moments lie in `alternate`.
+INLINE double2 withParabolicShare(double2 total, Tables of, global const uint* breaks, ulong begin, Plan plan, ulong lane, ulong lanes)
+{
+    for (ulong i = lane, windows = windowsFrom(begin, plan); i < windows; i += lanes) {
+        const double term = tiltAt(of.x, of.alternate, i + plan.m, plan.m) - tiltAt(of.x, of.alternate, i, plan.m);
+        if (plan.reach == 0 || breaks[begin + i + plan.reach] == breaks[begin + i])
+            total += (double2)(term * term, 1);
+    }
+    return total;
+}
+
 // The total is that of the squared difference between the tilts of two adjacent runs of m values.
+MANY_REGISTERS
 kernel void totalParabolic(Plan plan, global const double* x, global const uint* breaks, global double* workspace,
                            global double* partial)
 {
     local double4 scratch[GROUP];
     local double sums[GROUP];
-    global double* own = workspace + get_global_id(0) / plan.subgroup * 4 * plan.room;
-    const ulong m = plan.m, subgroup = GPU_SHAPE ? plan.subgroup : 1;
+    const Tables tables = tablesAt(workspace, gridItem() / plan.subgroup, plan);
+    const ulong subgroup = GPU_SHAPE ? plan.subgroup : 1;
 
     double2 total = 0;
     const ulong rounds = roundsFor((plan.end - plan.first + plan.block - 1) / plan.block, subgroup);
     for (ulong round = 0; round < rounds; ++round) {
-        const ulong begin = plan.first + jobOf(round, rounds, subgroup) * plan.block, windows = windowsFrom(begin, plan);
-        const Values values = {x + (windows == 0 ? 0 : begin), 1, windows > 0 ? windows - 1 + 2 * m : 0, false};
-        formSums(scratch, subgroup, values, own, own + plan.room);
-
-        for (ulong i = get_local_id(0) % subgroup; i < windows; i += subgroup) {
-            const double term = tiltAt(own, own + plan.room, i + m, m) - tiltAt(own, own + plan.room, i, m);
-            if (plan.reach == 0 || breaks[begin + i + plan.reach] == breaks[begin + i])
-                total += (double2)(term * term, 1);
-        }
+        const ulong begin = plan.first + jobOf(round, rounds, subgroup) * plan.block;
+        formSums(scratch, subgroup, parabolicValues(x, begin, plan), tables.x, tables.alternate);
+        total = withParabolicShare(total, tables, breaks, begin, plan, get_local_id(0) % subgroup, subgroup);
     }
     storeTotal(sums, total, partial);
 }

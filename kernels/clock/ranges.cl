@@ -92,12 +92,15 @@ INLINE double largestRange(Record record, ulong begin, ulong end, ulong m, int g
     return largest;
 }
 
+#define JOINED_TOTALS(a, b) ((double2)(MAX((a).x, (b).x), (a).y + (b).y))
+DEFINE_SLICE_TOTAL(totalOfGroup, double2, JOINED_TOTALS)
+
 kernel void totalRanges(global const double* phase, ulong count, double slope, global const double2* table,
                         global const ulong* factors, int gaps, global const uint* breaks, global double* partial)
 {
-    local double scratch[GROUP];
+    local double2 scratch[GROUP];
     const Record record = {phase, slope, table, (count + BLOCK - 1) / BLOCK};
-    const ulong m = factors[get_group_id(1)], windows = count - m;
+    const ulong m = factors[gridIndex(1)], windows = count - m;
     double largest = 0;
     ulong counted = 0;
     FOR_EACH(b, (windows + BLOCK - 1) / BLOCK)
@@ -114,7 +117,7 @@ kernel void totalRanges(global const double* phase, ulong count, double slope, g
             largest = MAX(largest, range);
         }
     }
-    const double range = groupReduce(scratch, largest, true), total = groupSum(scratch, counted);
+    const double2 total = totalOfGroup(scratch, (double2)(largest, counted), GROUP);
     if (get_local_id(0) == 0)
-        vstore2((double2)(range, total), get_group_id(1) * get_num_groups(0) + get_group_id(0), partial);
+        vstore2(total, gridIndex(1) * gridSize(0) + gridIndex(0), partial);
 }

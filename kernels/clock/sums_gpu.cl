@@ -5,12 +5,14 @@
 //
 // Checked: against the plain definitions, in tests/compute/analyses/clock/deviations_test.cpp.
 
+DEFINE_SLICE_TOTAL(totalOfGroup, double2, wideSum)
+
 kernel void totalTerms(global const Task* tasks, ulong taskCount, ulong span, int hasGaps,
                        global const double* a, global const double* b, global const uint* breaks, global double* partial)
 {
-    local double scratch[GROUP];
+    local double2 scratch[GROUP];
     local Task batch[BATCH];
-    const ulong segment = get_group_id(0), firstTask = get_group_id(1) * BATCH;
+    const ulong segment = gridIndex(0), firstTask = gridIndex(1) * BATCH;
     const ulong size = MIN((ulong)BATCH, taskCount - firstTask);
     for (ulong t = get_local_id(0); t < size; t += GROUP)
         batch[t] = tasks[firstTask + t];
@@ -29,9 +31,9 @@ kernel void totalTerms(global const Task* tasks, ulong taskCount, ulong span, in
                 sums[t] = withTerm(sums[t], hasGaps, batch[t], index, a, b, breaks);
     }
 
-    for (ulong t = 0; t < size; ++t) {
-        const double total = groupSum(scratch, sums[t].x), count = groupSum(scratch, sums[t].y);
-        if (get_local_id(0) == 0)
-            vstore2((double2)(total, count), segment * taskCount + firstTask + t, partial);
+    UNROLL for (int t = 0; t < BATCH; ++t) {
+        const double2 total = totalOfGroup(scratch, sums[t], GROUP);
+        if (get_local_id(0) == 0 && t < size)
+            vstore2(total, segment * taskCount + firstTask + t, partial);
     }
 }

@@ -14,11 +14,11 @@ kernel void addLags(global const double* x, ulong count, ulong most, ulong first
                     global double* wholes)
 {
     local double4 scratch[GROUP];
-    global double* restrict p = workspace + get_group_id(0) * count;
-    global double* restrict own = sums + get_group_id(0) * (most / 2 + 1);
+    global double* restrict p = workspace + gridIndex(0) * count;
+    global double* restrict own = sums + gridIndex(0) * (most / 2 + 1);
     const ulong lane = GPU_SHAPE ? get_local_id(0) : 0;
 
-    for (ulong lag = first + get_group_id(0); lag < end; lag += get_num_groups(0)) {
+    for (ulong lag = first + gridIndex(0); lag < end; lag += gridSize(0)) {
         const ulong2 run = runOf(count - lag, GROUP);
         double sum = 0;
         FOR_BOTH_PASSES(writes)

@@ -14,11 +14,6 @@ constant int lanes[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     const PASTE(float, to) second##to = MIN(MAX(best##from.lo, best##from.hi), MIN(second##from.lo, second##from.hi)); \
     const PASTE(int, to) label##to = best##from.lo < best##from.hi ? label##from.lo : label##from.hi
 
-typedef struct {
-    uint label;
-    float best, second;
-} Scores;
-
 INLINE Scores scoresOfLanes(floatv PASTE(best, WIDTH), floatv PASTE(second, WIDTH), intv PASTE(label, WIDTH))
 {
 #if WIDTH == 16

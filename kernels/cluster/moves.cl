@@ -10,6 +10,7 @@
 
 constant int laneNumbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 
+MANY_REGISTERS
 kernel void listMoves(global const float* points, ulong count, ulong padded, ulong dimensions, global const float* table,
                       ulong k, ulong width, global const uint* labels, global uint* targets)
 {
@@ -29,7 +30,7 @@ kernel void listMoves(global const float* points, ulong count, ulong padded, ulo
             UNROLL for (int i = 0; i < TILE; ++i)
                 costs[i] = 0;
             for (ulong j = 0; j < dimensions; ++j) {
-                const floatv centre = loadv(table + 3 * j * width + c), weight = loadv(table + (3 * j + 1) * width + c);
+                const floatv centre = loadAligned(table + 3 * j * width + c), weight = loadAligned(table + (3 * j + 1) * width + c);
                 UNROLL for (int i = 0; i < TILE; ++i) {
                     const floatv difference = own[i][j] - centre;
                     costs[i] += (HAS_GAPS ? weight * own[i][padded + j] : weight) * difference * difference;
@@ -42,7 +43,7 @@ kernel void listMoves(global const float* points, ulong count, ulong padded, ulo
                 chosen[i] = isBetter ? numbers : chosen[i];
             }
         }
-        for (int i = 0; i < TILE && tile * TILE + i < count; ++i) {
+        UNROLL for (int i = 0; i < TILE; ++i) {
             float least = 0;
             for (ulong j = 0; j < dimensions; ++j) {
                 const float difference = own[i][j] - table[3 * j * width + label[i]];
@@ -52,11 +53,12 @@ kernel void listMoves(global const float* points, ulong count, ulong padded, ulo
             int numbers[WIDTH], target = label[i];
             storev(best[i], costs);
             storev(chosen[i], numbers);
-            for (int lane = 0; lane < WIDTH; ++lane) {
+            UNROLL for (int lane = 0; lane < WIDTH; ++lane) {
                 target = costs[lane] < least ? numbers[lane] : target;
                 least = MIN(costs[lane], least);
             }
-            targets[tile * TILE + i] = target;
+            if (tile * TILE + i < count)
+                targets[tile * TILE + i] = target;
         }
     }
 }

@@ -72,7 +72,7 @@ INLINE void sumPairs(floatv totals[QUERIES][SUMS], global const float* points, u
             UNROLL for (int s = 0; s < SUMS; ++s)
                 sums[q][s] = 0;
         for (ulong j = start; j < MIN(start + RUN, depth); ++j) {
-            const floatv others = loadv(points + PLACE(first, depth) + 16 * j);
+            const floatv others = loadAligned(points + PLACE(first, depth) + 16 * j);
             UNROLL for (int q = 0; q < QUERIES; ++q)
                 addTerms(sums[q], (floatv)points[PLACE(queries[q], depth) + 16 * j] - means[q][0], others - means[q][1]);
         }
@@ -105,7 +105,7 @@ INLINE void distancesTo(floatv out[QUERIES], global const float* points, ulong d
 // Row i of `out` gets the distances from point first + i to the later ones. `padded` is the points, in whole panels.
 kernel void distanceRows(global const float* points, ulong padded, ulong depth, ulong first, ulong count, global float* out)
 {
-    for (ulong top = get_group_id(0) * QUERIES; top < count; top += get_num_groups(0) * QUERIES) {
+    for (ulong top = gridIndex(0) * QUERIES; top < count; top += gridSize(0) * QUERIES) {
         ulong queries[QUERIES];
         UNROLL for (int q = 0; q < QUERIES; ++q)
             queries[q] = first + MIN(top + q, count - 1);
@@ -114,7 +114,7 @@ kernel void distanceRows(global const float* points, ulong padded, ulong depth, 
             distancesTo(distances, points, depth, queries, other);
             UNROLL for (int q = 0; q < QUERIES; ++q)
                 if (top + q < count)
-                    storev(distances[q], out + (top + q) * padded + other);
+                    storeAligned(distances[q], out + (top + q) * padded + other);
         }
     }
 }
@@ -123,10 +123,10 @@ kernel void distanceRows(global const float* points, ulong padded, ulong depth, 
 kernel void listSquares(global const float* points, ulong depth, ulong first, ulong count, global float* squares)
 {
     FOR_EACH(i, count) {
-        double sum = 0;
+        WideSum sum = wideOf(0);
         for (ulong j = 0; j < depth; ++j)
-            sum += points[PLACE(first + i, depth) + 16 * j] * points[PLACE(first + i, depth) + 16 * j];
-        squares[i] = sum;
+            sum = wideAdd(sum, points[PLACE(first + i, depth) + 16 * j] * points[PLACE(first + i, depth) + 16 * j]);
+        squares[i] = wideRounded(sum);
     }
 }
 
@@ -146,13 +146,21 @@ typedef struct {
     int unrelated; // Points that have no distance to it.
 } Neighbour;
 
+INLINE Neighbour joinedNeighbours(Neighbour a, Neighbour b)
+{
+    const bool takesB = b.cost < a.cost || (b.cost == a.cost && b.index < a.index);
+    const Neighbour both = {takesB ? b.index : a.index, takesB ? b.cost : a.cost, MAX(a.farthest, b.farthest), a.unrelated + b.unrelated};
+    return both;
+}
+DEFINE_SLICE_TOTAL(neighbourOfGroup, Neighbour, joinedNeighbours)
+
 // For each listed point, the one of another group with the least 2 m n / (m + n) × distance, where m and n are their
 // sizes. Ties go to the lowest index. Padding is in the group -1.
 kernel void nearestOthers(global const float* points, ulong padded, ulong depth, global const float* sizes,
                           global const int* groups, global const uint* listed, ulong count, global Neighbour* found)
 {
-    local double scratch[GROUP];
-    for (ulong top = get_group_id(0) * QUERIES; top < count; top += get_num_groups(0) * QUERIES) {
+    local Neighbour scratch[QUERIES][GROUP];
+    for (ulong top = gridIndex(0) * QUERIES; top < count; top += gridSize(0) * QUERIES) {
         ulong queries[QUERIES];
         floatv best[QUERIES], farthest[QUERIES];
         intv chosen[QUERIES], unrelated[QUERIES];
@@ -166,7 +174,7 @@ kernel void nearestOthers(global const float* points, ulong padded, ulong depth,
         for (ulong other = get_local_id(0) * WIDTH; other < padded; other += GROUP * WIDTH) {
             floatv distances[QUERIES];
             distancesTo(distances, points, depth, queries, other);
-            const floatv size = loadv(sizes + other);
+            const floatv size = loadAligned(sizes + other);
             const intv group = loadv(groups + other);
             UNROLL for (int q = 0; q < QUERIES; ++q) {
                 const floatv cost = 2 * (size * sizes[queries[q]]) / (size + sizes[queries[q]]) * distances[q];
@@ -179,7 +187,7 @@ kernel void nearestOthers(global const float* points, ulong padded, ulong depth,
                 }
             }
         }
-        for (int q = 0; q < QUERIES; ++q) {
+        UNROLL for (int q = 0; q < QUERIES; ++q) {
             float costs[WIDTH], mosts[WIDTH];
             int indices[WIDTH], counts[WIDTH];
             storev(best[q], costs);
@@ -187,21 +195,18 @@ kernel void nearestOthers(global const float* points, ulong padded, ulong depth,
             storev(chosen[q], indices);
             storev(unrelated[q], counts);
             Neighbour own = {-1, INFINITY, 0, 0};
-            for (int lane = 0; lane < WIDTH; ++lane) {
-                if (costs[lane] < own.cost || (costs[lane] == own.cost && indices[lane] < own.index)) {
-                    own.cost = costs[lane];
-                    own.index = indices[lane];
-                }
-                own.farthest = MAX(own.farthest, mosts[lane]);
-                own.unrelated += counts[lane];
+            UNROLL for (int lane = 0; lane < WIDTH; ++lane) {
+                const Neighbour ofLane = {indices[lane], costs[lane], mosts[lane], counts[lane]};
+                own = joinedNeighbours(own, ofLane);
             }
-            Neighbour all;
-            all.cost = -groupReduce(scratch, -own.cost, true);
-            all.index = -groupReduce(scratch, own.cost == all.cost ? -own.index : -INFINITY * 1.0, true);
-            all.farthest = groupReduce(scratch, own.farthest, true);
-            all.unrelated = groupSum(scratch, own.unrelated);
+            scratch[q][get_local_id(0)] = own;
+        }
+        for (uint q = 0; q < QUERIES; ++q) {
+            const Neighbour all = neighbourOfGroup(scratch[q], scratch[q][get_local_id(0)], GROUP);
             if (get_local_id(0) == 0 && top + q < count)
                 found[top + q] = all;
         }
+        if (GPU_SHAPE)
+            barrier(CLK_LOCAL_MEM_FENCE);
     }
 }

@@ -7,12 +7,12 @@
 //          A panel is depth + 1 rows: with them, score = point . column + last row = |point - centre|^2 - |point|^2.
 //          Unused columns score too high to win.
 //          A cluster's totals are the sum of its points, their count, their squared distances, and what those would
-//          grow by if the cluster were removed.
+//          grow by if the cluster were removed. A 0 fills the last vector.
 // Checked: against serial loops, in tests/compute/analyses/cluster/assigner_test.cpp.
 
-#define TILE_VECTORS (GPU_SHAPE ? 4 : 2)
+#define TILE_VECTORS 2
 #define PITCH(padded) (HAS_GAPS ? 2 * (padded) : (padded))
-#define TOTALS(padded) (PITCH(padded) + 3)
+#define TOTALS(padded) (PITCH(padded) + 4)
 
 typedef struct {
     ulong padded, depth, k;
@@ -25,6 +25,17 @@ typedef struct {
     float distance; // Squared, to the nearest centre.
     float margin;   // How much farther the second nearest is.
 } Nearest;
+
+typedef struct {
+    uint label;
+    float best, second;
+} Scores;
+
+// Of one round of seeding, in draws.cl.
+typedef struct {
+    int lane;        // Of the candidate that was taken.
+    int isExhausted; // Every point now lies on a centre.
+} Choice;
 
 INLINE global const float* particleAt(global const float* particles, Layout layout, ulong particle)
 {
@@ -40,9 +51,9 @@ INLINE float distanceTo(global const float* point, global const float* centre, u
 {
     floatv squares = 0;
     for (ulong j = 0; j < padded; j += WIDTH) {
-        floatv difference = loadv(point + j) - loadv(centre + j);
+        floatv difference = loadAligned(point + j) - loadAligned(centre + j);
         if (HAS_GAPS)
-            difference *= loadv(point + padded + j);
+            difference *= loadAligned(point + padded + j);
         squares += difference * difference;
     }
     return sumv(squares);

@@ -14,8 +14,14 @@
 #define GAS_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define GAS_MAX(a, b) ((a) > (b) ? (a) : (b))
 
+// Weights, parameters, edge states and values lie in memory as Float64, whichever this is.
+#if USES_DOUBLES
 typedef double real;
 typedef double4 real4;
+#else
+typedef float real;
+typedef float4 real4;
+#endif
 
 #define SIGNAL 1 // Run this vertex's scatter.
 #define STAY 2   // Keep it active.
@@ -35,10 +41,10 @@ typedef struct {
         GAS_PARAMETER_FIELDS                                                                                           \
         global const uint* gasInOffsets;                                                                               \
         global const uint* gasOutOffsets;                                                                              \
-        global const real* gasOutWeights;                                                                              \
+        global const Float64* gasOutWeights;                                                                              \
     } GasContext;                                                                                                      \
     typedef const GasContext* Ctx;
 
 #define in_degree(c, id) ((c)->gasInOffsets[(id) + 1] - (c)->gasInOffsets[id])
 #define out_degree(c, id) ((c)->gasOutOffsets[(id) + 1] - (c)->gasOutOffsets[id])
-#define out_weight(c, id) ((c)->gasOutWeights ? (c)->gasOutWeights[id] : (real)out_degree(c, id))
+#define out_weight(c, id) ((c)->gasOutWeights ? termOfFloat64((c)->gasOutWeights[id]) : (real)out_degree(c, id))

@@ -20,7 +20,7 @@ typedef struct {
 // As Engine::Sizes. One group.
 kernel void gasReadSizes(global ulong* sizes)
 {
-    if (get_global_id(0) > 0)
+    if (gridItem() > 0)
         return;
     sizes[0] = sizeof(Vertex);
     sizes[1] = sizeof(GasUpdate);
@@ -68,7 +68,7 @@ kernel void gasClearInboxes(GAS_ARGUMENTS)
 
 INLINE void gasClearCounters(const GasWork* w)
 {
-    for (int i = GAS_ACTIVE; i <= GAS_LARGE_HUBS && get_global_id(0) == 0; ++i)
+    for (int i = GAS_ACTIVE; i <= GAS_LARGE_HUBS && gridItem() == 0; ++i)
         w->counters[i] = 0;
 }
 
@@ -93,8 +93,8 @@ kernel void gasScatterLargeHubs(GAS_ARGUMENTS, int pushes)
 {
     GAS_SHARE;
     GAS_OPEN(false);
-    const uint length = w->at.largeHub / 4, groups = get_num_groups(0);
-    uint own = get_group_id(0); // The first chunk of the next large hub that falls to this group.
+    const uint length = w->at.largeHub / 4, groups = gridSize(0);
+    uint own = gridIndex(0); // The first chunk of the next large hub that falls to this group.
     for (uint i = 0; i < w->counters[GAS_LARGE_HUBS]; ++i) {
         const uint chunks = (gasDegree(w, true, w->largeHubs[i]) + length - 1) / length;
         for (; own < chunks; own += groups) {
@@ -126,7 +126,7 @@ kernel void gasGatherLargeHubs(GAS_ARGUMENTS, int direction, GAS_CHUNK_ARGUMENTS
     GAS_OPEN(false);
     w->hasTerms = GAS_LINEAR && direction == GAS_PULL;
     const uint length = w->at.largeHub / 4;
-    for (uint chunk = get_group_id(0); chunk < firstChunks[largeHubs]; chunk += get_num_groups(0)) {
+    for (uint chunk = gridIndex(0); chunk < firstChunks[largeHubs]; chunk += gridSize(0)) {
         const uint place = gasPlaceOf(firstChunks, largeHubs, chunk), v = vertices[place];
         const uint first = (chunk - firstChunks[place]) * length;
         const bool works = gasOwns(w, v) && (direction == GAS_PULL || w->stamps[v] == w->at.step + 1) && !gasIsSettled(w, v);
@@ -164,8 +164,9 @@ INLINE void gasFindNearest(const GasWork* w, uint count)
         const Vertex state = w->states[v];
         least = w->waits[v] == GAS_WAITING ? GAS_MIN(least, gasKeyOf(gasPriority(&state))) : least;
     }
-    atomic_max(w->counters + GAS_NEAREST, ~least);
-    if (get_global_id(0) == 0)
+    if (least != UINT_MAX)
+        atomic_max(w->counters + GAS_NEAREST, ~least);
+    if (gridItem() == 0)
         w->counters[GAS_FAR] = 0;
 }
 
@@ -205,7 +206,7 @@ kernel void gasReleaseFar(GAS_ARGUMENTS, uint count, global GasCursor* moved)
     GAS_SHARE;
     GAS_OPEN(false);
     gasRelease(w, shared, count);
-    if (get_global_id(0) == 0)
+    if (gridItem() == 0)
         *moved = w->at;
 }
 #endif
@@ -219,14 +220,14 @@ kernel void gasSmallSteps(GAS_ARGUMENTS, int commits, int canPush, uint most, ui
     GAS_OPEN(true);
     const GasChunks none = {0, 0, 0, 0};
     uint taken = 0;
-    for (long budget = 1 << 23;;) {
+    for (long budget = GPU_SHAPE ? 1 << 21 : 1 << 23;;) {
         GAS_SYNC;
         const uint updates = w->counters[GAS_UPDATES], arcs = w->counters[GAS_SIGNAL_ARCS], far = w->counters[GAS_FAR];
         const bool pushes = canPush && w->counters[GAS_STAYING] == 0;
         for (uint i = get_local_id(0); commits && i < updates; i += GROUP)
             w->states[w->updates[i]] = w->next[w->updates[i]];
         const ulong work = updates > 0 ? (ulong)updates + arcs : far / 4;
-        budget -= (work + 16) * (pushes ? 1 : 16);
+        budget -= (work + 16) * (pushes ? 1 : 16) + (GPU_SHAPE ? 2048 : 0); // A GPU waits long for each phase.
         if (taken == most || work > narrow || updates + far == 0 || (budget < 0 && taken > 0))
             break;
         GAS_SYNC;
@@ -287,18 +288,21 @@ kernel void gasUnpack(GAS_ARGUMENTS, uint count, global const GasUpdate* packed)
 
 #ifdef GAS_USES_TOTAL
 // Each group's share of the total over the block's vertices.
-kernel void gasSumTotals(GAS_ARGUMENTS, global double* partial)
+kernel void gasSumTotals(GAS_ARGUMENTS, global Float64* partial)
 {
-    local double scratch[GROUP];
+    local WideSum scratch[GROUP];
     GAS_OPEN(false);
-    real4 sum = 0;
+    WideSum sums[4] = {wideOf(0), wideOf(0), wideOf(0), wideOf(0)};
     FOR_EACH(i, w->at.endOwn - w->at.firstOwn) {
         const Vertex state = w->states[w->at.firstOwn + i];
-        sum += total(&w->context, w->at.firstOwn + i, &state);
+        const real4 terms = total(&w->context, w->at.firstOwn + i, &state);
+        sums[0] = wideAdd(sums[0], terms.x);
+        sums[1] = wideAdd(sums[1], terms.y);
+        sums[2] = wideAdd(sums[2], terms.z);
+        sums[3] = wideAdd(sums[3], terms.w);
     }
-    const real parts[4] = {sum.s0, sum.s1, sum.s2, sum.s3};
-    for (int i = 0; i < 4; ++i)
-        storeGroupSum(scratch, parts[i], partial + 4 * get_group_id(0) + i);
+    UNROLL for (int i = 0; i < 4; ++i)
+        storeGroupSum(scratch, sums[i], partial + 4 * gridIndex(0) + i);
 }
 #endif
 
@@ -306,16 +310,16 @@ kernel void gasSumTotals(GAS_ARGUMENTS, global double* partial)
 kernel void gasCheckDone(GAS_ARGUMENTS)
 {
     GAS_OPEN(false);
-    if (get_global_id(0) == 0)
+    if (gridItem() == 0)
         w->counters[GAS_DONE] = done(&w->context);
 }
 #endif
 
 // Of all vertices, own or not.
-kernel void gasReadValues(uint n, global const Vertex* states, global double* values)
+kernel void gasReadValues(uint n, global const Vertex* states, global Float64* values)
 {
     FOR_EACH(v, n) {
         const Vertex state = states[v];
-        values[v] = value(&state);
+        values[v] = toFloat64(wideOf(value(&state)));
     }
 }

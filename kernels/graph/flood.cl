@@ -22,10 +22,18 @@ INLINE uint gasRootOf(global uint* parents, uint v)
 
 INLINE void gasUnite(global uint* parents, uint a, uint b)
 {
-    do {
+    for (;;) {
         a = gasRootOf(parents, a);
         b = gasRootOf(parents, b);
-    } while (a != b && atomic_cmpxchg(parents + GAS_MAX(a, b), GAS_MAX(a, b), GAS_MIN(a, b)) != GAS_MAX(a, b));
+        const uint high = GAS_MAX(a, b), low = GAS_MIN(a, b);
+        if (high == low)
+            return;
+        // If it is a root no longer, the swap tells its parent, which a cache might go on hiding.
+        a = atomic_cmpxchg(parents + high, high, low);
+        if (a == high)
+            return;
+        b = low;
+    }
 }
 
 // Each vertex writes only its own entry, so the link to a lower first neighbour needs no compare-and-swap.
@@ -57,13 +65,17 @@ kernel void gasLinkSome(GAS_ARGUMENTS)
 // Leaves in GAS_NEAREST a root that most of a sample have, if there is one. One group.
 kernel void gasVote(GAS_ARGUMENTS)
 {
+    local uint roots[255];
+    for (uint i = get_local_id(0); i < 255; i += GROUP)
+        roots[i] = gasRootOf(gasStamps, i * 2654435761ul % gasCursor.n);
+    GAS_SYNC;
     uint votes = 0, leader = 0;
-    for (uint i = 0; i < 255 && get_global_id(0) == 0; ++i) {
-        const uint root = gasRootOf(gasStamps, i * 2654435761ul % gasCursor.n);
+    for (uint i = 0; i < 255 && gridItem() == 0; ++i) {
+        const uint root = roots[i];
         leader = votes == 0 ? root : leader;
         votes += root == leader ? 1 : -1;
     }
-    if (get_global_id(0) == 0) {
+    if (gridItem() == 0) {
         gasCounters[GAS_NEAREST] = leader;
         gasCounters[GAS_UPDATES] = 0; // For gasSpread.
     }
@@ -112,6 +124,7 @@ kernel void gasSpread(GAS_ARGUMENTS)
         changed += apply(&w->context, v, &state, w->inbox[gasRootOf(w->stamps, v)]) != 0;
         w->states[v] = state;
     }
-    atomic_add(w->counters + GAS_UPDATES, changed);
+    if (changed > 0)
+        atomic_add(w->counters + GAS_UPDATES, changed);
 }
 #endif

@@ -46,7 +46,7 @@ kernel void findForces(global const Body* bodies, global const Node* nodes, glob
 
         float2 pull = 0;
         for (uint arc = offsets[body.vertex]; arc < offsets[body.vertex + 1]; ++arc) {
-            const float2 towards = vload2(neighbours[arc], places) - here;
+            const float2 towards = ((global const float2*)places)[neighbours[arc]] - here;
             float strength = weights[arc];
             if (isLinLog) {
                 const float gap = sqrt(towards.x * towards.x + towards.y * towards.y);

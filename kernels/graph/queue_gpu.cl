@@ -4,9 +4,14 @@
 #define GAS_SYNC barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
 #define GAS_QUEUE (8 * GROUP)
 
-// A word that other items may be changing.
+// A word that other items may be changing, where an old value does no harm. Atomics on one word would take turns.
+#if ON_SIMULATOR
 #define GAS_READ(word) atomic_or(word, 0)
 #define GAS_WRITE(word, value) atomic_xchg(word, value)
+#else
+#define GAS_READ(word) (*(volatile global uint*)(word))
+#define GAS_WRITE(word, value) (*(volatile global uint*)(word) = (value))
+#endif
 
 typedef struct {
     uint size, start;

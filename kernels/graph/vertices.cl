@@ -29,7 +29,7 @@ typedef struct {
     global const uint* allOffsets; // For the degrees. A streamed block has only the arcs with an end in it.
     global const uint* offsets;
     global const uint* neighbours;
-    global const real* weights; // Null if every weight is 1.
+    global const Float64* weights; // Null if every weight is 1.
     global const uint* slots;   // Where the state of the arc to the neighbour is; that of the arc back is beside it.
 } GasArcs;
 
@@ -39,7 +39,7 @@ typedef struct {
     GasArcs along, against; // To gather over, and to scatter over. With bothWays each is followed by the other.
     global Vertex *states, *next;
     global Gather* inbox;
-    global real* edgeStates;
+    global Float64* edgeStates;
     global uchar *flags, *waits;
     global uint *updates, *active, *stamps, *far, *largeHubs, *counters;
     bool alone;    // One group does all the work.
@@ -49,16 +49,16 @@ typedef struct {
 // The arguments that every kernel starts with. Engine::launch() passes them in the same groups.
 #define GAS_ARC_ARGUMENTS(way)                                                                                         \
     global const uint *gasAll##way##Offsets, global const uint *gas##way##Offsets,                                     \
-        global const uint *gas##way##Neighbours, global const real *gas##way##Weights, global const uint *gas##way##Slots
+        global const uint *gas##way##Neighbours, global const Float64 *gas##way##Weights, global const uint *gas##way##Slots
 #define GAS_STATE_ARGUMENTS                                                                                            \
-    global Vertex *gasStates, global Vertex *gasNext, global Gather *gasInbox, global real *gasEdgeStates,             \
+    global Vertex *gasStates, global Vertex *gasNext, global Gather *gasInbox, global Float64 *gasEdgeStates,             \
         global uchar *gasFlags
 #define GAS_SCHEDULE_ARGUMENTS                                                                                         \
     global uchar *gasWaits, global uint *gasUpdates, global uint *gasActive, global uint *gasStamps,                   \
         global uint *gasFar, global uint *gasLargeHubs, global uint *gasCounters
 // `gasNumbers` holds the total, and then the parameters.
 #define GAS_ARGUMENTS                                                                                                  \
-    GasCursor gasCursor, global const real *gasNumbers, global const real *gasWeightSums, GAS_ARC_ARGUMENTS(In),       \
+    GasCursor gasCursor, global const Float64 *gasNumbers, global const Float64 *gasWeightSums, GAS_ARC_ARGUMENTS(In),       \
         GAS_ARC_ARGUMENTS(Out), GAS_STATE_ARGUMENTS, GAS_SCHEDULE_ARGUMENTS
 
 // Declares `w`.
@@ -68,7 +68,8 @@ typedef struct {
     GasWork* const w = &gasWork;                                                                                       \
     w->context.n = gasCursor.n;                                                                                        \
     w->context.step = gasCursor.step;                                                                                  \
-    w->context.total = vload4(0, gasNumbers);                                                                          \
+    w->context.total = (real4)(termOfFloat64(gasNumbers[0]), termOfFloat64(gasNumbers[1]),                             \
+                               termOfFloat64(gasNumbers[2]), termOfFloat64(gasNumbers[3]));                                                                          \
     GAS_LOAD_PARAMETERS(w->context, (gasNumbers + 4));                                                                 \
     w->context.gasInOffsets = gasAllInOffsets;                                                                         \
     w->context.gasOutOffsets = gasAllOutOffsets;                                                                       \
@@ -141,9 +142,9 @@ INLINE float gasPriority(const Vertex* state)
 INLINE Edge gasEdge(const GasWork* w, GasArcs arcs, ulong arc, uint isBack)
 {
     Edge edge;
-    edge.weight = arcs.weights ? arcs.weights[arc] : 1;
+    edge.weight = arcs.weights ? termOfFloat64(arcs.weights[arc]) : 1;
 #if GAS_EDGE_STATE
-    edge.state = w->edgeStates[arcs.slots[arc] ^ isBack];
+    edge.state = termOfFloat64(w->edgeStates[arcs.slots[arc] ^ isBack]);
 #endif
     return edge;
 }
@@ -159,7 +160,7 @@ INLINE Gather gasSumTerms(const GasWork* w, GasArcs arcs, ulong arc, ulong stop,
             PREFETCH(arcs.neighbours + arc + 256);
             PREFETCH(arcs.weights + arc + 256);
             UNROLL for (int i = 0; i < 4; ++i)
-                sums[i] += GAS_TERM(arc + i * stride) * arcs.weights[arc + i * stride];
+                sums[i] += GAS_TERM(arc + i * stride) * termOfFloat64(arcs.weights[arc + i * stride]);
         }
     } else {
         for (; arc + 3 * stride < stop; arc += 4 * stride) {
@@ -169,7 +170,7 @@ INLINE Gather gasSumTerms(const GasWork* w, GasArcs arcs, ulong arc, ulong stop,
         }
     }
     for (; arc < stop; arc += stride)
-        sums[0] += GAS_TERM(arc) * (arcs.weights ? arcs.weights[arc] : 1);
+        sums[0] += GAS_TERM(arc) * (arcs.weights ? termOfFloat64(arcs.weights[arc]) : 1);
     return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 #endif
@@ -271,7 +272,8 @@ INLINE Gather gasOfBits(ulong word)
 // Combines an offer into a vertex's inbox. Returns whether it was the first.
 INLINE bool gasOffer(const GasWork* w, uint v, Gather offer)
 {
-    ulong seen = gasBitsOf(GPU_SHAPE ? identity() : w->inbox[v]);
+    // A look first spares most offers an atomic. What it sees may be old, but an inbox only ever gains.
+    ulong seen = gasBitsOf(GPU_SHAPE && ON_SIMULATOR ? identity() : w->inbox[v]);
     for (;;) {
         const Gather held = gasOfBits(seen);
         const Gather best = combine(held, offer);
@@ -297,7 +299,7 @@ INLINE bool gasOffer(const GasWork* w, uint v, Gather offer)
 INLINE void gasWake(const GasWork* w, GAS_SHARED GasQueue* queue, uint v)
 {
     const uint stamp = w->at.step + 1;
-    if (!GPU_SHAPE && w->stamps[v] == stamp)
+    if (!(GPU_SHAPE && ON_SIMULATOR) && w->stamps[v] == stamp)
         return;
     if (w->alone && !GPU_SHAPE)
         w->stamps[v] = stamp;
@@ -322,7 +324,7 @@ INLINE void gasScatter(const GasWork* w, GAS_SHARED GasQueue* queue, bool pushes
 #ifdef GAS_USES_SCATTER
             const bool wakes = scatter(&w->context, &self, &other, &edge);
 #if GAS_EDGE_STATE
-            w->edgeStates[arcs.slots[arc]] = edge.state;
+            w->edgeStates[arcs.slots[arc]] = toFloat64(wideOf(edge.state));
 #endif
             if (!wakes)
                 continue;

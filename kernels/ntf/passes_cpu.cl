@@ -23,12 +23,12 @@ kernel void contract(global const float* x, ulong pixels, ulong bands, global co
     }
 }
 
-// Each item's sum over its pixels (i, j) of scale * x[i, j, k] * first[i] * middle[j], as bands × PADDED.
+// Each item's sum over its pixels (i, j) of x[i, j, k] * first[i] * middle[j], as bands × PADDED.
 // `work` holds RUN × PADDED floats for each item.
 kernel void project(global const float* x, ulong pixels, ulong columns, ulong bands, global const float* first,
-                    global const float* middle, double scale, global float* work, global double* partial,
-                    ulong firstRow)
+                    global const float* middle, global float* work, global double* partial, ulong firstRow, GRAM_ARGUMENTS)
 {
+    JOIN_GRAMS;
     first += firstRow * PADDED;
     const ulong item = get_global_id(0), end = partStart(pixels, item + 1, get_global_size(0));
     global float* weights = work + item * RUN * PADDED;
@@ -69,8 +69,6 @@ kernel void project(global const float* x, ulong pixels, ulong columns, ulong ba
             }
         }
     }
-    for (ulong e = 0; e < bands * PADDED; ++e)
-        sums[e] *= scale;
 }
 
 // Each item's sum of (scale * x - model)^2. `lastTransposed` is PADDED × bands.

@@ -1,84 +1,73 @@
 // The passes of a CP sweep over the tensor, in the GPU shape. The arguments are those of passes_cpu.cl.
 //
-// Launch:  any number of groups in dimension 0. For project, dimension 1 covers the bands, GROUP at a time.
-// Numbers: project sums 1,024 pixels in floats and the rest in doubles.
+// Launch:  any number of groups in dimension 0. For contract, dimension 1 has a group for each TILE_COLUMNS components.
+//          For project, dimension 2 has those, and dimension 1 a group for each TILE_HEIGHT bands.
+// Numbers: project sums CROSS_RUN pixels in floats, and those in wide sums.
 // Checked: against serial loops, in tests/compute/analyses/ntf/sweeper_test.cpp.
 
 kernel void contract(global const float* x, ulong pixels, ulong bands, global const float* last, global float* contracted)
 {
-    local float shared[TILE_LOCAL_FLOATS];
-    for (ulong top = get_group_id(0) * GROUP; top < pixels; top += get_global_size(0)) {
-        const ulong p = top + get_local_id(0);
-        for (int r = 0; r < PADDED; r += TILE_COLUMNS) {
-            floatv tile[TILE_VECTORS];
-            UNROLL for (int v = 0; v < TILE_VECTORS; ++v)
-                tile[v] = 0;
-            addTileProduct(tile, x + top * bands, bands, pixels - top, last + r, PADDED, bands, shared);
-            if (p < pixels) {
-                UNROLL for (int v = 0; v < TILE_VECTORS; ++v)
-                    storev(tile[v], contracted + p * PADDED + r + v * WIDTH);
-            }
-        }
+    local TileStage stage;
+    const uint r = gridIndex(1) * TILE_COLUMNS;
+    for (ulong top = gridIndex(0) * TILE_HEIGHT; top < pixels; top += gridSize(0) * TILE_HEIGHT) {
+        float4 tile[TILE_ROWS];
+        clearTile(tile);
+        addTileProduct(tile, x + top * bands, bands, pixels - top, last + r, PADDED, PADDED - r, bands, &stage);
+        UNROLL for (int i = 0; i < TILE_ROWS; ++i)
+            if (top + tileRow(i) < pixels && r + TILE_COLUMN < PADDED)
+                storeAligned(tile[i], contracted + (top + tileRow(i)) * PADDED + r + TILE_COLUMN);
     }
 }
 
-// An item owns one band, so that adjacent items read adjacent values. The weights of RUN pixels are shared.
+MANY_REGISTERS
 kernel void project(global const float* x, ulong pixels, ulong columns, ulong bands, global const float* first,
-                    global const float* middle, double scale, global float* work, global double* partial,
-                    ulong firstRow)
+                    global const float* middle, global float* work, global Float64* partial, ulong firstRow, GRAM_ARGUMENTS)
 {
-    first += firstRow * PADDED;
-    local float weights[RUN * TILE_COLUMNS];
-    const ulong part = get_group_id(0), k = get_group_id(1) * GROUP + get_local_id(0);
-    const ulong begin = partStart(pixels, part, get_num_groups(0)), end = partStart(pixels, part + 1, get_num_groups(0));
-
-    for (int r = 0; r < PADDED; r += TILE_COLUMNS) {
-        floatv tile[TILE_VECTORS];
-        widev sums[TILE_VECTORS];
-        UNROLL for (int v = 0; v < TILE_VECTORS; ++v) {
-            tile[v] = 0;
-            sums[v] = 0;
+    local TileStage stage;
+    JOIN_GRAMS;
+    const uint band = gridIndex(1) * TILE_HEIGHT, r = gridIndex(2) * TILE_COLUMNS;
+    const ulong part = gridIndex(0), begin = partStart(pixels, part, gridSize(0)), end = partStart(pixels, part + 1, gridSize(0));
+    for (ulong start = begin; start == begin || start < end; start += CROSS_RUN) {
+        const uint count = MIN(end - start, (ulong)CROSS_RUN), left = start % columns;
+        global const float* ofRows = first + (firstRow + start / columns) * PADDED + r + TILE_COLUMN;
+        float4 tile[TILE_ROWS];
+        clearTile(tile);
+        for (uint top = 0; top < count; top += TILE_DEPTH) {
+            const uint p = left + top + TILE_LANE, i = p / (uint)columns, j = p - i * (uint)columns;
+            const bool exists = TILE_LANE < MIN(count - top, (uint)TILE_DEPTH) && r + TILE_COLUMN < PADDED;
+            const float4 weights =
+                exists ? loadAligned(ofRows + i * PADDED) * loadAligned(middle + (ulong)j * PADDED + r + TILE_COLUMN) : (float4)0;
+            addCrossStage(tile, x + (start + top) * bands + band, bands, count - top, bands - band, weights, &stage);
         }
-        for (ulong top = begin; top < end; top += RUN) {
-            const uint count = MIN((ulong)RUN, end - top);
-            barrier(CLK_LOCAL_MEM_FENCE);
-            for (uint e = get_local_id(0); e < count * TILE_VECTORS; e += GROUP) {
-                const ulong p = top + e / TILE_VECTORS, i = p / columns, at = r + e % TILE_VECTORS * WIDTH;
-                storev(loadv(first + i * PADDED + at) * loadv(middle + (p - i * columns) * PADDED + at), weights + e * WIDTH);
-            }
-            barrier(CLK_LOCAL_MEM_FENCE);
-            for (uint q = 0; q < count && k < bands; ++q) {
-                const float value = x[(top + q) * bands + k];
-                UNROLL for (int v = 0; v < TILE_VECTORS; ++v)
-                    tile[v] += value * loadv(weights + q * TILE_COLUMNS + v * WIDTH);
-            }
-            if ((top - begin) % 1024 == 0 || top + RUN >= end) {
-                UNROLL for (int v = 0; v < TILE_VECTORS; ++v) {
-                    sums[v] += widen(tile[v]);
-                    tile[v] = 0;
-                }
-            }
-        }
-        if (k < bands) {
-            UNROLL for (int v = 0; v < TILE_VECTORS; ++v)
-                storev(scale * sums[v], partial + (part * bands + k) * PADDED + r + v * WIDTH);
-        }
+        addCrossTile(tile, partial + (part * bands + band) * PADDED + r, PADDED, bands - band, PADDED - r, start == begin);
     }
 }
 
+// An item takes one band of four pixels of one row, so that each value of the last factor serves four.
 kernel void residual(global const float* x, ulong pixels, ulong columns, ulong bands, ulong rank,
                      global const float* first, global const float* middle, global const float* last,
-                     global const float* lastTransposed, float scale, global double* partial, ulong firstRow)
+                     global const float* lastTransposed, float scale, global Float64* partial, ulong firstRow)
 {
-    first += firstRow * PADDED;
-    local double scratch[GROUP];
-    double total = 0;
-    FOR_EACH(e, pixels * bands) {
-        const ulong p = e / bands, k = e - p * bands, i = p / columns, j = p - i * columns;
-        float difference = -scale * x[e];
-        for (ulong r = 0; r < rank; ++r)
-            difference += first[i * PADDED + r] * middle[j * PADDED + r] * lastTransposed[r * bands + k];
-        total += difference * difference;
+    local WideSum scratch[GROUP];
+    const ulong inRow = (columns + 3) / 4;
+    WideSum total = wideOf(0);
+    FOR_EACH(e, pixels / columns * inRow * bands) {
+        const ulong batch = e / bands, k = e - batch * bands, i = batch / inRow, left = (batch - i * inRow) * 4;
+        const uint count = MIN(columns - left, 4ul);
+        float4 fitted[4] = {(float4)0, (float4)0, (float4)0, (float4)0};
+        ROLLED for (uint r = 0; r < rank; r += 4) {
+            global const float* column = lastTransposed + r * bands + k;
+            const float4 weights = loadAligned(first + (firstRow + i) * PADDED + r) *
+                                   (float4)(column[0], column[bands], column[2 * bands], column[3 * bands]);
+            UNROLL for (uint j = 0; j < 4; ++j)
+                fitted[j] += weights * loadAligned(middle + (left + MIN(j, count - 1)) * PADDED + r);
+        }
+        float squares = 0;
+        UNROLL for (uint j = 0; j < 4; ++j) {
+            const float difference = j < count ? sumv(fitted[j]) - scale * x[(i * columns + left + j) * bands + k] : 0;
+            squares += difference * difference;
+        }
+        total = wideAdd(total, squares);
     }
-    storeGroupSum(scratch, total, partial + get_group_id(0));
+    storeGroupSum(scratch, total, partial + gridIndex(0));
 }

@@ -86,3 +86,34 @@ kernel void pass(global const float* e, ulong rows, ulong pitch, global float* u
     }
     sums[2 * pitch] = squares;
 }
+
+// e -= scale * u v' for component `component`; a scale of 0 changes nothing. Then, for each run of rows, leaves the
+// columns' sums of absolute values [pitch] and of squares [pitch].
+kernel void deflate(global float* e, ulong rows, ulong pitch, global const float* us, global const float* vs,
+                    ulong component, float scale, global double* partial)
+{
+    const ulong part = get_global_id(0), end = partStart(rows, part + 1, get_global_size(0));
+    const ulong batch = 4;
+    global double* sums = partial + part * 2 * pitch;
+    for (ulong j = 0; j < 2 * pitch; j += WIDTH)
+        storev((widev)0, sums + j);
+    for (ulong top = partStart(rows, part, get_global_size(0)); top < end; top += batch) {
+        const ulong bottom = MIN(top + batch, end);
+        for (ulong j = 0; j < pitch; j += WIDTH) {
+            floatv absolutes = 0, squares = 0;
+            for (ulong i = top; i < bottom; ++i) {
+                PREFETCH(e + (i + batch) * pitch + j);
+                floatv x = loadv(e + i * pitch + j);
+                if (scale != 0) {
+                    x -= scale * us[component * rows + i] * loadv(vs + component * pitch + j);
+                    storev(x, e + i * pitch + j);
+                }
+                x = OBSERVED(x, x);
+                absolutes += MAX(x, -x);
+                squares += x * x;
+            }
+            storev(loadv(sums + j) + widen(absolutes), sums + j);
+            storev(loadv(sums + pitch + j) + widen(squares), sums + pitch + j);
+        }
+    }
+}

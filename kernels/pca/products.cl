@@ -5,53 +5,31 @@
 
 #define PANEL 16
 #define TILE_VECTORS (PANEL / WIDTH)
-// RUN terms at most are summed in float32, before the sum joins a total in float64.
-#define CENTRED(load, row, j) ((load(row + j) - load(centring + j) - load(centring + pitch + j)) * load(centring + 2 * pitch + j))
-
-// out = the sum of squares of each centred row. products_cpu.cl describes `centring`.
-kernel void rowSquares(global const float* matrix, ulong rows, ulong columns, ulong pitch, global const float* centring,
-                       global double* out)
-{
-    FOR_EACH(i, rows) {
-        global const float* row = matrix + i * (CENTRES ? columns : pitch);
-        widev total = 0;
-        ulong j = 0;
-        for (; j + WIDTH <= columns; j += WIDTH) {
-            PREFETCH(row + j + 1024);
-            const floatv value = CENTRES ? CENTRED(loadv, row, j) : loadv(row + j);
-            total += widen(value * value);
-        }
-        for (; j < columns; ++j) {
-            const float value = CENTRES ? CENTRED(*, row, j) : row[j];
-            total.x += value * value;
-        }
-        out[i] = sumWide(total);
-    }
-}
+// RUN terms at most are summed in float32, before the sum joins a wide total.
 
 // out = a matrix in compressed rows × a block. `starts` has rows + 1 entries, and may begin above 0.
 // Adjacent items of a GPU take adjacent vectors of one row; an item of a CPU takes a whole panel.
 #define SPAN (GPU_SHAPE ? 1 : TILE_VECTORS)
 kernel void sparseProduct(global const ulong* starts, global const uint* indices, global const float* values, ulong rows,
-                          global const float* block, ulong width, global double* out)
+                          global const float* block, ulong width, global Float64* out)
 {
     const ulong inRow = width / (SPAN * WIDTH);
     FOR_EACH(item, rows * inRow) {
         const ulong row = item / inRow, column = item % inRow * SPAN * WIDTH, end = starts[row + 1] - starts[0];
-        widev totals[SPAN];
+        WideVector totals[SPAN];
         UNROLL for (int v = 0; v < SPAN; ++v)
-            totals[v] = 0;
+            totals[v] = wideZeros();
         for (ulong first = starts[row] - starts[0]; first < end; first += RUN) {
             floatv sums[SPAN];
             UNROLL for (int v = 0; v < SPAN; ++v)
                 sums[v] = 0;
             for (ulong e = first; e < MIN(first + RUN, end); ++e)
                 UNROLL for (int v = 0; v < SPAN; ++v)
-                    sums[v] += values[e] * loadv(block + indices[e] * width + column + v * WIDTH);
+                    sums[v] += values[e] * loadAligned(block + indices[e] * width + column + v * WIDTH);
             UNROLL for (int v = 0; v < SPAN; ++v)
-                totals[v] += widen(sums[v]);
+                totals[v] = wideAddv(totals[v], sums[v]);
         }
         UNROLL for (int v = 0; v < SPAN; ++v)
-            storev(totals[v], out + row * width + column + v * WIDTH);
+            storeFloat64v(totals[v], out + row * width + column + v * WIDTH);
     }
 }

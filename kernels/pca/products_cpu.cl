@@ -7,6 +7,8 @@
 // Launch:  any number of items; each takes one run of rows, and has `room` floats of `work`.
 // Checked: against a serial SVD, in tests/compute/analyses/pca/solvers_test.cpp.
 
+#define CENTRED(load, row, j) ((load(row + j) - load(centring + j) - load(centring + pitch + j)) * load(centring + 2 * pitch + j))
+
 #define STRIDE (CENTRES ? columns : pitch)
 
 // Columns j to j + WIDTH of a row, centred, with 0 past the last.
@@ -192,4 +194,25 @@ kernel void gram(global const float* matrix, ulong rows, ulong columns, ulong pi
                     ADD_TILE(1);
             }
     }
+}
+
+// out = each item's share of the sum of squares of the centred matrix.
+kernel void sumSquares(global const float* matrix, ulong rows, ulong columns, ulong pitch, global const float* centring,
+                       global double* out)
+{
+    widev total = 0;
+    FOR_EACH(i, rows) {
+        global const float* row = matrix + i * (CENTRES ? columns : pitch);
+        ulong j = 0;
+        for (; j + WIDTH <= columns; j += WIDTH) {
+            PREFETCH(row + j + 1024);
+            const floatv value = CENTRES ? CENTRED(loadv, row, j) : loadv(row + j);
+            total += widen(value * value);
+        }
+        for (; j < columns; ++j) {
+            const float value = CENTRES ? CENTRED(*, row, j) : row[j];
+            total.x += value * value;
+        }
+    }
+    out[get_global_id(0)] = sumWide(total);
 }

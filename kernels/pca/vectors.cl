@@ -21,89 +21,51 @@
 // coefficients with which the next pass makes u orthogonal. `report` gets |v - old v| and the length before scaling.
 // With gaps it also gets three sums about the term u (old v)': its squares, those on observed cells, and its product with e.
 // Launch: one group.
-kernel void nextColumnVector(global const double* sums, global float* vs, ulong pitch, ulong done,
-                             global const double* squaresOfUs, global float* coefficients, global double* work,
-                             float shrinkage, float least, global double* report)
+kernel void nextColumnVector(global const Float64* sums, global float* vs, ulong pitch, ulong done,
+                             global const Float64* squaresOfUs, global float* coefficients, global WideTerm* work,
+                             float shrinkage, float least, global Float64* report)
 {
-    local double scratch[GROUP];
-    const double squaresOfU = sums[2 * pitch];
-    double observed = 0, product = 0;
+    local WideSum scratch[GROUP];
+    const WideTerm squaresOfU = termOfFloat64(sums[2 * pitch]);
+    WideSum observed = wideOf(0), product = wideOf(0);
     FOR_EACH(j, pitch) {
-        const double denominator = HAS_GAPS ? squaresOfU * SHRUNK(sums[pitch + j] / squaresOfU, shrinkage, least) : squaresOfU;
-        work[j] = denominator > 0 ? sums[j] / denominator : 0;
+        const WideTerm numerator = termOfFloat64(sums[j]), covered = HAS_GAPS ? termOfFloat64(sums[pitch + j]) : 0;
+        const WideTerm denominator = HAS_GAPS ? squaresOfU * SHRUNK(covered / squaresOfU, shrinkage, least) : squaresOfU;
+        work[j] = denominator > 0 ? numerator / denominator : 0;
 #if HAS_GAPS
-        const double old = vs[done * pitch + j];
-        observed += old * old * sums[pitch + j];
-        product += old * sums[j];
+        const WideTerm old = vs[done * pitch + j];
+        observed = wideAdd(observed, old * old * covered);
+        product = wideAdd(product, old * numerator);
 #endif
     }
-#if HAS_GAPS
-    observed = groupSum(scratch, observed);
-    product = groupSum(scratch, product);
-#endif
+    storeGroupSum(scratch, observed, report + 3);
+    storeGroupSum(scratch, product, report + 4);
     for (ulong h = 0; h < done; ++h) {
-        double along = 0;
+        WideSum sum = wideOf(0);
         FOR_EACH(j, pitch)
-            along += work[j] * vs[h * pitch + j];
-        along = groupSum(scratch, along);
+            sum = wideAdd(sum, work[j] * vs[h * pitch + j]);
+        const WideTerm along = wideRounded(groupSum(scratch, sum));
         FOR_EACH(j, pitch)
             work[j] -= along * vs[h * pitch + j];
     }
-    double squares = 0;
+    WideSum squares = wideOf(0);
     FOR_EACH(j, pitch)
-        squares += work[j] * work[j];
-    const double length = sqrt(groupSum(scratch, squares));
+        squares = wideAdd(squares, work[j] * work[j]);
+    const WideTerm length = sqrt(wideRounded(groupSum(scratch, squares)));
 
-    double change = 0;
+    WideSum change = wideOf(0);
     FOR_EACH(j, pitch) {
-        const double value = length > 0 ? work[j] / length : 0, step = value - vs[done * pitch + j];
-        change += step * step;
+        const WideTerm value = length > 0 ? work[j] / length : 0, step = value - vs[done * pitch + j];
+        change = wideAdd(change, step * step);
         vs[done * pitch + j] = value;
     }
     change = groupSum(scratch, change);
     FOR_EACH(h, done)
-        coefficients[h] = sums[2 * pitch + 1 + h] / squaresOfUs[h];
+        coefficients[h] = termOfFloat64(sums[2 * pitch + 1 + h]) / termOfFloat64(squaresOfUs[h]);
     if (get_local_id(0) == 0) {
-        report[0] = sqrt(change);
-        report[1] = length;
-        report[2] = squaresOfU;
-        report[3] = observed;
-        report[4] = product;
-    }
-}
-
-// e -= scale * u v' for component `component`; a scale of 0 changes nothing. Then, for each run of rows, leaves the
-// columns' sums of absolute values [pitch] and of squares [pitch].
-// Launch: dimension 0 shares out the columns, and dimension 1 the runs of rows.
-kernel void deflate(global float* e, ulong rows, ulong pitch, global const float* us, global const float* vs,
-                    ulong component, float scale, global double* partial)
-{
-    const ulong part = get_group_id(1), end = partStart(rows, part + 1, get_num_groups(1));
-    const ulong batch = GPU_SHAPE ? 64 : 4;
-    global double* sums = partial + part * 2 * pitch;
-    FOR_EACH(c, pitch / WIDTH) {
-        storev((widev)0, sums + c * WIDTH);
-        storev((widev)0, sums + pitch + c * WIDTH);
-    }
-    for (ulong top = partStart(rows, part, get_num_groups(1)); top < end; top += batch) {
-        const ulong bottom = MIN(top + batch, end);
-        FOR_EACH(c, pitch / WIDTH) {
-            const ulong j = c * WIDTH;
-            floatv absolutes = 0, squares = 0;
-            for (ulong i = top; i < bottom; ++i) {
-                PREFETCH(e + (i + batch) * pitch + j);
-                floatv x = loadv(e + i * pitch + j);
-                if (scale != 0) {
-                    x -= scale * us[component * rows + i] * loadv(vs + component * pitch + j);
-                    storev(x, e + i * pitch + j);
-                }
-                x = OBSERVED(x, x);
-                absolutes += MAX(x, -x);
-                squares += x * x;
-            }
-            storev(loadv(sums + j) + widen(absolutes), sums + j);
-            storev(loadv(sums + pitch + j) + widen(squares), sums + pitch + j);
-        }
+        report[0] = toFloat64(wideOf(sqrt(wideRounded(change))));
+        report[1] = toFloat64(wideOf(length));
+        report[2] = sums[2 * pitch];
     }
 }
 

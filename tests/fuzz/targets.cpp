@@ -127,7 +127,7 @@ void texts(std::string_view bytes)
     mayRefuse([&] { return io::StatedRoles::parse(text); });
     mayRefuse([&] { return io::readSpectra(path); });
     mayRefuse([&] { return clock::Mask::named(path, oadev); });
-    mayRefuse([&] { return graph::VertexProgram::parse("program.cl", text).source(); });
+    mayRefuse([&] { return graph::VertexProgram::parse("program.cl", text).source(true); });
     mayRefuse([&] { return graph::assignmentsIn(text); });
     mayRefuse([&] { return clock::TauList(text, nullptr).stretches(oadev, 100, 0.1); });
     mayRefuse([&] { return indicesOf(rangesIn(text, 100, "keep-rows")); });

@@ -25,9 +25,8 @@ void fill(QComboBox& list, const device::Inventory& inventory)
         advice = forWindow(error.message()).toStdString();
     }
     list.setToolTip(toolTipOf(qText(trimmed(advice))));
-    for (std::size_t i = 0; i < inventory.devices.size(); ++i)
-        if (const device::Device& device = inventory.devices[i]; device.hasDoubles)
-            list.addItem(qText((device.isCpu ? "CPU: " : "GPU: ") + device.name), QString::number(i));
+    for (const device::Device& device : inventory.devices)
+        list.addItem(qText((device.isCpu ? "CPU: " : "GPU: ") + device.name), QString::number(device.number));
     if (list.count() > 2)
         list.addItem("All together", "all");
 }

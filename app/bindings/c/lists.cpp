@@ -51,7 +51,8 @@ std::string deviceList()
                        {"name", device.name},
                        {"platform", device.platform},
                        {"is_cpu", device.isCpu},
-                       {"usable", device.hasDoubles},
+                       {"usable", true},
+                       {"has_float64", device.hasDoubles},
                        {"units", device.units},
                        {"memory", device.memory}});
     return all.dump(-1, ' ', false, Json::error_handler_t::replace);

@@ -63,7 +63,7 @@ const char* spectau_last_error(void);
  */
 const char* spectau_commands(void);
 
-/* JSON: a list of {number, name, platform, is_cpu, usable, units, memory}. */
+/* JSON: a list of {number, name, platform, is_cpu, usable, has_float64, units, memory}. */
 const char* spectau_devices(void);
 
 /* ---- Jobs ---- */

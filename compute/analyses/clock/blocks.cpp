@@ -16,8 +16,7 @@ class BlockWorker {
 public:
     BlockWorker(const device::Block& block, const Stretch& stretch, const Phase& phase, const Phase::Samples& values)
         : m_block(block), m_stretch(stretch), m_phase(phase), m_next(block.begin),
-          m_program(block.session.build({{"clock/subgroups.cl", "clock/blocks.cl"}})),
-          m_isFolded(stretch.statistic.terms == Terms::Folded),
+          m_program(block.session.build(blocksSource())), m_isFolded(stretch.statistic.terms == Terms::Folded),
           m_runs(m_isFolded && phase.hasGaps() ? phase.unbrokenRuns() : std::vector<Range>()),
           m_values(block.session.share(values)), m_breaks(block.session.share(phase.breaks())),
           m_list(block.session.allocate<std::size_t>(
@@ -42,31 +41,34 @@ public:
         m_plan.reach = m_phase.hasGaps() ? 2 * m - (m_phase.isFromFrequency() ? 1 : 0) : 0;
         m_plan.ofFrequency = m_stretch.statistic.order == 3 ? 1 : 0;
         m_plan.first = m_plan.end;
-        m_plan.end = std::min(m_windows, m_plan.first + roundUp(session.device().units << 21, m_plan.block));
-        std::size_t blocks = divideUp(m_plan.end - m_plan.first, m_plan.block);
-        if (m_isFolded && m_phase.hasGaps())
-            blocks = m_plan.listed = listBlocks();
-        m_groups = 0;
-        if (blocks == 0)
-            return;
-
-        // As many groups as fill the device, and as have room. More long blocks than cores would only crowd the cache.
         const std::size_t subgroups = session.groupSize() / m_plan.subgroup;
-        const std::size_t jobs = blocks * (m_isFolded ? 2 : 1);
         const std::size_t perGroup = subgroups * 4 * m_plan.room;
         if (m_workspace.size() < perGroup) {
             m_workspace = {};
             const std::size_t room = std::min(session.device().largestBuffer, session.memoryLeft()) / sizeof(double);
             m_workspace = session.allocate<double>(std::max(perGroup, std::min(9 * m_phase.size() + 2048, room)));
         }
+        const std::size_t jobsOfBlock = m_isFolded ? 2 : 1;
+        const std::size_t fitting = std::min(m_workspace.size() / perGroup, m_partial.size() / 2) / jobsOfBlock;
+        const bool isLong = session.hasGpuShape() && m_plan.room > longRoom && fitting > 0;
+        const std::size_t blocks = takeBlocks(isLong ? fitting : SIZE_MAX);
+        const std::size_t jobs = blocks * jobsOfBlock;
+        const double work = 64 * double(jobs) * double(m_plan.room);
+        m_groups = 0;
+        if (blocks == 0)
+            return;
+        if (isLong)
+            return launchLong(jobs, work);
+
+        // As many groups as fill the device, and as have room. More long blocks than cores would only crowd the cache.
         m_groups = std::min(session.parts(divideUp(jobs, subgroups), 1), m_workspace.size() / perGroup);
         if (!session.hasGpuShape() && m_plan.room > 4096)
             m_groups = std::min<std::size_t>(m_groups, session.device().units);
+        const device::Grid grid = session.groups(m_groups).doing(work);
         if (m_isFolded)
-            m_program.launch("totalFolded", session.groups(m_groups), m_plan, m_values, m_list, m_workspace, m_partial);
+            m_program.launch("totalFolded", grid, m_plan, m_values, m_list, m_workspace, m_partial);
         else
-            m_program.launch("totalParabolic", session.groups(m_groups), m_plan, m_values, m_breaks, m_workspace,
-                             m_partial);
+            m_program.launch("totalParabolic", grid, m_plan, m_values, m_breaks, m_workspace, m_partial);
     }
 
     /// Waits for the launch, and returns the number of windows that it took.
@@ -93,9 +95,38 @@ public:
     }
 
 private:
-    /// Lists the blocks of this launch's windows that lie between gaps, and returns their number. If the list is full,
-    /// the launch ends sooner.
-    std::size_t listBlocks()
+    /// As in kernels/clock/long_blocks.cl.
+    enum Stage : std::uint8_t { Fit, Sums, WrittenSums, Tables, WrittenTables, Totalling };
+
+    /// Past so many values, a block is too long for one group of a GPU.
+    static constexpr std::size_t longRoom = 16384;
+
+    void launchLong(std::size_t jobs, double work)
+    {
+        const device::DeviceSession& session = m_block.session;
+        const std::size_t groups =
+            std::min({m_partial.size() / jobs, m_plan.room / (longRoom / 8), session.groupSize()});
+        m_groups = groups * jobs;
+        const auto shares = session.allocate<double>(3 * 4 * m_groups);
+        for (const Stage stage : {Fit, Sums, WrittenSums, Tables, WrittenTables, Totalling})
+            if (m_isFolded || (stage != Tables && stage != WrittenTables))
+                m_program.launch("totalLongBlocks", session.groups(groups, jobs).doing(work), m_plan, int(m_isFolded),
+                                 int(stage), m_values, m_list, m_breaks, m_workspace, shares, m_partial);
+    }
+
+    /// Sets the end of this launch's windows, and returns the number of their blocks, which is at most `most`.
+    std::size_t takeBlocks(std::size_t most)
+    {
+        const std::size_t affordable = divideUp(m_block.session.device().cores() << 21, m_plan.block);
+        m_plan.end = std::min(m_windows, m_plan.first + std::min(affordable, most) * m_plan.block);
+        if (m_isFolded && m_phase.hasGaps())
+            return m_plan.listed = listBlocks(std::min(most, m_list.size() / 2));
+        return divideUp(m_plan.end - m_plan.first, m_plan.block);
+    }
+
+    /// Lists the blocks of this launch's windows that lie between gaps, and returns their number. If there are more
+    /// than `most`, the launch ends sooner.
+    std::size_t listBlocks(std::size_t most)
     {
         const std::size_t span = m_phase.size() + 1 - m_windows;
         std::vector<std::size_t> list;
@@ -106,7 +137,7 @@ private:
             const std::size_t end = std::min<std::size_t>(run->end + 1 - span, m_plan.end);
             for (std::size_t begin = std::max<std::size_t>(run->begin, m_plan.first); begin < end;
                  begin += m_plan.block) {
-                if (list.size() == m_list.size()) {
+                if (list.size() == 2 * most) {
                     m_plan.end = begin;
                     break;
                 }
@@ -136,11 +167,16 @@ private:
 
 } // namespace
 
+device::Source blocksSource()
+{
+    return {.files = {"clock/subgroups.cl", "clock/blocks.cl", "clock/long_blocks.cl"}, .usesDoubles = true};
+}
+
 std::size_t bytesBesideBlocks(std::size_t m, std::size_t windows, bool hasCpuShape)
 {
-    // The subgroups of a group of up to 256 items have 64 places for each item, or one subgroup has all.
+    // The subgroups of a group have 64 places for each item, or one subgroup has all.
     const std::size_t room = std::min(std::max<std::size_t>(3 * m, 64), windows) + 3 * m + 2;
-    return 4 * sizeof(double) * std::max<std::size_t>(room, hasCpuShape ? 0 : 256 * 64);
+    return 4 * sizeof(double) * std::max<std::size_t>(room, hasCpuShape ? 0 : device::KernelShape::gpuGroup * 64);
 }
 
 Totals blockTotals(const Stretch& stretch, const Phase& phase, device::DeviceGroup& devices,

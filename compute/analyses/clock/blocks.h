@@ -5,6 +5,8 @@
 
 namespace spectau::clock {
 
+[[nodiscard]] device::Source blocksSource();
+
 /// The least that a device holds besides the record, for so many windows at a factor.
 [[nodiscard]] std::size_t bytesBesideBlocks(std::size_t m, std::size_t windows, bool hasCpuShape);
 

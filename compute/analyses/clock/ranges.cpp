@@ -13,9 +13,8 @@ class RangeWorker {
 public:
     RangeWorker(const device::Block& block, const Factors& factors, const Phase& phase)
         : m_block(block), m_factors(factors), m_phase(phase), m_launched{block.begin, block.begin},
-          m_program(block.session.build({{"clock/ranges.cl"}, {{"BLOCK", samplesInBlock}}})),
-          m_values(block.session.share(phase.values())), m_breaks(block.session.share(phase.breaks())),
-          m_wanted(block.session.allocate<std::size_t>(mostFactors)),
+          m_program(block.session.build(rangesSource())), m_values(block.session.share(phase.values())),
+          m_breaks(block.session.share(phase.breaks())), m_wanted(block.session.allocate<std::size_t>(mostFactors)),
           m_partial(block.session.allocate<Total>(mostFactors + block.session.parts(SIZE_MAX, 1)))
     {
         const std::size_t blocks = divideUp(phase.size(), samplesInBlock);
@@ -32,7 +31,7 @@ public:
     void launch()
     {
         const device::DeviceSession& session = m_block.session;
-        const std::size_t affordable = 1 + session.device().units * 40'000'000 / m_phase.size();
+        const std::size_t affordable = 1 + session.device().cores() * 40'000'000 / m_phase.size();
         m_launched = {m_launched.end, std::min(m_block.end, m_launched.end + std::min(affordable, mostFactors))};
         if (m_launched.size() == 0)
             return;
@@ -40,12 +39,14 @@ public:
         m_groups = std::min(session.parts(m_phase.size(), 16 * samplesInBlock),
                             (mostFactors + session.parts(SIZE_MAX, 1)) / m_launched.size());
         m_wanted.write(std::span(m_factors).subspan(m_launched.begin, m_launched.size()));
-        m_program.launch("totalRanges", session.groups(m_groups, m_launched.size()), m_values, m_phase.size(),
-                         m_phase.slope(), m_table, m_wanted,
-                         !m_phase.hasGaps()          ? 0
-                         : m_phase.isFromFrequency() ? 2
-                                                     : 1,
-                         m_breaks, m_partial);
+        m_program.launch(
+            "totalRanges",
+            session.groups(m_groups, m_launched.size()).doing(32 * double(m_launched.size() * m_phase.size())),
+            m_values, m_phase.size(), m_phase.slope(), m_table, m_wanted,
+            !m_phase.hasGaps()          ? 0
+            : m_phase.isFromFrequency() ? 2
+                                        : 1,
+            m_breaks, m_partial);
     }
 
     /// Waits for the launch, and returns the number of factors that it took.
@@ -74,6 +75,11 @@ private:
 };
 
 } // namespace
+
+device::Source rangesSource()
+{
+    return {.files = {"clock/ranges.cl"}, .constants = {{"BLOCK", samplesInBlock}}, .usesDoubles = true};
+}
 
 Totals rangeTotals(const Factors& factors, const Phase& phase, device::DeviceGroup& devices,
                    const OnProgress& onProgress)

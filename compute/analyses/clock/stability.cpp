@@ -258,7 +258,7 @@ private:
 device::Workload workloadOf(const Dataset& dataset, const Parameters& parameters)
 {
     const TauList taus(parameters.taus, nullptr);
-    device::Workload workload;
+    device::Workload workload{.needsDoubles = true};
     for (const ClockRecord& record : std::get<ClockRecord>(dataset).clocks()) {
         const std::size_t phases = Phase::countOf(record);
         const bool hasGaps = record.hasGaps();

@@ -15,14 +15,19 @@ std::size_t mostTasksIn(std::size_t capacity)
     return std::clamp<std::size_t>(capacity / 8 / bytesOfTask, 32, 8192);
 }
 
+/// The tasks that a group takes together. On a GPU more would not fit into its registers.
+std::size_t batchOf(bool hasGpuShape)
+{
+    return hasGpuShape ? 4 : 32;
+}
+
 /// One block's way through its tasks, a launch at a time.
 class TermWorker {
 public:
     TermWorker(const device::Block& block, const TermWork& work)
         : m_block(block), m_work(work), m_launched{block.begin, block.begin},
-          m_batch(block.session.hasGpuShape() ? 16 : 32),
-          m_program(
-              block.session.build({{"clock/terms.cl", "clock/sums_*.cl"}, {{"BATCH", m_batch}, {"KIND", work.kind}}})),
+          m_batch(batchOf(block.session.hasGpuShape())),
+          m_program(block.session.build(termsSource(work.kind, block.session.hasGpuShape()))),
           m_a(block.session.share(work.a)), m_b(work.b.empty() ? m_a : block.session.share(work.b)),
           m_breaks(block.session.share(work.breaks)),
           m_tasks(block.session.allocate<Task>(std::min(mostTasksIn(block.session.capacity()), block.size()))),
@@ -37,7 +42,7 @@ public:
     void launch()
     {
         const device::DeviceSession& session = m_block.session;
-        const std::size_t mostTerms = session.device().units * (m_work.breaks.empty() ? 300'000'000 : 100'000'000);
+        const std::size_t mostTerms = session.device().cores() * (m_work.breaks.empty() ? 300'000'000 : 100'000'000);
         std::size_t longest = 0;
         m_launched.begin = m_launched.end;
         for (m_terms = 0;
@@ -55,9 +60,9 @@ public:
         const std::size_t batches = divideUp(tasks.size(), m_batch);
         m_segments = std::min(session.parts(longest, 1024), divideUp(session.parts(SIZE_MAX, 1), batches));
         m_tasks.write(tasks);
-        m_program.launch("totalTerms", session.groups(m_segments, batches), m_tasks, tasks.size(),
-                         roundUp(divideUp(longest, m_segments), 512), int(!m_work.breaks.empty()), m_a, m_b, m_breaks,
-                         m_partial);
+        m_program.launch("totalTerms", session.groups(m_segments, batches).doing(16 * double(m_terms)), m_tasks,
+                         tasks.size(), roundUp(divideUp(longest, m_segments), 512), int(!m_work.breaks.empty()), m_a,
+                         m_b, m_breaks, m_partial);
     }
 
     /// Waits for the launch, and returns the number of terms that it took.
@@ -102,12 +107,19 @@ Totals totalsAtOnce(const TermWork& work, device::DeviceGroup& devices, const On
 
 } // namespace
 
+device::Source termsSource(TermWork::Kind kind, bool hasGpuShape)
+{
+    return {.files = {"clock/terms.cl", "clock/sums_*.cl"},
+            .constants = {{"BATCH", batchOf(hasGpuShape)}, {"KIND", kind}},
+            .usesDoubles = true};
+}
+
 Totals totalsOf(const TermWork& work, device::DeviceGroup& devices, const OnProgress& onProgress)
 {
     constexpr std::size_t leastSamples = 256;
     const device::MemoryFootprint room = devices.room();
-    const std::size_t ofTasks =
-        std::min(work.tasks.size(), mostTasksIn(room.all)) * bytesOfTask + 8192 * std::size_t(devices.strength());
+    const std::size_t ofTasks = std::min(work.tasks.size(), mostTasksIn(room.all)) * bytesOfTask +
+                                2 * batchOf(devices.hasGpuShape()) * sizeof(Total) * devices.mostParts() + 8192;
     const std::size_t ofSample =
         sizeof(double) * (work.b.empty() ? 1 : 2) + (work.breaks.empty() ? 0 : sizeof(std::uint32_t));
     const std::size_t samples =

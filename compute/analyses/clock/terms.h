@@ -53,6 +53,8 @@ struct TermWork {
     std::vector<Task> tasks = {};
 };
 
+[[nodiscard]] device::Source termsSource(TermWork::Kind kind, bool hasGpuShape);
+
 /// A total for each task. The tasks are shared out among the device group by their number of terms. A record that
 /// does not fit the devices is streamed, but for Ends.
 [[nodiscard]] Totals totalsOf(const TermWork& work, device::DeviceGroup& devices, const OnProgress& onProgress);

@@ -81,7 +81,7 @@ public:
     LagWorker(const device::Block& block, const Phase::Samples& x, const Phase::Samples& reciprocals, std::size_t most)
         : m_block(block), m_most(most), m_next(block.begin),
           m_groups(std::min(block.session.parts(block.size(), 1), 1 + (std::size_t(1) << 26) / x.size())),
-          m_program(block.session.build({{"clock/subgroups.cl", "clock/theo.cl"}})), m_x(block.session.share(x)),
+          m_program(block.session.build(theoSource())), m_x(block.session.share(x)),
           m_reciprocals(block.session.share(reciprocals)),
           m_workspace(block.session.allocate<double>(m_groups * x.size())),
           m_sums(block.session.allocate<double>(m_groups * (most / 2 + 1))),
@@ -95,10 +95,10 @@ public:
 
     void launch()
     {
-        const std::size_t lags = roundUp(1 + m_block.session.device().units * 50'000'000 / m_x.size(), m_groups);
+        const std::size_t lags = roundUp(1 + m_block.session.device().cores() * 50'000'000 / m_x.size(), m_groups);
         const std::size_t end = std::min(m_block.end, m_next + lags);
-        m_program.launch("addLags", m_block.session.groups(m_groups), m_x, m_x.size(), m_most, m_next + 1, end + 1,
-                         m_reciprocals, m_workspace, m_sums, m_wholes);
+        m_program.launch("addLags", m_block.session.groups(m_groups).doing(32 * double((end - m_next) * m_x.size())),
+                         m_x, m_x.size(), m_most, m_next + 1, end + 1, m_reciprocals, m_workspace, m_sums, m_wholes);
         m_next = end;
     }
 
@@ -169,6 +169,11 @@ std::vector<double> sumsByLags(const Factors& factors, const Phase::Samples& pha
 }
 
 } // namespace
+
+device::Source theoSource()
+{
+    return {.files = {"clock/subgroups.cl", "clock/theo.cl"}, .usesDoubles = true};
+}
 
 double theoCost(const Factors& factors, std::size_t phases, bool hasGaps)
 {

@@ -46,7 +46,7 @@ private:
 
     [[nodiscard]] std::size_t fixedBytes(std::size_t m) const
     {
-        return 8192 * std::size_t(m_devices.strength()) +
+        return 8192 + 128 * m_devices.mostParts() +
                (m_isRange ? bytesBesideRanges : bytesBesideBlocks(m, windowsAt(m), m_devices.hasCpuShape()));
     }
 

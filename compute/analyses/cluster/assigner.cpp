@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "device/group/gpu_layouts.h"
 
 #include <array>
 #include <cmath>
@@ -11,28 +12,45 @@ namespace {
 
 constexpr std::size_t lanes = 8;
 constexpr std::size_t pointsInChunk = 256;
-constexpr std::size_t extraTotals = 3;
+constexpr std::size_t pointsInSortedRun = 2048;
+constexpr std::size_t extraTotals = 4;
+constexpr device::GpuTile gpuTile{8};
 
-// These two are passed to the kernels by value.
-struct Layout {
-    std::uint64_t padded, depth, k, panelFloats, particles;
-};
-
-struct Draws {
-    std::array<std::int64_t, lanes> chunk;
-    std::array<double, lanes> weight;
-};
+/// As in kernels/cluster/draws.cl.
+using Draws = std::array<double, lanes>;
 
 /// Each part has totals of its own, which must stay cheap beside its points.
 std::size_t parts(const device::DeviceSession& session, std::size_t count, std::size_t k)
 {
+    if (session.hasGpuShape())
+        return session.parts(count, std::max(pointsInSortedRun, 4 * k));
     const std::size_t units = std::min(session.device().units, divideUp(count, pointsInChunk));
     return std::max(session.parts(count, std::max(pointsInChunk, 4 * k)), units);
 }
 
-void appendParticle(std::vector<float>& out, const Centres& centres, const Points& points, const Layout& layout,
-                    std::size_t panel)
+/// Gives each draw to the block in which it falls, as a share of that block's weight. `errors` has each block's lanes.
+std::vector<Draws> drawsOfBlocks(const Draws& draws, const std::vector<double>& errors, std::size_t lane)
 {
+    std::vector<double> before{0};
+    for (std::size_t i = lane; i < errors.size(); i += lanes)
+        before.push_back(before.back() + errors[i]);
+    Draws none{};
+    none.fill(-1);
+    std::vector<Draws> ofBlocks(before.size() - 1, none);
+    for (std::size_t d = 0; d < lanes && before.back() > 0; ++d) {
+        const double weight = std::min(draws[d] * before.back(), std::nextafter(before.back(), 0.0));
+        const auto block = std::size_t(std::ranges::upper_bound(before, weight) - before.begin() - 1);
+        ofBlocks[block][d] = (weight - before[block]) / errors[block * lanes + lane];
+    }
+    return ofBlocks;
+}
+
+} // namespace
+
+void Assigner::appendParticle(std::vector<float>& out, const Centres& centres, const Layout& layout) const
+{
+    const Points& points = m_points;
+    const std::size_t panel = m_panel;
     const std::size_t start = out.size();
     out.resize(start + layout.panelFloats);
     for (std::size_t c = 0; c < roundUp(layout.k, panel); ++c) {
@@ -51,24 +69,33 @@ void appendParticle(std::vector<float>& out, const Centres& centres, const Point
     out.insert(out.end(), centres.begin(), centres.end());
 }
 
-} // namespace
+device::Source Assigner::source(bool hasGaps, std::size_t panel)
+{
+    return {{"cluster/points.cl", "common/tile_*.cl", "cluster/assign_*.cl", "cluster/trials_*.cl", "cluster/draws.cl",
+             "cluster/moves.cl"},
+            {{"HAS_GAPS", hasGaps},
+             {"PANEL", panel},
+             {"TILE_ACROSS", gpuTile.across},
+             {"CHUNK", pointsInChunk},
+             {"SORTED_RUN", pointsInSortedRun}}};
+}
 
 Assigner::Assigner(const Points& points, std::size_t mostCentres, Run& run)
-    : m_points(points), m_run(run), m_panel(2 * run.devices().vectorWidth()),
+    : m_points(points), m_run(run),
+      m_panel(run.devices().hasCpuShape() ? 2 * run.devices().vectorWidth() : gpuTile.columns()),
       m_depth(points.dimensions + (points.hasGaps ? points.padded : 0)),
       m_blocks(run.devices().cutToFit(points.count,
                                       [&](const device::DeviceSession& session, Range some) {
                                           return footprintOf(session, some.size(), mostCentres);
                                       })),
-      m_programs(m_blocks.build(
-          {{"cluster/points.cl", "common/tile_*.cl", "cluster/assign_*.cl", "cluster/seed.cl", "cluster/moves.cl"},
-           {{"HAS_GAPS", points.hasGaps}, {"PANEL", m_panel}, {"CHUNK", pointsInChunk}}})),
+      m_programs(m_blocks.build(source(points.hasGaps, m_panel))),
       m_values(m_blocks.shareOwnRows(points.values, points.pitch())),
       m_particles(
           m_blocks.allocate<float>(mostParticles * roundUp(mostCentres, m_panel) * (m_depth + 1 + points.padded))),
-      m_candidates(m_blocks.allocate<float>(lanes * points.dimensions)), m_trials(m_blocks.allocateRows<float>(lanes)),
+      m_candidates(m_blocks.allocate<float>(lanes * points.padded)), m_trials(m_blocks.allocateRows<float>(lanes)),
       m_sums(m_blocks.allocate<double>(mostParticles * mostCentres * (points.pitch() + extraTotals))),
-      m_found(m_blocks.allocateRows<Nearest>(mostParticles)), m_located(m_blocks.allocate<std::uint64_t>(lanes))
+      m_errors(m_blocks.allocate<double>(lanes)), m_found(m_blocks.allocateRows<Nearest>(mostParticles)),
+      m_choices(m_blocks.allocate<Choice>(mostCentres)), m_drawn(m_blocks.allocate<std::uint64_t>(mostCentres * lanes))
 {
     m_partial = m_blocks.make([&](const Block& block) {
         return block.session.allocate<double>(parts(block.session, block.size(), mostCentres) * m_sums[block].size());
@@ -82,10 +109,35 @@ device::MemoryFootprint Assigner::footprintOf(const device::DeviceSession& sessi
                                               std::size_t k) const
 {
     const std::size_t ofPoints = count * m_points.pitch() * sizeof(float);
-    const std::size_t ofCentres = sizeof(float) * roundUp(k, m_panel) * mostParticles * (m_depth + 1 + m_points.padded);
+    const std::size_t ofCentres =
+        sizeof(float) * roundUp(k, m_panel) * mostParticles * (m_depth + 1 + m_points.padded) +
+        (k + 1) * (lanes + 1) * sizeof(double) + sizeof(float) * lanes * m_points.padded;
     const std::size_t ofTotals = sizeof(double) * mostParticles * k * (m_points.pitch() + extraTotals);
     const std::size_t ofState = (count + pointsInChunk) * (lanes * sizeof(float) + mostParticles * sizeof(Nearest) + 1);
     return {ofPoints + ofState + ofCentres + (parts(session, count, k) + 1) * ofTotals, std::max(ofPoints, ofState)};
+}
+
+void Assigner::queueAssignment(const Block& block, const Layout& layout) const
+{
+    device::DeviceSession& session = block.session;
+    const std::size_t count = m_partial[block].size() / m_sums[block].size();
+    const std::size_t length = layout.particles * layout.k * (m_points.pitch() + extraTotals);
+    const auto cells = double(layout.particles * block.size() * m_points.pitch());
+    const device::Memory values = m_values[block].onlyRead();
+    if (session.hasGpuShape()) {
+        m_programs[block].launch("assign",
+                                 session.groups(divideUp(block.size(), gpuTile.height()), layout.particles)
+                                     .doing(cells * double(roundUp(layout.k, m_panel))),
+                                 values, block.size(), m_particles[block], layout, m_found[block]);
+        const std::size_t shares =
+            divideUp(session.parts(count * length, 4 * session.groupSize()), count * layout.particles);
+        m_programs[block].launch("totalClusters", session.groups(count, shares, layout.particles).doing(16 * cells),
+                                 values, block.size(), layout, m_found[block], m_partial[block]);
+    } else {
+        m_programs[block].launch("assign", session.groups(count), values, block.size(), m_particles[block], layout,
+                                 m_found[block], m_partial[block]);
+    }
+    session.sumParts(m_partial[block], count, length, m_sums[block]);
 }
 
 std::vector<std::vector<ClusterTotals>> Assigner::assign(const std::vector<const Centres*>& particles)
@@ -94,18 +146,12 @@ std::vector<std::vector<ClusterTotals>> Assigner::assign(const std::vector<const
     const Layout layout{m_points.padded, m_depth, k, roundUp(k, m_panel) * (m_depth + 1), particles.size()};
     std::vector<float> packed;
     for (const Centres* centres : particles)
-        appendParticle(packed, *centres, m_points, layout, m_panel);
+        appendParticle(packed, *centres, layout);
     m_blocks.broadcast<float>(m_particles, packed);
 
     const std::size_t pitch = m_points.pitch();
-    const std::size_t length = particles.size() * k * (pitch + extraTotals);
-    m_blocks.forEach([&](const Block& block) {
-        const std::size_t count = m_partial[block].size() / m_sums[block].size();
-        m_programs[block].launch("assign", block.session.groups(count), m_values[block], block.size(),
-                                 m_particles[block], layout, m_found[block], m_partial[block]);
-        block.session.sumParts(m_partial[block], count, length, m_sums[block]);
-    });
-    m_totals = m_blocks.total(m_sums, length);
+    m_blocks.forEach([&](const Block& block) { queueAssignment(block, layout); });
+    m_totals = m_blocks.total(m_sums, particles.size() * k * (pitch + extraTotals));
 
     std::vector<std::vector<ClusterTotals>> totals(particles.size());
     for (std::size_t c = 0; c < particles.size() * k; ++c) {
@@ -132,89 +178,78 @@ std::vector<std::uint32_t> Assigner::moves(const std::vector<float>& table, std:
     m_blocks.broadcast<float>(tables, table);
     m_blocks.forEach([&](const Block& block) {
         own[block].write(labels.subspan(block.begin, block.size()));
-        m_programs[block].launch("listMoves", block.session.over(divideUp(block.size(), 4), table.size() / 4),
-                                 m_values[block], block.size(), m_points.padded, m_points.dimensions, tables[block], k,
-                                 table.size() / (3 * m_points.dimensions), own[block], targets[block]);
+        m_programs[block].launch(
+            "listMoves",
+            block.session.over(divideUp(block.size(), 4), table.size() / 4).doing(double(block.size() * table.size())),
+            m_values[block], block.size(), m_points.padded, m_points.dimensions, tables[block], k,
+            table.size() / (3 * m_points.dimensions), own[block], targets[block]);
     });
     return m_blocks.gather(targets);
 }
 
-/// Returns, for each chunk of points and each lane, the error if that lane's candidate is taken.
-std::vector<double> Assigner::tryCandidates(const std::vector<std::size_t>& candidates, int chosen)
+/// Tries the candidates that are on the devices, takes the best, and draws the next. Only several blocks need the host.
+void Assigner::queueSeedingRound(std::size_t round, std::span<const double> uniforms) const
 {
-    std::vector<float> coordinates(lanes * m_points.dimensions);
-    for (std::size_t lane = 0; lane < lanes; ++lane) {
-        const std::span<const float> point = m_points.coordinates(candidates[lane % candidates.size()]);
-        for (std::size_t j = 0; j < m_points.dimensions; ++j)
-            coordinates[j * lanes + lane] = point[j];
-    }
-    m_blocks.broadcast<float>(m_candidates, coordinates);
     m_blocks.forEach([&](const Block& block) {
+        device::DeviceSession& session = block.session;
         m_programs[block].launch("tryCandidates",
-                                 block.session.groups(block.session.parts(block.size(), pointsInChunk)),
-                                 m_values[block], block.size(), m_points.padded, m_points.dimensions,
-                                 m_candidates[block], chosen, m_trials[block], m_chunkSums[block]);
+                                 session.groups(session.parts(block.size(), pointsInChunk))
+                                     .doing(double(2 * lanes * block.size() * m_points.pitch())),
+                                 m_values[block].onlyRead(), block.size(), m_points.padded, m_points.dimensions,
+                                 m_candidates[block], m_choices[block], round, m_trials[block], m_chunkSums[block]);
+        session.sumParts(m_chunkSums[block], m_chunkSums[block].size() / lanes, lanes, m_errors[block]);
     });
-    return m_blocks.gather(m_chunkSums);
-}
-
-/// Draws points with probability proportional to their squared distance in one lane. None if all of those are 0.
-std::vector<std::size_t> Assigner::draw(std::size_t count, const std::vector<double>& sums, int lane, Random& random)
-{
-    std::vector<double> before{0};
-    for (auto i = std::size_t(lane); i < sums.size(); i += lanes)
-        before.push_back(before.back() + sums[i]);
-    if (before.back() == 0)
-        return {};
-
-    std::vector<std::int64_t> chunks;
-    Draws draws{};
-    for (std::size_t d = 0; d < count; ++d) {
-        const double weight = std::min(random.uniform() * before.back(), std::nextafter(before.back(), 0.0));
-        chunks.push_back(std::ranges::upper_bound(before, weight) - before.begin() - 1);
-        draws.weight[d] = weight - before[std::size_t(chunks[d])];
+    std::vector<Draws> draws(1);
+    for (std::size_t d = 0; d < lanes; ++d)
+        draws[0][d] = uniforms[d % uniforms.size()];
+    if (m_blocks.size() > 1) {
+        const std::vector<double> ofBlocks = m_blocks.gather(m_errors);
+        std::vector<double> errors(lanes);
+        for (std::size_t i = 0; i < ofBlocks.size(); ++i)
+            errors[i % lanes] += ofBlocks[i];
+        m_blocks.broadcast<double>(m_errors, errors);
+        draws = drawsOfBlocks(draws[0], ofBlocks, std::size_t(std::ranges::min_element(errors) - errors.begin()));
     }
-
-    std::vector<std::size_t> drawn(count);
-    std::int64_t firstChunk = 0;
-    for (const Block& block : m_blocks) {
-        const std::int64_t endChunk = firstChunk + std::int64_t(divideUp(block.size(), pointsInChunk));
-        for (std::size_t d = 0; d < lanes; ++d)
-            draws.chunk[d] = d < count && chunks[d] >= firstChunk && chunks[d] < endChunk ? chunks[d] - firstChunk : -1;
-        firstChunk = endChunk;
-        if (std::ranges::max(draws.chunk) < 0)
-            continue;
-        m_programs[block].launch("locateDraws", block.session.groups(1), m_trials[block], block.size(), lane, draws,
-                                 m_located[block]);
-        const std::vector<std::uint64_t> located = m_located[block].read();
-        for (std::size_t d = 0; d < count; ++d)
-            if (draws.chunk[d] >= 0)
-                drawn[d] = block.begin + located[d];
-    }
-    return drawn;
+    m_blocks.forEach([&](const Block& block) {
+        m_programs[block].launch("drawCandidates", block.session.groups(lanes), m_values[block].onlyRead(), block.begin,
+                                 block.size(), m_points.padded, m_trials[block].onlyRead(), m_chunkSums[block],
+                                 m_errors[block], draws[block.index], round, m_choices[block], m_drawn[block],
+                                 m_candidates[block]);
+    });
+    m_blocks.reduce(m_candidates, lanes * m_points.padded);
 }
 
 Centres Assigner::seed(std::size_t k, Random& random)
 {
-    const std::size_t tries = std::min(lanes, 2 + std::size_t(std::log(double(k))));
-    Centres centres;
-    std::vector<std::size_t> candidates{random.below(m_points.count)};
-    int chosen = -1;
-    for (std::size_t found = 0; found < k; ++found) {
+    const std::size_t first = random.below(m_points.count);
+    std::vector<float> coordinates;
+    for (const float value : m_points.coordinates(first))
+        coordinates.insert(coordinates.end(), lanes, value);
+    m_blocks.broadcast<float>(m_candidates, coordinates);
+
+    // The host waits now and then, so that little is left queued when the job is cancelled.
+    const auto roundsInMoment = 1 + std::size_t(2e8 * m_run.devices().strength()) / (m_points.count * m_points.pitch());
+    std::vector<double> uniforms(std::min(lanes, 2 + std::size_t(std::log(double(k)))));
+    for (std::size_t round = 0; round < k; ++round) {
         m_run.throwIfCancelled();
-        if (candidates.empty())
+        std::ranges::generate(uniforms, [&] { return random.uniform(); });
+        queueSeedingRound(round, uniforms);
+        if ((round + 1) % roundsInMoment == 0)
+            m_blocks.front().session.finish();
+    }
+
+    std::vector<Choice> choices(k);
+    m_choices.front().read(choices);
+    const std::vector<std::uint64_t> drawn = m_blocks.total(m_drawn, k * lanes);
+    Centres centres;
+    for (std::size_t found = 0; found < k; ++found) {
+        if (found > 0 && choices[found - 1].isExhausted != 0)
             throw InputError("there {} only {}, too few for {} clusters", found == 1 ? "is" : "are",
                              pluralise(found, "distinct point"), grouped(k))
                 .withRemedy("lower --clusters");
-        const std::vector<double> sums = tryCandidates(candidates, chosen);
-        std::vector<double> errors(lanes);
-        for (std::size_t i = 0; i < sums.size(); ++i)
-            errors[i % lanes] += sums[i];
-        errors.resize(candidates.size());
-        chosen = int(std::ranges::min_element(errors) - errors.begin());
-        const std::span<const float> point = m_points.coordinates(candidates[std::size_t(chosen)]);
+        const std::span<const float> point =
+            m_points.coordinates(found == 0 ? first : drawn[(found - 1) * lanes + std::size_t(choices[found].lane)]);
         centres.insert(centres.end(), point.begin(), point.end());
-        candidates = draw(tries, sums, chosen, random);
     }
     return centres;
 }

@@ -31,6 +31,9 @@ public:
     /// `mostCentres` bounds the k of every later call.
     Assigner(const Points& points, std::size_t mostCentres, Run& run);
 
+    /// `panel` is twice the vector width if all sessions have the CPU shape, else 32.
+    [[nodiscard]] static device::Source source(bool hasGaps, std::size_t panel);
+
     [[nodiscard]] const Points& points() const { return m_points; }
     [[nodiscard]] const device::Ranks& ranks() const { return m_run.devices().ranks(); }
 
@@ -51,11 +54,19 @@ public:
 private:
     using Block = device::Block;
 
+    // These two are laid out as in kernels/cluster/points.cl.
+    struct Layout {
+        std::uint64_t padded, depth, k, panelFloats, particles;
+    };
+    struct Choice {
+        std::int32_t lane, isExhausted;
+    };
+
+    void appendParticle(std::vector<float>& out, const Centres& centres, const Layout& layout) const;
     [[nodiscard]] device::MemoryFootprint footprintOf(const device::DeviceSession& session, std::size_t count,
                                                       std::size_t k) const;
-    [[nodiscard]] std::vector<double> tryCandidates(const std::vector<std::size_t>& candidates, int chosen);
-    [[nodiscard]] std::vector<std::size_t> draw(std::size_t count, const std::vector<double>& sums, int lane,
-                                                Random& random);
+    void queueAssignment(const Block& block, const Layout& layout) const;
+    void queueSeedingRound(std::size_t round, std::span<const double> uniforms) const;
 
     const Points& m_points;
     const Run& m_run;
@@ -64,9 +75,10 @@ private:
     device::Partition m_blocks;
     device::PerBlock<device::Program> m_programs;
     device::Buffers<float> m_values, m_particles, m_candidates, m_trials;
-    device::Buffers<double> m_partial, m_sums, m_chunkSums;
+    device::Buffers<double> m_partial, m_sums, m_chunkSums, m_errors;
     device::Buffers<Nearest> m_found;
-    device::Buffers<std::uint64_t> m_located;
+    device::Buffers<Choice> m_choices;
+    device::Buffers<std::uint64_t> m_drawn;
     std::vector<double> m_totals;
 };
 

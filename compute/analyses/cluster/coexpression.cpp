@@ -134,17 +134,28 @@ public:
             m_ranks.emplace(input, run);
     }
 
-    /// Of row i with each later row. One whose magnitude is below both rows' `bars` and the sweep may be inexact.
-    std::span<const float> correlations(std::size_t i, std::span<const float> distances, const std::vector<float>& bars)
+    /// Of row i with those later rows. One whose magnitude is below both rows' `bars` and the sweep may be inexact.
+    std::span<const float> correlations(std::size_t i, std::span<const Near> others, const std::vector<float>& bars)
     {
-        m_row.resize(distances.size());
-        std::ranges::transform(distances, m_row.begin(), [&](float square) {
-            return std::clamp(float(1 - m_input.distanceOf(square)), -1.0F, 1.0F);
+        m_row.resize(others.size());
+        std::ranges::transform(others, m_row.begin(), [&](const Near& other) {
+            return std::clamp(float(1 - m_input.distanceOf(other.distance)), -1.0F, 1.0F);
         });
         if (m_ranks && m_shared)
-            rankAnew(i, *m_ranks, *m_shared, bars);
+            rankAnew(i, others, *m_ranks, *m_shared, bars);
         return m_row;
     }
+
+    /// The squared distance within which a pair may reach a row's bar, or count in the sweep. Ranks that are taken anew
+    /// may bring any pair there.
+    [[nodiscard]] float reachOf(float bar) const
+    {
+        constexpr double rounding = 1e-5;
+        return m_ranks ? HUGE_VALF : float((1 - std::min(bar, Sweep::least) + rounding) / m_input.distanceOf(1));
+    }
+
+    /// The squared distance of rows that correlate at -1, if those are linked.
+    [[nodiscard]] float mirror() const { return m_isSigned ? HUGE_VALF : float(2 / m_input.distanceOf(1)); }
 
     /// The highest threshold at which the pair would be linked, were no cell missing. score() is never more.
     [[nodiscard]] float plainScore(float r) const { return m_isSigned ? r : std::abs(r); }
@@ -157,12 +168,14 @@ public:
 
 private:
     /// The device has correlated the ranks within whole rows. That is near enough to pass over most pairs.
-    void rankAnew(std::size_t i, const SharedRanks& ranks, const SharedCells& shared, const std::vector<float>& bars)
+    void rankAnew(std::size_t i, std::span<const Near> others, const SharedRanks& ranks, const SharedCells& shared,
+                  const std::vector<float>& bars)
     {
-        Pieces({i + 1, m_input.count}, m_input.dimensions).forEach([&](std::size_t, Range range) {
+        Pieces(others.size(), m_input.dimensions).forEach([&](std::size_t, Range range) {
             std::vector<double> scratch;
-            for (std::size_t j = range.begin; j < range.end; ++j) {
-                float& r = m_row[j - i - 1];
+            for (std::size_t at = range.begin; at < range.end; ++at) {
+                const std::size_t j = others[at].index;
+                float& r = m_row[at];
                 const std::size_t kept = shared.count(i, j);
                 const double reach = std::abs(r) + ranks.mostChange(i, shared.count(i), kept) +
                                      ranks.mostChange(j, shared.count(j), kept);
@@ -188,12 +201,14 @@ std::vector<Link> linksIn(const ClusterInput& input, const CoexpressionParameter
     std::vector<std::priority_queue<Offer, std::vector<Offer>, std::greater<>>> best(
         parameters.neighbours ? distanceInput.count : 0);
     std::vector bars(distanceInput.count, float(parameters.least()));
+    std::vector reach(bars.size(), correlator.reachOf(bars.front()));
     std::vector<Link> links;
-    const auto visit = [&](std::size_t i, std::span<const float> distances) {
+    const auto visit = [&](std::size_t i, std::span<const Near> others) {
         run.throwIfCancelled();
-        const std::span<const float> correlations = correlator.correlations(i, distances, bars);
-        for (std::size_t j = i + 1; j < distanceInput.count; ++j) {
-            const Link link{std::uint32_t(i), std::uint32_t(j), correlations[j - i - 1]};
+        const std::span<const float> correlations = correlator.correlations(i, others, bars);
+        for (std::size_t at = 0; at < others.size(); ++at) {
+            const std::size_t j = others[at].index;
+            const Link link{std::uint32_t(i), std::uint32_t(j), correlations[at]};
             if (!(correlator.plainScore(link.r) >= std::min({Sweep::least, bars[i], bars[j]})))
                 continue;
             const float score = correlator.score(link);
@@ -208,6 +223,7 @@ std::vector<Link> linksIn(const ClusterInput& input, const CoexpressionParameter
                 if (best[end].size() > std::size_t(*parameters.neighbours)) {
                     best[end].pop();
                     bars[end] = best[end].top().first;
+                    reach[end] = correlator.reachOf(bars[end]);
                 }
             }
         }
@@ -215,7 +231,7 @@ std::vector<Link> linksIn(const ClusterInput& input, const CoexpressionParameter
             throw InputError("over {} pairs of rows correlate so well", grouped(mostEdges))
                 .withRemedy("raise --threshold, set --neighbours, or keep fewer rows with --top-variable");
     };
-    Pairs(distanceInput, run).forEachRow(Pairs::Digits::Absolute, visit, [&](double fraction) {
+    Pairs(distanceInput, run).forEachNear(reach, correlator.mirror(), visit, [&](double fraction) {
         run.checkpoint({fraction, "correlating rows"});
     });
     if (best.empty())
@@ -233,7 +249,7 @@ device::Workload coexpressionWorkload(const Dataset& dataset, const Coexpression
     const Array& values = cellsOf(dataset);
     const double pairs = double(values.rows()) * double(values.rows()) / 2;
     return {
-        {{1, 4 * pairs, 3 * pairs * double(values.columns())}}, 4 * double(elementCount(values.shape())), 1e-8 * pairs};
+        {{1, 4 * pairs, 3 * pairs * double(values.columns())}}, 4 * double(elementCount(values.shape())), 1e-9 * pairs};
 }
 
 Result correlate(const Dataset& dataset, const CoexpressionParameters& parameters, Run& run)

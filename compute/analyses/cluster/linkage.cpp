@@ -203,9 +203,7 @@ public:
             std::ranges::transform(row, m_values.data() + (startOf(i) + i + 1),
                                    [=](float square) { return takesRoots ? std::sqrt(square) : square; });
         };
-        Pairs(input, run).forEachRow(Pairs::Digits::Relative, store, [&](double done) {
-            run.checkpoint({done / 2, "distances"});
-        });
+        Pairs(input, run).forEachRow(store, [&](double done) { run.checkpoint({done / 2, "distances"}); });
         if (input.measure != DistanceInput::Measure::Complete)
             warnOfUnrelated(fillUnrelated(m_values), noun, run);
     }
@@ -300,7 +298,7 @@ void orderOptimally(Tree& tree, const DistanceInput& input, Run& run)
         for (std::size_t j = i + 1; j < n; ++j)
             distances[i * n + j] = distances[j * n + i] = float(input.distanceOf(row[j - i - 1]) / input.unit);
     };
-    pairs.forEachRow(Pairs::Digits::Relative, store, [&](double) { run.throwIfCancelled(); });
+    pairs.forEachRow(store, [&](double) { run.throwIfCancelled(); });
     (void)fillUnrelated(distances);
     tree.orderOptimally(distances, [&](double done) { run.checkpoint({done, "ordering the leaves"}); });
 }

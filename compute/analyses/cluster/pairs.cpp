@@ -46,9 +46,14 @@ DistanceInput DistanceInput::of(const Array& values, const Survey& survey, Dista
     return input;
 }
 
+device::Source Pairs::source(DistanceInput::Measure measure)
+{
+    return {{"cluster/pairs.cl", "cluster/near.cl"}, {{"MEASURE", std::size_t(measure)}}};
+}
+
 Pairs::Pairs(const DistanceInput& input, Run& run)
     : m_input(input), m_run(run), m_blocks(run.devices().cut(input.count)),
-      m_programs(m_blocks.build({{"cluster/pairs.cl"}, {{"MEASURE", std::size_t(input.measure)}}})),
+      m_programs(m_blocks.build(source(input.measure))),
       m_points(m_blocks.allocate<float>(roundUp(input.count, 16) * input.dimensions))
 {
     hold(evenlySpaced(input.count));
@@ -79,6 +84,26 @@ Range Pairs::shareOf(const Block& block, Range range) const
             range.begin + range.size() * block.end / m_input.count};
 }
 
+std::size_t Pairs::rowsAtOnce(std::size_t bytes) const
+{
+    const device::DeviceGroup& devices = m_run.devices();
+    const std::size_t room =
+        std::min<std::size_t>(devices.hasCpuShape() ? 16'000'000 : 128'000'000, devices.room().all / 2);
+    return std::min({batch(), m_count, 1 + room / bytes / padded()});
+}
+
+device::Grid Pairs::gridFor(const Block& block, std::size_t queries) const
+{
+    return block.session.groups(block.session.parts(queries, 8))
+        .doing(4 * double(queries) * double(padded() * m_input.dimensions));
+}
+
+void Pairs::queueRows(const Block& block, Range own, const device::Buffer<float>& out) const
+{
+    m_programs[block].launch("distanceRows", gridFor(block, own.size()), m_points[block], padded(), m_input.dimensions,
+                             own.begin, own.size(), out);
+}
+
 void Pairs::queueProducts(const Block& block, const device::Buffer<float>& rows, Range own,
                           const device::Buffer<float>& out) const
 {
@@ -94,36 +119,72 @@ void Pairs::queueProducts(const Block& block, const device::Buffer<float>& rows,
                              own.size(), later, padded(), out);
 }
 
-void Pairs::forEachRow(Digits digits, const std::function<void(std::size_t, std::span<const float>)>& visit,
+void Pairs::forEachRow(const std::function<void(std::size_t, std::span<const float>)>& visit,
                        const std::function<void(double)>& progress)
 {
-    const std::size_t most =
-        std::min({batch(), m_count, 1 + (m_run.devices().hasCpuShape() ? 4'000'000 : 32'000'000) / padded()});
+    const std::size_t most = rowsAtOnce(sizeof(float));
     const device::Buffers<float> out = m_blocks.allocate<float>(most * padded());
+    PooledVector<float> rows(most * padded());
+    for (std::size_t first = 0; first < m_count; first += most) {
+        const Range range{first, std::min(first + most, m_count)};
+        m_blocks.forEach([&](const Block& block) { queueRows(block, shareOf(block, range), out[block]); });
+        for (const Block& block : m_blocks)
+            if (const Range own = shareOf(block, range); own.size() > 0)
+                out[block].read(std::span(rows).subspan((own.begin - first) * padded(), own.size() * padded()));
+        for (std::size_t i = first; i < range.end; ++i)
+            visit(i, std::span(rows).subspan((i - first) * padded() + i + 1, m_count - i - 1));
+        progress(1 - std::pow(1 - double(range.end) / double(m_count), 2));
+    }
+}
+
+void Pairs::forEachNear(const std::vector<float>& reach, float mirror,
+                        const std::function<void(std::size_t, std::span<const Near>)>& visit,
+                        const std::function<void(double)>& progress)
+{
+    struct Span {
+        std::uint32_t start, length;
+    };
+    const std::size_t most = rowsAtOnce(sizeof(Near));
+    const auto out = m_blocks.allocate<float>(most * padded());
+    const auto reachThere = m_blocks.allocate<float>(padded());
+    const auto spansThere = m_blocks.allocate<Span>(1 + most);
+    const auto nearThere = m_blocks.allocate<Near>(most * m_count);
     const device::Buffers<float> forProducts = m_blocks.make([&](const Block& block) {
-        const bool multiplies = digits == Digits::Absolute && m_input.measure == DistanceInput::Measure::Complete &&
-                                m_count == m_input.count &&
+        const bool multiplies = m_input.measure == DistanceInput::Measure::Complete && m_count == m_input.count &&
                                 device::blas::suits(block.session, std::min(most, m_input.dimensions),
                                                     double(m_count) * double(m_input.values.size()));
         const auto buffer = block.session.allocate<float>(multiplies ? m_input.values.size() : 0);
         buffer.write(std::span(m_input.values).first(buffer.size()));
         return buffer;
     });
-    PooledVector<float> rows(most * padded());
-    for (std::size_t first = 0; first < m_count; first += most) {
-        const Range range{first, std::min(first + most, m_count)};
+    for (const device::Buffer<float>& buffer : reachThere)
+        buffer.clear();
+    std::vector<Near> near;
+    // The batches start small and double, since the first rows narrow the reach the most.
+    for (Range range{0, std::min<std::size_t>(most, 64)}; range.size() > 0;
+         range = {range.end, std::min({2 * range.end, range.end + most, m_count})}) {
+        m_blocks.broadcast<float>(reachThere, reach);
         m_blocks.forEach([&](const Block& block) {
             const Range own = shareOf(block, range);
             if (forProducts[block].size() > 0 && own.size() > 0)
-                return queueProducts(block, forProducts[block], own, out[block]);
-            m_programs[block].launch("distanceRows", block.session.groups(block.session.parts(own.size(), 8)),
-                                     m_points[block], padded(), m_input.dimensions, own.begin, own.size(), out[block]);
+                queueProducts(block, forProducts[block], own, out[block]);
+            else
+                queueRows(block, own, out[block]);
+            spansThere[block].clear();
+            m_programs[block].launch(
+                "listNear",
+                block.session.groups(block.session.parts(own.size(), 1)).doing(32 * double(own.size() * padded())),
+                out[block], m_count, padded(), own.begin, own.size(), reachThere[block], mirror, spansThere[block],
+                nearThere[block]);
         });
-        for (const Block& block : m_blocks)
-            if (const Range own = shareOf(block, range); own.size() > 0)
-                out[block].read(std::span(rows).subspan((own.begin - first) * padded(), own.size() * padded()));
-        for (std::size_t i = first; i < range.end; ++i)
-            visit(i, std::span(rows).subspan((i - first) * padded() + i + 1, m_count - i - 1));
+        for (const Block& block : m_blocks) {
+            const Range own = shareOf(block, range);
+            const std::vector<Span> spans = spansThere[block].read();
+            near.resize(spans[0].start);
+            nearThere[block].read(near);
+            for (std::size_t i = 0; i < own.size(); ++i)
+                visit(own.begin + i, std::span(near).subspan(spans[1 + i].start, spans[1 + i].length));
+        }
         progress(1 - std::pow(1 - double(range.end) / double(m_count), 2));
     }
 }
@@ -150,9 +211,9 @@ std::vector<Neighbour> Pairs::nearest(std::span<const std::uint32_t> queries, st
             if (own.size() == 0)
                 return;
             listed[block].write(queries.subspan(own.begin, own.size()));
-            m_programs[block].launch("nearestOthers", block.session.groups(block.session.parts(own.size(), 8)),
-                                     m_points[block], padded(), m_input.dimensions, sizesThere[block],
-                                     groupsThere[block], listed[block], own.size(), out[block]);
+            m_programs[block].launch("nearestOthers", gridFor(block, own.size()), m_points[block], padded(),
+                                     m_input.dimensions, sizesThere[block], groupsThere[block], listed[block],
+                                     own.size(), out[block]);
         });
         for (const Block& block : m_blocks)
             if (const Range own = shareOf(block, range); own.size() > 0)

@@ -39,22 +39,34 @@ struct Neighbour {
     std::int32_t unrelated;
 };
 
+/// A later point, and its squared distance. The layout is the kernel's.
+struct Near {
+    std::uint32_t index;
+    float distance;
+};
+
 /// Some points of a DistanceInput on every device, and the squared distances between them. The devices share out the
 /// queries.
 class Pairs {
 public:
-    /// Whether near points must keep the digits of their small distance. If not, distances may come from products.
-    enum class Digits : std::uint8_t { Relative, Absolute };
-
     /// It holds all the points at first. The input must outlive it.
     Pairs(const DistanceInput& input, Run& run);
+
+    [[nodiscard]] static device::Source source(DistanceInput::Measure measure);
 
     /// From now on point i is the input's members[i], as that stands now.
     void hold(const std::vector<std::uint32_t>& members);
 
     /// Shows `visit` each point's distances to the later ones; NaN for a pair that has none. It may run on any thread.
-    void forEachRow(Digits digits, const std::function<void(std::size_t, std::span<const float>)>& visit,
+    void forEachRow(const std::function<void(std::size_t, std::span<const float>)>& visit,
                     const std::function<void(double)>& progress);
+
+    /// Shows `visit` the later points that are near each, as kernels/cluster/near.cl has it, in order. `visit` may
+    /// narrow the `reach` of any point, and later rows then list fewer. Small distances may have lost digits to a
+    /// product.
+    void forEachNear(const std::vector<float>& reach, float mirror,
+                     const std::function<void(std::size_t, std::span<const Near>)>& visit,
+                     const std::function<void(double)>& progress);
 
     /// See nearestOthers in kernels/cluster/pairs.cl.
     [[nodiscard]] std::vector<Neighbour> nearest(std::span<const std::uint32_t> queries, std::vector<float> sizes,
@@ -66,7 +78,11 @@ private:
     [[nodiscard]] std::size_t batch() const;
     [[nodiscard]] Range shareOf(const device::Block& block, Range range) const;
 
-    /// `rows` holds the points row after row.
+    /// The rows of distances that are computed at a time, if each distance takes so many bytes.
+    [[nodiscard]] std::size_t rowsAtOnce(std::size_t bytes) const;
+    [[nodiscard]] device::Grid gridFor(const device::Block& block, std::size_t queries) const;
+    void queueRows(const device::Block& block, Range own, const device::Buffer<float>& out) const;
+    /// The same by a library's product. `rows` holds the points row after row.
     void queueProducts(const device::Block& block, const device::Buffer<float>& rows, Range own,
                        const device::Buffer<float>& out) const;
 

@@ -123,7 +123,7 @@ PartitionJudge::PartitionJudge(const ClusterInput& input, Distance distance, std
             return float(distanceInput.distanceOf(square) / distanceInput.unit);
         });
     };
-    Pairs(distanceInput, run).forEachRow(Pairs::Digits::Relative, store, [&](double) { run.throwIfCancelled(); });
+    Pairs(distanceInput, run).forEachRow(store, [&](double) { run.throwIfCancelled(); });
 }
 
 Quality PartitionJudge::of(const std::vector<std::uint32_t>& labels, std::size_t k) const

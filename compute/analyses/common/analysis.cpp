@@ -15,12 +15,13 @@ device::Workload usualWorkload(const Dataset& data, const Settings& /*settings*/
     const auto values = double(graph    ? graph->out().neighbours.size()
                                : record ? record->samples.size()
                                         : elementCount(cellsOf(data).shape()));
-    return {{{.times = 100,
-              .bytes = 8 * values,
-              .floatOperations = 32 * values,
-              .launches = 6,
-              .exchangedBytes = values / 10}},
-            8 * values};
+    return {.passes = {{.times = 100,
+                        .bytes = 8 * values,
+                        .floatOperations = 32 * values,
+                        .launches = 6,
+                        .exchangedBytes = values / 10}},
+            .dataBytes = 8 * values,
+            .needsDoubles = record != nullptr};
 }
 
 void Iteration::describe(Describer& describer, const std::string& limitHelp, const std::string& toleranceHelp)

@@ -1,6 +1,8 @@
 #include "analyses/common/fault_recovery.h"
 
 #include "base/text.h"
+#include "device/opencl/blas.h"
+#include "device/opencl/context.h"
 
 #include <fmt/ranges.h>
 
@@ -12,12 +14,33 @@ namespace {
 /// What is still to be tried after faults.
 class FaultRecovery {
 public:
-    explicit FaultRecovery(device::DeviceOptions& deviceOptions) : m_deviceOptions(deviceOptions) {}
+    FaultRecovery(device::DeviceOptions& deviceOptions, const device::Workload& workload)
+        : m_deviceOptions(deviceOptions), m_workload(workload)
+    {
+    }
 
     std::vector<double> shares; ///< Of the latest device group.
     Messages warnings;
 
-    /// Each of these changes the options, and returns false if it cannot.
+    /// Returns whether the device's context was lost. It is then dropped, so that the next try opens it anew.
+    static bool dropLostContext(const device::Fault& fault)
+    {
+        if (!device::Context::dropIfLost(device::inventory().devices.at(fault.device)))
+            return false;
+        device::blas::forgetPrograms();
+        return true;
+    }
+
+    /// Each of these prepares another try, and returns false if it cannot.
+    bool reopen(const device::Fault& fault)
+    {
+        if (!m_reopened.insert(fault.device).second)
+            return false;
+        warnings.push_back(
+            {Phrase::format("The driver of {} was reset, so the job started again there.", nameOf(fault))});
+        return true;
+    }
+
     bool shrink(const device::Fault& fault)
     {
         constexpr int mostHalvings = 4;
@@ -41,7 +64,7 @@ public:
         if (std::ranges::any_of(shares, [](double share) { return share > 0; })) {
             m_deviceOptions.shares = fmt::format("{}", fmt::join(shares, ","));
         } else {
-            const std::vector<device::Device> all = device::chooseDevices(device::inventory(), "all");
+            const std::vector<device::Device> all = device::chooseDevices(device::inventory(), "all", m_workload);
             const auto other =
                 std::ranges::find_if(all, [&](const device::Device& each) { return !m_failed.contains(each.number); });
             if (other == all.end())
@@ -60,8 +83,9 @@ private:
     static std::string nameOf(const device::Fault& fault) { return device::inventory().devices.at(fault.device).name; }
 
     device::DeviceOptions& m_deviceOptions;
+    const device::Workload& m_workload;
     std::optional<double> m_givenMegabytes = m_deviceOptions.megabytes;
-    std::set<std::size_t> m_failed;
+    std::set<std::size_t> m_failed, m_reopened;
     int m_halvings = 0;
 };
 
@@ -70,7 +94,7 @@ private:
 Result runOnDevices(device::DeviceOptions& deviceOptions, const device::Workload& workload, const JobControl& control,
                     const std::function<Result(Run&)>& analysis)
 {
-    FaultRecovery recovery(deviceOptions);
+    FaultRecovery recovery(deviceOptions, workload);
     std::optional<device::Fault> shrunkFor;
     for (;;) {
         try {
@@ -86,9 +110,19 @@ Result runOnDevices(device::DeviceOptions& deviceOptions, const device::Workload
             // The other ranks cannot be told to start again.
             if (device::Ranks::world().count() > 1)
                 throw;
-            shrunkFor = recovery.shrink(fault) ? std::optional(fault) : std::nullopt;
-            if (!shrunkFor && !recovery.leave(fault))
+            shrunkFor.reset();
+            if (FaultRecovery::dropLostContext(fault)) {
+                device::Fault lost(
+                    {.cause = "the device's driver was reset twice", .remedy = "choose another with --device"}, false);
+                lost.device = fault.device;
+                lost.session = fault.session;
+                if (!recovery.reopen(fault) && !recovery.leave(lost))
+                    throw device::Fault(lost);
+            } else if (recovery.shrink(fault)) {
+                shrunkFor = fault;
+            } else if (!recovery.leave(fault)) {
                 throw;
+            }
         } catch (const DeviceError&) {
             // Not every analysis can do with smaller blocks.
             if (!shrunkFor)

@@ -1,5 +1,6 @@
 #include "analyses/common/observations.h"
 
+#include "analyses/common/device_survey.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "data/gaps.h"
@@ -81,6 +82,27 @@ struct ColumnTotals {
     std::vector<double> sums, counts, lows, highs;
 };
 
+template <typename Totals>
+Survey surveyFrom(const Totals& totals, const std::vector<char>& isUsed)
+{
+    Survey survey;
+    survey.rows.reserve(isUsed.size());
+    for (std::size_t i = 0; i < isUsed.size(); ++i)
+        if (isUsed[i] != 0)
+            survey.rows.push_back(i);
+    for (std::size_t j = 0; j < totals.counts.size(); ++j) {
+        survey.counts.push_back(std::size_t(totals.counts[j]));
+        survey.spans.push_back(totals.counts[j] > 0 ? totals.highs[j] - totals.lows[j] : 0);
+        // The mean of a constant is that constant, whatever the sum's rounding.
+        survey.means.push_back(totals.highs[j] == totals.lows[j] ? totals.lows[j] : totals.sums[j] / totals.counts[j]);
+        if (survey.counts[j] > 0) {
+            survey.columns.push_back(j);
+            survey.hasGaps |= survey.counts[j] < survey.rows.size();
+        }
+    }
+    return survey;
+}
+
 } // namespace
 
 void describeOrientation(Describer& describer, Orientation& orientation)
@@ -137,21 +159,16 @@ Survey Survey::of(const Array& values, const Run& run)
     ranks.combine(totals.highs, device::Ranks::Combining::Most);
     ranks.unite(std::as_writable_bytes(std::span(isUsed)));
 
-    Survey survey;
-    survey.rows.reserve(isUsed.size());
-    for (std::size_t i = 0; i < isUsed.size(); ++i)
-        if (isUsed[i] != 0)
-            survey.rows.push_back(i);
-    for (std::size_t j = 0; j < values.columns(); ++j) {
-        survey.counts.push_back(std::size_t(totals.counts[j]));
-        survey.spans.push_back(totals.counts[j] > 0 ? totals.highs[j] - totals.lows[j] : 0);
-        // The mean of a constant is that constant, whatever the sum's rounding.
-        survey.means.push_back(totals.highs[j] == totals.lows[j] ? totals.lows[j] : totals.sums[j] / totals.counts[j]);
-        if (survey.counts[j] > 0) {
-            survey.columns.push_back(j);
-            survey.hasGaps |= survey.counts[j] < survey.rows.size();
-        }
-    }
+    return surveyFrom(totals, isUsed);
+}
+
+Survey Survey::onDevices(const Array& values, const Run& run)
+{
+    const std::optional<ColumnSurvey> found = ColumnSurvey::onDevices(values, run);
+    if (!found)
+        return of(values, run);
+    Survey survey = surveyFrom(*found, found->rowsWithValues(values));
+    survey.isOnDevices = true;
     return survey;
 }
 

@@ -34,8 +34,11 @@ struct Survey {
     std::vector<std::size_t> rows;    ///< The observations that have any value.
     std::vector<std::size_t> columns; ///< The variables that have any value.
     bool hasGaps = false;             ///< Some cell of those rows and columns is missing.
+    bool isOnDevices = false;         ///< The devices have made it, and hold the values.
 
     [[nodiscard]] static Survey of(const Array& values, const Run& run);
+    /// The same by the devices, where those can take the values as they are stored.
+    [[nodiscard]] static Survey onDevices(const Array& values, const Run& run);
 };
 
 [[nodiscard]] inline bool hasValue(std::span<const double> row)

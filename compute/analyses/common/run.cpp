@@ -84,8 +84,8 @@ Result Run::execute(const std::function<Result(Run&)>& analysis)
     result.seconds.compute = watch.seconds() - (result.seconds.compile - preparedBefore);
     result.seconds.predicted = m_devices.secondsPredicted();
     result.devices = m_devices.names();
-    if (const Message advice = m_devices.advice(); !advice.empty())
-        warn(advice.cause, {}, advice.remedy);
+    for (const Message& advice : m_devices.advice())
+        warn(advice.cause, advice.parameter, advice.remedy);
     result.warnings.insert(result.warnings.begin(), m_warnings.begin(), m_warnings.end());
     return result;
 }

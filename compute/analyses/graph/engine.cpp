@@ -12,6 +12,9 @@ namespace {
 
 using SharedWords = SharedSpan<const std::uint32_t>;
 
+/// What a scattered read is worth, for the length of a launch.
+constexpr double operationsOfArc = 16;
+
 /// The least span of priorities that go together: half the mean weight over the mean degree.
 float deltaOf(const Graph& graph)
 {
@@ -23,6 +26,20 @@ float deltaOf(const Graph& graph)
     const double mean = weights.empty() ? 1 : sum / double(divideUp(weights.size(), stride));
     return float(0.5 * mean * double(graph.vertexCount()) /
                  double(std::max<std::size_t>(graph.out().neighbours.size(), 1)));
+}
+
+/// Whether floats would give a wrong answer, and not only one with fewer digits.
+bool needsDoubles(const Graph& graph, const VertexProgram& program)
+{
+    constexpr std::size_t mostExactWhole = 1 << 24;
+    constexpr double largestWeight = 1e12; // Products of two must stay in range.
+    const auto isOutOfRange = [](double weight) {
+        return weight != 0 && (std::abs(weight) > largestWeight || std::abs(weight) < 1 / largestWeight);
+    };
+    // Rounding can make a cycle of length 0 negative.
+    const bool mayCancel = program.isMonotone && graph.leastWeight() < 0 && program.uses.contains("priority");
+    return program.namesDoubles || mayCancel || graph.vertexCount() > mostExactWhole ||
+           std::ranges::any_of(graph.edges().weights, isOutOfRange);
 }
 
 } // namespace
@@ -43,14 +60,19 @@ void Engine::launch(std::string_view kernel, const Block& block, const device::G
 template <typename... More>
 void Engine::launchAll(std::string_view kernel, std::size_t work, const More&... more) const
 {
-    m_blocks.forEach([&](const Block& block) { launch(kernel, block, block.session.over(work, 4), more...); });
+    m_blocks.forEach([&](const Block& block) {
+        launch(kernel, block, block.session.over(work, 4).doing(operationsOfArc * double(work)), more...);
+    });
 }
 
 Engine::Engine(const Graph& graph, const VertexProgram& program, const std::map<std::string, double>& values,
                device::DeviceGroup& devices, const Tuning& tuning)
     : m_graph(graph), m_program(program), m_tuning(tuning),
       m_blocks(devices.cut(graph.vertexCount(),
-                           [&](std::size_t v) { return double(graph.in().offsets[v]) + 4.0 * double(v); }))
+                           [&](std::size_t v) { return double(graph.in().offsets[v]) + 4.0 * double(v); })),
+      m_usesDoubles(
+          std::ranges::any_of(m_blocks, [](const Block& block) { return block.session.device().hasDoubles; }) ||
+          needsDoubles(graph, program))
 {
     build();
     const bool restricts = cutToFit(devices);
@@ -67,6 +89,11 @@ void Engine::loadParameters(const std::map<std::string, double>& values)
     std::vector<double> numbers(totalLength);
     for (const VertexProgram::Parameter& parameter : m_program.parameters)
         numbers.push_back(values.contains(parameter.name) ? values.at(parameter.name) : parameter.initial.value_or(0));
+    // Floats may never change by less, and the run would not end.
+    constexpr double leastToleranceOfFloats = 2e-7;
+    for (std::size_t i = 0; i < m_program.parameters.size() && !m_usesDoubles; ++i)
+        if (double& value = numbers[totalLength + i]; m_program.parameters[i].name == "tolerance" && value > 0)
+            value = std::max(value, leastToleranceOfFloats);
     m_numbers = m_blocks.allocate<double>(numbers.size());
     m_blocks.broadcast<double>(m_numbers, numbers);
 }
@@ -127,7 +154,7 @@ void Engine::clearInboxes()
 void Engine::build()
 {
     try {
-        m_programs = m_blocks.build(m_program.source());
+        m_programs = m_blocks.build(m_program.source(m_usesDoubles));
         const auto sizes = m_blocks.allocate<Sizes>(1);
         bool canPush = true;
         for (const Block& block : m_blocks) {
@@ -137,6 +164,10 @@ void Engine::build()
         }
         m_sizes.canPush = canPush;
     } catch (const device::BuildError& error) {
+        if (m_program.isBuiltIn || !VertexProgram::hasErrorInSource(error.log()))
+            throw;
+        // A driver that cannot build the engine at all throws here.
+        (void)m_blocks.build(VertexProgram::builtIn("bfs").source(m_usesDoubles));
         throw InputError("{}", m_program.explained(error.log()));
     }
 }
@@ -270,8 +301,8 @@ void Engine::takeStep()
     m_blocks.forEach([&](const Block& block) {
         const Mirror& m = m_mirrors[block];
         const auto run = [&](std::string_view kernel, std::size_t amount) {
-            launch(kernel, block, block.session.over(amount, 4), int(m_direction), std::uint32_t(m_largeHubCount),
-                   m.largeHubVertices, m.firstChunks, m.chunkSums);
+            launch(kernel, block, block.session.over(amount, 4).doing(operationsOfArc * double(amount)),
+                   int(m_direction), std::uint32_t(m_largeHubCount), m.largeHubVertices, m.firstChunks, m.chunkSums);
         };
         if (m_largeHubCount > 0 && m_direction != Direction::Push)
             run("gasGatherLargeHubs", m_largeHubCount * m_tuning.largeHub);

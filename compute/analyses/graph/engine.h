@@ -36,13 +36,17 @@ public:
     static constexpr std::size_t mostRecords = 100'000;
 
     /// Runs the program's init. `values` has each of its parameters that has no default; a vertex is its row.
-    /// Throws InputError if the program does not compile.
+    /// Throws InputError if the program does not compile, and Fault if that lies with a device.
     Engine(const Graph& graph, const VertexProgram& program, const std::map<std::string, double>& values,
            device::DeviceGroup& devices, const Tuning& tuning = {});
 
     /// Takes at least one step and at most `most`, in a moment's time. Returns false, with none taken, if the run has
     /// ended. A step of a program that is free to reorder counts only if it changes something.
     bool advance(std::size_t most = 1);
+
+    /// Whether `real` is double. It is float where no device has float64, unless the graph or the program cannot do
+    /// with that.
+    [[nodiscard]] bool usesDoubles() const { return m_usesDoubles; }
 
     [[nodiscard]] std::size_t steps() const { return m_cursor.step; }
     /// Of the first steps.
@@ -148,6 +152,7 @@ private:
     const VertexProgram& m_program;
     Tuning m_tuning;
     device::Partition m_blocks;
+    bool m_usesDoubles;
     device::PerBlock<device::Program> m_programs;
     device::Buffers<double> m_numbers;
     device::PerBlock<Mirror> m_mirrors;

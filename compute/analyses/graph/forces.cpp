@@ -4,10 +4,15 @@ namespace spectau::graph {
 
 using device::Block;
 
+device::Source Forces::source()
+{
+    return {{"graph/forces.cl"}};
+}
+
 Forces::Forces(const Adjacency& arcs, const std::vector<double>& masses, const Classes& components,
                const Options& options, device::DeviceGroup& devices)
     : m_options(options), m_sizes(components.sizes), m_blocks(devices.cut(masses.size())),
-      m_programs(m_blocks.build({{"graph/forces.cl"}})), m_places(m_blocks.allocate<float>(2 * masses.size())),
+      m_programs(m_blocks.build(source())), m_places(m_blocks.allocate<float>(2 * masses.size())),
       m_forces(m_blocks.allocateRows<float>(2)), m_bodiesThere(m_blocks.allocate<Body>(masses.size())),
       m_nodesThere(m_blocks.allocate<Node>(2 * masses.size()))
 {
@@ -35,7 +40,7 @@ std::vector<float> Forces::at(const std::vector<float>& places)
     m_blocks.broadcast<Node>(m_nodesThere, m_nodes);
     m_blocks.broadcast<float>(m_places, places);
     m_blocks.forEach([&](const Block& block) {
-        m_programs[block].launch("findForces", block.session.over(block.size(), 500), m_bodiesThere[block],
+        m_programs[block].launch("findForces", block.session.over(block.size(), 5000), m_bodiesThere[block],
                                  m_nodesThere[block], m_places[block], m_offsets[block], m_neighbours[block],
                                  m_weights[block], block.begin, block.size(), m_options.scaling,
                                  m_options.theta * m_options.theta, int(m_options.isLinLog), m_forces[block]);

@@ -20,6 +20,8 @@ public:
     Forces(const Adjacency& arcs, const std::vector<double>& masses, const Classes& components, const Options& options,
            device::DeviceGroup& devices);
 
+    [[nodiscard]] static device::Source source();
+
     /// Both have x and y for each vertex in turn.
     [[nodiscard]] std::vector<float> at(const std::vector<float>& places);
 

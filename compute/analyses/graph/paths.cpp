@@ -16,6 +16,7 @@ namespace {
 constexpr std::size_t lookahead = 24;
 
 /// The first in-neighbour that is strictly nearer, and gives the vertex its distance.
+template <typename Real>
 std::uint32_t nearerParentOf(const Adjacency& in, const double* distances, std::size_t v)
 {
     const double own = distances[v];
@@ -23,13 +24,53 @@ std::uint32_t nearerParentOf(const Adjacency& in, const double* distances, std::
     // Most of a hub's arcs are longer than its distance, and can be passed over without a look at their tails.
     const bool isHub = in.degree(v) > 256;
     for (std::uint32_t arc = in.offsets[v]; arc < end; ++arc) {
-        const double weight = in.weight(arc);
+        const auto weight = Real(in.weight(arc));
         if (isHub && weight > own)
             continue;
-        if (const std::uint32_t u = in.neighbours[arc]; distances[u] + weight == own && distances[u] < own)
+        if (const std::uint32_t u = in.neighbours[arc]; Real(distances[u]) + weight == own && distances[u] < own)
             return u;
     }
     return Labels::none;
+}
+
+/// `Real` is the type in which the distances were summed.
+template <typename Real>
+std::vector<std::uint32_t> parentsIn(const Graph& graph, const std::vector<double>& distances, std::uint32_t source)
+{
+    const Adjacency& out = graph.out();
+    std::vector<std::uint32_t> parents = largeVector(distances.size(), Labels::none);
+    // An in-neighbour that is strictly nearer can close no cycle. Only if some vertex has none is a search needed.
+    const Adjacency& in = graph.in();
+    std::atomic isComplete = true;
+    Pieces(distances.size(), 8).forEach([&](std::size_t, Range range) {
+        for (std::size_t v = range.begin; v < range.end && isComplete; ++v) {
+            if (v == source || std::isinf(distances[v]))
+                continue;
+            if (v + lookahead < range.end) {
+                __builtin_prefetch(in.neighbours.data() + in.offsets[v + lookahead]);
+                __builtin_prefetch(in.weights.empty() ? nullptr : in.weights.data() + in.offsets[v + lookahead]);
+            }
+            parents[v] = nearerParentOf<Real>(in, distances.data(), v);
+            if (parents[v] == Labels::none)
+                isComplete = false;
+        }
+    });
+    if (isComplete)
+        return parents;
+    std::ranges::fill(parents, Labels::none);
+    std::vector<std::uint32_t> reached{source};
+    for (std::size_t next = 0; next < reached.size(); ++next) {
+        const std::uint32_t u = reached[next];
+        for (std::uint32_t arc = out.offsets[u]; arc < out.offsets[u + 1]; ++arc) {
+            const std::uint32_t v = out.neighbours[arc];
+            if (Real(distances[u]) + Real(out.weight(arc)) == distances[v] && parents[v] == Labels::none &&
+                v != source) {
+                parents[v] = u;
+                reached.push_back(v);
+            }
+        }
+    }
+    return parents;
 }
 
 } // namespace
@@ -58,39 +99,34 @@ std::vector<std::uint32_t> parentsByHops(const Graph& graph, const std::vector<d
 std::vector<std::uint32_t> parentsByDistance(const Graph& graph, const std::vector<double>& distances,
                                              std::uint32_t source)
 {
-    const Adjacency& out = graph.out();
-    std::vector<std::uint32_t> parents = largeVector(distances.size(), Labels::none);
-    // An in-neighbour that is strictly nearer can close no cycle. Only if some vertex has none is a search needed.
+    return parentsIn<double>(graph, distances, source);
+}
+
+PathTree treeOfFloatDistances(const Graph& graph, std::vector<double> distances, std::uint32_t source)
+{
+    std::vector<std::uint32_t> parents = parentsIn<float>(graph, distances, source);
     const Adjacency& in = graph.in();
-    std::atomic isComplete = true;
-    Pieces(distances.size(), 8).forEach([&](std::size_t, Range range) {
-        for (std::size_t v = range.begin; v < range.end && isComplete; ++v) {
-            if (v == source || std::isinf(distances[v]))
-                continue;
-            if (v + lookahead < range.end) {
-                __builtin_prefetch(in.neighbours.data() + in.offsets[v + lookahead]);
-                __builtin_prefetch(in.weights.empty() ? nullptr : in.weights.data() + in.offsets[v + lookahead]);
-            }
-            parents[v] = nearerParentOf(in, distances.data(), v);
+    Pieces(parents.size(), 8).forEach([&](std::size_t, Range range) {
+        for (std::size_t v = range.begin; v < range.end; ++v) {
             if (parents[v] == Labels::none)
-                isComplete = false;
+                continue;
+            distances[v] = HUGE_VAL; // For now it holds the last step alone.
+            for (std::uint32_t arc = in.offsets[v]; arc < in.offsets[v + 1]; ++arc)
+                if (in.neighbours[arc] == parents[v])
+                    distances[v] = std::min(distances[v], in.weight(arc));
         }
     });
-    if (isComplete)
-        return parents;
-    std::ranges::fill(parents, Labels::none);
-    std::vector<std::uint32_t> reached{source};
-    for (std::size_t next = 0; next < reached.size(); ++next) {
-        const std::uint32_t u = reached[next];
-        for (std::uint32_t arc = out.offsets[u]; arc < out.offsets[u + 1]; ++arc) {
-            const std::uint32_t v = out.neighbours[arc];
-            if (distances[u] + out.weight(arc) == distances[v] && parents[v] == Labels::none && v != source) {
-                parents[v] = u;
-                reached.push_back(v);
-            }
+    std::vector<bool> isSummed(parents.size());
+    std::vector<std::uint32_t> path;
+    for (std::uint32_t end = 0; end < parents.size(); ++end) {
+        for (std::uint32_t v = end; parents[v] != Labels::none && !isSummed[v]; v = parents[v])
+            path.push_back(v);
+        for (; !path.empty(); path.pop_back()) {
+            distances[path.back()] += distances[parents[path.back()]];
+            isSummed[path.back()] = true;
         }
     }
-    return parents;
+    return {std::move(parents), std::move(distances)};
 }
 
 std::vector<std::uint32_t> negativeCycle(const Graph& graph, const std::vector<double>& distances)

@@ -15,6 +15,14 @@ namespace spectau::graph {
 [[nodiscard]] std::vector<std::uint32_t> parentsByDistance(const Graph& graph, const std::vector<double>& distances,
                                                            std::uint32_t source);
 
+struct PathTree {
+    std::vector<std::uint32_t> parents;
+    std::vector<double> distances;
+};
+
+/// The same from distances that were summed in floats, with the lengths of those paths summed again in doubles.
+[[nodiscard]] PathTree treeOfFloatDistances(const Graph& graph, std::vector<double> distances, std::uint32_t source);
+
 /// A cycle of negative length among the arcs that now give each vertex its best offer, in order; or none.
 /// While the distances keep falling because such a cycle can be reached, one appears there before long.
 [[nodiscard]] std::vector<std::uint32_t> negativeCycle(const Graph& graph, const std::vector<double>& distances);

@@ -93,6 +93,7 @@ struct Task {
     std::size_t limit = Iteration::unlimited; ///< Where the user sets none.
     std::function<void(Engine&)> betweenSteps = {};
     bool mayDiverge = false;
+    std::function<Result(Values)> tabulateFloats = {}; ///< Where that differs.
 };
 
 Result execute(const Job& job, const Task& task)
@@ -103,6 +104,9 @@ Result execute(const Job& job, const Task& task)
     // Whoever counts or watches the steps means those of the model.
     Engine engine(job.graph, task.program, task.values, job.run.devices(),
                   {.reorders = !isLimited && recorded == 0 && !task.betweenSteps});
+    if (!engine.usesDoubles() && job.parameters.algorithm == Parameters::Algorithm::Program)
+        job.run.warn("The device has no float64, so real was a float, with about 7 digits", "device",
+                     "choose --device cpu for 16.");
     Frontiers frontiers;
     bool looksFurther = false; // Whether the values were still changing at the limit.
     DivergenceWatch watch(job);
@@ -111,7 +115,10 @@ Result execute(const Job& job, const Task& task)
         Values values = looksFurther ? engine.values() : engine.lastValues();
         if (task.mayDiverge)
             watch.look(values, engine.steps());
-        Result made = task.tabulate(std::move(values));
+        Result made =
+            (engine.usesDoubles() || !task.tabulateFloats ? task.tabulate : task.tabulateFloats)(std::move(values));
+        if (!engine.usesDoubles())
+            made.summary.push_back({"real", "Precision", "float32"});
         if (!edgeStates.empty())
             made.tables.push_back(edgeStateTable(job.graph, edgeStates));
         addSteps(made, engine.records());
@@ -235,6 +242,10 @@ Result distances(const Job& job)
                   std::vector<std::uint32_t> parents = parentsByDistance(job.graph, values, from);
                   return pathResult(job, std::move(values), std::move(parents), from, "Distance");
               }};
+    task.tabulateFloats = [&](Values values) {
+        PathTree tree = treeOfFloatDistances(job.graph, std::move(values), from);
+        return pathResult(job, std::move(tree.distances), std::move(tree.parents), from, "Distance");
+    };
     std::size_t due = 1;
     if (job.graph.leastWeight() < 0)
         task.betweenSteps = [&](Engine& engine) { refuseNegativeCycle(job.graph, engine, due); };

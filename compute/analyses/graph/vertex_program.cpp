@@ -123,6 +123,8 @@ VertexProgram VertexProgram::parse(std::string name, std::string text)
             throw InputError("{0}, line {1}: {2} would never be called; add '#pragma spectau uses {2}'", program.name,
                              lineAt(code.data() + at), function);
     program.canStay = usesName(code, "STAY");
+    for (const char* type : {"double", "double2", "double3", "double4", "double8", "double16"})
+        program.namesDoubles |= usesName(code, type);
     if (program.isFlood) {
         program.isMonotone = true;
         program.gather = "both";
@@ -132,7 +134,10 @@ VertexProgram VertexProgram::parse(std::string name, std::string text)
 
 VertexProgram VertexProgram::builtIn(const std::string& name)
 {
-    return parse(name + ".cl", std::string(embeddedSource(fmt::format("resources/programs/{}.cl", name))));
+    VertexProgram program =
+        parse(name + ".cl", std::string(embeddedSource(fmt::format("resources/programs/{}.cl", name))));
+    program.isBuiltIn = true;
+    return program;
 }
 
 std::vector<Choice> VertexProgram::builtIns()
@@ -156,15 +161,15 @@ bool VertexProgram::isFreeToReorder() const
     return isMonotone && isOneOf(reduce, {"min", "max", "any"}) && !uses.contains("scatter") && !hasEdgeState;
 }
 
-device::Source VertexProgram::source() const
+device::Source VertexProgram::source(bool usesDoubles) const
 {
     std::string fields;
     std::string loads;
     for (std::size_t i = 0; i < parameters.size(); ++i) {
         fields +=
             fmt::format("{} {}; ", parameters[i].type == "vertex" ? "uint" : parameters[i].type, parameters[i].name);
-        loads += fmt::format("(gasTarget).{} = ({})gasValues[{}]; ", parameters[i].name,
-                             parameters[i].type == "real" ? "real" : "long", i);
+        loads += fmt::format("(gasTarget).{} = {}OfFloat64(gasValues[{}]); ", parameters[i].name,
+                             parameters[i].type == "real" ? "term" : "whole", i);
     }
     device::Source source{{"graph/contract.cl", "graph/queue_*.cl", "graph/vertices.cl", "graph/steps_*.cl",
                            "graph/engine.cl", "graph/flood.cl", "graph/relax.cl"},
@@ -181,7 +186,15 @@ device::Source VertexProgram::source() const
         fmt::format("#define GAS_PARAMETER_FIELDS {}\n#define GAS_LOAD_PARAMETERS(gasTarget, gasValues) {}\n"
                     "GAS_DECLARE_CONTEXT\n#line 1 \"{}\"\n{}\n",
                     fields, loads, compiledName, text);
+    source.usesDoubles = usesDoubles;
     return source;
+}
+
+bool VertexProgram::hasErrorInSource(std::string_view log)
+{
+    return std::ranges::any_of(split(log, "\n"), [](std::string_view line) {
+        return contains(line, "error") && (contains(line, compiledName) || contains(line, "graph/"));
+    });
 }
 
 std::string VertexProgram::explained(std::string_view log) const

@@ -26,7 +26,9 @@ struct VertexProgram {
     bool isFlood = false;
     bool isLinear = false;
     bool hasEdgeState = false;
-    bool canStay = false; ///< Its code names the flag STAY, so a vertex may be active without a signal.
+    bool canStay = false;      ///< Its code names the flag STAY, so a vertex may be active without a signal.
+    bool namesDoubles = false; ///< Its code has a type of float64 by name, and not only as `real`.
+    bool isBuiltIn = false;
     std::set<std::string> uses = {};
     std::vector<Parameter> parameters = {};
 
@@ -45,7 +47,11 @@ struct VertexProgram {
     [[nodiscard]] bool isFreeToReorder() const;
 
     /// The engine's kernels with this program compiled in. The compiler's messages name the program's own lines.
-    [[nodiscard]] device::Source source() const;
+    /// Without `usesDoubles`, `real` is float in the GPU shape.
+    [[nodiscard]] device::Source source(bool usesDoubles) const;
+
+    /// Whether a compiler's log has an error at a line of this program or of the engine. If not, the driver has failed.
+    [[nodiscard]] static bool hasErrorInSource(std::string_view log);
 
     /// What a compiler said of that source, as lines of the form "NAME, line 3: ...".
     [[nodiscard]] std::string explained(std::string_view log) const;

@@ -1,5 +1,6 @@
 #include "analyses/ntf/problem.h"
 
+#include "analyses/common/device_survey.h"
 #include "analyses/common/observations.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -68,13 +69,10 @@ void splitRow(std::size_t row, const Shape& shape, std::vector<std::size_t>& ind
         indices[mode] = row % shape[mode];
 }
 
-/// Fills in all but the data.
-Problem survey(const Array& values, const Run& run, Problem::Layout layout)
+ColumnTotals totalsOnHost(const Array& values, const Run& run, std::vector<char>& rowHasValue)
 {
-    const Shape shape = layout == Problem::Layout::Axes ? values.shape() : Shape{values.rows(), values.columns()};
     const Pieces pieces(run.devices().ownPart(values.rows()), values.columns());
     std::vector<ColumnTotals> parts(pieces.size(), ColumnTotals(values.columns()));
-    std::vector<char> rowHasValue(values.rows());
     pieces.forEach([&](std::size_t piece, Range range) {
         run.throwIfCancelled();
         if (const auto floats = values.packedFloats()) {
@@ -87,7 +85,7 @@ Problem survey(const Array& values, const Run& run, Problem::Layout layout)
         }
         values.forEachRow(range, [&](std::size_t i, std::span<double> row) {
             parts[piece].add(row);
-            rowHasValue[i] = layout == Problem::Layout::AllRows || hasValue(row) ? 1 : 0;
+            rowHasValue[i] = hasValue(row) ? 1 : 0;
         });
         if (!values.packedFloats())
             values.releasePages();
@@ -102,12 +100,39 @@ Problem survey(const Array& values, const Run& run, Problem::Layout layout)
             std::ranges::transform(all.*figure, part.*figure, (all.*figure).begin(), std::plus());
         ranks.combine(all.*figure);
     }
+    return all;
+}
+
+ColumnTotals totalsOf(const Array& values, const Run& run, std::vector<char>& rowHasValue)
+{
+    const std::optional<ColumnSurvey> found = ColumnSurvey::onDevices(values, run);
+    if (!found)
+        return totalsOnHost(values, run, rowHasValue);
+    rowHasValue = found->rowsWithValues(values);
+    ColumnTotals all(0);
+    all.sums = found->sums;
+    all.squares = found->squares;
+    all.counts = found->counts;
+    all.negatives = found->negatives;
+    all.positives = found->positives;
+    return all;
+}
+
+/// Fills in all but the data.
+Problem survey(const Array& values, const Run& run, Problem::Layout layout)
+{
+    const Shape shape = layout == Problem::Layout::Axes ? values.shape() : Shape{values.rows(), values.columns()};
+    std::vector<char> rowHasValue(values.rows());
+    const ColumnTotals all = totalsOf(values, run, rowHasValue);
+    if (layout == Problem::Layout::AllRows)
+        std::ranges::fill(rowHasValue, 1);
 
     std::vector<std::vector<bool>> used;
+    const bool allHaveValues = std::ranges::count(rowHasValue, 0) == 0;
     for (const std::size_t size : shape)
-        used.emplace_back(size);
+        used.emplace_back(size, allHaveValues);
     std::vector<std::size_t> indices(shape.size() - 1);
-    for (std::size_t row = 0; row < values.rows(); ++row) {
+    for (std::size_t row = 0; row < values.rows() && !allHaveValues; ++row) {
         splitRow(row, shape, indices);
         for (std::size_t mode = 0; mode < indices.size() && rowHasValue[row] != 0; ++mode)
             used[mode][indices[mode]] = true;

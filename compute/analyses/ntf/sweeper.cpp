@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "device/group/gpu_layouts.h"
 #include "device/opencl/blas.h"
 
 #include <cmath>
@@ -15,21 +16,47 @@ constexpr std::size_t mostPartialValues = std::size_t{1} << 23;
 
 std::size_t gramParts(std::size_t rows, std::size_t padded)
 {
-    return std::clamp<std::size_t>(std::min(rows / 128, 65536 / (padded * padded)), 1, 256);
+    // Up to here one launch is quicker than two.
+    constexpr std::size_t mostRowsAtOnce = 4096;
+    return rows <= mostRowsAtOnce ? 1
+                                  : std::clamp<std::size_t>(std::min(rows / 128, 65536 / (padded * padded)), 1, 256);
+}
+
+/// The rows of a factor that a GPU's group updates at once. Two copies of them take 20 KB of local memory.
+std::size_t updatedRows(std::size_t padded)
+{
+    return std::min<std::size_t>(2560 / (padded + 4), device::KernelShape::gpuGroup);
+}
+
+/// Adds up the `length` sums that each of some groups has left.
+void addParts(std::span<double> sums, const device::Buffer<double>& partial, std::size_t groups)
+{
+    std::vector<double> parts(groups * sums.size());
+    partial.read(parts);
+    for (std::size_t i = 0; i < parts.size(); ++i)
+        sums[i % sums.size()] += parts[i];
 }
 
 } // namespace
+
+device::Source Sweeper::source(std::size_t padded)
+{
+    return {{"ntf/factors.cl", "ntf/folds_*.cl", "ntf/update_*.cl", "common/tile_*.cl", "ntf/passes_*.cl"},
+            {{"PADDED", padded},
+             {"RUN", pixelsInRun},
+             {"TILE_ACROSS", device::GpuTile::forWidth(padded).across},
+             {"UPDATED_ROWS", updatedRows(padded)}}};
+}
 
 Sweeper::Sweeper(const Problem& problem, std::size_t rank, device::DeviceGroup& devices)
     : m_problem(problem), m_rank(rank), m_padded(roundUp(rank, devices.vectorWidth())),
       m_columns(elementCount(problem.shape) / problem.shape.front() / problem.shape.back()),
       m_bands(problem.shape.back()), m_blocks(devices.cut(problem.shape.front())),
-      m_programs(m_blocks.build(
-          {{"ntf/factors.cl", "common/tile_*.cl", "ntf/passes_*.cl"}, {{"PADDED", m_padded}, {"RUN", pixelsInRun}}}))
+      m_programs(m_blocks.build(source(m_padded)))
 {
     const std::size_t gramSize = m_padded * m_padded;
     const auto workSize = [&](const Block& block) {
-        return std::max(projectParts(block) * pixelsInRun, m_bands) * m_padded;
+        return std::max(block.session.hasGpuShape() ? 0 : projectParts(block) * pixelsInRun, m_bands) * m_padded;
     };
     const auto partialSize = [&](const Block& block) {
         return std::max({projectParts(block) * m_bands * m_padded,
@@ -38,7 +65,7 @@ Sweeper::Sweeper(const Problem& problem, std::size_t rank, device::DeviceGroup& 
     };
     for (const Block& block : m_blocks) {
         // Each mode has three factors and a product, and the middle modes together a factor and a product.
-        std::size_t ofColumn = m_columns * 12 + (problem.shape.size() + 2) * m_padded * 8;
+        std::size_t ofColumn = m_columns * 12 + (problem.shape.size() + 3) * m_padded * 8;
         for (std::size_t mode = 0; mode < problem.shape.size(); ++mode)
             ofColumn += rows(mode, block) * 20;
         const std::size_t needed = ofColumn * m_padded + workSize(block) * sizeof(float) +
@@ -55,9 +82,16 @@ Sweeper::Sweeper(const Problem& problem, std::size_t rank, device::DeviceGroup& 
         m_modes.push_back({like(0.0F), like(0.0F), like(0.0F), like(0.0), m_blocks.allocate<double>(gramSize)});
     }
 
-    m_middle = m_blocks.allocate<float>(m_columns * m_padded);
-    m_folded = m_blocks.allocate<double>(m_columns * m_padded);
+    // A single middle mode is its own Khatri-Rao product, and a matrix has a middle mode of one index and all ones.
+    const bool hasOneMiddle = m_modes.size() == 3;
+    m_middle = hasOneMiddle ? m_modes[1].extrapolated : m_blocks.allocate<float>(m_columns * m_padded);
+    m_folded = hasOneMiddle ? m_modes[1].product : m_blocks.allocate<double>(m_columns * m_padded);
     m_joint = m_blocks.allocate<double>(gramSize);
+    m_otherGrams = m_blocks.allocate<double>(gramSize);
+    if (m_modes.size() == 2) {
+        m_blocks.broadcast<float>(m_middle, std::vector(m_padded, 1.0F));
+        m_blocks.broadcast<double>(m_otherGrams, std::vector(gramSize, 1.0));
+    }
     m_sums = m_blocks.allocate<double>(m_padded);
     m_work = m_blocks.make([&](const Block& block) { return block.session.allocate<float>(workSize(block)); });
     m_partial = m_blocks.make([&](const Block& block) { return block.session.allocate<double>(partialSize(block)); });
@@ -77,8 +111,22 @@ std::size_t Sweeper::innerSize(std::size_t mode) const
 
 std::size_t Sweeper::projectParts(const Block& block) const
 {
-    return std::min(block.session.parts(block.size() * m_columns, 4 * pixelsInRun),
-                    divideUp(std::min(mostPartialValues, block.session.capacity() / 64), m_bands * m_padded));
+    const device::DeviceSession& session = block.session;
+    const std::size_t pixels = block.size() * m_columns;
+    std::size_t parts = session.parts(pixels, 4 * pixelsInRun);
+    if (session.hasGpuShape()) { // Each part has several groups.
+        const device::Grid grid = projectGrid(block, 1);
+        parts = std::min(parts, std::max(divideUp(parts, grid.groups[1] * grid.groups[2]), pixels / 8192));
+    }
+    return std::min(parts, divideUp(std::min(mostPartialValues, session.capacity() / 64), m_bands * m_padded));
+}
+
+device::Grid Sweeper::projectGrid(const Block& block, std::size_t parts) const
+{
+    const auto tile = device::GpuTile::forWidth(m_padded);
+    return block.session.hasGpuShape()
+               ? block.session.groups(parts, divideUp(m_bands, tile.height()), divideUp(m_padded, tile.columns()))
+               : block.session.groups(parts);
 }
 
 template <typename T>
@@ -129,7 +177,7 @@ void Sweeper::formGram(std::size_t mode)
         const std::size_t count = rows(mode, block);
         const std::size_t parts = gramParts(count, m_padded);
         m_programs[block].launch(
-            "gramParts", block.session.over(parts * size / block.session.vectorWidth(), count / parts),
+            "gramParts", block.session.overSums(parts * size / block.session.vectorWidth(), count / parts),
             m_modes[mode].extrapolated[block], count, parts, (parts == 1 ? m_modes[mode].gram : m_partial)[block]);
         if (parts > 1)
             block.session.sumParts(m_partial[block], parts, size, m_modes[mode].gram[block]);
@@ -140,6 +188,8 @@ void Sweeper::formGram(std::size_t mode)
 
 void Sweeper::formMiddle(const Block& block, std::size_t without)
 {
+    if (m_modes.size() <= 3)
+        return;
     const device::Grid grid = block.session.over(m_columns * m_padded / block.session.vectorWidth());
     bool isFirst = true;
     for (std::size_t mode = 1; mode < lastMode(); ++mode)
@@ -147,8 +197,17 @@ void Sweeper::formMiddle(const Block& block, std::size_t without)
             m_programs[block].launch("mttkrpMiddle", grid, m_middle[block], m_columns,
                                      m_modes[mode].extrapolated[block], m_problem.shape[mode], innerSize(mode),
                                      int(std::exchange(isFirst, false)));
-    if (isFirst)
-        m_programs[block].launch("fillOnes", grid, m_middle[block], m_columns);
+}
+
+Sweeper::GramPair Sweeper::gramsBeside(std::size_t mode, const Block& block) const
+{
+    const auto other = [&](std::size_t i) { return m_modes[i < mode ? i : i + 1].gram[block]; };
+    if (m_modes.size() == 3)
+        return {other(0), other(1)};
+    for (std::size_t i = 2; i < lastMode(); ++i)
+        m_programs[block].launch("multiplyGrams", block.session.over(m_padded * m_padded),
+                                 i == 2 ? other(1) : m_otherGrams[block], other(i), m_otherGrams[block]);
+    return {other(0), m_otherGrams[block]};
 }
 
 bool Sweeper::usesBlas(const Block& block) const
@@ -165,26 +224,31 @@ void Sweeper::contract(const Block& block, const Slabs::Slab& slab)
         return device::blas::multiply(block.session, {slab.tensor, pixels, m_bands, m_bands},
                                       {m_modes.back().extrapolated[block], m_bands, m_padded, m_padded}, false,
                                       {slab.contracted, pixels, m_padded, m_padded});
-    m_programs[block].launch("contract", block.session.over(pixels, m_bands), slab.tensor.onlyRead(), pixels, m_bands,
-                             m_modes.back().extrapolated[block], slab.contracted);
+    const device::DeviceSession& session = block.session;
+    const auto tile = device::GpuTile::forWidth(m_padded);
+    const device::Grid grid = session.hasGpuShape()
+                                  ? session.groups(divideUp(pixels, tile.height()), divideUp(m_padded, tile.columns()))
+                                  : session.over(pixels, m_bands);
+    m_programs[block].launch("contract", grid.doing(double(pixels * m_bands * m_padded)), slab.tensor.onlyRead(),
+                             pixels, m_bands, m_modes.back().extrapolated[block], slab.contracted);
 }
 
 void Sweeper::gatherParts(const Block& block, const Slabs::Slab& slab, std::size_t parts, std::size_t length,
-                          const device::Buffer<double>& out)
+                          const device::Buffer<double>& out, double scale)
 {
-    m_programs[block].launch("addParts", block.session.over(length, parts), m_partial[block], parts, length,
-                             int(slab.rows.begin > 0), out);
+    block.session.sumParts(m_partial[block], parts, length, out, {.scale = scale, .adds = slab.rows.begin > 0});
 }
 
 void Sweeper::mttkrpFirst(const Block& block)
 {
     formMiddle(block, 0);
+    const auto [some, other] = gramsBeside(0, block);
     for (const Slabs::Slab& slab : m_slabs[block].all()) {
         contract(block, slab);
         m_programs[block].launch(
-            "foldRows", block.session.over(slab.rows.size() * m_padded / block.session.vectorWidth(), m_columns),
+            "foldRows", block.session.overSums(slab.rows.size() * m_padded / block.session.vectorWidth(), m_columns),
             slab.contracted, m_middle[block], slab.rows.size(), m_columns, m_problem.scale,
-            m_modes.front().product[block], slab.rows.begin);
+            m_modes.front().product[block], slab.rows.begin, some, other, m_joint[block]);
     }
 }
 
@@ -192,24 +256,29 @@ void Sweeper::mttkrpMiddle(std::size_t mode)
 {
     if (mode == 1) {
         m_blocks.forEach([&](const Block& block) {
+            const auto [some, other] = gramsBeside(mode, block);
             for (const Slabs::Slab& slab : m_slabs[block].all()) {
                 if (!m_slabs[block].keepsContracted())
                     contract(block, slab);
                 m_programs[block].launch(
                     "foldColumns",
-                    block.session.over(m_columns * m_padded / block.session.vectorWidth(), slab.rows.size()),
+                    block.session.overSums(m_columns * m_padded / block.session.vectorWidth(), slab.rows.size()),
                     slab.contracted, m_modes.front().extrapolated[block], slab.rows.size(), m_columns, m_problem.scale,
-                    m_folded[block], slab.rows.begin);
+                    m_folded[block], slab.rows.begin, some, other, m_joint[block]);
             }
         });
         m_blocks.reduce(m_folded, m_columns * m_padded);
     }
+    if (m_modes.size() == 3)
+        return;
     const std::size_t size = m_problem.shape[mode];
     m_blocks.forEach([&](const Block& block) {
         formMiddle(block, mode);
+        const auto [some, other] = gramsBeside(mode, block);
         m_programs[block].launch(
-            "foldMiddle", block.session.over(size * m_padded / block.session.vectorWidth(), m_columns / size),
-            m_folded[block], m_middle[block], m_columns, size, innerSize(mode), m_modes[mode].product[block]);
+            "foldMiddle", block.session.overSums(size * m_padded / block.session.vectorWidth(), m_columns / size),
+            m_folded[block], m_middle[block], m_columns, size, innerSize(mode), m_modes[mode].product[block], some,
+            other, m_joint[block]);
     });
 }
 
@@ -219,6 +288,8 @@ void Sweeper::mttkrpLastByBlas(const Block& block)
     const std::size_t most = std::min(block.size() * m_columns, divideUp(mostPartialValues, m_padded));
     const auto weights = session.allocate<float>(most * m_padded);
     formMiddle(block, 0);
+    const auto [some, other] = gramsBeside(lastMode(), block);
+    m_programs[block].launch("multiplyGrams", session.over(m_padded * m_padded), some, other, m_joint[block]);
     m_modes.back().product[block].clear();
     for (const Slabs::Slab& slab : m_slabs[block].all()) {
         const device::blas::Matrix pixels{slab.tensor, slab.rows.size() * m_columns, m_bands, m_bands};
@@ -237,13 +308,15 @@ void Sweeper::mttkrpLast(const Block& block)
     if (usesBlas(block))
         return mttkrpLastByBlas(block);
     const std::size_t parts = projectParts(block);
-    const std::size_t bandGroups = block.session.hasGpuShape() ? divideUp(m_bands, block.session.groupSize()) : 1;
     formMiddle(block, 0);
+    const auto [some, other] = gramsBeside(lastMode(), block);
     for (const Slabs::Slab& slab : m_slabs[block].all()) {
-        m_programs[block].launch("project", block.session.groups(parts, bandGroups), slab.tensor.onlyRead(),
-                                 slab.rows.size() * m_columns, m_columns, m_bands, m_modes.front().extrapolated[block],
-                                 m_middle[block], m_problem.scale, m_work[block], m_partial[block], slab.rows.begin);
-        gatherParts(block, slab, parts, m_bands * m_padded, m_modes.back().product[block]);
+        const std::size_t pixels = slab.rows.size() * m_columns;
+        m_programs[block].launch("project", projectGrid(block, parts).doing(double(pixels * m_bands * m_padded)),
+                                 slab.tensor.onlyRead(), pixels, m_columns, m_bands,
+                                 m_modes.front().extrapolated[block], m_middle[block], m_work[block], m_partial[block],
+                                 slab.rows.begin, some, other, m_joint[block]);
+        gatherParts(block, slab, parts, m_bands * m_padded, m_modes.back().product[block], m_problem.scale);
     }
 }
 
@@ -257,14 +330,6 @@ void Sweeper::mttkrp(std::size_t mode)
         m_blocks.forEach([&](const Block& block) { mttkrpLast(block); });
         m_blocks.reduce(m_modes.back().product, m_bands * m_padded);
     }
-    m_blocks.forEach([&](const Block& block) {
-        const auto other = [&](std::size_t i) { return m_modes[i < mode ? i : i + 1].gram[block]; };
-        if (m_modes.size() == 2)
-            m_joint[block].copyFrom(other(0));
-        for (std::size_t i = 1; i < lastMode(); ++i)
-            m_programs[block].launch("multiplyGrams", block.session.over(m_padded * m_padded), m_joint[block],
-                                     i == 1 ? other(0) : m_joint[block], other(i));
-    });
 }
 
 std::vector<double> Sweeper::product(std::size_t mode) const
@@ -293,15 +358,21 @@ std::vector<std::vector<double>> Sweeper::lastProfiles(std::size_t most) const
 
 Sweeper::Fit Sweeper::fit(std::size_t mode) const
 {
-    m_blocks.forEach([&](const Block& block) {
+    // The first block has the whole of any later factor.
+    const auto gridOf = [&](const Block& block) {
+        const std::size_t count = rows(mode, block);
         if (mode > 0 && block.index > 0)
-            return m_sums[block].clear(); // The first block has the whole of this factor.
-        const device::Grid grid = block.session.over(rows(mode, block), m_rank * m_padded);
-        m_programs[block].launch("fitTerms", grid, m_modes[mode].factor[block], rows(mode, block), m_rank,
+            return block.session.groups(0);
+        return block.session.hasGpuShape() ? block.session.over(count * m_padded, 30 * m_rank)
+                                           : block.session.over(count, m_rank * m_padded);
+    };
+    m_blocks.forEach([&](const Block& block) {
+        m_programs[block].launch("fitTerms", gridOf(block), m_modes[mode].factor[block], rows(mode, block), m_rank,
                                  m_modes[mode].product[block], m_joint[block], m_partial[block]);
-        block.session.sumParts(m_partial[block], grid.groups[0], 2, m_sums[block]);
     });
-    const std::vector<double> sums = m_blocks.total(m_sums, 2);
+    std::array<double, 2> sums{};
+    for (const Block& block : m_blocks)
+        addParts(sums, m_partial[block], gridOf(block).groups[0]);
     return {sums[0], sums[1]};
 }
 
@@ -309,8 +380,11 @@ void Sweeper::update(std::size_t mode, Method method, double beta, std::size_t f
 {
     const Mode& own = m_modes[mode];
     m_blocks.forEach([&](const Block& block) {
-        m_programs[block].launch("update", block.session.over(rows(mode, block), halsRepeats * m_rank * m_padded),
-                                 own.factor[block], own.extrapolated[block], rows(mode, block), m_rank,
+        const std::size_t count = rows(mode, block);
+        device::Grid grid = block.session.over(count, halsRepeats * m_rank * m_padded);
+        if (block.session.hasGpuShape())
+            grid.groups[0] = divideUp(count, updatedRows(m_padded));
+        m_programs[block].launch("update", grid, own.factor[block], own.extrapolated[block], count, m_rank,
                                  own.product[block], m_joint[block], method == Method::Hals ? halsRepeats : 0, beta,
                                  fixed);
     });
@@ -354,7 +428,7 @@ double Sweeper::directError()
                                  m_modes.back().factor[block], m_bands, m_work[block]);
         for (const Slabs::Slab& slab : m_slabs[block].all()) {
             const std::size_t pixels = slab.rows.size() * m_columns;
-            const device::Grid grid = block.session.over(pixels * m_bands);
+            const device::Grid grid = block.session.over(pixels * m_bands).doing(double(pixels * m_bands * m_padded));
             m_programs[block].launch("residual", grid, slab.tensor.onlyRead(), pixels, m_columns, m_bands, m_rank,
                                      m_modes.front().extrapolated[block], m_middle[block], m_modes.back().factor[block],
                                      m_work[block], float(m_problem.scale), m_partial[block], slab.rows.begin);

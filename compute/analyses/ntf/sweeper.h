@@ -11,12 +11,12 @@ enum class Method : std::uint8_t { Hals, Multiplicative };
 
 /// The tensor and the factors on the devices, and the steps of a CP sweep.
 ///
-/// The first mode is cut among the blocks. Each factor has a extrapolated copy, extrapolated from it, from which the
+/// The first mode is cut among the blocks. Each factor has an extrapolated copy, from which the
 /// other modes' updates are built. A sweep calls mttkrp() and update() for each mode in order. It reads the tensor
 /// twice: for the first mode, whose contraction the middle modes use again, and for the last.
 ///
-/// "The model" is the last mode's factor with the other modes' twins: the one whose error comes free with a sweep.
-/// All values are in the scaled unit of the Problem.
+/// "The model" is the last mode's factor with the other modes' extrapolated copies: the one whose error comes free with
+/// a sweep. All values are in the scaled unit of the Problem.
 class Sweeper {
 public:
     struct Fit {
@@ -29,9 +29,12 @@ public:
     Sweeper(const Sweeper&) = delete;
     Sweeper& operator=(const Sweeper&) = delete;
 
+    /// The kernels, for a rank that is rounded up to whole vectors.
+    [[nodiscard]] static device::Source source(std::size_t padded);
+
     [[nodiscard]] std::size_t rank() const { return m_rank; }
 
-    /// Sets factors and twins, and fills the gaps with the mean.
+    /// Sets the factors and their copies, and fills the gaps with the mean.
     void start(const Factors& factors);
     void setFactor(std::size_t mode, const std::vector<double>& values);
 
@@ -68,6 +71,7 @@ public:
 
 private:
     using Block = device::Block;
+    using GramPair = std::array<device::Buffer<double>, 2>;
 
     struct Mode {
         device::Buffers<float> factor, extrapolated, remembered;
@@ -78,16 +82,19 @@ private:
     [[nodiscard]] std::size_t rows(std::size_t mode, const Block& block) const;
     [[nodiscard]] std::size_t innerSize(std::size_t mode) const;
     [[nodiscard]] std::size_t projectParts(const Block& block) const;
+    [[nodiscard]] device::Grid projectGrid(const Block& block, std::size_t parts) const;
     [[nodiscard]] bool usesBlas(const Block& block) const;
     template <typename T>
     [[nodiscard]] std::vector<double> download(std::size_t mode, const device::Buffers<T>& buffers) const;
 
     void formGram(std::size_t mode);
     void formMiddle(const Block& block, std::size_t without);
+    /// Two matrices whose elementwise product is the joint Gram matrix of all modes but this.
+    [[nodiscard]] GramPair gramsBeside(std::size_t mode, const Block& block) const;
     void contract(const Block& block, const Slabs::Slab& slab);
     /// Adds the parts in m_partial to `out`, or for a block's first slab sets it.
     void gatherParts(const Block& block, const Slabs::Slab& slab, std::size_t parts, std::size_t length,
-                     const device::Buffer<double>& out);
+                     const device::Buffer<double>& out, double scale = 1);
     void mttkrpFirst(const Block& block);
     void mttkrpMiddle(std::size_t mode);
     void mttkrpLast(const Block& block);
@@ -106,7 +113,7 @@ private:
     device::PerBlock<device::Program> m_programs;
     std::vector<Mode> m_modes;
     device::Buffers<float> m_middle, m_work;
-    device::Buffers<double> m_folded, m_joint, m_partial, m_sums;
+    device::Buffers<double> m_folded, m_joint, m_otherGrams, m_partial, m_sums;
     device::PerBlock<Slabs> m_slabs;
 };
 

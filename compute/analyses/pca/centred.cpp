@@ -1,5 +1,6 @@
 #include "analyses/pca/centred.h"
 
+#include "analyses/common/device_survey.h"
 #include "analyses/pca/products.h"
 #include "base/error.h"
 #include "base/text.h"
@@ -11,9 +12,12 @@
 namespace spectau::pca {
 namespace {
 
-/// The sample standard deviation of each variable, by a second pass about the means.
-std::vector<double> deviationsOf(const Array& values, const Survey& survey, const Run& run)
+/// Of each variable, by a second pass.
+std::vector<double> squaresAboutMeans(const Array& values, const Survey& survey, const Run& run)
 {
+    if (survey.isOnDevices)
+        if (const auto found = ColumnSurvey::onDevices(values, run, survey.means))
+            return found->squares;
     const Pieces pieces(run.devices().ownPart(values.rows()), values.columns());
     std::vector<std::vector<double>> parts(pieces.size(), std::vector<double>(values.columns()));
     pieces.forEach([&](std::size_t piece, Range range) {
@@ -23,10 +27,17 @@ std::vector<double> deviationsOf(const Array& values, const Survey& survey, cons
                 parts[piece][j] += std::isfinite(row[j]) ? (row[j] - survey.means[j]) * (row[j] - survey.means[j]) : 0;
         });
     });
-    std::vector<double> deviations(values.columns());
+    std::vector<double> squares(values.columns());
     for (const std::vector<double>& part : parts)
-        std::ranges::transform(deviations, part, deviations.begin(), std::plus());
-    run.devices().ranks().combine(deviations);
+        std::ranges::transform(squares, part, squares.begin(), std::plus());
+    run.devices().ranks().combine(squares);
+    return squares;
+}
+
+/// The sample standard deviation of each variable.
+std::vector<double> deviationsOf(const Array& values, const Survey& survey, const Run& run)
+{
+    std::vector<double> deviations = squaresAboutMeans(values, survey, run);
     for (std::size_t j = 0; j < deviations.size(); ++j)
         deviations[j] = std::sqrt(deviations[j] / std::max(double(survey.counts[j]) - 1, 1.0));
     return deviations;
@@ -76,6 +87,33 @@ void fill(Centred& centred, const Array& observations, const Run& run)
                           0.0F);
 }
 
+/// The CPU shape centres packed floats as its products read them. The GPU shape makes a centred copy beside them.
+bool devicesCanCentre(const Centred& centred, const Array& values, bool isForNipals, const device::DeviceGroup& devices)
+{
+    const Matrix& matrix = centred.matrix;
+    const bool isWhole = matrix.rows == values.rows() && matrix.columns == values.columns() && !centred.isTransposed;
+    const bool scalesFit =
+        std::ranges::all_of(centred.scales, [](double scale) { return scale == 0 || (scale > 1e-30 && scale < 1e30); });
+    if (!isWhole || !scalesFit)
+        return false;
+    if (devices.hasCpuShape())
+        return !isForNipals && !matrix.hasGaps;
+    return centred.survey.isOnDevices &&
+           (matrix.rows + 3) * (matrix.columns + matrix.pitch) * sizeof(float) < devices.room().all;
+}
+
+std::vector<float> centringOf(const Centred& centred)
+{
+    const std::size_t pitch = centred.matrix.pitch;
+    std::vector<float> centring(3 * pitch);
+    for (std::size_t j = 0; j < centred.matrix.columns; ++j) {
+        centring[j] = float(centred.survey.means[j]);
+        centring[pitch + j] = float(centred.survey.means[j] - centring[j]);
+        centring[2 * pitch + j] = float(centred.scales[j]);
+    }
+    return centring;
+}
+
 void warnOfUnusable(const Observations& observations, const Survey& survey, Run& run)
 {
     warnOfLeftOut(run, observations.ids, survey.rows, observations.noun, "whose cells are all missing");
@@ -105,7 +143,7 @@ Centred Centred::of(const Observations& observations, bool unitVariance, bool is
         values.sparse() && !isForNipals ? Moments::ofRows(values.reversedAxes()) : std::vector<Moments>();
     if (std::ranges::any_of(sparse, [&](const Moments& moments) { return moments.count < double(values.rows()); }))
         sparse.clear();
-    Centred centred{.survey = sparse.empty() ? Survey::of(values, run) : surveyOf(sparse, values.rows())};
+    Centred centred{.survey = sparse.empty() ? Survey::onDevices(values, run) : surveyOf(sparse, values.rows())};
     const Survey& survey = centred.survey;
     warnOfUnusable(observations, survey, run);
 
@@ -126,14 +164,13 @@ Centred Centred::of(const Observations& observations, bool unitVariance, bool is
                       columns,
                       roundUp(columns, isForNipals || survey.hasGaps ? run.devices().vectorWidth() : Products::panel),
                       survey.hasGaps};
-    const bool isWhole =
-        !survey.hasGaps && rows == values.rows() && columns == values.columns() && !centred.isTransposed;
-    const bool scalesFit =
-        std::ranges::all_of(centred.scales, [](double scale) { return scale == 0 || (scale > 1e-30 && scale < 1e30); });
-    if (isWhole && scalesFit && !isForNipals && run.devices().hasCpuShape())
-        centred.stored = values.packedFloats().value_or(SharedSpan<const float>());
-    if (sparse.empty() && centred.stored.empty())
+    const auto floats = values.packedFloats();
+    if (floats && devicesCanCentre(centred, values, isForNipals, run.devices())) {
+        centred.matrix.stored = *floats;
+        centred.matrix.centring = centringOf(centred);
+    } else if (sparse.empty()) {
         fill(centred, values, run);
+    }
     return centred;
 }
 

@@ -12,6 +12,7 @@
 // NIPALS.
 
 #include "analyses/pca/components.h"
+#include "analyses/pca/nipals.h"
 
 #include <fmt/core.h>
 

@@ -4,16 +4,21 @@
 
 namespace spectau::pca {
 
+device::Source Nipals::source(bool hasGaps)
+{
+    return {{"pca/vectors.cl", "pca/pass_*.cl"}, {{"HAS_GAPS", hasGaps}}};
+}
+
 Nipals::Nipals(const Matrix& matrix, std::size_t components, device::DeviceGroup& devices)
     : m_columns(matrix.columns), m_pitch(matrix.pitch), m_length(2 * m_pitch + 1 + components),
       m_blocks(
           devices.cutToFit(matrix.rows, [&](const device::DeviceSession& session,
                                             Range rows) { return footprintOf(session, rows.size(), components); })),
-      m_programs(m_blocks.build({{"pca/vectors.cl", "pca/pass_*.cl"}, {{"HAS_GAPS", matrix.hasGaps}}})),
-      m_matrix(m_blocks.shareOwnRows(matrix.values, m_pitch)), m_us(m_blocks.allocateRows<float>(components)),
-      m_vs(m_blocks.allocate<float>(components * m_pitch)), m_coefficients(m_blocks.allocate<float>(components)),
-      m_work(
-          m_blocks.make([&](const Block& block) { return block.session.allocate<float>(parts(block) * 2 * m_pitch); })),
+      m_programs(m_blocks.build(source(matrix.hasGaps))), m_matrix(matrix.on(m_blocks)),
+      m_us(m_blocks.allocateRows<float>(components)), m_vs(m_blocks.allocate<float>(components * m_pitch)),
+      m_coefficients(m_blocks.allocate<float>(components)), m_work(m_blocks.make([&](const Block& block) {
+          return block.session.allocate<float>(workOf(block.session, block.size()));
+      })),
       m_partial(
           m_blocks.make([&](const Block& block) { return block.session.allocate<double>(parts(block) * m_length); })),
       m_sums(m_blocks.allocate<double>(m_length)), m_squaresOfUs(m_blocks.allocate<double>(components)),
@@ -23,14 +28,27 @@ Nipals::Nipals(const Matrix& matrix, std::size_t components, device::DeviceGroup
 
 std::size_t Nipals::partsOf(const device::DeviceSession& session, std::size_t rows) const
 {
-    return session.parts(rows, std::max<std::size_t>(32, 16384 / m_pitch));
+    // The GPU shape sums a part's rows in floats, so they must not be many.
+    constexpr std::size_t mostRowsInFloats = 1024;
+    return std::max(session.parts(rows, std::max<std::size_t>(32, 16384 / m_pitch)),
+                    session.hasGpuShape() ? rows / mostRowsInFloats : 0);
+}
+
+device::Grid Nipals::gridOf(const Block& block) const
+{
+    return block.session.groups(parts(block)).doing(8 * double(block.size() * m_pitch));
+}
+
+std::size_t Nipals::workOf(const device::DeviceSession& session, std::size_t rows) const
+{
+    return 2 * (session.hasGpuShape() ? rows : partsOf(session, rows) * m_pitch);
 }
 
 device::MemoryFootprint Nipals::footprintOf(const device::DeviceSession& session, std::size_t rows,
                                             std::size_t components) const
 {
-    const std::size_t floats = rows * (m_pitch + components) + components * (m_pitch + 1);
-    const std::size_t doubles = (partsOf(session, rows) + 1) * (m_length + m_pitch) + components + reportLength;
+    const std::size_t floats = rows * (m_pitch + components) + components * (m_pitch + 1) + workOf(session, rows);
+    const std::size_t doubles = (partsOf(session, rows) + 1) * m_length + m_pitch + components + reportLength;
     return {floats * sizeof(float) + doubles * sizeof(double), rows * m_pitch * sizeof(float)};
 }
 
@@ -52,8 +70,8 @@ void Nipals::start(std::size_t column)
 void Nipals::pass()
 {
     m_blocks.forEach([&](const Block& block) {
-        m_programs[block].launch("pass", block.session.groups(parts(block)), m_matrix[block].onlyRead(), block.size(),
-                                 m_pitch, m_us[block], m_vs[block], m_done, m_coefficients[block], m_shrinkage.ofRows,
+        m_programs[block].launch("pass", gridOf(block), m_matrix[block].onlyRead(), block.size(), m_pitch, m_us[block],
+                                 m_vs[block], m_done, m_coefficients[block], m_shrinkage.ofRows,
                                  m_shrinkage.leastCoverage, m_work[block], m_length, m_partial[block]);
         block.session.sumParts(m_partial[block], parts(block), m_length, m_sums[block]);
     });
@@ -107,11 +125,8 @@ Nipals::Residual Nipals::deflate(double scale)
 Nipals::Residual Nipals::subtract(float scale)
 {
     m_blocks.forEach([&](const Block& block) {
-        const device::DeviceSession& session = block.session;
-        const std::size_t across =
-            session.hasGpuShape() ? divideUp(m_pitch / session.vectorWidth(), session.groupSize()) : 1;
-        m_programs[block].launch("deflate", session.groups(across, parts(block)), m_matrix[block], block.size(),
-                                 m_pitch, m_us[block], m_vs[block], m_done, scale, m_partial[block]);
+        m_programs[block].launch("deflate", gridOf(block), m_matrix[block], block.size(), m_pitch, m_us[block],
+                                 m_vs[block], m_done, scale, m_partial[block]);
         block.session.sumParts(m_partial[block], parts(block), 2 * m_pitch, m_sums[block]);
     });
     const std::vector<double> sums = m_blocks.total(m_sums, 2 * m_pitch);

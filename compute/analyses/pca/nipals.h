@@ -1,17 +1,8 @@
 #pragma once
 
-#include "device/group/device_group.h"
+#include "analyses/pca/matrix.h"
 
 namespace spectau::pca {
-
-/// A centred matrix in float32. Rows are `pitch` apart, padding is 0, and NaN marks a missing cell.
-struct Matrix {
-    SharedSpan<float> values; ///< The rows of DeviceGroup::ownPart().
-    std::size_t rows;
-    std::size_t columns;
-    std::size_t pitch; ///< A multiple of the device group's vector width.
-    bool hasGaps;
-};
 
 /// The residual matrix on the devices, cut by rows, and the steps of NIPALS on it.
 ///
@@ -44,6 +35,8 @@ public:
     /// Takes over the matrix's values, and changes them.
     Nipals(const Matrix& matrix, std::size_t components, device::DeviceGroup& devices);
 
+    [[nodiscard]] static device::Source source(bool hasGaps);
+
     [[nodiscard]] Residual residual();
 
     /// Begins the next component, or begins it again, with u set to a column of the residual.
@@ -72,6 +65,8 @@ private:
 
     [[nodiscard]] std::size_t partsOf(const device::DeviceSession& session, std::size_t rows) const;
     [[nodiscard]] std::size_t parts(const Block& block) const { return partsOf(block.session, block.size()); }
+    [[nodiscard]] device::Grid gridOf(const Block& block) const;
+    [[nodiscard]] std::size_t workOf(const device::DeviceSession& session, std::size_t rows) const;
     [[nodiscard]] device::MemoryFootprint footprintOf(const device::DeviceSession& session, std::size_t rows,
                                                       std::size_t components) const;
     [[nodiscard]] Residual subtract(float scale);

@@ -1,6 +1,7 @@
 #include "analyses/pca/products.h"
 
 #include "base/large_arrays.h"
+#include "device/group/gpu_layouts.h"
 #include "device/opencl/blas.h"
 
 #include <numeric>
@@ -12,12 +13,6 @@ using device::Block;
 
 constexpr std::size_t rowsInRun = 128;
 constexpr std::size_t rowsInSlab = 48; // A whole number of tiles at any vector width.
-
-device::Source source(bool centres = false)
-{
-    return {{"pca/products.cl", "common/tile_*.cl", "pca/products_*.cl"},
-            {{"CENTRES", centres}, {"RUN", rowsInRun}, {"DEPTH", rowsInSlab}}};
-}
 
 std::size_t widthOf(const Vectors& vectors)
 {
@@ -51,6 +46,18 @@ std::size_t partsOf(const device::DeviceSession& session, std::size_t rows, std:
     return std::max(session.parts(rows, leastRows) / units, std::size_t{1}) * units;
 }
 
+/// For M' B in the GPU shape, where each part has a group for each tile.
+device::Grid crossGrid(const device::DeviceSession& session, std::size_t rows, std::size_t columns, std::size_t width,
+                       device::GpuTile tile)
+{
+    constexpr std::size_t mostRowsOfGroup = 16384;
+    const std::size_t down = divideUp(columns, tile.height());
+    const std::size_t across = divideUp(width, tile.columns());
+    const std::size_t wanted = std::max(divideUp(session.parts(SIZE_MAX, 1), down * across), rows / mostRowsOfGroup);
+    return session.groups(std::min(wanted, partsOf(session, rows, 16 * width)), down, across)
+        .doing(double(rows * columns) * double(width));
+}
+
 /// For the largest of the launches below.
 device::MemoryFootprint footprintOf(const device::DeviceSession& session, std::size_t rows, std::size_t pitch,
                                     std::size_t width, bool formsGram)
@@ -77,34 +84,45 @@ void spread(std::span<const T> rows, std::size_t width, Columns& columns, std::s
 
 } // namespace
 
+device::Source Products::source(bool centres, std::size_t width)
+{
+    return {{"pca/products.cl", "common/tile_*.cl", "pca/products_*.cl"},
+            {{"CENTRES", centres},
+             {"RUN", rowsInRun},
+             {"DEPTH", rowsInSlab},
+             {"TILE_ACROSS", device::GpuTile::forWidth(width).across}}};
+}
+
 DenseProducts::DenseProducts(const Centred& centred, std::size_t widest, bool formsGram, device::DeviceGroup& devices)
     : m_columns(centred.matrix.columns), m_pitch(centred.matrix.pitch),
+      m_tileWidth(formsGram && !devices.hasCpuShape() ? m_pitch : panel),
+      m_centres(!centred.matrix.stored.empty() && devices.hasCpuShape()),
       m_blocks(devices.cutToFit(centred.matrix.rows,
                                 [&](const device::DeviceSession& session, Range rows) {
                                     return footprintOf(session, rows.size(), m_pitch, widest, formsGram);
                                 })),
-      m_programs(m_blocks.build(source(!centred.stored.empty()))),
-      m_matrix(centred.stored.empty() ? m_blocks.shareOwnRows(SharedSpan<const float>(centred.matrix.values), m_pitch)
-                                      : m_blocks.shareRows(centred.stored, m_columns)),
-      m_centring(m_blocks.allocate<float>(3 * m_pitch))
+      m_programs(m_blocks.build(source(m_centres, m_tileWidth))), m_centring(m_blocks.allocate<float>(3 * m_pitch))
 {
-    std::vector<float> centring(3 * m_pitch);
-    for (std::size_t j = 0; j < m_columns && !centred.stored.empty(); ++j) {
-        centring[j] = float(centred.survey.means[j]);
-        centring[m_pitch + j] = float(centred.survey.means[j] - centring[j]);
-        centring[2 * m_pitch + j] = float(centred.scales[j]);
-    }
-    m_blocks.broadcast<float>(m_centring, centring);
+    const Matrix& matrix = centred.matrix;
+    if (m_centres)
+        m_matrix = m_blocks.shareRows(matrix.stored, m_columns);
+    else if (matrix.stored.empty())
+        m_matrix = m_blocks.shareOwnRows(SharedSpan<const float>(matrix.values), m_pitch);
+    else
+        m_matrix = matrix.on(m_blocks);
+    m_blocks.broadcast<float>(m_centring, m_centres ? matrix.centring : std::vector<float>(3 * m_pitch));
 }
 
 double DenseProducts::squares()
 {
     if (m_squares)
         return *m_squares;
-    const device::Buffers<double> sums = m_blocks.allocateRows<double>(1);
+    device::Buffers<double> sums;
     m_blocks.forEach([&](const Block& block) {
-        m_programs[block].launch("rowSquares", block.session.over(block.size(), m_pitch), m_matrix[block], block.size(),
-                                 m_columns, m_pitch, m_centring[block], sums[block]);
+        const device::Grid grid = block.session.over(block.size() * m_pitch, 8);
+        sums.push_back(block.session.allocate<double>(grid.groups[0]));
+        m_programs[block].launch("sumSquares", grid, m_matrix[block].onlyRead(), block.size(), m_columns, m_pitch,
+                                 m_centring[block], sums.back());
     });
     const std::vector<double> all = m_blocks.gather(sums);
     return m_squares.emplace(std::accumulate(all.begin(), all.end(), 0.0));
@@ -115,16 +133,19 @@ void DenseProducts::queueProduct(const Block& block, Range rows, const device::B
 {
     const std::size_t parts = block.session.parts(rows.size(), rowsInRun);
     const std::size_t room = block.session.hasGpuShape() ? 0 : rowsInSlab * (panel + width);
-    m_programs[block].launch("product", block.session.groups(parts), m_matrix[block], rows.begin, rows.size(),
-                             m_columns, m_pitch, m_centring[block], block.session.allocate<float>(parts * room), room,
-                             vectors, width, out);
+    const auto tile = device::GpuTile::forWidth(m_tileWidth);
+    const device::Grid grid = block.session.hasGpuShape() ? block.session.groups(divideUp(rows.size(), tile.height()),
+                                                                                 divideUp(width, tile.columns()))
+                                                          : block.session.groups(parts);
+    m_programs[block].launch("product", grid.doing(double(rows.size() * m_columns * width)), m_matrix[block].onlyRead(),
+                             rows.begin, rows.size(), m_columns, m_pitch, m_centring[block],
+                             block.session.allocate<float>(parts * room), room, vectors, width, out);
 }
 
 template <typename Queue>
-void DenseProducts::sumByParts(const Block& block, std::size_t leastRows, std::size_t length,
+void DenseProducts::sumByParts(const Block& block, std::size_t parts, std::size_t length,
                                const device::Buffer<double>& sums, Queue queue) const
 {
-    const std::size_t parts = partsOf(block.session, block.size(), leastRows);
     const device::Buffer<double> partial = block.session.allocate<double>(parts * length);
     queue(parts, partial);
     block.session.sumParts(partial, parts, length, sums);
@@ -133,22 +154,24 @@ void DenseProducts::sumByParts(const Block& block, std::size_t leastRows, std::s
 void DenseProducts::queueCrossProduct(const Block& block, const device::Buffer<float>& other, std::size_t width,
                                       bool isGram, const device::Buffer<double>& sums) const
 {
-    sumByParts(block, 16 * width, m_columns * width, sums, [&](std::size_t parts, const auto& partial) {
-        m_programs[block].launch(
-            "crossProduct", block.session.groups(parts, divideUp(m_columns, block.session.groupSize()), width / panel),
-            m_matrix[block], block.size(), m_columns, m_pitch, other, width, int(isGram), partial);
+    const device::Grid grid =
+        crossGrid(block.session, block.size(), m_columns, width, device::GpuTile::forWidth(m_tileWidth));
+    sumByParts(block, grid.groups[0], m_columns * width, sums, [&](std::size_t, const auto& partial) {
+        m_programs[block].launch("crossProduct", grid, m_matrix[block].onlyRead(), block.size(), m_columns, m_pitch,
+                                 other, width, int(isGram), partial);
     });
 }
 
 Columns DenseProducts::times(const Vectors& vectors)
 {
-    // A megabyte at a time, since touching fresh memory would cost as much as the product. But blocks that take turns
-    // on a device should come to it once.
+    // A megabyte at a time, since touching fresh memory would cost as much as the product. But a GPU needs more to be
+    // busy, and blocks that take turns on a device should come to it once.
     const std::size_t width = widthOf(vectors);
     const std::size_t longest = std::ranges::max_element(m_blocks, {}, &Block::size)->size();
-    const std::size_t most = m_blocks.front().session.memoryLeft() == 0
-                                 ? longest
-                                 : std::min(std::max(rowsInRun, (1 << 18) / width), longest);
+    const device::DeviceSession& leader = m_blocks.front().session;
+    const std::size_t floats = leader.hasGpuShape() ? 1 << 22 : 1 << 18;
+    const std::size_t most =
+        leader.memoryLeft() == 0 ? longest : std::min(std::max(rowsInRun, floats / width), longest);
     const device::Buffers<float> given = uploaded(vectors, m_blocks);
     std::vector<float> rows(most * width);
     Columns columns(vectors.count);
@@ -186,11 +209,13 @@ Vectors DenseProducts::gramTimes(const Vectors& vectors)
             return queueCrossProduct(block, images, width, false, sums[block]);
         }
         const std::size_t room = m_pitch * width + rowsInSlab * (width + m_pitch);
-        sumByParts(block, 128 * width, length, sums[block], [&](std::size_t parts, const auto& partial) {
-            m_programs[block].launch("gramTimes", session.groups(parts), m_matrix[block], block.size(), m_columns,
-                                     m_pitch, m_centring[block], session.allocate<float>(parts * room), room,
-                                     given[block], width, int(totalsSquares), partial);
-        });
+        sumByParts(block, partsOf(session, block.size(), 128 * width), length, sums[block],
+                   [&](std::size_t parts, const auto& partial) {
+                       m_programs[block].launch("gramTimes", session.groups(parts), m_matrix[block].onlyRead(),
+                                                block.size(), m_columns, m_pitch, m_centring[block],
+                                                session.allocate<float>(parts * room), room, given[block], width,
+                                                int(totalsSquares), partial);
+                   });
     });
     std::vector<double> all = m_blocks.total(sums, totalsSquares ? length : m_columns * width);
     if (totalsSquares)
@@ -212,10 +237,12 @@ Vectors DenseProducts::gram()
         if (session.hasGpuShape())
             return queueCrossProduct(block, m_matrix[block], m_pitch, true, sums[block]);
         const std::size_t room = (rowsInRun + 1) * m_pitch;
-        sumByParts(block, 16 * m_pitch, m_pitch * m_pitch, sums[block], [&](std::size_t parts, const auto& partial) {
-            m_programs[block].launch("gram", session.groups(parts), m_matrix[block], block.size(), m_columns, m_pitch,
-                                     m_centring[block], session.allocate<float>(parts * room), room, partial);
-        });
+        sumByParts(block, partsOf(session, block.size(), 16 * m_pitch), m_pitch * m_pitch, sums[block],
+                   [&](std::size_t parts, const auto& partial) {
+                       m_programs[block].launch("gram", session.groups(parts), m_matrix[block].onlyRead(), block.size(),
+                                                m_columns, m_pitch, m_centring[block],
+                                                session.allocate<float>(parts * room), room, partial);
+                   });
     });
     Vectors all = withoutPadding(m_blocks.total(sums, m_columns * m_pitch), m_columns);
     for (std::size_t i = 0; i < m_columns; ++i)
@@ -235,7 +262,7 @@ SparseProducts::Side::Side(const CompressedRows& rows, std::size_t columns, std:
                                              std::max(4 * entries, 8 * some.size() * widest)};
           },
           [&](std::size_t i) { return double(rows.starts[i] + i); })),
-      programs(blocks.build(source()))
+      programs(blocks.build(source(false, panel)))
 {
     const auto entriesOf = [&]<typename T>(const SharedSpan<const T>& all) {
         return blocks.make([&](const Block& block) {

@@ -25,6 +25,9 @@ public:
     Products& operator=(const Products&) = delete;
     virtual ~Products() = default;
 
+    /// The kernels. They may `centre` the matrix as they read it, and a GPU's tiles suit blocks of that `width`.
+    [[nodiscard]] static device::Source source(bool centres, std::size_t width);
+
     /// Of all of M. It may come free after gramTimes().
     [[nodiscard]] virtual double squares() = 0;
     /// M V, as its columns.
@@ -48,9 +51,9 @@ private:
     /// For some rows of a block, which count from its first.
     void queueProduct(const device::Block& block, Range rows, const device::Buffer<float>& vectors, std::size_t width,
                       const device::Buffer<float>& out) const;
-    /// Adds up the `length` sums that `queue` has each of some parts of a block leave, from so many rows or more.
+    /// Adds up the `length` sums that `queue` has each of so many parts of a block leave.
     template <typename Queue>
-    void sumByParts(const device::Block& block, std::size_t leastRows, std::size_t length,
+    void sumByParts(const device::Block& block, std::size_t parts, std::size_t length,
                     const device::Buffer<double>& sums, Queue queue) const;
     /// M' B, in the GPU shape.
     void queueCrossProduct(const device::Block& block, const device::Buffer<float>& other, std::size_t width,
@@ -58,6 +61,8 @@ private:
 
     std::size_t m_columns;
     std::size_t m_pitch;
+    std::size_t m_tileWidth; ///< That of the blocks for which the program is built.
+    bool m_centres;
     device::Partition m_blocks;
     device::PerBlock<device::Program> m_programs;
     device::Buffers<float> m_matrix, m_centring;

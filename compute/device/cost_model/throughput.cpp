@@ -13,6 +13,7 @@ namespace {
 constexpr std::size_t calibrationBytes = 256 << 20;
 constexpr std::size_t smallBytes = 4 << 20;
 constexpr double unknownBandwidth = 1;
+constexpr std::size_t chains = 12;
 
 /// Empty if there is no cache.
 std::filesystem::path fileOf(const Device& device)
@@ -54,17 +55,24 @@ std::pair<DeviceThroughput, int> rememberedOf(const Device& device)
 
 } // namespace
 
+Source DeviceThroughput::source(bool usesDoubles)
+{
+    return {.files = {"common/limits.cl"}, .constants = {{"CHAINS", chains}}, .usesDoubles = usesDoubles};
+}
+
 DeviceThroughput DeviceThroughput::of(DeviceSession& session, std::size_t bytes, int rounds)
 {
-    constexpr std::size_t chains = 12;
-    const Program program = session.build({{"common/limits.cl"}, {{"CHAINS", chains}}});
+    const bool hasDoubles = session.device().hasDoubles;
+    const Program program = session.build(source(hasDoubles));
     const Grid grid = session.groups(session.parts(SIZE_MAX, 1));
     const std::size_t items = grid.groups[0] * grid.groupSize;
-    const Buffer<double> out = session.allocate<double>(items);
+    const Buffer<float> out = session.allocate<float>(items);
     const std::size_t vectors = std::min(bytes, session.device().largestBuffer) / sizeof(float) / session.vectorWidth();
     const Buffer<float> values = session.allocate<float>(vectors * session.vectorWidth());
     values.clear();
-    const std::size_t steps = session.hasGpuShape() ? 2000 : 200'000;
+    const std::size_t steps = session.hasGpuShape()
+                                  ? std::min<std::size_t>(2000, 2000 * session.device().cores() * 8 / grid.groups[0])
+                                  : 200'000;
     const auto operations = double(2 * items * steps * chains * session.vectorWidth());
     const std::vector<float> uploaded(std::min<std::size_t>(values.size(), session.device().isCpu ? 1 << 20 : 1 << 24));
     const auto secondsFor = [&](const auto& action, int times) {
@@ -79,7 +87,7 @@ DeviceThroughput DeviceThroughput::of(DeviceSession& session, std::size_t bytes,
     };
     const auto nothing = [&] { program.launch("readAll", session.groups(1), values, std::size_t{0}, out); };
     const auto readBack = [&] {
-        std::array<double, 1> value{};
+        std::array<float, 1> value{};
         nothing();
         out.read(value);
     };
@@ -87,8 +95,8 @@ DeviceThroughput DeviceThroughput::of(DeviceSession& session, std::size_t bytes,
     DeviceThroughput best = unmeasured;
     for (int round = 0; round < rounds; ++round) // In turn, so that a busy moment spoils no figure.
         best = betterOf(best, {double(values.size() * sizeof(float)) / secondsOf("readAll", values, vectors),
-                               operations / secondsOf("multiplyFloats", steps, 0.5),
-                               operations / 2 / secondsOf("multiplyDoubles", steps, 0.5),
+                               operations / secondsOf("multiplyFloats", steps, 0.5F),
+                               hasDoubles ? operations / 2 / secondsOf("multiplyDoubles", steps, 0.5F) : 1,
                                double(uploaded.size() * sizeof(float)) / secondsFor([&] { values.write(uploaded); }, 1),
                                secondsFor(nothing, 100), secondsFor(readBack, 20)});
     return best;
@@ -96,10 +104,11 @@ DeviceThroughput DeviceThroughput::of(DeviceSession& session, std::size_t bytes,
 
 DeviceThroughput DeviceThroughput::expected(const Device& device)
 {
-    const auto units = double(device.units);
+    const auto cores = double(device.cores());
     const DeviceThroughput usual =
-        device.isCpu ? DeviceThroughput{12e9 * std::min(units, 6.0), 90e9 * units, 45e9 * units, 5e9, 5e-6, 3e-5}
-                     : DeviceThroughput{10e9 * units, 250e9 * units, 10e9 * units, 10e9, 6e-6, 2e-5};
+        device.isCpu ? DeviceThroughput{12e9 * std::min(cores, 6.0), 90e9 * cores, 45e9 * cores, 5e9, 5e-6, 3e-5}
+                     : DeviceThroughput{
+                           device.isIntegrated ? 50e9 : 10e9 * cores, 250e9 * cores, 10e9 * cores, 10e9, 6e-6, 2e-5};
     const auto [remembered, count] = rememberedOf(device);
     DeviceThroughput known = count > 0 ? remembered : usual;
     known.bytes = known.bytes == unknownBandwidth ? usual.bytes : known.bytes;

@@ -6,6 +6,7 @@ namespace spectau::device {
 
 class DeviceSession;
 struct Device;
+struct Source;
 
 /// The best that a device was seen to do, by kernels that do nothing else.
 struct DeviceThroughput {
@@ -17,6 +18,9 @@ struct DeviceThroughput {
     // In seconds.
     double launch; ///< Of a kernel that does nothing, among others.
     double wait;   ///< For a few bytes to be read back.
+
+    /// The kernels that measure it.
+    [[nodiscard]] static Source source(bool usesDoubles);
 
     /// Reads a buffer of so many bytes, which should be well above the caches. Each figure is the best of `rounds`.
     [[nodiscard]] static DeviceThroughput of(DeviceSession& session, std::size_t bytes, int rounds);

@@ -35,6 +35,7 @@ struct Workload {
     std::vector<Pass> passes;
     double dataBytes = 0;   ///< What the devices are given at the start.
     double hostSeconds = 0; ///< What the host does itself, on one core. Its cores and ranks share that.
+    bool needsDoubles = false;
 
     /// Of the passes and the upload.
     [[nodiscard]] double secondsOn(std::span<const Worker> workers, const Ranks::Link& link = {}) const;

@@ -9,7 +9,10 @@
 namespace spectau::device {
 namespace {
 
-constexpr std::size_t pinnedSlotBytes = 32 << 20;
+std::size_t pinnedSlotBytes(const Device& device)
+{
+    return device.isCpu || device.isIntegrated ? 0 : 32 << 20;
+}
 
 using Owner = std::shared_ptr<const void>;
 
@@ -28,14 +31,23 @@ void giveHostMemory(Allocation& allocation)
 
 } // namespace
 
-BufferResidency::BufferResidency(Device device, std::size_t capacity, RankPlacement placement)
-    : m_device(std::move(device)), m_capacity(capacity), m_placement(std::move(placement))
+BufferResidency::BufferResidency(Device device, bool hasGpuShape, std::size_t capacity, RankPlacement placement)
+    : m_device(std::move(device)), m_hasGpuShape(hasGpuShape), m_capacity(capacity), m_placement(std::move(placement))
 {
     if (m_placement.isHere())
         answeringFor([&] {
-            m_context = &Context::of(m_device);
-            m_queue.emplace(m_context->handle(), m_device.id, m_device.isCpu ? 0 : pinnedSlotBytes);
+            m_context = Context::of(m_device);
+            m_queue.emplace(m_context->handle(), m_device.id, pinnedSlotBytes(m_device));
         });
+}
+
+bool BufferResidency::canUseInPlace(const void* values, bool isWritable) const
+{
+    // The GPU shape loads aligned vectors, and a mapped file may start at any offset.
+    if (m_hasGpuShape && reinterpret_cast<std::uintptr_t>(values) % 16 != 0)
+        return false;
+    // An integrated GPU's driver may still keep a copy, and then the host would not see what kernels write.
+    return m_device.isCpu || (m_device.isIntegrated && values && !isWritable);
 }
 
 Memory BufferResidency::create(std::size_t bytes, const void* values, Owner owner, bool isWritable)
@@ -44,9 +56,13 @@ Memory BufferResidency::create(std::size_t bytes, const void* values, Owner owne
         throw DeviceError("the data need a buffer of {} MB, and {} allows {} MB", grouped(bytes >> 20), m_device.name,
                           grouped(m_device.largestBuffer >> 20))
             .withRemedy("choose another with --device");
-    Allocation made{shared_from_this(), bytes, isWritable, static_cast<std::byte*>(const_cast<void*>(values)),
+    Allocation made{shared_from_this(),
+                    bytes,
+                    isWritable,
+                    canUseInPlace(values, isWritable),
+                    static_cast<std::byte*>(const_cast<void*>(values)),
                     std::move(owner)};
-    if (m_device.isCpu && !values && m_placement.isHere())
+    if (made.isInPlace && !values && m_placement.isHere())
         giveHostMemory(made);
     m_allocated += bytes;
     return Memory({new Allocation(std::move(made)),
@@ -81,12 +97,10 @@ void BufferResidency::evictOne(std::uint64_t now)
         check(clWaitForEvents(1, &ended), "computing");
     else
         check(clFinish(m_queue->handle()), "computing");
-    if (std::exchange(leaving.isAhead, false) && !m_device.isCpu && leaving.bytes > 0) {
+    if (std::exchange(leaving.isAhead, false) && !leaving.isInPlace && leaving.bytes > 0) {
         if (!leaving.host)
             giveHostMemory(leaving);
-        check(clEnqueueReadBuffer(m_queue->handle(), leaving.memory.get(), CL_TRUE, 0, leaving.bytes, leaving.host, 0,
-                                  nullptr, nullptr),
-              "giving back data");
+        m_queue->read(leaving.memory.get(), 0, {leaving.host, leaving.bytes});
     }
     drop(leaving);
 }
@@ -96,7 +110,7 @@ void BufferResidency::bring(Allocation& allocation, std::uint64_t now)
     while (m_held + allocation.bytes > m_capacity)
         evictOne(now);
     m_held += allocation.bytes;
-    void* inPlace = m_device.isCpu && allocation.bytes > 0 ? allocation.host : nullptr;
+    void* inPlace = allocation.isInPlace && allocation.bytes > 0 ? allocation.host : nullptr;
     const cl_mem_flags flags =
         (allocation.isWritable ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY) | (inPlace ? CL_MEM_USE_HOST_PTR : 0);
     cl_int status = CL_SUCCESS;
@@ -110,7 +124,7 @@ void BufferResidency::bring(Allocation& allocation, std::uint64_t now)
               "making a buffer");
     } else if (allocation.host && allocation.bytes > 0) {
         if (!m_transfers)
-            m_transfers.emplace(m_context->handle(), m_device.id, pinnedSlotBytes);
+            m_transfers.emplace(m_context->handle(), m_device.id, pinnedSlotBytes(m_device));
         check(clFlush(m_queue->handle()), "starting its work");
         m_transfers->write(memory.get(), 0, {allocation.host, allocation.bytes});
         check(clFinish(m_transfers->handle()), "taking data");
@@ -161,11 +175,7 @@ void BufferResidency::read(const Memory& buffer, std::span<std::byte> out, std::
     if (m_placement.isHere() && !allocation.memory && allocation.host)
         std::memmove(out.data(), allocation.host + offset, out.size());
     else
-        use(std::array{&viewed}, [&](cl_command_queue queue) {
-            check(clEnqueueReadBuffer(queue, buffer.handle(), CL_TRUE, offset, out.size(), out.data(), 0, nullptr,
-                                      nullptr),
-                  "computing");
-        });
+        use(std::array{&viewed}, [&](cl_command_queue) { m_queue->read(buffer.handle(), offset, out); });
     if (m_placement.ranks.count() > 1) {
         m_placement.finishOwn();
         m_placement.ranks.broadcast(out, m_placement.rank);

@@ -20,7 +20,8 @@ struct Allocation {
     std::shared_ptr<BufferResidency> residency;
     std::size_t bytes;
     bool isWritable;
-    std::byte* host; ///< Its values while it is not on the device; on a CPU, always. Null if it has none yet.
+    bool isInPlace;  ///< The device works on the host's memory, and gets no copy.
+    std::byte* host; ///< Its values while it is not on the device, or is in place. Null if it has none yet.
     std::shared_ptr<const void> owner;
     std::shared_ptr<_cl_mem> memory = {};
     bool isAhead = false; ///< The device has changed its copy.
@@ -36,8 +37,9 @@ class BufferResidency : public std::enable_shared_from_this<BufferResidency> {
 public:
     using Enqueue = std::function<void(cl_command_queue)>;
 
-    BufferResidency(Device device, std::size_t capacity, RankPlacement placement);
+    BufferResidency(Device device, bool hasGpuShape, std::size_t capacity, RankPlacement placement);
 
+    [[nodiscard]] const Device& device() const { return m_device; }
     [[nodiscard]] Context& context() const { return *m_context; }
     [[nodiscard]] const RankPlacement& placement() const { return m_placement; }
     [[nodiscard]] std::size_t capacity() const { return m_capacity; }
@@ -71,14 +73,16 @@ public:
     void finish() const;
 
 private:
+    [[nodiscard]] bool canUseInPlace(const void* values, bool isWritable) const;
     void bring(Allocation& allocation, std::uint64_t now);
     void evictOne(std::uint64_t now);
     void drop(Allocation& allocation);
 
     Device m_device;
+    bool m_hasGpuShape;
     std::size_t m_capacity;
     RankPlacement m_placement;
-    Context* m_context = nullptr;
+    std::shared_ptr<Context> m_context;
     std::optional<Queue> m_queue, m_transfers;
     std::vector<Allocation*> m_present;
     std::size_t m_allocated = 0;

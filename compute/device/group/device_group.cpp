@@ -126,13 +126,20 @@ DeviceGroup::DeviceGroup(const DeviceOptions& options, const std::optional<Workl
         m_sessions.push_back(std::make_unique<DeviceSession>(
             ranked.device, options.kernels, options.megabytes ? std::size_t(*options.megabytes * (1 << 20)) : SIZE_MAX,
             RankPlacement{m_sessions.size(), ranked.rank, m_ranks, finishOwn}));
+    if (workload && workload->needsDoubles && toLower(options.device) != "auto")
+        for (const Device& named : chooseDevices(inventory(), options.device))
+            if (!named.hasDoubles)
+                m_substitutions.push_back(
+                    {Phrase::format("{} has no float64, which this analysis needs, so it ran on {}.", named.name,
+                                    m_sessions[0]->device().name),
+                     "device"});
     m_shares = sharesIn(options.shares, m_sessions.size());
     const auto isUnlikeFirst = [&](const auto& session) {
         return session->device().name != m_sessions[0]->device().name;
     };
     const bool choosesShares = m_shares.empty() && std::ranges::any_of(m_sessions, isUnlikeFirst);
     for (std::size_t i = m_shares.size(); i < m_sessions.size(); ++i)
-        m_shares.push_back(double(m_sessions[i]->device().units));
+        m_shares.push_back(double(m_sessions[i]->device().cores()));
     if (workload)
         plan(*workload, choosesShares);
     m_secondsOpening = watch.seconds();
@@ -230,15 +237,16 @@ MemoryFootprint DeviceGroup::room() const
     return least;
 }
 
-Message DeviceGroup::advice() const
+Messages DeviceGroup::advice() const
 {
     const std::size_t used = system::coreCount() * m_ranks.countOnNode();
     const bool usesCpu = std::ranges::any_of(m_sessions, [](const auto& session) { return session->device().isCpu; });
-    if (!Ranks::areLaunched() || !usesCpu || used >= system::parentCoreCount())
-        return {};
-    return {.cause = fmt::format("The launcher has bound the ranks of this node to {} of its {} cores.", used,
-                                 system::parentCoreCount()),
-            .remedy = "Give mpirun --bind-to none, or more ranks."};
+    Messages advice = m_substitutions;
+    if (Ranks::areLaunched() && usesCpu && used < system::parentCoreCount())
+        advice.push_back({.cause = fmt::format("The launcher has bound the ranks of this node to {} of its {} cores.",
+                                               used, system::parentCoreCount()),
+                          .remedy = "Give mpirun --bind-to none, or more ranks."});
+    return advice;
 }
 
 std::size_t DeviceGroup::vectorWidth() const
@@ -254,22 +262,35 @@ bool DeviceGroup::hasCpuShape() const
     return std::ranges::none_of(m_sessions, &DeviceSession::hasGpuShape);
 }
 
+bool DeviceGroup::hasGpuShape() const
+{
+    return std::ranges::all_of(m_sessions, &DeviceSession::hasGpuShape);
+}
+
 std::vector<std::string> DeviceGroup::names() const
 {
     std::vector<std::string> result;
-    for (std::size_t i = 0; i < m_sessions.size(); ++i)
-        if (m_shares[i] > 0)
-            result.push_back(m_sessions[i]->device().name);
-    if (std::ranges::none_of(m_sessions, &DeviceSession::hasWorked))
-        result.resize(1);
+    for (const auto& session : m_sessions)
+        if (session->hasWorked())
+            result.push_back(session->device().name);
+    if (const Device& first = m_sessions[0]->device(); result.empty())
+        result.push_back(first.isCpu ? first.name : hostName(inventory()));
     return result;
+}
+
+std::size_t DeviceGroup::mostParts() const
+{
+    std::size_t most = 1;
+    for (const auto& session : m_sessions)
+        most = std::max(most, session->parts(SIZE_MAX, 1));
+    return most;
 }
 
 double DeviceGroup::strength() const
 {
     double cores = 0;
     for (const auto& session : m_sessions)
-        cores += double(session->device().units);
+        cores += double(session->device().cores());
     return cores;
 }
 

@@ -60,7 +60,9 @@ public:
     [[nodiscard]] std::size_t vectorWidth() const;
     /// Whether all its sessions use the CPU shape.
     [[nodiscard]] bool hasCpuShape() const;
-    /// Of those with a share. Where none has been given any work, the host has done it all, and it is just the first.
+    /// Whether all use the GPU shape.
+    [[nodiscard]] bool hasGpuShape() const;
+    /// Of those that have been given work. Where none has, the host has done it all, and this names its processor.
     [[nodiscard]] std::vector<std::string> names() const;
 
     [[nodiscard]] const std::vector<double>& shares() const { return m_shares; }
@@ -68,9 +70,11 @@ public:
     [[nodiscard]] bool hasMeasuredShares() const { return m_hasMeasuredShares; }
     /// What the model says of the work on this device group, in seconds.
     [[nodiscard]] std::optional<double> secondsPredicted() const { return m_secondsPredicted; }
-    /// Of cores that the launcher has left idle. Empty if there are none.
-    [[nodiscard]] Message advice() const;
+    /// Of a device that was asked for and cannot do the work, and of cores that the launcher has left idle.
+    [[nodiscard]] Messages advice() const;
 
+    /// The most that DeviceSession::parts() gives on any of them.
+    [[nodiscard]] std::size_t mostParts() const;
     /// Roughly how many processor cores its devices are worth in double precision, for estimates of time.
     [[nodiscard]] double strength() const;
 
@@ -83,6 +87,7 @@ private:
     Ranks m_ranks = Ranks::world();
     std::vector<std::unique_ptr<DeviceSession>> m_sessions;
     std::vector<double> m_shares;
+    Messages m_substitutions;
     bool m_hasMeasuredShares = false;
     std::optional<double> m_secondsPredicted;
     double m_secondsOpening = 0;

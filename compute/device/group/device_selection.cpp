@@ -15,8 +15,9 @@ std::string textOf(const std::vector<Device>& devices)
     std::ostringstream out;
     out.imbue(std::locale::classic());
     for (const Device& device : devices)
-        out << std::quoted(device.name) << ' ' << device.isCpu << ' ' << device.units << ' ' << device.memory << ' '
-            << device.largestBuffer << ' ' << device.largestGroup << ' ' << device.floatsInVector << '\n';
+        out << std::quoted(device.name) << ' ' << device.isCpu << ' ' << device.hasDoubles << ' ' << device.units << ' '
+            << device.lanes << ' ' << device.memory << ' ' << device.largestBuffer << ' ' << device.floatsInVector
+            << '\n';
     return out.str();
 }
 
@@ -25,8 +26,8 @@ std::vector<Device> devicesIn(const std::string& text)
     std::vector<Device> devices;
     std::istringstream in(text);
     in.imbue(std::locale::classic());
-    for (Device device; in >> std::quoted(device.name) >> device.isCpu >> device.units >> device.memory >>
-                        device.largestBuffer >> device.largestGroup >> device.floatsInVector;)
+    for (Device device; in >> std::quoted(device.name) >> device.isCpu >> device.hasDoubles >> device.units >>
+                        device.lanes >> device.memory >> device.largestBuffer >> device.floatsInVector;)
         devices.push_back(device);
     return devices;
 }
@@ -41,7 +42,7 @@ std::vector<Device> ownDevices(const DeviceOptions& options, const Ranks& ranks,
 
     const bool takesOneGpu = isOneOf(choice, {"auto", "gpu"}) && !chosen[0].isCpu;
     if (takesOneGpu)
-        chosen = chooseDevices(inventory(), "all");
+        chosen = chooseDevices(inventory(), "all", work);
     std::erase_if(chosen, [&](const Device& device) { return takesOneGpu && device.isCpu; });
     chosen = dealtTo(ranks.indexOnNode(), ranks.countOnNode(), chosen);
     if (takesOneGpu)

@@ -62,6 +62,12 @@ bool suits(const DeviceSession& session, std::size_t shortestSide, double operat
            session.memoryLeft() >= 4 * mostFloatsInCall * sizeof(float) && gemm();
 }
 
+void forgetPrograms()
+{
+    if (system::isLoaded("libclblast"))
+        required(loaded<decltype(CLBlastClearCache)>("CLBlastClearCache"))();
+}
+
 void multiply(const DeviceSession& session, const Matrix& a, const Matrix& b, bool transposesB, const Matrix& out)
 {
     out.values.clear(); // CLBlast may multiply what it finds there by 0.
@@ -85,7 +91,7 @@ void addCrossProduct(DeviceSession& session, const Matrix& a, const Matrix& b, d
             multiplyOnce(session, a.rowsFrom(top, depth), true, b.rowsFrom(top, depth), false,
                          {partial, a.columns, b.columns, b.columns, runs * length});
         }
-        session.addParts(partial, runs, length, scale, sums);
+        session.sumParts(partial, runs, length, sums, {.scale = scale, .adds = true});
     }
 }
 

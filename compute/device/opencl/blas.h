@@ -23,10 +23,13 @@ struct Matrix {
 /// operations on such products. CLBlast is slow on thin ones, and takes seconds to compile.
 [[nodiscard]] bool suits(const DeviceSession& session, std::size_t shortestSide, double operations);
 
+/// CLBlast keeps its programs by their context, and so keeps a lost one alive. This lets go of them.
+void forgetPrograms();
+
 /// Queues out = a b, or a b' if `transposesB`. The rest of its buffer becomes 0.
 void multiply(const DeviceSession& session, const Matrix& a, const Matrix& b, bool transposesB, const Matrix& out);
 
-/// Queues sums += scale a' b. Runs of 1,024 rows are summed in floats, and the runs in doubles.
+/// Queues sums += scale a' b. Runs of 1,024 rows are summed in floats, and the runs in wide sums.
 void addCrossProduct(DeviceSession& session, const Matrix& a, const Matrix& b, double scale,
                      const Buffer<double>& sums);
 

@@ -26,8 +26,11 @@ public:
     void copyFrom(const Memory& source) const;
     void clear() const;
 
-protected:
     [[nodiscard]] std::size_t bytes() const { return m_bytes; }
+    /// Whether any other Memory refers to it.
+    [[nodiscard]] bool isShared() const { return m_allocation.use_count() > 1; }
+
+protected:
     void readBytes(std::span<std::byte> out, std::size_t offset) const;
     void writeBytes(std::span<const std::byte> values, std::size_t offset) const;
 

@@ -40,6 +40,15 @@ void storeBinary(cl_program program, const std::filesystem::path& file)
     }
 }
 
+std::mutex contextsMutex;
+
+std::map<cl_device_id, std::shared_ptr<Context>>& contexts()
+{
+    // Never destroyed: at exit a driver may be unloaded before static destructors run.
+    static auto* const all = new std::map<cl_device_id, std::shared_ptr<Context>>;
+    return *all;
+}
+
 } // namespace
 
 Context::Context(Device device, std::filesystem::path cacheFolder)
@@ -50,14 +59,39 @@ Context::Context(Device device, std::filesystem::path cacheFolder)
     check(status, "opening " + m_device.name);
 }
 
-Context& Context::of(const Device& device)
+std::shared_ptr<Context> Context::of(const Device& device)
 {
-    // Never destroyed: at exit a driver may be unloaded before static destructors run.
-    static auto* const contexts = new std::map<cl_device_id, Context>;
-    static std::mutex mutex;
-    const std::scoped_lock lock(mutex);
-    const std::filesystem::path cache = system::cacheDirectory();
-    return contexts->try_emplace(device.id, device, cache.empty() ? cache : cache / "programs").first->second;
+    const std::scoped_lock lock(contextsMutex);
+    std::shared_ptr<Context>& context = contexts()[device.id];
+    if (!context) {
+        const std::filesystem::path cache = system::cacheDirectory();
+        context = std::make_shared<Context>(device, cache.empty() ? cache : cache / "programs");
+    }
+    return context;
+}
+
+bool Context::dropIfLost(const Device& device)
+{
+    const std::scoped_lock lock(contextsMutex);
+    std::shared_ptr<Context>& context = contexts()[device.id];
+    if (!context || context->answers())
+        return false;
+    context = nullptr;
+    return true;
+}
+
+bool Context::answers() const
+{
+    const pocl::WorkingSettings settings;
+    cl_uint word = 0;
+    const auto queue = own(clCreateCommandQueue(handle(), m_device.id, 0, nullptr), clReleaseCommandQueue);
+    const auto buffer =
+        own(clCreateBuffer(handle(), CL_MEM_READ_WRITE, sizeof word, nullptr, nullptr), clReleaseMemObject);
+    return queue && buffer &&
+           clEnqueueWriteBuffer(queue.get(), buffer.get(), CL_TRUE, 0, sizeof word, &word, 0, nullptr, nullptr) ==
+               CL_SUCCESS &&
+           clEnqueueReadBuffer(queue.get(), buffer.get(), CL_TRUE, 0, sizeof word, &word, 0, nullptr, nullptr) ==
+               CL_SUCCESS;
 }
 
 std::shared_ptr<_cl_program> Context::program(const std::string& source, const std::string& options,
@@ -125,7 +159,7 @@ std::shared_ptr<_cl_program> Context::compile(const std::string& source, const s
     clGetProgramBuildInfo(program.get(), m_device.id, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
     std::string log(size, '\0');
     clGetProgramBuildInfo(program.get(), m_device.id, CL_PROGRAM_BUILD_LOG, size, log.data(), nullptr);
-    throw BuildError(m_device.name, log.substr(0, log.find('\0')));
+    throw BuildError(m_device.name, withSourceLines(log.substr(0, log.find('\0')), source));
 }
 
 } // namespace spectau::device

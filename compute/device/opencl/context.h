@@ -24,8 +24,12 @@ public:
     /// An empty `cacheFolder` keeps nothing on disk.
     Context(Device device, std::filesystem::path cacheFolder);
 
-    /// The context that all jobs use for this device. It lives until the process ends.
-    [[nodiscard]] static Context& of(const Device& device);
+    /// The context that all jobs use for this device.
+    [[nodiscard]] static std::shared_ptr<Context> of(const Device& device);
+
+    /// After a reset of the device, every command in its context fails, often as if memory had run out. This tries one,
+    /// and if that fails, lets the next job open the device anew. It returns whether it did.
+    static bool dropIfLost(const Device& device);
 
     [[nodiscard]] _cl_context* handle() const { return m_context.get(); }
 
@@ -39,6 +43,7 @@ private:
         std::shared_ptr<_cl_program> program;
     };
 
+    [[nodiscard]] bool answers() const;
     void dropOldPrograms();
     [[nodiscard]] std::shared_ptr<_cl_program> load(const std::filesystem::path& file,
                                                     const std::string& options) const;

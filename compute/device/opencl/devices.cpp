@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "device/opencl/opencl.h"
 #include "device/opencl/pocl.h"
+#include "device/opencl/source.h"
 
 #include <algorithm>
 #include <array>
@@ -34,21 +35,43 @@ std::string textOf(Query query, Handle handle, cl_uint what)
     return std::string(trimmed(text.substr(0, text.find('\0'))));
 }
 
+std::size_t lanesOf(std::string_view vendor)
+{
+    if (contains(vendor, "Intel"))
+        return 8;
+    return contains(vendor, "Advanced Micro") || contains(vendor, "AMD") ? 64 : 128;
+}
+
+/// 0 unless the driver has cl_intel_required_subgroup_size.
+std::size_t narrowestSubgroupOf(cl_device_id id)
+{
+    constexpr cl_device_info subgroupSizes = 0x4108;
+    std::array<std::size_t, 16> sizes{};
+    std::size_t bytes = 0;
+    if (!contains(textOf(clGetDeviceInfo, id, CL_DEVICE_EXTENSIONS), "cl_intel_required_subgroup_size") ||
+        clGetDeviceInfo(id, subgroupSizes, sizeof sizes, sizes.data(), &bytes) != CL_SUCCESS || bytes == 0)
+        return 0;
+    return std::ranges::min(std::span(sizes).first(bytes / sizeof sizes[0]));
+}
+
 Device describe(cl_platform_id platform, cl_device_id id)
 {
     // A simulator claims every type; it counts as a GPU.
     const auto type = valueOf<cl_device_type>(id, CL_DEVICE_TYPE);
+    const bool isCpu = (type & CL_DEVICE_TYPE_CPU) != 0 && (type & CL_DEVICE_TYPE_GPU) == 0;
     return {.id = id,
             .name = textOf(clGetDeviceInfo, id, CL_DEVICE_NAME),
             .platform = textOf(clGetPlatformInfo, platform, CL_PLATFORM_NAME),
             .driver = textOf(clGetPlatformInfo, platform, CL_PLATFORM_VERSION) + " " +
                       textOf(clGetDeviceInfo, id, CL_DRIVER_VERSION),
-            .isCpu = (type & CL_DEVICE_TYPE_CPU) != 0 && (type & CL_DEVICE_TYPE_GPU) == 0,
+            .isCpu = isCpu,
+            .isIntegrated = !isCpu && valueOf<cl_bool>(id, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE,
             .hasDoubles = contains(textOf(clGetDeviceInfo, id, CL_DEVICE_EXTENSIONS), "cl_khr_fp64"),
             .units = valueOf<cl_uint>(id, CL_DEVICE_MAX_COMPUTE_UNITS),
+            .lanes = lanesOf(textOf(clGetDeviceInfo, id, CL_DEVICE_VENDOR)),
+            .narrowestSubgroup = isCpu ? 0 : narrowestSubgroupOf(id),
             .memory = valueOf<cl_ulong>(id, CL_DEVICE_GLOBAL_MEM_SIZE),
             .largestBuffer = valueOf<cl_ulong>(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
-            .largestGroup = valueOf<std::size_t>(id, CL_DEVICE_MAX_WORK_GROUP_SIZE),
             .floatsInVector = valueOf<cl_uint>(id, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT)};
 }
 
@@ -62,6 +85,8 @@ std::string_view whatItLacks(cl_device_id id)
     if (!holds(CL_DEVICE_COMPILER_AVAILABLE) || language.starts_with("OpenCL C 1.0") ||
         language.starts_with("OpenCL C 1.1"))
         return "has no compiler for OpenCL 1.2";
+    if (valueOf<std::size_t>(id, CL_DEVICE_MAX_WORK_GROUP_SIZE) < KernelShape::gpuGroup)
+        return "allows no group of 128 work items";
     return holds(CL_DEVICE_ENDIAN_LITTLE) == (std::endian::native == std::endian::little)
                ? ""
                : "stores numbers in another byte order than the host";
@@ -144,14 +169,44 @@ std::vector<Device> byNumbers(const std::vector<Device>& devices, const std::str
         if (std::size_t(*number) >= devices.size())
             throw DeviceError("there is no device {}; 'spectau-cli devices' lists those there are", *number);
         chosen.push_back(devices[std::size_t(*number)]);
-        if (!chosen.back().hasDoubles)
-            throw DeviceError("device {}, {}, has no double precision", *number, chosen.back().name)
-                .withRemedy("choose another");
     }
     return chosen;
 }
 
+/// A CPU without float64 is a software renderer, which serves only where there is no other.
+std::vector<Device> bestFirst(std::vector<Device> devices)
+{
+    if (std::ranges::any_of(devices, [](const Device& device) { return device.isCpu && device.hasDoubles; }))
+        std::erase_if(devices, [](const Device& device) { return device.isCpu && !device.hasDoubles; });
+    std::ranges::stable_sort(devices, {}, [](const Device& device) {
+        return std::tuple(device.isCpu, device.isIntegrated, -double(device.cores()), -double(device.memory));
+    });
+    return devices;
+}
+
+std::vector<Device> byWord(const std::vector<Device>& devices, const std::string& word,
+                           const std::optional<Workload>& work)
+{
+    std::vector<Device> chosen = bestFirst(devices);
+    std::erase_if(chosen, [&](const Device& device) {
+        return word == (device.isCpu ? "gpu" : "cpu") || (work && work->needsDoubles && !device.hasDoubles);
+    });
+    const auto cpu = std::ranges::find_if(chosen, &Device::isCpu);
+    if (word == "auto" && work && cpu != chosen.begin() && cpu != chosen.end() && repaysNoGpu(*work, *cpu, chosen[0]))
+        return {*cpu};
+    if (word != "all" && !chosen.empty())
+        chosen.resize(1);
+    return chosen;
+}
+
 } // namespace
+
+const char* Device::kind() const
+{
+    if (isCpu)
+        return "CPU";
+    return isIntegrated ? "Integrated GPU" : "GPU";
+}
 
 DeviceError tooLittleMemory(const Device& device, std::size_t needed, std::size_t capacity)
 {
@@ -184,33 +239,35 @@ const Inventory& inventory()
 std::vector<Device> chooseDevices(const Inventory& available, const std::string& choice,
                                   const std::optional<Workload>& work)
 {
-    std::vector<Device> chosen;
-    if (isOneOf(choice, {"auto", "cpu", "gpu", "all"})) {
-        const std::string word = toLower(choice);
-        for (const Device& device : available.devices)
-            if (device.hasDoubles && word != (device.isCpu ? "gpu" : "cpu"))
-                chosen.push_back(device);
-        std::ranges::stable_sort(chosen, {}, [](const Device& d) { return std::pair(d.isCpu, -double(d.memory)); });
-        const auto cpu = std::ranges::find_if(chosen, &Device::isCpu);
-        if (word == "auto" && work && cpu != chosen.begin() && cpu != chosen.end() &&
-            repaysNoGpu(*work, *cpu, chosen[0]))
-            chosen = {*cpu};
-        if (word != "all" && !chosen.empty())
-            chosen.resize(1);
-    } else {
-        chosen = byNumbers(available.devices, choice);
-    }
-    if (!chosen.empty())
+    const bool isWord = isOneOf(choice, {"auto", "cpu", "gpu", "all"});
+    const auto chosenFor = [&](const std::optional<Workload>& given) {
+        std::vector<Device> chosen =
+            isWord ? byWord(available.devices, toLower(choice), given) : byNumbers(available.devices, choice);
+        std::erase_if(chosen, [&](const Device& device) { return given && given->needsDoubles && !device.hasDoubles; });
         return chosen;
+    };
+    if (std::vector<Device> chosen = chosenFor(work); !chosen.empty())
+        return chosen;
+    if (!chosenFor({}).empty()) {
+        if (std::vector<Device> other = byWord(available.devices, "auto", work); !other.empty())
+            return other;
+        throw DeviceError("this analysis needs float64, which no device here has")
+            .withRemedy("install PoCL for the CPU (the package pocl-opencl-icd)");
+    }
 
     const std::string advice = available.advice.empty() ? "" : ". " + joined(available.advice, " ");
     if (available.devices.empty())
         throw DeviceError("no OpenCL device was found")
             .withRemedy("install your GPU's OpenCL driver, or PoCL for the CPU (the package pocl-opencl-icd){}",
                         advice);
-    throw DeviceError("no OpenCL device with double precision fits --device {}; 'spectau-cli devices' lists those "
-                      "there are{}",
-                      choice, advice);
+    throw DeviceError("no OpenCL device fits --device {}; 'spectau-cli devices' lists those there are{}", choice,
+                      advice);
+}
+
+std::string hostName(const Inventory& available)
+{
+    const std::vector<Device> cpus = byWord(available.devices, "cpu", {});
+    return cpus.empty() ? "the host's processor" : cpus[0].name;
 }
 
 std::vector<Device> splitDevice(const Device& whole, std::size_t parts)

@@ -2,6 +2,8 @@
 
 #include "device/opencl/buffer.h"
 #include "device/opencl/fault.h"
+#include "device/opencl/pace.h"
+#include "device/opencl/source.h"
 
 #include <array>
 #include <cstdint>
@@ -12,14 +14,6 @@
 #include <vector>
 
 namespace spectau::device {
-
-/// What to build. The prelude, kernels/common/prelude.cl, always comes first.
-struct Source {
-    /// Paths under kernels/. A * stands for the shape: "pca/pass_*.cl" is pass_cpu.cl or pass_gpu.cl.
-    std::vector<std::string> files;
-    std::map<std::string, std::size_t> constants = {};
-    std::string inserted = {}; ///< Text that goes after the first file.
-};
 
 /// A program that does not compile.
 class BuildError : public Fault {
@@ -42,6 +36,9 @@ private:
 struct Grid {
     std::array<std::size_t, 3> groups;
     std::size_t groupSize;
+    double work = 0; ///< Roughly its operations. A GPU gets a launch with many in slices, as Pace decides.
+
+    [[nodiscard]] Grid doing(double operations) const { return {groups, groupSize, operations}; }
 };
 
 /// A built program with one job's kernels and queue. It belongs to one thread.
@@ -75,12 +72,17 @@ private:
         }
     }
 
-    [[nodiscard]] _cl_kernel* find(std::string_view name) const;
+    struct Kernel {
+        std::shared_ptr<_cl_kernel> handle;
+        Pace pace;
+    };
+
+    [[nodiscard]] Kernel& find(std::string_view name) const;
     void enqueue(std::string_view name, const Grid& grid, std::span<const Argument> arguments) const;
 
     std::shared_ptr<_cl_program> m_program;
     std::shared_ptr<BufferResidency> m_residency;
-    mutable std::map<std::string, std::shared_ptr<_cl_kernel>, std::less<>> m_kernels;
+    mutable std::map<std::string, Kernel, std::less<>> m_kernels;
 };
 
 } // namespace spectau::device

@@ -19,14 +19,18 @@ Bench::Bench(const device::DeviceOptions& options)
 {
     if (m_devices.names().size() > 1)
         throw UsageError("name one device");
-    std::cout << fmt::format("{}: reads {:.1f} GB/s; {:.0f} GFLOP/s in float32, {:.0f} in float64\n",
-                             m_session.device().name, m_limits.bytes / 1e9, m_limits.floatOperations / 1e9,
-                             m_limits.doubleOperations / 1e9);
+    std::cout << fmt::format("{} ({}): reads {:.1f} GB/s; {:.0f} GFLOP/s in float32, {}\n", m_session.device().name,
+                             m_session.device().driver, m_limits.bytes / 1e9, m_limits.floatOperations / 1e9,
+                             m_session.device().hasDoubles
+                                 ? fmt::format("{:.0f} in float64", m_limits.doubleOperations / 1e9)
+                                 : "no float64");
     if (!isOnCpu()) {
-        const std::vector<float> values(std::size_t{1} << 27);
+        std::vector<float> values(std::size_t{1} << 27);
         const auto buffer = m_session.allocate<float>(values.size());
-        std::cout << fmt::format("It takes data at {:.1f} GB/s\n",
-                                 4e-9 * double(values.size()) / secondsOf([&] { buffer.write(values); }));
+        const double taking = secondsOf([&] { buffer.write(values); });
+        const double giving = secondsOf([&] { buffer.read(values); });
+        std::cout << fmt::format("It takes data at {:.1f} GB/s, and gives them back at {:.1f}\n",
+                                 4e-9 * double(values.size()) / taking, 4e-9 * double(values.size()) / giving);
     }
 }
 
@@ -59,8 +63,8 @@ void Bench::title(const std::string& text)
 void Bench::share(const std::string& kernel, double seconds, const Work& work) const
 {
     const double reading = work.bytes / m_limits.bytes;
-    const double computing =
-        work.floatOperations / m_limits.floatOperations + work.doubleOperations / m_limits.doubleOperations;
+    const double computing = work.floatOperations / m_limits.floatOperations +
+                             (work.doubleOperations > 0 ? work.doubleOperations / m_limits.doubleOperations : 0);
     std::cout << fmt::format("  {:44} {:9.3f} ms {:6.0f}% of {}\n", kernel, 1e3 * seconds,
                              100 * std::max(reading, computing) / seconds,
                              reading > computing ? "the bandwidth" : "the arithmetic peak")

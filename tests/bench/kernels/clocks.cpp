@@ -11,6 +11,8 @@ namespace spectau::bench {
 void sigmaTau(Bench& bench)
 {
     using namespace clock;
+    if (!bench.session().device().hasDoubles)
+        return;
     const std::size_t count = bench.isOnCpu() ? 100'000 : 300'000;
     std::vector<double> x(count);
     Random random(5);

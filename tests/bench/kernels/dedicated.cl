@@ -9,7 +9,7 @@
 #define BATCH 1
 #else
 #define IN_TURN(i, count)                                                                                              \
-    for (uint run = get_global_id(0) * 64; run < (count); run += get_global_size(0) * 64)                              \
+    for (uint run = gridItem() * 64; run < (count); run += gridItems() * 64)                              \
         for (uint i = run; i < MIN(run + 64, count); ++i)
 #define BATCH 256
 #endif
@@ -88,5 +88,5 @@ kernel void rankStep(uint n, global const uint* offsets, global const uint* neig
         ranks[v] = rank;
         nextShares[v] = rank / (offsets[v + 1] - offsets[v]);
     }
-    storeGroupSum(scratch, change, changes + get_group_id(0));
+    storeGroupSum(scratch, change, changes + gridIndex(0));
 }

@@ -3,6 +3,7 @@
 #include "analyses/cluster/lloyd.h"
 #include "analyses/cluster/pairs.h"
 #include "analyses/ntf/starts.h"
+#include "analyses/pca/nipals.h"
 #include "analyses/pca/products.h"
 #include "base/text.h"
 #include "bench.h"
@@ -149,11 +150,12 @@ void coexpression(Bench& bench)
     const cluster::DistanceInput input =
         cluster::DistanceInput::of(values, Survey::of(values, run), cluster::Distance::Euclidean, run);
     cluster::Pairs pairs(input, run);
+    const std::vector reach(genes, 0.01F);
     const double seconds = bench.secondsOf([&] {
-        pairs.forEachRow(
-            cluster::Pairs::Digits::Absolute, [](std::size_t, std::span<const float>) {}, [](double) {});
+        pairs.forEachNear(
+            reach, HUGE_VALF, [](std::size_t, std::span<const cluster::Near>) {}, [](double) {});
     });
-    bench.share("One triangle, brought to the host", seconds,
+    bench.share("One triangle, and the choice of the near pairs", seconds,
                 {2 * double(genes * genes), double(genes * genes * samples)});
 }
 

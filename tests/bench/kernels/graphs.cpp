@@ -42,7 +42,7 @@ Graph rmat(int bits, std::size_t edgeCount)
 class Dedicated {
 public:
     Dedicated(const Graph& graph, device::DeviceSession& session)
-        : m_graph(graph), m_session(session), m_program(session.build({{"common/sums.cl"}, {}, dedicatedSource})),
+        : m_graph(graph), m_session(session), m_program(session.build({{"common/sums.cl"}, {}, dedicatedSource, true})),
           m_n(std::uint32_t(graph.vertexCount()))
     {
     }
@@ -110,6 +110,16 @@ void vertexPrograms(Bench& bench)
     const std::size_t arcs = graph.out().neighbours.size();
     const std::string name =
         fmt::format("R-MAT with {} vertices and {} arcs", grouped(graph.vertexCount()), grouped(arcs));
+    const graph::VertexProgram ranking = graph::VertexProgram::builtIn("pagerank");
+    const auto shareOfStep = [&](double seconds) {
+        bench.share("The step: arcs, offsets and ranks read once", seconds,
+                    {4 * double(arcs) + 20 * double(graph.vertexCount())});
+    };
+    if (!bench.session().device().hasDoubles) { // The dedicated kernels need them.
+        Bench::title("A PageRank step in floats on " + name);
+        graph::Engine engine(graph, ranking, {{"tolerance", 0}}, bench.devices());
+        return shareOfStep(bench.secondsOf([&] { engine.advance(); }));
+    }
     Dedicated dedicated(graph, bench.session());
 
     Bench::title("Breadth-first searches from eight vertices of " + name);
@@ -133,7 +143,6 @@ void vertexPrograms(Bench& bench)
     Bench::ratio("Dedicated kernels", theirs, ours);
 
     Bench::title("A PageRank step on " + name);
-    const graph::VertexProgram ranking = graph::VertexProgram::builtIn("pagerank");
     graph::Engine engine(graph, ranking, {{"tolerance", 0}}, bench.devices());
     const std::function<void()> step = dedicated.startRanking();
     for (int i = 0; i < 3; ++i) {
@@ -142,8 +151,7 @@ void vertexPrograms(Bench& bench)
     }
     requireSame("the ranks", engine.values(), dedicated.ranks(), 1e-12);
     const std::vector seconds = bench.secondsInTurn({[&] { engine.advance(); }, step});
-    bench.share("The step: arcs, offsets and ranks read once", seconds[0],
-                {4 * double(arcs) + 20 * double(graph.vertexCount())});
+    shareOfStep(seconds[0]);
     Bench::ratio("A dedicated kernel", seconds[1], seconds[0]);
 }
 

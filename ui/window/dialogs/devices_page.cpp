@@ -23,12 +23,11 @@ QWidget* cardOf(const device::Device& device, std::size_t number, bool isAutomat
     QLabel* name = paragraph(qText(device.name));
     scaleFont(*name, 1.1, QFont::DemiBold);
     form->addRow(name);
-    const std::string use = !device.hasDoubles ? "Cannot be used: it has no double precision"
-                            : isAutomatic      ? "Ready; this is what Automatic chooses"
-                                               : "Ready";
+    const std::string use = isAutomatic ? "Ready; this is what Automatic chooses" : "Ready";
     for (const auto& [label, value] : std::initializer_list<std::pair<const char*, std::string>>{
              {"State", use},
-             {"Type", fmt::format("{}, {}", device.isCpu ? "CPU" : "GPU", pluralise(device.units, "compute unit"))},
+             {"Type", fmt::format("{}, {}", device.kind(), pluralise(device.units, "compute unit"))},
+             {"Float64", device.hasDoubles ? "Yes" : "No, so clock statistics run on another device"},
              {"Memory", fmt::format("{} MB; at most {} MB in one piece", grouped(device.memory >> 20),
                                     grouped(device.largestBuffer >> 20))},
              {"Platform", device.platform},
