@@ -46,6 +46,18 @@ set_tests_properties(compute/device/faults PROPERTIES ENVIRONMENT "POCL_DEVICES=
 # Open MPI leaks from plugins that it then unloads, so that no suppression can name them.
 set_tests_properties(app/command/ranks PROPERTIES ENVIRONMENT LSAN_OPTIONS=detect_leaks=0)
 
+add_library(spectau-mock-gpu MODULE cards/mock_gpu.cpp)
+set_target_properties(spectau-mock-gpu PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}
+                      CXX_VISIBILITY_PRESET default)
+target_compile_definitions(spectau-mock-gpu PRIVATE CL_TARGET_OPENCL_VERSION=120)
+target_link_libraries(spectau-mock-gpu PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+target_compile_definitions(compute-tests PRIVATE SPECTAU_MOCK_GPU="$<TARGET_FILE:spectau-mock-gpu>")
+add_dependencies(compute-tests spectau-mock-gpu)
+
+add_executable(spectau-programs cards/programs.cpp)
+target_include_directories(spectau-programs PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(spectau-programs PRIVATE spectau_analyses)
+
 add_library(spectau_fuzz_entry OBJECT fuzz/main.cpp)
 target_include_directories(spectau_fuzz_entry PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(spectau_fuzz_entry PUBLIC spectau_project)
@@ -108,9 +120,10 @@ target_link_libraries(spectau-devices-bench PRIVATE nlohmann_json::nlohmann_json
 target_link_libraries(spectau-table-bench PRIVATE spectau_test_support)
 
 # The tests of kernels run again on a simulated GPU, which finds races and stray accesses.
-set(kernel_tests ntf/sweeper pca/nipals pca/solvers cluster/assigner cluster/trees graph/engine graph/forces clock/deviations)
+set(kernel_tests ntf/sweeper pca/nipals pca/solvers cluster/assigner cluster/trees graph/engine graph/forces clock/deviations
+    common/device_passes)
 list(TRANSFORM kernel_tests PREPEND compute/analyses/)
-foreach(name compute/device/streaming ${kernel_tests})
+foreach(name compute/device/streaming compute/device/wide ${kernel_tests})
     add_test(NAME oclgrind/${name}
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/under-oclgrind $<TARGET_FILE:compute-tests> ${name})
     set_tests_properties(oclgrind/${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77)

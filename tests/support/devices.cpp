@@ -8,12 +8,22 @@
 
 namespace spectau::test {
 
+bool isSimulated()
+{
+    return contains(device::inventory().devices.at(0).name, "Oclgrind");
+}
+
+bool hasDoubles()
+{
+    return device::chooseDevices(device::inventory(), "auto").at(0).hasDoubles;
+}
+
 void addDeviceRows()
 {
     QTest::addColumn<QString>("shape");
     QTest::addColumn<bool>("uneven");
     QTest::newRow("GPU shape") << "gpu" << false;
-    if (contains(device::inventory().devices.at(0).name, "Oclgrind"))
+    if (isSimulated() || !hasDoubles())
         return;
     QTest::newRow("CPU shape") << "cpu" << false;
     if (std::ranges::any_of(device::inventory().devices, &device::Device::isCpu))

@@ -7,8 +7,14 @@
 namespace spectau::test {
 
 /// For initTestCase_data(): makes every test of a class run in the CPU shape, in the GPU shape, and on three members
-/// with uneven shares, one of them nothing. Under Oclgrind it is the GPU shape alone.
+/// with uneven shares, one of them nothing. Under Oclgrind, or without float64, it is the GPU shape alone.
 void addDeviceRows();
+
+/// Whether the device is Oclgrind's, on which only small sizes end in time.
+[[nodiscard]] bool isSimulated();
+
+/// Whether the device that the tests run on has float64.
+[[nodiscard]] bool hasDoubles();
 
 /// The device group of the current row.
 [[nodiscard]] device::DeviceGroup currentDevices(std::optional<double> megabytes = {});

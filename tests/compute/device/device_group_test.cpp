@@ -53,10 +53,10 @@ private slots:
         for (std::size_t i = 0; i < values.size(); ++i)
             expected[i % 131] += values[i];
         for (const auto& buffer : sums)
-            QCOMPARE_LT(relativeDistance(buffer.read(), expected), 1e-14);
+            QCOMPARE_LT(relativeDistance(buffer.read(), expected), hasDoubles() ? 1e-14 : 1e-12);
     }
 
-    void aLargeUploadArrivesWholeThroughPinnedMemory()
+    void aLargeTransferArrivesWholeThroughPinnedMemory()
     {
         // Taken for a card, the device gets copies of its own. Three slots' worth makes one slot serve twice.
         device::Device card = device::inventory().devices.at(0);
@@ -76,7 +76,8 @@ private slots:
         const device::DeviceGroup devices = currentDevices();
         const auto throughput = device::DeviceThroughput::of(devices.cut(1).front().session, 1 << 22, 1);
         // Had the compiler dropped a loop, its rate would be absurd.
-        for (const double rate : {throughput.bytes, throughput.floatOperations, throughput.doubleOperations})
+        for (const double rate :
+             {throughput.bytes, throughput.floatOperations, hasDoubles() ? throughput.doubleOperations : 1})
             QVERIFY(rate > 0 && rate < 1e12 * devices.strength());
     }
 
@@ -84,7 +85,7 @@ private slots:
     {
         const device::Inventory machine{
             {{.name = "cpu", .isCpu = true, .hasDoubles = true},
-             {.name = "old"},
+             {.name = "integrated", .isIntegrated = true, .units = 96, .memory = std::size_t{1} << 36},
              {.name = "gpu", .hasDoubles = true, .units = 60, .memory = std::size_t{1} << 34}},
             {}};
         QCOMPARE(device::chooseDevices(machine, "auto").at(0).name, "gpu");
@@ -97,11 +98,32 @@ private slots:
         QCOMPARE(chosenFor("gpu", {5, 201, 61}), "gpu");
         QCOMPARE(chosenFor("auto", {512, 217, 204}), "gpu");
         QCOMPARE(device::chooseDevices(machine, "cpu").at(0).name, "cpu");
-        QCOMPARE(device::chooseDevices(machine, "all").size(), 2U);
-        VERIFY_CONTAINS(failureOf([&] { (void)device::chooseDevices(machine, "1"); }),
-                        "3: device 1, old, has no double precision");
+        QCOMPARE(device::chooseDevices(machine, "all").size(), 3U);
+        QCOMPARE(device::chooseDevices(machine, "1").at(0).name, "integrated");
+        const device::Workload ofClock{.needsDoubles = true};
+        QCOMPARE(device::chooseDevices(machine, "all", ofClock).size(), 2U);
+        QCOMPARE(device::chooseDevices(machine, "1", ofClock).at(0).name, "cpu");
         VERIFY_CONTAINS(failureOf([&] { (void)device::chooseDevices(machine, "0,3"); }), "3: there is no device 3");
         VERIFY_CONTAINS(failureOf([&] { (void)device::chooseDevices(machine, "fastest"); }), "2: --device cannot be");
+    }
+
+    void aSliceGrowsOnlyAsFastAsItsTimesVouchFor()
+    {
+        device::Pace pace;
+        const auto first = double(pace.groups(1000, 1));
+        pace.record(1000 * first, 1e-6);
+        QCOMPARE(double(pace.groups(1000, 1)), 4 * first);
+        QVERIFY(pace.needsTiming());
+        pace.record(4000 * first, 4 * device::Pace::targetSeconds);
+        COMPARE_NEAR(double(pace.groups(1000, 1)), first, 1e-3);
+        QCOMPARE(pace.groups(1e15, 7), 7U);
+    }
+
+    void aLogThatIgnoresLineDirectivesGetsItsFilesBack()
+    {
+        const std::string text = "#define A 1\n#line 1 \"a.cl\"\none\n#line 1 \"mine.cl\"\none\ntwo\n";
+        QCOMPARE(device::withSourceLines("<kernel>:6:41: error: x\n<kernel>:3:2: note", text),
+                 "mine.cl:2:41: error: x\na.cl:1:2: note");
     }
 
     void binariesAreCachedAndADamagedOneIsRebuilt()

@@ -101,7 +101,7 @@ private:
                         const std::string& table, double tolerance, double slack = 1)
     {
         std::vector<double> streamed;
-        double megabytes = 0.001;
+        double megabytes = 0.0005;
         const auto attempt = [&] {
             device::DeviceGroup devices = currentDevices(megabytes);
             const Result result = Run(devices, {}).execute([&](Run& run) {

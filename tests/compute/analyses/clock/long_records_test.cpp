@@ -1,4 +1,5 @@
 #include "analyses/clock/correlation.h"
+#include "pipeline/catalog.h"
 #include "reference/reference.h"
 #include "support/clocks.h"
 #include "support/devices.h"
@@ -8,6 +9,17 @@
 #include <numeric>
 
 namespace spectau::test {
+namespace {
+
+Table deviationsBy(const std::string& kernels, const Dataset& record, const Settings& settings)
+{
+    device::DeviceGroup devices(parsed<device::DeviceOptions>({{"kernels", kernels}}));
+    return Run(devices, {})
+        .execute([&](Run& run) { return catalog::analysis("stability").run(record, settings, run); })
+        .table("deviations");
+}
+
+} // namespace
 
 /// The methods that only long records take.
 class LongRecordsTest : public QObject {
@@ -61,6 +73,30 @@ private slots:
         const Result result =
             resultOf("stability", phaseRecord(values), {{"stat", "mtie"}, {"taus", "9,10,737861,737862"}});
         QCOMPARE(result.table("deviations").column("deviation"), (std::vector<double>{4, 5, 5, 7}));
+    }
+
+    void groupsThatShareALongBlockMatchTheDefinition()
+    {
+        constexpr std::size_t m = 5501;
+        const std::vector<double> values = randomValues(3 * m + 1, 2);
+        const Table table = deviationsBy("gpu", phaseRecord(values),
+                                         {{"stat", "mtotdev,htotdev,pdev"}, {"taus", "5501"}, {"bias", "off"}});
+        QCOMPARE(table.rows(), 3U);
+        for (std::size_t i = 0; i < table.rows(); ++i)
+            COMPARE_NEAR(table.column("deviation")[i], reference::deviation(table.ids[i], values, false, 1, m).value,
+                         1e-9);
+
+        // Many blocks, in several launches, are too much for the definition. The CPU shape is checked against that.
+        std::vector<double> longer = randomValues(150'001, 3);
+        for (const double gap : {longer[40'000], missingValue}) {
+            longer[40'000] = gap;
+            const Settings settings{{"stat", "mtotdev,htotdev,pdev"}, {"taus", "3001,9000,33333"}};
+            const Table shared = deviationsBy("gpu", phaseRecord(longer), settings);
+            const Table alone = deviationsBy("cpu", phaseRecord(longer), settings);
+            QCOMPARE(shared.values.column(2), alone.values.column(2));
+            for (std::size_t i = 0; i < alone.rows(); ++i)
+                COMPARE_NEAR(shared.column("deviation")[i], alone.column("deviation")[i], 1e-8);
+        }
     }
 
     void theoBrIsTheo1ScaledToOadev()

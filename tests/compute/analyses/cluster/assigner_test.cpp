@@ -2,6 +2,7 @@
 #include "support/devices.h"
 #include "support/registry.h"
 
+#include <numeric>
 #include <set>
 
 namespace spectau::test {
@@ -48,6 +49,8 @@ private slots:
         QTest::newRow("one past a group and a panel") << Shape{129, 7, 33} << 0.0 << 0.0;
         QTest::newRow("deeper than a tile, with gaps") << Shape{67, 37, 5} << 0.2 << 0.0;
         QTest::newRow("norms that dwarf distances") << Shape{93, 3, 9} << 0.0 << 1e5;
+        if (!isSimulated())
+            QTest::newRow("several parts, each of two sorted runs") << Shape{7001, 5, 3} << 0.0 << 0.0;
     }
 
     void assignmentMatchesPlainDistances()
@@ -96,6 +99,41 @@ private slots:
         centres[fixture.points.padded] = fixture.points.coordinates(3)[0];
         const double unit = fixture.points.unit;
         COMPARE_NEAR(fixture.assigner.assign({&centres})[0][0].loss * unit * unit, (16 - 0) + (9 - 1), 1e-5);
+    }
+
+    void seedingTakesTheCentresOfASerialSearch()
+    {
+        constexpr std::size_t k = 8;
+        const std::size_t count = isSimulated() ? 301 : 40'001;
+        Fixture fixture(Array(withGaps(randomValues(count * 19, 4), 0.1), {count, 19}), k);
+        const cluster::Points& points = fixture.points;
+        Random random(5);
+        std::vector<std::size_t> candidates{random.below(count)};
+        std::vector nearest(count, HUGE_VAL);
+        cluster::Centres expected;
+        for (std::size_t round = 0; round < k; ++round) {
+            std::vector<std::vector<double>> trials;
+            for (const std::size_t candidate : candidates) {
+                const cluster::Centres centre(points.coordinates(candidate).begin(),
+                                              points.coordinates(candidate).end());
+                trials.push_back(nearest);
+                for (std::size_t i = 0; i < count; ++i)
+                    trials.back()[i] = std::min(nearest[i], distancesOf(points, i, centre)[0]);
+            }
+            const auto best = std::ranges::min_element(
+                trials, {}, [](const auto& each) { return std::reduce(each.begin(), each.end()); });
+            std::ranges::copy(points.coordinates(candidates[std::size_t(best - trials.begin())]),
+                              std::back_inserter(expected));
+            nearest = *best;
+            std::vector<double> running(count);
+            std::partial_sum(nearest.begin(), nearest.end(), running.begin());
+            candidates.resize(4); // 2 + ln k.
+            for (std::size_t& candidate : candidates)
+                candidate =
+                    std::size_t(std::ranges::upper_bound(running, random.uniform() * running.back()) - running.begin());
+        }
+        random = Random(5);
+        QCOMPARE(fixture.assigner.seed(k, random), expected);
     }
 
     void seedingFindsEveryDistinctPointAndNoMore()

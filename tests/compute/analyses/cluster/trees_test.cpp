@@ -1,3 +1,4 @@
+#include "analyses/cluster/pairs.h"
 #include "analyses/cluster/quality.h"
 #include "analyses/cluster/tree.h"
 #include "data/moments.h"
@@ -48,6 +49,39 @@ private slots:
         QCOMPARE_LT(relativeDistance(result.table("merges").column("height"),
                                      reference::mergeHeights(values, 11, linkage.toStdString(), isPearson)),
                     1e-5);
+    }
+
+    void theNearPairsAreThoseWithinEitherReach()
+    {
+        // Whole numbers, so that no rounding decides.
+        const std::size_t count = isSimulated() ? 71 : 1201;
+        cluster::DistanceInput input{
+            {}, count, 3, cluster::DistanceInput::Measure::Complete, cluster::Distance::Euclidean, 1};
+        for (const double value : randomValues(3 * count, 1, 0, 12))
+            input.values.push_back(float(int(value)));
+        const std::vector<double> drawn = randomValues(count, 2, 0, 20);
+        const std::vector<float> reach(drawn.begin(), drawn.end());
+        constexpr float mirror = 250;
+        using Pair = std::tuple<std::size_t, std::size_t, float>;
+        std::vector<Pair> expected;
+        for (std::size_t i = 0; i < count; ++i) {
+            for (std::size_t j = i + 1; j < count; ++j) {
+                float squares = 0;
+                for (std::size_t k = 0; k < 3; ++k)
+                    squares += (input.point(i)[k] - input.point(j)[k]) * (input.point(i)[k] - input.point(j)[k]);
+                if (std::min(squares, mirror - squares) <= std::max(reach[i], reach[j]))
+                    expected.emplace_back(i, j, squares);
+            }
+        }
+        device::DeviceGroup devices = currentDevices();
+        Run run(devices, {});
+        std::vector<Pair> found;
+        const auto visit = [&](std::size_t i, std::span<const cluster::Near> others) {
+            for (const cluster::Near& other : others)
+                found.emplace_back(i, other.index, other.distance);
+        };
+        cluster::Pairs(input, run).forEachNear(reach, mirror, visit, [](double) {});
+        QVERIFY(expected.size() > count && found == expected);
     }
 
     void aHugeValueOppositeGapsChangesNoHeight()

@@ -1,4 +1,5 @@
 #include "analyses/graph/engine.h"
+#include "cards/wide_program.h"
 #include "support/devices.h"
 #include "support/files.h"
 #include "support/graphs.h"
@@ -65,6 +66,8 @@ private slots:
         QTest::newRow("a loop alone") << 1 << 1 << true;
         QTest::newRow("sparse and in pieces") << 129 << 120 << false;
         QTest::newRow("with hubs") << 150 << 900 << true;
+        if (!isSimulated())
+            QTest::newRow("more pieces than a group holds, and large hubs") << 701 << 90'000 << false;
     }
 
     void builtInsMatchTheReference()
@@ -96,7 +99,7 @@ private slots:
         const Result ranks = analyse(
             "graph", graph, {{"algorithm", "pagerank"}, {"iterations", "4"}, {"tolerance", "0"}, {"damping", "0.7"}});
         QCOMPARE_LT(relativeDistance(ranks.table("vertices").column("value"), reference::pageRank(n, arcs, 0.7, 4)),
-                    1e-12);
+                    hasDoubles() ? 1e-12 : 1e-6);
 
         const std::vector<double> components =
             analyse("graph", graph, {{"algorithm", "components"}}).table("vertices").column("value");
@@ -169,7 +172,7 @@ private slots:
             return engine.values();
         };
         QVERIFY(plain != text);
-        QCOMPARE_LT(relativeDistance(ranksBy(text), ranksBy(plain)), 1e-14);
+        QCOMPARE_LT(relativeDistance(ranksBy(text), ranksBy(plain)), hasDoubles() ? 1e-14 : 1e-6);
         VERIFY_CONTAINS(failureOf([] {
                             (void)graph::VertexProgram::parse("a.cl",
                                                               "#pragma spectau reduce min\n#pragma spectau linear");
@@ -239,12 +242,29 @@ private slots:
         }
     }
 
+    void aGatherOfManyRealsIsReducedInPieces()
+    {
+        constexpr std::size_t n = 131;
+        const Arcs arcs = randomEdges(n, 1500, 3);
+        std::vector<double> expected(n);
+        for (const reference::Arc& arc : arcs)
+            expected[arc.to] += 20 * arc.weight;
+        const auto program = graph::VertexProgram::parse("wide.cl", wideProgram);
+        const Graph graph = graphOf(n, arcs, true);
+        for (const std::uint32_t largeHub : {64, 8192}) {
+            device::DeviceGroup devices = currentDevices();
+            graph::Engine engine(graph, program, {}, devices, {.largeHub = largeHub, .narrow = 0});
+            QVERIFY(engine.advance());
+            QCOMPARE(engine.values(), expected);
+        }
+    }
+
     void pageRankStopsAtItsToleranceAndWarnsAtTheLimit()
     {
         const Arcs arcs{{0, 1, 1}, {1, 2, 2}, {1, 0, 1}};
         const Result result = analyse("graph", graphOf(3, arcs, true), {{"algorithm", "pagerank"}});
         QCOMPARE_LT(relativeDistance(result.table("vertices").column("value"), reference::pageRank(3, arcs, 0.85, 500)),
-                    1e-7);
+                    hasDoubles() ? 1e-7 : 1e-6);
         QCOMPARE(textOf(result.warnings), "");
         VERIFY_CONTAINS(
             textOf(analyse("graph", graphOf(3, arcs, true), {{"algorithm", "pagerank"}, {"iterations", "2"}}).warnings),
@@ -253,6 +273,8 @@ private slots:
 
     void negativeWeightsWorkUnlessACycleIsReached()
     {
+        if (!hasDoubles())
+            QSKIP("They need float64");
         Arcs arcs{{0, 1, 5}, {0, 2, 1}, {1, 2, -7}, {2, 3, 1}, {4, 4, -1}};
         const auto distances = [&] {
             return analyse("graph", graphOf(5, arcs, true), {{"algorithm", "sssp"}, {"source", "1"}})

@@ -9,7 +9,7 @@ namespace {
 ntf::Factors randomFactors(const Shape& sizes, std::size_t rank)
 {
     // The model is about as large as the tensor, as the solver's is. A far larger one would kill columns, whose
-    // revival amplifies rounding.
+    // revival amplifies rounding. One that is dead in two modes comes back as 1e24, for which floats take two sweeps.
     const double top = 1.7 * std::pow(double(rank), -1.0 / double(sizes.size()));
     ntf::Factors factors;
     for (const std::size_t size : sizes)
@@ -41,8 +41,14 @@ private slots:
         QTest::newRow("a single value") << Shape{1, 1, 1} << 1 << ntf::Method::Hals;
         QTest::newRow("a matrix wider than a group") << Shape{7, 131} << 3 << ntf::Method::Hals;
         QTest::newRow("more pixels than a group") << Shape{37, 17, 5} << 13 << ntf::Method::Multiplicative;
-        QTest::newRow("three vectors of components") << Shape{5, 3, 9} << 17 << ntf::Method::Hals;
+        QTest::newRow("three vectors of components") << Shape{11, 13, 9} << 17 << ntf::Method::Hals;
         QTest::newRow("five modes") << Shape{3, 4, 2, 5, 3} << 2 << ntf::Method::Hals;
+        if (isSimulated())
+            return;
+        QTest::newRow("more components than a tile") << Shape{41, 23, 300} << 37 << ntf::Method::Multiplicative;
+        QTest::newRow("a factor whose Gram matrix has parts") << Shape{4201, 3, 6} << 3 << ntf::Method::Hals;
+        QTest::newRow("long runs of pixels") << Shape{3, 21001, 4} << 3 << ntf::Method::Hals;
+        QTest::newRow("more components than a group") << Shape{11, 13, 12} << 131 << ntf::Method::Multiplicative;
     }
 
     void aSweepMatchesTheReference()

@@ -42,6 +42,13 @@ private slots:
         QTest::newRow("tall with gaps") << 43 << 17 << 0.1;
         QTest::newRow("wide") << 5 << 41 << 0.0;
         QTest::newRow("wide with gaps") << 13 << 35 << 0.05;
+        if (isSimulated())
+            return;
+        for (const double gaps : {0.0, 0.05}) {
+            QTest::addRow("a row for each group, gaps %g", gaps) << 75 << 700 << gaps;
+            QTest::addRow("wider than the registers, gaps %g", gaps) << 21 << 2100 << gaps;
+            QTest::addRow("many groups, gaps %g", gaps) << 9001 << 5 << gaps;
+        }
     }
 
     void componentsMatchTheReference()

@@ -82,6 +82,15 @@ private slots:
         }
     }
 
+    void aGramMatrixOfManyTilesAndRunsIsRight()
+    {
+        if (isSimulated())
+            QSKIP("It is too large to simulate");
+        Matrix matrix = randomMatrix(20011, 3, 1) * Eigen::Vector3d(4, 2, 1).asDiagonal() * randomMatrix(3, 141, 2);
+        matrix += randomMatrix(20011, 141, 3);
+        QCOMPARE_LT(errorOf(analyse("pca", Table::numbered(denseOf(matrix)), {{"components", "3"}}), matrix), 1e-4);
+    }
+
     void storedFloatsAreCentredAsTheyAreRead()
     {
         const Eigen::MatrixXf turned = (randomMatrix(21, 135, 9).array() + 1000).cast<float>();
@@ -121,7 +130,7 @@ private slots:
 
     void lanczosSettlesOnAFlatSpectrumOrSaysThatItHasNot()
     {
-        if (currentDevices().names()[0].find("Oclgrind") != std::string::npos)
+        if (isSimulated())
             return; // The same kernels ran above, and this would take minutes.
         const std::vector<double> values = randomValues(std::size_t(811) * 773, 8);
         const Table table = Table::numbered(Array(std::vector<float>(values.begin(), values.end()), {811, 773}));
