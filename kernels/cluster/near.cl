@@ -30,16 +30,17 @@ kernel void listNear(global const float* rows, ulong points, ulong padded, ulong
         global const float* row = rows + r * padded;
         const int i = first + r, passed = (i + 1) / WIDTH, vectors = padded / WIDTH - passed;
         const int begin = (passed + partStart(vectors, item, GROUP)) * WIDTH, end = (passed + partStart(vectors, item + 1, GROUP)) * WIDTH;
-        intv counts = 0;
+        intv marked = 0; // Oclgrind would count wrongly if the marks were subtracted.
         for (int at = begin; at < end; at += WIDTH)
-            counts -= areNear(row, reach, mirror, i, at, points);
-        const uint length = PASTE(SUM, WIDTH)(counts);
+            marked += areNear(row, reach, mirror, i, at, points);
+        const uint length = -PASTE(SUM, WIDTH)(marked);
 
         lengths[item] = length;
         if (GPU_SHAPE)
             barrier(CLK_LOCAL_MEM_FENCE);
         uint place = 0;
-        for (uint other = 0; other < item; ++other)
+        const bool needsPlace = length > 0 || item == GROUP - 1;
+        for (uint other = 0; needsPlace && other < item; ++other)
             place += lengths[other];
         if (item == GROUP - 1) {
             start = atomic_add((global uint*)spans, place + length);
@@ -49,7 +50,7 @@ kernel void listNear(global const float* rows, ulong points, ulong padded, ulong
             barrier(CLK_LOCAL_MEM_FENCE);
 
         place += start;
-        for (uint at = begin, stop = place + length; place < stop; at += WIDTH) {
+        for (uint at = begin, stop = place + length; place < stop && at < end; at += WIDTH) {
             const intv marks = areNear(row, reach, mirror, i, at, points);
             const intv bits = marks & ((intv)1 << loadv(laneNumbers));
             for (ulong left = PASTE(SUM, WIDTH)(bits); left != 0; left &= left - 1) {

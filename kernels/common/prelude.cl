@@ -90,8 +90,9 @@ constant int anyConstant = 0;
 #define TOUCH_CONSTANTS (void)0
 #endif
 
-#if ON_POCL_CPU && GPU_SHAPE
-// PoCL 3.1 miscompiles the graph engine's loops unless something that cannot be moved stands on each side of a barrier.
+#if GPU_SHAPE && defined(POCL_DEVICE_ADDRESS_BITS) && (defined(__x86_64__) || defined(__aarch64__))
+// PoCL 3.1 miscompiles the graph engine's loops for a CPU unless something that cannot be moved stands on each side of a
+// barrier. The compiler's own macros decide, since the device may pass for a GPU.
 INLINE void pinnedBarrier(cl_mem_fence_flags flags)
 {
     __asm__ volatile("");

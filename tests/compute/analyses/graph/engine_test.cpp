@@ -244,6 +244,8 @@ private slots:
 
     void aGatherOfManyRealsIsReducedInPieces()
     {
+        if (isSimulated())
+            QSKIP("Oclgrind cannot run an inlined function that returns a large struct");
         constexpr std::size_t n = 131;
         const Arcs arcs = randomEdges(n, 1500, 3);
         std::vector<double> expected(n);
