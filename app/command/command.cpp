@@ -44,7 +44,7 @@ void checkOutputs(const Request& request, const Result& result, const io::InputF
     refuseSharedOutputs(paths);
 }
 
-/// The names of the plot and the report, where those go into the folder of the result.
+/// The names of the plot, the report and the sheet, where those go into the folder of the result.
 std::vector<std::string> figuresBesideResult(const Request& request)
 {
     const auto whole = [](const std::filesystem::path& path) {
@@ -52,7 +52,7 @@ std::vector<std::string> figuresBesideResult(const Request& request)
         return weakly_canonical(absolute(path), ignored) / "";
     };
     std::vector<std::string> names;
-    for (const std::filesystem::path& path : {request.plot, request.report})
+    for (const std::filesystem::path& path : {request.plot, request.report, request.sheet})
         if (!path.empty() && whole(absolute(path).parent_path()) == whole(request.out))
             names.push_back(path.filename().string());
     return names;
@@ -76,14 +76,21 @@ void deliver(pipeline::AnalysisRecord record, const Request& request, const Envi
         written.push_back({path});
     if (!request.out.empty())
         pipeline::writeResult(record, request.out, written, {.figures = figuresBesideResult(request)});
+    project::ResultMetadata metadata;
+    request.addFieldsTo(metadata);
     if (!request.plot.empty())
-        environment.figures.plot({record}, request.plot);
+        environment.figures.plot({record}, request.plot, request.plotWidth);
+    if (!request.sheet.empty())
+        environment.figures.sheet({record, metadata}, request.sheet);
     if (!request.report.empty() || !request.project.empty()) {
         // These read all of the input once more, so a plain run goes without them.
         record.input.summary = summarise(*record.input.data);
         io::addChecksums(record.input.files, environment.cancel);
         project::Project project = project::projectOf(record);
         project.datasets[0].spec.isEmbedded |= request.embeds;
+        project.datasets[0].results[0].metadata = metadata;
+        if (!request.sections.empty())
+            project::setSections(project.overrides, request.sections);
         if (!request.project.empty())
             project::save(project, request.project, {.stop = environment.cancel});
         if (!request.report.empty())
@@ -133,13 +140,13 @@ void follow(Request request, const Environment& environment)
 
 ExitStatus dispatch(const Request& request, const Environment& environment)
 {
-    const bool wantsFigures = !request.plot.empty() || !request.report.empty();
-    if (wantsFigures && environment.beforeFigures)
+    if (request.wantsFigures() && environment.beforeFigures)
         environment.beforeFigures();
     if ((!request.plot.empty() && !environment.figures.plot) ||
-        (!request.report.empty() && !environment.figures.report))
-        throw OutputError("--plot and --report need the program spectau in the same folder as spectau-cli; build or "
-                          "install it there");
+        (!request.report.empty() && !environment.figures.report) ||
+        (!request.sheet.empty() && !environment.figures.sheet))
+        throw OutputError("--plot, --report and --sheet need the program spectau in the same folder as spectau-cli; "
+                          "build or install it there");
 
     // After that, since a process that has started MPI cannot become another program.
     device::Ranks::start();

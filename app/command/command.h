@@ -7,10 +7,11 @@ namespace spectau::command {
 
 /// What needs Qt.
 struct FigureWriter {
-    /// The result's main figure, with its edits.
-    std::function<void(const project::SavedResult&, const std::filesystem::path&)> plot;
+    /// The result's main figure, with its edits; for print if it has a width, in millimetres.
+    std::function<void(const project::SavedResult&, const std::filesystem::path&, std::optional<double> width)> plot;
     /// One report on all the results of a project.
     std::function<void(const project::Project&, const std::filesystem::path&)> report;
+    std::function<void(const project::SavedResult&, const std::filesystem::path&)> sheet;
 };
 
 /// What differs between the programs that run commands, and in tests.
@@ -19,7 +20,8 @@ struct Environment {
     std::ostream& errors;
     bool showsProgress = false;
     std::stop_token cancel = {};
-    /// Called before any work if --plot or --report is given. It may hand the whole command to another program.
+    /// Called before any work if --plot, --report or --sheet is given. It may hand the whole command to another
+    /// program.
     std::function<void()> beforeFigures = {};
     FigureWriter figures = {};
 

@@ -63,7 +63,8 @@ void printRecord(const pipeline::AnalysisRecord& record, std::ostream& out, std:
     for (const Message& assumption : record.input.assumptions)
         errors << "Note: " << printable(assumption.text()) << '\n';
     for (const Message& warning : result.warnings)
-        errors << "Warning: " << printable(warning.text()) << '\n';
+        errors << (warning.kind == Message::Kind::Problem ? "Warning: " : "Note: ") << printable(warning.text())
+               << '\n';
     Rows rows;
     for (const SummaryField& field : result.summary)
         if (!field.label.empty())

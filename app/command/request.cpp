@@ -81,6 +81,35 @@ void addOutputFlags(CLI::App& command, Request& request)
     addOutputFlags(command, request, "Write result.json and the tables there", "Print result.json, and nothing else");
 }
 
+/// How plots, reports and sheets look.
+void addLayoutFlags(CLI::App& command, Request& request)
+{
+    const auto add = [&](const std::string& name, const std::string& placeholder, const std::string& help,
+                         const std::function<void(const std::string&)>& take) {
+        command.add_option_function<std::string>(name, take, help)
+            ->type_name(placeholder)
+            ->group("Output")
+            ->trigger_on_parse();
+    };
+    add("--plot-width", "MM",
+        "Lay the plot out for print, with text of 7 pt: 89 for a journal's column, 183 for its page",
+        [&request](const std::string& text) {
+            const Parameter width{.type = Parameter::Type::Real, .name = "plot-width", .minimum = 40, .maximum = 600};
+            request.plotWidth = toNumber(width.checked(text));
+        });
+    const Parameter& sections = project::sectionsParameter();
+    add("--" + sections.name, placeholderOf(sections), sections.help,
+        [&](const std::string& text) { request.sections = sections.checked(text); });
+    add("--field", "NAME=VALUE", "A line for the head of the sheet and the report; it may be repeated",
+        [&request](const std::string& text) {
+            const std::size_t sign = text.find('=');
+            if (sign == std::string::npos || trimmed(text.substr(0, sign)).empty())
+                throw UsageError("--field must be NAME=VALUE, not {}", inQuotes(text));
+            request.fields.push_back(
+                {std::string(trimmed(text.substr(0, sign))), std::string(trimmed(text.substr(sign + 1)))});
+        });
+}
+
 void addFileFlags(CLI::App& command, Request& request, const std::vector<Kind>& kinds)
 {
     addPath(command, "FILE", request.source.path, "",
@@ -136,6 +165,9 @@ void addAnalysis(CLI::App& program, const Analysis& analysis, Request& request, 
     addOutputFlags(command, request);
     addPath(command, "--plot", request.plot, "FILE", "Write the main figure, as .png, .svg or .pdf");
     addPath(command, "--report", request.report, "FILE", "Write a report, as .html or .pdf");
+    addPath(command, "--sheet", request.sheet, "FILE",
+            "Write one page with the figure, the key numbers and any verdict, as .pdf");
+    addLayoutFlags(command, request);
     addPath(command, "--save-project", request.project, "FILE",
             "Write a .spectau project with the result and its recipe");
     addExportFlags(command, analysis, request);
@@ -176,6 +208,8 @@ void addRun(CLI::App& program, Request& request)
             "Write each result's main figure into its folder, as .png, .svg or .pdf");
     addPath(command, "--report", request.report, "FILE",
             "Write a report on all results, as .html or .pdf; with --input, one into each file's folder");
+    addPath(command, "--sheet", request.sheet, "NAME", "Write each result's one-page sheet into its folder, as .pdf");
+    addLayoutFlags(command, request);
     addFlags(command, "Devices", parametersOf<device::DeviceOptions>(), request.deviceOptions);
 }
 
@@ -199,6 +233,17 @@ void check(const Request& request)
 {
     checkEnding(request.plot, "--plot", {".png", ".svg", ".pdf"});
     checkEnding(request.report, "--report", {".html", ".pdf"});
+    checkEnding(request.sheet, "--sheet", {".pdf"});
+    if (request.plotWidth && request.plot.empty())
+        refuseUnused("plot-width", "there is no --plot");
+    if (!request.sections.empty() && request.report.empty() && request.project.empty())
+        refuseUnused("sections", "there is no --report");
+    if (!request.fields.empty() && request.sheet.empty() && request.report.empty() && request.project.empty())
+        refuseUnused("field", "there is no --sheet or --report");
+    if (request.command == "run" && !request.sheet.empty() && request.out.empty())
+        throw UsageError("--sheet needs --out here, since it writes into the folders of the results");
+    if (request.command == "run" && !request.sheet.empty() && request.sheet.filename() == request.plot.filename())
+        throw UsageError("--sheet and --plot need two names");
     checkEnding(request.project, "--save-project", {project::ending});
     if (request.command == "noise")
         (void)io::indexOfType(io::typesOf(catalog::clockWriters()), request.source.path);
@@ -294,9 +339,21 @@ bool parseOne(const std::vector<std::string>& arguments, Request& request, std::
 
 } // namespace
 
+void Request::addFieldsTo(project::ResultMetadata& metadata) const
+{
+    std::vector<project::Field> all = project::fieldsIn(metadata.overrides);
+    for (const project::Field& field : fields) {
+        if (const auto same = std::ranges::find(all, field.name, &project::Field::name); same != all.end())
+            *same = field;
+        else
+            all.push_back(field);
+    }
+    project::setFields(metadata.overrides, all);
+}
+
 std::vector<std::filesystem::path> Request::outputs() const
 {
-    std::vector<std::filesystem::path> paths{plot, report, project};
+    std::vector<std::filesystem::path> paths{plot, report, sheet, project};
     for (const auto& [what, path] : exports)
         std::ranges::move(io::filesWrittenFor(what->fileTypes, path), std::back_inserter(paths));
     std::erase(paths, std::filesystem::path());
@@ -352,7 +409,7 @@ std::optional<Request> parseArguments(const std::vector<std::string>& arguments,
     }
     if (!request.chain.empty())
         request.chain.back().keepsData =
-            !(request.exports.empty() && request.plot.empty() && request.report.empty() && request.project.empty());
+            !(request.exports.empty() && !request.wantsFigures() && request.project.empty());
     check(request);
     return request;
 }

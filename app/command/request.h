@@ -2,6 +2,7 @@
 
 #include "pipeline/export/export.h"
 #include "pipeline/invocation.h"
+#include "project/report_options.h"
 
 #include <iosfwd>
 
@@ -18,7 +19,11 @@ struct Request {
     std::vector<std::filesystem::path> inputs; ///< For `run`: the files to take in place of the project's.
     std::filesystem::path out;
     std::filesystem::path plot;
+    std::optional<double> plotWidth; ///< In millimetres, for a figure that is laid out for print.
     std::filesystem::path report;
+    std::string sections; ///< Of the report; empty for the usual ones, or the project's.
+    std::filesystem::path sheet;
+    std::vector<project::Field> fields;
     std::filesystem::path project;
     std::map<const pipeline::Export*, std::filesystem::path> exports; ///< Those that are asked for.
     bool follows = false;
@@ -26,6 +31,9 @@ struct Request {
     bool embeds = false;
     bool json = false;
 
+    [[nodiscard]] bool wantsFigures() const { return !plot.empty() || !report.empty() || !sheet.empty(); }
+    /// Adds the fields to those that the result has, or puts them in the place of those with their names.
+    void addFieldsTo(project::ResultMetadata& metadata) const;
     /// Every file that a flag other than --out has it write, partner files too.
     [[nodiscard]] std::vector<std::filesystem::path> outputs() const;
 };

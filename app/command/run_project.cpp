@@ -66,7 +66,9 @@ public:
 private:
     void repeatAll(const fs::path& input, const fs::path& folder, const fs::path& report)
     {
-        project::Project repeated{.notes = m_project.notes};
+        project::Project repeated{.notes = m_project.notes, .overrides = m_project.overrides};
+        if (!m_request.sections.empty())
+            project::setSections(repeated.overrides, m_request.sections);
         std::size_t number = 0;
         for (const project::SavedDataset& dataset : m_project.datasets) {
             project::SavedDataset again{dataset.spec};
@@ -128,8 +130,9 @@ private:
     void writeFiles(const project::SavedResult& result, std::size_t number, const fs::path& folder) const
     {
         std::vector<std::string> figures;
-        if (!m_request.plot.empty())
-            figures.push_back(m_request.plot.filename().string());
+        for (const fs::path& figure : {m_request.plot, m_request.sheet})
+            if (!figure.empty())
+                figures.push_back(figure.filename().string());
         for (const std::vector<std::string>& names : {pipeline::fileNamesOf(result.record.result), figures})
             for (const std::string& name : names)
                 io::refuseToReplace(m_inputs, folder / name);
@@ -138,13 +141,16 @@ private:
         pipeline::removeResult(m_request.out, m_inputs);
         if (!m_request.inputs.empty())
             pipeline::removeNumberedResults(m_request.out, 1, m_inputs);
-        for (const std::string& name : figures)
-            m_environment.figures.plot(result, folder / name);
+        if (!m_request.plot.empty())
+            m_environment.figures.plot(result, folder / m_request.plot.filename(), m_request.plotWidth);
+        if (!m_request.sheet.empty())
+            m_environment.figures.sheet(result, folder / m_request.sheet.filename());
     }
 
     void write(project::SavedResult& result, std::size_t number, const fs::path& folder, bool prints)
     {
         pipeline::AnalysisRecord& record = result.record;
+        m_request.addFieldsTo(result.metadata);
         if (!m_request.out.empty())
             writeFiles(result, number, folder);
         if (m_request.json) {

@@ -5,6 +5,7 @@
 #include "command/command.h"
 #include "ui/plot/render/figure_export.h"
 #include "ui/report/report.h"
+#include "ui/report/sheet.h"
 #include "ui/widgets/appearance.h"
 #include "ui/window/main_window.h"
 
@@ -16,13 +17,24 @@ namespace {
 
 using namespace spectau;
 
-void writePlot(const project::SavedResult& result, const std::filesystem::path& path)
+ui::ReportItem itemOf(const project::SavedResult& result)
 {
-    const std::string name = result.record.recipe.input.path.filename().string();
-    const ui::Presentation presentation = ui::styled(ui::presentResult(result.record), name, result.metadata.overrides);
-    if (presentation.figures.empty())
+    return ui::reportItemOf(result, result.record.recipe.input.path.filename().string());
+}
+
+void writePlot(const project::SavedResult& result, const std::filesystem::path& path, std::optional<double> width)
+{
+    const std::vector<ui::Figure> figures = itemOf(result).presentation.figures;
+    if (figures.empty())
         throw UsageError("this analysis has no figure for --plot").withRemedy("use --report");
-    ui::saveFigure(presentation.figures.front(), ui::exportSize(presentation.figures.front()), path);
+    const auto [figure, size] =
+        width ? ui::forPrint(figures[0], *width) : ui::SizedFigure{figures[0], ui::exportSize(figures[0])};
+    ui::saveFigure(figure, size, path);
+}
+
+void writeSheet(const project::SavedResult& result, const std::filesystem::path& path)
+{
+    ui::saveSheet(itemOf(result), path);
 }
 
 void writeReport(const project::Project& project, const std::filesystem::path& path)
@@ -40,7 +52,7 @@ int runCommand(const std::vector<std::string>& arguments, char** argv)
     const QApplication application(count, argv);
     ui::prepareApplication();
     command::Environment environment = command::Environment::ofProcess();
-    environment.figures = {writePlot, writeReport};
+    environment.figures = {writePlot, writeReport, writeSheet};
     return command::execute(arguments, environment);
 }
 

@@ -78,6 +78,29 @@ Phrase Phrase::formatted(fmt::string_view wording, fmt::format_args args,
     return phrase;
 }
 
+Message assumed(Phrase cause, std::string parameter, Phrase remedy)
+{
+    return {.cause = std::move(cause),
+            .parameter = std::move(parameter),
+            .remedy = std::move(remedy),
+            .kind = Message::Kind::Assumption};
+}
+
+Message done(Phrase cause, std::string parameter, Phrase remedy)
+{
+    return {.cause = std::move(cause),
+            .parameter = std::move(parameter),
+            .remedy = std::move(remedy),
+            .kind = Message::Kind::Record};
+}
+
+Message Message::inBrief(std::string words, std::string otherValue) &&
+{
+    brief = std::move(words);
+    alternative = std::move(otherValue);
+    return std::move(*this);
+}
+
 Message Message::within(std::string place) const
 {
     Message placed = *this;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -54,8 +55,14 @@ private:
                                           const std::vector<std::vector<Flag>>& flagsOfArgs);
 };
 
-/// An error, a warning or an assumption.
+/// An error, or what a user should know of a reading or a result.
 struct Message {
+    enum class Kind : std::uint8_t {
+        Problem,    ///< Something is wrong, or probably is.
+        Assumption, ///< A guess that a healthy file can need.
+        Record      ///< What was done, and is as it should be.
+    };
+
     Phrase cause;
     /// Set if the message states a guess: the parameter that overrules it.
     std::string parameter = {};
@@ -63,6 +70,11 @@ struct Message {
     /// The file, and then any other file or part of it in which the cause lies.
     std::vector<std::string> places = {};
     std::size_t line = 0; ///< In the last of those, from 1.
+    Kind kind = Kind::Problem;
+    std::string brief = {};       ///< An assumption in two or three words: "Directed".
+    std::string alternative = {}; ///< The value of the parameter that is likely if the assumption is wrong.
+
+    [[nodiscard]] Message inBrief(std::string words, std::string otherValue = {}) &&;
 
     /// As the command line says it: "data.csv, line 7: the cause; the remedy".
     [[nodiscard]] std::string text() const { return Phrase(*this).text; }
@@ -77,6 +89,9 @@ struct Message {
 };
 
 using Messages = std::vector<Message>;
+
+[[nodiscard]] Message assumed(Phrase cause, std::string parameter = {}, Phrase remedy = {});
+[[nodiscard]] Message done(Phrase cause, std::string parameter = {}, Phrase remedy = {});
 
 } // namespace spectau
 

@@ -25,8 +25,8 @@ struct Choice {
 /// One parameter, described once. Flags, forms, checks, result.json and reports are all made from this.
 struct Parameter {
     enum class Type : std::uint8_t { Integer, Real, Text, Switch, OneOf, ManyOf };
-    /// What of the data its text names, so that a form can offer those.
-    enum class Naming : std::uint8_t { Nothing, RowAnnotation, ColumnAnnotation, ColumnGroup };
+    /// What its text names, so that a form can offer those. Clocks may be several, with commas between.
+    enum class Naming : std::uint8_t { Nothing, RowAnnotation, ColumnAnnotation, ColumnGroup, Clocks, Colour };
 
     /// Another setting, or a trait of the data such as "kind" or "format", on which a parameter's effect depends.
     struct Condition {

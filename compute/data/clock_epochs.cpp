@@ -43,7 +43,8 @@ void warnOfUnlikeTimes(const std::vector<ClockRecord>& clocks, Messages& warning
     const auto scaleOf = [](const ClockRecord& clock) { return clock.timescale.empty() ? "UTC" : clock.timescale; };
     for (const ClockRecord& clock : std::span(clocks).subspan(1)) {
         if (clock.stamps != first.stamps || (clock.stamps == Stamps::None && !areOfOneFile(clock, first))) {
-            warnings.push_back({"The records have no time stamps in common, so they are taken to start together."});
+            warnings.push_back(
+                assumed("The records have no time stamps in common, so they are taken to start together."));
             return;
         }
         if (clock.timescale != first.timescale)
@@ -63,8 +64,9 @@ ClockRecord onGridOf(const ClockRecord& clock, const ClockRecord& grid, Messages
                          clock.name, withUnit(clock.tau0, "s"), grid.name, withUnit(grid.tau0, "s"));
     const double lead = -delayOf(clock, grid) / clock.tau0;
     if (const double miss = std::abs(lead - std::round(lead)); miss > 0.1)
-        warnings.push_back({Phrase::format("The epochs of {} lie {} from those of {}; the nearest ones are matched.",
-                                           clock.name, withUnit(miss * clock.tau0, "s", 2), grid.name)});
+        warnings.push_back(
+            done(Phrase::format("The epochs of {} lie {} from those of {}; the nearest ones are matched.", clock.name,
+                                withUnit(miss * clock.tau0, "s", 2), grid.name)));
     const double first = std::round(lead) - ratio * std::floor(std::round(lead) / ratio);
     return averagedDown(clock, std::size_t(ratio), std::size_t(first));
 }
@@ -167,7 +169,8 @@ ClockRecord joinedInTime(std::vector<ClockRecord> pieces, const std::vector<std:
         readings += double(pieces[i].samples.size());
     }
     if (first.stamps == Stamps::None)
-        warnings.push_back({"The files have no time stamps, so each is taken to follow the one before without a gap."});
+        warnings.push_back(
+            assumed("The files have no time stamps, so each is taken to follow the one before without a gap."));
 
     const double begin = std::ranges::min(places);
     double end = begin;

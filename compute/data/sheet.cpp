@@ -128,8 +128,8 @@ Messages Sheet::Join::warnings(const std::string& file, std::string_view noun, s
         all.push_back({fmt::format("{} has no row for {}: {}.", file, pluralise(namesWithoutRow.size(), noun, plural),
                                    listed(namesWithoutRow, 10))});
     if (!rowsWithoutName.empty() && withRows)
-        all.push_back({fmt::format("{} names {} that the data lack: {}.", file,
-                                   pluralise(rowsWithoutName.size(), noun, plural), listed(rowsWithoutName, 10))});
+        all.push_back(done(fmt::format("{} names {} that the data lack: {}.", file,
+                                       pluralise(rowsWithoutName.size(), noun, plural), listed(rowsWithoutName, 10))));
     if (!repeated.empty())
         all.push_back({fmt::format("{} has more than one row for {}. The first counts.", file, listed(repeated))});
     if (!guessedKey.empty())

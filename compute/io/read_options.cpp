@@ -115,7 +115,8 @@ void ReadOptions::describe(Describer& describer)
         .add(column, {"column", "Column",
                       "The data column or clock, by name or by number from 1; several with commas between, or all"})
         .unset("first with data")
-        .onlyWith("kind", {"clock"});
+        .onlyWith("kind", {"clock"})
+        .naming = Parameter::Naming::Clocks;
     describer
         .add(unit, {"unit", "Unit of phase", "Cycles and radians need the nominal frequency"},
              {{"s", "s"},

@@ -108,7 +108,11 @@ const Grid& Input::grid() const
 
 void Input::notice(Phrase cause, std::string parameter, Phrase remedy)
 {
-    Message message{std::move(cause), std::move(parameter), std::move(remedy)};
+    tell({std::move(cause), std::move(parameter), std::move(remedy)});
+}
+
+void Input::tell(Message message)
+{
     if (std::ranges::count(notices, message.text(), &Message::text) == 0)
         notices.push_back(std::move(message));
 }

@@ -53,7 +53,9 @@ public:
     /// The text as a grid, which is scanned on the first call. It has no columns if the file is not text.
     [[nodiscard]] const Grid& grid() const;
 
-    /// `parameter` names the option that overrules a guess.
+    /// Adds a message to the notices, unless it is there.
+    void tell(Message message);
+    /// Tells of a problem. `parameter` names the option that can mend it.
     void notice(Phrase cause, std::string parameter = {}, Phrase remedy = {});
 
     Messages notices;

@@ -71,9 +71,10 @@ const io::Reader& chooseReader(io::Input& input)
                      "kind");
     }
     if (wanted.empty() && best.match == Match::Possible)
-        input.assumptions.push_back({Phrase::format("It is not plain what the file holds, so it is read as {}.",
-                                                    phraseFor(best.reader->kinds[0])),
-                                     "kind"});
+        input.assumptions.push_back(assumed(Phrase::format("It is not plain what the file holds, so it is read as {}.",
+                                                           phraseFor(best.reader->kinds[0])),
+                                            "kind")
+                                        .inBrief(capitalised(phraseFor(best.reader->kinds[0]))));
     if (bestWanted.match == Match::No && (wanted.empty() || wanted == std::vector{Kind::Cube}))
         throw InputError("it is text, but no table, edge list or clock log: its first line is {}",
                          inQuotes(input.head().front()));
@@ -147,10 +148,14 @@ Loaded load(const Source& source, std::vector<Kind> wanted, const std::stop_toke
         });
         if (const std::string_view line = input.text() ? input.text()->guessedLine() : ""; !line.empty())
             input.assumptions.push_back(
-                {Phrase::format("It is not Unicode, and is read as Windows-1252, as in {}.", inQuotes(line)),
-                 "encoding", "If that looks wrong, set --encoding."});
+                assumed(Phrase::format("It is not Unicode, and is read as Windows-1252, as in {}.", inQuotes(line)),
+                        "encoding", "If that looks wrong, set --encoding.")
+                    .inBrief("Windows-1252"));
         if (!allows(input.wantedKinds, kindOf(*data)))
             refuseKind(kindOf(*data), input.wantedKinds, true);
+        for (Message& assumption : input.assumptions)
+            if (assumption.kind == Message::Kind::Problem)
+                assumption.kind = Message::Kind::Assumption;
         return {.source = source,
                 .data = data,
                 .format = reader->format,

@@ -76,7 +76,8 @@ std::vector<steps::OtherRecord> readOthers(const Source& main, const std::string
         // Guesses are the same for like files, and the main input has told them.
         for (const Message& notice : loaded.notices)
             if (notice.parameter.empty() || (notice.parameter == "tau0" && !loaded.isIntervalAssumed))
-                warnings.push_back(Message{.cause = notice.cause, .remedy = notice.remedy}.within(file));
+                warnings.push_back(
+                    Message{.cause = notice.cause, .remedy = notice.remedy, .kind = notice.kind}.within(file));
     }
     return records;
 }

@@ -143,26 +143,32 @@ void proposeScale(Proposal& proposal, Measure measure, std::size_t samples)
     case Measure::CellCounts:
         steps["library-size"] = "cells";
         proposal.notices.push_back(
-            {"The values look like counts of single cells, so each cell is scaled and logarithms are taken.",
-             "library-size"});
+            assumed("The values look like counts of single cells, so each cell is scaled and logarithms are taken.",
+                    "library-size")
+                .inBrief("Counts of cells"));
         break;
     case Measure::SampleCounts:
         steps.insert({{"min-cpm", "1"}, {"library-size", "cpm"}, {"log2", "true"}});
         steps["min-samples"] = std::to_string(std::clamp<std::size_t>(samples / 3, 1, 10));
         proposal.notices.push_back(
-            {"The values look like counts, so weak genes are left out, and log2 of counts per million is analysed.",
-             "library-size"});
+            assumed(
+                "The values look like counts, so weak genes are left out, and log2 of counts per million is analysed.",
+                "library-size")
+                .inBrief("Counts"));
         break;
     case Measure::Intensities:
         steps["log2"] = "true";
         proposal.notices.push_back(
-            {"The values look like counts or raw intensities, so their log2 is analysed.", "log2"});
+            assumed("The values look like counts or raw intensities, so their log2 is analysed.", "log2")
+                .inBrief("Not yet logarithms"));
         break;
     case Measure::SignedIntensities:
         steps.insert({{"log2", "true"}, {"log-floor", "20"}});
-        proposal.notices.push_back({"The values look like raw intensities less their background. Those under 20 are "
-                                    "raised to that, and their log2 is analysed.",
-                                    "log2"});
+        proposal.notices.push_back(
+            assumed("The values look like raw intensities less their background. Those under 20 are "
+                    "raised to that, and their log2 is analysed.",
+                    "log2")
+                .inBrief("Not yet logarithms"));
         break;
     case Measure::Other:
         break;
@@ -197,7 +203,8 @@ void proposeVariableGenes(Proposal& proposal, Measure measure, std::size_t genes
         if (settings.contains("observations"))
             proposal.ownSteps[analysis] = {{"top-variable", std::to_string(count)}};
     proposal.notices.push_back(
-        {Phrase::format("This result is of the {} most variable genes.", grouped(count)), "top-variable"});
+        assumed(Phrase::format("This result is of the {} most variable genes.", grouped(count)), "top-variable")
+            .inBrief(fmt::format("Top {} genes", grouped(count))));
 }
 
 } // namespace
@@ -214,7 +221,7 @@ Proposal proposalForTable(const Table& given, const std::string& format, const S
     if (turns && hasCellsInRows) {
         proposal.steps["transpose"] = "true";
         proposal.notices.push_back(
-            {"The file has a row for each cell, so a step transposes it, to make genes the rows.", "transpose"});
+            done("The file has a row for each cell, so a step transposes it, to make genes the rows.", "transpose"));
     }
 
     const Excerpt excerpt(table.values);
@@ -232,7 +239,8 @@ Proposal proposalForTable(const Table& given, const std::string& format, const S
     proposal.parameters["pca"]["observations"] = "columns";
     if (proposal.notices.empty())
         proposal.notices.push_back(
-            {"Each column is taken as one point, as is usual for the samples of a gene table.", "observations"});
+            assumed("Each column is taken as one point, as is usual for the samples of a gene table.", "observations")
+                .inBrief("Comparing samples", "rows"));
     // Cells are clustered themselves. Genes belong together by the shape of their profiles, and not by their level.
     for (const char* analysis : {"cluster", "choose-k"})
         proposal.parameters[analysis] =

@@ -58,11 +58,19 @@ Summary fieldsOf(const Json& json)
 }
 
 /// A file holds each message as the command line says it, so all of its text counts as our own wording.
-Messages noticesOf(const Json& json)
+/// `usual` is the kind of those that state none.
+Messages noticesOf(const Json& json, Message::Kind usual)
 {
     Messages notices;
-    for (const Json& each : json)
-        notices.push_back({each.at("text").get<std::string>().c_str(), each.at("setting")});
+    for (const Json& each : json) {
+        const auto* kind = std::ranges::find(messageKinds, each.value("kind", ""));
+        notices.push_back({.cause = each.at("text").get<std::string>().c_str(),
+                           .parameter = each.at("setting"),
+                           .remedy = each.value("remedy", "").c_str(),
+                           .kind = kind == messageKinds.end() ? usual : Message::Kind(kind - messageKinds.begin()),
+                           .brief = each.value("brief", ""),
+                           .alternative = each.value("alternative", "")});
+    }
     return notices;
 }
 
@@ -71,7 +79,7 @@ pipeline::Loaded inputOf(const Json& json, const DatasetSpec& owner)
     pipeline::Loaded input{.source = owner.source,
                            .format = json.at("format"),
                            .formatTitle = json.at("format_title"),
-                           .assumptions = noticesOf(json.at("assumptions")),
+                           .assumptions = noticesOf(json.at("assumptions"), Message::Kind::Assumption),
                            .summary = fieldsOf(json.at("summary"))};
     input.source.options = Decoder::settings(json.at("options"), parametersOf<io::ReadOptions>());
     for (const Json& file : json.at("files"))
@@ -193,7 +201,7 @@ SavedResult Decoder::result(const Json& json, const DatasetSpec& owner) const
     Result& result = record.result;
     const Json& seconds = json.at("seconds");
     result.summary = fieldsOf(json.at("summary"));
-    result.warnings = noticesOf(json.at("warnings"));
+    result.warnings = noticesOf(json.at("warnings"), Message::Kind::Problem);
     result.seconds = {seconds.at("load"), seconds.at("compile"), seconds.at("compute")};
     result.stepSeconds = seconds.value("steps", std::vector<float>());
     json.at("devices").get_to(result.devices);

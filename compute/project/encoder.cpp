@@ -38,8 +38,15 @@ Json jsonOf(const Summary& fields)
 Json jsonOf(const Messages& notices)
 {
     Json all = Json::array();
-    for (const Message& notice : notices)
-        all.push_back({{"text", notice.text()}, {"setting", notice.parameter}});
+    for (Message notice : notices) {
+        const Phrase remedy = std::exchange(notice.remedy, {});
+        all.push_back({{"text", notice.text()},
+                       {"remedy", remedy.text},
+                       {"setting", notice.parameter},
+                       {"kind", messageKinds[std::size_t(notice.kind)]},
+                       {"brief", notice.brief},
+                       {"alternative", notice.alternative}});
+    }
     return all;
 }
 

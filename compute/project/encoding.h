@@ -13,6 +13,9 @@ namespace spectau::project {
 
 using Json = nlohmann::json;
 
+/// In the order of Message::Kind.
+inline constexpr std::array<std::string_view, 3> messageKinds{"problem", "assumption", "done"};
+
 /// Something well formed that this version does not know: an analysis, a step or a setting.
 class Unknown : public std::runtime_error {
 public:

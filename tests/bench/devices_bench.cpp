@@ -182,10 +182,9 @@ void plot(const std::vector<ui::Series>& jobs, const ui::Panel& cards)
     int count = 0;
     const QApplication application(count, nullptr);
     ui::prepareApplication();
-    ui::Figure figure = ui::gridOf({panel, cards}, 2, false);
+    ui::Figure figure = ui::gridOf({panel, cards}, 2);
     ui::prepareToDraw(figure);
-    ui::imageOf(figure, ui::Theme::light(), {1000, 400}, 1.5)
-        .save(ui::qText((system::programDirectory() / "time-model.png").string()));
+    ui::imageOf(figure, {1000, 400}, 1.5).save(ui::qText((system::programDirectory() / "time-model.png").string()));
 }
 
 } // namespace

@@ -20,7 +20,7 @@ private slots:
         driver.choose("analysis", "spread");
         driver.click("run");
         driver.waitForJobs();
-        QCOMPARE(driver.result().title(), "Spread of rows (2)");
+        QCOMPARE(driver.node().titleOf(driver.result()), "Spread of rows (2)");
         const ui::Series series = driver.view().figure().panels.at(0).series.at(0);
         QCOMPARE(std::vector(series.x.begin(), series.x.end()), (std::vector<double>{2, 5, 4}));
         QCOMPARE(std::vector(series.y.begin(), series.y.end()), (std::vector<double>{1, 0, 4}));

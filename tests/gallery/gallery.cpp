@@ -2,6 +2,8 @@
 // exported figure and report.
 //
 //     spectau-gallery FOLDER [FILE...]
+//
+// SPECTAU_GALLERY_SIZE, such as 1920x1080, sets the size of the window.
 
 #include "pipeline/catalog.h"
 #include "support/driver.h"
@@ -13,7 +15,7 @@
 #include <QButtonGroup>
 #include <QComboBox>
 #include <QRegularExpression>
-#include <QTabWidget>
+#include <QTabBar>
 #include <QTest>
 #include <QTextBrowser>
 #include <QTreeWidget>
@@ -37,6 +39,8 @@ class Gallery {
 public:
     explicit Gallery(fs::path folder) : m_folder(std::move(folder))
     {
+        if (const QStringList size = qEnvironmentVariable("SPECTAU_GALLERY_SIZE").split('x'); size.size() == 2)
+            m_driver.window().resize(size[0].toInt(), size[1].toInt());
         for (const char* part : {"light", "dark", "exports"}) {
             fs::remove_all(m_folder / part);
             fs::create_directories(m_folder / part);
@@ -145,7 +149,7 @@ public:
         m_driver.trigger("Write a vertex program");
         m_driver.click("Step through program");
         m_driver.waitForJobs();
-        shoot("program-editor", &m_driver.find<QDialog>());
+        shoot("program-editor");
         m_driver.click("Close program");
         m_driver.find<QDoubleSpinBox>("view-step").setValue(2);
         m_driver.waitForJobs();
@@ -172,6 +176,7 @@ public:
         m_driver.waitForJobs();
         shoot("estimate-of-a-long-job");
         m_driver.click("run");
+        m_driver.type("seed", "2");
         m_driver.click("run");
         (void)QTest::qWaitFor([&] { return m_driver.visibleText().contains(" left"); }, 60'000);
         shoot("jobs");
@@ -280,6 +285,8 @@ private:
         if (!m_driver.document().status(m_driver.document().current().node).error.empty())
             return shoot(name + "-refused");
         visitPage(name);
+        m_driver.trigger("Export a one-page sheet");
+        m_driver.giveFile(m_folder / "exports" / (name + "-sheet.pdf").toStdString());
         for (const char* ending : {"-report.html", "-report.pdf"}) {
             m_driver.trigger("Export report");
             m_driver.giveFile(m_folder / "exports" / (name + ending).toStdString());
@@ -289,12 +296,14 @@ private:
     void visitPage(const QString& name)
     {
         ui::Page& page = *m_driver.window().page();
-        auto* tabs = page.findChild<QTabWidget*>();
+        auto* tabs = page.findChild<QTabBar*>();
         if (!tabs)
             return shoot(name);
         for (int i = page.results().size() == 1 ? 1 : 0; i < tabs->count(); ++i) {
             m_driver.showTab(tabs->tabText(i));
-            const auto* figures = tabs->currentWidget()->findChild<QButtonGroup*>("figureChooser");
+            const auto* figures = page.content() == ui::Page::Content::Figure
+                                      ? page.figure()->bar()->findChild<QButtonGroup*>("figureChooser")
+                                      : nullptr;
             if (!figures)
                 shoot(name + "-" + slug(tabs->tabText(i)));
             for (int f = 0; figures && f < std::max<qsizetype>(1, figures->buttons().size()); ++f) {

@@ -8,7 +8,7 @@
 #include <QLineEdit>
 #include <QMessageBox>
 #include <QMimeData>
-#include <QTabWidget>
+#include <QTabBar>
 #include <QTest>
 #include <QTreeWidget>
 
@@ -162,7 +162,7 @@ void Driver::choose(const QString& field, const QString& value)
 
 void Driver::showTab(const QString& title, const QString& tabs)
 {
-    QTabBar& bar = *find<QTabWidget>(tabs).tabBar();
+    QTabBar& bar = find<QTabBar>(tabs);
     for (int i = 0; i < bar.count(); ++i) {
         if (bar.tabText(i) == title) {
             QTest::mouseClick(&bar, Qt::LeftButton, {}, bar.tabRect(i).center());

@@ -1,6 +1,7 @@
 #include "ui/document/dataset_node.h"
 
 #include "pipeline/catalog.h"
+#include "ui/figures/comparison.h"
 
 namespace spectau::ui {
 namespace {
@@ -39,9 +40,33 @@ QString OpenData::stepFailure() const
     return prepared.failure ? sentenceOnFailed(steps[prepared.failure->step], kind()) : QString();
 }
 
-QString ResultNode::title() const
+std::map<ResultId, QString> DatasetNode::titles() const
 {
-    return metadata.title.empty() ? titleOf(record().recipe) : qText(metadata.title);
+    std::map<ResultId, QString> all;
+    std::map<QString, std::vector<ResultId>> alike;
+    for (const auto& [id, result] : results)
+        if (result.metadata.title.empty())
+            alike[all[id] = ui::titleOf(result.record().recipe)].push_back(id);
+        else
+            all[id] = qText(result.metadata.title);
+    for (const auto& [title, ids] : alike) {
+        std::vector<const pipeline::AnalysisRecord*> records;
+        for (const ResultId id : ids)
+            records.push_back(&results.at(id).record());
+        const QStringList distinctions = ids.size() > 1 ? distinctionsOf(records) : QStringList();
+        for (qsizetype i = 0; i < distinctions.size(); ++i)
+            if (!distinctions[i].isEmpty())
+                all[ids[std::size_t(i)]] += " · " + distinctions[i];
+    }
+    return all;
+}
+
+QString DatasetNode::titleOf(const ResultNode& result) const
+{
+    for (const auto& [id, title] : titles())
+        if (results.at(id).open == result.open)
+            return title;
+    return ui::titleOf(result.record().recipe);
 }
 
 void DatasetNode::adopt(const std::shared_ptr<const OpenData>& opened)
@@ -203,7 +228,7 @@ std::size_t DatasetNode::countOf(Domain domain) const
     return domain == Domain::Rows ? values.rows() : values.columns();
 }
 
-std::string DatasetNode::pluralOf(Domain domain) const
+std::string DatasetNode::flagNounOf(Domain domain) const
 {
     if (domain == Domain::Columns)
         return data->kind() == Kind::Cube ? "bands" : "columns";

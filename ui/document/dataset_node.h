@@ -15,6 +15,7 @@ struct OpenData {
     pipeline::Prepared prepared;
     Summary summary; ///< Of the prepared data.
     Messages notices;
+    Nouns nouns;
     Presentation presentation;
     pipeline::Proposal proposal; ///< For the data as they were read.
 
@@ -33,8 +34,6 @@ struct ResultNode {
     project::ResultMetadata metadata = {};
 
     [[nodiscard]] const pipeline::AnalysisRecord& record() const { return open->record; }
-    /// The user's, or else the usual one.
-    [[nodiscard]] QString title() const;
 };
 
 /// One of an analysis's own steps has failed. That holds while the data and the steps are these.
@@ -61,6 +60,11 @@ struct DatasetNode : project::DatasetSpec {
     /// Of one of its results, or with null of its data. That of a graph takes in all the results that fit it.
     [[nodiscard]] Presentation presentationOf(const ResultNode* result) const;
 
+    /// The user's; or else the usual one, with what tells it from other results that have the same.
+    [[nodiscard]] QString titleOf(const ResultNode& result) const;
+    /// The same for all of them.
+    [[nodiscard]] std::map<ResultId, QString> titles() const;
+
     /// The steps that the next result of an analysis will have besides the dataset's.
     [[nodiscard]] pipeline::Steps ownStepsOf(const std::string& name) const;
     /// Which of those is known to fail; null if none is.
@@ -85,8 +89,10 @@ struct DatasetNode : project::DatasetSpec {
     [[nodiscard]] bool hasSameItemsAs(const DatasetNode& other) const;
     /// How many rows, or columns, a selection can be made of.
     [[nodiscard]] std::size_t countOf(Domain domain) const;
-    /// What those are called, in the plural. It is also the end of the crop step's flag for them.
-    [[nodiscard]] std::string pluralOf(Domain domain) const;
+    /// The end of the crop step's flag for those.
+    [[nodiscard]] std::string flagNounOf(Domain domain) const;
+    /// What they are called in their field.
+    [[nodiscard]] std::string pluralOf(Domain domain) const { return data->nouns.inText(flagNounOf(domain)); }
 };
 
 /// A node, or with `result` one of its results.

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "data/moments.h"
 #include "pipeline/catalog.h"
 #include "project/inputs.h"
 #include "ui/document/input_files.h"
@@ -48,6 +49,36 @@ std::optional<pipeline::Steps> withSampleSheet(const OpenData& table, const fs::
     }
     try {
         (void)pipeline::prepare(table.loaded, steps, {.cancel = stop});
+        return steps;
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
+}
+
+/// The graph's steps with a file as its vertex table, if that has a row for most of its vertices and is no edge list.
+std::optional<pipeline::Steps> withVertexSheet(const OpenData& graph, const fs::path& path, const std::stop_token& stop)
+{
+    if (std::error_code ignored; graph.kind() != Kind::Graph || fs::file_size(path, ignored) > 50'000'000)
+        return std::nullopt;
+    const auto isMostlyVertices = [&](const Labels& names) {
+        const Labels& ids = std::get<Graph>(*graph.prepared.data).ids();
+        const std::vector<std::uint32_t> sample = evenlySpaced(names.size(), 40);
+        return 2 * std::ranges::count_if(sample, [&](std::uint32_t i) { return ids.find(names[i]).has_value(); }) >
+               std::ssize(sample);
+    };
+    try {
+        const pipeline::Loaded file = pipeline::load({path}, {}, stop);
+        const auto* table = std::get_if<Table>(file.data.get());
+        // Numbers alone would be the ids of almost any graph. A table of many samples is data of its own.
+        if (table ? table->columns() > 12 || table->ids[0] == "1" || !isMostlyVertices(table->ids)
+                  : isDataInItsOwnRight(file))
+            return std::nullopt;
+    } catch (const InputError&) { // NOLINT(bugprone-empty-catch): a sheet of nothing but text is no dataset.
+    }
+    pipeline::Steps steps = graph.steps;
+    steps.insert(steps.begin(), {"vertex-sheet", {{"vertex-sheet", path.string()}}});
+    try {
+        (void)pipeline::prepare(graph.loaded, steps, {.cancel = stop});
         return steps;
     } catch (const InputError&) {
         return std::nullopt;
@@ -210,13 +241,16 @@ void Datasets::open(const std::vector<fs::path>& paths)
     const auto work = [=, this, data = m_document.node(shown) ? m_document.node(shown)->data : nullptr](
                           const JobControl& control) -> Jobs::Delivery {
         const std::vector<fs::path> files = dataFilesAmong(paths);
+        const bool isOfGraph = data && data->kind() == Kind::Graph;
+        const auto withSheet = isOfGraph ? withVertexSheet : withSampleSheet;
         const std::optional<pipeline::Steps> steps =
-            data && files.size() == 1 ? withSampleSheet(*data, files[0], control.cancel) : std::nullopt;
+            data && files.size() == 1 ? withSheet(*data, files[0], control.cancel) : std::nullopt;
         return [=, this] {
             if (steps && m_document.node(shown) && m_document.node(shown)->data == data) {
-                setSteps(shown, *steps, "Add sample sheet");
+                setSteps(shown, *steps, isOfGraph ? "Add vertex table" : "Add sample sheet");
                 return emit announced(filesText(files) +
-                                      " names the samples of this table, so it is added as their sheet");
+                                      (isOfGraph ? " names the vertices of this graph, so it is added as their table"
+                                                 : " names the samples of this table, so it is added as their sheet"));
             }
             const Action action("Open " + filesText(files));
             for (const fs::path& file : files)
@@ -326,7 +360,7 @@ std::optional<pipeline::StepUse> Datasets::cropOf(DatasetId id, bool keepsSelect
             emit announced(qText("That would leave no " + node->pluralOf(domain)));
             return std::nullopt;
         }
-        crop.settings["keep-" + node->pluralOf(domain)] = node->cropListOf(kept);
+        crop.settings["keep-" + node->flagNounOf(domain)] = node->cropListOf(kept);
     }
     return crop.settings.empty() ? std::nullopt : std::optional(crop);
 }

@@ -154,7 +154,7 @@ void Document::remove(const std::vector<Item>& items)
     if (items.empty() || !has(items[0]))
         return;
     const QString what = items.size() > 1                    ? QString("%1 items").arg(items.size())
-                         : items[0].result != ResultId::None ? result(items[0])->title()
+                         : items[0].result != ResultId::None ? node(items[0].node)->titleOf(*result(items[0]))
                                                              : qText(node(items[0].node)->name);
     edit(Action("Remove " + what), [&](State& next) {
         for (const Item item : items) {
@@ -188,17 +188,22 @@ FigureOverrides Document::overridesOf(Item item) const
 
 void Document::editOverrides(const QString& label, Item item, const std::function<void(FigureOverrides&)>& change)
 {
+    editOverrides(Action(label), item, change);
+}
+
+void Document::editOverrides(const Action& action, Item item, const std::function<void(FigureOverrides&)>& change)
+{
     FigureOverrides overrides = overridesOf(item);
     change(overrides);
     std::erase_if(overrides, [](const auto& part) { return part.second.empty(); });
     if (overrides == overridesOf(item))
         return;
     if (item.result != ResultId::None)
-        editMetadata(Action(label), item, [&](project::ResultMetadata& metadata) { metadata.overrides = overrides; });
+        editMetadata(action, item, [&](project::ResultMetadata& metadata) { metadata.overrides = overrides; });
     else if (item.node != DatasetId::None)
-        editNode(Action(label), item.node, [&](DatasetNode& owner) { owner.overrides = overrides; });
+        editNode(action, item.node, [&](DatasetNode& owner) { owner.overrides = overrides; });
     else
-        edit(Action(label), [&](State& next) { next.overrides = overrides; });
+        edit(action, [&](State& next) { next.overrides = overrides; });
 }
 
 void Document::annotate(DatasetId id, const std::function<void(DatasetNode&)>& change)

@@ -62,6 +62,7 @@ public:
     /// The figure edits of a dataset, a result, or with no node the comparisons.
     [[nodiscard]] FigureOverrides overridesOf(Item item) const;
     void editOverrides(const QString& label, Item item, const std::function<void(FigureOverrides&)>& change);
+    void editOverrides(const Action& action, Item item, const std::function<void(FigureOverrides&)>& change);
 
     /// Changes a node wherever in the history it has no data yet. Reading a file is no edit.
     void fillIn(DatasetId id, const std::function<void(DatasetNode&)>& change);

@@ -24,6 +24,7 @@ Follower::Follower(Document& document, Jobs& jobs, Runner& runner, Datasets& dat
 
 void Follower::setFollowed(DatasetId id, bool isFollowed)
 {
+    m_runner.setFollowed(id, isFollowed);
     if (isFollowed) {
         m_logs.try_emplace(id);
         m_timer.start();

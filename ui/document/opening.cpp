@@ -30,7 +30,8 @@ OpenData made(pipeline::Loaded loaded, pipeline::Steps steps, Prepare prepare, c
                                  data.prepared.effects.warnings})
         data.notices.insert(data.notices.end(), some.begin(), some.end());
     throwIfStopped(stop);
-    data.presentation = presentData(dataset, stop);
+    data.nouns = Nouns::of(dataset, data.loaded.format, data.steps);
+    data.presentation = presentData(dataset, data.nouns, stop);
     data.proposal = pipeline::proposalFor(*data.loaded.data, data.loaded.format);
     return data;
 }

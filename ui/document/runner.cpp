@@ -143,7 +143,18 @@ void Runner::run(DatasetId id, const Action& action, const Options& given)
     if (!options.model && shown)
         options.model = *shown;
 
-    const auto work = [=, this, data = node->data,
+    // Return in a field, and then Run, ask for one result.
+    const auto token = std::make_shared<const Settings>(m_deviceOptions.settings());
+    if (!options.isLive) {
+        const bool isUnderWay = !m_started.job.expired() && m_started.data.lock() == node->data &&
+                                m_started.recipe == recipe && m_started.deviceOptions == *token &&
+                                m_jobs.any([&](const Jobs::Job& job) { return job.node == id; });
+        if (isUnderWay && !options.then)
+            return;
+        m_started = {token, node->data, recipe, *token};
+    }
+
+    const auto work = [=, this, data = node->data, held = token,
                        deviceOptions = m_deviceOptions](JobControl control) -> Jobs::Delivery {
         control.allowsProgram = [](const std::string&) { return true; };
         const EmbeddedCopies copies(*node, EmbeddedCopies::Reach::Results);
@@ -197,19 +208,31 @@ void Runner::add(DatasetId id, const Action& action, const Options& options,
         open,
         {.overrides = options.model ? options.model->metadata.overrides : FigureOverrides(), .isLive = options.isLive}};
 
-    // A run that stays takes the place of a live result that is just the same.
+    // A run that stays takes the place of a result that is just the same, unless that is following its file.
+    const bool isCopy = !options.isLive && m_followed.contains(id);
+    bool showsFollower = false;
     Item item{id};
     for (const auto& [resultId, other] : node->results) {
-        const pipeline::Recipe& its = other.record().recipe;
-        if (other.metadata.isLive && variantOf(its) == variantOf(recipe) && (options.isLive || its == recipe)) {
+        const pipeline::AnalysisRecord& old = other.record();
+        const bool isSame =
+            old.recipe == recipe && old.deviceOptions.settings() == open->record.deviceOptions.settings() &&
+            !old.result.isPartial && !open->record.result.isPartial && node->whyOutOfDate(other).isEmpty() &&
+            io::haveSameContent(old.ownFiles, open->record.ownFiles);
+        const bool isLiveLikeIt = other.metadata.isLive && variantOf(old.recipe) == variantOf(recipe) &&
+                                  (options.isLive || old.recipe == recipe);
+        showsFollower |= isCopy && isLiveLikeIt;
+        if (isLiveLikeIt && !isCopy) {
             item.result = resultId;
             if (options.model && options.model->open == other.open)
                 result.metadata.overrides = other.metadata.overrides; // They may have been edited while this ran.
+        } else if (isSame && !options.isLive && !other.metadata.isLive && item.result == ResultId::None) {
+            item.result = resultId;
+            result = other;
         }
     }
     if (item.result == ResultId::None)
         item.result = m_document.newResultId();
-    const bool shows = options.shows && m_document.current().node == id;
+    const bool shows = options.shows && !showsFollower && m_document.current().node == id;
     m_document.editNode(
         action, id,
         [&](DatasetNode& owner) {
@@ -254,6 +277,25 @@ void Runner::setParameters(DatasetId id, const std::string& analysis, const Sett
     setUp(id, action, analysis, parameters, ownSteps);
     if (isQuick(id) && !m_document.status(id).isReading)
         run(id, action, {.isLive = true});
+}
+
+void Runner::takeAdvice(Item item)
+{
+    const ResultNode& result = *m_document.result(item);
+    const auto& [analysis, advice] = *result.open->presentation.advice.begin();
+    Settings parameters = advice;
+    if (const DatasetNode& node = *m_document.node(item.node); node.parameters.contains(analysis))
+        parameters.insert(node.parameters.at(analysis).begin(), node.parameters.at(analysis).end());
+    run(item.node, std::string(analysis), withoutDefaults(catalog::analysis(analysis).parameters, parameters), {},
+        pipeline::ownStepsIn(result.record().recipe.steps));
+}
+
+void Runner::setFollowed(DatasetId id, bool isFollowed)
+{
+    if (isFollowed)
+        m_followed.insert(id);
+    else
+        m_followed.erase(id);
 }
 
 void Runner::keep(Item item)

@@ -54,6 +54,12 @@ public:
     void setParameters(DatasetId node, const std::string& analysis, const Settings& parameters,
                        const pipeline::Steps& ownSteps);
 
+    /// Runs the analysis that a result gives advice for, with that advice.
+    void takeAdvice(Item item);
+
+    /// While a node's file is followed, its live results go on, and a run adds a copy of the moment beside them.
+    void setFollowed(DatasetId node, bool isFollowed);
+
     /// Makes a live result one that stays.
     void keep(Item item);
 
@@ -83,6 +89,14 @@ private:
     Jobs& m_jobs;
     device::DeviceOptions m_deviceOptions;
     std::set<std::string> m_trusted;
+    std::set<DatasetId> m_followed;
+    /// The last run for a result that stays, while it is under way.
+    struct Started {
+        std::weak_ptr<const void> job;
+        std::weak_ptr<const OpenData> data;
+        pipeline::Recipe recipe;
+        Settings deviceOptions;
+    } m_started;
     std::map<DatasetId, std::function<void()>> m_waiting; ///< Runs of nodes whose data are being changed.
 };
 

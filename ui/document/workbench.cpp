@@ -44,16 +44,18 @@ Comparison Workbench::comparisonOf(const std::vector<Item>& results) const
 
 Report Workbench::reportOn(const std::vector<Item>& results) const
 {
-    Report report{.title = m_file.path().empty() ? "Project report" : m_file.title()};
+    Report report{.title = m_file.path().empty() ? "Project report" : m_file.title(),
+                  .sections = project::sectionsIn(m_document.state().overrides)};
     for (const auto& [id, node] : m_document.nodes()) {
         bool hasShownInput = false;
         for (const auto& [resultId, result] : node->results) {
             if (!results.empty() && std::ranges::count(results, Item{id, resultId}) == 0)
                 continue;
-            ReportItem& item = report.items.emplace_back(
-                ReportItem{titleOf(result.record().recipe, result.metadata, node->name), node->located(result),
-                           styled(node->presentationOf(&result), node->name, result.metadata.overrides),
-                           qText(result.metadata.notes), node->whyOutOfDate(result)});
+            ReportItem& item = report.items.emplace_back(ReportItem{
+                node->titleOf(result) + (result.metadata.title.empty() ? " of " : ": ") + qText(node->name),
+                node->located(result), styled(node->presentationOf(&result), node->name, result.metadata.overrides),
+                qText(result.metadata.notes), node->whyOutOfDate(result)});
+            item.fields = project::fieldsIn(result.metadata.overrides);
             if (node->data && item.caveat.isEmpty() && !std::exchange(hasShownInput, true))
                 item.input = inputFigureOf(node->data->presentation, node->name, node->overrides);
         }

@@ -6,6 +6,8 @@
 
 #include <QSet>
 
+#include <ranges>
+
 namespace spectau::ui {
 namespace {
 
@@ -52,7 +54,7 @@ Columns differingSettings(const std::vector<Compared>& results)
         std::vector<std::string> steps;
         for (const pipeline::StepUse& use : recipe.steps)
             steps.push_back(titleOf(use, kindOf(*record.prepared)).toStdString());
-        columns.set(i, "Steps", steps.empty() ? "No steps" : joined(steps, "; "));
+        columns.set(i, "Preparation", steps.empty() ? "No steps" : joined(steps, "; "));
         add(parametersOf<io::ReadOptions>(), recipe.input.options);
     }
     std::erase_if(columns.all, [](const Columns::Column& column) {
@@ -101,11 +103,6 @@ ShownTable tableOf(const std::vector<Compared>& results, const QStringList& labe
     for (auto& [heading, values] : columns.all)
         builder.text(heading, heading, std::move(values));
     return {builder.build()};
-}
-
-QString keyOf(const Figure& figure)
-{
-    return figure.key.isEmpty() ? figure.name : figure.key;
 }
 
 /// "PC1" for "PC1 (40%)" and "PC1 (52%)"; titles that have no such start are listed.
@@ -164,6 +161,8 @@ std::optional<Panel> overlayOf(const std::vector<Layer>& layers)
     merged.title = sharedTitle(titles);
     merged.x.title = sharedTitle(xTitles);
     merged.y.title = sharedTitle(yTitles);
+    if (merged.y.title != layers[0].panel->y.title)
+        merged.y.symbol.clear();
     // A panel of several curves has the more general title, and the fuller guides.
     for (const Layer& layer : layers) {
         if (layer.panel->series.size() > 1 && merged.y.title.contains(", ") && !layer.panel->guides.empty())
@@ -255,8 +254,8 @@ Figure overlayOf(const std::vector<const Figure*>& figures, const QStringList& l
                 most, std::ranges::count_if(panel.series, [](const Series& s) { return s.style != Style::Band; }));
         firstColours.push_back(firstColours.back() + int(most));
     }
-    Figure overlay{.name = figures[0]->name,
-                   .title = figures[0]->name + ", compared",
+    Figure overlay{.name = keyOf(*figures[0]),
+                   .title = keyOf(*figures[0]) + ", compared",
                    .cardSize = {460, 300},
                    .panelsInCard = 1,
                    .key = "Overlay of " + keyOf(*figures[0])};
@@ -281,8 +280,8 @@ Figure sideBySideOf(const std::vector<const Figure*>& figures, const QStringList
     paired.resize(count <= 4 ? std::max<std::size_t>(paired.size(), 1) : 1, PanelRow(count));
     const std::size_t rows = paired.size();
     const std::size_t inCard = rows > 1 ? count : 1;
-    Figure all{.name = figures[0]->name,
-               .title = figures[0]->name + ", side by side",
+    Figure all{.name = keyOf(*figures[0]),
+               .title = keyOf(*figures[0]) + ", side by side",
                .cardSize = {std::max(400.0 * double(inCard), rows > 1 ? 880.0 : 0), rows > 1 ? 280.0 : 320},
                .panelsInCard = inCard,
                .key = "Side by side " + keyOf(*figures[0])};
@@ -292,6 +291,7 @@ Figure sideBySideOf(const std::vector<const Figure*>& figures, const QStringList
             Panel& panel = all.panels.emplace_back(isThere ? *paired[row][i] : Panel());
             panel.title = labels[qsizetype(i)] + (panel.title.isEmpty() || rows == 1 ? "" : ": " + panel.title);
             panel.key = panel.note = {};
+            panel.isTitleObvious = false;
             if (panel.network)
                 panel.network->hooks.pinAt = {};
             panel.area = isThere ? QRectF(double(i % inCard) / double(inCard), 0, 1 / double(inCard), 1) : QRectF();
@@ -314,6 +314,33 @@ void unlink(Figure& figure)
 
 } // namespace
 
+QStringList distinctionsOf(const std::vector<const pipeline::AnalysisRecord*>& records)
+{
+    std::vector<QStringList> details;
+    for (const pipeline::AnalysisRecord* record : records) {
+        QStringList& own = details.emplace_back(detailsOf(*record));
+        for (const Parameter& parameter : parametersOf<io::ReadOptions>())
+            if (const auto given = record->recipe.input.options.find(parameter.name);
+                given != record->recipe.input.options.end() && given->second != parameter.initial)
+                own << phraseOf(parameter, given->second);
+    }
+    QStringList distinctions;
+    for (QStringList own : details) {
+        own.removeIf([&](const QString& detail) {
+            return std::ranges::all_of(details, [&](const QStringList& other) { return other.contains(detail); });
+        });
+        distinctions << own.join(", ");
+    }
+    // Those with the same settings, as of a file that has changed, are numbered.
+    const QStringList unnumbered = distinctions;
+    for (qsizetype i = 0; i < unnumbered.size(); ++i)
+        if (unnumbered.count(unnumbered[i]) > 1)
+            distinctions[i] += QString("%1run %2")
+                                   .arg(unnumbered[i].isEmpty() ? "" : ", ")
+                                   .arg(unnumbered.first(i + 1).count(unnumbered[i]));
+    return distinctions;
+}
+
 Comparison compare(const std::vector<Compared>& results, bool keepsLinks)
 {
     const Columns settings = differingSettings(results);
@@ -325,11 +352,13 @@ Comparison compare(const std::vector<Compared>& results, bool keepsLinks)
         return comparison;
 
     for (const Figure& model : results[0].figures) {
+        // Of an overview and the cards that it sums up, which share a key, the cards can be paired.
         std::vector<const Figure*> figures;
         for (const Compared& result : results)
-            if (const auto like = std::ranges::find(result.figures, keyOf(model), keyOf); like != result.figures.end())
+            if (const auto like = std::ranges::find(result.figures | std::views::reverse, keyOf(model), keyOf);
+                like != result.figures.rend())
                 figures.push_back(&*like);
-        if (figures.size() < results.size())
+        if (figures.size() < results.size() || figures[0] != &model)
             continue;
         comparison.sideBySide.push_back(sideBySideOf(figures, labels));
         if (Figure overlay = overlayOf(figures, labels); !overlay.panels.empty())

@@ -18,6 +18,9 @@ struct Comparison {
     QStringList differences; ///< The labels of those settings.
 };
 
+/// For results with one title: what each has that not all of them have, such as "Seed: 2". It is empty for at most one.
+[[nodiscard]] QStringList distinctionsOf(const std::vector<const pipeline::AnalysisRecord*>& records);
+
 /// Unless `keepsLinks`, nothing in the figures can be selected: they may be of different data.
 [[nodiscard]] Comparison compare(const std::vector<Compared>& results, bool keepsLinks);
 

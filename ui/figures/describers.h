@@ -2,7 +2,8 @@
 
 #include "ui/figures/presentation.h"
 
-/// What a result's page has besides its figures: which tables are linked to the data, what can be named, and remarks.
+/// What a result's page has besides its figures: its answer, which tables are linked to the data, what can be named,
+/// and remarks.
 namespace spectau::ui {
 
 void describeFactors(Presentation& presentation, const pipeline::AnalysisRecord& record);
@@ -11,6 +12,10 @@ void describeClusters(Presentation& presentation, const pipeline::AnalysisRecord
 void describeVertices(Presentation& presentation, const pipeline::AnalysisRecord& record);
 void describeNetwork(Presentation& presentation, const pipeline::AnalysisRecord& record);
 void describeRanks(Presentation& presentation, const pipeline::AnalysisRecord& record);
+void describeClusterSweep(Presentation& presentation, const pipeline::AnalysisRecord& record);
+void describeHat(Presentation& presentation, const pipeline::AnalysisRecord& record);
+void describeDynamic(Presentation& presentation, const pipeline::AnalysisRecord& record);
+void describeSpectrum(Presentation& presentation, const pipeline::AnalysisRecord& record);
 void describeStability(Presentation& presentation, const pipeline::AnalysisRecord& record);
 
 } // namespace spectau::ui

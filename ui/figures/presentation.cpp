@@ -16,10 +16,10 @@
 namespace spectau::ui {
 namespace {
 
-ResultTable valuesOf(const Table& table)
+ResultTable valuesOf(const Table& table, const Nouns& nouns)
 {
     ResultTable shown{"values", "Values", table, table.names.toVector()};
-    shown.headings.insert(shown.headings.begin(), table.idName == "id" ? "Row" : table.idName);
+    shown.headings.insert(shown.headings.begin(), table.idName == "id" ? nouns.inText("Row") : table.idName);
     for (const Annotation& annotation : table.rowAnnotations)
         shown.headings.push_back(annotation.name);
     return shown;
@@ -53,12 +53,12 @@ std::size_t Presentation::bytes() const
     return sizeof(double) * numbers;
 }
 
-Presentation presentData(const Dataset& data, const std::stop_token& stop)
+Presentation presentData(const Dataset& data, const Nouns& nouns, const std::stop_token& stop)
 {
     Presentation presentation;
     if (const auto* table = std::get_if<Table>(&data)) {
-        presentation = {tableFigures(*table),
-                        {{valuesOf(*table), Domain::Rows}, {columnsTable(*table), Domain::Columns}}};
+        presentation = {tableFigures(*table, nouns),
+                        {{valuesOf(*table, nouns), Domain::Rows}, {columnsTable(*table, nouns), Domain::Columns}}};
     } else if (const auto* graph = std::get_if<Graph>(&data)) {
         const Vertices vertices = Vertices::of(*graph);
         presentation = withGraph({{degreeFigure(vertices)}}, vertices, {}, false);
@@ -83,6 +83,11 @@ Presentation presentResult(const pipeline::AnalysisRecord& record)
         if (presenter.describe)
             presenter.describe(presentation, record);
     }
+    if (presentation.answer.empty())
+        std::ranges::copy(record.result.summary | std::views::filter([](const SummaryField& field) {
+                              return !field.label.empty() && !isAboutTheRun(field);
+                          }) | std::views::take(4),
+                          std::back_inserter(presentation.answer));
     nameInTables(presentation, record.result.names);
     std::ranges::for_each(presentation.figures, prepareToDraw);
     if (const auto* graph = std::get_if<Graph>(record.prepared.get());
@@ -148,11 +153,14 @@ Presentation styled(Presentation presentation, const std::string& subject, const
 {
     for (Figure& figure : presentation.figures) {
         const std::shared_ptr<const View> view = figure.view;
-        const Settings kept =
-            view && overrides.contains(view->overridesKey) ? overrides.at(view->overridesKey) : Settings();
-        for (bool isDue = figure.isUnfinished || (view && view->isKept && !kept.empty()); isDue;
+        const auto partOf = [&](const std::string& key) {
+            return overrides.contains(key) ? overrides.at(key) : Settings();
+        };
+        const Settings kept = view ? partOf(view->overridesKey) : Settings();
+        const Settings controls = view ? partOf(view->settingsKey) : Settings();
+        for (bool isDue = figure.isUnfinished || !kept.empty() || !controls.empty(); isDue;
              isDue = waits && figure.isUnfinished)
-            figure = remade(figure, view->settingsFrom(view->isKept ? kept : Settings()), kept);
+            figure = remade(figure, view->settingsFrom(controls), kept);
         figure = edited(titled(std::move(figure), subject), overrides);
     }
     std::erase_if(presentation.figures, [](const Figure& figure) {
@@ -184,25 +192,56 @@ QString verdictBadge(const Summary& fields)
              verdict->isDetrended ? ", after removing offset or drift" : "");
 }
 
+bool isAboutTheRun(const SummaryField& field)
+{
+    return isOneOf(field.key,
+                   {"iterations", "real", "finish", "method", "spectra_from", "segment", "segments", "places"});
+}
+
+QString briefly(SummaryField field)
+{
+    const auto* number = std::get_if<double>(&field.value);
+    if (!number || !std::isfinite(*number) || (field.unit.empty() && std::abs(*number) >= 1000) || field.unit == "Hz")
+        return qText(field.shown());
+    field.value = toNumber(fmt::format("{:.{}g}", *number, field.unit.empty() && std::abs(*number) < 1e-3 ? 3 : 4))
+                      .value_or(*number);
+    return qText(field.shown());
+}
+
 QString titleOf(const pipeline::Recipe& recipe)
 {
     return qText(catalog::analysis(recipe.analysis).titleOf(recipe.parameters));
+}
+
+QString phraseOf(const Parameter& parameter, const std::string& value)
+{
+    if (parameter.type == Parameter::Type::Switch && value == "true")
+        return qText(parameter.label);
+    return qText(parameter.label + ": " + parameter.shown(value));
 }
 
 QStringList detailsOf(const pipeline::AnalysisRecord& record)
 {
     const pipeline::Recipe& recipe = record.recipe;
     QStringList parts;
-    for (const Parameter& parameter : catalog::analysis(recipe.analysis).parameters | std::views::drop(1))
-        if (const auto given = recipe.parameters.find(parameter.name);
-            given != recipe.parameters.end() && given->second != parameter.initial && !parameter.isCode)
-            parts << qText(parameter.label + ": " + parameter.shown(given->second));
+    const Analysis& analysis = catalog::analysis(recipe.analysis);
+    const Nouns nouns = Nouns::of(record);
+    for (const Parameter& parameter : analysis.parameters) {
+        const auto given = recipe.parameters.find(parameter.name);
+        if (given == recipe.parameters.end() || given->second == parameter.initial || parameter.isCode ||
+            parameter.isRequired())
+            continue;
+        Settings without = recipe.parameters;
+        without.erase(parameter.name);
+        if (analysis.titleOf(without) == analysis.titleOf(recipe.parameters))
+            parts << phraseOf(nouns.inForm(parameter), given->second);
+    }
     for (const pipeline::StepUse& use : recipe.steps)
-        parts << titleOf(use, kindOf(*record.prepared));
+        parts << titleOf(use, kindOf(*record.prepared), nouns);
     return parts;
 }
 
-QString titleOf(const pipeline::StepUse& use, Kind kind)
+QString titleOf(const pipeline::StepUse& use, Kind kind, const Nouns& nouns)
 {
     const steps::Step& step = catalog::step(use.name, kind);
     std::vector<std::string> parts;
@@ -212,10 +251,10 @@ QString titleOf(const pipeline::StepUse& use, Kind kind)
             parameter.type == Parameter::Type::Switch)
             continue;
         const std::string value = parameter.shown(given->second);
-        parts.push_back(parameter.label + ": " +
+        parts.push_back(nouns.inText(parameter.label) + ": " +
                         (value.size() > 30 ? value.substr(0, value.rfind(',', 24)) + ", …" : value));
     }
-    return qText(parts.empty() ? step.title : joined(parts, ", "));
+    return qText(parts.empty() ? nouns.inText(step.title) : joined(parts, ", "));
 }
 
 } // namespace spectau::ui

@@ -3,6 +3,7 @@
 #include "data/spectra.h"
 #include "pipeline/recipe.h"
 #include "ui/figures/graph/vertices.h"
+#include "ui/figures/nouns.h"
 #include "ui/plot/model/figure_edits.h"
 
 /// How each kind of data and each analysis is shown. The window and the report ask here.
@@ -12,6 +13,7 @@ namespace spectau::ui {
 struct ShownTable : ResultTable {
     std::optional<Domain> domain = {};    ///< Set if its rows are the dataset's rows, or its columns, in their order.
     std::vector<std::size_t> digest = {}; ///< The rows that a report lists, if the first ones would mislead.
+    bool isOnlyDrawn = false; ///< Its rows are the bins or the points of a figure, and no report lists them.
 };
 
 /// The components or clusters of a result, which the user may name.
@@ -28,11 +30,14 @@ struct Presentation {
     std::vector<ShownTable> tables;
     /// If set, the first table is a ranking by its first numeric column, in this order, and goes with the figure.
     std::optional<Qt::SortOrder> ranking = {};
+    /// What the user has asked, in a few numbers. By default, the first of the summary.
+    Summary answer = {};
     /// How to read the result, where that is often got wrong.
     QString remark = {};
     Components components = {};
     /// Settings that it suggests for other analyses. Their forms take them.
     std::map<std::string, Settings> advice = {};
+    QString adviceLabel = {}; ///< Of the button that runs the first of those analyses.
     /// Its page starts with the data below it, and a span that is dragged across those previews the result of that
     /// span.
     bool standsOverData = false;
@@ -43,7 +48,7 @@ struct Presentation {
     [[nodiscard]] std::size_t bytes() const;
 };
 
-[[nodiscard]] Presentation presentData(const Dataset& data, const std::stop_token& stop = {});
+[[nodiscard]] Presentation presentData(const Dataset& data, const Nouns& nouns = {}, const std::stop_token& stop = {});
 
 /// It needs only the outline of the input. The result's names for its parts are in all figures and tables.
 [[nodiscard]] Presentation presentResult(const pipeline::AnalysisRecord& record);
@@ -80,10 +85,19 @@ struct Presentation {
 /// A result in a few words, for a list: "OADEV, MDEV", "Clustering (6)".
 [[nodiscard]] QString titleOf(const pipeline::Recipe& recipe);
 
-/// The steps of a record, and its settings that are not defaults, but for the first, which its title has.
+/// "Seed: 2", or the label of a switch that is on.
+[[nodiscard]] QString phraseOf(const Parameter& parameter, const std::string& value);
+
+/// The steps of a record, and its settings that are not defaults, but for those that its title tells.
 [[nodiscard]] QStringList detailsOf(const pipeline::AnalysisRecord& record);
 
+/// Whether a field tells how the numbers were computed, and not what they are.
+[[nodiscard]] bool isAboutTheRun(const SummaryField& field);
+
+/// A field's value with few digits, for a headline or a sheet.
+[[nodiscard]] QString briefly(SummaryField field);
+
 /// A step in a few words, with its settings: "Remove: Offset and drift".
-[[nodiscard]] QString titleOf(const pipeline::StepUse& use, Kind kind);
+[[nodiscard]] QString titleOf(const pipeline::StepUse& use, Kind kind, const Nouns& nouns = {});
 
 } // namespace spectau::ui

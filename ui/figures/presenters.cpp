@@ -21,14 +21,14 @@ const std::vector<Presenter>& presenters()
         {Kind::Table, "ntf", factorFigures, describeFactors},
         {Kind::Table, "pca", tablePcaFigures, describeComponents},
         {Kind::Table, "cluster", tableClusterFigures, describeClusters},
-        {Kind::Table, "choose-k", clusterSweepFigures},
-        {Kind::Cube, "choose-k", clusterSweepFigures},
+        {Kind::Table, "choose-k", clusterSweepFigures, describeClusterSweep},
+        {Kind::Cube, "choose-k", clusterSweepFigures, describeClusterSweep},
         {Kind::Table, "coexpression", thresholdFigures, describeNetwork},
         {Kind::Graph, "graph", vertexValueFigures, describeVertices},
         {Kind::Clock, "stability", stabilityFigures, describeStability},
-        {Kind::Clock, "hat", hatFigures},
-        {Kind::Clock, "dynamic", dynamicFigures},
-        {Kind::Clock, "spectrum", spectrumFigures},
+        {Kind::Clock, "hat", hatFigures, describeHat},
+        {Kind::Clock, "dynamic", dynamicFigures, describeDynamic},
+        {Kind::Clock, "spectrum", spectrumFigures, describeSpectrum},
     };
     return all;
 }

@@ -3,6 +3,7 @@
 #include "base/calendar.h"
 #include "base/text.h"
 #include "io/writers.h"
+#include "ui/plot/model/typeset.h"
 
 #include <fmt/core.h>
 
@@ -111,10 +112,10 @@ private:
     std::uint32_t addGroup(const Panel& panel, const QString& name)
     {
         const auto titleOf = [](const Axis& axis) {
-            return (axis.unit.isEmpty() ? axis.title : axis.title + " (" + axis.unit + ")").toStdString();
+            return plainText(axis.unit.isEmpty() ? axis.title : axis.title + " (" + axis.unit + ")").toStdString();
         };
-        m_panels.push_back(panel.title.toStdString());
-        m_series.push_back(name.toStdString());
+        m_panels.push_back(plainText(panel.title).toStdString());
+        m_series.push_back(plainText(name).toStdString());
         m_xTitles.push_back(titleOf(panel.x));
         m_yTitles.push_back(titleOf(panel.y));
         return std::uint32_t(m_panels.size() - 1);
@@ -131,7 +132,7 @@ private:
         }
         if (!label.isEmpty()) {
             m_labels.resize(m_x.size());
-            m_labels.back() = label.toStdString();
+            m_labels.back() = plainText(label).toStdString();
         }
     }
 

@@ -2,7 +2,9 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "ui/plot/model/typeset.h"
 #include "ui/plot/render/figure_export.h"
+#include "ui/report/html.h"
 #include "ui/report/report_text.h"
 
 #include <QAbstractTextDocumentLayout>
@@ -19,7 +21,7 @@ namespace {
 QSizeF sizeInReport(const Figure& figure)
 {
     const QSizeF narrow = exportSize(figure, 700);
-    return narrow.height() < 1.45 * narrow.width() ? narrow : exportSize(figure);
+    return narrow.height() < 0.9 * narrow.width() ? narrow : exportSize(figure);
 }
 
 /// Fills a document with the report, and returns its figures. They are images named by their index, which `picture`
@@ -29,7 +31,7 @@ std::vector<Figure> fill(QTextDocument& document, const Report& report, QSizeF r
 {
     document.clear();
     document.setDefaultFont(plotFont(13));
-    document.setDefaultStyleSheet(reportStyle());
+    document.setDefaultStyleSheet(html::style());
     std::vector<Figure> figures;
     const QString body = reportBody(report, [&](const Figure& figure) {
         const QSizeF natural = sizeInReport(figure);
@@ -46,13 +48,18 @@ std::vector<Figure> fill(QTextDocument& document, const Report& report, QSizeF r
     return figures;
 }
 
+/// It has no name if the block is no figure.
+QTextImageFormat imageIn(const QTextBlock& block)
+{
+    return block.begin().atEnd() ? QTextImageFormat() : block.begin().fragment().charFormat().toImageFormat();
+}
+
 /// The document holds clear images in place of the figures. Each is drawn over its own as vectors.
 void paintFigures(QPainter& painter, const QTextDocument& document, const std::vector<Figure>& figures,
                   const QRectF& page)
 {
     for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
-        const QTextImageFormat image =
-            block.begin().atEnd() ? QTextImageFormat() : block.begin().fragment().charFormat().toImageFormat();
+        const QTextImageFormat image = imageIn(block);
         if (image.name().isEmpty())
             continue;
         const QPointF corner = block.layout()->position() + block.layout()->lineAt(0).position();
@@ -63,21 +70,35 @@ void paintFigures(QPainter& painter, const QTextDocument& document, const std::v
         painter.save();
         painter.translate(corner);
         painter.scale(image.width() / size.width(), image.width() / size.width());
-        paintFigure(painter, figure, Theme::light(), size, 2.5);
+        paintFigure(painter, figure, size, 2.5);
         painter.restore();
     }
 }
 
-void keepHeadingsWithTheirText(QTextDocument& document)
+/// A figure that would leave much of a page empty is made smaller to fit there, and a heading stays with its text.
+void fillPages(QTextDocument& document)
 {
     const double page = document.pageSize().height();
-    for (QTextBlock block = document.begin(); block.isValid(); block = block.next()) {
-        if (block.blockFormat().headingLevel() != 2 ||
-            std::fmod(document.documentLayout()->blockBoundingRect(block).top(), page) < page - 130)
+    const auto boxOf = [&](const QTextBlock& block) { return document.documentLayout()->blockBoundingRect(block); };
+    for (QTextBlock block = document.begin().next(); block.isValid(); block = block.next()) {
+        QTextImageFormat image = imageIn(block);
+        const double left = page - std::fmod(boxOf(block.previous()).bottom(), page) - 44;
+        const int level = block.blockFormat().headingLevel();
+        const bool isParted = block.next().isValid() &&
+                              std::floor(boxOf(block.next()).bottom() / page) > std::floor(boxOf(block).top() / page);
+        QTextCursor cursor(block);
+        if (!image.name().isEmpty() && left < image.height() && left > 0.62 * image.height()) {
+            image.setWidth(std::floor(image.width() * left / image.height()));
+            image.setHeight(std::floor(left));
+            cursor.movePosition(QTextCursor::EndOfBlock, QTextCursor::KeepAnchor);
+            cursor.setCharFormat(image);
+        } else if (level > 0 && (std::fmod(boxOf(block).top(), page) > page - (level == 1 ? 190 : 110) || isParted)) {
+            QTextBlockFormat format;
+            format.setPageBreakPolicy(QTextFormat::PageBreak_AlwaysBefore);
+            cursor.mergeBlockFormat(format);
+        } else {
             continue;
-        QTextBlockFormat format;
-        format.setPageBreakPolicy(QTextFormat::PageBreak_AlwaysBefore);
-        QTextCursor(block).mergeBlockFormat(format);
+        }
         // By itself Qt lays out only what is near the change, and leaves later blocks with no lines.
         document.markContentsDirty(0, document.characterCount());
     }
@@ -85,21 +106,20 @@ void keepHeadingsWithTheirText(QTextDocument& document)
 
 QByteArray reportPdf(const Report& report)
 {
-    const QSizeF paper(794, 1123); // A4.
-    const QRectF text = QRectF({}, paper).adjusted(60, 60, -60, -70);
+    const QRectF text = QRectF({}, a4Paper).adjusted(60, 60, -60, -70);
     QTextDocument document;
     document.setUseDesignMetrics(true);
     const std::vector<Figure> figures =
-        fill(document, report, QSizeF(text.width(), 0.62 * text.height()), [](const Figure&, QSizeF) {
+        fill(document, report, QSizeF(text.width(), 0.5 * text.height()), [](const Figure&, QSizeF) {
             QImage clear(1, 1, QImage::Format_ARGB32);
             clear.fill(Qt::transparent);
             return clear;
         });
     document.setDocumentMargin(0);
     document.setPageSize(text.size());
-    keepHeadingsWithTheirText(document);
+    fillPages(document);
 
-    return pdfOf(report.title, paper, [&](QPainter& painter, QPdfWriter& writer) {
+    return pdfOf(report.title, a4Paper, [&](QPainter& painter, QPdfWriter& writer) {
         for (int page = 0; page < document.pageCount(); ++page) {
             if (page > 0)
                 writer.newPage();
@@ -111,7 +131,7 @@ QByteArray reportPdf(const Report& report)
             painter.restore();
             painter.setFont(plotFont(11));
             painter.setPen(Theme::light().muted);
-            painter.drawText(QRectF(0, text.bottom() + 20, paper.width(), 20), Qt::AlignCenter,
+            painter.drawText(QRectF(0, text.bottom() + 20, a4Paper.width(), 20), Qt::AlignCenter,
                              QString("%1 of %2").arg(page + 1).arg(document.pageCount()));
         }
     });
@@ -123,7 +143,8 @@ QString reportHtml(const Report& report)
 {
     const QString body = reportBody(report, [&](const Figure& figure) {
         return QString(R"(<img alt="%1" src="data:image/svg+xml;base64,%2">)")
-            .arg(figure.title.toHtmlEscaped(), QString::fromLatin1(svgOf(figure, sizeInReport(figure)).toBase64()));
+            .arg(plainText(figure.title).toHtmlEscaped(),
+                 QString::fromLatin1(svgOf(figure, sizeInReport(figure)).toBase64()));
     });
     return QString(
                "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
@@ -131,14 +152,14 @@ QString reportHtml(const Report& report)
                "body { max-width: 1000px; margin: 32px auto; padding: 0 16px; font-size: 15px; line-height: 1.4; }\n"
                ".cell { font-size: 13px; padding: 3px 10px; font-variant-numeric: tabular-nums; }\n"
                "img { max-width: 100%; }\n</style>\n</head>\n<body>\n%3</body>\n</html>\n")
-        .arg(report.title.toHtmlEscaped(), reportStyle(), body);
+        .arg(report.title.toHtmlEscaped(), html::style(), body);
 }
 
 void fillReport(QTextDocument& document, const Report& report, double width, double resolution)
 {
     fill(document, report, {width, 1e6}, [&](const Figure& figure, QSizeF shown) {
         const QSizeF size = sizeInReport(figure);
-        return imageOf(figure, Theme::light(), size, resolution * shown.width() / size.width());
+        return imageOf(figure, size, resolution * shown.width() / size.width());
     });
 }
 

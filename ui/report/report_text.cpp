@@ -2,34 +2,22 @@
 
 #include "base/text.h"
 #include "pipeline/catalog.h"
-#include "ui/figures/table_rows.h"
+#include "ui/report/html.h"
 
 #include <QDate>
 
 namespace spectau::ui {
 namespace {
 
-using Pairs = std::vector<std::pair<std::string, std::string>>;
+using html::element;
+using html::escaped;
+using html::Pairs;
+using ImageOf = std::function<QString(const Figure&)>;
 
-constexpr std::size_t mostColumns = 10;
-
-QString escaped(std::string_view text)
+/// Nothing if it has no content.
+QString section(const QString& heading, const QString& content)
 {
-    return qText(text).toHtmlEscaped();
-}
-
-QString element(const QString& tag, const QString& content, const QString& attributes = {})
-{
-    return QString("<%1%2>%3</%1>\n").arg(tag, attributes.isEmpty() ? "" : " " + attributes, content);
-}
-
-QString section(const QString& heading, const Pairs& pairs)
-{
-    QString rows;
-    for (const auto& [name, value] : pairs)
-        rows += element("tr", element("td", escaped(name), R"(class="name" width="190")") +
-                                  element("td", escaped(value), R"(class="value")"));
-    return element("h2", heading) + element("table", rows, R"(cellspacing="0")");
+    return content.isEmpty() ? "" : element("h2", heading) + content;
 }
 
 void addFacts(Pairs& pairs, const Summary& fields)
@@ -48,72 +36,31 @@ void addSettings(Pairs& pairs, const std::vector<Parameter>& parameters, const S
     }
 }
 
-QString tableOf(const ShownTable& shown, std::size_t longestWhole, std::optional<Qt::SortOrder> ranking)
+QString messagesOf(const ReportItem& item)
 {
-    const std::size_t rows = !shown.digest.empty() ? shown.digest.size()
-                             : shown.table.rows() <= longestWhole && !ranking
-                                 ? shown.table.rows()
-                                 : std::min<std::size_t>(ranking ? 25 : 10, shown.table.rows());
-    const std::size_t columns = std::min(shown.headings.size(), mostColumns);
-    RowOrder order = allRows(shown.table);
-    if (ranking)
-        sortRows(order, shown, 1, *ranking);
-    std::vector<std::vector<std::string>> body;
-    for (std::size_t i = 0; i < rows; ++i)
-        body.push_back(shown.cells(shown.digest.empty() ? order[i] : shown.digest[i]));
-    std::vector<std::size_t> filled;
-    for (std::size_t j = 0; j < columns; ++j)
-        if (std::ranges::any_of(body, [&](const auto& cells) { return !cells[j].empty(); }))
-            filled.push_back(j);
-    const auto rowOf = [&](const QString& tag, const std::vector<std::string>& cells) {
-        QString html;
-        for (const std::size_t j : filled)
-            html += element(tag, escaped(cells[j]),
-                            j == 0 || j > shown.table.columns() ? R"(class="cell" align="left")"
-                                                                : R"(class="cell" align="right")");
-        return element("tr", html);
-    };
-    QString html = element("thead", rowOf("th", shown.headings));
-    for (const std::vector<std::string>& cells : body)
-        html += rowOf("td", cells);
-
-    std::vector<std::string> parts;
-    if (rows < shown.table.rows())
-        parts.push_back(fmt::format("{} of {} rows", rows, grouped(shown.table.rows())));
-    if (columns < shown.headings.size())
-        parts.push_back(fmt::format("{} of {} columns", columns, grouped(shown.headings.size())));
-    const QString note = parts.empty() ? ""
-                                       : element("p",
-                                                 escaped((shown.digest.empty() ? "The first " : "A digest: ") +
-                                                         joined(parts, " and ") + ". The CSV export has them all."),
-                                                 R"(class="muted")");
-    return element("h2", escaped(shown.title)) + element("table", html, R"(cellspacing="0")") + note;
+    using enum Message::Kind;
+    QString all;
+    for (const auto& [kind, heading] : {std::pair(Problem, "Warnings"), {Assumption, "Assumed"}, {Record, "Done"}})
+        all += section(heading, html::paragraphsOf(qText(joined(html::messagesOf(item, kind), "\n"))));
+    return all;
 }
 
-QString notesOf(const QString& notes)
+QString methodsSectionOf(const pipeline::AnalysisRecord& record)
 {
-    QString html;
-    for (const QString& paragraph : notes.split("\n\n", Qt::SkipEmptyParts))
-        html += element("p", paragraph.trimmed().toHtmlEscaped().replace('\n', "<br>"));
-    return notes.trimmed().isEmpty() ? "" : element("h2", "Notes") + html;
-}
-
-QString warningsOf(const ReportItem& item)
-{
-    QString lines = item.caveat.isEmpty() ? "" : element("li", item.caveat.toHtmlEscaped());
-    for (const Messages& notices : {item.record.input.assumptions, item.record.result.warnings})
-        for (const Message& notice : notices)
-            lines += element("li", escaped(notice.text()));
-    return lines.isEmpty() ? "" : element("h2", "Warnings and assumptions") + element("ul", lines);
+    const Methods methods = pipeline::methodsOf(record);
+    QString text = element("p", escaped(methods.text));
+    for (std::size_t i = 0; i < methods.references.size(); ++i)
+        text += element("p", escaped(fmt::format("[{}] {}", i + 1, methods.references[i])), R"(class="reference")");
+    return section("Methods", text);
 }
 
 /// All that the numbers came from.
-QString provenanceOf(const pipeline::AnalysisRecord& record)
+QString settingsOf(const pipeline::AnalysisRecord& record)
 {
     const pipeline::Recipe& recipe = record.recipe;
-    const Result& result = record.result;
     const Kind kind = kindOf(*record.prepared);
-    Pairs input{{"File", recipe.input.path.string()}, {"Format", record.input.formatTitle}};
+    const Nouns nouns = Nouns::of(record);
+    Pairs input{{"File", recipe.input.path.filename().string()}, {"Format", record.input.formatTitle}};
     const io::InputFiles files = record.files();
     for (const io::InputFile& file : files)
         input.emplace_back(files.size() > 1 ? "SHA-256 of " + file.path.filename().string() : "SHA-256", file.sha256);
@@ -122,53 +69,75 @@ QString provenanceOf(const pipeline::AnalysisRecord& record)
 
     Pairs parameters;
     for (const pipeline::StepUse& use : recipe.steps)
-        parameters.emplace_back(fmt::format("Step {}: {}", parameters.size() + 1, catalog::step(use.name, kind).title),
-                                titleOf(use, kind).toStdString());
+        parameters.emplace_back(
+            fmt::format("{}. {}", parameters.size() + 1, nouns.inText(catalog::step(use.name, kind).title)),
+            titleOf(use, kind, nouns).toStdString());
     Settings inContext = recipe.parameters;
     inContext["kind"] = nameOf(kind);
-    addSettings(parameters, catalog::analysis(recipe.analysis).parameters, inContext, true);
-    if (!recipe.parameters.contains("seed"))
-        parameters.emplace_back("Seed", "none: nothing in it is random");
-    parameters.emplace_back("Devices", joined(result.devices, ", "));
-    parameters.emplace_back(
-        "Computed", fmt::format("in {} by Spectau {}", withUnit(result.seconds.compute, "s", 2), result.version));
-
-    const std::string command = pipeline::commandLineOf(recipe, record.deviceOptions);
-    const QString repeating =
-        command.size() > 1500
-            ? element("p", "Its selection is too long to print. To repeat it, give its project to spectau-cli run.",
-                      R"(class="muted")")
-            : element("p", "To repeat it:", R"(class="lead")") + element("p", escaped(command), R"(class="command")");
-    return section("Input", input) + section("Parameters", parameters) + repeating;
+    std::vector<Parameter> own = catalog::analysis(recipe.analysis).parameters;
+    for (Parameter& parameter : own)
+        parameter = nouns.inForm(parameter);
+    addSettings(parameters, own, inContext, true);
+    parameters.emplace_back("Computed", "by Spectau " + record.result.version);
+    return section("Input", html::tableOf(input)) + section("Parameters", html::tableOf(parameters));
 }
 
-QString bodyOf(const ReportItem& item, const std::function<QString(const Figure&)>& figureOf)
+QString repeatingOf(const pipeline::AnalysisRecord& record)
+{
+    const Pairs pairs{{"File", record.recipe.input.path.string()},
+                      {"Devices", joined(record.result.devices, ", ")},
+                      {"Time", withUnit(record.result.seconds.compute, "s", 2)}};
+    const std::string command = pipeline::commandLineOf(record.recipe, record.deviceOptions);
+    return section("How to repeat it",
+                   html::tableOf(pairs) +
+                       (command.size() > 1500
+                            ? element("p", "Its selection is too long to print. Give its project to spectau-cli run.",
+                                      R"(class="muted")")
+                            : element("p", escaped(command), R"(class="command")")));
+}
+
+/// Of a long table with no digest, the first rows say little, unless it is the main one.
+QString tablesOf(const Presentation& presentation)
+{
+    constexpr std::size_t mostRows = 45;
+    QString all;
+    int count = 0;
+    for (const ShownTable& shown : presentation.tables) {
+        const bool isMain = &shown == &presentation.tables.front();
+        if (!shown.isOnlyDrawn && (isMain || shown.table.rows() <= mostRows || !shown.digest.empty()) && ++count <= 3)
+            all += html::tableOf(shown, mostRows, isMain ? presentation.ranking : std::nullopt);
+    }
+    return all;
+}
+
+QString bodyOf(const Report& report, const ReportItem& item, const ImageOf& figureOf)
 {
     const Presentation& presentation = item.presentation;
     Pairs summary;
     addFacts(summary, item.record.result.summary);
-    QString verdict;
+    QString text = html::tableOf(item.fields);
     if (const QString badge = verdictBadge(item.record.result.summary); !badge.isEmpty())
-        verdict = element("h2", badge);
-    QString html = verdict + notesOf(item.notes) + section("Summary", summary) + warningsOf(item);
-    if (!presentation.figures.empty())
-        html += figureOf(presentation.figures[0]);
-    if (!presentation.remark.isEmpty())
-        html += element("p", presentation.remark.toHtmlEscaped(), R"(class="muted")");
-
-    const Methods methods = pipeline::methodsOf(item.record);
-    html += element("h2", "Methods") + element("p", escaped(methods.text));
-    for (std::size_t i = 0; i < methods.references.size(); ++i)
-        html += element("p", escaped(fmt::format("[{}] {}", i + 1, methods.references[i])), R"(class="reference")");
-
-    for (std::size_t i = 1; i < presentation.figures.size(); ++i)
-        html += figureOf(presentation.figures[i]);
-    if (item.input)
-        html += figureOf(*item.input);
-    for (std::size_t i = 0; i < std::min<std::size_t>(presentation.tables.size(), 3); ++i)
-        if (presentation.tables[i].name != "mask_limits")
-            html += tableOf(presentation.tables[i], i == 0 ? 200 : 40, i == 0 ? presentation.ranking : std::nullopt);
-    return html + provenanceOf(item.record);
+        text += element("h2", badge);
+    text += section("Notes", html::paragraphsOf(item.notes));
+    if (report.has("summary"))
+        text += section("Summary", html::tableOf(summary));
+    if (report.has("figure") && !presentation.figures.empty())
+        text += figureOf(presentation.figures[0]);
+    if (report.has("messages"))
+        text += messagesOf(item);
+    if (report.has("methods"))
+        text += methodsSectionOf(item.record);
+    // A figure that shares the main one's key shows the same again.
+    for (const Figure& figure : presentation.figures)
+        if (report.has("figures") && keyOf(figure) != keyOf(presentation.figures[0]))
+            text += figureOf(figure);
+    if (report.has("figures") && item.input)
+        text += figureOf(*item.input);
+    if (report.has("tables"))
+        text += tablesOf(presentation);
+    if (report.has("settings"))
+        text += settingsOf(item.record);
+    return report.has("repeat") ? text + repeatingOf(item.record) : text;
 }
 
 } // namespace
@@ -176,19 +145,19 @@ QString bodyOf(const ReportItem& item, const std::function<QString(const Figure&
 QString reportBody(const Report& report, const std::function<QString(const Figure&)>& imageOf)
 {
     const auto figureOf = [&](const Figure& figure) { return element("p", imageOf(figure), R"(class="figure")"); };
-    QString html =
+    QString text =
         element("h1", report.title.toHtmlEscaped()) +
         element("p",
                 QString("Spectau %1, %2").arg(qText(system::version()), QDate::currentDate().toString(Qt::ISODate)),
                 R"(class="muted")") +
-        notesOf(report.notes);
+        section("Notes", html::paragraphsOf(report.notes));
     if (report.items.size() == 1 && report.items[0].title == report.title)
-        return html + bodyOf(report.items[0], figureOf);
+        return text + bodyOf(report, report.items[0], figureOf);
 
     if (report.comparison) {
         for (const Figure& figure : report.comparison->figures)
-            html += figureOf(figure);
-        html += tableOf(report.comparison->tables[0], 200, std::nullopt);
+            text += figureOf(figure);
+        text += html::tableOf(report.comparison->tables[0], 200, std::nullopt);
     }
     QString contents;
     QString bodies;
@@ -198,32 +167,12 @@ QString reportBody(const Report& report, const std::function<QString(const Figur
         contents +=
             element("li", title + " &nbsp;" +
                               element("span", detailsOf(item.record).join(" · ").toHtmlEscaped(), R"(class="muted")"));
-        bodies += element("h1", QString::number(++number) + ". " + title, R"(class="result")") + bodyOf(item, figureOf);
+        bodies += element("h1", QString::number(++number) + ". " + title, R"(class="result")") +
+                  bodyOf(report, item, figureOf);
     }
-    html += element("h2", "Results") + (number == 0 ? element("p", "There are none yet.") : element("ol", contents)) +
+    text += element("h2", "Results") + (number == 0 ? element("p", "There are none yet.") : element("ol", contents)) +
             bodies;
-    return html;
-}
-
-QString reportStyle()
-{
-    return R"(
-body { color: #1C2128; background-color: #FFFFFF; font-family: 'Liberation Sans', Arial, Helvetica, sans-serif; font-size: 13px; }
-h1 { font-size: 22px; margin-top: 0px; margin-bottom: 4px; }
-h2 { font-size: 15px; margin-top: 20px; margin-bottom: 6px; color: #0072B2; }
-p { margin-top: 4px; margin-bottom: 6px; }
-ul { margin-top: 0px; }
-table { border-collapse: collapse; }
-.muted, .name { color: #57606A; }
-.name, .value { padding: 2px 12px 2px 0px; vertical-align: top; }
-.cell { padding: 3px 6px; font-size: 11px; border-bottom: 1px solid #E4E7EB; }
-th.cell { background-color: #F4F5F7; }
-.command { font-family: 'Liberation Mono', Menlo, Consolas, monospace; font-size: 12px; }
-.figure { margin-top: 16px; }
-.result { font-size: 19px; margin-top: 36px; page-break-before: always; }
-.lead { color: #57606A; }
-.reference { font-size: 11px; color: #57606A; margin-top: 0px; margin-bottom: 2px; }
-)";
+    return text;
 }
 
 } // namespace spectau::ui

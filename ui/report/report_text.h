@@ -8,7 +8,4 @@ namespace spectau::ui {
 /// escaped. `imageOf` gives the <img> element of a figure.
 [[nodiscard]] QString reportBody(const Report& report, const std::function<QString(const Figure&)>& imageOf);
 
-/// The rules of style that both know.
-[[nodiscard]] QString reportStyle();
-
 } // namespace spectau::ui

@@ -9,6 +9,7 @@
 #include <QLayout>
 #include <QPainter>
 #include <QProxyStyle>
+#include <QScreen>
 #include <QStyleOption>
 #include <QSvgRenderer>
 
@@ -255,6 +256,15 @@ void retire(QWidget* widget, const QObject* listener)
         parent->layout()->removeWidget(widget);
     widget->hide();
     widget->deleteLater();
+}
+
+void showUnder(QWidget& popup, const QWidget& anchor)
+{
+    const QRect screen = anchor.screen()->availableGeometry() | anchor.window()->geometry();
+    const QPoint wanted = anchor.mapToGlobal(anchor.rect().bottomLeft());
+    popup.move(std::max(screen.left(), std::min(wanted.x(), anchor.window()->geometry().right() - popup.width())),
+               std::max(screen.top(), std::min(wanted.y() + 2, screen.bottom() - popup.height())));
+    popup.show();
 }
 
 QColor markColour()

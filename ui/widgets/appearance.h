@@ -40,6 +40,9 @@ void applyTheme(const Theme& theme);
 /// Takes a widget away, even from within one of its own signals. `listener` hears no more of it or its children.
 void retire(QWidget* widget, const QObject* listener);
 
+/// Shows a popup under a widget, or as near to that as the screen allows.
+void showUnder(QWidget& popup, const QWidget& anchor);
+
 /// The tint of what is selected in a dataset.
 [[nodiscard]] QColor markColour();
 

@@ -6,7 +6,7 @@
 
 namespace spectau::ui {
 
-/// Guesses and warnings above a page. A guess has a button that leads to the field that overrules it.
+/// What is wrong with a page's data or result. A button leads to the field that can mend each.
 /// The settings "run" and "locate" stand for those commands.
 class Banner : public QFrame {
     Q_OBJECT

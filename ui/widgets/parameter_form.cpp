@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/prompts.h"
+#include "ui/widgets/searchable_list.h"
 
 #include <QCheckBox>
 #include <QComboBox>
@@ -113,7 +114,8 @@ void ParameterForm::addField(const Parameter& parameter)
     field.editor->setAccessibleDescription(qText(parameter.help));
     field.row->setToolTip(toolTipOf(qText(parameter.help)));
 
-    const bool isBeside = m_labels == Labels::Beside;
+    const bool isShort = parameter.type == Type::Integer || parameter.type == Type::Real;
+    const bool isBeside = m_labels == Labels::Beside || (m_labels == Labels::BesideNumbers && isShort);
     auto* box = new QBoxLayout(isBeside ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom, field.row);
     box->setContentsMargins({});
     box->setSpacing(2);
@@ -125,7 +127,7 @@ void ParameterForm::addField(const Parameter& parameter)
             label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
             field.editor->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         }
-        box->addWidget(label, isBeside ? 2 : 0);
+        box->addWidget(label, !isBeside ? 0 : m_labels == Labels::Beside ? 2 : 5);
     }
     box->addWidget(field.editor, isBeside ? 3 : 0);
     layout()->addWidget(field.row);
@@ -148,7 +150,7 @@ void ParameterForm::makeSwitch(Field& field)
 void ParameterForm::makeList(Field& field)
 {
     const Parameter& parameter = field.parameter;
-    auto* list = new QComboBox;
+    auto* list = new SearchableList;
     list->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     if (!parameter.whenUnset.empty())
         list->addItem(qText(capitalised(parameter.whenUnset)), QString());
@@ -159,6 +161,10 @@ void ParameterForm::makeList(Field& field)
         list->setInsertPolicy(QComboBox::NoInsert);
         followTyping(list->lineEdit());
         addBrowser(list->lineEdit(), parameter);
+    }
+    if (parameter.naming == Parameter::Naming::Clocks && parameter.choices.size() > 1) {
+        list->allowSeveralFrom(list->findData("all") + 1);
+        connect(list, &SearchableList::severalChosen, this, &ParameterForm::onEdited);
     }
     connect(list, &QComboBox::activated, this, &ParameterForm::onEdited);
     field.editor = list;
@@ -184,22 +190,15 @@ void ParameterForm::makeBoxes(Field& field)
     field.editor = new QWidget;
     auto* grid = new QGridLayout(field.editor);
     grid->setContentsMargins({});
-    grid->setSpacing(4);
-    // A row has three short names, or two where one of them is long.
-    const std::vector<Choice>& choices = field.parameter.choices;
-    const auto isLong = [&](const Choice& choice) {
-        return fontMetrics().horizontalAdvance(qText(choice.label)) > scaled(56);
-    };
-    for (auto first = choices.begin(); first != choices.end();) {
-        const auto most = first + std::min<std::ptrdiff_t>(3, choices.end() - first);
-        const int span = std::any_of(first, most, isLong) ? 3 : 2;
-        const int row = grid->rowCount() - (grid->count() == 0 ? 1 : 0);
-        for (int column = 0; column < 6 && first != most; column += span, ++first) {
-            auto* box = new QCheckBox(qText(first->label));
-            box->setObjectName(qText(first->name));
-            connect(box, &QCheckBox::clicked, this, &ParameterForm::onEdited);
-            grid->addWidget(box, row, column, 1, span);
-        }
+    grid->setHorizontalSpacing(0);
+    grid->setVerticalSpacing(3);
+    constexpr int columns = 3;
+    for (int place = 0; const Choice& choice : field.parameter.choices) {
+        auto* box = new QCheckBox(qText(choice.label));
+        box->setObjectName(qText(choice.name));
+        connect(box, &QCheckBox::clicked, this, &ParameterForm::onEdited);
+        grid->addWidget(box, place / columns, place % columns);
+        ++place;
     }
     field.editor->setFocusProxy(grid->itemAt(0)->widget());
     const QList<QCheckBox*> boxes = field.editor->findChildren<QCheckBox*>();

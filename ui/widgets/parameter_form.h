@@ -13,7 +13,8 @@ class ParameterForm : public QWidget {
     Q_OBJECT
 
 public:
-    enum class Labels : std::uint8_t { Above, Beside };
+    /// BesideNumbers leaves text and lists the whole width.
+    enum class Labels : std::uint8_t { Above, Beside, BesideNumbers };
 
     explicit ParameterForm(Labels labels = Labels::Above, QWidget* parent = nullptr);
 

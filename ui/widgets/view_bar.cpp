@@ -1,27 +1,61 @@
 #include "ui/widgets/view_bar.h"
 
 #include "ui/widgets/appearance.h"
+#include "ui/widgets/searchable_list.h"
 
 #include <QAbstractItemView>
-#include <QComboBox>
 #include <QDoubleSpinBox>
 #include <QHBoxLayout>
 #include <QScopedValueRollback>
 #include <QSlider>
 
 namespace spectau::ui {
+namespace {
 
-ViewBar::ViewBar(const std::vector<Parameter>& controls, const Settings& values, QWidget* parent) : QWidget(parent)
+/// Its value is a number from 1, but it shows that one's place, and takes the number whose place is nearest.
+class PlaceBox : public QDoubleSpinBox {
+public:
+    explicit PlaceBox(const Parameter& parameter) : m_unit(qText(parameter.unit))
+    {
+        for (const Choice& choice : parameter.choices)
+            m_places << qText(choice.label);
+    }
+
+    [[nodiscard]] QString textFromValue(double value) const override
+    {
+        return (m_places.value(qsizetype(value) - 1) + " " + m_unit).trimmed();
+    }
+
+    [[nodiscard]] double valueFromText(const QString& text) const override
+    {
+        bool isNumber = false;
+        const double wanted = QString(text).remove(m_unit).toDouble(&isNumber);
+        const auto nearest = std::ranges::min_element(
+            m_places, {}, [&](const QString& place) { return std::abs(place.toDouble() - wanted); });
+        return isNumber ? double(nearest - m_places.begin() + 1) : value();
+    }
+
+    QValidator::State validate(QString& /*text*/, int& /*position*/) const override { return QValidator::Acceptable; }
+
+private:
+    QStringList m_places;
+    QString m_unit;
+};
+
+} // namespace
+
+ViewBar::ViewBar(const std::vector<Parameter>& controls, const Settings& values, QWidget* parent)
+    : QWidget(parent), m_row(new QHBoxLayout(this)), m_overflow(new QFrame(this, Qt::Popup)), m_more(linkButton("More"))
 {
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    auto* rows = new QVBoxLayout(this);
-    rows->setContentsMargins(16, 2, 12, 0);
-    rows->setSpacing(4);
-    for (QHBoxLayout*& each : m_rows) {
-        rows->addLayout(each = new QHBoxLayout);
-        each->setSpacing(8);
-    }
-    QHBoxLayout* row = m_rows[0];
+    m_row->setContentsMargins(12, 3, 8, 0);
+    m_row->setSpacing(8);
+    m_overflow->setProperty("role", "popup");
+    new QVBoxLayout(m_overflow);
+    connect(m_more, &QToolButton::clicked, this, [this] {
+        m_overflow->adjustSize();
+        showUnder(*m_overflow, *m_more);
+    });
     bool hasAnySlider = false;
     for (const Parameter& parameter : controls) {
         Control& control = m_controls.emplace_back(Control{parameter, new QWidget});
@@ -30,11 +64,11 @@ ViewBar::ViewBar(const std::vector<Parameter>& controls, const Settings& values,
         own->setSpacing(4);
         const bool hasSlider =
             parameter.type == Parameter::Type::Integer && (parameter.isAdvanced || controls.size() == 1);
-        if (parameter.choices.empty()) {
+        if (parameter.type != Parameter::Type::OneOf) {
             own->addWidget(plainLabel(qText(parameter.label), "muted"));
             addNumber(control, hasSlider);
         } else {
-            auto* list = new QComboBox;
+            auto* list = new SearchableList;
             for (const Choice& choice : parameter.choices)
                 list->addItem(qText(choice.label), qText(choice.name));
             own->addWidget(list);
@@ -52,26 +86,25 @@ ViewBar::ViewBar(const std::vector<Parameter>& controls, const Settings& values,
         QWidget* editor = own->itemAt(own->count() - 1)->widget();
         editor->setObjectName(qText("view-" + parameter.name));
         editor->setAccessibleName(qText(parameter.label));
-        row->addWidget(control.holder, hasSlider ? 1 : 0);
+        m_row->addWidget(control.holder, hasSlider ? 1 : 0);
         hasAnySlider |= hasSlider;
     }
+    m_row->addWidget(m_more);
     if (!hasAnySlider)
-        row->addStretch();
-    m_rows[1]->addStretch();
-    m_mayWrap = !hasAnySlider;
+        m_row->addStretch();
     setValues(values);
 }
 
 void ViewBar::addNumber(Control& control, bool hasSlider)
 {
     const Parameter& parameter = control.parameter;
-    auto* box = new QDoubleSpinBox;
+    QDoubleSpinBox* box = parameter.choices.empty() ? new QDoubleSpinBox : new PlaceBox(parameter);
     box->setLocale(QLocale::c());
     box->setButtonSymbols(QAbstractSpinBox::NoButtons);
     box->setDecimals(parameter.type == Parameter::Type::Real ? 1 : 0);
     box->setRange(parameter.minimum, parameter.maximum);
     box->setKeyboardTracking(false);
-    box->setFixedWidth(scaled(48));
+    box->setFixedWidth(scaled(parameter.choices.empty() ? 48 : 82));
     box->setToolTip("Type a number, or use the wheel or the arrow keys");
     if (hasSlider) {
         auto* slider = new QSlider(Qt::Horizontal);
@@ -99,49 +132,51 @@ void ViewBar::report(const Parameter& parameter, const QString& value)
 void ViewBar::setValues(const Settings& values)
 {
     const QScopedValueRollback writing(m_isWriting, true);
-    for (const Control& control : m_controls) {
+    for (Control& control : m_controls) {
         control.write(qText(values.at(control.parameter.name)));
-        control.holder->setHidden(!control.parameter.appliesWith(values) || control.parameter.choices.size() == 1);
+        control.isOffered = control.parameter.appliesWith(values) && control.parameter.choices.size() != 1;
     }
-    wrap();
+    fit();
+}
+
+bool ViewBar::isSliding() const
+{
+    return std::ranges::any_of(findChildren<QSlider*>(), &QSlider::isSliderDown);
 }
 
 void ViewBar::append(QWidget* widget)
 {
-    m_rows[0]->addWidget(m_last = widget);
-    wrap();
+    m_row->addWidget(m_last = widget);
+    fit();
 }
 
 void ViewBar::resizeEvent(QResizeEvent* /*event*/)
 {
-    wrap();
+    fit();
 }
 
-void ViewBar::wrap()
+void ViewBar::fit()
 {
-    int left = width() - 28 - (m_last ? m_last->minimumWidth() + 8 : 0);
-    int shown = 0;
-    int fitting = 0;
-    for (const Control& control : m_controls) {
+    const int room = width() - 20 - (m_last ? m_last->minimumWidth() + 8 : 0);
+    const auto widthOf = [](const Control& control) {
         control.holder->layout()->invalidate();
-        if (control.holder->isHidden())
-            continue;
-        left -= control.holder->sizeHint().width() + 8;
-        ++shown;
-        fitting += !m_mayWrap || left >= -8 || shown == 1 ? 1 : 0;
-    }
-    fitting -= shown > 3 && fitting == shown - 1 ? 1 : 0; // One alone on a row looks lost.
+        return control.isOffered ? control.holder->sizeHint().width() + 8 : 0;
+    };
+    int needed = 0;
+    for (const Control& control : m_controls)
+        needed += widthOf(control);
+    const bool overflows = needed > room + 8;
+    m_more->setVisible(overflows);
 
-    std::array<int, 2> counts{};
-    for (const Control& control : m_controls) {
-        fitting -= control.holder->isHidden() ? 0 : 1;
-        const std::size_t row = fitting < 0 ? 1 : 0;
-        if (m_rows[row]->indexOf(control.holder) != counts[row]) {
-            m_rows[1 - row]->removeWidget(control.holder);
-            m_rows[row]->removeWidget(control.holder);
-            m_rows[row]->insertWidget(counts[row], control.holder);
-        }
-        ++counts[row];
+    int left = overflows ? room - m_more->sizeHint().width() : needed;
+    for (int place = 0; const Control& control : m_controls) {
+        left -= widthOf(control);
+        if (left >= 0 && control.holder->parentWidget() != this)
+            m_row->insertWidget(place, control.holder);
+        else if (left < 0 && control.holder->parentWidget() == this)
+            m_overflow->layout()->addWidget(control.holder);
+        control.holder->setVisible(control.isOffered);
+        ++place;
     }
 }
 

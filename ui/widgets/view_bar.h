@@ -4,14 +4,14 @@
 
 #include <QWidget>
 
-#include <array>
-
-class QHBoxLayout;
+class QBoxLayout;
+class QToolButton;
 
 namespace spectau::ui {
 
 /// A row of controls that choose what a figure shows: a list for a choice, and a spin box for a number. A whole number
 /// that is alone, or advanced, has a slider too. Using one that depends on a choice makes the first choice it suits.
+/// A whole number that has choices is shown and typed as their labels, such as wavelengths.
 class ViewBar : public QWidget {
     Q_OBJECT
 
@@ -20,7 +20,9 @@ public:
     ViewBar(const std::vector<Parameter>& controls, const Settings& values, QWidget* parent = nullptr);
 
     void setValues(const Settings& values);
-    /// At the far end of the first row. It is left its minimum width.
+    /// Whether a slider is being dragged.
+    [[nodiscard]] bool isSliding() const;
+    /// At the far end. It is left its minimum width.
     void append(QWidget* widget);
 
 signals:
@@ -34,18 +36,20 @@ private:
         Parameter parameter;
         QWidget* holder;
         std::function<void(const QString&)> write = {};
+        bool isOffered = true;
     };
 
     void addNumber(Control& control, bool hasSlider);
     void report(const Parameter& parameter, const QString& value);
-    /// Moves the controls that have no room to a second row.
-    void wrap();
+    /// Moves the controls that have no room into the popup of the button More.
+    void fit();
 
     std::vector<Control> m_controls;
     bool m_isWriting = false;
-    std::array<QHBoxLayout*, 2> m_rows{};
+    QBoxLayout* m_row;
+    QWidget* m_overflow;
+    QToolButton* m_more;
     QWidget* m_last = nullptr;
-    bool m_mayWrap = false;
 };
 
 } // namespace spectau::ui

@@ -5,6 +5,7 @@
 #include "pipeline/export/result_files.h"
 #include "ui/plot/render/figure_export.h"
 #include "ui/report/report.h"
+#include "ui/report/sheet.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/prompts.h"
 #include "ui/widgets/wording.h"
@@ -66,6 +67,8 @@ void Exporter::save(Page& page, Page::Content content)
     } else if (content == Page::Content::Table && page.hasTables()) {
         const ResultTable& shown = page.table()->view().table();
         saveTable(nameFor(qText(shown.name)), [table = shown.table] { return table; });
+    } else if (content == Page::Content::Sheet) {
+        saveSheet(page.results().front());
     } else if (content == Page::Content::Report && !page.results().empty()) {
         saveReportOn(page.results(), nameFor("report"), m_window);
     }
@@ -83,7 +86,7 @@ void Exporter::exportFigure(FigurePane& pane)
         if (node->data)
             offer(qText(node->name), styled(node->presentationOf(nullptr), node->name, node->overrides, false));
         for (const auto& [resultId, result] : node->results)
-            offer(titleOf(result.record().recipe, result.metadata, node->name),
+            offer(node->titleOf(result) + " of " + qText(node->name),
                   styled(node->presentationOf(&result), node->name, result.metadata.overrides, false));
     }
     auto* dialog = new ExportDialog(std::move(offers), nameFor(shown.name), m_window);
@@ -96,6 +99,15 @@ void Exporter::saveReportOn(const std::vector<Item>& results, const QString& nam
     askWhereToSave(parent, "Export report", "export", name, {"Web page (*.html)", "PDF (*.pdf)"},
                    [this, report = m_workbench.reportOn(results)](const fs::path& path) {
                        saveReport(report, path);
+                       emit announced("Saved " + qText(path.string()));
+                   });
+}
+
+void Exporter::saveSheet(Item item)
+{
+    askWhereToSave(m_window, "Export a one-page sheet", "export", nameFor("sheet"), {"PDF (*.pdf)"},
+                   [this, report = m_workbench.reportOn({item})](const fs::path& path) {
+                       ui::saveSheet(report.items[0], path);
                        emit announced("Saved " + qText(path.string()));
                    });
 }
@@ -217,7 +229,7 @@ void Exporter::copy(Page& page)
 {
     if (page.content() == Page::Content::Figure) {
         const Figure figure = page.figure()->view().asShown();
-        QGuiApplication::clipboard()->setImage(imageOf(figure, Theme::light(), exportSize(figure), 2));
+        QGuiApplication::clipboard()->setImage(imageOf(figure, exportSize(figure), 2));
         emit announced("Copied the figure");
     } else if (page.content() == Page::Content::Table) {
         const QString text = page.table()->view().selectionText();

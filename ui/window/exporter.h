@@ -21,6 +21,7 @@ public:
     void save(const pipeline::Export& what, Item item, Page& page);
     void savePins(DatasetId node);
     /// With a preview and the notes, from which it can be saved.
+    void saveSheet(Item item);
     void showProjectReport();
 
     /// The figure as a picture, or the selected cells as text.

@@ -22,6 +22,18 @@
 #include <QVBoxLayout>
 
 namespace spectau::ui {
+namespace {
+
+ResultId newestResultIn(const Document& document)
+{
+    ResultId newest = ResultId::None;
+    for (const auto& [id, node] : document.nodes())
+        if (!node->results.empty())
+            newest = std::max(newest, node->results.rbegin()->first);
+    return newest;
+}
+
+} // namespace
 
 MainWindow::MainWindow()
     : m_pages(new QStackedWidget), m_tree(new ProjectTree(m_workbench.document())),
@@ -45,17 +57,18 @@ MainWindow::MainWindow()
     centre->addWidget(m_pages, 1);
     setMinimumSize(scaled(1000), scaled(600));
 
-    m_side->setObjectName("sideTabs");
+    m_side->tabBar()->setObjectName("sideTabs");
     m_side->tabBar()->setAccessibleName("Settings");
     m_side->addTab(m_settings, "Analysis");
     m_side->addTab(m_figureEditor, "Figure");
-    addDock("Project", m_tree, Qt::LeftDockWidgetArea, true);
-    addDock("Settings", m_side, Qt::RightDockWidgetArea, false);
-    addDock("Jobs", m_jobs, Qt::BottomDockWidgetArea, false);
+    addDock("Project", m_tree, Qt::RightDockWidgetArea);
+    addDock("Settings", m_side, Qt::RightDockWidgetArea);
+    addDock("Jobs", m_jobs, Qt::BottomDockWidgetArea);
     m_menus = new Menus(*this);
     setContextMenuPolicy(Qt::NoContextMenu);
 
     Datasets& datasets = m_workbench.datasets();
+    connect(m_tree, &ProjectTree::rowsChanged, this, &MainWindow::fitProject);
     connect(m_tree, &ProjectTree::removalRequested, m_prompts, &ProjectPrompts::remove);
     connect(welcome, &WelcomePage::openRequested, m_prompts, &ProjectPrompts::askToOpen);
     connect(welcome, &WelcomePage::projectChosen, this, [this](const QString& path) { open({path.toStdString()}); });
@@ -95,7 +108,7 @@ MainWindow::~MainWindow()
     m_workbench.document().disconnect();
     delete m_menus;
     qDeleteAll(findChildren<QDialog*>(Qt::FindDirectChildrenOnly));
-    qDeleteAll(m_docks);
+    qDeleteAll(findChildren<QDockWidget*>());
     qDeleteAll(findChildren<Page*>());
 }
 
@@ -133,12 +146,12 @@ void MainWindow::connectProject()
     });
 }
 
-void MainWindow::addDock(const QString& title, QWidget* content, Qt::DockWidgetArea area, bool showsTitle)
+void MainWindow::addDock(const QString& title, QWidget* content, Qt::DockWidgetArea area)
 {
     auto* dock = new QDockWidget(title, this);
     dock->setObjectName(title.toLower() + "Dock");
-    dock->setFeatures(QDockWidget::DockWidgetClosable | QDockWidget::DockWidgetMovable);
-    dock->setTitleBarWidget(showsTitle ? plainLabel(title.toUpper(), "dockTitle") : new QWidget);
+    dock->setFeatures(QDockWidget::DockWidgetClosable);
+    dock->setTitleBarWidget(new QWidget);
     dock->setWidget(content);
     addDockWidget(area, dock);
     m_docks << dock;
@@ -149,13 +162,17 @@ void MainWindow::showCurrent()
     const PageBasis before = std::exchange(m_basis, PageBasis::of(m_workbench.document()));
     if (before == m_basis || (m_workbench.document().isGrowing() && m_page && m_page->grow()))
         return;
-    // Another result of the same data opens on the same tab. Anything else opens on its main figure.
+    // An earlier result of the same data opens on the same tab. Anything else opens on its main figure.
     const bool isFromProject = before.items == std::vector<Item>{{}};
     const bool isSibling = before.items.size() == 1 && m_basis.items.size() == 1 &&
                            before.items[0].node == m_basis.items[0].node && before.items[0].result != ResultId::None &&
                            m_pageLayout["tab"] != "Data";
-    if (before.items != m_basis.items && !isSibling && !isFromProject)
+    const ResultId newest = std::exchange(m_newestResult, newestResultIn(m_workbench.document()));
+    const bool isNew = m_basis.items.size() == 1 && m_basis.items[0].result > newest;
+    if (before.items != m_basis.items && (!isSibling || isNew) && !isFromProject)
         m_pageLayout.erase("tab");
+    if (isNew && !isFromProject)
+        std::erase_if(m_pageLayout, [](const auto& setting) { return setting.first.ends_with("/Result"); });
 
     const bool hadFocus = !m_page || !focusWidget() || m_page->isAncestorOf(focusWidget());
     Page* old = std::exchange(
@@ -164,6 +181,9 @@ void MainWindow::showCurrent()
         connect(m_page, &Page::exportRequested, this,
                 [this](Page::Content content) { m_exporter->save(*m_page, content); });
         connect(m_page, &Page::changeRequested, this, &MainWindow::changeSetting);
+        connect(m_page, &Page::alternativeChosen, this, &MainWindow::applySetting);
+        connect(m_page, &Page::adviceTaken, this,
+                [this] { m_workbench.runner().takeAdvice(m_workbench.document().current()); });
         connect(m_page, &Page::editRequested, this, &MainWindow::editFigure);
         connect(m_page, &Page::announced, m_jobs, &JobsPanel::showMessage);
         connect(m_page, &Page::figureChanged, this, [this] { m_figureEditor->setPane(m_page->figure()); });
@@ -201,12 +221,28 @@ void MainWindow::showDocks(bool shown)
 
 void MainWindow::resetLayout()
 {
-    const std::array areas{Qt::LeftDockWidgetArea, Qt::RightDockWidgetArea, Qt::BottomDockWidgetArea};
-    for (qsizetype i = 0; i < m_docks.size(); ++i) {
-        addDockWidget(areas[std::size_t(i)], m_docks[i]);
-        m_docks[i]->show();
-    }
-    resizeDocks({m_docks[0], m_docks[1]}, {scaled(226), scaled(270)}, Qt::Horizontal);
+    addDockWidget(Qt::RightDockWidgetArea, m_docks[0]);
+    splitDockWidget(m_docks[0], m_docks[1], Qt::Vertical);
+    addDockWidget(Qt::BottomDockWidgetArea, m_docks[2]);
+    for (QDockWidget* dock : m_docks)
+        dock->show();
+    resizeDocks({m_docks[1]}, {scaled(290)}, Qt::Horizontal);
+    fitProject();
+}
+
+void MainWindow::fitProject()
+{
+    const int room = centralWidget()->height();
+    const int wanted = std::clamp(m_tree->heightOfRows(), scaled(84), std::max(scaled(84), room * 3 / 10));
+    if (dockWidgetArea(m_docks[0]) == dockWidgetArea(m_docks[1]))
+        resizeDocks({m_docks[0], m_docks[1]}, {wanted, room - wanted}, Qt::Vertical);
+}
+
+void MainWindow::toggleSide()
+{
+    const bool wasShown = m_docks[0]->isVisible() || m_docks[1]->isVisible();
+    for (QDockWidget* dock : m_docks.first(2))
+        dock->setVisible(!wasShown);
 }
 
 void MainWindow::showSide(QWidget* panel)
@@ -235,11 +271,26 @@ void MainWindow::changeSetting(const QString& setting)
     }
 }
 
-void MainWindow::editFigure()
+void MainWindow::applySetting(const QString& setting, const QString& value)
+{
+    const DatasetId id = m_workbench.document().current().node;
+    const std::string name = setting.toStdString();
+    if (std::ranges::count(parametersOf<io::ReadOptions>(), name, &Parameter::name) == 0)
+        return m_settings->runWith(name, value.toStdString());
+    if (const std::shared_ptr<const DatasetNode> node = m_workbench.document().node(id); !node->table) {
+        Settings options = node->source.options;
+        options[name] = value.toStdString();
+        m_workbench.datasets().reread(id, options);
+    }
+}
+
+void MainWindow::editFigure(const QString& note)
 {
     m_page->showFigure();
     showSide(m_figureEditor);
     m_side->setFocus();
+    if (!note.isEmpty())
+        m_figureEditor->revealNote(note.toStdString());
 }
 
 void MainWindow::focusNextPart()

@@ -36,16 +36,23 @@ protected:
 private:
     friend class Menus;
 
-    void addDock(const QString& title, QWidget* content, Qt::DockWidgetArea area, bool showsTitle);
+    void addDock(const QString& title, QWidget* content, Qt::DockWidgetArea area);
     void connectProject();
     void showCurrent();
     void showTitle();
     void showDocks(bool shown);
     void resetLayout();
+    /// Gives the list of the project the height of its rows, while it stands over the settings.
+    void fitProject();
+    /// Folds the docks beside the page away, or brings them back.
+    void toggleSide();
     void showSide(QWidget* panel);
     /// Leads to where a setting is changed. "run" and "locate" stand for those commands.
     void changeSetting(const QString& setting);
-    void editFigure();
+    /// Takes another value for a setting of the reading or the analysis, and brings the result up to date.
+    void applySetting(const QString& setting, const QString& value);
+    /// With the scope of a note, at that note.
+    void editFigure(const QString& note = {});
     void focusNextPart();
 
     Workbench m_workbench;
@@ -53,6 +60,7 @@ private:
     Page* m_page = nullptr;
     PageBasis m_basis;
     Settings m_pageLayout;
+    ResultId m_newestResult = ResultId::None;
     ProjectTree* m_tree;
     SettingsPanel* m_settings;
     FigurePanel* m_figureEditor;

@@ -104,10 +104,11 @@ Triangle triangleOf(const std::vector<ClockRecord>& records, const HatParameters
     const bool closes = closure < 0.1 * std::min({wanderOf(a), wanderOf(b), wanderOf(c)});
     const bool arePairs = parameters.records ? parameters.records == HatParameters::Records::Pairs : closes;
     if (!parameters.records)
-        run.warn(arePairs ? "The three records add up to nearly nothing, so they are taken as the pairs AB, BC and CA."
-                          : "The three records do not add up to nothing, so they are taken as three clocks against one "
-                            "reference. If they are pairs, give --records pairs.",
-                 "records");
+        run.tell(assumed(
+            arePairs ? "The three records add up to nearly nothing, so they are taken as the pairs AB, BC and CA."
+                     : "The three records do not add up to nothing, so they are taken as three clocks against one "
+                       "reference. If they are pairs, give --records pairs.",
+            "records"));
     if (!arePairs)
         return {{combined(a, -1, b), combined(b, -1, c), combined(c, -1, a)}, {a.name, b.name, c.name}, false};
     return {{a, signs.first > 0 ? b : negated(b), signs.second > 0 ? c : negated(c)}, {"A", "B", "C"}, true};
@@ -193,8 +194,9 @@ Result separate(const Dataset& data, const HatParameters& parameters, Run& run)
             records.push_back(all[std::size_t(found - names.begin())]);
         }
     } else if (records.size() > 3) {
-        run.warn(Phrase::format("These are the first three of {}. --clocks chooses others.", listed(names, 20)),
-                 "clocks");
+        run.tell(assumed(Phrase::format("These are the first three of {}. --clocks chooses others.", listed(names, 20)),
+                         "clocks")
+                     .inBrief("First three clocks"));
         records.resize(3);
     }
     if (records.size() < 2 || records.size() > 3)
@@ -203,7 +205,7 @@ Result separate(const Dataset& data, const HatParameters& parameters, Run& run)
     Messages warnings;
     records = onSharedEpochs(std::move(records), warnings);
     for (const Message& warning : warnings)
-        run.warn(warning.cause, {}, warning.remedy);
+        run.tell({.cause = warning.cause, .remedy = warning.remedy, .kind = warning.kind});
     Triangle triangle = triangleOf(records, parameters, run);
     if (const auto given = split(parameters.names, ","); !given.empty()) {
         if (given.size() != 3)
@@ -212,7 +214,7 @@ Result separate(const Dataset& data, const HatParameters& parameters, Run& run)
     }
     if (parameters.method == HatParameters::Method::Groslambert && !triangle.isMeasured) {
         run.passOver("method", "these records were not measured as three pairs, so their covariance equals the hat");
-        run.warn("These records were not measured as three pairs, so their covariance equals the hat.");
+        run.tell(done("These records were not measured as three pairs, so their covariance equals the hat."));
     }
 
     const std::vector<Row> rows = rowsOf(triangle, parameters, run);
@@ -227,8 +229,9 @@ Result separate(const Dataset& data, const HatParameters& parameters, Run& run)
     }
     const std::int64_t negatives = std::ranges::count(marks, 0U);
     if (negatives > 0)
-        run.warn(Phrase::format("{} negative: there a clock is much quieter than the others, or they are correlated.",
-                                pluralise(std::size_t(negatives), "variance is", "variances are")));
+        run.tell(
+            done(Phrase::format("{} negative: there a clock is much quieter than the others, or they are correlated.",
+                                pluralise(std::size_t(negatives), "variance is", "variances are"))));
 
     Summary summary{{"samples", "Shared epochs", std::int64_t(records[0].samples.size())},
                     {"tau0", "Sample interval", records[0].tau0, "s"},
@@ -286,6 +289,7 @@ Analysis corneredHat()
         .gives = "The table clocks has each clock's own deviation. An array has a column for each record.",
         .writeMethods = writeHatMethods,
         .check = checkHat,
+        .goals = {{"Separate three clocks"}},
         .arrayOptions = {{"column", "all"}}}
         .with(separate);
 }

@@ -127,7 +127,8 @@ Analysis dynamicStability()
         .kinds = {Kind::Clock},
         .gives = "The table dynamic has a deviation for each time and tau.",
         .writeMethods = writeDynamicMethods,
-        .check = checkDynamic}
+        .check = checkDynamic,
+        .goals = {{"See how the noise changes"}}}
         .with(slide);
 }
 

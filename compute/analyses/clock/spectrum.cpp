@@ -95,7 +95,7 @@ Result estimate(const Dataset& data, const SpectrumParameters& parameters, Run& 
         throw InputError("it has no {} samples in a row, which a segment needs; its longest run has {}",
                          grouped(length), grouped(runs.empty() ? 0 : std::ranges::max(runs, {}, &Range::size).size()));
     if (runs.size() > 1)
-        run.warn("The record has gaps. Only segments that lie between them are used.");
+        run.tell(done("The record has gaps. Only segments that lie between them are used."));
     const double carrier = parameters.carrier.value_or(record.nominal > 0 ? record.nominal : 1e7);
     const std::vector<double> density = densityOf(phase, starts, length, record.tau0, run);
 
@@ -152,7 +152,8 @@ Analysis spectrum()
         .kinds = {Kind::Clock},
         .gives = "The table spectrum has the densities at each frequency.",
         .writeMethods = writeSpectrumMethods,
-        .check = checkSpectrum}
+        .check = checkSpectrum,
+        .goals = {{"Measure the phase noise"}}}
         .with(estimate);
 }
 

@@ -28,6 +28,21 @@ double allanDeviation(const NoiseMixture& noise, std::size_t m, double tau0)
     return std::sqrt(PhaseDifference{2, m}.meanSquare(noise) / 2) / (double(m) * tau0);
 }
 
+/// Up to four factors a decade apart, at which a data sheet would quote a curve that ends at `last`. Their taus are
+/// powers of ten if the sample interval allows, and start at 1 s if the record is long enough.
+Factors quotedFactors(double tau0, std::size_t last)
+{
+    const double toPower = std::pow(10.0, std::ceil(std::log10(tau0) - 1e-9)) / tau0;
+    Factors factors;
+    for (auto m = std::size_t(std::abs(toPower - std::round(toPower)) < 1e-6 ? std::round(toPower) : 1); m <= last;
+         m *= 10)
+        factors.push_back(m);
+    while (factors.size() > 4 && double(factors.front()) * tau0 < 0.99)
+        factors.erase(factors.begin());
+    factors.resize(std::min<std::size_t>(factors.size(), 4));
+    return factors;
+}
+
 /// One statistic of one clock.
 struct Job {
     std::uint32_t statistic;
@@ -123,6 +138,8 @@ private:
                 m_run.warn(Phrase::format("{} too short for {}{}.", subject(clock, "is"), label,
                                           curves.phase().hasGaps() ? ", or its gaps leave no term" : ""));
         }
+        if (m_clocks.size() == 1)
+            quote(curves);
         if (curves.phase().hasGaps())
             m_gaps.emplace_back(clock, curves.phase().breaks().back());
         if (clock + 1 == m_clocks.size())
@@ -135,6 +152,31 @@ private:
             else
                 m_run.warn(Phrase::format("{} too short to fit noise levels, or has no noise.", subject(clock, "is")));
         }
+    }
+
+    /// Octaves do not fall on decades, so the first statistic is computed there too. Listed taus are quoted as they
+    /// are.
+    void quote(Curves& curves)
+    {
+        const Statistic& statistic = Statistic::named(m_parameters.statistics[0]);
+        const Curve own(m_points.begin(), m_points.begin() + std::ranges::count(m_statisticOfPoint, 0U));
+        if (own.empty())
+            return;
+        if (statistic.isTheo() || !isOneOf(m_parameters.taus, {"octave", "decade", "all"})) {
+            for (std::size_t i = 0; i < own.size(); i += divideUp(own.size(), 4))
+                m_quoted.push_back(own[i]);
+            return;
+        }
+        Stretch lacking{statistic, {}};
+        for (const std::size_t m : quotedFactors(curves.tau0(), std::size_t(own.back().m))) {
+            if (const auto known = std::ranges::find(own, double(m), &Point::m); known != own.end())
+                m_quoted.push_back(*known);
+            else if (double(m) > own.front().m)
+                lacking.factors.push_back(m);
+        }
+        if (!lacking.factors.empty())
+            std::ranges::copy(curves.at(lacking, progress(0, statistic.label, 0)), std::back_inserter(m_quoted));
+        std::ranges::sort(m_quoted, {}, &Point::m);
     }
 
     [[nodiscard]] std::string subject(std::uint32_t clock, std::string_view verb) const
@@ -150,7 +192,8 @@ private:
             counts.push_back(pluralise(missing, "sample") + " missing" +
                              (m_names[clock].empty() ? "" : " in " + m_names[clock]));
         if (!counts.empty())
-            m_run.warn(Phrase::format("The record has gaps ({}). Terms that touch one are left out.", listed(counts)));
+            m_run.tell(
+                done(Phrase::format("The record has gaps ({}). Terms that touch one are left out.", listed(counts))));
     }
 
     [[nodiscard]] std::vector<std::string> labels() const
@@ -232,6 +275,11 @@ private:
                                   .text("noise", "Noise type", noiseNames().picked(noises)),
                               m_clockOfPoint)}};
         made.tables[0].shownIds = Labels(labels()).picked(m_statisticOfPoint);
+        const Statistic& first = Statistic::named(m_parameters.statistics[0]);
+        for (const Point& point : m_quoted)
+            made.summary.push_back({fmt::format("{}{}", quotedKeyStart, point.tau),
+                                    fmt::format("{} at {}", first.label, tauText(point.tau)), point.deviation,
+                                    first.inSeconds ? "s" : ""});
         if (m_clocks.size() > 1)
             made.summary.push_back({"clocks", "Clocks", std::int64_t(m_clocks.size())});
         else if (m_theoFactor)
@@ -247,6 +295,7 @@ private:
     double m_cost = 0;
     double m_done = 0;
     Curve m_points;
+    Curve m_quoted;
     std::vector<std::uint32_t> m_statisticOfPoint;
     std::vector<std::uint32_t> m_clockOfPoint;
     std::vector<std::pair<std::uint32_t, std::size_t>> m_gaps;
@@ -268,6 +317,15 @@ device::Workload workloadOf(const Dataset& dataset, const Parameters& parameters
                 addWorkOf(stretch, phases, hasGaps, workload);
     }
     return workload;
+}
+
+std::string resultTitleOf(const Settings& settings)
+{
+    const std::vector<Parameter> parameters = parametersOf<Parameters>();
+    const bool isTest = settings.contains("mask") && !settings.at("mask").empty();
+    const Parameter& shown = *std::ranges::find(parameters, isTest ? "mask" : "stat", &Parameter::name);
+    return (isTest ? "Test against " : "") +
+           shown.shown(settings.contains(shown.name) ? settings.at(shown.name) : shown.initial);
 }
 
 void passOverIdleSettings(const Parameters& parameters, const Run& run)
@@ -325,7 +383,10 @@ Analysis analysis()
         .gives = "The table deviations has stat, tau, deviation, lower, upper and more. An array is phase in seconds "
                  "unless its type is given, and NaN is a gap.",
         .writeMethods = writeMethods,
-        .check = checkDeviations}
+        .check = checkDeviations,
+        .goals = {{"Measure the stability", {""}}, {"Test against a standard", {"g8262"}}},
+        .goalParameter = "mask",
+        .resultTitle = resultTitleOf}
         .with(deviations, workloadOf);
 }
 

@@ -5,6 +5,9 @@
 
 namespace spectau::clock {
 
+/// A summary has the first statistic at a few taus, each under this key and its seconds: deviation_at_100.
+inline constexpr std::string_view quotedKeyStart = "deviation_at_";
+
 struct Parameters {
     std::vector<std::string> statistics = {"oadev"};
     std::string taus = "octave";

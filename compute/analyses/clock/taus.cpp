@@ -58,11 +58,12 @@ Factors TauList::rounded(const Statistic& statistic, std::span<const double> tau
             factors.push_back(std::size_t(m));
     }
     if (m_run && !moved.empty())
-        m_run->warn(statistic.isTheo()
-                        ? fmt::format("A tau of Theo must be a multiple of {:g} s, from {:g} s on, so these moved: {}.",
-                                      2 * unit, smallestTheoFactor * unit, listed(moved))
-                        : fmt::format("A tau must be a multiple of {:g} s, so these moved: {}.", tau0, listed(moved)),
-                    "taus");
+        m_run->tell(
+            done(statistic.isTheo()
+                     ? fmt::format("A tau of Theo must be a multiple of {:g} s, from {:g} s on, so these moved: {}.",
+                                   2 * unit, smallestTheoFactor * unit, listed(moved))
+                     : fmt::format("A tau must be a multiple of {:g} s, so these moved: {}.", tau0, listed(moved)),
+                 "taus"));
     if (m_run && !dropped.empty())
         m_run->warn(Phrase::format("The record is too short for {} at these taus, which are dropped: {}.",
                                    statistic.label, listed(dropped)),

@@ -19,7 +19,7 @@ namespace spectau::clock {
 {
     const auto& record = std::get<ClockRecord>(data);
     if (record.partners)
-        run.warn("This analysis takes one clock, so it is of " + record.name + " alone.");
+        run.tell(done("This analysis takes one clock, so it is of " + record.name + " alone."));
     return record;
 }
 

@@ -153,7 +153,7 @@ void Verdict::test(const ClockRecord& prepared, const std::string& name, const E
     }
     const bool filters = m_mask.followsItu && record.tau0 < 1.0 / 30 / slack;
     if (filters)
-        run.warn("For the mask the record is filtered at 10 Hz, as the ITU measures it. The deviations are not.");
+        run.tell(done("For the mask the record is filtered at 10 Hz, as the ITU measures it. The deviations are not."));
     Curves curves(filters ? filtered(record) : record, estimation, run);
     if (m_mask.followsItu && curves.phase().hasGaps())
         m_gaps.push_back(pluralise(curves.phase().breaks().back(), "missing sample") + ofClock(name));

@@ -238,7 +238,11 @@ Analysis analysis()
         .gives = "The table assignments has each point's cluster, numbered from 1, and centroids their means. A tree "
                  "is in merges.",
         .writeMethods = writeMethods,
-        .check = checkClusters}
+        .check = checkClusters,
+        .goals = {{"Find clusters", {"pkmeans", "kmeans", "pkmeans-plain"}},
+                  {"Draw a clustered heat map", {"hierarchical"}, Kind::Table},
+                  {"Find clusters by a tree", {"hierarchical"}, Kind::Cube}},
+        .goalParameter = "method"}
         .with(findClusters, workloadOf);
 }
 

@@ -340,6 +340,7 @@ Analysis coexpression()
                     .gives = "The table edges has the pairs of rows that correlate strongly.",
                     .writeMethods = writeNetworkMethods,
                     .check = checkNetwork,
+                    .goals = {{"Build a co-expression network"}},
                     .feed = Feed{"edges", Kind::Graph, [](const Table& edges) { return Dataset(networkOf(edges)); }}}
         .with(correlate, coexpressionWorkload);
 }

@@ -51,6 +51,26 @@ std::string Analysis::titleOf(const Settings& settings) const
     return isGiven || first.type == Parameter::Type::Integer ? fmt::format("{} ({})", title, value) : title;
 }
 
+std::vector<Goal> Analysis::goalsFor(Kind kind) const
+{
+    std::vector<Goal> suiting = goals;
+    std::erase_if(suiting, [&](const Goal& goal) { return goal.kind.value_or(kind) != kind; });
+    return suiting.empty() ? std::vector<Goal>{{title}} : suiting;
+}
+
+std::size_t Analysis::goalOf(Kind kind, const Settings& settings) const
+{
+    const auto parameter = std::ranges::find(parameters, goalParameter, &Parameter::name);
+    if (parameter == parameters.end())
+        return 0;
+    const std::string& usual = parameter->isRequired() ? parameter->suggestion : parameter->initial;
+    const std::string& value = settings.contains(goalParameter) ? settings.at(goalParameter) : usual;
+    const std::vector<Goal> all = goalsFor(kind);
+    const auto found =
+        std::ranges::find_if(all, [&](const Goal& goal) { return std::ranges::count(goal.values, value) > 0; });
+    return std::min(std::size_t(found - all.begin()), all.size() - 1);
+}
+
 std::string Analysis::variantOf(const Settings& settings) const
 {
     return variantParameter.empty() ? name : name + " " + settings.at(variantParameter);

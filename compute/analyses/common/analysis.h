@@ -19,6 +19,14 @@ struct Feed {
     Dataset (*datasetOf)(const Table&);
 };
 
+/// A job as the user would ask for it. The window lists these.
+struct Goal {
+    std::string title;
+    /// The values of the analysis's `goalParameter` that serve it. Choosing it sets the first.
+    std::vector<std::string> values = {};
+    std::optional<Kind> kind = {}; ///< If it is only for one of the analysis's kinds.
+};
+
 /// All that the front ends know of an analysis.
 struct Analysis {
     std::string name; ///< The command.
@@ -32,6 +40,9 @@ struct Analysis {
     /// settings, and throws DeviceError.
     void (*check)(const Dataset&, const Settings&, const Result&) = nullptr;
 
+    /// With none, it is listed by its title. A value that no goal has belongs to the last.
+    std::vector<Goal> goals = {};
+    std::string goalParameter = {};
     /// Names a result in a list. Without it, the name is the title and the first parameter's value.
     std::string (*resultTitle)(const Settings&) = nullptr;
     /// A parameter whose choices have so little in common that each keeps a result of its own in the window.
@@ -56,6 +67,10 @@ struct Analysis {
 
     /// A result in a few words: "OADEV, MDEV", "Clustering (6)".
     [[nodiscard]] std::string titleOf(const Settings& settings) const;
+    /// At least one.
+    [[nodiscard]] std::vector<Goal> goalsFor(Kind kind) const;
+    /// The place among those of the one that these settings serve.
+    [[nodiscard]] std::size_t goalOf(Kind kind, const Settings& settings) const;
     /// Results replace each other in the window if they have the same variant.
     [[nodiscard]] std::string variantOf(const Settings& settings) const;
     /// The parameter that holds a program's text. Null if it runs no program.

@@ -109,7 +109,7 @@ void describeOrientation(Describer& describer, Orientation& orientation)
 {
     describer
         .add(orientation,
-             {"observations", "Points are",
+             {"observations", "Compare the",
               "Whether each row or each column of a table is one point; in a cube each pixel is"},
              {{"rows", "Rows"}, {"columns", "Columns"}})
         .onlyWith("kind", {"table"});
@@ -183,7 +183,7 @@ void warnOfLeftOut(Run& run, const Labels& all, const std::vector<std::size_t>& 
             names.push_back(all[i]);
     }
     if (!names.empty())
-        run.warn(Phrase::format("Left out {} {}: {}.", pluralise(names.size(), noun), reason, listed(names)));
+        run.tell(done(Phrase::format("Left out {} {}: {}.", pluralise(names.size(), noun), reason, listed(names))));
 }
 
 void warnOfRawCounts(const Dataset& dataset, Run& run)

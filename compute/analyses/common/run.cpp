@@ -16,7 +16,11 @@ struct StoppedEarly : std::exception {
 
 void Run::warn(Phrase cause, std::string parameter, Phrase remedy)
 {
-    Message message{std::move(cause), std::move(parameter), std::move(remedy)};
+    tell({std::move(cause), std::move(parameter), std::move(remedy)});
+}
+
+void Run::tell(Message message)
+{
     if (std::ranges::count(m_warnings, message.text(), &Message::text) == 0)
         m_warnings.push_back(std::move(message));
 }

@@ -35,6 +35,8 @@ public:
     [[nodiscard]] device::DeviceGroup& devices() const { return m_devices; }
     /// The same text counts once.
     void warn(Phrase cause, std::string parameter = {}, Phrase remedy = {});
+    /// The same for a message of any kind.
+    void tell(Message message);
 
     /// Says that a setting which was given has no effect on these data. It throws as refuseUnused() does, if the
     /// job control asks for that.

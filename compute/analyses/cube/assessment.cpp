@@ -78,7 +78,7 @@ void assess(Result& result, const Tensor& tensor, const Run& run)
     const auto ifImage = [&](const char* label) { return tensor.isImage ? label : ""; };
     Summary fields{{"rmse", "RMSE", rmse},
                    {"psnr", ifImage("PSNR"), 20 * std::log10(misfit.peak / rmse), "dB"},
-                   {"psnr_peak", ifImage("Peak for PSNR"), misfit.peak},
+                   {"psnr_peak", "", misfit.peak},
                    {"mean_angle", ifImage("Mean angle"), misfit.angles / misfit.spectra, "rad"}};
     if (observer)
         fields.push_back({"mean_delta_e00", "Mean ΔE00",

@@ -47,8 +47,8 @@ void SavedModel::requireBandsOf(const TensorAxis& axis, Run& run) const
     if (std::ranges::all_of(saved, [](double wavelength) { return std::isnan(wavelength); }))
         saved.clear();
     if (saved.empty() != axis.coordinates.empty())
-        run.warn(Phrase::format("The {} has no wavelengths, so the bands are paired by their numbers.",
-                                saved.empty() ? "saved result" : "cube"));
+        run.tell(assumed(Phrase::format("The {} has no wavelengths, so the bands are paired by their numbers.",
+                                        saved.empty() ? "saved result" : "cube")));
     if (const auto band = firstBandApart(saved, axis.coordinates))
         throw InputError("band {} of the saved result is at {:g}, and that of the cube at {:g}; a model holds only for "
                          "the wavelengths that it was fitted to",

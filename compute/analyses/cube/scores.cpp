@@ -79,8 +79,8 @@ Result transform(const Dataset& dataset, const NoiseParameters& parameters, Run&
     const Features features =
         Features::minimumNoise(filled, count, numerics::partOf(watchOf(run, "covariances"), 0, 0.85));
     if (std::ssize(features.loadings) < parameters.components)
-        run.warn(Phrase::format("Its bands allow only {}.", pluralise(features.loadings.size(), "component")),
-                 "components");
+        run.tell(done(Phrase::format("Its bands allow only {}.", pluralise(features.loadings.size(), "component")),
+                      "components"));
     std::vector<double> explained(features.loadings.size());
     for (std::size_t r = 0; r < explained.size(); ++r)
         explained[r] = features.variances[r] / features.totalVariance;
@@ -216,7 +216,8 @@ Analysis minimumNoise()
                     .kinds = {Kind::Cube},
                     .gives = "The tables are scores, loadings and variance.",
                     .writeMethods = write,
-                    .check = checkScores}
+                    .check = checkScores,
+                    .goals = {{"Separate signal from noise (MNF)"}}}
         .with(transform);
 }
 
@@ -234,7 +235,8 @@ Analysis projection()
         .kinds = {Kind::Cube},
         .gives = "The table scores has each pixel's scores. The model is a folder that pca or mnf has written.",
         .writeMethods = write,
-        .check = checkScores}
+        .check = checkScores,
+        .goals = {{"Apply saved components"}}}
         .with(project);
 }
 

@@ -89,8 +89,6 @@ void Engine::loadParameters(const std::map<std::string, double>& values)
     std::vector<double> numbers(totalLength);
     for (const VertexProgram::Parameter& parameter : m_program.parameters)
         numbers.push_back(values.contains(parameter.name) ? values.at(parameter.name) : parameter.initial.value_or(0));
-    // Floats may never change by less, and the run would not end.
-    constexpr double leastToleranceOfFloats = 2e-7;
     for (std::size_t i = 0; i < m_program.parameters.size() && !m_usesDoubles; ++i)
         if (double& value = numbers[totalLength + i]; m_program.parameters[i].name == "tolerance" && value > 0)
             value = std::max(value, leastToleranceOfFloats);

@@ -33,6 +33,9 @@ struct StepRecord {
 /// blocks exchange only the states that changed.
 class Engine {
 public:
+    /// Floats may never change by less, and the run would not end.
+    static constexpr double leastToleranceOfFloats = 2e-7;
+
     static constexpr std::size_t mostRecords = 100'000;
 
     /// Runs the program's init. `values` has each of its parameters that has no default; a vertex is its row.

@@ -28,9 +28,10 @@ std::uint32_t Job::source() const
     std::uint32_t busiest = 0;
     for (std::uint32_t v = 1; v < graph.vertexCount(); ++v)
         busiest = graph.out().degree(v) > graph.out().degree(busiest) ? v : busiest;
-    run.warn(Phrase::format("No --source was given, so paths start at {}, which has the most edges leaving it.",
-                            inQuotes(graph.ids()[busiest])),
-             "source");
+    run.tell(assumed(Phrase::format("No --source was given, so paths start at {}, which has the most edges leaving it.",
+                                    inQuotes(graph.ids()[busiest])),
+                     "source")
+                 .inBrief(fmt::format("From {}", graph.ids()[busiest])));
     return busiest;
 }
 

@@ -73,6 +73,32 @@ std::vector<std::uint32_t> parentsIn(const Graph& graph, const std::vector<doubl
     return parents;
 }
 
+/// Dijkstra's search, from the few arcs that floats could not tell to be shorter. No weight may be negative.
+void takeShortcuts(const Graph& graph, PathTree& tree)
+{
+    using Entry = std::pair<double, std::uint32_t>;
+    std::priority_queue<Entry, std::vector<Entry>, std::greater<>> improved;
+    const Adjacency& out = graph.out();
+    const auto relax = [&](std::uint32_t u) {
+        for (std::uint32_t arc = out.offsets[u]; arc < out.offsets[u + 1]; ++arc) {
+            const std::uint32_t v = out.neighbours[arc];
+            if (const double offer = tree.distances[u] + out.weight(arc); offer < tree.distances[v]) {
+                tree.distances[v] = offer;
+                tree.parents[v] = u;
+                improved.emplace(offer, v);
+            }
+        }
+    };
+    for (std::uint32_t u = 0; u < graph.vertexCount(); ++u)
+        relax(u);
+    while (!improved.empty()) {
+        const auto [distance, u] = improved.top();
+        improved.pop();
+        if (distance == tree.distances[u])
+            relax(u);
+    }
+}
+
 } // namespace
 
 std::vector<std::uint32_t> parentsByHops(const Graph& graph, const std::vector<double>& hops, std::uint32_t source)
@@ -102,7 +128,7 @@ std::vector<std::uint32_t> parentsByDistance(const Graph& graph, const std::vect
     return parentsIn<double>(graph, distances, source);
 }
 
-PathTree treeOfFloatDistances(const Graph& graph, std::vector<double> distances, std::uint32_t source)
+PathTree treeOfFloatDistances(const Graph& graph, std::vector<double> distances, std::uint32_t source, bool isFinal)
 {
     std::vector<std::uint32_t> parents = parentsIn<float>(graph, distances, source);
     const Adjacency& in = graph.in();
@@ -126,7 +152,10 @@ PathTree treeOfFloatDistances(const Graph& graph, std::vector<double> distances,
             isSummed[path.back()] = true;
         }
     }
-    return {std::move(parents), std::move(distances)};
+    PathTree tree{std::move(parents), std::move(distances)};
+    if (isFinal)
+        takeShortcuts(graph, tree);
+    return tree;
 }
 
 std::vector<std::uint32_t> negativeCycle(const Graph& graph, const std::vector<double>& distances)

@@ -21,7 +21,9 @@ struct PathTree {
 };
 
 /// The same from distances that were summed in floats, with the lengths of those paths summed again in doubles.
-[[nodiscard]] PathTree treeOfFloatDistances(const Graph& graph, std::vector<double> distances, std::uint32_t source);
+/// If the search `isFinal`, and not cut short, paths that only doubles show to be shorter then take their place.
+[[nodiscard]] PathTree treeOfFloatDistances(const Graph& graph, std::vector<double> distances, std::uint32_t source,
+                                            bool isFinal);
 
 /// A cycle of negative length among the arcs that now give each vertex its best offer, in order; or none.
 /// While the distances keep falling because such a cycle can be reached, one appears there before long.

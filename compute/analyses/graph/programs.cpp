@@ -107,6 +107,12 @@ Result execute(const Job& job, const Task& task)
     if (!engine.usesDoubles() && job.parameters.algorithm == Parameters::Algorithm::Program)
         job.run.warn("The device has no float64, so real was a float, with about 7 digits", "device",
                      "choose --device cpu for 16.");
+    if (const double asked = job.parameters.iteration.tolerance;
+        !engine.usesDoubles() && task.values.contains("tolerance") && asked > 0 &&
+        asked < Engine::leastToleranceOfFloats && asked != Parameters().iteration.tolerance)
+        job.run.warn(
+            Phrase::format("The device has no float64, so the tolerance was {:g}", Engine::leastToleranceOfFloats),
+            "device", "choose --device cpu for a smaller one.");
     Frontiers frontiers;
     bool looksFurther = false; // Whether the values were still changing at the limit.
     DivergenceWatch watch(job);
@@ -135,8 +141,8 @@ Result execute(const Job& job, const Task& task)
         if (records && frontiers.vertices.size() < mostRecordedVertices)
             frontiers.add(engine);
         else if (records)
-            job.run.warn(
-                Phrase::format("Frontiers were recorded only up to {} vertices.", grouped(mostRecordedVertices)));
+            job.run.tell(
+                done(Phrase::format("Frontiers were recorded only up to {} vertices.", grouped(mostRecordedVertices))));
         std::size_t most = task.mayDiverge ? nextLook - engine.steps() : limit;
         if (task.betweenSteps)
             most = std::max<std::size_t>(engine.steps(), 1);
@@ -243,7 +249,8 @@ Result distances(const Job& job)
                   return pathResult(job, std::move(values), std::move(parents), from, "Distance");
               }};
     task.tabulateFloats = [&](Values values) {
-        PathTree tree = treeOfFloatDistances(job.graph, std::move(values), from);
+        const bool isFinal = job.parameters.iteration.limit == Iteration::unlimited;
+        PathTree tree = treeOfFloatDistances(job.graph, std::move(values), from, isFinal);
         return pathResult(job, std::move(tree.distances), std::move(tree.parents), from, "Distance");
     };
     std::size_t due = 1;

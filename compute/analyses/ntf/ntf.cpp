@@ -246,6 +246,7 @@ private:
                                              : tabulate(m_dataset, m_problem, m_best, presenting);
         addHistory(made, m_best, m_errorsOfStarts);
         if (!m_materials.spectra.empty()) {
+            m_run.devices().creditHost();
             made.summary.push_back(
                 {"spectra_from", "Spectra from", std::string(m_materials.isExtrapolated ? "facets" : "purest pixels")});
             made.summary.push_back({"misfit", "", m_materials.misfit, "rad"});
@@ -442,6 +443,11 @@ Analysis analysis()
                  "the table spectra, and the array maps of components x rows x columns.",
         .writeMethods = writeMethods,
         .check = checkFactors,
+        .goals = {{"Find the materials", {"nmf"}, Kind::Cube},
+                  {"Find materials with smooth maps", {"ll1"}, Kind::Cube},
+                  {"Factorise along every axis", {"cp"}, Kind::Cube},
+                  {"Find non-negative factors", {}, Kind::Table}},
+        .goalParameter = "model",
         .resultTitle = resultTitleOf}
         .with(factoriseAndAssess, workloadOf);
 }

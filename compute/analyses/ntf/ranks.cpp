@@ -323,6 +323,7 @@ Analysis rankSurvey()
         .gives = "The table ranks has a row for each rank, and the summary has suggested_rank.",
         .writeMethods = writeSurveyMethods,
         .check = checkRanks,
+        .goals = {{"Choose the number of components"}},
         .resultTitle = surveyTitle}
         .with(surveyRanks);
 }

@@ -136,7 +136,7 @@ Result tabulate(const Dataset& dataset, const Problem& problem, const Solution& 
             {Phrase::format("{} came out empty; a lower --rank fits as well.", pluralise(dead, "component")), "rank"});
     if (const std::size_t missing = elementCount(shape) - problem.observed; missing > 0)
         result.warnings.push_back(
-            {Phrase::format("The fit and its error leave out {}.", pluralise(missing, "missing value"))});
+            done(Phrase::format("The fit and its error leave out {}.", pluralise(missing, "missing value"))));
     return result;
 }
 

@@ -69,6 +69,7 @@ Result unmix(const Dataset& dataset, const UnmixingParameters& parameters, Run& 
     const std::size_t rank = library.values.size();
     const Array values = cube::onBandsOf(library, tensor.values, run);
     run.checkpoint({0, "reading"});
+    run.devices().creditHost();
     const Problem problem = Problem::outlineOf(values, run, Problem::Layout::Rows);
     if (rank > problem.shape[1])
         run.warn(Phrase::format("With {} spectra on {}, other mixtures may fit as well. --use chooses fewer.", rank,
@@ -111,7 +112,8 @@ Analysis unmixing()
         .kinds = {Kind::Cube},
         .gives = "The array maps has the amounts, as spectra x rows x columns.",
         .writeMethods = writeUnmixingMethods,
-        .check = checkAmounts}
+        .check = checkAmounts,
+        .goals = {{"Map known materials"}}}
         .with(unmix);
 }
 

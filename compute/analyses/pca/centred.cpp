@@ -129,9 +129,9 @@ void warnOfUnusable(const Observations& observations, const Survey& survey, Run&
     if (constants.size() == survey.columns.size())
         throw InputError("every {} is constant, so there is no variance to analyse", observations.variableNoun);
     if (!constants.empty())
-        run.warn(Phrase::format("The loadings are 0 for {}: {}.",
-                                pluralise(constants.size(), "constant " + observations.variableNoun),
-                                listed(constants)));
+        run.tell(done(Phrase::format("The loadings are 0 for {}: {}.",
+                                     pluralise(constants.size(), "constant " + observations.variableNoun),
+                                     listed(constants))));
 }
 
 } // namespace

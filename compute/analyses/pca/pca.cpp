@@ -75,17 +75,18 @@ Result resultOf(std::vector<Component> components, const Terms& found, const Cen
         scores.push_back(expanded(std::move(component.scores), survey.rows, observations.ids.size()));
         loadings.push_back(expanded(std::move(component.loading), survey.columns, observations.variables.size()));
         if (!variances.empty() && variance > 0.99 * variances.back() && 0.99 * variance < variances.back())
-            warnings.push_back({Phrase::format("PC{} and PC{} have nearly the same variance. They can rotate into each "
-                                               "other, so read them as a plane, not singly.",
-                                               variances.size(), variances.size() + 1)});
+            warnings.push_back(
+                done(Phrase::format("PC{} and PC{} have nearly the same variance. They can rotate into each "
+                                    "other, so read them as a plane, not singly.",
+                                    variances.size(), variances.size() + 1)));
         variances.push_back(variance);
         explained.push_back(component.explained);
     }
     if (found.firstShrunk)
         warnings.push_back(
-            {Phrase::format("From PC{} on, few cells determine some scores or loadings. Those were shrunk "
-                            "towards 0, so they differ from plain NIPALS.",
-                            *found.firstShrunk + 1)});
+            done(Phrase::format("From PC{} on, few cells determine some scores or loadings. Those were shrunk "
+                                "towards 0, so they differ from plain NIPALS.",
+                                *found.firstShrunk + 1)));
     return {.summary = {{"components", "Components", std::int64_t(variances.size())},
                         {"explained", "Variance explained", std::reduce(explained.begin(), explained.end()), "%"},
                         {"iterations", "Iterations", found.iterations},
@@ -112,10 +113,11 @@ std::size_t possibleComponents(std::size_t wanted, const Survey& survey, const O
 {
     const std::size_t most = std::min(survey.rows.size() - 1, survey.columns.size());
     if (wanted > most)
-        run.warn(Phrase::format("{} and {} allow only {}, not {}.", pluralise(survey.rows.size(), observations.noun),
+        run.tell(
+            done(Phrase::format("{} and {} allow only {}, not {}.", pluralise(survey.rows.size(), observations.noun),
                                 pluralise(survey.columns.size(), observations.variableNoun),
                                 pluralise(most, "component"), wanted),
-                 "components");
+                 "components"));
     return std::min(most, wanted);
 }
 
@@ -186,8 +188,8 @@ Result componentsOf(const Observations& observations, const Parameters& paramete
                                                         : termsByEigenvectors(task, observations.values.sparse());
     count = task.count;
     if (found.terms.size() < count)
-        run.warn(Phrase::format("The first {} hold all the variance; the rest are arbitrary, with scores of 0.",
-                                pluralise(found.terms.size(), "component")));
+        run.tell(done(Phrase::format("The first {} hold all the variance; the rest are arbitrary, with scores of 0.",
+                                     pluralise(found.terms.size(), "component"))));
     return tabulate(std::move(found));
 }
 
@@ -237,7 +239,8 @@ Analysis analysis()
         .kinds = {Kind::Table, Kind::Cube},
         .gives = "The tables are scores, loadings and variance.",
         .writeMethods = writeMethods,
-        .check = checkComponents}
+        .check = checkComponents,
+        .goals = {{"Find the principal components"}}}
         .with(principalComponents, workloadOf);
 }
 

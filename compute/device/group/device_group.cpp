@@ -273,7 +273,9 @@ std::vector<std::string> DeviceGroup::names() const
     for (const auto& session : m_sessions)
         if (session->hasWorked())
             result.push_back(session->device().name);
-    if (const Device& first = m_sessions[0]->device(); result.empty())
+    const bool namesCpu = std::ranges::any_of(
+        m_sessions, [](const auto& session) { return session->hasWorked() && session->device().isCpu; });
+    if (const Device& first = m_sessions[0]->device(); result.empty() || (m_creditsHost && !namesCpu))
         result.push_back(first.isCpu ? first.name : hostName(inventory()));
     return result;
 }

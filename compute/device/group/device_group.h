@@ -62,8 +62,10 @@ public:
     [[nodiscard]] bool hasCpuShape() const;
     /// Whether all use the GPU shape.
     [[nodiscard]] bool hasGpuShape() const;
-    /// Of those that have been given work. Where none has, the host has done it all, and this names its processor.
+    /// Of those that have been given work. The host's processor is among them if it has done all or the main part.
     [[nodiscard]] std::vector<std::string> names() const;
+    /// Says that it does the main part.
+    void creditHost() { m_creditsHost = true; }
 
     [[nodiscard]] const std::vector<double>& shares() const { return m_shares; }
     /// Whether those came from timings, and so must be saved for a rerun to give the same bits.
@@ -86,6 +88,7 @@ private:
 
     Ranks m_ranks = Ranks::world();
     std::vector<std::unique_ptr<DeviceSession>> m_sessions;
+    bool m_creditsHost = false;
     std::vector<double> m_shares;
     Messages m_substitutions;
     bool m_hasMeasuredShares = false;

@@ -92,7 +92,7 @@ void setWavelengths(TensorAxis& axis, std::vector<double> values, std::string_vi
         unit = "nanometres";
         if (highest < 100)
             unit = highest > 0 && highest < 1e-4 ? "metres" : "micrometres";
-        input.notice(Phrase::format("The wavelengths have no unit, and are taken as {}.", unit));
+        input.tell(assumed(Phrase::format("The wavelengths have no unit, and are taken as {}.", unit)));
     }
     const auto [quantity, ownUnit, factor] = spectralUnitOf(unit).value_or(SpectralUnit{"Wavelength", unit, 1});
     axis.quantity = quantity;
@@ -126,8 +126,8 @@ void calibrate(Tensor& tensor, Calibration calibration, Input& input)
     for (std::size_t k = 0; k < calibration.good.size(); ++k)
         calibration.gains[k] = calibration.good[k] == 0 ? missingValue : calibration.gains[k];
     if (const auto bad = std::ranges::count(calibration.good, 0.0); bad > 0)
-        input.notice(
-            Phrase::format("The file marks {} as bad; analyses leave them out.", pluralise(std::size_t(bad), "band")));
+        input.tell(done(
+            Phrase::format("The file marks {} as bad; analyses leave them out.", pluralise(std::size_t(bad), "band"))));
     if (calibration.gains != std::vector(bands, 1.0) || calibration.offsets != std::vector(bands, 0.0))
         tensor.values = tensor.stored.mapped([calibration = std::move(calibration)](std::span<double> row) {
             for (std::size_t k = 0; k < row.size(); ++k)

@@ -134,7 +134,9 @@ const Variable& likeliestData(const Variables& variables, Input& input)
     const std::size_t longest = best.values.shape().empty() ? 1 : std::ranges::max(best.values.shape());
     const std::size_t rival = std::max<std::size_t>(2, std::min(best.size(), longest + 1));
     if (const std::string others = listOf(variables, &best, rival); !others.empty())
-        input.notice(Phrase::format("Read the variable {}. The file also holds {}.", best.name, others), "variable");
+        input.tell(
+            assumed(Phrase::format("Read the variable {}. The file also holds {}.", best.name, others), "variable")
+                .inBrief(fmt::format("Variable {}", best.name)));
     return best;
 }
 

@@ -64,7 +64,7 @@ void ChannelLog::markLossOfLock(std::string_view name)
 
 void ChannelLog::warnOfServo() const
 {
-    m_input.notice("This is a servo's own log of its error, not an independent measurement of the clock.");
+    m_input.tell(done("This is a servo's own log of its error, not an independent measurement of the clock."));
 }
 
 ClockRecord ChannelLog::record(const std::function<void(ClockReadings&)>& finish)

@@ -45,8 +45,8 @@ void applyPhaseUnit(const Measure& unit, const std::string& label, ClockReadings
     } else if (unit.quantity == Quantity::Length) {
         readings.unit = Unit::Seconds;
         scale(readings, unit.factor / speedOfLight);
-        return input.notice(
-            Phrase::format("The phase is divided by the speed of light, since it is labelled {}.", label), "unit");
+        return input.tell(done(
+            Phrase::format("The phase is divided by the speed of light, since it is labelled {}.", label), "unit"));
     } else if (unit.quantity == Quantity::Time && unit.factor <= 1) {
         const double thousands = std::round(-std::log10(unit.factor) / 3);
         readings.unit = Unit(std::min(thousands, double(Unit::Picoseconds)));
@@ -58,7 +58,7 @@ void applyPhaseUnit(const Measure& unit, const std::string& label, ClockReadings
             "type", "If they are not, set --type or --unit.");
     }
     if (readings.unit > Unit::Seconds)
-        input.notice(Phrase::format("The phase is scaled to seconds, since it is labelled {}.", label), "unit");
+        input.tell(done(Phrase::format("The phase is scaled to seconds, since it is labelled {}.", label), "unit"));
 }
 
 /// The seconds between samples that a clause such as "Sample rate: 10 Hz" states.
@@ -134,18 +134,19 @@ void applyHeading(const Heading& heading, std::string_view label, ClockReadings&
     readings.isOfSensor = namesSignal(heading);
     if (isOpen && heading.says(Meaning::Period) && !heading.says(Meaning::Phase)) {
         readings.arePeriods = true;
-        input.notice(Phrase::format("The readings are taken as periods, since they are labelled {}.", quoted), "type");
+        input.tell(
+            done(Phrase::format("The readings are taken as periods, since they are labelled {}.", quoted), "type"));
     } else if (isOpen && readings.isOfSensor) {
         readings.type = ClockType::Frequency;
-        input.notice(
+        input.tell(done(
             Phrase::format("The readings are taken as a rate, and the deviations are in their unit, since they are "
                            "labelled {}.",
                            quoted),
-            "type");
+            "type"));
     } else if (isOpen && namesFrequency(heading)) {
         readings.type = ClockType::Frequency;
-        input.notice(Phrase::format("The readings are taken as frequency, since they are labelled {}.", quoted),
-                     "type");
+        input.tell(
+            done(Phrase::format("The readings are taken as frequency, since they are labelled {}.", quoted), "type"));
     }
 
     if ((options.type ? options.type : readings.type) != ClockType::Frequency) {
@@ -156,8 +157,8 @@ void applyHeading(const Heading& heading, std::string_view label, ClockReadings&
     readings.isFractional = readings.isOfSensor || heading.isIn(Quantity::Ratio);
     if (heading.unit && namesFrequency(heading) && heading.unit->factor != 1) {
         scale(readings, heading.unit->factor);
-        input.notice(Phrase::format("The readings are multiplied by {:g}, since they are labelled {}.",
-                                    heading.unit->factor, quoted));
+        input.tell(done(Phrase::format("The readings are multiplied by {:g}, since they are labelled {}.",
+                                       heading.unit->factor, quoted)));
     }
 }
 
@@ -185,8 +186,9 @@ void applyComments(const std::vector<std::string_view>& lines, ClockReadings& re
     const std::string all = toLower(joined({lines.begin(), lines.end()}, " "));
     if (!contains(all, "phase") && (contains(all, "fractional freq") || contains(all, "frequency data"))) {
         readings.type = ClockType::Frequency;
-        return input.notice("The readings are taken as frequency, since the file's comments speak of frequency.",
-                            "type", "If they are not, set --type.");
+        return input.tell(assumed("The readings are taken as frequency, since the file's comments speak of frequency.",
+                                  "type", "If they are not, set --type.")
+                              .inBrief("Frequency", "phase"));
     }
     for (const std::string_view unit : {"ms", "us", "µs", "ns", "ps"})
         if (contains(all, fmt::format("({})", unit)) || contains(all, fmt::format("[{}]", unit)))

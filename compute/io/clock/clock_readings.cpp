@@ -78,15 +78,17 @@ Interpretation interpretationOf(const ClockReadings& readings, Input& input)
     if (level && !options.nominal)
         nominal = roundFrequency(*level);
     if (nominal && stated)
-        input.notice(
-            Phrase::format("The frequencies are taken as hertz, with a nominal of {}. --nominal gives another; "
-                           "--nominal 1 leaves the deviations in hertz.",
-                           withUnit(*nominal, "Hz")),
-            "nominal");
+        input.tell(
+            assumed(Phrase::format("The frequencies are taken as hertz, with a nominal of {}. --nominal gives another; "
+                                   "--nominal 1 leaves the deviations in hertz.",
+                                   withUnit(*nominal, "Hz")),
+                    "nominal")
+                .inBrief("Hertz"));
     else if (nominal)
-        input.notice(Phrase::format("The readings are taken as frequency in hertz, since they sit near {}.",
-                                    withUnit(*nominal, "Hz")),
-                     "type", "If they are not, set --type or --nominal.");
+        input.tell(assumed(Phrase::format("The readings are taken as frequency in hertz, since they sit near {}.",
+                                          withUnit(*nominal, "Hz")),
+                           "type", "If they are not, set --type or --nominal.")
+                       .inBrief(withUnit(*nominal, "Hz") + " nominal"));
     else if (level && stated)
         input.notice(Phrase::format("The frequencies sit near {:.6g}, so the deviations are in their unit. For "
                                     "fractional ones, give --nominal.",
@@ -97,7 +99,8 @@ Interpretation interpretationOf(const ClockReadings& readings, Input& input)
                      "type", "If they are something else, set --unit, or --type and --nominal.");
     else if (!stated && std::ranges::count(input.assumptions, "type", &Message::parameter) == 0)
         input.assumptions.push_back(
-            {"The readings are taken as phase, in seconds.", "type", "If they are not, set --type or --unit."});
+            assumed("The readings are taken as phase, in seconds.", "type", "If they are not, set --type or --unit.")
+                .inBrief("Phase in seconds", "frequency"));
     return nominal ? Interpretation{ClockType::Frequency, nominal} : plain;
 }
 
@@ -210,8 +213,9 @@ void toSeconds(ClockReadings& readings, ClockRecord& record, Input& input)
     const bool mayCount = !readings.fractions.empty() || input.options().unit >= Unit::Cycles;
     const bool counts = mayCount && std::abs((at(end - 1) - at(first)) / (step * (end - 1 - first)) - 1) < 2e-3;
     if (counts && !readings.areEventTimes)
-        input.notice("The readings rise as time does, so they are taken as a count of the signal itself. The phase is "
-                     "what they gain on its nominal rate.");
+        input.tell(
+            assumed("The readings rise as time does, so they are taken as a count of the signal itself. The phase is "
+                    "what they gain on its nominal rate."));
     if (counts) {
         const long double before = std::round(at(first) / step) - first;
         changeEach(readings, [&](std::size_t i, double whole, double fraction) {
@@ -288,10 +292,11 @@ std::vector<std::size_t> chooseColumns(const std::vector<std::string>& names, co
     if (wanted.empty() && channels.size() > 1) {
         std::vector<std::string> others = channels;
         others.erase(std::ranges::find(others, names[chosen[0]]));
-        input.notice(Phrase::format("Read column {}, {} of {} with data. --column chooses another, or all: {}.",
-                                    names[chosen[0]], names[chosen[0]] == channels[0] ? "the first" : "one",
-                                    channels.size(), listed(others)),
-                     "column");
+        input.tell(assumed(Phrase::format("Read column {}, {} of {} with data. --column chooses another, or all: {}.",
+                                          names[chosen[0]], names[chosen[0]] == channels[0] ? "the first" : "one",
+                                          channels.size(), listed(others)),
+                           "column")
+                       .inBrief(fmt::format("{} of {}", names[chosen[0]], channels.size()), "all"));
     }
     if (chosen.empty())
         throw UsageError("--column names nothing");

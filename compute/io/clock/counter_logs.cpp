@@ -38,7 +38,7 @@ void unwrapSeconds(ClockReadings& readings, Input& input)
         readings.values[i] += passed;
     }
     if (passed > 0)
-        input.notice(Phrase::format("The times wrap at {:g} s, and are counted on.", period));
+        input.tell(done(Phrase::format("The times wrap at {:g} s, and are counted on.", period)));
 }
 
 Dataset readTicc(Input& input)

@@ -164,12 +164,12 @@ Dataset readPtp(Input& input)
             .withRemedy("Set summary_interval no longer than the sync interval, so that each is logged");
     if (log.isEmpty()) {
         addOffsets(log, input.text()->view(), true);
-        input.notice("The servo never locks, so the log is taken as a monitor's, and all its offsets are read.");
+        input.tell(assumed("The servo never locks, so the log is taken as a monitor's, and all its offsets are read."));
         return log.record();
     }
     if (leftOut > 0)
-        input.notice(Phrase::format("{} left out as the start-up, since the servo was not locked yet.",
-                                    pluralise(leftOut, "offset is", "offsets are")));
+        input.tell(done(Phrase::format("{} left out as the start-up, since the servo was not locked yet.",
+                                       pluralise(leftOut, "offset is", "offsets are"))));
     log.warnOfServo();
     return log.record([&](const ClockReadings& readings) {
         if (const auto unlocked = std::ranges::count(readings.unlocked, 1.0); unlocked > 0)

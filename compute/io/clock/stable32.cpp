@@ -59,8 +59,8 @@ void markGaps(ClockReadings& readings, Input& input)
         }
     }
     if (gaps > 0)
-        input.notice(Phrase::format("{} exactly 0, which in a Stable32 file marks a gap.",
-                                    pluralise(gaps, "reading is", "readings are")));
+        input.tell(done(Phrase::format("{} exactly 0, which in a Stable32 file marks a gap.",
+                                       pluralise(gaps, "reading is", "readings are"))));
 }
 
 Dataset readStable32(Input& input)

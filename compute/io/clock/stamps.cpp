@@ -90,8 +90,10 @@ TimeUnit dayOrSecond(const std::vector<double>& stamps, Input& input)
     if (input.options().tau0 && isStep(*input.options().tau0))
         return TimeUnit::Seconds;
     if (step >= 1 && !input.options().tau0)
-        input.notice(Phrase::format("The time stamps are taken as MJD, so the samples are {:g} days apart.", step),
-                     "time-unit", "If they are not, set --time-unit or --tau0.");
+        input.tell(
+            assumed(Phrase::format("The time stamps are taken as MJD, so the samples are {:g} days apart.", step),
+                    "time-unit", "If they are not, set --time-unit or --tau0.")
+                .inBrief("Times in MJD"));
     // Those are the years since 2009 in a spreadsheet. As MJD they would be 1968 to 1990, when logs were daily.
     return step < 1 && stamps[0] > 40000 && stamps[0] < 48000 ? TimeUnit::Spreadsheet : TimeUnit::Mjd;
 }

@@ -84,10 +84,10 @@ void noticeStamps(const ClockReadings& readings, const Schedule& schedule, Input
                                     withUnit(schedule.interval, "s")),
                      "tau0");
     else if (schedule.isBunched)
-        input.notice(
+        input.tell(assumed(
             Phrase::format("The time stamps come in bunches, so the readings are taken as evenly spaced, {} apart.",
                            withUnit(schedule.interval, "s")),
-            "tau0");
+            "tau0"));
     else if (schedule.isCoarse)
         input.notice(
             Phrase::format("The time stamps are hardly finer than their steps, and skip one at even distances. The "
@@ -177,9 +177,10 @@ ClockRecord placeInTime(ClockReadings& readings, Input& input)
     record.tau0 = stated.value_or(implied > 0 ? implied : 1);
     input.isIntervalAssumed = !stated && (implied == 0 || readings.stampsAre == ClockReadings::Stamps::Counts);
     if (input.isIntervalAssumed)
-        input.notice(Phrase::format("There are no time stamps, so the samples are taken as {} apart.",
-                                    withUnit(record.tau0, "s")),
-                     "tau0", "If they are not, set --tau0.");
+        input.tell(assumed(Phrase::format("There are no time stamps, so the samples are taken as {} apart.",
+                                          withUnit(record.tau0, "s")),
+                           "tau0", "If they are not, set --tau0.")
+                       .inBrief(withUnit(record.tau0, "s") + " apart"));
     if (implied == 0)
         return record;
 

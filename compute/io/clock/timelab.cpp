@@ -38,7 +38,7 @@ public:
                 .withRemedy("Save it again");
         const double scale = positive("Scale Factor").value_or(1);
         if (scale != 1)
-            m_input.notice(Phrase::format("The phases are multiplied by the file's Scale Factor, {}.", scale));
+            m_input.tell(done(Phrase::format("The phases are multiplied by the file's Scale Factor, {}.", scale)));
         const std::string trace(m_settings["Trace"]);
         const std::vector<std::string> names =
             m_phases.size() == 1 && !trace.empty() ? std::vector{trace} : Labels::numbered(m_phases.size()).toVector();

@@ -195,8 +195,8 @@ Tensor stackOfFolder(Input& input)
     input.assumptions.push_back({Phrase::format("The bands are the {} grey images of this size, from {} to {}.",
                                                 files.size(), axis.labels.front(), axis.labels.back())});
     if (!others.empty())
-        input.notice(Phrase::format("Left out for being of another size, in colour, or not named as a band: {}.",
-                                    listed(others)));
+        input.tell(done(Phrase::format("Left out for being of another size, in colour, or not named as a band: {}.",
+                                       listed(others))));
     const Shape& shape = first.values.shape();
     Tensor tensor = Tensor::of(Array(std::move(planes), {files.size(), shape[0], shape[1]}).permuted({1, 2, 0}));
     tensor.place = first.place;

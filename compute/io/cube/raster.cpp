@@ -122,11 +122,11 @@ AlphaBands findAlpha(const Raster& raster, Input& input)
         found.others.push_back(k);
     }
     if (const auto clear = std::size_t(std::ranges::count(isOpaque, 0)); clear > 0) {
-        input.notice(Phrase::format("The alpha band is no band of the cube; it marks {} as missing.",
-                                    pluralise(clear, "pixel")));
+        input.tell(done(Phrase::format("The alpha band is no band of the cube; it marks {} as missing.",
+                                       pluralise(clear, "pixel"))));
         found.mask = Array(system::ownedBytes(std::move(isOpaque)), {raster.values.rows(), 1}, ValueType::U8);
     } else if (found.others.size() < bands) {
-        input.assumptions.push_back({"The alpha band hides nothing, and is left out."});
+        input.assumptions.push_back(done("The alpha band hides nothing, and is left out."));
     }
     return found;
 }
@@ -264,9 +264,9 @@ Array withoutUndeclaredNoData(const Array& values, Input& input)
         const auto isNear = [&](double value) { return value != mark && value < mark / 2; };
         if (std::ranges::count(sample, mark) == 0 || std::ranges::any_of(sample, isNear))
             continue;
-        input.notice(
+        input.tell(assumed(
             Phrase::format("The value {:g} is taken to mean missing, though the file does not declare it.", mark), {},
-            "If it is a measurement, declare another no-data value in the file.");
+            "If it is a measurement, declare another no-data value in the file."));
         return withoutNoData(values, mark);
     }
     return values;

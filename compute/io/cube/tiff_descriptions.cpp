@@ -41,8 +41,8 @@ TiffSeries plainSeries(const Directories& directories, Input& input)
     const std::vector<std::size_t> most = std::ranges::max(
         kinds, {}, [&](const auto& kind) { return std::pair(kind.size(), directories[kind[0]].page.samples); });
     if (most.size() < pages)
-        input.notice(Phrase::format("{} of another size or type, such as a preview, left out.",
-                                    pluralise(pages - most.size(), "page is", "pages are")));
+        input.tell(done(Phrase::format("{} of another size or type, such as a preview, left out.",
+                                       pluralise(pages - most.size(), "page is", "pages are"))));
     return withPageAxes({"", most, {most.size()}, "I"}, directories[most[0]].page);
 }
 
@@ -228,8 +228,8 @@ void guessUnnamedAxes(TiffSeries& series, const TiffFile::Page& page, Input& inp
     if (shape[0] == shape[1] || 4 * shape[2] <= std::min(shape[0], shape[1])) {
         series.shape = shape;
         series.axes = "YXC";
-        input.notice(Phrase::format("{}; the last is taken as the bands.", array.text), {},
-                     "If the first is, give --axes 2,3,1.");
+        input.tell(assumed(Phrase::format("{}; the last is taken as the bands.", array.text), {},
+                           "If the first is, give --axes 2,3,1."));
     } else if (shape[0] > std::min(shape[1], shape[2])) {
         input.notice(Phrase::format("{}; the first is taken as the bands.", array.text), {},
                      "If the last is, give --axes 3,1,2.");

@@ -137,8 +137,9 @@ TiffChoice chooseCube(const std::vector<TiffSeries>& series, Input& input)
     if (!name.empty())
         throw InputError("it has no cube {}; --variable can be {}", inQuotes(name), total > 1 ? choices : "only 1");
     if (total > 1)
-        input.notice(Phrase::format("It holds {} cubes. Read {}.", grouped(total), labelOf(series, largest, 0)),
-                     "variable", Phrase::format("For another, give --variable {}.", choices));
+        input.tell(assumed(Phrase::format("It holds {} cubes. Read {}.", grouped(total), labelOf(series, largest, 0)),
+                           "variable", Phrase::format("For another, give --variable {}.", choices))
+                       .inBrief("Largest cube"));
     return {&largest, 0};
 }
 

@@ -148,7 +148,7 @@ public:
     {
         (void)readStatements({}, 0);
         if (takeDotHeader(m_scanner))
-            m_input.notice("It holds several graphs, and the first is read.");
+            m_input.tell(assumed("It holds several graphs, and the first is read."));
         for (const Edge& edge : m_edges) {
             m_graph.addEdge(edge.from, edge.to, m_header.isDirected);
             for (const auto& [name, value] : *edge.attributes) {

@@ -447,8 +447,8 @@ private:
             m_input.assumptions.emplace_back(
                 Phrase::format("Ids such as {} are taken as whole numbers.", inQuotes(all.disguised)));
         if (lone > 0 && m_layout.form != EdgeRoles::Form::Lists)
-            m_input.notice(
-                Phrase::format("{} a vertex with no partner, and no edge.", pluralise(lone, "row gives", "rows give")));
+            m_input.tell(done(Phrase::format("{} a vertex with no partner, and no edge.",
+                                             pluralise(lone, "row gives", "rows give"))));
         // SNAP counts an undirected edge once, whether it lists it once or both ways.
         if (const std::size_t found = m_edges.from.size(); m_layout.declaredEdges > found && !m_input.isExcerpt())
             throw InputError("its header declares {}, and it lists {}; it is cut short.",

@@ -319,29 +319,35 @@ void EdgeRoles::report(const Grid& grid, Input& input) const
     grid.report(roles, {}, input);
 
     if (const auto title = std::ranges::find(grid.above, Role::Title, &Grid::Line::role); title != grid.above.end())
-        input.notice(Phrase::format("Skipped line {}, {}, which is not an edge.", input.text()->lineOf(title->text),
-                                    inQuotes(title->text)));
+        input.tell(done(Phrase::format("Skipped line {}, {}, which is not an edge.", input.text()->lineOf(title->text),
+                                       inQuotes(title->text))));
     if (form == Form::Lists && !input.options().shape)
-        input.notice("Its rows differ in length, so each is read as a vertex and its neighbours.", "shape",
-                     "If each is one edge, give --shape plain.");
+        input.tell(assumed("Its rows differ in length, so each is read as a vertex and its neighbours.", "shape",
+                           "If each is one edge, give --shape plain.")
+                       .inBrief("Lists of neighbours", "plain"));
     if (form != Form::Columns)
         return;
     if (hasHeader && !areEndsKnown && !input.options().header)
-        input.notice(Phrase::format("Took {} as a header, and columns {} and {} as the ends of each edge. --header no "
-                                    "and --edge-columns overrule that.",
-                                    inQuotes(grid.headerLine), from + 1, to + 1),
-                     "header");
+        input.tell(
+            assumed(Phrase::format("Took {} as a header, and columns {} and {} as the ends of each edge. --header no "
+                                   "and --edge-columns overrule that.",
+                                   inQuotes(grid.headerLine), from + 1, to + 1),
+                    "header")
+                .inBrief("Has a header", "no"));
     else if (!areEndsKnown && to > from + 1)
-        input.notice(Phrase::format("Column {} is taken as the relation between the ends.", from + 2), "edge-columns");
+        input.tell(
+            assumed(Phrase::format("Column {} is taken as the relation between the ends.", from + 2), "edge-columns"));
     if (time)
-        input.notice(Phrase::format("Column {} holds Unix times, so it is not taken for weights.", *time + 1),
-                     "edge-columns");
+        input.tell(assumed(Phrase::format("Column {} holds Unix times, so it is not taken for weights.", *time + 1),
+                           "edge-columns"));
     else if (!weight && !attributes.empty())
-        input.notice(Phrase::format("No column is called weight, so the edges have none. --weights can name a column, "
-                                    "such as {}.",
-                                    inQuotes(attributes.contains("combined_score") ? "combined_score"
-                                                                                   : attributes.begin()->first)),
-                     "weights");
+        input.tell(
+            assumed(Phrase::format(
+                        "No column is called weight, so the edges have none. --weights can name a column, "
+                        "such as {}.",
+                        inQuotes(attributes.contains("combined_score") ? "combined_score" : attributes.begin()->first)),
+                    "weights")
+                .inBrief("No weights"));
 
     std::vector<std::string> unused;
     for (std::size_t j = 0; j < roles.size(); ++j)
@@ -351,7 +357,7 @@ void EdgeRoles::report(const Grid& grid, Input& input) const
         roles[2] == Role::LeftOut)
         input.notice("What follows the two ends is not used. A name with a space in it needs quotes.", "edge-columns");
     else if (!unused.empty())
-        input.assumptions.push_back({Phrase::format("These are not used: {}.", listed(unused)), "roles"});
+        input.assumptions.push_back(done(Phrase::format("These are not used: {}.", listed(unused)), "roles"));
 }
 
 } // namespace spectau::io

@@ -122,8 +122,9 @@ std::size_t declaredVertices(std::string_view word, const TextFile& file)
 void assumeDirected(Input& input)
 {
     if (!input.options().directed && !input.options().undirected)
-        input.assumptions.push_back({"The file states no direction, so the edges are taken as directed.", "undirected",
-                                     "If they are not, set --undirected."});
+        input.assumptions.push_back(assumed("The file states no direction, so the edges are taken as directed.",
+                                            "undirected", "If they are not, set --undirected.")
+                                        .inBrief("Directed", "true"));
 }
 
 void assumeUnitWeights(std::size_t count, Input& input)

@@ -181,7 +181,7 @@ std::optional<JsonGraph> graphIn(Json& value, Input& input)
             return graphOfCx(value);
         if (!value.empty() && memberOf(value[0], {"nodes", "graph", "elements"})) {
             if (value.size() > 1)
-                input.notice("It holds several graphs, and the first is read.");
+                input.tell(assumed("It holds several graphs, and the first is read."));
             return graphIn(value[0], input);
         }
         JsonGraph graph = graphOfItems(value);
@@ -299,8 +299,9 @@ private:
             return true;
         if (all([&](const Json& end) { return m_graph.has(textOfJson(end)); }))
             return false;
-        m_input.notice("The ends of its edges are not the ids of its nodes, so they are taken as positions in the list "
-                       "of nodes, from 0.");
+        m_input.tell(
+            assumed("The ends of its edges are not the ids of its nodes, so they are taken as positions in the list "
+                    "of nodes, from 0."));
         return true;
     }
 

@@ -227,8 +227,8 @@ Dataset readTable(Input& input)
     if (cells)
         table.names = readNames(*cells, table.columns(), input)[0];
     if (genes.has_value() != cells.has_value())
-        input.notice(Phrase::format("There is no {}.tsv beside it, so the {} are numbered.",
-                                    genes ? "barcodes" : "features", genes ? "columns" : "rows"));
+        input.tell(done(Phrase::format("There is no {}.tsv beside it, so the {} are numbered.",
+                                       genes ? "barcodes" : "features", genes ? "columns" : "rows")));
     return withFeatureType(table, input.options().variable, input);
 }
 

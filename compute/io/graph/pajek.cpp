@@ -47,7 +47,7 @@ public:
             const std::string keyword = keywordOf(line);
             if (isOneOf(keyword, {"network", "partition", "vector", "permutation", "cluster", "hierarchy"})) {
                 if (keyword == "network" && m_graph.vertexCount() > 0) {
-                    m_input.notice("It holds several networks, and the first is read.");
+                    m_input.tell(assumed("It holds several networks, and the first is read."));
                     break;
                 }
                 isInNetwork = keyword == "network";

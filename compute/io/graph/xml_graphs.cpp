@@ -112,7 +112,7 @@ public:
     [[nodiscard]] Graph build()
     {
         if (std::count_if(root().begin(), root().end(), [](Node node) { return isNamed(node, "graph"); }) > 1)
-            m_input.notice("It holds several graphs, and the first is read.");
+            m_input.tell(assumed("It holds several graphs, and the first is read."));
         assumeUnitWeights(m_graph.missingWeights(), m_input);
         return m_graph.build(m_input);
     }

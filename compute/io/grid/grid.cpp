@@ -108,10 +108,10 @@ void Grid::report(const std::vector<Role>& roles, std::vector<Line> rows, Input&
             input.roles.push_back({Axis::Row, number, "", role});
 
     if (!notes.empty())
-        input.notice(Phrase::format("Left out {} below the data, starting with {}.", pluralise(notes.size(), "line"),
-                                    inQuotes(trimmed(notes[0]))));
+        input.tell(done(Phrase::format("Left out {} below the data, starting with {}.", pluralise(notes.size(), "line"),
+                                       inQuotes(trimmed(notes[0])))));
     if (layout)
-        input.assumptions.push_back({Phrase::format("Its columns are those of {}.", layout->title), "roles"});
+        input.assumptions.push_back(done(Phrase::format("Its columns are those of {}.", layout->title), "roles"));
 }
 
 std::string_view withoutRemark(std::string_view line)

@@ -91,8 +91,8 @@ void serialize(auto& archive, spectau::Phrase& phrase)
 
 void serialize(auto& archive, spectau::Message& message)
 {
-    auto& [cause, parameter, remedy, places, line] = message;
-    archive(cause, parameter, remedy, places, line);
+    auto& [cause, parameter, remedy, places, line, kind, brief, alternative] = message;
+    archive(cause, parameter, remedy, places, line, kind, brief, alternative);
 }
 
 } // namespace cereal

@@ -126,7 +126,8 @@ Dataset readAnnData(Input& input)
     const std::string name = chosenAmong(geneMatricesOf(input), input.options().variable, input);
     Table table = readGeneMatrix(name, input);
     if (name.starts_with("obsm/"))
-        input.notice(Phrase::format("It has no values of genes, so its embedding {} is read.", name), "variable");
+        input.tell(
+            assumed(Phrase::format("It has no values of genes, so its embedding {} is read.", name), "variable"));
     else if (areBarcodes(table.names) && !areBarcodes(table.ids)) // Some converters from R leave it so.
         input.assumptions.push_back({"Unusually, its var has the barcodes of cells, so its rows are taken as genes."});
     else
@@ -168,8 +169,8 @@ Table withFeatureType(const Table& table, const std::string& wanted, Input& inpu
         return table;
 
     if (wanted.empty())
-        input.notice(Phrase::format("Only Gene Expression is read. That leaves out {}.", listed(others)), "variable",
-                     "For another type, give its name or all as --variable.");
+        input.tell(done(Phrase::format("Only Gene Expression is read. That leaves out {}.", listed(others)), "variable",
+                        "For another type, give its name or all as --variable."));
     std::vector<std::uint32_t> rows = evenlySpaced(table.rows());
     std::erase_if(rows, [&](std::uint32_t i) { return types[i] != kept; });
     return table.picked(rows, evenlySpaced(table.columns()));

@@ -224,16 +224,17 @@ std::vector<const Entity*> samplesAmong(const std::vector<Entity>& entities, Inp
     if (samples.empty())
         refuseEmptySeries({});
     if (!empty.empty())
-        input.notice(
-            Phrase::format("Left out {} with no table: {}.", pluralise(empty.size(), "sample"), listed(empty)));
+        input.tell(
+            done(Phrase::format("Left out {} with no table: {}.", pluralise(empty.size(), "sample"), listed(empty))));
     const std::string chosen = input.options().variable.empty() ? platforms[0] : input.options().variable;
     if (std::ranges::count(platforms, chosen) == 0)
         throw InputError("it has no platform {}; --variable can be {}", inQuotes(chosen), listed(platforms, 20));
     if (platforms.size() > 1 && input.options().variable.empty())
-        input.notice(
-            Phrase::format("The samples are on the platforms {}. Those on {} are read; --variable picks another.",
-                           listed(platforms), chosen),
-            "variable");
+        input.tell(assumed(Phrase::format(
+                               "The samples are on the platforms {}. Those on {} are read; --variable picks another.",
+                               listed(platforms), chosen),
+                           "variable")
+                       .inBrief("One platform"));
     std::erase_if(samples, [&](const Entity* sample) { return (*sample)["platform_id"] != chosen; });
     return samples;
 }

@@ -79,12 +79,12 @@ Table widened(const Table& table, std::size_t sample, Input& input)
                                                 inQuotes(table.idName), inQuotes(samples.name)),
                                  "shape"});
     if (const std::size_t absent = isSet.size() - given.size(); absent > 0)
-        input.notice(Phrase::format("{} no row, and so {}.", pluralise(absent, "pair has", "pairs have"),
-                                    lacksZeros ? "a count of 0" : "no value"));
+        input.tell(done(Phrase::format("{} no row, and so {}.", pluralise(absent, "pair has", "pairs have"),
+                                       lacksZeros ? "a count of 0" : "no value")));
     if (!unused.empty())
-        input.notice(
+        input.tell(assumed(
             Phrase::format("The values are those of {}. Left out: {}.", inQuotes(table.names[0]), listed(unused)),
-            "roles");
+            "roles"));
     return wide;
 }
 

@@ -99,8 +99,8 @@ private:
         if (m_layout.isDeclared || m_layout.rows.size() < 4 || std::ranges::none_of(m_texts, namesSummary) ||
             !endsInSummary())
             return;
-        m_input.notice(Phrase::format("Left out the last row, {}, which sums up the others.",
-                                      inQuotes(std::ranges::find_if(m_texts, namesSummary)->back())));
+        m_input.tell(done(Phrase::format("Left out the last row, {}, which sums up the others.",
+                                         inQuotes(std::ranges::find_if(m_texts, namesSummary)->back()))));
         m_layout.leftOut.push_back({m_layout.rows.back(), Role::Total});
         m_layout.rows.pop_back();
         for (Texts& column : m_texts)
@@ -120,8 +120,8 @@ private:
             }
         });
         if (fills > 0)
-            m_input.notice(Phrase::format("{} 9.9e37 or 9.97e36, which marks a missing value.",
-                                          pluralise(fills, "cell holds", "cells hold")));
+            m_input.tell(done(Phrase::format("{} 9.9e37 or 9.97e36, which marks a missing value.",
+                                             pluralise(fills, "cell holds", "cells hold"))));
         if (m_layout.zeroIsMissing)
             m_input.assumptions.emplace_back("An intensity of 0 is taken as missing.");
     }
@@ -262,8 +262,8 @@ private:
     {
         const Fields parts = spectau::split(field, ";|");
         if (!m_layout.isDeclared && parts.size() > 1 && std::ranges::all_of(parts, isNumberWithEitherMark)) {
-            m_input.notice(Phrase::format("Column {} holds lists such as {}, so it is read as text.",
-                                          inQuotes(nameOf(column)), inQuotes(field)));
+            m_input.tell(done(Phrase::format("Column {} holds lists such as {}, so it is read as text.",
+                                             inQuotes(nameOf(column)), inQuotes(field))));
             m_layout.roles[column] = Role::Annotation;
             return;
         }
@@ -296,9 +296,9 @@ private:
             table.columnAnnotations.push_back({names.back(), std::move(values)});
         }
         if (!names.empty() && !m_layout.isDeclared)
-            m_input.notice(Phrase::format("{} read as annotations of the columns, not as data: {}.",
-                                          pluralise(names.size(), "leading row is", "leading rows are"),
-                                          listed(names)));
+            m_input.tell(
+                done(Phrase::format("{} read as annotations of the columns, not as data: {}.",
+                                    pluralise(names.size(), "leading row is", "leading rows are"), listed(names))));
     }
 
     /// What was read as text or as a fraction, but may have been meant as a plain number.
@@ -328,8 +328,9 @@ private:
             m_input.notice(Phrase::format("Read as text, not as data: {}.", listed(numberLike)), {},
                            "If they hold numbers, write those plainly, with no units.");
         if (mayGroupDigits)
-            m_input.notice("Commas in numbers are read as decimal commas.", "decimal",
-                           "If they group thousands, give --decimal point.");
+            m_input.tell(assumed("Commas in numbers are read as decimal commas.", "decimal",
+                                 "If they group thousands, give --decimal point.")
+                             .inBrief("Decimal commas", "point"));
     }
 
     Input& m_input;
@@ -365,9 +366,9 @@ void checkIds(const std::vector<std::string>& ids, Input& input)
     if (const std::size_t count = duplicates.size(); count > 0) {
         std::ranges::sort(duplicates);
         duplicates.erase(std::unique(duplicates.begin(), duplicates.end()), duplicates.end());
-        input.notice(Phrase::format("{} a duplicate id, and all are kept: {}.",
-                                    pluralise(count, "row has", "rows have"), listed(duplicates)),
-                     "merge-duplicates");
+        input.tell(done(Phrase::format("{} a duplicate id, and all are kept: {}.",
+                                       pluralise(count, "row has", "rows have"), listed(duplicates)),
+                        "merge-duplicates"));
     }
     if (!dates.empty())
         input.notice(Phrase::format(

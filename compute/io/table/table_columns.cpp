@@ -214,8 +214,8 @@ std::vector<Role> wideRolesOf(const Grid& grid, Input& input)
     }
     if (!names.empty())
         input.assumptions.push_back(
-            {Phrase::format("By their headings, these describe the rows and are no data: {}.", listed(names, 8)),
-             "roles", "To analyse one, give it the role value with --roles."});
+            done(Phrase::format("By their headings, these describe the rows and are no data: {}.", listed(names, 8)),
+                 "roles", "To analyse one, give it the role value with --roles."));
     return roles;
 }
 

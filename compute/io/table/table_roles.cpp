@@ -37,8 +37,8 @@ bool isCountersSummary(std::string_view row)
 void leaveOutOtherRows(const Grid& grid, TableRoles& table, Input& input)
 {
     if (const auto names = leaveOut(table, Role::Total, isCountersSummary); !names.empty())
-        input.notice(Phrase::format("Left out {} of the counting program: {}.", pluralise(names.size(), "summary row"),
-                                    listed(names)));
+        input.tell(done(Phrase::format("Left out {} of the counting program: {}.",
+                                       pluralise(names.size(), "summary row"), listed(names))));
     if (!grid.hasHeader() && table.width() == 4 && !grid.firstLines.empty() &&
         grid.firstLines[0].starts_with("N_unmapped")) {
         table.names = {"gene", "unstranded", "forward", "reverse"};
@@ -56,8 +56,8 @@ void leaveOutOtherRows(const Grid& grid, TableRoles& table, Input& input)
     };
     if (const auto names = marks.empty() ? std::vector<std::string>() : leaveOut(table, Role::LeftOut, isRejected);
         !names.empty())
-        input.notice(Phrase::format("Left out {} that {} marks as a reversed decoy, a contaminant or doubtful: {}.",
-                                    pluralise(names.size(), "row"), grid.layout->title, listed(names)));
+        input.tell(done(Phrase::format("Left out {} that {} marks as a reversed decoy, a contaminant or doubtful: {}.",
+                                       pluralise(names.size(), "row"), grid.layout->title, listed(names))));
 }
 
 /// Rows above the header that group its columns, and the row of units.
@@ -140,14 +140,16 @@ void noticeTop(const Grid& grid, const TableRoles& table, Input& input)
             std::ranges::count(table.annotationRows, line.text) == 0)
             titles.push_back(line.text);
     if (!titles.empty())
-        input.notice(Phrase::format("Skipped {} above the table, starting with {}.", pluralise(titles.size(), "line"),
-                                    inQuotes(trimmed(titles[0]))));
+        input.tell(done(Phrase::format("Skipped {} above the table, starting with {}.",
+                                       pluralise(titles.size(), "line"), inQuotes(trimmed(titles[0])))));
     if (grid.header == Grid::Header::NoneByGuess)
-        input.notice("The first line looks like data, so the columns are numbered.", "header",
-                     "If it is a header, give --header yes.");
+        input.tell(assumed("The first line looks like data, so the columns are numbered.", "header",
+                           "If it is a header, give --header yes.")
+                       .inBrief("No header", "yes"));
     if (grid.header == Grid::Header::Guessed)
-        input.assumptions.push_back({"The numbers of the first line are taken as the names of the columns.", "header",
-                                     "If they are data, give --header no."});
+        input.assumptions.push_back(assumed("The numbers of the first line are taken as the names of the columns.",
+                                            "header", "If they are data, give --header no.")
+                                        .inBrief("Has a header", "no"));
 }
 
 } // namespace

@@ -280,10 +280,11 @@ void openSheet(Input& input, const std::function<bool()>& holdsData)
     std::vector<std::string> others = names;
     others.erase(others.begin() + std::ptrdiff_t(*chosen));
     if (wanted.empty() && !others.empty())
-        input.notice(Phrase::format("Only its {}, {}, is read. It also has {}; --variable picks one.",
-                                    chosen == 0 ? "first sheet" : "first sheet with data", inQuotes(names[*chosen]),
-                                    listed(others)),
-                     "variable");
+        input.tell(assumed(Phrase::format("Only its {}, {}, is read. It also has {}; --variable picks one.",
+                                          chosen == 0 ? "first sheet" : "first sheet with data",
+                                          inQuotes(names[*chosen]), listed(others)),
+                           "variable")
+                       .inBrief(fmt::format("Sheet {}", names[*chosen])));
 }
 
 Dataset readWorkbook(Input& input)

@@ -83,8 +83,8 @@ std::vector<double> referenceOf(const std::string& file, const Tensor& tensor, E
     const std::size_t width = values.shape()[1] == shape[1] ? shape[1] : 1;
     if (width != values.shape()[1])
         effects.warnings.push_back(
-            {Phrase::format("{} has {} columns and the cube {}, so its mean spectrum serves for every column.",
-                            fileName(file), values.shape()[1], shape[1])});
+            done(Phrase::format("{} has {} columns and the cube {}, so its mean spectrum serves for every column.",
+                                fileName(file), values.shape()[1], shape[1])));
     std::vector<Mean> means(width * shape[2]);
     values.forEachRow({0, values.rows()}, [&](std::size_t pixel, std::span<double> row) {
         for (std::size_t k = 0; k < row.size(); ++k)

@@ -113,18 +113,18 @@ struct FilterParameters {
     void describe(Describer& describer)
     {
         describer
-            .add(mostMissing, {"max-missing", "Most missing (%)",
+            .add(mostMissing, {"max-missing", "Missing, at most (%)",
                                "Leave out rows with a larger percentage of missing cells; 20 is usual"})
             .range(0, 100)
             .unset("any");
         describer
-            .add(leastCpm, {"min-cpm", "Least CPM",
+            .add(leastCpm, {"min-cpm", "Minimum CPM",
                             "Keep rows that reach so many counts per million in enough samples; 1 is usual"})
             .range(0, 1e6)
             .unset("any");
         describer
             .add(leastSamples,
-                 {"min-samples", "In samples",
+                 {"min-samples", "In so many samples",
                   "In how many samples a row must reach that CPM; usually the size of the smallest group"})
             .range(1, 1e9)
             .onlyWith("min-cpm");

@@ -4,6 +4,7 @@
 #include "base/index_list.h"
 #include "base/text.h"
 #include "data/groups.h"
+#include "steps/table/name_parts.h"
 #include "steps/table/table_steps.h"
 
 #include <algorithm>
@@ -240,7 +241,7 @@ std::optional<Table> splitNames(const Table& table, const SplitParameters& param
 
     Table result = table;
     for (std::size_t p = 0; p < parts.size(); ++p) {
-        const Annotation part{fmt::format("part {}", p + 1), parts[p]};
+        const Annotation part{fmt::format("{}{}", partOfNames, p + 1), parts[p]};
         const Groups groups = Groups::from(part);
         if (groups.names.size() < 2 || 2 * groups.names.size() > names.size())
             continue;

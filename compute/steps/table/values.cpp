@@ -232,8 +232,8 @@ std::optional<Table> centreRows(const Table& table, const CentreParameters& para
     if (const auto flat =
             std::ranges::count_if(all, [](const Moments& moments) { return moments.low == moments.high; });
         flat > 0)
-        effects.warnings.push_back({Phrase::format(
-            "{} z-scores of 0.", pluralise(std::size_t(flat), "constant row gets", "constant rows get"))});
+        effects.warnings.push_back(done(Phrase::format(
+            "{} z-scores of 0.", pluralise(std::size_t(flat), "constant row gets", "constant rows get"))));
     Table result = table;
     result.values = table.values.mapped([way = *parameters.way](std::span<double> row) {
         if (way != Median)

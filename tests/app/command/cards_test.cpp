@@ -76,6 +76,7 @@ private slots:
             edges += fmt::format("v{},v{},{}\n", e % 397, e % 3 == 0 ? 1 : e * e % 389, 0.1 + e % 71 / 7.0);
         m_scratch.write("edges.csv", edges);
         m_scratch.write("heavy.csv", edges + "v1,far,1e40\n");
+        m_scratch.write("tie.csv", "source,target,weight\na,f,20000000.9\na,g,10000000\ng,f,10000000\nf,h,1\n");
         m_scratch.write("halving.cl", halvingProgram);
     }
 
@@ -96,6 +97,7 @@ private slots:
         add("graph edges.csv --algorithm pagerank", "vertices.csv", 1e-5);
         add("graph edges.csv --undirected --algorithm eigenvector", "vertices.csv", 1e-5);
         add("graph edges.csv --algorithm sssp --source v3", "vertices.csv", 1e-12);
+        add("graph tie.csv --algorithm sssp --source a", "vertices.csv", 0);
         add("graph edges.csv --algorithm components", "vertices.csv", 0);
         add("graph edges.csv --algorithm program --program cascade --source v1", "vertices.csv", 0);
         add("graph edges.csv --algorithm layout --iterations 1", "vertices.csv", 0.1);

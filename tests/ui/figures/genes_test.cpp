@@ -40,7 +40,7 @@ private slots:
         driver.trigger("Add a sample sheet");
         driver.giveFile(m_sheet);
         const auto scores = [&] { return driver.view().figure().panels[0]; };
-        QCOMPARE(scores().note, "colour: drug, shape: batch");
+        QCOMPARE(scores().series.front().heading + ", " + scores().series.back().heading, "drug, batch");
         QCOMPARE(scores().series[0].name, "no");
         driver.choose("view-colour", "by batch");
         driver.choose("view-ellipses", "yes");
@@ -146,7 +146,7 @@ private slots:
                                         .x = ui::sequence(group.size(), double(group.begin + 1)),
                                         .y = ui::sequence(group.size(), 1, 0),
                                         .link = ui::Link{ui::Domain::Rows}});
-            return ui::imageOf({"", "", {panel}}, ui::Theme::light(), {400, 200}, 1);
+            return ui::imageOf({"", "", {panel}}, {400, 200}, 1);
         };
         QCOMPARE(pictureOf(20), pictureOf(290));
     }

@@ -51,10 +51,10 @@ private slots:
         Driver driver;
         driver.open({m_small});
         QCOMPARE(networkOf(driver).members.size(), 3U);
-        QCOMPARE(networkOf(driver).legendTitle, "Community");
+        QCOMPARE(driver.view().figure().panels[0].series[0].heading, "Community");
         driver.choose("algorithm", "betweenness");
         const ui::Network both = networkOf(driver);
-        QCOMPARE(both.legendTitle, "Community");
+        QCOMPARE(driver.view().figure().panels[0].series[0].heading, "Community");
         QCOMPARE(both.sizeKey.value_or(ui::Network::Key()).title, "Betweenness");
         QCOMPARE_GT(both.radii[2], 2 * both.radii[0]);
         QCOMPARE_GT(both.widths[2], both.widths[0]);
@@ -62,9 +62,9 @@ private slots:
                  (std::vector<std::string>{"betweenness", "louvain", "degree", "strength"}));
 
         driver.choose("view-colour-betweenness", "by strength");
-        QCOMPARE(networkOf(driver).shades[2], 1.0F);
+        QCOMPARE(networkOf(driver).shades[2], 6.0);
         const ui::Report report = driver.window().workbench().reportOn({driver.document().current()});
-        QCOMPARE(report.items[0].presentation.figures[0].panels[0].network.value_or(ui::Network()).shades[2], 1.0F);
+        QCOMPARE(report.items[0].presentation.figures[0].panels[0].network.value_or(ui::Network()).shades[2], 6.0);
     }
 
     void closenessInPiecesIsShownAsHarmonic()
@@ -87,10 +87,14 @@ private slots:
                                      "edge [ source 1 target 2 ] edge [ source 2 target 3 ] ]")});
         driver.choose("view-colour-louvain", "by change");
         const ui::Network network = networkOf(driver);
-        QCOMPARE(network.map, ui::ColourMap::BlueOrange);
-        QCOMPARE(std::vector(network.shades.begin(), network.shades.end()), (std::vector{0.0F, 0.5F, 0.75F}));
+        QVERIFY(network.scale == (ui::ColourScale{ui::ColourMap::BlueOrange, {-3, 3}}));
+        QCOMPARE(std::vector(network.shades.begin(), network.shades.end()), (std::vector{-3.0, 0.0, 1.5}));
         // A range that is not even about 0, as when the user sets the limits.
-        QCOMPARE(ui::scaleColour(network.map, 0.75, {-3, 1}), ui::scaleColour(network.map, 0.5));
+        QCOMPARE(ui::scaleColour({network.scale.map, {-3, 1}}, 0.75), ui::scaleColour(network.scale.map, 0.5));
+        driver.click("Edit");
+        driver.type("panelForm/colour-centre", "1");
+        driver.type("panelForm/colour-to", "2");
+        QVERIFY(networkOf(driver).scale == (ui::ColourScale{ui::ColourMap::BlueOrange, {-3, 2}, 1}));
     }
 
     void verticesAreFoundPickedAndJoinedByAPath()
@@ -147,7 +151,7 @@ private slots:
         driver.waitForJobs();
         driver.clickRow(1);
         driver.trigger("Keep the largest component");
-        QCOMPARE(networkOf(driver).legendTitle, "Community");
+        QCOMPARE(driver.view().figure().panels[0].series[0].heading, "Community");
         QCOMPARE(driver.record().recipe.parameters.at("algorithm"), "louvain");
         QCOMPARE(driver.node().results.size(), 3U);
         for (const auto& [id, result] : driver.node().results)
@@ -242,8 +246,7 @@ private slots:
         const auto text = [&]() -> QPlainTextEdit& { return driver.find<QPlainTextEdit>("programText"); };
         driver.trigger("Write a vertex program");
         QTest::keyClicks(&text(), "//mine");
-        QVERIFY(text().window()->actions().contains(&driver.find<QAction>("Save project")));
-        text().window()->close();
+        driver.click("Close program");
         ui::Workbench& workbench = driver.window().workbench();
         workbench.runner().run(driver.document().current().node, "graph", {{"algorithm", "pagerank"}});
         driver.waitForJobs();
@@ -259,6 +262,8 @@ private slots:
         Driver driver;
         driver.open({m_scratch.path("program.spectau")});
         const std::size_t saved = driver.node().results.size();
+        driver.click("Advanced");
+        driver.type("seed", "2");
         driver.trigger("Run");
         VERIFY_CONTAINS(driver.answer("Cancel"), "vertex program");
         QCOMPARE(driver.node().results.size(), saved);

@@ -42,8 +42,8 @@ private slots:
     void ticksSurviveTinyValues()
     {
         const ui::Axis log{.title = "σ", .isLog = true};
-        QCOMPARE(labelsOf(ui::Scale(log, {-16.2, -12.9}, false)), "10^−16 10^−15 10^−14 10^−13");
-        QCOMPARE(labelsOf(ui::Scale(log, {-15.1, -13.9}, false)), "10^−15 2×10^−15 5×10^−15 10^−14");
+        QCOMPARE(labelsOf(ui::Scale(log, {-16.2, -12.9}, false)), "10^−17 10^−16 10^−15 10^−14 10^−13 10^−12");
+        QCOMPARE(labelsOf(ui::Scale(log, {-14.9, -14.1}, false)), "10^−15 2×10^−15 5×10^−15 10^−14");
 
         const ui::Axis phase{.title = "Phase", .unit = "s", .takesPrefix = true};
         const ui::Scale scale(phase, {-1e-13, 3e-13}, false);
@@ -71,9 +71,9 @@ private slots:
     {
         const Dataset record = ClockRecord{.samples = ui::sequence(100)};
         std::stop_source source;
-        QVERIFY(!ui::presentData(record, source.get_token()).figures.empty());
+        QVERIFY(!ui::presentData(record, {}, source.get_token()).figures.empty());
         source.request_stop();
-        QVERIFY_THROWS_EXCEPTION(Cancelled, std::ignore = ui::presentData(record, source.get_token()));
+        QVERIFY_THROWS_EXCEPTION(Cancelled, std::ignore = ui::presentData(record, {}, source.get_token()));
     }
 
     void theIndexFindsTheExtremesOfAnyRange()
@@ -122,7 +122,7 @@ private slots:
 
     void aCurveAt1e15IsDrawnInItsPlace()
     {
-        const QImage image = ui::imageOf(tinyCurve(), ui::Theme::light(), {600, 400}, 1);
+        const QImage image = ui::imageOf(tinyCurve(), {600, 400}, 1);
         const auto hasCurve = [&](const QRect& part) {
             for (int y = part.top(); y < part.bottom(); ++y)
                 for (int x = part.left(); x < part.right(); ++x)
@@ -130,8 +130,8 @@ private slots:
                         return true;
             return false;
         };
-        QVERIFY(hasCurve({170, 110, 60, 60}) && hasCurve({420, 240, 60, 60}));
-        QVERIFY(!hasCurve({80, 240, 140, 100}) && !hasCurve({420, 70, 140, 100}));
+        QVERIFY(hasCurve({130, 110, 50, 50}) && hasCurve({300, 250, 50, 50}));
+        QVERIFY(!hasCurve({80, 250, 140, 90}) && !hasCurve({420, 70, 140, 100}));
     }
 
     void aZoomedSvgStaysWithinItsAxes()

@@ -32,7 +32,7 @@ QString stateOf(Driver& driver)
         for (const auto& [analysis, parameters] : node->parameters)
             add(parameters);
         for (const auto& [resultId, result] : node->results) {
-            text += fmt::format("\n {} {} {} {} {}", result.title().toStdString(), result.metadata.notes,
+            text += fmt::format("\n {} {} {} {} {}", node->titleOf(result).toStdString(), result.metadata.notes,
                                 result.metadata.isLive, joined(result.record().result.names, ","),
                                 pipeline::commandLineOf(result.record().recipe));
             for (const auto& [scope, settings] : result.metadata.overrides)
@@ -188,7 +188,7 @@ private slots:
         driver.open({samples().clock});
         driver.click("mdev");
         driver.waitForJobs();
-        QCOMPARE(driver.result().title(), "OADEV, MDEV");
+        QCOMPARE(driver.node().titleOf(driver.result()), "OADEV, MDEV");
         QCOMPARE(driver.node().results.size(), 1U);
         driver.press("Ctrl+K");
         driver.click("hdev");
@@ -207,6 +207,9 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(driver.visibleText().contains(" left"), 60'000);
         QCOMPARE_GT(driver.find<ui::ConvergenceCurve>().points(), 1U);
         driver.click("run");
+        QVERIFY(!driver.visibleText().contains("waiting")); // That job is the one under way.
+        driver.type("seed", "2");
+        driver.click("run");
         VERIFY_CONTAINS(driver.visibleText(), "waiting");
 
         // Nor does a job that was taken for quick, and is not.
@@ -217,7 +220,7 @@ private slots:
         driver.type("iterations", "999999999");
         driver.type("tolerance", "0");
         driver.drop({samples().clock});
-        QTRY_VERIFY_WITH_TIMEOUT(driver.visibleText().contains("OADEV of") &&
+        QTRY_VERIFY_WITH_TIMEOUT(driver.visibleText().contains("OADEV at") &&
                                      driver.document().current().result != ui::ResultId::None,
                                  120'000);
 

@@ -22,8 +22,8 @@ private slots:
     {
         Driver driver;
         driver.open({m_scratch.write("counter.txt", "10000000.1\n10000000.3\n10000000.2\n10000000.4\n")});
-        VERIFY_CONTAINS(driver.visibleText(), "since they sit near 10 MHz");
-        driver.click("Change");
+        VERIFY_CONTAINS(driver.find<QToolButton>("10 MHz nominal").toolTip(), "since they sit near 10 MHz");
+        driver.click("10 MHz nominal");
         driver.waitForJobs();
         driver.type("column", "9");
         driver.waitForJobs();

@@ -55,7 +55,7 @@ private slots:
         }
         QCOMPARE_GT(rows.count(), 100U);
         QVERIFY(heatMap.grab().toImage() != plain);
-        VERIFY_CONTAINS(driver.find<QToolButton>("selection").text(), " of 2,400 rows");
+        VERIFY_CONTAINS(driver.find<QToolButton>("selection").text(), " of 2,400 genes");
 
         driver.click("belowTable");
         driver.click("onlySelected");
@@ -174,7 +174,7 @@ private slots:
         driver.choose("taus", "decade");
         driver.waitForJobs();
         driver.clickRow(1, Qt::ControlModifier);
-        VERIFY_CONTAINS(driver.visibleText(), "They differ in: Averaging times.");
+        VERIFY_CONTAINS(driver.visibleText(), "They differ in <b>Averaging times<");
         const ui::Panel& overlay = driver.view().figure().panels.at(0);
         QCOMPARE(overlay.series.at(0).name + " / " + overlay.series.at(1).name, "Octave / Decade");
         QCOMPARE(overlay.series[1].x[3], 10.0);
@@ -184,7 +184,7 @@ private slots:
         driver.showTab("Side by side");
         QCOMPARE(driver.view().figure().panels.size(), 2U);
         driver.clickRow(1);
-        QCOMPARE(driver.find<QLabel>("pageTitle").text(), "OADEV of synthetic-rubidium.txt");
+        QCOMPARE(driver.find<QLabel>("pageTitle").text(), "OADEV");
     }
 
     void anOverlayNamesNoStatisticTwice()
@@ -209,7 +209,7 @@ private slots:
         driver.open({samples().genes, samples().graph});
         driver.clickRow(1);
         driver.clickRow(3, Qt::ControlModifier);
-        VERIFY_CONTAINS(driver.visibleText(), "They differ in: Dataset, Analysis");
+        VERIFY_CONTAINS(driver.visibleText(), "They differ in <b>Dataset, Analysis");
         driver.waitForJobs();
         QCOMPARE(driver.view().figure().panels.at(1).title, "synthetic-proteins.csv");
         QVERIFY(!driver.view().figure().panels.at(1).network.value_or(ui::Network()).x.empty());

@@ -7,7 +7,7 @@
 #include <QMenuBar>
 #include <QSignalSpy>
 #include <QStandardPaths>
-#include <QTabWidget>
+#include <QTabBar>
 
 namespace spectau::test {
 namespace {
@@ -306,7 +306,7 @@ private slots:
             VERIFY_CONTAINS(driver.visibleText(), "without saving your work on “synthetic-rubidium.txt”");
             driver.click("recover");
             driver.waitForJobs();
-            QCOMPARE(driver.find<QLabel>("pageTitle").text(), "OADEV of synthetic-rubidium.txt");
+            QCOMPARE(driver.find<QLabel>("pageTitle").text(), "OADEV");
             QVERIFY(driver.window().isWindowModified());
             QCOMPARE(recoveryFiles().size(), 1);
 
@@ -331,11 +331,11 @@ private slots:
                 seen << driver.find<QLabel>("pageTitle").text() + " / " + driver.view().figure().panels[0].title;
             }
         }
-        QCOMPARE(seen.join('\n'), "OADEV, MDEV of clock.txt / Edited title\n"
-                                  "First look: genes.csv / Scores\n"
-                                  "Clustering (2) of Scores of genes.csv / Larger: 22 rows\n"
-                                  "PageRank of edges.csv / \n"
-                                  "Tensor factorisation (2) of cube.hdr / Component 1");
+        QCOMPARE(seen.join('\n'), "OADEV, MDEV / Edited title\n"
+                                  "First look / Scores\n"
+                                  "Clustering (2) / Larger: 22 rows\n"
+                                  "PageRank / \n"
+                                  "Tensor factorisation (2) / Component 1");
         QCOMPARE(driver.document().state().notes, "Notes on the project");
 
         const Scratch scratch;

@@ -168,13 +168,13 @@ private slots:
             sizes[text.text()] = text.attribute("font-size").toDouble() *
                                  std::hypot(matrix[0].toDouble(), matrix[1].toDouble()) * pointsInUnit;
         }
-        for (const char* text : {"Scores", "Frequency stability", "OADEV", "WT 5 min", "10"})
+        for (const char* text : {"Averaging time τ (s)", "OADEV σ", "0 min", "10"})
             COMPARE_NEAR(sizes[text], 7.0, 0.002);
-        QVERIFY(sizes["a"] > 8 && sizes["b"] > 8 && !sizes.contains("Scree"));
+        QVERIFY(sizes["a"] > 8 && sizes["b"] > 8 && !sizes.contains("Cumulative"));
 
         QCOMPARE(QImage(ui::qText(scratch.path("f.png").string())).width(), 4323); // At 600 dpi.
         VERIFY_CONTAINS(runLine(scratch, "pdfinfo f.pdf").out, "519 x");
-        VERIFY_CONTAINS(runLine(scratch, "pdftotext f.pdf -").out, "Frequency stability");
+        VERIFY_CONTAINS(runLine(scratch, "pdftotext f.pdf -").out, "Averaging time");
     }
 
     void aFigureAndItsNumbersAreCopied()
@@ -210,6 +210,7 @@ private slots:
         driver.type("keep-rows", "1-300");
         driver.waitForJobs();
         driver.showTab("Report");
+        driver.trigger("section repeat");
         QTest::keyClicks(&driver.find<QPlainTextEdit>("notes"), "Batch <2> looks odd");
         auto& preview = driver.find<QTextBrowser>();
         QTRY_VERIFY(preview.toPlainText().contains("Batch <2> looks odd"));
@@ -233,7 +234,7 @@ private slots:
         QCOMPARE(runLine(scratch, "pdftotext all.pdf -").out.count("Frequency stability"), 4);
     }
 
-    void aProjectReportStartsEachResultOnItsOwnPage()
+    void aProjectReportHasEachResultAndNoLoneHeading()
     {
         const Scratch scratch;
         Driver driver;
@@ -247,8 +248,8 @@ private slots:
         VERIFY_CONTAINS(pages[0], "For the group meeting");
         for (QString& page : pages)
             page = page.trimmed();
-        for (const char* start : {"^1\\. OADEV of", "^2\\. Communities", "^3\\. Principal components"})
-            QCOMPARE(pages.filter(QRegularExpression(start)).size(), 1);
+        for (const char* start : {"1. OADEV of", "2. Communities", "3. Principal components"})
+            QCOMPARE(pages.join('\n').count(start), 2); // In the list of results, and over its own.
         // No page ends in a heading.
         QCOMPARE(pages.filter(QRegularExpression(
                      "\\n\\s*(Summary|Methods|Input|Parameters|Deviations|Scores|To repeat it:)\\s+\\d+ of \\d+$")),

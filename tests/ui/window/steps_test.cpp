@@ -178,7 +178,8 @@ private slots:
         const Summary& summary = driver.record().result.summary;
         const QString failures = ui::qText(std::ranges::find(summary, "mask_failed", &SummaryField::key)->shown());
         QCOMPARE_GT(failures.size(), 60);
-        VERIFY_CONTAINS(driver.visibleText(), failures.toHtmlEscaped());
+        driver.click("Details");
+        VERIFY_CONTAINS(driver.visibleText(), failures);
     }
 
     void aProgramShowsOnlyTheFieldsThatItTakes()

@@ -11,7 +11,7 @@
 #include <QComboBox>
 #include <QFileDialog>
 #include <QMessageBox>
-#include <QTabWidget>
+#include <QTabBar>
 #include <QTreeWidget>
 
 #include <atomic>
@@ -139,7 +139,7 @@ private:
                 m_driver.clickRow(int(m_random.below(m_driver.document().nodes().size())),
                                   choice % 2 == 0 ? Qt::ControlModifier : Qt::NoModifier);
         } else if (choice < 84) {
-            if (auto* tabs = anyShown<QTabWidget>())
+            if (auto* tabs = anyShown<QTabBar>())
                 tabs->setCurrentIndex(int(m_random.below(std::size_t(tabs->count()))));
         } else if (choice < 93) {
             if (auto* list = anyShown<QComboBox>(); list && list->count() > 0) {

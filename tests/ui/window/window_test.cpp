@@ -25,7 +25,7 @@ private slots:
     {
         Driver driver;
         driver.open({samples().clock});
-        QCOMPARE(driver.find<QLabel>("pageTitle").text(), "OADEV of synthetic-rubidium.txt");
+        QCOMPARE(driver.find<QLabel>("pageTitle").text(), "OADEV");
         driver.click("mdev");
         driver.trigger("Add Remove drift");
         QTest::keySequence(&driver.window(), {"Ctrl+R"});
@@ -160,7 +160,7 @@ private slots:
         driver.open({samples().clock});
         driver.clickRow(0);
         driver.press("Down");
-        QCOMPARE(driver.result().title(), "OADEV");
+        QCOMPARE(driver.node().titleOf(driver.result()), "OADEV");
         driver.press("F6");
         QVERIFY(driver.window().page()->isAncestorOf(QApplication::focusWidget()));
         driver.press("Ctrl+3");

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "ui/figures/clock/clock_figures.h"
+#include "ui/plot/model/typeset.h"
 
 #include <cmath>
 
@@ -82,8 +83,9 @@ std::vector<Figure> spectrumFigures(const pipeline::AnalysisRecord& record)
     return {figure("L(f)", "Phase noise at " + qText(withUnit(numberOf(record.result.summary, "carrier"), "Hz")), "l",
                    {.title = "L(f)", .unit = "dBc/Hz"}),
             figure("Frequency", "Spectral density of fractional frequency", "sy",
-                   {.title = "Sy(f)", .unit = "1/Hz", .isLog = true}),
-            figure("Phase", "Spectral density of phase", "sx", {.title = "Sx(f)", .unit = "s²/Hz", .isLog = true})};
+                   {.title = typeset("S_y(f)"), .unit = "1/Hz", .isLog = true}),
+            figure("Phase", "Spectral density of phase", "sx",
+                   {.title = typeset("S_x(f)"), .unit = "s²/Hz", .isLog = true})};
 }
 
 } // namespace spectau::ui

@@ -3,6 +3,8 @@
 #include "analyses/clock/verdict.h"
 #include "base/text.h"
 #include "ui/figures/clock/clock_figures.h"
+#include "ui/plot/model/colours.h"
+#include "ui/plot/model/typeset.h"
 
 #include <cmath>
 
@@ -84,21 +86,29 @@ Series curveOf(const Group& group, int colour)
     return curve;
 }
 
-Panel panelFor(bool inSeconds, const Table& table)
+Panel panelFor(bool inSeconds)
 {
-    const auto [shortest, longest] = std::ranges::minmax(table.column("tau"));
-    const Axis tau{
-        .title = "Averaging time τ", .unit = "s", .isLog = true, .range = Interval{shortest / 1.5, longest * 1.5}};
+    const Axis tau{.title = "Averaging time", .unit = "s", .isLog = true, .symbol = "τ"};
     if (inSeconds)
         return {.title = "Time stability",
                 .x = tau,
                 .y = {.title = "Time error", .unit = "s", .isLog = true},
-                .key = "time"};
+                .key = "time",
+                .isTitleObvious = true};
     return {.title = "Frequency stability",
             .x = tau,
-            .y = {.title = "Deviation σ(τ)", .isLog = true},
+            .y = {.title = "Deviation", .isLog = true, .symbol = typeset("σ_y(τ)")},
             .key = "frequency",
-            .guides = {{0.5, "random-walk FM"}, {0, "flicker FM"}, {-0.5, "white FM"}, {-1, "white or flicker PM"}}};
+            .guides = {{0.5, "random-walk FM"}, {0, "flicker FM"}, {-0.5, "white FM"}, {-1, "white or flicker PM"}},
+            .isTitleObvious = true};
+}
+
+/// A lone statistic is named by its axis. Only the Allan deviations proper have σ_y for their symbol.
+void nameAxisBy(const Statistic& statistic, Panel& panel)
+{
+    panel.y.title = qText(statistic.label);
+    if (!isOneOf(statistic.name, {"adev", "oadev"}))
+        panel.y.symbol.clear();
 }
 
 /// The modified and parabolic deviations tell the two phase noises apart.
@@ -129,8 +139,10 @@ void addNote(Panel& panel, const Result& result)
         notes << QString("Error bars at %1% confidence").arg(100 * numberOf(result.summary, "confidence"));
     if (hasHollow)
         notes << "hollow points have under 3 degrees of freedom";
-    if (zeros > 0)
+    if (zeros > 0) {
         notes << qText(pluralise(zeros, "zero")) + " not shown";
+        panel.isTitleObvious = false;
+    }
     panel.note = qText(capitalised(notes.join("; ").toStdString()));
 }
 
@@ -149,8 +161,9 @@ void addFit(Panel& panel, const Result& result)
 Figure sigmaTauFigure(const Result& result)
 {
     const Table& table = result.table("deviations");
-    std::vector<Panel> panels{panelFor(false, table), panelFor(true, table)};
+    std::vector<Panel> panels{panelFor(false), panelFor(true)};
     std::array<QStringList, 2> labelsInPanel;
+    std::array<const Statistic*, 2> lastInPanel{};
 
     QStringList clocks;
     for (const Group& group : groupsOf(table)) {
@@ -163,14 +176,20 @@ Figure sigmaTauFigure(const Result& result)
         curve.key = (qText(group.id) + " " + group.clock).trimmed();
         if (inPanel > 0 && !group.clock.isEmpty())
             curve.look = {.dashes = Dashes(1 + (inPanel - 1) % 4), .marker = Marker((curve.colour + inPanel) % 7)};
+        if (curve.colour >= distinctColours) {
+            // The clocks that have no colour are a backdrop for those that have.
+            curve.style = Series::Style::Line;
+            curve.lower = curve.upper = {};
+            curve.look = {.dashes = Dashes::Solid, .width = 0.6};
+        }
         addGuidesFor(statistic, panels[place]);
+        lastInPanel[place] = &statistic;
     }
     for (std::size_t place = 0; place < panels.size(); ++place) {
         addNote(panels[place], result);
         if (labelsInPanel[place].size() != 1)
             continue;
-        // A lone statistic is named by its axis.
-        panels[place].y.title = labelsInPanel[place][0];
+        nameAxisBy(*lastInPanel[place], panels[place]);
         for (Series& curve : panels[place].series)
             if (place == 1 || !tableOf(result, "fit") || !clocks.isEmpty())
                 curve.name = curve.name.chopped(labelsInPanel[place][0].size()).trimmed();
@@ -183,10 +202,10 @@ Figure sigmaTauFigure(const Result& result)
 Panel maskPanel(const Group& limit, const std::vector<Group>& tests, const QString& mask, bool lacksTaus)
 {
     const Statistic& statistic = Statistic::named(limit.id);
-    Panel panel = panelFor(statistic.inSeconds, limit.table);
+    Panel panel = panelFor(statistic.inSeconds);
     panel.title = qText(statistic.label) + ": not tested";
-    panel.y.title = qText(statistic.label);
-    panel.x.range.reset();
+    panel.isTitleObvious = false;
+    nameAxisBy(statistic, panel);
     panel.guides.clear();
     panel.key = qText(limit.id);
     double least = HUGE_VAL;
@@ -292,9 +311,9 @@ std::vector<Figure> hatFigures(const pipeline::AnalysisRecord& record)
 {
     const Table& table = record.result.table("clocks");
     const Statistic& statistic = Statistic::named(record.recipe.parameters.at("stat"));
-    Panel panel = panelFor(statistic.inSeconds, table);
+    Panel panel = panelFor(statistic.inSeconds);
     panel.title = "Each clock by itself";
-    panel.y.title = qText(statistic.label);
+    nameAxisBy(statistic, panel);
     addGuidesFor(statistic, panel);
     const std::vector<Group> clocks = groupsOf(table);
     std::vector<Series> limits;

@@ -1,6 +1,7 @@
 #include "ui/figures/common/groupings.h"
 
 #include "base/text.h"
+#include "steps/table/name_parts.h"
 #include "ui/figures/common/panels.h"
 
 #include <cmath>
@@ -12,11 +13,18 @@ std::string choiceOf(const Groups& groups)
     return "by " + toLower(groups.title);
 }
 
+std::string headingOf(const Groups& groups)
+{
+    if (!steps::isPartOfNames(groups.title) || groups.names.empty())
+        return groups.title;
+    return groups.names.size() <= 2 ? joined(groups.names, " / ") : groups.names.front() + " … " + groups.names.back();
+}
+
 Parameter groupControl(std::string name, std::string label, std::vector<Choice> choices,
                        const std::vector<Groups>& groupings, const std::string& start)
 {
     for (const Groups& groups : groupings)
-        choices.push_back({choiceOf(groups), start + groups.title});
+        choices.push_back({choiceOf(groups), start + headingOf(groups)});
     return {.type = Parameter::Type::OneOf,
             .name = std::move(name),
             .label = std::move(label),
@@ -50,6 +58,13 @@ QRgb groupColour(std::size_t group)
                                    : QColor::fromHslF(float(std::fmod(0.381966 * double(group), 1.0)), 0.55F,
                                                       group % 2 == 0 ? 0.42F : 0.62F)
                                          .rgb();
+}
+
+QRgb barColour(std::size_t group)
+{
+    constexpr std::array<QRgb, 12> colours{0xFF117733, 0xFFCC79A7, 0xFF5D3A9B, 0xFFDDCC77, 0xFF44AA99, 0xFF882255,
+                                           0xFF999933, 0xFF303030, 0xFFB8A6E0, 0xFFA6DBA0, 0xFFAA4499, 0xFFF4C2D7};
+    return group < colours.size() ? colours[group] : groupColour(group);
 }
 
 } // namespace spectau::ui

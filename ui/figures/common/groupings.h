@@ -11,6 +11,9 @@ namespace spectau::ui {
 [[nodiscard]] Parameter groupControl(std::string name, std::string label, std::vector<Choice> choices,
                                      const std::vector<Groups>& groupings = {}, const std::string& start = {});
 
+/// Its title; or, where that is only a number, some of its groups: "WT / mutant".
+[[nodiscard]] std::string headingOf(const Groups& groups);
+
 /// The value of such a control that stands for a grouping.
 [[nodiscard]] std::string choiceOf(const Groups& groups);
 
@@ -22,5 +25,8 @@ namespace spectau::ui {
 
 /// Those of series, and then ever more hues. Groups::none is grey.
 [[nodiscard]] QRgb groupColour(std::size_t group);
+
+/// For the bars beside a heat map, whose cells have taken blue and orange.
+[[nodiscard]] QRgb barColour(std::size_t group);
 
 } // namespace spectau::ui

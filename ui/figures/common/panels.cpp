@@ -3,6 +3,7 @@
 #include "analyses/common/result_views.h"
 #include "base/text.h"
 #include "ui/plot/model/colours.h"
+#include "ui/plot/model/typeset.h"
 
 #include <cmath>
 #include <numeric>
@@ -20,13 +21,18 @@ Panel screePanel(const Result& pca)
     const Numbers components = sequence(shares.size());
     return {"Scree",
             {.title = "Component", .isWhole = true, .range = Interval{0.4, double(shares.size()) + 0.6}},
-            {.title = "Variance", .unit = "%"},
-            {{.name = "Each", .style = Series::Style::Bars, .x = components, .y = Numbers(std::move(shares))},
+            {.title = "Variance explained", .unit = "%"},
+            {{.name = "Each",
+              .style = Series::Style::Bars,
+              .x = components,
+              .y = Numbers(std::move(shares)),
+              .colour = Series::grey},
              {.name = "Cumulative",
               .style = Series::Style::LineAndPoints,
               .x = components,
               .y = Numbers(std::move(running)),
-              .colour = 1}}};
+              .colour = inkColour,
+              .look = {.marker = Marker::Circle}}}};
 }
 
 } // namespace
@@ -66,7 +72,7 @@ Axis axisOf(const QString& title, const Labels& labels)
 
 QString partName(const Result& result, std::size_t part, const QString& usual)
 {
-    return part < result.names.size() && !result.names[part].empty() ? qText(result.names[part]) : usual;
+    return part < result.names.size() && !result.names[part].empty() ? typeset(result.names[part]) : usual;
 }
 
 Panel ofPart(Panel panel, const Result& result, std::size_t part)
@@ -87,14 +93,19 @@ Domain variablesOf(const pipeline::AnalysisRecord& record)
     return pointsOf(record) == Domain::Rows ? Domain::Columns : Domain::Rows;
 }
 
-QString componentTitle(const Result& pca, std::size_t component)
+QString componentName(const Result& pca, std::size_t component)
 {
-    const double percent = 100 * pca.table("variance").column("explained")[component];
     const std::optional<ComponentView> components = ComponentView::of(pca);
     const bool isMnf = components && components->method == ComponentView::Method::Mnf;
     const QString usual = QString(isMnf ? "MNF%1" : "PC%1").arg(component + 1);
+    return ClusterView::of(pca) ? usual : partName(pca, component, usual);
+}
+
+QString componentTitle(const Result& pca, std::size_t component)
+{
+    const double percent = 100 * pca.table("variance").column("explained")[component];
     return QString("%1 (%2%)")
-        .arg(ClusterView::of(pca) ? usual : partName(pca, component, usual),
+        .arg(componentName(pca, component),
              percent < 0.01 ? "<0.01" : QString::number(percent, 'f', percent < 1 ? 2 : 1));
 }
 
@@ -103,6 +114,8 @@ Figure scoresFigure(const Result& pca, Panel scores)
     Figure figure{"Scores", "Principal components", {std::move(scores), screePanel(pca)}, {940, 500}};
     figure.panels[0].area = {0, 0, 0.66, 1};
     figure.panels[1].area = {0.66, 0, 0.34, 1};
+    for (Panel& panel : figure.panels)
+        panel.isTitleObvious = true;
     return figure;
 }
 

@@ -26,7 +26,8 @@ inline constexpr std::size_t mostCards = 24;
 [[nodiscard]] Domain pointsOf(const pipeline::AnalysisRecord& record);
 [[nodiscard]] Domain variablesOf(const pipeline::AnalysisRecord& record);
 
-/// "PC1 (41.2%)", for a component from 0.
+/// "PC1" and "PC1 (41.2%)", for a component from 0.
+[[nodiscard]] QString componentName(const Result& pca, std::size_t component);
 [[nodiscard]] QString componentTitle(const Result& pca, std::size_t component);
 
 /// A panel of scores beside the scree.

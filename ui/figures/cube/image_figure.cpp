@@ -6,6 +6,7 @@
 #include "ui/figures/cube/cube_figures.h"
 #include "ui/figures/cube/pictures.h"
 #include "ui/figures/cube/spectral_axes.h"
+#include "ui/plot/model/typeset.h"
 
 #include <algorithm>
 #include <cmath>
@@ -108,7 +109,8 @@ Panel spectraPanel(const Tensor& tensor)
                         .upper = percentiles(0.95)}},
             .area = {0.56, 0, 0.44, 0.66},
             .hooks = {.atCursor = spectrumAt, .ofSelection = meanOf},
-            .hint = "point at a pixel to add its own"};
+            .hint = "point at a pixel to add its own",
+            .isTitleObvious = true};
 }
 
 /// Of the channels together, with the stretch marked. A drag across it sets the stretch.
@@ -175,11 +177,11 @@ public:
             show.choices.insert(show.choices.begin(), {"colour", "True colour"});
         show.initial = bands < 3 ? "band" : show.choices[0].name;
         // Moving the band's slider shows that band, so it is always at hand.
-        Parameter band = numberControl("band", "Band", m_usual[1], bands);
+        Parameter band = bandControl("band", "Band", m_usual[1], m_tensor);
         band.onlyWith("show", {"band", "colour", "bands"}).advanced();
         std::vector<Parameter> all{show, band};
         for (std::size_t c = 0; c < 3; ++c)
-            all.push_back(numberControl(channelNames[c], capitalised(channelNames[c]), m_usual[c], bands)
+            all.push_back(bandControl(channelNames[c], capitalised(channelNames[c]), m_usual[c], m_tensor)
                               .onlyWith("show", {"bands"}));
         all.push_back({.type = Parameter::Type::Real,
                        .name = "from",
@@ -205,7 +207,9 @@ public:
         picture.area = {0, 0, 0.56, 1};
         Panel spectra = m_spectra;
         addPins(picture, spectra, pins);
-        return {"Data", "Image and spectra", {picture, spectra, histogram}, {960, 520}};
+        Figure figure{"Data", "Image and spectra", {picture, spectra, histogram}, {960, 520}};
+        fitMaps(figure);
+        return figure;
     }
 
 private:
@@ -263,7 +267,8 @@ private:
             band.colour = colour;
             band.key = "spread " + qText(name);
             Series& line = spectra.series.emplace_back(lineThrough(band));
-            line.name = line.key = qText(name);
+            line.key = qText(name);
+            line.name = typeset(name);
             spectra.series.push_back(band);
 
             const Range middle = pixels[pixels.size() / 2];
@@ -276,7 +281,7 @@ private:
                                       .label = [text = qText(name)](std::size_t) { return text; },
                                       .key = qText(name),
                                       .look = {.markerScale = 1.5},
-                                      .chosenLabels = {{0, qText(name)}}});
+                                      .chosenLabels = {{0, typeset(name)}}});
         }
     }
 
@@ -294,7 +299,8 @@ Figure imageFigure(const Tensor& tensor)
     return figureOf({.controls = explorer->controls(),
                      .make = [explorer](const Settings& settings,
                                         const Settings& pins) { return explorer->figure(settings, pins); },
-                     .overridesKey = pinsKeyOf(tensor)});
+                     .overridesKey = pinsKeyOf(tensor),
+                     .settingsKey = "view of the image"});
 }
 
 Figure firstLookAt(const Tensor& tensor)
@@ -311,6 +317,7 @@ Figure firstLookAt(const Tensor& tensor)
     image.rows = divideUp(shape[0], stride);
     image.columns = divideUp(shape[1], stride);
     image.cellLink.reset();
+    image.hasScaleBar = false;
     panel.x.reading = panel.y.reading = Axis::Reading{1 - double(stride), double(stride)};
     return {"Data", "A first look", {panel}};
 }

@@ -40,7 +40,7 @@ Figure fitAt(const Tensor& tensor, const cube::Model& model, std::size_t band, s
 
     const QString quantity = qText(nameOf(tensor.valueKind));
     const Interval range = stretchOf(measured);
-    Figure figure{.name = "Model fit", .title = "Data, model and residual", .cardSize = {960, 540}, .linksMaps = true};
+    Figure figure{.name = "Model fit", .title = "Data, model and residual", .cardSize = {960, 540}};
     figure.panels = {mapPanel(tensor, "Measured at " + bandName(tensor, band),
                               {.values = measured, .range = range, .quantity = quantity}),
                      mapPanel(tensor, "Model", {.values = fitted, .range = range, .quantity = quantity}),
@@ -49,10 +49,7 @@ Figure fitAt(const Tensor& tensor, const cube::Model& model, std::size_t band, s
                                .values = Numbers(std::move(residual)),
                                .range = {-reach, reach},
                                .quantity = quantity})};
-    for (std::size_t i = 0; i < 3; ++i) {
-        figure.panels[i].area = {double(i) / 3, 0, 1.0 / 3, 0.55};
-        figure.panels[i].isThumbnail = true;
-    }
+    fitMaps(figure);
 
     const ModeAxis bands = ModeAxis::of(tensor, 2);
     const std::size_t width = tensor.values.shape()[1];
@@ -75,7 +72,6 @@ Figure fitAt(const Tensor& tensor, const cube::Model& model, std::size_t band, s
                              .x = bands.axis,
                              .y = {quantity},
                              .series = both(worstPixel / width, worstPixel % width),
-                             .area = {0, 0.55, 1, 0.45},
                              .hooks = {.seriesAtCursor = both},
                              .hint = "of the worst pixel, until you point at another"});
     return figure;
@@ -107,9 +103,10 @@ Figure compositeFigure(const Tensor& tensor, const Result& result, const QString
                 pictureOf(channels, {stretchOf(channels[0]), stretchOf(channels[1]), stretchOf(channels[2])}, false))},
             {640, 540}};
     };
-    return figureOf({{numberControl("red", "Red", 0, count), numberControl("green", "Green", 1, count),
-                      numberControl("blue", "Blue", 2, count)},
-                     make});
+    return figureOf({.controls = {numberControl("red", "Red", 0, count), numberControl("green", "Green", 1, count),
+                                  numberControl("blue", "Blue", 2, count)},
+                     .make = make,
+                     .settingsKey = "view of the maps in colour"});
 }
 
 Figure errorFigure(const Tensor& tensor, const Result& result)
@@ -132,6 +129,8 @@ Figure errorFigure(const Tensor& tensor, const Result& result)
     }
     first.area = {0, 0, 0.54, 1};
     Figure figure{"Error", "Where the model fails", {first, bandErrorPanel(tensor, result)}, {960, 440}};
+    if (first.image)
+        fitMaps(figure);
     if (!first.image && first.series.empty()) {
         figure.panels.erase(figure.panels.begin());
         figure.panels[0].area = {0, 0, 1, 1};
@@ -157,10 +156,10 @@ Figure fitFigure(const DatasetPtr& data, const Result& result)
     return {.name = "Model fit",
             .title = "Data, model and residual",
             .panels = {{.hint = "One moment…"}},
-            .view = std::make_shared<const View>(
-                View{.controls = {numberControl("band", "Band", band, tensor.values.columns())},
-                     .make = make,
-                     .isPending = true})};
+            .view = std::make_shared<const View>(View{.controls = {bandControl("band", "Band", band, tensor)},
+                                                      .make = make,
+                                                      .isPending = true,
+                                                      .settingsKey = "view of the fit"})};
 }
 
 std::vector<Figure> rankFigures(const pipeline::AnalysisRecord& record)

@@ -91,6 +91,16 @@ Parameter numberControl(std::string name, std::string label, std::size_t initial
             .maximum = double(count)};
 }
 
+Parameter bandControl(std::string name, std::string label, std::size_t initial, const Tensor& tensor)
+{
+    Parameter control = numberControl(std::move(name), std::move(label), initial, tensor.values.columns());
+    const TensorAxis& axis = tensor.axes[2];
+    for (std::size_t band = 0; band < axis.coordinates.size(); ++band)
+        control.choices.push_back({std::to_string(band + 1), readable(axis.coordinates[band], 5)});
+    control.unit = axis.coordinates.empty() ? "" : axis.unit;
+    return control;
+}
+
 std::size_t chosenIn(const Settings& settings, const std::string& name)
 {
     return std::size_t(toInteger(settings.at(name)).value_or(1) - 1);

@@ -31,6 +31,9 @@ using Channels = std::array<Numbers, 3>;
 /// A control for one of `count` things, from 1.
 [[nodiscard]] Parameter numberControl(std::string name, std::string label, std::size_t initial, std::size_t count);
 
+/// The same for a band. If the bands have wavelengths, those are the labels of its choices.
+[[nodiscard]] Parameter bandControl(std::string name, std::string label, std::size_t initial, const Tensor& tensor);
+
 /// What such a control is set to, from 0.
 [[nodiscard]] std::size_t chosenIn(const Settings& settings, const std::string& name);
 

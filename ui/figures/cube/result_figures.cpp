@@ -5,6 +5,7 @@
 #include "ui/figures/cube/cube_figures.h"
 #include "ui/figures/cube/pictures.h"
 #include "ui/figures/cube/spectral_axes.h"
+#include "ui/figures/nouns.h"
 #include "ui/plot/model/colours.h"
 
 #include <numeric>
@@ -20,12 +21,60 @@ Figure cardsFigure(const QString& name, const QString& subject, std::size_t comp
 
 void addCard(Figure& figure, Panel map, Panel spectrum)
 {
-    map.isThumbnail = map.image->hasSquareCells;
     map.area = {0, 0, 0.42, 1};
     spectrum.area = {0.42, 0, 0.58, 1};
     spectrum.series[0].link = Link{Domain::Columns};
     figure.panels.push_back(std::move(map));
     figure.panels.push_back(std::move(spectrum));
+}
+
+/// The maps of a figure of cards over one plot of all their spectra, which then comes before the cards. The two share
+/// their edits.
+std::vector<Figure> withOverview(Figure cards, const QStringList& names, const QString& plotTitle)
+{
+    if (cards.cards() > distinctColours)
+        return {cards};
+    Figure all{.name = cards.name, .title = cards.title, .cardSize = {960, 540}, .key = cards.key};
+    Panel spectra{
+        .title = plotTitle, .x = cards.panels[1].x, .y = cards.panels[1].y, .key = "spectra", .isTitleObvious = true};
+    for (std::size_t card = 0; card < cards.cards(); ++card) {
+        all.panels.emplace_back(cards.panels[2 * card]).key = QString::number(2 * card + 1);
+        const std::vector<Series>& own = cards.panels[2 * card + 1].series;
+        for (std::size_t s = 0; s < own.size(); ++s) {
+            Series& series = spectra.series.emplace_back(own[s]);
+            series.name = s == 0 ? names[qsizetype(card)] : QString();
+            series.key = QString("/%1/%2").arg(2 * card + 2).arg(s + 1);
+            series.colour = int(card);
+            series.isDashed = false;
+            series.look = s == 0 ? Series::Look() : Series::Look{.dashes = Dashes::Dotted, .width = 1.2};
+        }
+    }
+    if (spectra.series.size() > cards.cards())
+        spectra.series.push_back({.name = "Library", .colour = Series::grey, .look = {.dashes = Dashes::Dotted}});
+    all.panels.push_back(std::move(spectra));
+    fitMaps(all);
+    cards.name = "One by one";
+    return {all, cards};
+}
+
+/// The user's name for a component, or else that of a close match in the library, if no other component is closer to
+/// it.
+QString materialName(const Result& result, std::size_t component)
+{
+    constexpr double mostAngle = 0.15;
+    QString usual = QString("%1 %2").arg(cube::hasFractions(result) ? "Material" : "Component").arg(component + 1);
+    if (!result.has("matches"))
+        return partName(result, component, usual);
+    const Table& matches = result.table("matches");
+    const std::vector<double> angles = matches.column("angle");
+    const Labels& spectra = matches.rowAnnotations[0].values;
+    if (const auto row = matches.ids.find(std::to_string(component + 1)); row && angles[*row] < mostAngle) {
+        bool isClosest = true;
+        for (std::size_t other = 0; other < angles.size(); ++other)
+            isClosest &= spectra[other] != spectra[*row] || !(angles[other] < angles[*row]);
+        usual = isClosest ? qText(spectra[*row]) : usual;
+    }
+    return partName(result, component, usual);
 }
 
 void addMatch(Panel& panel, const Result& result, std::size_t component)
@@ -81,7 +130,9 @@ Figure scatterFigure(const pipeline::AnalysisRecord& record)
         map.area = {0.5, 0, 0.5, 1};
         return Figure{"Scores", "Scores", {scores, map}, {960, 460}};
     };
-    return figureOf({{numberControl("across", "Across", 0, count), numberControl("up", "Up", 1, count)}, make});
+    return figureOf({.controls = {numberControl("across", "Across", 0, count), numberControl("up", "Up", 1, count)},
+                     .make = make,
+                     .settingsKey = "view of the scores"});
 }
 
 /// The components that get a card: the strongest, in the result's own order.
@@ -107,7 +158,7 @@ Image mapOf(const Array& maps, std::size_t component, bool areFractions)
     return {.values = Numbers(std::move(values)), .range = {0, top}, .quantity = "Amount"};
 }
 
-Figure mapsBesideSpectra(const Tensor& tensor, const Result& result, bool isInUnit)
+std::vector<Figure> mapsAndSpectra(const Tensor& tensor, const Result& result, bool isInUnit)
 {
     const std::vector<double> weights = result.table("weights").column("weight");
     const ModeAxis bands = ModeAxis::of(tensor, 2);
@@ -115,24 +166,25 @@ Figure mapsBesideSpectra(const Tensor& tensor, const Result& result, bool isInUn
         cardsFigure("Factors", cube::hasFractions(result) ? "Materials" : "Non-negative factors", weights.size());
     // The fractions are derived here, since a result in an older project has only the maps.
     const Array maps = cube::hasFractions(result) ? cube::fractionsOf(result.array("maps")) : result.array("maps");
+    QStringList names;
     for (const std::size_t r : shownOf(weights)) {
-        addCard(figure,
-                ofPart(mapPanel(tensor, partName(result, r, QString("Component %1").arg(r + 1)),
-                                mapOf(maps, r, cube::hasFractions(result))),
-                       result, r),
-                ofPart({"Spectrum of " + partName(result, r, QString("component %1").arg(r + 1)),
+        names << materialName(result, r);
+        addCard(figure, ofPart(mapPanel(tensor, names.back(), mapOf(maps, r, cube::hasFractions(result))), result, r),
+                ofPart({"Spectrum of " + names.back(),
                         bands.axis,
-                        {isInUnit ? qText(nameOf(tensor.valueKind)) : "Loading"},
+                        {isInUnit                     ? qText(nameOf(tensor.valueKind))
+                         : cube::hasFractions(result) ? "Normalised spectrum"
+                                                      : "Loading"},
                         {{.x = bands.positions, .y = Numbers(result.table("spectra").values.column(r + 1))}}},
                        result, r));
         if (result.has("matched"))
             addMatch(figure.panels.back(), result, r);
     }
     figure.linksMaps = true;
-    return figure;
+    return withOverview(std::move(figure), names, "Spectra");
 }
 
-Figure panelForEachMode(const Dataset& data, const Result& result)
+Figure panelForEachMode(const Dataset& data, const Result& result, const Nouns& nouns)
 {
     const auto* tensor = std::get_if<Tensor>(&data);
     const std::size_t rank = result.table("weights").rows();
@@ -141,9 +193,9 @@ Figure panelForEachMode(const Dataset& data, const Result& result)
         figure.title += QString(", first %1 of %2").arg(distinctColours).arg(rank);
     for (std::size_t mode = 0; mode < (tensor ? tensor->axes.size() : 2); ++mode) {
         const Table& factor = result.table("factor_" + std::to_string(mode + 1));
-        const ModeAxis axis = tensor
-                                  ? ModeAxis::of(*tensor, mode)
-                                  : ModeAxis{axisOf(mode == 0 ? "Row" : "Column", factor.ids), sequence(factor.rows())};
+        const ModeAxis axis =
+            tensor ? ModeAxis::of(*tensor, mode)
+                   : ModeAxis{axisOf(nouns.in(mode == 0 ? "Row" : "Column"), factor.ids), sequence(factor.rows())};
         Panel panel{tensor ? qText(tensor->axes[mode].name) : axis.axis.title + "s", axis.axis, {"Loading"}};
         const bool isList =
             !tensor && factor.rows() > 200; // Neighbouring rows of a table have nothing to do with each other.
@@ -195,12 +247,12 @@ std::vector<Figure> factorFigures(const pipeline::AnalysisRecord& record)
     const bool hasProfiles = FactorView::isOfForm(result, FactorView::Form::Profiles);
     std::vector<Figure> figures;
     if (tensor && (tensor->isImage || !hasProfiles)) {
-        figures.push_back(mapsBesideSpectra(
-            *tensor, result, record.recipe.analysis == "unmix" || parameters.at("sum-to-one") == "true"));
+        figures =
+            mapsAndSpectra(*tensor, result, record.recipe.analysis == "unmix" || parameters.at("sum-to-one") == "true");
         figures.push_back(compositeFigure(*tensor, result, "component"));
     }
     if (hasProfiles) {
-        Figure modes = panelForEachMode(*record.prepared, result);
+        Figure modes = panelForEachMode(*record.prepared, result, Nouns::of(record));
         if (!figures.empty())
             modes = {"Axes", modes.title + " by axis", modes.panels, modes.cardSize, 1};
         figures.push_back(modes);
@@ -225,14 +277,16 @@ std::vector<Figure> cubePcaFigures(const pipeline::AnalysisRecord& record)
     const ModeAxis bands = ModeAxis::of(tensor, 2);
     const bool isMnf = ComponentView::of(result)->method == ComponentView::Method::Mnf;
     Figure maps = cardsFigure("Maps", isMnf ? "Minimum noise fraction" : "Principal components", scores.columns());
+    QStringList names;
     for (std::size_t c = 0; c < std::min(scores.columns(), mostCards); ++c) {
+        names << componentName(result, c);
         Image image{.values = Numbers(scores.values.column(c)), .quantity = "Score"};
         chooseColours(image);
         const double reach = std::max(-image.range.low, image.range.high);
         image.colours = Image::Colours::Signed;
         image.range = {-reach, reach};
         addCard(maps, mapPanel(tensor, componentTitle(result, c), image),
-                ofPart({"Loading of " + componentTitle(result, c).section(" (", 0, -2),
+                ofPart({"Loading of " + names.back(),
                         bands.axis,
                         {"Loading"},
                         {{.x = bands.positions, .y = Numbers(result.table("loadings").values.column(c))}}},
@@ -242,7 +296,8 @@ std::vector<Figure> cubePcaFigures(const pipeline::AnalysisRecord& record)
     Figure scree = scoresFigure(result, {});
     scree = {"Scree", "Variance", {scree.panels.back()}, {640, 420}};
     scree.panels[0].area = {0, 0, 1, 1};
-    std::vector<Figure> figures{maps, scatterFigure(record), compositeFigure(tensor, result, "component"), scree};
+    std::vector<Figure> figures = withOverview(maps, names, "Loadings");
+    figures.insert(figures.end(), {scatterFigure(record), compositeFigure(tensor, result, "component"), scree});
     if (result.has("band_error"))
         figures.push_back(errorFigure(tensor, result));
     return figures;
@@ -277,7 +332,9 @@ std::vector<Figure> cubeClusterFigures(const pipeline::AnalysisRecord& record)
                           .categoryNames = names});
     map.area = {0, 0, 0.56, 1};
     spectra.area = {0.56, 0, 0.44, 1};
-    return {{"Clusters", "Clusters", {map, spectra}, {960, 480}}};
+    Figure figure{"Clusters", "Clusters", {map, spectra}, {960, 480}};
+    fitMaps(figure);
+    return {figure};
 }
 
 } // namespace spectau::ui

@@ -16,6 +16,9 @@ struct ModeAxis {
 /// A panel that shows an image of the tensor's first two axes.
 [[nodiscard]] Panel mapPanel(const Tensor& tensor, const QString& title, Image image);
 
+/// Lets the figure's maps be as large as they can, zoom together, and share the first one's scale bar.
+void fitMaps(Figure& figure);
+
 /// Whether it holds samples over two evenly spaced wavelengths, as fluorescence data do.
 [[nodiscard]] bool hasLandscapes(const Tensor& tensor);
 

@@ -151,7 +151,7 @@ Series groupOf(Panel& panel, Network& network, Indices members, const QString& n
 }
 
 /// The largest classes get a colour each. If they are many, those of one vertex get none.
-void setClasses(Panel& panel, Network& network, const Groups& classes)
+void setClasses(Panel& panel, Network& network, const Groups& classes, QString heading)
 {
     std::vector<Indices> members(classes.names.size() + 1);
     for (std::uint32_t v = 0; v < classes.of.size(); ++v)
@@ -179,29 +179,25 @@ void setClasses(Panel& panel, Network& network, const Groups& classes)
         panel.series.push_back(groupOf(panel, network, std::move(others), "Others", Series::grey));
     const auto unnamed = std::size_t(std::ranges::count(panel.series, QString(), &Series::name));
     if (unnamed > 0)
-        network.legendTitle += QString(" (%1 of %2)").arg(mostInLegend).arg(mostInLegend + unnamed);
+        heading += QString(" (%1 of %2)").arg(mostInLegend).arg(mostInLegend + unnamed);
+    for (Series& series : panel.series)
+        series.heading = heading;
     network.coloursEdges = true;
 }
 
 void setColours(Panel& panel, Network& network, const VertexValues* column)
 {
-    if (column && column->classes) {
-        network.legendTitle = qText(column->heading);
-        return setClasses(panel, network, *column->classes);
-    }
+    if (column && column->classes)
+        return setClasses(panel, network, *column->classes, qText(column->heading));
     panel.series.push_back(groupOf(panel, network, evenlySpaced(network.x.size()), {}, 0));
     if (!column)
         return;
-    Interval range = rangeOf(column->numbers);
-    if (isSigned(range)) {
-        const double reach = std::max(-range.low, range.high);
-        range = {-reach, reach};
-        network.map = ColourMap::BlueOrange;
-    }
-    std::vector<float> shades(column->numbers.size());
-    std::ranges::transform(column->numbers, shades.begin(), [&](double value) { return float(shareOf(value, range)); });
-    network.shades = SharedSpan<const float>(std::move(shades));
-    network.colourKey = {qText(column->heading), range};
+    const Interval range = rangeOf(column->numbers);
+    const double reach = std::max(-range.low, range.high);
+    network.scale =
+        isSigned(range) ? ColourScale{ColourMap::BlueOrange, {-reach, reach}} : ColourScale{ColourMap::Viridis, range};
+    network.shades = column->numbers;
+    network.quantity = qText(column->heading);
 }
 
 void setTexts(Panel& panel, Network& network, const Subject& subject, const Look& look)
@@ -387,7 +383,8 @@ Figure drawingOf(const Vertices& vertices, const std::string& algorithm)
         return draw(subject, {column(0), column(1), value(2), std::stoul(value(3)), value(4), value(5) == "none"},
                     kept);
     };
-    return pendingFigure("Drawing", "Network", {.controls = controls, .make = make, .isKept = true});
+    return pendingFigure("Drawing", "Network",
+                         {.controls = controls, .make = make, .settingsKey = std::string(drawingKey)});
 }
 
 Figure frontierFigure(const Vertices& vertices, const Table& frontiers)

@@ -1,8 +1,38 @@
 #include "ui/figures/graph/placement.h"
 
+#include "analyses/graph/packing.h"
 #include "base/stopwatch.h"
+#include "data/moments.h"
 
 namespace spectau::ui {
+namespace {
+
+constexpr std::size_t mostSpread = 400;
+
+/// Forces leave the core of a small graph dense, with leaves piled on their hubs, and its outskirts far. This moves
+/// both towards the ring between them, and gives each vertex room for a disc by its degree, and for a name.
+graph::Positions spreadOut(graph::Positions places, const Graph& graph)
+{
+    const Moments x = Moments::of(places.x);
+    const Moments y = Moments::of(places.y);
+    const double usual = std::sqrt(x.variance() + y.variance());
+    if (!(usual > 0))
+        return places;
+    const auto degreeOf = [&](std::uint32_t v) { return double(graph.out().degree(v) + graph.in().degree(v)); };
+    std::vector<std::uint32_t> order = evenlySpaced(graph.vertexCount());
+    std::ranges::stable_sort(order, std::greater(), degreeOf);
+    const double ring = std::min(0.7 / std::sqrt(double(order.size())), 0.09) * usual;
+    std::vector<float> radii(order.size());
+    for (const std::uint32_t v : order) {
+        const double factor = std::pow(0.1 + std::hypot(places.x[v] - x.mean, places.y[v] - y.mean) / usual, -0.35);
+        places.x[v] = x.mean + factor * (places.x[v] - x.mean);
+        places.y[v] = y.mean + factor * (places.y[v] - y.mean);
+        radii[v] = float(ring * (1.1 + 1.2 * std::sqrt(degreeOf(v) / std::max(degreeOf(order[0]), 1.0))));
+    }
+    return graph::separated(std::move(places), radii, order);
+}
+
+} // namespace
 
 std::shared_ptr<Placements> Placements::of(const Graph& graph)
 {
@@ -42,6 +72,8 @@ Placements::State Placements::advance(Style style, const Graph& part)
         own.places = own.layout->positions();
         state.fraction = goesOn ? std::min(own.layout->fraction(), 0.99) : 1;
         if (!goesOn) {
+            if (m_whole.vertexCount() <= mostSpread)
+                own.places = spreadOut(std::move(own.places), m_whole);
             own.layout.reset();
             own.devices.reset();
         }

@@ -24,7 +24,8 @@ bool isByColumns(const pipeline::AnalysisRecord& record)
 Axis variableAxis(const pipeline::AnalysisRecord& record)
 {
     const Labels& names = record.result.table("centroids").names;
-    return isByColumns(record) ? axisOf("Row", names) : axisOf("Column", shortened(names));
+    const Nouns nouns = Nouns::of(record);
+    return isByColumns(record) ? axisOf(nouns.in("Row"), names) : axisOf(nouns.in("Column"), shortened(names));
 }
 
 Figure centroidsFigure(const pipeline::AnalysisRecord& record)
@@ -84,7 +85,7 @@ struct Arrangement {
 /// Group after group, under the groups' names; or to the scale of a measurement.
 Arrangement arrangedBy(const Groups& groups)
 {
-    Arrangement made{{.title = qText(groups.title)}};
+    Arrangement made{{.title = qText(headingOf(groups))}};
     std::vector<std::uint32_t> order = evenlySpaced(groups.of.size());
     std::ranges::stable_sort(order, {}, [&](std::uint32_t j) { return groups.of[j]; });
     if (!groups.numbers.empty()) {
@@ -148,6 +149,7 @@ Figure profilesIn(const pipeline::AnalysisRecord& record, const Groups* groups)
     const std::vector<double> sizes = result.table("clusters").column("size");
     const bool pearson = record.recipe.parameters.at("distance") == "pearson";
     const Axis variables = variableAxis(record);
+    const std::string member = Nouns::of(record).inText(isByColumns(record) ? "column" : "row");
 
     Figure profiles{"Profiles", "Cluster profiles", {}, {320, 220}, 1, "Profiles"};
     if (sizes.size() > mostCards) {
@@ -157,7 +159,7 @@ Figure profilesIn(const pipeline::AnalysisRecord& record, const Groups* groups)
     Interval range{HUGE_VAL, -HUGE_VAL};
     for (std::size_t c = 0; c < std::min(sizes.size(), mostCards); ++c) {
         profiles.panels.push_back({partName(result, c, QString("Cluster %1").arg(c + 1)) + ": " +
-                                       qText(pluralise(std::size_t(sizes[c]), isByColumns(record) ? "column" : "row")),
+                                       qText(pluralise(std::size_t(sizes[c]), member)),
                                    variables,
                                    {pearson ? "Standardised, ± SD" : "Mean ± SD"},
                                    profileOf(result, c, sequence(centroids.columns()))});
@@ -195,14 +197,15 @@ Figure profilesFigure(const pipeline::AnalysisRecord& record)
     const std::vector<Groups> groupings = Groups::among(table.columnAnnotations);
     if (isByColumns(record) || groupings.empty() || table.columns() != record.result.table("centroids").columns())
         return profilesIn(record, nullptr);
+    const Nouns nouns = Nouns::of(record);
     const Parameter order =
-        groupControl("columns", "Order of the columns", {{"file", "Columns as given"}}, groupings, "Columns by ");
+        groupControl("columns", nouns.inText("Order of the columns"), {{"file", nouns.inText("Columns as given")}},
+                     groupings, nouns.inText("Columns by "));
     return figureOf(
         {.controls = {order},
          .make = [=](const Settings& settings,
                      const Settings&) { return profilesIn(record, chosenGroups(groupings, settings.at("columns"))); },
-         .overridesKey = "view of the profiles",
-         .isKept = true});
+         .settingsKey = "view of the profiles"});
 }
 
 } // namespace

@@ -50,16 +50,16 @@ struct Side {
 
     [[nodiscard]] std::string plural() const { return domain == Domain::Rows ? "rows" : "columns"; }
 
-    [[nodiscard]] Parameter orderControl() const
+    [[nodiscard]] Parameter orderControl(const Nouns& nouns) const
     {
-        const std::string start = capitalised(plural()) + " ";
+        const std::string start = nouns.inText(capitalised(plural())) + " ";
         std::vector<Choice> choices;
         if (!leaves.empty())
             choices.push_back({"tree", start + "by tree"});
         else if (clusters)
             choices.push_back({"clusters", start + "by cluster"});
         choices.push_back({"file", start + "as given"});
-        return groupControl(plural(), "Order of the " + plural(), choices, groupings, start + "by ");
+        return groupControl(plural(), "Order of the " + nouns.inText(plural()), choices, groupings, start + "by ");
     }
 };
 
@@ -67,6 +67,7 @@ struct Subject {
     Side rows;
     Side columns;
     Array values;
+    Nouns nouns;
     QString quantity = "Value";
     QString title = {};
     std::optional<Side> scaledColumns = {}; ///< The columns with their tree of row z-scores.
@@ -77,12 +78,14 @@ struct Subject {
     }
 };
 
-/// What is in no group, or in no tree, comes last.
+/// What is in no group comes last. What the clustering has left out is not shown.
 Indices orderOf(const Side& side, const std::string& choice)
 {
     Indices order = evenlySpaced(side.labels.size());
+    if (side.clusters)
+        std::erase_if(order, [&of = side.clusters->of](std::uint32_t i) { return of[i] == Groups::none; });
     if (choice == "tree") {
-        Indices places(order.size(), Groups::none);
+        Indices places(side.labels.size(), Groups::none);
         for (std::uint32_t place = 0; place < side.leaves.size(); ++place)
             places[side.leaves[place]] = place;
         std::ranges::stable_sort(order, {}, [&](std::uint32_t i) { return places[i]; });
@@ -103,18 +106,15 @@ void addTree(Margin& margin, const Side& side)
         places[side.leaves[place]] = place;
     const std::size_t below = side.clusters ? side.leaves.size() - side.clusters->names.size() : 0;
     std::vector<Margin::Branch> branches;
-    Indices anyLeaves;
-    side.merges.values.forEachRow({0, side.merges.rows()}, [&](std::size_t s, std::span<double> merge) {
+    side.merges.values.forEachRow({0, side.merges.rows()}, [&](std::size_t, std::span<double> merge) {
         const auto childOf = [&](double node) -> Margin::Branch::Child {
             if (node < 0)
                 return {double(places.at(std::size_t(-node) - 1) + 1), 0, 1};
             const Margin::Branch& own = branches.at(std::size_t(node) - 1);
             return {(own.children[0].position + own.children[1].position) / 2, own.height, own.leaves};
         };
-        anyLeaves.push_back(merge[0] < 0 ? std::uint32_t(-merge[0]) - 1 : anyLeaves.at(std::size_t(merge[0]) - 1));
         const std::array children{childOf(merge[0]), childOf(merge[1])};
-        branches.push_back({children, float(merge[2]), children[0].leaves + children[1].leaves,
-                            s < below && side.clusters ? groupColour(side.clusters->of[anyLeaves[s]]) : 0});
+        branches.push_back({children, float(merge[2]), children[0].leaves + children[1].leaves});
     });
     if (side.clusters && !branches.empty())
         margin.cut =
@@ -127,9 +127,15 @@ Margin::Strip stripOf(const Groups& groups, const Indices& order, std::size_t fi
 {
     const std::size_t count = groups.names.size();
     const auto colourOf = [&](std::size_t group) {
-        return groups.numbers.empty() || group == Groups::none
-                   ? groupColour(group == Groups::none ? group : group + firstColour)
-                   : scaleColour(ColourMap::Viridis, double(group) / double(count - 1));
+        if (group == Groups::none)
+            return groupColour(group);
+        if (groups.numbers.empty())
+            return barColour(group + firstColour);
+        // A measurement runs from pale to the strip's own colour.
+        const QRgb full = barColour(firstColour);
+        const double share = std::lerp(0.12, 1.0, double(group) / double(count - 1));
+        const auto channel = [&](int value) { return int(std::lerp(255.0, double(value), share)); };
+        return qRgb(channel(qRed(full)), channel(qGreen(full)), channel(qBlue(full)));
     };
     std::vector<QRgb> colours;
     Indices members;
@@ -137,11 +143,34 @@ Margin::Strip stripOf(const Groups& groups, const Indices& order, std::size_t fi
         members.push_back(groups.of[i]);
         colours.push_back(colourOf(groups.of[i]));
     }
-    Margin::Strip strip{qText(groups.title), SharedSpan<const QRgb>(std::move(colours)),
-                        textsOf(Labels(groups.names).picked(members))};
+    Margin::Strip strip{.name = qText(headingOf(groups)),
+                        .colours = SharedSpan<const QRgb>(std::move(colours)),
+                        .text = textsOf(Labels(groups.names).picked(members)),
+                        .key = groups.numbers.empty() ? qText(groups.title) : QString()};
     for (std::size_t group = 0; group < count; ++group)
         if (groups.numbers.empty() ? count <= distinctColours : group == 0 || group + 1 == count)
             strip.legend.emplace_back(qText(groups.names[group]), colourOf(group));
+    return strip;
+}
+
+/// Clusters are told by their numbers, on two greys in turn. Once one has a name, they have colours and a legend.
+Margin::Strip clusterStripOf(const Groups& clusters, const Indices& order, bool areAdjacent)
+{
+    Margin::Strip strip = stripOf(clusters, order, 0);
+    Indices members;
+    std::vector<QRgb> greys;
+    for (const std::uint32_t i : order) {
+        const bool startsAnother = !members.empty() && members.back() != clusters.of[i];
+        const QRgb last = greys.empty() ? 0xFFD4D4D4 : greys.back();
+        greys.push_back(startsAnother ? (last == 0xFFD4D4D4 ? 0xFFA8A8A8 : 0xFFD4D4D4) : last);
+        members.push_back(clusters.of[i]);
+    }
+    strip.mark = textsOf(Labels::numbered(clusters.names.size()).picked(members));
+    if (areAdjacent &&
+        std::ranges::all_of(clusters.names, [](const std::string& name) { return toInteger(name).has_value(); })) {
+        strip.colours = SharedSpan<const QRgb>(std::move(greys));
+        strip.legend.clear();
+    }
     return strip;
 }
 
@@ -151,14 +180,9 @@ Margin marginOf(const Side& side, const Indices& order, const Settings& settings
     const std::string& choice = settings.at(side.plural());
     const Groups* ordering = chosenGroups(side.groupings, choice);
     std::size_t colours = 0;
-    if (side.clusters) {
-        Margin::Strip& strip = margin.strips.emplace_back(stripOf(*side.clusters, order, 0));
-        Indices members;
-        for (const std::uint32_t i : order)
-            members.push_back(side.clusters->of[i]);
-        strip.mark = textsOf(Labels::numbered(side.clusters->names.size()).picked(members));
-        std::erase_if(strip.legend, [](const auto& entry) { return entry.first.toInt() > 0; });
-        colours = side.domain == Domain::Columns ? side.clusters->names.size() : 0;
+    if (side.clusters && side.clusters->names.size() > 1) {
+        margin.strips.push_back(clusterStripOf(*side.clusters, order, choice == "tree" || choice == "clusters"));
+        colours = margin.strips.back().legend.size();
     }
     const std::string& bars = settings.at("bars");
     for (const Groups& groups : side.groupings) {
@@ -170,7 +194,7 @@ Margin marginOf(const Side& side, const Indices& order, const Settings& settings
             (bars == "all" && side.domain == Domain::Columns && &groups < side.groupings.data() + mostStrips) ||
             &groups == chosenGroups(side.groupings, bars)) {
             margin.strips.push_back(stripOf(groups, order, colours));
-            colours += groups.numbers.empty() ? groups.names.size() : 0;
+            colours += groups.numbers.empty() ? groups.names.size() : 1;
         }
     }
     if (choice == "tree")
@@ -207,12 +231,12 @@ Figure draw(const std::shared_ptr<const Subject>& subject, const Settings& setti
     const Indices columns = orderOf(columnSide, settings.at("columns"));
     const auto values = SharedSpan<double>::allocate(rows.size() * columns.size());
     Pieces(rows.size(), columns.size()).forEach([&](std::size_t, Range range) {
-        std::vector<double> row(columns.size());
+        std::vector<double> row(subject->values.columns());
         for (std::size_t place = range.begin; place < range.end; ++place) {
             subject->values.readRows({rows[place], rows[place] + 1}, row.data());
             if (scale != "given")
                 standardise(row, scale == "z");
-            std::ranges::transform(columns, &values[place * row.size()], [&](std::uint32_t j) { return row[j]; });
+            std::ranges::transform(columns, &values[place * columns.size()], [&](std::uint32_t j) { return row[j]; });
         }
     });
     Image image{
@@ -220,8 +244,7 @@ Figure draw(const std::shared_ptr<const Subject>& subject, const Settings& setti
         .columns = columns.size(),
         .values = values,
         .quantity = scale == "given" ? subject->quantity
-                    : scale == "z"   ? "Row z-score"
-                                     : "From the row's mean",
+                                     : subject->nouns.in(scale == "z" ? "Row z-score" : "From the row's mean"),
         .hasSquareCells = false,
         .rowLink = linkOf(subject->rows, rows),
         .columnLink = linkOf(subject->columns, columns),
@@ -242,57 +265,61 @@ Figure draw(const std::shared_ptr<const Subject>& subject, const Settings& setti
         };
     chooseColours(image);
     Panel panel{subject->title,
-                axisOf("Column", shortened(subject->columns.labels).picked(columns)),
-                axisOf("Row", subject->rows.labels.picked(rows)),
+                axisOf(subject->nouns.in("Column"), shortened(subject->columns.labels).picked(columns)),
+                axisOf(subject->nouns.in("Row"), subject->rows.labels.picked(rows)),
                 {},
                 image};
     panel.x.slantsLabels = true;
     panel.y.isReversed = true;
+    panel.x.showsTitle = panel.y.showsTitle = false;
     for (const Side* side : {&subject->rows, &columnSide})
         if (settings.at(side->plural()) == "tree" && !side->suits(scale))
-            panel.note = qText(fmt::format("the tree of the {} is of the values as given", side->plural()));
+            panel.note =
+                subject->nouns.in(qText(fmt::format("the tree of the {} is of the values as given", side->plural())));
     return {
         "Heat map", "Heat map", {panel}, {880, subject->rows.clusters || subject->columns.clusters ? 700.0 : 520.0}};
 }
 
 Figure heatMapOf(Subject subject, const std::string& scale)
 {
-    Parameter values = groupControl("values", "Values",
-                                    {{"z", "Row z-scores"}, {"centred", "Rows centred"}, {"given", "Values as given"}});
+    Parameter values = subject.nouns.inForm(groupControl(
+        "values", "Values", {{"z", "Row z-scores"}, {"centred", "Rows centred"}, {"given", "Values as given"}}));
     values.initial = scale;
     std::vector<Groups> all = subject.columns.groupings;
     all.insert(all.end(), subject.rows.groupings.begin(), subject.rows.groupings.end());
-    std::vector<Choice> bars{{"usual", "Usual bars"}, {"none", "No bars"}};
+    std::vector<Choice> bars{{"usual", "Main annotations"}, {"none", "No annotations"}};
     bars.resize(all.empty() ? 1 : 2);
     if (subject.columns.groupings.size() > 1)
-        bars.push_back({"all", "All column bars"});
-    std::vector<Parameter> controls{values, subject.rows.orderControl(), subject.columns.orderControl(),
-                                    groupControl("bars", "Annotation bars", bars, all, "Bar: ")};
+        bars.push_back({"all", "All annotations"});
+    std::vector<Parameter> controls{values, subject.rows.orderControl(subject.nouns),
+                                    subject.columns.orderControl(subject.nouns),
+                                    groupControl("bars", "Annotations", bars, all, "Annotation: ")};
     return figureOf({.controls = std::move(controls),
                      .make = [shared = std::make_shared<const Subject>(std::move(subject))](
                                  const Settings& settings, const Settings&) { return draw(shared, settings); },
-                     .overridesKey = "view of the heat map",
-                     .isKept = true});
+                     .settingsKey = "view of the heat map"});
 }
 
-Subject subjectOf(const Table& table, const Array& values)
+Subject subjectOf(const Table& table, const Array& values, const Nouns& nouns)
 {
     return {{Domain::Rows, table.ids, table.rowAnnotations},
             {Domain::Columns, table.names, table.columnAnnotations},
-            values};
+            values,
+            nouns};
 }
 
 } // namespace
 
-Figure dataHeatMap(const Table& table)
+Figure dataHeatMap(const Table& table, const Nouns& nouns)
 {
     const Indices rows = evenlySpaced(table.rows(), 8'000'000 / table.columns());
     const Table shown = rows.size() < table.rows() ? table.picked(rows, evenlySpaced(table.columns())) : table;
-    Subject subject = subjectOf(shown, onShownScale(shown.values, ValueScale::of(table.values).isRaw));
+    Subject subject = subjectOf(shown, onShownScale(shown.values, ValueScale::of(table.values).isRaw), nouns);
     subject.quantity = ValueScale::of(table.values).isRaw ? "log2(value + 1)" : "Value";
     if (rows.size() < table.rows()) {
         subject.rows.items = rows;
-        subject.title = qText(fmt::format("{} evenly spaced rows of {}", grouped(rows.size()), grouped(table.rows())));
+        subject.title =
+            nouns.in(qText(fmt::format("{} evenly spaced rows of {}", grouped(rows.size()), grouped(table.rows()))));
     }
     return heatMapOf(std::move(subject), "given");
 }
@@ -300,7 +327,7 @@ Figure dataHeatMap(const Table& table)
 Figure clusterHeatMap(const pipeline::AnalysisRecord& record)
 {
     const Result& result = record.result;
-    Subject subject = subjectOf(std::get<Table>(*record.prepared), result.array("values"));
+    Subject subject = subjectOf(std::get<Table>(*record.prepared), result.array("values"), Nouns::of(record));
     const bool isPearson = record.recipe.parameters.at("distance") == "pearson";
     for (Side* side : {&subject.rows, &subject.columns}) {
         const std::string prefix = side->domain == pointsOf(record) ? "" : "variable_";

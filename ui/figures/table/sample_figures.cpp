@@ -99,7 +99,7 @@ std::vector<double> missingPercentages(const Table& table)
     return counts;
 }
 
-Figure samplesFigure(const Table& table)
+Figure samplesFigure(const Table& table, const Nouns& nouns)
 {
     const std::vector<std::uint32_t> items = evenlySpaced(table.columns(), mostColumns);
     const std::vector<std::uint32_t> rows = evenlySpaced(table.rows(), 1'000'000 / items.size());
@@ -112,7 +112,8 @@ Figure samplesFigure(const Table& table)
         });
     const Link link{Domain::Columns, SharedSpan<const std::uint32_t>(items)};
     const Labels names = shortened(table.names).picked(items);
-    const Axis across{.title = "Column", .category = textsOf(names), .categories = names.size(), .slantsLabels = true};
+    const Axis across{
+        .title = nouns.in("Column"), .category = textsOf(names), .categories = names.size(), .slantsLabels = true};
     const std::vector<Groups> groupings = Groups::among(table.columnAnnotations);
     const bool hasGroups =
         !groupings.empty() && groupings[0].numbers.empty() && groupings[0].names.size() <= distinctColours;
@@ -126,28 +127,29 @@ Figure samplesFigure(const Table& table)
                 across,
                 {isRaw ? "log2(value + 1)" : "Value"},
                 boxesOf(boxed, items, hasGroups ? groupings.data() : nullptr)};
-    const std::string sampled = items.size() < table.columns() ? pluralise(items.size(), "column")
-                                : rows.size() < table.rows()   ? pluralise(rows.size(), "row")
+    const std::string sampled = items.size() < table.columns() ? pluralise(items.size(), nouns.inText("column"))
+                                : rows.size() < table.rows()   ? pluralise(rows.size(), nouns.inText("row"))
                                                                : "";
     boxes.note = sampled.empty() ? "" : qText("of " + sampled + ", evenly spaced");
     Panel alike{"Correlations", across, across, {}, correlationsOf(columns, link)};
     alike.y.isReversed = true;
+    alike.x.showsTitle = alike.y.showsTitle = false;
 
     std::vector<double> missing = missingPercentages(table);
     const bool hasGaps = std::ranges::max(missing) > 0;
     boxes.area = {0, 0, 0.52, 1};
     alike.area = {0.52, 0, 0.48, hasGaps ? 0.62 : 1};
-    Figure figure{"Samples", "The columns", {boxes, alike}, {940, 520}};
+    Figure figure{"Samples", nouns.in("The columns"), {boxes, alike}, {940, 520}};
     if (!hasGaps) {
-        figure.panels[0].note += sampled.empty() ? "no cell is missing" : "";
+        figure.panels[0].note += sampled.empty() ? "no value is missing" : "";
         return figure;
     }
     const Series bars{.style = Series::Style::Bars,
                       .x = sequence(missing.size()),
                       .y = Numbers(std::move(missing)),
                       .link = Link{Domain::Columns}};
-    figure.panels.push_back({"Missing cells",
-                             axisOf("Column", shortened(table.names)),
+    figure.panels.push_back({"Missing values",
+                             axisOf(nouns.in("Column"), shortened(table.names)),
                              {.title = "Share", .unit = "%"},
                              {bars},
                              {},
@@ -157,17 +159,17 @@ Figure samplesFigure(const Table& table)
 
 } // namespace
 
-std::vector<Figure> tableFigures(const Table& table)
+std::vector<Figure> tableFigures(const Table& table, const Nouns& nouns)
 {
     if (table.columns() < 2 || table.rows() < 5)
-        return {dataHeatMap(table)};
-    return {samplesFigure(table), dataHeatMap(table)};
+        return {dataHeatMap(table, nouns)};
+    return {samplesFigure(table, nouns), dataHeatMap(table, nouns)};
 }
 
-ResultTable columnsTable(const Table& table)
+ResultTable columnsTable(const Table& table, const Nouns& nouns)
 {
-    TableBuilder builder("columns", "Columns");
-    builder.ids("id", "Column", table.names).column("missing", "Missing (%)", missingPercentages(table));
+    TableBuilder builder("columns", nouns.inText("Columns"));
+    builder.ids("id", nouns.inText("Column"), table.names).column("missing", "Missing (%)", missingPercentages(table));
     for (const Annotation& annotation : table.columnAnnotations)
         builder.text(annotation.name, annotation.name, annotation.values);
     return builder.build();

@@ -56,6 +56,12 @@ Groups withBlanksNamed(Groups groups)
     return groups;
 }
 
+/// None where it would only repeat the entries.
+QString legendHeadingOf(const Groups& groups)
+{
+    return headingOf(groups) == groups.title ? qText(groups.title) : QString();
+}
+
 /// The scores of a PCA or a clustering, and what they can be told apart by.
 struct Scatter {
     pipeline::AnalysisRecord record;
@@ -88,7 +94,7 @@ struct Scatter {
             if (choosesAxes && components() > 2)
                 all.push_back({.type = Parameter::Type::Integer,
                                .name = isX ? "x" : "y",
-                               .label = isX ? "PC across" : "up",
+                               .label = isX ? "PC across" : "PC up",
                                .initial = isX ? "1" : "2",
                                .minimum = 1,
                                .maximum = double(components())});
@@ -144,10 +150,8 @@ struct Scatter {
                                      .style = Series::Style::Points,
                                      .colour = Series::grey,
                                      .key = "shape " + qText(forms->names[group]),
-                                     .markers = {Marker(group)}});
-        result.note = qText(colours && forms   ? "colour: " + colours->title + ", shape: " + forms->title
-                            : colours || forms ? "by " + (colours ? colours : forms)->title
-                                               : "");
+                                     .markers = {Marker(group)},
+                                     .heading = legendHeadingOf(*forms)});
         return result;
     }
 
@@ -156,8 +160,9 @@ struct Scatter {
         const QString name = group == Groups::none ? "(blank)" : qText(groups.names[group]);
         series.key = "group " + name;
         series.grouping = Series::Grouping::Points;
+        series.heading = legendHeadingOf(groups);
         series.colour = group == Groups::none ? Series::grey : int(group);
-        series.detail = [text = qText(groups.title) + ": " + name](std::size_t) { return text; };
+        series.detail = [text = qText(headingOf(groups)) + ": " + name](std::size_t) { return text; };
         series.name = groups.names.size() <= mostCards ? name : QString();
         if (group != Groups::none && (group >= distinctColours || !groups.numbers.empty()))
             series.tint = groups.numbers.empty()
@@ -179,8 +184,7 @@ Figure viewOf(const std::shared_ptr<const Scatter>& scatter, bool choosesAxes,
 {
     return figureOf({.controls = scatter->controls(choosesAxes),
                      .make = [=](const Settings& settings, const Settings&) { return make(*scatter, settings); },
-                     .overridesKey = "view of the scores",
-                     .isKept = true});
+                     .settingsKey = "view of the scores"});
 }
 
 Panel chosenPanel(const Scatter& scatter, const Settings& settings)
@@ -247,7 +251,7 @@ Figure biplotFigure(const Scatter& scatter, const Settings& settings)
 Figure loadingsFigure(const pipeline::AnalysisRecord& record)
 {
     const Result& pca = record.result;
-    const QString variable = pointsOf(record) == Domain::Columns ? "Row" : "Column";
+    const QString variable = Nouns::of(record).in(pointsOf(record) == Domain::Columns ? "Row" : "Column");
     const Table& loadings = pca.table("loadings");
     Figure figure{"Loadings", "Loadings", {}, {440, 250}, 1};
     for (std::size_t c = 0; c < std::min(loadings.columns(), mostCards); ++c) {
@@ -269,15 +273,19 @@ Figure loadingsFigure(const pipeline::AnalysisRecord& record)
     return figure;
 }
 
-Figure associationsFigure(const Result& pca)
+Figure associationsFigure(const Result& pca, const std::vector<Groups>& groupings)
 {
     const Table& shares = pca.table("associations");
     std::vector<std::string> titles;
     for (std::size_t c = 0; c < shares.columns(); ++c)
         titles.push_back(componentTitle(pca, c).toStdString());
+    std::vector<std::string> annotations = shares.ids.toVector();
+    for (std::string& name : annotations)
+        if (const auto groups = std::ranges::find(groupings, name, &Groups::title); groups != groupings.end())
+            name = headingOf(*groups);
     Panel panel{.title = "The share of each component that an annotation explains",
                 .x = axisOf("Component", titles),
-                .y = axisOf("Annotation", shares.ids),
+                .y = axisOf("Annotation", annotations),
                 .image = Image{.rows = shares.rows(),
                                .columns = shares.columns(),
                                .values = Numbers(shares.values.toVector()),
@@ -305,14 +313,16 @@ std::vector<Figure> tablePcaFigures(const pipeline::AnalysisRecord& record)
     if (scatter->components() > 2)
         figures.push_back(viewOf(scatter, false, pairsFigure));
     if (record.result.has("associations"))
-        figures.push_back(associationsFigure(record.result));
+        figures.push_back(associationsFigure(record.result, scatter->colourings));
     return figures;
 }
 
 Figure clusterScoresFigure(const pipeline::AnalysisRecord& record)
 {
     return viewOf(Scatter::of(record), false, [](const Scatter& own, const Settings& settings) {
-        return Figure{"PCA", "Clusters on the first principal components", {chosenPanel(own, settings)}};
+        Panel panel = chosenPanel(own, settings);
+        panel.isTitleObvious = true;
+        return Figure{"PCA", "Clusters on the first principal components", {panel}};
     });
 }
 

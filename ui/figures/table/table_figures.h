@@ -1,13 +1,14 @@
 #pragma once
 
 #include "pipeline/recipe.h"
+#include "ui/figures/nouns.h"
 #include "ui/plot/model/figure.h"
 
 namespace spectau::ui {
 
-[[nodiscard]] std::vector<Figure> tableFigures(const Table& table);
+[[nodiscard]] std::vector<Figure> tableFigures(const Table& table, const Nouns& nouns);
 /// A row for each column, with its annotations.
-[[nodiscard]] ResultTable columnsTable(const Table& table);
+[[nodiscard]] ResultTable columnsTable(const Table& table, const Nouns& nouns);
 
 [[nodiscard]] std::vector<Figure> tablePcaFigures(const pipeline::AnalysisRecord& record);
 [[nodiscard]] std::vector<Figure> tableClusterFigures(const pipeline::AnalysisRecord& record);

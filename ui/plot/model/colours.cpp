@@ -30,6 +30,16 @@ Theme Theme::dark()
             QColor(0x5A626E)};
 }
 
+Theme Theme::paper()
+{
+    Theme theme = light();
+    theme.text = theme.border = Qt::black;
+    theme.muted = QColor(0x303030);
+    theme.grid = QColor(0xE6E6E6);
+    theme.isPaper = true;
+    return theme;
+}
+
 QColor Theme::series(int index) const
 {
     constexpr std::array<QRgb, distinctColours> onLight{0x0072B2, 0xD55E00, 0x009E73, 0xCC79A7, 0xE69F00, 0x56B4E9,
@@ -68,11 +78,17 @@ QRgb scaleColour(ColourMap map, double share)
     return qRgb(mixed(qRed), mixed(qGreen), mixed(qBlue));
 }
 
-QRgb scaleColour(ColourMap map, double share, Interval range)
+QRgb scaleColour(const ColourScale& scale, double share)
 {
-    if (map == ColourMap::BlueOrange && range.low < 0 && range.high > 0)
-        share = 0.5 + 0.5 * std::lerp(range.low, range.high, share) / std::max(-range.low, range.high);
-    return scaleColour(map, share);
+    const auto [low, high] = scale.range;
+    const double value = std::lerp(low, high, std::clamp(share, 0.0, 1.0));
+    if (scale.centre) {
+        const double reach = value < *scale.centre ? *scale.centre - low : high - *scale.centre;
+        share = reach > 0 ? 0.5 + 0.5 * (value - *scale.centre) / reach : 0.5;
+    } else if (scale.map == ColourMap::BlueOrange && low < 0 && high > 0) {
+        share = 0.5 + 0.5 * value / std::max(-low, high);
+    }
+    return scaleColour(scale.map, share);
 }
 
 bool isSigned(Interval range)

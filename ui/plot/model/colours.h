@@ -12,9 +12,12 @@ struct Theme {
     QColor panel, plot, text, muted, accent, grid, border;
     QString family = {}; ///< Of the text in plots; by default that of plotFont().
     bool hasOneTextSize = false;
+    bool isPaper = false; ///< Of an export, which has nothing that is only there to be clicked.
 
     [[nodiscard]] static Theme light();
     [[nodiscard]] static Theme dark();
+    /// For exports: black text and axes on white.
+    [[nodiscard]] static Theme paper();
 
     /// The first six are Okabe and Ito's, which stay distinct in colour blindness. Past twelve they are grey.
     [[nodiscard]] QColor series(int index) const;
@@ -26,13 +29,13 @@ struct Theme {
 };
 
 inline constexpr int distinctColours = 12;
+inline constexpr int inkColour = 11; ///< That of text, for a series that must not be taken for a group.
 
 /// `share` runs from 0 to 1.
 [[nodiscard]] QRgb scaleColour(ColourMap map, double share);
 
-/// The colour at a share of the way through a range of values. If the range spans 0, a diverging map is white there,
-/// and values of equal magnitude are equally dark.
-[[nodiscard]] QRgb scaleColour(ColourMap map, double share, Interval range);
+/// The colour at a share of the way through a scale's range.
+[[nodiscard]] QRgb scaleColour(const ColourScale& scale, double share);
 
 /// Whether a range reaches far enough on both sides of 0 for a diverging map to suit it.
 [[nodiscard]] bool isSigned(Interval range);

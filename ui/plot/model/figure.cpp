@@ -15,6 +15,13 @@ double Axis::valueAt(double position) const
     return reading && reading->form == Reading::Form::Logarithm ? std::pow(10.0, value) : value;
 }
 
+double Axis::positionOf(double value) const
+{
+    if (!reading)
+        return value;
+    return ((reading->form == Reading::Form::Logarithm ? std::log10(value) : value) - reading->origin) / reading->step;
+}
+
 Settings View::settingsFrom(const Settings& given) const
 {
     Settings settings;

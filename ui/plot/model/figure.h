@@ -14,7 +14,7 @@
 #include <string_view>
 
 /// A plain description of a figure. The window, the exports and the report all draw the same one.
-/// It holds no widget, so any thread may build it. All its text is plain text.
+/// It holds no widget, so any thread may build it. Its text is drawn as it is, unless it is typeset: see typeset.h.
 namespace spectau::ui {
 
 using Numbers = SharedSpan<const double>;
@@ -64,15 +64,31 @@ struct Axis {
     int digits = 6; ///< Of a value under the cursor.
     std::optional<Reading> reading = {};
     std::vector<std::pair<double, QString>> namedPlaces = {}; ///< If there are any, they are its ticks.
+    QString symbol = {};                                      ///< Stands after the title: σ_y(τ).
+    bool showsTitle = true;          ///< Without it, only the text under the cursor has the title.
+    std::vector<double> breaks = {}; ///< For x: rising places that no line crosses, as where bands were removed.
 
     /// The number that a person reads for a position.
     [[nodiscard]] double valueAt(double position) const;
+    [[nodiscard]] double positionOf(double value) const;
 };
 
 enum class Marker : std::uint8_t { Circle, Square, Triangle, Diamond, TriangleDown, Pentagon, TriangleRight, None };
 enum class Dashes : std::uint8_t { Solid, Dashed, Dotted, DashDot, Long, None };
 enum class ColourMap : std::uint8_t { Viridis, Cividis, Magma, Grey, BlueOrange };
-enum class Legend : std::uint8_t { Above, TopLeft, TopRight, BottomLeft, BottomRight, None };
+/// Automatic is a corner that the data leave free, or else outside the plot.
+enum class Legend : std::uint8_t { Automatic, Above, Right, TopLeft, TopRight, BottomLeft, BottomRight, None };
+
+/// How values become colours.
+struct ColourScale {
+    ColourMap map;
+    Interval range;
+    /// The value that gets the middle colour, with each half of the map stretched to its end of the range. Without it,
+    /// a diverging map is white at 0, and values of equal magnitude are equally dark.
+    std::optional<double> centre = {};
+
+    bool operator==(const ColourScale&) const = default;
+};
 
 struct SeriesIndex;
 struct CellColours;
@@ -104,7 +120,9 @@ struct Series {
     LazyTexts label = {};          ///< What a point is called. Drawn beside it where few are shown.
     LazyTexts detail = {};         ///< More lines for the hover text.
     std::optional<Link> link = {}; ///< A Line must link to its items in order.
-    QString key = {};              ///< What edits know it by, if its place among the series may change.
+    /// What edits know it by, if its place among the series may change. One that starts with / names a series of
+    /// another panel, whose edits it shares.
+    QString key = {};
     Grouping grouping = Grouping::None;
     Look look = {};
     std::vector<std::pair<std::size_t, QString>> chosenLabels = {};
@@ -115,6 +133,8 @@ struct Series {
     QColor tint = {};                      ///< In place of the colour that `colour` picks.
     QPolygonF outline = {};                ///< A closed curve that goes with the points, in the data's coordinates.
     std::size_t group = 0;                 ///< In a network, its place among Network::members.
+    QString heading = {};                  ///< Stands in the legend before the series that share it.
+    bool isHidden = false;                 ///< By the user. It has no points then, but the screen's legend lists it.
 
     [[nodiscard]] Marker marker() const
     {
@@ -123,6 +143,13 @@ struct Series {
                                                     : Marker::Circle);
     }
 };
+
+/// Whether it is a curve of single values, which a table on the plot could list.
+[[nodiscard]] inline bool canListValues(const Series& series)
+{
+    return !series.x.empty() && (series.style == Series::Style::LineAndPoints ||
+                                 (series.style == Series::Style::Bars && series.x.size() <= 40));
+}
 
 /// What stands beside the rows of a heat map, or above its columns. Positions count from 1.
 struct Margin {
@@ -135,6 +162,7 @@ struct Margin {
         LazyTexts text;      ///< Under the cursor.
         LazyTexts mark = {}; ///< Written on a stretch that has room for it.
         std::vector<std::pair<QString, QRgb>> legend = {};
+        QString key = {}; ///< What edits know it by. Without one, its colours are fixed.
     };
 
     struct Branch {
@@ -145,7 +173,6 @@ struct Margin {
 
         std::array<Child, 2> children;
         float height, leaves;
-        QRgb colour; ///< 0 for that of text.
     };
 
     std::vector<Strip> strips;
@@ -210,10 +237,14 @@ struct Image {
     std::shared_ptr<const Margins> margins = {}; ///< With these, the names of its rows stand at its right.
     bool writesValues = false;                   ///< In the cells, where they have room.
     ImageHooks hooks = {};
+    std::optional<double> centre = {};
+    bool hasScaleBar = false;
+    double cellMetres = 0; ///< The width of a map's cell on the ground, if that is known.
 
-    [[nodiscard]] ColourMap colourMap() const
+    [[nodiscard]] ColourScale scale() const
     {
-        return map.value_or(colours == Colours::Signed ? ColourMap::BlueOrange : ColourMap::Viridis);
+        return {map.value_or(colours == Colours::Signed || centre ? ColourMap::BlueOrange : ColourMap::Viridis), range,
+                centre};
     }
     /// Of a value from 1.
     [[nodiscard]] QString categoryName(int category) const;
@@ -238,11 +269,11 @@ struct Network {
     SharedSpan<const std::uint32_t> order =
         {}; ///< The vertices, most important first. Those lie on top, and are named.
     std::vector<SharedSpan<const std::uint32_t>> members = {}; ///< Of each series, rising.
-    SharedSpan<const float> shades = {}; ///< From 0 to 1 on the map, in place of the series' colours. NaN is grey.
-    ColourMap map = ColourMap::Viridis;
+    Numbers shades = {}; ///< Values on the scale, in place of the series' colours. NaN is grey.
+    ColourScale scale = {ColourMap::Viridis, {0, 1}};
     bool coloursEdges = false; ///< By their ends.
-    QString legendTitle = {};
-    std::optional<Key> sizeKey = {}, colourKey = {}, widthKey = {};
+    QString quantity = {};     ///< What the shades are of.
+    std::optional<Key> sizeKey = {}, widthKey = {};
     LazyTexts label = {};
     std::size_t labels = 0; ///< The most that are drawn unasked.
     IndexSet pinned = {};
@@ -261,6 +292,19 @@ struct Guide {
     QString label;
 };
 
+/// Text, or a reference line with a label, that the user has put on a plot.
+struct PlotNote {
+    enum class Form : std::uint8_t { Text, Horizontal, Vertical };
+
+    Form form;
+    std::string scope; ///< Of its settings.
+    QString text = {};
+    QPointF shares = {}; ///< For text: where it starts, from the bottom left of the plot.
+    double position = 0; ///< For a line: on its axis.
+    QColor colour = {};
+    Dashes dashes = Dashes::Dashed;
+};
+
 struct Panel {
     QString title;
     Axis x;
@@ -269,17 +313,21 @@ struct Panel {
     std::optional<Image> image = {};
     QRectF area = {0, 0, 1, 1}; ///< Its place within its card.
     QString note = {};          ///< Small print after the title.
-    bool isThumbnail = false;   ///< A picture that goes without axes while it is small.
+    bool isMap = false;         ///< A picture that has a scale bar in place of axes.
 
     PanelHooks hooks = {};
     QString key = {};           ///< What edits know it by, if its place among the panels may change.
     bool isNamedByUser = false; ///< Its title has the user's name for a component, by which comparisons pair it.
     QString letter = {};
-    Legend legend = Legend::Above;
+    Legend legend = Legend::Automatic;
     bool namesPoints = true;
     std::vector<Guide> guides = {};
     QString hint = {};                   ///< Stands on the screen where there is no note, and is left out of exports.
     std::optional<Network> network = {}; ///< With this it has no axes, and a unit is as long across as up.
+    bool isTitleObvious = false;         ///< Its axes say as much, so in print the title and the note are left out.
+    std::optional<bool> hasGrid = {};    ///< By default it has one on the screen, and in exports if both axes are logs.
+    bool listsValues = false;            ///< In a table on the plot.
+    std::vector<PlotNote> notes = {};
 
     [[nodiscard]] bool hasColourBar() const
     {
@@ -297,7 +345,9 @@ struct View {
     std::function<Figure(const Settings& settings, const Settings& kept)> make;
     std::string overridesKey = {};
     bool isPending = false; ///< The figure that has it is a stand-in.
-    bool isKept = false;    ///< The controls' values are that part of the overrides, so they are saved and undone.
+    /// The part of the overrides that holds the controls' values, so that they are saved and undone. With none, they
+    /// last while the window is open.
+    std::string settingsKey = {};
 
     /// A value for each control: the given one if that is valid, else its first.
     [[nodiscard]] Settings settingsFrom(const Settings& given) const;
@@ -319,9 +369,17 @@ struct Figure {
     std::shared_ptr<const View> view = {};
     Settings viewSettings = {}; ///< With which its view made it.
     bool isUnfinished = false;  ///< Making it again takes it further, as while a layout settles.
+    /// Its images stand in a grid, as large as their shape allows, and the other panels beside or below them.
+    bool fitsImages = false;
 
     [[nodiscard]] std::size_t cards() const { return panelsInCard == 0 ? 1 : panels.size() / panelsInCard; }
 };
+
+/// A key, or failing that the name.
+[[nodiscard]] inline QString keyOf(const Figure& figure)
+{
+    return figure.key.isEmpty() ? figure.name : figure.key;
+}
 
 /// As its controls stand at first.
 [[nodiscard]] Figure figureOf(View view);

@@ -2,8 +2,10 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "ui/plot/model/edit_fields.h"
 #include "ui/plot/model/scale.h"
 #include "ui/plot/model/series_index.h"
+#include "ui/plot/model/typeset.h"
 
 #include <QFontDatabase>
 
@@ -15,11 +17,12 @@ namespace {
 using Style = Series::Style;
 
 constexpr std::string_view labelsSuffix = "/labels";
+constexpr std::string_view annotationsSuffix = "/annotations";
 constexpr double usualPoints = 9; // Text of 12 pixels.
 
 std::string scopeOf(const Figure& figure)
 {
-    return (figure.key.isEmpty() ? figure.name : figure.key).toStdString();
+    return keyOf(figure).toStdString();
 }
 
 std::string scopeOf(const Figure& figure, std::size_t panel)
@@ -31,6 +34,8 @@ std::string scopeOf(const Figure& figure, std::size_t panel)
 std::string scopeOf(const Figure& figure, std::size_t panel, std::size_t series)
 {
     const QString& key = figure.panels[panel].series[series].key;
+    if (key.startsWith('/'))
+        return scopeOf(figure) + key.toStdString();
     return scopeOf(figure, panel) + "/" + (key.isEmpty() ? std::to_string(series + 1) : key.toStdString());
 }
 
@@ -41,56 +46,30 @@ std::string labelsScopeOf(const Figure& figure, std::size_t panel, std::size_t s
     return (isGroup ? scopeOf(figure, panel) + "/1" : scopeOf(figure, panel, series)) + std::string(labelsSuffix);
 }
 
-void replace(QString& text, const std::string& with)
-{
-    text = with.empty() ? text : qText(with);
-}
-
-Parameter& addText(Describer& describer, std::string& field, Describer::Words words, const QString& usual)
-{
-    return describer.add(field, std::move(words)).unset(usual.isEmpty() ? "none" : usual.toStdString());
-}
-
-Parameter& addColourMap(Describer& describer, std::optional<ColourMap>& field, const std::string& help)
-{
-    return describer.add(field, {"colour-map", "Colour map", help},
-                         {{"viridis", "Viridis"},
-                          {"cividis", "Cividis"},
-                          {"magma", "Magma"},
-                          {"grey", "Grey"},
-                          {"blue-orange", "Blue, white, orange"}});
-}
-
 struct FigureEdits {
     const Figure& figure;
     std::string title = {};
     std::string font = {};
     double points = usualPoints;
-    std::optional<ColourMap> map = {};
+    ColourEdits colours = {};
 
     void describe(Describer& describer)
     {
-        addText(describer, title, {"title", "Title", "The title above the figure, in exports and reports"},
-                figure.title);
+        addLabel(describer, title, {"title", "Title", "The title above the figure, in exports and reports"},
+                 figure.title);
         describer.add(font, {"font", "Font", "The font of all text in the figure"}).unset("Liberation Sans");
         describer.add(points, {"text-size", "Text size (pt)", "Lines and markers grow with it"}).range(5, 24);
-        if (std::ranges::any_of(figure.panels, [](const Panel& panel) {
-                return panel.hasColourBar() || (panel.network && panel.network->colourKey);
-            }))
-            addColourMap(describer, map, "For every image of the figure").unset("automatic");
+        if (std::ranges::any_of(figure.panels, [](const Panel& panel) { return colourScaleOf(panel).has_value(); }))
+            colours.describe(describer, std::nullopt);
     }
 
     void apply(Figure& target) const
     {
-        replace(target.title, title);
+        replaceLabel(target.title, title);
         target.font = qText(font);
         target.textScale = points / usualPoints;
-        for (Panel& panel : target.panels) {
-            if (panel.image && map)
-                panel.image->map = map;
-            if (panel.network && map)
-                panel.network->map = *map;
-        }
+        for (Panel& panel : target.panels)
+            colours.applyTo(panel);
     }
 };
 
@@ -107,7 +86,7 @@ struct AxisEdits {
     {
         const std::string name = toUpper(letter);
         const std::string unit = axis.unit.isEmpty() ? "" : ", in " + axis.unit.toStdString();
-        addText(describer, title, {letter + "-title", name + " title", "The unit is added to it"}, axis.title);
+        addLabel(describer, title, {letter + "-title", name + " title", "The unit is added to it"}, axis.title);
         for (const bool isLow : {true, false}) {
             Parameter& limit = describer.add(isLow ? least : most,
                                              {letter + (isLow ? "-from" : "-to"), name + (isLow ? " from" : " to"),
@@ -125,7 +104,11 @@ struct AxisEdits {
         for (const Series& series : all)
             if (isLog && !target.isLog && series.index && series.style != Style::Band)
                 lost += (letter == "x" ? series.index->x : series.index->y).notPositive;
-        replace(target.title, title);
+        replaceLabel(target.title, title);
+        if (!title.empty()) {
+            target.symbol.clear();
+            target.showsTitle = true;
+        }
         if (std::exchange(target.isLog, isLog) != isLog)
             target.range.reset();
         target.least = least;
@@ -133,6 +116,30 @@ struct AxisEdits {
         return lost;
     }
 };
+
+/// Upper limits, which have no marker, are no error bars.
+bool hasErrorBars(const Series& series)
+{
+    return !series.lower.empty() && series.marker() != Marker::None &&
+           (series.style == Style::Points || series.style == Style::LineAndPoints);
+}
+
+void removeErrorBars(Series& series)
+{
+    series.lower = series.upper = {};
+    series.index.reset();
+    addIndex(series);
+}
+
+void hide(Series& series)
+{
+    series.isHidden = true;
+    series.look.marker = series.marker();
+    series.x = series.y = {};
+    series.outline.clear();
+    series.chosenLabels.clear();
+    removeErrorBars(series);
+}
 
 struct PanelEdits {
     const Panel& panel;
@@ -143,66 +150,79 @@ struct PanelEdits {
     bool showsGuides = true;
     AxisEdits x{panel.x, "x", !panel.image && !panel.x.category && !panel.x.reading};
     AxisEdits y{panel.y, "y", !panel.image && !panel.y.category};
-    std::optional<ColourMap> map = {};
+    ColourEdits colours = {};
     std::string quantity = {};
-    std::optional<double> least = {};
-    std::optional<double> most = {};
+    enum class Grid : std::uint8_t { Shown, Hidden };
+    std::optional<Grid> grid = {};
+    bool showsErrorBars = true;
+    bool listsValues = false;
 
     void describe(Describer& describer)
     {
-        addText(describer, title, {"title", "Title", "The title above the panel"}, panel.title);
+        addLabel(describer, title, {"title", "Title", "The title above the panel"}, panel.title);
         describer.add(showsTitle, {"show-title", "Show the title", "Without it the plot has more room"});
         if (!panel.image || panel.image->colours == Image::Colours::Categories || panel.image->margins)
             describer.add(legend, {"legend", "Legend", "It lists the series that have names"},
-                          {{"above", "Above the plot"},
+                          {{"automatic", "Where there is room"},
+                           {"above", "Above the plot"},
+                           {"right", "Right of the plot"},
                            {"top-left", "Top left"},
                            {"top-right", "Top right"},
                            {"bottom-left", "Bottom left"},
                            {"bottom-right", "Bottom right"},
                            {"none", "None"}});
+        if (const std::optional<ColourScale> scale = colourScaleOf(panel)) {
+            colours.describe(describer, scale->range);
+            addLabel(describer, quantity, {"colour-title", "Colour bar title", "What the colours stand for"},
+                     panel.image ? panel.image->quantity : panel.network.value_or(Network()).quantity);
+        }
         if (panel.network)
             return;
+        if (!panel.image)
+            describer
+                .add(grid, {"grid", "Grid", "By itself it is on the screen, and in exports of two logarithmic axes"},
+                     {{"on", "On"}, {"off", "Off"}})
+                .unset("automatic");
+        if (std::ranges::any_of(panel.series, hasErrorBars))
+            describer.add(showsErrorBars, {"error-bars", "Error bars", "The interval of each point"});
+        if (std::ranges::any_of(panel.series, canListValues))
+            describer.add(listsValues, {"values", "Table of values", "The numbers of up to three curves, on the plot"});
         if (std::ranges::any_of(panel.series, [](const Series& s) { return s.label && s.style == Style::Points; }))
             describer.add(namesPoints,
                           {"name-points", "Name points when few", "Up to 40, unless you have labelled some"});
         if (!panel.guides.empty())
             describer.add(showsGuides, {"guides", "Slope guides", "The slope of each noise type, where there is room"});
-        if (panel.image && panel.hasColourBar()) {
-            const Interval range = panel.image->range;
-            addColourMap(describer, map, "For this panel").unset("as the figure");
-            describer.add(least, {"colour-from", "Colours from", "Lower values take the first colour"})
-                .unset(readable(range.low, 4));
-            describer.add(most, {"colour-to", "Colours to", "Higher values take the last colour"})
-                .unset(readable(range.high, 4));
-            addText(describer, quantity, {"colour-title", "Colour bar title", "What the colours stand for"},
-                    panel.image->quantity);
-        }
         x.describe(describer);
         y.describe(describer);
     }
 
     void apply(Panel& target) const
     {
-        replace(target.title, title);
+        replaceLabel(target.title, title);
+        target.isTitleObvious &= title.empty();
         target.legend = legend;
+        target.listsValues = listsValues;
+        if (grid)
+            target.hasGrid = *grid == Grid::Shown;
+        for (Series& series : target.series)
+            if (!showsErrorBars && hasErrorBars(series))
+                removeErrorBars(series);
         target.namesPoints = namesPoints;
         if (!showsGuides)
             target.guides.clear();
-        if (const std::size_t lost = std::max(x.apply(target.x, target.series), y.apply(target.y, target.series)))
+        if (!showsErrorBars)
+            target.note.clear(); // It tells of them.
+        if (const std::size_t lost = std::max(x.apply(target.x, target.series), y.apply(target.y, target.series))) {
             target.note = qText(pluralise(lost, "point") + " at or below zero not shown");
+            target.isTitleObvious = false;
+        }
         if (!showsTitle)
             target.title = target.note = {};
-        if (!target.image)
-            return;
-        Image& image = *target.image;
-        replace(image.quantity, quantity);
-        image.map = map ? map : image.map;
-        // One limit beyond the other's default takes that with it.
-        Interval range{least.value_or(image.range.low), most.value_or(image.range.high)};
-        if (range.width() <= 0)
-            range = least ? Interval{range.low, range.low + image.range.width()}
-                          : Interval{range.high - image.range.width(), range.high};
-        image.range = range;
+        colours.applyTo(target);
+        if (target.image)
+            replaceLabel(target.image->quantity, quantity);
+        if (target.network)
+            replaceLabel(target.network->quantity, quantity);
     }
 };
 
@@ -212,31 +232,17 @@ struct SeriesEdits {
     std::string colour = {};
     Series::Look look = {};
     std::optional<double> points = {};
+    bool isShown = true;
 
     void describe(Describer& describer)
     {
-        addText(describer, name, {"name", "Name", "What the legend calls it"}, series.name);
-        describer.add(colour, {"colour", "Colour", "One of these, or any as #RRGGBB"})
-            .proposing({{"#0072B2", "Blue"},
-                        {"#D55E00", "Vermilion"},
-                        {"#009E73", "Green"},
-                        {"#CC79A7", "Pink"},
-                        {"#E69F00", "Orange"},
-                        {"#56B4E9", "Sky blue"},
-                        {"#808080", "Grey"},
-                        {"#000000", "Black"}})
-            .unset("automatic");
+        if (canHide(series))
+            describer.add(isShown, {"show", "Show it", "A click on its name in the legend hides it too"});
+        addLabel(describer, name, {"name", "Name", "What the legend calls it"}, series.name);
+        addColour(describer, colour);
         const bool hasLine = series.style == Style::Line || series.style == Style::LineAndPoints;
         if (hasLine) {
-            describer
-                .add(look.dashes, {"line", "Line", "The pattern of the line"},
-                     {{"solid", "Solid"},
-                      {"dashed", "Dashed"},
-                      {"dotted", "Dotted"},
-                      {"dash-dot", "Dash and dot"},
-                      {"long", "Long dashes"},
-                      {"none", "None"}})
-                .unset("automatic");
+            addDashes(describer, look.dashes);
             describer.add(points, {"width", "Line width (pt)", "At a text size of 9 pt"}).range(0.1, 8).unset("1.2");
         }
         if ((!hasLine && series.style != Style::Points) || series.grouping == Series::Grouping::Vertices)
@@ -258,13 +264,102 @@ struct SeriesEdits {
 
     void apply(Series& target) const
     {
-        replace(target.name, name);
-        target.look = look;
+        replaceLabel(target.name, name);
         target.look.colour = QColor(qText(colour));
+        target.look.dashes = look.dashes ? look.dashes : target.look.dashes;
+        target.look.marker = look.marker ? look.marker : target.look.marker;
+        target.look.markerScale *= look.markerScale;
         if (points)
             target.look.width = *points / 0.75;
         if (look.marker && target.style == Style::Line)
             target.style = Style::LineAndPoints;
+        if (!isShown)
+            hide(target);
+    }
+};
+
+/// A colour for each class of each annotation.
+struct AnnotationEdits {
+    const Panel& panel;
+    std::map<std::string, std::string> colours = {};
+
+    static std::string nameOf(const Margin::Strip& strip, const QString& group)
+    {
+        return (strip.key + "=" + group).toStdString();
+    }
+
+    void describe(Describer& describer)
+    {
+        if (!panel.image || !panel.image->margins)
+            return;
+        for (const Margin& margin : *panel.image->margins)
+            for (const Margin::Strip& strip : margin.strips)
+                for (const auto& [group, colour] : strip.legend)
+                    if (const std::string name = nameOf(strip, group); !strip.key.isEmpty() && !colours.contains(name))
+                        addColour(describer, colours[name], name, plainText(group).toStdString());
+    }
+
+    void apply(Panel& target)
+    {
+        if (!target.image || !target.image->margins)
+            return;
+        Margins margins = *target.image->margins;
+        for (Margin& margin : margins) {
+            for (Margin::Strip& strip : margin.strips) {
+                std::map<QRgb, QRgb> changes;
+                for (auto& [group, colour] : strip.legend)
+                    if (const QColor chosen(qText(colours[nameOf(strip, group)])); chosen.isValid())
+                        colour = changes[colour] = chosen.rgb();
+                std::vector<QRgb> changed(strip.colours.begin(), strip.colours.end());
+                for (QRgb& colour : changed)
+                    colour = changes.contains(colour) ? changes[colour] : colour;
+                strip.colours = SharedSpan<const QRgb>(std::move(changed));
+            }
+        }
+        target.image->margins = std::make_shared<const Margins>(std::move(margins));
+    }
+};
+
+/// A note's scope is its panel's, one of these, and a number. They are in the order of PlotNote::Form.
+constexpr std::array<std::string_view, 3> noteInfixes{"/text ", "/horizontal ", "/vertical "};
+
+struct NoteEdits {
+    const Panel& panel;
+    PlotNote note;
+    std::string text = {};
+    std::string colour = {};
+    std::optional<Dashes> dashes = {};
+    std::optional<double> across = {}, up = {}, value = {};
+
+    [[nodiscard]] const Axis& axis() const { return note.form == PlotNote::Form::Vertical ? panel.x : panel.y; }
+
+    void describe(Describer& describer)
+    {
+        const bool isText = note.form == PlotNote::Form::Text;
+        addLabel(describer, text, {"text", isText ? "Text" : "Label", "What is written on the plot"}, {});
+        if (isText) {
+            describer.add(across, {"across", "Across (%)", "From the plot's left edge. Or drag the text"})
+                .range(0, 100)
+                .required("50");
+            describer.add(up, {"up", "Up (%)", "From the plot's bottom edge"}).range(0, 100).required("50");
+        } else {
+            const std::string unit = axis().unit.toStdString();
+            describer.add(value, {"at", "At", "Its value on the axis" + (unit.empty() ? "" : ", in " + unit)})
+                .in(unit == "s" ? "s" : "")
+                .required("0");
+            addDashes(describer, dashes);
+        }
+        addColour(describer, colour);
+    }
+
+    void apply(Panel& target)
+    {
+        replaceLabel(note.text, text);
+        note.shares = QPointF(across.value_or(50), up.value_or(50)) / 100;
+        note.position = axis().positionOf(value.value_or(0));
+        note.colour = QColor(qText(colour));
+        note.dashes = dashes.value_or(note.dashes);
+        target.notes.push_back(note);
     }
 };
 
@@ -276,13 +371,13 @@ std::vector<Parameter> parametersIn(Edits edits)
     return describer.parameters();
 }
 
-template <typename Edits, typename Target>
-void applyTo(Target& target, const FigureOverrides& overrides, const std::string& scope)
+template <typename Edits, typename Target, typename... More>
+void applyTo(Target& target, const FigureOverrides& overrides, const std::string& scope, const More&... more)
 {
     const auto found = overrides.find(scope);
     if (found == overrides.end())
         return;
-    Edits edits{target};
+    Edits edits{target, more...};
     Describer describer;
     edits.describe(describer);
     try {
@@ -291,6 +386,26 @@ void applyTo(Target& target, const FigureOverrides& overrides, const std::string
         return; // From a later version, which has more to choose from.
     }
     edits.apply(target);
+}
+
+void addNotes(Panel& panel, const FigureOverrides& overrides, const std::string& scope)
+{
+    for (std::size_t form = 0; form < noteInfixes.size(); ++form) {
+        const std::string start = scope + std::string(noteInfixes[form]);
+        for (auto part = overrides.lower_bound(start); part != overrides.end() && part->first.starts_with(start);
+             ++part)
+            applyTo<NoteEdits>(panel, overrides, part->first, PlotNote{PlotNote::Form(form), part->first});
+    }
+}
+
+/// A series with no name belongs to the named one of its colour, as a band of spread or a row of upper limits does.
+void hideCompanions(std::vector<Series>& all)
+{
+    for (Series& series : all)
+        if (series.name.isEmpty() && series.colour != Series::grey &&
+            std::ranges::any_of(all,
+                                [&](const Series& other) { return other.isHidden && other.colour == series.colour; }))
+            hide(series);
 }
 
 std::string idOf(const Series& series, std::size_t point)
@@ -344,6 +459,17 @@ Editable editableOf(const Figure& figure, std::size_t panel, std::size_t series)
     return {scopeOf(figure, panel, series), parametersIn(SeriesEdits{figure.panels[panel].series[series]})};
 }
 
+Editable annotationsOf(const Figure& figure, std::size_t panel)
+{
+    return {scopeOf(figure, panel) + std::string(annotationsSuffix),
+            parametersIn(AnnotationEdits{figure.panels[panel]})};
+}
+
+Editable editableOf(const Panel& panel, const PlotNote& note)
+{
+    return {note.scope, parametersIn(NoteEdits{panel, note})};
+}
+
 Settings checkedEdits(const Editable& part, const Settings& settings)
 {
     Settings all = completed(part.parameters, settings);
@@ -356,8 +482,10 @@ Settings checkedEdits(const Editable& part, const Settings& settings)
             throw UsageError("--{}-{} must be above zero on a logarithmic axis", name,
                              least <= 0.0 && least ? "from" : "to");
     }
-    if (!all["colour"].empty() && !QColor(qText(all["colour"])).isValid())
-        throw UsageError("--colour must be a name or #RRGGBB, not {}", inQuotes(all["colour"]));
+    for (const Parameter& parameter : part.parameters)
+        if (const std::string& value = all[parameter.name];
+            parameter.naming == Parameter::Naming::Colour && !value.empty() && !QColor(qText(value)).isValid())
+            throw UsageError("a colour must be a name or #RRGGBB, not {}", inQuotes(value));
     return withoutDefaults(part.parameters, settings);
 }
 
@@ -369,12 +497,15 @@ Figure edited(Figure figure, const FigureOverrides& overrides)
     for (std::size_t p = 0; p < figure.panels.size(); ++p) {
         Panel& panel = figure.panels[p];
         applyTo<PanelEdits>(panel, overrides, scopeOf(figure, p));
+        applyTo<AnnotationEdits>(panel, overrides, scopeOf(figure, p) + std::string(annotationsSuffix));
+        addNotes(panel, overrides, scopeOf(figure, p));
         for (std::size_t s = 0; s < panel.series.size(); ++s) {
             const std::string scope = scopeOf(figure, p, s);
             applyTo<SeriesEdits>(panel.series[s], overrides, scope);
             if (const auto labels = overrides.find(labelsScopeOf(figure, p, s)); labels != overrides.end())
                 findLabels(panel, panel.series[s], labels->second);
         }
+        hideCompanions(panel.series);
     }
     return figure;
 }
@@ -388,6 +519,41 @@ void setLabelled(FigureOverrides& overrides, const Figure& figure, std::size_t p
         overrides[scope][id] = std::to_string(point + 1);
     else if (overrides[scope].erase(id), overrides[scope].empty())
         overrides.erase(scope);
+}
+
+bool canHide(const Series& series)
+{
+    return series.grouping != Series::Grouping::Vertices && (series.isHidden || !series.x.empty());
+}
+
+void setHidden(FigureOverrides& overrides, const Figure& figure, std::size_t panel, std::size_t series, bool isHidden)
+{
+    Settings& settings = overrides[scopeOf(figure, panel, series)];
+    if (isHidden)
+        settings["show"] = "false";
+    else
+        settings.erase("show");
+}
+
+std::string addNote(FigureOverrides& overrides, const Figure& figure, std::size_t panel, const PlotNote& note)
+{
+    PlotNote added = note;
+    for (int number = 1; added.scope.empty() || overrides.contains(added.scope); ++number)
+        added.scope = fmt::format("{}{}{}", scopeOf(figure, panel), noteInfixes[std::size_t(note.form)], number);
+    if (note.form == PlotNote::Form::Text) {
+        overrides[added.scope]["text"] = "Text";
+        moveNote(overrides, added, note.shares);
+    } else {
+        const Axis& axis = note.form == PlotNote::Form::Vertical ? figure.panels[panel].x : figure.panels[panel].y;
+        overrides[added.scope]["at"] = fmt::format("{:.{}g}", axis.valueAt(note.position), axis.reading ? 10 : 3);
+    }
+    return added.scope;
+}
+
+void moveNote(FigureOverrides& overrides, const PlotNote& note, QPointF shares)
+{
+    overrides[note.scope]["across"] = fmt::format("{:.1f}", 100 * std::clamp(shares.x(), 0.0, 1.0));
+    overrides[note.scope]["up"] = fmt::format("{:.1f}", 100 * std::clamp(shares.y(), 0.0, 1.0));
 }
 
 void removeEdits(FigureOverrides& overrides, const Figure& figure, bool all)

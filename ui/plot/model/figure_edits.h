@@ -21,6 +21,11 @@ struct Editable {
 [[nodiscard]] Editable editableOf(const Figure& figure, std::size_t panel);
 [[nodiscard]] Editable editableOf(const Figure& figure, std::size_t panel, std::size_t series);
 
+/// The colours of a heat map's annotations. It has no parameters if there are none.
+[[nodiscard]] Editable annotationsOf(const Figure& figure, std::size_t panel);
+/// The note is one that the panel has with its edits.
+[[nodiscard]] Editable editableOf(const Panel& panel, const PlotNote& note);
+
 /// The settings in plain form, without their defaults. Throws UsageError, also for limits that leave nothing to show.
 [[nodiscard]] Settings checkedEdits(const Editable& part, const Settings& settings);
 
@@ -30,6 +35,15 @@ struct Editable {
 /// Puts a label on a point, or takes it off. The point is remembered by its name, or failing that by its x.
 void setLabelled(FigureOverrides& overrides, const Figure& figure, std::size_t panel, std::size_t series,
                  std::size_t point, bool isLabelled);
+
+/// Whether the series can be hidden.
+[[nodiscard]] bool canHide(const Series& series);
+void setHidden(FigureOverrides& overrides, const Figure& figure, std::size_t panel, std::size_t series, bool isHidden);
+
+/// Adds a note of that form at its place, and returns its scope.
+std::string addNote(FigureOverrides& overrides, const Figure& figure, std::size_t panel, const PlotNote& note);
+/// For text.
+void moveNote(FigureOverrides& overrides, const PlotNote& note, QPointF shares);
 
 /// Removes the labels of a figure; with `all`, its other edits too.
 void removeEdits(FigureOverrides& overrides, const Figure& figure, bool all);

@@ -44,6 +44,9 @@ Interval fittedRange(const Axis& axis, Interval extent, bool padded)
         const double half = axis.isLog || axis.isWhole || magnitude == 0 ? 1 : 0.1 * magnitude;
         return {extent.low - half, extent.high + half};
     }
+    // Less than a factor of two would be a flat line between two decades.
+    if (axis.isLog && extent.width() >= 0.3)
+        return {std::floor(extent.low + 1e-9), std::ceil(extent.high - 1e-9)};
     // Data that start at zero keep zero as their edge.
     const double margin = padded ? 0.05 * extent.width() : 0;
     return {extent.low == 0 && !axis.isLog ? 0 : extent.low - margin, extent.high + margin};
@@ -131,7 +134,8 @@ QString Scale::title() const
         unit = QStringList{"", "m", "µ", "n", "p", "f"}[-exponent / 3] + unit;
     else if (exponent != 0)
         unit = QString("×10%1 %2").arg(superscript(exponent), unit).trimmed();
-    return unit.isEmpty() ? m_axis->title : QString("%1 (%2)").arg(m_axis->title, unit);
+    const QString name = m_axis->symbol.isEmpty() ? m_axis->title : m_axis->title + " " + m_axis->symbol;
+    return unit.isEmpty() ? name : QString("%1 (%2)").arg(name, unit);
 }
 
 QString textOf(const Axis& axis, double value, std::optional<int> digits)
@@ -151,8 +155,10 @@ std::vector<Tick> Scale::linearTicks(double count) const
     const Interval range =
         m_axis->isLog ? Interval{std::pow(10.0, m_range.low), std::pow(10.0, m_range.high)} : m_range;
     double step = m_axis->category ? std::ceil(range.width() / count) : roundStep(range.width() / count);
-    if (!m_axis->category && std::floor(range.high / step) - std::ceil(range.low / step) < 1)
-        step = roundStep(step / 2.6); // One label tells nothing of the scale.
+    // One label tells nothing of the scale, and two tell little.
+    const double labels = std::floor(range.high / step + 1e-9) - std::ceil(range.low / step - 1e-9) + 1;
+    if (!m_axis->category && (labels < 2 || (labels < 4 && range.width() / roundStep(step / 2.6) <= 1.7 * count)))
+        step = roundStep(step / 2.6);
     step = m_axis->isWhole || m_axis->category ? std::max(step, 1.0) : step;
 
     const double unit = std::pow(10.0, labelExponent());
@@ -176,12 +182,13 @@ std::vector<Tick> Scale::logTicks(double count) const
 {
     const double labelsInDecade = count / m_range.width();
     const int stride = int(std::ceil(0.7 / labelsInDecade));
-    const bool plain = m_range.low > -3.5 && m_range.high < 3.9;
+    // An axis of whole decades has powers of ten, whatever its length.
+    const bool plain = m_range.width() < 2 && m_range.low > -3.5 && m_range.high < 3.9;
     std::vector<Tick> ticks;
-    for (int power = int(std::floor(m_range.low)); power <= m_range.high; ++power) {
+    for (int power = int(std::floor(m_range.low)); power <= m_range.high + 1e-9; ++power) {
         for (int digit = 1; digit < (stride == 1 ? 10 : 2); ++digit) {
             Tick tick{power + std::log10(digit), {}};
-            if (tick.position < m_range.low || tick.position > m_range.high)
+            if (tick.position < m_range.low - 1e-9 || tick.position > m_range.high + 1e-9)
                 continue;
             const bool between = m_range.width() < 2 &&
                                  (digit == 2 || digit == 5 || (m_range.width() < 0.9 && digit == 3)) &&

@@ -12,10 +12,9 @@ QImage coloured(const Image& image, const Theme& theme)
     const bool categorical = image.colours == Image::Colours::Categories;
     std::array<QRgb, 256> table{};
     for (std::size_t i = 0; i < table.size(); ++i)
-        table[i] =
-            categorical ? theme.series(int(i)).rgb() : scaleColour(image.colourMap(), double(i) / 255, image.range);
+        table[i] = categorical ? theme.series(int(i)).rgb() : scaleColour(image.scale(), double(i) / 255);
     const QRgb missing = categorical                            ? theme.grid.rgb()
-                         : image.colourMap() == ColourMap::Grey ? 0xFFCC79A7
+                         : image.scale().map == ColourMap::Grey ? 0xFFCC79A7
                                                                 : 0xFF969696;
     const double scale = categorical ? 1 : image.range.width() > 0 ? 255 / image.range.width() : 0;
 
@@ -96,10 +95,10 @@ void writeValues(const Canvas& canvas, const Image& image, const QImage& colours
 
 std::shared_ptr<const CellColours> coloursOf(const Image& image, const Theme& theme)
 {
-    if (const auto& own = image.cells; own && own->range == image.range && own->map == image.colourMap() &&
+    if (const auto& own = image.cells; own && own->scale == image.scale() &&
                                        (own->isDark == theme.isDark || image.colours != Image::Colours::Categories))
         return own;
-    CellColours colours{{coloured(image, theme)}, image.range, image.colourMap(), theme.isDark};
+    CellColours colours{{coloured(image, theme)}, image.scale(), theme.isDark};
     // The longer side is halved first, since a tall heat map is shown with all its columns.
     for (QSize size = colours.levels[0].size(); std::max(size.width(), size.height()) > 1024;) {
         size = {2 * size.width() > size.height() ? (size.width() + 1) / 2 : size.width(),

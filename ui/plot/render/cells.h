@@ -12,8 +12,7 @@ namespace spectau::ui {
 struct CellColours {
     std::vector<QImage> levels;
     // What they were made for.
-    Interval range;
-    ColourMap map;
+    ColourScale scale;
     bool isDark;
 };
 

@@ -2,7 +2,10 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "ui/plot/model/typeset.h"
 #include "ui/plot/render/figure_scene.h"
+#include "ui/plot/render/layout.h"
+#include "ui/plot/render/text.h"
 
 #include <QBuffer>
 #include <QPainter>
@@ -30,38 +33,25 @@ double resolutionOf(const Figure& figure)
 
 QSizeF exportSize(const Figure& figure, double width)
 {
-    const QSizeF size =
-        FigureScene::naturalSize(figure, width) + QSizeF(2 * pageMargin, roomAbove(figure) + pageMargin);
+    const QSizeF size = naturalSize(figure, width) + QSizeF(2 * pageMargin, roomAbove(figure) + pageMargin);
     return figure.cards() > 1 ? size * std::max(1.0, figure.textScale)
                               : size; // Cards cannot give up room to larger text.
 }
 
-Figure gridOf(std::vector<Panel> panels, std::size_t columns, bool isLettered)
+void paintFigure(QPainter& painter, const Figure& figure, QSizeF size, double resolution)
 {
-    const auto rows = double(divideUp(panels.size(), columns));
-    for (std::size_t i = 0; i < panels.size(); ++i) {
-        const std::size_t row = i / columns;
-        panels[i].area = {double(i % columns) / double(columns), double(row) / rows, 1 / double(columns), 1 / rows};
-        panels[i].letter = isLettered ? QString(qsizetype(i / 26) + 1, QChar('a' + int(i % 26))) : QString();
-    }
-    return {.name = "Figure", .panels = std::move(panels), .cardSize = {440.0 * double(columns), 320 * rows}};
-}
-
-void paintFigure(QPainter& painter, const Figure& figure, const Theme& theme, QSizeF size, double resolution)
-{
+    Theme theme = Theme::paper();
+    theme.family = figure.font;
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
     painter.fillRect(QRectF({}, size), theme.plot);
     painter.scale(figure.textScale, figure.textScale);
     size /= figure.textScale;
 
-    Theme lettering = theme;
-    lettering.family = figure.font;
-    const QFont font = lettering.font(15, true);
+    const QFont font = theme.font(15);
     painter.setPen(theme.text);
     painter.setFont(font);
-    painter.drawText(QPointF(pageMargin + 6, 25),
-                     QFontMetricsF(font).elidedText(figure.title, Qt::ElideMiddle, size.width() - 4 * pageMargin));
+    drawText(painter, {pageMargin + 5, 25}, elided(figure.title, font, size.width() - 4 * pageMargin));
 
     Figure still = figure;
     for (Panel& panel : still.panels)
@@ -74,19 +64,19 @@ void paintFigure(QPainter& painter, const Figure& figure, const Theme& theme, QS
     painter.restore();
 }
 
-QImage imageOf(const Figure& figure, const Theme& theme, QSizeF size, double resolution)
+QImage imageOf(const Figure& figure, QSizeF size, double resolution)
 {
     QImage image((size * resolution).toSize(), QImage::Format_RGB32);
-    image.fill(theme.plot);
+    image.fill(Qt::white);
     QPainter painter(&image);
     painter.scale(resolution, resolution);
-    paintFigure(painter, figure, theme, size, resolution);
+    paintFigure(painter, figure, size, resolution);
     return image;
 }
 
 QImage printedImageOf(const Figure& figure, QSizeF size)
 {
-    QImage image = imageOf(figure, Theme::light(), size, resolutionOf(figure));
+    QImage image = imageOf(figure, size, resolutionOf(figure));
     image.setDotsPerMeterX(int(std::lround(1000 * pixelsInMillimetre * resolutionOf(figure))));
     image.setDotsPerMeterY(image.dotsPerMeterX());
     return image;
@@ -100,10 +90,10 @@ QByteArray svgOf(const Figure& figure, QSizeF size)
     generator.setResolution(96);
     generator.setSize(size.toSize());
     generator.setViewBox(QRectF({}, size));
-    generator.setTitle(figure.title.toHtmlEscaped()); // Qt writes it as it is.
+    generator.setTitle(plainText(figure.title).toHtmlEscaped()); // Qt writes it as it is.
     generator.setDescription("Made with Spectau");
     QPainter painter(&generator);
-    paintFigure(painter, figure, Theme::light(), size, figure.isForPrint ? resolutionOf(figure) : 2);
+    paintFigure(painter, figure, size, figure.isForPrint ? resolutionOf(figure) : 2);
     painter.end();
 
     // Qt opens a group at every change of state, used or not; and XML allows no control characters.
@@ -144,8 +134,8 @@ void saveFigure(const Figure& figure, QSizeF size, const std::filesystem::path& 
     else if (ending == ".svg")
         bytes = svgOf(figure, size);
     else if (ending == ".pdf")
-        bytes = pdfOf(figure.title, size, [&](QPainter& painter, QPdfWriter&) {
-            paintFigure(painter, figure, Theme::light(), size, resolutionOf(figure));
+        bytes = pdfOf(plainText(figure.title), size, [&](QPainter& painter, QPdfWriter&) {
+            paintFigure(painter, figure, size, resolutionOf(figure));
         });
     else
         throw OutputError("a figure's name must end in .png, .svg or .pdf").within(path.string());

@@ -15,11 +15,8 @@ public:
     [[nodiscard]] QGraphicsScene& scene() { return m_scene; }
     [[nodiscard]] const std::vector<std::unique_ptr<Plot>>& plots() const { return m_plots; }
 
-    /// Fills the size, and grows downwards if the cards need more. With `only`, that plot fills it alone.
+    /// Fills the size, and on the screen grows downwards if the cards need more. With `only`, that plot fills it alone.
     void arrange(QSizeF size, double resolution, const Plot* only = nullptr);
-
-    /// The size at which cards have the room that they ask for, in a width near `width`.
-    [[nodiscard]] static QSizeF naturalSize(const Figure& figure, double width);
 
     /// The figure with each axis fixed at what is now in view. A maximised panel is alone in it, unless
     /// `withHidden`.

@@ -60,6 +60,13 @@ void addExtremes(RunBuilder& builder, const Series& series, Range range, const P
     }
 }
 
+/// Whether the axis has a break between a point and the one before.
+bool followsBreak(const Series& series, std::size_t i, const Axis& axis)
+{
+    return i > 0 && !axis.breaks.empty() &&
+           std::ranges::lower_bound(axis.breaks, series.x[i - 1]) != std::ranges::lower_bound(axis.breaks, series.x[i]);
+}
+
 } // namespace
 
 std::optional<QLineF> clipped(const QLineF& line, const QRectF& area)
@@ -99,8 +106,11 @@ Trace traceOf(const Series& series, const Projection& projection)
     RunBuilder builder(projection.area.adjusted(-0.01, -0.01, 0.01, 0.01));
     if (isDense)
         addExtremes(builder, series, range, projection);
-    for (std::size_t i = range.begin; i < range.end && !isDense; ++i)
+    for (std::size_t i = range.begin; i < range.end && !isDense; ++i) {
+        if (followsBreak(series, i, projection.x.axis()))
+            builder.add({NAN, NAN});
         builder.add(projection.at(series.x[i], series.y[i]));
+    }
     return {std::move(builder.runs), isDense};
 }
 
@@ -110,16 +120,20 @@ std::vector<QPolygonF> outlinesOf(const Series& series, const Projection& projec
     QPolygonF tops;
     QPolygonF bottoms;
     const QRectF& area = projection.area;
-    for (std::size_t i = 0; i <= series.x.size(); ++i) {
-        const bool inSeries = i < series.x.size();
-        const QPointF top = inSeries ? projection.at(series.x[i], series.upper[i]) : QPointF(NAN, NAN);
-        const QPointF bottom = inSeries ? projection.at(series.x[i], series.lower[i]) : top;
+    const auto close = [&] {
+        std::ranges::reverse(bottoms);
+        const QPolygonF outline = std::exchange(tops, {}) + std::exchange(bottoms, {});
+        if (outline.size() > 2)
+            outlines.push_back(
+                area.adjusted(-1, -1, 1, 1).contains(outline.boundingRect()) ? outline : outline.intersected(area));
+    };
+    for (std::size_t i = 0; i < series.x.size(); ++i) {
+        const QPointF top = projection.at(series.x[i], series.upper[i]);
+        const QPointF bottom = projection.at(series.x[i], series.lower[i]);
+        if (followsBreak(series, i, projection.x.axis()))
+            close();
         if (!isFinite(top) || !isFinite(bottom)) {
-            std::ranges::reverse(bottoms);
-            QPolygonF outline = std::exchange(tops, {}) + std::exchange(bottoms, {});
-            if (outline.size() > 2)
-                outlines.push_back(
-                    area.adjusted(-1, -1, 1, 1).contains(outline.boundingRect()) ? outline : outline.intersected(area));
+            close();
         } else if (!tops.isEmpty() && std::abs(top.x() - tops.last().x()) < 1) {
             tops.last().setY(std::min(top.y(), tops.last().y()));
             bottoms.last().setY(std::max(bottom.y(), bottoms.last().y()));
@@ -128,6 +142,7 @@ std::vector<QPolygonF> outlinesOf(const Series& series, const Projection& projec
             bottoms.append(bottom);
         }
     }
+    close();
     return outlines;
 }
 

@@ -1,9 +1,10 @@
 #include "ui/plot/render/margins.h"
 
+#include "ui/plot/render/text.h"
+
 #include <QPainter>
 
 #include <algorithm>
-#include <map>
 #include <unordered_set>
 
 namespace spectau::ui {
@@ -16,7 +17,9 @@ constexpr double clearance = 3;
 
 MarginArea::MarginArea(const Margin& margin, Domain domain, double room)
     : m_margin(margin), m_isOfRows(domain == Domain::Rows),
-      m_treeDepth(margin.branches.empty() ? 0 : std::round(std::clamp(0.13 * room, 24.0, m_isOfRows ? 130.0 : 70.0)))
+      m_treeDepth(margin.branches.empty()
+                      ? 0
+                      : std::round(std::clamp((m_isOfRows ? 0.1 : 0.13) * room, 24.0, m_isOfRows ? 130.0 : 70.0)))
 {
 }
 
@@ -88,8 +91,8 @@ void MarginArea::drawStrip(const Canvas& canvas, std::size_t index) const
     painter.setFont(canvas.theme.font(11));
     painter.setPen(canvas.theme.text);
     if (!m_isOfRows)
-        painter.drawText(pointAt(plot, extent.high + 6, near + 2),
-                         painter.fontMetrics().elidedText(strip.name, Qt::ElideRight, Margin::nameWidth));
+        drawText(painter, pointAt(plot, extent.high + 6, near + 2),
+                 elided(strip.name, painter.font(), Margin::nameWidth, Qt::ElideRight));
 }
 
 void MarginArea::drawTree(const Canvas& canvas) const
@@ -98,9 +101,9 @@ void MarginArea::drawTree(const Canvas& canvas) const
     const QRectF& plot = canvas.projection.area;
     const Interval extent = extentOf(plot);
     const double step = pixelOf(canvas.projection, 1) - pixelOf(canvas.projection, 0);
-    std::map<QRgb, QList<QLineF>> lines;
+    QList<QLineF> lines;
     std::unordered_set<std::uint64_t> taken;
-    const auto add = [&](QRgb colour, Interval along, Interval depths) {
+    const auto add = [&](Interval along, Interval depths) {
         if (along.high < extent.low || along.low > extent.high)
             return;
         along = {std::max(along.low, extent.low), std::min(along.high, extent.high)};
@@ -108,7 +111,7 @@ void MarginArea::drawTree(const Canvas& canvas) const
         for (const double coordinate : {along.low, along.high, depths.low, depths.high})
             key = key << 16 | std::uint16_t(std::lround(coordinate));
         if (taken.insert(key).second)
-            lines[colour].append({pointAt(plot, along.low, depths.low), pointAt(plot, along.high, depths.high)});
+            lines.append({pointAt(plot, along.low, depths.low), pointAt(plot, along.high, depths.high)});
     };
     for (const Margin::Branch& branch : m_margin.branches) {
         if (step * branch.leaves < 1 && &branch != &m_margin.branches.back())
@@ -116,17 +119,15 @@ void MarginArea::drawTree(const Canvas& canvas) const
         const double depth = depthAt(branch.height);
         const Interval along{pixelOf(canvas.projection, branch.children[0].position),
                              pixelOf(canvas.projection, branch.children[1].position)};
-        add(branch.colour, along, {depth, depth});
+        add(along, {depth, depth});
         for (const Margin::Branch::Child& child : branch.children) {
             const double pixel = pixelOf(canvas.projection, child.position);
-            add(branch.colour, {pixel, pixel}, {depthAt(step * child.leaves < 1 ? 0 : child.height), depth});
+            add({pixel, pixel}, {depthAt(step * child.leaves < 1 ? 0 : child.height), depth});
         }
     }
-    for (const auto& [colour, own] : lines) {
-        canvas.painter.setPen(QPen(colour == 0 ? canvas.theme.muted : QColor(colour), step < 3 ? 0.7 : 1.1));
-        canvas.painter.drawLines(own);
-    }
-    if (m_margin.cut) {
+    canvas.painter.setPen(QPen(canvas.theme.muted, step < 3 ? 0.5 : 0.8));
+    canvas.painter.drawLines(lines);
+    if (m_margin.cut && !canvas.theme.isPaper) {
         canvas.painter.setPen(QPen(canvas.theme.text, 1, Qt::DashLine));
         canvas.painter.drawLine(lineAt(plot, *m_margin.cut));
     }

@@ -20,6 +20,8 @@ public:
     /// In pixels, from the plot's edge.
     [[nodiscard]] double depth() const { return stripsDepth() + m_treeDepth; }
 
+    [[nodiscard]] double treeDepth() const { return m_treeDepth; }
+
     /// Also draws the gaps between groups, across the cells.
     void draw(const Canvas& canvas) const;
 

@@ -1,10 +1,12 @@
 #include "ui/plot/render/network.h"
 
 #include "base/text.h"
+#include "ui/plot/render/network_names.h"
 #include "ui/plot/render/strokes.h"
+#include "ui/plot/render/text.h"
 
-#include <QFontMetricsF>
 #include <QPainter>
+#include <QPainterPath>
 
 #include <algorithm>
 #include <numeric>
@@ -20,23 +22,11 @@ QRgb blended(QRgb a, QRgb b)
     return ((a & 0xFEFEFE) >> 1) + ((b & 0xFEFEFE) >> 1);
 }
 
-/// The nearest free place for a name, on so many rings around its disc.
-std::optional<QRectF> roomBeside(const QRectF& disc, QSizeF size, const QRectF& area, const std::vector<QRectF>& taken,
-                                 int rings)
+QPainterPath pathOf(const QLineF& line)
 {
-    for (int ring = 0; ring < rings; ++ring) {
-        for (const QPointF way : {QPointF(1, 0), {-1, 0}, {0, -1}, {0, 1}, {1, -1}, {-1, -1}, {1, 1}, {-1, 1}}) {
-            const double gap =
-                (disc.width() / 2 + 1 + 9 * ring * (ring + 1) / 2.0) * (way.manhattanLength() > 1 ? 0.75 : 1);
-            QRectF box({}, size);
-            box.moveCenter(disc.center() +
-                           QPointF(way.x() * (gap + size.width() / 2), way.y() * (gap + size.height() / 2)));
-            if (area.contains(box) &&
-                std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(box); }))
-                return box;
-        }
-    }
-    return std::nullopt;
+    QPainterPath path(line.p1());
+    path.lineTo(line.p2());
+    return path;
 }
 
 /// A network in the pixels of one frame.
@@ -46,7 +36,7 @@ public:
 
     void drawEdges(bool onlyLit) const;
     void drawVertices() const;
-    void drawNames(const std::vector<Series>& groups) const;
+    void drawNames(const std::vector<Series>& groups, const QRectF& taken) const;
     [[nodiscard]] bool hasSelection() const { return !m_lit.empty(); }
 
 private:
@@ -59,6 +49,7 @@ private:
     };
 
     void light();
+    [[nodiscard]] std::vector<VertexName> wantedNames(const std::vector<Series>& groups, std::size_t most) const;
     [[nodiscard]] bool isLit(std::size_t v) const { return m_lit.empty() || m_lit[v] != 0; }
     [[nodiscard]] double radiusOf(std::size_t v) const { return m_radiusScale * m_network.radii[v]; }
     [[nodiscard]] double widthOf(std::size_t edge) const
@@ -99,11 +90,15 @@ Drawing::Drawing(const Canvas& canvas, const Network& network, const std::vector
             m_colours[network.vertexOf(group, i)] = colour;
     }
     std::array<QRgb, 256> shades{};
-    for (std::size_t i = 0; i < shades.size() && network.colourKey; ++i)
-        shades[i] = scaleColour(network.map, double(i) / 255, network.colourKey->range);
-    for (std::size_t v = 0; v < network.shades.size(); ++v)
-        m_colours[v] = std::isnan(network.shades[v]) ? canvas.theme.series(Series::grey).rgb()
-                                                     : shades[std::size_t(std::lround(255 * network.shades[v]))];
+    for (std::size_t i = 0; i < shades.size() && !network.shades.empty(); ++i)
+        shades[i] = scaleColour(network.scale, double(i) / 255);
+    const Interval range = network.scale.range;
+    for (std::size_t v = 0; v < network.shades.size(); ++v) {
+        const double share = range.width() > 0 ? (network.shades[v] - range.low) / range.width() : 0.5;
+        m_colours[v] = std::isfinite(network.shades[v])
+                           ? shades[std::size_t(std::lround(255 * std::clamp(share, 0.0, 1.0)))]
+                           : canvas.theme.series(Series::grey).rgb();
+    }
     std::ranges::copy_if(network.order, std::back_inserter(m_inView),
                          [&](std::uint32_t v) { return m_area.contains(m_at[v]); });
     if (m_selected.count() > 0 && !groups.empty() && groups[0].link)
@@ -227,7 +222,7 @@ void Drawing::drawVertices() const
             return blendDisc(layer, (m_at[v] - m_area.topLeft()) * resolution, radiusOf(v) * resolution, m_colours[v],
                              0.9 * opacity);
         // The white middle of a diverging map needs a rim to be seen.
-        const bool diverges = m_network.colourKey && m_network.map == ColourMap::BlueOrange;
+        const bool diverges = !m_network.shades.empty() && m_network.scale.map == ColourMap::BlueOrange;
         painter.setPen(QPen(faded(diverges ? m_canvas.theme.muted : m_canvas.theme.plot, opacity),
                             std::min(0.8, radiusOf(v) / 5)));
         painter.setBrush(faded(QColor(m_colours[v]), opacity));
@@ -247,72 +242,77 @@ void Drawing::drawVertices() const
             painter.setBrush(Qt::NoBrush);
             painter.drawEllipse(m_at[v], radiusOf(v) + 1.5, radiusOf(v) + 1.5);
         }
-        if (m_network.pinned.has(v) && !m_canvas.theme.hasOneTextSize)
+        if (m_network.pinned.has(v) && !m_canvas.theme.isPaper)
             painter.fillRect(QRectF(m_at[v] - QPointF(1.5, 1.5), QSizeF(3, 3)), m_canvas.theme.text);
     }
 }
 
-/// First those that the user has labelled, then the selected ones, then by importance. None covers another.
-void Drawing::drawNames(const std::vector<Series>& groups) const
+/// First those that the user has labelled, then the selected ones, then by importance. A larger vertex has a larger
+/// name.
+std::vector<VertexName> Drawing::wantedNames(const std::vector<Series>& groups, std::size_t most) const
 {
+    constexpr std::size_t hubs = 10;
     std::vector<std::size_t> wanted;
     for (const Series& group : groups)
         for (const auto& label : group.chosenLabels)
             wanted.push_back(m_network.vertexOf(group, label.first));
-    const std::size_t most = wanted.size() + std::max<std::size_t>(m_network.labels, hasSelection() ? 12 : 0);
+    const std::size_t needed = wanted.size() + hubs;
     for (const bool isSelected : {true, false})
         for (const std::uint32_t v : m_inView)
-            if (wanted.size() < 3 * most && isLit(v) && (hasSelection() && m_selected.has(v)) == isSelected &&
+            if (wanted.size() < 2 * most && isLit(v) && (hasSelection() && m_selected.has(v)) == isSelected &&
                 std::ranges::count(wanted, v) == 0)
                 wanted.push_back(v);
 
-    QPainter& painter = m_canvas.painter;
-    painter.setFont(m_canvas.theme.font(11));
-    const QFontMetricsF metrics(m_canvas.theme.font(11));
-    const bool isCrowded = m_inView.size() > 200;
-    const auto discOf = [&](std::size_t v) {
-        return QRectF(m_at[v] - QPointF(1, 1) * radiusOf(v), QSizeF(2, 2) * radiusOf(v));
-    };
-    // Names keep clear of each other, and of the vertices that are to have one.
-    std::vector<QRectF> taken;
-    for (std::size_t i = 0; i < std::min<std::size_t>({wanted.size(), most, 40}); ++i)
-        taken.push_back(discOf(wanted[i]).adjusted(1, 1, -1, -1));
-    struct Name {
-        std::size_t vertex;
-        QString text;
-        QRectF box;
-    };
-    std::vector<Name> names;
+    const Interval radii{m_network.radii[m_network.order.back()], m_network.radii[m_network.order.front()]};
+    std::vector<VertexName> names;
     for (const std::size_t v : wanted) {
-        if (names.size() == most ||
-            std::ranges::any_of(names, [&](const Name& name) { return name.box.contains(m_at[v]); }))
-            continue;
-        const QString text = metrics.elidedText(m_network.label(v).simplified(), Qt::ElideRight, 220);
-        const QSizeF size(metrics.horizontalAdvance(text) + 4, metrics.height());
-        const auto box = text.isEmpty() ? std::nullopt : roomBeside(discOf(v), size, m_area, taken, most <= 40 ? 4 : 1);
-        if (!box)
-            continue;
-        names.push_back({v, text, *box});
-        taken.insert(taken.end(), {box->adjusted(-2, -1, 2, 1), discOf(v)});
+        QFont font = m_canvas.theme.font(11);
+        if (radii.width() > 0)
+            font.setPixelSize(
+                10 + qRound((m_area.width() < 520 ? 2 : 4) * (m_network.radii[v] - radii.low) / radii.width()));
+        if (const QString text = m_network.label(v).simplified(); !text.isEmpty())
+            names.push_back(
+                {{m_at[v], radiusOf(v)}, elided(text, font, 220, Qt::ElideRight), font, names.size() < needed});
     }
+    return names;
+}
 
+void Drawing::drawNames(const std::vector<Series>& groups, const QRectF& taken) const
+{
+    // In an export, names that take much more than a tenth of the drawing would hide its shape.
+    const auto roomFor = std::size_t(std::max(12.0, m_area.width() * m_area.height() / 4500));
+    std::size_t most = m_canvas.theme.isPaper ? std::min(m_network.labels, roomFor) : m_network.labels;
+    most = std::max<std::size_t>(most, hasSelection() ? 12 : 0);
+    for (const Series& group : groups)
+        most += group.chosenLabels.size();
+    std::vector<VertexName> wanted = wantedNames(groups, most);
+
+    // In a crowd there is no free place, and names keep clear only of the vertices that have one.
+    const bool isCrowded = m_inView.size() > 400;
+    std::vector<Disc> discs;
+    for (std::size_t i = 0; i < (isCrowded ? std::min(wanted.size(), most) : m_inView.size()); ++i)
+        discs.push_back(isCrowded ? wanted[i].disc : Disc{m_at[m_inView[i]], radiusOf(m_inView[i])});
+    const std::vector<VertexName> names = placedNames(std::move(wanted), most, discs, m_area, taken);
+
+    QPainter& painter = m_canvas.painter;
+    painter.setBrush(Qt::NoBrush);
     painter.setPen(QPen(m_canvas.theme.text, 0.7));
-    for (const auto& [v, text, box] : names) {
-        const QLineF leader(m_at[v], {std::clamp(m_at[v].x(), box.left(), box.right()),
-                                      std::clamp(m_at[v].y(), box.top(), box.bottom())});
-        const bool isApart = leader.length() > radiusOf(v) + 4;
-        if (isApart)
+    for (const VertexName& name : names) {
+        const QLineF leader = leaderOf(name);
+        if (leader.length() > 4) {
+            painter.strokePath(pathOf(leader), QPen(faded(m_canvas.theme.plot, 0.85), 2.4));
             painter.drawLine(leader);
-        painter.setBrush(QColor(m_colours[v]));
-        if (isApart || (isCrowded && radiusOf(v) > 2.5))
-            painter.drawEllipse(discOf(v));
+        }
+        if (leader.length() > 4 || (isCrowded && name.disc.radius > 2.5))
+            painter.drawEllipse(name.disc.centre, name.disc.radius, name.disc.radius);
     }
-    for (const auto& [v, text, box] : names) {
-        painter.setPen(Qt::NoPen);
-        painter.setBrush(faded(m_canvas.theme.plot, 0.8));
-        painter.drawRoundedRect(box, 3, 3);
-        painter.setPen(m_canvas.theme.text);
-        painter.drawText(QPointF(box.left() + 2, box.top() + metrics.ascent()), text);
+    for (const VertexName& name : names) {
+        const QPointF start(name.box.left() + 1, name.box.center().y() + 0.35 * name.font.pixelSize());
+        painter.setFont(name.font);
+        if (m_isHurried)
+            drawText(painter, start, name.text);
+        else
+            drawRimmedText(painter, start, name.text, faded(m_canvas.theme.plot, 0.85));
     }
 }
 
@@ -334,7 +334,7 @@ double radiusScaleOf(const Network& network, const Projection& projection)
 }
 
 void drawNetwork(const Canvas& canvas, const Network& network, const std::vector<Series>& groups,
-                 const Handling& handling)
+                 const Handling& handling, const QRectF& taken)
 {
     if (network.x.empty())
         return;
@@ -344,7 +344,7 @@ void drawNetwork(const Canvas& canvas, const Network& network, const std::vector
     if (drawing.hasSelection())
         drawing.drawEdges(true);
     drawing.drawVertices();
-    drawing.drawNames(groups);
+    drawing.drawNames(groups, taken);
     canvas.painter.restore();
 }
 
@@ -355,7 +355,7 @@ double tallnessOf(const Network& network)
 
 double keyHeightOf(const Network& network)
 {
-    return network.sizeKey || network.colourKey || network.widthKey ? 28 : 0;
+    return network.sizeKey || !network.shades.empty() || network.widthKey ? 28 : 0;
 }
 
 void drawNetworkKey(const Canvas& canvas, const Network& network)
@@ -364,16 +364,15 @@ void drawNetworkKey(const Canvas& canvas, const Network& network)
     const QRectF& area = canvas.projection.area;
     QPointF at(area.left(), area.bottom() + 16);
     painter.setFont(canvas.theme.font(11));
-    const QFontMetricsF metrics(canvas.theme.font(11));
     const auto write = [&](const QString& text, const QColor& colour) {
         painter.setPen(colour);
-        painter.drawText(at + QPointF(0, 4), text);
-        at.rx() += metrics.horizontalAdvance(text) + 6;
+        drawText(painter, at + QPointF(0, 4), text);
+        at.rx() += textWidth(text, painter.font()) + 6;
     };
     const auto draw = [&](const Network::Key& key, double width, const std::function<void()>& drawSamples) {
-        const std::array texts{metrics.elidedText(key.title, Qt::ElideMiddle, 150) + ":",
-                               qText(readable(key.range.low, 3)), qText(readable(key.range.high, 3))};
-        if (at.x() + metrics.horizontalAdvance(texts[0] + texts[1] + texts[2]) + width + 18 > area.right())
+        const std::array texts{elided(key.title, painter.font(), 150) + ":", qText(readable(key.range.low, 3)),
+                               qText(readable(key.range.high, 3))};
+        if (at.x() + textWidth(texts[0] + texts[1] + texts[2], painter.font()) + width + 18 > area.right())
             return;
         write(texts[0], canvas.theme.text);
         write(texts[1], canvas.theme.muted);
@@ -382,11 +381,11 @@ void drawNetworkKey(const Canvas& canvas, const Network& network)
         write(texts[2], canvas.theme.muted);
         at.rx() += 16;
     };
-    if (network.colourKey)
-        draw(*network.colourKey, 90, [&] {
+    if (!network.shades.empty())
+        draw({network.quantity, network.scale.range}, 90, [&] {
             QImage colours(256, 8, QImage::Format_RGB32);
             for (int i = 0; i < colours.width() * colours.height(); ++i)
-                colours.setPixel(i % 256, i / 256, scaleColour(network.map, i % 256 / 255.0, network.colourKey->range));
+                colours.setPixel(i % 256, i / 256, scaleColour(network.scale, i % 256 / 255.0));
             painter.drawImage(QRectF(at - QPointF(0, 5), QSizeF(90, 10)), colours);
         });
     if (network.sizeKey) {

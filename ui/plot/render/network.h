@@ -18,9 +18,9 @@ void equalise(Scale& x, Scale& y, QSizeF size);
 [[nodiscard]] double radiusScaleOf(const Network& network, const Projection& projection);
 
 /// Thousands of edges or vertices are drawn into one image, which also keeps vector files small. One selected vertex
-/// lights its neighbours; several light the edges among them.
+/// lights its neighbours; several light the edges among them. No name is put on what is `taken`.
 void drawNetwork(const Canvas& canvas, const Network& network, const std::vector<Series>& groups,
-                 const Handling& handling);
+                 const Handling& handling, const QRectF& taken);
 
 /// The height over the width that suits it.
 [[nodiscard]] double tallnessOf(const Network& network);

@@ -1,5 +1,6 @@
 #include "ui/plot/render/plot.h"
 
+#include "ui/plot/model/figure_edits.h"
 #include "ui/plot/render/cells.h"
 #include "ui/plot/render/points.h"
 #include "ui/plot/render/slope_guides.h"
@@ -12,6 +13,7 @@
 #include <QValueAxis>
 
 #include <algorithm>
+#include <numeric>
 
 namespace spectau::ui {
 namespace {
@@ -52,6 +54,9 @@ Scale scaleOf(const Panel& panel, const std::vector<Series>& all, Qt::Orientatio
         }
         padded |= series.style != Style::Line && series.style != Style::Band && series.style != Style::Bars;
     }
+    for (const PlotNote& note : panel.notes)
+        if (note.form == (isX ? PlotNote::Form::Vertical : PlotNote::Form::Horizontal))
+            include(note.position);
     return {axis, axis.isLog ? Interval{std::log10(extent.low), std::log10(extent.high)} : extent, padded};
 }
 
@@ -153,6 +158,12 @@ void Plot::hold(std::size_t vertex, QPointF place)
     m_over->update();
 }
 
+void Plot::holdNote(std::size_t note, QPointF shares)
+{
+    m_notes[note].shares = shares;
+    m_over->update();
+}
+
 void Plot::zoomLike(const Plot& other)
 {
     m_x.zoomLike(other.m_x);
@@ -167,9 +178,18 @@ void Plot::follow(const Plot& other, bool bothWays)
     arrange();
 }
 
-void Plot::place(const QRectF& bounds, double resolution)
+Placing Plot::settled(Placing placing) const
 {
-    m_bounds = bounds;
+    const Frame frame(m_panel, m_series, m_x, m_y, m_theme, placing);
+    placing.insets = frame.insets();
+    // A legend that has no entries yet may get one, for a selection.
+    placing.legend = frame.legendPlace();
+    return placing;
+}
+
+void Plot::place(const Placing& placing, double resolution)
+{
+    m_placing = placing;
     m_resolution = resolution;
     // What is cached is drawn once for each change, and not again for every move of the hover text over it.
     const bool isOnScreen = !m_chart->scene()->views().isEmpty();
@@ -204,21 +224,38 @@ void Plot::fit()
 
 void Plot::arrange()
 {
-    m_chart->setVisible(!m_bounds.isEmpty());
-    m_frame.emplace(m_panel, m_series, m_x, m_y, m_theme, m_bounds);
+    m_chart->setVisible(!bounds().isEmpty());
+    m_frame.emplace(m_panel, m_series, m_x, m_y, m_theme, m_placing);
     m_shownX = m_x;
     m_shownY = m_y;
     if (m_panel.network)
         equalise(m_shownX, m_shownY, m_frame->plotArea().size());
-    if (m_bounds.isEmpty())
+    if (bounds().isEmpty())
         return;
     // The chart stays at the scene's origin, so that its coordinates are the scene's.
-    m_chart->resize(m_bounds.right(), m_bounds.bottom());
+    m_chart->resize(bounds().right(), bounds().bottom());
     m_chart->setPlotArea(m_frame->plotArea());
     m_chart->layout()->activate();
     updateCurves();
-    m_under->cover(m_bounds);
-    m_over->cover(m_bounds);
+    if (m_panel.listsValues)
+        m_values.emplace(m_series, projection(), m_theme, m_frame->legendBox());
+    m_under->cover(bounds());
+    m_over->cover(bounds());
+}
+
+std::vector<std::size_t> Plot::drawingOrder() const
+{
+    std::vector<std::size_t> order(m_series.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_partition(order, [&](std::size_t s) {
+        return m_series[s].colour >= distinctColours && m_theme.colourOf(m_series[s]) == m_theme.series(Series::grey);
+    });
+    return order;
+}
+
+QList<QRectF> Plot::taken() const
+{
+    return {m_frame->legendBox(), m_values ? m_values->box() : QRectF()};
 }
 
 void Plot::updateCurves()
@@ -226,7 +263,7 @@ void Plot::updateCurves()
     const Projection now = projection();
     m_ownTraces.assign(m_series.size(), {});
     std::size_t used = 0;
-    for (std::size_t s = 0; s < m_series.size(); ++s) {
+    for (const std::size_t s : drawingOrder()) {
         Trace trace = hasLine(m_series[s]) ? traceOf(m_series[s], now) : Trace();
         const auto suitsChart = [](const QPolygonF& run) { return run.size() > 1 && run.size() < 1000; };
         if (trace.isDense || trace.runs.size() > 16 || !std::ranges::all_of(trace.runs, suitsChart)) {
@@ -256,7 +293,7 @@ void Plot::paintUnder(QPainter& painter) const
     if (m_panel.network)
         return;
     m_frame->drawGrid(painter);
-    drawSlopeGuides(canvas, m_panel);
+    drawSlopeGuides(canvas, m_panel, taken());
     if (m_panel.image)
         drawCells(canvas, *m_panel.image, *m_cells);
     for (const MarginArea& margin : m_frame->margins())
@@ -281,32 +318,51 @@ void Plot::paintOver(QPainter& painter) const
     const Projection now = projection();
     const Canvas canvas{painter, now, m_theme, m_resolution, m_selection};
     if (m_panel.network) {
-        drawNetwork(canvas, *m_panel.network, m_series, m_handling);
+        drawNetwork(canvas, *m_panel.network, m_series, m_handling, m_frame->legendBox());
         drawNetworkKey(canvas, *m_panel.network);
+        drawNotes(canvas, m_notes);
         return m_frame->drawLabels(painter);
     }
-    for (std::size_t s = 0; s < m_series.size(); ++s) {
+    for (const std::size_t s : drawingOrder()) {
         drawTrace(canvas, m_series[s], m_ownTraces[s]);
         if (m_series[s].style == Style::Points || m_series[s].style == Style::LineAndPoints) {
             drawPoints(canvas, m_series[s], m_series);
             drawUpperLimits(canvas, m_series[s]);
         }
     }
-    drawPointLabels(canvas, m_series, m_panel.namesPoints);
+    drawPointLabels(canvas, m_series, m_panel.namesPoints, taken());
+    drawNotes(canvas, m_notes);
+    if (m_values)
+        m_values->draw(painter, m_theme);
     m_frame->drawLabels(painter);
+}
+
+std::optional<std::size_t> Plot::legendEntryAt(QPointF pixel) const
+{
+    const std::optional<std::size_t> series =
+        bounds().isEmpty() || m_replacement ? std::nullopt : m_frame->seriesAt(pixel);
+    return series && *series < m_panel.series.size() && canHide(m_panel.series[*series]) ? series : std::nullopt;
+}
+
+std::optional<std::size_t> Plot::noteAt(QPointF pixel) const
+{
+    for (std::size_t i = 0; i < m_notes.size() && !bounds().isEmpty(); ++i)
+        if (m_notes[i].form == PlotNote::Form::Text && boxOf(m_notes[i], m_frame->plotArea(), m_theme).contains(pixel))
+            return i;
+    return std::nullopt;
 }
 
 const MarginArea* Plot::cuttableAt(QPointF pixel) const
 {
     for (const MarginArea& margin : m_frame->margins())
-        if (!m_bounds.isEmpty() && margin.offersCutAt(pixel, m_frame->plotArea()))
+        if (!bounds().isEmpty() && margin.offersCutAt(pixel, m_frame->plotArea()))
             return &margin;
     return nullptr;
 }
 
 std::optional<Probe> Plot::probe(QPointF pixel) const
 {
-    if (m_bounds.isEmpty() || !m_frame->plotArea().contains(pixel))
+    if (bounds().isEmpty() || !m_frame->plotArea().contains(pixel))
         return std::nullopt;
     if (m_panel.network)
         return probeNetwork(*m_panel.network, m_series, projection(), pixel);

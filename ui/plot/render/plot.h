@@ -2,6 +2,7 @@
 
 #include "ui/plot/render/frame.h"
 #include "ui/plot/render/network.h"
+#include "ui/plot/render/notes.h"
 #include "ui/plot/render/probe.h"
 
 #include <memory>
@@ -25,13 +26,15 @@ public:
     ~Plot();
 
     [[nodiscard]] const Panel& panel() const { return m_panel; }
-    [[nodiscard]] const QRectF& bounds() const { return m_bounds; }
+    [[nodiscard]] const QRectF& bounds() const { return m_placing.bounds; }
     [[nodiscard]] Projection projection() const { return {m_shownX, m_shownY, m_frame->plotArea()}; }
     /// What has been asked for. A network shows more of one of the two.
     [[nodiscard]] const Scale& scale(Qt::Orientation axis) const { return axis == Qt::Horizontal ? m_x : m_y; }
 
+    /// With the insets that it needs there, and the place that its legend finds. Zooming then moves neither.
+    [[nodiscard]] Placing settled(Placing placing) const;
     /// Empty bounds hide it. `resolution` is the device pixels in one of the scene's.
-    void place(const QRectF& bounds, double resolution);
+    void place(const Placing& placing, double resolution);
 
     /// Fills the plot with what is now in this rectangle of the scene, which may reach beyond it.
     void showRegion(QRectF region);
@@ -47,8 +50,13 @@ public:
     /// For a network.
     void setHurried(bool isHurried);
     void hold(std::size_t vertex, QPointF place);
+    /// Shows one of the panel's notes of text elsewhere, while it is dragged.
+    void holdNote(std::size_t note, QPointF shares);
 
     [[nodiscard]] std::optional<Probe> probe(QPointF pixel) const;
+    /// The panel's series whose entry in the legend is there, and its note of text there.
+    [[nodiscard]] std::optional<std::size_t> legendEntryAt(QPointF pixel) const;
+    [[nodiscard]] std::optional<std::size_t> noteAt(QPointF pixel) const;
     /// The margin with a tree there whose cut can be dragged, or null. It is valid until the plot next changes.
     [[nodiscard]] const MarginArea* cuttableAt(QPointF pixel) const;
 
@@ -58,6 +66,10 @@ private:
     void gatherSeries();
     void arrange();
     void updateCurves();
+    /// Grey series first, so that they cover none that has a colour.
+    [[nodiscard]] std::vector<std::size_t> drawingOrder() const;
+    /// What the legend and the table of values cover.
+    [[nodiscard]] QList<QRectF> taken() const;
     void paintUnder(QPainter& painter) const;
     void paintOver(QPainter& painter) const;
 
@@ -75,9 +87,11 @@ private:
     std::optional<std::vector<Series>> m_replacement;
     std::vector<Series> m_series;   ///< The panel's, and those two.
     std::vector<Trace> m_ownTraces; ///< For each series, what the chart's curves do not draw.
-    QRectF m_bounds;
+    std::vector<PlotNote> m_notes = m_panel.notes;
+    Placing m_placing;
     double m_resolution = 1;
     std::optional<Frame> m_frame;
+    std::optional<ValueTable> m_values;
     std::unique_ptr<QChart> m_chart;
     std::vector<QLineSeries*> m_curves;
     Layer* m_under;

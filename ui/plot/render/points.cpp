@@ -1,5 +1,7 @@
 #include "ui/plot/render/points.h"
 
+#include "ui/plot/render/text.h"
+
 #include <QFontMetricsF>
 #include <QPainter>
 
@@ -187,7 +189,7 @@ void drawPoints(const Canvas& canvas, const Series& series, const std::vector<Se
                  std::min(crowd, marks->count()));
 }
 
-void drawPointLabels(const Canvas& canvas, const std::vector<Series>& all, bool namesAll)
+void drawPointLabels(const Canvas& canvas, const std::vector<Series>& all, bool namesAll, QList<QRectF> taken)
 {
     const QRectF& area = canvas.projection.area;
     PlacedTexts labels;
@@ -199,19 +201,19 @@ void drawPointLabels(const Canvas& canvas, const std::vector<Series>& all, bool 
                 isFinite(at) && area.adjusted(-1, -1, 1, 1).contains(at))
                 labels.emplace_back(at, text);
     }
-    if (!areChosen && namesAll)
+    // In print, groups speak for their points.
+    const bool hasGroups = std::ranges::count(all, Series::Grouping::Points, &Series::grouping) > 1;
+    if (!areChosen && namesAll && !(hasGroups && canvas.theme.hasOneTextSize))
         labels = namesInView(canvas.projection, all);
 
-    std::vector<QRectF> taken;
-    taken.reserve(2 * labels.size());
     for (const auto& label : labels)
         taken.emplace_back(label.first - QPointF(4, 4), QSizeF(8, 8));
     canvas.painter.setFont(canvas.theme.font(11));
     const QFontMetricsF metrics(canvas.theme.font(11));
     for (const auto& label : labels) {
         const QPointF at = label.first;
-        const QString text = metrics.elidedText(label.second, Qt::ElideMiddle, areChosen ? 240 : 130);
-        const QSizeF size(metrics.horizontalAdvance(text), metrics.height());
+        const QString text = elided(label.second, canvas.painter.font(), areChosen ? 240 : 130);
+        const QSizeF size(textWidth(text, canvas.painter.font()), metrics.height());
 
         // A chosen label moves further out, on a leader, until it is free.
         std::optional<QRectF> place;
@@ -221,7 +223,9 @@ void drawPointLabels(const Canvas& canvas, const std::vector<Series>& all, bool 
                 QRectF box({}, size);
                 box.moveCenter(at +
                                QPointF(way.x() * (gap + size.width() / 2), way.y() * (gap - 2 + size.height() / 2)));
-                if (!place && area.contains(box) && (areChosen || way.x() * way.y() == 0) &&
+                if (!areChosen && way.x() * way.y() != 0) // With no leader it must stay close.
+                    box.translate(-way.x() * (gap + 2), 0);
+                if (!place && area.contains(box) &&
                     std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(box); }))
                     place = box;
             }
@@ -238,7 +242,7 @@ void drawPointLabels(const Canvas& canvas, const std::vector<Series>& all, bool 
             canvas.painter.drawEllipse(at, 4.5, 4.5);
             canvas.painter.drawLine(leader);
         }
-        canvas.painter.drawText(QPointF(place->left(), place->top() + metrics.ascent()), text);
+        drawText(canvas.painter, QPointF(place->left(), place->top() + metrics.ascent()), text);
         taken.push_back(*place);
     }
 }

@@ -10,7 +10,7 @@ namespace spectau::ui {
 void drawPoints(const Canvas& canvas, const Series& series, const std::vector<Series>& all);
 
 /// The labels that the user has chosen. With none of those and `namesAll`, the name of every point, if few are in view
-/// and only where it covers nothing.
-void drawPointLabels(const Canvas& canvas, const std::vector<Series>& all, bool namesAll);
+/// and only where it covers nothing, nor what is `taken`.
+void drawPointLabels(const Canvas& canvas, const std::vector<Series>& all, bool namesAll, QList<QRectF> taken);
 
 } // namespace spectau::ui

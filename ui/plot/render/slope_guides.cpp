@@ -1,16 +1,19 @@
 #include "ui/plot/render/slope_guides.h"
 
+#include "ui/plot/render/free_room.h"
+
 #include <QPainter>
 
 #include <algorithm>
 
 namespace spectau::ui {
 
-void drawSlopeGuides(const Canvas& canvas, const Panel& panel)
+void drawSlopeGuides(const Canvas& canvas, const Panel& panel, const QList<QRectF>& taken)
 {
     const Projection& projection = canvas.projection;
     const QRectF& area = projection.area;
-    if (panel.guides.empty() || !panel.x.isLog || !panel.y.isLog || area.width() < 330 || area.height() < 150)
+    if (panel.guides.empty() || !panel.x.isLog || !panel.y.isLog || area.width() < 330 || area.height() < 150 ||
+        canvas.theme.hasOneTextSize)
         return;
     // Lines of slope 1 rise by so many pixels in one. The ends of lines half a slope apart must part their labels.
     const double aspect =
@@ -27,18 +30,14 @@ void drawSlopeGuides(const Canvas& canvas, const Panel& panel)
     if (box.width() > 0.6 * area.width())
         return;
 
-    const auto isFree = [&] {
-        return std::ranges::none_of(panel.series, [&](const Series& series) {
-            for (std::size_t i = 0; i < series.x.size(); i += 1 + i / 8)
-                if (box.contains(projection.at(series.x[i], series.y[i])))
-                    return true;
-            return false;
-        });
+    const auto hasRoom = [&] {
+        return std::ranges::none_of(taken, [&](const QRectF& other) { return other.intersects(box); }) &&
+               isFree(box, panel.series, projection);
     };
     box.moveBottom(area.bottom() - 2);
-    if (!isFree())
+    if (!hasRoom())
         box.moveTop(area.top() + 2);
-    if (!isFree())
+    if (!hasRoom())
         return;
 
     QPainter& painter = canvas.painter;

@@ -1,6 +1,7 @@
 #include "ui/plot/view/figure_view.h"
 
 #include "base/text.h"
+#include "ui/plot/model/typeset.h"
 #include "ui/plot/render/marks.h"
 #include "ui/plot/view/picking.h"
 
@@ -53,7 +54,7 @@ void FigureView::replaceScene(const Figure& figure, const Theme& theme, bool kee
         m_drag.reset();
     m_cutting.reset();
     m_cut.reset();
-    setAccessibleName(m_scene->figure().title);
+    setAccessibleName(plainText(m_scene->figure().title));
     setBackgroundBrush(theme.plot);
     setTransform(QTransform::fromScale(m_scene->figure().textScale, m_scene->figure().textScale));
     arrange();
@@ -228,6 +229,13 @@ void FigureView::mousePressEvent(QMouseEvent* event)
         return;
     if (copyButtonOf(current()).contains(point))
         return emit copyRequested(m_current);
+    if (const std::optional<std::size_t> series = current().legendEntryAt(point))
+        return emit legendClicked(*series);
+    if (const std::optional<std::size_t> note = current().noteAt(point)) {
+        const QPointF grip = current().projection().sharesOf(point) - current().panel().notes[*note].shares;
+        m_drag = {.tool = Tool::Pan, .path = QList{grip}, .note = note};
+        return;
+    }
     if (const MarginArea* margin = current().cuttableAt(point)) {
         m_cutting.emplace(*margin);
         return mouseMoveEvent(event);
@@ -254,6 +262,10 @@ QPointF FigureView::placeAt(QPointF point) const
 
 void FigureView::pan(Drag& drag, QPointF point)
 {
+    if (drag.note) {
+        drag.hasMoved = true;
+        return current().holdNote(*drag.note, current().projection().sharesOf(point) - drag.path[0]);
+    }
     drag.hasMoved |= !current().panel().network || (point - drag.path[0]).manhattanLength() > 3;
     if (!drag.hasMoved)
         return;
@@ -284,7 +296,12 @@ void FigureView::mouseReleaseEvent(QMouseEvent* event)
     if (const std::optional<Cut> cut = std::exchange(m_cut, std::nullopt))
         emit cutRequested(cut->clusters);
     const std::optional<Drag> drag = std::exchange(m_drag, std::nullopt);
-    if (drag && drag->tool == Tool::Zoom) {
+    if (drag && drag->note) {
+        if (drag->hasMoved)
+            emit noteMoved(*drag->note, current().projection().sharesOf(mapToScene(event->pos())) - drag->path[0]);
+        else
+            emit noteChosen(*drag->note);
+    } else if (drag && drag->tool == Tool::Zoom) {
         if (const QRectF box = drag->outline().boundingRect() & current().projection().area;
             box.width() > 4 && box.height() > 4)
             moveTo(current(), box);
@@ -336,8 +353,15 @@ void FigureView::contextMenuEvent(QContextMenuEvent* event)
     emit menuRequested(event->globalPos(), isOnPanel ? current().probe(meant) : std::nullopt);
 }
 
-void FigureView::mouseDoubleClickEvent(QMouseEvent* /*event*/)
+QPointF FigureView::sharesAt(QPoint globalPlace) const
 {
+    return current().projection().sharesOf(mapToScene(viewport()->mapFromGlobal(globalPlace)));
+}
+
+void FigureView::mouseDoubleClickEvent(QMouseEvent* event)
+{
+    if (current().legendEntryAt(mapToScene(event->pos())))
+        return mousePressEvent(event);
     moveTo(current(), std::nullopt);
     hover(std::nullopt);
 }
@@ -383,9 +407,13 @@ void FigureView::hover(std::optional<QPointF> point)
     for (const auto& plot : plots()) {
         if (point && plot->cuttableAt(*point))
             shape = point->x() < plot->projection().area.left() ? Qt::SplitHCursor : Qt::SplitVCursor;
-        else if (point && copyButtonOf(*plot).contains(*point))
+        else if (point && (copyButtonOf(*plot).contains(*point) || plot->legendEntryAt(*point)))
             shape = Qt::PointingHandCursor;
+        else if (point && plot->noteAt(*point))
+            shape = Qt::SizeAllCursor;
     }
+    if (shape != Qt::CrossCursor)
+        m_probe.reset();
     viewport()->setCursor(shape);
     for (const auto& plot : plots()) {
         if (!m_probe || !m_probe->cell)
@@ -442,7 +470,7 @@ void FigureView::drawProbe(QPainter& painter) const
     painter.drawEllipse(m_probe->at, 5.5, 5.5);
 
     painter.setFont(plotFont());
-    const QString text = m_probe->lines.join('\n');
+    const QString text = plainText(m_probe->lines.join('\n'));
     const QRectF visible = mapToScene(viewport()->rect()).boundingRect().adjusted(2, 2, -2, -2);
     QRectF box(m_probe->at + QPointF(14, 14), painter.fontMetrics().size(0, text) + QSize(16, 12));
     if (box.right() > visible.right())

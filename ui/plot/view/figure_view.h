@@ -40,6 +40,8 @@ public:
     [[nodiscard]] const std::vector<std::unique_ptr<Plot>>& plots() const { return m_scene->plots(); }
     /// The one that was last clicked.
     [[nodiscard]] std::size_t currentPanel() const { return m_current; }
+    /// Where a point of the screen lies in the current panel's plot, as shares from its bottom left.
+    [[nodiscard]] QPointF sharesAt(QPoint globalPlace) const;
     [[nodiscard]] QStringList hoverText() const { return m_probe ? m_probe->lines : QStringList(); }
 
 signals:
@@ -53,6 +55,10 @@ signals:
     /// By a drag on a tree.
     void cutRequested(std::size_t clusters);
     void copyRequested(std::size_t panel);
+    /// These three are of the current panel.
+    void legendClicked(std::size_t series);
+    void noteChosen(std::size_t note);
+    void noteMoved(std::size_t note, QPointF shares);
     /// `probe` is the point of the current panel that was under the pointer.
     void menuRequested(QPoint globalPlace, const std::optional<spectau::ui::Probe>& probe);
 
@@ -74,6 +80,7 @@ private:
         QPolygonF path; ///< For a pan, just the last place.
         bool hasMoved = false;
         std::optional<std::size_t> vertex = {}; ///< A pan that began on a vertex moves that.
+        std::optional<std::size_t> note = {};   ///< So does one on a note of text; `path` then has the grip on it.
 
         [[nodiscard]] QPolygonF outline() const;
     };

@@ -1,7 +1,7 @@
 #include "ui/window/dialogs/export_dialog.h"
 
+#include "ui/plot/model/typeset.h"
 #include "ui/plot/render/figure_export.h"
-#include "ui/plot/render/network.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/prompts.h"
 
@@ -20,7 +20,6 @@ namespace spectau::ui {
 namespace {
 
 constexpr const char* presetKey = "export/preset";
-constexpr double pageHeight = 247; // What journals allow a figure, in millimetres.
 
 QDoubleSpinBox* makeLength(const QString& name, double least, double most, const QString& unit)
 {
@@ -98,7 +97,8 @@ QWidget* ExportDialog::makeControls()
     m_preset->addItem("One column, 89 mm", "89");
     m_preset->addItem("Two columns, 183 mm", "183");
     m_preset->setToolTip("The journal sizes lay the figure out anew, with all text at 7 pt");
-    m_preset->setCurrentIndex(std::max(0, m_preset->findData(QSettings().value(presetKey))));
+    const QString usual = m_offers[0].figure.panels.size() > 1 ? "183" : "89";
+    m_preset->setCurrentIndex(std::max(0, m_preset->findData(QSettings().value(presetKey, usual))));
     m_columns->setObjectName("columns");
     m_columns->setRange(1, 8);
     m_letters->setObjectName("letters");
@@ -148,9 +148,10 @@ void ExportDialog::fillTree()
         group->setToolTip(0, toolTipOf(offer.name));
         group->setFlags(group->flags() | Qt::ItemIsAutoTristate);
         for (const Panel& panel : offer.figure.panels) {
-            auto* row = new QTreeWidgetItem(group, {panel.title.isEmpty() ? offer.figure.name : panel.title});
-            row->setCheckState(0, isFirst && !panel.area.isEmpty() ? Qt::Checked : Qt::Unchecked);
-            row->setHidden(panel.area.isEmpty());
+            auto* row =
+                new QTreeWidgetItem(group, {panel.title.isEmpty() ? offer.figure.name : plainText(panel.title)});
+            row->setCheckState(0, isFirst && !panel.area.isEmpty() && !isControl(panel) ? Qt::Checked : Qt::Unchecked);
+            row->setHidden(panel.area.isEmpty() || isControl(panel));
         }
         group->setExpanded(isFirst);
     }
@@ -180,63 +181,55 @@ bool ExportDialog::isForPrint() const
 
 bool ExportDialog::isOwnLayout() const
 {
-    const auto shown =
-        std::ranges::count_if(m_offers[0].figure.panels, [](const Panel& panel) { return !panel.area.isEmpty(); });
-    return !isForPrint() && !m_isRearranged && std::ssize(m_chosen) == shown && std::ranges::is_sorted(m_chosen) &&
+    const Figure& first = m_offers[0].figure;
+    const auto shown = std::ranges::count_if(
+        first.panels, [](const Panel& panel) { return !panel.area.isEmpty() && !isControl(panel); });
+    // Images are fitted anew, whichever of them are left.
+    return !m_isRearranged && (std::ssize(m_chosen) == shown || first.fitsImages) && std::ranges::is_sorted(m_chosen) &&
            m_chosen.back().first == 0;
 }
 
 void ExportDialog::proposeLayout(bool choosesColumns)
 {
-    const auto count = int(std::max<std::size_t>(m_chosen.size(), 1));
-    const QSignalBlocker blocker(m_columns);
-    if (choosesColumns) {
-        const Figure& first = m_offers[0].figure;
-        const bool isStacked = count == 2 && first.panels.size() == 2 && first.panels[1].area.y() > 0;
-        const int across = count <= 3 ? count : count <= 6 ? 2 : count == 9 ? 3 : 4;
-        m_columns->setValue(m_preset->currentData() == "89" ? (count > 3 ? 2 : 1) : isStacked ? 1 : across);
-        m_points->setValue(isForPrint() ? 7 : 9 * first.textScale);
-        m_letters->setChecked(count > 1 && !isOwnLayout());
-        m_title->setChecked(isOwnLayout());
-    }
-    if (isForPrint()) {
-        const double width = choosesColumns ? m_preset->currentData().toDouble() : m_width->value();
-        const int rows = (count + m_columns->value() - 1) / m_columns->value();
-        m_width->setValue(width);
-        // A heat map's legend, tree and names take some 50 mm, and a drawing's keys some 22 mm.
-        double height = std::clamp(0.72 * width / m_columns->value(), 38.0, rows > 1 ? 62.0 : 110.0);
-        for (const auto& [offer, index] : m_chosen) {
-            const Panel& panel = m_offers[offer].figure.panels[index];
-            height = std::max(
-                height, panel.image && panel.image->margins ? 130
-                        : panel.network ? std::min(22 + width / m_columns->value() * tallnessOf(*panel.network), 150.0)
-                                        : 0);
-        }
-        m_height->setValue(std::round(std::min(pageHeight, rows * height)));
-    } else if (!m_chosen.empty()) {
-        const QSizeF size = exportSize(figure()) / pixelsInMillimetre;
-        m_width->setValue(size.width());
-        m_height->setValue(size.height());
-    }
     m_redraw.start();
+    if (m_chosen.empty())
+        return;
+    if (choosesColumns) {
+        const QSignalBlocker blocker(m_columns);
+        const double width = isForPrint() ? m_preset->currentData().toDouble() : pageMillimetres;
+        m_columns->setValue(int(printedColumns(m_chosen.size(), width)));
+        m_width->setValue(width);
+        m_points->setValue(isForPrint() ? printedPoints : 9 * m_offers[0].figure.textScale);
+        m_letters->setChecked(m_chosen.size() > 1 && (isForPrint() || !isOwnLayout()));
+        m_title->setChecked(!isForPrint() && isOwnLayout());
+    }
+    const QSizeF size = (isForPrint() ? arranged().size : exportSize(figure())) / pixelsInMillimetre;
+    m_width->setValue(size.width());
+    m_height->setValue(size.height());
+}
+
+SizedFigure ExportDialog::arranged() const
+{
+    Figure made = m_offers[m_chosen[0].first].figure;
+    if (made.fitsImages || !isOwnLayout()) {
+        made.panels.clear();
+        for (const auto& [offer, panel] : m_chosen)
+            made.panels.push_back(m_offers[offer].figure.panels[panel]);
+    }
+    const auto columns = std::size_t(m_columns->value());
+    if (isForPrint())
+        return isOwnLayout() ? forPrint(made, m_width->value()) : forPrint(made, m_width->value(), columns);
+    return {isOwnLayout() ? made : gridOf(made.panels, columns), {}};
 }
 
 Figure ExportDialog::figure() const
 {
     const Figure& first = m_offers[m_chosen[0].first].figure;
-    std::vector<Panel> panels;
-    for (const auto& [offer, panel] : m_chosen)
-        panels.push_back(m_offers[offer].figure.panels[panel]);
-    Figure made = gridOf(std::move(panels), std::size_t(m_columns->value()), m_letters->isChecked());
-    if (isOwnLayout()) {
-        const Figure grid = std::exchange(made, first);
-        for (std::size_t i = 0; i < m_chosen.size(); ++i)
-            made.panels[m_chosen[i].second].letter = grid.panels[i].letter;
-    }
+    Figure made = arranged().figure;
+    setLetters(made, m_letters->isChecked());
     made.title = m_title->isChecked() ? first.title : QString();
     made.font = first.font;
     made.textScale = m_points->value() / 9;
-    made.isForPrint = isForPrint();
     return made;
 }
 
@@ -259,7 +252,7 @@ void ExportDialog::showPreview()
     const QSizeF size = sheetSize();
     const double zoom =
         std::min({(m_preview->width() - 24) / size.width(), (m_preview->height() - 24) / size.height(), 2.0});
-    QImage image = imageOf(figure(), Theme::light(), size, std::max(zoom, 0.05) * devicePixelRatioF());
+    QImage image = imageOf(figure(), size, std::max(zoom, 0.05) * devicePixelRatioF());
     image.setDevicePixelRatio(devicePixelRatioF());
     m_preview->setPixmap(QPixmap::fromImage(image));
     m_caption->setText(QString("%1 × %2 mm, shown at %3%. A PNG has %4 dpi.")

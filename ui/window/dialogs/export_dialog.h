@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/plot/model/figure.h"
+#include "ui/plot/render/print_layout.h"
 
 #include <QDialog>
 #include <QTimer>
@@ -41,6 +41,8 @@ private:
     void fillTree();
     [[nodiscard]] bool isForPrint() const;
     [[nodiscard]] bool isOwnLayout() const;
+    /// With the size that suits it, at the width that is set.
+    [[nodiscard]] SizedFigure arranged() const;
     [[nodiscard]] Figure figure() const;
     [[nodiscard]] QSizeF sheetSize() const;
     void followTicks();

@@ -8,9 +8,11 @@
 #include "ui/widgets/code_editor.h"
 #include "ui/widgets/parameter_form.h"
 #include "ui/widgets/prompts.h"
+#include "ui/widgets/section.h"
 #include "ui/widgets/wording.h"
 
 #include <QComboBox>
+#include <QKeyEvent>
 #include <QPointer>
 #include <QPushButton>
 #include <QRegularExpression>
@@ -54,32 +56,28 @@ std::string templateOf(const std::filesystem::path& name)
 } // namespace
 
 ProgramDialog::ProgramDialog(Workbench& workbench, DatasetId node, QWidget* parent)
-    : QDialog(parent), m_workbench(workbench), m_node(node), m_editor(new CodeEditor), m_form(new ParameterForm),
+    : QDialog(parent), m_workbench(workbench), m_node(node), m_editor(new CodeEditor),
+      m_form(new ParameterForm(ParameterForm::Labels::Beside)),
       m_noParameters(paragraph("None. Declare one with #pragma spectau param.", "muted")),
       m_fault(paragraph({}, "error")), m_state(plainLabel({}, "muted"))
 {
     setAttribute(Qt::WA_DeleteOnClose);
-    resize(scaled(900), scaled(600));
     m_editor->setObjectName("programText");
     m_editor->setAccessibleName("Program");
     m_fault->setObjectName("programFault");
     m_state->setObjectName("programState");
 
-    auto* side = new QWidget;
-    side->setFixedWidth(scaled(210));
-    auto* column = new QVBoxLayout(side);
-    column->setContentsMargins(8, 0, 0, 0);
     QLabel* heading = plainLabel("Parameters");
     scaleFont(*heading, 1, QFont::DemiBold);
-    for (QWidget* widget : std::initializer_list<QWidget*>{heading, m_noParameters, m_form})
-        column->addWidget(widget);
-    column->addStretch();
-    column->addWidget(paragraph(contract, "muted"));
-    auto* middle = new QHBoxLayout;
+    auto* middle = new QVBoxLayout;
     middle->addWidget(m_editor, 1);
-    middle->addWidget(side);
+    for (QWidget* widget :
+         std::initializer_list<QWidget*>{heading, m_noParameters, m_form,
+                                         new Section("What a program defines", {paragraph(contract, "muted")}, false)})
+        middle->addWidget(widget);
 
     auto* foot = new QHBoxLayout;
+    m_state->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     foot->addWidget(m_state, 1);
     const auto addButton = [&](const QString& text, const QString& tip, const std::function<void()>& act) {
         auto* button = new QPushButton(text);
@@ -95,7 +93,6 @@ ProgramDialog::ProgramDialog(Workbench& workbench, DatasetId node, QWidget* pare
     addButton("Step through", "Run it a step at a time, and show each frontier on the drawing", [this] { run(true); });
     QPushButton* runButton =
         addButton("Run", "It runs in a process of its own, which Cancel ends (Ctrl+R)", [this] { run(false); });
-    runButton->setShortcut({"Ctrl+R"});
     runButton->setProperty("role", "primary");
 
     auto* all = new QVBoxLayout(this);
@@ -148,7 +145,7 @@ QLayout* ProgramDialog::makeFileBar()
     templates->setAccessibleName("Templates");
     templates->setToolTip("It takes the place of the text. Ctrl+Z brings that back");
     templates->setPlaceholderText("Start from a template");
-    templates->setMinimumWidth(scaled(220));
+    templates->setMinimumWidth(scaled(180));
     for (const Choice& choice : VertexProgram::builtIns())
         templates->addItem(qText(choice.label), qText(choice.name));
     connect(templates, &QComboBox::activated, this, [=, this] {
@@ -290,6 +287,17 @@ void ProgramDialog::keep()
     if (node->typedProgram != now)
         m_workbench.document().editNode(m_typing, m_node,
                                         [&](DatasetNode& next) { next.parameters["graph"] = next.typedProgram = now; });
+}
+
+bool ProgramDialog::event(QEvent* event)
+{
+    const bool isKey = event->type() == QEvent::ShortcutOverride || event->type() == QEvent::KeyPress;
+    if (!isKey || static_cast<QKeyEvent*>(event)->keyCombination() != (Qt::CTRL | Qt::Key_R))
+        return QDialog::event(event);
+    event->accept();
+    if (event->type() == QEvent::KeyPress)
+        run(false);
+    return true;
 }
 
 void ProgramDialog::reject()

@@ -22,6 +22,10 @@ public:
 
     void reject() override;
 
+protected:
+    /// Ctrl+R runs the program here, and not the window's analysis.
+    bool event(QEvent* event) override;
+
 private:
     [[nodiscard]] QLayout* makeFileBar();
     void load(const std::string& name, const std::string& text);

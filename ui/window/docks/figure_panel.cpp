@@ -1,10 +1,13 @@
 #include "ui/window/docks/figure_panel.h"
 
 #include "base/error.h"
+#include "ui/plot/model/typeset.h"
 #include "ui/widgets/appearance.h"
+#include "ui/widgets/searchable_list.h"
 #include "ui/widgets/wording.h"
 
-#include <QComboBox>
+#include <QLineEdit>
+#include <QMenu>
 #include <QVBoxLayout>
 
 namespace spectau::ui {
@@ -14,7 +17,7 @@ constexpr std::size_t mostNames = 256;
 
 QComboBox* makeChooser(const QString& name)
 {
-    auto* list = new QComboBox;
+    auto* list = new SearchableList;
     list->setObjectName(name.toLower() + "Chooser");
     list->setAccessibleName(name);
     list->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -26,7 +29,8 @@ void fill(QComboBox& list, const QStringList& items)
 {
     const int place = std::clamp(list.currentIndex(), 0, std::max(int(items.size()) - 1, 0));
     list.clear();
-    list.addItems(items);
+    for (const QString& item : items)
+        list.addItem(plainText(item));
     list.setCurrentIndex(place);
     list.setVisible(items.size() > 1);
 }
@@ -42,7 +46,10 @@ FigurePanel::FigurePanel(Workbench& workbench, QWidget* parent)
     : ScrollingColumn(parent), m_workbench(workbench), m_names(new ParameterForm(ParameterForm::Labels::Beside)),
       m_panels(makeChooser("Panel")), m_allSeries(makeChooser("Series")),
       m_nameSection(new Section("Names", {m_names}, false)),
-      m_seriesSection(new Section("Lines and markers", {m_allSeries, m_series.form}, false)), m_all(new QWidget),
+      m_seriesSection(new Section("Lines and markers", {m_allSeries, m_series.form}, false)),
+      m_notes(makeChooser("Note")),
+      m_removeNote(toolButton("close", "Remove it", "Take this text or line off the plot")),
+      m_annotationSection(new Section("Colours of annotations", {m_annotations.form}, false)), m_all(new QWidget),
       m_error(paragraph({}, "error"))
 {
     m_error->setObjectName("figureError");
@@ -59,6 +66,8 @@ FigurePanel::FigurePanel(Workbench& workbench, QWidget* parent)
     sections->addWidget(new Section("Whole figure", {m_figure.form}, false));
     sections->addWidget(m_panels);
     sections->addWidget(m_seriesSection);
+    sections->addWidget(m_annotationSection);
+    sections->addWidget(makeNoteSection());
     sections->addWidget(new Section("Panel and axes", {m_panel.form, limits}, true));
     sections->addWidget(reset);
     column().addWidget(m_all);
@@ -66,7 +75,7 @@ FigurePanel::FigurePanel(Workbench& workbench, QWidget* parent)
     foot().addWidget(m_error);
     foot().setContentsMargins(12, 0, 12, 4);
 
-    for (const Part* part : {&m_figure, &m_panel, &m_series})
+    for (const Part* part : {&m_figure, &m_panel, &m_series, &m_annotations, &m_note})
         connect(part->form, &ParameterForm::edited, this,
                 [this, part] { store(*part, part->form->values(), "Edit figure"); });
     connect(m_names, &ParameterForm::edited, this, &FigurePanel::storeNames);
@@ -83,6 +92,53 @@ FigurePanel::FigurePanel(Workbench& workbench, QWidget* parent)
     });
     // By then the page has followed the change too.
     connect(&workbench.document(), &Document::changed, this, &FigurePanel::follow, Qt::QueuedConnection);
+}
+
+QWidget* FigurePanel::makeNoteSection()
+{
+    m_note.form->setObjectName("noteForm");
+    m_annotations.form->setObjectName("annotationForm");
+    QToolButton* add = toolButton("text", "Add text or a line", "Or right-click the plot where you want it");
+    add->setPopupMode(QToolButton::InstantPopup);
+    add->setMenu(new QMenu(add));
+    for (const auto& [text, form] : {std::pair("Text", PlotNote::Form::Text),
+                                     {"A horizontal line", PlotNote::Form::Horizontal},
+                                     {"A vertical line", PlotNote::Form::Vertical}})
+        add->menu()
+            ->addAction(text, this,
+                        [this, added = form] {
+                            m_pane->addNote(added, {0.5, 0.5});
+                        })
+            ->setObjectName(text);
+    connect(m_notes, &QComboBox::activated, this, &FigurePanel::follow);
+    connect(m_removeNote, &QToolButton::clicked, this, [this] { store(m_note, {}, "Remove from the plot"); });
+    return new Section("Text and reference lines", {m_notes, m_note.form, m_removeNote, add}, false);
+}
+
+void FigurePanel::showNotes(const Panel& panel)
+{
+    QStringList names;
+    for (const PlotNote& note : panel.notes)
+        names << (note.text.isEmpty() ? QString("Line or text %1").arg(names.size() + 1) : note.text);
+    fill(*m_notes, names);
+    m_note.form->setVisible(!names.isEmpty());
+    m_removeNote->setVisible(!names.isEmpty());
+    if (!names.isEmpty())
+        showPart(m_note, editableOf(panel, panel.notes[std::size_t(m_notes->currentIndex())]));
+}
+
+void FigurePanel::revealNote(const std::string& scope)
+{
+    follow();
+    const std::vector<PlotNote>& notes = m_pane->view().figure().panels[m_pane->view().currentPanel()].notes;
+    const auto note = std::ranges::find(notes, scope, &PlotNote::scope);
+    if (note == notes.end())
+        return;
+    m_notes->setCurrentIndex(int(note - notes.begin()));
+    follow();
+    auto* field = qobject_cast<QLineEdit*>(m_note.form->fieldOf(note->form == PlotNote::Form::Text ? "text" : "at"));
+    reveal(*field);
+    field->selectAll();
 }
 
 void FigurePanel::setPane(FigurePane* pane)
@@ -126,6 +182,9 @@ void FigurePanel::follow()
     showPart(m_panel, editableOf(figure, panel));
     if (!all.isEmpty())
         showPart(m_series, editableOf(figure, panel, std::size_t(m_allSeries->currentIndex())));
+    showPart(m_annotations, annotationsOf(figure, panel));
+    m_annotationSection->setVisible(!m_annotations.form->isEmpty());
+    showNotes(m_pane->view().figure().panels[panel]);
     showNames();
     orderTabStops(*this);
 }
@@ -169,7 +228,7 @@ void FigurePanel::store(const Part& part, const Settings& values, const QString&
     if (!m_pane)
         return;
     try {
-        const Settings settings = checkedEdits(part.editable, values);
+        const Settings settings = values.empty() ? values : checkedEdits(part.editable, values);
         m_error->hide();
         m_workbench.document().editOverrides(
             label, m_pane->owner(), [&](FigureOverrides& overrides) { overrides[part.editable.scope] = settings; });

@@ -22,6 +22,8 @@ public:
     void setPane(FigurePane* pane);
     /// Leads to the names of the components or clusters.
     void revealNames();
+    /// One of the current panel's.
+    void revealNote(const std::string& scope);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -33,6 +35,8 @@ private:
     };
 
     void follow();
+    [[nodiscard]] QWidget* makeNoteSection();
+    void showNotes(const Panel& panel);
     void showNames();
     void showPart(Part& part, Editable editable);
     void store(const Part& part, const Settings& values, const QString& label);
@@ -44,11 +48,16 @@ private:
     Part m_figure;
     Part m_panel;
     Part m_series;
+    Part m_annotations;
+    Part m_note;
     ParameterForm* m_names;
     QComboBox* m_panels;
     QComboBox* m_allSeries;
     Section* m_nameSection;
     Section* m_seriesSection;
+    QComboBox* m_notes;
+    QToolButton* m_removeNote;
+    Section* m_annotationSection;
     QWidget* m_all;
     QLabel* m_error;
 };

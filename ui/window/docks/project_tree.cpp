@@ -89,7 +89,7 @@ ProjectTree::ProjectTree(Document& document, QWidget* parent) : QTreeWidget(pare
     setSelectionMode(ExtendedSelection);
     setEditTriggers(DoubleClicked);
     setItemDelegate(new TwoLineDelegate(document, this));
-    setMinimumWidth(scaled(170));
+    setMinimumSize(scaled(170), scaled(44));
 
     connect(&document, &Document::changed, this, &ProjectTree::follow);
     connect(&document, &Document::statusChanged, this, &ProjectTree::follow);
@@ -122,20 +122,31 @@ std::vector<ProjectTree::Row> ProjectTree::rows() const
                        qText(node->name),
                        detail,
                        path});
+        std::map<ResultId, QString> titles = node->titles();
         for (const auto& [resultId, result] : node->results) {
             const QString why = node->whyOutOfDate(result);
             QStringList details = detailsOf(result.record());
-            if (!result.metadata.title.empty())
-                details.prepend(titleOf(result.record().recipe));
+            // What tells it from its like starts the second line, where it is not cut off.
+            const QString usual = titleOf(result.record().recipe);
+            QString name = titles[resultId];
+            if (!result.metadata.title.empty()) {
+                details.prepend(usual);
+            } else if (name != usual) {
+                const QString distinction = name.mid(usual.size() + 3);
+                details.removeIf([&](const QString& each) { return distinction.contains(each); });
+                if (fontMetrics().horizontalAdvance(name) > width() - scaled(56)) {
+                    details.prepend(distinction);
+                    name = usual;
+                }
+            }
             if (result.record().result.isPartial)
                 details.prepend("Stopped early");
             if (!why.isEmpty() || result.metadata.isLive)
-                details.prepend(why.isEmpty() ? "Live" : "Out of date");
+                details.prepend(why.isEmpty() ? "Draft" : "Out of date");
             const QString tip = !why.isEmpty()           ? why
                                 : result.metadata.isLive ? "It follows the settings until you press Keep."
                                                          : "Ctrl-click other results to compare them.";
-            all.push_back(
-                {{id, resultId}, why.isEmpty() ? "result" : "stale", result.title(), details.join(" · "), tip});
+            all.push_back({{id, resultId}, why.isEmpty() ? "result" : "stale", name, details.join(" · "), tip});
         }
     }
     return all;
@@ -172,6 +183,13 @@ void ProjectTree::follow()
     }
     m_rows = next;
     showChosen();
+    if (isRebuilt)
+        QMetaObject::invokeMethod(this, &ProjectTree::rowsChanged, Qt::QueuedConnection);
+}
+
+int ProjectTree::heightOfRows() const
+{
+    return int(m_rows.size()) * (2 * fontMetrics().height() + 10) + 4;
 }
 
 void ProjectTree::showChosen()

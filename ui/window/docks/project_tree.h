@@ -17,7 +17,11 @@ public:
     [[nodiscard]] std::vector<Item> chosen() const;
     void renameCurrent();
 
+    /// What they all would take.
+    [[nodiscard]] int heightOfRows() const;
+
 signals:
+    void rowsChanged();
     void removalRequested(const std::vector<spectau::ui::Item>& items);
 
 protected:

@@ -28,17 +28,18 @@ Settings draftOf(const DatasetNode& node, const std::string& analysis)
 SettingsPanel::SettingsPanel(Workbench& workbench, QWidget* parent)
     : ScrollingColumn(parent), m_workbench(workbench), m_analyses(new QComboBox), m_main(new ParameterForm),
       m_advanced(new ParameterForm), m_advancedSection(new Section("Advanced", {m_advanced}, false)),
-      m_steps(new StepList(StepList::Scope::Dataset)), m_stepSection(new Section("Steps", {m_steps}, true)),
+      m_steps(new StepList(StepList::Scope::Dataset)), m_stepSection(new Section("Preparation", {m_steps}, true)),
       m_ownSteps(new StepList(StepList::Scope::Analysis)),
       m_ownStepSection(new Section("Then, for this analysis only", {m_ownSteps}, false)),
       m_import(toolButton("file", "Import options…", "Correct how the file is read, with a preview (Ctrl+I)")),
       m_write(toolButton("edit", "Edit the program…", "Write a vertex program, or change this one")),
-      m_error(paragraph({}, "error")),
-      m_hint(paragraph("This result follows the settings until you keep it.", "muted")),
+      m_error(paragraph({}, "error")), m_hint(paragraph("A draft, which follows the settings", "muted")),
       m_estimate(new RunEstimate(workbench)), m_keep(new QPushButton("Keep")), m_run(new QPushButton("Run"))
 {
     m_analyses->setObjectName("analysis");
-    m_analyses->setAccessibleName("Analysis");
+    m_analyses->setAccessibleName("What to do");
+    m_analyses->setMaxVisibleItems(20);
+    m_analyses->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_error->setObjectName("settingsError");
     m_keep->setObjectName("keep");
     m_keep->setProperty("role", "secondary");
@@ -65,12 +66,7 @@ SettingsPanel::SettingsPanel(Workbench& workbench, QWidget* parent)
     connect(m_write, &QToolButton::clicked, this, &SettingsPanel::programRequested);
     connect(m_steps, &StepList::edited, this, &SettingsPanel::setSteps);
     connect(m_ownSteps, &StepList::edited, this, &SettingsPanel::setUp);
-    connect(m_analyses, &QComboBox::activated, this, [&runner, this] {
-        const std::string chosen = m_analyses->currentData().toString().toStdString();
-        runner.choose(m_item.node, chosen);
-        showAnalysis(chosen, draftOf(*m_node, chosen), m_node->ownStepsOf(chosen));
-        showState();
-    });
+    connect(m_analyses, &QComboBox::activated, this, &SettingsPanel::chooseGoal);
     for (const ParameterForm* form : {m_main, m_advanced}) {
         connect(form, &ParameterForm::edited, this, [this] { setUp(m_ownSteps->wanted()); });
         connect(form, &ParameterForm::typed, this, &SettingsPanel::showEstimate);
@@ -106,9 +102,7 @@ void SettingsPanel::follow()
 
     if (hasData && isOtherData) {
         m_steps->setData(*m_node->data);
-        m_analyses->clear();
-        for (const Analysis* analysis : catalog::analysesFor(m_node->data->kind()))
-            m_analyses->addItem(qText(analysis->title), qText(analysis->name));
+        listGoals();
     }
     // Turning to a result puts its settings in the form. One that has just arrived leaves what was typed meanwhile.
     const ResultNode* result = document.result(m_item);
@@ -127,6 +121,37 @@ void SettingsPanel::follow()
     showState();
 }
 
+void SettingsPanel::listGoals()
+{
+    m_analyses->clear();
+    for (const Analysis* analysis : catalog::analysesFor(m_node->data->kind()))
+        for (const Goal& goal : analysis->goalsFor(m_node->data->kind()))
+            m_analyses->addItem(qText(goal.title), qText(analysis->name));
+}
+
+void SettingsPanel::chooseGoal()
+{
+    const Analysis& analysis = catalog::analysis(m_analyses->currentData().toString().toStdString());
+    const Kind kind = m_node->data->kind();
+    const auto goal = std::size_t(m_analyses->currentIndex() - m_analyses->findData(m_analyses->currentData()));
+    Settings settings = draftOf(*m_node, analysis.name);
+    const bool changesSettings = analysis.goalOf(kind, settings) != goal;
+    if (changesSettings)
+        settings[analysis.goalParameter] = analysis.goalsFor(kind)[goal].values.at(0);
+    else
+        m_workbench.runner().choose(m_item.node, analysis.name);
+    showAnalysis(analysis.name, settings, m_node->ownStepsOf(analysis.name));
+    if (changesSettings)
+        setUp(m_ownSteps->wanted());
+    showState();
+}
+
+void SettingsPanel::showGoal()
+{
+    const std::size_t goal = catalog::analysis(m_analysis).goalOf(m_node->data->kind(), valuesOf(*m_main, *m_advanced));
+    m_analyses->setCurrentIndex(m_analyses->findData(qText(m_analysis)) + int(goal));
+}
+
 void SettingsPanel::showAnalysis(const std::string& name, const Settings& settings, const pipeline::Steps& ownSteps)
 {
     const Analysis& analysis = catalog::analysis(m_analysis = name);
@@ -134,7 +159,7 @@ void SettingsPanel::showAnalysis(const std::string& name, const Settings& settin
     std::vector<Parameter> advanced;
     for (const Parameter& parameter : analysis.parameters)
         if (!parameter.isCode)
-            (parameter.isAdvanced ? advanced : main).push_back(parameter);
+            (parameter.isAdvanced ? advanced : main).push_back(m_node->data->nouns.inForm(parameter));
     m_shownSettings = settings;
     Settings traits = m_node->data->loaded.traits();
     traits.merge(analysis.traitsOf(settings));
@@ -144,8 +169,8 @@ void SettingsPanel::showAnalysis(const std::string& name, const Settings& settin
     m_ownSteps->setSteps(*m_node->data, ownSteps);
     if (!ownSteps.empty())
         m_ownStepSection->open();
-    m_analyses->setCurrentIndex(m_analyses->findData(qText(name)));
-    m_analyses->setToolTip(toolTipOf(qText(analysis.method)));
+    showGoal();
+    m_analyses->setToolTip(toolTipOf(qText(analysis.title + ". " + analysis.method)));
     m_advancedSection->setVisible(!advanced.empty());
     orderTabStops(*this);
 }
@@ -163,6 +188,7 @@ void SettingsPanel::showAdvancedThatApply()
 void SettingsPanel::setUp(const pipeline::Steps& ownSteps)
 {
     showAdvancedThatApply();
+    showGoal();
     const std::optional<Settings> values = checkedValues();
     if (const std::optional<pipeline::Steps> steps = values ? checkedSteps(ownSteps) : std::nullopt) {
         m_ownSteps->setSteps(*m_node->data, *steps);
@@ -268,6 +294,18 @@ void SettingsPanel::run()
         return;
     if (const std::optional<pipeline::Steps> ownSteps = checkedSteps(m_ownSteps->wanted()))
         m_workbench.runner().run(m_item.node, m_analysis, *values, {}, ownSteps);
+}
+
+void SettingsPanel::runWith(const std::string& name, const std::string& value)
+{
+    if (!m_node || !m_node->data)
+        return;
+    Settings settings = m_shownSettings;
+    settings[name] = value;
+    showAnalysis(m_analysis, settings, m_ownSteps->wanted());
+    setUp(m_ownSteps->wanted());
+    if (!m_workbench.runner().isQuick(m_item.node))
+        run();
 }
 
 void SettingsPanel::revealSetting(const QString& name)

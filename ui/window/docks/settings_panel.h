@@ -21,6 +21,8 @@ public:
     void run();
     /// Leads to the field of a parameter. For one of a step that is not in the list, it adds the step.
     void revealSetting(const QString& name);
+    /// Sets one of the analysis's parameters, and runs it.
+    void runWith(const std::string& name, const std::string& value);
     /// The one that the form shows.
     [[nodiscard]] const std::string& analysis() const { return m_analysis; }
 
@@ -33,6 +35,9 @@ private:
     [[nodiscard]] std::optional<Settings> checkedValues();
     [[nodiscard]] std::optional<pipeline::Steps> checkedSteps(pipeline::Steps steps);
     void follow();
+    void listGoals();
+    void chooseGoal();
+    void showGoal();
     void showAnalysis(const std::string& name, const Settings& settings, const pipeline::Steps& ownSteps);
     /// An advanced setting may depend on a main one.
     void showAdvancedThatApply();

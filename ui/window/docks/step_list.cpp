@@ -73,9 +73,10 @@ void StepList::showFailure(const pipeline::Prepared::Failure* failure)
 
 void StepList::setSteps(const OpenData& opened, const pipeline::Steps& steps)
 {
-    const bool keepsCards = opened.kind() == m_kind && !m_menu->isEmpty() &&
+    const bool keepsCards = opened.kind() == m_kind && opened.nouns == m_nouns && !m_menu->isEmpty() &&
                             std::ranges::equal(steps, m_steps, {}, &pipeline::StepUse::name, &pipeline::StepUse::name);
     m_kind = opened.kind();
+    m_nouns = opened.nouns;
     m_steps = steps;
     if (!keepsCards) {
         for (const Card& card : std::exchange(m_cards, {}))
@@ -90,9 +91,9 @@ void StepList::setSteps(const OpenData& opened, const pipeline::Steps& steps)
         for (const steps::Step& step : catalog::steps()) {
             if (step.kind != m_kind)
                 continue;
-            QAction* action =
-                m_menu->addAction(qText(step.title), this, [this, &step] { addStepWith(step.parameters[0].name); });
-            action->setObjectName((m_scope == Scope::Dataset ? "Add " : "Add own ") + action->text());
+            QAction* action = m_menu->addAction(opened.nouns.in(qText(step.title)), this,
+                                                [this, &step] { addStepWith(step.parameters[0].name); });
+            action->setObjectName((m_scope == Scope::Dataset ? "Add " : "Add own ") + qText(step.title));
             action->setToolTip(toolTipOf(qText(step.parameters[0].help)));
         }
     }
@@ -110,6 +111,8 @@ void StepList::setSteps(const OpenData& opened, const pipeline::Steps& steps)
         for (Parameter& parameter : parameters)
             if (parameter.naming != Parameter::Naming::Nothing)
                 parameter.choices = namesFor(parameter, std::get<Table>(*opened.prepared.data));
+        for (Parameter& parameter : parameters)
+            parameter = m_nouns.inForm(parameter);
         m_cards[i].isOn->setChecked(use.isOn);
         m_cards[i].form->setParameters(parameters, use.settings);
         m_cards[i].form->setVisible(!parameters.empty());
@@ -120,9 +123,9 @@ void StepList::addCard(const steps::Step& step)
 {
     const std::size_t index = m_cards.size();
     const QString title = qText(step.title);
-    const Card& card =
-        m_cards.emplace_back(Card{new QFrame, new QCheckBox(title), new ParameterForm(ParameterForm::Labels::Beside),
-                                  paragraph({}, "muted"), paragraph({}, "error")});
+    const Card& card = m_cards.emplace_back(Card{new QFrame, new QCheckBox(m_nouns.in(title)),
+                                                 new ParameterForm(ParameterForm::Labels::BesideNumbers),
+                                                 paragraph({}, "muted"), paragraph({}, "error")});
     card.error->setObjectName("stepError");
     card.frame->setProperty("role", "card");
     card.isOn->setObjectName("step " + title);

@@ -50,6 +50,7 @@ private:
 
     Scope m_scope;
     Kind m_kind = Kind::Cube;
+    Nouns m_nouns;
     pipeline::Steps m_steps;
     std::vector<Card> m_cards;
     QVBoxLayout* m_column;

@@ -2,17 +2,16 @@
 
 #include "base/text.h"
 #include "pipeline/catalog.h"
-#include "ui/window/dialogs/noise_dialog.h"
 #include "ui/window/docks/project_tree.h"
 #include "ui/window/menus/menus.h"
 
-#include <QMenuBar>
+#include <QMenu>
 
 namespace spectau::ui {
 
 void Menus::addClockMenu()
 {
-    QMenu* menu = m_window.menuBar()->addMenu("&Clock");
+    QMenu* menu = addMenuOf(Kind::Clock, "&Clock");
     Follower& follower = m_workbench.follower();
     m_follow = add(menu, "&Follow the file as it grows", {"Ctrl+G"}, Needs::Clock,
                    [&] { follower.setFollowed(current().node, m_follow->isChecked()); });
@@ -26,13 +25,14 @@ void Menus::addClockMenu()
         add(menu, text, {}, Needs::Clock, [this, name = setting] { m_window.changeSetting(name); });
 
     menu->addSeparator();
-    m_window.m_tree->addActions(
-        {m_follow, add(menu, "&Join the chosen records", {}, Needs::Clock, [this] { combine("join", "Joined"); }),
-         add(menu, "&Subtract the second from the first", {}, Needs::Clock, [this] { combine("minus", "Difference"); }),
-         add(menu, "Three-cornered &hat of them", {}, Needs::Clock, [this] { combine("with", "Three clocks"); })});
+    const QList ofTree{
+        m_follow, add(menu, "&Join the chosen records", {}, Needs::Clock, [this] { combine("join", "Joined"); }),
+        add(menu, "&Subtract the second from the first", {}, Needs::Clock, [this] { combine("minus", "Difference"); }),
+        add(menu, "Three-cornered &hat of them", {}, Needs::Clock, [this] { combine("with", "Three clocks"); })};
+    m_window.m_tree->addActions(ofTree);
+    for (QAction* action : ofTree)
+        m_ofOneKind.emplace_back(action, Kind::Clock);
 
-    menu->addSeparator();
-    add(menu, "&Generate noise…", {}, Needs::Nothing, [this] { askForNoise(m_workbench.datasets(), &m_window); });
     addExportsOf(Kind::Clock, menu);
 }
 

@@ -6,21 +6,20 @@
 #include "ui/window/menus/menus.h"
 
 #include <QInputDialog>
-#include <QMenuBar>
+#include <QMenu>
 
 namespace spectau::ui {
 
 void Menus::addCubeMenu()
 {
     Exporter& exporter = *m_window.m_exporter;
-    QMenu* menu = m_window.menuBar()->addMenu("C&ube");
+    QMenu* menu = addMenuOf(Kind::Cube, "C&ube");
     add(menu, "Choose the &rank", {}, Needs::Cube, [this] { m_workbench.runner().run(current().node, "ranks", {}); });
     add(menu, "C&ontinue this factorisation", {}, Needs::Factors, [this] { continueFactorisation(); });
 
     menu->addSeparator();
-    m_forPages.selection->addSeparator();
-    m_forPages.selection->addAction(
-        add(menu, "&Pin the selected pixels…", {"Ctrl+B"}, Needs::Image, [this] { askToPin(); }));
+    m_selection->addSeparator();
+    m_selection->addAction(add(menu, "&Pin the selected pixels…", {"Ctrl+B"}, Needs::Image, [this] { askToPin(); }));
     QMenu* pins = menu->addMenu("Remo&ve a pin");
     connect(menu, &QMenu::aboutToShow, pins, [this, pins] {
         pins->clear();

@@ -36,6 +36,7 @@ void Menus::addExportsOf(Kind kind, QMenu* menu)
                               [this, &what] { m_window.m_exporter->save(what, current(), page()); });
         m_exports->addAction(action);
         m_exportActions.emplace_back(action, &what);
+        m_ofOneKind.emplace_back(action, kind);
     }
 }
 

@@ -4,15 +4,18 @@
 #include "base/text.h"
 #include "pipeline/catalog.h"
 #include "ui/figures/graph/drawing.h"
+#include "ui/widgets/appearance.h"
+#include "ui/widgets/code_editor.h"
 #include "ui/window/dialogs/program_dialog.h"
 #include "ui/window/docks/jobs_panel.h"
 #include "ui/window/menus/menus.h"
 
 #include <QComboBox>
 #include <QDialogButtonBox>
+#include <QDockWidget>
 #include <QFormLayout>
 #include <QLineEdit>
-#include <QMenuBar>
+#include <QMenu>
 #include <QPushButton>
 
 namespace spectau::ui {
@@ -47,7 +50,7 @@ const Graph& Menus::graph() const
 
 void Menus::addGraphMenu()
 {
-    QMenu* menu = m_window.menuBar()->addMenu("&Graph");
+    QMenu* menu = addMenuOf(Kind::Graph, "&Graph");
     add(menu, "&Filter by a column…", {}, Needs::Graph, [this] { askToFilter(); });
     add(menu, "Keep the &largest component", {}, Needs::Graph, [this] {
         pipeline::Steps steps = m_document.node(current().node)->steps;
@@ -55,8 +58,8 @@ void Menus::addGraphMenu()
         m_workbench.datasets().setSteps(current().node, steps, "Keep the largest component");
     });
     menu->addSeparator();
-    m_forPages.selection->addSeparator();
-    m_forPages.selection->addActions(
+    m_selection->addSeparator();
+    m_selection->addActions(
         {add(menu, "Add the &neighbours", {"Ctrl+M"}, Needs::GraphSelection, [this] { addNeighbours(); }),
          add(menu, "Path between the two, by hop&s", {"Ctrl+J"}, Needs::TwoVertices, [this] { tracePath(false); }),
          add(menu, "Path between the two, by &weight", {}, Needs::TwoVertices, [this] { tracePath(true); }),
@@ -78,8 +81,24 @@ void Menus::editProgram()
     if (auto* open = m_window.findChild<ProgramDialog*>())
         open->reject();
     auto* dialog = new ProgramDialog(m_workbench, current().node, &m_window);
-    dialog->addAction(m_save);
+    dialog->setWindowFlags(Qt::Widget);
+    auto* dock = new QDockWidget(&m_window);
+    dock->setObjectName("programDock");
+    dock->setFeatures(QDockWidget::NoDockWidgetFeatures);
+    dock->setWindowTitle(dialog->windowTitle());
+    dock->setWidget(dialog);
+    connect(dialog, &QWidget::windowTitleChanged, dock, &QWidget::setWindowTitle);
+    connect(dialog, &QDialog::finished, dock, [this, dock] {
+        dock->setObjectName({});
+        dock->hide();
+        dock->deleteLater();
+        if (m_window.m_page)
+            page().focusContent();
+    });
+    m_window.addDockWidget(Qt::LeftDockWidgetArea, dock);
+    m_window.resizeDocks({dock}, {scaled(470)}, Qt::Horizontal);
     dialog->show();
+    dialog->findChild<CodeEditor*>()->setFocus();
 }
 
 void Menus::askToFilter()

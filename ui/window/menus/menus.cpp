@@ -1,10 +1,12 @@
 #include "ui/window/menus/menus.h"
 
+#include "base/text.h"
 #include "project/inputs.h"
 #include "ui/widgets/appearance.h"
 #include "ui/window/device_chooser.h"
 #include "ui/window/dialogs/devices_page.h"
 #include "ui/window/dialogs/help.h"
+#include "ui/window/dialogs/noise_dialog.h"
 #include "ui/window/docks/figure_panel.h"
 #include "ui/window/docks/jobs_panel.h"
 #include "ui/window/docks/project_tree.h"
@@ -49,7 +51,13 @@ Menus::Menus(MainWindow& window)
     follow->setDefaultAction(m_follow);
     m_follow->setIconText("Follow the file");
     m_followButton = m_bar->addWidget(follow);
+    QToolButton* selected = toolButton("select", "selection", "What is selected, and what can be done with it");
+    selected->setProperty("role", "marked");
+    selected->setMenu(m_selection);
+    selected->setPopupMode(QToolButton::InstantPopup);
+    m_selectionButton = m_bar->addWidget(selected);
     m_bar->addWidget(new DeviceChooser(m_workbench));
+    addToBar(m_side, "panels", "Panels");
 
     // The window shows its new page first, and then calls refresh() itself.
     connect(&m_document, &Document::savedChanged, this, &Menus::refresh);
@@ -145,8 +153,38 @@ void Menus::refresh()
     m_follow->setChecked(m_workbench.follower().follows(current().node));
 
     m_followButton->setVisible(has(Needs::Clock));
+    showSelection();
+    // A saved result whose file is missing still has its exports.
+    const ResultNode* result = m_window.m_page ? m_document.result(current()) : nullptr;
+    for (const auto& [action, kind] : m_ofOneKind)
+        action->setVisible(has(Needs::Data) ? node->data->kind() == kind
+                                            : result && kindOf(*result->record().prepared) == kind);
     m_embed->setChecked(node && node->isEmbedded);
     m_embed->setEnabled(node && node->data && !(node->isEmbedded && project::isStored(node->source.path)));
+}
+
+void Menus::showSelection()
+{
+    m_selectionButton->setVisible(has(Needs::Selection));
+    if (!has(Needs::Selection))
+        return;
+    const Selection selection = m_document.selection(page().linkedNode());
+    const DatasetNode& node = *m_document.node(page().linkedNode());
+    QStringList parts;
+    for (const Domain domain : {Domain::Rows, Domain::Columns})
+        if (selection[domain].count() > 0)
+            parts << qText(grouped(selection[domain].count()) + " of " + grouped(node.countOf(domain)) + " " +
+                           node.pluralOf(domain));
+    auto* button = qobject_cast<QToolButton*>(m_bar->widgetForAction(m_selectionButton));
+    button->setText(parts.join(", ") + "  ▾");
+    button->setAccessibleName("Selected: " + parts.join(", "));
+}
+
+QMenu* Menus::addMenuOf(Kind kind, const QString& title)
+{
+    QMenu* menu = m_window.menuBar()->addMenu(title);
+    m_ofOneKind.emplace_back(menu->menuAction(), kind);
+    return menu;
 }
 
 void Menus::addFileMenu()
@@ -173,6 +211,7 @@ void Menus::addFileMenu()
     for (const examples::Example& example : examples::all())
         samples->addAction(qText(example.title), this,
                            [this, &example] { m_workbench.datasets().openExample(example); });
+    add(file, "&Generate noise…", {}, Needs::Nothing, [this] { askForNoise(m_workbench.datasets(), &m_window); });
 
     file->addSeparator();
     m_save = add(file, "&Save project", {"Ctrl+S"}, Needs::DatasetNode, [&] { prompts.save(); });
@@ -223,6 +262,7 @@ void Menus::addExports(QMenu* file)
     add(m_exports, "Export &all tables…", {}, Needs::OneResult, [&] { exporter.saveAll(current()); });
     m_exports->addSeparator();
     add(m_exports, "Export &report…", {}, Needs::Results, [&] { exporter.save(page(), Content::Report); });
+    add(m_exports, "Export a one-page &sheet…", {}, Needs::OneResult, [&] { exporter.saveSheet(current()); });
     add(m_exports, "Report on the &project…", {"Ctrl+P"}, Needs::DatasetNode, [&] { exporter.showProjectReport(); });
 }
 
@@ -313,7 +353,7 @@ void Menus::paste()
 void Menus::addSelectionMenu()
 {
     Datasets& datasets = m_workbench.datasets();
-    QMenu* menu = m_forPages.selection = m_window.menuBar()->addMenu("&Selection");
+    QMenu* menu = m_selection = m_window.menuBar()->addMenu("&Selection");
     add(menu, "Make a &dataset of it", {"Ctrl+D"}, Needs::Selection,
         [&] { datasets.openSelection(page().linkedNode()); });
     add(menu, "&Keep only it, as a step", {}, Needs::Selection,
@@ -360,6 +400,7 @@ void Menus::addViewMenu()
         action->setChecked(dark == currentTheme().isDark);
     }
     view->addSeparator();
+    m_side = add(view, "Fold or unfold the p&anels", {"F9"}, Needs::DatasetNode, [this] { m_window.toggleSide(); });
     for (const QDockWidget* dock : m_window.m_docks) {
         view->addAction(dock->toggleViewAction());
         m_actions.emplace_back(dock->toggleViewAction(), Needs::DatasetNode);

@@ -51,6 +51,9 @@ private:
     [[nodiscard]] Item current() const { return m_document.current(); }
     [[nodiscard]] Page& page() const { return *m_window.m_page; }
 
+    /// One that shows only while data of that kind do.
+    [[nodiscard]] QMenu* addMenuOf(Kind kind, const QString& title);
+    void showSelection();
     void addFileMenu();
     void addExports(QMenu* file);
     /// The catalog's exports of a kind of data, at the end of that kind's menu and in the Export menu.
@@ -96,6 +99,10 @@ private:
     QAction* m_follow = nullptr;
     QAction* m_followButton = nullptr;
     QMenu* m_exports = nullptr;
+    QMenu* m_selection = nullptr;
+    QAction* m_selectionButton = nullptr;
+    QAction* m_side = nullptr;
+    std::vector<std::pair<QAction*, Kind>> m_ofOneKind;
     std::vector<std::pair<QAction*, Needs>> m_actions;
     std::vector<std::pair<QAction*, const pipeline::Export*>> m_exportActions;
 };

@@ -13,7 +13,7 @@
 #include <QGuiApplication>
 #include <QInputDialog>
 #include <QLineEdit>
-#include <QMenuBar>
+#include <QMenu>
 
 namespace spectau::ui {
 namespace {
@@ -30,12 +30,12 @@ pipeline::Steps::iterator afterLabelling(pipeline::Steps& steps)
 
 void Menus::addTableMenu()
 {
-    QMenu* menu = m_window.menuBar()->addMenu("&Table");
+    QMenu* menu = addMenuOf(Kind::Table, "&Table");
     add(menu, "Add a &sample sheet…", {}, Needs::TableData, [this] { askForSheet("sample-sheet", "Sample sheet"); });
     add(menu, "Add &gene annotations…", {}, Needs::TableData,
         [this] { askForSheet("gene-sheet", "Gene annotations"); });
-    m_forPages.selection->addSeparator();
-    m_forPages.selection->addActions(
+    m_selection->addSeparator();
+    m_selection->addActions(
         {add(menu, "&Annotate the selection…", {}, Needs::TableSelection, [this] { askToAnnotate(); }),
          add(menu, "Cop&y the selected ids", {}, Needs::TableSelection, [this] { copySelectedIds(); })});
     add(menu, "&Keep a list of genes…", {}, Needs::TableData, [this] { askForGenes(); });
@@ -43,13 +43,17 @@ void Menus::addTableMenu()
     menu->addSeparator();
     add(menu, "Clustered &heat map", {}, Needs::TableData, [this] {
         const std::size_t rows = m_document.node(current().node)->countOf(Domain::Rows);
-        m_window.m_pageLayout["cluster/Result"] = "Heat map";
-        m_window.m_pageLayout.erase("tab");
         m_workbench.runner().run(current().node, "cluster",
                                  {{"clusters", std::to_string(std::min<std::size_t>(rows, 4))},
                                   {"method", "hierarchical"},
                                   {"distance", "pearson"},
-                                  {"linkage", rows > 20'000 ? "ward" : "average"}});
+                                  {"linkage", rows > 20'000 ? "ward" : "average"}},
+                                 [this](Item item) {
+                                     if (item != current())
+                                         return;
+                                     page().showTab(1);
+                                     page().figure()->showFigure("Heat map");
+                                 });
     });
     add(menu, "Choose the &number of clusters", {}, Needs::TableData, [this] {
         Settings settings = DatasetNode(*m_document.node(current().node)).parameters["cluster"];
@@ -106,7 +110,8 @@ void Menus::askToAnnotate()
 
     auto* dialog = new QDialog(&m_window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(qText("Annotate " + pluralise(marks.count(), isOfRows ? "row" : "column")));
+    dialog->setWindowTitle(qText(
+        "Annotate " + pluralise(marks.count(), m_document.node(id)->data->nouns.inText(isOfRows ? "row" : "column"))));
     auto* name = new QComboBox;
     name->setEditable(true);
     name->addItem("group");

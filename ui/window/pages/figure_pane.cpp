@@ -5,9 +5,9 @@
 #include "pipeline/catalog.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/view_bar.h"
+#include "ui/window/pages/figure_bar.h"
 #include "ui/window/pages/view_maker.h"
 
-#include <QButtonGroup>
 #include <QClipboard>
 #include <QEvent>
 #include <QGuiApplication>
@@ -16,20 +16,30 @@
 #include <QVBoxLayout>
 
 namespace spectau::ui {
+namespace {
 
-FigurePane::FigurePane(Workbench& workbench, FigureSet set, bool hasTools, QList<QAction*> commands, QWidget* parent)
+QStringList namesOf(const std::vector<Figure>& figures)
+{
+    QStringList names;
+    for (const Figure& figure : figures)
+        names << figure.name;
+    return names;
+}
+
+} // namespace
+
+FigurePane::FigurePane(Workbench& workbench, FigureSet set, QList<QAction*> commands, QWidget* parent)
     : QWidget(parent), m_document(workbench.document()), m_runner(workbench.runner()), m_set(std::move(set)),
       m_commands(std::move(commands)), m_overrides(m_document.overridesOf(m_set.owner)), m_view(new FigureView),
-      m_maker(new ViewMaker(workbench.jobs(), this)), m_choices(new QButtonGroup(this)), m_tools(new QButtonGroup(this))
+      m_maker(new ViewMaker(workbench.jobs(), this)), m_bar(new FigureBar(namesOf(m_set.figures), this))
 {
-    QWidget* bar = makeBar();
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    layout->addWidget(bar);
     layout->addWidget(m_view, 1);
-    if (!hasTools)
-        bar->hide();
+    m_bar->hide();
+    connectBar();
+    connectEditing();
 
     connect(m_view, &FigureView::menuRequested, this, &FigurePane::showMenu);
     connect(m_view, &FigureView::nothingToSelect, this,
@@ -44,17 +54,7 @@ FigurePane::FigurePane(Workbench& workbench, FigureSet set, bool hasTools, QList
         if (id == m_set.linkedNode)
             m_view->setSelection(selection());
     });
-    connect(&m_document, &Document::changed, this, [this] {
-        FigureOverrides old = std::exchange(m_overrides, m_document.overridesOf(m_set.owner));
-        if (old == m_overrides)
-            return;
-        m_view->restyle(shownFigure(), currentTheme());
-        if (const auto& view = plainFigure().view;
-            view && old[view->overridesKey] != FigureOverrides(m_overrides)[view->overridesKey]) {
-            m_controls->setValues(viewSettings());
-            remake();
-        }
-    });
+    connect(&m_document, &Document::changed, this, &FigurePane::followEdits);
     connect(m_maker, &ViewMaker::failed, this, &FigurePane::announced);
     connect(m_maker, &ViewMaker::made, this, [this](const Figure& figure) {
         *std::ranges::find(m_set.figures, figure.view, &Figure::view) = figure;
@@ -62,7 +62,7 @@ FigurePane::FigurePane(Workbench& workbench, FigureSet set, bool hasTools, QList
             m_view->restyle(shownFigure(), currentTheme());
         if (plainFigure().view == figure.view && figure.isUnfinished)
             remake();
-        m_maximise->setEnabled(plainFigure().panels.size() > 1);
+        m_bar->setPanels(plainFigure().panels.size());
     });
     connect(m_view, &FigureView::viewChanged, this, &FigurePane::changeView);
     connect(m_view, &FigureView::cutRequested, this, &FigurePane::cutInto);
@@ -82,56 +82,77 @@ void FigurePane::select(const Selection& selected)
     m_document.setSelection(m_set.linkedNode, m_set.items.inDataset(selected));
 }
 
-QWidget* FigurePane::makeBar()
+QWidget* FigurePane::bar() const
 {
-    auto* bar = new QWidget;
-    bar->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    auto* row = new QHBoxLayout(bar);
-    row->setContentsMargins(12, 4, 8, 0);
-    row->setSpacing(2);
-    m_choices->setObjectName("figureChooser");
-    for (std::size_t i = 0; i < m_set.figures.size() && m_set.figures.size() > 1; ++i) {
-        auto* choice = new QToolButton;
-        choice->setText(m_set.figures[i].name);
-        choice->setObjectName(choice->text());
-        choice->setCheckable(true);
-        m_choices->addButton(choice, int(i));
-        row->addWidget(choice);
-    }
-    row->addStretch();
+    return m_bar;
+}
 
-    QToolButton* pan = toolButton(
-        "pan", "Pan", "Drag to move the plot. The wheel zooms; with Ctrl across only, with Shift up and down only");
-    QToolButton* zoom = toolButton("zoom", "Zoom", "Drag a box to zoom in on it");
-    QToolButton* box = toolButton("select", "Select",
-                                  "Drag a box, or click a point, to select it in every plot and table. Ctrl adds. "
-                                  "Shift-drag selects with any tool");
-    QToolButton* lasso =
-        toolButton("lasso", "Lasso", "Draw around points or pixels to select them in every plot and table. Ctrl adds");
-    QToolButton* fit = toolButton("fit", "Fit", "Show all the data (Ctrl+0, or double-click a plot)");
-    m_maximise = toolButton("maximise", "Maximise", "Let the panel that you last clicked fill the page");
-    QToolButton* edit = toolButton("edit", "Edit", "Change titles, axes, lines, colours and names (Ctrl+T)");
-    QToolButton* save =
-        toolButton("export", "Export", "Save or copy this figure, for the screen or for a paper (Ctrl+E)");
-    for (QToolButton* tool : {pan, zoom, box, lasso})
-        m_tools->addButton(tool, int(m_tools->buttons().size()));
-    for (QToolButton* button : {pan, zoom, box, lasso, fit, m_maximise, edit, save}) {
-        button->setCheckable(button->group() || button == m_maximise);
-        row->addWidget(button);
-    }
-    m_buttons = {m_maximise, fit, zoom, pan, lasso, box, edit, save};
-    pan->setChecked(true);
-
-    connect(m_choices, &QButtonGroup::idClicked, this, [this](int index) {
-        display(std::size_t(index));
+void FigurePane::connectBar()
+{
+    connect(m_bar, &FigureBar::figureChosen, this, [this](std::size_t index) {
+        display(index);
         emit figureChosen(plainFigure().name);
     });
-    connect(m_tools, &QButtonGroup::idClicked, this, [this](int tool) { emit toolChosen(FigureView::Tool(tool)); });
-    connect(fit, &QToolButton::clicked, m_view, &FigureView::fit);
-    connect(m_maximise, &QToolButton::toggled, m_view, &FigureView::setMaximised);
-    connect(edit, &QToolButton::clicked, this, &FigurePane::editRequested);
-    connect(save, &QToolButton::clicked, this, &FigurePane::exportRequested);
-    return bar;
+    connect(m_bar, &FigureBar::toolChosen, this, &FigurePane::toolChosen);
+    connect(m_bar, &FigureBar::fitRequested, m_view, &FigureView::fit);
+    connect(m_bar, &FigureBar::maximiseToggled, m_view, &FigureView::setMaximised);
+    connect(m_bar, &FigureBar::editRequested, this, [this] { emit editRequested(); });
+    connect(m_bar, &FigureBar::exportRequested, this, &FigurePane::exportRequested);
+}
+
+void FigurePane::connectEditing()
+{
+    const auto noteAt = [this](std::size_t index) {
+        return m_view->figure().panels[m_view->currentPanel()].notes[index];
+    };
+    connect(m_view, &FigureView::legendClicked, this, [this](std::size_t series) {
+        const std::size_t panel = m_view->currentPanel();
+        if (series >= plainFigure().panels[panel].series.size())
+            return; // It is a span's preview.
+        const bool isHidden = m_view->figure().panels[panel].series[series].isHidden;
+        m_document.editOverrides(
+            isHidden ? "Show series" : "Hide series", m_set.owner,
+            [&](FigureOverrides& overrides) { ui::setHidden(overrides, plainFigure(), panel, series, !isHidden); });
+    });
+    connect(m_view, &FigureView::noteChosen, this,
+            [=, this](std::size_t note) { emit editRequested(qText(noteAt(note).scope)); });
+    connect(m_view, &FigureView::noteMoved, this, [=, this](std::size_t note, QPointF shares) {
+        m_document.editOverrides("Move text", m_set.owner,
+                                 [&](FigureOverrides& overrides) { moveNote(overrides, noteAt(note), shares); });
+    });
+}
+
+void FigurePane::followEdits()
+{
+    FigureOverrides old = std::exchange(m_overrides, m_document.overridesOf(m_set.owner));
+    FigureOverrides now = m_overrides;
+    bool changesView = false;
+    if (const std::shared_ptr<const View> view = plainFigure().view) {
+        for (const std::string& key : {view->overridesKey, view->settingsKey}) {
+            changesView |= old[key] != now[key];
+            old[key] = now[key];
+        }
+    }
+    if (old != now)
+        m_view->restyle(shownFigure(), currentTheme());
+    if (changesView) {
+        m_controls->setValues(viewSettings());
+        remake();
+    }
+}
+
+void FigurePane::addNote(PlotNote::Form form, QPointF shares)
+{
+    const std::size_t panel = m_view->currentPanel();
+    const Projection projection = m_view->plots()[panel]->projection();
+    const Scale& scale = form == PlotNote::Form::Vertical ? projection.x : projection.y;
+    const double own = scale.ownAt(form == PlotNote::Form::Vertical ? shares.x() : shares.y());
+    const PlotNote note{.form = form, .shares = shares, .position = scale.axis().isLog ? std::pow(10.0, own) : own};
+    std::string scope;
+    m_document.editOverrides(
+        form == PlotNote::Form::Text ? "Add text" : "Add a line", m_set.owner,
+        [&](FigureOverrides& overrides) { scope = ui::addNote(overrides, plainFigure(), panel, note); });
+    emit editRequested(qText(scope));
 }
 
 Figure FigurePane::shownFigure() const
@@ -165,7 +186,7 @@ void FigurePane::setAdditions(std::vector<Panel> panels)
 Settings FigurePane::viewSettings() const
 {
     const View& view = *plainFigure().view;
-    Settings given = view.isKept ? FigureOverrides(m_overrides)[view.overridesKey] : Settings();
+    Settings given = FigureOverrides(m_overrides)[view.settingsKey];
     const Settings views = m_document.viewsOf(m_set.owner);
     for (const Parameter& control : view.controls)
         if (const auto set = views.find(plainFigure().name.toStdString() + "/" + control.name); set != views.end())
@@ -177,11 +198,15 @@ void FigurePane::changeView(const Settings& changes)
 {
     if (!m_controls)
         return;
-    if (const std::shared_ptr<const View> view = plainFigure().view; view->isKept)
-        return m_document.editOverrides("Change the view", m_set.owner, [&](FigureOverrides& overrides) {
+    if (const std::string key = plainFigure().view->settingsKey; !key.empty()) {
+        const std::string& control = changes.begin()->first;
+        if (!m_lastChange || m_lastChange->first != control || !m_controls->isSliding())
+            m_lastChange.emplace(control, Action("Change the view"));
+        return m_document.editOverrides(m_lastChange->second, m_set.owner, [&](FigureOverrides& overrides) {
             for (const auto& [name, value] : changes)
-                overrides[view->overridesKey][name] = value;
+                overrides[key][name] = value;
         });
+    }
     for (const auto& [name, value] : changes)
         m_document.setView(m_set.owner, plainFigure().name.toStdString() + "/" + name, value);
     m_controls->setValues(viewSettings());
@@ -200,12 +225,12 @@ void FigurePane::showControls()
     if (!view)
         return;
     m_controls = new ViewBar(view->controls, viewSettings());
-    qobject_cast<QVBoxLayout*>(layout())->insertWidget(1, m_controls);
+    qobject_cast<QVBoxLayout*>(layout())->insertWidget(0, m_controls);
     connect(m_controls, &ViewBar::changed, this, &FigurePane::changeView);
     if (const Panel& first = plainFigure().panels[0]; first.network || (first.image && first.image->hooks.search))
-        addSearchBox(first.network ? "Find vertices" : "Find genes");
+        addSearchBox(first.network ? "Find vertices" : "Find " + first.y.title.toLower() + "s");
     if (view->isPending || viewSettings() != plainFigure().viewSettings ||
-        (!view->isKept && m_overrides.contains(view->overridesKey)))
+        (view->overridesKey != view->settingsKey && m_overrides.contains(view->overridesKey)))
         remake();
 }
 
@@ -315,10 +340,7 @@ void FigurePane::copyNames(QStringList names)
 void FigurePane::display(std::size_t index)
 {
     m_shown = index;
-    if (QAbstractButton* choice = m_choices->button(int(index)))
-        choice->setChecked(true);
-    m_maximise->setChecked(false);
-    m_maximise->setEnabled(plainFigure().panels.size() > 1);
+    m_bar->setFigure(index, plainFigure().panels.size());
     m_view->setFigure(shownFigure(), currentTheme());
     showControls();
 }
@@ -332,7 +354,7 @@ void FigurePane::showFigure(const QString& name)
 
 void FigurePane::setTool(FigureView::Tool tool)
 {
-    m_tools->button(int(tool))->setChecked(true);
+    m_bar->setTool(tool);
     m_view->setTool(tool);
 }
 
@@ -359,6 +381,20 @@ void FigurePane::labelSelection()
         for (const auto& [panel, series, point] : points)
             setLabelled(overrides, figure, panel, series, point, true);
     });
+}
+
+void FigurePane::offerNotes(QMenu& menu, QPointF shares)
+{
+    if (!QRectF(0, 0, 1, 1).contains(shares))
+        shares = {0.5, 0.5};
+    const auto offer = [&](const QString& text, PlotNote::Form form) {
+        menu.addAction(text, this, [=, this] { addNote(form, shares); });
+    };
+    offer("Add &text here", PlotNote::Form::Text);
+    if (m_view->figure().panels[m_view->currentPanel()].network)
+        return;
+    offer("Add a &horizontal line here", PlotNote::Form::Horizontal);
+    offer("Add a ve&rtical line here", PlotNote::Form::Vertical);
 }
 
 void FigurePane::showMenu(QPoint place, const std::optional<Probe>& probe)
@@ -398,6 +434,7 @@ void FigurePane::showMenu(QPoint place, const std::optional<Probe>& probe)
     if (panel.hooks.memberNames)
         menu->addAction("Copy the l&ist of its members", this,
                         [this, names = panel.hooks.memberNames] { copyNames(names()); });
+    offerNotes(*menu, m_view->sharesAt(place));
     menu->addSeparator();
     menu->addActions(m_commands);
     m_view->setFocus();
@@ -409,17 +446,6 @@ void FigurePane::changeEvent(QEvent* event)
     if (event->type() == QEvent::StyleChange || event->type() == QEvent::PaletteChange)
         m_view->setTheme(currentTheme());
     QWidget::changeEvent(event);
-}
-
-void FigurePane::resizeEvent(QResizeEvent* /*event*/)
-{
-    for (QToolButton* button : m_buttons)
-        button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    // Like buttons lose their words together: those for the view, then the tools, then Edit and Export.
-    for (const auto& [first, count] : {std::pair(0, 2), {2, 4}, {6, 2}})
-        if (m_buttons[0]->parentWidget()->layout()->sizeHint().width() > width())
-            for (QToolButton* button : m_buttons.mid(first, count))
-                button->setToolButtonStyle(Qt::ToolButtonIconOnly);
 }
 
 } // namespace spectau::ui

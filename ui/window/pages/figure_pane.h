@@ -3,23 +3,26 @@
 #include "ui/plot/view/figure_view.h"
 #include "ui/window/pages/page_content.h"
 
-class QButtonGroup;
-class QToolButton;
+class QMenu;
 
 namespace spectau::ui {
 
+class FigureBar;
 class ViewBar;
 class ViewMaker;
 
-/// One of several figures, under its tools. It follows the document's edits and selection, and makes them.
+/// One of several figures, under the controls of its view. It follows the document's edits and selection, and makes
+/// them.
 class FigurePane : public QWidget {
     Q_OBJECT
 
 public:
     /// `commands` end its context menu.
-    FigurePane(Workbench& workbench, FigureSet set, bool hasTools, QList<QAction*> commands, QWidget* parent = nullptr);
+    FigurePane(Workbench& workbench, FigureSet set, QList<QAction*> commands, QWidget* parent = nullptr);
 
     [[nodiscard]] FigureView& view() const { return *m_view; }
+    /// It is hidden, until the page takes it into its row of tabs.
+    [[nodiscard]] QWidget* bar() const;
     /// The figure that is shown, without its edits.
     [[nodiscard]] const Figure& plainFigure() const { return m_set.figures[m_shown]; }
     [[nodiscard]] Item owner() const { return m_set.owner; }
@@ -33,25 +36,29 @@ public:
     void setTool(FigureView::Tool tool);
     /// Labels the selected points of this figure, or says why not.
     void labelSelection();
+    /// To the current panel, at these shares of its plot; and opens it for editing.
+    void addNote(PlotNote::Form form, QPointF shares);
     /// Puts the cursor in the search box. Returns false if the figure has none.
     bool startSearch();
 
 signals:
     void figureChosen(const QString& name);
     void toolChosen(spectau::ui::FigureView::Tool tool);
-    void editRequested();
+    /// Of a note, if its scope is given.
+    void editRequested(const QString& note = {});
     void exportRequested();
     void announced(const QString& message);
 
 protected:
     void changeEvent(QEvent* event) override;
-    void resizeEvent(QResizeEvent* event) override;
 
 private:
     /// The dataset's selection, in the rows and columns that these figures have.
     [[nodiscard]] Selection selection() const;
     void select(const Selection& selected);
-    [[nodiscard]] QWidget* makeBar();
+    void connectBar();
+    void connectEditing();
+    void followEdits();
     [[nodiscard]] Figure shownFigure() const;
     /// The controls of the figure that is shown, as they stand.
     [[nodiscard]] Settings viewSettings() const;
@@ -65,6 +72,7 @@ private:
     void copyNames(QStringList names);
     void endSearch();
     void display(std::size_t index);
+    void offerNotes(QMenu& menu, QPointF shares);
     void showMenu(QPoint place, const std::optional<Probe>& probe);
 
     Document& m_document;
@@ -77,11 +85,9 @@ private:
     FigureView* m_view;
     ViewMaker* m_maker;
     ViewBar* m_controls = nullptr;
-    std::pair<QString, std::size_t> m_lastSearch; ///< Its text, and the match that is shown.
-    QButtonGroup* m_choices;
-    QButtonGroup* m_tools;
-    QToolButton* m_maximise = nullptr;
-    QList<QToolButton*> m_buttons; ///< Those that give up their text when the bar is short of room, first to last.
+    std::pair<QString, std::size_t> m_lastSearch;               ///< Its text, and the match that is shown.
+    std::optional<std::pair<std::string, Action>> m_lastChange; ///< So that a slider's drag is one step to undo.
+    FigureBar* m_bar;
 };
 
 } // namespace spectau::ui

@@ -1,19 +1,19 @@
 #include "ui/window/pages/page.h"
 
 #include "base/text.h"
+#include "ui/plot/render/print_layout.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/wording.h"
+#include "ui/window/pages/headline.h"
 #include "ui/window/pages/report_pane.h"
 #include "ui/window/pages/span_preview.h"
 
-#include <fmt/core.h>
-
 #include <QApplication>
-#include <QMenu>
 #include <QPushButton>
 #include <QSplitter>
-#include <QTabWidget>
+#include <QStackedWidget>
+#include <QTabBar>
 #include <QVBoxLayout>
 
 namespace spectau::ui {
@@ -28,49 +28,6 @@ FigureView::Tool toolNamed(const std::string& name)
     return FigureView::Tool(std::size_t(std::ranges::find(toolNames, name) - toolNames.begin()) % toolNames.size());
 }
 
-QString textOf(const Selection& selection, const DatasetNode& node)
-{
-    QStringList parts;
-    for (const Domain domain : {Domain::Rows, Domain::Columns})
-        if (selection[domain].count() > 0)
-            parts << qText(grouped(selection[domain].count()) + " of " + grouped(node.countOf(domain)) + " " +
-                           node.pluralOf(domain));
-    return parts.join(", ") + "  ▾";
-}
-
-/// With four digits; the report and the tables have more.
-QString briefly(SummaryField field)
-{
-    if (auto* number = std::get_if<double>(&field.value); number && field.unit.empty() && std::abs(*number) < 1000)
-        *number = toNumber(fmt::format("{:.4g}", *number)).value_or(*number);
-    return qText(field.shown());
-}
-
-/// A short field stays on one line. A long one, such as a list of failures, wraps between its words.
-QString htmlOf(const SummaryField& field)
-{
-    constexpr qsizetype longestUnbroken = 60;
-    constexpr qsizetype longest = 300;
-    QString value = briefly(field);
-    if (value.size() > longest) {
-        const qsizetype blank = value.lastIndexOf(' ', longest);
-        value = value.left(blank > 0 ? blank : longest) + " …";
-    }
-    return QString("<span style='white-space: %1'>%2 <b>%3</b></span>")
-        .arg(value.size() > longestUnbroken ? "normal" : "nowrap", qText(field.label).toHtmlEscaped(),
-             value.toHtmlEscaped());
-}
-
-QString stripOf(const Summary& fields)
-{
-    QStringList parts{verdictBadge(fields)};
-    parts.removeAll(QString());
-    for (const SummaryField& field : fields)
-        if (!field.label.empty() && field.key != "mask" && field.key != "mask_verdict")
-            parts << htmlOf(field);
-    return parts.join(" &nbsp;&nbsp;&nbsp; ");
-}
-
 /// Below a result there is no height for controls, or for two panels one above the other.
 FigureSet flattened(FigureSet set)
 {
@@ -80,11 +37,13 @@ FigureSet flattened(FigureSet set)
         set.figures.erase(set.figures.begin(), set.figures.end() - 1);
     for (Figure& figure : set.figures) {
         figure.view.reset();
-        if (std::erase_if(figure.panels, [](const Panel& panel) { return bool(panel.hooks.onSpan); }) > 0)
+        if (std::erase_if(figure.panels, isControl) > 0)
             figure.panels.back().area.setBottom(1);
         if (figure.sharesX && figure.panels.size() == 2) {
             figure.panels[0].area = {0, 0, 0.5, 1};
             figure.panels[1].area = {0.5, 0, 0.5, 1};
+            for (Panel& panel : figure.panels)
+                panel.y.title = std::exchange(panel.title, {});
         }
     }
     return set;
@@ -99,14 +58,15 @@ Page::Page(Workbench& workbench, Settings& layout, Commands commands, QWidget* p
     setObjectName("page");
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins({});
-    column->setSpacing(2);
+    column->setSpacing(0);
     if (m_content.figures.empty() && m_content.results.empty()) {
         setFocusPolicy(Qt::ClickFocus); // To hold the focus for the page that follows.
         showMessage();
         return;
     }
-    addHeader();
+    addHeadline();
     addTabs();
+    addBanner();
     connect(qApp, &QApplication::focusChanged, this, [this](QWidget*, QWidget* now) {
         if (isAncestorOf(now) &&
             std::exchange(m_isBelowActive, m_below && m_below->isAncestorOf(now)) != m_isBelowActive)
@@ -152,43 +112,31 @@ void Page::showMessage()
     qobject_cast<QVBoxLayout*>(layout())->addLayout(column);
 }
 
-void Page::addHeader()
+void Page::addHeadline()
 {
-    QLabel* heading = paragraph(m_content.title);
-    heading->setObjectName("pageTitle");
-    scaleFont(*heading, 1.2, QFont::DemiBold);
-    auto* column = new QVBoxLayout;
-    column->setContentsMargins(16, 10, 16, 0);
-    column->setSpacing(3);
-    auto* top = new QHBoxLayout;
-    top->addWidget(heading, 1);
-    column->addLayout(top);
-
-    if (const QString strip = stripOf(m_content.fields); !strip.isEmpty()) {
-        m_fields = paragraph(strip, "muted");
-        m_fields->setTextFormat(Qt::RichText);
-        column->addWidget(m_fields);
-    }
-    if (!m_content.remark.isEmpty())
-        column->addWidget(paragraph(m_content.remark, "muted"));
-    if (!m_content.notices.empty())
-        addBanner(*top, *column);
-    qobject_cast<QVBoxLayout*>(layout())->addLayout(column);
+    m_headline = new Headline;
+    m_headline->setContent(m_content);
+    layout()->addWidget(m_headline);
+    connect(m_headline, &Headline::changeRequested, this, &Page::changeRequested);
+    connect(m_headline, &Headline::alternativeChosen, this, &Page::alternativeChosen);
+    connect(m_headline, &Headline::adviceTaken, this, &Page::adviceTaken);
 }
 
-void Page::addBanner(QBoxLayout& top, QBoxLayout& column)
+void Page::addBanner()
 {
-    auto* banner = new Banner(m_content.notices);
-    QToolButton* unfold =
-        toolButton("warning", qText(pluralise(m_content.notices.size(), "notice")), "Show them again");
+    Messages problems = m_content.notices;
+    std::erase_if(problems, [](const Message& notice) { return notice.kind != Message::Kind::Problem; });
+    if (problems.empty())
+        return;
+    auto* banner = new Banner(problems);
+    QToolButton* unfold = toolButton("warning", qText(pluralise(problems.size(), "warning")), "Show them again");
     unfold->setProperty("role", "marked");
-    top.addWidget(unfold, 0, Qt::AlignTop);
-    column.addSpacing(3);
-    column.addWidget(banner);
+    m_headline->append(unfold);
+    layout()->addWidget(banner);
 
     // It stays folded only while it says the same.
     std::string text;
-    for (const Message& notice : m_content.notices)
+    for (const Message& notice : problems)
         text += notice.text();
     const std::string key = "folded/" + io::sha256Of(text).substr(0, 12);
     const auto fold = [=, this](bool isFolded) {
@@ -216,31 +164,49 @@ void Page::addTabs()
         names << "Report";
 
     // A tab's pane is made when it is first wanted.
-    m_tabs = new QTabWidget;
+    m_tabs = new QTabBar;
     m_tabs->setObjectName("tabs");
-    m_tabs->tabBar()->setAccessibleName("Views");
+    m_tabs->setAccessibleName("Views");
+    m_tabs->setDrawBase(false);
+    m_tabs->setUsesScrollButtons(false);
+    m_panes = new QStackedWidget;
     for (const QString& name : names) {
         auto* holder = new QWidget;
         (new QVBoxLayout(holder))->setContentsMargins({});
-        m_tabs->addTab(holder, name);
+        m_panes->addWidget(holder);
+        m_tabs->addTab(name);
     }
     if (!m_layout.contains((m_content.kind + "/below").toStdString()))
         chooseBelow(usualBelow());
-    m_tabs->setCornerWidget(makeCorner());
+    m_bars = new QStackedWidget;
+    m_bars->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_bars->addWidget(new QWidget);
+    auto* tabRow = new QFrame;
+    tabRow->setObjectName("viewRow");
+    auto* row = new QHBoxLayout(tabRow);
+    row->setContentsMargins(4, 0, 6, 0);
+    row->setSpacing(10);
+    row->addWidget(m_tabs, 0, Qt::AlignBottom);
+    row->addWidget(m_bars, 1);
+    row->addWidget(makeBelowButtons());
+    layout()->addWidget(tabRow);
+    tabRow->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     m_splitter = new QSplitter(Qt::Vertical);
     m_splitter->setChildrenCollapsible(false);
-    m_splitter->addWidget(m_tabs);
+    m_splitter->addWidget(m_panes);
     qobject_cast<QVBoxLayout*>(layout())->addWidget(m_splitter, 1);
 
     const auto turn = [this](int tab) {
-        (void)paneOf(tab);
+        const auto* figures = qobject_cast<FigurePane*>(paneOf(tab));
+        m_panes->setCurrentIndex(tab);
+        m_bars->setCurrentWidget(figures ? figures->bar() : m_bars->widget(0));
         m_isBelowActive = false;
         showBelow();
     };
     const qsizetype wanted = names.indexOf(qText(m_layout["tab"]));
     m_tabs->setCurrentIndex(wanted >= 0 ? int(wanted) : int(m_content.mainFigures));
     turn(m_tabs->currentIndex());
-    connect(m_tabs, &QTabWidget::currentChanged, this, [=, this](int tab) {
+    connect(m_tabs, &QTabBar::currentChanged, this, [=, this](int tab) {
         m_layout["tab"] = names[tab].toStdString();
         turn(tab);
     });
@@ -248,45 +214,25 @@ void Page::addTabs()
             [this](int position) { stored("split") = std::to_string(100 * position / m_splitter->height()); });
 }
 
-QWidget* Page::makeCorner()
+QWidget* Page::makeBelowButtons()
 {
     auto* corner = new QWidget;
     auto* row = new QHBoxLayout(corner);
-    row->setContentsMargins(0, 0, 8, 1);
-    row->setSpacing(4);
-
-    QToolButton* selected = toolButton("select", "selection", "What is selected, and what can be done with it");
-    selected->setProperty("role", "marked");
-    selected->setMenu(m_commands.selection);
-    selected->setPopupMode(QToolButton::InstantPopup);
-    row->addWidget(selected);
-    row->addSpacing(8);
-    const auto showSelection = [this, selected] {
-        const Selection selection = m_workbench.document().selection(linkedNode());
-        selected->setVisible(!selection.isEmpty());
-        if (!selection.isEmpty())
-            selected->setText(textOf(selection, *m_workbench.document().node(linkedNode())));
-        selected->setAccessibleName("Selected: " + selected->text());
-    };
-    connect(&m_workbench.document(), &Document::selectionChanged, selected, showSelection);
-    showSelection();
-
+    row->setContentsMargins({});
+    row->setSpacing(3);
     std::vector<Below> choices;
     if (m_content.mainFigures > 0)
         choices.push_back(Below::Data);
     if (hasTables() && hasFigures())
         choices.push_back(Below::Table);
-    if (!choices.empty())
-        row->addWidget(plainLabel("Show below ", "muted"));
     for (const Below choice : choices) {
         const QString name = belowNames[std::size_t(choice)];
         auto* button = new QToolButton;
         button->setObjectName("below" + name);
         button->setProperty("role", "toggle");
-        button->setText(name);
+        button->setText("+ " + name);
         button->setAccessibleName("Show the " + name.toLower() + " below");
-        button->setToolTip(
-            toolTipOf("See the " + name.toLower() + " together with the figure. A selection shows in both"));
+        button->setToolTip(toolTipOf("See the " + name.toLower() + " below the figure. A selection shows in both"));
         button->setCheckable(true);
         button->setChecked(chosenBelow() == choice);
         row->addWidget(button);
@@ -302,7 +248,9 @@ QWidget* Page::makeCorner()
 
 QWidget* Page::makeFigurePane(const FigureSet& set, bool isBelow)
 {
-    auto* pane = new FigurePane(m_workbench, isBelow ? flattened(set) : set, !isBelow, m_commands.figure);
+    auto* pane = new FigurePane(m_workbench, isBelow ? flattened(set) : set, m_commands.figure);
+    if (!isBelow)
+        m_bars->addWidget(pane->bar());
     if (m_content.standsOverData && set.owner.result != ResultId::None)
         new SpanPreview(m_workbench, *pane);
     pane->showFigure(qText(stored(set.tab)));
@@ -320,7 +268,8 @@ QWidget* Page::makeFigurePane(const FigureSet& set, bool isBelow)
         if (std::exchange(m_isBelowActive, false))
             emit figureChanged();
     };
-    connect(pane, &FigurePane::editRequested, this, [=, this] { own(), emit editRequested(); });
+    connect(pane, &FigurePane::editRequested, this,
+            [=, this](const QString& note) { own(), emit editRequested(note); });
     connect(pane, &FigurePane::exportRequested, this, [=, this] { own(), emit exportRequested(Content::Figure); });
     connect(pane, &FigurePane::announced, this, &Page::announced);
     return pane;
@@ -346,7 +295,7 @@ QWidget* Page::makeTablePane(bool isBelow)
 
 QWidget* Page::paneOf(int tab)
 {
-    QLayout* holder = m_tabs->widget(tab)->layout();
+    QLayout* holder = m_panes->widget(tab)->layout();
     if (holder->count() > 0)
         return holder->itemAt(0)->widget();
     QWidget* pane = nullptr;
@@ -357,6 +306,7 @@ QWidget* Page::paneOf(int tab)
     } else {
         auto* report = new ReportPane(m_workbench, m_content.results);
         connect(report, &ReportPane::exportRequested, this, [this] { emit exportRequested(Content::Report); });
+        connect(report, &ReportPane::sheetRequested, this, [this] { emit exportRequested(Content::Sheet); });
         pane = report;
     }
     holder->addWidget(pane);
@@ -394,7 +344,7 @@ int Page::usualShareAbove(Below choice) const
     // A second view that the user has not asked for gets less room.
     const bool isUnasked = choice == usualBelow();
     if (choice == Below::Data)
-        return isUnasked ? 68 : 58;
+        return isUnasked ? 74 : 60;
     return isUnasked ? 72 : 64;
 }
 
@@ -428,7 +378,7 @@ QWidget* Page::activePane() const
     if (m_isBelowActive && m_below)
         return m_below;
     // The focus may move while a tab is being turned to, before it has its pane.
-    QLayoutItem* held = m_tabs->currentWidget()->layout()->itemAt(0);
+    QLayoutItem* held = m_panes->currentWidget()->layout()->itemAt(0);
     return held ? held->widget() : nullptr;
 }
 
@@ -464,14 +414,14 @@ bool Page::grow()
     const auto haveSameFigures = [](const FigureSet& a, const FigureSet& b) {
         return std::ranges::equal(a.figures, b.figures, {}, &Figure::name, &Figure::name);
     };
-    if (!m_fields || !std::ranges::equal(next.figures, m_content.figures, haveSameFigures) ||
+    if (!m_headline || !std::ranges::equal(next.figures, m_content.figures, haveSameFigures) ||
         next.linkedNode != m_content.linkedNode ||
         !std::ranges::equal(next.notices, m_content.notices, {}, &Message::text, &Message::text))
         return false;
     m_content = std::move(next);
-    m_fields->setText(stripOf(m_content.fields));
+    m_headline->setContent(m_content);
     for (int tab = 0; tab < m_tabs->count(); ++tab) {
-        QLayout* holder = m_tabs->widget(tab)->layout();
+        QLayout* holder = m_panes->widget(tab)->layout();
         QWidget* pane = holder->count() > 0 ? holder->itemAt(0)->widget() : nullptr;
         if (auto* figures = qobject_cast<FigurePane*>(pane))
             figures->setFigures(m_content.figures[std::size_t(tab)].figures);
@@ -506,7 +456,7 @@ void Page::focusContent()
 void Page::showFigure()
 {
     if (hasFigures() && !figure()->isVisible())
-        m_tabs->setCurrentWidget(figure()->parentWidget());
+        m_tabs->setCurrentIndex(m_panes->indexOf(figure()->parentWidget()));
 }
 
 void Page::startSearch()

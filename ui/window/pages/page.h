@@ -5,25 +5,24 @@
 
 #include <QFrame>
 
-class QBoxLayout;
-class QLabel;
-class QMenu;
 class QSplitter;
-class QTabWidget;
+class QStackedWidget;
+class QTabBar;
 
 namespace spectau::ui {
 
-/// The document's current dataset, result or comparison: its key numbers, its warnings, tabs, and below those a second
-/// view if one is wanted. A file that has not been read shows why.
+class Headline;
+
+/// The document's current dataset, result or comparison: its headline, a row of tabs and tools, the tab's view, and
+/// below that a second view if one is wanted, and any problems. A file that has not been read shows why.
 class Page : public QFrame {
     Q_OBJECT
 
 public:
-    enum class Content : std::uint8_t { Nothing, Figure, Table, Report };
+    enum class Content : std::uint8_t { Nothing, Figure, Table, Report, Sheet };
 
     /// The window's commands that a page offers in its own menus.
     struct Commands {
-        QMenu* selection;
         QList<QAction*> figure;
         QList<QAction*> table;
     };
@@ -56,10 +55,13 @@ public:
 signals:
     /// What figure() gives may have changed, or the figure in it.
     void figureChanged();
-    void editRequested();
+    /// Of a note, if its scope is given.
+    void editRequested(const QString& note);
     void exportRequested(spectau::ui::Page::Content content);
     /// For a setting, or "run" or "locate".
     void changeRequested(const QString& setting);
+    void alternativeChosen(const QString& setting, const QString& value);
+    void adviceTaken();
     void announced(const QString& message);
 
 private:
@@ -73,10 +75,10 @@ private:
     [[nodiscard]] QWidget* activePane() const;
     [[nodiscard]] int tableTab() const { return int(m_content.figures.size()); }
     void showMessage();
-    void addHeader();
-    void addBanner(QBoxLayout& top, QBoxLayout& column);
+    void addHeadline();
+    void addBanner();
     void addTabs();
-    [[nodiscard]] QWidget* makeCorner();
+    [[nodiscard]] QWidget* makeBelowButtons();
     [[nodiscard]] QWidget* paneOf(int tab);
     [[nodiscard]] QWidget* makeFigurePane(const FigureSet& set, bool isBelow);
     [[nodiscard]] QWidget* makeTablePane(bool isBelow);
@@ -96,8 +98,10 @@ private:
     Commands m_commands;
     PageContent m_content;
     QSplitter* m_splitter = nullptr;
-    QLabel* m_fields = nullptr;
-    QTabWidget* m_tabs = nullptr;
+    Headline* m_headline = nullptr;
+    QTabBar* m_tabs = nullptr;
+    QStackedWidget* m_panes = nullptr; ///< A holder for each tab.
+    QStackedWidget* m_bars = nullptr;  ///< An empty one, and those of the figure panes.
     QWidget* m_below = nullptr;
     Below m_shownBelow = Below::Nothing;
     bool m_isBelowActive = false;

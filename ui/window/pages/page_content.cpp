@@ -1,5 +1,7 @@
 #include "ui/window/pages/page_content.h"
 
+#include "io/read_options.h"
+#include "pipeline/catalog.h"
 #include "ui/widgets/wording.h"
 
 namespace spectau::ui {
@@ -30,7 +32,7 @@ Messages noticesOf(const DatasetNode& node, const ResultNode& result, const Stat
         std::ranges::move(node.data->proposal.noticesOn(record.recipe), std::back_inserter(notices));
     // A result from the command line has the proposal's notices among its assumptions.
     for (const Message& assumption : record.input.assumptions)
-        if (!assumption.parameter.empty() && std::ranges::count(notices, assumption.text(), &Message::text) == 0)
+        if (std::ranges::count(notices, assumption.text(), &Message::text) == 0)
             notices.push_back(assumption);
     notices.insert(notices.end(), record.result.warnings.begin(), record.result.warnings.end());
     return notices;
@@ -42,11 +44,13 @@ PageContent comparisonContent(Workbench& workbench)
     const DatasetId linked = workbench.linkedNode(results);
     const ItemMap items = workbench.itemsOf(results[0]);
     Comparison comparison = workbench.comparisonOf(results);
+    const SummaryField difference{"differences", "They differ in",
+                                  comparison.differences.isEmpty() ? "no setting"
+                                                                   : comparison.differences.join(", ").toStdString()};
     PageContent content{.kind = "comparison",
                         .title = QString("Comparison of %1 results").arg(results.size()),
-                        .remark = comparison.differences.isEmpty()
-                                      ? "Their settings are the same."
-                                      : "They differ in: " + comparison.differences.join(", ") + ".",
+                        .fields = {difference},
+                        .answer = {difference},
                         .tables = {{comparison.table}},
                         .results = results,
                         .linkedNode = linked};
@@ -67,8 +71,10 @@ PageContent PageContent::of(Workbench& workbench)
 
     const Item item = document.current();
     const DatasetNode& node = *document.node(item.node);
-    PageContent content{
-        .kind = "data", .title = qText(node.name), .linkedNode = node.data ? item.node : DatasetId::None};
+    PageContent content{.kind = "data",
+                        .title = qText(node.name),
+                        .parameters = parametersOf<io::ReadOptions>(),
+                        .linkedNode = node.data ? item.node : DatasetId::None};
     const Presentation ofData = node.data ? node.presentationOf(nullptr) : Presentation();
     if (node.data)
         content.figures = {figuresOf("Data", ofData, node, {item.node}, item.node)};
@@ -76,7 +82,13 @@ PageContent PageContent::of(Workbench& workbench)
         const Presentation presentation = node.presentationOf(result);
         const DatasetId linked = workbench.linkedNode({item});
         content.kind = qText(result->record().recipe.analysis);
-        content.title = titleOf(result->record().recipe, result->metadata, node.name);
+        content.title = node.titleOf(*result);
+        content.subject = qText(node.name);
+        content.answer = presentation.answer;
+        content.adviceLabel = node.data ? presentation.adviceLabel : QString();
+        const Nouns nouns = Nouns::of(result->record());
+        for (const Parameter& parameter : catalog::analysis(result->record().recipe.analysis).parameters)
+            content.parameters.push_back(nouns.inForm(parameter));
         content.fields = result->record().result.summary;
         content.remark = presentation.remark;
         content.standsOverData = presentation.standsOverData;
@@ -93,6 +105,9 @@ PageContent PageContent::of(Workbench& workbench)
         content.results = {item};
     } else if (node.data) {
         content.fields = node.data->summary;
+        for (SummaryField& field : content.fields)
+            field.label = node.data->nouns.inText(field.label);
+        content.answer = content.fields;
         content.notices = node.data->notices;
         const auto isOtherPins = [&](const auto& part) {
             return part.first.starts_with("pins ") && !part.second.empty() &&
@@ -100,7 +115,7 @@ PageContent PageContent::of(Workbench& workbench)
         };
         if (node.data->kind() == Kind::Cube && std::ranges::any_of(node.overrides, isOtherPins))
             content.notices.push_back(
-                {"Pins that were set at another size of the image are hidden. They return with that size."});
+                done("Pins that were set at another size of the image are hidden. They return with that size."));
         content.tables = {ofData.tables, {}, item, item.node};
     }
     return content;
@@ -124,7 +139,7 @@ PageBasis PageBasis::of(const Document& document)
         }
         if (const ResultNode* result = document.result(item)) {
             basis.parts.push_back(result->open);
-            basis.texts << result->title() << node.whyOutOfDate(*result);
+            basis.texts << node.titleOf(*result) << node.whyOutOfDate(*result);
             if (basis.items.size() > 1)
                 basis.overrides.push_back(result->metadata.overrides);
         }

@@ -25,7 +25,11 @@ struct TableSet {
 struct PageContent {
     QString kind; ///< "data", "comparison" or the analysis. Pages of one kind share a layout.
     QString title;
+    QString subject = {}; ///< The dataset of a result.
     Summary fields = {};
+    Summary answer = {}; ///< The few numbers that head the page.
+    QString adviceLabel = {};
+    std::vector<Parameter> parameters = {}; ///< Those that its notices may name: of its reading, and of its analysis.
     QString remark = {};
     Messages notices = {};
     std::vector<FigureSet> figures = {};

@@ -2,7 +2,9 @@
 
 #include "ui/report/report.h"
 #include "ui/widgets/appearance.h"
+#include "ui/window/dialogs/fields_dialog.h"
 
+#include <QMenu>
 #include <QPlainTextEdit>
 #include <QScrollBar>
 #include <QTextBrowser>
@@ -32,6 +34,17 @@ ReportPane::ReportPane(Workbench& workbench, std::vector<Item> results, QWidget*
     bar->setContentsMargins(12, 6, 8, 6);
     bar->setSpacing(8);
     bar->addWidget(m_notes, 1);
+    bar->addWidget(makeSectionsButton(), 0, Qt::AlignTop);
+    if (m_results.size() == 1) {
+        QToolButton* fields = toolButton(
+            "edit", "Fields", "What heads the report and the sheet, such as the device and its serial number");
+        QToolButton* sheet =
+            toolButton("file", "Sheet", "Save one page, with the fields, the figure, the key numbers and the verdict");
+        connect(fields, &QToolButton::clicked, this, &ReportPane::askForFields);
+        connect(sheet, &QToolButton::clicked, this, &ReportPane::sheetRequested);
+        bar->addWidget(fields, 0, Qt::AlignTop);
+        bar->addWidget(sheet, 0, Qt::AlignTop);
+    }
     bar->addWidget(save, 0, Qt::AlignTop);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
@@ -48,6 +61,51 @@ ReportPane::ReportPane(Workbench& workbench, std::vector<Item> results, QWidget*
             m_notes->setPlainText(storedNotes());
         m_refill.start(m_notes->hasFocus() ? 900 : 100);
     });
+}
+
+QWidget* ReportPane::makeSectionsButton()
+{
+    QToolButton* button = toolButton("table", "Sections", "Choose what the reports of this project have");
+    auto* menu = new QMenu(button);
+    button->setMenu(menu);
+    button->setPopupMode(QToolButton::InstantPopup);
+    for (const Choice& section : project::sectionsParameter().choices) {
+        QAction* action = menu->addAction(qText(section.label));
+        action->setObjectName("section " + qText(section.name));
+        action->setData(qText(section.name));
+        action->setCheckable(true);
+    }
+    Document& document = m_workbench.document();
+    const auto showTicks = [menu, &document] {
+        const QStringList chosen = qText(project::sectionsIn(document.state().overrides)).split(',');
+        for (QAction* action : menu->actions())
+            action->setChecked(chosen.contains(action->data().toString()));
+    };
+    showTicks();
+    connect(&document, &Document::changed, menu, showTicks);
+    connect(menu, &QMenu::triggered, this, [menu, &document] {
+        QStringList chosen;
+        for (const QAction* action : menu->actions())
+            if (action->isChecked())
+                chosen << action->data().toString();
+        document.editOverrides("Choose sections", {}, [&](FigureOverrides& overrides) {
+            project::setSections(overrides, chosen.join(',').toStdString());
+        });
+    });
+    return button;
+}
+
+void ReportPane::askForFields()
+{
+    Document& document = m_workbench.document();
+    const Item item = m_results[0];
+    editFields(project::fieldsIn(document.overridesOf(item)), window(),
+               [&document, item](const std::vector<project::Field>& fields) {
+                   if (document.result(item))
+                       document.editOverrides("Edit fields", item, [&](FigureOverrides& overrides) {
+                           project::setFields(overrides, fields);
+                       });
+               });
 }
 
 QString ReportPane::storedNotes() const

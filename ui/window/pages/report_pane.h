@@ -20,6 +20,7 @@ public:
 
 signals:
     void exportRequested();
+    void sheetRequested();
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -28,6 +29,8 @@ protected:
 private:
     [[nodiscard]] QString storedNotes() const;
     void storeNotes();
+    [[nodiscard]] QWidget* makeSectionsButton();
+    void askForFields();
     void fill();
 
     Workbench& m_workbench;

@@ -5,7 +5,11 @@
 
 namespace spectau::ui {
 
-TableModel::TableModel(ResultTable table, QObject* parent) : QAbstractTableModel(parent), m_shown(std::move(table)) {}
+TableModel::TableModel(ResultTable table, QObject* parent)
+    : QAbstractTableModel(parent), m_shown(std::move(table)),
+      m_formats(NumberFormat::ofColumns(m_shown.table.values, 6))
+{
+}
 
 void TableModel::setOrder(std::optional<RowOrder> order, int sortedBy, Qt::SortOrder direction)
 {
@@ -47,6 +51,8 @@ QVariant TableModel::data(const QModelIndex& index, int role) const
         font.setWeight(QFont::DemiBold);
         return font;
     }
+    if (role == Qt::FontRole && isNumeric(index.column()))
+        return plotFont(scaled(13)); // Its digits have one width.
     if (role != Qt::DisplayRole)
         return {};
 
@@ -58,7 +64,7 @@ QVariant TableModel::data(const QModelIndex& index, int role) const
         return qText(table.rowAnnotations[column - 1 - table.columns()].values[row]);
     if (std::exchange(m_cachedRow, row) != row)
         m_cachedValues = table.values.row(row);
-    return qText(readable(m_cachedValues[column - 1]));
+    return qText(m_formats[column - 1].text(m_cachedValues[column - 1]));
 }
 
 QVariant TableModel::headerData(int section, Qt::Orientation orientation, int role) const

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/figures/number_format.h"
 #include "ui/figures/table_rows.h"
 
 #include <QAbstractTableModel>
@@ -37,6 +38,7 @@ private:
     }
 
     ResultTable m_shown;
+    std::vector<NumberFormat> m_formats;
     std::optional<RowOrder> m_order;
     IndexSet m_marks;
     int m_sortedBy = -1;

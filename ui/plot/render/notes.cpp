@@ -1,0 +1,149 @@
+#include "ui/plot/render/notes.h"
+
+#include "base/text.h"
+#include "ui/plot/model/typeset.h"
+#include "ui/plot/render/free_room.h"
+#include "ui/plot/render/text.h"
+
+#include <QPainter>
+
+#include <algorithm>
+#include <set>
+
+namespace spectau::ui {
+namespace {
+
+constexpr double valueRowHeight = 14;
+constexpr double valuePadding = 5;
+
+void drawReferenceLine(const Canvas& canvas, const PlotNote& note, const QColor& colour)
+{
+    const Projection& projection = canvas.projection;
+    const QRectF& area = projection.area;
+    const bool isVertical = note.form == PlotNote::Form::Vertical;
+    const QPointF at = projection.at(note.position, note.position);
+    const QLineF line = isVertical ? QLineF(at.x(), area.top(), at.x(), area.bottom())
+                                   : QLineF(area.left(), at.y(), area.right(), at.y());
+    if (!isFinite(line.center()) || !area.adjusted(-0.5, -0.5, 0.5, 0.5).contains(line.center()))
+        return;
+    canvas.painter.setPen(linePen({.look = {.colour = colour, .dashes = note.dashes, .width = 1.1}}, canvas.theme));
+    canvas.painter.drawLine(line);
+
+    // The label stands at the line's end, on the side that has room.
+    const double width = textWidth(note.text, canvas.painter.font());
+    QPointF start(area.right() - width - 5, at.y() + (at.y() - lineHeight < area.top() ? 13 : -5));
+    if (isVertical)
+        start = {at.x() + (at.x() + width + 8 > area.right() ? -width - 4 : 4), area.top() + lineHeight - 2};
+    canvas.painter.setPen(colour);
+    drawRimmedText(canvas.painter, start, note.text, canvas.theme.plot);
+}
+
+/// Three digits, and small or large values with a power of ten.
+QString valueText(double value)
+{
+    if (!std::isfinite(value))
+        return "–";
+    if (value == 0 || (std::abs(value) >= 1e-3 && std::abs(value) < 1e6))
+        return qText(readable(value, std::abs(value) < 1000 ? 3 : 6));
+    const QString text = QString::number(value, 'e', 2);
+    return text.section('e', 0, 0) + typeset(fmt::format("×10^{}", text.section('e', 1).toInt()));
+}
+
+QString headingOf(const QString& name, const Axis& axis)
+{
+    return axis.unit.isEmpty() ? name : name + " (" + axis.unit + ")";
+}
+
+} // namespace
+
+QRectF boxOf(const PlotNote& note, const QRectF& area, const Theme& theme)
+{
+    const double width = textWidth(note.text, theme.font());
+    const double left = std::min(area.left() + note.shares.x() * area.width(), area.right() - width - 2);
+    const double top =
+        std::min(area.bottom() - note.shares.y() * area.height() - lineHeight / 2, area.bottom() - lineHeight);
+    return {std::max(left, area.left() + 2), std::max(top, area.top()), width, lineHeight};
+}
+
+void drawNotes(const Canvas& canvas, const std::vector<PlotNote>& notes)
+{
+    canvas.painter.setFont(canvas.theme.font());
+    for (const PlotNote& note : notes) {
+        const QColor colour = note.colour.isValid() ? note.colour : canvas.theme.text;
+        canvas.painter.setPen(colour);
+        if (note.form == PlotNote::Form::Text)
+            drawRimmedText(canvas.painter, boxOf(note, canvas.projection.area, canvas.theme).topLeft() + QPointF(0, 12),
+                           note.text, canvas.theme.plot);
+        else
+            drawReferenceLine(canvas, note, colour);
+    }
+}
+
+ValueTable::ValueTable(const std::vector<Series>& all, const Projection& projection, const Theme& theme,
+                       const QRectF& taken)
+{
+    std::vector<const Series*> listed;
+    std::set<double> places;
+    for (const Series& series : all) {
+        if (!canListValues(series) || listed.size() == 3)
+            continue;
+        listed.push_back(&series);
+        for (std::size_t i = 0; i < series.x.size(); i += 1 + (series.x.size() > 400 ? i / 8 : 0))
+            if (const double share = projection.x.shareOf(projection.x.toOwn(series.x[i]));
+                std::abs(share - 0.5) < 0.5001)
+                places.insert(series.x[i]);
+    }
+    const Axis& across = projection.x.axis();
+    m_columns = {{headingOf(across.symbol.isEmpty() ? across.title : across.symbol, across)}};
+    for (const Series* series : listed)
+        m_columns.push_back(
+            {headingOf(series->name.isEmpty() ? projection.y.axis().title : series->name, projection.y.axis())});
+
+    const auto most = std::size_t(std::max(2.0, 0.8 * projection.area.height() / valueRowHeight - 2));
+    const std::size_t stride = divideUp(std::max<std::size_t>(places.size(), 1), most);
+    for (std::size_t row = 0; const double x : places) {
+        if (row++ % stride != 0)
+            continue;
+        m_columns[0] << (across.category ? textOf(across, x) : qText(readable(across.valueAt(x))));
+        for (std::size_t j = 0; j < listed.size(); ++j) {
+            const auto i = std::size_t(std::ranges::find(listed[j]->x, x) - listed[j]->x.begin());
+            m_columns[j + 1] << valueText(i < listed[j]->y.size() ? listed[j]->y[i] : NAN);
+        }
+    }
+
+    QSizeF size(0, valueRowHeight * double(m_columns[0].size()) + 2 * valuePadding);
+    for (QStringList& column : m_columns) {
+        column[0] = elided(column[0], theme.font(11), 110);
+        double width = 0;
+        for (const QString& cell : column)
+            width = std::max(width, textWidth(cell, theme.font(11)));
+        size.rwidth() += m_widths.emplace_back(width + 2 * valuePadding);
+    }
+    const Legend otherwise =
+        boxIn(Legend::TopRight, size, projection.area).intersects(taken) ? Legend::BottomLeft : Legend::TopRight;
+    m_box = boxIn(freeCorner(size, all, projection, taken).value_or(otherwise), size, projection.area);
+}
+
+void ValueTable::draw(QPainter& painter, const Theme& theme) const
+{
+    if (m_columns.size() < 2)
+        return;
+    painter.setPen(QPen(theme.border, 0.6));
+    painter.setBrush(faded(theme.plot, 0.92));
+    painter.drawRect(m_box);
+    const double rule = m_box.top() + valuePadding + valueRowHeight;
+    painter.drawLine(QLineF(m_box.left(), rule, m_box.right(), rule));
+    painter.setPen(theme.text);
+    painter.setFont(theme.font(11));
+    double right = m_box.left() - valuePadding;
+    for (std::size_t j = 0; j < m_columns.size(); ++j) {
+        right += m_widths[j];
+        for (qsizetype row = 0; row < m_columns[j].size(); ++row) {
+            const QString& cell = m_columns[j][row];
+            const double baseline = row == 0 ? rule - 5 : rule + valueRowHeight * double(row) - 1;
+            drawText(painter, {right - textWidth(cell, painter.font()), baseline}, cell);
+        }
+    }
+}
+
+} // namespace spectau::ui
