@@ -74,8 +74,11 @@ Presentation presentData(const Dataset& data, const Nouns& nouns, const std::sto
 Presentation presentResult(const pipeline::AnalysisRecord& record)
 {
     Presentation presentation;
-    for (const ResultTable& table : record.result.tables)
+    for (const ResultTable& table : record.result.tables) {
         presentation.tables.push_back({table});
+        if (std::string& heading = presentation.tables.back().headings.at(0); heading == "Row" || heading == "Column")
+            heading = Nouns::of(record).inText(heading);
+    }
     for (const Presenter& presenter : presenters()) {
         if (presenter.kind != kindOf(*record.prepared) || presenter.analysis != record.recipe.analysis)
             continue;

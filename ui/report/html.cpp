@@ -145,7 +145,7 @@ h1 { font-size: 22px; margin-top: 0px; margin-bottom: 4px; }
 h2 { font-size: 15px; margin-top: 14px; margin-bottom: 4px; }
 p { margin-top: 4px; margin-bottom: 6px; }
 ul { margin-top: 0px; }
-table { border-collapse: collapse; }
+table { border-collapse: collapse; margin-bottom: 10px; }
 .muted, .name { color: #57606A; }
 .name, .value { padding: 2px 12px 2px 0px; vertical-align: top; }
 .cell { padding: 2px 7px; font-size: 11px; border-bottom: 1px solid #E4E7EB; }

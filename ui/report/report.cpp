@@ -17,11 +17,13 @@
 namespace spectau::ui {
 namespace {
 
-/// A few cards go in a narrow arrangement, so that their text need not shrink to fit the page.
+/// The narrowest arrangement that is not tall, so that the text shrinks as little as it can to fit the page.
 QSizeF sizeInReport(const Figure& figure)
 {
-    const QSizeF narrow = exportSize(figure, 700);
-    return narrow.height() < 0.9 * narrow.width() ? narrow : exportSize(figure);
+    for (const double width : {700.0, 1000.0, 1300.0})
+        if (const QSizeF size = exportSize(figure, width); size.height() < 0.9 * size.width())
+            return size;
+    return exportSize(figure, 1600);
 }
 
 /// Fills a document with the report, and returns its figures. They are images named by their index, which `picture`
@@ -126,7 +128,8 @@ QByteArray reportPdf(const Report& report)
             const QRectF part(QPointF(0, page * text.height()), text.size());
             painter.save();
             painter.translate(text.topLeft() - part.topLeft());
-            document.drawContents(&painter, part);
+            // A line that starts the next page touches this one, and would be left on it as hidden text.
+            document.drawContents(&painter, part.adjusted(0, 0, 0, -2));
             paintFigures(painter, document, figures, part);
             painter.restore();
             painter.setFont(plotFont(11));

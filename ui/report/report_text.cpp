@@ -20,11 +20,11 @@ QString section(const QString& heading, const QString& content)
     return content.isEmpty() ? "" : element("h2", heading) + content;
 }
 
-void addFacts(Pairs& pairs, const Summary& fields)
+void addFacts(Pairs& pairs, const Summary& fields, const Nouns& nouns = {})
 {
     for (const SummaryField& field : fields)
         if (!field.label.empty())
-            pairs.emplace_back(field.label, field.shown());
+            pairs.emplace_back(nouns.inText(field.label), field.shown());
 }
 
 void addSettings(Pairs& pairs, const std::vector<Parameter>& parameters, const Settings& settings, bool withDefaults)
@@ -64,7 +64,7 @@ QString settingsOf(const pipeline::AnalysisRecord& record)
     const io::InputFiles files = record.files();
     for (const io::InputFile& file : files)
         input.emplace_back(files.size() > 1 ? "SHA-256 of " + file.path.filename().string() : "SHA-256", file.sha256);
-    addFacts(input, record.input.summary);
+    addFacts(input, record.input.summary, Nouns::of(*record.prepared, record.input.format, {}));
     addSettings(input, parametersOf<io::ReadOptions>(), recipe.input.options, false);
 
     Pairs parameters;

@@ -78,11 +78,17 @@ public:
 
     Result solve()
     {
-        if (m_problem.negatives > 0)
-            m_run.warn(Phrase::format(
-                           "{} of the {} values are negative. They are kept, but non-negative factors cannot fit them.",
-                           grouped(m_problem.negatives), grouped(m_problem.observed)),
-                       "negatives");
+        if (m_problem.negatives > 0) {
+            Message message =
+                done(Phrase::format(
+                         "{} of the {} values are negative. They are kept, but non-negative factors cannot fit them.",
+                         grouped(m_problem.negatives), grouped(m_problem.observed)),
+                     "negatives");
+            // Noise about a baseline of zero makes some negative in healthy data.
+            if (m_problem.negatives > m_problem.observed / 10)
+                message.kind = Message::Kind::Problem;
+            m_run.tell(std::move(message));
+        }
         if (m_parameters.seeksMaterials(m_dataset)) {
             if (findMaterials())
                 return result();

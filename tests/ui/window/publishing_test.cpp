@@ -168,7 +168,7 @@ private slots:
             sizes[text.text()] = text.attribute("font-size").toDouble() *
                                  std::hypot(matrix[0].toDouble(), matrix[1].toDouble()) * pointsInUnit;
         }
-        for (const char* text : {"Averaging time τ (s)", "OADEV σ", "0 min", "10"})
+        for (const char* text : {"Averaging time ", "σ", "Mutant", "10"})
             COMPARE_NEAR(sizes[text], 7.0, 0.002);
         QVERIFY(sizes["a"] > 8 && sizes["b"] > 8 && !sizes.contains("Cumulative"));
 

@@ -82,7 +82,8 @@ private slots:
         driver.type("rank", "0");
         driver.click("run");
         QCOMPARE(driver.find<QLabel>("settingsError").text(), "“Components” must be from 1 to 1024, not 0.");
-        QVERIFY(driver.window().workbench().jobs().isIdle());
+        driver.waitForJobs();
+        QVERIFY(driver.node().results.empty());
     }
 
     void theWheelDoesNotChangeAList()
