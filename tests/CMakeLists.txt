@@ -128,6 +128,8 @@ foreach(name compute/device/streaming compute/device/wide ${kernel_tests})
              COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/under-oclgrind $<TARGET_FILE:compute-tests> ${name})
     set_tests_properties(oclgrind/${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77)
 endforeach()
+# The longest start first, also on a first run, so that no core idles at the end.
+set_tests_properties(oclgrind/compute/device/streaming app/command/cards app/command/ranks PROPERTIES COST 100)
 
 # The library as its users meet it.
 set(bindings SPECTAU_LIBRARY=$<TARGET_FILE:libspectau> PYTHONPATH=${PROJECT_SOURCE_DIR}/app/bindings/python

@@ -1,16 +1,17 @@
 #include "command/command.h"
 
 #include "analyses/clock/generator.h"
+#include "analyses/clock/verdict.h"
 #include "base/cancellation.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "command/follow.h"
 #include "command/manual.h"
 #include "command/printing.h"
 #include "command/run_project.h"
 #include "pipeline/catalog.h"
 #include "pipeline/examples/examples.h"
 #include "pipeline/export/result_files.h"
-#include "pipeline/growth.h"
 #include "project/inputs.h"
 
 #include <iostream>
@@ -58,12 +59,14 @@ std::vector<std::string> figuresBesideResult(const Request& request)
     return names;
 }
 
-void deliver(pipeline::AnalysisRecord record, const Request& request, const Environment& environment)
+ExitStatus deliver(pipeline::AnalysisRecord record, const Request& request, const Environment& environment)
 {
+    if (request.requiresPass && !clock::VerdictView::of(record.result.summary))
+        refuseUnused("require-pass", "there is no --mask or --limit to pass");
     throwIfStopped(environment.cancel);
     device::Ranks::world().waitForAll(); // Nothing is written unless every rank has come through.
     if (!isFirstRank())
-        return;
+        return ExitStatus::Done;
     const io::InputFiles inputs = pipeline::filesReadBy(record);
     checkOutputs(request, record.result, inputs);
     for (const auto& [what, path] : request.exports) {
@@ -100,42 +103,7 @@ void deliver(pipeline::AnalysisRecord record, const Request& request, const Envi
         environment.out << pipeline::jsonOf(record);
     else
         printRecord(record, environment.out, environment.errors);
-}
-
-/// A log that cannot be read may be new, or in the middle of its rotation, so that is told once and waited out.
-void follow(Request request, const Environment& environment)
-{
-    pipeline::Source& source = request.source;
-    source.options["growing"] = "true";
-    pipeline::FileWatch watch;
-    system::Bytes earlier;
-    std::string complaint;
-    if (std::error_code ignored; !is_regular_file(source.path, ignored))
-        throw InputError("there is no such file to follow")
-            .withRemedy("check its name and folder")
-            .within(source.path.string());
-    for (double pause = 0; !environment.cancel.stop_requested();) {
-        for (const Stopwatch waited; waited.seconds() < pause && !environment.cancel.stop_requested();)
-            std::this_thread::sleep_for(std::chrono::milliseconds(20));
-        const Stopwatch worked;
-        try {
-            if (watch.hasChanged(source.path)) {
-                const pipeline::Loaded loaded = pipeline::load(source, {Kind::Clock}, environment.cancel);
-                const system::Bytes before = std::exchange(earlier, loaded.files[0].bytes);
-                if (!pipeline::continues(before.view, earlier.view))
-                    environment.errors
-                        << "spectau-cli: the file has started anew; what follows is of its new readings\n";
-                deliver(compute(request, environment, &loaded), request, environment);
-                environment.out.flush();
-                complaint.clear();
-            }
-        } catch (const InputError& error) {
-            if (std::exchange(complaint, error.what()) != error.what())
-                environment.errors << "spectau-cli: waiting, since " << printable(error.what()) << '\n';
-        }
-        pause = std::max(0.5, 3 * worked.seconds());
-    }
-    throw Cancelled();
+    return statusOf(record.result, request);
 }
 
 ExitStatus dispatch(const Request& request, const Environment& environment)
@@ -170,14 +138,22 @@ ExitStatus dispatch(const Request& request, const Environment& environment)
         for (const Message& loss : io::write(catalog::clockWriters(), clock::generateNoise(parameters), output))
             environment.errors << "Warning: " << loss.text() << '\n';
     } else if (request.follows) {
-        follow(request, environment);
+        return follow(request, environment, [&](const Request& followed, const pipeline::Loaded& loaded) {
+            return deliver(compute(followed, environment, &loaded), followed, environment);
+        });
     } else {
-        deliver(compute(request, environment), request, environment);
+        return deliver(compute(request, environment), request, environment);
     }
     return ExitStatus::Done;
 }
 
 } // namespace
+
+ExitStatus statusOf(const Result& result, const Request& request)
+{
+    const std::optional<clock::VerdictView> verdict = clock::VerdictView::of(result.summary);
+    return request.requiresPass && verdict && !verdict->passes ? ExitStatus::NoPass : ExitStatus::Done;
+}
 
 Environment Environment::ofProcess()
 {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/error.h"
 #include "command/request.h"
 #include "project/project.h"
 
@@ -34,6 +35,9 @@ struct Environment {
 {
     return device::Ranks::world().index() == 0;
 }
+
+/// NoPass if --require-pass is given, and the result's verdict is none. A result with no verdict passes.
+[[nodiscard]] ExitStatus statusOf(const Result& result, const Request& request);
 
 /// The flag with which spectau-cli asks the desktop program to run a command for it.
 inline constexpr std::string_view delegationFlag = "--run-command";

@@ -73,8 +73,9 @@ void printRecord(const pipeline::AnalysisRecord& record, std::ostream& out, std:
         rows.push_back({"Computed", fmt::format("in {} on {}", withUnit(result.seconds.compute, "s", 2),
                                                 joined(result.devices, ", "))});
     printAligned(rows, false, out);
-    if (!result.tables.empty())
-        printTable(result.tables.front(), out);
+    for (const ResultTable& table : result.tables)
+        if (table.isPrinted || &table == &result.tables.front())
+            printTable(table, out);
 }
 
 void printDevices(std::ostream& out)

@@ -138,6 +138,30 @@ void addExportFlags(CLI::App& command, const Analysis& analysis, Request& reques
     }
 }
 
+void addPassFlag(CLI::App& command, Request& request)
+{
+    command
+        .add_flag("--require-pass", request.requiresPass,
+                  "End with status 4 unless the verdict of a mask or a limit is a pass")
+        ->group("Output");
+}
+
+void addBenchFlags(CLI::App& command, Request& request)
+{
+    command
+        .add_flag("--follow", request.follows,
+                  "Run again whenever the file has grown, until interrupted. FILE may also be a serial port or a pipe, "
+                  "or - for the standard input")
+        ->group("Output");
+    addPath(command, "--record-to", request.recording, "FILE",
+            "The new file in which the readings of a port or a pipe are kept; by default one in this folder, named by "
+            "the time");
+    command.add_option("--baud", request.baud, "The speed of a serial port; by default it stays as it is")
+        ->type_name("N")
+        ->group("Output");
+    addPassFlag(command, request);
+}
+
 /// What the flags of one analysis gather in while they are parsed.
 struct Pending {
     pipeline::Invocation invocation;
@@ -172,8 +196,7 @@ void addAnalysis(CLI::App& program, const Analysis& analysis, Request& request, 
             "Write a .spectau project with the result and its recipe");
     addExportFlags(command, analysis, request);
     if (analysis.kinds == std::vector{Kind::Clock})
-        command.add_flag("--follow", request.follows, "Run again whenever the file has grown, until interrupted")
-            ->group("Output");
+        addBenchFlags(command, request);
     command.add_flag("--embed", request.embeds, "Put a copy of every file that is read into that project")
         ->group("Output");
     command
@@ -210,6 +233,7 @@ void addRun(CLI::App& program, Request& request)
             "Write a report on all results, as .html or .pdf; with --input, one into each file's folder");
     addPath(command, "--sheet", request.sheet, "NAME", "Write each result's one-page sheet into its folder, as .pdf");
     addLayoutFlags(command, request);
+    addPassFlag(command, request);
     addFlags(command, "Devices", parametersOf<device::DeviceOptions>(), request.deviceOptions);
 }
 
@@ -247,6 +271,8 @@ void check(const Request& request)
     checkEnding(request.project, "--save-project", {project::ending});
     if (request.command == "noise")
         (void)io::indexOfType(io::typesOf(catalog::clockWriters()), request.source.path);
+    if (!request.follows && (request.baud || !request.recording.empty()))
+        refuseUnused(request.baud ? "baud" : "record-to", "there is no --follow");
     if (request.follows && request.chain.size() > 1)
         throw UsageError("--follow cannot be used with --feed");
     for (const auto& [what, path] : request.exports) {
@@ -280,8 +306,8 @@ void addCommands(CLI::App& program, Request& request, Pending& pending)
     program.require_subcommand(0, 1);
     if (request.chain.empty()) {
         program.add_subcommand("devices", "List the OpenCL devices");
-        addPath(*program.add_subcommand("examples", "Write four synthetic example files"), "DIR", request.source.path,
-                "", "Where to write them");
+        addPath(*program.add_subcommand("examples", "Write synthetic example files"), "DIR", request.source.path, "",
+                "Where to write them");
         CLI::App& info = *program.add_subcommand("info", "Say what a file holds");
         addFileFlags(info, request, {});
         addOutputFlags(info, request);

@@ -27,6 +27,9 @@ struct Request {
     std::filesystem::path project;
     std::map<const pipeline::Export*, std::filesystem::path> exports; ///< Those that are asked for.
     bool follows = false;
+    std::filesystem::path recording; ///< Where a pipe or a serial port that is followed is kept.
+    std::optional<std::int64_t> baud;
+    bool requiresPass = false;
     bool allowsPrograms = false; ///< For `run`. A program on the command line is the user's own wish.
     bool embeds = false;
     bool json = false;

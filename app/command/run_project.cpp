@@ -1,5 +1,6 @@
 #include "command/run_project.h"
 
+#include "analyses/clock/verdict.h"
 #include "base/text.h"
 #include "command/printing.h"
 #include "io/writers.h"
@@ -28,11 +29,16 @@ public:
     {
         if (std::ranges::all_of(m_project.datasets, [](const auto& dataset) { return dataset.results.empty(); }))
             throw InputError("the project has no result to compute again").within(m_request.source.path.string());
+        bool hasVerdict = false;
         for (const project::SavedDataset& dataset : m_project.datasets) {
             std::ranges::copy(dataset.spec.files, std::back_inserter(m_inputs));
-            for (const project::SavedResult& result : dataset.results)
+            for (const project::SavedResult& result : dataset.results) {
                 std::ranges::copy(pipeline::filesReadBy(result.record), std::back_inserter(m_inputs));
+                hasVerdict |= clock::VerdictView::of(result.record.result.summary).has_value();
+            }
         }
+        if (m_request.requiresPass && !hasVerdict)
+            refuseUnused("require-pass", "no result of the project has a verdict");
         for (const fs::path& input : m_request.inputs)
             m_inputs.push_back({input});
         if (!m_request.inputs.empty() && !m_request.out.empty())
@@ -110,6 +116,8 @@ private:
             if (isFirstRank())
                 write(result, number, parent / std::to_string(number), input.empty());
             m_summary.add(input.string(), number, "ok", result.record.result.summary);
+            if (m_status == ExitStatus::Done)
+                m_status = statusOf(result.record.result, m_request);
             return result;
         } catch (const Cancelled&) {
             throw;

@@ -11,7 +11,7 @@
 
 namespace spectau {
 
-enum class ExitStatus : std::uint8_t { Done = 0, BadData = 1, Usage = 2, NoDevice = 3, Interrupted = 130 };
+enum class ExitStatus : std::uint8_t { Done = 0, BadData = 1, Usage = 2, NoDevice = 3, NoPass = 4, Interrupted = 130 };
 
 /// A failure with a message for the user: see base/message.h.
 class Error : public std::runtime_error {

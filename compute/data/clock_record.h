@@ -4,12 +4,33 @@
 #include "data/labels.h"
 
 #include <cstdint>
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 namespace spectau {
 
 enum class ClockType : std::uint8_t { Phase, Frequency };
+
+/// What a record is of, if it is a sensor's signal. Its samples are then in the sensor's own unit.
+struct Sensor {
+    enum class Kind : std::uint8_t { Gyro, Accelerometer, Other };
+
+    Kind kind = Kind::Other;
+    std::string unit = {}; ///< Empty if it is not known.
+    double inSi = 0;       ///< That unit in rad/s or m/s²; 0 if it is not known, or of another kind of sensor.
+};
+
+/// A record and what a fitted trend leaves of it, as much of both as a plot needs. The fit is their difference.
+struct TrendPicture {
+    struct Curve {
+        SharedSpan<const double> times, values, residuals;
+    };
+
+    Curve phase;
+    Curve frequency; ///< Means of neighbouring samples, whose noise would otherwise hide the trend.
+};
 
 /// Evenly spaced readings of one clock. NaN marks a gap; the first and last samples are never gaps.
 struct ClockRecord {
@@ -38,6 +59,10 @@ struct ClockRecord {
     std::shared_ptr<const ClockRecord> measured = {};
     /// Further clocks that go through the same steps and analyses. They have no partners of their own.
     std::shared_ptr<const std::vector<ClockRecord>> partners = {};
+    std::optional<Sensor> sensor = {};
+    /// What a servo has logged beside it, such as the path delay. Steps leave those as they are.
+    std::shared_ptr<const std::vector<ClockRecord>> companions = {};
+    std::shared_ptr<const TrendPicture> removedDrift = {}; ///< Set if a step has taken a drift out.
 
     [[nodiscard]] bool hasGaps() const;
 

@@ -107,17 +107,19 @@ Summary fieldsOf(const Graph& graph)
 Summary fieldsOf(const ClockRecord& record)
 {
     const auto gaps = std::ranges::count_if(record.samples, [](double value) { return std::isnan(value); });
-    Summary fields{{"samples", "Samples", std::int64_t(record.samples.size())},
-                   {"missing", "Missing", std::int64_t(gaps)},
-                   {"tau0", "Sample interval", record.tau0, "s"},
-                   {"type", "Type", std::string(record.type == ClockType::Phase ? "phase" : "frequency")},
-                   {"channels", record.channels.size() > 1 ? "Clocks in the file" : "",
-                    std::int64_t(std::max<std::size_t>(1, record.channels.size()))}};
+    Summary fields{
+        {"samples", "Samples", std::int64_t(record.samples.size())},
+        {"missing", "Missing", std::int64_t(gaps)},
+        {"tau0", "Sample interval", record.tau0, "s"},
+        {"type", record.sensor ? "" : "Type", std::string(record.type == ClockType::Phase ? "phase" : "frequency")},
+        {"channels", record.channels.size() > 1 && !record.sensor ? "Clocks in the file" : "",
+         std::int64_t(std::max<std::size_t>(1, record.channels.size()))}};
     std::vector<std::string> names;
     for (const ClockRecord& clock : record.clocks())
         names.push_back(clock.name);
+    const std::string noun = record.sensor ? "Sensor" : "Clock";
     if (names.size() > 1 || record.channels.size() > 1)
-        fields.push_back({"clock", names.size() > 1 ? "Clocks" : "Clock", listed(names, 3)});
+        fields.push_back({"clock", names.size() > 1 ? noun + "s" : noun, listed(names, 3)});
     if (record.stamps == ClockRecord::Stamps::Dates)
         fields.push_back({"start", "Start",
                           calendar::toIso(record.origin + record.start) + " " +
@@ -147,7 +149,7 @@ std::string extentOf(const Dataset& dataset)
         return fmt::format("{}, {}", pluralise(graph->vertexCount(), "vertex", "vertices"),
                            pluralise(graph->edgeCount(), "edge"));
     const auto& record = std::get<ClockRecord>(dataset);
-    return (record.partners ? pluralise(record.partners->size() + 1, "clock") + ", " : "") +
+    return (record.partners ? pluralise(record.partners->size() + 1, record.sensor ? "sensor" : "clock") + ", " : "") +
            pluralise(record.samples.size(), "sample");
 }
 

@@ -113,7 +113,8 @@ void ReadOptions::describe(Describer& describer)
         .onlyWith("kind", {"clock"});
     describer
         .add(column, {"column", "Column",
-                      "The data column or clock, by name or by number from 1; several with commas between, or all"})
+                      "The data column or clock, by name or by number from 1; several with commas between, a pattern "
+                      "such as G*, or all"})
         .unset("first with data")
         .onlyWith("kind", {"clock"})
         .naming = Parameter::Naming::Clocks;
@@ -159,6 +160,30 @@ void ReadOptions::describe(Describer& describer)
         .onlyWith("takes-time-unit", {"true"});
     describer.add(arePeriods, {"periods", "Periods", "The readings are periods in seconds, which give the frequency"})
         .onlyWith("kind", {"clock"});
+    describer
+        .add(gyros,
+             {"gyros", "Gyros", "The columns that are gyros, where no heading says so; written as for the column"})
+        .unset("by their headings")
+        .onlyWith("kind", {"clock"})
+        .onlyWith("format-takes-gyros", {"true"});
+    describer.add(accelerometers, {"accelerometers", "Accelerometers", "The same for accelerometers"})
+        .unset("by their headings")
+        .onlyWith("kind", {"clock"})
+        .onlyWith("format-takes-gyros", {"true"});
+    describer
+        .add(gyroUnit,
+             {"gyro-unit", "Unit of the gyros", "Such as rad/s, deg/s or deg/h. The readings stay as they are"})
+        .proposing({{"rad/s", "rad/s"}, {"deg/s", "°/s"}, {"deg/h", "°/h"}})
+        .unset("by their headings")
+        .onlyWith("kind", {"clock"})
+        .onlyWith("format-takes-gyros", {"true"})
+        .onlyWith("takes-gyro-unit", {"true"});
+    describer.add(accelerometerUnit, {"accelerometer-unit", "Unit of the accelerometers", "Such as m/s2, g or mg"})
+        .proposing({{"m/s2", "m/s²"}, {"g", "g"}, {"mg", "mg"}})
+        .unset("by their headings")
+        .onlyWith("kind", {"clock"})
+        .onlyWith("format-takes-gyros", {"true"})
+        .onlyWith("takes-accelerometer-unit", {"true"});
     describer
         .add(dates, {"dates", "Dates", "Whether 01/02/2024 is in February or in January"},
              {{"day-first", "Day first"}, {"month-first", "Month first"}})

@@ -49,6 +49,10 @@ struct ReadOptions {
     std::string missing = {};
     std::optional<Shape> shape = {};
     bool arePeriods = false;
+    std::string gyros = {};
+    std::string accelerometers = {};
+    std::string gyroUnit = {};
+    std::string accelerometerUnit = {};
     Stamps stamps = Stamps::Use;
     std::optional<TimeUnit> timeUnit = {};
     std::optional<calendar::Order> dates = {};

@@ -9,10 +9,13 @@
 
 namespace spectau::io {
 
-Input::Input(std::filesystem::path path, ReadOptions options, std::stop_token stop, std::size_t mostText)
-    : m_path(std::move(path)), m_options(std::move(options)), m_stop(std::move(stop)), m_mostText(mostText)
+Input::Input(std::filesystem::path path, ReadOptions options, std::stop_token stop, std::size_t mostText,
+             GrowingFile* growing)
+    : m_path(std::move(path)), m_options(std::move(options)), m_stop(std::move(stop)), m_mostText(mostText),
+      m_growing(growing)
 {
-    const system::Bytes packed = files.emplace_back(readInput(m_path, m_options.isGrowing)).bytes;
+    const system::Bytes packed =
+        files.emplace_back(growing ? growing->update() : readInput(m_path, m_options.isGrowing)).bytes;
     m_bytes = decompressed(packed, m_stop);
     if (const std::optional<Member> member = dataMemberOf(m_bytes.view, packed.view.size(), m_stop)) {
         m_member = member->name;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/grid/roles.h"
+#include "io/growing_file.h"
 #include "io/input_file.h"
 #include "io/read_options.h"
 #include "io/text/text_file.h"
@@ -16,8 +17,10 @@ struct Grid;
 class Input {
 public:
     /// Reads and unpacks the file. Throws InputError, without the file's name, if it is missing or empty.
-    /// Of a text that is longer than `mostText`, text() gives the first lines only.
-    Input(std::filesystem::path path, ReadOptions options, std::stop_token stop = {}, std::size_t mostText = SIZE_MAX);
+    /// Of a text that is longer than `mostText`, text() gives the first lines only. A file that is being followed
+    /// is read through `growing`.
+    Input(std::filesystem::path path, ReadOptions options, std::stop_token stop = {}, std::size_t mostText = SIZE_MAX,
+          GrowingFile* growing = nullptr);
     /// For data that are in memory already. It has no bytes, and `name` stands for it in messages.
     Input(ReadOptions options, std::filesystem::path name, std::stop_token stop);
 
@@ -53,6 +56,23 @@ public:
     /// The text as a grid, which is scanned on the first call. It has no columns if the file is not text.
     [[nodiscard]] const Grid& grid() const;
 
+    /// Calls `parse` with some lines of text(), which it adds to `state`. Of a file that is being followed, it gets
+    /// only those that are new, and `state` starts as it ended last time, unless the `method` has changed since.
+    template <typename State, typename Parse>
+    void parseOnward(std::string_view lines, const std::string& method, State& state, const Parse& parse) const
+    {
+        if (!m_growing)
+            return parse(lines);
+        GrowingFile::Parsed last = std::exchange(m_growing->parsed, {});
+        State* earlier = std::any_cast<State>(&last.state);
+        const bool goesOn =
+            earlier && last.method == method && last.lines.data() == lines.data() && last.lines.size() <= lines.size();
+        if (goesOn)
+            state = std::move(*earlier);
+        parse(lines.substr(goesOn ? last.lines.size() : 0));
+        m_growing->parsed = {m_text, lines, method, state};
+    }
+
     /// Adds a message to the notices, unless it is there.
     void tell(Message message);
     /// Tells of a problem. `parameter` names the option that can mend it.
@@ -73,6 +93,7 @@ private:
     ReadOptions m_options;
     std::stop_token m_stop;
     std::size_t m_mostText;
+    GrowingFile* m_growing = nullptr;
     system::Bytes m_bytes;
     mutable bool m_isDecoded = false;
     mutable bool m_isExcerpt = false;
@@ -106,6 +127,7 @@ struct Reader {
     std::vector<std::filesystem::path> (*partnersOf)(const std::filesystem::path&) = nullptr;
     std::optional<FolderFormat> folder = {};
     bool weightsAreLengths = false;        ///< Its edges' weights are lengths, and not strengths.
+    bool holdsTimeError = false;           ///< Its clocks are steered to a reference, so their time error comes first.
     bool holdsGenes = false;               ///< Its tables are of genes and samples, whatever their shape.
     std::vector<std::string> options = {}; ///< The reading options that it takes, of those that only some formats do.
 };

@@ -133,9 +133,9 @@ const io::Writers<ClockRecord>& clockWriters()
 const std::vector<pipeline::Export>& exports()
 {
     static const std::vector<pipeline::Export> all{
-        pipeline::cubeExport(),  pipeline::mapsExport(),     pipeline::fractionsExport(),
-        pipeline::modelExport(), pipeline::residualExport(), pipeline::libraryExport(),
-        pipeline::treesExport(), pipeline::graphExport(),    pipeline::recordExport()};
+        pipeline::cubeExport(),     pipeline::mapsExport(),    pipeline::fractionsExport(), pipeline::modelExport(),
+        pipeline::residualExport(), pipeline::libraryExport(), pipeline::treesExport(),     pipeline::graphExport(),
+        pipeline::recordExport(),   pipeline::kalibrExport()};
     return all;
 }
 
@@ -182,6 +182,7 @@ const std::vector<steps::Step>& steps()
         scaling(),
         phaseStepRemoval(),
         outlierRemoval(),
+        gapFilling(),
         averaging(),
         conversion(),
         trendRemoval(),
@@ -195,10 +196,10 @@ const std::vector<steps::Step>& steps()
 const std::vector<Analysis>& analyses()
 {
     static const std::vector<Analysis> all{
-        ntf::analysis(),           ntf::rankSurvey(),  ntf::unmixing(),     pca::analysis(),
-        cube::minimumNoise(),      cube::projection(), cluster::analysis(), cluster::clusterSweep(),
-        cluster::coexpression(),   graph::analysis(),  clock::analysis(),   clock::corneredHat(),
-        clock::dynamicStability(), clock::spectrum(),
+        ntf::analysis(),         ntf::rankSurvey(),         ntf::unmixing(),     pca::analysis(),
+        cube::minimumNoise(),    cube::projection(),        cluster::analysis(), cluster::clusterSweep(),
+        cluster::coexpression(), graph::analysis(),         clock::analysis(),   clock::dataSheet(),
+        clock::corneredHat(),    clock::dynamicStability(), clock::spectrum(),
     };
     return all;
 }

@@ -15,7 +15,7 @@ bool continues(std::string_view earlier, std::string_view later)
 {
     constexpr std::size_t compared = 256;
     constexpr std::size_t leeway = 4096;
-    if (later.starts_with(earlier.substr(0, earlier.rfind('\n') + 1)))
+    if (later.data() == earlier.data() || later.starts_with(earlier.substr(0, earlier.rfind('\n') + 1)))
         return true;
     if (later.size() < earlier.size() || earlier.size() < 2 * compared)
         return false;

@@ -30,6 +30,8 @@ Phrase reasonOf(const Parameter::Condition& condition, const Settings& all)
         return "the log has no dates";
     if (other == "takes-nominal")
         return "the readings are not in hertz, cycles or radians";
+    if (other == "takes-gyro-unit" || other == "takes-accelerometer-unit")
+        return "no such sensor is read";
     if (other == "program-takes")
         return "the program has no such parameter, or --param sets it";
     if (other == "takes-time-unit")

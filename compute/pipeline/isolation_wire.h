@@ -73,8 +73,8 @@ void serialize(auto& archive, spectau::Progress& progress)
 
 void serialize(auto& archive, spectau::ResultTable& shown)
 {
-    auto& [name, title, table, headings, shownIds, holdsWholeNumbers] = shown;
-    archive(name, title, table, headings, shownIds, holdsWholeNumbers);
+    auto& [name, title, table, headings, shownIds, holdsWholeNumbers, isPrinted] = shown;
+    archive(name, title, table, headings, shownIds, holdsWholeNumbers, isPrinted);
 }
 
 void serialize(auto& archive, spectau::ResultArray& array)

@@ -39,7 +39,12 @@ bool allows(const std::vector<Kind>& wanted, Kind kind)
                                                          : ", or insist with --kind");
 }
 
-const io::Reader& chooseReader(io::Input& input)
+struct ChosenReader {
+    const io::Reader* reader = nullptr;
+    bool isOnlyForWantedKind = false;
+};
+
+ChosenReader chooseReader(io::Input& input)
 {
     const std::vector<Kind>& wanted = input.wantedKinds;
     Candidate best;
@@ -52,7 +57,7 @@ const io::Reader& chooseReader(io::Input& input)
             candidate.match >= bestWanted.match && (candidate.match > bestWanted.match || candidate.match == Match::No))
             bestWanted = candidate; // Where none matches, the last listed is the most general.
         if (bestWanted.match == Match::Certain)
-            return *bestWanted.reader;
+            return {bestWanted.reader, bestWanted.reader != best.reader};
     }
     if (best.match != Match::Certain)
         io::refuseKnownFormats(input);
@@ -78,7 +83,7 @@ const io::Reader& chooseReader(io::Input& input)
     if (bestWanted.match == Match::No && (wanted.empty() || wanted == std::vector{Kind::Cube}))
         throw InputError("it is text, but no table, edge list or clock log: its first line is {}",
                          inQuotes(input.head().front()));
-    return *bestWanted.reader;
+    return {bestWanted.reader, bestWanted.reader != best.reader};
 }
 
 /// A folder that is one dataset becomes the file that is read for all, so that a source is always a file.
@@ -114,6 +119,59 @@ bool isOneDataset(const std::filesystem::path& folder)
     }
 }
 
+Loaded loadFile(const Source& source, std::vector<Kind> wanted, const std::stop_token& stop, std::size_t mostText,
+                io::GrowingFile* growing)
+{
+    const Stopwatch watch;
+    const auto options = parsed<io::ReadOptions>(source.options);
+    if (options.kind && !allows(wanted, *options.kind))
+        throw UsageError("--kind {} does not suit this analysis, which takes {}", nameOf(*options.kind),
+                         phraseFor(wanted[0]));
+    try {
+        io::Input input(source.path, options, stop, mostText, growing);
+        input.wantedKinds = options.kind ? std::vector{*options.kind} : std::move(wanted);
+        ChosenReader chosen;
+        DatasetPtr data;
+        io::readGuarded(input, [&] {
+            chosen = chooseReader(input);
+            input.files.resize(1); // Other readers may have looked at files beside it.
+            data = std::make_shared<const Dataset>(chosen.reader->read(input));
+        });
+        if (const std::string_view line = input.text() ? input.text()->guessedLine() : ""; !line.empty())
+            input.assumptions.push_back(
+                assumed(Phrase::format("It is not Unicode, and is read as Windows-1252, as in {}.", inQuotes(line)),
+                        "encoding", "If that looks wrong, set --encoding.")
+                    .inBrief("Windows-1252"));
+        if (!allows(input.wantedKinds, kindOf(*data)))
+            refuseKind(kindOf(*data), input.wantedKinds, true);
+        for (Message& assumption : input.assumptions)
+            if (assumption.kind == Message::Kind::Problem)
+                assumption.kind = Message::Kind::Assumption;
+        return {.source = source,
+                .data = data,
+                .format = chosen.reader->format,
+                .formatTitle = chosen.reader->title,
+                .notices = std::move(input.notices),
+                .assumptions = std::move(input.assumptions),
+                .seconds = watch.seconds(),
+                .files = std::move(input.files),
+                .offers = std::move(input.offers),
+                .roles = std::move(input.roles),
+                .isExcerpt = input.isExcerpt(),
+                .isText = input.text() != nullptr,
+                .isIntervalAssumed = input.isIntervalAssumed,
+                .isKindImposed =
+                    chosen.isOnlyForWantedKind ||
+                    (!input.wantedKinds.empty() && chosen.reader->kinds.size() > 1 && kindOf(*data) != Kind::Cube)};
+    } catch (const InputError& error) {
+        throw error.within(source.path.string());
+    } catch (const std::bad_alloc&) {
+        throw InputError("there is not enough memory to read it")
+            .withRemedy("close other programs, or use a part of it")
+            .within(source.path.string());
+    }
+}
+
 } // namespace
 
 Settings Loaded::traits() const
@@ -129,53 +187,17 @@ Settings Loaded::traits() const
 
 Loaded load(const Source& source, std::vector<Kind> wanted, const std::stop_token& stop, std::size_t mostText)
 {
-    if (std::error_code ignored; is_directory(source.path, ignored))
-        return load(fileIn(source), std::move(wanted), stop, mostText);
-    const Stopwatch watch;
-    const auto options = parsed<io::ReadOptions>(source.options);
-    if (options.kind && !allows(wanted, *options.kind))
-        throw UsageError("--kind {} does not suit this analysis, which takes {}", nameOf(*options.kind),
-                         phraseFor(wanted[0]));
-    try {
-        io::Input input(source.path, options, stop, mostText);
-        input.wantedKinds = options.kind ? std::vector{*options.kind} : std::move(wanted);
-        const io::Reader* reader = nullptr;
-        DatasetPtr data;
-        io::readGuarded(input, [&] {
-            reader = &chooseReader(input);
-            input.files.resize(1); // Other readers may have looked at files beside it.
-            data = std::make_shared<const Dataset>(reader->read(input));
-        });
-        if (const std::string_view line = input.text() ? input.text()->guessedLine() : ""; !line.empty())
-            input.assumptions.push_back(
-                assumed(Phrase::format("It is not Unicode, and is read as Windows-1252, as in {}.", inQuotes(line)),
-                        "encoding", "If that looks wrong, set --encoding.")
-                    .inBrief("Windows-1252"));
-        if (!allows(input.wantedKinds, kindOf(*data)))
-            refuseKind(kindOf(*data), input.wantedKinds, true);
-        for (Message& assumption : input.assumptions)
-            if (assumption.kind == Message::Kind::Problem)
-                assumption.kind = Message::Kind::Assumption;
-        return {.source = source,
-                .data = data,
-                .format = reader->format,
-                .formatTitle = reader->title,
-                .notices = std::move(input.notices),
-                .assumptions = std::move(input.assumptions),
-                .seconds = watch.seconds(),
-                .files = std::move(input.files),
-                .offers = std::move(input.offers),
-                .roles = std::move(input.roles),
-                .isExcerpt = input.isExcerpt(),
-                .isText = input.text() != nullptr,
-                .isIntervalAssumed = input.isIntervalAssumed};
-    } catch (const InputError& error) {
-        throw error.within(source.path.string());
-    } catch (const std::bad_alloc&) {
-        throw InputError("there is not enough memory to read it")
-            .withRemedy("close other programs, or use a part of it")
-            .within(source.path.string());
-    }
+    std::error_code ignored;
+    return loadFile(is_directory(source.path, ignored) ? fileIn(source) : source, std::move(wanted), stop, mostText,
+                    nullptr);
+}
+
+Loaded loadGrowing(Source source, io::GrowingFile& file, const std::stop_token& stop)
+{
+    source.options["growing"] = "true";
+    if (std::exchange(file.options, source.options) != source.options)
+        file.parsed = {};
+    return loadFile(source, {Kind::Clock}, stop, SIZE_MAX, &file);
 }
 
 std::vector<std::filesystem::path> filesAmong(const std::vector<std::filesystem::path>& paths)

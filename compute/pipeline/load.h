@@ -7,6 +7,10 @@
 
 #include <stop_token>
 
+namespace spectau::io {
+class GrowingFile;
+}
+
 namespace spectau::pipeline {
 
 struct Loaded {
@@ -26,6 +30,7 @@ struct Loaded {
     std::shared_ptr<const Table> table = {}; ///< That of an earlier result, if the data were made from one.
     bool isText = false;
     bool isIntervalAssumed = false; ///< Neither a clock's file nor an option gives the time between its samples.
+    bool isKindImposed = false;     ///< With no kind wanted, the file might be read as another.
 
     /// What the conditions of parameters may ask of it: its "kind", its "format", its "content", text or binary, and
     /// "format-takes-OPTION".
@@ -38,6 +43,10 @@ struct Loaded {
 /// run.
 [[nodiscard]] Loaded load(const Source& source, std::vector<Kind> wanted = {}, const std::stop_token& stop = {},
                           std::size_t mostText = SIZE_MAX);
+
+/// Reads a clock log that is being written, as far as its lines are whole. `file` is that of the source's path, and
+/// saves reading again what earlier calls have read.
+[[nodiscard]] Loaded loadGrowing(Source source, io::GrowingFile& file, const std::stop_token& stop);
 
 /// The files to open for what a user has named. A folder gives the files in it, unless a reader takes it as one
 /// dataset. A file stands for its partners.

@@ -40,8 +40,13 @@ Proposal proposalFor(const Dataset& data, const std::string& format, const Setti
         return proposalForTable(*table, format, chosen);
     if (const auto* graph = std::get_if<Graph>(&data))
         return {.analysis = "graph", .parameters = {{"graph", {{"algorithm", algorithmFor(*graph, format)}}}}};
-    if (kindOf(data) == Kind::Clock)
+    if (const auto* record = std::get_if<ClockRecord>(&data)) {
+        const io::Reader* reader = catalog::readerOf(format);
+        if (reader && reader->holdsTimeError && record->type == ClockType::Phase)
+            return {.analysis = "stability",
+                    .parameters = {{"stability", {{"time-error", "true"}, {"stat", "tdev,mtie"}}}}};
         return {"stability"};
+    }
     const auto axes = chosen.find("axes-are");
     const bool isImage = axes == chosen.end() ? std::get<Tensor>(data).isImage : axes->second == "image";
     return {.analysis = "ntf", .parameters = {{"ntf", isImage ? Settings{{"model", "nmf"}} : Settings()}}};

@@ -270,7 +270,12 @@ bool isProject(const fs::path& path)
 
 Project projectOf(pipeline::AnalysisRecord record)
 {
-    const pipeline::Recipe& recipe = record.recipe;
+    pipeline::Recipe& recipe = record.recipe;
+    // The window reads a file with no analysis in mind, so the source must state a kind that only the analysis gave.
+    if (record.input.isKindImposed) {
+        recipe.input.options["kind"] = nameOf(kindOf(*record.input.data));
+        record.input.source = recipe.input;
+    }
     DatasetSpec spec{.name = recipe.input.path.filename().string(),
                      .source = recipe.input,
                      .files = record.input.files,

@@ -22,7 +22,7 @@ struct Parameters {
         describer
             .add(offset, {"log-offset", "Offset in log2", "Added before the logarithm, so that a count of 0 has one"})
             .onlyWith("log2", {"true"});
-        describer.add(floor, {"log-floor", "Floor", "Lower values are raised to this before the logarithm"})
+        describer.add(floor, {"log-floor", "Floor before log2", "Lower values are raised to this before the logarithm"})
             .unset("none")
             .onlyWith("log2", {"true"});
     }

@@ -27,6 +27,7 @@ namespace spectau::steps {
 [[nodiscard]] Step scaling();
 [[nodiscard]] Step phaseStepRemoval();
 [[nodiscard]] Step outlierRemoval();
+[[nodiscard]] Step gapFilling();
 [[nodiscard]] Step averaging();
 [[nodiscard]] Step conversion();
 [[nodiscard]] Step trendRemoval();

@@ -334,7 +334,8 @@ void makeGallery(const QStringList& arguments)
     gallery.visitGraphs();
     gallery.visitWorkbench(scratch);
     for (const examples::Example& example : examples::all())
-        gallery.visitFile(examples::write(example, scratch.path()));
+        if (example.isFeatured)
+            gallery.visitFile(examples::write(example, scratch.path()));
     gallery.visitFile(scratch.write("damaged.csv", "gene,a,b,c\nG1,1,2,3\nG2,4,5O,6\nG3,7,8,9\nG4,1,0,2\n"));
     for (const QString& file : arguments.mid(2)) {
         gallery.closeAll();

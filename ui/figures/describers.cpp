@@ -1,6 +1,5 @@
 #include "ui/figures/describers.h"
 
-#include "analyses/clock/stability.h"
 #include "analyses/common/result_views.h"
 #include "analyses/cube/library.h"
 #include "analyses/cube/model.h"
@@ -23,7 +22,15 @@ void link(Presentation& presentation, std::string_view table, Domain domain)
             shown.domain = domain;
 }
 
-/// Adds those of these fields that the summary has, in this order.
+/// Components whose profiles are the columns of a table.
+Components componentsIn(const Table& table, const QString& prefix)
+{
+    return {"component", prefix, table.columns(),
+            [values = table.values](std::size_t part) { return values.column(part); }};
+}
+
+} // namespace
+
 void answerWith(Presentation& presentation, const Summary& summary, std::initializer_list<std::string_view> keys)
 {
     for (const std::string_view key : keys)
@@ -38,26 +45,10 @@ void markAsDrawn(Presentation& presentation, std::initializer_list<std::string_v
         shown.isOnlyDrawn |= isOneOf(shown.name, tables);
 }
 
-/// Of each curve in a table, the first row in each decade of a rising column.
-std::vector<std::size_t> rowsAtDecades(const Table& table, std::string_view column)
+void putFirst(Presentation& presentation, std::string_view table)
 {
-    const std::vector<double> values = table.column(column);
-    const auto decadeOf = [&](std::size_t i) { return std::floor(std::log10(values[i]) + 1e-9); };
-    std::vector<std::size_t> rows;
-    for (std::size_t i = 0; i < values.size(); ++i)
-        if (i == 0 || values[i] < values[i - 1] || decadeOf(i) != decadeOf(i - 1))
-            rows.push_back(i);
-    return rows;
+    std::ranges::stable_partition(presentation.tables, [&](const ShownTable& shown) { return shown.name == table; });
 }
-
-/// Components whose profiles are the columns of a table.
-Components componentsIn(const Table& table, const QString& prefix)
-{
-    return {"component", prefix, table.columns(),
-            [values = table.values](std::size_t part) { return values.column(part); }};
-}
-
-} // namespace
 
 void describeFactors(Presentation& presentation, const pipeline::AnalysisRecord& record)
 {
@@ -155,70 +146,6 @@ void describeClusterSweep(Presentation& presentation, const pipeline::AnalysisRe
         if (isOneOf(setting.first, {"distance", "observations"}))
             settings.insert(setting);
     presentation.adviceLabel = "Use this number";
-}
-
-/// Each clock at the shortest tau.
-void describeHat(Presentation& presentation, const pipeline::AnalysisRecord& record)
-{
-    const Table& table = record.result.table("clocks");
-    const std::vector<double> taus = table.column("tau");
-    const std::vector<double> deviations = table.column("deviation");
-    const std::vector<double> lowers = table.column("lower");
-    const std::vector<double> uppers = table.column("upper");
-    const bool inSeconds = clock::Statistic::named(record.recipe.parameters.at("stat")).inSeconds;
-    for (std::size_t i = 0; i < taus.size(); ++i)
-        if (const bool isLimit = lowers[i] == 0; i == 0 || table.ids[i] != table.ids[i - 1])
-            presentation.answer.push_back({"clock",
-                                           table.ids[i] + " at " + clock::tauText(taus[i]) + (isLimit ? " under" : ""),
-                                           isLimit ? uppers[i] : deviations[i], inSeconds ? "s" : ""});
-}
-
-void describeDynamic(Presentation& presentation, const pipeline::AnalysisRecord& /*record*/)
-{
-    markAsDrawn(presentation, {"dynamic"});
-}
-
-/// The phase noise in the first bin of the last few decades.
-void describeSpectrum(Presentation& presentation, const pipeline::AnalysisRecord& record)
-{
-    const Table& table = record.result.table("spectrum");
-    const std::vector<std::size_t> rows = presentation.tables[0].digest = rowsAtDecades(table, "frequency");
-    const std::vector<double> frequencies = table.column("frequency");
-    const std::vector<double> levels = table.column("l");
-    for (const std::size_t i : std::span(rows).last(std::min<std::size_t>(rows.size(), 3)))
-        presentation.answer.push_back(
-            {"l", "L at " + withUnit(frequencies[i], "Hz", 2), fmt::format("{:.1f} dBc/Hz", levels[i])});
-    answerWith(presentation, record.result.summary, {"carrier"});
-}
-
-/// A report lists a mask's test at each decade, at its worst, and where passing and failing meet.
-void describeStability(Presentation& presentation, const pipeline::AnalysisRecord& record)
-{
-    const Summary& summary = record.result.summary;
-    presentation.standsOverData = true;
-    answerWith(presentation, summary, {"mask_worst", "max_te", "mask_failed"});
-    for (const SummaryField& field : summary)
-        if (field.key.starts_with(clock::quotedKeyStart) && !clock::VerdictView::of(summary))
-            presentation.answer.push_back(field);
-    if (presentation.answer.empty())
-        answerWith(presentation, summary, {"clocks", "samples", "tau0"});
-    markAsDrawn(presentation, {"mask_limits", "fit"});
-    for (ShownTable& shown : presentation.tables) {
-        if (shown.name == "deviations" && shown.table.rows() > 45)
-            shown.digest = rowsAtDecades(shown.table, "tau");
-        if (shown.name != "mask")
-            continue;
-        const std::vector<double> taus = shown.table.column("tau");
-        const std::vector<double> margins = shown.table.column("margin");
-        const auto isUnlike = [&](std::size_t i, std::size_t j) {
-            return j >= taus.size() || shown.table.ids[i] != shown.table.ids[j] || (margins[i] < 0) != (margins[j] < 0);
-        };
-        for (std::size_t i = 0; i < taus.size(); ++i)
-            if (isUnlike(i, i - 1) || isUnlike(i, i + 1) ||
-                std::floor(std::log10(taus[i])) != std::floor(std::log10(taus[i - 1])) ||
-                margins[i] == std::ranges::min(margins))
-                shown.digest.push_back(i);
-    }
 }
 
 } // namespace spectau::ui

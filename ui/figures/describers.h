@@ -13,9 +13,16 @@ void describeVertices(Presentation& presentation, const pipeline::AnalysisRecord
 void describeNetwork(Presentation& presentation, const pipeline::AnalysisRecord& record);
 void describeRanks(Presentation& presentation, const pipeline::AnalysisRecord& record);
 void describeClusterSweep(Presentation& presentation, const pipeline::AnalysisRecord& record);
+void describeDataSheet(Presentation& presentation, const pipeline::AnalysisRecord& record);
 void describeHat(Presentation& presentation, const pipeline::AnalysisRecord& record);
 void describeDynamic(Presentation& presentation, const pipeline::AnalysisRecord& record);
 void describeSpectrum(Presentation& presentation, const pipeline::AnalysisRecord& record);
 void describeStability(Presentation& presentation, const pipeline::AnalysisRecord& record);
+
+/// Adds those of these fields that the summary has to the answer, in this order.
+void answerWith(Presentation& presentation, const Summary& summary, std::initializer_list<std::string_view> keys);
+void markAsDrawn(Presentation& presentation, std::initializer_list<std::string_view> tables);
+/// Makes a table the main one, if there is one of that name.
+void putFirst(Presentation& presentation, std::string_view table);
 
 } // namespace spectau::ui

@@ -28,12 +28,15 @@ ResultTable valuesOf(const Table& table, const Nouns& nouns)
 ResultTable readingsOf(const ClockRecord& clockRecord)
 {
     const bool isPhase = clockRecord.type == ClockType::Phase;
+    const std::string unit =
+        clockRecord.sensor && !clockRecord.sensor->unit.empty() ? " (" + clockRecord.sensor->unit + ")" : "";
+    const std::string ofFrequency = clockRecord.sensor ? "Reading" + unit : "Fractional frequency";
     return {"readings",
             "Readings",
             {"sample", Labels::numbered(clockRecord.samples.size()),
              std::vector<std::string>{isPhase ? "phase" : "frequency"},
              Array(clockRecord.samples, {clockRecord.samples.size(), 1})},
-            {"Sample", isPhase ? "Phase (s)" : "Fractional frequency"}};
+            {"Sample", isPhase ? "Phase (s)" : ofFrequency}};
 }
 
 } // namespace
@@ -63,7 +66,8 @@ Presentation presentData(const Dataset& data, const Nouns& nouns, const std::sto
         const Vertices vertices = Vertices::of(*graph);
         presentation = withGraph({{degreeFigure(vertices)}}, vertices, {}, false);
     } else if (const auto* clockRecord = std::get_if<ClockRecord>(&data)) {
-        presentation = {recordFigures(*clockRecord, stop), {{readingsOf(*clockRecord), Domain::Rows}}};
+        presentation = {clockRecord->sensor ? signalFigures(*clockRecord) : recordFigures(*clockRecord, stop),
+                        {{readingsOf(*clockRecord), Domain::Rows}}};
     } else {
         presentation.figures = tensorFigures(std::get<Tensor>(data));
     }
@@ -168,7 +172,9 @@ Presentation styled(Presentation presentation, const std::string& subject, const
     }
     std::erase_if(presentation.figures, [](const Figure& figure) {
         const std::optional<Network>& network = figure.panels[0].network;
-        return network && (figure.isUnfinished || network->x.empty());
+        if (!network)
+            return figure.view && figure.view->isPending && figure.viewSettings.empty();
+        return figure.isUnfinished || network->x.empty();
     });
     return presentation;
 }
@@ -197,8 +203,8 @@ QString verdictBadge(const Summary& fields)
 
 bool isAboutTheRun(const SummaryField& field)
 {
-    return isOneOf(field.key,
-                   {"iterations", "real", "finish", "method", "spectra_from", "segment", "segments", "places"});
+    return isOneOf(field.key, {"iterations", "real", "finish", "method", "spectra_from", "segment", "segments",
+                               "places", "points"});
 }
 
 QString briefly(SummaryField field)

@@ -13,7 +13,8 @@ namespace spectau::ui {
 struct ShownTable : ResultTable {
     std::optional<Domain> domain = {};    ///< Set if its rows are the dataset's rows, or its columns, in their order.
     std::vector<std::size_t> digest = {}; ///< The rows that a report lists, if the first ones would mislead.
-    bool isOnlyDrawn = false; ///< Its rows are the bins or the points of a figure, and no report lists them.
+    bool isOnlyDrawn = false;           ///< Its rows are the bins or the points of a figure, and no report lists them.
+    std::optional<Table> exported = {}; ///< The result's own table, where this one has been put into a reader's units.
 };
 
 /// The components or clusters of a result, which the user may name.
@@ -41,6 +42,7 @@ struct Presentation {
     /// Its page starts with the data below it, and a span that is dragged across those previews the result of that
     /// span.
     bool standsOverData = false;
+    bool standsOverTable = false; ///< Its first table is the answer, and starts below it in place of the data.
     /// Of a graph: those that its drawing and its table show.
     std::shared_ptr<const Vertices> vertices = {};
 

@@ -26,6 +26,7 @@ const std::vector<Presenter>& presenters()
         {Kind::Table, "coexpression", thresholdFigures, describeNetwork},
         {Kind::Graph, "graph", vertexValueFigures, describeVertices},
         {Kind::Clock, "stability", stabilityFigures, describeStability},
+        {Kind::Clock, "datasheet", dataSheetFigures, describeDataSheet},
         {Kind::Clock, "hat", hatFigures, describeHat},
         {Kind::Clock, "dynamic", dynamicFigures, describeDynamic},
         {Kind::Clock, "spectrum", spectrumFigures, describeSpectrum},

@@ -8,7 +8,7 @@
 namespace spectau::ui::html {
 namespace {
 
-constexpr std::size_t mostColumns = 10;
+constexpr std::size_t mostColumns = 11;
 
 } // namespace
 

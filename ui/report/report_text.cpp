@@ -114,7 +114,9 @@ QString bodyOf(const Report& report, const ReportItem& item, const ImageOf& figu
 {
     const Presentation& presentation = item.presentation;
     Pairs summary;
-    addFacts(summary, item.record.result.summary);
+    Summary fields = item.record.result.summary;
+    std::erase_if(fields, [&](const SummaryField& field) { return isAboutTheRun(field) && !report.has("repeat"); });
+    addFacts(summary, fields);
     QString text = html::tableOf(item.fields);
     if (const QString badge = verdictBadge(item.record.result.summary); !badge.isEmpty())
         text += element("h2", badge);

@@ -32,7 +32,9 @@ html::Pairs keyNumbersOf(const ReportItem& item)
     for (const Summary* fields : {&item.presentation.answer, &item.record.result.summary})
         for (const SummaryField& field : *fields)
             if (!field.label.empty() && !isAboutTheRun(field) && !isOneOf(field.key, {"mask", "mask_verdict"}) &&
-                std::ranges::count(pairs, field.label, &html::Pairs::value_type::first) == 0)
+                std::ranges::count(pairs, field.label, &html::Pairs::value_type::first) == 0 &&
+                (fields == &item.presentation.answer ||
+                 std::ranges::count(item.presentation.answer, field.key, &SummaryField::key) == 0))
                 pairs.emplace_back(field.label, briefly(field).toStdString());
     return pairs;
 }
@@ -40,22 +42,24 @@ html::Pairs keyNumbersOf(const ReportItem& item)
 QString footOf(const ReportItem& item, std::size_t tableRows)
 {
     QString text = element("h2", "Key numbers") + html::tableOf(keyNumbersOf(item));
-    // A verdict's requirements, a ranking, or a main table that is short or has a digest.
+    // The main table, if it is a ranking, is short or has a digest.
     const std::vector<ShownTable>& tables = item.presentation.tables;
-    auto table = std::ranges::find(tables, "requirements", &ShownTable::name);
-    table = table == tables.end() ? tables.begin() : table;
+    const auto table = tables.begin();
     if (table != tables.end() && tableRows > 0 && !table->isOnlyDrawn &&
         (item.presentation.ranking || table->table.rows() <= tableRows ||
          (!table->digest.empty() && table->digest.size() <= tableRows)))
         text += html::tableOf(*table, item.presentation.ranking ? std::min<std::size_t>(tableRows, 10) : tableRows,
                               item.presentation.ranking);
 
+    // What was done may bear on a verdict, as that a servo has logged its own error does.
+    const bool isVerdict = !verdictBadge(item.record.result.summary).isEmpty();
     std::vector<std::string> steps;
     for (const pipeline::StepUse& use : item.record.recipe.steps)
         steps.push_back(titleOf(use, kindOf(*item.record.prepared), Nouns::of(item.record)).toStdString());
     for (const auto& [heading, lines] :
          {std::pair("Warnings", html::messagesOf(item, Message::Kind::Problem)),
           {"Assumed", html::messagesOf(item, Message::Kind::Assumption)},
+          {"Notes", isVerdict ? html::messagesOf(item, Message::Kind::Record) : std::vector<std::string>()},
           {"Preparation", steps.empty() ? steps : std::vector{joined(steps, "; ") + "."}}})
         if (!lines.empty())
             text += element("p", QString("<b>%1.</b> ").arg(heading) + escaped(joined(lines, " ")), R"(class="small")");
@@ -118,7 +122,9 @@ void saveSheet(const ReportItem& item, const std::filesystem::path& path)
         painter.translate(0, head.size().height() + 8);
         if (hasFigure) {
             auto [figure, size] = figureOf(item, room.width() / scale);
-            size.setHeight(std::min(std::max(size.height(), forFigure), left()));
+            // Plots grow into the room that is left. Images would not fill it.
+            const double growth = figure.fitsImages || figure.panels[0].image || figure.panels[0].network ? 1 : 1.3;
+            size.setHeight(std::min(growth * std::max(size.height(), forFigure), left()));
             paintFigure(painter, figure, size, 4);
             painter.translate(0, size.height() + 4);
         }

@@ -269,10 +269,16 @@ void ParameterForm::followTyping(QLineEdit* line)
 
 bool ParameterForm::eventFilter(QObject* watched, QEvent* event)
 {
-    if (event->type() != QEvent::ShortcutOverride || qobject_cast<QLineEdit*>(watched)->isModified())
+    if (event->type() != QEvent::ShortcutOverride)
         return false;
+    auto* line = qobject_cast<QLineEdit*>(watched);
     const auto* key = static_cast<QKeyEvent*>(event);
-    return key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo);
+    // A field would take Export's keys for a move to its end. What has been typed goes into the export.
+    if (key->keyCombination() == (Qt::CTRL | Qt::Key_E)) {
+        emit line->editingFinished();
+        return true;
+    }
+    return !line->isModified() && (key->matches(QKeySequence::Undo) || key->matches(QKeySequence::Redo));
 }
 
 void ParameterForm::showWhatApplies()

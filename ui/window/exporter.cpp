@@ -65,8 +65,8 @@ void Exporter::save(Page& page, Page::Content content)
     if (content == Page::Content::Figure && page.hasFigures()) {
         exportFigure(*page.figure());
     } else if (content == Page::Content::Table && page.hasTables()) {
-        const ResultTable& shown = page.table()->view().table();
-        saveTable(nameFor(qText(shown.name)), [table = shown.table] { return table; });
+        const ShownTable& shown = page.table()->shown();
+        saveTable(nameFor(qText(shown.name)), [table = shown.exported.value_or(shown.table)] { return table; });
     } else if (content == Page::Content::Sheet) {
         saveSheet(page.results().front());
     } else if (content == Page::Content::Report && !page.results().empty()) {

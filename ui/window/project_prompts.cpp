@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "pipeline/catalog.h"
 #include "ui/widgets/appearance.h"
+#include "ui/window/dialogs/record_dialog.h"
 
 #include <QHBoxLayout>
 #include <QMessageBox>
@@ -36,6 +37,8 @@ ProjectPrompts::ProjectPrompts(Workbench& workbench, QWidget* window)
 
 void ProjectPrompts::open(const Paths& paths)
 {
+    if (std::error_code ignored; paths.size() == 1 && is_character_file(paths[0], ignored))
+        return askToRecord(m_workbench.follower(), m_window, paths[0]);
     const auto found = std::ranges::find_if(paths, project::isProject);
     if (found == paths.end())
         return m_workbench.datasets().open(paths);

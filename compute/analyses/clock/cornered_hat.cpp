@@ -6,8 +6,11 @@
 #include "analyses/clock/checks.h"
 #include "analyses/clock/curves.h"
 #include "analyses/clock/hat_intervals.h"
+#include "analyses/clock/many_cornered_hat.h"
+#include "analyses/clock/ranking.h"
 #include "analyses/clock/timing.h"
 #include "base/error.h"
+#include "base/platform/system.h"
 #include "base/text.h"
 #include "data/clock_epochs.h"
 #include "numerics/trend.h"
@@ -30,6 +33,7 @@ struct HatParameters {
     std::string names;
     std::string clocks;
     double confidence = 0.683;
+    std::string rankingTaus;
 
     void describe(Describer& describer)
     {
@@ -44,7 +48,10 @@ struct HatParameters {
         describer.add(variance, {"stat", "Statistic", "The variance that is shared out among the clocks"}, choices);
         TauList::describe(taus, describer);
         describer
-            .add(clocks, {"clocks", "Clocks", "Which two or three of the clocks that were read, with commas between"})
+            .add(clocks,
+                 {"clocks", "Clocks",
+                  "Which of the clocks that were read: names or patterns such as G*, with commas between, or all"})
+            .proposing({{"all", "All"}})
             .unset("the first three");
         describer
             .add(records,
@@ -57,7 +64,10 @@ struct HatParameters {
         describer.add(confidence, {"confidence", "Confidence", "The probability within the error bars"})
             .between(0, 1)
             .advanced();
+        Ranking::describe(rankingTaus, describer);
     }
+
+    [[nodiscard]] const Statistic& statistic() const { return Statistic::named(variances.at(std::size_t(variance))); }
 };
 
 /// The mean square of what is left after the offsets of phase and frequency.
@@ -114,10 +124,7 @@ Triangle triangleOf(const std::vector<ClockRecord>& records, const HatParameters
     return {{a, signs.first > 0 ? b : negated(b), signs.second > 0 ? c : negated(c)}, {"A", "B", "C"}, true};
 }
 
-struct Row {
-    double tau, m, n, variance;
-    double deviation = missingValue, lower = missingValue, upper = missingValue, edf = missingValue;
-};
+using Row = HatRow;
 
 double square(const Point& point)
 {
@@ -127,7 +134,7 @@ double square(const Point& point)
 /// For each clock, a row at each tau.
 std::vector<Row> rowsOf(const Triangle& triangle, const HatParameters& parameters, Run& run)
 {
-    const Statistic& statistic = Statistic::named(HatParameters::variances.at(std::size_t(parameters.variance)));
+    const Statistic& statistic = parameters.statistic();
     const ClockRecord& first = triangle.sides[0];
     const Stretch stretch = TauList(parameters.taus, &run).stretches(statistic, Phase::countOf(first), first.tau0)[0];
     const bool covaries = parameters.method == HatParameters::Method::Groslambert && triangle.isMeasured;
@@ -180,51 +187,81 @@ std::vector<Row> rowsOf(const Triangle& triangle, const HatParameters& parameter
     return rows;
 }
 
-Result separate(const Dataset& data, const HatParameters& parameters, Run& run)
+/// One clock with few readings would leave all the others few epochs to share.
+void leaveOutSparse(std::vector<ClockRecord>& records, Run& run)
 {
-    std::vector<ClockRecord> records = std::get<ClockRecord>(data).clocks();
-    std::vector<std::string> names(records.size());
-    std::ranges::transform(records, names.begin(), &ClockRecord::name);
-    if (!parameters.clocks.empty()) {
-        const std::vector<ClockRecord> all = std::exchange(records, {});
-        for (const std::string_view name : split(parameters.clocks, ",")) {
-            const auto found = std::ranges::find(names, toLower(name), toLower);
-            if (found == names.end())
-                throw UsageError("--clocks names {}, and the clocks are {}", inQuotes(name), listed(names, 20));
-            records.push_back(all[std::size_t(found - names.begin())]);
-        }
-    } else if (records.size() > 3) {
-        run.tell(assumed(Phrase::format("These are the first three of {}. --clocks chooses others.", listed(names, 20)),
-                         "clocks")
-                     .inBrief("First three clocks"));
-        records.resize(3);
-    }
-    if (records.size() < 2 || records.size() > 3)
-        throw InputError("a three-cornered hat takes two or three records, and this is {}.", records.size())
-            .withRemedy("Choose them with --column a,b,c, or add files with --with");
-    Messages warnings;
-    records = onSharedEpochs(std::move(records), warnings);
-    for (const Message& warning : warnings)
-        run.tell({.cause = warning.cause, .remedy = warning.remedy, .kind = warning.kind});
-    Triangle triangle = triangleOf(records, parameters, run);
-    if (const auto given = split(parameters.names, ","); !given.empty()) {
-        if (given.size() != 3)
-            throw UsageError("--names needs three names, with commas between");
-        triangle.names.assign(given.begin(), given.end());
-    }
-    if (parameters.method == HatParameters::Method::Groslambert && !triangle.isMeasured) {
-        run.passOver("method", "these records were not measured as three pairs, so their covariance equals the hat");
-        run.tell(done("These records were not measured as three pairs, so their covariance equals the hat."));
-    }
+    const auto secondsOf = [](const ClockRecord& record) {
+        return record.tau0 *
+               double(std::ranges::count_if(record.samples, [](double value) { return !std::isnan(value); }));
+    };
+    std::vector<double> covered(records.size());
+    std::ranges::transform(records, covered.begin(), secondsOf);
+    std::ranges::sort(covered);
+    std::vector<std::string> names;
+    std::erase_if(records, [&](const ClockRecord& record) {
+        const bool isSparse = secondsOf(record) < 0.95 * covered[covered.size() / 2];
+        if (isSparse)
+            names.push_back(record.name);
+        return isSparse;
+    });
+    if (!names.empty())
+        run.tell(
+            assumed(Phrase::format(
+                        "These lack over 5% of the usual readings, and are left out unless --clocks names them: {}.",
+                        listed(names, 20)),
+                    "clocks")
+                .inBrief(pluralise(names.size(), "clock") + " left out"));
+}
 
-    const std::vector<Row> rows = rowsOf(triangle, parameters, run);
+std::vector<ClockRecord> chosenClocks(const ClockRecord& record, const std::string& list, Run& run)
+{
+    std::vector<ClockRecord> all = record.clocks();
+    std::vector<std::string> names(all.size());
+    std::ranges::transform(all, names.begin(), &ClockRecord::name);
+    if (list.empty() && all.size() > 3) {
+        run.tell(assumed(Phrase::format("These are the first three of {}. --clocks chooses others, or all.",
+                                        listed(names, 20)),
+                         "clocks")
+                     .inBrief("First three clocks", "all"));
+        all.resize(3);
+    }
+    if (list.empty())
+        return all;
+
+    std::vector<ClockRecord> chosen;
+    std::vector<bool> isTaken(all.size());
+    for (const std::string_view entry : split(list, ",")) {
+        const bool isName = std::ranges::count(names, toLower(entry), toLower) > 0;
+        const std::string pattern(isOneOf(entry, {"all"}) ? "*" : entry);
+        std::vector<ClockRecord> found;
+        bool fitsAny = false;
+        for (std::size_t c = 0; c < all.size(); ++c) {
+            const bool fits = isName ? toLower(names[c]) == toLower(entry) : system::fitsPattern(names[c], pattern);
+            fitsAny |= fits;
+            if (fits && !isTaken[c])
+                found.push_back(all[c]);
+            isTaken[c] = isTaken[c] || fits;
+        }
+        if (!fitsAny)
+            throw UsageError("--clocks names {}, and the clocks are {}", inQuotes(entry), listed(names, 20));
+        if (found.size() > 3)
+            leaveOutSparse(found, run);
+        std::ranges::move(found, std::back_inserter(chosen));
+    }
+    return chosen;
+}
+
+/// `rows` has the same taus for each of the named clocks in turn.
+Result resultOfHat(const std::vector<Row>& rows, const std::vector<std::string>& names, const ClockRecord& first,
+                   double confidence, Run& run)
+{
     if (rows.empty())
         throw InputError("the {} that the records share give no term at any of these taus",
-                         pluralise(records[0].samples.size(), "epoch"));
+                         pluralise(first.samples.size(), "epoch"));
     std::vector<std::uint32_t> clocks;
     std::vector<std::uint32_t> marks;
     for (const Row& row : rows) {
-        clocks.push_back(std::uint32_t(clocks.size() / (rows.size() / 3)));
+        clocks.push_back(std::uint32_t(clocks.size() / (rows.size() / names.size())));
         marks.push_back(row.variance < 0 ? 0 : Labels::none);
     }
     const std::int64_t negatives = std::ranges::count(marks, 0U);
@@ -232,17 +269,13 @@ Result separate(const Dataset& data, const HatParameters& parameters, Run& run)
         run.tell(
             done(Phrase::format("{} negative: there a clock is much quieter than the others, or they are correlated.",
                                 pluralise(std::size_t(negatives), "variance is", "variances are"))));
-
-    Summary summary{{"samples", "Shared epochs", std::int64_t(records[0].samples.size())},
-                    {"tau0", "Sample interval", records[0].tau0, "s"},
-                    {"confidence", "Confidence", parameters.confidence, "%"},
-                    {"negative_variances", "", negatives}};
-    for (std::size_t c = 0; c < 3 && triangle.isMeasured; ++c)
-        summary.push_back(
-            {fmt::format("pair_{}", c + 1), triangle.names[c] + " − " + triangle.names[(c + 1) % 3], records[c].name});
-    return {summary,
+    return {{{"samples", "Shared epochs", std::int64_t(first.samples.size())},
+             {"tau0", "Sample interval", first.tau0, "s"},
+             {"confidence", "Confidence", confidence, "%"},
+             {"clocks", "Clocks", std::int64_t(names.size())},
+             {"negative_variances", "", negatives}},
             {TableBuilder("clocks", "Clocks")
-                 .ids("clock", "Clock", Labels(triangle.names).picked(clocks))
+                 .ids("clock", "Clock", Labels(names).picked(clocks))
                  .column("tau", "Tau (s)", columnOf(rows, &Row::tau))
                  .column("m", "Factor m", columnOf(rows, &Row::m))
                  .column("n", "Terms", columnOf(rows, &Row::n))
@@ -255,13 +288,90 @@ Result separate(const Dataset& data, const HatParameters& parameters, Run& run)
                  .build()}};
 }
 
-void writeHatMethods(Methods& methods, const Settings& settings, const Summary& /*summary*/)
+Result separateThree(const std::vector<ClockRecord>& records, const HatParameters& parameters, Run& run)
 {
-    const bool isHat = settings.at("method") == "hat";
+    Triangle triangle = triangleOf(records, parameters, run);
+    if (const auto given = split(parameters.names, ","); !given.empty()) {
+        if (given.size() != 3)
+            throw UsageError("--names needs three names, with commas between");
+        triangle.names.assign(given.begin(), given.end());
+    }
+    if (parameters.method == HatParameters::Method::Groslambert && !triangle.isMeasured) {
+        run.passOver("method", "these records were not measured as three pairs, so their covariance equals the hat");
+        run.tell(done("These records were not measured as three pairs, so their covariance equals the hat."));
+    }
+    if (!parameters.rankingTaus.empty())
+        run.passOver("rank-at", "it is for more than three clocks");
+    Result result =
+        resultOfHat(rowsOf(triangle, parameters, run), triangle.names, records[0], parameters.confidence, run);
+    for (std::size_t c = 0; c < 3 && triangle.isMeasured; ++c)
+        result.summary.push_back(
+            {fmt::format("pair_{}", c + 1), triangle.names[c] + " − " + triangle.names[(c + 1) % 3], records[c].name});
+    return result;
+}
+
+Result separateMany(const std::vector<ClockRecord>& records, const HatParameters& parameters, Run& run)
+{
+    for (const auto& [name, isGiven] : {std::pair("method", parameters.method != HatParameters::Method::Hat),
+                                        {"records", parameters.records == HatParameters::Records::Pairs},
+                                        {"names", !parameters.names.empty()}})
+        if (isGiven)
+            run.passOver(name, "more than three records are clocks against one reference, under their own names");
+    const ClockRecord& first = records[0];
+    Ranking ranking(parameters.rankingTaus, records, parameters.statistic());
+    const Factors listed =
+        TauList(parameters.taus, &run).stretches(parameters.statistic(), Phase::countOf(first), first.tau0)[0].factors;
+    Stretch both{parameters.statistic(), {}};
+    std::ranges::set_union(listed, ranking.stretchFor(first).factors, std::back_inserter(both.factors));
+
+    std::vector<Row> rows;
+    std::vector<std::string> names;
+    for (const std::vector<Row>& own : hatOfMany(records, both, parameters.confidence, run)) {
+        // A clock that cannot be told from none is ranked by its upper limit.
+        std::map<double, double> deviations;
+        for (const Row& row : own)
+            deviations[row.tau] = row.lower > 0 ? row.deviation : row.upper;
+        ranking.add(names.emplace_back(records[names.size()].name), deviations);
+        std::ranges::copy_if(own, std::back_inserter(rows),
+                             [&](const Row& row) { return std::ranges::binary_search(listed, std::size_t(row.m)); });
+    }
+    Result result = resultOfHat(rows, names, first, parameters.confidence, run);
+    ranking.addTo(result, run);
+    return result;
+}
+
+Result separate(const Dataset& data, const HatParameters& parameters, Run& run)
+{
+    std::vector<ClockRecord> records = chosenClocks(std::get<ClockRecord>(data), parameters.clocks, run);
+    if (records.size() < 2)
+        throw InputError("a cornered hat takes two records or more, and this is {}.", records.size())
+            .withRemedy("Choose them with --column a,b,c or --column all, or add files with --with");
+    Messages warnings;
+    records = onSharedEpochs(std::move(records), warnings);
+    for (const Message& warning : warnings)
+        run.tell({.cause = warning.cause, .remedy = warning.remedy, .kind = warning.kind});
+    return records.size() > 3 ? separateMany(records, parameters, run) : separateThree(records, parameters, run);
+}
+
+std::string titleOfHat(const Settings& settings)
+{
+    const std::string clocks = settings.contains("clocks") ? settings.at("clocks") : "";
+    if (isOneOf(clocks, {"all"}) || clocks.find_first_of("*?") != std::string::npos || split(clocks, ",").size() > 3)
+        return "N-cornered hat";
+    return settings.contains("method") && settings.at("method") == "groslambert" ? "Groslambert covariance"
+                                                                                 : "Three-cornered hat";
+}
+
+void writeHatMethods(Methods& methods, const Settings& settings, const Summary& summary)
+{
+    const bool isOfMany =
+        std::ranges::count(summary, "clocks", &SummaryField::key) > 0 && numberOf(summary, "clocks") > 3;
+    const bool isHat = isOfMany || settings.at("method") == "hat";
     methods.add(fmt::format(
-        "The {} of each of three clocks was separated on their shared epochs by the {} {}; negative variances are "
+        "The {} of each of {} clocks was separated on their shared epochs by the {} {}; negative variances are "
         "reported as such",
-        Statistic::named(settings.at("stat")).label, isHat ? "three-cornered hat" : "Groslambert covariance",
+        Statistic::named(settings.at("stat")).label, isOfMany ? readable(numberOf(summary, "clocks")) : "three",
+        isHat ? (isOfMany ? "N" : "three") + std::string("-cornered hat") : "Groslambert covariance",
         methods.cite(isHat
                          ? "Gray JE, Allan DW (1974). A method for estimating the frequency stability of an individual "
                            "oscillator. Proceedings of the 28th Annual Symposium on Frequency Control, 243–246."
@@ -280,17 +390,18 @@ void writeHatMethods(Methods& methods, const Settings& settings, const Summary& 
 
 Analysis corneredHat()
 {
-    return Analysis{
-        .name = "hat",
-        .title = "Three-cornered hat",
-        .method = "The stability of each of three independent clocks, from two records against one reference, from "
-                  "three such, or from the three pairs. A negative variance is marked, and has only an upper limit.",
-        .kinds = {Kind::Clock},
-        .gives = "The table clocks has each clock's own deviation. An array has a column for each record.",
-        .writeMethods = writeHatMethods,
-        .check = checkHat,
-        .goals = {{"Separate three clocks"}},
-        .arrayOptions = {{"column", "all"}}}
+    return Analysis{.name = "hat",
+                    .title = "Three-cornered hat",
+                    .method = "The stability of each of three or more independent clocks, from two or more records "
+                              "against one reference, "
+                              "or from three pairs. A negative variance is marked, and has only an upper limit.",
+                    .kinds = {Kind::Clock},
+                    .gives = "The table clocks has each clock's own deviation. An array has a column for each record.",
+                    .writeMethods = writeHatMethods,
+                    .check = checkHat,
+                    .goals = {{"Separate the clocks (hat)"}},
+                    .resultTitle = titleOfHat,
+                    .arrayOptions = {{"column", "all"}}}
         .with(separate);
 }
 

@@ -14,10 +14,22 @@ struct Limit {
 
     const Statistic* statistic;
     double from;
-    std::vector<Piece> pieces; ///< The last may have no end.
+    std::vector<Piece> pieces;     ///< The last may have no end.
+    double slowestInterval = from; ///< A record that is sampled so slowly still tests all of it.
 
     /// Beyond its ends, the nearest piece goes on.
     [[nodiscard]] double at(double tau) const;
+};
+
+/// Limits in seconds, of those parts of the time error that a standard bounds.
+struct TimeErrorLimits {
+    std::optional<double> largest = {};    ///< max|TE|
+    std::optional<double> largestLow = {}; ///< max|TE_L|, through the low-pass of 0.1 Hz.
+    std::optional<double> constant = {};   ///< cTE
+    std::optional<double> high = {};       ///< dTE_H, peak to peak within `highWindow` seconds.
+    double highWindow = 1000;
+
+    [[nodiscard]] bool boundsOffset() const { return largest || largestLow || constant; }
 };
 
 struct Mask {
@@ -26,7 +38,10 @@ struct Mask {
     /// A standard tests the record as it was measured, and its lock. Fast records are filtered at 10 Hz, and TDEV needs
     /// a record of 12 taus.
     bool followsItu = false;
-    std::optional<double> maxTimeError = {}; ///< The limit of max|TE|, if it has one.
+    TimeErrorLimits timeError = {};
+    /// A standard for packet networks limits the wander that the low-pass of 0.1 Hz leaves, and passes nothing that
+    /// was observed for under 1,000 s.
+    bool isForPackets = false;
 
     /// One of choices(), or a file. The lines of a file that name no statistic are for `usual`.
     /// Throws UsageError if there is no such mask, and InputError, with the line, for a fault in its file.

@@ -31,9 +31,9 @@ void addMask(Methods& methods, const Summary& summary)
     if (mask == summary.end())
         return;
     const auto record = std::ranges::find(summary, "mask_record", &SummaryField::key);
-    methods.add(fmt::format("The record was tested against the mask {}, at 20 averaging times in a decade and at its "
-                            "corners{}",
-                            mask->shown(), record == summary.end() ? "" : ", " + record->shown()));
+    methods.add(fmt::format(
+        "The mask {} was tested{}, with any limit of a statistic at 20 averaging times in a decade and at its corners",
+        mask->shown(), record == summary.end() ? "" : " on " + record->shown()));
 }
 
 } // namespace
@@ -62,6 +62,12 @@ void writeMethods(Methods& methods, const Settings& settings, const Summary& sum
     if (settings.contains("fit") && settings.at("fit") == "true")
         methods.add("Power-law noise levels were fitted to OADEV and MDEV at octave averaging times, by weighted "
                     "non-negative least squares");
+    if (std::ranges::count(summary, "max_te_l", &SummaryField::key) > 0)
+        methods.add(
+            "The time error was divided by first-order filters at 0.1 Hz, and cTE is its worst mean over 1,000 s");
+    if (std::ranges::count(summary, "sensors", &SummaryField::key) > 0)
+        methods.add("The random walk, bias instability and rate random walk of IEEE 952 are the levels of the white, "
+                    "flicker and random-walk noise that were fitted to each sensor's Allan variances");
     addMask(methods, summary);
 }
 

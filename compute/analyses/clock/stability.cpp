@@ -3,6 +3,9 @@
 #include "analyses/clock/stability.h"
 
 #include "analyses/clock/checks.h"
+#include "analyses/clock/ranking.h"
+#include "analyses/clock/record_summary.h"
+#include "analyses/clock/sensors.h"
 #include "analyses/clock/totals.h"
 #include "analyses/clock/verdict.h"
 #include "base/error.h"
@@ -28,21 +31,6 @@ double allanDeviation(const NoiseMixture& noise, std::size_t m, double tau0)
     return std::sqrt(PhaseDifference{2, m}.meanSquare(noise) / 2) / (double(m) * tau0);
 }
 
-/// Up to four factors a decade apart, at which a data sheet would quote a curve that ends at `last`. Their taus are
-/// powers of ten if the sample interval allows, and start at 1 s if the record is long enough.
-Factors quotedFactors(double tau0, std::size_t last)
-{
-    const double toPower = std::pow(10.0, std::ceil(std::log10(tau0) - 1e-9)) / tau0;
-    Factors factors;
-    for (auto m = std::size_t(std::abs(toPower - std::round(toPower)) < 1e-6 ? std::round(toPower) : 1); m <= last;
-         m *= 10)
-        factors.push_back(m);
-    while (factors.size() > 4 && double(factors.front()) * tau0 < 0.99)
-        factors.erase(factors.begin());
-    factors.resize(std::min<std::size_t>(factors.size(), 4));
-    return factors;
-}
-
 /// One statistic of one clock.
 struct Job {
     std::uint32_t statistic;
@@ -53,13 +41,23 @@ struct Job {
 class Solver {
 public:
     Solver(const ClockRecord& record, const Parameters& parameters, Run& run)
-        : m_clocks(record.clocks()), m_parameters(parameters), m_run(run)
+        : m_record(record), m_clocks(record.clocks()), m_parameters(parameters), m_run(run),
+          m_timeError(m_clocks.size())
     {
         for (const ClockRecord& clock : m_clocks)
             m_names.push_back(m_clocks.size() > 1 ? clock.name : "");
         if (!parameters.mask.empty())
             m_verdict.emplace(Mask::named(parameters.mask, Statistic::named(parameters.statistics[0])),
                               parameters.timeError);
+        if (m_clocks.size() > 1 && !record.sensor)
+            m_ranking.emplace(parameters.rankingTaus, m_clocks, Statistic::named(parameters.statistics[0]));
+        else if (!parameters.rankingTaus.empty())
+            run.passOver("rank-at", "there are no clocks to compare");
+        const bool hasPhase = std::ranges::count(m_clocks, ClockType::Phase, &ClockRecord::type) > 0;
+        for (const auto& [name, isGiven] :
+             {std::pair("delay", parameters.timeError.delay.has_value()), {"time-error", parameters.showsTimeError}})
+            if (isGiven && !hasPhase)
+                run.passOver(name, "the readings are frequencies, which show no time error");
     }
 
     Result solve()
@@ -74,10 +72,18 @@ public:
         Result made = result();
         if (m_verdict)
             m_verdict->addTo(made);
+        if (m_ranking)
+            m_ranking->addTo(made, m_run);
+        if (!m_sensors.empty())
+            addSensors(m_sensors, made);
+        m_timeError.addTo(made, m_parameters.timeError.delay.has_value());
+        std::ranges::move(statisticsOf(m_record), std::back_inserter(made.summary));
         addFits(made);
-        // These two only serve to draw curves.
+        if (m_record.removedDrift && m_clocks.size() == 1)
+            addTrendTables(*m_record.removedDrift, made);
+        // These only serve to draw curves.
         std::stable_partition(made.tables.begin(), made.tables.end(), [](const ResultTable& table) {
-            return table.name != "mask_limits" && table.name != "fit";
+            return !isOneOf(table.name, {"mask_limits", "time_error", "fit", "drift_frequency", "drift_phase"});
         });
         return made;
     }
@@ -118,7 +124,10 @@ private:
     {
         const ClockRecord& record = m_clocks[clock];
         if (m_verdict)
-            m_verdict->test(record, m_names[clock], m_parameters.estimation, m_run, progress(clock, "the mask", 0));
+            m_verdict->test(record, m_names[clock], m_timeError, m_parameters.estimation, m_run,
+                            progress(clock, "the mask", 0));
+        if (m_parameters.showsTimeError && !(m_verdict && m_verdict->isOfStandard()))
+            m_timeError.add(TimeError(record, m_parameters.timeError.delay.value_or(0)), m_names[clock]);
         Curves curves(record, m_parameters.estimation, m_run);
         for (const Job& job : m_jobs[clock]) {
             const std::string label = labels()[job.statistic];
@@ -138,20 +147,41 @@ private:
                 m_run.warn(Phrase::format("{} too short for {}{}.", subject(clock, "is"), label,
                                           curves.phase().hasGaps() ? ", or its gaps leave no term" : ""));
         }
-        if (m_clocks.size() == 1)
+        if (m_clocks.size() == 1 && !(m_verdict && m_verdict->isOfStandard()))
             quote(curves);
+        if (m_ranking) {
+            std::map<double, double> deviations;
+            const Stretch stretch = m_ranking->stretchFor(record);
+            const OnProgress onProgress = progress(clock, "the rank", 0);
+            for (const Point& point :
+                 stretch.statistic.isTotalOrTheo() ? curves.at(stretch, onProgress) : curves.rawAt(stretch, onProgress))
+                deviations[point.tau] = point.deviation;
+            m_ranking->add(m_names[clock], deviations);
+        }
         if (curves.phase().hasGaps())
             m_gaps.emplace_back(clock, curves.phase().breaks().back());
         if (clock + 1 == m_clocks.size())
             warnOfGaps();
         if (clock == 0)
             m_theoFactor = curves.theoFactor();
-        if (m_parameters.fits) {
-            if (const NoiseFit* fit = curves.noiseFit())
-                m_fits.emplace_back(clock, fit->overall());
-            else
-                m_run.warn(Phrase::format("{} too short to fit noise levels, or has no noise.", subject(clock, "is")));
+        fitNoise(clock, curves);
+    }
+
+    void fitNoise(std::uint32_t clock, Curves& curves)
+    {
+        const ClockRecord& record = m_clocks[clock];
+        std::optional<NoiseMixture> noise;
+        if (record.sensor) {
+            const SensorFit fit = fitSensor(record, curves, m_run, progress(clock, "the coefficients", 0));
+            m_sensors.push_back(fit.axis);
+            noise = fit.noise;
+        } else if (const NoiseFit* fit = m_parameters.fits ? curves.noiseFit() : nullptr) {
+            noise = fit->overall();
         }
+        if (m_parameters.fits && noise)
+            m_fits.emplace_back(clock, *noise);
+        else if (m_parameters.fits)
+            m_run.warn(Phrase::format("{} too short to fit noise levels, or has no noise.", subject(clock, "is")));
     }
 
     /// Octaves do not fall on decades, so the first statistic is computed there too. Listed taus are quoted as they
@@ -279,14 +309,15 @@ private:
         for (const Point& point : m_quoted)
             made.summary.push_back({fmt::format("{}{}", quotedKeyStart, point.tau),
                                     fmt::format("{} at {}", first.label, tauText(point.tau)), point.deviation,
-                                    first.inSeconds ? "s" : ""});
+                                    first.inSeconds ? "s" : m_record.sensor.value_or(Sensor()).unit});
         if (m_clocks.size() > 1)
-            made.summary.push_back({"clocks", "Clocks", std::int64_t(m_clocks.size())});
+            made.summary.push_back({"clocks", m_record.sensor ? "" : "Clocks", std::int64_t(m_clocks.size())});
         else if (m_theoFactor)
             made.summary.push_back({"theo_factor", "TheoBR variance over Theo1's", *m_theoFactor});
         return made;
     }
 
+    const ClockRecord& m_record;
     std::vector<ClockRecord> m_clocks;
     std::vector<std::string> m_names; ///< Empty for a clock that is alone.
     const Parameters& m_parameters;
@@ -302,6 +333,9 @@ private:
     std::vector<std::pair<std::uint32_t, NoiseMixture>> m_fits;
     std::optional<double> m_theoFactor;
     std::optional<Verdict> m_verdict;
+    std::optional<Ranking> m_ranking;
+    std::vector<SensorAxis> m_sensors;
+    TimeErrorReport m_timeError;
 };
 
 device::Workload workloadOf(const Dataset& dataset, const Parameters& parameters)
@@ -323,9 +357,11 @@ std::string resultTitleOf(const Settings& settings)
 {
     const std::vector<Parameter> parameters = parametersOf<Parameters>();
     const bool isTest = settings.contains("mask") && !settings.at("mask").empty();
+    if (!isTest && settings.contains("time-error") && settings.at("time-error") == "true")
+        return "Time error";
     const Parameter& shown = *std::ranges::find(parameters, isTest ? "mask" : "stat", &Parameter::name);
-    return (isTest ? "Test against " : "") +
-           shown.shown(settings.contains(shown.name) ? settings.at(shown.name) : shown.initial);
+    return shown.shown(settings.contains(shown.name) ? settings.at(shown.name) : shown.initial) +
+           (isTest ? " test" : "");
 }
 
 void passOverIdleSettings(const Parameters& parameters, const Run& run)
@@ -352,17 +388,19 @@ void Parameters::describe(Describer& describer)
     choices.reserve(clock::statistics.size());
     for (const Statistic& statistic : clock::statistics)
         choices.push_back({std::string(statistic.name), std::string(statistic.label)});
-    describer.add(statistics, {"stat", "Statistics", "One or several, with commas between"}, std::move(choices));
-    TauList::describe(taus, describer);
     describer
-        .add(mask, {"mask", "Mask",
-                    "Test against the ITU limits g811, prtc-a, prtc-b, eprtc or g8262, or against a file of lines such "
-                    "as: mtie 100 25ns"})
+        .add(mask, {"mask", "Standard or mask",
+                    "Test against the ITU's g8273.2-a to g8273.2-d, g8271.1, prtc-a, prtc-b, eprtc, g811 or g8262, or "
+                    "against a file of lines such as: mtie 100 25ns"})
         .proposing(Mask::choices())
         .file()
         .unset("none");
     timeError.describe(describer);
+    describer.add(statistics, {"stat", "Statistics", "One or several, with commas between"}, std::move(choices));
+    TauList::describe(taus, describer);
+    describer.add(showsTimeError, {"time-error", "Time error", "Find max|TE|, cTE and dTE, as a standard does"});
     describer.add(fits, {"fit", "Fit noise levels", "Fit the levels of the five power-law noises to OADEV and MDEV"});
+    Ranking::describe(rankingTaus, describer);
     estimation.describe(describer);
 }
 
@@ -384,7 +422,7 @@ Analysis analysis()
                  "unless its type is given, and NaN is a gap.",
         .writeMethods = writeMethods,
         .check = checkDeviations,
-        .goals = {{"Measure the stability", {""}}, {"Test against a standard", {"g8262"}}},
+        .goals = {{"Measure the stability", {""}}, {"Test against a standard", {"g8273.2-a"}}},
         .goalParameter = "mask",
         .resultTitle = resultTitleOf}
         .with(deviations, workloadOf);

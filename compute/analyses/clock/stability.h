@@ -13,7 +13,9 @@ struct Parameters {
     std::string taus = "octave";
     std::string mask = {};
     TimeErrorOptions timeError = {};
+    bool showsTimeError = false;
     bool fits = false;
+    std::string rankingTaus = {};
     Estimation estimation = {};
 
     void describe(Describer& describer);

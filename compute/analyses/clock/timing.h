@@ -14,6 +14,9 @@ namespace spectau::clock {
 /// The spectral densities of phase and of frequency, and L(f).
 [[nodiscard]] Analysis spectrum();
 
+/// An oscillator's deviations, phase noise and drift together.
+[[nodiscard]] Analysis dataSheet();
+
 /// The record of an analysis that takes one clock. It warns if there are partners, which are passed over.
 [[nodiscard]] inline const ClockRecord& firstClock(const Dataset& data, Run& run)
 {

@@ -12,6 +12,8 @@ namespace spectau::clock {
 namespace {
 
 constexpr double slack = 1 + 1e-9;
+constexpr const char* tooShortForPackets = "all that has not failed, since the standard observes for 1,000 s";
+constexpr const char* tooSlowForFilter = "all that is filtered at 0.1 Hz, which needs a sample every 2 s or less";
 
 /// Through the first-order 10 Hz low-pass of the ITU's measurements. It starts afresh after a gap.
 ClockRecord filtered(const ClockRecord& record)
@@ -76,7 +78,7 @@ double lastCornerOf(const Limit& limit)
 std::vector<std::string> spansBeyond(const Limit& limit, const Factors& factors, double tau0)
 {
     std::vector<std::string> spans;
-    if (tau0 > limit.from * slack)
+    if (tau0 > limit.slowestInterval * slack)
         spans.push_back("below " + tauText(tauOf(double(factors.front()), tau0)));
     if (double(factors.back() + 1) * tau0 <= lastCornerOf(limit) * slack)
         spans.push_back("above " + tauText(tauOf(double(factors.back()), tau0)));
@@ -120,41 +122,49 @@ std::string tauText(double tau)
 
 void TimeErrorOptions::describe(Describer& describer)
 {
+    std::vector<std::string> standards;
+    for (const Choice& choice : Mask::choices())
+        standards.push_back(choice.name);
     describer
         .add(delay, {"delay", "Fixed delay",
-                     "A known delay, as of a cable, that is taken from the phase before max|TE| is tested"})
+                     "A known delay, as of a cable, that is taken from the phase before its time error is found"})
         .in("s")
         .unset("none")
-        .onlyWith("mask")
-        .onlyWith("mask", {"g811", "prtc-a", "prtc-b", "eprtc", "g8262"});
+        .onlyWith("mask", {}, {{"time-error", "true"}})
+        .onlyWith("mask", standards, {{"time-error", "true"}});
     describer
-        .add(isWanderOnly, {"wander-only", "Wander only",
-                            "Leave out the standard's limit of max|TE|, as when the phase has an unknown offset"})
+        .add(isWanderOnly,
+             {"wander-only", "Wander only",
+              "Leave out the standard's limits of max|TE| and cTE, as when the phase has an unknown offset"})
         .onlyWith("mask")
-        .onlyWith("mask", {"prtc-a", "prtc-b", "eprtc"});
+        .onlyWith("mask", {"prtc-a", "prtc-b", "eprtc", "g8273.2-a", "g8273.2-b", "g8273.2-c", "g8271.1"});
 }
 
-void Verdict::test(const ClockRecord& prepared, const std::string& name, const Estimation& estimation, Run& run,
-                   const OnProgress& onProgress)
+void Verdict::test(const ClockRecord& prepared, const std::string& name, TimeErrorReport& report,
+                   const Estimation& estimation, Run& run, const OnProgress& onProgress)
 {
     const bool passesOverSteps = m_mask.followsItu && prepared.isCleaned;
     if (passesOverSteps && !prepared.measured)
         throw UsageError("--mask tests a standard on the record as it was measured, and a later step here works only "
-                         "after --average, --convert, --outliers, --phase-steps or --remove")
+                         "after --average, --convert, --fill-gaps, --outliers, --phase-steps or --remove")
             .withRemedy("leave those out");
     const ClockRecord& record = passesOverSteps ? *prepared.measured : prepared;
     m_passesOverSteps |= passesOverSteps;
     m_isDetrended |= record.isDetrended;
-    if (m_options.delay && record.type != ClockType::Phase)
-        run.passOver("delay", "the readings are frequencies, which show no time error");
     if (m_mask.followsItu) {
-        testTimeError(record, name);
+        const TimeError error(record, m_options.delay.value_or(0));
+        report.add(error, name);
+        testTimeError(error, name);
         testLock(record, name);
     }
-    const bool filters = m_mask.followsItu && record.tau0 < 1.0 / 30 / slack;
-    if (filters)
+    ClockRecord wander = record;
+    if (m_mask.isForPackets && record.tau0 <= TimeError::slowestFiltered) {
+        wander = record.with(lowPassed(record.samples, record.tau0));
+    } else if (m_mask.followsItu && record.tau0 < 1.0 / 30 / slack) {
         run.tell(done("For the mask the record is filtered at 10 Hz, as the ITU measures it. The deviations are not."));
-    Curves curves(filters ? filtered(record) : record, estimation, run);
+        wander = filtered(record);
+    }
+    Curves curves(wander, estimation, run);
     if (m_mask.followsItu && curves.phase().hasGaps())
         m_gaps.push_back(pluralise(curves.phase().breaks().back(), "missing sample") + ofClock(name));
     const auto share = [&](std::size_t i) { return double(i) / double(m_mask.limits.size()); };
@@ -162,31 +172,56 @@ void Verdict::test(const ClockRecord& prepared, const std::string& name, const E
         testLimit(m_mask.limits[i], curves, name, partOf(onProgress, share(i), share(i + 1)));
 }
 
-void Verdict::testTimeError(const ClockRecord& record, const std::string& name)
+void Verdict::testTimeError(const TimeError& error, const std::string& name)
 {
-    Requirement made{"max_te", "max|TE|", name};
-    if (record.type == ClockType::Phase) {
-        const auto shift = double(record.offset - m_options.delay.value_or(0));
-        made.value = 0;
-        for (const double phase : record.samples)
-            made.value = std::fmax(made.value, std::abs(phase + shift));
-        m_maxTimeError = std::max(m_maxTimeError.value_or(0), made.value);
-    }
-    if (!m_mask.maxTimeError)
+    const auto testOffset = [&](const char* key, const char* label, std::optional<double> limit,
+                                std::span<const double> values) {
+        if (!limit)
+            return;
+        Requirement made{key, label, name, error.isAbsolute() ? std::abs(TimeError::extremeOf(values)) : missingValue,
+                         *limit};
+        made.isWaived = m_options.isWanderOnly;
+        if (!made.isWaived && error.isAbsolute())
+            return judge(std::move(made), error, values, *limit);
+        if (!made.isWaived) {
+            made.outcome = Outcome::Inconclusive;
+            made.untested = made.label + ", which frequencies do not show (a test of wander only leaves it out)";
+        }
+        m_requirements.push_back(std::move(made));
+    };
+    const TimeErrorLimits& limits = m_mask.timeError;
+    testOffset("max_te", "max|TE|", limits.largest, error.raw);
+    testOffset("max_te_l", "max|TE_L|", limits.largestLow, error.low);
+    testOffset("cte", "|cTE|", limits.constant, error.constant);
+    if (!limits.high)
         return;
-    made.limit = *m_mask.maxTimeError;
-    if (m_options.isWanderOnly) {
-        made.outcome = Requirement::Outcome::NotTested;
-    } else if (std::isnan(made.value)) {
-        made.outcome = Requirement::Outcome::Inconclusive;
-        made.untested = "max|TE|, which frequencies do not show (a test of wander only leaves it out)";
-    } else if (made.value > made.limit * slack) {
-        made.outcome = Requirement::Outcome::Fail;
-        made.finding = fmt::format("max|TE|{} is {}", ofClock(name), withUnit(made.value, "s", 4));
-    } else {
-        made.outcome = Requirement::Outcome::Pass;
+    judge({"dte_h", "dTE_H, peak to peak", name, error.highPeakToPeak(limits.highWindow), *limits.high}, error,
+          error.high, *limits.high / 2);
+    if (Requirement& made = m_requirements.back();
+        made.outcome == Outcome::Pass && error.duration() * slack < limits.highWindow) {
+        made.outcome = Outcome::PassWhereTested;
+        made.untested = "dTE_H over " + tauText(limits.highWindow);
     }
-    m_requirements.push_back(made);
+}
+
+void Verdict::judge(Requirement made, const TimeError& error, std::span<const double> values, double bound)
+{
+    if (made.value > made.limit * slack) {
+        made.outcome = Outcome::Fail;
+        made.finding = fmt::format("{}{} is {}", made.label.substr(0, made.label.find(',')), ofClock(made.clock),
+                                   withUnit(made.value, "s", 4));
+        made.failures = error.spansBeyond(values, bound);
+    } else if (m_mask.isForPackets && error.duration() * slack < TimeError::observation) {
+        made.untested = tooShortForPackets;
+    } else if (values.empty()) {
+        made.untested = tooSlowForFilter;
+    } else if (std::isnan(made.value)) {
+        made.outcome = Outcome::Inconclusive;
+        made.untested = made.label + ", for the gaps" + ofClock(made.clock);
+    } else {
+        made.outcome = Outcome::Pass;
+    }
+    m_requirements.push_back(std::move(made));
 }
 
 void Verdict::testLock(const ClockRecord& record, const std::string& name)
@@ -196,10 +231,16 @@ void Verdict::testLock(const ClockRecord& record, const std::string& name)
     const auto timeOf = [&](double index) { return record.origin + record.start + index * record.tau0; };
     const auto first = std::ranges::lower_bound(*record.unlockedTimes, timeOf(-0.5));
     const auto end = std::ranges::lower_bound(*record.unlockedTimes, timeOf(double(record.samples.size()) - 0.5));
-    Requirement made{"lock", "Readings out of lock", name, double(end - first), 0, Requirement::Outcome::Pass};
+    Requirement made{"lock", "Readings out of lock", name, double(end - first), 0, Outcome::Pass};
     if (first != end) {
-        made.outcome = Requirement::Outcome::Fail;
+        made.outcome = Outcome::Fail;
         made.finding = fmt::format("the lock{} is lost at {}", ofClock(name), tauText(*first - record.origin));
+        const double near = record.tau0 * std::max(1.5, double(record.samples.size()) / 500);
+        for (const double time : std::span(first, end)) {
+            if (made.failures.empty() || time - record.origin - made.failures.back().to > near)
+                made.failures.push_back({time - record.origin, 0});
+            made.failures.back().to = time - record.origin;
+        }
     }
     m_requirements.push_back(made);
 }
@@ -217,8 +258,12 @@ void Verdict::testLimit(const Limit& limit, Curves& curves, const std::string& n
     Factors factors = factorsFor(limit, curves.tau0(), (phases - 1) / tausInRecord,
                                  isRange ? lengthsOfRuns(curves.phase()) : Factors());
     std::erase_if(factors, [&](std::size_t m) { return statistic.termCount(phases, m) == 0; });
-    Requirement& made =
-        m_requirements.emplace_back(Requirement{std::string(statistic.name), std::string(statistic.label), name});
+    Requirement& made = m_requirements.emplace_back(Requirement{
+        std::string(statistic.name), (m_mask.isForPackets ? "dTE_L " : "") + std::string(statistic.label), name});
+    if (m_mask.isForPackets && curves.tau0() > TimeError::slowestFiltered) {
+        made.untested = tooSlowForFilter;
+        return;
+    }
     if (factors.empty()) {
         made.untested = "all of " + made.label;
         return;
@@ -236,15 +281,19 @@ void Verdict::testLimit(const Limit& limit, Curves& curves, const std::string& n
             std::tie(made.tau, made.value, made.limit) = std::tuple(point.tau, point.deviation, most);
     }
     std::vector<std::string> spans = spansBeyond(limit, factors, curves.tau0());
-    made.outcome = spans.empty() ? Requirement::Outcome::Pass : Requirement::Outcome::PassWhereTested;
+    made.outcome = spans.empty() ? Outcome::Pass : Outcome::PassWhereTested;
     if (!lost.empty()) {
-        made.outcome = Requirement::Outcome::Inconclusive;
+        made.outcome = Outcome::Inconclusive;
         spans.push_back(fmt::format("{}, for the gaps{}", listed(lost), ofClock(name)));
     }
     if (!spans.empty())
         made.untested = made.label + " " + joined(spans, " and ");
+    if (m_mask.isForPackets && double(phases) * curves.tau0() * slack < TimeError::observation) {
+        made.outcome = Outcome::NotTested;
+        made.untested = tooShortForPackets;
+    }
     if (made.value > made.limit) {
-        made.outcome = Requirement::Outcome::Fail;
+        made.outcome = Outcome::Fail;
         made.finding = fmt::format("{}{} at {}", made.label, ofClock(name), tauText(made.tau));
     }
 }

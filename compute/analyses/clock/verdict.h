@@ -2,6 +2,7 @@
 
 #include "analyses/clock/curves.h"
 #include "analyses/clock/masks.h"
+#include "analyses/clock/time_error.h"
 
 namespace spectau::clock {
 
@@ -13,6 +14,12 @@ namespace spectau::clock {
 
 /// " of E01", or nothing for a clock that has no name.
 [[nodiscard]] std::string ofClock(const std::string& name);
+
+/// Inconclusive: the record is long and fast enough, but lacks what a requirement needs.
+enum class Outcome : std::uint8_t { Pass, PassWhereTested, NotTested, Inconclusive, Fail };
+
+/// Results store these words, so they are identifiers too. Each is worse than those before it.
+inline constexpr std::array outcomeNames{"Pass", "Pass where tested", "Not tested", "Inconclusive", "Fail"};
 
 /// What the user says about a standard's limit of time error.
 struct TimeErrorOptions {
@@ -27,12 +34,14 @@ class Verdict {
 public:
     Verdict(Mask mask, const TimeErrorOptions& options) : m_mask(std::move(mask)), m_options(options) {}
 
-    /// `name` is empty for a clock that is alone. Throws UsageError if a standard needs the record as it was measured,
-    /// and the steps have not kept that.
-    void test(const ClockRecord& prepared, const std::string& name, const Estimation& estimation, Run& run,
-              const OnProgress& onProgress);
+    [[nodiscard]] bool isOfStandard() const { return m_mask.followsItu; }
 
-    /// The fields mask_* and max_te, and the tables `requirements`, `mask` and `mask_limits`.
+    /// `name` is empty for a clock that is alone. A standard adds the time error that it has tested to `report`.
+    /// Throws UsageError if it needs the record as it was measured, and the steps have not kept that.
+    void test(const ClockRecord& prepared, const std::string& name, TimeErrorReport& report,
+              const Estimation& estimation, Run& run, const OnProgress& onProgress);
+
+    /// The fields mask_*, and the tables `requirements`, `failures`, `mask` and `mask_limits`.
     void addTo(Result& result) const;
 
 private:
@@ -44,26 +53,28 @@ private:
 
     /// One thing that the mask asks of one clock. For a curve, the value and the limit are those of its worst tau.
     struct Requirement {
-        /// Inconclusive: the record is long and fast enough, but lacks what this needs.
-        enum class Outcome : std::uint8_t { Pass, PassWhereTested, NotTested, Inconclusive, Fail };
-
         std::string name, label, clock;
         double value = missingValue, limit = missingValue;
         Outcome outcome = Outcome::NotTested;
         std::string untested = {}; ///< In words, if any of it is.
         std::string finding = {};  ///< In words, if it fails.
         double tau = 0;
+        std::vector<TimeSpan> failures = {}; ///< When it fails, if that is a matter of time and not of tau.
+        bool isWaived = false;               ///< The user has left it out.
     };
 
-    void testTimeError(const ClockRecord& record, const std::string& name);
+    void testTimeError(const TimeError& error, const std::string& name);
+    /// Judges a requirement on the time error by its value, which is NaN if the record cannot give it.
+    void judge(Requirement made, const TimeError& error, std::span<const double> values, double bound);
     void testLock(const ClockRecord& record, const std::string& name);
     void testLimit(const Limit& limit, Curves& curves, const std::string& name, const OnProgress& onProgress);
 
     [[nodiscard]] std::vector<std::string> untested() const;
-    [[nodiscard]] bool passes() const;
+    [[nodiscard]] Outcome outcome() const;
     [[nodiscard]] std::string words() const;
     [[nodiscard]] Summary fields() const;
     [[nodiscard]] ResultTable requirementsTable() const;
+    [[nodiscard]] ResultTable failuresTable() const;
     [[nodiscard]] ResultTable testsTable() const;
     [[nodiscard]] ResultTable limitsTable() const;
 
@@ -72,7 +83,6 @@ private:
     std::vector<Row> m_rows;
     std::vector<Requirement> m_requirements;
     std::vector<std::string> m_gaps; ///< In words, for each clock that has any.
-    std::optional<double> m_maxTimeError;
     bool m_isDetrended = false;
     bool m_passesOverSteps = false;
 };
@@ -89,7 +99,7 @@ struct VerdictView {
     [[nodiscard]] static std::optional<VerdictView> of(const Summary& summary);
 };
 
-/// Whether gaps have taken some taus from the test of a statistic.
-[[nodiscard]] bool isInconclusive(const Result& result, std::string_view statistic);
+/// The worst outcome, over all clocks, of the requirement with this name; empty if the result has none.
+[[nodiscard]] std::string outcomeOf(const Result& result, std::string_view requirement);
 
 } // namespace spectau::clock

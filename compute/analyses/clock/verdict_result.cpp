@@ -10,12 +10,6 @@
 namespace spectau::clock {
 namespace {
 
-/// In the order of Requirement::Outcome.
-// Results store these words, so they are identifiers too.
-constexpr const char* inconclusiveWord = "Inconclusive";
-constexpr const char* failWord = "Fail";
-constexpr std::array outcomeNames{"Pass", "Pass where tested", "Not tested", inconclusiveWord, failWord};
-
 /// Ends a table of rows that each have a clock, with a column of those if there are several.
 template <typename Row>
 ResultTable builtWithClocks(TableBuilder& table, const std::vector<Row>& rows, std::vector<std::string> labels)
@@ -42,22 +36,27 @@ std::vector<std::string> Verdict::untested() const
     return all;
 }
 
-bool Verdict::passes() const
+Outcome Verdict::outcome() const
 {
-    return !m_rows.empty() &&
-           std::ranges::max(m_requirements, {}, &Requirement::outcome).outcome < Requirement::Outcome::Inconclusive;
+    Outcome worst = untested().empty() ? Outcome::Pass : Outcome::PassWhereTested;
+    bool hasTested = false;
+    for (const Requirement& each : m_requirements) {
+        if (!each.isWaived)
+            worst = std::max(worst, each.outcome);
+        hasTested |= each.outcome < Outcome::NotTested && each.limit > 0;
+    }
+    // What has passed so far is no pass while a whole requirement is open.
+    return worst == Outcome::NotTested && hasTested ? Outcome::Inconclusive : worst;
 }
 
 std::string Verdict::words() const
 {
-    using enum Requirement::Outcome;
-    if (!passes())
-        return outcomeNames.at(
-            std::size_t(std::max(NotTested, std::ranges::max(m_requirements, {}, &Requirement::outcome).outcome)));
-    std::string text = outcomeNames.at(std::size_t(untested().empty() ? Pass : PassWhereTested));
-    if (m_mask.maxTimeError && m_options.isWanderOnly)
+    std::string text = outcomeNames.at(std::size_t(outcome()));
+    if (outcome() >= Outcome::NotTested || !m_mask.timeError.boundsOffset())
+        return text;
+    if (m_options.isWanderOnly)
         text += ", wander only";
-    else if (m_mask.maxTimeError && m_options.delay)
+    else if (m_options.delay)
         text += ", less a delay of " + withUnit(*m_options.delay, "s");
     return text;
 }
@@ -66,7 +65,7 @@ Summary Verdict::fields() const
 {
     Summary fields{{"mask", "Mask", m_mask.title},
                    {"mask_verdict", "Verdict", words()},
-                   {"mask_pass", "", passes()},
+                   {"mask_pass", "", outcome() < Outcome::NotTested},
                    {"mask_complete", "", untested().empty()},
                    {"mask_detrended", "", m_isDetrended}};
     std::vector<std::string> findings;
@@ -74,7 +73,7 @@ Summary Verdict::fields() const
     for (const Requirement& each : m_requirements) {
         if (!each.finding.empty())
             findings.push_back(each.finding);
-        const bool hasMargin = each.limit > 0 && each.value >= 0 && each.outcome != Requirement::Outcome::NotTested;
+        const bool hasMargin = each.limit > 0 && each.value >= 0 && each.outcome != Outcome::NotTested;
         if (hasMargin && (!worst || each.value / each.limit > worst->value / worst->limit))
             worst = &each;
     }
@@ -89,11 +88,9 @@ Summary Verdict::fields() const
                                      {"mask_worst_stat", "", worst->name},
                                      {"mask_worst_tau", "", worst->tau}});
     }
-    if (m_maxTimeError)
-        fields.push_back({"max_te", m_options.delay ? "max|TE|, less the delay" : "max|TE|", *m_maxTimeError, "s"});
     if (m_passesOverSteps)
-        fields.push_back(
-            {"mask_record", "Tested", std::string("as measured, with nothing removed, averaged or converted")});
+        fields.push_back({"mask_record", "The verdict is of",
+                          std::string("the record before any step that removes, fills, averages or converts")});
     if (const std::vector<std::string> all = untested(); !all.empty())
         fields.push_back({"mask_untested", "Untested", joined(all, "; ")});
     return fields;
@@ -115,6 +112,28 @@ ResultTable Verdict::requirementsTable() const
                                .column("limit", "Limit", columnOf(m_requirements, &Requirement::limit))
                                .text("verdict", "Verdict", verdicts),
                            m_requirements, labels);
+}
+
+ResultTable Verdict::failuresTable() const
+{
+    struct Failure {
+        double from, to;
+        std::string clock;
+    };
+    std::vector<Failure> failures;
+    std::vector<std::string> names;
+    std::vector<std::string> labels;
+    for (const Requirement& each : m_requirements) {
+        for (const TimeSpan span : each.failures)
+            failures.push_back({span.from, span.to, each.clock});
+        names.resize(failures.size(), each.name);
+        labels.resize(failures.size(), each.label);
+    }
+    return builtWithClocks(TableBuilder("failures", "When it fails")
+                               .ids("requirement", "Requirement", names)
+                               .column("from", "From (s)", columnOf(failures, &Failure::from))
+                               .column("to", "To (s)", columnOf(failures, &Failure::to)),
+                           failures, labels);
 }
 
 ResultTable Verdict::testsTable() const
@@ -171,7 +190,11 @@ void Verdict::addTo(Result& result) const
 {
     const Summary own = fields();
     result.summary.insert(result.summary.begin(), own.begin(), own.end());
-    result.tables.insert(result.tables.end(), {requirementsTable(), testsTable(), limitsTable()});
+    result.tables.emplace_back(requirementsTable()).isPrinted = true;
+    if (std::ranges::any_of(m_requirements, [](const Requirement& each) { return !each.failures.empty(); }))
+        result.tables.push_back(failuresTable());
+    if (!m_mask.limits.empty())
+        result.tables.insert(result.tables.end(), {testsTable(), limitsTable()});
 }
 
 std::optional<VerdictView> VerdictView::of(const Summary& summary)
@@ -187,17 +210,21 @@ std::optional<VerdictView> VerdictView::of(const Summary& summary)
     return VerdictView{.mask = valueOf("mask", std::string()),
                        .words = words,
                        .passes = valueOf("mask_pass", false),
-                       .fails = words == failWord,
+                       .fails = words == outcomeNames.back(),
                        .isDetrended = valueOf("mask_detrended", false)};
 }
 
-bool isInconclusive(const Result& result, std::string_view statistic)
+std::string outcomeOf(const Result& result, std::string_view requirement)
 {
     if (!result.has("requirements"))
-        return false;
+        return {};
     const Table& table = result.table("requirements");
-    const std::optional<std::size_t> row = table.ids.find(statistic);
-    return row && table.rowAnnotations.front().values[*row] == inconclusiveWord;
+    std::string worst;
+    for (const char* name : outcomeNames)
+        for (std::size_t row = 0; row < table.rows(); ++row)
+            if (table.ids[row] == requirement && table.rowAnnotations.front().values[row] == name)
+                worst = name;
+    return worst;
 }
 
 } // namespace spectau::clock

@@ -109,7 +109,7 @@ void describeOrientation(Describer& describer, Orientation& orientation)
 {
     describer
         .add(orientation,
-             {"observations", "Compare the",
+             {"observations", "Compare",
               "Whether each row or each column of a table is one point; in a cube each pixel is"},
              {{"rows", "Rows"}, {"columns", "Columns"}})
         .onlyWith("kind", {"table"});

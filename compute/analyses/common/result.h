@@ -19,6 +19,7 @@ struct ResultTable {
     /// What a person reads in place of the ids, if those are names for programs.
     std::optional<Labels> shownIds = {};
     bool holdsWholeNumbers = false; ///< The bindings give its complete columns as integers.
+    bool isPrinted = false;         ///< The command line shows it, as it does the first.
 
     /// A row as a person reads it, in the order of the headings.
     [[nodiscard]] std::vector<std::string> cells(std::size_t row) const;

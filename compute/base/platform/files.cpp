@@ -67,9 +67,14 @@ std::vector<fs::path> filesMatching(const fs::path& pattern)
     return files;
 }
 
+bool fitsPattern(const std::string& name, const std::string& pattern)
+{
+    return fnmatch(pattern.c_str(), name.c_str(), FNM_CASEFOLD) == 0;
+}
+
 Bytes readFile(const fs::path& path, bool mayShrink)
 {
-    const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY));
     if (file.get() < 0 && errno == ENOENT)
         throw InputError("there is no such file").withRemedy("check its name and folder");
     struct stat status {};
@@ -77,6 +82,8 @@ Bytes readFile(const fs::path& path, bool mayShrink)
         throw InputError("it cannot be opened: {}", lastError());
     if (S_ISDIR(status.st_mode))
         throw InputError("it is a folder").withRemedy("give a file inside it");
+    if (isSerialPort(file.get()))
+        throw InputError("it is a serial port, which never ends").withRemedy("record it with --follow");
 
     // A small file is copied, so that rewriting it later cannot disturb the open dataset.
     constexpr std::size_t worthMapping = 16 << 20;

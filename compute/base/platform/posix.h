@@ -36,6 +36,9 @@ private:
 /// Returns false if it fails.
 [[nodiscard]] bool writeAll(int descriptor, std::string_view content);
 
+/// Whether it is a terminal other than the user's own.
+[[nodiscard]] bool isSerialPort(int descriptor);
+
 /// Whether so large an array had better be on disk.
 [[nodiscard]] bool exceedsMemory(std::size_t bytes);
 

@@ -37,6 +37,9 @@ void releasePages(const Bytes& bytes);
 /// The file itself if there is one, else the files that its * and ? stand for, in order of their names.
 [[nodiscard]] std::vector<std::filesystem::path> filesMatching(const std::filesystem::path& pattern);
 
+/// Whether a name fits a pattern with *, ? and [...], in any case.
+[[nodiscard]] bool fitsPattern(const std::string& name, const std::string& pattern);
+
 /// A file's next content. Until commit() the file is untouched, whatever happens to the process or the disk.
 /// It makes missing folders. All of it throws OutputError.
 class FileDraft {

@@ -19,6 +19,10 @@ public:
     /// Shows `visit` each line from `text` on that is not blank, and its words.
     void forEachLine(std::string_view text, const std::function<void(std::string_view, const Fields&)>& visit) const;
 
+    /// The same for all of the input's text, and for a `visit` that keeps nothing but what it adds to this log. Of a
+    /// file that is being followed, it then sees the new lines only.
+    void readLines(const std::function<void(std::string_view, const Fields&)>& visit);
+
     /// The word as a number; NaN if it is a usual spelling of a missing one. Throws InputError for any other text.
     [[nodiscard]] double number(std::string_view word, std::string_view what) const;
 
@@ -36,18 +40,21 @@ public:
     /// That clock is read only if it is asked for.
     void addReference(std::string_view name) { m_references.emplace(name); }
 
-    [[nodiscard]] bool isEmpty() const { return m_clocks.empty(); }
+    [[nodiscard]] bool isEmpty() const { return m_read.clocks.empty(); }
 
-    /// Of the clocks that --column chooses. `finish` may change their readings first. Call it once.
+    /// Of the clocks that --column chooses, which may also name their companions. `finish` may change their readings
+    /// first. Call it once.
     [[nodiscard]] ClockRecord record(const std::function<void(ClockReadings&)>& finish = {});
 
 private:
     Input& m_input;
     ClockReadings m_model;
-    std::map<std::string, std::size_t, std::less<>> m_places;
     std::set<std::string> m_references;
-    std::vector<ClockReadings> m_clocks;
-    std::vector<std::vector<const char*>> m_lines;
+    struct Read {
+        std::map<std::string, std::size_t, std::less<>> places;
+        std::vector<ClockReadings> clocks;
+        std::vector<std::vector<const char*>> lines;
+    } m_read;
 };
 
 /// Whether more than half of a file's first lines, but for comments, have words that pass the test.

@@ -8,6 +8,7 @@
 #include "io/clock/channel_log.h"
 #include "io/clock/clock_headings.h"
 #include "io/clock/clock_roles.h"
+#include "io/clock/sensor_columns.h"
 #include "io/clock/time_grid.h"
 #include "io/formats.h"
 
@@ -102,7 +103,9 @@ public:
         }
 
         // All the chosen columns are read in one pass over the text.
-        WholeLists lists = readLines();
+        WholeLists lists(m_columns.size());
+        m_input.parseOnward(m_grid.body, method(), lists, [&](std::string_view lines) { readLines(lines, lists); });
+        m_input.offers["gyro-unit"] = m_input.offers["accelerometer-unit"] = {};
         if (m_input.options().stamps != ReadOptions::Stamps::Ignore)
             m_timescale = applyZones(lists.stamps(), lists.zones, m_input);
         const auto readingsOf = [&](std::size_t j) {
@@ -126,6 +129,31 @@ private:
         bool keepsFractions;       ///< Its numbers have more digits than a double.
         std::string_view unitWord; ///< What follows the reading on every line, if that is a unit.
     };
+
+    /// What the scan of the first rows has decided. It may still change while a log is short.
+    [[nodiscard]] std::string method() const
+    {
+        std::string text =
+            fmt::format("{} {} {} {} {}", m_grid.firstRows.size(), m_grid.columns.size(), m_grid.dialect.separator,
+                        m_grid.dialect.decimalComma, m_roles.time.order == calendar::Order::MonthFirst);
+        for (const TimeColumns::Part& part : m_roles.time.parts)
+            text += fmt::format(" {}:{}", part.columns.begin, int(part.form));
+        for (const Column& column : m_columns)
+            text += fmt::format(" {}", column.index);
+        return text;
+    }
+
+    /// An option goes before the heading.
+    [[nodiscard]] std::optional<Sensor> sensorIn(std::size_t column, const Heading& heading) const
+    {
+        const ReadOptions& options = m_input.options();
+        const std::optional<Sensor> headed = sensorOf(heading, m_grid.columns[column].name);
+        for (const auto& [list, kind] :
+             {std::pair(&options.gyros, Sensor::Kind::Gyro), {&options.accelerometers, Sensor::Kind::Accelerometer}})
+            if (std::ranges::count(m_roles.columnsIn(*list), column) > 0 && !(headed && headed->kind == kind))
+                return Sensor{kind};
+        return headed;
+    }
 
     [[nodiscard]] bool holdsReading(std::string_view line) const
     {
@@ -159,6 +187,7 @@ private:
                                .lineOf = [this](std::size_t index) { return lineOfReading(index); }};
         const GridColumn& headed = m_grid.columns[column.index];
         const Heading heading = column.unitWord.empty() ? headed.heading : Heading::parse(headed.name, column.unitWord);
+        readings.sensor = sensorIn(column.index, heading);
         const bool isInName = contains(headed.name, heading.unitText);
         applyHeading(heading, isInName ? headed.name : heading.unitText, readings, m_input);
         return readings;
@@ -267,13 +296,13 @@ private:
         out.stamps().push_back(*stamp);
     }
 
-    [[nodiscard]] WholeLists readLines() const
+    void readLines(std::string_view lines, WholeLists& whole) const
     {
         const bool mayBePlain = (!m_readsStamps || m_roles.time.isOneNumber()) && !m_grid.dialect.decimalComma &&
                                 !m_roles.flag && m_grid.dialect.missing.empty() &&
                                 std::ranges::none_of(m_columns, &Column::keepsFractions);
         const std::size_t stampColumn = m_readsStamps ? m_roles.time.parts[0].columns.begin : 0;
-        const std::vector<std::string_view> chunks = chunksOfLines(m_grid.body);
+        const std::vector<std::string_view> chunks = chunksOfLines(lines);
         std::vector<ChunkLists> parts(chunks.size(), ChunkLists(m_columns.size()));
         parallelFor(chunks.size(), [&](std::size_t index) {
             m_input.throwIfCancelled();
@@ -292,20 +321,19 @@ private:
                 }
             }
         });
-        return joinedLists(parts);
+        append(parts, whole);
     }
 
-    [[nodiscard]] WholeLists joinedLists(std::vector<ChunkLists>& parts) const
+    static void append(std::vector<ChunkLists>& parts, WholeLists& whole)
     {
-        WholeLists whole(m_columns.size());
-        std::size_t stampsBefore = 0;
+        std::size_t stampsBefore = whole.stamps().size();
         for (ChunkLists& part : parts) {
             for (const ZoneChange& change : part.zones)
                 whole.zones.push_back({stampsBefore + change.stamp, change.word});
             stampsBefore += part.stamps().size();
         }
         parallelFor(whole.size(), [&](std::size_t list) {
-            std::size_t count = 0;
+            std::size_t count = whole[list].size();
             for (const ChunkLists& part : parts)
                 count += part[list].size();
             reserveLarge(whole[list], count);
@@ -314,7 +342,6 @@ private:
                 whole[list].insert(whole[list].end(), piece.begin(), piece.end());
             }
         });
-        return whole;
     }
 
     [[nodiscard]] std::size_t lineOfReading(std::size_t index) const
@@ -369,6 +396,8 @@ ClockRecord readGridAsClock(Input& input, std::optional<ClockType> declared,
 Reader clockColumnsReader()
 {
     const auto match = [](const Input& input) {
+        if (!(input.options().gyros + input.options().accelerometers).empty() && !input.grid().columns.empty())
+            return Match::Certain;
         if (hasOneNumberInEachLine(input.grid(), input.options()))
             return Match::Likely;
         return ClockRoles::of(input.grid(), input.options()).match(input.grid());
@@ -379,7 +408,7 @@ Reader clockColumnsReader()
             .match = match,
             .read = [](Input& input) -> Dataset { return readGridAsClock(input); },
             .endings = {".txt", ".csv", ".dat", ".log"},
-            .options = gridOptions({"separator", "dates"})};
+            .options = gridOptions({"separator", "dates", "gyros"})};
 }
 
 } // namespace spectau::io

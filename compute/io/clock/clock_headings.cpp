@@ -29,12 +29,6 @@ bool namesFrequency(const Heading& heading)
            !contains(heading.key, "phase");
 }
 
-bool namesSignal(const Heading& heading)
-{
-    return (heading.says(Meaning::Sensor) && !heading.isIn(Quantity::Time) && !heading.isIn(Quantity::Length)) ||
-           (heading.isIn(Quantity::Signal) && !contains(heading.key, "phase"));
-}
-
 void applyPhaseUnit(const Measure& unit, const std::string& label, ClockReadings& readings, Input& input)
 {
     if (unit.quantity == Quantity::Angle) {
@@ -131,18 +125,13 @@ void applyHeading(const Heading& heading, std::string_view label, ClockReadings&
     const ReadOptions& options = input.options();
     const std::string quoted = inQuotes(label);
     const bool isOpen = !options.type && !options.unit && !readings.type && !options.arePeriods;
-    readings.isOfSensor = namesSignal(heading);
     if (isOpen && heading.says(Meaning::Period) && !heading.says(Meaning::Phase)) {
         readings.arePeriods = true;
         input.tell(
             done(Phrase::format("The readings are taken as periods, since they are labelled {}.", quoted), "type"));
-    } else if (isOpen && readings.isOfSensor) {
+    } else if (isOpen && readings.sensor) {
         readings.type = ClockType::Frequency;
-        input.tell(done(
-            Phrase::format("The readings are taken as a rate, and the deviations are in their unit, since they are "
-                           "labelled {}.",
-                           quoted),
-            "type"));
+        input.tell(done("A sensor's readings are taken as a rate, and the deviations are in their unit.", "type"));
     } else if (isOpen && namesFrequency(heading)) {
         readings.type = ClockType::Frequency;
         input.tell(
@@ -154,7 +143,7 @@ void applyHeading(const Heading& heading, std::string_view label, ClockReadings&
             applyPhaseUnit(*heading.unit, quoted, readings, input);
         return;
     }
-    readings.isFractional = readings.isOfSensor || heading.isIn(Quantity::Ratio);
+    readings.isFractional = readings.sensor || heading.isIn(Quantity::Ratio);
     if (heading.unit && namesFrequency(heading) && heading.unit->factor != 1) {
         scale(readings, heading.unit->factor);
         input.tell(done(Phrase::format("The readings are multiplied by {:g}, since they are labelled {}.",

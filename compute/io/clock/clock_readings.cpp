@@ -1,6 +1,7 @@
 #include "io/clock/clock_readings.h"
 
 #include "base/text.h"
+#include "io/clock/sensor_columns.h"
 #include "io/clock/time_grid.h"
 
 #include <algorithm>
@@ -244,14 +245,17 @@ void noteIdleOptions(const ClockReadings& readings, ClockType type, Input& input
         input.offers["nominal"] = {};
 }
 
-std::size_t columnNamed(std::string_view wanted, const std::vector<std::string>& names)
+/// Those of a clock's companions that have readings, on its own grid.
+std::shared_ptr<const std::vector<ClockRecord>> companionsOf(ClockReadings& readings, ClockRecord grid)
 {
-    const auto named = std::ranges::find(names, toLower(wanted), toLower);
-    if (const auto number = toInteger(wanted); number >= 1 && number <= std::int64_t(names.size()))
-        return std::size_t(*number - 1);
-    if (named == names.end())
-        throw InputError("it has no column or clock {}; --column can be {}", inQuotes(wanted), listed(names, 200));
-    return std::size_t(named - names.begin());
+    std::vector<ClockRecord> records;
+    for (ClockReadings::Companion& each : readings.companions) {
+        grid.name = each.name;
+        grid.type = each.type;
+        if (std::ranges::count_if(each.values, isPresent) >= 2)
+            records.push_back(grid.with(std::move(each.values)));
+    }
+    return records.empty() ? nullptr : std::make_shared<const std::vector<ClockRecord>>(std::move(records));
 }
 
 } // namespace
@@ -261,15 +265,51 @@ std::string ClockReadings::placeOf(std::size_t index) const
     return lineOf ? fmt::format("line {}", lineOf(index)) : "reading " + grouped(index + 1);
 }
 
+void offerColumns(const std::vector<std::string>& channels, Input& input)
+{
+    std::vector<Choice>& offers = input.offers["column"];
+    if (channels.size() > 1)
+        offers.push_back({"all", fmt::format("All {}", channels.size())});
+    // The satellites of one system share a letter.
+    std::map<char, std::size_t> families;
+    for (const std::string& name : channels)
+        if (name.size() == 3 && !isDigit(name[0]) && isDigit(name[1]) && isDigit(name[2]))
+            ++families[name[0]];
+    for (const std::string& name : channels)
+        offers.push_back({name, name});
+    for (const auto& [letter, count] : families)
+        if (count > 1 && count < channels.size())
+            offers.push_back({fmt::format("{}*", letter), fmt::format("{}*", letter)});
+}
+
+std::vector<std::size_t> columnsListed(const std::string& list, const std::vector<std::string>& names,
+                                       const std::vector<std::string>& channels)
+{
+    const bool isOneName = std::ranges::count(names, toLower(list), toLower) > 0;
+    std::vector<std::size_t> chosen;
+    for (const std::string_view entry : isOneName ? Fields{list} : split(list, ",")) {
+        std::vector<std::size_t> found;
+        if (const auto number = toInteger(entry); number >= 1 && number <= std::int64_t(names.size()))
+            found = {std::size_t(*number - 1)};
+        else if (const auto named = std::ranges::find(names, toLower(entry), toLower); named != names.end())
+            found = {std::size_t(named - names.begin())};
+        else
+            for (std::size_t j = 0; j < names.size(); ++j)
+                if (system::fitsPattern(names[j], std::string(entry)) && std::ranges::count(channels, names[j]) > 0)
+                    found.push_back(j);
+        if (found.empty())
+            throw InputError("it has no column or clock {}; --column can be {}", inQuotes(entry), listed(names, 200));
+        std::ranges::copy_if(found, std::back_inserter(chosen),
+                             [&](std::size_t j) { return std::ranges::count(chosen, j) == 0; });
+    }
+    return chosen;
+}
+
 std::vector<std::size_t> chooseColumns(const std::vector<std::string>& names, const std::vector<std::string>& channels,
                                        Input& input, const std::function<int(std::size_t)>& merit)
 {
     const std::string& wanted = input.options().column;
-    std::vector<Choice>& offers = input.offers["column"];
-    if (channels.size() > 1)
-        offers.push_back({"all", fmt::format("All {}", channels.size())});
-    for (const std::string& name : channels)
-        offers.push_back({name, name});
+    offerColumns(channels, input);
     if (channels.empty())
         throw InputError("it has no column of readings");
     const bool isOneName = std::ranges::count(names, toLower(wanted), toLower) > 0;
@@ -285,9 +325,7 @@ std::vector<std::size_t> chooseColumns(const std::vector<std::string>& names, co
         if (wanted.empty())
             chosen = {merit ? *std::ranges::max_element(chosen, {}, merit) : chosen.at(0)};
     } else {
-        for (const std::string_view name : isOneName ? Fields{wanted} : split(wanted, ","))
-            if (const std::size_t column = columnNamed(name, names); std::ranges::count(chosen, column) == 0)
-                chosen.push_back(column);
+        chosen = columnsListed(wanted, names, channels);
     }
     if (wanted.empty() && channels.size() > 1) {
         std::vector<std::string> others = channels;
@@ -312,6 +350,9 @@ ClockRecord clockRecordOf(ClockReadings readings, Input& input)
     auto [type, nominal] = arePeriods ? Interpretation{ClockType::Frequency, {}} : interpretationOf(readings, input);
     noteIdleOptions(readings, type, input);
     ClockRecord record = placeInTime(readings, input);
+    record.companions = companionsOf(readings, record);
+    if (readings.sensor && type == ClockType::Frequency)
+        record.sensor = withUnitSettled(*readings.sensor, input);
     if (arePeriods) {
         nominal = periodsToFractional(readings, input);
     } else if (type == ClockType::Frequency) {
@@ -356,7 +397,8 @@ ClockRecord clockRecordOf(const std::vector<std::size_t>& chosen,
     }
     if (!anyTakesNominal)
         input.offers["nominal"] = {};
-    if (clocks.empty() || (!scant.empty() && !isOneOf(input.options().column, {"all"})))
+    if (clocks.empty() || (!scant.empty() && !isOneOf(input.options().column, {"all"}) &&
+                           input.options().column.find_first_of("*?") == std::string::npos))
         throw InputError("it has fewer than two readings of {}; a clock record needs at least two", listed(scant));
     if (!scant.empty())
         input.notice(Phrase::format("These have fewer than two readings, and are left out: {}.", listed(scant)));

@@ -35,7 +35,14 @@ struct ClockReadings {
     bool isFractional = false; ///< They are frequencies to which --nominal does not apply.
     bool areEventTimes = false;
     bool arePeriods = false;
-    bool isOfSensor = false;
+    std::optional<Sensor> sensor = {};
+    /// Something that a servo logs beside each value: seconds, or a fractional frequency.
+    struct Companion {
+        std::string name;
+        ClockType type;
+        std::vector<double> values = {};
+    };
+    std::vector<Companion> companions = {};
     /// The number of the line that holds a value, for messages.
     std::function<std::size_t(std::size_t index)> lineOf = {};
 
@@ -48,6 +55,14 @@ struct ClockReadings {
         fractions.push_back(number.fraction);
     }
 };
+
+/// Tells the input what --column can be.
+void offerColumns(const std::vector<std::string>& channels, Input& input);
+
+/// The places in `names` of a list of names, numbers from 1 and patterns. A pattern takes only `channels`. Throws
+/// InputError, listing the names, for an entry that fits none.
+[[nodiscard]] std::vector<std::size_t> columnsListed(const std::string& list, const std::vector<std::string>& names,
+                                                     const std::vector<std::string>& channels);
 
 /// The places in `names` that --column asks for: one, several or all; by default the first with the most `merit` of
 /// `channels`, which are those of the names that hold data. Throws InputError, listing the names, for one that is not

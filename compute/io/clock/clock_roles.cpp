@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "io/clock/clock_headings.h"
+#include "io/clock/sensor_columns.h"
 
 #include <algorithm>
 #include <cmath>
@@ -132,7 +133,8 @@ Match ClockRoles::match(const Grid& grid) const
         return Match::Possible;
     const auto saysClock = [&](std::size_t j) {
         const Heading& heading = grid.columns[j].heading;
-        return heading.says(Meaning::Sensor) || contains(heading.key, "phase") ||
+        return heading.says(Meaning::Sensor) || sensorOf(heading, {}).value_or(Sensor()).kind == Sensor::Kind::Gyro ||
+               contains(heading.key, "phase") ||
                (heading.says(Meaning::Phase, Meaning::Frequency, Meaning::Period) && heading.unit &&
                 !heading.isIn(Measure::Of::Other));
     };
@@ -148,7 +150,12 @@ Match ClockRoles::match(const Grid& grid) const
     } else if (hasTime && !first->holdsText() && first->heading.key != "year") {
         // No row is numbered, and no spectrum measured, in the millions.
         const bool countsTicks = !grid.hasHeader() && time.stampOf(grid.firstRows[0], grid.dialect) > 1e6;
-        isLog = (isTimeNamed && entries.size() <= 8) || (entries.size() <= 3 && !namesIds && !hasWords) || countsTicks;
+        // Nothing but the phases of clocks is so small in all columns.
+        const bool areTiny = std::ranges::all_of(channels, [&](std::size_t j) {
+            return std::ranges::all_of(grid.firstNumbersIn(j), [](double value) { return !(std::abs(value) > 1e-3); });
+        });
+        isLog = (isTimeNamed && (entries.size() <= 8 || areTiny)) || (entries.size() <= 3 && !namesIds && !hasWords) ||
+                countsTicks;
     }
     return isLog || isSaid ? Match::Likely : Match::Possible;
 }
@@ -157,6 +164,46 @@ std::string ClockRoles::nameOf(std::size_t column) const
 {
     const auto entry = std::ranges::find(entries, column, &Entry::column);
     return entry == entries.end() ? std::to_string(column + 1) : entry->name;
+}
+
+std::vector<std::string> ClockRoles::entryNames() const
+{
+    std::vector<std::string> names(entries.size());
+    std::ranges::transform(entries, names.begin(), &Entry::name);
+    return names;
+}
+
+std::vector<std::string> ClockRoles::namesOf(const std::vector<std::size_t>& columns) const
+{
+    std::vector<std::string> names;
+    for (const Entry& entry : entries)
+        if (std::ranges::count(columns, entry.column) > 0)
+            names.push_back(entry.name);
+    return names;
+}
+
+std::vector<std::size_t> ClockRoles::columnsIn(const std::string& list) const
+{
+    std::vector<std::size_t> columns = columnsListed(list, entryNames(), namesOf(channels));
+    for (std::size_t& each : columns)
+        each = entries[each].column;
+    return columns;
+}
+
+/// Those that the options name. Failing that, the gyros and accelerometers, if the likeliest column is one of several.
+std::vector<std::size_t> ClockRoles::inertialAxes(const Grid& grid, const ReadOptions& options) const
+{
+    std::vector<std::size_t> axes = columnsIn(options.gyros + "," + options.accelerometers);
+    if (!axes.empty() || channels.empty() || options.type == ClockType::Phase)
+        return axes;
+    const auto merit = [&](std::size_t j) { return meritOf(grid, j); };
+    std::ranges::copy_if(channels, std::back_inserter(axes), [&](std::size_t j) {
+        return merit(j) == 2 &&
+               sensorOf(grid.columns[j].heading, grid.columns[j].name).value_or(Sensor()).kind != Sensor::Kind::Other;
+    });
+    const std::size_t likeliest = *std::ranges::max_element(channels, {}, merit);
+    const bool isOfSensors = sensorOf(grid.columns[likeliest].heading, {}).has_value();
+    return isOfSensors && axes.size() > 1 ? axes : std::vector<std::size_t>();
 }
 
 std::vector<std::size_t> ClockRoles::choose(const Grid& grid, Input& input) const
@@ -169,15 +216,20 @@ std::vector<std::size_t> ClockRoles::choose(const Grid& grid, Input& input) cons
     if (!stated.empty() && input.options().column.empty())
         return stated;
 
-    std::vector<std::string> names;
-    std::vector<std::string> channelNames;
-    for (const Entry& entry : entries) {
-        names.push_back(entry.name);
-        if (std::ranges::count(channels, entry.column) > 0)
-            channelNames.push_back(entry.name);
+    if (const std::vector<std::size_t> axes = inertialAxes(grid, input.options());
+        !axes.empty() && input.options().column.empty()) {
+        offerColumns(namesOf(channels), input);
+        std::vector<std::size_t> others = channels;
+        std::erase_if(others, [&](std::size_t j) { return std::ranges::count(axes, j) > 0; });
+        if (!others.empty())
+            input.tell(assumed(Phrase::format("The gyros and accelerometers are read. --column chooses others: {}.",
+                                              listed(namesOf(others))),
+                               "column"));
+        return axes;
     }
-    std::vector<std::size_t> chosen = chooseColumns(
-        names, channelNames, input, [&](std::size_t entry) { return meritOf(grid, entries[entry].column); });
+    std::vector<std::size_t> chosen = chooseColumns(entryNames(), namesOf(channels), input, [&](std::size_t entry) {
+        return meritOf(grid, entries[entry].column);
+    });
     for (std::size_t& each : chosen)
         each = entries[each].column;
     return chosen;

@@ -24,12 +24,21 @@ struct ClockRoles {
     /// How much the grid looks like a clock log.
     [[nodiscard]] Match match(const Grid& grid) const;
 
-    /// The columns that the options ask for, or else the one that most looks like a clock. It says which.
+    /// The columns that the options ask for; or else the one that most looks like a clock, or all the axes of an
+    /// inertial unit. It says which.
     [[nodiscard]] std::vector<std::size_t> choose(const Grid& grid, Input& input) const;
+
+    /// The columns of a list as --column takes it.
+    [[nodiscard]] std::vector<std::size_t> columnsIn(const std::string& list) const;
 
     [[nodiscard]] std::string nameOf(std::size_t column) const;
 
     void report(const Grid& grid, const std::vector<std::size_t>& chosen, Input& input) const;
+
+private:
+    [[nodiscard]] std::vector<std::string> entryNames() const;
+    [[nodiscard]] std::vector<std::string> namesOf(const std::vector<std::size_t>& columns) const;
+    [[nodiscard]] std::vector<std::size_t> inertialAxes(const Grid& grid, const ReadOptions& options) const;
 };
 
 } // namespace spectau::io

@@ -48,7 +48,7 @@ Dataset readTicc(Input& input)
                            .stampSlack = 2e-4,
                            .type = ClockType::Phase,
                            .unit = ReadOptions::Unit::Seconds});
-    log.forEachLine(text.view(), [&](std::string_view line, const Fields& words) {
+    log.readLines([&](std::string_view line, const Fields& words) {
         if (const auto channel = ticcChannelIn(words); channel != words.end()) {
             const SplitNumber time = splitNumber(channel[-1]);
             log.at(*channel, line, time.whole + time.fraction).add(time);
@@ -112,7 +112,7 @@ Match matchCounter(const Input& input)
 Dataset readCounter(Input& input)
 {
     ClockReadings readings{.channels = Labels::numbered(1)};
-    ChannelLog(input, {}).forEachLine(input.text()->view(), [&](std::string_view line, const Fields& words) {
+    const auto visit = [&](std::string_view line, const Fields& words) {
         const std::optional<CounterReading> quantity = quantityIn(words, input.options());
         if (!quantity && readings.values.empty() && !isDigit(words[0][0]) && !words.back().ends_with("Hz") &&
             !contains(line, ","))
@@ -123,7 +123,9 @@ Dataset readCounter(Input& input)
                 .withRemedy("correct it, or start the line with # to skip it");
         readings.type = quantity->type;
         readings.add(splitNumber(quantity->digits, quantity->exponent));
-    });
+    };
+    input.parseOnward(input.text()->view(), {}, readings,
+                      [&](std::string_view lines) { ChannelLog(input, {}).forEachLine(lines, visit); });
     (void)chooseColumns({"1"}, {"1"}, input);
     return clockRecordOf(std::move(readings), input);
 }

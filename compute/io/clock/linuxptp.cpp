@@ -28,12 +28,17 @@ Match matchPtp(const Input& input)
     return hasProgram ? Match::Certain : Match::No;
 }
 
-/// A line of linuxptp that gives an offset.
-struct PtpOffset {
+/// A line of linuxptp that gives an offset, or says that a port has lost its master.
+struct PtpEvent {
     std::string_view clock;
+    std::string_view line = {};
+    std::string_view program = {};
+    std::string_view process =
+        {}; ///< The host and the process, "box ptp4l[801]"; empty if the line is not a journal's.
     double stamp = missingValue;
-    std::string_view value;
-    bool isLocked;
+    double offset = missingValue, frequency = missingValue, delay = missingValue; ///< In ns, ppb and ns.
+    bool isLocked = false;
+    bool losesMaster = false;
 };
 
 std::string_view nameOfProgram(std::string_view word)
@@ -41,13 +46,21 @@ std::string_view nameOfProgram(std::string_view word)
     return word.substr(0, word.find_first_of("[:"));
 }
 
-std::optional<PtpOffset> offsetIn(const Fields& words)
+std::optional<PtpEvent> offsetIn(const Fields& words, const ChannelLog& log)
 {
     const auto program = programIn(words);
     const auto offset = std::find(program, words.end(), "offset");
     if (words.end() - offset < 3 || offset[2].size() != 2 || offset[2][0] != 's' || !isDigit(offset[2][1]))
         return std::nullopt;
-    PtpOffset found{.clock = nameOfProgram(*program), .value = offset[1], .isLocked = isOneOf(offset[2], {"s2", "s3"})};
+    const auto numberAfter = [&](std::string_view label) {
+        const auto found = std::find(offset, words.end() - 1, label);
+        return found == words.end() - 1 ? missingValue : toNumber(found[1]).value_or(missingValue);
+    };
+    PtpEvent found{.clock = nameOfProgram(*program),
+                   .offset = log.number(offset[1], "an offset"),
+                   .frequency = numberAfter("freq"),
+                   .delay = numberAfter("delay"),
+                   .isLocked = isOneOf(offset[2], {"s2", "s3"})};
     // Brackets hold the time, or the journal's process number, or a tag. Other words name the steered clock.
     for (const std::string_view word : std::span(program, offset)) {
         const std::string_view inner = word.substr(word.find('[') + 1, word.find(']') - word.find('[') - 1);
@@ -75,95 +88,98 @@ std::optional<std::string_view> clockThatLostItsMaster(const Fields& words)
     return nameOfProgram(*program);
 }
 
-/// In a journal, "box ptp4l[801]:" tells apart programs that log under one name at the same time. One that was started
-/// anew goes on with the same clock.
-class Sources {
-public:
-    Sources(const ChannelLog& log, std::string_view text)
-    {
-        std::map<std::string_view, std::map<std::string, std::pair<std::size_t, std::size_t>>> spans;
-        std::size_t count = 0;
-        log.forEachLine(text, [&](std::string_view, const Fields& words) {
-            if (const std::optional<PtpOffset> offset = offsetIn(words); offset && !processIn(words).empty())
-                spans[offset->clock].try_emplace(processIn(words), count, count).first->second.second = count;
-            ++count;
-        });
-        for (const auto& [clock, processes] : spans) {
-            std::map<std::size_t, std::size_t> ends;
-            for (const auto& [process, span] : processes)
-                ends.insert(span);
-            const auto overlap = [](const auto& one, const auto& next) { return next.first < one.second; };
-            if (std::ranges::adjacent_find(ends, overlap) != ends.end())
-                m_shared.insert(clock);
-        }
-    }
-
-    [[nodiscard]] std::string nameOf(std::string_view clock, const Fields& words) const
-    {
-        if (!m_shared.contains(clock))
-            return std::string(clock);
-        return clock == nameOfProgram(*programIn(words)) ? processIn(words)
-                                                         : fmt::format("{} {}", processIn(words), clock);
-    }
-
-private:
-    /// The host and the process; empty if the line is not a journal's.
-    static std::string processIn(const Fields& words)
-    {
+std::vector<PtpEvent> eventsIn(const Input& input, const ChannelLog& log)
+{
+    std::vector<PtpEvent> events;
+    const auto visit = [&](std::string_view line, const Fields& words) {
+        std::optional<PtpEvent> event = offsetIn(words, log);
+        if (const auto clock = event ? std::nullopt : clockThatLostItsMaster(words))
+            event = PtpEvent{.clock = *clock, .losesMaster = true};
+        if (!event)
+            return;
         const auto program = programIn(words);
-        if (program == words.begin() || program == words.end() || contains(*program, "."))
-            return {};
-        return fmt::format("{} {}", program[-1], program->substr(0, program->find(':')));
-    }
+        event->line = line;
+        event->program = nameOfProgram(*program);
+        if (program != words.begin() && !contains(*program, "."))
+            event->process = {program[-1].data(), program->data() + std::min(program->find(':'), program->size())};
+        events.push_back(*event);
+    };
+    input.parseOnward(input.text()->view(), {}, events, [&](std::string_view lines) { log.forEachLine(lines, visit); });
+    return events;
+}
 
-    std::set<std::string_view> m_shared;
-};
+/// The names under which several processes log at the same time. One that was started anew goes on with its clock.
+std::set<std::string_view> sharedNamesIn(const std::vector<PtpEvent>& events)
+{
+    std::map<std::string_view, std::map<std::string_view, std::pair<std::size_t, std::size_t>>> spans;
+    for (std::size_t i = 0; i < events.size(); ++i)
+        if (!events[i].losesMaster && !events[i].process.empty())
+            spans[events[i].clock].try_emplace(events[i].process, i, i).first->second.second = i;
+    std::set<std::string_view> shared;
+    for (const auto& [clock, processes] : spans) {
+        std::map<std::size_t, std::size_t> ends;
+        for (const auto& [process, span] : processes)
+            ends.insert(span);
+        const auto overlap = [](const auto& one, const auto& next) { return next.first < one.second; };
+        if (std::ranges::adjacent_find(ends, overlap) != ends.end())
+            shared.insert(clock);
+    }
+    return shared;
+}
 
 /// Adds the offsets of each clock from its first lock on, and returns the number of those before it.
 /// For a monitor, which never locks, it adds them all.
-std::size_t addOffsets(ChannelLog& log, std::string_view text, bool isMonitor)
+std::size_t addOffsets(ChannelLog& log, const std::vector<PtpEvent>& events, bool isMonitor)
 {
-    const Sources sources(log, text);
+    const std::set<std::string_view> shared = sharedNamesIn(events);
     std::set<std::string> starting;
-    std::map<std::string, std::pair<double, std::string_view>> latest;
+    std::map<std::string, std::pair<double, double>> latest;
     std::size_t leftOut = 0;
-    log.forEachLine(text, [&](std::string_view line, const Fields& words) {
-        const std::optional<PtpOffset> offset = offsetIn(words);
-        if (!offset) {
-            if (const auto clock = clockThatLostItsMaster(words))
-                log.markLossOfLock(sources.nameOf(*clock, words));
-            return;
+    for (const PtpEvent& event : events) {
+        std::string clock(event.clock);
+        if (shared.contains(event.clock))
+            clock =
+                event.clock == event.program ? std::string(event.process) : fmt::format("{} {}", event.process, clock);
+        if (event.losesMaster) {
+            log.markLossOfLock(clock);
+            continue;
         }
         // A journal has each line twice if the program both prints and logs it.
-        const std::string clock = sources.nameOf(offset->clock, words);
-        if (std::exchange(latest[clock], {offset->stamp, offset->value}) == std::pair(offset->stamp, offset->value))
-            return;
-        if (!isMonitor && !offset->isLocked && !log.find(clock)) {
+        const std::pair reading(event.stamp, event.offset);
+        if (const auto [last, isFirst] = latest.try_emplace(clock, reading);
+            !isFirst && std::exchange(last->second, reading) == reading)
+            continue;
+        if (!isMonitor && !event.isLocked && !log.find(clock)) {
             starting.insert(clock);
             ++leftOut;
-            return;
+            continue;
         }
-        ClockReadings& readings = log.at(clock, line, offset->stamp);
-        readings.values.push_back(log.number(offset->value, "an offset"));
+        ClockReadings& readings = log.at(clock, event.line, event.stamp);
+        readings.values.push_back(event.offset);
+        readings.companions[0].values.push_back(event.delay / 1e9);
+        readings.companions[1].values.push_back(event.frequency / 1e9);
         readings.startsUnlocked = starting.contains(clock);
         if (!isMonitor)
-            readings.unlocked.push_back(offset->isLocked ? 0 : 1);
-    });
+            readings.unlocked.push_back(event.isLocked ? 0 : 1);
+    }
     return leftOut;
 }
 
 Dataset readPtp(Input& input)
 {
-    ChannelLog log(input, {.stampsAre = ClockReadings::Stamps::Seconds,
-                           .stampSlack = ChannelLog::servoSlack,
-                           .type = ClockType::Phase,
-                           .unit = ReadOptions::Unit::Nanoseconds});
-    const std::size_t leftOut = addOffsets(log, input.text()->view(), false);
+    ChannelLog log(input,
+                   {.stampsAre = ClockReadings::Stamps::Seconds,
+                    .stampSlack = ChannelLog::servoSlack,
+                    .type = ClockType::Phase,
+                    .unit = ReadOptions::Unit::Nanoseconds,
+                    .companions = {{"path delay", ClockType::Phase}, {"servo frequency", ClockType::Frequency}}});
+    const std::vector<PtpEvent> events = eventsIn(input, log);
+    const std::size_t leftOut = addOffsets(log, events, false);
     if (log.isEmpty() && leftOut == 0)
         throw InputError("it is a linuxptp log with no single offsets.")
             .withRemedy("Set summary_interval no longer than the sync interval, so that each is logged");
     if (log.isEmpty()) {
-        addOffsets(log, input.text()->view(), true);
+        addOffsets(log, events, true);
         input.tell(assumed("The servo never locks, so the log is taken as a monitor's, and all its offsets are read."));
         return log.record();
     }
@@ -188,7 +204,8 @@ Reader linuxptpReader()
             .kinds = {Kind::Clock},
             .match = matchPtp,
             .read = readPtp,
-            .endings = {".log"}};
+            .endings = {".log"},
+            .holdsTimeError = true};
 }
 
 } // namespace spectau::io

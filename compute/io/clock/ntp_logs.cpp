@@ -121,7 +121,7 @@ Dataset readNtpLog(Input& input)
         input,
         {.stampsAre = ClockReadings::Stamps::Dates, .stampSlack = ChannelLog::servoSlack, .type = ClockType::Phase});
     log.warnOfServo();
-    log.forEachLine(input.text()->view(), [&](std::string_view line, const Fields& words) {
+    log.readLines([&](std::string_view line, const Fields& words) {
         if (words[0].starts_with("===") || words[0] == "Date")
             return;
         const std::optional<double> stamp = timeOfLine(form, words);

@@ -115,7 +115,7 @@ TimeUnit guessedUnit(const ClockReadings& readings, Input& input)
         if (const double seconds = stamps.front() * secondsIn(unit); seconds > 1.1e9 && seconds < 2.2e9)
             return unit;
     // A sensor is read many times a second, and no log runs for centuries: such stamps count ticks.
-    if ((readings.isOfSensor || stamps.front() > 4e9) && usualStep(stamps) >= 5 &&
+    if ((readings.sensor || stamps.front() > 4e9) && usualStep(stamps) >= 5 &&
         stamps.front() == std::floor(stamps.front()) && !input.options().tau0)
         throw InputError("its time stamps step by {:g} and have no unit", usualStep(stamps))
             .withRemedy("give --time-unit, such as ms or us, or --tau0");

@@ -11,9 +11,14 @@
 namespace spectau::io {
 namespace {
 
-std::array<std::vector<double>*, 4> listsOf(ClockReadings& readings)
+/// All that has an entry for each reading, or is empty. The stamps come last.
+std::vector<std::vector<double>*> listsOf(ClockReadings& readings)
 {
-    return {&readings.values, &readings.fractions, &readings.unlocked, &readings.stamps};
+    std::vector lists{&readings.values, &readings.fractions, &readings.unlocked};
+    for (ClockReadings::Companion& each : readings.companions)
+        lists.push_back(&each.values);
+    lists.push_back(&readings.stamps);
+    return lists;
 }
 
 /// A reading that is there twice, as where two copies of a log overlap, counts once.
@@ -117,8 +122,8 @@ void openGaps(ClockReadings& readings, const Schedule& schedule, Input& input)
                            readings.placeOf(longest.before)),
             "tau0");
     }
-    for (std::vector<double>* values : {&readings.values, &readings.fractions, &readings.unlocked}) {
-        if (values->empty() || schedule.gaps.empty())
+    for (std::vector<double>* values : listsOf(readings)) {
+        if (values->empty() || values == &readings.stamps || schedule.gaps.empty())
             continue;
         std::vector<double> placed;
         placed.reserve(std::size_t(length));

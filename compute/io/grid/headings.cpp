@@ -64,8 +64,10 @@ constexpr auto vocabulary = std::to_array<VocabularyRow>({
     {Meaning::Frequency, "<freq <frequency <frequenz <frekans <fréquence <frecuencia freq> frequency> "
                          "fractionalfrequencyoffset clockdrift"},
     {Meaning::Period, "+period periode"},
-    {Meaning::Sensor, "+gyro +gyroscope +gyr +acc +accel +accelerometer +acceleration +angular +magnetometer gx gy gz "
-                      "ax ay az wx wy wz"},
+    {Meaning::Sensor,
+     "+gyro +gyroscope +gyr +acc +accel +accelerometer +acceleration +angular +magnetometer gx gy gz "
+     "ax ay az wx wy wz +gyrox +gyroy +gyroz +gyrx +gyry +gyrz +accx +accy +accz +accelx +accely +accelz "
+     "+xgyro +ygyro +zgyro +xacc +yacc +zacc +xaccel +yaccel +zaccel"},
     {Meaning::Setting, "+set +setpoint +nominal +gate"},
     {Meaning::Surroundings, "<temp +temperature +temperatur +humidity +pressure <volt <voltage +satellites sats nsat "
                             "+status +sigma +uncertainty"},

@@ -31,6 +31,20 @@ const std::vector<Example>& all()
          rubidiumClock,
          "stability",
          {{"stat", "oadev,mdev"}}},
+        {"PTP log",
+         "Fifty minutes of a boundary clock, tested against G.8273.2",
+         "synthetic-ptp4l.log",
+         boundaryClock,
+         "stability",
+         {{"mask", "g8273.2-c"}},
+         false},
+        {"Inertial unit",
+         "Three hours of three gyros and three accelerometers at rest",
+         "synthetic-imu.csv",
+         inertialUnit,
+         "stability",
+         {},
+         false},
     };
     return examples;
 }

@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-/// Four synthetic datasets, made from fixed seeds and written as ordinary files.
+/// Synthetic datasets, made from fixed seeds and written as ordinary files.
 namespace spectau::examples {
 
 struct File {
@@ -19,6 +19,7 @@ struct Example {
     std::vector<File> (*generate)(const std::string& file);
     std::string analysis; ///< The analysis that shows it best, and its settings.
     Settings parameters;
+    bool isFeatured = true; ///< One of each kind of data is on the welcome page. The others serve the manual's walks.
 };
 
 [[nodiscard]] const std::vector<Example>& all();
@@ -30,5 +31,7 @@ std::filesystem::path write(const Example& example, const std::filesystem::path&
 [[nodiscard]] std::vector<File> heatShock(const std::string& file);
 [[nodiscard]] std::vector<File> proteinNetwork(const std::string& file);
 [[nodiscard]] std::vector<File> rubidiumClock(const std::string& file);
+[[nodiscard]] std::vector<File> boundaryClock(const std::string& file);
+[[nodiscard]] std::vector<File> inertialUnit(const std::string& file);
 
 } // namespace spectau::examples

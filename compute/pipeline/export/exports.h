@@ -14,5 +14,6 @@ namespace spectau::pipeline {
 [[nodiscard]] Export treesExport();
 [[nodiscard]] Export graphExport();
 [[nodiscard]] Export recordExport();
+[[nodiscard]] Export kalibrExport();
 
 } // namespace spectau::pipeline

@@ -210,7 +210,7 @@ struct CentreParameters {
     {
         describer
             .add(way,
-                 {"centre-rows", "By",
+                 {"centre-rows", "Centre rows by",
                   "Take each row's mean or median from it; z also divides by its standard deviation"},
                  {{"mean", "Mean"}, {"median", "Median"}, {"z", "z-scores"}})
             .unset("none");

@@ -34,7 +34,7 @@ private slots:
                                   "--seed",
                                   "2"};
             for (const auto& [name, value] : example.parameters)
-                arguments << QString::fromStdString("--" + name) << QString::fromStdString(value);
+                arguments << QString::fromStdString(fmt::format("--{}={}", name, value));
             const Exit record = run(arguments);
             QCOMPARE(record.errors, "");
             QCOMPARE(record.out, contentOf(m_scratch.path(example.analysis + "/result.json")));
@@ -67,7 +67,7 @@ private slots:
     {
         for (const char* name : {"p.png", "p.pdf", "p.svg"})
             QCOMPARE(run({"pca", "sly.csv", "--components", "2", "--plot", name, "--report",
-                          name[2] == 's' ? "r.html" : "r.pdf", "--out", "sly"})
+                          name[2] == 's' ? "r.html" : "r.pdf", "--sections", "figure,tables,repeat", "--out", "sly"})
                          .status,
                      0);
         QVERIFY(contentOf(m_scratch.path("p.png")).startsWith("\x89PNG"));

@@ -75,7 +75,7 @@ real value(const Vertex* v) { return *v; }
     {
         QCOMPARE(graph("--algorithm louvain --plot drawing.svg").errors, "");
         const QByteArray svg = contentOf(m_scratch.path("drawing.svg"));
-        QVERIFY(svg.contains(">Community:<") && svg.contains(">d<") && svg.contains(">Weight:<"));
+        QVERIFY(svg.contains(">Community<") && svg.contains(">d<") && svg.contains(">Weight:<"));
     }
 
 private:

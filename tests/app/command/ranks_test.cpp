@@ -57,6 +57,7 @@ std::vector<Trial> trials()
         {"hat clocks.npy --column all", {"clocks.csv"}},
         {"dynamic phase.npy --places 5", {"dynamic.csv"}},
         {"spectrum phase.npy", {"spectrum.csv"}, true},
+        {"datasheet phase.npy", {"deviations.csv", "spectrum.csv"}},
         {"run model.spectau --input scene.npy cube.npy", {"cube.npy/1/scores.csv"}},
         {"info cube.npy"}};
     for (Trial& trial : all)

@@ -49,6 +49,21 @@ class ProjectTest : public QObject {
 
 private slots:
 
+    void aKindThatOnlyTheAnalysisGaveIsKept()
+    {
+        const Scratch scratch;
+        std::string text = "time (s),A,B,C,D,E,F,G,H,I,J,K,L";
+        for (int i = 1; i <= 40; ++i)
+            for (int column = 0; column <= 12; ++column)
+                text += column == 0 ? fmt::format("\n{}", 30 * i) : fmt::format(",{}.5", i * i % (column + 6));
+        const fs::path file = scratch.write("three.csv", text);
+        QCOMPARE(kindOf(*pipeline::load({file}).data), Kind::Table);
+        project::save(projectOf({{file}, {}, "stability", {}}), scratch.path("p.spectau"));
+        const project::Project read = project::open(scratch.path("p.spectau"));
+        QCOMPARE(kindOf(*pipeline::load(read.datasets.at(0).spec.source).data), Kind::Clock);
+        QVERIFY(read.datasets[0].results.at(0).record.recipe.input == read.datasets[0].spec.source);
+    }
+
     void everyAnalysisComesBackWhole()
     {
         const Scratch scratch;

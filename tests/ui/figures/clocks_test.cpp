@@ -155,7 +155,7 @@ private slots:
         driver.choose("mask", "prtc-b");
         driver.waitForJobs();
         VERIFY_CONTAINS(driver.visibleText(), "Pass where tested");
-        QCOMPARE(driver.view().figure().panels[0].title, "MTIE: Pass");
+        QCOMPARE(driver.view().figure().panels.at(1).title, "MTIE: Pass");
         for (const auto& [analysis, figure] : {std::pair("dynamic", "Level"), {"spectrum", "L(f)"}}) {
             driver.choose("analysis", analysis);
             driver.click("run");

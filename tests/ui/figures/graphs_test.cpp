@@ -151,6 +151,8 @@ private slots:
         driver.waitForJobs();
         driver.clickRow(1);
         driver.trigger("Keep the largest component");
+        driver.waitForJobs();
+        QCOMPARE(driver.find<QComboBox>("algorithm").currentData().toString(), "louvain");
         QCOMPARE(driver.view().figure().panels[0].series[0].heading, "Community");
         QCOMPARE(driver.record().recipe.parameters.at("algorithm"), "louvain");
         QCOMPARE(driver.node().results.size(), 3U);

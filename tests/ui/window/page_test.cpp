@@ -216,7 +216,7 @@ private slots:
         driver.open({samples().clock});
         QCOMPARE(driver.find<QComboBox>("analysis").currentText(), "Measure the stability");
         chooseGoal(driver, "Test against a standard");
-        QVERIFY(driver.find<QLabel>("pageTitle").text().startsWith("Test against G.8262"));
+        QVERIFY(driver.find<QLabel>("pageTitle").text().startsWith("G.8273.2 class A test"));
         driver.choose("mask", "");
         driver.waitForJobs();
         QCOMPARE(driver.find<QComboBox>("analysis").currentText(), "Measure the stability");

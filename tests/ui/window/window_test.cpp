@@ -37,7 +37,7 @@ private slots:
         driver.click("save");
         driver.giveFile(m_scratch.path("figure.v1.2"));
         QVERIFY(QImage(ui::qText(m_scratch.path("figure.v1.2.png").string())).width() > 2000);
-        driver.showTab("Table");
+        driver.showTab("Tables");
         driver.click("Export");
         driver.giveFile(m_scratch.path("table.csv"));
         VERIFY_CONTAINS(contentOf(m_scratch.path("table.csv")), "\nmdev,1,1,86398,");
@@ -50,7 +50,8 @@ private slots:
 
     void everyExampleCardGivesAFinishedPlot()
     {
-        for (std::size_t i = 0; i < examples::all().size(); ++i) {
+        for (std::size_t i = 0; i < std::size_t(std::ranges::count_if(examples::all(), &examples::Example::isFeatured));
+             ++i) {
             Driver driver;
             QTest::mouseClick(driver.window().findChildren<QPushButton*>("card").at(qsizetype(i)), Qt::LeftButton);
             driver.waitForJobs();

@@ -1,5 +1,7 @@
 // How a clock's noise is spread over time, and over frequency.
 
+#include "analyses/clock/phase_noise.h"
+#include "analyses/clock/record_summary.h"
 #include "base/text.h"
 #include "ui/figures/clock/clock_figures.h"
 #include "ui/plot/model/typeset.h"
@@ -7,6 +9,83 @@
 #include <cmath>
 
 namespace spectau::ui {
+namespace {
+
+/// Spurs are in dBc, and so stand apart from the density, as stems that rise from it.
+void addSpurStems(Panel& panel, const Table& spurs)
+{
+    const Series noise = panel.series[0];
+    const std::vector<double> frequencies = spurs.column("frequency");
+    const std::vector<double> levels = spurs.column("dbc");
+    std::vector<double> x;
+    std::vector<double> y;
+    for (std::size_t i = 0; i < frequencies.size(); ++i) {
+        const auto bin =
+            std::size_t(std::lower_bound(noise.x.begin(), noise.x.end() - 1, frequencies[i]) - noise.x.begin());
+        x.insert(x.end(), 3, frequencies[i]);
+        y.insert(y.end(), {noise.y[bin], levels[i], NAN});
+    }
+    panel.series.push_back(
+        {.x = Numbers(std::move(x)), .y = Numbers(std::move(y)), .colour = 3, .key = "stems", .look = {.width = 1}});
+    panel.series.push_back({.name = "Spurs (dBc)",
+                            .style = Series::Style::Points,
+                            .x = Numbers(frequencies),
+                            .y = Numbers(levels),
+                            .colour = 3,
+                            .label = [levels](std::size_t i) { return QString("%1 dBc").arg(levels[i], 0, 'f', 1); },
+                            .key = "spurs",
+                            .look = {.marker = Marker::Diamond}});
+}
+
+void addLimitLine(Panel& panel, const Table& corners)
+{
+    const clock::LimitLine limit{corners.column("frequency"), corners.column("l")};
+    const Series noise = panel.series[0];
+    bool wasAbove = false;
+    for (std::size_t i = 0; i < noise.x.size(); ++i) {
+        const double frequency = noise.x[i];
+        const bool isAbove = frequency >= limit.frequencies.front() && frequency <= limit.frequencies.back() &&
+                             noise.y[i] > limit.at(frequency);
+        if (!std::exchange(wasAbove, isAbove) && isAbove)
+            panel.failing.push_back({frequency, frequency});
+        if (isAbove)
+            panel.failing.back().high = frequency;
+    }
+    panel.series.push_back({.name = "Limit",
+                            .x = Numbers(limit.frequencies),
+                            .y = Numbers(limit.levels),
+                            .colour = 1,
+                            .key = "limit",
+                            .look = {.dashes = Dashes::Dashed, .width = 2}});
+}
+
+Panel densityPanel(const Result& result, const QString& title, std::string_view column, const Axis& y)
+{
+    const Table& table = result.table("spectrum");
+    return {.title = title,
+            .x = {.title = "Fourier frequency f", .unit = "Hz", .isLog = true},
+            .y = y,
+            .series = {{.x = Numbers(table.column("frequency")), .y = Numbers(table.column(column))}},
+            .note = "Welch, " + qText(pluralise(std::size_t(numberOf(result.summary, "segments")), "segment"))};
+}
+
+Panel phaseNoisePanel(const Result& result)
+{
+    // A result of the first release has its spurs in its density.
+    Panel panel = densityPanel(result, "Phase noise at " + qText(withUnit(numberOf(result.summary, "carrier"), "Hz")),
+                               result.has("spurs") ? "l_noise" : "l", {.title = "L(f)", .unit = "dBc/Hz"});
+    if (const auto jitter = std::ranges::find(result.summary, "jitter", &SummaryField::key);
+        jitter != result.summary.end())
+        panel.note = qText(jitter->label + ": " + withUnit(numberOf(result.summary, "jitter"), "s", 3));
+    if (result.has("limit"))
+        addLimitLine(panel, result.table("limit"));
+    if (result.has("spurs") && result.table("spurs").rows() > 0)
+        addSpurStems(panel, result.table("spurs"));
+    panel.series[0].name = panel.series.size() > 1 ? "Noise" : "";
+    return panel;
+}
+
+} // namespace
 
 std::vector<Figure> dynamicFigures(const pipeline::AnalysisRecord& record)
 {
@@ -67,25 +146,35 @@ std::vector<Figure> dynamicFigures(const pipeline::AnalysisRecord& record)
 
 std::vector<Figure> spectrumFigures(const pipeline::AnalysisRecord& record)
 {
-    const Table& table = record.result.table("spectrum");
-    const Numbers frequencies(table.column("frequency"));
-    const auto figure = [&](const QString& name, const QString& title, std::string_view column, const Axis& y) {
-        return Figure{name,
-                      "Noise spectrum",
-                      {{.title = title,
-                        .x = {.title = "Fourier frequency f", .unit = "Hz", .isLog = true},
-                        .y = y,
-                        .series = {{.x = frequencies, .y = Numbers(table.column(column))}},
-                        .note = "Welch, " +
-                                qText(pluralise(std::size_t(numberOf(record.result.summary, "segments")), "segment"))}},
-                      {800, 520}};
+    const auto figure = [](const QString& name, Panel panel) {
+        return Figure{name, "Noise spectrum", {std::move(panel)}, {800, 520}};
     };
-    return {figure("L(f)", "Phase noise at " + qText(withUnit(numberOf(record.result.summary, "carrier"), "Hz")), "l",
-                   {.title = "L(f)", .unit = "dBc/Hz"}),
-            figure("Frequency", "Spectral density of fractional frequency", "sy",
-                   {.title = typeset("S_y(f)"), .unit = "1/Hz", .isLog = true}),
-            figure("Phase", "Spectral density of phase", "sx",
-                   {.title = typeset("S_x(f)"), .unit = "s²/Hz", .isLog = true})};
+    return {figure("L(f)", phaseNoisePanel(record.result)),
+            figure("Frequency", densityPanel(record.result, "Spectral density of fractional frequency", "sy",
+                                             {.title = typeset("S_y(f)"), .unit = "1/Hz", .isLog = true})),
+            figure("Phase", densityPanel(record.result, "Spectral density of phase", "sx",
+                                         {.title = typeset("S_x(f)"), .unit = "s²/Hz", .isLog = true}))};
+}
+
+std::vector<Figure> dataSheetFigures(const pipeline::AnalysisRecord& record)
+{
+    const Result& result = record.result;
+    Figure stability = sigmaTauFigure(result);
+    stability.panels[0].listsValues = true;
+    const std::optional<TrendPicture> picture = clock::trendPictureOf(result);
+    if (!picture || !result.has("spectrum")) // It was stopped early.
+        return {stability};
+    const Figure drift = driftFigure(*picture, driftNoteOf(result));
+    Figure sheet{.name = "Sheet",
+                 .title = "Data sheet",
+                 .panels = {stability.panels[0], phaseNoisePanel(result), drift.panels[0]},
+                 .cardSize = {1040, 560},
+                 .hasLeadPanel = true};
+    sheet.panels[0].area = {0, 0, 0.56, 1};
+    sheet.panels[0].isTitleObvious = false;
+    sheet.panels[1].area = {0.56, 0, 0.44, 0.5};
+    sheet.panels[2].area = {0.56, 0.5, 0.44, 0.5};
+    return {sheet, stability, spectrumFigures(record)[0], drift};
 }
 
 } // namespace spectau::ui

@@ -97,6 +97,29 @@ Panel histogramOf(const Panel& ofTime, bool isPhase)
     return panel;
 }
 
+/// The time error over the path delay and the frequency by which the servo steers.
+Figure servoFigure(const ClockRecord& record, const Panel& phase)
+{
+    Figure figure{.name = "Servo", .title = "The servo's log", .panels = {phase}, .sharesX = true};
+    figure.panels[0].title = figure.panels[0].y.title = "Time error";
+    for (const ClockRecord& each : *record.companions) {
+        const QString name = qText(capitalised(each.name));
+        const bool isDelay = each.type == ClockType::Phase;
+        figure.panels.push_back({.title = name,
+                                 .x = phase.x,
+                                 .y = isDelay
+                                          ? Axis{.title = "Delay", .unit = "s", .takesPrefix = true}
+                                          : Axis{.title = "Frequency", .unit = "ppb", .reading = Axis::Reading{0, 1e9}},
+                                 .series = {{.x = sequence(each.samples.size(), each.start, each.tau0),
+                                             .y = each.samples,
+                                             .colour = int(figure.panels.size())}}});
+    }
+    const auto count = double(figure.panels.size());
+    for (std::size_t i = 0; i < figure.panels.size(); ++i)
+        figure.panels[i].area = {0, double(i) / count, 1, 1 / count};
+    return figure;
+}
+
 } // namespace
 
 Axis elapsedAxis(double end)
@@ -174,6 +197,12 @@ std::vector<Figure> recordFigures(const ClockRecord& record, const std::stop_tok
                         .reading = Axis::Reading{calendar::toMjd(record.origin), 1 / calendar::secondsInDay}});
         against(scale, {.title = scale, .reading = Axis::Reading{record.origin, 1, Axis::Reading::Form::Date}});
     }
+    if (record.companions && !record.partners)
+        figures.push_back(servoFigure(record, phase));
+    if (!record.partners)
+        figures.push_back(record.removedDrift
+                              ? driftFigure(*record.removedDrift, "with the drift that a step has removed")
+                              : driftView(record));
     Figure& histograms = figures.emplace_back(Figure{"Histogram", "Distribution of the samples", {}, {880, 420}});
     for (const Panel& ofTime : elapsed.panels) {
         throwIfStopped(stop);

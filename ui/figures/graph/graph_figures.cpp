@@ -3,6 +3,7 @@
 #include "analyses/graph/traits.h"
 #include "base/text.h"
 #include "ui/figures/common/panels.h"
+#include "ui/figures/nouns.h"
 
 #include <fmt/core.h>
 
@@ -233,12 +234,13 @@ std::vector<Figure> thresholdFigures(const pipeline::AnalysisRecord& record)
             .name = name, .x = Numbers(levels), .y = Numbers(table.column(column)), .colour = colour, .isDashed = true};
     };
     const Axis least{.title = "Least |r|"};
-    Figure figure = sideBySide("Thresholds", "The network at each threshold",
-                               {"Edges", least, {.title = "Edges", .isLog = true}, {curve({}, "edges", 0)}},
-                               {"Rows and components",
-                                least,
-                                {.title = "Count", .isLog = true},
-                                {curve("Linked rows", "vertices", 0), curve("Components", "components", 1)}});
+    Figure figure =
+        sideBySide("Thresholds", "The network at each threshold",
+                   {"Edges", least, {.title = "Edges", .isLog = true}, {curve({}, "edges", 0)}},
+                   {Nouns::of(record).in("Rows and components"),
+                    least,
+                    {.title = "Count", .isLog = true},
+                    {curve(Nouns::of(record).in("Linked rows"), "vertices", 0), curve("Components", "components", 1)}});
     figure.sharesX = true;
     return {figure};
 }

@@ -328,6 +328,9 @@ Figure clusterHeatMap(const pipeline::AnalysisRecord& record)
 {
     const Result& result = record.result;
     Subject subject = subjectOf(std::get<Table>(*record.prepared), result.array("values"), Nouns::of(record));
+    if (const Settings steps = pipeline::settingsOf(record.recipe.steps); steps.contains("centre-rows"))
+        subject.quantity = subject.nouns.in(
+            steps.at("centre-rows") == "z" ? "Row z-score" : "From the row's " + qText(steps.at("centre-rows")));
     const bool isPearson = record.recipe.parameters.at("distance") == "pearson";
     for (Side* side : {&subject.rows, &subject.columns}) {
         const std::string prefix = side->domain == pointsOf(record) ? "" : "variable_";

@@ -56,7 +56,10 @@ void ColourEdits::describe(Describer& describer, std::optional<Interval> usual)
               {"grey", "Grey"},
               {"blue-orange", "Blue, white, orange"}})
         .unset(usual ? "as the figure" : "automatic");
-    describer.add(least, {"colour-from", "Colours from", "Lower values take the first colour"})
+    describer
+        .add(least, {"colour-from", "Colours from",
+                     usual ? "Lower values take the first colour. Whole figure sets it for all the panels"
+                           : "Lower values take the first colour"})
         .unset(usual ? readable(usual->low, 4) : "automatic");
     describer.add(centre, {"colour-centre", "Centre", "The value that takes the middle colour"}).unset("automatic");
     describer.add(most, {"colour-to", "Colours to", "Higher values take the last colour"})

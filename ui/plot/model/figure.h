@@ -51,7 +51,7 @@ struct Axis {
 
     QString title;
     QString unit = {};
-    bool takesPrefix = false; ///< The unit gets the SI prefix that suits the visible range: ns, µs.
+    bool takesPrefix = false; ///< The unit gets the SI prefix that suits the visible range; on logarithms, nano.
     bool isLog = false;
     bool isWhole = false;    ///< Ticks stand only at whole numbers.
     bool isReversed = false; ///< For y: values rise downwards.
@@ -328,6 +328,7 @@ struct Panel {
     std::optional<bool> hasGrid = {};    ///< By default it has one on the screen, and in exports if both axes are logs.
     bool listsValues = false;            ///< In a table on the plot.
     std::vector<PlotNote> notes = {};
+    std::vector<Interval> failing = {}; ///< Spans of x that are shaded, since a limit is exceeded there.
 
     [[nodiscard]] bool hasColourBar() const
     {
@@ -371,6 +372,7 @@ struct Figure {
     bool isUnfinished = false;  ///< Making it again takes it further, as while a layout settles.
     /// Its images stand in a grid, as large as their shape allows, and the other panels beside or below them.
     bool fitsImages = false;
+    bool hasLeadPanel = false; ///< In print, the first of its panels stands above all the others.
 
     [[nodiscard]] std::size_t cards() const { return panelsInCard == 0 ? 1 : panels.size() / panelsInCard; }
 };

@@ -155,7 +155,7 @@ struct PanelEdits {
     enum class Grid : std::uint8_t { Shown, Hidden };
     std::optional<Grid> grid = {};
     bool showsErrorBars = true;
-    bool listsValues = false;
+    bool listsValues = panel.listsValues;
 
     void describe(Describer& describer)
     {
@@ -186,7 +186,7 @@ struct PanelEdits {
         if (std::ranges::any_of(panel.series, hasErrorBars))
             describer.add(showsErrorBars, {"error-bars", "Error bars", "The interval of each point"});
         if (std::ranges::any_of(panel.series, canListValues))
-            describer.add(listsValues, {"values", "Table of values", "The numbers of up to three curves, on the plot"});
+            describer.add(listsValues, {"values", "Table of values", "The curves' numbers, on the plot or beside it"});
         if (std::ranges::any_of(panel.series, [](const Series& s) { return s.label && s.style == Style::Points; }))
             describer.add(namesPoints,
                           {"name-points", "Name points when few", "Up to 40, unless you have labelled some"});
@@ -478,6 +478,9 @@ Settings checkedEdits(const Editable& part, const Settings& settings)
         const std::optional<double> most = toNumber(all[name + "-to"]);
         if (least && most && *least >= *most)
             throw UsageError("--{0}-from must be less than --{0}-to", name);
+        if (const std::optional<double> centre = toNumber(all[name + "-centre"]);
+            centre && (least >= centre || (most && *most <= *centre)))
+            throw UsageError("--{0}-centre must lie between --{0}-from and --{0}-to", name);
         if (all[name + "-log"] == "true" && std::min(least.value_or(1), most.value_or(1)) <= 0)
             throw UsageError("--{}-{} must be above zero on a logarithmic axis", name,
                              least <= 0.0 && least ? "from" : "to");

@@ -99,7 +99,7 @@ void Scale::zoomLike(const Scale& other)
 int Scale::labelExponent() const
 {
     if (m_axis->isLog)
-        return 0;
+        return m_axis->takesPrefix ? -9 : 0;
     const double magnitude = std::max(std::abs(m_range.low), std::abs(m_range.high));
     const int power = int(std::floor(std::log10(magnitude)));
     const int thousands = 3 * int(std::floor(power / 3.0));
@@ -171,7 +171,7 @@ std::vector<Tick> Scale::linearTicks(double count) const
         if (m_axis->category && (value < 1 || value > double(m_axis->categories)))
             continue;
         const QString label = m_axis->category ? text(value)
-                              : m_axis->isLog  ? withTrueMinus(QString::number(value, 'g', 12))
+                              : m_axis->isLog  ? withTrueMinus(QString::number(value / unit, 'g', 12))
                                                : withTrueMinus(QString::number(value / unit, 'f', decimals));
         ticks.push_back({toOwn(value), label});
     }
@@ -183,7 +183,9 @@ std::vector<Tick> Scale::logTicks(double count) const
     const double labelsInDecade = count / m_range.width();
     const int stride = int(std::ceil(0.7 / labelsInDecade));
     // An axis of whole decades has powers of ten, whatever its length.
-    const bool plain = m_range.width() < 2 && m_range.low > -3.5 && m_range.high < 3.9;
+    const int shift = labelExponent();
+    const bool plain = (m_range.width() < 2 || shift != 0) && m_range.low - shift > -3.5 &&
+                       m_range.high - shift < (shift != 0 ? 4.1 : 3.9);
     std::vector<Tick> ticks;
     for (int power = int(std::floor(m_range.low)); power <= m_range.high + 1e-9; ++power) {
         for (int digit = 1; digit < (stride == 1 ? 10 : 2); ++digit) {
@@ -194,10 +196,10 @@ std::vector<Tick> Scale::logTicks(double count) const
                                  (digit == 2 || digit == 5 || (m_range.width() < 0.9 && digit == 3)) &&
                                  labelsInDecade > 1.8;
             if ((digit == 1 && power % stride == 0) || between) {
-                tick.text = plain        ? QString::number(digit * std::pow(10.0, power))
+                tick.text = plain        ? QString::number(digit * std::pow(10.0, power - shift))
                             : digit == 1 ? "10"
                                          : QString("%1×10").arg(digit);
-                tick.exponent = plain ? "" : withTrueMinus(QString::number(power));
+                tick.exponent = plain ? "" : withTrueMinus(QString::number(power - shift));
             }
             ticks.push_back(tick);
         }

@@ -37,6 +37,7 @@ QString typeset(std::string_view typed)
 {
     static const QRegularExpression script(R"((?<!\\)(?:[_^]\{([^{}]*)\})"
                                            R"(|\^([-+−]?\d+(?:\.\d+)?|\p{L}(?![\p{L}\d])))"
+                                           R"(|(?<=\b[Ll]og)_(\d+)|(?<=[A-Z])_(\d)(?=[A-Z])|(?<=\b[CNS]O)_(\d)\b)"
                                            R"(|(?<=\p{L})(?<![\p{L}\d_]\p{L})_([\p{L}\d])(?![\p{L}\d_])))");
     QString text = withSymbols(qText(typed));
     for (auto match = script.match(text); match.hasMatch(); match = script.match(text, match.capturedStart() + 1)) {

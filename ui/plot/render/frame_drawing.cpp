@@ -78,8 +78,14 @@ void Frame::drawLabels(QPainter& painter) const
         drawXAxis(painter);
     }
     drawTitle(painter);
-    if (isLegendInside() && !m_legendBox.isEmpty())
-        painter.fillRect(m_legendBox.adjusted(-3, -2, 3, 2), faded(m_theme.plot, 0.85));
+    if (isLegendInside() && !m_legendBox.isEmpty()) {
+        // Among scattered points, only a frame tells a key from a point.
+        const bool isScatter =
+            !m_panel.network && std::ranges::count(m_panel.series, Series::Style::Points, &Series::style) > 1;
+        painter.setPen(isScatter ? QPen(faded(m_theme.muted, 0.6), 0.6) : QPen(Qt::NoPen));
+        painter.setBrush(faded(m_theme.plot, 0.85));
+        painter.drawRect(m_legendBox.adjusted(-3, -2, 3, 2));
+    }
     if (!m_legendBox.isEmpty())
         m_legend.draw(painter, m_legendBox.topLeft());
     if (m_panel.image && m_hasColourBar)

@@ -38,7 +38,8 @@ std::size_t columnsFor(const Figure& figure, QSizeF size)
 
 double cardHeightIn(const Figure& figure, double room, bool hasSeveralRows, bool mayGrow)
 {
-    const double height = std::min(room, figure.cards() > 1 ? 1.3 * figure.cardSize.height() : HUGE_VAL);
+    const double height =
+        std::min(room, figure.cards() > 1 ? (hasSeveralRows ? 1.3 : 1.8) * figure.cardSize.height() : HUGE_VAL);
     if (!mayGrow)
         return height;
     const bool isStacked = figure.panels.size() > 1 && figure.panels[1].area.y() > 0;

@@ -1,6 +1,7 @@
 #include "ui/plot/render/marks.h"
 
 #include <QPainter>
+#include <QPainterPath>
 
 #include <algorithm>
 
@@ -156,6 +157,18 @@ void drawOutline(const Canvas& canvas, const Series& series)
                                   ? clipped({pixelOf(i - 1), pixelOf(i)}, canvas.projection.area)
                                   : std::nullopt)
             canvas.painter.drawLine(*line);
+}
+
+void drawFailingSpans(const Canvas& canvas, const std::vector<Interval>& spans)
+{
+    const QRectF& area = canvas.projection.area;
+    QPainterPath shaded;
+    shaded.setFillRule(Qt::WindingFill);
+    for (const Interval span : spans)
+        shaded.addRect(QRectF(QPointF(canvas.projection.at(span.low, 1).x() - 1, area.top()),
+                              QPointF(canvas.projection.at(span.high, 1).x() + 1, area.bottom())) &
+                       area);
+    canvas.painter.fillPath(shaded, faded(QColor(0xD0, 0x30, 0x30), canvas.theme.isDark ? 0.3 : 0.14));
 }
 
 void drawSelectedSpans(const Canvas& canvas, const Series& series)

@@ -35,4 +35,7 @@ void drawOutline(const Canvas& canvas, const Series& series);
 /// Shades the stretches of a line that are selected.
 void drawSelectedSpans(const Canvas& canvas, const Series& series);
 
+/// Each is at least two pixels wide, so that a single sample shows.
+void drawFailingSpans(const Canvas& canvas, const std::vector<Interval>& spans);
+
 } // namespace spectau::ui

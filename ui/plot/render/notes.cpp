@@ -16,7 +16,7 @@ namespace {
 constexpr double valueRowHeight = 14;
 constexpr double valuePadding = 5;
 
-void drawReferenceLine(const Canvas& canvas, const PlotNote& note, const QColor& colour)
+void drawReferenceLine(const Canvas& canvas, const PlotNote& note, const QColor& colour, const QList<QRectF>& taken)
 {
     const Projection& projection = canvas.projection;
     const QRectF& area = projection.area;
@@ -34,6 +34,9 @@ void drawReferenceLine(const Canvas& canvas, const PlotNote& note, const QColor&
     QPointF start(area.right() - width - 5, at.y() + (at.y() - lineHeight < area.top() ? 13 : -5));
     if (isVertical)
         start = {at.x() + (at.x() + width + 8 > area.right() ? -width - 4 : 4), area.top() + lineHeight - 2};
+    const QRectF box(start.x(), start.y() - 12, width, lineHeight);
+    if (std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(box); }))
+        start = isVertical ? QPointF(start.x(), area.bottom() - 6) : QPointF(area.left() + 5, start.y());
     canvas.painter.setPen(colour);
     drawRimmedText(canvas.painter, start, note.text, canvas.theme.plot);
 }
@@ -54,6 +57,20 @@ QString headingOf(const QString& name, const Axis& axis)
     return axis.unit.isEmpty() ? name : name + " (" + axis.unit + ")";
 }
 
+/// At most so many: the powers of ten if there are several, else every few.
+std::vector<double> fewerPlaces(std::vector<double> places, std::size_t most)
+{
+    std::vector<double> powers;
+    std::ranges::copy_if(places, std::back_inserter(powers),
+                         [](double x) { return std::abs(std::remainder(std::log10(x), 1.0)) < 1e-9; });
+    if (places.size() > most && powers.size() >= 3)
+        places = powers;
+    std::vector<double> kept;
+    for (std::size_t i = 0; i < places.size(); i += divideUp(places.size(), most))
+        kept.push_back(places[i]);
+    return kept;
+}
+
 } // namespace
 
 QRectF boxOf(const PlotNote& note, const QRectF& area, const Theme& theme)
@@ -65,7 +82,7 @@ QRectF boxOf(const PlotNote& note, const QRectF& area, const Theme& theme)
     return {std::max(left, area.left() + 2), std::max(top, area.top()), width, lineHeight};
 }
 
-void drawNotes(const Canvas& canvas, const std::vector<PlotNote>& notes)
+void drawNotes(const Canvas& canvas, const std::vector<PlotNote>& notes, const QList<QRectF>& taken)
 {
     canvas.painter.setFont(canvas.theme.font());
     for (const PlotNote& note : notes) {
@@ -75,53 +92,72 @@ void drawNotes(const Canvas& canvas, const std::vector<PlotNote>& notes)
             drawRimmedText(canvas.painter, boxOf(note, canvas.projection.area, canvas.theme).topLeft() + QPointF(0, 12),
                            note.text, canvas.theme.plot);
         else
-            drawReferenceLine(canvas, note, colour);
+            drawReferenceLine(canvas, note, colour, taken);
     }
 }
 
 ValueTable::ValueTable(const std::vector<Series>& all, const Projection& projection, const Theme& theme,
                        const QRectF& taken)
 {
-    std::vector<const Series*> listed;
-    std::set<double> places;
+    std::vector<const Series*> curves;
+    std::set<double> inView;
     for (const Series& series : all) {
-        if (!canListValues(series) || listed.size() == 3)
+        if (!canListValues(series))
             continue;
-        listed.push_back(&series);
+        curves.push_back(&series);
         for (std::size_t i = 0; i < series.x.size(); i += 1 + (series.x.size() > 400 ? i / 8 : 0))
             if (const double share = projection.x.shareOf(projection.x.toOwn(series.x[i]));
                 std::abs(share - 0.5) < 0.5001)
-                places.insert(series.x[i]);
+                inView.insert(series.x[i]);
     }
-    const Axis& across = projection.x.axis();
-    m_columns = {{headingOf(across.symbol.isEmpty() ? across.title : across.symbol, across)}};
-    for (const Series* series : listed)
-        m_columns.push_back(
-            {headingOf(series->name.isEmpty() ? projection.y.axis().title : series->name, projection.y.axis())});
-
-    const auto most = std::size_t(std::max(2.0, 0.8 * projection.area.height() / valueRowHeight - 2));
-    const std::size_t stride = divideUp(std::max<std::size_t>(places.size(), 1), most);
-    for (std::size_t row = 0; const double x : places) {
-        if (row++ % stride != 0)
-            continue;
-        m_columns[0] << (across.category ? textOf(across, x) : qText(readable(across.valueAt(x))));
-        for (std::size_t j = 0; j < listed.size(); ++j) {
-            const auto i = std::size_t(std::ranges::find(listed[j]->x, x) - listed[j]->x.begin());
-            m_columns[j + 1] << valueText(i < listed[j]->y.size() ? listed[j]->y[i] : NAN);
+    const auto most = std::size_t(std::max(2.0, projection.area.height() / valueRowHeight - 3));
+    const std::vector<double> places = fewerPlaces({inView.begin(), inView.end()}, most);
+    for (const std::size_t rows : {most, (places.size() + 1) / 2}) {
+        fill(curves, fewerPlaces(places, std::max<std::size_t>(rows, 4)), projection, theme);
+        if (const std::optional<Legend> corner = freeCorner(m_box.size(), all, projection, taken)) {
+            m_box = boxIn(*corner, m_box.size(), projection.area);
+            m_hasCorner = true;
+            return;
         }
     }
+    fill(curves, places, projection, theme);
+}
 
-    QSizeF size(0, valueRowHeight * double(m_columns[0].size()) + 2 * valuePadding);
-    for (QStringList& column : m_columns) {
+void ValueTable::fill(const std::vector<const Series*>& curves, const std::vector<double>& places,
+                      const Projection& projection, const Theme& theme)
+{
+    m_columns.clear();
+    m_widths.clear();
+    double whole = 0;
+    const auto add = [&](QStringList column) {
         column[0] = elided(column[0], theme.font(11), 110);
         double width = 0;
         for (const QString& cell : column)
-            width = std::max(width, textWidth(cell, theme.font(11)));
-        size.rwidth() += m_widths.emplace_back(width + 2 * valuePadding);
+            width = std::max(width, textWidth(cell, theme.font(11)) + 2 * valuePadding);
+        if (m_columns.size() >= 2 && whole + width > 0.55 * projection.area.width())
+            return false;
+        whole += m_widths.emplace_back(width);
+        m_columns.push_back(std::move(column));
+        return true;
+    };
+    const Axis& across = projection.x.axis();
+    QStringList first{headingOf(across.symbol.isEmpty() ? across.title : across.symbol, across)};
+    for (const double x : places)
+        first << (across.category ? textOf(across, x) : qText(readable(across.valueAt(x))));
+    add(first);
+    for (const Series* series : curves) {
+        QStringList column{
+            headingOf(series->name.isEmpty() ? projection.y.axis().title : series->name, projection.y.axis())};
+        for (const double x : places) {
+            const auto i = std::size_t(std::ranges::find(series->x, x) - series->x.begin());
+            column << valueText(i < series->y.size() ? series->y[i] : NAN);
+        }
+        if (!add(column))
+            break;
     }
-    const Legend otherwise =
-        boxIn(Legend::TopRight, size, projection.area).intersects(taken) ? Legend::BottomLeft : Legend::TopRight;
-    m_box = boxIn(freeCorner(size, all, projection, taken).value_or(otherwise), size, projection.area);
+    const std::size_t listed = m_columns.size() - 1;
+    m_footnote = listed < curves.size() ? QString("%1 of %2 curves").arg(listed).arg(curves.size()) : QString();
+    m_box = {0, 0, whole, valueRowHeight * double(places.size() + (m_footnote.isEmpty() ? 1 : 2)) + 2 * valuePadding};
 }
 
 void ValueTable::draw(QPainter& painter, const Theme& theme) const
@@ -144,6 +180,8 @@ void ValueTable::draw(QPainter& painter, const Theme& theme) const
             drawText(painter, {right - textWidth(cell, painter.font()), baseline}, cell);
         }
     }
+    painter.setPen(theme.muted);
+    drawText(painter, {right - textWidth(m_footnote, painter.font()), m_box.bottom() - valuePadding - 1}, m_footnote);
 }
 
 } // namespace spectau::ui

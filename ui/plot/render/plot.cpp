@@ -226,6 +226,8 @@ void Plot::arrange()
 {
     m_chart->setVisible(!bounds().isEmpty());
     m_frame.emplace(m_panel, m_series, m_x, m_y, m_theme, m_placing);
+    if (m_panel.listsValues && !bounds().isEmpty())
+        placeValues();
     m_shownX = m_x;
     m_shownY = m_y;
     if (m_panel.network)
@@ -237,10 +239,21 @@ void Plot::arrange()
     m_chart->setPlotArea(m_frame->plotArea());
     m_chart->layout()->activate();
     updateCurves();
-    if (m_panel.listsValues)
-        m_values.emplace(m_series, projection(), m_theme, m_frame->legendBox());
     m_under->cover(bounds());
     m_over->cover(bounds());
+}
+
+void Plot::placeValues()
+{
+    ValueTable& table =
+        m_values.emplace(m_series, Projection{m_x, m_y, m_frame->plotArea()}, m_theme, m_frame->legendBox());
+    if (table.hasCorner())
+        return;
+    Placing narrower = m_placing;
+    narrower.bounds.setRight(bounds().right() - table.box().width() - 6);
+    narrower.legend.reset();
+    m_frame.emplace(m_panel, m_series, m_x, m_y, m_theme, narrower);
+    table.moveTo({narrower.bounds.right() + 2, m_frame->plotArea().top()});
 }
 
 std::vector<std::size_t> Plot::drawingOrder() const
@@ -293,6 +306,7 @@ void Plot::paintUnder(QPainter& painter) const
     if (m_panel.network)
         return;
     m_frame->drawGrid(painter);
+    drawFailingSpans(canvas, m_panel.failing);
     drawSlopeGuides(canvas, m_panel, taken());
     if (m_panel.image)
         drawCells(canvas, *m_panel.image, *m_cells);
@@ -320,7 +334,7 @@ void Plot::paintOver(QPainter& painter) const
     if (m_panel.network) {
         drawNetwork(canvas, *m_panel.network, m_series, m_handling, m_frame->legendBox());
         drawNetworkKey(canvas, *m_panel.network);
-        drawNotes(canvas, m_notes);
+        drawNotes(canvas, m_notes, taken());
         return m_frame->drawLabels(painter);
     }
     for (const std::size_t s : drawingOrder()) {
@@ -331,7 +345,7 @@ void Plot::paintOver(QPainter& painter) const
         }
     }
     drawPointLabels(canvas, m_series, m_panel.namesPoints, taken());
-    drawNotes(canvas, m_notes);
+    drawNotes(canvas, m_notes, taken());
     if (m_values)
         m_values->draw(painter, m_theme);
     m_frame->drawLabels(painter);

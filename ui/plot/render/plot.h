@@ -65,6 +65,8 @@ private:
 
     void gatherSeries();
     void arrange();
+    /// A table of values that finds no free corner narrows the plot, and stands beside it.
+    void placeValues();
     void updateCurves();
     /// Grey series first, so that they cover none that has a colour.
     [[nodiscard]] std::vector<std::size_t> drawingOrder() const;

@@ -126,6 +126,13 @@ SizedFigure forPrint(Figure figure, double millimetres)
     }
     if (millimetres < 120)
         return stacked(std::move(figure), millimetres);
+    if (figure.hasLeadPanel) {
+        constexpr double share = 0.56;
+        figure.panels[0].area = {0, 0, 1, share};
+        for (std::size_t i = 1; i < count; ++i)
+            figure.panels[i].area = {double(i - 1) / double(count - 1), share, 1 / double(count - 1), 1 - share};
+        return finished(std::move(figure), millimetres, 0.76 * width);
+    }
     const double height = 0.85 * width * figure.cardSize.height() / figure.cardSize.width();
     return finished(std::move(figure), millimetres, height);
 }

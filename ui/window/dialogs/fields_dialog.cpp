@@ -32,6 +32,8 @@ void editFields(std::vector<project::Field> fields, QWidget* parent,
             line->setObjectName(QString(isName ? "name %1" : "value %1").arg(row));
             line->setAccessibleName(line->objectName());
             line->setPlaceholderText(isName ? "Another field" : "");
+            if (isName && !name.empty()) // Tab goes from one value to the next.
+                line->setFocusPolicy(Qt::ClickFocus);
             grid->addWidget(line, row, isName ? 0 : 1);
         }
         ++row;

@@ -243,7 +243,8 @@ void ImportDialog::display(const Preview& seen)
     if (showsFigure) {
         Figure figure = seen.presentation.figures[0];
         if (kindOf(dataset) == Kind::Clock) {
-            figure.panels = {figure.panels[std::size_t(std::get<ClockRecord>(dataset).type)]};
+            const auto& record = std::get<ClockRecord>(dataset);
+            figure.panels = {figure.panels[record.sensor ? 0 : std::size_t(record.type)]};
             figure.panels[0].area = {0, 0, 1, 1};
         }
         m_figure->setFigure(figure, currentTheme());

@@ -107,11 +107,18 @@ void SettingsPanel::follow()
     // Turning to a result puts its settings in the form. One that has just arrived leaves what was typed meanwhile.
     const ResultNode* result = document.result(m_item);
     const bool hasTurned = isOtherNode || !old->data || (oldItem != m_item && old->results.contains(m_item.result));
-    if (hasData && hasTurned && result && m_analyses->findData(qText(result->record().recipe.analysis)) >= 0)
+    const bool isSetUpAnew = isOtherNode || old->analysis != m_node->analysis ||
+                             old->parameters != m_node->parameters || old->ownSteps != m_node->ownSteps;
+    // A draft that only follows its data stays in the form, whatever was set up last.
+    const bool isRenewed =
+        !isSetUpAnew && (isOtherData || oldItem != m_item) && result && result->metadata.isLive &&
+        old->results.contains(oldItem.result) &&
+        old->results.at(oldItem.result).record().recipe.parameters == result->record().recipe.parameters;
+    if (hasData && (hasTurned || isRenewed) && result &&
+        m_analyses->findData(qText(result->record().recipe.analysis)) >= 0)
         showAnalysis(result->record().recipe.analysis, result->record().recipe.parameters,
                      pipeline::ownStepsIn(result->record().recipe.steps));
-    else if (hasData && (isOtherData || oldItem != m_item || old->analysis != m_node->analysis ||
-                         old->parameters != m_node->parameters || old->ownSteps != m_node->ownSteps))
+    else if (hasData && (isOtherData || oldItem != m_item || isSetUpAnew))
         showAnalysis(m_node->analysis, draftOf(*m_node, m_node->analysis), m_node->ownStepsOf(m_node->analysis));
     // A step that fails stays in view until it is mended, whichever result of its analysis is shown.
     if (hasData && m_node->ownStepFailureOf(m_analysis)) {

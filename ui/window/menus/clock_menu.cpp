@@ -21,6 +21,7 @@ void Menus::addClockMenu()
     menu->addSeparator();
     for (const auto& [text, setting] : {std::pair("Remove &outliers", "outliers"),
                                         {"&Close phase steps", "phase-steps"},
+                                        {"Fill &gaps", "fill-gaps"},
                                         {"Remove &drift", "remove"}})
         add(menu, text, {}, Needs::Clock, [this, name = setting] { m_window.changeSetting(name); });
 

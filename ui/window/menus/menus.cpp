@@ -7,6 +7,7 @@
 #include "ui/window/dialogs/devices_page.h"
 #include "ui/window/dialogs/help.h"
 #include "ui/window/dialogs/noise_dialog.h"
+#include "ui/window/dialogs/record_dialog.h"
 #include "ui/window/docks/figure_panel.h"
 #include "ui/window/docks/jobs_panel.h"
 #include "ui/window/docks/project_tree.h"
@@ -211,6 +212,8 @@ void Menus::addFileMenu()
     for (const examples::Example& example : examples::all())
         samples->addAction(qText(example.title), this,
                            [this, &example] { m_workbench.datasets().openExample(example); });
+    add(file, "Re&cord from a port or a pipe…", {}, Needs::Nothing,
+        [this] { askToRecord(m_workbench.follower(), &m_window); });
     add(file, "&Generate noise…", {}, Needs::Nothing, [this] { askForNoise(m_workbench.datasets(), &m_window); });
 
     file->addSeparator();

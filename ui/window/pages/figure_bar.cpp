@@ -103,6 +103,7 @@ void FigureBar::resizeEvent(QResizeEvent* /*event*/)
     m_list->setVisible(listsFigures);
     for (QAbstractButton* choice : m_choices->buttons())
         choice->setVisible(!listsFigures);
+    layout()->activate();
 }
 
 } // namespace spectau::ui

@@ -31,7 +31,8 @@ FigureView::Tool toolNamed(const std::string& name)
 /// Below a result there is no height for controls, or for two panels one above the other.
 FigureSet flattened(FigureSet set)
 {
-    std::erase_if(set.figures, [](const Figure& figure) { return figure.isUnfinished; });
+    std::erase_if(set.figures,
+                  [](const Figure& figure) { return figure.isUnfinished || (figure.view && figure.view->isPending); });
     // Of a table's figures, only the heat map shows single rows.
     if (const Figure& last = set.figures.back(); last.panels[0].image && last.panels[0].image->hooks.search)
         set.figures.erase(set.figures.begin(), set.figures.end() - 1);
@@ -315,7 +316,7 @@ QWidget* Page::paneOf(int tab)
 
 Page::Below Page::usualBelow() const
 {
-    if (m_content.results.size() > 1)
+    if (m_content.results.size() > 1 || m_content.standsOverTable)
         return Below::Table;
     return m_content.standsOverData ? Below::Data : Below::Nothing;
 }
@@ -345,7 +346,7 @@ int Page::usualShareAbove(Below choice) const
     const bool isUnasked = choice == usualBelow();
     if (choice == Below::Data)
         return isUnasked ? 74 : 60;
-    return isUnasked ? 72 : 64;
+    return isUnasked && !m_content.standsOverTable ? 72 : 62;
 }
 
 void Page::removeBelow()

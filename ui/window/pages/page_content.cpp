@@ -92,6 +92,8 @@ PageContent PageContent::of(Workbench& workbench)
         content.fields = result->record().result.summary;
         content.remark = presentation.remark;
         content.standsOverData = presentation.standsOverData;
+        content.standsOverTable = presentation.standsOverTable;
+        content.kind += presentation.standsOverTable ? " over its table" : "";
         content.notices = noticesOf(node, *result, document.status(item.node));
         content.mainFigures = content.figures.size();
         const ItemMap items = workbench.itemsOf(item);

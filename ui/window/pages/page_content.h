@@ -38,6 +38,7 @@ struct PageContent {
     std::vector<Item> results = {};
     DatasetId linkedNode = DatasetId::None;
     bool standsOverData = false; ///< See Presentation.
+    bool standsOverTable = false;
 
     /// Of the document's current item, which must be there.
     [[nodiscard]] static PageContent of(Workbench& workbench);

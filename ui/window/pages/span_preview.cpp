@@ -55,7 +55,9 @@ void SpanPreview::update()
         std::vector<Panel> panels;
         for (Figure& figure : presentResult(pipeline::run(recipe, deviceOptions, control, &whole)).figures) {
             for (Panel& panel : figure.panels)
-                std::erase_if(panel.series, [](const Series& s) { return s.key == "limit" || s.key == "worst"; });
+                std::erase_if(panel.series, [](const Series& series) {
+                    return series.style != Series::Style::LineAndPoints && !series.key.startsWith("measured");
+                });
             std::ranges::move(asAdditions(figure.panels), std::back_inserter(panels));
         }
         return Jobs::Delivery([pane, panels] {

@@ -21,6 +21,7 @@ public:
     [[nodiscard]] TableView& view() const { return *m_view; }
     /// Does nothing if there is none of that name.
     void showTable(const QString& name);
+    [[nodiscard]] const ShownTable& shown() const;
     void startSearch();
 
 signals:
@@ -28,7 +29,6 @@ signals:
     void exportRequested();
 
 private:
-    [[nodiscard]] const ShownTable& shown() const;
     [[nodiscard]] std::optional<Domain> domain() const;
     void display();
     void showSelection();

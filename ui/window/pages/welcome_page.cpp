@@ -31,7 +31,8 @@ WelcomePage::WelcomePage(QWidget* parent) : QFrame(parent), m_recent(new QFrame)
     auto* cards = new QHBoxLayout;
     cards->setSpacing(16);
     for (const examples::Example& example : examples::all())
-        cards->addWidget(makeCard(example), 1);
+        if (example.isFeatured)
+            cards->addWidget(makeCard(example), 1);
 
     auto* content = new QWidget;
     content->setMaximumSize(scaled(960), scaled(680));

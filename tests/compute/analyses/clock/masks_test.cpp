@@ -133,7 +133,7 @@ private slots:
                                           {"convert", "frequency"}}) {
             const Result result = tested(loaded, {{"mask", "prtc-a"}}, {{name, {{name, value}}}, span});
             QCOMPARE(result.table("requirements").column("value"), expected.column("value"));
-            VERIFY_CONTAINS(QString::fromStdString(fieldOf(result.summary, "mask_record")), "as measured");
+            VERIFY_CONTAINS(QString::fromStdString(fieldOf(result.summary, "mask_record")), "before any step");
         }
 
         // A mask of one's own tests what the steps have left.

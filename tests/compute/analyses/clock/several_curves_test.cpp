@@ -67,7 +67,7 @@ private slots:
         QVERIFY(table.column("variance")[2] < 0 && std::isnan(table.column("deviation")[2]));
         QVERIFY(table.column("lower")[2] == 0 && table.column("upper")[2] > 0);
         QCOMPARE(table.rowAnnotations[0].values[2], "negative");
-        VERIFY_CONTAINS(failureOf([&] { (void)resultOf("hat", a); }), "1: a three-cornered hat takes two or three");
+        VERIFY_CONTAINS(failureOf([&] { (void)resultOf("hat", a); }), "1: a cornered hat takes two records or more");
     }
 
     void eachCellOfTheDynamicMapIsTheOadevOfItsWindow()
