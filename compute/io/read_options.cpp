@@ -190,7 +190,10 @@ void ReadOptions::describe(Describer& describer)
         .unset("automatic")
         .onlyWith("format-takes-dates", {"true"})
         .onlyWith("takes-dates", {"true"});
-    describer.add(isGrowing, {"growing", "Still being written", "Leave out a last line that has no line ending yet"})
+    describer
+        .add(isGrowing,
+             {"growing", "Still being written",
+              "Leave out a last line that has no line ending yet, and take a spoilt line among columns for a gap"})
         .onlyWith("kind", {"clock"});
 }
 

@@ -197,10 +197,13 @@ void checkReadingOptions(const Settings& typed, const Loaded& input)
     checkUsed(parametersOf<io::ReadOptions>(), typed, traitsForOptions(input));
 }
 
-AnalysisRecord runChain(const Source& source, const std::vector<Invocation>& chain,
-                        const device::DeviceOptions& deviceOptions, JobControl control, const Loaded* loaded)
+AnalysisRecord runChain(Source source, const std::vector<Invocation>& chain, const device::DeviceOptions& deviceOptions,
+                        JobControl control, const Loaded* loaded)
 {
     control.refusesUnused = true;
+    if (!loaded && chain[0].parameters.contains(catalog::analysis(chain[0].analysis).choosesAmongAll) &&
+        !typedStepsOf(chain[0]).contains("with"))
+        source.options.emplace("column", "all");
     const Loaded input = loaded ? *loaded : load(source, catalog::analysis(chain[0].analysis).kinds, control.cancel);
     checkUsed(parametersOf<io::ReadOptions>(), source.options, contextOfReading(chain[0], input));
 

@@ -28,7 +28,7 @@ void checkReadingOptions(const Settings& typed, const Loaded& input);
 
 /// Runs each analysis of a chain that has passed checkChain() on the table of the one before, and returns the last
 /// record. A caller that has read the source gives it as `loaded`. Throws the errors of base/error.h.
-[[nodiscard]] AnalysisRecord runChain(const Source& source, const std::vector<Invocation>& chain,
+[[nodiscard]] AnalysisRecord runChain(Source source, const std::vector<Invocation>& chain,
                                       const device::DeviceOptions& deviceOptions, JobControl control,
                                       const Loaded* loaded = nullptr);
 

@@ -13,6 +13,7 @@
 #include "base/platform/system.h"
 #include "base/text.h"
 #include "data/clock_epochs.h"
+#include "data/clock_names.h"
 #include "numerics/trend.h"
 
 #include <cmath>
@@ -232,7 +233,7 @@ std::vector<ClockRecord> chosenClocks(const ClockRecord& record, const std::stri
     std::vector<bool> isTaken(all.size());
     for (const std::string_view entry : split(list, ",")) {
         const bool isName = std::ranges::count(names, toLower(entry), toLower) > 0;
-        const std::string pattern(isOneOf(entry, {"all"}) ? "*" : entry);
+        const std::string pattern = isOneOf(entry, {"all"}) ? "*" : patternOfClocks(entry, names);
         std::vector<ClockRecord> found;
         bool fitsAny = false;
         for (std::size_t c = 0; c < all.size(); ++c) {
@@ -329,9 +330,13 @@ Result separateMany(const std::vector<ClockRecord>& records, const HatParameters
     for (const std::vector<Row>& own : hatOfMany(records, both, parameters.confidence, run)) {
         // A clock that cannot be told from none is ranked by its upper limit.
         std::map<double, double> deviations;
-        for (const Row& row : own)
+        std::set<double> limits;
+        for (const Row& row : own) {
             deviations[row.tau] = row.lower > 0 ? row.deviation : row.upper;
-        ranking.add(names.emplace_back(records[names.size()].name), deviations);
+            if (!(row.lower > 0))
+                limits.insert(row.tau);
+        }
+        ranking.add(names.emplace_back(records[names.size()].name), deviations, limits);
         std::ranges::copy_if(own, std::back_inserter(rows),
                              [&](const Row& row) { return std::ranges::binary_search(listed, std::size_t(row.m)); });
     }
@@ -401,7 +406,8 @@ Analysis corneredHat()
                     .check = checkHat,
                     .goals = {{"Separate the clocks (hat)"}},
                     .resultTitle = titleOfHat,
-                    .arrayOptions = {{"column", "all"}}}
+                    .arrayOptions = {{"column", "all"}},
+                    .choosesAmongAll = "clocks"}
         .with(separate);
 }
 

@@ -90,7 +90,7 @@ Stretch Ranking::stretchFor(const ClockRecord& clock) const
     return {m_statistic, factors};
 }
 
-void Ranking::add(std::string name, const std::map<double, double>& deviations)
+void Ranking::add(std::string name, const std::map<double, double>& deviations, const std::set<double>& limits)
 {
     m_names.push_back(std::move(name));
     for (std::size_t t = 0; t < m_taus.size(); ++t) {
@@ -98,6 +98,8 @@ void Ranking::add(std::string name, const std::map<double, double>& deviations)
             deviations, {}, [&](const auto& each) { return std::abs(each.first - m_taus[t]); });
         m_deviations[t].push_back(
             nearest != deviations.end() && areCloseTaus(nearest->first, m_taus[t]) ? nearest->second : missingValue);
+        if (!std::isnan(m_deviations[t].back()) && limits.contains(nearest->first))
+            m_limits.emplace(t, m_names.size() - 1);
     }
 }
 
@@ -122,7 +124,7 @@ void Ranking::addTo(Result& result, Run& run) const
                      inOrder([&](std::uint32_t c) { return deviations[c]; }));
         if (const std::uint32_t best = orderOfStability(deviations)[0]; deviations[best] > 0)
             result.summary.push_back({fmt::format("best_at_{}", m_taus[t]), "Best at " + where,
-                                      fmt::format("{} ({})", m_names[best],
+                                      fmt::format("{} ({}{})", m_names[best], m_limits.contains({t, best}) ? "< " : "",
                                                   m_statistic.inSeconds ? withUnit(deviations[best], "s", 3)
                                                                         : readable(deviations[best], 3))});
         else if (m_areListed)
@@ -131,6 +133,16 @@ void Ranking::addTo(Result& result, Run& run) const
                                     where),
                      "rank-at");
     }
+    std::vector<std::string> remarks;
+    for (const std::uint32_t c : order) {
+        std::vector<std::string> taus;
+        for (std::size_t t = 0; t < m_taus.size(); ++t)
+            if (m_limits.contains({t, c}))
+                taus.push_back(tauText(m_taus[t]));
+        remarks.push_back(taus.empty() ? "" : "upper limit at " + joined(taus, ", "));
+    }
+    if (!m_limits.empty())
+        table.text("remark", "Remark", remarks);
     result.tables.emplace_back(table.build()).isPrinted = true;
 }
 

@@ -39,13 +39,19 @@ std::string levelText(SensorAxis::Level level, double factor, std::string_view u
         trimmed(fmt::format("{}{} {}", level.isLimit ? "< " : "", readable(level.value * factor, 3), unit)));
 }
 
-/// The first factor from which the curve falls as white noise does; 1 if it never does while many samples are left.
+/// The first factor from which the curve falls as white noise does, while many samples are left. If flicker sets in
+/// before a filter's effect has died away, it is where the curve falls most steeply.
 std::size_t firstUnfiltered(const Curve& octaves, std::size_t samples)
 {
-    for (std::size_t i = 0; i + 1 < octaves.size() && double(samples) >= 300 * octaves[i].m; ++i)
-        if (std::log2(octaves[i + 1].deviation / octaves[i].deviation) < -0.465)
+    const auto slopeAt = [&](std::size_t i) { return std::log2(octaves[i + 1].deviation / octaves[i].deviation); };
+    std::size_t steepest = 0;
+    for (std::size_t i = 0; i + 1 < octaves.size() && double(samples) >= 300 * octaves[i].m; ++i) {
+        if (slopeAt(i) < -0.465)
             return std::size_t(octaves[i].m);
-    return 1;
+        steepest = slopeAt(i) < slopeAt(steepest) ? i : steepest;
+    }
+    const bool isFiltered = steepest > 0 && slopeAt(steepest) < std::min(slopeAt(0) - 0.1, -0.15);
+    return isFiltered ? std::size_t(octaves[steepest].m) : 1;
 }
 
 /// A mixture that was fitted to the means of so many samples, with time counted in single samples.

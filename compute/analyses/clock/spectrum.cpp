@@ -240,6 +240,8 @@ Result spectrumOf(const ClockRecord& record, const SpectrumParameters& parameter
     addSpurs(spectrum, carrier, result);
     if (limit)
         addVerdict(*limit, columnOf(bins, &Bin::frequency), columnOf(bins, &Bin::noiseLevel), spectrum.band(), result);
+    if (limit && !spectrum.spurs().empty())
+        result.summary.push_back({"mask_record", "The verdict is of", std::string("the noise, without its spurs")});
     return result;
 }
 

@@ -151,6 +151,11 @@ void Verdict::test(const ClockRecord& prepared, const std::string& name, TimeErr
     const ClockRecord& record = passesOverSteps ? *prepared.measured : prepared;
     m_passesOverSteps |= passesOverSteps;
     m_isDetrended |= record.isDetrended;
+    // A few packets may be lost, but a gap is no observation.
+    const auto samples = double(asPhase(record).samples.size());
+    const auto missing = double(std::ranges::count_if(record.samples, [](double value) { return std::isnan(value); }));
+    m_isTooShort = m_mask.isForPackets &&
+                   std::min(samples, 1.05 * (samples - missing)) * record.tau0 * slack < TimeError::observation;
     if (m_mask.followsItu) {
         const TimeError error(record, m_options.delay.value_or(0));
         report.add(error, name);
@@ -211,7 +216,7 @@ void Verdict::judge(Requirement made, const TimeError& error, std::span<const do
         made.finding = fmt::format("{}{} is {}", made.label.substr(0, made.label.find(',')), ofClock(made.clock),
                                    withUnit(made.value, "s", 4));
         made.failures = error.spansBeyond(values, bound);
-    } else if (m_mask.isForPackets && error.duration() * slack < TimeError::observation) {
+    } else if (m_isTooShort) {
         made.untested = tooShortForPackets;
     } else if (values.empty()) {
         made.untested = tooSlowForFilter;
@@ -288,7 +293,7 @@ void Verdict::testLimit(const Limit& limit, Curves& curves, const std::string& n
     }
     if (!spans.empty())
         made.untested = made.label + " " + joined(spans, " and ");
-    if (m_mask.isForPackets && double(phases) * curves.tau0() * slack < TimeError::observation) {
+    if (m_isTooShort) {
         made.outcome = Outcome::NotTested;
         made.untested = tooShortForPackets;
     }

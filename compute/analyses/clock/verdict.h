@@ -84,6 +84,7 @@ private:
     std::vector<Requirement> m_requirements;
     std::vector<std::string> m_gaps; ///< In words, for each clock that has any.
     bool m_isDetrended = false;
+    bool m_isTooShort = false; ///< The clock under test has too few readings for a standard of packet networks.
     bool m_passesOverSteps = false;
 };
 

@@ -58,6 +58,8 @@ struct Analysis {
     Settings (*traitsOf)(const Settings&) = [](const Settings&) { return Settings(); };
     std::optional<Feed> feed = {};
     Settings arrayOptions = {}; ///< Reading options that it implies for an array, which has no header to choose by.
+    /// A parameter that chooses among the clocks that were read. If only it names any, all of a file's are read.
+    std::string choosesAmongAll = {};
 
     // with() fills in the rest.
     std::vector<Parameter> parameters = {};

@@ -117,6 +117,7 @@ public:
         m_file.emplace(createRecording(m_path));
         m_thread = std::jthread([this](const std::stop_token& stop) {
             copy(stop);
+            (void)keep({}, true);
             fdatasync(m_file->get());
             hasEnded = true;
         });
@@ -149,9 +150,38 @@ private:
         return m_isPort && ioctl(m_stream.get(), FIONREAD, &waiting) == 0 && waiting == 0 && waitForInput(25);
     }
 
+    /// An adapter may also hold the end of a line back. So a port's first line waits for the second, and is suspect if
+    /// it is a number that is much shorter. Returns what can be written now.
+    std::string released(std::string_view bytes, bool isLast)
+    {
+        m_held += bytes;
+        if (!m_isFirstLineSettled) {
+            const std::size_t first = m_held.find_first_of("\r\n");
+            const std::size_t next = m_held.find_first_not_of("\r\n", first);
+            const std::size_t second = m_held.find_first_of("\r\n", next);
+            if (second == std::string::npos && !isLast && m_held.size() < 4096)
+                return {};
+            const bool isStub = second != std::string::npos && 4 * first < 3 * (second - next) &&
+                                m_held.find_first_not_of("0123456789+-.,eE \t") >= first;
+            if (!m_held.empty() && (isStub || m_hasJoinedWithinLine))
+                m_held.insert(0, "# The first line may be cut short: ");
+            m_isFirstLineSettled = true;
+        }
+        return std::exchange(m_held, {});
+    }
+
+    [[nodiscard]] bool keep(std::string_view bytes, bool isLast = false)
+    {
+        const bool isKept = writeAll(m_file->get(), released(bytes, isLast));
+        if (!isKept)
+            failure = Message{"the readings cannot be written: " + lastError()}.within(m_path.string());
+        return isKept;
+    }
+
     void copy(const std::stop_token& stop)
     {
-        std::string start = joinsWithinLine() ? "# The first line may be cut short: " : "";
+        m_hasJoinedWithinLine = joinsWithinLine();
+        m_isFirstLineSettled = !m_isPort;
         std::array<char, 65536> block{};
         Stopwatch sinceSync;
         for (bool isLast = false; !isLast;) {
@@ -170,10 +200,8 @@ private:
             }
             if (got <= 0)
                 continue;
-            if (!writeAll(m_file->get(), std::exchange(start, {}).append(block.data(), std::size_t(got)))) {
-                failure = Message{"the readings cannot be written: " + lastError()}.within(m_path.string());
+            if (!keep({block.data(), std::size_t(got)}))
                 return;
-            }
             m_copied += std::size_t(got);
             if (sinceSync.seconds() > 5) {
                 fdatasync(m_file->get());
@@ -182,6 +210,9 @@ private:
         }
     }
 
+    std::string m_held;
+    bool m_hasJoinedWithinLine = false;
+    bool m_isFirstLineSettled = false;
     Descriptor m_stream;
     bool m_isPort;
     bool m_mayGetWriter = false;

@@ -277,6 +277,25 @@ private:
             readStamp(line, fields, out);
     }
 
+    /// Nobody can correct a log while an instrument is writing it, so a line that is spoilt costs only its reading.
+    void readLineOrGap(std::string_view line, Fields& fields, ChunkLists& out) const
+    {
+        const std::size_t before = out.values(0).size();
+        try {
+            readLine(line, fields, out);
+        } catch (const InputError&) {
+            for (std::size_t c = 0; c < m_columns.size(); ++c) {
+                out.values(c).resize(before);
+                out.fractions(c).resize(m_columns[c].keepsFractions ? before : 0);
+                if (m_readsStamps)
+                    continue; // The next stamp shows the gap.
+                out.values(c).push_back(missingValue);
+                if (m_columns[c].keepsFractions)
+                    out.fractions(c).push_back(0);
+            }
+        }
+    }
+
     void readStamp(std::string_view line, const Fields& fields, ChunkLists& out) const
     {
         const std::optional<double> stamp = m_roles.time.stampOf(fields, m_grid.dialect);
@@ -316,6 +335,8 @@ private:
                         part.values(c).push_back(row[m_columns[c].index]);
                     if (m_readsStamps)
                         part.stamps().push_back(row[stampColumn]);
+                } else if (holdsReading(line) && m_input.options().isGrowing) {
+                    readLineOrGap(line, fields, part);
                 } else if (holdsReading(line)) {
                     readLine(line, fields, part);
                 }

@@ -67,7 +67,8 @@ std::optional<double> intervalIn(std::string_view clause)
                       "gate", "gatetime"}))
         return key.starts_with("tau") || !toNumber(value) ? toQuantity(value, "s") : std::nullopt;
     const auto rate =
-        isOneOf(key, {"rate", "samplerate", "samplingrate", "samplingfrequency", "acquisitionrate"}) && !toNumber(value)
+        isOneOf(key, {"rate", "samplerate", "samplingrate", "samplingfrequency", "acquisitionrate", "updaterate"}) &&
+                !toNumber(value)
             ? toQuantity(value, "Hz")
             : std::nullopt;
     return rate > 0 ? std::optional(1 / rate.value_or(1)) : std::nullopt;
@@ -163,7 +164,7 @@ void applyComments(const std::vector<std::string_view>& lines, ClockReadings& re
             if (const auto unit = phaseUnitIn(clause); unit && isOpen())
                 applyPhaseUnit(*unit, inQuotes(clause), readings, input);
             if (const auto interval = intervalIn(clause);
-                interval > 0 && !options.tau0 && !readings.tau0 && readings.stamps.empty()) {
+                interval > 0 && !options.tau0 && !readings.tau0 && (readings.stamps.empty() || readings.sensor)) {
                 readings.tau0 = interval;
                 input.assumptions.push_back(
                     {Phrase::format("The sample interval is that of {}.", inQuotes(clause)), "tau0"});

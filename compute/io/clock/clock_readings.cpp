@@ -1,6 +1,7 @@
 #include "io/clock/clock_readings.h"
 
 #include "base/text.h"
+#include "data/clock_names.h"
 #include "io/clock/sensor_columns.h"
 #include "io/clock/time_grid.h"
 
@@ -295,7 +296,8 @@ std::vector<std::size_t> columnsListed(const std::string& list, const std::vecto
             found = {std::size_t(named - names.begin())};
         else
             for (std::size_t j = 0; j < names.size(); ++j)
-                if (system::fitsPattern(names[j], std::string(entry)) && std::ranges::count(channels, names[j]) > 0)
+                if (system::fitsPattern(names[j], patternOfClocks(entry, names)) &&
+                    std::ranges::count(channels, names[j]) > 0)
                     found.push_back(j);
         if (found.empty())
             throw InputError("it has no column or clock {}; --column can be {}", inQuotes(entry), listed(names, 200));

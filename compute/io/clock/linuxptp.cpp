@@ -39,6 +39,7 @@ struct PtpEvent {
     double offset = missingValue, frequency = missingValue, delay = missingValue; ///< In ns, ppb and ns.
     bool isLocked = false;
     bool losesMaster = false;
+    bool isSummary = false; ///< Of many offsets, as "rms 9 max 40".
 };
 
 std::string_view nameOfProgram(std::string_view word)
@@ -95,9 +96,11 @@ std::vector<PtpEvent> eventsIn(const Input& input, const ChannelLog& log)
         std::optional<PtpEvent> event = offsetIn(words, log);
         if (const auto clock = event ? std::nullopt : clockThatLostItsMaster(words))
             event = PtpEvent{.clock = *clock, .losesMaster = true};
+        const auto program = programIn(words);
+        if (const auto rms = std::find(program, words.end(), "rms"); !event && words.end() - rms > 3 && rms[2] == "max")
+            event = PtpEvent{.isSummary = true};
         if (!event)
             return;
-        const auto program = programIn(words);
         event->line = line;
         event->program = nameOfProgram(*program);
         if (program != words.begin() && !contains(*program, "."))
@@ -165,6 +168,23 @@ std::size_t addOffsets(ChannelLog& log, const std::vector<PtpEvent>& events, boo
     return leftOut;
 }
 
+/// Takes the summaries out. They stand for offsets that are not in the log, and that a verdict would then miss.
+void dropSummaries(std::vector<PtpEvent>& events, Input& input)
+{
+    const auto summary = std::ranges::find_if(events, &PtpEvent::isSummary);
+    if (summary == events.end())
+        return;
+    const PtpEvent first = *summary;
+    const std::size_t count = std::erase_if(events, std::mem_fn(&PtpEvent::isSummary));
+    const auto isOfSame = [&](const PtpEvent& event) { return !event.losesMaster && event.program == first.program; };
+    if (std::ranges::any_of(events, isOfSame))
+        throw input.text()
+            ->errorAt(first.line, "{} logs both single offsets and summaries, which hide theirs", first.program)
+            .withRemedy("keep only the part of the log that has single offsets");
+    input.notice(Phrase::format("{} has only {}, which cannot be analysed.", first.program,
+                                pluralise(count, "line of rms and max", "lines of rms and max")));
+}
+
 Dataset readPtp(Input& input)
 {
     ChannelLog log(input,
@@ -173,7 +193,8 @@ Dataset readPtp(Input& input)
                     .type = ClockType::Phase,
                     .unit = ReadOptions::Unit::Nanoseconds,
                     .companions = {{"path delay", ClockType::Phase}, {"servo frequency", ClockType::Frequency}}});
-    const std::vector<PtpEvent> events = eventsIn(input, log);
+    std::vector<PtpEvent> events = eventsIn(input, log);
+    dropSummaries(events, input);
     const std::size_t leftOut = addOffsets(log, events, false);
     if (log.isEmpty() && leftOut == 0)
         throw InputError("it is a linuxptp log with no single offsets.")

@@ -65,8 +65,15 @@ std::optional<Sensor> sensorOf(const Heading& heading, std::string_view name)
     if (!isNamed && !(heading.isIn(Signal) && !contains(heading.key, "phase")))
         return std::nullopt;
     const SensorKind named = kindNamedBy(heading);
-    const bool endsInGravity = named == SensorKind::Accelerometer && !heading.unit && toLower(name).ends_with("_g");
-    const Sensor measured = sensorMeasuring(endsInGravity ? "g" : heading.unitText);
+    const std::string lower = toLower(name);
+    std::string unit = heading.unitText;
+    if (named == SensorKind::Accelerometer && !heading.unit && lower.ends_with("_g"))
+        unit = "g";
+    else if (lower.starts_with("gyro_rad[")) // As PX4 calls its rates.
+        unit = "rad/s";
+    else if (named == SensorKind::Accelerometer && contains(lower, "_m_s2"))
+        unit = "m/s2";
+    const Sensor measured = sensorMeasuring(unit);
     // A magnetometer's G and mG are gauss.
     if (named == SensorKind::Other && (contains(heading.key, "mag") || heading.unitText.ends_with('G')))
         return Sensor{.unit = heading.unitText};
@@ -88,6 +95,8 @@ Sensor withUnitSettled(Sensor sensor, Input& input)
         if (sensorMeasuring(given).kind != sensor.kind)
             throw UsageError("--{} cannot be {}", option, inQuotes(given))
                 .withRemedy("give a unit such as {}", isGyro ? "rad/s or deg/s" : "m/s2 or g");
+        if (sensor.inSi > 0 && sensor.inSi != sensorMeasuring(given).inSi)
+            input.notice(Phrase::format("The headings say {}, but --{} says {}.", sensor.unit, option, given), option);
         return sensorMeasuring(given);
     }
     if (sensor.inSi == 0)

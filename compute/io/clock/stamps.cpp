@@ -116,9 +116,9 @@ TimeUnit guessedUnit(const ClockReadings& readings, Input& input)
             return unit;
     // A sensor is read many times a second, and no log runs for centuries: such stamps count ticks.
     if ((readings.sensor || stamps.front() > 4e9) && usualStep(stamps) >= 5 &&
-        stamps.front() == std::floor(stamps.front()) && !input.options().tau0)
+        stamps.front() == std::floor(stamps.front()) && !input.options().tau0 && !readings.tau0)
         throw InputError("its time stamps step by {:g} and have no unit", usualStep(stamps))
-            .withRemedy("give --time-unit, such as ms or us, or --tau0");
+            .withRemedy("give --tau0, the time between samples; or --time-unit, if they count ms, us or ns");
     return TimeUnit::Seconds;
 }
 

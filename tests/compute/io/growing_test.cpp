@@ -14,6 +14,20 @@ class GrowingTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aSpoiltLineIsAGap()
+    {
+        const Scratch scratch;
+        for (const bool hasStamps : {false, true}) {
+            std::string text;
+            for (int i = 0; i < 400; ++i)
+                text += i == 250 ? "ERR 213\n" : fmt::format("{} 1.{}e-9\n", hasStamps ? std::to_string(i) : "", i * i);
+            const auto record =
+                std::get<ClockRecord>(*pipeline::load({scratch.write("log.txt", text), {{"growing", "true"}}}).data);
+            QCOMPARE(record.samples.size(), 400U);
+            QVERIFY(std::isnan(record.samples[250]) && !std::isnan(record.samples[251]));
+        }
+    }
+
     void anUpdateReadsWhatIsNewAndGivesWhatAFreshReadingDoes_data()
     {
         QTest::addColumn<QString>("header");

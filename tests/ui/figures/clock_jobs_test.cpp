@@ -125,7 +125,7 @@ private slots:
                           {});
         const ui::Presentation presentation = ui::presentResult(record);
         const QStringList names = seriesNamesIn(presentation.figures[0].panels[0]);
-        QCOMPARE(names.mid(0, 4), QStringList({"C* (50)", "E* (50)", "G* (50)", "G00, the best"}));
+        QCOMPARE(names.mid(0, 4), QStringList({"C* (50)", "E* (50)", "G* (50)", "G00, ranked first"}));
         QCOMPARE(names.size(), 5);
         QCOMPARE(presentation.tables[0].name, "ranking");
     }

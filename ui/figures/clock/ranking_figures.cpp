@@ -69,7 +69,7 @@ void gatherClocks(Panel& panel, const Result& result)
         if (curve == panel.series.end())
             continue;
         Series& own = gathered.emplace_back(*curve);
-        own.name = clock + (isBest ? ", the best" : ", the worst");
+        own.name = clock + (isBest ? ", ranked first" : ", ranked last");
         own.key = isBest ? "best" : "worst clock";
         own.label = nullptr;
         own.colour = inkColour;

@@ -28,6 +28,18 @@ class ManyClocksTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aWildClockDrownsNoOther()
+    {
+        std::vector<ClockRecord> clocks = ensembleOf(6, 20'000);
+        clocks.emplace_back(noiseOf({{"samples", "20000"}, {"white-fm", "1e-6"}})).name = "GUAM";
+        ClockRecord all = clocks[0];
+        all.partners = std::make_shared<const std::vector<ClockRecord>>(clocks.begin() + 1, clocks.end());
+        const Table ranking = resultOf("hat", all, {{"clocks", "all"}, {"rank-at", "1"}}).table("ranking");
+        for (std::size_t c = 0; c < 7; ++c)
+            COMPARE_NEAR(ranking.column("deviation_at_1")[c], c < 6 ? 1e-12 * double(c + 1) : 1e-6, 0.15);
+        QCOMPARE(resultOf("hat", all, {{"clocks", "G*"}}).table("ranking").rows(), 6U);
+    }
+
     void theHatOfManyIsThatOfAllPairs()
     {
         const std::vector<ClockRecord> clocks = ensembleOf(5, 600);

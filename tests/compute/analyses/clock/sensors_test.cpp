@@ -69,6 +69,18 @@ private slots:
         COMPARE_NEAR(resultOf("stability", white.with(values)).table("sensor").column("random_walk")[0], 1e-4, 0.05);
     }
 
+    void aSteepFilterBeforeFlickerSpoilsNoCoefficient()
+    {
+        const ClockRecord raw = signalWith(1.7e-4, 1e-4, 0);
+        std::vector<double> values = samplesOf(raw);
+        for (int order = 0; order < 2; ++order)
+            for (std::size_t i = 1; i < values.size(); ++i)
+                values[i] = values[i - 1] + 0.35 * (values[i] - values[i - 1]);
+        const Table table = resultOf("stability", raw.with(values)).table("sensor");
+        COMPARE_NEAR(table.column("random_walk")[0], 1.7e-4, 0.1);
+        COMPARE_NEAR(table.column("bias_instability")[0], 1e-4, 0.15);
+    }
+
     void aNoiseThatDoesNotShowHasOnlyALimit()
     {
         const Result result = resultOf("stability", signalWith(1e-4, 0, 0, 20'000));

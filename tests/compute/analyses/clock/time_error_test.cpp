@@ -41,6 +41,12 @@ class TimeErrorTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aGapIsNoObservation()
+    {
+        const ClockRecord pieces = errorOf(2500, 0.0625, [](double t) { return t < 20 || t > 2480 ? 1 : NAN; });
+        QCOMPARE(outcomesOf(pieces, {{"mask", "g8273.2-d"}}), "max_te_l Not tested");
+    }
+
     void theFiltersHaveTheGainsOfTheFirstOrder()
     {
         for (const double hertz : {0.01, 0.1, 1.0}) {
