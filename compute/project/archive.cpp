@@ -33,7 +33,7 @@ ZipWriter::ZipWriter(const std::filesystem::path& path, std::stop_token stop,
         auto& writer = *static_cast<ZipWriter*>(self);
         try {
             writer.write({static_cast<const char*>(bytes), size});
-            } catch (const std::exception&) {
+        } catch (const std::exception&) {
             writer.m_failure = std::current_exception();
             writer.m_discards = true;
         }

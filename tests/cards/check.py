@@ -20,7 +20,9 @@ CLANG = "clang-15"  # The release that Debian 12's libclc and rocm-device-libs a
 MOST_LOCAL_BYTES = 32768
 
 # libclc lacks this function, which NVIDIA's driver has. Like that, the stand-in reads a constant at run time.
-OFFSET_STAND_IN = "constant volatile uint launchOffsets[3] = {0, 1, 1};\n#define get_global_offset(d) launchOffsets[d]\n"
+OFFSET_STAND_IN = (
+    "constant volatile uint launchOffsets[3] = {0, 1, 1};\n#define get_global_offset(d) launchOffsets[d]\n"
+)
 
 
 @dataclass(frozen=True)
@@ -175,7 +177,9 @@ def check(program: Program, cards: list[Card]) -> tuple[list[str], list[str]]:
     rows = []
     for name in sorted({name for built in builds.values() for name in built.kernels}):
         kernels = [builds[card].kernels.get(name) if card in builds else None for card in cards]
-        cells = "".join(f"{kernel.registers:>6}/{kernel.spilled_bytes:<3}" if kernel else f"{'-':>7}   " for kernel in kernels)
+        cells = "".join(
+            f"{kernel.registers:>6}/{kernel.spilled_bytes:<3}" if kernel else f"{'-':>7}   " for kernel in kernels
+        )
         local_bytes = max(kernel.local_bytes for kernel in kernels if kernel)
         rows.append(f"{program.file.stem:<22}{name:<22}{cells}{local_bytes:>8}")
     return rows, faults
@@ -196,7 +200,8 @@ def main() -> int:
         chosen = [
             program
             for program in programs
-            if (program.is_usual or not arguments.quick) and program.file.stem.startswith(tuple(arguments.names or [""]))
+            if (program.is_usual or not arguments.quick)
+            and program.file.stem.startswith(tuple(arguments.names or [""]))
         ]
         for rows, found in pool.map(lambda program: check(program, cards), chosen):
             print("\n".join(rows), flush=True)

@@ -166,8 +166,9 @@ void applyComments(const std::vector<std::string_view>& lines, ClockReadings& re
             if (const auto interval = intervalIn(clause);
                 interval > 0 && !options.tau0 && !readings.tau0 && (readings.stamps.empty() || readings.sensor)) {
                 readings.tau0 = interval;
-                input.assumptions.push_back(
-                    {Phrase::format("The sample interval is that of {}.", inQuotes(clause)), "tau0"});
+                const Message guess{Phrase::format("The sample interval is that of {}.", inQuotes(clause)), "tau0"};
+                if (std::ranges::count(input.assumptions, guess) == 0)
+                    input.assumptions.push_back(guess);
             }
         }
     }

@@ -311,6 +311,19 @@ private slots:
             QCOMPARE(driver.node().whyOutOfDate(result), "");
     }
 
+    void anOwnStepThatIsNotFilledInYetOutlastsTheLiveRun()
+    {
+        Driver driver;
+        driver.open({m_counts});
+        driver.click("run");
+        driver.waitForJobs();
+        driver.trigger("Add own Keep a list of genes");
+        driver.waitForJobs();
+        driver.clickRow(0);
+        driver.clickRow(1);
+        QCOMPARE(driver.find<QLineEdit>("keep-genes").text(), "");
+    }
+
     void aSelectionReachesAResultWithFewerRows()
     {
         Driver driver;

@@ -18,6 +18,14 @@ Settings valuesOf(const ParameterForm& main, const ParameterForm& advanced)
     return values;
 }
 
+/// A recipe lacks the steps that are off or not filled in yet, so the node's are shown if they do the same.
+pipeline::Steps ownStepsToShow(const DatasetNode& node, const pipeline::Recipe& recipe)
+{
+    const pipeline::Steps drafted = node.ownStepsOf(recipe.analysis);
+    const pipeline::Steps used = pipeline::ownStepsIn(recipe.steps);
+    return pipeline::inEffect(drafted) == used ? drafted : used;
+}
+
 Settings draftOf(const DatasetNode& node, const std::string& analysis)
 {
     return node.parameters.contains(analysis) ? node.parameters.at(analysis) : Settings();
@@ -117,7 +125,7 @@ void SettingsPanel::follow()
     if (hasData && (hasTurned || isRenewed) && result &&
         m_analyses->findData(qText(result->record().recipe.analysis)) >= 0)
         showAnalysis(result->record().recipe.analysis, result->record().recipe.parameters,
-                     pipeline::ownStepsIn(result->record().recipe.steps));
+                     ownStepsToShow(*m_node, result->record().recipe));
     else if (hasData && (isOtherData || oldItem != m_item || isSetUpAnew))
         showAnalysis(m_node->analysis, draftOf(*m_node, m_node->analysis), m_node->ownStepsOf(m_node->analysis));
     // A step that fails stays in view until it is mended, whichever result of its analysis is shown.
