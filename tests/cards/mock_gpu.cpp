@@ -28,6 +28,7 @@
 #include <thread>
 #include <vector>
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the replacement is a cast.
 #define DRIVER(function) reinterpret_cast<decltype(function)*>(dlsym(RTLD_NEXT, #function))
 
 namespace {
