@@ -9,7 +9,7 @@ spectau_layer(device GLUE PUBLIC spectau_base PRIVATE spectau_kernels OpenCL::Op
 target_include_directories(spectau_device SYSTEM PRIVATE ${CLBLAST_HEADERS} ${OpenMpi_INCLUDE_DIRS})
 target_compile_definitions(spectau_device PRIVATE CL_TARGET_OPENCL_VERSION=120)
 
-spectau_layer(numerics PUBLIC spectau_data Eigen3::Eigen PRIVATE PkgConfig::Fftw)
+spectau_layer(numerics PUBLIC spectau_data Eigen3::Eigen PRIVATE PkgConfig::Fftw PkgConfig::MuParser)
 spectau_layer(io
     PUBLIC spectau_data cereal::cereal
     PRIVATE ZLIB::ZLIB PkgConfig::Nettle PkgConfig::Archive PkgConfig::Images
@@ -17,7 +17,7 @@ spectau_layer(io
 spectau_layer(steps PUBLIC spectau_data PRIVATE spectau_numerics)
 spectau_layer(analyses
     PUBLIC spectau_device spectau_numerics
-    PRIVATE spectau_io spectau_kernels)
+    PRIVATE spectau_io spectau_kernels nlohmann_json::nlohmann_json)
 target_include_directories(spectau_analyses SYSTEM PRIVATE ${BOOST_HEADERS})
 spectau_layer(pipeline GLUE PUBLIC spectau_io spectau_steps spectau_analyses PRIVATE nlohmann_json::nlohmann_json)
 spectau_layer(project GLUE PUBLIC spectau_pipeline PRIVATE PkgConfig::Archive nlohmann_json::nlohmann_json)

@@ -116,12 +116,13 @@ foreach(kind clock cube graph table devices)
     add_dependencies(spectau-${kind}-bench spectau-cli)
 endforeach()
 target_link_libraries(spectau-cube-bench PRIVATE spectau_ui_figures)
+target_compile_definitions(spectau-cube-bench PRIVATE SPECTAU_PYTHON="${Python3_EXECUTABLE}")
 target_link_libraries(spectau-devices-bench PRIVATE nlohmann_json::nlohmann_json spectau_ui_widgets)
 target_link_libraries(spectau-table-bench PRIVATE spectau_test_support)
 
 # The tests of kernels run again on a simulated GPU, which finds races and stray accesses.
 set(kernel_tests ntf/sweeper pca/nipals pca/solvers cluster/assigner cluster/trees graph/engine graph/forces clock/deviations
-    common/device_passes)
+    common/device_passes prediction/linear_scores)
 list(TRANSFORM kernel_tests PREPEND compute/analyses/)
 foreach(name compute/device/streaming compute/device/wide ${kernel_tests})
     add_test(NAME oclgrind/${name}

@@ -126,13 +126,11 @@ void addFileFlags(CLI::App& command, Request& request, const std::vector<Kind>& 
 
 void addExportFlags(CLI::App& command, const Analysis& analysis, Request& request)
 {
-    for (const pipeline::Export& each : catalog::exports()) {
-        const bool isNamed = each.analyses.empty() || std::ranges::count(each.analyses, analysis.name) > 0;
-        if (!isNamed || std::ranges::count(analysis.kinds, each.kind) == 0)
-            continue;
-        const auto set = [&request, &each](const std::string& path) { request.exports[&each] = path; };
+    for (const pipeline::Export* each : catalog::exportsOf(analysis)) {
+        const auto set = [&request, each](const std::string& path) { request.exports[each] = path; };
         command
-            .add_option_function<std::string>(each.flag(), set, each.help + ": " + io::endingsInWords(each.fileTypes))
+            .add_option_function<std::string>(each->flag(), set,
+                                              each->help + ": " + io::endingsInWords(each->fileTypes))
             ->type_name("FILE")
             ->group("Output");
     }

@@ -165,7 +165,7 @@ private:
             m_texts.push_back(pipeline::jsonOf(record));
         } else if (prints) {
             m_environment.out << (number > 1 ? "\n" : "") << "Result " << number << ": " << record.recipe.analysis
-                              << " of " << record.recipe.input.path.filename().string() << '\n';
+                              << " of " << record.recipe.input.name() << '\n';
             printRecord(record, m_environment.out, m_environment.errors);
         }
         if (!m_request.report.empty())

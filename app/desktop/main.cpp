@@ -19,7 +19,7 @@ using namespace spectau;
 
 ui::ReportItem itemOf(const project::SavedResult& result)
 {
-    return ui::reportItemOf(result, result.record.recipe.input.path.filename().string());
+    return ui::reportItemOf(result, result.record.recipe.input.name());
 }
 
 void writePlot(const project::SavedResult& result, const std::filesystem::path& path, std::optional<double> width)

@@ -13,11 +13,12 @@
 namespace spectau::gdal {
 namespace {
 
-GDALDatasetH create(const char* driver, const std::string& name, const Shape& shape, std::vector<const char*> options)
+GDALDatasetH create(const char* driver, const std::string& name, const Shape& shape, GDALDataType type,
+                    std::vector<const char*> options)
 {
     options.push_back(nullptr);
     GDALDatasetH made = GDALCreate(GDALGetDriverByName(driver), Folder::pathOf(name).c_str(), int(shape[1]),
-                                   int(shape[0]), int(shape[2]), GDT_Float32, options.data());
+                                   int(shape[0]), int(shape[2]), type, options.data());
     if (!made)
         throw OutputError("GDAL cannot write it: {}", CPLGetLastErrorMsg());
     return made;
@@ -32,6 +33,17 @@ void setPlace(GDALDatasetH image, io::GeoTransform transform, const std::string&
         GDALSetSpatialRef(image, system);
         OSRRelease(system);
     }
+}
+
+void setPalette(GDALRasterBandH band, const std::vector<std::uint32_t>& colours)
+{
+    GDALColorTableH table = GDALCreateColorTable(GPI_RGB);
+    for (int value = 0; const std::uint32_t colour : colours) {
+        const GDALColorEntry entry{short(colour >> 16 & 0xFF), short(colour >> 8 & 0xFF), short(colour & 0xFF), 255};
+        GDALSetColorEntry(table, value++, &entry);
+    }
+    GDALSetRasterColorTable(band, table);
+    GDALDestroyColorTable(table);
 }
 
 void setItem(GDALDatasetH image, const io::RasterItem& item)
@@ -112,7 +124,7 @@ std::string projectionOf(const std::vector<io::NamedFile>& files)
 std::string enviHeaderFor(const std::string& wellKnownText)
 {
     const Folder folder({});
-    setPlace(owned(create("ENVI", "pixel.img", {1, 1, 1}, {})).get(), {1, 1, 0, 1, 0, -1}, wellKnownText);
+    setPlace(owned(create("ENVI", "pixel.img", {1, 1, 1}, GDT_Float32, {})).get(), {1, 1, 0, 1, 0, -1}, wellKnownText);
     return Folder::contentOf("pixel.hdr");
 }
 
@@ -120,19 +132,24 @@ std::string enviHeaderFor(const std::string& wellKnownText)
 /// file, with no copy through this process. GDAL's own streamable layout is broken in version 3.10.
 std::string startOfGeoTiff(const io::GeoTiffPlan& plan)
 {
-    const bool isBig = elementCount(plan.shape) * sizeof(float) > 4'000'000'000;
+    const bool hasPalette = !plan.palette.empty();
+    const std::size_t valueSize = hasPalette ? 1 : sizeof(float);
+    const bool isBig = elementCount(plan.shape) * valueSize > 4'000'000'000;
     {
-        const Dataset image = owned(create("GTiff", "start.tif", plan.shape,
+        const Dataset image = owned(create("GTiff", "start.tif", plan.shape, hasPalette ? GDT_Byte : GDT_Float32,
                                            {"SPARSE_OK=YES", "INTERLEAVE=PIXEL", "BLOCKYSIZE=1",
-                                            "PHOTOMETRIC=MINISBLACK", isBig ? "BIGTIFF=YES" : "BIGTIFF=NO"}));
-        GDALSetRasterNoDataValue(GDALGetRasterBand(image.get(), 1), missingValue);
+                                            hasPalette ? "PHOTOMETRIC=PALETTE" : "PHOTOMETRIC=MINISBLACK",
+                                            isBig ? "BIGTIFF=YES" : "BIGTIFF=NO"}));
+        GDALSetRasterNoDataValue(GDALGetRasterBand(image.get(), 1), hasPalette ? 0 : missingValue);
+        if (hasPalette)
+            setPalette(GDALGetRasterBand(image.get(), 1), plan.palette);
         for (const io::RasterItem& item : plan.items)
             setItem(image.get(), item);
         if (plan.transform)
             setPlace(image.get(), *plan.transform, plan.wellKnownText);
     }
     return TiffStart(Folder::contentOf("start.tif"), isBig)
-        .beforeLines(plan.shape[0], plan.shape[1] * plan.shape[2] * sizeof(float));
+        .beforeLines(plan.shape[0], plan.shape[1] * plan.shape[2] * valueSize);
 }
 
 } // namespace spectau::gdal

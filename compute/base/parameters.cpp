@@ -178,6 +178,12 @@ std::string Parameter::shown(std::string_view text) const
         return whenUnset;
     if (type == Type::Switch)
         return text == "true" ? "Yes" : "No";
+    if (naming == Naming::Regions) {
+        std::vector<std::string> names;
+        for (const std::string_view region : split(text, ";"))
+            names.emplace_back(region.substr(0, region.rfind(':')));
+        return listed(names, 12);
+    }
     if (const auto value = toNumber(text); value && !unit.empty())
         return withUnit(*value, unit, 12);
     std::vector<std::string> labels;

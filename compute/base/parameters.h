@@ -26,7 +26,8 @@ struct Choice {
 struct Parameter {
     enum class Type : std::uint8_t { Integer, Real, Text, Switch, OneOf, ManyOf };
     /// What its text names, so that a form can offer those. Clocks may be several, with commas between.
-    enum class Naming : std::uint8_t { Nothing, RowAnnotation, ColumnAnnotation, ColumnGroup, Clocks, Colour };
+    /// Regions are no field of a form: the window gives those that are drawn on the image.
+    enum class Naming : std::uint8_t { Nothing, RowAnnotation, ColumnAnnotation, ColumnGroup, Clocks, Colour, Regions };
 
     /// Another setting, or a trait of the data such as "kind" or "format", on which a parameter's effect depends.
     struct Condition {

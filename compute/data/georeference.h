@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -18,6 +19,17 @@ struct Georeference {
     std::vector<std::uint16_t> geoKeys = {};
     std::vector<double> geoNumbers = {};
     std::string geoText = {};
+
+    enum class Unit : std::uint8_t { Unknown, Metres, Feet, Degrees };
+
+    /// Of its coordinates, as far as the words of its projection say.
+    [[nodiscard]] Unit unit() const;
+
+    /// The x and y of a point that lies so many pixels down and across from the top left corner.
+    [[nodiscard]] std::array<double, 2> at(double row, double column) const;
+
+    /// The width and the height of a pixel in that row on the ground. They are 0 if the unit is not known.
+    [[nodiscard]] std::array<double, 2> metresOfPixel(double row) const;
 
     /// Of the image that starts at this pixel, with pixels so many times as large.
     [[nodiscard]] Georeference from(std::size_t row, std::size_t column, std::size_t factor = 1) const;

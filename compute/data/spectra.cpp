@@ -80,12 +80,7 @@ Spectra Spectra::resampled(const TensorAxis& onto, std::size_t bands) const
 
 std::optional<std::size_t> firstBandApart(std::span<const double> some, std::span<const double> other)
 {
-    std::vector<double> steps;
-    for (std::size_t k = 1; k < some.size(); ++k)
-        if (std::isfinite(some[k] - some[k - 1]))
-            steps.push_back(std::abs(some[k] - some[k - 1]));
-    std::ranges::sort(steps);
-    const double allowed = steps.empty() ? 0 : steps[steps.size() / 2] / 4;
+    const double allowed = TensorAxis{.coordinates = {some.begin(), some.end()}}.usualStep() / 4;
     for (std::size_t k = 0; k < std::min(some.size(), other.size()); ++k)
         if (std::abs(some[k] - other[k]) > allowed + 1e-5 * std::abs(some[k]))
             return k;

@@ -16,6 +16,8 @@ Table Table::picked(const std::vector<std::uint32_t>& rows, const std::vector<st
 {
     Table result = relabelled(rows, values.picked({rows, columns}));
     result.names = names.picked(columns);
+    if (bands)
+        result.bands = bands->picked(columns);
     for (Annotation& annotation : result.columnAnnotations)
         annotation.values = annotation.values.picked(columns);
     return result;

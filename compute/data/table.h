@@ -2,6 +2,7 @@
 
 #include "data/array.h"
 #include "data/labels.h"
+#include "data/spectral_axis.h"
 
 #include <string>
 #include <string_view>
@@ -27,6 +28,8 @@ struct Table {
     std::vector<Annotation> rowAnnotations = {};
     std::vector<Annotation> columnAnnotations = {};
     GeneAxis geneAxis = GeneAxis::Unstated;
+    std::optional<TensorAxis> bands = {};     ///< Set if each row is a spectrum, and these are its columns.
+    ValueKind valueKind = ValueKind::Unknown; ///< Of those spectra.
 
     [[nodiscard]] std::size_t rows() const { return values.rows(); }
     [[nodiscard]] std::size_t columns() const { return values.columns(); }

@@ -136,6 +136,36 @@ system::Bytes decompressed(const system::Bytes& bytes, const std::stop_token& st
     }
 }
 
+std::string zipOf(const std::vector<Member>& members)
+{
+    constexpr std::size_t mostOverhead = 1024;
+    std::size_t room = mostOverhead;
+    for (const Member& member : members)
+        room += member.bytes.view.size() + mostOverhead;
+    std::string zip(room, '\0');
+    std::size_t used = 0;
+    const auto require = [](auto status) {
+        if (status < 0)
+            throw OutputError("the archive cannot be made");
+    };
+    const Archive own(archive_write_new(), archive_write_free);
+    require(archive_write_set_format_zip(own.get()));
+    require(archive_write_zip_set_compression_store(own.get()));
+    require(archive_write_open_memory(own.get(), zip.data(), room, &used));
+    for (const auto& [name, bytes] : members) {
+        const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(), archive_entry_free);
+        archive_entry_set_pathname(entry.get(), name.c_str());
+        archive_entry_set_mode(entry.get(), AE_IFREG | 0644);
+        archive_entry_set_size(entry.get(), std::int64_t(bytes.view.size()));
+        require(archive_write_header(own.get(), entry.get()));
+        for (std::size_t at = 0; at < bytes.view.size(); at += bytesAtOnce)
+            require(archive_write_data(own.get(), &bytes.view[at], std::min(bytesAtOnce, bytes.view.size() - at)));
+    }
+    require(archive_write_close(own.get()));
+    zip.resize(used);
+    return zip;
+}
+
 std::optional<Member> dataMemberOf(std::string_view bytes, std::size_t fileSize, const std::stop_token& stop)
 {
     if (!bytes.starts_with("PK\x03\x04") && !isTar(bytes))

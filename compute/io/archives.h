@@ -21,6 +21,9 @@ struct Member {
     system::Bytes bytes;
 };
 
+/// A zip archive that stores the members as they are. The same members give the same bytes.
+[[nodiscard]] std::string zipOf(const std::vector<Member>& members);
+
 /// The one file of an archive that holds its data, beside notes and licences. Nothing if the bytes are no archive, or
 /// if that is not plain.
 [[nodiscard]] std::optional<Member> dataMemberOf(std::string_view bytes, std::size_t fileSize,

@@ -9,6 +9,7 @@ namespace spectau::io {
 [[nodiscard]] Reader matReader();
 [[nodiscard]] Reader npyReader();
 [[nodiscard]] Reader npzReader();
+[[nodiscard]] Reader factorsReader();
 [[nodiscard]] Reader hdf5Reader();
 [[nodiscard]] Reader tiffReader();
 [[nodiscard]] Reader pngReader();
@@ -19,6 +20,7 @@ namespace spectau::io {
 [[nodiscard]] Reader spbReader();
 [[nodiscard]] Reader delimitedTableReader();
 [[nodiscard]] Reader spectraTextReader();
+[[nodiscard]] Reader spectrumFilesReader();
 [[nodiscard]] Reader gctReader();
 [[nodiscard]] Reader seriesMatrixReader();
 [[nodiscard]] Reader softReader();

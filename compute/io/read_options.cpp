@@ -20,8 +20,9 @@ void ReadOptions::describe(Describer& describer)
         .unset("automatic")
         .onlyWith("format-takes-variable", {"true"});
     describer
-        .add(stacks, {"stack", "With the like images beside it",
-                      "Read all grey images of its folder as bands, as naming the folder does"})
+        .add(stacks,
+             {"stack", "With the like files beside it",
+              "Read all grey images of its folder as bands, or all its spectra as samples, as naming the folder does"})
         .onlyWith("format-takes-stack", {"true"});
     describer.add(encoding, {"encoding", "Encoding", "Of text files that are not Unicode, such as windows-1250"})
         .proposing({{"windows-1252", "Western"},

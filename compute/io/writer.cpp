@@ -11,7 +11,7 @@ std::size_t indexOfType(const FileTypes& types, const std::filesystem::path& pat
 {
     const std::string ending = toLower(path.extension().string());
     for (std::size_t i = 0; i < types.size(); ++i)
-        if (std::ranges::count(types[i].endings, ending) > 0)
+        if (types[i].takesAnyEnding || std::ranges::count(types[i].endings, ending) > 0)
             return i;
     throw UsageError("{} must end in {}", inQuotes(path.filename().string()), endingsInWords(types));
 }

@@ -13,6 +13,7 @@ struct FileType {
     std::vector<std::string> endings; ///< In lower case. A dialog proposes the first.
     /// The files that writing to a path makes, if those are more than that one.
     std::vector<std::filesystem::path> (*filesFor)(const std::filesystem::path&) = nullptr;
+    bool takesAnyEnding = false; ///< It is the only type for its purpose, and its reader goes by the content.
 };
 
 using FileTypes = std::vector<FileType>;

@@ -26,6 +26,8 @@ namespace spectau::io {
 /// Three axes as float32, with their wavelengths and georeference.
 [[nodiscard]] Writer<Tensor> enviWriter();
 [[nodiscard]] Writer<Tensor> geoTiffWriter();
+/// Both write a tensor that has categories as bytes, with its colours. This one declares the file of their names too.
+[[nodiscard]] Writer<Tensor> geoTiffClassWriter();
 
 [[nodiscard]] Writer<Spectra> enviLibraryWriter();
 /// With a column for each spectrum.

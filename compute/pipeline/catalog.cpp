@@ -9,6 +9,7 @@
 #include "analyses/graph/traits.h"
 #include "analyses/ntf/ntf.h"
 #include "analyses/pca/pca.h"
+#include "analyses/prediction/prediction.h"
 #include "io/formats.h"
 #include "pipeline/export/exports.h"
 #include "steps/steps.h"
@@ -42,58 +43,24 @@ std::vector<std::string> algorithmsWithWeights()
 const std::vector<io::Reader>& readers()
 {
     static const std::vector<io::Reader> all{
-        io::npyReader(),
-        io::matReader(),
-        io::npzReader(),
-        io::workbookReader(),
-        io::tenXReader(),
-        io::annDataReader(),
-        io::loomReader(),
-        io::gctxReader(),
-        io::hdf5Reader(),
-        io::netCdfReader(),
-        io::gctReader(),
-        io::seriesMatrixReader(),
-        io::softReader(),
-        io::matrixMarketTableReader(),
-        io::tiffReader(),
-        io::pngReader(),
-        io::jpeg2000Reader(),
-        io::imagineReader(),
-        io::lanReader(),
-        io::spbReader(),
-        io::enviReader(),
-        io::dimacsReader(),
-        io::matrixMarketGraphReader(),
-        io::graphMlReader(),
-        io::gexfReader(),
-        io::gmlReader(),
-        io::pajekReader(),
-        io::jsonGraphReader(),
-        io::dotReader(),
-        io::gdfReader(),
-        io::ucinetReader(),
-        io::vnaReader(),
-        io::tgfReader(),
-        io::lglReader(),
-        io::sifReader(),
-        io::metisReader(),
-        io::adjacencyReader(),
-        io::timeLabReader(),
-        io::rinexClockReader(),
-        io::cggttsReader(),
-        io::stable32Reader(),
-        io::ticcReader(),
-        io::counterReader(),
-        io::linuxptpReader(),
-        io::loopstatsReader(),
-        io::peerstatsReader(),
-        io::chronyReader(),
-        io::sp3Reader(),
-        io::spectraTextReader(),
-        io::edgeListReader(),
-        io::clockColumnsReader(),
-        io::delimitedTableReader(),
+        io::npyReader(),          io::matReader(),          io::factorsReader(),
+        io::npzReader(),          io::workbookReader(),     io::tenXReader(),
+        io::annDataReader(),      io::loomReader(),         io::gctxReader(),
+        io::hdf5Reader(),         io::netCdfReader(),       io::gctReader(),
+        io::seriesMatrixReader(), io::softReader(),         io::matrixMarketTableReader(),
+        io::tiffReader(),         io::pngReader(),          io::jpeg2000Reader(),
+        io::imagineReader(),      io::lanReader(),          io::spbReader(),
+        io::enviReader(),         io::dimacsReader(),       io::matrixMarketGraphReader(),
+        io::graphMlReader(),      io::gexfReader(),         io::gmlReader(),
+        io::pajekReader(),        io::jsonGraphReader(),    io::dotReader(),
+        io::gdfReader(),          io::ucinetReader(),       io::vnaReader(),
+        io::tgfReader(),          io::lglReader(),          io::sifReader(),
+        io::metisReader(),        io::adjacencyReader(),    io::timeLabReader(),
+        io::rinexClockReader(),   io::cggttsReader(),       io::stable32Reader(),
+        io::ticcReader(),         io::counterReader(),      io::linuxptpReader(),
+        io::loopstatsReader(),    io::peerstatsReader(),    io::chronyReader(),
+        io::sp3Reader(),          io::spectraTextReader(),  io::spectrumFilesReader(),
+        io::edgeListReader(),     io::clockColumnsReader(), io::delimitedTableReader(),
     };
     return all;
 }
@@ -134,9 +101,19 @@ const std::vector<pipeline::Export>& exports()
 {
     static const std::vector<pipeline::Export> all{
         pipeline::cubeExport(),     pipeline::mapsExport(),    pipeline::fractionsExport(), pipeline::modelExport(),
-        pipeline::residualExport(), pipeline::libraryExport(), pipeline::treesExport(),     pipeline::graphExport(),
-        pipeline::recordExport(),   pipeline::kalibrExport()};
+        pipeline::residualExport(), pipeline::libraryExport(), pipeline::factorsExport(),   pipeline::classesExport(),
+        pipeline::treesExport(),    pipeline::graphExport(),   pipeline::recordExport(),    pipeline::kalibrExport()};
     return all;
+}
+
+std::vector<const pipeline::Export*> exportsOf(const Analysis& analysis)
+{
+    std::vector<const pipeline::Export*> found;
+    for (const pipeline::Export& each : exports())
+        if ((each.analyses.empty() || std::ranges::count(each.analyses, analysis.name) > 0) &&
+            std::ranges::count(analysis.kinds, each.kind) > 0)
+            found.push_back(&each);
+    return found;
 }
 
 const std::vector<steps::Step>& steps()
@@ -148,6 +125,7 @@ const std::vector<steps::Step>& steps()
         subtraction(),
         axisOrder(),
         wavelengths(),
+        onTables(wavelengths()),
         calibration(),
         pixelMask(),
         transposing(),
@@ -161,10 +139,31 @@ const std::vector<steps::Step>& steps()
         tableCrop(),
         graphCrop(),
         clockCrop(),
+        fluorescenceCorrection(),
         bandChoice(),
+        onTables(bandChoice()),
         scatterMask(),
+        despiking(),
+        onTables(despiking()),
         binning(),
+        resampling(),
+        onTables(resampling()),
+        absorbance(),
+        onTables(absorbance()),
+        baselineRemoval(),
+        onTables(baselineRemoval()),
+        continuumRemoval(),
+        onTables(continuumRemoval()),
+        savitzkyGolay(),
+        onTables(savitzkyGolay()),
+        standardNormalVariate(),
+        onTables(standardNormalVariate()),
+        scatterCorrection(),
+        onTables(scatterCorrection()),
         normalising(),
+        onTables(normalising()),
+        bandMath(),
+        onTables(bandMath()),
         reduction(),
         sampleChoice(),
         duplicateMerging(),
@@ -196,10 +195,24 @@ const std::vector<steps::Step>& steps()
 const std::vector<Analysis>& analyses()
 {
     static const std::vector<Analysis> all{
-        ntf::analysis(),         ntf::rankSurvey(),         ntf::unmixing(),     pca::analysis(),
-        cube::minimumNoise(),    cube::projection(),        cluster::analysis(), cluster::clusterSweep(),
-        cluster::coexpression(), graph::analysis(),         clock::analysis(),   clock::dataSheet(),
-        clock::corneredHat(),    clock::dynamicStability(), clock::spectrum(),
+        ntf::analysis(),
+        ntf::rankSurvey(),
+        ntf::unmixing(),
+        pca::analysis(),
+        cube::minimumNoise(),
+        prediction::regionStatistics(),
+        prediction::partialLeastSquares(),
+        prediction::classification(),
+        prediction::application(),
+        cluster::analysis(),
+        cluster::clusterSweep(),
+        cluster::coexpression(),
+        graph::analysis(),
+        clock::analysis(),
+        clock::dataSheet(),
+        clock::corneredHat(),
+        clock::dynamicStability(),
+        clock::spectrum(),
     };
     return all;
 }

@@ -24,6 +24,9 @@ namespace spectau::catalog {
 /// In the order of their flags and menu entries.
 [[nodiscard]] const std::vector<pipeline::Export>& exports();
 
+/// Those whose flags an analysis has.
+[[nodiscard]] std::vector<const pipeline::Export*> exportsOf(const Analysis& analysis);
+
 /// In the order in which their flags apply. Those of one name stand together.
 [[nodiscard]] const std::vector<steps::Step>& steps();
 [[nodiscard]] const std::vector<Analysis>& analyses();

@@ -123,8 +123,9 @@ Settings typedStepsOf(const Invocation& invocation)
 AnalysisRecord runInvocation(const Source& source, const Invocation& invocation, const Loaded& input,
                              const device::DeviceOptions& deviceOptions, const JobControl& control)
 {
-    const Proposal proposal =
-        invocation.takesProposal ? proposalFor(*input.data, input.format, typedStepsOf(invocation)) : Proposal();
+    const Proposal proposal = invocation.takesProposal
+                                  ? proposalFor(*input.data, input.format, typedStepsOf(invocation), source.path)
+                                  : Proposal();
     const Additions additions = invocation.takesProposal ? additionsFor(invocation, proposal) : Additions();
     checkUsed(invocation, additions, input.traits());
     AnalysisRecord record = run(recipeOf(source, invocation, additions), deviceOptions, control, &input);

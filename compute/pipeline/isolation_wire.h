@@ -47,10 +47,16 @@ void serialize(auto& archive, spectau::Edges& edges)
     archive(from, to, weights, attributes, areWeightsChosen);
 }
 
+void serialize(auto& archive, spectau::TensorAxis& axis)
+{
+    auto& [name, quantity, unit, coordinates, widths, labels] = axis;
+    archive(name, quantity, unit, coordinates, widths, labels);
+}
+
 void serialize(auto& archive, spectau::Table& table)
 {
-    auto& [idName, ids, names, values, rowAnnotations, columnAnnotations, geneAxis] = table;
-    archive(idName, ids, names, values, rowAnnotations, columnAnnotations, geneAxis);
+    auto& [idName, ids, names, values, rowAnnotations, columnAnnotations, geneAxis, bands, valueKind] = table;
+    archive(idName, ids, names, values, rowAnnotations, columnAnnotations, geneAxis, bands, valueKind);
 }
 
 void serialize(auto& archive, spectau::SummaryField& field)

@@ -2,9 +2,11 @@
 
 #include "base/stopwatch.h"
 #include "base/text.h"
+#include "data/spectral_table.h"
 #include "io/guarded.h"
 #include "io/refusals.h"
 #include "pipeline/catalog.h"
+#include "pipeline/cube_proposal.h"
 
 #include <set>
 
@@ -102,7 +104,7 @@ Source fileIn(Source folder)
     }
     io::refuseKnownFolders(folder.path);
     throw InputError("it is a folder, but holds neither {}", joined(known, " nor "))
-        .withRemedy("give a file inside it")
+        .withRemedy("give a file or a folder inside it")
         .within(folder.path.string());
 }
 
@@ -117,6 +119,18 @@ bool isOneDataset(const std::filesystem::path& folder)
     } catch (const InputError&) {
         return true; // Reading it will say which file is damaged.
     }
+}
+
+/// What holds for spectra in any format: a table may be one of spectra, and a capture may have references beside it.
+void noteSpectra(Dataset& data, const io::Reader& reader, io::Input& input)
+{
+    if (auto* table = std::get_if<Table>(&data); table && !reader.holdsGenes)
+        std::ranges::move(recogniseSpectra(*table), std::back_inserter(input.assumptions));
+    const auto* tensor = std::get_if<Tensor>(&data);
+    if (Settings references = tensor ? referencesBeside(input.path(), *tensor) : Settings(); !references.empty())
+        input.notice(Phrase::format("The values are a camera's counts, and {} lies beside them.",
+                                    std::filesystem::path(references["white"]).filename().string()),
+                     "white", "For reflectance, give --white and --dark, or --suggested.");
 }
 
 Loaded loadFile(const Source& source, std::vector<Kind> wanted, const std::stop_token& stop, std::size_t mostText,
@@ -135,7 +149,9 @@ Loaded loadFile(const Source& source, std::vector<Kind> wanted, const std::stop_
         io::readGuarded(input, [&] {
             chosen = chooseReader(input);
             input.files.resize(1); // Other readers may have looked at files beside it.
-            data = std::make_shared<const Dataset>(chosen.reader->read(input));
+            Dataset read = chosen.reader->read(input);
+            noteSpectra(read, *chosen.reader, input);
+            data = std::make_shared<const Dataset>(std::move(read));
         });
         if (const std::string_view line = input.text() ? input.text()->guessedLine() : ""; !line.empty())
             input.assumptions.push_back(

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "io/arrays/plain_array.h"
+#include "io/cube/cube_files.h"
 #include "io/table/sheets.h"
 
 #include <algorithm>
@@ -93,6 +94,31 @@ Tensor readOtherCube(const Source& main, const std::string& name, const std::sto
     if (!isOneOf(loaded.format, {"npy", "npz", "mat", "hdf5"}))
         throw InputError("it is a table, not an image").withRemedy("save it as NPY, TIFF or PNG").within(path.string());
     return Tensor::of(matrix->values.reshaped({matrix->rows(), matrix->columns(), 1}));
+}
+
+Table readOtherTable(const Source& main, const std::string& name, const std::stop_token& stop)
+{
+    return std::get<Table>(*load({filesNamed(name, main.path).at(0)}, {Kind::Table}, stop).data);
+}
+
+Spectra readOtherSpectra(const Source& main, const std::string& names)
+{
+    std::vector<fs::path> paths;
+    for (const fs::path& path : filesNamed(names, main.path))
+        std::ranges::move(filesAmong({path}), std::back_inserter(paths));
+    Spectra all;
+    for (const fs::path& path : paths) {
+        Spectra own = io::readSpectra(path);
+        if (own.names.size() == 1 && paths.size() > 1)
+            own.names[0] = path.stem().string();
+        if (all.values.empty())
+            all.axis = own.axis;
+        else
+            own = own.resampled(all.axis, all.values[0].size());
+        std::ranges::move(own.names, std::back_inserter(all.names));
+        std::ranges::move(own.values, std::back_inserter(all.values));
+    }
+    return all;
 }
 
 std::vector<double> readOtherNumbers(const Source& main, const std::string& name)

@@ -18,8 +18,12 @@ namespace spectau::pipeline {
                                                          const std::string& column, Messages& warnings,
                                                          const std::stop_token& stop);
 
-/// The same for a cube, which is read with no options, and for the numbers that start the lines of a text.
+/// The same for a cube, a table and spectra, which are read with no options, and for the numbers that start the lines
+/// of a text.
 [[nodiscard]] Tensor readOtherCube(const Source& main, const std::string& name, const std::stop_token& stop);
+[[nodiscard]] Table readOtherTable(const Source& main, const std::string& name, const std::stop_token& stop);
+/// On the bands of the first file. Among several files, the only spectrum of one has that file's name.
+[[nodiscard]] Spectra readOtherSpectra(const Source& main, const std::string& names);
 [[nodiscard]] std::vector<double> readOtherNumbers(const Source& main, const std::string& name);
 
 struct OtherSheet {

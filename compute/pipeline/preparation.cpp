@@ -3,6 +3,8 @@
 #include "base/cancellation.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "data/moments.h"
+#include "data/spectral_table.h"
 #include "pipeline/catalog.h"
 #include "pipeline/other_records.h"
 
@@ -55,10 +57,28 @@ steps::StepContext contextOf(const Source& main, const steps::Step& step, steps:
     return {.read = [&](const std::string& names,
                         const std::string& column) { return readOthers(main, names, column, effects.warnings, stop); },
             .cube = [&](const std::string& name) { return readOtherCube(main, name, stop); },
+            .table = [&](const std::string& name) { return readOtherTable(main, name, stop); },
+            .spectra = [&](const std::string& names) { return readOtherSpectra(main, names); },
             .numbers = [&](const std::string& name) { return readOtherNumbers(main, name); },
             .sheet = readSheet,
             .poll = [&] { throwIfStopped(stop); },
             .report = report};
+}
+
+/// One spectrum that has values, from the middle of the data. Nothing if the step does not keep spectra as they lie.
+std::optional<Prepared::Preview> previewOf(const steps::Step& step, const Dataset& before, const Dataset& after)
+{
+    if (step.modelFlags.size() != step.parameters.size() || !bandsOf(before) || !bandsOf(after) ||
+        cellsOf(after).columns() < 3)
+        return std::nullopt;
+    const std::size_t rows = cellsOf(after).rows();
+    for (const std::uint32_t offset : evenlySpaced(rows, 97)) {
+        const std::size_t row = (rows / 2 + offset) % rows;
+        if (std::vector<double> values = cellsOf(after).row(row); Moments::of(values).count > 0)
+            return Prepared::Preview{{bandsOf(before)->coordinates, cellsOf(before).row(row)},
+                                     {bandsOf(after)->coordinates, std::move(values)}};
+    }
+    return std::nullopt;
 }
 
 /// Adds one step of a list to what has been prepared. If it throws, that is as it was.
@@ -82,6 +102,8 @@ void apply(const StepUse& listed, const Loaded& input, const JobControl& control
 
     const bool hasNews = changed || !effects.unused.empty();
     prepared.changes.push_back(hasNews ? effectOf(*prepared.data, changed ? *changed : *prepared.data, effects) : "");
+    if (auto preview = changed ? previewOf(chosen, *prepared.data, *changed) : std::nullopt)
+        prepared.previews[prepared.changes.size() - 1] = std::move(*preview);
     if (changed)
         prepared.data = std::make_shared<const Dataset>(std::move(*changed));
     std::ranges::move(effects.fields, std::back_inserter(prepared.effects.fields));

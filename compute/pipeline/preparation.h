@@ -20,6 +20,16 @@ struct Prepared {
     /// Set only by prepareUntilFailure(). The data are then those that went into that step.
     std::optional<Failure> failure = {};
 
+    /// One spectrum before and after a step.
+    struct Preview {
+        struct Curve {
+            std::vector<double> places; ///< Empty if the bands are only numbered.
+            std::vector<double> values;
+        };
+        Curve before, after;
+    };
+    std::map<std::size_t, Preview> previews = {}; ///< By the place in the list of each step that changes spectra.
+
     /// An input's own files, and then these.
     [[nodiscard]] io::InputFiles filesWith(io::InputFiles input) const;
 };

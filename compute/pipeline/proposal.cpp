@@ -1,6 +1,7 @@
 #include "pipeline/proposal.h"
 
 #include "pipeline/catalog.h"
+#include "pipeline/cube_proposal.h"
 #include "pipeline/table_proposal.h"
 
 #include <algorithm>
@@ -34,10 +35,12 @@ Messages Proposal::noticesOn(const Recipe& recipe) const
     return taken;
 }
 
-Proposal proposalFor(const Dataset& data, const std::string& format, const Settings& chosen)
+Proposal proposalFor(const Dataset& data, const std::string& format, const Settings& chosen,
+                     const std::filesystem::path& file)
 {
     if (const auto* table = std::get_if<Table>(&data))
-        return proposalForTable(*table, format, chosen);
+        return table->bands && !chosen.contains("transpose") ? proposalForSpectra(*table)
+                                                             : proposalForTable(*table, format, chosen);
     if (const auto* graph = std::get_if<Graph>(&data))
         return {.analysis = "graph", .parameters = {{"graph", {{"algorithm", algorithmFor(*graph, format)}}}}};
     if (const auto* record = std::get_if<ClockRecord>(&data)) {
@@ -47,9 +50,7 @@ Proposal proposalFor(const Dataset& data, const std::string& format, const Setti
                     .parameters = {{"stability", {{"time-error", "true"}, {"stat", "tdev,mtie"}}}}};
         return {"stability"};
     }
-    const auto axes = chosen.find("axes-are");
-    const bool isImage = axes == chosen.end() ? std::get<Tensor>(data).isImage : axes->second == "image";
-    return {.analysis = "ntf", .parameters = {{"ntf", isImage ? Settings{{"model", "nmf"}} : Settings()}}};
+    return proposalForCube(std::get<Tensor>(data), file, chosen);
 }
 
 std::string analysisAfterFeed(Kind kind)
@@ -59,8 +60,10 @@ std::string analysisAfterFeed(Kind kind)
 
 bool isQuickToAnalyse(const Dataset& data)
 {
+    // Spectra are looked at, and prepared, before they are analysed.
     if (const auto* table = std::get_if<Table>(&data))
-        return table->rows() * table->columns() <= (table->values.sparse() ? 200'000'000 : 10'000'000) &&
+        return !table->bands &&
+               table->rows() * table->columns() <= (table->values.sparse() ? 200'000'000 : 10'000'000) &&
                table->rows() > 2 && table->columns() > 2;
     if (const auto* graph = std::get_if<Graph>(&data))
         return graph->edgeCount() <= 5'000'000;

@@ -17,12 +17,14 @@ struct Proposal {
 };
 
 /// `format` is the reader's. `chosen` has the flags of steps that the user has asked for, which it works around.
-[[nodiscard]] Proposal proposalFor(const Dataset& data, const std::string& format, const Settings& chosen = {});
+/// With the `file` that the data were read from, it also looks at what lies beside that.
+[[nodiscard]] Proposal proposalFor(const Dataset& data, const std::string& format, const Settings& chosen = {},
+                                   const std::filesystem::path& file = {});
 
 /// The usual analysis of a result's table, such as scores. Empty where it is the same as for a file.
 [[nodiscard]] std::string analysisAfterFeed(Kind kind);
 
-/// Whether the first analysis of these data takes so little time that it can be run unasked.
+/// Whether the first analysis of these data is run unasked, as it is only if it is quick.
 [[nodiscard]] bool isQuickToAnalyse(const Dataset& data);
 
 } // namespace spectau::pipeline

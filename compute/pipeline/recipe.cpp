@@ -4,6 +4,7 @@
 #include "io/text/text_file.h"
 #include "pipeline/catalog.h"
 #include "pipeline/isolation.h"
+#include "pipeline/model_steps.h"
 #include "pipeline/other_records.h"
 
 namespace spectau::pipeline {
@@ -34,14 +35,20 @@ void requireConsent(const std::vector<std::string>& programs, const JobControl& 
 }
 
 /// Runs a record's analysis on its prepared data, and has the analysis check what comes of it.
-void analyse(AnalysisRecord& record, const JobControl& control)
+void analyse(AnalysisRecord& record, JobControl control)
 {
+    control.readImage = [&](const std::string& file) {
+        return readOtherCube(record.recipe.input, file, control.cancel);
+    };
     const Analysis& chosen = catalog::analysis(record.recipe.analysis);
     io::InputLog log;
     record.result = runAnalysis(chosen, *record.prepared, record.recipe.parameters, record.deviceOptions, control);
     if (!chosen.hasModel)
         record.result.seconds.predicted.reset();
     std::ranges::move(log.files, std::back_inserter(record.ownFiles));
+    for (const Export* each : catalog::exportsOf(chosen))
+        if (each->addToSummary && kindOf(*record.prepared) == each->kind)
+            each->addToSummary(record);
 }
 
 } // namespace
@@ -175,10 +182,12 @@ AnalysisRecord run(Recipe recipe, const device::DeviceOptions& deviceOptions, co
         record.input.files = ready.filesWith(record.input.files);
         ready.files.clear();
         ready = prepareFurther(record.input, std::move(ready), ownStepsIn(recipe.steps), control);
+        ready = withStepsOfModel(record.input, std::move(ready), recipe, control);
         record.ownFiles = ready.files;
         record.prepared = ready.data;
         const double secondsOfSteps = watch.seconds();
         analyse(record, control);
+        record.input.assumptions = withoutAdviceTaken(record.input.assumptions, recipe.steps);
         record.result.seconds.compute += secondsOfSteps;
         if (std::optional<double>& predicted = record.result.seconds.predicted)
             *predicted += secondsOfSteps;

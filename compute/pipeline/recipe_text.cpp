@@ -114,8 +114,8 @@ Methods methodsOf(const AnalysisRecord& record)
 {
     const Recipe& recipe = record.recipe;
     Methods methods;
-    methods.add(fmt::format("The data of {} were analysed with Spectau {}", recipe.input.path.filename().string(),
-                            record.result.version));
+    methods.add(
+        fmt::format("The data of {} were analysed with Spectau {}", recipe.input.name(), record.result.version));
     for (const Stage& stage : recipe.input.stages) {
         addSentences(methods, stage.steps, std::nullopt);
         const Analysis& earlier = catalog::analysis(stage.analysis);

@@ -35,6 +35,13 @@ struct Source {
     Settings options = {}; ///< Of io::ReadOptions.
     std::vector<Stage> stages = {};
 
+    /// That of the file, or of its folder if it stands for all the like files there.
+    [[nodiscard]] std::string name() const
+    {
+        const bool isFolder = options.contains("stack") && options.at("stack") == "true";
+        return (isFolder ? absolute(path).lexically_normal().parent_path() : path).filename().string();
+    }
+
     bool operator==(const Source&) const = default;
 };
 

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "io/arrays/npy.h"
+#include "io/cube/tensor_outline.h"
 #include "pipeline/catalog.h"
 #include "project/encoding.h"
 
@@ -158,6 +159,9 @@ Table Decoder::table(const Json& json) const
     require(table.values.shape() == shape, "a table's numbers do not match its names");
     table.rowAnnotations = annotationsOf(json.at("row_annotations"), shape[0]);
     table.columnAnnotations = annotationsOf(json.at("column_annotations"), shape[1]);
+    if (json.contains("bands"))
+        table.bands = io::axisInOutline(json.at("bands"), shape[1]);
+    table.valueKind = valueKindNamed(json.value("value_name", ""));
     return table;
 }
 
@@ -173,18 +177,7 @@ Dataset Decoder::outline(const Json& json) const
     if (kind != nameOf(Kind::Cube))
         throw Unknown("the kind of data " + inQuotes(kind));
 
-    const Array blank = Array::blank(json.at("shape").get<Shape>());
-    require(elementCount(blank.shape()) > 0, "a cube is empty");
-    Tensor tensor{blank, blank, {}, json.at("is_image"), valueKindNamed(json.at("value_name").get<std::string>())};
-    require(blank.shape().size() > 2 && json.at("axes").size() == blank.shape().size(), "a cube lacks an axis");
-    for (const Json& each : json.at("axes")) {
-        const std::size_t size = blank.shape()[tensor.axes.size()];
-        TensorAxis& axis = tensor.axes.emplace_back(TensorAxis{each.at("name"), each.at("quantity"), each.at("unit")});
-        for (const Json& value : each.at("coordinates"))
-            axis.coordinates.push_back(value.is_null() ? missingValue : value.get<double>());
-        require(axis.coordinates.empty() || axis.coordinates.size() == size, "an axis has the wrong length");
-    }
-    return tensor;
+    return io::tensorInOutline(json);
 }
 
 SavedResult Decoder::result(const Json& json, const DatasetSpec& owner) const

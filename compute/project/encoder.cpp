@@ -1,3 +1,4 @@
+#include "io/cube/tensor_outline.h"
 #include "io/writers.h"
 #include "project/encoding.h"
 
@@ -118,15 +119,10 @@ Json Encoder::outline(const Dataset& dataset)
     Json json = Json::object();
     if (const auto* table = std::get_if<Table>(&dataset)) {
         json = of(*table, false);
+        if (table->bands)
+            json.update({{"bands", io::outlineJsonOf(*table->bands)}, {"value_name", nameOf(table->valueKind)}});
     } else if (const auto* tensor = std::get_if<Tensor>(&dataset)) {
-        json = {{"shape", tensor->values.shape()},
-                {"is_image", tensor->isImage},
-                {"value_name", nameOf(tensor->valueKind)}};
-        for (const TensorAxis& axis : tensor->axes)
-            json["axes"].push_back({{"name", axis.name},
-                                    {"quantity", axis.quantity},
-                                    {"unit", axis.unit},
-                                    {"coordinates", axis.coordinates}});
+        json = io::outlineJsonOf(*tensor);
     }
     json["kind"] = nameOf(kindOf(dataset));
     return json;

@@ -276,7 +276,7 @@ Project projectOf(pipeline::AnalysisRecord record)
         recipe.input.options["kind"] = nameOf(kindOf(*record.input.data));
         record.input.source = recipe.input;
     }
-    DatasetSpec spec{.name = recipe.input.path.filename().string(),
+    DatasetSpec spec{.name = recipe.input.name(),
                      .source = recipe.input,
                      .files = record.input.files,
                      .isEmbedded = isTransient(recipe.input.path),

@@ -138,6 +138,7 @@ std::optional<Tensor> cropCube(const Tensor& tensor, const CubeParameters& param
     };
     result.place =
         tensor.place && isRun(0) && isRun(1) ? std::optional(tensor.place->from(kept[0][0], kept[1][0])) : std::nullopt;
+    result.frame = tensor.imageFrame().cropped(kept[0], kept[1]);
     if (kept.back().size() < shape.back())
         result.defaultBands.clear();
     return result;
@@ -217,12 +218,16 @@ Step crop(Kind kind)
 
 Step cubeCrop()
 {
-    return crop(Kind::Cube).with(cropCube);
+    Step step = crop(Kind::Cube).with(cropCube);
+    step.modelFlags = {"keep-bands"};
+    return step;
 }
 
 Step tableCrop()
 {
-    return crop(Kind::Table).with(cropTable);
+    Step step = crop(Kind::Table).with(cropTable);
+    step.modelFlags = {"keep-columns"};
+    return step;
 }
 
 Step graphCrop()

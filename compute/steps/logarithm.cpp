@@ -67,7 +67,9 @@ std::optional<Table> takeLogarithm(const Table& table, const Parameters& paramet
 
 Step logarithm()
 {
-    return Step{"log2", "Logarithm", Kind::Table, {{"log2", "true"}}}.with(takeLogarithm);
+    Step step = Step{"log2", "Logarithm", Kind::Table, {{"log2", "true"}}}.with(takeLogarithm);
+    step.modelFlags = {"log2", "log-offset", "log-floor"};
+    return step;
 }
 
 } // namespace spectau::steps

@@ -3,6 +3,7 @@
 #include "base/parameters.h"
 #include "data/dataset.h"
 #include "data/sheet.h"
+#include "data/spectra.h"
 
 namespace spectau::steps {
 
@@ -25,6 +26,9 @@ struct StepContext {
     /// The clock records in these files, or with none in the dataset's own; with no column, as the dataset was chosen.
     std::function<std::vector<OtherRecord>(const std::string& files, const std::string& column)> read;
     std::function<Tensor(const std::string& file)> cube;
+    std::function<Table(const std::string& file)> table;
+    /// Those of all the files that a setting names. Among several, the only spectrum of one has that file's name.
+    std::function<Spectra(const std::string& files)> spectra;
     /// The number at the start of each line of a text file.
     std::function<std::vector<double>(const std::string& file)> numbers;
     /// `name` picks the sheet of a workbook.
@@ -47,6 +51,11 @@ struct Step {
     std::function<std::optional<Dataset>(const Dataset&, const Settings&, Effects&, const StepContext&)> apply = {};
     /// What it does, for a methods paragraph, with no full stop. Empty if it does nothing.
     std::function<std::string(const Settings&)> sentence = {};
+
+    /// Whether the window offers it for these data. By default it does for all of its kind.
+    bool (*suits)(const Dataset&) = nullptr;
+    /// The parameters that change every spectrum alike. A model that was fitted after them takes them to other data.
+    std::vector<std::string> modelFlags = {};
 
     /// Completes a step from its function, and its parameter struct, which has `sentence()` besides `describe()`.
     /// The function takes the context only if it needs them.

@@ -13,8 +13,21 @@ namespace spectau::steps {
 [[nodiscard]] Step pixelMask();
 [[nodiscard]] Step scatterMask();
 [[nodiscard]] Step binning();
+[[nodiscard]] Step fluorescenceCorrection();
+[[nodiscard]] Step despiking();
+[[nodiscard]] Step resampling();
+[[nodiscard]] Step absorbance();
+[[nodiscard]] Step baselineRemoval();
+[[nodiscard]] Step continuumRemoval();
+[[nodiscard]] Step savitzkyGolay();
+[[nodiscard]] Step standardNormalVariate();
+[[nodiscard]] Step scatterCorrection();
+[[nodiscard]] Step bandMath();
 [[nodiscard]] Step normalising();
 [[nodiscard]] Step reduction();
+/// A step of cubes as one of tables, whose rows it takes for spectra.
+[[nodiscard]] Step onTables(Step step);
+
 [[nodiscard]] Step tableCrop();
 [[nodiscard]] Step graphCrop();
 [[nodiscard]] Step clockCrop();

@@ -16,6 +16,7 @@
 #include "analyses/ntf/sweeper.h"
 #include "analyses/pca/nipals.h"
 #include "analyses/pca/products.h"
+#include "analyses/prediction/linear_scores.h"
 #include "base/platform/system.h"
 #include "cards/wide_program.h"
 #include "device/cost_model/throughput.h"
@@ -33,11 +34,14 @@ struct Listed {
 
 std::vector<Listed> allPrograms()
 {
-    std::vector<Listed> all{
-        {"survey", ColumnSurvey::source(), true},      {"misfit", cube::Misfit::source(), true},
-        {"centring", pca::Matrix::source(), true},     {"forces", graph::Forces::source(), true},
-        {"clock-blocks", clock::blocksSource(), true}, {"clock-ranges", clock::rangesSource(), true},
-        {"clock-theo", clock::theoSource(), true}};
+    std::vector<Listed> all{{"survey", ColumnSurvey::source(), true},
+                            {"misfit", cube::Misfit::source(), true},
+                            {"linear-scores", prediction::LinearModel::source(), true},
+                            {"centring", pca::Matrix::source(), true},
+                            {"forces", graph::Forces::source(), true},
+                            {"clock-blocks", clock::blocksSource(), true},
+                            {"clock-ranges", clock::rangesSource(), true},
+                            {"clock-theo", clock::theoSource(), true}};
     // The rank is a constant of its program. These are the least, the greatest, and those at which its layout changes.
     for (const std::size_t padded : {8, 16, 24, 32, 48, 128, 256, 1024})
         all.push_back({fmt::format("ntf-{}", padded), ntf::Sweeper::source(padded), padded == 16});

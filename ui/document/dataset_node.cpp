@@ -2,6 +2,7 @@
 
 #include "pipeline/catalog.h"
 #include "ui/figures/comparison.h"
+#include "ui/figures/cube/regions.h"
 
 namespace spectau::ui {
 namespace {
@@ -26,6 +27,55 @@ bool haveSameItems(const DatasetNode& node, const io::InputFiles& files, const S
 {
     return io::haveSameContent(node.files, files) && readAlike(node.source.options, options) &&
            thoseThatMoveItems(node.steps) == thoseThatMoveItems(steps);
+}
+
+const Parameter* regionsParameterOf(const std::string& analysis)
+{
+    const std::vector<Parameter>& parameters = catalog::analysis(analysis).parameters;
+    const auto found = std::ranges::find(parameters, Parameter::Naming::Regions, &Parameter::naming);
+    return found == parameters.end() ? nullptr : &*found;
+}
+
+/// Regions come from elsewhere in two ways. A project of version 0.1.0 counts them in the cropped image, under a key of
+/// that size; and one from the command line has them among its settings.
+void takeOverRegions(DatasetNode& node, const Tensor& image)
+{
+    const ImageFrame frame = image.imageFrame();
+    const std::string key = regionsKeyOf(image);
+    const Shape& shape = image.values.shape();
+    if (const std::string cropped = regionsKeyOf(shape[0], shape[1]);
+        cropped != key && node.overrides.contains(cropped)) {
+        for (auto& [name, pixels] : drawnRegions(node.overrides.extract(cropped).mapped(), {shape[0], shape[1]}))
+            while (!pixels.empty() && !node.overrides[key].emplace(name, textOf(frame.toWhole(pixels))).second)
+                name += "′";
+    }
+    for (auto& [analysis, settings] : node.parameters) {
+        const Parameter* parameter = regionsParameterOf(analysis);
+        if (!parameter || !settings.contains(parameter->name))
+            continue;
+        try {
+            for (const Region& region : regionsIn(settings.extract(parameter->name).mapped(),
+                                                  {frame.wholeRows(), frame.wholeColumns()}, parameter->name))
+                node.overrides[key].emplace(region.name, textOf(region.pixels));
+        } catch (const Error&) { // NOLINT(bugprone-empty-catch): they were of an image of another size.
+        }
+    }
+}
+
+/// Regions can be written in several ways, and in any order.
+bool areSameRegions(const std::string& some, const std::string& others, const ImageFrame& frame)
+{
+    const auto plainly = [&](const std::string& text) {
+        Settings lists;
+        for (const Region& region : regionsIn(text, frame, {}))
+            lists[region.name] = textOf(region.pixels);
+        return lists;
+    };
+    try {
+        return some == others || plainly(some) == plainly(others);
+    } catch (const Error&) {
+        return false;
+    }
 }
 
 QString sentenceOnFailed(const pipeline::StepUse& use, Kind kind)
@@ -76,6 +126,8 @@ void DatasetNode::adopt(const std::shared_ptr<const OpenData>& opened)
     steps = data->steps;
     setFiles(data->prepared.filesWith(data->loaded.files));
     table = data->loaded.table;
+    if (image())
+        takeOverRegions(*this, *image());
     const auto suiting = catalog::analysesFor(data->kind());
     if (std::ranges::count(suiting, analysis, &Analysis::name) > 0)
         return;
@@ -86,6 +138,26 @@ void DatasetNode::adopt(const std::shared_ptr<const OpenData>& opened)
     ownSteps.clear();
     for (const auto& [each, flags] : data->proposal.ownSteps)
         ownSteps[each] = pipeline::withOwnSteps({}, pipeline::stepsIn(flags));
+}
+
+const Tensor* DatasetNode::image() const
+{
+    const auto* tensor = data ? std::get_if<Tensor>(data->prepared.data.get()) : nullptr;
+    return tensor && tensor->isImage ? tensor : nullptr;
+}
+
+Settings DatasetNode::regions() const
+{
+    const auto kept = image() ? overrides.find(regionsKeyOf(*image())) : overrides.end();
+    return kept == overrides.end() ? Settings() : kept->second;
+}
+
+Settings DatasetNode::withRegions(const std::string& command, Settings settings) const
+{
+    if (const Parameter* parameter = regionsParameterOf(command);
+        parameter && !settings.contains("labels") && !regions().empty())
+        settings[parameter->name] = flagOfRegions(regions());
+    return settings;
 }
 
 pipeline::Steps DatasetNode::ownStepsOf(const std::string& command) const
@@ -184,6 +256,10 @@ QString DatasetNode::whyOutOfDate(const ResultNode& result) const
         return stepFailureOf(record.recipe.analysis);
     if (pipeline::inEffect(steps) != pipeline::stepsOfDataset(record.recipe.steps))
         return "The steps have changed since this was computed.";
+    if (const Parameter* drawn = regionsParameterOf(record.recipe.analysis);
+        drawn && image() && record.recipe.parameters.contains(drawn->name) &&
+        !areSameRegions(record.recipe.parameters.at(drawn->name), flagOfRegions(regions()), image()->imageFrame()))
+        return "The regions have changed since this was computed.";
     std::vector<std::string> names = io::namesOfChanged(record.input.files, files);
     for (const io::InputFile& file : record.ownFiles)
         if (ownChecksums.contains(file.path) ? ownChecksums.at(file.path) != file.sha256 : file.isStale)

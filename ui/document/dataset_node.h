@@ -65,6 +65,15 @@ struct DatasetNode : project::DatasetSpec {
     /// The same for all of them.
     [[nodiscard]] std::map<ResultId, QString> titles() const;
 
+    /// Its image, after the steps. Null for any other data.
+    [[nodiscard]] const Tensor* image() const;
+
+    /// The regions that are drawn on that, as ui/figures/cube/regions.h keeps them.
+    [[nodiscard]] Settings regions() const;
+
+    /// An analysis's settings, with those regions if it takes any and has no file of labels.
+    [[nodiscard]] Settings withRegions(const std::string& name, Settings settings) const;
+
     /// The steps that the next result of an analysis will have besides the dataset's.
     [[nodiscard]] pipeline::Steps ownStepsOf(const std::string& name) const;
     /// Which of those is known to fail; null if none is.

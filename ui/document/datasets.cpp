@@ -4,6 +4,8 @@
 #include "base/text.h"
 #include "data/moments.h"
 #include "pipeline/catalog.h"
+#include "pipeline/export/result_files.h"
+#include "pipeline/model_steps.h"
 #include "project/inputs.h"
 #include "ui/document/input_files.h"
 #include "ui/document/opening.h"
@@ -83,6 +85,11 @@ std::optional<pipeline::Steps> withVertexSheet(const OpenData& graph, const fs::
     } catch (const InputError&) {
         return std::nullopt;
     }
+}
+
+fs::path applicationFolder()
+{
+    return QStandardPaths::writableLocation(QStandardPaths::AppDataLocation).toStdString();
 }
 
 QString filesText(const std::vector<fs::path>& files)
@@ -286,8 +293,7 @@ DatasetId Datasets::openFile(const Action& action, const fs::path& path, bool is
 
 void Datasets::openExample(const examples::Example& example)
 {
-    const fs::path folder =
-        fs::path(QStandardPaths::writableLocation(QStandardPaths::AppDataLocation).toStdString()) / "examples";
+    const fs::path folder = applicationFolder() / "examples";
     const Action action("Open " + qText(example.file));
     const Settings parameters = withoutDefaults(catalog::analysis(example.analysis).parameters, example.parameters);
     const DatasetId id = add(action,
@@ -424,7 +430,7 @@ void Datasets::applyToFiles(Item item, const std::vector<fs::path>& paths)
             const auto make = [recipe, deviceOptions = m_runner.deviceOptions()](const JobControl& control) {
                 pipeline::Loaded loaded = pipeline::inputOf(recipe, deviceOptions, control);
                 // The analysis has said what the file is, and a later reading must take it for the same.
-                if (recipe.input.stages.empty() && std::ranges::count(loaded.notices, "kind", &Message::parameter) > 0)
+                if (recipe.input.stages.empty() && loaded.isKindImposed)
                     loaded.source.options["kind"] = nameOf(kindOf(*loaded.data));
                 return openData(std::move(loaded), pipeline::stepsOfDataset(recipe.steps), control);
             };
@@ -436,6 +442,41 @@ void Datasets::applyToFiles(Item item, const std::vector<fs::path>& paths)
         return [start, files = dataFilesAmong(paths)] { start(files); };
     };
     m_jobs.submit({.lane = Jobs::Lane::Quick, .work = work, .purpose = Jobs::Purpose::Arrival});
+}
+
+void Datasets::applyModel(Item item, const std::vector<fs::path>& paths)
+{
+    const ResultNode model{m_document.result(item)->open};
+    const auto start = [=, this](const std::vector<fs::path>& files, const fs::path& folder) {
+        const Action action("Apply the model to " + filesText(files));
+        const Analysis& applying = *std::ranges::find_if(
+            catalog::analyses(), [](const Analysis& each) { return !each.modelParameter.empty(); });
+        for (const fs::path& file : files) {
+            const DatasetId id = add(action,
+                                     {.name = file.filename().string(),
+                                      .source = {file},
+                                      .analysis = applying.name,
+                                      .parameters = {{applying.name, {{applying.modelParameter, folder.string()}}}}},
+                                     &file == &files.front());
+            const auto make = [=, kinds = applying.kinds](const JobControl& control) {
+                pipeline::Loaded loaded = pipeline::load({file}, kinds, control.cancel);
+                const pipeline::Steps steps = pipeline::stepsForOtherData(model.record(), loaded);
+                return openDataAnyway(std::move(loaded), steps, {}, control);
+            };
+            readFirst(id, make, [=, this] { m_runner.run(id, action, {.model = model}); });
+        }
+    };
+    const auto work = [=](const JobControl&) -> Jobs::Delivery {
+        const fs::path folder = applicationFolder() / "models" /
+                                io::sha256Of(pipeline::jsonOf(model.record())).substr(0, 16) /
+                                (model.record().recipe.analysis + " model");
+        pipeline::writeModel(model.record(), folder);
+        return [=, files = dataFilesAmong(paths)] { start(files, folder); };
+    };
+    m_jobs.submit({.lane = Jobs::Lane::Quick,
+                   .work = work,
+                   .onFailure = [this](const Message& message) { emit announced(qText(message.text())); },
+                   .purpose = Jobs::Purpose::Arrival});
 }
 
 void Datasets::readSaved(const std::vector<DatasetId>& ids)

@@ -32,6 +32,9 @@ public:
     /// Opens the files as the result's own was, computes it for each, and shows them compared.
     void applyToFiles(Item item, const std::vector<std::filesystem::path>& paths);
 
+    /// Opens the files with the steps of a result that suit other data, and applies its model to each.
+    void applyModel(Item item, const std::vector<std::filesystem::path>& paths);
+
     /// Reads the nodes that have no data yet, as after opening a project.
     void readSaved(const std::vector<DatasetId>& ids);
     /// Reads a node's file again, with other options.

@@ -175,7 +175,7 @@ void Document::rename(Item item, const QString& name)
                      [&](project::ResultMetadata& metadata) { metadata.title = isUsual ? "" : text; });
     } else if (has(item) && text != node(item.node)->name) {
         editNode(Action("Rename"), item.node,
-                 [&](DatasetNode& owner) { owner.name = text.empty() ? owner.source.path.filename().string() : text; });
+                 [&](DatasetNode& owner) { owner.name = text.empty() ? owner.source.name() : text; });
     }
 }
 

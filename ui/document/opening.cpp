@@ -26,13 +26,14 @@ OpenData made(pipeline::Loaded loaded, pipeline::Steps steps, Prepare prepare, c
     if (const auto& failure = data.prepared.failure)
         data.notices.push_back({data.stepFailure().toStdString() + " These are the data that go into it.",
                                 catalog::step(data.steps[failure->step].name, data.kind()).parameters[0].name});
-    for (const Messages& some : {data.loaded.assumptions, pipeline::withoutAdviceTaken(data.loaded.notices, data.steps),
-                                 data.prepared.effects.warnings})
+    for (const Messages& some :
+         {pipeline::withoutAdviceTaken(data.loaded.assumptions, data.steps),
+          pipeline::withoutAdviceTaken(data.loaded.notices, data.steps), data.prepared.effects.warnings})
         data.notices.insert(data.notices.end(), some.begin(), some.end());
     throwIfStopped(stop);
     data.nouns = Nouns::of(dataset, data.loaded.format, data.steps);
     data.presentation = presentData(dataset, data.nouns, stop);
-    data.proposal = pipeline::proposalFor(*data.loaded.data, data.loaded.format);
+    data.proposal = pipeline::proposalFor(*data.loaded.data, data.loaded.format, {}, data.loaded.source.path);
     return data;
 }
 
@@ -68,7 +69,8 @@ std::shared_ptr<const OpenData> openDataAnyway(pipeline::Loaded loaded, pipeline
 
 std::shared_ptr<const OpenData> openDataAsProposed(pipeline::Loaded loaded, const JobControl& control)
 {
-    const pipeline::Steps steps = pipeline::stepsIn(pipeline::proposalFor(*loaded.data, loaded.format).steps);
+    const pipeline::Steps steps =
+        pipeline::stepsIn(pipeline::proposalFor(*loaded.data, loaded.format, {}, loaded.source.path).steps);
     return openDataAnyway(std::move(loaded), steps, {}, control);
 }
 

@@ -38,7 +38,8 @@ pipeline::Recipe recipeOf(const DatasetNode& node)
     for (const Parameter& parameter : catalog::analysis(node.analysis).parameters)
         if (parameter.isRequired())
             parameters.emplace(parameter.name, parameter.suggestion);
-    return {node.source, pipeline::withOwnSteps(node.steps, node.ownStepsOf(node.analysis)), node.analysis, parameters};
+    return {node.source, pipeline::withOwnSteps(node.steps, node.ownStepsOf(node.analysis)), node.analysis,
+            node.withRegions(node.analysis, parameters)};
 }
 
 /// The last result of what the node is set up for, if there is one.

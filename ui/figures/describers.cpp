@@ -59,8 +59,10 @@ void describeFactors(Presentation& presentation, const pipeline::AnalysisRecord&
         [spectra = cube::spectraOf(record.result).values](std::size_t part) { return spectra[part]; }};
     const double error = numberOf(record.result.summary, "relative_error");
     presentation.answer = {{"explained", "Signal explained", 1 - error * error, "%"}};
-    answerWith(presentation, record.result.summary, {"relative_error", "mean_angle", "compression_ratio"});
-    markAsDrawn(presentation, {"convergence", "band_error"});
+    answerWith(presentation, record.result.summary,
+               {"relative_error", "mean_angle", "compression_bytes", "split_half"});
+    markAsDrawn(presentation, {"convergence", "band_error", "halves_2", "halves_3"});
+    putFirst(presentation, "fmax");
     link(presentation, last, Domain::Columns);
     link(presentation, tensor ? "spectra" : "factor_1", tensor ? Domain::Columns : Domain::Rows);
     if (tensor && tensor->isImage && FactorView::isOfForm(record.result, FactorView::Form::Profiles))
@@ -77,6 +79,8 @@ void describeComponents(Presentation& presentation, const pipeline::AnalysisReco
 {
     presentation.components =
         componentsIn(record.result.table("loadings"), record.recipe.analysis == "pca" ? "PC" : "Component ");
+    link(presentation, "influence", pointsOf(record));
+    markAsDrawn(presentation, {"influence"});
     const std::vector<double> shares = record.result.table("variance").column("explained");
     for (std::size_t c = 0; c < std::min<std::size_t>(shares.size(), 3); ++c)
         presentation.answer.push_back({"share", plainText(componentName(record.result, c)).toStdString(),
@@ -104,6 +108,37 @@ void describeClusters(Presentation& presentation, const pipeline::AnalysisRecord
     answerWith(presentation, record.result.summary, {"silhouette"});
     link(presentation, "assignments", pointsOf(record));
     link(presentation, "scores", pointsOf(record));
+}
+
+void describeRegions(Presentation& presentation, const pipeline::AnalysisRecord& /*record*/)
+{
+    markAsDrawn(presentation, {"means", "spreads", "minima", "maxima"});
+    presentation.standsOverTable = true;
+}
+
+void describePredictions(Presentation& presentation, const pipeline::AnalysisRecord& record)
+{
+    const Summary& summary = record.result.summary;
+    if (record.result.has("discriminants"))
+        answerWith(presentation, summary, {"accuracy", "kappa", "classes", "unclassified", "components"});
+    else
+        answerWith(presentation, summary, {"rmse_cv", "r2_cv", "components", "rmsep", "bias", "mean"});
+    markAsDrawn(presentation, {"means", "spreads", "discriminants", "offsets", "coefficients", "scores", "loadings",
+                               "rotations", "influence"});
+    for (const char* table : {"predictions", "scores", "influence"})
+        link(presentation, table, Domain::Rows);
+    for (const char* table : {"means", "spreads", "discriminants", "coefficients", "loadings"})
+        link(presentation, table, Domain::Columns);
+}
+
+void describeAppliedModel(Presentation& presentation, const pipeline::AnalysisRecord& record)
+{
+    if (record.result.has("weights"))
+        describeFactors(presentation, record);
+    else if (record.result.has("centres"))
+        describeComponents(presentation, record);
+    else
+        describePredictions(presentation, record);
 }
 
 void describeVertices(Presentation& presentation, const pipeline::AnalysisRecord& record)

@@ -9,6 +9,9 @@ namespace spectau::ui {
 void describeFactors(Presentation& presentation, const pipeline::AnalysisRecord& record);
 void describeComponents(Presentation& presentation, const pipeline::AnalysisRecord& record);
 void describeClusters(Presentation& presentation, const pipeline::AnalysisRecord& record);
+void describeRegions(Presentation& presentation, const pipeline::AnalysisRecord& record);
+void describePredictions(Presentation& presentation, const pipeline::AnalysisRecord& record);
+void describeAppliedModel(Presentation& presentation, const pipeline::AnalysisRecord& record);
 void describeVertices(Presentation& presentation, const pipeline::AnalysisRecord& record);
 void describeNetwork(Presentation& presentation, const pipeline::AnalysisRecord& record);
 void describeRanks(Presentation& presentation, const pipeline::AnalysisRecord& record);

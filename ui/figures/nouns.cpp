@@ -53,6 +53,8 @@ Nouns Nouns::of(const Dataset& data, const std::string& format, const pipeline::
     const auto* table = std::get_if<Table>(&data);
     if (!table)
         return {};
+    if (table->bands)
+        return {"sample", "band"};
     if (table->geneAxis == Table::GeneAxis::Rows || areBarcodes(table->names))
         return {"gene", "cell"};
     if (table->geneAxis == Table::GeneAxis::Columns || areBarcodes(table->ids))

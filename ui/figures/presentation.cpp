@@ -3,8 +3,10 @@
 #include "analyses/clock/verdict.h"
 #include "base/text.h"
 #include "pipeline/catalog.h"
+#include "pipeline/model_steps.h"
 #include "ui/figures/clock/clock_figures.h"
 #include "ui/figures/cube/cube_figures.h"
+#include "ui/figures/cube/landscapes.h"
 #include "ui/figures/graph/drawing.h"
 #include "ui/figures/graph/graph_figures.h"
 #include "ui/figures/naming.h"
@@ -124,9 +126,15 @@ Presentation withGraph(Presentation presentation, const Vertices& vertices, cons
 std::vector<Figure> figuresNeedingData(const pipeline::AnalysisRecord& record, const DatasetPtr& data)
 {
     const auto* tensor = std::get_if<Tensor>(data.get());
-    if (!tensor || !tensor->isImage || !record.result.has("band_error"))
+    if (!tensor || !record.result.has("band_error") || pipeline::hasStepsOfModel(record.result))
         return {};
-    return {fitFigure(data, record.result)};
+    if (tensor->isImage)
+        return {fitFigure(data, record.result)};
+    if (!hasLandscapes(*tensor) || !record.result.has("samples"))
+        return {};
+    std::vector figures{residualLandscapes(*tensor, record.result)};
+    prepareToDraw(figures[0]);
+    return figures;
 }
 
 std::optional<Figure> firstLookAt(const Dataset& data)
@@ -137,17 +145,6 @@ std::optional<Figure> firstLookAt(const Dataset& data)
     Figure figure = firstLookAt(*tensor);
     prepareToDraw(figure);
     return figure;
-}
-
-std::string pinsKeyOf(const Dataset& data)
-{
-    return pinsKeyOf(std::get<Tensor>(data));
-}
-
-Spectra spectraOfPins(const Dataset& data, const FigureOverrides& overrides)
-{
-    const auto pins = overrides.find(pinsKeyOf(data));
-    return spectraOfPins(std::get<Tensor>(data), pins == overrides.end() ? Settings() : pins->second);
 }
 
 Figure titled(Figure figure, const std::string& subject)

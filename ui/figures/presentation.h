@@ -66,10 +66,6 @@ struct Presentation {
 /// Something to show at once of a large image, while all of it is being read.
 [[nodiscard]] std::optional<Figure> firstLookAt(const Dataset& data);
 
-/// These take an image. Its pins are among its overrides, under that key.
-[[nodiscard]] std::string pinsKeyOf(const Dataset& data);
-[[nodiscard]] Spectra spectraOfPins(const Dataset& data, const FigureOverrides& overrides);
-
 /// With the name of what it shows after its title.
 [[nodiscard]] Figure titled(Figure figure, const std::string& subject);
 

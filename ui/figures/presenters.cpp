@@ -4,6 +4,7 @@
 #include "ui/figures/cube/cube_figures.h"
 #include "ui/figures/describers.h"
 #include "ui/figures/graph/graph_figures.h"
+#include "ui/figures/prediction/prediction_figures.h"
 #include "ui/figures/table/table_figures.h"
 
 namespace spectau::ui {
@@ -16,7 +17,12 @@ const std::vector<Presenter>& presenters()
         {Kind::Cube, "unmix", factorFigures, describeFactors},
         {Kind::Cube, "ranks", rankFigures, describeRanks},
         {Kind::Cube, "mnf", cubePcaFigures, describeComponents},
-        {Kind::Cube, "project", cubePcaFigures, describeComponents},
+        {Kind::Cube, "project", appliedModelFigures, describeAppliedModel},
+        {Kind::Table, "project", appliedModelFigures, describeAppliedModel},
+        {Kind::Cube, "regions", regionFigures, describeRegions},
+        {Kind::Cube, "classify", classFigures, describePredictions},
+        {Kind::Table, "classify", classFigures, describePredictions},
+        {Kind::Table, "pls", plsFigures, describePredictions},
         {Kind::Cube, "cluster", cubeClusterFigures, describeClusters},
         {Kind::Table, "ntf", factorFigures, describeFactors},
         {Kind::Table, "pca", tablePcaFigures, describeComponents},

@@ -60,7 +60,7 @@ QString settingsOf(const pipeline::AnalysisRecord& record)
     const pipeline::Recipe& recipe = record.recipe;
     const Kind kind = kindOf(*record.prepared);
     const Nouns nouns = Nouns::of(record);
-    Pairs input{{"File", recipe.input.path.filename().string()}, {"Format", record.input.formatTitle}};
+    Pairs input{{"File", recipe.input.name()}, {"Format", record.input.formatTitle}};
     const io::InputFiles files = record.files();
     for (const io::InputFile& file : files)
         input.emplace_back(files.size() > 1 ? "SHA-256 of " + file.path.filename().string() : "SHA-256", file.sha256);

@@ -6,6 +6,8 @@
 #include <QAbstractItemView>
 #include <QDoubleSpinBox>
 #include <QHBoxLayout>
+#include <QLineEdit>
+#include <QMenu>
 #include <QScopedValueRollback>
 #include <QSlider>
 
@@ -66,7 +68,10 @@ ViewBar::ViewBar(const std::vector<Parameter>& controls, const Settings& values,
             parameter.type == Parameter::Type::Integer && (parameter.isAdvanced || controls.size() == 1);
         if (parameter.type != Parameter::Type::OneOf) {
             own->addWidget(plainLabel(qText(parameter.label), "muted"));
-            addNumber(control, hasSlider);
+            if (parameter.type == Parameter::Type::Text)
+                addText(control);
+            else
+                addNumber(control, hasSlider);
         } else {
             auto* list = new SearchableList;
             for (const Choice& choice : parameter.choices)
@@ -120,6 +125,30 @@ void ViewBar::addNumber(Control& control, bool hasSlider)
     control.write = [box](const QString& value) { box->setValue(value.toDouble()); };
 }
 
+void ViewBar::addText(Control& control)
+{
+    const Parameter& parameter = control.parameter;
+    auto* line = new QLineEdit;
+    line->setPlaceholderText(qText(parameter.whenUnset));
+    line->setToolTip(qText(parameter.help));
+    line->setFixedWidth(scaled(parameter.choices.empty() ? 70 : 240));
+    if (!parameter.choices.empty()) {
+        auto* menu = new QMenu(line);
+        for (const Choice& choice : parameter.choices)
+            menu->addAction(qText(choice.label), this, [=, this] { report(parameter, qText(choice.name)); });
+        QAction* open = line->addAction(icon("opened"), QLineEdit::TrailingPosition);
+        open->setToolTip("Choose a usual one");
+        connect(open, &QAction::triggered, menu, [=] { menu->popup(line->mapToGlobal(line->rect().bottomLeft())); });
+    }
+    control.holder->layout()->addWidget(line);
+    control.holder->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Preferred);
+    connect(line, &QLineEdit::editingFinished, this, [=, this] {
+        if (line->isModified())
+            report(parameter, line->text().trimmed());
+    });
+    control.write = [line](const QString& value) { line->setText(value); };
+}
+
 void ViewBar::report(const Parameter& parameter, const QString& value)
 {
     Settings changes{{parameter.name, value.toStdString()}};
@@ -134,7 +163,8 @@ void ViewBar::setValues(const Settings& values)
     const QScopedValueRollback writing(m_isWriting, true);
     for (Control& control : m_controls) {
         control.write(qText(values.at(control.parameter.name)));
-        control.isOffered = control.parameter.appliesWith(values) && control.parameter.choices.size() != 1;
+        control.isOffered = control.parameter.appliesWith(values) &&
+                            (control.parameter.choices.size() != 1 || control.parameter.type == Parameter::Type::Text);
     }
     fit();
 }

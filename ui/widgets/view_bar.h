@@ -9,9 +9,9 @@ class QToolButton;
 
 namespace spectau::ui {
 
-/// A row of controls that choose what a figure shows: a list for a choice, and a spin box for a number. A whole number
-/// that is alone, or advanced, has a slider too. Using one that depends on a choice makes the first choice it suits.
-/// A whole number that has choices is shown and typed as their labels, such as wavelengths.
+/// A row of controls that choose what a figure shows: a list for a choice, a line for text, and a spin box for a
+/// number. A whole number that is alone, or advanced, has a slider too. Using one that depends on a choice makes the
+/// first choice it suits. A whole number that has choices is shown and typed as their labels, such as wavelengths.
 class ViewBar : public QWidget {
     Q_OBJECT
 
@@ -40,6 +40,7 @@ private:
     };
 
     void addNumber(Control& control, bool hasSlider);
+    void addText(Control& control);
     void report(const Parameter& parameter, const QString& value);
     /// Moves the controls that have no room into the popup of the button More.
     void fit();

@@ -3,6 +3,8 @@
 #include "io/writers.h"
 #include "pipeline/catalog.h"
 #include "pipeline/export/result_files.h"
+#include "ui/figures/cube/cube_figures.h"
+#include "ui/figures/cube/regions.h"
 #include "ui/plot/render/figure_export.h"
 #include "ui/report/report.h"
 #include "ui/report/sheet.h"
@@ -197,18 +199,19 @@ void Exporter::save(const pipeline::Export& what, Item item, Page& page)
                    [this, write](const fs::path& path) { writeInBackground(path, write); });
 }
 
-void Exporter::savePins(DatasetId id)
+void Exporter::saveRegions(DatasetId id)
 {
     const std::shared_ptr<const DatasetNode> node = m_workbench.document().node(id);
-    if (!node->overrides.contains(pinsKeyOf(*node->data->prepared.data)))
-        return emit announced("There are no pins yet. Select pixels, and press Ctrl+B");
+    if (std::ranges::all_of(drawnRegions(node->regions(), node->image()->imageFrame()),
+                            [](const Region& each) { return each.pixels.empty(); }))
+        return emit announced("There are no regions yet. Select pixels, and press Ctrl+B");
     const io::FileTypes types = io::typesOf(catalog::libraryWriters());
-    askWhereToSave(m_window, "Save the pins", "export", nameFor("pins"), filtersOf(types),
+    askWhereToSave(m_window, "Save the regions' spectra", "export", nameFor("regions"), filtersOf(types),
                    [=, this](const fs::path& path) {
                        writeInBackground(path, [=](const fs::path& file, const auto&) {
                            pipeline::protectInputs(node->files, types, file);
-                           const Spectra pins = spectraOfPins(*node->data->prepared.data, node->overrides);
-                           return io::write(catalog::libraryWriters(), pins, {file});
+                           return io::write(catalog::libraryWriters(),
+                                            spectraOfRegions(*node->image(), node->regions()), {file});
                        });
                    });
 }

@@ -19,7 +19,7 @@ public:
     void saveAll(Item result);
     /// Asks where, and writes an export of the item that the page shows.
     void save(const pipeline::Export& what, Item item, Page& page);
-    void savePins(DatasetId node);
+    void saveRegions(DatasetId node);
     /// With a preview and the notes, from which it can be saved.
     void saveSheet(Item item);
     void showProjectReport();

@@ -66,12 +66,17 @@ pipeline::AnalysisRecord recordOf(spectau_job& job, std::stop_source stop)
     const Analysis& analysis = catalog::analysis(job.command);
     if (job.matrix)
         source.options.merge(Settings(analysis.arrayOptions));
+    std::map<const pipeline::Export*, std::string> exports;
+    for (const pipeline::Export* each : catalog::exportsOf(analysis))
+        if (const auto path = job.settings.find("save-" + each->name); path != job.settings.end())
+            (void)io::indexOfType(each->fileTypes, exports[each] = path->second);
     const auto suggested = job.settings.find(pipeline::suggestedFlag().name);
     const std::vector<pipeline::Invocation> chain{
         {.analysis = job.command,
          .parameters = pipeline::withProgramChosen(analysis, pickedBy(analysis.parameters, job.settings)),
          .stepFlags = {pickedBy(catalog::stepParameters(analysis.kinds), job.settings)},
-         .takesProposal = suggested != job.settings.end() && suggested->second == "true"}};
+         .takesProposal = suggested != job.settings.end() && suggested->second == "true",
+         .keepsData = !exports.empty()}};
     pipeline::checkChain(source, chain);
     const auto deviceOptions = parsed<device::DeviceOptions>(job.settings);
     JobControl control{.cancel = stop.get_token(), .allowsProgram = [](const std::string&) { return true; }};
@@ -83,6 +88,12 @@ pipeline::AnalysisRecord recordOf(spectau_job& job, std::stop_source stop)
     const pipeline::Loaded loaded = load(analysis.kinds);
     pipeline::AnalysisRecord record = pipeline::runChain(source, chain, deviceOptions, control, &loaded);
     throwIfStopped(stop.get_token());
+    for (const auto& [what, path] : exports) {
+        const pipeline::ExportSource made{
+            record.prepared, source, record.recipe.steps, {record}, pipeline::filesReadBy(record)};
+        std::ranges::move(pipeline::save(*what, made, path, stop.get_token()),
+                          std::back_inserter(record.result.warnings));
+    }
     return record;
 }
 

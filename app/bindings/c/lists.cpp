@@ -81,6 +81,10 @@ std::vector<Parameter> optionsOf(const std::string& command)
     for (const std::vector<Parameter>& more : {catalog::stepParameters(analysis.kinds), parametersOf<io::ReadOptions>(),
                                                parametersOf<device::DeviceOptions>()})
         all.insert(all.end(), more.begin(), more.end());
+    for (const pipeline::Export* each : catalog::exportsOf(analysis))
+        all.push_back({.name = "save-" + each->name,
+                       .help = each->help + ": " + io::endingsInWords(each->fileTypes),
+                       .isFile = true});
     return all;
 }
 

@@ -3,6 +3,7 @@
 #include "base/stopwatch.h"
 #include "base/text.h"
 #include "data/sparse.h"
+#include "data/spectral_table.h"
 #include "errors.h"
 #include "io/arrays/plain_array.h"
 #include "io/graph/graph_builder.h"
@@ -227,7 +228,10 @@ pipeline::Loaded loadedFrom(const Matrix& matrix, const Names& names, const pipe
     io::Input input(options, source.path, stop);
     input.wantedKinds = options.kind ? std::vector{*options.kind} : wanted;
     try {
-        const auto data = std::make_shared<const Dataset>(datasetOf(matrix, names, input));
+        Dataset given = datasetOf(matrix, names, input);
+        if (auto* table = std::get_if<Table>(&given))
+            std::ranges::move(recogniseSpectra(*table), std::back_inserter(input.assumptions));
+        const auto data = std::make_shared<const Dataset>(std::move(given));
         if (!wanted.empty() && std::ranges::count(wanted, kindOf(*data)) == 0)
             throw InputError("by its axes it is {}, and this analysis takes {}", phraseFor(kindOf(*data)),
                              phraseFor(wanted[0]));

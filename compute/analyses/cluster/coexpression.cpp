@@ -5,6 +5,7 @@
 #include "analyses/cluster/shared_cells.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "data/spectral_table.h"
 #include "data/topology.h"
 
 #include <numeric>
@@ -341,6 +342,7 @@ Analysis coexpression()
                     .writeMethods = writeNetworkMethods,
                     .check = checkNetwork,
                     .goals = {{"Build a co-expression network"}},
+                    .suits = [](const Dataset& data) { return !bandsOf(data); },
                     .feed = Feed{"edges", Kind::Graph, [](const Table& edges) { return Dataset(networkOf(edges)); }}}
         .with(correlate, coexpressionWorkload);
 }

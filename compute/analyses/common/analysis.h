@@ -47,6 +47,8 @@ struct Analysis {
     std::string (*resultTitle)(const Settings&) = nullptr;
     /// A parameter whose choices have so little in common that each keeps a result of its own in the window.
     std::string variantParameter = {};
+    /// Whether the window offers it for these data. By default it does for all of its kinds.
+    bool (*suits)(const Dataset&) = nullptr;
     /// Whether the window may run it unasked when a setting changes, once it has proved quick. By default it may.
     bool (*mayRunLive)(const Settings&) = nullptr;
     /// Whether its first run is quick, where the size of the data alone does not tell.
@@ -60,6 +62,10 @@ struct Analysis {
     Settings arrayOptions = {}; ///< Reading options that it implies for an array, which has no header to choose by.
     /// A parameter that chooses among the clocks that were read. If only it names any, all of a file's are read.
     std::string choosesAmongAll = {};
+    /// A parameter that names a saved model. The steps after which that was fitted are applied to the data first.
+    std::string modelParameter = {};
+    /// Whether a result is a model that can be applied to other data. By default none is.
+    bool (*givesModel)(const Dataset&, const Result&) = nullptr;
 
     // with() fills in the rest.
     std::vector<Parameter> parameters = {};

@@ -188,7 +188,7 @@ void warnOfLeftOut(Run& run, const Labels& all, const std::vector<std::size_t>& 
 
 void warnOfRawCounts(const Dataset& dataset, Run& run)
 {
-    if (const auto* table = std::get_if<Table>(&dataset); table && ValueScale::of(table->values).isRaw)
+    if (const auto* table = std::get_if<Table>(&dataset); table && !table->bands && ValueScale::of(table->values).isRaw)
         run.warn("The values look like counts or raw intensities, so the few largest will decide the result. It is "
                  "usual to take --log2 first.",
                  "log2");

@@ -2,6 +2,7 @@
 
 #include "analyses/common/progress.h"
 #include "analyses/common/result.h"
+#include "data/tensor.h"
 #include "device/group/device_group.h"
 
 #include <functional>
@@ -23,6 +24,8 @@ struct JobControl {
     /// The settings have just been typed, so one that these data leave without effect is a mistake. Those of a project
     /// or a form are passed over.
     bool refusesUnused = false;
+    /// Reads an image that a parameter names, in any format. The pipeline sets it.
+    std::function<Tensor(const std::string& file)> readImage = {};
 };
 
 /// What an analysis is given besides its data and parameters.
@@ -44,6 +47,9 @@ public:
 
     /// Tells the job control if the job is expected to take over ten minutes. `advice` says what would be quicker.
     void expect(double seconds, const Phrase& advice) const;
+
+    /// Throws InputError.
+    [[nodiscard]] Tensor readImage(const std::string& file) const { return m_control.readImage(file); }
 
     /// Throws Cancelled on request. Any thread may call it.
     void throwIfCancelled() const;

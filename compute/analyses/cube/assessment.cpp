@@ -100,6 +100,8 @@ void assess(Result& result, const Tensor& tensor, const Run& run)
             {"pixel_error", Array(std::move(misfit.errorsOfPixels), {values.shape()[0], values.shape()[1]})});
     else if (result.has("factor_1"))
         result.tables.push_back(samplesOf(result, values.shape(), misfit.errorsOfPixels, misfit.countsOfPixels));
+    if (result.has("samples") && !tensor.axes[0].labels.empty())
+        result.tables.back().shownIds = tensor.axes[0].labels;
 }
 
 } // namespace spectau::cube

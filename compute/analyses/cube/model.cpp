@@ -1,6 +1,7 @@
 #include "analyses/cube/model.h"
 
 #include "analyses/common/result_views.h"
+#include "data/mixtures.h"
 
 #include <fmt/core.h>
 
@@ -20,36 +21,10 @@ std::vector<double> columnsOf(const Table& table, std::size_t first)
 /// The weights times the profiles of all modes but the last.
 Array amountsOfProfiles(const Result& result, const Shape& shape)
 {
-    const std::vector<double> weights = result.table("weights").column("weight");
-    std::vector<std::vector<double>> profiles;
+    std::vector<Array> profiles;
     for (std::size_t mode = 1; mode < shape.size(); ++mode)
-        profiles.push_back(result.table(fmt::format("factor_{}", mode)).values.toVector());
-    Shape own = shape;
-    own.back() = weights.size();
-    return Array::computed(own, [=](Range rows, double* out) {
-        for (std::size_t row = rows.begin; row < rows.end; ++row, out += weights.size()) {
-            std::ranges::copy(weights, out);
-            for (std::size_t mode = profiles.size(), rest = row; mode-- > 0; rest /= shape[mode])
-                std::transform(out, out + weights.size(), &profiles[mode][rest % shape[mode] * weights.size()], out,
-                               std::multiplies());
-        }
-    });
-}
-
-/// out = centres + the spectra, weighted by one pixel's amounts. Eigen's product has only the narrowest vectors here.
-SPECTAU_VECTORISED void mix(const Model& model, std::span<const double> amounts, double* __restrict out)
-{
-    const std::size_t bands = model.centres.size();
-    std::ranges::copy(model.centres, out);
-    std::size_t r = 0;
-    for (const double* s = model.spectra.data(); r + 4 <= amounts.size(); r += 4, s += 4 * bands) {
-        const double a = amounts[r], b = amounts[r + 1], c = amounts[r + 2], d = amounts[r + 3];
-        for (std::size_t k = 0; k < bands; ++k)
-            out[k] += (a * s[k] + b * s[bands + k]) + (c * s[2 * bands + k] + d * s[3 * bands + k]);
-    }
-    for (; r < amounts.size(); ++r)
-        for (std::size_t k = 0; k < bands; ++k)
-            out[k] += amounts[r] * model.spectra[r * bands + k];
+        profiles.push_back(result.table(fmt::format("factor_{}", mode)).values);
+    return productsOfProfiles(result.table("weights").column("weight"), profiles);
 }
 
 } // namespace
@@ -78,13 +53,7 @@ Model Model::of(const Result& result, const Shape& shape)
 
 Array Model::values() const
 {
-    return Array::computed(shape, [model = *this](Range rows, double* out) {
-        const std::size_t rank = model.amounts.columns();
-        std::vector<double> own(rank * rows.size());
-        model.amounts.readRows(rows, own.data());
-        for (std::size_t i = 0; i < rows.size(); ++i)
-            mix(model, std::span(own).subspan(i * rank, rank), out + i * model.centres.size());
-    });
+    return mixturesOf(shape, amounts, spectra, centres);
 }
 
 Array Model::residualOf(const Array& measured) const
@@ -120,7 +89,7 @@ Array fractionsOf(const Array& maps)
 
 SummaryField compressionOf(std::size_t values, std::size_t numbersOfModel)
 {
-    return {"compression_ratio", "Compression", double(values) / double(numbersOfModel), "to 1"};
+    return {"compression_ratio", "Values for each number kept", double(values) / double(numbersOfModel)};
 }
 
 } // namespace spectau::cube

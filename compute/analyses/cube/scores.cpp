@@ -95,20 +95,6 @@ Result transform(const Dataset& dataset, const NoiseParameters& parameters, Run&
     return result;
 }
 
-struct ProjectionParameters {
-    std::string model;
-
-    void describe(Describer& describer)
-    {
-        describer
-            .add(model,
-                 {"onto", "Saved model",
-                  "The folder of a saved PCA or MNF, or a file in it. For a factorisation, unmix with its spectra.csv"})
-            .file()
-            .unset("choose a file");
-    }
-};
-
 std::vector<std::vector<double>> vectorsOf(const Table& table)
 {
     std::vector<std::vector<double>> columns;
@@ -123,11 +109,7 @@ std::vector<double> spreadsOf(const SavedModel& saved, const std::vector<double>
 {
     if (!saved.has("patterns") || !saved.has("band_error"))
         return scales;
-    std::vector<double> errors = saved.table("band_error").column("rmse");
-    if (errors.size() != scales.size())
-        throw InputError("the tables of the saved model do not fit each other")
-            .withRemedy("write it again into an empty folder");
-    return errors;
+    return saved.table("band_error", {"rmse"}, scales.size()).column("rmse");
 }
 
 void warnOfUndetermined(const Array& values, const Array& scores, Run& run)
@@ -141,32 +123,35 @@ void warnOfUndetermined(const Array& values, const Array& scores, Run& run)
             Phrase::format("Too few bands have a value to determine the scores of {}.", pluralise(count, "pixel")));
 }
 
-Result project(const Dataset& dataset, const ProjectionParameters& parameters, Run& run)
+} // namespace
+
+ResultTable centresOf(const Labels& variables, std::vector<double> means, std::vector<double> scales,
+                      const TensorAxis* bands)
 {
-    const auto& tensor = std::get<Tensor>(dataset);
-    const SavedModel saved(parameters.model);
-    if (parameters.model.empty() || (saved.has("spectra") && !saved.has("loadings")))
-        throw UsageError(
-            "--onto needs a saved PCA or MNF. For a factorisation, unmix with its spectra.csv as the --library");
-    const Table centres = saved.table("centres");
-    const Table variances = saved.table("variance");
-    const Features shown{centres.values.column(0), vectorsOf(saved.table("loadings")),
-                         saved.has("patterns") ? vectorsOf(saved.table("patterns"))
-                                               : std::vector<std::vector<double>>(),
-                         variances.values.column(0)};
+    TableBuilder centres("centres", "Centres");
+    centres.ids("id", "Variable", variables)
+        .column("mean", "Mean", std::move(means))
+        .column("scale", "Divided by", std::move(scales));
+    if (bands)
+        centres.column("wavelength", fmt::format("{} ({})", bands->quantity, bands->unit), bands->coordinates);
+    return centres.build();
+}
+
+Result scoresOnSaved(const Tensor& tensor, const SavedModel& saved, Run& run)
+{
     const std::size_t bands = tensor.values.columns();
-    if (centres.columns() != 2 || variances.columns() != 2 || variances.rows() != shown.loadings.size() ||
-        shown.loadings[0].size() != centres.rows() ||
-        (!shown.patterns.empty() &&
-         (shown.patterns.size() != variances.rows() || shown.patterns[0].size() != centres.rows())))
+    const Table centres = saved.table("centres", {"mean", "scale"}, bands);
+    const Table variances = saved.table("variance", {"variance", "explained"});
+    const Features shown{centres.column("mean"), vectorsOf(saved.table("loadings", {}, bands)),
+                         saved.has("patterns") ? vectorsOf(saved.table("patterns", {}, bands))
+                                               : std::vector<std::vector<double>>(),
+                         variances.column("variance")};
+    if (variances.rows() != shown.loadings.size() ||
+        (saved.has("patterns") && shown.patterns.size() != variances.rows()))
         throw InputError("the tables of the saved model do not fit each other")
             .withRemedy("write it again into an empty folder");
-    if (centres.rows() != bands)
-        throw InputError("the saved model has {}, and the cube {}", pluralise(centres.rows(), "band"), bands)
-            .withRemedy("give both the same steps");
-    saved.requireBandsOf(tensor.axes.back(), run);
 
-    const std::vector<double> scales = centres.values.column(1);
+    const std::vector<double> scales = centres.column("scale");
     Features scaled = shown;
     scaled.patterns = shown.patterns.empty() ? shown.loadings : shown.patterns;
     for (std::size_t r = 0; r < shown.loadings.size(); ++r) {
@@ -176,18 +161,7 @@ Result project(const Dataset& dataset, const ProjectionParameters& parameters, R
     const Array scores =
         scaled.of(tensor.values, numerics::partOf(watchOf(run, "scores"), 0, 0.95), spreadsOf(saved, scales));
     warnOfUndetermined(tensor.values, scores, run);
-    return resultOf(tensor, scores, shown, scales, variances.values.column(1), run);
-}
-
-} // namespace
-
-ResultTable centresOf(const Labels& variables, std::vector<double> means, std::vector<double> scales)
-{
-    return TableBuilder("centres", "Centres")
-        .ids("id", "Variable", variables)
-        .column("mean", "Mean", std::move(means))
-        .column("scale", "Divided by", std::move(scales))
-        .build();
+    return resultOf(tensor, scores, shown, scales, variances.column("explained"), run);
 }
 
 Analysis minimumNoise()
@@ -217,27 +191,9 @@ Analysis minimumNoise()
                     .gives = "The tables are scores, loadings and variance.",
                     .writeMethods = write,
                     .check = checkScores,
-                    .goals = {{"Separate signal from noise (MNF)"}}}
+                    .goals = {{"Separate signal from noise (MNF)"}},
+                    .givesModel = [](const Dataset&, const Result&) { return true; }}
         .with(transform);
-}
-
-Analysis projection()
-{
-    const auto write = [](Methods& methods, const Settings&, const Summary& summary) {
-        methods.add(fmt::format("The spectra were centred as for a saved model, and projected on to its {} components",
-                                numberOf(summary, "components")));
-    };
-    return Analysis{
-        .name = "project",
-        .title = "Project on a saved model",
-        .method =
-            "The scores of this cube on the components of another's PCA or MNF. The variances are the saved model's.",
-        .kinds = {Kind::Cube},
-        .gives = "The table scores has each pixel's scores. The model is a folder that pca or mnf has written.",
-        .writeMethods = write,
-        .check = checkScores,
-        .goals = {{"Apply saved components"}}}
-        .with(project);
 }
 
 } // namespace spectau::cube

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analyses/common/analysis.h"
+#include "analyses/cube/saved_model.h"
 
 namespace spectau::cube {
 
@@ -8,9 +9,10 @@ namespace spectau::cube {
 [[nodiscard]] Analysis minimumNoise();
 
 /// The scores of a cube on the components of a saved PCA or MNF.
-[[nodiscard]] Analysis projection();
+[[nodiscard]] Result scoresOnSaved(const Tensor& tensor, const SavedModel& saved, Run& run);
 
-/// The table `centres`: what each variable was less, and then divided by.
-[[nodiscard]] ResultTable centresOf(const Labels& variables, std::vector<double> means, std::vector<double> scales);
+/// The table `centres`: what each variable was less, and then divided by; and with `bands`, its wavelength.
+[[nodiscard]] ResultTable centresOf(const Labels& variables, std::vector<double> means, std::vector<double> scales,
+                                    const TensorAxis* bands = nullptr);
 
 } // namespace spectau::cube

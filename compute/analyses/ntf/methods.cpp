@@ -73,6 +73,11 @@ void writeMethods(Methods& methods, const Settings& settings, const Summary& sum
                             starts == 1 ? "One start" : fmt::format("The best of {} starts", starts),
                             settings.at("seed"), origin == summary.end() ? "took " + sweeps + " and " : "",
                             readable(numberOf(summary, "relative_error"), 4)));
+    if (std::ranges::count(summary, "split_half", &SummaryField::key) > 0)
+        methods.add(fmt::format(
+            "Separate fits to the odd and the even samples agreed with a Tucker congruence of at least {:.3f} "
+            "in every profile",
+            std::floor(1000 * numberOf(summary, "split_half")) / 1000));
 }
 
 } // namespace spectau::ntf

@@ -10,6 +10,7 @@
 
 #include "analyses/cube/library.h"
 #include "analyses/cube/model.h"
+#include "analyses/ntf/agreement.h"
 #include "analyses/ntf/amounts.h"
 #include "analyses/ntf/block_terms.h"
 #include "analyses/ntf/checks.h"
@@ -350,8 +351,11 @@ Result factoriseAndAssess(const Dataset& dataset, const Parameters& parameters, 
 {
     const Spectra library = parameters.library.empty() ? Spectra() : cube::libraryFor(dataset, parameters.library);
     Result result = factorise(dataset, parameters, run);
-    if (const auto* tensor = std::get_if<Tensor>(&dataset))
+    if (const auto* tensor = std::get_if<Tensor>(&dataset)) {
         cube::assess(result, *tensor, run);
+        if (parameters.splitsInHalves && parameters.model == Model::Cp)
+            addSplitHalf(result, *tensor, parameters, run);
+    }
     if (!library.values.empty())
         cube::addMatches(result, library);
     return result;
@@ -395,6 +399,13 @@ void Parameters::describe(Describer& describer)
         .range(1, 100000)
         .unset("automatic")
         .onlyWith("model", {"ll1"});
+    describer
+        .add(splitsInHalves,
+             {"split-half", "Validate by halves",
+              "Also fit the odd and the even samples apart, and compare their profiles, as is usual for "
+              "fluorescence"})
+        .onlyWith("model", {"cp"})
+        .onlyWith("kind", {"cube"});
     describer
         .add(library, {"library", "Compare with library",
                        "An ENVI or CSV library, whose spectra are ranked by their angle to each component"})
@@ -454,7 +465,9 @@ Analysis analysis()
                   {"Factorise along every axis", {"cp"}, Kind::Cube},
                   {"Find non-negative factors", {}, Kind::Table}},
         .goalParameter = "model",
-        .resultTitle = resultTitleOf}
+        .resultTitle = resultTitleOf,
+        .givesModel = [](const Dataset& data,
+                         const Result& result) { return result.has("spectra") && std::get<Tensor>(data).isImage; }}
         .with(factoriseAndAssess, workloadOf);
 }
 

@@ -2,6 +2,7 @@
 
 #include "analyses/common/analysis.h"
 #include "analyses/ntf/sweeper.h"
+#include "data/spectra.h"
 
 namespace spectau::ntf {
 
@@ -21,6 +22,7 @@ struct Parameters {
     Method method = Method::Hals;
     std::optional<std::int64_t> restarts = {};
     Iteration iteration = usualIteration;
+    bool splitsInHalves = false;
 
     void describe(Describer& describer);
 
@@ -37,6 +39,9 @@ struct Parameters {
 
 /// The amounts of a library's spectra in each pixel.
 [[nodiscard]] Analysis unmixing();
+
+/// Its result, for spectra that are on the bands of a cube of three axes.
+[[nodiscard]] Result unmixInto(const Spectra& library, const Dataset& dataset, bool sumsToOne, Run& run);
 
 /// Error, stability and core consistency over a range of ranks.
 [[nodiscard]] Analysis rankSurvey();

@@ -2,6 +2,7 @@
 
 #include "analyses/cube/library.h"
 #include "analyses/cube/model.h"
+#include "analyses/ntf/agreement.h"
 #include "analyses/ntf/checks.h"
 #include "analyses/ntf/ntf.h"
 #include "analyses/ntf/rank_choice.h"
@@ -10,7 +11,6 @@
 #include "base/text.h"
 #include "data/spectra.h"
 #include "numerics/decompositions.h"
-#include "numerics/matching.h"
 
 #include <numeric>
 
@@ -46,39 +46,6 @@ struct SurveyParameters {
         iteration.describe(describer, "The most sweeps for each fit", "As for the factorisation");
     }
 };
-
-/// For each mode, a column for each component, with 0 for what was left out. An unmixing has its spectra alone.
-std::vector<MatrixXd> factorsOf(const Result& result)
-{
-    std::vector<MatrixXd> profiles;
-    const auto rank = Index(result.table("weights").rows());
-    for (const ResultTable& table : result.tables) {
-        if (!table.name.starts_with("factor_") && (table.name != "spectra" || result.has("factor_1")))
-            continue;
-        const std::vector<double> values = table.table.values.toVector();
-        const MatrixXd all = MatrixXd::Map(values.data(), Index(table.table.columns()), Index(table.table.rows()))
-                                 .bottomRows(rank)
-                                 .transpose();
-        profiles.emplace_back(all.array().isFinite().select(all, 0));
-    }
-    return profiles;
-}
-
-/// The mean, over the best pairing of components, of the product of their cosines in the modes from `first` on.
-double agreement(const Result& some, const Result& other, std::size_t first)
-{
-    const std::vector<MatrixXd> own = factorsOf(some);
-    const std::vector<MatrixXd> theirs = factorsOf(other);
-    MatrixXd costs = MatrixXd::Constant(own[0].cols(), own[0].cols(), -1);
-    for (std::size_t mode = std::min(first, own.size() - 1); mode < own.size(); ++mode)
-        costs.array() *= (theirs[mode].transpose() * own[mode]).array();
-    const std::vector<std::size_t> pairs =
-        numerics::cheapestMatching({costs.data(), costs.data() + costs.size()}, std::size_t(costs.rows()), [] {});
-    double sum = 0;
-    for (std::size_t r = 0; r < pairs.size(); ++r)
-        sum -= costs(Index(pairs[r]), Index(r));
-    return std::min(1.0, sum / double(pairs.size()));
-}
 
 /// CORCONDIA (Bro and Kiers 2003), with gaps filled from the model. NaN unless every factor has full column rank.
 double coreConsistency(const Array& values, const Result& result, const Run& run)
@@ -119,19 +86,6 @@ double coreConsistency(const Array& values, const Result& result, const Run& run
     return 100 * (1 - core.squaredNorm() / double(rank));
 }
 
-Dataset halfOf(const Tensor& tensor, std::uint32_t first)
-{
-    if (tensor.values.shape()[0] < 4)
-        throw InputError("--compare halves needs at least four samples");
-    std::vector<std::vector<std::uint32_t>> indices;
-    for (const std::size_t size : tensor.values.shape())
-        indices.push_back(indicesOf({{0, size}}));
-    std::erase_if(indices[0], [&](std::uint32_t i) { return i % 2 != first; });
-    Tensor half = tensor;
-    half.values = tensor.values.picked(indices);
-    return half;
-}
-
 /// The least angle between two spectra of a result; NaN if it has only one.
 double leastAngleOf(const Result& result)
 {
@@ -164,7 +118,7 @@ public:
           m_byHalves(parameters.comparison == SurveyParameters::Comparison::Halves)
     {
         if (m_byHalves)
-            m_halves = {halfOf(m_tensor, 0), halfOf(m_tensor, 1)};
+            m_halves = halvesOf(m_tensor, "compare");
     }
 
     Result solve()

@@ -100,6 +100,41 @@ ResultTable factorOf(const Dataset& dataset, const std::vector<Component>& compo
         .build(ValueType::F32);
 }
 
+/// Each component's intensity in each sample at its own peak, in the data's unit; and where that peak lies.
+void addPeaks(Result& result, const Tensor& tensor, const std::vector<Component>& components)
+{
+    std::vector<std::vector<double>> intensities;
+    std::vector<std::vector<double>> places(tensor.axes.size());
+    for (const Component& component : components) {
+        double height = component.weight;
+        for (std::size_t mode = 1; mode < places.size(); ++mode) {
+            const std::vector<double>& profile = component.profiles[mode];
+            const auto peak =
+                std::ranges::max_element(profile, {}, [](double value) { return std::isnan(value) ? 0 : value; });
+            const auto index = std::size_t(peak - profile.begin());
+            const std::vector<double>& coordinates = tensor.axes[mode].coordinates;
+            height *= *peak;
+            places[mode].push_back(coordinates.empty() ? double(index + 1) : coordinates[index]);
+        }
+        for (double& score : intensities.emplace_back(component.profiles[0]))
+            score *= height;
+    }
+    const std::vector<std::string>& names = tensor.axes[0].labels;
+    result.tables.push_back(
+        TableBuilder("fmax", "Fmax")
+            .ids("sample", "Sample", names.empty() ? Labels::numbered(intensities[0].size()) : Labels(names))
+            .numberedColumns("c", "Component ", intensities)
+            .build());
+    TableBuilder peaks("peaks", "Peaks");
+    peaks.ids("component", "Component", Labels::numbered(components.size()));
+    for (std::size_t mode = 1; mode < places.size(); ++mode) {
+        const TensorAxis& axis = tensor.axes[mode];
+        peaks.column(fmt::format("mode_{}", mode + 1),
+                     axis.unit.empty() ? axis.name : fmt::format("{} ({})", axis.name, axis.unit), places[mode]);
+    }
+    result.tables.push_back(peaks.build());
+}
+
 } // namespace
 
 Result tabulate(const Dataset& dataset, const Problem& problem, const Solution& solution, const Presenting& presenting)
@@ -127,6 +162,8 @@ Result tabulate(const Dataset& dataset, const Problem& problem, const Solution& 
     }
     for (std::size_t mode = 0; mode < shape.size() && problem.shape.size() == shape.size(); ++mode)
         result.tables.push_back(factorOf(dataset, components, mode));
+    if (tensor && !tensor->isImage && problem.shape.size() == shape.size())
+        addPeaks(result, *tensor, components);
 
     const double least = 1e-7 * std::ranges::max(weights);
     const auto dead = std::size_t(std::ranges::count_if(std::span(weights).subspan(presenting.names.size()),

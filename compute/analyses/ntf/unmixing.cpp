@@ -66,27 +66,7 @@ Result unmix(const Dataset& dataset, const UnmixingParameters& parameters, Run& 
     if (tensor.axes.size() != 3)
         throw InputError("unmixing takes three axes, and it has {}", tensor.axes.size());
     const Spectra library = chosenOf(cube::libraryFor(dataset, parameters.library), parameters.names);
-    const std::size_t rank = library.values.size();
-    const Array values = cube::onBandsOf(library, tensor.values, run);
-    run.checkpoint({0, "reading"});
-    run.devices().creditHost();
-    const Problem problem = Problem::outlineOf(values, run, Problem::Layout::Rows);
-    if (rank > problem.shape[1])
-        run.warn(Phrase::format("With {} spectra on {}, other mixtures may fit as well. --use chooses fewer.", rank,
-                                pluralise(problem.shape[1], "band")),
-                 "use");
-
-    Factors spectra{std::vector<double>(problem.shape[1] * rank)};
-    placeSpectra(spectra, problem, library.values);
-    const Solution solution = solveAmounts(values, problem, spectra[0], parameters.sumsToOne, run);
-    if (parameters.sumsToOne && solution.error > 0.5)
-        run.warn("The fit is poor. Amounts that sum to one need a library in the cube's own unit.", "sum-to-one");
-    else if (solution.error > 0.3)
-        run.warn("The fit is poor. The library may lack the materials of this scene.");
-
-    Result result = tabulate(dataset, problem, solution, {true, library.names});
-    cube::assess(result, tensor, run);
-    return result;
+    return unmixInto(library, dataset, parameters.sumsToOne, run);
 }
 
 void writeUnmixingMethods(Methods& methods, const Settings& settings, const Summary& summary)
@@ -101,6 +81,32 @@ void writeUnmixingMethods(Methods& methods, const Settings& settings, const Summ
 }
 
 } // namespace
+
+Result unmixInto(const Spectra& library, const Dataset& dataset, bool sumsToOne, Run& run)
+{
+    const auto& tensor = std::get<Tensor>(dataset);
+    const std::size_t rank = library.values.size();
+    const Array values = cube::onBandsOf(library, tensor.values, run);
+    run.checkpoint({0, "reading"});
+    run.devices().creditHost();
+    const Problem problem = Problem::outlineOf(values, run, Problem::Layout::Rows);
+    if (rank > problem.shape[1])
+        run.warn(Phrase::format("With {} spectra on {}, other mixtures may fit as well. --use chooses fewer.", rank,
+                                pluralise(problem.shape[1], "band")),
+                 "use");
+
+    Factors spectra{std::vector<double>(problem.shape[1] * rank)};
+    placeSpectra(spectra, problem, library.values);
+    const Solution solution = solveAmounts(values, problem, spectra[0], sumsToOne, run);
+    if (sumsToOne && solution.error > 0.5)
+        run.warn("The fit is poor. Amounts that sum to one need a library in the cube's own unit.", "sum-to-one");
+    else if (solution.error > 0.3)
+        run.warn("The fit is poor. The library may lack the materials of this scene.");
+
+    Result result = tabulate(dataset, problem, solution, {true, library.names});
+    cube::assess(result, tensor, run);
+    return result;
+}
 
 Analysis unmixing()
 {

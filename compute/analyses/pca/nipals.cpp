@@ -57,14 +57,37 @@ Nipals::Residual Nipals::residual()
     return subtract(0);
 }
 
+void Nipals::setColumnVector(std::span<const double> vector)
+{
+    std::vector<float> padded(m_pitch);
+    std::ranges::copy(vector, padded.begin());
+    m_blocks.broadcast<float>(m_vs, padded, m_done * m_pitch);
+}
+
 void Nipals::start(std::size_t column)
 {
-    std::vector<float> unit(m_pitch);
+    std::vector<double> unit(m_columns);
     unit[column] = 1;
-    m_blocks.broadcast<float>(m_vs, unit, m_done * m_pitch);
+    setColumnVector(unit);
     for (const device::Buffer<float>& coefficients : m_coefficients)
         coefficients.clear();
     pass();
+}
+
+Nipals::Product Nipals::multiply(std::span<const double> vector)
+{
+    setColumnVector(vector);
+    pass();
+    std::vector<double> sums = m_sums.front().read();
+    const double squares = sums[2 * m_pitch];
+    sums.resize(m_columns);
+    return {std::move(sums), squares};
+}
+
+void Nipals::subtractTimesU(std::span<const double> vector)
+{
+    setColumnVector(vector);
+    (void)subtract(1);
 }
 
 void Nipals::pass()

@@ -58,6 +58,18 @@ public:
     /// Finishes the component: takes scale × u v' from the residual.
     [[nodiscard]] Residual deflate(double scale);
 
+    /// For PLS, on a matrix with no gaps, of which no component is ever finished.
+    struct Product {
+        std::vector<double> withColumns; ///< The residual's transpose times u.
+        double squares;                  ///< Of u.
+    };
+
+    /// Sets u to the residual times a vector, in one read of the matrix.
+    [[nodiscard]] Product multiply(std::span<const double> vector);
+
+    /// Takes u times this vector from the residual.
+    void subtractTimesU(std::span<const double> vector);
+
 private:
     using Block = device::Block;
 
@@ -69,6 +81,7 @@ private:
     [[nodiscard]] std::size_t workOf(const device::DeviceSession& session, std::size_t rows) const;
     [[nodiscard]] device::MemoryFootprint footprintOf(const device::DeviceSession& session, std::size_t rows,
                                                       std::size_t components) const;
+    void setColumnVector(std::span<const double> vector);
     [[nodiscard]] Residual subtract(float scale);
 
     std::size_t m_columns;

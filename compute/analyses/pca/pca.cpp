@@ -4,8 +4,10 @@
 #include "analyses/cube/scores.h"
 #include "analyses/pca/checks.h"
 #include "analyses/pca/components.h"
+#include "analyses/pca/influence.h"
 #include "base/text.h"
 #include "data/groups.h"
+#include "data/spectral_table.h"
 
 #include <fmt/core.h>
 
@@ -215,16 +217,29 @@ void Parameters::describe(Describer& describer)
 Result principalComponents(const Dataset& dataset, const Parameters& parameters, Run& run)
 {
     warnOfRawCounts(dataset, run);
-    Result result = componentsOf(Observations::of(dataset, parameters.orientation), parameters, run);
-    if (const auto* table = std::get_if<Table>(&dataset))
-        addAssociations(result,
-                        parameters.orientation == Orientation::Rows ? table->rowAnnotations : table->columnAnnotations);
+    const Observations observations = Observations::of(dataset, parameters.orientation);
+    Result result = componentsOf(observations, parameters, run);
+    if (const auto* table = std::get_if<Table>(&dataset)) {
+        const bool isOfRows = parameters.orientation == Orientation::Rows;
+        addAssociations(result, isOfRows ? table->rowAnnotations : table->columnAnnotations);
+        const Table& centres = result.table("centres");
+        if (table->bands && isOfRows)
+            *std::ranges::find(result.tables, "centres", &ResultTable::name) =
+                cube::centresOf(centres.ids, centres.column("mean"), centres.column("scale"), &*table->bands);
+    }
     if (const auto* tensor = std::get_if<Tensor>(&dataset)) {
         const std::size_t rows = tensor->values.rows();
         const std::size_t bands = tensor->values.columns();
         result.summary.push_back(
             cube::compressionOf(rows * bands, result.table("variance").rows() * (rows + bands) + bands));
         cube::assess(result, *tensor, run);
+    }
+    // For a large table of other data, another pass would cost more than its components.
+    constexpr std::size_t mostCells = 2'000'000;
+    if (bandsOf(dataset) || elementCount(observations.values.shape()) <= mostCells) {
+        Influence influence = Influence::of(result, observations.values, run);
+        const Influence::Limits limits = influence.limits(result.table("variance").rows());
+        std::move(influence).addTo(result, limits);
     }
     return result;
 }
@@ -237,10 +252,12 @@ Analysis analysis()
         .method = "Principal component analysis of variables that are centred on their means. With missing values it "
                   "uses NIPALS, and leaves them out of every sum.",
         .kinds = {Kind::Table, Kind::Cube},
-        .gives = "The tables are scores, loadings and variance.",
+        .gives = "The tables are scores, loadings, variance and influence.",
         .writeMethods = writeMethods,
         .check = checkComponents,
-        .goals = {{"Find the principal components"}}}
+        .goals = {{"Find the principal components"}},
+        .givesModel = [](const Dataset& data,
+                         const Result& result) { return result.table("loadings").rows() == cellsOf(data).columns(); }}
         .with(principalComponents, workloadOf);
 }
 

@@ -109,19 +109,22 @@ Reader npyReader()
         .endings = {".npy"}};
 }
 
+std::string npyHeaderOf(const Shape& shape, std::string_view type)
+{
+    std::string sizes;
+    for (const std::size_t size : shape)
+        sizes += fmt::format("{}, ", size);
+    std::string header = fmt::format("{{'descr': '{}{}', 'fortran_order': False, 'shape': ({}), }}",
+                                     std::endian::native == std::endian::big ? '>' : '<', type, sizes);
+    header.resize(roundUp(header.size() + 11, 64) - 11, ' ');
+    header += '\n';
+    return std::string(magic) + '\1' + '\0' + char(header.size() % 256) + char(header.size() / 256) + header;
+}
+
 std::string npyOf(const Array& array)
 {
     const bool single = array.type() == ValueType::F32;
-    std::string sizes;
-    for (const std::size_t size : array.shape())
-        sizes += fmt::format("{}, ", size);
-    std::string header = fmt::format("{{'descr': '{}f{}', 'fortran_order': False, 'shape': ({}), }}",
-                                     std::endian::native == std::endian::big ? '>' : '<', single ? 4 : 8, sizes);
-    header.resize(roundUp(header.size() + 11, 64) - 11, ' ');
-    header += '\n';
-
-    std::string file =
-        std::string(magic) + '\1' + '\0' + char(header.size() % 256) + char(header.size() / 256) + header;
+    std::string file = npyHeaderOf(array.shape(), single ? "f4" : "f8");
     reserveLarge(file, file.size() + array.rows() * array.columns() * (single ? 4 : 8));
     array.forEachRow({0, array.rows()}, [&](std::size_t, std::span<double> row) {
         const std::vector<float> singles(row.begin(), single ? row.end() : row.begin());

@@ -131,6 +131,11 @@ Match ClockRoles::match(const Grid& grid) const
         return Match::No;
     if (first->heading.says(Meaning::Wavelength, Meaning::Gene))
         return Match::Possible;
+    // Infrared spectra are written with falling wavenumbers.
+    if (const std::vector<double> places = grid.firstNumbersIn(0);
+        !grid.hasHeader() && grid.columns.size() == 2 && places.size() >= 20 && places[0] <= 15000 &&
+        places.back() >= 400 && places.back() < places[0] && std::ranges::is_sorted(places, std::greater()))
+        return Match::No;
     const auto saysClock = [&](std::size_t j) {
         const Heading& heading = grid.columns[j].heading;
         return heading.says(Meaning::Sensor) || sensorOf(heading, {}).value_or(Sensor()).kind == Sensor::Kind::Gyro ||

@@ -9,6 +9,9 @@
 #include "io/writers.h"
 
 #include <fmt/ranges.h>
+#include <pugixml.hpp>
+
+#include <sstream>
 
 #include <algorithm>
 #include <bit>
@@ -19,25 +22,35 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Shows `write` each line of an image as float32, pixel by pixel.
-void forEachLine(const Array& values, const std::function<void(std::string_view)>& write)
+/// Shows `write` each line of an image, pixel by pixel.
+template <typename Stored>
+void forEachLineAs(const Array& values, const std::function<void(std::string_view)>& write)
 {
     const std::size_t width = values.shape()[1];
     const std::size_t batch = 1 + (std::size_t(1) << 22) / (width * values.columns());
-    std::vector<float> floats;
+    std::vector<Stored> stored;
     for (std::size_t top = 0; top < values.shape()[0]; top += batch) {
         const std::size_t lines = std::min(batch, values.shape()[0] - top);
-        floats.resize(lines * width * values.columns());
+        stored.resize(lines * width * values.columns());
         parallelFor(lines, [&](std::size_t line) {
             values.forEachRow(
                 {(top + line) * width, (top + line + 1) * width}, [&](std::size_t pixel, std::span<double> row) {
-                    std::ranges::copy(row, floats.begin() + std::ptrdiff_t((pixel - top * width) * row.size()));
+                    std::ranges::copy(row, stored.begin() + std::ptrdiff_t((pixel - top * width) * row.size()));
                 });
         });
-        const std::size_t size = floats.size() / lines * sizeof(float);
+        const std::size_t size = stored.size() / lines * sizeof(Stored);
         for (std::size_t line = 0; line < lines; ++line)
-            write({reinterpret_cast<const char*>(floats.data()) + line * size, size});
+            write({reinterpret_cast<const char*>(stored.data()) + line * size, size});
     }
+}
+
+/// A class map is stored as bytes, and any other image as float32.
+void forEachLine(const Array& values, bool asBytes, const std::function<void(std::string_view)>& write)
+{
+    if (asBytes)
+        forEachLineAs<std::uint8_t>(values, write);
+    else
+        forEachLineAs<float>(values, write);
 }
 
 std::string listLine(std::string_view key, std::vector<std::string> items)
@@ -114,12 +127,12 @@ void refuseStrangers(const std::vector<fs::path>& files, const fs::path& named)
 
 /// The data go first, so that a header never describes a file that is not there.
 void writeEnvi(const Array& values, const Shape& declared, const TensorAxis& bands, const std::string& more,
-               const fs::path& path, const std::function<void()>& poll)
+               bool asBytes, const fs::path& path, const std::function<void()>& poll)
 {
     const std::vector<fs::path> files = enviFilesFor(path);
     refuseStrangers(files, path);
     system::FileDraft data(files[1]);
-    forEachLine(values, [&](std::string_view bytes) {
+    forEachLine(values, asBytes, [&](std::string_view bytes) {
         poll();
         data.write(bytes);
     });
@@ -129,8 +142,8 @@ void writeEnvi(const Array& values, const Shape& declared, const TensorAxis& ban
     system::writeFile(
         files[0],
         fmt::format("ENVI\ndescription = {{Written by Spectau {}}}\nlines = {}\nsamples = {}\nbands = {}\n"
-                    "header offset = 0\ndata type = 4\ninterleave = bip\nbyte order = {}\n{}{}{}{}",
-                    system::version(), declared[0], declared[1], declared[2],
+                    "header offset = 0\ndata type = {}\ninterleave = bip\nbyte order = {}\n{}{}{}{}",
+                    system::version(), declared[0], declared[1], declared[2], asBytes ? 1 : 4,
                     int(std::endian::native == std::endian::big), more, bands.coordinates.empty() ? "" : units,
                     listLine("wavelength", bands.coordinates), listLine("fwhm", bands.widths)));
 }
@@ -155,18 +168,33 @@ Messages lossesOf(const Tensor& tensor, bool keepsProjection, const Output& outp
     return losses;
 }
 
+std::string classLinesOf(const std::vector<Category>& categories)
+{
+    std::vector<std::string> names;
+    std::vector<double> levels;
+    for (const auto& [name, colour] : categories) {
+        names.push_back(name);
+        for (const int shift : {16, 8, 0})
+            levels.push_back(colour >> shift & 0xFF);
+    }
+    return fmt::format("file type = ENVI Classification\nclasses = {}\n{}{}", names.size(),
+                       listLine("class lookup", levels), listLine("class names", names));
+}
+
 Messages writeEnviCube(const Tensor& tensor, const Output& output)
 {
     refuseOtherThanThreeAxes(tensor);
+    const bool isClassMap = !tensor.categories.empty();
     std::string lines =
-        "file type = ENVI Standard\ndata ignore value = nan\n" + listLine("band names", tensor.axes[2].labels) +
-        listLine("spectra names", tensor.axes[0].labels) + listLine("default bands", defaultBandsOf(tensor));
+        isClassMap ? classLinesOf(tensor.categories) : "file type = ENVI Standard\ndata ignore value = nan\n";
+    lines += listLine("band names", tensor.axes[2].labels) + listLine("spectra names", tensor.axes[0].labels) +
+             listLine("default bands", defaultBandsOf(tensor));
     if (tensor.valueKind == ValueKind::Reflectance && tensor.values.columns() == tensor.axes[2].coordinates.size())
         lines += "reflectance scale factor = 1\n";
     Gdal gdal(output.stop);
     const Georeference place = tensor.place ? inEnviWords(*tensor.place, gdal) : Georeference();
     writeEnvi(tensor.values, tensor.values.shape(), tensor.axes[2], lines + (tensor.place ? enviLinesOf(place) : ""),
-              output.path, [&] { throwIfStopped(output.stop); });
+              isClassMap, output.path, [&] { throwIfStopped(output.stop); });
     return lossesOf(tensor, hasProjection(place), output);
 }
 
@@ -191,6 +219,25 @@ std::vector<RasterItem> rasterItemsOf(const Tensor& tensor)
     return items;
 }
 
+/// GDAL and QGIS look for the names of a TIFF file's classes in this file beside it.
+fs::path classNamesBeside(const fs::path& image)
+{
+    return image.string() + ".aux.xml";
+}
+
+std::string classNamesXmlOf(const std::vector<Category>& categories)
+{
+    pugi::xml_document document;
+    pugi::xml_node band = document.append_child("PAMDataset").append_child("PAMRasterBand");
+    band.append_attribute("band") = 1;
+    pugi::xml_node names = band.append_child("CategoryNames");
+    for (const Category& category : categories)
+        names.append_child("Category").text() = category.name.c_str();
+    std::ostringstream text;
+    document.save(text, "  ", pugi::format_default | pugi::format_no_declaration);
+    return text.str();
+}
+
 Messages writeTiffCube(const Tensor& tensor, const Output& output)
 {
     refuseOtherThanThreeAxes(tensor);
@@ -198,6 +245,7 @@ Messages writeTiffCube(const Tensor& tensor, const Output& output)
         throw UsageError("a TIFF file holds at most 65,535 bands").withRemedy("write it as ENVI");
     Gdal gdal(output.stop);
     GeoTiffPlan plan{tensor.values.shape(), rasterItemsOf(tensor)};
+    std::ranges::transform(tensor.categories, std::back_inserter(plan.palette), &Category::colour);
     if (tensor.place) {
         plan.transform = transformOf(*tensor.place);
         plan.wellKnownText = wellKnownTextOf(*tensor.place, gdal);
@@ -205,7 +253,7 @@ Messages writeTiffCube(const Tensor& tensor, const Output& output)
     const std::string start = gdal.startOfGeoTiff(plan);
     system::FileDraft file(output.path);
     file.write(start);
-    forEachLine(tensor.values, [&](std::string_view bytes) {
+    forEachLine(tensor.values, !plan.palette.empty(), [&](std::string_view bytes) {
         throwIfStopped(output.stop);
         file.write(bytes);
     });
@@ -215,7 +263,12 @@ Messages writeTiffCube(const Tensor& tensor, const Output& output)
     const bool hadNone = plan.wellKnownText.empty() && tensor.place && !tensor.place->geoKeys.empty();
     Messages losses =
         lossesOf(tensor, hadNone || !TiffFile(system::ownedBytes(start)).numbers(GeoKeys).empty(), output);
-    for (const fs::path& sidecar : sidecarsOf(output.path))
+    std::vector<fs::path> older = sidecarsOf(output.path);
+    if (!tensor.categories.empty()) {
+        std::erase(older, classNamesBeside(output.path));
+        system::writeFile(classNamesBeside(output.path), classNamesXmlOf(tensor.categories));
+    }
+    for (const fs::path& sidecar : older)
         losses.push_back(
             {fmt::format("{} is older than {}, and will be read with it. Remove it unless it still applies.",
                          sidecar.filename().string(), output.path.filename().string())});
@@ -235,7 +288,8 @@ Messages writeEnviLibrary(const Spectra& spectra, const Output& output)
 {
     const Array array = matrixOf(spectra);
     writeEnvi(array.reshaped({array.rows(), 1, array.columns()}), {array.rows(), array.columns(), 1}, spectra.axis,
-              "file type = ENVI Spectral Library\n" + listLine("spectra names", spectra.names), output.path, [] {});
+              "file type = ENVI Spectral Library\n" + listLine("spectra names", spectra.names), false, output.path,
+              [] {});
     return {};
 }
 
@@ -286,7 +340,8 @@ std::string tableOfEnviPlot(std::string_view text)
 Spectra spectraIn(const Tensor& library)
 {
     if (library.values.shape()[1] != 1)
-        throw InputError("it is an image, not a spectral library; pin its spectra in the window, and save those");
+        throw InputError(
+            "it is an image, not a spectral library; draw regions on it in the window, and save their spectra");
     Spectra spectra{library.axes[0].labels, {}, library.axes[2]};
     for (std::size_t i = 0; i < library.values.rows(); ++i) {
         spectra.values.push_back(library.values.row(i));
@@ -306,6 +361,12 @@ Writer<Tensor> enviWriter()
 Writer<Tensor> geoTiffWriter()
 {
     return {{"GeoTIFF", {".tif", ".tiff"}}, writeTiffCube};
+}
+
+Writer<Tensor> geoTiffClassWriter()
+{
+    const auto filesFor = [](const fs::path& path) { return std::vector{path, classNamesBeside(path)}; };
+    return {{"GeoTIFF", {".tif", ".tiff"}, filesFor}, writeTiffCube};
 }
 
 Writer<Spectra> enviLibraryWriter()

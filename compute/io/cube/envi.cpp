@@ -78,6 +78,20 @@ std::vector<std::string> namesIn(const EnviHeader& header, const std::string& ke
     return {names.begin(), names.size() == count ? names.end() : names.begin()};
 }
 
+std::vector<Category> categoriesIn(const EnviHeader& header)
+{
+    const std::vector<std::string_view> names = split(header.text("class names"), ",");
+    const std::vector<double> levels = names.empty() ? std::vector<double>() : header.numbers("class lookup");
+    std::vector<Category> categories;
+    for (const std::string_view name : names) {
+        const std::size_t first = 3 * categories.size();
+        std::uint32_t& colour = categories.emplace_back(Category{std::string(name)}).colour;
+        for (std::size_t at = first; at < first + 3 && first + 3 <= levels.size(); ++at)
+            colour = colour << 8 | (levels[at] > 0 ? std::uint32_t(std::min(levels[at], 255.0)) : 0);
+    }
+    return categories;
+}
+
 /// Adds what the header says of the values. What it does not say stays as it is.
 void describeBy(const EnviHeader& header, Tensor& tensor, Input& input)
 {
@@ -97,6 +111,7 @@ void describeBy(const EnviHeader& header, Tensor& tensor, Input& input)
                        header.text("wavelength units"), input);
     if (tensor.axes[2].coordinates.empty())
         setWavelengthsFromLabels(tensor.axes[2], input);
+    tensor.categories = categoriesIn(header);
     if (header.has("default bands"))
         tensor.defaultBands.clear();
     for (const double band : header.numbers("default bands"))

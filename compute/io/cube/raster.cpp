@@ -220,6 +220,15 @@ void setCoordinates(TensorAxis& bands, std::vector<double> places, std::string_v
 
 void setWavelengthsFromLabels(TensorAxis& bands, Input& input)
 {
+    std::vector<double> numbers;
+    for (const std::string& label : bands.labels)
+        numbers.push_back(toNumber(label).value_or(0));
+    // Bare whole numbers from 1,700 on may be years.
+    if (numbers.size() > 2 && std::ranges::is_sorted(numbers) && numbers[0] >= 350 && numbers.back() <= 2600 &&
+        (numbers[0] < 1700 || numbers[0] != std::round(numbers[0]))) {
+        input.assumptions.push_back({"The bands' names are numbers, which are taken as wavelengths in nm."});
+        return setWavelengths(bands, numbers, "nm", input);
+    }
     std::vector<std::vector<double>> lists; // For the first wavelength of each label, the second, and so on.
     std::vector<std::string> units;
     for (const std::string& label : bands.labels) {

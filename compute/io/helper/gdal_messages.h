@@ -47,14 +47,15 @@ struct RasterAnswer {
     void serialize(auto& archive) { archive(values, mask, items, transform, wellKnownText); }
 };
 
-/// A GeoTIFF file of float32 that is to be written.
+/// A GeoTIFF file that is to be written: of bytes if it has a palette, and else of float32.
 struct GeoTiffPlan {
     Shape shape; ///< Rows, columns and bands.
     std::vector<RasterItem> items = {};
     std::optional<GeoTransform> transform = {};
     std::string wellKnownText = {};
+    std::vector<std::uint32_t> palette = {}; ///< 0xRRGGBB for each value from 0, which is no data.
 
-    void serialize(auto& archive) { archive(shape, items, transform, wellKnownText); }
+    void serialize(auto& archive) { archive(shape, items, transform, wellKnownText, palette); }
 };
 
 } // namespace spectau::io

@@ -1,6 +1,7 @@
 // CSV and TSV tables. table_roles.cpp says what the lines and columns of the grid are, and table_cells.cpp reads them.
 
 #include "base/text.h"
+#include "data/spectral_table.h"
 #include "io/formats.h"
 #include "io/table/long_table.h"
 #include "io/table/table_cells.h"
@@ -11,16 +12,16 @@
 namespace spectau::io {
 namespace {
 
-/// Wavelengths run down the first column, and each other is a spectrum. With numbers for names too it is a matrix of
-/// emission by excitation.
+/// Wavelengths run down the column of ids, and each other is a spectrum. With wavelengths for names too it is a matrix
+/// of emission by excitation.
 bool hasSpectraInColumns(const Grid& grid, const TableRoles& roles, const ReadOptions& options)
 {
     if (options.shape)
         return options.shape == ReadOptions::Shape::SpectraInColumns;
-    const GridColumn& first = grid.columns[0];
-    return roles.roles[0] == Role::Id && options.idColumn.empty() && first.holdsNumbers() &&
-           first.heading.says(Meaning::Wavelength) && std::ranges::count(roles.roles, Role::Value) > 1 &&
-           !hasNumbersForNames(grid, 1);
+    const std::optional<std::size_t> id = roles.columnOf(Role::Id);
+    return id && *id <= 1 && options.idColumn.empty() && grid.columns[*id].holdsNumbers() &&
+           grid.columns[*id].heading.says(Meaning::Wavelength) && std::ranges::count(roles.roles, Role::Value) > 1 &&
+           !hasWavelengthsForNames(grid, *id + 1);
 }
 
 /// A spectrometer may write each spectrum with its own column of wavelengths.
@@ -56,7 +57,9 @@ Table readGridAsTable(Input& input)
         input.assumptions.push_back(
             {Phrase::format("Each column is a spectrum over {}, and becomes a row.", inQuotes(table.idName)), "shape",
              "To keep the table as it stands, give --shape plain."});
-    return table.transposed();
+    Table turned = table.transposed();
+    std::ranges::move(recogniseSpectra(turned, table.idName), std::back_inserter(input.assumptions));
+    return turned;
 }
 
 Reader delimitedTableReader()

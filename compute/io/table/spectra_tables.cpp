@@ -6,6 +6,7 @@
 #include "io/limits.h"
 #include "io/table/table_cells.h"
 #include "io/table/table_columns.h"
+#include "io/table/table_folders.h"
 
 #include <algorithm>
 
@@ -101,61 +102,20 @@ Tensor readMap(Input& input)
 /// Emission runs down the first column, and excitation along the header, or the other way round.
 bool isFluorescenceTable(const Grid& grid)
 {
-    if (!hasNumbersForNames(grid, 1) || !grid.columns[0].holdsNumbers())
-        return false;
-    std::vector<double> numbers = grid.firstNumbersIn(0);
-    for (const GridColumn& column : std::span(grid.columns).subspan(1))
-        numbers.push_back(grid.dialect.cell(column.name).value);
-    return std::ranges::all_of(numbers, [](double nanometres) { return nanometres >= 150 && nanometres <= 1700; });
-}
-
-/// In the order of their names. None unless there are several.
-std::vector<fs::path> fluorescenceTablesIn(const fs::path& folder)
-{
-    constexpr std::size_t mostOthers = 20;
-    std::vector<fs::path> tables;
-    std::size_t others = 0;
-    for (const fs::path& path : system::filesMatching(folder / "*")) {
-        if (!isOneOf(path.extension().string(), {".csv", ".tsv", ".txt", ".dat"}) ||
-            others > mostOthers + tables.size())
-            continue;
-        try {
-            const InputLog unlisted; // To look at a file is not to read it.
-            if (isFluorescenceTable(Input(path, {}, {}, 1 << 16).grid()))
-                tables.push_back(path);
-            else
-                ++others;
-        } catch (const InputError&) {
-            ++others;
-        }
-    }
-    tables.resize(tables.size() > 1 ? tables.size() : 0);
-    return tables;
-}
-
-Table fluorescenceTableOf(const fs::path& path, Input& first)
-{
-    try {
-        Input input(path, first.options(), first.stopToken());
-        Table table = readGridAsTable(input);
-        if (path.filename() != first.path().filename())
-            first.files.push_back(input.files.front());
-        return table;
-    } catch (const InputError& error) {
-        throw error.within(path.filename().string());
-    }
+    return hasWavelengthsForNames(grid, 1) && grid.columns[0].holdsNumbers() &&
+           std::ranges::all_of(grid.firstNumbersIn(0), isOpticalWavelength);
 }
 
 Tensor readFluorescenceFolder(Input& input)
 {
-    const std::vector<fs::path> paths = fluorescenceTablesIn(fs::absolute(input.path()).parent_path());
+    const std::vector<fs::path> paths = tablesIn(fs::absolute(input.path()).parent_path(), isFluorescenceTable);
     if (paths.empty())
         throw InputError("--stack needs at least two tables of emission by excitation in its folder");
     const Table first = readGridAsTable(input);
     std::vector<double> values;
     TensorAxis samples{"Sample"};
     for (const fs::path& path : paths) {
-        const Table table = fluorescenceTableOf(path, input);
+        const Table table = tableBeside(input, path, input.options());
         if (table.ids.toVector() != first.ids.toVector() || table.names.toVector() != first.names.toVector())
             throw InputError("its wavelengths differ from those of {}", input.path().filename().string())
                 .withRemedy("move it out of the folder, or export both on one grid")
@@ -193,7 +153,7 @@ Match matchSpectra(const Input& input)
 
 std::optional<fs::path> firstFluorescenceTableIn(const fs::path& folder)
 {
-    const std::vector<fs::path> tables = fluorescenceTablesIn(folder);
+    const std::vector<fs::path> tables = tablesIn(folder, isFluorescenceTable);
     return tables.empty() ? std::nullopt : std::optional(tables[0]);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/index_list.h"
 #include "base/text.h"
+#include "data/spectral_table.h"
 #include "io/grid/layouts.h"
 
 #include <algorithm>
@@ -74,13 +75,18 @@ std::optional<std::size_t> idColumnOf(const Grid& grid)
     // A clustered table (CDT) has the tree's nodes first, and R or pandas the numbers of the rows.
     const bool hasTextNext = columns.size() > 1 && columns[1].holdsText();
     if ((columns[0].heading.key == "gid" && columns.size() > 1 && (columns[0].name == "GID" || hasTextNext)) ||
-        (numbersTheRows(grid) && (hasTextNext || columns[1].heading.says(Meaning::Id)) && isUnique(grid, 1)))
+        (numbersTheRows(grid) && (hasTextNext || columns[1].heading.says(Meaning::Id, Meaning::Wavelength)) &&
+         isUnique(grid, 1)))
         return 1;
     const bool holdsNames = !columns[0].holdsNumbers() && columns[0].content != Content::Empty;
     if (holdsNames && !columns[0].heading.says(Meaning::Id, Meaning::Gene) && !isUnique(grid, 0))
         for (const std::size_t j : headed)
             if (isUnique(grid, j))
                 return j;
+    // Before a spectrum, a few names that repeat are classes.
+    if (holdsNames && columns.size() > 20 && hasNumbersForNames(grid, 1) &&
+        8 * distinctRowsIn(grid, {0}) <= grid.firstRows.size())
+        return std::nullopt;
     if (holdsNames || startsWithNumericIds(grid))
         return 0;
     if (!headed.empty())
@@ -128,9 +134,12 @@ Columns describingColumns(const Grid& grid, std::optional<std::size_t> id)
         return j < grid.columns.size() && grid.columns[j].heading.says(Meaning::Test);
     };
     // Beside a spectrum under its wavelengths stand the values that it is to predict.
-    const std::size_t bands =
-        columnsWhere(grid, [](const GridColumn& each) { return isNumberWithEitherMark(each.name); }).size();
+    const auto isBand = [](const GridColumn& each) {
+        return isNumberWithEitherMark(each.name) || BandHeading::of(each.name).has_value();
+    };
+    const std::size_t bands = columnsWhere(grid, isBand).size();
     const bool areSpectra = bands >= 10 && 3 * bands > 2 * grid.columns.size();
+
     Columns found;
     for (std::size_t j = 0; j < grid.columns.size(); ++j) {
         const Heading& heading = grid.columns[j].heading;
@@ -139,8 +148,8 @@ Columns describingColumns(const Grid& grid, std::optional<std::size_t> id)
             hasTests && heading.says(Meaning::Summary) && (heading.key.size() > 2 || isTest(j - 1) || isTest(j + 1));
         if (grid.columns[j].holdsNumbers() && j != id && !couldNameSample(grid, j) &&
             (heading.says(Meaning::Id, Meaning::Feature, Meaning::Test) || sumsUp ||
-             (areSpectra && !isNumberWithEitherMark(grid.columns[j].name)) ||
-             (isOfGenes && heading.says(Meaning::Extent)) || (j == 0 && numbersTheRows(grid)) ||
+             (areSpectra && !isBand(grid.columns[j])) || (isOfGenes && heading.says(Meaning::Extent)) ||
+             (j == 0 && numbersTheRows(grid)) ||
              (heading.says(Meaning::Wavelength) && id && grid.columns[*id].heading.says(Meaning::Wavelength))))
             found.push_back(j);
     }
@@ -215,7 +224,7 @@ std::vector<Role> wideRolesOf(const Grid& grid, Input& input)
     if (!names.empty())
         input.assumptions.push_back(
             done(Phrase::format("By their headings, these describe the rows and are no data: {}.", listed(names, 8)),
-                 "roles", "To analyse one, give it the role value with --roles."));
+                 "roles", "If one is a measurement like the others, give it the role value with --roles."));
     return roles;
 }
 
@@ -262,6 +271,15 @@ bool hasNumbersForNames(const Grid& grid, std::size_t first)
     return grid.columns.size() > first + 1 &&
            std::ranges::all_of(std::span(grid.columns).subspan(first),
                                [](const GridColumn& column) { return isNumberWithEitherMark(column.name); });
+}
+
+bool hasWavelengthsForNames(const Grid& grid, std::size_t first)
+{
+    return hasNumbersForNames(grid, first) &&
+           std::ranges::all_of(std::span(grid.columns).subspan(first), [&](const GridColumn& column) {
+               const Cell cell = grid.dialect.cell(column.name);
+               return isOpticalWavelength(cell.isNumber() ? cell.value : Dialect().cell(column.name).value);
+           });
 }
 
 bool startsWithPositions(const Grid& grid)

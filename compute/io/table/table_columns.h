@@ -14,6 +14,12 @@ namespace spectau::io {
 /// Whether the headings from this column on are all numbers, such as wavelengths.
 [[nodiscard]] bool hasNumbersForNames(const Grid& grid, std::size_t first);
 
+/// Whether they could all be those of a fluorometer, in nm.
+[[nodiscard]] bool hasWavelengthsForNames(const Grid& grid, std::size_t first);
+[[nodiscard]] inline bool isOpticalWavelength(double nanometres)
+{
+    return nanometres >= 150 && nanometres <= 1700;
+}
 /// The two leading columns of a map of spectra hold each one's position.
 [[nodiscard]] bool startsWithPositions(const Grid& grid);
 

@@ -107,14 +107,22 @@ void takeLeadingAnnotations(const Grid& grid, TableRoles& table, const TextFile&
         const bool isNamedSo = name.says(Meaning::Design) && fields[id] != toUpper(fields[id]) &&
                                std::ranges::none_of(fields[id], isDigit) &&
                                !grid.columns[id].heading.says(Meaning::Design);
+        const bool namesBands =
+            hasNumbersForNames(grid, id + 1) &&
+            std::ranges::any_of(std::array{"wavelen", "wavenum", "raman shift", "fwhm"},
+                                [&](const char* word) { return contains(toLower(fields[id]), word); });
         const bool isSecondHeader =
             table.roles[id] == Role::Id && numbers > 0 &&
-            (isNamedSo || (!name.key.empty() && name.key == grid.columns[id].heading.key) ||
+            (isNamedSo || namesBands || (!name.key.empty() && name.key == grid.columns[id].heading.key) ||
              (fields[id].empty() && !grid.columns[id].isSparse) || (table.names[id].empty() && name.says(Meaning::Id)));
         const bool isRemark =
             numbers == 0 && grid.columns[id].holdsNumbers() && !table.dialect.cell(fields[id]).isNumber();
+        // Orange writes a row of types, and then one of flags.
+        const bool holdsFlags = i <= 1 && numbers == 0 && std::ranges::any_of(fields, [](std::string_view field) {
+                                    return isOneOf(field, {"class", "meta"});
+                                });
         if ((2 * texts > numeric && !repeatsHeader) || isOneOf(fields[0], {"aid", "eweight", "eorder"}) ||
-            (i == count && (isSecondHeader || isRemark)))
+            (i == count && (isSecondHeader || isRemark || holdsFlags)))
             count = i + 1;
     }
     table.annotationRows.insert(table.annotationRows.end(), rows.begin(), rows.begin() + std::ptrdiff_t(count));

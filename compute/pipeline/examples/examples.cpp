@@ -45,6 +45,20 @@ const std::vector<Example>& all()
          "stability",
          {},
          false},
+        {"Raw capture",
+         "A tray of seeds in 80 bands, with its white and dark references",
+         "synthetic-seeds.hdr",
+         seedTray,
+         "pca",
+         {{"components", "4"}},
+         false},
+        {"Table of spectra",
+         "Near-infrared spectra of 120 flours, with their protein",
+         "synthetic-flour.csv",
+         flour,
+         "pls",
+         {{"response", "protein"}, {"snv", "true"}},
+         false},
     };
     return examples;
 }

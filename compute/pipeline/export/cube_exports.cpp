@@ -2,8 +2,12 @@
 
 #include "analyses/cube/library.h"
 #include "analyses/cube/model.h"
+#include "analyses/prediction/classes.h"
+#include "base/text.h"
+#include "io/writers.h"
 #include "pipeline/catalog.h"
 #include "pipeline/export/exports.h"
+#include "pipeline/model_steps.h"
 
 namespace spectau::pipeline {
 namespace {
@@ -23,6 +27,7 @@ Messages writeValues(const Array& values, const ExportSource& source, const io::
 {
     Tensor tensor = tensorIn(source);
     tensor.values = values;
+    tensor.categories.clear();
     return io::write(catalog::cubeWriters(), tensor, output);
 }
 
@@ -40,17 +45,51 @@ Messages writeLayers(const Array& layers, std::vector<std::string> names, const 
     const Shape shape{tensor.values.shape()[0], tensor.values.shape()[1], layers.columns()};
     tensor.values = Array::computed(shape, [layers](Range rows, double* out) { layers.readRows(rows, out); });
     tensor.axes[2] = {.name = "Component", .labels = std::move(names)};
+    tensor.categories.clear();
     return io::write(catalog::cubeWriters(), tensor, output);
 }
 
 Messages writeData(const ExportSource& source, const io::Output& output)
 {
-    return io::write(catalog::cubeWriters(), tensorIn(source), output);
+    return writeValues(tensorIn(source).values, source, output);
+}
+
+io::Writers<Tensor> classMapWriters()
+{
+    return {io::enviWriter(), io::geoTiffClassWriter()};
+}
+
+Messages writeClasses(const ExportSource& source, const io::Output& output)
+{
+    const AnalysisRecord& record = source.records.at(0);
+    const Tensor& scene = std::get<Tensor>(*record.prepared);
+    Tensor map =
+        Tensor::of(record.result.array("classes").reshaped({scene.values.shape()[0], scene.values.shape()[1], 1}));
+    map.place = scene.place;
+    map.axes[2].labels = {"Class"};
+    map.categories = {{"Unclassified"}};
+    for (const prediction::Class& each : prediction::classesOf(record.result)) {
+        if (each.number > 255)
+            throw UsageError("a class map holds the numbers up to 255, and {} has {}", inQuotes(each.name),
+                             each.number);
+        map.categories.resize(std::max<std::size_t>(map.categories.size(), each.number + 1), {"Unused"});
+        map.categories[each.number] = {each.name, each.colour};
+    }
+    return io::write(classMapWriters(), map, output);
+}
+
+/// The data that a window holds have not had the further steps of a model that was applied to them.
+bool modelsItsData(const Result& result)
+{
+    return cube::Model::isIn(result) && !hasStepsOfModel(result);
 }
 
 Messages writeMaps(const ExportSource& source, const io::Output& output)
 {
     const Result& result = source.records.at(0).result;
+    if (result.has("coefficients"))
+        return writeLayers(result.array("predictions").reshaped({tensorIn(source).values.rows(), 1}), {"Prediction"},
+                           source, output);
     if (result.has("assignments"))
         return writeLayers(result.table("assignments").values, {"Cluster"}, source, output);
     return writeLayers(modelIn(source).amounts, result.names, source, output);
@@ -74,7 +113,10 @@ Messages writeResidual(const ExportSource& source, const io::Output& output)
 
 Messages writeLibrary(const ExportSource& source, const io::Output& output)
 {
-    const Spectra spectra = cube::spectraOf(source.records.at(0).result, tensorIn(source).axes.back());
+    const Result& result = source.records.at(0).result;
+    const TensorAxis& axis = tensorIn(source).axes.back();
+    const Spectra spectra =
+        result.has("means") ? prediction::meansOfClasses(result, axis) : cube::spectraOf(result, axis);
     return io::write(catalog::libraryWriters(), spectra, output);
 }
 
@@ -95,13 +137,16 @@ Export mapsExport()
 {
     return {.name = "maps",
             .title = "Export the maps of amounts, scores or clusters",
-            .help = "Write an image of the amounts in the cube's unit, or of the scores or clusters",
+            .help = "Write an image of the amounts in the cube's unit, or of the scores, predictions or clusters",
             .kind = Kind::Cube,
             .uses = Export::Uses::DataAndResult,
             .fileTypes = io::typesOf(catalog::cubeWriters()),
             .write = writeMaps,
-            .suits = [](const Result& result) { return cube::Model::isIn(result) || result.has("assignments"); },
-            .needs = "an analysis that gives amounts, scores or clusters"};
+            .suits =
+                [](const Result& result) {
+                    return cube::Model::isIn(result) || result.has("assignments") || result.has("coefficients");
+                },
+            .needs = "an analysis that gives amounts, scores, predictions or clusters"};
 }
 
 Export fractionsExport()
@@ -115,7 +160,7 @@ Export fractionsExport()
             .write = writeFractions,
             .suits = cube::hasFractions,
             .needs = "the materials of an image, from unmix or from ntf --model nmf",
-            .analyses = {"ntf", "unmix"}};
+            .analyses = {"ntf", "unmix", "project"}};
 }
 
 Export modelExport()
@@ -127,8 +172,8 @@ Export modelExport()
             .uses = Export::Uses::DataAndResult,
             .fileTypes = io::typesOf(catalog::cubeWriters()),
             .write = writeModel,
-            .suits = cube::Model::isIn,
-            .needs = "an analysis that fits a model"};
+            .suits = modelsItsData,
+            .needs = "an analysis that fits a model to the cube after its own steps"};
 }
 
 Export residualExport()
@@ -140,20 +185,36 @@ Export residualExport()
             .uses = Export::Uses::DataAndResult,
             .fileTypes = io::typesOf(catalog::cubeWriters()),
             .write = writeResidual,
-            .suits = cube::Model::isIn,
-            .needs = "an analysis that fits a model"};
+            .suits = modelsItsData,
+            .needs = "an analysis that fits a model to the cube after its own steps"};
+}
+
+Export classesExport()
+{
+    return {
+        .name = "classes",
+        .title = "Export the class map",
+        .help = "Write the class map, with its names and colours",
+        .kind = Kind::Cube,
+        .uses = Export::Uses::Result,
+        .fileTypes = io::typesOf(classMapWriters()),
+        .write = writeClasses,
+        .suits =
+            [](const Result& result) { return std::ranges::count(result.arrays, "classes", &ResultArray::name) > 0; },
+        .needs = "a classification",
+        .analyses = {"classify", "project"}};
 }
 
 Export libraryExport()
 {
     return {.name = "library",
             .title = "Save the fitted spectra as a library",
-            .help = "Write the fitted spectra",
+            .help = "Write the fitted spectra, or the means of the classes",
             .kind = Kind::Cube,
-            .uses = Export::Uses::DataAndResult,
+            .uses = Export::Uses::Result,
             .fileTypes = io::typesOf(catalog::libraryWriters()),
             .write = writeLibrary,
-            .suits = [](const Result& result) { return result.has("weights"); },
+            .suits = [](const Result& result) { return result.has("weights") || result.has("means"); },
             .needs = "an analysis that fits spectra"};
 }
 

@@ -7,7 +7,7 @@ namespace spectau::pipeline {
 Messages save(const Export& what, const ExportSource& source, const std::filesystem::path& path,
               const std::stop_token& stop)
 {
-    if (what.kind == Kind::Cube) // Its values are still those of the mapped file.
+    if (what.kind == Kind::Cube && what.uses != Export::Uses::Result) // Its values are still those of the mapped file.
         io::refuseIfChanged(source.files);
     if (kindOf(*source.data) != what.kind)
         throw UsageError("{} cannot be written: it needs {}", path.filename().string(), phraseFor(what.kind));

@@ -29,6 +29,9 @@ struct Export {
     bool (*suits)(const Result&) = nullptr;                    ///< Whether a result has what it writes.
     Phrase needs = {};                                         ///< What that is, for a message.
     std::vector<std::string> analyses = {}; ///< The commands that have its flag. None means all that take its kind.
+    /// Adds what a result's summary tells of this file, whether or not it is written. The record has its input's
+    /// values.
+    void (*addToSummary)(AnalysisRecord&) = nullptr;
 
     [[nodiscard]] std::string flag() const { return "--save-" + name; }
     [[nodiscard]] bool isOfOneResult() const { return uses == Uses::DataAndResult || uses == Uses::Result; }

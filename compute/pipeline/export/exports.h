@@ -11,6 +11,8 @@ namespace spectau::pipeline {
 [[nodiscard]] Export modelExport();
 [[nodiscard]] Export residualExport();
 [[nodiscard]] Export libraryExport();
+[[nodiscard]] Export factorsExport();
+[[nodiscard]] Export classesExport();
 [[nodiscard]] Export treesExport();
 [[nodiscard]] Export graphExport();
 [[nodiscard]] Export recordExport();

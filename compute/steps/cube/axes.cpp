@@ -72,7 +72,7 @@ struct Coordinates {
 
     std::string grid;
     std::string file;
-    Unit unit = Unit::Nanometres;
+    std::optional<Unit> unit;
     std::string emission;
     std::string excitation;
 
@@ -86,20 +86,25 @@ struct Coordinates {
                  {"wavelength-file", "From a file", "A text file whose lines start with the wavelength of each band"})
             .file()
             .unset("none");
-        describer.add(unit, {"wavelength-unit", "Unit", "The unit of those numbers; by itself, it corrects the file's"},
-                      {{"nm", "nm"}, {"um", "µm"}, {"cm-1", "cm⁻¹"}});
+        describer
+            .add(unit,
+                 {"wavelength-unit", "Unit",
+                  "The unit of those numbers, which is nm unless it is given; by itself, it corrects the file's"},
+                 {{"nm", "nm"}, {"um", "µm"}, {"cm-1", "cm⁻¹"}})
+            .unset("as read");
         describer
             .add(emission,
                  {"emission", "Emission", "For fluorescence: the first wavelength and the step of axis 2, in nm"})
-            .unset("as read");
-        describer.add(excitation, {"excitation", "Excitation", "The same for axis 3"}).unset("as read");
+            .unset("as read")
+            .onlyWith("kind", {"cube"});
+        describer.add(excitation, {"excitation", "Excitation", "The same for axis 3"})
+            .unset("as read")
+            .onlyWith("kind", {"cube"});
     }
 
     [[nodiscard]] std::string sentence() const
     {
-        return (grid + file + emission + excitation).empty() && unit == Unit::Nanometres
-                   ? ""
-                   : "The wavelengths were given by the user";
+        return (grid + file + emission + excitation).empty() && !unit ? "" : "The wavelengths were given by the user";
     }
 };
 
@@ -135,10 +140,9 @@ std::optional<Tensor> label(const Tensor& tensor, const Coordinates& parameters,
         bands.coordinates = gridOf(parameters.grid, "wavelengths", shape.back());
     }
     const bool areNew = !(parameters.file + parameters.grid).empty();
-    const bool hasOtherUnit = parameters.unit != Coordinates::Unit::Nanometres;
-    if (hasOtherUnit && bands.coordinates.empty()) {
+    if (parameters.unit && bands.coordinates.empty()) {
         effects.unused.push_back({"the bands have no wavelengths", "wavelength-unit"});
-    } else if (areNew || hasOtherUnit) {
+    } else if (areNew || parameters.unit) {
         const bool inWavenumbers = parameters.unit == Coordinates::Unit::Wavenumbers;
         for (double& value : bands.coordinates)
             value *= parameters.unit == Coordinates::Unit::Micrometres ? 1000 : 1;
@@ -236,57 +240,6 @@ std::optional<Tensor> chooseBands(const Tensor& tensor, const Bands& parameters,
     return withValues(made, made.values.columnsAt(kept));
 }
 
-struct Scatter {
-    double rayleigh = 0;
-    double raman = 0;
-
-    void describe(Describer& describer)
-    {
-        describer
-            .add(rayleigh, {"rayleigh", "Rayleigh ± nm",
-                            "Mark as missing the emission within so many nm of once and twice the excitation"})
-            .range(0, 1000);
-        describer
-            .add(raman, {"raman", "Raman ± nm", "The same around water's Raman line, 3,400 cm⁻¹ below the excitation"})
-            .range(0, 1000);
-    }
-
-    [[nodiscard]] std::string sentence() const
-    {
-        std::vector<std::string> lines;
-        for (const auto& [width, name] : {std::pair(rayleigh, "Rayleigh"), {raman, "Raman"}})
-            if (width > 0)
-                lines.push_back(fmt::format("{:g} nm of {} scatter", width, name));
-        return lines.empty() ? "" : fmt::format("Emission within {} was marked as missing", joined(lines, " and "));
-    }
-};
-
-std::optional<Tensor> maskScatter(const Tensor& tensor, const Scatter& parameters, Effects& /*effects*/)
-{
-    if (parameters.sentence().empty())
-        return std::nullopt;
-    const Shape shape = tensor.values.shape();
-    const auto find = [&](std::string_view name) {
-        const auto axis = std::ranges::find(tensor.axes, name, &TensorAxis::name);
-        if (axis == tensor.axes.end() || axis->coordinates.empty())
-            throw InputError("a scatter mask needs the wavelengths of both axes")
-                .withRemedy("give --emission and --excitation");
-        return std::pair(axis->coordinates,
-                         elementCount({shape.begin() + (axis - tensor.axes.begin()) + 1, shape.end()}));
-    };
-    return withValues(
-        tensor, changedRows(tensor.values, [parameters, emission = find("Emission"), excitation = find("Excitation")](
-                                               std::size_t row, std::span<double> values) {
-            for (std::size_t k = 0, at = row * values.size(); k < values.size(); ++k, ++at) {
-                const double out = emission.first[at / emission.second % emission.first.size()];
-                const double in = excitation.first[at / excitation.second % excitation.first.size()];
-                if (std::min(std::abs(out - in), std::abs(out - 2 * in)) < parameters.rayleigh ||
-                    std::abs(out - 1 / (1 / in - 3400e-7)) < parameters.raman)
-                    values[k] = missingValue;
-            }
-        }));
-}
-
 } // namespace
 
 Step axisOrder()
@@ -301,12 +254,7 @@ Step wavelengths()
 
 Step bandChoice()
 {
-    return Step{"bands", "Choose bands", Kind::Cube, {}, true}.with(chooseBands);
-}
-
-Step scatterMask()
-{
-    return Step{"scatter", "Mask scatter", Kind::Cube, {{"rayleigh", "10"}}}.with(maskScatter);
+    return ofSpectra(Step{"bands", "Choose bands", Kind::Cube, {}, true}.with(chooseBands));
 }
 
 } // namespace spectau::steps

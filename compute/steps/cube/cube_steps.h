@@ -1,11 +1,47 @@
 #pragma once
 
+#include "base/error.h"
 #include "steps/step.h"
 
 #include <algorithm>
 #include <cmath>
 
+#include <filesystem>
+
 namespace spectau::steps {
+
+/// Marks a step as one that changes every spectrum alike, by all its parameters.
+[[nodiscard]] inline Step ofSpectra(Step step)
+{
+    for (const Parameter& parameter : step.parameters)
+        step.modelFlags.push_back(parameter.name);
+    return step;
+}
+
+inline void requireImage(const Tensor& tensor, std::string_view flag)
+{
+    if (!tensor.isImage)
+        throw InputError("--{} needs an image of rows, columns and bands", flag);
+}
+
+[[nodiscard]] inline std::string fileName(const std::string& path)
+{
+    return std::filesystem::path(path).filename().string();
+}
+
+/// The mean of the values that are there.
+struct Mean {
+    double sum = 0;
+    double count = 0;
+
+    void add(double value)
+    {
+        sum += std::isfinite(value) ? value : 0;
+        count += std::isfinite(value) ? 1 : 0;
+    }
+
+    [[nodiscard]] double value() const { return sum / count; }
+};
 
 /// The tensor with other values, whose axes the caller brings up to date.
 [[nodiscard]] inline Tensor withValues(Tensor tensor, const Array& values)

@@ -127,7 +127,7 @@ std::optional<Tensor> normalise(const Tensor& tensor, const Normalising& paramet
 
 Step normalising()
 {
-    return Step{"normalise", "Normalise", Kind::Cube, {{"normalise", "length"}}}.with(normalise);
+    return ofSpectra(Step{"normalise", "Normalise", Kind::Cube, {{"normalise", "length"}}}.with(normalise));
 }
 
 } // namespace spectau::steps

@@ -1,8 +1,9 @@
-// The steps that change a cube's values. All but the features are computed as they are read, and copy nothing.
+// The steps that mask, bin and reduce a cube. All but the features are computed as they are read, and copy nothing.
 
 #include "base/error.h"
 #include "base/text.h"
 #include "data/spectra.h"
+#include "numerics/band_formula.h"
 #include "numerics/features.h"
 #include "numerics/gap_filling.h"
 #include "steps/cube/cube_steps.h"
@@ -14,122 +15,11 @@
 namespace spectau::steps {
 namespace {
 
-void requireImage(const Tensor& tensor, std::string_view flag)
-{
-    if (!tensor.isImage)
-        throw InputError("--{} needs an image of rows, columns and bands", flag);
-}
-
-std::string fileName(const std::string& path)
-{
-    return std::filesystem::path(path).filename().string();
-}
-
-/// The mean of the values that are there.
-struct Mean {
-    double sum = 0;
-    double count = 0;
-
-    void add(double value)
-    {
-        sum += std::isfinite(value) ? value : 0;
-        count += std::isfinite(value) ? 1 : 0;
-    }
-
-    [[nodiscard]] double value() const { return sum / count; }
-};
-
-struct References {
-    std::string white;
-    std::string dark;
-
-    void describe(Describer& describer)
-    {
-        describer
-            .add(white, {"white", "White", "A cube of a white target. Values become (raw − dark) / (white − dark)"})
-            .file()
-            .unset("none");
-        describer.add(dark, {"dark", "Dark", "A cube taken with the shutter closed"}).file().unset("none");
-    }
-
-    [[nodiscard]] std::string sentence() const
-    {
-        if (white.empty())
-            return dark.empty() ? "" : fmt::format("The dark reference {} was subtracted", fileName(dark));
-        return fmt::format("Reflectance was computed against the white reference {}{}", fileName(white),
-                           dark.empty() ? "" : " and the dark reference " + fileName(dark));
-    }
-};
-
-/// For each column and band, the mean over the reference's lines. A reference of another width counts as one spectrum.
-std::vector<double> referenceOf(const std::string& file, const Tensor& tensor, Effects& effects,
-                                const StepContext& context)
-{
-    const Shape& shape = tensor.values.shape();
-    std::vector<double> levels(shape[1] * shape[2]);
-    if (file.empty())
-        return levels;
-    const Tensor reference = context.cube(file);
-    const Array& values = reference.values;
-    if (values.shape().size() != 3 || values.columns() != shape[2])
-        throw InputError("{} has {}, and the cube {}; apply references before choosing bands", fileName(file),
-                         pluralise(values.columns(), "band"), shape[2]);
-    const TensorAxis& own = reference.axes[2];
-    if (const auto band = firstBandApart(own.coordinates, tensor.axes[2].coordinates))
-        throw InputError("band {} of {} is at {:g} {}, and that of the cube at {:g}; apply references before setting "
-                         "wavelengths",
-                         *band + 1, fileName(file), own.coordinates[*band], own.unit,
-                         tensor.axes[2].coordinates[*band]);
-    const std::size_t width = values.shape()[1] == shape[1] ? shape[1] : 1;
-    if (width != values.shape()[1])
-        effects.warnings.push_back(
-            done(Phrase::format("{} has {} columns and the cube {}, so its mean spectrum serves for every column.",
-                                fileName(file), values.shape()[1], shape[1])));
-    std::vector<Mean> means(width * shape[2]);
-    values.forEachRow({0, values.rows()}, [&](std::size_t pixel, std::span<double> row) {
-        for (std::size_t k = 0; k < row.size(); ++k)
-            means[pixel % width * shape[2] + k].add(row[k]);
-    });
-    for (std::size_t i = 0; i < levels.size(); ++i)
-        levels[i] = means[i % means.size()].value();
-    return levels;
-}
-
-std::optional<Tensor> calibrate(const Tensor& tensor, const References& files, Effects& effects,
-                                const StepContext& context)
-{
-    if (files.sentence().empty())
-        return std::nullopt;
-    requireImage(tensor, files.white.empty() ? "dark" : "white");
-    const Shape& shape = tensor.values.shape();
-    const SharedSpan<const double> dark(referenceOf(files.dark, tensor, effects, context));
-    std::vector<double> gains = referenceOf(files.white, tensor, effects, context);
-    std::size_t dead = 0;
-    for (std::size_t i = 0; i < gains.size(); ++i) {
-        dead += !files.white.empty() && gains[i] <= dark[i] ? 1 : 0;
-        gains[i] = files.white.empty() ? 1 : gains[i] > dark[i] ? 1 / (gains[i] - dark[i]) : missingValue;
-    }
-    if (2 * dead > gains.size())
-        throw InputError("the white reference is mostly no brighter than the dark one")
-            .withRemedy("check that they are not swapped");
-    if (dead > 0)
-        effects.warnings.push_back(
-            {Phrase::format("At {} the white is no brighter than the dark; those values are missing.",
-                            pluralise(dead, "place on the sensor", "places on the sensor"))});
-    Tensor made =
-        withValues(tensor, changedRows(tensor.values, [dark, scale = SharedSpan<const double>(std::move(gains)),
-                                                       width = shape[1]](std::size_t pixel, std::span<double> row) {
-                       for (std::size_t k = 0, at = pixel % width * row.size(); k < row.size(); ++k, ++at)
-                           row[k] = (row[k] - dark[at]) * scale[at];
-                   }));
-    made.valueKind = files.white.empty() ? tensor.valueKind : ValueKind::Reflectance;
-    return made;
-}
-
 struct Mask {
     std::optional<double> below;
     std::optional<double> above;
     std::string file;
+    std::string condition;
 
     void describe(Describer& describer)
     {
@@ -145,6 +35,11 @@ struct Mask {
             .add(file, {"mask-file", "Mask image", "An image of the same size. Pixels at which it is 0 are left out"})
             .file()
             .unset("none");
+        describer
+            .add(condition, {"mask-where", "Leave out where",
+                             "A condition in band math, such as ndvi < 0.3, or b450 > 0.8 || mean < 0.05. A pixel for "
+                             "which it has no value is left out too"})
+            .unset("nowhere");
     }
 
     [[nodiscard]] std::string sentence() const
@@ -156,16 +51,17 @@ struct Mask {
             parts.push_back(fmt::format("with a value above {}", *above));
         if (!file.empty())
             parts.push_back("outside the mask " + fileName(file));
+        if (!condition.empty())
+            parts.push_back("with " + condition);
         return parts.empty() ? "" : fmt::format("Pixels {} were left out", joined(parts, " or "));
     }
 };
 
-std::optional<Tensor> mask(const Tensor& tensor, const Mask& parameters, Effects& /*effects*/,
-                           const StepContext& context)
+/// For each pixel, whether the mask image or the condition leaves it out.
+std::vector<std::uint8_t> pixelsLeftOut(const Tensor& tensor, const Mask& parameters, Effects& effects,
+                                        const StepContext& context)
 {
-    if (parameters.sentence().empty())
-        return std::nullopt;
-    SharedSpan<const double> flags;
+    std::vector<std::uint8_t> areOut(tensor.values.rows());
     if (!parameters.file.empty()) {
         requireImage(tensor, "mask-file");
         const Array image = context.cube(parameters.file).stored;
@@ -173,11 +69,33 @@ std::optional<Tensor> mask(const Tensor& tensor, const Mask& parameters, Effects
         if (image.rows() != tensor.values.rows() || image.shape()[0] != shape[0])
             throw InputError("{} is {} × {}, and the cube {} × {}", fileName(parameters.file), image.shape()[0],
                              image.shape()[1], shape[0], shape[1]);
-        flags = SharedSpan<const double>(image.column(0));
+        std::ranges::transform(image.column(0), areOut.begin(), [](double flag) { return !(std::abs(flag) > 0); });
     }
-    const auto leaveOut = [parameters, flags, filled = numerics::withGapsFilled(tensor.values)](std::size_t pixel,
-                                                                                                std::span<double> row) {
-        bool isOut = !flags.empty() && !(std::abs(flags[pixel]) > 0);
+    if (parameters.condition.empty())
+        return areOut;
+    requireImage(tensor, "mask-where");
+    const std::vector<double> truths =
+        numerics::BandFormula(parameters.condition, tensor, "mask-where").values(context.report);
+    if (std::ranges::any_of(truths, [](double truth) { return truth != 0 && truth != 1 && !std::isnan(truth); }))
+        throw UsageError("--mask-where needs a comparison, such as ndvi < 0.3, and not {}",
+                         inQuotes(parameters.condition));
+    std::ranges::transform(areOut, truths, areOut.begin(),
+                           [](bool isOut, double truth) { return isOut || truth != 0; });
+    const auto left = std::size_t(std::ranges::count(areOut, 0));
+    if (left == 0)
+        throw InputError("--mask-where {} leaves no pixel", inQuotes(parameters.condition));
+    effects.remark = fmt::format("{} of {} stay", grouped(left), pluralise(areOut.size(), "pixel"));
+    return areOut;
+}
+
+std::optional<Tensor> mask(const Tensor& tensor, const Mask& parameters, Effects& effects, const StepContext& context)
+{
+    if (parameters.sentence().empty())
+        return std::nullopt;
+    const SharedSpan<const std::uint8_t> areOut(pixelsLeftOut(tensor, parameters, effects, context));
+    const auto leaveOut = [parameters, areOut,
+                           filled = numerics::withGapsFilled(tensor.values)](std::size_t pixel, std::span<double> row) {
+        bool isOut = areOut[pixel] != 0;
         for (const double value : row)
             isOut |= std::isfinite(value) && value > parameters.above.value_or(HUGE_VAL);
         if (parameters.below && !isOut) {
@@ -262,6 +180,8 @@ std::optional<Tensor> bin(const Tensor& tensor, const Binning& parameters, Effec
     made.defaultBands.resize(depth > 1 ? 0 : made.defaultBands.size());
     if (made.place)
         made.place = made.place->from(0, 0, side);
+    if (side > 1)
+        made.frame = tensor.imageFrame().binned(side);
     return made;
 }
 
@@ -312,11 +232,6 @@ std::optional<Tensor> reduce(const Tensor& tensor, const Reduction& parameters, 
 
 } // namespace
 
-Step calibration()
-{
-    return Step{"references", "White and dark", Kind::Cube}.with(calibrate);
-}
-
 Step pixelMask()
 {
     return Step{"mask", "Mask pixels", Kind::Cube}.with(mask);
@@ -324,7 +239,9 @@ Step pixelMask()
 
 Step binning()
 {
-    return Step{"bin", "Bin", Kind::Cube, {{"bin", "2"}}, true}.with(bin);
+    Step step = Step{"bin", "Bin", Kind::Cube, {{"bin", "2"}}, true}.with(bin);
+    step.modelFlags = {"bin-bands"};
+    return step;
 }
 
 Step reduction()

@@ -4,6 +4,7 @@
 #include "base/index_list.h"
 #include "base/text.h"
 #include "data/groups.h"
+#include "data/spectral_table.h"
 #include "steps/table/name_parts.h"
 #include "steps/table/table_steps.h"
 
@@ -28,9 +29,13 @@ struct TransposeParameters {
     [[nodiscard]] std::string sentence() const { return enabled ? "The table was transposed" : ""; }
 };
 
-std::optional<Table> transpose(const Table& table, const TransposeParameters& parameters, Effects& /*effects*/)
+std::optional<Table> transpose(const Table& table, const TransposeParameters& parameters, Effects& effects)
 {
-    return parameters.enabled ? std::optional(table.transposed()) : std::nullopt;
+    if (!parameters.enabled)
+        return std::nullopt;
+    Table turned = table.transposed();
+    effects.warnings = recogniseSpectra(turned);
+    return turned;
 }
 
 template <bool IsOfSamples>
@@ -68,10 +73,11 @@ std::optional<Table> joinSheet(const Table& table, const SheetParameters<IsOfSam
 {
     if (parameters.file.empty())
         return std::nullopt;
-    const Labels& names = IsOfSamples ? table.names : table.ids;
+    const bool isOfColumns = IsOfSamples && !table.bands; // Each spectrum is a sample, and a row.
+    const Labels& names = isOfColumns ? table.names : table.ids;
     const std::string file = std::filesystem::path(parameters.file).filename().string();
     const Sheet::Join join = context.sheet(parameters.file, parameters.sheet).joinedTo(names);
-    if (join.namesWithoutRow.size() == names.size() && table.geneAxis != Table::GeneAxis::Unstated)
+    if (join.namesWithoutRow.size() == names.size() && (table.bands || table.geneAxis != Table::GeneAxis::Unstated))
         throw InputError("no column of {} holds the names of the table's {}s, such as {}", file, parameters.noun,
                          inQuotes(names[0]));
     if (join.namesWithoutRow.size() == names.size())
@@ -83,7 +89,7 @@ std::optional<Table> joinSheet(const Table& table, const SheetParameters<IsOfSam
     Table result = table;
     Texts added;
     for (const Annotation& annotation : join.annotations) {
-        setAnnotation(IsOfSamples ? result.columnAnnotations : result.rowAnnotations, annotation);
+        setAnnotation(isOfColumns ? result.columnAnnotations : result.rowAnnotations, annotation);
         added.push_back(annotation.name);
     }
     effects.remark = "Adds " + listed(added);
@@ -271,6 +277,7 @@ Step onGenes(Step step)
         result.geneAxis = table.geneAxis;
         return result;
     };
+    step.suits = [](const Dataset& data) { return !bandsOf(data); };
     return step;
 }
 
@@ -281,7 +288,9 @@ Step transposing()
 
 Step sampleSheet()
 {
-    return onGenes(Step{"sample-sheet", "Sample sheet", Kind::Table}.with(joinSheet<true>));
+    Step step = onGenes(Step{"sample-sheet", "Sample sheet", Kind::Table}.with(joinSheet<true>));
+    step.suits = nullptr;
+    return step;
 }
 
 Step geneSheet()

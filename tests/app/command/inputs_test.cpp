@@ -87,9 +87,9 @@ private slots:
         QFETCH(QString, file);
         QFETCH(QString, change);
         const QString save = "cd work && spectau-cli " + command + " --out ../first --save-project ";
-        const Exit saved = run(save + "linked.spectau");
+        const Exit saved = run(save + "whole.spectau --embed");
         QVERIFY2(saved.status == 0, qPrintable(saved.errors));
-        QCOMPARE(run(save + "whole.spectau --embed").status, 0);
+        QCOMPARE(run(save + "linked.spectau").status, 0);
         const QString first = content("first/" + table + ".csv");
         const auto repeated = [&](const QString& project, const QString& warning) {
             const Exit exit = run("spectau-cli run " + project + " --out again");

@@ -41,6 +41,9 @@ std::vector<Trial> trials()
         {"unmix scene.npy --library library.csv", {"weights.csv", "band_error.csv"}, true},
         {"mnf scene.npy --components 2", {"loadings.csv"}, true},
         {"project cube.npy --onto model", {"scores.csv"}, true},
+        {"regions scene.npy --regions a:1-40", {"means.csv"}, true},
+        {"classify scene.npy --regions a:1-40 --regions b:81-120", {"class_summary.csv"}},
+        {"pls samples.csv --response y --components 2", {"predictions.csv"}},
         {"pca gaps.npy --components 2 --scale unit", {"scores.csv"}},
         {"pca gaps.npy --components 1 --observations columns", {"loadings.csv"}},
         {"pca table.npy --components 2 --device-memory 0.05", {"scores.csv"}},
@@ -106,6 +109,10 @@ private slots:
         QCOMPARE(runLine(m_scratch, "spectau-cli pca scene.npy --components 2 --out model --save-project model.spectau")
                      .status,
                  0);
+        std::string samples = "y,a,b,c,d,e,f";
+        for (std::size_t at = 0; at < table.size(); ++at)
+            samples += fmt::format("{}{}", at % 7 == 0 ? '\n' : ',', table[at]);
+        m_scratch.write("samples.csv", samples + "\n");
         std::string edges = "source,target,weight\n";
         for (int e = 0; e < 400; ++e)
             edges += fmt::format("v{},v{},{}\n", e % 97, e * e % 89, 1 + e % 7);

@@ -77,7 +77,8 @@ private slots:
             const pipeline::AnalysisRecord& record = read.datasets.at(0).results.at(0).record;
             QCOMPARE(textOf(record), textOf(saved.datasets[0].results[0].record));
             QVERIFY(record.recipe == saved.datasets[0].results[0].record.recipe);
-            QCOMPARE(read.datasets[0].spec.files.size(), example.analysis == "ntf" ? 2U : 1U);
+            QCOMPARE(read.datasets[0].spec.files.size(),
+                     saved.datasets[0].spec.source.path.extension() == ".hdr" ? 2U : 1U);
         }
     }
 

@@ -45,7 +45,32 @@ private slots:
         VERIFY_CONTAINS(driver.visibleText(), "A run will take about ");
     }
 
-    void pinsBecomeALibraryThatUnmixesTheCube()
+    void regionsAreClassifiedAndTheModelGoesToAnotherScene()
+    {
+        Driver driver;
+        driver.open({m_scratch.path("scene.hdr")});
+        for (std::size_t r = 0; r < 2; ++r) {
+            std::vector<std::uint8_t> flags(m_scene.tensor.values.rows());
+            for (std::size_t i = 0; i < flags.size(); ++i)
+                flags[i] = m_scene.amounts[3 * i + r] > 0.5 ? 1 : 0;
+            driver.document().setSelection(driver.document().current().node, {ui::Domain::Rows, ui::IndexSet(flags)});
+            addRegion(driver, r == 0 ? "<b>one" : "other");
+        }
+        driver.trigger("Classify from the regions");
+        driver.waitForJobs();
+        QCOMPARE_GT(numberOf(driver.record().result.summary, "accuracy"), 0.9);
+        QCOMPARE(driver.record().result.table("class_summary").ids[0], "<b>one");
+        const std::vector<double> classes = driver.record().result.array("classes").toVector();
+
+        io::write(catalog::cubeWriters(), m_scene.tensor, {m_scratch.path("second.hdr")});
+        driver.trigger("Apply this model to other files");
+        driver.giveFile(m_scratch.path("second.hdr"));
+        driver.waitForJobs();
+        QCOMPARE(driver.record().recipe.analysis, "project");
+        QCOMPARE(driver.record().result.array("classes").toVector(), classes);
+    }
+
+    void regionsBecomeALibraryThatUnmixesTheCube()
     {
         Driver driver;
         driver.open({m_scratch.path("scene.hdr")});
@@ -53,20 +78,17 @@ private slots:
             std::vector<std::uint8_t> flags(r + 1);
             flags[r] = 1;
             driver.document().setSelection(driver.document().current().node, {ui::Domain::Rows, ui::IndexSet(flags)});
-            driver.trigger("Pin the selected pixels");
-            driver.find<QLineEdit>().setText(ui::qText(m_scene.spectra.names[r]));
-            QTest::keyClick(&driver.find<QLineEdit>(), Qt::Key_Return);
-            driver.waitForJobs();
+            addRegion(driver, ui::qText(m_scene.spectra.names[r]));
         }
         QCOMPARE(driver.view().figure().panels[1].series[2].name, "leaf");
-        driver.trigger("Save the pins as a library");
-        driver.giveFile(m_scratch.path("pins.sli"));
+        driver.trigger("Save the regions' spectra as a library");
+        driver.giveFile(m_scratch.path("regions.sli"));
         driver.choose("analysis", "unmix");
-        driver.type("library", ui::qText(m_scratch.path("pins.sli").string()));
+        driver.type("library", ui::qText(m_scratch.path("regions.sli").string()));
         driver.click("run");
         driver.waitForJobs();
         QCOMPARE_LT(numberOf(driver.record().result.summary, "relative_error"), 1e-5);
-        QCOMPARE(driver.view().figure().panels[0].title, "leaf"); // Pins are saved in the order of their names.
+        QCOMPARE(driver.view().figure().panels[0].title, "leaf"); // Regions are saved in the order of their names.
         const ui::Image map = driver.view().figure().panels[0].image.value_or(ui::Image());
         QCOMPARE(map.quantity, "Fraction");
         COMPARE_NEAR(map.values[7], m_scene.amounts[22], 1e-4);
@@ -125,6 +147,14 @@ private slots:
     }
 
 private:
+    static void addRegion(Driver& driver, const QString& name)
+    {
+        driver.trigger("Add the selection to a region");
+        driver.find<QLineEdit>().setText(name);
+        QTest::keyClick(&driver.find<QLineEdit>(), Qt::Key_Return);
+        driver.waitForJobs();
+    }
+
     Mixture m_scene{20, 24, 19};
     Scratch m_scratch;
 };

@@ -38,6 +38,49 @@ const Groups* chosenGroups(const std::vector<Groups>& groupings, const std::stri
     return found == groupings.end() ? nullptr : &*found;
 }
 
+Groups inClasses(Groups groups)
+{
+    const std::size_t count = groups.names.size();
+    const std::size_t classes = std::min<std::size_t>(count, 5);
+    std::vector<std::string> names;
+    for (std::size_t c = 0; c < classes; ++c) {
+        const auto textOf = [&](std::size_t group) { return readable(toNumber(groups.names[group]).value_or(0), 3); };
+        names.push_back(textOf(divideUp(c * count, classes)) +
+                        (count > classes ? " to " + textOf(divideUp((c + 1) * count, classes) - 1) : ""));
+    }
+    for (std::uint32_t& group : groups.of)
+        group = group == Groups::none ? group : std::uint32_t(group * classes / count);
+    groups.names = names;
+    return groups;
+}
+
+QString legendHeadingOf(const Groups& groups)
+{
+    return headingOf(groups) == groups.title ? qText(groups.title) : QString();
+}
+
+void colourAsGroup(Series& series, const Groups& groups, std::uint32_t group)
+{
+    const QString name = group == Groups::none ? "(blank)" : qText(groups.names[group]);
+    series.key = "group " + name;
+    series.grouping = Series::Grouping::Points;
+    series.heading = legendHeadingOf(groups);
+    series.colour = group == Groups::none ? Series::grey : int(group);
+    series.detail = [text = qText(headingOf(groups)) + ": " + name](std::size_t) { return text; };
+    series.name = groups.names.size() <= mostCards ? name : QString();
+    if (group != Groups::none && (group >= distinctColours || !groups.numbers.empty()))
+        series.tint = groups.numbers.empty()
+                          ? groupColour(group)
+                          : scaleColour(ColourMap::Viridis, 0.9 * group / double(groups.names.size() - 1));
+}
+
+void colourAsClass(Series& series, std::size_t index, std::uint32_t colour)
+{
+    series.colour = int(index % inkColour);
+    if (const QColor own = QColor::fromRgb(colour); own != Theme::light().series(series.colour))
+        series.tint = own;
+}
+
 Groups clustersOf(const Result& clustering)
 {
     Groups groups{"Cluster"};

@@ -3,6 +3,7 @@
 #include "analyses/common/result.h"
 #include "data/groups.h"
 #include "ui/plot/model/colours.h"
+#include "ui/plot/model/figure.h"
 
 /// Annotations and clusters, as the figures of tables offer and colour them.
 namespace spectau::ui {
@@ -19,6 +20,18 @@ namespace spectau::ui {
 
 /// Null if the choice is another.
 [[nodiscard]] const Groups* chosenGroups(const std::vector<Groups>& groupings, const std::string& choice);
+
+/// A measurement in up to five classes with about as many values each.
+[[nodiscard]] Groups inClasses(Groups groups);
+
+/// None where it would only repeat the entries.
+[[nodiscard]] QString legendHeadingOf(const Groups& groups);
+
+/// Gives a series the name and the colour of one of the groups.
+void colourAsGroup(Series& series, const Groups& groups, std::uint32_t group);
+
+/// The colour of a class or a region, as 0xRRGGBB. A usual one follows the theme.
+void colourAsClass(Series& series, std::size_t index, std::uint32_t colour);
 
 /// With the names that the user has given them, or else their numbers.
 [[nodiscard]] Groups clustersOf(const Result& clustering);

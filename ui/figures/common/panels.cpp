@@ -98,6 +98,8 @@ QString componentName(const Result& pca, std::size_t component)
     const std::optional<ComponentView> components = ComponentView::of(pca);
     const bool isMnf = components && components->method == ComponentView::Method::Mnf;
     const QString usual = QString(isMnf ? "MNF%1" : "PC%1").arg(component + 1);
+    if (pca.has("rotations"))
+        return QString("LV%1").arg(component + 1);
     return ClusterView::of(pca) ? usual : partName(pca, component, usual);
 }
 
@@ -111,7 +113,10 @@ QString componentTitle(const Result& pca, std::size_t component)
 
 Figure scoresFigure(const Result& pca, Panel scores)
 {
-    Figure figure{"Scores", "Principal components", {std::move(scores), screePanel(pca)}, {940, 500}};
+    Figure figure{"Scores",
+                  pca.has("rotations") ? "Latent variables" : "Principal components",
+                  {std::move(scores), screePanel(pca)},
+                  {940, 500}};
     figure.panels[0].area = {0, 0, 0.66, 1};
     figure.panels[1].area = {0.66, 0, 0.34, 1};
     for (Panel& panel : figure.panels)

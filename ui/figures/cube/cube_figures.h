@@ -15,12 +15,11 @@ namespace spectau::ui {
 /// A coarse picture from three bands of an image as they are stored. It reads little else of the file.
 [[nodiscard]] Figure firstLookAt(const Tensor& tensor);
 
-/// Pinned pixels and regions are kept among a dataset's overrides under this key: each name with its list of pixels.
-/// The key has the image's size, since the lists mean other pixels after a crop.
-[[nodiscard]] std::string pinsKeyOf(const Tensor& tensor);
+/// A formula in the bands as a map, beside the histogram on which a mask is set. It is made when it is first shown.
+[[nodiscard]] Figure indexFigure(const Tensor& tensor);
 
-/// The mean spectrum of each pin.
-[[nodiscard]] Spectra spectraOfPins(const Tensor& tensor, const Settings& pins);
+/// The mean spectrum of each of the regions that are drawn: see regions.h.
+[[nodiscard]] Spectra spectraOfRegions(const Tensor& tensor, const Settings& kept);
 
 /// Also for the factors of a table, and for an unmixing.
 [[nodiscard]] std::vector<Figure> factorFigures(const pipeline::AnalysisRecord& record);

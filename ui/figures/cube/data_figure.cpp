@@ -3,6 +3,7 @@
 #include "ui/figures/common/groupings.h"
 #include "ui/figures/common/panels.h"
 #include "ui/figures/cube/cube_figures.h"
+#include "ui/figures/cube/landscapes.h"
 #include "ui/figures/cube/pictures.h"
 #include "ui/figures/cube/spectral_axes.h"
 
@@ -51,31 +52,6 @@ Figure marginsFigure(const Tensor& tensor)
     return figure;
 }
 
-/// One sample at a time, and of further axes the first index. What is masked is grey.
-Figure samplesFigure(const Tensor& tensor)
-{
-    const auto make = [tensor](const Settings& settings, const Settings&) {
-        const Shape& shape = tensor.values.shape();
-        const std::size_t sample = chosenIn(settings, "sample");
-        const std::size_t rows = tensor.values.rows() / shape[0];
-        std::vector<double> stored(rows * shape.back());
-        tensor.values.readRows({sample * rows, (sample + 1) * rows}, stored.data());
-        const std::size_t further = stored.size() / (shape[1] * shape[2]);
-        std::vector<double> values;
-        for (std::size_t up = 0; up < shape[2]; ++up)
-            for (std::size_t across = 0; across < shape[1]; ++across)
-                values.push_back(stored[(across * shape[2] + up) * further]);
-        const Interval range = stretchOf(values, 0, 0.999);
-        return Figure{
-            "Samples",
-            "A sample over both wavelengths",
-            {landscapePanel(
-                tensor, QString("Sample %1").arg(sample + 1),
-                {.values = Numbers(std::move(values)), .range = range, .quantity = qText(nameOf(tensor.valueKind))})}};
-    };
-    return figureOf({{numberControl("sample", "Sample", 0, tensor.values.shape()[0])}, make});
-}
-
 /// One named spectrum over the range of them all.
 Figure libraryFigure(const Tensor& tensor)
 {
@@ -116,8 +92,8 @@ std::vector<Figure> tensorFigures(const Tensor& tensor)
     if (tensor.isImage && tensor.values.shape()[1] == 1 && !tensor.axes[0].labels.empty())
         return {libraryFigure(tensor), imageFigure(tensor)};
     if (tensor.isImage)
-        return {imageFigure(tensor)};
-    return hasLandscapes(tensor) ? std::vector{samplesFigure(tensor), marginsFigure(tensor)}
+        return {imageFigure(tensor), indexFigure(tensor)};
+    return hasLandscapes(tensor) ? std::vector{sampleLandscapes(tensor), marginsFigure(tensor)}
                                  : std::vector{marginsFigure(tensor)};
 }
 

@@ -1,11 +1,13 @@
-// An image as it is explored: its picture, the spectra of pixels and pins, and the histogram that sets its stretch.
+// An image as it is explored: its picture, the spectra of pixels and regions, and the histogram that sets its stretch.
 
-#include "base/error.h"
 #include "base/text.h"
 #include "numerics/colour.h"
+#include "ui/figures/common/groupings.h"
 #include "ui/figures/cube/cube_figures.h"
 #include "ui/figures/cube/pictures.h"
+#include "ui/figures/cube/regions.h"
 #include "ui/figures/cube/spectral_axes.h"
+#include "ui/plot/model/colours.h"
 #include "ui/plot/model/typeset.h"
 
 #include <algorithm>
@@ -55,16 +57,6 @@ Series lineThrough(Series band)
     return band;
 }
 
-/// A list that a damaged project has spoilt names no pixel.
-Ranges pixelsOfPin(const std::string& list, const Tensor& tensor)
-{
-    try {
-        return rangesIn(list, tensor.values.rows(), "pin");
-    } catch (const Error&) {
-        return {};
-    }
-}
-
 Panel spectraPanel(const Tensor& tensor)
 {
     // Each band's values at a thousand or two pixels that are spread over the image.
@@ -86,7 +78,7 @@ Panel spectraPanel(const Tensor& tensor)
     // The range leaves room for any pixel's spectrum, so that the plot stands still while the pointer moves.
     const Interval range{percentile(percentiles(0.001), 0), percentile(percentiles(0.999), 1)};
     const auto spectrumAt = [values, positions = bands.positions](std::size_t row, std::size_t column) {
-        return Series{.x = positions, .y = Numbers(values.row(row * values.shape()[1] + column)), .colour = 1};
+        return Series{.x = positions, .y = Numbers(values.row(row * values.shape()[1] + column)), .colour = inkColour};
     };
     const auto meanOf = [values, positions = bands.positions](const IndexSet& pixels) {
         // The GUI thread waits for this.
@@ -94,7 +86,8 @@ Panel spectraPanel(const Tensor& tensor)
         return Series{.name = pixels.count() > most ? "Mean of the selection, sampled" : "Mean of the selection",
                       .x = positions,
                       .y = spreadOf(values, pixels.ranges(), most).y,
-                      .colour = 2};
+                      .colour = inkColour,
+                      .look = {.dashes = Dashes::Dashed}};
     };
     return {.title = "Spectra",
             .x = bands.axis,
@@ -198,7 +191,7 @@ public:
         return all;
     }
 
-    [[nodiscard]] Figure figure(const Settings& settings, const Settings& pins) const
+    [[nodiscard]] Figure figure(const Settings& settings, const Settings& regions) const
     {
         const Interval shares{toNumber(settings.at("from")).value_or(2) / 100,
                               toNumber(settings.at("to")).value_or(98) / 100};
@@ -206,8 +199,12 @@ public:
             settings.at("show") == "band" ? oneBand(chosenIn(settings, "band"), shares) : inColour(settings, shares);
         picture.area = {0, 0, 0.56, 1};
         Panel spectra = m_spectra;
-        addPins(picture, spectra, pins);
-        Figure figure{"Data", "Image and spectra", {picture, spectra, histogram}, {960, 520}};
+        addRegions(picture, spectra, regions);
+        Figure figure{.name = "Image",
+                      .title = "Image and spectra",
+                      .panels = {picture, spectra, histogram},
+                      .cardSize = {960, 520},
+                      .key = "Data"};
         fitMaps(figure);
         return figure;
     }
@@ -255,33 +252,38 @@ private:
                 histogram};
     }
 
-    void addPins(Panel& picture, Panel& spectra, const Settings& pins) const
+    void addRegions(Panel& picture, Panel& spectra, const Settings& kept) const
     {
-        int colour = 3;
-        for (const auto& [name, list] : pins) {
-            const Ranges pixels = pixelsOfPin(list, m_tensor);
+        const std::size_t width = m_tensor.values.shape()[1];
+        for (std::size_t index = 0; const auto& [name, pixels] : drawnRegions(kept, m_tensor.imageFrame())) {
+            const std::size_t own = index++;
             if (pixels.empty())
                 continue;
+            spectra.series[0].colour = spectra.series[1].colour = Series::grey;
             Series band = spreadOf(m_tensor.values, pixels, 20'000);
             band.x = spectra.series[0].x;
-            band.colour = colour;
+            colourAsClass(band, own, classColour(own));
             band.key = "spread " + qText(name);
             Series& line = spectra.series.emplace_back(lineThrough(band));
             line.key = qText(name);
             line.name = typeset(name);
             spectra.series.push_back(band);
 
-            const Range middle = pixels[pixels.size() / 2];
-            const auto [row, column] =
-                std::ldiv(long(middle.begin + middle.end - 1) / 2, long(m_tensor.values.shape()[1]));
-            picture.series.push_back({.style = Series::Style::Points,
-                                      .x = sequence(1, double(column + 1)),
-                                      .y = sequence(1, double(row + 1)),
-                                      .colour = colour++,
-                                      .label = [text = qText(name)](std::size_t) { return text; },
-                                      .key = qText(name),
-                                      .look = {.markerScale = 1.5},
-                                      .chosenLabels = {{0, typeset(name)}}});
+            // The name stands at the end of the region's first run of pixels, and so beside it.
+            const auto [row, column] = std::ldiv(long(pixels[0].end - 1), long(width));
+            const bool isOnePixel = pixels.size() == 1 && pixels[0].size() == 1;
+            Series& drawn = picture.series.emplace_back(
+                Series{.style = Series::Style::Points,
+                       .x = sequence(1, double(column + 1)),
+                       .y = sequence(1, double(row + 1)),
+                       .label = [text = qText(name)](std::size_t) { return text; },
+                       .key = qText(name),
+                       .look = {.width = 1.8,
+                                .marker = isOnePixel ? std::nullopt : std::optional(Marker::None),
+                                .markerScale = 1.5},
+                       .chosenLabels = {{0, typeset(name)}},
+                       .outline = outlineOfPixels(pixels, width)});
+            colourAsClass(drawn, own, classColour(own));
         }
     }
 
@@ -298,8 +300,8 @@ Figure imageFigure(const Tensor& tensor)
     const auto explorer = std::make_shared<const Explorer>(tensor);
     return figureOf({.controls = explorer->controls(),
                      .make = [explorer](const Settings& settings,
-                                        const Settings& pins) { return explorer->figure(settings, pins); },
-                     .overridesKey = pinsKeyOf(tensor),
+                                        const Settings& regions) { return explorer->figure(settings, regions); },
+                     .overridesKey = regionsKeyOf(tensor),
                      .settingsKey = "view of the image"});
 }
 
@@ -317,21 +319,17 @@ Figure firstLookAt(const Tensor& tensor)
     image.rows = divideUp(shape[0], stride);
     image.columns = divideUp(shape[1], stride);
     image.cellLink.reset();
+    image.hooks = {};
     image.hasScaleBar = false;
     panel.x.reading = panel.y.reading = Axis::Reading{1 - double(stride), double(stride)};
     return {"Data", "A first look", {panel}};
 }
 
-std::string pinsKeyOf(const Tensor& tensor)
-{
-    return fmt::format("pins {}x{}", tensor.values.shape()[0], tensor.values.shape()[1]);
-}
-
-Spectra spectraOfPins(const Tensor& tensor, const Settings& pins)
+Spectra spectraOfRegions(const Tensor& tensor, const Settings& kept)
 {
     Spectra spectra{.axis = tensor.axes.back()};
-    for (const auto& [name, list] : pins) {
-        if (const Ranges pixels = pixelsOfPin(list, tensor); !pixels.empty()) {
+    for (const auto& [name, pixels] : drawnRegions(kept, tensor.imageFrame())) {
+        if (!pixels.empty()) {
             const Numbers mean = spreadOf(tensor.values, pixels, SIZE_MAX).y;
             spectra.names.push_back(name);
             spectra.values.emplace_back(mean.begin(), mean.end());

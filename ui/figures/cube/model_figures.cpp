@@ -122,10 +122,11 @@ Figure errorFigure(const Tensor& tensor, const Result& result)
     } else if (result.has("samples")) {
         const Table& samples = result.table("samples");
         first.note = "those far right or far up sway the model, or escape it";
-        first.series = {{.style = Series::Style::Points,
-                         .x = Numbers(samples.column("leverage")),
-                         .y = Numbers(samples.column("rmse")),
-                         .label = textsOf(samples.ids)}};
+        first.series = {
+            {.style = Series::Style::Points,
+             .x = Numbers(samples.column("leverage")),
+             .y = Numbers(samples.column("rmse")),
+             .label = textsOf(tensor.axes[0].labels.empty() ? samples.ids : Labels(tensor.axes[0].labels))}};
     }
     first.area = {0, 0, 0.54, 1};
     Figure figure{"Error", "Where the model fails", {first, bandErrorPanel(tensor, result)}, {960, 440}};

@@ -3,9 +3,11 @@
 #include "base/text.h"
 #include "ui/figures/common/panels.h"
 #include "ui/figures/cube/cube_figures.h"
+#include "ui/figures/cube/landscapes.h"
 #include "ui/figures/cube/pictures.h"
 #include "ui/figures/cube/spectral_axes.h"
 #include "ui/figures/nouns.h"
+#include "ui/figures/prediction/prediction_figures.h"
 #include "ui/plot/model/colours.h"
 
 #include <numeric>
@@ -91,26 +93,6 @@ void addMatch(Panel& panel, const Result& result, std::size_t component)
     }
 }
 
-/// Each component of a fluorescence tensor as filled contours over emission and excitation.
-Figure landscapesFigure(const Tensor& tensor, const Result& result)
-{
-    Figure figure{"Landscapes", "Each component over both wavelengths", {}, {380, 320}, 1};
-    for (std::size_t r = 0; r < std::min(result.table("weights").rows(), mostCards); ++r) {
-        const std::vector<double> across = result.table("factor_2").values.column(r);
-        const std::vector<double> up = result.table("factor_3").values.column(r);
-        const double peak = percentile(across, 1) * percentile(up, 1);
-        std::vector<double> levels;
-        for (const double y : up)
-            for (const double x : across)
-                levels.push_back(10 * std::round(10 * x * y / peak));
-        figure.panels.push_back(
-            ofPart(landscapePanel(tensor, partName(result, r, QString("Component %1").arg(r + 1)),
-                                  {.values = Numbers(levels), .range = {0, 100}, .quantity = "% of the peak"}),
-                   result, r));
-    }
-    return figure;
-}
-
 /// The scatter beside the first of its scores as a map, so that a selection in either lights up the other.
 Figure scatterFigure(const pipeline::AnalysisRecord& record)
 {
@@ -193,12 +175,15 @@ Figure panelForEachMode(const Dataset& data, const Result& result, const Nouns& 
         figure.title += QString(", first %1 of %2").arg(distinctColours).arg(rank);
     for (std::size_t mode = 0; mode < (tensor ? tensor->axes.size() : 2); ++mode) {
         const Table& factor = result.table("factor_" + std::to_string(mode + 1));
-        const ModeAxis axis =
-            tensor ? ModeAxis::of(*tensor, mode)
-                   : ModeAxis{axisOf(nouns.in(mode == 0 ? "Row" : "Column"), factor.ids), sequence(factor.rows())};
-        Panel panel{tensor ? qText(tensor->axes[mode].name) : axis.axis.title + "s", axis.axis, {"Loading"}};
-        const bool isList =
-            !tensor && factor.rows() > 200; // Neighbouring rows of a table have nothing to do with each other.
+        const QString noun = nouns.in(mode == 0 ? "Row" : "Column");
+        const bool isSpectrum = !tensor && mode == 1 && std::get<Table>(data).bands;
+        ModeAxis axis =
+            tensor ? ModeAxis::of(*tensor, mode) : ModeAxis{axisOf(noun, factor.ids), sequence(factor.rows())};
+        if (isSpectrum)
+            axis = ModeAxis::ofBands(data);
+        Panel panel{tensor ? qText(tensor->axes[mode].name) : noun + "s", axis.axis, {"Loading"}};
+        const bool isList = !tensor && !isSpectrum &&
+                            factor.rows() > 200; // Neighbouring rows of a table have nothing to do with each other.
         const bool isLast = mode + 1 == (tensor ? tensor->axes.size() : 2);
         for (std::size_t r = 0; r < std::min<std::size_t>(rank, distinctColours); ++r)
             panel.series.push_back({.name = partName(result, r, QString(rank > 3 ? "%1" : "Component %1").arg(r + 1)),
@@ -243,12 +228,12 @@ std::vector<Figure> factorFigures(const pipeline::AnalysisRecord& record)
 {
     const auto* tensor = std::get_if<Tensor>(record.prepared.get());
     const Result& result = record.result;
-    const Settings& parameters = record.recipe.parameters;
+    Settings parameters = record.recipe.parameters;
     const bool hasProfiles = FactorView::isOfForm(result, FactorView::Form::Profiles);
     std::vector<Figure> figures;
     if (tensor && (tensor->isImage || !hasProfiles)) {
         figures =
-            mapsAndSpectra(*tensor, result, record.recipe.analysis == "unmix" || parameters.at("sum-to-one") == "true");
+            mapsAndSpectra(*tensor, result, record.recipe.analysis == "unmix" || parameters["sum-to-one"] == "true");
         figures.push_back(compositeFigure(*tensor, result, "component"));
     }
     if (hasProfiles) {
@@ -257,7 +242,11 @@ std::vector<Figure> factorFigures(const pipeline::AnalysisRecord& record)
             modes = {"Axes", modes.title + " by axis", modes.panels, modes.cardSize, 1};
         figures.push_back(modes);
         if (tensor && hasLandscapes(*tensor))
-            figures.push_back(landscapesFigure(*tensor, result));
+            figures.push_back(componentLandscapes(*tensor, result));
+        if (tensor && result.has("split_half"))
+            figures.push_back(splitHalfFigure(*tensor, result));
+        if (tensor && result.has("fmax"))
+            figures.push_back(fmaxFigure(*tensor, result));
     }
     if (tensor && result.has("band_error"))
         figures.push_back(errorFigure(*tensor, result));
@@ -300,6 +289,8 @@ std::vector<Figure> cubePcaFigures(const pipeline::AnalysisRecord& record)
     figures.insert(figures.end(), {scatterFigure(record), compositeFigure(tensor, result, "component"), scree});
     if (result.has("band_error"))
         figures.push_back(errorFigure(tensor, result));
+    if (result.has("influence"))
+        figures.push_back(influenceFigure(record));
     return figures;
 }
 

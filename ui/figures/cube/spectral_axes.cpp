@@ -1,6 +1,7 @@
 #include "ui/figures/cube/spectral_axes.h"
 
-#include "base/text.h"
+#include "data/spectral_table.h"
+#include "ui/figures/common/panels.h"
 
 #include <cmath>
 #include <numeric>
@@ -9,50 +10,55 @@ namespace spectau::ui {
 
 namespace {
 
-bool risesEvenly(const std::vector<double>& places)
-{
-    for (std::size_t i = 2; i < places.size(); ++i)
-        if (std::abs((places[i] - places[i - 1]) / (places[1] - places[0]) - 1) > 0.05)
-            return false;
-    return places.size() > 1 && places[1] > places[0];
-}
-
-/// Where bands were taken out of a finely sampled spectrum: a step that is far longer than those beside it.
+/// Where bands were taken out of a finely sampled spectrum.
 std::vector<double> gapsAmong(std::vector<double> places)
 {
-    std::vector<double> gaps;
     std::ranges::sort(places);
-    const auto stepBefore = [&](std::size_t i) { return i > 0 && i < places.size() ? places[i] - places[i - 1] : 0; };
-    for (std::size_t i = 1; i < places.size() && places.size() >= 30; ++i)
-        if (stepBefore(i) > 3.5 * std::max(stepBefore(i - 1), stepBefore(i + 1)))
-            gaps.push_back(std::midpoint(places[i - 1], places[i]));
+    places.erase(std::unique(places.begin(), places.end()), places.end());
+    std::vector<double> gaps;
+    for (const std::size_t k : TensorAxis{.coordinates = places}.breaks())
+        gaps.push_back(std::midpoint(places[k - 1], places[k]));
     return gaps;
 }
 
-/// 0 unless the projection says that it counts in metres.
-double metresOfPixel(const Georeference& place)
+/// Of a cell's centre, to a tenth of a cell.
+QStringList coordinatesOf(const Georeference& place, std::size_t row, std::size_t column)
 {
-    constexpr std::uint16_t linearUnitsKey = 3076;
-    constexpr std::uint16_t metre = 9001;
-    const std::string envi = toLower(joined(place.enviProjection, ","));
-    const std::string text = toLower(place.wellKnownText);
-    bool inMetres =
-        contains(envi, "units=meters") || (envi.starts_with("utm") && !contains(envi, "units=")) ||
-        (text.starts_with("projc") && !contains(text, "foot") && (contains(text, "metre") || contains(text, "meter")));
-    for (std::size_t i = 0; i + 3 < place.geoKeys.size(); i += 4)
-        inMetres |= place.geoKeys[i] == linearUnitsKey && place.geoKeys[i + 3] == metre;
-    return inMetres ? std::abs(place.width) : 0;
+    using Unit = Georeference::Unit;
+    const auto [x, y] = place.at(double(row) + 0.5, double(column) + 0.5);
+    const int decimals = int(std::clamp(std::ceil(1 - std::log10(std::abs(place.width))), 0.0, 9.0));
+    const auto textOf = [&](double value) { return QString::number(value, 'f', decimals); };
+    const Unit unit = place.unit();
+    if (unit == Unit::Degrees)
+        return {QString("Latitude: %1° %2").arg(textOf(std::abs(y)), y < 0 ? "S" : "N"),
+                QString("Longitude: %1° %2").arg(textOf(std::abs(x)), x < 0 ? "W" : "E")};
+    if (unit == Unit::Unknown)
+        return {"Map x: " + textOf(x), "Map y: " + textOf(y)};
+    const QString symbol = unit == Unit::Feet ? " ft" : " m";
+    return {"Easting: " + textOf(x) + symbol, "Northing: " + textOf(y) + symbol};
 }
 
 } // namespace
 
-ModeAxis ModeAxis::of(const Tensor& tensor, std::size_t mode)
+ModeAxis ModeAxis::of(const TensorAxis& axis, std::size_t size)
 {
-    const TensorAxis& axis = tensor.axes[mode];
     if (axis.coordinates.empty())
-        return {{.title = qText(axis.name), .isWhole = true}, sequence(tensor.values.shape()[mode])};
+        return {{.title = qText(axis.name), .isWhole = true}, sequence(size)};
     return {{.title = qText(axis.quantity), .unit = qText(axis.unit), .breaks = gapsAmong(axis.coordinates)},
             Numbers(axis.coordinates)};
+}
+
+ModeAxis ModeAxis::of(const Tensor& tensor, std::size_t mode)
+{
+    return of(tensor.axes[mode], tensor.values.shape()[mode]);
+}
+
+ModeAxis ModeAxis::ofBands(const Dataset& data)
+{
+    if (const TensorAxis* bands = bandsOf(data))
+        return of(*bands, cellsOf(data).columns());
+    const Labels& names = std::get<Table>(data).names;
+    return {axisOf("Column", names), sequence(names.size())};
 }
 
 Panel mapPanel(const Tensor& tensor, const QString& title, Image image)
@@ -62,7 +68,12 @@ Panel mapPanel(const Tensor& tensor, const QString& title, Image image)
     image.cellLink = Link();
     image.hasSquareCells = image.rows <= 4 * image.columns && image.columns <= 4 * image.rows;
     const bool isMap = image.hasScaleBar = image.hasSquareCells && tensor.isImage;
-    image.cellMetres = tensor.place ? metresOfPixel(*tensor.place) : 0;
+    if (tensor.place) {
+        image.cellMetres = tensor.place->metresOfPixel(double(image.rows) / 2)[0];
+        image.hooks.placeOf = [place = *tensor.place](std::size_t row, std::size_t column) {
+            return coordinatesOf(place, row, column);
+        };
+    }
     return {.title = title,
             .x = {.title = qText(tensor.axes[1].name), .isWhole = true},
             .y = {.title = qText(tensor.axes[0].name), .isWhole = true, .isReversed = true},
@@ -77,26 +88,6 @@ void fitMaps(Figure& figure)
     for (Panel& panel : figure.panels)
         if (panel.image && std::exchange(hasScaleBar, true))
             panel.image->hasScaleBar = false;
-}
-
-bool hasLandscapes(const Tensor& tensor)
-{
-    return !tensor.isImage && risesEvenly(tensor.axes[1].coordinates) && risesEvenly(tensor.axes[2].coordinates);
-}
-
-Panel landscapePanel(const Tensor& tensor, const QString& title, Image image)
-{
-    const auto axisFor = [&](std::size_t mode) {
-        const std::vector<double>& places = tensor.axes[mode].coordinates;
-        const double step = (places.back() - places.front()) / double(places.size() - 1);
-        Axis axis = ModeAxis::of(tensor, mode).axis;
-        axis.reading = Axis::Reading{places.front() - step, step};
-        return axis;
-    };
-    image.columns = tensor.values.shape()[1];
-    image.rows = tensor.values.shape()[2];
-    image.hasSquareCells = false;
-    return {.title = title, .x = axisFor(1), .y = axisFor(2), .image = std::move(image)};
 }
 
 } // namespace spectau::ui

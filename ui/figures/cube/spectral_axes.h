@@ -1,6 +1,6 @@
 #pragma once
 
-#include "data/tensor.h"
+#include "data/dataset.h"
 #include "ui/plot/model/figure.h"
 
 namespace spectau::ui {
@@ -10,7 +10,10 @@ struct ModeAxis {
     Axis axis;
     Numbers positions;
 
+    [[nodiscard]] static ModeAxis of(const TensorAxis& axis, std::size_t size);
     [[nodiscard]] static ModeAxis of(const Tensor& tensor, std::size_t mode);
+    /// The last axis of a cube, or the columns of a table.
+    [[nodiscard]] static ModeAxis ofBands(const Dataset& data);
 };
 
 /// A panel that shows an image of the tensor's first two axes.
@@ -18,11 +21,5 @@ struct ModeAxis {
 
 /// Lets the figure's maps be as large as they can, zoom together, and share the first one's scale bar.
 void fitMaps(Figure& figure);
-
-/// Whether it holds samples over two evenly spaced wavelengths, as fluorescence data do.
-[[nodiscard]] bool hasLandscapes(const Tensor& tensor);
-
-/// A panel that shows an image with the tensor's second axis across, and its third upwards.
-[[nodiscard]] Panel landscapePanel(const Tensor& tensor, const QString& title, Image image);
 
 } // namespace spectau::ui

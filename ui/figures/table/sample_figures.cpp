@@ -161,6 +161,8 @@ Figure samplesFigure(const Table& table, const Nouns& nouns)
 
 std::vector<Figure> tableFigures(const Table& table, const Nouns& nouns)
 {
+    if (table.bands)
+        return {spectraFigure(table), dataHeatMap(table, nouns)};
     if (table.columns() < 2 || table.rows() < 5)
         return {dataHeatMap(table, nouns)};
     return {samplesFigure(table, nouns), dataHeatMap(table, nouns)};

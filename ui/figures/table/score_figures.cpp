@@ -5,6 +5,8 @@
 #include "data/moments.h"
 #include "ui/figures/common/groupings.h"
 #include "ui/figures/common/panels.h"
+#include "ui/figures/cube/spectral_axes.h"
+#include "ui/figures/prediction/prediction_figures.h"
 #include "ui/figures/table/table_figures.h"
 
 #include <numbers>
@@ -30,23 +32,6 @@ QPolygonF ellipseAround(const Numbers& xs, const Numbers& ys)
     return outline;
 }
 
-/// A measurement in up to five classes with about as many values each.
-Groups inClasses(Groups groups)
-{
-    const std::size_t count = groups.names.size();
-    const std::size_t classes = std::min<std::size_t>(count, 5);
-    std::vector<std::string> names;
-    for (std::size_t c = 0; c < classes; ++c) {
-        const auto textOf = [&](std::size_t group) { return readable(toNumber(groups.names[group]).value_or(0), 3); };
-        names.push_back(textOf(divideUp(c * count, classes)) +
-                        (count > classes ? " to " + textOf(divideUp((c + 1) * count, classes) - 1) : ""));
-    }
-    for (std::uint32_t& group : groups.of)
-        group = group == Groups::none ? group : std::uint32_t(group * classes / count);
-    groups.names = names;
-    return groups;
-}
-
 Groups withBlanksNamed(Groups groups)
 {
     if (std::ranges::count(groups.of, Groups::none) > 0) {
@@ -54,12 +39,6 @@ Groups withBlanksNamed(Groups groups)
         groups.names.emplace_back("(blank)");
     }
     return groups;
-}
-
-/// None where it would only repeat the entries.
-QString legendHeadingOf(const Groups& groups)
-{
-    return headingOf(groups) == groups.title ? qText(groups.title) : QString();
 }
 
 /// The scores of a PCA or a clustering, and what they can be told apart by.
@@ -92,12 +71,13 @@ struct Scatter {
         std::vector<Parameter> all;
         for (const bool isX : {true, false})
             if (choosesAxes && components() > 2)
-                all.push_back({.type = Parameter::Type::Integer,
-                               .name = isX ? "x" : "y",
-                               .label = isX ? "PC across" : "PC up",
-                               .initial = isX ? "1" : "2",
-                               .minimum = 1,
-                               .maximum = double(components())});
+                all.push_back(
+                    {.type = Parameter::Type::Integer,
+                     .name = isX ? "x" : "y",
+                     .label = std::string(record.result.has("rotations") ? "LV" : "PC") + (isX ? " across" : " up"),
+                     .initial = isX ? "1" : "2",
+                     .minimum = 1,
+                     .maximum = double(components())});
         all.push_back(groupControl("colour", "Colour", {{"none", "One colour"}}, colourings, "Colour: "));
         if (!colourings.empty() && (colourings[0].names.size() <= distinctColours || ClusterView::of(record.result)))
             all.back().initial = choiceOf(colourings[0]);
@@ -142,7 +122,7 @@ struct Scatter {
             series.link = Link{pointsOf(record), SharedSpan<const std::uint32_t>(own)};
             series.outline = settings.at("ellipses") == "yes" ? ellipseAround(series.x, series.y) : QPolygonF();
             if (colours)
-                colourAs(series, *colours, group);
+                colourAsGroup(series, *colours, group);
         }
         for (std::size_t group = 0;
              forms && forms->title != (colours ? colours->title : "") && group < forms->names.size(); ++group)
@@ -153,21 +133,6 @@ struct Scatter {
                                      .markers = {Marker(group)},
                                      .heading = legendHeadingOf(*forms)});
         return result;
-    }
-
-    static void colourAs(Series& series, const Groups& groups, std::uint32_t group)
-    {
-        const QString name = group == Groups::none ? "(blank)" : qText(groups.names[group]);
-        series.key = "group " + name;
-        series.grouping = Series::Grouping::Points;
-        series.heading = legendHeadingOf(groups);
-        series.colour = group == Groups::none ? Series::grey : int(group);
-        series.detail = [text = qText(headingOf(groups)) + ": " + name](std::size_t) { return text; };
-        series.name = groups.names.size() <= mostCards ? name : QString();
-        if (group != Groups::none && (group >= distinctColours || !groups.numbers.empty()))
-            series.tint = groups.numbers.empty()
-                              ? groupColour(group)
-                              : scaleColour(ColourMap::Viridis, 0.9 * group / double(groups.names.size() - 1));
     }
 };
 
@@ -248,21 +213,33 @@ Figure biplotFigure(const Scatter& scatter, const Settings& settings)
     return {"Biplot", "Biplot", {panel}};
 }
 
+bool hasBandsAsVariables(const pipeline::AnalysisRecord& record)
+{
+    return std::get<Table>(*record.prepared).bands && pointsOf(record) == Domain::Rows;
+}
+
 Figure loadingsFigure(const pipeline::AnalysisRecord& record)
 {
     const Result& pca = record.result;
     const QString variable = Nouns::of(record).in(pointsOf(record) == Domain::Columns ? "Row" : "Column");
     const Table& loadings = pca.table("loadings");
     Figure figure{"Loadings", "Loadings", {}, {440, 250}, 1};
-    for (std::size_t c = 0; c < std::min(loadings.columns(), mostCards); ++c) {
+    const std::size_t count = pca.table("variance").rows();
+    for (std::size_t c = 0; c < std::min(count, mostCards); ++c) {
+        const std::vector<double> values = loadings.values.column(loadings.columns() - count + c);
         Panel panel{.x = axisOf(variable, shortened(loadings.ids)),
                     .y = {"Loading"},
                     .series = {{.style = Series::Style::Bars,
                                 .x = sequence(loadings.rows()),
-                                .y = Numbers(loadings.values.column(c)),
+                                .y = Numbers(values),
                                 .link = Link{variablesOf(record)}}}};
-        if (loadings.rows() > 100) {
-            panel = topPanel(loadings.ids, loadings.values.column(c), 8, variablesOf(record));
+        if (hasBandsAsVariables(record)) {
+            const ModeAxis bands = ModeAxis::ofBands(*record.prepared);
+            panel.x = bands.axis;
+            panel.series[0].style = Series::Style::Line;
+            panel.series[0].x = bands.positions;
+        } else if (loadings.rows() > 100) {
+            panel = topPanel(loadings.ids, values, 8, variablesOf(record));
             panel.x.title = "Loading";
             panel.y.title = variable;
             panel.note = "the 8 largest";
@@ -308,7 +285,13 @@ std::vector<Figure> tablePcaFigures(const pipeline::AnalysisRecord& record)
         return scoresFigure(own.record.result, chosenPanel(own, settings));
     };
     std::vector<Figure> figures{viewOf(scatter, true, scores), loadingsFigure(record)};
-    if (scatter->components() > 1)
+    // A few samples show their outliers in the scores, and set no useful limits.
+    if (record.result.has("influence") &&
+        (hasBandsAsVariables(record) || record.result.table("influence").rows() >= 20))
+        figures.push_back(influenceFigure(record));
+    if (record.result.has("rotations"))
+        return figures;
+    if (scatter->components() > 1 && !hasBandsAsVariables(record))
         figures.push_back(viewOf(scatter, true, biplotFigure));
     if (scatter->components() > 2)
         figures.push_back(viewOf(scatter, false, pairsFigure));

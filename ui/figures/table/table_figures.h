@@ -10,6 +10,10 @@ namespace spectau::ui {
 /// A row for each column, with its annotations.
 [[nodiscard]] ResultTable columnsTable(const Table& table, const Nouns& nouns);
 
+/// The rows of a table of spectra as curves, or each group's mean, coloured by an annotation.
+[[nodiscard]] Figure spectraFigure(const Table& table);
+
+/// Also for the scores, the loadings and the influence of a PLS model.
 [[nodiscard]] std::vector<Figure> tablePcaFigures(const pipeline::AnalysisRecord& record);
 [[nodiscard]] std::vector<Figure> tableClusterFigures(const pipeline::AnalysisRecord& record);
 /// Of a clustering that has scores.

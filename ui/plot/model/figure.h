@@ -131,10 +131,11 @@ struct Series {
     std::array<Numbers, 2> quartiles = {}; ///< The edges of Boxes, whose y is the median.
     std::vector<Marker> markers = {};      ///< For each point, if they differ. With no points, the one for the legend.
     QColor tint = {};                      ///< In place of the colour that `colour` picks.
-    QPolygonF outline = {};                ///< A closed curve that goes with the points, in the data's coordinates.
-    std::size_t group = 0;                 ///< In a network, its place among Network::members.
-    QString heading = {};                  ///< Stands in the legend before the series that share it.
-    bool isHidden = false;                 ///< By the user. It has no points then, but the screen's legend lists it.
+    QPolygonF outline = {}; ///< Curves that go with the points, in the data's coordinates, with NaN between them.
+    std::size_t group = 0;  ///< In a network, its place among Network::members.
+    QString heading = {};   ///< Stands in the legend before the series that share it.
+    bool isBundle = false;  ///< A Line of several curves with NaN between them, each of which links to one item.
+    bool isHidden = false;  ///< By the user. It has no points then, but the screen's legend lists it.
 
     [[nodiscard]] Marker marker() const
     {
@@ -194,6 +195,8 @@ struct ImageHooks {
     Search search = {};
     /// The dataset's rows that are in one cluster with a row from 0, and their names.
     std::function<std::pair<IndexSet, QStringList>(std::size_t)> clusterOf = {};
+    /// Where a map's cell, from 0, lies on the ground: lines for the text under the cursor.
+    std::function<QStringList(std::size_t row, std::size_t column)> placeOf = {};
 };
 
 struct NetworkHooks {
@@ -239,7 +242,8 @@ struct Image {
     ImageHooks hooks = {};
     std::optional<double> centre = {};
     bool hasScaleBar = false;
-    double cellMetres = 0; ///< The width of a map's cell on the ground, if that is known.
+    std::vector<QRgb> categoryColours = {}; ///< In place of those of the series.
+    double cellMetres = 0;                  ///< The width of a map's cell on the ground, if that is known.
 
     [[nodiscard]] ColourScale scale() const
     {
@@ -349,6 +353,15 @@ struct View {
     /// The part of the overrides that holds the controls' values, so that they are saved and undone. With none, they
     /// last while the window is open.
     std::string settingsKey = {};
+
+    /// A button beside the controls, which adds a step to the dataset.
+    struct StepOffer {
+        QString label;
+        /// The step's flags for the controls' values. Without any, the button says `otherwise`.
+        std::function<Settings(const Settings&)> flags;
+        QString otherwise;
+    };
+    std::optional<StepOffer> offer = {};
 
     /// A value for each control: the given one if that is valid, else its first.
     [[nodiscard]] Settings settingsFrom(const Settings& given) const;

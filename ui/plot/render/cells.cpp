@@ -13,6 +13,8 @@ QImage coloured(const Image& image, const Theme& theme)
     std::array<QRgb, 256> table{};
     for (std::size_t i = 0; i < table.size(); ++i)
         table[i] = categorical ? theme.series(int(i)).rgb() : scaleColour(image.scale(), double(i) / 255);
+    for (std::size_t i = 0; i < std::min(image.categoryColours.size(), table.size()); ++i)
+        table[i] = 0xFF000000 | image.categoryColours[i];
     const QRgb missing = categorical                            ? theme.grid.rgb()
                          : image.scale().map == ColourMap::Grey ? 0xFFCC79A7
                                                                 : 0xFF969696;

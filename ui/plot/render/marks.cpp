@@ -64,6 +64,8 @@ void drawTrace(const Canvas& canvas, const Series& series, const Trace& trace)
         return;
     if (trace.isDense)
         pen = QPen(pen.color(), series.look.width.value_or(1.1), Qt::SolidLine, Qt::SquareCap);
+    if (series.isBundle && trace.runs.size() > 16)
+        pen.setColor(faded(pen.color(), 0.5));
     QList<QLineF> segments;
     canvas.painter.setPen(pen);
     for (const QPolygonF& run : trace.runs) {
@@ -148,15 +150,25 @@ void drawBoxes(const Canvas& canvas, const Series& series)
 
 void drawOutline(const Canvas& canvas, const Series& series)
 {
-    canvas.painter.setPen(QPen(canvas.theme.colourOf(series), 1, Qt::SolidLine, Qt::FlatCap));
     const auto pixelOf = [&](qsizetype i) {
         return canvas.projection.at(series.outline[i].x(), series.outline[i].y());
     };
+    QList<QLineF> lines;
     for (qsizetype i = 1; i < series.outline.size(); ++i)
         if (const auto line = isFinite(pixelOf(i - 1) + pixelOf(i))
                                   ? clipped({pixelOf(i - 1), pixelOf(i)}, canvas.projection.area)
                                   : std::nullopt)
-            canvas.painter.drawLine(*line);
+            lines << *line;
+    const double width = series.look.width.value_or(1);
+    // A region's thick outline has a white rim, so that it shows on a picture of any colour.
+    const bool hasRim = width > 1.5;
+    if (hasRim) {
+        canvas.painter.setPen(QPen(Qt::white, width + 1.8, Qt::SolidLine, Qt::SquareCap));
+        canvas.painter.drawLines(lines);
+    }
+    canvas.painter.setPen(
+        QPen(canvas.theme.colourOf(series), width, Qt::SolidLine, hasRim ? Qt::SquareCap : Qt::FlatCap));
+    canvas.painter.drawLines(lines);
 }
 
 void drawFailingSpans(const Canvas& canvas, const std::vector<Interval>& spans)

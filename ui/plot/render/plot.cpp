@@ -312,8 +312,8 @@ void Plot::paintUnder(QPainter& painter) const
         drawCells(canvas, *m_panel.image, *m_cells);
     for (const MarginArea& margin : m_frame->margins())
         margin.draw(canvas);
-    if (const auto line =
-            std::ranges::find_if(m_series, [](const Series& s) { return s.link && s.style == Style::Line; });
+    if (const auto line = std::ranges::find_if(
+            m_series, [](const Series& s) { return s.link && s.style == Style::Line && !s.isBundle; });
         line != m_series.end())
         drawSelectedSpans(canvas, *line);
     for (const Series& series : m_series) {

@@ -104,6 +104,8 @@ std::optional<Probe> probeImage(const Image& image, const Projection& projection
         return std::nullopt;
     Probe probe{
         projection.at(x, y), {valueLine(projection.y, y), valueLine(projection.x, x)}, QPoint(int(x) - 1, int(y) - 1)};
+    if (image.hooks.placeOf)
+        probe.lines << image.hooks.placeOf(std::size_t(y) - 1, std::size_t(x) - 1);
     if (!image.values.empty()) {
         const double value = image.values[(std::size_t(y) - 1) * image.columns + std::size_t(x) - 1];
         probe.lines << image.quantity + ": " +

@@ -91,7 +91,8 @@ void collect(Collector& found, const Series& series, const Link& link, const Pro
              const Region& region)
 {
     using Style = Series::Style;
-    if (series.style == Style::Line && series.index->isSorted) {
+    const bool isCurve = series.style == Style::Line && !series.isBundle;
+    if (isCurve && series.index->isSorted) {
         const auto firstAfter = [&](double pixel) {
             return std::size_t(
                 std::ranges::partition_point(series.x, [&](double x) { return !(projection.at(x, 0).x() >= pixel); }) -
@@ -105,8 +106,8 @@ void collect(Collector& found, const Series& series, const Link& link, const Pro
     for (std::size_t i = 0; i < series.x.size(); ++i) {
         const QPointF at = projection.at(series.x[i], series.y[i]);
         if (isBars ? isFinite(at) && barOf(series, i, projection).intersects(region.box())
-            : series.style == Style::Line || series.style == Style::Boxes ? region.spans(at.x())
-                                                                          : region.holds(at))
+            : isCurve || series.style == Style::Boxes ? region.spans(at.x())
+                                                      : region.holds(at))
             found.add(link, i);
     }
 }

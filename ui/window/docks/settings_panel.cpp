@@ -105,7 +105,9 @@ void SettingsPanel::follow()
     for (QWidget* widget : std::initializer_list<QWidget*>{m_analyses, m_main, m_advancedSection, m_stepSection})
         if (!hasData || isOtherData)
             widget->setVisible(hasData);
-    m_ownStepSection->setVisible(hasData && m_node->data->kind() == Kind::Table);
+    m_ownStepSection->setVisible(
+        hasData && m_node->data->kind() == Kind::Table &&
+        (!std::get<Table>(*m_node->data->prepared.data).bands || !m_node->ownStepsOf(m_node->analysis).empty()));
     m_import->setVisible(m_node && !m_node->table);
 
     if (hasData && isOtherData) {
@@ -141,7 +143,8 @@ void SettingsPanel::listGoals()
     m_analyses->clear();
     for (const Analysis* analysis : catalog::analysesFor(m_node->data->kind()))
         for (const Goal& goal : analysis->goalsFor(m_node->data->kind()))
-            m_analyses->addItem(qText(goal.title), qText(analysis->name));
+            if (!analysis->suits || analysis->suits(*m_node->data->prepared.data) || analysis->name == m_node->analysis)
+                m_analyses->addItem(qText(goal.title), qText(analysis->name));
 }
 
 void SettingsPanel::chooseGoal()
@@ -172,9 +175,13 @@ void SettingsPanel::showAnalysis(const std::string& name, const Settings& settin
     const Analysis& analysis = catalog::analysis(m_analysis = name);
     std::vector<Parameter> main;
     std::vector<Parameter> advanced;
-    for (const Parameter& parameter : analysis.parameters)
-        if (!parameter.isCode)
+    const auto* table = std::get_if<Table>(m_node->data->prepared.data.get());
+    for (Parameter parameter : analysis.parameters) {
+        if (table && parameter.naming == Parameter::Naming::RowAnnotation)
+            parameter.choices = namesFor(parameter, *table);
+        if (!parameter.isCode && parameter.naming != Parameter::Naming::Regions)
             (parameter.isAdvanced ? advanced : main).push_back(m_node->data->nouns.inForm(parameter));
+    }
     m_shownSettings = settings;
     Settings traits = m_node->data->loaded.traits();
     traits.merge(analysis.traitsOf(settings));
@@ -186,7 +193,12 @@ void SettingsPanel::showAnalysis(const std::string& name, const Settings& settin
         m_ownStepSection->open();
     showGoal();
     m_analyses->setToolTip(toolTipOf(qText(analysis.title + ". " + analysis.method)));
-    m_advancedSection->setVisible(!advanced.empty());
+    const Settings kind{{"kind", std::string(nameOf(m_node->data->kind()))}};
+    m_advancedSection->setVisible(std::ranges::any_of(advanced, [&](const Parameter& each) {
+        return std::ranges::none_of(each.conditions, [&](const Parameter::Condition& condition) {
+            return condition.other == "kind" && !each.appliesWith(kind);
+        });
+    }));
     orderTabStops(*this);
 }
 

@@ -5,6 +5,7 @@
 #include "pipeline/catalog.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/wording.h"
+#include "ui/window/docks/step_preview.h"
 
 #include <QCheckBox>
 #include <QMenu>
@@ -19,7 +20,8 @@ bool isOwnSwitch(const Parameter& parameter, const std::string& step)
     return parameter.type == Parameter::Type::Switch && parameter.name == step;
 }
 
-/// What of a table a parameter may name.
+} // namespace
+
 std::vector<Choice> namesFor(const Parameter& parameter, const Table& table)
 {
     using enum Parameter::Naming;
@@ -34,8 +36,6 @@ std::vector<Choice> namesFor(const Parameter& parameter, const Table& table)
             choices.push_back({groups.title + "=" + groups.names[g], groups.title + "=" + groups.names[g]});
     return choices;
 }
-
-} // namespace
 
 StepList::StepList(Scope scope, QWidget* parent)
     : QWidget(parent), m_scope(scope), m_column(new QVBoxLayout(this)), m_menu(new QMenu(this))
@@ -56,6 +56,8 @@ void StepList::setData(const OpenData& opened)
 {
     setSteps(opened, opened.steps);
     for (std::size_t i = 0; i < m_cards.size(); ++i) {
+        const auto preview = opened.prepared.previews.find(i);
+        m_cards[i].preview->setPreview(preview == opened.prepared.previews.end() ? nullptr : &preview->second);
         m_cards[i].effect->setText(qText(opened.prepared.changes[i]));
         m_cards[i].effect->setVisible(!opened.prepared.changes[i].empty());
     }
@@ -73,10 +75,15 @@ void StepList::showFailure(const pipeline::Prepared::Failure* failure)
 
 void StepList::setSteps(const OpenData& opened, const pipeline::Steps& steps)
 {
-    const bool keepsCards = opened.kind() == m_kind && opened.nouns == m_nouns && !m_menu->isEmpty() &&
+    std::vector<const steps::Step*> suiting;
+    for (const steps::Step& step : catalog::steps())
+        if (step.kind == opened.kind() && (!step.suits || step.suits(*opened.prepared.data)))
+            suiting.push_back(&step);
+    const bool keepsCards = suiting == m_offered && opened.nouns == m_nouns &&
                             std::ranges::equal(steps, m_steps, {}, &pipeline::StepUse::name, &pipeline::StepUse::name);
     m_kind = opened.kind();
     m_nouns = opened.nouns;
+    m_offered = suiting;
     m_steps = steps;
     if (!keepsCards) {
         for (const Card& card : std::exchange(m_cards, {}))
@@ -88,13 +95,11 @@ void StepList::setSteps(const OpenData& opened, const pipeline::Steps& steps)
             m_menu->removeAction(old);
             old->deleteLater();
         }
-        for (const steps::Step& step : catalog::steps()) {
-            if (step.kind != m_kind)
-                continue;
-            QAction* action = m_menu->addAction(opened.nouns.in(qText(step.title)), this,
-                                                [this, &step] { addStepWith(step.parameters[0].name); });
-            action->setObjectName((m_scope == Scope::Dataset ? "Add " : "Add own ") + qText(step.title));
-            action->setToolTip(toolTipOf(qText(step.parameters[0].help)));
+        for (const steps::Step* step : m_offered) {
+            QAction* action = m_menu->addAction(opened.nouns.in(qText(step->title)), this,
+                                                [this, step] { addStepWith(step->parameters[0].name); });
+            action->setObjectName((m_scope == Scope::Dataset ? "Add " : "Add own ") + qText(step->title));
+            action->setToolTip(toolTipOf(qText(step->parameters[0].help)));
         }
     }
     for (std::size_t i = 0; i < m_steps.size(); ++i) {
@@ -125,7 +130,7 @@ void StepList::addCard(const steps::Step& step)
     const QString title = qText(step.title);
     const Card& card = m_cards.emplace_back(Card{new QFrame, new QCheckBox(m_nouns.in(title)),
                                                  new ParameterForm(ParameterForm::Labels::BesideNumbers),
-                                                 paragraph({}, "muted"), paragraph({}, "error")});
+                                                 new StepPreview, paragraph({}, "muted"), paragraph({}, "error")});
     card.error->setObjectName("stepError");
     card.frame->setProperty("role", "card");
     card.isOn->setObjectName("step " + title);
@@ -143,6 +148,7 @@ void StepList::addCard(const steps::Step& step)
     column->setSpacing(3);
     column->addLayout(head);
     column->addWidget(card.form);
+    column->addWidget(card.preview);
     for (QLabel* label : {card.effect, card.error}) {
         column->addWidget(label);
         label->hide();

@@ -10,6 +10,11 @@ class QVBoxLayout;
 
 namespace spectau::ui {
 
+class StepPreview;
+
+/// What of a table a parameter may name, as its `naming` says.
+[[nodiscard]] std::vector<Choice> namesFor(const Parameter& parameter, const Table& table);
+
 /// Steps in order, each with its settings and its effect or its error, and a button to add one.
 class StepList : public QWidget {
     Q_OBJECT
@@ -42,6 +47,7 @@ private:
         QWidget* frame;
         QCheckBox* isOn;
         ParameterForm* form;
+        StepPreview* preview;
         QLabel* effect;
         QLabel* error;
     };
@@ -51,6 +57,7 @@ private:
     Scope m_scope;
     Kind m_kind = Kind::Cube;
     Nouns m_nouns;
+    std::vector<const steps::Step*> m_offered;
     pipeline::Steps m_steps;
     std::vector<Card> m_cards;
     QVBoxLayout* m_column;

@@ -2,64 +2,44 @@
 
 #include "pipeline/export/result_files.h"
 #include "ui/window/docks/jobs_panel.h"
-#include "ui/window/exporter.h"
 #include "ui/window/menus/menus.h"
 
-#include <QInputDialog>
 #include <QMenu>
 
 namespace spectau::ui {
 
 void Menus::addCubeMenu()
 {
-    Exporter& exporter = *m_window.m_exporter;
     QMenu* menu = addMenuOf(Kind::Cube, "C&ube");
     add(menu, "Choose the &rank", {}, Needs::Cube, [this] { m_workbench.runner().run(current().node, "ranks", {}); });
     add(menu, "C&ontinue this factorisation", {}, Needs::Factors, [this] { continueFactorisation(); });
 
     menu->addSeparator();
-    m_selection->addSeparator();
-    m_selection->addAction(add(menu, "&Pin the selected pixels…", {"Ctrl+B"}, Needs::Image, [this] { askToPin(); }));
-    QMenu* pins = menu->addMenu("Remo&ve a pin");
-    connect(menu, &QMenu::aboutToShow, pins, [this, pins] {
-        pins->clear();
-        const DatasetId id = current().node;
-        const std::string key = has(Needs::Image) ? pinsKeyOf(*m_document.node(id)->data->prepared.data) : "";
-        for (const auto& pin : key.empty() ? Settings() : Settings(m_document.overridesOf({id})[key]))
-            pins->addAction(qText(pin.first).replace('&', "&&"), this, [=, this, name = pin.first] {
-                m_document.editOverrides("Remove pin", {id},
-                                         [&](FigureOverrides& overrides) { overrides[key].erase(name); });
-            });
-        pins->setEnabled(!pins->isEmpty());
-    });
-    add(menu, "Save the pins as a &library…", {}, Needs::Image, [&] { exporter.savePins(current().node); });
+    addRegionCommands(menu);
+    m_selection->addAction(
+        add(menu, "Use the selection as white", {}, Needs::Image, [this] { takeSelectionAsWhite(); }));
     addExportsOf(Kind::Cube, menu);
 }
 
-void Menus::askToPin()
+void Menus::takeSelectionAsWhite()
 {
+    const Ranges pixels = selectedPixelsOfWhole();
+    if (pixels.empty())
+        return;
     const DatasetId id = current().node;
-    const IndexSet pixels = m_document.selection(id)[Domain::Rows];
-    if (pixels.count() == 0)
-        return m_window.m_jobs->showMessage(
-            "Shift-click a pixel, or draw a region with Select or Lasso, and then pin it");
-    const std::string key = pinsKeyOf(*m_document.node(id)->data->prepared.data);
-    auto* dialog = new QInputDialog(&m_window);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle("Pin");
-    dialog->setLabelText("The name of its spectrum");
-    dialog->setTextValue(QString("%1 %2")
-                             .arg(pixels.count() > 1 ? "Region" : "Pixel")
-                             .arg(m_document.overridesOf({id})[key].size() + 1));
-    connect(dialog, &QInputDialog::textValueSelected, this, [=, this](const QString& name) {
-        if (name.trimmed().isEmpty() || !m_document.node(id))
-            return;
-        m_document.editOverrides("Pin " + name, {id}, [&](FigureOverrides& overrides) {
-            overrides[key][name.trimmed().toStdString()] = pixels.text();
-        });
-        m_document.setSelection(id, {});
-    });
-    dialog->open();
+    pipeline::Steps steps = m_document.node(id)->steps;
+    auto step = std::ranges::find(steps, "references", &pipeline::StepUse::name);
+    if (step == steps.end())
+        step = steps.insert(std::ranges::find_if_not(steps,
+                                                     [](const pipeline::StepUse& use) {
+                                                         return isOneOf(use.name, {"axes", "wavelengths"});
+                                                     }),
+                            {"references"});
+    step->isOn = true;
+    step->settings.erase("white");
+    step->settings["white-pixels"] = textOf(pixels);
+    m_workbench.datasets().setSteps(id, steps, "Use the selection as white");
+    m_document.setSelection(id, {});
 }
 
 void Menus::continueFactorisation()

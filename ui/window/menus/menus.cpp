@@ -102,7 +102,11 @@ bool Menus::has(Needs needs) const
     case Needs::Cube:
         return node->data && node->data->kind() == Kind::Cube;
     case Needs::Image:
-        return has(Needs::Cube) && std::get<Tensor>(*node->data->prepared.data).isImage;
+        return node->image() != nullptr;
+    case Needs::Model: {
+        const auto givesModel = result ? catalog::analysis(result->record().recipe.analysis).givesModel : nullptr;
+        return givesModel && givesModel(*result->record().prepared, result->record().result);
+    }
     case Needs::Factors:
         return has(Needs::Cube) && result && node->whyOutOfDate(*result).isEmpty() &&
                result->record().result.has("weights");
@@ -424,6 +428,13 @@ void Menus::addAnalysisMenu()
                             m_workbench.datasets().applyToFiles(item, paths);
                     });
     });
+    QAction* applyModel = add(menu, "Apply this &model to other files…", {}, Needs::Model, [this] {
+        askForFiles(&m_window, "Apply this model, without fitting it again, to", "open", {}, true,
+                    [this, item = current()](const Paths& paths) {
+                        if (m_document.result(item))
+                            m_workbench.datasets().applyModel(item, paths);
+                    });
+    });
     QAction* compare = add(menu, "Compare &this dataset's results", {}, Needs::DatasetNode, [this] {
         std::vector<Item> results;
         for (const auto& [id, result] : m_document.node(current().node)->results)
@@ -432,7 +443,7 @@ void Menus::addAnalysisMenu()
         if (results.size() < 2)
             m_window.m_jobs->showMessage("That takes two results. Ctrl-click compares those of any datasets");
     });
-    m_window.m_tree->insertActions(m_copyCommand, {keep, apply, compare});
+    m_window.m_tree->insertActions(m_copyCommand, {keep, apply, applyModel, compare});
     menu->addSeparator();
     add(menu, "&Cancel all jobs", {"Ctrl+."}, Needs::DatasetNode,
         [this] { m_workbench.jobs().cancelIf([](const Jobs::Job& job) { return !job.title.isEmpty(); }); });

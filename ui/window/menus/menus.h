@@ -29,6 +29,7 @@ private:
         Cube,
         Image,
         Factors,
+        Model,
         TableData,
         TableSelection,
         Graph,
@@ -69,7 +70,15 @@ private:
     void askToAnnotate();
     void copySelectedIds();
     void addCubeMenu();
-    void askToPin();
+    void addRegionCommands(QMenu* menu);
+    void listRegions(QMenu* menu);
+    /// The selected pixels, as those of the whole image. With none, it says how to select some.
+    [[nodiscard]] Ranges selectedPixelsOfWhole();
+    void editRegions(const QString& label, DatasetId id, const std::function<void(Settings&)>& change);
+    void askForRegion();
+    void removeFromRegions();
+    void askToRenameRegion(const std::string& name);
+    void takeSelectionAsWhite();
     void continueFactorisation();
     void addGraphMenu();
     [[nodiscard]] const Graph& graph() const;

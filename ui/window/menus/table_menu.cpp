@@ -32,13 +32,13 @@ void Menus::addTableMenu()
 {
     QMenu* menu = addMenuOf(Kind::Table, "&Table");
     add(menu, "Add a &sample sheet…", {}, Needs::TableData, [this] { askForSheet("sample-sheet", "Sample sheet"); });
-    add(menu, "Add &gene annotations…", {}, Needs::TableData,
-        [this] { askForSheet("gene-sheet", "Gene annotations"); });
+    QAction* annotateGenes = add(menu, "Add &gene annotations…", {}, Needs::TableData,
+                                 [this] { askForSheet("gene-sheet", "Gene annotations"); });
     m_selection->addSeparator();
     m_selection->addActions(
         {add(menu, "&Annotate the selection…", {}, Needs::TableSelection, [this] { askToAnnotate(); }),
          add(menu, "Cop&y the selected ids", {}, Needs::TableSelection, [this] { copySelectedIds(); })});
-    add(menu, "&Keep a list of genes…", {}, Needs::TableData, [this] { askForGenes(); });
+    QAction* keepGenes = add(menu, "&Keep a list of genes…", {}, Needs::TableData, [this] { askForGenes(); });
 
     menu->addSeparator();
     add(menu, "Clustered &heat map", {}, Needs::TableData, [this] {
@@ -62,7 +62,13 @@ void Menus::addTableMenu()
         m_workbench.runner().run(current().node, "choose-k", settings);
     });
 
-    add(menu, "Co-&expression network", {}, Needs::TableData, [this] { makeNetwork(); });
+    QAction* network = add(menu, "Co-&expression network", {}, Needs::TableData, [this] { makeNetwork(); });
+    connect(menu, &QMenu::aboutToShow, this, [=, this] {
+        const bool areSpectra =
+            has(Needs::TableData) && std::get<Table>(*m_document.node(current().node)->data->prepared.data).bands;
+        for (QAction* ofGenes : {annotateGenes, keepGenes, network})
+            ofGenes->setVisible(!areSpectra);
+    });
     addExportsOf(Kind::Table, menu);
 }
 

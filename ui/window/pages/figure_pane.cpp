@@ -13,6 +13,7 @@
 #include <QGuiApplication>
 #include <QLineEdit>
 #include <QMenu>
+#include <QPushButton>
 #include <QVBoxLayout>
 
 namespace spectau::ui {
@@ -29,9 +30,10 @@ QStringList namesOf(const std::vector<Figure>& figures)
 } // namespace
 
 FigurePane::FigurePane(Workbench& workbench, FigureSet set, QList<QAction*> commands, QWidget* parent)
-    : QWidget(parent), m_document(workbench.document()), m_runner(workbench.runner()), m_set(std::move(set)),
-      m_commands(std::move(commands)), m_overrides(m_document.overridesOf(m_set.owner)), m_view(new FigureView),
-      m_maker(new ViewMaker(workbench.jobs(), this)), m_bar(new FigureBar(namesOf(m_set.figures), this))
+    : QWidget(parent), m_document(workbench.document()), m_runner(workbench.runner()), m_datasets(workbench.datasets()),
+      m_set(std::move(set)), m_commands(std::move(commands)), m_overrides(m_document.overridesOf(m_set.owner)),
+      m_view(new FigureView), m_maker(new ViewMaker(workbench.jobs(), this)),
+      m_bar(new FigureBar(namesOf(m_set.figures), this))
 {
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
@@ -229,9 +231,28 @@ void FigurePane::showControls()
     connect(m_controls, &ViewBar::changed, this, &FigurePane::changeView);
     if (const Panel& first = plainFigure().panels[0]; first.network || (first.image && first.image->hooks.search))
         addSearchBox(first.network ? "Find vertices" : "Find " + first.y.title.toLower() + "s");
+    if (view->offer)
+        addStepButton(*view->offer);
     if (view->isPending || viewSettings() != plainFigure().viewSettings ||
         (view->overridesKey != view->settingsKey && m_overrides.contains(view->overridesKey)))
         remake();
+}
+
+void FigurePane::addStepButton(const View::StepOffer& offer)
+{
+    auto* button = new QPushButton(offer.label);
+    button->setObjectName("addStep");
+    button->setProperty("role", "secondary");
+    button->setMinimumWidth(button->sizeHint().width());
+    m_controls->append(button);
+    connect(button, &QPushButton::clicked, this, [=, this] {
+        const pipeline::Steps added = pipeline::stepsIn(offer.flags(viewSettings()));
+        if (added.empty())
+            return emit announced(offer.otherwise);
+        pipeline::Steps steps = m_document.node(m_set.owner.node)->steps;
+        steps.insert(steps.end(), added.begin(), added.end());
+        m_datasets.setSteps(m_set.owner.node, steps, offer.label);
+    });
 }
 
 void FigurePane::addSearchBox(const QString& name)

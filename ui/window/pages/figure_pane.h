@@ -65,6 +65,7 @@ private:
     void changeView(const Settings& changes);
     void showControls();
     void remake();
+    void addStepButton(const View::StepOffer& offer);
     void addSearchBox(const QString& name);
     void findVertices(const Network& network, const QString& text);
     void find(const QString& text);
@@ -77,6 +78,7 @@ private:
 
     Document& m_document;
     Runner& m_runner;
+    Datasets& m_datasets;
     FigureSet m_set;
     QList<QAction*> m_commands;
     FigureOverrides m_overrides;

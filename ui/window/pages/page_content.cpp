@@ -2,6 +2,7 @@
 
 #include "io/read_options.h"
 #include "pipeline/catalog.h"
+#include "ui/figures/cube/regions.h"
 #include "ui/widgets/wording.h"
 
 namespace spectau::ui {
@@ -111,13 +112,12 @@ PageContent PageContent::of(Workbench& workbench)
             field.label = node.data->nouns.inText(field.label);
         content.answer = content.fields;
         content.notices = node.data->notices;
-        const auto isOtherPins = [&](const auto& part) {
-            return part.first.starts_with("pins ") && !part.second.empty() &&
-                   part.first != pinsKeyOf(*node.data->prepared.data);
+        const auto isOfOtherSize = [&](const auto& part) {
+            return part.first.starts_with("pins ") && !part.second.empty() && part.first != regionsKeyOf(*node.image());
         };
-        if (node.data->kind() == Kind::Cube && std::ranges::any_of(node.overrides, isOtherPins))
+        if (node.image() && std::ranges::any_of(node.overrides, isOfOtherSize))
             content.notices.push_back(
-                done("Pins that were set at another size of the image are hidden. They return with that size."));
+                done("Regions that were drawn on an image of another size are hidden. They return with that size."));
         content.tables = {ofData.tables, {}, item, item.node};
     }
     return content;

@@ -124,7 +124,7 @@ private slots:
         VERIFY_CONTAINS(textOf(m_scratch.load("c.txt", log("", 5, 2)).assumptions), "taken as seconds");
         VERIFY_CONTAINS(m_scratch.refusal("c.txt", log("", 60383, 0.01)), "--time-unit mjd or --time-unit s");
         QCOMPARE(read(log("", 60383, 0.01), {{"time-unit", "mjd"}}).tau0, 864.0);
-        VERIFY_CONTAINS(m_scratch.refusal("c.txt", log("stamp,accel_z\n", 5000, 10)), "give --time-unit");
+        VERIFY_CONTAINS(m_scratch.refusal("c.txt", log("stamp,accel_z\n", 5000, 10)), "or --time-unit");
         QCOMPARE(read(log("stamp,accel_z\n", 5000, 10), {{"time-unit", "ms"}}).tau0, 0.01);
         VERIFY_CONTAINS(textOf(m_scratch.load("c.txt", log("sample,phase\n", 1, 1)).notices), "no time stamps");
         QCOMPARE(read("235958,1.5\n235959,2.5\n0,1.5\n1,3.5\n2,1.5\n", {{"time-unit", "hhmmss"}, {"roles", "1=time"}})
