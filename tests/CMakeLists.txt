@@ -122,7 +122,7 @@ target_link_libraries(spectau-table-bench PRIVATE spectau_test_support)
 
 # The tests of kernels run again on a simulated GPU, which finds races and stray accesses.
 set(kernel_tests ntf/sweeper pca/nipals pca/solvers cluster/assigner cluster/trees graph/engine graph/forces clock/deviations
-    common/device_passes prediction/linear_scores)
+    common/device_passes prediction/linear_scores genes/umap)
 list(TRANSFORM kernel_tests PREPEND compute/analyses/)
 foreach(name compute/device/streaming compute/device/wide ${kernel_tests})
     add_test(NAME oclgrind/${name}

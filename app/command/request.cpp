@@ -176,7 +176,7 @@ void addAnalysis(CLI::App& program, const Analysis& analysis, Request& request, 
         .add_flag("--" + pipeline::suggestedFlag().name, pending.invocation.takesProposal,
                   pipeline::suggestedFlag().help)
         ->group("Preparing the data");
-    addFlags(command, "Preparing the data", catalog::stepParameters(analysis.kinds), pending.stepFlags);
+    addFlags(command, "Preparing the data", catalog::stepParametersFor(analysis), pending.stepFlags);
     command
         .add_flag_callback(
             "--then", [&] { pending.endSteps(); }, "Apply the steps before this first, and then those after it")

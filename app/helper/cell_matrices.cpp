@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "data/embeddings.h"
 #include "data/labels.h"
 #include "helper/hdf5_file.h"
 #include "io/limits.h"
@@ -200,12 +201,32 @@ Texts annDataMatrices(hid_t root)
     return matrices;
 }
 
+/// Adds the two coordinates of each map in obsm to the annotations of the cells.
+void addMapsOfCells(hid_t root, const std::string& object, std::vector<StoredTexts>& cells)
+{
+    for (const std::string& path : pathsIn(root, object + "obsm")) {
+        const std::string name = path.substr(path.rfind('/') + 1);
+        if (!Embedding::isNamed(name) || isGroup(child(root, path)))
+            continue;
+        const Shape shape = hdf5::shapeOf(child(root, path));
+        if (shape.size() != 2 || shape[0] != lengthOf(cells) || shape[1] < 2 || shape[1] > 3)
+            continue;
+        const Texts places = textsIn(root, path);
+        for (std::size_t axis = 0; axis < 2; ++axis) {
+            cells.push_back({fmt::format("{} {}", name, axis + 1), {}});
+            for (std::size_t at = axis; at < places.size(); at += shape[1])
+                cells.back().texts.push_back(places[at]);
+        }
+    }
+}
+
 io::StoredMatrix annDataMatrix(const File& file, hid_t root, const std::string& path)
 {
     const std::string object = path.starts_with("mod/") ? path.substr(0, path.find('/', 4) + 1) : "";
     const std::string name = path.substr(object.size());
     const Handle values = child(root, path);
     io::StoredMatrix matrix{.rows = frameIn(root, object + "obs")};
+    addMapsOfCells(root, object, matrix.rows);
     if (name.starts_with("obsm/")) {
         matrix.values = denseIn(file, values, path);
         matrix.columns = {numberedIds(hdf5::shapeOf(values)[1])};

@@ -27,7 +27,17 @@ struct Parameter {
     enum class Type : std::uint8_t { Integer, Real, Text, Switch, OneOf, ManyOf };
     /// What its text names, so that a form can offer those. Clocks may be several, with commas between.
     /// Regions are no field of a form: the window gives those that are drawn on the image.
-    enum class Naming : std::uint8_t { Nothing, RowAnnotation, ColumnAnnotation, ColumnGroup, Clocks, Colour, Regions };
+    enum class Naming : std::uint8_t {
+        Nothing,
+        RowAnnotation,
+        ColumnAnnotation,
+        ColumnGroup,
+        SampleAnnotation,
+        Comparison,
+        Clocks,
+        Colour,
+        Regions
+    };
 
     /// Another setting, or a trait of the data such as "kind" or "format", on which a parameter's effect depends.
     struct Condition {

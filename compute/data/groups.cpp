@@ -42,6 +42,36 @@ Groups Groups::from(const Annotation& annotation)
     return groups;
 }
 
+Groups Groups::termNamed(const std::vector<Annotation>& annotations, std::string_view text, std::string_view flag)
+{
+    const bool isLine = text.ends_with(":line");
+    const bool isStated = isLine || text.ends_with(":blocks");
+    Groups groups = from(annotationNamed(annotations, isStated ? text.substr(0, text.rfind(':')) : text, flag));
+    groups.numbers.clear();
+    const bool areNumbers =
+        std::ranges::all_of(groups.names, [](const std::string& name) { return toNumber(name).has_value(); });
+    if (isLine && !areNumbers)
+        throw InputError("{} does not hold numbers, so it cannot be fitted as a line", inQuotes(groups.title));
+    const bool areWhole =
+        std::ranges::all_of(groups.names, [](const std::string& name) { return toInteger(name).has_value(); });
+    const auto lone = std::ranges::count_if(
+        groups.of, [&](std::uint32_t group) { return std::ranges::count(groups.of, group) == 1; });
+    if (isStated ? isLine : areNumbers && (!areWhole || 5 * lone > std::ssize(groups.of)))
+        for (const std::uint32_t group : groups.of)
+            groups.numbers.push_back(group == none ? missingValue
+                                                   : toNumber(groups.names[group]).value_or(missingValue));
+    return groups;
+}
+
+std::optional<Message> Groups::noteOnFit(std::string_view text, const std::string& flag) const
+{
+    if (text.size() != title.size() || names.size() < 3 || !toNumber(names[0]))
+        return std::nullopt;
+    return assumed(
+        Phrase::format("The numbers of {} are fitted as {}.", inQuotes(title), numbers.empty() ? "blocks" : "a line"),
+        flag, Phrase::format("Else write {}:{}.", title, numbers.empty() ? "line" : "blocks"));
+}
+
 std::vector<Groups> Groups::among(const std::vector<Annotation>& annotations)
 {
     std::vector<Groups> useful;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/error.h"
 #include "data/table.h"
 
 namespace spectau {
@@ -14,6 +15,14 @@ struct Groups {
     std::vector<double> numbers = {}; ///< For each item, if the annotation is a measurement: numbers of many values.
 
     [[nodiscard]] static Groups from(const Annotation& annotation);
+
+    /// The annotation that a text names, as a term of a linear model: a line if it has `numbers`, and else blocks. An
+    /// ending :line or :blocks decides; without one, whole numbers that mostly repeat are blocks. Throws InputError.
+    [[nodiscard]] static Groups termNamed(const std::vector<Annotation>& annotations, std::string_view text,
+                                          std::string_view flag);
+
+    /// For such a term of numbers, a note on how it is fitted.
+    [[nodiscard]] std::optional<Message> noteOnFit(std::string_view text, const std::string& flag) const;
 
     /// Those annotations that tell some items from others, but not each from all; short names and few groups first.
     [[nodiscard]] static std::vector<Groups> among(const std::vector<Annotation>& annotations);

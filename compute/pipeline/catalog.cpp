@@ -5,6 +5,8 @@
 #include "analyses/cluster/cluster.h"
 #include "analyses/cluster/coexpression.h"
 #include "analyses/cube/scores.h"
+#include "analyses/genes/enrichment.h"
+#include "analyses/genes/genes.h"
 #include "analyses/graph/algorithms.h"
 #include "analyses/graph/traits.h"
 #include "analyses/ntf/ntf.h"
@@ -102,7 +104,8 @@ const std::vector<pipeline::Export>& exports()
     static const std::vector<pipeline::Export> all{
         pipeline::cubeExport(),     pipeline::mapsExport(),    pipeline::fractionsExport(), pipeline::modelExport(),
         pipeline::residualExport(), pipeline::libraryExport(), pipeline::factorsExport(),   pipeline::classesExport(),
-        pipeline::treesExport(),    pipeline::graphExport(),   pipeline::recordExport(),    pipeline::kalibrExport()};
+        pipeline::treesExport(),    pipeline::cellsExport(),   pipeline::graphExport(),     pipeline::recordExport(),
+        pipeline::kalibrExport()};
     return all;
 }
 
@@ -172,6 +175,8 @@ const std::vector<steps::Step>& steps()
         logarithm(),
         quantileNormalising(),
         imputation(),
+        batchRemoval(),
+        replicateAveraging(),
         geneList(),
         mostVariable(),
         mostDifferent(),
@@ -204,10 +209,14 @@ const std::vector<Analysis>& analyses()
         prediction::partialLeastSquares(),
         prediction::classification(),
         prediction::application(),
-        cluster::analysis(),
+        genes::sampleQuality(),
+        genes::withEnrichment(genes::differentialExpression(), genes::listsOfHits, {}),
+        genes::withEnrichment(cluster::analysis(), genes::listsOfClusters, {"kind", {"table"}}),
         cluster::clusterSweep(),
         cluster::coexpression(),
-        graph::analysis(),
+        genes::withEnrichment(genes::cellTypes(), genes::listsOfMarkers, {}),
+        genes::withEnrichment(genes::markerGenes(), genes::listsOfMarkers, {}),
+        genes::withEnrichment(graph::analysis(), genes::listsOfCommunities, {"algorithm", {"louvain", "labelprop"}}),
         clock::analysis(),
         clock::dataSheet(),
         clock::corneredHat(),
@@ -242,6 +251,16 @@ const steps::Step& step(std::string_view name, Kind kind)
         if (each.name == name && each.kind == kind)
             return each;
     throw UsageError("there is no step called {} for {}", name, phraseFor(kind));
+}
+
+std::vector<Parameter> stepParametersFor(const Analysis& analysis)
+{
+    const auto isTaken = [&](const Parameter& each) {
+        return std::ranges::count(analysis.parameters, each.name, &Parameter::name) > 0;
+    };
+    return parametersOfSteps([&](const steps::Step& each) {
+        return std::ranges::count(analysis.kinds, each.kind) > 0 && std::ranges::none_of(each.parameters, isTaken);
+    });
 }
 
 std::vector<Parameter> stepParameters(const std::vector<Kind>& kinds)

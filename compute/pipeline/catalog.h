@@ -40,6 +40,9 @@ namespace spectau::catalog {
 /// The parameters of all the steps that apply to any of these kinds.
 [[nodiscard]] std::vector<Parameter> stepParameters(const std::vector<Kind>& kinds);
 
+/// Those for an analysis's kinds, without any step that has a flag of the analysis's own.
+[[nodiscard]] std::vector<Parameter> stepParametersFor(const Analysis& analysis);
+
 /// Those of the steps of one name, for whichever kind. Empty if there is none.
 [[nodiscard]] std::vector<Parameter> parametersOfStep(std::string_view name);
 

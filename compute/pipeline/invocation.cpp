@@ -96,7 +96,7 @@ void checkUsed(const Invocation& invocation, const Additions& additions, const S
         Settings besides = &flags == &invocation.stepFlags.front() ? merged(context, additions.steps) : context;
         if (invocation.keepsData || &flags != &invocation.stepFlags.back())
             besides["data-kept"] = "true";
-        checkUsed(catalog::stepParameters(chosen.kinds), flags, besides);
+        checkUsed(catalog::stepParametersFor(chosen), flags, besides);
     }
 }
 

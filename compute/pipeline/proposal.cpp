@@ -1,5 +1,6 @@
 #include "pipeline/proposal.h"
 
+#include "data/embeddings.h"
 #include "pipeline/catalog.h"
 #include "pipeline/cube_proposal.h"
 #include "pipeline/table_proposal.h"
@@ -26,7 +27,7 @@ Messages Proposal::noticesOn(const Recipe& recipe) const
     for (const auto* more : {&parameters, &ownSteps})
         if (const auto found = more->find(recipe.analysis); found != more->end())
             proposed.insert(found->second.begin(), found->second.end());
-    Settings used = settingsOf(recipe.steps);
+    Settings used = settingsOf(stepsAppliedFor(recipe));
     used.insert(recipe.parameters.begin(), recipe.parameters.end());
     Messages taken;
     std::ranges::copy_if(notices, std::back_inserter(taken), [&](const Message& notice) {
@@ -60,9 +61,10 @@ std::string analysisAfterFeed(Kind kind)
 
 bool isQuickToAnalyse(const Dataset& data)
 {
-    // Spectra are looked at, and prepared, before they are analysed.
+    // Spectra are looked at, and prepared, before they are analysed. Cells that come with a map open on that.
     if (const auto* table = std::get_if<Table>(&data))
-        return !table->bands &&
+        return !table->bands && Embedding::among(table->rowAnnotations).empty() &&
+               Embedding::among(table->columnAnnotations).empty() &&
                table->rows() * table->columns() <= (table->values.sparse() ? 200'000'000 : 10'000'000) &&
                table->rows() > 2 && table->columns() > 2;
     if (const auto* graph = std::get_if<Graph>(&data))

@@ -34,6 +34,23 @@ void requireConsent(const std::vector<std::string>& programs, const JobControl& 
             .withRemedy("if you trust it, add --allow-programs");
 }
 
+/// Such a step would bias a test: library sizes and variances must come from all genes, as they were measured.
+bool onlyServesPlots(const StepUse& use)
+{
+    return isOneOf(use.name, {"remove-batch", "keep-genes", "top-variable", "top-different", "centre-rows"});
+}
+
+Messages notesOnStepsPassedOver(const Recipe& recipe)
+{
+    Messages notes;
+    for (const StepUse& use : recipe.steps)
+        if (catalog::analysis(recipe.analysis).scalesCounts && onlyServesPlots(use))
+            notes.push_back(
+                done(Phrase::format("The step {} was passed over, since this needs all genes as they were measured.",
+                                    inQuotes(catalog::step(use.name, Kind::Table).title))));
+    return notes;
+}
+
 /// Runs a record's analysis on its prepared data, and has the analysis check what comes of it.
 void analyse(AnalysisRecord& record, JobControl control)
 {
@@ -150,6 +167,25 @@ Recipe checked(Recipe recipe)
     return recipe;
 }
 
+Steps stepsAppliedFor(const Recipe& recipe)
+{
+    Steps steps = recipe.steps;
+    if (!catalog::analysis(recipe.analysis).scalesCounts)
+        return steps;
+    std::erase_if(steps, onlyServesPlots);
+    const auto scaling = std::ranges::find(steps, "library-size", &StepUse::name);
+    const auto worksOnValues = [](const StepUse& use) {
+        return isOneOf(use.name, {"quantile", "impute", "average-replicates", "merge-duplicates", "filter"});
+    };
+    if (std::none_of(scaling, steps.end(), worksOnValues))
+        steps.erase(std::remove_if(scaling, steps.end(),
+                                   [](const StepUse& use) {
+                                       return isOneOf(use.name, {"library-size", "log2"});
+                                   }),
+                    steps.end());
+    return steps;
+}
+
 void checkFeed(const Stage& stage, const std::string& name)
 {
     const Feed* feed = feedOf(stage);
@@ -178,10 +214,12 @@ AnalysisRecord run(Recipe recipe, const device::DeviceOptions& deviceOptions, co
     Prepared ready;
     try {
         const Stopwatch watch;
-        ready = prepared ? *prepared : prepare(record.input, stepsOfDataset(recipe.steps), control);
-        record.input.files = ready.filesWith(record.input.files);
+        const Steps applied = stepsAppliedFor(recipe);
+        ready =
+            prepared && applied == recipe.steps ? *prepared : prepare(record.input, stepsOfDataset(applied), control);
+        record.input.files = (prepared ? *prepared : ready).filesWith(record.input.files);
         ready.files.clear();
-        ready = prepareFurther(record.input, std::move(ready), ownStepsIn(recipe.steps), control);
+        ready = prepareFurther(record.input, std::move(ready), ownStepsIn(applied), control);
         ready = withStepsOfModel(record.input, std::move(ready), recipe, control);
         record.ownFiles = ready.files;
         record.prepared = ready.data;
@@ -201,6 +239,7 @@ AnalysisRecord run(Recipe recipe, const device::DeviceOptions& deviceOptions, co
     Result& result = record.result;
     Messages warnings = withoutAdviceTaken(record.input.notices, recipe.steps);
     warnings.insert(warnings.end(), ready.effects.warnings.begin(), ready.effects.warnings.end());
+    std::ranges::move(notesOnStepsPassedOver(recipe), std::back_inserter(warnings));
     result.warnings.insert(result.warnings.begin(), warnings.begin(), warnings.end());
     result.summary.insert(result.summary.end(), ready.effects.fields.begin(), ready.effects.fields.end());
     result.seconds.load = record.input.seconds;

@@ -37,6 +37,10 @@ struct AnalysisRecord {
 /// With its settings in plain form, its defaults filled in, and only the steps that are in effect. Throws UsageError.
 [[nodiscard]] Recipe checked(Recipe recipe);
 
+/// All its steps; but an analysis that scales counts itself passes over those that only serve plots, and over the
+/// scaling of libraries with its logarithm, unless a later step needs those.
+[[nodiscard]] Steps stepsAppliedFor(const Recipe& recipe);
+
 /// With the text of the vertex program whose file the settings name, unless they have a text. Throws InputError.
 [[nodiscard]] Settings withProgramRead(const Analysis& analysis, Settings parameters);
 

@@ -1,5 +1,6 @@
 // A recipe in words: for a shell, and for a paper.
 
+#include "analyses/genes/enrichment.h"
 #include "base/text.h"
 #include "pipeline/catalog.h"
 #include "pipeline/recipe.h"
@@ -127,8 +128,9 @@ Methods methodsOf(const AnalysisRecord& record)
         methods.add(fmt::format("The table “{}” from {} ({}) was the input of what follows", stage.table,
                                 toLower(earlier.title), settings.empty() ? "defaults" : joined(settings, ", ")));
     }
-    addSentences(methods, recipe.steps, kindOf(*record.prepared));
+    addSentences(methods, stepsAppliedFor(recipe), kindOf(*record.prepared));
     catalog::analysis(recipe.analysis).writeMethods(methods, recipe.parameters, record.result.summary);
+    genes::writeEnrichmentMethods(methods, record.result.summary);
     if (record.result.isPartial)
         methods.add("The computation was stopped before it had ended");
     return methods;

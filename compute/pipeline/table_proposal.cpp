@@ -228,6 +228,8 @@ Proposal proposalForTable(const Table& given, const std::string& format, const S
     bool byColumns = areColumnsSamples(table, excerpt, format);
     const Measure measure = measureOf(table, excerpt, byColumns);
     byColumns |= table.columns() > 2 && (measure == Measure::CellCounts || measure == Measure::SampleCounts);
+    if (measure == Measure::CellCounts && std::min(table.rows(), table.columns()) >= 100)
+        proposal.analysis = "cells";
     proposeScale(proposal, measure, table.columns());
     takeOneLogarithm(proposal.steps, chosen);
 

@@ -1,4 +1,5 @@
-// How gene tables scale: the time and the memory of PCA with gaps, of PCA of single cells, and of Ward's linkage.
+// How gene tables scale: the time and the memory of PCA with gaps, of PCA and the types of single cells, and of Ward's
+// linkage.
 
 #include "base/random.h"
 #include "base/stopwatch.h"
@@ -34,10 +35,9 @@ void writeProfiles(const fs::path& path, std::size_t rows, std::size_t columns, 
     system::writeFile(path, io::npyOf(Array(std::move(values), {rows, columns})));
 }
 
-/// 100,000 cells of 20 types, each with 1,000 of 20,000 genes.
-void writeCells(const fs::path& path)
+/// Cells of 20 types, each with 1,000 of 20,000 genes.
+void writeCells(const fs::path& path, std::size_t cells)
 {
-    constexpr std::size_t cells = 100'000;
     constexpr std::size_t genes = 20'000;
     Random random(2);
     std::vector<std::int32_t> indices;
@@ -78,11 +78,13 @@ int main(int argc, char** argv)
         test::inOwnProcess([&] {
             writeProfiles(folder / "gaps.npy", 700, 78'000, 0.05);
             writeProfiles(folder / "genes.npy", 70'000, 50, 0);
-            writeCells(folder / "cells.h5ad");
+            writeCells(folder / "cells.h5ad", 100'000);
+            writeCells(folder / "atlas.h5ad", 200'000);
         });
         measure("5 components of 700 × 78,000 with 5% missing", folder / "gaps.npy", {"pca", "--components", "5"});
         measure("10 components of 100,000 cells × 20,000 genes with 95% zeros", folder / "cells.h5ad",
                 {"pca", "--components", "10"});
+        measure("The types of 200,000 such cells", folder / "atlas.h5ad", {"cells"});
         measure("Ward's linkage of 70,000 × 50", folder / "genes.npy",
                 {"cluster", "--clusters", "40", "--method", "hierarchical", "--linkage", "ward"});
     });

@@ -11,6 +11,7 @@
 #include "analyses/cluster/pairs.h"
 #include "analyses/common/device_survey.h"
 #include "analyses/cube/misfit.h"
+#include "analyses/genes/umap.h"
 #include "analyses/graph/forces.h"
 #include "analyses/graph/vertex_program.h"
 #include "analyses/ntf/sweeper.h"
@@ -39,6 +40,7 @@ std::vector<Listed> allPrograms()
                             {"linear-scores", prediction::LinearModel::source(), true},
                             {"centring", pca::Matrix::source(), true},
                             {"forces", graph::Forces::source(), true},
+                            {"umap", genes::Umap::source(), true},
                             {"clock-blocks", clock::blocksSource(), true},
                             {"clock-ranges", clock::rangesSource(), true},
                             {"clock-theo", clock::theoSource(), true}};

@@ -272,6 +272,7 @@ bool DatasetNode::isLinkedWith(const ResultNode& result) const
     const pipeline::AnalysisRecord& record = result.record();
     const pipeline::Steps own = thoseThatMoveItems(pipeline::ownStepsIn(record.recipe.steps));
     return data && !data->prepared.failure &&
+           thoseThatMoveItems(pipeline::stepsAppliedFor(record.recipe)) == thoseThatMoveItems(record.recipe.steps) &&
            haveSameItems(*this, record.input.files, record.recipe.input.options,
                          pipeline::stepsOfDataset(record.recipe.steps)) &&
            (own.empty() ||

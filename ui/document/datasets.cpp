@@ -57,6 +57,33 @@ std::optional<pipeline::Steps> withSampleSheet(const OpenData& table, const fs::
     }
 }
 
+/// Of two files, a table and then the sheet of its samples. Empty if they are anything else.
+std::vector<fs::path> tableAndItsSheet(std::vector<fs::path> files, const JobControl& control)
+{
+    const auto sizeOfFile = [](const fs::path& file) {
+        std::error_code ignored;
+        return fs::file_size(file, ignored);
+    };
+    std::ranges::sort(files, std::greater(), sizeOfFile);
+    // The table is read once more for this, so it must not be large.
+    if (files.size() != 2 || sizeOfFile(files[0]) > 50'000'000 || 10 * sizeOfFile(files[1]) > sizeOfFile(files[0]))
+        return {};
+    try {
+        const auto table = openDataAnyway(pipeline::load({files[0]}, {}, control.cancel), {}, {}, control);
+        return withSampleSheet(*table, files[1], control.cancel) ? files : std::vector<fs::path>();
+    } catch (const InputError&) {
+        return {};
+    }
+}
+
+/// Gives it to every analysis that takes gene sets.
+void setGeneSets(DatasetNode& node, const fs::path& file)
+{
+    for (const Analysis* analysis : catalog::analysesFor(node.data->kind()))
+        if (std::ranges::count(analysis->parameters, "gene-sets", &Parameter::name) > 0)
+            node.parameters[analysis->name]["gene-sets"] = file.string();
+}
+
 /// The graph's steps with a file as its vertex table, if that has a row for most of its vertices and is no edge list.
 std::optional<pipeline::Steps> withVertexSheet(const OpenData& graph, const fs::path& path, const std::stop_token& stop)
 {
@@ -249,6 +276,18 @@ void Datasets::open(const std::vector<fs::path>& paths)
                           const JobControl& control) -> Jobs::Delivery {
         const std::vector<fs::path> files = dataFilesAmong(paths);
         const bool isOfGraph = data && data->kind() == Kind::Graph;
+        if ((isOfGraph || (data && data->kind() == Kind::Table)) && files.size() == 1 &&
+            isOneOf(files[0].extension().string(), {".gmt"})) {
+            return [=, this] {
+                if (!m_document.node(shown) || !m_document.node(shown)->data)
+                    return;
+                m_document.editNode(Action("Add gene sets"), shown,
+                                    [&](DatasetNode& node) { setGeneSets(node, files[0]); });
+                emit announced(filesText(files) + " holds gene sets. The next run tests its lists of genes for them");
+            };
+        }
+        if (const std::vector<fs::path> pair = tableAndItsSheet(files, control); !pair.empty())
+            return [=, this] { openFile(Action("Open " + filesText(files)), pair[0], true, false, pair[1]); };
         const auto withSheet = isOfGraph ? withVertexSheet : withSampleSheet;
         const std::optional<pipeline::Steps> steps =
             data && files.size() == 1 ? withSheet(*data, files[0], control.cancel) : std::nullopt;
@@ -268,7 +307,8 @@ void Datasets::open(const std::vector<fs::path>& paths)
         m_jobs.submit({.lane = Jobs::Lane::Quick, .work = work, .purpose = Jobs::Purpose::Arrival});
 }
 
-DatasetId Datasets::openFile(const Action& action, const fs::path& path, bool isFirst, bool isAlone)
+DatasetId Datasets::openFile(const Action& action, const fs::path& path, bool isFirst, bool isAlone,
+                             const fs::path& sheet)
 {
     const DatasetId id =
         add(action, {(path.has_filename() ? path : path.parent_path()).filename().string(), {path}}, isFirst);
@@ -280,7 +320,10 @@ DatasetId Datasets::openFile(const Action& action, const fs::path& path, bool is
                     m_document.setStatus(id, {.isReading = true, .firstLook = look});
             });
         }
-        return openDataAsProposed(std::move(loaded), control);
+        const std::shared_ptr<const OpenData> opened = openDataAsProposed(std::move(loaded), control);
+        const std::optional<pipeline::Steps> steps =
+            sheet.empty() ? std::nullopt : withSampleSheet(*opened, sheet, control.cancel);
+        return steps ? openDataAnyway(opened->loaded, *steps, {}, control) : opened;
     };
     readFirst(id, make, [=, this] {
         runIfQuick(id, action);

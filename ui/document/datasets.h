@@ -63,7 +63,8 @@ private:
     };
 
     [[nodiscard]] DatasetId add(const Action& action, project::DatasetSpec spec, bool shows);
-    DatasetId openFile(const Action& action, const std::filesystem::path& path, bool isFirst, bool isAlone);
+    DatasetId openFile(const Action& action, const std::filesystem::path& path, bool isFirst, bool isAlone,
+                       const std::filesystem::path& sheet = {});
     void readFirst(DatasetId id, const Make& make, const std::function<void()>& then = {});
     void change(DatasetId id, const Action& action, const Change& wanted, const std::function<void()>& then = {});
     void runAfterChange(DatasetId id, const Action& action, const DatasetNode& before);

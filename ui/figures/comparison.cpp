@@ -304,6 +304,7 @@ void unlink(Figure& figure)
 {
     for (Panel& panel : figure.panels) {
         panel.hooks.ofSelection = {};
+        panel.hooks.seriesForSelection = {};
         panel.hooks.members = {};
         for (Series& series : panel.series)
             series.link.reset();

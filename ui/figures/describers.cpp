@@ -15,13 +15,6 @@
 namespace spectau::ui {
 namespace {
 
-void link(Presentation& presentation, std::string_view table, Domain domain)
-{
-    for (ShownTable& shown : presentation.tables)
-        if (shown.name == table)
-            shown.domain = domain;
-}
-
 /// Components whose profiles are the columns of a table.
 Components componentsIn(const Table& table, const QString& prefix)
 {
@@ -30,6 +23,13 @@ Components componentsIn(const Table& table, const QString& prefix)
 }
 
 } // namespace
+
+void linkTable(Presentation& presentation, std::string_view table, Domain domain)
+{
+    for (ShownTable& shown : presentation.tables)
+        if (shown.name == table)
+            shown.domain = domain;
+}
 
 void answerWith(Presentation& presentation, const Summary& summary, std::initializer_list<std::string_view> keys)
 {
@@ -63,8 +63,8 @@ void describeFactors(Presentation& presentation, const pipeline::AnalysisRecord&
                {"relative_error", "mean_angle", "compression_bytes", "split_half"});
     markAsDrawn(presentation, {"convergence", "band_error", "halves_2", "halves_3"});
     putFirst(presentation, "fmax");
-    link(presentation, last, Domain::Columns);
-    link(presentation, tensor ? "spectra" : "factor_1", tensor ? Domain::Columns : Domain::Rows);
+    linkTable(presentation, last, Domain::Columns);
+    linkTable(presentation, tensor ? "spectra" : "factor_1", tensor ? Domain::Columns : Domain::Rows);
     if (tensor && tensor->isImage && FactorView::isOfForm(record.result, FactorView::Form::Profiles))
         presentation.remark = "Each map is a row profile times a column profile, so it looks like tartan, and its "
                               "spectrum is rarely one material. For materials, choose Find the materials.";
@@ -79,7 +79,7 @@ void describeComponents(Presentation& presentation, const pipeline::AnalysisReco
 {
     presentation.components =
         componentsIn(record.result.table("loadings"), record.recipe.analysis == "pca" ? "PC" : "Component ");
-    link(presentation, "influence", pointsOf(record));
+    linkTable(presentation, "influence", pointsOf(record));
     markAsDrawn(presentation, {"influence"});
     const std::vector<double> shares = record.result.table("variance").column("explained");
     for (std::size_t c = 0; c < std::min<std::size_t>(shares.size(), 3); ++c)
@@ -89,8 +89,8 @@ void describeComponents(Presentation& presentation, const pipeline::AnalysisReco
         presentation.answer.push_back({"explained", fmt::format("All {} explain", shares.size()),
                                        std::round(1000 * std::reduce(shares.begin(), shares.end())) / 1000, "%"});
     answerWith(presentation, record.result.summary, {"above_noise"});
-    link(presentation, "scores", pointsOf(record));
-    link(presentation, "loadings", variablesOf(record));
+    linkTable(presentation, "scores", pointsOf(record));
+    linkTable(presentation, "loadings", variablesOf(record));
 }
 
 void describeClusters(Presentation& presentation, const pipeline::AnalysisRecord& record)
@@ -106,8 +106,8 @@ void describeClusters(Presentation& presentation, const pipeline::AnalysisRecord
     presentation.answer = {{"sizes", Nouns::of(record).inText(members + " in each"),
                             sizes.size() <= 8 ? joined(sizes, " · ") : sizes.front() + " to " + sizes.back()}};
     answerWith(presentation, record.result.summary, {"silhouette"});
-    link(presentation, "assignments", pointsOf(record));
-    link(presentation, "scores", pointsOf(record));
+    linkTable(presentation, "assignments", pointsOf(record));
+    linkTable(presentation, "scores", pointsOf(record));
 }
 
 void describeRegions(Presentation& presentation, const pipeline::AnalysisRecord& /*record*/)
@@ -126,9 +126,9 @@ void describePredictions(Presentation& presentation, const pipeline::AnalysisRec
     markAsDrawn(presentation, {"means", "spreads", "discriminants", "offsets", "coefficients", "scores", "loadings",
                                "rotations", "influence"});
     for (const char* table : {"predictions", "scores", "influence"})
-        link(presentation, table, Domain::Rows);
+        linkTable(presentation, table, Domain::Rows);
     for (const char* table : {"means", "spreads", "discriminants", "coefficients", "loadings"})
-        link(presentation, table, Domain::Columns);
+        linkTable(presentation, table, Domain::Columns);
 }
 
 void describeAppliedModel(Presentation& presentation, const pipeline::AnalysisRecord& record)
@@ -148,7 +148,7 @@ void describeVertices(Presentation& presentation, const pipeline::AnalysisRecord
     const bool rises = algorithm.givesPaths() || algorithm.value == Value::Class || algorithm.value == Value::Position;
     presentation.ranking = rises ? Qt::AscendingOrder : Qt::DescendingOrder;
     markAsDrawn(presentation, {"steps", "frontiers"});
-    link(presentation, "vertices", Domain::Rows);
+    linkTable(presentation, "vertices", Domain::Rows);
 }
 
 void describeNetwork(Presentation& presentation, const pipeline::AnalysisRecord& /*record*/)

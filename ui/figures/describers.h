@@ -24,6 +24,9 @@ void describeStability(Presentation& presentation, const pipeline::AnalysisRecor
 
 /// Adds those of these fields that the summary has to the answer, in this order.
 void answerWith(Presentation& presentation, const Summary& summary, std::initializer_list<std::string_view> keys);
+/// Says that the rows of a table are these items of the data.
+void linkTable(Presentation& presentation, std::string_view table, Domain domain);
+
 void markAsDrawn(Presentation& presentation, std::initializer_list<std::string_view> tables);
 /// Makes a table the main one, if there is one of that name.
 void putFirst(Presentation& presentation, std::string_view table);

@@ -7,6 +7,7 @@
 #include "ui/figures/clock/clock_figures.h"
 #include "ui/figures/cube/cube_figures.h"
 #include "ui/figures/cube/landscapes.h"
+#include "ui/figures/genes/gene_figures.h"
 #include "ui/figures/graph/drawing.h"
 #include "ui/figures/graph/graph_figures.h"
 #include "ui/figures/naming.h"
@@ -92,6 +93,8 @@ Presentation presentResult(const pipeline::AnalysisRecord& record)
         if (presenter.describe)
             presenter.describe(presentation, record);
     }
+    if (record.result.has("enrichment"))
+        presentation.figures.push_back(enrichmentFigure(record.result));
     if (presentation.answer.empty())
         std::ranges::copy(record.result.summary | std::views::filter([](const SummaryField& field) {
                               return !field.label.empty() && !isAboutTheRun(field);
@@ -125,6 +128,13 @@ Presentation withGraph(Presentation presentation, const Vertices& vertices, cons
 
 std::vector<Figure> figuresNeedingData(const pipeline::AnalysisRecord& record, const DatasetPtr& data)
 {
+    if (const auto* table = std::get_if<Table>(data.get()); table && record.result.has("cells")) {
+        if (table->values.shape() != std::get<Table>(*record.prepared).values.shape())
+            return {};
+        std::vector figures{geneOnMapFigure(record, *table)};
+        prepareToDraw(figures[0]);
+        return figures;
+    }
     const auto* tensor = std::get_if<Tensor>(data.get());
     if (!tensor || !record.result.has("band_error") || pipeline::hasStepsOfModel(record.result))
         return {};
@@ -242,7 +252,7 @@ QStringList detailsOf(const pipeline::AnalysisRecord& record)
         if (analysis.titleOf(without) == analysis.titleOf(recipe.parameters))
             parts << phraseOf(nouns.inForm(parameter), given->second);
     }
-    for (const pipeline::StepUse& use : recipe.steps)
+    for (const pipeline::StepUse& use : pipeline::stepsAppliedFor(recipe))
         parts << titleOf(use, kindOf(*record.prepared), nouns);
     return parts;
 }

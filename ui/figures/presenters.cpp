@@ -3,6 +3,7 @@
 #include "ui/figures/clock/clock_figures.h"
 #include "ui/figures/cube/cube_figures.h"
 #include "ui/figures/describers.h"
+#include "ui/figures/genes/gene_figures.h"
 #include "ui/figures/graph/graph_figures.h"
 #include "ui/figures/prediction/prediction_figures.h"
 #include "ui/figures/table/table_figures.h"
@@ -27,6 +28,10 @@ const std::vector<Presenter>& presenters()
         {Kind::Table, "ntf", factorFigures, describeFactors},
         {Kind::Table, "pca", tablePcaFigures, describeComponents},
         {Kind::Table, "cluster", tableClusterFigures, describeClusters},
+        {Kind::Table, "quality", qualityFigures, describeQuality},
+        {Kind::Table, "differential", differentialFigures, describeDifferential},
+        {Kind::Table, "cells", cellFigures, describeCells},
+        {Kind::Table, "markers", markerFigures, describeMarkers},
         {Kind::Table, "choose-k", clusterSweepFigures, describeClusterSweep},
         {Kind::Cube, "choose-k", clusterSweepFigures, describeClusterSweep},
         {Kind::Table, "coexpression", thresholdFigures, describeNetwork},

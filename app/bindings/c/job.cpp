@@ -74,7 +74,7 @@ pipeline::AnalysisRecord recordOf(spectau_job& job, std::stop_source stop)
     const std::vector<pipeline::Invocation> chain{
         {.analysis = job.command,
          .parameters = pipeline::withProgramChosen(analysis, pickedBy(analysis.parameters, job.settings)),
-         .stepFlags = {pickedBy(catalog::stepParameters(analysis.kinds), job.settings)},
+         .stepFlags = {pickedBy(catalog::stepParametersFor(analysis), job.settings)},
          .takesProposal = suggested != job.settings.end() && suggested->second == "true",
          .keepsData = !exports.empty()}};
     pipeline::checkChain(source, chain);

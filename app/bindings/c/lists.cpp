@@ -78,8 +78,8 @@ std::vector<Parameter> optionsOf(const std::string& command)
     const Analysis& analysis = catalog::analysis(command);
     std::vector<Parameter> all = analysis.parameters;
     all.push_back(pipeline::suggestedFlag());
-    for (const std::vector<Parameter>& more : {catalog::stepParameters(analysis.kinds), parametersOf<io::ReadOptions>(),
-                                               parametersOf<device::DeviceOptions>()})
+    for (const std::vector<Parameter>& more :
+         {catalog::stepParametersFor(analysis), parametersOf<io::ReadOptions>(), parametersOf<device::DeviceOptions>()})
         all.insert(all.end(), more.begin(), more.end());
     for (const pipeline::Export* each : catalog::exportsOf(analysis))
         all.push_back({.name = "save-" + each->name,

@@ -67,6 +67,9 @@ struct Analysis {
     /// Whether a result is a model that can be applied to other data. By default none is.
     bool (*givesModel)(const Dataset&, const Result&) = nullptr;
 
+    /// It needs counts as they were read, so it passes over the steps that only serve plots: see stepsAppliedFor().
+    bool scalesCounts = false;
+
     // with() fills in the rest.
     std::vector<Parameter> parameters = {};
     std::function<Result(const Dataset&, const Settings&, Run&)> run = {};

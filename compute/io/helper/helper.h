@@ -7,7 +7,8 @@
 namespace spectau::io {
 
 /// The helper's one argument.
-inline constexpr std::string_view readingRole = "read", analysingRole = "analyse", gdalRole = "gdal";
+inline constexpr std::string_view readingRole = "read", writingRole = "write", analysingRole = "analyse",
+                                  gdalRole = "gdal";
 
 /// Finds the role's helper beside this program or library, or in the folder libexec of its installation, and starts it.
 /// For `grace`, see ChildProcess. Throws Error if it is missing, does not start or is of another version, and Cancelled

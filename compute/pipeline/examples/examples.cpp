@@ -59,6 +59,20 @@ const std::vector<Example>& all()
          "pls",
          {{"response", "protein"}, {"snv", "true"}},
          false},
+        {"Counts of an experiment",
+         "4,000 genes of four donors with and without a drug, with a sample sheet and gene sets",
+         "synthetic-counts.csv",
+         drugExperiment,
+         "quality",
+         {},
+         false},
+        {"Single cells",
+         "Counts of 900 genes in 800 cells of six types",
+         "synthetic-cells.csv",
+         singleCells,
+         "cells",
+         {},
+         false},
     };
     return examples;
 }

@@ -35,5 +35,7 @@ std::filesystem::path write(const Example& example, const std::filesystem::path&
 [[nodiscard]] std::vector<File> inertialUnit(const std::string& file);
 [[nodiscard]] std::vector<File> seedTray(const std::string& file);
 [[nodiscard]] std::vector<File> flour(const std::string& file);
+[[nodiscard]] std::vector<File> drugExperiment(const std::string& file);
+[[nodiscard]] std::vector<File> singleCells(const std::string& file);
 
 } // namespace spectau::examples

@@ -14,6 +14,7 @@ namespace spectau::pipeline {
 [[nodiscard]] Export factorsExport();
 [[nodiscard]] Export classesExport();
 [[nodiscard]] Export treesExport();
+[[nodiscard]] Export cellsExport();
 [[nodiscard]] Export graphExport();
 [[nodiscard]] Export recordExport();
 [[nodiscard]] Export kalibrExport();

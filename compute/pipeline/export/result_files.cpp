@@ -102,9 +102,12 @@ Json indexOf(const AnalysisRecord& record)
     const Kind kind = kindOf(*record.prepared);
     Json parameters = Json::object();
     if (recipe.analysis != "info") {
-        parameters = jsonOf(catalog::analysis(recipe.analysis).parameters, recipe.parameters);
-        parameters.update(jsonOf(catalog::stepParameters({kind}),
-                                 completed(catalog::stepParameters({kind}), settingsOf(recipe.steps))));
+        const Analysis& analysis = catalog::analysis(recipe.analysis);
+        parameters = jsonOf(analysis.parameters, recipe.parameters);
+        // A flag that a step shares with the analysis keeps the analysis's value.
+        const Json ofSteps = jsonOf(catalog::stepParameters({kind}),
+                                    completed(catalog::stepParameters({kind}), settingsOf(recipe.steps)));
+        parameters.insert(ofSteps.begin(), ofSteps.end());
     }
     Json summary = Json::object();
     for (const SummaryField& field : result.summary)

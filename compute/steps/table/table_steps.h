@@ -25,6 +25,8 @@ namespace spectau::steps {
 [[nodiscard]] Step librarySizes();
 [[nodiscard]] Step quantileNormalising();
 [[nodiscard]] Step imputation();
+[[nodiscard]] Step batchRemoval();
+[[nodiscard]] Step replicateAveraging();
 [[nodiscard]] Step rowCentring();
 
 /// The sum of each column, with an estimate for its missing cells. Throws InputError, which names the flag, if a value

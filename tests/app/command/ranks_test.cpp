@@ -49,6 +49,10 @@ std::vector<Trial> trials()
         {"pca table.npy --components 2 --device-memory 0.05", {"scores.csv"}},
         {"cluster gaps.npy --clusters 5", {"centroids.csv", "assignments.csv"}},
         {"cluster gaps.npy --clusters 5 --method hierarchical", {"merges.csv"}},
+        {"quality table.npy", {"samples.csv"}, true},
+        {"differential table.npy --annotate a,a,a,b,b,b,b", {"differential.csv"}, true},
+        {"markers counts.npy --cells 1-30", {"markers.csv"}, true},
+        {"cells counts.npy --components 3", {"clusters.csv"}},
         {"choose-k table.npy --clusters 2-5", {"sweep.csv"}},
         {"coexpression gaps.npy --neighbours 2", {"edges.csv"}},
         {"graph edges.csv --algorithm sssp --source v3", {"vertices.csv"}},
@@ -109,6 +113,10 @@ private slots:
         QCOMPARE(runLine(m_scratch, "spectau-cli pca scene.npy --components 2 --out model --save-project model.spectau")
                      .status,
                  0);
+        std::vector<double> counts = randomValues(std::size_t{40} * 60, 8, 0, 3);
+        for (std::size_t at = 0; at < counts.size(); ++at)
+            counts[at] = std::floor(counts[at]) + (at / 60 % 4 == at % 60 / 15 ? 20 : 0);
+        m_scratch.write("counts.npy", io::npyOf(Array(counts, {40, 60})));
         std::string samples = "y,a,b,c,d,e,f";
         for (std::size_t at = 0; at < table.size(); ++at)
             samples += fmt::format("{}{}", at % 7 == 0 ? '\n' : ',', table[at]);

@@ -62,7 +62,7 @@ private slots:
     {
         for (const Analysis& analysis : catalog::analyses()) {
             std::vector<Parameter> all = analysis.parameters;
-            for (const auto& more : {catalog::stepParameters(analysis.kinds), parametersOf<io::ReadOptions>(),
+            for (const auto& more : {catalog::stepParametersFor(analysis), parametersOf<io::ReadOptions>(),
                                      parametersOf<device::DeviceOptions>()})
                 all.insert(all.end(), more.begin(), more.end());
             for (const Parameter& parameter : all) {

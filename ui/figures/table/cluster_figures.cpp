@@ -142,7 +142,44 @@ std::optional<Arrangement> arrangedInTime(const Labels& names)
     return made;
 }
 
-Figure profilesIn(const pipeline::AnalysisRecord& record, const Groups* groups)
+/// Some members of a cluster of rows, as thin lines.
+Series membersOf(const Result& result, std::size_t cluster, const Arrangement& arrangement, bool standardises)
+{
+    constexpr std::size_t most = 40;
+    const Table& assignments = result.table("assignments");
+    std::vector<std::uint32_t> rows = evenlySpaced(assignments.rows());
+    std::erase_if(rows, [clusters = assignments.column("cluster"), cluster](std::uint32_t i) {
+        return clusters[i] != double(cluster + 1);
+    });
+    std::vector<double> x, y;
+    std::vector<std::uint32_t> items;
+    for (const std::uint32_t at : evenlySpaced(rows.size(), most)) {
+        std::vector<double> values = result.array("values").row(rows[at]);
+        if (standardises) {
+            // The centroids are of rows whose length is 1.
+            const Moments own = Moments::of(values);
+            for (double& value : values)
+                value = (value - own.mean) / std::sqrt(own.squares * double(values.size()) / own.count);
+        }
+        for (std::size_t k = 0; k <= arrangement.variables.size(); ++k) {
+            const bool isBreak = k == arrangement.variables.size() || arrangement.variables[k] == Groups::none;
+            x.push_back(isBreak ? missingValue : arrangement.positions[k]);
+            y.push_back(isBreak ? missingValue : values[arrangement.variables[k]]);
+        }
+        items.resize(x.size(), rows[at]);
+    }
+    return {.x = Numbers(std::move(x)),
+            .y = Numbers(std::move(y)),
+            .colour = Series::grey,
+            .label = textsOf(assignments.ids.picked(items)),
+            .link = Link{Domain::Rows, SharedSpan<const std::uint32_t>(std::move(items))},
+            .key = "members",
+            .look = {.width = 0.6},
+            .tint = QColor(128, 128, 128, 90),
+            .isBundle = true};
+}
+
+Figure profilesIn(const pipeline::AnalysisRecord& record, const Groups* groups, bool showsMembers)
 {
     const Result& result = record.result;
     const Table& centroids = result.table("centroids");
@@ -188,6 +225,23 @@ Figure profilesIn(const pipeline::AnalysisRecord& record, const Groups* groups)
         if (arrangement)
             arrangement->applyTo(panel);
     }
+    if (!showsMembers)
+        return profiles;
+    const Numbers places = sequence(centroids.columns());
+    const Arrangement inUse =
+        arrangement.value_or(Arrangement{variables, evenlySpaced(places.size()), {places.begin(), places.end()}});
+    for (std::size_t c = 0; c < profiles.panels.size(); ++c) {
+        // The members lie beneath the other series, which edits go on knowing by their places without them.
+        std::vector<Series>& series = profiles.panels[c].series;
+        for (std::size_t place = 0; place < series.size(); ++place)
+            series[place].key = QString::number(place + 1);
+        const Series& members = *series.insert(series.begin(), membersOf(result, c, inUse, pearson));
+        profiles.panels[c].namesPoints = false;
+        range = {std::fmin(range.low, percentile(members.y, 0.005)),
+                 std::fmax(range.high, percentile(members.y, 0.995))};
+    }
+    for (Panel& panel : profiles.panels)
+        panel.y.range = Interval{range.low - 0.04 * range.width(), range.high + 0.04 * range.width()};
     return profiles;
 }
 
@@ -195,17 +249,22 @@ Figure profilesFigure(const pipeline::AnalysisRecord& record)
 {
     const auto& table = std::get<Table>(*record.prepared);
     const std::vector<Groups> groupings = Groups::among(table.columnAnnotations);
-    if (isByColumns(record) || groupings.empty() || table.columns() != record.result.table("centroids").columns())
-        return profilesIn(record, nullptr);
+    if (isByColumns(record) || table.columns() != record.result.table("centroids").columns())
+        return profilesIn(record, nullptr, false);
     const Nouns nouns = Nouns::of(record);
     const Parameter order =
         groupControl("columns", nouns.inText("Order of the columns"), {{"file", nouns.inText("Columns as given")}},
                      groupings, nouns.inText("Columns by "));
-    return figureOf(
-        {.controls = {order},
-         .make = [=](const Settings& settings,
-                     const Settings&) { return profilesIn(record, chosenGroups(groupings, settings.at("columns"))); },
-         .settingsKey = "view of the profiles"});
+    std::vector<Choice> shown{{"members", "With members"}, {"means", "Means alone"}};
+    if (table.columns() > 200 || std::ranges::count(record.result.arrays, "values", &ResultArray::name) == 0)
+        shown.erase(shown.begin());
+    return figureOf({.controls = {order, groupControl("show", "Show", shown)},
+                     .make =
+                         [=](const Settings& settings, const Settings&) {
+                             return profilesIn(record, chosenGroups(groupings, settings.at("columns")),
+                                               settings.at("show") == "members");
+                         },
+                     .settingsKey = "view of the profiles"});
 }
 
 } // namespace

@@ -122,37 +122,6 @@ void addTree(Margin& margin, const Side& side)
     margin.branches = SharedSpan<const Margin::Branch>(std::move(branches));
 }
 
-/// `firstColour` keeps the colours of one strip apart from those of the next.
-Margin::Strip stripOf(const Groups& groups, const Indices& order, std::size_t firstColour)
-{
-    const std::size_t count = groups.names.size();
-    const auto colourOf = [&](std::size_t group) {
-        if (group == Groups::none)
-            return groupColour(group);
-        if (groups.numbers.empty())
-            return barColour(group + firstColour);
-        // A measurement runs from pale to the strip's own colour.
-        const QRgb full = barColour(firstColour);
-        const double share = std::lerp(0.12, 1.0, double(group) / double(count - 1));
-        const auto channel = [&](int value) { return int(std::lerp(255.0, double(value), share)); };
-        return qRgb(channel(qRed(full)), channel(qGreen(full)), channel(qBlue(full)));
-    };
-    std::vector<QRgb> colours;
-    Indices members;
-    for (const std::uint32_t i : order) {
-        members.push_back(groups.of[i]);
-        colours.push_back(colourOf(groups.of[i]));
-    }
-    Margin::Strip strip{.name = qText(headingOf(groups)),
-                        .colours = SharedSpan<const QRgb>(std::move(colours)),
-                        .text = textsOf(Labels(groups.names).picked(members)),
-                        .key = groups.numbers.empty() ? qText(groups.title) : QString()};
-    for (std::size_t group = 0; group < count; ++group)
-        if (groups.numbers.empty() ? count <= distinctColours : group == 0 || group + 1 == count)
-            strip.legend.emplace_back(qText(groups.names[group]), colourOf(group));
-    return strip;
-}
-
 /// Clusters are told by their numbers, on two greys in turn. Once one has a name, they have colours and a legend.
 Margin::Strip clusterStripOf(const Groups& clusters, const Indices& order, bool areAdjacent)
 {
@@ -309,6 +278,36 @@ Subject subjectOf(const Table& table, const Array& values, const Nouns& nouns)
 }
 
 } // namespace
+
+Margin::Strip stripOf(const Groups& groups, const Indices& order, std::size_t firstColour)
+{
+    const std::size_t count = groups.names.size();
+    const auto colourOf = [&](std::size_t group) {
+        if (group == Groups::none)
+            return groupColour(group);
+        if (groups.numbers.empty())
+            return barColour(group + firstColour);
+        // A measurement runs from pale to the strip's own colour.
+        const QRgb full = barColour(firstColour);
+        const double share = std::lerp(0.12, 1.0, double(group) / double(count - 1));
+        const auto channel = [&](int value) { return int(std::lerp(255.0, double(value), share)); };
+        return qRgb(channel(qRed(full)), channel(qGreen(full)), channel(qBlue(full)));
+    };
+    std::vector<QRgb> colours;
+    Indices members;
+    for (const std::uint32_t i : order) {
+        members.push_back(groups.of[i]);
+        colours.push_back(colourOf(groups.of[i]));
+    }
+    Margin::Strip strip{.name = qText(headingOf(groups)),
+                        .colours = SharedSpan<const QRgb>(std::move(colours)),
+                        .text = textsOf(Labels(groups.names).picked(members)),
+                        .key = groups.numbers.empty() ? qText(groups.title) : QString()};
+    for (std::size_t group = 0; group < count; ++group)
+        if (groups.numbers.empty() ? count <= distinctColours : group == 0 || group + 1 == count)
+            strip.legend.emplace_back(qText(groups.names[group]), colourOf(group));
+    return strip;
+}
 
 Figure dataHeatMap(const Table& table, const Nouns& nouns)
 {

@@ -5,6 +5,7 @@
 #include "data/moments.h"
 #include "ui/figures/common/groupings.h"
 #include "ui/figures/common/panels.h"
+#include "ui/figures/genes/gene_figures.h"
 #include "ui/figures/table/heat_map.h"
 #include "ui/figures/table/table_figures.h"
 
@@ -69,7 +70,7 @@ double correlationOfColumns(const std::vector<double>& a, const std::vector<doub
     return shared < 3 ? missingValue : correlationOf(a, b);
 }
 
-Image correlationsOf(const Columns& columns, const Link& link)
+std::vector<double> correlationsOf(const Columns& columns)
 {
     const std::size_t count = columns.size();
     std::vector<double> values(count * count, 1);
@@ -77,16 +78,7 @@ Image correlationsOf(const Columns& columns, const Link& link)
         for (std::size_t b = 0; b <= a; ++b)
             values[a * count + b] = values[b * count + a] = correlationOfColumns(columns[a], columns[b]);
     });
-    Image image{.rows = count,
-                .columns = count,
-                .values = Numbers(std::move(values)),
-                .quantity = "Pearson's r",
-                .rowLink = link,
-                .columnLink = link};
-    const double least = percentile(image.values, 0.01);
-    image.colours = least < -0.1 ? Image::Colours::Signed : Image::Colours::Magnitude;
-    image.range = {least < -0.1 ? -1 : least < 1 ? least : 0, 1};
-    return image;
+    return values;
 }
 
 std::vector<double> missingPercentages(const Table& table)
@@ -110,7 +102,6 @@ Figure samplesFigure(const Table& table, const Nouns& nouns)
             for (std::size_t j = 0; j < row.size(); ++j)
                 columns[j].push_back(row[j]);
         });
-    const Link link{Domain::Columns, SharedSpan<const std::uint32_t>(items)};
     const Labels names = shortened(table.names).picked(items);
     const Axis across{
         .title = nouns.in("Column"), .category = textsOf(names), .categories = names.size(), .slantsLabels = true};
@@ -131,10 +122,8 @@ Figure samplesFigure(const Table& table, const Nouns& nouns)
                                 : rows.size() < table.rows()   ? pluralise(rows.size(), nouns.inText("row"))
                                                                : "";
     boxes.note = sampled.empty() ? "" : qText("of " + sampled + ", evenly spaced");
-    Panel alike{"Correlations", across, across, {}, correlationsOf(columns, link)};
-    alike.y.isReversed = true;
-    alike.x.showsTitle = alike.y.showsTitle = false;
-
+    Panel alike = clusteredCorrelations(correlationsOf(columns), table, items);
+    alike.x.title = alike.y.title = across.title;
     std::vector<double> missing = missingPercentages(table);
     const bool hasGaps = std::ranges::max(missing) > 0;
     boxes.area = {0, 0, 0.52, 1};
@@ -163,6 +152,8 @@ std::vector<Figure> tableFigures(const Table& table, const Nouns& nouns)
 {
     if (table.bands)
         return {spectraFigure(table), dataHeatMap(table, nouns)};
+    if (const std::optional<Figure> map = ownMapFigure(table))
+        return {*map, dataHeatMap(table, nouns)};
     if (table.columns() < 2 || table.rows() < 5)
         return {dataHeatMap(table, nouns)};
     return {samplesFigure(table, nouns), dataHeatMap(table, nouns)};

@@ -212,6 +212,8 @@ struct PanelHooks {
     std::function<std::vector<Series>(std::size_t row, std::size_t column)> seriesAtCursor = {};
     /// The series that it adds while some rows are selected.
     std::function<Series(const IndexSet& rows)> ofSelection = {};
+    /// Those that take the place of its own then.
+    std::function<std::vector<Series>(const IndexSet& rows)> seriesForSelection = {};
     /// The settings that the figure's view gets from any drag across the panel.
     std::function<Settings(Interval)> onSpan = {};
     /// What the panel sums up, such as the members of a cluster, and their names, which a button on it copies.

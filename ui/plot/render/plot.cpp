@@ -143,6 +143,10 @@ void Plot::setSelection(const Selection& selection)
     m_ofSelection.reset();
     if (m_panel.hooks.ofSelection && selection[Domain::Rows].count() > 0)
         m_ofSelection = m_panel.hooks.ofSelection(selection[Domain::Rows]);
+    if (m_panel.hooks.seriesForSelection)
+        return replaceSeries(selection[Domain::Rows].count() > 0
+                                 ? m_panel.hooks.seriesForSelection(selection[Domain::Rows])
+                                 : m_panel.series);
     gatherSeries();
 }
 

@@ -177,7 +177,7 @@ void SettingsPanel::showAnalysis(const std::string& name, const Settings& settin
     std::vector<Parameter> advanced;
     const auto* table = std::get_if<Table>(m_node->data->prepared.data.get());
     for (Parameter parameter : analysis.parameters) {
-        if (table && parameter.naming == Parameter::Naming::RowAnnotation)
+        if (table && parameter.naming != Parameter::Naming::Nothing && parameter.naming != Parameter::Naming::Regions)
             parameter.choices = namesFor(parameter, *table);
         if (!parameter.isCode && parameter.naming != Parameter::Naming::Regions)
             (parameter.isAdvanced ? advanced : main).push_back(m_node->data->nouns.inForm(parameter));

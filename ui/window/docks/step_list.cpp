@@ -1,5 +1,7 @@
 #include "ui/window/docks/step_list.h"
 
+#include "analyses/genes/design.h"
+#include "analyses/genes/genes.h"
 #include "base/text.h"
 #include "data/groups.h"
 #include "pipeline/catalog.h"
@@ -25,9 +27,12 @@ bool isOwnSwitch(const Parameter& parameter, const std::string& step)
 std::vector<Choice> namesFor(const Parameter& parameter, const Table& table)
 {
     using enum Parameter::Naming;
-    std::vector<Choice> choices;
-    for (const Annotation& annotation :
-         parameter.naming == RowAnnotation ? table.rowAnnotations : table.columnAnnotations)
+    if (parameter.naming == Comparison)
+        return genes::comparisonsIn(genes::withGenesInRows(table));
+    const bool isOfRows = parameter.naming == RowAnnotation ||
+                          (parameter.naming == SampleAnnotation && table.geneAxis == Table::GeneAxis::Columns);
+    std::vector<Choice> choices = parameter.choices;
+    for (const Annotation& annotation : isOfRows ? table.rowAnnotations : table.columnAnnotations)
         if (parameter.naming != ColumnGroup)
             choices.push_back({annotation.name, annotation.name});
     for (const Groups& groups :

@@ -69,6 +69,7 @@ private:
     void askForGenes();
     void askToAnnotate();
     void copySelectedIds();
+    void findMarkersOfSelection();
     void addCubeMenu();
     void addRegionCommands(QMenu* menu);
     void listRegions(QMenu* menu);

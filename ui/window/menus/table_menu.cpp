@@ -38,6 +38,8 @@ void Menus::addTableMenu()
     m_selection->addActions(
         {add(menu, "&Annotate the selection…", {}, Needs::TableSelection, [this] { askToAnnotate(); }),
          add(menu, "Cop&y the selected ids", {}, Needs::TableSelection, [this] { copySelectedIds(); })});
+    m_selection->addAction(add(menu, "Find the selection's &marker genes", {}, Needs::TableSelection,
+                               [this] { findMarkersOfSelection(); }));
     QAction* keepGenes = add(menu, "&Keep a list of genes…", {}, Needs::TableData, [this] { askForGenes(); });
 
     menu->addSeparator();
@@ -157,6 +159,16 @@ void Menus::askToAnnotate()
         m_document.setSelection(id, {});
     });
     dialog->open();
+}
+
+void Menus::findMarkersOfSelection()
+{
+    const auto& table = std::get<Table>(*m_document.node(current().node)->data->prepared.data);
+    const IndexSet cells = m_document.selection(
+        current().node)[table.geneAxis == Table::GeneAxis::Columns ? Domain::Rows : Domain::Columns];
+    if (cells.count() == 0)
+        return m_window.m_jobs->showMessage("Select some cells first");
+    m_workbench.runner().run(current().node, "markers", {{"cells", cells.text()}});
 }
 
 void Menus::copySelectedIds()
