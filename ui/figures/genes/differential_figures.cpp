@@ -105,7 +105,7 @@ Panel genePanel(const std::shared_ptr<const Comparison>& comparison, bool areCou
                 .area = {0.68, 0, 0.32, 1},
                 .legend = Legend::Above,
                 .namesPoints = false,
-                .hint = "the best selected"};
+                .hint = "Select picks another"};
     if (comparison->areGenesRows)
         panel.hooks.seriesForSelection = [comparison](const IndexSet& rows) {
             const auto best = std::ranges::find_if(comparison->order, [&](std::uint32_t i) { return rows.has(i); });

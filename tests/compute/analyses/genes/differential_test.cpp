@@ -1,6 +1,7 @@
 #include "analyses/genes/voom.h"
 #include "base/random.h"
 #include "data/groups.h"
+#include "pipeline/catalog.h"
 #include "pipeline/preparation.h"
 #include "pipeline/recipe.h"
 #include "support/devices.h"
@@ -131,6 +132,22 @@ private slots:
                          .table("differential")
                          .values.row(7));
         }
+    }
+
+    void theLogarithmsOfCellsAreNaturalOnes()
+    {
+        Table cells = Table::numbered(Array(randomValues(2000, 1, 0, 3), {20, 100}));
+        std::vector<std::string> groups(50, "a");
+        groups.resize(100, "b");
+        cells.columnAnnotations = {{"group", groups}};
+        const auto changeIn = [](const Table& table) {
+            device::DeviceGroup devices{device::DeviceOptions()};
+            spectau::Run run(devices, {});
+            return catalog::analysis("differential").run(table, {}, run).table("differential").column("log2fc")[0];
+        };
+        const double asSamples = changeIn(cells);
+        cells.geneAxis = Table::GeneAxis::Rows;
+        COMPARE_NEAR(changeIn(cells), asSamples / std::log(2.0), 1e-9);
     }
 
     void aBadDesignIsNamed()
