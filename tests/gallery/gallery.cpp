@@ -66,7 +66,7 @@ public:
              data ? catalog::analysesFor(kindOf(*data->loaded.data)) : std::vector<const Analysis*>()) {
             const auto* record = std::get_if<ClockRecord>(data->loaded.data.get());
             if ((analysis->name == "hat" && !record->partners) || analysis->name == "unmix" ||
-                analysis->name == "project")
+                analysis->name == "project" || (analysis->suits && !analysis->suits(*data->prepared.data)))
                 continue;
             m_driver.choose("analysis", ui::qText(analysis->name));
             const Parameter& first = analysis->parameters.front();
