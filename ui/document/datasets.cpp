@@ -2,11 +2,11 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "data/moments.h"
 #include "pipeline/catalog.h"
 #include "pipeline/export/result_files.h"
 #include "pipeline/model_steps.h"
 #include "project/inputs.h"
+#include "ui/document/dropped_sheets.h"
 #include "ui/document/input_files.h"
 #include "ui/document/opening.h"
 
@@ -26,92 +26,12 @@ std::vector<fs::path> dataFilesAmong(const std::vector<fs::path>& paths)
     return files;
 }
 
-bool isDataInItsOwnRight(const pipeline::Loaded& file)
-{
-    if (const auto* table = std::get_if<Table>(file.data.get()))
-        return table->columns() > table->rowAnnotations.size();
-    // Samples and their groups read as edges too, but no such edge leads on to another.
-    if (const auto* graph = std::get_if<Graph>(file.data.get()))
-        return std::ranges::any_of(graph->edges().to, [&](std::uint32_t v) { return graph->out().degree(v) > 0; });
-    return std::ranges::count(file.assumptions, "kind", &Message::parameter) == 0;
-}
-
-/// The table's steps with a file as its sample sheet, if that names its samples and is no dataset in its own right.
-std::optional<pipeline::Steps> withSampleSheet(const OpenData& table, const fs::path& path, const std::stop_token& stop)
-{
-    if (std::error_code ignored; table.kind() != Kind::Table || fs::file_size(path, ignored) > 1'000'000)
-        return std::nullopt;
-    pipeline::Steps steps = table.steps;
-    steps.insert(std::ranges::find_if(steps, [](const pipeline::StepUse& use) { return use.name != "transpose"; }),
-                 {"sample-sheet", {{"sample-sheet", path.string()}}});
-    try {
-        if (isDataInItsOwnRight(pipeline::load({path}, {}, stop)))
-            return std::nullopt;
-    } catch (const InputError&) { // NOLINT(bugprone-empty-catch): a sheet of nothing but text is no dataset.
-    }
-    try {
-        (void)pipeline::prepare(table.loaded, steps, {.cancel = stop});
-        return steps;
-    } catch (const InputError&) {
-        return std::nullopt;
-    }
-}
-
-/// Of two files, a table and then the sheet of its samples. Empty if they are anything else.
-std::vector<fs::path> tableAndItsSheet(std::vector<fs::path> files, const JobControl& control)
-{
-    const auto sizeOfFile = [](const fs::path& file) {
-        std::error_code ignored;
-        return fs::file_size(file, ignored);
-    };
-    std::ranges::sort(files, std::greater(), sizeOfFile);
-    // The table is read once more for this, so it must not be large.
-    if (files.size() != 2 || sizeOfFile(files[0]) > 50'000'000 || 10 * sizeOfFile(files[1]) > sizeOfFile(files[0]))
-        return {};
-    try {
-        const auto table = openDataAnyway(pipeline::load({files[0]}, {}, control.cancel), {}, {}, control);
-        return withSampleSheet(*table, files[1], control.cancel) ? files : std::vector<fs::path>();
-    } catch (const InputError&) {
-        return {};
-    }
-}
-
 /// Gives it to every analysis that takes gene sets.
 void setGeneSets(DatasetNode& node, const fs::path& file)
 {
     for (const Analysis* analysis : catalog::analysesFor(node.data->kind()))
         if (std::ranges::count(analysis->parameters, "gene-sets", &Parameter::name) > 0)
             node.parameters[analysis->name]["gene-sets"] = file.string();
-}
-
-/// The graph's steps with a file as its vertex table, if that has a row for most of its vertices and is no edge list.
-std::optional<pipeline::Steps> withVertexSheet(const OpenData& graph, const fs::path& path, const std::stop_token& stop)
-{
-    if (std::error_code ignored; graph.kind() != Kind::Graph || fs::file_size(path, ignored) > 50'000'000)
-        return std::nullopt;
-    const auto isMostlyVertices = [&](const Labels& names) {
-        const Labels& ids = std::get<Graph>(*graph.prepared.data).ids();
-        const std::vector<std::uint32_t> sample = evenlySpaced(names.size(), 40);
-        return 2 * std::ranges::count_if(sample, [&](std::uint32_t i) { return ids.find(names[i]).has_value(); }) >
-               std::ssize(sample);
-    };
-    try {
-        const pipeline::Loaded file = pipeline::load({path}, {}, stop);
-        const auto* table = std::get_if<Table>(file.data.get());
-        // Numbers alone would be the ids of almost any graph. A table of many samples is data of its own.
-        if (table ? table->columns() > 12 || table->ids[0] == "1" || !isMostlyVertices(table->ids)
-                  : isDataInItsOwnRight(file))
-            return std::nullopt;
-    } catch (const InputError&) { // NOLINT(bugprone-empty-catch): a sheet of nothing but text is no dataset.
-    }
-    pipeline::Steps steps = graph.steps;
-    steps.insert(steps.begin(), {"vertex-sheet", {{"vertex-sheet", path.string()}}});
-    try {
-        (void)pipeline::prepare(graph.loaded, steps, {.cancel = stop});
-        return steps;
-    } catch (const InputError&) {
-        return std::nullopt;
-    }
 }
 
 fs::path applicationFolder()

@@ -1,5 +1,6 @@
 // The figures of a table's clusters, and of the choice of their number.
 
+#include "analyses/cluster/points.h"
 #include "analyses/common/result_views.h"
 #include "base/text.h"
 #include "data/moments.h"
@@ -151,16 +152,11 @@ Series membersOf(const Result& result, std::size_t cluster, const Arrangement& a
     std::erase_if(rows, [clusters = assignments.column("cluster"), cluster](std::uint32_t i) {
         return clusters[i] != double(cluster + 1);
     });
+    const Array all = standardises ? cluster::standardisedRows(result.array("values")) : result.array("values");
     std::vector<double> x, y;
     std::vector<std::uint32_t> items;
     for (const std::uint32_t at : evenlySpaced(rows.size(), most)) {
-        std::vector<double> values = result.array("values").row(rows[at]);
-        if (standardises) {
-            // The centroids are of rows whose length is 1.
-            const Moments own = Moments::of(values);
-            for (double& value : values)
-                value = (value - own.mean) / std::sqrt(own.squares * double(values.size()) / own.count);
-        }
+        const std::vector<double> values = all.row(rows[at]);
         for (std::size_t k = 0; k <= arrangement.variables.size(); ++k) {
             const bool isBreak = k == arrangement.variables.size() || arrangement.variables[k] == Groups::none;
             x.push_back(isBreak ? missingValue : arrangement.positions[k]);
