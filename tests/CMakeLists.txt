@@ -121,7 +121,7 @@ target_link_libraries(spectau-devices-bench PRIVATE nlohmann_json::nlohmann_json
 target_link_libraries(spectau-table-bench PRIVATE spectau_test_support)
 
 # The tests of kernels run again on a simulated GPU, which finds races and stray accesses.
-set(kernel_tests ntf/sweeper pca/nipals pca/solvers cluster/assigner cluster/trees graph/engine graph/forces clock/deviations
+set(kernel_tests ntf/sweeper pca/nipals pca/solvers cluster/assigner cluster/trees graph/engine graph/forces graph/kernels clock/deviations
     common/device_passes prediction/linear_scores genes/umap)
 list(TRANSFORM kernel_tests PREPEND compute/analyses/)
 foreach(name compute/device/streaming compute/device/wide ${kernel_tests})

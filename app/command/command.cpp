@@ -82,7 +82,7 @@ ExitStatus deliver(pipeline::AnalysisRecord record, const Request& request, cons
     project::ResultMetadata metadata;
     request.addFieldsTo(metadata);
     if (!request.plot.empty())
-        environment.figures.plot({record}, request.plot, request.plotWidth);
+        environment.figures.plot({record}, request.plot, request.plotWidth, request.style);
     if (!request.sheet.empty())
         environment.figures.sheet({record, metadata}, request.sheet);
     if (!request.report.empty() || !request.project.empty()) {

@@ -8,8 +8,10 @@ namespace spectau::command {
 
 /// What needs Qt.
 struct FigureWriter {
-    /// The result's main figure, with its edits; for print if it has a width, in millimetres.
-    std::function<void(const project::SavedResult&, const std::filesystem::path&, std::optional<double> width)> plot;
+    /// The result's main figure, with its edits and these values of its controls; for print if it has a width, in mm.
+    std::function<void(const project::SavedResult&, const std::filesystem::path&, std::optional<double> width,
+                       const Settings& style)>
+        plot;
     /// One report on all the results of a project.
     std::function<void(const project::Project&, const std::filesystem::path&)> report;
     std::function<void(const project::SavedResult&, const std::filesystem::path&)> sheet;

@@ -97,6 +97,14 @@ void addLayoutFlags(CLI::App& command, Request& request)
             const Parameter width{.type = Parameter::Type::Real, .name = "plot-width", .minimum = 40, .maximum = 600};
             request.plotWidth = toNumber(width.checked(text));
         });
+    add("--style", "NAME=VALUE",
+        "Sets one of the controls that stand above the plot in the window, as in colour=degree; it may be repeated",
+        [&request](const std::string& text) {
+            const std::size_t sign = text.find('=');
+            if (sign == std::string::npos)
+                throw UsageError("--style must be NAME=VALUE, not {}", inQuotes(text));
+            request.style[std::string(trimmed(text.substr(0, sign)))] = trimmed(text.substr(sign + 1));
+        });
     const Parameter& sections = project::sectionsParameter();
     add("--" + sections.name, placeholderOf(sections), sections.help,
         [&](const std::string& text) { request.sections = sections.checked(text); });
@@ -258,6 +266,8 @@ void check(const Request& request)
     checkEnding(request.sheet, "--sheet", {".pdf"});
     if (request.plotWidth && request.plot.empty())
         refuseUnused("plot-width", "there is no --plot");
+    if (!request.style.empty() && request.plot.empty())
+        refuseUnused("style", "there is no --plot");
     if (!request.sections.empty() && request.report.empty() && request.project.empty())
         refuseUnused("sections", "there is no --report");
     if (!request.fields.empty() && request.sheet.empty() && request.report.empty() && request.project.empty())

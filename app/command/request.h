@@ -20,6 +20,7 @@ struct Request {
     std::filesystem::path out;
     std::filesystem::path plot;
     std::optional<double> plotWidth; ///< In millimetres, for a figure that is laid out for print.
+    Settings style;                  ///< Values for the controls of the plot.
     std::filesystem::path report;
     std::string sections; ///< Of the report; empty for the usual ones, or the project's.
     std::filesystem::path sheet;

@@ -150,7 +150,8 @@ private:
         if (!m_request.inputs.empty())
             pipeline::removeNumberedResults(m_request.out, 1, m_inputs);
         if (!m_request.plot.empty())
-            m_environment.figures.plot(result, folder / m_request.plot.filename(), m_request.plotWidth);
+            m_environment.figures.plot(result, folder / m_request.plot.filename(), m_request.plotWidth,
+                                       m_request.style);
         if (!m_request.sheet.empty())
             m_environment.figures.sheet(result, folder / m_request.sheet.filename());
     }

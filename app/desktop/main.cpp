@@ -22,8 +22,12 @@ ui::ReportItem itemOf(const project::SavedResult& result)
     return ui::reportItemOf(result, result.record.recipe.input.name());
 }
 
-void writePlot(const project::SavedResult& result, const std::filesystem::path& path, std::optional<double> width)
+void writePlot(project::SavedResult result, const std::filesystem::path& path, std::optional<double> width,
+               const Settings& style)
 {
+    if (!style.empty())
+        if (const std::vector<ui::Figure> plain = ui::presentResult(result.record).figures; !plain.empty())
+            result.metadata.overrides = ui::withControlsSet(result.metadata.overrides, plain[0], style);
     const std::vector<ui::Figure> figures = itemOf(result).presentation.figures;
     if (figures.empty())
         throw UsageError("this analysis has no figure for --plot").withRemedy("use --report");

@@ -25,6 +25,12 @@ std::string SummaryField::shown() const
                        unit.empty() ? "" : " ", unit);
 }
 
+std::string textOf(const Summary& fields, std::string_view key)
+{
+    const auto found = std::ranges::find(fields, key, &SummaryField::key);
+    return found == fields.end() ? "" : found->shown();
+}
+
 double numberOf(const Summary& fields, std::string_view key)
 {
     for (const SummaryField& field : fields) {

@@ -27,5 +27,7 @@ using Summary = std::vector<SummaryField>;
 
 /// The numeric value of the field with this key. Throws std::out_of_range if there is none.
 [[nodiscard]] double numberOf(const Summary& fields, std::string_view key);
+/// That field as a person reads it; empty if there is none.
+[[nodiscard]] std::string textOf(const Summary& fields, std::string_view key);
 
 } // namespace spectau

@@ -40,6 +40,30 @@ Adjacency compress(std::size_t vertices, const std::vector<std::uint32_t>& tails
 
 } // namespace
 
+WeightKind weightKindOf(std::string_view heading)
+{
+    for (const std::string_view word : split(heading, " _-.()[]/")) {
+        if (isOneOf(word, {"length", "lengths", "distance", "distances", "dist", "cost", "costs", "km", "miles",
+                           "metres", "meters", "duration", "minutes", "traveltime", "latency", "dissimilarity"}))
+            return WeightKind::Length;
+        if (isOneOf(word, {"score", "scores", "strength", "similarity", "confidence", "importance", "count", "counts",
+                           "frequency", "capacity"}))
+            return WeightKind::Strength;
+    }
+    return WeightKind::Unstated;
+}
+
+bool EdgeTypes::add(std::string_view name)
+{
+    const auto place = std::size_t(std::ranges::find(names, name) - names.begin());
+    if (place > most)
+        return false;
+    if (place == names.size())
+        names.emplace_back(name);
+    of.push_back(std::uint8_t(place));
+    return true;
+}
+
 void Edges::addReverseOf(std::size_t edge)
 {
     from.push_back(to[edge]);
@@ -48,6 +72,57 @@ void Edges::addReverseOf(std::size_t edge)
         weights.push_back(weights[edge]);
     for (auto& [name, values] : attributes)
         values.push_back(values[edge]);
+    for (auto& [name, column] : types)
+        column.of.push_back(column.of[edge]);
+}
+
+Edges Edges::picked(const std::vector<std::uint32_t>& edges) const
+{
+    const auto pick = [&]<typename T>(const std::vector<T>& all) {
+        std::vector<T> some(all.empty() ? 0 : edges.size());
+        for (std::size_t i = 0; i < some.size(); ++i)
+            some[i] = all[edges[i]];
+        return some;
+    };
+    Edges kept{pick(from), pick(to), pick(weights), {}, {}, weightKind, areWeightsChosen};
+    for (const auto& [name, values] : attributes)
+        kept.attributes[name] = pick(values);
+    for (const auto& [name, column] : types)
+        kept.types[name] = {column.names, pick(column.of)};
+    return kept;
+}
+
+std::optional<std::string> Edges::onlyColumnOf(WeightKind kind) const
+{
+    std::vector<std::string> found;
+    for (const auto& [name, values] : attributes)
+        if (weightKindOf(name) == kind && std::ranges::all_of(values, [](double value) { return value >= 0; }))
+            found.push_back(name);
+    // STRING gives a score for each kind of evidence, and then their combination.
+    if (std::ranges::count(found, "combined_score") > 0)
+        return "combined_score";
+    return found.size() == 1 ? std::optional(found[0]) : std::nullopt;
+}
+
+std::vector<std::uint32_t> Adjacency::tails() const
+{
+    std::vector<std::uint32_t> vertices;
+    vertices.reserve(neighbours.size());
+    for (std::uint32_t v = 0; v + 1 < offsets.size(); ++v)
+        vertices.insert(vertices.end(), degree(v), v);
+    return vertices;
+}
+
+Graph Graph::withEdges(Edges edges) const
+{
+    return Graph(m_ids, std::move(edges), m_directed, m_annotations).featuring(m_featured);
+}
+
+Graph Graph::featuring(std::string annotation) const
+{
+    Graph result = *this;
+    result.m_featured = std::move(annotation);
+    return result;
 }
 
 Graph Graph::withAnnotations(std::vector<Annotation> annotations) const
@@ -72,23 +147,20 @@ Graph Graph::subgraph(const std::vector<std::uint32_t>& rows, double leastWeight
         origin.rows[i] = m_origin ? m_origin->rows[rows[i]] : rows[i];
     }
     const Edges& all = edges();
-    Edges kept;
-    kept.areWeightsChosen = all.areWeightsChosen;
-    for (std::size_t e = 0; e < edgeCount(); ++e) {
-        if (places[all.from[e]] == Labels::none || places[all.to[e]] == Labels::none ||
-            (isWeighted() && all.weights[e] < leastWeight))
-            continue;
-        kept.from.push_back(places[all.from[e]]);
-        kept.to.push_back(places[all.to[e]]);
-        if (isWeighted())
-            kept.weights.push_back(all.weights[e]);
-        for (const auto& [name, values] : all.attributes)
-            kept.attributes[name].push_back(values[e]);
-    }
+    std::vector<std::uint32_t> among;
+    for (std::uint32_t e = 0; e < edgeCount(); ++e)
+        if (places[all.from[e]] != Labels::none && places[all.to[e]] != Labels::none &&
+            !(isWeighted() && all.weights[e] < leastWeight))
+            among.push_back(e);
+    Edges kept = all.picked(among);
+    for (std::vector<std::uint32_t>* ends : {&kept.from, &kept.to})
+        for (std::uint32_t& end : *ends)
+            end = places[end];
     std::vector<Annotation> annotations = m_annotations;
     for (Annotation& each : annotations)
         each.values = each.values.picked(rows);
     Graph part(m_ids.picked(rows), std::move(kept), m_directed, std::move(annotations));
+    part.m_featured = m_featured;
     part.m_origin = std::make_shared<const Origin>(std::move(origin));
     return part;
 }

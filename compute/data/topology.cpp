@@ -222,9 +222,7 @@ std::vector<VertexColumn> degreesOf(const Graph& graph)
         const auto sumsOf = [&](const Adjacency& arcs) {
             std::vector<double> sums(graph.vertexCount());
             for (std::size_t v = 0; v < sums.size(); ++v)
-                sums[v] = weighs ? std::reduce(arcs.weights.begin() + arcs.offsets[v],
-                                               arcs.weights.begin() + arcs.offsets[v + 1])
-                                 : arcs.degree(v);
+                sums[v] = weighs ? arcs.strength(v) : arcs.degree(v);
             return sums;
         };
         const std::string name = weighs ? "strength" : "degree";

@@ -101,6 +101,11 @@ void ReadOptions::describe(Describer& describer)
         .onlyWith("kind", {"graph"})
         .opposite = "directed";
     describer
+        .add(pairsOnce, {"pairs-once", "Each pair once",
+                         "Undirected, and an edge that is listed both ways is one edge, with the mean of its weights"})
+        .onlyWith("kind", {"graph"})
+        .opposite = "directed";
+    describer
         .add(type, {"type", "Reading type", "Phase (time error), or frequency"},
              {{"phase", "Phase"}, {"frequency", "Frequency"}})
         .unset("automatic")
@@ -200,9 +205,10 @@ void ReadOptions::describe(Describer& describer)
 
 bool ReadOptions::isDirected(bool byFile) const
 {
-    if (directed && undirected)
-        throw UsageError("--directed and --undirected contradict each other").withRemedy("choose one");
-    return directed || (byFile && !undirected);
+    if (directed && (undirected || pairsOnce))
+        throw UsageError("--directed and --{} contradict each other", undirected ? "undirected" : "pairs-once")
+            .withRemedy("choose one");
+    return directed || (byFile && !undirected && !pairsOnce);
 }
 
 } // namespace spectau::io

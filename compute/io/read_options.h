@@ -32,6 +32,7 @@ struct ReadOptions {
     std::string variable = {};
     bool directed = false;
     bool undirected = false;
+    bool pairsOnce = false;
     std::optional<ClockType> type = {};
     std::optional<double> tau0 = {};
     std::string column = {};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "data/direction.h"
 #include "io/grid/roles.h"
 #include "io/growing_file.h"
 #include "io/input_file.h"
@@ -85,7 +86,9 @@ public:
     std::map<std::string, std::vector<Choice>> offers;
     Roles roles; ///< Of a grid's columns and rows.
     mutable InputFiles files;
-    bool isIntervalAssumed = false; ///< Neither a clock's file nor an option gives the time between its samples.
+    bool isIntervalAssumed = false;  ///< Neither a clock's file nor an option gives the time between its samples.
+    bool isDirectionAssumed = false; ///< Neither a graph's file nor an option says whether it is directed.
+    std::optional<DirectionEvidence> directionEvidence; ///< What its edges say then.
 
 private:
     std::filesystem::path m_path;
@@ -126,7 +129,6 @@ struct Reader {
     /// The files beside a file that are read with it, going by names alone. They are not opened by themselves.
     std::vector<std::filesystem::path> (*partnersOf)(const std::filesystem::path&) = nullptr;
     std::optional<FolderFormat> folder = {};
-    bool weightsAreLengths = false;        ///< Its edges' weights are lengths, and not strengths.
     bool holdsTimeError = false;           ///< Its clocks are steered to a reference, so their time error comes first.
     bool holdsGenes = false;               ///< Its tables are of genes and samples, whatever their shape.
     std::vector<std::string> options = {}; ///< The reading options that it takes, of those that only some formats do.

@@ -35,7 +35,7 @@ std::vector<std::string> algorithmsWithWeights()
 {
     std::vector<std::string> names;
     for (const graph::AlgorithmTraits& algorithm : graph::algorithms())
-        if (algorithm.usesWeights)
+        if (algorithm.weighing != graph::Weighing::Ignored)
             names.emplace_back(algorithm.name);
     return names;
 }
@@ -138,6 +138,7 @@ const std::vector<steps::Step>& steps()
         nameSplitting(),
         typedAnnotation(),
         vertexSheet(),
+        projection(),
         cubeCrop(),
         tableCrop(),
         graphCrop(),

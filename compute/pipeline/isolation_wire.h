@@ -41,10 +41,16 @@ void serialize(auto& archive, spectau::Annotation& annotation)
     archive(name, values);
 }
 
+void serialize(auto& archive, spectau::EdgeTypes& types)
+{
+    auto& [names, of] = types;
+    archive(names, of);
+}
+
 void serialize(auto& archive, spectau::Edges& edges)
 {
-    auto& [from, to, weights, attributes, areWeightsChosen] = edges;
-    archive(from, to, weights, attributes, areWeightsChosen);
+    auto& [from, to, weights, attributes, types, weightKind, areWeightsChosen] = edges;
+    archive(from, to, weights, attributes, types, weightKind, areWeightsChosen);
 }
 
 void serialize(auto& archive, spectau::TensorAxis& axis)

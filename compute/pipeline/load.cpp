@@ -3,6 +3,7 @@
 #include "base/stopwatch.h"
 #include "base/text.h"
 #include "data/spectral_table.h"
+#include "io/graph/graph_builder.h"
 #include "io/guarded.h"
 #include "io/refusals.h"
 #include "pipeline/catalog.h"
@@ -151,6 +152,8 @@ Loaded loadFile(const Source& source, std::vector<Kind> wanted, const std::stop_
             input.files.resize(1); // Other readers may have looked at files beside it.
             Dataset read = chosen.reader->read(input);
             noteSpectra(read, *chosen.reader, input);
+            if (auto* graph = std::get_if<Graph>(&read))
+                io::settleDirection(*graph, input);
             data = std::make_shared<const Dataset>(std::move(read));
         });
         if (const std::string_view line = input.text() ? input.text()->guessedLine() : ""; !line.empty())
@@ -176,6 +179,7 @@ Loaded loadFile(const Source& source, std::vector<Kind> wanted, const std::stop_
                 .isExcerpt = input.isExcerpt(),
                 .isText = input.text() != nullptr,
                 .isIntervalAssumed = input.isIntervalAssumed,
+                .directionEvidence = input.directionEvidence,
                 .isKindImposed =
                     chosen.isOnlyForWantedKind ||
                     (!input.wantedKinds.empty() && chosen.reader->kinds.size() > 1 && kindOf(*data) != Kind::Cube)};

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "data/dataset.h"
+#include "data/direction.h"
 #include "io/grid/roles.h"
 #include "io/input_file.h"
 #include "pipeline/source.h"
@@ -30,7 +31,8 @@ struct Loaded {
     std::shared_ptr<const Table> table = {}; ///< That of an earlier result, if the data were made from one.
     bool isText = false;
     bool isIntervalAssumed = false; ///< Neither a clock's file nor an option gives the time between its samples.
-    bool isKindImposed = false;     ///< With no kind wanted, the file might be read as another.
+    std::optional<DirectionEvidence> directionEvidence = {}; ///< Of a graph whose direction is assumed.
+    bool isKindImposed = false; ///< With no kind wanted, the file might be read as another.
 
     /// What the conditions of parameters may ask of it: its "kind", its "format", its "content", text or binary, and
     /// "format-takes-OPTION".

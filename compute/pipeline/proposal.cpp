@@ -1,5 +1,6 @@
 #include "pipeline/proposal.h"
 
+#include "base/text.h"
 #include "data/embeddings.h"
 #include "pipeline/catalog.h"
 #include "pipeline/cube_proposal.h"
@@ -10,13 +11,24 @@
 namespace spectau::pipeline {
 namespace {
 
-std::string algorithmFor(const Graph& graph, const std::string& format)
+Proposal proposalForGraph(const Graph& graph, const Settings& chosen)
 {
-    if (graph.leastWeight() < 0)
-        return "components";
-    // Louvain would take the lengths of roads for strengths.
-    const io::Reader* reader = catalog::readerOf(format);
-    return reader && reader->weightsAreLengths && graph.isWeighted() ? "sssp" : "louvain";
+    Proposal proposal{"graph"};
+    for (const WeightKind kind : {WeightKind::Strength, WeightKind::Length}) {
+        const std::optional<std::string> column = graph.edges().onlyColumnOf(kind);
+        if (!column || graph.isWeighted() || !proposal.steps.empty() || chosen.contains("weights"))
+            continue;
+        proposal.steps["weights"] = *column;
+        proposal.notices.push_back(
+            assumed(Phrase::format("The column {} gives the weights, which are {}.", inQuotes(*column),
+                                   kind == WeightKind::Length ? "lengths" : "strengths"),
+                    "weights")
+                .inBrief("Weights: " + *column));
+    }
+    const std::string algorithm =
+        graph.isWeighted() && graph.edges().weightKind == WeightKind::Length ? "sssp" : "louvain";
+    proposal.parameters["graph"] = {{"algorithm", graph.leastWeight() < 0 ? "components" : algorithm}};
+    return proposal;
 }
 
 } // namespace
@@ -43,7 +55,7 @@ Proposal proposalFor(const Dataset& data, const std::string& format, const Setti
         return table->bands && !chosen.contains("transpose") ? proposalForSpectra(*table)
                                                              : proposalForTable(*table, format, chosen);
     if (const auto* graph = std::get_if<Graph>(&data))
-        return {.analysis = "graph", .parameters = {{"graph", {{"algorithm", algorithmFor(*graph, format)}}}}};
+        return proposalForGraph(*graph, chosen);
     if (const auto* record = std::get_if<ClockRecord>(&data)) {
         const io::Reader* reader = catalog::readerOf(format);
         if (reader && reader->holdsTimeError && record->type == ClockType::Phase)

@@ -6,6 +6,7 @@
 #include "pipeline/isolation.h"
 #include "pipeline/model_steps.h"
 #include "pipeline/other_records.h"
+#include "pipeline/questions.h"
 
 namespace spectau::pipeline {
 namespace {
@@ -240,6 +241,9 @@ AnalysisRecord run(Recipe recipe, const device::DeviceOptions& deviceOptions, co
     Messages warnings = withoutAdviceTaken(record.input.notices, recipe.steps);
     warnings.insert(warnings.end(), ready.effects.warnings.begin(), ready.effects.warnings.end());
     std::ranges::move(notesOnStepsPassedOver(recipe), std::back_inserter(warnings));
+    std::ranges::move(
+        warningsOnOpenDirection(record.input, *ready.data, catalog::analysis(recipe.analysis), recipe.parameters),
+        std::back_inserter(warnings));
     result.warnings.insert(result.warnings.begin(), warnings.begin(), warnings.end());
     result.summary.insert(result.summary.end(), ready.effects.fields.begin(), ready.effects.fields.end());
     result.seconds.load = record.input.seconds;

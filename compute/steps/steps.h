@@ -47,6 +47,7 @@ namespace spectau::steps {
 [[nodiscard]] Step vertexSheet();
 [[nodiscard]] Step reweighting(std::vector<std::string> algorithmsWithWeights);
 [[nodiscard]] Step simplification();
+[[nodiscard]] Step projection();
 [[nodiscard]] Step graphFilter();
 
 } // namespace spectau::steps

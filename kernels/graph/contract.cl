@@ -1,8 +1,7 @@
 // What a vertex program may use. Its own text follows this file, and the engine's follows that. The engine's names
 // begin with "gas", so that they leave all others to the program.
 //
-// From the program's pragmas the host defines GAS_PARAMETER_FIELDS, GAS_LOAD_PARAMETERS, GAS_GATHER_OUT,
-// GAS_GATHER_BOTH, GAS_REDUCE_*, GAS_USES_*, GAS_EDGE_STATE, GAS_LINEAR, GAS_MAY_PUSH and GAS_FLOOD.
+// VertexProgram::source() defines the GAS_ constants and the lists of fields, from the program's pragmas.
 
 #ifdef cl_khr_int64_base_atomics
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
@@ -26,14 +25,18 @@ typedef float4 real4;
 #define SIGNAL 1 // Run this vertex's scatter.
 #define STAY 2   // Keep it active.
 
-typedef struct {
-    real weight;
 #if GAS_EDGE_STATE
-    real state;
+#define GAS_STATE_FIELD real state;
+#else
+#define GAS_STATE_FIELD
 #endif
-} Edge;
 
-#define GAS_DECLARE_CONTEXT                                                                                            \
+#define GAS_DECLARE_TYPES                                                                                              \
+    typedef struct {                                                                                                   \
+        real weight;                                                                                                   \
+        GAS_STATE_FIELD                                                                                                \
+        GAS_EDGE_FIELDS                                                                                                \
+    } Edge;                                                                                                            \
     typedef struct {                                                                                                   \
         uint n;                                                                                                        \
         uint step;                                                                                                     \
@@ -41,7 +44,8 @@ typedef struct {
         GAS_PARAMETER_FIELDS                                                                                           \
         global const uint* gasInOffsets;                                                                               \
         global const uint* gasOutOffsets;                                                                              \
-        global const Float64* gasOutWeights;                                                                              \
+        global const Float64* gasOutWeights;                                                                           \
+        global const Float64* gasColumns; /* Each of the vertices in turn, and then those of each edge together. */    \
     } GasContext;                                                                                                      \
     typedef const GasContext* Ctx;
 

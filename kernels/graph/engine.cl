@@ -315,11 +315,11 @@ kernel void gasCheckDone(GAS_ARGUMENTS)
 }
 #endif
 
-// Of all vertices, own or not.
-kernel void gasReadValues(uint n, global const Vertex* states, global Float64* values)
+// Of all vertices, own or not. `gasWhich` is 0 for value(), and counts the outputs from 1.
+kernel void gasReadValues(uint n, uint gasWhich, global const Vertex* states, global Float64* values)
 {
     FOR_EACH(v, n) {
         const Vertex state = states[v];
-        values[v] = toFloat64(wideOf(value(&state)));
+        values[v] = toFloat64(wideOf(GAS_OUTPUT(state, gasWhich)));
     }
 }

@@ -56,7 +56,7 @@ typedef struct {
 #define GAS_SCHEDULE_ARGUMENTS                                                                                         \
     global uchar *gasWaits, global uint *gasUpdates, global uint *gasActive, global uint *gasStamps,                   \
         global uint *gasFar, global uint *gasLargeHubs, global uint *gasCounters
-// `gasNumbers` holds the total, and then the parameters.
+// `gasNumbers` holds the total, the parameters, and the columns.
 #define GAS_ARGUMENTS                                                                                                  \
     GasCursor gasCursor, global const Float64 *gasNumbers, global const Float64 *gasWeightSums, GAS_ARC_ARGUMENTS(In),       \
         GAS_ARC_ARGUMENTS(Out), GAS_STATE_ARGUMENTS, GAS_SCHEDULE_ARGUMENTS
@@ -71,6 +71,7 @@ typedef struct {
     w->context.total = (real4)(termOfFloat64(gasNumbers[0]), termOfFloat64(gasNumbers[1]),                             \
                                termOfFloat64(gasNumbers[2]), termOfFloat64(gasNumbers[3]));                                                                          \
     GAS_LOAD_PARAMETERS(w->context, (gasNumbers + 4));                                                                 \
+    w->context.gasColumns = gasNumbers + 4 + GAS_PARAMETERS;                                                           \
     w->context.gasInOffsets = gasAllInOffsets;                                                                         \
     w->context.gasOutOffsets = gasAllOutOffsets;                                                                       \
     w->context.gasOutWeights = gasCursor.isWeighted ? gasWeightSums : 0;                                               \
@@ -145,6 +146,9 @@ INLINE Edge gasEdge(const GasWork* w, GasArcs arcs, ulong arc, uint isBack)
     edge.weight = arcs.weights ? termOfFloat64(arcs.weights[arc]) : 1;
 #if GAS_EDGE_STATE
     edge.state = termOfFloat64(w->edgeStates[arcs.slots[arc] ^ isBack]);
+#endif
+#if GAS_EDGE_COLUMNS
+    GAS_LOAD_EDGE(edge, (w->context.gasColumns + (ulong)GAS_COLUMNS * w->at.n + (ulong)GAS_EDGE_COLUMNS * (arcs.slots[arc] / 2)));
 #endif
     return edge;
 }

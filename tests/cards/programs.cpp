@@ -12,7 +12,10 @@
 #include "analyses/common/device_survey.h"
 #include "analyses/cube/misfit.h"
 #include "analyses/genes/umap.h"
+#include "analyses/graph/cohesion.h"
 #include "analyses/graph/forces.h"
+#include "analyses/graph/moves.h"
+#include "analyses/graph/searches.h"
 #include "analyses/graph/vertex_program.h"
 #include "analyses/ntf/sweeper.h"
 #include "analyses/pca/nipals.h"
@@ -40,6 +43,10 @@ std::vector<Listed> allPrograms()
                             {"linear-scores", prediction::LinearModel::source(), true},
                             {"centring", pca::Matrix::source(), true},
                             {"forces", graph::Forces::source(), true},
+                            {"moves", graph::DeviceMoves::source(), true},
+                            {"path-sums", graph::pathSumsSource(), true},
+                            {"betweenness", graph::betweennessSource(), true},
+                            {"cohesion", graph::cohesionSource(), true},
                             {"umap", genes::Umap::source(), true},
                             {"clock-blocks", clock::blocksSource(), true},
                             {"clock-ranges", clock::rangesSource(), true},

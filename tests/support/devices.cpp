@@ -30,12 +30,17 @@ void addDeviceRows()
         QTest::newRow("three uneven blocks") << "cpu" << true;
 }
 
-device::DeviceGroup currentDevices(std::optional<double> megabytes)
+device::DeviceOptions currentDeviceOptions()
 {
     QFETCH_GLOBAL(QString, shape);
     QFETCH_GLOBAL(bool, uneven);
-    auto options = parsed<device::DeviceOptions>(
+    return parsed<device::DeviceOptions>(
         {{"kernels", shape.toStdString()}, {"split", uneven ? "3" : "1"}, {"shares", uneven ? "27,0,73" : "1"}});
+}
+
+device::DeviceGroup currentDevices(std::optional<double> megabytes)
+{
+    device::DeviceOptions options = currentDeviceOptions();
     options.megabytes = megabytes;
     return device::DeviceGroup(options);
 }

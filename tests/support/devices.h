@@ -16,6 +16,7 @@ void addDeviceRows();
 /// Whether the device that the tests run on has float64.
 [[nodiscard]] bool hasDoubles();
 
+[[nodiscard]] device::DeviceOptions currentDeviceOptions();
 /// The device group of the current row.
 [[nodiscard]] device::DeviceGroup currentDevices(std::optional<double> megabytes = {});
 

@@ -181,6 +181,13 @@ QString DatasetNode::stepFailureOf(const std::string& command) const
     return data->stepFailure();
 }
 
+bool DatasetNode::awaitsAnswer(const std::string& command, const Settings& settings) const
+{
+    return !command.empty() && std::ranges::any_of(data->questions, [&](const pipeline::Question& question) {
+        return catalog::analysis(command).dependsOn(settings, question.matter);
+    });
+}
+
 Presentation DatasetNode::presentationOf(const ResultNode* result) const
 {
     const Presentation& own = result ? result->open->presentation : data->presentation;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "pipeline/proposal.h"
+#include "pipeline/questions.h"
 #include "project/project.h"
 #include "ui/document/ids.h"
 #include "ui/document/item_map.h"
@@ -18,6 +19,7 @@ struct OpenData {
     Nouns nouns;
     Presentation presentation;
     pipeline::Proposal proposal; ///< For the data as they were read.
+    std::vector<pipeline::Question> questions;
 
     [[nodiscard]] Kind kind() const { return kindOf(*prepared.data); }
     /// If a step fails, a sentence that names it; else nothing. No analysis runs on such data, and none are exported.
@@ -80,6 +82,8 @@ struct DatasetNode : project::DatasetSpec {
     [[nodiscard]] const pipeline::Prepared::Failure* ownStepFailureOf(const std::string& name) const;
     /// If a step of the dataset or one of those fails, a sentence that names it; else nothing. It needs data.
     [[nodiscard]] QString stepFailureOf(const std::string& name) const;
+    /// Whether an analysis with these settings must wait for the answer to a question on the data. It needs data.
+    [[nodiscard]] bool awaitsAnswer(const std::string& name, const Settings& settings) const;
 
     /// A result's record, on the files where those are now.
     [[nodiscard]] pipeline::AnalysisRecord located(const ResultNode& result) const;

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "io/writers.h"
 #include "pipeline/catalog.h"
 #include "pipeline/export/result_files.h"
 #include "pipeline/model_steps.h"
@@ -208,16 +209,25 @@ void Datasets::open(const std::vector<fs::path>& paths)
         }
         if (const std::vector<fs::path> pair = tableAndItsSheet(files, control); !pair.empty())
             return [=, this] { openFile(Action("Open " + filesText(files)), pair[0], true, false, pair[1]); };
-        const auto withSheet = isOfGraph ? withVertexSheet : withSampleSheet;
+        const bool isAlone = data && files.size() == 1;
+        const SheetMatch match =
+            isAlone && isOfGraph ? matchToVertices(*data, files[0], control.cancel) : SheetMatch::NoSheet;
         const std::optional<pipeline::Steps> steps =
-            data && files.size() == 1 ? withSheet(*data, files[0], control.cancel) : std::nullopt;
+            isAlone ? withSampleSheet(*data, files[0], control.cancel) : std::nullopt;
         return [=, this] {
-            if (steps && m_document.node(shown) && m_document.node(shown)->data == data) {
-                setSteps(shown, *steps, isOfGraph ? "Add vertex table" : "Add sample sheet");
+            const bool isUnchanged = m_document.node(shown) && m_document.node(shown)->data == data;
+            if (steps && isUnchanged) {
+                setSteps(shown, *steps, "Add sample sheet");
                 return emit announced(filesText(files) +
-                                      (isOfGraph ? " names the vertices of this graph, so it is added as their table"
-                                                 : " names the samples of this table, so it is added as their sheet"));
+                                      " names the samples of this table, so it is added as their sheet");
             }
+            if (match == SheetMatch::Joins && isUnchanged) {
+                joinToVertices(shown, files[0]);
+                return emit announced(filesText(files) +
+                                      " names the vertices of this graph, so it is added as their table");
+            }
+            if (match == SheetMatch::NamesNone)
+                emit announced(filesText(files) + " names no vertex of the graph, so it is opened by itself");
             const Action action("Open " + filesText(files));
             for (const fs::path& file : files)
                 openFile(action, file, &file == &files.front(), files.size() == 1);
@@ -454,6 +464,45 @@ void Datasets::reread(DatasetId id, const Settings& options)
     project::DatasetSpec spec = static_cast<const project::DatasetSpec&>(*m_document.node(id));
     const bool isSame = std::exchange(spec.source.options, options) == options;
     change(id, Action(isSame ? "Read again" : "Change import options"), {spec, Change::Extent::SameFile});
+}
+
+void Datasets::answer(DatasetId id, const std::vector<pipeline::Question::Answer>& answers)
+{
+    project::DatasetSpec spec = static_cast<const project::DatasetSpec&>(*m_document.node(id));
+    bool readsAgain = false;
+    for (const pipeline::Question::Answer& answer : answers) {
+        for (const auto& [name, value] : answer.options)
+            spec.source.options[name] = value;
+        readsAgain |= !answer.options.empty();
+        std::ranges::copy(pipeline::stepsIn(answer.steps), std::inserter(spec.steps, spec.steps.begin()));
+    }
+    change(id, Action("Confirm the reading"), {spec, readsAgain ? Change::Extent::SameFile : Change::Extent::Steps});
+}
+
+void Datasets::joinToVertices(DatasetId id, const fs::path& path)
+{
+    m_document.setCurrent({id});
+    setSteps(id, withVertexSheet(m_document.node(id)->steps, path), "Add vertex table");
+}
+
+void Datasets::joinToVertices(DatasetId id, const std::string& name, const Table& table)
+{
+    const auto work = [=, this](const JobControl&) -> Jobs::Delivery {
+        const system::Bytes text = system::ownedBytes(io::csvOf(table));
+        std::string file = name + ".csv";
+        std::ranges::replace(file, '/', '-');
+        std::ranges::replace(file, ';', ',');
+        io::InputFiles files{{file, text.view.size(), {}, text}};
+        project::store(files);
+        return [=, this] {
+            if (m_document.node(id))
+                joinToVertices(id, files[0].path);
+        };
+    };
+    m_jobs.submit({.lane = Jobs::Lane::Quick,
+                   .work = work,
+                   .onFailure = [this](const Message& message) { emit announced(qText(message.text())); },
+                   .purpose = Jobs::Purpose::Arrival});
 }
 
 void Datasets::relocate(DatasetId id, const fs::path& path)

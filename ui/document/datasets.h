@@ -43,6 +43,14 @@ public:
     void relocate(DatasetId node, const std::filesystem::path& path);
 
     void setSteps(DatasetId node, const pipeline::Steps& steps, const QString& label);
+    /// Takes the answers to the questions on a node's data, as one edit.
+    void answer(DatasetId node, const std::vector<pipeline::Question::Answer>& answers);
+
+    /// Joins a file's table to the vertices of a graph, and shows the graph with it.
+    void joinToVertices(DatasetId node, const std::filesystem::path& path);
+    /// The same for a table of the project. The graph gets a copy, which the project embeds.
+    void joinToVertices(DatasetId node, const std::string& name, const Table& table);
+
     /// Adds a crop step for the selection, or for all but the selection.
     void cropToSelection(DatasetId node, bool keepsSelected);
 

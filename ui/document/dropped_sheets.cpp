@@ -1,6 +1,7 @@
 #include "ui/document/dropped_sheets.h"
 
 #include "base/error.h"
+#include "base/text.h"
 #include "data/moments.h"
 
 namespace spectau::ui {
@@ -58,33 +59,36 @@ std::vector<fs::path> tableAndItsSheet(std::vector<fs::path> files, const JobCon
     }
 }
 
-std::optional<pipeline::Steps> withVertexSheet(const OpenData& graph, const fs::path& path, const std::stop_token& stop)
+SheetMatch matchToVertices(const OpenData& graph, const fs::path& path, const std::stop_token& stop)
 {
-    if (std::error_code ignored; graph.kind() != Kind::Graph || fs::file_size(path, ignored) > 50'000'000)
-        return std::nullopt;
-    const auto isMostlyVertices = [&](const Labels& names) {
-        const Labels& ids = std::get<Graph>(*graph.prepared.data).ids();
-        const std::vector<std::uint32_t> sample = evenlySpaced(names.size(), 40);
-        return 2 * std::ranges::count_if(sample, [&](std::uint32_t i) { return ids.find(names[i]).has_value(); }) >
-               std::ssize(sample);
-    };
+    constexpr std::size_t mostColumns = 24; // A table of more samples is data of its own.
+    if (std::error_code ignored; fs::file_size(path, ignored) > 50'000'000)
+        return SheetMatch::NoSheet;
     try {
         const pipeline::Loaded file = pipeline::load({path}, {}, stop);
         const auto* table = std::get_if<Table>(file.data.get());
-        // Numbers alone would be the ids of almost any graph. A table of many samples is data of its own.
-        if (table ? table->columns() > 12 || table->ids[0] == "1" || !isMostlyVertices(table->ids)
-                  : isDataInItsOwnRight(file))
-            return std::nullopt;
+        // Numbered rows alone would be the ids of almost any graph.
+        const auto isNumbered = [&] {
+            return table->ids[0] == "1" && !isOneOf(table->idName, {"id", "node", "vertex"}) &&
+                   table->rowAnnotations.empty();
+        };
+        if (table ? table->columns() > mostColumns || table->bands || isNumbered() : isDataInItsOwnRight(file))
+            return SheetMatch::NoSheet;
     } catch (const InputError&) { // NOLINT(bugprone-empty-catch): a sheet of nothing but text is no dataset.
     }
-    pipeline::Steps steps = graph.steps;
-    steps.insert(steps.begin(), {"vertex-sheet", {{"vertex-sheet", path.string()}}});
     try {
-        (void)pipeline::prepare(graph.loaded, steps, {.cancel = stop});
-        return steps;
+        (void)pipeline::prepare(graph.loaded, withVertexSheet({}, path), {.cancel = stop});
+        return SheetMatch::Joins;
     } catch (const InputError&) {
-        return std::nullopt;
+        return SheetMatch::NamesNone;
     }
+}
+
+pipeline::Steps withVertexSheet(pipeline::Steps steps, const fs::path& path)
+{
+    const auto isOther = [](const pipeline::StepUse& use) { return !isOneOf(use.name, {"vertex-sheet", "weights"}); };
+    steps.insert(std::ranges::find_if(steps, isOther), {"vertex-sheet", {{"vertex-sheet", path.string()}}});
+    return steps;
 }
 
 } // namespace spectau::ui

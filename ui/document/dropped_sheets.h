@@ -13,8 +13,17 @@ namespace spectau::ui {
 [[nodiscard]] std::vector<std::filesystem::path> tableAndItsSheet(std::vector<std::filesystem::path> files,
                                                                   const JobControl& control);
 
-/// The graph's steps with a file as its vertex table, if that has a row for most of its vertices and is no edge list.
-[[nodiscard]] std::optional<pipeline::Steps> withVertexSheet(const OpenData& graph, const std::filesystem::path& path,
-                                                             const std::stop_token& stop);
+enum class SheetMatch : std::uint8_t {
+    NoSheet, ///< It is data of its own: a graph, a clock, a table of many samples.
+    Joins,
+    NamesNone ///< It could be a table of vertices, but has none of this graph's.
+};
+
+/// Whether a file is a table of a graph's vertices.
+[[nodiscard]] SheetMatch matchToVertices(const OpenData& graph, const std::filesystem::path& path,
+                                         const std::stop_token& stop);
+
+/// A graph's steps with a file as a further vertex table, before any step that might use its columns.
+[[nodiscard]] pipeline::Steps withVertexSheet(pipeline::Steps steps, const std::filesystem::path& path);
 
 } // namespace spectau::ui

@@ -33,6 +33,7 @@ OpenData made(pipeline::Loaded loaded, pipeline::Steps steps, Prepare prepare, c
     throwIfStopped(stop);
     data.nouns = Nouns::of(dataset, data.loaded.format, data.steps);
     data.presentation = presentData(dataset, data.nouns, stop);
+    data.questions = pipeline::questionsOn(data.loaded, dataset);
     data.proposal = pipeline::proposalFor(*data.loaded.data, data.loaded.format, {}, data.loaded.source.path);
     return data;
 }

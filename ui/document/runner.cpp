@@ -85,7 +85,7 @@ bool Runner::isQuick(DatasetId id) const
     if (!node || !node->data || node->data->prepared.failure)
         return false;
     const pipeline::Recipe recipe = recipeOf(*node);
-    if (!mayRunLive(recipe))
+    if (!mayRunLive(recipe) || node->awaitsAnswer(recipe.analysis, recipe.parameters))
         return false;
     if (const ResultId last = lastLike(*node); last != ResultId::None) {
         const Result& result = node->results.at(last).record().result;

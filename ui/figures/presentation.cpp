@@ -116,7 +116,7 @@ Presentation withGraph(Presentation presentation, const Vertices& vertices, cons
     std::vector<Figure>& figures = presentation.figures;
     std::erase_if(figures, [](const Figure& figure) { return figure.panels[0].network.has_value(); });
     const std::string algorithm = own ? results[0].record->recipe.parameters.at("algorithm") : "";
-    const bool isFirst = isDrawnAtOnce(all);
+    const bool isFirst = isDrawnAtOnce(all) && algorithm != "statistics";
     figures.insert(isFirst ? figures.begin() : figures.end(), drawingOf(all, algorithm));
     if (own && results[0].record->result.has("frontiers"))
         figures.insert(isFirst ? figures.begin() : figures.end(),
@@ -155,6 +155,33 @@ std::optional<Figure> firstLookAt(const Dataset& data)
     Figure figure = firstLookAt(*tensor);
     prepareToDraw(figure);
     return figure;
+}
+
+FigureOverrides withControlsSet(FigureOverrides overrides, const Figure& figure, const Settings& values)
+{
+    const std::vector<Parameter> controls = figure.view ? figure.view->controls : std::vector<Parameter>();
+    for (const auto& [name, value] : values) {
+        // A control may have the result's own name after its own.
+        auto control = std::ranges::find(controls, name, &Parameter::name);
+        if (control == controls.end())
+            control = std::ranges::find_if(
+                controls, [start = name + "-"](const Parameter& each) { return each.name.starts_with(start); });
+        if (control == controls.end()) {
+            std::vector<std::string> names(controls.size());
+            std::ranges::transform(controls, names.begin(), &Parameter::name);
+            throw UsageError("--style cannot set {}; the plot has {}", inQuotes(name),
+                             names.empty() ? "no controls" : listed(names, 30));
+        }
+        // A choice such as "by degree" or "sign weight" goes by its last word too.
+        const auto choice = std::ranges::find_if(control->choices, [wanted = toLower(value)](const Choice& each) {
+            return toLower(each.name.substr(each.name.find(' ') + 1)) == wanted;
+        });
+        Parameter named = *control;
+        named.name = "style " + name;
+        overrides[figure.view->settingsKey][control->name] =
+            named.checked(choice == control->choices.end() ? value : choice->name);
+    }
+    return overrides;
 }
 
 Figure titled(Figure figure, const std::string& subject)

@@ -74,6 +74,9 @@ struct Presentation {
 [[nodiscard]] Presentation styled(Presentation presentation, const std::string& subject,
                                   const FigureOverrides& overrides, bool waits = true);
 
+/// The overrides, with some controls of a figure set as --style types them. Throws UsageError.
+[[nodiscard]] FigureOverrides withControlsSet(FigureOverrides overrides, const Figure& figure, const Settings& values);
+
 /// The figure that shows the input in a report. That of a graph is not its drawing, which the result has.
 [[nodiscard]] Figure inputFigureOf(Presentation data, const std::string& subject, const FigureOverrides& overrides);
 

@@ -5,6 +5,7 @@
 
 #include <QAbstractItemView>
 #include <QDoubleSpinBox>
+#include <QFormLayout>
 #include <QHBoxLayout>
 #include <QLineEdit>
 #include <QMenu>
@@ -46,7 +47,8 @@ private:
 
 } // namespace
 
-ViewBar::ViewBar(const std::vector<Parameter>& controls, const Settings& values, QWidget* parent)
+ViewBar::ViewBar(const std::vector<Parameter>& controls, const Settings& values, std::size_t styleControls,
+                 QWidget* parent)
     : QWidget(parent), m_row(new QHBoxLayout(this)), m_overflow(new QFrame(this, Qt::Popup)), m_more(linkButton("More"))
 {
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -59,15 +61,18 @@ ViewBar::ViewBar(const std::vector<Parameter>& controls, const Settings& values,
         showUnder(*m_overflow, *m_more);
     });
     bool hasAnySlider = false;
+    QFormLayout* form = styleControls > 0 ? addStyleForm() : nullptr;
     for (const Parameter& parameter : controls) {
         Control& control = m_controls.emplace_back(Control{parameter, new QWidget});
+        control.isOfStyle = m_controls.size() + styleControls > controls.size();
         auto* own = new QHBoxLayout(control.holder);
         own->setContentsMargins({});
         own->setSpacing(4);
         const bool hasSlider =
             parameter.type == Parameter::Type::Integer && (parameter.isAdvanced || controls.size() == 1);
         if (parameter.type != Parameter::Type::OneOf) {
-            own->addWidget(plainLabel(qText(parameter.label), "muted"));
+            if (!control.isOfStyle)
+                own->addWidget(plainLabel(qText(parameter.label), "muted"));
             if (parameter.type == Parameter::Type::Text)
                 addText(control);
             else
@@ -82,22 +87,45 @@ ViewBar::ViewBar(const std::vector<Parameter>& controls, const Settings& values,
             list->view()->setMinimumWidth(list->view()->sizeHintForColumn(0) + scaled(30));
             connect(list, &QComboBox::activated, this,
                     [=, this] { report(parameter, list->currentData().toString()); });
-            control.write = [list](const QString& value) {
+            control.write = [list, isInRow = !control.isOfStyle](const QString& value) {
                 list->setCurrentIndex(list->findData(value));
-                list->setFixedWidth(
-                    std::min(scaled(220), list->fontMetrics().horizontalAdvance(list->currentText()) + scaled(33)));
+                if (isInRow)
+                    list->setFixedWidth(
+                        std::min(scaled(220), list->fontMetrics().horizontalAdvance(list->currentText()) + scaled(33)));
             };
         }
         QWidget* editor = own->itemAt(own->count() - 1)->widget();
         editor->setObjectName(qText("view-" + parameter.name));
         editor->setAccessibleName(qText(parameter.label));
-        m_row->addWidget(control.holder, hasSlider ? 1 : 0);
-        hasAnySlider |= hasSlider;
+        if (control.isOfStyle)
+            form->addRow(plainLabel(qText(parameter.label), "muted"), control.holder);
+        else
+            m_row->addWidget(control.holder, hasSlider ? 1 : 0);
+        hasAnySlider |= hasSlider && !control.isOfStyle;
     }
     m_row->addWidget(m_more);
+    if (m_style)
+        m_row->addWidget(m_style);
     if (!hasAnySlider)
         m_row->addStretch();
     setValues(values);
+}
+
+QFormLayout* ViewBar::addStyleForm()
+{
+    m_style = linkButton("Style");
+    m_style->setToolTip("Sizes, shapes, labels, edges, and the layout's gravity, spread and rotation");
+    auto* popup = new QFrame(this, Qt::Popup);
+    popup->setProperty("role", "popup");
+    popup->setMinimumWidth(scaled(300));
+    // At the side, where it hides least of what it changes.
+    connect(m_style, &QToolButton::clicked, this, [=, this] {
+        popup->adjustSize();
+        showUnder(*popup, m_last ? *m_last : *m_style);
+    });
+    auto* form = new QFormLayout(popup);
+    form->setVerticalSpacing(3);
+    return form;
 }
 
 void ViewBar::addNumber(Control& control, bool hasSlider)
@@ -187,10 +215,11 @@ void ViewBar::resizeEvent(QResizeEvent* /*event*/)
 
 void ViewBar::fit()
 {
-    const int room = width() - 20 - (m_last ? m_last->minimumWidth() + 8 : 0);
+    const int room =
+        width() - 20 - (m_last ? m_last->minimumWidth() + 8 : 0) - (m_style ? m_style->sizeHint().width() + 8 : 0);
     const auto widthOf = [](const Control& control) {
         control.holder->layout()->invalidate();
-        return control.isOffered ? control.holder->sizeHint().width() + 8 : 0;
+        return control.isOffered && !control.isOfStyle ? control.holder->sizeHint().width() + 8 : 0;
     };
     int needed = 0;
     for (const Control& control : m_controls)
@@ -200,6 +229,8 @@ void ViewBar::fit()
 
     int left = overflows ? room - m_more->sizeHint().width() : needed;
     for (int place = 0; const Control& control : m_controls) {
+        if (control.isOfStyle)
+            break;
         left -= widthOf(control);
         if (left >= 0 && control.holder->parentWidget() != this)
             m_row->insertWidget(place, control.holder);

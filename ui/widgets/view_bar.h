@@ -5,6 +5,7 @@
 #include <QWidget>
 
 class QBoxLayout;
+class QFormLayout;
 class QToolButton;
 
 namespace spectau::ui {
@@ -16,8 +17,9 @@ class ViewBar : public QWidget {
     Q_OBJECT
 
 public:
-    /// `values` has one for each control.
-    ViewBar(const std::vector<Parameter>& controls, const Settings& values, QWidget* parent = nullptr);
+    /// `values` has one for each control. The last `styleControls` stand in a popup, under the button Style.
+    ViewBar(const std::vector<Parameter>& controls, const Settings& values, std::size_t styleControls = 0,
+            QWidget* parent = nullptr);
 
     void setValues(const Settings& values);
     /// Whether a slider is being dragged.
@@ -37,8 +39,11 @@ private:
         QWidget* holder;
         std::function<void(const QString&)> write = {};
         bool isOffered = true;
+        bool isOfStyle = false;
     };
 
+    /// Adds its button, and returns the form in its popup.
+    [[nodiscard]] QFormLayout* addStyleForm();
     void addNumber(Control& control, bool hasSlider);
     void addText(Control& control);
     void report(const Parameter& parameter, const QString& value);
@@ -50,6 +55,7 @@ private:
     QBoxLayout* m_row;
     QWidget* m_overflow;
     QToolButton* m_more;
+    QToolButton* m_style = nullptr;
     QWidget* m_last = nullptr;
 };
 

@@ -231,6 +231,8 @@ pipeline::Loaded loadedFrom(const Matrix& matrix, const Names& names, const pipe
         Dataset given = datasetOf(matrix, names, input);
         if (auto* table = std::get_if<Table>(&given))
             std::ranges::move(recogniseSpectra(*table), std::back_inserter(input.assumptions));
+        if (auto* graph = std::get_if<Graph>(&given))
+            io::settleDirection(*graph, input);
         const auto data = std::make_shared<const Dataset>(std::move(given));
         if (!wanted.empty() && std::ranges::count(wanted, kindOf(*data)) == 0)
             throw InputError("by its axes it is {}, and this analysis takes {}", phraseFor(kindOf(*data)),
@@ -242,7 +244,8 @@ pipeline::Loaded loadedFrom(const Matrix& matrix, const Names& names, const pipe
                 .notices = input.notices,
                 .assumptions = input.assumptions,
                 .seconds = watch.seconds(),
-                .offers = input.offers};
+                .offers = input.offers,
+                .directionEvidence = input.directionEvidence};
     } catch (const InputError& error) {
         throw error.within(source.path.string());
     }

@@ -369,7 +369,11 @@ Graph networkOf(const Table& edges)
         ids.push_back(*nameOfRow[row] + (use > 1 ? fmt::format(" ({})", use) : ""));
         numbers.push_back(row);
     }
-    Edges links{.from = {}, .to = {}, .weights = edges.column("weight"), .attributes = {{"r", edges.column("r")}}};
+    Edges links{.from = {},
+                .to = {},
+                .weights = edges.column("weight"),
+                .attributes = {{"r", edges.column("r")}},
+                .weightKind = WeightKind::Strength};
     for (std::size_t e = 0; e < edges.rows(); ++e) {
         links.from.push_back(vertexOfRow[std::size_t(rows[0][e])]);
         links.to.push_back(vertexOfRow[std::size_t(rows[1][e])]);

@@ -27,6 +27,9 @@ struct Goal {
     std::optional<Kind> kind = {}; ///< If it is only for one of the analysis's kinds.
 };
 
+/// What a file may leave open: see pipeline/questions.h.
+enum class Matter : std::uint8_t { Direction, Weights };
+
 /// All that the front ends know of an analysis.
 struct Analysis {
     std::string name; ///< The command.
@@ -58,6 +61,8 @@ struct Analysis {
     bool (*needsIsolation)(const Settings&) = nullptr;
     /// What the conditions of its parameters may ask besides the settings themselves.
     Settings (*traitsOf)(const Settings&) = [](const Settings&) { return Settings(); };
+    /// Whether its result would mislead if that were guessed wrongly.
+    bool (*dependsOn)(const Settings&, Matter) = [](const Settings&, Matter) { return false; };
     std::optional<Feed> feed = {};
     Settings arrayOptions = {}; ///< Reading options that it implies for an array, which has no header to choose by.
     /// A parameter that chooses among the clocks that were read. If only it names any, all of a file's are read.

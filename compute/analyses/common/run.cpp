@@ -33,7 +33,7 @@ void Run::passOver(std::string_view setting, const Phrase& reason) const
 
 void Run::expect(double seconds, const Phrase& advice) const
 {
-    if (seconds > 600 && m_control.onLongJob)
+    if (seconds > 90 && m_control.onLongJob)
         m_control.onLongJob({.cause = fmt::format("This will take roughly {}.", roughly(seconds)), .remedy = advice});
 }
 

@@ -17,7 +17,7 @@ struct JobControl {
     std::stop_token cancel = {};      ///< Ends the job with Cancelled.
     std::stop_token stopAndKeep = {}; ///< Ends the job at its next checkpoint, with the result so far.
     std::function<void(const Progress&)> onProgress = {};
-    /// Is told, before the work starts, that it will take many minutes or more.
+    /// Is told, before the work starts, that it will take minutes or more.
     std::function<void(const Message&)> onLongJob = {};
     /// Whether the user has agreed to run this program text. Without it, none runs.
     std::function<bool(const std::string& text)> allowsProgram = {};
@@ -45,7 +45,7 @@ public:
     /// job control asks for that.
     void passOver(std::string_view setting, const Phrase& reason) const;
 
-    /// Tells the job control if the job is expected to take over ten minutes. `advice` says what would be quicker.
+    /// Tells the job control if the job is expected to take minutes. `advice` says what would be quicker.
     void expect(double seconds, const Phrase& advice) const;
 
     /// Throws InputError.

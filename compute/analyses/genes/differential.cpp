@@ -306,9 +306,7 @@ Result compareGroups(const Dataset& data, const DifferentialParameters& paramete
 
 void writeDifferentialMethods(Methods& methods, const Settings& settings, const Summary& summary)
 {
-    const auto textOf = [&](std::string_view key) {
-        return std::ranges::find(summary, key, &SummaryField::key)->shown();
-    };
+    const auto textOf = [&](std::string_view key) { return spectau::textOf(summary, key); };
     if (textOf("values") == "counts") {
         const std::string tmm =
             methods.cite("Robinson MD, Oshlack A (2010). A scaling normalization method for differential "

@@ -13,6 +13,10 @@ struct Parameters {
         Betweenness,
         Closeness,
         Eigenvector,
+        Hits,
+        EdgeBetweenness,
+        Statistics,
+        Diffusion,
         Bfs,
         Sssp,
         Components,
@@ -24,6 +28,8 @@ struct Parameters {
         Program
     };
 
+    enum class Arrangement : std::uint8_t { Forces, Circle, Layers };
+
     Algorithm algorithm = Algorithm::PageRank;
     std::string program = {};
     std::string programText = {};
@@ -32,7 +38,14 @@ struct Parameters {
     double damping = 0.85;
     double resolution = 1;
     std::optional<std::int64_t> samples = {};
+    std::string column = {};
+    double restart = 0.5;
+    bool invertsWeights = false;
+    Arrangement arrangement = Arrangement::Forces;
     bool isLinLog = false;
+    double gravity = 1;
+    double scale = 1;
+    double rotation = 0;
     std::optional<std::int64_t> recordedSteps = {};
     Iteration iteration{.limit = Iteration::unlimited, .tolerance = 1e-8};
 

@@ -66,7 +66,7 @@ void Engine::launchAll(std::string_view kernel, std::size_t work, const More&...
 }
 
 Engine::Engine(const Graph& graph, const VertexProgram& program, const std::map<std::string, double>& values,
-               device::DeviceGroup& devices, const Tuning& tuning)
+               device::DeviceGroup& devices, const Tuning& tuning, const Columns& columns)
     : m_graph(graph), m_program(program), m_tuning(tuning),
       m_blocks(devices.cut(graph.vertexCount(),
                            [&](std::size_t v) { return double(graph.in().offsets[v]) + 4.0 * double(v); })),
@@ -76,7 +76,7 @@ Engine::Engine(const Graph& graph, const VertexProgram& program, const std::map<
 {
     build();
     const bool restricts = cutToFit(devices);
-    loadParameters(values);
+    loadNumbers(values, columns);
     m_cursor = firstCursor();
     m_arcs = graph.in().neighbours.size() * (m_cursor.bothWays != 0 ? 2 : 1);
     chooseShortcuts(devices);
@@ -84,7 +84,7 @@ Engine::Engine(const Graph& graph, const VertexProgram& program, const std::map<
     start();
 }
 
-void Engine::loadParameters(const std::map<std::string, double>& values)
+void Engine::loadNumbers(const std::map<std::string, double>& values, const Columns& columns)
 {
     std::vector<double> numbers(totalLength);
     for (const VertexProgram::Parameter& parameter : m_program.parameters)
@@ -92,6 +92,11 @@ void Engine::loadParameters(const std::map<std::string, double>& values)
     for (std::size_t i = 0; i < m_program.parameters.size() && !m_usesDoubles; ++i)
         if (double& value = numbers[totalLength + i]; m_program.parameters[i].name == "tolerance" && value > 0)
             value = std::max(value, leastToleranceOfFloats);
+    for (const std::vector<double>& column : std::span(columns).first(m_program.columns.size()))
+        numbers.insert(numbers.end(), column.begin(), column.end());
+    for (std::size_t e = 0; e < m_graph.edgeCount() && !m_program.edgeColumns.empty(); ++e)
+        for (const std::vector<double>& column : std::span(columns).subspan(m_program.columns.size()))
+            numbers.push_back(column[e]);
     m_numbers = m_blocks.allocate<double>(numbers.size());
     m_blocks.broadcast<double>(m_numbers, numbers);
 }
@@ -425,13 +430,13 @@ std::vector<std::uint32_t> Engine::frontier()
     return listed;
 }
 
-std::vector<double> Engine::values()
+std::vector<double> Engine::values(std::size_t output)
 {
     settle();
     const Block& block = m_blocks.front();
     return block.session.computed<double>(m_cursor.n, [&](const device::Buffer<double>& out) {
-        m_programs[block].launch("gasReadValues", block.session.over(m_cursor.n), m_cursor.n, m_mirrors[block].states,
-                                 out);
+        m_programs[block].launch("gasReadValues", block.session.over(m_cursor.n), m_cursor.n, std::uint32_t(output),
+                                 m_mirrors[block].states, out);
     });
 }
 

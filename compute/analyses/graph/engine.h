@@ -21,6 +21,8 @@ struct Tuning {
     std::uint32_t narrow = 16384;            ///< One group takes the steps whose frontier has no more arcs.
 };
 
+using Columns = std::vector<std::vector<double>>;
+
 struct StepRecord {
     std::uint32_t changed;
     Direction direction;
@@ -38,10 +40,11 @@ public:
 
     static constexpr std::size_t mostRecords = 100'000;
 
-    /// Runs the program's init. `values` has each of its parameters that has no default; a vertex is its row.
+    /// Runs the program's init. `values` has each of its parameters that has no default; a vertex is its row. `columns`
+    /// has the numbers of each that it reads, those of the vertices first.
     /// Throws InputError if the program does not compile, and Fault if that lies with a device.
     Engine(const Graph& graph, const VertexProgram& program, const std::map<std::string, double>& values,
-           device::DeviceGroup& devices, const Tuning& tuning = {});
+           device::DeviceGroup& devices, const Tuning& tuning = {}, const Columns& columns = {});
 
     /// Takes at least one step and at most `most`, in a moment's time. Returns false, with none taken, if the run has
     /// ended. A step of a program that is free to reorder counts only if it changes something.
@@ -59,9 +62,9 @@ public:
     /// Those of them that raised flags, in order.
     [[nodiscard]] std::vector<std::uint32_t> frontier();
 
-    /// The program's value() of every vertex.
-    [[nodiscard]] std::vector<double> values();
-    /// The same, after which only the records are left: it frees its memory first, for the values to reuse.
+    /// The program's value() of every vertex; or one of its outputs, which count from 1.
+    [[nodiscard]] std::vector<double> values(std::size_t output = 0);
+    /// Its value(), after which only the records are left: it frees its memory first, for the values to reuse.
     [[nodiscard]] std::vector<double> lastValues();
     /// After the last step's scatter. Each edge has two: the arc from its first vertex, and the arc back.
     [[nodiscard]] std::vector<double> edgeStates();
@@ -122,7 +125,7 @@ private:
     void launchAll(std::string_view kernel, std::size_t work, const More&... more) const;
 
     void build();
-    void loadParameters(const std::map<std::string, double>& values);
+    void loadNumbers(const std::map<std::string, double>& values, const Columns& columns);
     /// Whether signals wait in buckets by their priority.
     [[nodiscard]] bool hasBuckets() const;
     [[nodiscard]] Cursor firstCursor() const;

@@ -61,9 +61,14 @@ TableBuilder Job::vertices(const std::string& heading, Values values) const
     return builder;
 }
 
+std::string Job::topOf(const Values& values) const
+{
+    return graph.ids()[std::size_t(std::ranges::max_element(values) - values.begin())];
+}
+
 Result Job::ranked(const std::string& heading, Values values) const
 {
-    const std::string top = graph.ids()[std::size_t(std::ranges::max_element(values) - values.begin())];
+    const std::string top = topOf(values);
     return {{{"top", "Top vertex", top}}, {vertices(heading, std::move(values)).build()}};
 }
 
@@ -80,14 +85,13 @@ Result Job::classified(const Classes& classes, const std::string& noun, const st
                  .build()}};
 }
 
-Result Job::finished(Result result, Weighing weighing, std::optional<std::size_t> steps) const
+Result Job::finished(Result result, std::optional<std::size_t> steps) const
 {
     if (const Labels* labels = graph.annotation("label")) {
         result.tables[0].table.rowAnnotations.push_back({"label", *labels});
         result.tables[0].headings.emplace_back("Label");
     }
-    constexpr std::array meanings{"not used", "as lengths", "as strengths", "as the program reads them"};
-    result.summary.push_back({"weights", "Weights", graph.isWeighted() ? meanings[std::size_t(weighing)] : "none"});
+    result.summary.push_back({"weights", "Weights", useOfWeights});
     result.summary.push_back({"iterations", steps ? "Iterations" : "", std::int64_t(steps.value_or(1))});
     return result;
 }

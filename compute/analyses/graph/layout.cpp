@@ -146,7 +146,7 @@ void Layout::straighten()
         double tether = 0;
         for (const std::uint32_t v : own) {
             axis += (placeOf(v) - centre) * (placeOf(v) - centre);
-            gravity += level.masses[v] * std::abs(placeOf(v) - centre);
+            gravity += m_options.gravity * level.masses[v] * std::abs(placeOf(v) - centre);
             tether += m_tether * level.masses[v] * std::norm(placeOf(v) - centre);
         }
         // At rest the forces do no work on a uniform stretch, and that of the repulsion is the same at any size.
@@ -179,8 +179,13 @@ bool Layout::step()
         refine();
     const std::vector<double>& masses = m_levels.back().masses;
     std::vector<float> forces = m_forces->at(m_places);
-    for (std::size_t i = 0; i < forces.size(); ++i)
-        forces[i] -= float(m_tether * masses[i / 2]) * m_places[i];
+    for (std::size_t v = 0; v < masses.size(); ++v) {
+        // The kernel has pulled with a gravity of 1.
+        const double distance = std::sqrt(std::pow(m_places[2 * v], 2) + std::pow(m_places[2 * v + 1], 2));
+        const double pull = m_tether + (distance > 0 ? (m_options.gravity - 1) / distance : 0);
+        for (const std::size_t i : {2 * v, 2 * v + 1})
+            forces[i] -= float(pull * masses[v]) * m_places[i];
+    }
     const auto lengthOf = [&](std::size_t v, float sign) {
         const double x = forces[2 * v] + sign * m_lastForces[2 * v];
         const double y = forces[2 * v + 1] + sign * m_lastForces[2 * v + 1];

@@ -13,6 +13,7 @@ public:
     struct Options {
         bool isLinLog = false;
         bool usesWeights = true;
+        double gravity = 1; ///< The pull on a unit of mass.
         std::uint64_t seed = 1;
         std::size_t steps = 0; ///< The most on the graph itself; 0 leaves that to its size.
     };

@@ -15,6 +15,9 @@ void writeMethods(Methods& methods, const Settings& settings, const Summary& sum
     Settings words = settings;
     for (const SummaryField& field : summary)
         words[field.key] = field.shown();
+    if (algorithm.name == "layout" && isOneOf(words["arrangement"], {"circle", "layers"}))
+        return methods.add(words["arrangement"] == "circle" ? "The vertices were arranged on a circle"
+                                                            : "The vertices were arranged in layers");
     words["work"] = algorithm.work.empty() ? "" : methods.cite(algorithm.work);
     std::string sentence;
     const std::string_view text = algorithm.sentence;

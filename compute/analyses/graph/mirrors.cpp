@@ -15,7 +15,7 @@ SharedSpan<const double> outWeightSumsOf(const Graph& graph)
     const Adjacency& out = graph.out();
     std::vector<double> sums(graph.vertexCount());
     for (std::size_t v = 0; v < sums.size(); ++v)
-        sums[v] = std::reduce(out.weights.begin() + out.offsets[v], out.weights.begin() + out.offsets[v + 1]);
+        sums[v] = out.strength(v);
     return SharedSpan<const double>(std::move(sums));
 }
 
@@ -65,12 +65,14 @@ device::MemoryFootprint Engine::footprintOf(const device::DeviceSession& session
 {
     const std::size_t n = m_graph.vertexCount();
     const std::size_t lists = m_graph.isDirected() ? 2 : 1;
-    const std::size_t ofArc = 4 + (m_graph.isWeighted() ? 8 : 0) + (m_program.hasEdgeState ? 4 : 0);
-    const std::size_t ofVertex = 2 * m_sizes.vertex + m_sizes.gather + m_sizes.update + 8 * lists + 34;
-    const std::size_t ofEdgeStates = m_program.hasEdgeState ? 16 * m_graph.edgeCount() : 0;
+    const std::size_t ofArc = 4 + (m_graph.isWeighted() ? 8 : 0) + (m_program.readsEdges() ? 4 : 0);
+    const std::size_t ofVertex =
+        2 * m_sizes.vertex + m_sizes.gather + m_sizes.update + 8 * (lists + m_program.columns.size()) + 34;
+    const std::size_t ofEdges =
+        ((m_program.hasEdgeState ? 16 : 0) + 8 * m_program.edgeColumns.size()) * m_graph.edgeCount();
     const std::size_t ofLargeHubs =
         (16 + 8 * m_sizes.gather) * (2 * m_graph.in().neighbours.size() / m_tuning.largeHub + 1);
-    return {lists * arcsInList * ofArc + (n + 1) * ofVertex + ofEdgeStates + ofLargeHubs + 4 * mostSmallSteps +
+    return {lists * arcsInList * ofArc + (n + 1) * ofVertex + ofEdges + ofLargeHubs + 4 * mostSmallSteps +
                 8 * totalLength * session.parts(n, 1) + 1024,
             arcsInList * (m_graph.isWeighted() ? 8 : 4)};
 }
@@ -123,8 +125,8 @@ void Engine::makeMirrors(bool restricts)
 
     const bool sumsWeights = m_graph.isWeighted() && contains(m_program.text, "out_weight");
     const SharedSpan<const double> outWeightSums = sumsWeights ? outWeightSumsOf(m_graph) : SharedSpan<const double>();
-    const std::array slots{m_program.hasEdgeState ? slotsOf(m_graph, false) : SharedWords(),
-                           m_program.hasEdgeState ? slotsOf(m_graph, true) : SharedWords()};
+    const std::array slots{m_program.readsEdges() ? slotsOf(m_graph, false) : SharedWords(),
+                           m_program.readsEdges() ? slotsOf(m_graph, true) : SharedWords()};
     m_mirrors = m_blocks.make([&](const Block& block) {
         const device::DeviceSession& session = block.session;
         const auto share = [&](const Adjacency& all, const SharedWords& allSlots) {

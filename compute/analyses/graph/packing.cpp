@@ -63,13 +63,19 @@ Positions packed(Positions places, const Classes& components)
         box = {std::min(box.left, places.x[v]), std::max(box.right, places.x[v]), std::min(box.bottom, places.y[v]),
                std::max(box.top, places.y[v])};
     }
-    constexpr double gap = 9;
+    constexpr double usualGap = 9;
     double area = 0;
+    const auto linked = std::size_t(std::ranges::find(components.sizes, 1) - components.sizes.begin());
     for (std::size_t i = 0; i < boxes.size(); ++i) {
         const double side = std::max(boxes[i].width(), boxes[i].height());
         boxes[i].scale = side > 0 ? 16 * (std::sqrt(components.sizes[i]) - 1) / side : 0;
-        area += (boxes[i].width() + gap) * (boxes[i].height() + gap);
+        area += i < linked ? (boxes[i].width() + usualGap) * (boxes[i].height() + usualGap) : 0;
     }
+    // However many vertices are isolated, they take no more than a strip beside the others.
+    const auto isolated = double(boxes.size() - linked);
+    const double closeGap = linked > 0 ? std::min(usualGap, std::sqrt(area / 8 / isolated)) : usualGap;
+    area += isolated * closeGap * closeGap;
+    double gap = usualGap;
 
     const double height = std::max(boxes[0].height(), std::sqrt(area / 1.4) - gap);
     double columnLeft = 0;
@@ -78,6 +84,8 @@ Positions packed(Positions places, const Classes& components)
     double y = 0;
     double rowHeight = 0;
     for (Box& box : boxes) {
+        if (&box == boxes.data() + linked + 1)
+            gap = closeGap;
         if (x > 0 && x + box.width() > columnWidth)
             std::tie(x, y, rowHeight) = std::tuple(0, y + rowHeight + gap, 0);
         if (y > 0 && y + box.height() > height)
@@ -97,14 +105,18 @@ Positions packed(Positions places, const Classes& components)
     return places;
 }
 
-Positions separated(Positions places, std::span<const float> radii, std::span<const std::uint32_t> order)
+Positions separated(Positions places, std::span<const float> radii, std::span<const std::uint32_t> order,
+                    std::span<const Caption> captions)
 {
+    struct Disc {
+        double x, y, radius;
+    };
     constexpr double room = 1.08;
     constexpr double goldenAngle = 2.399963;
     const double side = 4 * std::ranges::min(radii);
     const double left = std::ranges::min(places.x);
     const double bottom = std::ranges::min(places.y);
-    std::unordered_map<std::int64_t, std::vector<std::uint32_t>> cells;
+    std::unordered_map<std::int64_t, std::vector<Disc>> cells;
     const auto anyCell = [&](double x, double y, double radius, const auto& test) {
         const auto cellOf = [&](double offset) { return std::int64_t(std::floor(offset / side)); };
         for (std::int64_t i = cellOf(x - left - radius); i <= cellOf(x - left + radius); ++i)
@@ -113,25 +125,37 @@ Positions separated(Positions places, std::span<const float> radii, std::span<co
                     return true;
         return false;
     };
-    for (const std::uint32_t v : order) {
-        const double radius = room * radii[v];
-        double x = places.x[v];
-        double y = places.y[v];
-        const auto covers = [&](std::uint32_t u) {
-            return std::pow(x - places.x[u], 2) + std::pow(y - places.y[u], 2) < std::pow(radius + room * radii[u], 2);
+    const auto isTaken = [&](const Disc& own) {
+        const auto covers = [&](const Disc& other) {
+            return std::pow(own.x - other.x, 2) + std::pow(own.y - other.y, 2) < std::pow(own.radius + other.radius, 2);
         };
-        const auto isTaken = [&](std::int64_t key) {
+        return anyCell(own.x, own.y, own.radius, [&](std::int64_t key) {
             const auto cell = cells.find(key);
             return cell != cells.end() && std::ranges::any_of(cell->second, covers);
-        };
-        // The spiral widens ever faster, so that it leaves any crowd within a few hundred tries.
-        for (int attempt = 1; anyCell(x, y, radius, isTaken); ++attempt) {
-            const double reach = 0.6 * radius * std::sqrt(attempt) * std::pow(1.008, attempt);
-            x = places.x[v] + reach * std::cos(goldenAngle * (attempt + v));
-            y = places.y[v] + reach * std::sin(goldenAngle * (attempt + v));
+        });
+    };
+    for (std::size_t rank = 0; rank < order.size(); ++rank) {
+        const std::uint32_t v = order[rank];
+        const double radius = room * radii[v];
+        std::vector<Disc> discs{{places.x[v], places.y[v], radius}};
+        if (rank < captions.size()) { // A row of discs covers it.
+            const auto [width, height] = captions[rank];
+            const double count = std::ceil(2 * width / height);
+            for (int i = 0; i < count; ++i)
+                discs.push_back({places.x[v] + width * ((i + 0.5) / count - 0.5), places.y[v] - radii[v] - height / 2,
+                                 0.58 * height});
         }
-        std::tie(places.x[v], places.y[v]) = std::pair(x, y);
-        anyCell(x, y, radius, [&](std::int64_t key) { return cells[key].push_back(v), false; });
+        // The spiral widens ever faster, so that it leaves any crowd within a few hundred tries.
+        for (int attempt = 1; std::ranges::any_of(discs, isTaken); ++attempt) {
+            const double reach = 0.6 * radius * std::sqrt(attempt) * std::pow(1.008, attempt);
+            const double across = places.x[v] + reach * std::cos(goldenAngle * (attempt + v)) - discs[0].x;
+            const double up = places.y[v] + reach * std::sin(goldenAngle * (attempt + v)) - discs[0].y;
+            for (Disc& disc : discs)
+                disc = {disc.x + across, disc.y + up, disc.radius};
+        }
+        std::tie(places.x[v], places.y[v]) = std::pair(discs[0].x, discs[0].y);
+        for (const Disc& disc : discs)
+            anyCell(disc.x, disc.y, disc.radius, [&](std::int64_t key) { return cells[key].push_back(disc), false; });
     }
     return places;
 }

@@ -199,6 +199,9 @@ Route routeBetween(const Graph& graph, std::uint32_t a, std::uint32_t b, bool by
     if (byWeight && graph.leastWeight() < 0)
         throw InputError("some weights are negative, so they cannot be lengths here")
             .withRemedy("take the path by hops");
+    const auto lengthOf = [&, inverts = graph.edges().weightKind == WeightKind::Strength](double weight) {
+        return !byWeight ? 1 : (inverts ? 1 / weight : weight);
+    };
     const auto search = [&](std::uint32_t from, std::uint32_t to, bool followsArcs) {
         std::vector lengths(graph.vertexCount(), HUGE_VAL);
         std::vector parents(lengths.size(), Labels::none);
@@ -207,7 +210,7 @@ Route routeBetween(const Graph& graph, std::uint32_t a, std::uint32_t b, bool by
         const auto relax = [&](std::uint32_t v, const Adjacency& arcs) {
             for (std::uint32_t arc = arcs.offsets[v]; arc < arcs.offsets[v + 1]; ++arc) {
                 const std::uint32_t u = arcs.neighbours[arc];
-                if (const double length = lengths[v] + (byWeight ? arcs.weight(arc) : 1); length < lengths[u]) {
+                if (const double length = lengths[v] + lengthOf(arcs.weight(arc)); length < lengths[u]) {
                     parents[u] = v;
                     queue.emplace(lengths[u] = length, u);
                 }

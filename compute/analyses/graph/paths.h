@@ -37,7 +37,8 @@ struct Route {
 };
 
 /// The shorter of the shortest paths from one vertex to the other and back. Only if there is neither is direction
-/// ignored. Throws InputError if weights are to be lengths and one is negative.
+/// ignored. The length of a strength is its inverse. Throws InputError if weights are to be lengths and one is
+/// negative.
 [[nodiscard]] Route routeBetween(const Graph& graph, std::uint32_t a, std::uint32_t b, bool byWeight);
 
 } // namespace spectau::graph

@@ -1,5 +1,6 @@
 // The algorithms that are vertex programs in resources/programs: the checks before each runs, and the tables after.
 
+#include "analyses/graph/columns.h"
 #include "analyses/graph/divergence.h"
 #include "analyses/graph/engine.h"
 #include "analyses/graph/job.h"
@@ -88,12 +89,13 @@ ResultTable edgeStateTable(const Graph& graph, const Values& states)
 struct Task {
     VertexProgram program;
     std::map<std::string, double> values;
-    Weighing weighing;
     std::function<Result(Values)> tabulate;
     std::size_t limit = Iteration::unlimited; ///< Where the user sets none.
     std::function<void(Engine&)> betweenSteps = {};
     bool mayDiverge = false;
     std::function<Result(Values)> tabulateFloats = {}; ///< Where that differs.
+    Columns columns = {};
+    std::function<Result(Values, Columns)> tabulateOutputs = {}; ///< In place of those, for a program with outputs.
 };
 
 Result execute(const Job& job, const Task& task)
@@ -103,7 +105,7 @@ Result execute(const Job& job, const Task& task)
     const auto recorded = std::size_t(job.parameters.recordedSteps.value_or(0));
     // Whoever counts or watches the steps means those of the model.
     Engine engine(job.graph, task.program, task.values, job.run.devices(),
-                  {.reorders = !isLimited && recorded == 0 && !task.betweenSteps});
+                  {.reorders = !isLimited && recorded == 0 && !task.betweenSteps}, task.columns);
     if (!engine.usesDoubles() && job.parameters.algorithm == Parameters::Algorithm::Program)
         job.run.warn("The device has no float64, so real was a float, with about 7 digits", "device",
                      "choose --device cpu for 16.");
@@ -118,11 +120,15 @@ Result execute(const Job& job, const Task& task)
     DivergenceWatch watch(job);
     const Run::Snapshot result = [&] {
         const Values edgeStates = task.program.hasEdgeState ? engine.edgeStates() : Values();
+        Columns outputs;
+        for (std::size_t output = 1; output <= task.program.outputs.size(); ++output)
+            outputs.push_back(engine.values(output));
         Values values = looksFurther ? engine.values() : engine.lastValues();
         if (task.mayDiverge)
             watch.look(values, engine.steps());
-        Result made =
-            (engine.usesDoubles() || !task.tabulateFloats ? task.tabulate : task.tabulateFloats)(std::move(values));
+        const auto& tabulate = engine.usesDoubles() || !task.tabulateFloats ? task.tabulate : task.tabulateFloats;
+        Result made = task.tabulateOutputs ? task.tabulateOutputs(std::move(values), std::move(outputs))
+                                           : tabulate(std::move(values));
         if (!engine.usesDoubles())
             made.summary.push_back({"real", "Precision", "float32"});
         if (!edgeStates.empty())
@@ -130,7 +136,7 @@ Result execute(const Job& job, const Task& task)
         addSteps(made, engine.records());
         if (!frontiers.vertices.empty())
             made.tables.push_back(frontiers.table(job.graph));
-        return job.finished(std::move(made), task.weighing, engine.steps());
+        return job.finished(std::move(made), engine.steps());
     };
     for (std::size_t nextLook = 0;;) {
         if (task.mayDiverge && engine.steps() >= nextLook) {
@@ -235,7 +241,7 @@ double valueFor(const Job& job, const VertexProgram::Parameter& parameter, const
 Result hops(const Job& job)
 {
     const std::uint32_t from = job.source();
-    return execute(job, {VertexProgram::builtIn("bfs"), {{"source", from}}, Weighing::Ignored, [&](Values values) {
+    return execute(job, {VertexProgram::builtIn("bfs"), {{"source", from}}, [&](Values values) {
                              std::vector<std::uint32_t> parents = parentsByHops(job.graph, values, from);
                              return pathResult(job, std::move(values), std::move(parents), from, "Hops");
                          }});
@@ -244,7 +250,7 @@ Result hops(const Job& job)
 Result distances(const Job& job)
 {
     const std::uint32_t from = job.source();
-    Task task{VertexProgram::builtIn("sssp"), {{"source", from}}, Weighing::Length, [&](Values values) {
+    Task task{VertexProgram::builtIn("sssp"), {{"source", from}}, [&](Values values) {
                   std::vector<std::uint32_t> parents = parentsByDistance(job.graph, values, from);
                   return pathResult(job, std::move(values), std::move(parents), from, "Distance");
               }};
@@ -267,50 +273,139 @@ Result pageRank(const Job& job)
                          {{"damping", parameters.damping},
                           {"tolerance", parameters.iteration.tolerance},
                           {"source", parameters.source.empty() ? -1.0 : double(job.source())}},
-                         Weighing::Strength,
                          [&](Values ranks) { return job.ranked("PageRank", std::move(ranks)); },
                          // The change shrinks by the damping in each step. Past this point only rounding is left.
                          10 + std::size_t(std::log(1e-17) / std::log(std::max(parameters.damping, 0.01)))});
 }
 
-Result eigenvector(const Job& job)
+namespace {
+
+Values scaledToOne(Values scores)
+{
+    const double largest = std::ranges::max(scores);
+    for (double& score : scores)
+        score = largest > 0 ? score / largest : 0;
+    return scores;
+}
+
+/// The column that a program's name for one stands for: the one that --param gives it, or else its namesake.
+/// The name `data` stands for the column that was joined last, unless one is called so.
+NamedColumn columnFor(const Job& job, const VertexProgram& program, const std::string& name, bool isOfEdges,
+                      Settings& given)
+{
+    const auto chosen = given.extract(name);
+    const bool isFeatured =
+        !isOfEdges && name == "data" && !job.graph.annotation(name) && !job.graph.featured().empty();
+    const std::string heading = chosen ? chosen.mapped() : (isFeatured ? job.graph.featured() : name);
+    try {
+        return isOfEdges ? edgeColumn(job.graph, heading) : vertexColumn(job.graph, heading);
+    } catch (const InputError& error) {
+        throw error.within(program.name);
+    }
+}
+
+/// The limit of the power iteration on a graph's in-arcs, with the largest 1.
+Result powerIteration(const Job& job, const std::function<Result(Values)>& tabulate)
 {
     // Most graphs need far fewer steps. One that does not would need very many, and is finished on the host.
     constexpr std::size_t mostSteps = 300;
-    job.refuseNegativeWeights("eigenvector centrality");
     const Graph& graph = job.graph;
-    if (const std::size_t count = strongComponents(graph).sizes.size(); count > 1)
-        job.run.warn(Phrase::format("The graph has {}, so whole parts of it may score 0. PageRank does not mind that.",
-                                    pluralise(count, graph.isDirected() ? "strong component" : "component")));
     // A shift far from the weights' own size would only slow the iteration.
     const Values& weights = graph.edges().weights;
     const double sum = std::reduce(weights.begin(), weights.end());
     const Iteration& iteration = job.parameters.iteration;
-    const auto tabulate = [&](Values scores) {
-        const double largest = std::ranges::max(scores);
-        for (double& score : scores)
-            score /= largest;
-        return job.ranked("Eigenvector centrality", std::move(scores));
-    };
+    Values reached;
     Result result =
         execute(job, {VertexProgram::builtIn("eigenvector"),
                       {{"shift", sum > 0 ? sum / double(weights.size()) : 1}, {"tolerance", iteration.tolerance}},
-                      Weighing::Strength,
-                      tabulate,
+                      [&](Values scores) { return tabulate(reached = scaledToOne(std::move(scores))); },
                       mostSteps});
     if (iteration.limit != Iteration::unlimited || numberOf(result.summary, "iterations") < mostSteps)
         return result;
-    PerronVector exact = perronVector(graph, result.table("vertices").column("value"), iteration.tolerance, job.run);
-    Result finished = job.finished(tabulate(std::move(exact.scores)), Weighing::Strength, mostSteps);
+    PerronVector exact = perronVector(graph, reached, iteration.tolerance, job.run);
+    Result finished = job.finished(tabulate(scaledToOne(std::move(exact.scores))), mostSteps);
     finished.summary.push_back({"finish", "Finished by", exact.method});
     finished.tables.insert(finished.tables.end(), result.tables.begin() + 1, result.tables.end());
     finished.stepSeconds = std::move(result.stepSeconds);
     return finished;
 }
 
+} // namespace
+
+Result eigenvector(const Job& job)
+{
+    job.refuseNegativeWeights("eigenvector centrality");
+    if (const std::size_t count = strongComponents(job.graph).sizes.size(); count > 1)
+        job.run.warn(Phrase::format("The graph has {}, so whole parts of it may score 0. PageRank does not mind that.",
+                                    pluralise(count, job.graph.isDirected() ? "strong component" : "component")));
+    return powerIteration(job, [&](Values scores) { return job.ranked("Eigenvector centrality", std::move(scores)); });
+}
+
+/// Both scores are the eigenvector of an undirected graph that has each vertex twice: as a hub, with its out-arcs, and
+/// as an authority, with its in-arcs.
+Result hubsAndAuthorities(const Job& job)
+{
+    job.refuseNegativeWeights("HITS");
+    const Adjacency& out = job.graph.out();
+    const auto n = std::uint32_t(job.graph.vertexCount());
+    Edges edges{out.tails(), {out.neighbours.begin(), out.neighbours.end()}, {out.weights.begin(), out.weights.end()}};
+    for (std::uint32_t& hub : edges.from)
+        hub += n;
+    const Job doubled{Graph(Labels::numbered(2 * std::size_t(n)), std::move(edges), false), job.parameters, job.run};
+    const Result both = powerIteration(doubled, [&](Values scores) { return doubled.ranked("", std::move(scores)); });
+    const Values scores = both.table("vertices").column("value");
+    // The iteration only shrinks the score of a vertex with no such arc.
+    const auto half = [&](std::size_t first) {
+        Values own(n);
+        for (std::size_t v = 0; v < n; ++v)
+            own[v] = doubled.graph.out().strength(first + v) > 0 ? scores[first + v] : 0;
+        return scaledToOne(std::move(own));
+    };
+    const Values authorities = half(0);
+    const Values hubs = half(n);
+    if (!job.graph.isDirected())
+        job.run.tell(done("The graph is undirected, so hubs and authorities are the same."));
+    return job.finished({{{"top", "Top authority", job.topOf(authorities)}, {"top_hub", "Top hub", job.topOf(hubs)}},
+                         {job.vertices("Authority", authorities).column("hub", "Hub score", hubs).build()}},
+                        std::size_t(numberOf(both.summary, "iterations")));
+}
+
+Result diffusion(const Job& job)
+{
+    job.refuseNegativeWeights("diffusion");
+    const Parameters& asked = job.parameters;
+    if (asked.column.empty() && job.graph.featured().empty())
+        throw InputError("there is no column to diffuse")
+            .withRemedy("join a table to the vertices with --vertex-sheet, or name a column with --diffuse");
+    NamedColumn column = vertexColumn(job.graph, asked.column.empty() ? job.graph.featured() : asked.column);
+    const std::string& name = column.heading;
+    const auto filled = std::ranges::count_if(column.values, [](double value) { return !std::isnan(value); });
+    if (const auto infinite = std::ranges::find_if(column.values, [](double value) { return std::isinf(value); });
+        infinite != column.values.end())
+        throw InputError("the column {} is infinite for {}, so it cannot be diffused", inQuotes(name),
+                         inQuotes(job.graph.ids()[std::size_t(infinite - column.values.begin())]));
+    if (filled == 0)
+        throw InputError("the column {} is empty for every vertex", inQuotes(name));
+    Task task{VertexProgram::builtIn("diffusion"),
+              {{"restart", asked.restart}, {"tolerance", asked.iteration.tolerance}},
+              {},
+              10 + std::size_t(std::log(1e-17) / std::log(std::max(1 - asked.restart, 0.01)))};
+    task.columns = {std::move(column.values)};
+    task.tabulateOutputs = [&](Values heat, Columns outputs) -> Result {
+        return {{{"column", "Column", name},
+                 {"with_value", "Vertices with a value", std::int64_t(filled)},
+                 {"top", "Hottest", job.topOf(heat)}},
+                {job.vertices("Diffused " + name, std::move(heat))
+                     .column("mean", "Smoothed " + name, std::move(outputs[0]))
+                     .column("initial", name + " at the start", std::move(outputs[1]))
+                     .build()}};
+    };
+    return execute(job, task);
+}
+
 Result components(const Job& job)
 {
-    return execute(job, {VertexProgram::builtIn("components"), {}, Weighing::Ignored, [&](Values keys) {
+    return execute(job, {VertexProgram::builtIn("components"), {}, [&](Values keys) {
                              const Classes classes = Classes::byKey(asWords(keys));
                              keys = Values(); // Its memory serves the table.
                              return job.classified(classes, "component", "components");
@@ -320,7 +415,7 @@ Result components(const Job& job)
 Result usersProgram(const Job& job)
 {
     const VertexProgram program = VertexProgram::of(job.parameters.program, job.parameters.programText);
-    Task task{program, {}, Weighing::ByProgram};
+    Task task{program, {}, {}};
     // A flood only copies values, and a program with priorities or settled vertices works towards a bound.
     task.mayDiverge = !program.isFlood && !program.uses.contains("priority") && !program.uses.contains("settled");
     Settings given = assignmentsIn(job.parameters.assignments);
@@ -332,10 +427,22 @@ Result usersProgram(const Job& job)
              parameter.type == "vertex" ? SummaryField::Value(job.graph.ids()[std::size_t(value)]) : value});
         given.erase(parameter.name);
     }
+    for (const auto* names : {&program.columns, &program.edgeColumns}) {
+        for (const std::string& name : *names) {
+            NamedColumn column = columnFor(job, program, name, names == &program.edgeColumns, given);
+            fields.push_back({"column_" + name, "Column " + name, column.heading});
+            task.columns.push_back(std::move(column.values));
+        }
+    }
     if (!given.empty())
         throw UsageError("{} has no parameter {}", program.name, inQuotes(given.begin()->first))
             .withRemedy("check --param");
-    task.tabulate = [&](Values values) { return Result{fields, {job.vertices("Value", std::move(values)).build()}}; };
+    task.tabulateOutputs = [&](Values values, Columns outputs) {
+        TableBuilder table = job.vertices("Value", std::move(values));
+        for (std::size_t i = 0; i < outputs.size(); ++i)
+            table.column(program.outputs[i], capitalised(program.outputs[i]), std::move(outputs[i]));
+        return Result{fields, {table.build()}};
+    };
     return execute(job, task);
 }
 

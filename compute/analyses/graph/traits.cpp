@@ -1,5 +1,6 @@
 #include "analyses/graph/traits.h"
 
+#include "analyses/graph/arrangements.h"
 #include "analyses/graph/job.h"
 #include "analyses/graph/layout.h"
 #include "base/error.h"
@@ -16,41 +17,42 @@ Result degrees(const Job& job)
         builder.column(column.name, column.heading, column.values);
     return job.finished(
         {{{"mean_degree", "Mean degree", 2 * double(job.graph.edgeCount()) / double(job.graph.vertexCount())}},
-         {builder.build()}},
-        Weighing::Strength);
+         {builder.build()}});
 }
 
 Result strongOnes(const Job& job)
 {
-    return job.finished(job.classified(strongComponents(job.graph), "component", "components"), Weighing::Ignored);
+    return job.finished(job.classified(strongComponents(job.graph), "component", "components"));
 }
 
-Result cores(const Job& job)
+ResultTable tableOfPlaces(const Job& job, Positions places)
 {
-    const std::vector<std::uint32_t> numbers = coreNumbers(job.graph);
-    return job.finished({{{"degeneracy", "Highest core", std::int64_t(std::ranges::max(numbers))}},
-                         {job.vertices("Core number", {numbers.begin(), numbers.end()}).build()}},
-                        Weighing::Ignored);
+    places = transformed(std::move(places), job.parameters.scale, job.parameters.rotation);
+    return TableBuilder("vertices", "Vertices")
+        .ids("id", "Vertex", job.graph.ids())
+        .column("x", "x", std::move(places.x))
+        .column("y", "y", std::move(places.y))
+        .build();
 }
 
 Result positions(const Job& job)
 {
-    const Iteration& iteration = job.parameters.iteration;
+    const Parameters& asked = job.parameters;
+    const auto resultOf = [&](Positions places, std::optional<std::size_t> steps) {
+        return job.finished({{}, {tableOfPlaces(job, std::move(places))}}, steps);
+    };
+    if (asked.arrangement == Parameters::Arrangement::Circle)
+        return resultOf(onCircle(job.graph), {});
+    if (asked.arrangement == Parameters::Arrangement::Layers)
+        return resultOf(inLayers(job.graph), {});
+    const Iteration& iteration = asked.iteration;
     Layout layout(job.graph,
-                  {.isLinLog = job.parameters.isLinLog,
+                  {.isLinLog = asked.isLinLog,
+                   .gravity = asked.gravity,
                    .seed = std::uint64_t(iteration.seed),
                    .steps = iteration.limit == Iteration::unlimited ? 0 : std::size_t(iteration.limit)},
                   job.run.devices());
-    const Run::Snapshot result = [&] {
-        Positions places = layout.positions();
-        Result made;
-        made.tables.push_back(TableBuilder("vertices", "Vertices")
-                                  .ids("id", "Vertex", job.graph.ids())
-                                  .column("x", "x", std::move(places.x))
-                                  .column("y", "y", std::move(places.y))
-                                  .build());
-        return job.finished(std::move(made), Weighing::Strength, layout.steps());
-    };
+    const Run::Snapshot result = [&] { return resultOf(layout.positions(), layout.steps()); };
     while (layout.step())
         job.run.checkpoint({layout.fraction(), fmt::format("step {}", layout.steps()), {}, true}, result);
     return result();
@@ -65,7 +67,7 @@ constexpr auto allAlgorithms = std::to_array<AlgorithmTraits>({
      .run = louvain,
      .value = Value::Class,
      .bounds = Bounds::UpToCount,
-     .usesWeights = true,
+     .weighing = Weighing::Strength,
      .sentence =
          "Communities were found in the undirected graph by the Louvain method with the Leiden refinement {work}, at a "
          "resolution of {resolution} and with the seed {seed}; their modularity is {modularity}",
@@ -86,7 +88,8 @@ constexpr auto allAlgorithms = std::to_array<AlgorithmTraits>({
      .run = pageRank,
      .value = Value::Centrality,
      .bounds = Bounds::SumOfOne,
-     .usesWeights = true,
+     .weighing = Weighing::Strength,
+     .followsArcs = true,
      .hasLongTail = true,
      .isVertexProgram = true,
      .sentence = "PageRank {work} was computed with a damping of {damping}",
@@ -98,14 +101,15 @@ constexpr auto allAlgorithms = std::to_array<AlgorithmTraits>({
      .run = degrees,
      .value = Value::Degree,
      .bounds = Bounds::None,
-     .usesWeights = true,
+     .weighing = Weighing::AsTheyAre,
      .hasLongTail = true,
      .sentence = "Degrees were counted with loops and repeated edges"},
     {.name = "betweenness",
      .label = "Betweenness",
      .run = betweenness,
      .value = Value::Centrality,
-     .usesWeights = true,
+     .weighing = Weighing::LengthIfSaid,
+     .followsArcs = true,
      .hasLongTail = true,
      .isQuadratic = true,
      .sentence =
@@ -116,7 +120,8 @@ constexpr auto allAlgorithms = std::to_array<AlgorithmTraits>({
      .label = "Closeness",
      .run = closeness,
      .value = Value::Centrality,
-     .usesWeights = true,
+     .weighing = Weighing::LengthIfSaid,
+     .followsArcs = true,
      .isQuadratic = true,
      .sentence = "Closeness was computed as the inverse of the mean distance to the vertices that each reaches"},
     {.name = "eigenvector",
@@ -124,23 +129,70 @@ constexpr auto allAlgorithms = std::to_array<AlgorithmTraits>({
      .run = eigenvector,
      .value = Value::Centrality,
      .bounds = Bounds::UpToOne,
-     .usesWeights = true,
+     .weighing = Weighing::Strength,
+     .followsArcs = true,
      .isVertexProgram = true,
      .sentence = "Eigenvector centrality {work} was computed over incoming edges, and scaled to a maximum of 1",
      .work =
          "Bonacich P (1987). Power and centrality: a family of measures. American Journal of Sociology 92, 1170–1182."},
+    {.name = "hits",
+     .label = "Hubs and authorities (HITS)",
+     .run = hubsAndAuthorities,
+     .value = Value::Centrality,
+     .bounds = Bounds::UpToOne,
+     .weighing = Weighing::Strength,
+     .followsArcs = true,
+     .sentence = "Hub and authority scores {work} were computed, and each scaled to a maximum of 1",
+     .work =
+         "Kleinberg JM (1999). Authoritative sources in a hyperlinked environment. Journal of the ACM 46, 604–632."},
+    {.name = "edge-betweenness",
+     .label = "Edge betweenness",
+     .run = edgeBetweenness,
+     .value = Value::Centrality,
+     .weighing = Weighing::LengthIfSaid,
+     .followsArcs = true,
+     .hasLongTail = true,
+     .isQuadratic = true,
+     .sentence = "The betweenness of edges {work} was computed in the simple graph from {sources} source vertices, and "
+                 "not normalised",
+     .work = "Girvan M, Newman MEJ (2002). Community structure in social and biological networks. Proceedings of the "
+             "National Academy of Sciences 99, 7821–7826."},
+    {.name = "statistics",
+     .label = "Statistics and all centralities",
+     .run = statistics,
+     .value = Value::Several,
+     .weighing = Weighing::AsTheyAre,
+     .followsArcs = true,
+     .isQuadratic = true,
+     .sentence = "Path lengths were counted in hops from {sources} vertices, over the pairs that reach each other. The "
+                 "degree assortativity {work}, the clustering and the centralities were computed",
+     .work = "Newman MEJ (2002). Assortative mixing in networks. Physical Review Letters 89, 208701."},
+    {.name = "diffusion",
+     .label = "Diffusion",
+     .run = diffusion,
+     .value = Value::Measure,
+     .bounds = Bounds::None,
+     .weighing = Weighing::Strength,
+     .followsArcs = true,
+     .isVertexProgram = true,
+     .sentence = "The values of {column} were diffused over the network by a random walk {work} that restarts with a "
+                 "probability of {restart}",
+     .work = "Cowen L, Ideker T, Raphael BJ, Sharan R (2017). Network propagation: a universal amplifier of genetic "
+             "associations. Nature Reviews Genetics 18, 551–562."},
     {.name = "bfs",
      .label = "Hops (BFS)",
      .run = hops,
      .value = Value::Hops,
      .bounds = Bounds::UpToCount,
+     .followsArcs = true,
      .isVertexProgram = true,
      .sentence = "Hops from the vertex {source} were counted by breadth-first search"},
     {.name = "sssp",
      .label = "Shortest paths",
      .run = distances,
      .value = Value::Distance,
-     .usesWeights = true,
+     .weighing = Weighing::Length,
+     .followsArcs = true,
      .isVertexProgram = true,
      .sentence = "Shortest paths from the vertex {source} were found by relaxation {work}",
      .work = "Bellman R (1958). On a routing problem. Quarterly of Applied Mathematics 16, 87–90."},
@@ -156,6 +208,7 @@ constexpr auto allAlgorithms = std::to_array<AlgorithmTraits>({
      .run = strongOnes,
      .value = Value::Class,
      .bounds = Bounds::UpToCount,
+     .followsArcs = true,
      .headingSuffix = ", strong",
      .sentence = "Strongly connected components were found by depth-first search {work}",
      .work = "Tarjan R (1972). Depth-first search and linear graph algorithms. SIAM Journal on Computing 1, 146–160."},
@@ -179,11 +232,11 @@ constexpr auto allAlgorithms = std::to_array<AlgorithmTraits>({
      .sentence = "Local clustering coefficients {work} were computed in the simple undirected graph",
      .work = "Watts DJ, Strogatz SH (1998). Collective dynamics of 'small-world' networks. Nature 393, 440–442."},
     {.name = "layout",
-     .label = "Layout (ForceAtlas2)",
+     .label = "Layout",
      .run = positions,
      .value = Value::Position,
      .bounds = Bounds::None,
-     .usesWeights = true,
+     .weighing = Weighing::Strength,
      .isQuadratic = true,
      .sentence = "The graph was laid out by ForceAtlas2 {work} from a multilevel start, with the seed {seed}",
      .work = "Jacomy M, Venturini T, Heymann S, Bastian M (2014). ForceAtlas2, a continuous graph layout algorithm for "
@@ -194,7 +247,8 @@ constexpr auto allAlgorithms = std::to_array<AlgorithmTraits>({
      .run = usersProgram,
      .value = Value::Measure,
      .bounds = Bounds::None,
-     .usesWeights = true,
+     .weighing = Weighing::AsTheyAre,
+     .followsArcs = true,
      .isVertexProgram = true,
      .headingSuffix = " of the program",
      .sentence = "A value for each vertex was computed by {program}"},

@@ -9,10 +9,19 @@ namespace spectau::graph {
 
 struct Job;
 
+/// What an algorithm makes of a weight.
+enum class Weighing : std::uint8_t {
+    Ignored,
+    Strength,
+    Length,
+    LengthIfSaid, ///< It counts hops, unless the file or the user says that the weights are lengths.
+    AsTheyAre
+};
+
 /// All that forms, checks, figures and reports need to know of one graph algorithm.
 struct AlgorithmTraits {
     /// What it gives each vertex.
-    enum class Value : std::uint8_t { Class, Centrality, Degree, Hops, Distance, Position, Measure };
+    enum class Value : std::uint8_t { Class, Centrality, Degree, Hops, Distance, Position, Measure, Several };
     /// What any right values keep to, if no weight is negative. A vertex that is not reached does not count.
     enum class Bounds : std::uint8_t { NotNegative, UpToOne, UpToCount, SumOfOne, None };
 
@@ -21,7 +30,8 @@ struct AlgorithmTraits {
     Result (*run)(const Job&);
     Value value;
     Bounds bounds = Bounds::NotNegative;
-    bool usesWeights = false;
+    Weighing weighing = Weighing::Ignored;
+    bool followsArcs = false;            ///< Its values depend on the direction of the edges.
     bool hasLongTail = false;            ///< Its distribution is drawn on logarithmic axes.
     bool isQuadratic = false;            ///< Its time grows about as vertices × edges.
     bool isVertexProgram = false;        ///< The engine runs it, and can record its steps.

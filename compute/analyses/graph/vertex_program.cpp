@@ -32,10 +32,31 @@ bool usesName(std::string_view code, std::string_view name)
     return false;
 }
 
+/// Adds names to a list. Returns what is wrong with them, if anything.
+std::string declareNames(std::vector<std::string>& names, std::span<const std::string_view> words,
+                         std::initializer_list<std::string_view> reserved)
+{
+    if (words.size() < 2 || !std::ranges::all_of(words, isIdentifier))
+        return fmt::format("{} takes names of letters, digits and _. Write _ for any other character of a heading",
+                           words[0]);
+    for (const std::string_view name : words.subspan(1)) {
+        if (std::ranges::count(reserved, name) + std::ranges::count(names, name) > 0)
+            return fmt::format("there is a {} already", name);
+        names.emplace_back(name);
+    }
+    return {};
+}
+
 /// Returns what is wrong with the words after `#pragma spectau`, if anything.
 std::string declare(VertexProgram& program, std::span<const std::string_view> words)
 {
     const std::string first = words.empty() ? "" : std::string(words[0]);
+    if (first == "column")
+        return declareNames(program.columns, words, {});
+    if (first == "edgecolumn")
+        return declareNames(program.edgeColumns, words, {"weight", "state"});
+    if (first == "output")
+        return declareNames(program.outputs, words, {"id", "value", "label"});
     if (first == "gather") {
         if (words.size() != 2 || !isOneOf(words[1], {"in", "out", "both"}))
             return "gather takes in, out or both";
@@ -64,7 +85,8 @@ std::string declare(VertexProgram& program, std::span<const std::string_view> wo
     } else if (words.size() == 1 && first == "linear") {
         program.isLinear = true;
     } else {
-        return "there are gather, reduce, param, monotone, flood, linear, edgestate and uses";
+        return "there are gather, reduce, param, column, edgecolumn, output, monotone, flood, linear, edgestate and "
+               "uses";
     }
     return {};
 }
@@ -96,6 +118,21 @@ std::size_t definitionOf(std::string_view code, std::string_view function)
     return code.npos;
 }
 
+/// A compiler would take such a call for that of a function which comes later.
+void refuseUndeclaredColumns(const VertexProgram& program, std::string_view code)
+{
+    constexpr std::string_view prefix = "column_";
+    for (std::size_t at = code.find(prefix); at != code.npos; at = code.find(prefix, at + 1)) {
+        const std::size_t end = std::min(code.find_first_not_of(nameCharacters, at), code.size());
+        const std::string_view call = code.substr(at, end - at);
+        if (at > 0 && nameCharacters.find(code[at - 1]) == code.npos && trimmed(code.substr(end)).starts_with('(') &&
+            std::ranges::count(program.columns, call.substr(prefix.size())) == 0 &&
+            definitionOf(code, call) == code.npos && !contains(code, fmt::format("define {}", call)))
+            throw InputError("{}, line {}: {} needs the line '#pragma spectau column {}'", program.name,
+                             1 + std::ranges::count(code.substr(0, at), '\n'), call, call.substr(prefix.size()));
+    }
+}
+
 } // namespace
 
 VertexProgram VertexProgram::parse(std::string name, std::string text)
@@ -117,11 +154,14 @@ VertexProgram VertexProgram::parse(std::string name, std::string text)
         throw InputError("{}: it needs a line such as '#pragma spectau reduce sum'", program.name);
     if (program.isLinear && (program.reduce != "sum" || program.hasEdgeState))
         throw InputError("{}: a linear program must have 'reduce sum', and no edge state", program.name);
+    if ((program.isLinear || program.isFlood) && !program.edgeColumns.empty())
+        throw InputError("{}: a program that reads columns of the edges cannot be linear or a flood", program.name);
     // One that the engine never calls would give a wrong answer without a word.
     for (const char* function : {"scatter", "settled", "priority", "total", "done"})
         if (const std::size_t at = definitionOf(code, function); at != code.npos && !program.uses.contains(function))
             throw InputError("{0}, line {1}: {2} would never be called; add '#pragma spectau uses {2}'", program.name,
                              lineAt(code.data() + at), function);
+    refuseUndeclaredColumns(program, code);
     program.canStay = usesName(code, "STAY");
     for (const char* type : {"double", "double2", "double3", "double4", "double8", "double16"})
         program.namesDoubles |= usesName(code, type);
@@ -142,8 +182,13 @@ VertexProgram VertexProgram::builtIn(const std::string& name)
 
 std::vector<Choice> VertexProgram::builtIns()
 {
-    return {{"widest-path", "Widest path"},         {"bfs", "Hops (BFS)"},    {"sssp", "Shortest paths"},
-            {"components", "Components"},           {"pagerank", "PageRank"}, {"eigenvector", "Eigenvector centrality"},
+    return {{"widest-path", "Widest path"},
+            {"bfs", "Hops (BFS)"},
+            {"sssp", "Shortest paths"},
+            {"components", "Components"},
+            {"pagerank", "PageRank"},
+            {"eigenvector", "Eigenvector centrality"},
+            {"diffusion", "Diffusion of a column"},
             {"cascade", "Cascade, with edge state"}};
 }
 
@@ -171,12 +216,29 @@ device::Source VertexProgram::source(bool usesDoubles) const
         loads += fmt::format("(gasTarget).{} = {}OfFloat64(gasValues[{}]); ", parameters[i].name,
                              parameters[i].type == "real" ? "term" : "whole", i);
     }
+    // The columns follow the parameters.
+    std::string readers;
+    for (std::size_t i = 0; i < columns.size(); ++i)
+        readers += fmt::format("#define column_{}(c, id) termOfFloat64((c)->gasColumns[{}ul * (c)->n + (id)])\n",
+                               columns[i], i);
+    std::string edgeFields;
+    std::string edgeLoads;
+    for (std::size_t i = 0; i < edgeColumns.size(); ++i) {
+        edgeFields += fmt::format("real {}; ", edgeColumns[i]);
+        edgeLoads += fmt::format("(gasTarget).{} = termOfFloat64(gasValues[{}]); ", edgeColumns[i], i);
+    }
+    std::string outputFields;
+    for (std::size_t i = 0; i < outputs.size(); ++i)
+        outputFields += fmt::format("gasWhich == {} ? (real)(gasState).{} : ", i + 1, outputs[i]);
     device::Source source{{"graph/contract.cl", "graph/queue_*.cl", "graph/vertices.cl", "graph/steps_*.cl",
                            "graph/engine.cl", "graph/flood.cl", "graph/relax.cl"},
                           {{"GAS_GATHER_OUT", gather == "out"},
                            {"GAS_GATHER_BOTH", gather == "both"},
                            {"GAS_REDUCE_" + toUpper(reduce), 1},
                            {"GAS_EDGE_STATE", hasEdgeState},
+                           {"GAS_PARAMETERS", parameters.size()},
+                           {"GAS_COLUMNS", columns.size()},
+                           {"GAS_EDGE_COLUMNS", edgeColumns.size()},
                            {"GAS_LINEAR", isLinear},
                            {"GAS_MAY_PUSH", isFreeToReorder()},
                            {"GAS_FLOOD", isFlood && isFreeToReorder()}}};
@@ -184,8 +246,10 @@ device::Source VertexProgram::source(bool usesDoubles) const
         source.constants["GAS_USES_" + toUpper(function)] = 1;
     source.inserted =
         fmt::format("#define GAS_PARAMETER_FIELDS {}\n#define GAS_LOAD_PARAMETERS(gasTarget, gasValues) {}\n"
-                    "GAS_DECLARE_CONTEXT\n#line 1 \"{}\"\n{}\n",
-                    fields, loads, compiledName, text);
+                    "#define GAS_EDGE_FIELDS {}\n#define GAS_LOAD_EDGE(gasTarget, gasValues) {}\n"
+                    "#define GAS_OUTPUT(gasState, gasWhich) ({} value(&(gasState)))\n"
+                    "{}GAS_DECLARE_TYPES\n#line 1 \"{}\"\n{}\n",
+                    fields, loads, edgeFields, edgeLoads, outputFields, readers, compiledName, text);
     source.usesDoubles = usesDoubles;
     return source;
 }
@@ -227,6 +291,9 @@ std::string VertexProgram::explained(std::string_view log) const
         return fmt::format("{}, line {}: a brace is not closed", name, 1 + std::ranges::count(trimmed(code), '\n'));
     if (!needed.empty())
         return fmt::format("{}: it must define {}", name, listed(needed, 10));
+    for (const std::string& output : outputs)
+        if (contains(log, fmt::format("'{}'", output)) || !usesName(code.substr(code.find('{')), output))
+            return fmt::format("{}: its output {} must be a number in its Vertex", name, inQuotes(output));
     std::vector<std::string_view> lines = split(log, "\n");
     std::erase_if(lines, [](std::string_view line) { return !contains(line, "error"); });
     const std::string_view first = lines.empty() ? log : lines[0];

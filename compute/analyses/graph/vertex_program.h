@@ -31,6 +31,9 @@ struct VertexProgram {
     bool isBuiltIn = false;
     std::set<std::string> uses = {};
     std::vector<Parameter> parameters = {};
+    std::vector<std::string> columns = {};     ///< Of the vertices, which it reads.
+    std::vector<std::string> edgeColumns = {}; ///< The same of the edges.
+    std::vector<std::string> outputs = {};     ///< Fields of its Vertex, which become columns after `value`.
 
     /// Throws InputError, with the line, for a pragma that is not understood.
     [[nodiscard]] static VertexProgram parse(std::string name, std::string text);
@@ -41,6 +44,9 @@ struct VertexProgram {
     [[nodiscard]] static std::vector<Choice> builtIns();
     /// That text under the name of that file; with no text, the built-in program of that name. Throws UsageError.
     [[nodiscard]] static VertexProgram of(const std::string& file, const std::string& text);
+
+    /// Whether each arc must know its edge.
+    [[nodiscard]] bool readsEdges() const { return hasEdgeState || !edgeColumns.empty(); }
 
     /// Whether it is all one which vertices gather, so long as those that stand to gain do. A scatter of its own may
     /// forbid that, so a program with one is run just as it is written.

@@ -151,8 +151,8 @@ void writeClassifyMethods(Methods& methods, const Settings& settings, const Summ
                             numberOf(summary, "classes"), grouped(std::uint64_t(numberOf(summary, "learnt_from"))),
                             way));
     methods.add(fmt::format("Cross-validation ({}) gave an accuracy of {:.1f}%, and a kappa of {:.3f}",
-                            std::ranges::find(summary, "validation", &SummaryField::key)->shown(),
-                            100 * numberOf(summary, "accuracy"), numberOf(summary, "kappa")));
+                            spectau::textOf(summary, "validation"), 100 * numberOf(summary, "accuracy"),
+                            numberOf(summary, "kappa")));
 }
 
 } // namespace

@@ -332,9 +332,7 @@ Result fitPls(const Dataset& data, const PlsParameters& parameters, Run& run)
 
 void writePlsMethods(Methods& methods, const Settings& settings, const Summary& summary)
 {
-    const auto textOf = [&](std::string_view key) {
-        return std::ranges::find(summary, key, &SummaryField::key)->shown();
-    };
+    const auto textOf = [&](std::string_view key) { return spectau::textOf(summary, key); };
     const bool hasClasses = std::ranges::count(summary, "accuracy", &SummaryField::key) > 0;
     methods.add(fmt::format("{} of {} was fitted to {} samples by NIPALS {}, with the variables centred{}",
                             hasClasses ? "A partial least squares discriminant analysis (PLS-DA)"

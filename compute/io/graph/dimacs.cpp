@@ -89,6 +89,7 @@ private:
         m_graph.addEdge(vertexOf(words[1]), vertexOf(words[2]), m_hasArcs);
         if (words.size() == 4)
             m_graph.setWeight(words[3], m_text);
+        m_graph.setWeightKind(m_hasArcs ? WeightKind::Length : WeightKind::Unstated);
     }
 
     Input& m_input;
@@ -115,8 +116,7 @@ Reader dimacsReader()
             .kinds = {Kind::Graph},
             .match = matchDimacs,
             .read = [](Input& input) -> Dataset { return DimacsReader(input).read(); },
-            .endings = {".gr"},
-            .weightsAreLengths = true};
+            .endings = {".gr"}};
 }
 
 } // namespace spectau::io

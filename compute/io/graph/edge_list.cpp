@@ -4,6 +4,7 @@
 
 #include "base/large_arrays.h"
 #include "base/text.h"
+#include "data/direction.h"
 #include "io/formats.h"
 #include "io/graph/edge_roles.h"
 #include "io/graph/graph_builder.h"
@@ -66,6 +67,7 @@ struct Chunk {
     PooledVector<std::string_view> names;
     PooledVector<double> weights;
     std::vector<std::vector<double>> attributes;
+    std::vector<std::string_view> types; ///< Of each edge, one for each of the columns of types.
     std::vector<bool> undirected;
     PooledVector<std::uint64_t> loneNumbers; ///< Vertices that a row names with no partner.
     PooledVector<std::string_view> loneNames;
@@ -74,40 +76,6 @@ struct Chunk {
     std::string_view disguised; ///< An id such as 2.0.
     bool needsNames = false;
 };
-
-/// Whether each edge has one of the same weight that leads back. Sums of hashes tell it in one pass.
-bool isMirrored(const Edges& edges)
-{
-    const auto hashOf = [&](std::uint64_t from, std::uint64_t to, std::size_t edge) {
-        std::uint64_t hash = (from << 32 | to) * 0x9E3779B97F4A7C15 +
-                             (edges.weights.empty() ? 0 : std::bit_cast<std::uint64_t>(edges.weights[edge]));
-        hash = (hash ^ hash >> 31) * 0xBF58476D1CE4E5B9;
-        return hash ^ hash >> 29;
-    };
-    std::atomic<std::uint64_t> balance = 0;
-    Pieces(edges.from.size(), 4).forEach([&](std::size_t, Range range) {
-        std::uint64_t sum = 0;
-        for (std::size_t e = range.begin; e < range.end; ++e)
-            sum += hashOf(edges.from[e], edges.to[e], e) - hashOf(edges.to[e], edges.from[e], e);
-        balance += sum;
-    });
-    return balance == 0 && edges.from != edges.to;
-}
-
-void dropMirrors(Edges& edges)
-{
-    std::vector<bool> isKept;
-    for (std::size_t e = 0; e < edges.from.size(); ++e)
-        isKept.push_back(edges.from[e] <= edges.to[e]);
-    const auto thin = [&](auto& values) {
-        std::erase_if(values, [&](const auto& value) { return !isKept[std::size_t(&value - values.data())]; });
-    };
-    thin(edges.from);
-    thin(edges.to);
-    thin(edges.weights);
-    for (auto& [name, values] : edges.attributes)
-        thin(values);
-}
 
 class EdgeReader {
 public:
@@ -139,7 +107,7 @@ public:
         handleMirroredEdges();
 
         Graph graph(std::move(ids), std::move(m_edges), m_directed);
-        if (!m_directed && m_layout.isDirected)
+        if (!m_directed && m_layout.isDirected && !m_input.options().pairsOnce)
             noticeMutualEdges(graph);
         return graph;
     }
@@ -330,6 +298,8 @@ private:
         auto values = chunk.attributes.begin();
         for (const auto& [name, column] : m_layout.attributes)
             (values++)->push_back(m_grid.dialect.cell(fields[column]).value);
+        for (const auto& [name, column] : m_layout.types)
+            chunk.types.push_back(fields[column]);
         if (m_layout.direction)
             chunk.undirected.push_back(isOneOf(fields[*m_layout.direction], {"undirected", "mutual"}));
     }
@@ -401,6 +371,25 @@ private:
                                         [&](std::uint64_t id) -> std::uint32_t& { return slots[id]; }));
     }
 
+    void collectTypes()
+    {
+        for (std::size_t place = 0; const auto& [name, column] : m_layout.types) {
+            EdgeTypes types;
+            bool areFew = true;
+            for (const Chunk& chunk : m_chunks)
+                for (std::size_t i = place; i < chunk.types.size() && areFew; i += m_layout.types.size())
+                    areFew = types.add(chunk.types[i]);
+            ++place;
+            for (std::string& type : types.names)
+                type = textOf(type);
+            if (areFew)
+                m_edges.types[name] = std::move(types);
+            else
+                m_input.assumptions.push_back(done(Phrase::format(
+                    "The column {} is not used, since it has over {} values.", inQuotes(name), EdgeTypes::most)));
+        }
+    }
+
     void collectValues()
     {
         const auto append = [](auto& all, const auto& part) { all.insert(all.end(), part.begin(), part.end()); };
@@ -414,6 +403,9 @@ private:
             for (const auto& [name, column] : m_layout.attributes)
                 append(m_edges.attributes[name], *values++);
         }
+        collectTypes();
+        if (m_layout.weight && m_layout.hasHeader && *m_layout.weight < m_grid.columns.size())
+            m_edges.weightKind = weightKindOf(m_grid.columns[*m_layout.weight].name);
         const auto count = std::size_t(std::ranges::count(undirected, true));
         m_layout.isDirected &= count < m_edges.from.size();
         m_directed = m_input.options().isDirected(m_layout.isDirected);
@@ -459,15 +451,9 @@ private:
     /// An undirected network is often written with each edge in both directions.
     void handleMirroredEdges()
     {
-        const bool isKnownUndirected = m_grid.layout && m_grid.layout->isUndirected && !m_directed;
-        const bool isAssumedDirected =
-            m_directed && !m_layout.statesDirection && !m_layout.direction && !m_input.options().directed;
-        if ((!isKnownUndirected && !isAssumedDirected) || !isMirrored(m_edges))
+        if (!m_grid.layout || !m_grid.layout->isUndirected || m_directed || !isMirrored(m_edges))
             return;
-        if (isAssumedDirected)
-            return m_input.notice("Every edge is listed in both directions, and counts twice.", "undirected",
-                                  "For the undirected network, give --undirected and --simplify.");
-        dropMirrors(m_edges);
+        m_edges = withPairsOnce(m_edges);
         m_input.assumptions.emplace_back("Every edge is listed in both directions, and counts once.");
     }
 
@@ -483,7 +469,7 @@ private:
         if (repeats > 0)
             m_input.notice(
                 Phrase::format("{} the same two vertices as another, as when a pair is listed both ways. Each "
-                               "counts; --simplify merges them.",
+                               "counts; --pairs-once or --simplify merges them.",
                                pluralise(repeats, "edge joins", "edges join")),
                 "simplify");
     }

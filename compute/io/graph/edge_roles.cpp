@@ -116,6 +116,14 @@ void findEnds(const Grid& grid, EdgeRoles& edges)
     }
 }
 
+bool holdsTypes(const Grid& grid, std::size_t column)
+{
+    const std::size_t values = namesInColumn(grid, column).size();
+    return grid.columns[column].holdsText() &&
+           (grid.columns[column].heading.says(Meaning::Relation, Meaning::Direction) ||
+            (values <= 12 && 2 * values <= grid.firstRows.size()));
+}
+
 void takeHeadedColumns(const Grid& grid, EdgeRoles& edges)
 {
     edges.width = std::max<std::size_t>(grid.columns.size(), 2);
@@ -131,6 +139,8 @@ void takeHeadedColumns(const Grid& grid, EdgeRoles& edges)
             edges.direction = j;
         else if (column.holdsNumbers() && !isOneOf(column.name, {"", "id"}))
             edges.attributes[column.name] = j;
+        else if (holdsTypes(grid, j))
+            edges.types[column.name] = j;
     }
 }
 
@@ -174,6 +184,8 @@ void takeBareColumns(const Grid& grid, EdgeRoles& edges)
         (std::ranges::all_of(numbers, isUnixTime) ? edges.time : edges.weight) = edges.to + 1;
     if (edges.time)
         edges.attributes["time"] = *edges.time;
+    if (edges.to == edges.from + 2)
+        edges.types["relation"] = edges.from + 1;
 }
 
 void obeyEdgeOptions(const Grid& grid, const ReadOptions& options, EdgeRoles& edges)
@@ -206,11 +218,13 @@ void obeyEdgeOptions(const Grid& grid, const ReadOptions& options, EdgeRoles& ed
         edges.weight.reset();
     if (edges.time == edges.weight)
         edges.time.reset();
-    std::erase_if(edges.attributes, [&](const auto& each) {
+    const auto isTaken = [&](const auto& each) {
         const std::size_t j = each.second;
         return j == edges.from || j == edges.to || j == edges.weight ||
                (j < grid.columns.size() && grid.columns[j].stated == Role::LeftOut);
-    });
+    };
+    std::erase_if(edges.attributes, isTaken);
+    std::erase_if(edges.types, isTaken);
 }
 
 /// Whether the ends could name vertices: no times, no measurements, and both numbers or both names.
@@ -292,6 +306,8 @@ EdgeRoles EdgeRoles::of(const Grid& grid, const Input& input)
         edges.form = Form::Lists;
     else if (!edges.hasHeader && !edges.areEndsKnown && !options.shape && !isMarked)
         edges.form = formOfBareRows(grid, input);
+    if (edges.form != Form::Columns)
+        edges.types.clear();
 
     if (edges.areEndsKnown || isMarked || options.shape == ReadOptions::Shape::Lists)
         edges.match = Match::Certain;
@@ -311,6 +327,8 @@ void EdgeRoles::report(const Grid& grid, Input& input) const
     if (form == Form::Columns) {
         for (const auto& [name, column] : attributes)
             roles[column] = column == time ? Role::Time : Role::Annotation;
+        for (const auto& [name, column] : types)
+            roles[column] = Role::Annotation;
         if (weight)
             roles[*weight] = Role::Weight;
         if (direction)

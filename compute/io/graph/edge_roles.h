@@ -27,6 +27,7 @@ struct EdgeRoles {
     std::optional<std::size_t> time;               ///< A third column with no heading that holds Unix times.
     std::optional<std::size_t> direction;          ///< The column that says Directed or Undirected.
     std::map<std::string, std::size_t> attributes; ///< Other numeric columns.
+    std::map<std::string, std::size_t> types;      ///< Columns of text that have few values.
     bool isDirected = true;
     bool statesDirection = false;
     std::optional<std::size_t> declaredEdges;

@@ -1,11 +1,17 @@
 #include "io/graph/graph_builder.h"
 
 #include "base/text.h"
+#include "data/direction.h"
 #include "io/limits.h"
 
 #include <algorithm>
 
 namespace spectau::io {
+namespace {
+
+constexpr std::size_t mostColumnsOfTypes = 16;
+
+} // namespace
 
 std::uint32_t GraphBuilder::vertex(const std::string& id)
 {
@@ -71,6 +77,13 @@ void GraphBuilder::setEdgeAttribute(const std::string& name, std::string_view te
         m_edges.attributes[name].resize(edgeCount(), missingValue);
         m_edges.attributes[name].back() = cell.value;
         checkAttributes();
+    } else if (!trimmed(text).empty() && !m_freeTexts.contains(name) && !isOneOf(name, {"id", "key", "name"})) {
+        EdgeTypes& types = m_edges.types[name];
+        types.of.resize(edgeCount() - 1);
+        if (!types.add(trimmed(text)) || m_edges.types.size() > mostColumnsOfTypes) {
+            m_edges.types.erase(name);
+            m_freeTexts.insert(name);
+        }
     }
 }
 
@@ -83,6 +96,10 @@ Graph GraphBuilder::build(const Input& input)
         m_edges.weights.resize(edgeCount(), 1);
     for (auto& [name, values] : m_edges.attributes)
         values.resize(edgeCount(), missingValue);
+    for (auto& [name, types] : m_edges.types)
+        types.of.resize(edgeCount());
+    // Among numbers, a word such as NA is a missing value.
+    std::erase_if(m_edges.types, [&](const auto& each) { return m_edges.attributes.contains(each.first); });
     const bool hasArcs = std::ranges::count(m_isDirected, true) > 0;
     const bool isDirected = input.options().isDirected(hasArcs);
     for (std::size_t e = 0; e < m_isDirected.size() && hasArcs && isDirected; ++e)
@@ -121,10 +138,29 @@ std::size_t declaredVertices(std::string_view word, const TextFile& file)
 
 void assumeDirected(Input& input)
 {
-    if (!input.options().directed && !input.options().undirected)
-        input.assumptions.push_back(assumed("The file states no direction, so the edges are taken as directed.",
-                                            "undirected", "If they are not, set --undirected.")
-                                        .inBrief("Directed", "true"));
+    const ReadOptions& options = input.options();
+    input.isDirectionAssumed = !options.directed && !options.undirected && !options.pairsOnce;
+}
+
+void settleDirection(Graph& graph, Input& input)
+{
+    if (input.options().pairsOnce) {
+        const std::size_t listed = graph.edgeCount();
+        graph = graph.withEdges(withPairsOnce(graph.edges()));
+        input.assumptions.push_back(done(Phrase::format(
+            "{} listed both ways, and merged.", pluralise(listed - graph.edgeCount(), "edge is", "edges are"))));
+    }
+    if (!input.isDirectionAssumed || !graph.isDirected())
+        return;
+    const DirectionEvidence evidence = input.directionEvidence.emplace(directionEvidenceOf(graph));
+    input.assumptions.push_back(
+        assumed(Phrase::format("The file states no direction, so the edges are taken as directed. {}",
+                               sentenceOn(evidence)),
+                "undirected", "If they are not directed, set --undirected.")
+            .inBrief("Directed", "true"));
+    if (evidence == DirectionEvidence::Mirrored)
+        input.notice("Every edge is listed in both directions, and counts twice.", "pairs-once",
+                     "For the undirected network, give --pairs-once.");
 }
 
 void assumeUnitWeights(std::size_t count, Input& input)

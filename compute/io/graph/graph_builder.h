@@ -3,6 +3,7 @@
 #include "io/reader.h"
 #include "io/text/fields.h"
 
+#include <set>
 #include <unordered_map>
 
 namespace spectau::io {
@@ -26,8 +27,10 @@ public:
     void setWeight(double weight);
     /// The same for text of a file. Throws InputError with its line.
     void setWeight(std::string_view word, const TextFile& file);
-    /// Of the last edge. Text that is no number is passed over.
+    /// Of the last edge. Text that is no number is its type, unless the edges have too many.
     void setEdgeAttribute(const std::string& name, std::string_view text);
+
+    void setWeightKind(WeightKind kind) { m_edges.weightKind = kind; }
 
     /// How many edges have got no weight, though others have one.
     [[nodiscard]] std::size_t missingWeights() const { return m_weighted == 0 ? 0 : edgeCount() - m_weighted; }
@@ -47,6 +50,7 @@ private:
     std::unordered_map<std::string, std::uint32_t> m_rows;
     std::vector<std::pair<std::string, std::vector<std::string>>> m_attributes;
     Edges m_edges;
+    std::set<std::string> m_freeTexts; ///< Attributes of the edges that have too many values to be types.
     std::vector<bool> m_isDirected;
 };
 
@@ -59,6 +63,10 @@ private:
 
 /// For a file that states no direction.
 void assumeDirected(Input& input);
+
+/// To be called on any graph that has been read. It applies --pairs-once, and where the direction was assumed it says
+/// what the edges tell of that.
+void settleDirection(Graph& graph, Input& input);
 
 /// For a file in which so many edges lack the weight that the others have.
 void assumeUnitWeights(std::size_t count, Input& input);

@@ -48,6 +48,9 @@ Attributes ofEdges(const Edges& edges, bool withWeights)
         add("weight", edges.weights);
     for (const auto& [name, values] : edges.attributes)
         add(name, values);
+    for (const auto& [name, types] : edges.types)
+        all.push_back(
+            {xmlEscaped(name), [own = &types](std::size_t e) { return xmlEscaped(own->names[own->of[e]]); }, false});
     return all;
 }
 
@@ -168,6 +171,8 @@ std::string edgeListOf(const Graph& graph)
         table.rowAnnotations.push_back({"Weight", Labels::ofValues(edges.weights)});
     for (const auto& [name, values] : edges.attributes)
         table.rowAnnotations.push_back({name, Labels::ofValues(values)});
+    for (const auto& [name, types] : edges.types)
+        table.rowAnnotations.push_back({isOneOf(name, {"type"}) ? "relation" : name, types.labels()});
     return csvOf(table);
 }
 

@@ -53,6 +53,7 @@ Dataset readSif(Input& input)
         for (std::size_t i = 2; i < words.size(); ++i) {
             const bool isDirected = input.options().directed || !hasNoDirection(words[1]);
             graph.addEdge(from, graph.vertex(std::string(words[i])), isDirected);
+            graph.setEdgeAttribute("relation", words[1]);
             undirected += isDirected ? 0 : 1;
         }
     }

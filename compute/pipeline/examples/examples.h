@@ -30,6 +30,7 @@ std::filesystem::path write(const Example& example, const std::filesystem::path&
 [[nodiscard]] std::vector<File> farmland(const std::string& file);
 [[nodiscard]] std::vector<File> heatShock(const std::string& file);
 [[nodiscard]] std::vector<File> proteinNetwork(const std::string& file);
+[[nodiscard]] std::vector<File> dolphins(const std::string& file);
 [[nodiscard]] std::vector<File> rubidiumClock(const std::string& file);
 [[nodiscard]] std::vector<File> boundaryClock(const std::string& file);
 [[nodiscard]] std::vector<File> inertialUnit(const std::string& file);

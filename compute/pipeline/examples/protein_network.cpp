@@ -23,12 +23,13 @@ std::vector<File> proteinNetwork(const std::string& file)
     };
 
     std::vector<std::vector<std::size_t>> ends(modules); // A protein appears once for each partner that it has.
+    std::vector<std::size_t> homes(proteins, modules);
     for (std::size_t founder = 0; founder < modules; ++founder) {
         bind(founder, (founder + 1) % modules);
         ends[founder].push_back(founder);
     }
     for (std::size_t protein = modules; protein < connected; ++protein) {
-        const std::size_t home = random.below(1 + random.below(2 * modules)) % modules;
+        const std::size_t home = homes[protein] = random.below(1 + random.below(2 * modules)) % modules;
         std::set<std::size_t> partners;
         for (std::size_t tries = 1 + random.below(4); tries > 0; --tries) {
             const std::vector<std::size_t>& pool = ends[random.uniform() < 0.92 ? home : random.below(modules)];
@@ -45,7 +46,14 @@ std::vector<File> proteinNetwork(const std::string& file)
             bind(protein, first + random.below(protein - first));
         first = end;
     }
-    return {{file, csv}};
+    // An experiment that measures most of the proteins, noisily. One module goes up, and another down.
+    std::string changes = "protein,log2fc\n";
+    for (std::size_t protein = 0; protein < proteins; ++protein) {
+        const double change = (homes[protein] == 1 ? 1.2 : 0) - (homes[protein] == 3 ? 1.2 : 0) + 0.8 * random.normal();
+        if (random.uniform() < 0.7)
+            changes += fmt::format("SYP{:04},{:.3f}\n", protein + 1, change);
+    }
+    return {{file, csv}, {"synthetic-protein-changes.csv", changes}};
 }
 
 } // namespace spectau::examples

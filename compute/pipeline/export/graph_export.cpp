@@ -22,7 +22,8 @@ std::vector<Annotation> annotationsWith(const Graph& graph, const std::vector<An
             chosen == record.recipe.parameters.end() ? record.recipe.analysis : chosen->second;
         const Table& vertices = record.result.table("vertices");
         for (std::size_t column = 0; column < vertices.columns(); ++column) {
-            const std::string stem = vertices.names[column] == "value" ? algorithm : vertices.names[column];
+            const std::string ofValue = algorithm == "statistics" ? "degree" : algorithm;
+            const std::string stem = vertices.names[column] == "value" ? ofValue : vertices.names[column];
             std::string name = stem;
             for (int number = 2; algorithm != "layout" && std::ranges::count(annotations, name, &Annotation::name) > 0;
                  ++number)
@@ -39,7 +40,16 @@ Messages writeGraph(const ExportSource& source, const io::Output& output)
     std::vector<Annotation> annotations = annotationsWith(graph, source.records);
     for (const Annotation& places : source.drawnPlaces)
         setAnnotation(annotations, places);
-    return io::write(catalog::graphWriters(), graph.withAnnotations(std::move(annotations)), output);
+    Graph written = graph.withAnnotations(std::move(annotations));
+    for (const AnalysisRecord& record : source.records) {
+        if (textOf(record.result.summary, "top_edge").empty() ||
+            record.result.table("edges").rows() != graph.edgeCount())
+            continue;
+        Edges edges = graph.edges();
+        edges.attributes["edge-betweenness"] = record.result.table("edges").column("value");
+        written = written.withEdges(std::move(edges));
+    }
+    return io::write(catalog::graphWriters(), written, output);
 }
 
 } // namespace

@@ -9,7 +9,10 @@ namespace spectau::steps {
 namespace {
 
 struct ReweightingParameters {
+    enum class Meaning : std::uint8_t { Strengths, Lengths };
+
     std::string weights;
+    std::optional<Meaning> meaning;
 
     void describe(Describer& describer)
     {
@@ -18,10 +21,18 @@ struct ReweightingParameters {
                            "none drops the weights; abs and inverse change them; or the name of a numeric column"})
             .proposing({{"none", "None"}, {"abs", "Absolute value"}, {"inverse", "Inverse"}})
             .unset("as in the file");
+        describer
+            .add(meaning,
+                 {"weights-are", "Weights are",
+                  "A strength grows with the tie between two vertices, and a length with their distance"},
+                 {{"strengths", "Strengths"}, {"lengths", "Lengths"}})
+            .unset("as the file says");
     }
 
     [[nodiscard]] std::string sentence() const
     {
+        if (weights.empty() && meaning)
+            return fmt::format("Edge weights are {}", meaning == Meaning::Lengths ? "lengths" : "strengths");
         if (isOneOf(weights, {"", "none"}))
             return weights.empty() ? "" : "Edge weights were ignored";
         if (isOneOf(weights, {"abs", "inverse"}))
@@ -51,25 +62,39 @@ std::vector<double> weightsFor(const Edges& edges, const std::string& choice)
     throw InputError("its edges have no numeric column {}; --weights can be {}", inQuotes(choice), listed(known, 20));
 }
 
+WeightKind kindAfter(WeightKind before, const ReweightingParameters& parameters)
+{
+    using enum WeightKind;
+    if (parameters.meaning)
+        return parameters.meaning == ReweightingParameters::Meaning::Lengths ? Length : Strength;
+    if (parameters.weights == "inverse" && before != Unstated)
+        return before == Length ? Strength : Length;
+    return isOneOf(parameters.weights, {"", "abs", "inverse", "weight"}) ? before : weightKindOf(parameters.weights);
+}
+
 std::optional<Graph> reweight(const Graph& graph, const ReweightingParameters& parameters, Effects& effects)
 {
-    if (parameters.weights.empty())
+    if (parameters.weights.empty() && !parameters.meaning)
         return std::nullopt;
-    if (!graph.isWeighted() && isOneOf(parameters.weights, {"none", "abs", "inverse"})) {
-        // A script may ask for no weights, whatever its files have.
-        if (!isOneOf(parameters.weights, {"none"}))
-            effects.unused.push_back({"the edges have no weights", "weights"});
+    if (!graph.isWeighted() && isOneOf(parameters.weights, {"", "abs", "inverse"})) {
+        effects.unused.push_back({"the edges have no weights", parameters.weights.empty() ? "weights-are" : "weights"});
         return std::nullopt;
     }
+    // A script may ask for no weights, whatever its files have.
+    if (!graph.isWeighted() && parameters.weights == "none" && graph.edges().attributes.empty())
+        return std::nullopt;
     Edges edges = graph.edges();
-    edges.weights = weightsFor(edges, parameters.weights);
-    edges.areWeightsChosen = true;
+    edges.weightKind = kindAfter(edges.weightKind, parameters);
+    if (!parameters.weights.empty()) {
+        edges.weights = weightsFor(edges, parameters.weights);
+        edges.areWeightsChosen = true;
+    }
     const auto bad = std::ranges::find_if(edges.weights, [](double weight) { return !std::isfinite(weight); });
     if (const auto edge = std::size_t(bad - edges.weights.begin()); bad != edges.weights.end())
         throw InputError("with --weights {} the edge from {} to {} has no finite weight", parameters.weights,
                          inQuotes(graph.ids()[edges.from[edge]]), inQuotes(graph.ids()[edges.to[edge]]))
             .withRemedy("correct it, or choose other weights");
-    return Graph(graph.ids(), std::move(edges), graph.isDirected(), graph.annotations());
+    return graph.withEdges(std::move(edges));
 }
 
 } // namespace

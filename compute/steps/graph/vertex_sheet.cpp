@@ -15,7 +15,8 @@ struct VertexSheetParameters {
     {
         describer
             .add(file, {"vertex-sheet", "Vertex table",
-                        "A table or workbook with a row for each vertex, which is joined by id. A column called label "
+                        "A table or workbook with a row for each vertex, which is joined by id or by label. A column "
+                        "called label "
                         "names them"})
             .file()
             .unset("none");
@@ -27,15 +28,40 @@ struct VertexSheetParameters {
     }
 };
 
+/// The column that the user most likely wants to see: a fold change, a cluster, or else the first of numbers.
+std::string featuredAmong(const std::vector<Annotation>& columns)
+{
+    for (const Annotation& column : columns)
+        if (isOneOf(column.name, {"log2fc", "logfc", "log2foldchange", "log2_fold_change", "avg_log2fc", "cluster"}))
+            return column.name;
+    for (const Annotation& column : columns)
+        if (!isOneOf(column.name, {"x", "y", "label", "name"}) && !Groups::from(column).numbers.empty())
+            return column.name;
+    const std::vector<Groups> groups = Groups::among(columns);
+    return groups.empty() ? "" : groups[0].title;
+}
+
+/// By the ids, or by the labels where more of those match.
+Sheet::Join joinOf(const Sheet& sheet, const Graph& graph)
+{
+    Sheet::Join join = sheet.joinedTo(graph.ids());
+    if (const Labels* labels = graph.annotation("label"); labels && !join.namesWithoutRow.empty())
+        if (Sheet::Join other = sheet.joinedTo(*labels); other.namesWithoutRow.size() < join.namesWithoutRow.size())
+            return other;
+    return join;
+}
+
 std::optional<Graph> joinVertices(const Graph& graph, const VertexSheetParameters& parameters, Effects& effects,
                                   const StepContext& context)
 {
     if (parameters.file.empty())
         return std::nullopt;
-    const Sheet::Join join = context.sheet(parameters.file, {}).joinedTo(graph.ids());
+    const Sheet::Join join = joinOf(context.sheet(parameters.file, {}), graph);
     if (join.namesWithoutRow.size() == graph.vertexCount())
         throw InputError("no column of {} holds the ids of the vertices, such as {}", parameters.name(),
                          inQuotes(graph.ids()[0]));
+    effects.remark = fmt::format("{} of {}", grouped(graph.vertexCount() - join.namesWithoutRow.size()),
+                                 pluralise(graph.vertexCount(), "vertex", "vertices"));
     effects.warnings = join.warnings(parameters.name(), "vertex", "vertices", true);
     std::vector<Annotation> annotations = graph.annotations();
     for (const Annotation& annotation : join.annotations)
@@ -45,7 +71,7 @@ std::optional<Graph> joinVertices(const Graph& graph, const VertexSheetParameter
         std::ranges::find_if(join.annotations, [](const Annotation& each) { return isOneOf(each.name, {"name"}); });
     if (name != join.annotations.end() && std::ranges::count(annotations, "label", &Annotation::name) == 0)
         annotations.push_back({"label", name->values});
-    return graph.withAnnotations(std::move(annotations));
+    return graph.withAnnotations(std::move(annotations)).featuring(featuredAmong(join.annotations));
 }
 
 } // namespace

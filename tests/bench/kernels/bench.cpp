@@ -124,7 +124,8 @@ int main(int argc, char** argv)
         for (const auto& [name, run] :
              {Part{"ntf", bench::sweeps}, Part{"high-rank", bench::highRank}, Part{"coexpression", bench::coexpression},
               Part{"nipals", bench::nipals}, Part{"gram", bench::gram}, Part{"pkmeans", bench::generations},
-              Part{"graph", bench::vertexPrograms}, Part{"stability", bench::sigmaTau}})
+              Part{"graph", bench::vertexPrograms}, Part{"graph-algorithms", bench::graphAlgorithms},
+              Part{"stability", bench::sigmaTau}})
             if (argc <= 3 || name == argv[3])
                 run(bench);
         return 0;

@@ -56,6 +56,7 @@ void nipals(Bench& bench);
 void gram(Bench& bench);
 void generations(Bench& bench);
 void vertexPrograms(Bench& bench);
+void graphAlgorithms(Bench& bench);
 void sigmaTau(Bench& bench);
 
 } // namespace spectau::bench

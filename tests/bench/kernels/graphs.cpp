@@ -1,4 +1,7 @@
+#include "analyses/graph/cohesion.h"
 #include "analyses/graph/engine.h"
+#include "analyses/graph/leiden.h"
+#include "analyses/graph/searches.h"
 #include "base/random.h"
 #include "base/text.h"
 #include "bench.h"
@@ -102,6 +105,46 @@ private:
 };
 
 } // namespace
+
+void graphAlgorithms(Bench& bench)
+{
+    const Graph graph = bench.isOnCpu() ? rmat(16, 1'000'000) : rmat(20, 16'000'000);
+    const Adjacency arcs = simpleArcs(graph, Sense::Both);
+    Bench::title(
+        fmt::format("The host's threads against kernels, on R-MAT with {} arcs", grouped(arcs.neighbours.size())));
+    Run run(bench.devices(), {});
+    graph::Words all(graph.vertexCount());
+    std::iota(all.begin(), all.end(), 0);
+    const auto first = [&](std::ptrdiff_t count) { return graph::Words(all.begin(), all.begin() + count); };
+    const auto compare = [&](const std::string& what, double tolerance,
+                             const std::function<graph::Values(bool)>& work) {
+        std::array<graph::Values, 2> found;
+        const std::vector seconds =
+            bench.secondsInTurn({[&] { found[0] = work(false); }, [&] { found[1] = work(true); }});
+        requireSame(what, found[1], found[0], tolerance);
+        Bench::ratio(what + ", by the kernel", seconds[1], seconds[0]);
+    };
+    compare("Paths to 2,048 vertices", 0, [&](bool onDevice) {
+        return (onDevice ? graph::sumPathsOnDevice(arcs, first(2048), run).value_or(graph::PathSums())
+                         : graph::sumPathsOnHost(arcs, first(2048), run))
+            .pairsAtHops;
+    });
+    if (bench.session().device().hasDoubles)
+        compare("Betweenness from 128", 1e-12, [&](bool onDevice) {
+            return (onDevice
+                        ? graph::betweennessOnDevice(arcs, arcs, first(128), false, run).value_or(graph::Betweenness())
+                        : graph::betweennessOnHost(arcs, first(128), false, run))
+                .ofVertices;
+        });
+    compare("Triangles", 0, [&](bool onDevice) {
+        return graph::trianglesIn(arcs, onDevice ? graph::Processor::Device : graph::Processor::Host, run);
+    });
+    compare("A pass of Leiden", 0.1, [&](bool onDevice) {
+        graph::Leiden leiden(graph, {.leastArcsForDevice = onDevice ? 100'000 : SIZE_MAX}, run);
+        (void)leiden.improved(all);
+        return graph::Values{leiden.modularity()};
+    });
+}
 
 void vertexPrograms(Bench& bench)
 {

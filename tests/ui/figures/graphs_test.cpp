@@ -1,14 +1,22 @@
 #include "analyses/graph/vertex_program.h"
 #include "support/driver.h"
+#include "support/graphs.h"
 #include "support/registry.h"
+#include "ui/plot/render/figure_scene.h"
+#include "ui/plot/render/network.h"
+#include "ui/plot/render/print_layout.h"
 #include "ui/plot/render/strokes.h"
 #include "ui/widgets/appearance.h"
 
 #include <QComboBox>
+#include <QDialogButtonBox>
 #include <QDoubleSpinBox>
 #include <QLabel>
 #include <QLineEdit>
+#include <QListWidget>
+#include <QPainter>
 #include <QPlainTextEdit>
+#include <QPushButton>
 #include <QTextBlock>
 
 namespace spectau::test {
@@ -316,6 +324,117 @@ private slots:
         const QRgb on = image.pixel(4, 3);
         QVERIFY(qRed(on) > 245 && std::abs(qGreen(on) - 130) < 8 && qBlue(on) == 0 && qAlpha(on) > 190);
         QCOMPARE(qAlpha(image.pixel(4, 1)), 0);
+    }
+
+    void noRankingComesBeforeTheReadingIsConfirmed()
+    {
+        Driver driver;
+        driver.open({m_scratch.write(
+            "star.csv", "source,target,weight\nhub,p,1\nhub,q,1\nhub,r,1\nhub,z,2\np,z,1\nq,z,1\nhub,s,9\n")});
+        QVERIFY(driver.visibleText().contains("probably undirected"));
+        QVERIFY(driver.visibleText().contains("like counts"));
+        driver.choose("algorithm", "pagerank");
+        driver.press("Ctrl+R");
+        driver.waitForJobs();
+        QCOMPARE(driver.record().recipe.parameters.at("algorithm"), "louvain");
+        driver.click("Confirm");
+        driver.waitForJobs();
+        QCOMPARE(textOf(driver.record().result.summary, "top"), "hub");
+        QVERIFY(!driver.visibleText().contains("probably undirected"));
+        driver.press("Ctrl+Z");
+        driver.waitForJobs();
+        QVERIFY(driver.visibleText().contains("probably undirected"));
+    }
+
+    void tablesJoinTheVertices()
+    {
+        Driver driver;
+        driver.open({m_small});
+        // Most of its rows are of genes that the network lacks.
+        std::string changes = "gene,mean,logFC\na,5,2\nb,6,-1.5\nd,7,0.5\n";
+        for (int i = 0; i < 50; ++i)
+            changes += fmt::format("other{},1,{}\n", i, 0.1 * i);
+        driver.open({m_scratch.write("changes.csv", changes)});
+        QCOMPARE(driver.document().nodes().size(), 1U);
+        QCOMPARE(networkOf(driver).quantity, "logFC");
+        QCOMPARE(networkOf(driver).shades[1], -1.5);
+
+        driver.open({m_scratch.write("genes.csv", "gene,s1,s2,s3\nx,1,2,3\ny,2,2,5\nz,3,1,1\n")});
+        QCOMPARE(driver.document().nodes().size(), 2U);
+
+        driver.clickRow(0);
+        driver.trigger("Add data to the vertices…");
+        driver.waitForJobs();
+        QVERIFY(driver.find<QListWidget>("joinTables").item(0)->text().endsWith("8 of 8 vertices"));
+        driver.find<QDialogButtonBox>().button(QDialogButtonBox::Ok)->click();
+        driver.waitForJobs();
+        QVERIFY(std::get<Graph>(*driver.node().data->prepared.data).annotation("Community"));
+    }
+
+    void theStyleReachesTheDrawing()
+    {
+        Driver driver;
+        driver.open({m_scratch.write(
+            "signs.csv",
+            "source,target,weight,type\na,b,1,Directed\nb,c,-2,Directed\na,c,4,Directed\nc,d,1,Directed\n")});
+        const ui::Network usual = networkOf(driver);
+        QCOMPARE(usual.edgeClasses.value_or(ui::Network::Classes()).names, (QStringList{"", "negative", "positive"}));
+        const ui::Figure figure = driver.view().figure();
+        const auto styled = [&](const Settings& style) {
+            const Settings controls = ui::withControlsSet({}, figure, style).at("drawing");
+            return ui::remade(figure, figure.view->settingsFrom(controls), {})
+                .panels[0]
+                .network.value_or(ui::Network());
+        };
+        const ui::Network other =
+            styled({{"layout", "layers"}, {"shape", "square"}, {"edges", "curved"}, {"edge-colour", "grey"}});
+        QVERIFY(other.y[0] > other.y[1] && other.y[1] > other.y[2] && other.y[2] > other.y[3]);
+        QVERIFY(other.style.shape == ui::Marker::Square && other.style.isCurved && !other.edgeClasses);
+        const ui::Network larger = styled({{"largest", "200"}});
+        QCOMPARE(larger.radii[larger.order[0]], 2 * usual.radii[usual.order[0]]);
+        QCOMPARE(styled({{"size", "out_degree"}}).order[0], 0U);
+        QVERIFY_THROWS_EXCEPTION(UsageError, styled({{"sparkle", "1"}}));
+    }
+
+    void inAColumnTheTopVerticesAreNamedAndNoNameHidesAVertex()
+    {
+        std::string edges = "source,target,type\n";
+        for (const reference::Arc& arc : randomEdges(120, 400, 2))
+            edges += fmt::format("Character {},Character {},Undirected\n", arc.from, arc.to);
+        Driver driver;
+        driver.open({m_scratch.write("dense.csv", edges)});
+        const ui::Network network = networkOf(driver);
+        const auto [figure, size] = ui::forPrint(driver.view().figure(), ui::columnMillimetres);
+        const ui::Theme theme = ui::Theme::paper();
+        ui::FigureScene scene(figure, theme);
+        scene.arrange(size / figure.textScale, 1);
+        const ui::Projection projection = scene.plots()[0]->projection();
+        QPainter painter;
+        const std::vector<ui::VertexName> names =
+            ui::namesOn({painter, projection, theme, 1, {}}, network, figure.panels[0].series, {});
+        for (std::size_t rank = 0; rank < 10; ++rank)
+            QCOMPARE(names.at(rank).text, network.label(network.order[rank]));
+        QCOMPARE(std::ranges::count(names, true, &ui::VertexName::coversVertices), 0);
+        for (std::size_t v = 0; v < network.x.size(); ++v)
+            for (std::size_t u = 0; u < v; ++u)
+                QCOMPARE_GE(std::hypot(network.x[v] - network.x[u], network.y[v] - network.y[u]),
+                            network.radii[v] + network.radii[u]);
+    }
+
+    void statisticsAndCommunitiesHaveTheirPages()
+    {
+        Driver driver;
+        driver.open({m_small});
+        driver.click("Confirm");
+        driver.waitForJobs();
+        auto& goals = driver.find<QComboBox>("analysis");
+        driver.choose("analysis", goals.itemData(goals.findText("Describe the whole graph")).toString());
+        driver.waitForJobs();
+        const auto& facts = driver.view().figure().panels[0].facts;
+        QCOMPARE(std::ranges::count(facts, std::pair<QString, QString>("Diameter", "3")), 1);
+        driver.trigger("Graph of the communities");
+        driver.waitForJobs();
+        QCOMPARE(std::get<Graph>(*driver.node().data->prepared.data).vertexCount(), 3U);
     }
 
 private:

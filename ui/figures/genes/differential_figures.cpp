@@ -206,7 +206,7 @@ std::vector<Figure> differentialFigures(const pipeline::AnalysisRecord& record)
 {
     const auto comparison = std::make_shared<const Comparison>(record);
     const Panel gene = genePanel(comparison, record.result.table("samples").names.find("library").has_value());
-    const QString title = qText(std::ranges::find(record.result.summary, "comparison", &SummaryField::key)->shown());
+    const QString title = qText(spectau::textOf(record.result.summary, "comparison"));
     const Axis change{comparison->tests.names.find("t") ? "log2 fold change" : "Largest log2 fold change"};
     std::vector<double> heights = comparison->tests.column("p");
     for (double& p : heights)

@@ -1,9 +1,11 @@
 #include "ui/figures/graph/drawing.h"
 
+#include "analyses/graph/arrangements.h"
 #include "base/text.h"
 #include "data/moments.h"
 #include "ui/figures/common/groupings.h"
 #include "ui/figures/common/panels.h"
+#include "ui/figures/graph/drawing_controls.h"
 #include "ui/figures/graph/placement.h"
 
 #include <fmt/core.h>
@@ -21,91 +23,35 @@ constexpr std::size_t mostColours = 60;
 constexpr std::size_t mostInLegend = 10;
 constexpr double usualHeight = 500; ///< Of the plot, in pixels, for which sizes are chosen.
 
-/// What the controls have chosen.
-struct Look {
-    const VertexValues* colour = nullptr;
-    const VertexValues* size = nullptr;
-    std::string label = "name";
-    std::size_t labels = 0;
-    std::string layout = {};
-    bool separates = false;
-};
-
-Interval rangeOf(std::span<const double> values)
-{
-    Interval range{HUGE_VAL, -HUGE_VAL};
-    for (const double value : values)
-        if (std::isfinite(value))
-            range = {std::min(range.low, value), std::max(range.high, value)};
-    return range.low <= range.high ? range : Interval{0, 0};
-}
-
 double shareOf(double value, Interval range)
 {
     return !std::isfinite(value) ? missingValue : range.width() > 0 ? (value - range.low) / range.width() : 0.5;
 }
 
-/// The columns PREFIXx and PREFIXy, if they place every vertex and not all in one spot.
-std::optional<graph::Positions> placesIn(const Vertices& vertices, const std::string& prefix)
-{
-    const VertexValues* x = vertices.column(prefix + "x");
-    const VertexValues* y = vertices.column(prefix + "y");
-    const auto isWhole = [](const VertexValues* each) {
-        return each && !each->numbers.empty() &&
-               std::ranges::all_of(each->numbers, [](double v) { return std::isfinite(v); });
-    };
-    if (!isWhole(x) || !isWhole(y) || rangeOf(x->numbers).width() + rangeOf(y->numbers).width() == 0)
-        return std::nullopt;
-    return graph::Positions{{x->numbers.begin(), x->numbers.end()}, {y->numbers.begin(), y->numbers.end()}};
-}
-
-std::vector<Choice> layoutsFor(const Vertices& vertices)
-{
-    std::vector<Choice> choices;
-    if (placesIn(vertices, "layout_"))
-        choices.push_back({"result", "Layout: the result"});
-    if (placesIn(vertices, ""))
-        choices.push_back({"file", "File's layout"});
-    if (const Graph& whole = vertices.placements->whole();
-        choices.empty() && (whole.vertexCount() > 200'000 || whole.edgeCount() > 2'000'000))
-        choices.push_back({"none", "No layout yet"});
-    choices.insert(choices.end(), {{"forces", "ForceAtlas2"}, {"linlog", "LinLog"}});
-    if (vertices.graph.isWeighted())
-        choices.push_back({"unweighted", "Without weights"});
-    return choices;
-}
-
-Placements::State placesFor(const Vertices& vertices, const std::string& layout)
-{
-    using Style = Placements::Style;
-    if (std::optional<graph::Positions> given = layout == "result" ? placesIn(vertices, "layout_")
-                                                : layout == "file" ? placesIn(vertices, "")
-                                                                   : std::nullopt)
-        return {std::move(*given), 1};
-    return vertices.placements->advance(layout == "linlog"       ? Style::LinLog
-                                        : layout == "unweighted" ? Style::Unweighted
-                                                                 : Style::Usual,
-                                        vertices.graph);
-}
-
-/// The value grows with a disc's area. `side` is the length that fills the plot's height.
-void setSizes(Network& network, const Vertices& vertices, const VertexValues* column, double side)
+/// Radii in pixels, and the order of importance. A value grows with a disc's area; a signed one by its magnitude.
+void setSizes(Network& network, const Vertices& vertices, const DrawingLook& look)
 {
     const std::size_t count = vertices.graph.vertexCount();
-    const double least = std::min(15 * std::pow(count, -0.28), 6.0) * side / usualHeight;
-    std::vector<float> radii(count, float(1.35 * least));
-    if (const Interval range = column ? rangeOf(column->numbers) : Interval{0, 0}; range.width() > 0) {
+    const double usualLeast = std::min(15 * std::pow(count, -0.28), 6.0);
+    const double least = usualLeast * look.sizes.low;
+    std::vector<float> radii(count, float(1.35 * least * look.sizes.high));
+    std::vector<double> values;
+    if (look.size)
+        values.assign(look.size->numbers.begin(), look.size->numbers.end());
+    const bool hasSigns = look.size && isSigned(finiteRangeOf(values));
+    if (hasSigns)
+        std::ranges::transform(values, values.begin(), [](double value) { return std::abs(value); });
+    if (const Interval range = finiteRangeOf(values); range.width() > 0) {
         // Where most values are high, the discs shrink until they cover a tenth of the drawing.
         double shares = 0;
-        for (const double value : column->numbers)
+        for (const double value : values)
             shares += std::fmax(shareOf(value, range), 0);
-        const double most = std::max(
-            1.6 * least,
-            std::min({25 * std::pow(count, -0.14), 16.0, 0.18 * usualHeight / std::sqrt(shares)}) * side / usualHeight);
+        const double usualMost = std::max(
+            1.6 * usualLeast, std::min({25 * std::pow(count, -0.14), 16.0, 0.18 * usualHeight / std::sqrt(shares)}));
+        const double most = std::max(usualMost * look.sizes.high, 1.01 * least);
         for (std::size_t v = 0; v < count; ++v)
-            radii[v] = float(
-                std::sqrt(std::lerp(least * least, most * most, std::fmax(shareOf(column->numbers[v], range), 0))));
-        network.sizeKey = {qText(column->heading), range, {least, most}};
+            radii[v] = float(std::sqrt(std::lerp(least * least, most * most, std::fmax(shareOf(values[v], range), 0))));
+        network.sizeKey = {qText(hasSigns ? "|" + look.size->heading + "|" : look.size->heading), range, {least, most}};
     }
     Indices order = evenlySpaced(count);
     const Numbers& degrees = vertices.column("degree")->numbers;
@@ -114,20 +60,103 @@ void setSizes(Network& network, const Vertices& vertices, const VertexValues* co
     network.order = SharedSpan<const std::uint32_t>(std::move(order));
 }
 
-void setWidths(Network& network, const std::vector<double>& weights)
+/// From pixels to the units of the layout.
+void scaleSizes(Network& network, double factor)
 {
-    std::vector<double> sizes(weights.size());
-    std::ranges::transform(weights, sizes.begin(), [](double weight) { return std::abs(weight); });
-    const Interval range = rangeOf(sizes);
+    std::vector<float> radii(network.radii.size());
+    std::ranges::transform(network.radii, radii.begin(), [&](float radius) { return float(factor * radius); });
+    network.radii = SharedSpan<const float>(std::move(radii));
+    if (std::optional<Network::Key>& key = network.sizeKey)
+        key->drawn = {factor * key->drawn.low, factor * key->drawn.high};
+}
+
+bool followsRule(const DrawingLook& look)
+{
+    return isOneOf(look.layout, {"circle", "layers"});
+}
+
+/// A layout that follows a rule leaves room for each disc, and so is in pixels too.
+Placements::State placesFor(const Vertices& vertices, const DrawingLook& look, const Network& network)
+{
+    const Graph& graph = vertices.graph;
+    if (followsRule(look)) {
+        std::vector<double> widths(network.radii.size());
+        std::ranges::transform(network.radii, widths.begin(), [](float radius) { return 2.3 * radius; });
+        const Groups* classes = look.colour ? look.colour->classes.get() : nullptr;
+        return {look.layout == "layers" ? graph::inLayers(graph, widths)
+                                        : graph::onCircle(graph, widths, classes ? classes->of : Indices()),
+                1};
+    }
+    if (isOneOf(look.layout, {"result", "file"}))
+        if (std::optional<graph::Positions> given = placesIn(vertices, look.layout == "file" ? "" : "layout_"))
+            return {std::move(*given), 1};
+    const bool usesWeights = look.layout != "unweighted" && graph.edges().weightKind != WeightKind::Length;
+    return vertices.placements->advance({look.layout == "linlog", usesWeights, look.gravity}, graph);
+}
+
+/// Room for the names of the most important vertices, as large as they are in a journal's column.
+std::vector<graph::Caption> captionsOf(const Network& network, const graph::Positions& places)
+{
+    constexpr std::size_t most = 10;
+    constexpr double columnWidth = 390; // In pixels, less the margins.
+    const double pixel = network.style.labelSize *
+                         std::max(finiteRangeOf(places.x).width(), finiteRangeOf(places.y).width()) / columnWidth;
+    std::vector<graph::Caption> captions;
+    for (const std::uint32_t v : network.order.first(std::min({most, network.labels, network.order.size()})))
+        captions.push_back({pixel * (6 + 6.6 * double(std::min<qsizetype>(network.label(v).size(), 18))), pixel * 15});
+    return pixel > 0 && network.order.size() > 2 * most ? captions : std::vector<graph::Caption>();
+}
+
+void setWidths(Network& network, const EdgeValues& column)
+{
+    std::vector<double> sizes(column.numbers.size());
+    std::ranges::transform(column.numbers, sizes.begin(), [](double weight) { return std::abs(weight); });
+    const Interval range = finiteRangeOf(sizes);
     if (range.width() == 0)
         return;
-    const Interval drawn{0.7, weights.size() > 3000 ? 3 : 4.5};
+    const Interval drawn{0.7, sizes.size() > 3000 ? 3 : 4.5};
     std::vector<float> widths(sizes.size());
     std::ranges::transform(sizes, widths.begin(), [&](double size) {
-        return float(std::lerp(drawn.low, drawn.high, std::fmin(shareOf(size, range), 1)));
+        return float(std::lerp(drawn.low, drawn.high, std::fmax(shareOf(size, range), 0)));
     });
     network.widths = SharedSpan<const float>(std::move(widths));
-    network.widthKey = {std::ranges::min(weights) < 0 ? "|Weight|" : "Weight", range, drawn};
+    const bool hasSigns = finiteRangeOf(column.numbers).low < 0;
+    network.widthKey = {qText(hasSigns ? "|" + column.heading + "|" : column.heading), range, drawn};
+}
+
+Network::Classes keyClassesOf(const std::string& title, const std::vector<std::string>& names,
+                              std::vector<std::uint8_t> of)
+{
+    Network::Classes classes{qText(title), {}, SharedSpan<const std::uint8_t>(std::move(of))};
+    for (const std::string& name : names)
+        classes.names << qText(name);
+    return classes;
+}
+
+void setEdgeColours(Network& network, const Vertices& vertices, const std::string& choice)
+{
+    network.coloursEdges &= choice == "ends";
+    const std::string name = choice.substr(choice.find(' ') + 1);
+    if (choice.starts_with("type ")) {
+        const EdgeTypes& types = vertices.graph.edges().types.at(name);
+        network.edgeClasses = keyClassesOf(name, types.names, types.of);
+    } else if (choice.starts_with("sign ")) {
+        const EdgeValues& column = *std::ranges::find(vertices.edgeColumns, name, &EdgeValues::name);
+        std::vector<std::uint8_t> signs(column.numbers.size());
+        std::ranges::transform(column.numbers, signs.begin(),
+                               [](double value) { return int(value < 0) + 2 * int(value > 0); });
+        network.edgeClasses = keyClassesOf(column.heading, {"", "negative", "positive"}, std::move(signs));
+    }
+}
+
+void setShapes(Network& network, const VertexValues& column)
+{
+    std::vector<std::string> names = column.classes->names;
+    names.insert(names.begin(), "");
+    std::vector<std::uint8_t> of(column.classes->of.size());
+    std::ranges::transform(column.classes->of, of.begin(),
+                           [](std::uint32_t c) { return c == Groups::none ? 0 : c + 1; });
+    network.shapeClasses = keyClassesOf(column.heading, names, std::move(of));
 }
 
 Series groupOf(Panel& panel, Network& network, Indices members, const QString& name, int colour)
@@ -192,15 +221,17 @@ void setColours(Panel& panel, Network& network, const VertexValues* column)
     panel.series.push_back(groupOf(panel, network, evenlySpaced(network.x.size()), {}, 0));
     if (!column)
         return;
-    const Interval range = rangeOf(column->numbers);
-    const double reach = std::max(-range.low, range.high);
+    const Interval range = finiteRangeOf(column->numbers);
+    // A few extremes of a signed column would leave all the others white.
+    const double usual = std::max(-percentile(column->numbers, 0.01), percentile(column->numbers, 0.99));
+    const double reach = column->numbers.size() > 200 && usual > 0 ? usual : std::max(-range.low, range.high);
     network.scale =
         isSigned(range) ? ColourScale{ColourMap::BlueOrange, {-reach, reach}} : ColourScale{ColourMap::Viridis, range};
     network.shades = column->numbers;
     network.quantity = qText(column->heading);
 }
 
-void setTexts(Panel& panel, Network& network, const Subject& subject, const Look& look)
+void setLabels(Network& network, const Subject& subject, const DrawingLook& look)
 {
     network.labels = look.labels;
     network.label = [subject, choice = look.label](std::size_t v) {
@@ -214,6 +245,10 @@ void setTexts(Panel& panel, Network& network, const Subject& subject, const Look
                 columns.push_back(column.texts);
         return rowsMatching(columns, text.toStdString());
     };
+}
+
+void setHoverTexts(Panel& panel, const Network& network, const Subject& subject)
+{
     for (Series& group : panel.series) {
         const SharedSpan<const std::uint32_t> members = network.members[group.group];
         group.label = [subject, members](std::size_t i) { return qText(subject->graph.ids()[members[i]]); };
@@ -254,31 +289,34 @@ Figure standIn(const QString& name, const QString& note)
     return {name, name, {{.note = note, .network = Network()}}, {880, 620}};
 }
 
-Figure draw(const Subject& subject, const Look& look, const Settings& kept)
+Figure draw(const Subject& subject, const DrawingLook& look, const Settings& kept)
 {
     if (look.layout == "none")
         return standIn("Drawing", "A layout of a graph this large takes minutes. Choose one above to start it");
     const Graph& graph = subject->graph;
-    Placements::State state = placesFor(*subject, look.layout);
-    Network network{
-        .from = {graph.edges().from, subject}, .to = {graph.edges().to, subject}, .isDirected = graph.isDirected()};
+    Network network{.from = {graph.edges().from, subject},
+                    .to = {graph.edges().to, subject},
+                    .isDirected = graph.isDirected(),
+                    .style = look.style,
+                    .isRing = look.layout == "circle"};
+    setLabels(network, subject, look);
+    setSizes(network, *subject, look);
+    Placements::State state = placesFor(*subject, look, network);
     network.isMoving = state.fraction < 1;
-    Interval across = rangeOf(state.places.x);
-    Interval up = rangeOf(state.places.y);
-    const double longest = std::max(up.width(), across.width() / 1.6);
+    const double longest = std::max(finiteRangeOf(state.places.y).width(), finiteRangeOf(state.places.x).width() / 1.6);
     const double side = longest > 0 ? longest : 1;
-    setSizes(network, *subject, look.size, side);
-    setWidths(network, graph.edges().weights);
-    if (look.separates && !network.isMoving) {
-        state.places = graph::separated(std::move(state.places), network.radii, network.order);
-        std::tie(across, up) = std::pair(rangeOf(state.places.x), rangeOf(state.places.y));
-    }
+    scaleSizes(network, followsRule(look) ? std::min(side / usualHeight, 1.0) : side / usualHeight);
+    state.places = graph::transformed(std::move(state.places), look.scale, look.rotation);
+    if (look.separates && !network.isMoving && !followsRule(look))
+        state.places = graph::separated(state.places, network.radii, network.order, captionsOf(network, state.places));
+    Interval across = finiteRangeOf(state.places.x);
+    Interval up = finiteRangeOf(state.places.y);
     // A pin does not move the view, unless it lies beyond it.
-    const double margin = 0.02 * side + network.radii[network.order[0]];
+    const double margin = (network.isRing && look.labels > 0 ? 0.16 : 0.03) * side + network.radii[network.order[0]];
     across = {across.low - margin, across.high + margin};
     up = {up.low - margin, up.high + margin};
     network.pinned = pinned(state.places, graph.ids(), kept);
-    for (auto [range, all] : {std::pair(&across, rangeOf(state.places.x)), {&up, rangeOf(state.places.y)}})
+    for (auto [range, all] : {std::pair(&across, finiteRangeOf(state.places.x)), {&up, finiteRangeOf(state.places.y)}})
         *range = {std::min(range->low, all.low - margin), std::max(range->high, all.high + margin)};
     network.extent = {across.width(), up.width()};
     network.x = Numbers(std::move(state.places.x));
@@ -294,28 +332,14 @@ Figure draw(const Subject& subject, const Look& look, const Settings& kept)
     panel.x = {.title = "x", .range = across};
     panel.y = {.title = "y", .range = up};
     setColours(panel, network, look.colour);
-    setTexts(panel, network, subject, look);
+    setEdgeColours(network, *subject, look.edgeColour);
+    if (look.edgeWidth)
+        setWidths(network, *look.edgeWidth);
+    if (look.shape)
+        setShapes(network, *look.shape);
+    setHoverTexts(panel, network, subject);
     panel.network = std::move(network);
     return figure;
-}
-
-/// `first` is put at the head of the list, where it is the default.
-Parameter columnControl(const Vertices& vertices, const std::string& name, const std::string& label,
-                        std::vector<Choice> choices, const std::function<bool(const VertexValues&)>& suits,
-                        const VertexValues* first)
-{
-    for (const VertexValues& column : vertices.columns)
-        if (suits(column) && !column.name.starts_with("layout_"))
-            choices.push_back({"by " + column.name, label + ": " + column.heading});
-    Parameter control = groupControl(name, label, choices);
-    control.initial = first ? "by " + first->name : control.initial;
-    return control;
-}
-
-const VertexValues* firstThat(const Vertices& vertices, const std::function<bool(const VertexValues&)>& suits)
-{
-    const auto found = std::ranges::find_if(vertices.columns, suits);
-    return found == vertices.columns.end() ? nullptr : &*found;
 }
 
 Figure pendingFigure(const QString& name, const QString& title, View view)
@@ -338,53 +362,16 @@ bool isDrawnAtOnce(const Vertices& vertices)
 
 Figure drawingOf(const Vertices& vertices, const std::string& algorithm)
 {
-    const VertexValues* own = vertices.column(algorithm);
-    if (own && !own->rankedBy.empty())
-        own = vertices.column(own->rankedBy);
-    const VertexValues* size = own && own->isCentrality ? own : vertices.column("pagerank");
-    const VertexValues* colour = own && own->isResult && !own->isCentrality ? own : vertices.column("louvain");
-    if (!colour)
-        colour = firstThat(vertices, [](const VertexValues& column) {
-            return column.classes && column.classes->names.size() > 1 &&
-                   (column.isResult || column.classes->names.size() <= 12);
-        });
-    size = size && size->isMeasure() ? size : vertices.column("degree");
-    colour = colour ? colour : own;
-
-    // A result takes the overrides of the one before, and what suits one algorithm must not hide the values of the
-    // next.
-    const std::string suffix = algorithm.empty() ? "" : "-" + algorithm;
-    std::vector<Choice> names{{"name", "Label: name"}};
-    if (vertices.graph.annotation("label"))
-        names.push_back({"id", "Label: id"});
-    const std::vector<Parameter> controls{
-        columnControl(
-            vertices, "colour" + suffix, "Colour", {{"none", "One colour"}},
-            [](const VertexValues& column) { return column.classes || column.isMeasure(); }, colour),
-        columnControl(vertices, "size" + suffix, "Size", {{"none", "One size"}}, &VertexValues::isMeasure, size),
-        columnControl(
-            vertices, "label", "Label", names, [](const VertexValues& column) { return column.name != "label"; },
-            nullptr),
-        {.type = Parameter::Type::Integer,
-         .name = "labels",
-         .label = "Labels",
-         .initial = vertices.graph.vertexCount() <= 120 ? "120" : "20",
-         .minimum = 0,
-         .maximum = 500},
-        groupControl(algorithm == "layout" ? "layout-result" : "layout", "Layout", layoutsFor(vertices)),
-        groupControl("overlap", "Whether vertices may cover each other",
-                     {{"allowed", "May overlap"}, {"none", "No overlap"}})};
-    const auto make = [subject = std::make_shared<const Vertices>(vertices), controls](const Settings& settings,
-                                                                                       const Settings& kept) {
-        const auto value = [&](std::size_t control) { return settings.at(controls[control].name); };
-        const auto column = [&](std::size_t control) {
-            return value(control) == "none" ? nullptr : subject->column(value(control).substr(3));
-        };
-        return draw(subject, {column(0), column(1), value(2), std::stoul(value(3)), value(4), value(5) == "none"},
-                    kept);
+    const std::vector<Parameter> controls = drawingControls(vertices, algorithm);
+    const auto make = [subject = std::make_shared<const Vertices>(vertices), algorithm](const Settings& settings,
+                                                                                        const Settings& kept) {
+        return draw(subject, drawingLookOf(*subject, algorithm, settings), kept);
     };
     return pendingFigure("Drawing", "Network",
-                         {.controls = controls, .make = make, .settingsKey = std::string(drawingKey)});
+                         {.controls = controls,
+                          .make = make,
+                          .settingsKey = std::string(drawingKey),
+                          .styleControls = controls.size() - mainDrawingControls});
 }
 
 Figure frontierFigure(const Vertices& vertices, const Table& frontiers)

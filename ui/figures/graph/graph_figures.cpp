@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "ui/figures/common/panels.h"
 #include "ui/figures/nouns.h"
+#include "ui/figures/presentation.h"
 
 #include <fmt/core.h>
 
@@ -143,8 +144,7 @@ Figure valueFigure(const Result& result, const graph::AlgorithmTraits& algorithm
     const bool isPath = algorithm.givesPaths();
     const bool isWhole =
         std::ranges::all_of(values, [](double value) { return !(std::abs(value - std::round(value)) > 0); });
-    const QString from =
-        isPath ? " from " + qText(std::ranges::find(result.summary, "source", &SummaryField::key)->shown()) : "";
+    const QString from = isPath ? " from " + qText(spectau::textOf(result.summary, "source")) : "";
     return sideBySide("Values", quantity + from,
                       algorithm.value == graph::AlgorithmTraits::Value::Hops
                           ? reachPanel(values)
@@ -152,6 +152,86 @@ Figure valueFigure(const Result& result, const graph::AlgorithmTraits& algorithm
                       algorithm.hasLongTail && std::ranges::max(values) > 0
                           ? vertexTailPanel(quantity, values)
                           : histogramPanel(quantity, values, isWhole));
+}
+
+/// The whole graph's figures, its degrees, the lengths of its paths, and how clustering falls with degree.
+Figure statisticsFigure(const Result& result)
+{
+    Panel facts{.title = "Whole graph", .area = {0, 0, 0.3, 1}};
+    const auto isSize = [](const SummaryField& field) { return isOneOf(field.key, {"vertices", "edges"}); };
+    Summary fields = result.summary;
+    std::ranges::stable_partition(fields, isSize);
+    for (const SummaryField& field : fields)
+        if (!field.label.empty() && !std::holds_alternative<std::string>(field.value) && !isAboutTheRun(field))
+            facts.facts.emplace_back(qText(field.label), qText(std::holds_alternative<double>(field.value)
+                                                                   ? readable(std::get<double>(field.value), 4)
+                                                                   : field.shown()));
+    const Table& vertices = result.table("vertices");
+    const std::vector<double> degrees = vertices.column("value");
+    Panel tail = vertexTailPanel("Degree", degrees);
+    tail.area = {0.3, 0, 0.35, 0.5};
+    Panel paths{"Shortest paths", {.title = "Hops", .isWhole = true}, {.title = "Pairs"}};
+    if (result.has("path_lengths")) {
+        const Numbers pairs(result.table("path_lengths").column("pairs"));
+        paths.series = {{.style = pairs.size() > 60 ? Series::Style::Line : Series::Style::Bars,
+                         .x = sequence(pairs.size()),
+                         .y = pairs}};
+    }
+    paths.area = {0.65, 0, 0.35, 0.5};
+    const auto byDegree = [&](const QString& title, std::string_view column, double left) {
+        return Panel{.title = title,
+                     .x = {.title = "Degree", .isLog = std::ranges::max(degrees) > 20},
+                     .y = {title},
+                     .series = {{.style = Series::Style::Points,
+                                 .x = Numbers(degrees),
+                                 .y = Numbers(vertices.column(column)),
+                                 .label = textsOf(namesOf(vertices)),
+                                 .link = Link{Domain::Rows}}},
+                     .area = {left, 0.5, 0.35, 0.5},
+                     .isTitleObvious = true};
+    };
+    return {
+        "Statistics",
+        "Statistics",
+        {facts, tail, paths, byDegree("Clustering", "clustering", 0.3), byDegree("Betweenness", "betweenness", 0.65)},
+        {980, 560}};
+}
+
+/// The top vertices by each.
+Figure centralityFigure(const ResultTable& shown)
+{
+    Figure figure{"Centralities", "Centralities", {}, {310, 270}, 1};
+    const Table& vertices = shown.table;
+    for (const char* name :
+         {"value", "pagerank", "betweenness", "harmonic", "eigenvector", "core", "authority", "hub"}) {
+        if (const std::optional<std::size_t> column = vertices.names.find(name)) {
+            const QString heading = qText(shown.headings[1 + *column]);
+            Panel& panel = figure.panels.emplace_back(
+                topVertices(heading, heading, namesOf(vertices), vertices.values.column(*column)));
+            panel.isTitleObvious = true;
+            panel.y.showsTitle = false;
+        }
+    }
+    return figure;
+}
+
+Figure edgeFigure(const Table& edges)
+{
+    const std::vector<double> values = edges.column("value");
+    std::vector<std::uint32_t> top = evenlySpaced(values.size());
+    const auto end = top.begin() + std::ptrdiff_t(std::min(top.size(), topCount));
+    std::ranges::partial_sort(top, end, std::greater(), [&](std::uint32_t e) { return values[e]; });
+    std::vector<std::string> names;
+    std::vector<double> highest;
+    for (const std::uint32_t e : std::span(top.begin(), end)) {
+        names.push_back(edges.ids[e] + " – " + edges.rowAnnotations.at(0).values[e]);
+        highest.push_back(values[e]);
+    }
+    Panel best = topVertices("Highest", "Edge betweenness", names, highest, std::nullopt);
+    best.y.title = "Edge";
+    Panel tail = tailPanel("Edge betweenness", values);
+    tail.y.title = "Edges at or above";
+    return sideBySide("Edges", "Edge betweenness", best, tail);
 }
 
 /// A series of points for each direction that the engine took.
@@ -214,7 +294,11 @@ std::vector<Figure> vertexValueFigures(const pipeline::AnalysisRecord& record)
     const Result& result = record.result;
     const graph::AlgorithmTraits& algorithm = graph::algorithmOf(record.recipe.parameters);
     std::vector<Figure> figures;
-    if (algorithm.value == graph::AlgorithmTraits::Value::Class)
+    if (algorithm.name == "edge-betweenness" && result.has("edges"))
+        figures.push_back(edgeFigure(result.table("edges")));
+    if (algorithm.value == graph::AlgorithmTraits::Value::Several)
+        figures = {statisticsFigure(result), centralityFigure(result.tables[0])};
+    else if (algorithm.value == graph::AlgorithmTraits::Value::Class)
         figures.push_back(classFigure(result, qText(capitalised(result.tables[1].name))));
     else if (algorithm.value != graph::AlgorithmTraits::Value::Position)
         figures.push_back(valueFigure(result, algorithm));

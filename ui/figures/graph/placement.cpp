@@ -56,11 +56,11 @@ std::shared_ptr<Placements> Placements::of(const Graph& graph)
 Placements::State Placements::advance(Style style, const Graph& part)
 {
     const std::scoped_lock lock(m_mutex);
-    Progress& own = m_styles[std::size_t(style)];
+    Progress& own = m_styles[style];
     if (own.places.x.empty() && !own.layout) {
         own.devices = std::make_unique<device::DeviceGroup>(device::DeviceOptions());
         own.layout = std::make_unique<graph::Layout>(
-            m_whole, graph::Layout::Options{style == Style::LinLog, style != Style::Unweighted}, *own.devices);
+            m_whole, graph::Layout::Options{style.isLinLog, style.usesWeights, double(style.gravity)}, *own.devices);
     }
     State state{{}, 1};
     if (own.layout) {

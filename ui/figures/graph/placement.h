@@ -2,6 +2,7 @@
 
 #include "analyses/graph/layout.h"
 
+#include <map>
 #include <mutex>
 
 namespace spectau::ui {
@@ -10,7 +11,12 @@ namespace spectau::ui {
 /// a vertex keeps its place. Any thread may use it.
 class Placements {
 public:
-    enum class Style : std::uint8_t { Usual, LinLog, Unweighted };
+    struct Style {
+        bool isLinLog, usesWeights;
+        int gravity;
+
+        auto operator<=>(const Style&) const = default;
+    };
 
     struct State {
         graph::Positions places;
@@ -36,7 +42,7 @@ private:
 
     Graph m_whole;
     std::mutex m_mutex;
-    std::array<Progress, 3> m_styles;
+    std::map<Style, Progress> m_styles;
 };
 
 } // namespace spectau::ui

@@ -74,8 +74,8 @@ bool isOfVertices(const pipeline::AnalysisRecord& record)
 
 std::string rankingColumnOf(const Result& result)
 {
-    const auto named = std::ranges::find(result.summary, "ranked_by", &SummaryField::key);
-    return named == result.summary.end() ? "value" : named->shown();
+    const std::string named = textOf(result.summary, "ranked_by");
+    return named.empty() ? "value" : named;
 }
 
 std::string VertexValues::textAt(std::size_t vertex) const
@@ -94,13 +94,27 @@ Vertices Vertices::of(const Graph& graph)
             column.heading = column.name += " in the file";
         vertices.columns.push_back(std::move(column));
     }
+    const auto owner = std::make_shared<const Graph>(graph);
+    if (graph.isWeighted())
+        vertices.edgeColumns.push_back({"weight", "Weight", {graph.edges().weights, owner}});
+    for (const auto& [name, values] : graph.edges().attributes)
+        if (values.empty() || values != graph.edges().weights)
+            vertices.edgeColumns.push_back({name, name, {values, owner}});
+        else
+            vertices.edgeColumns[0].heading = name;
     return vertices;
+}
+
+const VertexValues* Vertices::featured() const
+{
+    const VertexValues* renamed = column(graph.featured() + " in the file");
+    return renamed ? renamed : column(graph.featured());
 }
 
 Vertices Vertices::with(const std::vector<GraphResult>& results) const
 {
     using Value = graph::AlgorithmTraits::Value;
-    Vertices all{graph, {}, placements};
+    Vertices all{graph, {}, placements, edgeColumns};
     for (const GraphResult& result : results) {
         const graph::AlgorithmTraits& traits = graph::algorithmOf(result.record->recipe.parameters);
         const std::string algorithm(traits.name);
@@ -109,7 +123,16 @@ Vertices Vertices::with(const std::vector<GraphResult>& results) const
             result.isCurrent ? std::nullopt : placesOf(graph.ids(), own.table.ids);
         if (traits.value == Value::Degree || (!result.isCurrent && !places))
             continue;
+        if (result.isCurrent && traits.name == "edge-betweenness" && result.record->result.has("edges"))
+            all.edgeColumns.insert(
+                all.edgeColumns.begin(),
+                {algorithm, "Edge betweenness", Numbers(result.record->result.table("edges").column("value"))});
         const auto add = [&](VertexValues values) {
+            // The graph has its degrees already, and the column that was diffused.
+            if (traits.value == Value::Several
+                    ? values.name == "value" || values.name.ends_with("degree") || values.name.ends_with("strength")
+                    : algorithm == "diffusion" && values.name == "initial")
+                return;
             const std::string stem = values.name == "value" ? algorithm : algorithm + "_" + values.name;
             const std::string ranking = rankingColumnOf(result.record->result);
             if (values.name == "value" && ranking != "value")

@@ -23,6 +23,12 @@ struct VertexValues {
     [[nodiscard]] std::string textAt(std::size_t vertex) const;
 };
 
+/// A number that each edge has.
+struct EdgeValues {
+    std::string name, heading;
+    Numbers numbers;
+};
+
 /// A result that may go with a graph.
 struct GraphResult {
     const pipeline::AnalysisRecord* record;
@@ -34,6 +40,7 @@ struct Vertices {
     Graph graph;
     std::vector<VertexValues> columns;
     std::shared_ptr<Placements> placements;
+    std::vector<EdgeValues> edgeColumns = {}; ///< The results' first, then the weights and the file's others.
 
     /// With the degrees and the file's attributes.
     [[nodiscard]] static Vertices of(const Graph& graph);
@@ -43,6 +50,8 @@ struct Vertices {
 
     /// Null if there is none.
     [[nodiscard]] const VertexValues* column(std::string_view name) const;
+    /// The annotation that the graph features; null if there is none.
+    [[nodiscard]] const VertexValues* featured() const;
     /// The labels, and the ids where those are blank.
     [[nodiscard]] std::string nameOf(std::size_t vertex) const;
     [[nodiscard]] ResultTable table() const;

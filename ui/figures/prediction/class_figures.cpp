@@ -117,7 +117,7 @@ Panel confusionPanel(const Table& confusion)
 
 Figure confidenceFigure(const Tensor& tensor, const Result& result)
 {
-    const std::string rule = std::ranges::find(result.summary, "rule", &SummaryField::key)->shown();
+    const std::string rule = spectau::textOf(result.summary, "rule");
     const Numbers values(result.array("confidence").toVector());
     Image image{.values = values, .quantity = rule == "lda" ? "Probability" : "Membership"};
     if (rule == "angle")

@@ -15,7 +15,7 @@ namespace {
 
 QString responseOf(const Result& result)
 {
-    return qText(std::ranges::find(result.summary, "response", &SummaryField::key)->shown());
+    return qText(spectau::textOf(result.summary, "response"));
 }
 
 Series referenceLine(const QString& name, std::vector<double> x, std::vector<double> y)

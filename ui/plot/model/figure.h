@@ -266,6 +266,31 @@ struct Network {
         Interval drawn = {0, 1};
     };
 
+    /// Edges or vertices in a few classes, which the key lists. The class 0 is that of those with none.
+    struct Classes {
+        QString title;
+        QStringList names;
+        SharedSpan<const std::uint8_t> of;
+
+        /// For an edge: as Series::colour.
+        [[nodiscard]] static int colourOf(std::size_t index) { return index == 0 ? Series::grey : int(index - 1); }
+        /// For a vertex.
+        [[nodiscard]] static Marker shapeOf(std::size_t index) { return Marker(index == 0 ? 0 : (index - 1) % 7); }
+    };
+
+    enum class Outline : std::uint8_t { Light, Dark, None };
+
+    /// What the user has chosen that no data decide.
+    struct Style {
+        Marker shape = Marker::Circle;
+        Outline outline = Outline::Light;
+        double edgeWidth = 1; ///< These three multiply what would be usual.
+        double edgeOpacity = 1;
+        double labelSize = 1;
+        bool sizesLabels = true; ///< By the sizes of their vertices.
+        bool isCurved = false;
+    };
+
     Numbers x = {}, y = {};
     SharedSpan<const std::uint32_t> from = {}, to = {};
     SharedSpan<const float> widths = {}; ///< Of the edges, in pixels; empty if all are 1.
@@ -280,6 +305,10 @@ struct Network {
     bool coloursEdges = false; ///< By their ends.
     QString quantity = {};     ///< What the shades are of.
     std::optional<Key> sizeKey = {}, widthKey = {};
+    std::optional<Classes> edgeClasses = {}; ///< They colour the edges.
+    std::optional<Classes> shapeClasses = {};
+    Style style = {};
+    bool isRing = false; ///< Its vertices stand on a circle about the origin, and their names outside that.
     LazyTexts label = {};
     std::size_t labels = 0; ///< The most that are drawn unasked.
     IndexSet pinned = {};
@@ -334,6 +363,7 @@ struct Panel {
     std::optional<bool> hasGrid = {};    ///< By default it has one on the screen, and in exports if both axes are logs.
     bool listsValues = false;            ///< In a table on the plot.
     std::vector<PlotNote> notes = {};
+    std::vector<std::pair<QString, QString>> facts = {}; ///< Names and values, listed in place of a plot.
     std::vector<Interval> failing = {}; ///< Spans of x that are shaded, since a limit is exceeded there.
 
     [[nodiscard]] bool hasColourBar() const
@@ -364,6 +394,7 @@ struct View {
         QString otherwise;
     };
     std::optional<StepOffer> offer = {};
+    std::size_t styleControls = 0; ///< So many of the last controls stand under the button Style.
 
     /// A value for each control: the given one if that is valid, else its first.
     [[nodiscard]] Settings settingsFrom(const Settings& given) const;

@@ -5,6 +5,7 @@
 #include "ui/plot/render/frame_sizes.h"
 #include "ui/plot/render/free_room.h"
 #include "ui/plot/render/network.h"
+#include "ui/plot/render/network_key.h"
 #include "ui/plot/render/text.h"
 
 #include <algorithm>
@@ -126,7 +127,8 @@ void Frame::arrange(const QMarginsF& least)
     for (int round = 0; round < 3; ++round) {
         m_up = labelsUp(m_area.height());
         m_across = labelsAcross(m_area.width());
-        QMarginsF needed(0, heading + 3, 0, m_panel.network ? keyHeightOf(*m_panel.network) : 0);
+        QMarginsF needed(0, heading + 3, 0,
+                         m_panel.network ? keyHeightOf(*m_panel.network, m_theme, m_area.width()) : 0);
         if (!isBare()) {
             const bool overhangs = m_across.angle == -45 && !m_across.ticks.empty();
             const double beside = isHeatMap() ? m_margins[0].depth() : m_up.depth + tickGap + 3;

@@ -50,7 +50,7 @@ private:
         double depth = 0;
     };
 
-    [[nodiscard]] bool isBare() const { return m_panel.network || m_panel.isMap; }
+    [[nodiscard]] bool isBare() const { return m_panel.network || m_panel.isMap || !m_panel.facts.empty(); }
     [[nodiscard]] bool isHeatMap() const { return !m_margins.empty(); }
     [[nodiscard]] bool isLegendInside() const;
     [[nodiscard]] double widthOf(const Tick& tick, const QFont& font) const;

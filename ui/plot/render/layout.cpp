@@ -265,7 +265,8 @@ void align(std::vector<Placing>& placings, const std::vector<Panel>& panels)
         for (std::size_t j = 0; j < own.size(); ++j) {
             const QRectF& a = own[i].bounds;
             const QRectF& b = own[j].bounds;
-            const bool areAlike = panels[i].isMap == panels[j].isMap && !panels[i].network && !panels[j].network &&
+            const bool areAlike = panels[i].isMap == panels[j].isMap && panels[i].facts.empty() &&
+                                  panels[j].facts.empty() && !panels[i].network && !panels[j].network &&
                                   panels[i].image.has_value() == panels[j].image.has_value() &&
                                   bool(panels[i].y.category) == bool(panels[j].y.category);
             if (!areAlike || a.isEmpty() || b.isEmpty())

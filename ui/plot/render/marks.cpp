@@ -41,6 +41,11 @@ void drawMarker(QPainter& painter, QPointF centre, Marker marker, double radius,
     painter.setPen(colour.alpha() == 0 ? QPen(Qt::NoPen)
                                        : QPen(colour, 1.2, Qt::SolidLine, Qt::FlatCap, Qt::MiterJoin));
     painter.setBrush(fill);
+    drawShape(painter, centre, marker, radius);
+}
+
+void drawShape(QPainter& painter, QPointF centre, Marker marker, double radius)
+{
     struct Polygon {
         int corners;
         double turn;

@@ -38,4 +38,7 @@ void drawSelectedSpans(const Canvas& canvas, const Series& series);
 /// Each is at least two pixels wide, so that a single sample shows.
 void drawFailingSpans(const Canvas& canvas, const std::vector<Interval>& spans);
 
+/// The shape of a marker, with the painter's pen and brush. Corners reach a quarter past the radius.
+void drawShape(QPainter& painter, QPointF centre, Marker marker, double radius);
+
 } // namespace spectau::ui

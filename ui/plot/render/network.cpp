@@ -1,7 +1,5 @@
 #include "ui/plot/render/network.h"
 
-#include "base/text.h"
-#include "ui/plot/render/network_names.h"
 #include "ui/plot/render/strokes.h"
 #include "ui/plot/render/text.h"
 
@@ -16,6 +14,8 @@ namespace {
 
 constexpr std::size_t mostShapes = 3000; ///< Beyond so many in view, edges or vertices become an image.
 constexpr double dimmed = 0.18;
+constexpr double mostCurvedLength =
+    20'000; ///< In pixels. Far zoomed in, an edge is straight, so that it can be clipped.
 
 QRgb blended(QRgb a, QRgb b)
 {
@@ -29,6 +29,18 @@ QPainterPath pathOf(const QLineF& line)
     return path;
 }
 
+/// The control point of a curve that bends clockwise, so that the arcs there and back lie apart.
+QPointF bendOf(const QLineF& line)
+{
+    return line.center() + 0.18 * QPointF(line.dy(), -line.dx());
+}
+
+QPointF onCurve(const QLineF& line, double share)
+{
+    return QLineF(QLineF(line.p1(), bendOf(line)).pointAt(share), QLineF(bendOf(line), line.p2()).pointAt(share))
+        .pointAt(share);
+}
+
 /// A network in the pixels of one frame.
 class Drawing {
 public:
@@ -36,7 +48,10 @@ public:
 
     void drawEdges(bool onlyLit) const;
     void drawVertices() const;
-    void drawNames(const std::vector<Series>& groups, const QRectF& taken) const;
+    [[nodiscard]] std::vector<VertexName> namesOf(const std::vector<Series>& groups, const QRectF& taken) const;
+    /// Those that hide no vertex go under the vertices, and so hide only edges.
+    void drawHalos(const std::vector<VertexName>& names, bool overVertices) const;
+    void drawNames(const std::vector<VertexName>& names) const;
     [[nodiscard]] bool hasSelection() const { return !m_lit.empty(); }
 
 private:
@@ -54,8 +69,14 @@ private:
     [[nodiscard]] double radiusOf(std::size_t v) const { return m_radiusScale * m_network.radii[v]; }
     [[nodiscard]] double widthOf(std::size_t edge) const
     {
-        return m_network.widths.empty() ? 1 : m_network.widths[edge];
+        return m_network.style.edgeWidth * (m_network.widths.empty() ? 1 : m_network.widths[edge]);
     }
+    [[nodiscard]] Marker shapeOf(std::size_t v) const
+    {
+        return m_network.shapeClasses ? Network::Classes::shapeOf(m_network.shapeClasses->of[v])
+                                      : m_network.style.shape;
+    }
+    [[nodiscard]] QPen outlineOf(std::size_t v, double opacity) const;
     [[nodiscard]] std::optional<QLineF> lineOf(std::size_t edge) const;
     [[nodiscard]] QRgb colourOfEdge(std::size_t edge) const;
     void strokeEdge(std::size_t edge, double opacity, bool hasArrow, bool isBold) const;
@@ -69,6 +90,7 @@ private:
     const double m_radiusScale;
     std::vector<QPointF> m_at;
     std::vector<QRgb> m_colours;
+    std::vector<QRgb> m_edgeColours;     ///< Of each class of edges.
     std::vector<std::uint32_t> m_inView; ///< Most important first.
     std::vector<std::uint8_t> m_lit;
     std::vector<std::uint32_t> m_litEdges;
@@ -89,6 +111,8 @@ Drawing::Drawing(const Canvas& canvas, const Network& network, const std::vector
         for (std::size_t i = 0; i < group.x.size(); ++i)
             m_colours[network.vertexOf(group, i)] = colour;
     }
+    for (qsizetype i = 0; network.edgeClasses && i < network.edgeClasses->names.size(); ++i)
+        m_edgeColours.push_back(canvas.theme.series(Network::Classes::colourOf(std::size_t(i))).rgb());
     std::array<QRgb, 256> shades{};
     for (std::size_t i = 0; i < shades.size() && !network.shades.empty(); ++i)
         shades[i] = scaleColour(network.scale, double(i) / 255);
@@ -126,6 +150,8 @@ std::optional<QLineF> Drawing::lineOf(std::size_t edge) const
 
 QRgb Drawing::colourOfEdge(std::size_t edge) const
 {
+    if (m_network.edgeClasses)
+        return m_edgeColours[m_network.edgeClasses->of[edge]];
     return m_network.coloursEdges ? blended(m_colours[m_network.from[edge]], m_colours[m_network.to[edge]])
                                   : m_canvas.theme.muted.rgb();
 }
@@ -145,12 +171,23 @@ void Drawing::strokeEdge(std::size_t edge, double opacity, bool hasArrow, bool i
     if (m_network.from[edge] == head)
         return painter.drawEllipse(m_at[head] + QPointF(radius, -radius), radius, radius);
     const double length = 5 + 1.5 * width;
-    if (!hasArrow || !m_network.isDirected || !m_area.contains(m_at[head]) || line->length() < radius + 2 * length)
-        return painter.drawLine(*line);
-    const QPointF way = (line->p2() - line->p1()) / line->length();
-    const QPointF base = line->p2() - (radius + length) * way;
+    const bool isPointed =
+        hasArrow && m_network.isDirected && m_area.contains(m_at[head]) && line->length() >= radius + 2 * length;
+    const QLineF whole(m_at[m_network.from[edge]], m_at[head]);
+    const bool isCurved = m_network.style.isCurved && whole.length() < mostCurvedLength;
+    const QLineF last(isCurved ? bendOf(whole) : line->p1(), m_at[head]);
+    const QPointF way = isPointed ? (last.p2() - last.p1()) / last.length() : QPointF();
+    const QPointF base = m_at[head] - (radius + length) * way;
     const QPointF side = 0.36 * length * QPointF(-way.y(), way.x());
-    painter.drawLine(line->p1(), base);
+    if (isCurved) {
+        QPainterPath path(whole.p1());
+        path.quadTo(last.p1(), base);
+        painter.drawPath(path);
+    } else {
+        painter.drawLine(line->p1(), isPointed ? base : line->p2());
+    }
+    if (!isPointed)
+        return;
     painter.setPen(Qt::NoPen);
     painter.setBrush(colour);
     painter.drawPolygon(QList{base + length * way, base + side, base - side});
@@ -169,9 +206,21 @@ void Drawing::rasteriseEdges(Chosen edges, std::size_t stride, double opacity) c
     std::vector<std::optional<Strokes>> layers(m_isHurried || edges.count < 20'000 ? 1 : 2);
     parallelFor(layers.size(), [&](std::size_t part) {
         Strokes& strokes = layers[part].emplace(size);
-        for (std::size_t i = part * stride; i < edges.count; i += stride * layers.size())
-            if (const std::optional<QLineF> line = lineOf(edges[i]))
-                strokes.add({pixelOf(line->p1()), pixelOf(line->p2())}, colourOfEdge(edges[i]), widthOf(edges[i]));
+        for (std::size_t i = part * stride; i < edges.count; i += stride * layers.size()) {
+            const auto add = [&](const std::optional<QLineF>& line) {
+                if (line)
+                    strokes.add({pixelOf(line->p1()), pixelOf(line->p2())}, colourOfEdge(edges[i]),
+                                std::min(widthOf(edges[i]), 16.0));
+            };
+            if (!m_network.style.isCurved) {
+                add(lineOf(edges[i]));
+                continue;
+            }
+            const QLineF whole(m_at[m_network.from[edges[i]]], m_at[m_network.to[edges[i]]]);
+            const double pieces = std::clamp(std::round(std::sqrt(whole.length() * resolution / 2)), 1.0, 24.0);
+            for (int piece = 0; piece < pieces; ++piece)
+                add(clipped({onCurve(whole, piece / pieces), onCurve(whole, (piece + 1) / pieces)}, m_area));
+        }
     });
     std::optional<Strokes>& sum = layers.front();
     if (const std::optional<Strokes>& other = layers.back(); sum && other && layers.size() > 1)
@@ -193,10 +242,11 @@ void Drawing::drawEdges(bool onlyLit) const
             inView += every;
         }
     }
-    const double opacity = std::clamp(0.2 * std::pow(m_area.width() * m_area.height() / ink, 0.6), 0.004, 0.55) *
-                           (onlyLit          ? 1.6
-                            : hasSelection() ? dimmed
-                                             : 1);
+    const double usual = std::clamp(0.2 * std::pow(m_area.width() * m_area.height() / ink, 0.6), 0.004, 0.55);
+    const double unlit = hasSelection() ? dimmed : 1;
+    const double ofGrey =
+        m_network.coloursEdges || m_network.edgeClasses ? 1 : 0.65; // Grey is darker than the colours.
+    const double opacity = std::min(usual * ofGrey * m_network.style.edgeOpacity * (onlyLit ? 1.6 : unlit), 1.0);
     if (inView <= (m_isHurried ? mostShapes / 5 : mostShapes) && edges.count < 300 * mostShapes) {
         for (std::size_t i = 0; i < edges.count; ++i)
             strokeEdge(edges[i], opacity, inView <= mostShapes / 5,
@@ -209,10 +259,25 @@ void Drawing::drawEdges(bool onlyLit) const
     rasteriseEdges(edges, std::size_t(work / budget + 0.999) | 1, opacity);
 }
 
+QPen Drawing::outlineOf(std::size_t v, double opacity) const
+{
+    const Theme& theme = m_canvas.theme;
+    if (m_network.style.outline == Network::Outline::None)
+        return Qt::NoPen;
+    // The white middle of a diverging map needs a rim to be seen.
+    const bool diverges = !m_network.shades.empty() && m_network.scale.map == ColourMap::BlueOrange;
+    const QColor light = diverges ? theme.muted : theme.plot;
+    return {faded(m_network.style.outline == Network::Outline::Dark ? theme.text : light, opacity),
+            std::min(0.8, radiusOf(v) / 5)};
+}
+
 void Drawing::drawVertices() const
 {
     QPainter& painter = m_canvas.painter;
-    const bool isMany = m_inView.size() > (m_isHurried ? mostShapes / 5 : mostShapes);
+    // The image has only plain discs.
+    const bool isPlain = !m_network.shapeClasses && m_network.style.shape == Marker::Circle &&
+                         m_network.style.outline != Network::Outline::Dark;
+    const bool isMany = m_inView.size() > (m_isHurried ? mostShapes / 5 : mostShapes * (isPlain ? 1 : 10));
     const double resolution = m_canvas.resolution;
     QImage layer(isMany ? (m_area.size() * resolution).toSize() : QSize(), QImage::Format_ARGB32_Premultiplied);
     layer.fill(0);
@@ -221,12 +286,9 @@ void Drawing::drawVertices() const
         if (isMany)
             return blendDisc(layer, (m_at[v] - m_area.topLeft()) * resolution, radiusOf(v) * resolution, m_colours[v],
                              0.9 * opacity);
-        // The white middle of a diverging map needs a rim to be seen.
-        const bool diverges = !m_network.shades.empty() && m_network.scale.map == ColourMap::BlueOrange;
-        painter.setPen(QPen(faded(diverges ? m_canvas.theme.muted : m_canvas.theme.plot, opacity),
-                            std::min(0.8, radiusOf(v) / 5)));
+        painter.setPen(outlineOf(v, opacity));
         painter.setBrush(faded(QColor(m_colours[v]), opacity));
-        painter.drawEllipse(m_at[v], radiusOf(v), radiusOf(v));
+        drawShape(painter, m_at[v], shapeOf(v), radiusOf(v) * (shapeOf(v) == Marker::Circle ? 1 : 0.88));
     };
     for (const bool areLit : {false, true})
         for (auto v = m_inView.rbegin(); v != m_inView.rend(); ++v)
@@ -267,17 +329,20 @@ std::vector<VertexName> Drawing::wantedNames(const std::vector<Series>& groups, 
     std::vector<VertexName> names;
     for (const std::size_t v : wanted) {
         QFont font = m_canvas.theme.font(11);
-        if (radii.width() > 0)
-            font.setPixelSize(
-                10 + qRound((m_area.width() < 520 ? 2 : 4) * (m_network.radii[v] - radii.low) / radii.width()));
+        const double rank =
+            m_network.style.sizesLabels && radii.width() > 0 ? (m_network.radii[v] - radii.low) / radii.width() : 0.25;
+        font.setPixelSize(qRound(m_network.style.labelSize * (10.4 + (m_area.width() < 520 ? 3 : 5) * rank)));
         if (const QString text = m_network.label(v).simplified(); !text.isEmpty())
-            names.push_back(
-                {{m_at[v], radiusOf(v)}, elided(text, font, 220, Qt::ElideRight), font, names.size() < needed});
+            names.push_back({{m_at[v], radiusOf(v)},
+                             elided(text, font, 220, Qt::ElideRight),
+                             font,
+                             names.size() < needed,
+                             m_network.isRing ? QLineF(m_canvas.projection.at(0, 0), m_at[v]).angle() : 270});
     }
     return names;
 }
 
-void Drawing::drawNames(const std::vector<Series>& groups, const QRectF& taken) const
+std::vector<VertexName> Drawing::namesOf(const std::vector<Series>& groups, const QRectF& taken) const
 {
     // In an export, names that take much more than a tenth of the drawing would hide its shape.
     const auto roomFor = std::size_t(std::max(12.0, m_area.width() * m_area.height() / 4500));
@@ -288,31 +353,47 @@ void Drawing::drawNames(const std::vector<Series>& groups, const QRectF& taken) 
     std::vector<VertexName> wanted = wantedNames(groups, most);
 
     // In a crowd there is no free place, and names keep clear only of the vertices that have one.
-    const bool isCrowded = m_inView.size() > 400;
+    const bool isCrowded = m_inView.size() > (m_isHurried ? 400 : 20'000);
     std::vector<Disc> discs;
     for (std::size_t i = 0; i < (isCrowded ? std::min(wanted.size(), most) : m_inView.size()); ++i)
         discs.push_back(isCrowded ? wanted[i].disc : Disc{m_at[m_inView[i]], radiusOf(m_inView[i])});
-    const std::vector<VertexName> names = placedNames(std::move(wanted), most, discs, m_area, taken);
+    std::vector<VertexName> names = placedNames(std::move(wanted), most, discs, m_area, taken);
+    for (VertexName& name : names)
+        name.coversVertices |= isCrowded;
+    return names;
+}
 
+QPointF baselineOf(const VertexName& name)
+{
+    return {name.box.left() + 1, name.box.center().y() + 0.35 * name.font.pixelSize()};
+}
+
+void Drawing::drawHalos(const std::vector<VertexName>& names, bool overVertices) const
+{
+    const QColor halo = faded(m_canvas.theme.plot, 0.85);
+    for (const VertexName& name : names) {
+        if (m_isHurried || name.coversVertices != overVertices)
+            continue;
+        if (const QLineF leader = leaderOf(name); leader.length() > 4)
+            m_canvas.painter.strokePath(pathOf(leader), QPen(halo, 2.4));
+        m_canvas.painter.setFont(name.font);
+        drawRim(m_canvas.painter, baselineOf(name), name.text, halo);
+    }
+}
+
+void Drawing::drawNames(const std::vector<VertexName>& names) const
+{
     QPainter& painter = m_canvas.painter;
     painter.setBrush(Qt::NoBrush);
     painter.setPen(QPen(m_canvas.theme.text, 0.7));
     for (const VertexName& name : names) {
         const QLineF leader = leaderOf(name);
-        if (leader.length() > 4) {
-            painter.strokePath(pathOf(leader), QPen(faded(m_canvas.theme.plot, 0.85), 2.4));
+        if (leader.length() > 4)
             painter.drawLine(leader);
-        }
-        if (leader.length() > 4 || (isCrowded && name.disc.radius > 2.5))
+        if (leader.length() > 4 || (m_inView.size() > 400 && name.disc.radius > 2.5))
             painter.drawEllipse(name.disc.centre, name.disc.radius, name.disc.radius);
-    }
-    for (const VertexName& name : names) {
-        const QPointF start(name.box.left() + 1, name.box.center().y() + 0.35 * name.font.pixelSize());
         painter.setFont(name.font);
-        if (m_isHurried)
-            drawText(painter, start, name.text);
-        else
-            drawRimmedText(painter, start, name.text, faded(m_canvas.theme.plot, 0.85));
+        drawText(painter, baselineOf(name), name.text);
     }
 }
 
@@ -343,70 +424,23 @@ void drawNetwork(const Canvas& canvas, const Network& network, const std::vector
     drawing.drawEdges(false);
     if (drawing.hasSelection())
         drawing.drawEdges(true);
+    const std::vector<VertexName> names = drawing.namesOf(groups, taken);
+    drawing.drawHalos(names, false);
     drawing.drawVertices();
-    drawing.drawNames(groups, taken);
+    drawing.drawHalos(names, true);
+    drawing.drawNames(names);
     canvas.painter.restore();
+}
+
+std::vector<VertexName> namesOn(const Canvas& canvas, const Network& network, const std::vector<Series>& groups,
+                                const QRectF& taken)
+{
+    return Drawing(canvas, network, groups, {}).namesOf(groups, taken);
 }
 
 double tallnessOf(const Network& network)
 {
     return network.extent.isEmpty() ? 1 : std::clamp(network.extent.height() / network.extent.width(), 0.5, 1.1);
-}
-
-double keyHeightOf(const Network& network)
-{
-    return network.sizeKey || !network.shades.empty() || network.widthKey ? 28 : 0;
-}
-
-void drawNetworkKey(const Canvas& canvas, const Network& network)
-{
-    QPainter& painter = canvas.painter;
-    const QRectF& area = canvas.projection.area;
-    QPointF at(area.left(), area.bottom() + 16);
-    painter.setFont(canvas.theme.font(11));
-    const auto write = [&](const QString& text, const QColor& colour) {
-        painter.setPen(colour);
-        drawText(painter, at + QPointF(0, 4), text);
-        at.rx() += textWidth(text, painter.font()) + 6;
-    };
-    const auto draw = [&](const Network::Key& key, double width, const std::function<void()>& drawSamples) {
-        const std::array texts{elided(key.title, painter.font(), 150) + ":", qText(readable(key.range.low, 3)),
-                               qText(readable(key.range.high, 3))};
-        if (at.x() + textWidth(texts[0] + texts[1] + texts[2], painter.font()) + width + 18 > area.right())
-            return;
-        write(texts[0], canvas.theme.text);
-        write(texts[1], canvas.theme.muted);
-        drawSamples();
-        at.rx() += width + 6;
-        write(texts[2], canvas.theme.muted);
-        at.rx() += 16;
-    };
-    if (!network.shades.empty())
-        draw({network.quantity, network.scale.range}, 90, [&] {
-            QImage colours(256, 8, QImage::Format_RGB32);
-            for (int i = 0; i < colours.width() * colours.height(); ++i)
-                colours.setPixel(i % 256, i / 256, scaleColour(network.scale, i % 256 / 255.0));
-            painter.drawImage(QRectF(at - QPointF(0, 5), QSizeF(90, 10)), colours);
-        });
-    if (network.sizeKey) {
-        // Where the largest has no room, the two keep their ratio.
-        const Interval drawn = network.sizeKey->drawn;
-        const double scale = std::min(radiusScaleOf(network, canvas.projection), 13 / drawn.high);
-        const double small = scale * drawn.low;
-        const double large = scale * drawn.high;
-        draw(*network.sizeKey, 2 * small + 4 + 2 * large, [&] {
-            painter.setPen(Qt::NoPen);
-            painter.setBrush(canvas.theme.series(Series::grey));
-            painter.drawEllipse(at + QPointF(small, 0), small, small);
-            painter.drawEllipse(at + QPointF(2 * small + 4 + large, 0), large, large);
-        });
-    }
-    if (const std::optional<Network::Key>& key = network.widthKey)
-        draw(*key, 44, [&] {
-            const QColor grey = canvas.theme.series(Series::grey);
-            painter.fillRect(QRectF(at - QPointF(0, key->drawn.low / 2), QSizeF(20, key->drawn.low)), grey);
-            painter.fillRect(QRectF(at + QPointF(24, -key->drawn.high / 2), QSizeF(20, key->drawn.high)), grey);
-        });
 }
 
 std::optional<std::size_t> vertexAt(const Network& network, const Projection& projection, QPointF pixel, double reach)

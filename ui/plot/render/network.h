@@ -1,8 +1,9 @@
 #pragma once
 
 #include "ui/plot/render/marks.h"
+#include "ui/plot/render/network_names.h"
 
-/// The drawing of a graph: its edges, its vertices, their names, and the key to their sizes and colours.
+/// The drawing of a graph: its edges, its vertices and their names.
 namespace spectau::ui {
 
 /// What the user's hand is doing to a drawing.
@@ -22,12 +23,12 @@ void equalise(Scale& x, Scale& y, QSizeF size);
 void drawNetwork(const Canvas& canvas, const Network& network, const std::vector<Series>& groups,
                  const Handling& handling, const QRectF& taken);
 
+/// The names that it would draw, in their places.
+[[nodiscard]] std::vector<VertexName> namesOn(const Canvas& canvas, const Network& network,
+                                              const std::vector<Series>& groups, const QRectF& taken);
+
 /// The height over the width that suits it.
 [[nodiscard]] double tallnessOf(const Network& network);
-
-/// The height that the key takes below the plot; 0 if there is none.
-[[nodiscard]] double keyHeightOf(const Network& network);
-void drawNetworkKey(const Canvas& canvas, const Network& network);
 
 /// The topmost vertex at a pixel, or else the nearest within `reach`.
 [[nodiscard]] std::optional<std::size_t> vertexAt(const Network& network, const Projection& projection, QPointF pixel,

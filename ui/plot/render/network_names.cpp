@@ -31,7 +31,7 @@ std::optional<QRectF> placeFor(const VertexName& name, const std::vector<Disc>& 
                                const std::vector<QRectF>& taken)
 {
     const QSizeF size(textWidth(name.text, name.font) + 2, 0.95 * name.font.pixelSize());
-    const int rings = name.isNeeded ? 10 : 2;
+    const int rings = name.isNeeded ? 14 : 2;
     std::vector<Disc> near;
     std::ranges::copy_if(discs, std::back_inserter(near), [&](const Disc& disc) {
         const QPointF offset = disc.centre - name.disc.centre;
@@ -41,8 +41,8 @@ std::optional<QRectF> placeFor(const VertexName& name, const std::vector<Disc>& 
     std::optional<QRectF> best;
     double leastCost = HUGE_VAL;
     for (int ring = 0; ring < rings && ring < leastCost; ++ring) {
-        for (const int angle : {0, 180, 90, 270, 45, 135, 315, 225, 20, 160, 340, 200}) {
-            const QPointF way = QLineF::fromPolar(1, angle).p2();
+        for (const int turn : {0, 90, 270, 180, 45, 315, 135, 225, 70, 290, 110, 250}) {
+            const QPointF way = QLineF::fromPolar(1, name.angle + turn).p2();
             const QPointF touching = name.disc.centre + way * (name.disc.radius + 1.5 + ringStep * ring);
             const auto side = [](double along) { return std::abs(along) < 0.1 ? 0 : std::copysign(0.5, along); };
             QRectF box({}, size);
@@ -51,7 +51,7 @@ std::optional<QRectF> placeFor(const VertexName& name, const std::vector<Disc>& 
                 std::ranges::any_of(taken, [&](const QRectF& other) { return other.intersects(box); }))
                 continue;
             const double depth = depthInto(box, near);
-            if (const double cost = ring + (depth > 0 ? 10 + depth : 0);
+            if (const double cost = ring + (depth > 0 ? rings + depth : 0);
                 cost < leastCost && (name.isNeeded || depth == 0))
                 std::tie(best, leastCost) = std::pair(box, cost);
         }
@@ -75,6 +75,7 @@ std::vector<VertexName> placedNames(std::vector<VertexName> wanted, std::size_t 
         if (!box)
             continue;
         name.box = *box;
+        name.coversVertices = depthInto(*box, discs) > 0;
         boxes.push_back(box->adjusted(-3, -1.5, 3, 1.5));
         names.push_back(std::move(name));
     }

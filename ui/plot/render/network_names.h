@@ -18,8 +18,10 @@ struct VertexName {
     Disc disc;
     QString text;
     QFont font;
-    bool isNeeded; ///< It gets the best place that there is, even a far one or one that touches a vertex.
+    bool isNeeded;      ///< It gets the best place that there is, even a far one or one that touches a vertex.
+    double angle = 270; ///< The side of the disc that it would rather be on, in degrees anticlockwise from the right.
     QRectF box = {};
+    bool coversVertices = false;
 };
 
 /// Takes the names in their order, and returns up to `most` of them with their boxes. None covers another, and one that

@@ -184,4 +184,31 @@ void ValueTable::draw(QPainter& painter, const Theme& theme) const
     drawText(painter, {right - textWidth(m_footnote, painter.font()), m_box.bottom() - valuePadding - 1}, m_footnote);
 }
 
+void drawFacts(const Canvas& canvas, const std::vector<std::pair<QString, QString>>& facts)
+{
+    constexpr double gap = 20;
+    QPainter& painter = canvas.painter;
+    const QRectF& area = canvas.projection.area;
+    const std::size_t columns = divideUp(facts.size(), std::size_t(std::max(area.height() / lineHeight, 1.0)));
+    const std::size_t rows = divideUp(facts.size(), columns);
+    const double width = (area.width() + gap) / double(columns) - gap;
+    const double height = std::min(area.height() / double(rows), 26.0);
+    const QFont bold = canvas.theme.font(12, true);
+    for (std::size_t i = 0; i < facts.size(); ++i) {
+        const std::size_t column = i / rows;
+        const QRectF row(area.left() + double(column) * (width + gap), area.top() + double(i % rows) * height, width,
+                         height);
+        const auto& [name, value] = facts[i];
+        const double valueWidth = textWidth(value, bold);
+        painter.setPen(QPen(canvas.theme.grid, 0.7));
+        painter.drawLine(row.bottomLeft(), row.bottomRight());
+        painter.setPen(canvas.theme.text);
+        painter.setFont(canvas.theme.font(12));
+        drawText(painter, {row.left(), row.center().y() + 4},
+                 elided(name, painter.font(), width - valueWidth - 6, Qt::ElideRight));
+        painter.setFont(bold);
+        drawText(painter, {row.right() - valueWidth, row.center().y() + 4}, value);
+    }
+}
+
 } // namespace spectau::ui

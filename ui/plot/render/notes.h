@@ -36,4 +36,7 @@ private:
     bool m_hasCorner = false;
 };
 
+/// Fills the plot with a list of names and values, in as many columns as suit it.
+void drawFacts(const Canvas& canvas, const std::vector<std::pair<QString, QString>>& facts);
+
 } // namespace spectau::ui

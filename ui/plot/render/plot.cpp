@@ -2,6 +2,7 @@
 
 #include "ui/plot/model/figure_edits.h"
 #include "ui/plot/render/cells.h"
+#include "ui/plot/render/network_key.h"
 #include "ui/plot/render/points.h"
 #include "ui/plot/render/slope_guides.h"
 
@@ -307,6 +308,8 @@ void Plot::paintUnder(QPainter& painter) const
 {
     const Projection now = projection();
     const Canvas canvas{painter, now, m_theme, m_resolution, m_selection};
+    if (!m_panel.facts.empty())
+        return drawFacts(canvas, m_panel.facts);
     if (m_panel.network)
         return;
     m_frame->drawGrid(painter);

@@ -22,6 +22,8 @@ double heightFor(const Panel& panel, double width, bool isAlone)
 {
     if (panel.network)
         return std::min(width * tallnessOf(*panel.network) + 50, sceneLengthOf(150));
+    if (!panel.facts.empty())
+        return 40 + 17 * double(panel.facts.size());
     if (panel.image && panel.image->margins) {
         const double forNames = heightToNameRows(panel, 12);
         return forNames > 0 ? std::max(forNames, sceneLengthOf(60)) : sceneLengthOf(130);

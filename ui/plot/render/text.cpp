@@ -57,13 +57,18 @@ void drawText(QPainter& painter, QPointF start, const QString& text)
     painter.setFont(font);
 }
 
-void drawRimmedText(QPainter& painter, QPointF start, const QString& text, const QColor& rim)
+void drawRim(QPainter& painter, QPointF start, const QString& text, const QColor& rim)
 {
     QPainterPath outline;
     forEachStretch(text, painter.font(), [&](const QString& stretch, const QFont& own, QPointF offset) {
         outline.addText(start + offset, own, stretch);
     });
     painter.strokePath(outline, QPen(rim, 2.4, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+}
+
+void drawRimmedText(QPainter& painter, QPointF start, const QString& text, const QColor& rim)
+{
+    drawRim(painter, start, text, rim);
     drawText(painter, start, text);
 }
 

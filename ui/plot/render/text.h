@@ -21,5 +21,7 @@ void drawText(QPainter& painter, QPointF start, const QString& text);
 
 /// The same with a rim of another colour, which keeps it legible over lines and hides little of them.
 void drawRimmedText(QPainter& painter, QPointF start, const QString& text, const QColor& rim);
+/// The rim alone.
+void drawRim(QPainter& painter, QPointF start, const QString& text, const QColor& rim);
 
 } // namespace spectau::ui

@@ -28,7 +28,9 @@ constexpr const char* contract =
     "SIGNAL, its neighbours are active next; if STAY, it is itself.\n\n"
     // The marks keep a font from joining the two signs into an arrow, and a line from breaking between them.
     "You have c-\u200C\u2060>n, c-\u200C\u2060>step, c-\u200C\u2060>total, e-\u200C\u2060>weight, and in_degree, "
-    "out_degree and out_weight of (c, id).";
+    "out_degree and out_weight of (c, id).\n\n"
+    "After #pragma spectau column NAME, column_NAME(c, id) is a number from the vertex table. With edgecolumn NAME, an "
+    "edge has e-\u200C\u2060>NAME. With output NAME, that field of Vertex becomes a column of the result.";
 
 Settings startOf(const DatasetNode& node, const ResultNode* shown)
 {

@@ -179,6 +179,11 @@ void SettingsPanel::showAnalysis(const std::string& name, const Settings& settin
     for (Parameter parameter : analysis.parameters) {
         if (table && parameter.naming != Parameter::Naming::Nothing && parameter.naming != Parameter::Naming::Regions)
             parameter.choices = namesFor(parameter, *table);
+        if (const auto& vertices = m_node->data->presentation.vertices;
+            vertices && parameter.naming == Parameter::Naming::RowAnnotation)
+            for (const VertexValues& column : vertices->columns)
+                if (column.isMeasure() && vertices->graph.annotation(column.name))
+                    parameter.choices.push_back({column.name, column.heading});
         if (!parameter.isCode && parameter.naming != Parameter::Naming::Regions)
             (parameter.isAdvanced ? advanced : main).push_back(m_node->data->nouns.inForm(parameter));
     }
@@ -229,9 +234,11 @@ void SettingsPanel::showState()
     const bool hasData = m_node && m_node->data;
     const ResultNode* result = m_workbench.document().result(m_item);
     const bool isLive = result && result->metadata.isLive && m_workbench.document().compared().empty();
-    const QString stepFailure = hasData ? m_node->stepFailureOf(m_analysis) : QString();
+    QString obstacle = hasData ? m_node->stepFailureOf(m_analysis) : QString();
+    if (hasData && obstacle.isEmpty() && m_node->awaitsAnswer(m_analysis, m_main->values()))
+        obstacle = "This depends on how the edges are read. Confirm that above the drawing.";
     m_ownSteps->showFailure(hasData ? m_node->ownStepFailureOf(m_analysis) : nullptr);
-    m_run->setEnabled(hasData && stepFailure.isEmpty());
+    m_run->setEnabled(hasData && obstacle.isEmpty());
     const Parameter* code = hasData && !m_analysis.empty() ? catalog::analysis(m_analysis).codeParameter() : nullptr;
     m_write->setVisible(code && code->appliesWith(m_main->values()));
     m_keep->setVisible(isLive);
@@ -239,7 +246,7 @@ void SettingsPanel::showState()
     showEstimate();
     // A file that has never been read has its message on its page.
     const Message error = hasData ? m_workbench.document().status(m_item.node).error : Message();
-    showError(error.empty() ? stepFailure : forWindow(error, m_node->source.path));
+    showError(error.empty() ? obstacle : forWindow(error, m_node->source.path));
 }
 
 void SettingsPanel::showEstimate()
@@ -319,6 +326,8 @@ void SettingsPanel::run()
     const std::optional<Settings> values = checkedValues();
     if (!values || !checkedSteps(m_steps->wanted()))
         return;
+    if (m_node->awaitsAnswer(m_analysis, *values))
+        return showState();
     if (const std::optional<pipeline::Steps> ownSteps = checkedSteps(m_ownSteps->wanted()))
         m_workbench.runner().run(m_item.node, m_analysis, *values, {}, ownSteps);
 }

@@ -6,6 +6,7 @@
 #include "ui/figures/graph/drawing.h"
 #include "ui/widgets/appearance.h"
 #include "ui/widgets/code_editor.h"
+#include "ui/window/dialogs/join_dialog.h"
 #include "ui/window/dialogs/program_dialog.h"
 #include "ui/window/docks/jobs_panel.h"
 #include "ui/window/menus/menus.h"
@@ -51,6 +52,10 @@ const Graph& Menus::graph() const
 void Menus::addGraphMenu()
 {
     QMenu* menu = addMenuOf(Kind::Graph, "&Graph");
+    add(menu, "Add &data to the vertices…", {}, Needs::Graph,
+        [this] { (new JoinDialog(m_workbench, current().node, &m_window))->open(); });
+    add(menu, "Graph of the &communities", {}, Needs::Graph, [this] { openCommunities(); });
+    menu->addSeparator();
     add(menu, "&Filter by a column…", {}, Needs::Graph, [this] { askToFilter(); });
     add(menu, "Keep the &largest component", {}, Needs::Graph, [this] {
         pipeline::Steps steps = m_document.node(current().node)->steps;
@@ -225,6 +230,14 @@ void Menus::makeNetwork()
         return open(current());
     m_workbench.runner().run(current().node, "coexpression",
                              DatasetNode(*m_document.node(current().node)).parameters["coexpression"], open);
+}
+
+void Menus::openCommunities()
+{
+    const auto open = [this](Item item) { m_workbench.datasets().openTable(item, "links"); };
+    if (const ResultNode* shown = m_document.result(current()); shown && shown->record().result.has("links"))
+        return open(current());
+    m_workbench.runner().run(current().node, "graph", {{"algorithm", "louvain"}}, open);
 }
 
 void Menus::showGenesOfSelection()

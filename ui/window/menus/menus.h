@@ -88,6 +88,8 @@ private:
     void tracePath(bool byWeight);
     /// Of the table's rows, by the result that is shown or else by a new one.
     void makeNetwork();
+    /// Of the result that is shown, or else of a new one.
+    void openCommunities();
     void showGenesOfSelection();
     void addClockMenu();
     /// Makes a dataset of the records that are chosen in the project, by a step that reads the others into the first.

@@ -226,7 +226,7 @@ void FigurePane::showControls()
     const std::shared_ptr<const View> view = plainFigure().view;
     if (!view)
         return;
-    m_controls = new ViewBar(view->controls, viewSettings());
+    m_controls = new ViewBar(view->controls, viewSettings(), view->styleControls);
     qobject_cast<QVBoxLayout*>(layout())->insertWidget(0, m_controls);
     connect(m_controls, &ViewBar::changed, this, &FigurePane::changeView);
     if (const Panel& first = plainFigure().panels[0]; first.network || (first.image && first.image->hooks.search))

@@ -6,6 +6,7 @@
 #include "ui/widgets/banner.h"
 #include "ui/widgets/wording.h"
 #include "ui/window/pages/headline.h"
+#include "ui/window/pages/question_bar.h"
 #include "ui/window/pages/report_pane.h"
 #include "ui/window/pages/span_preview.h"
 
@@ -66,6 +67,7 @@ Page::Page(Workbench& workbench, Settings& layout, Commands commands, QWidget* p
         return;
     }
     addHeadline();
+    addQuestions();
     addTabs();
     addBanner();
     connect(qApp, &QApplication::focusChanged, this, [this](QWidget*, QWidget* now) {
@@ -121,6 +123,19 @@ void Page::addHeadline()
     connect(m_headline, &Headline::changeRequested, this, &Page::changeRequested);
     connect(m_headline, &Headline::alternativeChosen, this, &Page::alternativeChosen);
     connect(m_headline, &Headline::adviceTaken, this, &Page::adviceTaken);
+}
+
+void Page::addQuestions()
+{
+    const DatasetId id = m_workbench.document().current().node;
+    const std::shared_ptr<const OpenData> dataset = m_workbench.document().node(id)->data;
+    if (!dataset || dataset->questions.empty() || m_content.results.size() > 1)
+        return;
+    auto* bar = new QuestionBar(dataset->questions);
+    layout()->addWidget(bar);
+    connect(bar, &QuestionBar::answered, this, [this, id](const std::vector<pipeline::Question::Answer>& answers) {
+        m_workbench.datasets().answer(id, answers);
+    });
 }
 
 void Page::addBanner()

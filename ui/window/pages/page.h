@@ -76,6 +76,7 @@ private:
     [[nodiscard]] int tableTab() const { return int(m_content.figures.size()); }
     void showMessage();
     void addHeadline();
+    void addQuestions();
     void addBanner();
     void addTabs();
     [[nodiscard]] QWidget* makeBelowButtons();

@@ -1,5 +1,6 @@
 #include "ui/window/pages/page_content.h"
 
+#include "base/text.h"
 #include "io/read_options.h"
 #include "pipeline/catalog.h"
 #include "ui/figures/cube/regions.h"
@@ -120,6 +121,11 @@ PageContent PageContent::of(Workbench& workbench)
                 done("Regions that were drawn on an image of another size are hidden. They return with that size."));
         content.tables = {ofData.tables, {}, item, item.node};
     }
+    // The page asks about an open direction itself.
+    if (node.data && std::ranges::count(node.data->questions, Matter::Direction, &pipeline::Question::matter) > 0)
+        std::erase_if(content.notices, [](const Message& notice) {
+            return isOneOf(notice.parameter, {"undirected", "pairs-once"});
+        });
     return content;
 }
 

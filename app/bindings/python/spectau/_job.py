@@ -4,12 +4,14 @@ import ctypes
 import datetime
 import math
 import os
+import tempfile
 import threading
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
+from ._frames import is_frame
 from ._inputs import Data, give
 from ._library import Progress, check, library, refuse_after_fork, text_of
 from ._result import Result, result_of
@@ -47,7 +49,9 @@ class _Job:
         self._progress: Callable[[float | None, str], object] | None = options.pop("progress", None)
         self._outcome: Result | BaseException | None = None
         self._ended = threading.Event()
-        for name, value in options.items():
+        self._sheets: list[tempfile.TemporaryDirectory[str]] = []
+        for name, given in options.items():
+            value = self._file_of(name, given) if name.endswith("_sheet") and is_frame(given) else given
             if value is not None:
                 flag = name.rstrip("_").encode()  # As in from_ and with_.
                 check(library.spectau_job_set_option(self._handle, flag, os.fsencode(_text_for(value))))
@@ -55,6 +59,13 @@ class _Job:
 
     def __del__(self, free: Any = library.spectau_job_free) -> None:
         free(self._handle)
+
+    def _file_of(self, name: str, frame: Any) -> str:
+        """A sheet that is given as a frame or a series, in a file that lasts as long as the job."""
+        self._sheets.append(tempfile.TemporaryDirectory(prefix="spectau-"))
+        path = os.path.join(self._sheets[-1].name, name + ".csv")
+        frame.to_csv(path)
+        return path
 
     def _report(self, _: int, fraction: float, text: bytes) -> int:
         try:
@@ -90,6 +101,8 @@ class _Job:
             library.spectau_job_cancel(self._handle)
             self._ended.wait(_SECONDS_TO_STOP)
             raise
+        for folder in self._sheets:
+            folder.cleanup()
         outcome, self._outcome = self._outcome, None
         if isinstance(outcome, Result):
             return outcome
