@@ -117,7 +117,7 @@ foreach(kind clock cube graph table devices)
 endforeach()
 target_link_libraries(spectau-cube-bench PRIVATE spectau_ui_figures)
 target_compile_definitions(spectau-cube-bench PRIVATE SPECTAU_PYTHON="${Python3_EXECUTABLE}")
-target_link_libraries(spectau-devices-bench PRIVATE nlohmann_json::nlohmann_json spectau_ui_widgets)
+target_link_libraries(spectau-devices-bench PRIVATE nlohmann_json::nlohmann_json)
 target_link_libraries(spectau-table-bench PRIVATE spectau_test_support)
 
 # The tests of kernels run again on a simulated GPU, which finds races and stray accesses.

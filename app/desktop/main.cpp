@@ -104,6 +104,8 @@ int main(int argc, char** argv)
     std::vector<std::filesystem::path> files;
     for (int i = 1; i < argc; ++i)
         files.push_back(std::filesystem::current_path() / argv[i]);
+    if (files.empty())
+        window.workbench().datasets().prepareKernels();
     window.open(files);
     return QApplication::exec();
 }

@@ -29,9 +29,12 @@ void checkRange(const Parameter& p, double value, std::string_view text)
 
 std::string checkedChoice(const Parameter& p, std::string_view text)
 {
+    // A choice may be the user's heading, in any case.
+    if (std::ranges::count(p.choices, text, &Choice::name) > 0)
+        return std::string(text);
     std::vector<std::string> names;
     for (const Choice& choice : p.choices) {
-        if (choice.name == toLower(text))
+        if (toLower(choice.name) == toLower(text))
             return choice.name;
         names.push_back(choice.name);
     }

@@ -1,9 +1,11 @@
 #include "data/clock_record.h"
 
 #include "base/error.h"
+#include "base/parallel.h"
 #include "base/text.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 namespace spectau {
@@ -20,11 +22,29 @@ void moveOrigin(ClockRecord& clock, double origin)
     clock.start += std::exchange(clock.origin, origin) - origin;
 }
 
+SPECTAU_VECTORISED std::size_t countMissing(std::span<const double> values)
+{
+    std::size_t count = 0;
+    for (const double value : values)
+        count += std::isnan(value) ? 1 : 0;
+    return count;
+}
+
 } // namespace
+
+bool hasMissing(std::span<const double> values)
+{
+    std::atomic has = false;
+    Pieces(values.size(), 1).forEach([&](std::size_t, Range range) {
+        if (!has && countMissing(values.subspan(range.begin, range.size())) > 0)
+            has = true;
+    });
+    return has;
+}
 
 bool ClockRecord::hasGaps() const
 {
-    return !std::ranges::all_of(samples, isPresent);
+    return hasMissing(samples);
 }
 
 ClockRecord ClockRecord::with(const SharedSpan<const double>& values, std::ptrdiff_t first) const

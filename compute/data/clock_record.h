@@ -94,4 +94,7 @@ struct ClockRecord {
 /// With each gap filled by a straight line. The first and last values are no gaps.
 [[nodiscard]] std::vector<double> interpolated(std::span<const double> values);
 
+/// Whether any is NaN.
+[[nodiscard]] bool hasMissing(std::span<const double> values);
+
 } // namespace spectau

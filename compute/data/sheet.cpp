@@ -160,12 +160,12 @@ Sheet::Join Sheet::joinedTo(const Labels& names) const
         else
             used[columns[key].values[best[i]]] = best[i];
     }
+    std::unordered_set<std::string> listedAlready;
     for (std::uint32_t row = 0; row < columns[key].values.size(); ++row) {
         const std::string name = columns[key].values[row];
-        if (const auto found = used.find(name); found == used.end())
-            join.rowsWithoutName.push_back(name);
-        else if (found->second != row)
-            join.repeated.push_back(name);
+        const auto found = used.find(name);
+        if ((found == used.end() || found->second != row) && listedAlready.insert(name).second)
+            (found == used.end() ? join.rowsWithoutName : join.repeated).push_back(name);
     }
     return join;
 }

@@ -12,7 +12,8 @@ namespace spectau::io {
 
 /// UTF-8 CSV with a header: the ids, the numeric columns, the row annotations. Numbers have just the digits that read
 /// back as the same value; missing is empty, and infinite is inf.
-[[nodiscard]] std::string csvOf(const Table& table);
+/// So many of the columns of text stand before the numbers.
+[[nodiscard]] std::string csvOf(const Table& table, std::size_t leadingTexts = 0);
 
 /// Text that a spreadsheet would run as a formula gets a leading apostrophe.
 [[nodiscard]] std::string inertText(std::string_view text);

@@ -1,6 +1,7 @@
 #include "numerics/fourier.h"
 
 #include <fftw3.h>
+#include <unsupported/Eigen/FFT>
 
 #include <algorithm>
 #include <bit>
@@ -31,7 +32,21 @@ std::shared_ptr<fftw_plan_s> plan(std::span<double> values, bool forward)
             }};
 }
 
+/// It keeps the roots of unity of each size that it has met.
+Eigen::FFT<double>& unplanned()
+{
+    using Transform = Eigen::FFT<double>;
+    thread_local Transform transform({}, Transform::Flag(Transform::HalfSpectrum | Transform::Unscaled));
+    return transform;
+}
+
 } // namespace
+
+bool Fourier::repaysPlan()
+{
+    constexpr std::size_t valuesInPlanning = 150'000;
+    return m_size != quickSize(m_size) || m_size > valuesInPlanning / 2 || ++m_transforms * m_size > valuesInPlanning;
+}
 
 Fourier::Fourier(std::size_t size) : m_size(size), m_memory(SharedSpan<double>::allocate(size + 2)) {}
 
@@ -54,6 +69,10 @@ void Fourier::forward(std::span<const double> start)
 
 void Fourier::forward()
 {
+    if (!repaysPlan()) {
+        const std::vector<double> given(values().begin(), values().end());
+        return unplanned().fwd(spectrum().data(), given.data(), Eigen::Index(m_size));
+    }
     if (!m_forward)
         m_forward = plan(values(), true);
     fftw_execute(m_forward.get());
@@ -61,6 +80,10 @@ void Fourier::forward()
 
 void Fourier::backward()
 {
+    if (!repaysPlan()) {
+        const std::vector<std::complex<double>> given(spectrum().begin(), spectrum().end());
+        return unplanned().inv(values().data(), given.data(), Eigen::Index(m_size));
+    }
     if (!m_backward)
         m_backward = plan(values(), false);
     fftw_execute(m_backward.get());

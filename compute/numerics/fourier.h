@@ -8,7 +8,8 @@ struct fftw_plan_s;
 
 namespace spectau::numerics {
 
-/// The discrete Fourier transform of real values, in place, by FFTW. Each object is for one thread.
+/// The discrete Fourier transform of real values, in place. Each object is for one thread.
+/// FFTW takes milliseconds to plan, so the first few transforms of a short size are Eigen's, which needs no plan.
 class Fourier {
 public:
     explicit Fourier(std::size_t size);
@@ -28,8 +29,12 @@ public:
     void backward();
 
 private:
+    /// Counts a transform, and returns whether there have been enough to repay a plan.
+    [[nodiscard]] bool repaysPlan();
+
     std::size_t m_size;
     SharedSpan<double> m_memory;
+    std::size_t m_transforms = 0;
     std::shared_ptr<fftw_plan_s> m_forward, m_backward;
 };
 

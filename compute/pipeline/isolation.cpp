@@ -27,11 +27,12 @@ struct IsolatedJob {
     Edges edges;
     bool isDirected = false;
     std::vector<Annotation> annotations;
+    std::string featured;
 
     void serialize(auto& archive)
     {
         archive(analysis, parameters, deviceOptions, refusesUnused, reportsProgress, ids, edges, isDirected,
-                annotations);
+                annotations, featured);
     }
 };
 
@@ -92,7 +93,7 @@ Result runInHelper(const Analysis& analysis, const Graph& graph, const Settings&
     const auto helper = io::startHelper(io::analysingRole, control.cancel, timeToTidyUp);
     const bool isSent = helper->channel().send(wire::packed(
         IsolatedJob{analysis.name, parameters, deviceOptions, control.refusesUnused, bool(control.onProgress),
-                    graph.ids(), graph.edges(), graph.isDirected(), graph.annotations()}));
+                    graph.ids(), graph.edges(), graph.isDirected(), graph.annotations(), graph.featured()}));
     std::optional<IsolatedOutcome> outcome = isSent ? awaitOutcome(helper->channel(), control) : std::nullopt;
     if (!outcome)
         throw InputError("the program crashed, and nothing else was harmed. Look for a pointer or an index that goes "
@@ -109,7 +110,8 @@ HelperReport outcomeOf(IsolatedJob job, const JobControl& control)
 {
     try {
         const io::InputLog log;
-        const Dataset data = Graph(job.ids, std::move(job.edges), job.isDirected, job.annotations);
+        const Dataset data =
+            Graph(job.ids, std::move(job.edges), job.isDirected, job.annotations).featuring(job.featured);
         IsolatedOutcome outcome{.deviceOptions = job.deviceOptions};
         outcome.result = runHere(catalog::analysis(job.analysis), data, job.parameters, outcome.deviceOptions, control);
         for (const io::InputFile& file : log.files)

@@ -23,7 +23,7 @@ Proposal proposalForGraph(const Graph& graph, const Settings& chosen)
             assumed(Phrase::format("The column {} gives the weights, which are {}.", inQuotes(*column),
                                    kind == WeightKind::Length ? "lengths" : "strengths"),
                     "weights")
-                .inBrief("Weights: " + *column));
+                .inBrief("Weighted"));
     }
     const std::string algorithm =
         graph.isWeighted() && graph.edges().weightKind == WeightKind::Length ? "sssp" : "louvain";

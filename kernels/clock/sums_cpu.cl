@@ -124,3 +124,43 @@ kernel void totalTerms(global const Task* tasks, ulong taskCount, ulong span, in
     for (ulong t = 0; t < size; ++t)
         vstore2(sums[t], segment * taskCount + firstTask + t, partial);
 }
+
+// The totals of tasks whose lags are multiples of `period`, in a record with no gaps. Each starts at 0, with a stride of 1.
+//
+// A long lag reads samples that have left the cache. But with the record cut into rows of one period, such a term lies
+// within one column. So an item copies COLUMN neighbouring columns to its `scratch`, and serves all the tasks from there.
+//
+// Launch:  any number of items. Each has room for 2 * rows * COLUMN samples, and leaves a total for each task.
+kernel void totalColumns(global const Task* tasks, ulong taskCount, ulong period, ulong length, global const double* a,
+                         global const double* b, global double* scratch, global double* partial)
+{
+    const ulong rows = (length + period - 1) / period;
+    global double *ofA = scratch + get_global_id(0) * 2 * rows * COLUMN, *ofB = ofA + rows * COLUMN;
+    global double* totals = partial + get_global_id(0) * taskCount;
+    for (ulong t = 0; t < taskCount; ++t)
+        totals[t] = 0;
+    FOR_EACH(column, period / COLUMN) {
+        for (ulong start = column * COLUMN, at = 0; start < length; start += period, at += COLUMN) {
+            for (ulong i = 0; i < COLUMN; i += 8) {
+                PREFETCH(a + start + 2 * period + i);
+                if (a != b)
+                    PREFETCH(b + start + 2 * period + i);
+            }
+            const ulong size = MIN((ulong)COLUMN, length - start);
+            for (ulong i = 0; i < size; ++i)
+                ofA[at + i] = a[start + i];
+            for (ulong i = 0; i < size && a != b; ++i)
+                ofB[at + i] = b[start + i];
+        }
+        for (ulong t = 0; t < taskCount; ++t) {
+            const ulong left = tasks[t].count - MIN(tasks[t].count, column * COLUMN), lag = tasks[t].lag / period * COLUMN;
+            const ulong count = left / period * COLUMN + MIN(left % period, (ulong)COLUMN), whole = count / (2 * WIDTH) * (2 * WIDTH);
+            double total = totalOfVectors(ofA, ofB, lag, whole);
+            for (ulong i = whole; i < count; ++i) {
+                const double term = termAt(ofA + i, ofB + i, lag);
+                total += term * term;
+            }
+            totals[t] += total;
+        }
+    }
+}

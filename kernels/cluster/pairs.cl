@@ -1,4 +1,4 @@
-// Squared distances between points, by their differences, so that near points lose no digits.
+// Squared distances between points. Those of near points are taken by differences, so that they lose no digits.
 //
 // MEASURE 0: no cell is missing.
 //         1: over the cells that both points have, times all dimensions over those.
@@ -119,23 +119,82 @@ kernel void distanceRows(global const float* points, ulong padded, ulong depth, 
     }
 }
 
-// These two give the same rows from a library's products of the points. Launch: any grid.
-kernel void listSquares(global const float* points, ulong depth, ulong first, ulong count, global float* squares)
+#if MEASURE == 0 && !GPU_SHAPE
+#define ACROSS (WIDTH == 16 ? 3 : 1) // Vectors of points in a tile, which fills the registers.
+
+// The products of each query with the WIDTH points from each of `others` on.
+INLINE void multiplyPairs(floatv totals[QUERIES][ACROSS], global const float* points, ulong depth, const ulong queries[QUERIES],
+                          const ulong others[ACROSS])
 {
-    FOR_EACH(i, count) {
-        WideSum sum = wideOf(0);
-        for (ulong j = 0; j < depth; ++j)
-            sum = wideAdd(sum, points[PLACE(first + i, depth) + 16 * j] * points[PLACE(first + i, depth) + 16 * j]);
-        squares[i] = wideRounded(sum);
+    for (ulong start = 0; start < depth; start += RUN) {
+        floatv sums[QUERIES][ACROSS];
+        UNROLL for (int q = 0; q < QUERIES; ++q)
+            UNROLL for (int v = 0; v < ACROSS; ++v)
+                sums[q][v] = 0;
+        for (ulong at = 16 * start, end = 16 * MIN(start + RUN, depth); at < end; at += 16) {
+            floatv row[ACROSS];
+            UNROLL for (int v = 0; v < ACROSS; ++v) {
+                PREFETCH(points + PLACE(others[v], depth) + at + 128);
+                row[v] = loadv(points + PLACE(others[v], depth) + at);
+            }
+            PREFETCH(points + PLACE(queries[QUERIES - 1], depth) + at + 128);
+            UNROLL for (int q = 0; q < QUERIES; ++q) {
+                const floatv value = points[PLACE(queries[q], depth) + at];
+                UNROLL for (int v = 0; v < ACROSS; ++v)
+                    sums[q][v] = value * row[v] + sums[q][v];
+            }
+        }
+        UNROLL for (int q = 0; q < QUERIES; ++q)
+            UNROLL for (int v = 0; v < ACROSS; ++v)
+                totals[q][v] = start == 0 ? sums[q][v] : totals[q][v] + sums[q][v];
     }
 }
 
+// As distanceRows, by |a|^2 + |b|^2 - 2 a.b, which takes half of the operations. An item keeps a few later points in its
+// cache, and passes all the queries by them. A pair for which that sum cancels five bits is taken again by differences.
+kernel void productRows(global const float* points, global const float* squares, ulong padded, ulong depth, ulong first,
+                        ulong count, global float* out)
+{
+    const ulong begin = first / WIDTH * WIDTH;
+    FOR_EACH(tile, ((padded - begin) / WIDTH + ACROSS - 1) / ACROSS) {
+        ulong others[ACROSS];
+        UNROLL for (int v = 0; v < ACROSS; ++v)
+            others[v] = MIN(begin + (tile * ACROSS + v) * WIDTH, padded - WIDTH);
+        for (ulong top = 0; top < count && first + top < others[ACROSS - 1] + WIDTH; top += QUERIES) {
+            ulong queries[QUERIES];
+            UNROLL for (int q = 0; q < QUERIES; ++q)
+                queries[q] = first + MIN(top + q, count - 1);
+            UNROLL for (int q = 0; q < QUERIES; ++q)
+                UNROLL for (int v = 0; v < ACROSS; ++v)
+                    PREFETCH_FAR(out + (queries[q] - first) * padded + others[v]);
+            floatv products[QUERIES][ACROSS];
+            multiplyPairs(products, points, depth, queries, others);
+            for (int v = 0; v < ACROSS; ++v) {
+                floatv distances[QUERIES], floors[QUERIES], exact[QUERIES];
+                intv cancels = 0;
+                UNROLL for (int q = 0; q < QUERIES; ++q) {
+                    const floatv both = loadv(squares + others[v]) + squares[queries[q]];
+                    distances[q] = exact[q] = both - 2 * products[q][v];
+                    floors[q] = both * (1.0f / 32);
+                    cancels |= distances[q] < floors[q];
+                }
+                if (PASTE(SUM, WIDTH)(cancels) != 0)
+                    distancesTo(exact, points, depth, queries, others[v]);
+                UNROLL for (int q = 0; q < QUERIES; ++q)
+                    storev(distances[q] < floors[q] ? exact[q] : distances[q], out + (queries[q] - first) * padded + others[v]);
+            }
+        }
+    }
+}
+#endif
+
+// The same rows from a library's products of the points. Launch: any grid.
 kernel void distancesOfProducts(global const float* squares, ulong first, ulong count, ulong later, ulong padded,
                                 global float* out)
 {
     FOR_EACH(e, count * later) {
         global float* cell = out + e / later * padded + first + e % later;
-        *cell = MAX(squares[e / later] + squares[e % later] - 2 * *cell, 0.0f);
+        *cell = MAX(squares[first + e / later] + squares[first + e % later] - 2 * *cell, 0.0f);
     }
 }
 

@@ -1,17 +1,12 @@
 // What a second core, a second rank and streaming do to whole commands, and how well the cost model predicts them.
 //
-//     spectau-device group-bench [ANALYSIS]
-//
-// It plots the model in time-model.png, beside itself.
+//     spectau-devices-bench [ANALYSIS]
 
 #include "base/random.h"
 #include "bench/processes.h"
 #include "io/writers.h"
-#include "pipeline/catalog.h"
-#include "ui/plot/render/figure_export.h"
-#include "ui/widgets/appearance.h"
 
-#include <QApplication>
+#include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
 #include <fstream>
@@ -24,10 +19,9 @@ using namespace spectau;
 using Words = std::vector<std::string>;
 
 struct Job {
-    std::string name, title;
+    std::string title;
     Shape shape;
-    Words command;       ///< Without the file.
-    bool hasGap = false; ///< That keeps a clock's sums direct.
+    Words command; ///< Without the file.
 };
 
 struct Timing {
@@ -43,7 +37,6 @@ void write(const Job& job, const std::filesystem::path& file)
     if (job.shape.size() == 1) {
         std::vector<double> phase(job.shape[0]);
         std::ranges::generate(phase, [&, sum = 0.0]() mutable { return sum += 1e-11 * random.uniform(-1, 1); });
-        phase[1] = job.hasGap ? missingValue : phase[1];
         return system::writeFile(file, io::npyOf(Array(std::move(phase), job.shape)));
     }
     std::vector<double> values(elementCount(job.shape));
@@ -97,8 +90,7 @@ std::vector<Timing> timingsOf(const Job& job, const std::filesystem::path& folde
     return timings;
 }
 
-/// Returns the predicted seconds over the measured ones.
-ui::Series measure(const Job& job, const std::filesystem::path& folder)
+void measure(const Job& job, const std::filesystem::path& folder)
 {
     test::inOwnProcess([&] { write(job, folder / "input.npy"); });
     const std::string quarter =
@@ -117,74 +109,9 @@ ui::Series measure(const Job& job, const std::filesystem::path& folder)
         "  all cores {:.2f} s; through {} MB it takes {:.2f} times as long\n  predicted over measured:",
         job.title, one.seconds, one.seconds / split.seconds, one.seconds / ranks.seconds, 100 * ranks.peak / one.peak,
         all.seconds, quarter, streamed.seconds / all.seconds);
-    std::vector<double> measured;
-    std::vector<double> predicted;
-    for (const Timing& timing : found) {
-        std::cout << fmt::format(" {:.2f}/{:.2f}", timing.predicted, timing.seconds);
-        measured.push_back(timing.seconds);
-        predicted.push_back(timing.predicted);
-    }
+    for (const Timing& timing : found)
+        std::cout << fmt::format(" {:.2f}", timing.predicted / timing.seconds);
     std::cout << '\n' << std::flush;
-    return {ui::qText(job.name), ui::Series::Style::Points, ui::Numbers(measured), ui::Numbers(predicted)};
-}
-
-/// For cards with the published limits of an H100, on a network of 2 µs and 20 GB/s. The host's own part is left out.
-ui::Panel predictForCards()
-{
-    const std::vector<double> counts{1, 2, 4, 8, 16, 32, 64};
-    ui::Panel panel{"A prediction for many cards, not a measurement",
-                    {.title = "Cards", .isLog = true},
-                    {.title = "Predicted time", .unit = "s", .isLog = true}};
-    for (const double count : counts)
-        panel.x.namedPlaces.emplace_back(std::log10(count), QString::number(count));
-    const device::Worker card{{3.1e12, 6e13, 3e13, 4.2e10, 6e-6, 1.6e-5}, false, 7.5e10};
-    const auto line = [&](const std::string& title, const std::string& analysis, const Dataset& data,
-                          const Settings& settings) {
-        const device::Workload work = catalog::analysis(analysis).workload(data, settings);
-        std::cout << fmt::format("  {:52}", title);
-        std::vector<double> seconds;
-        for (const double count : counts) {
-            seconds.push_back(work.secondsOn(std::vector(std::size_t(count), card), {2e-6, 2e10}));
-            std::cout << fmt::format(" {:6.2f}", seconds.back());
-        }
-        std::cout << '\n';
-        panel.series.push_back({.name = ui::qText(title.substr(0, title.find(' '))),
-                                .style = ui::Series::Style::LineAndPoints,
-                                .x = ui::Numbers(counts),
-                                .y = ui::Numbers(seconds),
-                                .colour = int(panel.series.size())});
-    };
-    std::cout << "A prediction, not a measurement: seconds on 1, 2, 4 ... 64 cards\n";
-    line("CP of 8192 × 8192 × 224, rank 16, 300 sweeps", "ntf", Tensor::of(Array::blank({8192, 8192, 224})),
-         {{"rank", "16"}});
-    line("NIPALS of 5,000,000 × 2,000, 500 iterations", "pca", Table::numbered(Array::blank({5'000'000, 2000})),
-         {{"components", "5"}, {"method", "nipals"}});
-    line("k-means of 10⁸ × 64, k = 256, one start", "cluster", Table::numbered(Array::blank({100'000'000, 64})),
-         {{"clusters", "256"}, {"method", "kmeans"}, {"restarts", "1"}});
-    return panel;
-}
-
-void plot(const std::vector<ui::Series>& jobs, const ui::Panel& cards)
-{
-    constexpr ui::Interval range{0, 4};
-    ui::Panel panel{"The model against measurement, with lines at ±30%",
-                    {.title = "Measured time", .unit = "s", .range = range},
-                    {.title = "Predicted time", .unit = "s", .range = range},
-                    jobs};
-    for (std::size_t i = 0; i < jobs.size(); ++i)
-        panel.series[i].colour = int(i);
-    for (const double ratio : {0.7, 1.0, 1.3})
-        panel.series.push_back({.x = ui::sequence(2, 0, range.high),
-                                .y = ui::sequence(2, 0, ratio * range.high),
-                                .colour = ui::Series::grey,
-                                .isDashed = ratio != 1});
-    qputenv("QT_QPA_PLATFORM", "offscreen");
-    int count = 0;
-    const QApplication application(count, nullptr);
-    ui::prepareApplication();
-    ui::Figure figure = ui::gridOf({panel, cards}, 2);
-    ui::prepareToDraw(figure);
-    ui::imageOf(figure, {1000, 400}, 1.5).save(ui::qText((system::programDirectory() / "time-model.png").string()));
 }
 
 } // namespace
@@ -192,31 +119,20 @@ void plot(const std::vector<ui::Series>& jobs, const ui::Panel& cards)
 int main(int argc, char** argv)
 {
     return test::benchInFolder([&](const std::filesystem::path& folder) {
-        std::vector<ui::Series> measured;
         for (const Job& job : std::vector<Job>{
-                 {"CP",
-                  "CP of 512 × 512 × 200, rank 16, 30 sweeps",
+                 {"CP of 512 × 512 × 200, rank 16, 30 sweeps",
                   {512, 512, 200},
                   {"ntf", "--rank", "16", "--iterations", "30", "--tolerance", "0"}},
-                 {"NIPALS",
-                  "NIPALS of 60,000 × 1,000, 90 iterations",
+                 {"NIPALS of 60,000 × 1,000, 90 iterations",
                   {60'000, 1000},
                   {"pca", "--components", "3", "--iterations", "30", "--tolerance", "0"}},
-                 {"k-means",
-                  "k-means of 600,000 × 64, k = 64, 20 steps",
+                 {"k-means of 600,000 × 64, k = 64, 20 steps",
                   {600'000, 64},
                   {"cluster", "--clusters", "64", "--method", "kmeans", "--iterations", "20", "--restarts", "1"}},
-                 {"All taus",
-                  "OADEV at all taus of 250,000 samples with a gap",
-                  {250'000},
-                  {"stability", "--taus", "all", "--tau0", "1"},
-                  true},
-                 {"Octave taus",
-                  "OADEV, MDEV and OHDEV of 20,000,000 samples",
+                 {"OADEV, MDEV and OHDEV of 20,000,000 samples",
                   {20'000'000},
                   {"stability", "--stat", "oadev,mdev,ohdev", "--tau0", "1"}}})
             if (argc < 2 || job.command[0] == argv[1])
-                measured.push_back(measure(job, folder));
-        plot(measured, predictForCards());
+                measure(job, folder);
     });
 }

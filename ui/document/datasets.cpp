@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "io/writers.h"
 #include "pipeline/catalog.h"
+#include "pipeline/examples/warm_up.h"
 #include "pipeline/export/result_files.h"
 #include "pipeline/model_steps.h"
 #include "project/inputs.h"
@@ -162,7 +163,10 @@ void Datasets::runAfterChange(DatasetId id, const Action& action, const DatasetN
     // and no result, or where saved results have only now found their file.
     const bool isFirstReading = !before.data && before.results.empty();
     const bool hasResultsToUpdate = before.data && !before.results.empty();
-    if (!(isFirstReading || hasResultsToUpdate) || !m_runner.isQuick(id))
+    const auto asked = before.parameters.find(before.analysis);
+    const bool hasWaited =
+        before.data && asked != before.parameters.end() && before.awaitsAnswer(before.analysis, asked->second);
+    if (!(isFirstReading || hasResultsToUpdate || hasWaited) || !m_runner.isQuick(id))
         return;
 
     const auto isCurrent = [&](const ResultNode& result) { return node->whyOutOfDate(result).isEmpty(); };
@@ -171,8 +175,9 @@ void Datasets::runAfterChange(DatasetId id, const Action& action, const DatasetN
     });
     if (hasCurrentResult && (!shown || isCurrent(*shown)))
         return;
-    m_runner.run(id, action,
-                 {.isLive = true, .shows = (shown || isFirstReading) && !followsShown, .cancelsOthers = false});
+    m_runner.run(
+        id, action,
+        {.isLive = true, .shows = hasWaited || ((shown || isFirstReading) && !followsShown), .cancelsOthers = false});
 }
 
 void Datasets::runIfQuick(DatasetId id, const Action& action)
@@ -282,6 +287,18 @@ void Datasets::openExample(const examples::Example& example)
     readFirst(id, make, [=, this] { m_runner.run(id, action, {.isLive = true}); });
 }
 
+void Datasets::prepareKernels()
+{
+    const auto work = [devices = m_runner.deviceOptions()](const JobControl& control) -> Jobs::Delivery {
+        examples::prepareKernels(applicationFolder() / "examples", devices, control.cancel);
+        return [] {};
+    };
+    // What fails here fails again, with its message, when the user asks for it.
+    const JobId job = m_jobs.submit({.lane = Jobs::Lane::Long, .work = work, .onFailure = [](const Message&) {}});
+    connect(
+        &m_document, &Document::changed, this, [this, job] { m_jobs.cancel(job); }, Qt::SingleShotConnection);
+}
+
 void Datasets::paste(const QString& text)
 {
     openText(Action("Paste cells"), "Pasted cells", "pasted.tsv", [cells = text.toStdString()] { return cells; });
@@ -323,7 +340,11 @@ void Datasets::openTable(Item item, const std::string& table)
                                     .analysis = pipeline::analysisAfterFeed(kindOf(*loaded.data))};
     const Action action("Use table as a dataset");
     const DatasetId id = add(action, spec, true);
-    readFirst(id, remaking(spec), [=, this] { runIfQuick(id, action); });
+    // Communities of communities would only hide which is which.
+    readFirst(id, remaking(spec), [=, this] {
+        if (table != "links")
+            runIfQuick(id, action);
+    });
 }
 
 std::optional<pipeline::StepUse> Datasets::cropOf(DatasetId id, bool keepsSelected)

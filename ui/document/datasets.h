@@ -16,6 +16,8 @@ public:
     /// Takes files and folders. A header and its data file are opened once.
     void open(const std::vector<std::filesystem::path>& paths);
     void openExample(const examples::Example& example);
+    /// With a cold cache, compiles the usual kernels in the background, until the user opens something.
+    void prepareKernels();
     /// Cells from a spreadsheet. They have no file, so the project embeds them.
     void paste(const QString& text);
     /// The same for any text, which is made in the background, and read as if it had that file name.

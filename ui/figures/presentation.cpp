@@ -160,7 +160,8 @@ std::optional<Figure> firstLookAt(const Dataset& data)
 FigureOverrides withControlsSet(FigureOverrides overrides, const Figure& figure, const Settings& values)
 {
     const std::vector<Parameter> controls = figure.view ? figure.view->controls : std::vector<Parameter>();
-    for (const auto& [name, value] : values) {
+    for (const auto& [typed, value] : values) {
+        const std::string name = typed.ends_with("color") ? typed.substr(0, typed.size() - 1) + "ur" : typed;
         // A control may have the result's own name after its own.
         auto control = std::ranges::find(controls, name, &Parameter::name);
         if (control == controls.end())
@@ -173,9 +174,13 @@ FigureOverrides withControlsSet(FigureOverrides overrides, const Figure& figure,
                              names.empty() ? "no controls" : listed(names, 30));
         }
         // A choice such as "by degree" or "sign weight" goes by its last word too.
-        const auto choice = std::ranges::find_if(control->choices, [wanted = toLower(value)](const Choice& each) {
+        auto choice = std::ranges::find_if(control->choices, [wanted = toLower(value)](const Choice& each) {
             return toLower(each.name.substr(each.name.find(' ') + 1)) == wanted;
         });
+        // A result's further columns have its name before their own.
+        if (choice == control->choices.end())
+            choice = std::ranges::find_if(control->choices,
+                                          [end = "_" + value](const Choice& each) { return each.name.ends_with(end); });
         Parameter named = *control;
         named.name = "style " + name;
         overrides[figure.view->settingsKey][control->name] =

@@ -60,72 +60,83 @@ ViewBar::ViewBar(const std::vector<Parameter>& controls, const Settings& values,
         m_overflow->adjustSize();
         showUnder(*m_overflow, *m_more);
     });
+    const auto style = controls.end() - std::ptrdiff_t(styleControls);
     bool hasAnySlider = false;
-    QFormLayout* form = styleControls > 0 ? addStyleForm() : nullptr;
-    for (const Parameter& parameter : controls) {
-        Control& control = m_controls.emplace_back(Control{parameter, new QWidget});
-        control.isOfStyle = m_controls.size() + styleControls > controls.size();
-        auto* own = new QHBoxLayout(control.holder);
-        own->setContentsMargins({});
-        own->setSpacing(4);
+    for (const Parameter& parameter : std::span(controls.begin(), style)) {
         const bool hasSlider =
             parameter.type == Parameter::Type::Integer && (parameter.isAdvanced || controls.size() == 1);
-        if (parameter.type != Parameter::Type::OneOf) {
-            if (!control.isOfStyle)
-                own->addWidget(plainLabel(qText(parameter.label), "muted"));
-            if (parameter.type == Parameter::Type::Text)
-                addText(control);
-            else
-                addNumber(control, hasSlider);
-        } else {
-            auto* list = new SearchableList;
-            for (const Choice& choice : parameter.choices)
-                list->addItem(qText(choice.label), qText(choice.name));
-            own->addWidget(list);
-            list->setToolTip(qText(parameter.label));
-
-            list->view()->setMinimumWidth(list->view()->sizeHintForColumn(0) + scaled(30));
-            connect(list, &QComboBox::activated, this,
-                    [=, this] { report(parameter, list->currentData().toString()); });
-            control.write = [list, isInRow = !control.isOfStyle](const QString& value) {
-                list->setCurrentIndex(list->findData(value));
-                if (isInRow)
-                    list->setFixedWidth(
-                        std::min(scaled(220), list->fontMetrics().horizontalAdvance(list->currentText()) + scaled(33)));
-            };
-        }
-        QWidget* editor = own->itemAt(own->count() - 1)->widget();
-        editor->setObjectName(qText("view-" + parameter.name));
-        editor->setAccessibleName(qText(parameter.label));
-        if (control.isOfStyle)
-            form->addRow(plainLabel(qText(parameter.label), "muted"), control.holder);
-        else
-            m_row->addWidget(control.holder, hasSlider ? 1 : 0);
-        hasAnySlider |= hasSlider && !control.isOfStyle;
+        m_row->addWidget(addControl(parameter, hasSlider, false), hasSlider ? 1 : 0);
+        hasAnySlider |= hasSlider;
     }
     m_row->addWidget(m_more);
-    if (m_style)
-        m_row->addWidget(m_style);
+    if (styleControls > 0)
+        addStyleButton({style, controls.end()});
     if (!hasAnySlider)
         m_row->addStretch();
     setValues(values);
 }
 
-QFormLayout* ViewBar::addStyleForm()
+QWidget* ViewBar::addControl(const Parameter& parameter, bool hasSlider, bool isOfStyle)
+{
+    Control& control = m_controls.emplace_back(Control{parameter, new QWidget});
+    control.isOfStyle = isOfStyle;
+    auto* own = new QHBoxLayout(control.holder);
+    own->setContentsMargins({});
+    own->setSpacing(4);
+    if (parameter.type != Parameter::Type::OneOf && !isOfStyle)
+        own->addWidget(plainLabel(qText(parameter.label), "muted"));
+    if (parameter.type == Parameter::Type::OneOf)
+        addList(control);
+    else if (parameter.type == Parameter::Type::Text)
+        addText(control);
+    else
+        addNumber(control, hasSlider);
+    QWidget* editor = own->itemAt(own->count() - 1)->widget();
+    editor->setObjectName(qText("view-" + parameter.name));
+    editor->setAccessibleName(qText(parameter.label));
+    return control.holder;
+}
+
+void ViewBar::addStyleButton(const std::vector<Parameter>& controls)
 {
     m_style = linkButton("Style");
     m_style->setToolTip("Sizes, shapes, labels, edges, and the layout's gravity, spread and rotation");
-    auto* popup = new QFrame(this, Qt::Popup);
-    popup->setProperty("role", "popup");
-    popup->setMinimumWidth(scaled(300));
-    // At the side, where it hides least of what it changes.
+    m_row->addWidget(m_style);
+    // Most pages never show these many controls, so they are made at the first click.
     connect(m_style, &QToolButton::clicked, this, [=, this] {
-        popup->adjustSize();
-        showUnder(*popup, m_last ? *m_last : *m_style);
+        if (!m_stylePopup) {
+            m_stylePopup = new QFrame(this, Qt::Popup);
+            m_stylePopup->setProperty("role", "popup");
+            m_stylePopup->setMinimumWidth(scaled(300));
+            auto* form = new QFormLayout(m_stylePopup);
+            form->setVerticalSpacing(3);
+            for (const Parameter& parameter : controls) {
+                const bool hasSlider = parameter.type == Parameter::Type::Integer && parameter.isAdvanced;
+                form->addRow(plainLabel(qText(parameter.label), "muted"), addControl(parameter, hasSlider, true));
+            }
+            setValues(m_values);
+        }
+        m_stylePopup->adjustSize();
+        showUnder(*m_stylePopup, m_last ? *m_last : *m_style); // At the side, it hides least of what it changes.
     });
-    auto* form = new QFormLayout(popup);
-    form->setVerticalSpacing(3);
-    return form;
+}
+
+void ViewBar::addList(Control& control)
+{
+    const Parameter& parameter = control.parameter;
+    auto* list = new SearchableList;
+    for (const Choice& choice : parameter.choices)
+        list->addItem(qText(choice.label), qText(choice.name));
+    control.holder->layout()->addWidget(list);
+    list->setToolTip(qText(parameter.label));
+    list->view()->setMinimumWidth(list->view()->sizeHintForColumn(0) + scaled(30));
+    connect(list, &QComboBox::activated, this, [=, this] { report(parameter, list->currentData().toString()); });
+    control.write = [list, isInRow = !control.isOfStyle](const QString& value) {
+        list->setCurrentIndex(list->findData(value));
+        if (isInRow)
+            list->setFixedWidth(
+                std::min(scaled(220), list->fontMetrics().horizontalAdvance(list->currentText()) + scaled(33)));
+    };
 }
 
 void ViewBar::addNumber(Control& control, bool hasSlider)
@@ -189,6 +200,7 @@ void ViewBar::report(const Parameter& parameter, const QString& value)
 void ViewBar::setValues(const Settings& values)
 {
     const QScopedValueRollback writing(m_isWriting, true);
+    m_values = values;
     for (Control& control : m_controls) {
         control.write(qText(values.at(control.parameter.name)));
         control.isOffered = control.parameter.appliesWith(values) &&

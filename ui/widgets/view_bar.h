@@ -5,7 +5,6 @@
 #include <QWidget>
 
 class QBoxLayout;
-class QFormLayout;
 class QToolButton;
 
 namespace spectau::ui {
@@ -42,8 +41,10 @@ private:
         bool isOfStyle = false;
     };
 
-    /// Adds its button, and returns the form in its popup.
-    [[nodiscard]] QFormLayout* addStyleForm();
+    /// Returns the widget that holds it.
+    [[nodiscard]] QWidget* addControl(const Parameter& parameter, bool hasSlider, bool isOfStyle);
+    void addStyleButton(const std::vector<Parameter>& controls);
+    void addList(Control& control);
     void addNumber(Control& control, bool hasSlider);
     void addText(Control& control);
     void report(const Parameter& parameter, const QString& value);
@@ -51,11 +52,13 @@ private:
     void fit();
 
     std::vector<Control> m_controls;
+    Settings m_values;
     bool m_isWriting = false;
     QBoxLayout* m_row;
     QWidget* m_overflow;
     QToolButton* m_more;
     QToolButton* m_style = nullptr;
+    QWidget* m_stylePopup = nullptr;
     QWidget* m_last = nullptr;
 };
 

@@ -71,12 +71,79 @@ std::vector<double> endProducts(Values x, std::size_t length, std::size_t lag, s
     return sums;
 }
 
+constexpr std::array<std::array<double, 4>, 3> allWeights{{{1, -1}, {1, -2, 1}, {1, -3, 3, -1}}};
+
+/// The differences in which the missing value at `at` is the first missing one, and stands at that Place. `present` is
+/// 1 or 0 for each value.
+template <int Order, int Place>
+[[gnu::always_inline]] inline void addDifferencesAt(const double* at, const double* present, Range lags,
+                                                    double* __restrict sums, double* __restrict counts)
+{
+    for (auto m = std::ptrdiff_t(lags.begin); m < std::ptrdiff_t(lags.end); ++m) {
+        double difference = 0;
+        double isFirst = 1;
+#pragma GCC unroll 4
+        for (int k = 0; k <= Order; ++k) {
+            difference += allWeights[Order - 1][std::size_t(k)] * at[(k - Place) * m];
+            isFirst *= k < Place ? present[(k - Place) * m] : 1;
+        }
+        sums[m] += isFirst * difference * difference;
+        counts[m] += isFirst;
+    }
+}
+
+template <int Order, int... Places>
+[[gnu::always_inline]] inline void addDifferencesAtEach(Values filled, const double* present, std::size_t gap,
+                                                        Range lags, double* sums, double* counts)
+{
+    // A difference must lie within the values.
+    const auto within = [&](int place) {
+        const std::size_t before = place > 0 ? gap / std::size_t(place) : SIZE_MAX;
+        const std::size_t after = place < Order ? (filled.size() - 1 - gap) / std::size_t(Order - place) : SIZE_MAX;
+        return Range{lags.begin, std::min(lags.end, std::min(before, after) + 1)};
+    };
+    (addDifferencesAt<Order, Places>(&filled[gap], present + gap, within(Places), sums, counts), ...);
+}
+
+SPECTAU_VECTORISED void addDifferencesAtGaps(Values filled, const double* present,
+                                             const std::vector<std::size_t>& missing, int order, Range lags,
+                                             double* sums, double* counts)
+{
+    for (const std::size_t gap : missing) {
+        if (order == 1)
+            addDifferencesAtEach<1, 0, 1>(filled, present, gap, lags, sums, counts);
+        else if (order == 2)
+            addDifferencesAtEach<2, 0, 1, 2>(filled, present, gap, lags, sums, counts);
+        else
+            addDifferencesAtEach<3, 0, 1, 2, 3>(filled, present, gap, lags, sums, counts);
+    }
+}
+
 } // namespace
+
+std::pair<std::vector<double>, std::vector<double>> differencesAtGaps(const std::vector<double>& filled,
+                                                                      const std::vector<std::size_t>& missing,
+                                                                      int order, std::size_t most,
+                                                                      const std::function<void()>& poll)
+{
+    constexpr std::size_t lagsInCache = 512;
+    std::vector present(filled.size(), 1.0);
+    for (const std::size_t gap : missing)
+        present[gap] = 0;
+    std::vector<double> sums(most + 1);
+    std::vector<double> counts(most + 1);
+    parallelFor(divideUp(most, lagsInCache), [&](std::size_t piece) {
+        poll();
+        addDifferencesAtGaps(filled, present.data(), missing, order,
+                             {1 + piece * lagsInCache, 1 + std::min((piece + 1) * lagsInCache, most)}, sums.data(),
+                             counts.data());
+    });
+    return {std::move(sums), std::move(counts)};
+}
 
 std::vector<double> squaredDifferences(const std::vector<double>& values, int order, std::size_t most,
                                        const std::function<void()>& poll)
 {
-    constexpr std::array<std::array<double, 4>, 3> allWeights{{{1, -1}, {1, -2, 1}, {1, -3, 3, -1}}};
     const auto d = std::size_t(order);
     const std::array<double, 4>& weights = allWeights.at(d - 1);
     const std::size_t size = values.size();

@@ -12,4 +12,11 @@ namespace spectau::clock {
 [[nodiscard]] std::vector<double> squaredDifferences(const std::vector<double>& values, int order, std::size_t most,
                                                      const std::function<void()>& poll);
 
+/// Of the differences at each lag m up to `most`, the sum of the squares and the number of those that touch a missing
+/// value. `filled` has any numbers in the places that `missing` lists. It takes time in proportion to those and the
+/// lags.
+[[nodiscard]] std::pair<std::vector<double>, std::vector<double>>
+differencesAtGaps(const std::vector<double>& filled, const std::vector<std::size_t>& missing, int order,
+                  std::size_t most, const std::function<void()>& poll);
+
 } // namespace spectau::clock

@@ -1,5 +1,7 @@
 #include "analyses/clock/phase.h"
 
+#include "base/parallel.h"
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -58,7 +60,7 @@ Phase::Phase(const ClockRecord& record)
 
 void Phase::findBreaks(std::span<const double> readings)
 {
-    if (std::ranges::none_of(readings, isGap))
+    if (!hasMissing(readings))
         return;
     std::vector<std::uint32_t> breaks(readings.size() + (m_fromFrequency ? 2 : 1));
     for (std::size_t i = 0; i + 1 < breaks.size(); ++i)
@@ -158,13 +160,30 @@ std::pair<Phase::Samples, Phase::Samples> Phase::prefixSums() const
 
     const auto highs = SharedSpan<double>::allocate(size() + 1);
     const auto lows = SharedSpan<double>::allocate(size() + 1);
-    WideSum sum;
-    highs[0] = lows[0] = 0;
-    for (std::size_t i = 0; i < size(); ++i) {
-        sum.add(isGap(m_values[i]) ? 0 : (m_values[i] - m_values[0]) - slope * double(i));
-        highs[i + 1] = sum.high;
-        lows[i + 1] = sum.low;
+    const auto termAt = [slope, values = m_values.data()](std::size_t i) {
+        return isGap(values[i]) ? 0 : (values[i] - values[0]) - slope * double(std::int64_t(i));
+    };
+    const Pieces pieces(size(), 1);
+    std::vector<WideSum> before(pieces.size() + 1);
+    pieces.forEach([&](std::size_t piece, Range range) {
+        WideSum sum;
+        for (std::size_t i = range.begin; i < range.end && piece + 1 < pieces.size(); ++i)
+            sum.add(termAt(i));
+        before[piece + 1] = sum;
+    });
+    for (std::size_t piece = 1; piece < before.size(); ++piece) {
+        before[piece].add(before[piece - 1].high);
+        before[piece].low += before[piece - 1].low;
     }
+    highs[0] = lows[0] = 0;
+    pieces.forEach([&](std::size_t piece, Range range) {
+        WideSum sum = before[piece];
+        for (std::size_t i = range.begin; i < range.end; ++i) {
+            sum.add(termAt(i));
+            highs[i + 1] = sum.high;
+            lows[i + 1] = sum.low;
+        }
+    });
     return {highs, lows};
 }
 

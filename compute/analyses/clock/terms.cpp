@@ -2,11 +2,14 @@
 
 #include "analyses/clock/streaming.h"
 
+#include <bit>
+
 namespace spectau::clock {
 namespace {
 
 using Task = TermWork::Task;
 
+constexpr std::size_t samplesInColumn = 128;
 constexpr std::size_t bytesOfTask = sizeof(Task) + sizeof(Total);
 
 /// For one launch. They leave most of a small memory to the samples.
@@ -105,12 +108,59 @@ Totals totalsAtOnce(const TermWork& work, device::DeviceGroup& devices, const On
         blocks, [&](const device::Block& block) { return TermWorker(block, work); }, termsBefore.back(), onProgress);
 }
 
+/// The tasks whose lags are multiples of the period, as totalColumns in kernels/clock/sums_cpu.cl takes them.
+Totals totalsInColumns(const TermWork& work, std::size_t period, device::DeviceSession& session)
+{
+    const std::size_t parts = std::min(session.device().units, period / samplesInColumn);
+    const std::size_t count = work.tasks.size();
+    const auto a = session.share(work.a);
+    const auto partial = session.allocate<double>(parts * count);
+    session.build(termsSource(work.kind, false))
+        .launch("totalColumns", session.groups(parts), session.share(SharedSpan<const Task>(work.tasks)), count, period,
+                work.a.size(), a, work.b.empty() ? a : session.share(work.b),
+                session.allocate<double>(parts * 2 * divideUp(work.a.size(), period) * samplesInColumn), partial);
+    Totals totals;
+    for (const Task& task : work.tasks)
+        totals.push_back({0, double(task.count)});
+    for (std::size_t i = 0; const double total : partial.read())
+        totals[i++ % count].value += total;
+    return totals;
+}
+
+/// On one CPU device, the long octave lags of a long record are taken in columns.
+Totals totalsInMemory(const TermWork& work, device::DeviceGroup& devices, const OnProgress& onProgress)
+{
+    constexpr std::size_t leastSamples = 1 << 19;
+    constexpr std::size_t mostRows = 256;
+    const std::size_t period = std::bit_ceil(work.a.size() / mostRows);
+    const auto isInColumn = [&](const Task& task) {
+        return task.lag % period == 0 && task.first == 0 && task.stride == 1;
+    };
+    const auto inColumns = std::size_t(std::ranges::count_if(work.tasks, isInColumn));
+    if (work.a.size() < leastSamples || !work.breaks.empty() || work.kind == TermWork::Ends || inColumns < 3 ||
+        8 * inColumns < work.tasks.size() || !devices.hasCpuShape() || devices.shares().size() > 1 ||
+        devices.room().all < 32 * work.a.size())
+        return totalsAtOnce(work, devices, onProgress);
+    std::array parts{work, work};
+    std::erase_if(parts[0].tasks, isInColumn);
+    std::erase_if(parts[1].tasks, std::not_fn(isInColumn));
+    const std::array found{totalsAtOnce(parts[0], devices, onProgress),
+                           totalsInColumns(parts[1], period, devices.cut(1).front().session)};
+    Totals totals;
+    std::array<std::size_t, 2> next{};
+    for (const Task& task : work.tasks) {
+        const std::size_t part = isInColumn(task) ? 1 : 0;
+        totals.push_back(found[part][next[part]++]);
+    }
+    return totals;
+}
+
 } // namespace
 
 device::Source termsSource(TermWork::Kind kind, bool hasGpuShape)
 {
     return {.files = {"clock/terms.cl", "clock/sums_*.cl"},
-            .constants = {{"BATCH", batchOf(hasGpuShape)}, {"KIND", kind}},
+            .constants = {{"BATCH", batchOf(hasGpuShape)}, {"KIND", kind}, {"COLUMN", samplesInColumn}},
             .usesDoubles = true};
 }
 
@@ -125,7 +175,7 @@ Totals totalsOf(const TermWork& work, device::DeviceGroup& devices, const OnProg
     const std::size_t samples =
         std::min((room.all - std::min(room.all, ofTasks)) / ofSample, room.largestBuffer / sizeof(double));
     if (work.a.size() < samples || work.kind == TermWork::Ends || work.tasks.empty())
-        return totalsAtOnce(work, devices, onProgress);
+        return totalsInMemory(work, devices, onProgress);
     if (samples < leastSamples)
         throw device::tooLittleMemory(devices.cut(1).front().session.device(), ofTasks + leastSamples * ofSample,
                                       room.all);

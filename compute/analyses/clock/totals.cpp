@@ -31,36 +31,83 @@ double directCost(const Stretch& stretch, std::size_t phases, bool hasGaps)
     return 1e-9 * each * termsIn(stretch, phases);
 }
 
-/// Infinite where the FFT does not apply.
-double transformCost(const Stretch& stretch, std::size_t phases, bool hasGaps)
+/// Without gaps. Infinite where the FFT does not apply.
+double transformCost(const Stretch& stretch, std::size_t phases)
 {
     const Statistic& statistic = stretch.statistic;
-    if (hasGaps || !statistic.overlapping ||
-        (statistic.terms != Terms::Difference && statistic.terms != Terms::Averaged))
+    if (!statistic.overlapping || (statistic.terms != Terms::Difference && statistic.terms != Terms::Averaged))
         return HUGE_VAL;
     const bool isThird = statistic.order == 3 || statistic.terms == Terms::Averaged;
     return 0.03 + (isThird ? 2.5e-9 : 0.8e-9) * double(phases) * std::pow(std::log2(double(phases)), 2);
 }
 
+/// Whether a gap spoils every term that spans it, and not only those that have a sample in it.
+bool keepsToRuns(const Stretch& stretch, const Phase& phase)
+{
+    return !phase.hasGaps() || phase.isFromFrequency() || stretch.statistic.terms == Terms::Averaged;
+}
+
+/// What it takes to find the terms that touch a gap.
+double costOfGaps(const Stretch& stretch, const Phase& phase)
+{
+    return keepsToRuns(stretch, phase) ? 0 : 0.5e-9 * double(phase.breaks().back()) * double(stretch.factors.back());
+}
+
+/// The totals at every lag from 0 to `most`, of some samples of `work` with no gap. NaN where they are inexact.
+Totals totalsOfRun(const TermWork& work, Range samples, std::size_t most, const Run& run)
+{
+    const int order = std::min(int(work.kind), 3);
+    const auto own = work.a.subspan(samples.begin, samples.size());
+    std::vector<double> values(own.begin(), own.end());
+    most = std::min(most, (values.size() - 1) / std::size_t(order));
+    if (most == 0)
+        return {};
+    numerics::subtractTrend(values, order - 1);
+    for (std::size_t i = 0; i < values.size() && !work.b.empty(); ++i)
+        values[i] += work.b[samples.begin + i];
+    const std::vector<double> sums = squaredDifferences(values, order, most, [&] { run.throwIfCancelled(); });
+    Totals totals(most + 1);
+    for (std::size_t m = 1; m <= most; ++m)
+        totals[m] = {sums[m], double(values.size() - std::size_t(order) * m)};
+    return totals;
+}
+
+/// The same for a phase whose terms may span gaps: those of the filled record, less those that touch what was filled.
+Totals totalsAroundGaps(TermWork work, const Phase& phase, std::size_t most, const Run& run)
+{
+    work.a = phase.filled();
+    Totals totals = totalsOfRun(work, {0, phase.size()}, most, run);
+    std::vector<std::size_t> missing;
+    for (std::size_t i = 0; i < phase.size(); ++i)
+        if (std::isnan(phase.values()[i]))
+            missing.push_back(i);
+    const auto [sums, counts] = differencesAtGaps({work.a.begin(), work.a.end()}, missing, int(work.kind), most,
+                                                  [&] { run.throwIfCancelled(); });
+    // Where few terms are left, so are few digits.
+    for (std::size_t m = 1; m < totals.size(); ++m)
+        totals[m] = {sums[m] > 0.9 * totals[m].value ? NAN : totals[m].value - sums[m], totals[m].count - counts[m]};
+    return totals;
+}
+
 Totals totalsByTransform(const Stretch& stretch, const Phase& phase, Run& run, const OnProgress& onProgress)
 {
-    const Statistic& statistic = stretch.statistic;
     TermWork work = termWorkFor(stretch, phase);
-    const int order = std::min(int(work.kind), 3);
-    std::vector<double> values(work.a.begin(), work.a.end());
-    numerics::subtractTrend(values, order - 1);
-    for (std::size_t i = 0; i < work.b.size(); ++i)
-        values[i] += work.b[i];
-    const std::vector<double> sums =
-        squaredDifferences(values, order, stretch.factors.back(), [&] { run.throwIfCancelled(); });
+    const std::size_t most = stretch.factors.back();
+    Totals atLag = keepsToRuns(stretch, phase) ? Totals() : totalsAroundGaps(work, phase, most, run);
+    atLag.resize(most + 1);
+    for (const Range samples : keepsToRuns(stretch, phase) ? phase.unbrokenRuns() : std::vector<Range>()) {
+        // Prefix sums are one more than their samples.
+        const Totals own = totalsOfRun(work, {samples.begin, samples.end + (work.b.empty() ? 0 : 1)}, most, run);
+        for (std::size_t m = 1; m < own.size(); ++m)
+            atLag[m] = {atLag[m].value + own[m].value, atLag[m].count + own[m].count};
+    }
 
-    std::erase_if(work.tasks, [&](const TermWork::Task& task) { return !std::isnan(sums[task.lag]); });
+    std::erase_if(work.tasks, [&](const TermWork::Task& task) { return !std::isnan(atLag[task.lag].value); });
     const Totals direct = totalsOf(work, run.devices(), partOf(onProgress, 0.5, 1));
     Totals totals;
     std::size_t next = 0;
     for (const std::size_t m : stretch.factors)
-        totals.push_back(std::isnan(sums[m]) ? direct[next++]
-                                             : Total{sums[m], double(statistic.termCount(phase.size(), m))});
+        totals.push_back(std::isnan(atLag[m].value) ? direct[next++] : atLag[m]);
     return totals;
 }
 
@@ -116,7 +163,7 @@ double costOf(const Stretch& stretch, std::size_t phases, bool hasGaps)
 {
     if (stretch.statistic.isTheo())
         return theoCost(stretch.factors, phases, hasGaps);
-    return std::min(directCost(stretch, phases, hasGaps), transformCost(stretch, phases, hasGaps));
+    return std::min(directCost(stretch, phases, hasGaps), transformCost(stretch, phases));
 }
 
 void addWorkOf(const Stretch& stretch, std::size_t phases, bool hasGaps, device::Workload& workload)
@@ -132,9 +179,8 @@ void addWorkOf(const Stretch& stretch, std::size_t phases, bool hasGaps, device:
     if (!isPlain) {
         constexpr double operationsOfACore = 30e9;
         workload.passes.push_back({1, 0, 0, operationsOfACore * costOf(stretch, phases, hasGaps)});
-    } else if (transformCost(stretch, phases, hasGaps) <
-               directCost(stretch, phases, hasGaps) / double(system::coreCount())) {
-        workload.hostSeconds += transformCost(stretch, phases, hasGaps);
+    } else if (transformCost(stretch, phases) < directCost(stretch, phases, hasGaps) / double(system::coreCount())) {
+        workload.hostSeconds += transformCost(stretch, phases);
     } else {
         // Neighbouring taus share what they read, in batches.
         const double terms = termsIn(stretch, phases);
@@ -155,7 +201,7 @@ Totals totalsOf(const Stretch& stretch, const Phase& phase, Run& run, const OnPr
         return windowTotals(stretch, phase, run.devices(), onProgress);
     if (statistic.terms == Terms::Folded || statistic.terms == Terms::Parabolic)
         return totalsInBlocks(stretch, phase, run, onProgress);
-    if (transformCost(stretch, phase.size(), phase.hasGaps()) <
+    if (transformCost(stretch, phase.size()) + costOfGaps(stretch, phase) <
         directCost(stretch, phase.size(), phase.hasGaps()) / run.devices().strength())
         return totalsByTransform(stretch, phase, run, onProgress);
     return totalsOf(termWorkFor(stretch, phase), run.devices(), onProgress);

@@ -117,7 +117,21 @@ device::MemoryFootprint Assigner::footprintOf(const device::DeviceSession& sessi
     return {ofPoints + ofState + ofCentres + (parts(session, count, k) + 1) * ofTotals, std::max(ofPoints, ofState)};
 }
 
-void Assigner::queueAssignment(const Block& block, const Layout& layout) const
+float Assigner::driftOf(const Centres& centres) const
+{
+    if (centres.size() != m_lastCentres.size() || m_points.hasGaps)
+        return -1;
+    double most = 0;
+    for (std::size_t first = 0; first < centres.size(); first += m_points.padded) {
+        double squares = 0;
+        for (std::size_t j = first; j < first + m_points.padded; ++j)
+            squares += std::pow(double(centres[j]) - m_lastCentres[j], 2);
+        most = std::max(most, squares);
+    }
+    return float(std::sqrt(most));
+}
+
+void Assigner::queueAssignment(const Block& block, const Layout& layout, float drift) const
 {
     device::DeviceSession& session = block.session;
     const std::size_t count = m_partial[block].size() / m_sums[block].size();
@@ -135,12 +149,12 @@ void Assigner::queueAssignment(const Block& block, const Layout& layout) const
                                  values, block.size(), layout, m_found[block], m_partial[block]);
     } else {
         m_programs[block].launch("assign", session.groups(count), values, block.size(), m_particles[block], layout,
-                                 m_found[block], m_partial[block]);
+                                 drift, m_found[block], m_partial[block]);
     }
     session.sumParts(m_partial[block], count, length, m_sums[block]);
 }
 
-std::vector<std::vector<ClusterTotals>> Assigner::assign(const std::vector<const Centres*>& particles)
+std::vector<std::vector<ClusterTotals>> Assigner::assign(const std::vector<const Centres*>& particles, Margins margins)
 {
     const std::size_t k = particles.front()->size() / m_points.padded;
     const Layout layout{m_points.padded, m_depth, k, roundUp(k, m_panel) * (m_depth + 1), particles.size()};
@@ -150,7 +164,9 @@ std::vector<std::vector<ClusterTotals>> Assigner::assign(const std::vector<const
     m_blocks.broadcast<float>(m_particles, packed);
 
     const std::size_t pitch = m_points.pitch();
-    m_blocks.forEach([&](const Block& block) { queueAssignment(block, layout); });
+    const float drift = margins == Margins::Bounded && particles.size() == 1 ? driftOf(*particles[0]) : -1;
+    m_lastCentres = *particles[0];
+    m_blocks.forEach([&](const Block& block) { queueAssignment(block, layout, drift); });
     m_totals = m_blocks.total(m_sums, particles.size() * k * (pitch + extraTotals));
 
     std::vector<std::vector<ClusterTotals>> totals(particles.size());

@@ -23,6 +23,9 @@ struct ClusterTotals {
     double loss;  ///< What the error would grow by if this centre were removed.
 };
 
+/// Lower bounds will do for margins and losses, unless centres are to be removed. They spare most of the distances.
+enum class Margins : std::uint8_t { Exact, Bounded };
+
 /// The points on the devices, cut by rows, and the two things that k-means does with all of them.
 class Assigner {
 public:
@@ -39,7 +42,8 @@ public:
 
     /// Assigns every point under each of one or two particles of equal k, in one read of the points.
     /// Returns each particle's totals, which are valid until the next call.
-    [[nodiscard]] std::vector<std::vector<ClusterTotals>> assign(const std::vector<const Centres*>& particles);
+    [[nodiscard]] std::vector<std::vector<ClusterTotals>> assign(const std::vector<const Centres*>& particles,
+                                                                 Margins margins = Margins::Exact);
 
     /// Of each point, under one particle of the last call.
     [[nodiscard]] std::vector<Nearest> nearest(std::size_t particle) const;
@@ -65,7 +69,9 @@ private:
     void appendParticle(std::vector<float>& out, const Centres& centres, const Layout& layout) const;
     [[nodiscard]] device::MemoryFootprint footprintOf(const device::DeviceSession& session, std::size_t count,
                                                       std::size_t k) const;
-    void queueAssignment(const Block& block, const Layout& layout) const;
+    /// How far any centre has moved since the last assignment; -1 if they cannot be compared.
+    [[nodiscard]] float driftOf(const Centres& centres) const;
+    void queueAssignment(const Block& block, const Layout& layout, float drift) const;
     void queueSeedingRound(std::size_t round, std::span<const double> uniforms) const;
 
     const Points& m_points;
@@ -80,6 +86,7 @@ private:
     device::Buffers<Choice> m_choices;
     device::Buffers<std::uint64_t> m_drawn;
     std::vector<double> m_totals;
+    Centres m_lastCentres; ///< Of the first particle of the last assignment.
 };
 
 } // namespace spectau::cluster

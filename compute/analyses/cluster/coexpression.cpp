@@ -8,6 +8,7 @@
 #include "data/spectral_table.h"
 #include "data/topology.h"
 
+#include <mutex>
 #include <numeric>
 #include <queue>
 #include <unordered_map>
@@ -81,19 +82,41 @@ public:
     static constexpr int first = 50, count = 50;
     static constexpr float least = first / 100.0F;
 
-    explicit Sweep(std::size_t rows) : m_sets(count, DisjointSets(rows)), m_highest(rows, -1) {}
+    using Counts = std::array<std::size_t, count>;
 
-    void add(const Link& link, float score)
+    explicit Sweep(std::size_t rows) : m_sets(count, DisjointSets(rows)), m_highest(rows, -1), m_roots(rows * count)
     {
-        const int level = std::min(int(score * 100) - first, count - 1);
-        if (level < 0)
-            return;
-        ++m_edges[level];
+        noteRoots();
+    }
+
+    /// The highest threshold that a score of at least `least` passes, from 0.
+    [[nodiscard]] static std::size_t levelOf(float score)
+    {
+        return std::size_t(std::min(int(score * 100) - first, count - 1));
+    }
+
+    /// Any thread may add the edges that it has found at each level.
+    void addEdges(const Counts& counts)
+    {
+        const std::scoped_lock lock(m_mutex);
+        std::ranges::transform(m_edges, counts, m_edges.begin(), std::plus());
+    }
+
+    /// False only if join() would change nothing. Any thread may ask, while none joins.
+    [[nodiscard]] bool mayJoin(std::size_t a, std::size_t b, std::size_t level) const
+    {
+        return m_roots[a * count + level] != m_roots[b * count + level];
+    }
+
+    void join(const Link& link, std::size_t level)
+    {
         for (const std::uint32_t row : {link.a, link.b})
-            m_highest[row] = std::max(m_highest[row], level);
+            m_highest[row] = std::max(m_highest[row], int(level));
         // Rows that are joined at one threshold are joined at all below it.
-        for (int at = level; at >= 0 && m_sets[at].unite(link.a, link.b); --at)
+        for (std::size_t at = level + 1; at-- > 0 && m_sets[at].unite(link.a, link.b);)
             ++m_merges[at];
+        if (++m_joinsSinceRoots > m_roots.size() / 16)
+            noteRoots();
     }
 
     [[nodiscard]] ResultTable table() const
@@ -117,9 +140,21 @@ public:
     }
 
 private:
+    void noteRoots()
+    {
+        m_joinsSinceRoots = 0;
+        for (std::uint32_t row = 0; row < m_highest.size(); ++row)
+            for (std::size_t level = 0; level < count; ++level)
+                m_roots[std::size_t(row) * count + level] = m_sets[level].rootOf(row);
+    }
+
     std::vector<DisjointSets> m_sets;
     std::vector<int> m_highest;
-    std::array<double, count> m_edges{}, m_merges{};
+    std::vector<std::uint32_t> m_roots; ///< Of each row at each level, as they were some joins ago.
+    std::size_t m_joinsSinceRoots = 0;
+    std::mutex m_mutex;
+    Counts m_edges{};
+    std::array<double, count> m_merges{};
 };
 
 /// Turns the device's distances into correlations over each pair's shared cells, and those into scores.
@@ -127,7 +162,8 @@ class Correlator {
 public:
     Correlator(const ClusterInput& input, const DistanceInput& distanceInput, const CoexpressionParameters& parameters,
                const Run& run)
-        : m_input(distanceInput), m_isSigned(parameters.weight == CoexpressionParameters::Weight::Signed)
+        : m_input(distanceInput), m_perSquare(distanceInput.distanceOf(1)),
+          m_isSigned(parameters.weight == CoexpressionParameters::Weight::Signed)
     {
         if (input.survey.hasGaps)
             m_shared.emplace(input, run);
@@ -135,13 +171,17 @@ public:
             m_ranks.emplace(input, run);
     }
 
+    /// As the device has it. That is final if no cell is missing.
+    [[nodiscard]] float correlationOf(const Near& other) const
+    {
+        return std::clamp(float(1 - other.distance * m_perSquare), -1.0F, 1.0F);
+    }
+
     /// Of row i with those later rows. One whose magnitude is below both rows' `bars` and the sweep may be inexact.
     std::span<const float> correlations(std::size_t i, std::span<const Near> others, const std::vector<float>& bars)
     {
         m_row.resize(others.size());
-        std::ranges::transform(others, m_row.begin(), [&](const Near& other) {
-            return std::clamp(float(1 - m_input.distanceOf(other.distance)), -1.0F, 1.0F);
-        });
+        std::ranges::transform(others, m_row.begin(), [&](const Near& other) { return correlationOf(other); });
         if (m_ranks && m_shared)
             rankAnew(i, others, *m_ranks, *m_shared, bars);
         return m_row;
@@ -187,6 +227,7 @@ private:
     }
 
     const DistanceInput& m_input;
+    double m_perSquare; ///< 1 - r, for a squared distance of 1.
     bool m_isSigned;
     std::optional<SharedCells> m_shared;
     std::optional<SharedRanks> m_ranks;
@@ -207,14 +248,17 @@ std::vector<Link> linksIn(const ClusterInput& input, const CoexpressionParameter
     const auto visit = [&](std::size_t i, std::span<const Near> others) {
         run.throwIfCancelled();
         const std::span<const float> correlations = correlator.correlations(i, others, bars);
+        Sweep::Counts counts{};
         for (std::size_t at = 0; at < others.size(); ++at) {
             const std::size_t j = others[at].index;
             const Link link{std::uint32_t(i), std::uint32_t(j), correlations[at]};
             if (!(correlator.plainScore(link.r) >= std::min({Sweep::least, bars[i], bars[j]})))
                 continue;
             const float score = correlator.score(link);
-            if (score >= Sweep::least)
-                sweep.add(link, score);
+            if (score >= Sweep::least) {
+                ++counts[Sweep::levelOf(score)];
+                sweep.join(link, Sweep::levelOf(score));
+            }
             if (best.empty() && score >= bars[i])
                 links.push_back(link);
             for (const std::size_t end : {i, j}) {
@@ -228,13 +272,35 @@ std::vector<Link> linksIn(const ClusterInput& input, const CoexpressionParameter
                 }
             }
         }
+        if (input.survey.hasGaps) // Else sift has counted them.
+            sweep.addEdges(counts);
         if (links.size() > mostEdges)
             throw InputError("over {} pairs of rows correlate so well", grouped(mostEdges))
                 .withRemedy("raise --threshold, set --neighbours, or keep fewer rows with --top-variable");
     };
-    Pairs(distanceInput, run).forEachNear(reach, correlator.mirror(), visit, [&](double fraction) {
-        run.checkpoint({fraction, "correlating rows"});
-    });
+    // Most pairs only count in the sweep, and all cores can do that.
+    const auto sift = [&](std::size_t i, std::span<Near> others) {
+        Sweep::Counts counts{};
+        std::size_t kept = 0;
+        for (const Near other : others) {
+            const float score = correlator.plainScore(correlator.correlationOf(other));
+            const std::size_t level = Sweep::levelOf(std::max(score, Sweep::least));
+            const std::size_t isSwept = score >= Sweep::least ? 1 : 0;
+            counts[level] += isSwept;
+            others[kept] = other;
+            kept += std::size_t(score >= std::min(bars[i], bars[other.index])) |
+                    (isSwept & std::size_t(sweep.mayJoin(i, other.index, level)));
+        }
+        sweep.addEdges(counts);
+        return kept;
+    };
+    Pairs(distanceInput, run)
+        .forEachNear(
+            reach, correlator.mirror(), visit,
+            [&](double fraction) {
+                run.checkpoint({fraction, "correlating rows"});
+            },
+            input.survey.hasGaps ? nullptr : std::function(sift));
     if (best.empty())
         return links;
     for (auto& own : best)
@@ -249,8 +315,9 @@ device::Workload coexpressionWorkload(const Dataset& dataset, const Coexpression
 {
     const Array& values = cellsOf(dataset);
     const double pairs = double(values.rows()) * double(values.rows()) / 2;
-    return {
-        {{1, 4 * pairs, 3 * pairs * double(values.columns())}}, 4 * double(elementCount(values.shape())), 1e-9 * pairs};
+    return {{{1, 4 * pairs, 2 * pairs * double(values.columns())}},
+            4 * double(elementCount(values.shape())),
+            1.5e-9 * pairs};
 }
 
 Result correlate(const Dataset& dataset, const CoexpressionParameters& parameters, Run& run)

@@ -4,16 +4,22 @@
 //   - Ward's linkage of complete data needs only the centroids. In each round the device finds the nearest neighbours
 //     that are out of date, and all pairs that choose each other merge. That is exact, because a merge brings no third
 //     cluster closer than its parts were.
-//   - The others update a matrix of distances by Lance and Williams' formulas, along a chain of nearest neighbours.
+//   - The others update a matrix of distances by Lance and Williams' formulas. Each cluster keeps a lower bound of its
+//     distance to the later ones, and looks along its row again only when that bound is the least of all (Müllner
+//     2011).
 
 #include "analyses/cluster/linkage.h"
 
 #include "base/error.h"
 #include "base/text.h"
+#include "base/thread_team.h"
 #include "data/moments.h"
 #include "data/topology.h"
 
+#include <Eigen/Core>
+
 #include <cstring>
+#include <queue>
 
 namespace spectau::cluster {
 namespace {
@@ -189,7 +195,7 @@ std::size_t fillUnrelated(std::span<float> distances)
     return count;
 }
 
-/// The upper triangle. For Ward's linkage it holds squares.
+/// The upper triangle, row after row. For Ward's linkage it holds squares.
 class Triangle {
 public:
     Triangle(const DistanceInput& input, Linkage linkage, const std::string& noun, Run& run) : m_size(input.count)
@@ -197,78 +203,146 @@ public:
         checkMemory(2.0 * double(m_size) * double(m_size), "the matrix of distances between " + pluralise(m_size, noun),
                     linkage == Linkage::Ward ? "with --impute, Ward's linkage needs none"
                                              : "--linkage ward needs none, and --top-variable keeps fewer rows");
-        m_values = SharedSpan<float>::allocate(m_size * (m_size - 1) / 2);
+        m_values = SharedSpan<float>::allocate(1 + m_size * (m_size - 1) / 2);
+        m_values[0] = 0;
         const bool takesRoots = linkage != Linkage::Ward && input.distance == Distance::Euclidean;
-        const auto store = [&](std::size_t i, std::span<const float> row) {
-            std::ranges::transform(row, m_values.data() + (startOf(i) + i + 1),
-                                   [=](float square) { return takesRoots ? std::sqrt(square) : square; });
+        const auto store = [&](std::size_t i, std::span<const float> squares) {
+            if (takesRoots)
+                std::ranges::transform(squares, row(i) + i + 1, [](float square) { return std::sqrt(square); });
+            else
+                std::ranges::copy(squares, row(i) + i + 1);
         };
         Pairs(input, run).forEachRow(store, [&](double done) { run.checkpoint({done / 2, "distances"}); });
         if (input.measure != DistanceInput::Measure::Complete)
             warnOfUnrelated(fillUnrelated(m_values), noun, run);
     }
 
-    [[nodiscard]] float& at(std::size_t a, std::size_t b) const
-    {
-        return m_values[a < b ? startOf(a) + b : startOf(b) + a];
-    }
+    /// Indexed by the column, which must be past `i`.
+    [[nodiscard]] float* row(std::size_t i) const { return m_values.data() + i * (2 * m_size - i - 3) / 2; }
 
 private:
-    /// Of row i, were it to begin at column 0. For row 0 it wraps around, and adding a column undoes that.
-    [[nodiscard]] std::size_t startOf(std::size_t i) const { return i * (2 * m_size - i - 3) / 2 - 1; }
-
     std::size_t m_size;
     SharedSpan<float> m_values;
 };
 
-std::vector<Merge> byChain(const DistanceInput& input, Linkage linkage, const std::string& noun, Run& run)
-{
-    const Triangle distances(input, linkage, noun, run);
-    std::vector<std::uint32_t> alive = evenlySpaced(input.count);
-    std::vector<double> sizes(input.count, 1);
-    std::vector<std::uint32_t> chain;
-    std::vector<Merge> merges;
-    while (alive.size() > 1) {
-        if (chain.empty())
-            chain.push_back(alive[0]);
-        // A tie goes to the one before in the chain, so that the chain ends.
-        const std::uint32_t a = chain.back();
-        std::uint32_t b = chain.size() > 1 ? chain[chain.size() - 2] : alive[alive[0] == a ? 1 : 0];
-        float least = distances.at(a, b);
-        for (const std::uint32_t other : alive) {
-            if (other != a && distances.at(a, other) < least) {
-                least = distances.at(a, other);
-                b = other;
+class MatrixLinkage {
+public:
+    MatrixLinkage(const DistanceInput& input, Linkage linkage, const std::string& noun, Run& run)
+        : m_input(input), m_linkage(linkage), m_run(run), m_distances(input, linkage, noun, run),
+          m_alive(evenlySpaced(input.count)), m_sizes(input.count, 1), m_barred(input.count, 0), m_nearest(input.count),
+          m_team(std::min(system::coreCount(), 1 + input.count / 2048))
+    {
+    }
+
+    std::vector<Merge> merges()
+    {
+        std::vector<Bound> first(m_input.count - 1);
+        m_team.run(first.size(), [&](std::size_t i, std::size_t) { first[i] = lookAlong(std::uint32_t(i)); });
+        std::priority_queue bounds(std::greater{}, std::move(first));
+        std::vector<Merge> merges;
+        while (m_alive.size() > 1) {
+            const auto [least, kept] = bounds.top();
+            bounds.pop();
+            if (m_sizes[kept] == 0)
+                continue;
+            if (const std::uint32_t gone = m_nearest[kept]; m_sizes[gone] > 0 && m_distances.row(kept)[gone] == least) {
+                merge(kept, gone);
+                merges.push_back({kept, gone, heightOf(least)});
+                if (merges.size() % 64 == 0)
+                    reportMerges(merges.size(), m_input.count, m_run, 0.5);
+            }
+            if (kept != m_alive.back())
+                bounds.push(lookAlong(kept));
+        }
+        return merges;
+    }
+
+private:
+    using Bound = std::pair<float, std::uint32_t>;
+
+    [[nodiscard]] double heightOf(float distance) const
+    {
+        return m_linkage == Linkage::Ward              ? std::sqrt(double(distance)) * m_input.unit
+               : m_input.distance == Distance::Pearson ? m_input.distanceOf(distance)
+                                                       : distance * m_input.unit;
+    }
+
+    /// Finds the nearest of the later clusters; of equally near ones, the first.
+    Bound lookAlong(std::uint32_t cluster)
+    {
+        constexpr std::size_t stretch = 128;
+        const float* const row = m_distances.row(cluster);
+        const std::size_t end = std::size_t(m_alive.back()) + 1;
+        float least = HUGE_VALF;
+        std::size_t nearest = end - 1;
+        for (std::size_t first = cluster + 1; first < end; first += stretch) {
+            const auto length = Eigen::Index(std::min(stretch, end - first));
+            if (const float own =
+                    (Eigen::ArrayXf::Map(row + first, length) + Eigen::ArrayXf::Map(&m_barred[first], length))
+                        .minCoeff();
+                own < least) {
+                least = own;
+                nearest = first;
             }
         }
-        if (chain.size() < 2 || b != chain[chain.size() - 2]) {
-            chain.push_back(b);
-            continue;
-        }
-        chain.resize(chain.size() - 2);
-        const auto [kept, gone] = std::minmax(a, b);
-        alive.erase(std::ranges::lower_bound(alive, gone));
-        for (const std::uint32_t other : alive) {
-            if (other == kept)
-                continue;
-            const double toKept = distances.at(kept, other);
-            const double toGone = distances.at(gone, other);
-            const double extra = linkage == Linkage::Ward ? sizes[other] : 0;
-            const double mean = ((sizes[kept] + extra) * toKept + (sizes[gone] + extra) * toGone - extra * least) /
-                                (sizes[kept] + sizes[gone] + extra);
-            distances.at(kept, other) = float(linkage == Linkage::Complete ? std::max(toKept, toGone)
-                                                                           : std::max(mean, std::min(toKept, toGone)));
-        }
-        sizes[kept] += sizes[gone];
-        merges.push_back({kept, gone,
-                          linkage == Linkage::Ward              ? std::sqrt(double(least)) * input.unit
-                          : input.distance == Distance::Pearson ? input.distanceOf(least)
-                                                                : least * input.unit});
-        if (merges.size() % 64 == 0)
-            reportMerges(merges.size(), input.count, run, 0.5);
+        while (row[nearest] + m_barred[nearest] > least)
+            ++nearest;
+        m_nearest[cluster] = std::uint32_t(nearest);
+        return {row[nearest], cluster};
     }
-    return merges;
-}
+
+    /// No third cluster comes closer than it was to the parts, so every bound still holds.
+    void merge(std::uint32_t kept, std::uint32_t gone)
+    {
+        m_alive.erase(std::ranges::lower_bound(m_alive, gone));
+        const std::size_t parts = std::min(1 + m_alive.size() / 512, 4 * m_team.size());
+        m_team.run(parts, [&](std::size_t part, std::size_t) {
+            const std::size_t first = m_alive.size() * part / parts;
+            update(std::span(m_alive).subspan(first, m_alive.size() * (part + 1) / parts - first), kept, gone);
+        });
+        m_sizes[kept] += std::exchange(m_sizes[gone], 0);
+        m_barred[gone] = HUGE_VALF;
+    }
+
+    void update(std::span<const std::uint32_t> others, std::uint32_t kept, std::uint32_t gone) const
+    {
+        float* const ofKept = m_distances.row(kept);
+        const float* const ofGone = m_distances.row(gone);
+        const auto combine = [&, linkage = m_linkage, between = double(ofKept[gone]), a = m_sizes[kept],
+                              b = m_sizes[gone]](float& toKept, float toGone, std::uint32_t other) {
+            const double extra = linkage == Linkage::Ward ? m_sizes[other] : 0;
+            const double mean = ((a + extra) * toKept + (b + extra) * toGone - extra * between) / (a + b + extra);
+            toKept = linkage == Linkage::Complete ? std::max(toKept, toGone)
+                                                  : std::max(float(mean), std::min(toKept, toGone));
+        };
+        // Down a column each value is on a cache line of its own, so those are asked for ahead.
+        const auto soon = [&](std::size_t i) { return m_distances.row(others[std::min(i + 24, others.size() - 1)]); };
+        std::size_t i = 0;
+        for (; i < others.size() && others[i] < kept; ++i) {
+            __builtin_prefetch(soon(i) + kept);
+            __builtin_prefetch(soon(i) + gone);
+            float* const row = m_distances.row(others[i]);
+            combine(row[kept], row[gone], others[i]);
+        }
+        i += i < others.size() && others[i] == kept ? 1 : 0;
+        for (; i < others.size() && others[i] < gone; ++i) {
+            __builtin_prefetch(soon(i) + gone);
+            combine(ofKept[others[i]], m_distances.row(others[i])[gone], others[i]);
+        }
+        for (; i < others.size(); ++i)
+            combine(ofKept[others[i]], ofGone[others[i]], others[i]);
+    }
+
+    const DistanceInput& m_input;
+    Linkage m_linkage;
+    Run& m_run;
+    Triangle m_distances;
+    std::vector<std::uint32_t> m_alive;   ///< Ascending. A cluster goes by its first point.
+    std::vector<double> m_sizes;          ///< 0 for a point whose cluster goes by another.
+    std::vector<float> m_barred;          ///< Infinite for such a point, and else 0.
+    std::vector<std::uint32_t> m_nearest; ///< Among the later clusters, when the bound was last found.
+    ThreadTeam m_team;
+};
 
 } // namespace
 
@@ -282,7 +356,7 @@ Tree agglomerate(const DistanceInput& input, Linkage linkage, const std::string&
         return Tree::of(bySpanningTree(input, noun, run));
     if (linkage == Linkage::Ward && input.measure == DistanceInput::Measure::Complete)
         return Tree::of(WardByCentroids(input, run).merges());
-    return Tree::of(byChain(input, linkage, noun, run));
+    return Tree::of(MatrixLinkage(input, linkage, noun, run).merges());
 }
 
 void orderOptimally(Tree& tree, const DistanceInput& input, Run& run)

@@ -74,11 +74,11 @@ void Lloyd::moveCentres(Particle& particle, std::size_t slot, std::vector<Cluste
     }
 }
 
-void Lloyd::step(const std::vector<Particle*>& particles)
+void Lloyd::step(const std::vector<Particle*>& particles, Margins margins)
 {
     std::vector<const Centres*> centres(particles.size());
     std::ranges::transform(particles, centres.begin(), [](const Particle* particle) { return &particle->centres; });
-    auto totals = m_assigner.assign(centres);
+    auto totals = m_assigner.assign(centres, margins);
     for (std::size_t slot = 0; slot < particles.size(); ++slot) {
         Particle& particle = *particles[slot];
         moveCentres(particle, slot, totals[slot]);
@@ -98,7 +98,7 @@ bool Lloyd::converge(Particle& particle, std::int64_t limit, double tolerance)
     particle.error = HUGE_VAL;
     for (std::int64_t count = 0; count < limit; ++count) {
         const double before = particle.error;
-        step({&particle});
+        step({&particle}, Margins::Bounded);
         if (particle.settled || (tolerance > 0 && before - particle.error < tolerance * particle.error))
             return true;
     }
@@ -115,7 +115,7 @@ std::vector<std::uint32_t> Lloyd::bestLabels()
 {
     Particle particle = m_best;
     for (std::size_t attempt = 0; attempt <= m_k; ++attempt) {
-        auto totals = m_assigner.assign({&particle.centres});
+        auto totals = m_assigner.assign({&particle.centres}, Margins::Bounded);
         if (std::ranges::none_of(totals[0], isEmpty)) {
             const std::vector<Nearest> nearest = m_assigner.nearest(0);
             std::vector<std::uint32_t> labels(nearest.size());

@@ -30,10 +30,10 @@ public:
 
     /// One step for each of one or two particles, in one read of the points. An empty cluster takes the point that is
     /// farthest from its centre.
-    void step(const std::vector<Particle*>& particles);
+    void step(const std::vector<Particle*>& particles, Margins margins = Margins::Exact);
 
     /// Steps until no centre moves, until the error falls by less than `tolerance` of itself, or `limit` times.
-    /// Returns false if the limit ended it.
+    /// Returns false if the limit ended it. The losses that it leaves are lower bounds.
     bool converge(Particle& particle, std::int64_t limit, double tolerance);
 
     /// Goes on with the best particle so far, as converge() does.

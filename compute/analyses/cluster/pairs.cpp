@@ -54,7 +54,8 @@ device::Source Pairs::source(DistanceInput::Measure measure)
 Pairs::Pairs(const DistanceInput& input, Run& run)
     : m_input(input), m_run(run), m_blocks(run.devices().cut(input.count)),
       m_programs(m_blocks.build(source(input.measure))),
-      m_points(m_blocks.allocate<float>(roundUp(input.count, 16) * input.dimensions))
+      m_points(m_blocks.allocate<float>(roundUp(input.count, 16) * input.dimensions)),
+      m_squares(m_blocks.allocate<float>(roundUp(input.count, 16)))
 {
     hold(evenlySpaced(input.count));
 }
@@ -63,13 +64,23 @@ void Pairs::hold(const std::vector<std::uint32_t>& members)
 {
     m_count = members.size();
     const std::size_t depth = m_input.dimensions;
-    PooledVector<float> panels(padded() * depth);
-    for (std::size_t i = 0; i < m_count; ++i) {
-        const std::span<const float> point = m_input.point(members[i]);
-        for (std::size_t j = 0; j < depth; ++j)
-            panels[(i / 16 * depth + j) * 16 + i % 16] = point[j];
-    }
+    const auto panels = SharedSpan<float>::allocate(padded() * depth);
+    std::vector<float> squares(padded());
+    Pieces(padded() / 16, 16 * depth).forEach([&](std::size_t, Range range) {
+        for (std::size_t panel = range.begin; panel < range.end; ++panel) {
+            float* const own = &panels[16 * panel * depth];
+            for (std::size_t lane = 0, i = 16 * panel; lane < 16; ++lane, ++i)
+                for (std::size_t j = 0; j < depth; ++j)
+                    own[16 * j + lane] = i < m_count ? m_input.values[members[i] * depth + j] : 0;
+            std::array<double, 16> sums{};
+            for (std::size_t j = 0; j < depth; ++j)
+                for (std::size_t lane = 0; lane < 16; ++lane)
+                    sums[lane] += double(own[16 * j + lane]) * own[16 * j + lane];
+            std::ranges::copy(sums, &squares[16 * panel]);
+        }
+    });
     m_blocks.broadcast<float>(m_points, panels);
+    m_blocks.broadcast<float>(m_squares, squares);
 }
 
 std::size_t Pairs::batch() const
@@ -88,7 +99,7 @@ std::size_t Pairs::rowsAtOnce(std::size_t bytes) const
 {
     const device::DeviceGroup& devices = m_run.devices();
     const std::size_t room =
-        std::min<std::size_t>(devices.hasCpuShape() ? 16'000'000 : 128'000'000, devices.room().all / 2);
+        std::min<std::size_t>(devices.hasCpuShape() ? 32'000'000 : 128'000'000, devices.room().all / 2);
     return std::min({batch(), m_count, 1 + room / bytes / padded()});
 }
 
@@ -100,6 +111,13 @@ device::Grid Pairs::gridFor(const Block& block, std::size_t queries) const
 
 void Pairs::queueRows(const Block& block, Range own, const device::Buffer<float>& out) const
 {
+    // In few dimensions many pairs are near, and would be taken twice.
+    constexpr std::size_t leastForProducts = 24;
+    if (m_input.measure == DistanceInput::Measure::Complete && m_input.dimensions >= leastForProducts &&
+        !block.session.hasGpuShape())
+        return m_programs[block].launch(
+            "productRows", block.session.groups(block.session.parts(padded() - own.begin, 96)), m_points[block],
+            m_squares[block], padded(), m_input.dimensions, own.begin, own.size(), out);
     m_programs[block].launch("distanceRows", gridFor(block, own.size()), m_points[block], padded(), m_input.dimensions,
                              own.begin, own.size(), out);
 }
@@ -110,12 +128,9 @@ void Pairs::queueProducts(const Block& block, const device::Buffer<float>& rows,
     const std::size_t depth = m_input.dimensions;
     const std::size_t later = m_count - own.begin;
     const device::blas::Matrix all{rows, m_count, depth, depth};
-    const auto squares = block.session.allocate<float>(later);
     device::blas::multiply(block.session, all.rowsFrom(own.begin, own.size()), all.rowsFrom(own.begin, later), true,
                            {out, own.size(), later, padded(), own.begin});
-    m_programs[block].launch("listSquares", block.session.over(later, depth), m_points[block], depth, own.begin, later,
-                             squares);
-    m_programs[block].launch("distancesOfProducts", block.session.over(own.size() * later), squares, own.begin,
+    m_programs[block].launch("distancesOfProducts", block.session.over(own.size() * later), m_squares[block], own.begin,
                              own.size(), later, padded(), out);
 }
 
@@ -131,15 +146,18 @@ void Pairs::forEachRow(const std::function<void(std::size_t, std::span<const flo
         for (const Block& block : m_blocks)
             if (const Range own = shareOf(block, range); own.size() > 0)
                 out[block].read(std::span(rows).subspan((own.begin - first) * padded(), own.size() * padded()));
-        for (std::size_t i = first; i < range.end; ++i)
-            visit(i, std::span(rows).subspan((i - first) * padded() + i + 1, m_count - i - 1));
+        Pieces(range, m_count - first).forEach([&](std::size_t, Range some) {
+            for (std::size_t i = some.begin; i < some.end; ++i)
+                visit(i, std::span(rows).subspan((i - first) * padded() + i + 1, m_count - i - 1));
+        });
         progress(1 - std::pow(1 - double(range.end) / double(m_count), 2));
     }
 }
 
 void Pairs::forEachNear(const std::vector<float>& reach, float mirror,
                         const std::function<void(std::size_t, std::span<const Near>)>& visit,
-                        const std::function<void(double)>& progress)
+                        const std::function<void(double)>& progress,
+                        const std::function<std::size_t(std::size_t, std::span<Near>)>& sift)
 {
     struct Span {
         std::uint32_t start, length;
@@ -159,17 +177,25 @@ void Pairs::forEachNear(const std::vector<float>& reach, float mirror,
     });
     for (const device::Buffer<float>& buffer : reachThere)
         buffer.clear();
-    std::vector<Near> near;
-    // The batches start small and double, since the first rows narrow the reach the most.
-    for (Range range{0, std::min<std::size_t>(most, 64)}; range.size() > 0;
-         range = {range.end, std::min({2 * range.end, range.end + most, m_count})}) {
-        m_blocks.broadcast<float>(reachThere, reach);
+    const auto near = SharedSpan<Near>::allocate(most * m_count);
+    const auto queueDistances = [&](Range range) {
         m_blocks.forEach([&](const Block& block) {
             const Range own = shareOf(block, range);
             if (forProducts[block].size() > 0 && own.size() > 0)
                 queueProducts(block, forProducts[block], own, out[block]);
-            else
+            else if (own.size() > 0)
                 queueRows(block, own, out[block]);
+        });
+    };
+    // The batches start small and double, since the first rows narrow the reach the most.
+    const auto after = [&](Range range) {
+        return Range{range.end, std::min({2 * range.end, range.end + most, m_count})};
+    };
+    Range range{0, std::min<std::size_t>(most, 64)};
+    for (queueDistances(range); range.size() > 0; range = after(range)) {
+        m_blocks.broadcast<float>(reachThere, reach);
+        m_blocks.forEach([&](const Block& block) {
+            const Range own = shareOf(block, range);
             spansThere[block].clear();
             m_programs[block].launch(
                 "listNear",
@@ -177,14 +203,22 @@ void Pairs::forEachNear(const std::vector<float>& reach, float mirror,
                 out[block], m_count, padded(), own.begin, own.size(), reachThere[block], mirror, spansThere[block],
                 nearThere[block]);
         });
+        std::vector<std::span<Near>> lists;
+        std::size_t listed = 0;
         for (const Block& block : m_blocks) {
-            const Range own = shareOf(block, range);
             const std::vector<Span> spans = spansThere[block].read();
-            near.resize(spans[0].start);
-            nearThere[block].read(near);
-            for (std::size_t i = 0; i < own.size(); ++i)
-                visit(own.begin + i, std::span(near).subspan(spans[1 + i].start, spans[1 + i].length));
+            nearThere[block].read(near.subspan(listed, spans[0].start));
+            for (const Span span : std::span(spans).subspan(1, shareOf(block, range).size()))
+                lists.push_back(near.subspan(listed + span.start, span.length));
+            listed += spans[0].start;
         }
+        queueDistances(after(range)); // The devices go on while the host visits.
+        Pieces(sift ? lists.size() : 0, 8 * listed / lists.size()).forEach([&](std::size_t, Range rows) {
+            for (std::size_t i = rows.begin; i < rows.end; ++i)
+                lists[i] = lists[i].first(sift(range.begin + i, lists[i]));
+        });
+        for (std::size_t i = 0; i < lists.size(); ++i)
+            visit(range.begin + i, lists[i]);
         progress(1 - std::pow(1 - double(range.end) / double(m_count), 2));
     }
 }

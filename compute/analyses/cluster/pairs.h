@@ -63,10 +63,12 @@ public:
 
     /// Shows `visit` the later points that are near each, as kernels/cluster/near.cl has it, in order. `visit` may
     /// narrow the `reach` of any point, and later rows then list fewer. Small distances may have lost digits to a
-    /// product.
+    /// product. If there is a `sift`, it sees each list first, on any thread and never beside `visit`; it moves those
+    /// that are to be visited to the front, and returns their number.
     void forEachNear(const std::vector<float>& reach, float mirror,
                      const std::function<void(std::size_t, std::span<const Near>)>& visit,
-                     const std::function<void(double)>& progress);
+                     const std::function<void(double)>& progress,
+                     const std::function<std::size_t(std::size_t, std::span<Near>)>& sift = {});
 
     /// See nearestOthers in kernels/cluster/pairs.cl.
     [[nodiscard]] std::vector<Neighbour> nearest(std::span<const std::uint32_t> queries, std::vector<float> sizes,
@@ -92,6 +94,7 @@ private:
     device::Partition m_blocks;
     device::PerBlock<device::Program> m_programs;
     device::Buffers<float> m_points;
+    device::Buffers<float> m_squares; ///< Of each point's length.
 };
 
 } // namespace spectau::cluster

@@ -78,6 +78,7 @@ public:
         for (std::size_t depth = std::min({deepestBreath, m_k - 1, m_points.count - m_k}); depth > 0;) {
             breatheIn(particle, depth);
             m_lloyd.converge(particle, limit, tolerance);
+            m_lloyd.step({&particle}); // For the exact losses.
             breatheOut(particle, depth);
             m_lloyd.converge(particle, limit, tolerance);
             if (particle.error >= best.error * (1 - 1e-4))

@@ -1,6 +1,17 @@
 #include "analyses/common/analysis.h"
 
+#include "base/text.h"
 namespace spectau {
+
+std::string nameOfWork(const std::string& command, const Settings& settings)
+{
+    std::string name = command;
+    for (const auto& [setting, value] : settings)
+        if (isOneOf(setting, {"algorithm", "method", "model", "stat", "taus"}) ||
+            (setting == "tolerance" && value == "0"))
+            name += fmt::format(" {}={}", setting, value);
+    return name;
+}
 
 const Array& cellsOf(const Dataset& data)
 {

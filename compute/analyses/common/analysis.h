@@ -9,6 +9,9 @@ namespace spectau {
 /// A hundred light passes over the data.
 [[nodiscard]] device::Workload usualWorkload(const Dataset& data, const Settings& settings);
 
+/// For Workload::name: the command, with the settings that choose a method or fix its iterations.
+[[nodiscard]] std::string nameOfWork(const std::string& command, const Settings& settings);
+
 /// The values of a cube or a table, as one matrix.
 [[nodiscard]] const Array& cellsOf(const Dataset& data);
 
@@ -99,8 +102,10 @@ struct Analysis {
     {
         hasModel = reckon != nullptr;
         if (reckon)
-            workload = [reckon](const Dataset& data, const Settings& settings) {
-                return reckon(data, parsed<Parameters>(settings));
+            workload = [reckon, command = name](const Dataset& data, const Settings& settings) {
+                device::Workload work = reckon(data, parsed<Parameters>(settings));
+                work.name = nameOfWork(command, completed(parametersOf<Parameters>(), settings));
+                return work;
             };
         parameters = parametersOf<Parameters>();
         run = [function](const Dataset& data, const Settings& settings, Run& job) {

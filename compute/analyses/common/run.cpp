@@ -87,6 +87,8 @@ Result Run::execute(const std::function<Result(Run&)>& analysis)
     result.seconds.compile = m_devices.secondsPreparing();
     result.seconds.compute = watch.seconds() - (result.seconds.compile - preparedBefore);
     result.seconds.predicted = m_devices.secondsPredicted();
+    if (!result.isPartial)
+        m_devices.noteSeconds(result.seconds.compute);
     result.devices = m_devices.names();
     for (const Message& advice : m_devices.advice())
         warn(advice.cause, advice.parameter, advice.remedy);

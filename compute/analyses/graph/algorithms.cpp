@@ -165,8 +165,11 @@ void Parameters::describe(Describer& describer)
         .range(1, 1e9)
         .unset("automatic")
         .onlyWith("algorithm", {"betweenness", "edge-betweenness", "closeness", "statistics"});
-    describer.add(column, {"diffuse", "Column to diffuse", "A numeric column of the vertices, such as a fold change"})
-        .unset("the joined table's")
+    describer
+        .add(column, {"diffuse", "Column to diffuse",
+                      "A numeric column of the vertices, such as a fold change; by default the fold change, or the "
+                      "first, of the table that was joined last"})
+        .unset("automatic")
         .onlyWith("algorithm", {"diffusion"})
         .naming = Parameter::Naming::RowAnnotation;
     describer

@@ -75,6 +75,8 @@ NamedColumn edgeColumn(const Graph& graph, std::string_view name)
 {
     const Edges& edges = graph.edges();
     std::vector<std::string> headings;
+    if (graph.isWeighted() && isOneOf(name, {"weight"}))
+        return {"weight", edges.weights};
     for (const auto& [heading, values] : edges.attributes)
         headings.push_back(heading);
     for (const auto& [heading, types] : edges.types)

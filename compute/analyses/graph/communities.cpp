@@ -124,6 +124,11 @@ Dataset graphOfLinks(const Table& links)
         .featuring("members");
 }
 
+bool isOfCommunities(const Graph& graph)
+{
+    return graph.featured() == "members" && graph.annotation("inner_weight");
+}
+
 Result louvain(const Job& job)
 {
     job.refuseNegativeWeights("Louvain");
@@ -145,7 +150,7 @@ Result louvain(const Job& job)
         // A large graph may do with one pass, if that has gained little on its way back.
         const double gain = leiden.modularity() - (passes == 1 ? leiden.coarseModularity() : before);
         before = leiden.modularity();
-        if (gain < enough && (passes > 1 || enough > 3e-3))
+        if (passes > 1 ? gain < enough : enough > 2.5e-3 && gain < 4 * enough)
             break;
     }
     return result();

@@ -10,5 +10,8 @@ namespace spectau::graph {
 
 /// The graph of communities, from the table `links`.
 [[nodiscard]] Dataset graphOfLinks(const Table& links);
+/// Whether it is such a graph, or a part of one. Its ids are the numbers of the communities, and it features their
+/// sizes.
+[[nodiscard]] bool isOfCommunities(const Graph& graph);
 
 } // namespace spectau::graph

@@ -386,6 +386,13 @@ Result diffusion(const Job& job)
                          inQuotes(job.graph.ids()[std::size_t(infinite - column.values.begin())]));
     if (filled == 0)
         throw InputError("the column {} is empty for every vertex", inQuotes(name));
+    std::size_t sinks = 0;
+    for (std::size_t v = 0; v < job.graph.vertexCount(); ++v)
+        sinks += job.graph.out().degree(v) == 0 && job.graph.in().degree(v) > 0 ? 1 : 0;
+    if (sinks > 0)
+        job.run.warn(Phrase::format("Heat follows the direction of the edges, and collects in {} with no way out.",
+                                    pluralise(sinks, "vertex", "vertices")),
+                     "undirected", "To let it spread both ways, give --undirected.");
     Task task{VertexProgram::builtIn("diffusion"),
               {{"restart", asked.restart}, {"tolerance", asked.iteration.tolerance}},
               {},

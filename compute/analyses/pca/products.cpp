@@ -293,41 +293,87 @@ Vectors SparseProducts::Side::times(const Vectors& vectors) const
 SparseProducts::SparseProducts(const Sparse& observations, const Centred& centred, std::size_t widest,
                                device::DeviceGroup& devices)
     : m_byObservations(observations.byRows(), centred.survey.means.size(), widest, devices),
-      m_byVariables(observations.transposed().byRows(), centred.survey.rows.size(), widest, devices),
       m_means(centred.survey.means), m_scales(centred.scales), m_squares(centred.sparseSquares),
       m_isTransposed(centred.isTransposed)
 {
+    const std::size_t ofOneRead = 12 * panel * (m_means.size() + 1) * (devices.mostParts() + 1);
+    if (m_isTransposed || !devices.hasCpuShape() || ofOneRead > devices.room().all / 8)
+        m_byVariables.emplace(observations.transposed().byRows(), centred.survey.rows.size(), widest, devices);
+}
+
+std::vector<double> SparseProducts::prepare(Vectors& loadings) const
+{
+    std::vector<double> offsets(loadings.count);
+    for (std::size_t j = 0; j < loadings.length(); ++j) {
+        for (std::size_t c = 0; c < loadings.count; ++c) {
+            double& value = loadings.values[j * loadings.count + c];
+            value = float(value * m_scales[j]);
+            offsets[c] += m_means[j] * value;
+        }
+    }
+    return offsets;
+}
+
+void SparseProducts::centre(Vectors& loadings, std::span<const double> sums) const
+{
+    for (std::size_t j = 0; j < loadings.length(); ++j) {
+        for (std::size_t c = 0; c < loadings.count; ++c) {
+            double& value = loadings.values[j * loadings.count + c];
+            value = (value - m_means[j] * sums[c]) * m_scales[j];
+        }
+    }
 }
 
 Vectors SparseProducts::scoresOf(Vectors loadings) const
 {
-    const std::size_t count = loadings.count;
-    std::vector<double> offsets(count);
-    for (std::size_t i = 0; i < loadings.values.size(); ++i) {
-        loadings.values[i] = float(loadings.values[i] * m_scales[i / count]);
-        offsets[i % count] += m_means[i / count] * loadings.values[i];
-    }
+    const std::vector<double> offsets = prepare(loadings);
     Vectors scores = m_byObservations.times(loadings);
-    for (std::size_t i = 0; i < scores.values.size(); ++i)
-        scores.values[i] -= offsets[i % count];
+    for (std::size_t i = 0, rows = scores.length(); i < rows; ++i)
+        for (std::size_t c = 0; c < scores.count; ++c)
+            scores.values[i * scores.count + c] -= offsets[c];
     return scores;
 }
 
-Vectors SparseProducts::loadingsOf(const Vectors& scores) const
+Vectors SparseProducts::loadingsOf(const Side& byVariables, const Vectors& scores) const
 {
-    const std::size_t count = scores.count;
-    std::vector<double> sums(count);
-    for (std::size_t i = 0; i < scores.values.size(); ++i)
-        sums[i % count] += float(scores.values[i]);
-    Vectors loadings = m_byVariables.times(scores);
-    for (std::size_t i = 0; i < loadings.values.size(); ++i)
-        loadings.values[i] = (loadings.values[i] - m_means[i / count] * sums[i % count]) * m_scales[i / count];
+    std::vector<double> sums(scores.count);
+    for (std::size_t i = 0, rows = scores.length(); i < rows; ++i)
+        for (std::size_t c = 0; c < scores.count; ++c)
+            sums[c] += float(scores.values[i * scores.count + c]);
+    Vectors loadings = byVariables.times(scores);
+    centre(loadings, sums);
     return loadings;
+}
+
+Vectors SparseProducts::gramTimesInOneRead(Vectors loadings) const
+{
+    const Side& side = m_byObservations;
+    const std::size_t columns = loadings.length();
+    const std::size_t length = panel * (columns + 1);
+    const device::Buffers<float> offsets = uploaded({loadings.count, prepare(loadings)}, side.blocks);
+    const device::Buffers<float> given = uploaded(loadings, side.blocks);
+    const device::Buffers<double> sums = side.blocks.allocate<double>(length);
+    side.blocks.forEach([&](const Block& block) {
+        device::DeviceSession& session = block.session;
+        const std::size_t parts =
+            std::min(2 * session.device().units, session.parts(side.values[block].size(), 16 * columns));
+        const auto partial = session.allocate<double>(parts * length);
+        side.programs[block].launch("sparseGramTimes", session.groups(parts), side.starts[block], side.indices[block],
+                                    side.values[block], block.size(), given[block], offsets[block], columns,
+                                    session.allocate<float>(parts * length), partial);
+        session.sumParts(partial, parts, length, sums[block]);
+    });
+    std::vector<double> all = side.blocks.total(sums, length);
+    const std::vector ofScores(all.end() - panel, all.end());
+    all.resize(panel * columns);
+    Vectors images = withoutPadding(all, loadings.count);
+    centre(images, ofScores);
+    return images;
 }
 
 Columns SparseProducts::times(const Vectors& vectors)
 {
-    const Vectors images = m_isTransposed ? loadingsOf(vectors) : scoresOf(vectors);
+    const Vectors images = m_isTransposed && m_byVariables ? loadingsOf(*m_byVariables, vectors) : scoresOf(vectors);
     Columns columns(images.count, std::vector<double>(images.length()));
     spread<double>(images.values, images.count, columns, 0);
     return columns;
@@ -335,7 +381,10 @@ Columns SparseProducts::times(const Vectors& vectors)
 
 Vectors SparseProducts::gramTimes(const Vectors& vectors)
 {
-    return m_isTransposed ? scoresOf(loadingsOf(vectors)) : loadingsOf(scoresOf(vectors));
+    if (!m_byVariables)
+        return gramTimesInOneRead(vectors);
+    return m_isTransposed ? scoresOf(loadingsOf(*m_byVariables, vectors))
+                          : loadingsOf(*m_byVariables, scoresOf(vectors));
 }
 
 } // namespace spectau::pca

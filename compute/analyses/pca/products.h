@@ -76,6 +76,9 @@ public:
     SparseProducts(const Sparse& observations, const Centred& centred, std::size_t widest,
                    device::DeviceGroup& devices);
 
+    /// If so, gramTimes() takes at most a panel of vectors. They stay in the cache, and it reads the matrix once.
+    [[nodiscard]] bool takesNarrowBlocks() const { return !m_byVariables; }
+
     [[nodiscard]] double squares() override { return m_squares; }
     [[nodiscard]] Columns times(const Vectors& vectors) override;
     [[nodiscard]] Vectors gramTimes(const Vectors& vectors) override;
@@ -93,11 +96,16 @@ private:
         device::Buffers<float> values;
     };
 
+    /// Scales the loadings, and returns what the means add to their products.
+    [[nodiscard]] std::vector<double> prepare(Vectors& loadings) const;
+    /// Takes from products with the matrix what its means add, for scores with these sums, and scales them.
+    void centre(Vectors& loadings, std::span<const double> sums) const;
+    [[nodiscard]] Vectors gramTimesInOneRead(Vectors loadings) const;
     [[nodiscard]] Vectors scoresOf(Vectors loadings) const;
-    [[nodiscard]] Vectors loadingsOf(const Vectors& scores) const;
+    [[nodiscard]] Vectors loadingsOf(const Side& byVariables, const Vectors& scores) const;
 
     Side m_byObservations;
-    Side m_byVariables;
+    std::optional<Side> m_byVariables;
     std::vector<double> m_means;
     std::vector<double> m_scales;
     double m_squares;

@@ -4,6 +4,7 @@
 #include "device/group/ranks.h"
 
 #include <span>
+#include <string>
 #include <vector>
 
 namespace spectau::device {
@@ -36,6 +37,7 @@ struct Workload {
     double dataBytes = 0;   ///< What the devices are given at the start.
     double hostSeconds = 0; ///< What the host does itself, on one core. Its cores and ranks share that.
     bool needsDoubles = false;
+    std::string name = {}; ///< Of the analysis and its method. With one, the model learns from the jobs that have run.
 
     /// Of the passes and the upload.
     [[nodiscard]] double secondsOn(std::span<const Worker> workers, const Ranks::Link& link = {}) const;

@@ -180,8 +180,19 @@ void DeviceGroup::plan(const Workload& work, bool choosesShares)
             all[i].share = m_shares[i];
     }
     const std::size_t cores = std::min(system::coreCount() * m_ranks.countOnNode(), system::machineCoreCount());
-    m_secondsPredicted = work.secondsOn(all, m_ranks.link()) +
-                         work.hostSeconds * double(m_ranks.countOnNode()) / double(cores * m_ranks.count());
+    m_secondsModelled = work.secondsOn(all, m_ranks.link()) +
+                        work.hostSeconds * double(m_ranks.countOnNode()) / double(cores * m_ranks.count());
+    m_job = {work.name, {}};
+    for (std::size_t i = 0; i < all.size(); ++i)
+        if (m_shares[i] > 0)
+            m_job.devices += keyOf(m_sessions[i]->device(), m_sessions[i]->kernels());
+    m_secondsPredicted = corrected(m_job, m_secondsModelled);
+}
+
+void DeviceGroup::noteSeconds(double measured) const
+{
+    if (m_ranks.index() == 0)
+        noteTime(m_job, m_secondsModelled, measured);
 }
 
 void DeviceGroup::beforeCompiling(const std::function<void()>& notice)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/parameters.h"
+#include "device/cost_model/timed_jobs.h"
 #include "device/group/partition.h"
 
 namespace spectau::device {
@@ -72,6 +73,8 @@ public:
     [[nodiscard]] bool hasMeasuredShares() const { return m_hasMeasuredShares; }
     /// What the model says of the work on this device group, in seconds.
     [[nodiscard]] std::optional<double> secondsPredicted() const { return m_secondsPredicted; }
+    /// Tells the model what the whole of that work has taken.
+    void noteSeconds(double measured) const;
     /// Of a device that was asked for and cannot do the work, and of cores that the launcher has left idle.
     [[nodiscard]] Messages advice() const;
 
@@ -92,6 +95,8 @@ private:
     std::vector<double> m_shares;
     Messages m_substitutions;
     bool m_hasMeasuredShares = false;
+    JobClass m_job;
+    double m_secondsModelled = 0;
     std::optional<double> m_secondsPredicted;
     double m_secondsOpening = 0;
 };

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "device/cost_model/timed_jobs.h"
 #include "device/group/device_group.h"
 
 #include <iomanip>
@@ -75,12 +76,21 @@ std::vector<Device> dealtTo(std::size_t rank, std::size_t ranks, const std::vect
 double secondsExpected(const DeviceOptions& options, const Workload& work)
 {
     std::vector<Worker> workers;
-    for (const Device& device : ownDevices(options, {}, work))
+    const std::vector<Device> devices = ownDevices(options, {}, work);
+    for (const Device& device : devices)
         workers.push_back({DeviceThroughput::expected(device), device.isCpu, double(device.capacity())});
     const std::vector<double> shares = work.sharesFor(workers);
-    for (std::size_t i = 0; i < workers.size(); ++i)
+    JobClass job{work.name, {}};
+    for (std::size_t i = 0; i < workers.size(); ++i) {
         workers[i].share = shares[i];
-    return work.secondsOn(workers) + work.hostSeconds / double(system::coreCount());
+        job.devices += shares[i] > 0 ? keyOf(devices[i], options.kernels) : "";
+    }
+    return corrected(job, work.secondsOn(workers) + work.hostSeconds / double(system::coreCount()));
+}
+
+std::string keyOf(const Device& device, Kernels kernels)
+{
+    return fmt::format("{} {} {}\n", device.name, device.units, int(kernels));
 }
 
 std::vector<RankedDevice> selectDevices(const DeviceOptions& options, const Ranks& ranks,

@@ -21,6 +21,9 @@ struct RankedDevice {
 /// What the model says of the work in this process alone, from what is known of its devices without opening them.
 [[nodiscard]] double secondsExpected(const DeviceOptions& options, const Workload& work);
 
+/// Its part of JobClass::devices.
+[[nodiscard]] std::string keyOf(const Device& device, Kernels kernels);
+
 /// Of the devices that all the ranks of a node have chosen alike, those that fall to one of them.
 [[nodiscard]] std::vector<Device> dealtTo(std::size_t rank, std::size_t ranks, const std::vector<Device>& devices);
 

@@ -315,52 +315,65 @@ private:
         out.stamps().push_back(*stamp);
     }
 
-    void readLines(std::string_view lines, WholeLists& whole) const
+    void readChunk(std::string_view chunk, ChunkLists& out) const
     {
         const bool mayBePlain = (!m_readsStamps || m_roles.time.isOneNumber()) && !m_grid.dialect.decimalComma &&
                                 !m_roles.flag && m_grid.dialect.missing.empty() &&
                                 std::ranges::none_of(m_columns, &Column::keepsFractions);
         const std::size_t stampColumn = m_readsStamps ? m_roles.time.parts[0].columns.begin : 0;
-        const std::vector<std::string_view> chunks = chunksOfLines(lines);
-        std::vector<ChunkLists> parts(chunks.size(), ChunkLists(m_columns.size()));
-        parallelFor(chunks.size(), [&](std::size_t index) {
-            m_input.throwIfCancelled();
-            ChunkLists& part = parts[index];
-            Fields fields;
-            std::vector<double> row(m_grid.columns.size());
-            for (std::string_view rest = chunks[index]; !rest.empty();) {
-                const std::string_view line = takeLine(rest);
-                if (mayBePlain && readPlainRow(line, m_grid.dialect.separator, row)) {
-                    for (std::size_t c = 0; c < m_columns.size(); ++c)
-                        part.values(c).push_back(row[m_columns[c].index]);
-                    if (m_readsStamps)
-                        part.stamps().push_back(row[stampColumn]);
-                } else if (holdsReading(line) && m_input.options().isGrowing) {
-                    readLineOrGap(line, fields, part);
-                } else if (holdsReading(line)) {
-                    readLine(line, fields, part);
-                }
+        Fields fields;
+        std::vector<double> row(m_grid.columns.size());
+        while (!chunk.empty()) {
+            const std::string_view line = takeLine(chunk);
+            if (mayBePlain && readPlainRow(line, m_grid.dialect.separator, row)) {
+                for (std::size_t c = 0; c < m_columns.size(); ++c)
+                    out.values(c).push_back(row[m_columns[c].index]);
+                if (m_readsStamps)
+                    out.stamps().push_back(row[stampColumn]);
+            } else if (holdsReading(line) && m_input.options().isGrowing) {
+                readLineOrGap(line, fields, out);
+            } else if (holdsReading(line)) {
+                readLine(line, fields, out);
             }
-        });
-        append(parts, whole);
+        }
     }
 
-    static void append(std::vector<ChunkLists>& parts, WholeLists& whole)
+    /// In rounds of a few chunks for each core, so that the same small lists serve again and again.
+    void readLines(std::string_view lines, WholeLists& whole) const
+    {
+        const std::vector<std::string_view> chunks = chunksOfLines(lines);
+        std::vector<ChunkLists> parts(std::min(chunks.size(), 8 * system::coreCount()), ChunkLists(m_columns.size()));
+        for (std::span left(chunks); !left.empty(); left = left.subspan(parts.size())) {
+            parts.resize(std::min(parts.size(), left.size()), ChunkLists(0));
+            parallelFor(parts.size(), [&](std::size_t index) {
+                m_input.throwIfCancelled();
+                ChunkLists own(m_columns.size()); // The ends of neighbours' lists would share a cache line.
+                std::ranges::swap_ranges(own, parts[index]);
+                readChunk(left[index], own);
+                parts[index] = std::move(own);
+            });
+            moveToEnd(parts, whole, 1.02 * double(left.size() - parts.size()) / double(parts.size()));
+        }
+    }
+
+    /// `roundsLeft` tells how much room the lists will need.
+    static void moveToEnd(std::vector<ChunkLists>& parts, WholeLists& whole, double roundsLeft)
     {
         std::size_t stampsBefore = whole.stamps().size();
         for (ChunkLists& part : parts) {
-            for (const ZoneChange& change : part.zones)
+            for (const ZoneChange& change : std::exchange(part.zones, {}))
                 whole.zones.push_back({stampsBefore + change.stamp, change.word});
             stampsBefore += part.stamps().size();
         }
         parallelFor(whole.size(), [&](std::size_t list) {
-            std::size_t count = whole[list].size();
+            std::size_t added = 0;
             for (const ChunkLists& part : parts)
-                count += part[list].size();
-            reserveLarge(whole[list], count);
+                added += part[list].size();
+            if (const std::size_t count = whole[list].size() + added; count > whole[list].capacity())
+                reserveLarge(whole[list], count + std::size_t(roundsLeft * double(added)));
             for (ChunkLists& part : parts) {
-                const PooledVector<double> piece = std::move(part[list]);
-                whole[list].insert(whole[list].end(), piece.begin(), piece.end());
+                whole[list].insert(whole[list].end(), part[list].begin(), part[list].end());
+                part[list].clear();
             }
         });
     }

@@ -227,6 +227,8 @@ void toSeconds(ClockReadings& readings, ClockRecord& record, Input& input)
     }
     const double base = readings.fractions.empty() || std::abs(values[first]) < 1000 ? 0 : values[first];
     record.offset = base / units;
+    if (units == 1 && readings.fractions.empty())
+        return;
     changeEach(readings, [&, divisor = double(units)](std::size_t, double whole, double fraction) {
         return ((whole - base) + fraction) / divisor;
     });

@@ -58,7 +58,10 @@ void unpackDates(ClockReadings& readings)
 /// Whether the stamps are hhmmss: then they seem to skip 40 s at each full minute, or 40 minutes at each hour.
 bool skipAsPackedTimes(const std::vector<double>& stamps)
 {
-    if (stamps.size() < 5 || !std::ranges::all_of(stamps, [](double stamp) { return unpackedTime(stamp).has_value(); }))
+    const auto isNearFirst = [&](double stamp) { return std::abs(stamp - stamps[0]) < 40; };
+    const auto isTime = [](double stamp) { return unpackedTime(stamp).has_value(); };
+    if (stamps.size() < 5 || !isTime(stamps.back()) || std::ranges::all_of(stamps, isNearFirst) ||
+        !std::ranges::all_of(stamps, isTime))
         return false;
     const double step = usualStep(stamps);
     const double unpackedStep = unpackedTime(step).value_or(0);

@@ -147,8 +147,9 @@ void settleDirection(Graph& graph, Input& input)
     if (input.options().pairsOnce) {
         const std::size_t listed = graph.edgeCount();
         graph = graph.withEdges(withPairsOnce(graph.edges()));
-        input.assumptions.push_back(done(Phrase::format(
-            "{} listed both ways, and merged.", pluralise(listed - graph.edgeCount(), "edge is", "edges are"))));
+        if (graph.edgeCount() < listed)
+            input.assumptions.push_back(done(Phrase::format(
+                "{} listed both ways, and merged.", pluralise(listed - graph.edgeCount(), "edge is", "edges are"))));
     }
     if (!input.isDirectionAssumed || !graph.isDirected())
         return;

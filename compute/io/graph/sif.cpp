@@ -63,7 +63,16 @@ Dataset readSif(Input& input)
                                     text.lineOf(withoutSource[0])));
     if (undirected == 0)
         assumeDirected(input);
-    else if (!input.options().undirected)
+    else if (!input.options().isDirected(true))
+        return graph.build(input);
+    else if (undirected < graph.edgeCount())
+        input.assumptions.push_back(
+            assumed(Phrase::format(
+                        "{} both ways, as two arcs, since a relation such as pp has no direction. The others have one.",
+                        pluralise(undirected, "edge leads", "edges lead")),
+                    "undirected", "To take all as undirected, set --undirected.")
+                .inBrief("Partly directed", "true"));
+    else
         input.assumptions.push_back({Phrase::format("{} both ways, since a relation such as pp has no direction.",
                                                     pluralise(undirected, "edge leads", "edges lead")),
                                      "directed", "To take each from its source to its target, set --directed."});

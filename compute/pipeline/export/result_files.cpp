@@ -223,6 +223,13 @@ void removeFilesOfResult(const fs::path& folder, const io::InputFiles& kept)
                 .within(file.string());
 }
 
+/// As other programs expect a list of edges. The documented columns of a co-expression network and of a program's edge
+/// states end with the target.
+bool startsWithBothEnds(const ResultTable& table)
+{
+    return table.table.idName == "source" && (table.name == "links" || table.table.names.find("value"));
+}
+
 } // namespace
 
 AnalysisRecord describeFile(const Loaded& loaded)
@@ -268,7 +275,7 @@ void writeResult(const AnalysisRecord& record, const fs::path& folder, const io:
         drafts.emplace_back(folder / name).write(content);
     };
     for (const ResultTable& table : record.result.tables)
-        write(table.name + ".csv", io::csvOf(table.table));
+        write(table.name + ".csv", io::csvOf(table.table, startsWithBothEnds(table) ? 1 : 0));
     for (const ResultArray& array : record.result.arrays)
         write(array.name + ".npy", io::npyOf(array.values));
     Json index = indexOf(record);

@@ -189,7 +189,7 @@ private slots:
 
     void aCardThatDidNothingIsNotNamed()
     {
-        const CardRun run = on("Card", "graph edges.csv --algorithm triangles --device gpu");
+        const CardRun run = on("Card", "graph edges.csv --algorithm scc --device gpu");
         QVERIFY(run.log.empty() && !run.devices().isEmpty() && !run.devices().contains("Card"));
     }
 

@@ -88,7 +88,7 @@ private slots:
             const pipeline::Recipe recipe{{m_scratch.path("weighted.csv")},
                                           {{"weights", {{"weights", "inverse"}}}},
                                           "graph",
-                                          {{"algorithm", algorithm.name}, {"program", "sssp"}}};
+                                          {{"algorithm", algorithm.name}, {"program", "sssp"}, {"diffuse", "degree"}}};
             const Summary summary = pipeline::run(recipe, {}).result.summary;
             const bool areUsed = std::ranges::find(summary, "weights", &SummaryField::key)->shown() != "not used";
             const QString command = QString::fromStdString(pipeline::commandLineOf(recipe));

@@ -2,6 +2,8 @@
 #include "device/group/device_selection.h"
 #include "support/registry.h"
 
+#include <QTemporaryDir>
+
 namespace spectau::test {
 namespace {
 
@@ -42,6 +44,24 @@ private slots:
         const double together = work.secondsOn(std::array{card, card});
         QVERIFY(together > alone / 2 && together < alone / 1.9);
         COMPARE_NEAR(work.secondsOn(std::array{card, card}, {.seconds = 1e-3}) - together, 2.0, 1e-9);
+    }
+
+    void estimatesLearnFromLikeJobs()
+    {
+        const QTemporaryDir cache;
+        const auto restore = qScopeGuard([before = qgetenv("XDG_CACHE_HOME")] { qputenv("XDG_CACHE_HOME", before); });
+        qputenv("XDG_CACHE_HOME", cache.path().toLocal8Bit());
+        const device::JobClass job{"ntf", "a card"};
+        device::noteTime(job, 0.001, 0.01);
+        QCOMPARE(device::corrected(job, 1), 1.0);
+        device::noteTime(job, 1, 4);
+        COMPARE_NEAR(device::corrected(job, 100), 400.0, 1e-9);
+        device::noteTime(job, 100, 50);
+        device::noteTime(job, 1, 1);
+        COMPARE_NEAR(device::corrected(job, 1.2), 2.4, 1e-9);
+        COMPARE_NEAR(device::corrected(job, 1000), 500.0, 1e-9);
+        QCOMPARE(device::corrected({"pca", "a card"}, 1), 1.0);
+        QCOMPARE(device::corrected({"ntf", "another"}, 1), 1.0);
     }
 
     void theRanksOfANodeShareOutItsCards()

@@ -351,19 +351,21 @@ private slots:
         Driver driver;
         driver.open({m_small});
         // Most of its rows are of genes that the network lacks.
-        std::string changes = "gene,mean,logFC\na,5,2\nb,6,-1.5\nd,7,0.5\n";
+        std::string changes = "gene,Mean,logFC\na,5.5,2\nb,6,-1.5\nd,7,0.5\n";
         for (int i = 0; i < 50; ++i)
             changes += fmt::format("other{},1,{}\n", i, 0.1 * i);
         driver.open({m_scratch.write("changes.csv", changes)});
         QCOMPARE(driver.document().nodes().size(), 1U);
         QCOMPARE(networkOf(driver).quantity, "logFC");
         QCOMPARE(networkOf(driver).shades[1], -1.5);
+        driver.choose("view-colour", "by Mean");
+        QCOMPARE(networkOf(driver).quantity, "Mean");
 
         driver.open({m_scratch.write("genes.csv", "gene,s1,s2,s3\nx,1,2,3\ny,2,2,5\nz,3,1,1\n")});
         QCOMPARE(driver.document().nodes().size(), 2U);
 
         driver.clickRow(0);
-        driver.trigger("Add data to the vertices…");
+        driver.trigger("Add data to the vertices");
         driver.waitForJobs();
         QVERIFY(driver.find<QListWidget>("joinTables").item(0)->text().endsWith("8 of 8 vertices"));
         driver.find<QDialogButtonBox>().button(QDialogButtonBox::Ok)->click();
@@ -427,8 +429,7 @@ private slots:
         driver.open({m_small});
         driver.click("Confirm");
         driver.waitForJobs();
-        auto& goals = driver.find<QComboBox>("analysis");
-        driver.choose("analysis", goals.itemData(goals.findText("Describe the whole graph")).toString());
+        driver.choose("algorithm", "statistics");
         driver.waitForJobs();
         const auto& facts = driver.view().figure().panels[0].facts;
         QCOMPARE(std::ranges::count(facts, std::pair<QString, QString>("Diameter", "3")), 1);

@@ -136,7 +136,7 @@ private slots:
     {
         Driver driver;
         driver.open({samples().cube.parent_path()});
-        QCOMPARE(driver.document().nodes().size(), 4U); // The header and its data are one.
+        QCOMPARE(driver.document().nodes().size(), 5U); // The header and its data are one.
         driver.press("Ctrl+N");
         driver.answer("Don't save");
 
@@ -183,7 +183,7 @@ private slots:
             driver.click("Use as dataset");
             driver.waitForJobs();
         } else if (sample == 2) {
-            Driver::drag(driver.view(), 0, {{0, 0}, {0.3, 0.3}}, Qt::ShiftModifier);
+            Driver::drag(driver.view(), 0, {{0, 0}, {0.5, 0.5}}, Qt::ShiftModifier);
             then("Leave it out, as a step");
         } else {
             then("Add Remove drift");

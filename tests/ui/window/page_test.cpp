@@ -119,9 +119,13 @@ private slots:
         driver.waitForJobs();
         QCOMPARE_LT(driver.find<ui::ViewBar>().height(), 40);
         driver.click("More");
-        driver.choose("view-overlap", "none");
+        driver.choose("view-layout", "circle");
         driver.waitForJobs();
-        QCOMPARE(driver.view().figure().viewSettings.at("overlap"), "none");
+        QCOMPARE(driver.view().figure().viewSettings.at("layout"), "circle");
+        driver.click("Style");
+        driver.choose("view-overlap", "allowed");
+        driver.waitForJobs();
+        QCOMPARE(driver.view().figure().viewSettings.at("overlap"), "allowed");
     }
 
     void anImageFillsItsRoom()
@@ -168,7 +172,8 @@ private slots:
         Driver driver;
         driver.open({scratch.write("edges.csv", "source,target\na,b\nb,c\nc,a\nc,d\n")});
         QVERIFY(std::get<Graph>(*driver.node().data->prepared.data).isDirected());
-        driver.click("Undirected?");
+        driver.click("Undirected");
+        driver.click("Confirm");
         driver.waitForJobs();
         QVERIFY(!std::get<Graph>(*driver.node().data->prepared.data).isDirected());
         QVERIFY(driver.node().whyOutOfDate(driver.result()).isEmpty());

@@ -146,6 +146,7 @@ void setEdgeColours(Network& network, const Vertices& vertices, const std::strin
         std::ranges::transform(column.numbers, signs.begin(),
                                [](double value) { return int(value < 0) + 2 * int(value > 0); });
         network.edgeClasses = keyClassesOf(column.heading, {"", "negative", "positive"}, std::move(signs));
+        network.edgeClasses->firstColour = network.shades.empty() ? 0 : 2;
     }
 }
 
@@ -193,7 +194,8 @@ void setClasses(Panel& panel, Network& network, const Groups& classes, QString h
     Indices& others = members.back();
     for (std::size_t rank = 0; rank < order.size(); ++rank) {
         Indices& own = members[order[rank]];
-        if (rank >= mostColours || (areMany && own.size() < std::max<std::size_t>(2, classes.of.size() / 400))) {
+        if (rank >= mostColours || (areMany && order.size() < classes.of.size() &&
+                                    own.size() < std::max<std::size_t>(2, classes.of.size() / 400))) {
             others.insert(others.end(), own.begin(), own.end());
             continue;
         }
@@ -219,7 +221,7 @@ void setColours(Panel& panel, Network& network, const VertexValues* column)
     if (column && column->classes)
         return setClasses(panel, network, *column->classes, qText(column->heading));
     panel.series.push_back(groupOf(panel, network, evenlySpaced(network.x.size()), {}, 0));
-    if (!column)
+    if (!column || finiteRangeOf(column->numbers).width() == 0)
         return;
     const Interval range = finiteRangeOf(column->numbers);
     // A few extremes of a signed column would leave all the others white.
@@ -337,6 +339,12 @@ Figure draw(const Subject& subject, const DrawingLook& look, const Settings& kep
         setWidths(network, *look.edgeWidth);
     if (look.shape)
         setShapes(network, *look.shape);
+    // One legend serves for the colours and the shapes of one column.
+    if (std::optional<Network::Classes>& shapes = network.shapeClasses; shapes && look.shape == look.colour) {
+        for (Series& group : panel.series)
+            group.look.marker = Network::Classes::shapeOf(shapes->of[network.vertexOf(group, 0)]);
+        shapes->names.clear();
+    }
     setHoverTexts(panel, network, subject);
     panel.network = std::move(network);
     return figure;

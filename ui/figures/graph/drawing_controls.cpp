@@ -1,5 +1,6 @@
 #include "ui/figures/graph/drawing_controls.h"
 
+#include "analyses/graph/communities.h"
 #include "base/text.h"
 #include "ui/figures/common/groupings.h"
 #include "ui/figures/graph/placement.h"
@@ -63,17 +64,11 @@ const VertexValues* ownColumnOf(const Vertices& vertices, const std::string& alg
     return own && !own->rankedBy.empty() ? vertices.column(own->rankedBy) : own;
 }
 
-/// The vertices of a graph of communities have a size of their own.
-bool isOfCommunities(const Vertices& vertices)
-{
-    return vertices.graph.featured() == "members";
-}
-
 const VertexValues* usualSizeOf(const Vertices& vertices, const std::string& algorithm)
 {
     const VertexValues* own = ownColumnOf(vertices, algorithm);
     for (const VertexValues* column : {own && (own->isCentrality || algorithm == "diffusion") ? own : nullptr,
-                                       isOfCommunities(vertices) ? vertices.featured() : nullptr,
+                                       graph::isOfCommunities(vertices.graph) ? vertices.featured() : nullptr,
                                        vertices.column("pagerank"), vertices.column("statistics_pagerank")})
         if (column && column->isMeasure())
             return column;
@@ -89,14 +84,16 @@ const VertexValues* usualColourOf(const Vertices& vertices, const std::string& a
     });
     for (const VertexValues* column :
          {own && own->isResult && !own->isCentrality ? own : nullptr,
-          isOfCommunities(vertices) ? nullptr : vertices.featured(), vertices.column("louvain"), classes, own})
+          graph::isOfCommunities(vertices.graph) ? vertices.column("community") : vertices.featured(),
+          vertices.column("louvain"), classes, own})
         if (column && (column->classes || column->isMeasure()))
             return column;
     return nullptr;
 }
 
-/// By sign where there are both, else by the first column that has several types.
-Parameter edgeColourControl(const Vertices& vertices)
+/// By sign where there are both, else by the first column that has several types, unless that would distract from
+/// the values of the vertices.
+Parameter edgeColourControl(const Vertices& vertices, const VertexValues* colour)
 {
     std::vector<Choice> choices;
     for (const EdgeValues& column : vertices.edgeColumns)
@@ -108,7 +105,7 @@ Parameter edgeColourControl(const Vertices& vertices)
     const auto isTelling = [&](const Choice& choice) {
         if (choice.name.starts_with("sign "))
             return isOneOf(choice.name.substr(5), {"weight", "r", "sign", "correlation", "mor"});
-        return vertices.graph.edges().types.at(choice.name.substr(5)).names.size() <= 7;
+        return vertices.graph.edges().types.at(choice.name.substr(5)).names.size() <= 7 && (!colour || colour->classes);
     };
     const auto usual = std::ranges::find_if(choices, isTelling);
     const std::string initial = usual == choices.end() ? "ends" : usual->name;
@@ -211,7 +208,7 @@ std::vector<Parameter> drawingControls(const Vertices& vertices, const std::stri
             overlap,
             wholeControl("label-size", "Label size, %", 100, {60, 250}, true),
             groupControl("label-sizes", "Labels", {{"ranked", "Sized by rank"}, {"equal", "All alike"}}),
-            edgeColourControl(vertices),
+            edgeColourControl(vertices, usualColourOf(vertices, algorithm)),
             edgeWidthControl(vertices, algorithm),
             wholeControl("edge-scale", "Edge width, %", 100, {20, 400}, true),
             wholeControl("edge-opacity", "Edge opacity, %", 100, {0, 500}, true),

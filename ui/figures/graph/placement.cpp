@@ -7,7 +7,7 @@
 namespace spectau::ui {
 namespace {
 
-constexpr std::size_t mostSpread = 400;
+constexpr std::size_t mostSpread = 1000;
 
 /// Forces leave the core of a small graph dense, with leaves piled on their hubs, and its outskirts far. This moves
 /// both towards the ring between them, and gives each vertex room for a disc by its degree, and for a name.

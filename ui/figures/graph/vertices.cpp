@@ -1,6 +1,7 @@
 #include "ui/figures/graph/vertices.h"
 
 #include "analyses/graph/algorithms.h"
+#include "analyses/graph/communities.h"
 #include "analyses/graph/traits.h"
 #include "base/text.h"
 #include "data/moments.h"
@@ -34,7 +35,10 @@ VertexValues attributeOf(const Annotation& annotation)
         column.numbers = Numbers(std::move(numbers));
     }
     const std::size_t kinds = groups.names.size();
-    if (kinds > 0 && kinds < groups.of.size() && groups.numbers.empty() &&
+    // A few whole numbers may be codes, but fractions are measurements however few they are.
+    const bool hasFractions =
+        levels.size() == kinds && std::ranges::any_of(levels, [](double level) { return level != std::round(level); });
+    if (kinds > 0 && kinds < groups.of.size() && groups.numbers.empty() && !hasFractions &&
         (kinds <= mostKinds || 3 * kinds < groups.of.size()))
         column.classes = std::make_shared<const Groups>(std::move(groups));
     return column;
@@ -93,6 +97,13 @@ Vertices Vertices::of(const Graph& graph)
         if (vertices.column(column.name))
             column.heading = column.name += " in the file";
         vertices.columns.push_back(std::move(column));
+    }
+    // Each community keeps the colour that it has in the graph that it comes from.
+    if (graph::isOfCommunities(graph)) {
+        std::vector<double> numbers;
+        for (const std::string& id : graph.ids().toVector())
+            numbers.push_back(toNumber(id).value_or(1));
+        vertices.columns.push_back({"community", "Community", {}, graph.ids(), classesOf(Numbers(std::move(numbers)))});
     }
     const auto owner = std::make_shared<const Graph>(graph);
     if (graph.isWeighted())

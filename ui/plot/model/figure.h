@@ -272,8 +272,13 @@ struct Network {
         QStringList names;
         SharedSpan<const std::uint8_t> of;
 
+        int firstColour = 2; ///< The two before it are those of a diverging scale.
+
         /// For an edge: as Series::colour.
-        [[nodiscard]] static int colourOf(std::size_t index) { return index == 0 ? Series::grey : int(index - 1); }
+        [[nodiscard]] int colourOf(std::size_t index) const
+        {
+            return index == 0 ? Series::grey : firstColour + int(index - 1);
+        }
         /// For a vertex.
         [[nodiscard]] static Marker shapeOf(std::size_t index) { return Marker(index == 0 ? 0 : (index - 1) % 7); }
     };

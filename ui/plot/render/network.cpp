@@ -112,7 +112,7 @@ Drawing::Drawing(const Canvas& canvas, const Network& network, const std::vector
             m_colours[network.vertexOf(group, i)] = colour;
     }
     for (qsizetype i = 0; network.edgeClasses && i < network.edgeClasses->names.size(); ++i)
-        m_edgeColours.push_back(canvas.theme.series(Network::Classes::colourOf(std::size_t(i))).rgb());
+        m_edgeColours.push_back(canvas.theme.series(network.edgeClasses->colourOf(std::size_t(i))).rgb());
     std::array<QRgb, 256> shades{};
     for (std::size_t i = 0; i < shades.size() && !network.shades.empty(); ++i)
         shades[i] = scaleColour(network.scale, double(i) / 255);
@@ -235,14 +235,17 @@ void Drawing::drawEdges(bool onlyLit) const
     const Chosen edges{onlyLit ? m_litEdges.size() : m_network.from.size(), onlyLit ? &m_litEdges : nullptr};
     const std::size_t every = (edges.count / 4000) | 1;
     double ink = 1;
+    double cover = 1; // The same, with the edges' widths.
     std::size_t inView = 0;
     for (std::size_t i = 0; i < edges.count; i += every) {
         if (const std::optional<QLineF> line = lineOf(edges[i])) {
-            ink += double(every) * std::max(std::abs(line->dx()), std::abs(line->dy()));
+            const double pixels = double(every) * std::max(std::abs(line->dx()), std::abs(line->dy()));
+            ink += pixels;
+            cover += pixels * (m_network.widths.empty() ? 1 : std::pow(m_network.widths[edges[i]], 1.5));
             inView += every;
         }
     }
-    const double usual = std::clamp(0.2 * std::pow(m_area.width() * m_area.height() / ink, 0.6), 0.004, 0.55);
+    const double usual = std::clamp(0.2 * std::pow(m_area.width() * m_area.height() / cover, 0.6), 0.004, 0.55);
     const double unlit = hasSelection() ? dimmed : 1;
     const double ofGrey =
         m_network.coloursEdges || m_network.edgeClasses ? 1 : 0.65; // Grey is darker than the colours.
@@ -376,6 +379,12 @@ void Drawing::drawHalos(const std::vector<VertexName>& names, bool overVertices)
             continue;
         if (const QLineF leader = leaderOf(name); leader.length() > 4)
             m_canvas.painter.strokePath(pathOf(leader), QPen(halo, 2.4));
+        // A thin halo is lost among the edges of a large network.
+        if (m_inView.size() > 300 && !overVertices) {
+            QPainterPath plate;
+            plate.addRoundedRect(name.box.adjusted(-1, -0.5, 1, 0.5), 3, 3);
+            m_canvas.painter.fillPath(plate, faded(m_canvas.theme.plot, 0.7));
+        }
         m_canvas.painter.setFont(name.font);
         drawRim(m_canvas.painter, baselineOf(name), name.text, halo);
     }

@@ -49,6 +49,11 @@ std::vector<KeyEntry> entriesOf(const Network& network)
                 colours.setPixel(i % 256, i / 256, scaleColour(network.scale, i % 256 / 255.0));
             canvas.painter.drawImage(QRectF(left - QPointF(0, 5), QSizeF(80, 10)), colours);
         }));
+    // Values beyond the scale take its end colours.
+    if (std::ranges::any_of(network.shades, [&](double value) { return value < network.scale.range.low; }))
+        entries.back().before.prepend("≤ ");
+    if (std::ranges::any_of(network.shades, [&](double value) { return value > network.scale.range.high; }))
+        entries.back().after.prepend("≥ ");
     if (const std::optional<Network::Key>& key = network.sizeKey)
         entries.push_back(entryOf(*key, 32, [&network, drawn = key->drawn](const Canvas& canvas, QPointF left) {
             const double scale = std::min(radiusScaleOf(network, canvas.projection), largestInKey / drawn.high);
@@ -67,10 +72,11 @@ std::vector<KeyEntry> entriesOf(const Network& network)
             drawShape(canvas.painter, left + QPointF(8, 0), Network::Classes::shapeOf(index), 4.5);
         });
     if (network.edgeClasses)
-        addClasses(entries, *network.edgeClasses, [](const Canvas& canvas, QPointF left, std::size_t index) {
-            canvas.painter.fillRect(QRectF(left - QPointF(0, 1), QSizeF(14, 2.2)),
-                                    canvas.theme.series(Network::Classes::colourOf(index)));
-        });
+        addClasses(entries, *network.edgeClasses,
+                   [&classes = *network.edgeClasses](const Canvas& canvas, QPointF left, std::size_t index) {
+                       canvas.painter.fillRect(QRectF(left - QPointF(0, 1), QSizeF(14, 2.2)),
+                                               canvas.theme.series(classes.colourOf(index)));
+                   });
     return entries;
 }
 

@@ -93,7 +93,16 @@ void Menus::editProgram()
     dock->setWindowTitle(dialog->windowTitle());
     dock->setWidget(dialog);
     connect(dialog, &QWidget::windowTitleChanged, dock, &QWidget::setWindowTitle);
-    connect(dialog, &QDialog::finished, dock, [this, dock] {
+    // A small window has no room for the drawing between the editor and the panels.
+    QList<QDockWidget*> hidden;
+    for (QDockWidget* panel : m_window.m_docks)
+        if (panel->isVisible() && m_window.width() < scaled(1500) &&
+            m_window.dockWidgetArea(panel) != Qt::BottomDockWidgetArea)
+            hidden << panel;
+    std::ranges::for_each(hidden, &QWidget::hide);
+    connect(dialog, &QDialog::finished, dock, [this, dock, hidden] {
+        if (m_window.m_page)
+            std::ranges::for_each(hidden, &QWidget::show);
         dock->setObjectName({});
         dock->hide();
         dock->deleteLater();

@@ -63,6 +63,67 @@ private slots:
         }
     }
 
+    void allTausWithGapsMatchTheDefinitions()
+    {
+        std::vector<double> values =
+            samplesOf(noiseOf({{"samples", "120001"}, {"white-pm", "1e-9"}, {"white-fm", "1e-10"}}));
+        for (const std::size_t gap : {1, 777, 778, 779, 1554, 2331, 30'000, 30'003, 119'999})
+            values[gap] = missingValue;
+        for (const ClockType type : {ClockType::Phase, ClockType::Frequency}) {
+            const Table all = resultOf("stability", ClockRecord{SharedSpan<const double>(values), type, 1},
+                                       {{"stat", "oadev,mdev,ohdev,tierms"}, {"taus", "all"}, {"alpha", "0"}})
+                                  .table("deviations");
+            for (const std::string name : {"oadev", "mdev", "ohdev", "tierms"}) {
+                for (const std::size_t m : {1, 3, 777, 20'011}) {
+                    if (name == "mdev" && m > 3) // Its definition takes m steps for each term.
+                        continue;
+                    const auto expected = reference::deviation(name, values, type == ClockType::Frequency, 1, m);
+                    QCOMPARE(std::size_t(columnOf(all, name, "n")[m - 1]), expected.terms);
+                    COMPARE_NEAR(columnOf(all, name, "deviation")[m - 1], expected.value, 1e-8);
+                }
+            }
+        }
+    }
+
+    void theTermsAtGapsAreCountedOnce()
+    {
+        const std::vector<double> values = randomValues(1301, 4, -1, 1);
+        const std::vector<std::size_t> missing{0, 5, 6, 7, 12, 600, 1195, 1300};
+        const auto [sums, counts] = clock::differencesAtGaps(values, missing, 2, 650, [] {});
+        for (std::size_t m = 1; m <= 650; ++m) {
+            double sum = 0;
+            double count = 0;
+            for (std::size_t i = 0; i + 2 * m < values.size(); ++i) {
+                if (std::ranges::any_of(missing,
+                                        [&](std::size_t j) { return j == i || j == i + m || j == i + 2 * m; })) {
+                    sum += std::pow(values[i] - 2 * values[i + m] + values[i + 2 * m], 2);
+                    ++count;
+                }
+            }
+            QCOMPARE(counts[m], count);
+            COMPARE_NEAR(sums[m], sum, 1e-12);
+        }
+    }
+
+    void longOctavesMatchPlainSums()
+    {
+        const std::vector<double> values = randomValues(600'011, 5, -1, 1);
+        std::vector<double> sums(values.size() + 1);
+        std::partial_sum(values.begin(), values.end(), sums.begin() + 1);
+        const Table table = deviationsBy("cpu", phaseRecord(values), {{"stat", "oadev,mdev,ohdev,tierms"}});
+        QVERIFY(table.rows() > 70);
+        for (std::size_t i = 0; i < table.rows(); ++i) {
+            const std::vector<double> row = table.values.row(i);
+            const auto m = std::size_t(row[1]);
+            // MDEV is a third difference of the phase's running sum.
+            const bool isModified = table.ids[i] == "mdev";
+            const auto expected =
+                reference::deviation(isModified ? "ohdev" : table.ids[i], isModified ? sums : values, false, 1, m);
+            QCOMPARE(std::size_t(row[2]), expected.terms);
+            COMPARE_NEAR(row[3], expected.value * (isModified ? std::sqrt(3) / row[1] : 1), 1e-9);
+        }
+    }
+
     void mtieSpansThePiecesOfItsWindows()
     {
         std::vector<double> values(1'000'003);

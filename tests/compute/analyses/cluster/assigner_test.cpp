@@ -91,6 +91,30 @@ private slots:
         }
     }
 
+    void boundsChangeNoLabelWhileTheCentresMove()
+    {
+        const std::size_t count = isSimulated() ? 67 : 3001;
+        constexpr std::size_t k = 35;
+        Fixture fixture(Array(randomValues(count * 5, 2), {count, 5}), k);
+        const cluster::Points& points = fixture.points;
+        cluster::Centres centres;
+        for (std::size_t c = 0; c < k; ++c)
+            std::ranges::copy(points.coordinates(c), std::back_inserter(centres));
+        for (const double stride : {0.0, 0.0, 0.003, 0.01, 0.002, 0.3, 0.005, 0.005}) {
+            const std::vector<double> moves = randomValues(centres.size(), std::uint64_t(1000 * stride), -1, 1);
+            for (std::size_t e = 0; e < centres.size(); ++e)
+                centres[e] += e % points.padded < 5 ? float(stride * moves[e]) : 0;
+            (void)fixture.assigner.assign({&centres}, cluster::Margins::Bounded);
+            const std::vector<cluster::Nearest> found = fixture.assigner.nearest(0);
+            for (std::size_t i = 0; i < count; ++i) {
+                const std::vector<double> distances = distancesOf(points, i, centres);
+                const auto nearest = std::ranges::min_element(distances);
+                QCOMPARE(found[i].label, std::size_t(nearest - distances.begin()));
+                QCOMPARE_LE(std::abs(found[i].distance - *nearest), 1e-5 * *nearest);
+            }
+        }
+    }
+
     void theLossIsTheCostOfRemovingACentre()
     {
         Fixture fixture(Array(std::vector<double>{0, 1, 3, 4}, {4, 1}), 2);

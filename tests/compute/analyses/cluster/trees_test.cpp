@@ -51,6 +51,67 @@ private slots:
                     1e-5);
     }
 
+    void distancesByProductsKeepTheDigitsOfNearPairs()
+    {
+        const std::size_t count = isSimulated() ? 21 : 333;
+        constexpr std::size_t depth = 301;
+        cluster::DistanceInput input{
+            {}, count, depth, cluster::DistanceInput::Measure::Complete, cluster::Distance::Euclidean, 1};
+        const std::vector<double> values = randomValues(count * depth, 3, -1, 1);
+        // The later half are the earlier again, from a third to a millionth away.
+        for (std::size_t e = 0, half = count / 2 * depth; e < values.size(); ++e)
+            input.values.push_back(
+                float(e < half ? values[e] : values[e % half] + values[e] * std::pow(0.3, 1 + e / depth % 11)));
+        device::DeviceGroup devices = currentDevices();
+        Run run(devices, {});
+        std::vector<double> errors(count, 1);
+        const auto visit = [&](std::size_t i, std::span<const float> row) {
+            errors[i] = 0;
+            for (std::size_t j = i + 1; j < count; ++j) {
+                double squares = 0;
+                for (std::size_t k = 0; k < depth; ++k)
+                    squares += std::pow(double(input.point(i)[k]) - input.point(j)[k], 2);
+                errors[i] = std::max(errors[i], std::abs(row[j - i - 1] / squares - 1));
+            }
+        };
+        cluster::Pairs(input, run).forEachRow(visit, [](double) {});
+        QCOMPARE_LT(std::ranges::max(errors), 2e-5);
+    }
+
+    void aTreeThatAllCoresUpdateHasTheHeightsOfItsGroups()
+    {
+        if (isSimulated())
+            QSKIP("It is too large to simulate");
+        constexpr std::size_t count = 2503;
+        const std::vector<double> values = randomValues(2 * count, 4);
+        for (const std::string linkage : {"average", "complete"}) {
+            const Table merges = treeOf(values, 2, {{"linkage", linkage}, {"leaf-order", "tree"}}).table("merges");
+            std::vector<std::vector<std::size_t>> members;
+            const auto membersOf = [&](double node) {
+                return node < 0 ? std::vector{std::size_t(-node) - 1} : members[std::size_t(node) - 1];
+            };
+            for (std::size_t step = 0; step + 1 < count; ++step) {
+                const std::vector<double> row = merges.values.row(step);
+                std::vector<std::size_t> left = membersOf(row[0]);
+                const std::vector<std::size_t> right = membersOf(row[1]);
+                double sum = 0;
+                double largest = 0;
+                for (const std::size_t i : left) {
+                    for (const std::size_t j : right) {
+                        const double distance =
+                            std::hypot(values[2 * i] - values[2 * j], values[2 * i + 1] - values[2 * j + 1]);
+                        sum += distance;
+                        largest = std::max(largest, distance);
+                    }
+                }
+                const double expected = linkage == "average" ? sum / double(left.size() * right.size()) : largest;
+                QCOMPARE_LT(std::abs(row[2] - expected), 1e-6);
+                left.insert(left.end(), right.begin(), right.end());
+                members.push_back(std::move(left));
+            }
+        }
+    }
+
     void theNearPairsAreThoseWithinEitherReach()
     {
         // Whole numbers, so that no rounding decides.

@@ -128,6 +128,17 @@ private slots:
         }
     }
 
+    void moreSparseComponentsThanABlockSurviveRestarts()
+    {
+        if (isSimulated())
+            QSKIP("It is too large to simulate");
+        const Matrix matrix = ((randomMatrix(1103, 211, 8).array() - 0.7).max(0) * 20).round();
+        const Result result =
+            analyse("pca", Table::numbered(sparseOf(matrix)), {{"components", "21"}, {"tolerance", "1e-6"}});
+        QCOMPARE(methodOf(result), "sparse-lanczos");
+        QCOMPARE_LT(errorOf(result, matrix), 2e-3);
+    }
+
     void lanczosSettlesOnAFlatSpectrumOrSaysThatItHasNot()
     {
         if (isSimulated())
