@@ -307,7 +307,9 @@ void check(const Request& request)
         pipeline::checkChain(request.source, request.chain);
 }
 
-void addCommands(CLI::App& program, Request& request, Pending& pending)
+/// If `wanted` is an analysis or info, the other analyses are left out: making all their flags takes longer than a
+/// small job.
+void addCommands(CLI::App& program, Request& request, Pending& pending, std::string_view wanted = {})
 {
     program.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)->group("Options");
     program.set_version_flag("--version", fmt::format("spectau-cli {}", system::version()));
@@ -324,8 +326,10 @@ void addCommands(CLI::App& program, Request& request, Pending& pending)
         addPath(*program.add_subcommand("manual", "Print all commands and flags, or a script that completes them"),
                 "FORM", request.source.path, "", "markdown, man, bash, fish or matlab");
     }
+    const bool isNamed = wanted == "info" || std::ranges::count(catalog::analyses(), wanted, &Analysis::name) > 0;
     for (const Analysis& analysis : catalog::analyses())
-        addAnalysis(program, analysis, request, pending);
+        if (!isNamed || analysis.name == wanted)
+            addAnalysis(program, analysis, request, pending);
     program.footer("'spectau-cli COMMAND --help' lists a command's flags.");
 }
 
@@ -336,7 +340,7 @@ bool parseOne(const std::vector<std::string>& arguments, Request& request, std::
 {
     Pending pending;
     CLI::App program("Spectral and timing analysis on OpenCL devices, with no display.", "spectau-cli");
-    addCommands(program, request, pending);
+    addCommands(program, request, pending, arguments.empty() ? std::string_view() : arguments[0]);
     try {
         program.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
     } catch (const CLI::Success& shown) {

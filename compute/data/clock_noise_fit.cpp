@@ -3,6 +3,7 @@
 // The fit needs each variance to a few per cent only, so it measures its own from a sample of the terms, on the host.
 // It is least squares with no level below zero. Each variance weighs by its degrees of freedom over its expected value.
 
+#include "base/parallel.h"
 #include "data/clock_noise.h"
 #include "data/clock_record.h"
 
@@ -75,12 +76,16 @@ void measureModified(std::span<const double> means, std::span<const std::uint32_
                      std::vector<Measurement>& measurements)
 {
     const std::size_t phases = means.size();
-    const auto halved = SharedSpan<double>::allocate(phases / 2);
+    const auto room = SharedSpan<double>::allocate(phases / 2 + phases / 4);
     for (std::size_t m = 2, block = 1; 3 * m <= phases; m *= 2) {
         if (m > 4) {
-            for (std::size_t i = 0; i < means.size() / 2; ++i)
-                halved[i] = (means[2 * i] + means[2 * i + 1]) / 2;
-            means = halved.first(means.size() / 2);
+            // The two parts of the room take turns.
+            const std::span halved = room.subspan(means.data() == room.data() ? phases / 2 : 0, means.size() / 2);
+            Pieces(halved.size(), 1).forEach([&](std::size_t, Range range) {
+                for (std::size_t i = range.begin; i < range.end; ++i)
+                    halved[i] = (means[2 * i] + means[2 * i + 1]) / 2;
+            });
+            means = halved;
             block *= 2;
         }
         const std::size_t lag = m / block;
@@ -101,7 +106,7 @@ std::vector<Measurement> measurementsOf(std::span<const double> phase, std::span
 {
     std::vector<Measurement> measurements;
     measureAllan(phase, breaks, measurements);
-    if (std::ranges::none_of(phase, [](double value) { return std::isnan(value); })) {
+    if (!hasMissing(phase)) {
         measureModified(phase, breaks, 0, measurements);
         return measurements;
     }

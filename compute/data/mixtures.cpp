@@ -5,21 +5,44 @@
 namespace spectau {
 namespace {
 
-/// out = centres + the spectra, weighted by one pixel's amounts. Eigen's product has only the narrowest vectors here.
+/// out = centres + the spectra, weighted by each pixel's amounts. Eigen's product has only the narrowest vectors here.
 SPECTAU_VECTORISED void mix(const std::vector<double>& spectra, const std::vector<double>& centres,
-                            std::span<const double> amounts, double* __restrict out)
+                            const double* amounts, std::size_t pixels, double* __restrict out)
 {
+    using Four = double __attribute__((vector_size(32), aligned(8)));
     const std::size_t bands = centres.size();
-    std::ranges::copy(centres, out);
-    std::size_t r = 0;
-    for (const double* s = spectra.data(); r + 4 <= amounts.size(); r += 4, s += 4 * bands) {
-        const double a = amounts[r], b = amounts[r + 1], c = amounts[r + 2], d = amounts[r + 3];
-        for (std::size_t k = 0; k < bands; ++k)
-            out[k] += (a * s[k] + b * s[bands + k]) + (c * s[2 * bands + k] + d * s[3 * bands + k]);
+    const std::size_t rank = spectra.size() / bands;
+    for (std::size_t top = 0; top < pixels; top += 4) {
+        // A tile is four pixels by eight bands, and its sums stay in registers. Past the end, the last pixel repeats.
+        std::array<std::size_t, 4> rows{};
+        for (std::size_t i = 0; i < 4; ++i)
+            rows[i] = std::min(top + i, pixels - 1);
+        std::size_t k = 0;
+        for (; k + 8 <= bands; k += 8) {
+            Four low[4] = {}, high[4] = {}; // NOLINT(*-avoid-c-arrays): a template would drop their alignment.
+            for (std::size_t r = 0; r < rank; ++r) {
+                const auto* spectrum = reinterpret_cast<const Four*>(&spectra[r * bands + k]);
+                for (std::size_t i = 0; i < 4; ++i) {
+                    low[i] += amounts[rows[i] * rank + r] * spectrum[0];
+                    high[i] += amounts[rows[i] * rank + r] * spectrum[1];
+                }
+            }
+            const auto* centre = reinterpret_cast<const Four*>(&centres[k]);
+            for (std::size_t i = 0; i < 4; ++i) {
+                auto* own = reinterpret_cast<Four*>(out + rows[i] * bands + k);
+                own[0] = centre[0] + low[i];
+                own[1] = centre[1] + high[i];
+            }
+        }
+        for (; k < bands; ++k) {
+            for (const std::size_t i : rows) {
+                double sum = 0;
+                for (std::size_t r = 0; r < rank; ++r)
+                    sum += amounts[i * rank + r] * spectra[r * bands + k];
+                out[i * bands + k] = centres[k] + sum;
+            }
+        }
     }
-    for (; r < amounts.size(); ++r)
-        for (std::size_t k = 0; k < bands; ++k)
-            out[k] += amounts[r] * spectra[r * bands + k];
 }
 
 } // namespace
@@ -28,11 +51,9 @@ Array mixturesOf(const Shape& shape, const Array& amounts, const std::vector<dou
                  const std::vector<double>& centres)
 {
     return Array::computed(shape, [=](Range rows, double* out) {
-        const std::size_t rank = amounts.columns();
-        std::vector<double> own(rank * rows.size());
+        std::vector<double> own(amounts.columns() * rows.size());
         amounts.readRows(rows, own.data());
-        for (std::size_t i = 0; i < rows.size(); ++i)
-            mix(spectra, centres, std::span(own).subspan(i * rank, rank), out + i * centres.size());
+        mix(spectra, centres, own.data(), rows.size(), out);
     });
 }
 

@@ -125,13 +125,18 @@ ValueScale ValueScale::of(const Array& values)
         std::ranges::copy(values.row(i), std::back_inserter(sample));
     std::erase(sample, 0.0);
     const bool hasZeros = values.sparse() != nullptr;
-    sample = sortedValues(sample);
-    const double high = quantileOfSorted(sample, 0.99);
-    const double middle = quantileOfSorted(sample, 0.5);
-    if (sample.empty() || sample.front() < 0)
+    std::erase_if(sample, [](double value) { return !std::isfinite(value); });
+    if (sample.empty() || std::ranges::min(sample) < 0)
         return {};
+    const auto quantile = [&](double share) {
+        const auto place = sample.begin() + std::lround(share * double(sample.size() - 1));
+        std::ranges::nth_element(sample, place);
+        return *place;
+    };
+    const double high = quantile(0.99);
+    const double middle = quantile(0.5);
     const bool areWhole = std::ranges::all_of(sample, [](double value) { return value == std::round(value); });
-    const bool isRaw = (high > 100 && high > 10 * middle) || (hasZeros && areWhole && sample.back() > 1);
+    const bool isRaw = (high > 100 && high > 10 * middle) || (hasZeros && areWhole && std::ranges::max(sample) > 1);
     return {isRaw, isRaw && areWhole};
 }
 

@@ -3,7 +3,8 @@
 // way out keeps its heat, so the sum stays that of the column. An empty cell gives no heat.
 //
 // Heat gathers at hubs. So a 1 for each filled cell is diffused too, and `mean` is the ratio of the two: the weighted
-// mean of the values that reach a vertex, in the column's own unit.
+// mean of the values that reach a vertex, in the column's own unit. Far from any value both are tiny, so each
+// vertex's mass must settle by itself.
 
 #pragma spectau gather in
 #pragma spectau reduce sum
@@ -13,6 +14,8 @@
 #pragma spectau output mean initial
 #pragma spectau param real restart 0.5
 #pragma spectau param real tolerance 1e-8
+
+#define LEAST_MASS 1e-30f // With less, no value has reached the vertex.
 
 typedef struct {
     real heat, mass; // Of the values, and of the ones.
@@ -33,7 +36,7 @@ int setHeat(Vertex* v, real heat, real mass)
     v->massChange = fabs(mass - v->mass);
     v->heat = heat;
     v->mass = mass;
-    v->mean = mass > 0 ? heat / mass : NAN;
+    v->mean = mass > LEAST_MASS ? heat / mass : NAN;
     return STAY;
 }
 
@@ -59,12 +62,13 @@ int apply(Ctx c, uint id, Vertex* v, Gather g)
 
 real4 total(Ctx c, uint id, const Vertex* v)
 {
-    return (real4)(v->heatChange, fabs(v->heat), v->massChange, v->mass);
+    const bool isUnsettled = v->massChange > 100 * c->tolerance * fmax(v->mass, (real)LEAST_MASS);
+    return (real4)(v->heatChange, fabs(v->heat), isUnsettled, 0);
 }
 
 bool done(Ctx c)
 {
-    return c->total.x <= c->tolerance * c->total.y && c->total.z <= c->tolerance * c->total.w;
+    return c->total.x <= c->tolerance * c->total.y && c->total.z == 0;
 }
 
 real value(const Vertex* v)

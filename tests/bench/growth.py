@@ -71,7 +71,7 @@ JOBS: list[tuple[Callable[[Path, int], None], str, list[str]]] = [
         [
             f"ntf cube.npy --rank 5 {FIXED}",
             f"ntf cube.npy --rank 5 --model nmf {FIXED}",
-            f"ranks cube.npy --ranks 2-6 {FIXED}",
+            "ranks cube.npy --ranks 2-6",
             "unmix cube.npy --library library.csv",
             "mnf cube.npy --components 5",
             f"regions cube.npy {REGIONS}",
@@ -120,7 +120,7 @@ JOBS: list[tuple[Callable[[Path, int], None], str, list[str]]] = [
             "datasheet clock.npy --tau0 1",
             "dynamic clock.npy --tau0 1",
             "spectrum clock.npy --tau0 1",
-            "hat clocks.npy --tau0 1",
+            "hat clocks.npy --tau0 1 --column all",
             "stability gaps.npy --tau0 1 --taus all",
         ],
     ),

@@ -18,16 +18,40 @@ struct SampleSums {
     }
 };
 
+/// In eight lanes, so that the loop is one of vectors.
+SPECTAU_VECTORISED SampleSums sumsOfPiece(double level, std::span<const double> values)
+{
+    constexpr std::size_t lanes = 8;
+    std::array<double, lanes> counts{}, sums{}, squares{}, least{}, most{};
+    least.fill(HUGE_VAL);
+    most.fill(-HUGE_VAL);
+    const auto add = [&](double value, std::size_t lane) {
+        const double apart = value - level;
+        const double present = std::isnan(apart) ? 0 : apart;
+        counts[lane] += std::isnan(apart) ? 0 : 1;
+        sums[lane] += present;
+        squares[lane] += present * present;
+        least[lane] = apart < least[lane] ? apart : least[lane];
+        most[lane] = apart > most[lane] ? apart : most[lane];
+    };
+    for (; values.size() >= lanes; values = values.subspan(lanes))
+#pragma GCC unroll 1
+        for (std::size_t lane = 0; lane < lanes; ++lane)
+            add(values[lane], lane);
+    for (const double value : values)
+        add(value, 0);
+    SampleSums all;
+    for (std::size_t lane = 0; lane < lanes; ++lane)
+        all.add({counts[lane], sums[lane], squares[lane], least[lane], most[lane]});
+    return all;
+}
+
 SampleSums sumsAbout(double level, std::span<const double> values)
 {
     const Pieces pieces(values.size(), 1);
     std::vector<SampleSums> parts(pieces.size());
     pieces.forEach([&](std::size_t piece, Range range) {
-        SampleSums sums;
-        for (const double value : values.subspan(range.begin, range.size()))
-            if (const double apart = value - level; !std::isnan(apart))
-                sums.add({1, apart, apart * apart, apart, apart});
-        parts[piece] = sums;
+        parts[piece] = sumsOfPiece(level, values.subspan(range.begin, range.size()));
     });
     SampleSums all;
     for (const SampleSums& part : parts)

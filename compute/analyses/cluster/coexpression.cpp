@@ -199,7 +199,8 @@ public:
     [[nodiscard]] float mirror() const { return m_isSigned ? HUGE_VALF : float(2 / m_input.distanceOf(1)); }
 
     /// The highest threshold at which the pair would be linked, were no cell missing. score() is never more.
-    [[nodiscard]] float plainScore(float r) const { return m_isSigned ? r : std::abs(r); }
+    /// Ranks and small counts often correlate at just a round threshold, and rounding must not put them below it.
+    [[nodiscard]] float plainScore(float r) const { return (m_isSigned ? r : std::abs(r)) + 1e-6F; }
 
     /// The highest threshold at which the pair is linked.
     [[nodiscard]] float score(const Link& link) const
@@ -306,7 +307,7 @@ std::vector<Link> linksIn(const ClusterInput& input, const CoexpressionParameter
     for (auto& own : best)
         for (; !own.empty(); own.pop())
             links.push_back(own.top().second);
-    std::ranges::sort(links);
+    std::ranges::sort(links, {}, [](const Link& link) { return std::uint64_t(link.a) << 32 | link.b; });
     links.erase(std::unique(links.begin(), links.end()), links.end());
     return links;
 }

@@ -30,7 +30,8 @@ DistanceInput DistanceInput::of(const Array& values, const Survey& survey, Dista
     const bool centres = measure != Measure::SharedCorrelation;
     const double span = centres ? std::ranges::max(survey.spans) : 1;
     const std::size_t dimensions = survey.columns.size();
-    DistanceInput input{std::vector<float>(survey.rows.size() * dimensions),
+    const std::vector<double> origins = centres ? originsOf(values, survey) : std::vector<double>(dimensions);
+    DistanceInput input{largeVector<float>(survey.rows.size() * dimensions),
                         survey.rows.size(),
                         dimensions,
                         measure,
@@ -40,8 +41,7 @@ DistanceInput DistanceInput::of(const Array& values, const Survey& survey, Dista
         if (!centres)
             centreOnMedian(row);
         for (std::size_t j = 0; j < dimensions; ++j)
-            input.values[i * dimensions + j] =
-                float((row[j] - (centres ? survey.means[survey.columns[j]] : 0)) / input.unit + zeroOrGap(row[j]));
+            input.values[i * dimensions + j] = float((row[j] - origins[j]) / input.unit + zeroOrGap(row[j]));
     });
     return input;
 }

@@ -1,8 +1,11 @@
 #include "analyses/cluster/points.h"
 
 #include "base/error.h"
+#include "data/gaps.h"
+#include "data/moments.h"
 
 #include <cmath>
+#include <numeric>
 
 namespace spectau::cluster {
 
@@ -30,6 +33,25 @@ ClusterInput ClusterInput::of(Observations observations, Distance distance, Run&
     return {std::move(observations), std::move(survey)};
 }
 
+std::vector<double> originsOf(const Array& values, const Survey& survey)
+{
+    std::vector<std::vector<double>> rows;
+    for (const std::uint32_t i : evenlySpaced(survey.rows.size(), 31))
+        rows.push_back(values.row(survey.rows[i]));
+    std::vector<double> origins;
+    std::vector<double> cells;
+    for (const std::size_t j : survey.columns) {
+        cells.clear();
+        for (const std::vector<double>& row : rows)
+            if (std::isfinite(row[j]))
+                cells.push_back(row[j]);
+        const auto middle = cells.begin() + std::ssize(cells) / 2;
+        std::ranges::nth_element(cells, middle);
+        origins.push_back(cells.empty() ? survey.means[j] : *middle);
+    }
+    return origins;
+}
+
 Points Points::of(const Array& values, const Survey& survey, const Run& run)
 {
     const double span = std::ranges::max(survey.spans);
@@ -39,15 +61,13 @@ Points Points::of(const Array& values, const Survey& survey, const Run& run)
                   .hasGaps = survey.hasGaps,
                   .unit = span > 0 ? span : 1};
     points.own = run.devices().ownPart(points.count);
-    std::vector<double> means;
-    for (const std::size_t j : survey.columns)
-        means.push_back(survey.means[j]);
-    const auto pack = [means, scale = 1 / points.unit, layout = points](std::span<const double> row, float* point) {
+    const auto pack = [origins = originsOf(values, survey), scale = 1 / points.unit,
+                       layout = points](std::span<const double> row, float* point) {
         std::fill_n(point, layout.pitch(), 0.0F);
         for (std::size_t j = 0; j < row.size(); ++j) {
             if (!std::isfinite(row[j]))
                 continue;
-            point[j] = float((row[j] - means[j]) * scale);
+            point[j] = float((row[j] - origins[j]) * scale);
             if (layout.hasGaps)
                 point[layout.padded + j] = 1;
         }
@@ -75,18 +95,17 @@ Array standardisedRows(const Array& values)
         // Sums are taken about one of the row's own values, so that a constant row gives exactly 0.
         const auto first = std::ranges::find_if(row, [](double value) { return std::isfinite(value); });
         const double origin = first == row.end() ? 0 : *first;
-        double sum = 0;
-        double count = 0;
-        for (double& value : row) {
-            value = std::isfinite(value) ? value - origin : missingValue;
-            sum += std::isnan(value) ? 0 : value;
-            count += std::isnan(value) ? 0 : 1;
-        }
-        double squares = 0;
-        for (double& value : row) {
-            value -= sum / count;
-            squares += std::isnan(value) ? 0 : value * value;
-        }
+        const auto sumOf = [&](const auto& termOf) {
+            return std::transform_reduce(row.begin(), row.end(), 0.0, std::plus(),
+                                         [&](double value) { return std::isnan(value) ? 0 : termOf(value); });
+        };
+        for (double& value : row)
+            value = (value - origin) + zeroOrGap(value);
+        const double count = sumOf([](double) { return 1.0; });
+        const double mean = sumOf(std::identity()) / count;
+        for (double& value : row)
+            value -= mean;
+        const double squares = sumOf([](double value) { return value * value; });
         const double scale = squares > 0 ? std::sqrt(count / double(row.size()) / squares) : missingValue;
         for (double& value : row)
             value *= scale;

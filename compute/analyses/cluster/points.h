@@ -40,6 +40,10 @@ struct Points {
     [[nodiscard]] static Points of(const Array& values, const Survey& survey, const Run& run);
 };
 
+/// Where to put the origin of each surveyed variable, before its values are rounded to floats. It is a median, since
+/// one huge value would drag the mean so far that the others lost their digits.
+[[nodiscard]] std::vector<double> originsOf(const Array& values, const Survey& survey);
+
 /// The values in which squared distance is 2 (1 - r): each row centred, and scaled to length sqrt(m / d) if it has m of
 /// its d cells. A constant row has no r, and becomes wholly missing.
 [[nodiscard]] Array standardisedRows(const Array& values);

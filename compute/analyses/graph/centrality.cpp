@@ -3,6 +3,7 @@
 #include "analyses/graph/searches.h"
 #include "base/error.h"
 #include "base/random.h"
+#include "data/moments.h"
 
 #include <cmath>
 #include <numeric>
@@ -13,6 +14,39 @@ namespace {
 SummaryField sourcesField(const Job& job, const Words& sources)
 {
     return {"sources", sources.size() < job.graph.vertexCount() ? "Sampled sources" : "", std::int64_t(sources.size())};
+}
+
+/// The most hops that a search from any of some vertices takes.
+std::size_t depthOf(const Adjacency& out, const Words& sources)
+{
+    std::size_t deepest = 0;
+    for (const std::uint32_t place : evenlySpaced(sources.size(), 8)) {
+        std::vector isSeen(out.offsets.size() - 1, false);
+        isSeen[sources[place]] = true;
+        Words frontier{sources[place]};
+        for (std::size_t depth = 0; !frontier.empty(); ++depth) {
+            deepest = std::max(deepest, depth);
+            for (const std::uint32_t v : std::exchange(frontier, {}))
+                for (const std::uint32_t u : out.of(v))
+                    if (!isSeen[u]) {
+                        isSeen[u] = true;
+                        frontier.push_back(u);
+                    }
+        }
+    }
+    return deepest;
+}
+
+/// The kernels pass over the whole graph for each level. On a CPU that beats the host's searches only in a shallow
+/// undirected graph, and repays compiling them only in a long job.
+bool suitsKernels(const Job& job, const Words& sources)
+{
+    constexpr std::size_t mostLevels = 6;
+    if (job.usesWeights || job.processor() == Processor::Device)
+        return !job.usesWeights;
+    const Adjacency& out = job.graph.out();
+    const bool isLong = double(sources.size()) * double(out.neighbours.size()) > 1e9;
+    return isLong && !job.graph.isDirected() && depthOf(out, sources) <= mostLevels;
 }
 
 /// A row for each edge of the graph. Repeated edges that are equally short share their arc's value.
@@ -57,7 +91,7 @@ Result betweennessOf(const Job& job, bool ofEdges)
     const Adjacency arcs = simpleArcs(graph, Sense::Out, job.usesWeights ? Merging::Least : Merging::NoWeights);
     const Words sources = sampledVertices(job, job.parameters.samples);
     std::optional<Betweenness> onDevice;
-    if (job.processor() == Processor::Device && !job.usesWeights)
+    if (suitsKernels(job, sources))
         onDevice = betweennessOnDevice(arcs, graph.isDirected() ? simpleArcs(graph, Sense::In) : arcs, sources, ofEdges,
                                        job.run);
     Betweenness sums = onDevice ? std::move(*onDevice) : betweennessOnHost(arcs, sources, ofEdges, job.run);
@@ -92,7 +126,7 @@ Words sampledVertices(const Job& job, std::optional<std::int64_t> count)
 
 PathSums sumPaths(const Job& job, const Words& targets)
 {
-    if (job.processor() == Processor::Device && !job.usesWeights)
+    if (suitsKernels(job, targets))
         if (std::optional<PathSums> sums = sumPathsOnDevice(job.graph.out(), targets, job.run))
             return std::move(*sums);
     Adjacency in = job.graph.in();

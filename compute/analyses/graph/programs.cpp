@@ -396,7 +396,7 @@ Result diffusion(const Job& job)
     Task task{VertexProgram::builtIn("diffusion"),
               {{"restart", asked.restart}, {"tolerance", asked.iteration.tolerance}},
               {},
-              10 + std::size_t(std::log(1e-17) / std::log(std::max(1 - asked.restart, 0.01)))};
+              10 + std::size_t(std::log(1e-45) / std::log(std::max(1 - asked.restart, 0.01)))};
     task.columns = {std::move(column.values)};
     task.tabulateOutputs = [&](Values heat, Columns outputs) -> Result {
         return {{{"column", "Column", name},

@@ -68,13 +68,18 @@ std::vector<std::vector<double>> profilesOf(const std::vector<Component>& compon
 /// The maps carry the weights, so that the model is the sum of map × spectrum.
 Array mapsOf(const std::vector<Component>& components, const Shape& shape)
 {
-    std::vector<float> maps;
-    reserveLarge(maps, components.size() * shape[0] * shape[1]);
+    std::vector<float> maps = largeVector<float>(components.size() * shape[0] * shape[1]);
     const std::vector<double> one{1};
-    for (const Component& component : components)
+    auto next = maps.begin();
+    for (const Component& component : components) {
+        const std::vector<double>& acrosses = component.profiles.size() == 3 ? component.profiles[1] : one;
         for (const double down : component.profiles[0])
-            for (const double across : component.profiles.size() == 3 ? component.profiles[1] : one)
-                maps.push_back(float(component.weight / component.length * down * across));
+            next = std::ranges::transform(acrosses, next,
+                                          [scale = component.weight / component.length * down](double across) {
+                                              return float(scale * across);
+                                          })
+                       .out;
+    }
     return {std::move(maps), {components.size(), shape[0], shape[1]}};
 }
 

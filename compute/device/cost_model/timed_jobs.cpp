@@ -54,7 +54,7 @@ void noteTime(const JobClass& job, double modelled, double measured)
 {
     constexpr double leastSeconds = 0.05;
     const std::filesystem::path path = fileOfTimes(job);
-    if (measured < leastSeconds || !(modelled > 0) || path.empty())
+    if (!(modelled > 0) || path.empty() || std::max(measured, corrected(job, modelled)) < leastSeconds)
         return;
     Ratios ratios = ratiosIn(path);
     // Each job counts as much as all before it, so a busy hour is soon forgotten.

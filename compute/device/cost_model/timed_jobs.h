@@ -14,7 +14,7 @@ struct JobClass {
 /// The model's time, times the ratio that like jobs have had to theirs: of about that size, or else of the nearest.
 [[nodiscard]] double corrected(const JobClass& job, double modelled);
 
-/// Jobs of a few milliseconds teach nothing. A cache that cannot be written is no error.
+/// A job of a few milliseconds teaches nothing, unless more was expected. A cache that cannot be written is no error.
 void noteTime(const JobClass& job, double modelled, double measured);
 
 } // namespace spectau::device

@@ -60,6 +60,9 @@ private slots:
         device::noteTime(job, 1, 1);
         COMPARE_NEAR(device::corrected(job, 1.2), 2.4, 1e-9);
         COMPARE_NEAR(device::corrected(job, 1000), 500.0, 1e-9);
+        device::noteTime(job, 0.001, 0.16); // As on a busy machine.
+        device::noteTime(job, 0.001, 0.01);
+        COMPARE_NEAR(device::corrected(job, 0.001), 0.04, 1e-9);
         QCOMPARE(device::corrected({"pca", "a card"}, 1), 1.0);
         QCOMPARE(device::corrected({"ntf", "another"}, 1), 1.0);
     }

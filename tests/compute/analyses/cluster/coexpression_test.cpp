@@ -133,6 +133,17 @@ private slots:
         }
     }
 
+    void pairsThatMeetTheThresholdExactlyAreLinked()
+    {
+        // Of the 119 other orders of five ranks, 15 correlate with each at 0.8 or more in magnitude.
+        Vector order{1, 2, 3, 4, 5};
+        Vector values;
+        for (int row = 0; row < 120; ++row, std::ranges::next_permutation(order))
+            values.insert(values.end(), order.begin(), order.end());
+        const Result result = analyse("coexpression", Table::numbered(Array(values, {120, 5})), {{"threshold", "0.8"}});
+        QCOMPARE(result.table("edges").rows(), 120U * 15 / 2);
+    }
+
     void eachRowKeepsItsBestPartners()
     {
         const Table table = Table::numbered(Array(randomValues(40 * 20, 2), {40, 20}));

@@ -145,6 +145,18 @@ private slots:
         QVERIFY(expected.size() > count && found == expected);
     }
 
+    void aHugeRowCostsTheOthersNoDigits()
+    {
+        std::vector<double> values = randomValues(std::size_t(20) * 5, 3);
+        std::vector<double> expected = reference::mergeHeights({values.begin() + 5, values.end()}, 5, "average", false);
+        std::fill_n(values.begin(), 5, 1e12);
+        std::vector<double> heights = treeOf(values, 5, {}).table("merges").column("height");
+        heights.pop_back();
+        QCOMPARE_LT(relativeDistance(heights, expected), 1e-5);
+        const Result result = analyse("cluster", Table::numbered(Array(values, {20, 5})), {{"clusters", "20"}});
+        QCOMPARE(result.table("clusters").column("size"), std::vector(20, 1.0));
+    }
+
     void aHugeValueOppositeGapsChangesNoHeight()
     {
         std::vector<double> values = randomValues(std::size_t(6) * 12, 8);

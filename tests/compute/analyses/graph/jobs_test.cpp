@@ -190,6 +190,25 @@ private slots:
                                  : std::abs(found.column("mean")[v] - heat[v] / mass[v]) < 1e-4);
     }
 
+    void theDiffusedMeanSettlesFarFromAnyValue()
+    {
+        constexpr std::size_t n = 61;
+        Arcs arcs;
+        for (std::uint32_t v = 1; v < n; ++v)
+            arcs.push_back({v - 1, v, 1});
+        Column start(n, missingValue);
+        start.front() = 1;
+        start.back() = 3;
+        const Graph chain = graphOf(n, arcs, false).withAnnotations({{"fc", Labels::ofValues(start)}});
+        const Column means =
+            analyse("graph", chain, {{"algorithm", "diffusion"}, {"diffuse", "fc"}}).table("vertices").column("mean");
+        // Along a chain, what arrives falls by 2 - √3 with each hop.
+        for (std::size_t v = 25; v <= 35; ++v) {
+            const double odds = std::pow(2 - std::sqrt(3), 60 - 2 * double(v));
+            COMPARE_NEAR(means[v], (1 + 3 * odds) / (1 + odds), 1e-4);
+        }
+    }
+
     void hubsAndAuthoritiesAreTheSingularVectors()
     {
         constexpr std::size_t n = 41;
