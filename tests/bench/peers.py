@@ -45,6 +45,26 @@ def column(folder: Path, table: str, name: str, order: str = "") -> inputs.Float
     return np.asarray((rows.sort(order) if order else rows)[name].to_numpy())
 
 
+def sweeps_of_hals(cube: inputs.Floats, rank: int, sweeps: int) -> tuple[None, list[inputs.Floats]]:
+    """The quickest way that NumPy has: a sweep reads the cube twice, and each time that is one matrix product."""
+    random = np.random.default_rng(0)
+    factors: list[inputs.Floats] = [random.random((size, rank), np.float32) for size in cube.shape]
+    factors[2] *= cube.mean() / rank * 8
+    pixels = cube.reshape(-1, cube.shape[2])
+    for _ in range(sweeps):
+        maps = (pixels @ factors[2]).reshape(len(factors[0]), len(factors[1]), rank)
+        for mode, factor in enumerate(factors):
+            if mode < 2:
+                target = np.einsum(("ijr,jr->ir", "ijr,ir->jr")[mode], maps, factors[1 - mode])
+            else:
+                target = pixels.T @ (factors[0][:, None] * factors[1]).reshape(-1, rank)
+            gram = np.prod([other.T @ other for other in factors if other is not factor], axis=0)
+            for r in range(rank):
+                factor[:, r] += (target[:, r] - factor @ gram[:, r]) / gram[r, r]
+                factor[:, r] = factor[:, r].clip(1e-8)
+    return None, factors
+
+
 def factorisation(folder: Path) -> Iterator[Contest]:
     cube = inputs.image(500, 500, 128, 40)
     np.save(folder / "cube.npy", cube)
@@ -57,7 +77,8 @@ def factorisation(folder: Path) -> Iterator[Contest]:
         return summary["relative_error"] < 1.02 * np.sqrt(squares[0] / squares[1])
 
     command = "ntf cube.npy --rank 16 --iterations 30 --tolerance 0 --restarts 1"
-    yield Contest("CP, 30 sweeps", command, {"TensorLy": by_tensorly}, is_as_good)
+    peers = {"TensorLy": by_tensorly, "HALS on OpenBLAS": lambda: sweeps_of_hals(cube, 16, 30)}
+    yield Contest("CP, 30 sweeps", command, peers, is_as_good)
 
 
 def components(folder: Path) -> Iterator[Contest]:

@@ -27,10 +27,11 @@ void checkScoresAgainstRows(const Array& values, const Result& result)
     for (const std::uint32_t i :
          evenlySpaced(values.rows(), std::clamp<std::size_t>(100'000 / values.columns(), 4, 64))) {
         const std::vector<double> row = values.row(i);
-        double rowLength = 0;
+        long double squares = 0; // It has the range for those of any doubles.
         for (std::size_t j = 0; j < row.size(); ++j)
             if (const double centred = (row[j] - means[j]) / scales[j]; std::isfinite(centred))
-                rowLength = std::hypot(rowLength, centred);
+                squares += static_cast<long double>(centred) * centred;
+        const auto rowLength = double(std::sqrt(squares));
         double scoreLength = 0;
         for (const double score : result.table("scores").values.row(i))
             scoreLength = std::hypot(scoreLength, score);

@@ -140,6 +140,8 @@ std::vector<Schedule::Gap> gapsIn(StampSpan stamps, double interval, const Pacin
     const auto delayOf = [&](std::size_t i) { return stamps[i] / interval - double(i); };
     std::vector<Schedule::Gap> gaps;
     for (std::size_t i = 1; i < stamps.size(); ++i) {
+        if (stamps[i] - stamps[i - 1] <= 1.4 * interval) // Most steps need no division.
+            continue;
         const double step = (stamps[i] - stamps[i - 1]) / interval;
         if (step <= 1.5)
             continue;

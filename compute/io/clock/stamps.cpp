@@ -1,5 +1,6 @@
 #include "io/clock/stamps.h"
 
+#include "base/parallel.h"
 #include "base/text.h"
 #include "base/time_zones.h"
 
@@ -221,8 +222,10 @@ void countFromOrigin(ClockReadings& readings, ClockRecord& record, Input& input)
     else if (readings.stampsAre != Dates)
         record.stamps = ClockRecord::Stamps::Seconds;
     readings.stampResolution *= factor;
-    for (double& stamp : stamps)
-        stamp = (stamp - first) * factor;
+    Pieces(stamps.size(), 1).forEach([&](std::size_t, Range range) {
+        for (double& stamp : std::span(stamps).subspan(range.begin, range.size()))
+            stamp = (stamp - first) * factor;
+    });
 }
 
 std::string applyZones(std::vector<double>& stamps, const std::vector<ZoneChange>& changes, Input& input)

@@ -1,6 +1,7 @@
 #include "io/grid/profile.h"
 
 #include "base/calendar.h"
+#include "base/parallel.h"
 #include "base/text.h"
 
 #include <algorithm>
@@ -312,12 +313,15 @@ void profileColumns(const SampledLines& lines, const ReadOptions& options, Grid&
             !hasMark(line) && words.size() == width && width > 1)
             grid.hasMarkedNames |= words[1].size() > 1 && words[1][0] == '#';
 
-    for (std::size_t j = 0; j < width; ++j) {
-        Tally tally;
-        for (const Fields& row : rows)
-            tally.add(j < row.size() ? row[j] : "", grid.dialect, j == 0);
-        grid.columns.push_back(tally.column(j == 0));
-    }
+    grid.columns.resize(width);
+    Pieces(width, 8 * rows.size()).forEach([&](std::size_t, Range range) {
+        for (std::size_t j = range.begin; j < range.end; ++j) {
+            Tally tally;
+            for (const Fields& row : rows)
+                tally.add(j < row.size() ? row[j] : "", grid.dialect, j == 0);
+            grid.columns[j] = tally.column(j == 0);
+        }
+    });
     if (const Range date = dateIn(rows); date.end <= width)
         grid.date = date;
     for (std::size_t j = grid.date.begin; j < grid.date.end; ++j) {

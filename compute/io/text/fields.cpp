@@ -1,6 +1,7 @@
 #include "io/text/fields.h"
 
 #include "base/calendar.h"
+#include "base/parallel.h"
 #include "base/text.h"
 #include "data/array.h"
 #include "io/reader.h"
@@ -49,14 +50,15 @@ struct Marks {
 
     void add(std::string_view field)
     {
-        if (field.find_first_of(".,") == std::string_view::npos)
+        if (std::ranges::none_of(field, [](char c) { return c == '.' || c == ','; }))
             return;
         const auto isNumber = [&](bool comma, bool groups) {
             return Dialect{' ', comma, groups}.cell(field).isNumber();
         };
         for (const bool comma : {false, true}) {
             if (isNumber(comma, false)) {
-                ++(isNumber(!comma, true) ? doubtful : certain)[comma];
+                const bool endsInThreeDigits = field.size() > 4 && field[field.size() - 4] == (comma ? ',' : '.');
+                ++(endsInThreeDigits && isNumber(!comma, true) ? doubtful : certain)[comma];
                 return;
             }
         }
@@ -70,6 +72,16 @@ struct Marks {
         others += contains(field, ",") ? 1 : 0;
     }
 
+    void add(const Marks& more)
+    {
+        for (const bool comma : {false, true}) {
+            certain[comma] += more.certain[comma];
+            doubtful[comma] += more.doubtful[comma];
+            grouped[comma] += more.grouped[comma];
+        }
+        others += more.others;
+    }
+
     [[nodiscard]] std::size_t of(bool comma) const { return certain[comma] + doubtful[comma]; }
     [[nodiscard]] bool favourComma() const
     {
@@ -79,10 +91,18 @@ struct Marks {
 
 Marks decimalMarks(char separator, std::span<const std::string_view> lines)
 {
+    const Pieces pieces(lines.size(), lines.empty() ? 0 : lines[0].size());
+    std::vector<Marks> parts(pieces.size());
+    pieces.forEach([&](std::size_t piece, Range range) {
+        Marks own;
+        for (const std::string_view line : lines.subspan(range.begin, range.size()))
+            for (const std::string_view field : Dialect{separator}.split(line))
+                own.add(field);
+        parts[piece] = own;
+    });
     Marks marks;
-    for (const std::string_view line : lines)
-        for (const std::string_view field : Dialect{separator}.split(line))
-            marks.add(field);
+    for (const Marks& part : parts)
+        marks.add(part);
     return marks;
 }
 
@@ -119,11 +139,12 @@ void refuseAmbiguousNumbers(const Input& input)
         return;
     const Dialect dialect =
         Dialect::of(head.subspan(head.size() > 20 ? head.size() / 2 : head.size() > 1), input.options());
+    if (dialect.separator == ',' && !dialect.decimalComma)
+        return;
     const Marks all = decimalMarks(dialect.separator, head);
     // Beside tabs or blanks, a point is far more often what it seems.
     const bool isUsual = !dialect.decimalComma && dialect.separator != ';';
-    if (all.certain[0] + all.certain[1] > 0 || all.doubtful[dialect.decimalComma] < (isUsual ? 3 : 2) ||
-        (dialect.separator == ',' && !dialect.decimalComma))
+    if (all.certain[0] + all.certain[1] > 0 || all.doubtful[dialect.decimalComma] < (isUsual ? 3 : 2))
         return;
 
     struct Column {

@@ -2,6 +2,7 @@
 
 #include "base/cancellation.h"
 #include "base/error.h"
+#include "base/parallel.h"
 #include "base/text.h"
 
 #include <unicode/normalizer2.h>
@@ -84,13 +85,13 @@ std::size_t endOfPiece(std::string_view text)
 std::vector<std::string_view> piecesBeyondAscii(std::string_view text, const std::stop_token& stop)
 {
     std::vector<std::string_view> pieces;
-    while (!text.empty()) {
+    for (; !text.empty(); text.remove_prefix(pieces.back().size()))
+        pieces.push_back(text.substr(0, endOfPiece(text)));
+    parallelFor(pieces.size(), [&](std::size_t i) {
         throwIfStopped(stop);
-        const std::string_view piece = text.substr(0, endOfPiece(text));
-        if (!isAscii(piece))
-            pieces.push_back(piece);
-        text.remove_prefix(piece.size());
-    }
+        pieces[i] = isAscii(pieces[i]) ? std::string_view() : pieces[i];
+    });
+    std::erase(pieces, std::string_view());
     return pieces;
 }
 
