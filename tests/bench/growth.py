@@ -62,6 +62,10 @@ def write_clocks(folder: Path, scale: int) -> None:
 
 FIXED = "--iterations 40 --tolerance 0 --restarts 1"
 REGIONS = "--regions=a:1-500;b:9001-9500;c:20001-20500"
+LINEAR_ALGORITHMS = (
+    *("degree", "bfs", "sssp", "pagerank", "eigenvector", "hits", "components", "scc"),
+    *("kcore", "triangles", "clustering", "louvain", "labelprop"),
+)
 
 # What writes the inputs, what grows tenfold in them, and the commands. `model` is the result of the command before.
 JOBS: list[tuple[Callable[[Path, int], None], str, list[str]]] = [
@@ -100,11 +104,7 @@ JOBS: list[tuple[Callable[[Path, int], None], str, list[str]]] = [
         write_graphs,
         "20,000 vertices with 200,000 edges, or a small graph of a tenth of that",
         [
-            *(
-                f"graph graph.txt --undirected --algorithm {name}"
-                for name in "degree bfs sssp pagerank eigenvector hits components scc kcore triangles".split(" ")
-            ),
-            *(f"graph graph.txt --undirected --algorithm {name}" for name in ("clustering", "louvain", "labelprop")),
+            *(f"graph graph.txt --undirected --algorithm {name}" for name in LINEAR_ALGORITHMS),
             "graph graph.txt --undirected --algorithm diffusion --vertex-sheet changes.csv",
             *(
                 f"graph small.txt --undirected --algorithm {name}"

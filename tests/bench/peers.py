@@ -101,6 +101,19 @@ def components(folder: Path) -> Iterator[Contest]:
     yield contest("PCA, sparse", "logs.h5ad", logs, 50, "arpack", "covariance_eigh")
 
 
+def keep_largest(products: inputs.Floats, places: inputs.Integers) -> None:
+    """Fills each row of `places` with those of the largest products in that row, by insertion."""
+    for row, best in zip(products, places):  # noqa: B905 (Numba's zip has no strict)
+        values = np.full(len(best), -np.inf, np.float32)
+        for j in range(len(row)):
+            if row[j] > values[-1]:
+                at = len(best) - 1
+                while at > 0 and values[at - 1] < row[j]:
+                    values[at], best[at] = values[at - 1], best[at - 1]
+                    at -= 1
+                values[at], best[at] = row[j], j
+
+
 def clusters(folder: Path) -> Iterator[Contest]:
     many = inputs.clustered_table(150_000, 64, 300)
     np.save(folder / "many.npy", many)
@@ -129,6 +142,15 @@ def clusters(folder: Path) -> Iterator[Contest]:
     unit = np.ascontiguousarray(rows - rows.mean(1)[:, None])
     faiss.normalize_L2(unit)
 
+    keep = numba.njit(keep_largest)
+
+    def by_products() -> inputs.Integers:
+        """FAISS's method on NumPy's OpenBLAS. The one in FAISS's wheel lacks the kernels of some processors."""
+        places = np.empty((len(unit), 11), np.int64)
+        for top in range(0, len(unit), 400):
+            keep(unit[top : top + 400] @ unit.T, places[top : top + 400])
+        return places
+
     def has_the_neighbours(found: Any, _: dict[str, Any]) -> object:
         a, b = (column(folder, "edges", end) - 1 for end in ("source_row", "target_row"))
         wanted = np.arange(len(rows))[:, None] * len(rows) + found[1][:, 1:]
@@ -137,7 +159,7 @@ def clusters(folder: Path) -> Iterator[Contest]:
     yield Contest(
         "Neighbours",
         "coexpression rows.npy --neighbours 10 --edge-weight signed",
-        {"FAISS": lambda: faiss.knn(unit, unit, 11, faiss.METRIC_INNER_PRODUCT)},
+        {"FAISS": lambda: faiss.knn(unit, unit, 11, faiss.METRIC_INNER_PRODUCT), "products on OpenBLAS": by_products},
         has_the_neighbours,
     )
 
@@ -274,7 +296,7 @@ def hold(contest: Contest, cli: Path, folder: Path) -> bool:
             started = time.perf_counter()
             answers[name] = peer()
             times.append((time.perf_counter() - started, name))
-        if turn == 0:  # One that is far behind needs no more turns.
+        if turn == 1:  # One that is far behind needs no more turns.
             peers = {name: peers[name] for seconds, name in times if seconds < 2.5 * min(times)[0]}
         time.sleep(0.3)  # The peers' idle threads spin for a while.
         ours.append(inputs.spectau(cli, folder, *contest.command.split()))

@@ -47,7 +47,7 @@ class Trials {
 public:
     enum class Move : std::uint8_t { GoOn, Begin, GoBack };
 
-    explicit Trials(bool enabled) : m_mostFailures(enabled ? 2 : 0) {}
+    explicit Trials(std::size_t mostFailures) : m_mostFailures(mostFailures) {}
 
     [[nodiscard]] bool isOn() const { return m_toBeat > 0; }
     [[nodiscard]] std::size_t failures() const { return m_failures; }
@@ -126,7 +126,8 @@ Solution Descent::from(const Factors& start, const SolverOptions& options, std::
     m_sweeper.start(start);
     m_sweeper.rememberModel();
     Extrapolation extrapolation(options.extrapolates);
-    Trials trials(options.exchange != nullptr);
+    // A lone start has no other to make up for a local minimum, so it tries for longer.
+    Trials trials(!options.exchange ? 0 : count > 1 ? 2 : 5);
     Solution solution;
     double best = HUGE_VAL;
     std::vector<double> bests;

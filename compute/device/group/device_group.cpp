@@ -186,6 +186,10 @@ void DeviceGroup::plan(const Workload& work, bool choosesShares)
     for (std::size_t i = 0; i < all.size(); ++i)
         if (m_shares[i] > 0)
             m_job.devices += keyOf(m_sessions[i]->device(), m_sessions[i]->kernels());
+    if (m_ranks.count() > 1)
+        m_job.devices += fmt::format("{} ranks\n", m_ranks.count());
+    if (std::ranges::any_of(all, [&](const Worker& worker) { return worker.capacity < work.dataBytes; }))
+        m_job.devices += "streamed\n";
     m_secondsPredicted = corrected(m_job, m_secondsModelled);
 }
 
