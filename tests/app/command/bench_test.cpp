@@ -1,3 +1,4 @@
+#include "base/random.h"
 #include "support/registry.h"
 #include "support/serial_port.h"
 #include "support/shell.h"
@@ -80,10 +81,15 @@ private slots:
     void kalibrGetsSiUnits()
     {
         const Scratch scratch;
-        const QString log = "awk 'BEGIN { print \"time,gx,gy,ax\"; for (i = 0; i < 20000; i++) "
-                            "print i / 200 \",\" rand() \",\" 2 * rand() \",\" rand() }' > imu.csv; ";
+        Random random(1);
+        std::string log = "time,gx,gy,ax\n";
+        for (int i = 0; i < 20000; ++i) {
+            const std::array noise{random.uniform(), 2 * random.uniform(), random.uniform()};
+            log += fmt::format("{},{:.6f},{:.6f},{:.6f}\n", i / 200.0, noise[0], noise[1], noise[2]);
+        }
+        scratch.write("imu.csv", log);
         const QString command = "spectau-cli stability imu.csv --save-kalibr imu.yaml --gyro-unit deg/s";
-        VERIFY_CONTAINS(runLine(scratch, log + command).errors, "give --accelerometer-unit");
+        VERIFY_CONTAINS(runLine(scratch, command).errors, "give --accelerometer-unit");
         QCOMPARE(runLine(scratch, command + " --accelerometer-unit g").status, 0);
         const QString yaml = contentOf(scratch.path("imu.yaml"));
         const auto valueOf = [&](const QString& key) {
