@@ -70,35 +70,44 @@ void measureAllan(std::span<const double> x, std::span<const std::uint32_t> brea
     }
 }
 
-/// Terms begin every quarter of m, so each octave reads means of blocks that are twice as long as the last one's.
+/// The mean of each `length` values.
+SharedSpan<const double> blockMeansOf(std::span<const double> values, std::size_t length)
+{
+    const auto means = SharedSpan<double>::allocate(values.size() / length);
+    Pieces(means.size(), length).forEach([&](std::size_t, Range range) {
+        for (std::size_t i = range.begin; i < range.end; ++i)
+            means[i] = std::reduce(&values[i * length], &values[i * length] + length) / double(length);
+    });
+    return means;
+}
+
+/// Terms begin every quarter of m, so they can be formed from the means of blocks of that length.
 /// A term may lack the share `tolerance` of its samples, which `missingBefore` counts.
-void measureModified(std::span<const double> means, std::span<const std::uint32_t> missingBefore, double tolerance,
+void measureModified(std::span<const double> phase, std::span<const std::uint32_t> missingBefore, double tolerance,
                      std::vector<Measurement>& measurements)
 {
-    const std::size_t phases = means.size();
-    const auto room = SharedSpan<double>::allocate(phases / 2 + phases / 4);
-    for (std::size_t m = 2, block = 1; 3 * m <= phases; m *= 2) {
-        if (m > 4) {
-            // The two parts of the room take turns.
-            const std::span halved = room.subspan(means.data() == room.data() ? phases / 2 : 0, means.size() / 2);
-            Pieces(halved.size(), 1).forEach([&](std::size_t, Range range) {
-                for (std::size_t i = range.begin; i < range.end; ++i)
-                    halved[i] = (means[2 * i] + means[2 * i + 1]) / 2;
-            });
-            means = halved;
-            block *= 2;
+    SharedSpan<const double> held;
+    std::span<const double> means = phase;
+    std::size_t block = 1;
+    for (std::size_t m = 2; 3 * m <= phase.size(); m *= 2) {
+        const std::size_t spacing = std::max<std::size_t>(m / 4, 1);
+        // The sampled terms of a long record read little of it, until they grow long.
+        if (spacing > block && 16 * mostTerms * (m / block) > means.size()) {
+            means = held = blockMeansOf(means, spacing / block);
+            block = spacing;
         }
         const std::size_t lag = m / block;
         const auto termAt = [&](std::size_t i) -> double {
+            const std::size_t start = i * spacing;
             if (!missingBefore.empty() &&
-                missingBefore[i * block + 3 * m - 1] - missingBefore[i * block] > tolerance * double(3 * m))
+                missingBefore[start + 3 * m - 1] - missingBefore[start] > tolerance * double(3 * m))
                 return NAN;
             double sum = 0;
-            for (std::size_t j = i; j < i + lag; ++j)
+            for (std::size_t j = start / block; j < start / block + lag; ++j)
                 sum += (means[j + 2 * lag] - means[j + lag]) - (means[j + lag] - means[j]);
             return sum / double(lag);
         };
-        measure({2, m, true}, means.size() + 1 - 3 * lag, block, termAt, measurements);
+        measure({2, m, true}, (phase.size() - 3 * m) / spacing + 1, spacing, termAt, measurements);
     }
 }
 

@@ -10,7 +10,8 @@
 // Launch:  any number of groups; each takes QUERIES points at a time, and its items share out all the others.
 // Checked: against serial loops, in tests/compute/analyses/cluster/trees_test.cpp.
 
-#define QUERIES (MEASURE == 0 ? 8 : MEASURE == 1 ? 4 : 2)
+#define WHOLE_QUERIES (GPU_SHAPE || WIDTH == 16 ? 8 : 6) // Narrower vectors come with half as many registers.
+#define QUERIES (MEASURE == 0 ? WHOLE_QUERIES : MEASURE == 1 ? 4 : 2)
 #define SUMS (MEASURE == 0 ? 1 : MEASURE == 1 ? 2 : 6)
 #define RUN 256 // Long sums are made of short ones, to keep their digits.
 #define PLACE(point, depth) ((point) / 16 * 16 * (depth) + (point) % 16)
@@ -120,7 +121,7 @@ kernel void distanceRows(global const float* points, ulong padded, ulong depth, 
 }
 
 #if MEASURE == 0 && !GPU_SHAPE
-#define ACROSS (WIDTH == 16 ? 3 : 1) // Vectors of points in a tile, which fills the registers.
+#define ACROSS (WIDTH == 16 ? 3 : 2) // Vectors of points in a tile, which fills the registers.
 
 // The products of each query with the WIDTH points from each of `others` on.
 INLINE void multiplyPairs(floatv totals[QUERIES][ACROSS], global const float* points, ulong depth, const ulong queries[QUERIES],
@@ -134,7 +135,8 @@ INLINE void multiplyPairs(floatv totals[QUERIES][ACROSS], global const float* po
         for (ulong at = 16 * start, end = 16 * MIN(start + RUN, depth); at < end; at += 16) {
             floatv row[ACROSS];
             UNROLL for (int v = 0; v < ACROSS; ++v) {
-                PREFETCH(points + PLACE(others[v], depth) + at + 128);
+                if (WIDTH == 16 || v == 0)
+                    PREFETCH(points + PLACE(others[v], depth) + at + 128);
                 row[v] = loadv(points + PLACE(others[v], depth) + at);
             }
             PREFETCH(points + PLACE(queries[QUERIES - 1], depth) + at + 128);
@@ -155,7 +157,7 @@ INLINE void multiplyPairs(floatv totals[QUERIES][ACROSS], global const float* po
 kernel void productRows(global const float* points, global const float* squares, ulong padded, ulong depth, ulong first,
                         ulong count, global float* out)
 {
-    const ulong begin = first / WIDTH * WIDTH;
+    const ulong begin = first / 16 * 16;
     FOR_EACH(tile, ((padded - begin) / WIDTH + ACROSS - 1) / ACROSS) {
         ulong others[ACROSS];
         UNROLL for (int v = 0; v < ACROSS; ++v)

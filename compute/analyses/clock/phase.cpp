@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numeric>
 
@@ -25,6 +26,12 @@ struct WideSum {
         const double taken = sum - high;
         low += (high - (sum - taken)) + (value - taken);
         high = sum;
+    }
+
+    void add(const WideSum& more)
+    {
+        add(more.high);
+        low += more.low;
     }
 };
 
@@ -166,15 +173,19 @@ std::pair<Phase::Samples, Phase::Samples> Phase::prefixSums() const
     const Pieces pieces(size(), 1);
     std::vector<WideSum> before(pieces.size() + 1);
     pieces.forEach([&](std::size_t piece, Range range) {
-        WideSum sum;
-        for (std::size_t i = range.begin; i < range.end && piece + 1 < pieces.size(); ++i)
-            sum.add(termAt(i));
-        before[piece + 1] = sum;
+        // In lanes, so that no addition waits for the last.
+        std::array<WideSum, 4> lanes;
+        std::size_t i = range.begin;
+        for (; i + lanes.size() <= range.end; i += lanes.size())
+            for (std::size_t lane = 0; lane < lanes.size(); ++lane)
+                lanes[lane].add(termAt(i + lane));
+        for (; i < range.end; ++i)
+            lanes[0].add(termAt(i));
+        for (const WideSum& lane : lanes)
+            before[piece + 1].add(lane);
     });
-    for (std::size_t piece = 1; piece < before.size(); ++piece) {
-        before[piece].add(before[piece - 1].high);
-        before[piece].low += before[piece - 1].low;
-    }
+    for (std::size_t piece = 1; piece < before.size(); ++piece)
+        before[piece].add(before[piece - 1]);
     highs[0] = lows[0] = 0;
     pieces.forEach([&](std::size_t piece, Range range) {
         WideSum sum = before[piece];

@@ -65,33 +65,42 @@ std::optional<std::string> converted(std::string_view bytes, const std::string& 
     return U_SUCCESS(status) ? std::optional(std::move(text)) : std::nullopt;
 }
 
-/// Where a piece from the start of UTF-8 text may end: if possible before ASCII, so that a letter keeps its accents.
-/// Pieces are short, since the time to sort a flood of accents grows with its square.
-std::size_t endOfPiece(std::string_view text)
+/// Cuts UTF-8 text into pieces of nearly that length: if possible before ASCII, so that a letter keeps its accents.
+std::vector<std::string_view> piecesOfText(std::string_view text, std::size_t longest)
 {
-    constexpr std::size_t longest = 1024;
-    if (text.size() <= longest)
-        return text.size();
-    for (std::size_t end = longest; end > longest / 2; --end)
-        if (U8_IS_SINGLE(text[end]))
-            return end;
-    std::size_t end = longest;
-    while (end > longest - U8_MAX_LENGTH && U8_IS_TRAIL(text[end]))
-        --end;
-    return end;
-}
-
-/// ASCII needs no work, and most files have little else.
-std::vector<std::string_view> piecesBeyondAscii(std::string_view text, const std::stop_token& stop)
-{
+    const auto endOfFirst = [&] {
+        if (text.size() <= longest)
+            return text.size();
+        for (std::size_t end = longest; end > longest / 2; --end)
+            if (U8_IS_SINGLE(text[end]))
+                return end;
+        std::size_t end = longest;
+        while (end > longest - U8_MAX_LENGTH && U8_IS_TRAIL(text[end]))
+            --end;
+        return end;
+    };
     std::vector<std::string_view> pieces;
     for (; !text.empty(); text.remove_prefix(pieces.back().size()))
-        pieces.push_back(text.substr(0, endOfPiece(text)));
-    parallelFor(pieces.size(), [&](std::size_t i) {
+        pieces.push_back(text.substr(0, endOfFirst()));
+    return pieces;
+}
+
+/// ASCII needs no work, and most files have little else. The pieces are short, since the time to sort a flood of
+/// accents grows with its square.
+std::vector<std::string_view> piecesBeyondAscii(std::string_view text, const std::stop_token& stop)
+{
+    const std::vector<std::string_view> blocks = piecesOfText(text, 1 << 21);
+    std::vector<std::vector<std::string_view>> ofBlocks(blocks.size());
+    parallelFor(blocks.size(), [&](std::size_t i) {
         throwIfStopped(stop);
-        pieces[i] = isAscii(pieces[i]) ? std::string_view() : pieces[i];
+        if (isAscii(blocks[i]))
+            return;
+        ofBlocks[i] = piecesOfText(blocks[i], 1024);
+        std::erase_if(ofBlocks[i], isAscii);
     });
-    std::erase(pieces, std::string_view());
+    std::vector<std::string_view> pieces;
+    for (const std::vector<std::string_view>& some : ofBlocks)
+        pieces.insert(pieces.end(), some.begin(), some.end());
     return pieces;
 }
 
