@@ -20,10 +20,14 @@ Question questionOnWeights(const std::vector<double>& weights)
     const bool areWhole = std::ranges::all_of(weights, [](double weight) { return weight == std::round(weight); });
     // Counts pile up at their least value. Hardly two roads are equally long.
     const bool areCounts = areWhole && 20 * std::ranges::count(weights, least) > std::ssize(weights);
-    const bool areScores = least >= -1 && most <= 1;
+    std::string_view likeness;
+    if (areCounts)
+        likeness = ", like counts of ties";
+    else if (least >= -1 && most <= 1)
+        likeness = ", like scores";
     return {Matter::Weights,
             fmt::format("The weights are {}numbers from {} to {}{}.", areWhole ? "whole " : "", readable(least, 3),
-                        readable(most, 3), areCounts ? ", like counts of ties" : (areScores ? ", like scores" : "")),
+                        readable(most, 3), likeness),
             {{"Strengths", {}, {{"weights-are", "strengths"}}},
              {"Lengths", {}, {{"weights-are", "lengths"}}},
              {"Not used", {}, {{"weights", "none"}}}}};

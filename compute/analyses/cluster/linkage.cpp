@@ -262,9 +262,9 @@ private:
 
     [[nodiscard]] double heightOf(float distance) const
     {
-        return m_linkage == Linkage::Ward              ? std::sqrt(double(distance)) * m_input.unit
-               : m_input.distance == Distance::Pearson ? m_input.distanceOf(distance)
-                                                       : distance * m_input.unit;
+        if (m_linkage == Linkage::Ward)
+            return std::sqrt(double(distance)) * m_input.unit;
+        return m_input.distance == Distance::Pearson ? m_input.distanceOf(distance) : distance * m_input.unit;
     }
 
     /// Finds the nearest of the later clusters; of equally near ones, the first.

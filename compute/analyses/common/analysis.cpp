@@ -1,6 +1,7 @@
 #include "analyses/common/analysis.h"
 
 #include "base/text.h"
+
 namespace spectau {
 
 std::string nameOfWork(const std::string& command, const Settings& settings)

@@ -200,7 +200,8 @@ Route routeBetween(const Graph& graph, std::uint32_t a, std::uint32_t b, bool by
         throw InputError("some weights are negative, so they cannot be lengths here")
             .withRemedy("take the path by hops");
     const auto lengthOf = [&, inverts = graph.edges().weightKind == WeightKind::Strength](double weight) {
-        return !byWeight ? 1 : (inverts ? 1 / weight : weight);
+        const double length = inverts ? 1 / weight : weight;
+        return byWeight ? length : 1;
     };
     const auto search = [&](std::uint32_t from, std::uint32_t to, bool followsArcs) {
         std::vector lengths(graph.vertexCount(), HUGE_VAL);

@@ -296,7 +296,8 @@ NamedColumn columnFor(const Job& job, const VertexProgram& program, const std::s
     const auto chosen = given.extract(name);
     const bool isFeatured =
         !isOfEdges && name == "data" && !job.graph.annotation(name) && !job.graph.featured().empty();
-    const std::string heading = chosen ? chosen.mapped() : (isFeatured ? job.graph.featured() : name);
+    const std::string& unchosen = isFeatured ? job.graph.featured() : name;
+    const std::string heading = chosen ? chosen.mapped() : unchosen;
     try {
         return isOfEdges ? edgeColumn(job.graph, heading) : vertexColumn(job.graph, heading);
     } catch (const InputError& error) {

@@ -127,7 +127,8 @@ Solution Descent::from(const Factors& start, const SolverOptions& options, std::
     m_sweeper.rememberModel();
     Extrapolation extrapolation(options.extrapolates);
     // A lone start has no other to make up for a local minimum, so it tries for longer.
-    Trials trials(!options.exchange ? 0 : count > 1 ? 2 : 5);
+    const std::size_t mostFailures = count > 1 ? 2 : 5;
+    Trials trials(options.exchange ? mostFailures : 0);
     Solution solution;
     double best = HUGE_VAL;
     std::vector<double> bests;

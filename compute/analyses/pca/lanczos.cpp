@@ -2,8 +2,8 @@
 //
 // The solver is block Lanczos with full reorthogonalisation and thick restarts: the basis grows by the image of its
 // last block, until the residuals of the leading Ritz vectors are small beside their eigenvalues. A narrow block needs
-// the fewest products in all, and a wide one the fewest reads of M. Where M has few
-// columns, M' M is formed in one read, and the solver runs on that.
+// the fewest products in all, and a wide one the fewest reads of M. Where M has few columns, M' M is formed in one
+// read, and the solver runs on that.
 //
 // Products in float32 blur what is far weaker than the first component. So a round keeps only the components within a
 // thousandth of its first, and the next round works on the data with those projected out.
@@ -123,8 +123,8 @@ private:
             projectOut(next, m_found);
             appendColumns(basis, added);
             small.conservativeResizeLike(MatrixXd::Zero(basis.cols(), basis.cols()));
-            small.bottomRows(added.cols()) =
-                projectOut(next, basis).transpose(); // The solver reads the lower triangle.
+            // The solver reads the lower triangle.
+            small.bottomRows(added.cols()) = projectOut(next, basis).transpose();
             // The Ritz vectors of a large basis cost more than a narrow step.
             const bool isAtLimit = isOnData && step >= m_task.iteration.limit && basis.cols() >= wanted;
             if (block < wide && basis.cols() < std::min(most, room) && !isAtLimit) {

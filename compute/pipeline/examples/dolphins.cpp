@@ -18,8 +18,7 @@ std::vector<File> dolphins(const std::string& file)
         "Notch Ripple Scar Tide Kelp Foam Anchor Breeze Coral Drift Ebb Flint Gale Haze Islet Jetty Keel Lagoon Mist "
         "Nacre Oar Pebble Quay Reef Shoal Tern Urchin Vane Wake Yawl Zephyr Amber Brine Cove Dune Eddy Fjord Gull Helm "
         "Ink Jib Knot Limpet Mast Nook Opal Prow Quill Rudder Spray Thorn Umber Vapour Whelk Yarrow Zinc Ash Buoy "
-        "Crest "
-        "Delta Ember Fern Glint Hook Ivory Jade Kite Lark Moss Nimbus",
+        "Crest Delta Ember Fern Glint Hook Ivory Jade Kite Lark Moss Nimbus",
         " ");
     Random random(1994);
     // Animal i belongs to pod i % pods, and the first of each pod are seen most.

@@ -16,8 +16,7 @@ struct VertexSheetParameters {
         describer
             .add(file, {"vertex-sheet", "Vertex table",
                         "A table or workbook with a row for each vertex, which is joined by id or by label. A column "
-                        "called label "
-                        "names them"})
+                        "called label names them"})
             .file()
             .unset("none");
     }

@@ -280,7 +280,8 @@ void Drawing::drawVertices() const
     // The image has only plain discs.
     const bool isPlain = !m_network.shapeClasses && m_network.style.shape == Marker::Circle &&
                          m_network.style.outline != Network::Outline::Dark;
-    const bool isMany = m_inView.size() > (m_isHurried ? mostShapes / 5 : mostShapes * (isPlain ? 1 : 10));
+    const std::size_t mostAtLeisure = isPlain ? mostShapes : 10 * mostShapes;
+    const bool isMany = m_inView.size() > (m_isHurried ? mostShapes / 5 : mostAtLeisure);
     const double resolution = m_canvas.resolution;
     QImage layer(isMany ? (m_area.size() * resolution).toSize() : QSize(), QImage::Format_ARGB32_Premultiplied);
     layer.fill(0);
