@@ -93,7 +93,8 @@ void measureModified(std::span<const double> phase, std::span<const std::uint32_
         const std::size_t spacing = std::max<std::size_t>(m / 4, 1);
         // The sampled terms of a long record read little of it, until they grow long.
         if (spacing > block && 16 * mostTerms * (m / block) > means.size()) {
-            means = held = blockMeansOf(means, spacing / block);
+            held = blockMeansOf(means, spacing / block);
+            means = {held.data(), held.size()};
             block = spacing;
         }
         const std::size_t lag = m / block;

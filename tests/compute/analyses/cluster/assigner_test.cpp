@@ -101,7 +101,8 @@ private slots:
         for (std::size_t c = 0; c < k; ++c)
             std::ranges::copy(points.coordinates(c), std::back_inserter(centres));
         for (const double stride : {0.0, 0.0, 0.003, 0.01, 0.002, 0.3, 0.005, 0.005}) {
-            const std::vector<double> moves = randomValues(centres.size(), std::uint64_t(1000 * stride), -1, 1);
+            const auto seed = std::uint64_t(1000 * stride);
+            const std::vector<double> moves = randomValues(centres.size(), seed, -1, 1);
             for (std::size_t e = 0; e < centres.size(); ++e)
                 centres[e] += e % points.padded < 5 ? float(stride * moves[e]) : 0;
             (void)fixture.assigner.assign({&centres}, cluster::Margins::Bounded);
