@@ -78,6 +78,13 @@ bool isOneOf(std::string_view text, std::initializer_list<std::string_view> word
     return std::ranges::any_of(words, [&](std::string_view word) { return std::ranges::equal(text, word, {}, lower); });
 }
 
+bool isMissingWord(std::string_view text)
+{
+    return isOneOf(text,
+                   {"",       "na",     "nan",  "n/a", "null", "none", "#n/a", "#div/0!", "#num!", "#value!", "#nv",
+                    "#wert!", "#zahl!", "#yok", "?",   "-",    ".",    "n.d.", "n.a.",    "<na>",  "filtered"});
+}
+
 std::vector<std::string_view> split(std::string_view text, std::string_view separators)
 {
     std::vector<std::string_view> pieces;

@@ -38,6 +38,9 @@ namespace spectau {
 /// Whether the text equals one of the lower-case words, in any case.
 [[nodiscard]] bool isOneOf(std::string_view text, std::initializer_list<std::string_view> words);
 
+/// Whether the text is blank, or stands for a missing value among numbers: NA, n.d., a spreadsheet's #N/A and the like.
+[[nodiscard]] bool isMissingWord(std::string_view text);
+
 /// The trimmed, non-empty pieces between any of the separators.
 [[nodiscard]] std::vector<std::string_view> split(std::string_view text, std::string_view separators);
 [[nodiscard]] std::string joined(const std::vector<std::string>& parts, std::string_view separator);

@@ -10,11 +10,15 @@
 namespace spectau {
 namespace {
 
-constexpr std::size_t mostNumberedGroups = 12;
-
 bool partsWords(char c)
 {
     return contains(" _-./\\:", {&c, 1});
+}
+
+/// Words that never name a group. Others, such as "none" and "-", may name the controls.
+bool isNoGroup(std::string_view text)
+{
+    return isOneOf(text, {"", "na", "nan", "n/a", "<na>"}) || (text.starts_with('#') && isMissingWord(text));
 }
 
 } // namespace
@@ -25,10 +29,18 @@ Groups Groups::from(const Annotation& annotation)
     const std::vector<std::string> texts = annotation.values.toVector();
     std::unordered_map<std::string, std::uint32_t> places;
     for (const std::string& text : texts)
-        if (!isOneOf(text, {"", "na", "nan", "n/a"}) && places.emplace(text, 0).second)
+        if (!isNoGroup(text) && places.emplace(text, 0).second)
             groups.names.push_back(text);
     const auto numberIn = [](const std::string& text) { return toNumber(text).value_or(missingValue); };
-    const bool isNumeric = std::ranges::all_of(groups.names, [&](auto& name) { return std::isfinite(numberIn(name)); });
+    const auto isNumber = [&](const std::string& text) { return std::isfinite(numberIn(text)); };
+    const auto numberCount = std::size_t(std::ranges::count_if(groups.names, isNumber));
+    // Among so many numbers, any word for a missing value is one.
+    if (numberCount > mostNumbered &&
+        numberCount + std::size_t(std::ranges::count_if(groups.names, isMissingWord)) == groups.names.size()) {
+        std::erase_if(groups.names, isMissingWord);
+        std::erase_if(places, [](const auto& place) { return isMissingWord(place.first); });
+    }
+    const bool isNumeric = numberCount == groups.names.size();
     if (isNumeric)
         std::ranges::stable_sort(groups.names, {}, numberIn);
     for (std::uint32_t g = 0; g < groups.names.size(); ++g)
@@ -36,7 +48,7 @@ Groups Groups::from(const Annotation& annotation)
     for (const std::string& text : texts) {
         const auto found = places.find(text);
         groups.of.push_back(found == places.end() ? none : found->second);
-        if (isNumeric && (groups.names.size() > mostNumberedGroups || groups.names.size() == texts.size()))
+        if (isNumeric && (groups.names.size() > mostNumbered || groups.names.size() == texts.size()))
             groups.numbers.push_back(numberIn(text));
     }
     return groups;
@@ -85,8 +97,7 @@ std::vector<Groups> Groups::among(const std::vector<Annotation>& annotations)
             useful.push_back(std::move(groups));
     }
     std::ranges::stable_sort(useful, {}, [](const Groups& groups) {
-        return std::pair(groups.names[0].size() > 30,
-                         groups.names.size() > 1 ? groups.names.size() : mostNumberedGroups);
+        return std::pair(groups.names[0].size() > 30, groups.names.size() > 1 ? groups.names.size() : mostNumbered);
     });
     return useful;
 }

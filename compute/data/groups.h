@@ -8,6 +8,7 @@ namespace spectau {
 /// The groups into which an annotation sorts its rows or columns.
 struct Groups {
     static constexpr std::uint32_t none = Labels::none;
+    static constexpr std::size_t mostNumbered = 12; ///< Numbers of more values are a measurement.
 
     std::string title;
     std::vector<std::string> names;   ///< Numbers in order; other texts as they first occur.

@@ -14,13 +14,13 @@ namespace {
 using Indices = std::vector<std::uint32_t>;
 using Form = std::string (*)(std::string);
 
-/// R turns all but letters and digits into points, and puts an X before a digit.
+/// R turns all but letters and digits into points.
 std::string unmangled(std::string name)
 {
     name = toLower(name);
     std::ranges::replace_if(
         name, [](char c) { return c > 0 && !isDigit(c) && (c < 'a' || c > 'z'); }, '.');
-    return name.size() > 1 && name[0] == 'x' && (isDigit(name[1]) || name[1] == '.') ? name.substr(1) : name;
+    return name;
 }
 
 /// "bam/S1.sorted.bam" and "ENSG00000000003.14" give "S1" and "ENSG00000000003". A plain number keeps its decimals.
@@ -34,22 +34,38 @@ std::string stemOf(std::string name)
     return unmangled(name);
 }
 
+/// Each text in a looser form. R puts an X before every name that starts with a digit, so where some still start with
+/// one, an X is the name's own.
+std::vector<std::string> inForm(std::vector<std::string> texts, Form form)
+{
+    const bool mayBeOfR =
+        std::ranges::none_of(texts, [](const std::string& text) { return !text.empty() && isDigit(text[0]); });
+    for (std::string& text : texts) {
+        text = form(std::move(text));
+        if (mayBeOfR && text.size() > 1 && text[0] == 'x' && (isDigit(text[1]) || text[1] == '.'))
+            text.erase(0, 1);
+    }
+    return texts;
+}
+
 /// The row for each name. A looser form is tried only for the names and rows that are left, and only if it is unique.
 Indices rowsOf(const std::vector<std::string>& names, const std::vector<std::string>& keys)
 {
     Indices rows(names.size(), Labels::none);
     std::vector<bool> isTaken(keys.size());
     for (const Form form : {Form(nullptr), unmangled, stemOf}) {
+        const std::vector<std::string> looseKeys = form ? inForm(keys, form) : std::vector<std::string>();
+        const std::vector<std::string> looseNames = form ? inForm(names, form) : std::vector<std::string>();
         std::unordered_map<std::string, std::uint32_t> places;
         for (std::uint32_t row = 0; row < keys.size(); ++row) {
             if (isTaken[row] || keys[row].empty())
                 continue;
-            const auto [place, isNew] = places.emplace(form ? form(keys[row]) : keys[row], row);
+            const auto [place, isNew] = places.emplace(form ? looseKeys[row] : keys[row], row);
             if (!isNew && form && (place->second == Labels::none || keys[place->second] != keys[row]))
                 place->second = Labels::none;
         }
         for (std::size_t i = 0; i < names.size(); ++i) {
-            const auto place = rows[i] != Labels::none ? places.end() : places.find(form ? form(names[i]) : names[i]);
+            const auto place = rows[i] != Labels::none ? places.end() : places.find(form ? looseNames[i] : names[i]);
             if (place != places.end() && place->second != Labels::none)
                 isTaken[rows[i] = place->second] = true;
         }
@@ -130,6 +146,9 @@ Messages Sheet::Join::warnings(const std::string& file, std::string_view noun, s
     if (!rowsWithoutName.empty() && withRows)
         all.push_back(done(fmt::format("{} names {} that the data lack: {}.", file,
                                        pluralise(rowsWithoutName.size(), noun, plural), listed(rowsWithoutName, 10))));
+    if (!respelt.empty())
+        all.push_back(done(fmt::format("{} spells {} in another way: {}.", file,
+                                       pluralise(respelt.size(), noun, plural), listed(respelt, 3))));
     if (!repeated.empty())
         all.push_back({fmt::format("{} has more than one row for {}. The first counts.", file, listed(repeated))});
     if (!guessedKey.empty())
@@ -155,10 +174,14 @@ Sheet::Join Sheet::joinedTo(const Labels& names) const
             join.annotations.push_back({columns[c].name, columns[c].values.picked(best)});
     std::unordered_map<std::string, std::uint32_t> used;
     for (std::size_t i = 0; i < texts.size(); ++i) {
-        if (best[i] == Labels::none)
+        if (best[i] == Labels::none) {
             join.namesWithoutRow.push_back(texts[i]);
-        else
-            used[columns[key].values[best[i]]] = best[i];
+            continue;
+        }
+        const std::string name = columns[key].values[best[i]];
+        used[name] = best[i];
+        if (name != texts[i])
+            join.respelt.push_back(fmt::format("{} for {}", name, texts[i]));
     }
     std::unordered_set<std::string> listedAlready;
     for (std::uint32_t row = 0; row < columns[key].values.size(); ++row) {

@@ -13,6 +13,7 @@ struct Sheet {
         std::vector<Annotation> annotations; ///< For each of the names; blank where it has no row.
         std::vector<std::string> namesWithoutRow;
         std::vector<std::string> rowsWithoutName;
+        std::vector<std::string> respelt;  ///< "X10 for 10", for each name that matched only in a looser form.
         std::vector<std::string> repeated; ///< Names with several rows, of which the first counts.
         std::string guessedKey; ///< The column that is joined on, where the row numbers would have matched too.
 

@@ -205,7 +205,10 @@ Settings settingsOf(const Steps& steps)
 Messages withoutAdviceTaken(Messages notices, const Steps& steps)
 {
     const Settings used = settingsOf(steps);
-    std::erase_if(notices, [&](const Message& notice) { return used.contains(notice.parameter); });
+    std::erase_if(notices, [&](const Message& notice) {
+        // A projection has no direction, whatever its graph had.
+        return used.contains(notice.parameter) || (notice.parameter == "undirected" && used.contains("project-onto"));
+    });
     return notices;
 }
 

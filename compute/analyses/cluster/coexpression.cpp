@@ -341,6 +341,9 @@ Result correlate(const Dataset& dataset, const CoexpressionParameters& parameter
         throw InputError("no two rows correlate at {} or more{}", parameters.least(),
                          input.survey.hasGaps ? " over enough shared cells" : "")
             .withRemedy("lower --threshold, or set --neighbours");
+    if (input.survey.hasGaps)
+        run.tell(done("Cells are missing. Chance gives a higher r over fewer samples, so a pair that lacks some had to "
+                      "pass a higher threshold."));
 
     std::array<std::vector<std::uint32_t>, 2> ends;
     std::array<std::vector<double>, 4> columns;

@@ -28,8 +28,8 @@ void warnOfUnrelated(std::size_t pairs, const std::string& noun, Run& run)
 {
     if (pairs > 0)
         run.warn(
-            Phrase::format("{} of {}s {} too few cells for a distance, and got the largest one. --max-missing leaves "
-                           "out the emptiest rows.",
+            Phrase::format("{} of {}s {} too few cells for a distance, or only cells in which one is constant, and got "
+                           "the largest distance. --max-missing leaves out the emptiest rows.",
                            pluralise(pairs, "pair"), noun, pairs == 1 ? "shares" : "share"),
             "max-missing");
 }

@@ -2,7 +2,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "data/groups.h"
 #include "data/topology.h"
 
 #include <algorithm>
@@ -37,12 +36,11 @@ std::size_t placeAmong(const std::vector<std::string>& headings, std::string_vie
 
 std::vector<double> numbersIn(const Annotation& column, const Labels& ids)
 {
-    const Groups groups = Groups::from(column);
     std::vector<double> values(ids.size(), missingValue);
     for (std::size_t v = 0; v < values.size(); ++v) {
-        if (groups.of[v] == Groups::none)
+        const std::string text = column.values[v];
+        if (isMissingWord(text))
             continue;
-        const std::string& text = groups.names[groups.of[v]];
         const std::optional<double> number =
             isOneOf(text, {"true", "false"}) ? double(isOneOf(text, {"true"})) : toNumber(text);
         if (!number)

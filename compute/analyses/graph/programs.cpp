@@ -10,6 +10,8 @@
 #include "base/large_arrays.h"
 #include "base/text.h"
 
+#include <Eigen/Core>
+
 #include <bit>
 #include <cmath>
 #include <numeric>
@@ -305,8 +307,30 @@ NamedColumn columnFor(const Job& job, const VertexProgram& program, const std::s
     }
 }
 
-/// The limit of the power iteration on a graph's in-arcs, with the largest 1.
-Result powerIteration(const Job& job, const std::function<Result(Values)>& tabulate)
+/// A lower bound on the largest eigenvalue of an undirected graph, by how much one step lengthens the strengths.
+double eigenvalueBound(const Graph& graph)
+{
+    const Adjacency& out = graph.out();
+    Values first(graph.vertexCount());
+    for (std::size_t v = 0; v < first.size(); ++v)
+        first[v] = out.strength(v);
+    first = scaledToOne(std::move(first));
+    Values second(first.size());
+    const Edges& edges = graph.edges();
+    for (std::size_t e = 0; e < edges.from.size(); ++e) {
+        const double weight = edges.weights.empty() ? 1 : edges.weights[e];
+        second[edges.from[e]] += weight * first[edges.to[e]];
+        second[edges.to[e]] += weight * first[edges.from[e]];
+    }
+    const auto norm = [](const Values& values) {
+        return Eigen::VectorXd::Map(values.data(), std::ssize(values)).stableNorm();
+    };
+    return norm(first) > 0 ? norm(second) / norm(first) : 0;
+}
+
+/// The limit of the power iteration on a graph's in-arcs, with the largest 1. The diagonal is raised by at least
+/// `leastShift`.
+Result powerIteration(const Job& job, double leastShift, const std::function<Result(Values)>& tabulate)
 {
     // Most graphs need far fewer steps. One that does not would need very many, and is finished on the host.
     constexpr std::size_t mostSteps = 300;
@@ -316,11 +340,11 @@ Result powerIteration(const Job& job, const std::function<Result(Values)>& tabul
     const double sum = std::reduce(weights.begin(), weights.end());
     const Iteration& iteration = job.parameters.iteration;
     Values reached;
-    Result result =
-        execute(job, {VertexProgram::builtIn("eigenvector"),
-                      {{"shift", sum > 0 ? sum / double(weights.size()) : 1}, {"tolerance", iteration.tolerance}},
-                      [&](Values scores) { return tabulate(reached = scaledToOne(std::move(scores))); },
-                      mostSteps});
+    Result result = execute(job, {VertexProgram::builtIn("eigenvector"),
+                                  {{"shift", std::max(sum > 0 ? sum / double(weights.size()) : 1, leastShift)},
+                                   {"tolerance", iteration.tolerance}},
+                                  [&](Values scores) { return tabulate(reached = scaledToOne(std::move(scores))); },
+                                  mostSteps});
     if (iteration.limit != Iteration::unlimited || numberOf(result.summary, "iterations") < mostSteps)
         return result;
     PerronVector exact = perronVector(graph, reached, iteration.tolerance, job.run);
@@ -339,7 +363,8 @@ Result eigenvector(const Job& job)
     if (const std::size_t count = strongComponents(job.graph).sizes.size(); count > 1)
         job.run.warn(Phrase::format("The graph has {}, so whole parts of it may score 0. PageRank does not mind that.",
                                     pluralise(count, job.graph.isDirected() ? "strong component" : "component")));
-    return powerIteration(job, [&](Values scores) { return job.ranked("Eigenvector centrality", std::move(scores)); });
+    return powerIteration(job, 0,
+                          [&](Values scores) { return job.ranked("Eigenvector centrality", std::move(scores)); });
 }
 
 /// Both scores are the eigenvector of an undirected graph that has each vertex twice: as a hub, with its out-arcs, and
@@ -353,7 +378,9 @@ Result hubsAndAuthorities(const Job& job)
     for (std::uint32_t& hub : edges.from)
         hub += n;
     const Job doubled{Graph(Labels::numbered(2 * std::size_t(n)), std::move(edges), false), job.parameters, job.run};
-    const Result both = powerIteration(doubled, [&](Values scores) { return doubled.ranked("", std::move(scores)); });
+    // That graph is bipartite, so its iteration swings. A shift of the eigenvalue's order damps that quickly.
+    const Result both = powerIteration(doubled, eigenvalueBound(doubled.graph) / 3,
+                                       [&](Values scores) { return doubled.ranked("", std::move(scores)); });
     const Values scores = both.table("vertices").column("value");
     // The iteration only shrinks the score of a vertex with no such arc.
     const auto half = [&](std::size_t first) {

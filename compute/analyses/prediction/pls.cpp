@@ -64,8 +64,7 @@ std::optional<std::vector<double>> measurementsIn(const Annotation& response, co
         if (hasCommas)
             std::ranges::replace(text, ',', '.');
         values.push_back(toNumber(text).value_or(missingValue));
-        if (!std::isfinite(values.back()) &&
-            !isOneOf(text, {"", "na", "nan", "n/a", "#n/a", "null", "-", "?", "n.d.", "nd"}))
+        if (!std::isfinite(values.back()) && !isMissingWord(text) && !isOneOf(text, {"nd"}))
             others.push_back(values.size() - 1);
     }
     if (others.empty())

@@ -7,6 +7,17 @@
 #include <algorithm>
 
 namespace spectau::io {
+namespace {
+
+/// Whether each comma of a column may as well set thousands apart, as in 1,234. Such a column stays text.
+bool hasDoubtfulCommas(const std::vector<std::string>& texts, const Dialect& dialect)
+{
+    constexpr Dialect grouping{.decimalComma = false, .groupsDigits = true};
+    return dialect.decimalComma && dialect.separator != ';' && !dialect.groupsDigits &&
+           std::ranges::none_of(texts, [&](const std::string& text) { return grouping.cell(text).isText(); });
+}
+
+} // namespace
 
 Sheet sheetOf(std::span<const std::string_view> lines, const Dialect& dialect)
 {
@@ -23,6 +34,9 @@ Sheet sheetOf(std::span<const std::string_view> lines, const Dialect& dialect)
             columns[j].push_back(textOf(fields[j]));
     }
     Sheet sheet;
+    for (std::vector<std::string>& column : columns)
+        if (!hasDoubtfulCommas(column, dialect))
+            column = dialect.withPlainNumbers(std::move(column));
     for (std::size_t j = 0; j < header.size(); ++j)
         if (!header[j].empty() || !std::ranges::all_of(columns[j], &std::string::empty))
             sheet.columns.push_back(

@@ -48,7 +48,7 @@ public:
                 table.ids = std::move(m_texts[j]);
                 table.idName = m_layout.names[j].empty() ? "id" : m_layout.names[j];
             } else if (m_layout.roles[j] == Role::Annotation || m_layout.roles[j] == Role::Sample) {
-                table.rowAnnotations.push_back({nameOf(j), withDecimalPoints(std::move(m_texts[j]))});
+                table.rowAnnotations.push_back({nameOf(j), m_layout.dialect.withPlainNumbers(std::move(m_texts[j]))});
             }
         }
         addColumnAnnotations(table);
@@ -66,19 +66,6 @@ public:
     }
 
 private:
-    /// An annotation keeps its text, so one of numbers loses the file's decimal commas here.
-    [[nodiscard]] Texts withDecimalPoints(Texts texts) const
-    {
-        const Dialect& dialect = m_layout.dialect;
-        if (!dialect.decimalComma ||
-            std::ranges::any_of(texts, [&](const std::string& text) { return dialect.cell(text).isText(); }))
-            return texts;
-        for (std::string& text : texts)
-            if (const Cell cell = dialect.cell(text); cell.isNumber() && contains(text, ","))
-                text = fmt::format("{}", cell.value);
-        return texts;
-    }
-
     /// Whether the last row's numbers are the sums, or the means, of their columns.
     [[nodiscard]] bool endsInSummary() const
     {

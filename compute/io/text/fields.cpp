@@ -15,6 +15,8 @@
 namespace spectau::io {
 namespace {
 
+constexpr std::string_view typographicMinus = "−";
+
 /// The position of the quote that closes the one at the start.
 std::size_t closingQuote(std::string_view text)
 {
@@ -233,7 +235,6 @@ Cell Dialect::cell(std::string_view field) const
 {
     if (!missing.empty() && std::ranges::count(spectau::split(missing, ","), field) > 0)
         return {Cell::Type::Missing, missingValue};
-    constexpr std::string_view typographicMinus = "−";
     const bool negated = field.starts_with(typographicMinus);
     const std::string_view digits = field.substr(negated ? typographicMinus.size() : field.starts_with('+') ? 1 : 0);
     double value = 0;
@@ -248,10 +249,20 @@ Cell Dialect::cell(std::string_view field) const
     }
     if (const std::string plain = ungrouped(field); !plain.empty())
         return cell(plain);
-    const bool isMissing =
-        isOneOf(field, {"",       "na",     "n/a",  "null", "none", "#n/a", "#div/0!", "#num!", "#value!", "#nv",
-                        "#wert!", "#zahl!", "#yok", "?",    "-",    ".",    "n.d.",    "n.a.",  "<na>",    "filtered"});
-    return {isMissing ? Cell::Type::Missing : Cell::Type::Text, missingValue};
+    return {isMissingWord(field) ? Cell::Type::Missing : Cell::Type::Text, missingValue};
+}
+
+std::vector<std::string> Dialect::withPlainNumbers(std::vector<std::string> texts) const
+{
+    const auto isSpelt = [&](const std::string& text) {
+        return contains(text, ",") || text.starts_with(typographicMinus) || (decimalComma && contains(text, "."));
+    };
+    if (std::ranges::any_of(texts, [&](const std::string& text) { return cell(text).isText(); }))
+        return texts;
+    for (std::string& text : texts)
+        if (isSpelt(text) && cell(text).isNumber())
+            text = fmt::format("{}", cell(text).value);
+    return texts;
 }
 
 bool Dialect::readPlainRow(std::string_view line, std::size_t leading, Fields& fields, std::span<double> numbers) const

@@ -44,6 +44,10 @@ struct Dialect {
     /// With a decimal comma, a number with a point is text, unless it `groupsDigits`.
     [[nodiscard]] Cell cell(std::string_view field) const;
 
+    /// Annotations are kept as text. If these are all numbers or missing, they are rewritten for toNumber(): with
+    /// decimal points and plain minus signs.
+    [[nodiscard]] std::vector<std::string> withPlainNumbers(std::vector<std::string> texts) const;
+
     /// Without the marks between its thousands. Empty if it has none, or is no such number.
     [[nodiscard]] std::string ungrouped(std::string_view field) const;
 

@@ -4,6 +4,7 @@
 #include "steps/steps.h"
 
 #include <filesystem>
+#include <unordered_set>
 
 namespace spectau::steps {
 namespace {
@@ -27,6 +28,19 @@ struct VertexSheetParameters {
     }
 };
 
+/// Whether a column is meant as a measurement. A few gaps or stray words must not hand its place to the next one.
+bool isMeasured(const Annotation& column)
+{
+    std::vector<std::string> texts = column.values.toVector();
+    std::erase_if(texts, isMissingWord);
+    const std::size_t filled = texts.size();
+    std::erase_if(texts, [](const std::string& text) { return !toNumber(text.substr(0, text.find(','))); });
+    const std::size_t distinct = std::unordered_set(texts.begin(), texts.end()).size();
+    const bool hasFractions =
+        !std::ranges::all_of(texts, [](const std::string& text) { return toInteger(text).has_value(); });
+    return 2 * texts.size() > filled && (hasFractions || distinct == texts.size() || distinct > Groups::mostNumbered);
+}
+
 /// The column that the user most likely wants to see: a fold change, a cluster, or else the first of numbers.
 std::string featuredAmong(const std::vector<Annotation>& columns)
 {
@@ -34,7 +48,7 @@ std::string featuredAmong(const std::vector<Annotation>& columns)
         if (isOneOf(column.name, {"log2fc", "logfc", "log2foldchange", "log2_fold_change", "avg_log2fc", "cluster"}))
             return column.name;
     for (const Annotation& column : columns)
-        if (!isOneOf(column.name, {"x", "y", "label", "name"}) && !Groups::from(column).numbers.empty())
+        if (!isOneOf(column.name, {"x", "y", "label", "name"}) && isMeasured(column))
             return column.name;
     const std::vector<Groups> groups = Groups::among(columns);
     return groups.empty() ? "" : groups[0].title;

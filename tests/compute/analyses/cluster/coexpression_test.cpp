@@ -88,7 +88,9 @@ private slots:
         values = withGaps(values, 0.5);
         for (const char* correlation : {"pearson", "spearman"}) {
             const Table table = Table::numbered(Array(values, {120, 40}));
-            const Table edges = analyse("coexpression", table, {{"correlation", correlation}}).table("edges");
+            const Result result = analyse("coexpression", table, {{"correlation", correlation}});
+            VERIFY_CONTAINS(textOf(result.warnings), "had to pass a higher threshold");
+            const Table& edges = result.table("edges");
             QCOMPARE_LE(edges.rows(), 2U);
             QCOMPARE(edges.column("target_row")[0], 2.0);
             COMPARE_NEAR(edges.column("r")[0], 1.0, 1e-5);

@@ -160,6 +160,55 @@ private slots:
         QVERIFY(contains(errorOf([&] { runWith(sheet("gene,log2 FC\nx,1\ny,2\n")); }), "no column of v.csv"));
     }
 
+    void aSheetGivesTheSameColumnHoweverItIsSaved()
+    {
+        const auto diffused = [&](const std::string& sheet) {
+            return run("from,to\na,b\nb,c\nc,d\n", {{"algorithm", "diffusion"}}, {{"undirected", "true"}},
+                       {{"vertex-sheet", m_scratch.write("v.csv", sheet).string()}})
+                .result.table("vertices")
+                .column("value");
+        };
+        const auto withCell = [](const std::string& cell) {
+            return "id,change,p\na,0.5,0.1\nb," + cell + ",0.2\nc,-1.25,0.3\nd,2,0.4\n";
+        };
+        const Column clean = diffused(withCell(""));
+        QCOMPARE_LT(std::abs(std::reduce(clean.begin(), clean.end()) - 1.25), 1e-5);
+        for (const char* missing : {"NA", "#N/A", "#DIV/0!", "n.d.", "None"})
+            QCOMPARE(diffused(withCell(missing)), clean);
+        QCOMPARE(diffused("id;change;p\na;0,5;0,1\nb;#NV;0,2\nc;-1,25;0,3\nd;2;0,4\n"), clean);
+        QCOMPARE(diffused("id\tchange\tp\na\t0,5\t0,1\nb\t\t0,2\nc\t−1,25\t0,3\nd\t2\t0,4\n"), clean);
+        QVERIFY(contains(errorOf([&] { diffused(withCell("failed")); }), "'change' of the vertices is not numeric"));
+        QVERIFY(contains(errorOf([&] { diffused(withCell("Inf")); }), "'change' is infinite"));
+        QVERIFY(contains(errorOf([&] { diffused("id\treads\na\t1,234\nb\t987\nc\t12,500\nd\t2\n"); }), "'1,234'"));
+    }
+
+    void aLeadingXIsDroppedOnlyWhereRMayHavePutIt()
+    {
+        const auto joined = [&](const std::string& sheet) {
+            return run("from,to\n10,20\n20,30\n", {{"algorithm", "degree"}}, {{"undirected", "true"}},
+                       {{"vertex-sheet", m_scratch.write("v.csv", sheet).string()}})
+                .result;
+        };
+        QVERIFY(contains(warningsOf(joined("code,kind\nX10,a\nX20,b\nX30,a\n")), "X10 for 10"));
+        QVERIFY(contains(errorOf([&] { joined("code,kind\nX10,a\nX20,b\n00M,a\n"); }), "no column of v.csv"));
+    }
+
+    void aProjectionAssumesNoDirection()
+    {
+        const auto assumesDirection = [&](const Settings& steps) {
+            const auto record = run("from,to\na,x\nb,x\nb,y\n", {{"algorithm", "degree"}}, {}, steps);
+            return std::ranges::count(record.input.assumptions, "undirected", &Message::parameter) > 0;
+        };
+        QVERIFY(assumesDirection({}));
+        QVERIFY(!assumesDirection({{"project-onto", "first"}}));
+    }
+
+    void hitsSettlesOnADenseGraph()
+    {
+        const Result result = analyse("graph", graphOf(61, randomEdges(61, 2000, 6, 1), true), {{"algorithm", "hits"}});
+        QCOMPARE_LT(numberOf(result.summary, "iterations"), 60);
+    }
+
     void diffusionSolvesTheWalkWithRestart()
     {
         constexpr std::size_t n = 67;

@@ -65,6 +65,19 @@ private slots:
         QCOMPARE(groupsBy(",batch,group\n1,1,a\n2,1,b\n3,2,c\n"), "c,a,b");
     }
 
+    void aWordForAMissingValueNamesAGroupOnlyIfItMayBeAControl()
+    {
+        using Texts = std::vector<std::string>;
+        QCOMPARE(Groups::from({"dose", Texts{"none", "10", "#N/A", "10", "-"}}).names, (Texts{"none", "10", "-"}));
+        Texts ages{"n.d.", "-"};
+        for (int age = 20; age < 40; ++age)
+            ages.push_back(std::to_string(age));
+        const Groups groups = Groups::from({"age", ages});
+        QCOMPARE(groups.numbers.size(), ages.size());
+        QVERIFY(groups.of[0] == Groups::none && std::isnan(groups.numbers[1]));
+        QCOMPARE(groups.numbers[2], 20.0);
+    }
+
     void countsAreFilteredAndScaled()
     {
         QCOMPARE(listOf(after(counts, {{"min-cpm", "1e5"}, {"min-samples", "4"}}).ids), "E1,E2");
