@@ -17,6 +17,28 @@ bool hasDoubtfulCommas(const std::vector<std::string>& texts, const Dialect& dia
            std::ranges::none_of(texts, [&](const std::string& text) { return grouping.cell(text).isText(); });
 }
 
+/// Whether the first of these lines is a title, which fills one cell at most.
+bool isTitle(std::span<const std::string_view> lines, const Dialect& dialect)
+{
+    const Fields fields = dialect.split(lines[0]);
+    const Fields last = dialect.split(lines.back());
+    // The last line may be a note.
+    const std::size_t width = std::max(last.size(), dialect.split(lines[lines.size() / 2]).size());
+    if (width < 2 || std::ranges::count(fields, "") + 1 < std::ssize(fields))
+        return false;
+    if (width > 2)
+        return true;
+    // So does a header of two columns that has no corner. But no second heading follows that above a column of numbers.
+    if (fields.size() > 1)
+        return fields[1].empty();
+    const Fields next = dialect.split(lines[1]);
+    const auto endsInText = [&](std::string_view line) {
+        const Fields own = dialect.split(line);
+        return own.size() > 1 && dialect.cell(own[1]).isText();
+    };
+    return next.size() < 2 || (endsInText(lines[1]) && std::ranges::none_of(lines.subspan(2), endsInText));
+}
+
 } // namespace
 
 Sheet sheetOf(std::span<const std::string_view> lines, const Dialect& dialect)
@@ -66,11 +88,9 @@ Sheet readSheet(Input& input)
         Dialect::of(std::span(lines).last(std::min<std::size_t>(lines.size(), 200)), input.options());
     lines = joinedRows(lines, dialect, *input.text());
 
-    // A title fills one cell at most.
-    const auto header = std::ranges::find_if(lines, [&](std::string_view line) {
-        const Fields fields = dialect.split(line);
-        return std::ranges::count(fields, "") + 1 < std::ssize(fields) || dialect.split(lines.back()).size() <= 2;
-    });
+    auto header = lines.begin();
+    while (header + 1 < lines.end() && isTitle({header, lines.end()}, dialect))
+        ++header;
     if (lines.end() - header < 2)
         throw InputError("it needs a header and at least one row");
     const std::size_t width = dialect.split(*header).size();

@@ -182,6 +182,16 @@ private slots:
         QVERIFY(contains(errorOf([&] { diffused("id\treads\na\t1,234\nb\t987\nc\t12,500\nd\t2\n"); }), "'1,234'"));
     }
 
+    void aSheetOfTwoColumnsKeepsItsHeadingUnderATitle()
+    {
+        for (const std::string head : {"id,fc\n", "fc\n", ",fc\n", "Run 2,\nid,fc\n", "Run 2\nOf May\nid,fc\n"}) {
+            const Settings steps{{"vertex-sheet", m_scratch.write("v.csv", head + "a,1\nb,2\nc,4\n").string()}};
+            const Result result =
+                run("from,to\na,b\nb,c\n", {{"algorithm", "diffusion"}, {"diffuse", "fc"}}, {}, steps).result;
+            QCOMPARE(result.table("vertices").column("initial"), (Column{1, 2, 4}));
+        }
+    }
+
     void aLeadingXIsDroppedOnlyWhereRMayHavePutIt()
     {
         const auto joined = [&](const std::string& sheet) {
