@@ -91,13 +91,15 @@ constant int anyConstant = 0;
 #endif
 
 #if GPU_SHAPE && defined(POCL_DEVICE_ADDRESS_BITS) && (defined(__x86_64__) || defined(__aarch64__))
-// PoCL 3.1 miscompiles the graph engine's loops for a CPU unless something that cannot be moved stands on each side of a
-// barrier. The compiler's own macros decide, since the device may pass for a GPU.
+// PoCL 3.1 and 6 miscompile the graph engine's loops for a CPU unless something that cannot be moved stands on each side
+// of a barrier. That is a volatile load, since PoCL 6 aborts on inline assembly.
+// The compiler's own macros decide, since the device may pass for a GPU.
+constant int barrierPin = 0;
 INLINE void pinnedBarrier(cl_mem_fence_flags flags)
 {
-    __asm__ volatile("");
+    (void)*(volatile constant int*)&barrierPin;
     barrier(flags);
-    __asm__ volatile("");
+    (void)*(volatile constant int*)&barrierPin;
 }
 #undef barrier
 #define barrier pinnedBarrier
