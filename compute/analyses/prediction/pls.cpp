@@ -64,7 +64,9 @@ std::optional<std::vector<double>> measurementsIn(const Annotation& response, co
         if (hasCommas)
             std::ranges::replace(text, ',', '.');
         values.push_back(toNumber(text).value_or(missingValue));
-        if (!std::isfinite(values.back()) && !isMissingWord(text) && !isOneOf(text, {"nd"}))
+        // Not every word for a missing value: "none" may mean an amount of 0.
+        if (!std::isfinite(values.back()) &&
+            !isOneOf(text, {"", "na", "nan", "n/a", "#n/a", "null", "-", "?", "n.d.", "nd"}))
             others.push_back(values.size() - 1);
     }
     if (others.empty())

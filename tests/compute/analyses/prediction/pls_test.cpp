@@ -62,6 +62,18 @@ private slots:
         QCOMPARE_LT(numberOf(result.summary, "r2_cv"), 0.2);
     }
 
+    void aResponseOfNoneIsNotLeftOut()
+    {
+        Table table = tableWithResponse(randomValues(400, 1), randomValues(20, 2));
+        std::vector<std::string> texts = table.rowAnnotations[0].values.toVector();
+        texts[3] = "none";
+        table.rowAnnotations[0].values = Labels(std::move(texts));
+        VERIFY_CONTAINS(failureOf([&] {
+                            (void)analyse("pls", table, {{"response", "y"}});
+                        }),
+                        "'none', which is no number");
+    }
+
     void replicatesAreHeldOutTogether()
     {
         std::vector<double> values, responses;
