@@ -61,6 +61,11 @@ public:
         const ui::DatasetId node = m_driver.document().current().node;
         m_driver.document().setCurrent({node});
         visitPage(name);
+        // Rankings and paths do not run while a graph's direction or weights are in doubt.
+        if (std::ranges::any_of(m_driver.window().findChildren<QWidget*>("Confirm"), &QWidget::isVisible)) {
+            m_driver.click("Confirm");
+            m_driver.waitForJobs();
+        }
         const auto data = m_driver.node().data;
         for (const Analysis* analysis :
              data ? catalog::analysesFor(kindOf(*data->loaded.data)) : std::vector<const Analysis*>()) {
