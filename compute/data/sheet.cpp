@@ -34,10 +34,12 @@ std::string stemOf(std::string name)
     return unmangled(name);
 }
 
-/// Each text in a looser form. R puts an X before every name that starts with a digit, so where some still start with
-/// one, an X is the name's own.
+/// Each text in a looser form, if one is given. R puts an X before every name that starts with a digit, so where some
+/// still start with one, an X is the name's own.
 std::vector<std::string> inForm(std::vector<std::string> texts, Form form)
 {
+    if (!form)
+        return texts;
     const bool mayBeOfR =
         std::ranges::none_of(texts, [](const std::string& text) { return !text.empty() && isDigit(text[0]); });
     for (std::string& text : texts) {
@@ -54,18 +56,18 @@ Indices rowsOf(const std::vector<std::string>& names, const std::vector<std::str
     Indices rows(names.size(), Labels::none);
     std::vector<bool> isTaken(keys.size());
     for (const Form form : {Form(nullptr), unmangled, stemOf}) {
-        const std::vector<std::string> looseKeys = form ? inForm(keys, form) : std::vector<std::string>();
-        const std::vector<std::string> looseNames = form ? inForm(names, form) : std::vector<std::string>();
+        const std::vector<std::string> looseKeys = inForm(keys, form);
+        const std::vector<std::string> looseNames = inForm(names, form);
         std::unordered_map<std::string, std::uint32_t> places;
         for (std::uint32_t row = 0; row < keys.size(); ++row) {
             if (isTaken[row] || keys[row].empty())
                 continue;
-            const auto [place, isNew] = places.emplace(form ? looseKeys[row] : keys[row], row);
+            const auto [place, isNew] = places.emplace(looseKeys[row], row);
             if (!isNew && form && (place->second == Labels::none || keys[place->second] != keys[row]))
                 place->second = Labels::none;
         }
         for (std::size_t i = 0; i < names.size(); ++i) {
-            const auto place = rows[i] != Labels::none ? places.end() : places.find(form ? looseNames[i] : names[i]);
+            const auto place = rows[i] != Labels::none ? places.end() : places.find(looseNames[i]);
             if (place != places.end() && place->second != Labels::none)
                 isTaken[rows[i] = place->second] = true;
         }

@@ -49,6 +49,7 @@ public:
     }
 
     [[nodiscard]] Index size() const { return Index(m_in.offsets.size() - 1); }
+    [[nodiscard]] double scale() const { return m_scale; }
 
     [[nodiscard]] numerics::ShiftedSparseSolver solver() const
     {
@@ -261,6 +262,14 @@ std::optional<std::vector<double>> byLongestPaths(const Graph& graph)
 }
 
 } // namespace
+
+double eigenvalueBound(const Graph& graph, Run& run)
+{
+    Weights weights(graph, run);
+    const VectorXd strengths = weights.times(VectorXd::Ones(weights.size()));
+    const double length = strengths.norm();
+    return length > 0 ? weights.times(strengths).norm() / length / weights.scale() : 0;
+}
 
 PerronVector perronVector(const Graph& graph, const std::vector<double>& start, double tolerance, Run& run)
 {

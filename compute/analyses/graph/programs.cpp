@@ -10,8 +10,6 @@
 #include "base/large_arrays.h"
 #include "base/text.h"
 
-#include <Eigen/Core>
-
 #include <bit>
 #include <cmath>
 #include <numeric>
@@ -307,27 +305,6 @@ NamedColumn columnFor(const Job& job, const VertexProgram& program, const std::s
     }
 }
 
-/// A lower bound on the largest eigenvalue of an undirected graph, by how much one step lengthens the strengths.
-double eigenvalueBound(const Graph& graph)
-{
-    const Adjacency& out = graph.out();
-    Values first(graph.vertexCount());
-    for (std::size_t v = 0; v < first.size(); ++v)
-        first[v] = out.strength(v);
-    first = scaledToOne(std::move(first));
-    Values second(first.size());
-    const Edges& edges = graph.edges();
-    for (std::size_t e = 0; e < edges.from.size(); ++e) {
-        const double weight = edges.weights.empty() ? 1 : edges.weights[e];
-        second[edges.from[e]] += weight * first[edges.to[e]];
-        second[edges.to[e]] += weight * first[edges.from[e]];
-    }
-    const auto norm = [](const Values& values) {
-        return Eigen::VectorXd::Map(values.data(), std::ssize(values)).stableNorm();
-    };
-    return norm(first) > 0 ? norm(second) / norm(first) : 0;
-}
-
 /// The limit of the power iteration on a graph's in-arcs, with the largest 1. The diagonal is raised by at least
 /// `leastShift`.
 Result powerIteration(const Job& job, double leastShift, const std::function<Result(Values)>& tabulate)
@@ -379,7 +356,7 @@ Result hubsAndAuthorities(const Job& job)
         hub += n;
     const Job doubled{Graph(Labels::numbered(2 * std::size_t(n)), std::move(edges), false), job.parameters, job.run};
     // That graph is bipartite, so its iteration swings. A shift of the eigenvalue's order damps that quickly.
-    const Result both = powerIteration(doubled, eigenvalueBound(doubled.graph) / 3,
+    const Result both = powerIteration(doubled, eigenvalueBound(doubled.graph, job.run) / 3,
                                        [&](Values scores) { return doubled.ranked("", std::move(scores)); });
     const Values scores = both.table("vertices").column("value");
     // The iteration only shrinks the score of a vertex with no such arc.

@@ -257,11 +257,12 @@ std::vector<std::string> Dialect::withPlainNumbers(std::vector<std::string> text
     const auto isSpelt = [&](const std::string& text) {
         return contains(text, ",") || text.starts_with(typographicMinus) || (decimalComma && contains(text, "."));
     };
-    if (std::ranges::any_of(texts, [&](const std::string& text) { return cell(text).isText(); }))
+    const auto isText = [&](const std::string& text) { return cell(text).isText(); };
+    if (std::ranges::none_of(texts, isSpelt) || std::ranges::any_of(texts, isText))
         return texts;
     for (std::string& text : texts)
-        if (isSpelt(text) && cell(text).isNumber())
-            text = fmt::format("{}", cell(text).value);
+        if (const Cell read = cell(text); read.isNumber() && isSpelt(text))
+            text = fmt::format("{}", read.value);
     return texts;
 }
 
